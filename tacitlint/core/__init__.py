@@ -1,0 +1,1 @@
+"""What every layer stands on: changes, findings, the project, git and safe files."""

@@ -1,0 +1,109 @@
+"""Reading and writing files so that nothing is lost. On the hook's fast path: keep the imports light."""
+
+from __future__ import annotations
+
+import os
+
+from tacitlint.core.errors import Problem
+
+MAX_FILE_BYTES = 32 * 2**20
+
+# Stand-ins for the text of a file that has none to check. Real text never starts with a NUL.
+BINARY = "\0binary"
+OVERSIZE = "\0oversize"
+
+
+def source_text(data: bytes) -> str:
+    """Decode a file that is to be checked."""
+    if b"\0" in data[:8000]:  # git's own test for a binary file
+        return BINARY
+    if len(data) > MAX_FILE_BYTES:
+        return OVERSIZE
+    return data.decode("utf-8", "replace").removeprefix("\ufeff")
+
+
+def read_source(path: str) -> str | None:
+    """The text of a file in the working tree. A link has no text of its own, and is never followed."""
+    if os.path.islink(path):
+        return ""
+    if not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return source_text(file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1))
+
+
+def read_bytes(path: str) -> bytes | None:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def read_text(path: str) -> str:
+    """A file that we may edit, or "" if there is none. `write_text` gives back every byte of it."""
+    return (read_bytes(path) or b"").decode("utf-8", "surrogateescape")
+
+
+def write_text(path: str, text: str, mode: int | None = None) -> None:
+    write_bytes(path, text.encode("utf-8", "surrogateescape"), mode)
+
+
+def write_bytes(path: str, data: bytes, mode: int | None = None, durable: bool = True) -> None:
+    """Replace a file in one step, so that a kill or a full disk leaves the old one whole."""
+    path = os.path.realpath(path)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    draft = os.path.join(os.path.dirname(path), f".tacitlint-{os.urandom(6).hex()}.tmp")
+    if mode is None and os.path.exists(path):
+        mode = os.stat(path).st_mode
+    try:
+        with open(draft, "xb") as file:
+            if mode is not None:
+                os.chmod(draft, mode)
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, path)
+    except OSError as error:
+        remove(draft)
+        raise OSError(error.errno, error.strerror, path) from error
+
+
+def append_line(path: str, line: str, mode: int = 0o666) -> None:
+    """Add a line in a single write, so that parallel writers do not interleave."""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with open(path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+        cut_short = file.read(1) not in (b"", b"\n")
+        data = b"\n" * cut_short + line.encode("utf-8", "replace") + b"\n"
+        if file.write(data) != len(data):
+            raise OSError(28, "No space left on device", path)
+
+
+def remove(path: str) -> None:
+    try:
+        os.unlink(path)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+
+
+def within(root: str, name: str) -> str:
+    """The path of `name` under `root`, which no link or `..` may lead out of."""
+    path = os.path.join(root, name)
+    if not (os.path.realpath(path) + os.sep).startswith(os.path.join(os.path.realpath(root), "")):
+        raise Problem(f"{name} leads outside {root}. Replace it with a file or folder inside.")
+    return path
+
+
+def read_folder(root: str, folder: str, suffix: str) -> dict[str, bytes]:
+    """The files of one folder that end in `suffix`, by their path from `root`."""
+    path = os.path.join(root, folder)
+    if not os.path.isdir(path):
+        return {}
+    found = {}
+    for entry in sorted(os.scandir(within(root, folder)), key=lambda entry: entry.name):
+        if entry.name.endswith(suffix) and not entry.name.startswith(".") and entry.is_file():
+            name = f"{folder}/{entry.name}"
+            found[name] = read_bytes(within(root, name) if entry.is_symlink() else entry.path) or b""
+    return found

@@ -1,0 +1,45 @@
+"""What the engine hands back."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Finding(NamedTuple):
+    """Lines and columns count characters from 1; the end is exclusive. A command has the path ""."""
+
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    check: str
+    severity: str
+    message: str
+    why: str = ""
+    detail: str = ""  # what is wrong in this one place
+    source: str = ""  # the first line of the match, whole
+    identity: str = ""  # what stays the same when the code is moved or reformatted
+    waiver: int = 0  # the line of the comment that waives it
+    cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line within it
+
+    @property
+    def blocks(self) -> bool:
+        return self.severity == "error"
+
+
+class Verdict(NamedTuple):
+    findings: Sequence[Finding] = ()
+    waived: Sequence[Finding] = ()
+    problems: Sequence[str] = ()  # what could not be checked, and why
+    files: int = 0
+    checks: int = 0
+    need_change: int = 0  # checks that did not run, since they judge a change or a command
+    binary: int = 0
+
+    @property
+    def blocks(self) -> bool:
+        return any(finding.blocks for finding in self.findings)
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.problems else int(self.blocks)

@@ -1,0 +1,165 @@
+"""Every call to git."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from tacitlint.core.errors import Problem
+from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_text
+
+_REGULAR_FILE = "100"  # the start of its mode; links and submodules have others
+
+
+class Entry(NamedTuple):
+    """One file of a diff. A side is a blob id, "" for a link or submodule, or None if absent."""
+
+    path: str
+    former_path: str
+    before: str | None
+    after: str | None
+
+
+class Git:
+    """Wherever a revision may be None, None means the index."""
+
+    def __init__(self, root: str, env: dict[str, str] | None = None) -> None:
+        self.root = root
+        # No optional locks: a hook must never make the user's own git command fail.
+        self.env = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", **(env or {})}
+
+    def _run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
+        try:
+            done = subprocess.run(
+                ["git", *args], cwd=self.root, env=self.env, input=stdin, capture_output=True
+            )
+        except FileNotFoundError as error:
+            raise Problem("git is not on PATH. Install it.") from error
+        if done.returncode not in ok:
+            raise Problem(f"git {args[0]} failed: {done.stderr.decode('utf-8', 'replace').strip()}")
+        return done.stdout
+
+    def _text(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
+        return self._run(*args, stdin=stdin, ok=ok).decode("utf-8", "replace").strip()
+
+    def _names(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> list[str]:
+        return os.fsdecode(self._run(*args, stdin=stdin, ok=ok)).split("\0")[:-1]
+
+    def path(self, name: str) -> str:
+        """Where git keeps `name`, such as "hooks" or "index"."""
+        return os.path.normpath(os.path.join(self.root, self._text("rev-parse", "--git-path", name)))
+
+    def config(self, name: str) -> str:
+        return self._text("config", "--get", name, ok=(0, 1))
+
+    def commit(self, revision: str) -> str | None:
+        args = ("rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}")
+        return self._text(*args, ok=(0, 1, 128)) or None
+
+    def empty_tree(self) -> str:
+        return self._text("hash-object", "-t", "tree", "--stdin")
+
+    def is_shallow(self) -> bool:
+        return self._text("rev-parse", "--is-shallow-repository") == "true"
+
+    def merge_bases(self, one: str, other: str) -> list[str]:
+        return self._text("merge-base", "--all", one, other, ok=(0, 1)).split()
+
+    def next_parents(self) -> list[str]:
+        """The parents of the commit that would be made now; the empty tree before the first."""
+        parents = [self.commit("HEAD") or self.empty_tree()]
+        # A merge with no conflict runs its hook before MERGE_HEAD exists, and names its heads only here.
+        merging = [name.removeprefix("GITHEAD_") for name in self.env if name.startswith("GITHEAD_")]
+        return parents + (read_text(self.path("MERGE_HEAD")).split() or merging)
+
+    def trailers(self, key: str, tip: str, bases: Sequence[str]) -> list[str]:
+        """The values of one trailer in the commits after `bases`."""
+        messages = self._text("log", "--format=%B", tip, "--not", *bases, "--")
+        # Not only in the last paragraph, as git has it: a squash buries trailers in the body.
+        pairs = (line.strip().partition(":") for line in messages.splitlines())
+        return [value.strip() for name, _, value in pairs if name.lower() == key.lower()]
+
+    def working_files(self) -> list[str]:
+        """Tracked files, and untracked ones that are not ignored."""
+        return list(dict.fromkeys(self._names("ls-files", "-z", "-c", "-o", "--exclude-standard")))
+
+    def files(self, revision: str | None) -> list[str]:
+        if revision is None:
+            return self._names("ls-files", "-z")
+        return self._names("ls-tree", "-r", "-z", "--name-only", revision)
+
+    def is_ignored(self, path: str) -> bool:
+        return bool(self._run("check-ignore", "-z", "--stdin", stdin=os.fsencode(f"./{path}\0"), ok=(0, 1)))
+
+    def exclude(self, path: str) -> None:
+        """Have git ignore a file in this clone alone."""
+        if not self.is_ignored(path) and f"/{path}" not in read_text(self.path("info/exclude")).splitlines():
+            append_line(self.path("info/exclude"), f"/{path}")
+
+    def diff(self, base: str, target: str | None) -> list[Entry]:
+        command = ("diff-tree", "-r", base, target) if target else ("diff-index", "--cached", base)
+        fields = iter(self._names(command[0], "-z", "-M", "--ignore-submodules=none", *command[1:], "--"))
+        entries = []
+        for header in fields:
+            old_mode, new_mode, old, new, status = header[1:].split()
+            former = next(fields)
+            path = next(fields) if status[0] == "R" else former
+            if status == "U":
+                raise Problem(f"{path} has unresolved conflicts. Resolve them and `git add` it.")
+            entries.append(Entry(path, former, _side(old_mode, old), _side(new_mode, new)))
+        return entries
+
+    def texts(self, objects: Iterable[str]) -> dict[str, str]:
+        """The text of each blob id or `revision:path`, from one git process."""
+        names = list(dict.fromkeys(objects))
+        if not names:
+            return {}
+        output = self._run("cat-file", "--batch", stdin=os.fsencode("\n".join(names) + "\n"))
+        texts, position = {}, 0
+        for name in names:
+            start = output.index(b"\n", position) + 1
+            size = output[position:start].split()[-1]
+            if not size.isdigit():
+                raise Problem(f"git lacks the object {name}. Run `git fetch`, or `git fsck` if it is lost.")
+            texts[name] = source_text(output[start : start + min(int(size), MAX_FILE_BYTES + 1)])
+            position = start + int(size) + 1
+        return texts
+
+    def grep(self, revision: str | None, words: Iterable[str]) -> dict[str, str]:
+        """The text of the files that hold one of the words."""
+        args = ("grep", "-z", "-l", "-I", "-F", "-f", "-", revision or "--cached", "--")
+        found = self._names(*args, stdin="\n".join(words).encode(), ok=(0, 1))
+        objects = {name if revision else f":0:{name}" for name in found if "\n" not in name}
+        prefix = f"{revision}:" if revision else ":0:"
+        return {name.removeprefix(prefix): text for name, text in self.texts(sorted(objects)).items()}
+
+    def scratch(self, folder: str) -> "Git":
+        """This repository with a copy of its index, writing to `folder` and never to the real one."""
+        os.makedirs(objects := os.path.join(folder, "objects"), exist_ok=True)
+        index = os.path.join(folder, "index")
+        if os.path.exists(real_index := self.path("index")):
+            shutil.copy2(real_index, index)
+        env = {
+            "GIT_INDEX_FILE": index,
+            "GIT_OBJECT_DIRECTORY": objects,
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": '"{}"'.format(self.path("objects").replace("\\", "/")),
+        }
+        return Git(self.root, env)
+
+    def stage_working_tree(self) -> None:
+        """Make a scratch index equal the working tree, but for files too large to check."""
+        names = self._names("ls-files", "-z", "-m", "-o", "--exclude-standard")
+        paths = {name: os.path.join(self.root, name) for name in names if not name.endswith("/")}
+        small = [
+            name
+            for name, path in paths.items()
+            if not os.path.isfile(path) or os.path.getsize(path) <= MAX_FILE_BYTES
+        ]
+        if small:
+            args = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+            self._run(*args, stdin=os.fsencode("\0".join(small) + "\0"))
+
+
+def _side(mode: str, blob: str) -> str | None:
+    return None if mode == "000000" else blob if mode.startswith(_REGULAR_FILE) else ""

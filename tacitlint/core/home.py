@@ -1,0 +1,28 @@
+"""The user's own folder: everything that is not shared with the team."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+
+def path(*parts: str) -> str:
+    data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    return os.path.join(os.environ.get("TACITLINT_HOME") or os.path.join(data, "tacitlint"), *parts)
+
+
+def key(text: str) -> str:
+    """A short, safe file name for any text. Not for secrecy: hashlib is too slow to import in the hook."""
+    data = text.encode("utf-8", "replace")
+    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
+
+
+def lock(name: str, timeout: float = 60) -> BaseFileLock:
+    """A lock between processes, kept here so that it never shows in `git status`."""
+    from filelock import FileLock
+
+    return FileLock(path("locks", key(name)), timeout=timeout, is_singleton=True)

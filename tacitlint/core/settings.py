@@ -1,0 +1,64 @@
+"""The settings that a repository shares."""
+
+import posixpath
+
+from tacitlint import __version__
+from tacitlint.core.errors import Problem
+from tacitlint.core.schema import COUNT, TEXT, TEXTS, Key, Table, parse_toml, read_table
+
+FORMAT_VERSION = 1
+
+SHARED = {
+    "version": Key(COUNT, "The version of this file's format.", FORMAT_VERSION),
+    "requires": Key(TEXT, "The versions of tacitlint that may run here, such as `>=0.1`."),
+    "papercuts": Key(TEXT, "The folder of lessons."),
+    "checks": Key(TEXT, "The folder of checks."),
+    "exclude": Key(TEXTS, "Globs of files that no check looks at."),
+    "promote_at": Key(COUNT, "The hits at which a lesson is due for promotion.", 2),
+}
+
+
+def parse_shared(sources: dict[str, bytes]) -> Table:
+    """The settings, with `file` naming where they stand, or None if nowhere."""
+    for name, data in sources.items():
+        try:
+            table = parse_toml(data)
+            if name == "pyproject.toml":
+                tools = table.get("tool")
+                if not isinstance(tools, dict) or not isinstance(tools.get("tacitlint"), dict):
+                    continue
+                table = tools["tacitlint"]
+            return {**_validate_shared(table), "file": name}
+        except Problem as error:
+            raise Problem(f"{name}: {error}") from error
+    return {**read_table({}, SHARED), "file": None}
+
+
+def require_known_version(version: object) -> None:
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise Problem(
+            f"`version` is {version}, which needs a newer tacitlint than {__version__}. Upgrade it."
+        )
+
+
+def _validate_shared(table: Table) -> Table:
+    require_known_version(table.get("version"))
+    if isinstance(table.get("requires"), str):  # first, since it explains any unknown key
+        _require(table["requires"])
+    settings = read_table(table, SHARED)
+    for name in ("papercuts", "checks"):
+        if settings[name]:
+            folder = settings[name] = posixpath.normpath(settings[name].replace("\\", "/"))
+            if folder.split("/")[0].lower() in ("", ".", "..", ".git") or "\0" in folder:
+                raise Problem(f"`{name}` must be a folder inside the repository, not {table[name]!r}.")
+    return settings
+
+
+def _require(versions: str) -> None:
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+    try:
+        if __version__ not in SpecifierSet(versions):
+            raise Problem(f"`requires` asks for tacitlint {versions}, and this is {__version__}. Upgrade it.")
+    except InvalidSpecifier as error:
+        raise Problem(f'`requires` must be a version range such as ">=0.1", not {versions!r}.') from error

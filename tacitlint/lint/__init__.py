@@ -1,0 +1,1 @@
+"""The check format and the engine that runs it."""

@@ -1,0 +1,65 @@
+"""A project's checks, compiled and proven once and then cached. On the hook's fast path."""
+
+from __future__ import annotations
+
+from tacitlint.core import cache, files, globs
+from tacitlint.core.errors import Problem
+from tacitlint.core.project import CLAUDE_PAPERCUTS, SETTINGS_FILE, Project
+from tacitlint.lint.check import Check, CheckSet
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def read_files(project: Project) -> dict[str, bytes]:
+    return files.read_folder(project.root, project.checks, ".toml")
+
+
+def load(project: Project) -> CheckSet:
+    """A broken check is a problem of the set; the others still run."""
+    known = cache.load(f"checks {project.root}") or {}
+    entries, problems, changed = {}, [], False
+    for file, data in read_files(project).items():
+        entry = known.get(file)
+        if entry is None or entry[0] != data:
+            try:
+                entry, changed = (data, *_prove(file, data)), True
+            except Problem as error:  # not cached: the cure may be outside the file, as with a grammar
+                problems.append(str(error))
+                continue
+        entries[file] = entry
+        problems += entry[2]
+    if changed:
+        cache.store(f"checks {project.root}", entries)
+    checks = [Check(fields) for _, fields, _ in entries.values() if fields["severity"] != "off"]
+    return CheckSet(checks, exempt(project), problems)
+
+
+def exempt(project: Project) -> globs.Scope:
+    """What the settings exclude, and our own files, which quote the mistakes that they are about."""
+    own = (project.papercuts, project.checks, CLAUDE_PAPERCUTS)
+
+    def compile_scope() -> globs.Scope:
+        folders = [f"/{globs.escape(folder)}/" for folder in own]
+        lessons = [f"{folders[0]}**/*.md", f"{folders[0]}log/", f"{folders[2]}*.md"]
+        return globs.compile_scope(
+            [*project.settings["exclude"], *lessons, f"{folders[1]}*.toml", f"/{SETTINGS_FILE}"]
+        )
+
+    scope: globs.Scope = cache.derived(
+        f"exempt {project.root}", (own, project.settings["exclude"]), compile_scope
+    )
+    return scope
+
+
+def _prove(file: str, data: bytes) -> tuple[dict[str, Any], list[str]]:
+    """No proof, no block: a check that fails its examples only warns."""
+    from tacitlint.lint import examples, loader
+
+    check = loader.load(file, data)
+    failures = [] if check.severity == "off" else examples.failures(check)
+    if not failures:
+        return vars(check), []
+    problem = f"{file}: {failures[0]}. It cannot block until `tacitlint test {check.id}` passes."
+    return vars(check.replace(severity="warning")), [problem]

@@ -1,0 +1,104 @@
+"""A compiled check, and a set of them. On the hook's fast path: keep the imports light."""
+
+from __future__ import annotations
+
+from tacitlint.core import globs
+from tacitlint.lint.syntax import languages
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any
+
+# What a check judges.
+STATE = "a file's state"
+FILE_CHANGE = "one file's change"
+WHOLE_CHANGE = "the whole change"
+COMMAND = "a command"
+
+# Each inner list holds literals of which at least one must occur for the check to match.
+Needs = list[list[str]]
+
+# A file's text or a command; or a table from path to text, or to `{before, after}`.
+Example = str | dict[str, object]
+
+_LESSON_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "lessons.md", "LESSONS.md")
+
+
+class Check:
+    """Its fields are plain data, so that a compiled check can be cached."""
+
+    id: str
+    file: str
+    kind: str
+    message: str
+    why: str
+    severity: str
+    source: str  # the lessons file that it came from, if that is not among the papercuts
+    paths: list[str]
+    bad: list[Example]
+    good: list[Example]
+    scope: globs.Scope
+    judges: str
+    spec: dict[str, Any]  # the kind's own table, compiled
+    grammars: dict[str, str]  # by suffix; empty for a check on any file
+    needs: Needs
+    folds_case: bool  # whether `needs` is to be compared without case
+    reads_text: bool
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.__dict__ = fields
+
+    def replace(self, **fields: Any) -> Check:
+        return Check(self.__dict__ | fields)
+
+    def covers(self, path: str) -> bool:
+        suffix = languages.suffix(path)
+        # A file with no suffix may be a script in the check's language; only its text can tell.
+        if self.grammars and suffix and suffix not in self.grammars:
+            return False
+        if self.reads_text and path == self.source:
+            return False
+        if self.scope:
+            return globs.match(self.scope, path) is not None
+        return not (self.reads_text and _holds_lessons(path))
+
+    def may_match(self, text: str) -> bool:
+        """False only if the check cannot match: the prefilter that spares most files a parse."""
+        if self.folds_case:
+            text = text.casefold()
+        for literals in self.needs:
+            for literal in literals:
+                if literal in text:
+                    break
+            else:
+                return False
+        return True
+
+
+def _holds_lessons(path: str) -> bool:
+    return path.endswith(_LESSON_FILES) or ".claude/rules/" in path or path.startswith(".claude/hookify.")
+
+
+class CheckSet:
+    """The checks that are switched on, the files that none looks at, and what failed to load."""
+
+    def __init__(
+        self, checks: Iterable[Check], exempt: globs.Scope | None = None, problems: Sequence[str] = ()
+    ) -> None:
+        self.checks = list(checks)
+        self.exempt = exempt or []
+        self.problems = list(problems)
+
+    def judging(self, *subjects: str) -> CheckSet:
+        return self.with_checks(check for check in self.checks if check.judges in subjects)
+
+    def with_checks(self, checks: Iterable[Check]) -> CheckSet:
+        return CheckSet(checks, self.exempt, self.problems)
+
+    def exempts(self, path: str) -> bool:
+        return globs.match(self.exempt, path) is not None
+
+    def covering(self, path: str) -> list[Check]:
+        covering = [check for check in self.checks if check.judges != COMMAND and check.covers(path)]
+        return [] if covering and self.exempts(path) else covering

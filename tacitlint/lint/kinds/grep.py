@@ -1,0 +1,91 @@
+"""Text that matches a regular expression."""
+
+import re
+from collections.abc import Iterator
+
+from tacitlint.core.errors import Problem
+from tacitlint.core.schema import FLAG, TEXT, TEXTS, Key, Table
+from tacitlint.lint import regexes
+from tacitlint.lint.check import Check
+from tacitlint.lint.kinds import Compiled, Hit
+from tacitlint.lint.source import Source
+from tacitlint.lint.syntax import languages
+
+SEARCH_KEYS = {
+    "where": Key(
+        TEXTS, "Where a match must start.", "anywhere", choices=("anywhere", "code", "comments", "strings")
+    ),
+    "ignore_case": Key(FLAG, "Match without regard to case.", False),
+    "multiline": Key(FLAG, "Search the whole text at once, so that a match may span lines.", False),
+    "language": Key(TEXTS, "Look only at files in these languages."),
+}
+KEYS = {
+    "regex": Key(TEXT, "A Python regular expression.", required=True),
+    **SEARCH_KEYS,
+    "unless": Key(TEXT, "A regex that spares a match when it is found on the same line."),
+    "unless_above": Key(TEXT, "A regex that spares a match when it is found in the comment just above."),
+}
+
+
+def compile(table: Table) -> Compiled:
+    return compile_search(table, ("regex", "unless", "unless_above"), needed="regex")
+
+
+def compile_search(table: Table, regex_keys: tuple[str, ...], needed: str) -> Compiled:
+    for key in regex_keys:
+        regexes.validate(table[key] or "", key)
+    for name in table["language"]:
+        if languages.canonical(name) not in languages.GRAMMAR_OF_SUFFIX.values():
+            raise Problem(f"`language` {name!r} is not known. Name the files in `paths` instead.")
+    regex = table[needed] or ""
+    return Compiled(
+        table,
+        grammars=languages.grammars(table["language"]),
+        needs=regexes.needs(regex),
+        folds_case=table["ignore_case"] or regexes.ignores_case(regex),
+    )
+
+
+def find(check: Check, source: Source) -> Iterator[Hit]:
+    unless, unless_above = check.spec["unless"], check.spec["unless_above"]
+    flags = re.IGNORECASE if check.spec["ignore_case"] else 0
+    for start, end in search(check.spec["regex"], check.spec, source):
+        line = source.position(start)[0]
+        if unless and re.search(unless, source.lines[line - 1], flags):
+            continue
+        if unless_above and re.search(unless_above, _comment_above(source, line), flags):
+            continue
+        yield Hit(start, end, is_token=True)
+
+
+def search(regex: str, options: Table, source: Source) -> Iterator[tuple[int, int]]:
+    pattern = re.compile(regex, re.MULTILINE | (re.IGNORECASE if options["ignore_case"] else 0))
+    if options["multiline"]:
+        spans = [found.span() for found in pattern.finditer(source.text)]
+    else:
+        lines = source.lines if source.lines[-1] else source.lines[:-1]
+        spans = [
+            (source.line_starts[index] + found.start(), source.line_starts[index] + found.end())
+            for index, first in enumerate(map(pattern.search, lines))
+            if first
+            for found in pattern.finditer(lines[index])
+        ]
+    for start, end in spans:
+        indent = end - start - len(source.text[start:end].lstrip())
+        first_character = start + indent if start + indent < end else start
+        if "anywhere" in options["where"] or source.region(first_character) in options["where"]:
+            yield start, end
+
+
+def _comment_above(source: Source, line: int) -> str:
+    """The line above, and the comment lines that run on into it."""
+    first = max(line - 2, 0)
+    while first > 0 and all(_is_comment(source, index) for index in (first, first - 1)):
+        first -= 1
+    return "\n".join(source.lines[first : line - 1])
+
+
+def _is_comment(source: Source, index: int) -> bool:
+    text = source.lines[index]
+    start = source.line_starts[index] + len(text) - len(text.lstrip())
+    return bool(text.strip()) and source.region(start) == "comments"

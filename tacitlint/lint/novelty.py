@@ -1,0 +1,91 @@
+"""Which findings of a change are new: pair those after it with those before, and keep the surplus."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from tacitlint.core.change import FileChange
+from tacitlint.core.finding import Finding
+from tacitlint.lint.source import Source
+
+Key = Callable[[Finding], Hashable]
+
+
+class Unpaired(NamedTuple):
+    old: list[Finding]
+    new: list[Finding]
+
+
+def new_findings(files: Sequence[tuple[FileChange, Unpaired]]) -> list[Finding]:
+    left = [_within_file(file, findings) for file, findings in files]
+    # What was removed from one file may have moved to another; not so a finding about a whole file.
+    removed = [finding for own in left for finding in own.old if finding.identity]
+    added = [finding for own in left for finding in own.new]
+    return _pair_rewrapped(_pair(Unpaired(removed, added), _text, _text)).new
+
+
+def _text(finding: Finding) -> Hashable:
+    return finding.check, finding.identity
+
+
+def _within_file(file: FileChange, findings: Unpaired) -> Unpaired:
+    by_text = _pair(findings, _text, _text)
+    if not by_text.new or not findings.old:
+        return by_text
+    # With a surplus it matters which of two equal findings is the new one, and only the diff can tell.
+    old_blocks, new_blocks = _blocks(file)
+
+    def old_place(finding: Finding) -> Hashable:
+        return finding.check, old_blocks.get(finding.line)
+
+    def new_place(finding: Finding) -> Hashable:
+        return finding.check, new_blocks.get(finding.line)
+
+    findings = _pair(findings, lambda f: (old_place(f), f.identity), lambda f: (new_place(f), f.identity))
+    return _pair(_pair(findings, _text, _text), old_place, new_place)
+
+
+def _blocks(file: FileChange) -> tuple[dict[int, Hashable], dict[int, Hashable]]:
+    """A label for each line before and after, shared by an unchanged line and within a hunk."""
+    from difflib import SequenceMatcher
+
+    before, after = (
+        ["".join(line.split()) for line in Source(path, text or "").lines]
+        for path, text in ((file.former_path, file.before), (file.path, file.after))
+    )
+    old: dict[int, Hashable] = {}
+    new: dict[int, Hashable] = {}
+    for hunk, (tag, i, i_end, j, j_end) in enumerate(SequenceMatcher(None, before, after).get_opcodes()):
+        old |= {line + 1: (hunk, line - i if tag == "equal" else 0) for line in range(i, i_end)}
+        new |= {line + 1: (hunk, line - j if tag == "equal" else 0) for line in range(j, j_end)}
+    return old, new
+
+
+def _pair(findings: Unpaired, old_key: Key, new_key: Key) -> Unpaired:
+    paired = Counter(map(old_key, findings.old)) & Counter(map(new_key, findings.new))
+    return Unpaired(_drop(findings.old, old_key, paired.copy()), _drop(findings.new, new_key, paired))
+
+
+def _drop(findings: list[Finding], key: Key, counts: Counter[Hashable]) -> list[Finding]:
+    kept = []
+    for finding in findings:
+        counts[key(finding)] -= 1
+        if counts[key(finding)] < 0:
+            kept.append(finding)
+    return kept
+
+
+def _pair_rewrapped(findings: Unpaired) -> Unpaired:
+    """A line that was moved and also split or joined: one form holds the other."""
+    old = defaultdict(list)
+    for finding in findings.old:
+        old[finding.check].append(finding)
+    new = []
+    for finding in findings.new:
+        own, text = old[finding.check], finding.identity
+        twin = next((f for f in own if text and (f.identity in text or text in f.identity)), None)
+        if twin:
+            own.remove(twin)
+        else:
+            new.append(finding)
+    return Unpaired([finding for own in old.values() for finding in own], new)

@@ -1,0 +1,1 @@
+"""What the kinds know about languages."""

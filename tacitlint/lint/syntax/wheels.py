@@ -1,0 +1,30 @@
+"""Grammars from the official `tree-sitter-<name>` wheels, which can run queries."""
+
+import functools
+import importlib
+
+from tree_sitter import Language, Node, Parser
+
+from tacitlint.core.errors import Problem
+
+_WHEEL_OF_GRAMMAR = {"csharp": "c_sharp", "tsx": "typescript"}
+
+
+@functools.cache
+def language(grammar: str) -> Language:
+    wheel = _WHEEL_OF_GRAMMAR.get(grammar, grammar).replace("-", "_")
+    if not wheel.isidentifier():
+        raise Problem(f"{grammar!r} is not the name of a language.")
+    try:
+        module = importlib.import_module(f"tree_sitter_{wheel}")
+        return Language((getattr(module, f"language_{grammar}", None) or module.language)())
+    except (ImportError, AttributeError, ValueError) as error:
+        raise Problem(
+            f"there is no usable grammar for {grammar}. Install one beside tacitlint: "
+            f"`pip install tree-sitter-{wheel.replace('_', '-')}` "
+            "(under pre-commit, name it in `additional_dependencies`)."
+        ) from error
+
+
+def parse(text: str, grammar: str) -> Node:
+    return Parser(language(grammar)).parse(text.encode()).root_node

@@ -1,0 +1,94 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+from support.repo import CHECKOUT, NO_PRINT, SCRIPTS, Repo, system_path
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """For what is built once for all the test processes."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session")
+def system(tmp_path_factory):
+    return system_path(tmp_path_factory.mktemp("system"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _scratch_home(tmp_path_factory):
+    """For the tests that call the code in this process."""
+    os.environ["TACITLINT_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture
+def bare_repo(tmp_path, system):
+    """A repository that has not opted in."""
+    repo = Repo(tmp_path / "project", tmp_path / "home", system)
+    repo.git("init", "-q", "-b", "main")
+    return repo
+
+
+@pytest.fixture
+def repo(bare_repo):
+    bare_repo.write({"tacitlint.toml": "version = 1\n"})
+    return bare_repo
+
+
+@pytest.fixture
+def no_print(repo):
+    repo.add_check("no-print", NO_PRINT)
+    repo.commit()
+    return repo
+
+
+@pytest.fixture(scope="session")
+def claude():
+    found = sorted(CHECKOUT.glob(".ci/node_modules/@anthropic-ai/claude-code-*/claude"))
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs the client: npm ci --prefix .ci")
+    return found[0]
+
+
+@pytest.fixture(scope="session")
+def published(shared_folder):
+    """The working tree as a git repository, to install from by URL."""
+    folder = shared_folder / "published"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            listed = subprocess.check_output(
+                ["git", "ls-files", "-zco", "--exclude-standard"], cwd=CHECKOUT, text=True
+            )
+            for name in filter(lambda name: (CHECKOUT / name).is_file(), listed.split("\0")):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(CHECKOUT / name, folder / name)
+            copy = Repo(folder, shared_folder / "publisher", os.defpath)
+            copy.git("init", "-q")
+            copy.commit()
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wheel_scripts(shared_folder, published):
+    """The executables of a built wheel, installed outside the checkout with no extras."""
+    venv, uv = shared_folder / "wheel", os.path.join(SCRIPTS, "uv")
+    with FileLock(f"{venv}.lock"):
+        if not venv.exists():
+            subprocess.run(
+                [uv, "build", "-q", "--wheel", "-o", shared_folder / "dist", published], check=True
+            )
+            subprocess.run([uv, "venv", "-q", "-p", sys.executable, venv], check=True)
+            wheel = next((shared_folder / "dist").glob("*.whl"))
+            pins = CHECKOUT / "requirements.lock"
+            subprocess.run([uv, "pip", "install", "-q", "-p", venv, "-c", pins, wheel], check=True)
+    return venv / "bin"

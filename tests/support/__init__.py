@@ -1,0 +1,1 @@
+"""Helpers for the tests: real repositories, and the real client against a scripted model."""

@@ -1,0 +1,145 @@
+"""A real git repository with a home of its own, driven through the real commands."""
+
+import json
+import os
+import subprocess
+import sysconfig
+import uuid
+from pathlib import Path
+
+import tomlkit
+
+CHECKOUT = Path(__file__).parents[2]
+DATA = CHECKOUT / "tests" / "data"
+SCRIPTS = sysconfig.get_path("scripts")
+
+KAFKA_LESSON = """\
+- Kafka payloads: use `List`, not `IList`. `grep -rn 'IList' src/Messages/` [hits: 3, last: 2026-09, id: kafka-lists]
+  Why: the consumer cannot deserialize an interface.
+"""
+NO_PRINT = {
+    "message": "Log, do not print.",
+    "bad": ["print(x)"],
+    "good": ["log(x)"],
+    "pattern": {"language": "python", "match": "print($$$A)"},
+}
+
+
+def system_path(folder):
+    """The system's programs without any `claude`, so that no test can find the machine's own."""
+    folder.mkdir(exist_ok=True)
+    for directory in os.defpath.split(os.pathsep):
+        for program in Path(directory).iterdir():
+            if not program.name.startswith(("claude", "tacitlint")) and not os.path.lexists(
+                folder / program.name
+            ):
+                (folder / program.name).symlink_to(program)
+    return str(folder)
+
+
+class Repo:
+    def __init__(self, root, home, system):
+        self.root, self.home, self.system = root, home, system
+        root.mkdir(parents=True, exist_ok=True)
+        home.mkdir(exist_ok=True)
+        identity = {"NAME": "Test", "EMAIL": "test@example.com"}
+        self.env = {
+            "PATH": f"{SCRIPTS}{os.pathsep}{system}",
+            "HOME": str(home),
+            "LANG": "C.UTF-8",
+            "GIT_CONFIG_NOSYSTEM": "1",
+            **{
+                f"GIT_{role}_{key}": value
+                for role in ("AUTHOR", "COMMITTER")
+                for key, value in identity.items()
+            },
+        }
+
+    def beside(self, name):
+        return Repo(self.root.parent / name, self.home, self.system)
+
+    def run(self, *argv, code=0, stdin="", cwd=".", **env):
+        done = subprocess.run(
+            [str(word) for word in argv],
+            cwd=self.root / cwd,
+            env=self.env | env,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        done.output = done.stdout + done.stderr
+        assert "Traceback" not in done.stderr and "internal error" not in done.output, done.output
+        assert code is None or done.returncode == code, done.output
+        return done
+
+    def cli(self, *args, **options):
+        return self.run("tacitlint", *args, **options)
+
+    def json(self, *args, code=None, **options):
+        return json.loads(self.cli(*args, "--format", "json", code=code, **options).stdout)
+
+    def git(self, *args, **options):
+        return self.run("git", *args, **options).stdout.strip()
+
+    def write(self, files):
+        for name, content in files.items():
+            path = self.root / name
+            if content is None:
+                path.unlink()
+                continue
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def stage(self, files=None):
+        self.write(files or {})
+        self.git("add", "-A")
+
+    def commit(self, files=None, message="Change"):
+        self.stage(files)
+        self.git("commit", "-q", "--no-verify", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def add_check(self, name, table):
+        self.write({f"checks/{name}.toml": tomlkit.dumps({"message": "Do not."} | table)})
+
+    def found(self, *args, **options):
+        """The `path:line` of each finding."""
+        report = self.json("check", *args, **options)
+        assert not report["problems"], report["problems"]
+        return [f"{finding['path']}:{finding['line']}" for finding in report["findings"]]
+
+    def hook(self, event, env=None, **payload):
+        common = {"hook_event_name": event, "session_id": "one", "cwd": str(self.root)}
+        done = self.run("tacitlint-hook", stdin=json.dumps(common | payload), **env or {})
+        assert done.stderr == ""
+        return Reply(json.loads(done.stdout or "{}"))
+
+    def tool(self, name, tool_input, event="PreToolUse", **payload):
+        return self.hook(
+            event, tool_name=name, tool_input=tool_input, tool_use_id=uuid.uuid4().hex, **payload
+        )
+
+    def try_write(self, name, content, **payload):
+        return self.tool("Write", {"file_path": str(self.root / name), "content": content}, **payload)
+
+    def try_edit(self, name, old, new, replace_all=False):
+        call = {"file_path": str(self.root / name), "old_string": old, "new_string": new}
+        return self.tool("Edit", call | {"replace_all": replace_all})
+
+    def try_bash(self, command, **payload):
+        return self.tool("Bash", {"command": command}, **payload)
+
+
+class Reply:
+    def __init__(self, answer):
+        specific = answer.get("hookSpecificOutput", {})
+        self.answer = answer
+        self.decision = specific.get("permissionDecision") or answer.get("decision")
+        self.reason = specific.get("permissionDecisionReason") or answer.get("reason", "")
+        self.context = specific.get("additionalContext", "")
+        self.notice = answer.get("systemMessage", "")
+        assert self.decision != "allow"
