@@ -1,0 +1,1 @@
+"""Lessons in markdown, and the ledger that counts them."""

@@ -1,0 +1,83 @@
+"""A folder of papercuts, edited in place with every other byte kept."""
+
+from functools import cached_property
+from typing import Any
+
+from filelock import BaseFileLock
+
+from tacitlint.core import files, home
+from tacitlint.core.errors import Problem
+from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
+from tacitlint.core.schema import suggestion
+from tacitlint.papercuts import ids, log, markdown, marker, papercut
+from tacitlint.papercuts.papercut import ADVICE, BACKLOG, CANDIDATE, OPEN, Papercut
+
+
+class Store:
+    def __init__(self, root: str, folder: str) -> None:
+        self.root, self.folder = root, folder
+
+    @classmethod
+    def of(cls, project: Project) -> "Store":
+        return cls(project.root, project.papercuts)
+
+    @cached_property
+    def log(self) -> log.Log:
+        return log.Log(self.root, self.folder)
+
+    def locked(self) -> BaseFileLock:
+        """Hold this from before reading until after writing."""
+        vars(self).pop("log", None)
+        return home.lock(f"papercuts {self.root}")
+
+    def load(self) -> list[Papercut]:
+        folders = {
+            self.folder: OPEN,
+            CLAUDE_PAPERCUTS: OPEN,
+            f"{self.folder}/backlog": BACKLOG,
+            f"{self.folder}/candidates": CANDIDATE,
+        }
+        texts = {
+            name: (data.decode("utf-8", "surrogateescape"), state)
+            for folder, state in folders.items()
+            for name, data in files.read_folder(self.root, folder, ".md").items()
+            if not name.endswith("/README.md")
+        }
+        return [own._replace(state=OPEN) if self._is_reopened(own) else own for own in papercut.read(texts)]
+
+    def _is_reopened(self, own: Papercut) -> bool:
+        """An edit or a new hit gives advice another chance to become a check."""
+        verdicts = self.log.events(own.id, log.ADVICE) if own.state == ADVICE else []
+        return bool(verdicts) and not any(
+            (verdict.get("digest"), verdict.get("hits")) == (ids.digest(own.text), own.hits)
+            for verdict in verdicts
+        )
+
+    def get(self, lesson_id: str) -> Papercut:
+        return named(self.load(), lesson_id)
+
+    def mark(self, own: Papercut, **changes: Any) -> None:
+        """Change a lesson's marker, and write its id down so that it outlasts rewording."""
+        path = files.within(self.root, own.file)
+        lines = markdown.split_lines(files.read_text(path))
+        for lesson in (own.lesson, *own.twins):
+            updated = lesson.marker._replace(**{"id": own.id, "hits": own.hits, **changes})
+            lines[lesson.marker_line] = marker.place(
+                lines[lesson.marker_line], updated, lesson.shape == "row"
+            )
+        files.write_text(path, "".join(lines))
+
+
+def named(papercuts: list[Papercut], lesson_id: str) -> Papercut:
+    for own in papercuts:
+        if own.id == lesson_id:
+            return own
+    raise Problem(f"there is no lesson `{lesson_id}`. {suggestion(lesson_id, [own.id for own in papercuts])}")
+
+
+def read_outside(project: Project, path: str) -> list[Papercut]:
+    """The lessons of any markdown file, which is only read."""
+    data = files.read_bytes(path)
+    if data is None:
+        raise Problem(f"{path} does not exist.")
+    return papercut.read({project.relative(path) or path: (data.decode("utf-8", "surrogateescape"), OPEN)})

@@ -1,0 +1,1 @@
+"""Lesson → draft → proof → check file."""
