@@ -1,0 +1,3 @@
+namespace Shop.Messages;
+
+public record OrderPlaced(Guid Id, List<string> Skus);

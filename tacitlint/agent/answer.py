@@ -1,0 +1,40 @@
+"""What the hook says back. It can refuse or ask, and never allows: that would skip the user's prompt."""
+
+from __future__ import annotations
+
+from tacitlint.core.errors import Problem
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+MAX_CONTEXT = 10_000  # beyond this the host shows the model a file path instead
+
+
+class Answer:
+    def __init__(self) -> None:
+        self.event = ""
+        self.refusals: list[str] = []
+        self.context: list[str] = []  # for the model
+        self.notices: list[str] = []  # for the user
+
+    def fault(self, error: BaseException) -> None:
+        """A fault of ours lets the call through, but never in silence."""
+        cause = str(error) if isinstance(error, Problem | OSError) else f"internal error: {error!r}"
+        self.notices.append(f"tacitlint could not check this: {cause}")
+
+    def report(self, problems: Iterable[str]) -> None:
+        self.notices += [f"tacitlint: {problem}" for problem in problems]
+
+    def reply(self) -> dict[str, object]:
+        reply: dict[str, object] = {}
+        specific = {}
+        if self.refusals:
+            specific = {"permissionDecision": "deny", "permissionDecisionReason": "\n\n".join(self.refusals)}
+        if self.context:
+            specific["additionalContext"] = "\n\n".join(self.context)[:MAX_CONTEXT]
+        if specific:
+            reply["hookSpecificOutput"] = {"hookEventName": self.event, **specific}
+        if self.notices:
+            reply["systemMessage"] = "\n".join(dict.fromkeys(self.notices))
+        return reply

@@ -1,0 +1,36 @@
+"""Before a Write, Edit or NotebookEdit."""
+
+from __future__ import annotations
+
+import os
+
+from tacitlint.agent import replay
+from tacitlint.agent.answer import Answer
+from tacitlint.agent.event import Event
+from tacitlint.core.files import read_source, source_text
+from tacitlint.core.project import Project
+from tacitlint.gates import write
+from tacitlint.gates.session import Session
+from tacitlint.lint import catalog
+
+
+def guard(event: Event, answer: Answer) -> None:
+    project = Project.find(event.file)
+    path = project.relative(event.file)
+    if path is None or path.startswith(".git/") or not project.opted_in:
+        return
+    before = read_source(os.path.realpath(event.file))
+    # A file whose text cannot be read stays so after an edit, and is reported as such.
+    is_unreadable = event.tool != "Write" and (before or "").startswith("\0")
+    after = before if is_unreadable else replay.result(event.tool, event.input, before)
+    if after is None:
+        return
+    if not is_unreadable:
+        after = source_text(after.replace("\r\n", "\n").encode("utf-8", "replace"))
+    checks = catalog.load(project)
+    verdict = write.judge(checks, project, Session(event.session_id), path, before, after)
+    answer.report(verdict.problems if verdict else checks.problems)
+    if verdict and verdict.findings:
+        from tacitlint.agent import verdicts
+
+        verdicts.tell(answer, verdict, checks, "Nothing was written. Make the same edit without the mistake.")

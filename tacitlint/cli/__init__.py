@@ -1,0 +1,60 @@
+"""The `tacitlint` command. Each subcommand's module is imported only when it runs."""
+
+import importlib
+import os
+import sys
+
+import click
+
+from tacitlint import __version__
+from tacitlint.core.errors import Problem
+from tacitlint.render.terminal import safe
+
+# The module that has each command, in the order of the help.
+_MODULES = {
+    "setup": ["init"],
+    "checking": ["check", "test", "gate"],
+    "promoting": ["promote"],
+    "lessons": ["list"],
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _MODULES.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module, names in _MODULES.items():
+            if cmd_name in names:
+                members = vars(importlib.import_module(f"{__name__}.{module}")).values()
+                return next(own for own in members if isinstance(own, click.Command) and own.name == cmd_name)
+        return None
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(__version__, message="tacitlint %(version)s")
+def tacitlint() -> None:
+    """Turn lessons that keep coming back into proven checks.
+
+    Exit 0: clean. 1: an error-level finding, or a failed proof or audit. 2: it could not do its job.
+    """
+
+
+def main() -> None:
+    """The error boundary: nothing that a user can cause ends in a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        tacitlint(prog_name="tacitlint")
+    except (Problem, OSError) as error:
+        click.echo(f"error: {safe(str(error))}", err=True)
+        sys.exit(2)
+    except Exception as error:
+        if os.environ.get("TACITLINT_DEBUG"):
+            raise
+        click.echo(
+            f"internal error: {error!r}. Run it again with TACITLINT_DEBUG=1 and report that.", err=True
+        )
+        sys.exit(2)

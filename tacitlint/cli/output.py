@@ -1,0 +1,42 @@
+"""What the commands share: results go to stdout, everything else to stderr."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+from tacitlint.render import terminal
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def format_option(*more: str) -> Callable[[Command], Command]:
+    choices = click.Choice(["text", "json", *more])
+    return click.option(
+        "--format", "output_format", type=choices, default="text", help="The output's format."
+    )
+
+
+def paint() -> terminal.Paint:
+    return terminal.coloured if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else terminal.plain
+
+
+def say(text: str) -> None:
+    """Print text that may hold a user's words."""
+    click.echo(terminal.safe(text))
+
+
+def remark(text: str) -> None:
+    click.echo(terminal.safe(text), err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value))
+
+
+def print_problems(problems: Iterable[str]) -> None:
+    for problem in problems:
+        remark(f"error: {terminal.safe_line(problem)}")

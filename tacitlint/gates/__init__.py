@@ -1,0 +1,1 @@
+"""Each gate turns its input into changes, and knows what to say when."""

@@ -1,0 +1,68 @@
+"""Write a waiver above each present finding of a check, so that whole-file runs pass."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from tacitlint.core import files
+from tacitlint.core.finding import Finding
+from tacitlint.core.project import Project
+from tacitlint.lint import engine
+from tacitlint.lint.check import CheckSet
+from tacitlint.lint.source import Source
+
+_REASON = "was here before the check"
+_COMMENT_STYLES = {
+    "# {}": ".py .pyi .pyw .sh .bash .bats .ksh .zsh .rb .rake .gemspec .yaml .yml .toml .ex .exs .nix .tf .tfvars "
+    ".hcl .r .pl .ps1 .cfg .conf .ini .properties .mk .graphql Dockerfile Makefile",
+    "// {}": ".c .h .cpp .cc .cxx .hpp .hh .cs .dart .go .java .js .jsx .mjs .cjs .ts .tsx .mts .cts .kt .kts .php "
+    ".rs .scala .sol .swift .zig .proto .gradle .groovy .jsonc",
+    "-- {}": ".sql .lua .hs",
+    "/* {} */": ".css .scss .less",
+    "<!-- {} -->": ".html .htm .xhtml .xml .md .markdown .csproj",
+}
+_COMMENT = {name: style for style, names in _COMMENT_STYLES.items() for name in names.split()}
+
+
+def waive_existing(checks: CheckSet, project: Project, names: Sequence[str]) -> int:
+    """Returns how many comments were written. Where a comment would change the code, the finding stays."""
+    by_path = defaultdict(list)
+    for finding in engine.scan(checks, project.root, names).findings:
+        by_path[finding.path].append(finding)
+    return sum(_waive_in(project.path(path), findings) for path, findings in by_path.items())
+
+
+def _waive_in(path: str, findings: list[Finding]) -> int:
+    original = files.read_text(path)
+    bom = "\ufeff" * original.startswith("\ufeff")
+    source = Source(findings[0].path, files.read_source(path) or "")
+    lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", original.removeprefix(bom))
+    newline = "\r\n" if "\r\n" in original else "\n"
+    written = 0
+    for number in sorted({finding.line for finding in findings}, reverse=True):
+        index = number - 1 + (number == 1 and source.text.startswith(("#!", "<?")))
+        if style := _comment_style(source, index):
+            indent = re.match(r"[ \t]*", source.lines[index])
+            comment = style.format(f"tacitlint: ignore[{findings[0].check}] {_REASON}")
+            lines.insert(index, f"{indent[0] if indent else ''}{comment}{newline}")
+            written += 1
+    if written:
+        files.write_text(path, bom + "".join(lines))
+    return written
+
+
+def _comment_style(source: Source, index: int) -> str | None:
+    """How to write a comment above a line; None if that would be inside a string or a continued line."""
+    if index >= len(source.lines):
+        return None
+    style = _COMMENT.get(source.suffix or source.path.rpartition("/")[2])
+    if index == 0:
+        return style
+    line_end = source.line_starts[index] - 1
+    if source.lines[index - 1].endswith("\\"):
+        return None
+    if source.grammar in ("javascript", "tsx") and source.holder(line_end) in ("jsx_element", "jsx_text"):
+        return "{{/* {} */}}"
+    if source.grammar == "php" and source.holder(line_end) == "text":
+        return None
+    return style if source.region(line_end) != "strings" else None

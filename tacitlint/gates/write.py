@@ -1,0 +1,56 @@
+"""The write gate: one edit, before it happens. On the hook's fast path until a check might match."""
+
+from __future__ import annotations
+
+from tacitlint.core.files import read_source
+from tacitlint.core.project import Project
+from tacitlint.gates.session import Session
+from tacitlint.lint.check import CheckSet
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tacitlint.core.finding import Verdict
+
+_REMEMBERED_FILES = 20
+
+
+def judge(
+    checks: CheckSet, project: Project, session: Session, path: str, before: str | None, after: str
+) -> Verdict | None:
+    """None if no check can object."""
+    covering = checks.covering(path)
+    if before and any(check.may_match(before) for check in covering):
+        _remember(project, session, path, before)
+    is_notebook = path.endswith(".ipynb")  # its code is escaped, so a literal may not show
+    live = checks.with_checks(check for check in covering if is_notebook or check.may_match(after))
+    if not live.checks:
+        return None
+    from tacitlint.core.change import Change, FileChange
+    from tacitlint.core.git import Git
+    from tacitlint.lint import engine
+
+    edit = FileChange(path, path, before, after)
+    verdict = engine.judge(live, [Change([edit])])
+    earlier = session.load(f"earlier {project.root}") or {}
+    if verdict.findings and earlier and earlier != {path: before}:
+        # Moving code takes two edits. What an earlier one took out may come back in this one.
+        others = [
+            FileChange(n, n, text, read_source(f"{project.root}/{n}"))
+            for n, text in earlier.items()
+            if n != path
+        ]
+        since_then = Change([edit._replace(before=earlier.get(path, before)), *others])
+        verdict = engine.judge(live, [Change([edit]), since_then])
+    if (
+        (verdict.findings or verdict.problems != checks.problems)
+        and project.git_dir
+        and Git(project.root).is_ignored(path)
+    ):
+        return None
+    return verdict
+
+
+def _remember(project: Project, session: Session, path: str, text: str) -> None:
+    earlier = session.load(f"earlier {project.root}") or {}
+    if path not in earlier:
+        session.store(f"earlier {project.root}", dict([*earlier.items(), (path, text)][-_REMEMBERED_FILES:]))

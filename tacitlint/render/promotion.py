@@ -1,0 +1,48 @@
+"""What `promote` made of each lesson."""
+
+import textwrap
+from typing import Any
+
+from tacitlint.papercuts import fields
+from tacitlint.promote.pipeline import FAILED, Outcome
+from tacitlint.render import text
+from tacitlint.render.terminal import Paint, count, safe, safe_line, shorten
+
+_MATCHES_SHOWN = 3
+
+
+def describe(outcome: Outcome, dry_run: bool, paint: Paint) -> str:
+    papercut, check = outcome.papercut, outcome.check
+    word = "would promote" if check and dry_run else outcome.state
+    style = "good" if check else "error" if outcome.state == FAILED else "dim"
+    lines = [f"{paint(word, style)} {paint(papercut.id, 'bold')} ({safe_line(papercut.place)})"]
+    if check is None:
+        lines += [f"  {safe_line(shorten(fields.summary(papercut.text), 100))}"]
+        return "\n".join([*lines, f"  no check: {safe_line(outcome.reason).rstrip('.')}."])
+    matches = outcome.proof.tree.findings
+    lines += [
+        f"  {check.file}, from {outcome.reason}:",
+        textwrap.indent(
+            safe(outcome.text.removeprefix(outcome.text.partition("\n")[0] + "\n").strip()), "    "
+        ),
+        f"  scope: {safe_line(', '.join(check.paths)) or 'every file'} ({count(outcome.proof.tree.files, 'file')} now)",
+        f"  already in the tree: {count(len(matches), 'match', 'matches')}",
+        *(f"    {text.place(f)}  {safe(shorten(f.source.strip(), 80))}" for f in matches[:_MATCHES_SHOWN]),
+    ]
+    if matches:
+        lines += [
+            "  Only new ones block. A whole-file run (`pre-commit run --all-files`) reports the old ones too:",
+            f"  set TACITLINT_BASE=<ref> there, or run `tacitlint check --waive-existing {check.id}`.",
+        ]
+    return "\n".join(lines)
+
+
+def as_json(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "id": outcome.papercut.id,
+        "state": outcome.state,
+        "reason": outcome.reason,
+        "check": outcome.check.file if outcome.check else None,
+        "toml": outcome.text or None,
+        "matches": len(outcome.proof.tree.findings),
+    }

@@ -1,0 +1,34 @@
+"""Colour, and making users' text safe to print."""
+
+import re
+from collections.abc import Callable
+
+Paint = Callable[[str, str], str]
+
+_CODES = {"bold": "1", "dim": "2", "error": "1;31", "warning": "1;33", "good": "1;32", "frame": "1;34"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: str, style: str) -> str:
+    return text
+
+
+def coloured(text: str, style: str) -> str:
+    return f"\x1b[{_CODES[style]}m{text}\x1b[0m"
+
+
+def safe(text: str) -> str:
+    """Control characters are shown and not obeyed, one for one so that columns hold."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def safe_line(text: str) -> str:
+    return safe(" ".join(text.split("\n")))
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,92 @@
+import json
+import os
+
+import pytest
+import yaml
+
+from support.repo import SCRIPTS
+
+THEIRS = {
+    "model": "x",
+    "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "true"}]}]},
+}
+CONFIG = "# ours\nrepos:\n-   repo: meta  # keep\n    hooks:\n    -   id: check-useless-excludes\n\nci: {}\n"
+
+
+def refused_commit(repo):
+    repo.stage({"bad.py": "print(1)\n"})
+    return "error[no-print]" in repo.run("git", "commit", "-m", "Bad", code=1, PATH=repo.system).output
+
+
+def test_init_twice_keeps_other_hooks_and_shares_no_personal_path(no_print):
+    no_print.write(
+        {
+            ".claude/settings.json": json.dumps(THEIRS),
+            ".git/hooks/pre-commit": "#!/bin/sh\ntouch ran\nexit 0\n",
+        }
+    )
+    os.chmod(no_print.root / ".git/hooks/pre-commit", 0o755)
+    assert "git add .claude/settings.json" in no_print.cli("init").stdout
+    first = no_print.read(".claude/settings.json")
+    assert no_print.cli("init").stdout == "Everything was already wired.\n"
+    assert no_print.read(".claude/settings.json") == first
+    assert THEIRS["hooks"]["PreToolUse"][0] in json.loads(first)["hooks"]["PreToolUse"]
+    assert SCRIPTS not in first and str(no_print.root) not in first
+    assert no_print.git("status", "--porcelain", "-uall") == "?? .claude/settings.json"
+    no_print.git("commit", "--allow-empty", "-m", "Good")
+    assert (no_print.root / "ran").exists() and refused_commit(no_print)
+
+
+def test_a_hook_in_another_language_is_chained(no_print):
+    no_print.write({".git/hooks/pre-commit": f"#!{SCRIPTS}/python\nopen('ran', 'w')\n"})
+    os.chmod(no_print.root / ".git/hooks/pre-commit", 0o755)
+    no_print.cli("init")
+    no_print.git("commit", "--allow-empty", "-m", "Good")
+    assert (no_print.root / "ran").exists() and refused_commit(no_print)
+
+
+@pytest.mark.parametrize(
+    "config", [CONFIG, CONFIG.replace("\n", "\r\n"), "repos: []\n", "repos:\n  - {repo: meta, hooks: []}"]
+)
+def test_a_pre_commit_config_gets_an_entry_that_needs_no_url(no_print, config):
+    no_print.write({".pre-commit-config.yaml": config})
+    no_print.cli("init")
+    written = no_print.read(".pre-commit-config.yaml")
+    assert yaml.safe_load(written)["repos"][-1]["repo"] == "local" and SCRIPTS not in written
+    assert ("# keep" in written) == ("# keep" in config)
+    assert refused_commit(no_print)
+
+
+def test_hooks_path_and_husky_are_honoured(no_print):
+    no_print.write(
+        {".husky/_/pre-commit": "#!/bin/sh\nsh -e .husky/pre-commit\n", ".husky/pre-commit": "true\n"}
+    )
+    os.chmod(no_print.root / ".husky/_/pre-commit", 0o755)
+    no_print.git("config", "core.hooksPath", ".husky/_")
+    assert ".husky/pre-commit" in no_print.cli("init").stdout
+    assert no_print.read(".husky/pre-commit").endswith("true\n") and refused_commit(no_print)
+
+
+def test_a_global_hooks_folder_is_never_written(no_print, tmp_path):
+    no_print.git("config", "--global", "core.hooksPath", tmp_path / "hooks")
+    assert "NOT wired" in no_print.cli("init").stderr
+    assert not (tmp_path / "hooks").exists()
+
+
+def test_a_teammate_without_tacitlint_sees_a_notice(no_print):
+    no_print.write({".pre-commit-config.yaml": "repos: []\n"})
+    no_print.cli("init")
+    no_print.commit()
+    mate = no_print.beside("mate")
+    mate.git("clone", "-q", no_print.root, ".")
+    mate.env["PATH"] = mate.system
+    command = json.loads(mate.read(".claude/settings.json"))["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    assert "not installed" in json.loads(mate.run("sh", "-c", command).stdout)["systemMessage"]
+    assert "not installed" in mate.run(f"{SCRIPTS}/pre-commit", "run").stdout
+    mate.run(f"{SCRIPTS}/pre-commit", "run", CI="true", code=1)
+
+
+def test_broken_claude_settings_are_left_as_they_are(bare_repo):
+    bare_repo.write({".claude/settings.json": "{oops"})
+    assert ".claude/settings.json is not valid JSON" in bare_repo.cli("init", code=2).stderr
+    assert bare_repo.git("status", "--porcelain", "-uall") == "?? .claude/settings.json"

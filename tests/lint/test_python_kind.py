@@ -1,0 +1,97 @@
+import sysconfig
+from pathlib import Path
+
+import libcst
+import libcst.helpers
+import pytest
+from libcst.metadata import MetadataWrapper, PositionProvider, QualifiedNameProvider, QualifiedNameSource
+
+from support.checks import lines
+from tacitlint.lint.source import Source
+
+GET = {"call": "requests.get"}
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "expected"),
+    [
+        (GET, "import requests as r\nr.get(u)\n", [2]),
+        (GET, "from requests import get as g\ng(u)\n", [2]),
+        (GET, "from requests import *\nget(u)\n", [2]),
+        (GET, "import requests\nfetch = requests.get\nfetch(u)\n", [3]),
+        (GET, "requests.get(u)\n", [1]),
+        (GET, "import requests\ndef f(requests):\n    requests.get(u)\n", []),
+        (GET, "import requests\n[requests.get(k) for requests in all]\n", []),
+        (GET, "import requests\ndef f():\n    requests.get(u)\n    requests = {}\n", []),
+        (
+            GET,
+            "import requests\nclass A:\n    requests = {}\n    def f(self):\n        requests.get(u)\n",
+            [5],
+        ),
+        (GET, "from requests import get\ndef get(): pass\nget()\n", []),
+        (GET, "try:\n    import requests\nexcept ImportError:\n    requests = None\nrequests.get(u)\n", [5]),
+        (GET, "from . import requests\nrequests.get(u)\n", []),
+        (GET, "import requests\nself.requests.get(u)\nx = [*requests.get(u)]\n", [3]),
+        (GET, "import requests\nrequests.get(u)\ndef half(:\n    x = [\n", [2]),
+        (GET, "import requests\ntype A[T] = T\ndef f[T](a: T):\n    return t'{a}', requests.get(a)\n", [4]),
+        (
+            GET | {"require_keyword": "timeout"},
+            "requests.get(u)\nrequests.get(timeout=1)\nrequests.get(**k)\n",
+            [1],
+        ),
+        (
+            {"call": "subprocess.*", "forbid_keyword": "shell=True"},
+            "subprocess.run(shell = True)\nsubprocess.run(shell=False)\n",
+            [1],
+        ),
+        ({"call": "*.read_text"}, "Path(a).read_text()\ndef read_text(): pass\nread_text()\n", [1]),
+        (
+            {"call": "eval"},
+            "eval(x)\nast.literal_eval(x)\nmodel.eval()\nimport builtins\nbuiltins.eval(x)\n",
+            [1, 5],
+        ),
+        ({"name": "typing.Optional"}, "from typing import Optional as O\nx: O[int]\nf(O=1)\n", [2]),
+        (
+            {"import": "os.path"},
+            "import os\nimport os.path\nfrom os import path\nfrom os.path import join\n",
+            [2, 3, 4],
+        ),
+        ({"import": "app.db"}, "from ..db import session\nfrom .db import other\n", [1]),
+    ],
+)
+def test_names_are_resolved(table, text, expected):
+    assert lines({"python": table}, "app/web/a.py", text) == expected
+
+
+@pytest.mark.parametrize(
+    "module", ["shutil", "tempfile", "logging/config", "asyncio/runners", "uuid", "runpy"]
+)
+def test_calls_of_imported_names_agree_with_libcst(module):
+    text = Path(sysconfig.get_path("stdlib"), f"{module}.py").read_text(encoding="utf-8")
+    wrapper = MetadataWrapper(libcst.parse_module(text))
+    qualified, positions = wrapper.resolve(QualifiedNameProvider), wrapper.resolve(PositionProvider)
+    source = Source("a.py", text)
+    ours = {}
+    for call in source.tree("python").find_all(kind="call"):
+        end = call.field("function").range().end
+        ours[end.line + 1, end.column] = source.python_names.resolve(call.field("function"))
+    compared = 0
+    for node, position in positions.items():
+        if isinstance(node, libcst.Call) and isinstance(node.func, libcst.Name | libcst.Attribute):
+            theirs = qualified[node.func]() if callable(qualified[node.func]) else qualified[node.func]
+            end = positions[node.func].end
+            is_plain_chain = libcst.helpers.get_full_name_for_node(node.func) == wrapper.module.code_for_node(
+                node.func
+            )
+            if is_plain_chain and theirs and all(name.source != QualifiedNameSource.LOCAL for name in theirs):
+                # Of `dict.get`, LibCST names only the builtin.
+                attributes = wrapper.module.code_for_node(node.func).partition(".")[2]
+                expected = {
+                    f"{name.name.removeprefix('builtins.')}.{attributes}".rstrip(".")
+                    if name.source == QualifiedNameSource.BUILTIN
+                    else name.name.lstrip(".")
+                    for name in theirs
+                }
+                assert ours[end.line, end.column] == expected, position
+                compared += 1
+    assert compared > 10
