@@ -26,6 +26,12 @@ class Finding(NamedTuple):
     def blocks(self) -> bool:
         return self.severity == "error"
 
+    @property
+    def full_message(self) -> str:
+        """For formats that have one field for all the words."""
+        cell = "Cell {}, line {}.".format(*self.cell) if self.cell else ""
+        return "\n".join(filter(None, [self.message, self.detail and f"Here: {self.detail}", self.why, cell]))
+
 
 class Verdict(NamedTuple):
     findings: Sequence[Finding] = ()

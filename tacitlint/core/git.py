@@ -21,6 +21,13 @@ class Entry(NamedTuple):
     after: str | None
 
 
+class Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    subject: str
+    time: int  # when it was written
+
+
 class Git:
     """Wherever a revision may be None, None means the index."""
 
@@ -45,6 +52,9 @@ class Git:
 
     def _names(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> list[str]:
         return os.fsdecode(self._run(*args, stdin=stdin, ok=ok)).split("\0")[:-1]
+
+    def init(self) -> None:
+        self._run("init", "--quiet", "--template=")
 
     def path(self, name: str) -> str:
         """Where git keeps `name`, such as "hooks" or "index"."""
@@ -72,6 +82,37 @@ class Git:
         # A merge with no conflict runs its hook before MERGE_HEAD exists, and names its heads only here.
         merging = [name.removeprefix("GITHEAD_") for name in self.env if name.startswith("GITHEAD_")]
         return parents + (read_text(self.path("MERGE_HEAD")).split() or merging)
+
+    def _log(self, *args: str, subject: str = "%s") -> list[Commit]:
+        lines = self._text("log", "--no-show-signature", "-z", f"--format=%H %at %P%n{subject}", *args, "--")
+        records = [record.partition("\n") for record in lines.split("\0") if record]
+        return [
+            Commit(head.split()[0], head.split()[2:], text, int(head.split()[1])) for head, _, text in records
+        ]
+
+    def history(self, count: int, tip: str = "HEAD") -> list[Commit]:
+        return self._log(f"--max-count={count}", tip) if self.commit(tip) else []
+
+    def reflog(self) -> list[Commit]:
+        """Where HEAD has been, newest first. A subject says how it got there."""
+        return self._log("--walk-reflogs", "HEAD", subject="%gs") if self.commit("HEAD") else []
+
+    def branch(self) -> str:
+        return self._text("symbolic-ref", "-q", "--short", "HEAD", ok=(0, 1))
+
+    def refs(self, *prefixes: str) -> list[str]:
+        return self._text("for-each-ref", "--format=%(refname)", *prefixes).split()
+
+    def unpushed_bases(self, tip: str, also_pushed: Sequence[str]) -> list[str] | None:
+        """The newest commits under `tip` that a remote has; None if `tip` itself is one."""
+        listed = self._text("rev-list", "--boundary", tip, "--not", "--remotes", *also_pushed, "--").split()
+        boundary = [line[1:] for line in listed if line.startswith("-")]
+        if len(boundary) > 1:
+            return self._text("merge-base", "--independent", *boundary).split()
+        return (boundary or [self.empty_tree()]) if listed else None
+
+    def has(self, revision: str, path: str) -> bool:
+        return bool(self._text("rev-parse", "-q", "--verify", f"{revision}:{path}", ok=(0, 1, 128)))
 
     def trailers(self, key: str, tip: str, bases: Sequence[str]) -> list[str]:
         """The values of one trailer in the commits after `bases`."""
@@ -159,6 +200,23 @@ class Git:
         if small:
             args = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
             self._run(*args, stdin=os.fsencode("\0".join(small) + "\0"))
+
+    def add(self, directory: str, *arguments: str) -> None:
+        """`git add` as run from `directory`, on a scratch index."""
+        self._run("-C", directory, "add", *arguments)
+
+    def read_tree(self, revision: str) -> None:
+        self._run("read-tree", "--reset", revision)
+
+    def write_tree(self) -> str:
+        return self._text("write-tree")
+
+    def commit_index(self, parents: Sequence[str], message: str) -> str:
+        """A commit of a scratch index, which no branch points to."""
+        identity = ("-c", "user.name=tacitlint", "-c", "user.email=tacitlint@localhost")
+        links = [word for parent in parents if self.commit(parent) for word in ("-p", parent)]
+        args = (*identity, "commit-tree", "--no-gpg-sign", *links, self.write_tree())
+        return self._text(*args, stdin=message.encode("utf-8", "replace"))
 
 
 def _side(mode: str, blob: str) -> str | None:

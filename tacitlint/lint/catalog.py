@@ -16,7 +16,7 @@ def read_files(project: Project) -> dict[str, bytes]:
     return files.read_folder(project.root, project.checks, ".toml")
 
 
-def load(project: Project) -> CheckSet:
+def load(project: Project, even_off: bool = False) -> CheckSet:
     """A broken check is a problem of the set; the others still run."""
     known = cache.load(f"checks {project.root}") or {}
     entries, problems, changed = {}, [], False
@@ -32,7 +32,7 @@ def load(project: Project) -> CheckSet:
         problems += entry[2]
     if changed:
         cache.store(f"checks {project.root}", entries)
-    checks = [Check(fields) for _, fields, _ in entries.values() if fields["severity"] != "off"]
+    checks = [Check(fields) for _, fields, _ in entries.values() if even_off or fields["severity"] != "off"]
     return CheckSet(checks, exempt(project), problems)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tacitlint.core import globs
+from tacitlint.core.errors import Problem
 from tacitlint.lint.syntax import languages
 
 TYPE_CHECKING = False
@@ -63,6 +64,11 @@ class Check:
             return globs.match(self.scope, path) is not None
         return not (self.reads_text and _holds_lessons(path))
 
+    def stems(self, path: str) -> dict[str, str]:
+        """What each `{name}` in `paths` stands for in a covered path, escaped for use in a glob."""
+        found = globs.match(self.scope, path)
+        return {name: globs.escape(text) for name, text in found.groupdict("").items()} if found else {}
+
     def may_match(self, text: str) -> bool:
         """False only if the check cannot match: the prefilter that spares most files a parse."""
         if self.folds_case:
@@ -96,9 +102,20 @@ class CheckSet:
     def with_checks(self, checks: Iterable[Check]) -> CheckSet:
         return CheckSet(checks, self.exempt, self.problems)
 
+    def named(self, ids: Sequence[str]) -> CheckSet:
+        require_known(ids, [check.id for check in self.checks], " ".join(self.problems))
+        return self.with_checks(check for check in self.checks if check.id in ids)
+
     def exempts(self, path: str) -> bool:
         return globs.match(self.exempt, path) is not None
 
     def covering(self, path: str) -> list[Check]:
         covering = [check for check in self.checks if check.judges != COMMAND and check.covers(path)]
         return [] if covering and self.exempts(path) else covering
+
+
+def require_known(ids: Sequence[str], known: list[str], remark: str = "") -> None:
+    from tacitlint.core.schema import suggestion
+
+    for unknown in set(ids) - set(known):
+        raise Problem(f"there is no check `{unknown}` to run. {remark or suggestion(unknown, known)}")

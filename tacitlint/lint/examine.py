@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from tacitlint.core.change import Change
 from tacitlint.core.errors import Problem
 from tacitlint.core.files import BINARY, MAX_FILE_BYTES, OVERSIZE
 from tacitlint.core.finding import Finding
 from tacitlint.lint import findings, kinds
-from tacitlint.lint.check import Check
+from tacitlint.lint.check import WHOLE_CHANGE, Check
 from tacitlint.lint.limits import OutOfTime, time_limit
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 from tacitlint.lint.workers import Crash
 
 _EXCLUDE = "To leave it out, add it to `exclude` in the settings."
+
+_TREE_ALLOWANCE = 8 * 2**20  # characters that a whole-change check may read beyond the change
 
 Plain = tuple[list[tuple[Any, ...]], list[str], bool]
 
@@ -58,10 +61,34 @@ class Examiner:
         def find(check: Check) -> list[Finding]:
             return findings.from_hits(check, source, kinds.module(check.kind).find(check, source))
 
-        found, failures, _ = self.each(live, find, path, len(text))
+        found, failures, _ = self._each(live, find, path, len(text))
         return found, problems + failures, binary
 
-    def each(
+    def change(self, check: Check, change: Change) -> Plain:
+        kind = kinds.module(check.kind)
+
+        def find(check: Check) -> Iterable[Finding]:
+            if check.judges == WHOLE_CHANGE:
+                pairs = kind.find_in_change(check, change)
+            else:
+                pairs = (pair for file in change.files for pair in kind.find_in_file(check, file))
+            return [found for source, hit in pairs for found in findings.from_hits(check, source, [hit])]
+
+        size = sum(len(file.before or "") for file in change.files)
+        return self._each([check], find, "the change", size + _TREE_ALLOWANCE)
+
+    def command(self, line: str, checks: Sequence[Check]) -> Plain:
+        source = Source("", line)
+        source.grammar = "bash"
+
+        def find(check: Check) -> list[Finding]:
+            return findings.from_hits(
+                check, source, kinds.module(check.kind).find_in_command(check, source.text)
+            )
+
+        return self._each(checks, find, "the command", len(line))
+
+    def _each(
         self, checks: Iterable[Check], find: Callable[[Check], Iterable[Finding]], subject: str, size: int
     ) -> Plain:
         found: list[tuple[Any, ...]] = []

@@ -8,7 +8,7 @@ from tacitlint.core.errors import Problem
 from tacitlint.core.finding import Verdict
 from tacitlint.core.globs import expand_braces
 from tacitlint.lint import engine
-from tacitlint.lint.check import Check, CheckSet, Example
+from tacitlint.lint.check import COMMAND, Check, CheckSet, Example
 from tacitlint.lint.syntax import languages
 
 # For a check that tells code from comments and names no language.
@@ -44,6 +44,10 @@ def _outcomes(check: Check, example: Example) -> list[bool]:
     """Whether the example is flagged, for each way to read it."""
     if isinstance(example, dict):
         return [_flags(engine.judge(CheckSet([check]), [_change(example)]))]
+    if check.judges == COMMAND:
+        return [_flags(engine.judge_command(CheckSet([check]), example))]
+    if not check.reads_text:  # only its path matters, so that is what a bare example gives
+        return _outcomes(check, {example: "text"})
     unscoped = CheckSet([check.replace(scope=[])])
     return [
         _flags(engine.judge(unscoped, [_change({name: text})])) for name, text in _readings(check, example)

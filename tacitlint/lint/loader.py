@@ -85,8 +85,11 @@ def compile_table(file: str, table: Table) -> Check:
         )
     kind = kinds.module(named[0])
     compiled: kinds.Compiled = kind.compile(read_table(table[named[0]], kind.KEYS, f"{named[0]}."))
+    if named[0] == "leftover":  # it has nothing of its own to prove, and it guesses
+        fields["severity"] = table.get("severity", "warning")
+    _validate_paths(fields["paths"], named[0], compiled.spec)
     for key in ("bad", "good"):
-        if not fields[key]:
+        if not fields[key] and named[0] != "leftover":
             raise Problem(f"`{key}` is missing. Add at least one: {KEYS[key].help}")
     needs = regexes.without_case(compiled.needs) if compiled.folds_case else compiled.needs
     return Check(
@@ -100,3 +103,14 @@ def compile_table(file: str, table: Table) -> Check:
             "needs": regexes.rarest_first(needs),
         }
     )
+
+
+def _validate_paths(paths: list[str], kind: str, spec: Table) -> None:
+    if kind in ("path", "cochange") and not paths:
+        raise Problem(f"`[{kind}]` needs `paths`. Add it above that line.")
+    if kind == "command" and paths:
+        raise Problem("`[command]` judges no files, so `paths` would do nothing. Remove it.")
+    for partner in spec.get("with", []) + spec.get("sibling", []):
+        for stem in globs.stems(partner):
+            if not all(stem in globs.stems(glob) for glob in paths if not glob.startswith("!")):
+                raise Problem(f"`{partner}` uses `{{{stem}}}`. Put that in each glob of `paths` too.")

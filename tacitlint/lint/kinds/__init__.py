@@ -2,10 +2,10 @@
 
 A module has `KEYS`, `compile(table) -> Compiled`, and the function for what it judges:
 
-    a file's state     find(check, source)          -> Hits
-    one file's change  find_in_file(check, file)    -> Hits
+    a file's state     find(check, source)           -> Hits
+    one file's change  find_in_file(check, file)     -> (Source, Hit) pairs
     the whole change   find_in_change(check, change) -> (Source, Hit) pairs
-    a command          find_in_command(check, text) -> Hits
+    a command          find_in_command(check, line)  -> Hits
 """
 
 from types import ModuleType
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from tacitlint.core.schema import Table
 from tacitlint.lint.check import STATE, Needs
 
-NAMES = ("grep", "pattern", "query", "python")
+NAMES = ("grep", "pattern", "query", "python", "command", "path", "require", "cochange", "leftover")
 
 
 class Compiled(NamedTuple):

@@ -1,0 +1,159 @@
+"""Shell commands that the agent is about to run."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from tacitlint.core.errors import Problem
+from tacitlint.core.schema import TEXT, TEXTS, Key, Table
+from tacitlint.lint import regexes
+from tacitlint.lint.check import COMMAND, Check, Needs
+from tacitlint.lint.kinds import Compiled, Hit
+from tacitlint.lint.syntax import arguments, shell
+from tacitlint.lint.syntax.arguments import Arguments, Operand
+
+KEYS = {
+    "match": Key(TEXTS, "A command such as `git push --force`. A list means any of them."),
+    "require": Key(TEXTS, "Only a command that lacks one of these words, such as `run|--run`."),
+    "unless": Key(TEXTS, "Commands, written as in `match`, that are spared."),
+    "regex": Key(TEXT, "Instead of `match`: a regex for the raw line, quoted text included."),
+}
+
+_GAP = "..."
+_ONLY_MENTION = ("echo", "printf", "grep", "egrep", "rg", "ag", "man", "sed", "awk", "cat")
+_ONLY_ASK = {"--help", "--version"}
+
+Stage = list[str]  # the words of one command of a pipeline
+
+
+def compile(table: Table) -> Compiled:
+    if bool(table["match"]) == bool(table["regex"]):
+        raise Problem('`[command]` needs either `match` or `regex`, such as `match = "git push --force"`.')
+    regexes.validate(table["regex"] or "", "regex")
+    spec = table | {key: [_stages(text) for text in table[key]] for key in ("match", "unless")}
+    needs = regexes.either([_needs(stages[0]) for stages in spec["match"]])
+    return Compiled(spec, judges=COMMAND, needs=needs)
+
+
+def _stages(text: str) -> list[Stage]:
+    try:
+        stages = [shlex.split(stage) for stage in re.split(r"\s\|\s", text)]
+    except ValueError as error:
+        raise Problem(f"`{text}` is not a whole command: {str(error).lower()}.") from error
+    for stage in stages:
+        if {"&&", "||", ";", ">", ">>", "<"} & set(stage) or not _split(stage)[1]:
+            raise Problem(f"`{text}` must be one command or one pipeline. List alternatives, or use `regex`.")
+    return stages
+
+
+def _split(stage: Stage) -> tuple[list[str], str, list[str]]:
+    """Its variable assignments, its program and its arguments."""
+    count = next((i for i, word in enumerate(stage) if not re.match(r"[A-Za-z_]\w*=", word)), len(stage))
+    return stage[:count], "".join(stage[count : count + 1]).rpartition("/")[2], stage[count + 1 :]
+
+
+def _needs(stage: Stage) -> Needs:
+    _, program, words = _split(stage)
+    context = [program, *(word for word in words if word[:1] != "-")]
+    choices = [program.split("|")]
+    if "|" not in "".join(context[:2]):
+        choices += [
+            [s for own in word.split("|") for s in arguments.spellings(own, context)] for word in words
+        ]
+    return [own for own in choices if all(re.fullmatch(r"(--)?\w[\w-]*", literal) for literal in own)]
+
+
+def find_in_command(check: Check, line: str) -> Iterator[Hit]:
+    spec = check.spec
+    if spec["regex"]:
+        yield from (Hit(*found.span()) for found in [re.search(spec["regex"], line)] if found)
+        return
+    commands = shell.commands(line)
+    for index, command in enumerate(commands):
+        wrong = any(_fits(stages, commands[index:], spec["require"]) for stages in spec["match"])
+        if wrong and not any(_fits(stages, commands[index:], []) for stages in spec["unless"]):
+            yield Hit(command.start, command.end)
+
+
+def _fits(stages: list[Stage], commands: list[shell.Command], required: list[str]) -> bool:
+    if not any(_fits_layer(stages[0], layer, commands[0], required) for layer in commands[0].layers):
+        return False
+    for index, following in enumerate(commands[1:] if stages[1:] else [], 1):
+        if not following.is_piped:
+            break
+        if _fits(stages[1:], commands[index:], []):
+            return True
+    return not stages[1:]
+
+
+def _fits_layer(stage: Stage, layer: list[str], command: shell.Command, required: list[str]) -> bool:
+    assignments, program, words = _split(stage)
+    generic = re.sub(r"^(python|pip)[\d.]+$|^(mvn|gradle)w$", r"\1\2", layer[0])
+    if not (_is(layer[0], program.split("|")) or _is(generic, program.split("|"))):
+        return False
+    if program == "*" and command.layers[-1][0] in _ONLY_MENTION:
+        return False
+    given = arguments.parse(generic, layer[1:])
+    context = [generic, *given.words()]
+    if _ONLY_ASK & set(given.flags) - set(words) and len(layer) <= len(words) + 2:
+        return False
+    in_order, anywhere = _sort_words(words)
+    return (
+        all(any(fnmatchcase(own, wanted) for own in command.assignments) for wanted in assignments)
+        and all(_has(given, word, context) for word in anywhere)
+        and _starts_with(given.operands, in_order, context)
+        and not (required and all(_has(given, word, context) for word in required))
+    )
+
+
+def _sort_words(words: list[str]) -> tuple[list[str], list[str]]:
+    """Subcommands must come first and in order. Flags, their values and paths may stand anywhere."""
+    in_order, anywhere = [], []
+    for previous, word in zip(["", *words], words, strict=False):
+        is_subcommand = word == _GAP or re.fullmatch(r"[A-Za-z*][\w:|*-]*", word)
+        if is_subcommand and not (previous.startswith("-") and "=" not in previous):
+            in_order.append(word)
+        else:
+            anywhere.append(word)
+    return in_order, anywhere
+
+
+def _is(word: str, globs: list[str]) -> bool:
+    return any(word == glob or fnmatchcase(word, glob) for glob in globs)
+
+
+def _forms(wanted: str, context: list[str]) -> list[str]:
+    return [form for own in wanted.split("|") for form in arguments.spellings(own, context)]
+
+
+def _has(given: Arguments, wanted: str, context: list[str]) -> bool:
+    if not wanted.startswith("-"):
+        words = [*given.words(), *(value for _, value in given.values), *given.flags]
+        paths = [form.rstrip("/") or "/" for form in _forms(wanted, context)]
+        return any(
+            _is(re.sub(r"^\./(?=.)", "", word).rstrip("/") or word, paths) or _is(word, paths)
+            for word in words
+        )
+    if any(_is(flag, _forms(wanted, context)) for flag in given.flags):
+        return True
+    flag, equals, value = wanted.partition("=")
+    if equals:
+        return _has(given, flag, context) and _has(given, value or "*", context)
+    is_bundle = re.fullmatch(r"-[A-Za-z]{2,4}", wanted)
+    return bool(is_bundle) and all(_has(given, f"-{letter}", context) for letter in wanted[1:])
+
+
+def _starts_with(operands: list[Operand], wanted: list[str], context: list[str]) -> bool:
+    if not wanted:
+        return True
+    if wanted[0] == _GAP:
+        return any(_starts_with(operands[skip:], wanted[1:], context) for skip in range(len(operands) + 1))
+    for index, operand in enumerate(operands):
+        if _is(operand.text, _forms(wanted[0], context)) and _starts_with(
+            operands[index + 1 :], wanted[1:], context
+        ):
+            return True
+        if not operand.follows_flag:
+            break
+    return False
