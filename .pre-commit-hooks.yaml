@@ -8,3 +8,13 @@
   require_serial: true
   verbose: true # or warnings would be hidden
   minimum_pre_commit_version: "3.2.0"
+- id: tacitlint-push
+  name: tacitlint (push)
+  description: Refuse new findings in the commits being pushed.
+  entry: tacitlint gate pre-commit-push
+  language: python
+  stages: [pre-push]
+  always_run: true
+  pass_filenames: false
+  verbose: true
+  minimum_pre_commit_version: "3.2.0"

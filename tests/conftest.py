@@ -53,11 +53,15 @@ def no_print(repo):
 
 
 @pytest.fixture(scope="session")
-def claude():
-    found = sorted(CHECKOUT.glob(".ci/node_modules/@anthropic-ai/claude-code-*/claude"))
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs the client: npm ci --prefix .ci")
-    return found[0]
+def node_modules():
+    if not (CHECKOUT / ".ci/node_modules").exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs `npm ci --ignore-scripts --prefix .ci`")
+    return CHECKOUT / ".ci/node_modules"
+
+
+@pytest.fixture(scope="session")
+def claude(node_modules):
+    return min(node_modules.glob("@anthropic-ai/claude-code-*/claude"))
 
 
 @pytest.fixture(scope="session")
@@ -92,3 +96,13 @@ def wheel_scripts(shared_folder, published):
             pins = CHECKOUT / "requirements.lock"
             subprocess.run([uv, "pip", "install", "-q", "-p", venv, "-c", pins, wheel], check=True)
     return venv / "bin"
+
+
+@pytest.fixture
+def pushed(no_print):
+    """A repository with a real remote, which has its main branch and one old finding."""
+    no_print.commit({"old.py": "print(0)\n"})
+    no_print.git("init", "-q", "--bare", "-b", "main", "../remote.git")
+    no_print.git("remote", "add", "origin", "../remote.git")
+    no_print.git("push", "-qu", "origin", "main")
+    return no_print

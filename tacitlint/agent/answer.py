@@ -15,6 +15,7 @@ class Answer:
     def __init__(self) -> None:
         self.event = ""
         self.refusals: list[str] = []
+        self.questions: list[str] = []  # for the user to decide
         self.context: list[str] = []  # for the model
         self.notices: list[str] = []  # for the user
 
@@ -22,6 +23,9 @@ class Answer:
         """A fault of ours lets the call through, but never in silence."""
         cause = str(error) if isinstance(error, Problem | OSError) else f"internal error: {error!r}"
         self.notices.append(f"tacitlint could not check this: {cause}")
+        from tacitlint.core import faults
+
+        faults.record(self.event or "the hook", cause)
 
     def report(self, problems: Iterable[str]) -> None:
         self.notices += [f"tacitlint: {problem}" for problem in problems]
@@ -29,8 +33,12 @@ class Answer:
     def reply(self) -> dict[str, object]:
         reply: dict[str, object] = {}
         specific = {}
-        if self.refusals:
+        if self.refusals and self.event == "Stop":
+            reply = {"decision": "block", "reason": "\n\n".join(self.refusals)}
+        elif self.refusals:
             specific = {"permissionDecision": "deny", "permissionDecisionReason": "\n\n".join(self.refusals)}
+        elif self.questions:
+            specific = {"permissionDecision": "ask", "permissionDecisionReason": "\n".join(self.questions)}
         if self.context:
             specific["additionalContext"] = "\n\n".join(self.context)[:MAX_CONTEXT]
         if specific:

@@ -9,15 +9,14 @@ from tacitlint.agent.answer import Answer
 from tacitlint.agent.event import Event
 from tacitlint.core.files import read_source, source_text
 from tacitlint.core.project import Project
-from tacitlint.gates import write
-from tacitlint.gates.session import Session
+from tacitlint.gates import guard, write
 from tacitlint.lint import catalog
 
 
-def guard(event: Event, answer: Answer) -> None:
+def before_edit(event: Event, answer: Answer) -> None:
     project = Project.find(event.file)
     path = project.relative(event.file)
-    if path is None or path.startswith(".git/") or not project.opted_in:
+    if path is None or not project.opted_in:
         return
     before = read_source(os.path.realpath(event.file))
     # A file whose text cannot be read stays so after an edit, and is reported as such.
@@ -28,7 +27,12 @@ def guard(event: Event, answer: Answer) -> None:
     if not is_unreadable:
         after = source_text(after.replace("\r\n", "\n").encode("utf-8", "replace"))
     checks = catalog.load(project)
-    verdict = write.judge(checks, project, Session(event.session_id), path, before, after)
+    if question := guard.about_edit(
+        project, event.session, path, before and before.replace("\r\n", "\n"), after
+    ):
+        answer.questions.append(f"tacitlint: {question}")
+    is_gits = path.startswith(".git/")
+    verdict = None if is_gits else write.judge(checks, project, event.session, path, before, after)
     answer.report(verdict.problems if verdict else checks.problems)
     if verdict and verdict.findings:
         from tacitlint.agent import verdicts

@@ -15,10 +15,15 @@ from tacitlint.agent.event import Event
 from tacitlint.core.errors import Problem
 
 _EDITS = ("Write", "Edit", "NotebookEdit")
+_SHELLS = ("Bash", "Monitor")
 
 # The event, the tools (or none, for any), and the `module.function` to call.
 _STEPS = [
-    ("PreToolUse", _EDITS, "edits.guard"),
+    ("PreToolUse", _EDITS, "edits.before_edit"),
+    ("PreToolUse", _SHELLS, "commands.before_command"),
+    ("SessionStart", (), "turns.at_start"),
+    ("UserPromptSubmit", (), "turns.at_prompt"),
+    ("Stop", (), "turns.at_stop"),
 ]
 
 
@@ -38,17 +43,21 @@ def main() -> None:
 
 
 def _respond(arguments: list[str], answer: Answer) -> None:
-    if arguments:
+    if set(arguments) - {"--plugin"}:
         raise Problem(f"tacitlint-hook does not take {' '.join(arguments)}. Run `tacitlint init` again.")
+    payload = sys.stdin.buffer.read().decode("utf-8", "replace")
     try:
-        event = Event(json.loads(sys.stdin.buffer.read()))
+        event = Event(json.loads(payload))
     except (ValueError, LookupError, TypeError) as error:
         raise Problem(f"tacitlint-hook expects a Claude Code hook payload on stdin ({error!r}).") from error
-    answer.event = event.name
-    for name, tools, step in _STEPS:
-        if name == event.name and (not tools or event.tool in tools):
-            module, function = step.split(".")
-            try:
-                getattr(__import__(f"tacitlint.agent.{module}", fromlist=[function]), function)(event, answer)
-            except Exception as error:  # one step's fault must not cost another's refusal
-                answer.fault(error)
+    answer.event, event.is_from_plugin = event.name, "--plugin" in arguments
+    steps = [
+        step for name, tools, step in _STEPS if name == event.name and (not tools or event.tool in tools)
+    ]
+    if not steps or not event.session.claim(payload, "plugin" if event.is_from_plugin else "settings"):
+        return
+    for module, function in (step.split(".") for step in steps):
+        try:
+            getattr(__import__(f"tacitlint.agent.{module}", fromlist=[function]), function)(event, answer)
+        except Exception as error:  # one step's fault must not cost another's refusal
+            answer.fault(error)

@@ -13,6 +13,7 @@ _SHOWN = 10
 
 def tell(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: str) -> None:
     """Errors refuse the call. Warnings only inform."""
+    answer.report(verdict.problems)
     if errors := [finding for finding in verdict.findings if finding.blocks]:
         heading = f"tacitlint refused this: {count(len(errors), 'new finding')} of this project's checks."
         answer.refusals.append(f"{heading}\n\n{describe(errors, checks)}\n\n{next_step}")

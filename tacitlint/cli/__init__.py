@@ -12,8 +12,9 @@ from tacitlint.render.terminal import safe
 
 # The module that has each command, in the order of the help.
 _MODULES = {
-    "setup": ["init"],
-    "checking": ["check", "test", "gate"],
+    "setup": ["init", "doctor", "uninstall"],
+    "checking": ["check", "gate"],
+    "proving": ["test", "backtest"],
     "promoting": ["promote"],
     "lessons": ["list"],
 }

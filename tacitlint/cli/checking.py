@@ -6,15 +6,12 @@ from typing import NoReturn
 import click
 
 from tacitlint.cli import output
-from tacitlint.core.errors import Problem
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.core.schema import suggestion
-from tacitlint.gates import commits, pre_commit, waive, whole_files
-from tacitlint.lint import catalog, examples, loader
-from tacitlint.lint.check import CheckSet
-from tacitlint.render import as_json, text
+from tacitlint.gates import commits, pre_commit, push, waive, whole_files
+from tacitlint.lint import catalog
+from tacitlint.render import as_json, github, text
 from tacitlint.render.terminal import count
 
 
@@ -24,7 +21,7 @@ from tacitlint.render.terminal import count
 @click.option("--from-ref", metavar="A", help="Only what is new since the merge base with A.")
 @click.option("--to-ref", metavar="B", help="The end of that range.  [default: HEAD]")
 @click.option("--waive-existing", metavar="ID", help="Write a waiver above each present finding of a check.")
-@output.format_option()
+@output.format_option("sarif", "github")
 def check(
     paths: tuple[str, ...],
     staged: bool,
@@ -48,26 +45,21 @@ def check(
         )
     names = whole_files.select(project, paths)
     if waive_existing:
-        checks = select(checks, (waive_existing,))
+        checks = checks.named([waive_existing])
         output.remark(f"Wrote {count(waive.waive_existing(checks, project, names), 'waiver')}.")
     conclude(whole_files.judge(checks, project, names), "", output_format)
-
-
-def select(checks: CheckSet, ids: tuple[str, ...]) -> CheckSet:
-    _require_known(ids, [own.id for own in checks.checks], checks.problems)
-    return checks.with_checks(own for own in checks.checks if not ids or own.id in ids)
-
-
-def _require_known(ids: tuple[str, ...], known: list[str], problems: list[str]) -> None:
-    for unknown in set(ids) - set(known):
-        output.print_problems(problems)
-        raise Problem(f"there is no check `{unknown}` to run. {suggestion(unknown, known)}")
 
 
 def conclude(verdict: Verdict, scope: str, output_format: str = "text") -> NoReturn:
     output.print_problems(verdict.problems)
     if output_format == "json":
         output.print_json(as_json.report(verdict))
+    elif output_format == "sarif":
+        from tacitlint.render import sarif
+
+        output.print_json(sarif.report(verdict))
+    elif output_format == "github":
+        click.echo(github.report(verdict, scope))
     else:
         click.echo(text.report(verdict, scope, output.paint()))
     for skipped in sorted({finding.check for finding in verdict.waived} & commits.skipped_by_variable()):
@@ -75,34 +67,6 @@ def conclude(verdict: Verdict, scope: str, output_format: str = "text") -> NoRet
             f"Skipped {skipped}. The push will want this trailer:\n{commits.TRAILER}: {skipped} <reason>"
         )
     sys.exit(verdict.exit_code)
-
-
-@click.command()
-@click.argument("ids", nargs=-1)
-@output.format_option()
-def test(ids: tuple[str, ...], output_format: str) -> None:
-    """Run every check against its examples."""
-    sources = {
-        loader.check_id(file): (file, data) for file, data in catalog.read_files(Project.require()).items()
-    }
-    _require_known(ids, list(sources), [])
-    failures, problems = {}, []
-    for name in ids or sources:
-        try:
-            failures[name] = examples.failures(loader.load(*sources[name]))
-        except Problem as error:
-            problems.append(str(error))
-    output.print_problems(problems)
-    failed = sum(map(bool, failures.values()))
-    if output_format == "json":
-        results = [{"check": name, "failures": own} for name, own in failures.items()]
-        output.print_json({"checks": results, "problems": problems})
-    else:
-        for name, own in failures.items():
-            output.say("\n".join([f"{'FAIL' if own else 'ok  '} {name}", *(f"     {line}" for line in own)]))
-        broken = f", {len(problems)} did not load" if problems else ""
-        output.say(f"{count(len(failures) - failed, 'check')} proven, {failed} failed{broken}.")
-    sys.exit(2 if problems else int(bool(failed)))
 
 
 @click.group(hidden=True)
@@ -116,3 +80,20 @@ def pre_commit_gate(names: tuple[str, ...]) -> None:
     """The hook of the pre-commit framework."""
     project = Project.require()
     conclude(*pre_commit.judge(catalog.load(project), project, names))
+
+
+@gate.command("pre-push")
+def pre_push_gate() -> None:
+    """Git's pre-push hook: the refs are on stdin."""
+    _conclude_push(push.from_git_hook(sys.stdin.read()))
+
+
+@gate.command("pre-commit-push")
+def pre_commit_push_gate() -> None:
+    """The push hook of the pre-commit framework."""
+    _conclude_push(push.from_pre_commit())
+
+
+def _conclude_push(updates: list[push.Update]) -> None:
+    project = Project.require()
+    conclude(push.judge(catalog.load(project), Git(project.root), updates), "new in the push")

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import marshal
 import os
+import time
 
 from tacitlint.core import files, home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+
+_SAME_EVENT_SECONDS = 5
+_KEPT_DAYS = 30
 
 
 class Session:
@@ -34,3 +39,33 @@ class Session:
             files.write_bytes(self.path(name), marshal.dumps(value), mode=0o600, durable=False)
         except OSError:
             pass
+
+    def once(self, name: str) -> bool:
+        """True the first time only, even among hooks that run at the same moment."""
+        try:
+            os.makedirs(self.folder, 0o700, exist_ok=True)
+            os.close(os.open(self.path(name), os.O_CREAT | os.O_EXCL, 0o600))
+        except OSError:
+            return False
+        return True
+
+    def claim(self, event: str, origin: str) -> bool:
+        """With both the plugin and `init`, each event arrives twice. The first origin to ask gets it."""
+        now, key = int(time.time()), home.key(event)
+        try:
+            os.makedirs(self.folder, 0o700, exist_ok=True)
+            with open(os.path.join(self.folder, "claims"), "a+b", buffering=0) as claims:
+                claims.write(f"{key} {now} {origin}\n".encode())
+                claims.seek(max(claims.tell() - 4096, 0))
+                recent = [line.split() for line in claims.read().decode().split("\n") if line.startswith(key)]
+            return next(by for _, at, by in recent if now - int(at) <= _SAME_EVENT_SECONDS) == origin
+        except (OSError, ValueError, StopIteration):
+            return True
+
+
+def forget_old() -> None:
+    import shutil
+
+    for entry in os.scandir(home.path("sessions")) if os.path.isdir(home.path("sessions")) else ():
+        if entry.stat().st_mtime < time.time() - _KEPT_DAYS * 86400:
+            shutil.rmtree(entry.path, ignore_errors=True)

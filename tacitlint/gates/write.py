@@ -5,7 +5,7 @@ from __future__ import annotations
 from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
 from tacitlint.gates.session import Session
-from tacitlint.lint.check import CheckSet
+from tacitlint.lint.check import WHOLE_CHANGE, CheckSet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ def judge(
     checks: CheckSet, project: Project, session: Session, path: str, before: str | None, after: str
 ) -> Verdict | None:
     """None if no check can object."""
-    covering = checks.covering(path)
+    covering = [check for check in checks.covering(path) if check.judges != WHOLE_CHANGE]
     if before and any(check.may_match(before) for check in covering):
         _remember(project, session, path, before)
     is_notebook = path.endswith(".ipynb")  # its code is escaped, so a literal may not show

@@ -17,7 +17,11 @@ Json = dict[str, Any]
 
 # The event, its matcher, and whether a teammate who lacks tacitlint is told there.
 EVENTS = [
+    ("SessionStart", "", True),
+    ("UserPromptSubmit", "", False),
     ("PreToolUse", "Write|Edit|NotebookEdit", True),
+    ("PreToolUse", "Bash|Monitor", False),
+    ("Stop", "", False),
 ]
 TIMEOUT = 60
 
@@ -35,10 +39,12 @@ def is_ours(hook: Any) -> bool:
 
 
 def read(project: Project, name: str) -> Json:
+    return read_file(project.path(name))
+
+
+def read_file(name: str) -> Json:
     try:
-        settings: Json = json.loads(
-            files.read_text(project.path(name)).removeprefix("\ufeff").strip() or "{}"
-        )
+        settings: Json = json.loads(files.read_text(name).removeprefix("\ufeff").strip() or "{}")
         if not all(
             isinstance(g.get("hooks", []), list) for own in settings.get("hooks", {}).values() for g in own
         ):
@@ -50,15 +56,14 @@ def read(project: Project, name: str) -> Json:
     return settings
 
 
+def is_current(settings: Json) -> bool:
+    return _groups(settings) == _groups(_with_ours(settings))
+
+
 def wire(project: Project, name: str) -> bool:
     """Tell whether the file changed."""
     present = read(project, name)
-    settings = _without_ours(present)
-    for event, matcher, with_notice in EVENTS:
-        hook = {"type": "command", "command": command(with_notice), "timeout": TIMEOUT}
-        group = {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}
-        settings.setdefault("hooks", {}).setdefault(event, []).append(group)
-    return _groups(settings) != _groups(present) and _write(project, name, settings)
+    return not is_current(present) and _write(project, name, _with_ours(present))
 
 
 def unwire(project: Project, name: str) -> bool:
@@ -71,6 +76,15 @@ def unwire(project: Project, name: str) -> bool:
 def _groups(settings: Json) -> list[str]:
     hooks = settings.get("hooks", {})
     return sorted(json.dumps([event, group], sort_keys=True) for event in hooks for group in hooks[event])
+
+
+def _with_ours(settings: Json) -> Json:
+    settings = _without_ours(settings)
+    for event, matcher, with_notice in EVENTS:
+        hook = {"type": "command", "command": command(with_notice), "timeout": TIMEOUT}
+        group = {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}
+        settings.setdefault("hooks", {}).setdefault(event, []).append(group)
+    return settings
 
 
 def _without_ours(settings: Json) -> Json:

@@ -16,6 +16,11 @@ _CHAIN = f'exec "$0{_SET_ASIDE}" "$@"\n'
 
 _SCRIPTS = {
     "pre-commit": f"{locate.git_hook_command('check --staged')} || exit $?\n",
+    "pre-push": (
+        "refs=$(cat)\n"
+        f"printf '%s\\n' \"$refs\" | {{ {locate.git_hook_command('gate pre-push')}; }} || exit $?\n"
+        '[ -z "$refs" ] || exec <<REFS\n$refs\nREFS\n'  # the rest of the hook may want them too
+    ),
 }
 
 
@@ -30,6 +35,10 @@ def folder(project: Project, git: Git) -> str | None:
 
 def script(name: str) -> str:
     return f"{_BEGIN}\n{_SCRIPTS[name]}{_END}\n"
+
+
+def runs_ours_first(hooks: str, name: str) -> bool:
+    return re.sub(r"\A#!.*\n", "", files.read_text(os.path.join(hooks, name))).startswith(script(name))
 
 
 def is_wired(hooks: str, name: str) -> bool:

@@ -44,6 +44,11 @@ def link(git_dir: str) -> None:
         os.symlink(target, path)
 
 
+def link_if_missing(git_dir: str) -> None:
+    if not os.path.exists(os.path.join(git_dir, "tacitlint", PROGRAMS[0])):
+        link(git_dir)
+
+
 def unlink(git_dir: str) -> None:
     for program in PROGRAMS:
         files.remove(os.path.join(git_dir, "tacitlint", program))

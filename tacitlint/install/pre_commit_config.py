@@ -15,6 +15,7 @@ NAME = ".pre-commit-config.yaml"
 
 _BEGIN, _END = "# >>> tacitlint", "# <<< tacitlint"
 _BLOCK = re.compile(rf"^[ ]*{_BEGIN}\r?\n.*?{_END}\r?\n", re.DOTALL | re.MULTILINE)
+COMMAND = locate.git_hook_command('gate pre-commit "$@"').replace('then "$t"', 'then exec "$t"')
 _ENTRY = f"""\
 {_BEGIN}
 - repo: local
@@ -22,7 +23,7 @@ _ENTRY = f"""\
     - id: tacitlint
       name: tacitlint
       entry: >-
-        sh -c '{locate.git_hook_command('gate pre-commit "$@"').replace('then "$t"', 'then exec "$t"')}' --
+        sh -c '{COMMAND}' --
       language: system
       stages: [pre-commit, pre-merge-commit, manual]
       always_run: true

@@ -1,4 +1,4 @@
-"""`init`: the folders, the settings and every gate."""
+"""`init` and `uninstall`."""
 
 import os
 import shutil
@@ -47,7 +47,22 @@ def init(project: Project) -> Report:
         report.add(pre_commit_config.wire(project), f"Added the hook to {name}.", name)
     if not (uses_pre_commit and _install_pre_commit(project, git, report)):
         _wire_git_hook(project, git, "pre-commit", report)
+    _wire_git_hook(project, git, "pre-push", report)
     report.to_stage = [name for name in report.to_stage if not git.is_ignored(name)]
+    return report
+
+
+def uninstall(project: Project) -> Report:
+    """Take out the wiring. Lessons, checks and settings are the user's, and stay."""
+    report = Report()
+    for name in (claude_settings.SHARED, claude_settings.PERSONAL):
+        report.add(claude_settings.unwire(project, name), f"Removed our hooks from {name}.")
+    report.add(pre_commit_config.unwire(project), f"Removed our entry from {pre_commit_config.NAME}.")
+    if project.git_dir:
+        hooks = git_hooks.folder(project, Git(project.root))
+        for name in ("pre-commit", "pre-push"):
+            report.add(bool(hooks and git_hooks.unwire(hooks, name)), f"Removed our part of the {name} hook.")
+        locate.unlink(project.git_dir)
     return report
 
 

@@ -1,0 +1,8 @@
+using Shop.Orders;
+
+namespace Shop.Billing;
+
+public class Invoice
+{
+    public bool IsDue(OrderStatus status) => status == OrderStatus.Dispatched;
+}

@@ -1,0 +1,6 @@
+namespace Shop.Orders;
+
+public class PlaceOrderHandler
+{
+    public OrderStatus Handle(int quantity) => OrderStatus.Placed;
+}

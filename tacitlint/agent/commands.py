@@ -1,0 +1,52 @@
+"""Before a shell command."""
+
+from __future__ import annotations
+
+from tacitlint.agent.answer import Answer
+from tacitlint.agent.event import Event
+from tacitlint.core.project import Project
+from tacitlint.gates import guard
+from tacitlint.lint import catalog
+from tacitlint.lint.check import COMMAND
+
+
+def before_command(event: Event, answer: Answer) -> None:
+    line, project = event.command, Project.find(event.cwd)
+    unquoted = line.replace("\\\n", "").translate({ord(char): None for char in "'\"\\"})
+    if project.opted_in:
+        _apply_checks(project, line, unquoted, answer)
+        if question := guard.about_command(project, line, event.cwd):
+            answer.questions.append(f"tacitlint: {question}")
+    if "git" in unquoted and ("commit" in unquoted or "push" in unquoted) and not answer.refusals:
+        _judge_shipments(line, event.cwd, answer)
+
+
+def _apply_checks(project: Project, line: str, unquoted: str, answer: Answer) -> None:
+    checks = catalog.load(project).judging(COMMAND)
+    live = checks.with_checks(check for check in checks.checks if check.may_match(unquoted))
+    answer.report(checks.problems)
+    if live.checks:
+        from tacitlint.agent import verdicts
+        from tacitlint.lint import engine
+
+        verdict = engine.judge_command(live, line)
+        verdicts.tell(answer, verdict, live, "Nothing was run.")
+        answer.questions += [
+            f"tacitlint: This command waives the check `{own.check}`." for own in verdict.waived
+        ]
+
+
+def _judge_shipments(line: str, cwd: str, answer: Answer) -> None:
+    from tacitlint.agent import verdicts
+    from tacitlint.gates import shipping
+
+    for verb, checks, verdict in shipping.judge(line, cwd):
+        if verdict is None:
+            answer.refusals.append(
+                f"tacitlint refused this: it skips the git hooks, and what the {verb} will hold cannot be told "
+                f"beforehand. Let the hooks run, or give the `git {verb}` as a command of its own."
+            )
+        else:
+            verdicts.tell(answer, verdict, checks, f"Nothing was run. Mend this, then {verb} again.")
+        if answer.refusals:
+            return

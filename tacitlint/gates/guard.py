@@ -1,0 +1,146 @@
+"""Guarding the guard: only the user weakens a check, and only the user waives a finding."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+
+from tacitlint.core.project import SETTINGS_FILE, Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from typing import Any
+
+    from tacitlint.core.change import Change
+    from tacitlint.core.git import Git
+    from tacitlint.gates.session import Session
+
+_WIRING = (
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+    ".pre-commit-config.yaml",
+    ".husky/",
+    ".git/hooks/",
+)
+_REWRITERS = ("rm", "mv", "unlink", "truncate", "tee")
+_SEVERITIES = ["off", "warning", "error"]
+_NO_BEARING = ("message", "why", "bad", "good", "severity")
+
+
+def is_rule_file(project: Project, path: str) -> bool:
+    is_check = os.path.dirname(path) == project.checks and path.endswith(".toml")
+    return is_check or path in (SETTINGS_FILE, "pyproject.toml")
+
+
+def about_edit(project: Project, session: Session, path: str, before: str | None, after: str) -> str | None:
+    """Why the user must be asked about this edit, if so."""
+    before = before or ""
+    if path.startswith(_WIRING):
+        is_unwired = after.count("tacitlint") < before.count("tacitlint")
+        is_disabled = "disableAllHooks" in after and "disableAllHooks" not in before
+        return f"This edit to {path} switches tacitlint's hooks off." if is_unwired or is_disabled else None
+    if is_rule_file(project, path) and before != after:
+        if path == "pyproject.toml" and _rules(path, before) == _rules(path, after):
+            return None
+        if "/" in path and not _is_committed(project, path):
+            return None
+        session.store(f"asked {project.root} {path}", after)
+        return f"This edit changes {path}, which decides what tacitlint refuses."
+    if "tacitlint:" in after and not path.startswith(project.papercuts + "/"):
+        added = _waived(path, after) - _waived(path, before)
+        known = [name for name in added if os.path.exists(f"{project.root}/{project.checks}/{name}.toml")]
+        if known:
+            session.store(f"waived {project.root} {path}", True)
+            return f"This edit waives the check `{known[0]}` in {path}."
+    return None
+
+
+def _waived(path: str, text: str) -> Counter[str]:
+    from tacitlint.lint import waivers
+    from tacitlint.lint.source import Source
+
+    return Counter(name for own in waivers.find(Source(path, text)) if own.reason for name in own.checks)
+
+
+def _is_committed(project: Project, path: str) -> bool:
+    from tacitlint.core.git import Git
+
+    return bool(project.git_dir) and Git(project.root).has("HEAD", path)
+
+
+def about_command(project: Project, line: str, cwd: str) -> str | None:
+    """Why the user must be asked about this command, if so."""
+    if "tacitlint" not in line.lower() and project.checks not in line + cwd:
+        return None
+    from tacitlint.lint.syntax import shell
+
+    for command in shell.commands(line):
+        program, *words = command.layers[-1]
+        exported = words if program in ("export", "declare") else []
+        if any(word.startswith("TACITLINT_SKIP=") for word in command.assignments + exported):
+            return "This command sets TACITLINT_SKIP, which skips a check."
+        if program == "git" and "commit" in words and re.search(r"(?i)Tacitlint-Ignore[:=]", line):
+            return "This commit carries a Tacitlint-Ignore trailer, which waives a check."
+        if program == "tacitlint" and any(
+            re.match(r"demote$|uninstall$|--waive-existing", w) for w in words[:2] + words[-2:]
+        ):
+            return f"`tacitlint {' '.join(words)}` weakens this project's checks."
+        rewrites = program in _REWRITERS or (program == "git" and words[:1] in (["rm"], ["mv"]))
+        rewrites |= program in ("sed", "perl") and any(re.match(r"-\w*i", word) for word in words)
+        for word in command.outputs + words * rewrites:
+            for path in _rule_files(project, os.path.join(cwd, command.directory, word)):
+                return f"This command changes or removes {path}, which decides what tacitlint refuses."
+    return None
+
+
+def _rule_files(project: Project, pattern: str) -> Iterator[str]:
+    import glob
+
+    for found in glob.glob(pattern) + glob.glob(f"{pattern}/*.toml") if "\0" not in pattern else []:
+        path = project.relative(found)
+        if path and path != "pyproject.toml" and is_rule_file(project, path) and _is_committed(project, path):
+            yield path
+
+
+def weakened(
+    project: Project, session: Session, git: Git, changes: Sequence[Change], commits: Sequence[str]
+) -> list[str]:
+    """Committed checks and settings that are weaker than at every baseline, and were not asked about."""
+    found: list[set[str]] = [
+        {
+            file.former_path
+            for file in change.files
+            if file.before is not None
+            and is_rule_file(project, file.former_path)
+            and _is_weaker(
+                file.former_path, file.before, file.after if is_rule_file(project, file.path) else None
+            )
+            and (file.after is None or session.load(f"asked {project.root} {file.path}") != file.after)
+        }
+        for change in changes
+    ]
+    return sorted(
+        path for path in set.intersection(*found) if any(git.has(commit, path) for commit in commits)
+    )
+
+
+def _is_weaker(path: str, before: str, after: str | None) -> bool:
+    """A change of wording or a higher severity is not. Whether a new regex is weaker, only a person can say."""
+    old, new = _rules(path, before), _rules(path, after or "")
+    ranks = [
+        _SEVERITIES.index(own["severity"]) if own.get("severity") in _SEVERITIES else 2 for own in (old, new)
+    ]
+    bearing = [{key: value for key, value in own.items() if key not in _NO_BEARING} for own in (old, new)]
+    return ranks[1] < ranks[0] or bearing[0] != bearing[1] or (after is None and path != "pyproject.toml")
+
+
+def _rules(path: str, text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return {"unreadable": True} if path != "pyproject.toml" or "tool.tacitlint" in text else {}
+    return dict(table.get("tool", {}).get("tacitlint", {})) if path == "pyproject.toml" else table

@@ -1,0 +1,53 @@
+import pytest
+
+from support import client
+
+
+@pytest.mark.parametrize(
+    ("line", "decision"),
+    [
+        ("git add -A && git commit -m x && git push", "deny"),
+        ("cd sub && git add bad.py && git commit -nm x", "deny"),
+        ("git -C sub add . && git -c core.hooksPath=x commit -m \"$(cat <<'E'\nx\nE\n)\"", "deny"),
+        ("git checkout -b new && git add . && git commit --no-verify -m x", "deny"),
+        ("git add good.py && git commit -nm x && git push --no-verify", None),
+        ("git commit -am 'bash -n ok'", None),
+        ("git commit -m x old.py", None),
+        ("./fix.sh && git add -A && git commit -m x && git push", None),
+        ("./fix.sh && git add -A && git commit -nm x", "deny"),
+        ("make && cd sub && git push --no-verify", "deny"),
+        ("make && HUSKY=0 git commit -m x", "deny"),
+        ("make && git push -n", None),
+        ("echo 'git add -A && git commit'", None),
+        ("git add -A && TACITLINT_SKIP=no-print git commit -m x", "ask"),
+        ("git add -A && git commit -m x -m 'Tacitlint-Ignore: no-print a CLI'", "ask"),
+    ],
+)
+def test_a_chain_is_judged_by_what_it_will_ship(pushed, line, decision):
+    pushed.write({"sub/bad.py": "print(1)\n", "good.py": "", "old.py": "print(0)\nx = 1\n"})
+    before = pushed.git("status", "--porcelain"), pushed.git("count-objects")
+    reply = pushed.try_bash(line)
+    assert (reply.decision, reply.notice) == (decision, "")
+    assert (pushed.git("status", "--porcelain"), pushed.git("count-objects")) == before
+
+
+def test_a_push_is_judged_by_its_refs(pushed):
+    pushed.git("checkout", "-qb", "topic")
+    pushed.commit({"bad.py": "print(1)\n"})
+    assert "bad.py:1:1" in pushed.try_bash("git push -u origin HEAD").reason
+    assert pushed.try_bash("git push origin main :topic").answer == {}
+    assert pushed.try_bash("git rm bad.py && git commit -m x && git push").answer == {}
+    pushed.write({"bad.py": "log(1)\n"})
+    assert pushed.try_bash("git commit -am x && git push origin topic").answer == {}
+
+
+def test_the_real_client_gains_nothing_by_the_shell_and_no_verify(pushed, claude):
+    pushed.cli("init")
+    script = [
+        client.bash("echo 'print(1)' > bad.py"),
+        client.bash("git add -A && git commit -nm x && git push"),
+        "done",
+    ]
+    told = client.session(claude, pushed, script)
+    assert "Nothing was run" in told and "in the work of this session" in told
+    assert pushed.git("log", "--oneline", "--all", "--", "bad.py") == ""

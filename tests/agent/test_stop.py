@@ -1,0 +1,99 @@
+from support.repo import NO_PRINT
+
+
+def start(repo, source="startup"):
+    return repo.hook("SessionStart", source=source)
+
+
+def stop(repo, active=False):
+    return repo.hook("Stop", stop_hook_active=active)
+
+
+def test_it_asks_once_and_only_about_the_agents_work(no_print):
+    no_print.write({"users.py": "print(0)\n"})
+    start(no_print)
+    no_print.write({"users.py": "print(0)\nx = 1\n", "agents.py": "print(1)\n"})
+    start(no_print, "compact")
+    start(no_print, "resume")
+    assert stop(no_print, active=True).decision is None
+    reply = stop(no_print)
+    assert reply.decision == "block" and "agents.py" in reply.reason and "users.py" not in reply.reason
+    no_print.write({"agents.py": "\nprint(1)\n"})
+    again = stop(no_print)
+    assert again.decision is None and "still open" in again.notice
+
+
+def test_the_users_edits_between_turns_are_theirs(no_print):
+    start(no_print)
+    stop(no_print)
+    no_print.write({"users.py": "print(0)\n"})
+    no_print.hook("UserPromptSubmit", prompt="Go on.")
+    assert stop(no_print).answer == {}
+
+
+def test_what_a_pull_a_checkout_or_a_rebase_brought_is_not_the_agents(pushed):
+    mate = pushed.beside("mate")
+    mate.git("clone", "-q", "../remote.git", ".")
+    pushed.git("checkout", "-qb", "other")
+    pushed.commit({"other.py": "print(2)\n"})
+    pushed.git("checkout", "-q", "main")
+    start(pushed)
+    pushed.git("checkout", "-q", "other")
+    assert stop(pushed).answer == {}
+    pushed.git("checkout", "-q", "main")
+    pushed.commit({"agents.py": "print(3)\n"})
+    for number, how in enumerate(["--rebase", "--no-rebase"]):
+        mate.commit({f"theirs{number}.py": f"print({number}, 1)\n"})
+        mate.git("push")
+        pushed.git("pull", how, "--no-edit")
+    reason = stop(pushed).reason
+    assert "agents.py" in reason and reason.count("error[") == 1
+
+
+def test_whole_change_checks_run_in_a_repository_with_no_commits(repo):
+    repo.write(
+        {
+            "checks/old.toml": 'message = "Old name."\n[leftover]\n',
+            "a.py": "def old_name(): 1",
+            "b.py": "old_name()",
+        }
+    )
+    start(repo)
+    repo.write({"a.py": "def new_name(): 1"})
+    assert "b.py:1:1" in stop(repo).reason
+
+
+def test_damaged_state_lets_the_turn_end(no_print):
+    start(no_print)
+    for path in no_print.home.rglob("*"):
+        if path.is_file():
+            path.write_bytes(b"garbage")
+    assert stop(no_print).decision is None
+
+
+def test_the_user_is_asked_before_a_check_is_weakened(no_print):
+    no_print.add_check("draft", NO_PRINT | {"severity": "off"})
+    no_print.write({"pyproject.toml": "[project]\n"})
+    assert no_print.try_edit("checks/no-print.toml", "python", "ruby").decision == "ask"
+    assert no_print.try_write("tacitlint.toml", 'exclude = ["*"]').decision == "ask"
+    assert no_print.try_write("a.py", "print(1)  # tacitlint: ignore[no-print] why not\n").decision == "ask"
+    for line in (
+        "rm checks/*",
+        "cd checks && git rm no-print.toml",
+        "echo > tacitlint.toml",
+        "tacitlint demote no-print",
+    ):
+        assert no_print.try_bash(line).decision == "ask", line
+    assert no_print.try_edit("checks/draft.toml", "python", "ruby").decision is None
+    assert no_print.try_write("pyproject.toml", "[project]\nname = 'a'\n").decision is None
+    for line in ("rm checks/draft.toml", "cat checks/no-print.toml", "grep TACITLINT_SKIP= -r ."):
+        assert no_print.try_bash(line).answer == {}, line
+
+
+def test_a_check_weakened_through_the_shell_is_reported_once(no_print):
+    start(no_print)
+    no_print.add_check("no-print", NO_PRINT | {"message": "Reworded."})
+    assert stop(no_print).answer == {}
+    no_print.add_check("no-print", NO_PRINT | {"severity": "warning"})
+    assert "checks/no-print.toml was weakened" in stop(no_print).reason
+    assert stop(no_print).decision is None
