@@ -27,9 +27,11 @@ def _apply_checks(project: Project, line: str, unquoted: str, answer: Answer) ->
     answer.report(checks.problems)
     if live.checks:
         from tacitlint.agent import verdicts
+        from tacitlint.core import blocks
         from tacitlint.lint import engine
 
         verdict = engine.judge_command(live, line)
+        blocks.record(project, "command", verdict, line)
         verdicts.tell(answer, verdict, live, "Nothing was run.")
         answer.questions += [
             f"tacitlint: This command waives the check `{own.check}`." for own in verdict.waived

@@ -48,6 +48,7 @@ def at_stop(event: Event, answer: Answer) -> None:
 
 def _review(project: Project, event: Event, answer: Answer) -> None:
     from tacitlint.agent import verdicts
+    from tacitlint.core import blocks
     from tacitlint.gates import stop
     from tacitlint.render.text import place
 
@@ -59,6 +60,7 @@ def _review(project: Project, event: Event, answer: Answer) -> None:
     may_ask = not event.payload.get("stop_hook_active")
     fresh = stop.not_yet_told(event.session, due) if may_ask else []
     if fresh:
+        blocks.record(project, "stop", verdict._replace(findings=fresh))
         answer.refusals.append(
             f"tacitlint found this in the work of this session:\n\n{verdicts.describe(fresh, checks)}\n\n"
             "Mend it. If a finding is wrong, say so and stop: it will not be raised again."

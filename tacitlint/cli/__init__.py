@@ -14,9 +14,9 @@ from tacitlint.render.terminal import safe
 _MODULES = {
     "setup": ["init", "doctor", "uninstall"],
     "checking": ["check", "gate"],
-    "proving": ["test", "backtest"],
-    "promoting": ["promote"],
-    "lessons": ["list"],
+    "proving": ["test", "try", "backtest", "schema"],
+    "promoting": ["promote", "demote", "import"],
+    "lessons": ["list", "explain"],
 }
 
 

@@ -6,6 +6,7 @@ from typing import NoReturn
 import click
 
 from tacitlint.cli import output
+from tacitlint.core import blocks
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
@@ -38,7 +39,7 @@ def check(
     project = Project.require()
     checks, git = catalog.load(project), Git(project.root)
     if staged:
-        conclude(commits.staged(checks, git), "new in the index", output_format)
+        conclude(_recorded(project, "commit", commits.staged(checks, git)), "new in the index", output_format)
     if from_ref is not None:
         conclude(
             commits.in_range(checks, git, from_ref, to_ref or "HEAD"), f"new since {from_ref}", output_format
@@ -48,6 +49,11 @@ def check(
         checks = checks.named([waive_existing])
         output.remark(f"Wrote {count(waive.waive_existing(checks, project, names), 'waiver')}.")
     conclude(whole_files.judge(checks, project, names), "", output_format)
+
+
+def _recorded(project: Project, gate: str, verdict: Verdict) -> Verdict:
+    blocks.record(project, gate, verdict)
+    return verdict
 
 
 def conclude(verdict: Verdict, scope: str, output_format: str = "text") -> NoReturn:
@@ -79,7 +85,8 @@ def gate() -> None:
 def pre_commit_gate(names: tuple[str, ...]) -> None:
     """The hook of the pre-commit framework."""
     project = Project.require()
-    conclude(*pre_commit.judge(catalog.load(project), project, names))
+    verdict, scope = pre_commit.judge(catalog.load(project), project, names)
+    conclude(_recorded(project, "commit", verdict) if scope else verdict, scope)
 
 
 @gate.command("pre-push")
@@ -96,4 +103,5 @@ def pre_commit_push_gate() -> None:
 
 def _conclude_push(updates: list[push.Update]) -> None:
     project = Project.require()
-    conclude(push.judge(catalog.load(project), Git(project.root), updates), "new in the push")
+    verdict = push.judge(catalog.load(project), Git(project.root), updates)
+    conclude(_recorded(project, "push", verdict), "new in the push")

@@ -1,11 +1,14 @@
 """Reading the lessons."""
 
+import textwrap
+
 import click
 
 from tacitlint.cli import output
 from tacitlint.core.project import Project
-from tacitlint.papercuts import fields
-from tacitlint.papercuts.store import Store, read_outside
+from tacitlint.lint import catalog
+from tacitlint.papercuts import fields, log
+from tacitlint.papercuts.store import Store, named, read_outside
 from tacitlint.render.terminal import count, shorten
 
 
@@ -29,3 +32,26 @@ def list_lessons(source: str | None, output_format: str) -> None:
             f"{own.hits:>3}  {own.state:<9}  {own.id:<{width}}  {shorten(fields.summary(own.text), 70)}"
         )
     output.say(f"{count(len(papercuts), 'lesson')}.")
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+def explain(name: str) -> None:
+    """Show a lesson, its hits and their sources, and its check."""
+    project = Project.require()
+    store, file = Store.of(project), f"{project.checks}/{name}.toml"
+    papercuts, check = store.load(), catalog.read_files(project).get(file)
+    if check is None or name in {own.id for own in papercuts}:
+        own = named(papercuts, name)
+        output.say(f"{own.id}: {own.state}, {count(own.hits, 'hit')} ({own.place})\n")
+        output.say(textwrap.indent(own.text, "  ") + "\n")
+        for entry in store.log.entries.get(name, []):
+            details = [str(entry[key]) for key in ("source", "reason") if entry.get(key)]
+            adopted = [f"{entry.get('hits')} earlier"] if entry.get("event") == log.ADOPTED else []
+            output.say(
+                f"  {str(entry.get('time'))[:10]}  {entry.get('event')!s:<8}  {' '.join(adopted + details)}".rstrip()
+            )
+    if check is not None:
+        output.say(
+            f"\n{file}:\n\n{textwrap.indent(check.decode('utf-8', 'replace'), '  ')}".replace("\r\n", "\n")
+        )

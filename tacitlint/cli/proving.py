@@ -1,15 +1,19 @@
 """Trying checks on their examples and on history."""
 
+import json
 import sys
 
 import click
 
 from tacitlint.cli import output
+from tacitlint.cli.checking import conclude
 from tacitlint.core.errors import Problem
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.lint import backtest, catalog, examples, loader
-from tacitlint.lint.check import require_known
+from tacitlint.gates import whole_files
+from tacitlint.lint import backtest, catalog, examples, loader, reference
+from tacitlint.lint.check import CheckSet, require_known
+from tacitlint.lint.syntax import outline
 from tacitlint.render import text
 from tacitlint.render.terminal import count, shorten
 
@@ -67,3 +71,43 @@ def run_backtest(ids: tuple[str, ...], commits: int, output_format: str) -> None
                 output.say(f"  {commit.id[:9]} {shorten(commit.subject, 50):<50} {text.place(findings[0])}")
         output.say(f"Replayed {count(len(result.flagged), 'check')} over {count(result.commits, 'commit')}.")
     sys.exit(2 if result.problems else 0)
+
+
+@click.command("try")
+@click.argument("paths", nargs=-1, type=click.Path())
+@click.option("--regex", help="A Python regular expression.")
+@click.option("--pattern", help="An ast-grep pattern.")
+@click.option("--query", help="A tree-sitter query.")
+@click.option("--tree", "snippet", metavar="CODE", help="Print the syntax tree of this code instead.")
+@click.option("--language", "-l", help="Needed for all but --regex.")
+@output.format_option()
+def try_once(
+    paths: tuple[str, ...],
+    regex: str | None,
+    pattern: str | None,
+    query: str | None,
+    snippet: str | None,
+    language: str | None,
+    output_format: str,
+) -> None:
+    """Run a one-off regex, pattern or query over the tree."""
+    tables = {"grep": {"regex": regex}, "pattern": {"match": pattern}, "query": {"match": query}}
+    given = {kind: table | {"language": language} for kind, table in tables.items() if any(table.values())}
+    if len(given) + bool(snippet) != 1 or not (language or regex):
+        raise click.UsageError("Give --regex, or --language with one of --pattern, --query and --tree.")
+    if snippet and language:
+        output.say(outline.of(snippet, language))
+        return
+    project = Project.find()
+    table = {"message": "A match.", "severity": "warning", "bad": [""], "good": [""], **given}
+    checks = CheckSet([loader.compile_table("try.toml", table)], catalog.exempt(project))
+    conclude(whole_files.judge(checks, project, whole_files.select(project, paths)), "", output_format)
+
+
+@click.command()
+@click.option("--format", "output_format", type=click.Choice(["json", "text"]), default="json")
+def schema(output_format: str) -> None:
+    """Print the format of check files, as a JSON Schema or as text."""
+    click.echo(
+        json.dumps(reference.json_schema(), indent=2) if output_format == "json" else reference.as_text()
+    )

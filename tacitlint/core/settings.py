@@ -15,6 +15,7 @@ SHARED = {
     "checks": Key(TEXT, "The folder of checks."),
     "exclude": Key(TEXTS, "Globs of files that no check looks at."),
     "promote_at": Key(COUNT, "The hits at which a lesson is due for promotion.", 2),
+    "cap": Key(COUNT, "The most open or advice lessons; more go to the backlog.", 30),
 }
 
 

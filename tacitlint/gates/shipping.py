@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tacitlint.core import blocks
 from tacitlint.core.errors import Problem
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
@@ -77,6 +78,7 @@ def judge(line: str, cwd: str) -> Iterator[Shipment]:
                 hooks_are_off or _has(given, "--no-verify") or any(map(_SKIPS_HOOKS.match, settings))
             )
             if verb != "add" and rehearsal.checks.checks and (verdict or skips_hooks):
+                blocks.record(project, verb, verdict or Verdict())
                 yield Shipment(verb, rehearsal.checks, verdict)
 
 

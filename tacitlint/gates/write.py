@@ -25,6 +25,7 @@ def judge(
     live = checks.with_checks(check for check in covering if is_notebook or check.may_match(after))
     if not live.checks:
         return None
+    from tacitlint.core import blocks
     from tacitlint.core.change import Change, FileChange
     from tacitlint.core.git import Git
     from tacitlint.lint import engine
@@ -47,6 +48,7 @@ def judge(
         and Git(project.root).is_ignored(path)
     ):
         return None
+    blocks.record(project, "write", verdict, after)
     return verdict
 
 

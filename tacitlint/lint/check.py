@@ -39,6 +39,7 @@ class Check:
     paths: list[str]
     bad: list[Example]
     good: list[Example]
+    must_spare: list[Example]
     scope: globs.Scope
     judges: str
     spec: dict[str, Any]  # the kind's own table, compiled

@@ -70,6 +70,8 @@ class Examiner:
         def find(check: Check) -> Iterable[Finding]:
             if check.judges == WHOLE_CHANGE:
                 pairs = kind.find_in_change(check, change)
+            elif check.spec.get("by_hand") and change.tree:
+                pairs = []
             else:
                 pairs = (pair for file in change.files for pair in kind.find_in_file(check, file))
             return [found for source, hit in pairs for found in findings.from_hits(check, source, [hit])]

@@ -8,7 +8,7 @@ from tacitlint.core.errors import Problem
 from tacitlint.core.finding import Verdict
 from tacitlint.core.globs import expand_braces
 from tacitlint.lint import engine
-from tacitlint.lint.check import COMMAND, Check, CheckSet, Example
+from tacitlint.lint.check import COMMAND, FILE_CHANGE, Check, CheckSet, Example
 from tacitlint.lint.syntax import languages
 
 # For a check that tells code from comments and names no language.
@@ -16,11 +16,10 @@ _LIKELY_SUFFIXES = (".py", ".js", ".sql", ".html")
 
 
 def failures(check: Check) -> list[str]:
+    goods = check.good + check.must_spare * (check.severity == "error")
     try:
         missed = [f"misses its bad example {show(bad)}" for bad in check.bad if not catches(check, bad)]
-        return missed + [
-            f"flags its good example {show(good)}" for good in check.good if not spares(check, good)
-        ]
+        return missed + [f"flags its good example {show(good)}" for good in goods if not spares(check, good)]
     except Problem as error:
         return [f"cannot run on its examples: {str(error).removeprefix(check.file + ': ')}"]
 
@@ -43,7 +42,9 @@ def spares(check: Check, example: Example) -> bool:
 def _outcomes(check: Check, example: Example) -> list[bool]:
     """Whether the example is flagged, for each way to read it."""
     if isinstance(example, dict):
-        return [_flags(engine.judge(CheckSet([check]), [_change(example)]))]
+        change = _change(example)
+        as_judged = change._replace(tree=None) if check.judges == FILE_CHANGE else change
+        return [_flags(engine.judge(CheckSet([check]), [as_judged]))]
     if check.judges == COMMAND:
         return [_flags(engine.judge_command(CheckSet([check]), example))]
     if not check.reads_text:  # only its path matters, so that is what a bare example gives

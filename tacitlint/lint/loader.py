@@ -56,6 +56,8 @@ KEYS = {
     "source": Key(TEXT, "The lessons file that the check came from, which it does not look at.", ""),
     "bad": Key(_EXAMPLES, "Examples that the check must catch.", []),
     "good": Key(_EXAMPLES, "Examples that the check must spare.", []),
+    "demoted": Key(TEXT, "Why `demote` made it a warning.", ""),
+    "must_spare": Key(_EXAMPLES, "What it once blocked wrongly. It must spare these to be an error.", []),
 }
 
 

@@ -12,6 +12,7 @@ from tacitlint.papercuts import ids
 
 HIT = "hit"  # one source met the mistake
 ADOPTED = "adopted"  # `hits` that the lesson had without the log's knowledge
+IMPORTED = "imported"  # with the `digest` of its text, so that it is known again after rewording
 PROMOTED = "promoted"
 ADVICE = "advice"  # no check could be made: `reason`, and the `hits` and `digest` at the time
 

@@ -72,19 +72,15 @@ class _Reader:
         header = len(split_lines(front_matter.split(clean)[0]))
         self.lines = [line.rstrip("\r\n") for line in split_lines(clean)]
         self.lines[:header] = [""] * header
-        self.code = self._code_lines(_PARSER.parse("\n".join(self.lines)))
+        self.code = _code_lines(_PARSER.parse("\n".join(self.lines)))
         for number, line in enumerate(self.lines):
             if number not in self.code:
                 self.lines[number] = _OTHER_BULLET.sub(r"\1- ", line)
                 if re.match(r"(<{7}|>{7}) ", line):
                     raise Problem(f"line {number + 1}: an unresolved merge conflict. Resolve it")
         tokens = _PARSER.parse("\n".join(self.lines) + "\n")
-        self.code = self._code_lines(tokens)
+        self.code = _code_lines(tokens)
         self.blocks = Node(tokens).children
-
-    @staticmethod
-    def _code_lines(tokens: list[Token]) -> set[int]:
-        return {line for token in tokens if token.type == "fence" for line in range(*token.map or (0,))}
 
     def lessons(self) -> Iterator[Lesson]:
         template_level = None
@@ -95,7 +91,11 @@ class _Reader:
             if _TEMPLATE_TITLE.fullmatch(section.title) and not is_marked:
                 template_level = section.level
             elif template_level is None or is_marked or _ENTRY_TITLE.match(section.title):
-                yield from (found for found in self._in_section(section) if not _is_empty(found.text))
+                yield from (
+                    found
+                    for found in self._in_section(section)
+                    if found.marker.id or not _is_empty(found.text)
+                )
 
     def _sections(self) -> list[_Section]:
         sections = [_Section()]
@@ -225,7 +225,7 @@ class _Reader:
             own = marker.parse(found[1]) if found else marker.Marker()
         except Problem as error:
             raise Problem(f"line {line + 1}: {error}") from error
-        lines = [self.lines[n] if n in self.code else _plain(self.lines[n]) for n in range(start, end)]
+        lines = [self.lines[n] if n in self.code else _plain(self.lines[n], shape) for n in range(start, end)]
         if shape == "item" and (bullet := BULLET.match(lines[0])):
             indent = len(bullet[0].expandtabs(4))
             rest = [re.sub(r"^\t", "    ", line) for line in lines[1:]]
@@ -236,12 +236,16 @@ class _Reader:
         return Lesson(textwrap.dedent("\n".join(lines)).strip(), start, end, own, line, context, shape)
 
 
-def _plain(line: str) -> str:
+def _plain(line: str, shape: str) -> str:
     """A line of prose without its marker, and with a heading made a title or a label."""
-    line = marker.remove(line).rstrip()
-    if heading := re.fullmatch(r"#{1,6}[ \t]+(.*)", line):
+    line = marker.unescape(marker.remove(line).rstrip())
+    if shape == "section" and (heading := re.fullmatch(r"#{1,6}[ \t]+(.*)", line)):
         return f"{heading[1].rstrip(':：')}:" if fields.role_of_title(heading[1]) else heading[1]
     return line
+
+
+def _code_lines(tokens: list[Token]) -> set[int]:
+    return {line for token in tokens if token.type == "fence" for line in range(*token.map or (0,))}
 
 
 def _extent(node: Node) -> tuple[int, int]:
@@ -255,3 +259,18 @@ def _is_empty(text: str) -> bool:
     if text.startswith(("```", "~~~")) or "```" in text:
         return False
     return all(_PLACEHOLDER.fullmatch(part) for part in body)
+
+
+def as_item(text: str, own: marker.Marker) -> str:
+    """Any text as one list item that carries the marker."""
+    lines = [line.rstrip() for line in split_lines(text.strip().replace("\0", "\ufffd"))]
+    if re.match(r"```|~~~|[-*+>#<|]|\d+[.)]", lines[0]) and not lines[0].startswith("**"):
+        lines.insert(0, "")  # it would open a block of its own, so the marker gets the first line
+    code = _code_lines(_PARSER.parse("- x" + "\n  ".join(lines)))
+    lines = [line if number in code else marker.escape(line) for number, line in enumerate(lines)]
+    return (
+        "\n".join(
+            [f"- {lines[0]} {own}".replace("-  ", "- ", 1), *(f"  {line}".rstrip() for line in lines[1:])]
+        )
+        + "\n"
+    )

@@ -61,3 +61,14 @@ def place(line: str, marker: Marker, in_table: bool = False) -> str:
 def remove(line: str) -> str:
     found = PATTERN.search(line)
     return line[: found.start()].rstrip() + line[found.end() :] if found else line
+
+
+def escape(line: str) -> str:
+    """Text that only looks like a marker stays text."""
+    found = PATTERN.search(line)
+    return f"{line[: found.start()]}\\{line[found.start() :]}" if found else line
+
+
+def unescape(line: str) -> str:
+    bare = re.sub(r"\\(?=[\[［【][^][［］【】]*[\]］】][.。|\s]*$)", "", line)
+    return bare if PATTERN.search(bare) else line

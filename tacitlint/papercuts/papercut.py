@@ -10,6 +10,11 @@ from tacitlint.papercuts import ids, markdown
 CANDIDATE, OPEN, BACKLOG, PROMOTED, ADVICE = "candidate", "open", "backlog", "promoted", "advice"
 
 
+_FORBIDS = re.compile(
+    r"\W*(?:never(?: do| use)?|don'?ts?|do not|forbidden|banned|禁止(?:事项)?)\b[^\w`]*", re.IGNORECASE
+)
+
+
 class Papercut(NamedTuple):
     id: str
     state: str
@@ -21,6 +26,17 @@ class Papercut(NamedTuple):
     @property
     def text(self) -> str:
         return self.lesson.text
+
+    @property
+    def text_in_context(self) -> str:
+        """With the lead-in or heading that it cannot be read without, such as "Never:" or "In `src/`"."""
+        lead = self.lesson.context.rpartition("\n")[2].strip(" -*_")
+        if _FORBIDS.fullmatch(lead) and not _FORBIDS.match(self.text):
+            return f"Never {self.text}"
+        is_needed = (
+            lead.endswith((":", "：")) or re.match(r"(?i)(?:in|when|for|inside)\b", lead) or "/`" in lead
+        )
+        return f"{lead.rstrip(':：*')}: {self.text}" if is_needed else self.text
 
     @property
     def hits(self) -> int:

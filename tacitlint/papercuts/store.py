@@ -1,11 +1,12 @@
 """A folder of papercuts, edited in place with every other byte kept."""
 
+import os
 from functools import cached_property
 from typing import Any
 
 from filelock import BaseFileLock
 
-from tacitlint.core import files, home
+from tacitlint.core import files, front_matter, home
 from tacitlint.core.errors import Problem
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
@@ -55,6 +56,24 @@ class Store:
 
     def get(self, lesson_id: str) -> Papercut:
         return named(self.load(), lesson_id)
+
+    def add(
+        self, text: str, paths: list[str], own: marker.Marker, present: list[Papercut], cap: int
+    ) -> Papercut:
+        """A lesson in a file of its own: in the backlog, if the tier is at its cap."""
+        taken = {lesson.id for lesson in present}
+        name = own.id if own.id and own.id not in taken else ids.derive(text, taken)
+        is_full = sum(lesson.state in (OPEN, ADVICE) for lesson in present) >= cap
+        folder = f"{self.folder}/backlog" if is_full else self.folder
+        while name in taken or os.path.lexists(os.path.join(self.root, folder, f"{name}.md")):
+            name = f"{name[:50]}-{ids.digest(name + text)[:4]}"
+        file = f"{folder}/{name}.md"
+        content = front_matter.render({"paths": paths} if paths else {}) + markdown.as_item(
+            text, own._replace(id=name)
+        )
+        (added,) = papercut.read({file: (content, BACKLOG if is_full else OPEN)})
+        files.write_text(files.within(self.root, file), content)
+        return added
 
     def mark(self, own: Papercut, **changes: Any) -> None:
         """Change a lesson's marker, and write its id down so that it outlasts rewording."""

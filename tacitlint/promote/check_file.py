@@ -16,13 +16,13 @@ def render(table: Table, comment: str = "") -> str:
     document = tomlkit.document()
     if comment:
         document.add(tomlkit.comment(comment))
-    for key in loader.KEYS:
-        if table.get(key):
-            document[key] = _item(table[key])
+    for key in dict.fromkeys([*loader.KEYS, *table]):  # an unknown key is kept, for the loader to name
+        if table.get(key) and not (key in kinds.NAMES and isinstance(table[key], dict)):
+            document[key] = item(table[key])
     for kind in kinds.NAMES:
-        if kind in table:
+        if isinstance(table.get(kind), dict):
             document[kind] = tomlkit.table()
-            document[kind].update({key: _item(value) for key, value in table[kind].items()})
+            document[kind].update({key: item(value) for key, value in table[kind].items()})
     body = tomlkit.dumps(document)
     return _HEADER.format(ids.digest(body)) + body
 
@@ -32,17 +32,17 @@ def is_untouched(text: str) -> bool:
     return f"{header}\n" == _HEADER.format(ids.digest(body))
 
 
-def _item(value: Any) -> Any:
+def item(value: Any) -> Any:
     if isinstance(value, str):
         plainer_in_single_quotes = re.search(r'[\\"]', value) and "'" not in value and value.isprintable()
         return tomlkit.string(value, literal=True) if plainer_in_single_quotes else _basic(value)
     if isinstance(value, list):
         array = tomlkit.array()
-        array.extend(map(_item, value))
+        array.extend(map(item, value))
         return array.multiline(len(array.as_string()) > 90)
     if isinstance(value, dict):
         table = tomlkit.inline_table()
-        table.update({key: _item(own) for key, own in value.items()})
+        table.update({key: item(own) for key, own in value.items()})
         return table
     return value
 

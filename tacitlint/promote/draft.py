@@ -13,4 +13,8 @@ class Draft(NamedTuple):
 
 
 class Decline(Exception):
-    """The lesson stays advice. The message says why."""
+    """No check this way. The message says why; `is_final` if another way could only get it wrong."""
+
+    def __init__(self, reason: str, is_final: bool = False) -> None:
+        super().__init__(reason)
+        self.is_final = is_final

@@ -16,15 +16,22 @@ from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.promote import grep_command
 from tacitlint.promote.draft import Decline, Draft
+from tacitlint.promote.statements import reading
 
 _MUST_BE_EMPTY = re.compile(
     r"\b(?:print|return|find|match|show|output|list|give|ha[sv]e?|be|stay|come (?:back|up))\w* "
-    r"(?:nothing|empty|clean|zero|no \w+|0\b)|\bmust not (?:match|find|print)|\b(?:check|guard|detect|enforce)\w*\W*:"
+    r"(?:nothing|empty|clean|zero|no \w+|0\b)|\bmust not (?:match|find|print)|\b(?:guard|detect|enforce)\w*\W*:"
     r"|为空|為空|[没沒]有?(?:输出|輸出|结果|結果)|无(?:输出|结果)",
     re.IGNORECASE,
 )
+_SHORT_LESSON = 500
+_NEAR = 80
+_FORBIDS = re.compile(
+    r"\b(?:no|not|never|don.t|avoid|ban\w*|forbid\w*|instead)\b|禁|不要|不得|别", re.IGNORECASE
+)
 _FOR_LOOKING = re.compile(
-    r"\b(?:lists?|shows?|handy|useful|helps?|to (?:find|see|list|locate|look)|look(?:ing)? (?:for|at|up)|where"
+    r"^\W*find\b|\b(?:lists?|shows?|handy|useful|helps?|to (?:find|see|list|locate|look)|look(?:ing)? "
+    r"(?:for|at|up)|where"
     r"|search\w*|before (?:you )?\w+|after \w+|first)\b|查看|排查|列出|查找|搜索|找到|找出",
     re.IGNORECASE,
 )
@@ -45,19 +52,23 @@ def from_grep(papercut: Papercut, project: Project) -> Iterator[Draft]:
     commands = _greps(papercut.text)
     if not commands:
         return
-    if not _is_meant_as_check(papercut.text):
+    if not _is_meant_as_check(papercut):
         raise Decline("its grep is offered for looking around. Say that it must find nothing, if it must")
-    table = _merge([grep_command.to_table(command, project.root) for command in commands])
+    try:
+        table = _merge([grep_command.to_table(command, project.root) for command in commands])
+    except Decline as reason:  # the grep holds the scope, which the wording alone would lose
+        raise Decline(str(reason), is_final=True) from reason
+    recommended = reading.read(papercut).recommended()
     regexes.validate(table["grep"]["regex"], "its grep")
     flags = re.MULTILINE | (re.IGNORECASE if table["grep"].get("ignore_case") else 0)
     pattern = re.compile(table["grep"]["regex"], flags)
     spans = [span for span in fields.code_spans(papercut.text) if not grep_command.COMMAND.match(span)]
     try:
         with time_limit(2**20):
-            bad = [span for span in spans if pattern.search(span)][:1]
+            bad = [span for span in spans if pattern.search(span) and span not in recommended][:1]
             bad = bad or _match_in_tree(pattern, table["paths"] or papercut.paths, project)
             generated = [] if bad else [regexes.sample(pattern.pattern, flags) or ""]
-            good = [span for span in spans if not pattern.search(span)][:1] or _near_miss(
+            good = [span for span in recommended + spans if not pattern.search(span)][:1] or _near_miss(
                 pattern, (bad + generated)[0]
             )
     except OutOfTime as error:
@@ -85,18 +96,30 @@ def _greps(text: str) -> list[str]:
     return [command for command in fields.code_spans(text) + fenced if grep_command.COMMAND.match(command)]
 
 
-def _is_meant_as_check(text: str) -> bool:
+def _is_meant_as_check(papercut: Papercut) -> bool:
     """A grep counts if the lesson says that it must find nothing, or if it stands by itself after a rule."""
-    marked = fields.FENCE.sub(lambda fence: " § " if _greps(fence[0]) else "", text)
+    marked = fields.FENCE.sub(lambda fence: " § " if _greps(fence[0]) else "", papercut.text)
     marked = fields.CODE_SPAN.sub(lambda span: "§" if _greps(span[0]) else "`x`", marked)
-    sentences = [own for own in re.split(r"(?<=[.!?])\s|[。！？]", marked) if "§" in own]
-    if any(_MUST_BE_EMPTY.search(sentence) for sentence in sentences):
+    every = re.split(r"(?<=[.!?])\s|[。！？]", marked)
+    sentences = [own for own in every if "§" in own]
+    if any(
+        _MUST_BE_EMPTY.search(own[max(own.index("§") - _NEAR, 0) : own.index("§") + _NEAR])
+        for own in sentences
+    ):
         return True
     closes_sentence = all(re.search(r"§[\s).]*(?:$|\n)", sentence) for sentence in sentences)
     is_object = any(
         re.search(r"(?i)\b(?:use|run|try|prefer|never|not|avoid|of|with)\s+§", s) for s in sentences
     )
-    return closes_sentence and not is_object and not any(map(_FOR_LOOKING.search, sentences))
+    # Someone who counts a short lesson's hits wrote its grep for us. Elsewhere a ban must stand next to it.
+    is_counted = papercut.lesson.marker.last or papercut.hits > 1
+    follows_ban = any(
+        _FORBIDS.search(before + own) for before, own in zip(["", *every], every, strict=False) if "§" in own
+    )
+    is_rule = len(marked) < _SHORT_LESSON and (is_counted or follows_ban)
+    return (
+        bool(is_rule) and closes_sentence and not is_object and not any(map(_FOR_LOOKING.search, sentences))
+    )
 
 
 def _merge(tables: list[Table]) -> Table:

@@ -3,6 +3,7 @@
 import textwrap
 from typing import Any
 
+from tacitlint.lint.check import COMMAND, STATE
 from tacitlint.papercuts import fields
 from tacitlint.promote.pipeline import FAILED, Outcome
 from tacitlint.render import text
@@ -25,10 +26,19 @@ def describe(outcome: Outcome, dry_run: bool, paint: Paint) -> str:
         textwrap.indent(
             safe(outcome.text.removeprefix(outcome.text.partition("\n")[0] + "\n").strip()), "    "
         ),
-        f"  scope: {safe_line(', '.join(check.paths)) or 'every file'} ({count(outcome.proof.tree.files, 'file')} now)",
-        f"  already in the tree: {count(len(matches), 'match', 'matches')}",
+    ]
+    if check.judges != COMMAND:
+        lines.append(f"  scope: {safe_line(', '.join(check.paths)) or 'the whole repository'}")
+    if check.judges == STATE:
+        found, covered = count(len(matches), "match", "matches"), count(outcome.proof.tree.files, "file")
+        lines.append(f"  already in the tree: {found} in {covered}")
+    lines += [
         *(f"    {text.place(f)}  {safe(shorten(f.source.strip(), 80))}" for f in matches[:_MATCHES_SHOWN]),
     ]
+    if outcome.proof.commits:
+        lines.append(
+            f"  backtest: would have stopped {outcome.proof.stopped} of {count(outcome.proof.commits, 'commit')}"
+        )
     if matches:
         lines += [
             "  Only new ones block. A whole-file run (`pre-commit run --all-files`) reports the old ones too:",
@@ -44,5 +54,6 @@ def as_json(outcome: Outcome) -> dict[str, Any]:
         "reason": outcome.reason,
         "check": outcome.check.file if outcome.check else None,
         "toml": outcome.text or None,
+        "severity": outcome.check.severity if outcome.check else None,
         "matches": len(outcome.proof.tree.findings),
     }

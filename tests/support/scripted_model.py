@@ -21,6 +21,7 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -117,6 +118,26 @@ class _Handler(BaseHTTPRequestHandler):
         """Keep the access log off stderr."""
 
 
+@contextmanager
+def serve(script: Script, home: Path) -> Iterator[tuple[_Model, dict[str, str]]]:
+    """The running model, and the environment that points a client at it."""
+    (home / ".claude").mkdir(parents=True, exist_ok=True)
+    with _Model(script) as model:
+        env = {
+            "HOME": str(home),
+            "CLAUDE_CONFIG_DIR": str(home / ".claude"),
+            "ANTHROPIC_API_KEY": "dummy",
+            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+        }
+        threading.Thread(target=model.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield model, env
+        finally:
+            model.shutdown()
+
+
 def drive(
     claude: str | Path,
     project: str | Path,
@@ -133,34 +154,16 @@ def drive(
     Pass ``home`` to keep plugins and transcripts between runs, and a ``PATH`` in
     ``env`` when hooks need programs outside the system folders.
     """
-    with _Model(script) as model, tempfile.TemporaryDirectory() as scratch:
-        home_dir = Path(home or scratch).absolute()
-        (home_dir / ".claude").mkdir(parents=True, exist_ok=True)
-        full_env = {
-            "PATH": os.defpath,
-            "HOME": str(home_dir),
-            "TMPDIR": scratch,
-            "CLAUDE_CONFIG_DIR": str(home_dir / ".claude"),
-            "ANTHROPIC_API_KEY": "dummy",
-            "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{model.server_port}",
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            "DISABLE_AUTOUPDATER": "1",
-            **(env or {}),
-        }
-        threading.Thread(target=model.serve_forever, args=(0.05,), daemon=True).start()
+    with tempfile.TemporaryDirectory() as scratch, serve(script, Path(home or scratch)) as (model, own):
         started = time.monotonic()
-        try:
-            done = subprocess.run(
-                [str(Path(claude).absolute()), "-p", *args],
-                input=prompt,
-                cwd=project,
-                env=full_env,
-                capture_output=True,
-                encoding="utf-8",
-                timeout=timeout,
-                check=False,
-            )
-            seconds = time.monotonic() - started
-        finally:
-            model.shutdown()
-        return Run(done.returncode, done.stdout, done.stderr, seconds, model.requests)
+        done = subprocess.run(
+            [str(Path(claude).absolute()), "-p", *args],
+            input=prompt,
+            cwd=project,
+            env={"PATH": os.defpath, "TMPDIR": scratch, **own, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=timeout,
+            check=False,
+        )
+        return Run(done.returncode, done.stdout, done.stderr, time.monotonic() - started, model.requests)

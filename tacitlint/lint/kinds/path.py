@@ -17,6 +17,7 @@ _EVENTS = ("add", "modify", "delete")
 
 KEYS = {
     "on": Key(TEXTS, "The changes to protect `paths` from. An empty table means all.", choices=_EVENTS),
+    "by_hand": Key(FLAG, "Refuse only the agent's edits, so that a generator's output can be committed."),
     "misplaced": Key(FLAG, "No file may stand at `paths`."),
     "name": Key(TEXT, "A regex that the whole name of each file in `paths` must match."),
     "sibling": Key(TEXTS, "A glob, from the file's folder, that must exist. A list means any of them."),
@@ -26,7 +27,7 @@ KEYS = {
 def compile(table: Table) -> Compiled:
     if sum(map(bool, table.values())) > 1:
         raise Problem(
-            "`[path]` takes at most one of `on`, `misplaced`, `name` and `sibling`. Split the check."
+            "`[path]` takes at most one of `on`, `by_hand`, `misplaced`, `name` and `sibling`. Split the check."
         )
     regexes.validate(table["name"] or "", "name")
     globs.compile_scope(table["sibling"])

@@ -74,7 +74,10 @@ def faults(root: SgNode) -> int:
 
 def setting(fragment: str, grammar: str) -> tuple[str, str] | None:
     """The text to put before and after a fragment so that it parses cleanly, if there is any."""
-    for template in _SETTINGS.get(grammar, ["§"]):
+    templates = _SETTINGS.get(grammar, ["§"])
+    if fragment.startswith("catch"):  # by itself it would parse as a function of that name
+        templates = sorted(templates, key=lambda template: "try" not in template)
+    for template in templates:
         before, _, after = template.partition("§")
         if not faults(parse(before + fragment + after, grammar)):
             return before, after

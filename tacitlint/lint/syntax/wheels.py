@@ -28,3 +28,11 @@ def language(grammar: str) -> Language:
 
 def parse(text: str, grammar: str) -> Node:
     return Parser(language(grammar)).parse(text.encode()).root_node
+
+
+def is_installed(grammar: str) -> bool:
+    try:
+        language(grammar)
+    except Problem:
+        return False
+    return True

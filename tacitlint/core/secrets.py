@@ -1,0 +1,38 @@
+"""Take secrets out of text before it is stored or sent. Every pattern is linear in the text's length."""
+
+import re
+
+MASK = "[redacted]"
+
+_SECRET_NAME = (
+    r"(?:secret|token|passw(?:or)?d|passphrase|pwd|api[_-]?key|access[_-]?key|private[_-]?key|credential|auth"
+    r"|cookie)"
+)
+_VALUE = r"""(?:"[^"\n]*"?|'[^'\n]*'?|[^\s"',;&]+)"""
+# In each, the first group is kept and the rest is masked.
+_PATTERNS = [
+    r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[^-]*",
+    r"(?i)(\b(?:bearer|basic|authorization\W{1,3}token) +)[\w.~+/=-]{6,}",
+    r"(://)[^\s/@]{1,300}(?=@)",
+    rf"(?i)({_SECRET_NAME}[\w-]{{0,30}}\\?[\"']? ?(?::=|=>|[:=]) ?)(?!bearer |basic |token ){_VALUE}",
+    rf"(?i)((?:--{_SECRET_NAME}[\w-]{{0,30}}|secret_access_key|--user| -u(?= \S{{1,80}}:)) ){_VALUE}",
+    r"(\b(?:mysql|sshpass|docker login)\b[^\n]{0,80}? -p ?)\S+",
+    r"(_KEY=)\S+",
+    r"()\b(?:AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|hf_|npm_|pypi-|eyJ)[\w.-]{12,}",
+]
+_SECRET_FILE = (
+    r"(?:^|[/\\\s\"'<>=])(?:[\w-]{0,40}\.env(?:\.[\w.-]+|rc)?|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc"
+    r"|pypirc|pgpass)|credentials(?:\.json)?|secrets?\.\w+|[\w.-]{1,80}\.(?:pem|key|p12|pfx|jks"
+    r"|keystore))(?![\w.(])"
+)
+
+
+def redact(text: str) -> str:
+    for pattern in _PATTERNS:
+        text = re.sub(pattern, rf"\1{MASK}", text)
+    return text
+
+
+def names_secret_file(text: str) -> bool:
+    """Whether a path, or a command, names a file whose contents must never be kept."""
+    return re.search(_SECRET_FILE, text) is not None

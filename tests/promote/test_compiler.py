@@ -1,0 +1,116 @@
+"""Lessons as people write them. `lessons.jsonl` and `not-checkable.txt` are model-written and model-labelled."""
+
+import json
+
+import pytest
+
+from support.repo import DATA
+from tacitlint.core.project import Project
+from tacitlint.lint import examples
+from tacitlint.papercuts import markdown, marker, papercut
+from tacitlint.promote.pipeline import Promoter
+
+CASES = [json.loads(line) for line in (DATA / "lessons.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.fixture
+def attempt(tmp_path):
+    def run(text, lead=""):
+        lessons = papercut.read(
+            {"a.md": (lead + markdown.as_item(text, marker.Marker(hits=2, id="x")), "open")}
+        )
+        return Promoter(Project(str(tmp_path))).attempt(lessons)[0]
+
+    return run
+
+
+def test_most_checkable_lessons_are_right_and_none_is_wrong(attempt):
+    right = 0
+    for case in CASES:
+        if check := attempt(case["lesson"]).check:
+            probes = {
+                side: [own.get("files") or own["command"] for own in case[side]]
+                for side in ("violations", "clean")
+            }
+            fits = [p for p in probes["clean"] if isinstance(p, str) == (check.kind == "command")]
+            assert all(examples.spares(check, probe) for probe in fits), case["id"]
+            right += case["checkable"] and all(
+                examples.catches(check, probe) for probe in probes["violations"]
+            )
+    assert right >= 44
+
+
+@pytest.mark.parametrize("lesson", (DATA / "not-checkable.txt").read_text(encoding="utf-8").splitlines())
+def test_what_takes_judgement_stays_advice(attempt, lesson):
+    assert attempt(lesson).state == "advice"
+
+
+@pytest.mark.parametrize(
+    ("lesson", "bad", "good"),
+    [
+        (
+            "```python\nyaml.load(a)\n```\n```suggestion\nyaml.safe_load(a)\n```",
+            "yaml.load(open(p))",
+            "json.load(f)",
+        ),
+        (
+            "```diff\n- n = parseInt(raw);\n+ n = parseInt(raw, 10);\n```",
+            "f(parseInt(a.b))",
+            "parseInt(a, 2)",
+        ),
+        ("```python\nif a == None:  # wrong\nif a is None:  # right\n```", "x = b.c == None", "x = b == 0"),
+        (
+            "Bad:\n```sh\ngit push -f\n```\nGood:\n```sh\ngit push --force-with-lease\n```",
+            "git push o --force",
+            "git push",
+        ),
+        ("Tests are run with `uv run pytest`, never bare `pytest`.", "pytest -q", "uv run pytest -q"),
+        (
+            "Never call `print()` in `src/`, except in `src/cli/`.",
+            {"src/a.py": "print(1)"},
+            {"src/cli/a.py": "print(1)"},
+        ),
+        ("No `console.log` outside tests.", {"a.ts": "console.log(1)"}, {"a.test.ts": "console.log(1)"}),
+        ("**Mistake:** used `os.popen`.\n**Rule:** never `os.system`.", "os.system(a)", "os.popen(a)"),
+        (
+            "Never use `->constrained()`.",
+            {"a.php": "<?php $t->constrained('a');"},
+            {"a.php": "<?php // ->constrained()"},
+        ),
+        ("Every `<img>` needs an `alt`.", "<img src='a' />", "<img {...props} />"),
+        ("这个项目用 pnpm，不要执行 `npm install`。", "npm i a", "pnpm i a"),
+    ],
+)
+def test_a_check_generalises(attempt, lesson, bad, good):
+    check = attempt(lesson).check
+    assert examples.catches(check, bad) and examples.spares(check, good)
+
+
+def test_a_lead_in_is_part_of_the_lesson(attempt):
+    assert attempt("`os.system`", lead="## Never\n\n").check
+    assert not attempt("Never use `os.system`.", lead="When the input is not ours:\n\n").check
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        "Find config reads: `rg 'config\\(' src/`",
+        "`load()` in `src/a.ts` does not call `syncState()`.",
+        "Use `rg -n x`.",
+    ],
+)
+def test_descriptions_and_greps_for_looking_around_are_no_bans(attempt, lesson):
+    assert attempt(lesson).state == "advice"
+
+
+def test_the_recommended_form_is_never_banned_even_by_a_grep(attempt):
+    outcome = attempt("Use `List`, not `IList`. `grep -r List .`")
+    assert outcome.state == "failed" and "`List`" in outcome.reason
+
+
+def test_a_generated_file_may_be_committed_but_not_edited(repo):
+    repo.write({"papercuts/a.md": "- Never edit `gen/` by hand. [hits: 2]\n"})
+    repo.cli("promote")
+    assert repo.try_write("gen/a.py", "x").decision == "deny"
+    repo.stage({"gen/a.py": "x"})
+    assert repo.found("--staged") == []
