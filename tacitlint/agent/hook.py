@@ -21,7 +21,11 @@ _SHELLS = ("Bash", "Monitor")
 _STEPS = [
     ("PreToolUse", _EDITS, "edits.before_edit"),
     ("PreToolUse", _SHELLS, "commands.before_command"),
+    ("PreToolUse", (*_EDITS, "Read"), "advising.at_file"),
+    ("PostToolUse", ("Bash",), "advising.after_command"),
     ("SessionStart", (), "turns.at_start"),
+    ("SessionStart", (), "advising.at_start"),
+    ("UserPromptSubmit", (), "advising.at_prompt"),
     ("UserPromptSubmit", (), "turns.at_prompt"),
     ("Stop", (), "turns.at_stop"),
 ]

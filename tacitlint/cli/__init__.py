@@ -16,6 +16,7 @@ _MODULES = {
     "checking": ["check", "gate"],
     "proving": ["test", "try", "backtest", "schema"],
     "promoting": ["promote", "demote", "import"],
+    "ledger": ["capture", "audit"],
     "lessons": ["list", "explain"],
 }
 

@@ -14,10 +14,14 @@ from tacitlint.render.terminal import count, shorten
 
 @click.command("list")
 @click.option("--from", "source", metavar="FILE", type=click.Path(), help="Read any lessons file instead.")
+@click.option("--global", "is_global", is_flag=True, help="The global lessons instead.")
 @output.format_option()
-def list_lessons(source: str | None, output_format: str) -> None:
+def list_lessons(source: str | None, is_global: bool, output_format: str) -> None:
     """List the lessons, most hit first."""
-    papercuts = read_outside(Project.find(), source) if source else Store.of(Project.require()).load()
+    if source:
+        papercuts = read_outside(Project.find(), source)
+    else:
+        papercuts = (Store.personal() if is_global else Store.of(Project.require())).load()
     papercuts.sort(key=lambda own: -own.hits)
     if output_format == "json":
         keys = ("id", "text", "hits", "state", "file", "paths")
@@ -41,12 +45,17 @@ def explain(name: str) -> None:
     project = Project.require()
     store, file = Store.of(project), f"{project.checks}/{name}.toml"
     papercuts, check = store.load(), catalog.read_files(project).get(file)
+    if name not in {own.id for own in papercuts} and name in {own.id for own in Store.personal().load()}:
+        store = Store.personal()
+        papercuts = store.load()
     if check is None or name in {own.id for own in papercuts}:
         own = named(papercuts, name)
         output.say(f"{own.id}: {own.state}, {count(own.hits, 'hit')} ({own.place})\n")
         output.say(textwrap.indent(own.text, "  ") + "\n")
         for entry in store.log.entries.get(name, []):
-            details = [str(entry[key]) for key in ("source", "reason") if entry.get(key)]
+            details = [
+                str(entry[key]) for key in ("source", "why", "reason", "global", "local") if entry.get(key)
+            ]
             adopted = [f"{entry.get('hits')} earlier"] if entry.get("event") == log.ADOPTED else []
             output.say(
                 f"  {str(entry.get('time'))[:10]}  {entry.get('event')!s:<8}  {' '.join(adopted + details)}".rstrip()

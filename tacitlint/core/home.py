@@ -7,6 +7,8 @@ import zlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from filelock import BaseFileLock
 
 
@@ -19,6 +21,22 @@ def key(text: str) -> str:
     """A short, safe file name for any text. Not for secrecy: hashlib is too slow to import in the hook."""
     data = text.encode("utf-8", "replace")
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
+
+
+def settings() -> dict[str, Any]:
+    """Only the user can set these: a repository must not decide what is observed or sent."""
+    from tacitlint.core import cache, files
+
+    file = path("settings.toml")
+    data = files.read_bytes(file) or b""
+
+    def parse() -> dict[str, Any]:
+        from tacitlint.core.settings import parse_personal
+
+        return parse_personal(file, data)
+
+    own: dict[str, Any] = cache.derived("personal settings", data, parse)
+    return own
 
 
 def lock(name: str, timeout: float = 60) -> BaseFileLock:

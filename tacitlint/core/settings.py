@@ -1,4 +1,4 @@
-"""The settings that a repository shares."""
+"""The settings that a repository shares, and the user's own."""
 
 import posixpath
 
@@ -7,6 +7,7 @@ from tacitlint.core.errors import Problem
 from tacitlint.core.schema import COUNT, TEXT, TEXTS, Key, Table, parse_toml, read_table
 
 FORMAT_VERSION = 1
+CAP = 30
 
 SHARED = {
     "version": Key(COUNT, "The version of this file's format.", FORMAT_VERSION),
@@ -15,7 +16,16 @@ SHARED = {
     "checks": Key(TEXT, "The folder of checks."),
     "exclude": Key(TEXTS, "Globs of files that no check looks at."),
     "promote_at": Key(COUNT, "The hits at which a lesson is due for promotion.", 2),
-    "cap": Key(COUNT, "The most open or advice lessons; more go to the backlog.", 30),
+    "cap": Key(COUNT, "The most open or advice lessons; more go to the backlog.", CAP),
+}
+
+PERSONAL = {
+    "version": SHARED["version"],
+    "cap": Key(COUNT, "The same cap, for global lessons.", CAP),
+    "expire_user_days": Key(COUNT, "Days without use after which a `user` note is archived.", 90),
+    "expire_feedback_days": Key(COUNT, "The same for a `feedback` note.", 90),
+    "expire_project_days": Key(COUNT, "The same for a `project` note.", 60),
+    "expire_reference_days": Key(COUNT, "The same for a `reference` note.", 90),
 }
 
 
@@ -33,6 +43,15 @@ def parse_shared(sources: dict[str, bytes]) -> Table:
         except Problem as error:
             raise Problem(f"{name}: {error}") from error
     return {**read_table({}, SHARED), "file": None}
+
+
+def parse_personal(path: str, data: bytes) -> Table:
+    try:
+        table = parse_toml(data)
+        require_known_version(table.get("version"))
+        return read_table(table, PERSONAL)
+    except Problem as error:
+        raise Problem(f"{path}: {error}") from error
 
 
 def require_known_version(version: object) -> None:

@@ -20,7 +20,8 @@ EVENTS = [
     ("SessionStart", "", True),
     ("UserPromptSubmit", "", False),
     ("PreToolUse", "Write|Edit|NotebookEdit", True),
-    ("PreToolUse", "Bash|Monitor", False),
+    ("PreToolUse", "Bash|Monitor|Read", False),
+    ("PostToolUse", "Bash", False),
     ("Stop", "", False),
 ]
 TIMEOUT = 60

@@ -9,7 +9,7 @@ from tacitlint.core import files
 from tacitlint.core.errors import Problem
 from tacitlint.core.git import Git
 from tacitlint.core.project import SETTINGS_FILE, Project
-from tacitlint.install import claude_settings, git_hooks, locate, pre_commit_config
+from tacitlint.install import claude_settings, git_hooks, locate, pre_commit_config, skills
 
 
 @dataclass
@@ -42,6 +42,8 @@ def init(project: Project) -> Report:
     report.add(claude_settings.wire(project, shared), f"Wired Claude Code in {shared}.", shared)
     report.add(claude_settings.wire(project, personal), f"Wired launches from a subfolder in {personal}.")
     git.exclude(personal)
+    for name in skills.install(project):
+        report.add(True, f"Wrote the skill {name}.", name)
     if uses_pre_commit:
         name = pre_commit_config.NAME
         report.add(pre_commit_config.wire(project), f"Added the hook to {name}.", name)
@@ -57,6 +59,7 @@ def uninstall(project: Project) -> Report:
     report = Report()
     for name in (claude_settings.SHARED, claude_settings.PERSONAL):
         report.add(claude_settings.unwire(project, name), f"Removed our hooks from {name}.")
+    report.done += [f"Removed the skill {name}." for name in skills.remove(project)]
     report.add(pre_commit_config.unwire(project), f"Removed our entry from {pre_commit_config.NAME}.")
     if project.git_dir:
         hooks = git_hooks.folder(project, Git(project.root))

@@ -5,11 +5,9 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+from tacitlint.core.words import STOP_WORDS
 from tacitlint.papercuts import fields
 
-_FILLER = frozenset(
-    "a an and are as at be by do for from i in is it its of on or our s so t that the this to was we when with".split()  # noqa: SIM905
-)
 _WORDS = 4
 _LENGTH = 40
 
@@ -24,9 +22,9 @@ def derive(text: str, taken: Collection[str]) -> str:
     )
     plain = unicodedata.normalize("NFKD", re.sub("['’]", "", summary.lower()))
     words = re.findall(r"[a-z][a-z0-9]*", re.sub(r"[\u0300-\u036f]", "", plain))
-    slug = "-".join([word for word in dict.fromkeys(words) if word not in _FILLER][:_WORDS])[:_LENGTH].strip(
-        "-"
-    )
+    slug = "-".join([word for word in dict.fromkeys(words) if word not in STOP_WORDS][:_WORDS])[
+        :_LENGTH
+    ].strip("-")
     if len(slug) < 3:
         return f"lesson-{digest(text)}"
     # Not a counter: the id must not depend on the order of lessons that have none written down.

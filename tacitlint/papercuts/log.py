@@ -12,11 +12,20 @@ from tacitlint.papercuts import ids
 
 HIT = "hit"  # one source met the mistake
 ADOPTED = "adopted"  # `hits` that the lesson had without the log's knowledge
+RETIRED = "retired"  # the lesson was removed on purpose
 IMPORTED = "imported"  # with the `digest` of its text, so that it is known again after rewording
 PROMOTED = "promoted"
 ADVICE = "advice"  # no check could be made: `reason`, and the `hits` and `digest` at the time
 
 Entry = dict[str, Any]
+
+
+def source_key(source: str) -> str:
+    """`#12`, `PR 12` and the address of any comment on it are one source."""
+    number = re.search(
+        r"/(?:pulls?|merge_requests)/(\d+)|^(?:pr|mr)?\W*(\d+)$", source.strip(), re.IGNORECASE
+    )
+    return f"pr {number[1] or number[2]}" if number else source.strip().lower()
 
 
 class Log:
@@ -40,8 +49,15 @@ class Log:
         entry = {"id": unique, "time": time, "lesson": lesson, "event": event, "source": source, **details}
         slug = re.sub(r"[^a-z0-9]+", "-", source.lower())[-40:].strip("-")
         name = f"{slug or 'source'}-{ids.digest(source)}" if source else f"{lesson}-{unique[:8]}"
+        self._merge_by_union()
         jsonl.append(files.within(self._root, f"{self._folder}/{name}.jsonl"), entry)
         self.entries[lesson].append(entry)
+
+    def _merge_by_union(self) -> None:
+        """Two branches may raise one counter, or add to one source's file. Git is told to keep both lines."""
+        path = files.within(self._root, f"{os.path.dirname(self._folder)}/.gitattributes")
+        if not os.path.exists(path):
+            files.write_text(path, "*.md merge=union\n*.jsonl merge=union\n")
 
     def events(self, lesson: str, event: str) -> list[Entry]:
         return [entry for entry in self.entries.get(lesson, []) if entry.get("event") == event]
@@ -49,7 +65,9 @@ class Log:
     def sources(self, lesson: str) -> list[str]:
         """Each source counts once. A hit that names none is its own source."""
         return list(
-            dict.fromkeys(str(hit.get("source") or hit.get("id")) for hit in self.events(lesson, HIT))
+            dict.fromkeys(
+                str(hit.get("key") or hit.get("source") or hit.get("id")) for hit in self.events(lesson, HIT)
+            )
         )
 
     def hits(self, lesson: str) -> int:

@@ -211,7 +211,7 @@ class _Reader:
 
     def _lesson(self, start: int, end: int, context: str, shape: str = "item") -> Lesson:
         end = min(end, len(self.lines))
-        while end > start + 1 and self.lines[end - 1].strip() in ("", "---"):
+        while end > start + 1 and self.lines[end - 1].rstrip() in ("", "---"):
             end -= 1
         prose = [n for n in range(start, end) if n not in self.code and self.lines[n].strip()]
         marked = self._marked(start, end)
@@ -226,7 +226,7 @@ class _Reader:
         except Problem as error:
             raise Problem(f"line {line + 1}: {error}") from error
         lines = [self.lines[n] if n in self.code else _plain(self.lines[n], shape) for n in range(start, end)]
-        if shape == "item" and (bullet := BULLET.match(lines[0])):
+        if shape == "item" and (bullet := BULLET.match(f"{lines[0]} ")):
             indent = len(bullet[0].expandtabs(4))
             rest = [re.sub(r"^\t", "    ", line) for line in lines[1:]]
             margin = min(
@@ -261,16 +261,13 @@ def _is_empty(text: str) -> bool:
     return all(_PLACEHOLDER.fullmatch(part) for part in body)
 
 
-def as_item(text: str, own: marker.Marker) -> str:
+def as_item(text: str, own: marker.Marker, bullet: str = "- ") -> str:
     """Any text as one list item that carries the marker."""
     lines = [line.rstrip() for line in split_lines(text.strip().replace("\0", "\ufffd"))]
     if re.match(r"```|~~~|[-*+>#<|]|\d+[.)]", lines[0]) and not lines[0].startswith("**"):
         lines.insert(0, "")  # it would open a block of its own, so the marker gets the first line
     code = _code_lines(_PARSER.parse("- x" + "\n  ".join(lines)))
     lines = [line if number in code else marker.escape(line) for number, line in enumerate(lines)]
-    return (
-        "\n".join(
-            [f"- {lines[0]} {own}".replace("-  ", "- ", 1), *(f"  {line}".rstrip() for line in lines[1:])]
-        )
-        + "\n"
-    )
+    indent = " " * len(bullet.expandtabs(4))
+    first = bullet + f"{lines[0]} {own}".lstrip()
+    return "\n".join([first, *((indent + line).rstrip() for line in lines[1:])]) + "\n"

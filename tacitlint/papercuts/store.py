@@ -6,7 +6,7 @@ from typing import Any
 
 from filelock import BaseFileLock
 
-from tacitlint.core import files, front_matter, home
+from tacitlint.core import files, front_matter, home, settings
 from tacitlint.core.errors import Problem
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
@@ -15,12 +15,17 @@ from tacitlint.papercuts.papercut import ADVICE, BACKLOG, CANDIDATE, OPEN, Paper
 
 
 class Store:
-    def __init__(self, root: str, folder: str) -> None:
-        self.root, self.folder = root, folder
+    def __init__(self, root: str, folder: str, cap: int = settings.CAP) -> None:
+        self.root, self.folder, self.cap = root, folder, cap
 
     @classmethod
     def of(cls, project: Project) -> "Store":
-        return cls(project.root, project.papercuts)
+        return cls(project.root, project.papercuts, project.settings["cap"])
+
+    @classmethod
+    def personal(cls) -> "Store":
+        """The global tier."""
+        return cls(home.path(), "papercuts", home.settings()["cap"])
 
     @cached_property
     def log(self) -> log.Log:
@@ -57,13 +62,11 @@ class Store:
     def get(self, lesson_id: str) -> Papercut:
         return named(self.load(), lesson_id)
 
-    def add(
-        self, text: str, paths: list[str], own: marker.Marker, present: list[Papercut], cap: int
-    ) -> Papercut:
+    def add(self, text: str, paths: list[str], own: marker.Marker, present: list[Papercut]) -> Papercut:
         """A lesson in a file of its own: in the backlog, if the tier is at its cap."""
         taken = {lesson.id for lesson in present}
         name = own.id if own.id and own.id not in taken else ids.derive(text, taken)
-        is_full = sum(lesson.state in (OPEN, ADVICE) for lesson in present) >= cap
+        is_full = sum(lesson.state in (OPEN, ADVICE) for lesson in present) >= self.cap
         folder = f"{self.folder}/backlog" if is_full else self.folder
         while name in taken or os.path.lexists(os.path.join(self.root, folder, f"{name}.md")):
             name = f"{name[:50]}-{ids.digest(name + text)[:4]}"
@@ -85,6 +88,43 @@ class Store:
                 lines[lesson.marker_line], updated, lesson.shape == "row"
             )
         files.write_text(path, "".join(lines))
+
+    def reword(self, own: Papercut, text: str) -> None:
+        if own.lesson.shape != "item":
+            raise Problem(f"`{own.id}` is no list item, so its wording is left to you: edit {own.place}.")
+        first = markdown.split_lines(files.read_text(files.within(self.root, own.file)))[own.lesson.start]
+        bullet = markdown.BULLET.match(first.removeprefix("\ufeff"))
+        item = markdown.as_item(
+            text, own.lesson.marker._replace(id=own.id, hits=own.hits), bullet[0] if bullet else "- "
+        )
+        self._replace(own.file, {own.lesson: item} | dict.fromkeys(own.twins, ""))
+
+    def join_twins(self, own: Papercut) -> None:
+        """Drop the lines that only repeat the lesson, and keep what their markers knew."""
+        last = max(lesson.marker.last for lesson in (own.lesson, *own.twins))
+        self.mark(own, last=last, state=max(lesson.marker.state for lesson in (own.lesson, *own.twins)))
+        self._replace(own.file, dict.fromkeys(own.twins, ""))
+
+    def shelve(self, own: Papercut) -> None:
+        """Move a lesson to the backlog: written there first, so that a kill cannot lose it."""
+        Store(self.root, self.folder, cap=0).add(
+            own.text, own.paths, own.lesson.marker._replace(id=own.id), []
+        )
+        self._replace(own.file, dict.fromkeys((own.lesson, *own.twins), ""))
+
+    def _replace(self, file: str, texts: dict[markdown.Lesson, str]) -> None:
+        path = files.within(self.root, file)
+        original = files.read_text(path)
+        bom = "\ufeff" * original.startswith("\ufeff")
+        lines = markdown.split_lines(original.removeprefix(bom))
+        for lesson in sorted(texts, key=lambda own: -own.start):
+            lines[lesson.start : lesson.end] = [
+                texts[lesson].replace("\n", "\r\n" if "\r\n" in original else "\n")
+            ]
+        if front_matter.split("".join(lines))[1].strip():
+            files.write_text(path, bom + "".join(lines))
+        else:
+            files.remove(path)
 
 
 def named(papercuts: list[Papercut], lesson_id: str) -> Papercut:

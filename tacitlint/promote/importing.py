@@ -59,7 +59,7 @@ def _lessons(project: Project, store: Store, name: str) -> Iterator[Imported]:
             continue
         known.add(digest)
         marker = papercut.lesson.marker._replace(state="")
-        added = store.add(papercut.text_in_context, papercut.paths, marker, present, project.settings["cap"])
+        added = store.add(papercut.text_in_context, papercut.paths, marker, present)
         present.append(added)
         store.log.append(added.id, log.IMPORTED, f"import {os.path.basename(name)}", digest=digest)
         store.log.adopt(added.id, added.hits if added.hits > 1 else 0)

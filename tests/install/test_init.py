@@ -32,7 +32,8 @@ def test_init_twice_keeps_other_hooks_and_shares_no_personal_path(no_print):
     assert no_print.read(".claude/settings.json") == first
     assert THEIRS["hooks"]["PreToolUse"][0] in json.loads(first)["hooks"]["PreToolUse"]
     assert SCRIPTS not in first and str(no_print.root) not in first
-    assert no_print.git("status", "--porcelain", "-uall") == "?? .claude/settings.json"
+    assert no_print.git("status", "--porcelain", "-uall", ":!.claude/skills") == "?? .claude/settings.json"
+    assert "name: tacitlint-capture" in no_print.read(".claude/skills/tacitlint-capture/SKILL.md")
     no_print.git("commit", "--allow-empty", "-m", "Good")
     assert (no_print.root / "ran").exists() and refused_commit(no_print)
 

@@ -1,0 +1,170 @@
+"""`capture`: a new lesson, or one more hit on a known one."""
+
+import os
+import re
+from datetime import date
+from typing import NamedTuple
+
+from tacitlint.core import secrets
+from tacitlint.core.errors import Problem
+from tacitlint.core.project import Project
+from tacitlint.lint.syntax import languages
+from tacitlint.papercuts import fields, likeness, log
+from tacitlint.papercuts.marker import Marker
+from tacitlint.papercuts.papercut import ADVICE, CANDIDATE, OPEN, PROMOTED, Papercut
+from tacitlint.papercuts.store import Store
+
+
+class Report(NamedTuple):
+    """What the user, or the agent, has to say about one mistake."""
+
+    text: str = ""
+    why: str = ""  # the root cause
+    kind: str = ""  # the class of mistake
+    source: str = ""
+    paths: tuple[str, ...] = ()
+    bad: str = ""
+    good: str = ""
+    language: str = ""
+
+    def as_markdown(self) -> str:
+        lines = [self.text.strip(), self.why and f"Why: {self.why}", self.kind and f"Class: {self.kind}"]
+        suffixes = (languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(glob), "") for glob in self.paths)
+        language = self.language or next(filter(None, suffixes), "")
+        for label, code in (("Bad", self.bad), ("Good", self.good)):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+            lines.append(code and f"{label}:\n{fence}{language}\n{code.strip(chr(10))}\n{fence}")
+        return "\n".join(filter(None, lines)).encode("utf-8", "replace").decode()
+
+
+class Captured(NamedTuple):
+    papercut: Papercut
+    is_counted: bool  # false if this source had been counted before
+    next_step: str  # the command that promotes it, if it is due
+
+    def as_json(self) -> dict[str, object]:
+        own = self.papercut
+        counted = {"counted": self.is_counted, "due": bool(self.next_step)}
+        return {"id": own.id, "hits": own.hits, "state": own.state, "file": own.file, **counted}
+
+
+class Ledger:
+    """One tier: the project's own lessons, or the user's global ones."""
+
+    def __init__(self, project: Project, is_global: bool = False) -> None:
+        self._project, self._is_global = project, is_global
+        self.store = Store.personal() if is_global else Store.of(project)
+
+    @classmethod
+    def holding(cls, project: Project, lesson_id: str | None, is_global: bool) -> "Ledger":
+        """The tier that was asked for, or else the one that has the lesson."""
+
+        def has(store: Store) -> bool:
+            return lesson_id is not None and lesson_id in {own.id for own in store.load()}
+
+        return cls(project, is_global or (has(Store.personal()) and not has(Store.of(project))))
+
+    def add(self, report: Report, even_if_repeat: bool = False) -> Captured:
+        if not report.text.strip():
+            raise Problem("the lesson has no text. Say what to do next time.")
+        with self.store.locked():
+            present = self.store.load()
+            for own in present if not even_if_repeat else ():
+                if own.state != CANDIDATE and likeness.is_repeat(own.text, report.text):
+                    raise Problem(
+                        f"this repeats `{own.id}`. Count it with `--same-as {own.id}`, or keep both with `--new`."
+                    )
+            self._opt_in()
+            added = self.store.add(report.as_markdown(), list(report.paths), Marker(last=_month()), present)
+            self._log_hit(added.id, report, **({"distinct": "yes"} if even_if_repeat else {}))
+            return self._captured(added, True)
+
+    def hit(self, lesson_id: str, report: Report, reword: bool = False) -> Captured:
+        """The log is written first: a kill in between leaves it ahead, which loses nothing."""
+        with self.store.locked():
+            own = self.store.get(lesson_id)
+            if own.state == CANDIDATE:
+                raise Problem(f"`{own.id}` is only a candidate. Run `tacitlint accept {own.id}` first.")
+            self._opt_in()
+            is_new = self._source(report)[1] not in self.store.log.sources(own.id)
+            rewords = bool(report.text) and (reword or likeness.sharpens(report.text, own.text))
+            if is_new:
+                if not self.store.log.hits(own.id):
+                    self.store.log.adopt(own.id, own.hits)
+                self._log_hit(own.id, report, **({"former_text": own.text} if rewords else {}))
+                state = "" if own.state == ADVICE else own.lesson.marker.state
+                self.store.mark(
+                    own, hits=max(own.hits + 1, self.store.log.hits(own.id)), last=_month(), state=state
+                )
+            if text := _merged(own.text, report, rewords):
+                self.store.reword(self.store.get(own.id), text)
+            return self._captured(self.store.get(own.id), is_new)
+
+    def from_global(self, global_id: str, report: Report) -> Captured:
+        """Write the concrete, local form of a general lesson. It keeps the hits, so that it is due."""
+        general = Store.personal()
+        with general.locked():
+            original = general.get(global_id)
+            if not report.text.strip():
+                raise Problem(f"give the local form of `{global_id}` as TEXT, in this project's own names.")
+            with self.store.locked():
+                for known in self.store.load():
+                    if any(entry.get("global") == global_id for entry in self.store.log.entries[known.id]):
+                        raise Problem(f"`{global_id}` already has the local form `{known.id}`.")
+                self._opt_in()
+                marker = Marker(original.hits, _month())
+                added = self.store.add(report.as_markdown(), list(report.paths), marker, self.store.load())
+                self.store.log.append(added.id, log.ADOPTED, "", hits=original.hits, **{"global": global_id})
+            general.log.append(
+                global_id, log.PROMOTED, local=added.id, project=os.path.basename(self._project.main_root)
+            )
+            general.mark(original, state=PROMOTED)
+        return self._captured(added, True)
+
+    def _opt_in(self) -> None:
+        if not self._is_global:
+            self._project.opt_in()
+
+    def _source(self, report: Report) -> tuple[str, str]:
+        """As given, and the key under which it counts once."""
+        session = os.environ.get("CLAUDE_CODE_SESSION_ID")
+        source = secrets.redact(report.source.strip()) or (f"session {session}" if session else "")
+        key = log.source_key(source)
+        is_per_project = self._is_global and key.startswith("pr ")
+        return source, f"{os.path.basename(self._project.main_root)} {key}" if is_per_project else key
+
+    def _log_hit(self, lesson_id: str, report: Report, **details: str) -> None:
+        source, key = self._source(report)
+        said = {name: value for name, value in (("text", report.text), ("why", report.why)) if value}
+        self.store.log.append(lesson_id, log.HIT, source, key=key, **said, **details)
+
+    def _captured(self, own: Papercut, is_counted: bool) -> Captured:
+        is_due = own.hits >= self._project.settings["promote_at"] and own.state not in (PROMOTED, ADVICE)
+        command = f"capture --from-global {own.id} TEXT" if self._is_global else f"promote {own.id}"
+        return Captured(own, is_counted, f"tacitlint {command}" * is_due)
+
+    def least_hit(self) -> list[Papercut]:
+        """What to retire or promote to make room."""
+        active = [own for own in self.store.load() if own.state in (OPEN, ADVICE)]
+        return sorted(active, key=lambda own: (own.hits, own.lesson.marker.last))
+
+
+def _merged(old: str, report: Report, rewords: bool) -> str | None:
+    """The lesson's text with the new wording, and with whatever else of the report it lacked."""
+    roles = {field.role for field in fields.split(old)}
+    extras = Report(
+        why=report.why * (fields.WHY not in roles),
+        bad=report.bad * ("```" not in old),
+        good=report.good * ("```" not in old),
+        paths=report.paths,
+        language=report.language,
+    ).as_markdown()
+    if not rewords and not extras:
+        return None
+    rest = re.search(r"\n(?:Why|Class|Bad|Good):.*|\n```.*", old, re.DOTALL)
+    text = report.text.strip() + (rest[0] if rest else "") if rewords else old
+    return "\n".join(filter(None, [text, extras]))
+
+
+def _month() -> str:
+    return f"{date.today():%Y-%m}"
