@@ -15,6 +15,6 @@ for python in python3 python3.14 python3.13 python3.12 python3.11 ""; do
     "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' && break
 done
 "$python" -m venv --clear venv || fail "$python cannot make a virtual environment"
-venv/bin/python -m pip install "$CLAUDE_PLUGIN_ROOT" || fail "pip could not install it"
+venv/bin/python -m pip install "$CLAUDE_PLUGIN_ROOT[memory]" || fail "pip could not install it"
 mkdir -p bin && ln -sf "$data/venv/bin/tacitlint" bin/
 echo "$CLAUDE_PLUGIN_ROOT" >built

@@ -1,6 +1,6 @@
 #!/bin/sh
 # The plugin's way to tacitlint-hook. The host installs no Python dependencies, so without an installed
-# tacitlint this builds an environment in the plugin's data folder. It always exits 0: a 2 would lock the tool.
+# tacitlint this builds an environment in the plugin's data folder. A hook always exits 0: a 2 would lock the tool.
 data=${CLAUDE_PLUGIN_DATA:-$HOME/.local/share/tacitlint/plugin}
 
 notice() {
@@ -18,6 +18,12 @@ hook=$own
 [ -x "$hook" ] || [ -n "$built_from" ] || hook=$CLAUDE_PROJECT_DIR/.git/tacitlint/tacitlint-hook
 [ -x "$hook" ] || hook=$(command -v tacitlint-hook)
 [ -x "$hook" ] || hook=$HOME/.local/bin/tacitlint-hook
+
+if [ "${1-}" = mcp ]; then
+    [ -x "$hook" ] && exec "${hook%-hook}" mcp
+    echo "tacitlint is not installed yet. Reconnect with /mcp once the plugin has installed itself." >&2
+    exit 1
+fi
 
 if [ -x "$hook" ]; then
     # Set at SessionStart only. The skills have the agent run `tacitlint`.

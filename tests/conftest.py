@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -28,7 +29,7 @@ def system(tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def _scratch_home(tmp_path_factory):
     """For the tests that call the code in this process."""
-    os.environ["TACITLINT_HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.environ["TACITLINT_HOME"] = os.environ["CLAUDE_CONFIG_DIR"] = str(tmp_path_factory.mktemp("home"))
 
 
 @pytest.fixture
@@ -106,3 +107,20 @@ def pushed(no_print):
     no_print.git("remote", "add", "origin", "../remote.git")
     no_print.git("push", "-qu", "origin", "main")
     return no_print
+
+
+@pytest.fixture(scope="session")
+def hub(pytestconfig):
+    """The environment in which a real model can be downloaded, into a cache of the checkout's own."""
+    passed = {
+        key: value
+        for key, value in os.environ.items()
+        if re.search("^HF_HUB_|CERT|CA_BUNDLE|(?i:_proxy)$", key)
+    }
+    return passed | {"HF_HUB_CACHE": str(pytestconfig.cache.mkdir("models"))}
+
+
+@pytest.fixture
+def with_model(repo, hub):
+    repo.cli("memory", "setup", "all-MiniLM-L6-v2", **hub)
+    return repo

@@ -25,6 +25,7 @@ _STEPS = [
     ("PostToolUse", ("Bash",), "advising.after_command"),
     ("SessionStart", (), "turns.at_start"),
     ("SessionStart", (), "advising.at_start"),
+    ("SessionStart", (), "remembering.at_start"),
     ("UserPromptSubmit", (), "advising.at_prompt"),
     ("UserPromptSubmit", (), "turns.at_prompt"),
     ("Stop", (), "turns.at_stop"),

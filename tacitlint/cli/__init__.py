@@ -18,6 +18,7 @@ _MODULES = {
     "promoting": ["promote", "demote", "import"],
     "ledger": ["capture", "audit"],
     "lessons": ["list", "explain"],
+    "remembering": ["remember", "recall", "classify", "memory", "mcp"],
 }
 
 

@@ -6,7 +6,7 @@ import click
 
 from tacitlint.cli import output
 from tacitlint.core.project import Project
-from tacitlint.papercuts import fields, nearest
+from tacitlint.papercuts import nearest
 from tacitlint.papercuts.audit import Audit
 from tacitlint.papercuts.capture import Ledger, Report
 from tacitlint.papercuts.papercut import BACKLOG
@@ -48,9 +48,10 @@ def capture(
         )
     project, report = Project.find(), Report(paths=paths, **said)
     ledger = Ledger.holding(project, same_as, is_global)
-    near = [] if same_as or from_global else nearest.lessons(project, report.text)
-    for own, _ in near:
-        output.remark(f"near: {own.id} ({count(own.hits, 'hit')}) {shorten(fields.summary(own.text), 80)}")
+    shortlist = [] if same_as or from_global else nearest.lessons(project, report.text).matches
+    near = [match.document for match in shortlist]
+    for name, _, known in near:
+        output.remark(f"near: {name} ({count(known['hits'], 'hit')}) {shorten(known['description'], 80)}")
     if same_as:
         done = ledger.hit(same_as, report, reword)
     else:
@@ -62,7 +63,7 @@ def capture(
             f"The tier is at its cap, so this is in the backlog. Promote a lesson, or retire one of: {spare}."
         )
     if output_format == "json":
-        output.print_json(done.as_json() | {"nearest": [lesson.id for lesson, _ in near]})
+        output.print_json(done.as_json() | {"nearest": [lesson.name for lesson in near]})
         return
     output.say(
         f"{own.id}: {count(own.hits, 'hit')} ({own.file})"

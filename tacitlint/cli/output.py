@@ -40,3 +40,11 @@ def print_json(value: object) -> None:
 def print_problems(problems: Iterable[str]) -> None:
     for problem in problems:
         remark(f"error: {terminal.safe_line(problem)}")
+
+
+def result(output_format: str, value: object, lines: Iterable[str]) -> None:
+    """One result, for a program or for a person."""
+    if output_format == "json":
+        print_json(value)
+    else:
+        say("\n".join(lines))

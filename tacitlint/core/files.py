@@ -107,3 +107,8 @@ def read_folder(root: str, folder: str, suffix: str) -> dict[str, bytes]:
             name = f"{folder}/{entry.name}"
             found[name] = read_bytes(within(root, name) if entry.is_symlink() else entry.path) or b""
     return found
+
+
+def stamp(status: os.stat_result) -> tuple[int, int, int, int]:
+    """What changes with a file's content. The modification time can be set back, but ctime cannot."""
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

@@ -44,3 +44,10 @@ def lock(name: str, timeout: float = 60) -> BaseFileLock:
     from filelock import FileLock
 
     return FileLock(path("locks", key(name)), timeout=timeout, is_singleton=True)
+
+
+def private_file(name: str) -> None:
+    """Make sure that a file exists, and that only its owner can read it."""
+    os.makedirs(os.path.dirname(name), 0o700, exist_ok=True)
+    if not os.path.exists(name):  # closing a file drops the process's locks on it
+        os.close(os.open(name, os.O_CREAT, 0o600))

@@ -1,6 +1,7 @@
 """The words of a text, for comparing it with another."""
 
 import re
+import unicodedata
 
 _FILLER = (
     "a about after all also an and any are as at be been before but by can did do does for from had has have how i if "
@@ -27,3 +28,10 @@ def jaccard(one: set[str], other: set[str]) -> float:
 
 def is_negative(text: str) -> bool:
     return _NEGATION.search(text) is not None
+
+
+def slug(text: str, keep: int = 4) -> str:
+    """The first words that say something, safe as a file name; "" for a text with no Latin words."""
+    plain = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))
+    found = [word for word in dict.fromkeys(re.findall(r"[a-z][a-z0-9]*", plain)) if word not in STOP_WORDS]
+    return "-".join(found[:keep])[: 10 * keep].strip("-")

@@ -12,11 +12,18 @@ from tacitlint.install.probes import FAILED, OK, WARNING, Result
 from tacitlint.lint import catalog, engine, waivers
 from tacitlint.lint.check import COMMAND, STATE, CheckSet
 from tacitlint.lint.source import Source
+from tacitlint.memory import upkeep
 
 
 def examine(project: Project) -> list[Result]:
     checks, names = catalog.load(project), working_files(project)
-    return [*probes.send(project), *_checks(checks, names), *_waivers(project, checks, names), *_faults()]
+    return [
+        *probes.send(project),
+        *_checks(checks, names),
+        *_waivers(project, checks, names),
+        _memory(project),
+        *_faults(),
+    ]
 
 
 def _checks(checks: CheckSet, names: list[str]) -> Iterator[Result]:
@@ -54,3 +61,10 @@ def _faults() -> Iterator[Result]:
     ).most_common(5):
         text = f"{where} failed lately ({times}×): {cause}"
         yield Result(WARNING, text, f"once the cause is gone, `rm {faults.path()}`")
+
+
+def _memory(project: Project) -> Result:
+    status = upkeep.status(project)
+    if status["notice"]:
+        return Result(WARNING if status["notes"] else OK, f"Recall is {status['notice']}")
+    return Result(OK, f"Recall uses {status['embedder']}.")

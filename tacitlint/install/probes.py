@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tacitlint.core import files
+from tacitlint.core import files, host
 from tacitlint.core.git import Git
 from tacitlint.core.project import SETTINGS_FILE, Project
 from tacitlint.install import claude_settings, git_hooks, pre_commit_config, wiring
@@ -85,7 +85,7 @@ class _Probe:
 
 
 def _claude_code(project: Project, probe: _Probe) -> Iterator[Result]:
-    config = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+    config = host.config()
     names = (claude_settings.SHARED, claude_settings.PERSONAL)
     settings = {"~/.claude/settings.json": claude_settings.read_file(os.path.join(config, "settings.json"))}
     settings |= {name: claude_settings.read(project, name) for name in names}

@@ -30,7 +30,8 @@ _FORBIDS = re.compile(
     r"\b(?:no|not|never|don.t|avoid|ban\w*|forbid\w*|instead)\b(?! need)|禁|不要|不得|别", re.IGNORECASE
 )
 _FOR_LOOKING = re.compile(
-    r"^\W*(?:find|see|for (?:more|other|existing|examples?))\b|\b(?:lists?|shows?|handy|useful|helps?|to (?:find|see|list|locate|look)|look(?:ing)? "
+    r"^\W*(?:find|see|for (?:more|other|existing|examples?))\b|\b(?:lists?|shows?|handy|useful|helps?"
+    r"|to (?:find|see|list|locate|look)|look(?:ing)? "
     r"(?:for|at|up)|where"
     r"|search\w*|before (?:you )?\w+|after \w+|first)\b|查看|排查|列出|查找|搜索|找到|找出",
     re.IGNORECASE,

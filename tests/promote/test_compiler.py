@@ -97,6 +97,7 @@ def test_a_lead_in_is_part_of_the_lesson(attempt):
         "Find config reads: `rg 'config\\(' src/`",
         "`load()` in `src/a.ts` does not call `syncState()`.",
         "Use `rg -n x`.",
+        "There is no need to wrap it. For existing patterns, `grep -l 'tap' src/`.",
     ],
 )
 def test_descriptions_and_greps_for_looking_around_are_no_bans(attempt, lesson):

@@ -1,0 +1,101 @@
+"""Recall on `tests/data/recall.json` for each model and option; time and memory at 1,000 and 10,000 notes.
+
+python benchmarks/memory.py [quality] [scale]
+"""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from measure import program, run
+
+from tacitlint.core.project import Project
+from tacitlint.learn.recall import recall
+from tacitlint.memory import library, models, ranking, upkeep
+from tacitlint.memory.note import Note
+
+DATA = json.loads((Path(__file__).parents[1] / "tests/data/recall.json").read_text(encoding="utf-8"))
+
+
+def project_with(folder: Path, notes: list[dict]) -> Project:
+    os.environ["TACITLINT_HOME"] = os.environ["CLAUDE_CONFIG_DIR"] = str(folder / "home")
+    subprocess.run(["git", "init", "-q", folder / "project"], check=True)
+    project = Project.find(str(folder / "project"))
+    Path(project.personal("memory")).mkdir(parents=True)
+    for note in notes:
+        Path(project.personal("memory", f"{note['name']}.md")).write_text(
+            Note(**note).render(), encoding="utf-8"
+        )
+    return project
+
+
+def score(project: Project, label: str, **options: bool) -> None:
+    shares, reciprocals = [], []
+    for case in DATA["queries"]:
+        names = [own.document.name for own in recall(project, case["query"], 20, **options).matches]
+        shares.append(len(set(names[:5]) & set(case["relevant"])) / len(case["relevant"]))
+        reciprocals.append(
+            next((1 / rank for rank, name in enumerate(names, 1) if name in case["relevant"]), 0)
+        )
+    print(f"| {label} | {statistics.mean(shares):.2f} | {statistics.mean(reciprocals):.2f} |", flush=True)
+
+
+def quality(folder: Path) -> None:
+    # Numbered, since the data's names are English words that would give the answer away.
+    numbers = {note["name"]: f"n{number}" for number, note in enumerate(DATA["memories"])}
+    for case in DATA["queries"]:
+        case["relevant"] = [numbers[name] for name in case["relevant"]]
+    project = project_with(folder, [note | {"name": numbers[note["name"]]} for note in DATA["memories"]])
+    score(project, "BM25 alone")
+    models.setup("Reranker", models.RERANKER)
+    for model in (models.ENGLISH, models.MULTILINGUAL):
+        models.setup("Embedder", model)
+        score(project, model)
+    score(project, "with --mmr", mmr=True)
+    score(project, "with --rerank", rerank=True)
+    upkeep.compact(project)
+    score(project, "after `memory compact`")
+
+
+def scale(folder: Path) -> None:
+    for size in (1_000, 10_000):
+        pick = random.Random(0).choice
+        notes = [
+            pick(DATA["memories"]) | {"name": f"n{n}", "body": pick(DATA["memories"])["body"]}
+            for n in range(size)
+        ]
+        project = project_with(folder / str(size), notes)
+        root = Path(project.root)
+        models.setup("Embedder", models.MULTILINGUAL)
+        indexing = run([program("tacitlint"), "recall", "first"], root)
+        whole = [run([program("tacitlint"), "recall", case["query"]], root) for case in DATA["queries"][:9]]
+        payload = json.dumps({"hook_event_name": "SessionStart", "cwd": project.root})
+        start = [run([program("tacitlint-hook")], root, payload).seconds for _ in range(9)]
+        print(
+            f"| {size:,} | {library.using(project, search_ms):.0f} ms"
+            f" | {statistics.median(own.seconds for own in whole):.2f} s, {max(own.megabytes for own in whole):.0f} MB"
+            f" | {statistics.median(start):.2f} s | {indexing.seconds:.0f} s, {indexing.megabytes:.0f} MB |",
+            flush=True,
+        )
+
+
+def search_ms(own: library.Library) -> float:
+    own.embed([library.NOTE])
+    times = []
+    for case in DATA["queries"]:
+        vector, started = models.embedder()[1].embed(case["query"]), time.perf_counter()
+        ranking.rank(own.index, case["query"], vector, [library.NOTE], 5)
+        times.append(time.perf_counter() - started)
+    return 1000 * statistics.median(times)
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["quality", "scale"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            {"quality": quality, "scale": scale}[part](Path(scratch))

@@ -1,0 +1,60 @@
+"""Work that no hook may wait for. It runs detached, one at a time, and for a limited time."""
+
+import os
+import sys
+
+from tacitlint.core import faults, home
+from tacitlint.core.project import Project
+
+_SECONDS = 600
+
+
+def start(job: str, project: Project, *arguments: str) -> None:
+    import subprocess
+
+    quiet = subprocess.DEVNULL
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__, job, project.root, *arguments],
+        cwd=os.path.dirname(__file__),  # away from the repository, whose files must not be imported
+        stdin=quiet,
+        stdout=quiet,
+        stderr=quiet,
+        start_new_session=True,
+    )
+
+
+def _index(project: Project) -> None:
+    from tacitlint.memory import upkeep
+
+    upkeep.refresh(project)
+
+
+_JOBS = {"indexing": _index}
+
+
+def _run(job: str, root: str, *arguments: str) -> None:
+    import threading
+
+    from filelock import Timeout
+
+    where = f"Background {job} in {root}"
+
+    def give_up() -> None:
+        faults.record(where, f"it was stopped after {_SECONDS} s, and goes on next time")
+        os._exit(1)
+
+    limit = threading.Timer(_SECONDS, give_up)
+    limit.daemon = True
+    limit.start()
+    try:
+        project = Project(root)
+        with home.lock(f"background {job} {project.main_root}", timeout=0):
+            _JOBS[job](project, *arguments)
+    except Timeout:
+        pass  # another run is at it
+    except Exception as error:
+        faults.record(where, str(error) or repr(error))
+
+
+if __name__ == "__main__":
+    _run(*sys.argv[1:])

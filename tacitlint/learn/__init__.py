@@ -1,0 +1,1 @@
+"""Observations, instincts and miners. They end in candidates, and nothing here ever blocks."""

@@ -1,0 +1,34 @@
+"""`recall`: one search over notes, lessons and instincts."""
+
+from collections.abc import Sequence
+
+from tacitlint.core.errors import Problem
+from tacitlint.core.project import Project
+from tacitlint.memory import folders, library
+from tacitlint.memory.library import NOTE, Found, Library
+from tacitlint.papercuts import nearest
+from tacitlint.papercuts.nearest import PAPERCUT
+
+KINDS = (NOTE, PAPERCUT)
+
+
+def recall(
+    project: Project,
+    query: str,
+    limit: int = 5,
+    kinds: Sequence[str] = KINDS,
+    mmr: bool = False,
+    rerank: bool = False,
+) -> Found:
+    if not query.strip():
+        raise Problem("the query is empty. Say what you are looking for.")
+
+    def search(own: Library) -> Found:
+        own.hold_notes()
+        own.hold(PAPERCUT, nearest.documents(project))
+        return own.search(query, kinds, limit, mmr, rerank)
+
+    found = library.using(project, search)
+    for note in (own.document.details for own in found.matches if own.kind == NOTE):
+        folders.mark_used(note["path"], note["scope"])
+    return found
