@@ -36,7 +36,7 @@ if [ -x "$hook" ]; then
 fi
 
 cat >/dev/null
-[ $# -eq 0 ] || exit 0 # only the main hooks speak
+[ "${1-}" != --observe ] || exit 0 # only the main hooks speak
 
 mkdir -p "$data" 2>/dev/null || notice "checks are off: $data cannot be written."
 # A build that failed or was killed is tried again after a quarter of an hour.

@@ -2,8 +2,10 @@
 
 import os
 import sys
+from collections.abc import Callable
 
 from tacitlint.core import faults, home
+from tacitlint.core.errors import Problem
 from tacitlint.core.project import Project
 
 _SECONDS = 600
@@ -29,7 +31,18 @@ def _index(project: Project) -> None:
     upkeep.refresh(project)
 
 
-_JOBS = {"indexing": _index}
+def _mine(project: Project, transcript: str) -> None:
+    from tacitlint.learn.mining import run
+    from tacitlint.learn.observing import transcripts
+    from tacitlint.memory.shelf import Shelf
+
+    transcripts.backfill(project, [transcript])  # the host may have ended before the last observers did
+    Shelf(project).expire()
+    for problem in run.mine(project, may_write=project.opted_in).problems:
+        raise Problem(problem)
+
+
+_JOBS: dict[str, Callable[..., None]] = {"indexing": _index, "mining": _mine}
 
 
 def _run(job: str, root: str, *arguments: str) -> None:

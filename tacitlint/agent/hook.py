@@ -1,6 +1,7 @@
 """`tacitlint-hook`: one payload on stdin, one JSON answer or nothing on stdout, and always exit 0.
 
-It starts on every tool call, so each step is imported only for its own event.
+It starts on every tool call, so each step is imported only for its own event. `--answer` and `--observe` each
+do one half of the work.
 """
 
 from __future__ import annotations
@@ -28,7 +29,15 @@ _STEPS = [
     ("SessionStart", (), "remembering.at_start"),
     ("UserPromptSubmit", (), "advising.at_prompt"),
     ("UserPromptSubmit", (), "turns.at_prompt"),
+    ("SessionStart", (), "learning.at_start"),
     ("Stop", (), "turns.at_stop"),
+    ("SessionEnd", (), "learning.at_end"),
+]
+# These are wired apart, as `async`, so that the agent does not wait for them.
+_OBSERVING = [
+    ("PreToolUse", ("Bash",), "learning.observe"),
+    ("PostToolUse", (), "learning.observe"),
+    ("PostToolUseFailure", (), "learning.observe"),
 ]
 
 
@@ -48,7 +57,7 @@ def main() -> None:
 
 
 def _respond(arguments: list[str], answer: Answer) -> None:
-    if set(arguments) - {"--plugin"}:
+    if set(arguments) - {"--plugin", "--observe", "--answer"}:
         raise Problem(f"tacitlint-hook does not take {' '.join(arguments)}. Run `tacitlint init` again.")
     payload = sys.stdin.buffer.read().decode("utf-8", "replace")
     try:
@@ -56,11 +65,13 @@ def _respond(arguments: list[str], answer: Answer) -> None:
     except (ValueError, LookupError, TypeError) as error:
         raise Problem(f"tacitlint-hook expects a Claude Code hook payload on stdin ({error!r}).") from error
     answer.event, event.is_from_plugin = event.name, "--plugin" in arguments
-    steps = [
-        step for name, tools, step in _STEPS if name == event.name and (not tools or event.tool in tools)
-    ]
-    if not steps or not event.session.claim(payload, "plugin" if event.is_from_plugin else "settings"):
-        return
+    origin, steps = "plugin" if event.is_from_plugin else "settings", []
+    for table, other_role in ((_STEPS, "--observe"), (_OBSERVING, "--answer")):
+        own = [
+            step for name, tools, step in table if name == event.name and (not tools or event.tool in tools)
+        ]
+        if own and other_role not in arguments and event.session.claim(other_role + payload, origin):
+            steps += own
     for module, function in (step.split(".") for step in steps):
         try:
             getattr(__import__(f"tacitlint.agent.{module}", fromlist=[function]), function)(event, answer)

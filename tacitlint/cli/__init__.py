@@ -18,6 +18,7 @@ _MODULES = {
     "promoting": ["promote", "demote", "import"],
     "ledger": ["capture", "audit"],
     "lessons": ["list", "explain"],
+    "learning": ["mine", "accept", "dismiss", "instincts"],
     "remembering": ["remember", "recall", "classify", "memory", "mcp"],
 }
 

@@ -62,15 +62,7 @@ def capture(
         output.remark(
             f"The tier is at its cap, so this is in the backlog. Promote a lesson, or retire one of: {spare}."
         )
-    if output_format == "json":
-        output.print_json(done.as_json() | {"nearest": [lesson.name for lesson in near]})
-        return
-    output.say(
-        f"{own.id}: {count(own.hits, 'hit')} ({own.file})"
-        + " This source was counted before." * (not done.is_counted)
-    )
-    if done.next_step:
-        output.say(f"It is due. Run `{done.next_step}`.")
+    output.result(output_format, done.as_json() | {"nearest": [own.name for own in near]}, done.as_lines())
 
 
 @click.command()

@@ -1,11 +1,13 @@
 """Every call to git."""
 
 import os
+import re
 import shutil
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from tacitlint.core import progress
 from tacitlint.core.errors import Problem
 from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_text
 
@@ -26,6 +28,12 @@ class Commit(NamedTuple):
     parents: list[str]
     subject: str
     time: int  # when it was written
+
+
+class Hunk(NamedTuple):
+    path: str
+    removed: list[str]
+    added: list[str]
 
 
 class Git:
@@ -92,6 +100,29 @@ class Git:
 
     def history(self, count: int, tip: str = "HEAD") -> list[Commit]:
         return self._log(f"--max-count={count}", tip) if self.commit(tip) else []
+
+    def patches(self, count: int) -> Iterator[tuple[Commit, list[Hunk]]]:
+        """The latest commits that are no merges, each with the hunks of the files that it modified."""
+        commits = self._log(f"--max-count={count}", "--no-merges", "HEAD") if self.commit("HEAD") else []
+        options = (
+            "--stdin",
+            "-r",
+            "-p",
+            "-U0",
+            "-M",
+            "--diff-filter=M",
+            "--always",
+            "--no-prefix",
+            "--no-textconv",
+        )
+        for start in progress.track(starts := range(0, len(commits), 50), len(starts), "Reading commits"):
+            batch = {own.id: own for own in commits[start : start + 50]}
+            ids = "".join(f"{name}\n" for name in batch).encode()
+            text = self._text("-c", "core.quotePath=false", "diff-tree", *options, stdin=ids)
+            parts = re.split(r"(?m)^([0-9a-f]{40,64})$", text)
+            yield from (
+                (batch[name], _hunks(patch)) for name, patch in zip(parts[1::2], parts[2::2], strict=True)
+            )
 
     def reflog(self) -> list[Commit]:
         """Where HEAD has been, newest first. A subject says how it got there."""
@@ -221,3 +252,13 @@ class Git:
 
 def _side(mode: str, blob: str) -> str | None:
     return None if mode == "000000" else blob if mode.startswith(_REGULAR_FILE) else ""
+
+
+def _hunks(patch: str) -> list[Hunk]:
+    found = []
+    for file in patch.split("\ndiff --git ")[1:]:
+        header, *hunks = file.split("\n@@")
+        path = header.rpartition("\n+++ ")[2].rstrip("\t")
+        for lines in (hunk.split("\n")[1:] for hunk in hunks):
+            found.append(Hunk(path, *([line[1:] for line in lines if line[:1] == sign] for sign in "-+")))
+    return found

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 
+OWN_CALL = "TACITLINT_OWN_CALL"  # set for a client that we start, so that no hook of ours observes it
+
+
 def path(*parts: str) -> str:
     data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
     return os.path.join(os.environ.get("TACITLINT_HOME") or os.path.join(data, "tacitlint"), *parts)

@@ -15,18 +15,23 @@ if TYPE_CHECKING:
 VERSION = 1
 
 
+def line(record: dict[str, Any]) -> str:
+    return json.dumps({"v": VERSION, **record}, ensure_ascii=False)
+
+
 def append(path: str, record: dict[str, Any], mode: int = 0o666) -> None:
-    append_line(path, json.dumps({"v": VERSION, **record}, ensure_ascii=False), mode)
+    append_line(path, line(record), mode)
 
 
-def read(path: str) -> Iterator[dict[str, Any]]:
+def read(path: str, start: int = 0) -> Iterator[dict[str, Any]]:
     """Every whole record. A line that a kill cut short, or a merge marker, costs only itself."""
     if not os.path.isfile(path):
         return
-    with open(path, encoding="utf-8-sig", errors="replace") as file:
-        for line in file:
+    with open(path, "rb") as file:
+        file.seek(start)
+        for data in file:
             try:
-                record = json.loads(line)
+                record = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
             except (ValueError, RecursionError):
                 continue
             if isinstance(record, dict):

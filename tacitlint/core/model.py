@@ -8,8 +8,8 @@ import tempfile
 from typing import Any
 
 from tacitlint.core.errors import Problem
+from tacitlint.core.home import OWN_CALL
 
-OWN_CALL = "TACITLINT_OWN_CALL"  # set for the child, so that no hook of ours observes it
 _TIMEOUT = 120
 
 

@@ -4,7 +4,7 @@ import posixpath
 
 from tacitlint import __version__
 from tacitlint.core.errors import Problem
-from tacitlint.core.schema import COUNT, TEXT, TEXTS, Key, Table, parse_toml, read_table
+from tacitlint.core.schema import COUNT, FLAG, TEXT, TEXTS, Key, Table, parse_toml, read_table
 
 FORMAT_VERSION = 1
 CAP = 30
@@ -22,6 +22,10 @@ SHARED = {
 PERSONAL = {
     "version": SHARED["version"],
     "cap": Key(COUNT, "The same cap, for global lessons.", CAP),
+    "observe": Key(FLAG, "Record the agent's tool calls, to learn from.", True),
+    "observe_everywhere": Key(FLAG, "Also in repositories that have not opted in.", False),
+    "model": Key(TEXT, "A model, such as `haiku`, that is sent redacted summaries to find instincts."),
+    "model_calls_per_day": Key(COUNT, "The cap on those calls.", 3),
     "expire_user_days": Key(COUNT, "Days without use after which a `user` note is archived.", 90),
     "expire_feedback_days": Key(COUNT, "The same for a `feedback` note.", 90),
     "expire_project_days": Key(COUNT, "The same for a `project` note.", 60),

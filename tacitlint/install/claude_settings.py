@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from tacitlint.core import files
 from tacitlint.core.errors import Problem
@@ -15,24 +15,41 @@ PERSONAL = ".claude/settings.local.json"
 
 Json = dict[str, Any]
 
-# The event, its matcher, and whether a teammate who lacks tacitlint is told there.
-EVENTS = [
-    ("SessionStart", "", True),
-    ("UserPromptSubmit", "", False),
-    ("PreToolUse", "Write|Edit|NotebookEdit", True),
-    ("PreToolUse", "Bash|Monitor|Read", False),
-    ("PostToolUse", "Bash", False),
-    ("Stop", "", False),
+
+class Wire(NamedTuple):
+    event: str
+    matcher: str = ""
+    role: str = "--answer"
+    with_notice: bool = False  # whether a teammate who lacks tacitlint is told there
+
+    def group(self, hook: Json) -> Json:
+        hook = {"type": "command", **hook, "timeout": 60} | (
+            {"async": True} if self.role == "--observe" else {}
+        )
+        return ({"matcher": self.matcher} if self.matcher else {}) | {"hooks": [hook]}
+
+
+WRITES = Wire("PreToolUse", "Write|Edit|NotebookEdit", with_notice=True)
+WIRES = [
+    Wire("SessionStart", with_notice=True),
+    Wire("UserPromptSubmit"),
+    WRITES,
+    Wire("PreToolUse", "Bash|Monitor|Read"),
+    Wire("PreToolUse", "Bash", "--observe"),
+    Wire("PostToolUse", "Bash"),
+    Wire("PostToolUse", role="--observe"),
+    Wire("PostToolUseFailure", role="--observe"),
+    Wire("Stop"),
+    Wire("SessionEnd"),
 ]
-TIMEOUT = 60
 
 
-def command(with_notice: bool) -> str:
+def command(wire: Wire) -> str:
     # The first guess starts no process, and this runs on every tool call.
     guess = 't="$CLAUDE_PROJECT_DIR/.git/tacitlint/tacitlint-hook"'
     lookup = f'{guess}; [ -x "$t" ] || {{ {locate.shell_lookup("tacitlint-hook")}; }}'
-    otherwise = f"echo '{json.dumps({'systemMessage': locate.MISSING})}'" if with_notice else ":"
-    return f'{lookup}; [ -x "$t" ] && exec "$t"; {otherwise}'
+    otherwise = f"echo '{json.dumps({'systemMessage': locate.MISSING})}'" if wire.with_notice else ":"
+    return f'{lookup}; [ -x "$t" ] && exec "$t" {wire.role}; {otherwise}'
 
 
 def is_ours(hook: Any) -> bool:
@@ -81,10 +98,10 @@ def _groups(settings: Json) -> list[str]:
 
 def _with_ours(settings: Json) -> Json:
     settings = _without_ours(settings)
-    for event, matcher, with_notice in EVENTS:
-        hook = {"type": "command", "command": command(with_notice), "timeout": TIMEOUT}
-        group = {"matcher": matcher, "hooks": [hook]} if matcher else {"hooks": [hook]}
-        settings.setdefault("hooks", {}).setdefault(event, []).append(group)
+    for own in WIRES:
+        settings.setdefault("hooks", {}).setdefault(own.event, []).append(
+            own.group({"command": command(own)})
+        )
     return settings
 
 

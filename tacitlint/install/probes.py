@@ -99,7 +99,7 @@ def _claude_code(project: Project, probe: _Probe) -> Iterator[Result]:
         yield probe.write("Claude Code's plugin", 'sh "$CLAUDE_PLUGIN_ROOT/hooks/launch.sh"', **plugin)
     wired = [name for name in names if claude_settings.is_current(settings[name])]
     if wired:
-        yield probe.write("Claude Code's hook", claude_settings.command(with_notice=True))
+        yield probe.write("Claude Code's hook", claude_settings.command(claude_settings.WRITES))
     elif not plugin:
         yield Result(FAILED, f"Claude Code's hooks in {names[0]} are missing or out of date.", _INIT)
     if wired == [claude_settings.SHARED] and not plugin:

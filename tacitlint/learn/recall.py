@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from tacitlint.core.errors import Problem
 from tacitlint.core.project import Project
+from tacitlint.learn.instincts import store
 from tacitlint.memory import folders, library
+from tacitlint.memory.index import Document
 from tacitlint.memory.library import NOTE, Found, Library
 from tacitlint.papercuts import nearest
 from tacitlint.papercuts.nearest import PAPERCUT
 
-KINDS = (NOTE, PAPERCUT)
+_INSTINCT = "instinct"
+KINDS = (NOTE, PAPERCUT, _INSTINCT)
 
 
 def recall(
@@ -26,9 +29,20 @@ def recall(
     def search(own: Library) -> Found:
         own.hold_notes()
         own.hold(PAPERCUT, nearest.documents(project))
+        own.hold(_INSTINCT, _instincts(project))
         return own.search(query, kinds, limit, mmr, rerank)
 
     found = library.using(project, search)
     for note in (own.document.details for own in found.matches if own.kind == NOTE):
         folders.mark_used(note["path"], note["scope"])
     return found
+
+
+def _instincts(project: Project) -> dict[str, Document]:
+    return {
+        path: Document(
+            own.id, f"{own.trigger}: {own.action}", {"description": own.action, "scope": store.scope(path)}
+        )
+        for path, own in store.load(project).items()
+        if not own.deprecated
+    }

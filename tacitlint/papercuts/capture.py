@@ -47,6 +47,11 @@ class Captured(NamedTuple):
         counted = {"counted": self.is_counted, "due": bool(self.next_step)}
         return {"id": own.id, "hits": own.hits, "state": own.state, "file": own.file, **counted}
 
+    def as_lines(self) -> list[str]:
+        own, remark = self.papercut, " This source was counted before." * (not self.is_counted)
+        due = [f"It is due. Run `{self.next_step}`."] * bool(self.next_step)
+        return [f"{own.id}: {own.hits} hit{'s' * (own.hits != 1)} ({own.file}){remark}", *due]
+
 
 class Ledger:
     """One tier: the project's own lessons, or the user's global ones."""
@@ -77,6 +82,15 @@ class Ledger:
             self._opt_in()
             added = self.store.add(report.as_markdown(), list(report.paths), Marker(last=_month()), present)
             self._log_hit(added.id, report, **({"distinct": "yes"} if even_if_repeat else {}))
+            return self._captured(added, True)
+
+    def admit(self, candidate: Papercut, sources: list[str], present: list[Papercut]) -> Captured:
+        """A mined candidate becomes a lesson, with a hit for each of its sources."""
+        with self.store.locked():
+            marker = Marker(len(sources), _month(), candidate.id)
+            added = self.store.add(candidate.text, candidate.paths, marker, present)
+            for source in sources:
+                self._log_hit(added.id, Report(source=source), distinct="yes")
             return self._captured(added, True)
 
     def hit(self, lesson_id: str, report: Report, reword: bool = False) -> Captured:

@@ -46,7 +46,7 @@ def leading_role(text: str) -> str:
 
 def split(text: str) -> list[Field]:
     """The lesson's prose, without its fences."""
-    prose = FENCE.sub("", text)
+    prose = FENCE.sub("", re.sub(r"(?m)^(?:Bad|Good):\n(?=```)", "", text))
     labels = list(_LABEL.finditer(CODE_SPAN.sub(lambda span: "x" * len(span[0]), prose)))
     starts = [("", 0), *((label.lastgroup or "", label.end()) for label in labels)]
     ends = [*(label.start() for label in labels), len(prose)]

@@ -110,6 +110,9 @@ class Store:
         Store(self.root, self.folder, cap=0).add(
             own.text, own.paths, own.lesson.marker._replace(id=own.id), []
         )
+        self.remove(own)
+
+    def remove(self, own: Papercut) -> None:
         self._replace(own.file, dict.fromkeys((own.lesson, *own.twins), ""))
 
     def _replace(self, file: str, texts: dict[markdown.Lesson, str]) -> None:

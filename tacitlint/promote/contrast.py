@@ -10,12 +10,12 @@ from tacitlint.core.schema import Table
 from tacitlint.lint.syntax import languages, trees
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import Papercut
-from tacitlint.promote import banned_code, banned_command, pairs, vocabulary
+from tacitlint.promote import banned_code, banned_command, pairs, statements, vocabulary
 from tacitlint.promote.draft import Decline, Draft
 from tacitlint.promote.pairs import Pair
 from tacitlint.promote.setting import PROGRAMMING, SCRIPTS, Setting
 from tacitlint.promote.shape import CALL, VARIABLES, Shape, compact, holds, is_name, parts
-from tacitlint.promote.statements import reading, scope
+from tacitlint.promote.statements import cues, reading, scope
 
 _MEANS_SOMETHING = re.compile(
     r"(?:_statement|_clause|_operator|_declaration|binary_expression|as_expression|default_parameter|jsx_attribute)$"
@@ -29,6 +29,12 @@ def from_examples(papercut: Papercut, project: Project) -> Iterator[Draft]:
     if pair is None:
         return
     setting, said = Setting(papercut, project), reading.read(papercut)
+    # Examples alone give a narrow pattern. Where the words ban the same code outright, those decide.
+    banned = [span.removesuffix("()") for own in said.find(cues.BANS) for span in own.bad]
+    if any(span in pair.bad and span not in pair.good for span in banned) and statements.can_be_checked(
+        papercut.text_in_context, project
+    ):
+        return
     last = reading.Statement(len(said.sentences) - 1, "", "", [], [], [], [], [])
     said.require_unconditional(last)
     paths = scope.paths(said, last, setting) if said.sentences else []

@@ -13,8 +13,11 @@ LAUNCHER = CHECKOUT / "hooks/launch.sh"
 
 def test_the_plugin_has_the_events_of_init_and_the_version_of_the_package():
     hooks = json.loads((CHECKOUT / "hooks/hooks.json").read_text())["hooks"]
-    wired = [(event, group.get("matcher", "")) for event in hooks for group in hooks[event]]
-    assert wired == [row[:2] for row in claude_settings.EVENTS]
+    launcher = "${CLAUDE_PLUGIN_ROOT}/hooks/launch.sh"
+    assert [(event, group) for event in hooks for group in hooks[event]] == [
+        (wire.event, wire.group({"command": "sh", "args": [launcher, wire.role]}))
+        for wire in claude_settings.WIRES
+    ]
     assert json.loads((CHECKOUT / ".claude-plugin/plugin.json").read_text())["version"] == __version__
 
 
