@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from tacitlint.agent.answer import Answer
 from tacitlint.agent.event import Event
 from tacitlint.core.project import Project
@@ -25,7 +23,7 @@ def _adviser(project: Project, event: Event) -> advice.Adviser:
 def at_file(event: Event, answer: Answer) -> None:
     project = Project.find(event.file)
     path = project.relative(event.file)
-    if path and not answer.refusals:
+    if path:
         grammar = languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path))
         is_code = grammar not in _NOT_CODE or (event.tool != "Read" and grammar != "markdown")
         answer.context += _adviser(project, event).for_file(path, is_code)
@@ -35,6 +33,8 @@ def after_command(event: Event, answer: Answer) -> None:
     line = event.command
     if not ("commit" in line or "gh " in line or "glab " in line):
         return
+    import re
+
     from tacitlint.lint.syntax import arguments, shell
 
     project = Project.find(event.cwd)

@@ -7,12 +7,12 @@ do one half of the work.
 from __future__ import annotations
 
 import gc
-import json
 import os
 import sys
 
 from tacitlint.agent.answer import Answer
 from tacitlint.agent.event import Event
+from tacitlint.core import quick_json
 from tacitlint.core.errors import Problem
 
 _EDITS = ("Write", "Edit", "NotebookEdit")
@@ -49,7 +49,7 @@ def main() -> None:
     except BaseException as error:  # a Rust panic is no Exception
         answer.fault(error)
     if reply := answer.reply():
-        sys.stdout.write(json.dumps(reply) + "\n")
+        sys.stdout.write(quick_json.dumps(reply) + "\n")
     try:
         sys.stdout.flush()
     finally:
@@ -61,7 +61,7 @@ def _respond(arguments: list[str], answer: Answer) -> None:
         raise Problem(f"tacitlint-hook does not take {' '.join(arguments)}. Run `tacitlint init` again.")
     payload = sys.stdin.buffer.read().decode("utf-8", "replace")
     try:
-        event = Event(json.loads(payload))
+        event = Event(quick_json.loads(payload))
     except (ValueError, LookupError, TypeError) as error:
         raise Problem(f"tacitlint-hook expects a Claude Code hook payload on stdin ({error!r}).") from error
     answer.event, event.is_from_plugin = event.name, "--plugin" in arguments
@@ -73,6 +73,8 @@ def _respond(arguments: list[str], answer: Answer) -> None:
         if own and other_role not in arguments and event.session.claim(other_role + payload, origin):
             steps += own
     for module, function in (step.split(".") for step in steps):
+        if answer.refusals and module == "advising":  # the call will not happen, so it needs no advice
+            continue
         try:
             getattr(__import__(f"tacitlint.agent.{module}", fromlist=[function]), function)(event, answer)
         except Exception as error:  # one step's fault must not cost another's refusal

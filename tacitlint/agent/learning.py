@@ -27,7 +27,7 @@ def observe(event: Event, answer: Answer) -> None:
 def at_start(event: Event, answer: Answer) -> None:
     """Only their number: a candidate may hold a stranger's words."""
     project = Project.find(event.cwd)
-    if waiting := len(files.read_folder(project.root, f"{project.papercuts}/candidates", ".md")):
+    if waiting := len(files.listing(project.root, f"{project.papercuts}/candidates", ".md")):
         line = f"tacitlint: mined candidates that wait for the user's review: {waiting}. `tacitlint mine` lists them."
         answer.context.append(line)
         answer.notices.append(line)

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -40,6 +37,8 @@ def _edit(text: str, old: str, new: str, replace_all: bool | None) -> str | None
 
 
 def _curl_like(old: str, new: str) -> str:
+    import re
+
     for straight, opening, closing in ('"“”', "'‘’"):
         if opening in old or closing in old:
             new = re.sub(_OPENS_QUOTE + straight, opening, new).replace(straight, closing)
@@ -47,6 +46,9 @@ def _curl_like(old: str, new: str) -> str:
 
 
 def _edit_notebook(text: str, call: dict[str, Any]) -> str | None:
+    import json
+    import re
+
     from tacitlint.lint.syntax import notebook
 
     document = notebook.load(text)

@@ -1,5 +1,6 @@
 """The `tacitlint` command. Each subcommand's module is imported only when it runs."""
 
+import gc
 import importlib
 import os
 import sys
@@ -13,7 +14,8 @@ from tacitlint.render.terminal import safe
 # The module that has each command, in the order of the help.
 _MODULES = {
     "setup": ["init", "doctor", "uninstall"],
-    "checking": ["check", "gate"],
+    "checking": ["check"],
+    "gating": ["gate"],
     "proving": ["test", "try", "backtest", "schema"],
     "promoting": ["promote", "demote", "import"],
     "ledger": ["capture", "audit"],
@@ -48,6 +50,7 @@ def tacitlint() -> None:
 
 def main() -> None:
     """The error boundary: nothing that a user can cause ends in a traceback."""
+    gc.set_threshold(100_000)  # a scan makes many small objects and no cycles
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
@@ -62,3 +65,5 @@ def main() -> None:
             f"internal error: {error!r}. Run it again with TACITLINT_DEBUG=1 and report that.", err=True
         )
         sys.exit(2)
+    finally:
+        gc.freeze()  # spares the exit a collection

@@ -101,7 +101,11 @@ def try_once(
     project = Project.find()
     table = {"message": "A match.", "severity": "warning", "bad": [""], "good": [""], **given}
     checks = CheckSet([loader.compile_table("try.toml", table)], catalog.exempt(project))
-    conclude(whole_files.judge(checks, project, whole_files.select(project, paths)), "", output_format)
+    conclude(
+        whole_files.judge(checks, project, whole_files.select(project, paths), is_cached=False),
+        "",
+        output_format,
+    )
 
 
 @click.command()

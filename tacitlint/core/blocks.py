@@ -1,12 +1,16 @@
 """The local record of what each gate refused and what was waived. It never leaves the machine."""
 
-import json
+from __future__ import annotations
+
 import time
-from typing import Any
 
 from tacitlint.core import files, home, jsonl
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 BLOCKED, WARNED, WAIVED = "blocked", "warned", "waived"
 
@@ -31,7 +35,7 @@ def record(project: Project, gate: str, verdict: Verdict, text: str | None = Non
         for finding in {own.check: own for own in reversed(verdict.findings) if own.blocks}.values():
             judged = text or files.read_source(f"{project.root}/{finding.path}") or finding.source
             last = {"path": finding.path, "line": finding.line, "end_line": finding.end_line}
-            data = json.dumps(last | {"text": judged[:_MAX_KEPT_TEXT]}).encode()
+            data = jsonl.line(last | {"text": judged[:_MAX_KEPT_TEXT]}).encode("utf-8", "replace")
             files.write_bytes(project.personal("last-block", finding.check), data, mode=0o600, durable=False)
     except OSError:
         pass  # a full disk must not cost the refusal

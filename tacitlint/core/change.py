@@ -1,7 +1,14 @@
 """What every gate hands to the engine."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from tacitlint.core.lean import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
 
 
 class FileChange(NamedTuple):
@@ -13,13 +20,15 @@ class FileChange(NamedTuple):
     after: str | None
 
 
-class Tree(Protocol):
-    """All the files of a repository at one moment."""
+if TYPE_CHECKING:
 
-    def paths(self) -> Sequence[str]: ...
+    class Tree(Protocol):
+        """All the files of a repository at one moment."""
 
-    def mentioning(self, words: Iterable[str]) -> Mapping[str, str]:
-        """The text of at least every file that holds one of the words."""
+        def paths(self) -> Sequence[str]: ...
+
+        def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
+            """The text of at least every file that holds one of the words, and whose suffix is `wanted`."""
 
 
 class TextTree:
@@ -31,7 +40,7 @@ class TextTree:
     def paths(self) -> Sequence[str]:
         return list(self._texts)
 
-    def mentioning(self, words: Iterable[str]) -> Mapping[str, str]:
+    def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
         return self._texts
 
 

@@ -1,6 +1,7 @@
 """Changes read from git objects."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from tacitlint.core.change import Change, FileChange
@@ -15,8 +16,12 @@ class GitTree:
     def paths(self) -> Sequence[str]:
         return self._git.files(self._revision)
 
-    def mentioning(self, words: Iterable[str]) -> Mapping[str, str]:
-        return self._git.grep(self._revision, words)
+    def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
+        suffixes = Counter(path.rpartition(".")[2] for path in self.paths())
+        unwanted = [
+            own for own, _ in suffixes.most_common(20) if own.isalnum() and not wanted(f".{own.lower()}")
+        ]
+        return self._git.grep(self._revision, words, [f"*?.{own}" for own in unwanted])
 
 
 def between(git: Git, base: str, target: str | None, wanted: Callable[[str], object]) -> Change:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from tacitlint.core.errors import Problem
 
@@ -30,6 +31,13 @@ def read_source(path: str) -> str | None:
         return None
     with open(path, "rb") as file:
         return source_text(file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1))
+
+
+def size(path: str) -> int:
+    try:
+        return os.lstat(path).st_size
+    except OSError:
+        return 0
 
 
 def read_bytes(path: str) -> bytes | None:
@@ -96,19 +104,30 @@ def within(root: str, name: str) -> str:
     return path
 
 
-def read_folder(root: str, folder: str, suffix: str) -> dict[str, bytes]:
+def listing(root: str, folder: str, suffix: str) -> dict[str, os.DirEntry[str]]:
     """The files of one folder that end in `suffix`, by their path from `root`."""
-    path = os.path.join(root, folder)
-    if not os.path.isdir(path):
+    if not os.path.isdir(os.path.join(root, folder)):
         return {}
-    found = {}
-    for entry in sorted(os.scandir(within(root, folder)), key=lambda entry: entry.name):
-        if entry.name.endswith(suffix) and not entry.name.startswith(".") and entry.is_file():
-            name = f"{folder}/{entry.name}"
-            found[name] = read_bytes(within(root, name) if entry.is_symlink() else entry.path) or b""
+    found = {
+        f"{folder}/{entry.name}": entry
+        for entry in sorted(os.scandir(within(root, folder)), key=lambda entry: entry.name)
+        if entry.name.endswith(suffix) and not entry.name.startswith(".") and entry.is_file()
+    }
+    for name in (name for name, entry in found.items() if entry.is_symlink()):
+        within(root, name)
     return found
+
+
+def read_folder(root: str, folder: str, suffix: str) -> dict[str, bytes]:
+    return {name: read_bytes(entry.path) or b"" for name, entry in listing(root, folder, suffix).items()}
 
 
 def stamp(status: os.stat_result) -> tuple[int, int, int, int]:
     """What changes with a file's content. The modification time can be set back, but ctime cannot."""
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def settled_stamp(status: os.stat_result) -> tuple[int, int, int, int] | None:
+    """None for a file so fresh that another write could still fall into the same tick of its clock."""
+    tick = 50_000_000 if status.st_ctime_ns % 10**9 else 2 * 10**9
+    return stamp(status) if status.st_ctime_ns < time.time_ns() - tick else None

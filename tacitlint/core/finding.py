@@ -1,7 +1,10 @@
 """What the engine hands back."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from tacitlint.core.lean import NamedTuple
 
 
 class Finding(NamedTuple):

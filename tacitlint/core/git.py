@@ -1,15 +1,14 @@
 """Every call to git."""
 
+from __future__ import annotations
+
 import os
-import re
-import shutil
-import subprocess
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tacitlint.core import progress
 from tacitlint.core.errors import Problem
 from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_text
+from tacitlint.core.lean import NamedTuple
 
 _REGULAR_FILE = "100"  # the start of its mode; links and submodules have others
 
@@ -45,6 +44,8 @@ class Git:
         self.env = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", **(env or {})}
 
     def _run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
+        import subprocess
+
         try:
             done = subprocess.run(
                 ["git", *args], cwd=self.root, env=self.env, input=stdin, capture_output=True
@@ -103,6 +104,8 @@ class Git:
 
     def patches(self, count: int) -> Iterator[tuple[Commit, list[Hunk]]]:
         """The latest commits that are no merges, each with the hunks of the files that it modified."""
+        import re
+
         commits = self._log(f"--max-count={count}", "--no-merges", "HEAD") if self.commit("HEAD") else []
         options = (
             "--stdin",
@@ -164,6 +167,16 @@ class Git:
     def is_ignored(self, path: str) -> bool:
         return bool(self._run("check-ignore", "-z", "--stdin", stdin=os.fsencode(f"./{path}\0"), ok=(0, 1)))
 
+    def ask_if_ignored(self, path: str) -> Callable[[], bool]:
+        """The same, started now and answered later. For the hook, which `subprocess` would slow by a third."""
+        argv = ["git", "-C", self.root, "check-ignore", "-q", f"./{path}"]
+        try:
+            quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+            child = os.posix_spawnp("git", argv, self.env, file_actions=quiet)
+        except (AttributeError, OSError):
+            return lambda: self.is_ignored(path)
+        return lambda: os.waitpid(child, 0)[1] == 0
+
     def exclude(self, path: str) -> None:
         """Have git ignore a file in this clone alone."""
         if not self.is_ignored(path) and f"/{path}" not in read_text(self.path("info/exclude")).splitlines():
@@ -198,16 +211,29 @@ class Git:
             position = start + int(size) + 1
         return texts
 
-    def grep(self, revision: str | None, words: Iterable[str]) -> dict[str, str]:
-        """The text of the files that hold one of the words."""
-        args = ("grep", "-z", "-l", "-I", "-F", "-f", "-", revision or "--cached", "--")
+    def grep(self, revision: str | None, words: Iterable[str], skipped: Sequence[str]) -> dict[str, str]:
+        """The text of the files that hold one of the words, but for those that match a glob in `skipped`."""
+        args = (
+            "grep",
+            "-z",
+            "-l",
+            "-I",
+            "-F",
+            "-f",
+            "-",
+            revision or "--cached",
+            "--",
+            *(f":!{own}" for own in skipped),
+        )
         found = self._names(*args, stdin="\n".join(words).encode(), ok=(0, 1))
         objects = {name if revision else f":0:{name}" for name in found if "\n" not in name}
         prefix = f"{revision}:" if revision else ":0:"
         return {name.removeprefix(prefix): text for name, text in self.texts(sorted(objects)).items()}
 
-    def scratch(self, folder: str) -> "Git":
+    def scratch(self, folder: str) -> Git:
         """This repository with a copy of its index, writing to `folder` and never to the real one."""
+        import shutil
+
         os.makedirs(objects := os.path.join(folder, "objects"), exist_ok=True)
         index = os.path.join(folder, "index")
         if os.path.exists(real_index := self.path("index")):

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
-
 from tacitlint.core.errors import Problem
 
-# For each glob, in order: whether it includes, a literal that a matching path must hold, and its regex.
-# Plain data, so that it can be cached and the hook need not import pathspec.
-Scope = list[tuple[bool, str, str]]
+# For each glob, in order: whether it includes, a literal that a matching path must hold, its regex, and a
+# start and an end that are enough for a match. Plain data, so that the hook can do without pathspec and `re`.
+Glob = tuple[bool, str, str, tuple[str, str] | None]
+Scope = list[Glob]
 
 MAX_ALTERNATIVES = 1000
 _STEM = r"\{(\w+)\}"
@@ -20,27 +19,45 @@ def compile_scope(globs: list[str]) -> Scope:
     return [_compile(form) for glob in globs for form in expand_braces(glob)]
 
 
-def match(scope: Scope, path: str) -> re.Match[str] | None:
-    """The last glob that fits decides. The match has a group for each stem."""
-    for includes, literal, regex in reversed(scope):
-        if literal in path and (found := re.search(regex, path)):
-            return found if includes else None
+def match(scope: Scope, path: str) -> dict[str, str] | None:
+    """The last glob that fits decides. Returns what each of its stems stands for; None for no match."""
+    for includes, literal, regex, ends in reversed(scope):
+        if literal not in path:
+            continue
+        if ends and path.startswith(ends[0]) and path[len(ends[0]) :].endswith(ends[1]):
+            return {} if includes else None
+        import re
+
+        if found := re.search(regex, path):
+            return found.groupdict("") if includes else None
     return None
 
 
+def covers(scope: Scope, path: str) -> bool:
+    return match(scope, path) is not None
+
+
 def stems(glob: str) -> list[str]:
+    import re
+
     return re.findall(_STEM, glob)
 
 
 def fill(glob: str, values: dict[str, str]) -> str:
+    import re
+
     return re.sub(_STEM, lambda stem: values.get(stem[1]) or stem[0], glob)
 
 
 def escape(path: str) -> str:
+    import re
+
     return re.sub(r"[][*?\\!#{}]", r"\\\g<0>", path)
 
 
 def expand_braces(glob: str) -> list[str]:
+    import re
+
     done, waiting = [], [glob]
     while waiting:
         form = waiting.pop(0)
@@ -53,7 +70,9 @@ def expand_braces(glob: str) -> list[str]:
     return done
 
 
-def _compile(glob: str) -> tuple[bool, str, str]:
+def _compile(glob: str) -> Glob:
+    import re
+
     from pathspec import PathSpec
 
     body = re.sub(r"^\./", "/", glob.removeprefix("!"))
@@ -66,4 +85,6 @@ def _compile(glob: str) -> tuple[bool, str, str]:
         token = f"STEM0{name}0METS"
         regex = regex.replace(token, f"(?P<{name}>[^/]+)", 1).replace(token, f"(?P={name})")
     literal = "" if "[" in body else max(re.split(r"\\.|\{\w+\}|[*?/ ]", body), key=len)
-    return not glob.startswith("!"), literal, regex
+    simple = re.fullmatch(r"/?((?:\w[\w.-]*/)*)\*\*(?:/\*([\w.-]*))?|()\*([\w.-]+)", body)
+    ends = (simple[1] or "", simple[2] or simple[4] or "") if simple else None
+    return not glob.startswith("!"), literal, regex, ends

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
+from tacitlint.core import quick_json
 from tacitlint.core.files import append_line
 
 TYPE_CHECKING = False
@@ -16,7 +16,7 @@ VERSION = 1
 
 
 def line(record: dict[str, Any]) -> str:
-    return json.dumps({"v": VERSION, **record}, ensure_ascii=False)
+    return quick_json.dumps({"v": VERSION, **record}, ascii_only=False)
 
 
 def append(path: str, record: dict[str, Any], mode: int = 0o666) -> None:
@@ -31,7 +31,7 @@ def read(path: str, start: int = 0) -> Iterator[dict[str, Any]]:
         file.seek(start)
         for data in file:
             try:
-                record = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
+                record = quick_json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
             except (ValueError, RecursionError):
                 continue
             if isinstance(record, dict):

@@ -1,11 +1,17 @@
 """A progress bar on stderr, for a run that turns out to be long and only on a terminal."""
 
+from __future__ import annotations
+
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
-Item = TypeVar("Item")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    Item = TypeVar("Item")
+
 
 _PATIENCE = 0.7  # seconds
 _running: list[str] = []

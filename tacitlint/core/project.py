@@ -37,7 +37,7 @@ class Project:
     @property
     def opted_in(self) -> bool:
         return bool(self.settings["file"]) or any(
-            files.read_folder(self.root, folder, ".md") for folder in (self.papercuts, CLAUDE_PAPERCUTS)
+            files.listing(self.root, folder, ".md") for folder in (self.papercuts, CLAUDE_PAPERCUTS)
         )
 
     @property

@@ -1,12 +1,17 @@
 """The keys that a TOML table may have, and errors that say how to mend one."""
 
-import re
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
 
 from tacitlint.core.errors import Problem
+from tacitlint.core.lean import NamedTuple
 
-Table = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+Table = dict[str, "Any"]
 
 
 class Type(NamedTuple):
@@ -45,6 +50,7 @@ class Key(NamedTuple):
 
 
 def parse_toml(data: bytes) -> Table:
+    import re
     import tomllib
 
     try:

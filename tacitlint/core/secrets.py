@@ -1,7 +1,5 @@
 """Take secrets out of text before it is stored or sent. Every pattern is linear in the text's length."""
 
-import re
-
 MASK = "[redacted]"
 
 _SECRET_NAME = (
@@ -27,12 +25,29 @@ _SECRET_FILE = (
 )
 
 
+# One of these is in every text that a pattern above matches. Most texts have none, and skip importing `re`.
+_SIGNS = (
+    "secret token pass pwd key credential auth cookie bearer basic :// -u -p akia asia aiza gh github glpat sk- k_ "
+    "xox hf_ npm pypi eyj .env id_ .netrc .pem .p12 .pfx .jks"
+)
+
+
+def _may_hold_one(text: str) -> bool:
+    return not text.isascii() or any(map(text.lower().__contains__, _SIGNS.split()))
+
+
 def redact(text: str) -> str:
-    for pattern in _PATTERNS:
+    for pattern in _PATTERNS if _may_hold_one(text) else ():
+        import re
+
         text = re.sub(pattern, rf"\1{MASK}", text)
     return text
 
 
 def names_secret_file(text: str) -> bool:
     """Whether a path, or a command, names a file whose contents must never be kept."""
+    if not _may_hold_one(text):
+        return False
+    import re
+
     return re.search(_SECRET_FILE, text) is not None

@@ -27,7 +27,7 @@ class Adviser:
 
     def for_file(self, path: str, is_code: bool) -> list[str]:
         lessons = self._lessons()
-        scoped = [own for own in lessons if own[3] and globs.match(own[3], path)]
+        scoped = [own for own in lessons if own[3] and globs.covers(own[3], path)]
         fresh, room = [], _BUDGET
         for own in scoped:
             if len(own[2]) + 100 < room and self.once(f"lesson {own[1]}"):

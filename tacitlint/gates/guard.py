@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import re
-from collections import Counter
 
 from tacitlint.core.project import SETTINGS_FILE, Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections import Counter
     from collections.abc import Iterator, Sequence
     from typing import Any
 
@@ -58,6 +57,8 @@ def about_edit(project: Project, session: Session, path: str, before: str | None
 
 
 def _waived(path: str, text: str) -> Counter[str]:
+    from collections import Counter
+
     from tacitlint.lint import waivers
     from tacitlint.lint.source import Source
 
@@ -74,6 +75,8 @@ def about_command(project: Project, line: str, cwd: str) -> str | None:
     """Why the user must be asked about this command, if so."""
     if "tacitlint" not in line.lower() and project.checks not in line + cwd:
         return None
+    import re
+
     from tacitlint.lint.syntax import shell
 
     for command in shell.commands(line):

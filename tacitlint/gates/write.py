@@ -5,7 +5,7 @@ from __future__ import annotations
 from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
 from tacitlint.gates.session import Session
-from tacitlint.lint.check import WHOLE_CHANGE, CheckSet
+from tacitlint.lint.check import WHOLE_CHANGE, Check, CheckSet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,16 +18,27 @@ def judge(
     checks: CheckSet, project: Project, session: Session, path: str, before: str | None, after: str
 ) -> Verdict | None:
     """None if no check can object."""
-    covering = [check for check in checks.covering(path) if check.judges != WHOLE_CHANGE]
-    if before and any(check.may_match(before) for check in covering):
-        _remember(project, session, path, before)
     is_notebook = path.endswith(".ipynb")  # its code is escaped, so a literal may not show
-    live = checks.with_checks(check for check in covering if is_notebook or check.may_match(after))
+
+    def possible_in(text: str) -> list[Check]:
+        own = (
+            check
+            for check in checks.checks
+            if check.judges != WHOLE_CHANGE and (is_notebook or check.may_match(text))
+        )
+        return checks.with_checks(own).covering(path)
+
+    if before and possible_in(before):
+        _remember(project, session, path, before)
+    live = checks.with_checks(possible_in(after))
     if not live.checks:
         return None
+    from tacitlint.core.git import Git
+
+    is_ignored = Git(project.root).ask_if_ignored(path) if project.git_dir else lambda: False
+
     from tacitlint.core import blocks
     from tacitlint.core.change import Change, FileChange
-    from tacitlint.core.git import Git
     from tacitlint.lint import engine
 
     edit = FileChange(path, path, before, after)
@@ -42,11 +53,7 @@ def judge(
         ]
         since_then = Change([edit._replace(before=earlier.get(path, before)), *others])
         verdict = engine.judge(live, [Change([edit]), since_then])
-    if (
-        (verdict.findings or verdict.problems != checks.problems)
-        and project.git_dir
-        and Git(project.root).is_ignored(path)
-    ):
+    if is_ignored():
         return None
     blocks.record(project, "write", verdict, after)
     return verdict

@@ -18,22 +18,31 @@ def read_files(project: Project) -> dict[str, bytes]:
 
 def load(project: Project, even_off: bool = False) -> CheckSet:
     """A broken check is a problem of the set; the others still run."""
+    entries = files.listing(project.root, project.checks, ".toml")
+    stamps = {name: files.settled_stamp(entry.stat()) for name, entry in entries.items()}
+    known, every = cache.load(f"catalog {project.root}") or (None, [])
+    problems: list[str] = []
+    if known != stamps:
+        every, problems = _compile_changed(project)
+        if not problems and all(stamps.values()):
+            cache.store(f"catalog {project.root}", (stamps, every))
+    checks = [Check(fields) for fields in every if even_off or fields["severity"] != "off"]
+    return CheckSet(checks, exempt(project), problems)
+
+
+def _compile_changed(project: Project) -> tuple[list[dict[str, Any]], list[str]]:
     known = cache.load(f"checks {project.root}") or {}
-    entries, problems, changed = {}, [], False
+    entries, problems = {}, list[str]()
     for file, data in read_files(project).items():
         entry = known.get(file)
-        if entry is None or entry[0] != data:
-            try:
-                entry, changed = (data, *_prove(file, data)), True
-            except Problem as error:  # not cached: the cure may be outside the file, as with a grammar
-                problems.append(str(error))
-                continue
-        entries[file] = entry
-        problems += entry[2]
-    if changed:
+        try:
+            entries[file] = entry if entry and entry[0] == data else (data, *_prove(file, data))
+            problems += entries[file][2]
+        except Problem as error:  # not cached: the cure may be outside the file, as with a grammar
+            problems.append(str(error))
+    if entries != known:
         cache.store(f"checks {project.root}", entries)
-    checks = [Check(fields) for _, fields, _ in entries.values() if even_off or fields["severity"] != "off"]
-    return CheckSet(checks, exempt(project), problems)
+    return [fields for _, fields, _ in entries.values()], problems
 
 
 def exempt(project: Project) -> globs.Scope:

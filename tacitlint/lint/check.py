@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tacitlint.core import globs
 from tacitlint.core.errors import Problem
+from tacitlint.lint import tokens
 from tacitlint.lint.syntax import languages
 
 TYPE_CHECKING = False
@@ -45,6 +46,7 @@ class Check:
     spec: dict[str, Any]  # the kind's own table, compiled
     grammars: dict[str, str]  # by suffix; empty for a check on any file
     needs: Needs
+    tokens: list[list[tokens.Token]]  # needed likewise
     folds_case: bool  # whether `needs` is to be compared without case
     reads_text: bool
 
@@ -54,21 +56,22 @@ class Check:
     def replace(self, **fields: Any) -> Check:
         return Check(self.__dict__ | fields)
 
+    def reads(self, suffix: str) -> bool:
+        """A file with no suffix may be a script in the check's language; only its text can tell."""
+        return not self.grammars or not suffix or suffix in self.grammars
+
     def covers(self, path: str) -> bool:
-        suffix = languages.suffix(path)
-        # A file with no suffix may be a script in the check's language; only its text can tell.
-        if self.grammars and suffix and suffix not in self.grammars:
+        if not self.reads(languages.suffix(path)):
             return False
         if self.reads_text and path == self.source:
             return False
         if self.scope:
-            return globs.match(self.scope, path) is not None
+            return globs.covers(self.scope, path)
         return not (self.reads_text and _holds_lessons(path))
 
     def stems(self, path: str) -> dict[str, str]:
         """What each `{name}` in `paths` stands for in a covered path, escaped for use in a glob."""
-        found = globs.match(self.scope, path)
-        return {name: globs.escape(text) for name, text in found.groupdict("").items()} if found else {}
+        return {name: globs.escape(text) for name, text in (globs.match(self.scope, path) or {}).items()}
 
     def may_match(self, text: str) -> bool:
         """False only if the check cannot match: the prefilter that spares most files a parse."""
@@ -80,7 +83,7 @@ class Check:
                     break
             else:
                 return False
-        return True
+        return tokens.all_occur(self.tokens, text)
 
 
 def _holds_lessons(path: str) -> bool:
@@ -96,6 +99,7 @@ class CheckSet:
         self.checks = list(checks)
         self.exempt = exempt or []
         self.problems = list(problems)
+        self._by_suffix: dict[str, tuple[list[Check], bool]] = {}
 
     def judging(self, *subjects: str) -> CheckSet:
         return self.with_checks(check for check in self.checks if check.judges in subjects)
@@ -108,10 +112,16 @@ class CheckSet:
         return self.with_checks(check for check in self.checks if check.id in ids)
 
     def exempts(self, path: str) -> bool:
-        return globs.match(self.exempt, path) is not None
+        return globs.covers(self.exempt, path)
 
     def covering(self, path: str) -> list[Check]:
-        covering = [check for check in self.checks if check.judges != COMMAND and check.covers(path)]
+        suffix = languages.suffix(path)
+        if suffix not in self._by_suffix:
+            own = [check for check in self.checks if check.judges != COMMAND and check.reads(suffix)]
+            self._by_suffix[suffix] = own, any(check.scope or check.source for check in own)
+        covering, depends_on_path = self._by_suffix[suffix]
+        if covering and (depends_on_path or _holds_lessons(path)):
+            covering = [check for check in covering if check.covers(path)]
         return [] if covering and self.exempts(path) else covering
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from tacitlint.core import progress
+from tacitlint.core import files, progress
 from tacitlint.core.change import Change
 from tacitlint.core.files import read_source
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.lint import novelty, workers
-from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, WHOLE_CHANGE, Check, CheckSet
+from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, WHOLE_CHANGE, CheckSet
 from tacitlint.lint.examine import Examiner, Plain, Result
 
 
@@ -20,21 +20,36 @@ def judge(checks: CheckSet, changes: Sequence[Change], skipped: Collection[str] 
         places = {_place(finding) for finding in other.findings}
         found = [finding for finding in found if _place(finding) in places]
     result = Result(found, [problem for own in (first, *others) for problem in own.problems], first.binary)
-    files = sum(bool(runnable.covering(file.path)) for file in changes[0].files) - first.binary
-    return _verdict([result], runnable, skipped, files)
+    covered = sum(bool(runnable.covering(file.path)) for file in changes[0].files) - first.binary
+    return _verdict([result], runnable, skipped, covered)
 
 
-def scan(checks: CheckSet, root: str, paths: Sequence[str], skipped: Collection[str] = ()) -> Verdict:
+def scan(
+    checks: CheckSet, root: str, paths: Sequence[str], skipped: Collection[str] = (), is_cached: bool = False
+) -> Verdict:
     """Every finding in whole files, old or new."""
+    from tacitlint.lint.results import ResultCache
+
     runnable, examiner = checks.judging(STATE), Examiner()
-    jobs = [(path, covering) for path in paths if (covering := runnable.covering(path))]
+    known, results, jobs = ResultCache(root, runnable) if is_cached else None, [], []
+    for path in filter(runnable.covering, paths):
+        if known and (plain := known.get(path)):
+            results.append(Result.of(plain, path))
+        else:
+            jobs.append(path)
 
-    def work(job: tuple[str, list[Check]]) -> Plain | None:
-        text = read_source(f"{root}/{job[0]}")
-        return None if text is None else examiner.state(job[0], text, job[1])
+    jobs.sort(key=lambda path: -files.size(f"{root}/{path}"))  # dealt out in turn, so the shares are even
 
-    done = progress.track(workers.run(work, jobs), len(jobs), "Checking")
-    results = [Result.of(plain, jobs[index][0]) for index, plain in done if plain]
+    def work(path: str) -> Plain | None:
+        text = read_source(f"{root}/{path}")
+        return None if text is None else examiner.state(path, text, runnable.covering(path))
+
+    for index, done in progress.track(workers.run(work, jobs), len(jobs), "Checking"):
+        results += [Result.of(done, jobs[index])] if done else []
+        if known and isinstance(done, tuple):
+            known.put(jobs[index], done)
+    if known:
+        known.save()
     verdict = _verdict(results, runnable, skipped, sum(not result.binary for result in results))
     return verdict._replace(need_change=len(checks.checks) - len(runnable.checks))
 
@@ -90,13 +105,13 @@ def _place(finding: Finding) -> tuple[str, str, int, int]:
     return finding.check, finding.path, finding.line, finding.column
 
 
-def _verdict(results: Sequence[Result], checks: CheckSet, skipped: Collection[str], files: int) -> Verdict:
+def _verdict(results: Sequence[Result], checks: CheckSet, skipped: Collection[str], covered: int) -> Verdict:
     found = sorted(finding for result in results for finding in result.findings)
     return Verdict(
         findings=[finding for finding in found if not finding.waiver and finding.check not in skipped],
         waived=[finding for finding in found if finding.waiver or finding.check in skipped],
         problems=checks.problems + sorted({problem for result in results for problem in result.problems}),
-        files=files,
+        files=covered,
         checks=len(checks.checks),
         binary=sum(result.binary for result in results),
     )

@@ -1,24 +1,30 @@
 """Run checks on one subject. This is the work done inside a worker, so its results are plain data."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
 
 from tacitlint.core.change import Change
 from tacitlint.core.errors import Problem
 from tacitlint.core.files import BINARY, MAX_FILE_BYTES, OVERSIZE
 from tacitlint.core.finding import Finding
+from tacitlint.core.lean import NamedTuple
 from tacitlint.lint import findings, kinds
 from tacitlint.lint.check import WHOLE_CHANGE, Check
-from tacitlint.lint.limits import OutOfTime, time_limit
+from tacitlint.lint.limits import OutOfTime, TimeLimit
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 from tacitlint.lint.workers import Crash
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _EXCLUDE = "To leave it out, add it to `exclude` in the settings."
 
 _TREE_ALLOWANCE = 8 * 2**20  # characters that a whole-change check may read beyond the change
 
-Plain = tuple[list[tuple[Any, ...]], list[str], bool]
+Plain = tuple[list[tuple["Any", ...]], list[str], bool]
 
 
 class Result(NamedTuple):
@@ -27,7 +33,7 @@ class Result(NamedTuple):
     binary: int = 0
 
     @classmethod
-    def of(cls, plain: Plain | Crash, subject: str) -> "Result":
+    def of(cls, plain: Plain | Crash, subject: str) -> Result:
         if isinstance(plain, Crash):
             return cls([], [f"{subject} was not checked: {plain}. {_EXCLUDE}"])
         return cls(list(map(Finding._make, plain[0])), plain[1], plain[2])
@@ -100,7 +106,7 @@ class Examiner:
                 if check.id in self._runaways:
                     raise OutOfTime
                 kinds.module(check.kind)  # its import is not the check's time
-                with time_limit(size):
+                with TimeLimit(size):
                     found += map(tuple, find(check))
             except OutOfTime:
                 message = (

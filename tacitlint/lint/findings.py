@@ -1,6 +1,5 @@
 """From a kind's hits to findings: positions, identity and waivers."""
 
-import re
 from collections.abc import Iterable
 
 from tacitlint.core.finding import Finding
@@ -10,6 +9,7 @@ from tacitlint.lint.kinds import Hit
 from tacitlint.lint.source import Source
 
 _MAX_LINE = 2000  # of a minified line, only this much around the match is its identity
+_LAYOUT = str.maketrans("'", '"', ",;()\\")
 _NO_REASON = "The waiver needs a reason after the brackets."
 
 
@@ -53,4 +53,4 @@ def _finding(check: Check, source: Source, hit: Hit, own: list[waivers.Waiver]) 
 
 def without_layout(code: str) -> str:
     """What a formatter leaves alone: all but white space, quote style, brackets and separators."""
-    return re.sub(r"[\s,;()\\]+", "", code).replace("'", '"')
+    return "".join(code.split()).translate(_LAYOUT)

@@ -1,11 +1,13 @@
 """Which findings of a change are new: pair those after it with those before, and keep the surplus."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
 
 from tacitlint.core.change import FileChange
 from tacitlint.core.finding import Finding
+from tacitlint.core.lean import NamedTuple
 from tacitlint.lint.source import Source
 
 Key = Callable[[Finding], Hashable]

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
-from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
+from tacitlint.core.lean import cached_property
 from tacitlint.lint.syntax import languages
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
     from tree_sitter import Node
@@ -29,7 +28,7 @@ class Source:
             from tacitlint.lint.syntax import notebook
 
             text, self.cells = notebook.code(text)
-        self.text = re.sub("\r\n?", "\n", text) if "\r" in text else text
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         self._trees: dict[str, SgNode] = {}
         self._query_trees: dict[str, Node] = {}
 

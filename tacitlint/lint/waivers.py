@@ -1,8 +1,8 @@
 """Comments that waive a finding: `tacitlint: ignore[<id>] <reason>`."""
 
-import re
-from typing import NamedTuple
+from __future__ import annotations
 
+from tacitlint.core.lean import NamedTuple
 from tacitlint.lint.source import Source
 
 MARK = "tacitlint:"
@@ -21,6 +21,8 @@ class Waiver(NamedTuple):
 def find(source: Source) -> list[Waiver]:
     if MARK not in source.text:
         return []
+    import re
+
     waivers: list[Waiver] = []
     for found in reversed(list(re.finditer(_WAIVER, source.text, re.MULTILINE))):
         if source.region(found.start(1)) == "strings" and source.grammar != "yaml":  # a script in YAML

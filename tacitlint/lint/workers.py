@@ -1,15 +1,23 @@
 """Run jobs in child processes: on every core, and so that a parser's crash costs only its own job."""
 
+from __future__ import annotations
+
 import marshal
 import os
 import select
-import signal
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NoReturn, TypeVar
 
-Job = TypeVar("Job")
+from tacitlint.core.lean import signal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn, TypeVar
+
+    Job = TypeVar("Job")
+
 
 _JOBS_PER_WORKER = 8  # fewer are not worth a process
+_released: list[int] = []
 
 
 class Crash(Exception):
@@ -33,6 +41,11 @@ class _Worker:
             result, failure = marshal.loads(self.received[4:end])
             self.received = self.received[end:]
             yield self.waiting.pop(), Crash(failure) if failure else result
+
+    def release(self) -> None:
+        """Its exit is not worth waiting for. It is collected with a later one's."""
+        os.close(self.pipe)
+        _released[:] = [self.pid, *(pid for pid in _released if not os.waitpid(pid, os.WNOHANG)[0])]
 
     def finish(self) -> Crash:
         os.close(self.pipe)
@@ -60,7 +73,7 @@ def run(work: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[int, 
     if not hasattr(os, "fork"):
         yield from enumerate(map(work, jobs))
         return
-    count = min(os.cpu_count() or 1, -(-len(jobs) // _JOBS_PER_WORKER))
+    count = min(_cores(), -(-len(jobs) // _JOBS_PER_WORKER))
     started = [_Worker(work, jobs, list(range(first, len(jobs), count))) for first in range(count)]
     workers = {worker.pipe: worker for worker in started}
     try:
@@ -68,11 +81,11 @@ def run(work: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[int, 
             for pipe in select.select(list(workers), [], [])[0]:
                 if data := os.read(pipe, 2**20):
                     yield from workers[pipe].results(data)
+                    if not workers[pipe].waiting:
+                        workers.pop(pipe).release()
                     continue
                 ended = workers.pop(pipe)
-                crash = ended.finish()
-                if ended.waiting:
-                    yield ended.waiting.pop(), crash
+                yield ended.waiting.pop(), ended.finish()
                 if ended.waiting:
                     successor = _Worker(work, jobs, ended.waiting[::-1])
                     workers[successor.pipe] = successor
@@ -80,3 +93,7 @@ def run(work: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[int, 
         for worker in workers.values():
             os.kill(worker.pid, signal.SIGKILL)
             worker.finish()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from tacitlint.core.diff import working_files
 from tacitlint.core.errors import Problem
 from tacitlint.core.files import read_source
-from tacitlint.core.globs import compile_scope, match
+from tacitlint.core.globs import compile_scope, covers
 from tacitlint.core.project import Project
 from tacitlint.core.schema import Table, parse_toml
 from tacitlint.lint import catalog, regexes
-from tacitlint.lint.limits import OutOfTime, time_limit
+from tacitlint.lint.limits import OutOfTime, TimeLimit
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.promote import grep_command
@@ -65,7 +65,7 @@ def from_grep(papercut: Papercut, project: Project) -> Iterator[Draft]:
     pattern = re.compile(table["grep"]["regex"], flags)
     spans = [span for span in fields.code_spans(papercut.text) if not grep_command.COMMAND.match(span)]
     try:
-        with time_limit(2**20):
+        with TimeLimit(2**20):
             bad = [span for span in spans if pattern.search(span) and span not in recommended][:1]
             bad = bad or _match_in_tree(pattern, table["paths"] or papercut.paths, project)
             generated = [] if bad else [regexes.sample(pattern.pattern, flags) or ""]
@@ -134,7 +134,7 @@ def _match_in_tree(pattern: re.Pattern[str], paths: list[str], project: Project)
     """Only the matched text: the rest of a line may hold a secret."""
     scope, exempt = compile_scope(paths), catalog.exempt(project)
     for name in working_files(project):
-        if (not scope or match(scope, name)) and not match(exempt, name):
+        if (not scope or covers(scope, name)) and not covers(exempt, name):
             text = read_source(f"{project.root}/{name}") or ""
             found = None if text.startswith("\0") else pattern.search(text)
             if found and "\n" not in found[0] and found[0].strip() and pattern.search(found[0]):

@@ -1,12 +1,11 @@
 """Colour, and making users' text safe to print."""
 
-import re
 from collections.abc import Callable
 
 Paint = Callable[[str, str], str]
 
 _CODES = {"bold": "1", "dim": "2", "error": "1;31", "warning": "1;33", "good": "1;32", "frame": "1;34"}
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def plain(text: str, style: str) -> str:
@@ -19,7 +18,11 @@ def coloured(text: str, style: str) -> str:
 
 def safe(text: str) -> str:
     """Control characters are shown and not obeyed, one for one so that columns hold."""
-    return _CONTROL.sub("\ufffd", text)
+    if text.isprintable():
+        return text
+    import re
+
+    return re.sub(_CONTROL, "\ufffd", text)
 
 
 def safe_line(text: str) -> str:

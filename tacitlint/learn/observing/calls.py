@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 
-from tacitlint.core import secrets
+from tacitlint.core import quick_json, secrets
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +32,7 @@ def observation(project: Project, payload: dict[str, Any], phase: str, time: flo
         "outcome": "" if phase == INTENT else OK if error is None else FAILED,
     }
     file = call.get("file_path") or call.get("notebook_path")
-    about = str(file or call.get("command") or json.dumps(call, ensure_ascii=False))
+    about = str(file or call.get("command") or quick_json.dumps(call, ascii_only=False))
     is_secret = secrets.names_secret_file(about)
     if file:
         kept["input"] = {"file_path": _trimmed(project.relative(about) or about)}

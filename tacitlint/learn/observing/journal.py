@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import time
 
-from tacitlint.core import files, home, jsonl
+from tacitlint.core import files, home, jsonl, quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,7 +77,7 @@ def _rotate(project: Project) -> None:
     room, now = _MAX_BYTES // 2, time.time()
     for line in filter(None, reversed(lines)):
         try:
-            when = float(json.loads(line)["time"])
+            when = float(quick_json.loads(line)["time"])
             name = time.strftime(_MONTH, time.gmtime(when))
         except (ValueError, LookupError, TypeError, OverflowError):
             when, name = 0, time.strftime(_MONTH)

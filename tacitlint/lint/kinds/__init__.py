@@ -8,11 +8,14 @@ A module has `KEYS`, `compile(table) -> Compiled`, and the function for what it 
     a command          find_in_command(check, line)  -> Hits
 """
 
-from types import ModuleType
-from typing import NamedTuple
+from __future__ import annotations
 
+from types import ModuleType
+
+from tacitlint.core.lean import NamedTuple
 from tacitlint.core.schema import Table
 from tacitlint.lint.check import STATE, Needs
+from tacitlint.lint.tokens import Token
 
 NAMES = ("grep", "pattern", "query", "python", "command", "path", "require", "cochange", "leftover")
 
@@ -24,6 +27,7 @@ class Compiled(NamedTuple):
     judges: str = STATE
     grammars: dict[str, str] = {}  # noqa: RUF012
     needs: Needs = []  # noqa: RUF012
+    tokens: list[list[Token]] = []  # noqa: RUF012
     folds_case: bool = False
     reads_text: bool = True
 

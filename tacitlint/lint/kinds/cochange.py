@@ -37,18 +37,20 @@ def find_in_change(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]
         }
         # A file is no partner of itself, so files that go together can share one list.
         partners = {
-            g: scope for g, scope in partners.items() if "*" in g or not globs.match(scope, file.path)
+            g: scope for g, scope in partners.items() if "*" in g or not globs.covers(scope, file.path)
         }
         missing = [
             g
             for g, scope in partners.items()
-            if not any(globs.match(scope, p) for p in changed - {file.path})
+            if not any(globs.covers(scope, p) for p in changed - {file.path})
         ]
         if len(missing) < len(partners) and not spec["all"]:
             continue
         if missing and change.tree and (spec["if_exists"] or file.after is None):
             present = change.tree.paths()
-            missing = [glob for glob in missing if any(globs.match(partners[glob], path) for path in present)]
+            missing = [
+                glob for glob in missing if any(globs.covers(partners[glob], path) for path in present)
+            ]
         if missing:
             detail = f"it changed, and {(' and ' if spec['all'] else ' or ').join(missing)} did not"
             yield Source(file.path, ""), Hit(detail=detail)

@@ -12,6 +12,7 @@ from tacitlint.lint.check import WHOLE_CHANGE, Check
 from tacitlint.lint.kinds import Compiled, Hit
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import definitions, trees
+from tacitlint.lint.syntax.languages import GRAMMAR_OF_SUFFIX
 
 KEYS = {"also": Key(TEXTS, "Other files to look in, beside code and comments.", choices=("docs", "config"))}
 
@@ -47,7 +48,9 @@ def find_in_change(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]
     other_files = tuple(suffix for name in check.spec["also"] for suffix in _OTHER_FILES[name])
     words = re.compile(r"\w+")
     places: dict[str, list[tuple[Source, Hit]]] = defaultdict(list)
-    texts = change.tree.mentioning(removed)
+    texts = change.tree.mentioning(
+        removed, lambda own: GRAMMAR_OF_SUFFIX.get(own) in definitions.KINDS or own in other_files
+    )
     for path in sorted(texts, key=lambda path: path not in written):  # a moved definition is found early
         names = removed.keys() & words.findall(texts[path])
         source = Source(path, texts[path]) if names else None

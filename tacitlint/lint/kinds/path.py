@@ -69,6 +69,6 @@ def find_in_change(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]
         names = [globs.fill(glob, stems) for glob in check.spec["sibling"]]
         wanted = [posixpath.normpath(posixpath.join("/", globs.escape(folder), name)) for name in names]
         scope = globs.compile_scope(wanted)
-        is_affected = path in arrived or any(globs.match(scope, other) for other in gone)
-        if is_affected and not any(globs.match(scope, other) for other in present):
+        is_affected = path in arrived or any(globs.covers(scope, other) for other in gone)
+        if is_affected and not any(globs.covers(scope, other) for other in present):
             yield Source(path, ""), Hit(detail=f"{' or '.join(name[1:] for name in wanted)} is missing")

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from tacitlint.core.schema import TABLE, TEXTS, Key, Table
+from tacitlint.lint import tokens
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds import Compiled, Hit
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax.trees import span
+from tacitlint.lint.syntax import trees
 
 KEYS = {
     "language": Key(TEXTS, "One or more of ast-grep's languages.", required=True),
@@ -25,5 +26,10 @@ def compile(table: Table) -> Compiled:
 
 def find(check: Check, source: Source) -> Iterator[Hit]:
     grammar = check.grammars[source.suffix]
-    for node in source.tree(grammar).find_all(check.spec["configs"][grammar]):
-        yield Hit(*span(node))
+    roots = [source.tree(grammar)]
+    if check.tokens:
+        roots = list(trees.statements_at(roots[0], tokens.rarest_places(check.tokens, source.text)))
+    for node in (found for root in roots for found in root.find_all(check.spec["configs"][grammar])):
+        # In broken code ast-grep skips what does not parse. `a x.b()` is no `a.b()`, as the prefilter has it.
+        if tokens.all_occur(check.tokens, source.text, *trees.span(node)):
+            yield Hit(*trees.span(node))

@@ -1,10 +1,10 @@
 """Python calls, names and imports, by what they resolve to."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-
-from ast_grep_py import SgNode
 
 from tacitlint.core.errors import Problem
 from tacitlint.core.schema import TEXTS, Key, Table
@@ -14,6 +14,10 @@ from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 from tacitlint.lint.syntax.python_names import Names, chain
 from tacitlint.lint.syntax.trees import span
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 KEYS = {
     "call": Key(
@@ -63,15 +67,14 @@ def compile(table: Table) -> Compiled:
             raise Problem(f"{target!r} is not a dotted name. Write it like `requests.get`, with no brackets.")
     if (table["require_keyword"] or table["forbid_keyword"]) and not table["call"]:
         raise Problem("`require_keyword` and `forbid_keyword` need `call`. Add it.")
-    # The last word of a name is in the text however it is imported; a package's may be in the path alone.
-    words = [re.findall(r"\w+", target)[-1:] for target in targets]
-    relative = ["import"] if spec["import"] or any(target.endswith("*") for target in targets) else []
-    needs = [[word for own in words for word in own]] if all(words) else []
-    if relative and needs:
-        needs[0] += ["from .", "from."]
+    # However a name is imported, its first and last word are in the text, or else the import is relative.
+    relative = ("", "from", ".")
+    ends = [[target.split(".")[end] for target in targets] for end in (0, -1)]
+    tokens = [[relative, *(("", word, "") for word in own)] for own in ends if "*" not in "".join(own)]
+    needs = [ends[1]] if not spec["import"] and "*" not in "".join(ends[1]) else []
     if table["forbid_keyword"] and not (table["require_keyword"] or spec["name"] or spec["import"]):
         needs.append([keyword.partition("=")[0].strip() for keyword in table["forbid_keyword"]])
-    return Compiled(spec, grammars=languages.grammars(["python"]), needs=needs)
+    return Compiled(spec, grammars=languages.grammars(["python"]), needs=needs, tokens=tokens)
 
 
 def find(check: Check, source: Source) -> Iterator[Hit]:

@@ -1,7 +1,10 @@
 """A command's words as flags and operands, however they are bundled, ordered or spelt."""
 
+from __future__ import annotations
+
 import re
-from typing import NamedTuple
+
+from tacitlint.core.lean import NamedTuple
 
 # Programs whose `-name` is one option and not four.
 _NO_BUNDLES = (

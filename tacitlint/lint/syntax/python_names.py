@@ -3,13 +3,17 @@
 It works on a tree-sitter tree, so that half-written files and future syntax are no obstacle.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from ast_grep_py import SgNode
-
+from tacitlint.core.lean import NamedTuple
 from tacitlint.lint.syntax.trees import span
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 _FUNCTIONS = ("function_definition", "lambda")
 _COMPREHENSIONS = (

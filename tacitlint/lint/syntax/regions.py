@@ -1,8 +1,12 @@
 """Is a place in a file code, a comment or a string?"""
 
-from ast_grep_py import SgNode
+from __future__ import annotations
 
 from tacitlint.lint.syntax.trees import path_to
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 CODE, COMMENTS, STRINGS = "code", "comments", "strings"
 

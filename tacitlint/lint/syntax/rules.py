@@ -11,12 +11,14 @@ from tacitlint.lint import regexes
 from tacitlint.lint.check import Needs
 from tacitlint.lint.kinds import Compiled
 from tacitlint.lint.syntax import languages, trees
+from tacitlint.lint.tokens import Token
 
 METAVARIABLE = re.compile(r"\$\$\$[A-Z_][A-Z0-9_]*|\$\$\$|\$\$?[A-Z_][A-Z0-9_]*")
 _MANY = r"\$\$\$[A-Z0-9_]*"
 _RELATIONS = ("inside", "has", "precedes", "follows")
 _RULE_KEYS = ["pattern", "kind", "regex", "nthChild", "range", "all", "any", "not", "matches", *_RELATIONS]
 _PLACEHOLDER = "META"
+_C_LIKE_CALLS = {"python", "javascript", "typescript", "tsx", "go", "java", "csharp", "rust"}
 
 
 def compile(table: Table) -> Compiled:
@@ -50,6 +52,7 @@ def compile(table: Table) -> Compiled:
         {"configs": configs},
         grammars=covered,
         needs=needs[0] if all(own == needs[0] for own in needs) else regexes.either(needs),
+        tokens=_tokens(rule) if configs.keys() <= _C_LIKE_CALLS else [],
         folds_case="php" in configs,  # its keywords have no case
     )
 
@@ -148,3 +151,23 @@ def _regex_needs(regex: str) -> Needs:
         return regexes.needs(regex)
     except re.error:
         return []
+
+
+def _tokens(rule: Table) -> list[list[Token]]:
+    """The names of the rule's own pattern that stand in a dotted name, in a call or as a last argument."""
+    groups = [group for part in rule.get("all", []) for group in _tokens(part)]
+    alternatives = [_tokens(part) for part in rule.get("any", [])]
+    if alternatives and all(alternatives):
+        groups += (
+            alternatives[0]
+            if len(alternatives) == 1
+            else [[token for own in alternatives for token in own[0]]]
+        )
+    pattern = rule.get("pattern")
+    if isinstance(pattern, str) and re.fullmatch(r"[\w$.,=() ]+", pattern, re.ASCII):
+        found = re.findall(r"(?:(?<=\w)(\.)|(?<![\w$.]))([A-Za-z_]\w*)(?=([.(])|[ ,)]|$)", pattern)
+        own = [token for token in found if token[0] or token[2]]
+        if "$$" not in pattern:
+            own += [(",", word, ")") for word in re.findall(r", ?([A-Za-z_]\w*)\)", pattern)]
+        groups += [[token] for token in sorted(own, key=lambda token: -len(token[1]))]
+    return groups

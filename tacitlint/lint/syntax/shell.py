@@ -1,13 +1,17 @@
 """The commands that a line of shell will run, parsed with tree-sitter-bash."""
 
+from __future__ import annotations
+
 import posixpath
 import re
-from typing import NamedTuple
-
-from ast_grep_py import SgNode
 
 from tacitlint.core.errors import Problem
+from tacitlint.core.lean import NamedTuple
 from tacitlint.lint.syntax import trees
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 UNKNOWN = "\0"  # stands in a word for what only running the shell could tell
 

@@ -1,13 +1,28 @@
 """Syntax trees from ast-grep's grammars, for whole files and for fragments of code."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from ast_grep_py import SgNode, SgRoot
-
 from tacitlint.core.errors import Problem
+from tacitlint.lint.syntax.native import SgRoot
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 MAX_PARSED_CHARACTERS = 4 * 2**20
+_WORTH_SKIPPING = 2000  # characters for each search that it takes
+_HOLDS_STATEMENTS = (
+    "module",
+    "program",
+    "source_file",
+    "block",
+    "class_body",
+    "class_definition",
+    "class_declaration",
+)
 
 # Where a fragment may stand, at "§". Function bodies come first for Go and C, whose top level
 # reads `f(x)` as a conversion or a declaration.
@@ -38,7 +53,8 @@ _SETTINGS = {
 def parse(text: str, grammar: str) -> SgNode:
     if len(text) > MAX_PARSED_CHARACTERS:
         raise Problem(f"is larger than the {MAX_PARSED_CHARACTERS // 2**20} MB that can be parsed")
-    return SgRoot(text, grammar).root()
+    root: SgNode = SgRoot(text, grammar).root()
+    return root
 
 
 def span(node: SgNode) -> tuple[int, int]:
@@ -62,6 +78,21 @@ def path_to(node: SgNode, offset: int) -> Iterator[SgNode]:
             return
         node = children[index]
         yield node
+
+
+def statements_at(node: SgNode, offsets: list[int]) -> Iterator[SgNode]:
+    """Nodes that together hold every statement at the offsets, so that a search can skip the rest."""
+    start, end = span(node)
+    if end - start < _WORTH_SKIPPING * len(offsets) or not node.kind().endswith(_HOLDS_STATEMENTS):
+        yield node
+        return
+    children, shares = node.children(), dict[int, list[int]]()
+    for offset in offsets:
+        shares.setdefault(bisect_right(children, offset, key=lambda child: span(child)[0]) - 1, []).append(
+            offset
+        )
+    for index in shares.keys() - {-1}:
+        yield from statements_at(children[index], shares[index])
 
 
 def faults(root: SgNode) -> int:

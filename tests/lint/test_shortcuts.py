@@ -1,0 +1,146 @@
+"""No prefilter, cache or lean import may change a result."""
+
+import json
+import os
+import re
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.checks import compiled
+from tacitlint.core import globs, quick_json, secrets
+from tacitlint.lint.examine import Examiner
+
+TABLES = [
+    *(
+        {"pattern": {"language": "python", "match": own}}
+        for own in ("os.path.join($$$A)", "$O.save($$$A)", "f($A, None)", ["f($A)", "os.path"])
+    ),
+    {
+        "pattern": {
+            "language": "python",
+            "rule": {"pattern": "$O.save($$$A)", "inside": {"kind": "for_statement", "stopBy": "end"}},
+        }
+    },
+    {"pattern": {"language": "python", "rule": {"kind": "comment", "regex": "sa?ve|join"}}},
+    {"python": {"call": "os.path.join"}},
+    {"python": {"import": "os.path"}},
+    {"grep": {"regex": r"(?i)\bSAVE\s*\(|none?"}},
+    {"query": {"language": "python", "match": '((identifier) @a (#eq? @a "save"))'}},
+]
+CHECKS = [compiled(table, f"c{number}") for number, table in enumerate(TABLES)]
+CALLS = [
+    "os . path . join ( a )",
+    "a . save ( )",
+    "f ( a , None )",
+    "f ( a , None , )",
+    "f ( a )",
+    "j ( a )",
+    "path . join ( )",
+]
+LINES = [
+    "from os import path",
+    "from  .path import join as j",
+    "for a in b: a.save()",
+    "class A:\n " + "a = 1\n " * 900 + "f(a)",
+]
+GAPS = st.sampled_from(["", "", " ", "\n", " # save\n", "\\\n", "\t", "\u200b"])
+
+
+@st.composite
+def valid_python(draw):
+    calls = [
+        "(" + "".join(word + draw(GAPS) for word in own.split()) + ")"
+        for own in draw(st.lists(st.sampled_from(CALLS)))
+    ]
+    return "\n".join(draw(st.permutations(calls + draw(st.lists(st.sampled_from(LINES), max_size=3)))))
+
+
+@settings(max_examples=300)
+@given(valid_python())
+def test_findings_are_the_same_with_the_prefilter_off(text):
+    unfiltered = [check.replace(needs=[], tokens=[]) for check in CHECKS]
+    assert Examiner().state("os/a.py", text, CHECKS) == Examiner().state("os/a.py", text, unfiltered)
+
+
+@given(st.lists(st.sampled_from([*" ".join(CALLS).split(), " ", "\n", "'", "?"])).map("".join))
+def test_and_so_they_are_in_broken_code(text):
+    unfiltered = [
+        type("Unfiltered", (type(own),), {"may_match": lambda *_: True})(vars(own)) for own in CHECKS
+    ]
+    assert Examiner().state("os/a.py", text, CHECKS) == Examiner().state("os/a.py", text, unfiltered)
+
+
+@given(
+    st.lists(
+        st.sampled_from(["*.py", "a/**", "!a/b/**", "/a/**/*.py", "**/*.py", "**", "a/b/", "!*b.py"]),
+        min_size=1,
+    ),
+    st.lists(st.sampled_from(["a", "b", "ab.py", ".py"]), min_size=1).map("/".join),
+)
+def test_a_globs_shortcuts_agree_with_its_regex(given_globs, path):
+    scope = globs.compile_scope(given_globs)
+    assert globs.covers(scope, path) == globs.covers([(own[0], "", own[2], None) for own in scope], path)
+
+
+@given(
+    st.recursive(
+        st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(),
+        lambda own: st.lists(own) | st.dictionaries(st.text(), own),
+    )
+)
+def test_quick_json_is_json(value):
+    assert (
+        quick_json.dumps(value) == json.dumps(value) and quick_json.loads(f" {json.dumps(value)}\n") == value
+    )
+
+
+@pytest.mark.parametrize("pattern", [*secrets._PATTERNS, secrets._SECRET_FILE])
+@settings(max_examples=40)
+@given(data=st.data())
+def test_every_secret_has_a_sign(pattern, data):
+    assert secrets._may_hold_one(
+        data.draw(st.from_regex(re.compile(pattern), alphabet=st.characters(codec="ascii")))
+    )
+
+
+def test_the_cache_sees_an_edit_that_keeps_size_and_time_and_survives_damage(no_print):
+    def edit_unseen(name, old, new):
+        time.sleep(0.1)  # so that the file is old enough to be cached
+        before, stamp = no_print.found(), (no_print.root / name).stat()
+        no_print.write({name: no_print.read(name).replace(old, new)})
+        os.utime(no_print.root / name, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+        assert before != no_print.found() == no_print.found("--no-cache")
+
+    no_print.write({"a.py": "plant(1)\n"})
+    edit_unseen("a.py", "plant", "print")
+    for path in no_print.home.rglob("cache/*"):
+        path.write_bytes(path.read_bytes()[:-3] + b"bad")
+    assert no_print.found() == ["a.py:1"]
+    edit_unseen("checks/no-print.toml", "print", "plant")
+
+
+CLEAN_PATH = """
+__future__ _json gc zlib agent agent.advising agent.answer agent.edits agent.event agent.hook agent.replay core
+core.cache core.errors core.files core.globs core.home core.project core.quick_json gates gates.advice gates.guard
+gates.session gates.write lint lint.catalog lint.check lint.syntax lint.syntax.languages lint.tokens papercuts
+papercuts.digest tacitlint
+"""
+
+
+def test_what_the_hook_imports(no_print, wheel_scripts):
+    def imported(content):
+        call = {"file_path": str(no_print.root / "a.py"), "content": content}
+        payload = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": call})
+        for _ in range(2):  # the first fills the caches
+            log = no_print.run(
+                wheel_scripts / "tacitlint-hook", stdin=payload, PYTHONPROFILEIMPORTTIME="1"
+            ).stderr
+        return {
+            line.split()[-1].removeprefix("tacitlint.") for line in log.partition(" site\n")[2].splitlines()
+        }
+
+    assert imported("pprint(1)  # no print here") == set(CLEAN_PATH.split())
+    assert not imported("print(1)") & {"re", "typing", "json", "subprocess", "click", "tomlkit"}
