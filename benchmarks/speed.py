@@ -38,12 +38,11 @@ class Bench:
         self.ours("init")
 
     def _download(self) -> Path:
-        options = ["-q", "--no-deps", "--no-binary", "django", "-d", self.folder / "sdist"]
+        sdist = self.folder / "sdist"
+        options = ["-q", "--no-deps", "--ignore-requires-python", "--no-binary", "django", "-d", sdist]
         subprocess.run([sys.executable, "-m", "pip", "download", *options, DJANGO], check=True)
-        subprocess.run(
-            ["tar", "xf", next((self.folder / "sdist").iterdir())], cwd=self.folder / "sdist", check=True
-        )
-        return next(path for path in (self.folder / "sdist").iterdir() if path.is_dir())
+        subprocess.run(["tar", "xf", next(sdist.iterdir())], cwd=sdist, check=True)
+        return next(path for path in sdist.iterdir() if path.is_dir())
 
     def commit(self, root: Path) -> None:
         identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]

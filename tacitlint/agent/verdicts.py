@@ -1,12 +1,16 @@
 """Findings worded for the agent, so that it gets it right at the next try."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
 from tacitlint.agent.answer import Answer
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.lint.check import CheckSet
 from tacitlint.render import text
 from tacitlint.render.terminal import count, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 _SHOWN = 10
 

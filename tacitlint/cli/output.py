@@ -21,7 +21,7 @@ def format_option(*more: str) -> Callable[[Command], Command]:
 
 
 def paint() -> terminal.Paint:
-    return terminal.coloured if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else terminal.plain
+    return terminal.Paint(in_colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
 
 
 def say(text: str) -> None:

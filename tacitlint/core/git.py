@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tacitlint.core import progress
 from tacitlint.core.errors import Problem
 from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_text
 from tacitlint.core.lean import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator, Sequence
 
 _REGULAR_FILE = "100"  # the start of its mode; links and submodules have others
 
@@ -169,13 +172,13 @@ class Git:
 
     def ask_if_ignored(self, path: str) -> Callable[[], bool]:
         """The same, started now and answered later. For the hook, which `subprocess` would slow by a third."""
-        argv = ["git", "-C", self.root, "check-ignore", "-q", f"./{path}"]
+        argv = ["git", "-C", self.root, "check-ignore", "-q", "--no-index", f"./{path}"]
         try:
             quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
             child = os.posix_spawnp("git", argv, self.env, file_actions=quiet)
         except (AttributeError, OSError):
             return lambda: self.is_ignored(path)
-        return lambda: os.waitpid(child, 0)[1] == 0
+        return lambda: os.waitpid(child, 0)[1] == 0 and self.is_ignored(path)  # it may be tracked even so
 
     def exclude(self, path: str) -> None:
         """Have git ignore a file in this clone alone."""

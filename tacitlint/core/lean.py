@@ -1,9 +1,7 @@
 """Three things from the standard library, without the imports that would double the time of a refusal.
 
-`typing`, `functools` and the `enum` behind `signal` together cost as much as an interpreter's start.
+`typing`, `collections`, `functools` and the `enum` behind `signal` cost more than an interpreter's start.
 """
-
-from collections import namedtuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,16 +11,25 @@ if TYPE_CHECKING:
 else:
     import _signal as signal  # noqa: F401
 
-    class _Record(type):
+    class _Fields(type):
         def __new__(cls, name: str, bases: tuple, body: dict) -> type:
-            if not bases:
-                return super().__new__(cls, name, bases, body)
-            fields = body["__annotations__"]
-            base = namedtuple(name, fields, defaults=[body.pop(field) for field in fields if field in body])
-            return type(name, (base,), body | {"__slots__": ()})
+            fields = tuple(body.get("__annotations__", ()))
+            defaults = {field: body[field] for field in fields if field in body}
+            body |= {field: property(lambda self, at=at: self[at]) for at, field in enumerate(fields)}
+            return super().__new__(cls, name, bases, body | {"_fields": fields, "_defaults": defaults})
 
-    class NamedTuple(metaclass=_Record):
+    class NamedTuple(tuple, metaclass=_Fields):
         """Its module must have `from __future__ import annotations`."""
+
+        def __new__(cls, *values: object, **named: object) -> tuple:
+            named = cls._defaults | named
+            return tuple.__new__(cls, (*values, *(named[field] for field in cls._fields[len(values) :])))
+
+        def _asdict(self) -> dict:
+            return dict(zip(self._fields, self, strict=True))
+
+        def _replace(self, **changes: object) -> tuple:
+            return type(self)(**self._asdict() | changes)
 
     class cached_property:
         def __init__(self, compute: object) -> None:

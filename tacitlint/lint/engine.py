@@ -1,6 +1,6 @@
 """The one engine. Every gate hands it changes, whole files or a command, and gets a verdict."""
 
-from collections.abc import Collection, Sequence
+from __future__ import annotations
 
 from tacitlint.core import files, progress
 from tacitlint.core.change import Change
@@ -9,6 +9,10 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.lint import novelty, workers
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, WHOLE_CHANGE, CheckSet
 from tacitlint.lint.examine import Examiner, Plain, Result
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Sequence
 
 
 def judge(checks: CheckSet, changes: Sequence[Change], skipped: Collection[str] = ()) -> Verdict:

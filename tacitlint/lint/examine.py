@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-
 from tacitlint.core.change import Change
 from tacitlint.core.errors import Problem
 from tacitlint.core.files import BINARY, MAX_FILE_BYTES, OVERSIZE
@@ -18,6 +16,7 @@ from tacitlint.lint.workers import Crash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
 _EXCLUDE = "To leave it out, add it to `exclude` in the settings."
@@ -36,7 +35,7 @@ class Result(NamedTuple):
     def of(cls, plain: Plain | Crash, subject: str) -> Result:
         if isinstance(plain, Crash):
             return cls([], [f"{subject} was not checked: {plain}. {_EXCLUDE}"])
-        return cls(list(map(Finding._make, plain[0])), plain[1], plain[2])
+        return cls([Finding(*fields) for fields in plain[0]], plain[1], plain[2])
 
 
 class Examiner:

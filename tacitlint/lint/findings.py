@@ -1,12 +1,16 @@
 """From a kind's hits to findings: positions, identity and waivers."""
 
-from collections.abc import Iterable
+from __future__ import annotations
 
 from tacitlint.core.finding import Finding
 from tacitlint.lint import waivers
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds import Hit
 from tacitlint.lint.source import Source
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 _MAX_LINE = 2000  # of a minified line, only this much around the match is its identity
 _LAYOUT = str.maketrans("'", '"', ",;()\\")

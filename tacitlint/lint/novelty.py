@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
-
 from tacitlint.core.change import FileChange
 from tacitlint.core.finding import Finding
 from tacitlint.core.lean import NamedTuple
 from tacitlint.lint.source import Source
 
-Key = Callable[[Finding], Hashable]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections import Counter
+    from collections.abc import Callable, Hashable, Sequence
+
+    Key = Callable[[Finding], Hashable]
 
 
 class Unpaired(NamedTuple):
@@ -64,6 +66,10 @@ def _blocks(file: FileChange) -> tuple[dict[int, Hashable], dict[int, Hashable]]
 
 
 def _pair(findings: Unpaired, old_key: Key, new_key: Key) -> Unpaired:
+    if not (findings.old and findings.new):
+        return findings
+    from collections import Counter
+
     paired = Counter(map(old_key, findings.old)) & Counter(map(new_key, findings.new))
     return Unpaired(_drop(findings.old, old_key, paired.copy()), _drop(findings.new, new_key, paired))
 
@@ -79,12 +85,12 @@ def _drop(findings: list[Finding], key: Key, counts: Counter[Hashable]) -> list[
 
 def _pair_rewrapped(findings: Unpaired) -> Unpaired:
     """A line that was moved and also split or joined: one form holds the other."""
-    old = defaultdict(list)
+    old: dict[str, list[Finding]] = {}
     for finding in findings.old:
-        old[finding.check].append(finding)
+        old.setdefault(finding.check, []).append(finding)
     new = []
     for finding in findings.new:
-        own, text = old[finding.check], finding.identity
+        own, text = old.get(finding.check, []), finding.identity
         twin = next((f for f in own if text and (f.identity in text or text in f.identity)), None)
         if twin:
             own.remove(twin)

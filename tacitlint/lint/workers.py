@@ -5,12 +5,12 @@ from __future__ import annotations
 import marshal
 import os
 import select
-from collections.abc import Callable, Iterator, Sequence
 
 from tacitlint.core.lean import signal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
     from typing import Any, NoReturn, TypeVar
 
     Job = TypeVar("Job")

@@ -1,19 +1,18 @@
 """Colour, and making users' text safe to print."""
 
-from collections.abc import Callable
-
-Paint = Callable[[str, str], str]
-
 _CODES = {"bold": "1", "dim": "2", "error": "1;31", "warning": "1;33", "good": "1;32", "frame": "1;34"}
 _CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
-def plain(text: str, style: str) -> str:
-    return text
+class Paint:
+    def __init__(self, in_colour: bool) -> None:
+        self._in_colour = in_colour
+
+    def __call__(self, text: str, style: str) -> str:
+        return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self._in_colour else text
 
 
-def coloured(text: str, style: str) -> str:
-    return f"\x1b[{_CODES[style]}m{text}\x1b[0m"
+plain = Paint(in_colour=False)
 
 
 def safe(text: str) -> str:

@@ -143,4 +143,12 @@ def test_what_the_hook_imports(no_print, wheel_scripts):
         }
 
     assert imported("pprint(1)  # no print here") == set(CLEAN_PATH.split())
-    assert not imported("print(1)") & {"re", "typing", "json", "subprocess", "click", "tomlkit"}
+    assert not imported("print(1)") & {
+        "re",
+        "typing",
+        "collections",
+        "json",
+        "subprocess",
+        "click",
+        "tomlkit",
+    }

@@ -1,6 +1,6 @@
 """Code of a given shape, found by ast-grep."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
 from tacitlint.core.schema import TABLE, TEXTS, Key, Table
 from tacitlint.lint import tokens
@@ -8,6 +8,10 @@ from tacitlint.lint.check import Check
 from tacitlint.lint.kinds import Compiled, Hit
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import trees
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 KEYS = {
     "language": Key(TEXTS, "One or more of ast-grep's languages.", required=True),

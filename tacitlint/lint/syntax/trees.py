@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
 
 from tacitlint.core.errors import Problem
 from tacitlint.lint.syntax.native import SgRoot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from ast_grep_py import SgNode
 
 MAX_PARSED_CHARACTERS = 4 * 2**20
