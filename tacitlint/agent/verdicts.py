@@ -29,7 +29,9 @@ def tell(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: str) -> 
 
 def describe(findings: Sequence[Finding], checks: CheckSet) -> str:
     good = {
-        check.id: next((own for own in check.good if isinstance(own, str)), "") for check in checks.checks
+        check.id: next((own for own in check.good if isinstance(own, str)), "")
+        for check in checks.checks
+        if check.spec.get("fix") is None  # the corrected line says more
     }
     shown = [
         text.finding(finding, notes=(("passes", shorten(good.pop(finding.check, ""), 200)),))

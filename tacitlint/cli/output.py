@@ -29,6 +29,14 @@ def say(text: str) -> None:
     click.echo(terminal.safe(text))
 
 
+def print_exactly(text: str) -> None:
+    """Byte for byte into a pipe or a file, but never raw onto a terminal."""
+    if sys.stdout.isatty():
+        click.echo(terminal.safe(text.replace("\r\n", "\n")), nl=False)
+    else:
+        click.echo(text.encode("utf-8", "surrogateescape"), nl=False)
+
+
 def remark(text: str) -> None:
     click.echo(terminal.safe(text), err=True)
 

@@ -7,6 +7,17 @@ from tacitlint.core.lean import NamedTuple
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any
+
+
+class Edit(NamedTuple):
+    """Text to put in place of a range of characters."""
+
+    start: int
+    end: int
+    text: str
+    needs_import: str = ""  # a Python statement
+    frees_name: str = ""  # its import may now be unused
 
 
 class Finding(NamedTuple):
@@ -26,6 +37,8 @@ class Finding(NamedTuple):
     identity: str = ""  # what stays the same when the code is moved or reformatted
     waiver: int = 0  # the line of the comment that waives it
     cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line within it
+    edit: tuple[Any, ...] = ()  # the fields of an `Edit` that mends it
+    corrected: str = ""  # the line after that edit
 
     @property
     def blocks(self) -> bool:

@@ -7,7 +7,7 @@ from tacitlint.core.change import Change, FileChange, TextTree
 from tacitlint.core.errors import Problem
 from tacitlint.core.finding import Verdict
 from tacitlint.core.globs import expand_braces
-from tacitlint.lint import engine
+from tacitlint.lint import engine, fixing
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, Check, CheckSet, Example
 from tacitlint.lint.syntax import languages
 
@@ -19,9 +19,33 @@ def failures(check: Check) -> list[str]:
     goods = check.good + check.must_spare * (check.severity == "error")
     try:
         missed = [f"misses its bad example {show(bad)}" for bad in check.bad if not catches(check, bad)]
-        return missed + [f"flags its good example {show(good)}" for good in goods if not spares(check, good)]
+        flagged = [f"flags its good example {show(good)}" for good in goods if not spares(check, good)]
+        return missed + flagged or _fix_failures(check)
     except Problem as error:
         return [f"cannot run on its examples: {str(error).removeprefix(check.file + ': ')}"]
+
+
+def _fix_failures(check: Check) -> list[str]:
+    """A fix must mend each bad example for good, and leave it parsing."""
+    if check.spec.get("fix") is None:
+        return []
+    failures = []
+    for bad in check.bad:
+        for path, text in flagged_files(check, bad):
+            fixed = fixing.fix_text([check], path, text)
+            if fixed.refusals or not spares(check.replace(scope=[]), {path: fixed.text}):
+                reason = fixed.refusals[0] if fixed.refusals else "it is still flagged"
+                failures.append(f"has a `fix` that does not mend {show(bad)}: {reason}")
+    return list(dict.fromkeys(failures))
+
+
+def flagged_files(check: Check, example: Example) -> list[tuple[str, str]]:
+    """The path and text of each file that an example stands for, in which the check finds something."""
+    if isinstance(example, str):
+        check, own = check.replace(scope=[]), _readings(check, example)
+    else:
+        own = [(file.path, file.after) for file in _change(example).files if file.after]
+    return [(path, text) for path, text in own if catches(check, {path: text})]
 
 
 def show(example: Example) -> str:

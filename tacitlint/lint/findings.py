@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tacitlint.core.finding import Finding
+from tacitlint.core.finding import Edit, Finding
 from tacitlint.lint import waivers
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds import Hit
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 _MAX_LINE = 2000  # of a minified line, only this much around the match is its identity
+_SHOWN_AROUND = 100
 _LAYOUT = str.maketrans("'", '"', ",;()\\")
 _NO_REASON = "The waiver needs a reason after the brackets."
 
@@ -52,7 +53,16 @@ def _finding(check: Check, source: Source, hit: Hit, own: list[waivers.Waiver]) 
         identity=without_layout(source.text[start:end]),
         waiver=waiver.line if waiver and waiver.reason else 0,
         cell=source.cells[line - 1] if source.cells else None,
+        edit=tuple(hit.edit),
+        corrected=_corrected(source, hit.edit) if hit.edit else "",
     )
+
+
+def _corrected(source: Source, edit: Edit) -> str:
+    before = source.text[max(edit.start - _SHOWN_AROUND, 0) : edit.start].rpartition("\n")[2]
+    after = source.text[edit.end : edit.end + _SHOWN_AROUND].partition("\n")[0]
+    line = " ".join(part.strip() for part in (before + edit.text + after).split("\n")).strip()
+    return (line or "(delete it)") + f"  (with `{edit.needs_import}`)" * bool(edit.needs_import)
 
 
 def without_layout(code: str) -> str:

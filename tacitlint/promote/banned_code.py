@@ -148,7 +148,7 @@ def _name_form(name: str, is_call: bool, exact: bool, languages: list[str]) -> _
     if (is_any_receiver or not dot) and last in vocabulary.COMMON_METHODS - vocabulary.PYTHON_BUILTINS:
         raise Decline(f"`{last}` is too common a name to ban without its receiver")
     if is_any_receiver:
-        regex, example = rf"(?:\.|->)\s*{token_regex(last)}", f"value.{last}"
+        regex, example = rf"(\.|->)\s*{token_regex(last)}", f"value.{last}"
     elif name in vocabulary.SCRIPT_GLOBALS or name in vocabulary.PYTHON_BUILTINS:
         regex, example = rf"(?:(?<!\.){_NOT_DEFINED}|\bwindow\.){token_regex(name)}", name
     else:

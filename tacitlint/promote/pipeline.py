@@ -16,7 +16,16 @@ from tacitlint.lint.check import Check, CheckSet
 from tacitlint.papercuts import fields, ids, log
 from tacitlint.papercuts.papercut import ADVICE, PROMOTED, Papercut
 from tacitlint.papercuts.store import Store
-from tacitlint.promote import by_model, check_file, contrast, explicit, setting, statements, vocabulary
+from tacitlint.promote import (
+    by_model,
+    check_file,
+    contrast,
+    drop_in,
+    explicit,
+    setting,
+    statements,
+    vocabulary,
+)
 from tacitlint.promote.draft import Decline, Draft
 from tacitlint.promote.proof import Proof, prove
 from tacitlint.promote.statements import reading
@@ -69,6 +78,8 @@ class Promoter:
             try:
                 for draft in drafter(papercut, self._project):
                     outcome = self._proven(papercut, self._render(draft, papercut), draft)
+                    if outcome.check and drafter is not explicit.from_check_block:
+                        return self._with_fix(outcome, draft)
                     if outcome.check or draft.is_explicit:
                         return outcome
                     reasons.append(outcome.reason)
@@ -81,6 +92,14 @@ class Promoter:
         return self._by_model(
             papercut, reasons[0] if reasons else "it states no rule that can be checked as written"
         )
+
+    def _with_fix(self, outcome: Outcome, draft: Draft) -> Outcome:
+        if not (outcome.check and (fix := drop_in.fix_for(outcome.check, outcome.papercut))):
+            return outcome
+        kind = outcome.check.kind
+        draft = draft._replace(table=draft.table | {kind: draft.table[kind] | {"fix": fix}})
+        fixing = self._proven(outcome.papercut, self._render(draft, outcome.papercut), draft)
+        return fixing if fixing.check else outcome
 
     def _by_model(self, papercut: Papercut, reason: str) -> Outcome:
         failed: list[tuple[str, str]] = []

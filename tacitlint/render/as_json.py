@@ -31,4 +31,5 @@ def finding(found: Finding) -> dict[str, Any]:
         "message": found.message,
         "why": found.why,
         "detail": found.detail,
+        "fix": found.corrected or None,
     }

@@ -25,7 +25,7 @@ def finding(found: Finding, paint: Paint = plain, notes: tuple[tuple[str, str], 
         shown, underline = _excerpt(found)
         lines += [f"{margin} {bar}", f"{paint(number, 'frame')} {bar} {shown}"]
         lines.append(f"{margin} {bar} {paint(underline, found.severity)}")
-    for label, note in (("here", found.detail), ("why", found.why), *notes):
+    for label, note in (("here", found.detail), ("why", found.why), ("fix", found.corrected), *notes):
         if note:
             lines.append(f"{margin} {paint('=', 'frame')} {label}: {safe_line(note)}")
     return "\n".join(lines)
@@ -65,6 +65,11 @@ def summary(verdict: Verdict, scope: str, paint: Paint = plain) -> str:
     result = f"Found {' and '.join(counts)}" if counts else "No findings"
     style = "error" if errors or verdict.problems else "warning" if counts else "good"
     remarks = [
+        (
+            sum(bool(own.edit and not own.cell) for own in verdict.findings),
+            "`check --fix` can mend {}.",
+            "finding",
+        ),
         (len(verdict.waived), "{} waived.", "finding"),
         (verdict.binary, "{} skipped.", "binary file"),
         (verdict.need_change, "{} did not run, for lack of a change or command to judge.", "check"),

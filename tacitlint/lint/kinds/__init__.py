@@ -10,6 +10,7 @@ A module has `KEYS`, `compile(table) -> Compiled`, and the function for what it 
 
 from __future__ import annotations
 
+from tacitlint.core.finding import Edit
 from tacitlint.core.lean import NamedTuple
 from tacitlint.core.schema import Table
 from tacitlint.lint.check import STATE, Needs
@@ -41,6 +42,7 @@ class Hit(NamedTuple):
     end: int = 0
     detail: str = ""
     is_token: bool = False  # too small to be told from its like but by the line around it
+    edit: Edit | tuple[()] = ()
 
 
 def module(name: str) -> ModuleType:

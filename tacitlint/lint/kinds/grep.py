@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from tacitlint.core.errors import Problem
-from tacitlint.core.schema import FLAG, TEXT, TEXTS, Key, Table
+from tacitlint.core.finding import Edit
+from tacitlint.core.schema import ANY_TEXT, FLAG, TEXT, TEXTS, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds import Compiled, Hit
@@ -24,11 +25,17 @@ KEYS = {
     **SEARCH_KEYS,
     "unless": Key(TEXT, "A regex that spares a match when it is found on the same line."),
     "unless_above": Key(TEXT, "A regex that spares a match when it is found in the comment just above."),
+    "fix": Key(ANY_TEXT, r"What replaces a match. `\1` and `\g<name>` stand for its groups."),
 }
 
 
 def compile(table: Table) -> Compiled:
-    return compile_search(table, ("regex", "unless", "unless_above"), needed="regex")
+    compiled = compile_search(table, ("regex", "unless", "unless_above"), needed="regex")
+    try:
+        re.sub(table["regex"], table["fix"] or "", "")
+    except (re.error, IndexError) as error:
+        raise Problem(rf"`fix` is no valid replacement: {error}. Write `\\` for a backslash.") from error
+    return compiled
 
 
 def compile_search(table: Table, regex_keys: tuple[str, ...], needed: str) -> Compiled:
@@ -49,32 +56,33 @@ def compile_search(table: Table, regex_keys: tuple[str, ...], needed: str) -> Co
 def find(check: Check, source: Source) -> Iterator[Hit]:
     unless, unless_above = check.spec["unless"], check.spec["unless_above"]
     flags = re.IGNORECASE if check.spec["ignore_case"] else 0
-    for start, end in search(check.spec["regex"], check.spec, source):
+    for start, found in search(check.spec["regex"], check.spec, source):
+        end, fix = start + len(found[0]), check.spec["fix"]
         line = source.position(start)[0]
         if unless and re.search(unless, source.lines[line - 1], flags):
             continue
         if unless_above and re.search(unless_above, _comment_above(source, line), flags):
             continue
-        yield Hit(start, end, is_token=True)
+        yield Hit(start, end, is_token=True, edit=() if fix is None else Edit(start, end, found.expand(fix)))
 
 
-def search(regex: str, options: Table, source: Source) -> Iterator[tuple[int, int]]:
+def search(regex: str, options: Table, source: Source) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each match, after its offset in the whole text."""
     pattern = re.compile(regex, re.MULTILINE | (re.IGNORECASE if options["ignore_case"] else 0))
     if options["multiline"]:
-        spans = [found.span() for found in pattern.finditer(source.text)]
+        matches = [(found.start(), found) for found in pattern.finditer(source.text)]
     else:
         lines = source.lines if source.lines[-1] else source.lines[:-1]
-        spans = [
-            (source.line_starts[index] + found.start(), source.line_starts[index] + found.end())
+        matches = [
+            (source.line_starts[index] + found.start(), found)
             for index, first in enumerate(map(pattern.search, lines))
             if first
             for found in pattern.finditer(lines[index])
         ]
-    for start, end in spans:
-        indent = end - start - len(source.text[start:end].lstrip())
-        first_character = start + indent if start + indent < end else start
-        if "anywhere" in options["where"] or source.region(first_character) in options["where"]:
-            yield start, end
+    for start, found in matches:
+        indent = len(found[0]) - len(found[0].lstrip() or found[0])
+        if "anywhere" in options["where"] or source.region(start + indent) in options["where"]:
+            yield start, found
 
 
 def _comment_above(source: Source, line: int) -> str:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from tacitlint.core.schema import TABLE, TEXTS, Key, Table
+from tacitlint.core.schema import ANY_TEXT, TABLE, TEXTS, Key, Table
 from tacitlint.lint import tokens
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds import Compiled, Hit
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import trees
+from tacitlint.lint.syntax import templates, trees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ KEYS = {
     "rule": Key(TABLE, "An ast-grep rule. With `match`, both must hold."),
     "constraints": Key(TABLE, "An ast-grep rule for each metavariable that needs one."),
     "utils": Key(TABLE, "Named rules, for `matches`."),
+    "fix": Key(ANY_TEXT, "The code that replaces a match, with its metavariables: `log.info($$$A)`."),
 }
 
 
@@ -36,4 +37,5 @@ def find(check: Check, source: Source) -> Iterator[Hit]:
     for node in (found for root in roots for found in root.find_all(check.spec["configs"][grammar])):
         # In broken code ast-grep skips what does not parse. `a x.b()` is no `a.b()`, as the prefilter has it.
         if tokens.all_occur(check.tokens, source.text, *trees.span(node)):
-            yield Hit(*trees.span(node))
+            fix = check.spec["fix"]
+            yield Hit(*trees.span(node), edit=() if fix is None else templates.fill(fix, node, source.text))

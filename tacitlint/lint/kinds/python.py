@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from tacitlint.core.errors import Problem
-from tacitlint.core.schema import TEXTS, Key, Table
+from tacitlint.core.schema import ANY_TEXT, TEXTS, Key, Table
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds import Compiled, Hit
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import languages
+from tacitlint.lint.syntax import languages, python_edits
 from tacitlint.lint.syntax.python_names import Names, chain
 from tacitlint.lint.syntax.trees import span
 
@@ -27,6 +27,9 @@ KEYS = {
     "import": Key(TEXTS, "Modules or names whose import is a finding, with all that is under them."),
     "require_keyword": Key(TEXTS, "Only calls that lack one of these: `timeout`, or `check=True`."),
     "forbid_keyword": Key(TEXTS, "Only calls that have one of these: `verify`, or `shell=True`."),
+    "fix": Key(
+        ANY_TEXT, "The full name to use instead. With a keyword rule: `name=value`, or empty to drop it."
+    ),
 }
 
 # Where an identifier declares a name, or is part of a longer one.
@@ -67,6 +70,8 @@ def compile(table: Table) -> Compiled:
             raise Problem(f"{target!r} is not a dotted name. Write it like `requests.get`, with no brackets.")
     if (table["require_keyword"] or table["forbid_keyword"]) and not table["call"]:
         raise Problem("`require_keyword` and `forbid_keyword` need `call`. Add it.")
+    if table["fix"] is not None:
+        _validate_fix(table)
     # However a name is imported, its first and last word are in the text, or else the import is relative.
     relative = ("", "from", ".")
     ends = [[target.split(".")[end] for target in targets] for end in (0, -1)]
@@ -77,21 +82,35 @@ def compile(table: Table) -> Compiled:
     return Compiled(spec, grammars=languages.grammars(["python"]), needs=needs, tokens=tokens)
 
 
+def _validate_fix(table: Table) -> None:
+    if table["require_keyword"] or table["forbid_keyword"]:
+        if not re.fullmatch(r"(?:\w+ *=.+)?", table["fix"]) or table["name"] or table["import"]:
+            raise Problem(
+                "with a keyword rule, `fix` is a keyword such as `timeout=30`, and mends only `call`."
+            )
+    elif not re.fullmatch(r"\*\.\w+|\w+(\.\w+)*", table["fix"]):
+        raise Problem(
+            "`fix` must be a full name such as `yaml.safe_load`. To change arguments, use `[pattern]`."
+        )
+
+
 def find(check: Check, source: Source) -> Iterator[Hit]:
     spec, root, names = check.spec, source.tree("python"), source.python_names
-    if spec["call"]:
-        for call in root.find_all(kind="call"):
-            function = call.field("function")
-            if function and _refers_to(function, spec["call"], names) and _has_wrong_keywords(call, spec):
-                yield Hit(*span(call))
-    if spec["name"]:
-        for node in root.find_all(any=[{"kind": "identifier"}, {"kind": "attribute"}]):
-            if _refers_to(node, spec["name"], names) and _is_use(node):
-                yield Hit(*span(node), is_token=True)
+    fix, is_about_keywords = spec["fix"], spec["require_keyword"] or spec["forbid_keyword"]
+    for call in root.find_all(kind="call") if spec["call"] else ():
+        function = call.field("function")
+        if function and _refers_to(function, spec["call"], names) and _has_wrong_keywords(call, spec):
+            if fix is not None and is_about_keywords:
+                yield Hit(*span(call), edit=python_edits.set_keyword(call, fix, spec["forbid_keyword"]))
+            else:
+                yield Hit(*span(call), edit=python_edits.rename(function, fix, names) if fix else ())
+    for node in root.find_all(any=[{"kind": "identifier"}, {"kind": "attribute"}]) if spec["name"] else ():
+        if _refers_to(node, spec["name"], names) and _is_use(node):
+            yield Hit(*span(node), is_token=True, edit=python_edits.rename(node, fix, names) if fix else ())
     modules = [form for module in spec["import"] for form in (module, f"{module}.*")]
     for node, imported in names.imports:
         if _any_match(imported, modules):
-            yield Hit(*span(node))
+            yield Hit(*span(node), edit=python_edits.swap_import(node, spec["import"], fix) if fix else ())
 
 
 def _refers_to(node: SgNode, targets: list[str], names: Names) -> bool:

@@ -25,5 +25,5 @@ def find(check: Check, source: Source) -> Iterator[Hit]:
     if not spec["when"]:
         yield Hit(detail=f"nothing in the file matches `{spec['regex']}`")
     elif trigger := next(grep.search(spec["when"], spec | {"where": ["code", "strings"]}, source), None):
-        cause = f"line {source.position(trigger[0])[0]} has `{source.text[slice(*trigger)][:60]}`"
+        cause = f"line {source.position(trigger[0])[0]} has `{trigger[1][0][:60]}`"
         yield Hit(detail=f"{cause}, but nothing in the file matches `{spec['regex']}`")

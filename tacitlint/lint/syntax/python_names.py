@@ -65,7 +65,7 @@ class Names:
         base, attributes = chain(node)
         if base.kind() != "identifier" or steps > _MAX_ALIAS_STEPS:
             return set()
-        bindings = self._visible(base)
+        bindings = self._visible(base.text(), base)
         names = {name for binding in bindings for name in binding.imported}
         for binding in bindings:
             if binding.alias_of is not None:
@@ -74,10 +74,25 @@ class Names:
             names = {base.text(), *(f"{module}.{base.text()}" for module in self._starred)}
         return {".".join([name, *attributes]).removeprefix("builtins.") for name in names}
 
-    def _visible(self, identifier: SgNode) -> list[_Binding]:
-        name, position = identifier.text(), span(identifier)[0]
+    def spelling(self, full: str, at: SgNode) -> str | None:
+        """The shortest way to write a full name at a place, with the imports that the file has."""
+        forms = [
+            name + full.removeprefix(imported)
+            for name in {name for (_, name), own in self._bindings.items() if own and own[-1].imported}
+            if len(visible := self._visible(name, at)) == 1
+            for imported in visible[0].imported
+            if f"{full}.".startswith(f"{imported}.")
+        ]
+        return min(sorted(forms), key=len, default=None)
+
+    def is_free(self, name: str, at: SgNode) -> bool:
+        """Whether a name is bound neither at a place nor anywhere in the module."""
+        return not self._visible(name, at) and not self._bindings.get((_MODULE, name))
+
+    def _visible(self, name: str, at: SgNode) -> list[_Binding]:
+        position = span(at)[0]
         deferred = False  # in a function, which runs after the scopes around it are complete
-        for depth, (scope, kind) in enumerate(_scopes(identifier)):
+        for depth, (scope, kind) in enumerate(_scopes(at)):
             if kind == "class_definition" and depth > 0:
                 continue
             bindings = self._bindings.get((scope, name), []) if (scope, name) not in self._globals else []

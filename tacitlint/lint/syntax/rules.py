@@ -49,12 +49,23 @@ def compile(table: Table) -> Compiled:
             raise errors[0]
     covered = {suffix: g for suffix, g in languages.grammars(table["language"]).items() if g in configs}
     return Compiled(
-        {"configs": configs},
+        {"configs": configs, "fix": None if table["fix"] is None else _template(table["fix"], configs)},
         grammars=covered,
         needs=needs[0] if all(own == needs[0] for own in needs) else regexes.either(needs),
         tokens=_tokens(rule) if configs.keys() <= _C_LIKE_CALLS else [],
         folds_case="php" in configs,  # its keywords have no case
     )
+
+
+def _template(fix: str, configs: Table) -> list[str]:
+    """Text and metavariables in turn."""
+    parts = re.split(f"({METAVARIABLE.pattern})", fix)
+    bound = {name for name in METAVARIABLE.findall(str(configs)) if name.lstrip("$")[:1] not in ("", "_")}
+    for name in set(parts[1::2]) - bound:
+        raise Problem(
+            f"`fix` uses `{name}`, which the pattern does not capture. {suggestion(name, sorted(bound))}"
+        )
+    return parts
 
 
 def _validated(config: Any, grammar: str) -> Any:
