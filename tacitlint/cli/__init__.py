@@ -19,7 +19,7 @@ _MODULES = {
     "proving": ["test", "try", "backtest", "schema"],
     "promoting": ["promote", "demote", "import"],
     "ledger": ["capture", "audit"],
-    "lessons": ["list", "explain"],
+    "lessons": ["list", "explain", "report"],
     "learning": ["mine", "accept", "dismiss", "instincts"],
     "remembering": ["remember", "recall", "classify", "memory", "mcp"],
 }

@@ -1,10 +1,14 @@
 """Reading the lessons."""
 
+import dataclasses
+import os
+import sys
 import textwrap
 
 import click
 
 from tacitlint.cli import output
+from tacitlint.core import files
 from tacitlint.core.project import Project
 from tacitlint.lint import catalog
 from tacitlint.papercuts import fields, log
@@ -64,3 +68,31 @@ def explain(name: str) -> None:
         output.say(
             f"\n{file}:\n\n{textwrap.indent(check.decode('utf-8', 'replace'), '  ')}".replace("\r\n", "\n")
         )
+
+
+@click.command()
+@click.option(
+    "--html",
+    "page",
+    metavar="[FILE]",
+    is_flag=False,
+    flag_value="tacitlint-report.html",
+    help="Write one self-contained page; `-` for stdout.  [default: tacitlint-report.html]",
+)
+@output.format_option()
+def report(page: str | None, output_format: str) -> None:
+    """Show what is hit most, what the checks stop, and what needs attention."""
+    from tacitlint.learn import scoreboard
+    from tacitlint.render import scores
+
+    board = scoreboard.of(Project.require())
+    if page == "-":
+        click.echo(scores.as_html(board).encode("utf-8", "replace"))
+    elif page:
+        target = files.within(*os.path.split(os.path.abspath(page)))  # a link may not lead it away
+        files.write_bytes(target, scores.as_html(board).encode("utf-8", "replace"))
+        output.say(f"Wrote {page}.")
+    else:
+        output.result(output_format, dataclasses.asdict(board), scores.as_lines(board))
+    output.print_problems(board.problems)
+    sys.exit(2 if board.problems else 0)

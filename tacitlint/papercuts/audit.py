@@ -81,7 +81,7 @@ class Audit(NamedTuple):
                 f"is also the id of {own.place}",
                 "keep one wording, or give one another id",
             )
-        if own.hits >= self.promote_at and own.state not in (PROMOTED, ADVICE):
+        if own.is_due(self.promote_at):
             remedy = (
                 f"tacitlint promote {own.id}"
                 if self.checks_folder

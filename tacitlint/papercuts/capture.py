@@ -153,7 +153,7 @@ class Ledger:
         self.store.log.append(lesson_id, log.HIT, source, key=key, **said, **details)
 
     def _captured(self, own: Papercut, is_counted: bool) -> Captured:
-        is_due = own.hits >= self._project.settings["promote_at"] and own.state not in (PROMOTED, ADVICE)
+        is_due = own.is_due(self._project.settings["promote_at"])
         command = f"capture --from-global {own.id} TEXT" if self._is_global else f"promote {own.id}"
         return Captured(own, is_counted, f"tacitlint {command}" * is_due)
 

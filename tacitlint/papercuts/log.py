@@ -62,13 +62,15 @@ class Log:
     def events(self, lesson: str, event: str) -> list[Entry]:
         return [entry for entry in self.entries.get(lesson, []) if entry.get("event") == event]
 
+    def counted_hits(self, lesson: str) -> dict[str, Entry]:
+        """The first hit of each source, since each counts once. A hit that names none is its own source."""
+        first: dict[str, Entry] = {}
+        for hit in self.events(lesson, HIT):
+            first.setdefault(str(hit.get("key") or hit.get("source") or hit.get("id")), hit)
+        return first
+
     def sources(self, lesson: str) -> list[str]:
-        """Each source counts once. A hit that names none is its own source."""
-        return list(
-            dict.fromkeys(
-                str(hit.get("key") or hit.get("source") or hit.get("id")) for hit in self.events(lesson, HIT)
-            )
-        )
+        return list(self.counted_hits(lesson))
 
     def hits(self, lesson: str) -> int:
         # Two branches may both adopt the same hits, so the largest adoption counts and not their sum.

@@ -42,6 +42,9 @@ class Papercut(NamedTuple):
     def hits(self) -> int:
         return max(lesson.marker.hits for lesson in (self.lesson, *self.twins))
 
+    def is_due(self, promote_at: int) -> bool:
+        return self.hits >= promote_at and self.state in (OPEN, BACKLOG)
+
     @property
     def place(self) -> str:
         return f"{self.file}:{self.lesson.start + 1}"
