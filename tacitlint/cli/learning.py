@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import completion, output
 from tacitlint.core import files
 from tacitlint.core.project import Project
 from tacitlint.learn.candidates import Candidate, Candidates
@@ -95,7 +95,7 @@ def _describe(own: Candidate) -> str:
 
 
 @click.command()
-@click.argument("name", metavar="ID")
+@click.argument("name", metavar="ID", shell_complete=completion.lessons)
 @click.option("--new", is_flag=True, help="Keep it as a lesson of its own, though it is close to another.")
 @output.format_option()
 def accept(name: str, new: bool, output_format: str) -> None:
@@ -105,7 +105,7 @@ def accept(name: str, new: bool, output_format: str) -> None:
 
 
 @click.command()
-@click.argument("name", metavar="ID")
+@click.argument("name", metavar="ID", shell_complete=completion.lessons)
 def dismiss(name: str) -> None:
     """Drop a candidate, and never offer it again."""
     Candidates(Project.require()).dismiss(name)

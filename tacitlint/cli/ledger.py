@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import completion, output
 from tacitlint.core.project import Project
 from tacitlint.papercuts import nearest
 from tacitlint.papercuts.audit import Audit
@@ -25,7 +25,7 @@ from tacitlint.render.terminal import count, shorten
 @click.option("--bad", metavar="CODE", default="", help="An example of the mistake.")
 @click.option("--good", metavar="CODE", default="", help="The same, done right.")
 @click.option("--language", default="", help="The language of the examples.")
-@click.option("--same-as", metavar="ID", help="Add a hit to this lesson.")
+@click.option("--same-as", metavar="ID", shell_complete=completion.lessons, help="Add a hit to this lesson.")
 @click.option("--reword", is_flag=True, help="With --same-as: TEXT replaces the lesson's wording.")
 @click.option("--new", is_flag=True, help="Add it even though it repeats a lesson.")
 @click.option("--global", "is_global", is_flag=True, help="A general lesson, which follows you everywhere.")

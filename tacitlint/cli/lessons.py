@@ -7,7 +7,7 @@ import textwrap
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import completion, output
 from tacitlint.core import files
 from tacitlint.core.project import Project
 from tacitlint.lint import catalog
@@ -43,7 +43,7 @@ def list_lessons(source: str | None, is_global: bool, output_format: str) -> Non
 
 
 @click.command()
-@click.argument("name", metavar="ID")
+@click.argument("name", metavar="ID", shell_complete=completion.lessons)
 def explain(name: str) -> None:
     """Show a lesson, its hits and their sources, and its check."""
     project = Project.require()

@@ -5,7 +5,7 @@ from collections import Counter
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import completion, output
 from tacitlint.core.model import Model
 from tacitlint.core.project import Project
 from tacitlint.lint import examples
@@ -17,7 +17,7 @@ from tacitlint.render.terminal import count
 
 
 @click.command()
-@click.argument("ids", nargs=-1)
+@click.argument("ids", nargs=-1, shell_complete=completion.lessons)
 @click.option("--all", "everything", is_flag=True, help="Every lesson, whatever its hits.")
 @click.option(
     "--from", "source", metavar="FILE", type=click.Path(), help="Read any lessons file, and leave it as is."
@@ -76,7 +76,7 @@ def promote(
 
 
 @click.command()
-@click.argument("check_id", metavar="ID")
+@click.argument("check_id", metavar="ID", shell_complete=completion.checks)
 @click.option("--reason", default="It blocked correct code.", help="Why, for the check file.")
 @click.option("--example", help="The wrongly blocked code or command.  [default: what it last blocked here]")
 def demote(check_id: str, reason: str, example: str | None) -> None:

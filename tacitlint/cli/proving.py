@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import completion, output
 from tacitlint.cli.checking import conclude
 from tacitlint.core.errors import Problem
 from tacitlint.core.git import Git
@@ -21,7 +21,7 @@ _COMMITS_SHOWN = 10
 
 
 @click.command()
-@click.argument("ids", nargs=-1)
+@click.argument("ids", nargs=-1, shell_complete=completion.checks)
 @output.format_option()
 def test(ids: tuple[str, ...], output_format: str) -> None:
     """Run every check against its examples."""
@@ -49,7 +49,7 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
 
 
 @click.command("backtest")
-@click.argument("ids", nargs=-1)
+@click.argument("ids", nargs=-1, shell_complete=completion.checks)
 @click.option("--commits", type=click.IntRange(1), default=200, show_default=True, help="How many to replay.")
 @output.format_option()
 def run_backtest(ids: tuple[str, ...], commits: int, output_format: str) -> None:

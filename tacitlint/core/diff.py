@@ -1,7 +1,6 @@
 """Changes read from git objects."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from tacitlint.core.change import Change, FileChange
@@ -17,11 +16,13 @@ class GitTree:
         return self._git.files(self._revision)
 
     def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
-        suffixes = Counter(path.rpartition(".")[2] for path in self.paths())
-        unwanted = [
-            own for own, _ in suffixes.most_common(20) if own.isalnum() and not wanted(f".{own.lower()}")
-        ]
-        return self._git.grep(self._revision, words, [f"*?.{own}" for own in unwanted])
+        """Each file left out is one fewer to unpack, and git matches few pathspecs much faster than many."""
+        names, words = {path.rpartition("/")[2] for path in self.paths()}, list(words)
+        suffixes = {name.rpartition(".")[2] for name in names if "." in name}
+        globs = [f"*.{own}" for own in suffixes if wanted(f".{own.lower()}")]
+        scripts = [":(exclude,glob)**/*.*"] * any("." not in name for name in names)
+        found = (self._git.grep(self._revision, words, own) for own in (globs, scripts) if own)
+        return {path: text for texts in found for path, text in texts.items()}
 
 
 def between(git: Git, base: str, target: str | None, wanted: Callable[[str], object]) -> Change:

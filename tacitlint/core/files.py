@@ -97,10 +97,11 @@ def remove(path: str) -> None:
 
 
 def within(root: str, name: str) -> str:
-    """The path of `name` under `root`, which no link or `..` may lead out of."""
-    path = os.path.join(root, name)
-    if not (os.path.realpath(path) + os.sep).startswith(os.path.join(os.path.realpath(root), "")):
-        raise Problem(f"{name} leads outside {root}. Replace it with a file or folder inside.")
+    """The path of `name` under `root`. No link or `..` may lead out, nor into `.git`, whose files git runs."""
+    path, inside = os.path.join(root, name), os.path.join(os.path.realpath(root), "")
+    real = os.path.realpath(path) + os.sep
+    if not real.startswith(inside) or ".git" in real.removeprefix(inside).lower().split(os.sep):
+        raise Problem(f"{name} leads outside the files of {root}. Replace it with a file or folder inside.")
     return path
 
 

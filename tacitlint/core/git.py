@@ -56,7 +56,8 @@ class Git:
         except FileNotFoundError as error:
             raise Problem("git is not on PATH. Install it.") from error
         if done.returncode not in ok:
-            raise Problem(f"git {args[0]} failed: {done.stderr.decode('utf-8', 'replace').strip()}")
+            verb = next(word for word in args if word[0].isalpha() and "=" not in word)
+            raise Problem(f"git {verb} failed: {done.stderr.decode('utf-8', 'replace').strip()}")
         return done.stdout
 
     def _text(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
@@ -214,20 +215,9 @@ class Git:
             position = start + int(size) + 1
         return texts
 
-    def grep(self, revision: str | None, words: Iterable[str], skipped: Sequence[str]) -> dict[str, str]:
-        """The text of the files that hold one of the words, but for those that match a glob in `skipped`."""
-        args = (
-            "grep",
-            "-z",
-            "-l",
-            "-I",
-            "-F",
-            "-f",
-            "-",
-            revision or "--cached",
-            "--",
-            *(f":!{own}" for own in skipped),
-        )
+    def grep(self, revision: str | None, words: Iterable[str], pathspecs: Sequence[str]) -> dict[str, str]:
+        """The text of the files that hold one of the words."""
+        args = ("grep", "-z", "-l", "-I", "-F", "-f", "-", revision or "--cached", "--", *pathspecs)
         found = self._names(*args, stdin="\n".join(words).encode(), ok=(0, 1))
         objects = {name if revision else f":0:{name}" for name in found if "\n" not in name}
         prefix = f"{revision}:" if revision else ":0:"

@@ -21,32 +21,29 @@ class Unpaired(NamedTuple):
 
 
 def new_findings(files: Sequence[tuple[FileChange, Unpaired]]) -> list[Finding]:
-    left = [_within_file(file, findings) for file, findings in files]
-    # What was removed from one file may have moved to another; not so a finding about a whole file.
-    removed = [finding for own in left for finding in own.old if finding.identity]
-    added = [finding for own in left for finding in own.new]
-    return _pair_rewrapped(_pair(Unpaired(removed, added), _text, _text)).new
+    """The surest pairs are made first: the same text in the file, then in another, then the same hunk."""
+    old_places: dict[Finding, Hashable] = {}
+    new_places: dict[Finding, Hashable] = {}
+    left = Unpaired([], [])
+    for file, findings in files:
+        own = _pair(findings, _text, _text)
+        if own.new and findings.old:  # only the diff can tell which of two equal findings is the new one
+            old_blocks, new_blocks = _blocks(file)
+            old_places.update({f: (f.check, file.path, old_blocks.get(f.line)) for f in findings.old})
+            new_places.update({f: (f.check, file.path, new_blocks.get(f.line)) for f in findings.new})
+            own = _pair(
+                findings, lambda f: (old_places[f], f.identity), lambda f: (new_places[f], f.identity)
+            )
+            own = _pair(own, _text, _text)
+        left.old.extend(own.old)
+        left.new.extend(own.new)
+    left = _pair(left, lambda f: f.identity and _text(f), _text)  # a finding about a whole file cannot move
+    left = _pair(left, lambda f: old_places.get(f, "old"), lambda f: new_places.get(f, "new"))
+    return _pair_rewrapped(left).new
 
 
 def _text(finding: Finding) -> Hashable:
     return finding.check, finding.identity
-
-
-def _within_file(file: FileChange, findings: Unpaired) -> Unpaired:
-    by_text = _pair(findings, _text, _text)
-    if not by_text.new or not findings.old:
-        return by_text
-    # With a surplus it matters which of two equal findings is the new one, and only the diff can tell.
-    old_blocks, new_blocks = _blocks(file)
-
-    def old_place(finding: Finding) -> Hashable:
-        return finding.check, old_blocks.get(finding.line)
-
-    def new_place(finding: Finding) -> Hashable:
-        return finding.check, new_blocks.get(finding.line)
-
-    findings = _pair(findings, lambda f: (old_place(f), f.identity), lambda f: (new_place(f), f.identity))
-    return _pair(_pair(findings, _text, _text), old_place, new_place)
 
 
 def _blocks(file: FileChange) -> tuple[dict[int, Hashable], dict[int, Hashable]]:
@@ -91,7 +88,9 @@ def _pair_rewrapped(findings: Unpaired) -> Unpaired:
     new = []
     for finding in findings.new:
         own, text = old.get(finding.check, []), finding.identity
-        twin = next((f for f in own if text and (f.identity in text or text in f.identity)), None)
+        twin = next(
+            (f for f in own if text and f.identity and (f.identity in text or text in f.identity)), None
+        )
         if twin:
             own.remove(twin)
         else:

@@ -132,3 +132,11 @@ def test_a_whole_change_is_judged_at_the_commit_and_never_at_one_edit(repo):
     repo.cli("check", "--from-ref", base, code=1)
     repo.git("commit", "--amend", "-m", "Change\n\nTacitlint-Ignore: pair only logging")
     repo.cli("check", "--from-ref", base)
+
+
+def test_a_leftover_is_found_in_a_script_with_no_suffix_and_in_any_case_of_suffix(repo):
+    repo.add_check("old", {"leftover": {}})
+    use = "#!/usr/bin/env python\nfrom a import compute_total\n"
+    repo.commit({"a.py": "def compute_total(): pass\n", "v1.2/run": use, "B.PY": use, "c.txt": use})
+    repo.stage({"a.py": "def compute_sum(): pass\n"})
+    assert repo.found("--staged") == ["B.PY:2", "v1.2/run:2"]
