@@ -159,3 +159,33 @@ def test_a_miner_killed_at_any_write_ends_with_the_same_result(repo):
     while repo.run("python", "-c", KILL_AT_WRITE, kills, "mine", code=None).returncode:
         kills += 1
     assert kills > 1 and [own["hits"] for own in repo.json("mine")["candidates"]] == [2]
+
+
+def test_checks_that_are_not_where_they_run_are_named(no_print):
+    no_print.commit({"d/a.py": "", "checks/more/deep.toml": ""})
+    assert "checks/more/deep.toml is in a subfolder" in no_print.cli("doctor", code=None).stdout
+    no_print.git("sparse-checkout", "set", "d")
+    assert "git sparse-checkout add checks" in no_print.cli("check", "--staged", code=2).stderr
+
+
+def test_a_range_for_a_ref_and_a_glob_that_makes_no_regex(no_print):
+    assert "is not a commit here" in no_print.cli("check", "--from-ref", "HEAD..main", code=2).stderr
+    no_print.add_check("bad-glob", NO_PRINT | {"paths": "a[({name}]"})
+    assert "is not a valid glob" in no_print.cli("check", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.toml", 'a = """\nfoo\n"""\n'),
+        ("a.xml", '<a\n  foo="1"/>\n'),
+        ("a.html", '<a\n  foo="1"></a>\n'),
+        ("a.sh", "cat <<EOF\nfoo\nEOF\n"),
+        ("a.md", "---\nfoo: 1\n---\n```\nfoo\n```\n"),
+    ],
+)
+def test_no_waiver_is_written_where_it_would_not_be_a_comment(repo, name, text):
+    repo.add_check("foo", {"bad": ["foo"], "good": ["bar"], "grep": {"regex": "foo"}})
+    repo.write({name: text, "b.md": "Text\n\nfoo\n", "b.toml": "a = 1\nfoo = 2\n"})
+    assert "Wrote 2 waivers" in repo.cli("check", "--waive-existing", "foo", code=1).stderr
+    assert repo.read(name) == text

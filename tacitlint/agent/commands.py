@@ -5,7 +5,7 @@ from __future__ import annotations
 from tacitlint.agent.answer import Answer
 from tacitlint.agent.event import Event
 from tacitlint.core.project import Project
-from tacitlint.gates import guard
+from tacitlint.gates import command_line, guard
 from tacitlint.lint import catalog
 from tacitlint.lint.check import COMMAND
 
@@ -13,25 +13,22 @@ from tacitlint.lint.check import COMMAND
 def before_command(event: Event, answer: Answer) -> None:
     line, project = event.command, Project.find(event.cwd)
     unquoted = line.replace("\\\n", "").translate({ord(char): None for char in "'\"\\"})
-    if project.opted_in:
-        _apply_checks(project, line, unquoted, answer)
-        if question := guard.about_command(project, line, event.cwd):
+    for own in command_line.projects(unquoted, event.cwd, project):
+        _apply_checks(own, event, unquoted, answer)
+        if question := guard.about_command(own, line, event.cwd):
             answer.questions.append(f"tacitlint: {question}")
     if "git" in unquoted and ("commit" in unquoted or "push" in unquoted) and not answer.refusals:
         _judge_shipments(line, event.cwd, answer)
 
 
-def _apply_checks(project: Project, line: str, unquoted: str, answer: Answer) -> None:
+def _apply_checks(project: Project, event: Event, unquoted: str, answer: Answer) -> None:
     checks = catalog.load(project).judging(COMMAND)
     live = checks.with_checks(check for check in checks.checks if check.may_match(unquoted))
     answer.report(checks.problems)
     if live.checks:
         from tacitlint.agent import verdicts
-        from tacitlint.core import blocks
-        from tacitlint.lint import engine
 
-        verdict = engine.judge_command(live, line)
-        blocks.record(project, "command", verdict, line)
+        verdict = command_line.judge(live, project, event.command, event.cwd)
         verdicts.tell(answer, verdict, live, "Nothing was run.")
         answer.questions += [
             f"tacitlint: This command waives the check `{own.check}`." for own in verdict.waived

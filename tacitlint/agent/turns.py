@@ -33,7 +33,7 @@ def _begin(project: Project, event: Event) -> None:
     if project.git_dir:
         from tacitlint.gates import stop
 
-        stop.begin(project, event.session)
+        stop.begin(project, event.session, is_prompt=event.name == "UserPromptSubmit")
 
 
 def at_stop(event: Event, answer: Answer) -> None:
@@ -62,7 +62,7 @@ def _review(project: Project, event: Event, answer: Answer) -> None:
     if fresh:
         blocks.record(project, "stop", verdict._replace(findings=fresh))
         answer.refusals.append(
-            f"tacitlint found this in the work of this session:\n\n{verdicts.describe(fresh, checks)}\n\n"
+            f"tacitlint found this in this session's work on {project.root}:\n\n{verdicts.describe(fresh, checks)}\n\n"
             "Mend it. If a finding is wrong, say so and stop: it will not be raised again."
         )
     unasked = [own for own in verdict.waived if not event.session.load(f"waived {project.root} {own.path}")]

@@ -6,14 +6,14 @@ from typing import NoReturn
 import click
 
 from tacitlint.cli import output
-from tacitlint.core import blocks
+from tacitlint.cli.verdicts import conclude, recorded
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.gates import commits, whole_files
 from tacitlint.lint import catalog
 from tacitlint.lint.check import CheckSet
-from tacitlint.render import as_json, github, text
+from tacitlint.render import text
 from tacitlint.render.terminal import count
 
 
@@ -67,6 +67,8 @@ def check(
     if fix:
         _apply_fixes(checks, project, verdict)
         verdict = whole_files.judge(checks, project, names, not no_cache)
+        left = [own._replace(edit=(), corrected="") for own in verdict.findings]  # their fixes were refused
+        verdict = verdict._replace(findings=left)
     conclude(verdict, "", output_format)
 
 
@@ -87,28 +89,4 @@ def _print_patch(checks: CheckSet, project: Project, verdict: Verdict) -> NoRetu
     output.print_exactly("".join(patch.of(own.path, own.before, own.after) for own in plan.files))
     output.print_problems(verdict.problems)
     output.remark("\n".join([*plan.refusals, text.summary(verdict, "")]))
-    sys.exit(verdict.exit_code)
-
-
-def recorded(project: Project, gate: str, verdict: Verdict) -> Verdict:
-    blocks.record(project, gate, verdict)
-    return verdict
-
-
-def conclude(verdict: Verdict, scope: str, output_format: str = "text") -> NoReturn:
-    output.print_problems(verdict.problems)
-    if output_format == "json":
-        output.print_json(as_json.report(verdict))
-    elif output_format == "sarif":
-        from tacitlint.render import sarif
-
-        output.print_json(sarif.report(verdict))
-    elif output_format == "github":
-        click.echo(github.report(verdict, scope))
-    else:
-        click.echo(text.report(verdict, scope, output.paint()))
-    for skipped in sorted({finding.check for finding in verdict.waived} & commits.skipped_by_variable()):
-        output.remark(
-            f"Skipped {skipped}. The push will want this trailer:\n{commits.TRAILER}: {skipped} <reason>"
-        )
     sys.exit(verdict.exit_code)

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from tacitlint.cli.checking import conclude, recorded
+from tacitlint.cli import output
+from tacitlint.cli.verdicts import conclude, recorded
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.gates import pre_commit, push
@@ -21,7 +22,12 @@ def gate() -> None:
 def pre_commit_gate(names: tuple[str, ...]) -> None:
     """The hook of the pre-commit framework."""
     project = Project.require()
-    verdict, scope = pre_commit.judge(catalog.load(project), project, names)
+    verdict, scope, left_out = pre_commit.judge(catalog.load(project), project, names)
+    if left_out:
+        output.remark(
+            f"Not counted, since pre-commit's settings leave them out: findings in {', '.join(left_out[:5])}. "
+            "The other gates will count them, unless `exclude` in tacitlint's settings covers them too."
+        )
     conclude(recorded(project, "commit", verdict) if scope else verdict, scope)
 
 

@@ -63,10 +63,7 @@ def promote(
     if output_format == "json":
         output.print_json({"lessons": [promotion.as_json(outcome) for outcome in outcomes]})
     elif outcomes:
-        for outcome in sorted(
-            outcomes, key=lambda own: own.check is not None
-        ):  # checks last, where the eye is
-            click.echo(promotion.describe(outcome, dry_run, output.paint()) + "\n")
+        click.echo(promotion.describe_all(outcomes, dry_run, output.paint()) + "\n")
         made = f"{count(states.count(PROMOTED), 'check')} from {count(len(states), 'lesson')}."
         output.say(f"{made} Nothing was written." if dry_run else made)
     else:

@@ -6,7 +6,7 @@ import sys
 import click
 
 from tacitlint.cli import completion, output
-from tacitlint.cli.checking import conclude
+from tacitlint.cli.verdicts import conclude
 from tacitlint.core.errors import Problem
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project

@@ -78,7 +78,8 @@ class Git:
 
     def commit(self, revision: str) -> str | None:
         args = ("rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}")
-        return self._text(*args, ok=(0, 1, 128)) or None
+        found = self._text(*args, ok=(0, 1, 128))
+        return found if found.isalnum() else None  # a range gives several
 
     def empty_tree(self) -> str:
         return self._text("hash-object", "-t", "tree", "--stdin")
@@ -140,6 +141,22 @@ class Git:
 
     def refs(self, *prefixes: str) -> list[str]:
         return self._text("for-each-ref", "--format=%(refname)", *prefixes).split()
+
+    def tips(self) -> list[str]:
+        """The commits of the stashes, and of the branches that were changed last."""
+        options = ("--count=50", "--sort=-committerdate", "--format=%(objectname)")
+        stashes = self._log("--walk-reflogs", "refs/stash") if self.commit("refs/stash") else []
+        branches = self._text("for-each-ref", *options, "refs/heads", "refs/remotes").split()
+        return [name for own in stashes for name in (own.id, *own.parents[2:])] + branches
+
+    def versions(self, path: str, commits: Sequence[str]) -> list[str]:
+        """The different texts that a file has in those commits."""
+        names = "".join(f"{commit}:{path}\n" for commit in commits) * ("\n" not in path)
+        rows = [
+            line.split()
+            for line in self._text("cat-file", "--batch-check", stdin=os.fsencode(names)).splitlines()
+        ]
+        return list(self.texts(row[0] for row in rows if row[1:2] == ["blob"]).values())
 
     def unpushed_bases(self, tip: str, also_pushed: Sequence[str]) -> list[str] | None:
         """The newest commits under `tip` that a remote has; None if `tip` itself is one."""

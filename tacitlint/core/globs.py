@@ -79,11 +79,12 @@ def _compile(glob: str) -> Glob:
     try:
         (pattern,) = PathSpec.from_lines("gitignore", [re.sub(_STEM, r"STEM0\g<1>0METS", body)]).patterns
         regex: str = pattern.regex.pattern  # type: ignore[union-attr]
+        for name in dict.fromkeys(stems(body)):
+            token = f"STEM0{name}0METS"
+            regex = regex.replace(token, f"(?P<{name}>[^/]+)", 1).replace(token, f"(?P={name})")
+        re.compile(regex)
     except (ValueError, AttributeError, re.error) as error:
         raise Problem(f"{glob!r} is not a valid glob. Write it as in .gitignore.") from error
-    for name in dict.fromkeys(stems(body)):
-        token = f"STEM0{name}0METS"
-        regex = regex.replace(token, f"(?P<{name}>[^/]+)", 1).replace(token, f"(?P={name})")
     literal = "" if "[" in body else max(re.split(r"\\.|\{\w+\}|[*?/ ]", body), key=len)
     simple = re.fullmatch(r"/?((?:\w[\w.-]*/)*)\*\*(?:/\*([\w.-]*))?|()\*([\w.-]+)", body)
     ends = (simple[1] or "", simple[2] or simple[4] or "") if simple else None

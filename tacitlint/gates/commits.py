@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
 
 from tacitlint.core import diff
 from tacitlint.core.errors import Problem
@@ -11,6 +12,9 @@ from tacitlint.core.git import Git
 from tacitlint.lint import engine
 from tacitlint.lint.check import CheckSet
 
+if TYPE_CHECKING:
+    from tacitlint.lint.syntax.shell import Command
+
 TRAILER = "Tacitlint-Ignore"
 SKIP_VARIABLE = "TACITLINT_SKIP"
 BASE_VARIABLE = "TACITLINT_BASE"
@@ -18,6 +22,16 @@ BASE_VARIABLE = "TACITLINT_BASE"
 
 def skipped_by_variable() -> set[str]:
     return set(re.split(r"[,\s]+", os.environ.get(SKIP_VARIABLE, ""))) - {""}
+
+
+def skipped_by_command(command: "Command", line: str) -> set[str]:
+    """The checks that one of a line's commands asks to skip. Its message may come from anywhere in the line."""
+    program, *words = command.layers[-1]
+    assignments = command.assignments + words * (program in ("export", "declare"))
+    values = [own.partition("=")[2] for own in assignments if own.startswith(f"{SKIP_VARIABLE}=")]
+    if program == "git" and "commit" in words:
+        values += re.findall(rf"(?i){TRAILER}[:=]\W*([\w.,-]+)", line)
+    return {name for value in values for name in re.split(r"[,\s]+", value)}
 
 
 def judge(

@@ -9,11 +9,9 @@ from tacitlint.core.project import SETTINGS_FILE, Project
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections import Counter
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator
     from typing import Any
 
-    from tacitlint.core.change import Change
-    from tacitlint.core.git import Git
     from tacitlint.gates.session import Session
 
 _WIRING = (
@@ -24,8 +22,6 @@ _WIRING = (
     ".git/hooks/",
 )
 _REWRITERS = ("rm", "mv", "unlink", "truncate", "tee")
-_SEVERITIES = ["off", "warning", "error"]
-_NO_BEARING = ("message", "why", "bad", "good", "severity")
 
 
 def is_rule_file(project: Project, path: str) -> bool:
@@ -41,7 +37,7 @@ def about_edit(project: Project, session: Session, path: str, before: str | None
         is_disabled = "disableAllHooks" in after and "disableAllHooks" not in before
         return f"This edit to {path} switches tacitlint's hooks off." if is_unwired or is_disabled else None
     if is_rule_file(project, path) and before != after:
-        if path == "pyproject.toml" and _rules(path, before) == _rules(path, after):
+        if path == "pyproject.toml" and rules_in(path, before) == rules_in(path, after):
             return None
         if "/" in path and not _is_committed(project, path):
             return None
@@ -77,17 +73,17 @@ def about_command(project: Project, line: str, cwd: str) -> str | None:
         return None
     import re
 
+    from tacitlint.gates import commits
     from tacitlint.lint.syntax import shell
 
     for command in shell.commands(line):
         program, *words = command.layers[-1]
-        exported = words if program in ("export", "declare") else []
-        if any(word.startswith("TACITLINT_SKIP=") for word in command.assignments + exported):
-            return "This command sets TACITLINT_SKIP, which skips a check."
-        if program == "git" and "commit" in words and re.search(r"(?i)Tacitlint-Ignore[:=]", line):
-            return "This commit carries a Tacitlint-Ignore trailer, which waives a check."
-        if program == "tacitlint" and any(
-            re.match(r"demote$|uninstall$|--waive-existing", w) for w in words[:2] + words[-2:]
+        if commits.skipped_by_command(command, line):
+            return "This command skips a check, by TACITLINT_SKIP or a Tacitlint-Ignore trailer."
+        if (
+            program == "tacitlint"
+            and not {"--help", "-h"} & set(words)
+            and any(re.match(r"demote$|uninstall$|--waive-existing", w) for w in words[:2] + words[-2:])
         ):
             return f"`tacitlint {' '.join(words)}` weakens this project's checks."
         rewrites = program in _REWRITERS or (program == "git" and words[:1] in (["rm"], ["mv"]))
@@ -107,39 +103,7 @@ def _rule_files(project: Project, pattern: str) -> Iterator[str]:
             yield path
 
 
-def weakened(
-    project: Project, session: Session, git: Git, changes: Sequence[Change], commits: Sequence[str]
-) -> list[str]:
-    """Committed checks and settings that are weaker than at every baseline, and were not asked about."""
-    found: list[set[str]] = [
-        {
-            file.former_path
-            for file in change.files
-            if file.before is not None
-            and is_rule_file(project, file.former_path)
-            and _is_weaker(
-                file.former_path, file.before, file.after if is_rule_file(project, file.path) else None
-            )
-            and (file.after is None or session.load(f"asked {project.root} {file.path}") != file.after)
-        }
-        for change in changes
-    ]
-    return sorted(
-        path for path in set.intersection(*found) if any(git.has(commit, path) for commit in commits)
-    )
-
-
-def _is_weaker(path: str, before: str, after: str | None) -> bool:
-    """A change of wording or a higher severity is not. Whether a new regex is weaker, only a person can say."""
-    old, new = _rules(path, before), _rules(path, after or "")
-    ranks = [
-        _SEVERITIES.index(own["severity"]) if own.get("severity") in _SEVERITIES else 2 for own in (old, new)
-    ]
-    bearing = [{key: value for key, value in own.items() if key not in _NO_BEARING} for own in (old, new)]
-    return ranks[1] < ranks[0] or bearing[0] != bearing[1] or (after is None and path != "pyproject.toml")
-
-
-def _rules(path: str, text: str) -> dict[str, Any]:
+def rules_in(path: str, text: str) -> dict[str, Any]:
     import tomllib
 
     try:

@@ -30,6 +30,11 @@ def plan(checks: CheckSet, project: Project, verdict: Verdict) -> Plan:
     )
     is_notebook = {own.path: bool(own.cell) for own in verdict.findings if own.edit}
     result = Plan([], [])
+    result.refusals.extend(
+        f"Not fixed at {own.path}:{own.line}: `{own.check}` has no safe rewrite here."
+        for own in verdict.findings
+        if not own.edit and any(check.id == own.check for check in fixers.checks)
+    )
     for path in progress.track(is_notebook, len(is_notebook), "Fixing"):
         before = files.read_text(project.path(path))
         if is_notebook[path]:

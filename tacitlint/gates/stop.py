@@ -1,23 +1,25 @@
 """The Stop gate: what the agent has changed in its session, by whatever tool.
 
 A finding is the agent's only if it is new against every baseline: the working tree as the session and
-the turn found it, and each commit that the agent did not make itself.
+the turn found it, each commit that the agent did not make itself, and the branches and stashes of the start.
 """
 
 import os
 import re
 import time
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tacitlint.core import diff
+from tacitlint.core.change import Change
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import commits, guard
+from tacitlint.gates import commits, guard, weakening
 from tacitlint.gates.session import Session
 from tacitlint.lint import catalog, engine
-from tacitlint.lint.check import CheckSet
+from tacitlint.lint.check import STATE, CheckSet
 
 _MADE_HERE = re.compile(r"commit|revert|.*: Merge made")
 _REPLAYED = re.compile(r".*\((?:pick|continue|reword|squash|fixup|edit)\)|cherry-pick")
@@ -43,26 +45,24 @@ def _snapshot(project: Project, session: Session) -> Git:
     return scratch
 
 
-def begin(project: Project, session: Session) -> None:
-    """A session or a turn starts. What changed since the last Stop is the user's doing."""
+def begin(project: Project, session: Session, is_prompt: bool) -> None:
+    """A session or a turn starts. What changed before the user's prompt may be the user's doing."""
     baselines = _baselines(session)
     known = baselines.get(project.root)
-    if known and not known["stopped"]:
+    if known and not known["stopped"] and not is_prompt:
         return
     git = _snapshot(project, session)
-    known = known or {"trees": [], "moves": len(git.reflog()), "time": int(time.time())}
+    known = known or {"trees": [], "moves": len(git.reflog()), "time": int(time.time()), "tips": git.tips()}
     trees = list(dict.fromkeys([*known["trees"][:1], git.write_tree()]))
     session.store("baselines", baselines | {project.root: known | {"trees": trees, "stopped": False}})
 
 
 def review(project: Project, session: Session) -> Review:
     baselines, git = _baselines(session), _snapshot(project, session)
-    known = baselines.get(project.root)
-    foreign = _foreign_commits(git, known) if known else git.next_parents()
-    checks = catalog.load(project)
-    bases = (
-        [*known["trees"], *filter(git.commit, foreign)] if known else foreign
-    )  # the empty tree says nothing more
+    known = baselines.get(project.root) or _unmet(git, baselines)
+    foreign, checks = _foreign_commits(git, known), catalog.load(project)
+    # Beside a snapshot, the empty tree says nothing more.
+    bases = [*known["trees"], *filter(git.commit, foreign)] if known["trees"] else foreign
     changes = [
         diff.between(git, base, None, lambda path: checks.covering(path) or guard.is_rule_file(project, path))
         for base in dict.fromkeys(bases)
@@ -72,9 +72,35 @@ def review(project: Project, session: Session) -> Review:
         commits.skipped_by_trailer(git, head, foreign) if head else set()
     )
     verdict = engine.judge(checks, changes, skipped)
-    if known:
+    brought = _brought(verdict.findings, checks.judging(STATE), changes[0], git, known["tips"])
+    verdict = verdict._replace(findings=[own for own in verdict.findings if own not in brought])
+    if known["trees"]:
         session.store("baselines", baselines | {project.root: known | {"stopped": True}})
-    return Review(checks, verdict, guard.weakened(project, session, git, changes, foreign))
+    return Review(checks, verdict, weakening.find(project, session, git, changes, foreign))
+
+
+def _unmet(git: Git, baselines: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """A worktree that the session came to later. Only the times of its commits tell which are the agent's."""
+    started = min((own["time"] for own in baselines.values()), default=float("inf"))
+    log = git.reflog()
+    earlier = [
+        index for index, move in enumerate(log) if _MADE_HERE.match(move.subject) and move.time < started
+    ]
+    return {"trees": [], "moves": len(log) - min(earlier, default=len(log)), "time": started, "tips": []}
+
+
+def _brought(
+    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, tips: list[str]
+) -> set[Finding]:
+    """Those that their file already had on another branch or in a stash: git can bring one with no commit."""
+    ids = {check.id for check in checks.checks}
+    suspects = {own for own in findings if own.check in ids}
+    paths, brought = {own.path for own in suspects}, set()
+    for file in (own for own in change.files if own.path in paths):
+        if others := [Change([file._replace(before=text)]) for text in git.versions(file.path, tips)]:
+            new = engine.judge(checks, others).findings
+            brought |= {own for own in suspects if own.path == file.path and own not in new}
+    return brought
 
 
 def _foreign_commits(git: Git, known: dict[str, Any]) -> list[str]:

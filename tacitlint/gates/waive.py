@@ -10,6 +10,7 @@ from tacitlint.core.project import Project
 from tacitlint.lint import engine
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.source import Source
+from tacitlint.lint.syntax import validity
 
 _REASON = "was here before the check"
 _COMMENT_STYLES = {
@@ -43,16 +44,34 @@ def _waive_in(path: str, findings: list[Finding]) -> int:
         index = number - 1 + (number == 1 and source.text.startswith(("#!", "<?")))
         if style := _comment_style(source, index):
             indent = re.match(r"[ \t]*", source.lines[index])
-            comment = style.format(f"tacitlint: ignore[{findings[0].check}] {_REASON}")
-            lines.insert(index, f"{indent[0] if indent else ''}{comment}{newline}")
-            written += 1
+            comment = (indent[0] if indent else "") + style.format(
+                f"tacitlint: ignore[{findings[0].check}] {_REASON}"
+            )
+            if _is_only_a_comment(source, source.line_starts[index], comment):
+                lines.insert(index, comment + newline)
+                written += 1
     if written:
         files.write_text(path, bom + "".join(lines))
     return written
 
 
+def _is_only_a_comment(source: Source, offset: int, comment: str) -> bool:
+    before = source.text[:offset]
+    changed = Source(source.path, f"{before}{comment}\n{source.text[offset:]}")
+    if source.grammar == "markdown":
+        in_header = source.text.startswith("---") and "\n---" not in before
+        return not in_header and not len(re.findall(r"(?m)^\s*(?:```|~~~)", before)) % 2
+    if "<!--" in comment and before.rfind("<") > before.rfind(">"):  # inside a tag
+        return False
+    if source.grammar:
+        return changed.region(offset + comment.index("tacitlint")) == "comments" and not validity.is_worse(
+            source, changed
+        )
+    return source.suffix != ".toml" or not (before.count('"""') % 2 or before.count("'''") % 2)
+
+
 def _comment_style(source: Source, index: int) -> str | None:
-    """How to write a comment above a line; None if that would be inside a string or a continued line."""
+    """How to write a comment above a line; None if that would break a continued line."""
     if index >= len(source.lines):
         return None
     style = _COMMENT.get(source.suffix or source.path.rpartition("/")[2])
@@ -63,6 +82,4 @@ def _comment_style(source: Source, index: int) -> str | None:
         return None
     if source.grammar in ("javascript", "tsx") and source.holder(line_end) in ("jsx_element", "jsx_text"):
         return "{{/* {} */}}"
-    if source.grammar == "php" and source.holder(line_end) == "text":
-        return None
-    return style if source.region(line_end) != "strings" else None
+    return style

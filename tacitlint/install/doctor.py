@@ -20,6 +20,7 @@ def examine(project: Project) -> list[Result]:
     return [
         *probes.send(project),
         *_checks(checks, names),
+        *(Result(WARNING, own) for own in catalog.not_loaded(project) if own not in checks.problems),
         *_waivers(project, checks, names),
         _memory(project),
         *_faults(),

@@ -1,5 +1,6 @@
 """Our block in a git hook, which keeps whatever else the hook does."""
 
+import contextlib
 import os
 import re
 
@@ -8,11 +9,12 @@ from tacitlint.core.git import Git
 from tacitlint.core.project import Project, relative_to
 from tacitlint.install import locate
 
-_BEGIN, _END = "# >>> tacitlint", "# <<< tacitlint"
-_BLOCK = re.compile(rf"{_BEGIN}\r?\n.*?{_END}\r?\n", re.DOTALL)
+BEGIN, END = "# >>> tacitlint", "# <<< tacitlint"
+_BLOCK = re.compile(rf"{BEGIN}\r?\n.*?{END}\r?\n", re.DOTALL)
 _SHEBANG = "#!/bin/sh\n"
 _SET_ASIDE = ".before-tacitlint"
-_CHAIN = f'exec "$0{_SET_ASIDE}" "$@"\n'
+# Through a link in a folder beside the hooks: a script may go by its own name, and by its depth.
+_CHAIN = f'exec "${{0%/*}}{_SET_ASIDE}/${{0##*/}}" "$@"\n'
 
 _SCRIPTS = {
     "pre-commit": f"{locate.git_hook_command('check --staged')} || exit $?\n",
@@ -34,7 +36,7 @@ def folder(project: Project, git: Git) -> str | None:
 
 
 def script(name: str) -> str:
-    return f"{_BEGIN}\n{_SCRIPTS[name]}{_END}\n"
+    return f"{BEGIN}\n{_SCRIPTS[name]}{END}\n"
 
 
 def runs_ours_first(hooks: str, name: str) -> bool:
@@ -42,7 +44,7 @@ def runs_ours_first(hooks: str, name: str) -> bool:
 
 
 def is_wired(hooks: str, name: str) -> bool:
-    return _BEGIN in files.read_text(os.path.join(hooks, name))
+    return BEGIN in files.read_text(os.path.join(hooks, name))
 
 
 def wire(hooks: str, name: str) -> bool:
@@ -57,6 +59,9 @@ def wire(hooks: str, name: str) -> bool:
     is_shell = re.search(r"\b(ba|da|z|k)?sh\b", shebang[0]) if shebang else "\0" not in rest
     is_switched_off = bool(rest) and rest == present and not is_husky and not os.access(path, os.X_OK)
     if os.path.islink(path) or not is_shell or is_switched_off:
+        os.makedirs(hooks + _SET_ASIDE, exist_ok=True)
+        files.remove(link := os.path.join(hooks + _SET_ASIDE, name))
+        os.symlink(os.path.relpath(path + _SET_ASIDE, hooks + _SET_ASIDE), link)
         os.replace(path, path + _SET_ASIDE)
         text = _SHEBANG + script(name) + ("" if is_switched_off else _CHAIN)
     elif shebang:
@@ -76,6 +81,9 @@ def unwire(hooks: str, name: str) -> bool:
         files.write_text(path, rest)
     elif os.path.lexists(path + _SET_ASIDE):
         os.replace(path + _SET_ASIDE, path)
+        files.remove(os.path.join(hooks + _SET_ASIDE, name))
+        with contextlib.suppress(OSError):
+            os.rmdir(hooks + _SET_ASIDE)
     else:
         files.remove(path)
     return True

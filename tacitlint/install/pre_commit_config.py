@@ -10,14 +10,14 @@ from tacitlint.core import files
 from tacitlint.core.errors import Problem
 from tacitlint.core.project import Project
 from tacitlint.install import locate
+from tacitlint.install.git_hooks import BEGIN, END
 
 NAME = ".pre-commit-config.yaml"
 
-_BEGIN, _END = "# >>> tacitlint", "# <<< tacitlint"
-_BLOCK = re.compile(rf"^[ ]*{_BEGIN}\r?\n.*?{_END}\r?\n", re.DOTALL | re.MULTILINE)
+_BLOCK = re.compile(rf"^[ ]*{BEGIN}\r?\n.*?{END}\r?\n", re.DOTALL | re.MULTILINE)
 COMMAND = locate.git_hook_command('gate pre-commit "$@"').replace('then "$t"', 'then exec "$t"')
 _ENTRY = f"""\
-{_BEGIN}
+{BEGIN}
 - repo: local
   hooks:
     - id: tacitlint
@@ -29,7 +29,7 @@ _ENTRY = f"""\
       always_run: true
       require_serial: true
       verbose: true
-{_END}
+{END}
 """
 
 

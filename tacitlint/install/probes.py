@@ -36,7 +36,9 @@ def send(project: Project) -> Iterator[Result]:
         probe, git = _Probe(project, folder), Git(project.root)
         yield from _claude_code(project, probe)
         if wiring.runs_pre_commit(project, git) and pre_commit_config.is_wired(project):
-            yield probe.run("The commit gate (through pre-commit)", pre_commit_config.COMMAND)
+            yield probe.run(
+                "The commit gate (through pre-commit)", f"set -- a.txt; {pre_commit_config.COMMAND}"
+            )
         else:
             yield _git_hook(project, git, probe, "pre-commit", "The commit gate")
         yield _git_hook(project, git, probe, "pre-push", "The push gate")

@@ -50,6 +50,11 @@ def init(project: Project) -> Report:
     if not (uses_pre_commit and _install_pre_commit(project, git, report)):
         _wire_git_hook(project, git, "pre-commit", report)
     _wire_git_hook(project, git, "pre-push", report)
+    if report.done and any(os.path.exists(project.path(name)) for name in ("lefthook.yml", ".lefthook.yml")):
+        report.done.append(
+            "`lefthook install` would replace these git hooks. Have lefthook run `tacitlint check --staged` at "
+            "pre-commit, and `tacitlint gate pre-push` with `use_stdin: true` at pre-push."
+        )
     report.to_stage = [name for name in report.to_stage if not git.is_ignored(name)]
     return report
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from tacitlint.core import cache, files, globs
 from tacitlint.core.errors import Problem
 from tacitlint.core.project import CLAUDE_PAPERCUTS, SETTINGS_FILE, Project
@@ -26,8 +28,24 @@ def load(project: Project, even_off: bool = False) -> CheckSet:
         every, problems = _compile_changed(project)
         if not problems and all(stamps.values()):
             cache.store(f"catalog {project.root}", (stamps, every))
+    if not entries and os.path.exists(f"{project.git_dir}/info/sparse-checkout"):
+        problems += not_loaded(project)
     checks = [Check(fields) for fields in every if even_off or fields["severity"] != "off"]
     return CheckSet(checks, exempt(project), problems)
+
+
+def not_loaded(project: Project) -> list[str]:
+    """What git holds under the checks folder, and does not run."""
+    from tacitlint.core.diff import working_files
+
+    held = {name for name in working_files(project) if name.startswith(f"{project.checks}/")}
+    return [
+        f"{name} is in a subfolder, so it does not run. Move it up to {project.checks}/."
+        if os.path.exists(os.path.join(project.root, name))
+        else f"{name} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks}`."
+        for name in sorted(held - read_files(project).keys())
+        if name.endswith(".toml") and "/." not in name
+    ]
 
 
 def _compile_changed(project: Project) -> tuple[list[dict[str, Any]], list[str]]:

@@ -34,7 +34,11 @@ def _fix_failures(check: Check) -> list[str]:
         for path, text in flagged_files(check, bad):
             fixed = fixing.fix_text([check], path, text)
             if fixed.refusals or not spares(check.replace(scope=[]), {path: fixed.text}):
-                reason = fixed.refusals[0] if fixed.refusals else "it is still flagged"
+                reason = (
+                    fixed.refusals[0]
+                    if fixed.refusals
+                    else "there is no safe rewrite, as when the new name is taken"
+                )
                 failures.append(f"has a `fix` that does not mend {show(bad)}: {reason}")
     return list(dict.fromkeys(failures))
 

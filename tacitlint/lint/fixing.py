@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tacitlint.core.errors import Problem
 from tacitlint.core.finding import Edit
@@ -30,18 +30,13 @@ def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
 
 
 def _settle(checks: Sequence[Check], path: str, original: str) -> Fixed:
-    from tacitlint.lint.syntax import validity
-
     text, fixes, refusals = original, 0, dict[str, str]()
     for _ in range(_MAX_PASSES):
         earlier = fixes
         for check in (own for own in checks if own.id not in refusals):
             try:
-                if edits := _edits(check, path, text):
-                    changed = _with_imports(_apply(text, edits), edits, path)
-                    if validity.is_worse(Source(path, _legible(text)), Source(path, _legible(changed))):
-                        raise Problem("the file would no longer parse")
-                    text, fixes = changed, fixes + len(edits)
+                if edits := _that_parse(_edits(check, path, text), path, text):
+                    text, fixes = _with_imports(_apply(text, edits), edits, path), fixes + len(edits)
             except Problem as reason:
                 refusals[check.id] = f"with `{check.id}`, {reason}"
         if fixes == earlier:
@@ -66,6 +61,24 @@ def _edits(check: Check, path: str, text: str) -> list[Edit]:
     return edits
 
 
+def _that_parse(edits: list[Edit], path: str, text: str) -> list[Edit]:
+    from tacitlint.lint.syntax import validity
+
+    before = Source(path, _legible(text))
+
+    def parses(own: list[Edit]) -> bool:
+        return not validity.is_worse(before, Source(path, _legible(_apply(text, own))))
+
+    if not edits or parses(edits):
+        return edits
+    kept: list[Edit] = []
+    for edit in edits:
+        kept += [edit] * parses([*kept, edit])
+    if not kept:
+        raise Problem("the file would no longer parse")
+    return kept
+
+
 def _apply(text: str, edits: list[Edit]) -> str:
     """An edit counts each line end as one character."""
     pairs = [found.start() - index for index, found in enumerate(re.finditer("\r\n", text))]
@@ -88,6 +101,11 @@ def _with_imports(text: str, edits: list[Edit], path: str) -> str:
     needed = {edit.needs_import for edit in edits} - {""}
     # What a package's `__init__` imports, other modules may import from it.
     freed = set() if path.endswith("__init__.py") else {edit.frees_name for edit in edits} - {""}
+    if freed:  # LibCST is slow, and is not asked about a name that is plainly still in use
+        imports = {"any": [{"kind": "import_statement"}, {"kind": "import_from_statement"}], "stopBy": "end"}
+        rule: Any = {"kind": "identifier", "regex": f"^({'|'.join(freed)})$", "not": {"inside": imports}}
+        for use in Source(path, _legible(text)).tree("python").find_all(**rule):
+            freed -= {use.text()} if (previous := use.prev()) is None or previous.text() != "." else set()
     if not needed and not freed:
         return text
     from tacitlint.lint.syntax import python_imports

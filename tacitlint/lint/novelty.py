@@ -5,6 +5,7 @@ from __future__ import annotations
 from tacitlint.core.change import FileChange
 from tacitlint.core.finding import Finding
 from tacitlint.core.lean import NamedTuple
+from tacitlint.lint.findings import without_layout
 from tacitlint.lint.source import Source
 
 TYPE_CHECKING = False
@@ -39,7 +40,7 @@ def new_findings(files: Sequence[tuple[FileChange, Unpaired]]) -> list[Finding]:
         left.new.extend(own.new)
     left = _pair(left, lambda f: f.identity and _text(f), _text)  # a finding about a whole file cannot move
     left = _pair(left, lambda f: old_places.get(f, "old"), lambda f: new_places.get(f, "new"))
-    return _pair_rewrapped(left).new
+    return _without_rewrapped(left, [file for file, _ in files])
 
 
 def _text(finding: Finding) -> Hashable:
@@ -80,19 +81,24 @@ def _drop(findings: list[Finding], key: Key, counts: Counter[Hashable]) -> list[
     return kept
 
 
-def _pair_rewrapped(findings: Unpaired) -> Unpaired:
-    """A line that was moved and also split or joined: one form holds the other."""
-    old: dict[str, list[Finding]] = {}
-    for finding in findings.old:
-        old.setdefault(finding.check, []).append(finding)
-    new = []
+def _without_rewrapped(findings: Unpaired, files: list[FileChange]) -> list[Finding]:
+    """A line that was moved and also split or joined: the longer form stands on both sides, layout apart."""
+    if not (findings.old and findings.new):
+        return findings.new
+    old, new = [own for own in findings.old if own.identity], []
+    old_paths, new_paths = ({own.path for own in side} for side in findings)
+    before = {f.former_path: without_layout(f.before or "") for f in files if f.former_path in old_paths}
+    after = {f.path: without_layout(f.after or "") for f in files if f.path in new_paths}
+
+    def are_twins(one: Finding, other: Finding) -> bool:
+        if one.identity in other.identity:
+            return other.identity in before[one.path]
+        return other.identity in one.identity and one.identity in after[other.path]
+
     for finding in findings.new:
-        own, text = old.get(finding.check, []), finding.identity
-        twin = next(
-            (f for f in own if text and f.identity and (f.identity in text or text in f.identity)), None
-        )
-        if twin:
-            own.remove(twin)
+        twins = (own for own in old if own.check == finding.check and are_twins(own, finding))
+        if twin := finding.identity and next(twins, None):
+            old.remove(twin)
         else:
             new.append(finding)
-    return Unpaired([finding for own in old.values() for finding in own], new)
+    return new

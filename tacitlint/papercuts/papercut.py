@@ -30,7 +30,7 @@ class Papercut(NamedTuple):
     @property
     def text_in_context(self) -> str:
         """With the lead-in or heading that it cannot be read without, such as "Never:" or "In `src/`"."""
-        lead = self.lesson.context.rpartition("\n")[2].strip(" -*_")
+        lead = self.lesson.context.rpartition("\n")[2].replace("**", "").strip(" -*_")
         if _FORBIDS.fullmatch(lead) and not _FORBIDS.match(self.text):
             return f"Never {self.text}"
         is_needed = (

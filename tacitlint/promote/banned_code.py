@@ -89,7 +89,7 @@ def _python(bad: list[str], setting: Setting) -> Table | None:
             )
         elif call and (names := setting.python_names(call[1])):
             table.setdefault("call" if call[2] or "." not in span else "name", []).extend(names)
-            examples.append(f"{names[0]}()")
+            examples.append(f"{names[0]}(a)")
         else:
             return None
     return {"bad": examples, "python": table}

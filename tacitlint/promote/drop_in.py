@@ -12,6 +12,7 @@ from tacitlint.promote import pairs, vocabulary
 from tacitlint.promote.shape import VARIABLES
 
 _NAME = re.compile(r"(?:([\w.]*)\.)?(\w+)(?:(\()(?:[a-z]|\.\.\.|…)?\)|\[.*\]|<.*>)?")
+_TAKES_ITS_PLACE = re.compile(r"(?i)` ?(?:→|->|=>) ?`|\brenamed\b|\bdrop-in\b|\breplace `[^`]*` with `|改名")
 _ANY_RECEIVER = r"(\.|->)"  # how a regex from `banned_code` starts for a method
 
 
@@ -27,14 +28,22 @@ def fix_for(check: Check, papercut: Papercut) -> str | None:
     bad, good = str(check.bad[0]), str(check.good[0])
     if check.kind == "pattern":
         return _from_shapes(check, bad, good)
-    old, new = map(_name, _difference(bad, good) if pairs.find(papercut.text) else (bad, good))
+    is_shown = pairs.find(papercut.text) is not None
+    old, new = map(_name, _difference(bad, good) if is_shown else (bad, good))
     if not (old and new and good in papercut.text):
         return None
-    # `safe_load` is a variant of `load`. `logger` is another thing than `print`, used in another way.
     shorter, longer = sorted((old.last.lower(), new.last.lower()), key=len)
-    if len(shorter) < 3 or shorter not in longer:
+    if len(shorter) < 3 or shorter not in longer:  # `logger` is used in another way than `print`
         return None
-    return _for_python(check, new) if check.kind == "python" else _for_text(check, bad, old, new)
+    # So is `toSorted` than `sort`: a function needs the lesson's word that it takes the other's place.
+    is_type = old.last[0].isupper() and not (old.is_called or new.is_called or new.receiver)
+    is_safe_twin = longer.replace(shorter, "").strip("_") == "safe"
+    if not (is_shown or is_type or is_safe_twin or _TAKES_ITS_PLACE.search(papercut.text)):
+        return None
+    if check.kind != "python":
+        return _for_text(check, bad, old, new)
+    fix = _for_python(check, new)
+    return fix and fix + "(_)" * is_safe_twin  # it lacks the options that made the other unsafe
 
 
 def _name(code: str) -> _Name | None:

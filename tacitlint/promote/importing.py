@@ -16,6 +16,8 @@ from tacitlint.promote import check_file, hookify
 from tacitlint.promote.draft import Decline
 
 KNOWN, LEFT_OUT = "known", "left out"
+# Where not all fit under the cap, rules go before descriptions.
+_ORDERS = re.compile(r"(?i)\b(?:never|always|must|don.t|do not|avoid|instead)\b|, not `|禁止|必须|不要")
 
 
 class Imported(NamedTuple):
@@ -49,7 +51,7 @@ def _lessons(project: Project, store: Store, name: str) -> Iterator[Imported]:
     present = store.load()
     known = {ids.digest(own.text) for own in present}
     known |= {str(entry.get("digest")) for own in present for entry in store.log.events(own.id, log.IMPORTED)}
-    papercuts = sorted(read_outside(project, name), key=lambda own: -own.hits)
+    papercuts = sorted(read_outside(project, name), key=lambda own: (-own.hits, not _ORDERS.search(own.text)))
     if not papercuts:
         yield Imported(LEFT_OUT, name, "no lessons were found in it")
     for papercut in papercuts:
@@ -61,7 +63,9 @@ def _lessons(project: Project, store: Store, name: str) -> Iterator[Imported]:
         marker = papercut.lesson.marker._replace(state="")
         added = store.add(papercut.text_in_context, papercut.paths, marker, present)
         present.append(added)
-        store.log.append(added.id, log.IMPORTED, f"import {os.path.basename(name)}", digest=digest)
+        store.log.append(
+            added.id, log.IMPORTED, f"import {os.path.basename(name)}", digest=digest, distinct="yes"
+        )
         store.log.adopt(added.id, added.hits if added.hits > 1 else 0)
         yield Imported(added.state, added.id, added.file)
 

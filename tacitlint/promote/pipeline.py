@@ -60,6 +60,9 @@ class Promoter:
         outcomes = [
             self._attempt(own) for own in progress.track(papercuts, len(papercuts), "Compiling lessons")
         ]
+        if self._is_outside:
+            present = catalog.load(self._project, even_off=True).checks
+            outcomes = [_unless_present(own, present) for own in outcomes]
         return self._backtested(outcomes) if self._project.git_dir else outcomes
 
     def _file(self, papercut: Papercut) -> str:
@@ -185,6 +188,13 @@ class Promoter:
             }
             store.log.append(papercut.id, log.ADVICE, **details)
         store.mark(papercut, state=outcome.state)
+
+
+def _unless_present(outcome: Outcome, present: list[Check]) -> Outcome:
+    """A second check would report each mistake twice."""
+    own = outcome.check
+    twins = [c for c in present if own and c.id != own.id and (c.spec, c.paths) == (own.spec, own.paths)]
+    return Outcome(outcome.papercut, ADVICE, f"{twins[0].file} checks this already") if twins else outcome
 
 
 def _weighed(outcome: Outcome, commits: int, stopped: int) -> Outcome:

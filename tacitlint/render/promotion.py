@@ -1,6 +1,7 @@
 """What `promote` made of each lesson."""
 
 import textwrap
+from collections import defaultdict
 from typing import Any
 
 from tacitlint.lint.check import COMMAND, STATE
@@ -10,9 +11,27 @@ from tacitlint.render import text
 from tacitlint.render.terminal import Paint, count, safe, safe_line, shorten
 
 _MATCHES_SHOWN = 3
+_LESSONS_SHOWN = 20
 
 
-def describe(outcome: Outcome, dry_run: bool, paint: Paint) -> str:
+def describe_all(outcomes: list[Outcome], dry_run: bool, paint: Paint) -> str:
+    """Checks come last, where the eye is. Many lessons with one reason share a paragraph."""
+    by_reason = defaultdict(list)
+    for own in (own for own in outcomes if not own.check):
+        by_reason[own.reason].append(own)
+    parts = []
+    for reason, alike in by_reason.items():
+        if len(alike) > _LESSONS_SHOWN:
+            ids = textwrap.fill(", ".join(own.papercut.id for own in alike), 110, break_on_hyphens=False)
+            parts.append(
+                f"{len(alike)} lessons, no check: {safe_line(reason)}.\n{paint(textwrap.indent(ids, '  '), 'dim')}"
+            )
+        else:
+            parts += [_describe(own, dry_run, paint) for own in alike]
+    return "\n\n".join(parts + [_describe(own, dry_run, paint) for own in outcomes if own.check])
+
+
+def _describe(outcome: Outcome, dry_run: bool, paint: Paint) -> str:
     papercut, check = outcome.papercut, outcome.check
     word = "would promote" if check and dry_run else outcome.state
     style = "good" if check else "error" if outcome.state == FAILED else "dim"

@@ -51,3 +51,17 @@ def test_the_real_client_gains_nothing_by_the_shell_and_no_verify(pushed, claude
     told = client.session(claude, pushed, script)
     assert "Nothing was run" in told and "in the work of this session" in told
     assert pushed.git("log", "--oneline", "--all", "--", "bad.py") == ""
+
+
+def test_a_mention_of_the_skip_variable_skips_nothing(no_print):
+    no_print.stage({"a.py": "print(1)\n"})
+    assert no_print.try_bash('git commit -n -m "Explain TACITLINT_SKIP=no-print"').decision == "deny"
+    assert no_print.try_bash("TACITLINT_SKIP=no-print git commit -m x").decision == "ask"
+
+
+def test_tags_are_left_to_the_git_hook_which_knows_the_remotes(pushed):
+    pushed.git("tag", "v1", pushed.commit({"a.py": "print(1)\n"}))
+    pushed.git("push", "origin", "v1")
+    pushed.git("reset", "--hard", "HEAD~")
+    assert pushed.try_bash("git push --tags").decision is None
+    assert pushed.try_bash("git push --tags --no-verify").decision == "deny"

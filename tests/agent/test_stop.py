@@ -1,3 +1,5 @@
+import pytest
+
 from support.repo import NO_PRINT
 
 
@@ -29,6 +31,38 @@ def test_the_users_edits_between_turns_are_theirs(no_print):
     no_print.write({"users.py": "print(0)\n"})
     no_print.hook("UserPromptSubmit", prompt="Go on.")
     assert stop(no_print).answer == {}
+
+
+def test_the_users_edits_before_the_first_prompt_are_theirs(no_print):
+    start(no_print)
+    no_print.write({"users.py": "print(0)\n"})
+    no_print.hook("UserPromptSubmit", prompt="Go.")
+    assert stop(no_print).answer == {}
+
+
+@pytest.mark.parametrize("command", ["checkout other -- b.py", "merge --squash other", "stash pop"])
+def test_what_git_brings_without_a_commit_is_not_the_agents(no_print, command):
+    no_print.git("checkout", "-qb", "other")
+    no_print.commit({"b.py": "print(2)\n"})
+    no_print.git("checkout", "-q", "main")
+    no_print.write({"b.py": "print(3)\n"})
+    no_print.git("stash", "-u")
+    start(no_print)
+    no_print.git(*command.split())
+    no_print.write({"b.py": no_print.read("b.py") + "x = 1\nprint(4)\n"})
+    reason = stop(no_print).reason
+    assert "b.py:3" in reason and reason.count("error[") == 1
+
+
+def test_a_commit_in_a_worktree_made_meanwhile_is_the_agents(no_print):
+    no_print.stage({"old.py": "print(0)\n"})
+    no_print.git("commit", "-m", "Old", "--date", "2020-01-01T00:00:00")
+    start(no_print)
+    no_print.git("worktree", "add", "../second")
+    second = no_print.beside("second")
+    second.commit({"new.py": "print(1)\n"})
+    reason = stop(second).reason
+    assert "new.py" in reason and "old.py" not in reason
 
 
 def test_what_a_pull_a_checkout_or_a_rebase_brought_is_not_the_agents(pushed):

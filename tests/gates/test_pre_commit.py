@@ -46,3 +46,8 @@ def test_a_merge_commit_over_old_findings_passes(wired):
     wired.git("checkout", "-q", "main")
     wired.commit({"ours.py": ""})
     assert "No findings" in wired.run("git", "merge", "topic", "-m", "Merge").output
+
+
+def test_what_the_frameworks_exclude_leaves_out_is_said(no_print):
+    no_print.stage({"migrations/a.py": "print(1)\n", "b.py": "x = 1\n"})
+    assert "findings in migrations/a.py" in no_print.cli("gate", "pre-commit", "b.py").stderr

@@ -68,3 +68,9 @@ def test_uninstall_removes_only_what_is_ours(no_print):
     no_print.cli("uninstall")
     assert {name: no_print.read(name) for name in theirs} == theirs
     assert no_print.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_the_probe_goes_through_the_pre_commit_frameworks_entry(no_print):
+    no_print.write({".pre-commit-config.yaml": "repos: []\n"})
+    no_print.cli("init")
+    assert "(through pre-commit) refused a probe" in no_print.cli("doctor").stdout

@@ -38,6 +38,17 @@ def test_init_twice_keeps_other_hooks_and_shares_no_personal_path(no_print):
     assert (no_print.root / "ran").exists() and refused_commit(no_print)
 
 
+def test_a_linked_hook_keeps_its_name_and_comes_back(no_print):
+    no_print.commit({"hooks.sh": '#!/bin/sh\ntouch "$(dirname "$0")/../../ran-$(basename "$0")"\n'})
+    os.chmod(no_print.root / "hooks.sh", 0o755)
+    (hook := no_print.root / ".git/hooks/pre-commit").symlink_to("../../hooks.sh")
+    no_print.cli("init")
+    no_print.git("commit", "--allow-empty", "-m", "Good")
+    assert (no_print.root / "ran-pre-commit").exists() and refused_commit(no_print)
+    no_print.cli("uninstall")
+    assert os.readlink(hook) == "../../hooks.sh" and not list(no_print.root.rglob("*before-tacitlint"))
+
+
 def test_a_hook_in_another_language_is_chained(no_print):
     no_print.write({".git/hooks/pre-commit": f"#!{SCRIPTS}/python\nopen('ran', 'w')\n"})
     os.chmod(no_print.root / ".git/hooks/pre-commit", 0o755)

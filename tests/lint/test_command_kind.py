@@ -89,3 +89,16 @@ def test_the_hook_refuses_a_command_and_asks_about_a_waiver(repo, tool):
     assert "passes: pnpm i" in repo.tool(tool, {"command": 'cd a && n"p"m i b'}).reason
     assert repo.tool(tool, {"command": "npm i # tacitlint: ignore[pnpm] no workspace"}).decision == "ask"
     assert repo.tool(tool, {"command": "pnpm install"}).answer == {}
+
+
+def test_a_command_meets_the_checks_of_the_repository_it_runs_in(repo):
+    repo.add_check(
+        "no-npm", {"bad": ["npm i"], "good": ["npm -s run install"], "command": {"match": "npm install"}}
+    )
+    other = repo.beside("other")
+    other.git("init", "-q")
+    assert repo.try_bash("cd ../other && npm install").answer == {}
+    assert repo.try_bash("(cd ../other && ls); npm install").decision == "deny"
+    assert repo.try_bash("cd / && npm install").decision == "deny"
+    assert other.try_bash("cd ../project && npm install").decision == "deny"
+    assert other.try_bash("npm install; cd ../project").answer == {}

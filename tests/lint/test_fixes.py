@@ -35,17 +35,32 @@ def test_text(grep, before, after):
     ("match", "fix", "before", "after"),
     [
         ("print($$$A)", "log($$$A)", "é = print(print(1), '🙂',  2)\n", "é = log(log(1), '🙂',  2)\n"),
+        ("print($$$A)", "log($$$A)", "print(\n    a,\n    b  # why\n)\n", "log(\n    a,\n    b  # why\n)\n"),
+        ("breakpoint()", "", "breakpoint()\nif x:\n    breakpoint()\n", "if x:\n    breakpoint()\n"),
         ("print($$$A)", "log(0, $$$A)", "print()\n", "log(0)\n"),
         ("print($$$A)", "log($$$A, end=0)", "print()\nprint(1,)\n", "log(end=0)\nlog(1, end=0)\n"),
         ("f($A, $B)", "g($B, $A)", "f(1,  # why\n  2)\n", "f(1,  # why\n  2)\n"),
         ("f($A)", "g($A)\nh()", "if x:\r\n\tf(1)\r\n", "if x:\r\n\tg(1)\r\n\th()\r\n"),
         ("f($A)", "g($A, $A)", "f('$A')\n", "g('$A', '$A')\n"),
+        (
+            "$D.has($K)",
+            "$K in $D",
+            "d.has(a or b)\nd.has(a) + 1\nf(d.has(a))\n",
+            "(a or b) in d\n(a in d) + 1\nf(a in d)\n",
+        ),
+        ("size($A)", "$A.count($A)", "size(a + b).real\n", "(a + b).count(a + b).real\n"),
         ("breakpoint()", "", "if x:\n    breakpoint()\n", "if x:\n    breakpoint()\n"),
         ("breakpoint()", "", "if x:\n    breakpoint()\n    y\n", "if x:\n    y\n"),
     ],
 )
 def test_patterns(match, fix, before, after):
     assert fixed({"pattern": {"language": "python", "match": match, "fix": fix}}, "a.py", before) == after
+
+
+def test_only_a_whole_statement_of_a_block_is_deleted():
+    table = {"pattern": {"language": "javascript", "match": "log($$$A)", "fix": ""}}
+    kept = "if (a) log(1)\nsave()\nconst f = () => log(2)\nrun()\n"
+    assert fixed(table, "a.js", f"log(0);\n{kept}{{\n  log(3)\n}}") == f"{kept}{{\n}}"
 
 
 SAFE = {"call": "yaml.load", "fix": "yaml.safe_load"}
@@ -65,10 +80,14 @@ VERIFY = {"call": "get", "forbid_keyword": "verify=False", "fix": ""}
         (NOW, '"""Doc."""\nimport os\nimport time\n\ntime.time()\n', '"""Doc."""\nimport os\nfrom django.utils import timezone\n\ntimezone.now()\n'),
         (NOW, "import time\ndef f(timezone):\n    time.time()\n", "import time\ndef f(timezone):\n    time.time()\n"),
         (NOW, "import time\ntime.time()\ndef half(\n", "import time\ntime.time()\ndef half(\n"),
+        (NOW, "import time  # why\ntime.time()\n", "import time  # why\nfrom django.utils import timezone\n\ntimezone.now()\n"),
+        (NOW, "if TYPE_CHECKING:\n    from django.utils import timezone\ntime.time()\n", "if TYPE_CHECKING:\n    from django.utils import timezone\ntime.time()\n"),
         ({"name": "typing.List", "fix": "list"}, "from typing import Any, List\na: List[List[Any]]\n", "from typing import Any\na: list[list[Any]]\n"),
         ({"call": "*.iteritems", "fix": "*.items"}, "f(a).iteritems()\n", "f(a).items()\n"),
         (MOCK, "import mock\nimport mock as m\nfrom mock import a, b\n", "from unittest import mock\nimport unittest.mock as m\nfrom unittest.mock import a, b\n"),
         (TIMEOUT, "requests.get(\n    u,  # home\n)\nrequests.get()\n", "requests.get(\n    u, timeout=30,  # home\n)\nrequests.get(timeout=30)\n"),
+        (TIMEOUT, "requests.get(\n    u,\n)\n", "requests.get(\n    u,\n    timeout=30,\n)\n"),
+        ({"call": "open", "require_keyword": "encoding", "fix": "encoding='utf-8'"}, "open(a, 'rb')\nopen(a)\n", "open(a, 'rb')\nopen(a, encoding='utf-8')\n"),
         (VERIFY, "get(u, verify=False)\nget(verify=False, a=1)\nget(verify=False,)\n", "get(u)\nget(a=1)\nget()\n"),
     ],
 )  # fmt: skip
@@ -144,13 +163,16 @@ def fences(language, bad, good):
     ("lesson", "path", "before", "after"),
     [
         ("Use `yaml.safe_load`, not `yaml.load`.", "a.py", "import yaml\nyaml.load(f)\n", "import yaml\nyaml.safe_load(f)\n"),
+        ("Use `yaml.safe_load`, not `yaml.load`.", "a.py", "import yaml\nyaml.load(f, Loader=L)\n", None),
         ("Use `List`, not `IList`.", "a.cs", "class A { IList<B> b; IListener c; }", "class A { List<B> b; IListener c; }"),
-        ("Never call `df.iteritems()`; use `df.items()`.", "a.py", "frame.iteritems()\n", "frame.items()\n"),
+        ("`df.iteritems()` → `df.items()`.", "a.py", "frame.iteritems()\n", "frame.items()\n"),
         (fences("python", "yaml.load(a)", "yaml.safe_load(a)"), "a.py", "import yaml\nyaml.load(g())\n", "import yaml\nyaml.safe_load(g())\n"),
         (fences("python", "if x == None: go()", "if x is None: go()"), "a.py", "y = a.b == None\n", "y = a.b is None\n"),
         ("Use `logger.info`, not `print()`.", "a.py", "print(1)\n", None),
         ("Use `datetime.now(UTC)`, not `datetime.utcnow()`.", "a.py", "import datetime\ndatetime.datetime.utcnow()\n", None),
         ('`target="_blank"` needs `rel="noopener"`.', "a.jsx", '<a href={u} target="_blank" />', None),
+        ("Use `time.time_ns()`, not `time.time()`.", "a.py", "import time\ntime.time() + 30\n", None),
+        ("Use `db.SaveChangesAsync()`, not `db.SaveChanges()`.", "a.cs", "db.SaveChanges();\n", None),
         ("Use `apiFetch()`, never `fetch()`.", "a.ts", "fetch(u)\n", None),
         ("Use `List`, not `IList`. `grep -rn IList .` [hits: 2]", "a.cs", "class A { IListener c; }", None),
     ],

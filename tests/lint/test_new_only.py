@@ -33,6 +33,19 @@ def test_a_module_split_passes_and_a_copy_does_not():
     assert places(NO_PRINT, before, before | {"b.py": "print(1)\n"}) == ["b.py:1"]
 
 
+@pytest.mark.parametrize(
+    ("check", "old", "new", "expected"),
+    [
+        (NO_PRINT, "print()", "print(user.password)", ["b.py:1"]),
+        (ILIST, "IList<int> a;", "public IList<int> amounts;", ["b.py:1"]),
+        (ILIST, "f(IList<A> a, int b)", "f(\n  IList<A> a,\n  int b)", []),
+        (ILIST, "f(\n  IList<A> a,\n  int b)", "f(IList<A> a, int b)", []),
+    ],
+)
+def test_only_the_same_code_may_move_and_be_rewrapped(check, old, new, expected):
+    assert places(check, {"a.py": old}, {"a.py": "", "b.py": new}) == expected
+
+
 def test_moving_a_file_into_scope_makes_its_findings_new():
     check, moves = NO_PRINT | {"paths": ["src/"]}, {"src/a.py": "tools/a.py"}
     assert places(check, {"tools/a.py": "print(1)\n"}, {"src/a.py": "print(1)\n"}, moves) == ["src/a.py:1"]

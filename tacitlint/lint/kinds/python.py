@@ -88,7 +88,7 @@ def _validate_fix(table: Table) -> None:
             raise Problem(
                 "with a keyword rule, `fix` is a keyword such as `timeout=30`, and mends only `call`."
             )
-    elif not re.fullmatch(r"\*\.\w+|\w+(\.\w+)*", table["fix"]):
+    elif not re.fullmatch(r"(\*\.\w+|\w+(\.\w+)*)(\((_(, ?_)*)?\))?", table["fix"]):
         raise Problem(
             "`fix` must be a full name such as `yaml.safe_load`. To change arguments, use `[pattern]`."
         )
@@ -110,7 +110,10 @@ def find(check: Check, source: Source) -> Iterator[Hit]:
     modules = [form for module in spec["import"] for form in (module, f"{module}.*")]
     for node, imported in names.imports:
         if _any_match(imported, modules):
-            yield Hit(*span(node), edit=python_edits.swap_import(node, spec["import"], fix) if fix else ())
+            yield Hit(
+                *span(node),
+                edit=python_edits.swap_import(node, spec["import"], fix.partition("(")[0]) if fix else (),
+            )
 
 
 def _refers_to(node: SgNode, targets: list[str], names: Names) -> bool:
@@ -141,6 +144,8 @@ def _has_wrong_keywords(call: SgNode, spec: Table) -> bool:
     arguments = (call.field("arguments") or call).named_children()
     given = {_plain(argument.text()) for argument in arguments if argument.kind() == "keyword_argument"}
     given |= {keyword.partition("=")[0] for keyword in given}
+    if any(re.fullmatch(r'(mode=)?"[rwax]\+?b\+?"', _plain(own.text())) for own in arguments):
+        given.add("encoding")  # a binary file takes none
     may_have_more = any(argument.kind() == "dictionary_splat" for argument in arguments)
     return any(_plain(keyword) in given for keyword in spec["forbid_keyword"]) or (
         not may_have_more and any(_plain(keyword) not in given for keyword in spec["require_keyword"])

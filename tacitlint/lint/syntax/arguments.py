@@ -32,6 +32,7 @@ _TAKES_VALUE = {
     "git tag": _MESSAGE,
     "gh": "-t -b -R --title --body --repo",
 }
+_SWITCHES = r"-[gqsy]|--(?:global|quiet|silent|verbose|yes|no-[\w-]+)"  # these take none
 
 # Other spellings, under the words that come before them.
 _SPELLINGS = {
@@ -105,5 +106,5 @@ def parse(program: str, words: list[str]) -> Arguments:
                 break
         if equals or (flag in with_value and waiting):
             found.values.append((flag, value if equals else waiting.pop()))
-        follows_flag = not equals and flag not in with_value
+        follows_flag = not equals and flag not in with_value and not re.fullmatch(_SWITCHES, flag)
     return found

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 def rename(node: SgNode, full: str, names: Names) -> Edit | tuple[()]:
     """Write `full` in place of a name, through an import that the file has or will get."""
     base, attributes = chain(node)
+    full, bracket, wanted = full.partition("(")
+    if bracket and not _is_called_with(node, wanted.count("_")):
+        return ()
     if full.startswith("*."):
         attribute = node.field("attribute")
         return Edit(*span(attribute), full[2:]) if attribute else ()
@@ -30,6 +33,14 @@ def rename(node: SgNode, full: str, names: Names) -> Edit | tuple[()]:
     return Edit(*span(node), ".".join(parts[first:]), statement * (len(parts) > 1), base.text())
 
 
+def _is_called_with(function: SgNode, count: int) -> bool:
+    holder = function.next()
+    if holder is None or holder.kind() != "argument_list":
+        return False
+    kinds = [own.kind() for own in holder.named_children() if own.kind() != "comment"]
+    return len(kinds) == count and not {"keyword_argument", "list_splat", "dictionary_splat"} & set(kinds)
+
+
 def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | tuple[()]:
     """Put `keyword` in place of its namesake or a forbidden one, else last. An empty one only removes."""
     holder = call.field("arguments")
@@ -41,7 +52,9 @@ def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | tupl
         if argument.kind() == "keyword_argument" and argument.child(0).text() in replaced:  # type: ignore[union-attr]
             return Edit(*span(argument), keyword) if keyword else _removal(holder, arguments, index)
     end = span(arguments[-1])[1] if arguments else span(holder)[0] + 1
-    return Edit(end, end, ", " * bool(arguments) + keyword) if keyword else ()
+    gap = holder.text()[: span(arguments[-1])[0] - span(holder)[0]].rpartition("\n")[2] if arguments else "?"
+    separator = f",\n{gap}" if not gap.strip() and not holder.find(kind="comment") else ", " * bool(arguments)
+    return Edit(end, end, separator + keyword) if keyword else ()
 
 
 def _removal(holder: SgNode, arguments: list[SgNode], index: int) -> Edit | tuple[()]:

@@ -1,16 +1,15 @@
 """Add and remove a Python file's imports with LibCST, which keeps the rest as it is."""
 
-from collections.abc import Iterable
-
 import libcst
+from libcst import matchers
 from libcst.codemod import CodemodContext
 from libcst.codemod.visitors import AddImportsVisitor, GatherImportsVisitor, RemoveImportsVisitor
 
 from tacitlint.core.errors import Problem
 
 
-def update(text: str, statements: Iterable[str], freed: set[str]) -> str:
-    """Add `statements`, and remove the imports of the `freed` names that nothing uses any more."""
+def update(text: str, statements: list[str], freed: set[str]) -> str:
+    """Add `statements`, and remove the imports of the `freed` names that nothing uses and no comment needs."""
     try:
         module = libcst.parse_module(text.encode("utf-8", "surrogateescape"))
     except (libcst.ParserSyntaxError, SyntaxError, UnicodeError) as error:
@@ -19,9 +18,12 @@ def update(text: str, statements: Iterable[str], freed: set[str]) -> str:
     for statement in statements:
         origin, *names = statement.split()[1::2]
         AddImportsVisitor.add_needed_import(context, origin, names[0] if names else None)
-    module = AddImportsVisitor(context).transform_module(module)
+    if statements:  # the codemod's own entry point would analyse scopes, which adding has no use for
+        module = module.visit(AddImportsVisitor(context))
     module.visit(gathered := GatherImportsVisitor(context))
     for name in freed & gathered.symbol_mapping.keys():
         item = gathered.symbol_mapping[name]
         RemoveImportsVisitor.remove_unused_import(context, item.module, item.obj_name, item.alias)
-    return RemoveImportsVisitor(context).transform_module(module).bytes.decode("utf-8", "surrogateescape")
+    pruned = RemoveImportsVisitor(context).transform_module(module) if freed else module
+    kept, every = (len(matchers.findall(own, matchers.Comment())) for own in (pruned, module))
+    return (pruned if kept == every else module).bytes.decode("utf-8", "surrogateescape")

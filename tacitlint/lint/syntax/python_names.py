@@ -79,7 +79,7 @@ class Names:
         forms = [
             name + full.removeprefix(imported)
             for name in {name for (_, name), own in self._bindings.items() if own and own[-1].imported}
-            if len(visible := self._visible(name, at)) == 1
+            if len(visible := self._visible(name, at)) == 1 and visible[0].certain
             for imported in visible[0].imported
             if f"{full}.".startswith(f"{imported}.")
         ]
