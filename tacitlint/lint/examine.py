@@ -56,7 +56,7 @@ class Examiner:
                 problems.append(f"{path} was not checked: it has NUL bytes. Save it as UTF-8. {_EXCLUDE}")
             text, checks = "", [check for check in checks if not check.reads_text]
         try:
-            source = Source(path, text)
+            source = Source(path, text if any(check.reads_text for check in checks) else "")
         except Problem as error:
             return [], [f"{path} was not checked: it {error}. {_EXCLUDE}"], False
         live = [

@@ -1,9 +1,10 @@
 """Apply the checks' fixes to one file's text, keeping every other byte."""
 
+import importlib
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tacitlint.core.errors import Problem
 from tacitlint.core.finding import Edit
@@ -24,6 +25,8 @@ class Fixed(NamedTuple):
 
 def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
     """`text` is as `files.read_text` gives it. Fixing the result again changes nothing."""
+    if any(check.kind == "python" for check in checks):
+        importlib.import_module("tacitlint.lint.syntax.python_imports")  # once, and not in each file's worker
     bom = "\ufeff" * text.startswith("\ufeff")
     ((_, done),) = workers.run(lambda own: tuple(_settle(checks, path, own)), [text.removeprefix(bom)])
     return Fixed(text, 0, [str(done)]) if isinstance(done, workers.Crash) else Fixed(bom + done[0], *done[1:])
@@ -101,13 +104,8 @@ def _with_imports(text: str, edits: list[Edit], path: str) -> str:
     needed = {edit.needs_import for edit in edits} - {""}
     # What a package's `__init__` imports, other modules may import from it.
     freed = set() if path.endswith("__init__.py") else {edit.frees_name for edit in edits} - {""}
-    if freed:  # LibCST is slow, and is not asked about a name that is plainly still in use
-        imports = {"any": [{"kind": "import_statement"}, {"kind": "import_from_statement"}], "stopBy": "end"}
-        rule: Any = {"kind": "identifier", "regex": f"^({'|'.join(freed)})$", "not": {"inside": imports}}
-        for use in Source(path, _legible(text)).tree("python").find_all(**rule):
-            freed -= {use.text()} if (previous := use.prev()) is None or previous.text() != "." else set()
     if not needed and not freed:
         return text
     from tacitlint.lint.syntax import python_imports
 
-    return python_imports.update(text, sorted(needed), freed)
+    return python_imports.update(text, Source(path, _legible(text)).tree("python"), needed, freed)

@@ -8,10 +8,10 @@ RULE, STORY, WHY, SCOPE, NOTE = "rule", "story", "why", "scope", "note"
 _LABELS = {
     RULE: r"(?:prevention |new |the )?rules?(?: for (?:next time|the future))?|prevention|fix|lessons?(?: learned)?"
     r"|next time|do instead|what to do(?: instead)?|instead|solution|correction|takeaway|action|how to apply"
-    r"|correct (?:approach|pattern|behaviou?r)"
-    r"|(?:预防|預防)?(?:规则|規則)|预防|預防|教训|教訓|正[确確]做法|解决(?:方案)?|修复|做法",
+    r"|correct (?:approach|pattern|behaviou?r)|from now on|going forward|policy|decision|convention"
+    r"|(?:预防|預防)?(?:规则|規則)|预防|預防|教训|教訓|正[确確]做法|解决(?:方案)?|修复|(?:往後|以后|今后)?做法|约定|約定|规定|規定|规范|结论",
     STORY: r"mistakes?|what (?:went wrong|happened)|problem|issue|symptoms?|context|(?:anti-?)?pattern|trigger|bug"
-    r"|situation|failure(?: mode)?|incident|impact|问题|問題|错误|錯誤|现象|現象|背景|场景|失[败敗]模式",
+    r"|what I did|situation|failure(?: mode)?|incident|impact|问题|問題|错误|錯誤|现象|現象|背景|场景|失[败敗]模式",
     WHY: r"why(?: it matters)?|(?:root )?cause|reason|rationale|原因|根因|为什么",
     SCOPE: r"applies to|scope|适用范围|適用範圍",
     NOTE: r"date|source|tags|class|category|severity|evidence|日期|来源",

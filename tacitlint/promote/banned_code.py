@@ -38,14 +38,17 @@ def tables(
             "where": list(forms[0].where),
             "multiline": True,
         }
-        grep |= {"language": forms[0].languages} if forms[0].languages else {}
+        # A file with no grammar has no comments that we know of, so a line that looks like one is spared.
+        grep |= {"language": forms[0].languages} if forms[0].languages else {"unless": r"^\s*(?:<!--|//|#\s)"}
         yield {"bad": [form.example for form in forms], "good": spared, "grep": grep}
 
 
 def _is_module(span: str, means_import: bool) -> bool:
     is_known = span in vocabulary.OTHER_LIBRARIES or (span in vocabulary.PYTHON_MODULES and len(span) > 5)
     is_member = "." in span and span.partition(".")[0] in vocabulary.NAMESPACES and span.count(".") == 1
-    is_path = "/" in span and (span[0] == "@" or span.partition("/")[0] in vocabulary.GO_PACKAGES)
+    is_path = "/" in span and (
+        span[0] == "@" or "." in (root := span.partition("/")[0]) or root in vocabulary.GO_PACKAGES
+    )
     return bool(_MODULE.fullmatch(span)) and (is_known or is_path or (means_import and not is_member))
 
 
@@ -125,6 +128,10 @@ def _text_form(span: str, setting: Setting, exact: bool, is_scoped: bool) -> _Fo
         return _Form(token_regex(span), span, ["bash"])
     if call and (call[2] or "." in span or "::" in span or "!" in span or span in vocabulary.SCRIPT_GLOBALS):
         return _name_form(call[1], bool(call[2]) or span in vocabulary.SCRIPT_GLOBALS, exact, languages)
+    if made := re.fullmatch(r"(new [\w.]+)\((?:\.\.\.|…)?\)", span):
+        return _Form(
+            token_regex(made[1]) + (r"\s*\(\s*\)" if exact else r"\s*[({]"), f"{made[1]}()", languages
+        )
     if re.fullmatch(r"[\w$]+", span) and not vocabulary.is_distinctive(span):
         raise Decline(f"`{span}` is too common a word to ban wherever it stands")
     if re.fullmatch(r"[\w:/@.]*[-:][\w:/@.-]+", span) and "::" not in span:
@@ -144,13 +151,14 @@ def _text_form(span: str, setting: Setting, exact: bool, is_scoped: bool) -> _Fo
 
 def _name_form(name: str, is_call: bool, exact: bool, languages: list[str]) -> _Form:
     receiver, dot, last = name.rpartition(".")
-    is_any_receiver = dot and (not receiver or vocabulary.PLACEHOLDERS.fullmatch(receiver))
+    is_value = vocabulary.PLACEHOLDERS.fullmatch(receiver) and (is_call or last[0].islower())
+    is_any_receiver = dot and (not receiver or is_value)
     if (is_any_receiver or not dot) and last in vocabulary.COMMON_METHODS - vocabulary.PYTHON_BUILTINS:
         raise Decline(f"`{last}` is too common a name to ban without its receiver")
     if is_any_receiver:
         regex, example = rf"(\.|->)\s*{token_regex(last)}", f"value.{last}"
     elif name in vocabulary.SCRIPT_GLOBALS or name in vocabulary.PYTHON_BUILTINS:
-        regex, example = rf"(?:(?<!\.){_NOT_DEFINED}|\bwindow\.){token_regex(name)}", name
+        regex, example = rf"(?:(?<!\.){_NOT_DEFINED}|\bwindow\s*\.\s*){token_regex(name)}", name
     else:
         regex, example = (_NOT_DEFINED if not dot else "") + token_regex(name), name
     ending = r"\s*\(\s*\)" if exact else r"\s*\(" if is_call else ""

@@ -96,6 +96,10 @@ def _from_trees(
         anchor = (
             anchor if name and name not in good.text() and any(name in span for span in mentioned) else None
         )
+    if anchor and anchor.kind() == "default_parameter" and not old.named_children():
+        kinds = [{"kind": f"{own}default_parameter"} for own in ("", "typed_")]
+        rule = {"any": kinds, "has": {"field": "value", "pattern": old.text()}}
+        yield {"pattern": {"language": covered, "rule": rule}}
     if anchor is None or (old.kind() in VARIABLES and new.kind() in VARIABLES and not is_name(old)):
         raise Decline("its examples differ in more than one place, or only in a name of their own")
     if covered == ["python"] and anchor.kind() == "call":
@@ -111,8 +115,8 @@ def _from_trees(
     yield {"pattern": table | {"match": match} | ({"rule": context} if context else {})}
     start, end = (offset - trees.span(anchor.get_root().root())[0] for offset in trees.span(anchor))
     whole = anchor.get_root().root().text()
-    rule = {"pattern": {"context": whole[:start] + match + whole[end:], "selector": anchor.kind()}}
-    yield {"pattern": table | {"rule": rule | context}}
+    in_place = {"pattern": {"context": whole[:start] + match + whole[end:], "selector": anchor.kind()}}
+    yield {"pattern": table | {"rule": in_place | context}}
 
 
 def _python(call: SgNode, old: SgNode, good: SgNode, setting: Setting) -> Iterator[Table]:

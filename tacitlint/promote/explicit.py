@@ -94,7 +94,12 @@ def _greps(text: str) -> list[str]:
         for fence in fields.FENCE.finditer(text)
         for line in fence[4].replace("\\\n", " ").split("\n")
     ]
-    return [command for command in fields.code_spans(text) + fenced if grep_command.COMMAND.match(command)]
+    commands = [
+        command for command in fields.code_spans(text) + fenced if grep_command.COMMAND.match(command)
+    ]
+    return [
+        own for own in commands if not re.fullmatch(r"(?:git )?\w+(?: -[\w-]+)*", own)
+    ]  # it seeks nothing
 
 
 def _is_meant_as_check(papercut: Papercut) -> bool:

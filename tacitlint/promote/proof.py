@@ -55,9 +55,8 @@ def _lookalikes_flagged(check: Check) -> list[str]:
             and "string" not in rule
             and grammar not in ("yaml", "json", "html")
         ):
-            lookalikes["in a string"] = "say({})".format(
-                json.dumps(re.sub("[$`]", "", line), ensure_ascii=False)
-            )
+            quoted = json.dumps(re.sub("[$`]", "", line), ensure_ascii=False)
+            lookalikes["in a string"] = f"a {{ b: {quoted} }}" if grammar == "css" else f"say({quoted})"
         if any(word in bad for word in words) and not meant[1:] and "regex" not in rule:
             lookalikes["inside a longer name"] = re.sub("|".join(map(re.escape, words)), r"x\g<0>x", bad)
         flagged = [

@@ -24,6 +24,9 @@ PROGRAMMING = [
     "swift",
     "c",
     "cpp",
+    "dart",
+    "elixir",
+    "scala",
 ]
 SCRIPTS = ["javascript", "typescript"]
 TESTS = [
@@ -45,6 +48,10 @@ _NAMES = {
     r"\bGo(?::| code| files)|\b[Ii]n Go\b|\b[Gg]olang\b": ["go"],
     r"\bRust\b": ["rust"],
     r"\bJava\b|\bSpring\b": ["java"],
+    r"\bKotlin\b": ["kotlin"],
+    r"\bRuby\b|\b[Rr]ails\b": ["ruby"],
+    r"\bPHP\b|\bLaravel\b": ["php"],
+    r"\bSQL (?:files?|scripts?)\b": ["sql"],
     r"C#|\.NET\b": ["csharp"],
     r"\b[Ss]hell scripts?\b|\b[Bb]ash\b|脚本": ["bash"],
 }
@@ -86,7 +93,9 @@ class Setting:
     def glob(self, place: str) -> str:
         """A place as a lesson names it. One that exists only further down is taken to mean that."""
         place = re.sub(r"<[^>]*>", "*", place.removeprefix("./"))
-        if re.fullmatch(r"\.\w+", place) and place in languages.GRAMMAR_OF_SUFFIX:
+        if re.fullmatch(r"\.\w+", place) and (
+            place in languages.GRAMMAR_OF_SUFFIX or place in (".vue", ".svelte")
+        ):
             return f"*{place}"
         stem = place.partition("*")[0]
         is_deeper = "/" in stem and not any(path.startswith(stem) for path in self._tree)

@@ -68,7 +68,8 @@ class Shape:
             self.is_specific |= differs and node.text() not in "(){}[],;.=:"
             return node.text()
         if kind in VARIABLES and not is_name(node):
-            return self._variable(node, {"kind": kind} if differs and not is_callee else None)
+            is_operand = re.search("binary|comparison", (node.parent() or node).kind())
+            return self._variable(node, {"kind": kind} if differs and not (is_callee or is_operand) else None)
         if (
             re.search("argument", kind)
             and kind != "keyword_argument"
@@ -82,13 +83,19 @@ class Shape:
             and not _CONSTANTS.fullmatch(node.text())
         ):
             return "{ $$$ }" if node.text()[0] == "{" and "block" in kind else self._variable(node)
-        if differs and not holds(node, self._old) and re.search("arrow_function|lambda", kind):
+        is_async = is_old and node.text().startswith("async") and not self._new.text().startswith("async")
+        if differs and (is_async or not holds(node, self._old)) and re.search("arrow_function|lambda", kind):
             return self._variable(
                 node, {"regex": r"^async\b"} if node.text().startswith("async") else {"kind": kind}
             )
         if not parts(node):
             self.is_specific |= kind not in VARIABLES or is_name(node)
-            if "string" in kind and not is_old:  # the example's own words are not the mistake
+            if holes := [
+                own for own in node.children() if own.kind().endswith(("interpolation", "substitution"))
+            ]:
+                return self._variable(node, {"kind": kind, "has": {"kind": holes[0].kind()}})
+            # The example's own words are not the mistake. A string with none, such as a format, may well be.
+            if "string" in kind and not is_old and re.search(r"[^\W\d]{2}", node.text()):
                 return self._variable(node, {"kind": kind})
             return self._literal(node) if is_old else node.text()
         text, offset = node.text(), trees.span(node)[0]

@@ -16,16 +16,19 @@ PROGRAMS = _words(
     "heroku jest kill killall kubectl make mv mvn mypy mysql nano node npm npx php pip pip3 pipenv pkill playwright "
     "pnpm pod podman poetry prettier prisma psql pulumi pytest python python3 rails rake redis-cli rg rm rsync ruff "
     "rustup scp sed ssh sudo supabase swift systemctl terraform ts-node tsc uv vercel vi vim vite vitest wget wrangler "
-    "xcodebuild yarn"
+    "xcodebuild yarn ansible-playbook cdk flake8 isort less mocha mongosh pylint serverless tofu top tox twine dbt"
 )
 PYTHON_MODULES = (
     frozenset(sys.stdlib_module_names) - _words("this code test token types select parser")
 ) | _words(
-    "aiohttp boto3 celery django fastapi flask httpx numpy pandas pydantic pytest pytz requests sqlalchemy torch yaml"
+    "aiohttp boto3 celery django fastapi flask httpx numpy pandas pydantic pytest pytz requests sqlalchemy torch yaml "
+    "jinja2 jwt matplotlib mock nose pkg_resources psycopg2 scipy setuptools six sklearn tensorflow urllib3"
 )
 PYTHON_ALIASES = {"np": "numpy", "pd": "pandas"}
 PYTHON_BUILTINS = frozenset(dir(builtins))
-OTHER_LIBRARIES = _words("axios dayjs enzyme jquery lodash moment ramda request underscore")
+OTHER_LIBRARIES = _words(
+    "axios dayjs enzyme jquery lodash moment node-fetch ramda request styled-components underscore"
+)
 GO_PACKAGES = _words(
     "context errors filepath fmt http io ioutil json log math os path rand strconv strings sync time"
 )
@@ -54,7 +57,7 @@ KEYWORDS = {
 
 _FILE_SUFFIX = (
     r"\.(?:py|pyi|[cm]?[jt]sx?|go|rs|java|kt|cs|csproj|rb|php|swift|sh|sql|ya?ml|toml|jsonc?|md|txt|lock|prisma|proto"
-    r"|graphql|html|s?css|vue|svelte|xml|gradle|ini|cfg|conf|properties|tf|mod|sum|env|example|pem|key|log|snap|po)"
+    r"|graphql|html|s?css|vue|svelte|xml|gradle|ini|cfg|conf|properties|tf|mod|sum|env|example|pem|key|log|snap|po|ipynb|tfstate|sqlite3?|csv|xlsx|pyc|h|hpp)"
 )
 
 
@@ -63,8 +66,10 @@ def is_place(span: str) -> bool:
     if not re.fullmatch(r"[\w.*/{},\[\]<>@-]+", span) or span.startswith(("/", "..", "@", "<", "-")):
         return False
     if span.endswith(("/", "/*", "/**")) or re.fullmatch(
-        r"Dockerfile|Makefile|Gemfile|\.env[\w.*]*|\.\w+(?:rc|ignore)", span
+        r"Dockerfile|Makefile|Gemfile|Podfile|Pipfile|\.DS_Store|\.env[\w.*]*|\.\w+(?:rc|ignore)", span
     ):
+        return True
+    if re.fullmatch(r"\.?[\w*-]+/.*\.[a-z]+|\*\.[\w.]+", span):
         return True
     is_member = (
         span.partition(".")[0] in (*NAMESPACES, "res", "response", "import", "Math") and "/" not in span
@@ -84,6 +89,14 @@ def is_command(span: str) -> bool:
     return (
         words[0] in PROGRAMS or bool(has_flag) or (words[0].startswith("./") and not words[0].endswith("/"))
     )
+
+
+def are_commands(spans: list[str], is_run: bool) -> bool:
+    """A lone word that we do not know is a program if it is run, or is listed with one."""
+    known = [is_command(span) or is_flag(span) for span in spans]
+    words = [span for span, is_known in zip(spans, known, strict=True) if not is_known]
+    is_wordlike = all(re.fullmatch(r"[a-z][a-z-]+(?: [a-z][a-z:-]*)*", span) for span in words)
+    return not words or (is_wordlike and (is_run or any(known)))
 
 
 def is_flag(span: str) -> bool:

@@ -1,4 +1,4 @@
-"""Lessons as people write them. `lessons.jsonl` and `not-checkable.txt` are model-written and model-labelled."""
+"""Lessons as people write them. The data files are model-written and model-labelled."""
 
 import json
 
@@ -9,8 +9,6 @@ from tacitlint.core.project import Project
 from tacitlint.lint import examples
 from tacitlint.papercuts import markdown, marker, papercut
 from tacitlint.promote.pipeline import Promoter
-
-CASES = [json.loads(line) for line in (DATA / "lessons.jsonl").read_text(encoding="utf-8").splitlines()]
 
 
 @pytest.fixture
@@ -24,9 +22,10 @@ def attempt(tmp_path):
     return run
 
 
-def test_most_checkable_lessons_are_right_and_none_is_wrong(attempt):
+@pytest.mark.parametrize(("name", "floor"), [("lessons", 49), ("more-lessons", 76)])
+def test_most_checkable_lessons_are_right_and_none_is_wrong(attempt, name, floor):
     right = 0
-    for case in CASES:
+    for case in map(json.loads, (DATA / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()):
         if check := attempt(case["lesson"]).check:
             probes = {
                 side: [own.get("files") or own["command"] for own in case[side]]
@@ -37,7 +36,7 @@ def test_most_checkable_lessons_are_right_and_none_is_wrong(attempt):
             right += case["checkable"] and all(
                 examples.catches(check, probe) for probe in probes["violations"]
             )
-    assert right >= 44
+    assert right >= floor
 
 
 @pytest.mark.parametrize("lesson", (DATA / "not-checkable.txt").read_text(encoding="utf-8").splitlines())

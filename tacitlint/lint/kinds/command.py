@@ -90,7 +90,9 @@ def _fits(stages: list[Stage], commands: list[shell.Command], required: list[str
 def _fits_layer(stage: Stage, layer: list[str], command: shell.Command, required: list[str]) -> bool:
     assignments, program, words = _split(stage)
     generic = re.sub(r"^(python|pip)[\d.]+$|^(mvn|gradle)w$", r"\1\2", layer[0])
-    if not (_is(layer[0], program.split("|")) or _is(generic, program.split("|"))):
+    # A rule about `gradle` alone is likely there to send people to `./gradlew`.
+    spellings = [layer[0]] if layer[0].endswith("w") and not words else [layer[0], generic]
+    if not any(_is(own, program.split("|")) for own in spellings):
         return False
     if program == "*" and command.layers[-1][0] in _ONLY_MENTION:
         return False

@@ -72,24 +72,33 @@ class Reading:
             found = [span for own in self.find(cues.SCOPES) if own.sentence == number for span in own.place]
             if places := [span for span in found if vocabulary.is_place(span) and span not in excepted]:
                 return places
-        return []
+        earlier = self.unmask(" ".join([*self.sentences[: statement.sentence], statement.head]))
+        named = [span for span in earlier if vocabulary.is_place(span) and span not in statement.bad]
+        return named[-1:] if cues.THERE.search(statement.tail) else []
 
     def exceptions(self) -> list[str]:
         found = [span for own in self.find(cues.EXCEPTIONS) for span in own.place]
         return [span for span in found if vocabulary.is_place(span)]
 
+    def require_no_hedge(self) -> None:
+        if hedge := cues.HEDGES.search(self._without_places(self.text)):
+            raise Decline(f'it has a condition ("{hedge[0]}") that takes judgement')
+
     def require_unconditional(self, statement: Statement, any_subject: bool = False) -> None:
         """Decline a statement that its own words narrow, since a check would block more than it says."""
-        hedge = cues.HEDGES.search(self._without_places(self.text))
-        if hedge:
-            raise Decline(f'it has a condition ("{hedge[0]}") that takes judgement')
+        self.require_no_hedge()
+        if cues.THERE.search(cues.CLAUSE_ENDS.split(statement.tail)[0]) and not self.scope(statement):
+            raise Decline('it does not say where "there" is')
         tail = cues.CLAUSE_ENDS.split(self._without_places(statement.tail))[0]
         head = self._without_places(statement.head)
         title, _, rest = head.replace("：", ":").rpartition(":")
+        if not re.search(r"(?i)\b(?:if|when)", rest):  # what comes before "so" is a reason
+            rest = re.split(r"\b(?:so|which means)\b", rest)[-1]
         *earlier, subject = re.split(r"[,，—–→]| - |\bso\b", rest)
         leads = [own for own in (title, *earlier) if cues.CONDITIONS.match(own.lstrip("(*-# "))]
         # With a place named, the subject only describes it: "Components (`src/ui/`) never …".
-        may_describe = (any_subject or self.scope(statement)) and not cues.CONDITIONS.search(subject)
+        may_describe: object = (any_subject or self.scope(statement)) and not cues.CONDITIONS.search(subject)
+        may_describe = may_describe or cues.TOPIC.match(subject)
         for words in (tail, *leads, "" if may_describe else subject):
             if left := " ".join(cues.EMPTY_WORDS.sub(" ", re.sub(cues.SPAN, "code_span", words)).split()):
                 shown = re.sub(cues.SPAN, "…", words).strip(" .")
