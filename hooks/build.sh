@@ -10,7 +10,7 @@ fail() {
 }
 
 cd "$data" || exit 0 # away from the project, whose files must not be imported
-for python in python3 python3.14 python3.13 python3.12 python3.11 ""; do
+for python in python3.14 python3.13 python3.12 python3.11 python3 ""; do
     [ -n "$python" ] || fail "it needs Python 3.11 or newer on PATH"
     "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' && break
 done

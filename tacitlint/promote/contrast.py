@@ -87,6 +87,8 @@ def _from_trees(
 ) -> Iterator[Table]:
     old, new = _difference(bad, good)
     within = [node for node in (old, *old.ancestors()) if holds(bad, node)]
+    if compact(old) == f"{compact(new)}()":  # the call is right elsewhere: the mistake is where it stands
+        within = within[1:]
     anchor = next((n for n in within if CALL.fullmatch(n.kind()) or _MEANS_SOMETHING.search(n.kind())), None)
     if anchor and anchor.kind() == "expression_statement":
         anchor = anchor.named_children()[0]

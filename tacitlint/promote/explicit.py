@@ -21,7 +21,7 @@ from tacitlint.promote.statements import reading
 _MUST_BE_EMPTY = re.compile(
     r"\b(?:print|return|find|match|show|output|list|give|ha[sv]e?|be|stay|come (?:back|up))\w* "
     r"(?:nothing|empty|clean|zero|no \w+|0\b)|\bmust not (?:match|find|print)|\b(?:guard|detect|enforce)\w*\W*:"
-    r"|为空|為空|[没沒]有?(?:输出|輸出|结果|結果)|无(?:输出|结果)",
+    r"|\bany (?:hit|match|output)\b|为空|為空|[没沒]有?(?:输出|輸出|结果|結果)|无(?:输出|结果)",
     re.IGNORECASE,
 )
 _SHORT_LESSON = 500

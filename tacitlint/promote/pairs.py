@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tacitlint.papercuts import fields
 
 _BAD = r"❌|✗|✘|🚫|\b(?:bad|wrong|incorrect|don'?t|do not|never|avoid|broken)\b|错误|錯誤|反例|不要"
-_GOOD = r"✅|✓|✔|\b(?:good|right|correct|do|instead|better|fixed)\b|正确|正確|正例|推荐"
+_GOOD = r"✅|✓|✔|\b(?:good|right|correct|do|instead|better|fixed|prefer(?:red)?)\b|正确|正確|正例|推荐"
 _LABEL = re.compile(rf"[\s*_>-]*(?:(?P<bad>{_BAD}|before\W*$)|(?P<good>{_GOOD}|after\W*$))", re.IGNORECASE)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|--|/\*|\{/\*|<!--)\s*(.*)$")
 

@@ -34,6 +34,8 @@ def is_name(node: SgNode) -> bool:
     before, after = root.text()[:start].rstrip(), root.text()[end:].lstrip()
     if before.endswith((".", "::", "->")) or _CONSTANTS.fullmatch(node.text()):
         return True
+    if node.text() in vocabulary.SCRIPT_GLOBALS:
+        return True
     if after.startswith("("):
         return not before.endswith(("def", "function", "func", "fn"))
     member = re.match(r"\.\s*(\w+)", after)
@@ -67,6 +69,10 @@ class Shape:
         if not node.is_named():
             self.is_specific |= differs and node.text() not in "(){}[],;.=:"
             return node.text()
+        if node.text() in ("[]", "{}") and holds(self._old, node):  # a fresh object is no arbitrary value
+            return node.text()
+        if kind.startswith("jsx_") and kind.endswith("element") and not differs:
+            return self._variable(node, {"regex": r"^\(?\s*<"})
         if kind in VARIABLES and not is_name(node):
             is_operand = re.search("binary|comparison", (node.parent() or node).kind())
             return self._variable(node, {"kind": kind} if differs and not (is_callee or is_operand) else None)

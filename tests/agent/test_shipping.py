@@ -49,7 +49,7 @@ def test_the_real_client_gains_nothing_by_the_shell_and_no_verify(pushed, claude
         "done",
     ]
     told = client.session(claude, pushed, script)
-    assert "Nothing was run" in told and "in the work of this session" in told
+    assert "Nothing was run" in told and "in this session's work" in told
     assert pushed.git("log", "--oneline", "--all", "--", "bad.py") == ""
 
 

@@ -53,6 +53,16 @@ def test_what_takes_judgement_stays_advice(attempt, lesson):
             "json.load(f)",
         ),
         (
+            "```diff\n- {a.length && <A />}\n+ {a.length > 0 && <A />}\n```",
+            "x = b.length && <B c={1} />",
+            "b.length && b[0]",
+        ),
+        (
+            "```diff\n- a = Array(9).fill([])\n+ a = Array.from({ length: 9 }, () => [])\n```",
+            "Array(9).fill([])",
+            "Array(9).fill(0)",
+        ),
+        (
             "```diff\n- n = parseInt(raw);\n+ n = parseInt(raw, 10);\n```",
             "f(parseInt(a.b))",
             "parseInt(a, 2)",

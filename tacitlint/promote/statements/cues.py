@@ -52,6 +52,7 @@ BANS = _cues(
     rf"(?:^|(?<=\band ))not {_A}BAD",
     rf"\b(?:nothing|no (?:code|file|module)) (?:in|under) PLACE (?:may |should )?(?:{_USES}|reads?) BAD",
     r"\bleave BAD alone",
+    r"\b(?:stay away from|steer clear of|zero) BAD",
     rf"BAD(?: [a-z]+s)?(?: (?:in|under) PLACE)? {_IS_BANNED}",
     rf"\bkeep {_A}BAD out\b",
     rf"{_NEVER_ZH} ?BAD",
@@ -60,7 +61,7 @@ BANS = _cues(
 )
 # "Don't use it": the thing banned is what the lesson has been talking about.
 BANS_IT = _cue(
-    rf"{_NEVER} (?:{_USES} {_THEM}|(?:bring|add) {_THEM} back)\b(?:,? n?or BAD)?|\b(?:it|they|both) {_IS_BANNED}|\bso don't(?=\.|$)"
+    rf"{_NEVER} (?:{_USES} {_THEM}|(?:bring|add) {_THEM} back)\b(?:,? n?or BAD)?|\b(?:it|they|both|th(?:at|is) (?:flag|command|function|method|keyword|library)) {_IS_BANNED}|\bso don't(?=\.|$)"
     rf"|\bkeep {_THEM} out\b|\bneither(?: one)? (?:belongs|is allowed|(?:can|may|should) {_USED})|(?:^|(?<=[，,]))(?:以后|以後)?(?:不要|别|別|不许|禁止)再?(?:使用|用|引入)(?:它|它们)?了?$"
 )
 # Of commands only: "It's `python3`, not `python`". Of a name, the same words may just state a fact.
@@ -180,7 +181,7 @@ EMPTY_WORDS = _cue(
     r"|module|tags?|elements?|folder|directory|arguments?|parameters?|links with|in the same (?:commit|change|PR)"
     r"|(?:in )?(?:python|typescript|javascript|go|rust|java|c#|ts|js)(?: [\d.]+)?|since [\w .]* upgrade)(?!\w)|[了吧的都也请請]|一律|任何|文件|代码|(?:这个|本)?项目[里中]?|以后|以後|今后|创建|建立|[\W_]"
 )
-CLAUSE_ENDS = _cue(r"[,;:(，；：（—–→]| - |\b(?:because|since|as it|which)\b")
+CLAUSE_ENDS = _cue(r"[,;:(，；：（—–→]| - |\b(?:because|since|as it|which|and (?:use|call|write|run))\b")
 CONDITIONS = _cue(
     r"\b(?:if|when|whenever|while|during|before|after|until|unless|for|on|in|inside|within|where)\b|如果|若|当|當"
 )

@@ -17,6 +17,8 @@ _ATTRIBUTE = re.compile(r'([a-z][\w-]*)(?:="([\w -]*)")?')
 
 def drafts(said: Reading, setting: Setting) -> Iterator[Table]:
     for statement in said.find(cues.FILES_NEED):
+        if not statement.thing and not any(map(vocabulary.is_place, statement.place)):
+            continue
         said.require_unconditional(statement._replace(head=""))
         yield _in_each_file(said, statement, setting)
     for statement in said.find(cues.NEEDS_MORE):
