@@ -141,7 +141,10 @@ def capture(
     """Record a mistake as a lesson, with its root cause in `why`; or, with `same_as`, count one more hit."""
     ledger = Ledger.holding(_project(), same_as, scope == "global")
     report = Report(text, why, mistake_class, source, paths, bad, good, language)
-    return (ledger.hit(same_as, report) if same_as else ledger.add(report, new)).as_json()
+    if same_as:
+        return ledger.hit(same_as, report).as_json()
+    known = [own.document.name for own in nearest.lessons(_project(), text).matches]
+    return ledger.add(report, new).as_json() | {"nearest": known}
 
 
 @_tool

@@ -13,7 +13,7 @@ from tacitlint.lint.check import COMMAND
 def before_command(event: Event, answer: Answer) -> None:
     line, project = event.command, Project.find(event.cwd)
     unquoted = line.replace("\\\n", "").translate({ord(char): None for char in "'\"\\"})
-    for own in command_line.projects(unquoted, event.cwd, project):
+    for own in command_line.projects(line, event.cwd, project):
         _apply_checks(own, event, unquoted, answer)
         if question := guard.about_command(own, line, event.cwd):
             answer.questions.append(f"tacitlint: {question}")

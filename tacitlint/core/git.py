@@ -142,12 +142,15 @@ class Git:
     def refs(self, *prefixes: str) -> list[str]:
         return self._text("for-each-ref", "--format=%(refname)", *prefixes).split()
 
-    def tips(self) -> list[str]:
-        """The commits of the stashes, and of the branches that were changed last."""
+    def tips(self, prefix: str) -> list[str]:
+        """The commits of the branches that were changed last."""
         options = ("--count=50", "--sort=-committerdate", "--format=%(objectname)")
-        stashes = self._log("--walk-reflogs", "refs/stash") if self.commit("refs/stash") else []
-        branches = self._text("for-each-ref", *options, "refs/heads", "refs/remotes").split()
-        return [name for own in stashes for name in (own.id, *own.parents[2:])] + branches
+        return self._text("for-each-ref", *options, prefix).split()
+
+    def stashes(self) -> list[str]:
+        """Their commits, with those that hold untracked files."""
+        log = self._log("--walk-reflogs", "refs/stash") if self.commit("refs/stash") else []
+        return [name for own in log for name in (own.id, *own.parents[2:])]
 
     def versions(self, path: str, commits: Sequence[str]) -> list[str]:
         """The different texts that a file has in those commits."""

@@ -4,22 +4,28 @@ MASK = "[redacted]"
 
 _SECRET_NAME = (
     r"(?:secret|token|passw(?:or)?d|passphrase|pwd|api[_-]?key|access[_-]?key|private[_-]?key|credential|auth"
-    r"|cookie)"
+    r"|cookie|[_-]key\b|[_-]pass\b)"
 )
 _VALUE = r"""(?:"[^"\n]*"?|'[^'\n]*'?|[^\s"',;&]+)"""
 # In each, the first group is kept and the rest is masked.
+_TYPE = r"(?::\s?[\w\[\]|.<> ]{1,40}(?==))?"
+_ISSUED = [
+    r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----)(?:[^-]|-(?!----))*",
+    r"()\b(?:AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-"
+    r"|hf_|npm_|pypi-|eyJ)[\w.-]{12,}",
+]
 _PATTERNS = [
-    r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[^-]*",
+    *_ISSUED,
     r"(?i)(\b(?:bearer|basic|authorization\W{1,3}token) +)[\w.~+/=-]{6,}",
-    r"(://)[^\s/@]{1,300}(?=@)",
-    rf"(?i)({_SECRET_NAME}[\w-]{{0,30}}\\?[\"']? ?(?::=|=>|[:=]) ?)(?!bearer |basic |token ){_VALUE}",
-    rf"(?i)((?:--{_SECRET_NAME}[\w-]{{0,30}}|secret_access_key|--user| -u(?= \S{{1,80}}:)) ){_VALUE}",
+    r"(://)(?:[^\s/@:]{0,100}:(?!\d+/)[^\s@]{1,300}|[^\s/@]{1,300})(?=@)",
+    rf"(?i)({_SECRET_NAME}[\w-]{{0,30}}\\?[\"']?\]?{_TYPE}[ \t]{{0,40}}(?::=|=>|[:=])"
+    rf"[ \t]{{0,40}})(?!bearer |basic |token | ){_VALUE}",
+    rf"(?i)((?:--[\w-]{{0,30}}{_SECRET_NAME}[\w-]{{0,30}}|secret_access_key|--user| -u(?= \S{{1,80}}:)) ){_VALUE}",
+    rf"(?i)(<[\w-]{{0,30}}{_SECRET_NAME}[\w-]{{0,30}}>)[^<]+",
     r"(\b(?:mysql|sshpass|docker login)\b[^\n]{0,80}? -p ?)\S+",
-    r"(_KEY=)\S+",
-    r"()\b(?:AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|hf_|npm_|pypi-|eyJ)[\w.-]{12,}",
 ]
 _SECRET_FILE = (
-    r"(?:^|[/\\\s\"'<>=])(?:[\w-]{0,40}\.env(?:\.[\w.-]+|rc)?|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc"
+    r"(?:^|[/\\\s\"'<>=])(?:(?!process|import)[\w.-]{0,40}\.env(?:[._-][\w.-]+|rc)?|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc"
     r"|pypirc|pgpass)|credentials(?:\.json)?|secrets?\.\w+|[\w.-]{1,80}\.(?:pem|key|p12|pfx|jks"
     r"|keystore))(?![\w.(])"
 )
@@ -41,6 +47,17 @@ def redact(text: str) -> str:
         import re
 
         text = re.sub(pattern, rf"\1{MASK}", text)
+    return text
+
+
+def without_tokens(text: str) -> str:
+    """Only what is surely a credential, for a text that may well speak of `password = "…"`."""
+    import re
+
+    for pattern in _ISSUED:
+        text = re.sub(
+            pattern, lambda found: found[1] + MASK if re.search(r"\d", found[0]) else found[0], text
+        )
     return text
 
 

@@ -9,15 +9,35 @@ from tacitlint.lint.check import CheckSet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tacitlint.core.finding import Verdict
+    from tacitlint.core.finding import Finding, Verdict
 
 
 def projects(line: str, cwd: str, own: Project) -> list[Project]:
-    """The opted-in ones that a line may run in, told without the cost of parsing it."""
-    words = line.translate({ord(char): " " for char in "();&|\0"}).split()
-    targets = [words[index + 1] for index, word in enumerate(words[:-1]) if word in ("cd", "pushd")]
-    found = {project.root: project for project in (own, *(_project_at(cwd, name) or own for name in targets))}
+    """The opted-in ones that a line may run in."""
+    words, directories = line.split(), []
+    moves = line.count("cd ") + line.count("pushd ") + line.count(" -C ")
+    if moves == 1 and words[0] == "cd" and words[2:3] == ["&&"]:  # so common that it must cost no parse
+        directories = [words[1].strip("'\"")]
+    elif moves:
+        directories = list(_directories(line).values())
+    found = {
+        project.root: project for project in (own, *(_project_at(cwd, name) or own for name in directories))
+    }
     return [project for project in found.values() if project.opted_in]
+
+
+def _directories(line: str) -> dict[int, str]:
+    """Where each command runs, by its offset. In a worker, as the line may crash the parser."""
+    from tacitlint.lint import workers
+    from tacitlint.lint.syntax import shell
+
+    def directory(command: shell.Command) -> str:
+        words = command.layers[-1]
+        moved = words[2:3] if words[0] in ("git", "make", "pnpm") and words[1:2] == ["-C"] else []
+        return os.path.join(command.directory, *moved).replace(shell.UNKNOWN, "?")
+
+    ((_, found),) = workers.run(lambda own: {c.start: directory(c) for c in shell.commands(own)}, [line])
+    return found if isinstance(found, dict) else {}
 
 
 def _project_at(cwd: str, directory: str) -> Project | None:
@@ -32,17 +52,14 @@ def judge(checks: CheckSet, project: Project, line: str, cwd: str) -> Verdict:
     from tacitlint.lint import engine
     from tacitlint.lint.source import Source
 
-    verdict, source, session_project = engine.judge_command(checks, line), Source("", line), Project.find(cwd)
-    if verdict.findings and not verdict.problems:
-        from tacitlint.lint.syntax import shell
+    verdict, source, own = engine.judge_command(checks, line), Source("", line), Project.find(cwd)
+    directories = _directories(source.text) if verdict.findings else {}
 
-        directories = {source.position(own.start): own.directory for own in shell.commands(source.text)}
+    def root(finding: Finding) -> str:
+        offset = source.line_starts[finding.line - 1] + finding.column - 1
+        start = max((start for start in directories if start <= offset), default=-1)
+        return (_project_at(cwd, directories.get(start, "")) or own).root
 
-        def root(place: tuple[int, int]) -> str:
-            directory = directories.get(place, "").replace(shell.UNKNOWN, "?")
-            return (_project_at(cwd, directory) or session_project).root
-
-        here = [own for own in verdict.findings if root((own.line, own.column)) == project.root]
-        verdict = verdict._replace(findings=here)
+    verdict = verdict._replace(findings=[found for found in verdict.findings if root(found) == project.root])
     blocks.record(project, "command", verdict, line)
     return verdict

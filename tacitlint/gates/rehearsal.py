@@ -72,7 +72,7 @@ class Rehearsal:
             return []
         if has_flag(given, "--tags", "--mirror"):  # only the remote knows which tags it has
             raise Unforeseeable
-        names = [spec.lstrip("+").partition(":")[0] for spec in given.words()[2:]]
+        names = [spec.lstrip("+").partition(":")[0] for spec in given.words()[2:] if spec != "tag"]
         if has_flag(given, "--all", "--branches"):
             names += self._git.refs("refs/heads")
         names = names or ["HEAD"]

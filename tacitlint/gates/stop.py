@@ -1,7 +1,7 @@
 """The Stop gate: what the agent has changed in its session, by whatever tool.
 
 A finding is the agent's only if it is new against every baseline: the working tree as the session and
-the turn found it, each commit that the agent did not make itself, and the branches and stashes of the start.
+the turn found it, each commit that the agent did not make itself, and the branches and stashes that it found.
 """
 
 import os
@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tacitlint.core import diff
-from tacitlint.core.change import Change
+from tacitlint.core.change import Change, FileChange
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
@@ -52,15 +52,23 @@ def begin(project: Project, session: Session, is_prompt: bool) -> None:
     if known and not known["stopped"] and not is_prompt:
         return
     git = _snapshot(project, session)
-    known = known or {"trees": [], "moves": len(git.reflog()), "time": int(time.time()), "tips": git.tips()}
+    known = known or {"trees": [], "moves": len(git.reflog()), "time": int(time.time())}
     trees = list(dict.fromkeys([*known["trees"][:1], git.write_tree()]))
-    session.store("baselines", baselines | {project.root: known | {"trees": trees, "stopped": False}})
+    session.store(
+        "baselines",
+        baselines
+        | {
+            project.root: known
+            | {"trees": trees, "tips": git.stashes() + git.tips("refs/heads"), "stopped": False}
+        },
+    )
 
 
 def review(project: Project, session: Session) -> Review:
     baselines, git = _baselines(session), _snapshot(project, session)
     known = baselines.get(project.root) or _unmet(git, baselines)
-    foreign, checks = _foreign_commits(git, known), catalog.load(project)
+    own_commits, checks = _own_commits(git, known), catalog.load(project)
+    foreign = _foreign_commits(git, own_commits)
     # Beside a snapshot, the empty tree says nothing more.
     bases = [*known["trees"], *filter(git.commit, foreign)] if known["trees"] else foreign
     changes = [
@@ -72,7 +80,12 @@ def review(project: Project, session: Session) -> Review:
         commits.skipped_by_trailer(git, head, foreign) if head else set()
     )
     verdict = engine.judge(checks, changes, skipped)
-    brought = _brought(verdict.findings, checks.judging(STATE), changes[0], git, known["tips"])
+    fetched = [tip for tip in git.tips("refs/remotes") if tip not in own_commits]
+    brought = _brought(verdict.findings, checks.judging(STATE), git, known["tips"] + fetched)
+    if baselines and not known["trees"]:
+        brought |= {
+            own for own in verdict.findings if own.source and _is_older(project, own.path, known["time"])
+        }
     verdict = verdict._replace(findings=[own for own in verdict.findings if own not in brought])
     if known["trees"]:
         session.store("baselines", baselines | {project.root: known | {"stopped": True}})
@@ -89,28 +102,33 @@ def _unmet(git: Git, baselines: dict[str, dict[str, Any]]) -> dict[str, Any]:
     return {"trees": [], "moves": len(log) - min(earlier, default=len(log)), "time": started, "tips": []}
 
 
-def _brought(
-    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, tips: list[str]
-) -> set[Finding]:
-    """Those that their file already had on another branch or in a stash: git can bring one with no commit."""
-    ids = {check.id for check in checks.checks}
-    suspects = {own for own in findings if own.check in ids}
-    paths, brought = {own.path for own in suspects}, set()
-    for file in (own for own in change.files if own.path in paths):
-        if others := [Change([file._replace(before=text)]) for text in git.versions(file.path, tips)]:
-            new = engine.judge(checks, others).findings
-            brought |= {own for own in suspects if own.path == file.path and own not in new}
-    return brought
+def _is_older(project: Project, path: str, seconds: float) -> bool:
+    return os.path.exists(full := f"{project.root}/{path}") and os.path.getmtime(full) < seconds
 
 
-def _foreign_commits(git: Git, known: dict[str, Any]) -> list[str]:
-    """Walk back from HEAD through the session's own commits, to those that were there or were brought."""
+def _brought(findings: Sequence[Finding], checks: CheckSet, git: Git, tips: list[str]) -> set[Finding]:
+    """Those that stand, word for word, in their file on a branch or in a stash: git brings them with no commit."""
+    versions = [
+        FileChange(path, path, None, text)
+        for path in {own.path for own in findings if own.identity}
+        for text in git.versions(path, tips)
+    ]
+    known = {(own.check, own.path, own.identity) for own in engine.judge(checks, [Change(versions)]).findings}
+    return {own for own in findings if own.identity and (own.check, own.path, own.identity) in known}
+
+
+def _own_commits(git: Git, known: dict[str, Any]) -> dict[str, list[str]]:
+    """The commits that the session made, with their parents."""
     log = git.reflog()
-    own = {
+    return {
         move.id: move.parents
         for move in log[: max(len(log) - known["moves"], 0)]
         if _MADE_HERE.match(move.subject) or (_REPLAYED.match(move.subject) and move.time >= known["time"])
     }
+
+
+def _foreign_commits(git: Git, own: dict[str, list[str]]) -> list[str]:
+    """Walk back from HEAD through the session's own commits, to those that were there or were brought."""
     waiting, seen = git.next_parents(), set()
     foreign = []
     while waiting:

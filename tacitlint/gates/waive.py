@@ -22,6 +22,8 @@ _COMMENT_STYLES = {
     "/* {} */": ".css .scss .less",
     "<!-- {} -->": ".html .htm .xhtml .xml .md .markdown .csproj",
 }
+_LONG_STRING = r"""<<[-~]?["']?[A-Za-z_]|"{3}|'{3}|@["']\n|<!\[CDATA\["""
+_IN_RAW_MARKUP = r"<(title|textarea)\b[^<]*\Z"
 _COMMENT = {name: style for style, names in _COMMENT_STYLES.items() for name in names.split()}
 
 
@@ -40,8 +42,11 @@ def _waive_in(path: str, findings: list[Finding]) -> int:
     lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", original.removeprefix(bom))
     newline = "\r\n" if "\r\n" in original else "\n"
     written = 0
-    for number in sorted({finding.line for finding in findings}, reverse=True):
-        index = number - 1 + (number == 1 and source.text.startswith(("#!", "<?")))
+    # Nothing may stand above such a first line, and a waiver below it serves only for the whole file.
+    keeps_first = source.text.startswith(("#!", "<?"))
+    numbers = {own.line for own in findings if not (keeps_first and own.line == 1 and own.source)}
+    for number in sorted(numbers, reverse=True):
+        index = number - 1 + (number == 1 and keeps_first)
         if style := _comment_style(source, index):
             indent = re.match(r"[ \t]*", source.lines[index])
             comment = (indent[0] if indent else "") + style.format(
@@ -60,14 +65,17 @@ def _is_only_a_comment(source: Source, offset: int, comment: str) -> bool:
     changed = Source(source.path, f"{before}{comment}\n{source.text[offset:]}")
     if source.grammar == "markdown":
         in_header = source.text.startswith("---") and "\n---" not in before
-        return not in_header and not len(re.findall(r"(?m)^\s*(?:```|~~~)", before)) % 2
-    if "<!--" in comment and before.rfind("<") > before.rfind(">"):  # inside a tag
+        in_table = source.text.startswith("|", offset)
+        return not in_header and not in_table and not len(re.findall(r"(?m)^\s*(?:```|~~~)", before)) % 2
+    if "<!--" in comment and (before.rfind("<") > before.rfind(">") or re.search(_IN_RAW_MARKUP, before)):
+        return False
+    if source.grammar == "php" and before.rfind("<?") <= before.rfind("?>"):
         return False
     if source.grammar:
         return changed.region(offset + comment.index("tacitlint")) == "comments" and not validity.is_worse(
             source, changed
         )
-    return source.suffix != ".toml" or not (before.count('"""') % 2 or before.count("'''") % 2)
+    return not re.search(_LONG_STRING, before)  # with no grammar, we cannot tell where it ends
 
 
 def _comment_style(source: Source, index: int) -> str | None:
@@ -78,7 +86,7 @@ def _comment_style(source: Source, index: int) -> str | None:
     if index == 0:
         return style
     line_end = source.line_starts[index] - 1
-    if source.lines[index - 1].endswith("\\"):
+    if source.lines[index - 1].endswith("\\") or "-next-line" in source.lines[index - 1]:
         return None
     if source.grammar in ("javascript", "tsx") and source.holder(line_end) in ("jsx_element", "jsx_text"):
         return "{{/* {} */}}"

@@ -1,8 +1,8 @@
 """Our block in a git hook, which keeps whatever else the hook does."""
 
-import contextlib
 import os
 import re
+import shutil
 
 from tacitlint.core import files
 from tacitlint.core.git import Git
@@ -12,9 +12,9 @@ from tacitlint.install import locate
 BEGIN, END = "# >>> tacitlint", "# <<< tacitlint"
 _BLOCK = re.compile(rf"{BEGIN}\r?\n.*?{END}\r?\n", re.DOTALL)
 _SHEBANG = "#!/bin/sh\n"
-_SET_ASIDE = ".before-tacitlint"
-# Through a link in a folder beside the hooks: a script may go by its own name, and by its depth.
-_CHAIN = f'exec "${{0%/*}}{_SET_ASIDE}/${{0##*/}}" "$@"\n'
+SET_ASIDE = ".before-tacitlint"
+# A script may go by its own name or folder, so it runs from a mirror of that folder where there is one.
+_CHAIN = f't="${{0%/*}}{SET_ASIDE}/${{0##*/}}"; [ -e "$t" ] || t="$0{SET_ASIDE}"\nexec "$t" "$@"\n'
 
 _SCRIPTS = {
     "pre-commit": f"{locate.git_hook_command('check --staged')} || exit $?\n",
@@ -59,10 +59,9 @@ def wire(hooks: str, name: str) -> bool:
     is_shell = re.search(r"\b(ba|da|z|k)?sh\b", shebang[0]) if shebang else "\0" not in rest
     is_switched_off = bool(rest) and rest == present and not is_husky and not os.access(path, os.X_OK)
     if os.path.islink(path) or not is_shell or is_switched_off:
-        os.makedirs(hooks + _SET_ASIDE, exist_ok=True)
-        files.remove(link := os.path.join(hooks + _SET_ASIDE, name))
-        os.symlink(os.path.relpath(path + _SET_ASIDE, hooks + _SET_ASIDE), link)
-        os.replace(path, path + _SET_ASIDE)
+        os.replace(path, path + SET_ASIDE)
+        if ".git" in hooks.split(os.sep):  # elsewhere the mirror would show in `git status`
+            _mirror(hooks)
         text = _SHEBANG + script(name) + ("" if is_switched_off else _CHAIN)
     elif shebang:
         text = shebang[0] + script(name) + rest[shebang.end() :]  # first, since the rest may `exec` or exit
@@ -79,11 +78,19 @@ def unwire(hooks: str, name: str) -> bool:
     rest = _BLOCK.sub("", files.read_text(path))
     if rest.removesuffix(_CHAIN) != _SHEBANG:
         files.write_text(path, rest)
-    elif os.path.lexists(path + _SET_ASIDE):
-        os.replace(path + _SET_ASIDE, path)
-        files.remove(os.path.join(hooks + _SET_ASIDE, name))
-        with contextlib.suppress(OSError):
-            os.rmdir(hooks + _SET_ASIDE)
+    elif os.path.lexists(path + SET_ASIDE):
+        os.replace(path + SET_ASIDE, path)
+        if os.path.isdir(hooks + SET_ASIDE):
+            _mirror(hooks)
     else:
         files.remove(path)
     return True
+
+
+def _mirror(hooks: str) -> None:
+    """Links to the folder's files under the names that they had, if any was set aside."""
+    shutil.rmtree(mirror := hooks + SET_ASIDE, ignore_errors=True)
+    names = {name.removesuffix(SET_ASIDE): name for name in sorted(os.listdir(hooks))}
+    for former, name in names.items() if names.keys() != set(names.values()) else ():
+        os.makedirs(mirror, exist_ok=True)
+        os.symlink(os.path.relpath(os.path.join(hooks, name), mirror), os.path.join(mirror, former))

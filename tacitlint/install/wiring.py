@@ -68,7 +68,8 @@ def uninstall(project: Project) -> Report:
     report.add(pre_commit_config.unwire(project), f"Removed our entry from {pre_commit_config.NAME}.")
     if project.git_dir:
         hooks = git_hooks.folder(project, Git(project.root))
-        for name in ("pre-commit", "pre-push"):
+        # The pre-commit framework keeps a hook that it replaces as `.legacy`, and goes on running it.
+        for name in ("pre-commit", "pre-push", "pre-commit.legacy", "pre-push.legacy"):
             report.add(bool(hooks and git_hooks.unwire(hooks, name)), f"Removed our part of the {name} hook.")
         locate.unlink(project.git_dir)
     return report
@@ -88,6 +89,8 @@ def _install_pre_commit(project: Project, git: Git, report: Report) -> bool:
             subprocess.run([program, "install"], cwd=project.root, capture_output=True).returncode == 0
         )
         report.add(installed, "Ran `pre-commit install`.")
+    if runs_pre_commit(project, git):
+        git_hooks.unwire(git.path("hooks"), "pre-commit.legacy")  # or each commit would be checked twice
     return runs_pre_commit(project, git)
 
 
@@ -103,3 +106,5 @@ def _wire_git_hook(project: Project, git: Git, name: str, report: Report) -> Non
     path = project.relative(os.path.join(hooks, name)) or os.path.join(hooks, name)
     is_shared = not os.path.isabs(path) and not path.startswith(".git/")
     report.add(changed, f"Wired the git hook {path}.", path if is_shared else None)
+    if changed and is_shared and os.path.lexists(os.path.join(hooks, name + git_hooks.SET_ASIDE)):
+        report.to_stage.append(path + git_hooks.SET_ASIDE)

@@ -27,6 +27,11 @@ class Report(NamedTuple):
     good: str = ""
     language: str = ""
 
+    def without_tokens(self) -> "Report":
+        """Lessons and their log are shared, and the log is for good."""
+        text, why, bad, good = map(secrets.without_tokens, (self.text, self.why, self.bad, self.good))
+        return self._replace(text=text, why=why, bad=bad, good=good)
+
     def as_markdown(self) -> str:
         lines = [self.text.strip(), self.why and f"Why: {self.why}", self.kind and f"Class: {self.kind}"]
         suffixes = (languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(glob), "") for glob in self.paths)
@@ -70,6 +75,7 @@ class Ledger:
         return cls(project, is_global or (has(Store.personal()) and not has(Store.of(project))))
 
     def add(self, report: Report, even_if_repeat: bool = False) -> Captured:
+        report = report.without_tokens()
         if not report.text.strip():
             raise Problem("the lesson has no text. Say what to do next time.")
         with self.store.locked():
@@ -96,12 +102,12 @@ class Ledger:
     def hit(self, lesson_id: str, report: Report, reword: bool = False) -> Captured:
         """The log is written first: a kill in between leaves it ahead, which loses nothing."""
         with self.store.locked():
-            own = self.store.get(lesson_id)
+            own, report = self.store.get(lesson_id), report.without_tokens()
             if own.state == CANDIDATE:
                 raise Problem(f"`{own.id}` is only a candidate. Run `tacitlint accept {own.id}` first.")
             self._opt_in()
             is_new = self._source(report)[1] not in self.store.log.sources(own.id)
-            rewords = bool(report.text) and (reword or likeness.sharpens(report.text, own.text))
+            rewords = bool(report.text) and (reword or likeness.sharpens(report.text, _wording(own.text)))
             if is_new:
                 if not self.store.log.hits(own.id):
                     self.store.log.adopt(own.id, own.hits)
@@ -116,7 +122,7 @@ class Ledger:
 
     def from_global(self, global_id: str, report: Report) -> Captured:
         """Write the concrete, local form of a general lesson. It keeps the hits, so that it is due."""
-        general = Store.personal()
+        general, report = Store.personal(), report.without_tokens()
         with general.locked():
             original = general.get(global_id)
             if not report.text.strip():
@@ -175,9 +181,13 @@ def _merged(old: str, report: Report, rewords: bool) -> str | None:
     ).as_markdown()
     if not rewords and not extras:
         return None
-    rest = re.search(r"\n(?:Why|Class|Bad|Good):.*|\n```.*", old, re.DOTALL)
-    text = report.text.strip() + (rest[0] if rest else "") if rewords else old
+    text = report.text.strip() + old.removeprefix(_wording(old)) if rewords else old
     return "\n".join(filter(None, [text, extras]))
+
+
+def _wording(text: str) -> str:
+    """A lesson's first paragraph, up to any label, nested item or fence."""
+    return re.split(r"\n(?=\s*(?:\n|[-*+] |\d+[.)] |```|\*\*|__|[^\n:：`]{1,24}[:：]))", text, maxsplit=1)[0]
 
 
 def _month() -> str:

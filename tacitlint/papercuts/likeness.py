@@ -23,6 +23,5 @@ def is_repeat(one: str, other: str) -> bool:
 
 def sharpens(new: str, old: str) -> bool:
     """The new wording says all that the old one did, and more."""
-    old = fields.summary(old)
     keeps_code = set(fields.code_spans(old)) <= set(fields.code_spans(new))
     return keeps_code and words.keywords(old) < words.keywords(new)

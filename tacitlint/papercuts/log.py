@@ -23,7 +23,9 @@ Entry = dict[str, Any]
 def source_key(source: str) -> str:
     """`#12`, `PR 12` and the address of any comment on it are one source."""
     number = re.search(
-        r"/(?:pulls?|merge_requests)/(\d+)|^(?:pr|mr)?\W*(\d+)$", source.strip(), re.IGNORECASE
+        r"(?:/(?:pulls?|merge_requests)/|^(?:pr|mr|pull request)\W*|^[\w.-]+/[\w./-]+[#!])(\d+)\b|^\W*(\d+)$",
+        source.strip(),
+        re.IGNORECASE,
     )
     return f"pr {number[1] or number[2]}" if number else source.strip().lower()
 

@@ -43,7 +43,8 @@ class Papercut(NamedTuple):
         return max(lesson.marker.hits for lesson in (self.lesson, *self.twins))
 
     def is_due(self, promote_at: int) -> bool:
-        return self.hits >= promote_at and self.state in (OPEN, BACKLOG)
+        is_unsettled = self.state == OPEN or (self.state == BACKLOG and self.lesson.marker.state != ADVICE)
+        return self.hits >= promote_at and is_unsettled
 
     @property
     def place(self) -> str:

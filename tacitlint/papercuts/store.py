@@ -70,7 +70,8 @@ class Store:
         folder = f"{self.folder}/backlog" if is_full else self.folder
         while name in taken or os.path.lexists(os.path.join(self.root, folder, f"{name}.md")):
             name = f"{name[:50]}-{ids.digest(name + text)[:4]}"
-        file = f"{folder}/{name}.md"
+        # Two branches may come to one id. Merged into one file, their lessons would share a scope.
+        file = f"{folder}/{name}-{ids.digest(' '.join(paths))[:4]}.md" if paths else f"{folder}/{name}.md"
         content = front_matter.render({"paths": paths} if paths else {}) + markdown.as_item(
             text, own._replace(id=name)
         )
@@ -108,7 +109,7 @@ class Store:
     def shelve(self, own: Papercut) -> None:
         """Move a lesson to the backlog: written there first, so that a kill cannot lose it."""
         Store(self.root, self.folder, cap=0).add(
-            own.text, own.paths, own.lesson.marker._replace(id=own.id), []
+            own.text_in_context, own.paths, own.lesson.marker._replace(id=own.id), []
         )
         self.remove(own)
 

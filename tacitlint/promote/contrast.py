@@ -90,6 +90,12 @@ def _from_trees(
     if compact(old) == f"{compact(new)}()":  # the call is right elsewhere: the mistake is where it stands
         within = within[1:]
     anchor = next((n for n in within if CALL.fullmatch(n.kind()) or _MEANS_SOMETHING.search(n.kind())), None)
+    if anchor and _is_bare_arithmetic(
+        anchor
+    ):  # `n + 1` is right nearly everywhere: only its call can make it wrong
+        anchor = next((node for node in within if CALL.fullmatch(node.kind())), None)
+    if anchor and _swaps_everyday_name(_callee(anchor), old, new):
+        raise Decline(f"`{_callee(anchor)}` is right in most places, and its examples do not tell which")
     if anchor and anchor.kind() == "expression_statement":
         anchor = anchor.named_children()[0]
     if old.kind() != new.kind() and old.named_children() and compact(old) == compact(bad):
@@ -119,6 +125,22 @@ def _from_trees(
     whole = anchor.get_root().root().text()
     in_place = {"pattern": {"context": whole[:start] + match + whole[end:], "selector": anchor.kind()}}
     yield {"pattern": table | {"rule": in_place | context}}
+
+
+def _is_bare_arithmetic(node: SgNode) -> bool:
+    is_operation = node.kind() in ("binary_operator", "boolean_operator", "binary_expression")
+    leaves = [own for own in trees.walk(node) if own.is_leaf() and own.is_named()]
+    is_plain = all(own.text().isdigit() or (own.kind() in VARIABLES and not is_name(own)) for own in leaves)
+    return is_operation and is_plain and not re.search("[=!]=", node.text())
+
+
+def _swaps_everyday_name(callee: str, old: SgNode, new: SgNode) -> bool:
+    """`items.append` for `items.extend`, or `float` for `Decimal`. A known module's function is no such name."""
+    receiver, _, name = callee.rpartition(".")
+    is_builtin = not receiver and name in vocabulary.PYTHON_BUILTINS - {"eval", "exec", "print"}
+    is_method = receiver and receiver not in vocabulary.NAMESPACES and name in vocabulary.COMMON_METHODS
+    gains_argument = old.text()[0] == "(" and "=" not in new.text() and is_builtin
+    return bool(gains_argument or ((is_builtin or is_method) and old.text().startswith((name, callee))))
 
 
 def _python(call: SgNode, old: SgNode, good: SgNode, setting: Setting) -> Iterator[Table]:

@@ -49,13 +49,13 @@ def run(project: Project, paths: Sequence[str]) -> list[Imported]:
 
 def _lessons(project: Project, store: Store, name: str) -> Iterator[Imported]:
     present = store.load()
-    known = {ids.digest(own.text) for own in present}
+    known = {ids.digest(" ".join([own.text, *own.paths])) for own in present}
     known |= {str(entry.get("digest")) for own in present for entry in store.log.events(own.id, log.IMPORTED)}
     papercuts = sorted(read_outside(project, name), key=lambda own: (-own.hits, not _ORDERS.search(own.text)))
     if not papercuts:
         yield Imported(LEFT_OUT, name, "no lessons were found in it")
     for papercut in papercuts:
-        digest = ids.digest(papercut.text_in_context)
+        digest = ids.digest(" ".join([papercut.text_in_context, *papercut.paths]))
         if digest in known:
             yield Imported(KNOWN, papercut.id)
             continue

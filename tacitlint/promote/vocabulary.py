@@ -43,7 +43,7 @@ COMMON_METHODS = _words(
     "add all append apply call close create delete dump dumps error exec execute filter find first "
     "format get info join "
     "json list load loads log map open parse pop post push put query read remove render replace run save select send "
-    "set split start then update warn write"
+    "set sort split start then update warn write"
 )
 # Keywords that are safe to ban by name: the languages, a regex and an example.
 KEYWORDS = {

@@ -54,6 +54,27 @@ def test_what_git_brings_without_a_commit_is_not_the_agents(no_print, command):
     assert "b.py:3" in reason and reason.count("error[") == 1
 
 
+def test_a_stale_branch_excuses_only_its_own_lines(no_print):
+    no_print.git("branch", "old", no_print.commit({"a.py": "def f():\n    print('old')\n"}))
+    no_print.commit({"a.py": "def f():\n    log('old')\n"})
+    start(no_print)
+    no_print.write({"a.py": "def f():\n    log('old')\n    print(secret)\n"})
+    assert "a.py:3" in stop(no_print).reason
+
+
+def test_what_was_stashed_between_turns_or_fetched_meanwhile_is_not_the_agents(pushed):
+    start(pushed)
+    pushed.write({"mine.py": "print(1)\n"})
+    pushed.git("stash", "-u")
+    pushed.hook("UserPromptSubmit", prompt="Go on.")
+    mate = pushed.beside("mate")
+    mate.git("clone", "-q", "../remote.git", ".")
+    mate.commit({"theirs.py": "print(2)\n"})
+    mate.git("push")
+    pushed.run("sh", "-c", "git stash pop && git fetch && git checkout origin/main -- theirs.py")
+    assert stop(pushed).answer == {}
+
+
 def test_a_commit_in_a_worktree_made_meanwhile_is_the_agents(no_print):
     no_print.stage({"old.py": "print(0)\n"})
     no_print.git("commit", "-m", "Old", "--date", "2020-01-01T00:00:00")

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 
 import pytest
 import yaml
@@ -39,7 +40,10 @@ def test_init_twice_keeps_other_hooks_and_shares_no_personal_path(no_print):
 
 
 def test_a_linked_hook_keeps_its_name_and_comes_back(no_print):
-    no_print.commit({"hooks.sh": '#!/bin/sh\ntouch "$(dirname "$0")/../../ran-$(basename "$0")"\n'})
+    no_print.write({".git/hooks/common.sh": ""})
+    no_print.commit(
+        {"hooks.sh": '#!/bin/sh\n. "${0%/*}/common.sh"\ntouch "$(dirname "$0")/../../ran-$(basename "$0")"\n'}
+    )
     os.chmod(no_print.root / "hooks.sh", 0o755)
     (hook := no_print.root / ".git/hooks/pre-commit").symlink_to("../../hooks.sh")
     no_print.cli("init")
@@ -47,6 +51,28 @@ def test_a_linked_hook_keeps_its_name_and_comes_back(no_print):
     assert (no_print.root / "ran-pre-commit").exists() and refused_commit(no_print)
     no_print.cli("uninstall")
     assert os.readlink(hook) == "../../hooks.sh" and not list(no_print.root.rglob("*before-tacitlint"))
+
+
+def test_a_tracked_hook_that_is_set_aside_is_to_be_staged_too(no_print):
+    no_print.write({".githooks/pre-commit": f"#!{SCRIPTS}/python\nopen('../ran', 'w')\n"})
+    os.chmod(no_print.root / ".githooks/pre-commit", 0o755)
+    no_print.commit()
+    no_print.git("config", "core.hooksPath", ".githooks")
+    no_print.run("sh", "-c", re.search("git add .*", no_print.cli("init").stdout)[0])
+    no_print.git("commit", "-m", "Wire")
+    assert no_print.git("status", "--porcelain") == "" and (no_print.root / "../ran").exists()
+
+
+def test_uninstall_finds_our_hook_where_pre_commit_put_it(no_print):
+    no_print.cli("init")
+    no_print.write({".pre-commit-config.yaml": "repos: []\n"})
+    no_print.run("pre-commit", "install", "-t", "pre-commit", "-t", "pre-push")
+    no_print.cli("uninstall")
+    assert not [
+        own
+        for own in (no_print.root / ".git/hooks").iterdir()
+        if "tacitlint" in own.read_text().replace(SCRIPTS, "")
+    ]
 
 
 def test_a_hook_in_another_language_is_chained(no_print):

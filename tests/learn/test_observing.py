@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support.repo import DATA
-from tacitlint.core import host
+from tacitlint.core import host, secrets
 
 
 def ran(repo, command, **payload):
@@ -83,3 +83,21 @@ def test_transcripts_are_backfilled_once_and_without_denied_calls(repo, monkeypa
     first = repo.json("mine", "--transcripts")["observations"]
     assert 0 < first == text.count('"type":"tool_result"') - text.count("toolDenialKind")
     assert "0 new calls" in repo.cli("mine", "--transcripts").stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'API_KEY: str = "FAKE01"', 'const apiKey: string = "FAKE01"', 'password       = "FAKE01"', 'STRIPE_KEY = "FAKE01"',
+        'DB_PASS="FAKE01"', 'os.environ["API_TOKEN"] = "FAKE01"', "run --db-password FAKE01", "<password>FAKE01</password>",
+        "postgres://u:ab/FAKE01@db", "-----BEGIN PGP PRIVATE KEY BLOCK-----\nFAKE01", "token: FAKE01",
+        "-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4\nFAKE01\n-----END",
+    ],
+)  # fmt: skip
+def test_a_named_secret_is_redacted_however_it_is_assigned(text):
+    assert "FAKE01" not in secrets.redact(text)
+
+
+def test_env_files_by_their_other_names():
+    assert all(map(secrets.names_secret_file, ["app.prod.env", "a/.env_local"]))
+    assert not secrets.names_secret_file("node -p process.env.HOME")

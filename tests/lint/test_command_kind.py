@@ -102,3 +102,10 @@ def test_a_command_meets_the_checks_of_the_repository_it_runs_in(repo):
     assert repo.try_bash("cd / && npm install").decision == "deny"
     assert other.try_bash("cd ../project && npm install").decision == "deny"
     assert other.try_bash("npm install; cd ../project").answer == {}
+    for line in ('cd "../project/" ; npm install', "cd .. && cd -P project && sudo npm install"):
+        assert other.try_bash(line).decision == "deny"
+    repo.add_check(
+        "no-force", {"bad": ["git push -f"], "good": ["git push"], "command": {"regex": "push -f"}}
+    )
+    assert repo.try_bash("git -C ../other push -f").answer == {}
+    assert other.try_bash("git -C ../project push -f").decision == "deny"

@@ -48,6 +48,14 @@ def test_text(grep, before, after):
             "d.has(a or b)\nd.has(a) + 1\nf(d.has(a))\n",
             "(a or b) in d\n(a in d) + 1\nf(a in d)\n",
         ),
+        ("text($A)", "$A", "text(a or b).strip()\ntext(a).b\n", "(a or b).strip()\na.b\n"),
+        ("$A * 2", "$A + $A", "c - a * 2\n", "c - (a + a)\n"),
+        (
+            "$A != None",
+            "$A is not None",
+            "a != None != b\nc != None and d\n",
+            "a != None != b\nc is not None and d\n",
+        ),
         ("size($A)", "$A.count($A)", "size(a + b).real\n", "(a + b).count(a + b).real\n"),
         ("breakpoint()", "", "if x:\n    breakpoint()\n", "if x:\n    breakpoint()\n"),
         ("breakpoint()", "", "if x:\n    breakpoint()\n    y\n", "if x:\n    y\n"),
@@ -61,6 +69,16 @@ def test_only_a_whole_statement_of_a_block_is_deleted():
     table = {"pattern": {"language": "javascript", "match": "log($$$A)", "fix": ""}}
     kept = "if (a) log(1)\nsave()\nconst f = () => log(2)\nrun()\n"
     assert fixed(table, "a.js", f"log(0);\n{kept}{{\n  log(3)\n}}") == f"{kept}{{\n}}"
+
+
+def test_an_object_after_an_arrow_gets_brackets():
+    table = {"pattern": {"language": "javascript", "match": "copy($A)", "fix": "{...$A}"}}
+    assert fixed(table, "a.js", "f = a => copy(a); b = copy(c);") == "f = a => ({...a}); b = {...c};"
+
+
+def test_the_wrapper_that_a_fix_recommends_is_left_alone():
+    text = "import time\ndef now():\n    return time.time()\n"
+    assert fixed({"python": {"call": "time.time", "fix": "app.clock.now"}}, "src/app/clock.py", text) == text
 
 
 SAFE = {"call": "yaml.load", "fix": "yaml.safe_load"}

@@ -184,3 +184,32 @@ def test_an_edit_keeps_every_other_byte(tmp_path_factory, newline, bom, bullet, 
         f" [hits: 7, id: {own.id}]".encode(), b""
     ) == original
     assert store.get(own.id).hits == 7
+
+
+def test_a_sharper_wording_keeps_the_rest_of_the_lesson(repo):
+    rest = "  **Why:** an incident.\n  - Exception: the exporter.\n"
+    repo.write({"papercuts/a.md": f"- Close cursors. [hits: 1, id: cursors]\n{rest}"})
+    repo.cli("capture", "--same-as", "cursors", "Close cursors promptly.")
+    assert repo.read("papercuts/a.md").startswith("- Close cursors promptly. [hits: 2")
+    assert repo.read("papercuts/a.md").endswith(rest)
+
+
+def test_one_pull_request_under_any_name_and_no_token_is_kept(repo):
+    token = "ghp_" + "a1" * 18
+    lesson = repo.json(
+        "capture", f"Do not hardcode {token}", "--source", "https://example.com/o/r/pull/12#r1"
+    )["id"]
+    for source in ("o/r#12", "PR #12 review", "#12"):
+        assert repo.json("capture", "--same-as", lesson, "--source", source)["hits"] == 1
+    assert not any("a1a1" in f"{own} {own.read_text()}" for own in (repo.root / "papercuts").rglob("*.*"))
+
+
+def test_the_backlog_keeps_a_headings_scope_and_takes_advice(repo):
+    lessons = (
+        "## In `src/api/`\n- Never use `print()`. [hits: 1, id: quiet]\n- Be brief. [hits: 2, id: brief]\n"
+    )
+    repo.write({"tacitlint.toml": "cap = 1\n", "papercuts/a.md": lessons})
+    repo.write({"papercuts/backlog/b.md": "- Check the wiring. [hits: 2, id: wiring]\n"})
+    repo.cli("promote")
+    repo.cli("audit", "--fix")
+    assert "scope: src/api/**" in repo.cli("promote", "quiet", "--dry-run").stdout

@@ -124,3 +124,20 @@ def test_a_generated_file_may_be_committed_but_not_edited(repo):
     assert repo.try_write("gen/a.py", "x").decision == "deny"
     repo.stage({"gen/a.py": "x"})
     assert repo.found("--staged") == []
+
+
+@pytest.mark.parametrize(
+    ("language", "bad", "good", "innocent"),
+    [
+        ("python", "range(n + 1)", "range(n)", "count = count + 1"),
+        ("js", "const n = count || 10", "const n = count ?? 10", "ok = isAdmin || isOwner"),
+        ("python", "items.append(more)", "items.extend(more)", "items.append(3)"),
+        ("python", "logger.info('it failed')", "logger.error('it failed')", "logger.info('started')"),
+        ("python", "open(path)", "open(path, 'rb')", "open(settings)"),
+        ("python", "float(price)", "Decimal(price)", "float(ratio)"),
+        ("js", "await Promise.all(jobs)", "await Promise.allSettled(jobs)", "await Promise.all(pages)"),
+    ],
+)
+def test_a_pair_that_is_wrong_only_in_its_place_bans_nothing_everyday(attempt, language, bad, good, innocent):
+    check = attempt(f"Mind it.\nBad:\n```{language}\n{bad}\n```\nGood:\n```{language}\n{good}\n```").check
+    assert check is None or examples.spares(check, innocent)

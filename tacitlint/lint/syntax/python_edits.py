@@ -22,6 +22,8 @@ def rename(node: SgNode, full: str, names: Names) -> Edit | tuple[()]:
         return Edit(*span(attribute), full[2:]) if attribute else ()
     if base.kind() != "identifier" or node.text()[0] == "*":
         return ()
+    if "." in full and f".{names.module}".endswith("." + full.rpartition(".")[0]):
+        return ()  # the replacement is defined here, and may well be what wraps the banned name
     if written := names.spelling(full, base):
         return Edit(*span(node), written, frees_name=base.text())
     parts = full.split(".")

@@ -48,6 +48,7 @@ class _Binding(NamedTuple):
 
 class Names:
     def __init__(self, root: SgNode, path: str) -> None:
+        self.module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         self._package = path.split("/")[:-1]
         self._bindings: dict[tuple[Span, str], list[_Binding]] = defaultdict(list)
         self._globals: set[tuple[Span, str]] = set()

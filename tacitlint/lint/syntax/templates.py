@@ -31,6 +31,8 @@ def fill(template: list[str], node: SgNode, text: str) -> Edit | tuple[()]:
     """`template` has text and metavariables in turn. No edit where one is unbound, or a comment would be lost."""
     if template == [""]:
         return _deletion(node)
+    if node.kind() == "comparison_operator" and len(node.named_children()) > 2:
+        return ()  # ast-grep matches the start of a chain, and its end would be lost
     start, end = span(node)
     line = text[text.rfind("\n", 0, start) + 1 : start]
     indent = line[: len(line) - len(line.lstrip())]
@@ -53,11 +55,19 @@ def fill(template: list[str], node: SgNode, text: str) -> Edit | tuple[()]:
         result += value + following
     if any("comment" in inner.kind() and inner.text() not in result for inner in walk(node)):
         return ()
-    parent = node.parent()
-    is_operand = (
-        parent and parent.kind().endswith(_OPERATIONS + _POSTFIX) and not node.kind().endswith(_OPERATIONS)
-    )
-    return Edit(start, end, f"({result})" if is_operand and _has_operator("x".join(literals)) else result)
+    return Edit(start, end, f"({result})" if _needs_brackets(result, node) else result)
+
+
+def _needs_brackets(code: str, place: SgNode) -> bool:
+    parent = place.parent() or place
+    if code.startswith("{") and parent.kind() == "arrow_function":
+        return True
+    if place.kind().endswith(_OPERATIONS):  # it was an operation before, and only its like competes with it
+        operator = parent.field("operator")
+        return parent.kind() == place.kind() and (
+            not operator or operator.text() not in ("&&", "||", "and", "or")
+        )
+    return parent.kind().endswith(_OPERATIONS + _POSTFIX) and _has_operator(code)
 
 
 def _with_layout(nodes: list[SgNode]) -> str:

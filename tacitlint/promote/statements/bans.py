@@ -12,46 +12,56 @@ from tacitlint.promote.statements.reading import Reading, Statement
 
 
 def drafts(said: Reading, setting: Setting) -> Iterator[Table]:
-    statements = list(said.find(cues.BANS)) or [
-        own for own in said.find([cues.BANS_COMMAND]) if all(map(vocabulary.is_command, own.bad))
-    ]
-    pronoun = list(_banned_by_pronoun(said))
-    statements = pronoun or statements or list(_banned_by_remedy(said)) or list(_banned_by_damage(said))
+    statements = _statements(said)
     if not statements:
         return
-    first, good = statements[0], said.recommended()
-    statements = [
-        own for own in statements if scope.paths(said, own, setting) == scope.paths(said, first, setting)
-    ]
+    first, good, sentence = statements[0], said.recommended(), said.sentences[statements[0].sentence]
+    paths = scope.paths(said, first, setting)
+    statements = [_with_host(own, said) for own in statements if scope.paths(said, own, setting) == paths]
     bad = list(dict.fromkeys(span for own in statements for span in own.bad))
     if set(bad) & set(good):
         raise Decline(f"it both bans and recommends `{min(set(bad) & set(good))}`")
-    paths = scope.paths(said, first, setting)
-    are_commands = vocabulary.are_commands(
-        bad, is_run=bool(re.search(r"(?i)\brun", said.sentences[first.sentence]))
-    )
-    means_import = bool(cues.IMPORTS.search(said.text))
+    are_commands = vocabulary.are_commands(bad, is_run=bool(re.search(r"(?i)\brun", sentence)))
+    is_arrow = re.search("→|->|=>", sentence[len(first.head) : len(first.head) + 6])
+    if are_commands and is_arrow and first.good and " " in bad[0] and not _are_variants(bad, first.good):
+        raise Decline('its arrow may mean "and then"')
     for statement in statements:
-        hosts = cues.FLAG_HOSTS.match(statement.tail) if all(map(vocabulary.is_flag, bad)) else None
-        if hosts and all(map(vocabulary.is_command, said.unmask(hosts[0]))):
-            statement = statement._replace(tail=statement.tail[hosts.end() :])
-            bad = [f"{host} {flag}" for host in said.unmask(hosts[0]) for flag in bad]
         said.require_unconditional(statement, any_subject=are_commands)
-    if cues.CALLS.search(said.sentences[first.sentence]) and not are_commands:
+    if cues.CALLS.search(sentence) and not are_commands:
         bad = [f"{span}()" if span.isalpha() and span.islower() else span for span in bad]
+    means_import, is_scoped = bool(cues.IMPORTS.search(said.text)), any(own[0] != "!" for own in paths)
     if all(map(vocabulary.is_place, bad)) and not are_commands:
         yield _misplaced(said, first, [setting.glob(span) for span in bad], paths)
     elif are_commands and not paths and not (means_import and " " not in "".join(bad)):
         # A command that the lesson shows around the banned one is the way to run it.
         wrapped = [span for span in said.spans if span not in bad and any(f" {own}" in span for own in bad)]
         yield from banned_command.tables(bad, list(dict.fromkeys(good + wrapped)), said.spans)
-    elif are_commands and cues.RUNS.search(said.sentences[first.sentence]) and "bash" not in setting.named:
+    elif are_commands and cues.RUNS.search(sentence) and "bash" not in setting.named:
         raise Decline("a command check cannot be limited to a folder")
     else:
-        for table in banned_code.tables(
-            bad, good, setting, means_import, is_scoped=any(own[0] != "!" for own in paths)
-        ):
+        for table in banned_code.tables(bad, good, setting, means_import, is_scoped):
             yield table | {"paths": paths}
+
+
+def _statements(said: Reading) -> list[Statement]:
+    """Of the surest kind that the lesson has."""
+    return (
+        list(_banned_by_pronoun(said))
+        or list(said.find(cues.BANS))
+        or [own for own in said.find([cues.BANS_COMMAND]) if all(map(vocabulary.is_command, own.bad))]
+        or list(_banned_by_remedy(said))
+        or list(_banned_by_damage(said))
+    )
+
+
+def _with_host(statement: Statement, said: Reading) -> Statement:
+    """Never pass `--flag` to `command`: the two together are banned."""
+    found = cues.FLAG_HOSTS.match(statement.tail)
+    hosts = said.unmask(found[0]) if found else []
+    if not (found and all(map(vocabulary.is_flag, statement.bad)) and all(map(vocabulary.is_command, hosts))):
+        return statement
+    bad = [f"{host} {flag}" for host in hosts for flag in statement.bad]
+    return statement._replace(bad=bad, tail=statement.tail[found.end() :])
 
 
 def _banned_by_pronoun(said: Reading) -> Iterator[Statement]:
@@ -85,16 +95,26 @@ def _banned_by_remedy(said: Reading) -> Iterator[Statement]:
             good.startswith(bad.removesuffix(")") + " ") for good in remedy.good for bad in harms[0].bad
         ):
             continue
-        words = [set(re.findall(r"\w{3,}", " ".join(spans))) for spans in (harms[0].bad, remedy.good)]
+        if cues.FAILS.search(harms[0].tail):  # how to get past a failure is no ban on what failed
+            continue
         are_tags = all(own.startswith("<") for own in harms[0].bad + remedy.good[:1])
         if are_tags:  # the rest of the remedy says where its tag comes from
             remedy = remedy._replace(tail=re.sub(rf"^ from {cues.SPAN}", "", remedy.tail))
         if (
-            words[0] & words[1]
+            _are_variants(harms[0].bad, remedy.good)
             or are_tags
             or re.search(r"(?i)\b(?:always|everywhere|instead)\b", said.sentences[remedy.sentence])
         ):
             yield remedy._replace(bad=harms[0].bad)
+
+
+def _are_variants(bad: list[str], good: list[str]) -> bool:
+    """They share a word, and not just their program or receiver."""
+    words = [
+        {word for span in own for word in re.findall(r"\w{3,}", re.sub(r"^\w+[ .]", "", span))}
+        for own in (bad, good)
+    ]
+    return bool(words[0] & words[1])
 
 
 def _misplaced(said: Reading, statement: Statement, globs: list[str], paths: list[str]) -> Table:

@@ -24,7 +24,7 @@ def _cue(pattern: str) -> re.Pattern[str]:
 
 _LEAD = r"[^\w\ue000-\uefff]*"
 _WORD = r"(?: [a-z'-]+)"
-_NEVER = r"\b(?:never|do ?n[o']t|(?:must|should|may|shall) ?(?:n[o']t|never)|stop|quit|no longer|nobody|no one|avoid)(?: ever| even| again| directly)?"
+_NEVER = r"\b(?:never|do ?n[o']t|(?:must|should|may|shall) ?(?:n[o']t|never)|(?:stop|quit)(?= \w+ing\b)|no longer|nobody|no one|avoid)(?: ever| even| again| directly)?"
 _USES = (
     r"(?:us(?:e|es|ing)|call(?:s|ing)?|run(?:s|ning)?|writ(?:e|es|ing)|import(?:s|ing)?|add(?:s|ing)?|commit(?:s|ting)?|check in"
     r"|(?:reach(?:es|ing)? for|resort to|fall back (?:to|on))|touch(?:es)?|pass(?:es|ing)?|put|(?:re-?)?introduc\w+|invok\w+|execute"
@@ -33,10 +33,10 @@ _USES = (
 _USED = r"(?:be (?:used|called|imported|run|read|committed|checked in|added|passed|referenced)|appear|show up|go (?:in|into|to) (?:git|the repo\w*))"
 _A = r"(?:(?:an?|the|any|our|raw|bare|plain|direct|built-in|native|more|stray|deprecated|old|global|legacy|new) )*"
 _DO = r"\b(?:use[sd]?|write|call|run|import|always|go(?:es)? (?:in with|through)|stick (?:to|with)|inject|log with|switch to)"
-_NEVER_ZH = r"(?:禁止|严禁|嚴禁|不要|不得|不准|不许|不許|不允许|不允許|不可以?|不应该?|禁用|别|別|不能|不用|勿)(?:再|直接|手动|手動|使用|用|写|寫|敲|加|带|帶|出现|出現|调用|呼叫|引入|导入| ?import|依赖|执行|執行|运行|跑|提交)*"
+_NEVER_ZH = r"(?:禁止|严禁|嚴禁|不要|不得|不准|不许|不許|不允许|不允許|不可以?|不应该?|禁用|(?<![分特区區级級类類个個识識差性告])[别別]|不能|不用|勿)(?:再|直接|手动|手動|使用|用|写|寫|敲|加|带|帶|出现|出現|调用|呼叫|引入|导入| ?import|依赖|执行|執行|运行|跑|提交)*"
 _IS_BANNED = (
     r"(?:(?:is|are|was|were|has been|have been|'s)(?: both| all| now| strictly)? (?:banned|forbidden|prohibited|off.limits|off the table|(?:not|never|no longer) "
-    r"(?:allowed|permitted|to be used)|disallowed|deprecated|gone|removed|out|a no-go)|(?:is|are)n't allowed|ha(?:s|ve) no (?:place|business)"
+    r"(?:allowed|permitted|to be used)|disallowed|deprecated|gone|(?<=[se] )out(?=\.|$)|(?<!is )(?<!are )removed|a no-go)|(?:is|are)n't allowed|ha(?:s|ve) no (?:place|business)"
     rf"|(?:do(?:es)? ?n[o']t|never) belongs?|(?:(?:must|should|may|can) ?(?:n[o']t|never)|can't|never)(?: ever| even)? {_USED}|(?:must )?stays? out)\b"
 )
 _THEM = r"(?:it|them|either|those)"
@@ -128,7 +128,7 @@ NARROWS_CHANGE = _cue(
     r"\b(?:add|remov|renam|delet|new)\w* .*\b(?:to|in|from)\b|\bchang\w+ (?:an?|the) (?!file|code)\w+ (?:in|of)\b|新增"
 )
 NOT_AN_EDIT = _cue(
-    r"\b(?:never|not|no|\w+n't|restart\w*|reload\w*|rebuild|re-?run|run|check|read|look|forgot|(?:I|we) (?:edited|changed))\b(?! (?:just|only) one| forget)|[不没沒]|重[启啟载]"
+    r"\b(?:never|not|no|\w+n't|restart\w*|can|may|might|often|sometimes|separately|reload\w*|rebuild|re-?run|run|check|read|look|forgot|(?:I|we) (?:edited|changed))\b(?! (?:just|only) one| forget)|[不没沒]|重[启啟载]"
 )
 _EDITS = r"(?:hand-)?(?:edit|modify|change|touch)"
 PROTECTS = _cues(
@@ -161,6 +161,7 @@ EXCEPTIONS = _cues(
     r"\b(?:fine|ok|okay|allowed|exempt)(?: only)? (?:in|under|inside) PLACE",
     r"\bonly PLACE (?:may|can)\b",
     r"PLACE (?:is|are) (?:exempt|the (?:one |only )?exception|fine)",
+    r"\bthe (?:one |only )?exception is PLACE",
     r"除了? ?PLACE",
     r"PLACE ?(?:除外|以外|之外)",
 )
@@ -188,11 +189,15 @@ CONDITIONS = _cue(
 HEDGES = _cue(
     r"\b(?:unless|except (?:in|for|when|if|where|on|\W)|only (?:if|when|for)|(?:if|where|when) (?:possible|needed|necessary|you can)|usually|generally"
     r"|sometimes|ideally|try to|consider|ask|permission|approval|(?:fine|ok|okay|acceptable|allowed) (?:for|when|if|in|on)"
-    r"|go ahead|as a last resort)\b|除非|尽量|盡量|一般|通常|不一定|可以用"
+    r"|go ahead|as a last resort|(?:the|an|only|one) exceptions?|exempt)\b|除非|尽量|盡量|一般|通常|不一定|可以用"
 )
 TOPIC = _cue(
     r"^[\u4e00-\u9fff]{1,4}(?<![里裡中内內时時前后後下上])$"
 )  # in Chinese it leads a sentence, and is no subject
+AFTERTHOUGHT = _cue(
+    r"\s*[,(，（]\s*(?:but |at least |only )*((?:for|in|inside|within|when|if|while|during|on|with)\b[^,;:.)]*)"
+)
+FAILS = _cue(r"\b(?:fail(?:s|ed)?|errors? out|if|when)\b")
 CIRCUMSTANCES = _cue(r"\b(?:while|before|after|first|until|unless|(?:if|when) you)\b")
 THERE = _cue(r"\bthere\b(?! (?:is|are|was)\b|'s)")
 CALLS = _cue(r"\bcall(?:s|ed|ing)?\b|调用|呼叫")

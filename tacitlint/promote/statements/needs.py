@@ -43,11 +43,8 @@ def drafts(said: Reading, setting: Setting) -> Iterator[Table]:
             yield _commented(things[0], part, setting) | {"paths": paths}
             continue
         said.require_unconditional(statement)
-        if (
-            vocabulary.are_commands(things, is_run=vocabulary.is_flag(part))
-            and re.fullmatch(r"[\w=-]+", part)
-            and not paths
-        ):
+        is_argument = vocabulary.is_flag(part) or any(f"{own} {part}" in said.spans for own in things)
+        if is_argument and vocabulary.are_commands(things, is_run=vocabulary.is_flag(part)) and not paths:
             bad = list(map(banned_command.without_placeholders, things))
             yield {"bad": bad, "good": [f"{bad[0]} {part}"], "command": {"match": bad, "require": part}}
         elif table := _attribute(things[0], part) or _keyword(things, part, setting):

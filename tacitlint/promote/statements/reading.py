@@ -89,7 +89,10 @@ class Reading:
         self.require_no_hedge()
         if cues.THERE.search(cues.CLAUSE_ENDS.split(statement.tail)[0]) and not self.scope(statement):
             raise Decline('it does not say where "there" is')
-        tail = cues.CLAUSE_ENDS.split(self._without_places(statement.tail))[0]
+        after = self._without_places(statement.tail)
+        tail = cues.CLAUSE_ENDS.split(after)[0]
+        if afterthought := cues.AFTERTHOUGHT.match(after, len(tail)):
+            tail += f" {afterthought[1]}"
         head = self._without_places(statement.head)
         title, _, rest = head.replace("：", ":").rpartition(":")
         if not re.search(r"(?i)\b(?:if|when)", rest):  # what comes before "so" is a reason
