@@ -81,7 +81,7 @@ def review(project: Project, session: Session) -> Review:
     )
     verdict = engine.judge(checks, changes, skipped)
     fetched = [tip for tip in git.tips("refs/remotes") if tip not in own_commits]
-    brought = _brought(verdict.findings, checks.judging(STATE), git, known["tips"] + fetched)
+    brought = _brought(verdict.findings, checks.judging(STATE), changes[0], git, known["tips"] + fetched)
     if baselines and not known["trees"]:
         brought |= {
             own for own in verdict.findings if own.source and _is_older(project, own.path, known["time"])
@@ -106,15 +106,24 @@ def _is_older(project: Project, path: str, seconds: float) -> bool:
     return os.path.exists(full := f"{project.root}/{path}") and os.path.getmtime(full) < seconds
 
 
-def _brought(findings: Sequence[Finding], checks: CheckSet, git: Git, tips: list[str]) -> set[Finding]:
-    """Those that stand, word for word, in their file on a branch or in a stash: git brings them with no commit."""
-    versions = [
-        FileChange(path, path, None, text)
-        for path in {own.path for own in findings if own.identity}
-        for text in git.versions(path, tips)
-    ]
-    known = {(own.check, own.path, own.identity) for own in engine.judge(checks, [Change(versions)]).findings}
-    return {own for own in findings if own.identity and (own.check, own.path, own.identity) in known}
+def _brought(
+    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, tips: list[str]
+) -> set[Finding]:
+    """Those that their file has, word for word and as often, on a branch or in a stash: git needs no commit."""
+
+    def tally(path: str, text: str | None) -> Counter[tuple[str, str]]:
+        found = engine.judge(checks, [Change([FileChange(path, path, None, text)])]).findings
+        return Counter((own.check, own.identity) for own in found if own.identity)
+
+    paths, brought = {own.path for own in findings}, set()
+    for file in (own for own in change.files if own.path in paths):
+        now = tally(file.path, file.after)
+        for elsewhere in (tally(file.path, text) for text in git.versions(file.path, tips)):
+            covered = {key for key in now if elsewhere[key] >= now[key]}
+            brought |= {
+                own for own in findings if own.path == file.path and (own.check, own.identity) in covered
+            }
+    return brought
 
 
 def _own_commits(git: Git, known: dict[str, Any]) -> dict[str, list[str]]:

@@ -88,7 +88,7 @@ def _prove(file: str, data: bytes) -> tuple[dict[str, Any], list[str]]:
     failures = [] if check.severity == "off" else examples.failures(check)
     if not failures:
         return vars(check), []
-    unfixing = check.replace(spec=check.spec | {"fix": None})
+    unfixing = check.without_fix()
     if not examples.failures(unfixing):
         return vars(unfixing), [f"{file}: {failures[0]}. It runs without its fix until that is mended."]
     problem = f"{file}: {failures[0]}. It cannot block until `tacitlint test {check.id}` passes."

@@ -56,6 +56,9 @@ class Check:
     def replace(self, **fields: Any) -> Check:
         return Check(self.__dict__ | fields)
 
+    def without_fix(self) -> Check:
+        return self.replace(spec=self.spec | {"fix": None})
+
     def reads(self, suffix: str) -> bool:
         """A file with no suffix may be a script in the check's language; only its text can tell."""
         return not self.grammars or not suffix or suffix in self.grammars

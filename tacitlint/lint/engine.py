@@ -85,7 +85,7 @@ def _judge_change(checks: CheckSet, change: Change) -> Result:
 def _new_in_files(checks: CheckSet, change: Change) -> Result:
     examiner = Examiner()
     jobs = {
-        (index, side): (path, text, covering)
+        (index, side): (path, text, covering if side == "new" else [own.without_fix() for own in covering])
         for index, file in enumerate(change.files)
         for side, path, text in (("old", file.former_path, file.before), ("new", file.path, file.after))
         if text is not None and (covering := checks.covering(path))

@@ -49,7 +49,7 @@ def _finding(check: Check, source: Source, hit: Hit, own: list[waivers.Waiver]) 
         message=check.message,
         why=check.why,
         detail=_NO_REASON if waiver and not waiver.reason else hit.detail,
-        source="" if whole_file else source.lines[line - 1][: column + _MAX_LINE],
+        source="" if whole_file else source.lines[line - 1],  # shared by the line's findings, never copied
         identity=without_layout(source.text[start:end]),
         waiver=waiver.line if waiver and waiver.reason else 0,
         cell=source.cells[line - 1] if source.cells else None,

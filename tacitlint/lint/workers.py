@@ -27,7 +27,7 @@ class Crash(Exception):
 class _Worker:
     def __init__(self, work: Callable[[Job], Any], jobs: Sequence[Job], indexes: list[int]) -> None:
         self.waiting = indexes[::-1]
-        self.received = b""
+        self.received = bytearray()
         self.pipe, outlet = os.pipe()
         self.pid = os.fork()
         if self.pid == 0:
@@ -39,7 +39,7 @@ class _Worker:
         self.received += data
         while len(self.received) >= (end := 4 + int.from_bytes(self.received[:4])):
             result, failure = marshal.loads(self.received[4:end])
-            self.received = self.received[end:]
+            del self.received[:end]
             yield self.waiting.pop(), Crash(failure) if failure else result
 
     def release(self) -> None:

@@ -35,7 +35,7 @@ def _excerpt(found: Finding) -> tuple[str, str]:
     start = found.column - 1
     end = found.end_column - 1 if found.end_line == found.line else len(found.source)
     first, last = max(start - _SHOWN_AROUND, 0), start + _SHOWN_AROUND
-    text = safe(found.source)
+    text = safe(found.source[: last + 1])
     before = ("…" * bool(first) + text[first:start]).replace("\t", "    ")
     match = text[start : min(end, last)].replace("\t", "    ")
     after = text[min(end, last) : last].replace("\t", "    ") + "…" * (len(text) > last)

@@ -54,6 +54,13 @@ def test_what_git_brings_without_a_commit_is_not_the_agents(no_print, command):
     assert "b.py:3" in reason and reason.count("error[") == 1
 
 
+def test_a_second_copy_of_a_committed_finding_is_the_agents(no_print):
+    no_print.commit({"a.py": "print(x)\n"})
+    start(no_print)
+    no_print.write({"a.py": "print(x)\ny = 1\nprint(x)\n"})
+    assert "a.py:3" in stop(no_print).reason
+
+
 def test_a_stale_branch_excuses_only_its_own_lines(no_print):
     no_print.git("branch", "old", no_print.commit({"a.py": "def f():\n    print('old')\n"}))
     no_print.commit({"a.py": "def f():\n    log('old')\n"})

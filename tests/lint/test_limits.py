@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 NESTED = "".join(" " * depth + "if a:\n" for depth in range(600)) + " " * 600 + 'print(f"{a}")\n'
@@ -27,3 +29,11 @@ def test_a_file_that_is_too_large_is_named(no_print, megabytes, cause):
 def test_a_command_that_nests_too_deep_is_not_passed_in_silence(repo):
     repo.add_check("no-npm", {"bad": ["npm i"], "good": ["pnpm i"], "command": {"match": "npm i"}})
     assert "100 levels deep" in repo.try_bash("( " * 200 + "npm i" + " )" * 200).notice
+
+
+def test_the_findings_of_one_long_line_share_it(no_print):
+    no_print.commit({"a.py": "print(1);" * 2000})
+    assert len(no_print.found()) == 2000
+    time.sleep(0.1)  # so that the file is old enough to be cached
+    no_print.found()
+    assert sum(path.stat().st_size for path in no_print.home.rglob("cache/*")) < 2**20

@@ -52,6 +52,7 @@ class Names:
         self._package = path.split("/")[:-1]
         self._bindings: dict[tuple[Span, str], list[_Binding]] = defaultdict(list)
         self._globals: set[tuple[Span, str]] = set()
+        self._imported_names: set[str] = set()
         self._starred: list[str] = []
         self.imports: list[tuple[SgNode, tuple[str, ...]]] = []
         kinds = [*_IMPORTS, *_TARGET_FIELD, *_OTHER_BINDERS]
@@ -79,7 +80,7 @@ class Names:
         """The shortest way to write a full name at a place, with the imports that the file has."""
         forms = [
             name + full.removeprefix(imported)
-            for name in {name for (_, name), own in self._bindings.items() if own and own[-1].imported}
+            for name in self._imported_names
             if len(visible := self._visible(name, at)) == 1 and visible[0].certain
             for imported in visible[0].imported
             if f"{full}.".startswith(f"{imported}.")
@@ -167,6 +168,8 @@ class Names:
         certain = kind != "for_statement" and (holder.kind() == "module" or span(holder) == scope)
         position = 0 if kind == "for_in_clause" else span(node)[0 if kind == "for_statement" else 1]
         self._bindings[scope, name].append(_Binding(position, certain, imported, alias_of))
+        if imported:
+            self._imported_names.add(name)
 
 
 def chain(node: SgNode) -> tuple[SgNode, list[str]]:
