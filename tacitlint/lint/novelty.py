@@ -51,16 +51,18 @@ def _blocks(file: FileChange) -> tuple[dict[int, Hashable], dict[int, Hashable]]
     """A label for each line before and after, shared by an unchanged line and within a hunk."""
     from difflib import SequenceMatcher
 
-    before, after = (
-        ["".join(line.split()) for line in Source(path, text or "").lines]
-        for path, text in ((file.former_path, file.before), (file.path, file.after))
-    )
+    before, after = _bare_lines(file.former_path, file.before), _bare_lines(file.path, file.after)
     old: dict[int, Hashable] = {}
     new: dict[int, Hashable] = {}
     for hunk, (tag, i, i_end, j, j_end) in enumerate(SequenceMatcher(None, before, after).get_opcodes()):
         old |= {line + 1: (hunk, line - i if tag == "equal" else 0) for line in range(i, i_end)}
         new |= {line + 1: (hunk, line - j if tag == "equal" else 0) for line in range(j, j_end)}
     return old, new
+
+
+def _bare_lines(path: str, text: str | None) -> list[str]:
+    """No line follows the last line end: it would tie the old end of the file to the new one."""
+    return ["".join(line.split()) for line in Source(path, text or "").text.removesuffix("\n").split("\n")]
 
 
 def _pair(findings: Unpaired, old_key: Key, new_key: Key) -> Unpaired:

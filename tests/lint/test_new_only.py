@@ -17,6 +17,7 @@ ILIST = {"grep": {"regex": "IList"}}
         pytest.param(NO_PRINT, "print(a)\nx\ny\n", "x\ny\nif z:\n    print(a)\n", [], id="moved"),
         pytest.param(NO_PRINT, "x\ny\nprint(a)\n", "print(a)\nx\ny\nprint(a)\n", ["a.py:1"], id="copy-above"),
         pytest.param(NO_PRINT, "print(a)\nx\ny\n", "print(a)\nx\ny\nprint(a)\n", ["a.py:4"], id="copy-below"),
+        pytest.param(NO_PRINT, "print(a)\n", "print(a)\nx\nprint(a)\n", ["a.py:3"], id="copy-of-the-last"),
         pytest.param(NO_PRINT, "print(a)\nx\ny\n", "x\ny\nprint(b)\n", ["a.py:3"], id="one-for-another"),
         pytest.param(ILIST, "IList<A> a\nx\ny\n", "x\ny\nIList<B> b\n", ["a.py:3"], id="token-for-another"),
         pytest.param(ILIST, "IList a\n", "IList a, IList b\n", ["a.py:1"], id="second-on-a-line"),
