@@ -25,9 +25,7 @@ _COMMITS_SHOWN = 10
 @output.format_option()
 def test(ids: tuple[str, ...], output_format: str) -> None:
     """Run every check against its examples."""
-    sources = {
-        loader.check_id(file): (file, data) for file, data in catalog.read_files(Project.require()).items()
-    }
+    sources = catalog.read_by_id(Project.require())
     require_known(ids, list(sources))
     failures, problems = {}, []
     for name in ids or sources:

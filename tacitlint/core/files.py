@@ -53,6 +53,19 @@ def read_text(path: str) -> str:
     return (read_bytes(path) or b"").decode("utf-8", "surrogateescape")
 
 
+def split_bom(text: str) -> tuple[str, str]:
+    """The byte order mark, if any, and the rest."""
+    rest = text.removeprefix("\ufeff")
+    return text[: len(text) - len(rest)], rest
+
+
+def split_lines(text: str) -> list[str]:
+    """With their ends. `str.splitlines` would also split at a form feed and the like."""
+    import re
+
+    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+
+
 def write_text(path: str, text: str, mode: int | None = None) -> None:
     write_bytes(path, text.encode("utf-8", "surrogateescape"), mode)
 

@@ -7,8 +7,8 @@ _SECRET_NAME = (
     r"|cookie|[_-]key\b|[_-]pass\b)"
 )
 _VALUE = r"""(?:"[^"\n]*"?|'[^'\n]*'?|[^\s"',;&]+)"""
-# In each, the first group is kept and the rest is masked.
 _TYPE = r"(?::\s?[\w\[\]|.<> ]{1,40}(?==))?"
+# In each, the first group is kept and the rest is masked.
 _ISSUED = [
     r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----)(?:[^-]|-(?!----))*",
     r"()\b(?:AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-"

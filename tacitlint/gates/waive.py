@@ -36,10 +36,9 @@ def waive_existing(checks: CheckSet, project: Project, names: Sequence[str]) -> 
 
 
 def _waive_in(path: str, findings: list[Finding]) -> int:
-    original = files.read_text(path)
-    bom = "\ufeff" * original.startswith("\ufeff")
+    bom, original = files.split_bom(files.read_text(path))
     source = Source(findings[0].path, files.read_source(path) or "")
-    lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", original.removeprefix(bom))
+    lines = files.split_lines(original)
     newline = "\r\n" if "\r\n" in original else "\n"
     written = 0
     # Nothing may stand above such a first line, and a waiver below it serves only for the whole file.

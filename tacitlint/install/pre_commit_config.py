@@ -43,8 +43,8 @@ def wire(project: Project) -> bool:
         return False
     text = files.read_text(project.path(NAME))
     newline = "\r\n" if "\r\n" in text else "\n"
-    bom = "\ufeff" * text.startswith("\ufeff")
-    updated = _with_entry(text.removeprefix(bom).replace("\r\n", "\n").rstrip("\n") + "\n")
+    bom, rest = files.split_bom(text)
+    updated = _with_entry(rest.replace("\r\n", "\n").rstrip("\n") + "\n")
     if _hook_ids(updated) != [*_hook_ids(text), "tacitlint"]:
         raise Problem(f"{NAME} has a layout that cannot be edited safely. Add this under `repos`:\n{_ENTRY}")
     files.write_text(project.path(NAME), bom + updated.replace("\n", newline))

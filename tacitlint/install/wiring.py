@@ -89,9 +89,9 @@ def _install_pre_commit(project: Project, git: Git, report: Report) -> bool:
             subprocess.run([program, "install"], cwd=project.root, capture_output=True).returncode == 0
         )
         report.add(installed, "Ran `pre-commit install`.")
-    if runs_pre_commit(project, git):
+    if is_running := runs_pre_commit(project, git):
         git_hooks.unwire(git.path("hooks"), "pre-commit.legacy")  # or each commit would be checked twice
-    return runs_pre_commit(project, git)
+    return is_running
 
 
 def _wire_git_hook(project: Project, git: Git, name: str, report: Report) -> None:

@@ -18,6 +18,12 @@ def read_files(project: Project) -> dict[str, bytes]:
     return files.read_folder(project.root, project.checks, ".toml")
 
 
+def read_by_id(project: Project) -> dict[str, tuple[str, bytes]]:
+    from tacitlint.lint.loader import check_id
+
+    return {check_id(file): (file, data) for file, data in read_files(project).items()}
+
+
 def load(project: Project, even_off: bool = False) -> CheckSet:
     """A broken check is a problem of the set; the others still run."""
     entries = files.listing(project.root, project.checks, ".toml")
@@ -43,7 +49,7 @@ def not_loaded(project: Project) -> list[str]:
         f"{name} is in a subfolder, so it does not run. Move it up to {project.checks}/."
         if os.path.exists(os.path.join(project.root, name))
         else f"{name} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks}`."
-        for name in sorted(held - read_files(project).keys())
+        for name in sorted(held - files.listing(project.root, project.checks, ".toml").keys())
         if name.endswith(".toml") and "/." not in name
     ]
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tacitlint.core.errors import Problem
+from tacitlint.core.files import split_bom
 from tacitlint.core.finding import Edit
 from tacitlint.lint import workers
 from tacitlint.lint.check import Check
@@ -27,8 +28,8 @@ def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
     """`text` is as `files.read_text` gives it. Fixing the result again changes nothing."""
     if any(check.kind == "python" for check in checks):
         importlib.import_module("tacitlint.lint.syntax.python_imports")  # once, and not in each file's worker
-    bom = "\ufeff" * text.startswith("\ufeff")
-    ((_, done),) = workers.run(lambda own: tuple(_settle(checks, path, own)), [text.removeprefix(bom)])
+    bom, rest = split_bom(text)
+    ((_, done),) = workers.run(lambda own: tuple(_settle(checks, path, own)), [rest])
     return Fixed(text, 0, [str(done)]) if isinstance(done, workers.Crash) else Fixed(bom + done[0], *done[1:])
 
 

@@ -12,6 +12,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 
 from tacitlint.core import front_matter
 from tacitlint.core.errors import Problem
+from tacitlint.core.files import split_lines
 from tacitlint.papercuts import fields, marker
 
 _PARSER = MarkdownIt("commonmark").enable("table")
@@ -53,11 +54,6 @@ class _Section:
     level: int = 0
     line: int | None = None
     blocks: list[Node] = field(default_factory=list)
-
-
-def split_lines(text: str) -> list[str]:
-    """Lines with their ends, split only where markdown splits them."""
-    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
 def lessons(text: str) -> list[Lesson]:

@@ -82,7 +82,7 @@ class Store:
     def mark(self, own: Papercut, **changes: Any) -> None:
         """Change a lesson's marker, and write its id down so that it outlasts rewording."""
         path = files.within(self.root, own.file)
-        lines = markdown.split_lines(files.read_text(path))
+        lines = files.split_lines(files.read_text(path))
         for lesson in (own.lesson, *own.twins):
             updated = lesson.marker._replace(**{"id": own.id, "hits": own.hits, **changes})
             lines[lesson.marker_line] = marker.place(
@@ -93,7 +93,7 @@ class Store:
     def reword(self, own: Papercut, text: str) -> None:
         if own.lesson.shape != "item":
             raise Problem(f"`{own.id}` is no list item, so its wording is left to you: edit {own.place}.")
-        first = markdown.split_lines(files.read_text(files.within(self.root, own.file)))[own.lesson.start]
+        first = files.split_lines(files.read_text(files.within(self.root, own.file)))[own.lesson.start]
         bullet = markdown.BULLET.match(first.removeprefix("\ufeff"))
         item = markdown.as_item(
             text, own.lesson.marker._replace(id=own.id, hits=own.hits), bullet[0] if bullet else "- "
@@ -118,9 +118,8 @@ class Store:
 
     def _replace(self, file: str, texts: dict[markdown.Lesson, str]) -> None:
         path = files.within(self.root, file)
-        original = files.read_text(path)
-        bom = "\ufeff" * original.startswith("\ufeff")
-        lines = markdown.split_lines(original.removeprefix(bom))
+        bom, original = files.split_bom(files.read_text(path))
+        lines = files.split_lines(original)
         for lesson in sorted(texts, key=lambda own: -own.start):
             lines[lesson.start : lesson.end] = [
                 texts[lesson].replace("\n", "\r\n" if "\r\n" in original else "\n")

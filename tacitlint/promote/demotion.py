@@ -14,18 +14,18 @@ from tacitlint.promote import check_file
 
 def demote(project: Project, check_id: str, reason: str, given: str | None) -> Example | None:
     """Make the check a warning. Returns the example that it must spare before it blocks again."""
-    sources = {loader.check_id(file): (file, data) for file, data in catalog.read_files(project).items()}
+    sources = catalog.read_by_id(project)
     require_known([check_id], list(sources))
     check = loader.load(*sources[check_id])
     if given is not None and not examples.catches(check, given):
         raise Problem(f"`{check_id}` does not flag that example. Give the code or command that it blocked.")
     example = given or next((own for own in _blocked(project, check) if examples.catches(check, own)), None)
-    text = files.read_text(project.path(check.file))
-    document = tomlkit.parse(text.removeprefix("\ufeff"))
+    bom, text = files.split_bom(files.read_text(project.path(check.file)))
+    document = tomlkit.parse(text)
     document["severity"], document["demoted"] = "warning", check_file.item(reason)
     if example is not None and example not in check.must_spare:
         document["must_spare"] = check_file.item([*check.must_spare, example])
-    files.write_text(project.path(check.file), "\ufeff" * text.startswith("\ufeff") + tomlkit.dumps(document))
+    files.write_text(project.path(check.file), bom + tomlkit.dumps(document))
     return example
 
 

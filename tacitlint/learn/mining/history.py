@@ -7,11 +7,10 @@ from tacitlint.core import secrets
 from tacitlint.core.git import Commit, Git
 from tacitlint.learn import fixes, partners
 from tacitlint.learn.fixes import Fix
-from tacitlint.learn.mining.tally import Evidence
+from tacitlint.learn.mining.tally import COMMITS_NEEDED, Evidence
 from tacitlint.learn.observing import lines
 
 _SHOWN = 10
-_COMMITS = 3
 _DAY = 86400
 
 
@@ -44,7 +43,7 @@ def _repeated(seen: dict[str, list[tuple[Commit, str, Fix]]]) -> Iterator[list[E
         undoing = fixes.in_line(path, first.good, first.bad)
         is_undone = undoing is not None and undoing.text != text and undoing.text in seen
         if (
-            len(commits) >= _COMMITS
+            len(commits) >= COMMITS_NEEDED
             and len(days) > 1
             and len({own[1] for own in places}) > 1
             and not is_undone

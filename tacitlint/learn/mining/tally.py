@@ -7,7 +7,7 @@ from tacitlint.core import files, jsonl
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import Fix
 
-_COMMITS_NEEDED = 3
+COMMITS_NEEDED = 3
 _MAX_KEPT = 20_000  # for each miner
 _MAX_SOURCES = 20  # for each fix
 
@@ -25,7 +25,7 @@ class Pattern(NamedTuple):
     @property
     def is_repeated(self) -> bool:
         is_history = all(source.startswith("commit ") for source in self.sources)
-        return len(self.sources) >= (_COMMITS_NEEDED if is_history else 2)
+        return len(self.sources) >= (COMMITS_NEEDED if is_history else 2)
 
 
 class Tally:

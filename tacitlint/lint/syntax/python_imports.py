@@ -1,6 +1,5 @@
 """Add and remove a Python file's imports with LibCST, which keeps the rest as it is."""
 
-import re
 from typing import Any
 
 import libcst
@@ -10,6 +9,7 @@ from libcst.codemod import CodemodContext
 from libcst.codemod.visitors import AddImportsVisitor, GatherImportsVisitor, RemoveImportsVisitor
 
 from tacitlint.core.errors import Problem
+from tacitlint.core.files import split_lines
 
 _IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
 
@@ -21,7 +21,7 @@ def update(text: str, root: SgNode, needed: set[str], freed: set[str]) -> str:
         return text
     # LibCST takes a second for a large file, so it gets only the lines up to the last import.
     ends = [own.range().end.line for own in root.children() if own.kind() in _IMPORTS]
-    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n|\Z)", text)
+    lines = split_lines(text)
     cut = ends[-1] + 1 if ends and not any(_is_nested(name, root) for name in unused) else len(lines)
     return _codemod("".join(lines[:cut]), sorted(needed), unused) + "".join(lines[cut:])
 
