@@ -110,7 +110,8 @@ class Examiner:
             except OutOfTime:
                 message = (
                     f"{check.file}: the check `{check.id}` ran out of time on {subject} and was stopped. "
-                    "Simplify it: a repeat inside a repeat, as in `(a+)+`, is the usual cause."
+                    "If it has a repeat inside a repeat, as in `(a+)+`, simplify it. "
+                    "If a generated or minified file is the cause, add that to `exclude` in the settings."
                 )
                 problems.append(self._runaways.setdefault(check.id, message))
             except Problem as error:
