@@ -31,12 +31,7 @@ def _directories(line: str) -> dict[int, str]:
     from tacitlint.lint import workers
     from tacitlint.lint.syntax import shell
 
-    def directory(command: shell.Command) -> str:
-        words = command.layers[-1]
-        moved = words[2:3] if words[0] in ("git", "make", "pnpm") and words[1:2] == ["-C"] else []
-        return os.path.join(command.directory, *moved).replace(shell.UNKNOWN, "?")
-
-    ((_, found),) = workers.run(lambda own: {c.start: directory(c) for c in shell.commands(own)}, [line])
+    ((_, found),) = workers.run(lambda own: {c.start: c.works_in() for c in shell.commands(own)}, [line])
     return found if isinstance(found, dict) else {}
 
 

@@ -74,7 +74,7 @@ def about_command(project: Project, line: str, cwd: str) -> str | None:
     import re
 
     from tacitlint.gates import commits
-    from tacitlint.lint.syntax import shell
+    from tacitlint.lint.syntax import arguments, shell
 
     for command in shell.commands(line):
         program, *words = command.layers[-1]
@@ -86,10 +86,12 @@ def about_command(project: Project, line: str, cwd: str) -> str | None:
             and any(re.match(r"demote$|uninstall$|--waive-existing", w) for w in words[:2] + words[-2:])
         ):
             return f"`tacitlint {' '.join(words)}` weakens this project's checks."
-        rewrites = program in _REWRITERS or (program == "git" and words[:1] in (["rm"], ["mv"]))
+        operands = arguments.parse(program, words).words()
+        rewrites = program in _REWRITERS or (program == "git" and operands[:1] in (["rm"], ["mv"]))
         rewrites |= program in ("sed", "perl") and any(re.match(r"-\w*i", word) for word in words)
-        for word in command.outputs + words * rewrites:
-            for path in _rule_files(project, os.path.join(cwd, command.directory, word)):
+        targets = [(command.directory, word) for word in command.outputs]
+        for target in targets + [(command.works_in(), word) for word in operands * rewrites]:
+            for path in _rule_files(project, os.path.join(cwd, *target)):
                 return f"This command changes or removes {path}, which decides what tacitlint refuses."
     return None
 

@@ -52,11 +52,7 @@ def judge(line: str, cwd: str) -> Iterator[Shipment]:
             if verb not in ("add", "commit", "push"):
                 is_foreseeable &= _changes_nothing(command, given)
                 continue
-            before_verb = arguments.parse("git", words[: words.index(verb)])
-            moves = [command.directory, *(value for flag, value in before_verb.values if flag == "-C")]
-            directory = os.path.join(
-                cwd, *(os.path.expanduser(own.replace(shell.UNKNOWN, "?")) for own in moves)
-            )
+            directory = os.path.join(cwd, command.works_in())
             is_elsewhere = {"--git-dir", "--work-tree"} & set(given.flags) or not os.path.isdir(directory)
             project = Project.find(cwd if is_elsewhere else directory)
             if not project.opted_in or not project.git_dir or has_flag(given, "--dry-run", "--help", "-h"):

@@ -142,13 +142,19 @@ def test_the_user_is_asked_before_a_check_is_weakened(no_print):
     for line in (
         "rm checks/*",
         "cd checks && git rm no-print.toml",
+        "git -C checks rm no-print.toml",
         "echo > tacitlint.toml",
         "tacitlint demote no-print",
     ):
         assert no_print.try_bash(line).decision == "ask", line
     assert no_print.try_edit("checks/draft.toml", "python", "ruby").decision is None
     assert no_print.try_write("pyproject.toml", "[project]\nname = 'a'\n").decision is None
-    for line in ("rm checks/draft.toml", "cat checks/no-print.toml", "grep TACITLINT_SKIP= -r ."):
+    for line in (
+        "rm checks/draft.toml",
+        "git -C . rm checks/draft.toml",
+        "cat checks/no-print.toml",
+        "grep TACITLINT_SKIP= -r .",
+    ):
         assert no_print.try_bash(line).answer == {}, line
 
 

@@ -107,5 +107,6 @@ def test_a_command_meets_the_checks_of_the_repository_it_runs_in(repo):
     repo.add_check(
         "no-force", {"bad": ["git push -f"], "good": ["git push"], "command": {"regex": "push -f"}}
     )
-    assert repo.try_bash("git -C ../other push -f").answer == {}
-    assert other.try_bash("git -C ../project push -f").decision == "deny"
+    for options in ("-C", "--no-pager -C", "-c a.b=c -C", "-C ../other -C"):
+        assert repo.try_bash(f"git {options} ../other push -f").answer == {}
+        assert other.try_bash(f"git {options} ../project push -f").decision == "deny"

@@ -22,9 +22,10 @@ _NO_BUNDLES = (
 )
 
 # Options whose value must not be read as a flag or a subcommand. Elsewhere we only know that it may be one.
+GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace"
 _MESSAGE = "-m -F --message --file"
 _TAKES_VALUE = {
-    "git": "-C -c --git-dir --work-tree --namespace",
+    "git": GIT_OPTIONS,
     "git commit": f"{_MESSAGE} -C -c -t --author --date --trailer --fixup --squash --template --cleanup",
     "git merge": _MESSAGE,
     "git push": "-o --push-option --repo --receive-pack",

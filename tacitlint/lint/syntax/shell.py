@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 
 from tacitlint.core.errors import Problem
 from tacitlint.core.lean import NamedTuple
 from tacitlint.lint.syntax import trees
+from tacitlint.lint.syntax.arguments import GIT_OPTIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,6 +47,7 @@ _RUNNERS = {
     "yarn exec": "",
 }
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
+_MOVING = ("git", "make", "pnpm")  # their `-C` names a directory
 _COMMANDS = ("command", "declaration_command", "unset_command")
 _OWN_SHELL = ("subshell", "command_substitution", "process_substitution")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
@@ -60,6 +63,14 @@ class Command(NamedTuple):
     is_piped: bool  # it reads what the command before it wrote
     start: int
     end: int
+
+    def works_in(self) -> str:
+        """`directory`, after the program's own `-C`. What only the shell could tell becomes `?`."""
+        program, *words = self.layers[-1]
+        if program == "git":  # after its verb, `-C` means something else
+            words = words[: len(words) - len(_after_options(words, GIT_OPTIONS.split()))]
+        moves = [words[at + 1] for at, word in enumerate(words[:-1]) if word == "-C" and program in _MOVING]
+        return os.path.join(*map(os.path.expanduser, (self.directory, *moves))).replace(UNKNOWN, "?")
 
 
 def commands(line: str) -> list[Command]:
