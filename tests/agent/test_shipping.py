@@ -16,6 +16,7 @@ from support import client
         ("./fix.sh && git add -A && git commit -m x && git push", None),
         ("./fix.sh && git add -A && git commit -nm x", "deny"),
         ("make && cd sub && git push --no-verify", "deny"),
+        ("cd ~$USER/project && git commit -nm x", "deny"),
         ("make && HUSKY=0 git commit -m x", "deny"),
         ("make && git push -n", None),
         ("echo 'git add -A && git commit'", None),

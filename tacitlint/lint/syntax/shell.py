@@ -70,7 +70,9 @@ class Command(NamedTuple):
         if program == "git":  # after its verb, `-C` means something else
             words = words[: len(words) - len(_after_options(words, GIT_OPTIONS.split()))]
         moves = [words[at + 1] for at, word in enumerate(words[:-1]) if word == "-C" and program in _MOVING]
-        return os.path.join(*map(os.path.expanduser, (self.directory, *moves))).replace(UNKNOWN, "?")
+        return os.path.join(
+            *(os.path.expanduser(own.replace(UNKNOWN, "?")) for own in (self.directory, *moves))
+        )
 
 
 def commands(line: str) -> list[Command]:
