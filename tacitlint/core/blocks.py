@@ -21,21 +21,18 @@ def record(project: Project, gate: str, verdict: Verdict, text: str | None = Non
     """`text` is the file or command that was judged, where that is not on disk."""
     cases = [(own, BLOCKED if own.blocks else WARNED) for own in verdict.findings]
     cases += [(own, WAIVED) for own in verdict.waived]
-    lines = [
-        jsonl.line(
-            {
-                "time": int(time.time()),
-                "gate": gate,
-                "check": finding.check,
-                "outcome": outcome,
-                "case": home.key(ascii((finding.check, finding.path, finding.identity))),
-            }
-        )
+    entries = [
+        {
+            "time": int(time.time()),
+            "gate": gate,
+            "check": finding.check,
+            "outcome": outcome,
+            "case": home.key(ascii((finding.check, finding.path, finding.identity))),
+        }
         for finding, outcome in cases
     ]
     try:
-        if lines:
-            files.append_line(project.personal("blocks.jsonl"), "\n".join(lines), 0o600)
+        jsonl.append(project.personal("blocks.jsonl"), *entries, mode=0o600)
         for finding in {own.check: own for own in reversed(verdict.findings) if own.blocks}.values():
             judged = text or files.read_source(f"{project.root}/{finding.path}") or finding.source
             last = {"path": finding.path, "line": finding.line, "end_line": finding.end_line}

@@ -18,7 +18,7 @@ def record(where: str, cause: str) -> None:
     try:
         if os.path.exists(path()) and os.path.getsize(path()) > _MAX_BYTES:
             os.replace(path(), f"{path()}.old")
-        jsonl.append(path(), {"time": int(time.time()), "where": where, "cause": cause[:500]}, 0o600)
+        jsonl.append(path(), {"time": int(time.time()), "where": where, "cause": cause[:500]}, mode=0o600)
     except OSError:
         pass
 

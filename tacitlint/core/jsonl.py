@@ -19,8 +19,9 @@ def line(record: dict[str, Any]) -> str:
     return quick_json.dumps({"v": VERSION, **record}, ascii_only=False)
 
 
-def append(path: str, record: dict[str, Any], mode: int = 0o666) -> None:
-    append_line(path, line(record), mode)
+def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
+    if records:
+        append_line(path, "\n".join(map(line, records)), mode)
 
 
 def read(path: str, start: int = 0) -> Iterator[dict[str, Any]]:

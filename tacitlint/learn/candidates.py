@@ -122,5 +122,5 @@ class Candidates:
 
     def _decide(self, own: Candidate, lesson: str | None) -> None:
         decision = {"key": own.key, "lesson": lesson, "text": own.papercut.text}
-        jsonl.append(self._project.personal("decided.jsonl"), decision, 0o600)
+        jsonl.append(self._project.personal("decided.jsonl"), decision, mode=0o600)
         self._store.remove(own.papercut)

@@ -47,7 +47,7 @@ def ask(sessions: Sequence[Session], known: Sequence[Instinct]) -> list[Sighting
             n: list(filter(None, map(_line, own.steps)))[-_STEPS_SHOWN:] for n, own in enumerate(sessions)
         },
     }
-    jsonl.append(home.path("model-calls.jsonl"), {"day": day(time.time())}, 0o600)
+    jsonl.append(home.path("model-calls.jsonl"), {"day": day(time.time())}, mode=0o600)
     answer = Model(home.settings()["model"], 1).ask(_ROLE, json.dumps(summary, ensure_ascii=False), _SCHEMA)
     numbered = dict(enumerate(sessions))
     try:
