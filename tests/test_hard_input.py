@@ -162,8 +162,7 @@ def test_a_miner_killed_at_any_write_ends_with_the_same_result(repo):
 
 
 def test_checks_that_are_not_where_they_run_are_named(no_print):
-    no_print.commit({"d/a.py": "", "checks/more/deep.toml": ""})
-    assert "checks/more/deep.toml is in a subfolder" in no_print.cli("doctor", code=None).stdout
+    no_print.commit({"d/a.py": ""})
     no_print.git("sparse-checkout", "set", "d")
     assert "git sparse-checkout add checks" in no_print.cli("check", "--staged", code=2).stderr
 

@@ -2,18 +2,18 @@
 
 import click
 
-from tacitlint.core import files
 from tacitlint.core.errors import Problem
 from tacitlint.core.project import Project
+from tacitlint.lint import catalog
 
 
 def checks(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
     try:
         project = Project.find()
-        names = [entry.name for entry in files.listing(project.root, project.checks, ".toml").values()]
+        names = catalog.files_by_id(project)
     except Problem:
         return []
-    return [name.removesuffix(".toml") for name in names if name.startswith(typed) and name.isprintable()]
+    return [name for name in names if name.startswith(typed) and name.isprintable()]
 
 
 def lessons(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:

@@ -6,6 +6,7 @@ import click
 
 from tacitlint.cli import completion, output
 from tacitlint.core.project import Project
+from tacitlint.lint import catalog
 from tacitlint.papercuts import nearest
 from tacitlint.papercuts.audit import Audit
 from tacitlint.papercuts.capture import Ledger, Report
@@ -72,7 +73,9 @@ def capture(
 def audit(fix: bool, local: bool, output_format: str) -> None:
     """Verify that the counters, the log and the checks agree."""
     project = Project.require()
-    tiers = [Audit(Store.of(project), project.settings["promote_at"], project.checks)]
+    tiers = [
+        Audit(Store.of(project), project.settings["promote_at"], project.checks, catalog.files_by_id(project))
+    ]
     tiers += [] if local else [Audit(Store.personal(), project.settings["promote_at"], None)]
     for flaw in (flaw for tier in tiers if fix for flaw in tier.fix()):
         output.remark(f"fixed: {flaw.lesson} {flaw.text}.")

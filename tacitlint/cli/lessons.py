@@ -45,10 +45,11 @@ def list_lessons(source: str | None, is_global: bool, output_format: str) -> Non
 @click.command()
 @click.argument("name", metavar="ID", shell_complete=completion.lessons)
 def explain(name: str) -> None:
-    """Show a lesson, its hits and their sources, and its check."""
+    """Show a lesson, its hits and their sources, and its check with the evidence that it passed."""
     project = Project.require()
-    store, file = Store.of(project), f"{project.checks}/{name}.toml"
-    papercuts, check = store.load(), catalog.read_files(project).get(file)
+    store = Store.of(project)
+    papercuts = store.load()
+    file, check = catalog.read_by_id(project).get(name, ("", None))
     if name not in {own.id for own in papercuts} and name in {own.id for own in Store.personal().load()}:
         store = Store.personal()
         papercuts = store.load()

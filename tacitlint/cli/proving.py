@@ -25,9 +25,10 @@ _COMMITS_SHOWN = 10
 @output.format_option()
 def test(ids: tuple[str, ...], output_format: str) -> None:
     """Run every check against its examples."""
-    sources = catalog.read_by_id(Project.require())
+    project = Project.require()
+    sources = catalog.read_by_id(project)
     require_known(ids, list(sources))
-    failures, problems = {}, []
+    failures, problems = {}, catalog.clashes(project)
     for name in ids or sources:
         try:
             failures[name] = examples.failures(loader.load(*sources[name]))

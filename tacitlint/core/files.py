@@ -118,18 +118,22 @@ def within(root: str, name: str) -> str:
     return path
 
 
-def listing(root: str, folder: str, suffix: str) -> dict[str, os.DirEntry[str]]:
-    """The files of one folder that end in `suffix`, by their path from `root`."""
+def listing(root: str, folder: str, suffix: str, recursive: bool = False) -> dict[str, os.DirEntry[str]]:
+    """Return the files of a folder that end in `suffix`, by their path from `root`. Hidden ones are left out."""
     if not os.path.isdir(os.path.join(root, folder)):
         return {}
-    found = {
-        f"{folder}/{entry.name}": entry
-        for entry in sorted(os.scandir(within(root, folder)), key=lambda entry: entry.name)
-        if entry.name.endswith(suffix) and not entry.name.startswith(".") and entry.is_file()
-    }
-    for name in (name for name, entry in found.items() if entry.is_symlink()):
-        within(root, name)
-    return found
+    found, below = {}, {}
+    for entry in sorted(os.scandir(within(root, folder)), key=lambda entry: entry.name):
+        name = f"{folder}/{entry.name}"
+        if entry.name.startswith("."):
+            continue
+        if entry.name.endswith(suffix) and entry.is_file():
+            if entry.is_symlink():
+                within(root, name)
+            found[name] = entry
+        elif recursive and entry.is_dir(follow_symlinks=False):
+            below.update(listing(root, name, suffix, recursive))
+    return found | below
 
 
 def read_folder(root: str, folder: str, suffix: str) -> dict[str, bytes]:

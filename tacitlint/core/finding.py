@@ -39,6 +39,7 @@ class Finding(NamedTuple):
     cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line within it
     edit: tuple[Any, ...] = ()  # the fields of an `Edit` that mends it
     corrected: str = ""  # the line after that edit
+    asks: bool = False  # a warning that a gate with a user at hand puts to the user
 
     @property
     def blocks(self) -> bool:

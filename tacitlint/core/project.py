@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 SETTINGS_FILE = "tacitlint.toml"
+LOCK_FILE = "tacitlint.lock"
 CLAUDE_PAPERCUTS = ".claude/papercuts"
 
 

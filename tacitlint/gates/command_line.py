@@ -50,11 +50,19 @@ def judge(checks: CheckSet, project: Project, line: str, cwd: str) -> Verdict:
     verdict, source, own = engine.judge_command(checks, line), Source("", line), Project.find(cwd)
     directories = _directories(source.text) if verdict.findings else {}
 
-    def root(finding: Finding) -> str:
+    folders = {check.id: check.spec["within"] for check in checks.checks}
+
+    def applies(finding: Finding) -> bool:
         offset = source.line_starts[finding.line - 1] + finding.column - 1
         start = max((start for start in directories if start <= offset), default=-1)
-        return (_project_at(cwd, directories.get(start, "")) or own).root
+        directory = directories.get(start, "")
+        if (_project_at(cwd, directory) or own).root != project.root:
+            return False
+        if folders[finding.check] is None:
+            return True
+        runs_in = project.relative(os.path.join(cwd, os.path.expanduser(directory)))
+        return f"{runs_in}/".startswith(os.path.normpath(folders[finding.check]).strip("/") + "/")
 
-    verdict = verdict._replace(findings=[found for found in verdict.findings if root(found) == project.root])
+    verdict = verdict._replace(findings=list(filter(applies, verdict.findings)))
     blocks.record(project, "command", verdict, line)
     return verdict

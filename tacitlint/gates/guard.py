@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from tacitlint.core.project import SETTINGS_FILE, Project
+from tacitlint.lint import catalog
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _REWRITERS = ("rm", "mv", "unlink", "truncate", "tee")
 
 
 def is_rule_file(project: Project, path: str) -> bool:
-    is_check = os.path.dirname(path) == project.checks and path.endswith(".toml")
+    is_check = path.startswith(f"{project.checks}/") and path.endswith(".toml")
     return is_check or path in (SETTINGS_FILE, "pyproject.toml")
 
 
@@ -45,7 +46,7 @@ def about_edit(project: Project, session: Session, path: str, before: str | None
         return f"This edit changes {path}, which decides what tacitlint refuses."
     if "tacitlint:" in after and not path.startswith(project.papercuts + "/"):
         added = _waived(path, after) - _waived(path, before)
-        known = [name for name in added if os.path.exists(f"{project.root}/{project.checks}/{name}.toml")]
+        known = [name for name in added if name in catalog.files_by_id(project)]
         if known:
             session.store(f"waived {project.root} {path}", True)
             return f"This edit waives the check `{known[0]}` in {path}."
@@ -99,10 +100,13 @@ def about_command(project: Project, line: str, cwd: str) -> str | None:
 def _rule_files(project: Project, pattern: str) -> Iterator[str]:
     import glob
 
-    for found in glob.glob(pattern) + glob.glob(f"{pattern}/*.toml") if "\0" not in pattern else []:
-        path = project.relative(found)
-        if path and path != "pyproject.toml" and is_rule_file(project, path) and _is_committed(project, path):
-            yield path
+    if "\0" in pattern:
+        return
+    for target in filter(None, map(project.relative, glob.glob(pattern))):
+        for path in (*catalog.listing(project), SETTINGS_FILE):
+            is_named = target in (path, ".") or path.startswith(f"{target}/")
+            if is_named and _is_committed(project, path):
+                yield path
 
 
 def rules_in(path: str, text: str) -> dict[str, Any]:

@@ -7,9 +7,9 @@ from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.gates.guard import is_rule_file, rules_in
 from tacitlint.gates.session import Session
+from tacitlint.lint.check import SEVERITIES
 
-_SEVERITIES = ["off", "warning", "error"]
-_NO_BEARING = ("message", "why", "bad", "good", "severity")
+_NO_BEARING = ("message", "why", "bad", "good", "severity", "evidence", "lesson")
 
 
 def find(
@@ -37,8 +37,7 @@ def find(
 def _is_weaker(path: str, before: str, after: str | None) -> bool:
     """A change of wording or a higher severity is not. Whether a new regex is weaker, only a person can say."""
     old, new = rules_in(path, before), rules_in(path, after or "")
-    ranks = [
-        _SEVERITIES.index(own["severity"]) if own.get("severity") in _SEVERITIES else 2 for own in (old, new)
-    ]
+    severities = [table.get("severity") for table in (old, new)]
+    ranks = [SEVERITIES.index(severity if severity in SEVERITIES else "error") for severity in severities]
     bearing = [{key: value for key, value in own.items() if key not in _NO_BEARING} for own in (old, new)]
     return ranks[1] < ranks[0] or bearing[0] != bearing[1] or (after is None and path != "pyproject.toml")

@@ -6,27 +6,47 @@ import os
 
 from tacitlint.core import cache, files, globs
 from tacitlint.core.errors import Problem
-from tacitlint.core.project import CLAUDE_PAPERCUTS, SETTINGS_FILE, Project
-from tacitlint.lint.check import Check, CheckSet
+from tacitlint.core.project import CLAUDE_PAPERCUTS, LOCK_FILE, SETTINGS_FILE, Project
+from tacitlint.lint.check import Check, CheckSet, check_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 
-def read_files(project: Project) -> dict[str, bytes]:
-    return files.read_folder(project.root, project.checks, ".toml")
+def listing(project: Project) -> dict[str, os.DirEntry[str]]:
+    """Return the check files, subfolders included, by their path from the root."""
+    return files.listing(project.root, project.checks, ".toml", recursive=True)
+
+
+def files_by_id(project: Project) -> dict[str, str]:
+    """Return each check's file. Of two with one id, the first counts, and `load` names the clash."""
+    found: dict[str, str] = {}
+    for file in listing(project):
+        found.setdefault(check_id(file), file)
+    return found
 
 
 def read_by_id(project: Project) -> dict[str, tuple[str, bytes]]:
-    from tacitlint.lint.loader import check_id
+    return {
+        name: (file, files.read_bytes(project.path(file)) or b"")
+        for name, file in files_by_id(project).items()
+    }
 
-    return {check_id(file): (file, data) for file, data in read_files(project).items()}
+
+def clashes(project: Project) -> list[str]:
+    """Name each check file whose id another has taken."""
+    first = files_by_id(project)
+    return [
+        f"{file} does not run: {first[check_id(file)]} has the same id. Rename one of them."
+        for file in listing(project)
+        if first[check_id(file)] != file
+    ]
 
 
 def load(project: Project, even_off: bool = False) -> CheckSet:
     """A broken check is a problem of the set; the others still run."""
-    entries = files.listing(project.root, project.checks, ".toml")
+    entries = listing(project)
     stamps = {name: files.settled_stamp(entry.stat()) for name, entry in entries.items()}
     known, every = cache.load(f"catalog {project.root}") or (None, [])
     problems: list[str] = []
@@ -46,18 +66,16 @@ def not_loaded(project: Project) -> list[str]:
 
     held = {name for name in working_files(project) if name.startswith(f"{project.checks}/")}
     return [
-        f"{name} is in a subfolder, so it does not run. Move it up to {project.checks}/."
-        if os.path.exists(os.path.join(project.root, name))
-        else f"{name} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks}`."
-        for name in sorted(held - files.listing(project.root, project.checks, ".toml").keys())
+        f"{name} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks}`."
+        for name in sorted(held - listing(project).keys())
         if name.endswith(".toml") and "/." not in name
     ]
 
 
 def _compile_changed(project: Project) -> tuple[list[dict[str, Any]], list[str]]:
     known = cache.load(f"checks {project.root}") or {}
-    entries, problems = {}, list[str]()
-    for file, data in read_files(project).items():
+    entries, problems = {}, clashes(project)
+    for file, data in read_by_id(project).values():
         entry = known.get(file)
         try:
             entries[file] = entry if entry and entry[0] == data else (data, *_prove(file, data))
@@ -77,7 +95,13 @@ def exempt(project: Project) -> globs.Scope:
         folders = [f"/{globs.escape(folder)}/" for folder in own]
         lessons = [f"{folders[0]}**/*.md", f"{folders[0]}log/", f"{folders[2]}*.md"]
         return globs.compile_scope(
-            [*project.settings["exclude"], *lessons, f"{folders[1]}*.toml", f"/{SETTINGS_FILE}"]
+            [
+                *project.settings["exclude"],
+                *lessons,
+                f"{folders[1]}**/*.toml",
+                f"/{SETTINGS_FILE}",
+                f"/{LOCK_FILE}",
+            ]
         )
 
     scope: globs.Scope = cache.derived(

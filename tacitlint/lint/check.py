@@ -18,13 +18,23 @@ FILE_CHANGE = "one file's change"
 WHOLE_CHANGE = "the whole change"
 COMMAND = "a command"
 
+SEVERITIES = ("off", "warning", "ask", "error")  # from the weakest
+
 # Each inner list holds literals of which at least one must occur for the check to match.
 Needs = list[list[str]]
 
 # A file's text or a command; or a table from path to text, or to `{before, after}`.
 Example = str | dict[str, object]
 
-_LESSON_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "lessons.md", "LESSONS.md")
+_LESSON_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "lessons.md", "LESSONS.md")
+_LESSON_PLACES = (
+    ".claude/rules/",
+    ".claude/hookify.",
+    ".cursor/rules/",
+    ".cursorrules",
+    ".github/copilot-instructions.md",
+    ".github/instructions/",
+)
 
 
 class Check:
@@ -37,6 +47,8 @@ class Check:
     why: str
     severity: str
     source: str  # the lessons file that it came from, if that is not among the papercuts
+    lesson: str  # the digest of the lesson that it was drafted from, if any
+    demoted: str
     paths: list[str]
     bad: list[Example]
     good: list[Example]
@@ -89,8 +101,12 @@ class Check:
         return tokens.all_occur(self.tokens, text)
 
 
+def check_id(file: str) -> str:
+    return file.rpartition("/")[2].removesuffix(".toml")
+
+
 def _holds_lessons(path: str) -> bool:
-    return path.endswith(_LESSON_FILES) or ".claude/rules/" in path or path.startswith(".claude/hookify.")
+    return path.endswith(_LESSON_FILES) or any(part in path for part in _LESSON_PLACES)
 
 
 class CheckSet:

@@ -16,7 +16,9 @@ _LIKELY_SUFFIXES = (".py", ".js", ".sql", ".html")
 
 
 def failures(check: Check) -> list[str]:
-    goods = check.good + check.must_spare * (check.severity == "error")
+    goods = list(check.good)
+    if check.severity in ("error", "ask"):
+        goods += check.must_spare
     try:
         missed = [f"misses its bad example {show(bad)}" for bad in check.bad if not catches(check, bad)]
         flagged = [f"flags its good example {show(good)}" for good in goods if not spares(check, good)]

@@ -19,7 +19,7 @@ from tacitlint.core.schema import (
 )
 from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 from tacitlint.lint import kinds, regexes
-from tacitlint.lint.check import Check
+from tacitlint.lint.check import SEVERITIES, Check, check_id
 
 ID = re.compile(r"\w[\w.-]*")
 
@@ -51,18 +51,16 @@ KEYS = {
     "version": Key(COUNT, "The version of this file's format.", FORMAT_VERSION),
     "message": Key(TEXT, "What to do instead, in a sentence.", required=True),
     "why": Key(ANY_TEXT, "The reason behind the rule.", ""),
-    "severity": Key(TEXT, "Only an error blocks.", "error", choices=("error", "warning", "off")),
+    "severity": Key(TEXT, "Only an error blocks. With `ask`, the user decides.", "error", choices=SEVERITIES),
     "paths": Key(TEXTS, "Globs of the files in scope; `!` excludes."),
     "source": Key(TEXT, "The lessons file that the check came from, which it does not look at.", ""),
     "bad": Key(_EXAMPLES, "Examples that the check must catch.", []),
     "good": Key(_EXAMPLES, "Examples that the check must spare.", []),
-    "demoted": Key(TEXT, "Why `demote` made it a warning.", ""),
+    "demoted": Key(TEXT, "Why it is only a warning.", ""),
+    "evidence": Key(TEXTS, "The tests that a drafted check passed."),
+    "lesson": Key(TEXT, "The digest of the lesson that it was drafted from.", ""),
     "must_spare": Key(_EXAMPLES, "What it once blocked wrongly. It must spare these to be an error.", []),
 }
-
-
-def check_id(file: str) -> str:
-    return file.rpartition("/")[2].removesuffix(".toml")
 
 
 def load(file: str, data: bytes) -> Check:
@@ -111,7 +109,7 @@ def _validate_paths(paths: list[str], kind: str, spec: Table) -> None:
     if kind in ("path", "cochange") and not paths:
         raise Problem(f"`[{kind}]` needs `paths`. Add it above that line.")
     if kind == "command" and paths:
-        raise Problem("`[command]` judges no files, so `paths` would do nothing. Remove it.")
+        raise Problem("`[command]` judges no files, so `paths` would do nothing. Remove it, or use `within`.")
     for partner in spec.get("with", []) + spec.get("sibling", []):
         for stem in globs.stems(partner):
             if not all(stem in globs.stems(glob) for glob in paths if not glob.startswith("!")):

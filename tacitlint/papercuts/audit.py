@@ -1,8 +1,7 @@
 """`audit`: do the counters, the log and the checks agree?"""
 
 import itertools
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -25,6 +24,7 @@ class Audit(NamedTuple):
     store: Store
     promote_at: int
     checks_folder: str | None  # None for the global tier, whose lessons become local ones
+    check_ids: Collection[str] = ()
 
     def flaws(self) -> Iterator[Flaw]:
         papercuts = [own for own in self.store.load() if own.state != CANDIDATE]
@@ -89,11 +89,7 @@ class Audit(NamedTuple):
             )
             yield Flaw(own.id, f"has {own.hits} hits and is neither promoted nor advice", remedy)
         file = f"{self.checks_folder}/{own.id}.toml"
-        if (
-            own.state == PROMOTED
-            and self.checks_folder
-            and not os.path.exists(os.path.join(self.store.root, file))
-        ):
+        if own.state == PROMOTED and self.checks_folder and own.id not in self.check_ids:
             remedy = f"restore it, or run `tacitlint promote {own.id}`"
             yield Flaw(
                 own.id, f"is promoted, and {file} is gone", remedy, partial(self.store.mark, own, state="")

@@ -10,6 +10,7 @@ from tacitlint.core import files
 from tacitlint.core.errors import Problem
 from tacitlint.core.project import Project
 from tacitlint.lint import examples, loader
+from tacitlint.lint.check import check_id
 from tacitlint.papercuts import ids, log
 from tacitlint.papercuts.store import Store, read_outside
 from tacitlint.promote import check_file, hookify
@@ -84,8 +85,8 @@ def _rule(project: Project, name: str) -> Iterator[Imported]:
         return
     if not os.path.exists(project.path(file)):
         files.write_text(project.path(file), text)
-        yield Imported("check", loader.check_id(file), file)
+        yield Imported("check", check_id(file), file)
     elif files.read_text(project.path(file)) == text:
-        yield Imported(KNOWN, loader.check_id(file))
+        yield Imported(KNOWN, check_id(file))
     else:
         yield Imported(LEFT_OUT, name, f"{file} exists and says something else")

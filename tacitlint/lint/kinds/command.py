@@ -15,14 +15,16 @@ from tacitlint.lint.syntax.arguments import Arguments, Operand
 
 KEYS = {
     "match": Key(TEXTS, "A command such as `git push --force`. A list means any of them."),
-    "require": Key(TEXTS, "Only a command that lacks one of these words, such as `run|--run`."),
+    "require": Key(TEXTS, "Only a command that lacks one of these, such as `run|--run`, `CI=1` or `-- -x`."),
     "unless": Key(TEXTS, "Commands, written as in `match`, that are spared."),
     "regex": Key(TEXT, "Instead of `match`: a regex for the raw line, quoted text included."),
+    "within": Key(TEXT, "A folder of the repository: only commands that run in it, or below it."),
 }
 
 _GAP = "..."
 _ONLY_MENTION = ("echo", "printf", "grep", "egrep", "rg", "ag", "man", "sed", "awk", "cat")
 _ONLY_ASK = {"--help", "--version"}
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 
 Stage = list[str]  # the words of one command of a pipeline
 
@@ -49,7 +51,7 @@ def _stages(text: str) -> list[Stage]:
 
 def _split(stage: Stage) -> tuple[list[str], str, list[str]]:
     """Its variable assignments, its program and its arguments."""
-    count = next((i for i, word in enumerate(stage) if not re.match(r"[A-Za-z_]\w*=", word)), len(stage))
+    count = next((i for i, word in enumerate(stage) if not _ASSIGNMENT.match(word)), len(stage))
     return stage[:count], "".join(stage[count : count + 1]).rpartition("/")[2], stage[count + 1 :]
 
 
@@ -100,13 +102,49 @@ def _fits_layer(stage: Stage, layer: list[str], command: shell.Command, required
     context = [generic, *given.words()]
     if _ONLY_ASK & set(given.flags) - set(words) and len(layer) <= len(words) + 2:
         return False
+    words, passed_on = _split_at_double_dash(words)
     in_order, anywhere = _sort_words(words)
     return (
-        all(any(fnmatchcase(own, wanted) for own in command.assignments) for wanted in assignments)
+        all(_is_assigned(command, wanted) for wanted in assignments)
         and all(_has(given, word, context) for word in anywhere)
         and _starts_with(given.operands, in_order, context)
-        and not (required and all(_has(given, word, context) for word in required))
+        and (passed_on is None or _passes_on(layer, passed_on))
+        and not (required and all(_meets(wanted, command, layer, given, context) for wanted in required))
     )
+
+
+def _meets(
+    wanted: str, command: shell.Command, layer: list[str], given: Arguments, context: list[str]
+) -> bool:
+    """True if a command has what one entry of `require` asks for."""
+    if wanted.startswith("-- "):
+        return _passes_on(layer, wanted.split()[1:])
+    choices = [choice for choice in wanted.split("|") if _ASSIGNMENT.match(choice)]
+    return _has(given, wanted, context) or any(_is_assigned(command, choice) for choice in choices)
+
+
+def _is_assigned(command: shell.Command, wanted: str) -> bool:
+    """True if a variable in front of the command fits `NAME=value`, whose value may be `a|b`."""
+    name, _, values = wanted.partition("=")
+    globs = [f"{name}={value}" for value in values.split("|")]
+    return any(_is(assignment, globs) for assignment in command.assignments)
+
+
+def _split_at_double_dash(words: list[str]) -> tuple[list[str], list[str] | None]:
+    """Return the words before `--`, and those after it; None if there is no `--`."""
+    if "--" not in words:
+        return words, None
+    index = words.index("--")
+    return words[:index], words[index + 1 :]
+
+
+def _passes_on(layer: list[str], wanted: list[str]) -> bool:
+    """True if the command has a `--`, and all the wanted words stand after it."""
+    passed_on = _split_at_double_dash(layer)[1]
+    if passed_on is None:
+        return False
+    given = arguments.parse("", passed_on)
+    return all(_has(given, word, [""]) for word in wanted if word != _GAP)
 
 
 def _sort_words(words: list[str]) -> tuple[list[str], list[str]]:
@@ -130,6 +168,8 @@ def _forms(wanted: str, context: list[str]) -> list[str]:
 
 
 def _has(given: Arguments, wanted: str, context: list[str]) -> bool:
+    if wanted.startswith("-") and "=" in wanted:
+        return any(_has_option(given, option, context) for option in re.split(r"\|(?=-)", wanted))
     if not wanted.startswith("-"):
         words = [*given.words(), *(value for _, value in given.values), *given.flags]
         paths = [form.rstrip("/") or "/" for form in _forms(wanted, context)]
@@ -139,11 +179,22 @@ def _has(given: Arguments, wanted: str, context: list[str]) -> bool:
         )
     if any(_is(flag, _forms(wanted, context)) for flag in given.flags):
         return True
-    flag, equals, value = wanted.partition("=")
-    if equals:
-        return _has(given, flag, context) and _has(given, value or "*", context)
     is_bundle = re.fullmatch(r"-[A-Za-z]{2,4}", wanted)
     return bool(is_bundle) and all(_has(given, f"-{letter}", context) for letter in wanted[1:])
+
+
+def _has_option(given: Arguments, wanted: str, context: list[str]) -> bool:
+    """True if a flag is there; for `--flag=a|b`, with one of those values, however it is attached."""
+    flag, equals, values = wanted.partition("=")
+    if not equals:
+        return _has(given, flag, context)
+    flags = _forms(flag, context)
+    attached = [(form, word[2:]) for form in flags for word in given.flags if word[:2] == form and word[2:]]
+    following = [(operand.after_flag, operand.text) for operand in given.operands]
+    return any(
+        _is(name, flags) and _is(value, (values or "*").split("|"))
+        for name, value in given.values + following + attached
+    )
 
 
 def _starts_with(operands: list[Operand], wanted: list[str], context: list[str]) -> bool:
@@ -156,6 +207,6 @@ def _starts_with(operands: list[Operand], wanted: list[str], context: list[str])
             operands[index + 1 :], wanted[1:], context
         ):
             return True
-        if not operand.follows_flag:
+        if not operand.after_flag:
             break
     return False

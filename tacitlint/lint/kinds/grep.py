@@ -8,7 +8,7 @@ from tacitlint.core.finding import Edit
 from tacitlint.core.schema import ANY_TEXT, FLAG, TEXT, TEXTS, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import Check
-from tacitlint.lint.kinds import Compiled, Hit
+from tacitlint.lint.kinds import Compiled, Hit, unless
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 
@@ -23,14 +23,13 @@ SEARCH_KEYS = {
 KEYS = {
     "regex": Key(TEXT, "A Python regular expression.", required=True),
     **SEARCH_KEYS,
-    "unless": Key(TEXT, "A regex that spares a match when it is found on the same line."),
-    "unless_above": Key(TEXT, "A regex that spares a match when it is found in the comment just above."),
+    **unless.KEYS,
     "fix": Key(ANY_TEXT, r"What replaces a match. `\1` and `\g<name>` stand for its groups."),
 }
 
 
 def compile(table: Table) -> Compiled:
-    compiled = compile_search(table, ("regex", "unless", "unless_above"), needed="regex")
+    compiled = compile_search(table, ("regex", *unless.KEYS), needed="regex")
     try:
         re.sub(table["regex"], table["fix"] or "", "")
     except (re.error, IndexError) as error:
@@ -54,16 +53,11 @@ def compile_search(table: Table, regex_keys: tuple[str, ...], needed: str) -> Co
 
 
 def find(check: Check, source: Source) -> Iterator[Hit]:
-    unless, unless_above = check.spec["unless"], check.spec["unless_above"]
-    flags = re.IGNORECASE if check.spec["ignore_case"] else 0
     for start, found in search(check.spec["regex"], check.spec, source):
         end, fix = start + len(found[0]), check.spec["fix"]
-        line = source.position(start)[0]
-        if unless and re.search(unless, source.lines[line - 1], flags):
-            continue
-        if unless_above and re.search(unless_above, _comment_above(source, line), flags):
-            continue
-        yield Hit(start, end, is_token=True, edit=() if fix is None else Edit(start, end, found.expand(fix)))
+        hit = Hit(start, end, is_token=True, edit=() if fix is None else Edit(start, end, found.expand(fix)))
+        if not unless.excuses(check.spec, source, hit):
+            yield hit
 
 
 def search(regex: str, options: Table, source: Source) -> Iterator[tuple[int, re.Match[str]]]:
@@ -83,17 +77,3 @@ def search(regex: str, options: Table, source: Source) -> Iterator[tuple[int, re
         indent = len(found[0]) - len(found[0].lstrip() or found[0])
         if "anywhere" in options["where"] or source.region(start + indent) in options["where"]:
             yield start, found
-
-
-def _comment_above(source: Source, line: int) -> str:
-    """The line above, and the comment lines that run on into it."""
-    first = max(line - 2, 0)
-    while first > 0 and all(_is_comment(source, index) for index in (first, first - 1)):
-        first -= 1
-    return "\n".join(source.lines[first : line - 1])
-
-
-def _is_comment(source: Source, index: int) -> bool:
-    text = source.lines[index]
-    start = source.line_starts[index] + len(text) - len(text.lstrip())
-    return bool(text.strip()) and source.region(start) == "comments"

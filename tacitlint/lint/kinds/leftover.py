@@ -9,12 +9,15 @@ from typing import NamedTuple
 from tacitlint.core.change import Change
 from tacitlint.core.schema import TEXTS, Key, Table
 from tacitlint.lint.check import WHOLE_CHANGE, Check
-from tacitlint.lint.kinds import Compiled, Hit
+from tacitlint.lint.kinds import Compiled, Hit, unless
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import definitions, trees
 from tacitlint.lint.syntax.languages import GRAMMAR_OF_SUFFIX
 
-KEYS = {"also": Key(TEXTS, "Other files to look in, beside code and comments.", choices=("docs", "config"))}
+KEYS = {
+    "also": Key(TEXTS, "Other files to look in, beside code and comments.", choices=("docs", "config")),
+    **unless.KEYS,
+}
 
 _OTHER_FILES = {
     "docs": (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc"),
@@ -37,7 +40,7 @@ class _Removed(NamedTuple):
 
 
 def compile(table: Table) -> Compiled:
-    return Compiled(table, judges=WHOLE_CHANGE)
+    return Compiled(table | unless.compile(table), judges=WHOLE_CHANGE)
 
 
 def find_in_change(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
@@ -62,7 +65,8 @@ def find_in_change(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]
                 del removed[name]
             elif check.covers(path) and not _NOT_OURS_TO_RENAME.search(path):
                 places[name] += [(source, hit) for hit in uses if not _is_fresh_comment(source, hit, written)]
-    yield from (place for name in removed for place in places[name])
+    for name in removed:
+        yield from (place for place in places[name] if not unless.excuses(check.spec, *place))
 
 
 def _removed(check: Check, change: Change) -> dict[str, _Removed]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tacitlint.core.schema import ANY_TEXT, TABLE, TEXTS, Key, Table
 from tacitlint.lint import tokens
 from tacitlint.lint.check import Check
-from tacitlint.lint.kinds import Compiled, Hit
+from tacitlint.lint.kinds import Compiled, Hit, unless
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import templates, trees
 
@@ -19,6 +19,7 @@ KEYS = {
     "rule": Key(TABLE, "An ast-grep rule. With `match`, both must hold."),
     "constraints": Key(TABLE, "An ast-grep rule for each metavariable that needs one."),
     "utils": Key(TABLE, "Named rules, for `matches`."),
+    **unless.KEYS,
     "fix": Key(ANY_TEXT, "The code that replaces a match, with its metavariables: `log.info($$$A)`."),
 }
 
@@ -26,7 +27,8 @@ KEYS = {
 def compile(table: Table) -> Compiled:
     from tacitlint.lint.syntax import rules
 
-    return rules.compile(table)
+    compiled = rules.compile(table)
+    return compiled._replace(spec=compiled.spec | unless.compile(table))
 
 
 def find(check: Check, source: Source) -> Iterator[Hit]:
@@ -38,4 +40,6 @@ def find(check: Check, source: Source) -> Iterator[Hit]:
         # In broken code ast-grep skips what does not parse. `a x.b()` is no `a.b()`, as the prefilter has it.
         if tokens.all_occur(check.tokens, source.text, *trees.span(node)):
             fix = check.spec["fix"]
-            yield Hit(*trees.span(node), edit=() if fix is None else templates.fill(fix, node, source.text))
+            hit = Hit(*trees.span(node), edit=() if fix is None else templates.fill(fix, node, source.text))
+            if not unless.excuses(check.spec, source, hit):
+                yield hit

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from tacitlint.core.errors import Problem
 from tacitlint.core.schema import ANY_TEXT, TEXTS, Key, Table
 from tacitlint.lint.check import Check
-from tacitlint.lint.kinds import Compiled, Hit
+from tacitlint.lint.kinds import Compiled, Hit, unless
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages, python_edits
 from tacitlint.lint.syntax.python_names import Names, chain
@@ -27,6 +27,7 @@ KEYS = {
     "import": Key(TEXTS, "Modules or names whose import is a finding, with all that is under them."),
     "require_keyword": Key(TEXTS, "Only calls that lack one of these: `timeout`, or `check=True`."),
     "forbid_keyword": Key(TEXTS, "Only calls that have one of these: `verify`, or `shell=True`."),
+    **unless.KEYS,
     "fix": Key(
         ANY_TEXT, "The full name to use instead. With a keyword rule: `name=value`, or empty to drop it."
     ),
@@ -62,6 +63,7 @@ _DECLARING = {
 
 def compile(table: Table) -> Compiled:
     spec = table | {key: [n.removeprefix("builtins.") for n in table[key]] for key in ("call", "name")}
+    spec |= unless.compile(table)
     targets = spec["call"] + spec["name"] + spec["import"]
     if not targets:
         raise Problem('`[python]` needs `call`, `name` or `import`, such as `call = "requests.get"`.')
@@ -95,6 +97,10 @@ def _validate_fix(table: Table) -> None:
 
 
 def find(check: Check, source: Source) -> Iterator[Hit]:
+    return (hit for hit in _uses(check, source) if not unless.excuses(check.spec, source, hit))
+
+
+def _uses(check: Check, source: Source) -> Iterator[Hit]:
     spec, root, names = check.spec, source.tree("python"), source.python_names
     fix, is_about_keywords = spec["fix"], spec["require_keyword"] or spec["forbid_keyword"]
     for call in root.find_all(kind="call") if spec["call"] else ():

@@ -9,7 +9,7 @@ from tree_sitter import Node, Query, QueryCursor, QueryError
 from tacitlint.core.errors import Problem
 from tacitlint.core.schema import TEXT, TEXTS, Key, Table, suggestion
 from tacitlint.lint.check import Check, Needs
-from tacitlint.lint.kinds import Compiled, Hit
+from tacitlint.lint.kinds import Compiled, Hit, unless
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages, wheels
 
@@ -17,6 +17,7 @@ KEYS = {
     "language": Key(TEXTS, "One or more languages with a `tree-sitter-<name>` wheel.", required=True),
     "match": Key(TEXT, "A tree-sitter query with at least one capture.", required=True),
     "capture": Key(TEXT, "The capture to report. By default, the widest of each match."),
+    **unless.KEYS,
 }
 
 _PREDICATES = [f"{a}{n}{test}?" for a in ("", "any-") for n in ("", "not-") for test in ("eq", "match")]
@@ -50,9 +51,8 @@ def compile(table: Table) -> Compiled:
         if len(errors) == len(set(own.values())):
             raise Problem(f"`match` is not a valid {name} query: {errors.popitem()[1]}. Correct it.")
         covered |= {suffix: grammar for suffix, grammar in own.items() if grammar not in errors}
-    return Compiled(
-        {"match": text, "capture": capture}, grammars=covered, needs=_needs(tokens, text, covered)
-    )
+    spec = {"match": text, "capture": capture} | unless.compile(table)
+    return Compiled(spec, grammars=covered, needs=_needs(tokens, text, covered))
 
 
 def _expand_not_any_of(text: str) -> str:
@@ -84,7 +84,9 @@ def find(check: Check, source: Source) -> Iterator[Hit]:
     for _, captures in cursor.matches(source.query_tree(grammar)):
         nodes = captures.get(capture, []) if capture else [n for own in captures.values() for n in own]
         if nodes:
-            yield _hit(max(nodes, key=lambda node: node.end_byte - node.start_byte), source)
+            hit = _hit(max(nodes, key=lambda node: node.end_byte - node.start_byte), source)
+            if not unless.excuses(check.spec, source, hit):
+                yield hit
 
 
 def _hit(node: Node, source: Source) -> Hit:

@@ -60,7 +60,7 @@ _SPELLINGS = {
 
 class Operand(NamedTuple):
     text: str
-    follows_flag: bool  # so it may be that flag's value
+    after_flag: str  # the flag whose value it may be, or ""
 
 
 class Arguments(NamedTuple):
@@ -83,7 +83,7 @@ def spellings(word: str, context: list[str]) -> list[str]:
 
 def parse(program: str, words: list[str]) -> Arguments:
     found = Arguments([], [], [])
-    waiting, follows_flag = words[::-1], False
+    waiting, open_flag = words[::-1], ""
     while waiting:
         word = waiting.pop()
         context = " ".join([program, *found.words()[:1]])
@@ -91,11 +91,11 @@ def parse(program: str, words: list[str]) -> Arguments:
             context, "" if program == "git" else _TAKES_VALUE.get(program, "")
         ).split()
         if word == "--":
-            found.operands.extend(Operand(rest, False) for rest in reversed(waiting))
+            found.operands.extend(Operand(rest, "") for rest in reversed(waiting))
             break
         if not re.match(r"--?\w[^\s=]*(=|$)", word) and word[:2] not in with_value:
-            found.operands.append(Operand(word, follows_flag))
-            follows_flag = False
+            found.operands.append(Operand(word, open_flag))
+            open_flag = ""
             continue
         flag, equals, value = word.partition("=")
         letters = re.match(r"-([A-Za-z0-9]*)", word)
@@ -107,5 +107,6 @@ def parse(program: str, words: list[str]) -> Arguments:
                 break
         if equals or (flag in with_value and waiting):
             found.values.append((flag, value if equals else waiting.pop()))
-        follows_flag = not equals and flag not in with_value and not re.fullmatch(_SWITCHES, flag)
+        may_take_value = not equals and flag not in with_value and not re.fullmatch(_SWITCHES, flag)
+        open_flag = flag if may_take_value else ""
     return found
