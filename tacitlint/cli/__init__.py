@@ -13,11 +13,14 @@ from tacitlint.render.terminal import safe
 
 # The module that has each command, in the order of the help.
 _MODULES = {
+    "commands.sync": ["sync"],
     "setup": ["init", "doctor", "uninstall"],
     "checking": ["check"],
     "gating": ["gate"],
     "proving": ["test", "try", "backtest", "schema"],
-    "promoting": ["promote", "demote", "import"],
+    "commands.promote": ["promote"],
+    "commands.demote": ["demote"],
+    "commands.import_files": ["import"],
     "ledger": ["capture", "audit"],
     "lessons": ["list", "explain", "report"],
     "learning": ["mine", "accept", "dismiss", "instincts"],

@@ -1,17 +1,19 @@
 """Counting lessons."""
 
+import os
 import sys
 
 import click
 
 from tacitlint.cli import completion, output
-from tacitlint.core.project import Project
+from tacitlint.core.project import LOCK_FILE, Project
 from tacitlint.lint import catalog
 from tacitlint.papercuts import nearest
-from tacitlint.papercuts.audit import Audit
+from tacitlint.papercuts.audit import Audit, Flaw
 from tacitlint.papercuts.capture import Ledger, Report
 from tacitlint.papercuts.papercut import BACKLOG
 from tacitlint.papercuts.store import Store
+from tacitlint.promote.sync import Sync
 from tacitlint.render.terminal import count, shorten
 
 
@@ -71,7 +73,7 @@ def capture(
 @click.option("--local", is_flag=True, help="Leave the personal tier alone.")
 @output.format_option()
 def audit(fix: bool, local: bool, output_format: str) -> None:
-    """Verify that the counters, the log and the checks agree."""
+    """Verify that the counters, the log, the lock and the checks agree."""
     project = Project.require()
     tiers = [
         Audit(Store.of(project), project.settings["promote_at"], project.checks, catalog.files_by_id(project))
@@ -79,7 +81,7 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
     tiers += [] if local else [Audit(Store.personal(), project.settings["promote_at"], None)]
     for flaw in (flaw for tier in tiers if fix for flaw in tier.fix()):
         output.remark(f"fixed: {flaw.lesson} {flaw.text}.")
-    flaws = [flaw for tier in tiers for flaw in tier.flaws()]
+    flaws = [flaw for tier in tiers for flaw in tier.flaws()] + _lock_flaws(project)
     errors = sum(flaw.is_error for flaw in flaws)
     if output_format == "json":
         rows = [{"lesson": f.lesson, "text": f.text, "remedy": f.remedy, "error": f.is_error} for f in flaws]
@@ -92,3 +94,16 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
         lessons = count(sum(len(tier.store.load()) for tier in tiers), "lesson")
         output.say(f"Audited {lessons}: {count(errors, 'error')}, {count(len(flaws) - errors, 'warning')}.")
     sys.exit(int(bool(errors)))
+
+
+def _lock_flaws(project: Project) -> list[Flaw]:
+    """Return what `sync --check` finds, in a project that uses `sync`."""
+    if not os.path.exists(project.path(LOCK_FILE)):
+        return []
+    drift, remedy = Sync(project).drift(), "tacitlint sync"
+    flaws = [Flaw(name, text, remedy) for name, text in drift.errors]
+    flaws += [
+        Flaw(LOCK_FILE, f"cannot be verified: {problem.rstrip('.')}", "correct that file")
+        for problem in drift.plan.problems
+    ]
+    return flaws + [Flaw(rule.place, "is a new rule", remedy, is_error=False) for rule in drift.new_rules]

@@ -50,6 +50,11 @@ def print_problems(problems: Iterable[str]) -> None:
         remark(f"error: {terminal.safe_line(problem)}")
 
 
+def print_notices(notices: Iterable[str]) -> None:
+    for notice in dict.fromkeys(notices):
+        remark(f"note: {terminal.safe_line(notice)}")
+
+
 def result(output_format: str, value: object, lines: Iterable[str]) -> None:
     """One result, for a program or for a person."""
     if output_format == "json":

@@ -154,12 +154,15 @@ class Git:
 
     def versions(self, path: str, commits: Sequence[str]) -> list[str]:
         """The different texts that a file has in those commits."""
-        names = "".join(f"{commit}:{path}\n" for commit in commits) * ("\n" not in path)
-        rows = [
-            line.split()
-            for line in self._text("cat-file", "--batch-check", stdin=os.fsencode(names)).splitlines()
-        ]
-        return list(self.texts(row[0] for row in rows if row[1:2] == ["blob"]).values())
+        blobs = self.blob_ids([f"{commit}:{path}" for commit in commits])
+        return list(self.texts(blobs.values()).values())
+
+    def blob_ids(self, objects: Sequence[str]) -> dict[str, str]:
+        """Return the blob id of each `revision:path` that exists."""
+        names = [name for name in objects if "\n" not in name]
+        listed = self._text("cat-file", "--batch-check", stdin=os.fsencode("".join(f"{n}\n" for n in names)))
+        rows = zip(names, (line.split() for line in listed.split("\n")), strict=False)
+        return {name: row[0] for name, row in rows if len(row) == 3 and row[1] == "blob"}
 
     def unpushed_bases(self, tip: str, also_pushed: Sequence[str]) -> list[str] | None:
         """The newest commits under `tip` that a remote has; None if `tip` itself is one."""
@@ -205,6 +208,12 @@ class Git:
         """Have git ignore a file in this clone alone."""
         if not self.is_ignored(path) and f"/{path}" not in read_text(self.path("info/exclude")).splitlines():
             append_line(self.path("info/exclude"), f"/{path}")
+
+    def merge_by_union(self, path: str) -> None:
+        """Have git keep the lines of both sides when it merges a file, in this clone alone."""
+        attributes, line = self.path("info/attributes"), f"/{path} merge=union"
+        if line not in read_text(attributes).splitlines():
+            append_line(attributes, line)
 
     def diff(self, base: str, target: str | None) -> list[Entry]:
         command = ("diff-tree", "-r", base, target) if target else ("diff-index", "--cached", base)

@@ -10,21 +10,11 @@ from tacitlint.core.project import Project
 from tacitlint.lint import engine
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import validity
+from tacitlint.lint.syntax import comments, validity
 
 _REASON = "was here before the check"
-_COMMENT_STYLES = {
-    "# {}": ".py .pyi .pyw .sh .bash .bats .ksh .zsh .rb .rake .gemspec .yaml .yml .toml .ex .exs .nix .tf .tfvars "
-    ".hcl .r .pl .ps1 .cfg .conf .ini .properties .mk .graphql Dockerfile Makefile",
-    "// {}": ".c .h .cpp .cc .cxx .hpp .hh .cs .dart .go .java .js .jsx .mjs .cjs .ts .tsx .mts .cts .kt .kts .php "
-    ".rs .scala .sol .swift .zig .proto .gradle .groovy .jsonc",
-    "-- {}": ".sql .lua .hs",
-    "/* {} */": ".css .scss .less",
-    "<!-- {} -->": ".html .htm .xhtml .xml .md .markdown .csproj",
-}
 _LONG_STRING = r"""<<[-~]?["']?[A-Za-z_]|"{3}|'{3}|@["']\n|<!\[CDATA\["""
 _IN_RAW_MARKUP = r"<(title|textarea)\b[^<]*\Z"
-_COMMENT = {name: style for style, names in _COMMENT_STYLES.items() for name in names.split()}
 
 
 def waive_existing(checks: CheckSet, project: Project, names: Sequence[str]) -> int:
@@ -81,7 +71,7 @@ def _comment_style(source: Source, index: int) -> str | None:
     """How to write a comment above a line; None if that would break a continued line."""
     if index >= len(source.lines):
         return None
-    style = _COMMENT.get(source.suffix or source.path.rpartition("/")[2])
+    style = comments.style(source.path, source.suffix)
     if index == 0:
         return style
     line_end = source.line_starts[index] - 1

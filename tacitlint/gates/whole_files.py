@@ -34,4 +34,6 @@ def select(project: Project, paths: Sequence[str]) -> list[str]:
 
 
 def judge(checks: CheckSet, project: Project, names: Sequence[str], is_cached: bool = True) -> Verdict:
-    return engine.scan(checks, project.root, names, commits.skipped_by_variable(), is_cached)
+    return engine.scan(
+        checks, project.root, names, commits.skipped_by_variable(), "results" if is_cached else ""
+    )

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tacitlint.core import secrets
 from tacitlint.lint.syntax import languages
-from tacitlint.promote import vocabulary
-from tacitlint.promote.setting import PROGRAMMING
+from tacitlint.promote.drafters import vocabulary
+from tacitlint.promote.repository import PROGRAMMING
 
 _NAME = r"[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*"
 _TOKEN = re.compile(rf"""{_NAME}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\w.]*|[=!<>]=+|[=-]>|\S""")

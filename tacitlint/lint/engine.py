@@ -29,13 +29,13 @@ def judge(checks: CheckSet, changes: Sequence[Change], skipped: Collection[str] 
 
 
 def scan(
-    checks: CheckSet, root: str, paths: Sequence[str], skipped: Collection[str] = (), is_cached: bool = False
+    checks: CheckSet, root: str, paths: Sequence[str], skipped: Collection[str] = (), cache_name: str = ""
 ) -> Verdict:
-    """Every finding in whole files, old or new."""
+    """Return every finding in whole files, old or new. With a `cache_name`, unchanged files are not read again."""
     from tacitlint.lint.results import ResultCache
 
     runnable, examiner = checks.judging(STATE), Examiner()
-    known, results, jobs = ResultCache(root, runnable) if is_cached else None, [], []
+    known, results, jobs = ResultCache(root, runnable, cache_name) if cache_name else None, [], []
     for path in filter(runnable.covering, paths):
         if known and (plain := known.get(path)):
             results.append(Result.of(plain, path))

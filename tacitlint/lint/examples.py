@@ -5,7 +5,7 @@ from typing import Any
 
 from tacitlint.core.change import Change, FileChange, TextTree
 from tacitlint.core.errors import Problem
-from tacitlint.core.finding import Verdict
+from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.globs import expand_braces
 from tacitlint.lint import engine, fixing
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, Check, CheckSet, Example
@@ -52,6 +52,10 @@ def flagged_files(check: Check, example: Example) -> list[tuple[str, str]]:
     else:
         own = [(file.path, file.after) for file in _change(example).files if file.after]
     return [(path, text) for path, text in own if catches(check, {path: text})]
+
+
+def findings(check: Check, path: str, text: str) -> list[Finding]:
+    return list(engine.judge(CheckSet([check]), [_change({path: text})]).findings)
 
 
 def show(example: Example) -> str:

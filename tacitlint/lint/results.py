@@ -9,8 +9,8 @@ from tacitlint.lint.examine import Plain
 
 
 class ResultCache:
-    def __init__(self, root: str, checks: CheckSet) -> None:
-        self._root, self._name = root, f"results {root}"
+    def __init__(self, root: str, checks: CheckSet, name: str) -> None:
+        self._root, self._name = root, f"{name} {root}"
         packages = sysconfig.get_path("platlib")  # its time changes when a parser is upgraded
         self._basis = (
             [vars(check) for check in checks.checks],

@@ -26,6 +26,7 @@ FENCE = re.compile(
     r"^([ \t]*)(`{3,}|~{3,})[ \t]*([^\n`]*)\n(.*?)^[ \t]*\2[`~]*[ \t]*$", re.MULTILINE | re.DOTALL
 )
 CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)((?:[^\n]|\n(?!\n))+?)(?<!`)\1(?!`)")
+GREP = re.compile(r"(?:\$ +)?(?:! *)?(git +grep|[ef]?grep|rg)(?= +\S)")
 
 
 class Field(NamedTuple):

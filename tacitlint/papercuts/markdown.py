@@ -26,7 +26,7 @@ _TEMPLATE_TITLE = re.compile(
     re.IGNORECASE,
 )
 _ENTRY_TITLE = re.compile(r"\W*(?:\d{4}[-/]\d\d|(?:L|Lesson)[- #]?\d+|Lesson\s*[:—–-])", re.IGNORECASE)
-_EXAMPLE_TITLE = re.compile(
+EXAMPLE_TITLE = re.compile(
     r"\W*(?:bad|good|wrong|right|(?:in)?correct|examples?|正[确確]|反例|正例)\W*", re.IGNORECASE
 )
 _PLACEHOLDER = re.compile(
@@ -60,30 +60,34 @@ def lessons(text: str) -> list[Lesson]:
     return list(_Reader(text).lessons())
 
 
+def parse(text: str) -> tuple[list[str], list[Node]]:
+    """Return a file's lines, with the front matter blank and every bullet plain, and its top-level blocks."""
+    clean = text.removeprefix("\ufeff").encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    if "\0" in clean:
+        raise Problem("line 1: the file has NUL bytes. Save it as UTF-8")
+    header = len(split_lines(front_matter.split(clean)[0]))
+    lines = [line.rstrip("\r\n") for line in split_lines(clean)]
+    lines[:header] = [""] * header
+    code = _code_lines(_PARSER.parse("\n".join(lines)))
+    for number, line in enumerate(lines):
+        if number not in code:
+            lines[number] = _OTHER_BULLET.sub(r"\1- ", line)
+            if re.match(r"(<{7}|>{7}) ", line):
+                raise Problem(f"line {number + 1}: an unresolved merge conflict. Resolve it")
+    return lines, Node(_PARSER.parse("\n".join(lines) + "\n")).children
+
+
 class _Reader:
     def __init__(self, text: str) -> None:
-        clean = text.removeprefix("\ufeff").encode("utf-8", "surrogateescape").decode("utf-8", "replace")
-        if "\0" in clean:
-            raise Problem("line 1: the file has NUL bytes. Save it as UTF-8")
-        header = len(split_lines(front_matter.split(clean)[0]))
-        self.lines = [line.rstrip("\r\n") for line in split_lines(clean)]
-        self.lines[:header] = [""] * header
-        self.code = _code_lines(_PARSER.parse("\n".join(self.lines)))
-        for number, line in enumerate(self.lines):
-            if number not in self.code:
-                self.lines[number] = _OTHER_BULLET.sub(r"\1- ", line)
-                if re.match(r"(<{7}|>{7}) ", line):
-                    raise Problem(f"line {number + 1}: an unresolved merge conflict. Resolve it")
-        tokens = _PARSER.parse("\n".join(self.lines) + "\n")
-        self.code = _code_lines(tokens)
-        self.blocks = Node(tokens).children
+        self.lines, self.blocks = parse(text)
+        self.code = _code_lines([token for block in self.blocks for token in block.to_tokens()])
 
     def lessons(self) -> Iterator[Lesson]:
         template_level = None
         for section in self._sections():
             if template_level is not None and section.level <= template_level:
                 template_level = None
-            is_marked = any(self._marked(*_extent(block)) for block in section.blocks)
+            is_marked = any(self._marked(*extent(block)) for block in section.blocks)
             if _TEMPLATE_TITLE.fullmatch(section.title) and not is_marked:
                 template_level = section.level
             elif template_level is None or is_marked or _ENTRY_TITLE.match(section.title):
@@ -97,14 +101,14 @@ class _Reader:
         sections = [_Section()]
         for block in self.blocks:
             current = sections[-1]
-            if block.type == "heading" and not (block.markup == "-" and self._marked(*_extent(block))):
+            if block.type == "heading" and not (block.markup == "-" and self._marked(*extent(block))):
                 title, level = block.children[0].content, int(block.tag[1])
                 role = fields.role_of_title(title)
                 # "Rules" right under a topic's heading starts a list of lessons, and is no field of one.
                 in_entry = bool(current.blocks or _ENTRY_TITLE.match(current.title))
-                is_part = in_entry if role == fields.RULE else bool(role or _EXAMPLE_TITLE.fullmatch(title))
+                is_part = in_entry if role == fields.RULE else bool(role or EXAMPLE_TITLE.fullmatch(title))
                 if not (is_part and 1 < current.level < level):
-                    sections.append(_Section(title, level, _extent(block)[0]))
+                    sections.append(_Section(title, level, extent(block)[0]))
                     continue
             is_aside = block.type == "paragraph" and _ASIDE.fullmatch(self._text(block))
             if block.type not in ("hr", "html_block") and not is_aside:
@@ -115,16 +119,16 @@ class _Reader:
         blocks = section.blocks
         parts = [part for block in blocks for part in (block.children if block.type in _LISTS else [block])]
         roles = [fields.leading_role(self._text(part)) for part in parts]
-        marked = [part for part in parts if self._marked(*_extent(part))]
+        marked = [part for part in parts if self._marked(*extent(part))]
         title_is_marked = section.line is not None and self._marked(section.line, section.line + 1)
         if not parts and not title_is_marked:
             return
         labelled = [(part, role) for part, role in zip(parts, roles, strict=True) if role]
         openers = [part for part, role in labelled if role == labelled[0][1] != fields.RULE]
         if len(openers) > 1 and sum(role == fields.RULE for role in roles) >= len(openers):
-            ends = [*(_extent(part)[0] for part in openers[1:]), _extent(parts[-1])[1]]
+            ends = [*(extent(part)[0] for part in openers[1:]), extent(parts[-1])[1]]
             for opener, end in zip(openers, ends, strict=True):  # several Mistake and Rule groups
-                yield self._lesson(_extent(opener)[0], end, section.title, "section")
+                yield self._lesson(extent(opener)[0], end, section.title, "section")
             return
         has_fields = len(set(roles) - {""}) > 1 or any(b.type == "heading" for b in blocks)
         has_items = any(block.type in (*_LISTS, "table") for block in blocks)
@@ -135,20 +139,20 @@ class _Reader:
         )
         is_one = has_fields or (section.level > 1 and (is_told or not has_items))
         if title_is_marked or (is_one and len(marked) < 2 and (has_fields or not has_items or not marked)):
-            start = _extent(parts[0])[0] if section.line is None else section.line
-            yield self._lesson(start, _extent(parts[-1])[1] if parts else start + 1, "", "section")
+            start = extent(parts[0])[0] if section.line is None else section.line
+            yield self._lesson(start, extent(parts[-1])[1] if parts else start + 1, "", "section")
         else:
             yield from self._each_block(section)
 
     def _each_block(self, section: _Section) -> Iterator[Lesson]:
         context = section.title
         for index, block in enumerate(section.blocks):
-            start, end = _extent(block)
+            start, end = extent(block)
             following = section.blocks[index + 1 :]
             for example in following:  # a fence that is not indented still belongs to what is above it
-                if example.type not in _CODE and not _EXAMPLE_TITLE.fullmatch(self._text(example)):
+                if example.type not in _CODE and not EXAMPLE_TITLE.fullmatch(self._text(example)):
                     break
-                end = _extent(example)[1]
+                end = extent(example)[1]
             if block.type in _LISTS:
                 yield from self._items(block, end, context)
             elif block.type == "table":
@@ -160,7 +164,7 @@ class _Reader:
                 )
             elif marked:
                 yield self._lesson(start, end, context, "section")
-            elif block.type == "paragraph" and not _EXAMPLE_TITLE.fullmatch(text := self._text(block)):
+            elif block.type == "paragraph" and not EXAMPLE_TITLE.fullmatch(text := self._text(block)):
                 if (
                     following
                     and following[0].type in (*_LISTS, "table")
@@ -172,13 +176,13 @@ class _Reader:
 
     def _items(self, block: Node, end: int, context: str) -> Iterator[Lesson]:
         for item in block.children:
-            start, own_end = _extent(item)
+            start, own_end = extent(item)
             nested = [child for child in item.children if child.type in _LISTS]
             if nested and len(self._marked(start, own_end)) > 1:
-                if self._marked(start, _extent(nested[0])[0]):
-                    yield self._lesson(start, _extent(nested[0])[0], context)
+                if self._marked(start, extent(nested[0])[0]):
+                    yield self._lesson(start, extent(nested[0])[0], context)
                 for inner in nested:
-                    yield from self._items(inner, _extent(inner)[1], f"{context}\n{self.lines[start]}")
+                    yield from self._items(inner, extent(inner)[1], f"{context}\n{self.lines[start]}")
             else:
                 yield self._lesson(start, end if item is block.children[-1] else own_end, context)
 
@@ -193,7 +197,7 @@ class _Reader:
         ]
         holds_lessons = names_rule or sum(lengths) >= _SENTENCE_LENGTH * len(rows)
         for row, own in zip(rows, cells, strict=True):
-            line = _extent(row)[0]
+            line = extent(row)[0]
             if holds_lessons or self._marked(line, line + 1):
                 text = "\n".join(f"{title}: {cell}" for title, cell in zip(titles, own, strict=True) if cell)
                 yield self._lesson(line, line + 1, context, "row")._replace(text=text)
@@ -203,7 +207,7 @@ class _Reader:
         return [n for n in numbers if n not in self.code and marker.PATTERN.search(self.lines[n])]
 
     def _text(self, block: Node) -> str:
-        return "\n".join(self.lines[slice(*_extent(block))]).strip()
+        return "\n".join(self.lines[slice(*extent(block))]).strip()
 
     def _lesson(self, start: int, end: int, context: str, shape: str = "item") -> Lesson:
         end = min(end, len(self.lines))
@@ -244,7 +248,7 @@ def _code_lines(tokens: list[Token]) -> set[int]:
     return {line for token in tokens if token.type == "fence" for line in range(*token.map or (0,))}
 
 
-def _extent(node: Node) -> tuple[int, int]:
+def extent(node: Node) -> tuple[int, int]:
     return node.map or (0, 0)
 
 

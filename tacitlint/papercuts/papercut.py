@@ -66,7 +66,7 @@ def read(texts: dict[str, tuple[str, str]]) -> list[Papercut]:
 
 def _in_file(file: str, text: str, default_state: str) -> list[Papercut]:
     try:
-        paths, lessons = _scope(text), markdown.lessons(text)
+        paths, lessons = front_matter_paths(text), markdown.lessons(text)
     except Problem as error:
         raise Problem(f"{file}: {error}.") from error
     papercuts = []
@@ -97,8 +97,8 @@ def _are_twins(one: markdown.Lesson, other: markdown.Lesson) -> bool:
     return len(written) == 1 and (one.text.startswith(other.text) or other.text.startswith(one.text))
 
 
-def _scope(text: str) -> list[str]:
-    """`paths` as Claude Code's rules have it; `applyTo` and `globs` are other tools' names for it."""
+def front_matter_paths(text: str) -> list[str]:
+    """Return `paths` as Claude Code's rules have it; `applyTo` and `globs` are other tools' names for it."""
     header = front_matter.read(text)
     value = header.get("paths") or header.get("applyTo") or header.get("globs") or []
     listed = re.split(r",(?![^{]*\})", value) if isinstance(value, str) else value

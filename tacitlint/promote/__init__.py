@@ -1,1 +1,1 @@
-"""Lesson → draft → proof → check file."""
+"""From lessons to checks: draft, test against the evidence, write."""

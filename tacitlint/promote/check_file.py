@@ -9,44 +9,49 @@ from tacitlint.core.schema import Table
 from tacitlint.lint import kinds, loader
 from tacitlint.papercuts import ids
 
-_HEADER = "# Written by `tacitlint promote` ({}). Once you edit it, it is never overwritten.\n"
+_HEADER = "# Written by `tacitlint {command}` ({digest}). Once you edit it, it is never overwritten.\n"
+_MAX_ARRAY_WIDTH = 90
 
 
-def render(table: Table, comment: str = "") -> str:
+def render(table: Table, command: str = "promote") -> str:
     document = tomlkit.document()
-    if comment:
-        document.add(tomlkit.comment(comment))
-    for key in dict.fromkeys([*loader.KEYS, *table]):  # an unknown key is kept, for the loader to name
-        if table.get(key) and not (key in kinds.NAMES and isinstance(table[key], dict)):
+    for key in loader.KEYS:
+        if table.get(key):
             document[key] = item(table[key])
     for kind in kinds.NAMES:
-        if isinstance(table.get(kind), dict):
+        if kind in table:
             document[kind] = tomlkit.table()
             document[kind].update({key: item(value) for key, value in table[kind].items()})
     body = tomlkit.dumps(document)
-    return _HEADER.format(ids.digest(body)) + body
+    return _HEADER.format(command=command, digest=ids.digest(body)) + body
 
 
-def is_untouched(text: str) -> bool:
-    header, _, body = text.replace("\r\n", "\n").partition("\n")
-    return f"{header}\n" == _HEADER.format(ids.digest(body))
+def is_untouched(text: str, command: str = "promote") -> bool:
+    """True if this command wrote the file, and nobody has changed more than its white space."""
+    header, _, body = text.removeprefix("\ufeff").replace("\r\n", "\n").partition("\n")
+    return f"{header}\n" == _HEADER.format(command=command, digest=ids.digest(body))
+
+
+def is_written_by(text: str, command: str) -> bool:
+    return text.removeprefix("\ufeff").startswith(_HEADER.partition("(")[0].format(command=command))
 
 
 def item(value: Any) -> Any:
     if isinstance(value, str):
-        plainer_in_single_quotes = re.search(r'[\\"]', value) and "'" not in value and value.isprintable()
-        return tomlkit.string(value, literal=True) if plainer_in_single_quotes else _basic(value)
+        return _string(value)
     if isinstance(value, list):
         array = tomlkit.array()
         array.extend(map(item, value))
-        return array.multiline(len(array.as_string()) > 90)
+        return array.multiline(len(array.as_string()) > _MAX_ARRAY_WIDTH)
     if isinstance(value, dict):
         table = tomlkit.inline_table()
-        table.update({key: item(own) for key, own in value.items()})
+        table.update({key: item(member) for key, member in value.items()})
         return table
     return value
 
 
-def _basic(text: str) -> Any:
-    """tomlkit writes an escape character as `\\e`, which tomllib cannot read."""
-    return tomlkit.string(text.replace("\x1b", "\ufffd"))
+def _string(text: str) -> Any:
+    if re.search(r'[\\"]', text) and "'" not in text and text.isprintable():
+        return tomlkit.string(text, literal=True)
+    # tomlkit writes an escape character as `\e`, which tomllib cannot read.
+    return tomlkit.string(re.sub("[\x1b\ud800-\udfff]", "\ufffd", text))

@@ -1,4 +1,4 @@
-"""A check that is not yet proven."""
+"""A check as a drafter hands it over, before any evidence."""
 
 from typing import NamedTuple
 
@@ -6,14 +6,15 @@ from tacitlint.core.schema import Table
 
 
 class Draft(NamedTuple):
-    table: Table  # as in a check file; the message and the lesson's own scope are filled in later
-    origin: str  # how it was made, for the user
-    is_explicit: bool = False  # the lesson spelt it out, so it means what it says
-    comment: str = ""  # for the check file
+    table: (
+        Table  # as in a check file. The lesson's own scope is added later, and its message if there is none
+    )
+    origin: str  # how it was made, such as "its wording"
+    is_explicit: bool = False  # a person spelt it out, so it needs only its examples
 
 
 class Decline(Exception):
-    """No check this way. The message says why; `is_final` if another way could only get it wrong."""
+    """No check this way. The message says why; `is_final` if another offline way could only get it wrong."""
 
     def __init__(self, reason: str, is_final: bool = False) -> None:
         super().__init__(reason)

@@ -1,217 +1,168 @@
-"""Promote lessons: draft, prove, write the check, mark the lesson."""
+"""The one pipeline behind `sync` and `promote`: draft, then test against the evidence. It writes nothing."""
 
-import os
-import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from tacitlint.core import files, progress
+from tacitlint.core import progress
 from tacitlint.core.errors import Problem
-from tacitlint.core.git import Git
-from tacitlint.core.model import Model
 from tacitlint.core.project import Project
-from tacitlint.core.schema import Table, parse_toml
-from tacitlint.lint import backtest, catalog, loader
-from tacitlint.lint.check import Check, CheckSet
-from tacitlint.papercuts import fields, ids, log
-from tacitlint.papercuts.papercut import ADVICE, PROMOTED, Papercut
-from tacitlint.papercuts.store import Store
-from tacitlint.promote import (
-    by_model,
-    check_file,
-    contrast,
-    drop_in,
-    explicit,
-    setting,
-    statements,
-    vocabulary,
-)
+from tacitlint.lint.check import Check
+from tacitlint.llm.askers import Asker
+from tacitlint.promote import evidence
 from tacitlint.promote.draft import Decline, Draft
-from tacitlint.promote.proof import Proof, prove
-from tacitlint.promote.statements import reading
+from tacitlint.promote.drafters import check_block, examples, grep, infer_fix, wording
+from tacitlint.promote.drafters.model import ModelDrafter
+from tacitlint.promote.drafters.model.requirement import GENERAL, Requirement
+from tacitlint.promote.evidence import lesson_examples
+from tacitlint.promote.evidence.history import History
+from tacitlint.promote.lesson import Lesson
+from tacitlint.promote.proposal import Proposal
+from tacitlint.promote.repository import Repository
+from tacitlint.rules.lock import Outcome
+from tacitlint.rules.wording import is_description
 
-FAILED = "failed"  # the lesson spells out a check, and that is wrong
-UNASKED = "unasked"  # the model was wanted and did not answer
+# Yields readings of a lesson, the likeliest first. Each is one or more checks.
+Drafter = Callable[[Lesson, Repository], Iterator[list[Draft]]]
 
-_DRAFTERS = (explicit.from_check_block, explicit.from_grep, contrast.from_examples, statements.from_statement)
-_BACKTEST_COMMITS = 50
-_ENOUGH_COMMITS = 20
-_MAX_MESSAGE = 400
-
-
-class Outcome(NamedTuple):
-    papercut: Papercut
-    state: str  # promoted, advice, failed or unasked
-    reason: str  # how the check was made, or why there is none
-    check: Check | None = None
-    text: str = ""  # of the check file
-    proof: Proof = Proof([])
+_EXPLICIT: list[Drafter] = [check_block.drafts, grep.drafts]
+_OFFLINE: list[Drafter] = [wording.drafts, examples.drafts]
 
 
-class Promoter:
-    """`is_outside`: the lessons are those of a file that is only read."""
+@dataclass
+class Result:
+    lesson: Lesson
+    outcome: Outcome
+    reason: str  # how the checks were made, or why there are none
+    proposals: list[Proposal] = field(default_factory=list)
+    by_model: bool = False
+    is_unanswered: bool = False  # a model was wanted, and has not answered yet
+    is_failed: bool = False  # the lesson spells out a check, and that check is wrong
 
-    def __init__(self, project: Project, is_outside: bool = False, model: Model | None = None) -> None:
-        self._project, self._is_outside, self._model = project, is_outside, model
-        self._model_fault = ""
 
-    def attempt(self, papercuts: Sequence[Papercut]) -> list[Outcome]:
-        """What would become of each lesson. Nothing is written."""
-        outcomes = [
-            self._attempt(own) for own in progress.track(papercuts, len(papercuts), "Compiling lessons")
-        ]
-        if self._is_outside:
-            present = catalog.load(self._project, even_off=True).checks
-            outcomes = [_unless_present(own, present) for own in outcomes]
-        return self._backtested(outcomes) if self._project.git_dir else outcomes
+class Pipeline:
+    """With an asker, a model reads whatever a lesson does not spell out. Without, the offline drafters do."""
 
-    def _file(self, papercut: Papercut) -> str:
-        return f"{self._project.checks}/{papercut.id}.toml"
+    def __init__(self, project: Project, asker: Asker | None) -> None:
+        self._repository = Repository(project)
+        self._history = History(self._repository)
+        self._asker = asker
 
-    def _attempt(self, papercut: Papercut) -> Outcome:
-        existing = files.read_text(self._project.path(self._file(papercut)))
-        if existing and self._is_outside and papercut.file not in existing:  # another lesson's check
-            return self._attempt(papercut._replace(id=f"{papercut.id}-{ids.digest(papercut.text)[:4]}"))
-        if existing and not check_file.is_untouched(existing):
-            return self._proven(
-                papercut, existing, Draft({}, "the file as a person left it", is_explicit=True)
-            )
+    @property
+    def notices(self) -> list[str]:
+        """What the evidence could not look at."""
+        return self._history.problems
+
+    def run(
+        self,
+        lessons: Sequence[Lesson],
+        every_lesson: Sequence[Lesson],
+        standing: Sequence[tuple[Check, Lesson]] = (),
+    ) -> list[Result]:
+        """Return a result for each lesson.
+
+        `every_lesson` has them among their neighbours, for a model to read. `standing` are the errors that earlier
+        runs drafted, which share the budget of stopped commits with the new ones.
+        """
+        tracked = progress.track(lessons, len(lessons), "Reading lessons")
+        results = {lesson: self._without_model(lesson) for lesson in tracked}
+        offline = [proposal for result in results.values() for proposal in result.proposals]
+        evidence.scan_tree(offline, self._repository)
+        self._history.test(offline, has_judge=False)
+        for result in results.values():
+            if broken := [proposal for proposal in result.proposals if proposal.is_broken]:
+                results[result.lesson] = Result(result.lesson, Outcome.PENDING, _fault(broken[0]))
+        if self._asker:
+            left = [
+                lesson for lesson, result in results.items() if not (result.proposals or result.is_failed)
+            ]
+            results |= self._with_model(self._asker, left, every_lesson)
+        proposals = [proposal for result in results.values() for proposal in result.proposals]
+        if any(proposal.replay.stopped_since_rule for proposal in proposals):
+            self._history.keep_to_budget(proposals, self._history.replay(standing))
+        return [results[lesson] for lesson in lessons]
+
+    def _without_model(self, lesson: Lesson) -> Result:
         reasons = []
-        for drafter in _DRAFTERS:
+        for drafter in _EXPLICIT if self._asker else _EXPLICIT + _OFFLINE:
             try:
-                for draft in drafter(papercut, self._project):
-                    outcome = self._proven(papercut, self._render(draft, papercut), draft)
-                    if outcome.check and drafter is not explicit.from_check_block:
-                        return self._with_fix(outcome, draft)
-                    if outcome.check or draft.is_explicit:
-                        return outcome
-                    reasons.append(outcome.reason)
-            except Decline as reason:
-                if reason.is_final:
-                    return self._by_model(papercut, str(reason))
-                reasons.append(str(reason))
+                for drafts in drafter(lesson, self._repository):
+                    result = self._try(lesson, drafts)
+                    if result.proposals or result.is_failed:
+                        return result
+                    reasons.append(result.reason)
+            except Decline as decline:
+                if decline.is_final:
+                    return Result(lesson, Outcome.PENDING, str(decline))
+                reasons.append(str(decline))
             except Problem as error:
-                return Outcome(papercut, FAILED, str(error))
-        return self._by_model(
-            papercut, reasons[0] if reasons else "it states no rule that can be checked as written"
-        )
+                if drafter in _EXPLICIT:
+                    return Result(lesson, Outcome.PENDING, str(error), is_failed=True)
+                reasons.append(str(error))
+        if not lesson.is_counted and is_description(lesson.text, lesson.titles):
+            return Result(lesson, Outcome.DESCRIPTION, "it gives no instruction")
+        return Result(lesson, Outcome.PENDING, reasons[0] if reasons else "its wording takes a model to read")
 
-    def _with_fix(self, outcome: Outcome, draft: Draft) -> Outcome:
-        if not (outcome.check and (fix := drop_in.fix_for(outcome.check, outcome.papercut))):
-            return outcome
-        kind = outcome.check.kind
-        draft = draft._replace(table=draft.table | {kind: draft.table[kind] | {"fix": fix}})
-        fixing = self._proven(outcome.papercut, self._render(draft, outcome.papercut), draft)
-        return fixing if fixing.check else outcome
+    def _try(self, lesson: Lesson, drafts: list[Draft]) -> Result:
+        """Return the checks of one offline reading, if none has a fault."""
+        proposals = [self._tested(draft, lesson) for draft in drafts]
+        origin, is_explicit = drafts[0].origin, drafts[0].is_explicit
+        for proposal in proposals:
+            if proposal.faults:
+                return Result(lesson, Outcome.PENDING, _fault(proposal), is_failed=is_explicit)
+        if not is_explicit and lesson_examples.missed_by(proposals):
+            return Result(lesson, Outcome.PENDING, f"the check from {origin} misses the lesson's bad example")
+        return Result(lesson, Outcome.CHECK, origin, [self._with_fix(proposal) for proposal in proposals])
 
-    def _by_model(self, papercut: Papercut, reason: str) -> Outcome:
-        failed: list[tuple[str, str]] = []
-        while self._model and len(failed) < by_model.ROUNDS:
-            try:
-                if self._model_fault:
-                    raise Problem(self._model_fault)
-                toml = by_model.ask(self._model, papercut, self._project, failed)
-            except Decline as refusal:
-                return Outcome(papercut, ADVICE, str(refusal))
-            except Problem as error:
-                self._model_fault = str(error)
-                return Outcome(papercut, UNASKED, str(error))
-            try:
-                draft = Draft(parse_toml(toml.encode("utf-8", "replace")), "a model")
-                outcome = self._proven(papercut, self._render(draft, papercut), draft)
-            except Problem as error:
-                outcome = Outcome(papercut, FAILED, f"the check from a model {error}")
-            if outcome.check:
-                return outcome
-            failed.append((toml, reason := outcome.reason))
-        return Outcome(papercut, ADVICE, reason)
-
-    def _render(self, draft: Draft, papercut: Papercut) -> str:
-        text = explicit.without_greps(papercut.text_in_context)
-        message = re.sub(r"\s+\(\s*\)", "", fields.summary(text)).rstrip(" :：") or "Do not write this."
-        why = fields.one_line(fields.text_of(text, fields.WHY))
-        table: Table = {"message": message[:_MAX_MESSAGE], "why": why[:1].upper() + why[1:], **draft.table}
-        own = table.get("paths", [])
-        if "command" not in table and (
-            isinstance(own, str) or (isinstance(own, list) and all(isinstance(g, str) and g for g in own))
-        ):
-            table["paths"] = setting.narrow(papercut.paths, own)
-        return check_file.render(
-            table | ({"source": papercut.file} if self._is_outside else {}), draft.comment
-        )
-
-    def _proven(self, papercut: Papercut, text: str, draft: Draft) -> Outcome:
-        recommended = [span for span in reading.read(papercut).recommended() if not vocabulary.is_place(span)]
+    def _tested(self, draft: Draft, lesson: Lesson) -> Proposal:
         try:
-            check = loader.load(self._file(papercut), text.encode("utf-8", "surrogateescape"))
-            proof = prove(check, self._project, recommended if draft.table else [], draft.is_explicit)
+            proposal = Proposal.of(draft, lesson)
         except Problem as error:
-            return Outcome(papercut, FAILED, str(error))
-        if proof.failures:
-            return Outcome(papercut, FAILED, f"the check from {draft.origin} {proof.failures[0]}")
-        return Outcome(papercut, PROMOTED, draft.origin, check, text, proof)
+            raise Problem(f"the check from {draft.origin} is not valid: {error}") from error
+        evidence.test_alone(proposal, self._repository)
+        return proposal
 
-    def _backtested(self, outcomes: list[Outcome]) -> list[Outcome]:
-        checks = CheckSet([own.check for own in outcomes if own.check], catalog.exempt(self._project))
-        replayed = backtest.run(checks, Git(self._project.root), _BACKTEST_COMMITS)
-        return [
-            _weighed(own, replayed.commits, len(replayed.flagged[own.check.id]))
-            if own.check and own.check.id in replayed.flagged
-            else own
-            for own in outcomes
-        ]
+    def _with_fix(self, proposal: Proposal) -> Proposal:
+        """Return the proposal with a `fix`, if its lesson gives a drop-in replacement that passes the examples."""
+        draft, kind = proposal.draft, proposal.check.kind
+        fix = (
+            None if draft.origin == check_block.ORIGIN else infer_fix.of(proposal.check, proposal.lesson.text)
+        )
+        if fix is None:
+            return proposal
+        with_fix = draft._replace(table=draft.table | {kind: draft.table[kind] | {"fix": fix}})
+        fixing = self._tested(with_fix, proposal.lesson)
+        return proposal if fixing.faults else fixing
 
-    def record(self, outcome: Outcome) -> None:
-        """Write the check, then mark its lesson: a kill in between leaves a lesson that is merely due."""
-        project, store = self._project, Store.of(self._project)
-        with store.locked():
-            if outcome.check or (outcome.state == ADVICE and not self._is_outside):
-                project.opt_in()
-            if outcome.check and files.read_text(project.path(outcome.check.file)) != outcome.text:
-                files.write_text(project.path(outcome.check.file), outcome.text)
-            if outcome.state in (PROMOTED, ADVICE) and not self._is_outside:
-                self._mark(outcome, store, store.get(outcome.papercut.id))
-
-    def _mark(self, outcome: Outcome, store: Store, papercut: Papercut) -> None:
-        if papercut.state == outcome.state or (
-            papercut.state == PROMOTED and has_check(papercut, self._project)
-        ):
-            return
-        store.log.adopt(papercut.id, papercut.hits)
-        if outcome.check:
-            store.log.append(papercut.id, log.PROMOTED)
-        else:
-            details: Table = {
-                "reason": outcome.reason,
-                "hits": papercut.hits,
-                "digest": ids.digest(papercut.text),
-            }
-            store.log.append(papercut.id, log.ADVICE, **details)
-        store.mark(papercut, state=outcome.state)
+    def _with_model(
+        self, asker: Asker, lessons: list[Lesson], every_lesson: Sequence[Lesson]
+    ) -> dict[Lesson, Result]:
+        requirements = ModelDrafter(self._repository, self._history, asker).run(lessons, every_lesson)
+        if requirements is None:
+            reason = asker.problems[0] if asker.problems else "it waits for a model's answers"
+            return {lesson: Result(lesson, Outcome.PENDING, reason, is_unanswered=True) for lesson in lessons}
+        by_lesson: dict[Lesson, list[Requirement]] = {lesson: [] for lesson in lessons}
+        for requirement in requirements:
+            by_lesson[requirement.lesson].append(requirement)
+        return {lesson: _models_result(lesson, of_lesson) for lesson, of_lesson in by_lesson.items()}
 
 
-def _unless_present(outcome: Outcome, present: list[Check]) -> Outcome:
-    """A second check would report each mistake twice."""
-    own = outcome.check
-    twins = [c for c in present if own and c.id != own.id and (c.spec, c.paths) == (own.spec, own.paths)]
-    return Outcome(outcome.papercut, ADVICE, f"{twins[0].file} checks this already") if twins else outcome
+def _fault(proposal: Proposal) -> str:
+    return f"the check from {proposal.draft.origin} {proposal.faults[0]}"
 
 
-def _weighed(outcome: Outcome, commits: int, stopped: int) -> Outcome:
-    """A check that would have stopped over a tenth of recent commits starts as a warning."""
-    outcome = outcome._replace(proof=outcome.proof._replace(commits=commits, stopped=stopped))
-    is_noisy = commits >= _ENOUGH_COMMITS and stopped * 10 > commits
-    if not (
-        outcome.check
-        and outcome.check.severity == "error"
-        and is_noisy
-        and check_file.is_untouched(outcome.text)
-    ):
-        return outcome
-    comment = f"A warning to start with: it would have stopped {stopped} of the last {commits} commits."
-    text = check_file.render(parse_toml(outcome.text.encode()) | {"severity": "warning"}, comment)
-    return outcome._replace(check=outcome.check.replace(severity="warning"), text=text)
-
-
-def has_check(papercut: Papercut, project: Project) -> bool:
-    return os.path.exists(os.path.join(project.root, project.checks, f"{papercut.id}.toml"))
+def _models_result(lesson: Lesson, requirements: list[Requirement]) -> Result:
+    attempts = [requirement.best_attempt for requirement in requirements if requirement.attempts]
+    if proposals := [proposal for attempt in attempts for proposal in attempt.usable]:
+        return Result(lesson, Outcome.CHECK, proposals[0].draft.origin, proposals, by_model=True)
+    if not requirements:
+        return Result(lesson, Outcome.DESCRIPTION, "it gives no instruction", by_model=True)
+    if all(requirement.category == GENERAL for requirement in requirements):
+        return Result(
+            lesson, Outcome.GENERAL, "it takes judgement, and nothing marks its moment", by_model=True
+        )
+    reasons = [_fault(proposal) for attempt in attempts for proposal in attempt.proposals]
+    reasons += [
+        f"the check from a model is not valid: {error}" for attempt in attempts for error in attempt.errors
+    ]
+    reasons += [attempt.reason for attempt in attempts] + [requirement.reason for requirement in requirements]
+    return Result(lesson, Outcome.REMINDER, next(filter(None, reasons), "it takes judgement"), by_model=True)

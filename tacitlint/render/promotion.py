@@ -6,73 +6,92 @@ from typing import Any
 
 from tacitlint.lint.check import COMMAND, STATE
 from tacitlint.papercuts import fields
-from tacitlint.promote.pipeline import FAILED, Outcome
+from tacitlint.papercuts.papercut import ADVICE
+from tacitlint.promote.promotion import FAILED, CheckFile, Promotion
 from tacitlint.render import text
 from tacitlint.render.terminal import Paint, count, safe, safe_line, shorten
+from tacitlint.rules.lock import Outcome
 
 _MATCHES_SHOWN = 3
 _LESSONS_SHOWN = 20
 
 
-def describe_all(outcomes: list[Outcome], dry_run: bool, paint: Paint) -> str:
-    """Checks come last, where the eye is. Many lessons with one reason share a paragraph."""
+def describe_all(promotions: list[Promotion], dry_run: bool, paint: Paint) -> str:
+    """Return a paragraph for each lesson, with the checks last. Many lessons with one reason share one."""
     by_reason = defaultdict(list)
-    for own in (own for own in outcomes if not own.check):
-        by_reason[own.reason].append(own)
+    for promotion in promotions:
+        if not promotion.files:
+            by_reason[_reason(promotion)].append(promotion)
     parts = []
     for reason, alike in by_reason.items():
         if len(alike) > _LESSONS_SHOWN:
-            ids = textwrap.fill(", ".join(own.papercut.id for own in alike), 110, break_on_hyphens=False)
-            parts.append(
-                f"{len(alike)} lessons, no check: {safe_line(reason)}.\n{paint(textwrap.indent(ids, '  '), 'dim')}"
-            )
+            ids = textwrap.fill(", ".join(each.papercut.id for each in alike), 110, break_on_hyphens=False)
+            listed = paint(textwrap.indent(ids, "  "), "dim")
+            parts.append(f"{len(alike)} lessons, no check: {safe_line(reason)}.\n{listed}")
         else:
-            parts += [_describe(own, dry_run, paint) for own in alike]
-    return "\n\n".join(parts + [_describe(own, dry_run, paint) for own in outcomes if own.check])
+            parts += [_describe(promotion, dry_run, paint) for promotion in alike]
+    parts += [_describe(promotion, dry_run, paint) for promotion in promotions if promotion.files]
+    return "\n\n".join(parts)
 
 
-def _describe(outcome: Outcome, dry_run: bool, paint: Paint) -> str:
-    papercut, check = outcome.papercut, outcome.check
-    word = "would promote" if check and dry_run else outcome.state
-    style = "good" if check else "error" if outcome.state == FAILED else "dim"
-    lines = [f"{paint(word, style)} {paint(papercut.id, 'bold')} ({safe_line(papercut.place)})"]
-    if check is None:
-        lines += [f"  {safe_line(shorten(fields.summary(papercut.text), 100))}"]
-        return "\n".join([*lines, f"  no check: {safe_line(outcome.reason).rstrip('.')}."])
-    matches = outcome.proof.tree.findings
-    lines += [
-        f"  {check.file}, from {outcome.reason}:",
-        textwrap.indent(
-            safe(outcome.text.removeprefix(outcome.text.partition("\n")[0] + "\n").strip()), "    "
-        ),
-    ]
+def summary(promotions: list[Promotion], dry_run: bool) -> str:
+    checks = sum(len(promotion.files) for promotion in promotions)
+    made = f"{count(checks, 'check')} from {count(len(promotions), 'lesson')}."
+    return f"{made} Nothing was written." if dry_run else made
+
+
+def as_json(promotion: Promotion) -> dict[str, Any]:
+    first = promotion.files[0] if promotion.files else None
+    return {
+        "id": promotion.papercut.id,
+        "state": promotion.state,
+        "outcome": promotion.outcome,
+        "reason": _reason(promotion),
+        "check": first.check.file if first else None,
+        "checks": [file.check.file for file in promotion.files],
+        "toml": first.text if first else None,
+        "severity": first.check.severity if first else None,
+        "matches": sum(len(file.proposal.tree.findings) for file in promotion.files),
+    }
+
+
+def _reason(promotion: Promotion) -> str:
+    reason = promotion.reason.rstrip(".")
+    if promotion.state == ADVICE and promotion.outcome == Outcome.PENDING:
+        return f"{reason}. It is pending: `tacitlint promote --draft` would settle it"
+    return reason
+
+
+def _describe(promotion: Promotion, dry_run: bool, paint: Paint) -> str:
+    papercut = promotion.papercut
+    if promotion.files:
+        word = paint("would promote" if dry_run else promotion.state, "good")
+        lines = [line for file in promotion.files for line in _describe_check(file, promotion.reason)]
+    else:
+        word = paint(promotion.state, "error" if promotion.state == FAILED else "dim")
+        lines = [f"  {safe_line(shorten(fields.summary(papercut.text), 100))}"]
+        lines.append(f"  no check: {safe_line(_reason(promotion))}.")
+    return "\n".join([f"{word} {paint(papercut.id, 'bold')} ({safe_line(papercut.place)})", *lines])
+
+
+def _describe_check(file: CheckFile, origin: str) -> list[str]:
+    check, tree, replay = file.check, file.proposal.tree, file.proposal.replay
+    body = file.text.partition("\n")[2] if file.text.startswith("# Written by") else file.text
+    lines = [f"  {check.file}, from {origin}:", textwrap.indent(safe(body.strip()), "    ")]
     if check.judges != COMMAND:
         lines.append(f"  scope: {safe_line(', '.join(check.paths)) or 'the whole repository'}")
     if check.judges == STATE:
-        found, covered = count(len(matches), "match", "matches"), count(outcome.proof.tree.files, "file")
-        lines.append(f"  already in the tree: {found} in {covered}")
-    lines += [
-        *(f"    {text.place(f)}  {safe(shorten(f.source.strip(), 80))}" for f in matches[:_MATCHES_SHOWN]),
-    ]
-    if outcome.proof.commits:
+        found = count(len(tree.findings), "match", "matches")
+        lines.append(f"  already in the tree: {found} in {count(tree.files, 'file')}")
+    for finding in tree.findings[:_MATCHES_SHOWN]:
+        lines.append(f"    {text.place(finding)}  {safe(shorten(finding.source.strip(), 80))}")
+    if replay.commits:
         lines.append(
-            f"  backtest: would have stopped {outcome.proof.stopped} of {count(outcome.proof.commits, 'commit')}"
+            f"  backtest: would have stopped {len(replay.stopped)} of {count(replay.commits, 'commit')}"
         )
-    if matches:
+    if tree.findings:
         lines += [
             "  Only new ones block. A whole-file run (`pre-commit run --all-files`) reports the old ones too:",
             f"  set TACITLINT_BASE=<ref> there, or run `tacitlint check --waive-existing {check.id}`.",
         ]
-    return "\n".join(lines)
-
-
-def as_json(outcome: Outcome) -> dict[str, Any]:
-    return {
-        "id": outcome.papercut.id,
-        "state": outcome.state,
-        "reason": outcome.reason,
-        "check": outcome.check.file if outcome.check else None,
-        "toml": outcome.text or None,
-        "severity": outcome.check.severity if outcome.check else None,
-        "matches": len(outcome.proof.tree.findings),
-    }
+    return lines

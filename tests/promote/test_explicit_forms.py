@@ -5,8 +5,8 @@ import tomllib
 import pytest
 
 from support.repo import KAFKA_LESSON
-from tacitlint.promote import grep_command
 from tacitlint.promote.draft import Decline
+from tacitlint.promote.drafters.grep import translate
 
 
 def test_the_kafka_lesson_in_a_repository_with_no_commits(bare_repo):
@@ -67,7 +67,7 @@ SAMPLES = "foo(x)\nfoo\nfoobar\nFOO\na+b\naab\na|b\nb\nx{2}\nxx\n*a\na\\b\n  7\n
     ],
 )  # fmt: skip
 def test_a_grep_keeps_its_meaning(arguments):
-    table = grep_command.to_table(f"grep {arguments}", ".")["grep"]
+    table = translate.to_table(f"grep {arguments}", ".")["grep"]
     theirs = subprocess.run(f"grep {arguments}", shell=True, input=SAMPLES, capture_output=True, text=True)
     flags = re.IGNORECASE if table.get("ignore_case") else 0
     assert [
@@ -87,7 +87,7 @@ def test_a_grep_keeps_its_meaning(arguments):
     ],
 )
 def test_a_grep_keeps_its_scope(command, paths):
-    assert grep_command.to_table(command, "/nowhere")["paths"] == paths
+    assert translate.to_table(command, "/nowhere")["paths"] == paths
 
 
 @pytest.mark.parametrize(
@@ -103,4 +103,4 @@ def test_a_grep_keeps_its_scope(command, paths):
 )
 def test_a_grep_that_cannot_be_kept_is_refused(command, reason):
     with pytest.raises(Decline, match=reason):
-        grep_command.to_table(command, ".")
+        translate.to_table(command, ".")

@@ -1,10 +1,6 @@
-import json
 import tomllib
 
-import pytest
-
-from support.repo import DATA, SCRIPTS
-from support.scripted_model import serve
+from support.repo import DATA
 
 RULES = "# Rules\n\n- Never use `os.system`.\n- Think before you write.\n"
 
@@ -12,7 +8,8 @@ RULES = "# Rules\n\n- Never use `os.system`.\n- Think before you write.\n"
 def test_from_a_file_leaves_it_unchanged_and_a_dry_run_writes_nothing(bare_repo):
     bare_repo.commit({"RULES.md": RULES, "a.py": "import os\nos.system('a')\n"})
     shown = bare_repo.cli("promote", "--dry-run", "--from", "RULES.md").stdout
-    assert "1 match in 1 file" in shown and "a.py:2:1" in shown and "no check: it states no rule" in shown
+    assert "1 match in 1 file\n    a.py:2:1" in shown
+    assert "It is pending: `tacitlint promote --draft` would settle it." in shown
     assert bare_repo.git("status", "--porcelain") == ""
     bare_repo.cli("promote", "--from", "RULES.md")
     assert bare_repo.git("status", "--porcelain") == "?? checks/\n?? tacitlint.toml"
@@ -22,9 +19,8 @@ def test_from_a_file_leaves_it_unchanged_and_a_dry_run_writes_nothing(bare_repo)
 def test_advice_keeps_its_reason_until_an_edit_reopens_it(repo):
     repo.write({"papercuts/a.md": "- Avoid `useMemo` for cheap values. [hits: 2, id: memo]\n"})
     repo.cli("promote")
-    assert (
-        "advice" in repo.read("papercuts/a.md") and "for cheap values" in repo.cli("explain", "memo").stdout
-    )
+    assert "advice" in repo.read("papercuts/a.md")
+    assert "its wording takes a model to read" in repo.cli("explain", "memo").stdout
     assert "Nothing is due" in repo.cli("promote").stdout
     repo.write({"papercuts/a.md": repo.read("papercuts/a.md").replace(" for cheap values", "")})
     assert "promoted memo" in repo.cli("promote").stdout
@@ -85,41 +81,6 @@ def test_hookify_rules_keep_their_meaning(repo):
     assert repo.try_bash("echo RM  -rf").decision == "deny"
     assert "warning[cast]" in repo.try_write("src/a.tsx", "a as any").context
     assert repo.try_write("src/a.js", "a as any").answer == repo.try_write("a.ts", "a AS ANY").answer == {}
-
-
-def answer(**fields):
-    return {"name": "StructuredOutput", "input": fields}
-
-
-WIDE = "message = 'No sleep.'\nbad = ['nap(1)']\ngood = ['wait(1)']\n[grep]\nregex = 'nap'\n"
-RIGHT = "message = 'No sleep.'\nbad = ['nap(1)']\ngood = ['wait(1)']\n[python]\ncall = 'nap'\n"
-
-
-@pytest.mark.parametrize(
-    ("script", "code", "state", "calls"),
-    [
-        ([answer(checkable=True, toml=WIDE), answer(checkable=True, toml=RIGHT)], 0, "promoted", 2),
-        ([answer(checkable=True, toml=WIDE)] * 4, 0, "advice", 3),
-        ([answer(checkable=False, reason="Judgement.")], 0, "advice", 1),
-        ([{"status": 400}] * 9, 2, "open", None),
-    ],
-)
-def test_draft_through_the_real_client(repo, claude, script, code, state, calls):
-    repo.write(
-        {
-            "papercuts/a.md": "- The `nap` helper made @secret.txt flaky. [hits: 2]\n",
-            "secret.txt": "HIDDEN",
-            "a.py": "nap(9)",
-        }
-    )
-    with serve(script, repo.home) as (model, env):
-        repo.cli(
-            "promote", "--draft", code=code, **env | {"PATH": f"{claude.parent}:{SCRIPTS}:{repo.system}"}
-        )
-    assert repo.json("list")["papercuts"][0]["state"] == state
-    sent = [json.dumps(request) for request in model.requests if request.get("tools")]
-    assert "a.py: nap(9)" in sent[0] and "HIDDEN" not in "".join(sent) and calls in (None, len(sent))
-    assert calls in (None, 1) or "in a comment" in sent[1]
 
 
 def test_draft_without_claude_says_so_and_loses_nothing(repo):

@@ -7,11 +7,12 @@ from typing import Any
 
 from tacitlint.core import home, jsonl, secrets, words
 from tacitlint.core.errors import Problem
-from tacitlint.core.model import Model
 from tacitlint.learn.instincts import instinct
 from tacitlint.learn.instincts.instinct import Instinct
 from tacitlint.learn.instincts.store import Sighting
 from tacitlint.learn.observing.sessions import Session, Step, day
+from tacitlint.llm import providers
+from tacitlint.llm.request import BadAnswer, quote
 
 SESSIONS_PER_CALL = 10
 _STEPS_SHOWN = 60
@@ -48,7 +49,11 @@ def ask(sessions: Sequence[Session], known: Sequence[Instinct]) -> list[Sighting
         },
     }
     jsonl.append(home.path("model-calls.jsonl"), {"day": day(time.time())}, mode=0o600)
-    answer = Model(home.settings()["model"], 1).ask(_ROLE, json.dumps(summary, ensure_ascii=False), _SCHEMA)
+    prompt = f"{_ROLE}\n\n{quote(json.dumps(summary, ensure_ascii=False))}"
+    try:
+        answer = providers.choose().ask(prompt, _SCHEMA, home.settings()["model"])
+    except BadAnswer as complaint:
+        raise Problem(f"the model gave no usable answer: {complaint}.") from complaint
     numbered = dict(enumerate(sessions))
     try:
         return [

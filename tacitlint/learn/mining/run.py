@@ -16,7 +16,7 @@ from tacitlint.learn.mining import history, remarks
 from tacitlint.learn.mining.tally import Evidence, Tally
 from tacitlint.learn.observing import sessions
 from tacitlint.learn.observing.sessions import Session
-from tacitlint.promote import statements
+from tacitlint.promote.drafters import wording
 
 
 class Mined(NamedTuple):
@@ -79,7 +79,7 @@ def _from_sessions(project: Project, every: list[Session], sightings: list[Sight
     checkable = {
         action: Fix(action)
         for action in {own.instinct.action for own in sightings if own.instinct.source == "model"}
-        if statements.can_be_checked(action, project)
+        if wording.can_be_checked(action, project)
     }
     found = [(own.fix or checkable.get(own.instinct.action), own) for own in sightings]
     return edits + [Evidence(fix, f"session {own.session.id}", own.evidence) for fix, own in found if fix]

@@ -116,6 +116,14 @@ def setting(fragment: str, grammar: str) -> tuple[str, str] | None:
     return None
 
 
+def is_code(fragment: str, grammar: str) -> bool:
+    """True if a fragment parses as code, and not merely as the text between two JSX tags."""
+    around = setting(fragment, grammar)
+    return around is not None and (
+        not around[0].startswith("<w>") or fragment.lstrip().startswith(("<", "{"))
+    )
+
+
 def parse_fragment(fragment: str, grammar: str) -> SgNode | None:
     """The innermost node that holds all of a fragment, or None if it does not parse."""
     fragment = fragment.strip()

@@ -1,0 +1,98 @@
+"""`tacitlint sync`."""
+
+import shutil
+import sys
+
+import click
+
+from tacitlint.cli import output
+from tacitlint.cli.model_options import describe_waiting, make_asker, model_options
+from tacitlint.core import files
+from tacitlint.core.errors import Problem
+from tacitlint.core.project import Project
+from tacitlint.install import claude_settings
+from tacitlint.llm import providers
+from tacitlint.llm.askers import Asker
+from tacitlint.promote import sync as syncing
+from tacitlint.promote.drafters.model.batch import MAX_CALLS, MAX_CHARACTERS, make_batches
+from tacitlint.promote.sync import Plan, Sync
+from tacitlint.render import sync_table
+from tacitlint.render.terminal import count
+from tacitlint.rules.lock import Outcome
+
+
+@click.command()
+@model_options(max_calls=None)
+@click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+@click.option(
+    "--check", is_flag=True, help="Write nothing; exit 1 if a rule with a check has changed or gone."
+)
+@output.format_option()
+def sync(
+    draft: bool,
+    requests: str | None,
+    model: str,
+    max_calls: int | None,
+    dry_run: bool,
+    check: bool,
+    output_format: str,
+) -> None:
+    """Turn the rules in AGENTS.md and its kin into proven checks, and keep them in step."""
+    if check and (draft or requests):
+        raise click.UsageError("--check asks no model. Leave out --draft and --requests.")
+    project = Project.find()
+    if check:
+        sys.exit(_check(project, output_format))
+    asker = make_asker(draft, requests, model, max_calls)
+    plan = _run(project, asker, dry_run, output_format)
+    if asker is None and output_format == "text" and _user_wants_model(plan):
+        plan = _run(project, make_asker(True, None, model, max_calls), dry_run, output_format)
+    sys.exit(2 if plan.problems else int(bool(plan.failures)))
+
+
+def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: str) -> Plan:
+    plan = Sync(project).plan(asker)
+    if not dry_run:
+        syncing.write(project, plan)
+    waiting = asker.waiting if asker else []
+    if output_format == "json":
+        output.print_json(sync_table.as_json(plan, waiting))
+    elif waiting:
+        output.say("\n".join(describe_waiting(waiting)))
+    else:
+        width = shutil.get_terminal_size((120, 24)).columns
+        is_installed = "tacitlint" in files.read_text(project.path(claude_settings.SHARED))
+        click.echo(sync_table.as_text(plan, dry_run, is_installed, width, output.paint()))
+    output.print_notices(plan.notices)
+    output.print_problems(dict.fromkeys(plan.failures + plan.problems))
+    return plan
+
+
+def _check(project: Project, output_format: str) -> int:
+    drift = Sync(project).drift()
+    errors = [f"{name} {text}." for name, text in drift.errors]
+    if output_format == "json":
+        output.print_json(sync_table.as_json(drift.plan, []) | {"errors": errors})
+    else:
+        output.say("\n".join(sync_table.drift_as_lines(drift)))
+    output.print_notices(drift.plan.notices)
+    output.print_problems(drift.plan.problems)
+    return 2 if drift.plan.problems else int(bool(errors))
+
+
+def _user_wants_model(plan: Plan) -> bool:
+    """Offer a model to a user at a terminal, after saying what it costs and what is sent."""
+    has_pending = any(entry.outcome == Outcome.PENDING for _, entry in plan.rules)
+    if not (has_pending and plan.unread and sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    try:
+        provider = providers.choose()
+    except Problem:
+        return False
+    batches = len(make_batches(plan.unread, [lesson for lesson, _ in plan.rules]))
+    output.say(
+        f"\n`{provider.PROGRAM}` can read them now, in {batches} to {count(batches * MAX_CALLS, 'call')} "
+        f"and at most {batches * MAX_CHARACTERS:,} characters.\nIt is sent the rules files, the names of files "
+        "and folders, and the lines of code and commits that match, with secrets masked."
+    )
+    return click.confirm("Ask it?")

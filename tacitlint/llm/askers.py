@@ -1,0 +1,145 @@
+"""The two ways to get requests answered: by a provider, or through a folder of files."""
+
+import json
+import os
+import re
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from typing import Protocol
+
+from tacitlint.core import files, progress
+from tacitlint.core.errors import Problem
+from tacitlint.llm import cache, providers
+from tacitlint.llm.request import Answer, BadAnswer, Request
+
+_CALLS_AT_ONCE = 4
+_REJECTED = "\n\nAn earlier answer to this request was rejected: {}. Answer again, in full."
+
+
+class Asker(Protocol):
+    waiting: list[str]  # request files that have no answer yet
+    problems: list[str]
+
+    def ask(self, requests: Sequence[Request]) -> dict[str, Answer]:
+        """Return the valid answers by their request's key. A request that is missing has none yet."""
+
+
+class ProviderAsker:
+    """Calls a provider for each request that the cache cannot answer, several at once."""
+
+    def __init__(self, model: str, max_calls: int | None, report: Callable[[str], None]) -> None:
+        self.waiting: list[str] = []
+        self.problems: list[str] = []
+        self._model = model
+        self._max_calls = max_calls
+        self._report = report
+        self._calls = 0
+        self._calls_lock = threading.Lock()
+
+    def ask(self, requests: Sequence[Request]) -> dict[str, Answer]:
+        answers = {request.key: answer for request in requests if (answer := cache.load(request)) is not None}
+        unanswered = [request for request in requests if request.key not in answers]
+        if not unanswered or self.problems:
+            return answers
+        try:
+            provider = providers.choose()
+        except Problem as error:
+            self.problems.append(str(error))
+            return answers
+        steps = Counter(request.step for request in unanswered)
+        listed = ", ".join(f"{number} {step}" for step, number in steps.items())
+        self._report(f"Asking {provider.PROGRAM}: {listed} ({sum(r.size for r in unanswered):,} characters).")
+        pool = ThreadPoolExecutor(_CALLS_AT_ONCE)
+        try:
+            calls = {pool.submit(self._answer, provider, request): request for request in unanswered}
+            for call in progress.track(as_completed(calls), len(calls), "Waiting for answers"):
+                if (answer := call.result()) is not None:
+                    answers[calls[call].key] = answer
+        finally:
+            pool.shutdown(cancel_futures=True)  # after Ctrl-C, no further call starts
+        return answers
+
+    def _answer(self, provider: providers.Provider, request: Request) -> Answer | None:
+        """Return one answer, which is cached at once so that a kill cannot lose it."""
+        if self.problems:  # what failed one call, such as a missing login, would fail the rest
+            return None
+        try:
+            try:
+                answer = self._call(provider, request, "")
+            except BadAnswer as complaint:
+                self._report(f"The answer to {request.key} was rejected, so it is asked again: {complaint}.")
+                answer = self._call(provider, request, _REJECTED.format(complaint))
+        except BadAnswer as complaint:
+            self.problems.append(f"`{provider.PROGRAM}` gave no usable answer to {request.key}: {complaint}.")
+            return None
+        except Problem as error:
+            self.problems.append(str(error))
+            return None
+        cache.store(request, answer)
+        return answer
+
+    def _call(self, provider: providers.Provider, request: Request, remark: str) -> Answer:
+        with self._calls_lock:
+            if self._calls == self._max_calls:
+                raise Problem("the cap on calls to the model is reached. Run this again to go on from here.")
+            self._calls += 1
+        return request.validate(provider.ask(request.prompt + remark, request.schema, self._model))
+
+
+class FolderAsker:
+    """Writes each open request to a file, and reads the answer that someone has put beside it."""
+
+    def __init__(self, folder: str) -> None:
+        self.waiting: list[str] = []
+        self.problems: list[str] = []
+        self._folder = folder
+
+    def ask(self, requests: Sequence[Request]) -> dict[str, Answer]:
+        answers = {}
+        for request in requests:
+            remark = ""
+            try:
+                answer = self._read(request)
+            except BadAnswer as complaint:
+                answer, remark = None, _REJECTED.format(complaint)
+                self._set_aside(request, complaint)
+            if answer is None:
+                self._write(request, remark)
+            else:
+                answers[request.key] = answer
+        return answers
+
+    def _path(self, request: Request, ending: str) -> str:
+        return files.within(self._folder, f"{request.key}.{ending}")
+
+    def _read(self, request: Request) -> Answer | None:
+        """Return the answer in the folder, or else the cached one."""
+        data = files.read_bytes(self._path(request, "answer.json"))
+        if data is None:
+            return cache.load(request)
+        try:
+            text = data.decode("utf-8-sig").strip()
+            fenced = re.fullmatch(r"```(?:json)?\s(.*)```", text, re.DOTALL)  # as a chat window shows it
+            answer = request.validate(json.loads(fenced[1] if fenced else text))
+        except (ValueError, RecursionError) as error:
+            raise BadAnswer(f"it is not valid JSON in UTF-8: {error}") from error
+        cache.store(request, answer)
+        return answer
+
+    def _set_aside(self, request: Request, complaint: BadAnswer) -> None:
+        answer_file, kept_as = self._path(request, "answer.json"), self._path(request, "rejected.json")
+        os.replace(answer_file, kept_as)
+        self.problems.append(f"{answer_file}: {complaint}. It is kept as {kept_as}, and asked again.")
+
+    def _write(self, request: Request, remark: str) -> None:
+        path = self._path(request, "request.md")
+        files.write_text(
+            path,
+            f"{request.prompt}{remark}\n\n## How to answer\n\n"
+            "Use this request alone: open no other file, since each step must be blind to the others. "
+            f"Write one JSON object, and nothing else, to `{request.key}.answer.json` beside this file. "
+            f"It must fit this JSON Schema:\n\n```json\n{json.dumps(request.schema)}\n```\n",
+        )
+        self.waiting.append(path)

@@ -1,0 +1,35 @@
+"""Agents' command lines that can answer a request."""
+
+import shutil
+from typing import Any, Protocol
+
+from tacitlint.core import home
+from tacitlint.core.errors import Problem
+from tacitlint.llm.providers import claude
+
+
+class Provider(Protocol):
+    PROGRAM: str
+
+    def ask(self, prompt: str, schema: dict[str, Any], model: str) -> Any:
+        """Return the model's answer, not yet validated. Raise BadAnswer if it gave none, Problem on failure."""
+
+
+PROVIDERS: dict[str, Provider] = {"claude": claude}
+
+
+def choose() -> Provider:
+    """Return the provider that the user's settings name, or else the first that is installed."""
+    name = home.settings()["provider"]
+    if name and name not in PROVIDERS:
+        raise Problem(
+            f"{home.path('settings.toml')}: `provider` must be one of {', '.join(PROVIDERS)}, not {name!r}."
+        )
+    wanted = [PROVIDERS[name]] if name else list(PROVIDERS.values())
+    for provider in wanted:
+        if shutil.which(provider.PROGRAM):
+            return provider
+    programs = " or ".join(f"`{provider.PROGRAM}`" for provider in wanted)
+    raise Problem(
+        f"{programs} is not on PATH, so no model could be asked. Install it, or use --requests DIR."
+    )

@@ -1,0 +1,75 @@
+"""One question to a model: a prompt, and the JSON Schema of its answer."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import jsonschema
+
+Answer = dict[str, Any]
+
+_MAX_COMPLAINT = 300
+
+
+class BadAnswer(Exception):
+    """An answer that cannot be used. The message says why, in words that the model can act on."""
+
+
+@dataclass(frozen=True)
+class Request:
+    step: str  # such as "triage"
+    prompt: str
+    schema: dict[str, Any]
+    # Raises BadAnswer for what a schema cannot express, such as a question left unanswered.
+    verify: Callable[[Answer], None] | None = field(default=None, compare=False)
+
+    @cached_property
+    def key(self) -> str:
+        """The name under which the answer is kept. It changes with every byte of the question."""
+        question = json.dumps([self.prompt, self.schema], sort_keys=True)
+        return f"{self.step}-{hashlib.sha256(question.encode()).hexdigest()[:16]}"
+
+    @property
+    def size(self) -> int:
+        """The number of characters that are sent."""
+        return len(self.prompt) + len(json.dumps(self.schema))
+
+    def validate(self, answer: Any) -> Answer:
+        """Return the answer if it fits the request, or raise BadAnswer."""
+        error = jsonschema.exceptions.best_match(
+            jsonschema.Draft202012Validator(self.schema).iter_errors(answer)
+        )
+        if error:
+            raise BadAnswer(f"at {error.json_path}: {error.message[-_MAX_COMPLAINT:]}")
+        if self.verify:
+            self.verify(answer)
+        return dict(answer)
+
+
+def quote(text: str) -> str:
+    """Return untrusted text in a fence that nothing inside it can close."""
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(longest + 1, 4)
+    printable = text.encode("utf-8", "replace").decode()
+    return f"{fence}data\n{printable}\n{fence}"
+
+
+def object_schema(**properties: Any) -> dict[str, Any]:
+    """Return the schema of an object that needs all these properties."""
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def array_schema(items: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "array", "items": items}
+
+
+def require_ids(asked: list[str], answered: list[str]) -> None:
+    """Raise BadAnswer unless an answer covers exactly the ids that were asked about."""
+    if missing := [name for name in asked if name not in answered]:
+        raise BadAnswer(f"it leaves out {', '.join(missing)}")
+    if unknown := [name for name in answered if name not in asked]:
+        raise BadAnswer(f"it answers for {', '.join(unknown)[:_MAX_COMPLAINT]}, which was not asked about")

@@ -1,0 +1,30 @@
+"""A draft that a lesson spells out, in a fenced `check` block."""
+
+import textwrap
+from collections.abc import Iterator
+
+from tacitlint.core.errors import Problem
+from tacitlint.core.schema import parse_toml
+from tacitlint.papercuts import fields
+from tacitlint.promote.draft import Draft
+from tacitlint.promote.lesson import Lesson
+from tacitlint.promote.repository import Repository
+
+ORIGIN = "its check block"
+
+
+def blocks(text: str) -> list[str]:
+    return [
+        textwrap.dedent(fence[4])
+        for fence in fields.FENCE.finditer(text)
+        if "check" in fence[3].lower().split()
+    ]
+
+
+def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
+    try:
+        tables = [parse_toml(block.encode()) for block in blocks(lesson.text)]
+    except Problem as error:
+        raise Problem(f"{ORIGIN} {error}") from error
+    if tables:
+        yield [Draft(table, ORIGIN, is_explicit=True) for table in tables]

@@ -1,0 +1,56 @@
+"""What a drafted check must pass before it may block. The drafter writes none of it.
+
+1. `lesson_examples`  the lesson's own bad and good examples
+2. `lookalikes`       the bad example where it is harmless
+3. `can_fire`         real code, and a scope that can hold it
+4. `history`          the project's recent commits
+5. a model's probes and its judge, in `drafters/model/`
+"""
+
+from collections.abc import Sequence
+
+from tacitlint.core.errors import Problem
+from tacitlint.lint import engine, examples
+from tacitlint.lint.check import STATE
+from tacitlint.promote.evidence import can_fire, lesson_examples, lookalikes
+from tacitlint.promote.proposal import Proposal
+from tacitlint.promote.repository import Repository
+
+
+def test_examples(proposal: Proposal) -> None:
+    if failures := examples.failures(proposal.check):
+        proposal.reject(failures[0])
+
+
+def test_alone(proposal: Proposal, repository: Repository) -> None:
+    """Record the evidence that needs neither a scan nor the history."""
+    try:
+        test_examples(proposal)
+        if not proposal.is_broken:
+            lesson_examples.test(proposal)
+        if proposal.is_broken or proposal.draft.is_explicit or not proposal.check.bad:
+            return
+        can_fire.test(proposal, repository)
+        if not proposal.is_broken:
+            lookalikes.test(proposal)
+    except Problem as error:
+        proposal.reject(f"cannot run: {error}")
+
+
+def scan_tree(proposals: Sequence[Proposal], repository: Repository, round_number: int = 0) -> None:
+    """Record what each check finds in the working tree, in one scan. A run that resumes reuses each round's."""
+    checks = {proposal.check.id: proposal.check for proposal in proposals if proposal.check.judges == STATE}
+    if not checks:
+        return
+    check_set, root = repository.check_set(list(checks.values())), repository.project.root
+    verdict = engine.scan(check_set, root, repository.paths, cache_name=f"drafts {round_number}")
+    for proposal in proposals:
+        check = proposal.check
+        if check.id in checks:
+            findings = [finding for finding in verdict.findings if finding.check == check.id]
+            proposal.tree = verdict._replace(
+                findings=findings, files=sum(map(check.covers, repository.paths))
+            )
+            ran_away = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
+            if ran_away and not proposal.draft.is_explicit:
+                proposal.reject("runs out of time on this repository's files")

@@ -1,0 +1,1 @@
+"""`import`: lessons files as papercuts, and other tools' rules as checks."""

@@ -1,0 +1,37 @@
+"""The words that a check takes from its lesson."""
+
+import re
+
+from tacitlint.papercuts import fields
+from tacitlint.promote.lesson import Lesson
+
+_MAX_LENGTH = 400
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
+
+
+def of(lesson: Lesson) -> str:
+    """Return what the lesson asks for, in whole sentences."""
+    return as_sentences(summary(lesson.text) or "Do not write this")
+
+
+def summary(text: str) -> str:
+    """Return a lesson's rule on one line, without its greps."""
+    without_greps = fields.CODE_SPAN.sub(
+        lambda span: "" if fields.GREP.match(span[2].strip()) else span[0], text
+    )
+    return re.sub(r"\s+\(\s*\)", "", fields.summary(without_greps)).rstrip(" :：")
+
+
+def why(lesson: Lesson) -> str:
+    reason = fields.one_line(fields.text_of(lesson.text, fields.WHY))
+    return as_sentences(reason) if reason else ""
+
+
+def as_sentences(text: str) -> str:
+    """Return a text with a capital and a full stop. A long one is cut after a sentence, never inside one."""
+    ends = [found.start() for found in _SENTENCE_END.finditer(text)]
+    if len(text) > _MAX_LENGTH and ends:
+        text = text[: max((end for end in ends if end <= _MAX_LENGTH), default=ends[0])]
+    if not text.endswith(tuple(".!?。！？")):
+        text += "."
+    return text[0].upper() + text[1:]

@@ -1,0 +1,53 @@
+"""What a statement's words tell without a model: whether it only describes, and which titles matter."""
+
+import re
+from collections.abc import Sequence
+
+from tacitlint.papercuts import fields
+
+_INSTRUCTS = re.compile(
+    r"\b(?:never|always|must|should|shall|do not|don['’]?ts?|avoid|prefer\w*|instead|only|ensure|make sure|needs?"
+    r"|require[sd]?|forbidden|banned|prohibited|deprecated|anti-?patterns?|not|no)\b"
+    r"|❌|🚫|[禁勿别別]|不[要得准许能]|必[须須]|务必|应该|请|統一|统一|一律",
+    re.IGNORECASE,
+)
+_IMPERATIVE = re.compile(
+    r"(?:^|[.:;,—–] |\n)[\W_]*(?:use|run|keep|add|write|put|follow|update|call|pass|read|import|name|set|check)\s",
+    re.IGNORECASE,
+)
+_TITLE_OF_RULES = re.compile(
+    r"\b(?:rules?|conventions?|guidelines?|style|standards?|practices|lessons?|gotchas?|pitfalls?|do)\b|规[则范]|约定",
+    re.IGNORECASE,
+)
+_TITLE_OF_FACTS = re.compile(
+    r"\b(?:overview|architecture|structure|layout|map|stack|about|commands?|scripts|dependencies|components"
+    r"|modules|packages|directories|files|features|flow|resources|links|references?)\b|架构|结构|概[述览]|简介|命令",
+    re.IGNORECASE,
+)
+_DESCRIBES = re.compile(
+    r"\b(?:is|are|has|have|uses|contains|provides|lives?|holds|handles|includes|defines|supports|consists)\b"
+    r"|是|位于|包含|提供"
+    r"|^\W*`[^`]+`\W*[-—–:：(]"  # a name and its gloss
+    r"|^\| |^\W*(?:see )?@\S+$",  # a table's row; an import
+    re.IGNORECASE,
+)
+_NARROWS = re.compile(r"^\W*(?:in|when|if|for|inside|under|while|before|after)\b|`|\btest", re.IGNORECASE)
+
+
+def is_description(text: str, titles: Sequence[str]) -> bool:
+    """True if a statement plainly tells how things are. In doubt, as in another language, it is a rule."""
+    prose = fields.CODE_SPAN.sub("`code`", fields.FENCE.sub("", text)).strip()
+    if _INSTRUCTS.search(prose) or _IMPERATIVE.search(prose):
+        return False
+    nearest = titles[-1] if titles else ""
+    if _INSTRUCTS.search(nearest):
+        return False
+    is_label = prose.rstrip("*_").endswith((":", "：")) and "`" not in text
+    if is_label or _DESCRIBES.search(prose):
+        return is_label or not _TITLE_OF_RULES.search(nearest) or len(titles) == 1
+    return not _TITLE_OF_RULES.search(nearest) and (not prose or any(map(_TITLE_OF_FACTS.search, titles)))
+
+
+def bears_on_meaning(title: str) -> bool:
+    """True for a heading or lead-in such as "Do not" or "In `src/`", without which a rule says something else."""
+    return bool(_INSTRUCTS.search(title) or _NARROWS.search(title))

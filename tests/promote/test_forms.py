@@ -1,0 +1,107 @@
+"""The offline statement forms, held to the examples that stand beside them."""
+
+import pytest
+
+from tacitlint.core.project import Project
+from tacitlint.lint import examples
+from tacitlint.promote.drafters.lesson_context import LessonContext
+from tacitlint.promote.drafters.wording import clauses, forms
+from tacitlint.promote.lesson import Lesson
+from tacitlint.promote.pipeline import Pipeline
+from tacitlint.promote.repository import Repository
+
+EVERY_FORM = [*forms.FORMS, *forms.OPENERS, *forms.ENDINGS]
+
+
+@pytest.fixture
+def compile_rule(tmp_path):
+    def run(text, tree=None, **context):
+        for name, content in (tree or {}).items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(content)
+        lesson = Lesson(text, "AGENTS.md", 1, 1, **context)
+        (result,) = Pipeline(Project(str(tmp_path)), None).run([lesson], [lesson])
+        return result
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("form", "text"), [pytest.param(form, text, id=text) for form in EVERY_FORM for text in form.examples]
+)
+def test_an_example_gives_a_check_by_way_of_its_form(compile_rule, tmp_path, form, text):
+    result = compile_rule(text, is_counted=form.meaning == forms.Meaning.AVOID)
+    assert result.outcome == "check", result.reason
+    context = LessonContext(result.lesson, Repository(Project(str(tmp_path))))
+    assert form in [used for clause in clauses.read(context) for used in clause.forms]
+
+
+@pytest.mark.parametrize("text", [text for form in EVERY_FORM for text in form.counter_examples])
+def test_a_counter_example_gives_no_check(compile_rule, text):
+    assert compile_rule(text).proposals == []
+
+
+@pytest.mark.parametrize(
+    ("text", "context", "bad", "good"),
+    [
+        ("No `console.*`.", {}, {"a.ts": "console.warn(1)"}, {"a.ts": "myconsole.warn(1)"}),
+        ("Never use `current_user`.", {}, {"a.rb": "current_user.id"}, {"a.rb": "@current_user.id"}),
+        ("Only `uv`, never `pip`.", {}, "python -m pip install a", "uv pip list"),
+        ("Use `python3`, not `python`.", {}, "python a.py", "python3 a.py"),
+        ("Never use `--no-verify`.", {}, "git push --no-verify", "git push"),
+        ("Never commit `.env`.", {}, {"web/.env": "A=1"}, {".env.example": "A="}),
+        ("Never import `luxon`.", {}, {"a.ts": "import a from 'luxon'"}, {"a.ts": "let luxon = 1"}),
+        ("Use `datetime.now(UTC)`, not `datetime.now()`.", {}, {"a.py": "datetime.now()"}, {"a.py": "datetime.now(tz)"}),
+        ("`# noqa` must name its rule, like `# noqa: E501`.", {}, {"a.py": "a  # noqa"}, {"a.py": "a  # noqa:F4"}),
+        ("Files in `bin/` must contain `set -e`.", {}, {"bin/a.sh": "ls"}, {"bin/README.md": "Scripts."}),
+        ("`os.system`", {"headings": ("Do not",)}, {"a.py": "os.system(a)"}, {"a.py": "os.getcwd()"}),
+        ("Run `npm install`", {"headings": ("Don'ts",)}, "npm i", "pnpm i"),
+        ("`git stash`", {"lead_ins": ("**Never run:**",)}, "git stash", "git status"),
+        ("Never use `time.sleep`.", {"headings": ("Testing",)}, {"tests/a.py": "time.sleep(1)"}, {"a.py": "time.sleep(1)"}),
+        ("No `print()`.", {"headings": ("In `src/`",)}, {"src/a.py": "print(1)"}, {"a.py": "print(1)"}),
+        ("No `print()` in `src/`.", {"folder": "api/"}, {"api/src/a.py": "print(1)"}, {"src/a.py": "print(1)"}),
+        ("No `print()`.", {"paths": ("lib/**/*.py",)}, {"lib/a.py": "print(1)"}, {"a.py": "print(1)"}),
+        ("Never edit `gen/`.", {"folder": "api/"}, {"api/gen/a": "a"}, {"gen/a": "a"}),
+    ],
+)  # fmt: skip
+def test_a_check_means_what_its_rule_says(compile_rule, text, context, bad, good):
+    (proposal,) = compile_rule(text, **context).proposals
+    assert examples.catches(proposal.check, bad)
+    assert examples.spares(proposal.check, good)
+
+
+@pytest.mark.parametrize(
+    ("text", "context"),
+    [
+        ("Never use `os.system`.", {"headings": ("When the input is not ours",)}),
+        ("Never use `os.system`.", {"lead_ins": ("Request handlers:",)}),
+        ("Never use `os.system`. The installer is different.", {}),
+        ("Never run `pytest`.", {"paths": ("docs/**",)}),
+        ("Never use `luxon`.", {}),
+        ("`git stash -u` lost nothing, it is the safe way.", {"is_counted": True}),
+    ],
+)
+def test_what_cannot_be_read_is_pending(compile_rule, text, context):
+    assert compile_rule(text, **context).outcome == "pending"
+
+
+def test_a_package_is_known_by_the_manifest(compile_rule):
+    (proposal,) = compile_rule(
+        "Never use `luxon`.", {"package.json": '{"dependencies": {"luxon": "3"}}'}
+    ).proposals
+    assert examples.catches(proposal.check, {"a.js": "require('luxon')"})
+
+
+def test_a_python_rule_is_about_python_in_any_tree(compile_rule):
+    (proposal,) = compile_rule("Use `yaml.safe_load`, not `yaml.load`.", {"A.cs": "class A {}"}).proposals
+    assert examples.catches(proposal.check, {"a.py": "from yaml import load\nload(f)"})
+
+
+def test_a_lesson_may_give_several_checks(compile_rule):
+    result = compile_rule("Never use `os.system`. Never run `pip install`.")
+    assert [proposal.check.kind for proposal in result.proposals] == ["python", "command"]
+
+
+def test_an_item_under_do_not_gets_a_whole_sentence(compile_rule):
+    (proposal,) = compile_rule("`os.system`", headings=("Do not",)).proposals
+    assert proposal.check.message == "Never use `os.system`."
