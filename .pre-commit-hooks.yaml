@@ -20,11 +20,11 @@
   minimum_pre_commit_version: "3.2.0"
 - id: tacitlint-audit
   name: tacitlint (audit)
-  description: Verify that the lessons' counters, their log and their checks agree.
+  description: Verify that the lessons' counters, their log, the rules files and the checks agree.
   entry: tacitlint audit --local
   language: python
   stages: [pre-commit, manual]
-  files: (^|/)(papercuts|checks)/|^tacitlint\.toml$
+  files: (^|/)(papercuts|checks)/|^tacitlint\.(toml|lock)$|\.mdc?$|\.cursorrules$
   pass_filenames: false
   verbose: true
   minimum_pre_commit_version: "3.2.0"

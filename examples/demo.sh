@@ -1,5 +1,5 @@
 #!/bin/sh
-# Lesson -> check -> refused commit, on a scratch copy of examples/shop.
+# AGENTS.md -> check -> refused commit, on a scratch copy of examples/shop.
 set -eu
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -25,11 +25,11 @@ show() {
     sh -c "$1" 2>&1
 }
 
-show "cat papercuts/kafka.md"
-show "tacitlint promote kafka-lists"
+show "cat AGENTS.md"
+show "tacitlint sync"
 git add -A
 git commit -qm "Add the shop" >/dev/null 2>&1
-show "echo 'public record Refunded(IList<string> Skus);' > src/Messages/Refunded.cs"
+show "echo 'class Refund { DateTime At = DateTime.Now; }' > src/Billing/Refund.cs"
 git add -A
 if show "git commit -m 'Add refunds'"; then
     echo "The commit should have been refused." >&2

@@ -10,6 +10,7 @@ from support.repo import CHECKOUT
 from tacitlint import __version__, cli
 from tacitlint.core import settings
 from tacitlint.lint import kinds, loader
+from tacitlint.lint.kinds import unless
 
 DOCS = CHECKOUT / "docs"
 PAGES = [CHECKOUT / "README.md", *sorted(DOCS.glob("*.md"))]
@@ -40,7 +41,8 @@ def test_every_key_and_setting_is_described():
     top, *sections = re.split(r"(?m)^## `\[", (DOCS / "checks.md").read_text())
     pages = [(top, loader.KEYS), ((DOCS / "commands.md").read_text(), settings.SHARED | settings.PERSONAL)]
     pages += [(text, kinds.module(name).KEYS) for name, text in zip(kinds.NAMES, sections, strict=True)]
-    assert [key for text, keys in pages for key in keys if f"`{key}`" not in text] == []
+    described = dict.fromkeys(unless.KEYS, top)  # once, for every kind
+    assert [key for text, keys in pages for key in keys if f"`{key}`" not in described.get(key, text)] == []
 
 
 def test_every_command_and_flag_is_described():

@@ -1,5 +1,6 @@
 """The one pipeline behind `sync` and `promote`: draft, then test against the evidence. It writes nothing."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -19,7 +20,7 @@ from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 from tacitlint.rules.lock import Outcome
-from tacitlint.rules.wording import is_description
+from tacitlint.rules.wording import is_description, qualifies_following, qualifies_previous
 
 # Yields readings of a lesson, the likeliest first. Each is one or more checks.
 Drafter = Callable[[Lesson, Repository], Iterator[list[Draft]]]
@@ -37,6 +38,7 @@ class Result:
     by_model: bool = False
     is_unanswered: bool = False  # a model was wanted, and has not answered yet
     is_failed: bool = False  # the lesson spells out a check, and that check is wrong
+    is_botched: bool = False  # the model tried, and none of its drafts was even usable
 
 
 class Pipeline:
@@ -64,7 +66,8 @@ class Pipeline:
         runs drafted, which share the budget of stopped commits with the new ones.
         """
         tracked = progress.track(lessons, len(lessons), "Reading lessons")
-        results = {lesson: self._without_model(lesson) for lesson in tracked}
+        qualified = _qualified_by_neighbours(every_lesson)
+        results = {lesson: self._without_model(lesson, lesson not in qualified) for lesson in tracked}
         offline = [proposal for result in results.values() for proposal in result.proposals]
         evidence.scan_tree(offline, self._repository)
         self._history.test(offline, has_judge=False)
@@ -81,9 +84,9 @@ class Pipeline:
             self._history.keep_to_budget(proposals, self._history.replay(standing))
         return [results[lesson] for lesson in lessons]
 
-    def _without_model(self, lesson: Lesson) -> Result:
+    def _without_model(self, lesson: Lesson, stands_alone: bool) -> Result:
         reasons = []
-        for drafter in _EXPLICIT if self._asker else _EXPLICIT + _OFFLINE:
+        for drafter in _EXPLICIT + _OFFLINE if stands_alone and not self._asker else _EXPLICIT:
             try:
                 for drafts in drafter(lesson, self._repository):
                     result = self._try(lesson, drafts)
@@ -146,6 +149,21 @@ class Pipeline:
         return {lesson: _models_result(lesson, of_lesson) for lesson, of_lesson in by_lesson.items()}
 
 
+def _qualified_by_neighbours(lessons: Sequence[Lesson]) -> set[Lesson]:
+    """Return the lessons whose scope or exception stands in another statement, which only a model can read."""
+    qualified = {
+        lesson for lesson, following in itertools.pairwise(lessons) if qualifies_previous(following.text)
+    }
+    for index, qualifier in enumerate(lessons):
+        if qualifies_following(qualifier.text):
+            section = (qualifier.file, qualifier.headings)
+            depth = len(qualifier.headings)
+            qualified.update(
+                lesson for lesson in lessons[index + 1 :] if (lesson.file, lesson.headings[:depth]) == section
+            )
+    return qualified
+
+
 def _fault(proposal: Proposal) -> str:
     return f"the check from {proposal.draft.origin} {proposal.faults[0]}"
 
@@ -164,5 +182,7 @@ def _models_result(lesson: Lesson, requirements: list[Requirement]) -> Result:
     reasons += [
         f"the check from a model is not valid: {error}" for attempt in attempts for error in attempt.errors
     ]
-    reasons += [attempt.reason for attempt in attempts] + [requirement.reason for requirement in requirements]
+    if reasons:
+        return Result(lesson, Outcome.REMINDER, reasons[0], by_model=True, is_botched=True)
+    reasons = [attempt.reason for attempt in attempts] + [requirement.reason for requirement in requirements]
     return Result(lesson, Outcome.REMINDER, next(filter(None, reasons), "it takes judgement"), by_model=True)

@@ -1,9 +1,11 @@
 """`sync`: make the checks match the rules files. A plan is made first, and then written."""
 
+import os
 from dataclasses import dataclass, field, replace
 
 from tacitlint.core import files, home, secrets
 from tacitlint.core.errors import Problem
+from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.schema import parse_toml
 from tacitlint.lint import loader
@@ -61,6 +63,11 @@ class Sync:
                 self._lessons += map(Lesson.of_statement, statements.read(rules_file))
             except Problem as error:
                 self._unreadable[rules_file.path] = f"{rules_file.path} could not be read: {error}."
+        for path in filter(
+            self._is_ignored,
+            {entry.file for entry in self._entries} - {file.path for file in discovery.files},
+        ):
+            self._unreadable[path] = f"{path} was not read, since git now ignores it. Its checks stay."
         self._plan = Plan(
             files=[file.path for file in discovery.files if file.path not in self._unreadable],
             checks={name: found.check for name, found in self._installed.items() if found.check},
@@ -86,12 +93,13 @@ class Sync:
             self._plan.rules.append((lesson, entry))
         in_use = {name for _, entry in self._plan.rules for name in entry.checks}
         for entry in self._gone():
-            orphans = [name for name in entry.checks if name in self._installed and name not in in_use]
-            if entry.stale:
-                self._keep_edited(entry, orphans)
-            elif entry.file not in self._unreadable:
+            orphans = [name for name in self._present(entry) if name not in in_use]
+            if not entry.stale:
+                self._plan.kept.append(entry)
+            if not entry.stale and entry.file not in self._unreadable:
                 text = f'enforces a rule that has changed or gone from {entry.file}: "{entry.text}"'
                 errors += [(name, text) for name in orphans]
+        self._name_leftovers()
         return Drift(self._plan, list(dict.fromkeys(errors)), new_rules)
 
     def plan(self, asker: Asker | None) -> Plan:
@@ -109,14 +117,14 @@ class Sync:
         results = pipeline.run(
             [lesson for lesson in unique if lesson.digest not in entries], self._lessons, standing
         )
-        for result in results:  # until the model has answered, what the lock knows still holds
-            if result.is_unanswered and result.lesson.digest in self._locked:
-                entries[result.lesson.digest] = self._locked[result.lesson.digest]
-        self._retire(
-            entries, waiting_files={result.lesson.file for result in results if result.is_unanswered}
-        )
+        for result in results:  # what the lock knows holds until a model does better
+            former = self._locked.get(result.lesson.digest)
+            if former and (result.is_unanswered or (result.is_botched and former.checks)):
+                entries[result.lesson.digest] = replace(former, by_model=result.by_model)
+        self._retire(entries, results)
         for result in results:
-            entries.setdefault(result.lesson.digest, self._record(result))
+            if result.lesson.digest not in entries:
+                entries[result.lesson.digest] = self._record(result)
         plan = self._plan
         for lesson in self._lessons:
             entry = replace(entries[lesson.digest], file=first_of[lesson.digest].file, stale=False)
@@ -126,9 +134,18 @@ class Sync:
             result.lesson for result in results if not result.by_model and not _is_explicit(result)
         ]
         plan.removals = [file for file in plan.removals if file not in plan.writes]
+        self._name_leftovers()
         plan.notices += pipeline.notices
         plan.problems += asker.problems if asker else []
         return plan
+
+    def _is_ignored(self, path: str) -> bool:
+        project = self._project
+        return (
+            bool(project.git_dir)
+            and os.path.isfile(project.path(path))
+            and Git(project.root).is_ignored(path)
+        )
 
     def _gone(self) -> list[Entry]:
         digests = {lesson.digest for lesson in self._lessons}
@@ -142,7 +159,7 @@ class Sync:
         """Return the statement's entry if there is nothing to draft."""
         entry = self._locked.get(lesson.digest)
         if entry and entry.checks:
-            present = tuple(name for name in entry.checks if name in self._installed)
+            present = self._present(entry)
             is_guess = has_model and not entry.by_model and all(map(self._is_ours, present))
             return replace(entry, checks=present) if present and not is_guess else None
         if entry and entry.by_model:
@@ -159,33 +176,48 @@ class Sync:
             )
         return None
 
-    def _retire(self, settled: dict[str, Entry], waiting_files: set[str]) -> None:
-        """Take out the checks of rules that are gone or are drafted anew, but for those that a person edited."""
+    def _retire(self, settled: dict[str, Entry], results: list[Result]) -> None:
+        """Plan the removal of the unedited checks of rules that are gone, or are drafted anew."""
         plan = self._plan
-        gone = self._gone()
-        # A changed rule keeps its old check until the new one is drafted.
-        held = [
-            entry
-            for entry in gone
-            if entry.file in self._unreadable or (entry.file in waiting_files and entry.checks)
-        ]
-        plan.kept += held
-        in_use = {name for entry in (*settled.values(), *held) for name in entry.checks}
-        for entry in self._entries:
-            orphans = [name for name in entry.checks if name in self._installed and name not in in_use]
-            for name in filter(self._is_ours, orphans):
+        waiting = {result.lesson.file for result in results if result.is_unanswered}
+        pending = {result.lesson.file for result in results if result.outcome == Outcome.PENDING}
+        for entry in self._gone():
+            # A pending rule may be this one reworded, so its check stays until a model has read that.
+            may_be_reworded = entry.file in waiting or (entry.by_model and entry.file in pending)
+            if entry.file in self._unreadable or (
+                may_be_reworded and self._present(entry) and not entry.stale
+            ):
+                plan.kept.append(entry)
+        in_use = {name for entry in (*settled.values(), *plan.kept) for name in entry.checks}
+        for name in sorted({name for entry in self._entries for name in entry.checks} - in_use):
+            if self._is_ours(name):
                 plan.checks.pop(name, None)
-                if self._installed[name].file not in plan.removals:
-                    plan.removals.append(self._installed[name].file)
-            if entry in gone:
-                self._keep_edited(entry, [name for name in orphans if not self._is_ours(name)])
+                plan.removals.append(self._installed[name].file)
 
-    def _keep_edited(self, entry: Entry, names: list[str]) -> None:
-        edited = tuple(
-            name for name in names if check_file.is_written_by(self._installed[name].text, _COMMAND)
-        )
-        if edited:
-            self._plan.kept.append(replace(entry, checks=edited, stale=True))
+    def _present(self, entry: Entry) -> tuple[str, ...]:
+        return tuple(name for name in entry.checks if name in self._installed)
+
+    def _name_leftovers(self) -> None:
+        """Record the drafted checks that stay without a rule, and those of a rule that do not load."""
+        plan = self._plan
+        in_use = {name for _, entry in plan.rules for name in entry.checks}
+        for name in sorted(in_use & self._installed.keys() - plan.checks.keys()):
+            plan.problems.append(
+                f"{self._installed[name].file} does not load. `tacitlint test {name}` says why."
+            )
+        in_use |= {name for entry in plan.kept for name in entry.checks}
+        once_in_use = {name for entry in self._entries for name in entry.checks}
+        for name, check in plan.checks.items():
+            text = self._installed[name].text if name in self._installed else ""
+            is_from_rule = check_file.is_written_by(text, _COMMAND) or (
+                name in once_in_use and check.source and check_file.is_written_by(text, "promote")
+            )
+            if is_from_rule and name not in in_use:
+                plan.kept.append(
+                    Entry(
+                        check.source or check.file, check.lesson or name, Outcome.CHECK, (name,), stale=True
+                    )
+                )
 
     def _record(self, result: Result) -> Entry:
         if result.is_failed:
@@ -204,7 +236,13 @@ class Sync:
                 return name
         staying = {name for name, found in self._installed.items() if found.file not in plan.removals}
         taken = staying | plan.checks.keys() | {papercut.id for papercut in Store.of(self._project).load()}
-        # Waivers name a check by its id, so a rule that is drafted again keeps it.
+        # Waivers name a check by its id, so a rule that is reworded or drafted again keeps it.
+        twins = [
+            name
+            for name, found in self._installed.items()
+            if found.check and installed.are_twins(found.check, proposal.check)
+        ]
+        former_names = (*twins, *former_names)
         name = next((name for name in former_names if name not in taken and loader.ID.fullmatch(name)), "")
         name = name or ids.derive(proposal.check.message, taken)
         while name in taken:

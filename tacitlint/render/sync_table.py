@@ -23,6 +23,7 @@ _LEFT = {
     Outcome.REMINDER: "for reminders: they take judgement, at a moment that a program can see",
     Outcome.GENERAL: "general: they take judgement, and stay prose",
 }
+_STALE = "its rule has changed or gone."
 _PENDING_SHOWN = 5
 _FILES_NAMED = 3
 _NARROWEST_MESSAGE = 40
@@ -78,10 +79,7 @@ def as_text(plan: Plan, dry_run: bool, is_installed: bool, width: int, paint: Pa
 def drift_as_lines(drift: Drift) -> list[str]:
     lines = [f"error: {name} {text}." for name, text in drift.errors]
     lines += [f"warning: {rule.place} is a new rule: {_gist(rule, 70)}" for rule in drift.new_rules]
-    lines += [
-        f"warning: {name} is stale: it was edited, and its rule has changed or gone."
-        for name in _stale(drift.plan)
-    ]
+    lines += [f"warning: {name} is stale: {_STALE}" for name in _stale(drift.plan)]
     if drift.errors or drift.new_rules:
         return [*lines, "Run `tacitlint sync`."]
     if drift.plan.problems:
@@ -154,15 +152,15 @@ def _left(plan: Plan, width: int, paint: Paint) -> list[str]:
 
 
 def _retired(plan: Plan, dry_run: bool, paint: Paint) -> list[str]:
-    verb = "Would remove" if dry_run else "Removed"
-    lines = [
-        f"{paint(verb, 'bold')} {safe_line(file)}: its rule has changed or gone." for file in plan.removals
-    ]
-    return lines + [
-        f"{paint('Kept', 'warning')} {safe_line(name)}, which is stale: it was edited, "
-        "and its rule has changed or gone. Delete it, or its first line to make it yours."
-        for name in _stale(plan)
-    ]
+    verb, kept = paint("Would remove" if dry_run else "Removed", "bold"), paint("Kept", "warning")
+    lines = [f"{verb} {safe_line(file)}: no rule asks for it now." for file in plan.removals]
+    for name in sorted({name for entry in plan.kept if not entry.stale for name in entry.checks}):
+        lines.append(f"{kept} {safe_line(name)} until its rules file has been read again, by `sync --draft`.")
+    for name in _stale(plan):
+        lines.append(
+            f"{kept} {safe_line(name)}, which is stale: {_STALE} Delete it, or its first line to keep it."
+        )
+    return lines
 
 
 def _next_steps(plan: Plan, dry_run: bool, is_installed: bool) -> dict[str, str]:

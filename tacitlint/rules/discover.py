@@ -131,7 +131,10 @@ class _Reader:
             raise Problem("it is no file, or a link to one that is gone")
         if text.startswith("\0"):
             raise Problem("it has NUL bytes or is too large. Save it as UTF-8")
-        return RulesFile(path, text, folder, tuple(front_matter_paths(text)))
+        paths = tuple(front_matter_paths(text))
+        if any(".." in glob.split("/") for glob in paths):
+            raise Problem("`paths` in its front matter may not hold `..`")
+        return RulesFile(path, text, folder, paths)
 
     def _import(self, target: str, importer: RulesFile, importers: tuple[str, ...]) -> None:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(importer.path), target))

@@ -31,7 +31,7 @@ class Entry:
     text: str = ""  # how the statement starts, for whoever reads the lock
     reason: str = ""
     by_model: bool = False
-    stale: bool = False  # the rule is gone, and a person has edited its checks
+    stale: bool = False  # the rule is gone, and its check is not `sync`'s to remove
 
 
 _HEADER = (

@@ -5,6 +5,21 @@ from collections.abc import Sequence
 
 from tacitlint.papercuts import fields
 
+LANGUAGE_NAMES = {
+    "Python": ["python"],
+    "TypeScript": ["typescript"],
+    "JavaScript": ["javascript", "typescript"],
+    "Go": ["go"],
+    "Rust": ["rust"],
+    "Java": ["java"],
+    "Kotlin": ["kotlin"],
+    "Ruby": ["ruby"],
+    "PHP": ["php"],
+    "Swift": ["swift"],
+    "C#": ["csharp"],
+}
+LANGUAGE = rf"(?<!\w)(?:{'|'.join(LANGUAGE_NAMES)})(?!\w)"
+
 _INSTRUCTS = re.compile(
     r"\b(?:never|always|must|should|shall|do not|don['’]?ts?|avoid|prefer\w*|instead|only|ensure|make sure|needs?"
     r"|require[sd]?|forbidden|banned|prohibited|deprecated|anti-?patterns?|not|no)\b"
@@ -32,6 +47,14 @@ _DESCRIBES = re.compile(
     re.IGNORECASE,
 )
 _NARROWS = re.compile(r"^\W*(?:in|when|if|for|inside|under|while|before|after)\b|`|\btest", re.IGNORECASE)
+_QUALIFIES_PREVIOUS = re.compile(
+    r"\W*(?:except\w*|unless|but|however|the (?:only|one) exception|th(?:is|at) (?:rule|does))\b",
+    re.IGNORECASE,
+)
+_QUALIFIES_FOLLOWING = re.compile(
+    r"\b(?:these|the following|this (?:section|file|list))\b.*\b(?:only|instead|fine|allowed|appl(?:y|ies))\b",
+    re.IGNORECASE,
+)
 
 
 def is_description(text: str, titles: Sequence[str]) -> bool:
@@ -50,4 +73,14 @@ def is_description(text: str, titles: Sequence[str]) -> bool:
 
 def bears_on_meaning(title: str) -> bool:
     """True for a heading or lead-in such as "Do not" or "In `src/`", without which a rule says something else."""
-    return bool(_INSTRUCTS.search(title) or _NARROWS.search(title))
+    return bool(_INSTRUCTS.search(title) or _NARROWS.search(title) or re.search(LANGUAGE, title))
+
+
+def qualifies_previous(text: str) -> bool:
+    """True for a statement such as "Exception: …", which takes something back from the one above it."""
+    return _QUALIFIES_PREVIOUS.match(text) is not None
+
+
+def qualifies_following(text: str) -> bool:
+    """True for a statement such as "These apply only to …", which changes what the next ones mean."""
+    return _QUALIFIES_FOLLOWING.search(" ".join(text.split())) is not None

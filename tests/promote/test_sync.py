@@ -137,6 +137,48 @@ def test_a_changed_scope_is_a_changed_rule(synced):
     assert tomllib.loads(synced.read("checks/never-use-os-system.toml"))["paths"] == ["src/**"]
 
 
+def test_a_reworded_rule_keeps_the_id_that_waivers_name(synced):
+    synced.write({"AGENTS.md": RULES.replace("Never use", "Do not use")})
+    synced.cli("sync")
+    assert "Do not use" in synced.read("checks/never-use-os-system.toml")
+
+
+def test_a_check_that_does_not_load_is_named(synced):
+    synced.write({"checks/never-use-os-system.toml": "bad = ["})
+    assert "never-use-os-system.toml does not load" in synced.cli("sync", "--check", code=2).stderr
+
+
+def test_a_file_that_git_now_ignores_keeps_its_checks(synced):
+    synced.write({".gitignore": "AGENTS.md\n"})
+    synced.git("rm", "--cached", "AGENTS.md")
+    assert "git now ignores it" in synced.cli("sync", code=2).stderr
+    assert len(checks(synced)) == 2
+
+
+def test_a_check_whose_rule_and_lock_are_gone_is_stale(synced):
+    synced.write({"tacitlint.lock": None, "AGENTS.md": "- Never use `os.system`.\n"})
+    assert synced.json("sync")["stale"] == ["forbidden-pip-install"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "These rules apply only to the `web/` folder.\n\n- Never use `os.system`.\n",
+        "- Never call `sys.exit()`.\n- Exception: `src/cli.py` may call it.\n",
+        "## Forbidden\n\nUse these instead.\n\n- `pnpm install`\n",
+        "## Never\n\n### Instead\n\n- `uv add`\n",
+        "## Production code\n\n- No `console.log`.\n",
+        "## Migrations\n\n- Never import `app.models`.\n",
+        "- Don't import `lodash`. Use `lodash/get` instead.\n",
+        "- Never call `exec()` in `api/`. Never use `os.popen` anywhere.\n",
+    ],
+)
+def test_a_rule_that_its_surroundings_narrow_gets_no_guess(bare_repo, text):
+    bare_repo.write({"AGENTS.md": text, "migrations/a.py": "", "b.py": ""})
+    bare_repo.cli("sync")
+    assert checks(bare_repo) == []
+
+
 def test_a_new_rule_is_a_warning(synced):
     synced.write({"AGENTS.md": RULES + "- Never call `eval()`.\n"})
     assert "warning: AGENTS.md:10 is a new rule" in synced.cli("sync", "--check").stdout

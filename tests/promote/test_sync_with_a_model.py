@@ -101,7 +101,7 @@ def check(repo, name="wait-event"):
 
 @pytest.fixture
 def shop(bare_repo):
-    bare_repo.commit(TREE)
+    bare_repo.write(TREE)
     return bare_repo
 
 
@@ -158,6 +158,26 @@ def test_only_a_changed_rule_is_asked_about_and_keeps_its_check_meanwhile(shop):
     assert check(shop)["message"] == "Wait on an event."
 
 
+def test_a_reworded_rule_keeps_a_models_check_offline(shop):
+    answer_all(shop, script())
+    shop.write({"AGENTS.md": RULES.replace("Handlers wait", "Our handlers wait")})
+    assert "Kept wait-event until" in shop.cli("sync").stdout
+    shop.cli("sync", "--check", code=1)
+
+
+@pytest.mark.parametrize(
+    "draft",
+    ["not toml [", NAP.format('"{a,b,c,d}/' + "{a,b,c,d}" * 3 + '"')],
+    ids=["invalid", "too many globs"],
+)
+def test_unusable_drafts_do_not_cost_a_working_check(bare_repo, draft):
+    bare_repo.write({"AGENTS.md": "- Never use `os.system`.\n"})
+    bare_repo.cli("sync")
+    answers = {"triage": [triage(("S1", "block", []))], "draft": [drafts(R1=[draft])] * 2}
+    result, _ = answer_all(bare_repo, answers | {"probe": [{"requirements": [NAP_PROBE]}]})
+    assert result["rules"][0]["checks"] == ["never-use-os-system"]
+
+
 def test_a_model_overrules_a_guess_from_wording(bare_repo):
     bare_repo.write({"AGENTS.md": "- Never use `os.system`.\n"})
     bare_repo.cli("sync")
@@ -187,6 +207,7 @@ def test_the_prober_can_say_that_it_takes_judgement(shop):
 
 @pytest.mark.parametrize(("verdict", "severity"), [("breach", "error"), ("unclear", "warning")])
 def test_stopped_commits_need_the_judges_word(shop, verdict, severity):
+    shop.commit()
     for name in "ab":
         shop.commit({f"handlers/{name}.py": "nap(5)\n"})
     answers = script(draft=[drafts(R1=[RIGHT], R2=[RELEASE])], judge=[verdicts(verdict, "breach", verdict)])
@@ -195,7 +216,7 @@ def test_stopped_commits_need_the_judges_word(shop, verdict, severity):
 
 
 def test_the_judge_sees_commands_in_scripts(shop):
-    shop.commit({".github/workflows/ci.yml": "steps:\n  - run: make release\n"})
+    shop.write({".github/workflows/ci.yml": "steps:\n  - run: make release\n"})
     answers = script(draft=[drafts(R1=[RIGHT], R2=[RELEASE])], judge=[verdicts("breach", "breach")])
     _, asked = answer_all(shop, answers)
     assert "[M2] .github/workflows/ci.yml:2\n> make release" in asked[-1][1]

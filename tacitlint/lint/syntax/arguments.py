@@ -45,7 +45,7 @@ _SPELLINGS = {
     "git branch": "--delete=-d --force=-f",
     "git checkout": "--force=-f",
     "git clean": "--force=-f --dry-run=-n",
-    "git commit": "--all=-a --no-verify=-n --include=-i --patch=-p --message=-m",
+    "git commit": "--all=-a --no-verify=-n --include=-i --patch=-p --message=-m --signoff=-s --gpg-sign=-S",
     "git push": "--force=-f --delete=-d --dry-run=-n",
     "git rebase": "--interactive=-i",
     "git stash": "--include-untracked=-u",

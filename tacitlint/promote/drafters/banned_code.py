@@ -41,6 +41,9 @@ _KEYWORDS = {
 
 
 def table(bad: list[str], good: list[str], context: LessonContext) -> Table:
+    for span in bad:
+        if span in vocabulary.PYTHON_TYPES or re.fullmatch(r"(?i)[a-z_-]+case", span):
+            raise Decline(f"`{span}` may name a sort of thing, and not a text to look for")
     if all(_is_module(span, good, context) for span in bad):
         return imports(bad, good, context)
     # In "use `now(UTC)`, not `now()`" only the call without arguments is wrong.
@@ -62,6 +65,8 @@ def table(bad: list[str], good: list[str], context: LessonContext) -> Table:
 def imports(modules: list[str], good: list[str], context: LessonContext) -> Table:
     if not all(map(_MODULE.fullmatch, modules)):
         raise Decline("it does not name the module that may not be imported")
+    if any(span.startswith((f"{module}/", f"{module}.")) for module in modules for span in good):
+        raise Decline("it bans a module and recommends a part of it")
     are_known = all(module.partition(".")[0] in vocabulary.PYTHON_MODULES for module in modules)
     are_dotted = all(re.fullmatch(r"[\w.]+", module) for module in modules)
     if context.may_be_python and (are_known or (are_dotted and context.main_language == "python")):
@@ -180,6 +185,8 @@ def _snippet(span: str, context: LessonContext) -> _Text:
     has_example_names = re.search(r"[(\[,] ?[a-z_]\w+ ?[,)\]]|[<…*]|\.\.\.", span)
     if not has_operator or has_example_names or not re.search(r"\w{2}", span):
         raise Decline(f"what `{span}` stands for takes a model to tell")
+    if span.endswith(":") and "python" in context.languages:  # elsewhere it would parse as a label
+        return _Text(token_regex(span), span, ["python"])
     # `== null` is a mistake in one language and the idiom in the next, so the project's own comes first.
     in_project = SCRIPTS if context.main_language in (*SCRIPTS, "tsx") else [context.main_language]
     for candidates in ([name for name in context.languages if name in in_project], context.languages):

@@ -33,6 +33,8 @@ def table(bad: list[str], good: list[str]) -> Table:
 
 
 def _match(span: str) -> str:
+    if re.match(r"[A-Z]\w*(?: |$)", span):
+        raise Decline(f"`{span}` is no shell command")
     if not vocabulary.is_flag(span):
         return without_placeholders(span)
     if not re.fullmatch(r"--\w+-[\w=.-]+", span):  # `--force` means something else to each program

@@ -10,26 +10,13 @@ from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.repository import PROGRAMMING, Repository
+from tacitlint.rules.wording import LANGUAGE, LANGUAGE_NAMES
 
 SCRIPTS = ["javascript", "typescript"]
-LANGUAGE_NAMES = {
-    "Python": ["python"],
-    "TypeScript": ["typescript"],
-    "JavaScript": SCRIPTS,
-    "Go": ["go"],
-    "Rust": ["rust"],
-    "Java": ["java"],
-    "Kotlin": ["kotlin"],
-    "Ruby": ["ruby"],
-    "PHP": ["php"],
-    "Swift": ["swift"],
-    "C#": ["csharp"],
-}
-LANGUAGE = rf"(?<!\w)(?:{'|'.join(LANGUAGE_NAMES)})(?!\w)"
 # Words that make a condition or an exception, which only a reader can apply.
 HEDGE = re.compile(
     r"\b(?:if|when(?:ever)?|while|unless|until|except\w*|but|only|however|may|fine|ok(?:ay)?|allowed|acceptable|exempt"
-    r"|usually|generally|sometimes|ideally|consider|ask\w*|possible)\b|如果|除非|[尽盡]量|一般|通常|可以",
+    r"|appl(?:y|ies)|usually|generally|sometimes|ideally|consider|ask\w*|possible)\b|如果|除非|[尽盡]量|一般|通常|可以",
     re.IGNORECASE,
 )
 
@@ -57,6 +44,7 @@ class LessonContext:
         self.ban_prefix = ""  # such as "Never use", if the lesson stands under a title that says so
         self.places: list[str] = []  # globs that its titles name
         self.is_about_tests = False
+        self._topics: list[str] = []  # its other headings
         self.named_languages: list[str] = []
         self._repository = repository
         for title in lesson.headings:
@@ -70,6 +58,7 @@ class LessonContext:
         if forbids := _FORBIDS.fullmatch(words):
             self.ban_prefix = f"Never{forbids['verb'] or ''}"
             return
+        self.ban_prefix = ""  # a title further in, such as "Instead", may turn it round
         named = [language for name in re.findall(LANGUAGE, words) for language in LANGUAGE_NAMES[name]]
         is_about_tests = re.search(r"(?i)\btest|测试", words) is not None
         rest = re.sub(rf"{LANGUAGE}|(?i:\btest\w*)", "", words).strip()
@@ -80,7 +69,18 @@ class LessonContext:
             raise Decline(f'it stands under "{fields.one_line(title)[:60]}", which may narrow it')
         self.places = [self.glob(span) for span in spans] or self.places
         self.named_languages = named or self.named_languages
-        self.is_about_tests |= is_about_tests
+        self.is_about_tests |= is_about_tests and not re.search(r",|&|\band\b", title)
+        if rest and not spans and not _GENERAL_LEAD_IN.fullmatch(rest):
+            self._topics.append(rest)
+
+    def require_no_narrowing_topic(self) -> None:
+        """Raise Decline if a heading names a part of the code, as "Migrations" or "Production code" does."""
+        paths = self._repository.paths
+        for topic in self._topics:
+            folder = f"/{topic.lower()}/"
+            in_folder = sum(folder in f"/{path.lower()}" for path in paths)
+            if 0 < in_folder < len(paths) / 2 or re.search(r"(?i)\w (?:code|files|components)$", topic):
+                raise Decline(f'it stands under "{topic[:60]}", which may narrow it')
 
     @property
     def languages(self) -> list[str]:

@@ -22,6 +22,7 @@ PYTHON_MODULES = (
 ) | _words("django flask httpx numpy pandas pydantic pytest requests sqlalchemy torch yaml")
 PYTHON_ALIASES = {"np": "numpy", "pd": "pandas"}
 PYTHON_BUILTINS = frozenset(dir(builtins))
+PYTHON_TYPES = frozenset(name for name, value in vars(builtins).items() if isinstance(value, type))
 SCRIPT_GLOBALS = _words("alert confirm eval fetch isNaN parseInt prompt require setInterval setTimeout")
 NAMESPACES = (
     PYTHON_MODULES

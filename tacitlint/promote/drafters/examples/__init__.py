@@ -33,6 +33,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     # Where nobody counts a lesson, its examples more often show a style than one mistake.
     if not lesson.is_counted and ("\n" in pair.bad or _NAMES_A_SCOPE.search(words)):
         raise Decline("what its examples show takes a model to tell")
+    context.require_no_narrowing_topic()
     paths = context.places or (scope.TESTS if context.is_about_tests else [])
     for table in _tables(pair, context):
         scoped = {} if "command" in table else {"paths": paths}

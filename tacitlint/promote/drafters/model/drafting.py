@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from tacitlint.core import globs
 from tacitlint.core.errors import Problem
 from tacitlint.core.schema import Table, parse_toml
 from tacitlint.lint import kinds
@@ -18,6 +19,7 @@ from tacitlint.promote.proposal import Proposal
 ORIGIN = "a model"
 
 _MAX_CHECKS = 6  # for one requirement
+_MAX_GLOBS = 200
 _MAX_QUOTED = 600
 # The rest is ours to fill in. A `fix` would rewrite code on no evidence.
 _NOT_THE_DRAFTERS = ("version", "source", "lesson", "evidence", "demoted", "must_spare", "fix")
@@ -87,6 +89,12 @@ def _table(source: str, requirement: Requirement) -> Table:
     for kind in kinds.NAMES:
         if isinstance(table.get(kind), dict):
             table[kind] = _drafters_part(table[kind])
+    if isinstance(table.get("paths"), list):
+        count = sum(len(globs.expand_braces(str(glob))) for glob in table["paths"])
+        if count > _MAX_GLOBS:
+            raise Problem(
+                f"its `paths` expand to {count} globs, and over {_MAX_GLOBS} would slow every edit."
+            )
     if isinstance(table.get("message"), str) and table["message"].strip():
         table["message"] = message.as_sentences(" ".join(table["message"].split()))
     severity = table.pop("severity", None)

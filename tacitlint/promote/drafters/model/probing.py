@@ -88,8 +88,9 @@ def test(requirement: Requirement, attempt: Attempt) -> None:
         elif from_lesson:
             proposal.faults.append(f"misses the lesson's own bad example {drafting.show(from_lesson)}")
         elif not proposal.faults:
+            correct = sum(_fits(proposal.check, case) for case in requirement.correct)
             proposal.passed.append(
-                f"On probes written without sight of it, it passes all {len(requirement.correct)} correct cases, "
+                f"On probes written without sight of it, it passes all {correct} correct cases, "
                 f"and its rule's checks catch {violations - len(attempt.missed)} of {violations} violations."
             )
 

@@ -34,13 +34,13 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     read = clauses.read(context)
     recommended = [span for clause in read if clause.meaning == Meaning.RECOMMENDS for span in clause.good]
     excluded = [f"!{glob}" for clause in read for glob in clause.excluded]
-    tables, included = [], list[str]()
-    for clause in read:
-        included = clause.included or included  # a scope holds until the next one
-        if clause.meaning in _BUILDERS:
-            clause.good += recommended
-            clause.included = included
-            tables.append(_with_scope(_BUILDERS[clause.meaning](clause, context), clause, excluded, context))
+    rules = [clause for clause in read if clause.meaning in _BUILDERS]
+    if len({bool(clause.included) for clause in rules}) > 1:
+        raise Decline("it does not say whether the scope of one sentence holds for the next")
+    tables = []
+    for clause in rules:
+        clause.good += recommended
+        tables.append(_with_scope(_BUILDERS[clause.meaning](clause, context), clause, excluded, context))
     if tables:
         yield [Draft(_message(context) | table, ORIGIN) for table in tables]
 
@@ -57,7 +57,11 @@ def _with_scope(table: Table, clause: Clause, excluded: list[str], context: Less
         if clause.included or excluded or context.places or context.lesson.paths:
             raise Decline("it limits a command to some files, which takes a model to read")
         return table
+    if context.places and "paths" in table:
+        raise Decline("it does not say whether its paths start at the folder in its heading")
     paths = scope.narrow(context.places, clause.included)
+    if not paths and "paths" not in table:
+        context.require_no_narrowing_topic()
     if not paths and context.is_about_tests and "paths" not in table:
         paths = scope.TESTS
     return table | {"paths": scope.narrow(paths, table.get("paths", [])) + excluded}

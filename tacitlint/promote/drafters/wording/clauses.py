@@ -7,9 +7,10 @@ from tacitlint.papercuts import fields
 from tacitlint.promote import scope
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import vocabulary
-from tacitlint.promote.drafters.lesson_context import HEDGE, LANGUAGE, LANGUAGE_NAMES, LessonContext
+from tacitlint.promote.drafters.lesson_context import HEDGE, LessonContext
 from tacitlint.promote.drafters.wording import forms
 from tacitlint.promote.drafters.wording.forms import Form, Meaning
+from tacitlint.rules.wording import LANGUAGE, LANGUAGE_NAMES
 
 _CLAUSE_END = re.compile(r"(?<=[.!;])\s+|[。！；]|\s+(?:[—–]|--?)\s+|—|\n\s*\n|\n\s*[-*+] ")
 _MAX_SPANS = 100

@@ -9,7 +9,7 @@ from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.drafters.lesson_context import LessonContext
 from tacitlint.promote.drafters.wording.clauses import Clause
 
-_BY_HAND = re.compile(r"hand|manual|direct|generat|lock|手动|直接|生成", re.IGNORECASE)
+_BY_HAND = re.compile(r"hand|manual|direct|generat|produc|\.(?:gen|pb)\.|lock|手动|直接|生成", re.IGNORECASE)
 
 
 def follows(clause: Clause, context: LessonContext) -> Table:
@@ -29,6 +29,8 @@ def together(clause: Clause, context: LessonContext) -> Table:
 def protected(clause: Clause, context: LessonContext) -> Table:
     """A generated file does change, by its generator, so only an edit by hand is refused."""
     paths, lesson = _globs(clause.places, context), context.lesson
+    if "migrat" in " ".join(paths).lower():
+        raise Decline("it may mean only the migrations that exist, and not new ones")
     table = {"by_hand": True} if _BY_HAND.search(" ".join([lesson.text, *lesson.titles])) else {}
     return {"paths": paths, "bad": [_example(paths[0], context)], "good": ["README"], "path": table}
 

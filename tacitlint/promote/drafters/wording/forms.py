@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tacitlint.promote.drafters.lesson_context import LANGUAGE
+from tacitlint.rules.wording import LANGUAGE
 
 ROLES = ("BAD", "GOOD", "THING", "PART", "PLACE")
 FIRST_SPAN = 0xE000
@@ -68,7 +68,12 @@ FORMS = [
             "No `console.*`.",
             "Don't import `luxon`.",
         ],
-        ["Never use `os.system` on user input.", "Never call `lucide_icon` directly.", "No `tsconfig.json`."],
+        [
+            "Never use `os.system` on user input.",
+            "Never call `lucide_icon` directly.",
+            "No `tsconfig.json`.",
+            "Never run `DROP TABLE`.",
+        ],
     ),
     _form(
         Meaning.BAN,
@@ -100,7 +105,11 @@ FORMS = [
         Meaning.BAN,
         r"replace BAD with GOOD",
         ["Replace `datetime.utcnow()` with `datetime.now(UTC)`."],
-        ["Replace `YOUR_KEY` with your key."],
+        [
+            "Replace `YOUR_KEY` with your key.",
+            "Replace `snake_case` with `camelCase`.",
+            "Replace `type` with `interface`.",
+        ],
     ),
     _form(
         Meaning.AVOID, r"avoid(?: using)? BAD", ["Avoid `os.system`."], ["Avoid `useMemo` for cheap values."]
@@ -203,7 +212,11 @@ FORMS = [
         rf"{_NEVER} (?:manually |hand-)?(?:edit|modify) (?:(?:files|anything) (?:in|under) )?"
         r"PLACE(?: files)?(?: by hand| manually| directly)?",
         ["Never edit `vendor/`.", "Do not edit files in `gen/` by hand."],
-        ["Never edit `package.json` without a reason.", "Never modify `state` directly."],
+        [
+            "Never edit `api/migrations/`.",
+            "Never edit `package.json` without a reason.",
+            "Never modify `state` directly.",
+        ],
     ),
     _form(
         Meaning.PROTECTS,
@@ -303,4 +316,4 @@ ENDINGS = [
 ]
 
 # A sentence that only gives the reason, as long as it has no hedge and names no code or place.
-REASON = re.compile(r"(?:it|they|that|otherwise|because)\b.*|(?:因为|否则|它).*", re.IGNORECASE)
+REASON = re.compile(r"(?:it|they|otherwise|because)\b.*|(?:因为|否则|它).*", re.IGNORECASE)
