@@ -51,6 +51,13 @@ def test_notes_and_what_was_learned(version_1):
     assert "yaml.load(f)" in version_1.cli("demote", "use-yaml-safe-load").stdout
 
 
+def test_a_lock_still_knows_its_rules(bare_repo):
+    shutil.copytree(DATA / "formats/1-lock", bare_repo.root, copy_function=shutil.copy, dirs_exist_ok=True)
+    bare_repo.commit()
+    assert bare_repo.cli("sync", "--check").stdout == "tacitlint.lock is in step with 1 rules file.\n"
+    assert bare_repo.try_bash("dotnet ef database update").decision == "deny"
+
+
 @pytest.mark.parametrize("name", ["tacitlint.toml", "checks/never-call-eval.toml"])
 def test_a_newer_format_asks_for_an_upgrade(version_1, name):
     version_1.write({name: "version = 2\n"})

@@ -13,7 +13,7 @@ from tacitlint.papercuts.audit import Audit, Flaw
 from tacitlint.papercuts.capture import Ledger, Report
 from tacitlint.papercuts.papercut import BACKLOG
 from tacitlint.papercuts.store import Store
-from tacitlint.promote.sync import Sync
+from tacitlint.promote.sync.drift import find_drift
 from tacitlint.render.terminal import count, shorten
 
 
@@ -100,7 +100,7 @@ def _lock_flaws(project: Project) -> list[Flaw]:
     """Return what `sync --check` finds, in a project that uses `sync`."""
     if not os.path.exists(project.path(LOCK_FILE)):
         return []
-    drift, remedy = Sync(project).drift(), "tacitlint sync"
+    drift, remedy = find_drift(project), "tacitlint sync"
     flaws = [Flaw(name, text, remedy) for name, text in drift.errors]
     flaws += [
         Flaw(LOCK_FILE, f"cannot be verified: {problem.rstrip('.')}", "correct that file")

@@ -19,7 +19,9 @@ def demote(project: Project, check_id: str, reason: str, given: str | None) -> E
     check = loader.load(*sources[check_id])
     if given is not None and not examples.catches(check, given):
         raise Problem(f"`{check_id}` does not flag that example. Give the code or command that it blocked.")
-    example = given or next((own for own in _blocked(project, check) if examples.catches(check, own)), None)
+    example = given or next(
+        (code for code in _blocked(project, check) if examples.catches(check, code)), None
+    )
     bom, text = files.split_bom(files.read_text(project.path(check.file)))
     document = tomlkit.parse(text)
     document["severity"], document["demoted"] = "warning", check_file.item(reason)

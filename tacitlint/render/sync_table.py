@@ -8,7 +8,8 @@ from tacitlint.core.project import LOCK_FILE
 from tacitlint.lint.check import Check
 from tacitlint.papercuts import fields
 from tacitlint.promote.lesson import Lesson
-from tacitlint.promote.sync import Drift, Plan
+from tacitlint.promote.sync.drift import Drift
+from tacitlint.promote.sync.plan import Plan
 from tacitlint.render.terminal import Paint, count, safe_line, shorten
 from tacitlint.rules.lock import Outcome
 

@@ -337,7 +337,7 @@ def test_through_the_real_client(shop, claude, settings):
     ("options", "changes", "cause"),
     [
         (["--max-calls", "3"], {}, "the cap on calls to the model is reached"),
-        ([], {"judge": [{"status": 400}] * 9}, "`claude` failed: API Error: 400"),
+        ([], {"judge": [{"status": 400}] * 50}, "`claude` failed: API Error: 400"),
     ],
     ids=["capped", "failed"],
 )

@@ -13,9 +13,10 @@ from tacitlint.core.project import Project
 from tacitlint.install import claude_settings
 from tacitlint.llm import providers
 from tacitlint.llm.askers import Asker
-from tacitlint.promote import sync as syncing
 from tacitlint.promote.drafters.model.batch import MAX_CALLS, MAX_CHARACTERS, make_batches
-from tacitlint.promote.sync import Plan, Sync
+from tacitlint.promote.sync.drift import find_drift
+from tacitlint.promote.sync.plan import Plan, write
+from tacitlint.promote.sync.planner import Planner
 from tacitlint.render import sync_table
 from tacitlint.render.terminal import count
 from tacitlint.rules.lock import Outcome
@@ -51,9 +52,9 @@ def sync(
 
 
 def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: str) -> Plan:
-    plan = Sync(project).plan(asker)
+    plan = Planner(project).plan(asker)
     if not dry_run:
-        syncing.write(project, plan)
+        write(project, plan)
     waiting = asker.waiting if asker else []
     if output_format == "json":
         output.print_json(sync_table.as_json(plan, waiting))
@@ -69,7 +70,7 @@ def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: st
 
 
 def _check(project: Project, output_format: str) -> int:
-    drift = Sync(project).drift()
+    drift = find_drift(project)
     errors = [f"{name} {text}." for name, text in drift.errors]
     if output_format == "json":
         output.print_json(sync_table.as_json(drift.plan, []) | {"errors": errors})

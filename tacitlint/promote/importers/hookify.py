@@ -84,7 +84,8 @@ def _parse(text: str) -> tuple[dict[str, str], list[_Condition], str]:
     listed: list[dict[str, str]] = []
     for line in parts[1].split("\n"):
         is_item = line.lstrip().startswith("-")
-        listed += [{}] * is_item
+        if is_item:
+            listed.append({})
         target = listed[-1] if listed and (is_item or line[:1].isspace()) else header
         for pair in re.split(r",\s*(?=(?:operator|pattern|field):)", line.strip().removeprefix("-")):
             key, colon, value = pair.partition(":")
@@ -118,12 +119,15 @@ def _file(conditions: list[_Condition]) -> Table:
     for condition in conditions:
         if condition.field not in (*_TEXT_FIELDS, "file_path"):
             raise Decline(f"it tests `{condition.field}`, which a check on a file cannot see")
-    on_path = sorted((own for own in conditions if own.field == "file_path"), key=lambda own: own.is_negative)
-    wanted = [own for own in conditions if own.field != "file_path" and not own.is_negative]
-    unwanted = [own for own in conditions if own.field != "file_path" and own.is_negative]
-    if wanted[1:] or unwanted[1:] or sum(not own.is_negative for own in on_path) > 1:
+    on_text = [condition for condition in conditions if condition.field != "file_path"]
+    wanted = [condition for condition in on_text if not condition.is_negative]
+    unwanted = [condition for condition in on_text if condition.is_negative]
+    on_path = [condition for condition in conditions if condition.field == "file_path"]
+    included = [condition for condition in on_path if not condition.is_negative]
+    if len(wanted) > 1 or len(unwanted) > 1 or len(included) > 1:
         raise Decline("it joins more conditions of one kind than a check can")
-    paths = ["!" * own.is_negative + glob for own in on_path for glob in _globs(own)]
+    paths = [glob for condition in included for glob in _globs(condition)]
+    paths += [f"!{glob}" for condition in on_path if condition.is_negative for glob in _globs(condition)]
     if unwanted:
         require = {"regex": unwanted[0].regex, "multiline": True} | (
             {"when": wanted[0].regex} if wanted else {}
@@ -150,14 +154,11 @@ def _globs(condition: _Condition) -> list[str]:
         ]
     else:
         raise Decline("it compares the start of an absolute path, which differs from one machine to the next")
-    return [
-        "**/"
-        + re.sub(r"\*+", "*", form)
-        .removeprefix("*/")
-        .replace("/*", "/**/*")
-        .removesuffix("/*" * form.endswith("/*"))
-        for form in forms
-    ]
+    globs = []
+    for form in forms:
+        glob = re.sub(r"\*+", "*", form).removeprefix("*/").replace("/*", "/**/*")
+        globs.append("**/" + (glob.removesuffix("/*") if form.endswith("/*") else glob))
+    return globs
 
 
 def _unrolled(regex: str) -> list[str]:
@@ -166,9 +167,11 @@ def _unrolled(regex: str) -> list[str]:
         body = token.removesuffix("?")
         options = re.sub(r"^\((?:\?:)?|\)$", "", body).split("|")
         if token not in (".*", ".+") and not all(
-            re.fullmatch(r"(?:[\w/.-]|\\[./-])+", own) for own in options
+            re.fullmatch(r"(?:[\w/.-]|\\[./-])+", option) for option in options
         ):
             raise Decline(f"its path regex has `{token}`, which no glob can say")
-        own = ["*"] if token in (".*", ".+") else [option.replace("\\", "") for option in options]
-        choices.append(own + [""] * token.endswith("?"))
-    return ["".join(parts) + "*" * (not regex.endswith("$")) for parts in itertools.product(*choices)]
+        texts = ["*"] if token in (".*", ".+") else [option.replace("\\", "") for option in options]
+        choices.append([*texts, ""] if token.endswith("?") else texts)
+    if not regex.endswith("$"):
+        choices.append(["*"])
+    return ["".join(parts) for parts in itertools.product(*choices)]

@@ -6,6 +6,7 @@ up to the first open request, and goes on from there.
 
 from collections.abc import Mapping, Sequence
 
+from tacitlint.core import progress
 from tacitlint.llm.askers import Asker
 from tacitlint.llm.request import Answer, Request
 from tacitlint.promote import evidence
@@ -97,7 +98,8 @@ class ModelDrafter:
     def _test(self, drafted: Mapping[Batch, Sequence[Requirement]], round_number: int) -> list[Batch]:
         """Put the latest attempts through all the evidence. Return the batches whose judge has answered."""
         standing = []
-        for requirement in (requirement for of_batch in drafted.values() for requirement in of_batch):
+        requirements = [requirement for of_batch in drafted.values() for requirement in of_batch]
+        for requirement in progress.track(requirements, len(requirements), "Testing drafts"):
             attempt = requirement.attempts[-1]
             for proposal in attempt.proposals:
                 evidence.test_alone(proposal, self._repository)
