@@ -37,6 +37,16 @@ def test_lessons_checks_and_the_log(version_1):
     assert (left["check"], left["severity"]) == ("never-call-eval", "warning")
 
 
+@pytest.mark.parametrize("lesson", ["Use `yaml.safe_load`, not `yaml.load`.", "`yaml.load` bit us again."])
+def test_promote_keeps_a_released_check(version_1, lesson):
+    file = "papercuts/use-yaml-safe-load.md"
+    version_1.write({file: version_1.read(file).replace("Use `yaml.safe_load`, not `yaml.load`.", lesson)})
+    before = version_1.read("checks/use-yaml-safe-load.toml")
+    (result,) = version_1.json("promote", "use-yaml-safe-load", code=0)["lessons"]
+    assert result["state"] == "promoted"
+    assert version_1.read("checks/use-yaml-safe-load.toml") == before
+
+
 def test_notes_and_what_was_learned(version_1):
     notes = {own["name"]: (own["type"], own["pinned"]) for own in version_1.json("memory", "list")["notes"]}
     assert notes == {"staging-needs-vpn": ("reference", True), "prefers-short-answers": ("user", False)}

@@ -41,6 +41,7 @@ _TITLE_OF_FACTS = re.compile(
 )
 _DESCRIBES = re.compile(
     r"\b(?:is|are|has|have|uses|contains|provides|lives?|holds|handles|includes|defines|supports|consists)\b"
+    r"|^\W*(?:(?:the|this|our) |`[^`]+` \w+s )"  # a subject in front, where an order has its verb
     r"|是|位于|包含|提供"
     r"|^\W*`[^`]+`\W*[-—–:：(]"  # a name and its gloss
     r"|^\| |^\W*(?:see )?@\S+$",  # a table's row; an import

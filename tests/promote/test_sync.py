@@ -337,7 +337,7 @@ def test_all_errors_together_may_stop_five_commits(bare_repo):
 def test_import_leaves_descriptions_out(repo):
     repo.write(
         {
-            "CLAUDE.md": "## Layout\n\n- `src/` holds the code.\n- The shop is a Django app.\n- Keep it small.\n"
+            "CLAUDE.md": "## Layout\n\n- `src/` holds the code.\n- The shop is a Django app.\n\n## Notes\n\n- The worker polls Redis.\n- Keep it small.\n"
         }
     )
     repo.cli("import", "CLAUDE.md")
