@@ -19,7 +19,7 @@ from tacitlint.core.schema import (
 )
 from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 from tacitlint.lint import kinds, regexes
-from tacitlint.lint.check import SEVERITIES, Check, check_id
+from tacitlint.lint.check import Check, check_id
 
 ID = re.compile(r"\w[\w.-]*")
 
@@ -51,7 +51,12 @@ KEYS = {
     "version": Key(COUNT, "The version of this file's format.", FORMAT_VERSION),
     "message": Key(TEXT, "What to do instead, in a sentence.", required=True),
     "why": Key(ANY_TEXT, "The reason behind the rule.", ""),
-    "severity": Key(TEXT, "Only an error blocks. With `ask`, the user decides.", "error", choices=SEVERITIES),
+    "severity": Key(
+        TEXT,
+        "Only an error blocks. With `ask`, the user decides.",
+        "error",
+        choices=("error", "warning", "off", "ask"),
+    ),
     "paths": Key(TEXTS, "Globs of the files in scope; `!` excludes."),
     "source": Key(TEXT, "The lessons file that the check came from, which it does not look at.", ""),
     "bad": Key(_EXAMPLES, "Examples that the check must catch.", []),
