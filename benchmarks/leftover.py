@@ -14,10 +14,10 @@ from collections.abc import Iterator
 from tacitlint.core import diff
 from tacitlint.core.change import Change
 from tacitlint.core.git import Git
-from tacitlint.lint import engine, loader
+from tacitlint.lint import check_format, engine
 from tacitlint.lint.check import CheckSet
 
-CHECKS = CheckSet([loader.compile_table("leftover.toml", {"message": "Old name.", "leftover": {}})])
+CHECKS = CheckSet([check_format.compile_table("leftover.toml", {"message": "Old name.", "leftover": {}})])
 SOURCE = (".py", ".go", ".js", ".ts", ".tsx", ".rs", ".java", ".cs")
 DEFINES = (
     r"(?m)(?:\b(?:def|class|func|function|fn|interface|enum|struct)"

@@ -17,7 +17,7 @@ from measure import program, run
 
 from tacitlint.core.project import Project
 from tacitlint.learn.recall import recall
-from tacitlint.memory import library, models, ranking, upkeep
+from tacitlint.memory import maintenance, models, ranking, search
 from tacitlint.memory.note import Note
 
 DATA = json.loads((Path(__file__).parents[1] / "tests/data/recall.json").read_text(encoding="utf-8"))
@@ -59,7 +59,7 @@ def quality(folder: Path) -> None:
         score(project, model)
     score(project, "with --mmr", mmr=True)
     score(project, "with --rerank", rerank=True)
-    upkeep.compact(project)
+    maintenance.compact(project)
     score(project, "after `memory compact`")
 
 
@@ -78,19 +78,19 @@ def scale(folder: Path) -> None:
         payload = json.dumps({"hook_event_name": "SessionStart", "cwd": project.root})
         start = [run([program("tacitlint-hook")], root, payload).seconds for _ in range(9)]
         print(
-            f"| {size:,} | {library.using(project, search_ms):.0f} ms"
+            f"| {size:,} | {search.using(project, search_ms):.0f} ms"
             f" | {statistics.median(own.seconds for own in whole):.2f} s, {max(own.megabytes for own in whole):.0f} MB"
             f" | {statistics.median(start):.2f} s | {indexing.seconds:.0f} s, {indexing.megabytes:.0f} MB |",
             flush=True,
         )
 
 
-def search_ms(own: library.Library) -> float:
-    own.embed([library.NOTE])
+def search_ms(own: search.Library) -> float:
+    own.embed([search.NOTE])
     times = []
     for case in DATA["queries"]:
         vector, started = models.embedder()[1].embed(case["query"]), time.perf_counter()
-        ranking.rank(own.index, case["query"], vector, [library.NOTE], 5)
+        ranking.rank(own.index, case["query"], vector, [search.NOTE], 5)
         times.append(time.perf_counter() - started)
     return 1000 * statistics.median(times)
 

@@ -9,7 +9,7 @@ import pytest
 from support.repo import CHECKOUT
 from tacitlint import __version__, cli
 from tacitlint.core import settings
-from tacitlint.lint import kinds, loader
+from tacitlint.lint import check_format, kinds
 from tacitlint.lint.kinds import unless
 
 DOCS = CHECKOUT / "docs"
@@ -39,7 +39,10 @@ def test_the_walk_from_a_comment_to_a_fix(bare_repo):
 
 def test_every_key_and_setting_is_described():
     top, *sections = re.split(r"(?m)^## `\[", (DOCS / "checks.md").read_text())
-    pages = [(top, loader.KEYS), ((DOCS / "commands.md").read_text(), settings.SHARED | settings.PERSONAL)]
+    pages = [
+        (top, check_format.KEYS),
+        ((DOCS / "commands.md").read_text(), settings.SHARED | settings.PERSONAL),
+    ]
     pages += [(text, kinds.module(name).KEYS) for name, text in zip(kinds.NAMES, sections, strict=True)]
     described = dict.fromkeys(unless.KEYS, top)  # once, for every kind
     assert [key for text, keys in pages for key in keys if f"`{key}`" not in described.get(key, text)] == []

@@ -3,9 +3,10 @@ from hypothesis import strategies as st
 
 from support.checks import compiled, places
 from support.repo import NO_PRINT
-from tacitlint.agent import replay
-from tacitlint.lint import engine, fixing
+from tacitlint.agents.claude import edits
+from tacitlint.lint import engine
 from tacitlint.lint.check import CheckSet
+from tacitlint.lint.fix import rewrite
 
 text = st.text("ab \n\t\"'\\$&é🙂", max_size=12)
 
@@ -15,9 +16,9 @@ def test_an_edit_replaces_its_text_and_nothing_else(head, middle, tail, new, is_
     old = f"<{middle}>"
     before = f"{head}{old}{tail}{old}".replace("\n", "\r\n" if is_crlf else "\n")
     call = {"old_string": old, "new_string": new}
-    assert replay.result("Edit", call, before) == f"{head}{new}{tail}{old}"
-    assert replay.result("Edit", call | {"replace_all": True}, before) == f"{head}{new}{tail}{new}"
-    assert replay.result("Edit", call | {"old_string": "<<"}, before) is None
+    assert edits.result("Edit", call, before) == f"{head}{new}{tail}{old}"
+    assert edits.result("Edit", call | {"replace_all": True}, before) == f"{head}{new}{tail}{new}"
+    assert edits.result("Edit", call | {"old_string": "<<"}, before) is None
 
 
 statements = st.lists(
@@ -71,4 +72,4 @@ def test_a_command_is_found_however_it_is_wrapped_and_never_in_quotes(wrappers, 
 )
 def test_a_fix_changes_only_its_matches(pieces):
     check, before = compiled({"grep": {"regex": "old", "fix": "newer"}}), "".join(pieces)
-    assert fixing.fix_text([check], "a.txt", before).text == before.replace("old", "newer")
+    assert rewrite.fix_text([check], "a.txt", before).text == before.replace("old", "newer")

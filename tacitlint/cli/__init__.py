@@ -8,15 +8,15 @@ import sys
 import click
 
 from tacitlint import __version__
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.render.terminal import safe
 
 # The module that has each command, in the order of the help.
 _MODULES = {
     "commands.sync": ["sync"],
     "setup": ["init", "doctor", "uninstall"],
-    "checking": ["check"],
-    "gating": ["gate"],
+    "commands.check": ["check"],
+    "commands.gate": ["gate"],
     "proving": ["test", "try", "backtest", "schema"],
     "commands.promote": ["promote"],
     "commands.demote": ["demote"],
@@ -58,7 +58,7 @@ def main() -> None:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         tacitlint(prog_name="tacitlint")
-    except (Problem, OSError) as error:
+    except (UserError, OSError) as error:
         click.echo(f"error: {safe(str(error))}", err=True)
         sys.exit(2)
     except Exception as error:

@@ -2,16 +2,16 @@
 
 import click
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.lint import catalog
+from tacitlint.lint import load_checks
 
 
 def checks(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
     try:
         project = Project.find()
-        names = catalog.files_by_id(project)
-    except Problem:
+        names = load_checks.files_by_id(project)
+    except UserError:
         return []
     return [name for name in names if name.startswith(typed) and name.isprintable()]
 
@@ -21,5 +21,5 @@ def lessons(context: click.Context, parameter: click.Parameter, typed: str) -> l
 
     try:
         return [own.id for own in Store.of(Project.find()).load() if own.id.startswith(typed)]
-    except Problem:
+    except UserError:
         return []

@@ -7,7 +7,7 @@ import click
 
 from tacitlint.cli import completion, output
 from tacitlint.core.project import LOCK_FILE, Project
-from tacitlint.lint import catalog
+from tacitlint.lint import load_checks
 from tacitlint.papercuts import nearest
 from tacitlint.papercuts.audit import Audit, Flaw
 from tacitlint.papercuts.capture import Ledger, Report
@@ -76,7 +76,12 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
     """Verify that the counters, the log, the lock and the checks agree."""
     project = Project.require()
     tiers = [
-        Audit(Store.of(project), project.settings["promote_at"], project.checks, catalog.files_by_id(project))
+        Audit(
+            Store.of(project),
+            project.settings["promote_at"],
+            project.checks,
+            load_checks.files_by_id(project),
+        )
     ]
     tiers += [] if local else [Audit(Store.personal(), project.settings["promote_at"], None)]
     for flaw in (flaw for tier in tiers if fix for flaw in tier.fix()):

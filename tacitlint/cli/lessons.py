@@ -10,7 +10,7 @@ import click
 from tacitlint.cli import completion, output
 from tacitlint.core import files
 from tacitlint.core.project import Project
-from tacitlint.lint import catalog
+from tacitlint.lint import load_checks
 from tacitlint.papercuts import fields, log
 from tacitlint.papercuts.store import Store, named, read_outside
 from tacitlint.render.terminal import count, shorten
@@ -49,7 +49,7 @@ def explain(name: str) -> None:
     project = Project.require()
     store = Store.of(project)
     papercuts = store.load()
-    file, check = catalog.read_by_id(project).get(name, ("", None))
+    file, check = load_checks.read_by_id(project).get(name, ("", None))
     if name not in {own.id for own in papercuts} and name in {own.id for own in Store.personal().load()}:
         store = Store.personal()
         papercuts = store.load()

@@ -7,11 +7,11 @@ import click
 
 from tacitlint.cli import completion, output
 from tacitlint.cli.verdicts import conclude
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.gates import whole_files
-from tacitlint.lint import backtest, catalog, examples, loader, reference
+from tacitlint.lint import backtest, check_format, examples, load_checks, reference
 from tacitlint.lint.check import CheckSet, require_known
 from tacitlint.lint.syntax import outline
 from tacitlint.render import text
@@ -26,13 +26,13 @@ _COMMITS_SHOWN = 10
 def test(ids: tuple[str, ...], output_format: str) -> None:
     """Run every check against its examples."""
     project = Project.require()
-    sources = catalog.read_by_id(project)
+    sources = load_checks.read_by_id(project)
     require_known(ids, list(sources))
-    failures, problems = {}, catalog.clashes(project)
+    failures, problems = {}, load_checks.clashes(project)
     for name in ids or sources:
         try:
-            failures[name] = examples.failures(loader.load(*sources[name]))
-        except Problem as error:
+            failures[name] = examples.failures(check_format.load(*sources[name]))
+        except UserError as error:
             problems.append(str(error))
     output.print_problems(problems)
     failed = sum(map(bool, failures.values()))
@@ -54,7 +54,7 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
 def run_backtest(ids: tuple[str, ...], commits: int, output_format: str) -> None:
     """Show the past commits that each check would have flagged."""
     project = Project.require()
-    checks = catalog.load(project, even_off=True)
+    checks = load_checks.load(project, even_off=True)
     result = backtest.run(checks.named(ids) if ids else checks, Git(project.root), commits)
     output.print_problems(result.problems)
     if output_format == "json":
@@ -99,7 +99,7 @@ def try_once(
         return
     project = Project.find()
     table = {"message": "A match.", "severity": "warning", "bad": [""], "good": [""], **given}
-    checks = CheckSet([loader.compile_table("try.toml", table)], catalog.exempt(project))
+    checks = CheckSet([check_format.compile_table("try.toml", table)], load_checks.exempt(project))
     conclude(
         whole_files.judge(checks, project, whole_files.select(project, paths), is_cached=False),
         "",

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from tacitlint.cli import output
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn import recall
-from tacitlint.memory import folders, models, shelf, upkeep
+from tacitlint.memory import folders, maintenance, models, note_store
 from tacitlint.memory.note import TYPES
-from tacitlint.memory.shelf import Shelf
+from tacitlint.memory.note_store import Shelf
 from tacitlint.papercuts import nearest
 from tacitlint.render.terminal import count, shorten
 
@@ -28,7 +28,7 @@ _global = click.option("--global", "is_global", is_flag=True, help="For every pr
 @output.format_option()
 def remember(output_format: str, **said: Any) -> None:
     """Keep a note. The first line of TEXT describes it."""
-    (note,) = Shelf(Project.find()).remember([shelf.draft(**said)])
+    (note,) = Shelf(Project.find()).remember([note_store.draft(**said)])
     output.result(output_format, note._asdict(), [f"Remembered {note.name} ({note.path})."])
 
 
@@ -81,9 +81,9 @@ def _ranked_by(report: dict[str, Any]) -> str:
 def serve() -> None:
     """Serve the memory and the lessons over MCP, on stdio."""
     try:
-        from tacitlint.mcp import server
+        from tacitlint.servers.mcp import server
     except ImportError as error:
-        raise Problem(f"{models.NEEDS_EXTRA}.") from error
+        raise UserError(f"{models.NEEDS_EXTRA}.") from error
     server.run()
 
 
@@ -100,7 +100,7 @@ def setup(named: str | None, model: str | None, reranker: bool) -> None:
     """Download the multilingual model. MODEL may be all-MiniLM-L6-v2, or a local folder."""
     role, default = ("Reranker", models.RERANKER) if reranker else ("Embedder", models.MULTILINGUAL)
     output.say(f"{role}: {models.setup(role, named or model or default).name}.")
-    upkeep.refresh(Project.find())
+    maintenance.refresh(Project.find())
 
 
 @memory.command("import")
@@ -110,7 +110,7 @@ def setup(named: str | None, model: str | None, reranker: bool) -> None:
 def import_notes(folder: str, is_global: bool, output_format: str) -> None:
     """Copy in a folder of notes."""
     added, known = Shelf(project := Project.find()).copy_in(folder, is_global)
-    upkeep.refresh(project)
+    maintenance.refresh(project)
     output.result(
         output_format,
         {"imported": added, "known": known},
@@ -152,7 +152,7 @@ def forget(name: str) -> None:
 @output.format_option()
 def compact(merge: tuple[str, str] | None, output_format: str) -> None:
     """Archive unused notes, store vectors as int8, and list near-duplicates."""
-    done = upkeep.compact(Project.find(), merge)
+    done = maintenance.compact(Project.find(), merge)
     lines = [f"archived: {name}" for name in done["archived"]]
     lines += [
         "near-duplicates ({:.3f}): --merge {} {}".format(own["cosine"], *own["names"])
@@ -166,7 +166,7 @@ def compact(merge: tuple[str, str] | None, output_format: str) -> None:
 @output.format_option()
 def status(output_format: str) -> None:
     """Show the embedder that is really in use, and the notes by type."""
-    now = upkeep.status(Project.find())
+    now = maintenance.status(Project.find())
     vectors = [f"Vectors: {now['dimensions']} dimensions, {now['vectors']}, {now['to_embed']} to embed."]
     notes = ", ".join(f"{number} {kind}" for kind, number in now["notes"].items()) or "none"
     output.result(

@@ -7,7 +7,7 @@ import click
 
 from tacitlint.cli.output import format_option, paint, print_json, remark, say
 from tacitlint.core.project import Project
-from tacitlint.install import doctor, wiring
+from tacitlint.install import doctor, installation
 from tacitlint.install.probes import FAILED, OK, WARNING
 from tacitlint.render.terminal import safe_line
 
@@ -15,7 +15,7 @@ from tacitlint.render.terminal import safe_line
 @click.command()
 def init() -> None:
     """Make the folders, and wire Claude Code and the git hooks."""
-    report = wiring.init(Project.find())
+    report = installation.init(Project.find())
     say("\n".join(report.done) or "Everything was already wired.")
     if report.to_stage:
         say(f"\nTo share this with your team: git add {shlex.join(report.to_stage)}")
@@ -26,7 +26,7 @@ def init() -> None:
 @click.command()
 def uninstall() -> None:
     """Remove the hooks. Lessons, checks and settings stay."""
-    say("\n".join(wiring.uninstall(Project.find()).done) or "Nothing was wired.")
+    say("\n".join(installation.uninstall(Project.find()).done) or "Nothing was wired.")
 
 
 @click.command("doctor")

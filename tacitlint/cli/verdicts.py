@@ -6,7 +6,7 @@ from typing import NoReturn
 import click
 
 from tacitlint.cli import output
-from tacitlint.core import blocks
+from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
 from tacitlint.gates import commits
@@ -14,7 +14,7 @@ from tacitlint.render import as_json, github, text
 
 
 def recorded(project: Project, gate: str, verdict: Verdict) -> Verdict:
-    blocks.record(project, gate, verdict)
+    block_log.record(project, gate, verdict)
     return verdict
 
 

@@ -1,5 +1,5 @@
 """The one expected failure."""
 
 
-class Problem(Exception):
+class UserError(Exception):
     """Something that the user can mend. The message names the cause and, where known, the remedy."""

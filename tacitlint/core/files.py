@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 MAX_FILE_BYTES = 32 * 2**20
 
@@ -114,7 +114,7 @@ def within(root: str, name: str) -> str:
     path, inside = os.path.join(root, name), os.path.join(os.path.realpath(root), "")
     real = os.path.realpath(path) + os.sep
     if not real.startswith(inside) or ".git" in real.removeprefix(inside).lower().split(os.sep):
-        raise Problem(f"{name} leads outside the files of {root}. Replace it with a file or folder inside.")
+        raise UserError(f"{name} leads outside the files of {root}. Replace it with a file or folder inside.")
     return path
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 _HEADER = re.compile(
     r"\ufeff?\s*?---[ \t]*(?:\r\n?|\n)((?:\w[\w-]*[ \t]*:|#).*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|\Z)",
@@ -32,7 +32,7 @@ def read(text: str) -> dict[str, Any]:
             cause = " ".join(str(error).split())
         else:
             return table if isinstance(table, dict) else {}
-    raise Problem(f"its front matter is not valid YAML ({cause}). Put the value in quotes")
+    raise UserError(f"its front matter is not valid YAML ({cause}). Put the value in quotes")
 
 
 def _quote_values(header: str) -> str:

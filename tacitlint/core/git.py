@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from tacitlint.core import progress
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_text
 from tacitlint.core.lean import NamedTuple
 
@@ -54,10 +54,10 @@ class Git:
                 ["git", *args], cwd=self.root, env=self.env, input=stdin, capture_output=True
             )
         except FileNotFoundError as error:
-            raise Problem("git is not on PATH. Install it.") from error
+            raise UserError("git is not on PATH. Install it.") from error
         if done.returncode not in ok:
             verb = next(word for word in args if word[0].isalpha() and "=" not in word)
-            raise Problem(f"git {verb} failed: {done.stderr.decode('utf-8', 'replace').strip()}")
+            raise UserError(f"git {verb} failed: {done.stderr.decode('utf-8', 'replace').strip()}")
         return done.stdout
 
     def _text(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
@@ -224,7 +224,7 @@ class Git:
             former = next(fields)
             path = next(fields) if status[0] == "R" else former
             if status == "U":
-                raise Problem(f"{path} has unresolved conflicts. Resolve them and `git add` it.")
+                raise UserError(f"{path} has unresolved conflicts. Resolve them and `git add` it.")
             entries.append(Entry(path, former, _side(old_mode, old), _side(new_mode, new)))
         return entries
 
@@ -239,7 +239,7 @@ class Git:
             start = output.index(b"\n", position) + 1
             size = output[position:start].split()[-1]
             if not size.isdigit():
-                raise Problem(f"git lacks the object {name}. Run `git fetch`, or `git fsck` if it is lost.")
+                raise UserError(f"git lacks the object {name}. Run `git fetch`, or `git fsck` if it is lost.")
             texts[name] = source_text(output[start : start + min(int(size), MAX_FILE_BYTES + 1)])
             position = start + int(size) + 1
         return texts

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 # For each glob, in order: whether it includes, a literal that a matching path must hold, its regex, and a
 # start and an end that are enough for a match. Plain data, so that the hook can do without pathspec and `re`.
@@ -66,7 +66,7 @@ def expand_braces(glob: str) -> list[str]:
         else:
             done.append(form)
         if len(done) + len(waiting) > MAX_ALTERNATIVES:
-            raise Problem(f"the glob {glob!r} has more than {MAX_ALTERNATIVES} alternatives. Split it.")
+            raise UserError(f"the glob {glob!r} has more than {MAX_ALTERNATIVES} alternatives. Split it.")
     return done
 
 
@@ -84,7 +84,7 @@ def _compile(glob: str) -> Glob:
             regex = regex.replace(token, f"(?P<{name}>[^/]+)", 1).replace(token, f"(?P={name})")
         re.compile(regex)
     except (ValueError, AttributeError, re.error) as error:
-        raise Problem(f"{glob!r} is not a valid glob. Write it as in .gitignore.") from error
+        raise UserError(f"{glob!r} is not a valid glob. Write it as in .gitignore.") from error
     literal = "" if "[" in body else max(re.split(r"\\.|\{\w+\}|[*?/ ]", body), key=len)
     simple = re.fullmatch(r"/?((?:\w[\w.-]*/)*)\*\*(?:/\*([\w.-]*))?|()\*([\w.-]+)", body)
     ends = (simple[1] or "", simple[2] or simple[4] or "") if simple else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from tacitlint.core import cache, files, home
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Project:
         """The project of the current folder, which must have opted in."""
         project = cls.find()
         if not project.opted_in:
-            raise Problem(f"{project.root} has no {SETTINGS_FILE} and no papercuts. Run `tacitlint init`.")
+            raise UserError(f"{project.root} has no {SETTINGS_FILE} and no papercuts. Run `tacitlint init`.")
         return project
 
     @property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.lean import NamedTuple
 
 TYPE_CHECKING = False
@@ -55,17 +55,17 @@ def parse_toml(data: bytes) -> Table:
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        raise Problem(f"is not UTF-8 (byte {error.start}). Save it as UTF-8.") from error
+        raise UserError(f"is not UTF-8 (byte {error.start}). Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = " Put a regex in 'single quotes'." if re.search("escape|hex", str(error), re.I) else ""
-        raise Problem(f"is not valid TOML: {error}. Correct that line.{hint}") from error
+        raise UserError(f"is not valid TOML: {error}. Correct that line.{hint}") from error
 
 
 def read_table(table: Table, keys: Mapping[str, Key], prefix: str = "") -> Table:
     """Validate `table` and fill in the defaults. A string-or-list value always comes back as a list."""
     for name in table:
         if name not in keys:
-            raise Problem(
+            raise UserError(
                 f"unknown key `{prefix}{name}`. {suggestion(name, list(keys))} "
                 "If the key is right, a newer tacitlint may be needed."
             )
@@ -75,14 +75,14 @@ def read_table(table: Table, keys: Mapping[str, Key], prefix: str = "") -> Table
 def _read_value(value: Any, key: Key, name: str) -> Any:
     if value is None or value == []:
         if key.required:
-            raise Problem(f"`{name}` is missing. Add it: {key.help}")
+            raise UserError(f"`{name}` is missing. Add it: {key.help}")
         value = key.default
     elif not key.type.accepts(value):
-        raise Problem(f"`{name}` must be {key.type.wording}, not {value!r}.")
+        raise UserError(f"`{name}` must be {key.type.wording}, not {value!r}.")
     values = [] if value is None else value if isinstance(value, list) else [value]
     for item in values:
         if key.choices and item not in key.choices:
-            raise Problem(f"`{name}` must be one of {', '.join(key.choices)}, not {item!r}.")
+            raise UserError(f"`{name}` must be one of {', '.join(key.choices)}, not {item!r}.")
     return values if key.type is TEXTS else value
 
 

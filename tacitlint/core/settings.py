@@ -3,7 +3,7 @@
 import posixpath
 
 from tacitlint import __version__
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import COUNT, FLAG, TEXT, TEXTS, Key, Table, parse_toml, read_table
 
 FORMAT_VERSION = 1
@@ -46,8 +46,8 @@ def parse_shared(sources: dict[str, bytes]) -> Table:
                     continue
                 table = tools["tacitlint"]
             return {**_validate_shared(table), "file": name}
-        except Problem as error:
-            raise Problem(f"{name}: {error}") from error
+        except UserError as error:
+            raise UserError(f"{name}: {error}") from error
     return {**read_table({}, SHARED), "file": None}
 
 
@@ -56,13 +56,13 @@ def parse_personal(path: str, data: bytes) -> Table:
         table = parse_toml(data)
         require_known_version(table.get("version"))
         return read_table(table, PERSONAL)
-    except Problem as error:
-        raise Problem(f"{path}: {error}") from error
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
 
 
 def require_known_version(version: object) -> None:
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise Problem(
+        raise UserError(
             f"`version` is {version}, which needs a newer tacitlint than {__version__}. Upgrade it."
         )
 
@@ -76,7 +76,7 @@ def _validate_shared(table: Table) -> Table:
         if settings[name]:
             folder = settings[name] = posixpath.normpath(settings[name].replace("\\", "/"))
             if folder.split("/")[0].lower() in ("", ".", "..", ".git") or "\0" in folder:
-                raise Problem(f"`{name}` must be a folder inside the repository, not {table[name]!r}.")
+                raise UserError(f"`{name}` must be a folder inside the repository, not {table[name]!r}.")
     return settings
 
 
@@ -85,6 +85,8 @@ def _require(versions: str) -> None:
 
     try:
         if __version__ not in SpecifierSet(versions):
-            raise Problem(f"`requires` asks for tacitlint {versions}, and this is {__version__}. Upgrade it.")
+            raise UserError(
+                f"`requires` asks for tacitlint {versions}, and this is {__version__}. Upgrade it."
+            )
     except InvalidSpecifier as error:
-        raise Problem(f'`requires` must be a version range such as ">=0.1", not {versions!r}.') from error
+        raise UserError(f'`requires` must be a version range such as ">=0.1", not {versions!r}.') from error

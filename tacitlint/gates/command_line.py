@@ -43,7 +43,7 @@ def _project_at(cwd: str, directory: str) -> Project | None:
 
 
 def judge(checks: CheckSet, project: Project, line: str, cwd: str) -> Verdict:
-    from tacitlint.core import blocks
+    from tacitlint.core import block_log
     from tacitlint.lint import engine
     from tacitlint.lint.source import Source
 
@@ -64,5 +64,5 @@ def judge(checks: CheckSet, project: Project, line: str, cwd: str) -> Verdict:
         return f"{runs_in}/".startswith(os.path.normpath(folders[finding.check]).strip("/") + "/")
 
     verdict = verdict._replace(findings=list(filter(applies, verdict.findings)))
-    blocks.record(project, "command", verdict, line)
+    block_log.record(project, "command", verdict, line)
     return verdict

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 from tacitlint.core import diff
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.lint import engine
@@ -70,7 +70,7 @@ def skipped_by_trailer(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
 def _resolve(git: Git, ref: str) -> str:
     if commit := git.commit(ref):
         return commit
-    raise Problem(
+    raise UserError(
         _fetch_advice(ref) if git.is_shallow() else f"`{ref}` is not a commit here. Check it, or fetch it."
     )
 
@@ -80,7 +80,7 @@ def _merge_bases(git: Git, from_ref: str, tip: str) -> list[str]:
         return [git.empty_tree()]
     bases = git.merge_bases(_resolve(git, from_ref), tip)
     if not bases and git.is_shallow():
-        raise Problem(_fetch_advice(from_ref))
+        raise UserError(_fetch_advice(from_ref))
     return bases or [git.empty_tree()]
 
 

@@ -16,9 +16,9 @@ from tacitlint.core.change import Change, FileChange
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import commits, guard, weakening
-from tacitlint.gates.session import Session
-from tacitlint.lint import catalog, engine
+from tacitlint.core.session import Session
+from tacitlint.gates import commits, tamper, weakening
+from tacitlint.lint import engine, load_checks
 from tacitlint.lint.check import STATE, CheckSet
 
 _MADE_HERE = re.compile(r"commit|revert|.*: Merge made")
@@ -67,12 +67,14 @@ def begin(project: Project, session: Session, is_prompt: bool) -> None:
 def review(project: Project, session: Session) -> Review:
     baselines, git = _baselines(session), _snapshot(project, session)
     known = baselines.get(project.root) or _unmet(git, baselines)
-    own_commits, checks = _own_commits(git, known), catalog.load(project)
+    own_commits, checks = _own_commits(git, known), load_checks.load(project)
     foreign = _foreign_commits(git, own_commits)
     # Beside a snapshot, the empty tree says nothing more.
     bases = [*known["trees"], *filter(git.commit, foreign)] if known["trees"] else foreign
     changes = [
-        diff.between(git, base, None, lambda path: checks.covering(path) or guard.is_rule_file(project, path))
+        diff.between(
+            git, base, None, lambda path: checks.covering(path) or tamper.is_rule_file(project, path)
+        )
         for base in dict.fromkeys(bases)
     ]
     head = git.commit("HEAD")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from tacitlint.core.change import Change
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates.guard import is_rule_file, rules_in
-from tacitlint.gates.session import Session
+from tacitlint.core.session import Session
+from tacitlint.gates.tamper import is_rule_file, rules_in
 from tacitlint.lint.check import SEVERITIES
 
 _NO_BEARING = ("message", "why", "bad", "good", "severity", "evidence", "lesson")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from tacitlint.core.diff import working_files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
 from tacitlint.gates import commits
@@ -18,9 +18,11 @@ def select(project: Project, paths: Sequence[str]) -> list[str]:
     for path in paths:
         name = project.relative(path)
         if not os.path.lexists(path):
-            raise Problem(f"{path} does not exist.")
+            raise UserError(f"{path} does not exist.")
         if name is None:
-            raise Problem(f"{path} is outside {project.root}. Run tacitlint in the repository that holds it.")
+            raise UserError(
+                f"{path} is outside {project.root}. Run tacitlint in the repository that holds it."
+            )
         if os.path.isdir(path):
             folders.append("" if name == "." else f"{name}/")
         else:

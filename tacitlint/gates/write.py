@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
-from tacitlint.gates.session import Session
+from tacitlint.core.session import Session
 from tacitlint.lint.check import WHOLE_CHANGE, Check, CheckSet
 
 TYPE_CHECKING = False
@@ -37,7 +37,7 @@ def judge(
 
     is_ignored = Git(project.root).ask_if_ignored(path) if project.git_dir else lambda: False
 
-    from tacitlint.core import blocks
+    from tacitlint.core import block_log
     from tacitlint.core.change import Change, FileChange
     from tacitlint.lint import engine
 
@@ -55,7 +55,7 @@ def judge(
         verdict = engine.judge(live, [Change([edit]), since_then])
     if is_ignored():
         return None
-    blocks.record(project, "write", verdict, after)
+    block_log.record(project, "write", verdict, after)
     return verdict
 
 

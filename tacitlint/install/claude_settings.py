@@ -5,7 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from tacitlint.core import files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.install import locate
 
@@ -68,9 +68,9 @@ def read_file(name: str) -> Json:
         ):
             raise TypeError
     except ValueError as error:
-        raise Problem(f"{name} is not valid JSON: {error}. Correct it and run this again.") from error
+        raise UserError(f"{name} is not valid JSON: {error}. Correct it and run this again.") from error
     except (AttributeError, TypeError) as error:
-        raise Problem(f"{name}: `hooks` must map each event to a list of tables. Correct it.") from error
+        raise UserError(f"{name}: `hooks` must map each event to a list of tables. Correct it.") from error
     return settings
 
 

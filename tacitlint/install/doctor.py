@@ -3,24 +3,24 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tacitlint.core import faults
+from tacitlint.core import error_log
 from tacitlint.core.diff import working_files
 from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
 from tacitlint.install import probes
 from tacitlint.install.probes import FAILED, OK, WARNING, Result
-from tacitlint.lint import catalog, engine, waivers
+from tacitlint.lint import engine, load_checks, waivers
 from tacitlint.lint.check import COMMAND, STATE, CheckSet
 from tacitlint.lint.source import Source
-from tacitlint.memory import upkeep
+from tacitlint.memory import maintenance
 
 
 def examine(project: Project) -> list[Result]:
-    checks, names = catalog.load(project), working_files(project)
+    checks, names = load_checks.load(project), working_files(project)
     return [
         *probes.send(project),
         *_checks(checks, names),
-        *(Result(WARNING, own) for own in catalog.not_loaded(project) if own not in checks.problems),
+        *(Result(WARNING, own) for own in load_checks.not_loaded(project) if own not in checks.problems),
         *_waivers(project, checks, names),
         _memory(project),
         *_faults(),
@@ -58,14 +58,14 @@ def _waivers(project: Project, checks: CheckSet, names: list[str]) -> Iterator[R
 
 def _faults() -> Iterator[Result]:
     for (where, cause), times in Counter(
-        (own.get("where"), own.get("cause")) for own in faults.recent()
+        (own.get("where"), own.get("cause")) for own in error_log.recent()
     ).most_common(5):
         text = f"{where} failed lately ({times}×): {cause}"
-        yield Result(WARNING, text, f"once the cause is gone, `rm {faults.path()}`")
+        yield Result(WARNING, text, f"once the cause is gone, `rm {error_log.path()}`")
 
 
 def _memory(project: Project) -> Result:
-    status = upkeep.status(project)
+    status = maintenance.status(project)
     if status["notice"]:
         return Result(WARNING if status["notes"] else OK, f"Recall is {status['notice']}")
     return Result(OK, f"Recall uses {status['embedder']}.")

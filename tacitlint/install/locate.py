@@ -9,7 +9,7 @@ import sys
 import sysconfig
 
 from tacitlint.core import files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 PROGRAMS = ("tacitlint", "tacitlint-hook")
 MISSING = "tacitlint is not installed here, so its checks did not run. Install it, then run tacitlint init."
@@ -32,7 +32,7 @@ def own_executable(program: str) -> str:
     folders = [os.path.dirname(os.path.realpath(sys.argv[0])), sysconfig.get_path("scripts")]
     found = shutil.which(program, path=os.pathsep.join(folders))
     if found is None:
-        raise Problem(f"{program} is not in {folders[-1]}. Install tacitlint again.")
+        raise UserError(f"{program} is not in {folders[-1]}. Install tacitlint again.")
     return found
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from tacitlint.core import files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.install import locate
 from tacitlint.install.git_hooks import BEGIN, END
@@ -46,7 +46,9 @@ def wire(project: Project) -> bool:
     bom, rest = files.split_bom(text)
     updated = _with_entry(rest.replace("\r\n", "\n").rstrip("\n") + "\n")
     if _hook_ids(updated) != [*_hook_ids(text), "tacitlint"]:
-        raise Problem(f"{NAME} has a layout that cannot be edited safely. Add this under `repos`:\n{_ENTRY}")
+        raise UserError(
+            f"{NAME} has a layout that cannot be edited safely. Add this under `repos`:\n{_ENTRY}"
+        )
     files.write_text(project.path(NAME), bom + updated.replace("\n", newline))
     return True
 
@@ -84,7 +86,7 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         config = yaml.safe_load(text) or {}
     except yaml.YAMLError as error:
-        raise Problem(f"{NAME} is not valid YAML: {' '.join(str(error).split())}. Correct it.") from error
+        raise UserError(f"{NAME} is not valid YAML: {' '.join(str(error).split())}. Correct it.") from error
     return config if isinstance(config, dict) else {}
 
 
@@ -92,4 +94,4 @@ def _hook_ids(text: str) -> list[str]:
     try:
         return [hook["id"] for repo in _parse(text).get("repos") or [] for hook in repo.get("hooks", [])]
     except (AttributeError, LookupError, TypeError) as error:
-        raise Problem(f"{NAME} is not a valid configuration. Run `pre-commit validate-config`.") from error
+        raise UserError(f"{NAME} is not a valid configuration. Run `pre-commit validate-config`.") from error

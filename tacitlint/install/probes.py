@@ -14,7 +14,7 @@ from typing import NamedTuple
 from tacitlint.core import files, host
 from tacitlint.core.git import Git
 from tacitlint.core.project import SETTINGS_FILE, Project
-from tacitlint.install import claude_settings, git_hooks, pre_commit_config, wiring
+from tacitlint.install import claude_settings, git_hooks, installation, pre_commit_config
 
 OK, WARNING, FAILED = "ok", "warning", "failed"
 
@@ -35,7 +35,7 @@ def send(project: Project) -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
         probe, git = _Probe(project, folder), Git(project.root)
         yield from _claude_code(project, probe)
-        if wiring.runs_pre_commit(project, git) and pre_commit_config.is_wired(project):
+        if installation.runs_pre_commit(project, git) and pre_commit_config.is_wired(project):
             yield probe.run(
                 "The commit gate (through pre-commit)", f"set -- a.txt; {pre_commit_config.COMMAND}"
             )

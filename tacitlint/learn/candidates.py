@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tacitlint.core import files, front_matter, home, jsonl
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.mining import remarks
 from tacitlint.learn.mining.tally import Pattern
-from tacitlint.papercuts import fields, ids, likeness, markdown, nearest
+from tacitlint.papercuts import fields, ids, markdown, nearest, similarity
 from tacitlint.papercuts.capture import Captured, Ledger, Report
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.papercut import CANDIDATE, Papercut
@@ -66,7 +66,7 @@ class Candidates:
     def _close_lesson(self, pattern: Pattern, lessons: list[Papercut]) -> str:
         accepted = {own.id: own for own in lessons if own.state != CANDIDATE}
         for own in accepted.values():
-            if remarks.names(own.text, pattern.fix) or likeness.is_repeat(own.text, pattern.fix.text):
+            if remarks.names(own.text, pattern.fix) or similarity.is_repeat(own.text, pattern.fix.text):
                 return own.id
         # A stated fix differs from the next only in its code, which similarity would not tell.
         is_prose = accepted and not pattern.fix.old
@@ -117,7 +117,7 @@ class Candidates:
     def _get(self, name: str) -> Candidate:
         own = named(self._store.load(), name)
         if own.state != CANDIDATE:
-            raise Problem(f"`{name}` is no candidate: it is {own.state}.")
+            raise UserError(f"`{name}` is no candidate: it is {own.state}.")
         return self._read(own)
 
     def _decide(self, own: Candidate, lesson: str | None) -> None:

@@ -5,7 +5,7 @@ import keyword
 import re
 from typing import NamedTuple
 
-from tacitlint.core import secrets
+from tacitlint.core import redact
 from tacitlint.lint.syntax import languages
 from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.repository import PROGRAMMING
@@ -50,7 +50,7 @@ def language(path: str) -> str:
 
 
 def in_line(path: str, old: str, new: str) -> Fix | None:
-    if language(path) not in PROGRAMMING or _NOT_WRITTEN_HERE.search(path) or secrets.MASK in old + new:
+    if language(path) not in PROGRAMMING or _NOT_WRITTEN_HERE.search(path) or redact.MASK in old + new:
         return None
     found = None if old.startswith(_COMMENT) or new.startswith(_COMMENT) else _stated(old, new)
     return Fix(*found, old, new, language(path)) if found else None

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.instincts import store
-from tacitlint.memory import folders, library
+from tacitlint.memory import folders, search
 from tacitlint.memory.index import Document
-from tacitlint.memory.library import NOTE, Found, Library
+from tacitlint.memory.search import NOTE, Found, Library
 from tacitlint.papercuts import nearest
 from tacitlint.papercuts.nearest import PAPERCUT
 
@@ -24,15 +24,15 @@ def recall(
     rerank: bool = False,
 ) -> Found:
     if not query.strip():
-        raise Problem("the query is empty. Say what you are looking for.")
+        raise UserError("the query is empty. Say what you are looking for.")
 
-    def search(own: Library) -> Found:
+    def find(own: Library) -> Found:
         own.hold_notes()
         own.hold(PAPERCUT, nearest.documents(project))
         own.hold(_INSTINCT, _instincts(project))
         return own.search(query, kinds, limit, mmr, rerank)
 
-    found = library.using(project, search)
+    found = search.using(project, find)
     for note in (own.document.details for own in found.matches if own.kind == NOTE):
         folders.mark_used(note["path"], note["scope"])
     return found

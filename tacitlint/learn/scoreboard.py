@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from tacitlint.core import blocks
+from tacitlint.core import block_log
 from tacitlint.core.project import Project
 from tacitlint.learn.instincts import store as instincts
-from tacitlint.lint import catalog
+from tacitlint.lint import load_checks
 from tacitlint.lint.check import Check
 from tacitlint.papercuts import fields, log
 from tacitlint.papercuts.papercut import CANDIDATE, PROMOTED, Papercut
@@ -72,14 +72,14 @@ class Scoreboard:
 
 
 def of(project: Project) -> Scoreboard:
-    store, checks, record = Store.of(project), catalog.load(project), blocks.read(project)
+    store, checks, record = Store.of(project), load_checks.load(project), block_log.read(project)
     papercuts, promote_at = sorted(store.load(), key=lambda own: -own.hits), project.settings["promote_at"]
     lessons = [_lesson(own, store.log) for own in papercuts]
     by_check = defaultdict(list)
     for entry in record:
         by_check[str(entry.get("check"))].append(entry)
     scores = sorted((_score(own, by_check[own.id]) for own in checks.checks), key=lambda own: -own.blocked)
-    gates = Counter(str(entry.get("gate")) for entry in record if entry.get("outcome") == blocks.BLOCKED)
+    gates = Counter(str(entry.get("gate")) for entry in record if entry.get("outcome") == block_log.BLOCKED)
     return Scoreboard(
         project=os.path.basename(project.main_root),
         lessons=[own for own in lessons if own.state != CANDIDATE],
@@ -118,7 +118,12 @@ def _last_months() -> list[str]:
 def _score(check: Check, entries: list[dict[str, Any]]) -> Score:
     outcomes = Counter(str(entry.get("outcome")) for entry in entries)
     cases = {str(entry.get("case")) for entry in entries}
-    waived = {str(entry.get("case")) for entry in entries if entry.get("outcome") == blocks.WAIVED}
+    waived = {str(entry.get("case")) for entry in entries if entry.get("outcome") == block_log.WAIVED}
     return Score(
-        check.id, check.severity, outcomes[blocks.BLOCKED], outcomes[blocks.WARNED], len(cases), len(waived)
+        check.id,
+        check.severity,
+        outcomes[block_log.BLOCKED],
+        outcomes[block_log.WARNED],
+        len(cases),
+        len(waived),
     )

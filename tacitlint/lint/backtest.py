@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from tacitlint.core import diff, progress
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding
 from tacitlint.core.git import Commit, Git
 from tacitlint.lint import engine
@@ -37,7 +37,7 @@ def run(checks: CheckSet, git: Git, count: int) -> Backtest:
         try:
             changes = [diff.between(git, parent, commit.id, checks.covering) for parent in parents]
             verdict = engine.judge(checks, changes)
-        except Problem as error:
+        except UserError as error:
             problems.append(f"commit {commit.id[:9]} was not replayed: {error}")
             continue
         problems += verdict.problems

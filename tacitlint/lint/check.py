@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from tacitlint.core import globs
-from tacitlint.core.errors import Problem
-from tacitlint.lint import tokens
+from tacitlint.core.errors import UserError
+from tacitlint.lint import prefilter
 from tacitlint.lint.syntax import languages
 
 TYPE_CHECKING = False
@@ -58,7 +58,7 @@ class Check:
     spec: dict[str, Any]  # the kind's own table, compiled
     grammars: dict[str, str]  # by suffix; empty for a check on any file
     needs: Needs
-    tokens: list[list[tokens.Token]]  # needed likewise
+    tokens: list[list[prefilter.Token]]  # needed likewise
     folds_case: bool  # whether `needs` is to be compared without case
     reads_text: bool
 
@@ -98,7 +98,7 @@ class Check:
                     break
             else:
                 return False
-        return tokens.all_occur(self.tokens, text)
+        return prefilter.all_occur(self.tokens, text)
 
 
 def check_id(file: str) -> str:
@@ -148,4 +148,4 @@ def require_known(ids: Sequence[str], known: list[str], remark: str = "") -> Non
     from tacitlint.core.schema import suggestion
 
     for unknown in set(ids) - set(known):
-        raise Problem(f"there is no check `{unknown}` to run. {remark or suggestion(unknown, known)}")
+        raise UserError(f"there is no check `{unknown}` to run. {remark or suggestion(unknown, known)}")

@@ -6,9 +6,9 @@ from tacitlint.core import files, progress
 from tacitlint.core.change import Change
 from tacitlint.core.files import read_source
 from tacitlint.core.finding import Finding, Verdict
-from tacitlint.lint import novelty, workers
+from tacitlint.lint import new_findings, workers
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, WHOLE_CHANGE, CheckSet
-from tacitlint.lint.examine import Examiner, Plain, Result
+from tacitlint.lint.run_checks import Examiner, Plain, Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def scan(
     checks: CheckSet, root: str, paths: Sequence[str], skipped: Collection[str] = (), cache_name: str = ""
 ) -> Verdict:
     """Return every finding in whole files, old or new. With a `cache_name`, unchanged files are not read again."""
-    from tacitlint.lint.results import ResultCache
+    from tacitlint.lint.result_cache import ResultCache
 
     runnable, examiner = checks.judging(STATE), Examiner()
     known, results, jobs = ResultCache(root, runnable, cache_name) if cache_name else None, [], []
@@ -97,12 +97,15 @@ def _new_in_files(checks: CheckSet, change: Change) -> Result:
     results = {keys[index]: Result.of(plain, jobs[keys[index]][0]) for index, plain in done}
     nothing = Result([], [])
     sides = [
-        (file, novelty.Unpaired(*(results.get((index, side), nothing).findings for side in ("old", "new"))))
+        (
+            file,
+            new_findings.Unpaired(*(results.get((index, side), nothing).findings for side in ("old", "new"))),
+        )
         for index, file in enumerate(change.files)
     ]
     after = [result for (_, side), result in results.items() if side == "new"]
     problems = [problem for result in after for problem in result.problems]
-    return Result(novelty.new_findings(sides), problems, sum(result.binary for result in after))
+    return Result(new_findings.new_findings(sides), problems, sum(result.binary for result in after))
 
 
 def _place(finding: Finding) -> tuple[str, str, int, int]:

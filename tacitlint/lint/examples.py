@@ -4,11 +4,12 @@ import re
 from typing import Any
 
 from tacitlint.core.change import Change, FileChange, TextTree
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.globs import expand_braces
-from tacitlint.lint import engine, fixing
+from tacitlint.lint import engine
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, Check, CheckSet, Example
+from tacitlint.lint.fix import rewrite
 from tacitlint.lint.syntax import languages
 
 # For a check that tells code from comments and names no language.
@@ -23,7 +24,7 @@ def failures(check: Check) -> list[str]:
         missed = [f"misses its bad example {show(bad)}" for bad in check.bad if not catches(check, bad)]
         flagged = [f"flags its good example {show(good)}" for good in goods if not spares(check, good)]
         return missed + flagged or _fix_failures(check)
-    except Problem as error:
+    except UserError as error:
         return [f"cannot run on its examples: {str(error).removeprefix(check.file + ': ')}"]
 
 
@@ -34,7 +35,7 @@ def _fix_failures(check: Check) -> list[str]:
     failures = []
     for bad in check.bad:
         for path, text in flagged_files(check, bad):
-            fixed = fixing.fix_text([check], path, text)
+            fixed = rewrite.fix_text([check], path, text)
             if fixed.refusals or not spares(check.replace(scope=[]), {path: fixed.text}):
                 reason = (
                     fixed.refusals[0]
@@ -91,7 +92,7 @@ def _outcomes(check: Check, example: Example) -> list[bool]:
 
 def _flags(verdict: Verdict) -> bool:
     if verdict.problems:
-        raise Problem(verdict.problems[0])
+        raise UserError(verdict.problems[0])
     return bool(verdict.findings)
 
 

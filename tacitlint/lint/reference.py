@@ -1,7 +1,7 @@
 """The check format described from the loader's own tables, so that no description can drift from it."""
 
 from tacitlint.core.schema import Key, Table
-from tacitlint.lint import kinds, loader
+from tacitlint.lint import check_format, kinds
 
 
 def as_text() -> str:
@@ -11,7 +11,7 @@ def as_text() -> str:
             for name, key in keys.items()
         ]
 
-    lines = ["Top-level keys:", *describe(loader.KEYS)]
+    lines = ["Top-level keys:", *describe(check_format.KEYS)]
     for name in kinds.NAMES:
         lines += [f"[{name}] {kinds.module(name).__doc__}", *describe(kinds.module(name).KEYS)]
     return "\n".join(lines)
@@ -26,7 +26,7 @@ def json_schema() -> Table:
             "additionalProperties": False,
         }
 
-    schema = describe(loader.KEYS)
+    schema = describe(check_format.KEYS)
     for name in kinds.NAMES:
         schema["properties"][name] = {"description": kinds.module(name).__doc__} | describe(
             kinds.module(name).KEYS

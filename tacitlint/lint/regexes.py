@@ -8,7 +8,7 @@ import warnings
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.lint.check import Needs
 
 _REPEATS = ("MAX_REPEAT", "MIN_REPEAT", "POSSESSIVE_REPEAT")
@@ -21,12 +21,14 @@ def _parse(regex: str) -> Any:
 
 def validate(regex: str, key: str) -> None:
     if re.search(r"\[:(alpha|alnum|digit|space|upper|lower|punct|blank|xdigit):\]", regex):
-        raise Problem(f"`{key}` has a POSIX class, which Python lacks. Write `\\s`, `\\d` or `[a-z]`.")
+        raise UserError(f"`{key}` has a POSIX class, which Python lacks. Write `\\s`, `\\d` or `[a-z]`.")
     try:
         with warnings.catch_warnings(action="ignore"):
             re.compile(regex)
     except (re.error, OverflowError, RecursionError) as error:
-        raise Problem(f"`{key}` is not a valid Python regex: {error}. Escape a literal with `\\`.") from error
+        raise UserError(
+            f"`{key}` is not a valid Python regex: {error}. Escape a literal with `\\`."
+        ) from error
 
 
 def ignores_case(regex: str) -> bool:

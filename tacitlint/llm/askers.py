@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import Protocol
 
 from tacitlint.core import files, progress
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.llm import cache, providers
 from tacitlint.llm.request import Answer, BadAnswer, Request
 
@@ -45,7 +45,7 @@ class ProviderAsker:
             return answers
         try:
             provider = providers.choose()
-        except Problem as error:
+        except UserError as error:
             self.problems.append(str(error))
             return answers
         steps = Counter(request.step for request in unanswered)
@@ -74,7 +74,7 @@ class ProviderAsker:
         except BadAnswer as complaint:
             self.problems.append(f"`{provider.PROGRAM}` gave no usable answer to {request.key}: {complaint}.")
             return None
-        except Problem as error:
+        except UserError as error:
             self.problems.append(str(error))
             return None
         cache.store(request, answer)
@@ -83,7 +83,9 @@ class ProviderAsker:
     def _call(self, provider: providers.Provider, request: Request, remark: str) -> Answer:
         with self._calls_lock:
             if self._calls == self._max_calls:
-                raise Problem("the cap on calls to the model is reached. Run this again to go on from here.")
+                raise UserError(
+                    "the cap on calls to the model is reached. Run this again to go on from here."
+                )
             self._calls += 1
         return request.validate(provider.ask(request.prompt + remark, request.schema, self._model))
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import apsw
 
 from tacitlint.core import words
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS documents(
@@ -107,7 +107,7 @@ class Index:
             self._db.enable_load_extension(True)
             self._db.load_extension(os.path.join(os.path.dirname((package and package.origin) or ""), "vec0"))
         except (apsw.ExtensionLoadingError, AttributeError) as error:
-            raise Problem(f"sqlite-vec does not load here ({error})") from error
+            raise UserError(f"sqlite-vec does not load here ({error})") from error
         if self._meta("model") != signature:
             with self._writing():
                 self._new_vectors("float", dimensions)

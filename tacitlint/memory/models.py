@@ -7,7 +7,7 @@ import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tacitlint.core import home, jsonl
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 if TYPE_CHECKING:
     from tacitlint.memory.encoders import Embedder, Reranker
@@ -42,7 +42,7 @@ def setup(role: str, model: str) -> Choice:
         known = [name for name in _PUBLISHED if (name == RERANKER) == (role == "Reranker")]
         name = next((own for own in known if model in (own, own.partition("/")[2])), None)
         if name is None:
-            raise Problem(f"{model} is no folder, and not one of {', '.join(known)}.")
+            raise UserError(f"{model} is no folder, and not one of {', '.join(known)}.")
         choice = Choice(name, _download(name))
     _load(role, choice)
     jsonl.append(home.path("models.jsonl"), {"role": role, **choice._asdict()})
@@ -53,13 +53,13 @@ def _download(name: str) -> str:
     try:
         from huggingface_hub import snapshot_download
     except ImportError as error:
-        raise Problem(f"{NEEDS_EXTRA}.") from error
+        raise UserError(f"{NEEDS_EXTRA}.") from error
     revision, tokenizer = _PUBLISHED[name]
     wanted = ["config.json", "sentence_bert_config.json", "model.safetensors", tokenizer]
     try:
         return str(snapshot_download(name, revision=revision, allow_patterns=wanted))
     except Exception as error:  # the client's errors have no common base
-        raise Problem(
+        raise UserError(
             f"{name} could not be downloaded: {error}. Try again, or name a local folder."
         ) from error
 
@@ -68,7 +68,7 @@ def chosen(role: str) -> Choice:
     for entry in reversed(list(jsonl.read(home.path("models.jsonl")))):
         if entry.get("role") == role:
             return Choice(str(entry.get("name")), str(entry.get("folder")))
-    raise Problem(f"no model is set up. Run `tacitlint memory setup{' --reranker' * (role == 'Reranker')}`")
+    raise UserError(f"no model is set up. Run `tacitlint memory setup{' --reranker' * (role == 'Reranker')}`")
 
 
 def embedder() -> tuple[Choice, Embedder]:
@@ -88,8 +88,8 @@ def _load(role: str, choice: Choice) -> Any:
 
         return getattr(encoders, role)(choice.folder)
     except ImportError as error:
-        raise Problem(NEEDS_EXTRA) from error
+        raise UserError(NEEDS_EXTRA) from error
     except Exception as error:  # tokenizers raises a bare Exception
-        raise Problem(
+        raise UserError(
             f"the model in {choice.folder} does not load ({error}). Run `tacitlint memory setup`"
         ) from error

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from tacitlint.core import files, front_matter
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.settings import FORMAT_VERSION
 
 TYPES = ("user", "feedback", "project", "reference")  # by priority
@@ -44,7 +44,7 @@ def read(path: str, scope: str = "") -> Note:
     text = (files.read_bytes(path) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
     try:
         header, body = front_matter.read(text), front_matter.split(text)[1].strip()
-    except Problem:
+    except UserError:
         header, body = {}, text.strip()
     fields = header | (header["metadata"] if isinstance(header.get("metadata"), dict) else {})
     kind = str(fields.get("type")).lower()

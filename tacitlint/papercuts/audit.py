@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from tacitlint.papercuts import likeness, log
+from tacitlint.papercuts import log, similarity
 from tacitlint.papercuts.papercut import ADVICE, CANDIDATE, OPEN, PROMOTED, Papercut
 from tacitlint.papercuts.store import Store
 
@@ -110,7 +110,7 @@ class Audit(NamedTuple):
             is_meant = any(
                 entry.get("distinct") for own in (one, other) for entry in self.store.log.entries[own.id]
             )
-            if {one.id, other.id} & logged and not is_meant and likeness.is_repeat(one.text, other.text):
+            if {one.id, other.id} & logged and not is_meant and similarity.is_repeat(one.text, other.text):
                 yield Flaw(
                     one.id, f"is split: `{other.id}` says nearly the same", "keep one, with the hits of both"
                 )

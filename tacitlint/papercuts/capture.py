@@ -5,11 +5,11 @@ import re
 from datetime import date
 from typing import NamedTuple
 
-from tacitlint.core import secrets
-from tacitlint.core.errors import Problem
+from tacitlint.core import redact
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.lint.syntax import languages
-from tacitlint.papercuts import fields, likeness, log
+from tacitlint.papercuts import fields, log, similarity
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.papercut import ADVICE, CANDIDATE, OPEN, PROMOTED, Papercut
 from tacitlint.papercuts.store import Store
@@ -29,7 +29,7 @@ class Report(NamedTuple):
 
     def without_tokens(self) -> "Report":
         """Lessons and their log are shared, and the log is for good."""
-        text, why, bad, good = map(secrets.without_tokens, (self.text, self.why, self.bad, self.good))
+        text, why, bad, good = map(redact.without_tokens, (self.text, self.why, self.bad, self.good))
         return self._replace(text=text, why=why, bad=bad, good=good)
 
     def as_markdown(self) -> str:
@@ -77,12 +77,12 @@ class Ledger:
     def add(self, report: Report, even_if_repeat: bool = False) -> Captured:
         report = report.without_tokens()
         if not report.text.strip():
-            raise Problem("the lesson has no text. Say what to do next time.")
+            raise UserError("the lesson has no text. Say what to do next time.")
         with self.store.locked():
             present = self.store.load()
             for own in present if not even_if_repeat else ():
-                if own.state != CANDIDATE and likeness.is_repeat(own.text, report.text):
-                    raise Problem(
+                if own.state != CANDIDATE and similarity.is_repeat(own.text, report.text):
+                    raise UserError(
                         f"this repeats `{own.id}`. Count it with `--same-as {own.id}`, or keep both with `--new`."
                     )
             self._opt_in()
@@ -104,10 +104,10 @@ class Ledger:
         with self.store.locked():
             own, report = self.store.get(lesson_id), report.without_tokens()
             if own.state == CANDIDATE:
-                raise Problem(f"`{own.id}` is only a candidate. Run `tacitlint accept {own.id}` first.")
+                raise UserError(f"`{own.id}` is only a candidate. Run `tacitlint accept {own.id}` first.")
             self._opt_in()
             is_new = self._source(report)[1] not in self.store.log.sources(own.id)
-            rewords = bool(report.text) and (reword or likeness.sharpens(report.text, _wording(own.text)))
+            rewords = bool(report.text) and (reword or similarity.sharpens(report.text, _wording(own.text)))
             if is_new:
                 if not self.store.log.hits(own.id):
                     self.store.log.adopt(own.id, own.hits)
@@ -126,11 +126,11 @@ class Ledger:
         with general.locked():
             original = general.get(global_id)
             if not report.text.strip():
-                raise Problem(f"give the local form of `{global_id}` as TEXT, in this project's own names.")
+                raise UserError(f"give the local form of `{global_id}` as TEXT, in this project's own names.")
             with self.store.locked():
                 for known in self.store.load():
                     if any(entry.get("global") == global_id for entry in self.store.log.entries[known.id]):
-                        raise Problem(f"`{global_id}` already has the local form `{known.id}`.")
+                        raise UserError(f"`{global_id}` already has the local form `{known.id}`.")
                 self._opt_in()
                 marker = Marker(original.hits, _month())
                 added = self.store.add(report.as_markdown(), list(report.paths), marker, self.store.load())
@@ -148,7 +148,7 @@ class Ledger:
     def _source(self, report: Report) -> tuple[str, str]:
         """As given, and the key under which it counts once."""
         session = os.environ.get("CLAUDE_CODE_SESSION_ID")
-        source = secrets.redact(report.source.strip()) or (f"session {session}" if session else "")
+        source = redact.redact(report.source.strip()) or (f"session {session}" if session else "")
         key = log.source_key(source)
         is_per_project = self._is_global and key.startswith("pr ")
         return source, f"{os.path.basename(self._project.main_root)} {key}" if is_per_project else key

@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from tacitlint.core import front_matter
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.files import split_lines
 from tacitlint.papercuts import fields, marker
 
@@ -64,7 +64,7 @@ def parse(text: str) -> tuple[list[str], list[Node]]:
     """Return a file's lines, with the front matter blank and every bullet plain, and its top-level blocks."""
     clean = text.removeprefix("\ufeff").encode("utf-8", "surrogateescape").decode("utf-8", "replace")
     if "\0" in clean:
-        raise Problem("line 1: the file has NUL bytes. Save it as UTF-8")
+        raise UserError("line 1: the file has NUL bytes. Save it as UTF-8")
     header = len(split_lines(front_matter.split(clean)[0]))
     lines = [line.rstrip("\r\n") for line in split_lines(clean)]
     lines[:header] = [""] * header
@@ -73,7 +73,7 @@ def parse(text: str) -> tuple[list[str], list[Node]]:
         if number not in code:
             lines[number] = _OTHER_BULLET.sub(r"\1- ", line)
             if re.match(r"(<{7}|>{7}) ", line):
-                raise Problem(f"line {number + 1}: an unresolved merge conflict. Resolve it")
+                raise UserError(f"line {number + 1}: an unresolved merge conflict. Resolve it")
     return lines, Node(_PARSER.parse("\n".join(lines) + "\n")).children
 
 
@@ -223,8 +223,8 @@ class _Reader:
         try:
             found = marker.PATTERN.search(self.lines[line]) if marked else None
             own = marker.parse(found[1]) if found else marker.Marker()
-        except Problem as error:
-            raise Problem(f"line {line + 1}: {error}") from error
+        except UserError as error:
+            raise UserError(f"line {line + 1}: {error}") from error
         lines = [self.lines[n] if n in self.code else _plain(self.lines[n], shape) for n in range(start, end)]
         if shape == "item" and (bullet := BULLET.match(f"{lines[0]} ")):
             indent = len(bullet[0].expandtabs(4))

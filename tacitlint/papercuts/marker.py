@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 # As people type it: any case, full-width punctuation, and perhaps before a table's last bar.
 PATTERN = re.compile(
@@ -32,14 +32,14 @@ def parse(inside: str) -> Marker:
         key, value = [*map(str.strip, re.split("[:=]", part, maxsplit=1)), ""][:2]
         if key.lower() in ("hit", "hits"):
             if not re.fullmatch(r"[0-9]{1,9}\+?", value):
-                raise Problem(f"`hits` must be a whole number, not {value!r}")
+                raise UserError(f"`hits` must be a whole number, not {value!r}")
             marker = marker._replace(hits=int(value.rstrip("+")))
         elif key.lower() == "last":
             month = re.match(r"(\d{4})[-/.年](\d\d?)", value)
             marker = marker._replace(last=f"{month[1]}-{month[2]:0>2}" if month else value)
         elif key.lower() == "id":
             if not SAFE_ID.fullmatch(value):
-                raise Problem(f"the id {value!r} must be at most 64 ASCII letters, digits, `-` and `_`")
+                raise UserError(f"the id {value!r} must be at most 64 ASCII letters, digits, `-` and `_`")
             marker = marker._replace(id=value)
         elif key.lower() in _STATES:
             marker = marker._replace(state=key.lower())

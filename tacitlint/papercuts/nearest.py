@@ -3,9 +3,9 @@
 from typing import Any
 
 from tacitlint.core.project import Project
-from tacitlint.memory import library, ranking
+from tacitlint.memory import ranking, search
 from tacitlint.memory.index import Document
-from tacitlint.memory.library import Found, Library
+from tacitlint.memory.search import Found, Library
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import CANDIDATE
 from tacitlint.papercuts.store import Store
@@ -29,11 +29,11 @@ def documents(project: Project) -> dict[str, Document]:
 
 
 def lessons(project: Project, text: str, limit: int = 3) -> Found:
-    def search(own: Library) -> Found:
+    def find(own: Library) -> Found:
         own.hold(PAPERCUT, documents(project))
         return own.search(text, [PAPERCUT], limit)
 
-    return library.using(project, search)
+    return search.using(project, find)
 
 
 def classify(project: Project, text: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tacitlint.core import front_matter
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.papercuts import ids, markdown
 
 CANDIDATE, OPEN, BACKLOG, PROMOTED, ADVICE = "candidate", "open", "backlog", "promoted", "advice"
@@ -67,8 +67,8 @@ def read(texts: dict[str, tuple[str, str]]) -> list[Papercut]:
 def _in_file(file: str, text: str, default_state: str) -> list[Papercut]:
     try:
         paths, lessons = front_matter_paths(text), markdown.lessons(text)
-    except Problem as error:
-        raise Problem(f"{file}: {error}.") from error
+    except UserError as error:
+        raise UserError(f"{file}: {error}.") from error
     papercuts = []
     for copies in _group_twins(lessons):
         lesson = max(copies, key=lambda copy: len(copy.text))
@@ -103,5 +103,5 @@ def front_matter_paths(text: str) -> list[str]:
     value = header.get("paths") or header.get("applyTo") or header.get("globs") or []
     listed = re.split(r",(?![^{]*\})", value) if isinstance(value, str) else value
     if not isinstance(listed, list) or not all(isinstance(glob, str) for glob in listed):
-        raise Problem("`paths` in its front matter must be a list of globs")
+        raise UserError("`paths` in its front matter must be a list of globs")
     return [glob.strip() for glob in listed if glob.strip() not in ("", "**", "**/*")]

@@ -7,7 +7,7 @@ from typing import Any
 from filelock import BaseFileLock
 
 from tacitlint.core import files, front_matter, home, settings
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
 from tacitlint.papercuts import ids, log, markdown, marker, papercut
@@ -92,7 +92,7 @@ class Store:
 
     def reword(self, own: Papercut, text: str) -> None:
         if own.lesson.shape != "item":
-            raise Problem(f"`{own.id}` is no list item, so its wording is left to you: edit {own.place}.")
+            raise UserError(f"`{own.id}` is no list item, so its wording is left to you: edit {own.place}.")
         first = files.split_lines(files.read_text(files.within(self.root, own.file)))[own.lesson.start]
         bullet = markdown.BULLET.match(first.removeprefix("\ufeff"))
         item = markdown.as_item(
@@ -134,12 +134,14 @@ def named(papercuts: list[Papercut], lesson_id: str) -> Papercut:
     for own in papercuts:
         if own.id == lesson_id:
             return own
-    raise Problem(f"there is no lesson `{lesson_id}`. {suggestion(lesson_id, [own.id for own in papercuts])}")
+    raise UserError(
+        f"there is no lesson `{lesson_id}`. {suggestion(lesson_id, [own.id for own in papercuts])}"
+    )
 
 
 def read_outside(project: Project, path: str) -> list[Papercut]:
     """The lessons of any markdown file, which is only read."""
     data = files.read_bytes(path)
     if data is None:
-        raise Problem(f"{path} does not exist.")
+        raise UserError(f"{path} does not exist.")
     return papercut.read({project.relative(path) or path: (data.decode("utf-8", "surrogateescape"), OPEN)})

@@ -6,7 +6,7 @@ from typing import Any
 import tomlkit
 
 from tacitlint.core.schema import Table
-from tacitlint.lint import kinds, loader
+from tacitlint.lint import check_format, kinds
 from tacitlint.papercuts import ids
 
 _HEADER = "# Written by `tacitlint {command}` ({digest}). Once you edit it, it is never overwritten.\n"
@@ -15,7 +15,7 @@ _MAX_ARRAY_WIDTH = 90
 
 def render(table: Table, command: str = "promote") -> str:
     document = tomlkit.document()
-    for key in loader.KEYS:
+    for key in check_format.KEYS:
         if table.get(key):
             document[key] = item(table[key])
     for kind in kinds.NAMES:

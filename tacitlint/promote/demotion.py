@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 import tomlkit
 
-from tacitlint.core import blocks, files
-from tacitlint.core.errors import Problem
+from tacitlint.core import block_log, files
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.lint import catalog, examples, loader
+from tacitlint.lint import check_format, examples, load_checks
 from tacitlint.lint.check import Check, Example, require_known
 from tacitlint.promote import check_file
 
 
 def demote(project: Project, check_id: str, reason: str, given: str | None) -> Example | None:
     """Make the check a warning. Returns the example that it must spare before it blocks again."""
-    sources = catalog.read_by_id(project)
+    sources = load_checks.read_by_id(project)
     require_known([check_id], list(sources))
-    check = loader.load(*sources[check_id])
+    check = check_format.load(*sources[check_id])
     if given is not None and not examples.catches(check, given):
-        raise Problem(f"`{check_id}` does not flag that example. Give the code or command that it blocked.")
+        raise UserError(f"`{check_id}` does not flag that example. Give the code or command that it blocked.")
     example = given or next(
         (code for code in _blocked(project, check) if examples.catches(check, code)), None
     )
@@ -33,7 +33,7 @@ def demote(project: Project, check_id: str, reason: str, given: str | None) -> E
 
 def _blocked(project: Project, check: Check) -> Iterator[Example]:
     """What the check last refused here, from the shortest excerpt to the whole file."""
-    last = blocks.last(project, check.id)
+    last = block_log.last(project, check.id)
     if last is None:
         return
     path, lines = last["path"], last["text"].split("\n")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tacitlint.core import words
 from tacitlint.core.project import Project
-from tacitlint.lint import catalog
+from tacitlint.lint import load_checks
 from tacitlint.lint.check import Check
 from tacitlint.promote import message
 from tacitlint.promote.lesson import Lesson
@@ -19,10 +19,10 @@ class Installed:
 
 def read(project: Project) -> dict[str, Installed]:
     """Return every check file by its id, switched off and broken ones too."""
-    checks = {check.id: check for check in catalog.load(project, even_off=True).checks}
+    checks = {check.id: check for check in load_checks.load(project, even_off=True).checks}
     return {
         name: Installed(file, data.decode("utf-8", "surrogateescape"), checks.get(name))
-        for name, (file, data) in catalog.read_by_id(project).items()
+        for name, (file, data) in load_checks.read_by_id(project).items()
     }
 
 

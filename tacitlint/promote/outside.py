@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tacitlint.core import files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.papercuts import papercut
 from tacitlint.papercuts.papercut import OPEN, Papercut
@@ -25,7 +25,7 @@ def read(project: Project, paths: Sequence[str]) -> Outside:
     inside = {name: project.relative(os.path.realpath(name)) for name in names}
     discovery = discover.follow(project, [path for path in inside.values() if path])
     for error in discovery.unreadable.values():
-        raise Problem(error)
+        raise UserError(error)
     texts = {file.path: file.text for file in discovery.files}
     texts |= {
         project.relative(name) or name: files.read_text(name) for name, path in inside.items() if not path

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tacitlint.core import progress
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.lint.check import Check
 from tacitlint.llm.askers import Asker
@@ -97,7 +97,7 @@ class Pipeline:
                 if decline.is_final:
                     return Result(lesson, Outcome.PENDING, str(decline))
                 reasons.append(str(decline))
-            except Problem as error:
+            except UserError as error:
                 if drafter in _EXPLICIT:
                     return Result(lesson, Outcome.PENDING, str(error), is_failed=True)
                 reasons.append(str(error))
@@ -119,8 +119,8 @@ class Pipeline:
     def _tested(self, draft: Draft, lesson: Lesson) -> Proposal:
         try:
             proposal = Proposal.of(draft, lesson)
-        except Problem as error:
-            raise Problem(f"the check from {draft.origin} is not valid: {error}") from error
+        except UserError as error:
+            raise UserError(f"the check from {draft.origin} is not valid: {error}") from error
         evidence.test_alone(proposal, self._repository)
         return proposal
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tacitlint.core import files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.schema import Table, parse_toml
-from tacitlint.lint import catalog, loader
+from tacitlint.lint import check_format, load_checks
 from tacitlint.lint.check import SEVERITIES, Check
 from tacitlint.llm.askers import Asker
 from tacitlint.papercuts import ids, log
@@ -127,8 +127,8 @@ class Promoter:
         found = self._installed[papercut.id]
         origin = "an earlier run" if check_file.is_untouched(found.text) else "the file as a person left it"
         try:
-            check = loader.load(found.file, found.text.encode("utf-8", "surrogateescape"))
-        except Problem as error:
+            check = check_format.load(found.file, found.text.encode("utf-8", "surrogateescape"))
+        except UserError as error:
             return Promotion(papercut, FAILED, Outcome.PENDING, str(error))
         table = parse_toml(found.text.encode())
         proposal = Proposal(self._lesson(papercut), Draft(table, origin, is_explicit=True), table, check)
@@ -190,7 +190,7 @@ class Promoter:
         if proposal.draft.is_explicit and is_only_check:  # it is simply made again from its lesson
             del table["lesson"]
         text = check_file.render(table)
-        return CheckFile(loader.load(file, text.encode()), text, proposal)
+        return CheckFile(check_format.load(file, text.encode()), text, proposal)
 
     def record(self, promotion: Promotion) -> None:
         """Write the checks, then mark their lesson: a kill in between leaves a lesson that is merely due."""
@@ -208,7 +208,7 @@ class Promoter:
                 self._mark(promotion, store, store.get(promotion.papercut.id))
 
     def _mark(self, promotion: Promotion, store: Store, papercut: Papercut) -> None:
-        if papercut.state == PROMOTED and papercut.id in catalog.files_by_id(self._project):
+        if papercut.state == PROMOTED and papercut.id in load_checks.files_by_id(self._project):
             return
         if papercut.state == promotion.state and (
             not promotion.by_model or is_read_by_model(papercut, store)

@@ -5,11 +5,11 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from tacitlint.core import secrets
+from tacitlint.core import redact
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Commit
 from tacitlint.core.schema import Table
-from tacitlint.lint import loader
+from tacitlint.lint import check_format
 from tacitlint.lint.check import Check
 from tacitlint.promote import message, scope
 from tacitlint.promote.draft import Draft
@@ -43,11 +43,11 @@ class Proposal:
 
     @classmethod
     def of(cls, draft: Draft, lesson: Lesson) -> "Proposal":
-        """Give a draft its lesson's message and scope, and compile it. Raises Problem if it is no valid check."""
+        """Give a draft its lesson's message and scope, and compile it. Raises UserError if it is no valid check."""
         table: Table = {"message": message.of(lesson), "why": message.why(lesson)} | draft.table
-        as_drafted = loader.compile_table(_UNNAMED, _with_any_paths(table, lesson))
+        as_drafted = check_format.compile_table(_UNNAMED, _with_any_paths(table, lesson))
         for key in ("message", "why"):
-            table[key] = secrets.without_tokens(table[key])
+            table[key] = redact.without_tokens(table[key])
         if as_drafted.kind == "command":
             if lesson.folder:
                 table["command"] = {"within": lesson.folder} | table["command"]
@@ -56,7 +56,7 @@ class Proposal:
             table["paths"] = scope.narrow(lesson.scope, scope.under(lesson.folder, paths) if paths else [])
         table |= {"source": lesson.file, "lesson": lesson.digest}
         name = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]
-        return cls(lesson, draft, table, loader.compile_table(f"{name}.toml", table))
+        return cls(lesson, draft, table, check_format.compile_table(f"{name}.toml", table))
 
     @property
     def objections(self) -> list[str]:

@@ -7,7 +7,7 @@ from tacitlint.core import globs
 from tacitlint.core.diff import working_files
 from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
-from tacitlint.lint import catalog
+from tacitlint.lint import load_checks
 from tacitlint.lint.check import Check, CheckSet
 from tacitlint.lint.syntax import languages
 
@@ -37,7 +37,7 @@ _OUR_FILES = ["*.request.md", "*.answer.json", "*.rejected.json", "/.claude/skil
 class Repository:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.exempt = catalog.exempt(project)
+        self.exempt = load_checks.exempt(project)
 
     @cached_property
     def paths(self) -> list[str]:

@@ -5,9 +5,9 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from tacitlint.core import files, globs, secrets
+from tacitlint.core import files, globs, redact
 from tacitlint.core.diff import working_files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import front_matter_paths
@@ -108,7 +108,7 @@ class _Reader:
         self._folders[real_path] = folder
         try:
             rules_file = self._read(real_path, folder)
-        except (Problem, OSError) as error:
+        except (UserError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             self.discovery.unreadable[real_path] = f"{real_path} could not be read: {cause}."
             return
@@ -120,20 +120,20 @@ class _Reader:
         """Return where a path leads after links, or None if that is outside the repository's files."""
         try:
             return self._project.relative(os.path.realpath(self._project.path(path)))
-        except Problem:
+        except UserError:
             return None
 
     def _read(self, path: str, folder: str) -> RulesFile:
-        if secrets.names_secret_file(path) and not path.endswith(_PROSE_SUFFIXES):
-            raise Problem("its name is that of a file of secrets")
+        if redact.names_secret_file(path) and not path.endswith(_PROSE_SUFFIXES):
+            raise UserError("its name is that of a file of secrets")
         text = files.read_source(self._project.path(path))
         if text is None:
-            raise Problem("it is no file, or a link to one that is gone")
+            raise UserError("it is no file, or a link to one that is gone")
         if text.startswith("\0"):
-            raise Problem("it has NUL bytes or is too large. Save it as UTF-8")
+            raise UserError("it has NUL bytes or is too large. Save it as UTF-8")
         paths = tuple(front_matter_paths(text))
         if any(".." in glob.split("/") for glob in paths):
-            raise Problem("`paths` in its front matter may not hold `..`")
+            raise UserError("`paths` in its front matter may not hold `..`")
         return RulesFile(path, text, folder, paths)
 
     def _import(self, target: str, importer: RulesFile, importers: tuple[str, ...]) -> None:

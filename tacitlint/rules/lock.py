@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 from tacitlint.core import files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import LOCK_FILE, Project
 from tacitlint.core.schema import ANY_TEXT, COUNT, FLAG, TEXT, TEXTS, Key, Type, parse_toml, read_table
@@ -65,7 +65,7 @@ def read(project: Project) -> list[Entry] | None:
         return None
     if marker := re.search(rb"(?m)^(?:<{7}|>{7}|={7}\r?$)", data):
         line = data.count(b"\n", 0, marker.start()) + 1
-        raise Problem(
+        raise UserError(
             f"{LOCK_FILE}: line {line} has a merge conflict marker. "
             "Delete the marker lines, keep both sides, and run `tacitlint sync`."
         )
@@ -73,8 +73,8 @@ def read(project: Project) -> list[Entry] | None:
         table = parse_toml(data)
         require_known_version(table.get("version"))
         rows = [read_table(row, _ENTRY_KEYS, "rules.") for row in read_table(table, _KEYS)["rules"]]
-    except Problem as error:
-        raise Problem(f"{LOCK_FILE}: {error} To undo the damage: `git checkout {LOCK_FILE}`.") from error
+    except UserError as error:
+        raise UserError(f"{LOCK_FILE}: {error} To undo the damage: `git checkout {LOCK_FILE}`.") from error
     for row in rows:
         row.update(outcome=Outcome(row["outcome"]), checks=tuple(row["checks"]))
     return [Entry(**row) for row in rows]

@@ -5,7 +5,7 @@ import pytest
 
 from support import client
 from support.repo import NO_PRINT
-from tacitlint.agent import replay
+from tacitlint.agents.claude import edits
 from tacitlint.core.project import relative_to
 
 
@@ -110,4 +110,4 @@ def test_replay_equals_the_real_client(bare_repo, claude):
     client.session(claude, bare_repo, script)
     for number, (text, old, new, replace_all) in enumerate(EDITS):
         call = {"old_string": old, "new_string": new, "replace_all": replace_all}
-        assert replay.result("Edit", call, text) == bare_repo.read(f"{number}.txt").replace("\r\n", "\n")
+        assert edits.result("Edit", call, text) == bare_repo.read(f"{number}.txt").replace("\r\n", "\n")

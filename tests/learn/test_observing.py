@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support.repo import DATA
-from tacitlint.core import host, secrets
+from tacitlint.core import host, redact
 
 
 def ran(repo, command, **payload):
@@ -95,9 +95,9 @@ def test_transcripts_are_backfilled_once_and_without_denied_calls(repo, monkeypa
     ],
 )  # fmt: skip
 def test_a_named_secret_is_redacted_however_it_is_assigned(text):
-    assert "FAKE01" not in secrets.redact(text)
+    assert "FAKE01" not in redact.redact(text)
 
 
 def test_env_files_by_their_other_names():
-    assert all(map(secrets.names_secret_file, ["app.prod.env", "a/.env_local"]))
-    assert not secrets.names_secret_file("node -p process.env.HOME")
+    assert all(map(redact.names_secret_file, ["app.prod.env", "a/.env_local"]))
+    assert not redact.names_secret_file("node -p process.env.HOME")

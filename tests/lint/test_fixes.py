@@ -2,15 +2,15 @@ import pytest
 
 from support.checks import compiled
 from support.repo import NO_PRINT
-from tacitlint.lint import fixing
+from tacitlint.lint.fix import rewrite
 
 LOG = NO_PRINT | {"pattern": NO_PRINT["pattern"] | {"fix": "log($$$A)"}}
 
 
 def fixed(table, path, text):
     check = compiled(table)
-    result = fixing.fix_text([check], path, text)
-    assert fixing.fix_text([check], path, result.text).text == result.text
+    result = rewrite.fix_text([check], path, text)
+    assert rewrite.fix_text([check], path, result.text).text == result.text
     return result.text
 
 

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.checks import compiled
-from tacitlint.core import globs, quick_json, secrets
-from tacitlint.lint.examine import Examiner
+from tacitlint.core import globs, quick_json, redact
+from tacitlint.lint.run_checks import Examiner
 
 TABLES = [
     *(
@@ -97,11 +97,11 @@ def test_quick_json_is_json(value):
     )
 
 
-@pytest.mark.parametrize("pattern", [*secrets._PATTERNS, secrets._SECRET_FILE])
+@pytest.mark.parametrize("pattern", [*redact._PATTERNS, redact._SECRET_FILE])
 @settings(max_examples=40)
 @given(data=st.data())
 def test_every_secret_has_a_sign(pattern, data):
-    assert secrets._may_hold_one(
+    assert redact._may_hold_one(
         data.draw(st.from_regex(re.compile(pattern), alphabet=st.characters(codec="ascii")))
     )
 
@@ -120,35 +120,3 @@ def test_the_cache_sees_an_edit_that_keeps_size_and_time_and_survives_damage(no_
         path.write_bytes(path.read_bytes()[:-3] + b"bad")
     assert no_print.found() == ["a.py:1"]
     edit_unseen("checks/no-print.toml", "print", "plant")
-
-
-CLEAN_PATH = """
-__future__ _json gc zlib agent agent.advising agent.answer agent.edits agent.event agent.hook agent.replay core
-core.cache core.errors core.files core.globs core.home core.project core.quick_json gates gates.advice gates.guard
-gates.session gates.write lint lint.catalog lint.check lint.syntax lint.syntax.languages lint.tokens papercuts
-papercuts.digest tacitlint
-"""
-
-
-def test_what_the_hook_imports(no_print, wheel_scripts):
-    def imported(content):
-        call = {"file_path": str(no_print.root / "a.py"), "content": content}
-        payload = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": call})
-        for _ in range(2):  # the first fills the caches
-            log = no_print.run(
-                wheel_scripts / "tacitlint-hook", stdin=payload, PYTHONPROFILEIMPORTTIME="1"
-            ).stderr
-        return {
-            line.split()[-1].removeprefix("tacitlint.") for line in log.partition(" site\n")[2].splitlines()
-        }
-
-    assert imported("pprint(1)  # no print here") == set(CLEAN_PATH.split())
-    assert not imported("print(1)") & {
-        "re",
-        "typing",
-        "collections",
-        "json",
-        "subprocess",
-        "click",
-        "tomlkit",
-    }

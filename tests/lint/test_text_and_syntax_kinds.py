@@ -1,7 +1,7 @@
 import pytest
 
 from support.checks import compiled, judged, lines
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.lint.syntax.languages import BUILT_IN
 
 MIXED = 'eval(a)\n# eval(b)\ns = "eval(c)"\nt = f"{eval(d)}"\n'
@@ -106,5 +106,5 @@ def test_query_not_any_of_filters_and_columns_are_characters():
     ],
 )
 def test_what_would_silently_match_nothing_or_everything_is_an_error(table, said):
-    with pytest.raises(Problem, match=said):
+    with pytest.raises(UserError, match=said):
         compiled(table)

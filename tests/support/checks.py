@@ -1,12 +1,14 @@
 """Run one check in this process, for the tests that are tables of cases."""
 
 from tacitlint.core.change import Change, FileChange, TextTree
-from tacitlint.lint import engine, loader
+from tacitlint.lint import check_format, engine
 from tacitlint.lint.check import CheckSet
 
 
 def compiled(table, name="rule"):
-    return loader.compile_table(f"checks/{name}.toml", {"message": "No.", "bad": [""], "good": [""]} | table)
+    return check_format.compile_table(
+        f"checks/{name}.toml", {"message": "No.", "bad": [""], "good": [""]} | table
+    )
 
 
 def judged(table, before, after, moves=None):

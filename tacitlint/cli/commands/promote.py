@@ -7,7 +7,7 @@ import click
 from tacitlint.cli import completion, output
 from tacitlint.cli.model_options import describe_waiting, make_asker, model_options
 from tacitlint.core.project import Project
-from tacitlint.lint import catalog
+from tacitlint.lint import load_checks
 from tacitlint.papercuts.papercut import ADVICE, CANDIDATE, PROMOTED, Papercut
 from tacitlint.papercuts.store import Store, named
 from tacitlint.promote import outside
@@ -81,7 +81,7 @@ def promote(
 
 
 def _due(project: Project, papercuts: list[Papercut], everything: bool, has_model: bool) -> list[Papercut]:
-    store, check_ids = Store.of(project), catalog.files_by_id(project)
+    store, check_ids = Store.of(project), load_checks.files_by_id(project)
 
     def is_settled(papercut: Papercut) -> bool:
         if papercut.state == ADVICE:

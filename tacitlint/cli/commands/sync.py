@@ -8,7 +8,7 @@ import click
 from tacitlint.cli import output
 from tacitlint.cli.model_options import describe_waiting, make_asker, model_options
 from tacitlint.core import files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.install import claude_settings
 from tacitlint.llm import providers
@@ -88,7 +88,7 @@ def _user_wants_model(plan: Plan) -> bool:
         return False
     try:
         provider = providers.choose()
-    except Problem:
+    except UserError:
         return False
     batches = len(make_batches(plan.unread, [lesson for lesson, _ in plan.rules]))
     output.say(

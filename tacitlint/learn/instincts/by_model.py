@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from tacitlint.core import home, jsonl, secrets, words
-from tacitlint.core.errors import Problem
+from tacitlint.core import home, jsonl, redact, words
+from tacitlint.core.errors import UserError
 from tacitlint.learn.instincts import instinct
 from tacitlint.learn.instincts.instinct import Instinct
 from tacitlint.learn.instincts.store import Sighting
@@ -53,7 +53,7 @@ def ask(sessions: Sequence[Session], known: Sequence[Instinct]) -> list[Sighting
     try:
         answer = providers.choose().ask(prompt, _SCHEMA, home.settings()["model"])
     except BadAnswer as complaint:
-        raise Problem(f"the model gave no usable answer: {complaint}.") from complaint
+        raise UserError(f"the model gave no usable answer: {complaint}.") from complaint
     numbered = dict(enumerate(sessions))
     try:
         return [
@@ -62,7 +62,7 @@ def ask(sessions: Sequence[Session], known: Sequence[Instinct]) -> list[Sighting
             for number in item["sessions"]
         ]
     except (LookupError, TypeError, AttributeError) as error:
-        raise Problem(f"the model's answer is invalid ({error!r}).") from error
+        raise UserError(f"the model's answer is invalid ({error!r}).") from error
 
 
 def _line(step: Step) -> str:
@@ -74,7 +74,7 @@ def _line(step: Step) -> str:
 
 
 def _instinct(item: dict[str, Any]) -> Instinct:
-    trigger, action, domain = (secrets.redact(" ".join(item[name].split()))[:300] for name in _FIELDS)
+    trigger, action, domain = (redact.redact(" ".join(item[name].split()))[:300] for name in _FIELDS)
     if not action:
         raise LookupError("an empty action")
     return instinct.new(trigger, action, words.slug(domain, keep=2) or "general", "model")

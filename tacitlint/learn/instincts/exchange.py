@@ -8,8 +8,8 @@ import time
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from tacitlint.core import files, secrets
-from tacitlint.core.errors import Problem
+from tacitlint.core import files, redact
+from tacitlint.core.errors import UserError
 from tacitlint.learn.instincts import instinct
 from tacitlint.learn.instincts.instinct import Instinct
 from tacitlint.learn.observing.sessions import day
@@ -20,7 +20,7 @@ _PATH_OR_CODE = re.compile(r"[/\\(){}=<>@]|\w[._]\w|`\.|[a-z][A-Z]")
 def is_pattern_only(own: Instinct) -> bool:
     text = f"{own.trigger} {own.action}"
     is_of_this_code = own.source == "statistics" and own.domain in ("code", "files")
-    return not is_of_this_code and not _PATH_OR_CODE.search(text) and secrets.redact(text) == text
+    return not is_of_this_code and not _PATH_OR_CODE.search(text) and redact.redact(text) == text
 
 
 def export(instincts: Sequence[Instinct]) -> str:
@@ -33,7 +33,7 @@ def export(instincts: Sequence[Instinct]) -> str:
 
 def read(path: str) -> list[Instinct]:
     if not os.path.exists(path):
-        raise Problem(f"{path} does not exist.")
+        raise UserError(f"{path} does not exist.")
     inside = sorted(glob.glob(f"{glob.escape(path)}/**", recursive=True))
     names = (
         [own for own in inside if own.endswith((".md", ".yaml", ".yml"))] if os.path.isdir(path) else [path]
@@ -44,7 +44,7 @@ def read(path: str) -> list[Instinct]:
         for own in _records((files.read_bytes(name) or b"").decode("utf-8-sig", "replace"))
     ]
     if not found:
-        raise Problem(f"{path} holds no instinct: each starts with `---` and has an `id:` line.")
+        raise UserError(f"{path} holds no instinct: each starts with `---` and has an `id:` line.")
     return found
 
 

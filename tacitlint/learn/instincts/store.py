@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tacitlint.core import files, front_matter, home
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import Fix
 from tacitlint.learn.instincts import instinct
@@ -48,8 +48,8 @@ def _read(path: str) -> Instinct:
     text = files.read_text(path).replace("\r\n", "\n")
     try:
         header = {"id": os.path.basename(path).removesuffix(".md")} | front_matter.read(text)
-    except Problem as error:
-        raise Problem(f"{path}: {error}.") from error
+    except UserError as error:
+        raise UserError(f"{path}: {error}.") from error
     return instinct.from_record(header, front_matter.split(text)[1])
 
 

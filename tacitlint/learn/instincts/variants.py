@@ -3,7 +3,7 @@
 import functools
 import re
 
-from tacitlint.core import secrets
+from tacitlint.core import redact
 from tacitlint.learn.fixes import Fix
 
 _PLAIN = re.compile(r"[A-Za-z][\w-]*")
@@ -30,13 +30,7 @@ _ONLY_ASKS = {"--help", "-h", "--version", "--dry-run", "--force", "-f", "--no-v
 def fix(failed: str, error: str, worked: str) -> Fix | None:
     bad, good = (_AROUND.sub("", line.strip()) for line in (failed, worked))
     old, new = bad.split(), good.split()
-    if (
-        not old
-        or not new
-        or old == new
-        or re.search(r"[|;&<>`$\n]", bad + good)
-        or secrets.MASK in bad + good
-    ):
+    if not old or not new or old == new or re.search(r"[|;&<>`$\n]", bad + good) or redact.MASK in bad + good:
         return None
     if not (_PLAIN.fullmatch(old[0]) and _PLAIN.fullmatch(new[0])) or _ONLY_LOOKS & {old[0], new[0]}:
         return None

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tacitlint.core import secrets
+from tacitlint.core import redact
 from tacitlint.core.git import Commit, Git
 from tacitlint.learn import fixes, partners
 from tacitlint.learn.fixes import Fix
@@ -22,7 +22,7 @@ def mine(git: Git, count: int) -> list[Evidence]:
         changed.append({hunk.path for hunk in hunks})
         for path, removed, added in hunks:
             for old, new in lines.paired(removed, added):
-                if (fix := fixes.in_line(path, old, new)) and secrets.redact(old + new) == old + new:
+                if (fix := fixes.in_line(path, old, new)) and redact.redact(old + new) == old + new:
                     seen[fix.text].append((commit, path, fix))
     repeated = sorted(_repeated(seen), key=lambda own: -len(own))
     present = set(git.files(None))

@@ -6,10 +6,10 @@ from tacitlint.core import words
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import Fix
 from tacitlint.learn.mining.tally import Evidence
-from tacitlint.memory import library, ranking
+from tacitlint.memory import ranking, search
 from tacitlint.memory.index import Document
-from tacitlint.memory.library import Library
-from tacitlint.memory.shelf import Shelf
+from tacitlint.memory.note_store import Shelf
+from tacitlint.memory.search import Library
 from tacitlint.papercuts import fields
 
 _NEIGHBOURS = 10
@@ -65,5 +65,5 @@ def cluster(project: Project, kind: str, remarks: Sequence[Evidence], mined: Seq
                 chosen[n] = next(alike, remark.fix)
 
     if remarks:
-        library.using(project, join)
+        search.using(project, join)
     return [own._replace(fix=fix or own.fix) for own, fix in zip(remarks, chosen, strict=True)]

@@ -8,8 +8,8 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
-from tacitlint.core import home, secrets, words
-from tacitlint.core.errors import Problem
+from tacitlint.core import home, redact, words
+from tacitlint.core.errors import UserError
 from tacitlint.learn import fixes
 from tacitlint.learn.fixes import Fix
 from tacitlint.learn.mining.tally import Evidence
@@ -44,9 +44,9 @@ def parse(text: str, name: str) -> list[Evidence]:
             if (evidence := _evidence(comment, source))
         ]
     except (ValueError, RecursionError) as error:
-        raise Problem(f"{name} is not valid JSON: {error}.") from error
+        raise UserError(f"{name} is not valid JSON: {error}.") from error
     except (TypeError, AttributeError, LookupError) as error:
-        raise Problem(f"{name} is not the JSON of `gh` or GitLab ({error}).") from error
+        raise UserError(f"{name} is not the JSON of `gh` or GitLab ({error}).") from error
 
 
 def _flattened(value: Any) -> Iterator[Json]:
@@ -81,7 +81,7 @@ def _comments(item: Json, first: Json) -> Iterator[tuple[str, Json]]:
 
 
 def _evidence(comment: Json, source: str) -> Evidence | None:
-    body = secrets.redact(str(comment.get("body") or "")[:20_000].replace("\r\n", "\n"))
+    body = redact.redact(str(comment.get("body") or "")[:20_000].replace("\r\n", "\n"))
     said = fields.one_line(re.sub(r"(?m)^>.*|<!--[^>]*-->", "", fields.FENCE.sub("", body)))[:_MAX_TEXT]
     place = comment["position"] if isinstance(comment.get("position"), dict) else {}
     path = str(comment.get("path") or place.get("new_path"))
@@ -99,25 +99,25 @@ def _evidence(comment: Json, source: str) -> Evidence | None:
 def _example(comment: Json, body: str) -> tuple[str, str]:
     """The lines that were commented on, and what is suggested for them."""
     for suggestion in comment.get("suggestions") or []:
-        return secrets.redact(suggestion["from_content"].strip()), secrets.redact(
+        return redact.redact(suggestion["from_content"].strip()), redact.redact(
             suggestion["to_content"].strip()
         )
     hunk = [line[1:] for line in (comment.get("diff_hunk") or "").splitlines()[1:] if line[:1] in " +"]
     first, last = (comment.get(f"original_{key}") or comment.get(key) for key in ("start_line", "line"))
     bad = "\n".join(hunk[-(last - first + 1 if first and last else 1) :])
     good = next((fence[4] for fence in fields.FENCE.finditer(body) if fence[3].startswith("suggestion")), "")
-    is_secret = secrets.names_secret_file(str(comment.get("path")))
+    is_secret = redact.names_secret_file(str(comment.get("path")))
     return (
         ("", "")
         if is_secret
-        else (secrets.redact(textwrap.dedent(bad).strip()[:2000]), textwrap.dedent(good).strip())
+        else (redact.redact(textwrap.dedent(bad).strip()[:2000]), textwrap.dedent(good).strip())
     )
 
 
 def download(number: int, root: str) -> str:
     program = shutil.which("gh")
     if program is None:
-        raise Problem("`gh` is not on PATH. Install it, or pass its JSON to --reviews.")
+        raise UserError("`gh` is not on PATH. Install it, or pass its JSON to --reviews.")
     texts = []
     for arguments in (
         ["pr", "view", str(number), "--json", "number,url,author,comments,reviews"],
@@ -127,6 +127,6 @@ def download(number: int, root: str) -> str:
             [program, *arguments], cwd=root, capture_output=True, encoding="utf-8", errors="replace"
         )
         if done.returncode:
-            raise Problem(f"`gh {arguments[0]}` failed for pull request {number}: {done.stderr.strip()}")
+            raise UserError(f"`gh {arguments[0]}` failed for pull request {number}: {done.stderr.strip()}")
         texts.append(done.stdout)
     return "\n".join(texts)

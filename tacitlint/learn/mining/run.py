@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tacitlint.core import files, home, jsonl
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.learn import fixes
@@ -61,7 +61,7 @@ def _ask_model(
         return []
     try:
         sightings = by_model.ask(fresh, list(store.load(project).values()))
-    except Problem as error:
+    except UserError as error:
         problems.append(f"{error} The batch is kept for the next run.")
         return []
     cursor["model"] = fresh[-1].steps[-1].time

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from tacitlint.core import quick_json, secrets
+from tacitlint.core import quick_json, redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,15 +33,15 @@ def observation(project: Project, payload: dict[str, Any], phase: str, time: flo
     }
     file = call.get("file_path") or call.get("notebook_path")
     about = str(file or call.get("command") or quick_json.dumps(call, ascii_only=False))
-    is_secret = secrets.names_secret_file(about)
+    is_secret = redact.names_secret_file(about)
     if file:
         kept["input"] = {"file_path": _trimmed(project.relative(about) or about)}
         kept |= {} if is_secret or error else _written(call, payload.get("tool_response"))
     elif "command" in call:
-        kept["input"] = {"command": secrets.MASK if is_secret else _trimmed(about)}
+        kept["input"] = {"command": redact.MASK if is_secret else _trimmed(about)}
         kept["description"] = _trimmed(str(call.get("description") or ""), _MAX_LINE)
     else:
-        kept["input"] = {"text": secrets.MASK if is_secret else _trimmed(about, _MAX_ERROR)}
+        kept["input"] = {"text": redact.MASK if is_secret else _trimmed(about, _MAX_ERROR)}
     if error and not is_secret and not file:
         kept["error"] = _trimmed(str(error), _MAX_ERROR)
     return kept
@@ -49,7 +49,7 @@ def observation(project: Project, payload: dict[str, Any], phase: str, time: flo
 
 def _trimmed(text: str, length: int = _MAX_TEXT) -> str:
     """Redacted before it is cut, since half a secret would not be recognised."""
-    return secrets.redact(text[: 4 * length])[:length]
+    return redact.redact(text[: 4 * length])[:length]
 
 
 def _written(call: dict[str, Any], response: Any) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from tacitlint.core.finding import Edit
 from tacitlint.core.lean import NamedTuple
 from tacitlint.core.schema import Table
 from tacitlint.lint.check import STATE, Needs
-from tacitlint.lint.tokens import Token
+from tacitlint.lint.prefilter import Token
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

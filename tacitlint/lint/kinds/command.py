@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import TEXT, TEXTS, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import COMMAND, Check, Needs
@@ -31,7 +31,7 @@ Stage = list[str]  # the words of one command of a pipeline
 
 def compile(table: Table) -> Compiled:
     if bool(table["match"]) == bool(table["regex"]):
-        raise Problem('`[command]` needs either `match` or `regex`, such as `match = "git push --force"`.')
+        raise UserError('`[command]` needs either `match` or `regex`, such as `match = "git push --force"`.')
     regexes.validate(table["regex"] or "", "regex")
     spec = table | {key: [_stages(text) for text in table[key]] for key in ("match", "unless")}
     needs = regexes.either([_needs(stages[0]) for stages in spec["match"]])
@@ -42,10 +42,12 @@ def _stages(text: str) -> list[Stage]:
     try:
         stages = [shlex.split(stage) for stage in re.split(r"\s\|\s", text)]
     except ValueError as error:
-        raise Problem(f"`{text}` is not a whole command: {str(error).lower()}.") from error
+        raise UserError(f"`{text}` is not a whole command: {str(error).lower()}.") from error
     for stage in stages:
         if {"&&", "||", ";", ">", ">>", "<"} & set(stage) or not _split(stage)[1]:
-            raise Problem(f"`{text}` must be one command or one pipeline. List alternatives, or use `regex`.")
+            raise UserError(
+                f"`{text}` must be one command or one pipeline. List alternatives, or use `regex`."
+            )
     return stages
 
 

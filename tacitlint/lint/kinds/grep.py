@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Edit
 from tacitlint.core.schema import ANY_TEXT, FLAG, TEXT, TEXTS, Key, Table
 from tacitlint.lint import regexes
@@ -33,7 +33,7 @@ def compile(table: Table) -> Compiled:
     try:
         re.sub(table["regex"], table["fix"] or "", "")
     except (re.error, IndexError) as error:
-        raise Problem(rf"`fix` is no valid replacement: {error}. Write `\\` for a backslash.") from error
+        raise UserError(rf"`fix` is no valid replacement: {error}. Write `\\` for a backslash.") from error
     return compiled
 
 
@@ -42,7 +42,7 @@ def compile_search(table: Table, regex_keys: tuple[str, ...], needed: str) -> Co
         regexes.validate(table[key] or "", key)
     for name in table["language"]:
         if languages.canonical(name) not in languages.GRAMMAR_OF_SUFFIX.values():
-            raise Problem(f"`language` {name!r} is not known. Name the files in `paths` instead.")
+            raise UserError(f"`language` {name!r} is not known. Name the files in `paths` instead.")
     regex = table[needed] or ""
     return Compiled(
         table,

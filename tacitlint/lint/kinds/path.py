@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tacitlint.core import globs
 from tacitlint.core.change import Change, FileChange
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import FLAG, TEXT, TEXTS, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import FILE_CHANGE, STATE, WHOLE_CHANGE, Check
@@ -26,7 +26,7 @@ KEYS = {
 
 def compile(table: Table) -> Compiled:
     if sum(map(bool, table.values())) > 1:
-        raise Problem(
+        raise UserError(
             "`[path]` takes at most one of `on`, `by_hand`, `misplaced`, `name` and `sibling`. Split the check."
         )
     regexes.validate(table["name"] or "", "name")

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from tacitlint.core.schema import ANY_TEXT, TABLE, TEXTS, Key, Table
-from tacitlint.lint import tokens
+from tacitlint.lint import prefilter
 from tacitlint.lint.check import Check
+from tacitlint.lint.fix import templates
 from tacitlint.lint.kinds import Compiled, Hit, unless
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import templates, trees
+from tacitlint.lint.syntax import trees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,10 +36,10 @@ def find(check: Check, source: Source) -> Iterator[Hit]:
     grammar = check.grammars[source.suffix]
     roots = [source.tree(grammar)]
     if check.tokens:
-        roots = list(trees.statements_at(roots[0], tokens.rarest_places(check.tokens, source.text)))
+        roots = list(trees.statements_at(roots[0], prefilter.rarest_places(check.tokens, source.text)))
     for node in (found for root in roots for found in root.find_all(check.spec["configs"][grammar])):
         # In broken code ast-grep skips what does not parse. `a x.b()` is no `a.b()`, as the prefilter has it.
-        if tokens.all_occur(check.tokens, source.text, *trees.span(node)):
+        if prefilter.all_occur(check.tokens, source.text, *trees.span(node)):
             fix = check.spec["fix"]
             hit = Hit(*trees.span(node), edit=() if fix is None else templates.fill(fix, node, source.text))
             if not unless.excuses(check.spec, source, hit):

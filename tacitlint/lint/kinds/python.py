@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import ANY_TEXT, TEXTS, Key, Table
 from tacitlint.lint.check import Check
+from tacitlint.lint.fix import python_edits
 from tacitlint.lint.kinds import Compiled, Hit, unless
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import languages, python_edits
+from tacitlint.lint.syntax import languages
 from tacitlint.lint.syntax.python_names import Names, chain
 from tacitlint.lint.syntax.trees import span
 
@@ -66,12 +67,14 @@ def compile(table: Table) -> Compiled:
     spec |= unless.compile(table)
     targets = spec["call"] + spec["name"] + spec["import"]
     if not targets:
-        raise Problem('`[python]` needs `call`, `name` or `import`, such as `call = "requests.get"`.')
+        raise UserError('`[python]` needs `call`, `name` or `import`, such as `call = "requests.get"`.')
     for target in targets:
         if not re.fullmatch(r"[\w*]+(\.[\w*]+)*", target):
-            raise Problem(f"{target!r} is not a dotted name. Write it like `requests.get`, with no brackets.")
+            raise UserError(
+                f"{target!r} is not a dotted name. Write it like `requests.get`, with no brackets."
+            )
     if (table["require_keyword"] or table["forbid_keyword"]) and not table["call"]:
-        raise Problem("`require_keyword` and `forbid_keyword` need `call`. Add it.")
+        raise UserError("`require_keyword` and `forbid_keyword` need `call`. Add it.")
     if table["fix"] is not None:
         _validate_fix(table)
     # However a name is imported, its first and last word are in the text, or else the import is relative.
@@ -87,11 +90,11 @@ def compile(table: Table) -> Compiled:
 def _validate_fix(table: Table) -> None:
     if table["require_keyword"] or table["forbid_keyword"]:
         if not re.fullmatch(r"(?:\w+ *=.+)?", table["fix"]) or table["name"] or table["import"]:
-            raise Problem(
+            raise UserError(
                 "with a keyword rule, `fix` is a keyword such as `timeout=30`, and mends only `call`."
             )
     elif not re.fullmatch(r"(\*\.\w+|\w+(\.\w+)*)(\((_(, ?_)*)?\))?", table["fix"]):
-        raise Problem(
+        raise UserError(
             "`fix` must be a full name such as `yaml.safe_load`. To change arguments, use `[pattern]`."
         )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node, Query, QueryCursor, QueryError
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import TEXT, TEXTS, Key, Table, suggestion
 from tacitlint.lint.check import Check, Needs
 from tacitlint.lint.kinds import Compiled, Hit, unless
@@ -30,15 +30,15 @@ def compile(table: Table) -> Compiled:
     tokens = [token for token in _TOKEN.findall(table["match"]) if token[0] != ";"]
     for token in tokens:
         if token[0] == "#" and token[1:] not in _PREDICATES:  # tree-sitter lets an unknown one pass
-            raise Problem(
+            raise UserError(
                 f"`match` has the unknown predicate `{token}`. {suggestion(token[1:], _PREDICATES)}"
             )
     captures = [token[1:] for token in tokens if token[0] == "@"]
     capture = (table["capture"] or "").removeprefix("@")
     if not captures:
-        raise Problem("`match` captures nothing, so it would report nothing. Put `@name` after a node.")
+        raise UserError("`match` captures nothing, so it would report nothing. Put `@name` after a node.")
     if capture and capture not in captures:
-        raise Problem(f"`capture` {capture!r} is not in `match`. {suggestion(capture, captures)}")
+        raise UserError(f"`capture` {capture!r} is not in `match`. {suggestion(capture, captures)}")
     text = _expand_not_any_of(table["match"])
     covered: dict[str, str] = {}
     for name in table["language"]:
@@ -49,7 +49,7 @@ def compile(table: Table) -> Compiled:
             except (QueryError, re.error) as error:
                 errors[grammar] = error
         if len(errors) == len(set(own.values())):
-            raise Problem(f"`match` is not a valid {name} query: {errors.popitem()[1]}. Correct it.")
+            raise UserError(f"`match` is not a valid {name} query: {errors.popitem()[1]}. Correct it.")
         covered |= {suffix: grammar for suffix, grammar in own.items() if grammar not in errors}
     spec = {"match": text, "capture": capture} | unless.compile(table)
     return Compiled(spec, grammars=covered, needs=_needs(tokens, text, covered))

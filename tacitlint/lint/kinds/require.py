@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import TEXT, Key, Table
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds import Compiled, Hit, grep, unless
@@ -18,7 +18,7 @@ KEYS = {
 
 def compile(table: Table) -> Compiled:
     if not table["when"] and any(table[key] for key in unless.KEYS):
-        raise Problem("`unless` and `unless_above` apply to the lines that `when` matches. Add `when`.")
+        raise UserError("`unless` and `unless_above` apply to the lines that `when` matches. Add `when`.")
     return grep.compile_search(table, ("regex", "when", *unless.KEYS), needed="when")
 
 

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 
 def load(text: str) -> dict[str, Any]:
@@ -12,7 +12,7 @@ def load(text: str) -> dict[str, Any]:
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell.get("source", ""))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise Problem(f"is not a valid notebook ({error})") from error
+        raise UserError(f"is not a valid notebook ({error})") from error
     return notebook
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import Table, suggestion
 from tacitlint.lint import regexes
 from tacitlint.lint.check import Needs
 from tacitlint.lint.kinds import Compiled
+from tacitlint.lint.prefilter import Token
 from tacitlint.lint.syntax import languages, trees
-from tacitlint.lint.tokens import Token
 
 METAVARIABLE = re.compile(r"\$\$\$[A-Z_][A-Z0-9_]*|\$\$\$|\$\$?[A-Z_][A-Z0-9_]*")
 _MANY = r"\$\$\$[A-Z0-9_]*"
@@ -25,14 +25,14 @@ def compile(table: Table) -> Compiled:
     parts = [{"any": [{"pattern": text} for text in table["match"]]}] if table["match"] else []
     parts += [table["rule"]] if table["rule"] else []
     if not parts:
-        raise Problem('`[pattern]` needs `match` or `rule`, such as `match = "console.log($$$A)"`.')
+        raise UserError('`[pattern]` needs `match` or `rule`, such as `match = "console.log($$$A)"`.')
     rule = parts[0] if len(parts) == 1 else {"all": parts}
     extras = {key: table[key] for key in ("constraints", "utils") if table[key]}
     configs: Table = {}
     needs = []
     for name in table["language"]:
         if languages.canonical(name) not in languages.BUILT_IN:
-            raise Problem(
+            raise UserError(
                 f"`language` {name!r} is not built into ast-grep. "
                 f"{suggestion(name, list(languages.BUILT_IN))} Or use `[query]` or `[grep]`."
             )
@@ -43,7 +43,7 @@ def compile(table: Table) -> Compiled:
                 sound_rule, needed = _compile_rule(rule, grammar)
                 configs[grammar] = _validated({"rule": sound_rule, **extras}, grammar)
                 needs.append(needed)
-            except Problem as error:
+            except UserError as error:
                 errors.append(error)
         if len(errors) == len(grammars):  # JSX is fine for `typescript`, though only .tsx files have it
             raise errors[0]
@@ -62,7 +62,7 @@ def _template(fix: str, configs: Table) -> list[str]:
     parts = re.split(f"({METAVARIABLE.pattern})", fix)
     bound = {name for name in METAVARIABLE.findall(str(configs)) if name.lstrip("$")[:1] not in ("", "_")}
     for name in set(parts[1::2]) - bound:
-        raise Problem(
+        raise UserError(
             f"`fix` uses `{name}`, which the pattern does not capture. {suggestion(name, sorted(bound))}"
         )
     return parts
@@ -74,19 +74,19 @@ def _validated(config: Any, grammar: str) -> Any:
     except Exception as error:  # ast-grep raises a bare Exception for a malformed rule
         lines = str(error).partition("Stack backtrace")[0].strip().splitlines()
         cause = re.sub(r"^\s*\d+: ", "", lines[-1]).strip()
-        raise Problem(f"ast-grep rejects the pattern or rule for {grammar}: {cause}") from error
+        raise UserError(f"ast-grep rejects the pattern or rule for {grammar}: {cause}") from error
     return config
 
 
 def _compile_rule(rule: Any, grammar: str, related: bool = False) -> tuple[Table, Needs]:
     """The rule with its patterns made to work, and the literals that any match needs."""
     if not isinstance(rule, dict):
-        raise Problem(f"a rule must be a table, not {rule!r}.")
+        raise UserError(f"a rule must be a table, not {rule!r}.")
     known = _RULE_KEYS + (["stopBy", "field"] if related else [])
     result, needs = dict(rule), []
     for key, value in rule.items():
         if key not in known:  # ast-grep itself ignores a misspelt key inside a relation
-            raise Problem(f"unknown key `{key}` in `rule`. {suggestion(key, known)}")
+            raise UserError(f"unknown key `{key}` in `rule`. {suggestion(key, known)}")
         if key in ("all", "any") and isinstance(value, list):
             compiled = [_compile_rule(item, grammar) for item in value]
             result[key], own = [item for item, _ in compiled], [needed for _, needed in compiled]
@@ -126,7 +126,7 @@ def _compile_pattern(pattern: str, grammar: str) -> tuple[Any, Needs]:
         # A metavariable may stand where no name can, so only open brackets are sure to be a mistake.
         bare = re.sub(r"\"[^\"]*\"|'[^']*'", "", pattern)
         if any(bare.count(left) != bare.count(right) for left, right in ("()", "[]", "{}")):
-            raise Problem(
+            raise UserError(
                 f"the pattern `{pattern}` is not complete {grammar} code, so it would match nothing. "
                 "Close its brackets, and write `$$$` for any arguments."
             )

@@ -6,7 +6,7 @@ import os
 import posixpath
 import re
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.lean import NamedTuple
 from tacitlint.lint.syntax import trees
 from tacitlint.lint.syntax.arguments import GIT_OPTIONS
@@ -93,7 +93,7 @@ class _Reader:
         kind, directory = node.kind(), self._directory
         self._depth += 1
         if self._depth > _MAX_DEPTH:
-            raise Problem(f"nests more than {_MAX_DEPTH} levels deep")
+            raise UserError(f"nests more than {_MAX_DEPTH} levels deep")
         if kind == "redirected_statement":
             redirects += tuple(child for child in node.children() if child.kind() == "file_redirect")
         if kind in _COMMANDS:

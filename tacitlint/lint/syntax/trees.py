@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.lint.syntax.native import SgRoot
 
 TYPE_CHECKING = False
@@ -53,7 +53,7 @@ _SETTINGS = {
 
 def parse(text: str, grammar: str) -> SgNode:
     if len(text) > MAX_PARSED_CHARACTERS:
-        raise Problem(f"is larger than the {MAX_PARSED_CHARACTERS // 2**20} MB that can be parsed")
+        raise UserError(f"is larger than the {MAX_PARSED_CHARACTERS // 2**20} MB that can be parsed")
     root: SgNode = SgRoot(text, grammar).root()
     return root
 

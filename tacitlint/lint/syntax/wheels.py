@@ -5,7 +5,7 @@ import importlib
 
 from tree_sitter import Language, Node, Parser
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 
 _WHEEL_OF_GRAMMAR = {"csharp": "c_sharp", "tsx": "typescript"}
 
@@ -14,12 +14,12 @@ _WHEEL_OF_GRAMMAR = {"csharp": "c_sharp", "tsx": "typescript"}
 def language(grammar: str) -> Language:
     wheel = _WHEEL_OF_GRAMMAR.get(grammar, grammar).replace("-", "_")
     if not wheel.isidentifier():
-        raise Problem(f"{grammar!r} is not the name of a language.")
+        raise UserError(f"{grammar!r} is not the name of a language.")
     try:
         module = importlib.import_module(f"tree_sitter_{wheel}")
         return Language((getattr(module, f"language_{grammar}", None) or module.language)())
     except (ImportError, AttributeError, ValueError) as error:
-        raise Problem(
+        raise UserError(
             f"there is no usable grammar for {grammar}. Install one beside tacitlint: "
             f"`pip install tree-sitter-{wheel.replace('_', '-')}` "
             "(under pre-commit, name it in `additional_dependencies`)."
@@ -33,6 +33,6 @@ def parse(text: str, grammar: str) -> Node:
 def is_installed(grammar: str) -> bool:
     try:
         language(grammar)
-    except Problem:
+    except UserError:
         return False
     return True

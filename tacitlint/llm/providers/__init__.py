@@ -4,7 +4,7 @@ import shutil
 from typing import Any, Protocol
 
 from tacitlint.core import home
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.llm.providers import claude
 
 
@@ -12,7 +12,7 @@ class Provider(Protocol):
     PROGRAM: str
 
     def ask(self, prompt: str, schema: dict[str, Any], model: str) -> Any:
-        """Return the model's answer, not yet validated. Raise BadAnswer if it gave none, Problem on failure."""
+        """Return the model's answer, not yet validated. Raise BadAnswer if it gave none, UserError on failure."""
 
 
 PROVIDERS: dict[str, Provider] = {"claude": claude}
@@ -22,7 +22,7 @@ def choose() -> Provider:
     """Return the provider that the user's settings name, or else the first that is installed."""
     name = home.settings()["provider"]
     if name and name not in PROVIDERS:
-        raise Problem(
+        raise UserError(
             f"{home.path('settings.toml')}: `provider` must be one of {', '.join(PROVIDERS)}, not {name!r}."
         )
     wanted = [PROVIDERS[name]] if name else list(PROVIDERS.values())
@@ -30,6 +30,6 @@ def choose() -> Provider:
         if shutil.which(provider.PROGRAM):
             return provider
     programs = " or ".join(f"`{provider.PROGRAM}`" for provider in wanted)
-    raise Problem(
+    raise UserError(
         f"{programs} is not on PATH, so no model could be asked. Install it, or use --requests DIR."
     )

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from typing import Any
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.home import OWN_CALL
 from tacitlint.llm.request import BadAnswer
 
@@ -23,9 +23,9 @@ def ask(prompt: str, schema: dict[str, Any], model: str) -> Any:
     result = _result(done.stdout)
     if result is None:
         said = (done.stderr or done.stdout).strip()[:_MAX_QUOTED]
-        raise Problem(f"`claude` failed with exit code {done.returncode}: {said or 'it printed nothing'}")
+        raise UserError(f"`claude` failed with exit code {done.returncode}: {said or 'it printed nothing'}")
     if result.get("is_error"):
-        raise Problem(f"`claude` failed: {str(result.get('result') or result.get('errors'))[:_MAX_QUOTED]}")
+        raise UserError(f"`claude` failed: {str(result.get('result') or result.get('errors'))[:_MAX_QUOTED]}")
     if "structured_output" not in result:
         raise BadAnswer("it is prose, not the JSON that was asked for")
     return result["structured_output"]
@@ -50,9 +50,9 @@ def _run(prompt: str, schema: dict[str, Any], model: str) -> subprocess.Complete
                 errors="replace",
             )
     except subprocess.TimeoutExpired as error:
-        raise Problem(f"`claude` gave no answer within {_TIMEOUT_SECONDS} s.") from error
+        raise UserError(f"`claude` gave no answer within {_TIMEOUT_SECONDS} s.") from error
     except OSError as error:
-        raise Problem(f"`claude` could not be started: {error}") from error
+        raise UserError(f"`claude` could not be started: {error}") from error
 
 
 def _result(stdout: str) -> dict[str, Any] | None:

@@ -4,7 +4,7 @@ import re
 import shlex
 
 from tacitlint.core.schema import Table
-from tacitlint.lint import examples, loader
+from tacitlint.lint import check_format, examples
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import vocabulary
 
@@ -23,7 +23,7 @@ def table(bad: list[str], good: list[str]) -> Table:
         "command": {"match": matches},
     }
     # The recommended form may hold the banned one, as `uv run pytest` holds `pytest`.
-    check = loader.compile_table("draft.toml", drafted | {"message": "Banned."})
+    check = check_format.compile_table("draft.toml", drafted | {"message": "Banned."})
     holders = [
         _up_to_program(command, commands) for command in recommended if examples.catches(check, command)
     ]

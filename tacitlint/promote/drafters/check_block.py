@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import parse_toml
 from tacitlint.papercuts import fields
 from tacitlint.promote.draft import Draft
@@ -24,7 +24,7 @@ def blocks(text: str) -> list[str]:
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     try:
         tables = [parse_toml(block.encode()) for block in blocks(lesson.text)]
-    except Problem as error:
-        raise Problem(f"{ORIGIN} {error}") from error
+    except UserError as error:
+        raise UserError(f"{ORIGIN} {error}") from error
     if tables:
         yield [Draft(table, ORIGIN, is_explicit=True) for table in tables]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from tacitlint.lint import examples
 from tacitlint.lint.check import Check
-from tacitlint.lint.syntax import languages, rules, templates, trees
+from tacitlint.lint.fix import templates
+from tacitlint.lint.syntax import languages, rules, trees
 from tacitlint.papercuts import pairs
 from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.drafters.banned_code import ANY_RECEIVER

@@ -9,7 +9,7 @@
 
 from collections.abc import Sequence
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.lint import engine, examples
 from tacitlint.lint.check import STATE
 from tacitlint.promote.evidence import can_fire, lesson_examples, lookalikes
@@ -33,7 +33,7 @@ def test_alone(proposal: Proposal, repository: Repository) -> None:
         can_fire.test(proposal, repository)
         if not proposal.is_broken:
             lookalikes.test(proposal)
-    except Problem as error:
+    except UserError as error:
         proposal.reject(f"cannot run: {error}")
 
 

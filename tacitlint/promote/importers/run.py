@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tacitlint.core import files
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.lint import catalog, examples, loader
+from tacitlint.lint import check_format, examples, load_checks
 from tacitlint.papercuts import ids, log
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.store import Store, read_outside
@@ -48,7 +48,7 @@ def run(project: Project, paths: Sequence[str]) -> list[Imported]:
 def markdown_files(path: str) -> list[str]:
     """Return a file itself, or the markdown files under a folder."""
     if not os.path.exists(path):
-        raise Problem(f"{path} does not exist.")
+        raise UserError(f"{path} does not exist.")
     if not os.path.isdir(path):
         return [path]
     found = [
@@ -108,11 +108,11 @@ def _hookify_rule(project: Project, name: str) -> Imported:
         title, table = hookify.to_table(files.read_text(name))
         slug = re.sub(r"[^a-z0-9]+", "-", (title or os.path.basename(name).split(".")[1]).lower()).strip("-")
         check_id = slug[:60] or ids.digest(title)
-        file = catalog.files_by_id(project).get(check_id, f"{project.checks}/{check_id}.toml")
+        file = load_checks.files_by_id(project).get(check_id, f"{project.checks}/{check_id}.toml")
         text = check_file.render(table)
-        if failures := examples.failures(loader.load(file, text.encode("utf-8", "replace"))):
+        if failures := examples.failures(check_format.load(file, text.encode("utf-8", "replace"))):
             raise Decline(f"as a check it {failures[0]}")
-    except (Decline, Problem) as reason:
+    except (Decline, UserError) as reason:
         return Imported(LEFT_OUT, name, str(reason))
     if not os.path.exists(project.path(file)):
         files.write_text(project.path(file), text)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tacitlint.core import files, home, secrets
+from tacitlint.core import files, home, redact
 from tacitlint.core.project import Project
 from tacitlint.lint.check import Check
 from tacitlint.papercuts import fields
@@ -46,8 +46,8 @@ def write(project: Project, plan: Plan) -> None:
 
 
 def make_entry(lesson: Lesson, outcome: Outcome, reason: str) -> Entry:
-    text = secrets.without_tokens(fields.one_line(lesson.text))
+    text = redact.without_tokens(fields.one_line(lesson.text))
     excerpt = text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…"
     return Entry(
-        lesson.file, lesson.digest, outcome, text=excerpt, reason=secrets.without_tokens(reason)[:_MAX_REASON]
+        lesson.file, lesson.digest, outcome, text=excerpt, reason=redact.without_tokens(reason)[:_MAX_REASON]
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tacitlint.core.project import Project
 from tacitlint.core.schema import parse_toml
-from tacitlint.lint import loader
+from tacitlint.lint import check_format
 from tacitlint.llm.askers import Asker
 from tacitlint.papercuts import ids
 from tacitlint.papercuts.store import Store
@@ -124,7 +124,9 @@ class Planner:
             if found.check and installed.are_twins(found.check, proposal.check)
         ]
         former_names = (*twins, *former_names)
-        name = next((name for name in former_names if name not in taken and loader.ID.fullmatch(name)), "")
+        name = next(
+            (name for name in former_names if name not in taken and check_format.ID.fullmatch(name)), ""
+        )
         name = name or ids.derive(proposal.check.message, taken)
         while name in taken:
             name = f"{name}-2"
@@ -134,7 +136,7 @@ class Planner:
             else f"{self._now.project.checks}/{name}.toml"
         )
         plan.writes[file] = check_file.render(proposal.file_table(), COMMAND)
-        plan.checks[name] = loader.load(file, plan.writes[file].encode())
+        plan.checks[name] = check_format.load(file, plan.writes[file].encode())
         plan.old_findings[name] = len(proposal.tree.findings)
         return name
 

@@ -2,7 +2,7 @@
 
 import os
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.promote import check_file, installed
@@ -23,7 +23,7 @@ class Snapshot:
         for rules_file in discovery.files:
             try:
                 self.lessons += map(Lesson.of_statement, statements.read(rules_file))
-            except Problem as error:
+            except UserError as error:
                 self.unreadable[rules_file.path] = f"{rules_file.path} could not be read: {error}."
         unlisted = {entry.file for entry in self.entries} - {file.path for file in discovery.files}
         for path in filter(self._is_ignored, sorted(unlisted)):

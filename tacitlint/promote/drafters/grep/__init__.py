@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import Table
 from tacitlint.lint import regexes
-from tacitlint.lint.limits import OutOfTime, TimeLimit
+from tacitlint.lint.time_limit import OutOfTime, TimeLimit
 from tacitlint.papercuts import fields
 from tacitlint.promote import scope
 from tacitlint.promote.draft import Decline, Draft
@@ -51,7 +51,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
         with TimeLimit(2**20):
             examples = _examples(table, lesson, repository)
     except OutOfTime as error:
-        raise Problem("its grep's regex runs away. Simplify it") from error
+        raise UserError("its grep's regex runs away. Simplify it") from error
     yield [Draft(table | examples, "its grep", is_explicit=True)]
 
 

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from tacitlint.core import files, globs, progress, secrets
-from tacitlint.core.errors import Problem
+from tacitlint.core import files, globs, progress, redact
+from tacitlint.core.errors import UserError
 from tacitlint.lint.syntax import languages
 from tacitlint.promote.repository import Repository
 from tacitlint.rules import discover
@@ -67,7 +67,7 @@ def search(repository: Repository, searches: Collection[tuple[str, str]]) -> dic
             if path.startswith(folder) and term in text and (found := pattern.search(text)):
                 start = text.rfind("\n", 0, found.start()) + 1
                 line = text[start : found.end() + 1000].partition("\n")[0]
-                lines[folder, term][path] = secrets.redact(line.strip()[:2000])[:_MAX_LINE]
+                lines[folder, term][path] = redact.redact(line.strip()[:2000])[:_MAX_LINE]
     results = {}
     for key in searches:
         paths = list(lines[key]) if key in lines else _named(repository, *key)
@@ -120,7 +120,7 @@ def _whole_word(term: str) -> re.Pattern[str]:
 
 
 def _is_source(repository: Repository, path: str) -> bool:
-    if globs.covers(_NOT_SOURCE, path) or secrets.names_secret_file(path) or discover.is_rules_file(path):
+    if globs.covers(_NOT_SOURCE, path) or redact.names_secret_file(path) or discover.is_rules_file(path):
         return False
     return files.size(f"{repository.project.root}/{path}") <= _MAX_FILE_BYTES
 
@@ -128,7 +128,7 @@ def _is_source(repository: Repository, path: str) -> bool:
 def _named(repository: Repository, folder: str, term: str) -> list[str]:
     try:
         covered = repository.covered_by([term.removeprefix(FILE_SEARCH).strip()])
-    except Problem:  # no valid glob
+    except UserError:  # no valid glob
         return []
     return [path for path in covered if path.startswith(folder)]
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from tacitlint.core import globs
-from tacitlint.core.errors import Problem
+from tacitlint.core.errors import UserError
 from tacitlint.core.schema import Table, parse_toml
 from tacitlint.lint import kinds
 from tacitlint.lint.check import Example
@@ -79,7 +79,7 @@ def read(requirements: Sequence[Requirement], answer: Answer) -> None:
                 attempt.proposals.append(
                     Proposal.of(Draft(_table(source, requirement), ORIGIN), requirement.lesson)
                 )
-            except Problem as error:
+            except UserError as error:
                 attempt.errors.append(str(error))
         requirement.attempts.append(attempt)
 
@@ -92,7 +92,7 @@ def _table(source: str, requirement: Requirement) -> Table:
     if isinstance(table.get("paths"), list):
         count = sum(len(globs.expand_braces(str(glob))) for glob in table["paths"])
         if count > _MAX_GLOBS:
-            raise Problem(
+            raise UserError(
                 f"its `paths` expand to {count} globs, and over {_MAX_GLOBS} would slow every edit."
             )
     if isinstance(table.get("message"), str) and table["message"].strip():

@@ -5,7 +5,7 @@ import textwrap
 from functools import cached_property
 from typing import NamedTuple
 
-from tacitlint.core import secrets
+from tacitlint.core import redact
 from tacitlint.core.finding import Finding
 from tacitlint.core.git import Commit
 from tacitlint.lint import engine
@@ -74,7 +74,7 @@ class Matches:
             ", ".join(changed[:_MAX_PATHS]),
             f"> {finding.path}: {finding.detail}",
         ]
-        return Match(place, secrets.redact("\n".join(lines)), is_since_rule)
+        return Match(place, redact.redact("\n".join(lines)), is_since_rule)
 
     @cached_property
     def _script_lines(self) -> list[tuple[str, int, str]]:
@@ -98,22 +98,22 @@ class Matches:
         matches: list[Match] = []
         for command in list(places)[:_MAX_COMMANDS_TRIED]:
             if len(matches) < _FROM_TREE and engine.judge_command(CheckSet([check]), command).findings:
-                matches.append(Match(places[command], f"> {secrets.redact(command)[: 2 * _MAX_LINE]}"))
+                matches.append(Match(places[command], f"> {redact.redact(command)[: 2 * _MAX_LINE]}"))
         return matches
 
 
 def _excerpt(text: str, finding: Finding) -> str:
-    if secrets.names_secret_file(finding.path):
+    if redact.names_secret_file(finding.path):
         return "(a file of secrets, whose text is not shown)"
     if finding.cell:  # its lines are not those of the notebook's JSON
-        return f"> {secrets.redact(finding.source)[:_MAX_LINE]}"
+        return f"> {redact.redact(finding.source)[:_MAX_LINE]}"
     first = max(finding.line - 1 - _LINES_BEFORE, 0)
     last = finding.line + _LINES_AFTER if finding.source else _LINES_BEFORE + _LINES_AFTER
     window = textwrap.dedent("\n".join(line[:2000] for line in text.split("\n")[first:last]))
     lines = []
     for number, line in enumerate(window.split("\n"), first + 1):
         mark = ">" if finding.source and number == finding.line else " "
-        lines.append(f"{mark} {secrets.redact(line)[:_MAX_LINE]}".rstrip())
+        lines.append(f"{mark} {redact.redact(line)[:_MAX_LINE]}".rstrip())
     if not finding.source:
         lines.append(f"> {finding.detail}")
     return "\n".join(lines)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tacitlint.core import secrets
-from tacitlint.core.errors import Problem
+from tacitlint.core import redact
+from tacitlint.core.errors import UserError
 from tacitlint.lint import examples
 from tacitlint.lint.check import COMMAND, Check, Example
 from tacitlint.llm.request import Answer, BadAnswer, Request, array_schema, object_schema, require_ids
@@ -66,7 +66,7 @@ def _example(case: dict[str, Any]) -> Example:
 
 def _text(text: str) -> str:
     """Return a text that can stand in a committed check file."""
-    return secrets.without_tokens(text.encode("utf-8", "replace").decode())
+    return redact.without_tokens(text.encode("utf-8", "replace").decode())
 
 
 def test(requirement: Requirement, attempt: Attempt) -> None:
@@ -75,7 +75,7 @@ def test(requirement: Requirement, attempt: Attempt) -> None:
     for proposal in attempt.usable:
         try:
             caught += _test_proposal(requirement, proposal)
-        except Problem as error:
+        except UserError as error:
             proposal.reject(f"cannot run on a probe: {error}")
     if not attempt.usable:
         return

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from importlib import resources
 
-from tacitlint.core import secrets
+from tacitlint.core import redact
 from tacitlint.llm.request import quote
 from tacitlint.promote.drafters.model.requirement import Requirement
 from tacitlint.promote.lesson import Lesson
@@ -18,7 +18,7 @@ def instructions(step: str) -> str:
 
 def section(title: str, data: str) -> str:
     """Return a titled part of a prompt that holds untrusted text, or "" for no text."""
-    return f"## {title}\n\n{quote(secrets.without_tokens(data))}" if data else ""
+    return f"## {title}\n\n{quote(redact.without_tokens(data))}" if data else ""
 
 
 def join(*parts: str) -> str:

@@ -1,0 +1,1 @@
+"""What the agent is told without being stopped: which lessons, and when."""

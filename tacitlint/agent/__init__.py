@@ -1,1 +1,0 @@
-"""The way in from Claude Code. Only this package knows its tool names and payload keys."""

@@ -1,0 +1,1 @@
+"""The coding agents. Only this package knows their tool names, payloads and settings files."""

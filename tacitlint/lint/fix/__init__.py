@@ -1,0 +1,1 @@
+"""Fixes: from a check's `fix` to the rewritten file."""
