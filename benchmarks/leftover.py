@@ -14,8 +14,9 @@ from collections.abc import Iterator
 from tacitlint.core import diff
 from tacitlint.core.change import Change
 from tacitlint.core.git import Git
-from tacitlint.lint import check_format, engine
+from tacitlint.lint import check_format
 from tacitlint.lint.check import CheckSet
+from tacitlint.lint.engine import Engine
 
 CHECKS = CheckSet([check_format.compile_table("leftover.toml", {"message": "Old name.", "leftover": {}})])
 SOURCE = (".py", ".go", ".js", ".ts", ".tsx", ".rs", ".java", ".cs")
@@ -74,13 +75,13 @@ def main() -> None:
     flagged, trials = 0, []
     for commit in commits:
         change = diff.between(git, commit.parents[0], commit.id, lambda path: path.endswith(SOURCE))
-        if found := engine.judge(CHECKS, [change]).findings:
+        if found := Engine().judge(CHECKS, [change]).findings:
             flagged += 1
             print(f"flagged {commit.id[:9]} {found[0].path}:{found[0].line} {found[0].detail}")
         for old, path in list(renames(change))[:3]:  # so that one sweeping commit does not decide the rate
             text = next(file.before for file in change.files if file.path == path)
             partial = Change([f for f in change.files if f.path != path], PutBack(change.tree, path, text))
-            findings = engine.judge(CHECKS, [partial]).findings
+            findings = Engine().judge(CHECKS, [partial]).findings
             trials.append(any(f.path == path and f"`{old}`" in f.detail for f in findings))
             if not trials[-1]:
                 print(f"missed {commit.id[:9]} {old} in {path}")

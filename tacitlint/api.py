@@ -7,7 +7,8 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.files import read_source, source_text
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
-from tacitlint.lint import engine, load_checks
+from tacitlint.lint import load_checks
+from tacitlint.lint.engine import Engine
 
 
 def judge(project: Project, path: str, content: str) -> Verdict:
@@ -17,6 +18,6 @@ def judge(project: Project, path: str, content: str) -> Verdict:
     if not project.opted_in:
         raise UserError(f"{project.root} has no checks. Run `tacitlint init`.")
     after = source_text(content.encode("utf-8", "replace"))
-    return engine.judge(
+    return Engine().judge(
         load_checks.load(project), [Change([FileChange(name, name, read_source(project.path(name)), after)])]
     )

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from support.checks import compiled, places
 from support.repo import NO_PRINT
 from tacitlint.agents.claude import edits
-from tacitlint.lint import engine
 from tacitlint.lint.check import CheckSet
+from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import rewrite
 
 text = st.text("ab \n\t\"'\\$&é🙂", max_size=12)
@@ -64,7 +64,7 @@ def test_a_command_is_found_however_it_is_wrapped_and_never_in_quotes(wrappers, 
     for wrapper in wrappers:
         line = wrapper.format(f" {line} " if wrapper == "({})" else line)
     line = line.replace("| if", "| true; if")
-    assert len(engine.judge_command(NO_NPM, line).findings) == (not is_quoted)
+    assert len(Engine().judge_command(NO_NPM, line).findings) == (not is_quoted)
 
 
 @given(

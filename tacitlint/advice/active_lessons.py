@@ -1,4 +1,4 @@
-"""The lessons that are still advice, as plain cached data. On the hook's fast path."""
+"""The lessons that are still advice, as plain cached data."""
 
 from __future__ import annotations
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from tacitlint.core.errors import UserError
+from collections.abc import Iterable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from tacitlint.core.errors import UserError
 
 MAX_CONTEXT = 10_000  # beyond this the host shows the model a file path instead
 

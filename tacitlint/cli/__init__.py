@@ -1,7 +1,7 @@
 """The `tacitlint` command. Each subcommand's module is imported only when it runs."""
 
 import gc
-import importlib
+import importlib.util
 import os
 import sys
 
@@ -33,6 +33,10 @@ class _Commands(click.Group):
         return [name for names in _MODULES.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = {"import": "import_files", "try": "try_check", "list": "list_lessons"}.get(cmd_name, cmd_name)
+        if cmd_name in self.list_commands(ctx) and importlib.util.find_spec(f"{__name__}.commands.{name}"):
+            members = vars(importlib.import_module(f"{__name__}.commands.{name}")).values()
+            return next(own for own in members if isinstance(own, click.Command) and own.name == cmd_name)
         for module, names in _MODULES.items():
             if cmd_name in names:
                 members = vars(importlib.import_module(f"{__name__}.{module}")).values()

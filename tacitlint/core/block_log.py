@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import time
+from typing import Any
 
 from tacitlint.core import files, home, jsonl
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 BLOCKED, WARNED, WAIVED = "blocked", "warned", "waived"
 

@@ -6,14 +6,11 @@ import marshal
 import os
 import sys
 import zlib
+from collections.abc import Callable
+from typing import Any
 
 import tacitlint
 from tacitlint.core import files, home
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
 
 # Each installation has its own entries, and a reinstall voids them.
 _INSTALLATION = f"{tacitlint.__file__} {sys.hexversion}"

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from tacitlint.core.lean import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping, Sequence
-    from typing import Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 
 class FileChange(NamedTuple):
@@ -19,15 +15,13 @@ class FileChange(NamedTuple):
     after: str | None
 
 
-if TYPE_CHECKING:
+class Tree(Protocol):
+    """All the files of a repository at one moment."""
 
-    class Tree(Protocol):
-        """All the files of a repository at one moment."""
+    def paths(self) -> Sequence[str]: ...
 
-        def paths(self) -> Sequence[str]: ...
-
-        def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
-            """The text of at least every file that holds one of the words, and whose suffix is `wanted`."""
+    def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
+        """The text of at least every file that holds one of the words, and whose suffix is `wanted`."""
 
 
 class TextTree:

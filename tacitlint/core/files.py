@@ -1,4 +1,4 @@
-"""Reading and writing files so that nothing is lost. On the hook's fast path: keep the imports light."""
+"""Reading and writing files so that nothing is lost."""
 
 from __future__ import annotations
 

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from tacitlint.core.lean import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 
 class Edit(NamedTuple):

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from tacitlint.core import progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_text
-from tacitlint.core.lean import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Sequence
 
 _REGULAR_FILE = "100"  # the start of its mode; links and submodules have others
 

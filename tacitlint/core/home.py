@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import os
 import zlib
+from typing import TYPE_CHECKING, Any
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from filelock import BaseFileLock
 
 

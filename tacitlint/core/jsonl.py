@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Iterator
+from typing import Any
 
-from tacitlint.core import quick_json
 from tacitlint.core.files import append_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
 
 VERSION = 1
 
 
 def line(record: dict[str, Any]) -> str:
-    return quick_json.dumps({"v": VERSION, **record}, ascii_only=False)
+    return json.dumps({"v": VERSION, **record}, ensure_ascii=False)
 
 
 def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
@@ -32,7 +29,7 @@ def read(path: str, start: int = 0) -> Iterator[dict[str, Any]]:
         file.seek(start)
         for data in file:
             try:
-                record = quick_json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
+                record = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
             except (ValueError, RecursionError):
                 continue
             if isinstance(record, dict):

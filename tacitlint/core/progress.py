@@ -4,17 +4,24 @@ from __future__ import annotations
 
 import sys
 import time
+from collections.abc import Iterable, Iterator
+from typing import Protocol, TypeVar
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from typing import TypeVar
-
-    Item = TypeVar("Item")
+Item = TypeVar("Item")
 
 
 _PATIENCE = 0.7  # seconds
 _running: list[str] = []
+
+
+class Progress(Protocol):
+    def __call__(self, items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+        """Yield the items, showing how far the loop over them has come."""
+
+
+def no_progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+    """Yield the items and show nothing."""
+    return iter(items)
 
 
 def track(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:

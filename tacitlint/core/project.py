@@ -1,15 +1,12 @@
-"""A repository, its settings and its folders. On the hook's fast path: keep the imports light."""
+"""A repository, its settings and its folders."""
 
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from tacitlint.core import cache, files, home
 from tacitlint.core.errors import UserError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 SETTINGS_FILE = "tacitlint.toml"
 LOCK_FILE = "tacitlint.lock"

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from tacitlint.core.errors import UserError
-from tacitlint.core.lean import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
-    from typing import Any
+from tacitlint.core.errors import UserError
 
 Table = dict[str, "Any"]
 

@@ -1,17 +1,13 @@
-"""What is remembered between the hook calls of one agent session. On the hook's fast path."""
+"""What is remembered between the hook calls of one agent session."""
 
 from __future__ import annotations
 
 import marshal
 import os
 import time
+from typing import Any
 
 from tacitlint.core import files, home
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 
 _SAME_EVENT_SECONDS = 5
 _KEPT_DAYS = 30

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import os
 
+from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.project import Project
 from tacitlint.lint.check import CheckSet
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tacitlint.core.finding import Finding, Verdict
 
 
 def projects(line: str, cwd: str, own: Project) -> list[Project]:
@@ -44,10 +41,10 @@ def _project_at(cwd: str, directory: str) -> Project | None:
 
 def judge(checks: CheckSet, project: Project, line: str, cwd: str) -> Verdict:
     from tacitlint.core import block_log
-    from tacitlint.lint import engine
+    from tacitlint.lint.engine import Engine
     from tacitlint.lint.source import Source
 
-    verdict, source, own = engine.judge_command(checks, line), Source("", line), Project.find(cwd)
+    verdict, source, own = Engine().judge_command(checks, line), Source("", line), Project.find(cwd)
     directories = _directories(source.text) if verdict.findings else {}
 
     folders = {check.id: check.spec["within"] for check in checks.checks}

@@ -5,12 +5,12 @@ import re
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from tacitlint.core import diff
+from tacitlint.core import diff, progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
-from tacitlint.lint import engine
 from tacitlint.lint.check import CheckSet
+from tacitlint.lint.engine import Engine
 
 if TYPE_CHECKING:
     from tacitlint.lint.syntax.shell import Command
@@ -38,7 +38,7 @@ def judge(
     checks: CheckSet, git: Git, bases: Sequence[str], target: str | None, skipped: Collection[str] = ()
 ) -> Verdict:
     changes = [diff.between(git, base, target, checks.covering) for base in bases]
-    return engine.judge(checks, changes, skipped_by_variable() | set(skipped))
+    return Engine(progress=progress.track).judge(checks, changes, skipped_by_variable() | set(skipped))
 
 
 def staged(checks: CheckSet, git: Git) -> Verdict:

@@ -18,8 +18,9 @@ from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.gates import commits, tamper, weakening
-from tacitlint.lint import engine, load_checks
+from tacitlint.lint import load_checks
 from tacitlint.lint.check import STATE, CheckSet
+from tacitlint.lint.engine import Engine
 
 _MADE_HERE = re.compile(r"commit|revert|.*: Merge made")
 _REPLAYED = re.compile(r".*\((?:pick|continue|reword|squash|fixup|edit)\)|cherry-pick")
@@ -81,7 +82,7 @@ def review(project: Project, session: Session) -> Review:
     skipped = commits.skipped_by_variable() | (
         commits.skipped_by_trailer(git, head, foreign) if head else set()
     )
-    verdict = engine.judge(checks, changes, skipped)
+    verdict = Engine().judge(checks, changes, skipped)
     fetched = [tip for tip in git.tips("refs/remotes") if tip not in own_commits]
     brought = _brought(verdict.findings, checks.judging(STATE), changes[0], git, known["tips"] + fetched)
     if baselines and not known["trees"]:
@@ -114,7 +115,7 @@ def _brought(
     """Those that their file has, word for word and as often, on a branch or in a stash: git needs no commit."""
 
     def tally(path: str, text: str | None) -> Counter[tuple[str, str]]:
-        found = engine.judge(checks, [Change([FileChange(path, path, None, text)])]).findings
+        found = Engine().judge(checks, [Change([FileChange(path, path, None, text)])]).findings
         return Counter((own.check, own.identity) for own in found if own.identity)
 
     paths, brought = {own.path for own in findings}, set()

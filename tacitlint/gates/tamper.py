@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
 
 from tacitlint.core.project import SETTINGS_FILE, Project
+from tacitlint.core.session import Session
 from tacitlint.lint import load_checks
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections import Counter
-    from collections.abc import Iterator
-    from typing import Any
-
-    from tacitlint.core.session import Session
 
 _WIRING = (
     ".claude/settings.json",

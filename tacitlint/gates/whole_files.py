@@ -3,13 +3,14 @@
 import os
 from collections.abc import Sequence
 
+from tacitlint.core import progress
 from tacitlint.core.diff import working_files
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
 from tacitlint.gates import commits
-from tacitlint.lint import engine
 from tacitlint.lint.check import CheckSet
+from tacitlint.lint.engine import Engine
 
 
 def select(project: Project, paths: Sequence[str]) -> list[str]:
@@ -36,6 +37,6 @@ def select(project: Project, paths: Sequence[str]) -> list[str]:
 
 
 def judge(checks: CheckSet, project: Project, names: Sequence[str], is_cached: bool = True) -> Verdict:
-    return engine.scan(
+    return Engine(progress=progress.track).scan(
         checks, project.root, names, commits.skipped_by_variable(), "results" if is_cached else ""
     )

@@ -1,15 +1,12 @@
-"""The write gate: one edit, before it happens. On the hook's fast path until a check might match."""
+"""The write gate: one edit, before it happens."""
 
 from __future__ import annotations
 
 from tacitlint.core.files import read_source
+from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.lint.check import WHOLE_CHANGE, Check, CheckSet
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tacitlint.core.finding import Verdict
 
 _REMEMBERED_FILES = 20
 
@@ -39,10 +36,10 @@ def judge(
 
     from tacitlint.core import block_log
     from tacitlint.core.change import Change, FileChange
-    from tacitlint.lint import engine
+    from tacitlint.lint.engine import Engine
 
     edit = FileChange(path, path, before, after)
-    verdict = engine.judge(live, [Change([edit])])
+    verdict = Engine().judge(live, [Change([edit])])
     earlier = session.load(f"earlier {project.root}") or {}
     if verdict.findings and earlier and earlier != {path: before}:
         # Moving code takes two edits. What an earlier one took out may come back in this one.
@@ -52,7 +49,7 @@ def judge(
             if n != path
         ]
         since_then = Change([edit._replace(before=earlier.get(path, before)), *others])
-        verdict = engine.judge(live, [Change([edit]), since_then])
+        verdict = Engine().judge(live, [Change([edit]), since_then])
     if is_ignored():
         return None
     block_log.record(project, "write", verdict, after)

@@ -7,12 +7,12 @@ do one half of the work.
 from __future__ import annotations
 
 import gc
+import json
 import os
 import sys
 
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import Event
-from tacitlint.core import quick_json
 from tacitlint.core.errors import UserError
 
 _EDITS = ("Write", "Edit", "NotebookEdit")
@@ -49,7 +49,7 @@ def main() -> None:
     except BaseException as error:  # a Rust panic is no Exception
         answer.fault(error)
     if reply := answer.reply():
-        sys.stdout.write(quick_json.dumps(reply) + "\n")
+        sys.stdout.write(json.dumps(reply) + "\n")
     try:
         sys.stdout.flush()
     finally:
@@ -61,7 +61,7 @@ def _respond(arguments: list[str], answer: Answer) -> None:
         raise UserError(f"tacitlint-hook does not take {' '.join(arguments)}. Run `tacitlint init` again.")
     payload = sys.stdin.buffer.read().decode("utf-8", "replace")
     try:
-        event = Event(quick_json.loads(payload))
+        event = Event(json.loads(payload))
     except (ValueError, LookupError, TypeError) as error:
         raise UserError(f"tacitlint-hook expects a Claude Code hook payload on stdin ({error!r}).") from error
     answer.event, event.is_from_plugin = event.name, "--plugin" in arguments

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from tacitlint.agents.answer import Answer
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.lint.check import Check, CheckSet
 from tacitlint.render import text
 from tacitlint.render.terminal import count, safe_line, shorten
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 _SHOWN = 10
 _STAND_INS = ("echo ", "fine()")  # good examples in drafted checks whose lesson names no alternative

@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from tacitlint.core import error_log
+from tacitlint.core import error_log, progress
 from tacitlint.core.diff import working_files
 from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
 from tacitlint.install import probes
 from tacitlint.install.probes import FAILED, OK, WARNING, Result
-from tacitlint.lint import engine, load_checks, waivers
+from tacitlint.lint import load_checks, waivers
 from tacitlint.lint.check import COMMAND, STATE, CheckSet
+from tacitlint.lint.engine import Engine
 from tacitlint.lint.source import Source
 from tacitlint.memory import maintenance
 
@@ -46,7 +47,10 @@ def _waivers(project: Project, checks: CheckSet, names: list[str]) -> Iterator[R
     )
     written = {name: waivers.find(Source(name, text)) for name, text in texts if waivers.MARK in text}
     written = {name: own for name, own in written.items() if own and not name.endswith(".md")}
-    used = {(f.path, f.waiver, f.check) for f in engine.scan(checks, project.root, list(written)).waived}
+    used = {
+        (f.path, f.waiver, f.check)
+        for f in Engine(progress=progress.track).scan(checks, project.root, list(written)).waived
+    }
     cannot_tell = {check.id for check in checks.checks if check.judges != STATE}
     for name, own in written.items():
         for waiver in own:

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tacitlint.core import files
+from tacitlint.core import files, progress
 from tacitlint.core.finding import Finding
 from tacitlint.core.project import Project
-from tacitlint.lint import engine
 from tacitlint.lint.check import CheckSet
+from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import validity
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import comments
@@ -21,7 +21,7 @@ _IN_RAW_MARKUP = r"<(title|textarea)\b[^<]*\Z"
 def waive_existing(checks: CheckSet, project: Project, names: Sequence[str]) -> int:
     """Returns how many comments were written. Where a comment would change the code, the finding stays."""
     by_path = defaultdict(list)
-    for finding in engine.scan(checks, project.root, names).findings:
+    for finding in Engine(progress=progress.track).scan(checks, project.root, names).findings:
         by_path[finding.path].append(finding)
     return sum(_waive_in(project.path(path), findings) for path, findings in by_path.items())
 

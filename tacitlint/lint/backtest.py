@@ -7,8 +7,8 @@ from tacitlint.core import diff, progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding
 from tacitlint.core.git import Commit, Git
-from tacitlint.lint import engine
 from tacitlint.lint.check import COMMAND, CheckSet
+from tacitlint.lint.engine import Engine
 
 
 class Backtest(NamedTuple):
@@ -36,7 +36,7 @@ def run(checks: CheckSet, git: Git, count: int) -> Backtest:
         parents = commit.parents or [git.empty_tree()]
         try:
             changes = [diff.between(git, parent, commit.id, checks.covering) for parent in parents]
-            verdict = engine.judge(checks, changes)
+            verdict = Engine().judge(checks, changes)
         except UserError as error:
             problems.append(f"commit {commit.id[:9]} was not replayed: {error}")
             continue

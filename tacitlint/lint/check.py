@@ -1,16 +1,14 @@
-"""A compiled check, and a set of them. On the hook's fast path: keep the imports light."""
+"""A compiled check, and a set of them."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from tacitlint.core import globs
 from tacitlint.core.errors import UserError
 from tacitlint.lint import prefilter
 from tacitlint.lint.syntax import languages
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from typing import Any
 
 # What a check judges.
 STATE = "a file's state"

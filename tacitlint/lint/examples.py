@@ -7,8 +7,8 @@ from tacitlint.core.change import Change, FileChange, TextTree
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.globs import expand_braces
-from tacitlint.lint import engine
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, Check, CheckSet, Example
+from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import rewrite
 from tacitlint.lint.syntax import languages
 
@@ -56,7 +56,7 @@ def flagged_files(check: Check, example: Example) -> list[tuple[str, str]]:
 
 
 def findings(check: Check, path: str, text: str) -> list[Finding]:
-    return list(engine.judge(CheckSet([check]), [_change({path: text})]).findings)
+    return list(Engine().judge(CheckSet([check]), [_change({path: text})]).findings)
 
 
 def show(example: Example) -> str:
@@ -79,14 +79,14 @@ def _outcomes(check: Check, example: Example) -> list[bool]:
     if isinstance(example, dict):
         change = _change(example)
         as_judged = change._replace(tree=None) if check.judges == FILE_CHANGE else change
-        return [_flags(engine.judge(CheckSet([check]), [as_judged]))]
+        return [_flags(Engine().judge(CheckSet([check]), [as_judged]))]
     if check.judges == COMMAND:
-        return [_flags(engine.judge_command(CheckSet([check]), example))]
+        return [_flags(Engine().judge_command(CheckSet([check]), example))]
     if not check.reads_text:  # only its path matters, so that is what a bare example gives
         return _outcomes(check, {example: "text"})
     unscoped = CheckSet([check.replace(scope=[])])
     return [
-        _flags(engine.judge(unscoped, [_change({name: text})])) for name, text in _readings(check, example)
+        _flags(Engine().judge(unscoped, [_change({name: text})])) for name, text in _readings(check, example)
     ]
 
 

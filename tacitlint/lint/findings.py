@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from tacitlint.core.finding import Edit, Finding
 from tacitlint.lint import waivers
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds import Hit
 from tacitlint.lint.source import Source
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 _MAX_LINE = 2000  # of a minified line, only this much around the match is its identity
 _SHOWN_AROUND = 100

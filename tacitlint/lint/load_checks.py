@@ -1,17 +1,14 @@
-"""A project's checks, compiled and proven once and then cached. On the hook's fast path."""
+"""A project's checks, compiled and proven once and then cached."""
 
 from __future__ import annotations
 
 import os
+from typing import Any
 
 from tacitlint.core import cache, files, globs
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, LOCK_FILE, SETTINGS_FILE, Project
 from tacitlint.lint.check import Check, CheckSet, check_id
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 
 def listing(project: Project) -> dict[str, os.DirEntry[str]]:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
 from tacitlint.core.change import FileChange
 from tacitlint.core.finding import Finding
-from tacitlint.core.lean import NamedTuple
 from tacitlint.lint.findings import without_layout
 from tacitlint.lint.source import Source
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections import Counter
-    from collections.abc import Callable, Hashable, Sequence
-
-    Key = Callable[[Finding], Hashable]
+Key = Callable[[Finding], Hashable]
 
 
 class Unpaired(NamedTuple):

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
 from tacitlint.core.change import Change
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import BINARY, MAX_FILE_BYTES, OVERSIZE
 from tacitlint.core.finding import Finding
-from tacitlint.core.lean import NamedTuple
 from tacitlint.lint import findings, kinds
 from tacitlint.lint.check import WHOLE_CHANGE, Check
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 from tacitlint.lint.time_limit import OutOfTime, TimeLimit
 from tacitlint.lint.workers import Crash
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
-    from typing import Any
 
 _EXCLUDE = "To leave it out, add it to `exclude` in the settings."
 

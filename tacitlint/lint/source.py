@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from functools import cached_property
 from itertools import accumulate
 
-from tacitlint.core.lean import cached_property
+from ast_grep_py import SgNode
+from tree_sitter import Node
+
 from tacitlint.lint.syntax import languages
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
-    from tree_sitter import Node
-
-    from tacitlint.lint.syntax.python_names import Names
+from tacitlint.lint.syntax.python_names import Names
 
 
 class Source:

@@ -1,6 +1,6 @@
 """The time that one check may take on one file."""
 
-from tacitlint.core.lean import signal
+import signal
 
 SECONDS = 1.0
 SECONDS_PER_MB = 2.0

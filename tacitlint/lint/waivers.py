@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from tacitlint.core.lean import NamedTuple
+from typing import NamedTuple
+
 from tacitlint.lint.source import Source
 
 MARK = "tacitlint:"

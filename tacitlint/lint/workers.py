@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import marshal
 import os
+import pickle
 import select
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NoReturn, Protocol, TypeVar
 
-from tacitlint.core.lean import signal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
-    from typing import Any, NoReturn, TypeVar
-
-    Job = TypeVar("Job")
+Job = TypeVar("Job")
 
 
 _JOBS_PER_WORKER = 8  # fewer are not worth a process
 _released: list[int] = []
+
+
+class Runner(Protocol):
+    def __call__(self, work: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:
+        """Yield each job's index with its result or a `Crash`, in any order."""
 
 
 class Crash(Exception):
@@ -38,7 +39,7 @@ class _Worker:
     def results(self, data: bytes) -> Iterator[tuple[int, Any]]:
         self.received += data
         while len(self.received) >= (end := 4 + int.from_bytes(self.received[:4])):
-            result, failure = marshal.loads(self.received[4:end])
+            result, failure = pickle.loads(self.received[4:end])
             del self.received[:end]
             yield self.waiting.pop(), Crash(failure) if failure else result
 
@@ -59,9 +60,9 @@ def _serve(work: Callable[[Job], Any], jobs: Sequence[Job], outlet: int) -> NoRe
         with open(outlet, "wb") as pipe:
             for job in jobs:
                 try:
-                    data = marshal.dumps((work(job), None))
+                    data = pickle.dumps((work(job), None))
                 except Exception as error:
-                    data = marshal.dumps((None, f"{type(error).__name__}: {error}"))
+                    data = pickle.dumps((None, f"{type(error).__name__}: {error}"))
                 pipe.write(len(data).to_bytes(4) + data)
                 pipe.flush()
     finally:

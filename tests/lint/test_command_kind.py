@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.checks import compiled
-from tacitlint.lint import engine
 from tacitlint.lint.check import CheckSet
+from tacitlint.lint.engine import Engine
 from tacitlint.lint.syntax import shell
 
 
 def flags(table, line):
     check = compiled({"command": table})
-    verdict = engine.judge_command(CheckSet([check]), line)
+    verdict = Engine().judge_command(CheckSet([check]), line)
     assert not verdict.problems
     return bool(verdict.findings)
 

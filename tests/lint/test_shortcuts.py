@@ -1,6 +1,5 @@
-"""No prefilter, cache or lean import may change a result."""
+"""No prefilter or cache may change a result."""
 
-import json
 import os
 import re
 import time
@@ -10,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.checks import compiled
-from tacitlint.core import globs, quick_json, redact
+from tacitlint.core import globs, redact
 from tacitlint.lint.run_checks import Examiner
 
 TABLES = [
@@ -83,18 +82,6 @@ def test_and_so_they_are_in_broken_code(text):
 def test_a_globs_shortcuts_agree_with_its_regex(given_globs, path):
     scope = globs.compile_scope(given_globs)
     assert globs.covers(scope, path) == globs.covers([(own[0], "", own[2], None) for own in scope], path)
-
-
-@given(
-    st.recursive(
-        st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(),
-        lambda own: st.lists(own) | st.dictionaries(st.text(), own),
-    )
-)
-def test_quick_json_is_json(value):
-    assert (
-        quick_json.dumps(value) == json.dumps(value) and quick_json.loads(f" {json.dumps(value)}\n") == value
-    )
 
 
 @pytest.mark.parametrize("pattern", [*redact._PATTERNS, redact._SECRET_FILE])

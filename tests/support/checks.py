@@ -1,8 +1,9 @@
 """Run one check in this process, for the tests that are tables of cases."""
 
 from tacitlint.core.change import Change, FileChange, TextTree
-from tacitlint.lint import check_format, engine
+from tacitlint.lint import check_format
 from tacitlint.lint.check import CheckSet
+from tacitlint.lint.engine import Engine
 
 
 def compiled(table, name="rule"):
@@ -17,7 +18,7 @@ def judged(table, before, after, moves=None):
     paths = sorted((before.keys() - set(moves.values())) | after.keys())
     files = [FileChange(p, moves.get(p, p), before.get(moves.get(p, p)), after.get(p)) for p in paths]
     changed = [file for file in files if file.before != file.after or file.path in moves]
-    verdict = engine.judge(CheckSet([compiled(table)]), [Change(changed, TextTree(after))])
+    verdict = Engine().judge(CheckSet([compiled(table)]), [Change(changed, TextTree(after))])
     assert not verdict.problems, verdict.problems
     return verdict
 

@@ -1,16 +1,13 @@
-"""What is kept of one tool call. On the hook's fast path."""
+"""What is kept of one tool call."""
 
 from __future__ import annotations
 
+import json
 import os
+from typing import Any
 
-from tacitlint.core import quick_json, redact
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from tacitlint.core.project import Project
+from tacitlint.core import redact
+from tacitlint.core.project import Project
 
 INTENT, RESULT = "intent", "result"
 OK, FAILED = "ok", "failed"
@@ -32,7 +29,7 @@ def observation(project: Project, payload: dict[str, Any], phase: str, time: flo
         "outcome": "" if phase == INTENT else OK if error is None else FAILED,
     }
     file = call.get("file_path") or call.get("notebook_path")
-    about = str(file or call.get("command") or quick_json.dumps(call, ascii_only=False))
+    about = str(file or call.get("command") or json.dumps(call, ensure_ascii=False))
     is_secret = redact.names_secret_file(about)
     if file:
         kept["input"] = {"file_path": _trimmed(project.relative(about) or about)}

@@ -1,19 +1,16 @@
-"""The files of observations: a live one, and an archive by month. On the hook's fast path."""
+"""The files of observations: a live one, and an archive by month."""
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
+from collections.abc import Iterable
+from typing import IO, Any
 
-from tacitlint.core import files, home, jsonl, quick_json
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import IO, Any
-
-    from tacitlint.core.project import Project
+from tacitlint.core import files, home, jsonl
+from tacitlint.core.project import Project
 
 _MAX_BYTES = 5 * 2**20
 _MAX_LINES = 8000
@@ -77,7 +74,7 @@ def _rotate(project: Project) -> None:
     room, now = _MAX_BYTES // 2, time.time()
     for line in filter(None, reversed(lines)):
         try:
-            when = float(quick_json.loads(line)["time"])
+            when = float(json.loads(line)["time"])
             name = time.strftime(_MONTH, time.gmtime(when))
         except (ValueError, LookupError, TypeError, OverflowError):
             when, name = 0, time.strftime(_MONTH)

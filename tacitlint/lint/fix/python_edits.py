@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from ast_grep_py import SgNode
+
 from tacitlint.core.finding import Edit
 from tacitlint.lint.syntax.python_names import Names, chain
 from tacitlint.lint.syntax.trees import span
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 
 def rename(node: SgNode, full: str, names: Names) -> Edit | tuple[()]:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from ast_grep_py import SgNode
+
 from tacitlint.core.finding import Edit
 from tacitlint.lint.syntax.trees import span, walk
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 # Ends of node kinds, which the grammars name much alike.
 _OPERATIONS = (

@@ -10,15 +10,13 @@ A module has `KEYS`, `compile(table) -> Compiled`, and the function for what it 
 
 from __future__ import annotations
 
+from types import ModuleType
+from typing import NamedTuple
+
 from tacitlint.core.finding import Edit
-from tacitlint.core.lean import NamedTuple
 from tacitlint.core.schema import Table
 from tacitlint.lint.check import STATE, Needs
 from tacitlint.lint.prefilter import Token
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
 
 NAMES = ("grep", "pattern", "query", "python", "command", "path", "require", "cochange", "leftover")
 

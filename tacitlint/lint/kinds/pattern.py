@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from tacitlint.core.schema import ANY_TEXT, TABLE, TEXTS, Key, Table
 from tacitlint.lint import prefilter
 from tacitlint.lint.check import Check
@@ -9,10 +11,6 @@ from tacitlint.lint.fix import templates
 from tacitlint.lint.kinds import Compiled, Hit, unless
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import trees
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 KEYS = {
     "language": Key(TEXTS, "One or more of ast-grep's languages.", required=True),

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from ast_grep_py import SgNode
+
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import ANY_TEXT, TEXTS, Key, Table
 from tacitlint.lint.check import Check
@@ -15,10 +17,6 @@ from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 from tacitlint.lint.syntax.python_names import Names, chain
 from tacitlint.lint.syntax.trees import span
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 KEYS = {
     "call": Key(

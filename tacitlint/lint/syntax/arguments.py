@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-
-from tacitlint.core.lean import NamedTuple
+from typing import NamedTuple
 
 # Programs whose `-name` is one option and not four.
 _NO_BUNDLES = (

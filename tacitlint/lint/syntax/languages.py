@@ -1,4 +1,4 @@
-"""Languages, their file suffixes and their grammars. On the hook's fast path: no imports."""
+"""Languages, their file suffixes and their grammars."""
 
 # Built into ast-grep. Each name is also the name of its grammar.
 BUILT_IN = {

@@ -7,13 +7,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from tacitlint.core.lean import NamedTuple
+from ast_grep_py import SgNode
+
 from tacitlint.lint.syntax.trees import span
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 _FUNCTIONS = ("function_definition", "lambda")
 _COMPREHENSIONS = (

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from tacitlint.lint.syntax.trees import path_to
+from ast_grep_py import SgNode
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
+from tacitlint.lint.syntax.trees import path_to
 
 CODE, COMMENTS, STRINGS = "code", "comments", "strings"
 

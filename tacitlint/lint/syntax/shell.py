@@ -5,15 +5,13 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+from typing import NamedTuple
+
+from ast_grep_py import SgNode
 
 from tacitlint.core.errors import UserError
-from tacitlint.core.lean import NamedTuple
 from tacitlint.lint.syntax import trees
 from tacitlint.lint.syntax.arguments import GIT_OPTIONS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
 
 UNKNOWN = "\0"  # stands in a word for what only running the shell could tell
 

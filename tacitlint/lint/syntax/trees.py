@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections.abc import Iterator
+
+from ast_grep_py import SgNode, SgRoot
 
 from tacitlint.core.errors import UserError
-from tacitlint.lint.syntax.native import SgRoot
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ast_grep_py import SgNode
 
 MAX_PARSED_CHARACTERS = 4 * 2**20
 _WORTH_SKIPPING = 2000  # characters for each search that it takes

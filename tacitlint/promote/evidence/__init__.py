@@ -9,9 +9,11 @@
 
 from collections.abc import Sequence
 
+from tacitlint.core import progress
 from tacitlint.core.errors import UserError
-from tacitlint.lint import engine, examples
+from tacitlint.lint import examples
 from tacitlint.lint.check import STATE
+from tacitlint.lint.engine import Engine
 from tacitlint.promote.evidence import can_fire, lesson_examples, lookalikes
 from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
@@ -43,7 +45,9 @@ def scan_tree(proposals: Sequence[Proposal], repository: Repository, round_numbe
     if not checks:
         return
     check_set, root = repository.check_set(list(checks.values())), repository.project.root
-    verdict = engine.scan(check_set, root, repository.paths, cache_name=f"drafts {round_number}")
+    verdict = Engine(progress=progress.track).scan(
+        check_set, root, repository.paths, cache_name=f"drafts {round_number}"
+    )
     for proposal in proposals:
         check = proposal.check
         if check.id in checks:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tacitlint.core import redact
 from tacitlint.core.finding import Finding
 from tacitlint.core.git import Commit
-from tacitlint.lint import engine
 from tacitlint.lint.check import COMMAND, CheckSet
+from tacitlint.lint.engine import Engine
 from tacitlint.promote.drafters.model import context
 from tacitlint.promote.evidence.history import History
 from tacitlint.promote.proposal import Proposal
@@ -97,7 +97,7 @@ class Matches:
                 places.setdefault(command, f"{path}:{number}")
         matches: list[Match] = []
         for command in list(places)[:_MAX_COMMANDS_TRIED]:
-            if len(matches) < _FROM_TREE and engine.judge_command(CheckSet([check]), command).findings:
+            if len(matches) < _FROM_TREE and Engine().judge_command(CheckSet([check]), command).findings:
                 matches.append(Match(places[command], f"> {redact.redact(command)[: 2 * _MAX_LINE]}"))
         return matches
 
