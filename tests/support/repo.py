@@ -48,6 +48,7 @@ class Repo:
             "HOME": str(home),
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
+            **{key: value for key, value in os.environ.items() if key.startswith("COVERAGE_")},
             **{
                 f"GIT_{role}_{key}": value
                 for role in ("AUTHOR", "COMMITTER")
