@@ -11,7 +11,8 @@ from typing import Protocol
 
 from tacitlint.core import files, progress
 from tacitlint.core.errors import UserError
-from tacitlint.llm import cache, providers
+from tacitlint.llm import cache
+from tacitlint.llm.providers.registry import Provider, choose_provider
 from tacitlint.llm.request import Answer, BadAnswer, Request
 
 _CALLS_AT_ONCE = 4
@@ -44,7 +45,7 @@ class ProviderAsker:
         if not unanswered or self.problems:
             return answers
         try:
-            provider = providers.choose()
+            provider = choose_provider()
         except UserError as error:
             self.problems.append(str(error))
             return answers
@@ -61,7 +62,7 @@ class ProviderAsker:
             pool.shutdown(cancel_futures=True)  # after Ctrl-C, no further call starts
         return answers
 
-    def _answer(self, provider: providers.Provider, request: Request) -> Answer | None:
+    def _answer(self, provider: Provider, request: Request) -> Answer | None:
         """Return one answer, which is cached at once so that a kill cannot lose it."""
         if self.problems:  # what failed one call, such as a missing login, would fail the rest
             return None
@@ -80,7 +81,7 @@ class ProviderAsker:
         cache.store(request, answer)
         return answer
 
-    def _call(self, provider: providers.Provider, request: Request, remark: str) -> Answer:
+    def _call(self, provider: Provider, request: Request, remark: str) -> Answer:
         with self._calls_lock:
             if self._calls == self._max_calls:
                 raise UserError(

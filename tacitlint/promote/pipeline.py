@@ -9,12 +9,14 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.lint.check import Check
 from tacitlint.llm.askers import Asker
-from tacitlint.promote import evidence
 from tacitlint.promote.draft import Decline, Draft
-from tacitlint.promote.drafters import check_block, examples, grep, infer_fix, wording
-from tacitlint.promote.drafters.model import ModelDrafter
+from tacitlint.promote.drafters import check_block, infer_fix
+from tacitlint.promote.drafters.examples import drafter as examples
+from tacitlint.promote.drafters.grep import drafter as grep
+from tacitlint.promote.drafters.model.drafter import ModelDrafter
 from tacitlint.promote.drafters.model.requirement import GENERAL, Requirement
-from tacitlint.promote.evidence import lesson_examples
+from tacitlint.promote.drafters.wording import drafter as wording
+from tacitlint.promote.evidence import gather, lesson_examples
 from tacitlint.promote.evidence.history import History
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.proposal import Proposal
@@ -69,7 +71,7 @@ class Pipeline:
         qualified = _qualified_by_neighbours(every_lesson)
         results = {lesson: self._without_model(lesson, lesson not in qualified) for lesson in tracked}
         offline = [proposal for result in results.values() for proposal in result.proposals]
-        evidence.scan_tree(offline, self._repository)
+        gather.scan_tree(offline, self._repository)
         self._history.test(offline, has_judge=False)
         for result in results.values():
             if broken := [proposal for proposal in result.proposals if proposal.is_broken]:
@@ -121,7 +123,7 @@ class Pipeline:
             proposal = Proposal.of(draft, lesson)
         except UserError as error:
             raise UserError(f"the check from {draft.origin} is not valid: {error}") from error
-        evidence.test_alone(proposal, self._repository)
+        gather.test_alone(proposal, self._repository)
         return proposal
 
     def _with_fix(self, proposal: Proposal) -> Proposal:

@@ -14,9 +14,11 @@ from tacitlint.llm.askers import Asker
 from tacitlint.papercuts import ids, log
 from tacitlint.papercuts.papercut import ADVICE, PROMOTED, Papercut
 from tacitlint.papercuts.store import Store
-from tacitlint.promote import check_file, evidence, installed
+from tacitlint.promote import check_file, installed
 from tacitlint.promote.draft import Draft
-from tacitlint.promote.drafters import check_block, grep
+from tacitlint.promote.drafters import check_block
+from tacitlint.promote.drafters.grep import drafter as grep
+from tacitlint.promote.evidence import gather
 from tacitlint.promote.evidence.history import History
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.pipeline import Pipeline, Result
@@ -85,7 +87,7 @@ class Promoter:
                 kept += [file.proposal for file in promotion.files]
             promotions.append(promotion)
         repository = Repository(self._project)
-        evidence.scan_tree(kept, repository)
+        gather.scan_tree(kept, repository)
         History(repository).test(kept, has_judge=False)
         return promotions
 
@@ -132,7 +134,7 @@ class Promoter:
             return Promotion(papercut, FAILED, Outcome.PENDING, str(error))
         table = parse_toml(found.text.encode())
         proposal = Proposal(self._lesson(papercut), Draft(table, origin, is_explicit=True), table, check)
-        evidence.test_examples(proposal)
+        gather.test_examples(proposal)
         if proposal.faults:
             return Promotion(
                 papercut, FAILED, Outcome.PENDING, f"the check from {origin} {proposal.faults[0]}"

@@ -3,8 +3,8 @@
 import pytest
 
 from tacitlint.core.project import Project
-from tacitlint.promote import evidence
 from tacitlint.promote.draft import Draft
+from tacitlint.promote.evidence import gather
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
@@ -18,7 +18,7 @@ PIP = {"bad": ["pip install a"], "good": ["uv add a"]}
 def faults(tmp_path):
     def run(table, text="No naps."):
         proposal = Proposal.of(Draft(table, "a model"), Lesson(text, "AGENTS.md", 1, 1))
-        evidence.test_alone(proposal, Repository(Project(str(tmp_path))))
+        gather.test_alone(proposal, Repository(Project(str(tmp_path))))
         return [
             fault.partition(":")[0].removeprefix("also flags its bad example ") for fault in proposal.faults
         ]

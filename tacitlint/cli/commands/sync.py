@@ -11,8 +11,8 @@ from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.install import claude_settings
-from tacitlint.llm import providers
 from tacitlint.llm.askers import Asker
+from tacitlint.llm.providers.registry import choose_provider
 from tacitlint.promote.drafters.model.batch import MAX_CALLS, MAX_CHARACTERS, make_batches
 from tacitlint.promote.sync.drift import find_drift
 from tacitlint.promote.sync.plan import Plan, write
@@ -87,7 +87,7 @@ def _user_wants_model(plan: Plan) -> bool:
     if not (has_pending and plan.unread and sys.stdin.isatty() and sys.stdout.isatty()):
         return False
     try:
-        provider = providers.choose()
+        provider = choose_provider()
     except UserError:
         return False
     batches = len(make_batches(plan.unread, [lesson for lesson, _ in plan.rules]))

@@ -11,7 +11,7 @@ from tacitlint.learn.instincts import instinct
 from tacitlint.learn.instincts.instinct import Instinct
 from tacitlint.learn.instincts.store import Sighting
 from tacitlint.learn.observing.sessions import Session, Step, day
-from tacitlint.llm import providers
+from tacitlint.llm.providers.registry import choose_provider
 from tacitlint.llm.request import BadAnswer, quote
 
 SESSIONS_PER_CALL = 10
@@ -51,7 +51,7 @@ def ask(sessions: Sequence[Session], known: Sequence[Instinct]) -> list[Sighting
     jsonl.append(home.path("model-calls.jsonl"), {"day": day(time.time())}, mode=0o600)
     prompt = f"{_ROLE}\n\n{quote(json.dumps(summary, ensure_ascii=False))}"
     try:
-        answer = providers.choose().ask(prompt, _SCHEMA, home.settings()["model"])
+        answer = choose_provider().ask(prompt, _SCHEMA, home.settings()["model"])
     except BadAnswer as complaint:
         raise UserError(f"the model gave no usable answer: {complaint}.") from complaint
     numbered = dict(enumerate(sessions))

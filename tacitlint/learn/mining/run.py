@@ -16,7 +16,7 @@ from tacitlint.learn.mining import history, remarks
 from tacitlint.learn.mining.tally import Evidence, Tally
 from tacitlint.learn.observing import sessions
 from tacitlint.learn.observing.sessions import Session
-from tacitlint.promote.drafters import wording
+from tacitlint.promote.drafters.wording import drafter as wording
 
 
 class Mined(NamedTuple):

@@ -1,4 +1,4 @@
-"""Agents' command lines that can answer a request."""
+"""The Protocol of a provider, the providers by name, and the choice of one."""
 
 import shutil
 from typing import Any, Protocol
@@ -18,7 +18,7 @@ class Provider(Protocol):
 PROVIDERS: dict[str, Provider] = {"claude": claude}
 
 
-def choose() -> Provider:
+def choose_provider() -> Provider:
     """Return the provider that the user's settings name, or else the first that is installed."""
     name = home.settings()["provider"]
     if name and name not in PROVIDERS:

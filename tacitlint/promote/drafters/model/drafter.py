@@ -9,11 +9,11 @@ from collections.abc import Mapping, Sequence
 from tacitlint.core import progress
 from tacitlint.llm.askers import Asker
 from tacitlint.llm.request import Answer, Request
-from tacitlint.promote import evidence
 from tacitlint.promote.drafters.model import context, drafting, judging, probing, prompt, triage
 from tacitlint.promote.drafters.model.batch import Batch, make_batches
 from tacitlint.promote.drafters.model.matches import Matches
 from tacitlint.promote.drafters.model.requirement import Requirement
+from tacitlint.promote.evidence import gather
 from tacitlint.promote.evidence.history import History
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.repository import Repository
@@ -102,10 +102,10 @@ class ModelDrafter:
         for requirement in progress.track(requirements, len(requirements), "Testing drafts"):
             attempt = requirement.attempts[-1]
             for proposal in attempt.proposals:
-                evidence.test_alone(proposal, self._repository)
+                gather.test_alone(proposal, self._repository)
             probing.test(requirement, attempt)
             standing += attempt.usable
-        evidence.scan_tree(standing, self._repository, round_number)
+        gather.scan_tree(standing, self._repository, round_number)
         self._history.test([proposal for proposal in standing if not proposal.is_broken], has_judge=True)
         return self._judge(drafted)
 

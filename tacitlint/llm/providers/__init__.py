@@ -1,0 +1,1 @@
+"""Agents' command lines that can answer a request. `registry` has their Protocol and lists them."""

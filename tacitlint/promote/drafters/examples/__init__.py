@@ -1,0 +1,1 @@
+"""Drafts from a bad and a good example. `drafter` is the way in."""

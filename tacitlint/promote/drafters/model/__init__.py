@@ -1,0 +1,1 @@
+"""Drafts by a model. `drafter` runs the steps: `triage`, `drafting`, `probing` and `judging`."""
