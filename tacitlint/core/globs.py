@@ -1,35 +1,47 @@
-"""Globs as in gitignore, plus `{a,b}` alternatives and `{name}` stems."""
+"""Globs as in gitignore, plus `{a,b}` alternatives and `{name}` stems, which capture part of a path.
 
-from __future__ import annotations
+`compile_scope` has pathspec translate the globs to regexes. Its result is plain data that can be
+cached, and matching against it needs only `re`.
+"""
+
+import functools
+import re
 
 from tacitlint.core.errors import UserError
 
-# For each glob, in order: whether it includes, a literal that a matching path must hold, its regex, and a
-# start and an end that are enough for a match. Plain data, so that the hook can do without pathspec and `re`.
-Glob = tuple[bool, str, str, tuple[str, str] | None]
-Scope = list[Glob]
+# For each glob, in order: whether it includes or excludes, a literal that every matching path
+# contains, and its regex. These are plain tuples because the cache holds only built-in types.
+Scope = list[tuple[bool, str, str]]
 
-MAX_ALTERNATIVES = 1000
-_STEM = r"\{(\w+)\}"
+_MAX_ALTERNATIVES = 1000
+_STEM = re.compile(r"\{(?P<name>\w+)\}")
+_INNERMOST_ALTERNATIVES = r"(?<!\\)\{(?P<choices>[^{},]*,[^{}]*)\}"
+_SPECIAL_CHARACTER = r"[][*?\\!#{}]"
+_NOT_LITERAL = r"\\.|\{\w+\}|[*?/ ]"  # an escape, a stem, a wildcard, or what gitignore may strip
 
 
 def compile_scope(globs: list[str]) -> Scope:
+    """Translate globs for `match` and `covers`. A list of exclusions alone starts from every path."""
     if globs and all(glob.startswith("!") for glob in globs):
         globs = ["*", *globs]
-    return [_compile(form) for glob in globs for form in expand_braces(glob)]
+    scope = []
+    for glob in globs:
+        for alternative in expand_braces(glob):
+            includes = not alternative.startswith("!")
+            scope.append((includes, _longest_literal(alternative), _translate(alternative)))
+    return scope
 
 
 def match(scope: Scope, path: str) -> dict[str, str] | None:
-    """The last glob that fits decides. Returns what each of its stems stands for; None for no match."""
-    for includes, literal, regex, ends in reversed(scope):
-        if literal not in path:
-            continue
-        if ends and path.startswith(ends[0]) and path[len(ends[0]) :].endswith(ends[1]):
-            return {} if includes else None
-        import re
+    """Return what each stem stands for in `path`, or None if the scope does not cover it.
 
-        if found := re.search(regex, path):
-            return found.groupdict("") if includes else None
+    As in gitignore, the last glob that matches decides.
+    """
+    for includes, literal, regex in reversed(scope):
+        if literal not in path:  # most regexes then never have to be compiled
+            continue
+        if result := _compile_regex(regex).search(path):
+            return result.groupdict("") if includes else None
     return None
 
 
@@ -38,54 +50,74 @@ def covers(scope: Scope, path: str) -> bool:
 
 
 def stems(glob: str) -> list[str]:
-    import re
-
-    return re.findall(_STEM, glob)
+    """Return the name of each `{name}` in a glob."""
+    return _STEM.findall(glob)
 
 
 def fill(glob: str, values: dict[str, str]) -> str:
-    import re
-
-    return re.sub(_STEM, lambda stem: values.get(stem[1]) or stem[0], glob)
+    """Replace each `{name}` that has a value, and leave the others."""
+    return _STEM.sub(lambda stem: values.get(stem["name"]) or stem[0], glob)
 
 
 def escape(path: str) -> str:
-    import re
-
-    return re.sub(r"[][*?\\!#{}]", r"\\\g<0>", path)
+    """Return a glob in which every character of `path` stands for itself."""
+    return re.sub(_SPECIAL_CHARACTER, r"\\\g<0>", path)
 
 
 def expand_braces(glob: str) -> list[str]:
-    import re
+    """Return one glob for each combination of `{a,b}` alternatives.
 
-    done, waiting = [], [glob]
-    while waiting:
-        form = waiting.pop(0)
-        if group := re.search(r"(?<!\\)\{([^{},]*,[^{}]*)\}", form):
-            waiting += [form[: group.start()] + part + form[group.end() :] for part in group[1].split(",")]
+    This is less than a shell does, on purpose: `{1..3}` is a file name, and `${a,b}` is expanded.
+    """
+    expanded = []
+    pending = [glob]
+    while pending:
+        current = pending.pop(0)
+        if braces := re.search(_INNERMOST_ALTERNATIVES, current):
+            head, tail = current[: braces.start()], current[braces.end() :]
+            pending += [head + choice + tail for choice in braces["choices"].split(",")]
         else:
-            done.append(form)
-        if len(done) + len(waiting) > MAX_ALTERNATIVES:
-            raise UserError(f"the glob {glob!r} has more than {MAX_ALTERNATIVES} alternatives. Split it.")
-    return done
+            expanded.append(current)
+        if len(expanded) + len(pending) > _MAX_ALTERNATIVES:
+            raise UserError(f"the glob {glob!r} has more than {_MAX_ALTERNATIVES} alternatives. Split it.")
+    return expanded
 
 
-def _compile(glob: str) -> Glob:
-    import re
+@functools.cache  # a scope may have more globs than the cache of `re` holds
+def _compile_regex(regex: str) -> re.Pattern[str]:
+    return re.compile(regex, re.DOTALL)  # a folder's name may contain a newline
 
-    from pathspec import PathSpec
 
-    body = re.sub(r"^\./", "/", glob.removeprefix("!"))
+def _gitignore_line(glob: str) -> str:
+    """Return a glob without its `!`, and with a leading `./` written as gitignore's `/`."""
+    return re.sub(r"^\./", "/", glob.removeprefix("!"))
+
+
+def _longest_literal(glob: str) -> str:
+    """Return the longest text that every path matching the glob contains."""
+    line = _gitignore_line(glob)
+    if "[" in line:
+        return ""
+    return max(re.split(_NOT_LITERAL, line), key=len)
+
+
+def _translate(glob: str) -> str:
+    """Return the regex of a glob that has no alternatives. Each stem becomes a named group."""
+    from pathspec import PathSpec  # noqa: PLC0415 (slow to import, and the hook has its scopes cached)
+
+    def placeholder(name: str) -> str:
+        return f"STEM0{name}0METS"  # only word characters, which pathspec passes through
+
+    line = _gitignore_line(glob)
+    without_stems = _STEM.sub(lambda stem: placeholder(stem["name"]), line)
     try:
-        (pattern,) = PathSpec.from_lines("gitignore", [re.sub(_STEM, r"STEM0\g<1>0METS", body)]).patterns
+        # An empty line or a comment gives no pattern, or one with no regex.
+        (pattern,) = PathSpec.from_lines("gitignore", [without_stems]).patterns
         regex: str = pattern.regex.pattern  # type: ignore[union-attr]
-        for name in dict.fromkeys(stems(body)):
-            token = f"STEM0{name}0METS"
-            regex = regex.replace(token, f"(?P<{name}>[^/]+)", 1).replace(token, f"(?P={name})")
-        re.compile(regex)
+        for name in dict.fromkeys(stems(line)):
+            regex = regex.replace(placeholder(name), f"(?P<{name}>[^/]+)", 1)
+            regex = regex.replace(placeholder(name), f"(?P={name})")  # a repeat must match the same text
+        _compile_regex(regex)
     except (ValueError, AttributeError, re.error) as error:
         raise UserError(f"{glob!r} is not a valid glob. Write it as in .gitignore.") from error
-    literal = "" if "[" in body else max(re.split(r"\\.|\{\w+\}|[*?/ ]", body), key=len)
-    simple = re.fullmatch(r"/?((?:\w[\w.-]*/)*)\*\*(?:/\*([\w.-]*))?|()\*([\w.-]+)", body)
-    ends = (simple[1] or "", simple[2] or simple[4] or "") if simple else None
-    return not glob.startswith("!"), literal, regex, ends
+    return regex

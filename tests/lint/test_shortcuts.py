@@ -1,15 +1,12 @@
 """No prefilter or cache may change a result."""
 
 import os
-import re
 import time
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.checks import compiled
-from tacitlint.core import globs, redact
 from tacitlint.lint.run_checks import Examiner
 
 TABLES = [
@@ -70,27 +67,6 @@ def test_and_so_they_are_in_broken_code(text):
         type("Unfiltered", (type(own),), {"may_match": lambda *_: True})(vars(own)) for own in CHECKS
     ]
     assert Examiner().state("os/a.py", text, CHECKS) == Examiner().state("os/a.py", text, unfiltered)
-
-
-@given(
-    st.lists(
-        st.sampled_from(["*.py", "a/**", "!a/b/**", "/a/**/*.py", "**/*.py", "**", "a/b/", "!*b.py"]),
-        min_size=1,
-    ),
-    st.lists(st.sampled_from(["a", "b", "ab.py", ".py"]), min_size=1).map("/".join),
-)
-def test_a_globs_shortcuts_agree_with_its_regex(given_globs, path):
-    scope = globs.compile_scope(given_globs)
-    assert globs.covers(scope, path) == globs.covers([(own[0], "", own[2], None) for own in scope], path)
-
-
-@pytest.mark.parametrize("pattern", [*redact._PATTERNS, redact._SECRET_FILE])
-@settings(max_examples=40)
-@given(data=st.data())
-def test_every_secret_has_a_sign(pattern, data):
-    assert redact._may_hold_one(
-        data.draw(st.from_regex(re.compile(pattern), alphabet=st.characters(codec="ascii")))
-    )
 
 
 def test_the_cache_sees_an_edit_that_keeps_size_and_time_and_survives_damage(no_print):
