@@ -1,39 +1,63 @@
-"""Reading and writing files so that nothing is lost."""
+"""Reading, writing and locking files. Writes are atomic, and keep every byte that they do not change."""
 
-from __future__ import annotations
-
+import errno
 import os
+import re
+import sys
 import time
+from _thread import get_ident
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from tacitlint.core.errors import UserError
 
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
+
 MAX_FILE_BYTES = 32 * 2**20
+PRIVATE = 0o600  # the mode of a file that only its owner may read
 
 # Stand-ins for the text of a file that has none to check. Real text never starts with a NUL.
 BINARY = "\0binary"
 OVERSIZE = "\0oversize"
 
+# A file's size, modification time, change time and inode. A plain tuple, so that it can be cached.
+Stamp = tuple[int, int, int, int]
+
+_BOM = "\ufeff"
+_BINARY_TEST_BYTES = 8000  # as in git: a NUL among them makes a file binary
+_SECOND_NS = 10**9
+_FINE_CLOCK_TICK_NS = 50_000_000
+_COARSE_CLOCK_TICK_NS = 2 * _SECOND_NS  # of file systems that keep no fractions of a second
+_LOCK_POLL_SECONDS = 0.005
+
+_locks_held: set[tuple[int, str]] = set()  # the thread and the path of each
+
 
 def source_text(data: bytes) -> str:
-    """Decode a file that is to be checked."""
-    if b"\0" in data[:8000]:  # git's own test for a binary file
+    """Decode a file that is to be checked, or return BINARY or OVERSIZE."""
+    if b"\0" in data[:_BINARY_TEST_BYTES]:
         return BINARY
     if len(data) > MAX_FILE_BYTES:
         return OVERSIZE
-    return data.decode("utf-8", "replace").removeprefix("\ufeff")
+    return data.decode("utf-8", "replace").removeprefix(_BOM)
 
 
 def read_source(path: str) -> str | None:
-    """The text of a file in the working tree. A link has no text of its own, and is never followed."""
+    """Return the `source_text` of a file, or None if there is none. A link is not followed, and gives ""."""
     if os.path.islink(path):
         return ""
     if not os.path.isfile(path):
         return None
     with open(path, "rb") as file:
-        return source_text(file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES) + 1))
+        length = min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES)
+        return source_text(file.read(length + 1))  # the extra byte shows that a file is over the limit
 
 
 def size(path: str) -> int:
+    """Return a file's size in bytes, or 0 if it cannot be had."""
     try:
         return os.lstat(path).st_size
     except OSError:
@@ -41,6 +65,7 @@ def size(path: str) -> int:
 
 
 def read_bytes(path: str) -> bytes | None:
+    """Return a file's content, or None if there is no such file."""
     try:
         with open(path, "rb", buffering=0) as file:
             return file.readall()
@@ -49,20 +74,19 @@ def read_bytes(path: str) -> bytes | None:
 
 
 def read_text(path: str) -> str:
-    """A file that we may edit, or "" if there is none. `write_text` gives back every byte of it."""
+    """Return a file's text, or "" if there is none. `write_text` restores any bytes that are not UTF-8."""
     return (read_bytes(path) or b"").decode("utf-8", "surrogateescape")
 
 
 def split_bom(text: str) -> tuple[str, str]:
-    """The byte order mark, if any, and the rest."""
-    rest = text.removeprefix("\ufeff")
-    return text[: len(text) - len(rest)], rest
+    """Return the byte order mark, or "" if there is none, and the rest of the text."""
+    if text.startswith(_BOM):
+        return _BOM, text.removeprefix(_BOM)
+    return "", text
 
 
 def split_lines(text: str) -> list[str]:
-    """With their ends. `str.splitlines` would also split at a form feed and the like."""
-    import re
-
+    """Return the lines with their line ends. `str.splitlines` would also split at a form feed and the like."""
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
@@ -71,81 +95,142 @@ def write_text(path: str, text: str, mode: int | None = None) -> None:
 
 
 def write_bytes(path: str, data: bytes, mode: int | None = None, durable: bool = True) -> None:
-    """Replace a file in one step, so that a kill or a full disk leaves the old one whole."""
+    """Replace a file in one step, so that a kill or a full disk leaves the old one whole.
+
+    With no `mode`, an existing file keeps its permissions. A `durable` write waits for the disk.
+    """
     path = os.path.realpath(path)
-    os.makedirs(os.path.dirname(path), exist_ok=True)
-    draft = os.path.join(os.path.dirname(path), f".tacitlint-{os.urandom(6).hex()}.tmp")
+    folder = os.path.dirname(path)
+    os.makedirs(folder, exist_ok=True)
     if mode is None and os.path.exists(path):
         mode = os.stat(path).st_mode
+    temporary = os.path.join(folder, f".tacitlint-{os.urandom(6).hex()}.tmp")
     try:
-        with open(draft, "xb") as file:
+        with open(temporary, "xb") as file:
             if mode is not None:
-                os.chmod(draft, mode)
+                os.chmod(temporary, mode)
             file.write(data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(draft, path)
+        os.replace(temporary, path)
     except OSError as error:
-        remove(draft)
+        remove(temporary)
         raise OSError(error.errno, error.strerror, path) from error
 
 
 def append_line(path: str, line: str, mode: int = 0o666) -> None:
     """Add a line in a single write, so that parallel writers do not interleave."""
     os.makedirs(os.path.dirname(path), exist_ok=True)
+    data = line.encode("utf-8", "replace") + b"\n"
     with open(path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
-        cut_short = file.read(1) not in (b"", b"\n")
-        data = b"\n" * cut_short + line.encode("utf-8", "replace") + b"\n"
+        end = file.seek(0, os.SEEK_END)
+        file.seek(max(end - 1, 0))
+        if file.read(1) not in (b"", b"\n"):  # the last line was cut short, and must not swallow this one
+            data = b"\n" + data
         if file.write(data) != len(data):
-            raise OSError(28, "No space left on device", path)
+            raise OSError(errno.ENOSPC, "No space left on device", path)
 
 
 def remove(path: str) -> None:
-    try:
+    """Delete a file if it exists."""
+    with suppress(FileNotFoundError, NotADirectoryError):
         os.unlink(path)
-    except (FileNotFoundError, NotADirectoryError):
-        pass
 
 
 def within(root: str, name: str) -> str:
-    """The path of `name` under `root`. No link or `..` may lead out, nor into `.git`, whose files git runs."""
-    path, inside = os.path.join(root, name), os.path.join(os.path.realpath(root), "")
-    real = os.path.realpath(path) + os.sep
-    if not real.startswith(inside) or ".git" in real.removeprefix(inside).lower().split(os.sep):
+    """Return the path of `name` under `root`.
+
+    Raise UserError if a link or `..` leads out of `root`, or into `.git`, where git runs what it finds.
+    """
+    path = os.path.join(root, name)
+    real_root = os.path.join(os.path.realpath(root), "")
+    real_path = os.path.realpath(path) + os.sep
+    parts_below_root = real_path.removeprefix(real_root).lower().split(os.sep)
+    if not real_path.startswith(real_root) or ".git" in parts_below_root:
         raise UserError(f"{name} leads outside the files of {root}. Replace it with a file or folder inside.")
     return path
 
 
 def listing(root: str, folder: str, suffix: str, recursive: bool = False) -> dict[str, os.DirEntry[str]]:
-    """Return the files of a folder that end in `suffix`, by their path from `root`. Hidden ones are left out."""
+    """Return the files of a folder that end in `suffix`, by their path from `root`.
+
+    They are sorted by name, with those of subfolders last. Hidden files and folders are left out.
+    """
     if not os.path.isdir(os.path.join(root, folder)):
         return {}
-    found, below = {}, {}
+    in_folder = {}
+    in_subfolders = {}
     for entry in sorted(os.scandir(within(root, folder)), key=lambda entry: entry.name):
-        name = f"{folder}/{entry.name}"
         if entry.name.startswith("."):
             continue
+        name = f"{folder}/{entry.name}"
         if entry.name.endswith(suffix) and entry.is_file():
             if entry.is_symlink():
-                within(root, name)
-            found[name] = entry
+                within(root, name)  # raises if the link leads outside
+            in_folder[name] = entry
         elif recursive and entry.is_dir(follow_symlinks=False):
-            below.update(listing(root, name, suffix, recursive))
-    return found | below
+            in_subfolders.update(listing(root, name, suffix, recursive))
+    return in_folder | in_subfolders
 
 
 def read_folder(root: str, folder: str, suffix: str) -> dict[str, bytes]:
+    """Return the content of each file in a folder's `listing`."""
     return {name: read_bytes(entry.path) or b"" for name, entry in listing(root, folder, suffix).items()}
 
 
-def stamp(status: os.stat_result) -> tuple[int, int, int, int]:
-    """What changes with a file's content. The modification time can be set back, but ctime cannot."""
+def stamp(status: os.stat_result) -> Stamp:
+    """Return a value that changes when a file does. The modification time can be set back, but ctime cannot."""
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
-def settled_stamp(status: os.stat_result) -> tuple[int, int, int, int] | None:
-    """None for a file so fresh that another write could still fall into the same tick of its clock."""
-    tick = 50_000_000 if status.st_ctime_ns % 10**9 else 2 * 10**9
-    return stamp(status) if status.st_ctime_ns < time.time_ns() - tick else None
+def settled_stamp(status: os.stat_result) -> Stamp | None:
+    """Return the `stamp`, or None for a file so fresh that another write could still leave it the same."""
+    has_fractions = status.st_ctime_ns % _SECOND_NS != 0
+    tick = _FINE_CLOCK_TICK_NS if has_fractions else _COARSE_CLOCK_TICK_NS
+    if time.time_ns() - status.st_ctime_ns <= tick:
+        return None
+    return stamp(status)
+
+
+class LockTimeout(TimeoutError):
+    """Another process or thread held a lock for longer than the caller would wait."""
+
+
+@contextmanager
+def lock(path: str, timeout: float | None = None) -> Iterator[None]:
+    """Hold the lock file at `path` against other processes and threads. A thread may nest it.
+
+    Wait up to `timeout` seconds, or for ever if that is None, and then raise LockTimeout. The system
+    releases the lock of a process that dies. The hook takes this on most calls, and cannot afford to
+    import the filelock library.
+    """
+    holder = (get_ident(), path)
+    if holder in _locks_held:
+        yield
+        return
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, PRIVATE)
+    try:
+        started = time.monotonic()
+        while not _try_lock(descriptor):
+            if timeout is not None and time.monotonic() - started >= timeout:
+                raise LockTimeout(f"The file lock '{path}' could not be acquired.")
+            time.sleep(_LOCK_POLL_SECONDS)
+        _locks_held.add(holder)
+        yield
+    finally:
+        _locks_held.discard(holder)
+        os.close(descriptor)  # which releases the lock
+
+
+def _try_lock(descriptor: int) -> bool:
+    """Lock an open file without waiting. Return False if someone else holds it."""
+    try:
+        if sys.platform == "win32":
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -1,0 +1,137 @@
+import os
+import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tacitlint.core import files
+from tacitlint.core.errors import UserError
+
+HOLD_LOCK = """
+import sys
+from tacitlint.core import files
+with files.lock(sys.argv[1]):
+    print("locked", flush=True)
+    sys.stdin.read()
+"""
+
+
+@pytest.fixture
+def lock_path(tmp_path):
+    return str(tmp_path / "locks" / "a")
+
+
+@pytest.fixture
+def lock_holder(lock_path):
+    """Another process, which holds the lock until its stdin is closed."""
+    argv = [sys.executable, "-c", HOLD_LOCK, lock_path]
+    with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        yield process
+
+
+def can_lock(path, timeout=0):
+    try:
+        with files.lock(path, timeout):
+            return True
+    except files.LockTimeout:
+        return False
+
+
+def can_lock_in_another_thread(path):
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(can_lock, path).result()
+
+
+def test_a_lock_keeps_out_another_process(lock_path, lock_holder):
+    assert not can_lock(lock_path, timeout=0.02)
+
+
+def test_a_lock_is_waited_for(lock_path, lock_holder):
+    lock_holder.stdin.close()
+    assert can_lock(lock_path, timeout=30)
+
+
+def test_a_killed_process_releases_its_lock(lock_path, lock_holder):
+    lock_holder.kill()
+    assert can_lock(lock_path, timeout=30)
+
+
+def test_a_nested_lock_is_held_until_the_outer_one_ends(lock_path):
+    with files.lock(lock_path):
+        assert can_lock(lock_path)
+        assert not can_lock_in_another_thread(lock_path)
+    assert can_lock_in_another_thread(lock_path)
+
+
+def test_an_exception_releases_a_lock(lock_path):
+    with pytest.raises(KeyError), files.lock(lock_path):
+        raise KeyError
+    assert can_lock_in_another_thread(lock_path)
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        pytest.param(b"\xef\xbb\xbfa", "a", id="byte order mark"),
+        pytest.param(b"caf\xe9", "caf\ufffd", id="not UTF-8"),
+        pytest.param(b"a\0b", files.BINARY, id="binary"),
+    ],
+)
+def test_source_text(data, text):
+    assert files.source_text(data) == text
+
+
+def test_read_source_does_not_follow_a_link(tmp_path):
+    (tmp_path / "target").write_text("text")
+    (tmp_path / "link").symlink_to("target")
+    assert files.read_source(str(tmp_path / "link")) == ""
+
+
+def test_text_that_is_written_back_keeps_every_byte(tmp_path):
+    data = b"\xef\xbb\xbfcaf\xe9\r\nend"
+    path = tmp_path / "a"
+    path.write_bytes(data)
+    files.write_text(str(path), files.read_text(str(path)))
+    assert path.read_bytes() == data
+
+
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    path = tmp_path / "script"
+    path.touch()
+    path.chmod(0o751)
+    files.write_text(str(path), "new")
+    assert stat.S_IMODE(path.stat().st_mode) == 0o751
+
+
+def test_a_failed_write_leaves_no_temporary_file(tmp_path):
+    (tmp_path / "folder").mkdir()
+    with pytest.raises(IsADirectoryError):
+        files.write_text(str(tmp_path / "folder"), "text")
+    assert os.listdir(tmp_path) == ["folder"]
+
+
+def test_a_line_is_not_joined_to_one_that_was_cut_short(tmp_path):
+    path = tmp_path / "log"
+    path.write_text("cut sho")
+    files.append_line(str(path), "next")
+    assert path.read_text() == "cut sho\nnext\n"
+
+
+def test_lines_are_split_only_at_line_ends():
+    assert files.split_lines("a\fb\r\nc\rd\ne") == ["a\fb\r\n", "c\r", "d\n", "e"]
+
+
+@pytest.mark.parametrize("name", ["../outside", ".git/hooks/pre-commit", "sub/.GIT/config"])
+def test_within_refuses_a_path_outside_the_files(tmp_path, name):
+    with pytest.raises(UserError, match="leads outside"):
+        files.within(str(tmp_path), name)
+
+
+def test_a_listing_has_subfolders_last_and_nothing_hidden(tmp_path):
+    for name in ["a/x.toml", "z.toml", "b.md", ".hidden.toml", ".old/y.toml"]:
+        files.write_text(str(tmp_path / "checks" / name), "")
+    listing = files.listing(str(tmp_path), "checks", ".toml", recursive=True)
+    assert list(listing) == ["checks/z.toml", "checks/a/x.toml"]
