@@ -1,48 +1,105 @@
-"""The local record of what each gate refused and what was waived. It never leaves the machine."""
-
-from __future__ import annotations
+"""The local record of what each gate blocked, warned of, and found waived. It never leaves the machine."""
 
 import time
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from tacitlint.core import files, home, jsonl
-from tacitlint.core.finding import Verdict
+from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.project import Project
 
-BLOCKED, WARNED, WAIVED = "blocked", "warned", "waived"
+BLOCKED = "blocked"
+WARNED = "warned"
+WAIVED = "waived"
 
-_MAX_KEPT_TEXT = 200_000
+_LOG_FILE = "blocks.jsonl"
+_LAST_BLOCK_FOLDER = "last-block"
+_MAX_KEPT_CHARACTERS = 200_000
+
+
+class Entry(NamedTuple):
+    """One finding at one gate."""
+
+    gate: str
+    check: str
+    outcome: str  # BLOCKED, WARNED or WAIVED
+    case: str  # the same for one finding in one file, however many gates met it
+
+
+class LastBlock(NamedTuple):
+    """Where a check last blocked. A command has the path ""."""
+
+    path: str
+    line: int
+    end_line: int
+    text: str  # the whole file or command
 
 
 def record(project: Project, gate: str, verdict: Verdict, text: str | None = None) -> None:
-    """`text` is the file or command that was judged, where that is not on disk."""
-    cases = [(own, BLOCKED if own.blocks else WARNED) for own in verdict.findings]
-    cases += [(own, WAIVED) for own in verdict.waived]
-    entries = [
-        {
-            "time": int(time.time()),
-            "gate": gate,
-            "check": finding.check,
-            "outcome": outcome,
-            "case": home.key(ascii((finding.check, finding.path, finding.identity))),
-        }
-        for finding, outcome in cases
+    """Log the verdict of a gate: "write", "command", "stop", "commit" or "push".
+
+    `text` is the file or command that was judged, where that is not on disk. Write errors are
+    ignored, since a full disk must not cost the refusal.
+    """
+    with suppress(OSError):
+        _append_entries(project, gate, verdict)
+        for finding in _first_block_of_each_check(verdict):
+            _store_last_block(project, finding, text)
+
+
+def entries(project: Project) -> list[Entry]:
+    """Return the whole log, oldest first."""
+    return [
+        Entry(*(str(fields.get(name)) for name in Entry._fields))
+        for fields in jsonl.read(project.personal(_LOG_FILE))
     ]
-    try:
-        jsonl.append(project.personal("blocks.jsonl"), *entries, mode=0o600)
-        for finding in {own.check: own for own in reversed(verdict.findings) if own.blocks}.values():
-            judged = text or files.read_source(f"{project.root}/{finding.path}") or finding.source
-            last = {"path": finding.path, "line": finding.line, "end_line": finding.end_line}
-            data = jsonl.line(last | {"text": judged[:_MAX_KEPT_TEXT]}).encode("utf-8", "replace")
-            files.write_bytes(project.personal("last-block", finding.check), data, mode=0o600, durable=False)
-    except OSError:
-        pass  # a full disk must not cost the refusal
+
+
+def last_block(project: Project, check_id: str) -> LastBlock | None:
+    """Return where a check last blocked, if it ever has."""
+    fields = next(jsonl.read(project.personal(_LAST_BLOCK_FOLDER, check_id)), None)
+    if fields is None:
+        return None
+    return LastBlock(fields["path"], fields["line"], fields["end_line"], fields["text"])
 
 
 def read(project: Project) -> list[dict[str, Any]]:
-    return list(jsonl.read(project.personal("blocks.jsonl")))
+    """Return the log as untyped records. Prefer `entries`."""
+    return list(jsonl.read(project.personal(_LOG_FILE)))
 
 
 def last(project: Project, check: str) -> dict[str, Any] | None:
-    """Where a check last blocked, with the text, for `demote`."""
-    return next(jsonl.read(project.personal("last-block", check)), None)
+    """Return a check's last block as an untyped record. Prefer `last_block`."""
+    return next(jsonl.read(project.personal(_LAST_BLOCK_FOLDER, check)), None)
+
+
+def _append_entries(project: Project, gate: str, verdict: Verdict) -> None:
+    new_entries = []
+    for finding in verdict.findings:
+        outcome = BLOCKED if finding.blocks else WARNED
+        new_entries.append(Entry(gate, finding.check, outcome, _case(finding)))
+    for finding in verdict.waived:
+        new_entries.append(Entry(gate, finding.check, WAIVED, _case(finding)))
+    records = [{"time": int(time.time()), **entry._asdict()} for entry in new_entries]
+    jsonl.append(project.personal(_LOG_FILE), *records, mode=files.PRIVATE)
+
+
+def _case(finding: Finding) -> str:
+    return home.key(ascii((finding.check, finding.path, finding.identity)))
+
+
+def _first_block_of_each_check(verdict: Verdict) -> list[Finding]:
+    by_check: dict[str, Finding] = {}
+    for finding in verdict.findings:
+        if finding.blocks:
+            by_check.setdefault(finding.check, finding)
+    return list(by_check.values())
+
+
+def _store_last_block(project: Project, finding: Finding, text: str | None) -> None:
+    """Keep the text that a check blocked, which `demote` makes into an example."""
+    text = text or files.read_source(f"{project.root}/{finding.path}") or finding.source
+    block = LastBlock(finding.path, finding.line, finding.end_line, text[:_MAX_KEPT_CHARACTERS])
+    data = jsonl.line(block._asdict()).encode("utf-8", "replace")
+    path = project.personal(_LAST_BLOCK_FOLDER, finding.check)
+    files.write_bytes(path, data, mode=files.PRIVATE, durable=False)

@@ -1,13 +1,20 @@
-"""Faults of hooks and background work, kept for `doctor`: nobody may have seen them when they happened."""
+"""Errors of hooks and background work, kept for `doctor` because nobody may have seen them happen."""
 
 import os
 import time
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from tacitlint.core import home, jsonl
+from tacitlint.core import files, home, jsonl
 
-_RECENT_DAYS = 7
-_MAX_BYTES = 2**20
+_RECENT_SECONDS = 7 * 24 * 60 * 60
+_MAX_LOG_BYTES = 2**20
+_MAX_CAUSE_CHARACTERS = 500
+
+
+class LoggedError(NamedTuple):
+    where: str
+    cause: str
 
 
 def path() -> str:
@@ -15,15 +22,21 @@ def path() -> str:
 
 
 def record(where: str, cause: str) -> None:
-    try:
-        if os.path.exists(path()) and os.path.getsize(path()) > _MAX_BYTES:
-            os.replace(path(), f"{path()}.old")
-        jsonl.append(path(), {"time": int(time.time()), "where": where, "cause": cause[:500]}, mode=0o600)
-    except OSError:
-        pass
+    """Log an error, starting a new file when the log is full. Write errors are ignored."""
+    log = path()
+    entry = {"time": int(time.time()), "where": where, "cause": cause[:_MAX_CAUSE_CHARACTERS]}
+    with suppress(OSError):
+        if files.size(log) > _MAX_LOG_BYTES:
+            os.replace(log, f"{log}.old")
+        jsonl.append(log, entry, mode=files.PRIVATE)
+
+
+def last_week() -> list[LoggedError]:
+    """Return the errors of the last seven days, oldest first."""
+    return [LoggedError(str(entry.get("where")), str(entry.get("cause"))) for entry in recent()]
 
 
 def recent() -> list[dict[str, Any]]:
-    return [
-        fault for fault in jsonl.read(path()) if fault.get("time", 0) > time.time() - _RECENT_DAYS * 86400
-    ]
+    """Return the same as untyped records. Prefer `last_week`."""
+    since = time.time() - _RECENT_SECONDS
+    return [entry for entry in jsonl.read(path()) if entry.get("time", 0) > since]
