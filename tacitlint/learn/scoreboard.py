@@ -100,9 +100,9 @@ def of(project: Project) -> Scoreboard:
 
 
 def _lesson(own: Papercut, ledger: log.Log) -> Lesson:
-    promotions = ledger.events(own.id, log.PROMOTED) if own.state == PROMOTED else []
-    promoted = str(promotions[0].get("time")) if promotions else None
-    times = [str(hit.get("time")) for hit in ledger.counted_hits(own.id).values()]
+    promotions = ledger.history(own.id, log.PROMOTED) if own.state == PROMOTED else []
+    promoted = promotions[0].time if promotions else None
+    times = [hit.time for hit in ledger.counted_hits(own.id).values()]
     after = Counter(time[:7] for time in times if promoted and time > promoted)
     before = Counter(time[:7] for time in times) - after
     months = [Month(month, before[month], after[month]) for month in _last_months()]

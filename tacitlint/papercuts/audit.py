@@ -39,7 +39,7 @@ class Audit(NamedTuple):
                 f"is the least hit of {len(active)} open or advice lessons, and the cap is {self.store.cap}"
             )
             remedy = f"promote some, or move it to the backlog with `{_FIX}`"
-            yield Flaw(least.id, text, remedy, partial(self.store.shelve, least))
+            yield Flaw(least.id, text, remedy, partial(self.store.move_to_backlog, least))
 
     def fix(self) -> list[Flaw]:
         """Mend what can be mended without judgement. Each fix moves lines, so the files are read anew."""
@@ -55,12 +55,12 @@ class Audit(NamedTuple):
 
     def _counts(self, own: Papercut) -> Iterator[Flaw]:
         logged = self.store.log.hits(own.id)
-        if own.twins:
+        if own.duplicates:
             yield Flaw(
                 own.id,
                 "stands twice in its file, after a merge",
                 _FIX,
-                partial(self.store.join_twins, own),
+                partial(self.store.remove_duplicates, own),
                 False,
             )
         if own.hits > max(logged, 1):
@@ -96,19 +96,19 @@ class Audit(NamedTuple):
             )
 
     def _log(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
-        logged = {name for name, entries in self.store.log.entries.items() if entries}
+        logged = self.store.log.lesson_ids()
         for name in sorted(logged - {own.id for own in papercuts}):
-            if self.store.log.entries[name][-1].get("event") != log.RETIRED:
+            if self.store.log.history(name)[-1].event != log.Event.RETIRED:
                 remedy = f"put `id: {name}` back in its marker, or record it as retired with `{_FIX}`"
                 yield Flaw(
                     name,
                     "is in the log, and the lesson is gone",
                     remedy,
-                    partial(self.store.log.append, name, log.RETIRED),
+                    partial(self.store.log.append, name, log.Event.RETIRED),
                 )
         for one, other in itertools.combinations(papercuts, 2):
             is_meant = any(
-                entry.get("distinct") for own in (one, other) for entry in self.store.log.entries[own.id]
+                entry.is_distinct for own in (one, other) for entry in self.store.log.history(own.id)
             )
             if {one.id, other.id} & logged and not is_meant and similarity.is_repeat(one.text, other.text):
                 yield Flaw(

@@ -129,12 +129,14 @@ class Ledger:
                 raise UserError(f"give the local form of `{global_id}` as TEXT, in this project's own names.")
             with self.store.locked():
                 for known in self.store.load():
-                    if any(entry.get("global") == global_id for entry in self.store.log.entries[known.id]):
+                    if any(entry.global_id == global_id for entry in self.store.log.history(known.id)):
                         raise UserError(f"`{global_id}` already has the local form `{known.id}`.")
                 self._opt_in()
                 marker = Marker(original.hits, _month())
                 added = self.store.add(report.as_markdown(), list(report.paths), marker, self.store.load())
-                self.store.log.append(added.id, log.ADOPTED, "", hits=original.hits, **{"global": global_id})
+                self.store.log.append(
+                    added.id, log.Event.ADOPTED, "", hits=original.hits, **{"global": global_id}
+                )
             general.log.append(
                 global_id, log.PROMOTED, local=added.id, project=os.path.basename(self._project.main_root)
             )
@@ -156,7 +158,7 @@ class Ledger:
     def _log_hit(self, lesson_id: str, report: Report, **details: str) -> None:
         source, key = self._source(report)
         said = {name: value for name, value in (("text", report.text), ("why", report.why)) if value}
-        self.store.log.append(lesson_id, log.HIT, source, key=key, **said, **details)
+        self.store.log.append(lesson_id, log.Event.HIT, source, key=key, **said, **details)
 
     def _captured(self, own: Papercut, is_counted: bool) -> Captured:
         is_due = own.is_due(self._project.settings["promote_at"])

@@ -1,4 +1,4 @@
-"""A lesson's id: a short ASCII slug."""
+"""Ids for lessons, and digests of their text."""
 
 import hashlib
 import re
@@ -7,17 +7,27 @@ from collections.abc import Collection
 from tacitlint.core import words
 from tacitlint.papercuts import fields
 
+# Neither says what a lesson is about.
+_DATE_OR_GREP = re.compile(r"\d{4}[-/]\d\d([-/]\d\d)?( \d\d:\d\d)?|`(?:grep|rg|git grep) [^`]*`")
+_MIN_SLUG_LENGTH = 3
+
 
 def digest(text: str) -> str:
+    """Return eight hex digits that stay the same when the text is wrapped or indented differently."""
     return hashlib.sha256(" ".join(text.split()).encode("utf-8", "replace")).hexdigest()[:8]
 
 
+def short_digest(text: str) -> str:
+    """Return four hex digits, as a suffix that tells two equal names apart."""
+    return digest(text)[:4]
+
+
 def derive(text: str, taken: Collection[str]) -> str:
-    summary = re.sub(
-        r"\d{4}[-/]\d\d([-/]\d\d)?( \d\d:\d\d)?|`(?:grep|rg|git grep) [^`]*`", "", fields.summary(text)
-    )
-    slug = words.slug(summary)
-    if len(slug) < 3:
+    """Return a short ASCII id made of a lesson's first words, with a suffix if that is `taken`."""
+    slug = words.slug(_DATE_OR_GREP.sub("", fields.summary(text)))
+    if len(slug) < _MIN_SLUG_LENGTH:
         return f"lesson-{digest(text)}"
-    # Not a counter: the id must not depend on the order of lessons that have none written down.
-    return f"{slug}-{digest(text)[:4]}" if slug in taken else slug
+    if slug in taken:
+        # Not a counter: the id must not depend on the order of lessons that have none written down.
+        return f"{slug}-{short_digest(text)}"
+    return slug

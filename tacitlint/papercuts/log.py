@@ -1,85 +1,188 @@
-"""The capture log: append-only, a unique id a line and a file a source, so that branches merge."""
+"""The log of what happened to each lesson.
+
+It is only appended to. Each line has a unique id and each source has its own file, so that branches merge.
+"""
 
 import os
 import re
 import uuid
 from collections import defaultdict
 from datetime import UTC, datetime
-from typing import Any
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from tacitlint.core import files, jsonl
 from tacitlint.papercuts import ids
 
-HIT = "hit"  # one source met the mistake
-ADOPTED = "adopted"  # `hits` that the lesson had without the log's knowledge
-RETIRED = "retired"  # the lesson was removed on purpose
-IMPORTED = "imported"  # with the `digest` of its text, so that it is known again after rewording
-PROMOTED = "promoted"
-ADVICE = "advice"  # no check could be made: `reason`, and the `hits` and `digest` at the time
+_PULL_REQUEST = re.compile(
+    r"""
+    (?: /(?:pulls?|merge_requests)/       # in a URL
+      | ^(?:pr|mr|pull\ request)\W*       # PR #12
+      | ^[\w.-]+/[\w./-]+[#!]             # owner/repository#12
+    ) (?P<number>\d+)\b
+    | ^\W*(?P<bare_number>\d+)$           # #12
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_MAX_SLUG_LENGTH = 40
 
-Entry = dict[str, Any]
+
+class Event(StrEnum):
+    HIT = "hit"  # one source met the mistake
+    ADOPTED = "adopted"  # the lesson had hits that were not logged, such as those counted by hand
+    RETIRED = "retired"  # the lesson was removed on purpose
+    IMPORTED = "imported"  # the lesson was copied from another file
+    PROMOTED = "promoted"  # the lesson became a check, or a global lesson got a local form
+    ADVICE = "advice"  # no check could be made of it
+
+
+IMPORTED, PROMOTED, ADVICE = Event.IMPORTED, Event.PROMOTED, Event.ADVICE
+
+
+class Entry(NamedTuple):
+    """One line of the log. A field that its event does not use is empty."""
+
+    id: str
+    time: str  # ISO 8601 in UTC, so that it sorts as text
+    lesson: str
+    event: str  # an `Event`, unless a later version wrote the line
+    source: str
+    key: str  # what a hit is counted under: see `source_key`
+    why: str
+    is_distinct: bool  # the lesson was added on purpose, however much it resembles another
+    hits: int | None  # the hits adopted, or the hits that a lesson had when it was left as advice
+    digest: str  # of the lesson's text when it was imported or left as advice
+    reason: str  # why it was left as advice
+    by_model: bool  # a model read it before it was left as advice
+    global_id: str  # the global lesson that this one is the local form of
+    local_id: str  # the local form of this global lesson
+
+    @property
+    def day(self) -> str:
+        return self.time[: len("YYYY-MM-DD")]
+
+    @property
+    def month(self) -> str:
+        return self.time[: len("YYYY-MM")]
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Entry":
+        """Read a line. It may have been edited by hand, so no field's type is trusted."""
+
+        def text(key: str) -> str:
+            return str(record.get(key) or "")
+
+        hits = record.get("hits")
+        return cls(
+            id=str(record.get("id")),
+            time=str(record.get("time")),
+            lesson=record["lesson"],
+            event=str(record.get("event")),
+            source=text("source"),
+            key=text("key"),
+            why=text("why"),
+            is_distinct=bool(record.get("distinct")),
+            hits=hits if isinstance(hits, int) else None,
+            digest=text("digest"),
+            reason=text("reason"),
+            by_model=record.get("by") == "model",
+            global_id=text("global"),
+            local_id=text("local"),
+        )
 
 
 def source_key(source: str) -> str:
-    """`#12`, `PR 12` and the address of any comment on it are one source."""
-    number = re.search(
-        r"(?:/(?:pulls?|merge_requests)/|^(?:pr|mr|pull request)\W*|^[\w.-]+/[\w./-]+[#!])(\d+)\b|^\W*(\d+)$",
-        source.strip(),
-        re.IGNORECASE,
-    )
-    return f"pr {number[1] or number[2]}" if number else source.strip().lower()
+    """Return the key under which a source counts once: `#12`, `PR 12` and a comment's URL all give `pr 12`."""
+    source = source.strip()
+    if match := _PULL_REQUEST.search(source):
+        return f"pr {match['number'] or match['bare_number']}"
+    return source.lower()
 
 
 class Log:
+    """The log of one store. Its files are read once, when they are first needed."""
+
     def __init__(self, root: str, papercuts_folder: str) -> None:
-        self._root, self._folder = root, f"{papercuts_folder}/log"
-        self.entries: dict[str, list[Entry]] = defaultdict(list)  # by lesson, oldest first
-        lines = [
-            entry
-            for name in files.read_folder(root, self._folder, ".jsonl")
-            for entry in jsonl.read(os.path.join(root, name))
-            if isinstance(entry.get("lesson"), str)
+        self._root = root
+        self._papercuts_folder = papercuts_folder
+        self._folder = f"{papercuts_folder}/log"
+
+    @cached_property
+    def _entries_by_lesson(self) -> dict[str, list[Entry]]:
+        unique: dict[str, Entry] = {}  # a merge can leave a line twice
+        for name in files.listing(self._root, self._folder, ".jsonl"):
+            for record in jsonl.read(os.path.join(self._root, name)):
+                if isinstance(record.get("lesson"), str):
+                    entry = Entry.from_json(record)
+                    unique[entry.id] = entry
+        by_lesson = defaultdict(list)
+        for entry in sorted(unique.values(), key=lambda entry: entry.time):
+            by_lesson[entry.lesson].append(entry)
+        return dict(by_lesson)
+
+    def lesson_ids(self) -> set[str]:
+        return set(self._entries_by_lesson)
+
+    def history(self, lesson_id: str, event: Event | None = None) -> list[Entry]:
+        """Return a lesson's entries, oldest first: all of them, or those of one event."""
+        entries = self._entries_by_lesson.get(lesson_id, [])
+        return [entry for entry in entries if event is None or entry.event == event]
+
+    def events(self, lesson_id: str, event: Event) -> list[dict[str, Any]]:
+        """Return `history` as plain records."""
+        return [
+            entry._asdict() | {"by": "model" if entry.by_model else ""}
+            for entry in self.history(lesson_id, event)
         ]
-        for entry in sorted(
-            {str(line.get("id")): line for line in lines}.values(), key=lambda e: str(e.get("time"))
-        ):
-            self.entries[entry["lesson"]].append(entry)
 
-    def append(self, lesson: str, event: str, source: str = "", **details: Any) -> None:
-        unique = uuid.uuid4().hex[:16]
-        time = datetime.now(UTC).isoformat(timespec="milliseconds")
-        entry = {"id": unique, "time": time, "lesson": lesson, "event": event, "source": source, **details}
-        slug = re.sub(r"[^a-z0-9]+", "-", source.lower())[-40:].strip("-")
-        name = f"{slug or 'source'}-{ids.digest(source)}" if source else f"{lesson}-{unique[:8]}"
-        self._merge_by_union()
-        jsonl.append(files.within(self._root, f"{self._folder}/{name}.jsonl"), entry)
-        self.entries[lesson].append(entry)
+    def counted_hits(self, lesson_id: str) -> dict[str, Entry]:
+        """Return the first hit of each source, by its key. A hit that names no source always counts."""
+        first_hits: dict[str, Entry] = {}
+        for hit in self.history(lesson_id, Event.HIT):
+            first_hits.setdefault(hit.key or hit.source or hit.id, hit)
+        return first_hits
 
-    def _merge_by_union(self) -> None:
-        """Two branches may raise one counter, or add to one source's file. Git is told to keep both lines."""
-        path = files.within(self._root, f"{os.path.dirname(self._folder)}/.gitattributes")
+    def sources(self, lesson_id: str) -> list[str]:
+        """Return the keys of the sources that have been counted for a lesson."""
+        return list(self.counted_hits(lesson_id))
+
+    def hits(self, lesson_id: str) -> int:
+        """Return how many hits the log accounts for: one for each source, and those that it adopted."""
+        adoptions = [entry.hits for entry in self.history(lesson_id, Event.ADOPTED) if entry.hits is not None]
+        # Two branches may both adopt the same hits, so the largest adoption counts and not their sum.
+        return max(adoptions, default=0) + len(self.sources(lesson_id))
+
+    def adopt(self, lesson_id: str, hits: int) -> None:
+        """Bring the log up to a lesson's counter, if that is ahead of it."""
+        if hits > self.hits(lesson_id):
+            self.append(lesson_id, Event.ADOPTED, hits=hits - len(self.sources(lesson_id)))
+
+    def append(self, lesson_id: str, event: Event, source: str = "", **details: str | int) -> None:
+        """Write an entry. `details` are further keys of its JSON line."""
+        entry_id = uuid.uuid4().hex[:16]
+        record = {
+            "id": entry_id,
+            "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+            "lesson": lesson_id,
+            "event": event,
+            "source": source,
+            **details,
+        }
+        stem = _file_stem(source) if source else f"{lesson_id}-{entry_id[:8]}"
+        known = self._entries_by_lesson  # read before writing, or the new line would be in it twice
+        self._ensure_union_merge()
+        jsonl.append(files.within(self._root, f"{self._folder}/{stem}.jsonl"), record)
+        known.setdefault(lesson_id, []).append(Entry.from_json(record))
+
+    def _ensure_union_merge(self) -> None:
+        """Tell git to keep both sides when two branches raise one counter or add to one source's file."""
+        path = files.within(self._root, f"{self._papercuts_folder}/.gitattributes")
         if not os.path.exists(path):
             files.write_text(path, "*.md merge=union\n*.jsonl merge=union\n")
 
-    def events(self, lesson: str, event: str) -> list[Entry]:
-        return [entry for entry in self.entries.get(lesson, []) if entry.get("event") == event]
 
-    def counted_hits(self, lesson: str) -> dict[str, Entry]:
-        """The first hit of each source, since each counts once. A hit that names none is its own source."""
-        first: dict[str, Entry] = {}
-        for hit in self.events(lesson, HIT):
-            first.setdefault(str(hit.get("key") or hit.get("source") or hit.get("id")), hit)
-        return first
-
-    def sources(self, lesson: str) -> list[str]:
-        return list(self.counted_hits(lesson))
-
-    def hits(self, lesson: str) -> int:
-        # Two branches may both adopt the same hits, so the largest adoption counts and not their sum.
-        adopted = [entry.get("hits") for entry in self.events(lesson, ADOPTED)]
-        return max((hits for hits in adopted if isinstance(hits, int)), default=0) + len(self.sources(lesson))
-
-    def adopt(self, lesson: str, hits: int) -> None:
-        """Bring the log up to a counter that is ahead of it."""
-        if hits > self.hits(lesson):
-            self.append(lesson, ADOPTED, hits=hits - len(self.sources(lesson)))
+def _file_stem(source: str) -> str:
+    """Return the name of a source's file. It keeps the source's end, where one URL differs from the next."""
+    slug = re.sub(r"[^a-z0-9]+", "-", source.lower())[-_MAX_SLUG_LENGTH:].strip("-")
+    return f"{slug or 'source'}-{ids.digest(source)}"

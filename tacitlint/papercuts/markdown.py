@@ -221,8 +221,7 @@ class _Reader:
         )
         line = marked[0] if marked else next(closed, prose[0] if prose else start)
         try:
-            found = marker.PATTERN.search(self.lines[line]) if marked else None
-            own = marker.parse(found[1]) if found else marker.Marker()
+            own = marker.read(self.lines[line]) if marked else marker.Marker()
         except UserError as error:
             raise UserError(f"line {line + 1}: {error}") from error
         lines = [self.lines[n] if n in self.code else _plain(self.lines[n], shape) for n in range(start, end)]

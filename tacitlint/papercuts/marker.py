@@ -2,56 +2,102 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tacitlint.core.errors import UserError
 
-# As people type it: any case, full-width punctuation, and perhaps before a table's last bar.
+# A marker as people type it: in any case, and perhaps with full-width punctuation.
 PATTERN = re.compile(
-    r"(?<!\\)[\[［【]\s*(hits?\s*[:：=][^][［］【】\n]*)[\]］】](?=[.。]?(?:[^\S\n]*\|)?\s*$)", re.IGNORECASE
+    r"""
+    (?<!\\) [\[［【] \s*                        # an opening bracket that is not escaped
+    (?P<content> hits? \s* [:：=] [^][［］【】\n]* )
+    [\]］】]
+    (?= [.。]? (?:[^\S\n]*\|)? \s* $ )          # only a full stop or a table's last bar may follow
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
-_STATES = ("promoted", "advice")
+_BACKSLASH_BEFORE_FINAL_BRACKETS = re.compile(r"\\(?=[\[［【][^][［］【】]*[\]］】][.。|\s]*$)")
+_PART_SEPARATOR = re.compile(r"[,;、]|\s(?=(?i:last|id)\s*:)")  # people leave out the comma
+_HITS = re.compile(r"[0-9]{1,9}\+?")
+_DATE = re.compile(r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)")
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # an id names files, so it must be safe in a path
+_STATE_WORDS = ("promoted", "advice")  # the stronger first
 
 
 class Marker(NamedTuple):
     hits: int = 1
-    last: str = ""
+    last: str = ""  # the month of the last hit
     id: str = ""
-    state: str = ""
-    other: tuple[str, ...] = ()  # what we do not know is kept
+    state: str = ""  # "promoted", "advice" or nothing: only one input of `state.determine_state`
+    unknown_parts: tuple[str, ...] = ()  # kept as they were written
 
     def __str__(self) -> str:
-        parts = [f"hits: {self.hits}", self.last and f"last: {self.last}", self.id and f"id: {self.id}"]
-        return f"[{', '.join(filter(None, [*parts, *self.other, self.state]))}]"
+        parts = [f"hits: {self.hits}"]
+        if self.last:
+            parts.append(f"last: {self.last}")
+        if self.id:
+            parts.append(f"id: {self.id}")
+        parts.extend(self.unknown_parts)
+        if self.state:
+            parts.append(self.state)
+        return f"[{', '.join(parts)}]"
 
 
-def parse(inside: str) -> Marker:
+def read(line: str) -> Marker:
+    """Return the marker that ends a line, or the default of one hit if there is none."""
+    match = PATTERN.search(line)
+    if match is None:
+        return Marker()
     marker = Marker()
-    for part in re.split(r"[,;、]|\s(?=(?i:last|id)\s*:)", unicodedata.normalize("NFKC", inside)):
-        key, value = [*map(str.strip, re.split("[:=]", part, maxsplit=1)), ""][:2]
-        if key.lower() in ("hit", "hits"):
-            if not re.fullmatch(r"[0-9]{1,9}\+?", value):
-                raise UserError(f"`hits` must be a whole number, not {value!r}")
-            marker = marker._replace(hits=int(value.rstrip("+")))
-        elif key.lower() == "last":
-            month = re.match(r"(\d{4})[-/.年](\d\d?)", value)
-            marker = marker._replace(last=f"{month[1]}-{month[2]:0>2}" if month else value)
-        elif key.lower() == "id":
-            if not SAFE_ID.fullmatch(value):
-                raise UserError(f"the id {value!r} must be at most 64 ASCII letters, digits, `-` and `_`")
-            marker = marker._replace(id=value)
-        elif key.lower() in _STATES:
-            marker = marker._replace(state=key.lower())
-        elif key:
-            marker = marker._replace(other=(*marker.other, part.strip()))
+    for part in _PART_SEPARATOR.split(unicodedata.normalize("NFKC", match["content"])):
+        marker = _with_part(marker, part)
     return marker
 
 
+def _with_part(marker: Marker, part: str) -> Marker:
+    """Return `marker` updated by one of its parts, such as `hits: 3` or `promoted`."""
+    pieces = re.split("[:=]", part, maxsplit=1)
+    key = pieces[0].strip().lower()
+    value = pieces[1].strip() if len(pieces) > 1 else ""
+    if key in ("hit", "hits"):
+        if not _HITS.fullmatch(value):
+            raise UserError(f"`hits` must be a whole number, not {value!r}")
+        return marker._replace(hits=int(value.rstrip("+")))
+    if key == "last":
+        return marker._replace(last=_month_of(value))
+    if key == "id":
+        if not _ID.fullmatch(value):
+            raise UserError(f"the id {value!r} must be at most 64 ASCII letters, digits, `-` and `_`")
+        return marker._replace(id=value)
+    if key in _STATE_WORDS:
+        return marker._replace(state=key)
+    if key:
+        return marker._replace(unknown_parts=(*marker.unknown_parts, part.strip()))
+    return marker
+
+
+def _month_of(text: str) -> str:
+    """Return a date as YYYY-MM, and any other text unchanged."""
+    date = _DATE.match(text)
+    return f"{date['year']}-{date['month']:0>2}" if date else text
+
+
+def merge(markers: Sequence[Marker]) -> Marker:
+    """Return what the markers of one lesson's copies say together."""
+    states = {marker.state for marker in markers}
+    return Marker(
+        hits=max(marker.hits for marker in markers),
+        last=max(marker.last for marker in markers),
+        id=next((marker.id for marker in markers if marker.id), ""),
+        state=next((word for word in _STATE_WORDS if word in states), ""),
+    )
+
+
 def place(line: str, marker: Marker, in_table: bool = False) -> str:
-    """`line` with its marker replaced, or with one added. Every other character stays."""
-    if found := PATTERN.search(line):
-        return line[: found.start()] + str(marker) + line[found.end() :]
+    """Return `line` with its marker replaced, or with one added. Every other character stays."""
+    if match := PATTERN.search(line):
+        return line[: match.start()] + str(marker) + line[match.end() :]
     body = line.rstrip()
     if in_table:
         body = body.removesuffix("|").rstrip()
@@ -59,16 +105,18 @@ def place(line: str, marker: Marker, in_table: bool = False) -> str:
 
 
 def remove(line: str) -> str:
-    found = PATTERN.search(line)
-    return line[: found.start()].rstrip() + line[found.end() :] if found else line
+    """Return `line` without its marker."""
+    match = PATTERN.search(line)
+    return line[: match.start()].rstrip() + line[match.end() :] if match else line
 
 
 def escape(line: str) -> str:
-    """Text that only looks like a marker stays text."""
-    found = PATTERN.search(line)
-    return f"{line[: found.start()]}\\{line[found.start() :]}" if found else line
+    """Put a backslash before any text that would otherwise be read as the line's marker."""
+    match = PATTERN.search(line)
+    return f"{line[: match.start()]}\\{line[match.start() :]}" if match else line
 
 
 def unescape(line: str) -> str:
-    bare = re.sub(r"\\(?=[\[［【][^][［］【】]*[\]］】][.。|\s]*$)", "", line)
-    return bare if PATTERN.search(bare) else line
+    """Undo `escape`. A backslash before other brackets stays."""
+    unescaped = _BACKSLASH_BEFORE_FINAL_BRACKETS.sub("", line)
+    return unescaped if PATTERN.search(unescaped) else line

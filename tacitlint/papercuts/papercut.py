@@ -1,27 +1,35 @@
-"""The lessons of one file, each with its id, hits and state."""
+"""A papercut, which is a lesson with its id, hits and state, and how files are read into papercuts."""
 
 import re
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from tacitlint.core import front_matter
 from tacitlint.core.errors import UserError
-from tacitlint.papercuts import ids, markdown
+from tacitlint.papercuts import ids, markdown, marker
+from tacitlint.papercuts.log import Log
+from tacitlint.papercuts.markdown import Lesson
+from tacitlint.papercuts.marker import Marker
+from tacitlint.papercuts.state import State, determine_state
 
-CANDIDATE, OPEN, BACKLOG, PROMOTED, ADVICE = "candidate", "open", "backlog", "promoted", "advice"
-
+CANDIDATE, OPEN, BACKLOG = State.CANDIDATE, State.OPEN, State.BACKLOG
+PROMOTED, ADVICE = State.PROMOTED, State.ADVICE
 
 _FORBIDS = re.compile(
     r"\W*(?:never(?: do| use)?|don'?ts?|do not|forbidden|banned|禁止(?:事项)?)\b[^\w`]*", re.IGNORECASE
 )
+_OPENS_WITH_CONDITION = re.compile(r"(?:in|when|for|inside)\b", re.IGNORECASE)
+_COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")
+_GLOBS_FOR_EVERY_FILE = ("", "**", "**/*")
 
 
 class Papercut(NamedTuple):
     id: str
-    state: str
+    state: State
     file: str
-    paths: list[str]
-    lesson: markdown.Lesson
-    twins: tuple[markdown.Lesson, ...] = ()  # copies of its first line, as a merge leaves them
+    paths: list[str]  # the globs that it applies to; none for everywhere
+    lesson: Lesson
+    duplicates: tuple[Lesson, ...] = ()  # further copies in the same file, as a union merge leaves them
 
     @property
     def text(self) -> str:
@@ -29,79 +37,131 @@ class Papercut(NamedTuple):
 
     @property
     def text_in_context(self) -> str:
-        """With the lead-in or heading that it cannot be read without, such as "Never:" or "In `src/`"."""
-        lead = self.lesson.context.rpartition("\n")[2].replace("**", "").strip(" -*_")
-        if _FORBIDS.fullmatch(lead) and not _FORBIDS.match(self.text):
+        """The text, with the lead-in or heading that it depends on, such as "Never:" or "In `src/`"."""
+        lead_in = self.lesson.context.rpartition("\n")[2].replace("**", "").strip(" -*_")
+        if _FORBIDS.fullmatch(lead_in) and not _FORBIDS.match(self.text):
             return f"Never {self.text}"
-        is_needed = (
-            lead.endswith((":", "：")) or re.match(r"(?i)(?:in|when|for|inside)\b", lead) or "/`" in lead
-        )
-        return f"{lead.rstrip(':：*')}: {self.text}" if is_needed else self.text
+        names_folder = "/`" in lead_in
+        if lead_in.endswith((":", "：")) or _OPENS_WITH_CONDITION.match(lead_in) or names_folder:
+            return f"{lead_in.rstrip(':：*')}: {self.text}"
+        return self.text
+
+    @property
+    def copies(self) -> tuple[Lesson, ...]:
+        return (self.lesson, *self.duplicates)
+
+    @property
+    def merged_marker(self) -> Marker:
+        """What the markers of all its copies say together."""
+        return marker.merge([copy.marker for copy in self.copies])
 
     @property
     def hits(self) -> int:
-        return max(lesson.marker.hits for lesson in (self.lesson, *self.twins))
+        return self.merged_marker.hits
 
-    def is_due(self, promote_at: int) -> bool:
-        is_unsettled = self.state == OPEN or (self.state == BACKLOG and self.lesson.marker.state != ADVICE)
-        return self.hits >= promote_at and is_unsettled
+    @property
+    def line(self) -> int:
+        """Its first line, counted from 1."""
+        return self.lesson.start + 1
 
     @property
     def place(self) -> str:
-        return f"{self.file}:{self.lesson.start + 1}"
+        return f"{self.file}:{self.line}"
+
+    def is_due(self, promote_at: int) -> bool:
+        """True if it has enough hits to be promoted, and `promote` has not settled it."""
+        if self.hits < promote_at:
+            return False
+        if self.state is State.BACKLOG:  # there, only the marker shows that it was left as advice
+            return self.lesson.marker.state != State.ADVICE
+        return self.state is State.OPEN
+
+    def has_check(self, check_ids: Collection[str]) -> bool:
+        """True if it is promoted and its check still exists."""
+        return self.state is State.PROMOTED and self.id in check_ids
+
+
+class LessonFile(NamedTuple):
+    name: str
+    text: str
+    folder_state: State = State.OPEN  # the state of a lesson in it whose marker names none
 
 
 def read(texts: dict[str, tuple[str, str]]) -> list[Papercut]:
-    """`texts` has each file's text, and the state of a lesson there whose marker names none."""
-    found = [papercut for file, (text, state) in texts.items() for papercut in _in_file(file, text, state)]
-    written = {papercut.id for papercut in found}
-    named: dict[str, Papercut] = {}
-    for papercut in found:
-        own = papercut.id
-        while not own or own in named:
-            own = f"{own}-2" if own else ids.derive(papercut.text, written | named.keys())
-        named[own] = papercut._replace(id=own)
-    return list(named.values())
+    """Call `read_files` with each file's text and folder state, by its name."""
+    return read_files(LessonFile(name, text, State(state)) for name, (text, state) in texts.items())
 
 
-def _in_file(file: str, text: str, default_state: str) -> list[Papercut]:
-    try:
-        paths, lessons = front_matter_paths(text), markdown.lessons(text)
-    except UserError as error:
-        raise UserError(f"{file}: {error}.") from error
+def read_files(lesson_files: Iterable[LessonFile], log: Log | None = None) -> list[Papercut]:
+    """Return the papercuts of the files, each with a unique id. Files outside a store have no `log`."""
     papercuts = []
-    for copies in _group_twins(lessons):
-        lesson = max(copies, key=lambda copy: len(copy.text))
-        own_id = max(copy.marker.id for copy in copies)
-        state = max(copy.marker.state for copy in copies)  # "promoted" over "advice" over none
-        state = state if state == PROMOTED or default_state == OPEN else ""
-        twins = tuple(copy for copy in copies if copy is not lesson)
-        papercuts.append(Papercut(own_id, state or default_state, file, paths, lesson, twins))
+    for papercut in _with_unique_ids([papercut for file in lesson_files for papercut in _parse(file)]):
+        full_marker = papercut.merged_marker._replace(id=papercut.id)
+        state = determine_state(papercut.text, full_marker, folder_state=papercut.state, log=log)
+        papercuts.append(papercut._replace(state=state))
     return papercuts
 
 
-def _group_twins(lessons: list[markdown.Lesson]) -> list[list[markdown.Lesson]]:
-    groups: dict[str, list[list[markdown.Lesson]]] = {}
+def _parse(file: LessonFile) -> list[Papercut]:
+    """Return a file's papercuts, with only the ids that are written down and the state of their folder."""
+    try:
+        paths = front_matter_paths(file.text)
+        lessons = markdown.lessons(file.text)
+    except UserError as error:
+        raise UserError(f"{file.name}: {error}.") from error
+    papercuts = []
+    for copies in _group_copies(lessons):
+        longest = max(copies, key=lambda copy: len(copy.text))
+        duplicates = tuple(copy for copy in copies if copy is not longest)
+        written_id = marker.merge([copy.marker for copy in copies]).id
+        papercuts.append(Papercut(written_id, file.folder_state, file.name, paths, longest, duplicates))
+    return papercuts
+
+
+def _with_unique_ids(papercuts: list[Papercut]) -> list[Papercut]:
+    """Derive an id for each papercut that has none, and add `-2` to one that an earlier papercut has."""
+    taken = {papercut.id for papercut in papercuts}
+    by_id: dict[str, Papercut] = {}
+    for papercut in papercuts:
+        lesson_id = papercut.id or ids.derive(papercut.text, taken)
+        while lesson_id in by_id:
+            lesson_id += "-2"
+        taken.add(lesson_id)
+        by_id[lesson_id] = papercut._replace(id=lesson_id)
+    return list(by_id.values())
+
+
+def _group_copies(lessons: list[Lesson]) -> list[list[Lesson]]:
+    """Return the lessons in the order of the file, with the copies of each in one group."""
+    groups: list[list[Lesson]] = []
+    groups_by_first_line: dict[str, list[list[Lesson]]] = {}
     for lesson in lessons:
-        alike = groups.setdefault(lesson.text.partition("\n")[0], [])
-        group = next((group for group in alike if _are_twins(group[0], lesson)), None)
+        similar_groups = groups_by_first_line.setdefault(lesson.text.partition("\n")[0], [])
+        group = next((group for group in similar_groups if _are_copies(group[0], lesson)), None)
         if group is None:
-            alike.append([lesson])
-        else:
-            group.append(lesson)
-    return sorted((group for alike in groups.values() for group in alike), key=lambda group: group[0].start)
+            group = []
+            similar_groups.append(group)
+            groups.append(group)
+        group.append(lesson)
+    return groups
 
 
-def _are_twins(one: markdown.Lesson, other: markdown.Lesson) -> bool:
-    written = {one.marker.id, other.marker.id} - {""}
-    return len(written) == 1 and (one.text.startswith(other.text) or other.text.startswith(one.text))
+def _are_copies(first: Lesson, second: Lesson) -> bool:
+    """True if they have one id between them, and one text starts with the other.
+
+    When two branches raise a counter, a union merge repeats only the line with the marker.
+    """
+    written_ids = {first.marker.id, second.marker.id} - {""}
+    if len(written_ids) != 1:
+        return False
+    return first.text.startswith(second.text) or second.text.startswith(first.text)
 
 
 def front_matter_paths(text: str) -> list[str]:
-    """Return `paths` as Claude Code's rules have it; `applyTo` and `globs` are other tools' names for it."""
+    """Return the globs that a file's front matter scopes it to, under any of the tools' names for them."""
     header = front_matter.read(text)
     value = header.get("paths") or header.get("applyTo") or header.get("globs") or []
-    listed = re.split(r",(?![^{]*\})", value) if isinstance(value, str) else value
-    if not isinstance(listed, list) or not all(isinstance(glob, str) for glob in listed):
+    globs = _COMMA_OUTSIDE_BRACES.split(value) if isinstance(value, str) else value
+    if not isinstance(globs, list) or not all(isinstance(glob, str) for glob in globs):
         raise UserError("`paths` in its front matter must be a list of globs")
-    return [glob.strip() for glob in listed if glob.strip() not in ("", "**", "**/*")]
+    return [glob.strip() for glob in globs if glob.strip() not in _GLOBS_FOR_EVERY_FILE]

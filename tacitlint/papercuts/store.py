@@ -1,8 +1,6 @@
-"""A folder of papercuts, edited in place with every other byte kept."""
+"""A folder of papercuts. Its files are edited in place, and every other byte of them is kept."""
 
 import os
-from functools import cached_property
-from typing import Any
 
 from filelock import BaseFileLock
 
@@ -10,13 +8,24 @@ from tacitlint.core import files, front_matter, home, settings
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
-from tacitlint.papercuts import ids, log, markdown, marker, papercut
-from tacitlint.papercuts.papercut import ADVICE, BACKLOG, CANDIDATE, OPEN, Papercut
+from tacitlint.papercuts import ids, markdown
+from tacitlint.papercuts.log import Event, Log
+from tacitlint.papercuts.markdown import Lesson
+from tacitlint.papercuts.marker import Marker, place
+from tacitlint.papercuts.papercut import LessonFile, Papercut, read_files
+from tacitlint.papercuts.state import State
+
+_MAX_ID_STEM = 50  # leaves room for a suffix within the 64 characters of an id
 
 
 class Store:
+    """The lessons of one tier: a project's, or the user's global ones."""
+
     def __init__(self, root: str, folder: str, cap: int = settings.CAP) -> None:
-        self.root, self.folder, self.cap = root, folder, cap
+        self.root = root
+        self.folder = folder
+        self.cap = cap  # the most active lessons that it may hold
+        self.log = Log(root, folder)
 
     @classmethod
     def of(cls, project: Project) -> "Store":
@@ -24,124 +33,189 @@ class Store:
 
     @classmethod
     def personal(cls) -> "Store":
-        """The global tier."""
+        """Return the global tier, which lives in the user's home folder."""
         return cls(home.path(), "papercuts", home.settings()["cap"])
 
-    @cached_property
-    def log(self) -> log.Log:
-        return log.Log(self.root, self.folder)
+    @classmethod
+    def containing(cls, project: Project, lesson_id: str) -> "Store":
+        """Return the project's store, unless only the global one has this lesson."""
+        store = cls.of(project)
+        if not store.has(lesson_id) and cls.personal().has(lesson_id):
+            return cls.personal()
+        return store
 
     def locked(self) -> BaseFileLock:
-        """Hold this from before reading until after writing."""
-        vars(self).pop("log", None)
+        """Return the store's lock. Hold it from before reading until after writing."""
+        self.log = Log(self.root, self.folder)  # another process may have added to it since it was read
         return home.lock(f"papercuts {self.root}")
 
     def load(self) -> list[Papercut]:
-        folders = {
-            self.folder: OPEN,
-            CLAUDE_PAPERCUTS: OPEN,
-            f"{self.folder}/backlog": BACKLOG,
-            f"{self.folder}/candidates": CANDIDATE,
+        """Read all the papercuts, whatever their state."""
+        folder_states = {
+            self.folder: State.OPEN,
+            CLAUDE_PAPERCUTS: State.OPEN,
+            f"{self.folder}/backlog": State.BACKLOG,
+            f"{self.folder}/candidates": State.CANDIDATE,
         }
-        texts = {
-            name: (data.decode("utf-8", "surrogateescape"), state)
-            for folder, state in folders.items()
-            for name, data in files.read_folder(self.root, folder, ".md").items()
-            if not name.endswith("/README.md")
-        }
-        return [own._replace(state=OPEN) if self._is_reopened(own) else own for own in papercut.read(texts)]
+        lesson_files = []
+        for folder, state in folder_states.items():
+            for name, data in files.read_folder(self.root, folder, ".md").items():
+                if not name.endswith("/README.md"):
+                    lesson_files.append(LessonFile(name, _decode(data), state))
+        return read_files(lesson_files, self.log)
 
-    def _is_reopened(self, own: Papercut) -> bool:
-        """An edit or a new hit gives advice another chance to become a check."""
-        verdicts = self.log.events(own.id, log.ADVICE) if own.state == ADVICE else []
-        return bool(verdicts) and not any(
-            (verdict.get("digest"), verdict.get("hits")) == (ids.digest(own.text), own.hits)
-            for verdict in verdicts
-        )
+    def accepted(self) -> list[Papercut]:
+        """Return all but the candidates, whose text nobody has reviewed yet."""
+        return [papercut for papercut in self.load() if papercut.state is not State.CANDIDATE]
+
+    def active(self) -> list[Papercut]:
+        """Return the papercuts that the agent is shown."""
+        return [papercut for papercut in self.load() if papercut.state.is_active]
+
+    def least_hit_first(self) -> list[Papercut]:
+        """Return the active papercuts in the order in which they should make room."""
+        return sorted(self.active(), key=lambda papercut: (papercut.hits, papercut.lesson.marker.last))
 
     def get(self, lesson_id: str) -> Papercut:
         return named(self.load(), lesson_id)
 
-    def add(self, text: str, paths: list[str], own: marker.Marker, present: list[Papercut]) -> Papercut:
-        """A lesson in a file of its own: in the backlog, if the tier is at its cap."""
-        taken = {lesson.id for lesson in present}
-        name = own.id if own.id and own.id not in taken else ids.derive(text, taken)
-        is_full = sum(lesson.state in (OPEN, ADVICE) for lesson in present) >= self.cap
-        folder = f"{self.folder}/backlog" if is_full else self.folder
-        while name in taken or os.path.lexists(os.path.join(self.root, folder, f"{name}.md")):
-            name = f"{name[:50]}-{ids.digest(name + text)[:4]}"
-        # Two branches may come to one id. Merged into one file, their lessons would share a scope.
-        file = f"{folder}/{name}-{ids.digest(' '.join(paths))[:4]}.md" if paths else f"{folder}/{name}.md"
-        content = front_matter.render({"paths": paths} if paths else {}) + markdown.as_item(
-            text, own._replace(id=name)
-        )
-        (added,) = papercut.read({file: (content, BACKLOG if is_full else OPEN)})
-        files.write_text(files.within(self.root, file), content)
+    def has(self, lesson_id: str) -> bool:
+        return any(papercut.id == lesson_id for papercut in self.load())
+
+    def add(self, text: str, paths: list[str], marker: Marker, present: list[Papercut]) -> Papercut:
+        """Write a lesson to a new file: in the backlog, if the papercuts `present` fill the cap."""
+        taken = {papercut.id for papercut in present}
+        is_full = sum(papercut.state.is_active for papercut in present) >= self.cap
+        return self._create(text, paths, marker, taken, in_backlog=is_full)
+
+    def _create(
+        self, text: str, paths: list[str], marker: Marker, taken: set[str], in_backlog: bool
+    ) -> Papercut:
+        folder = f"{self.folder}/backlog" if in_backlog else self.folder
+        lesson_id = self._free_id(marker.id, text, taken, folder)
+        name = f"{folder}/{lesson_id}.md"
+        content = markdown.as_item(text, marker._replace(id=lesson_id))
+        if paths:
+            # Two branches may derive the same id. Merged into one file, their lessons would share a scope.
+            name = f"{folder}/{lesson_id}-{ids.short_digest(' '.join(paths))}.md"
+            content = front_matter.render({"paths": paths}) + content
+        # Reading it back first means that a file which cannot be read is never written.
+        (added,) = read_files([LessonFile(name, content, State.BACKLOG if in_backlog else State.OPEN)])
+        files.write_text(files.within(self.root, name), content)
         return added
 
-    def mark(self, own: Papercut, **changes: Any) -> None:
-        """Change a lesson's marker, and write its id down so that it outlasts rewording."""
-        path = files.within(self.root, own.file)
+    def _free_id(self, preferred: str, text: str, taken: set[str], folder: str) -> str:
+        """Return an id that is not `taken`, and that no file in `folder` is named after."""
+        lesson_id = preferred
+        if not lesson_id or lesson_id in taken:
+            lesson_id = ids.derive(text, taken)
+        while lesson_id in taken or os.path.lexists(os.path.join(self.root, folder, f"{lesson_id}.md")):
+            lesson_id = f"{lesson_id[:_MAX_ID_STEM]}-{ids.short_digest(lesson_id + text)}"
+        return lesson_id
+
+    def mark(
+        self, papercut: Papercut, hits: int | None = None, last: str | None = None, state: str | None = None
+    ) -> None:
+        """Change the given parts of a lesson's marker, and write its id down so that it outlasts rewording."""
+        path = files.within(self.root, papercut.file)
         lines = files.split_lines(files.read_text(path))
-        for lesson in (own.lesson, *own.twins):
-            updated = lesson.marker._replace(**{"id": own.id, "hits": own.hits, **changes})
-            lines[lesson.marker_line] = marker.place(
-                lines[lesson.marker_line], updated, lesson.shape == "row"
+        for copy in papercut.copies:
+            marker = copy.marker._replace(
+                id=papercut.id,
+                hits=papercut.hits if hits is None else hits,
+                last=copy.marker.last if last is None else last,
+                state=copy.marker.state if state is None else state,
             )
+            lines[copy.marker_line] = place(lines[copy.marker_line], marker, in_table=copy.shape == "row")
         files.write_text(path, "".join(lines))
 
-    def reword(self, own: Papercut, text: str) -> None:
-        if own.lesson.shape != "item":
-            raise UserError(f"`{own.id}` is no list item, so its wording is left to you: edit {own.place}.")
-        first = files.split_lines(files.read_text(files.within(self.root, own.file)))[own.lesson.start]
-        bullet = markdown.BULLET.match(first.removeprefix("\ufeff"))
-        item = markdown.as_item(
-            text, own.lesson.marker._replace(id=own.id, hits=own.hits), bullet[0] if bullet else "- "
-        )
-        self._replace(own.file, {own.lesson: item} | dict.fromkeys(own.twins, ""))
+    def mark_promoted(self, papercut: Papercut) -> None:
+        """Record in the log and in the marker that a lesson has become a check."""
+        self.log.adopt(papercut.id, papercut.hits)
+        self.log.append(papercut.id, Event.PROMOTED)
+        self.mark(papercut, state=State.PROMOTED)
 
-    def join_twins(self, own: Papercut) -> None:
-        """Drop the lines that only repeat the lesson, and keep what their markers knew."""
-        last = max(lesson.marker.last for lesson in (own.lesson, *own.twins))
-        self.mark(own, last=last, state=max(lesson.marker.state for lesson in (own.lesson, *own.twins)))
-        self._replace(own.file, dict.fromkeys(own.twins, ""))
+    def mark_advice(self, papercut: Papercut, reason: str, by_model: bool) -> None:
+        """Record in the log and in the marker that no check could be made of a lesson as it is now."""
+        details: dict[str, str | int] = {
+            "reason": reason,
+            "hits": papercut.hits,
+            "digest": ids.digest(papercut.text),
+        }
+        if by_model:
+            details["by"] = "model"
+        self.log.adopt(papercut.id, papercut.hits)
+        self.log.append(papercut.id, Event.ADVICE, "", **details)
+        self.mark(papercut, state=State.ADVICE)
 
-    def shelve(self, own: Papercut) -> None:
-        """Move a lesson to the backlog: written there first, so that a kill cannot lose it."""
-        Store(self.root, self.folder, cap=0).add(
-            own.text_in_context, own.paths, own.lesson.marker._replace(id=own.id), []
-        )
-        self.remove(own)
+    def is_read_by_model(self, papercut: Papercut) -> bool:
+        """True if a model has already found no check in the lesson's present wording."""
+        digest = ids.digest(papercut.text)
+        attempts = self.log.history(papercut.id, Event.ADVICE)
+        return any(attempt.by_model and attempt.digest == digest for attempt in attempts)
 
-    def remove(self, own: Papercut) -> None:
-        self._replace(own.file, dict.fromkeys((own.lesson, *own.twins), ""))
+    def reword(self, papercut: Papercut, text: str) -> None:
+        """Replace a lesson's text, keeping its bullet and its marker."""
+        lesson = papercut.lesson
+        if lesson.shape != "item":
+            raise UserError(
+                f"`{papercut.id}` is no list item, so its wording is left to you: edit {papercut.place}."
+            )
+        lines = files.split_lines(files.read_text(files.within(self.root, papercut.file)))
+        bullet = markdown.BULLET.match(lines[lesson.start].removeprefix("\ufeff"))
+        marker = lesson.marker._replace(id=papercut.id, hits=papercut.hits)
+        replacements = dict.fromkeys(papercut.duplicates, "")
+        replacements[lesson] = markdown.as_item(text, marker, bullet[0] if bullet else "- ")
+        self._replace_lessons(papercut.file, replacements)
 
-    def _replace(self, file: str, texts: dict[markdown.Lesson, str]) -> None:
+    def remove_duplicates(self, papercut: Papercut) -> None:
+        """Delete the copies that a merge left of a lesson, and keep what their markers said."""
+        merged = papercut.merged_marker
+        self.mark(papercut, last=merged.last, state=merged.state)
+        self._replace_lessons(papercut.file, dict.fromkeys(papercut.duplicates, ""))
+
+    def move_to_backlog(self, papercut: Papercut) -> None:
+        """Move a lesson to the backlog. It is written there first, so that a kill cannot lose it."""
+        marker = papercut.lesson.marker._replace(id=papercut.id)
+        self._create(papercut.text_in_context, papercut.paths, marker, taken=set(), in_backlog=True)
+        self.remove(papercut)
+
+    def remove(self, papercut: Papercut) -> None:
+        self._replace_lessons(papercut.file, dict.fromkeys(papercut.copies, ""))
+
+    def _replace_lessons(self, file: str, replacements: dict[Lesson, str]) -> None:
+        """Replace the lines of each lesson with a text. A file that is left empty is deleted."""
         path = files.within(self.root, file)
         bom, original = files.split_bom(files.read_text(path))
+        newline = "\r\n" if "\r\n" in original else "\n"
         lines = files.split_lines(original)
-        for lesson in sorted(texts, key=lambda own: -own.start):
-            lines[lesson.start : lesson.end] = [
-                texts[lesson].replace("\n", "\r\n" if "\r\n" in original else "\n")
-            ]
-        if front_matter.split("".join(lines))[1].strip():
-            files.write_text(path, bom + "".join(lines))
+        # From the bottom up, so that the line numbers of the lessons above stay valid.
+        for lesson in sorted(replacements, key=lambda lesson: lesson.start, reverse=True):
+            lines[lesson.start : lesson.end] = [replacements[lesson].replace("\n", newline)]
+        text = "".join(lines)
+        _header, body = front_matter.split(text)
+        if body.strip():
+            files.write_text(path, bom + text)
         else:
             files.remove(path)
 
 
 def named(papercuts: list[Papercut], lesson_id: str) -> Papercut:
-    for own in papercuts:
-        if own.id == lesson_id:
-            return own
-    raise UserError(
-        f"there is no lesson `{lesson_id}`. {suggestion(lesson_id, [own.id for own in papercuts])}"
-    )
+    """Return the papercut with this id, or raise a `UserError` that suggests a similar id."""
+    for papercut in papercuts:
+        if papercut.id == lesson_id:
+            return papercut
+    known_ids = [papercut.id for papercut in papercuts]
+    raise UserError(f"there is no lesson `{lesson_id}`. {suggestion(lesson_id, known_ids)}")
 
 
 def read_outside(project: Project, path: str) -> list[Papercut]:
-    """The lessons of any markdown file, which is only read."""
+    """Return the lessons of a markdown file that belongs to no store."""
     data = files.read_bytes(path)
     if data is None:
         raise UserError(f"{path} does not exist.")
-    return papercut.read({project.relative(path) or path: (data.decode("utf-8", "surrogateescape"), OPEN)})
+    return read_files([LessonFile(project.relative(path) or path, _decode(data))])
+
+
+def _decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")

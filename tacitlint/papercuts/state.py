@@ -1,0 +1,42 @@
+"""A lesson's state, and the one function that works it out from its folder, its marker and the log."""
+
+from enum import StrEnum
+
+from tacitlint.papercuts import ids
+from tacitlint.papercuts.log import Event, Log
+from tacitlint.papercuts.marker import Marker
+
+
+class State(StrEnum):
+    CANDIDATE = "candidate"  # mined, and waiting for `accept`
+    OPEN = "open"  # counted, and shown to the agent
+    ADVICE = "advice"  # the same, but `promote` has tried and found no check for it
+    PROMOTED = "promoted"  # it became a check, so the agent need not be shown it
+    BACKLOG = "backlog"  # beyond the cap, and never shown
+
+    @property
+    def is_active(self) -> bool:
+        """True if the agent is shown such a lesson. Only these count towards the cap."""
+        return self in (State.OPEN, State.ADVICE)
+
+
+def determine_state(text: str, marker: Marker, folder_state: State, log: Log | None) -> State:
+    """Return a lesson's state. `folder_state` is that of an unmarked lesson in the same folder.
+
+    A promoted lesson stays promoted if its check file is deleted. `Papercut.has_check` tells the two apart.
+    """
+    if marker.state == State.PROMOTED:
+        return State.PROMOTED
+    if marker.state == State.ADVICE and folder_state is State.OPEN:
+        is_reopened = log is not None and _has_changed_since_advice(text, marker, log)
+        return State.OPEN if is_reopened else State.ADVICE
+    return folder_state
+
+
+def _has_changed_since_advice(text: str, marker: Marker, log: Log) -> bool:
+    """True if the lesson was edited or hit again since `promote` left it as advice."""
+    attempts = log.history(marker.id, Event.ADVICE)
+    if not attempts:  # it was marked as advice by hand
+        return False
+    digest = ids.digest(text)
+    return not any(attempt.digest == digest and attempt.hits == marker.hits for attempt in attempts)
