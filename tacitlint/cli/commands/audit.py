@@ -1,0 +1,66 @@
+"""`tacitlint audit`."""
+
+import os
+import sys
+
+import click
+
+from tacitlint.cli import output
+from tacitlint.core.project import LOCK_FILE, Project
+from tacitlint.lint import load_checks
+from tacitlint.papercuts.audit import Audit, Flaw
+from tacitlint.papercuts.store import Store
+from tacitlint.promote.sync.drift import find_drift
+from tacitlint.render.terminal import count
+
+
+@click.command()
+@click.option("--fix", is_flag=True, help="Reconcile what needs no judgement. No lesson is deleted.")
+@click.option("--local", is_flag=True, help="Leave the personal tier alone.")
+@output.format_option()
+def audit(fix: bool, local: bool, output_format: str) -> None:
+    """Verify that the counters, the log, the lock and the checks agree."""
+    project = Project.require()
+    promote_at = project.settings["promote_at"]
+    tiers = [Audit(Store.of(project), promote_at, project.checks, load_checks.files_by_id(project))]
+    if not local:
+        tiers.append(Audit(Store.personal(), promote_at, checks_folder=None))
+    if fix:
+        for tier in tiers:
+            for flaw in tier.fix():
+                output.remark(f"fixed: {flaw.lesson} {flaw.text}.")
+
+    flaws = [flaw for tier in tiers for flaw in tier.flaws()] + _lock_flaws(project)
+    if output_format == "json":
+        output.print_json({"flaws": [_as_json(flaw) for flaw in flaws]})
+    else:
+        _print_flaws(flaws, lesson_count=sum(len(tier.store.load()) for tier in tiers))
+    sys.exit(1 if any(flaw.is_error for flaw in flaws) else 0)
+
+
+def _lock_flaws(project: Project) -> list[Flaw]:
+    """Return what `sync --check` finds, in a project that uses `sync`."""
+    if not os.path.exists(project.path(LOCK_FILE)):
+        return []
+    drift = find_drift(project)
+    flaws = [Flaw(name, text, "tacitlint sync") for name, text in drift.errors]
+    for problem in drift.plan.problems:
+        flaws.append(Flaw(LOCK_FILE, f"cannot be verified: {problem.rstrip('.')}", "correct that file"))
+    for rule in drift.new_rules:
+        flaws.append(Flaw(rule.place, "is a new rule", "tacitlint sync", is_error=False))
+    return flaws
+
+
+def _as_json(flaw: Flaw) -> dict[str, object]:
+    return {"lesson": flaw.lesson, "text": flaw.text, "remedy": flaw.remedy, "error": flaw.is_error}
+
+
+def _print_flaws(flaws: list[Flaw], lesson_count: int) -> None:
+    for flaw in flaws:
+        level = "error" if flaw.is_error else "warning"
+        output.say(f"{level}: {flaw.lesson} {flaw.text}.\n  fix it: {flaw.remedy}")
+    errors = sum(flaw.is_error for flaw in flaws)
+    warnings = len(flaws) - errors
+    output.say(
+        f"Audited {count(lesson_count, 'lesson')}: {count(errors, 'error')}, {count(warnings, 'warning')}."
+    )

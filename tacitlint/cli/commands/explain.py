@@ -1,0 +1,47 @@
+"""`tacitlint explain`."""
+
+import textwrap
+
+import click
+
+from tacitlint.cli import completion, output
+from tacitlint.core.project import Project
+from tacitlint.lint import load_checks
+from tacitlint.papercuts.log import Entry, Event
+from tacitlint.papercuts.store import Store
+from tacitlint.render.terminal import count
+
+
+@click.command()
+@click.argument("name", metavar="ID", shell_complete=completion.lessons)
+def explain(name: str) -> None:
+    """Show a lesson, its hits and their sources, and its check with the evidence that it passed."""
+    project = Project.require()
+    store = Store.containing(project, name)
+    checks = load_checks.read_by_id(project)
+    # A check may have no lesson. If the name is neither, looking up the lesson reports that.
+    if name not in checks or store.has(name):
+        _print_lesson(store, name)
+    if name in checks:
+        file, content = checks[name]
+        _print_check(file, content)
+
+
+def _print_lesson(store: Store, lesson_id: str) -> None:
+    papercut = store.get(lesson_id)
+    output.say(f"{papercut.id}: {papercut.state}, {count(papercut.hits, 'hit')} ({papercut.place})\n")
+    output.say(textwrap.indent(papercut.text, "  ") + "\n")
+    for entry in store.log.history(lesson_id):
+        output.say(_describe(entry))
+
+
+def _describe(entry: Entry) -> str:
+    details = [entry.source, entry.why, entry.reason, entry.global_id, entry.local_id]
+    if entry.event == Event.ADOPTED:
+        details.insert(0, f"{entry.hits} earlier")
+    return f"  {entry.day}  {entry.event:<8}  {' '.join(filter(None, details))}".rstrip()
+
+
+def _print_check(file: str, content: bytes) -> None:
+    text = content.decode("utf-8", "replace").replace("\r\n", "\n")
+    output.say(f"\n{file}:\n\n{textwrap.indent(text, '  ')}")

@@ -1,0 +1,46 @@
+"""`tacitlint report`."""
+
+import dataclasses
+import os
+import sys
+
+import click
+
+from tacitlint.cli import output
+from tacitlint.core import files
+from tacitlint.core.project import Project
+from tacitlint.learn import scoreboard
+from tacitlint.learn.scoreboard import Scoreboard
+from tacitlint.render import scores
+
+
+@click.command()
+@click.option(
+    "--html",
+    "html_file",
+    metavar="[FILE]",
+    is_flag=False,
+    flag_value="tacitlint-report.html",
+    help="Write one self-contained page; `-` for stdout.  [default: tacitlint-report.html]",
+)
+@output.format_option()
+def report(html_file: str | None, output_format: str) -> None:
+    """Show what is hit most, what the checks stop, and what needs attention."""
+    board = scoreboard.of(Project.require())
+    if html_file:
+        _write_html(board, html_file)
+    else:
+        output.result(output_format, dataclasses.asdict(board), scores.as_lines(board))
+    output.print_problems(board.problems)
+    sys.exit(2 if board.problems else 0)
+
+
+def _write_html(board: Scoreboard, html_file: str) -> None:
+    page = scores.as_html(board).encode("utf-8", "replace")
+    if html_file == "-":
+        click.echo(page)
+        return
+    # The repository may hold a symlink of this name, which must not lead the write out of its folder.
+    folder, name = os.path.split(os.path.abspath(html_file))
+    files.write_bytes(files.within(folder, name), page)
+    output.say(f"Wrote {html_file}.")
