@@ -1,1 +1,4 @@
-"""Wire the gates into a repository, verify them, and take them out again."""
+"""Install the gates in a repository, verify them, and uninstall them.
+
+Nothing here knows a particular agent. The commands pass in an `AgentInstaller` for each.
+"""

@@ -1,75 +1,122 @@
-"""`doctor`: silence is the fatal failure, so look for every way to be silent."""
+"""The diagnoses of `doctor`, which looks for every way in which a mistake could pass unnoticed."""
 
+import os
+import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tacitlint.core import error_log, progress
 from tacitlint.core.diff import working_files
 from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
-from tacitlint.install import probes
-from tacitlint.install.probes import FAILED, OK, WARNING, Result
+from tacitlint.install import git_gates
+from tacitlint.install.agent_installer import AgentInstaller
+from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
+from tacitlint.install.probe import Probe
 from tacitlint.lint import load_checks, waivers
-from tacitlint.lint.check import COMMAND, STATE, CheckSet
+from tacitlint.lint.check import COMMAND, STATE, Check, CheckSet
 from tacitlint.lint.engine import Engine
-from tacitlint.lint.source import Source
 from tacitlint.memory import maintenance
 
+_MAX_ERRORS_SHOWN = 5
 
-def examine(project: Project) -> list[Result]:
-    checks, names = load_checks.load(project), working_files(project)
+
+def diagnose(project: Project, installers: Sequence[AgentInstaller]) -> list[Diagnosis]:
+    """Return every diagnosis, in the order in which they are shown."""
+    checks = load_checks.load(project)
+    checked_paths = [path for path in working_files(project) if not checks.exempts(path)]
     return [
-        *probes.send(project),
-        *_checks(checks, names),
-        *(Result(WARNING, own) for own in load_checks.not_loaded(project) if own not in checks.problems),
-        *_waivers(project, checks, names),
-        _memory(project),
-        *_faults(),
+        *_diagnose_gates(project, installers),
+        *_diagnose_checks(project, checks, checked_paths),
+        *_diagnose_waivers(project, checks, checked_paths),
+        _diagnose_recall(project),
+        *_diagnose_recent_errors(),
     ]
 
 
-def _checks(checks: CheckSet, names: list[str]) -> Iterator[Result]:
+def _diagnose_gates(project: Project, installers: Sequence[AgentInstaller]) -> list[Diagnosis]:
+    """Send a probe through the hooks of each agent and through the git hooks."""
+    if project.git_dir is None:
+        text = "This is not a git repository, so no gate is installed."
+        return [Diagnosis(Status.FAILED, text, f"git init && {RUN_INIT}")]
+
+    diagnoses: list[Diagnosis] = []
+    with tempfile.TemporaryDirectory() as scratch_folder:
+        probe = Probe(scratch_folder, project.git_dir)
+        for installer in installers:
+            diagnoses += installer.diagnose(project, probe)
+        diagnoses += git_gates.diagnose(project, probe)
+    return diagnoses
+
+
+def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> Iterator[Diagnosis]:
+    """Report the checks that are broken, cover no file, or are missing from the working tree."""
     for problem in checks.problems:
-        yield Result(FAILED, problem, "edit the file, then run `tacitlint test`")
+        yield Diagnosis(Status.FAILED, problem, "edit the file, then run `tacitlint test`")
     if not checks.problems:
-        yield Result(OK, f"Checks that load and pass their examples: {len(checks.checks)}.")
+        yield Diagnosis(Status.OK, f"Checks that load and pass their examples: {len(checks.checks)}.")
+
     for check in checks.checks:
-        is_meant_to_be_empty = check.judges == COMMAND or check.spec.get("misplaced")
-        if not is_meant_to_be_empty and not any(check.covers(n) and not checks.exempts(n) for n in names):
-            yield Result(
-                WARNING, f"`{check.id}` covers no file.", f"correct `paths` or `language` in {check.file}"
-            )
+        if _should_cover_a_file(check) and not any(check.covers(path) for path in paths):
+            remedy = f"correct `paths` or `language` in {check.file}"
+            yield Diagnosis(Status.WARNING, f"`{check.id}` covers no file.", remedy)
+
+    for problem in load_checks.not_loaded(project):
+        if problem not in checks.problems:
+            yield Diagnosis(Status.WARNING, problem)
 
 
-def _waivers(project: Project, checks: CheckSet, names: list[str]) -> Iterator[Result]:
-    texts = (
-        (name, read_source(f"{project.root}/{name}") or "") for name in names if not checks.exempts(name)
-    )
-    written = {name: waivers.find(Source(name, text)) for name, text in texts if waivers.MARK in text}
-    written = {name: own for name, own in written.items() if own and not name.endswith(".md")}
-    used = {
-        (f.path, f.waiver, f.check)
-        for f in Engine(progress=progress.track).scan(checks, project.root, list(written)).waived
-    }
-    cannot_tell = {check.id for check in checks.checks if check.judges != STATE}
-    for name, own in written.items():
-        for waiver in own:
-            for check in waiver.checks:
-                if (name, waiver.line, check) not in used and check not in cannot_tell:
-                    remedy = "delete the comment" if waiver.reason else "give a reason after the brackets"
-                    yield Result(WARNING, f"{name}:{waiver.line}: the waiver of `{check}` is unused.", remedy)
+def _should_cover_a_file(check: Check) -> bool:
+    return check.judges != COMMAND and not check.spec.get("misplaced")
 
 
-def _faults() -> Iterator[Result]:
-    for (where, cause), times in Counter(
-        (own.get("where"), own.get("cause")) for own in error_log.recent()
-    ).most_common(5):
-        text = f"{where} failed lately ({times}×): {cause}"
-        yield Result(WARNING, text, f"once the cause is gone, `rm {error_log.path()}`")
+def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> Iterator[Diagnosis]:
+    """Report the waiver comments that waive no finding."""
+    engine = Engine(progress=progress.track)
+    waivers_by_path = _find_waivers(engine, project, paths)
+    verdict = engine.scan(checks, project.root, list(waivers_by_path))
+    used = {(finding.path, finding.waiver, finding.check) for finding in verdict.waived}
+    # A scan of whole files does not run these checks, so it cannot tell whether their waivers are used.
+    unscanned_ids = {check.id for check in checks.checks if check.judges != STATE}
+
+    for path, file_waivers in waivers_by_path.items():
+        for waiver in file_waivers:
+            for check_id in waiver.checks:
+                if check_id not in unscanned_ids and (path, waiver.line, check_id) not in used:
+                    yield _unused_waiver(path, waiver, check_id)
 
 
-def _memory(project: Project) -> Result:
+def _find_waivers(engine: Engine, project: Project, paths: list[str]) -> dict[str, list[waivers.Waiver]]:
+    """Return the waivers of each file that has any."""
+    waivers_by_path = {}
+    for path in paths:
+        if path.endswith(".md"):  # a waiver in a document is most likely an example
+            continue
+        text = read_source(os.path.join(project.root, path)) or ""
+        if waivers.MARK not in text:  # saves starting a worker for each file
+            continue
+        if file_waivers := engine.find_waivers(path, text):
+            waivers_by_path[path] = file_waivers
+    return waivers_by_path
+
+
+def _unused_waiver(path: str, waiver: waivers.Waiver, check_id: str) -> Diagnosis:
+    # A waiver with no reason never applies, even when there is a finding for it.
+    remedy = "delete the comment" if waiver.reason else "give a reason after the brackets"
+    return Diagnosis(Status.WARNING, f"{path}:{waiver.line}: the waiver of `{check_id}` is unused.", remedy)
+
+
+def _diagnose_recall(project: Project) -> Diagnosis:
+    """Report which model recalls notes. Having none is a warning only if there are notes."""
     status = maintenance.status(project)
     if status["notice"]:
-        return Result(WARNING if status["notes"] else OK, f"Recall is {status['notice']}")
-    return Result(OK, f"Recall uses {status['embedder']}.")
+        return Diagnosis(Status.WARNING if status["notes"] else Status.OK, f"Recall is {status['notice']}")
+    return Diagnosis(Status.OK, f"Recall uses {status['embedder']}.")
+
+
+def _diagnose_recent_errors() -> Iterator[Diagnosis]:
+    """Report the most frequent errors of hooks and background work, which nobody may have seen."""
+    counts = Counter((error.get("where"), error.get("cause")) for error in error_log.recent())
+    remedy = f"once the cause is gone, `rm {error_log.path()}`"
+    for (where, cause), count in counts.most_common(_MAX_ERRORS_SHOWN):
+        yield Diagnosis(Status.WARNING, f"{where} failed lately ({count}×): {cause}", remedy)

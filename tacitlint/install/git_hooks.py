@@ -1,4 +1,8 @@
-"""Our block in a git hook, which keeps whatever else the hook does."""
+"""Add tacitlint to a git hook and remove it again, keeping whatever else the hook does.
+
+A shell script gets our block of lines at its top. Any other hook is renamed to `<name>.before-tacitlint`
+("set aside"), and replaced with a script that runs our block and then that hook.
+"""
 
 import os
 import re
@@ -9,88 +13,152 @@ from tacitlint.core.git import Git
 from tacitlint.core.project import Project, relative_to
 from tacitlint.install import locate
 
-BEGIN, END = "# >>> tacitlint", "# <<< tacitlint"
-_BLOCK = re.compile(rf"{BEGIN}\r?\n.*?{END}\r?\n", re.DOTALL)
-_SHEBANG = "#!/bin/sh\n"
-SET_ASIDE = ".before-tacitlint"
-# A script may go by its own name or folder, so it runs from a mirror of that folder where there is one.
-_CHAIN = f't="${{0%/*}}{SET_ASIDE}/${{0##*/}}"; [ -e "$t" ] || t="$0{SET_ASIDE}"\nexec "$t" "$@"\n'
+BLOCK_START = "# >>> tacitlint"
+BLOCK_END = "# <<< tacitlint"
+SET_ASIDE_SUFFIX = ".before-tacitlint"
 
-_SCRIPTS = {
-    "pre-commit": f"{locate.git_hook_command('check --staged')} || exit $?\n",
-    "pre-push": (
-        "refs=$(cat)\n"
-        f"printf '%s\\n' \"$refs\" | {{ {locate.git_hook_command('gate pre-push')}; }} || exit $?\n"
-        '[ -z "$refs" ] || exec <<REFS\n$refs\nREFS\n'  # the rest of the hook may want them too
-    ),
-}
+_BLOCK = re.compile(rf"{BLOCK_START}\r?\n.*?{BLOCK_END}\r?\n", re.DOTALL)
+_SHEBANG_LINE = re.compile(r"#!.*\n")
+_SHELL_NAME = re.compile(r"\b(ba|da|z|k)?sh\b")
+_OUR_SHEBANG = "#!/bin/sh\n"
+_EXECUTABLE_MODE = 0o755
 
+# Runs the hook that was set aside: through the mirror folder if there is one (see `_rebuild_mirror`).
+_RUN_SET_ASIDE_HOOK = f"""\
+t="${{0%/*}}{SET_ASIDE_SUFFIX}/${{0##*/}}"; [ -e "$t" ] || t="$0{SET_ASIDE_SUFFIX}"
+exec "$t" "$@"
+"""
 
-def folder(project: Project, git: Git) -> str | None:
-    """Where this repository's hooks are; None if that folder also serves other repositories."""
-    path = os.path.realpath(git.path("hooks"))
-    if os.path.basename(path) == "_" and os.path.basename(os.path.dirname(path)) == ".husky":
-        path = os.path.dirname(path)  # husky rewrites `_`, whose scripts call the ones beside it
-    owners = (project.root, project.main_root, os.path.realpath(project.git_dir or project.root))
-    return path if any(relative_to(owner, path) for owner in owners) else None
+_PRE_COMMIT_SCRIPT = f"{locate.git_hook_command('check --staged')} || exit $?\n"
 
+# Git sends the pushed refs on stdin. The last three lines put them back there for the rest of the hook.
+_PRE_PUSH_SCRIPT = f"""\
+refs=$(cat)
+printf '%s\\n' "$refs" | {{ {locate.git_hook_command("gate pre-push")}; }} || exit $?
+[ -z "$refs" ] || exec <<REFS
+$refs
+REFS
+"""
 
-def script(name: str) -> str:
-    return f"{BEGIN}\n{_SCRIPTS[name]}{END}\n"
-
-
-def runs_ours_first(hooks: str, name: str) -> bool:
-    return re.sub(r"\A#!.*\n", "", files.read_text(os.path.join(hooks, name))).startswith(script(name))
+_SCRIPT_BY_HOOK = {"pre-commit": _PRE_COMMIT_SCRIPT, "pre-push": _PRE_PUSH_SCRIPT}
 
 
-def is_wired(hooks: str, name: str) -> bool:
-    return BEGIN in files.read_text(os.path.join(hooks, name))
+def find_folder(project: Project, git: Git) -> str | None:
+    """Return the folder of this repository's hooks, or None if other repositories may share that folder."""
+    folder = os.path.realpath(git.path("hooks"))
+    parent, name = os.path.split(folder)
+    if name == "_" and _is_husky_folder(parent):
+        folder = parent  # husky regenerates `.husky/_`, whose scripts call the ones in `.husky`
+    repository_folders = (project.root, project.main_root, os.path.realpath(project.git_dir or project.root))
+    if any(relative_to(repository_folder, folder) for repository_folder in repository_folders):
+        return folder
+    return None
 
 
-def wire(hooks: str, name: str) -> bool:
-    """Tell whether the hook changed."""
-    path = os.path.join(hooks, name)
-    present = files.read_text(path)
-    is_husky = os.path.basename(hooks) == ".husky"
-    if script(name) in present and (is_husky or os.access(path, os.X_OK)):
+def block(hook_name: str) -> str:
+    """Return our lines for a hook, with the markers around them."""
+    return f"{BLOCK_START}\n{_SCRIPT_BY_HOOK[hook_name]}{BLOCK_END}\n"
+
+
+def starts_with_our_block(folder: str, hook_name: str) -> bool:
+    _, body = _split_shebang(files.read_text(os.path.join(folder, hook_name)))
+    return body.startswith(block(hook_name))
+
+
+def install(folder: str, hook_name: str) -> bool:
+    """Make a hook run the current version of our block. Return whether the hook changed."""
+    path = os.path.join(folder, hook_name)
+    text = files.read_text(path)
+    our_block = block(hook_name)
+    is_husky = _is_husky_folder(folder)
+    is_enabled = is_husky or os.access(path, os.X_OK)  # husky also runs a hook that is not executable
+    if our_block in text and is_enabled:
         return False
-    rest = _BLOCK.sub("", present)
-    shebang = re.match(r"#!.*\n", rest)
-    is_shell = re.search(r"\b(ba|da|z|k)?sh\b", shebang[0]) if shebang else "\0" not in rest
-    is_switched_off = bool(rest) and rest == present and not is_husky and not os.access(path, os.X_OK)
-    if os.path.islink(path) or not is_shell or is_switched_off:
-        os.replace(path, path + SET_ASIDE)
-        if ".git" in hooks.split(os.sep):  # elsewhere the mirror would show in `git status`
-            _mirror(hooks)
-        text = _SHEBANG + script(name) + ("" if is_switched_off else _CHAIN)
-    elif shebang:
-        text = shebang[0] + script(name) + rest[shebang.end() :]  # first, since the rest may `exec` or exit
+
+    their_script = _BLOCK.sub("", text)
+    had_our_block = their_script != text
+    if their_script and not is_enabled and not had_our_block:
+        # Git does not run this hook, and making the file executable must not switch it on.
+        _set_aside(folder, hook_name)
+        new_text = _OUR_SHEBANG + our_block
+    elif os.path.islink(path) or not _is_shell_script(their_script):
+        _set_aside(folder, hook_name)
+        new_text = _OUR_SHEBANG + our_block + _RUN_SET_ASIDE_HOOK
     else:
-        text = ("" if rest else _SHEBANG) + script(name) + rest
-    files.write_text(path, text, mode=None if is_husky and present else 0o755)
+        shebang, body = _split_shebang(their_script or _OUR_SHEBANG)
+        new_text = shebang + our_block + body  # ours first, since the body may `exec` or `exit`
+
+    keeps_its_mode = is_husky and text != ""
+    files.write_text(path, new_text, mode=None if keeps_its_mode else _EXECUTABLE_MODE)
     return True
 
 
-def unwire(hooks: str, name: str) -> bool:
-    path = os.path.join(hooks, name)
-    if not is_wired(hooks, name):
+def uninstall(folder: str, hook_name: str) -> bool:
+    """Restore a hook to what it was before `install`. Return whether the hook changed."""
+    path = os.path.join(folder, hook_name)
+    text = files.read_text(path)
+    if BLOCK_START not in text:
         return False
-    rest = _BLOCK.sub("", files.read_text(path))
-    if rest.removesuffix(_CHAIN) != _SHEBANG:
-        files.write_text(path, rest)
-    elif os.path.lexists(path + SET_ASIDE):
-        os.replace(path + SET_ASIDE, path)
-        if os.path.isdir(hooks + SET_ASIDE):
-            _mirror(hooks)
+
+    remainder = _BLOCK.sub("", text)
+    has_their_lines = remainder.removesuffix(_RUN_SET_ASIDE_HOOK) != _OUR_SHEBANG
+    if has_their_lines:
+        files.write_text(path, remainder)
+    elif os.path.lexists(path + SET_ASIDE_SUFFIX):
+        _restore(folder, hook_name)
     else:
         files.remove(path)
     return True
 
 
-def _mirror(hooks: str) -> None:
-    """Links to the folder's files under the names that they had, if any was set aside."""
-    shutil.rmtree(mirror := hooks + SET_ASIDE, ignore_errors=True)
-    names = {name.removesuffix(SET_ASIDE): name for name in sorted(os.listdir(hooks))}
-    for former, name in names.items() if names.keys() != set(names.values()) else ():
-        os.makedirs(mirror, exist_ok=True)
-        os.symlink(os.path.relpath(os.path.join(hooks, name), mirror), os.path.join(mirror, former))
+def _is_husky_folder(folder: str) -> bool:
+    return os.path.basename(folder) == ".husky"
+
+
+def _split_shebang(script: str) -> tuple[str, str]:
+    """Return the `#!` line, which may be empty, and the rest of the script."""
+    shebang = _SHEBANG_LINE.match(script)
+    if shebang is None:
+        return "", script
+    return shebang.group(), script[shebang.end() :]
+
+
+def _is_shell_script(script: str) -> bool:
+    shebang, _ = _split_shebang(script)
+    if shebang:
+        return _SHELL_NAME.search(shebang) is not None
+    return "\0" not in script  # git hands a text file with no shebang to `sh`
+
+
+def _set_aside(folder: str, hook_name: str) -> None:
+    path = os.path.join(folder, hook_name)
+    os.replace(path, path + SET_ASIDE_SUFFIX)
+    if ".git" in folder.split(os.sep):  # anywhere else, the mirror would show in `git status`
+        _rebuild_mirror(folder)
+
+
+def _restore(folder: str, hook_name: str) -> None:
+    path = os.path.join(folder, hook_name)
+    os.replace(path + SET_ASIDE_SUFFIX, path)
+    if os.path.isdir(folder + SET_ASIDE_SUFFIX):
+        _rebuild_mirror(folder)
+
+
+def _rebuild_mirror(folder: str) -> None:
+    """Make `<folder>.before-tacitlint` look as the hooks folder did before any hook was set aside.
+
+    It holds a link to each file under the file's original name, because a hook may depend on its name or
+    on the files beside it. When no hook is set aside, the mirror is removed.
+    """
+    mirror = folder + SET_ASIDE_SUFFIX
+    shutil.rmtree(mirror, ignore_errors=True)
+    names = os.listdir(folder)
+    if not any(name.endswith(SET_ASIDE_SUFFIX) for name in names):
+        return
+
+    os.makedirs(mirror, exist_ok=True)
+    for name in names:
+        if name + SET_ASIDE_SUFFIX in names:
+            continue  # our script, which took this name from a hook
+        target = os.path.relpath(os.path.join(folder, name), mirror)
+        os.symlink(target, os.path.join(mirror, name.removesuffix(SET_ASIDE_SUFFIX)))

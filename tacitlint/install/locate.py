@@ -1,6 +1,7 @@
-"""How a hook finds tacitlint with no personal path in a shared file, and with a GUI client's bare PATH.
+"""How an installed hook finds the tacitlint executables.
 
-`init` leaves links to its own executables in the clone's git folder. PATH is the fallback.
+A shared file must not hold a personal path, and a GUI client may have a bare PATH. So `init` leaves links to
+the executables in the clone's git folder, and the hooks fall back on PATH only where those are missing.
 """
 
 import os
@@ -11,44 +12,65 @@ import sysconfig
 from tacitlint.core import files
 from tacitlint.core.errors import UserError
 
-PROGRAMS = ("tacitlint", "tacitlint-hook")
-MISSING = "tacitlint is not installed here, so its checks did not run. Install it, then run tacitlint init."
+NOT_INSTALLED_NOTICE = (
+    "tacitlint is not installed here, so its checks did not run. Install it, then run tacitlint init."
+)
+
+_PROGRAMS = ("tacitlint", "tacitlint-hook")
 
 
 def shell_lookup(program: str) -> str:
-    """Shell code that sets `$t` to the program, if it can be found."""
-    return f't="$(git rev-parse --git-common-dir)/tacitlint/{program}"; [ -x "$t" ] || t=$(command -v {program} || :)'
+    """Return shell code that sets `$t` to the path of `program`, or to nothing if it cannot be found."""
+    try_link = f't="$(git rev-parse --git-common-dir)/tacitlint/{program}"'
+    try_path = f"t=$(command -v {program} || :)"  # `|| :` because the hook may run under `sh -e`
+    return f'{try_link}; [ -x "$t" ] || {try_path}'
 
 
-def git_hook_command(arguments: str) -> str:
-    """Without tacitlint a teammate's commit goes on, with a notice. In CI that would be a false all-clear."""
-    return (
-        f'{shell_lookup("tacitlint")}; if [ -x "$t" ]; then "$t" {arguments}; '
-        f'else echo "{MISSING}" >&2; [ -z "${{CI-}}" ]; fi'
-    )
+def git_hook_command(arguments: str, use_exec: bool = False) -> str:
+    """Return shell code that runs `tacitlint` with `arguments`.
+
+    Where tacitlint is not installed, the code prints a notice and succeeds, so that a teammate can still
+    commit. In CI it fails, because success there would be taken to mean that the checks passed.
+    """
+    run = f'"$t" {arguments}'
+    if use_exec:
+        run = f"exec {run}"
+    notify = f'echo "{NOT_INSTALLED_NOTICE}" >&2'
+    fail_in_ci = '[ -z "${CI-}" ]'
+    return f'{shell_lookup("tacitlint")}; if [ -x "$t" ]; then {run}; else {notify}; {fail_in_ci}; fi'
 
 
-def own_executable(program: str) -> str:
-    folders = [os.path.dirname(os.path.realpath(sys.argv[0])), sysconfig.get_path("scripts")]
-    found = shutil.which(program, path=os.pathsep.join(folders))
-    if found is None:
-        raise UserError(f"{program} is not in {folders[-1]}. Install tacitlint again.")
-    return found
+def links_folder(git_dir: str) -> str:
+    return os.path.join(git_dir, "tacitlint")
 
 
 def link(git_dir: str) -> None:
-    os.makedirs(os.path.join(git_dir, "tacitlint"), exist_ok=True)
-    for program in PROGRAMS:
-        path, target = os.path.join(git_dir, "tacitlint", program), own_executable(program)
+    """Point the clone's links at the executables of the tacitlint that is running."""
+    folder = links_folder(git_dir)
+    os.makedirs(folder, exist_ok=True)
+    for program in _PROGRAMS:
+        executable = _find_executable(program)
+        path = os.path.join(folder, program)
         files.remove(path)
-        os.symlink(target, path)
+        os.symlink(executable, path)
 
 
 def link_if_missing(git_dir: str) -> None:
-    if not os.path.exists(os.path.join(git_dir, "tacitlint", PROGRAMS[0])):
+    """Make the links, unless they already lead to an installed tacitlint."""
+    if not os.path.exists(os.path.join(links_folder(git_dir), "tacitlint")):
         link(git_dir)
 
 
 def unlink(git_dir: str) -> None:
-    for program in PROGRAMS:
-        files.remove(os.path.join(git_dir, "tacitlint", program))
+    for program in _PROGRAMS:
+        files.remove(os.path.join(links_folder(git_dir), program))
+
+
+def _find_executable(program: str) -> str:
+    """Return the path of `program` in the running installation. PATH may lead to another one."""
+    running_folder = os.path.dirname(os.path.realpath(sys.argv[0]))
+    scripts_folder = sysconfig.get_path("scripts")
+    path = shutil.which(program, path=os.pathsep.join([running_folder, scripts_folder]))
+    if path is None:
+        raise UserError(f"{program} is not in {scripts_folder}. Install tacitlint again.")
+    return path

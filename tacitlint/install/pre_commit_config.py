@@ -1,4 +1,4 @@
-"""Our entry in `.pre-commit-config.yaml`, added as text so that comments and layout stay."""
+"""Our entry in `.pre-commit-config.yaml`. The file is edited as text, to keep its comments and layout."""
 
 import re
 import textwrap
@@ -10,17 +10,17 @@ from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.install import locate
-from tacitlint.install.git_hooks import BEGIN, END
+from tacitlint.install.git_hooks import BLOCK_END, BLOCK_START
 
-NAME = ".pre-commit-config.yaml"
+FILE_NAME = ".pre-commit-config.yaml"
+COMMAND = locate.git_hook_command('gate pre-commit "$@"', use_exec=True)
 
-_BLOCK = re.compile(rf"^[ ]*{BEGIN}\r?\n.*?{END}\r?\n", re.DOTALL | re.MULTILINE)
-COMMAND = locate.git_hook_command('gate pre-commit "$@"').replace('then "$t"', 'then exec "$t"')
+_HOOK_ID = "tacitlint"
 _ENTRY = f"""\
-{BEGIN}
+{BLOCK_START}
 - repo: local
   hooks:
-    - id: tacitlint
+    - id: {_HOOK_ID}
       name: tacitlint
       entry: >-
         sh -c '{COMMAND}' --
@@ -29,69 +29,114 @@ _ENTRY = f"""\
       always_run: true
       require_serial: true
       verbose: true
-{END}
+{BLOCK_END}
 """
+_DEFAULT_INDENT = "  "
+
+_INDENTED_BLOCK = re.compile(rf"^[ ]*{BLOCK_START}\r?\n.*?{BLOCK_END}\r?\n", re.DOTALL | re.MULTILINE)
+_REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
+_EMPTY_REPOS_LIST = re.compile(r"^repos:[ ]*\[\s*\]", re.MULTILINE)
 
 
-def is_wired(project: Project) -> bool:
-    return "tacitlint" in _hook_ids(files.read_text(project.path(NAME)))
+def validate(project: Project) -> None:
+    """Raise a UserError if the file exists and is not a valid configuration."""
+    _hook_ids(_read(project))
 
 
-def wire(project: Project) -> bool:
-    """Tell whether the file changed."""
-    if is_wired(project):
+def is_installed(project: Project) -> bool:
+    """Return whether the file has a tacitlint hook, whether `install` or the user added it."""
+    return _HOOK_ID in _hook_ids(_read(project))
+
+
+def install(project: Project) -> bool:
+    """Add our entry as the last of `repos`. Return whether the file changed."""
+    if is_installed(project):
         return False
-    text = files.read_text(project.path(NAME))
-    newline = "\r\n" if "\r\n" in text else "\n"
-    bom, rest = files.split_bom(text)
-    updated = _with_entry(rest.replace("\r\n", "\n").rstrip("\n") + "\n")
-    if _hook_ids(updated) != [*_hook_ids(text), "tacitlint"]:
+
+    text = _read(project)
+    bom, content = files.split_bom(text)
+    updated = _with_entry(content.replace("\r\n", "\n").rstrip("\n") + "\n")
+    # YAML allows many layouts, so verify that the edit added our hook and lost no other.
+    if _hook_ids(updated) != [*_hook_ids(text), _HOOK_ID]:
         raise UserError(
-            f"{NAME} has a layout that cannot be edited safely. Add this under `repos`:\n{_ENTRY}"
+            f"{FILE_NAME} has a layout that cannot be edited safely. Add this under `repos`:\n{_ENTRY}"
         )
-    files.write_text(project.path(NAME), bom + updated.replace("\n", newline))
+    if "\r\n" in text:
+        updated = updated.replace("\n", "\r\n")
+    files.write_text(project.path(FILE_NAME), bom + updated)
     return True
 
 
-def unwire(project: Project) -> bool:
-    text = files.read_text(project.path(NAME))
-    rest = _BLOCK.sub("", text)
-    if rest == text:
+def uninstall(project: Project) -> bool:
+    """Remove the entry that `install` added. Return whether the file changed."""
+    text = _read(project)
+    updated = _INDENTED_BLOCK.sub("", text)
+    if updated == text:
         return False
-    if not _parse(rest).get("repos"):
-        rest = re.sub(r"(?m)^repos:", "repos: []", rest)
-    files.write_text(project.path(NAME), rest)
+    if not _parse(updated).get("repos"):
+        updated = _REPOS_KEY.sub("repos: []", updated)  # pre-commit rejects `repos:` with no value
+    files.write_text(project.path(FILE_NAME), updated)
     return True
+
+
+def _read(project: Project) -> str:
+    return files.read_text(project.path(FILE_NAME))
 
 
 def _with_entry(text: str) -> str:
-    text = re.sub(r"(?m)^repos:[ ]*\[\s*\]", "repos:", text)
-    document = yaml.compose(text)
-    pairs = document.value if isinstance(document, yaml.MappingNode) else []
-    key, repos = next(((key, value) for key, value in pairs if key.value == "repos"), (None, None))
-    if key is None or repos is None:
-        return f"{text.lstrip()}repos:\n{textwrap.indent(_ENTRY, '  ')}"
-    if isinstance(repos, yaml.SequenceNode) and repos.flow_style:
+    """Return the text with our entry at the end of `repos`, or unchanged if that is a list in brackets."""
+    text = _EMPTY_REPOS_LIST.sub("repos:", text)
+    nodes = _find_repos(text)
+    if nodes is None:
+        return f"{text.lstrip()}repos:\n{textwrap.indent(_ENTRY, _DEFAULT_INDENT)}"
+
+    key, repos = nodes
+    if not isinstance(repos, yaml.SequenceNode):
+        return _insert_entry(text, line_index=key.end_mark.line + 1, indent=_DEFAULT_INDENT)
+    if repos.flow_style:
         return text
+    return _insert_entry(text, line_index=repos.end_mark.line, indent=" " * repos.start_mark.column)
+
+
+def _find_repos(text: str) -> tuple[yaml.Node, yaml.Node] | None:
+    """Return the nodes of the top-level `repos` key and of its value, which know their positions."""
+    document = yaml.compose(text)
+    if isinstance(document, yaml.MappingNode):
+        for key, value in document.value:
+            if key.value == "repos":
+                return key, value
+    return None
+
+
+def _insert_entry(text: str, line_index: int, indent: str) -> str:
+    """Return the text with our entry before a line, and before the comments and blank lines above that."""
     lines = text.split("\n")
-    has_entries = isinstance(repos, yaml.SequenceNode)
-    end = repos.end_mark.line if has_entries else key.end_mark.line + 1
-    while not lines[end - 1].strip() or lines[end - 1].lstrip().startswith("#"):
-        end -= 1
-    entry = textwrap.indent(_ENTRY, " " * (repos.start_mark.column if has_entries else 2))
-    return "\n".join([*lines[:end], entry.rstrip("\n"), *lines[end:]])
+    while _is_blank_or_comment(lines[line_index - 1]):
+        line_index -= 1
+    lines.insert(line_index, textwrap.indent(_ENTRY, indent).rstrip("\n"))
+    return "\n".join(lines)
+
+
+def _is_blank_or_comment(line: str) -> bool:
+    content = line.strip()
+    return not content or content.startswith("#")
 
 
 def _parse(text: str) -> dict[str, Any]:
     try:
-        config = yaml.safe_load(text) or {}
+        config = yaml.safe_load(text)
     except yaml.YAMLError as error:
-        raise UserError(f"{NAME} is not valid YAML: {' '.join(str(error).split())}. Correct it.") from error
+        reason = " ".join(str(error).split())
+        raise UserError(f"{FILE_NAME} is not valid YAML: {reason}. Correct it.") from error
     return config if isinstance(config, dict) else {}
 
 
 def _hook_ids(text: str) -> list[str]:
+    """Return the id of each hook in a configuration, in order."""
+    repos = _parse(text).get("repos") or []
     try:
-        return [hook["id"] for repo in _parse(text).get("repos") or [] for hook in repo.get("hooks", [])]
+        return [hook["id"] for repo in repos for hook in repo.get("hooks", [])]
     except (AttributeError, LookupError, TypeError) as error:
-        raise UserError(f"{NAME} is not a valid configuration. Run `pre-commit validate-config`.") from error
+        raise UserError(
+            f"{FILE_NAME} is not a valid configuration. Run `pre-commit validate-config`."
+        ) from error

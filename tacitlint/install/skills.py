@@ -1,34 +1,44 @@
-"""The plugin's skills, copied into a project for people who do not have the plugin."""
+"""Copy tacitlint's skills into the folder of a project where an agent looks for skills."""
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 import tacitlint
 from tacitlint.core import files
 from tacitlint.core.project import Project
+from tacitlint.install.report import Report
 
-_PACKAGE = Path(tacitlint.__file__).parent
-
-
-def _copies() -> Iterator[tuple[str, str]]:
-    """A wheel has the skills inside the package, and a checkout beside it."""
-    folder = _PACKAGE / "skills" if (_PACKAGE / "skills").is_dir() else _PACKAGE.parent / "skills"
-    for source in sorted(folder.glob("*/SKILL.md")):
-        text = source.read_text(encoding="utf-8").replace("name: ", "name: tacitlint-", 1)
-        yield f".claude/skills/tacitlint-{source.parent.name}/SKILL.md", text
+_NAME_PREFIX = "tacitlint-"  # keeps our skills apart from the project's
 
 
-def install(project: Project) -> list[str]:
-    """Returns the files written. One that is already there may have been edited, and stays."""
-    missing = {name: text for name, text in _copies() if not os.path.exists(project.path(name))}
-    for name, text in missing.items():
-        files.write_text(project.path(name), text)
-    return list(missing)
+def install(project: Project, folder: str, report: Report) -> None:
+    """Write the skills that `folder` lacks. One that is already there may have been edited, so it stays."""
+    for file, text in _skill_texts(folder).items():
+        if not os.path.exists(project.path(file)):
+            files.write_text(project.path(file), text)
+            report.add_change(f"Wrote the skill {file}.", file_to_stage=file)
 
 
-def remove(project: Project) -> list[str]:
-    untouched = [name for name, text in _copies() if files.read_text(project.path(name)) == text]
-    for name in untouched:
-        files.remove(project.path(name))
-    return untouched
+def uninstall(project: Project, folder: str, report: Report) -> None:
+    """Remove our skills from `folder`, except those that the user has edited."""
+    for file, text in _skill_texts(folder).items():
+        if files.read_text(project.path(file)) == text:
+            files.remove(project.path(file))
+            report.add_change(f"Removed the skill {file}.")
+
+
+def _skill_texts(folder: str) -> dict[str, str]:
+    """Return the text of each skill, by the path that it gets in the project."""
+    texts = {}
+    for source in sorted(_source_folder().glob("*/SKILL.md")):
+        file = f"{folder}/{_NAME_PREFIX}{source.parent.name}/SKILL.md"
+        texts[file] = source.read_text(encoding="utf-8").replace("name: ", f"name: {_NAME_PREFIX}", 1)
+    return texts
+
+
+def _source_folder() -> Path:
+    """Return the folder of the original skills: inside the package in a wheel, beside it in a checkout."""
+    package = Path(tacitlint.__file__).parent
+    if (package / "skills").is_dir():
+        return package / "skills"
+    return package.parent / "skills"

@@ -15,7 +15,7 @@ def wired(no_print):
 
 def test_a_probe_goes_through_every_gate(wired):
     shown = wired.cli("doctor").stdout
-    assert shown.count("refused a probe") == 3 and "mend it" not in shown
+    assert shown.count("refused a probe") == 3 and "fix it" not in shown
 
 
 def test_each_kind_of_silence_is_reported_with_its_remedy(wired):

@@ -29,7 +29,7 @@ def test_init_twice_keeps_other_hooks_and_shares_no_personal_path(no_print):
     os.chmod(no_print.root / ".git/hooks/pre-commit", 0o755)
     assert "git add .claude/settings.json" in no_print.cli("init").stdout
     first = no_print.read(".claude/settings.json")
-    assert no_print.cli("init").stdout == "Everything was already wired.\n"
+    assert no_print.cli("init").stdout == "Everything was already installed.\n"
     assert no_print.read(".claude/settings.json") == first
     assert THEIRS["hooks"]["PreToolUse"][0] in json.loads(first)["hooks"]["PreToolUse"]
     assert SCRIPTS not in first and str(no_print.root) not in first
@@ -107,7 +107,7 @@ def test_hooks_path_and_husky_are_honoured(no_print):
 
 def test_a_global_hooks_folder_is_never_written(no_print, tmp_path):
     no_print.git("config", "--global", "core.hooksPath", tmp_path / "hooks")
-    assert "NOT wired" in no_print.cli("init").stderr
+    assert "NOT installed" in no_print.cli("init").stderr
     assert not (tmp_path / "hooks").exists()
 
 

@@ -1,4 +1,8 @@
-"""Our hooks in Claude Code's settings files, beside everyone else's."""
+"""Read and edit Claude Code's settings files, in which our hooks stand beside everyone else's.
+
+The `hooks` setting maps the name of an event to a list of groups. A group has a list of `hooks`, and may have
+a `matcher` that limits them to some tools.
+"""
 
 import json
 import re
@@ -6,129 +10,176 @@ from typing import Any, NamedTuple
 
 from tacitlint.core import files
 from tacitlint.core.errors import UserError
-from tacitlint.core.project import Project
 from tacitlint.install import locate
 
-SHARED = ".claude/settings.json"
-# A launch from a subfolder skips the shared file but reads this one. The same command in both runs once.
-PERSONAL = ".claude/settings.local.json"
+SHARED_FILE = ".claude/settings.json"
+# A launch from a subfolder skips the shared file but reads this one. A command that is in both runs once.
+LOCAL_FILE = ".claude/settings.local.json"
 
-Json = dict[str, Any]
+JsonObject = dict[str, Any]
+
+_TIMEOUT_SECONDS = 60
+_DEFAULT_INDENT = "  "
+_FIRST_INDENT = re.compile(r"\n(?P<indent>[ \t]+)")
 
 
-class Wire(NamedTuple):
-    event: str
-    matcher: str = ""
+class HookEvent(NamedTuple):
+    name: str
+    tools: tuple[str, ...] = ()
     role: str = "--answer"
-    with_notice: bool = False  # whether a teammate who lacks tacitlint is told there
-
-    def group(self, hook: Json) -> Json:
-        hook = {"type": "command", **hook, "timeout": 60} | (
-            {"async": True} if self.role == "--observe" else {}
-        )
-        return ({"matcher": self.matcher} if self.matcher else {}) | {"hooks": [hook]}
+    warns_if_missing: bool = False
 
 
-WRITES = Wire("PreToolUse", "Write|Edit|NotebookEdit", with_notice=True)
-WIRES = [
-    Wire("SessionStart", with_notice=True),
-    Wire("UserPromptSubmit"),
-    WRITES,
-    Wire("PreToolUse", "Bash|Monitor|Read"),
-    Wire("PreToolUse", "Bash", "--observe"),
-    Wire("PostToolUse", "Bash"),
-    Wire("PostToolUse", role="--observe"),
-    Wire("PostToolUseFailure", role="--observe"),
-    Wire("Stop"),
-    Wire("SessionEnd"),
+BEFORE_EDIT = HookEvent("PreToolUse", ("Write", "Edit", "NotebookEdit"), warns_if_missing=True)
+HOOK_EVENTS = [
+    HookEvent("SessionStart", warns_if_missing=True),
+    HookEvent("UserPromptSubmit"),
+    BEFORE_EDIT,
+    HookEvent("PreToolUse", ("Bash", "Monitor", "Read")),
+    HookEvent("PreToolUse", ("Bash",), role="--observe"),
+    HookEvent("PostToolUse", ("Bash",)),
+    HookEvent("PostToolUse", role="--observe"),
+    HookEvent("PostToolUseFailure", role="--observe"),
+    HookEvent("Stop"),
+    HookEvent("SessionEnd"),
 ]
 
 
-def command(wire: Wire) -> str:
-    # The first guess starts no process, and this runs on every tool call.
-    guess = 't="$CLAUDE_PROJECT_DIR/.git/tacitlint/tacitlint-hook"'
-    lookup = f'{guess}; [ -x "$t" ] || {{ {locate.shell_lookup("tacitlint-hook")}; }}'
-    otherwise = f"echo '{json.dumps({'systemMessage': locate.MISSING})}'" if wire.with_notice else ":"
-    return f'{lookup}; [ -x "$t" ] && exec "$t" {wire.role}; {otherwise}'
+def hook_command(event: HookEvent) -> str:
+    """Return the shell command that runs `tacitlint-hook` for an event.
+
+    Any change to this text makes `doctor` report the hooks that users have installed as out of date.
+    """
+    # The command runs on every tool call, so it first tries a path that takes no process to find.
+    try_usual_path = 't="$CLAUDE_PROJECT_DIR/.git/tacitlint/tacitlint-hook"'
+    find_hook = f'{try_usual_path}; [ -x "$t" ] || {{ {locate.shell_lookup("tacitlint-hook")}; }}'
+    if event.warns_if_missing:
+        notice = json.dumps({"systemMessage": locate.NOT_INSTALLED_NOTICE})
+        if_missing = f"echo '{notice}'"
+    else:
+        if_missing = ":"  # does nothing, and exits 0
+    return f'{find_hook}; [ -x "$t" ] && exec "$t" {event.role}; {if_missing}'
 
 
-def is_ours(hook: Any) -> bool:
+def read(path: str) -> JsonObject:
+    """Return the settings in a file. A missing or empty file has none."""
+    _, text = files.split_bom(files.read_text(path))
+    try:
+        settings: JsonObject = json.loads(text.strip() or "{}")
+    except ValueError as error:
+        raise UserError(f"{path} is not valid JSON: {error}. Correct it and run this again.") from error
+    if not _has_valid_hooks(settings):
+        raise UserError(f"{path}: `hooks` must map each event to a list of tables. Correct it.")
+    return settings
+
+
+def has_current_hooks(settings: JsonObject) -> bool:
+    """Return whether our hooks in the settings are exactly those that this version installs."""
+    return _have_same_hooks(settings, _with_our_hooks(settings))
+
+
+def install_hooks(path: str) -> bool:
+    """Add our hooks to a settings file, in place of older ones. Return whether the file changed."""
+    settings = read(path)
+    if has_current_hooks(settings):
+        return False
+    _write(path, _with_our_hooks(settings))
+    return True
+
+
+def uninstall_hooks(path: str) -> bool:
+    """Remove our hooks from a settings file, and the file if that empties it. Return whether it changed."""
+    settings = read(path)
+    remaining = _without_our_hooks(settings)
+    if _have_same_hooks(settings, remaining):
+        return False
+    if remaining:
+        _write(path, remaining)
+    else:
+        files.remove(path)
+    return True
+
+
+def _has_valid_hooks(settings: JsonObject) -> bool:
+    try:
+        for groups in settings.get("hooks", {}).values():
+            if not all(isinstance(group.get("hooks", []), list) for group in groups):
+                return False
+    except (AttributeError, TypeError):  # a value at some level has the wrong type
+        return False
+    return True
+
+
+def _have_same_hooks(first: JsonObject, second: JsonObject) -> bool:
+    """Return whether two settings have the same groups of hooks, in any order."""
+    return _serialize_groups(first) == _serialize_groups(second)
+
+
+def _serialize_groups(settings: JsonObject) -> list[str]:
+    serialized = []
+    for event_name, groups in settings.get("hooks", {}).items():
+        for group in groups:
+            serialized.append(json.dumps([event_name, group], sort_keys=True))
+    return sorted(serialized)
+
+
+def _with_our_hooks(settings: JsonObject) -> JsonObject:
+    """Return a copy of the settings with our current hooks after everyone else's."""
+    updated = _without_our_hooks(settings)
+    groups_by_event = updated.setdefault("hooks", {})
+    for event in HOOK_EVENTS:
+        groups_by_event.setdefault(event.name, []).append(_our_group(event))
+    return updated
+
+
+def _our_group(event: HookEvent) -> JsonObject:
+    hook = {"type": "command", "command": hook_command(event), "timeout": _TIMEOUT_SECONDS}
+    if event.role == "--observe":
+        hook["async"] = True
+    if event.tools:
+        return {"matcher": "|".join(event.tools), "hooks": [hook]}
+    return {"hooks": [hook]}
+
+
+def _without_our_hooks(settings: JsonObject) -> JsonObject:
+    """Return a copy of the settings without our hooks, and without the events that had no others."""
+    groups_by_event = {}
+    for event_name, groups in settings.get("hooks", {}).items():
+        their_groups = _their_groups(groups)
+        if their_groups or not groups:  # an event that the user left empty stays
+            groups_by_event[event_name] = their_groups
+
+    updated = dict(settings)
+    if groups_by_event:
+        updated["hooks"] = groups_by_event
+    else:
+        updated.pop("hooks", None)
+    return updated
+
+
+def _their_groups(groups: list[JsonObject]) -> list[JsonObject]:
+    """Return the groups without our hooks. A group that had only ours is left out."""
+    their_groups = []
+    for group in groups:
+        hooks = group.get("hooks", [])
+        their_hooks = [hook for hook in hooks if not _is_our_hook(hook)]
+        if their_hooks == hooks:
+            their_groups.append(group)
+        elif their_hooks:
+            their_groups.append(group | {"hooks": their_hooks})
+    return their_groups
+
+
+def _is_our_hook(hook: object) -> bool:
     return isinstance(hook, dict) and "tacitlint-hook" in str(hook.get("command"))
 
 
-def read(project: Project, name: str) -> Json:
-    return read_file(project.path(name))
-
-
-def read_file(name: str) -> Json:
-    try:
-        settings: Json = json.loads(files.read_text(name).removeprefix("\ufeff").strip() or "{}")
-        if not all(
-            isinstance(g.get("hooks", []), list) for own in settings.get("hooks", {}).values() for g in own
-        ):
-            raise TypeError
-    except ValueError as error:
-        raise UserError(f"{name} is not valid JSON: {error}. Correct it and run this again.") from error
-    except (AttributeError, TypeError) as error:
-        raise UserError(f"{name}: `hooks` must map each event to a list of tables. Correct it.") from error
-    return settings
-
-
-def is_current(settings: Json) -> bool:
-    return _groups(settings) == _groups(_with_ours(settings))
-
-
-def wire(project: Project, name: str) -> bool:
-    """Tell whether the file changed."""
-    present = read(project, name)
-    return not is_current(present) and _write(project, name, _with_ours(present))
-
-
-def unwire(project: Project, name: str) -> bool:
-    present = read(project, name)
-    return _groups(_without_ours(present)) != _groups(present) and _write(
-        project, name, _without_ours(present)
-    )
-
-
-def _groups(settings: Json) -> list[str]:
-    hooks = settings.get("hooks", {})
-    return sorted(json.dumps([event, group], sort_keys=True) for event in hooks for group in hooks[event])
-
-
-def _with_ours(settings: Json) -> Json:
-    settings = _without_ours(settings)
-    for own in WIRES:
-        settings.setdefault("hooks", {}).setdefault(own.event, []).append(
-            own.group({"command": command(own)})
-        )
-    return settings
-
-
-def _without_ours(settings: Json) -> Json:
-    hooks = {}
-    for event, groups in settings.get("hooks", {}).items():
-        kept = []
-        for group in groups:
-            others = [hook for hook in group.get("hooks", []) if not is_ours(hook)]
-            if others == group.get("hooks", []):
-                kept.append(group)
-            elif others:
-                kept.append(group | {"hooks": others})
-        if kept or not groups:
-            hooks[event] = kept
-    return {
-        key: hooks if key == "hooks" else value for key, value in settings.items() if key != "hooks" or hooks
-    }
-
-
-def _write(project: Project, name: str, settings: Json) -> bool:
-    path = project.path(name)
-    if not settings:
-        files.remove(path)
-        return True
-    present = files.read_text(path)
-    indent = re.search(r"\n([ \t]+)", present)
-    text = json.dumps(settings, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-    files.write_text(path, text.replace("\n", "\r\n") if "\r\n" in present else text)
-    return True
+def _write(path: str, settings: JsonObject) -> None:
+    """Write the settings with the indentation and the line endings that the file already has."""
+    old_text = files.read_text(path)
+    match = _FIRST_INDENT.search(old_text)
+    indent = match["indent"] if match else _DEFAULT_INDENT
+    text = json.dumps(settings, indent=indent, ensure_ascii=False) + "\n"
+    if "\r\n" in old_text:
+        text = text.replace("\n", "\r\n")
+    files.write_text(path, text)

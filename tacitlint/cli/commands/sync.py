@@ -5,12 +5,11 @@ import sys
 
 import click
 
+from tacitlint.agents.claude.installer import ClaudeInstaller
 from tacitlint.cli import output
 from tacitlint.cli.model_options import describe_waiting, make_asker, model_options
-from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.install import claude_settings
 from tacitlint.llm.askers import Asker
 from tacitlint.llm.providers.registry import choose_provider
 from tacitlint.promote.drafters.model.batch import MAX_CALLS, MAX_CHARACTERS, make_batches
@@ -62,7 +61,7 @@ def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: st
         output.say("\n".join(describe_waiting(waiting)))
     else:
         width = shutil.get_terminal_size((120, 24)).columns
-        is_installed = "tacitlint" in files.read_text(project.path(claude_settings.SHARED))
+        is_installed = ClaudeInstaller().is_installed(project)
         click.echo(sync_table.as_text(plan, dry_run, is_installed, width, output.paint()))
     output.print_notices(plan.notices)
     output.print_problems(dict.fromkeys(plan.failures + plan.problems))

@@ -6,18 +6,30 @@ import time
 from support import client
 from support.repo import CHECKOUT
 from tacitlint import __version__
-from tacitlint.install import claude_settings
+from tacitlint.agents.claude.settings import HOOK_EVENTS
 
 LAUNCHER = CHECKOUT / "hooks/launch.sh"
 
 
-def test_the_plugin_has_the_events_of_init_and_the_version_of_the_package():
-    hooks = json.loads((CHECKOUT / "hooks/hooks.json").read_text())["hooks"]
-    launcher = "${CLAUDE_PLUGIN_ROOT}/hooks/launch.sh"
-    assert [(event, group) for event in hooks for group in hooks[event]] == [
-        (wire.event, wire.group({"command": "sh", "args": [launcher, wire.role]}))
-        for wire in claude_settings.WIRES
-    ]
+def plugin_group(event):
+    """Return what hooks.json must hold for one of the hook's events."""
+    arguments = ["${CLAUDE_PLUGIN_ROOT}/hooks/launch.sh", event.role]
+    hook = {"type": "command", "command": "sh", "args": arguments, "timeout": 60}
+    if event.role == "--observe":
+        hook["async"] = True
+    if event.tools:
+        return {"matcher": "|".join(event.tools), "hooks": [hook]}
+    return {"hooks": [hook]}
+
+
+def test_the_plugin_has_a_hook_for_each_event_in_the_table():
+    expected = {}
+    for event in HOOK_EVENTS:
+        expected.setdefault(event.name, []).append(plugin_group(event))
+    assert json.loads((CHECKOUT / "hooks/hooks.json").read_text()) == {"hooks": expected}
+
+
+def test_the_plugin_has_the_version_of_the_package():
     assert json.loads((CHECKOUT / ".claude-plugin/plugin.json").read_text())["version"] == __version__
 
 

@@ -1,0 +1,93 @@
+"""What `doctor` verifies for Claude Code: that our hooks, from the settings or the plugin, refuse a bad Write."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tacitlint.agents.claude import settings
+from tacitlint.agents.claude.settings import BEFORE_EDIT, LOCAL_FILE, SHARED_FILE, JsonObject
+from tacitlint.core import host
+from tacitlint.core.project import Project
+from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
+from tacitlint.install.probe import BAD_TEXT, Probe
+
+_PLUGIN_COMMAND = 'sh "$CLAUDE_PLUGIN_ROOT/hooks/launch.sh"'
+
+
+class _Plugin(NamedTuple):
+    root: str  # the installed copy of this repository
+    data_folder: str
+
+
+def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
+    """Report the settings that switch hooks off, and send the probe through the hooks that are installed."""
+    settings_by_file = _read_all_settings(project)
+    for file, file_settings in settings_by_file.items():
+        if file_settings.get("disableAllHooks"):
+            remedy = f"remove `disableAllHooks` from {file}"
+            yield Diagnosis(Status.FAILED, f"{file} switches every hook off.", remedy)
+
+    plugin = _find_enabled_plugin(settings_by_file.values())
+    is_in_shared_file = settings.has_current_hooks(settings_by_file[SHARED_FILE])
+    is_in_local_file = settings.has_current_hooks(settings_by_file[LOCAL_FILE])
+    if plugin:
+        yield _probe_plugin(project, probe, plugin)
+    if is_in_shared_file or is_in_local_file:
+        yield _probe_settings_hook(project, probe)
+
+    if plugin or is_in_local_file:  # each of these applies wherever Claude Code is launched
+        return
+    if is_in_shared_file:
+        text = f"A launch from a subfolder skips {SHARED_FILE}, and {LOCAL_FILE} has no hooks."
+        yield Diagnosis(Status.WARNING, text, RUN_INIT)
+    else:
+        text = f"Claude Code's hooks in {SHARED_FILE} are missing or out of date."
+        yield Diagnosis(Status.FAILED, text, RUN_INIT)
+
+
+def _read_all_settings(project: Project) -> dict[str, JsonObject]:
+    """Return the settings that apply to the project, by the name of their file. Later ones take precedence."""
+    return {
+        "~/.claude/settings.json": settings.read(host.config("settings.json")),
+        SHARED_FILE: settings.read(project.path(SHARED_FILE)),
+        LOCAL_FILE: settings.read(project.path(LOCAL_FILE)),
+    }
+
+
+def _find_enabled_plugin(all_settings: Iterable[JsonObject]) -> _Plugin | None:
+    """Return the folders of our plugin, if it is installed and enabled."""
+    enabled_by_id: dict[str, object] = {}
+    for file_settings in all_settings:
+        enabled_by_id.update(file_settings.get("enabledPlugins", {}))
+
+    registry = settings.read(host.config("plugins", "installed_plugins.json"))
+    for plugin_id, installations in registry.get("plugins", {}).items():  # an id is `<name>@<marketplace>`
+        if plugin_id.startswith("tacitlint@") and enabled_by_id.get(plugin_id) and installations:
+            data_folder = host.config("plugins", "data", plugin_id.replace("@", "-"))
+            return _Plugin(installations[0]["installPath"], data_folder)
+    return None
+
+
+def _probe_plugin(project: Project, probe: Probe, plugin: _Plugin) -> Diagnosis:
+    env = {
+        "CLAUDE_PROJECT_DIR": project.root,
+        "CLAUDE_PLUGIN_ROOT": plugin.root,
+        "CLAUDE_PLUGIN_DATA": plugin.data_folder,
+    }
+    return _send_bad_write(probe, "Claude Code's plugin", _PLUGIN_COMMAND, env)
+
+
+def _probe_settings_hook(project: Project, probe: Probe) -> Diagnosis:
+    env = {"CLAUDE_PROJECT_DIR": project.root}
+    return _send_bad_write(probe, "Claude Code's hook", settings.hook_command(BEFORE_EDIT), env)
+
+
+def _send_bad_write(probe: Probe, gate: str, command: str, env: dict[str, str]) -> Diagnosis:
+    payload = {
+        "hook_event_name": BEFORE_EDIT.name,
+        "session_id": gate,  # within one session, the plugin and the settings answer a call only once
+        "tool_name": "Write",
+        "tool_input": {"file_path": os.path.join(probe.root, "b.txt"), "content": BAD_TEXT},
+    }
+    return probe.send(gate, command, stdin=json.dumps(payload), env=env)

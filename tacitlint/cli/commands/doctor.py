@@ -1,0 +1,38 @@
+"""`tacitlint doctor`."""
+
+import sys
+
+import click
+
+from tacitlint.agents.claude.installer import ClaudeInstaller
+from tacitlint.cli import output
+from tacitlint.core.project import Project
+from tacitlint.install.diagnosis import Diagnosis, Status
+from tacitlint.install.doctor import diagnose
+from tacitlint.render import terminal
+
+_STYLE_BY_STATUS = {Status.OK: "good", Status.WARNING: "warning", Status.FAILED: "error"}
+_STATUS_WIDTH = max(len(status) for status in Status)
+
+
+@click.command()
+@output.format_option()
+def doctor(output_format: str) -> None:
+    """Send a probe through every gate, and look for checks that have gone quiet."""
+    diagnoses = diagnose(Project.require(), [ClaudeInstaller()])
+    if output_format == "json":
+        output.print_json({"results": [diagnosis._asdict() for diagnosis in diagnoses]})
+    else:
+        for diagnosis in diagnoses:
+            _print_diagnosis(diagnosis)
+    if any(diagnosis.status is Status.FAILED for diagnosis in diagnoses):
+        sys.exit(1)
+
+
+def _print_diagnosis(diagnosis: Diagnosis) -> None:
+    paint = output.paint()
+    label = paint(diagnosis.status.ljust(_STATUS_WIDTH), _STYLE_BY_STATUS[diagnosis.status])
+    click.echo(f"{label} {terminal.safe_line(diagnosis.text)}")
+    if diagnosis.remedy:
+        indent = " " * _STATUS_WIDTH
+        output.say(f"{indent} fix it: {diagnosis.remedy}")
