@@ -116,7 +116,7 @@ def _diagnose_recall(project: Project) -> Diagnosis:
 
 def _diagnose_recent_errors() -> Iterator[Diagnosis]:
     """Report the most frequent errors of hooks and background work, which nobody may have seen."""
-    counts = Counter((error.get("where"), error.get("cause")) for error in error_log.recent())
+    counts = Counter(error_log.last_week())
     remedy = f"once the cause is gone, `rm {error_log.path()}`"
-    for (where, cause), count in counts.most_common(_MAX_ERRORS_SHOWN):
-        yield Diagnosis(Status.WARNING, f"{where} failed lately ({count}×): {cause}", remedy)
+    for error, count in counts.most_common(_MAX_ERRORS_SHOWN):
+        yield Diagnosis(Status.WARNING, f"{error.where} failed lately ({count}×): {error.cause}", remedy)
