@@ -1,53 +1,72 @@
-"""Changes read from git objects."""
+"""Changes and trees read from git objects, and the list of files in the working tree."""
 
 import os
+import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 
+_FILES_WITHOUT_SUFFIX = ":(exclude,glob)**/*.*"  # a git pathspec
+
 
 class GitTree:
+    """The `Tree` of a revision, or of the index if that is None."""
+
     def __init__(self, git: Git, revision: str | None) -> None:
-        self._git, self._revision = git, revision
+        self._git = git
+        self._revision = revision
 
     def paths(self) -> Sequence[str]:
         return self._git.files(self._revision)
 
     def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
-        """Each file left out is one fewer to unpack, and git matches few pathspecs much faster than many."""
-        names, words = {path.rpartition("/")[2] for path in self.paths()}, list(words)
-        suffixes = {name.rpartition(".")[2] for name in names if "." in name}
-        globs = [f"*.{own}" for own in suffixes if wanted(f".{own.lower()}")]
-        scripts = [":(exclude,glob)**/*.*"] * any("." not in name for name in names)
-        found = (self._git.grep(self._revision, words, own) for own in (globs, scripts) if own)
-        return {path: text for texts in found for path, text in texts.items()}
+        """Return the text of the files that contain one of the words and have a `wanted` suffix, or none.
+
+        Files are picked by suffix and not by name, since git matches few pathspecs much faster than many.
+        """
+        words = list(words)
+        names = {posixpath.basename(path) for path in self.paths()}
+        suffixes = {name[name.rindex(".") :] for name in names if "." in name}
+        pathspecs = [f"*{suffix}" for suffix in suffixes if wanted(suffix.lower())]
+        texts = {}
+        if pathspecs:
+            texts.update(self._git.grep(self._revision, words, pathspecs))
+        if any("." not in name for name in names):  # it may be a script in any language
+            texts.update(self._git.grep(self._revision, words, [_FILES_WITHOUT_SUFFIX]))
+        return texts
 
 
 def between(git: Git, base: str, target: str | None, wanted: Callable[[str], object]) -> Change:
-    """From `base` to `target` (None: the index). Files that are not `wanted` are listed but not read."""
-    entries = git.diff(base, target)
-    texts = git.texts(
-        blob
-        for entry in entries
-        if wanted(entry.path) or wanted(entry.former_path)
-        for blob in (entry.before, entry.after)
-        if blob
-    )
+    """Return the change from `base` to `target`, which is the index if None.
 
-    def text(blob: str | None) -> str | None:
+    A file whose path is not `wanted` is listed, but with "" for its text.
+    """
+    entries = git.diff(base, target)
+    blobs = []
+    for entry in entries:
+        if wanted(entry.path) or wanted(entry.former_path):
+            blobs += [blob for blob in (entry.before, entry.after) if blob]
+    texts = git.texts(blobs)
+
+    def text_of(blob: str | None) -> str | None:
         return None if blob is None else texts.get(blob, "")
 
-    changed = [FileChange(e.path, e.former_path, text(e.before), text(e.after)) for e in entries]
+    changed = [
+        FileChange(entry.path, entry.former_path, text_of(entry.before), text_of(entry.after))
+        for entry in entries
+    ]
     return Change(changed, GitTree(git, target))
 
 
 def working_files(project: Project) -> list[str]:
+    """Return the files that git tracks or does not ignore; outside git, every file under the root."""
     if project.git_dir:
         return Git(project.root).working_files()
-    return [
-        os.path.relpath(os.path.join(folder, name), project.root).replace(os.sep, "/")
-        for folder, _, names in os.walk(project.root)
-        for name in names
-    ]
+    paths = []
+    for folder, _, names in os.walk(project.root):
+        for name in names:
+            relative = os.path.relpath(os.path.join(folder, name), project.root)
+            paths.append(relative.replace(os.sep, "/"))
+    return paths

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,11 +11,19 @@ from tacitlint.core import progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_text
 
-_REGULAR_FILE = "100"  # the start of its mode; links and submodules have others
+# The exit codes that are answers and not failures.
+_YES_OR_NO = (0, 1)
+_FOUND_OR_NOT = (0, 1, 128)  # rev-parse has two ways of not finding something
+
+_ABSENT_MODE = "000000"
+_REGULAR_FILE_MODE_PREFIX = "100"  # links and submodules have others
+_COMMIT_ID_LINE = r"(?m)^([0-9a-f]{40,64})$"
+_COMMITS_PER_BATCH = 50
+_MAX_TIPS = 50
 
 
-class Entry(NamedTuple):
-    """One file of a diff. A side is a blob id, "" for a link or submodule, or None if absent."""
+class DiffEntry(NamedTuple):
+    """One file of a diff. Each side is a blob id, "" for a link or a submodule, or None if absent."""
 
     path: str
     former_path: str
@@ -26,7 +35,7 @@ class Commit(NamedTuple):
     id: str
     parents: list[str]
     subject: str
-    time: int  # when it was written
+    time: int  # the author's date, in seconds since the epoch
 
 
 class Hunk(NamedTuple):
@@ -36,7 +45,7 @@ class Hunk(NamedTuple):
 
 
 class Git:
-    """Wherever a revision may be None, None means the index."""
+    """One repository. Wherever a revision may be None, None means the index."""
 
     def __init__(self, root: str, env: dict[str, str] | None = None) -> None:
         self.root = root
@@ -44,266 +53,359 @@ class Git:
         self.env = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", **(env or {})}
 
     def _run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
-        import subprocess
+        """Run git and return its output. Raise UserError if its exit code is not in `ok`."""
+        import subprocess  # noqa: PLC0415 (slow to import, and refusing an edit does without it)
 
         try:
-            done = subprocess.run(
+            process = subprocess.run(
                 ["git", *args], cwd=self.root, env=self.env, input=stdin, capture_output=True
             )
         except FileNotFoundError as error:
             raise UserError("git is not on PATH. Install it.") from error
-        if done.returncode not in ok:
-            verb = next(word for word in args if word[0].isalpha() and "=" not in word)
-            raise UserError(f"git {verb} failed: {done.stderr.decode('utf-8', 'replace').strip()}")
-        return done.stdout
+        if process.returncode not in ok:
+            cause = process.stderr.decode("utf-8", "replace").strip()
+            raise UserError(f"git {_subcommand(args)} failed: {cause}")
+        return process.stdout
 
     def _text(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
+        """Run git and return its output as stripped text."""
         return self._run(*args, stdin=stdin, ok=ok).decode("utf-8", "replace").strip()
 
-    def _names(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> list[str]:
+    def _fields(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> list[str]:
+        """Run git with `-z` among `args`, and return its NUL-terminated fields, decoded as file names."""
         return os.fsdecode(self._run(*args, stdin=stdin, ok=ok)).split("\0")[:-1]
+
+    # The repository
 
     def init(self) -> None:
         self._run("init", "--quiet", "--template=")
 
     def path(self, name: str) -> str:
-        """Where git keeps `name`, such as "hooks" or "index"."""
+        """Return where git keeps `name`, such as "hooks" or "index"."""
         return os.path.normpath(os.path.join(self.root, self._text("rev-parse", "--git-path", name)))
 
     def config(self, name: str) -> str:
-        return self._text("config", "--get", name, ok=(0, 1))
-
-    def commit(self, revision: str) -> str | None:
-        args = ("rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}")
-        found = self._text(*args, ok=(0, 1, 128))
-        return found if found.isalnum() else None  # a range gives several
-
-    def empty_tree(self) -> str:
-        return self._text("hash-object", "-t", "tree", "--stdin")
+        """Return a setting of git, or "" if it is not set."""
+        return self._text("config", "--get", name, ok=_YES_OR_NO)
 
     def is_shallow(self) -> bool:
         return self._text("rev-parse", "--is-shallow-repository") == "true"
 
-    def merge_bases(self, one: str, other: str) -> list[str]:
-        return self._text("merge-base", "--all", one, other, ok=(0, 1)).split()
+    def exclude(self, path: str) -> None:
+        """Have git ignore a file, in this clone alone."""
+        if not self.is_ignored(path):
+            self._add_missing_line("info/exclude", f"/{path}")
+
+    def merge_by_union(self, path: str) -> None:
+        """Have git keep the lines of both sides when it merges a file, in this clone alone."""
+        self._add_missing_line("info/attributes", f"/{path} merge=union")
+
+    def _add_missing_line(self, name: str, line: str) -> None:
+        file = self.path(name)
+        if line not in read_text(file).splitlines():
+            append_line(file, line)
+
+    # Commits and refs
+
+    def commit(self, revision: str) -> str | None:
+        """Return the id of the commit that `revision` names, or None if it names no single commit."""
+        output = self._text(
+            "rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}", ok=_FOUND_OR_NOT
+        )
+        return output if output.isalnum() else None  # a range gives several lines
+
+    def empty_tree(self) -> str:
+        """Return the id of the tree with no files, which depends on the repository's hash function."""
+        return self._text("hash-object", "-t", "tree", "--stdin")
+
+    def merge_bases(self, first: str, second: str) -> list[str]:
+        return self._text("merge-base", "--all", first, second, ok=_YES_OR_NO).split()
 
     def next_parents(self) -> list[str]:
-        """The parents of the commit that would be made now; the empty tree before the first."""
-        parents = [self.commit("HEAD") or self.empty_tree()]
-        # A merge with no conflict runs its hook before MERGE_HEAD exists, and names its heads only here.
-        merging = [name.removeprefix("GITHEAD_") for name in self.env if name.startswith("GITHEAD_")]
-        return parents + (read_text(self.path("MERGE_HEAD")).split() or merging)
-
-    def _log(self, *args: str, subject: str = "%s") -> list[Commit]:
-        lines = self._text("log", "--no-show-signature", "-z", f"--format=%H %at %P%n{subject}", *args, "--")
-        records = [record.partition("\n") for record in lines.split("\0") if record]
-        return [
-            Commit(head.split()[0], head.split()[2:], text, int(head.split()[1])) for head, _, text in records
-        ]
-
-    def history(self, count: int, tip: str = "HEAD") -> list[Commit]:
-        return self._log(f"--max-count={count}", tip) if self.commit(tip) else []
-
-    def patches(self, count: int) -> Iterator[tuple[Commit, list[Hunk]]]:
-        """The latest commits that are no merges, each with the hunks of the files that it modified."""
-        import re
-
-        commits = self._log(f"--max-count={count}", "--no-merges", "HEAD") if self.commit("HEAD") else []
-        options = (
-            "--stdin",
-            "-r",
-            "-p",
-            "-U0",
-            "-M",
-            "--diff-filter=M",
-            "--always",
-            "--no-prefix",
-            "--no-textconv",
-        )
-        for start in progress.track(starts := range(0, len(commits), 50), len(starts), "Reading commits"):
-            batch = {own.id: own for own in commits[start : start + 50]}
-            ids = "".join(f"{name}\n" for name in batch).encode()
-            text = self._text("-c", "core.quotePath=false", "diff-tree", *options, stdin=ids)
-            parts = re.split(r"(?m)^([0-9a-f]{40,64})$", text)
-            yield from (
-                (batch[name], _hunks(patch)) for name, patch in zip(parts[1::2], parts[2::2], strict=True)
-            )
-
-    def reflog(self) -> list[Commit]:
-        """Where HEAD has been, newest first. A subject says how it got there."""
-        return self._log("--walk-reflogs", "HEAD", subject="%gs") if self.commit("HEAD") else []
+        """Return the parents of the commit that would be made now; before the first, the empty tree."""
+        head = self.commit("HEAD") or self.empty_tree()
+        merge_heads = read_text(self.path("MERGE_HEAD")).split()
+        if not merge_heads:
+            # A merge with no conflict runs its hook before MERGE_HEAD exists, and names its heads only here.
+            merge_heads = [name.removeprefix("GITHEAD_") for name in self.env if name.startswith("GITHEAD_")]
+        return [head, *merge_heads]
 
     def branch(self) -> str:
-        return self._text("symbolic-ref", "-q", "--short", "HEAD", ok=(0, 1))
+        """Return the name of the current branch, or "" if HEAD is detached."""
+        return self._text("symbolic-ref", "-q", "--short", "HEAD", ok=_YES_OR_NO)
 
     def refs(self, *prefixes: str) -> list[str]:
+        """Return the full names of the refs under prefixes such as "refs/heads"."""
         return self._text("for-each-ref", "--format=%(refname)", *prefixes).split()
 
     def tips(self, prefix: str) -> list[str]:
-        """The commits of the branches that were changed last."""
-        options = ("--count=50", "--sort=-committerdate", "--format=%(objectname)")
+        """Return the commits of the refs under `prefix` that were changed last."""
+        options = (f"--count={_MAX_TIPS}", "--sort=-committerdate", "--format=%(objectname)")
         return self._text("for-each-ref", *options, prefix).split()
 
     def stashes(self) -> list[str]:
-        """Their commits, with those that hold untracked files."""
-        log = self._log("--walk-reflogs", "refs/stash") if self.commit("refs/stash") else []
-        return [name for own in log for name in (own.id, *own.parents[2:])]
+        """Return the commits that hold stashed files."""
+        commits = []
+        for stash in self._log("refs/stash", "--walk-reflogs"):
+            commits.append(stash.id)
+            commits += stash.parents[2:]  # a third parent holds the untracked files
+        return commits
+
+    def unpushed_bases(self, tip: str, also_pushed: Sequence[str]) -> list[str] | None:
+        """Return the newest ancestors of `tip` that a remote has, or that lead to one of `also_pushed`.
+
+        That is the empty tree if there are none. Return None if `tip` itself is already pushed.
+        """
+        lines = self._text("rev-list", "--boundary", tip, "--not", "--remotes", *also_pushed, "--").split()
+        if not lines:
+            return None
+        boundary = [line.removeprefix("-") for line in lines if line.startswith("-")]
+        if len(boundary) > 1:
+            return self._text("merge-base", "--independent", *boundary).split()
+        return boundary or [self.empty_tree()]
+
+    # History
+
+    def history(self, count: int, tip: str = "HEAD") -> list[Commit]:
+        """Return the latest `count` commits up to `tip`, newest first."""
+        return self._log(tip, f"--max-count={count}")
+
+    def reflog(self) -> list[Commit]:
+        """Return where HEAD has been, newest first. Each subject says how it got there."""
+        return self._log("HEAD", "--walk-reflogs", subject_format="%gs")
+
+    def _log(self, tip: str, *options: str, subject_format: str = "%s") -> list[Commit]:
+        """Return the commits that `git log` lists, or none if `tip` does not exist."""
+        if not self.commit(tip):
+            return []
+        record_format = f"--format=%H %at %P%n{subject_format}"
+        output = self._text("log", "--no-show-signature", "-z", record_format, *options, tip, "--")
+        return [_parse_commit(record) for record in output.split("\0") if record]
+
+    def patches(self, count: int) -> Iterator[tuple[Commit, list[Hunk]]]:
+        """Yield the latest `count` commits that are not merges, each with its hunks in modified files."""
+        commits = self._log("HEAD", f"--max-count={count}", "--no-merges")
+        starts = range(0, len(commits), _COMMITS_PER_BATCH)
+        for start in progress.track(starts, len(starts), "Reading commits"):
+            batch = {commit.id: commit for commit in commits[start : start + _COMMITS_PER_BATCH]}
+            for commit_id, patch in self._patch_texts(batch).items():
+                yield batch[commit_id], _parse_hunks(patch)
+
+    def _patch_texts(self, commit_ids: Iterable[str]) -> dict[str, str]:
+        """Return each commit's patch of the files that it modified, with no context lines."""
+        command = ("-c", "core.quotePath=false", "diff-tree", "--stdin", "--always", "-r")
+        options = ("-p", "-U0", "-M", "--diff-filter=M", "--no-prefix", "--no-textconv")
+        output = self._text(*command, *options, stdin=_as_lines(commit_ids))
+        _, *ids_and_patches = re.split(_COMMIT_ID_LINE, output)
+        return dict(zip(ids_and_patches[::2], ids_and_patches[1::2], strict=True))
+
+    def trailers(self, key: str, tip: str, bases: Sequence[str]) -> list[str]:
+        """Return the values of one trailer in the commits after `bases`, up to `tip`.
+
+        Git reads trailers only in a message's last paragraph. We read every line, since a squash
+        buries them in the body.
+        """
+        values = []
+        for line in self._text("log", "--format=%B", tip, "--not", *bases, "--").splitlines():
+            name, _, value = line.strip().partition(":")
+            if name.lower() == key.lower():
+                values.append(value.strip())
+        return values
+
+    # Files
+
+    def working_files(self) -> list[str]:
+        """Return the tracked files, and the untracked ones that are not ignored."""
+        names = self._fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        return list(dict.fromkeys(names))  # a file with a conflict is listed once for each side
+
+    def files(self, revision: str | None) -> list[str]:
+        if revision is None:
+            return self._fields("ls-files", "-z")
+        return self._fields("ls-tree", "-r", "-z", "--name-only", revision)
+
+    def has(self, revision: str, path: str) -> bool:
+        """Tell whether `path` exists in a revision."""
+        return bool(self._text("rev-parse", "-q", "--verify", f"{revision}:{path}", ok=_FOUND_OR_NOT))
+
+    def is_ignored(self, path: str) -> bool:
+        """Tell whether git ignores a path. A tracked file is never ignored."""
+        pathspec = os.fsencode(f"./{path}\0")  # with `./`, a leading colon is not pathspec magic
+        return bool(self._run("check-ignore", "-z", "--stdin", stdin=pathspec, ok=_YES_OR_NO))
+
+    def ask_if_ignored(self, path: str) -> Callable[[], bool]:
+        """Start `is_ignored` in the background, and return a function that waits for the answer.
+
+        This is for the hook, which checks the edit meanwhile. Importing `subprocess` would slow it by a third.
+        """
+        argv = ["git", "-C", self.root, "check-ignore", "-q", "--no-index", f"./{path}"]
+        try:
+            no_output = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+            child = os.posix_spawnp("git", argv, self.env, file_actions=no_output)
+        except (AttributeError, OSError):  # Windows has no posix_spawn
+            return lambda: self.is_ignored(path)
+
+        def wait_for_answer() -> bool:
+            _, status = os.waitpid(child, 0)
+            matches_an_ignore_rule = status == 0
+            return matches_an_ignore_rule and self.is_ignored(path)  # it may be tracked even so
+
+        return wait_for_answer
+
+    def diff(self, base: str, target: str | None) -> list[DiffEntry]:
+        """Return the files that differ between two revisions, with renames detected."""
+        options = ("-z", "-M", "--ignore-submodules=none")
+        if target:
+            return _parse_raw_diff(self._fields("diff-tree", *options, "-r", base, target, "--"))
+        return _parse_raw_diff(self._fields("diff-index", *options, "--cached", base, "--"))
 
     def versions(self, path: str, commits: Sequence[str]) -> list[str]:
-        """The different texts that a file has in those commits."""
+        """Return the different texts that a file has in the given commits."""
         blobs = self.blob_ids([f"{commit}:{path}" for commit in commits])
         return list(self.texts(blobs.values()).values())
 
     def blob_ids(self, objects: Sequence[str]) -> dict[str, str]:
         """Return the blob id of each `revision:path` that exists."""
-        names = [name for name in objects if "\n" not in name]
-        listed = self._text("cat-file", "--batch-check", stdin=os.fsencode("".join(f"{n}\n" for n in names)))
-        rows = zip(names, (line.split() for line in listed.split("\n")), strict=False)
-        return {name: row[0] for name, row in rows if len(row) == 3 and row[1] == "blob"}
-
-    def unpushed_bases(self, tip: str, also_pushed: Sequence[str]) -> list[str] | None:
-        """The newest commits under `tip` that a remote has; None if `tip` itself is one."""
-        listed = self._text("rev-list", "--boundary", tip, "--not", "--remotes", *also_pushed, "--").split()
-        boundary = [line[1:] for line in listed if line.startswith("-")]
-        if len(boundary) > 1:
-            return self._text("merge-base", "--independent", *boundary).split()
-        return (boundary or [self.empty_tree()]) if listed else None
-
-    def has(self, revision: str, path: str) -> bool:
-        return bool(self._text("rev-parse", "-q", "--verify", f"{revision}:{path}", ok=(0, 1, 128)))
-
-    def trailers(self, key: str, tip: str, bases: Sequence[str]) -> list[str]:
-        """The values of one trailer in the commits after `bases`."""
-        messages = self._text("log", "--format=%B", tip, "--not", *bases, "--")
-        # Not only in the last paragraph, as git has it: a squash buries trailers in the body.
-        pairs = (line.strip().partition(":") for line in messages.splitlines())
-        return [value.strip() for name, _, value in pairs if name.lower() == key.lower()]
-
-    def working_files(self) -> list[str]:
-        """Tracked files, and untracked ones that are not ignored."""
-        return list(dict.fromkeys(self._names("ls-files", "-z", "-c", "-o", "--exclude-standard")))
-
-    def files(self, revision: str | None) -> list[str]:
-        if revision is None:
-            return self._names("ls-files", "-z")
-        return self._names("ls-tree", "-r", "-z", "--name-only", revision)
-
-    def is_ignored(self, path: str) -> bool:
-        return bool(self._run("check-ignore", "-z", "--stdin", stdin=os.fsencode(f"./{path}\0"), ok=(0, 1)))
-
-    def ask_if_ignored(self, path: str) -> Callable[[], bool]:
-        """The same, started now and answered later. For the hook, which `subprocess` would slow by a third."""
-        argv = ["git", "-C", self.root, "check-ignore", "-q", "--no-index", f"./{path}"]
-        try:
-            quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
-            child = os.posix_spawnp("git", argv, self.env, file_actions=quiet)
-        except (AttributeError, OSError):
-            return lambda: self.is_ignored(path)
-        return lambda: os.waitpid(child, 0)[1] == 0 and self.is_ignored(path)  # it may be tracked even so
-
-    def exclude(self, path: str) -> None:
-        """Have git ignore a file in this clone alone."""
-        if not self.is_ignored(path) and f"/{path}" not in read_text(self.path("info/exclude")).splitlines():
-            append_line(self.path("info/exclude"), f"/{path}")
-
-    def merge_by_union(self, path: str) -> None:
-        """Have git keep the lines of both sides when it merges a file, in this clone alone."""
-        attributes, line = self.path("info/attributes"), f"/{path} merge=union"
-        if line not in read_text(attributes).splitlines():
-            append_line(attributes, line)
-
-    def diff(self, base: str, target: str | None) -> list[Entry]:
-        command = ("diff-tree", "-r", base, target) if target else ("diff-index", "--cached", base)
-        fields = iter(self._names(command[0], "-z", "-M", "--ignore-submodules=none", *command[1:], "--"))
-        entries = []
-        for header in fields:
-            old_mode, new_mode, old, new, status = header[1:].split()
-            former = next(fields)
-            path = next(fields) if status[0] == "R" else former
-            if status == "U":
-                raise UserError(f"{path} has unresolved conflicts. Resolve them and `git add` it.")
-            entries.append(Entry(path, former, _side(old_mode, old), _side(new_mode, new)))
-        return entries
+        names = [name for name in objects if "\n" not in name]  # git reads one name on each line
+        output = self._text("cat-file", "--batch-check", stdin=_as_lines(names))
+        ids = {}
+        for name, line in zip(names, output.split("\n"), strict=False):
+            match line.split():
+                case [blob_id, "blob", _size]:
+                    ids[name] = blob_id
+        return ids
 
     def texts(self, objects: Iterable[str]) -> dict[str, str]:
-        """The text of each blob id or `revision:path`, from one git process."""
+        """Return the `source_text` of each blob id or `revision:path`, from one git process."""
         names = list(dict.fromkeys(objects))
         if not names:
             return {}
-        output = self._run("cat-file", "--batch", stdin=os.fsencode("\n".join(names) + "\n"))
-        texts, position = {}, 0
+        # For each name git prints "<id> <type> <size>\n<content>\n", or "<name> missing\n".
+        output = self._run("cat-file", "--batch", stdin=_as_lines(names))
+        texts = {}
+        header_start = 0
         for name in names:
-            start = output.index(b"\n", position) + 1
-            size = output[position:start].split()[-1]
-            if not size.isdigit():
+            start = output.index(b"\n", header_start) + 1
+            last_word = output[header_start:start].split()[-1]
+            if not last_word.isdigit():
                 raise UserError(f"git lacks the object {name}. Run `git fetch`, or `git fsck` if it is lost.")
-            texts[name] = source_text(output[start : start + min(int(size), MAX_FILE_BYTES + 1)])
-            position = start + int(size) + 1
+            size = int(last_word)
+            texts[name] = source_text(output[start : start + min(size, MAX_FILE_BYTES + 1)])
+            header_start = start + size + 1
         return texts
 
     def grep(self, revision: str | None, words: Iterable[str], pathspecs: Sequence[str]) -> dict[str, str]:
-        """The text of the files that hold one of the words."""
-        args = ("grep", "-z", "-l", "-I", "-F", "-f", "-", revision or "--cached", "--", *pathspecs)
-        found = self._names(*args, stdin="\n".join(words).encode(), ok=(0, 1))
-        objects = {name if revision else f":0:{name}" for name in found if "\n" not in name}
-        prefix = f"{revision}:" if revision else ":0:"
-        return {name.removeprefix(prefix): text for name, text in self.texts(sorted(objects)).items()}
+        """Return the text of the files that match `pathspecs` and contain one of the words."""
+        command = ("grep", "-z", "-l", "-I", "-F", "-f", "-", revision or "--cached", "--", *pathspecs)
+        names = self._fields(*command, stdin="\n".join(words).encode(), ok=_YES_OR_NO)
+        names = [name for name in names if "\n" not in name]  # `texts` sends one name on each line
+        if revision:
+            prefix = f"{revision}:"  # which git has put before each path
+        else:
+            prefix = ":0:"  # how an object's name says "in the index"
+            names = [prefix + name for name in names]
+        return {name.removeprefix(prefix): text for name, text in self.texts(sorted(names)).items()}
+
+    # A scratch index. The methods after `scratch` write, and are only for what it returns.
 
     def scratch(self, folder: str) -> Git:
-        """This repository with a copy of its index, writing to `folder` and never to the real one."""
-        import shutil
+        """Return this repository with a copy of its index, writing to `folder` and never to `.git`."""
+        import shutil  # noqa: PLC0415 (slow to import, and most hook calls need no scratch index)
 
-        os.makedirs(objects := os.path.join(folder, "objects"), exist_ok=True)
+        objects = os.path.join(folder, "objects")
+        os.makedirs(objects, exist_ok=True)
         index = os.path.join(folder, "index")
-        if os.path.exists(real_index := self.path("index")):
-            shutil.copy2(real_index, index)
+        real_index = self.path("index")
+        if os.path.exists(real_index):
+            shutil.copy2(real_index, index)  # with its time, by which git tells which entries to distrust
+        real_objects = self.path("objects").replace("\\", "/")
         env = {
             "GIT_INDEX_FILE": index,
             "GIT_OBJECT_DIRECTORY": objects,
-            "GIT_ALTERNATE_OBJECT_DIRECTORIES": '"{}"'.format(self.path("objects").replace("\\", "/")),
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{real_objects}"',  # quoted, as a colon separates paths
         }
         return Git(self.root, env)
 
     def stage_working_tree(self) -> None:
-        """Make a scratch index equal the working tree, but for files too large to check."""
-        names = self._names("ls-files", "-z", "-m", "-o", "--exclude-standard")
-        paths = {name: os.path.join(self.root, name) for name in names if not name.endswith("/")}
-        small = [
-            name
-            for name, path in paths.items()
-            if not os.path.isfile(path) or os.path.getsize(path) <= MAX_FILE_BYTES
-        ]
-        if small:
-            args = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
-            self._run(*args, stdin=os.fsencode("\0".join(small) + "\0"))
+        """Make the index equal the working tree, except for files too large to check."""
+        to_stage = []
+        for name in self._fields("ls-files", "-z", "--modified", "--others", "--exclude-standard"):
+            path = os.path.join(self.root, name)
+            is_nested_repository = name.endswith("/")
+            is_oversize = os.path.isfile(path) and os.path.getsize(path) > MAX_FILE_BYTES
+            if not is_nested_repository and not is_oversize:
+                to_stage.append(name)
+        if to_stage:
+            names = os.fsencode("\0".join(to_stage) + "\0")
+            self._run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=names)
 
     def add(self, directory: str, *arguments: str) -> None:
-        """`git add` as run from `directory`, on a scratch index."""
+        """Run `git add` from `directory`."""
         self._run("-C", directory, "add", *arguments)
 
     def read_tree(self, revision: str) -> None:
+        """Make the index equal a revision."""
         self._run("read-tree", "--reset", revision)
 
     def write_tree(self) -> str:
+        """Return the id of a tree that equals the index."""
         return self._text("write-tree")
 
     def commit_index(self, parents: Sequence[str], message: str) -> str:
-        """A commit of a scratch index, which no branch points to."""
-        identity = ("-c", "user.name=tacitlint", "-c", "user.email=tacitlint@localhost")
-        links = [word for parent in parents if self.commit(parent) for word in ("-p", parent)]
-        args = (*identity, "commit-tree", "--no-gpg-sign", *links, self.write_tree())
-        return self._text(*args, stdin=message.encode("utf-8", "replace"))
+        """Commit the index without moving any branch, and return the commit's id."""
+        args = ["-c", "user.name=tacitlint", "-c", "user.email=tacitlint@localhost"]
+        args += ["commit-tree", "--no-gpg-sign"]
+        for parent in parents:
+            if self.commit(parent):  # a first commit's "parent" is the empty tree
+                args += ["-p", parent]
+        return self._text(*args, self.write_tree(), stdin=message.encode("utf-8", "replace"))
+
+
+def _subcommand(args: Sequence[str]) -> str:
+    """Return the first argument that is not an option, an absolute path or a `name=value` setting."""
+    return next(word for word in args if word[0].isalpha() and "=" not in word)
+
+
+def _as_lines(names: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{name}\n" for name in names))
+
+
+def _parse_commit(record: str) -> Commit:
+    header, _, subject = record.partition("\n")
+    commit_id, author_time, *parents = header.split()
+    return Commit(commit_id, parents, subject, int(author_time))
+
+
+def _parse_raw_diff(fields: Iterable[str]) -> list[DiffEntry]:
+    """Parse git's raw diff format: a header and a path for each file, and a second path for a rename."""
+    entries = []
+    remaining = iter(fields)
+    for header in remaining:
+        old_mode, new_mode, old_blob, new_blob, status = header.removeprefix(":").split()
+        former_path = next(remaining)
+        path = next(remaining) if status.startswith("R") else former_path
+        if status == "U":
+            raise UserError(f"{path} has unresolved conflicts. Resolve them and `git add` it.")
+        entries.append(DiffEntry(path, former_path, _side(old_mode, old_blob), _side(new_mode, new_blob)))
+    return entries
 
 
 def _side(mode: str, blob: str) -> str | None:
-    return None if mode == "000000" else blob if mode.startswith(_REGULAR_FILE) else ""
+    """Return one side of a `DiffEntry`."""
+    if mode == _ABSENT_MODE:
+        return None
+    return blob if mode.startswith(_REGULAR_FILE_MODE_PREFIX) else ""
 
 
-def _hunks(patch: str) -> list[Hunk]:
-    found = []
-    for file in patch.split("\ndiff --git ")[1:]:
-        header, *hunks = file.split("\n@@")
-        path = header.rpartition("\n+++ ")[2].rstrip("\t")
-        for lines in (hunk.split("\n")[1:] for hunk in hunks):
-            found.append(Hunk(path, *([line[1:] for line in lines if line[:1] == sign] for sign in "-+")))
-    return found
+def _parse_hunks(patch: str) -> list[Hunk]:
+    hunks = []
+    _, *file_patches = patch.split("\ndiff --git ")
+    for file_patch in file_patches:
+        file_header, *hunk_texts = file_patch.split("\n@@")
+        path = file_header.rpartition("\n+++ ")[2].rstrip("\t")  # git puts a tab after a name with a space
+        for hunk_text in hunk_texts:
+            _, *lines = hunk_text.split("\n")
+            removed = [line[1:] for line in lines if line.startswith("-")]
+            added = [line[1:] for line in lines if line.startswith("+")]
+            hunks.append(Hunk(path, removed, added))
+    return hunks
