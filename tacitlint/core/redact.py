@@ -1,70 +1,118 @@
-"""Take secrets out of text before it is stored or sent. Every pattern is linear in the text's length."""
+"""Taking secrets out of text before it is stored or sent.
+
+Each pattern matches a secret and what leads up to it, which is its group `keep`. Repeats are bounded
+wherever they could backtrack, so that every pattern is linear in the text's length.
+"""
+
+import re
 
 MASK = "[redacted]"
 
-_SECRET_NAME = (
-    r"(?:secret|token|passw(?:or)?d|passphrase|pwd|api[_-]?key|access[_-]?key|private[_-]?key|credential|auth"
-    r"|cookie|[_-]key\b|[_-]pass\b)"
-)
-_VALUE = r"""(?:"[^"\n]*"?|'[^'\n]*'?|[^\s"',;&]+)"""
-_TYPE = r"(?::\s?[\w\[\]|.<> ]{1,40}(?==))?"
-# In each, the first group is kept and the rest is masked.
-_ISSUED = [
-    r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----)(?:[^-]|-(?!----))*",
-    r"()\b(?:AKIA|ASIA|AIza|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-"
-    r"|hf_|npm_|pypi-|eyJ)[\w.-]{12,}",
-]
+_SECRET_NAME = r"""
+    (?: secret | token | passw(?:or)?d | passphrase | pwd | credential | auth | cookie
+      | api[_-]?key | access[_-]?key | private[_-]?key | [_-]key\b | [_-]pass\b )
+"""
+_VALUE = r"""(?: "[^"\n]*"? | '[^'\n]*'? | [^\s"',;&]+ )"""
+
+_PRIVATE_KEY = r"(?P<keep>-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----)(?:[^-]|-(?!----))*"
+_TOKEN_WITH_KNOWN_PREFIX = r"""(?x)
+    (?P<keep>) \b
+    (?: AKIA | ASIA | AIza | gh[pousr]_ | github_pat_ | glpat- | sk- | [sr]k_(?:live|test)_ | xox[a-z]-
+      | hf_ | npm_ | pypi- | eyJ )
+    [\w.-]{12,}
+"""
+_AUTHORIZATION_HEADER = r"(?i)(?P<keep>\b(?:bearer|basic|authorization\W{1,3}token) +)[\w.~+/=-]{6,}"
+_CREDENTIALS_IN_URL = r"""(?x)
+    (?P<keep> :// )
+    (?: [^\s/@:]{0,100} : (?!\d+/) [^\s@]{1,300}  # user:password, but not host:port/
+      | [^\s/@]{1,300} )                          # a token alone
+    (?=@)
+"""
+_ASSIGNMENT = rf"""(?ix)
+    (?P<keep>
+        {_SECRET_NAME} [\w-]{{0,30}}
+        \\? ["']? \]?                              # the end of a quoted key or a subscript
+        (?: : \s? [\w\[\]|.<> ]{{1,40}} (?==) )?   # a type annotation
+        [ \t]{{0,40}} (?: := | => | [:=] ) [ \t]{{0,40}}
+    )
+    (?! bearer[ ] | basic[ ] | token[ ] | [ ] )    # a header's scheme is no secret
+    {_VALUE}
+"""
+_FLAG_WITH_VALUE = rf"""(?ix)
+    (?P<keep>
+        (?: --[\w-]{{0,30}} {_SECRET_NAME} [\w-]{{0,30}}
+          | secret_access_key
+          | --user
+          | [ ]-u (?= [ ] \S{{1,80}} : ) )         # only with user:password
+        [ ]
+    )
+    {_VALUE}
+"""
+_XML_ELEMENT = rf"(?ix) (?P<keep> < [\w-]{{0,30}} {_SECRET_NAME} [\w-]{{0,30}} > ) [^<]+"
+_SHORT_PASSWORD_FLAG = r"(?P<keep>\b(?:mysql|sshpass|docker login)\b[^\n]{0,80}? -p ?)\S+"
+
+# What is a credential by its own form, whatever stands around it.
+_CREDENTIAL_PATTERNS = [_PRIVATE_KEY, _TOKEN_WITH_KNOWN_PREFIX]
 _PATTERNS = [
-    *_ISSUED,
-    r"(?i)(\b(?:bearer|basic|authorization\W{1,3}token) +)[\w.~+/=-]{6,}",
-    r"(://)(?:[^\s/@:]{0,100}:(?!\d+/)[^\s@]{1,300}|[^\s/@]{1,300})(?=@)",
-    rf"(?i)({_SECRET_NAME}[\w-]{{0,30}}\\?[\"']?\]?{_TYPE}[ \t]{{0,40}}(?::=|=>|[:=])"
-    rf"[ \t]{{0,40}})(?!bearer |basic |token | ){_VALUE}",
-    rf"(?i)((?:--[\w-]{{0,30}}{_SECRET_NAME}[\w-]{{0,30}}|secret_access_key|--user| -u(?= \S{{1,80}}:)) ){_VALUE}",
-    rf"(?i)(<[\w-]{{0,30}}{_SECRET_NAME}[\w-]{{0,30}}>)[^<]+",
-    r"(\b(?:mysql|sshpass|docker login)\b[^\n]{0,80}? -p ?)\S+",
+    *_CREDENTIAL_PATTERNS,
+    _AUTHORIZATION_HEADER,
+    _CREDENTIALS_IN_URL,
+    _ASSIGNMENT,
+    _FLAG_WITH_VALUE,
+    _XML_ELEMENT,
+    _SHORT_PASSWORD_FLAG,
 ]
-_SECRET_FILE = (
-    r"(?:^|[/\\\s\"'<>=])(?:(?!process|import)[\w.-]{0,40}\.env(?:[._-][\w.-]+|rc)?|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc"
-    r"|pypirc|pgpass)|credentials(?:\.json)?|secrets?\.\w+|[\w.-]{1,80}\.(?:pem|key|p12|pfx|jks"
-    r"|keystore))(?![\w.(])"
-)
 
+_SECRET_FILE = r"""(?x)
+    (?: ^ | [/\\\s"'<>=] )
+    (?: (?!process|import) [\w.-]{0,40} \.env (?: [._-][\w.-]+ | rc )?  # but not JavaScript's process.env
+      | id_(?:rsa|dsa|ecdsa|ed25519)
+      | \.(?:netrc|npmrc|pypirc|pgpass)
+      | credentials(?:\.json)?
+      | secrets?\.\w+
+      | [\w.-]{1,80} \.(?:pem|key|p12|pfx|jks|keystore) )
+    (?![\w.(])                                                          # the name ends here, and is no call
+"""
 
-# One of these is in every text that a pattern above matches. Most texts have none, and skip importing `re`.
-_SIGNS = (
-    "secret token pass pwd key credential auth cookie bearer basic :// -u -p akia asia aiza gh github glpat sk- k_ "
-    "xox hf_ npm pypi eyj .env id_ .netrc .pem .p12 .pfx .jks"
-)
-
-
-def _may_hold_one(text: str) -> bool:
-    return not text.isascii() or any(map(text.lower().__contains__, _SIGNS.split()))
+# Every ASCII text that a pattern above matches contains one of these, in lower case. Most texts have
+# none, which saves the hook the compiling of the patterns.
+_KEYWORDS = """
+    secret token pass pwd key credential auth cookie bearer basic :// -u -p
+    akia asia aiza gh github glpat sk- k_ xox hf_ npm pypi eyj
+    .env id_ .netrc .pem .p12 .pfx .jks
+""".split()  # noqa: SIM905
 
 
 def redact(text: str) -> str:
-    for pattern in _PATTERNS if _may_hold_one(text) else ():
-        import re
-
-        text = re.sub(pattern, rf"\1{MASK}", text)
+    """Return the text with everything that looks like a secret masked."""
+    if not _may_hold_secret(text):
+        return text
+    for pattern in _PATTERNS:
+        text = re.sub(pattern, rf"\g<keep>{MASK}", text)
     return text
 
 
 def without_tokens(text: str) -> str:
-    """Only what is surely a credential, for a text that may well speak of `password = "…"`."""
-    import re
-
-    for pattern in _ISSUED:
-        text = re.sub(
-            pattern, lambda found: found[1] + MASK if re.search(r"\d", found[0]) else found[0], text
-        )
+    """Mask only what is surely a credential. This suits a lesson, which may well quote `password = "…"`."""
+    for pattern in _CREDENTIAL_PATTERNS:
+        text = re.sub(pattern, _mask_unless_placeholder, text)
     return text
 
 
 def names_secret_file(text: str) -> bool:
-    """Whether a path, or a command, names a file whose contents must never be kept."""
-    if not _may_hold_one(text):
-        return False
-    import re
+    """Tell whether a path, or a command, names a file whose contents must never be kept."""
+    return _may_hold_secret(text) and re.search(_SECRET_FILE, text) is not None
 
-    return re.search(_SECRET_FILE, text) is not None
+
+def _mask_unless_placeholder(credential: re.Match[str]) -> str:
+    """Mask a match that has a digit. One with none is a placeholder, such as `sk-your-key-goes-here`."""
+    if re.search(r"\d", credential[0]):
+        return credential["keep"] + MASK
+    return credential[0]
+
+
+def _may_hold_secret(text: str) -> bool:
+    if not text.isascii():  # ignoring case, `re` matches some other letters with ASCII ones
+        return True
+    lowered = text.lower()
+    return any(keyword in lowered for keyword in _KEYWORDS)

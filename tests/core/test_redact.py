@@ -11,6 +11,6 @@ from tacitlint.core import redact
 @settings(max_examples=40)
 @given(data=st.data())
 def test_every_secret_has_a_sign(pattern, data):
-    assert redact._may_hold_one(
+    assert redact._may_hold_secret(
         data.draw(st.from_regex(re.compile(pattern), alphabet=st.characters(codec="ascii")))
     )
