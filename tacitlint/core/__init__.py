@@ -1,1 +1,1 @@
-"""What every layer stands on: changes, findings, the project, git and safe files."""
+"""What every other package uses: changes, findings, the project, git, and safe access to files."""

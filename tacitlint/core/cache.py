@@ -1,50 +1,62 @@
-"""Derived values, kept outside the repository. A missing or damaged one is simply made again."""
+"""A cache of derived values, outside the repository. A missing or damaged entry is simply built again.
 
-from __future__ import annotations
+Values are stored with `marshal`, so they must be made of built-in types. An entry is a checksum
+followed by the value.
+"""
 
 import marshal
 import os
 import sys
 import zlib
 from collections.abc import Callable
-from typing import Any
+from contextlib import suppress
+from typing import Any, TypeVar, cast
 
 import tacitlint
 from tacitlint.core import files, home
 
-# Each installation has its own entries, and a reinstall voids them.
+Value = TypeVar("Value")
+
+# Part of each entry's file name, so that each installation has separate entries.
 _INSTALLATION = f"{tacitlint.__file__} {sys.hexversion}"
+# Part of each entry's checksum, so that a reinstall or an upgrade invalidates them all.
 _BUILD = f"{tacitlint.__version__} {os.stat(tacitlint.__file__).st_ctime_ns}".encode()
+_CHECKSUM_BYTES = 4
+
+
+def load(name: str) -> Any:
+    """Return the value stored under `name`, or None if it is missing, damaged or from another build."""
+    try:
+        data = files.read_bytes(_path(name)) or b""
+    except OSError:
+        return None
+    checksum, body = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+    if checksum != _checksum(body):
+        return None
+    return marshal.loads(body)
+
+
+def store(name: str, value: Any) -> None:
+    """Store a value. Write errors are ignored, since a full or read-only disk only makes us slower."""
+    body = marshal.dumps(value)
+    with suppress(OSError):
+        files.write_bytes(_path(name), _checksum(body) + body, mode=files.PRIVATE, durable=False)
+
+
+def derived(name: str, sources: Any, build: Callable[[], Value]) -> Value:
+    """Return `build()`, reusing the last result for as long as `sources`, its inputs, stay equal."""
+    if entry := load(name):
+        stored_sources, stored_value = entry
+        if stored_sources == sources:
+            return cast(Value, stored_value)
+    value = build()
+    store(name, (sources, value))
+    return value
 
 
 def _path(name: str) -> str:
     return home.path("cache", home.key(f"{_INSTALLATION} {name}"))
 
 
-def _seal(body: bytes) -> bytes:
-    return zlib.crc32(body, zlib.crc32(_BUILD)).to_bytes(4)
-
-
-def load(name: str) -> Any:
-    try:
-        data = files.read_bytes(_path(name)) or b""
-    except OSError:
-        return None
-    return marshal.loads(data[4:]) if data[:4] == _seal(data[4:]) else None
-
-
-def store(name: str, value: Any) -> None:
-    body = marshal.dumps(value)
-    try:
-        files.write_bytes(_path(name), _seal(body) + body, mode=0o600, durable=False)
-    except OSError:
-        pass  # a full or read-only disk only makes us slower
-
-
-def derived(name: str, sources: Any, build: Callable[[], Any]) -> Any:
-    """What `build` returns, reused for as long as `sources` (the bytes that it reads) stay the same."""
-    entry = load(name)
-    if entry is None or entry[0] != sources:
-        entry = (sources, build())
-        store(name, entry)
-    return entry[1]
+def _checksum(body: bytes) -> bytes:
+    return zlib.crc32(body, zlib.crc32(_BUILD)).to_bytes(_CHECKSUM_BYTES)

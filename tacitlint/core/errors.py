@@ -1,5 +1,5 @@
-"""The one expected failure."""
+"""The exception for expected failures."""
 
 
 class UserError(Exception):
-    """Something that the user can mend. The message names the cause and, where known, the remedy."""
+    """Something that the user can fix. The message names the cause and, where known, the remedy."""

@@ -3,50 +3,70 @@
 import re
 from typing import Any
 
+import yaml
+
 from tacitlint.core.errors import UserError
 
 _HEADER = re.compile(
-    r"\ufeff?\s*?---[ \t]*(?:\r\n?|\n)((?:\w[\w-]*[ \t]*:|#).*?)(?<=[\r\n])---[ \t]*(?:\r\n?|\n|\Z)",
-    re.DOTALL,
+    r"""
+    \ufeff? \s*?
+    --- [ \t]* (?:\r\n?|\n)
+    (?P<yaml> (?: \w[\w-]* [ \t]* : | \# ) .*? )  # starts with a key or a comment
+    (?<=[\r\n]) --- [ \t]* (?:\r\n?|\n|\Z)
+    """,
+    re.DOTALL | re.VERBOSE,
 )
+_KEY_AT_LINE_START = re.compile(r"(?:^|[\r\n])\w[\w-]*[ \t]*:")
+_UNQUOTED_VALUE = re.compile(
+    r"""
+    ^(?P<lead> \w[\w-]* : [ \t]+ | [ \t]* - [ \t]+ )  # a key, or the dash of a list item
+    (?P<value> [^\s'"\[>|] .* )                       # not quoted, not a list, and not a block
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # both read every scalar as a string
+_NO_WRAPPING = 10_000  # a line width
 
 
 def split(text: str) -> tuple[str, str]:
-    """The header with its rules, and the rest."""
-    found = _HEADER.match(text)
-    is_yaml = found and re.search(r"(?:^|[\r\n])\w[\w-]*[ \t]*:", found[1])
-    return (text[: found.end()], text[found.end() :]) if found and is_yaml else ("", text)
+    """Return the header, including its `---` lines, and the rest. The header is "" if there is none."""
+    header = _HEADER.match(text)
+    # With no key, it is a heading between two horizontal rules.
+    if header is None or not _KEY_AT_LINE_START.search(header["yaml"]):
+        return "", text
+    return header[0], text[header.end() :]
 
 
 def read(text: str) -> dict[str, Any]:
-    header = split(text)[0].strip("\ufeff \t\r\n").removeprefix("---").removesuffix("---")
-    if not header:
+    """Return the fields of a file's header. Every scalar is a string."""
+    header, _ = split(text)
+    source = header.strip("\ufeff \t\r\n").removeprefix("---").removesuffix("---")
+    if not source:
         return {}
-    import yaml
-
-    # Claude Code accepts what YAML does not: an unquoted glob, and a colon inside a description.
-    for attempt in (header, _quote_values(header)):
-        try:
-            table = yaml.load(attempt, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        except (yaml.YAMLError, UnicodeError) as error:
-            cause = " ".join(str(error).split())
-        else:
-            return table if isinstance(table, dict) else {}
-    raise UserError(f"its front matter is not valid YAML ({cause}). Put the value in quotes")
-
-
-def _quote_values(header: str) -> str:
-    def quoted(found: re.Match[str]) -> str:
-        return "{}'{}'".format(found[1], found[2].strip().replace("'", "''"))
-
-    return re.sub(r"(?m)^(\w[\w-]*:[ \t]+|[ \t]*-[ \t]+)([^\s'\"\[>|].*)", quoted, header)
+    try:
+        return _parse(source)
+    except UserError:
+        # Agents accept what YAML does not: an unquoted glob, and a colon inside a description.
+        return _parse(_UNQUOTED_VALUE.sub(_quote_value, source))
 
 
 def render(table: dict[str, Any]) -> str:
-    import yaml
+    """Return a header with these fields, or "" if there are none."""
+    if not table:
+        return ""
+    fields = yaml.safe_dump(table, allow_unicode=True, sort_keys=False, width=_NO_WRAPPING)
+    return f"---\n{fields}---\n"
 
-    return (
-        f"---\n{yaml.safe_dump(table, allow_unicode=True, sort_keys=False, width=10_000)}---\n"
-        if table
-        else ""
-    )
+
+def _parse(source: str) -> dict[str, Any]:
+    try:
+        table = yaml.load(source, _LOADER)
+    except (yaml.YAMLError, UnicodeError) as error:
+        cause = " ".join(str(error).split())
+        raise UserError(f"its front matter is not valid YAML ({cause}). Put the value in quotes") from error
+    return table if isinstance(table, dict) else {}
+
+
+def _quote_value(line: re.Match[str]) -> str:
+    escaped = line["value"].strip().replace("'", "''")
+    return f"{line['lead']}'{escaped}'"

@@ -1,6 +1,4 @@
-"""Append-only files of one JSON object a line."""
-
-from __future__ import annotations
+"""Append-only files with one JSON object on each line."""
 
 import json
 import os
@@ -9,20 +7,25 @@ from typing import Any
 
 from tacitlint.core.files import append_line
 
-VERSION = 1
+_FORMAT_VERSION = 1
 
 
 def line(record: dict[str, Any]) -> str:
-    return json.dumps({"v": VERSION, **record}, ensure_ascii=False)
+    """Return a record as one line of JSON, with the format's version and no line end."""
+    return json.dumps({"v": _FORMAT_VERSION, **record}, ensure_ascii=False)
 
 
 def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
+    """Add records in a single write. With none, the file is not even created."""
     if records:
-        append_line(path, "\n".join(map(line, records)), mode)
+        append_line(path, "\n".join(line(record) for record in records), mode)
 
 
 def read(path: str, start: int = 0) -> Iterator[dict[str, Any]]:
-    """Every whole record. A line that a kill cut short, or a merge marker, costs only itself."""
+    """Yield the records from the byte offset `start` on.
+
+    A damaged line, such as one that a kill cut short or a merge marker, is skipped.
+    """
     if not os.path.isfile(path):
         return
     with open(path, "rb") as file:

@@ -1,6 +1,4 @@
-"""A progress bar on stderr, for a run that turns out to be long and only on a terminal."""
-
-from __future__ import annotations
+"""Progress of long loops. A bar appears only on a terminal, and only once a loop turns out to be long."""
 
 import sys
 import time
@@ -9,9 +7,9 @@ from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
 
+_SECONDS_BEFORE_BAR = 0.7
 
-_PATIENCE = 0.7  # seconds
-_running: list[str] = []
+_is_tracking = False
 
 
 class Progress(Protocol):
@@ -25,33 +23,25 @@ def no_progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]
 
 
 def track(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
-    remaining = iter(items)
-    if _running or not sys.stderr.isatty():  # only the outermost loop has a bar
-        yield from remaining
+    """Yield the items, with a bar on stderr if that takes long. Of nested loops, only the outermost has one."""
+    global _is_tracking
+    if _is_tracking or not sys.stderr.isatty():
+        yield from items
         return
-    _running.append(label)
+    _is_tracking = True
     try:
-        started = time.monotonic()
-        for done, item in enumerate(remaining, 1):
-            yield item
-            if time.monotonic() - started > _PATIENCE:
-                yield from _with_bar(remaining, done, total, label)
+        yield from _track_once_slow(iter(items), total, label)
     finally:
-        _running.pop()
+        _is_tracking = False
 
 
-def _with_bar(items: Iterator[Item], done: int, total: int, label: str) -> Iterator[Item]:
-    from rich.console import Console
-    from rich.progress import Progress
+def _track_once_slow(items: Iterator[Item], total: int, label: str) -> Iterator[Item]:
+    """Yield the first items with no bar, and hand the rest to one when enough time has passed."""
+    started = time.monotonic()
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() - started > _SECONDS_BEFORE_BAR:
+            from tacitlint.core import progress_bar  # noqa: PLC0415 (it imports rich, which is slow)
 
-    # No refresh thread: the engine forks.
-    with Progress(
-        console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
-    ) as bar:
-        task, shown = bar.add_task(label, total=total, completed=done), 0.0
-        for item in items:
-            yield item
-            bar.advance(task)
-            if time.monotonic() - shown > 0.1:
-                bar.refresh()
-                shown = time.monotonic()
+            yield from progress_bar.show(items, done, total, label)
+            return

@@ -1,43 +1,29 @@
-"""The keys that a TOML table may have, and errors that say how to mend one."""
+"""Describing the keys that a TOML table may have, and validating a table with errors that say how to fix it."""
 
-from __future__ import annotations
-
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from tacitlint.core.errors import UserError
 
-Table = dict[str, "Any"]
+Table = dict[str, Any]
 
 
 class Type(NamedTuple):
-    wording: str
+    """A type of value.
+
+    `accepts` does the validating, since the jsonschema library takes longer to import than most
+    commands take to run. `json_schema` says the same to editors, and a test holds that the two agree.
+    """
+
+    wording: str  # completes "must be …"
     accepts: Callable[[Any], bool]
     json_schema: Table
 
 
-def _is_text(value: Any) -> bool:
-    return isinstance(value, str) and value != ""
-
-
-_STRING = {"type": "string", "minLength": 1}
-TEXT = Type("a string that is not empty", _is_text, _STRING)
-ANY_TEXT = Type("a string", lambda value: isinstance(value, str), {"type": "string"})
-TEXTS = Type(
-    "a string or a list of strings",
-    lambda value: _is_text(value) or (isinstance(value, list) and all(map(_is_text, value))),
-    {"anyOf": [_STRING, {"type": "array", "items": _STRING}]},
-)
-FLAG = Type("true or false", lambda value: isinstance(value, bool), {"type": "boolean"})
-COUNT = Type(
-    "a whole number, 1 or more",
-    lambda value: type(value) is int and value > 0,
-    {"type": "integer", "minimum": 1},
-)
-TABLE = Type("a table", lambda value: isinstance(value, dict), {"type": "object"})
-
-
 class Key(NamedTuple):
+    """One key of a table."""
+
     type: Type
     help: str
     default: Any = None
@@ -45,21 +31,54 @@ class Key(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and value != ""
+
+
+def _is_text_or_list_of_texts(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(_is_text(element) for element in value)
+    return _is_text(value)
+
+
+def _is_count(value: Any) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool) and value > 0
+
+
+_TEXT_SCHEMA = {"type": "string", "minLength": 1}
+
+TEXT = Type("a string that is not empty", _is_text, _TEXT_SCHEMA)
+ANY_TEXT = Type("a string", lambda value: isinstance(value, str), {"type": "string"})
+TEXTS = Type(
+    "a string or a list of strings",
+    _is_text_or_list_of_texts,
+    {"anyOf": [_TEXT_SCHEMA, {"type": "array", "items": _TEXT_SCHEMA}]},
+)
+FLAG = Type("true or false", lambda value: isinstance(value, bool), {"type": "boolean"})
+COUNT = Type("a whole number, 1 or more", _is_count, {"type": "integer", "minimum": 1})
+TABLE = Type("a table", lambda value: isinstance(value, dict), {"type": "object"})
+
+
 def parse_toml(data: bytes) -> Table:
-    import re
-    import tomllib
+    """Parse a TOML file. An error's message is worded to follow the file's name."""
+    import tomllib  # noqa: PLC0415 (slow to import, and the hook has what it parses cached)
 
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise UserError(f"is not UTF-8 (byte {error.start}). Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = " Put a regex in 'single quotes'." if re.search("escape|hex", str(error), re.I) else ""
-        raise UserError(f"is not valid TOML: {error}. Correct that line.{hint}") from error
+        message = f"is not valid TOML: {error}. Correct that line."
+        if re.search("escape|hex", str(error), re.IGNORECASE):  # a backslash between double quotes
+            message += " Put a regex in 'single quotes'."
+        raise UserError(message) from error
 
 
 def read_table(table: Table, keys: Mapping[str, Key], prefix: str = "") -> Table:
-    """Validate `table` and fill in the defaults. A string-or-list value always comes back as a list."""
+    """Return `table`, validated and with the defaults filled in. A TEXTS value is always a list.
+
+    In errors, `prefix` stands before each key's name.
+    """
     for name in table:
         if name not in keys:
             raise UserError(
@@ -69,6 +88,15 @@ def read_table(table: Table, keys: Mapping[str, Key], prefix: str = "") -> Table
     return {name: _read_value(table.get(name), key, prefix + name) for name, key in keys.items()}
 
 
+def suggestion(word: str, known: list[str]) -> str:
+    """Return a sentence that offers the known word nearest to a misspelt one, or else lists them all."""
+    import difflib  # noqa: PLC0415 (slow to import, and only an error needs it)
+
+    if nearest := difflib.get_close_matches(word, known, n=1):
+        return f"Did you mean `{nearest[0]}`?"
+    return f"Known: {', '.join(known) or 'none'}."
+
+
 def _read_value(value: Any, key: Key, name: str) -> Any:
     if value is None or value == []:
         if key.required:
@@ -76,15 +104,14 @@ def _read_value(value: Any, key: Key, name: str) -> Any:
         value = key.default
     elif not key.type.accepts(value):
         raise UserError(f"`{name}` must be {key.type.wording}, not {value!r}.")
-    values = [] if value is None else value if isinstance(value, list) else [value]
-    for item in values:
-        if key.choices and item not in key.choices:
-            raise UserError(f"`{name}` must be one of {', '.join(key.choices)}, not {item!r}.")
+    values = _as_list(value)
+    for choice in values:
+        if key.choices and choice not in key.choices:
+            raise UserError(f"`{name}` must be one of {', '.join(key.choices)}, not {choice!r}.")
     return values if key.type is TEXTS else value
 
 
-def suggestion(word: str, known: list[str]) -> str:
-    import difflib
-
-    near = difflib.get_close_matches(word, known, n=1)
-    return f"Did you mean `{near[0]}`?" if near else f"Known: {', '.join(known) or 'none'}."
+def _as_list(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]

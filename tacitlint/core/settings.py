@@ -1,4 +1,4 @@
-"""The settings that a repository shares, and the user's own."""
+"""The keys of the settings that a repository shares and of the user's personal ones, and their parsers."""
 
 import posixpath
 
@@ -7,7 +7,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.schema import COUNT, FLAG, TEXT, TEXTS, Key, Table, parse_toml, read_table
 
 FORMAT_VERSION = 1
-CAP = 30
+CAP = 30  # the default number of lessons that may be open or advice at once
 
 SHARED = {
     "version": Key(COUNT, "The version of this file's format.", FORMAT_VERSION),
@@ -36,22 +36,22 @@ PERSONAL = {
 
 
 def parse_shared(sources: dict[str, bytes]) -> Table:
-    """The settings, with `file` naming where they stand, or None if nowhere."""
+    """Return the settings from the first of the files, given by name, that has any.
+
+    The extra key `file` is that file's name, or None if no file has settings and all are defaults.
+    """
     for name, data in sources.items():
         try:
-            table = parse_toml(data)
-            if name == "pyproject.toml":
-                tools = table.get("tool")
-                if not isinstance(tools, dict) or not isinstance(tools.get("tacitlint"), dict):
-                    continue
-                table = tools["tacitlint"]
-            return {**_validate_shared(table), "file": name}
+            table = _settings_table(name, data)
+            if table is not None:
+                return {**_validate_shared(table), "file": name}
         except UserError as error:
             raise UserError(f"{name}: {error}") from error
     return {**read_table({}, SHARED), "file": None}
 
 
 def parse_personal(path: str, data: bytes) -> Table:
+    """Return the personal settings in `data`. `path` names the file in errors."""
     try:
         table = parse_toml(data)
         require_known_version(table.get("version"))
@@ -61,32 +61,53 @@ def parse_personal(path: str, data: bytes) -> Table:
 
 
 def require_known_version(version: object) -> None:
+    """Raise UserError if a file's `version` is newer than this release can read."""
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise UserError(
             f"`version` is {version}, which needs a newer tacitlint than {__version__}. Upgrade it."
         )
 
 
+def _settings_table(name: str, data: bytes) -> Table | None:
+    """Return the table of a file that holds our settings; None for a pyproject.toml that has none."""
+    document = parse_toml(data)
+    if name != "pyproject.toml":
+        return document
+    tools = document.get("tool")
+    if not isinstance(tools, dict):
+        return None
+    table = tools.get("tacitlint")
+    return table if isinstance(table, dict) else None
+
+
 def _validate_shared(table: Table) -> Table:
+    # The versions come first, since an old tacitlint explains any unknown key.
     require_known_version(table.get("version"))
-    if isinstance(table.get("requires"), str):  # first, since it explains any unknown key
-        _require(table["requires"])
+    if isinstance(table.get("requires"), str):
+        _require_release(table["requires"])
     settings = read_table(table, SHARED)
     for name in ("papercuts", "checks"):
         if settings[name]:
-            folder = settings[name] = posixpath.normpath(settings[name].replace("\\", "/"))
-            if folder.split("/")[0].lower() in ("", ".", "..", ".git") or "\0" in folder:
-                raise UserError(f"`{name}` must be a folder inside the repository, not {table[name]!r}.")
+            settings[name] = _normalize_folder(name, settings[name])
     return settings
 
 
-def _require(versions: str) -> None:
-    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+def _normalize_folder(setting: str, value: str) -> str:
+    """Return a folder's path with forward slashes. It must lie below the root, and outside `.git`."""
+    folder = posixpath.normpath(value.replace("\\", "/"))
+    first_part = folder.split("/")[0].lower()
+    if first_part in ("", ".", "..", ".git") or "\0" in folder:
+        raise UserError(f"`{setting}` must be a folder inside the repository, not {value!r}.")
+    return folder
+
+
+def _require_release(versions: str) -> None:
+    """Raise UserError unless this release is in a range such as `>=0.1`."""
+    from packaging import specifiers  # noqa: PLC0415 (slow to import, and few repositories set `requires`)
 
     try:
-        if __version__ not in SpecifierSet(versions):
-            raise UserError(
-                f"`requires` asks for tacitlint {versions}, and this is {__version__}. Upgrade it."
-            )
-    except InvalidSpecifier as error:
+        allowed = specifiers.SpecifierSet(versions)
+    except specifiers.InvalidSpecifier as error:
         raise UserError(f'`requires` must be a version range such as ">=0.1", not {versions!r}.') from error
+    if __version__ not in allowed:
+        raise UserError(f"`requires` asks for tacitlint {versions}, and this is {__version__}. Upgrade it.")

@@ -1,37 +1,42 @@
-"""The words of a text, for comparing it with another."""
+"""The words of a text, for comparing it with another or naming a file after it."""
 
 import re
 import unicodedata
 
-_FILLER = (
-    "a about after all also an and any are as at be been before but by can did do does for from had has have how i if "
-    "in into is it its me my of on or our s should so t than that the their them then there these they this to too us "
-    "was we were what when where which while who why will with would you your"
-)
-STOP_WORDS = frozenset(_FILLER.split())
-IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff]"
-_NEGATION = re.compile(r"\b(?:no|not|never|don.?t|avoid|without|stop)\b|[不别別禁勿]", re.IGNORECASE)
+from tacitlint.core.negation import is_negative as is_negative
+
+_STOP_WORDS = """
+    a about after all also an and any are as at be been before but by can did do does for from had has have
+    how i if in into is it its me my of on or our s should so t than that the their them then there these
+    they this to too us was we were what when where which while who why will with would you your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+_IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff]"  # kana, and Chinese characters
+_APOSTROPHE_OR_ACCENT = "['’\u0300-\u036f]"
+_SLUG_CHARACTERS_PER_WORD = 10
 
 
 def tokens(text: str) -> list[str]:
-    """Words, and each ideograph by itself."""
-    return re.findall(r"[^\W_]+", re.sub(IDEOGRAPH, r" \g<0> ", text.lower()))
+    """Return the words in lower case. Each ideograph counts as a word, since no spaces separate them."""
+    spaced = re.sub(_IDEOGRAPH, r" \g<0> ", text.lower())
+    return re.findall(r"[^\W_]+", spaced)
 
 
 def keywords(text: str) -> set[str]:
     return set(tokens(text)) - STOP_WORDS
 
 
-def jaccard(one: set[str], other: set[str]) -> float:
-    return len(one & other) / len(one | other) if one and other else 0.0
-
-
-def is_negative(text: str) -> bool:
-    return _NEGATION.search(text) is not None
+def jaccard(first: set[str], second: set[str]) -> float:
+    """Return the share of all the words that both sets have, from 0 to 1."""
+    if not first or not second:
+        return 0.0
+    return len(first & second) / len(first | second)
 
 
 def slug(text: str, keep: int = 4) -> str:
-    """The first words that say something, safe as a file name; "" for a text with no Latin words."""
-    plain = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))
-    found = [word for word in dict.fromkeys(re.findall(r"[a-z][a-z0-9]*", plain)) if word not in STOP_WORDS]
-    return "-".join(found[:keep])[: 10 * keep].strip("-")
+    """Return the first `keep` keywords joined by hyphens, safe as a file name; "" if none is in Latin letters."""
+    unaccented = re.sub(_APOSTROPHE_OR_ACCENT, "", unicodedata.normalize("NFKD", text.lower()))
+    distinct_words = dict.fromkeys(re.findall(r"[a-z][a-z0-9]*", unaccented))
+    kept = [word for word in distinct_words if word not in STOP_WORDS][:keep]
+    return "-".join(kept)[: keep * _SLUG_CHARACTERS_PER_WORD].strip("-")
