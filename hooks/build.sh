@@ -1,19 +1,27 @@
 #!/bin/sh
-# Install the plugin's own copy of tacitlint into the folder $1.
+# Installs the plugin's private copy of tacitlint into the folder $1. launch.sh runs this in the background,
+# and reads the outcome from that folder: `built` names the plugin's version, and `failed` gives a reason.
 data=$1
-trap 'rmdir "$data/building"' EXIT
-trap '' HUP
+trap 'rmdir "$data/building"' EXIT # release the lock that launch.sh took
+trap '' HUP                        # carry on if the session ends
 
 fail() {
     echo "$1" >"$data/failed"
     exit 0
 }
 
+# Sets $python to the newest interpreter on PATH that can run tacitlint.
+find_python() {
+    for python in python3.14 python3.13 python3.12 python3.11 python3; do
+        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+            return 0
+        fi
+    done
+    return 1
+}
+
 cd "$data" || exit 0 # away from the project, whose files must not be imported
-for python in python3.14 python3.13 python3.12 python3.11 python3 ""; do
-    [ -n "$python" ] || fail "it needs Python 3.11 or newer on PATH"
-    "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' && break
-done
+find_python || fail "it needs Python 3.11 or newer on PATH"
 "$python" -m venv --clear venv || fail "$python cannot make a virtual environment"
 venv/bin/python -m pip install "$CLAUDE_PLUGIN_ROOT[memory]" || fail "pip could not install it"
 mkdir -p bin && ln -sf "$data/venv/bin/tacitlint" bin/

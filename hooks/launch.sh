@@ -1,50 +1,87 @@
 #!/bin/sh
-# The plugin's way to tacitlint-hook. The host installs no Python dependencies, so without an installed
-# tacitlint this builds an environment in the plugin's data folder. A hook always exits 0: a 2 would lock the tool.
+# Runs tacitlint for the Claude Code plugin: `launch.sh [--answer | --observe]` for a hook, and
+# `launch.sh mcp` for the MCP server.
+#
+# Claude Code installs no Python dependencies, so where tacitlint is not installed, this starts a build of
+# the plugin's private copy. As a hook it always exits 0, because an exit code of 2 would block the tool.
 data=${CLAUDE_PLUGIN_DATA:-$HOME/.local/share/tacitlint/plugin}
+private_hook=$data/venv/bin/tacitlint-hook
+retry_minutes=15
 
-notice() {
+# Shows a message to the user and exits. Characters that JSON would need escaped are dropped.
+exit_with_notice() {
     printf '{"systemMessage": "tacitlint: %s"}\n' "$(printf %s "$1" | tr -d '\000-\037"\\')"
     exit 0
 }
 
-# The plugin's folder is named after its version, so an update builds anew.
-built_from=
-[ -f "$data/built" ] && read -r built_from <"$data/built"
-own=
-[ "$built_from" = "$CLAUDE_PLUGIN_ROOT" ] && own=$data/venv/bin/tacitlint-hook
+# Sets $hook to the path of tacitlint-hook. If none is installed, that path is not executable.
+find_hook() {
+    built_from=
+    if [ -f "$data/built" ]; then
+        read -r built_from <"$data/built"
+    fi
 
-hook=$own
-[ -x "$hook" ] || [ -n "$built_from" ] || hook=$CLAUDE_PROJECT_DIR/.git/tacitlint/tacitlint-hook
-[ -x "$hook" ] || hook=$(command -v tacitlint-hook)
-[ -x "$hook" ] || hook=$HOME/.local/bin/tacitlint-hook
+    # The plugin's folder is named after its version, so an update makes the private copy stale.
+    if [ -z "$built_from" ]; then
+        hook=$CLAUDE_PROJECT_DIR/.git/tacitlint/tacitlint-hook
+    elif [ "$built_from" = "$CLAUDE_PLUGIN_ROOT" ]; then
+        hook=$private_hook
+    else
+        hook= # the project's link may lead to the stale copy
+    fi
+    [ -x "$hook" ] || hook=$(command -v tacitlint-hook)
+    [ -x "$hook" ] || hook=$HOME/.local/bin/tacitlint-hook
+}
 
-if [ "${1-}" = mcp ]; then
-    [ -x "$hook" ] && exec "${hook%-hook}" mcp
+run_mcp_server() {
+    if [ -x "$hook" ]; then
+        exec "${hook%-hook}" mcp
+    fi
     echo "tacitlint is not installed yet. Reconnect with /mcp once the plugin has installed itself." >&2
     exit 1
-fi
+}
 
-if [ -x "$hook" ]; then
-    # Set at SessionStart only. The skills have the agent run `tacitlint`.
-    if [ -n "${CLAUDE_ENV_FILE-}" ]; then
-        [ "$hook" = "$own" ] && commands=$data/bin || commands=${hook%/*}
-        printf 'export PATH="$PATH:%s"\n' "$commands" >>"$CLAUDE_ENV_FILE"
+# Puts `tacitlint` on the PATH of the agent's shell, since the skills have the agent run it.
+extend_agent_path() {
+    if [ "$hook" = "$private_hook" ]; then
+        folder=$data/bin # unlike venv/bin, it has no python or pip
+    else
+        folder=${hook%/*}
     fi
-    "$hook" --plugin "$@" || notice "checks are off: $hook does not start. Install tacitlint again."
-    exit 0
-fi
+    printf 'export PATH="$PATH:%s"\n' "$folder" >>"$CLAUDE_ENV_FILE"
+}
 
-cat >/dev/null
-[ "${1-}" != --observe ] || exit 0 # only the main hooks speak
+run_hook() {
+    if [ -n "${CLAUDE_ENV_FILE-}" ]; then # set at SessionStart only
+        extend_agent_path
+    fi
+    "$hook" --plugin "$@" || exit_with_notice "checks are off: $hook does not start. Install tacitlint again."
+}
 
-mkdir -p "$data" 2>/dev/null || notice "checks are off: $data cannot be written."
-# A build that failed or was killed is tried again after a quarter of an hour.
-find "$data/building" "$data/failed" -prune -mmin +15 -exec rm -rf {} + 2>/dev/null
-if [ -f "$data/failed" ]; then
-    notice "checks are off: the set-up failed ($(cat "$data/failed")). See $data/build.log, or install tacitlint yourself."
+# Starts build.sh in the background, unless a build is running or has just failed, and tells the user.
+start_build() {
+    mkdir -p "$data" 2>/dev/null || exit_with_notice "checks are off: $data cannot be written."
+    # A build that failed or was killed is tried again after a while.
+    find "$data/building" "$data/failed" -prune -mmin "+$retry_minutes" -exec rm -rf {} + 2>/dev/null
+    if [ -f "$data/failed" ]; then
+        exit_with_notice "checks are off: the set-up failed ($(cat "$data/failed")). See $data/build.log, or install tacitlint yourself."
+    fi
+    if mkdir "$data/building" 2>/dev/null; then # the folder is a lock, which build.sh removes
+        # setsid, where the system has it, lets the build outlive the session.
+        $(command -v setsid) sh "$CLAUDE_PLUGIN_ROOT/hooks/build.sh" "$data" </dev/null >"$data/build.log" 2>&1 &
+    fi
+    exit_with_notice "checks are off until the plugin has installed itself in the background, which takes a minute or so."
+}
+
+find_hook
+if [ "${1-}" = mcp ]; then
+    run_mcp_server
+elif [ -x "$hook" ]; then
+    run_hook "$@"
+else
+    cat >/dev/null # consume the payload, so that Claude Code does not write to a closed pipe
+    if [ "${1-}" != --observe ]; then # one notice for each event is enough
+        start_build
+    fi
 fi
-if mkdir "$data/building" 2>/dev/null; then
-    $(command -v setsid) sh "$CLAUDE_PLUGIN_ROOT/hooks/build.sh" "$data" </dev/null >"$data/build.log" 2>&1 &
-fi
-notice "checks are off until the plugin has installed itself in the background, which takes a minute or so."
+exit 0
