@@ -1,76 +1,113 @@
-import json
-import os
+"""`doctor`. Its tests of the git hooks and of each agent's hooks stand with those."""
+
+import shutil
 
 import pytest
 
-from support.repo import NO_PRINT
+from support.repo import CHECKOUT, NO_PRINT
 
 
 @pytest.fixture
-def wired(no_print):
+def installed(no_print):
     no_print.write({"a.py": ""})
     no_print.cli("init")
     return no_print
 
 
-def test_a_probe_goes_through_every_gate(wired):
-    shown = wired.cli("doctor").stdout
-    assert shown.count("refused a probe") == 3 and "fix it" not in shown
+def complaints(repo, code, **options):
+    """Return the diagnoses that are warnings or failures."""
+    diagnoses = repo.json("doctor", code=code, **options)["results"]
+    return [diagnosis for diagnosis in diagnoses if diagnosis["status"] != "ok"]
 
 
-def test_each_kind_of_silence_is_reported_with_its_remedy(wired):
-    wired.add_check("nowhere", NO_PRINT | {"paths": ["gone/"]})
-    wired.add_check("unproven", NO_PRINT | {"bad": ["fine()"]})
-    wired.write({"checks/broken.toml": "[", "a.py": "x = 1  # tacitlint: ignore[no-print] once\n"})
-    wired.write({".claude/settings.local.json": None, "sub/a": ""})
-    os.chmod(wired.root / ".git/hooks/pre-push", 0o644)
-    wired.run("tacitlint-hook", stdin="{")
-    results = [own for own in wired.json("doctor", cwd="sub", code=1)["results"] if own["status"] != "ok"]
-    said = [
-        "subfolder",
-        "not executable",
-        "broken.toml",
-        "misses its bad",
-        "covers no file",
-        "unused",
-        "failed lately",
+def test_a_probe_goes_through_every_gate(installed):
+    assert installed.cli("doctor").stdout.splitlines()[:4] == [
+        "ok      Claude Code's hook refused a probe.",
+        "ok      The commit gate refused a probe.",
+        "ok      The push gate refused a probe.",
+        "ok      Checks that load and pass their examples: 1.",
     ]
-    assert all(words in own["text"] and own["remedy"] for words, own in zip(said, results, strict=True))
 
 
-def test_a_gate_that_answers_nothing_fails(wired):
-    (wired.root / ".git/tacitlint/tacitlint-hook").unlink()
-    (wired.root / ".git/tacitlint/tacitlint-hook").symlink_to("/bin/true")
-    assert "Claude Code's hook let a probe through" in wired.cli("doctor", code=1).stdout
+def test_a_fresh_installation_has_no_complaint_even_from_a_subfolder(installed):
+    installed.write({"sub/a.txt": ""})
+    assert complaints(installed, code=0, cwd="sub") == []
 
 
-def test_a_command_from_the_repository_is_never_run(wired):
-    wired.write(
+def test_outside_git_the_gates_fail_and_the_remedy_is_shown(repo):
+    shutil.rmtree(repo.root / ".git")
+    assert repo.cli("doctor", code=1).stdout.splitlines()[:2] == [
+        "failed  This is not a git repository, so no gate is installed.",
+        "        fix it: git init && tacitlint init",
+    ]
+
+
+def test_a_check_that_does_not_load_fails(installed):
+    installed.write({"checks/broken.toml": "["})
+    (complaint,) = complaints(installed, code=1)
+    assert "checks/broken.toml" in complaint["text"]
+    assert complaint["remedy"] == "edit the file, then run `tacitlint test`"
+
+
+def test_a_check_that_misses_its_bad_example_fails(installed):
+    installed.add_check("unproven", NO_PRINT | {"bad": ["fine()"]})
+    (complaint,) = complaints(installed, code=1)
+    assert "misses its bad" in complaint["text"]
+
+
+def test_a_check_that_covers_no_file_is_a_warning(installed):
+    installed.add_check("nowhere", NO_PRINT | {"paths": ["gone/"]})
+    assert complaints(installed, code=0) == [
         {
-            name: wired.read(name).replace('"t=', f'"touch {wired.root}/ran; t=')
-            for name in (".claude/settings.json", ".claude/settings.local.json")
+            "status": "warning",
+            "text": "`nowhere` covers no file.",
+            "remedy": "correct `paths` or `language` in checks/nowhere.toml",
         }
-    )
-    wired.cli("doctor", code=1)
-    assert not (wired.root / "ran").exists()
+    ]
 
 
-def test_uninstall_removes_only_what_is_ours(no_print):
-    theirs = {
-        ".claude/settings.json": json.dumps({"hooks": {"Stop": [{"hooks": [{"command": "true"}]}]}}, indent=2)
-        + "\n",
-        ".pre-commit-config.yaml": "repos:\n  - repo: meta\n    hooks: []\n",
-        ".git/hooks/pre-push": "#!/bin/sh\ntrue\n",
-    }
-    no_print.commit(theirs)
-    os.chmod(no_print.root / ".git/hooks/pre-push", 0o755)
-    no_print.cli("init")
-    no_print.cli("uninstall")
-    assert {name: no_print.read(name) for name in theirs} == theirs
-    assert no_print.git("status", "--porcelain", "--ignored") == ""
+def test_checks_of_commands_and_of_misplaced_files_need_not_cover_a_file(installed):
+    for name in ("pnpm-only", "tests-live-in-tests"):
+        shutil.copy(CHECKOUT / f"examples/cookbook/{name}.toml", installed.root / "checks")
+    assert complaints(installed, code=0) == []
 
 
-def test_the_probe_goes_through_the_pre_commit_frameworks_entry(no_print):
-    no_print.write({".pre-commit-config.yaml": "repos: []\n"})
-    no_print.cli("init")
-    assert "(through pre-commit) refused a probe" in no_print.cli("doctor").stdout
+def test_a_committed_check_that_is_missing_from_the_working_tree_is_a_warning(installed):
+    installed.write({"checks/no-print.toml": None})
+    (complaint,) = complaints(installed, code=0)
+    assert complaint["text"].startswith("checks/no-print.toml is not in the working tree.")
+
+
+@pytest.mark.parametrize(
+    ("line", "remedy"),
+    [
+        pytest.param("x = 1  # tacitlint: ignore[no-print] once", "delete the comment", id="no finding"),
+        pytest.param(
+            "print(1)  # tacitlint: ignore[no-print]", "give a reason after the brackets", id="no reason"
+        ),
+    ],
+)
+def test_an_unused_waiver_is_a_warning(installed, line, remedy):
+    installed.write({"a.py": f"{line}\n"})
+    assert complaints(installed, code=0) == [
+        {"status": "warning", "text": "a.py:1: the waiver of `no-print` is unused.", "remedy": remedy}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        pytest.param("a.py", "print(1)  # tacitlint: ignore[no-print] once\n", id="used"),
+        pytest.param("guide.md", "<!-- tacitlint: ignore[no-print] once -->\n", id="in a document"),
+    ],
+)
+def test_other_waivers_are_not_reported(installed, path, text):
+    installed.write({path: text})
+    assert complaints(installed, code=0) == []
+
+
+def test_a_recent_error_of_the_hook_is_a_warning(installed):
+    installed.run("tacitlint-hook", stdin="{")
+    (complaint,) = complaints(installed, code=0)
+    assert "failed lately (1×)" in complaint["text"]
+    assert complaint["remedy"].startswith("once the cause is gone, `rm ")

@@ -1,14 +1,20 @@
+"""The Claude Code plugin: its manifests, and the scripts in hooks/."""
+
 import json
 import os
 import sys
 import time
 
+import pytest
+
 from support import client
-from support.repo import CHECKOUT
+from support.repo import CHECKOUT, SCRIPTS
 from tacitlint import __version__
 from tacitlint.agents.claude.settings import HOOK_EVENTS
 
 LAUNCHER = CHECKOUT / "hooks/launch.sh"
+OFFLINE = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
+BUILD_TIMEOUT_SECONDS = 600
 
 
 def plugin_group(event):
@@ -33,57 +39,116 @@ def test_the_plugin_has_the_version_of_the_package():
     assert json.loads((CHECKOUT / ".claude-plugin/plugin.json").read_text())["version"] == __version__
 
 
-def test_install_is_the_whole_set_up_and_with_init_nothing_is_said_twice(no_print, published, claude):
-    offline = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
-    for manifest in ("plugin.json", "marketplace.json"):
-        no_print.run(
-            claude, "plugin", "validate", "--strict", published / ".claude-plugin" / manifest, **offline
-        )
-    no_print.run(claude, "plugin", "marketplace", "add", published, **offline)
-    no_print.run(claude, "plugin", "install", "tacitlint@tacitlint", **offline)
-    script = [client.write(no_print, "a.py", "print(1)\n")]
-    assert client.session(claude, no_print, script).count("error[no-print]") == 1
-    assert "plugin refused a probe" in no_print.cli("doctor", code=None).stdout
-    no_print.cli("init")
-    no_print.add_check(
-        "soft", {"severity": "warning", "bad": ["XXX"], "good": ["x"], "grep": {"regex": "XXX"}}
-    )
-    assert (
-        client.session(claude, no_print, [client.write(no_print, "a.txt", "XXX")]).count("warning[soft]") == 1
-    )
+@pytest.mark.parametrize("manifest", ["plugin.json", "marketplace.json"])
+def test_claude_code_accepts_the_manifest(repo, published, claude, manifest):
+    repo.run(claude, "plugin", "validate", "--strict", published / ".claude-plugin" / manifest, **OFFLINE)
 
 
-def launch(repo, root, **env):
+@pytest.fixture
+def with_plugin(no_print, published, claude):
+    no_print.run(claude, "plugin", "marketplace", "add", published, **OFFLINE)
+    no_print.run(claude, "plugin", "install", "tacitlint@tacitlint", **OFFLINE)
+    return no_print
+
+
+def test_the_plugin_refuses_a_bad_write_without_init(with_plugin, claude):
+    script = [client.write(with_plugin, "a.py", "print(1)\n")]
+    assert client.session(claude, with_plugin, script).count("error[no-print]") == 1
+
+
+def test_doctor_sends_a_probe_through_the_plugin(with_plugin):
+    assert "plugin refused a probe" in with_plugin.cli("doctor", code=1).stdout
+
+
+def test_with_both_the_plugin_and_init_nothing_is_said_twice(with_plugin, claude):
+    with_plugin.cli("init")
+    check = {"severity": "warning", "bad": ["XXX"], "good": ["x"], "grep": {"regex": "XXX"}}
+    with_plugin.add_check("soft", check)
+    script = [client.write(with_plugin, "a.txt", "XXX")]
+    assert client.session(claude, with_plugin, script).count("warning[soft]") == 1
+
+
+def launch(repo, plugin_root, *arguments, code=0, **env):
+    """Run the launcher on a bad Write, by default with no tacitlint on PATH."""
     call = {"file_path": str(repo.root / "a.py"), "content": "print(1)"}
-    payload = json.dumps({"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": call})
-    env = {
-        "CLAUDE_PLUGIN_ROOT": str(root),
+    payload = {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": call}
+    defaults = {
+        "CLAUDE_PROJECT_DIR": str(repo.root),
+        "CLAUDE_PLUGIN_ROOT": str(plugin_root),
         "CLAUDE_PLUGIN_DATA": str(repo.home / "data"),
         "PATH": repo.system,
-    } | env
-    return json.loads(repo.run("sh", LAUNCHER, stdin=payload, **env).stdout)
+    }
+    return repo.run("sh", LAUNCHER, *arguments, stdin=json.dumps(payload), code=code, **defaults | env)
 
 
-def built(repo):
+def notice(process):
+    return json.loads(process.stdout)["systemMessage"]
+
+
+def decision(process):
+    return json.loads(process.stdout)["hookSpecificOutput"]["permissionDecision"]
+
+
+def wait_for_build(repo):
+    deadline = time.monotonic() + BUILD_TIMEOUT_SECONDS
     while (repo.home / "data/building").exists():
+        assert time.monotonic() < deadline, "The build did not finish."
         time.sleep(0.2)
 
 
-def test_without_tacitlint_the_launcher_builds_its_own_and_says_so(no_print, published):
+@pytest.fixture
+def unbuildable_plugin(tmp_path):
+    """A plugin folder with the build script, and no package for it to install."""
+    (tmp_path / "plugin/hooks").mkdir(parents=True)
+    (tmp_path / "plugin/hooks/build.sh").write_text((CHECKOUT / "hooks/build.sh").read_text())
+    return tmp_path / "plugin"
+
+
+def test_without_tacitlint_the_launcher_builds_a_private_copy(no_print, published):
     (no_print.home / "bin").mkdir()
     (no_print.home / "bin/python3").symlink_to(os.path.realpath(sys.executable))
-    env = {key: value for key, value in os.environ.items() if "CERT" in key or key.startswith("PIP_")}
+    env = {name: value for name, value in os.environ.items() if "CERT" in name or name.startswith("PIP_")}
     env["PATH"] = f"{no_print.home / 'bin'}:{no_print.system}"
-    assert "checks are off until" in launch(no_print, published, **env)["systemMessage"]
-    built(no_print)
-    assert launch(no_print, published, **env)["hookSpecificOutput"]["permissionDecision"] == "deny"
+
+    assert "checks are off until" in notice(launch(no_print, published, **env))
+    wait_for_build(no_print)
+    assert decision(launch(no_print, published, **env)) == "deny"
 
 
-def test_a_failed_build_and_a_broken_install_say_why(no_print):
-    no_print.write({"../broken/hooks/build.sh": (CHECKOUT / "hooks/build.sh").read_text()})
-    launch(no_print, no_print.root.parent / "broken")
-    built(no_print)
-    assert "the set-up failed" in launch(no_print, no_print.root.parent / "broken")["systemMessage"]
+def test_the_launcher_reports_a_failed_build(no_print, unbuildable_plugin):
+    launch(no_print, unbuildable_plugin)
+    wait_for_build(no_print)
+    assert "the set-up failed" in notice(launch(no_print, unbuildable_plugin))
+
+
+def test_the_launcher_reports_a_hook_that_does_not_start(no_print):
     no_print.write({"../home/.local/bin/tacitlint-hook": "#!/bin/sh\nexit 2\n"})
-    os.chmod(no_print.home / ".local/bin/tacitlint-hook", 0o755)
-    assert "does not start" in launch(no_print, CHECKOUT)["systemMessage"]
+    (no_print.home / ".local/bin/tacitlint-hook").chmod(0o755)
+    assert "does not start" in notice(launch(no_print, CHECKOUT))
+
+
+def test_the_launcher_follows_the_link_that_init_made(no_print, unbuildable_plugin):
+    no_print.cli("init")
+    assert decision(launch(no_print, unbuildable_plugin)) == "deny"
+
+
+def test_after_an_update_of_the_plugin_the_private_copy_is_not_used(no_print, unbuildable_plugin):
+    no_print.cli("init")
+    no_print.write({"../home/data/built": "/plugins/tacitlint/older\n", "../home/data/building/lock": ""})
+    (no_print.home / "data/venv").mkdir()
+    (no_print.home / "data/venv/bin").symlink_to(SCRIPTS)
+    assert "checks are off until" in notice(launch(no_print, unbuildable_plugin))
+
+
+def test_without_tacitlint_an_observing_hook_is_silent(no_print, unbuildable_plugin):
+    assert launch(no_print, unbuildable_plugin, "--observe").output == ""
+
+
+def test_without_tacitlint_the_mcp_server_says_to_reconnect(no_print, unbuildable_plugin):
+    assert "Reconnect with /mcp" in launch(no_print, unbuildable_plugin, "mcp", code=1).stderr
+
+
+def test_the_launcher_puts_tacitlint_on_the_agents_path(no_print, unbuildable_plugin):
+    env_file = no_print.home / "session-env"
+    launch(no_print, unbuildable_plugin, PATH=no_print.env["PATH"], CLAUDE_ENV_FILE=str(env_file))
+    assert env_file.read_text() == f'export PATH="$PATH:{SCRIPTS}"\n'

@@ -1,0 +1,85 @@
+"""What `init` and `uninstall` do to `.pre-commit-config.yaml`."""
+
+import pytest
+import yaml
+
+from support.repo import SCRIPTS
+
+CONFIG_FILE = ".pre-commit-config.yaml"
+COMMENTED_CONFIG = """\
+# ours
+repos:
+-   repo: meta  # keep
+    hooks:
+    -   id: check-useless-excludes
+
+ci: {}
+"""
+RESTORABLE_CONFIGS = [
+    pytest.param(COMMENTED_CONFIG, id="comments"),
+    pytest.param(COMMENTED_CONFIG.replace("\n", "\r\n"), id="CRLF"),
+    pytest.param("repos: []\n", id="empty list"),
+]
+OTHER_CONFIGS = [
+    pytest.param("repos:\n  - {repo: meta, hooks: []}", id="no final newline"),
+    pytest.param("fail_fast: true\n", id="no repos"),
+]
+
+
+@pytest.mark.parametrize("config", RESTORABLE_CONFIGS + OTHER_CONFIGS)
+def test_the_entry_refuses_a_bad_commit_with_no_url_and_no_personal_path(no_print, config):
+    no_print.write({CONFIG_FILE: config})
+    no_print.cli("init")
+    assert yaml.safe_load(no_print.read(CONFIG_FILE))["repos"][-1]["repo"] == "local"
+    assert SCRIPTS not in no_print.read(CONFIG_FILE)
+    no_print.stage({"bad.py": "print(1)\n"})
+    commit = no_print.run("git", "commit", "-m", "Bad", code=1, PATH=no_print.system)
+    assert "error[no-print]" in commit.output
+
+
+@pytest.mark.parametrize("config", RESTORABLE_CONFIGS)
+def test_uninstall_restores_the_file_byte_for_byte(repo, config):
+    repo.write({CONFIG_FILE: config})
+    assert f"Added the hook to {CONFIG_FILE}." in repo.cli("init").stdout
+    repo.cli("uninstall")
+    assert repo.read(CONFIG_FILE) == config
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        pytest.param("repos: [", "is not valid YAML", id="not YAML"),
+        pytest.param("repos:\n  - text\n", "is not a valid configuration", id="not a configuration"),
+    ],
+)
+def test_with_a_broken_file_init_writes_nothing(bare_repo, config, message):
+    bare_repo.write({CONFIG_FILE: config})
+    assert message in bare_repo.cli("init", code=2).stderr
+    assert bare_repo.git("status", "--porcelain", "-uall") == f"?? {CONFIG_FILE}"
+
+
+def test_a_list_in_brackets_is_left_for_the_user_to_edit(repo):
+    config = "repos: [{repo: meta, hooks: []}]\n"
+    repo.write({CONFIG_FILE: config})
+    assert "cannot be edited safely. Add this under `repos`" in repo.cli("init", code=2).stderr
+    assert repo.read(CONFIG_FILE) == config
+
+
+@pytest.fixture
+def teammate(repo):
+    """A clone of a project that has our entry, on a machine without tacitlint."""
+    repo.write({CONFIG_FILE: "repos: []\n"})
+    repo.cli("init")
+    repo.commit()
+    clone = repo.beside("teammate")
+    clone.git("clone", "-q", repo.root, ".")
+    clone.env["PATH"] = clone.system
+    return clone
+
+
+def test_a_teammate_without_tacitlint_sees_a_notice(teammate):
+    assert "not installed" in teammate.run(f"{SCRIPTS}/pre-commit", "run").stdout
+
+
+def test_ci_without_tacitlint_fails(teammate):
+    assert "not installed" in teammate.run(f"{SCRIPTS}/pre-commit", "run", CI="true", code=1).stdout
