@@ -77,8 +77,9 @@ def install(folder: str, hook_name: str) -> bool:
 
     their_script = _BLOCK.sub("", text)
     had_our_block = their_script != text
-    if their_script and not is_enabled and not had_our_block:
-        # Git does not run this hook, and making the file executable must not switch it on.
+    has_their_hook = their_script != "" or os.path.islink(path)
+    if has_their_hook and not is_enabled and not had_our_block:
+        # Git skips this hook, which is not executable or is a broken link, so we must not run it either.
         _set_aside(folder, hook_name)
         new_text = _OUR_SHEBANG + our_block
     elif os.path.islink(path) or not _is_shell_script(their_script):

@@ -111,3 +111,10 @@ def test_with_husky_our_block_goes_into_the_script_that_the_team_edits(no_print)
     assert ".husky/pre-commit" in no_print.cli("init").stdout
     assert no_print.read(".husky/pre-commit").endswith("true\n")
     assert "error[no-print]" in commit_bad_file(no_print)
+
+
+def test_a_broken_link_in_place_of_a_hook_does_not_block_commits(no_print):
+    (no_print.root / ".git/hooks/pre-commit").symlink_to("../../deleted.sh")
+    no_print.cli("init")
+    commit_nothing(no_print)
+    assert "error[no-print]" in commit_bad_file(no_print)
