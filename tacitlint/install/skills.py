@@ -1,5 +1,6 @@
 """Copy tacitlint's skills into the folder of a project where an agent looks for skills."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -9,6 +10,11 @@ from tacitlint.core.project import Project
 from tacitlint.install.report import Report
 
 _NAME_PREFIX = "tacitlint-"  # keeps our skills apart from the project's
+
+# The SHA-256 of each skill as an earlier release wrote it, where the skill has changed since.
+_OUTDATED_DIGESTS = {
+    "fa0d314f60174cd34e4c3e8189a479596b82e10e2ee45cf528da4ccb3f6a0bbf",  # promote, in 0.1.0
+}
 
 
 def install(project: Project, folder: str, report: Report) -> None:
@@ -22,9 +28,15 @@ def install(project: Project, folder: str, report: Report) -> None:
 def uninstall(project: Project, folder: str, report: Report) -> None:
     """Remove our skills from `folder`, except those that the user has edited."""
     for file, text in _skill_texts(folder).items():
-        if files.read_text(project.path(file)) == text:
+        if _is_unedited(project.path(file), text):
             files.remove(project.path(file))
             report.add_change(f"Removed the skill {file}.")
+
+
+def _is_unedited(path: str, current_text: str) -> bool:
+    """Return whether a file holds a skill exactly as this release or an earlier one wrote it."""
+    data = files.read_bytes(path) or b""
+    return data == current_text.encode() or hashlib.sha256(data).hexdigest() in _OUTDATED_DIGESTS
 
 
 def _skill_texts(folder: str) -> dict[str, str]:
