@@ -1,4 +1,4 @@
-"""What the shell offers for an ID."""
+"""Shell completion of ids. Where the project cannot be read, nothing is offered."""
 
 import click
 
@@ -8,18 +8,22 @@ from tacitlint.lint import load_checks
 
 
 def checks(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    """Return the ids of the checks that start with `typed`."""
     try:
-        project = Project.find()
-        names = load_checks.files_by_id(project)
+        ids = load_checks.files_by_id(Project.find())
     except UserError:
         return []
-    return [name for name in names if name.startswith(typed) and name.isprintable()]
+    # An id is a file's name, which could hold control characters.
+    return [check_id for check_id in ids if check_id.startswith(typed) and check_id.isprintable()]
 
 
 def lessons(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    from tacitlint.papercuts.store import Store
+    """Return the ids of the papercuts that start with `typed`."""
+    # Imported here because it loads a markdown parser, which the commands about checks do not need.
+    from tacitlint.papercuts.store import Store  # noqa: PLC0415
 
     try:
-        return [own.id for own in Store.of(Project.find()).load() if own.id.startswith(typed)]
+        papercuts = Store.of(Project.find()).load()
     except UserError:
         return []
+    return [papercut.id for papercut in papercuts if papercut.id.startswith(typed)]

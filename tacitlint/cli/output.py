@@ -1,4 +1,4 @@
-"""What the commands share: results go to stdout, everything else to stderr."""
+"""Printing for the commands. Results go to stdout, and everything else to stderr."""
 
 import json
 import os
@@ -13,32 +13,35 @@ from tacitlint.render import terminal
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def format_option(*more: str) -> Callable[[Command], Command]:
-    choices = click.Choice(["text", "json", *more])
+def format_option(*extra_formats: str) -> Callable[[Command], Command]:
+    """Return the `--format` option, which offers text, JSON and any `extra_formats`."""
+    choices = click.Choice(["text", "json", *extra_formats])
     return click.option(
         "--format", "output_format", type=choices, default="text", help="The output's format."
     )
 
 
 def paint() -> terminal.Paint:
+    """Return the painter for stdout. It colours only on a terminal, and not if NO_COLOR is set."""
     return terminal.Paint(in_colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
 
 
 def say(text: str) -> None:
-    """Print text that may hold a user's words."""
+    """Print text to stdout, with its control characters made harmless."""
     click.echo(terminal.safe(text))
 
 
+def remark(text: str) -> None:
+    """Print text to stderr, with its control characters made harmless."""
+    click.echo(terminal.safe(text), err=True)
+
+
 def print_exactly(text: str) -> None:
-    """Byte for byte into a pipe or a file, but never raw onto a terminal."""
+    """Print text byte for byte into a pipe or a file. On a terminal, control characters are made harmless."""
     if sys.stdout.isatty():
         click.echo(terminal.safe(text.replace("\r\n", "\n")), nl=False)
     else:
         click.echo(text.encode("utf-8", "surrogateescape"), nl=False)
-
-
-def remark(text: str) -> None:
-    click.echo(terminal.safe(text), err=True)
 
 
 def print_json(value: object) -> None:
@@ -51,12 +54,13 @@ def print_problems(problems: Iterable[str]) -> None:
 
 
 def print_notices(notices: Iterable[str]) -> None:
+    """Print each distinct notice once."""
     for notice in dict.fromkeys(notices):
         remark(f"note: {terminal.safe_line(notice)}")
 
 
 def result(output_format: str, value: object, lines: Iterable[str]) -> None:
-    """One result, for a program or for a person."""
+    """Print a command's result: `value` if the format is JSON, and otherwise `lines`."""
     if output_format == "json":
         print_json(value)
     else:

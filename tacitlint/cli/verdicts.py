@@ -1,4 +1,4 @@
-"""How a command ends on a verdict."""
+"""Ending a command with a verdict."""
 
 import sys
 from typing import NoReturn
@@ -6,32 +6,32 @@ from typing import NoReturn
 import click
 
 from tacitlint.cli import output
-from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
-from tacitlint.core.project import Project
-from tacitlint.gates import commits
-from tacitlint.render import as_json, github, text
+from tacitlint.gates import skips
+from tacitlint.render import as_json, github, sarif, text
 
 
-def recorded(project: Project, gate: str, verdict: Verdict) -> Verdict:
-    block_log.record(project, gate, verdict)
-    return verdict
+def report_and_exit(verdict: Verdict, scope: str = "", output_format: str = "text") -> NoReturn:
+    """Print a verdict and exit with its code.
 
-
-def conclude(verdict: Verdict, scope: str, output_format: str = "text") -> NoReturn:
+    `scope` says what counted, such as "new in the index". It is "" for whole files.
+    """
     output.print_problems(verdict.problems)
     if output_format == "json":
         output.print_json(as_json.report(verdict))
     elif output_format == "sarif":
-        from tacitlint.render import sarif
-
         output.print_json(sarif.report(verdict))
     elif output_format == "github":
         click.echo(github.report(verdict, scope))
     else:
         click.echo(text.report(verdict, scope, output.paint()))
-    for skipped in sorted({finding.check for finding in verdict.waived} & commits.skipped_by_variable()):
-        output.remark(
-            f"Skipped {skipped}. The push will want this trailer:\n{commits.TRAILER}: {skipped} <reason>"
-        )
+    _suggest_trailers(verdict)
     sys.exit(verdict.exit_code)
+
+
+def _suggest_trailers(verdict: Verdict) -> None:
+    """Give the trailer for each check that TACITLINT_SKIP silenced, since the later gates will not skip it."""
+    waived_checks = {finding.check for finding in verdict.waived}
+    for check_id in sorted(waived_checks & skips.by_variable()):
+        trailer = f"{skips.TRAILER}: {check_id} <reason>"
+        output.remark(f"Skipped {check_id}. The push will want this trailer:\n{trailer}")

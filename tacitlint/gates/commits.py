@@ -1,91 +1,89 @@
-"""The index, a range of commits, or the working tree against a base: all read from git objects."""
+"""The commit and CI gates: what is new in the index, in a range of commits, or in the working tree.
 
-import os
+All three are read from git objects.
+"""
+
 import re
+import tempfile
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
 
-from tacitlint.core import diff, progress
+from tacitlint.core import block_log, diff, progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
+from tacitlint.core.project import Project
+from tacitlint.gates import skips
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
 
-if TYPE_CHECKING:
-    from tacitlint.lint.syntax.shell import Command
+# Older names of these functions, for the callers that do not use `skips` yet.
+skipped_by_variable = skips.by_variable
+skipped_by_trailer = skips.by_trailer
+skipped_by_command = skips.by_command
 
-TRAILER = "Tacitlint-Ignore"
-SKIP_VARIABLE = "TACITLINT_SKIP"
-BASE_VARIABLE = "TACITLINT_BASE"
-
-
-def skipped_by_variable() -> set[str]:
-    return set(re.split(r"[,\s]+", os.environ.get(SKIP_VARIABLE, ""))) - {""}
-
-
-def skipped_by_command(command: "Command", line: str) -> set[str]:
-    """The checks that one of a line's commands asks to skip. Its message may come from anywhere in the line."""
-    program, *words = command.layers[-1]
-    assignments = command.assignments + words * (program in ("export", "declare"))
-    values = [own.partition("=")[2] for own in assignments if own.startswith(f"{SKIP_VARIABLE}=")]
-    if program == "git" and "commit" in words:
-        values += re.findall(rf"(?i){TRAILER}[:=]\W*([\w.,-]+)", line)
-    return {name for value in values for name in re.split(r"[,\s]+", value)}
+_NULL_COMMIT = "0{40,64}"  # how CI names the state before a first push
 
 
 def judge(
     checks: CheckSet, git: Git, bases: Sequence[str], target: str | None, skipped: Collection[str] = ()
 ) -> Verdict:
+    """Return what is new in `target` against every one of `bases`. A target of None is the index."""
     changes = [diff.between(git, base, target, checks.covering) for base in bases]
-    return Engine(progress=progress.track).judge(checks, changes, skipped_by_variable() | set(skipped))
+    return Engine(progress=progress.track).judge(checks, changes, skips.by_variable() | set(skipped))
 
 
-def staged(checks: CheckSet, git: Git) -> Verdict:
+def judge_staged(checks: CheckSet, git: Git) -> Verdict:
+    """Return what a commit of the index would add."""
     return judge(checks, git, git.next_parents(), None)
 
 
-def in_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str) -> Verdict:
+def judge_staged_and_record(checks: CheckSet, project: Project) -> Verdict:
+    """Run the commit gate: judge the index, and put the verdict in the block log."""
+    verdict = judge_staged(checks, Git(project.root))
+    block_log.record(project, "commit", verdict)
+    return verdict
+
+
+def judge_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str) -> Verdict:
+    """Return what is new in `to_ref` since its merge base with `from_ref`."""
     tip = _resolve(git, to_ref)
     bases = _merge_bases(git, from_ref, tip)
-    return judge(checks, git, bases, tip, skipped_by_trailer(git, tip, bases))
+    return judge(checks, git, bases, tip, skips.by_trailer(git, tip, bases))
 
 
-def working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
-    import tempfile
-
+def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
+    """Return what is new in the working tree since the merge base of HEAD and `from_ref`."""
     tip = _resolve(git, "HEAD")
     bases = _merge_bases(git, from_ref, tip)
     with tempfile.TemporaryDirectory() as folder:
         scratch = git.scratch(folder)
         scratch.stage_working_tree()
-        return judge(checks, scratch, bases, None, skipped_by_trailer(git, tip, bases))
-
-
-def skipped_by_trailer(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
-    """A trailer counts only with a reason after the id."""
-    return {words[0] for value in git.trailers(TRAILER, tip, bases) if len(words := value.split()) > 1}
+        return judge(checks, scratch, bases, None, skips.by_trailer(git, tip, bases))
 
 
 def _resolve(git: Git, ref: str) -> str:
+    """Return the commit that `ref` names, or raise a UserError that says how to get it."""
     if commit := git.commit(ref):
         return commit
-    raise UserError(
-        _fetch_advice(ref) if git.is_shallow() else f"`{ref}` is not a commit here. Check it, or fetch it."
-    )
+    if git.is_shallow():
+        raise _shallow_clone_error(ref)
+    raise UserError(f"`{ref}` is not a commit here. Check it, or fetch it.")
 
 
 def _merge_bases(git: Git, from_ref: str, tip: str) -> list[str]:
-    if re.fullmatch("0{40,64}", from_ref):  # how CI names the state before a first push
+    """Return the merge bases of `from_ref` and `tip`; the empty tree if they share no history."""
+    if re.fullmatch(_NULL_COMMIT, from_ref):
         return [git.empty_tree()]
-    bases = git.merge_bases(_resolve(git, from_ref), tip)
-    if not bases and git.is_shallow():
-        raise UserError(_fetch_advice(from_ref))
-    return bases or [git.empty_tree()]
+    if bases := git.merge_bases(_resolve(git, from_ref), tip):
+        return bases
+    if git.is_shallow():
+        raise _shallow_clone_error(from_ref)
+    return [git.empty_tree()]
 
 
-def _fetch_advice(ref: str) -> str:
-    return (
-        f"this clone is shallow and lacks the history back to `{ref}`. Run `git fetch --unshallow origin "
-        "'+refs/heads/*:refs/remotes/origin/*'`, or clone in full (GitHub: `fetch-depth: 0`; GitLab: `GIT_DEPTH: 0`)."
+def _shallow_clone_error(ref: str) -> UserError:
+    return UserError(
+        f"this clone is shallow and lacks the history back to `{ref}`. "
+        "Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, "
+        "or clone in full (GitHub: `fetch-depth: 0`; GitLab: `GIT_DEPTH: 0`)."
     )

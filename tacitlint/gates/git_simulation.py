@@ -1,4 +1,4 @@
-"""`git add`, `commit` and `push`, played on a scratch index to see what they would ship."""
+"""Simulating `git add`, `commit` and `push` on a scratch index, to judge what they would commit or push."""
 
 import re
 
@@ -12,75 +12,107 @@ from tacitlint.lint.check import COMMAND
 from tacitlint.lint.syntax import arguments
 from tacitlint.lint.syntax.arguments import Arguments
 
-
-def has_flag(given: Arguments, *flags: str) -> bool:
-    context = ["git", *given.words()]
-    return any(form in given.flags for flag in flags for form in arguments.spellings(flag, context))
+_EXPANDED_BY_SHELL = r"[*?{~]"
 
 
 class Unforeseeable(Exception):
-    pass
+    """What a command will do cannot be known without running it."""
+
+
+def has_flag(given: Arguments, *flags: str) -> bool:
+    """Tell whether a git command has one of the flags, in any spelling."""
+    context = ["git", *given.words()]
+    spellings = {spelling for flag in flags for spelling in arguments.spellings(flag, context)}
+    return not spellings.isdisjoint(given.flags)
 
 
 class Rehearsal:
+    """The git commands of one shell line in one repository. Each sees what the earlier ones did."""
+
     def __init__(self, project: Project, folder: str, skipped: set[str]) -> None:
-        every = load_checks.load(project)
-        self.checks = every.with_checks(check for check in every.checks if check.judges != COMMAND)
-        self._git, self._skipped = Git(project.root).scratch(folder), skipped
-        self._head: str | None = None  # the commit that the line has made so far
+        """`folder` takes the scratch index and objects. `skipped` has the ids of the checks to skip."""
+        all_checks = load_checks.load(project)
+        self.checks = all_checks.with_checks(check for check in all_checks.checks if check.judges != COMMAND)
+        self._git = Git(project.root).scratch(folder)
+        self._skipped = skipped
+        self._last_commit: str | None = None  # the newest that was simulated
 
     def run(self, verb: str, directory: str, words: list[str], given: Arguments) -> Verdict | None:
+        """Simulate one command, and return the verdict on it; None for `add`. May raise Unforeseeable.
+
+        `words` are those after the verb, and `given` is the whole command, parsed.
+        """
         if verb == "push":
-            return push.judge(self.checks, self._git, self._pushed(given), self._skipped)
+            return push.judge(self.checks, self._git, self._updates_of_push(given), self._skipped)
         if has_flag(given, "--patch", "-p", "--interactive", "--pathspec-from-file"):
             raise Unforeseeable
         if verb == "commit":
             return self._commit(directory, given)
-        if has_flag(given, "-i", "-e", "--edit"):
+        if has_flag(given, "-i", "-e", "--edit"):  # interactive for `add`, though not for `commit`
             raise Unforeseeable
         self._add(directory, words)
         return None
 
     def _add(self, directory: str, words: list[str]) -> None:
-        """Globs are left to git, whose `*` differs from the shell's in crossing folders."""
-        if any(re.search(r"[*?{~]", word) for word in words):
+        # Git would expand a glob differently from the shell: its `*` crosses folders.
+        if any(re.search(_EXPANDED_BY_SHELL, word) for word in words):
             raise Unforeseeable
         try:
             self._git.add(directory, *words)
-        except UserError as error:  # the real one will fail too, and say why
+        except UserError as error:  # the real command will fail too, and say why
             raise Unforeseeable from error
 
     def _commit(self, directory: str, given: Arguments) -> Verdict:
-        parents = [self._head] if self._head else self._git.next_parents()
-        bases, paths = parents, given.words()[1:]
-        if paths and not has_flag(given, "--include"):
-            staged = self._git.write_tree()
-            if any(entry.before is None for entry in self._git.diff(parents[0], staged)):
-                raise Unforeseeable  # a newly added file may or may not be among the paths
-            self._git.read_tree(parents[0])
-        if paths or has_flag(given, "--all"):
-            self._add(directory, ["--update", "--", *paths])
+        parents = [self._last_commit] if self._last_commit else self._git.next_parents()
+        head = parents[0]
+        self._stage_for_commit(directory, given, head)
+        bases = list(parents)
         if has_flag(given, "--amend"):
-            parents = [own for commit in self._git.history(1, parents[0]) for own in commit.parents]
-            bases = bases + parents
+            # The new commit replaces HEAD, so it takes HEAD's parents. What either has is not new.
+            amended = self._git.history(1, head)
+            parents = amended[0].parents if amended else []
+            bases += parents
         verdict = commits.judge(self.checks, self._git, bases, None, self._skipped)
-        self._head = self._git.commit_index(parents, "rehearsal")
+        self._last_commit = self._git.commit_index(parents, "simulation")
         return verdict
 
-    def _pushed(self, given: Arguments) -> list[push.Update]:
+    def _stage_for_commit(self, directory: str, given: Arguments, head: str) -> None:
+        """Change the index as `git commit` does when it is given paths or `--all`."""
+        _verb, *paths = given.words()
+        if paths and not has_flag(given, "--include"):
+            # Only these paths are committed, whatever else is staged.
+            staged = self._git.diff(head, self._git.write_tree())
+            if any(entry.before is None for entry in staged):
+                raise Unforeseeable  # a newly added file may or may not be among the paths
+            self._git.read_tree(head)
+        if paths or has_flag(given, "--all"):
+            self._add(directory, ["--update", "--", *paths])
+
+    def _updates_of_push(self, given: Arguments) -> list[push.Update]:
         if has_flag(given, "--delete"):
             return []
         if has_flag(given, "--tags", "--mirror"):  # only the remote knows which tags it has
             raise Unforeseeable
-        names = [spec.lstrip("+").partition(":")[0] for spec in given.words()[2:] if spec != "tag"]
+        refspecs = given.words()[2:]  # after `push` and the remote
+        sources = [_source_of(refspec) for refspec in refspecs if refspec != "tag"]
         if has_flag(given, "--all", "--branches"):
-            names += self._git.refs("refs/heads")
-        names = names or ["HEAD"]
-        current = ("HEAD", "@", self._git.branch(), f"refs/heads/{self._git.branch()}")
+            sources += self._git.refs("refs/heads")
+        if not sources:
+            sources = ["HEAD"]
+        # An empty source, as in `:topic`, deletes a branch.
+        return [push.Update(self._revision_of(source)) for source in sources if source]
+
+    def _revision_of(self, source: str) -> str:
+        """Return the revision that a pushed name will stand for, once the line's commits are made."""
+        branch = self._git.branch()
+        is_current = source in ("HEAD", "@", branch, f"refs/heads/{branch}")
         # A name that does not resolve is a branch that this very line starts.
-        own = [name in current or not self._git.commit(name) for name in names]
-        return [
-            push.Update((self._head or "HEAD") if is_own else n)
-            for n, is_own in zip(names, own, strict=True)
-            if n
-        ]
+        if is_current or not self._git.commit(source):
+            return self._last_commit or "HEAD"
+        return source
+
+
+def _source_of(refspec: str) -> str:
+    """Return the local side of a refspec such as `+topic:main`."""
+    source, _, _ = refspec.lstrip("+").partition(":")
+    return source

@@ -1,52 +1,88 @@
-"""The pre-commit framework does not say what kind of run this is, so it is inferred."""
+"""The gate for the pre-commit framework.
+
+The framework passes only file names, and does not say whether this is a commit, a range or a run
+over all files, so that is inferred. It splits a long list of names into batches, one call for each.
+"""
 
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tacitlint.core import cache
+from tacitlint.core import block_log, cache
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.gates import commits, whole_files
 from tacitlint.lint.check import STATE, CheckSet
 
-_ONE_BATCH = 20_000  # characters of file names that surely fit one call
+_BASE_VARIABLE = "TACITLINT_BASE"  # makes a run over all files report only what is new since that ref
+_SINGLE_BATCH_CHARACTERS = 20_000  # a shorter list of names is surely not split
 
 
 class Run(NamedTuple):
+    """The result of one call by the framework."""
+
     verdict: Verdict
-    scope: str  # what counted
-    left_out: list[str]  # files with findings, which the framework's own `exclude` or `types` kept from us
+    scope: str  # what counted, such as "new in the index"; "" for whole files
+    left_out: list[str]  # files with findings, which the framework's `exclude` or `types` kept from us
 
 
 def judge(checks: CheckSet, project: Project, names: Sequence[str]) -> Run:
-    git, env = Git(project.root), os.environ
-    from_ref, to_ref = env.get("PRE_COMMIT_FROM_REF"), env.get("PRE_COMMIT_TO_REF")
+    """Judge one batch of files. A verdict on what is new is also put in the block log."""
+    git = Git(project.root)
+    from_ref = os.environ.get("PRE_COMMIT_FROM_REF")
+    to_ref = os.environ.get("PRE_COMMIT_TO_REF")
     if from_ref and to_ref:
-        verdict, scope = commits.in_range(checks, git, from_ref, to_ref), f"new since {from_ref}"
-    elif "GIT_INDEX_FILE" in env or set(names) <= {
-        entry.path for entry in git.diff(git.next_parents()[0], None)
-    }:
-        verdict, scope = commits.staged(checks, git), "new in the index"
-    elif base := env.get(commits.BASE_VARIABLE):
-        verdict, scope = commits.working_tree(checks, git, base), f"new since {base}"
+        verdict = commits.judge_range(checks, git, from_ref, to_ref)
+        scope = f"new since {from_ref}"
+    elif _is_run_on_index(git, names):
+        verdict = commits.judge_staged(checks, git)
+        scope = "new in the index"
+    elif base := os.environ.get(_BASE_VARIABLE):
+        verdict = commits.judge_working_tree(checks, git, base)
+        scope = f"new since {base}"
     else:
-        return Run(whole_files.judge(checks, project, names), "", [])
-    share, is_first = _share_of_batch(verdict, checks, project, names)
-    others = {own.path for own in set(verdict.findings) - set(share.findings)}
-    return Run(share, scope, sorted(others) if is_first and len(" ".join(names)) < _ONE_BATCH else [])
+        return Run(whole_files.judge(checks, project, names), scope="", left_out=[])
+    run = _narrow_to_batch(verdict, scope, checks, project, names)
+    block_log.record(project, "commit", run.verdict)
+    return run
 
 
-def _share_of_batch(
-    verdict: Verdict, checks: CheckSet, project: Project, names: Sequence[str]
-) -> tuple[Verdict, bool]:
-    """A long list of files comes in several calls. Each reports on its own files, and the first on the rest."""
-    run, key = (os.getppid(), [tuple(finding) for finding in verdict.findings]), f"pre-commit {project.root}"
-    first = cache.load(key)
-    if first is None or first[0] != run:
-        cache.store(key, first := (run, list(names)))
-    about_a_file, own = {check.id for check in checks.judging(STATE).checks}, set(names)
-    is_first = first[1] == list(names)
-    share = [f for f in verdict.findings if (f.path in own if f.check in about_a_file else is_first)]
-    return verdict._replace(findings=share), is_first
+def _is_run_on_index(git: Git, names: Sequence[str]) -> bool:
+    """Tell whether this is a commit, or a plain `pre-commit run`, which passes the staged files."""
+    if "GIT_INDEX_FILE" in os.environ:  # git sets it for the hooks of a commit
+        return True
+    head, *_ = git.next_parents()
+    staged = {entry.path for entry in git.diff(head, None)}
+    return staged.issuperset(names)
+
+
+def _narrow_to_batch(
+    verdict: Verdict, scope: str, checks: CheckSet, project: Project, names: Sequence[str]
+) -> Run:
+    """Keep the findings that this batch is to report, so that each shows once in the whole run.
+
+    Each batch reports on its files. The first also reports what is about the change and not about one file.
+    """
+    is_first = _is_first_batch(verdict, project, names)
+    file_checks = {check.id for check in checks.judging(STATE).checks}
+    batch = set(names)
+    reported = []
+    other_files = set()
+    for finding in verdict.findings:
+        is_for_this_batch = finding.path in batch if finding.check in file_checks else is_first
+        if is_for_this_batch:
+            reported.append(finding)
+        else:
+            other_files.add(finding.path)
+    # With several batches, we cannot tell a file that was left out from one in another batch.
+    is_only_batch = is_first and len(" ".join(names)) < _SINGLE_BATCH_CHARACTERS
+    left_out = sorted(other_files) if is_only_batch else []
+    return Run(verdict._replace(findings=reported), scope, left_out)
+
+
+def _is_first_batch(verdict: Verdict, project: Project, names: Sequence[str]) -> bool:
+    """Tell whether `names` is the first batch of this run. The calls of one run share a parent and findings."""
+    run = (os.getppid(), ascii(verdict.findings))
+    first_batch = cache.derived(f"pre-commit {project.root}", run, lambda: list(names))
+    return first_batch == list(names)

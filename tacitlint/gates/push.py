@@ -1,41 +1,84 @@
 """The push gate: what each pushed ref has that no remote has yet."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from tacitlint.core.finding import Verdict
+from tacitlint.core import block_log
+from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
-from tacitlint.gates import commits
+from tacitlint.core.project import Project
+from tacitlint.gates import commits, skips
 from tacitlint.lint.check import COMMAND, CheckSet
 
 
 class Update(NamedTuple):
-    local: str
-    remote: str = ""
+    """One ref of a push."""
+
+    local: str  # the revision that is pushed
+    remote: str = ""  # what the remote's ref points to now, if that is known
 
 
 def from_git_hook(stdin: str) -> list[Update]:
-    return [Update(words[-3], words[-1]) for line in stdin.splitlines() if len(words := line.split()) >= 4]
+    """Parse what git gives its pre-push hook."""
+    updates = []
+    for line in stdin.splitlines():
+        # The local ref comes first and may hold spaces, as in `HEAD@{1 day ago}`.
+        match line.split():
+            case [_, *_, local_id, _remote_ref, remote_id]:
+                updates.append(Update(local_id, remote_id))
+    return updates
 
 
 def from_pre_commit() -> list[Update]:
-    """The framework names one ref only, and no range when a root commit is pushed."""
+    """Read the push from the pre-commit framework's variables.
+
+    It names one ref only, and no range when a root commit is pushed.
+    """
     tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     return [Update(tip, os.environ.get("PRE_COMMIT_FROM_REF", ""))]
 
 
 def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collection[str] = ()) -> Verdict:
-    verdicts, pushed = [], [tip for update in updates if update.remote and (tip := git.commit(update.remote))]
-    # A deletion, or a tag of something that is no commit, has no tip.
-    for tip in dict.fromkeys(filter(None, (git.commit(update.local) for update in updates))):
-        if bases := git.unpushed_bases(tip, pushed):
-            waived = commits.skipped_by_trailer(git, tip, bases) | set(skipped)
-            verdicts.append(commits.judge(checks, git, bases, tip, waived))
+    """Return what the updates would bring to the remote that no remote has yet."""
+    remote_tips = _resolve_commits(git, [update.remote for update in updates if update.remote])
+    verdicts = []
+    for tip in _resolve_commits(git, [update.local for update in updates]):
+        if bases := git.unpushed_bases(tip, remote_tips):
+            skipped_here = skips.by_trailer(git, tip, bases) | set(skipped)
+            verdicts.append(commits.judge(checks, git, bases, tip, skipped_here))
+    return _combine(verdicts, checks)
+
+
+def judge_and_record(checks: CheckSet, project: Project, updates: Sequence[Update]) -> Verdict:
+    """Run the push gate: judge the updates, and put the verdict in the block log."""
+    verdict = judge(checks, Git(project.root), updates)
+    block_log.record(project, "push", verdict)
+    return verdict
+
+
+def _resolve_commits(git: Git, revisions: Iterable[str]) -> list[str]:
+    """Return the distinct commits that the revisions name.
+
+    Some name none: a deletion, a tag of something that is not a commit, or a tip that we have not fetched.
+    """
+    resolved = [git.commit(revision) for revision in revisions]
+    return [commit for commit in dict.fromkeys(resolved) if commit]
+
+
+def _combine(verdicts: Sequence[Verdict], checks: CheckSet) -> Verdict:
+    """Join the verdicts on each ref. What several refs share counts once."""
+    findings: list[Finding] = []
+    waived: list[Finding] = []
+    problems = list(checks.problems)  # even if there was nothing to judge
+    for verdict in verdicts:
+        findings += verdict.findings
+        waived += verdict.waived
+        problems += verdict.problems
     return Verdict(
-        findings=list(dict.fromkeys(finding for verdict in verdicts for finding in verdict.findings)),
-        waived=list(dict.fromkeys(finding for verdict in verdicts for finding in verdict.waived)),
-        problems=list(dict.fromkeys([*checks.problems, *(own for v in verdicts for own in v.problems)])),
+        findings=list(dict.fromkeys(findings)),
+        waived=list(dict.fromkeys(waived)),
+        problems=list(dict.fromkeys(problems)),
         files=sum(verdict.files for verdict in verdicts),
         checks=sum(check.judges != COMMAND for check in checks.checks),
         binary=sum(verdict.binary for verdict in verdicts),

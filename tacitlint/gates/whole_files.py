@@ -1,4 +1,4 @@
-"""Files in the working tree, read whole."""
+"""Checking files of the working tree whole, for old findings as well as new ones."""
 
 import os
 from collections.abc import Sequence
@@ -8,35 +8,43 @@ from tacitlint.core.diff import working_files
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
-from tacitlint.gates import commits
+from tacitlint.gates import skips
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
 
 
 def select(project: Project, paths: Sequence[str]) -> list[str]:
-    """The files under `paths`, or all of them. A file that is named is checked even if git ignores it."""
-    named, folders = [], []
+    """Return the files under `paths`, or all of the project's if there are none, by their path from the root.
+
+    A file that is named is included even if git ignores it.
+    """
+    if not paths:
+        return working_files(project)
+    selected = []
+    folder_prefixes = []
     for path in paths:
-        name = project.relative(path)
-        if not os.path.lexists(path):
-            raise UserError(f"{path} does not exist.")
-        if name is None:
-            raise UserError(
-                f"{path} is outside {project.root}. Run tacitlint in the repository that holds it."
-            )
+        name = _relative_name(project, path)
         if os.path.isdir(path):
-            folders.append("" if name == "." else f"{name}/")
+            folder_prefixes.append("" if name == "." else f"{name}/")
         else:
-            named.append(name)
-    if paths and not folders:
-        return list(dict.fromkeys(named))
-    prefixes = tuple(folders or [""])
-    return list(
-        dict.fromkeys([*named, *(name for name in working_files(project) if name.startswith(prefixes))])
-    )
+            selected.append(name)
+    if folder_prefixes:
+        selected += [name for name in working_files(project) if name.startswith(tuple(folder_prefixes))]
+    return list(dict.fromkeys(selected))
 
 
 def judge(checks: CheckSet, project: Project, names: Sequence[str], is_cached: bool = True) -> Verdict:
-    return Engine(progress=progress.track).scan(
-        checks, project.root, names, commits.skipped_by_variable(), "results" if is_cached else ""
-    )
+    """Return every finding in the named files. If `is_cached`, unchanged files are not read again."""
+    cache_name = "results" if is_cached else ""
+    engine = Engine(progress=progress.track)
+    return engine.scan(checks, project.root, names, skips.by_variable(), cache_name)
+
+
+def _relative_name(project: Project, path: str) -> str:
+    """Return a path from the project's root, or raise UserError if it is missing or outside."""
+    if not os.path.lexists(path):
+        raise UserError(f"{path} does not exist.")
+    name = project.relative(path)
+    if name is None:
+        raise UserError(f"{path} is outside {project.root}. Run tacitlint in the repository that holds it.")
+    return name

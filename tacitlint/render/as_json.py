@@ -9,7 +9,7 @@ def report(verdict: Verdict) -> dict[str, Any]:
     return {
         "files": verdict.files,
         "checks": verdict.checks,
-        "findings": [finding(found) for found in verdict.findings],
+        "findings": [_finding_as_json(finding) for finding in verdict.findings],
         "waived": len(verdict.waived),
         "binary_files": verdict.binary,
         "checks_not_run": verdict.need_change,
@@ -17,19 +17,23 @@ def report(verdict: Verdict) -> dict[str, Any]:
     }
 
 
-def finding(found: Finding) -> dict[str, Any]:
-    cell, line = found.cell or (None, found.line)
+def _finding_as_json(finding: Finding) -> dict[str, Any]:
+    """Return a finding's fields. In a notebook, lines count from the start of the cell."""
+    if finding.cell:
+        cell, line = finding.cell
+    else:
+        cell, line = None, finding.line
     return {
-        "check": found.check,
-        "severity": found.severity,
-        "path": found.path,
+        "check": finding.check,
+        "severity": finding.severity,
+        "path": finding.path,
         "line": line,
-        "column": found.column,
-        "end_line": line + found.end_line - found.line,
-        "end_column": found.end_column,
+        "column": finding.column,
+        "end_line": line + finding.end_line - finding.line,
+        "end_column": finding.end_column,
         "cell": cell,
-        "message": found.message,
-        "why": found.why,
-        "detail": found.detail,
-        "fix": found.corrected or None,
+        "message": finding.message,
+        "why": finding.why,
+        "detail": finding.detail,
+        "fix": finding.corrected or None,
     }

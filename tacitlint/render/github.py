@@ -4,20 +4,33 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.render import text
 from tacitlint.render.terminal import safe
 
-_IN_DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}
-_DATA = str.maketrans(_IN_DATA)
-_PROPERTY = str.maketrans(_IN_DATA | {":": "%3A", ",": "%2C"})
+_MESSAGE_ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {":": "%3A", ",": "%2C"}
 
 
 def report(verdict: Verdict, scope: str) -> str:
-    problems = [f"::error title=tacitlint::{problem.translate(_DATA)}" for problem in verdict.problems]
-    return safe("\n".join([*map(_annotation, verdict.findings), *problems, text.summary(verdict, scope)]))
+    """Return an annotation for each finding and each problem, followed by the summary."""
+    lines = [_annotate_finding(finding) for finding in verdict.findings]
+    lines += [_annotation("error", {"title": "tacitlint"}, problem) for problem in verdict.problems]
+    lines.append(text.summary(verdict, scope))
+    return safe("\n".join(lines))
 
 
-def _annotation(finding: Finding) -> str:
-    properties: dict[str, object] = {"file": finding.path, "line": 1 if finding.cell else finding.line}
-    if finding.source and finding.line == finding.end_line and not finding.cell:
-        properties |= {"col": finding.column, "endColumn": finding.end_column}
+def _annotate_finding(finding: Finding) -> str:
+    properties: dict[str, object] = {"file": finding.path, "line": finding.line}
+    if finding.cell:
+        properties["line"] = 1  # a cell's lines are not the file's; the message names the cell
+    elif finding.source and finding.line == finding.end_line:  # GitHub takes columns only within one line
+        properties["col"] = finding.column
+        properties["endColumn"] = finding.end_column
     properties["title"] = finding.check
-    listed = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in properties.items())
-    return f"::{finding.severity} {listed}::{finding.full_message.translate(_DATA)}"
+    return _annotation(finding.severity, properties, finding.full_message)
+
+
+def _annotation(level: str, properties: dict[str, object], message: str) -> str:
+    pairs = [f"{name}={_escape(str(value), _PROPERTY_ESCAPES)}" for name, value in properties.items()]
+    return f"::{level} {','.join(pairs)}::{_escape(message, _MESSAGE_ESCAPES)}"
+
+
+def _escape(value: str, escapes: dict[str, str]) -> str:
+    return value.translate(str.maketrans(escapes))

@@ -4,12 +4,28 @@ import difflib
 import json
 import re
 
-
-def of(path: str, before: str, after: str) -> str:
-    old, new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (before, after))
-    lines = difflib.unified_diff(old, new, _quoted(f"a/{path}"), _quoted(f"b/{path}"))
-    return "".join(line if line[-1] == "\n" else f"{line}\n\\ No newline at end of file\n" for line in lines)
+_NO_FINAL_NEWLINE = "\n\\ No newline at end of file\n"
 
 
-def _quoted(name: str) -> str:
-    return json.dumps(name, ensure_ascii=False) if re.search(r'["\\\t\n]', name) else name
+def unified_diff(path: str, before: str, after: str) -> str:
+    """Return the patch that turns `before` into `after`."""
+    old_name = _quote_if_needed(f"a/{path}")
+    new_name = _quote_if_needed(f"b/{path}")
+    parts = []
+    for line in difflib.unified_diff(_split_lines(before), _split_lines(after), old_name, new_name):
+        parts.append(line)
+        if not line.endswith("\n"):
+            parts.append(_NO_FINAL_NEWLINE)
+    return "".join(parts)
+
+
+def _split_lines(text: str) -> list[str]:
+    """Return the lines with their ends. For git, only a line feed ends a line."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def _quote_if_needed(name: str) -> str:
+    """Return a file name as git writes it. For these characters, JSON's escapes are the same as git's."""
+    if re.search(r'["\\\t\n]', name):
+        return json.dumps(name, ensure_ascii=False)
+    return name

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -12,35 +13,21 @@ from tacitlint.core.finding import Finding, Verdict
 
 Json = dict[str, Any]
 
+_DIGEST_LENGTH = 32
+_LINK_TEXT = r"\[([^][]*)\](?=\()"  # the `[text]` of `[text](target)`
+
 
 def report(verdict: Verdict) -> Json:
     rules = {finding.check: _rule(finding) for finding in verdict.findings}
-    seen: Counter[str] = Counter()
-    results = []
-    for finding in verdict.findings:
-        # No line number, so that the fingerprint outlasts edits elsewhere in the file.
-        digest = hashlib.sha256(ascii((finding.check, finding.path, finding.identity)).encode()).hexdigest()[
-            :32
-        ]
-        seen[digest] += 1
-        results.append(
-            _result(finding) | {"partialFingerprints": {"tacitlint/v1": f"{digest}:{seen[digest]}"}}
-        )
     notifications = [{"level": "error", "message": _message(problem)} for problem in verdict.problems]
+    invocation = {"executionSuccessful": not verdict.problems, "toolExecutionNotifications": notifications}
     run = {
         "tool": {"driver": {"name": "tacitlint", "version": __version__, "rules": list(rules.values())}},
-        "invocations": [
-            {"executionSuccessful": not verdict.problems, "toolExecutionNotifications": notifications}
-        ],
+        "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
-        "results": results,
+        "results": _results(verdict.findings),
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
-
-
-def _message(text: str) -> Json:
-    """In a SARIF message, `[text](target)` is a link."""
-    return {"text": re.sub(r"\[([^][]*)\](?=\()", r"\\[\1\\]", text)}
 
 
 def _rule(finding: Finding) -> Json:
@@ -51,21 +38,50 @@ def _rule(finding: Finding) -> Json:
     }
 
 
-def _result(finding: Finding) -> Json:
-    region = {"startLine": finding.line}
-    if finding.source:
-        region |= {
-            "startColumn": finding.column,
-            "endLine": finding.end_line,
-            "endColumn": finding.end_column,
-        }
+def _results(findings: Sequence[Finding]) -> list[Json]:
+    """Return a result for each finding. Identical findings are numbered, to keep their fingerprints apart."""
+    occurrences: Counter[str] = Counter()
+    results = []
+    for finding in findings:
+        digest = _digest(finding)
+        occurrences[digest] += 1
+        results.append(_result(finding, fingerprint=f"{digest}:{occurrences[digest]}"))
+    return results
+
+
+def _digest(finding: Finding) -> str:
+    """Return a hash of a finding. It leaves out the line, so that it outlasts edits elsewhere in the file."""
+    identity = ascii((finding.check, finding.path, finding.identity))
+    return hashlib.sha256(identity.encode()).hexdigest()[:_DIGEST_LENGTH]
+
+
+def _result(finding: Finding, fingerprint: str) -> Json:
     location = {
         "artifactLocation": {"uri": quote(os.fsencode(finding.path)), "uriBaseId": "%SRCROOT%"},
-        "region": {"startLine": 1} if finding.cell else region,
+        "region": _region(finding),
     }
     return {
         "ruleId": finding.check,
         "level": finding.severity,
         "message": _message(finding.full_message),
         "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"tacitlint/v1": fingerprint},
     }
+
+
+def _region(finding: Finding) -> Json:
+    if finding.cell:  # a cell's lines are not the file's; the message names the cell
+        return {"startLine": 1}
+    if not finding.source:  # it is about the file, and not about a piece of its text
+        return {"startLine": finding.line}
+    return {
+        "startLine": finding.line,
+        "startColumn": finding.column,
+        "endLine": finding.end_line,
+        "endColumn": finding.end_column,
+    }
+
+
+def _message(text: str) -> Json:
+    """Return a SARIF message, with the brackets escaped that would make a link of code such as `f[0](x)`."""
+    return {"text": re.sub(_LINK_TEXT, r"\\[\1\\]", text)}

@@ -1,36 +1,53 @@
-"""Colour, and making users' text safe to print."""
+"""Helpers for text on a terminal: colour, plurals, and making untrusted text safe to print."""
 
-_CODES = {"bold": "1", "dim": "2", "error": "1;31", "warning": "1;33", "good": "1;32", "frame": "1;34"}
-_CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+import re
+
+_ANSI_CODES = {"bold": "1", "dim": "2", "error": "1;31", "warning": "1;33", "good": "1;32", "frame": "1;34"}
+_UNSAFE_CHARACTER = (
+    "["
+    r"\x00-\x08\x0b-\x1f\x7f-\x9f"  # control characters, except tab and line feed
+    r"\u2028-\u202e\u2066-\u2069"  # line separators, and changes of writing direction
+    r"\ud800-\udfff"  # surrogates, which stand for bytes that are not UTF-8
+    "]"
+)
 
 
 class Paint:
+    """A function that gives text a style, such as "bold" or "error", if colour is on."""
+
     def __init__(self, in_colour: bool) -> None:
         self._in_colour = in_colour
 
     def __call__(self, text: str, style: str) -> str:
-        return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self._in_colour else text
+        if not self._in_colour:
+            return text
+        return f"\x1b[{_ANSI_CODES[style]}m{text}\x1b[0m"
 
 
 plain = Paint(in_colour=False)
 
 
 def safe(text: str) -> str:
-    """Control characters are shown and not obeyed, one for one so that columns hold."""
+    """Replace each character that a terminal would obey. It is one for one, so that columns stay right."""
     if text.isprintable():
         return text
-    import re
-
-    return re.sub(_CONTROL, "\ufffd", text)
+    return re.sub(_UNSAFE_CHARACTER, "\ufffd", text)
 
 
 def safe_line(text: str) -> str:
-    return safe(" ".join(text.split("\n")))
+    """Return the text made `safe`, on one line."""
+    return safe(text.replace("\n", " "))
 
 
 def shorten(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+    """Cut the text to at most `length` characters, ending it with an ellipsis if it was longer."""
+    if len(text) <= length:
+        return text
+    return text[: length - 1] + "…"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """Return a phrase such as "1 file" or "1,200 files". Give `plural` if adding an "s" would be wrong."""
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"

@@ -1,80 +1,148 @@
-"""Findings for a person, or for an agent."""
+"""Findings and verdicts as text, for a person or an agent."""
+
+import unicodedata
+from collections.abc import Sequence
 
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.render.terminal import Paint, count, plain, safe, safe_line
 
-_SHOWN_AROUND = 100  # characters of a long line on each side of the match's start
+_CONTEXT_CHARACTERS = 100  # how much of a long line is shown on each side of the match's start
+_TAB = "    "
+
+
+def report(verdict: Verdict, scope: str, paint: Paint = plain) -> str:
+    """Return every finding, followed by the `summary`."""
+    paragraphs = [format_finding(finding, paint) for finding in verdict.findings]
+    paragraphs.append(summary(verdict, scope, paint))
+    return "\n\n".join(paragraphs)
 
 
 def place(finding: Finding) -> str:
+    """Return where a finding is, such as "src/a.py:3:1"."""
     path = safe_line(finding.path)
     if finding.cell:
-        return f"{path}:cell {finding.cell[0]}:{finding.cell[1]}:{finding.column}"
-    return f"{path}:{finding.line}:{finding.column}" if path else "the command"
+        cell, line = finding.cell
+        return f"{path}:cell {cell}:{line}:{finding.column}"
+    if not path:
+        return "the command"
+    return f"{path}:{finding.line}:{finding.column}"
 
 
-def finding(found: Finding, paint: Paint = plain, notes: tuple[tuple[str, str], ...] = ()) -> str:
-    number = str(found.cell[1] if found.cell else found.line)
-    margin, bar = " " * len(number), paint("|", "frame")
+def format_finding(finding: Finding, paint: Paint = plain, notes: Sequence[tuple[str, str]] = ()) -> str:
+    """Return one finding in the layout below. `notes` are further pairs of a label and a text.
+
+    error[no-print]: Log, do not print.
+     --> a.py:3:1
+      |
+    3 | print(x)
+      | ^^^^^^^^
+      = why: Output is lost in production.
+    """
+    line_number = finding.line
+    if finding.cell:
+        _, line_number = finding.cell
+    margin = " " * len(str(line_number))
+    title = paint(f"{finding.severity}[{finding.check}]", finding.severity)
     lines = [
-        paint(f"{found.severity}[{found.check}]", found.severity)
-        + paint(f": {safe_line(found.message)}", "bold"),
-        f"{margin}{paint('-->', 'frame')} {place(found)}",
+        title + paint(f": {safe_line(finding.message)}", "bold"),
+        f"{margin}{paint('-->', 'frame')} {place(finding)}",
     ]
-    if found.source:
-        shown, underline = _excerpt(found)
-        lines += [f"{margin} {bar}", f"{paint(number, 'frame')} {bar} {shown}"]
-        lines.append(f"{margin} {bar} {paint(underline, found.severity)}")
-    for label, note in (("here", found.detail), ("why", found.why), ("fix", found.corrected), *notes):
+    if finding.source:
+        excerpt, underline = _excerpt_and_underline(finding)
+        bar = paint("|", "frame")
+        lines += [
+            f"{margin} {bar}",
+            f"{paint(str(line_number), 'frame')} {bar} {excerpt}",
+            f"{margin} {bar} {paint(underline, finding.severity)}",
+        ]
+    for label, note in [("here", finding.detail), ("why", finding.why), ("fix", finding.corrected), *notes]:
         if note:
             lines.append(f"{margin} {paint('=', 'frame')} {label}: {safe_line(note)}")
     return "\n".join(lines)
 
 
-def _excerpt(found: Finding) -> tuple[str, str]:
-    start = found.column - 1
-    end = found.end_column - 1 if found.end_line == found.line else len(found.source)
-    first, last = max(start - _SHOWN_AROUND, 0), start + _SHOWN_AROUND
-    text = safe(found.source[: last + 1])
-    before = ("…" * bool(first) + text[first:start]).replace("\t", "    ")
-    match = text[start : min(end, last)].replace("\t", "    ")
-    after = text[min(end, last) : last].replace("\t", "    ") + "…" * (len(text) > last)
-    return before + match + after, " " * _width(before) + "^" * max(_width(match), 1)
+finding = format_finding  # the older name, for the callers that have not moved yet
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    from unicodedata import combining, east_asian_width
+def _excerpt_and_underline(finding: Finding) -> tuple[str, str]:
+    """Return the first line of the match, cut if it is long, and the carets that go under it."""
+    match_start = finding.column - 1
+    match_end = finding.end_column - 1 if finding.end_line == finding.line else len(finding.source)
+    shown_start = max(match_start - _CONTEXT_CHARACTERS, 0)
+    shown_end = match_start + _CONTEXT_CHARACTERS
+    match_end = min(match_end, shown_end)
 
-    return sum(0 if combining(char) else 1 + (east_asian_width(char) in "WF") for char in text)
+    def visible(start: int, end: int) -> str:
+        return safe(finding.source[start:end]).replace("\t", _TAB)
+
+    before = visible(shown_start, match_start)
+    match = visible(match_start, match_end)
+    after = visible(match_end, shown_end)
+    if shown_start > 0:
+        before = "…" + before
+    if shown_end < len(finding.source):
+        after += "…"
+    underline = " " * _display_width(before) + "^" * max(_display_width(match), 1)
+    return before + match + after, underline
 
 
-def report(verdict: Verdict, scope: str, paint: Paint = plain) -> str:
-    """`scope` says what counted, such as "new in the index"; "" for whole files."""
-    return "\n\n".join(
-        [*(finding(found, paint) for found in verdict.findings), summary(verdict, scope, paint)]
-    )
+def _display_width(text: str) -> int:
+    """Return how many columns a text takes on a terminal."""
+    width = 0
+    for character in text:
+        if unicodedata.combining(character):
+            continue
+        is_wide = unicodedata.east_asian_width(character) in ("W", "F")
+        width += 2 if is_wide else 1
+    return width
 
 
 def summary(verdict: Verdict, scope: str, paint: Paint = plain) -> str:
-    errors = sum(found.blocks for found in verdict.findings)
-    counts = [
-        count(n, noun) for n, noun in ((errors, "error"), (len(verdict.findings) - errors, "warning")) if n
-    ]
-    result = f"Found {' and '.join(counts)}" if counts else "No findings"
-    style = "error" if errors or verdict.problems else "warning" if counts else "good"
-    remarks = [
-        (
-            sum(bool(own.edit and not own.cell) for own in verdict.findings),
-            "`check --fix` can mend {}.",
-            "finding",
-        ),
-        (len(verdict.waived), "{} waived.", "finding"),
-        (verdict.binary, "{} skipped.", "binary file"),
-        (verdict.need_change, "{} did not run, for lack of a change or command to judge.", "check"),
-        (len(verdict.problems), "Incomplete: {}.", "problem"),
-    ]
+    """Return a line that says what was found, what ran, and what did not.
+
+    `scope` says what counted, such as "new in the index". It is "" for whole files.
+    """
+    headline = _count_findings(verdict)
+    if scope:
+        headline += f" {safe_line(scope)}"
     ran = f"Ran {count(verdict.checks, 'check')} on {count(verdict.files, 'file')}."
-    said = [form.format(count(number, noun)) for number, form, noun in remarks if number]
-    return " ".join([paint(f"{result}{' ' * bool(scope)}{safe_line(scope)}.", style), ran, *said])
+    return " ".join([paint(f"{headline}.", _headline_style(verdict)), ran, *_remarks(verdict)])
+
+
+def _count_findings(verdict: Verdict) -> str:
+    """Return a phrase such as "Found 1 error and 2 warnings"."""
+    if not verdict.findings:
+        return "No findings"
+    errors = sum(finding.blocks for finding in verdict.findings)
+    warnings = len(verdict.findings) - errors
+    counts = []
+    if errors:
+        counts.append(count(errors, "error"))
+    if warnings:
+        counts.append(count(warnings, "warning"))
+    return f"Found {' and '.join(counts)}"
+
+
+def _headline_style(verdict: Verdict) -> str:
+    if verdict.blocks or verdict.problems:
+        return "error"
+    return "warning" if verdict.findings else "good"
+
+
+def _remarks(verdict: Verdict) -> list[str]:
+    """Return the sentences on what can be fixed, and on what was waived or not checked."""
+    remarks = []
+    # Notebooks are never rewritten.
+    fixable = [finding for finding in verdict.findings if finding.edit and not finding.cell]
+    if fixable:
+        remarks.append(f"`check --fix` can fix {count(len(fixable), 'finding')}.")
+    if verdict.waived:
+        remarks.append(f"{count(len(verdict.waived), 'finding')} waived.")
+    if verdict.binary:
+        remarks.append(f"{count(verdict.binary, 'binary file')} skipped.")
+    if verdict.need_change:
+        not_run = count(verdict.need_change, "check")
+        remarks.append(f"{not_run} did not run, for lack of a change or command to judge.")
+    if verdict.problems:
+        remarks.append(f"Incomplete: {count(len(verdict.problems), 'problem')}.")
+    return remarks

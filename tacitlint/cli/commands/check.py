@@ -1,4 +1,4 @@
-"""Running checks."""
+"""`tacitlint check`."""
 
 import sys
 from typing import NoReturn
@@ -6,14 +6,15 @@ from typing import NoReturn
 import click
 
 from tacitlint.cli import output
-from tacitlint.cli.verdicts import conclude, recorded
+from tacitlint.cli.verdicts import report_and_exit
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import commits, whole_files
-from tacitlint.lint import load_checks
+from tacitlint.gates import commits, skips, whole_files
+from tacitlint.lint import add_waivers, load_checks
 from tacitlint.lint.check import CheckSet
-from tacitlint.render import text
+from tacitlint.lint.fix import apply
+from tacitlint.render import patch, text
 from tacitlint.render.terminal import count
 
 
@@ -39,7 +40,8 @@ def check(
     output_format: str,
 ) -> None:
     """Check whole files, or only what is new."""
-    if staged + (from_ref is not None) + bool(paths or waive_existing) > 1:
+    modes = [staged, from_ref is not None, bool(paths or waive_existing)]
+    if modes.count(True) > 1:
         raise click.UsageError("Give only one of PATHS, --staged and --from-ref.")
     if (fix or diff) and (staged or from_ref is not None or waive_existing):
         raise click.UsageError("--fix and --diff work on whole files in the working tree. Give only PATHS.")
@@ -47,46 +49,51 @@ def check(
         raise click.UsageError("--diff prints a patch, so it takes no --format.")
     if to_ref is not None and from_ref is None:
         raise click.UsageError("--to-ref needs --from-ref.")
+
     project = Project.require()
-    checks, git = load_checks.load(project), Git(project.root)
+    checks = load_checks.load(project)
     if staged:
-        conclude(recorded(project, "commit", commits.staged(checks, git)), "new in the index", output_format)
+        report_and_exit(commits.judge_staged_and_record(checks, project), "new in the index", output_format)
     if from_ref is not None:
-        conclude(
-            commits.in_range(checks, git, from_ref, to_ref or "HEAD"), f"new since {from_ref}", output_format
-        )
+        verdict = commits.judge_range(checks, Git(project.root), from_ref, to_ref or "HEAD")
+        report_and_exit(verdict, f"new since {from_ref}", output_format)
+
     names = whole_files.select(project, paths)
     if waive_existing:
-        from tacitlint.lint import add_waivers
-
         checks = checks.named([waive_existing])
-        output.remark(f"Wrote {count(add_waivers.waive_existing(checks, project, names), 'waiver')}.")
-    verdict = whole_files.judge(checks, project, names, not no_cache)
+        written = add_waivers.waive_existing(checks, project, names)
+        output.remark(f"Wrote {count(written, 'waiver')}.")
+    verdict = whole_files.judge(checks, project, names, is_cached=not no_cache)
     if diff:
-        _print_patch(checks, project, verdict)
+        _print_patch_and_exit(checks, project, verdict)
     if fix:
         _apply_fixes(checks, project, verdict)
-        verdict = whole_files.judge(checks, project, names, not no_cache)
-        left = [own._replace(edit=(), corrected="") for own in verdict.findings]  # their fixes were refused
-        verdict = verdict._replace(findings=left)
-    conclude(verdict, "", output_format)
+        verdict = _without_fixes(whole_files.judge(checks, project, names, is_cached=not no_cache))
+    report_and_exit(verdict, output_format=output_format)
+
+
+def _print_patch_and_exit(checks: CheckSet, project: Project, verdict: Verdict) -> NoReturn:
+    plan = apply.plan(checks, project, verdict, skips.by_variable())
+    output.print_exactly(
+        "".join(patch.unified_diff(file.path, file.before, file.after) for file in plan.files)
+    )
+    output.print_problems(verdict.problems)
+    for refusal in plan.refusals:
+        output.remark(refusal)
+    output.remark(text.summary(verdict, scope=""))
+    sys.exit(verdict.exit_code)
 
 
 def _apply_fixes(checks: CheckSet, project: Project, verdict: Verdict) -> None:
-    from tacitlint.lint.fix import apply
-
-    plan = apply.plan(checks, project, verdict, commits.skipped_by_variable())
+    plan = apply.plan(checks, project, verdict, skips.by_variable())
     apply.apply(plan, project)
-    fixes = count(sum(own.fixes for own in plan.files), "finding")
-    output.remark("\n".join([*plan.refusals, f"Fixed {fixes} in {count(len(plan.files), 'file')}."]))
+    for refusal in plan.refusals:
+        output.remark(refusal)
+    fixed = sum(file.fixes for file in plan.files)
+    output.remark(f"Fixed {count(fixed, 'finding')} in {count(len(plan.files), 'file')}.")
 
 
-def _print_patch(checks: CheckSet, project: Project, verdict: Verdict) -> NoReturn:
-    from tacitlint.lint.fix import apply
-    from tacitlint.render import patch
-
-    plan = apply.plan(checks, project, verdict, commits.skipped_by_variable())
-    output.print_exactly("".join(patch.of(own.path, own.before, own.after) for own in plan.files))
-    output.print_problems(verdict.problems)
-    output.remark("\n".join([*plan.refusals, text.summary(verdict, "")]))
-    sys.exit(verdict.exit_code)
+def _without_fixes(verdict: Verdict) -> Verdict:
+    """Stop offering the fixes of the findings that remain after `--fix`, since those were refused."""
+    findings = [finding._replace(edit=(), corrected="") for finding in verdict.findings]
+    return verdict._replace(findings=findings)

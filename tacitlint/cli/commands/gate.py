@@ -1,15 +1,17 @@
-"""What the installed git hooks call."""
+"""`tacitlint gate`, the hidden commands that the installed git hooks call."""
 
 import sys
+from typing import NoReturn
 
 import click
 
 from tacitlint.cli import output
-from tacitlint.cli.verdicts import conclude, recorded
-from tacitlint.core.git import Git
+from tacitlint.cli.verdicts import report_and_exit
 from tacitlint.core.project import Project
 from tacitlint.gates import pre_commit, push
 from tacitlint.lint import load_checks
+
+_FILES_NAMED = 5
 
 
 @click.group(hidden=True)
@@ -22,28 +24,29 @@ def gate() -> None:
 def pre_commit_gate(names: tuple[str, ...]) -> None:
     """The hook of the pre-commit framework."""
     project = Project.require()
-    verdict, scope, left_out = pre_commit.judge(load_checks.load(project), project, names)
-    if left_out:
+    run = pre_commit.judge(load_checks.load(project), project, names)
+    if run.left_out:
+        files = ", ".join(run.left_out[:_FILES_NAMED])
         output.remark(
-            f"Not counted, since pre-commit's settings leave them out: findings in {', '.join(left_out[:5])}. "
+            f"Not counted, since pre-commit's settings leave them out: findings in {files}. "
             "The other gates will count them, unless `exclude` in tacitlint's settings covers them too."
         )
-    conclude(recorded(project, "commit", verdict) if scope else verdict, scope)
+    report_and_exit(run.verdict, run.scope)
 
 
 @gate.command("pre-push")
 def pre_push_gate() -> None:
     """Git's pre-push hook: the refs are on stdin."""
-    _conclude_push(push.from_git_hook(sys.stdin.read()))
+    _run_push_gate(push.from_git_hook(sys.stdin.read()))
 
 
 @gate.command("pre-commit-push")
 def pre_commit_push_gate() -> None:
     """The push hook of the pre-commit framework."""
-    _conclude_push(push.from_pre_commit())
+    _run_push_gate(push.from_pre_commit())
 
 
-def _conclude_push(updates: list[push.Update]) -> None:
+def _run_push_gate(updates: list[push.Update]) -> NoReturn:
     project = Project.require()
-    verdict = push.judge(load_checks.load(project), Git(project.root), updates)
-    conclude(recorded(project, "push", verdict), "new in the push")
+    verdict = push.judge_and_record(load_checks.load(project), project, updates)
+    report_and_exit(verdict, "new in the push")

@@ -1,0 +1,54 @@
+"""`tacitlint test`."""
+
+import sys
+
+import click
+
+from tacitlint.cli import completion, output
+from tacitlint.core.errors import UserError
+from tacitlint.core.project import Project
+from tacitlint.lint import check_format, examples, load_checks
+from tacitlint.lint.check import require_known
+from tacitlint.render.terminal import count
+
+
+@click.command()
+@click.argument("ids", nargs=-1, shell_complete=completion.checks)
+@output.format_option()
+def test(ids: tuple[str, ...], output_format: str) -> None:
+    """Run every check against its examples."""
+    project = Project.require()
+    sources = load_checks.read_by_id(project)
+    require_known(ids, list(sources))
+    problems = load_checks.clashes(project)
+    failures_by_check = {}
+    for check_id in ids or sources:
+        file, data = sources[check_id]
+        try:
+            failures_by_check[check_id] = examples.failures(check_format.load(file, data))
+        except UserError as error:
+            problems.append(str(error))
+
+    output.print_problems(problems)
+    rows = [{"check": check_id, "failures": failures} for check_id, failures in failures_by_check.items()]
+    output.result(output_format, {"checks": rows, "problems": problems}, _lines(failures_by_check, problems))
+    if problems:
+        sys.exit(2)
+    if any(failures_by_check.values()):
+        sys.exit(1)
+
+
+def _lines(failures_by_check: dict[str, list[str]], problems: list[str]) -> list[str]:
+    lines = []
+    failed = 0
+    for check_id, failures in failures_by_check.items():
+        if failures:
+            failed += 1
+            lines.append(f"FAIL {check_id}")
+            lines += [f"     {failure}" for failure in failures]
+        else:
+            lines.append(f"ok   {check_id}")
+    summary = f"{count(len(failures_by_check) - failed, 'check')} proven, {failed} failed"
+    if problems:
+        summary += f", {len(problems)} did not load"
+    return [*lines, f"{summary}."]

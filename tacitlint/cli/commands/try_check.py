@@ -1,0 +1,55 @@
+"""`tacitlint try`."""
+
+import click
+
+from tacitlint.cli import output
+from tacitlint.cli.verdicts import report_and_exit
+from tacitlint.core.project import Project
+from tacitlint.core.schema import Table
+from tacitlint.gates import whole_files
+from tacitlint.lint import check_format, load_checks
+from tacitlint.lint.check import Check, CheckSet
+from tacitlint.lint.syntax import outline
+
+
+@click.command("try")
+@click.argument("paths", nargs=-1, type=click.Path())
+@click.option("--regex", help="A Python regular expression.")
+@click.option("--pattern", help="An ast-grep pattern.")
+@click.option("--query", help="A tree-sitter query.")
+@click.option("--tree", "snippet", metavar="CODE", help="Print the syntax tree of this code instead.")
+@click.option("--language", "-l", help="Needed for all but --regex.")
+@output.format_option()
+def try_check(
+    paths: tuple[str, ...],
+    regex: str | None,
+    pattern: str | None,
+    query: str | None,
+    snippet: str | None,
+    language: str | None,
+    output_format: str,
+) -> None:
+    """Run a one-off regex, pattern or query over the tree."""
+    given = [option for option in (regex, pattern, query, snippet) if option]
+    if len(given) != 1 or not (language or regex):
+        raise click.UsageError("Give --regex, or --language with one of --pattern, --query and --tree.")
+    if snippet and language:
+        output.say(outline.of(snippet, language))
+        return
+    project = Project.find()
+    checks = CheckSet([_one_off_check(regex, pattern, query, language)], load_checks.exempt(project))
+    verdict = whole_files.judge(checks, project, whole_files.select(project, paths), is_cached=False)
+    report_and_exit(verdict, output_format=output_format)
+
+
+def _one_off_check(regex: str | None, pattern: str | None, query: str | None, language: str | None) -> Check:
+    """Return a warning that finds the one of `regex`, `pattern` and `query` that is given."""
+    # The format requires examples, but these are never run.
+    table: Table = {"message": "A match.", "severity": "warning", "bad": [""], "good": [""]}
+    if regex:
+        table["grep"] = {"regex": regex, "language": language}
+    elif pattern:
+        table["pattern"] = {"match": pattern, "language": language}
+    else:
+        table["query"] = {"match": query, "language": language}
+    return check_format.compile_table("try.toml", table)

@@ -1,0 +1,51 @@
+"""Which checks the user asked to skip: by an environment variable, or by a trailer in a commit's message."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from tacitlint.core.git import Git
+from tacitlint.lint.syntax.shell import Command
+
+VARIABLE = "TACITLINT_SKIP"
+TRAILER = "Tacitlint-Ignore"
+
+_TRAILER_IN_COMMAND = rf"(?i){TRAILER}[:=]\W*([\w.,-]+)"  # `--trailer` also takes `key=value`
+
+
+def by_variable() -> set[str]:
+    """Return the ids of the checks that TACITLINT_SKIP names."""
+    return set(_split_ids(os.environ.get(VARIABLE, ""))) - {""}
+
+
+def by_trailer(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
+    """Return the ids that the commits after `bases` skip. A trailer counts only with a reason after the id."""
+    skipped = set()
+    for value in git.trailers(TRAILER, tip, bases):
+        words = value.split()
+        if len(words) > 1:
+            skipped.add(words[0])
+    return skipped
+
+
+def by_command(command: Command, line: str) -> set[str]:
+    """Return the ids that one command of a shell line asks to skip, by the variable or by the trailer.
+
+    The trailer is looked for in the whole line, since a commit's message may come from a pipe or a heredoc.
+    """
+    program, *words = command.layers[-1]
+    assignments = list(command.assignments)
+    if program in ("export", "declare"):
+        assignments += words
+    skipped = set()
+    for assignment in assignments:
+        if assignment.startswith(f"{VARIABLE}="):
+            skipped.update(_split_ids(assignment.removeprefix(f"{VARIABLE}=")))
+    if program == "git" and "commit" in words:
+        for ids in re.findall(_TRAILER_IN_COMMAND, line):
+            skipped.update(_split_ids(ids))
+    return skipped
+
+
+def _split_ids(text: str) -> list[str]:
+    return re.split(r"[,\s]+", text)
