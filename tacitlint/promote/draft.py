@@ -4,17 +4,21 @@ from typing import NamedTuple
 
 from tacitlint.core.schema import Table
 
+TAKES_A_MODEL = "its wording takes a model to read"
+
 
 class Draft(NamedTuple):
-    table: (
-        Table  # as in a check file. The lesson's own scope is added later, and its message if there is none
-    )
+    # As in a check file. The lesson's scope is added later, and so is its message if there is none.
+    table: Table
     origin: str  # how it was made, such as "its wording"
     is_explicit: bool = False  # a person spelt it out, so it needs only its examples
 
 
 class Decline(Exception):
-    """No check this way. The message says why; `is_final` if another offline way could only get it wrong."""
+    """Raised by a drafter that can make no check of a lesson. The message says why.
+
+    It `is_final` if the other offline drafters could only get the lesson wrong.
+    """
 
     def __init__(self, reason: str, is_final: bool = False) -> None:
         super().__init__(reason)

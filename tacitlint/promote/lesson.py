@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.promote import scope
 from tacitlint.rules.statements import Statement
@@ -39,6 +40,11 @@ class Lesson(Statement):
             paths=tuple(papercut.paths),
             is_counted=bool(found.marker.last) or papercut.hits > 1,
         )
+
+    @property
+    def rule(self) -> str:
+        """The prose that says what to do: its "Rule:" field, or else its text before any field."""
+        return fields.text_of(self.text, fields.RULE) or fields.text_of(self.text, "")
 
     @property
     def titles(self) -> tuple[str, ...]:

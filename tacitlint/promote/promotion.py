@@ -17,7 +17,7 @@ from tacitlint.papercuts.store import Store
 from tacitlint.promote import check_file, installed
 from tacitlint.promote.draft import Draft
 from tacitlint.promote.drafters import check_block
-from tacitlint.promote.drafters.grep import drafter as grep
+from tacitlint.promote.drafters.grep.intent import find_greps
 from tacitlint.promote.evidence import gather
 from tacitlint.promote.evidence.history import History
 from tacitlint.promote.lesson import Lesson
@@ -112,7 +112,7 @@ class Promoter:
         if found.check is None or not installed.is_drafted_from(found.check, lesson):
             return False
         # Without a digest, only drafting again shows whether a grep or a block has changed.
-        return bool(found.check.lesson) or not (check_block.blocks(lesson.text) or grep.commands(lesson.text))
+        return bool(found.check.lesson) or not (check_block.blocks(lesson.text) or find_greps(lesson.text))
 
     def _would_weaken(self, promotion: Promotion) -> bool:
         found = self._installed.get(promotion.papercut.id)

@@ -8,42 +8,50 @@ from tacitlint.lint import check_format, examples
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import vocabulary
 
+_PROMPT_OR_PLACEHOLDER = re.compile(r"^\$ |<[^<>]*>|\[[^]]*\]|\.\.\.$|…")
+_CAPITALISED_WORD = re.compile(r"[A-Z]\w*(?: |$)")  # such as the start of `DROP TABLE`
+_FLAG_OF_SEVERAL_WORDS = re.compile(r"--\w+-[\w=.-]+")
+
 
 def without_placeholders(command: str) -> str:
-    return " ".join(re.sub(r"^\$ |<[^<>]*>|\[[^]]*\]|\.\.\.$|…", "", command).split())
+    """Return a command without its `$ ` prompt, and without `<name>`, `[option]` and ellipses."""
+    return " ".join(_PROMPT_OR_PLACEHOLDER.sub("", command).split())
 
 
 def table(bad: list[str], good: list[str]) -> Table:
-    matches = list(map(_match, bad))
-    commands = [re.sub(r"^\* ", "tool ", match) for match in matches]
+    """Return a check that finds the `bad` commands or flags of a lesson that recommends the `good` ones."""
+    patterns = [_pattern(span) for span in bad]
+    banned = [re.sub(r"^\* ", "tool ", pattern) for pattern in patterns]
     recommended = [without_placeholders(span) for span in good if not vocabulary.is_flag(span)]
-    drafted = {
-        "bad": commands,
-        "good": recommended or [f"echo {shlex.quote(commands[0])}"],
-        "command": {"match": matches},
+    drafted: Table = {
+        "bad": banned,
+        "good": recommended or [f"echo {shlex.quote(banned[0])}"],
+        "command": {"match": patterns},
     }
     # The recommended form may hold the banned one, as `uv run pytest` holds `pytest`.
     check = check_format.compile_table("draft.toml", drafted | {"message": "Banned."})
-    holders = [
-        _up_to_program(command, commands) for command in recommended if examples.catches(check, command)
-    ]
-    if holders:
-        return drafted | {"command": {"match": matches, "unless": holders}}
+    wrongly_caught = [command for command in recommended if examples.catches(check, command)]
+    if wrongly_caught:
+        drafted["command"]["unless"] = [_up_to_banned_program(command, banned) for command in wrongly_caught]
     return drafted
 
 
-def _match(span: str) -> str:
-    if re.match(r"[A-Z]\w*(?: |$)", span):
+def _pattern(span: str) -> str:
+    """Return the `match` for a command, or for a flag of any command."""
+    if _CAPITALISED_WORD.match(span):
         raise Decline(f"`{span}` is no shell command")
     if not vocabulary.is_flag(span):
         return without_placeholders(span)
-    if not re.fullmatch(r"--\w+-[\w=.-]+", span):  # `--force` means something else to each program
+    if not _FLAG_OF_SEVERAL_WORDS.fullmatch(span):  # `--force` means something else to each program
         raise Decline(f"it does not say which command `{span}` belongs to")
     return f"* {span}"
 
 
-def _up_to_program(command: str, banned: list[str]) -> str:
-    """Return a command without the arguments of the banned program, if something else runs that."""
-    words, programs = command.split(), {line.split()[0] for line in banned}
-    index = next((index for index, word in enumerate(words) if word in programs), 0)
-    return " ".join(words[: index + 1]) if index else command
+def _up_to_banned_program(command: str, banned: list[str]) -> str:
+    """Return `uv run pytest` for `uv run pytest -q`. A command that starts with the banned program stays whole."""
+    programs = {line.split()[0] for line in banned}
+    words = command.split()
+    positions = [index for index, word in enumerate(words) if word in programs]
+    if not positions or positions[0] == 0:
+        return command
+    return " ".join(words[: positions[0] + 1])

@@ -14,6 +14,7 @@ ORIGIN = "its check block"
 
 
 def blocks(text: str) -> list[str]:
+    """Return the TOML of each fence that is marked `check`."""
     return [
         textwrap.dedent(fence[4])
         for fence in fields.FENCE.finditer(text)
@@ -22,6 +23,7 @@ def blocks(text: str) -> list[str]:
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
+    """Yield the drafts of all the lesson's blocks together, if it has any."""
     try:
         tables = [parse_toml(block.encode()) for block in blocks(lesson.text)]
     except UserError as error:

@@ -10,8 +10,8 @@ from tacitlint.lint.fix import templates
 from tacitlint.lint.syntax import languages, rules, trees
 from tacitlint.papercuts import pairs
 from tacitlint.promote.drafters import vocabulary
-from tacitlint.promote.drafters.banned_code import ANY_RECEIVER
-from tacitlint.promote.drafters.examples.generalize import VARIABLES
+from tacitlint.promote.drafters.banned_text import ANY_RECEIVER
+from tacitlint.promote.drafters.examples import nodes
 
 _NAME = re.compile(r"(?:([\w.]*)\.)?(\w+)(?:(\()(?:[a-z]|value|\.\.\.|…)?\)|\[.*\]|<.*>)?")
 _TAKES_ITS_PLACE = re.compile(r"(?i)` ?(?:→|->|=>) ?`|\brenamed\b|\bdrop-in\b|\breplace `[^`]*` with `|改名")
@@ -86,7 +86,7 @@ def _for_text(check: Check, bad: str, old: _Name, new: _Name) -> str | None:
         return None
     fix = found[0].replace(old.last, new.last)
     if regex.startswith(ANY_RECEIVER):
-        is_method = not new.receiver or vocabulary.PLACEHOLDERS.fullmatch(new.receiver)
+        is_method = not new.receiver or vocabulary.is_placeholder(new.receiver)
         return rf"\g<1>{fix[1:]}" if is_method else None
     may_need_import = not old.receiver and (old.is_called or new.is_called)
     return fix if old.receiver == new.receiver and not may_need_import else None
@@ -116,5 +116,5 @@ def _from_shapes(check: Check, bad: str, good: str) -> str | None:
 
 
 def _free_names(code: str, grammar: str) -> set[str]:
-    nodes = (node for node in trees.walk(trees.parse(code, grammar)) if node.kind() in VARIABLES)
-    return {node.text() for node in nodes if not code[: trees.span(node)[0]].endswith(".")}
+    identifiers = filter(nodes.is_identifier, trees.walk(trees.parse(code, grammar)))
+    return {node.text() for node in identifiers if not code[: trees.span(node)[0]].endswith(".")}

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from tacitlint.core import negation
 from tacitlint.lint.syntax import languages
 from tacitlint.papercuts import fields
 from tacitlint.promote import scope
@@ -12,7 +13,6 @@ from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.repository import PROGRAMMING, Repository
 from tacitlint.rules.wording import LANGUAGE, LANGUAGE_NAMES
 
-SCRIPTS = ["javascript", "typescript"]
 # Words that make a condition or an exception, which only a reader can apply.
 HEDGE = re.compile(
     r"\b(?:if|when(?:ever)?|while|unless|until|except\w*|but|only|however|may|fine|ok(?:ay)?|allowed|acceptable|exempt"
@@ -20,32 +20,46 @@ HEDGE = re.compile(
     re.IGNORECASE,
 )
 
-_FORBIDS = re.compile(
-    r"(?:(?:things|what) (?:you must |to )?)?(?:(?:never|do not|don['’]?ts?|must not|not to)(?: do(?: this| these)?)?"
-    r"(?P<verb> use| run| call| import| edit| modify| commit)?|forbidden|banned|prohibited|禁止(?:事项|使用)?)",
+# A whole title such as "Don'ts", "Never run" or "Things you must never do".
+_BAN_TITLE = re.compile(
+    r"(?:(?:things|what) (?:you must |to )?)?"
+    rf"(?:{negation.BAN_TITLE}(?: do(?: this| these)?)?(?P<verb> use| run| call| import| edit| modify| commit)?"
+    rf"|{negation.BANNED}|{negation.BAN_TITLE_IN_CHINESE})",
     re.IGNORECASE,
 )
-_CONDITION = re.compile(
-    r"^(?:in|for|on|inside|within|under|during|before|after|with|without|to)\b", re.IGNORECASE
-)
-_GENERAL_LEAD_IN = re.compile(
+# A whole title such as "General coding rules", which narrows nothing.
+_GENERAL_TITLE = re.compile(
     r"(?:(?:always|follow|these|the|following|our|some|key|general|project|code|coding|important|critical|hard"
     r"|rules?|conventions?|guidelines?|style|standards?|notes?|do|must|规则|规范|注意) ?)+",
     re.IGNORECASE,
 )
+_CONDITION = re.compile(
+    r"(?:in|for|on|inside|within|under|during|before|after|with|without|to)\b", re.IGNORECASE
+)
+_TESTS = re.compile(r"\btest|测试", re.IGNORECASE)
+_LANGUAGE_OR_TESTS = re.compile(rf"{LANGUAGE}|(?i:\btest\w*)")
+# What is left of "In `src/`" or "For tests" without the place.
+_ONLY_A_PREPOSITION = re.compile(r"(?:in|for|inside|under)(?: the)?(?: (?:code|files))?", re.IGNORECASE)
+_SEVERAL_TOPICS = re.compile(r",|&|\band\b")
+_PART_OF_THE_CODE = re.compile(r"\w (?:code|files|components)$", re.IGNORECASE)
+
 _MANIFESTS = ["package.json", "pyproject.toml", "requirements*.txt", "go.mod", "Cargo.toml", "Gemfile"]
+_MAX_QUOTED = 60  # characters of a title
 
 
 class LessonContext:
-    """Raises Decline if a heading or lead-in narrows the lesson in a way that a check cannot see."""
+    """What a lesson's titles and repository say about its scope and language.
+
+    Making one raises Decline if a heading or lead-in narrows the lesson in a way that a check cannot see.
+    """
 
     def __init__(self, lesson: Lesson, repository: Repository) -> None:
         self.lesson = lesson
         self.ban_prefix = ""  # such as "Never use", if the lesson stands under a title that says so
         self.places: list[str] = []  # globs that its titles name
         self.is_about_tests = False
-        self._topics: list[str] = []  # its other headings
         self.named_languages: list[str] = []
+        self._topics: list[str] = []  # its other headings
         self._repository = repository
         for title in lesson.headings:
             self._read_title(title, is_lead_in=False)
@@ -53,83 +67,120 @@ class LessonContext:
             self._read_title(title, is_lead_in=True)
 
     def _read_title(self, title: str, is_lead_in: bool) -> None:
-        spans = fields.code_spans(title)
+        """Take in one title. They are read from the outermost, so that a nearer one overrides it."""
         words = " ".join(re.findall(r"[\w#'’]+", fields.CODE_SPAN.sub("", title)))
-        if forbids := _FORBIDS.fullmatch(words):
-            self.ban_prefix = f"Never{forbids['verb'] or ''}"
+        if ban := _BAN_TITLE.fullmatch(words):
+            self.ban_prefix = "Never" + (ban["verb"] or "")
             return
-        self.ban_prefix = ""  # a title further in, such as "Instead", may turn it round
-        named = [language for name in re.findall(LANGUAGE, words) for language in LANGUAGE_NAMES[name]]
-        is_about_tests = re.search(r"(?i)\btest|测试", words) is not None
-        rest = re.sub(rf"{LANGUAGE}|(?i:\btest\w*)", "", words).strip()
-        if spans or named or is_about_tests:  # a place, a language or the tests may follow an "in"
-            rest = re.sub(r"(?i)^(?:in|for|inside|under)(?: the)?(?: (?:code|files))?$", "", rest)
-        is_topic = not rest or _GENERAL_LEAD_IN.fullmatch(rest) or not (is_lead_in or _CONDITION.search(rest))
-        if not is_topic or HEDGE.search(words) or not all(map(vocabulary.is_place, spans)):
-            raise Decline(f'it stands under "{fields.one_line(title)[:60]}", which may narrow it')
-        self.places = [self.glob(span) for span in spans] or self.places
-        self.named_languages = named or self.named_languages
-        self.is_about_tests |= is_about_tests and not re.search(r",|&|\band\b", title)
-        if rest and not spans and not _GENERAL_LEAD_IN.fullmatch(rest):
-            self._topics.append(rest)
+        self.ban_prefix = ""  # a title further in, such as "Instead", may turn a ban round
+
+        spans = fields.code_spans(title)
+        named_languages = _languages_in(words)
+        names_tests = _TESTS.search(words) is not None
+        topic = _topic(words, names_scope=bool(spans or named_languages or names_tests))
+        # A heading may merely group its rules, while a lead-in is a part of their sentence.
+        is_condition = topic and (is_lead_in or _CONDITION.match(topic))
+        if is_condition or HEDGE.search(words) or not all(map(vocabulary.is_place, spans)):
+            raise _narrowed_by(fields.one_line(title))
+
+        if spans:
+            self.places = [self.glob(span) for span in spans]
+        elif topic:
+            self._topics.append(topic)
+        if named_languages:
+            self.named_languages = named_languages
+        if names_tests and not _SEVERAL_TOPICS.search(title):  # "Build and test" is not only about tests
+            self.is_about_tests = True
 
     def require_no_narrowing_topic(self) -> None:
         """Raise Decline if a heading names a part of the code, as "Migrations" or "Production code" does."""
-        paths = self._repository.paths
         for topic in self._topics:
-            folder = f"/{topic.lower()}/"
-            in_folder = sum(folder in f"/{path.lower()}" for path in paths)
-            if 0 < in_folder < len(paths) / 2 or re.search(r"(?i)\w (?:code|files|components)$", topic):
-                raise Decline(f'it stands under "{topic[:60]}", which may narrow it')
+            if self._is_minor_folder(topic) or _PART_OF_THE_CODE.search(topic):
+                raise _narrowed_by(topic)
+
+    def _is_minor_folder(self, name: str) -> bool:
+        """True if folders of this name hold some of the repository's files, but less than half."""
+        paths = self._repository.paths
+        inside = [path for path in paths if f"/{name.lower()}/" in f"/{path.lower()}"]
+        return 0 < len(inside) < len(paths) / 2
 
     @property
     def languages(self) -> list[str]:
-        """Those that the lesson names, or else any: a rule outlasts the languages of today's tree."""
+        """The languages that the lesson names, or else all: a rule outlasts the languages of today's tree."""
         return list(dict.fromkeys(self.named_languages)) or PROGRAMMING
 
     @cached_property
     def main_language(self) -> str | None:
+        """The language of most of the files in the lesson's scope."""
         return self._repository.main_language(self.lesson.scope)
 
     @property
     def may_be_python(self) -> bool:
-        """JavaScript has modules of the same names, so in its projects Python must be named."""
+        """True unless the lesson names other languages, or the project is in JavaScript or TypeScript.
+
+        Those have modules of the same names, such as `os`.
+        """
         if self.named_languages:
             return "python" in self.named_languages
-        return self.main_language not in (*SCRIPTS, "tsx")
+        return self.main_language not in vocabulary.SCRIPT_GRAMMARS
 
     def python_names(self, name: str) -> list[str]:
         """Return the full names that a dotted name may have in Python; none if it does not look like Python."""
         if not self.may_be_python or not re.fullmatch(r"\w+(\.\w+)*", name):
             return []
-        root, _, member = name.partition(".")
-        is_surely_python = self.named_languages == ["python"] or self.main_language == "python"
-        if not member:  # `print` and `eval` are other languages' too
-            is_shared = not is_surely_python and self.main_language is not None
-            return [name] if name in vocabulary.PYTHON_BUILTINS and not is_shared else []
-        root = vocabulary.PYTHON_ALIASES.get(root, root)
-        if root not in vocabulary.PYTHON_MODULES or (member[0].isupper() and self.main_language == "go"):
+        module, _, member = name.partition(".")
+        if not member:
+            return [name] if self._is_python_builtin(name) else []
+        module = vocabulary.PYTHON_ALIASES.get(module, module)
+        if module not in vocabulary.PYTHON_MODULES:
             return []
-        if root == "datetime" and "." not in member:  # the module, or its class of the same name
+        if self.main_language == "go" and member[0].isupper():  # such as `time.Sleep`
+            return []
+        if module == "datetime" and "." not in member:  # the module, or its class of the same name
             return [f"datetime.datetime.{member}", name]
-        return [f"{root}.{member}"]
+        return [f"{module}.{member}"]
+
+    def _is_python_builtin(self, name: str) -> bool:
+        """True for a builtin's name, unless it may be another language's, as `print` and `eval` are."""
+        is_about_python = self.named_languages == ["python"] or self.main_language in ("python", None)
+        return is_about_python and name in vocabulary.PYTHON_BUILTINS
 
     def is_dependency(self, name: str) -> bool:
         """True if one of the repository's manifests lists a package of this name."""
-        listed = re.compile(rf"""(?m)(?:^\s*|["']){re.escape(name)}(?:["'\[<>=~ ]|$)""")
-        return any(
-            listed.search(self._repository.read(path)) for path in self._repository.covered_by(_MANIFESTS)
-        )
+        entry = re.compile(rf"""(?:^\s*|["']){re.escape(name)}(?:["'\[<>=~ ]|$)""", re.MULTILINE)
+        manifests = self._repository.covered_by(_MANIFESTS)
+        return any(entry.search(self._repository.read(path)) for path in manifests)
 
     def glob(self, place: str) -> str:
-        """Return a place that the lesson names as a glob. One that exists only further down means that."""
-        glob = re.sub(r"[][]", r"\\\g<0>", re.sub(r"<[^>]*>", "*", place.removeprefix("./")))
+        """Return the glob for a folder, file or suffix that the lesson names."""
+        glob = re.sub(r"<[^>]*>", "*", place.removeprefix("./"))  # a placeholder, as in `apps/<name>/`
+        glob = re.sub(r"[][]", r"\\\g<0>", glob)  # brackets are literal, as in `pages/[id].tsx`
         if glob in languages.GRAMMAR_OF_SUFFIX:
             return f"*{glob}"
         if glob.endswith("/"):
             glob += "**"
-        folder, paths = scope.fixed_folder(glob), self._repository.paths
-        is_there = any(path.startswith((self.lesson.folder + folder, folder)) for path in paths)
-        if not is_there and any(f"/{folder}" in path for path in paths):
+        if self._exists_only_further_down(scope.fixed_folder(glob)):
             return f"**/{glob}"
         return glob
+
+    def _exists_only_further_down(self, folder: str) -> bool:
+        paths = self._repository.paths
+        if any(path.startswith((self.lesson.folder + folder, folder)) for path in paths):
+            return False
+        return any(f"/{folder}" in path for path in paths)
+
+
+def _languages_in(words: str) -> list[str]:
+    return [language for name in re.findall(LANGUAGE, words) for language in LANGUAGE_NAMES[name]]
+
+
+def _topic(words: str, names_scope: bool) -> str:
+    """Return what a title says besides a place, a language or the tests; "" if that is nothing in particular."""
+    topic = _LANGUAGE_OR_TESTS.sub("", words).strip()
+    if _GENERAL_TITLE.fullmatch(topic) or (names_scope and _ONLY_A_PREPOSITION.fullmatch(topic)):
+        return ""
+    return topic
+
+
+def _narrowed_by(title: str) -> Decline:
+    return Decline(f'it stands under "{title[:_MAX_QUOTED]}", which may narrow it')

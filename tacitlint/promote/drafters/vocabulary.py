@@ -11,28 +11,33 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PROGRAMS = _words(
+SCRIPT_LANGUAGES = ["javascript", "typescript"]
+SCRIPT_GRAMMARS = [*SCRIPT_LANGUAGES, "tsx"]
+JSX_LANGUAGES = ["javascript", "tsx"]
+JSX_TAG = re.compile(r"<(?P<name>[\w.]+) ?/?>")
+
+_PROGRAMS = _words(
     "apt apt-get aws brew bun bundle cargo cat cd chmod composer conda cp curl deno docker docker-compose dotnet "
     "eslint find gcloud gem gh git go gradle grep helm jest kill killall kubectl make mv mvn mypy node npm npx pip "
     "pip3 pkill pnpm poetry prettier pytest python python3 rails rg rm ruff sed ssh sudo terraform tsc uv vitest "
     "wget yarn"
 )
-PYTHON_MODULES = (
-    frozenset(sys.stdlib_module_names) - _words("this code test token types select parser")
-) | _words("django flask httpx numpy pandas pydantic pytest requests sqlalchemy torch yaml")
+_POPULAR_PACKAGES = _words("django flask httpx numpy pandas pydantic pytest requests sqlalchemy torch yaml")
+_MODULES_NAMED_LIKE_VARIABLES = _words("this code test token types select parser")
+PYTHON_MODULES = (frozenset(sys.stdlib_module_names) - _MODULES_NAMED_LIKE_VARIABLES) | _POPULAR_PACKAGES
 PYTHON_ALIASES = {"np": "numpy", "pd": "pandas"}
 PYTHON_BUILTINS = frozenset(dir(builtins))
 PYTHON_TYPES = frozenset(name for name, value in vars(builtins).items() if isinstance(value, type))
 SCRIPT_GLOBALS = _words("alert confirm eval fetch isNaN parseInt prompt require setInterval setTimeout")
+# Names before a dot that mean the same in every project.
 NAMESPACES = (
     PYTHON_MODULES
     | PYTHON_ALIASES.keys()
     | _words("context errors filepath fmt ioutil log rand strconv strings sync")  # Go
-    | _words("console crypto document fs localStorage process sessionStorage window")
-    | _words("describe expect it jest test vi")
+    | _words("console crypto document fs localStorage process sessionStorage window")  # JavaScript
+    | _words("describe expect it jest test vi")  # its test frameworks
 )
-# Receivers that stand for any value, and methods too common to ban without their receiver.
-PLACEHOLDERS = re.compile(r"[a-zA-Z]|ex|exc|err|df|obj|arr|str|foo|bar|el|elem|element|value|data|\.\.\.|…")
+# Methods that are too common to ban without their receiver.
 COMMON_METHODS = _words(
     "add all append apply call close create delete dump dumps error exec execute filter find first format get info "
     "join json list load loads log map open parse pop post push put query read remove render replace run save select "
@@ -43,37 +48,56 @@ _OTHER_SUFFIXES = _words(
     ".csproj .csv .env .example .gradle .graphql .ini .key .lock .log .pem .prisma .proto .snap "
     ".svelte .toml .txt .vue .xml"
 )
+_PLACEHOLDER = re.compile(r"[a-zA-Z]|ex|exc|err|df|obj|arr|str|foo|bar|el|elem|element|value|data|\.\.\.|…")
+
+_PATH_CHARACTERS = re.compile(r"[\w.*/{},\[\]<>@-]+")
+# An absolute path or a route, a path outside the repository, a package, a tag and a flag.
+_NOT_A_PLACE = ("/", "..", "@", "<", "-")
+_WELL_KNOWN_FILE = re.compile(r"[A-Z]\w+file|\.env[\w.*]*|\.\w+(?:rc|ignore)")
+_FILE_IN_FOLDER = re.compile(r"[\w.*-]+/.*\.[a-z]+")
+_GLOB_WITH_SUFFIX = re.compile(r".*\*\.[\w.{},]+")
+
+_PROMPT_AND_VARIABLES = re.compile(r"^(?:\$ |\w+=\S+ )+")
+_CODE_OR_CHAIN = re.compile(r"\w\(|[;{}]|&&|\s[<>=]+\s")
+# camelCase, HTTPClient, snake_case or base64.
+_COMPOUND_SPELLING = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]_[A-Za-z]|[a-z]\d")
 
 
 def is_place(span: str) -> bool:
     """True for a folder, a file or a glob."""
-    if not re.fullmatch(r"[\w.*/{},\[\]<>@-]+", span) or span.startswith(("/", "..", "@", "<", "-")):
+    if not _PATH_CHARACTERS.fullmatch(span) or span.startswith(_NOT_A_PLACE):
         return False
-    if span.endswith(("/", "/*", "/**")) or re.fullmatch(
-        r"[A-Z]\w+file|\.env[\w.*]*|\.\w+(?:rc|ignore)", span
-    ):
+    if span.endswith(("/", "/*", "/**")):
         return True
-    if re.fullmatch(r"[\w.*-]+/.*\.[a-z]+|.*\*\.[\w.{},]+", span):
+    if any(pattern.fullmatch(span) for pattern in (_WELL_KNOWN_FILE, _FILE_IN_FOLDER, _GLOB_WITH_SUFFIX)):
         return True
+    if span.partition(".")[0] in NAMESPACES:  # `console.log` and `process.env` only look like files
+        return False
     suffix = languages.suffix(span)
-    is_member = span.partition(".")[0] in NAMESPACES  # `console.log`, `process.env`
-    return not is_member and (suffix in languages.GRAMMAR_OF_SUFFIX or suffix in _OTHER_SUFFIXES)
+    return suffix in languages.GRAMMAR_OF_SUFFIX or suffix in _OTHER_SUFFIXES
 
 
 def is_command(span: str) -> bool:
-    words = re.sub(r"^(?:\$ |\w+=\S+ )+", "", span).split()
-    if not words or re.search(r"\w\(|[;{}]|&&|\s[<>=]+\s", span):
+    """True for a single shell command: a known program, a script, or any program with a flag."""
+    words = _PROMPT_AND_VARIABLES.sub("", span).split()
+    if not words or _CODE_OR_CHAIN.search(span):
         return False
-    has_flag = any(re.match(r"--?[A-Za-z]", word) for word in words[1:])
-    if has_flag and re.fullmatch(r"[a-z][\w-]+", words[0]):
+    program, *arguments = words
+    if program in _PROGRAMS or (program.startswith("./") and not program.endswith("/")):
         return True
-    return words[0] in PROGRAMS or (words[0].startswith("./") and not words[0].endswith("/"))
+    has_flag = any(re.match(r"--?[A-Za-z]", argument) for argument in arguments)
+    return has_flag and re.fullmatch(r"[a-z][\w-]+", program) is not None
 
 
 def is_flag(span: str) -> bool:
     return re.fullmatch(r"--?[A-Za-z][\w.=-]*", span) is not None
 
 
+def is_placeholder(name: str) -> bool:
+    """True for a name such as `x` or `obj`, which stands for any value."""
+    return _PLACEHOLDER.fullmatch(name) is not None
+
+
 def is_distinctive(name: str) -> bool:
     """True if a name's spelling makes it unlikely to be an everyday word or a local variable."""
-    return re.search(r"[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]_[A-Za-z]|[a-z]\d", name) is not None
+    return _COMPOUND_SPELLING.search(name) is not None

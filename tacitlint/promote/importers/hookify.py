@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tacitlint.core.schema import Table
 from tacitlint.lint import regexes
 from tacitlint.promote.draft import Decline
-from tacitlint.promote.drafters.grep.posix_regex import fixed
+from tacitlint.promote.drafters import text_regex
 from tacitlint.promote.scope import example_path
 
 _TEXT_FIELDS = ("new_text", "new_string", "content")
@@ -33,7 +33,7 @@ class _Condition(NamedTuple):
             return f"(?i:{self.pattern.removeprefix('(?i)')})"  # hookify's regexes never keep case
         if self.operator not in _AS_REGEX:
             raise Decline(f"the operator `{self.operator}` is not one of hookify's")
-        return _AS_REGEX[self.operator].format(fixed(self.pattern))
+        return _AS_REGEX[self.operator].format(text_regex.escape(self.pattern))
 
     @property
     def is_negative(self) -> bool:

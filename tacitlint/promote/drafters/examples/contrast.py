@@ -10,133 +10,179 @@ from tacitlint.lint.syntax import trees
 from tacitlint.papercuts import fields
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import vocabulary
-from tacitlint.promote.drafters.examples.generalize import (
-    CALL,
-    VARIABLES,
-    Shape,
-    compact,
-    holds,
-    is_name,
-    parts,
-)
+from tacitlint.promote.drafters.examples import nodes
+from tacitlint.promote.drafters.examples.generalize import Difference, PatternWriter, count_metavariables
 from tacitlint.promote.drafters.lesson_context import LessonContext
 
-_MEANS_SOMETHING = re.compile(
-    r"(?:_statement|_clause|_operator|_declaration|binary_expression|as_expression|default_parameter|jsx_attribute)$"
+# Besides calls, nodes whose kind ends like this mean something without the code around them.
+_SELF_CONTAINED_KINDS = (
+    "_statement",
+    "_clause",
+    "_operator",
+    "_declaration",
+    "binary_expression",
+    "as_expression",
+    "default_parameter",
+    "jsx_attribute",
 )
-_MAX_VARIABLES = 4
+_ARITHMETIC_KINDS = ("binary_operator", "boolean_operator", "binary_expression")
+_EVERYDAY_BUILTINS = vocabulary.PYTHON_BUILTINS - {"eval", "exec", "print"}  # teams do ban these three
+_MAX_METAVARIABLES = 4
 
 
-def tables(bad: SgNode, good: SgNode, covered: list[str], context: LessonContext) -> Iterator[Table]:
-    """Yield checks for the difference, from the most general. `covered` are their languages."""
-    old, new = _difference(bad, good)
-    anchor = _anchor(bad, old, new)
-    if anchor and old.kind() != new.kind() and old.named_children() and compact(old) == compact(bad):
-        # Nothing in common: only a call that the prose itself points at is sure to be the mistake.
-        name = "".join(re.findall(r"(\w+)\W*$", _callee(anchor)))
-        if not name or name in good.text() or name not in " ".join(fields.code_spans(context.lesson.text)):
-            anchor = None
-    if anchor is None or (old.kind() in VARIABLES and new.kind() in VARIABLES and not is_name(old)):
+def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonContext) -> Iterator[Table]:
+    """Yield checks for what differs between two examples, the most general first."""
+    difference = _find_difference(bad, good)
+    anchor = _find_anchor(bad, difference)
+    if (
+        anchor is None
+        or _is_mere_rename(difference)
+        or (_is_total_rewrite(bad, difference) and not _lesson_blames_call(anchor, good, context))
+    ):
         raise Decline("its examples differ in more than one place, or only in a name of their own")
-    if anchor.kind() == "default_parameter" and not old.named_children():
-        kinds = [{"kind": "default_parameter"}, {"kind": "typed_default_parameter"}]
-        rule = {"any": kinds, "has": {"field": "value", "pattern": old.text()}}
-        yield {"pattern": {"language": covered, "rule": rule}}
-    if covered == ["python"] and anchor.kind() == "call":
-        yield from _python(anchor, old, good, context)
-    for pattern in _patterns(anchor, bad, Shape(old, new)):
-        yield {"pattern": {"language": covered} | pattern}
+    if anchor.kind() == "default_parameter" and not difference.old.named_children():
+        yield {"pattern": {"language": languages, "rule": _default_value_rule(difference.old)}}
+    if languages == ["python"] and anchor.kind() == "call":
+        context.named_languages = ["python"]  # the examples show it, whatever else the repository holds
+        if spec := _python_spec(anchor, difference, good, context):
+            yield {"python": spec}
+    for pattern in _patterns(anchor, bad, difference):
+        yield {"pattern": {"language": languages} | pattern}
 
 
-def _anchor(bad: SgNode, old: SgNode, new: SgNode) -> SgNode | None:
+def _find_difference(bad: SgNode, good: SgNode) -> Difference:
+    """Go down both trees for as long as they differ in exactly one named child."""
+    while bad.kind() == good.kind() and len(nodes.parts(bad)) == len(nodes.parts(good)):
+        differing = [
+            Difference(old, new)
+            for old, new in zip(nodes.parts(bad), nodes.parts(good), strict=True)
+            if nodes.compact(old) != nodes.compact(new)
+        ]
+        if len(differing) != 1 or not differing[0].old.is_named():
+            break
+        bad, good = differing[0]
+    return Difference(bad, good)
+
+
+def _find_anchor(bad: SgNode, difference: Difference) -> SgNode | None:
     """Return the smallest node around the difference that means something by itself."""
-    around = [node for node in (old, *old.ancestors()) if holds(bad, node)]
-    if compact(old) == f"{compact(new)}()":  # the call is right elsewhere: the mistake is where it stands
-        around = around[1:]
-    calls = [node for node in around if CALL.fullmatch(node.kind())]
-    anchor = next((node for node in around if node in calls or _MEANS_SOMETHING.search(node.kind())), None)
-    if anchor and _is_bare_arithmetic(
-        anchor
-    ):  # `n + 1` is right nearly everywhere: only its call makes it wrong
-        anchor = calls[0] if calls else None
-    if anchor and _swaps_everyday_name(_callee(anchor), old, new):
-        raise Decline(f"`{_callee(anchor)}` is right in most places, and its examples do not tell which")
-    if anchor and anchor.kind() == "expression_statement":
+    old, new = difference
+    enclosing = [node for node in (old, *old.ancestors()) if nodes.contains(bad, node)]
+    # `default=now()` against `default=now`: the call is right elsewhere, so the mistake is where it stands.
+    if nodes.compact(old) == f"{nodes.compact(new)}()":
+        enclosing = enclosing[1:]
+    anchor = next(filter(_is_self_contained, enclosing), None)
+    # `n + 1` is right nearly everywhere. Only the call around it can make it wrong.
+    if anchor and _is_plain_arithmetic(anchor):
+        anchor = next(filter(nodes.is_call, enclosing), None)
+    if anchor is None:
+        return None
+    callee = nodes.callee(anchor)
+    if _is_about_everyday_call(callee, difference):
+        raise Decline(f"`{callee}` is right in most places, and its examples do not tell which")
+    if anchor.kind() == "expression_statement":
         return anchor.named_children()[0]
     return anchor
 
 
-def _patterns(anchor: SgNode, bad: SgNode, shape: Shape) -> Iterator[Table]:
-    """Yield the anchor as a pattern by itself, and then in its example, for one that cannot stand alone."""
-    match = shape.render(anchor)
-    binding = shape.binding(anchor, bad)
-    if not shape.is_specific and not binding:
-        raise Decline("what is left of its bad example would match too much")
-    if match.count("$V") > _MAX_VARIABLES:
-        raise Decline("what is left of its bad example would match nothing but that example")
-    constraints: Table = {"constraints": shape.constraints} if shape.constraints else {}
-    yield constraints | {"match": match} | ({"rule": binding} if binding else {})
-    root = anchor.get_root().root()
-    start, end = (offset - trees.span(root)[0] for offset in trees.span(anchor))
-    in_place = {"context": root.text()[:start] + match + root.text()[end:], "selector": anchor.kind()}
-    yield constraints | {"rule": {"pattern": in_place} | binding}
+def _is_self_contained(node: SgNode) -> bool:
+    return nodes.is_call(node) or node.kind().endswith(_SELF_CONTAINED_KINDS)
 
 
-def _is_bare_arithmetic(node: SgNode) -> bool:
-    if node.kind() not in ("binary_operator", "boolean_operator", "binary_expression"):
+def _is_plain_arithmetic(node: SgNode) -> bool:
+    """True for an operation on nothing but variables and whole numbers, unless it tests for equality."""
+    if node.kind() not in _ARITHMETIC_KINDS or re.search("[=!]=", node.text()):
         return False
-    leaves = [leaf for leaf in trees.walk(node) if leaf.is_leaf() and leaf.is_named()]
-    is_plain = all(
-        leaf.text().isdigit() or (leaf.kind() in VARIABLES and not is_name(leaf)) for leaf in leaves
-    )
-    return is_plain and not re.search("[=!]=", node.text())
+    operands = [leaf for leaf in trees.walk(node) if leaf.is_leaf() and leaf.is_named()]
+    return all(operand.text().isdigit() or nodes.is_variable(operand) for operand in operands)
 
 
-def _swaps_everyday_name(callee: str, old: SgNode, new: SgNode) -> bool:
-    """True for `items.append` against `items.extend`, or `float` against `Decimal`; not for a known module's."""
+def _is_about_everyday_call(callee: str, difference: Difference) -> bool:
+    """True for a pair such as `items.append` and `items.extend`, or `open(path)` and `open(path, "rb")`."""
+    old_text, new_text = difference.old.text(), difference.new.text()
     receiver, _, name = callee.rpartition(".")
-    is_builtin = not receiver and name in vocabulary.PYTHON_BUILTINS - {"eval", "exec", "print"}
-    is_method = receiver and receiver not in vocabulary.NAMESPACES and name in vocabulary.COMMON_METHODS
-    gains_argument = old.text()[0] == "(" and "=" not in new.text() and is_builtin
-    return bool(gains_argument or ((is_builtin or is_method) and old.text().startswith((name, callee))))
+    swaps_name = old_text.startswith((name, callee))
+    if receiver:
+        return swaps_name and name in vocabulary.COMMON_METHODS and receiver not in vocabulary.NAMESPACES
+    changes_positional_arguments = old_text.startswith("(") and "=" not in new_text
+    return name in _EVERYDAY_BUILTINS and (swaps_name or changes_positional_arguments)
 
 
-def _python(call: SgNode, old: SgNode, good: SgNode, context: LessonContext) -> Iterator[Table]:
-    """Yield a check for a known function, or one of its keywords, which is found through any import."""
-    context.named_languages = ["python"]
-    names = context.python_names(_callee(call))
+def _is_mere_rename(difference: Difference) -> bool:
+    return nodes.is_variable(difference.old) and nodes.is_identifier(difference.new)
+
+
+def _is_total_rewrite(bad: SgNode, difference: Difference) -> bool:
+    """True if the examples share no structure, so that any part of the bad one could be the mistake."""
+    old, new = difference
+    is_whole_example = nodes.compact(old) == nodes.compact(bad)
+    return is_whole_example and old.kind() != new.kind() and bool(old.named_children())
+
+
+def _lesson_blames_call(anchor: SgNode, good: SgNode, context: LessonContext) -> bool:
+    """True if the anchor calls a function that the lesson's prose names, and that the good example lacks."""
+    last_name = re.search(r"(\w+)\W*$", nodes.callee(anchor))
+    if last_name is None:
+        return False
+    named_in_prose = " ".join(fields.code_spans(context.lesson.text))
+    return last_name[1] in named_in_prose and last_name[1] not in good.text()
+
+
+def _default_value_rule(value: SgNode) -> Table:
+    """Return the rule for any parameter with this default, with or without a type."""
+    return {
+        "any": [{"kind": "default_parameter"}, {"kind": "typed_default_parameter"}],
+        "has": {"field": "value", "pattern": value.text()},
+    }
+
+
+def _patterns(anchor: SgNode, bad: SgNode, difference: Difference) -> Iterator[Table]:
+    """Yield the anchor as a pattern by itself, and then within its example, in case it cannot parse alone."""
+    writer = PatternWriter(difference)
+    pattern = writer.write(anchor)
+    binding = writer.binding_rule(anchor, bad)
+    if not writer.is_specific and not binding:
+        raise Decline("what is left of its bad example would match too much")
+    if count_metavariables(pattern) > _MAX_METAVARIABLES:
+        raise Decline("what is left of its bad example would match nothing but that example")
+    constraints: Table = {"constraints": writer.constraints} if writer.constraints else {}
+
+    alone = constraints | {"match": pattern}
+    if binding:
+        alone["rule"] = binding
+    yield alone
+
+    before, after = nodes.text_around(anchor)
+    in_example = {"context": before + pattern + after, "selector": anchor.kind()}
+    yield constraints | {"rule": {"pattern": in_example} | binding}
+
+
+def _python_spec(call: SgNode, difference: Difference, good: SgNode, context: LessonContext) -> Table | None:
+    """Return a `[python]` table for a known function or one of its keywords, which sees through any import."""
+    callee = nodes.callee(call)
+    names = context.python_names(callee)
     if not names:
-        return
-    twin = next((other for other in good.find_all(kind="call") if _callee(other) == _callee(call)), None)
-    if twin is None:
-        if holds(call.field("function") or call, old):
-            yield {"python": {"call": names}}
-        return
-    dropped, added = _keywords(call) - _keywords(twin), _keywords(twin) - _keywords(call)
-    if len(dropped) == 1 and re.search("=(True|False)$", min(dropped)):
-        yield {"python": {"call": names, "forbid_keyword": min(dropped)}}
-    elif len(added) == 1 and not dropped:
-        yield {"python": {"call": names, "require_keyword": min(added).partition("=")[0]}}
+        return None
+    for good_call in good.find_all(kind="call"):
+        if nodes.callee(good_call) == callee:
+            return _keyword_spec(names, call, good_call)
+    if nodes.contains(call.field("function") or call, difference.old):
+        return {"call": names}
+    return None
 
 
-def _keywords(call: SgNode) -> set[str]:
+def _keyword_spec(names: list[str], bad_call: SgNode, good_call: SgNode) -> Table | None:
+    """Return a `[python]` table if the good call drops one boolean keyword, or else only adds one keyword."""
+    bad_keywords, good_keywords = _keyword_arguments(bad_call), _keyword_arguments(good_call)
+    dropped, added = list(bad_keywords - good_keywords), list(good_keywords - bad_keywords)
+    if len(dropped) == 1 and dropped[0].endswith(("=True", "=False")):
+        return {"call": names, "forbid_keyword": dropped[0]}
+    if len(added) == 1 and not dropped:
+        keyword, _, _ = added[0].partition("=")
+        return {"call": names, "require_keyword": keyword}
+    return None
+
+
+def _keyword_arguments(call: SgNode) -> set[str]:
     arguments = (call.field("arguments") or call).children()
-    return {compact(argument) for argument in arguments if argument.kind() == "keyword_argument"}
-
-
-def _difference(bad: SgNode, good: SgNode) -> tuple[SgNode, SgNode]:
-    """Return the smallest nodes that hold all that differs."""
-    while bad.kind() == good.kind() and len(parts(bad)) == len(parts(good)):
-        both = zip(parts(bad), parts(good), strict=True)
-        differing = [(old, new) for old, new in both if compact(old) != compact(new)]
-        if len(differing) != 1 or not differing[0][0].is_named():
-            break
-        bad, good = differing[0]
-    return bad, good
-
-
-def _callee(call: SgNode) -> str:
-    arguments = call.field("arguments")
-    if not (arguments and CALL.fullmatch(call.kind())):
-        return ""
-    return call.text()[: trees.span(arguments)[0] - trees.span(call)[0]].strip()
+    return {nodes.compact(argument) for argument in arguments if argument.kind() == "keyword_argument"}

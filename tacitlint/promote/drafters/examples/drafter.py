@@ -9,9 +9,9 @@ from tacitlint.papercuts import fields, pairs
 from tacitlint.papercuts.pairs import Pair
 from tacitlint.promote import scope
 from tacitlint.promote.draft import Decline, Draft
-from tacitlint.promote.drafters import banned_code, banned_command, vocabulary
+from tacitlint.promote.drafters import banned_command, text_regex, vocabulary
 from tacitlint.promote.drafters.examples import contrast
-from tacitlint.promote.drafters.lesson_context import HEDGE, SCRIPTS, LessonContext
+from tacitlint.promote.drafters.lesson_context import HEDGE, LessonContext
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.repository import PROGRAMMING, Repository
 
@@ -19,75 +19,95 @@ ORIGIN = "its examples"
 
 _MAX_LINES = 12  # a longer example illustrates a design, not a token
 _NAMES_A_SCOPE = re.compile(r"\b(?:in|inside|within|for|on) (?!this\b)\w|[里中时]", re.IGNORECASE)
+_PROGRAM_AND_SUBCOMMANDS = re.compile(r"\S+(?: [a-z][a-z-]*(?= |$))*")
+# What parses as JavaScript is TypeScript too. "typescript" covers `.tsx` files.
+_LANGUAGES_OF_GRAMMAR = {"javascript": vocabulary.SCRIPT_LANGUAGES, "tsx": ["typescript"]}
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
+    """Yield one draft at a time for the lesson's pair of examples, the most general first."""
     pair = pairs.find(lesson.text)
     if pair is None:
         return
     context = LessonContext(lesson, repository)
-    prose = fields.text_of(lesson.text, fields.RULE) or fields.text_of(lesson.text, "")
-    words = fields.CODE_SPAN.sub("`code`", prose)
-    if HEDGE.search(words) or any(map(vocabulary.is_place, fields.code_spans(prose))):
+    _require_plain_prose(lesson, pair)
+    context.require_no_narrowing_topic()
+    paths = context.places
+    if not paths and context.is_about_tests:
+        paths = scope.TESTS
+    for table in _tables(pair, context):
+        table |= {"bad": [pair.bad], "good": [pair.good]}
+        if "command" not in table:
+            table["paths"] = paths
+        yield [Draft(table, ORIGIN)]
+
+
+def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
+    """Raise Decline if the words around the examples may say more than the examples do."""
+    words = fields.CODE_SPAN.sub("`code`", lesson.rule)
+    if HEDGE.search(words) or any(map(vocabulary.is_place, fields.code_spans(lesson.rule))):
         raise Decline("its words may narrow its examples, which takes a model to read")
     # Where nobody counts a lesson, its examples more often show a style than one mistake.
     if not lesson.is_counted and ("\n" in pair.bad or _NAMES_A_SCOPE.search(words)):
         raise Decline("what its examples show takes a model to tell")
-    context.require_no_narrowing_topic()
-    paths = context.places or (scope.TESTS if context.is_about_tests else [])
-    for table in _tables(pair, context):
-        scoped = {} if "command" in table else {"paths": paths}
-        yield [Draft(table | {"bad": [pair.bad], "good": [pair.good]} | scoped, ORIGIN)]
 
 
 def _tables(pair: Pair, context: LessonContext) -> Iterator[Table]:
     language = languages.canonical(pair.language)
     is_one_line = "\n" not in pair.bad + pair.good
-    is_scoped = bool(context.places or context.lesson.paths)
-    if (
-        language in ("bash", "console", "")
-        and is_one_line
-        and vocabulary.is_command(pair.bad)
-        and not is_scoped
-    ):
-        yield banned_command.table([_command_difference(pair)], [pair.good])
-        return
-    if language in ("yaml", "bash") and is_one_line:
-        regex = banned_code.token_regex(pair.bad.lstrip("- "))
+    is_command = language in ("bash", "console", "") and vocabulary.is_command(pair.bad)
+    is_about_files = bool(context.places or context.lesson.paths)
+    if is_one_line and is_command and not is_about_files:
+        yield banned_command.table([_banned_part(pair)], [pair.good])
+    elif is_one_line and language in ("yaml", "bash"):
+        regex = text_regex.for_tokens(pair.bad.lstrip("- "))
         yield {"grep": {"regex": regex, "where": "code", "language": language}}
-        return
+    else:
+        yield from _syntax_tables(pair, language, context)
+
+
+def _syntax_tables(pair: Pair, language: str, context: LessonContext) -> Iterator[Table]:
+    """Return the checks from the first grammar in which both examples parse."""
     if pair.bad.count("\n") < _MAX_LINES:
-        for grammar in _grammars(language, pair, context):
-            bad, good = (trees.parse_fragment(code, grammar) for code in (pair.bad, pair.good))
+        for grammar in _likely_grammars(language, pair, context):
+            bad = trees.parse_fragment(pair.bad, grammar)
+            good = trees.parse_fragment(pair.good, grammar)
             if bad and good:
-                covered = {"javascript": SCRIPTS, "tsx": ["typescript"]}.get(grammar, [grammar])
-                yield from contrast.tables(bad, good, covered, context)
-                return
+                return contrast.tables(bad, good, _LANGUAGES_OF_GRAMMAR.get(grammar, [grammar]), context)
     raise Decline("its examples are too long, or are not whole code in a language that can be parsed")
 
 
-def _grammars(language: str, pair: Pair, context: LessonContext) -> list[str]:
-    """Return the grammars that the examples may be in, the likeliest first."""
-    if language in (*SCRIPTS, "tsx"):
-        return [*SCRIPTS, "tsx"]
+def _likely_grammars(language: str, pair: Pair, context: LessonContext) -> list[str]:
+    """Return the grammars that the examples may be in, the likeliest first. `language` is their fence's."""
     if language:
-        return [language] if language in PROGRAMMING else []
+        return _grammars_of(language)
     if any(context.python_names(name) for name in re.findall(r"\w+(?:\.\w+)+", pair.bad)):
         return ["python"]
-    if context.named_languages or not context.main_language:
-        return context.languages
-    return _grammars(context.main_language, pair, context)
+    if context.main_language and not context.named_languages:
+        return _grammars_of(context.main_language)
+    return context.languages
 
 
-def _command_difference(pair: Pair) -> str:
-    """Return the program, its subcommands and the flags that only the bad command has."""
-    bad, good = (banned_command.without_placeholders(line).split() for line in (pair.bad, pair.good))
-    flags = [word for word in bad if word.startswith("-") and word not in good]
-    leading = re.match(r"\S+(?: [a-z][a-z-]*(?= |$))*", " ".join(bad))
-    words = leading[0].split() if leading else bad[:1]
+def _grammars_of(language: str) -> list[str]:
+    if language in vocabulary.SCRIPT_GRAMMARS:  # fences mix these up
+        return vocabulary.SCRIPT_GRAMMARS
+    if language in PROGRAMMING:
+        return [language]
+    return []
+
+
+def _banned_part(pair: Pair) -> str:
+    """Return the part of the bad command that tells it from the good one, such as `git push -f`."""
+    bad_command = banned_command.without_placeholders(pair.bad)
+    good_words = banned_command.without_placeholders(pair.good).split()
+    start = _PROGRAM_AND_SUBCOMMANDS.match(bad_command)
+    leading_words = start[0].split() if start else []
+
+    flags = [word for word in bad_command.split() if word.startswith("-") and word not in good_words]
     if flags:
-        return " ".join(words[:2] + flags)
-    for index, word in enumerate(words):
-        if good[index : index + 1] != [word]:
-            return " ".join(words[: max(index + 1, 2)])
+        return " ".join(leading_words[:2] + flags)
+    for length in range(1, len(leading_words) + 1):
+        if leading_words[:length] != good_words[:length]:
+            # The first subcommand always stays: `npm install` is no reason to ban all of `npm`.
+            return " ".join(leading_words[: max(length, 2)])
     raise Decline("its commands differ only in their arguments")

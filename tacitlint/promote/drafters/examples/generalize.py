@@ -1,151 +1,184 @@
-"""Generalise a piece of a bad example into an ast-grep pattern."""
+"""Generalise a piece of a bad example into an ast-grep pattern.
+
+What differs from the good example stays, and so do the names of APIs. The rest becomes metavariables. Against
+`parseInt(raw, 10)`, the example `parseInt(raw)` gives `parseInt($V1)`.
+"""
 
 import re
+from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
 from tacitlint.core.schema import Table
 from tacitlint.lint.syntax import trees
-from tacitlint.promote.drafters import vocabulary
+from tacitlint.promote.drafters.examples import nodes
 
-CALL = re.compile(
-    r"call|call_expression|method_invocation|invocation_expression|(?:new|object_creation)_expression"
-)
-VARIABLES = ("identifier", "simple_identifier", "variable_name")
-_CONSTANTS = re.compile(r"None|null|nil|undefined|NaN|[Tt]rue|[Ff]alse|[A-Z]\w*")
-
-
-def compact(node: SgNode) -> str:
-    return "".join(node.text().split()).rstrip(";")
+_PUNCTUATION = "(){}[],;.=:"
+_DOTTED_NAME = re.compile(r"[\w.:]+")
+_TWO_LETTERS = re.compile(r"[^\W\d]{2}")
+_WORD_OR_FORMAT_CODE = re.compile(r"%\w|\w+")
+_FUNCTION_KIND = re.compile("arrow_function|lambda")
+_OPERATION_KIND = re.compile("binary|comparison")
+_LITERAL_KIND = re.compile("literal|string|number|integer|float")
 
 
-def holds(outer: SgNode, inner: SgNode) -> bool:
-    return trees.span(outer)[0] <= trees.span(inner)[0] and trees.span(inner)[1] <= trees.span(outer)[1]
+class Difference(NamedTuple):
+    """The smallest pair of nodes that hold all that differs between two examples."""
+
+    old: SgNode  # in the bad example
+    new: SgNode  # in the good one
 
 
-def parts(node: SgNode) -> list[SgNode]:
-    return (
-        []
-        if "string" in node.kind()
-        else [child for child in node.children() if "comment" not in child.kind()]
-    )
+def count_metavariables(pattern: str) -> int:
+    """Return how many places in a written pattern stand for a single node."""
+    return pattern.count("$V")
 
 
-def is_name(node: SgNode) -> bool:
-    """Whether an identifier names an API, and is not a variable of the example's own."""
-    root = node.get_root().root()
-    start, end = (offset - trees.span(root)[0] for offset in trees.span(node))
-    before, after = root.text()[:start].rstrip(), root.text()[end:].lstrip()
-    if before.endswith((".", "::", "->")) or _CONSTANTS.fullmatch(node.text()):
-        return True
-    if node.text() in vocabulary.SCRIPT_GLOBALS:
-        return True
-    if after.startswith("("):
-        return not before.endswith(("def", "function", "func", "fn"))
-    member = re.match(r"\.\s*(\w+)", after)
-    is_keyword = (node.parent() or node).kind() == "keyword_argument" and after.startswith("=")
-    return is_keyword or bool(
-        member and (node.text() in vocabulary.NAMESPACES or member[1] in vocabulary.COMMON_METHODS)
-    )
+class PatternWriter:
+    """Writes the pattern for a node around a difference, and collects its metavariables' constraints."""
 
-
-class Shape:
-    """Writes a pattern for a node that holds the difference `old`."""
-
-    def __init__(self, old: SgNode, new: SgNode) -> None:
-        self._old, self._new = old, new
-        self._shared = {compact(node) for node in trees.walk(new)} if old.kind() == new.kind() else set()
-        self._variables: dict[str, str] = {}
+    def __init__(self, difference: Difference) -> None:
         self.constraints: Table = {}
-        self.is_specific = False
+        self.is_specific = False  # the pattern keeps a token that tells the mistake from other code
+        self._old, self._new = difference
+        self._unchanged: set[str] = set()  # the texts within `old` that `new` has too
+        if self._old.kind() == self._new.kind():
+            self._unchanged = {nodes.compact(node) for node in trees.walk(self._new)}
+        # A variable is known by its name, so that all its uses must match alike. Other nodes go by their span.
+        self._metavariables: dict[str | tuple[int, int], str] = {}
 
-    def _variable(self, node: SgNode, constraint: Table | None = None) -> str:
-        key = node.text() if node.kind() in VARIABLES else str(trees.span(node))
-        name = self._variables.setdefault(key, f"V{len(self._variables) + 1}")
+    def write(self, node: SgNode, in_callee: bool = False) -> str:
+        """Return the pattern for a node. `in_callee` says that it is part of what a call calls."""
+        if self._is_old(node) and not nodes.is_identifier(node) and not node.named_children():
+            self.is_specific = True  # the whole mistake is one token, or empty brackets
+        if not node.is_named():
+            return self._write_token(node)
+        if node.text() in ("[]", "{}") and nodes.contains(self._old, node):
+            return node.text()  # a fresh object is the point, and no arbitrary value
+        if nodes.is_variable(node):
+            return self._write_variable(node, in_callee)
+        if self._differs(node):
+            placeholder = self._function_placeholder(node)
+        else:
+            placeholder = self._context_placeholder(node, in_callee)
+        if placeholder:
+            return placeholder
+        if nodes.parts(node):
+            return self._write_parts(node, in_callee)
+        return self._write_leaf(node)
+
+    def binding_rule(self, anchor: SgNode, example: SgNode) -> Table:
+        """Return an `inside` rule if the mistake uses a variable that the example declares around `anchor`.
+
+        In `xs.map((x, i) => <Li key={i} />)`, the key is wrong only because `i` is the callback's parameter.
+        """
+        anchor_start, _ = trees.span(anchor)
+        for identifier in filter(nodes.is_identifier, trees.walk(example)):
+            name = self._metavariables.get(identifier.text())
+            _, end = trees.span(identifier)
+            if name not in self.constraints or end > anchor_start:
+                continue
+            rule: Table = {"pattern": f"${name}"}
+            for ancestor in identifier.ancestors():
+                rule = {"kind": ancestor.kind(), "has": rule}
+                if nodes.contains(ancestor, anchor):
+                    return {"inside": rule | {"stopBy": "end"}}
+        return {}
+
+    def _is_old(self, node: SgNode) -> bool:
+        return trees.span(node) == trees.span(self._old)
+
+    def _differs(self, node: SgNode) -> bool:
+        """True if the node holds the difference, or is a part of it that the good example lacks."""
+        if nodes.contains(node, self._old):
+            return True
+        return nodes.contains(self._old, node) and nodes.compact(node) not in self._unchanged
+
+    def _metavariable(self, node: SgNode, constraint: Table | None = None) -> str:
+        key = node.text() if nodes.is_identifier(node) else trees.span(node)
+        name = self._metavariables.setdefault(key, f"V{len(self._metavariables) + 1}")
         if constraint:
             self.constraints[name] = constraint
         return f"${name}"
 
-    def render(self, node: SgNode, is_callee: bool = False) -> str:
-        kind, is_old = node.kind(), trees.span(node) == trees.span(self._old)
-        differs = holds(node, self._old) or (holds(self._old, node) and compact(node) not in self._shared)
-        self.is_specific |= is_old and kind not in VARIABLES and not node.named_children()  # `[]`, `{}`
-        if not node.is_named():
-            self.is_specific |= differs and node.text() not in "(){}[],;.=:"
-            return node.text()
-        if node.text() in ("[]", "{}") and holds(self._old, node):  # a fresh object is no arbitrary value
-            return node.text()
-        if kind.startswith("jsx_") and kind.endswith("element") and not differs:
-            return self._variable(node, {"regex": r"^\(?\s*<"})
-        if kind in VARIABLES and not is_name(node):
-            is_operand = re.search("binary|comparison", (node.parent() or node).kind())
-            return self._variable(node, {"kind": kind} if differs and not (is_callee or is_operand) else None)
-        if (
-            re.search("argument", kind)
-            and kind != "keyword_argument"
-            and not differs
-            and node.text()[0] == "("
-        ):
+    def _write_token(self, token: SgNode) -> str:
+        """Return a keyword, an operator or punctuation as it stands."""
+        if self._differs(token) and token.text() not in _PUNCTUATION:
+            self.is_specific = True
+        return token.text()
+
+    def _write_variable(self, variable: SgNode, in_callee: bool) -> str:
+        """Return a metavariable. Where passing a bare variable is itself the mistake, it matches only one."""
+        is_operand = _OPERATION_KIND.search(nodes.parent_kind(variable))
+        if self._differs(variable) and not in_callee and not is_operand:
+            return self._metavariable(variable, {"kind": variable.kind()})
+        return self._metavariable(variable)
+
+    def _context_placeholder(self, node: SgNode, in_callee: bool) -> str | None:
+        """Return what stands for a node that both examples have, or None if it must be spelt out."""
+        kind, text = node.kind(), node.text()
+        if kind.startswith("jsx_") and kind.endswith("element"):
+            return self._metavariable(node, {"regex": r"^\(?\s*<"})
+        if "argument" in kind and kind != "keyword_argument" and text.startswith("("):
             return "($$$ARGS)"
-        if (
-            not differs
-            and not (is_callee and re.fullmatch(r"[\w.:]+", node.text()))
-            and not _CONSTANTS.fullmatch(node.text())
-        ):
-            return "{ $$$ }" if node.text()[0] == "{" and "block" in kind else self._variable(node)
-        is_async = is_old and node.text().startswith("async") and not self._new.text().startswith("async")
-        if differs and (is_async or not holds(node, self._old)) and re.search("arrow_function|lambda", kind):
-            return self._variable(
-                node, {"regex": r"^async\b"} if node.text().startswith("async") else {"kind": kind}
-            )
-        if not parts(node):
-            self.is_specific |= kind not in VARIABLES or is_name(node)
-            if holes := [
-                child for child in node.children() if child.kind().endswith(("interpolation", "substitution"))
-            ]:
-                return self._variable(node, {"kind": kind, "has": {"kind": holes[0].kind()}})
-            # The example's own words are not the mistake. A string with none, such as a format, may well be.
-            if "string" in kind and not is_old and re.search(r"[^\W\d]{2}", node.text()):
-                return self._variable(node, {"kind": kind})
-            return self._literal(node) if is_old else node.text()
-        text, offset = node.text(), trees.span(node)[0]
-        rendered = [
-            (
-                trees.span(part),
-                self.render(part, is_callee or (bool(CALL.fullmatch(kind)) and part.text()[0] != "(")),
-            )
-            for part in parts(node)
-        ]
-        for (start, end), replacement in reversed(rendered):
-            text = text[: start - offset] + replacement + text[end - offset :]
-        return text
+        if nodes.is_constant(node) or (in_callee and _DOTTED_NAME.fullmatch(text)):
+            return None
+        if "block" in kind and text.startswith("{"):
+            return "{ $$$ }"
+        return self._metavariable(node)
 
-    def _literal(self, node: SgNode) -> str:
-        """A literal of the wrong kind stands for all of that kind; a string, for all with the same slip."""
-        is_value = re.search("literal|string|number|integer|float", node.kind()) and not _CONSTANTS.fullmatch(
-            node.text()
-        )
-        if (
-            is_value
-            and node.kind() != self._new.kind()
-            and node.text().strip("\"'") == self._new.text().strip("\"'")
-        ):
-            return self._variable(node, {"kind": node.kind()})
-        old, new = (set(re.findall(r"%\w|\w+", side.text())) for side in (node, self._new))
-        if "string" in node.kind() and len(old - new) == len(new - old) == 1 and len(old) > 1:
-            return self._variable(
-                node, {"regex": re.escape(min(old - new)), "not": {"regex": re.escape(min(new - old))}}
-            )
-        return node.text()
+    def _function_placeholder(self, node: SgNode) -> str | None:
+        """Return what stands for an inline function whose body does not matter, or None for any other node."""
+        if not _FUNCTION_KIND.search(node.kind()):
+            return None
+        is_async = node.text().startswith("async")
+        is_wrongly_async = is_async and self._is_old(node) and not self._new.text().startswith("async")
+        if nodes.contains(node, self._old) and not is_wrongly_async:
+            return None
+        if is_async:
+            return self._metavariable(node, {"regex": r"^async\b"})
+        return self._metavariable(node, {"kind": node.kind()})
 
-    def binding(self, anchor: SgNode, example: SgNode) -> Table:
-        """If the mistake uses a variable that the example declares around it, so must a match."""
-        for node in trees.walk(example):
-            name = self._variables.get(node.text()) if node.kind() in VARIABLES else None
-            if name in self.constraints and trees.span(node)[1] <= trees.span(anchor)[0]:
-                rule: Table = {"pattern": f"${name}"}
-                for ancestor in node.ancestors():
-                    rule = {"kind": ancestor.kind(), "has": rule}
-                    if holds(ancestor, anchor):
-                        return {"inside": rule | {"stopBy": "end"}}
-        return {}
+    def _write_parts(self, node: SgNode, in_callee: bool) -> str:
+        """Return a node's text with each of its parts replaced by that part's pattern."""
+        text = node.text()
+        offset, _ = trees.span(node)
+        pieces, position = [], 0
+        for part in nodes.parts(node):
+            start, end = trees.span(part)
+            is_callee = nodes.is_call(node) and not part.text().startswith("(")
+            pieces.append(text[position : start - offset])
+            pieces.append(self.write(part, in_callee or is_callee))
+            position = end - offset
+        return "".join(pieces) + text[position:]
+
+    def _write_leaf(self, leaf: SgNode) -> str:
+        """Return the pattern for a literal or the name of an API."""
+        self.is_specific = True
+        for child in leaf.children():
+            if child.kind().endswith(("interpolation", "substitution")):
+                return self._metavariable(leaf, {"kind": leaf.kind(), "has": {"kind": child.kind()}})
+        if self._is_old(leaf):
+            return self._write_wrong_literal(leaf)
+        # The example's prose is not the mistake. A string with no word in it, such as a format, may well be.
+        if nodes.is_string(leaf) and _TWO_LETTERS.search(leaf.text()):
+            return self._metavariable(leaf, {"kind": leaf.kind()})
+        return leaf.text()
+
+    def _write_wrong_literal(self, literal: SgNode) -> str:
+        """Return the pattern for the leaf that is the mistake, widened to those that are wrong in the same way."""
+        old_text, new_text = literal.text(), self._new.text()
+
+        # `Decimal(0.1)` against `Decimal("0.1")`: any literal of that type is wrong.
+        is_value = _LITERAL_KIND.search(literal.kind()) and not nodes.is_constant(literal)
+        if is_value and literal.kind() != self._new.kind() and old_text.strip("\"'") == new_text.strip("\"'"):
+            return self._metavariable(literal, {"kind": literal.kind()})
+
+        # `"read: %v"` against `"read: %w"`: any string with the one and without the other is wrong.
+        old_words = set(_WORD_OR_FORMAT_CODE.findall(old_text))
+        new_words = set(_WORD_OR_FORMAT_CODE.findall(new_text))
+        dropped, added = old_words - new_words, new_words - old_words
+        if nodes.is_string(literal) and len(dropped) == len(added) == 1 and len(old_words) > 1:
+            constraint = {"regex": re.escape(dropped.pop()), "not": {"regex": re.escape(added.pop())}}
+            return self._metavariable(literal, constraint)
+        return old_text

@@ -10,125 +10,106 @@ from tacitlint.lint.time_limit import OutOfTime, TimeLimit
 from tacitlint.papercuts import fields
 from tacitlint.promote import scope
 from tacitlint.promote.draft import Decline, Draft
-from tacitlint.promote.drafters.grep import translate
+from tacitlint.promote.drafters.grep import intent, translate
 from tacitlint.promote.evidence import lesson_examples
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.repository import Repository
 
-_MUST_BE_EMPTY = re.compile(
-    r"\b(?:print|return|find|match|show|output|list|give|ha[sv]e?|be|stay|come (?:back|up))\w* "
-    r"(?:nothing|empty|clean|zero|no \w+|0\b)|\bmust not (?:match|find|print)|\b(?:guard|detect|enforce)\w*\W*:"
-    r"|\bany (?:hit|match|output)\b|为空|為空|[没沒]有?(?:输出|輸出|结果|結果)|无(?:输出|结果)",
-    re.IGNORECASE,
-)
-_SHORT_LESSON = 500
-_NEAR = 80
-_FORBIDS = re.compile(
-    r"\b(?:no|not|never|don.t|avoid|ban\w*|forbid\w*|instead)\b(?! need)|禁|不要|不得|别", re.IGNORECASE
-)
-_FOR_LOOKING = re.compile(
-    r"^\W*(?:find|see|for (?:more|other|existing|examples?))\b|\b(?:lists?|shows?|handy|useful|helps?"
-    r"|to (?:find|see|list|locate|look)|look(?:ing)? "
-    r"(?:for|at|up)|where"
-    r"|search\w*|before (?:you )?\w+|after \w+|first)\b|查看|排查|列出|查找|搜索|找到|找出",
-    re.IGNORECASE,
-)
+ORIGIN = "its grep"
+
+_SEARCH_BUDGET = 2**20  # finding examples may take as long as checking a file of this many characters
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
-    greps = commands(lesson.text)
+    """Yield one draft that joins all the lesson's greps, if it has any."""
+    greps = intent.find_greps(lesson.text)
     if not greps:
         return
-    if not _is_meant_as_check(lesson):
+    if not intent.is_meant_as_check(lesson):
         raise Decline("its grep is offered for looking around. Say that it must find nothing, if it must")
+    folder = f"{repository.project.root}/{lesson.folder}"
     try:
-        folder = f"{repository.project.root}/{lesson.folder}"
         table = _merge([translate.to_table(command, folder) for command in greps])
     except Decline as reason:  # the grep holds the scope, which the wording alone would lose
         raise Decline(str(reason), is_final=True) from reason
-    regexes.validate(table["grep"]["regex"], "its grep")
+    regexes.validate(table["grep"]["regex"], ORIGIN)
     try:
-        with TimeLimit(2**20):
+        with TimeLimit(_SEARCH_BUDGET):
             examples = _examples(table, lesson, repository)
     except OutOfTime as error:
         raise UserError("its grep's regex runs away. Simplify it") from error
-    yield [Draft(table | examples, "its grep", is_explicit=True)]
-
-
-def commands(text: str) -> list[str]:
-    """Return the greps in a text's code spans and fences, but for those that seek nothing."""
-    fenced = [
-        line.strip()
-        for fence in fields.FENCE.finditer(text)
-        for line in fence[4].replace("\\\n", " ").split("\n")
-    ]
-    greps = filter(fields.GREP.match, fields.code_spans(text) + fenced)
-    return [command for command in greps if not re.fullmatch(r"(?:git )?\w+(?: -[\w-]+)*", command)]
-
-
-def _is_meant_as_check(lesson: Lesson) -> bool:
-    """True if the lesson says that its grep must find nothing, or if that stands by itself after a rule."""
-    marked = fields.FENCE.sub(lambda fence: " § " if commands(fence[0]) else "", lesson.text)
-    marked = fields.CODE_SPAN.sub(lambda span: "§" if commands(span[0]) else "`x`", marked)
-    sentences = re.split(r"(?<=[.!?])\s|[。！？]", marked)
-    follows_ban = False
-    for previous, sentence in zip(["", *sentences], sentences, strict=False):
-        position = sentence.find("§")
-        if position >= 0 and _MUST_BE_EMPTY.search(sentence[max(position - _NEAR, 0) : position + _NEAR]):
-            return True
-        follows_ban |= position >= 0 and _FORBIDS.search(previous + sentence) is not None
-    # Someone who counts a short lesson's hits wrote its grep for us. Elsewhere a ban must stand next to it.
-    is_rule = len(marked) < _SHORT_LESSON and (lesson.is_counted or follows_ban)
-    return is_rule and all(_stands_by_itself(sentence) for sentence in sentences if "§" in sentence)
-
-
-def _stands_by_itself(sentence: str) -> bool:
-    is_last = re.search(r"§[\s).]*(?:$|\n)", sentence)
-    is_object = re.search(r"(?i)\b(?:use|run|try|prefer|never|not|avoid|of|with)\s+§", sentence)
-    return bool(is_last and not is_object and not _FOR_LOOKING.search(sentence))
+    yield [Draft(table | examples, ORIGIN, is_explicit=True)]
 
 
 def _merge(tables: list[Table]) -> Table:
-    first = tables[0]
-    if any({**table, "grep": table["grep"] | {"regex": first["grep"]["regex"]}} != first for table in tables):
+    """Return one check that finds what any of these do. They may differ only in their regex."""
+    regex = "|".join(table["grep"]["regex"] for table in tables)
+    first, *others = [table | {"grep": table["grep"] | {"regex": regex}} for table in tables]
+    if any(other != first for other in others):
         raise Decline("its greps differ in their paths or options. Give each a lesson of its own")
-    return {**first, "grep": first["grep"] | {"regex": "|".join(table["grep"]["regex"] for table in tables)}}
+    return first
 
 
 def _examples(table: Table, lesson: Lesson, repository: Repository) -> Table:
     """Return `bad` and `good`: from the lesson if it has them, or else from the tree or the regex."""
-    flags = re.MULTILINE | (re.IGNORECASE if table["grep"].get("ignore_case") else 0)
+    flags = re.MULTILINE
+    if table["grep"].get("ignore_case"):
+        flags |= re.IGNORECASE
     pattern = re.compile(table["grep"]["regex"], flags)
     paths = scope.narrow(lesson.scope, scope.under(lesson.folder, table["paths"]))
-    recommended = lesson_examples.recommended(lesson)
-    spans = [span for span in fields.code_spans(lesson.text) if not fields.GREP.match(span)]
-    bad = next((span for span in spans if pattern.search(span) and span not in recommended), None)
-    bad = bad or _match_in_tree(pattern, paths, repository)
-    evidence = [] if bad else ["Its bad example was generated from the regex."]
-    bad = bad or regexes.sample(pattern.pattern, flags)
-    good = next((span for span in recommended if not pattern.search(span)), None)
-    near_miss = _near_miss(pattern, bad or "")
-    if not bad or not (good or near_miss):
+
+    evidence = []
+    bad = _match_in_lesson(pattern, lesson) or _match_in_tree(pattern, paths, repository)
+    if not bad:
+        bad = regexes.sample(pattern.pattern, flags)
+        evidence.append("Its bad example was generated from the regex.")
+    good = _good_example(pattern, bad, lesson, paths) if bad else None
+    if not good:
         raise Decline(
             "its grep matches everything, or no example of a match could be made. Add one in backticks"
         )
-    # As a file, a made-up example is not shown to the agent as a hint.
-    path = scope.example_path([*scope.included(paths), "**"][0])
-    return {"bad": [bad], "good": [good or {path: near_miss}], "evidence": evidence}
+    return {"bad": [bad], "good": [good], "evidence": evidence}
 
 
-def _match_in_tree(pattern: re.Pattern[str], paths: list[str], repository: Repository) -> str | None:
-    """Return only the matched text: the rest of a line may hold a secret."""
-    for path in repository.covered_by(paths):
-        found = pattern.search(repository.read(path))
-        if found and "\n" not in found[0] and found[0].strip() and pattern.search(found[0]):
-            return found[0]
+def _match_in_lesson(pattern: re.Pattern[str], lesson: Lesson) -> str | None:
+    """Return the first code span that the pattern finds, other than a grep or what the lesson recommends."""
+    recommended = lesson_examples.recommended(lesson)
+    for span in fields.code_spans(lesson.text):
+        if not fields.GREP.match(span) and span not in recommended and pattern.search(span):
+            return span
     return None
 
 
+def _match_in_tree(pattern: re.Pattern[str], paths: list[str], repository: Repository) -> str | None:
+    """Return a match from the repository. It is only the matched text: the rest of a line may hold a secret."""
+    for path in repository.covered_by(paths):
+        match = pattern.search(repository.read(path))
+        text = match[0] if match else ""
+        # With a lookaround, the text may no longer match once it is cut out.
+        if text.strip() and "\n" not in text and pattern.search(text):
+            return text
+    return None
+
+
+def _good_example(
+    pattern: re.Pattern[str], bad: str, lesson: Lesson, paths: list[str]
+) -> str | dict[str, str] | None:
+    """Return what the lesson recommends, or else a near miss of the bad example."""
+    for span in lesson_examples.recommended(lesson):
+        if not pattern.search(span):
+            return span
+    near_miss = _near_miss(pattern, bad)
+    if near_miss is None:
+        return None
+    # Given as a file, a made-up example is not shown to the agent as a hint.
+    globs = scope.included(paths) or ["**"]
+    return {scope.example_path(globs[0]): near_miss}
+
+
 def _near_miss(pattern: re.Pattern[str], bad: str) -> str | None:
-    found = pattern.search(bad)
-    start, end = found.span() if found else (0, 0)
+    """Return the bad example with the smallest edit that the pattern does not find, if there is one."""
+    match = pattern.search(bad)
+    start, end = match.span() if match else (0, 0)
     edits = [bad[:index] + bad[index + 1 :] for index in reversed(range(start, end))]
     edits.append(bad[:start] + "x" + bad[end:])
     return next((text for text in edits if text.strip() and not pattern.search(text)), None)

@@ -1,4 +1,4 @@
-"""grep's regular expressions as Python's."""
+"""Translate grep's regular expressions into Python's."""
 
 import re
 
@@ -18,54 +18,78 @@ _CLASSES = {
     "upper": "A-Z",
     "xdigit": "0-9a-fA-F",
 }
+_CLASS = r"\[:(?P<name>\w+):\]"
 _WORD_EDGES = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)"}
-_TOKEN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^]])*\]|\\.|.", re.DOTALL)
-
-
-def fixed(text: str) -> str:
-    return re.sub(r"[][\\.^$*+?{}()|]", r"\\\g<0>", text)
+_TOKEN = re.compile(
+    r"""
+    \[ \^? \]? (?: \[:\w+:\] | [^]] )* \]   # a bracket expression, in which a leading `]` is literal
+    | \\.                                   # an escape
+    | .
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+# Any escaped letter but `\b`, `\s`, `\w` and their capitals. grep reads `\d` as "d", which its author did not mean.
+_ESCAPED_PLAIN_LETTER = re.compile(r"\\[ac-rtvx-zAC-RT-VX-Z]")
+# In basic syntax, these are literal when bare and special when escaped.
+_SWAPPED_IN_BASIC_SYNTAX = "(){}|+?"
 
 
 def from_perl(regex: str) -> str:
-    """Perl's and ripgrep's syntax is Python's, but for POSIX classes and word edges."""
-    regex = re.sub(r"\[:(\w+):\]", lambda found: _class(found[1]), regex)
-    return re.sub(r"\\.", lambda found: _WORD_EDGES.get(found[0], found[0]), regex)
+    """Translate Perl's or ripgrep's syntax, which is Python's but for POSIX classes and word edges."""
+    regex = re.sub(_CLASS, lambda match: _class_members(match["name"]), regex)
+    return re.sub(r"\\.", lambda escape: _WORD_EDGES.get(escape[0], escape[0]), regex)
 
 
 def from_posix(regex: str, extended: bool) -> str:
+    """Translate the syntax of plain `grep`, or of `grep -E` if `extended`."""
     tokens = _TOKEN.findall(regex)
-    if not extended:  # basic syntax has these the other way round: bare is literal, escaped is special
-        swapped = {char: "\\" + char for char in "(){}|+?"}
-        swapped |= {escaped: char for char, escaped in swapped.items()}
-        tokens = [swapped.get(token, token) for token in tokens]
-    parts = []
-    for previous, token, following in zip(["(", *tokens], tokens, [*tokens[1:], ")"], strict=False):
-        opens, closes = previous in ("(", "|"), following in (")", "|")
-        if token[0] == "[" and len(token) > 1:
-            parts.append(_bracket(token))
-        elif token == "*" and (opens or previous == "^"):
-            parts.append("" if extended else r"\*")
-        elif not extended and ((token == "^" and not opens) or (token == "$" and not closes)):
-            parts.append("\\" + token)
-        elif re.fullmatch(r"\\[ac-rtvx-zAC-RT-VX-Z]", token):
-            raise Decline(f"`{token}` is no class in this grep syntax, only a letter. Add `-P` to the grep")
-        else:
-            parts.append(_WORD_EDGES.get(token, token))
-    return "".join(parts)
-
-
-def _bracket(token: str) -> str:
-    """Inside brackets POSIX has no escapes."""
-    opening = "[^" if token.startswith("[^") else "["
-    body = token[len(opening) : -1]
-    return (
-        opening
-        + re.sub(r"\[:(\w+):\]|[][\\&~|]", lambda f: _class(f[1]) if f[1] else "\\" + f[0], body)
-        + "]"
+    if not extended:
+        tokens = [_as_extended(token) for token in tokens]
+    # The regex's two ends count as those of a group.
+    with_neighbours = zip(["(", *tokens], tokens, [*tokens[1:], ")"], strict=False)
+    return "".join(
+        _translate_token(previous, token, following, extended)
+        for previous, token, following in with_neighbours
     )
 
 
-def _class(name: str) -> str:
+def _as_extended(token: str) -> str:
+    """Return a token of basic syntax as extended syntax writes it."""
+    character = token[-1]
+    if character not in _SWAPPED_IN_BASIC_SYNTAX:
+        return token
+    is_escaped = token.startswith("\\")
+    return character if is_escaped else "\\" + character
+
+
+def _translate_token(previous: str, token: str, following: str, extended: bool) -> str:
+    starts_branch, ends_branch = previous in ("(", "|"), following in (")", "|")
+    if token.startswith("[") and len(token) > 1:
+        return _translate_brackets(token)
+    if token == "*" and (starts_branch or previous == "^"):  # it has nothing to repeat
+        return "" if extended else r"\*"
+    is_misplaced_anchor = (token == "^" and not starts_branch) or (token == "$" and not ends_branch)
+    if is_misplaced_anchor and not extended:
+        return "\\" + token
+    if _ESCAPED_PLAIN_LETTER.fullmatch(token):
+        raise Decline(f"`{token}` is no class in this grep syntax, only a letter. Add `-P` to the grep")
+    return _WORD_EDGES.get(token, token)
+
+
+def _translate_brackets(expression: str) -> str:
+    """Spell out the classes in a bracket expression, and escape what only Python finds special there."""
+
+    def translate(match: re.Match[str]) -> str:
+        if match["name"]:
+            return _class_members(match["name"])
+        return "\\" + match[0]
+
+    opening = "[^" if expression.startswith("[^") else "["
+    members = re.sub(rf"{_CLASS}|[][\\&~|]", translate, expression[len(opening) : -1])
+    return f"{opening}{members}]"
+
+
+def _class_members(name: str) -> str:
     if name not in _CLASSES:
         raise Decline(f"`[:{name}:]` is not a character class")
     return _CLASSES[name]

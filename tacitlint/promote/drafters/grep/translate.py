@@ -1,116 +1,93 @@
-"""A `grep`, `rg` or `git grep` command as a `[grep]` check. It is parsed, and never run."""
+"""Translate a `grep`, `rg` or `git grep` command into a `[grep]` check that finds the same."""
 
-import getopt
 import os
 import posixpath
 import re
-import shlex
 
 from tacitlint.core.schema import Table
 from tacitlint.lint.syntax import languages
-from tacitlint.papercuts import fields
 from tacitlint.promote.draft import Decline
-from tacitlint.promote.drafters.grep import posix_regex
+from tacitlint.promote.drafters import text_regex
+from tacitlint.promote.drafters.grep import command_line, posix_regex
+from tacitlint.promote.drafters.grep.command_line import GrepCommand
 
-_SHARED = "ignore-case word-regexp line-regexp fixed-strings regexp= line-number count quiet only-matching "
-_SHARED += "files-with-matches with-filename no-filename context= after-context= before-context= max-count= "
-_SHARED += "invert-match files-without-match file= text"
-_GREP_LONG = "recursive extended-regexp basic-regexp perl-regexp include= exclude= exclude-dir= no-messages "
-_GREP_LONG += "binary-files= cached untracked"
-_RG_LONG = "glob= type= type-not= smart-case case-sensitive multiline pcre2 hidden no-heading no-ignore"
-_GREP_OPTIONS = ("rRnHhIilLcoqsawxvEFGPe:f:A:B:C:m:", f"{_SHARED} {_GREP_LONG}".split())
-_RG_OPTIONS = ("nNHIilcoqsSauwxvFPUe:f:g:t:T:A:B:C:m:", f"{_SHARED} {_RG_LONG}".split())
-_NOT_A_BAN = {"-v", "--invert-match", "-L", "--files-without-match", "-f", "--file"}
+_EXCLUDING_PATHSPEC = re.compile(r":(?:!|\^|\(exclude\))")
+_TYPES_WITHOUT_GRAMMAR = ("toml", "vue", "xml")
 
 
-def to_table(command: str, root: str) -> Table:
-    """The `paths` and `grep` keys of a check."""
-    start = fields.GREP.match(command)
-    assert start
-    program = start[1].split()[0]
-    words = [re.sub(r"^--colou?r(=.*)?$", "-n", word) for word in _words(command[start.end() :])]
-    try:
-        pairs, operands = getopt.gnu_getopt(words, *(_RG_OPTIONS if program == "rg" else _GREP_OPTIONS))
-    except getopt.GetoptError as error:
-        raise Decline(f"its grep cannot be translated: {error}") from error
-    flags = {flag for flag, _ in pairs}
-    if unusable := flags & _NOT_A_BAN:
-        raise Decline(f"its grep has `{min(unusable)}`, so its own pattern is not what it reports")
-    patterns = _values(pairs, "-e", "--regexp") or operands[:1]
-    if not all(patterns) or not patterns:
-        raise Decline("its grep has no pattern")
-    table: Table = {"regex": _regex(patterns, flags, program)}
-    smart_case = flags & {"-S", "--smart-case"} and not re.search(r"(?<!\\)[A-Z]", "".join(patterns))
-    if flags & {"-i", "--ignore-case"} or smart_case:
-        table["ignore_case"] = True
-    if flags & {"-U", "--multiline"}:
-        table["multiline"] = True
-    places = operands if flags & {"-e", "--regexp"} else operands[1:]
-    return {"paths": _paths(places, pairs, program, root), "grep": table}
+def to_table(command: str, folder: str) -> Table:
+    """Return the `paths` and `grep` keys of a check, for a command that would be run in `folder`."""
+    grep = command_line.parse(command)
+    spec: Table = {"regex": _regex(grep)}
+    if _ignores_case(grep):
+        spec["ignore_case"] = True
+    if grep.has("-U", "--multiline"):
+        spec["multiline"] = True
+    return {"paths": _paths(grep, folder), "grep": spec}
 
 
-def _words(arguments: str) -> list[str]:
-    arguments = re.sub(r"\\\n|\s2>\s*/dev/null", " ", arguments)
-    live = re.sub(r"\\.|'[^']*'|\"(?:\\.|[^\"\\])*\"", lambda found: _live_part(found[0]), arguments)
-    live = re.sub(r"\s#.*", "", live)
-    if re.search(r"`|\$[({\w]", live):
-        raise Decline("its grep has a substitution, and nothing from a lesson is ever run")
-    if re.search(r"[|;&<>]", live):
-        raise Decline("its grep is part of a pipeline or chain, and nothing from a lesson is ever run")
-    try:
-        words = shlex.split(re.sub(r"\s+#[^'\"]*$", "", arguments))
-    except ValueError as error:
-        raise Decline(f"its grep is not a whole command: {str(error).lower()}") from error
-    return words
+def _ignores_case(grep: GrepCommand) -> bool:
+    if grep.has("-i", "--ignore-case"):
+        return True
+    has_capital = re.search(r"(?<!\\)[A-Z]", "".join(grep.patterns))
+    return grep.has("-S", "--smart-case") and not has_capital
 
 
-def _live_part(quoted: str) -> str:
-    """What the shell still acts on inside quotes."""
-    return "".join(re.findall(r"`|\$[({\w]", re.sub(r"\\.", "", quoted))) if quoted[0] == '"' else ""
-
-
-def _values(pairs: list[tuple[str, str]], *names: str) -> list[str]:
-    return [value for flag, value in pairs if flag in names]
-
-
-def _regex(patterns: list[str], flags: set[str], program: str) -> str:
-    if flags & {"-F", "--fixed-strings"} or program == "fgrep":
-        translated = map(posix_regex.fixed, patterns)
-    elif flags & {"-P", "--perl-regexp"} or program == "rg":
-        translated = map(posix_regex.from_perl, patterns)
-    else:
-        extended = bool(flags & {"-E", "--extended-regexp"}) or program == "egrep"
-        translated = map(posix_regex.from_posix, patterns, [extended] * len(patterns))
-    regex = "|".join(translated)
+def _regex(grep: GrepCommand) -> str:
+    regex = "|".join(_translate_pattern(pattern, grep) for pattern in grep.patterns)
     grouped = f"(?:{regex})" if "|" in regex else regex
-    if flags & {"-x", "--line-regexp"}:
+    if grep.has("-x", "--line-regexp"):
         return f"^{grouped}$"
-    if flags & {"-w", "--word-regexp"}:
-        return rf"\b{grouped}\b" if re.fullmatch(r"\w+(\|\w+)*", regex) else rf"(?<!\w){grouped}(?!\w)"
-    return regex
+    if not grep.has("-w", "--word-regexp"):
+        return regex
+    # `\b` is easier to read, but means the same as `-w` only next to a letter.
+    if re.fullmatch(r"\w+(\|\w+)*", regex):
+        return rf"\b{grouped}\b"
+    return rf"(?<!\w){grouped}(?!\w)"
 
 
-def _paths(places: list[str], pairs: list[tuple[str, str]], program: str, root: str) -> list[str]:
-    rg_globs = _values(pairs, "-g", "--glob")
-    names = _values(pairs, "--include") + [glob for glob in rg_globs if not glob.startswith("!")]
-    names += map(_type_glob, _values(pairs, "-t", "--type"))
-    excluded = _values(pairs, "--exclude") + [
-        f"{name.rstrip('/')}/" for name in _values(pairs, "--exclude-dir")
-    ]
-    excluded += [glob[1:] for glob in rg_globs if glob.startswith("!")]
-    excluded += map(_type_glob, _values(pairs, "-T", "--type-not"))
-    included = []
-    for place in places:
-        if magic := re.match(r":(?:!|\^|\(exclude\))", place):
-            excluded.append(_place_globs(place[magic.end() :], [], program, root)[0])
+def _translate_pattern(pattern: str, grep: GrepCommand) -> str:
+    if grep.program == "fgrep" or grep.has("-F", "--fixed-strings"):
+        return text_regex.escape(pattern)
+    if grep.program == "rg" or grep.has("-P", "--perl-regexp"):
+        return posix_regex.from_perl(pattern)
+    extended = grep.program == "egrep" or grep.has("-E", "--extended-regexp")
+    return posix_regex.from_posix(pattern, extended)
+
+
+def _paths(grep: GrepCommand, folder: str) -> list[str]:
+    """Return the globs of the files that the command searches."""
+    names, excluded = _included_names(grep), _excluded_names(grep)
+    included = [] if grep.places else names
+    for place in grep.places:
+        if prefix := _EXCLUDING_PATHSPEC.match(place):
+            excluded += _place_globs(place[prefix.end() :], [], grep.program, folder)
         else:
-            included += _place_globs(place, names, program, root)
-    if "**" in included:
+            included += _place_globs(place, names, grep.program, folder)
+    if grep.places and "**" in included:  # a check with no `paths` covers everything
         included = []
-    return (included if places else names) + [f"!{glob}" for glob in excluded]
+    return included + [f"!{glob}" for glob in excluded]
 
 
-def _place_globs(place: str, names: list[str], program: str, root: str) -> list[str]:
+def _included_names(grep: GrepCommand) -> list[str]:
+    """Return the globs to which the command's options limit the search."""
+    names = grep.values("--include")
+    names += [glob for glob in grep.values("-g", "--glob") if not glob.startswith("!")]
+    names += [_type_glob(name) for name in grep.values("-t", "--type")]
+    return names
+
+
+def _excluded_names(grep: GrepCommand) -> list[str]:
+    """Return the globs that the command's options leave out."""
+    names = grep.values("--exclude")
+    names += [f"{name.rstrip('/')}/" for name in grep.values("--exclude-dir")]
+    names += [glob.removeprefix("!") for glob in grep.values("-g", "--glob") if glob.startswith("!")]
+    names += [_type_glob(name) for name in grep.values("-T", "--type-not")]
+    return names
+
+
+def _place_globs(place: str, names: list[str], program: str, folder: str) -> list[str]:
+    """Return the globs for one operand. In a folder, only files that match one of `names` count, if any is given."""
     path = posixpath.normpath(place)
     if path.startswith(("/", "..", "~")):
         raise Decline(f"its grep looks at `{place}`, outside the repository")
@@ -118,20 +95,30 @@ def _place_globs(place: str, names: list[str], program: str, root: str) -> list[
         return names or ["**"]
     if "*" in path and program == "git":  # in a pathspec, `*` also crosses folders
         return [re.sub(r"/\*(?!\*)", "/**/*", path, count=1)]
-    is_folder = place.endswith("/") or os.path.isdir(os.path.join(root, path))
-    if is_folder or (names and not languages.suffix(path)):
-        return [name if "/" in name.removeprefix("**/") else f"{path}/**/{name}" for name in names] or [
-            f"{path}/**"
-        ]
-    return [path if "/" in path else f"/{path}"]
+
+    is_folder = place.endswith("/") or os.path.isdir(os.path.join(folder, path))
+    if names and (is_folder or not languages.suffix(path)):
+        return [_in_folder(path, name) for name in names]
+    if is_folder:
+        return [f"{path}/**"]
+    if "/" in path:
+        return [path]
+    return [f"/{path}"]  # without the slash, it would match that name at any depth
+
+
+def _in_folder(folder: str, glob: str) -> str:
+    """Return a glob for file names as one within a folder. One that names folders itself stands as it is."""
+    if "/" in glob.removeprefix("**/"):
+        return glob
+    return f"{folder}/**/{glob}"
 
 
 def _type_glob(name: str) -> str:
-    if languages.canonical(name) not in languages.GRAMMAR_OF_SUFFIX.values() and name not in (
-        "toml",
-        "vue",
-        "xml",
-    ):
+    """Return the glob for one of ripgrep's file types."""
+    has_grammar = languages.canonical(name) in languages.GRAMMAR_OF_SUFFIX.values()
+    if not has_grammar and name not in _TYPES_WITHOUT_GRAMMAR:
         raise Decline(f"its grep names the file type `{name}`, which is not known here. Use `-g '*.ext'`")
-    suffixes = [suffix[1:] for suffix in languages.grammars([name]) if suffix != ".ipynb"]
-    return f"*.{suffixes[0]}" if len(suffixes) == 1 else f"*.{{{','.join(suffixes)}}}"
+    extensions = [suffix.removeprefix(".") for suffix in languages.grammars([name]) if suffix != ".ipynb"]
+    if len(extensions) == 1:
+        return f"*.{extensions[0]}"
+    return "*.{" + ",".join(extensions) + "}"

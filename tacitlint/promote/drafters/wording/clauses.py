@@ -3,16 +3,19 @@
 import re
 from dataclasses import dataclass, field
 
+from tacitlint.core import negation
 from tacitlint.papercuts import fields
 from tacitlint.promote import scope
-from tacitlint.promote.draft import Decline
+from tacitlint.promote.draft import TAKES_A_MODEL, Decline
 from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.drafters.lesson_context import HEDGE, LessonContext
 from tacitlint.promote.drafters.wording import forms
 from tacitlint.promote.drafters.wording.forms import Form, Meaning
 from tacitlint.rules.wording import LANGUAGE, LANGUAGE_NAMES
 
+# The end of a sentence, a dash, a blank line or a new bullet.
 _CLAUSE_END = re.compile(r"(?<=[.!;])\s+|[。！；]|\s+(?:[—–]|--?)\s+|—|\n\s*\n|\n\s*[-*+] ")
+_EMPHASIS = re.compile(r"\*\*|__|[❌🚫⚠️⛔]")
 _MAX_SPANS = 100
 _MAX_LENGTH = 1000
 _VERBS_IN_CHINESE = {
@@ -23,122 +26,135 @@ _VERBS_IN_CHINESE = {
     "导入": "import",
     "提交": "commit",
 }
-_UNREAD = "its wording takes a model to read"
+_LANGUAGES_BY_LOWERCASE_NAME = {name.lower(): languages for name, languages in LANGUAGE_NAMES.items()}
+_MAY_HOLD_EXCEPTION = "its reason may hold an exception"
 
 
 @dataclass
 class Clause:
+    """What one clause says. The code spans are sorted by their role in its form: see `forms`."""
+
     meaning: Meaning = Meaning.NOTHING
-    verb: str = ""
+    verb: str = ""  # in English, such as "call"
     bad: list[str] = field(default_factory=list)
     good: list[str] = field(default_factory=list)
     things: list[str] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)  # that the form itself is about
-    included: list[str] = field(default_factory=list)  # globs from its opening and ending
+    included: list[str] = field(default_factory=list)  # globs from its openers and endings
     excluded: list[str] = field(default_factory=list)
-    forms: list[Form] = field(default_factory=list)
+    forms: list[Form] = field(default_factory=list)  # all that it was read with
 
 
 def read(context: LessonContext) -> list[Clause]:
     """Return the clauses of a lesson's rule, and never of its story. Raises Decline if one fits no form."""
-    text = context.lesson.text
-    if fields.text_of(text, fields.SCOPE):
+    lesson = context.lesson
+    if fields.text_of(lesson.text, fields.SCOPE):
         raise Decline("its Scope field takes a model to read")
-    rule = fields.text_of(text, fields.RULE) or fields.text_of(text, "")
-    if HEDGE.search(fields.text_of(text, fields.WHY)) and not context.lesson.is_counted:
-        raise Decline("its reason may hold an exception")
-    if len(rule) > _MAX_LENGTH:
-        raise Decline(_UNREAD)
-    return _Reader(context).read(rule)
+    if not lesson.is_counted and HEDGE.search(fields.text_of(lesson.text, fields.WHY)):
+        raise Decline(_MAY_HOLD_EXCEPTION)
+    if len(lesson.rule) > _MAX_LENGTH:
+        raise Decline(TAKES_A_MODEL)
+    return _Reader(context).read(lesson.rule)
+
+
+def starts_with_ban(text: str) -> bool:
+    return re.match(negation.BAN_OPENING, text, re.IGNORECASE) is not None
 
 
 class _Reader:
     def __init__(self, context: LessonContext) -> None:
         self._context = context
-        self._spans: list[str] = []
+        self._spans: list[str] = []  # the code that each mask stands for
 
     def read(self, rule: str) -> list[Clause]:
-        masked = fields.CODE_SPAN.sub(self._mask, re.sub(forms.SPAN, "", rule))
-        masked = re.sub(r"\*\*|__|[❌🚫⚠️⛔]", "", masked).replace("’", "'")
-        texts = [" ".join(part.split()).strip(" .!;") for part in _CLAUSE_END.split(masked)]
-        texts = [text for text in texts if text]
-        if (
-            texts
-            and self._context.ban_prefix
-            and not re.match(r"(?i)never|do not|don't|no\b|禁止|不要", texts[0])
-        ):
+        texts = self._split(rule)
+        if texts and self._context.ban_prefix and not starts_with_ban(texts[0]):
             texts[0] = f"{self._context.ban_prefix} {texts[0]}"
-        return [self._clause(text, is_first=index == 0) for index, text in enumerate(texts)]
+        return [self._read_clause(text, is_first=index == 0) for index, text in enumerate(texts)]
+
+    def _split(self, rule: str) -> list[str]:
+        """Return the text of each clause, with a one-character mask for each code span."""
+        rule = re.sub(forms.SPAN, "", rule)  # the lesson's own private-use characters would pass for masks
+        rule = fields.CODE_SPAN.sub(self._mask, rule)
+        rule = _EMPHASIS.sub("", rule).replace("’", "'")
+        texts = [" ".join(part.split()).strip(" .!;") for part in _CLAUSE_END.split(rule)]
+        return [text for text in texts if text]
 
     def _mask(self, span: re.Match[str]) -> str:
+        if len(self._spans) == _MAX_SPANS:
+            raise Decline(TAKES_A_MODEL)
+        mask = chr(forms.FIRST_SPAN + len(self._spans))
         self._spans.append(" ".join(span[2].split()))
-        if len(self._spans) > _MAX_SPANS:
-            raise Decline(_UNREAD)
-        return chr(forms.FIRST_SPAN + len(self._spans) - 1)
+        return mask
 
-    def _role(self, found: re.Match[str], role: str) -> list[str]:
-        marks = re.findall(forms.SPAN, found.groupdict().get(role) or "")
-        return [self._spans[ord(mark) - forms.FIRST_SPAN] for mark in marks]
+    def _spans_in_role(self, match: re.Match[str], role: str) -> list[str]:
+        masks = re.findall(forms.SPAN, match.groupdict().get(role) or "")
+        return [self._spans[ord(mask) - forms.FIRST_SPAN] for mask in masks]
 
-    def _clause(self, text: str, is_first: bool) -> Clause:
+    def _read_clause(self, text: str, is_first: bool) -> Clause:
         """Return the clause whose form, with its openers and endings, accounts for all of the text."""
         clause = Clause()
         if not is_first and forms.REASON.fullmatch(text) and _is_only_reason(text):
             return clause
         while text:
             for form in forms.FORMS:
-                if found := form.pattern.fullmatch(text):
-                    return self._fill(clause, form, found)
+                if match := form.pattern.fullmatch(text):
+                    self._apply_form(clause, form, match)
+                    return clause
             text = self._take_modifier(clause, text)
-        if is_first or clause.included:  # by itself, only an exception is plain
-            raise Decline(_UNREAD)
+        # It had only modifiers. "Except in tests" is plain after a rule, while "In tests" may belong to either side.
+        if is_first or clause.included:
+            raise Decline(TAKES_A_MODEL)
         return clause
 
-    def _fill(self, clause: Clause, form: Form, found: re.Match[str]) -> Clause:
-        verb = (found.groupdict().get("verb") or "").lower()
-        clause.meaning, clause.verb = form.meaning, _VERBS_IN_CHINESE.get(verb, verb)
-        clause.bad, clause.good = self._role(found, "BAD"), self._role(found, "GOOD")
-        clause.things, clause.parts = self._role(found, "THING"), self._role(found, "PART")
-        clause.places = self._role(found, "PLACE")
+    def _apply_form(self, clause: Clause, form: Form, match: re.Match[str]) -> None:
+        verb = (match.groupdict().get("verb") or "").lower()
+        clause.meaning = form.meaning
+        clause.verb = _VERBS_IN_CHINESE.get(verb, verb)
+        clause.bad = self._spans_in_role(match, "BAD")
+        clause.good = self._spans_in_role(match, "GOOD")
+        clause.things = self._spans_in_role(match, "THING")
+        clause.parts = self._spans_in_role(match, "PART")
+        clause.places = self._spans_in_role(match, "PLACE")
         clause.forms.append(form)
-        return clause
 
     def _take_modifier(self, clause: Clause, text: str) -> str:
         """Apply the text's opener or ending to the clause, and return the rest."""
         for form in forms.OPENERS:
-            if found := form.pattern.match(text):
-                self._narrow(clause, form, found)
-                return text[found.end() :]
+            if match := form.pattern.match(text):
+                self._apply_modifier(clause, form, match)
+                return text[match.end() :]
         for form in forms.ENDINGS:
             for start in range(len(text)):
-                if found := form.pattern.fullmatch(text, start):
-                    self._narrow(clause, form, found)
+                if match := form.pattern.fullmatch(text, start):
+                    self._apply_modifier(clause, form, match)
                     return text[:start]
-        raise Decline(_UNREAD)
+        raise Decline(TAKES_A_MODEL)
 
-    def _narrow(self, clause: Clause, form: Form, found: re.Match[str]) -> None:
-        places = self._role(found, "PLACE")
+    def _apply_modifier(self, clause: Clause, form: Form, match: re.Match[str]) -> None:
+        if form.meaning is Meaning.IN_PLACE:
+            clause.included = scope.narrow(self._place_globs(match), clause.included)
+        elif form.meaning is Meaning.IN_TESTS:
+            clause.included = scope.narrow(scope.TESTS, clause.included)
+        elif form.meaning is Meaning.EXCEPT_PLACE:
+            clause.excluded += self._place_globs(match)
+        elif form.meaning is Meaning.EXCEPT_TESTS:
+            clause.excluded += scope.TESTS
+        elif form.meaning is Meaning.IN_LANGUAGE:
+            name = re.findall(LANGUAGE, match[0], re.IGNORECASE)[0]
+            self._context.named_languages = _LANGUAGES_BY_LOWERCASE_NAME[name.lower()]
+        elif not _is_only_reason(match[0]):
+            raise Decline(_MAY_HOLD_EXCEPTION)
+        clause.forms.append(form)
+
+    def _place_globs(self, match: re.Match[str]) -> list[str]:
+        places = self._spans_in_role(match, "PLACE")
         if not all(map(vocabulary.is_place, places)):
             raise Decline(f"`{places[0]}` narrows it in a way that a check cannot see")
-        globs = (
-            scope.TESTS
-            if form.meaning in (Meaning.IN_TESTS, Meaning.EXCEPT_TESTS)
-            else list(map(self._context.glob, places))
-        )
-        if form.meaning in (Meaning.IN_PLACE, Meaning.IN_TESTS):
-            clause.included = scope.narrow(globs, clause.included)
-        elif form.meaning in (Meaning.EXCEPT_PLACE, Meaning.EXCEPT_TESTS):
-            clause.excluded += globs
-        elif form.meaning == Meaning.IN_LANGUAGE:
-            named = re.findall(LANGUAGE, found[0], re.IGNORECASE)[0].lower()
-            self._context.named_languages = next(
-                v for name, v in LANGUAGE_NAMES.items() if name.lower() == named
-            )
-        elif not _is_only_reason(found[0]):
-            raise Decline("its reason may hold an exception")
-        clause.forms.append(form)
+        return [self._context.glob(place) for place in places]
 
 
 def _is_only_reason(text: str) -> bool:
+    """True if a text has no hedge and names no code, so that it cannot hold an exception."""
     return not HEDGE.search(text) and not re.search(forms.SPAN, text)

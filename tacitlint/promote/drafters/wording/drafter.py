@@ -16,61 +16,80 @@ from tacitlint.promote.repository import Repository
 ORIGIN = "its wording"
 
 _BUILDERS = {
-    Meaning.BAN: bans.ban,
-    Meaning.ARROW: bans.arrow,
-    Meaning.AVOID: bans.avoid,
-    Meaning.NEEDS: needs.argument,
-    Meaning.NEEDS_MORE: needs.longer_form,
-    Meaning.FILES_NEED: needs.in_each_file,
-    Meaning.FOLLOWS: files.follows,
-    Meaning.TOGETHER: files.together,
-    Meaning.PROTECTS: files.protected,
-    Meaning.SEARCH_AFTER_RENAME: files.leftover,
+    Meaning.BAN: bans.plain_ban,
+    Meaning.ARROW: bans.arrow_ban,
+    Meaning.AVOID: bans.avoid_ban,
+    Meaning.NEEDS: needs.required_argument,
+    Meaning.NEEDS_MORE: needs.required_longer_form,
+    Meaning.FILES_NEED: needs.required_text,
+    Meaning.FOLLOWS: files.one_way_cochange,
+    Meaning.TOGETHER: files.mutual_cochange,
+    Meaning.PROTECTS: files.protected_paths,
+    Meaning.SEARCH_AFTER_RENAME: files.leftover_names,
 }
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
+    """Yield the one reading of a lesson's wording, with a draft for each clause that is a rule."""
     context = LessonContext(lesson, repository)
-    read = clauses.read(context)
-    recommended = [span for clause in read if clause.meaning == Meaning.RECOMMENDS for span in clause.good]
-    excluded = [f"!{glob}" for clause in read for glob in clause.excluded]
-    rules = [clause for clause in read if clause.meaning in _BUILDERS]
-    if len({bool(clause.included) for clause in rules}) > 1:
+    rules: list[Clause] = []
+    recommended: list[str] = []
+    excluded: list[str] = []
+    for clause in clauses.read(context):
+        excluded += [f"!{glob}" for glob in clause.excluded]
+        if clause.meaning is Meaning.RECOMMENDS:
+            recommended += clause.good
+        elif clause.meaning in _BUILDERS:
+            rules.append(clause)
+    if not rules:
+        return
+    has_scope = [bool(rule.included) for rule in rules]
+    if any(has_scope) and not all(has_scope):
         raise Decline("it does not say whether the scope of one sentence holds for the next")
+
     tables = []
-    for clause in rules:
-        clause.good += recommended
-        tables.append(_with_scope(_BUILDERS[clause.meaning](clause, context), clause, excluded, context))
-    if tables:
-        yield [Draft(_message(context) | table, ORIGIN) for table in tables]
+    for rule in rules:
+        rule.good += recommended
+        table = _BUILDERS[rule.meaning](rule, context)
+        tables.append(_with_scope(table, rule.included, excluded, context))
+    if ban_message := _message_under_ban_title(context):
+        tables = [{"message": ban_message} | table for table in tables]
+    yield [Draft(table, ORIGIN) for table in tables]
 
 
 def can_be_checked(text: str, project: Project) -> bool:
+    """True if a papercut with this wording would give a draft."""
+    lesson = Lesson(text, file="", line=1, end_line=1, is_counted=True)
     try:
-        return any(drafts(Lesson(text, "", 1, 1, is_counted=True), Repository(project)))
+        return any(drafts(lesson, Repository(project)))
     except Decline:
         return False
 
 
-def _with_scope(table: Table, clause: Clause, excluded: list[str], context: LessonContext) -> Table:
+def _with_scope(table: Table, included: list[str], excluded: list[str], context: LessonContext) -> Table:
+    """Return the table with `paths` from its clause and from the lesson's titles."""
     if "command" in table:
-        if clause.included or excluded or context.places or context.lesson.paths:
+        if included or excluded or context.places or context.lesson.paths:
             raise Decline("it limits a command to some files, which takes a model to read")
         return table
-    if context.places and "paths" in table:
-        raise Decline("it does not say whether its paths start at the folder in its heading")
-    paths = scope.narrow(context.places, clause.included)
-    if not paths and "paths" not in table:
+    if "paths" in table:  # the rule itself is about files
+        if context.places:
+            raise Decline("it does not say whether its paths start at the folder in its heading")
+        return table | {"paths": scope.narrow(included, table["paths"]) + excluded}
+    paths = scope.narrow(context.places, included)
+    if not paths:
         context.require_no_narrowing_topic()
-    if not paths and context.is_about_tests and "paths" not in table:
-        paths = scope.TESTS
-    return table | {"paths": scope.narrow(paths, table.get("paths", [])) + excluded}
+        if context.is_about_tests:
+            paths = scope.TESTS
+    return table | {"paths": paths + excluded}
 
 
-def _message(context: LessonContext) -> Table:
-    """Return the message of an item under "Do not", which alone would say the opposite."""
-    said = message.summary(context.lesson.text).lstrip("❌🚫 ")
-    if not context.ban_prefix or said.lower().startswith(("never", "do not", "don", "no ", "禁止", "不要")):
-        return {}
-    verb = " use" if context.ban_prefix == "Never" and said.startswith("`") else ""
-    return {"message": message.as_sentences(f"{context.ban_prefix}{verb} {said[0].lower()}{said[1:]}")}
+def _message_under_ban_title(context: LessonContext) -> str | None:
+    """Return the message for an item under a title such as "Do not", which alone would say the opposite."""
+    summary = message.summary(context.lesson.text).lstrip("❌🚫 ")
+    if not context.ban_prefix or clauses.starts_with_ban(summary):
+        return None
+    prefix = context.ban_prefix
+    if prefix == "Never" and summary.startswith("`"):
+        prefix = "Never use"
+    return message.as_sentences(f"{prefix} {summary[0].lower()}{summary[1:]}")

@@ -9,14 +9,20 @@ from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.drafters.lesson_context import LessonContext
 from tacitlint.promote.drafters.wording.clauses import Clause
 
-_BY_HAND = re.compile(r"hand|manual|direct|generat|produc|\.(?:gen|pb)\.|lock|手动|直接|生成", re.IGNORECASE)
+# Signs that the protected files are generated.
+_ONLY_BY_HAND = re.compile(
+    r"hand|manual|direct|generat|produc|\.(?:gen|pb)\.|lock|手动|直接|生成", re.IGNORECASE
+)
+_UNRELATED_FILE = "README"
 
 
-def follows(clause: Clause, context: LessonContext) -> Table:
+def one_way_cochange(clause: Clause, context: LessonContext) -> Table:
+    """Return the check for "when `A` changes, update `B`"."""
     return _cochange(_globs(clause.things, context), _globs(clause.parts, context), context)
 
 
-def together(clause: Clause, context: LessonContext) -> Table:
+def mutual_cochange(clause: Clause, context: LessonContext) -> Table:
+    """Return the check for "keep `A` and `B` in sync"."""
     paths = _globs(clause.places, context)
     if len(paths) < 2:
         raise Decline("it does not say with what the file changes")
@@ -26,25 +32,43 @@ def together(clause: Clause, context: LessonContext) -> Table:
     return table
 
 
-def protected(clause: Clause, context: LessonContext) -> Table:
-    """A generated file does change, by its generator, so only an edit by hand is refused."""
-    paths, lesson = _globs(clause.places, context), context.lesson
+def protected_paths(clause: Clause, context: LessonContext) -> Table:
+    """Return the check for "never edit `dir/`". A generated file does change, so there it refuses only hand edits."""
+    paths = _globs(clause.places, context)
     if "migrat" in " ".join(paths).lower():
         raise Decline("it may mean only the migrations that exist, and not new ones")
-    table = {"by_hand": True} if _BY_HAND.search(" ".join([lesson.text, *lesson.titles])) else {}
-    return {"paths": paths, "bad": [_example(paths[0], context)], "good": ["README"], "path": table}
+    lesson = context.lesson
+    if _ONLY_BY_HAND.search(" ".join([lesson.text, *lesson.titles])):
+        return _path_table(paths, {"by_hand": True}, context)
+    return _path_table(paths, {}, context)
 
 
-def leftover(clause: Clause, context: LessonContext) -> Table:
+def forbidden_paths(places: list[str], context: LessonContext) -> Table:
+    """Return the check for "never commit `.env`"."""
+    return _path_table(_globs(places, context), {"misplaced": True}, context)
+
+
+def leftover_names(clause: Clause, context: LessonContext) -> Table:
+    """Return the check for "after a rename, search the repository"."""
     return {"leftover": {}}
 
 
-def _cochange(paths: list[str], partners: list[str], context: LessonContext) -> Table:
-    changed = _example(paths[0], context)
+def _path_table(paths: list[str], spec: Table, context: LessonContext) -> Table:
     return {
         "paths": paths,
-        "bad": [{changed: "changed"}],
-        "good": [dict.fromkeys([changed, *(_example(glob, context) for glob in partners)], "changed")],
+        "bad": [_example_path(paths[0], context)],
+        "good": [_UNRELATED_FILE],
+        "path": spec,
+    }
+
+
+def _cochange(paths: list[str], partners: list[str], context: LessonContext) -> Table:
+    alone = {_example_path(paths[0], context): "changed"}
+    with_partners = alone | {_example_path(glob, context): "changed" for glob in partners}
+    return {
+        "paths": paths,
+        "bad": [alone],
+        "good": [with_partners],
         "cochange": {"with": scope.under(context.lesson.folder, partners)},
     }
 
@@ -53,8 +77,10 @@ def _globs(spans: list[str], context: LessonContext) -> list[str]:
     for span in spans:
         if not vocabulary.is_place(span):
             raise Decline(f"`{span}` is not plainly a file or a folder")
-    return list(map(context.glob, spans))
+    return [context.glob(span) for span in spans]
 
 
-def _example(glob: str, context: LessonContext) -> str:
-    return scope.example_path(scope.under(context.lesson.folder, [glob])[0])
+def _example_path(glob: str, context: LessonContext) -> str:
+    """Return a path, from the repository's root, that one of the lesson's globs covers."""
+    from_root = scope.under(context.lesson.folder, [glob])
+    return scope.example_path(from_root[0])

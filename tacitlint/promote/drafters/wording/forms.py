@@ -4,7 +4,11 @@ A form must match a whole clause, and every clause of a lesson must have a form.
 be a condition, so it is left to a model. The tests hold each form to its examples and counter-examples.
 
 In a clause, each code span has become one private-use character. In a pattern, each of the ROLES stands for a list
-of code spans, and VERB for the verb of a ban.
+of code spans, and VERB for the verb of a ban:
+
+    BAD, GOOD    what is banned, and what to use instead
+    THING, PART  what needs something, and what it needs
+    PLACE        files or folders
 """
 
 import re
@@ -12,28 +16,29 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from tacitlint.core.negation import BANNED, ORDER, ORDER_IN_CHINESE
 from tacitlint.rules.wording import LANGUAGE
 
 ROLES = ("BAD", "GOOD", "THING", "PART", "PLACE")
-FIRST_SPAN = 0xE000
+FIRST_SPAN = 0xE000  # the character that stands for a lesson's first code span
 SPAN = "[\ue000-\uefff]"
 
 _LIST = rf"{SPAN}(?: ?(?:,? ?(?:or|and|nor)|[,/、]|或者?|和) ?{SPAN})*"
-_NEVER = r"(?:never|do not|don't|(?:you |we )?(?:must|should) (?:not|never))"
-_NEVER_ZH = r"(?:禁止|严禁|不要|不得|别)"
 _CHANGES = r"(?:changes?|is (?:changed|edited|modified))"
 
 
 class Meaning(Enum):
+    """What a form says. `drafter` has the function that makes a check of each."""
+
     BAN = auto()
     ARROW = auto()  # a ban only where it cannot mean "and then"
     AVOID = auto()  # a ban only in a lesson whose hits are counted
-    RECOMMENDS = auto()
-    NEEDS = auto()
-    FILES_NEED = auto()
-    NEEDS_MORE = auto()
-    FOLLOWS = auto()
-    TOGETHER = auto()
+    RECOMMENDS = auto()  # no check by itself: it gives good examples to the lesson's other clauses
+    NEEDS = auto()  # a flag, a keyword or an attribute
+    FILES_NEED = auto()  # a text in each file
+    NEEDS_MORE = auto()  # a longer form of the same comment
+    FOLLOWS = auto()  # one file changes when another does
+    TOGETHER = auto()  # each file changes when any does
     PROTECTS = auto()
     SEARCH_AFTER_RENAME = auto()
     # These narrow a clause, at its start or its end.
@@ -53,6 +58,7 @@ class Form(NamedTuple):
 
 
 def _form(meaning: Meaning, pattern: str, examples: Sequence[str], counter_examples: Sequence[str]) -> Form:
+    """Return a form, with a named group in its pattern for each role and for VERB."""
     pattern = re.sub("|".join(ROLES), lambda role: f"(?P<{role[0]}>{_LIST})", pattern)
     pattern = pattern.replace("VERB", "(?P<verb>use|call|run|import|write|commit)")
     return Form(meaning, re.compile(pattern, re.IGNORECASE), examples, counter_examples)
@@ -61,7 +67,7 @@ def _form(meaning: Meaning, pattern: str, examples: Sequence[str], counter_examp
 FORMS = [
     _form(
         Meaning.BAN,
-        rf"(?:{_NEVER}(?: VERB)?|no) (?:bare )?BAD(?:,? use GOOD(?: instead)?)?",
+        rf"(?:{ORDER}(?: VERB)?|no) (?:bare )?BAD(?:,? use GOOD(?: instead)?)?",
         [
             "Never use `os.system`.",
             "Do not run `git push --force`.",
@@ -77,13 +83,13 @@ FORMS = [
     ),
     _form(
         Meaning.BAN,
-        r"BAD (?:is|are) (?:banned|forbidden|prohibited|not allowed)",
+        rf"BAD (?:is|are) (?:{BANNED}|not allowed)",
         ["`shell=True` is banned."],
         ["`shell=True` is banned in the worker.", "`os.system` is not allowed to fail."],
     ),
     _form(
         Meaning.BAN,
-        r"(?:forbidden|banned|prohibited|never|do not|don't)(?: VERB)?[:：] ?BAD",
+        rf"(?:{BANNED}|never|do not|don't)(?: VERB)?[:：] ?BAD",
         ["FORBIDDEN: `uv pip install`", "**Never run:** `npm install`, `yarn add`"],
         ["FORBIDDEN: `except Exception:` unless in top-level handlers", "FORBIDDEN: `@latest` syntax"],
     ),
@@ -122,7 +128,7 @@ FORMS = [
     ),
     _form(
         Meaning.BAN,
-        rf"{_NEVER_ZH}(?P<verb>使用|用|调用|执行|运行|引入|导入|提交)? ?BAD(?:，请?改?用 ?GOOD)?",
+        rf"{ORDER_IN_CHINESE}(?P<verb>使用|用|调用|执行|运行|引入|导入|提交)? ?BAD(?:，请?改?用 ?GOOD)?",
         ["禁止 `e.printStackTrace()`。", "不要执行 `npm install`，改用 `pnpm install`。"],
         ["不要以为 `List.of()` 是可变的。"],
     ),
@@ -155,7 +161,7 @@ FORMS = [
     ),
     _form(
         Meaning.NEEDS,
-        rf"{_NEVER}(?: VERB)? THING without (?:an? )?PART",
+        rf"{ORDER}(?: VERB)? THING without (?:an? )?PART",
         ["Never call `open()` without `encoding=`.", "Never run `vitest` without `--run`."],
         ["Never run `terraform apply` without asking."],
     ),
@@ -209,7 +215,7 @@ FORMS = [
     ),
     _form(
         Meaning.PROTECTS,
-        rf"{_NEVER} (?:manually |hand-)?(?:edit|modify) (?:(?:files|anything) (?:in|under) )?"
+        rf"{ORDER} (?:manually |hand-)?(?:edit|modify) (?:(?:files|anything) (?:in|under) )?"
         r"PLACE(?: files)?(?: by hand| manually| directly)?",
         ["Never edit `vendor/`.", "Do not edit files in `gen/` by hand."],
         [
@@ -220,7 +226,7 @@ FORMS = [
     ),
     _form(
         Meaning.PROTECTS,
-        rf"{_NEVER_ZH}(?:手动|直接)?(?:修改|编辑) ?PLACE(?: ?下的文件)?",
+        rf"{ORDER_IN_CHINESE}(?:手动|直接)?(?:修改|编辑) ?PLACE(?: ?下的文件)?",
         ["不要修改 `vendor/`。"],
         ["不要修改 `config.yml` 里的端口。"],
     ),

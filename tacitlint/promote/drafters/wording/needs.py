@@ -3,105 +3,126 @@
 import re
 
 from tacitlint.core.schema import Table
-from tacitlint.lint.syntax import languages
+from tacitlint.lint.syntax import comments, languages
 from tacitlint.promote import scope
 from tacitlint.promote.draft import Decline
-from tacitlint.promote.drafters import banned_code, banned_command, vocabulary
-from tacitlint.promote.drafters.grep.posix_regex import fixed
+from tacitlint.promote.drafters import banned_command, text_regex, vocabulary
 from tacitlint.promote.drafters.lesson_context import LessonContext
 from tacitlint.promote.drafters.wording.clauses import Clause
 
-_KEYWORD = re.compile(r"([a-z_]+)(?: ?= ?(.*))?")
-_ATTRIBUTE = re.compile(r'([a-z][\w-]*)(?:="([\w -]*)")?')
+_KEYWORD = re.compile(r"(?P<name>[a-z_]+)(?: ?= ?(?P<value>.*))?")
+_ATTRIBUTE = re.compile(r'(?P<name>[a-z][\w-]*)(?:="(?P<value>[\w -]*)")?')
+_COMMENT = re.compile(rf"(?P<opener>{comments.HASH_OR_SLASHES}) ?(?!\[)(?P<text>.+)")
+# What follows a directive in its longer form, such as the colon of `noqa: E501`. It is empty before a word.
+_SEPARATOR = re.compile(r"\s*(?P<separator>[:=(\[]|--|(?=\w))")
+_DOCUMENT_SUFFIXES = (".md", ".rst", ".txt")
+_NO_DOCUMENTS_OR_DOTFILES = ["!*.{md,rst,txt}", "!.*"]
 
 
-def argument(clause: Clause, context: LessonContext) -> Table:
+def required_argument(clause: Clause, context: LessonContext) -> Table:
+    """Return a check for a command without a flag, a JSX tag without an attribute, or a call without a keyword."""
     if len(clause.parts) > 1:
         raise Decline("it names several companions, and not whether one is enough")
     part = clause.parts[0]
     if vocabulary.is_flag(part) or (clause.verb == "run" and all(map(vocabulary.is_command, clause.things))):
-        commands = list(map(banned_command.without_placeholders, clause.things))
-        return {
-            "bad": commands,
-            "good": [f"{commands[0]} {part}"],
-            "command": {"match": commands, "require": part},
-        }
-    table = _attribute(clause.things, part) or _keyword(clause.things, part, context)
+        return _command_table(clause.things, part)
+    table = _attribute_table(clause.things, part) or _keyword_table(clause.things, part, context)
     if table is None:
         raise Decline(f"where `{part}` must stand cannot be told from its spelling")
     return table
 
 
-def _keyword(things: list[str], part: str, context: LessonContext) -> Table | None:
+def _command_table(things: list[str], part: str) -> Table:
+    commands = [banned_command.without_placeholders(thing) for thing in things]
+    return {
+        "bad": commands,
+        "good": [f"{commands[0]} {part}"],
+        "command": {"match": commands, "require": part},
+    }
+
+
+def _keyword_table(things: list[str], part: str, context: LessonContext) -> Table | None:
+    """Return a check for Python calls that lack a keyword, if all of `things` are plainly Python's."""
     keyword = _KEYWORD.fullmatch(part)
     if not keyword or not context.may_be_python:
         return None
+    name, value = keyword["name"], keyword["value"]
     calls = []
-    for name in (re.sub(r"\(.*\)$", "", thing) for thing in things):
-        known = context.python_names(name)
-        if not known and keyword[2] is not None and re.fullmatch(r"[a-z_]+(\.\w+)*", name):
-            known = [name if "." in name else f"*.{name}"]  # the `=` tells that it is Python's
-        if not known:
+    for thing in things:
+        callee = re.sub(r"\(.*\)$", "", thing)
+        if full_names := context.python_names(callee):
+            calls += full_names
+        elif value is not None and re.fullmatch(
+            r"[a-z_]+(\.\w+)*", callee
+        ):  # the `=` shows that it is Python
+            calls.append(callee if "." in callee else f"*.{callee}")
+        else:
             return None
-        calls += known
-    # Only a switch must have its very value: "utf8" will do for "utf-8".
-    required = f"{keyword[1]}={keyword[2]}" if keyword[2] in ("True", "False") else keyword[1]
-    written = calls[0].replace("*", "value")
+    # Only a boolean must have its very value: "utf8" will do for "utf-8".
+    required = f"{name}={value}" if value in ("True", "False") else name
+    example_callee = calls[0].replace("*", "value")
     return {
-        "bad": [f"{written}(value)"],
-        "good": [f"{written}(value, {keyword[1]}={keyword[2] or '...'})"],
+        "bad": [f"{example_callee}(value)"],
+        "good": [f"{example_callee}(value, {name}={value or '...'})"],
         "python": {"call": calls, "require_keyword": required},
     }
 
 
-def _attribute(things: list[str], part: str) -> Table | None:
-    """Return a check for a JSX tag, or one with a given attribute, that lacks another attribute."""
-    tag, given = re.fullmatch(r"<([\w.]+) ?/?>", things[0]), _ATTRIBUTE.fullmatch(things[0])
-    wanted = _ATTRIBUTE.fullmatch(part.rstrip("="))
-    if not wanted or len(things) > 1:
+def _attribute_table(things: list[str], part: str) -> Table | None:
+    """Return a check for JSX elements that lack an attribute. They are known by their tag or by another attribute."""
+    required = _ATTRIBUTE.fullmatch(part.rstrip("="))
+    if not required or len(things) > 1:
         return None
+    tag, attribute = vocabulary.JSX_TAG.fullmatch(things[0]), _ATTRIBUTE.fullmatch(things[0])
     if tag:
-        opening, marks = tag[1], {"field": "name", "regex": f"^{re.escape(tag[1])}$"}
-    elif given and given[2]:
-        opening, marks = f"a {things[0]}", {"regex": f"^{given[1]}=.{given[2]}.$"}
+        element = tag["name"]
+        identifying_child = {"field": "name", "regex": f"^{re.escape(tag['name'])}$"}
+    elif attribute and attribute["value"]:
+        element = f"a {things[0]}"
+        identifying_child = {"regex": f"^{attribute['name']}=.{attribute['value']}.$"}
     else:
         return None
     rule = {
         "any": [{"kind": "jsx_opening_element"}, {"kind": "jsx_self_closing_element"}],
-        "has": marks,
-        "not": {"has": {"regex": rf"^{wanted[1]}(=|$)|^\{{\.\.\."}},  # a spread may bring it
+        "has": identifying_child,
+        "not": {"has": {"regex": rf"^{required['name']}(=|$)|^\{{\.\.\."}},  # `{...props}` may bring it
     }
     return {
-        "bad": [f"<{opening} />"],
-        "good": [f'<{opening} {wanted[1]}="{wanted[2] or "..."}" />'],
-        "pattern": {"language": ["javascript", "tsx"], "rule": rule},
+        "bad": [f"<{element} />"],
+        "good": [f'<{element} {required["name"]}="{required["value"] or "..."}" />'],
+        "pattern": {"language": vocabulary.JSX_LANGUAGES, "rule": rule},
     }
 
 
-def longer_form(clause: Clause, context: LessonContext) -> Table:
+def required_longer_form(clause: Clause, context: LessonContext) -> Table:
     """Return a check for a directive in a comment that does not go on as the lesson's example does."""
-    bare, whole = clause.bad[0], clause.good[0]
-    comment = re.fullmatch(r"(#|//) ?(?!\[)(.+)", bare)
-    rest = re.match(r"\s*([:=(\[]|--|(?=\w))", whole.removeprefix(bare)) if whole.startswith(bare) else None
-    if not (comment and rest):
-        raise Decline(f"`{whole}` is no longer form of a comment `{bare}`")
-    goes_on = fixed(rest[1]) or r"\w"
-    regex = rf"{comment[1]}\s*{banned_code.token_regex(comment[2])}(?![\w-])(?!\s*{goes_on})"
-    language = ["python"] if comment[1] == "#" else context.languages
-    return {
-        "bad": [bare],
-        "good": [whole],
-        "grep": {"regex": regex, "where": "comments", "language": language},
+    bare, longer = clause.bad[0], clause.good[0]
+    comment = _COMMENT.fullmatch(bare)
+    continuation = _SEPARATOR.match(longer, len(bare))
+    if not comment or not longer.startswith(bare) or not continuation:
+        raise Decline(f"`{longer}` is no longer form of a comment `{bare}`")
+    directive = text_regex.for_tokens(comment["text"])
+    separator = text_regex.escape(continuation["separator"]) or r"\w"
+    grep = {
+        "regex": rf"{comment['opener']}\s*{directive}(?![\w-])(?!\s*{separator})",
+        "where": "comments",
+        "language": ["python"] if comment["opener"] == comments.HASH.opener else context.languages,
     }
+    return {"bad": [bare], "good": [longer], "grep": grep}
 
 
-def in_each_file(clause: Clause, context: LessonContext) -> Table:
+def required_text(clause: Clause, context: LessonContext) -> Table:
+    """Return the check for "files in `dir/` must contain `Z`"."""
     part = clause.parts[0]
-    if not all(map(vocabulary.is_place, clause.places)) or vocabulary.is_place(part) or clause.parts[1:]:
+    if len(clause.parts) > 1 or vocabulary.is_place(part) or not all(map(vocabulary.is_place, clause.places)):
         raise Decline("it does not name one text that each file must hold")
-    paths = [*map(context.glob, clause.places), "!*.{md,rst,txt}", "!.*"]
-    if any(languages.suffix(place) in (".md", ".rst", ".txt") for place in clause.places):
-        paths = scope.included(paths)
-    path = scope.example_path(context.lesson.folder + paths[0], "example")
-    table = {"regex": banned_code.token_regex(part)}
-    return {"paths": paths, "bad": [{path: "example"}], "good": [part], "require": table}
+    paths = [context.glob(place) for place in clause.places]
+    if not any(languages.suffix(place) in _DOCUMENT_SUFFIXES for place in clause.places):
+        paths += _NO_DOCUMENTS_OR_DOTFILES
+    example_path = scope.example_path(context.lesson.folder + paths[0], "example")
+    return {
+        "paths": paths,
+        "bad": [{example_path: "example"}],
+        "good": [part],
+        "require": {"regex": text_regex.for_tokens(part)},
+    }

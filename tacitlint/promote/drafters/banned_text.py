@@ -1,0 +1,160 @@
+"""The regex that finds one banned code span: a keyword, a comment, a tag, a name or a snippet."""
+
+import re
+from typing import NamedTuple
+
+from tacitlint.lint.syntax import comments, trees
+from tacitlint.promote.draft import Decline
+from tacitlint.promote.drafters import text_regex, vocabulary
+from tacitlint.promote.drafters.lesson_context import LessonContext
+from tacitlint.promote.drafters.vocabulary import SCRIPT_GRAMMARS, SCRIPT_LANGUAGES
+
+ANY_RECEIVER = r"(\.|->)"  # how the regex for a method starts
+
+NAME = re.compile(
+    r"""
+    (?P<name> \.? [\w$]+ (?: (?:\.|::) [\w$]+ )* (?: ! | \.\* )? )   # `a.b`, `.b`, `a::b`, `a!` or `a.*`
+    (?P<call> \( (?: \.\.\. | … | [a-z] (?:,[ ]?[a-z])* )? \) )?     # arguments that are only placeholders
+    ;?
+    """,
+    re.VERBOSE,
+)
+# `#[` is an attribute in Rust and PHP, and `#!` starts a script.
+_COMMENT = re.compile(rf"(?P<opener>{comments.HASH_OR_SLASHES}) ?(?![\[!])(?P<text>.+)")
+_TYPESCRIPT_DIRECTIVE = re.compile(r"@ts-[\w-]+")
+_LANGUAGES_WITHOUT_SLASH_COMMENTS = ("python", "ruby", "elixir")
+_NOT_A_DEFINITION = r"(?<!def )(?<!function )(?<!fn )(?<!func )"
+_NOT_A_SYMBOL_OR_FIELD = r"(?<![^:]:)(?<!@)"  # Ruby's `:name` and `@name`
+_LOOKS_LIKE_CODE = re.compile(r"[=(\[]|:$|^new ")
+# An argument such as the `path` of `open(path)`, or a gap such as `<name>` or `...`.
+_STAND_IN = re.compile(r"[(\[,] ?[a-z_]\w+ ?[,)\]]|[<…*]|\.\.\.")
+
+
+class BannedText(NamedTuple):
+    regex: str
+    example: str  # code that the regex finds
+    languages: list[str]
+    where: str = "code"
+
+
+# Keywords that can be told from a variable of the same name.
+KEYWORDS = {
+    "any": BannedText(r"(?:[:<|&]|\bas)\s*any\b(?![\w$(:.])", "let value: any", ["typescript"]),
+    "as any": BannedText(r"\bas\s+any\b", "value as any", ["typescript"]),
+    "assert": BannedText(r"^[ \t]*assert\b", "assert value", ["python"]),
+    "debugger": BannedText(r"(?<![\w$.])debugger\b(?!\s*[:.(=])", "debugger;", SCRIPT_LANGUAGES),
+    "enum": BannedText(r"(?<![\w$.])enum\s+\w", "enum Color { Red }", ["typescript"]),
+    "global": BannedText(r"^[ \t]*global\s", "global value", ["python"]),
+    "var": BannedText(r"(?<![\w$.])var\s+[\w$\[{]", "var value = 1", SCRIPT_LANGUAGES),
+}
+
+
+def from_span(span: str, context: LessonContext, only_without_arguments: bool) -> BannedText:
+    """Return how to find a span in code. Raises Decline if it could stand for too much."""
+    if keyword := _keyword(span, context):
+        return keyword
+    if comment := _COMMENT.fullmatch(span):
+        return _comment(comment["opener"], comment["text"], context)
+    if _TYPESCRIPT_DIRECTIVE.fullmatch(span):
+        return _comment(comments.SLASHES.opener, span, context)
+    if tag := vocabulary.JSX_TAG.fullmatch(span):
+        regex = rf"(?<![\w$])<{text_regex.escape(tag['name'])}(?![\w.-])"
+        return BannedText(regex, f"<{tag['name']} />", vocabulary.JSX_LANGUAGES)
+    if named := NAME.fullmatch(re.sub("^->", ".", span)):
+        return _name_or_call(named["name"], bool(named["call"]), only_without_arguments, context.languages)
+    return _snippet(span, context)
+
+
+def _keyword(span: str, context: LessonContext) -> BannedText | None:
+    """Return the span as a keyword, if it is one in a language that the lesson is about."""
+    keyword = KEYWORDS.get(span)
+    if keyword is None:
+        return None
+    if not context.named_languages and context.main_language not in (None, "tsx", *keyword.languages):
+        raise Decline(f"it does not say in which language `{span}` is wrong")
+    return keyword if set(keyword.languages) & set(context.languages) else None
+
+
+def _comment(opener: str, text: str, context: LessonContext) -> BannedText:
+    if opener == comments.HASH.opener:
+        languages = ["python"]
+    else:
+        languages = [name for name in context.languages if name not in _LANGUAGES_WITHOUT_SLASH_COMMENTS]
+    return BannedText(
+        text_regex.for_tokens(text), f"{opener} {text}", languages or SCRIPT_LANGUAGES, "comments"
+    )
+
+
+def _name_or_call(name: str, is_call: bool, only_without_arguments: bool, languages: list[str]) -> BannedText:
+    if _is_global(name) and name.islower():  # `print` means the function, even without brackets
+        is_call = True
+    _require_distinctive(name, is_call)
+    regex, example = _name_regex(name)
+    if only_without_arguments:
+        regex += r"\s*\(\s*\)"
+    elif is_call:
+        regex += r"\s*\("
+    if is_call or name.endswith("!"):  # a Rust macro parses only with its brackets
+        example += "()"
+    return BannedText(regex, example, languages)
+
+
+def _require_distinctive(name: str, is_call: bool) -> None:
+    """Raise Decline if correct code is likely to use the same name for something else."""
+    last = name.rpartition(".")[2]
+    has_no_receiver = "." not in name or _is_method_of_anything(name)
+    if has_no_receiver and last in vocabulary.COMMON_METHODS and not _is_global(name):
+        raise Decline(f"`{last}` is too common a name to ban without its receiver")
+    if name.isidentifier() and not is_call and not vocabulary.is_distinctive(name):
+        raise Decline(f"`{name}` is too common a word to ban wherever it stands")
+
+
+def _name_regex(name: str) -> tuple[str, str]:
+    """Return the regex for a name, and an example that it finds."""
+    receiver, _, last = name.rpartition(".")
+    if last == "*":
+        return rf"(?<!\.){text_regex.for_tokens(receiver)}\s*\.\s*\w+", f"{receiver}.member"
+    if _is_method_of_anything(name):
+        return rf"{ANY_RECEIVER}\s*{text_regex.for_tokens(last)}", f"value.{last}"
+    regex = text_regex.for_tokens(name)
+    if _is_global(name):
+        return rf"(?:(?<!\.){_NOT_A_DEFINITION}|\bwindow\s*\.\s*){regex}", name
+    if "." in name or "::" in name:
+        return regex, name
+    return _NOT_A_SYMBOL_OR_FIELD + _NOT_A_DEFINITION + regex, name
+
+
+def _is_global(name: str) -> bool:
+    return name in vocabulary.SCRIPT_GLOBALS or name in vocabulary.PYTHON_BUILTINS
+
+
+def _is_method_of_anything(name: str) -> bool:
+    """True for `.unwrap`, and for `x.unwrap`, whose receiver is only a placeholder."""
+    receiver, dot, last = name.rpartition(".")
+    if not dot:
+        return False
+    return not receiver or (vocabulary.is_placeholder(receiver) and last[0].islower())
+
+
+def _snippet(span: str, context: LessonContext) -> BannedText:
+    """Return a ban on the very tokens of a span that can only be code, and has no stand-ins."""
+    has_word = re.search(r"\w{2}", span)
+    if not has_word or not _LOOKS_LIKE_CODE.search(span) or _STAND_IN.search(span):
+        raise Decline(f"what `{span}` stands for takes a model to tell")
+    regex = text_regex.for_tokens(span)
+    if span.endswith(":") and "python" in context.languages:  # elsewhere it would parse as a label
+        return BannedText(regex, span, ["python"])
+    # `== null` is a mistake in one language and the idiom in the next, so the project's languages come first.
+    for candidates in (_languages_in_project(context), context.languages):
+        for example in (span, f"value {span}", f"call({span})"):
+            languages = [language for language in candidates if trees.is_code(example, language)]
+            if languages:
+                return BannedText(regex, example, languages)
+    raise Decline(f"`{span}` does not parse as code")
+
+
+def _languages_in_project(context: LessonContext) -> list[str]:
+    """Return those of the lesson's languages that the project is mainly written in."""
+    if context.main_language in SCRIPT_GRAMMARS:
+        return [name for name in context.languages if name in SCRIPT_LANGUAGES]
+    return [name for name in context.languages if name == context.main_language]

@@ -1,0 +1,100 @@
+"""Parse a `grep`, `rg` or `git grep` command from a lesson. It is never run."""
+
+import getopt
+import re
+import shlex
+from dataclasses import dataclass
+
+from tacitlint.papercuts import fields
+from tacitlint.promote.draft import Decline
+
+# The options that are understood, as `getopt` takes them. Those that only shape the output are then ignored.
+_GREP_SHORT = "rRnHhIilLcoqsawxvEFGPe:f:A:B:C:m:"
+_RG_SHORT = "nNHIilcoqsSauwxvFPUe:f:g:t:T:A:B:C:m:"
+_SHARED_LONG = (
+    "ignore-case word-regexp line-regexp fixed-strings regexp= line-number count quiet only-matching "
+    "files-with-matches with-filename no-filename context= after-context= before-context= max-count= "
+    "invert-match files-without-match file= text"
+)
+_GREP_LONG = (
+    f"{_SHARED_LONG} recursive extended-regexp basic-regexp perl-regexp include= exclude= exclude-dir= "
+    "no-messages binary-files= cached untracked"
+)
+_RG_LONG = f"{_SHARED_LONG} glob= type= type-not= smart-case case-sensitive multiline pcre2 hidden no-heading no-ignore"
+# With these, a grep reports something other than the matches of the pattern that it shows.
+_UNSUPPORTED = ("--file", "--files-without-match", "--invert-match", "-L", "-f", "-v")
+
+_COLOR_OPTION = re.compile(r"^--colou?r(=.*)?$")
+_CONTINUATION_OR_SILENCED_ERRORS = re.compile(r"\\\n|\s2>\s*/dev/null")
+_QUOTED_OR_ESCAPED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""")
+_SUBSTITUTION = re.compile(r"`|\$[({\w]")
+_OPERATOR = re.compile(r"[|;&<>]")
+
+
+@dataclass(frozen=True)
+class GrepCommand:
+    program: str  # "grep", "egrep", "fgrep", "rg" or "git"
+    options: list[tuple[str, str]]  # each flag with its value, in order
+    operands: list[str]
+
+    def has(self, *flags: str) -> bool:
+        """True if any of these flags is given."""
+        return any(flag in flags for flag, _ in self.options)
+
+    def values(self, *flags: str) -> list[str]:
+        return [value for flag, value in self.options if flag in flags]
+
+    @property
+    def patterns(self) -> list[str]:
+        return self.values("-e", "--regexp") or self.operands[:1]
+
+    @property
+    def places(self) -> list[str]:
+        """The files, folders and pathspecs to search."""
+        return self.operands if self.has("-e", "--regexp") else self.operands[1:]
+
+
+def parse(command: str) -> GrepCommand:
+    """Return the parts of a command that `fields.GREP` matches. Raises Decline if a check cannot do the same."""
+    start = fields.GREP.match(command)
+    assert start
+    program = start[1].split()[0]
+    # `getopt` knows no optional values, so `--color` becomes another flag that changes no match.
+    words = [_COLOR_OPTION.sub("-n", word) for word in _split_words(command[start.end() :])]
+    short, long = (_RG_SHORT, _RG_LONG) if program == "rg" else (_GREP_SHORT, _GREP_LONG)
+    try:
+        options, operands = getopt.gnu_getopt(words, short, long.split())
+    except getopt.GetoptError as error:
+        raise Decline(f"its grep cannot be translated: {error}") from error
+
+    grep = GrepCommand(program, options, operands)
+    for flag in _UNSUPPORTED:
+        if grep.has(flag):
+            raise Decline(f"its grep has `{flag}`, so its own pattern is not what it reports")
+    if not grep.patterns or "" in grep.patterns:
+        raise Decline("its grep has no pattern")
+    return grep
+
+
+def _split_words(arguments: str) -> list[str]:
+    """Split arguments as a shell does. Raises Decline if a shell would do more than that."""
+    arguments = _CONTINUATION_OR_SILENCED_ERRORS.sub(" ", arguments)
+    unquoted = _QUOTED_OR_ESCAPED.sub(_substitutions_in_quotes, arguments)
+    unquoted = re.sub(r"\s#.*", "", unquoted)
+    if _SUBSTITUTION.search(unquoted):
+        raise Decline("its grep has a substitution, and nothing from a lesson is ever run")
+    if _OPERATOR.search(unquoted):
+        raise Decline("its grep is part of a pipeline or chain, and nothing from a lesson is ever run")
+    without_comment = re.sub(r"\s+#[^'\"]*$", "", arguments)
+    try:
+        return shlex.split(without_comment)
+    except ValueError as error:
+        raise Decline(f"its grep is not a whole command: {str(error).lower()}") from error
+
+
+def _substitutions_in_quotes(quoted: re.Match[str]) -> str:
+    """Return what a shell still acts on in a quoted text: the substitutions between double quotes."""
+    if not quoted[0].startswith('"'):
+        return ""
+    without_escapes = re.sub(r"\\.", "", quoted[0])
+    return "".join(_SUBSTITUTION.findall(without_escapes))

@@ -1,0 +1,40 @@
+"""Regular expressions that find a given piece of text."""
+
+import re
+
+_TOKEN = re.compile(r"[\w$]+|\s+|.")
+_NAME_CHARACTER = r"[\w$]"
+_MAY_HAVE_SPACE_AROUND = (".", "(", ")", ",", "=", ":")
+
+
+def escape(text: str) -> str:
+    """Return a regex for exactly this text. Unlike `re.escape`, it leaves spaces and hyphens readable."""
+    return re.sub(r"[][\\.^$*+?{}()|]", r"\\\g<0>", text)
+
+
+def for_tokens(code: str) -> str:
+    """Return a regex for the same tokens in any layout, and with either kind of quote."""
+    tokens = _TOKEN.findall(code.strip().removesuffix(";"))
+    with_neighbours = zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
+    regex = "".join(_token_regex(*neighbours) for neighbours in with_neighbours)
+
+    # The match may not be part of a longer name. Where the code has a hyphen, names may have one too.
+    name_character = r"[\w$-]" if "-" in code else _NAME_CHARACTER
+    if tokens[0] == "=":  # `== null` is also the end of `=== null`
+        regex = f"(?<![=!<>]){regex}"
+    elif re.match(_NAME_CHARACTER, tokens[0]):
+        regex = f"(?<!{name_character}){regex}"
+    if re.match(_NAME_CHARACTER, tokens[-1]):
+        regex = f"{regex}(?!{name_character})"
+    return re.sub(r"(\\s\*)+", r"\\s*", regex)  # a run of `\s*` would backtrack badly
+
+
+def _token_regex(previous: str, token: str, following: str) -> str:
+    if token.isspace():
+        separates_words = re.match(r"\w", previous) and re.match(r"[\w-]", following)
+        return r"\s+" if separates_words else r"\s*"
+    if token in ('"', "'"):
+        return "[\"']"
+    if token in _MAY_HAVE_SPACE_AROUND and previous and following:
+        return rf"\s*{escape(token)}\s*"
+    return escape(token)
