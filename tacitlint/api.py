@@ -1,4 +1,4 @@
-"""A file as someone proposes it, judged only to advise."""
+"""Check and fix text that is not saved, for the servers. Nothing is written or logged."""
 
 import os
 
@@ -8,16 +8,43 @@ from tacitlint.core.files import read_source, source_text
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
 from tacitlint.lint import load_checks
+from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
+from tacitlint.lint.fix import rewrite
 
 
-def judge(project: Project, path: str, content: str) -> Verdict:
+def check_text(project: Project, path: str, text: str) -> Verdict:
+    """Return the findings that would be new if the file at `path` held `text`."""
+    name = _path_from_root(project, path)
+    before = read_source(project.path(name))
+    after = source_text(text.encode("utf-8", "replace"))
+    return check_change(project, Change([FileChange(name, name, before, after)]))
+
+
+def check_change(project: Project, change: Change) -> Verdict:
+    """Return the findings that a change of any number of files would add."""
+    return Engine().judge(_load_checks(project), [change])
+
+
+def check_command(project: Project, line: str) -> Verdict:
+    """Return the findings in a shell line."""
+    return Engine().judge_command(_load_checks(project), line)
+
+
+def fix_text(project: Project, path: str, text: str) -> str:
+    """Return `text` with every safe fix of the checks that cover `path`."""
+    name = _path_from_root(project, path)
+    return rewrite.fix_text(_load_checks(project).covering(name), name, text).text
+
+
+def _load_checks(project: Project) -> CheckSet:
+    if not project.opted_in:
+        raise UserError(f"{project.root} has no checks. Run `tacitlint init`.")
+    return load_checks.load(project)
+
+
+def _path_from_root(project: Project, path: str) -> str:
     name = project.relative(os.path.join(project.root, path))
     if name is None:
         raise UserError(f"{path} is outside {project.root}.")
-    if not project.opted_in:
-        raise UserError(f"{project.root} has no checks. Run `tacitlint init`.")
-    after = source_text(content.encode("utf-8", "replace"))
-    return Engine().judge(
-        load_checks.load(project), [Change([FileChange(name, name, read_source(project.path(name)), after)])]
-    )
+    return name

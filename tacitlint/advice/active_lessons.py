@@ -1,32 +1,60 @@
-"""The lessons that are still advice, as plain cached data."""
+"""The lessons that no check enforces, which the agent is told instead."""
 
-from __future__ import annotations
+from typing import Any, NamedTuple
 
-from tacitlint.core import cache, files, globs
-from tacitlint.core.project import CLAUDE_PAPERCUTS
+from tacitlint.core import cache, files, globs, home
+from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 
-# Its hits, its id, its one line, and its scope (empty for any file).
-Advice = tuple[int, str, str, globs.Scope]
-
-_MAX_LINE = 400
+_MAX_SUMMARY_LENGTH = 400
 
 
-def load(root: str, folder: str) -> list[Advice]:
+class ActiveLesson(NamedTuple):
+    id: str
+    hits: int
+    summary: str  # one line, with the reason
+    scope: globs.Scope  # empty for a lesson about any file
+
+
+def load(project: Project) -> list[ActiveLesson]:
+    """Return the active lessons of the project and the user's global ones, those with the most hits first."""
+    lessons = []
+    for root, folder in stores(project):
+        lessons += _load_store(root, folder)
+    return sorted(lessons, key=lambda lesson: -lesson.hits)
+
+
+def stores(project: Project) -> list[tuple[str, str]]:
+    """Return the root and the folder of each store of lessons that applies in a project."""
+    global_store = (home.path(), "papercuts")
+    if project.opted_in:
+        return [(project.root, project.papercuts), global_store]
+    return [global_store]
+
+
+def _load_store(root: str, folder: str) -> list[ActiveLesson]:
     sources = files.read_folder(root, folder, ".md") | files.read_folder(root, CLAUDE_PAPERCUTS, ".md")
-    advice: list[Advice] = (
-        cache.derived(f"advice {root}", sources, lambda: _build(root, folder)) if sources else []
-    )
-    return advice
+    if not sources:
+        return []
+
+    def parse_to_rows() -> list[tuple[Any, ...]]:  # the cache holds only built-in types
+        return [tuple(lesson) for lesson in _parse(root, folder)]
+
+    rows = cache.derived(f"advice {root}", sources, parse_to_rows)
+    return [ActiveLesson(*row) for row in rows]
 
 
-def _build(root: str, folder: str) -> list[Advice]:
+def _parse(root: str, folder: str) -> list[ActiveLesson]:
     from tacitlint.papercuts import fields
     from tacitlint.papercuts.papercut import ADVICE, OPEN
     from tacitlint.papercuts.store import Store
 
-    def line(text: str) -> str:
-        why = fields.one_line(fields.text_of(text, fields.WHY))
-        return (fields.summary(text) + f" Why: {why}" * bool(why))[:_MAX_LINE]
-
-    active = [own for own in Store(root, folder).load() if own.state in (OPEN, ADVICE)]
-    return [(own.hits, own.id, line(own.text), globs.compile_scope(own.paths)) for own in active]
+    lessons = []
+    for papercut in Store(root, folder).load():
+        if papercut.state not in (OPEN, ADVICE):
+            continue
+        summary = fields.summary(papercut.text)
+        if why := fields.one_line(fields.text_of(papercut.text, fields.WHY)):
+            summary += f" Why: {why}"
+        scope = globs.compile_scope(papercut.paths)
+        lessons.append(ActiveLesson(papercut.id, papercut.hits, summary[:_MAX_SUMMARY_LENGTH], scope))
+    return lessons

@@ -1,70 +1,103 @@
-"""Which lessons to show the agent, and when. Text that is repeated becomes wallpaper, so each shows once."""
-
-from __future__ import annotations
+"""Choose what to tell the agent at each moment. Repeated text gets ignored, so each piece is told once."""
 
 from tacitlint.advice import active_lessons
-from tacitlint.core import globs, home
+from tacitlint.advice.active_lessons import ActiveLesson
+from tacitlint.core import globs
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
+from tacitlint.lint.syntax import languages
 
-_BUDGET = 4_500  # characters for each of the two lists, of the host's 10,000
-_REMIND_EVERY = 10
+_MAX_LIST_LENGTH = 4_500  # characters, so that two lists fit into the 10,000 that agents take
+_LINE_OVERHEAD = 100  # room for a lesson's id and hits
+_PROMPTS_BETWEEN_REMINDERS = 10
+_CODE_CHECKLIST = "checklist for code"
+_COMMIT_CHECKLIST = "checklist after a commit"
+_CAPTURE_SKILL = (
+    "the tacitlint capture skill (`tacitlint:capture`, or `tacitlint-capture` without the plugin)"
+)
+
+
+def file_topic(lesson: ActiveLesson) -> str:
+    """Return the topic under which the session records that a lesson was shown at a file."""
+    return f"lesson {lesson.id}" if lesson.scope else _CODE_CHECKLIST
 
 
 class Adviser:
-    """`agent` is a subagent's id, or "": each has a context of its own."""
+    """Each method returns the paragraphs to add to the agent's context at one moment: often none."""
 
-    def __init__(self, project: Project, session: Session, agent: str) -> None:
-        self._project, self._session = project, session
-        self._context = f"{agent} {session.load('compactions') or 0}"
+    def __init__(self, project: Project, session: Session) -> None:
+        self._project = project
+        self._session = session
 
-    def _lessons(self) -> list[active_lessons.Advice]:
-        own = (
-            active_lessons.load(self._project.root, self._project.papercuts) if self._project.opted_in else []
-        )
-        return sorted(own + active_lessons.load(home.path(), "papercuts"), key=lambda advice: -advice[0])
+    def before_reading(self, path: str) -> list[str]:
+        return self._at_file(path, is_code=_grammar(path) not in (None, "markdown", "json", "yaml"))
 
-    def once(self, name: str) -> bool:
-        return self._session.once(f"{self._context} {self._project.root} {name}")
-
-    def for_file(self, path: str, is_code: bool) -> list[str]:
-        lessons = self._lessons()
-        scoped = [own for own in lessons if own[3] and globs.covers(own[3], path)]
-        fresh, room = [], _BUDGET
-        for own in scoped:
-            if len(own[2]) + 100 < room and self.once(f"lesson {own[1]}"):
-                fresh.append(own)
-                room -= len(own[2]) + 100
-        said = _listed(f"Lessons that apply to {path}:", fresh)
-        return said + (self._checklist(lessons, "code", "Lessons from earlier reviews:") if is_code else [])
+    def before_editing(self, path: str) -> list[str]:
+        return self._at_file(path, is_code=_grammar(path) != "markdown")
 
     def after_commit(self) -> list[str]:
-        return self._checklist(
-            self._lessons(), "commit", "Before you push, check the work against these lessons:"
-        )
+        heading = "Before you push, check the work against these lessons:"
+        return self._checklist(active_lessons.load(self._project), _COMMIT_CHECKLIST, heading)
 
-    def _checklist(self, lessons: list[active_lessons.Advice], moment: str, heading: str) -> list[str]:
-        unscoped = [own for own in lessons if not own[3]]
-        return _listed(heading, unscoped) if unscoped and self.once(f"checklist {moment}") else []
+    def after_reading_review(self, command: str) -> list[str]:
+        if not self._project.opted_in or not self._is_first_time(f"review {command}"):
+            return []
+        return [
+            f"tacitlint: those are review comments. Use {_CAPTURE_SKILL}: triage each, fix the valid ones, and for "
+            'each of them answer "why did I write it that way?" and "what class of mistake is this?", then capture it.'
+        ]
 
-    def is_time_to_remind(self) -> bool:
-        """At the first prompt and every tenth after it, counted anew from a compaction."""
-        count = self._session.load(f"prompts {self._context}") or 0
-        self._session.store(f"prompts {self._context}", count + 1)
-        return count % _REMIND_EVERY == 0
+    def at_prompt(self) -> list[str]:
+        """Remind the agent to capture corrections, at the first prompt in its context and every tenth after."""
+        prompt_count = self._session.prompt_count()
+        earlier_prompts = prompt_count.load()
+        prompt_count.save(earlier_prompts + 1)
+        if earlier_prompts % _PROMPTS_BETWEEN_REMINDERS != 0:
+            return []
+        return [f"tacitlint: when the user corrects you or you get review comments, use {_CAPTURE_SKILL}."]
+
+    def _at_file(self, path: str, is_code: bool) -> list[str]:
+        lessons = active_lessons.load(self._project)
+        paragraphs = []
+        if new_lessons := self._take_lessons_about(path, lessons):
+            paragraphs.append(_format_list(f"Lessons that apply to {path}:", new_lessons))
+        if is_code:
+            paragraphs += self._checklist(lessons, _CODE_CHECKLIST, "Lessons from earlier reviews:")
+        return paragraphs
+
+    def _take_lessons_about(self, path: str, lessons: list[ActiveLesson]) -> list[ActiveLesson]:
+        """Return the lessons scoped to `path` that were not yet shown and that fit, and mark them as shown."""
+        taken = []
+        room = _MAX_LIST_LENGTH
+        for lesson in lessons:
+            length = len(lesson.summary) + _LINE_OVERHEAD
+            if length < room and globs.covers(lesson.scope, path) and self._is_first_time(file_topic(lesson)):
+                taken.append(lesson)
+                room -= length
+        return taken
+
+    def _checklist(self, lessons: list[ActiveLesson], topic: str, heading: str) -> list[str]:
+        """Return the list of the lessons that have no scope, unless it was already shown under this topic."""
+        unscoped = [lesson for lesson in lessons if not lesson.scope]
+        if unscoped and self._is_first_time(topic):
+            return [_format_list(heading, unscoped)]
+        return []
+
+    def _is_first_time(self, topic: str) -> bool:
+        """Mark a topic as shown, and return True if it was not before."""
+        return self._session.advice_was_shown(self._project.root, topic).set()
 
 
-def forget_shown(session: Session) -> None:
-    """After a compaction the agent has lost what it was shown."""
-    session.store("compactions", (session.load("compactions") or 0) + 1)
+def _grammar(path: str) -> str | None:
+    return languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path))
 
 
-def _listed(heading: str, lessons: list[active_lessons.Advice]) -> list[str]:
-    lines = [f"tacitlint: {heading}"]
-    for shown, (hits, name, text, _) in enumerate(lessons):
-        line = f"- {text} ({name}, {hits}×)"
-        if sum(map(len, lines)) + len(lines) + len(line) > _BUDGET:
-            lines.append(f"And {len(lessons) - shown} more: `tacitlint list`.")
-            break
-        lines.append(line)
-    return ["\n".join(lines)] if lessons else []
+def _format_list(heading: str, lessons: list[ActiveLesson]) -> str:
+    """Return as many lessons as fit, under a heading."""
+    text = f"tacitlint: {heading}"
+    for shown, lesson in enumerate(lessons):
+        line = f"\n- {lesson.summary} ({lesson.id}, {lesson.hits}×)"
+        if len(text) + len(line) > _MAX_LIST_LENGTH:
+            return f"{text}\nAnd {len(lessons) - shown} more: `tacitlint list`."
+        text += line
+    return text

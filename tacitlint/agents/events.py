@@ -1,34 +1,59 @@
-"""One hook payload."""
+"""What can happen in an agent's session, in terms that are the same for every agent."""
 
-from __future__ import annotations
+from collections.abc import Callable
+from typing import NamedTuple
 
-import os
-from typing import Any
-
-from tacitlint.core.session import Session
+from tacitlint.core.change import Change
+from tacitlint.learn.observing.tool_call import ToolCall
 
 
-class Event:
-    def __init__(self, payload: dict[str, Any]) -> None:
-        self.payload = payload
-        self.name: str = payload["hook_event_name"]
-        self.tool: str = payload.get("tool_name") or ""
-        self.input: dict[str, Any] = payload.get("tool_input") or {}
-        self.cwd: str = payload.get("cwd") or os.getcwd()
-        self.session = Session(str(payload.get("session_id") or ""))
-        self.is_from_plugin = False
+class Origin(NamedTuple):
+    """Where an event comes from."""
 
-    @property
-    def file(self) -> str:
-        """The absolute path that a file tool is about."""
-        return os.path.join(self.cwd, self.input.get("file_path") or self.input["notebook_path"])
+    event_name: str  # the agent's name for the event, for the error log
+    session_id: str
+    subagent_id: str  # "" for the main agent
+    cwd: str
 
-    @property
-    def command(self) -> str:
-        """The line that a shell tool is about, with any lone surrogate made harmless."""
-        return str(self.input.get("command") or "").encode("utf-8", "replace").decode()
 
-    @property
-    def is_users_prompt(self) -> bool:
-        """Notices of background tasks arrive as prompts too."""
-        return not str(self.payload.get("prompt")).lstrip().startswith("<task-notification>")
+class BeforeEdit(NamedTuple):
+    """The agent is about to change files. All paths are absolute.
+
+    `read_change` reads the files and returns what the edit will do to them. It is a function so that files
+    outside an opted-in project are never read. An edit that the agent itself will reject changes no file.
+    """
+
+    paths: list[str]
+    read_change: Callable[[], Change]
+
+
+class BeforeRead(NamedTuple):
+    path: str  # absolute
+
+
+class BeforeCommand(NamedTuple):
+    line: str
+    call: ToolCall
+
+
+class AfterTool(NamedTuple):
+    call: ToolCall
+
+
+class UserPrompt(NamedTuple):
+    """The user has written a message. What the agent's client sends by itself is no such event."""
+
+
+class TurnEnd(NamedTuple):
+    was_already_refused: bool  # a hook has sent the agent back to work in this turn
+
+
+class SessionStart(NamedTuple):
+    is_after_compaction: bool
+
+
+class SessionEnd(NamedTuple):
+    transcript_path: str
+
+
+Event = BeforeEdit | BeforeRead | BeforeCommand | AfterTool | UserPrompt | TurnEnd | SessionStart | SessionEnd

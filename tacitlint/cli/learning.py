@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 import click
 
+from tacitlint.agents.all_agents import AGENTS
 from tacitlint.cli import completion, output
 from tacitlint.core import files
 from tacitlint.core.project import Project
@@ -49,10 +50,12 @@ def mine(
     if texts:
         output.remark(f"Read {count(len(comments), 'comment')} that ask for something.")
     if backfill:
-        paths = transcripts.of(project)
-        output.remark(
-            f"Read {count(len(paths), 'transcript')}: {count(transcripts.backfill(project, paths), 'new call')}."
-        )
+        read_files = new_calls = 0
+        for agent in AGENTS.values():
+            paths = agent.transcripts().paths(project)
+            read_files += len(paths)
+            new_calls += transcripts.backfill(project, agent.transcripts(), paths)
+        output.remark(f"Read {count(read_files, 'transcript')}: {count(new_calls, 'new call')}.")
     mined = run.mine(project, commits * history, comments)
     read, waiting = count(mined.observations, "observation"), count(len(mined.candidates), "candidate")
     summary = f"Mined {read}: {count(mined.instincts, 'instinct')}, {waiting} waiting."

@@ -52,3 +52,18 @@ def private_file(name: str) -> None:
     os.makedirs(os.path.dirname(name), 0o700, exist_ok=True)
     if not os.path.exists(name):  # closing a file drops the process's locks on it
         os.close(os.open(name, os.O_CREAT, 0o600))
+
+
+def session_folder(session_id: str) -> str:
+    """Return the folder for the state of one agent session."""
+    return path("sessions", key(session_id))
+
+
+def context_folder(session_id: str) -> str:
+    """Return the folder that records what the agents of a session have in their contexts."""
+    return os.path.join(session_folder(session_id), "context")
+
+
+def context_file(session_id: str, subagent_id: str, *topic: str) -> str:
+    """Return the file that records one thing in one agent's context."""
+    return os.path.join(context_folder(session_id), key(ascii((subagent_id, *topic))))

@@ -9,6 +9,7 @@ from tacitlint.core import cache, files, home
 from tacitlint.core.errors import UserError
 
 SETTINGS_FILE = "tacitlint.toml"
+PYPROJECT_FILE = "pyproject.toml"
 LOCK_FILE = "tacitlint.lock"
 CLAUDE_PAPERCUTS = ".claude/papercuts"
 

@@ -1,67 +1,156 @@
-"""What is remembered between the hook calls of one agent session."""
+"""The state of one agent session, kept in the user's folder between calls of the hook.
 
-from __future__ import annotations
+Write errors are ignored: a full disk loses the state, but never stops a gate.
+"""
 
-import marshal
 import os
+import pickle
 import time
-from typing import Any
+from contextlib import suppress
+from typing import Generic, NamedTuple, TypeVar
 
 from tacitlint.core import files, home
 
+Value = TypeVar("Value")
+
 _SAME_EVENT_SECONDS = 5
-_KEPT_DAYS = 30
+_RECENT_CLAIMS_BYTES = 4096
+_KEPT_SECONDS = 30 * 86400
 
 
-class Session:
-    """A disk that cannot be written makes it forgetful, and never stops a gate."""
+class Baseline(NamedTuple):
+    """A repository as the session found it. The Stop gate blames the agent only for what is new against it."""
 
-    def __init__(self, session_id: str) -> None:
-        self.id = session_id
-        self.folder = home.path("sessions", home.key(session_id))
+    trees: list[str]  # the working tree at the start of the session, and of the present turn
+    other_refs: list[str]  # the commits of the branches and stashes at the start of the turn
+    reflog_length: int  # at the start of the session
+    start_time: float
+    turn_has_ended: bool = False
 
-    def path(self, name: str) -> str:
-        return os.path.join(self.folder, home.key(name))
 
-    def load(self, name: str) -> Any:
+class Stored(Generic[Value]):
+    """One value of the state, in a file."""
+
+    def __init__(self, path: str, default: Value) -> None:
+        self._path = path
+        self._default = default
+
+    def load(self) -> Value:
         try:
-            return marshal.loads(files.read_bytes(self.path(name)) or b"")
-        except (OSError, EOFError, ValueError, TypeError):
-            return None
+            value: Value = pickle.loads(files.read_bytes(self._path) or b"")
+        except Exception:  # missing, cut short, or written by another version
+            return self._default
+        return value
 
-    def store(self, name: str, value: Any) -> None:
-        try:
-            os.makedirs(self.folder, 0o700, exist_ok=True)
-            files.write_bytes(self.path(name), marshal.dumps(value), mode=0o600, durable=False)
-        except OSError:
-            pass
+    def save(self, value: Value) -> None:
+        with suppress(OSError):
+            _make_private_folder(os.path.dirname(self._path))
+            files.write_bytes(self._path, pickle.dumps(value), mode=0o600, durable=False)
 
-    def once(self, name: str) -> bool:
-        """True the first time only, even among hooks that run at the same moment."""
+
+class Flag:
+    """One fact of the state, which holds once its file exists."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def is_set(self) -> bool:
+        return os.path.exists(self._path)
+
+    def set(self) -> bool:
+        """Set the flag. Return True if this call was the first to, even among hooks that run at once."""
         try:
-            os.makedirs(self.folder, 0o700, exist_ok=True)
-            os.close(os.open(self.path(name), os.O_CREAT | os.O_EXCL, 0o600))
+            _make_private_folder(os.path.dirname(self._path))
+            os.close(os.open(self._path, os.O_CREAT | os.O_EXCL, 0o600))
         except OSError:
             return False
         return True
 
-    def claim(self, event: str, origin: str) -> bool:
-        """With both the plugin and `init`, each event arrives twice. The first origin to ask gets it."""
-        now, key = int(time.time()), home.key(event)
-        try:
-            os.makedirs(self.folder, 0o700, exist_ok=True)
-            with open(os.path.join(self.folder, "claims"), "a+b", buffering=0) as claims:
-                claims.write(f"{key} {now} {origin}\n".encode())
-                claims.seek(max(claims.tell() - 4096, 0))
-                recent = [line.split() for line in claims.read().decode().split("\n") if line.startswith(key)]
-            return next(by for _, at, by in recent if now - int(at) <= _SAME_EVENT_SECONDS) == origin
-        except (OSError, ValueError, StopIteration):
-            return True
+
+class Session:
+    """`subagent_id` is "" for the main agent. Subagents share the state, but each has its own context."""
+
+    def __init__(self, session_id: str, subagent_id: str = "") -> None:
+        self._id = session_id
+        self._subagent_id = subagent_id
+        self._folder = home.session_folder(session_id)
+
+    def baselines(self) -> Stored[dict[str, Baseline]]:
+        """Return the baseline of each repository that the session has worked in, by its root."""
+        return Stored(self._path("baselines"), {})
+
+    def scratch_git_folder(self, root: str) -> str:
+        """Return the folder for snapshots of a repository's working tree."""
+        return self._path("git", root)
+
+    def texts_before_edits(self, root: str) -> Stored[dict[str, str]]:
+        """Return the text that each recently edited file had before the session's first edit, by path."""
+        return Stored(self._path("texts before edits", root), {})
+
+    def text_asked_about(self, root: str, path: str) -> Stored[str | None]:
+        """Return the new text of a check or of the settings that the user was last asked to approve."""
+        return Stored(self._path("text asked about", root, path), None)
+
+    def waiver_was_asked_about(self, root: str, path: str) -> Flag:
+        return Flag(self._path("waiver", root, path))
+
+    def weakening_was_raised(self, root: str, path: str) -> Flag:
+        return Flag(self._path("weakening", root, path))
+
+    def finding_was_raised(self, check: str, path: str, identity: str, occurrence: int) -> Flag:
+        """Return the flag for the nth of the findings in a file that are alike."""
+        return Flag(self._path("finding", check, path, identity, occurrence))
+
+    def advice_was_shown(self, root: str, topic: str) -> Flag:
+        """Return the flag for advice that is in the agent's context."""
+        return Flag(home.context_file(self._id, self._subagent_id, root, topic))
+
+    def prompt_count(self) -> Stored[int]:
+        """Return how many prompts of the user are in the agent's context."""
+        return Stored(home.context_file(self._id, self._subagent_id, "prompt count"), 0)
+
+    def forget_context(self) -> None:
+        """Forget what is in the context, as the agent does at a compaction."""
+        folder = home.context_folder(self._id)
+        with suppress(OSError):
+            for name in os.listdir(folder):
+                files.remove(os.path.join(folder, name))
+
+    def claim(self, event: str, installation: str) -> bool:
+        """Return True if `installation` is the first to receive this event.
+
+        With both the plugin and `init` installed, each event arrives twice, and only one may be answered.
+        """
+        now = int(time.time())
+        key = home.key(event)
+        with suppress(OSError, ValueError):
+            for line in self._append_claim(f"{key} {now} {installation}"):
+                if line.startswith(key):
+                    _, claimed_at, claimant = line.split()
+                    if now - int(claimed_at) <= _SAME_EVENT_SECONDS:
+                        return claimant == installation
+        return True
+
+    def _append_claim(self, claim: str) -> list[str]:
+        """Add a line to the log of claims, and return its last lines."""
+        _make_private_folder(self._folder)
+        with open(os.path.join(self._folder, "claims"), "a+b", buffering=0) as log:
+            log.write(f"{claim}\n".encode())
+            log.seek(max(log.tell() - _RECENT_CLAIMS_BYTES, 0))
+            return log.read().decode().split("\n")
+
+    def _path(self, *key: str | int) -> str:
+        return os.path.join(self._folder, home.key(ascii(key)))
 
 
-def forget_old() -> None:
-    import shutil
+def expired_session_folders() -> list[str]:
+    """Return the folders of the sessions that ended long ago."""
+    folder = home.path("sessions")
+    if not os.path.isdir(folder):
+        return []
+    oldest_kept = time.time() - _KEPT_SECONDS
+    return [entry.path for entry in os.scandir(folder) if entry.stat().st_mtime < oldest_kept]
 
-    for entry in os.scandir(home.path("sessions")) if os.path.isdir(home.path("sessions")) else ():
-        if entry.stat().st_mtime < time.time() - _KEPT_DAYS * 86400:
-            shutil.rmtree(entry.path, ignore_errors=True)
+
+def _make_private_folder(folder: str) -> None:
+    os.makedirs(folder, 0o700, exist_ok=True)

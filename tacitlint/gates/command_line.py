@@ -1,65 +1,51 @@
-"""The command gate: each command of a line meets the checks of the repository that it runs in."""
-
-from __future__ import annotations
+"""A shell line that the agent is about to run, and the projects that its commands run in."""
 
 import os
+from functools import cached_property
 
-from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.project import Project
-from tacitlint.lint.check import CheckSet
+from tacitlint.gates import command_text
+from tacitlint.lint.engine import Engine
+from tacitlint.lint.syntax import shell
 
 
-def projects(line: str, cwd: str, own: Project) -> list[Project]:
-    """The opted-in ones that a line may run in."""
-    words, directories = line.split(), []
-    moves = line.count("cd ") + line.count("pushd ") + line.count(" -C ")
-    if moves == 1 and words[0] == "cd" and words[2:3] == ["&&"]:  # so common that it must cost no parse
-        directories = [words[1].strip("'\"")]
-    elif moves:
-        directories = list(_directories(line).values())
-    found = {
-        project.root: project for project in (own, *(_project_at(cwd, name) or own for name in directories))
-    }
-    return [project for project in found.values() if project.opted_in]
+class CommandLine:
+    def __init__(self, text: str, cwd: str) -> None:
+        self.text = text
+        self.cwd = cwd
 
+    @cached_property
+    def commands(self) -> list[shell.Command]:
+        """The line's commands, in the order that they run."""
+        return Engine().parse_command(self.text)
 
-def _directories(line: str) -> dict[int, str]:
-    """Where each command runs, by its offset. In a worker, as the line may crash the parser."""
-    from tacitlint.lint import workers
-    from tacitlint.lint.syntax import shell
+    def opted_in_projects(self) -> list[Project]:
+        """Return the opted-in projects that some command of the line may run in."""
+        directories = command_text.directories_entered(self.text)
+        if directories is None:
+            directories = [command.works_in() for command in self.commands]
+        projects = [Project.find(self.cwd), *map(self.project_at, directories)]
+        by_root = {project.root: project for project in projects}
+        return [project for project in by_root.values() if project.opted_in]
 
-    ((_, found),) = workers.run(lambda own: {c.start: c.works_in() for c in shell.commands(own)}, [line])
-    return found if isinstance(found, dict) else {}
+    def project_at(self, directory: str) -> Project:
+        """Return the project whose checks apply in a directory. Outside any repository, it is the session's."""
+        path = self.resolve(directory)
+        if os.path.isdir(path):
+            project = Project.find(path)
+            if project.git_dir:
+                return project
+        return Project.find(self.cwd)
 
+    def resolve(self, directory: str) -> str:
+        """Return the absolute path of a directory that the line names."""
+        return os.path.join(self.cwd, os.path.expanduser(directory))
 
-def _project_at(cwd: str, directory: str) -> Project | None:
-    """None outside any repository, where the session's own checks go on applying."""
-    path = os.path.join(cwd, os.path.expanduser(directory))
-    project = Project.find(path) if os.path.isdir(path) else None
-    return project if project and project.git_dir else None
-
-
-def judge(checks: CheckSet, project: Project, line: str, cwd: str) -> Verdict:
-    from tacitlint.core import block_log
-    from tacitlint.lint.engine import Engine
-    from tacitlint.lint.source import Source
-
-    verdict, source, own = Engine().judge_command(checks, line), Source("", line), Project.find(cwd)
-    directories = _directories(source.text) if verdict.findings else {}
-
-    folders = {check.id: check.spec["within"] for check in checks.checks}
-
-    def applies(finding: Finding) -> bool:
-        offset = source.line_starts[finding.line - 1] + finding.column - 1
-        start = max((start for start in directories if start <= offset), default=-1)
-        directory = directories.get(start, "")
-        if (_project_at(cwd, directory) or own).root != project.root:
-            return False
-        if folders[finding.check] is None:
-            return True
-        runs_in = project.relative(os.path.join(cwd, os.path.expanduser(directory)))
-        return f"{runs_in}/".startswith(os.path.normpath(folders[finding.check]).strip("/") + "/")
-
-    verdict = verdict._replace(findings=list(filter(applies, verdict.findings)))
-    block_log.record(project, "command", verdict, line)
-    return verdict
+    def directory_at(self, offset: int) -> str:
+        """Return the directory of the command at an offset of the line, from where the line starts."""
+        started = [command for command in self.commands if command.start <= offset]
+        if not started:
+            return ""
+        latest_start = max(command.start for command in started)
+        # The commands of a script such as `sh -c '…'` all start where the `sh` does.
+        return [command for command in started if command.start == latest_start][-1].works_in()

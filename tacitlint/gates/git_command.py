@@ -1,7 +1,7 @@
-"""The agent's `git commit` and `git push`, judged before they run.
+"""Judge the agent's `git commit` and `git push` before they run.
 
-The line is rehearsed on a scratch index, so that `git add -A && git commit && git push` is judged by
-what it will ship. Once it does something that cannot be foreseen, the rest is left to the git hooks.
+The line is simulated on a scratch index, so that `git add -A && git commit && git push` is judged by what it
+will commit and push. Once it does something that cannot be foreseen, the rest is left to the git hooks.
 """
 
 import os
@@ -14,75 +14,141 @@ from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
 from tacitlint.gates import commits
+from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.git_simulation import Rehearsal, Unforeseeable, has_flag
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.syntax import arguments, shell
 from tacitlint.lint.syntax.arguments import Arguments
 
-_HARMLESS = (
-    "cd pushd popd echo printf ls cat pwd true : grep rg head tail wc sleep date export set sh bash eval"
+_SIMULATED_VERBS = ("add", "commit", "push")
+_READ_ONLY_VERBS = ("status", "diff", "log", "show", "fetch", "rev-parse", "ls-files")
+_READ_ONLY_PROGRAMS = (
+    *("cd", "pushd", "popd", "pwd", "export", "set", "eval", "true", ":", "sleep", "date"),
+    *("echo", "printf", "ls", "cat", "grep", "rg", "head", "tail", "wc"),
 )
-_READS_ONLY = "status diff log show fetch rev-parse ls-files"
-_SKIPS_HOOKS = re.compile(
+_SETTING_THAT_SKIPS_HOOKS = re.compile(
     r"HUSKY=0|SKIP=.*tacitlint|GIT_CONFIG_\w+=.*hookspath|core\.hookspath=", re.IGNORECASE
 )
 
 
-class Shipment(NamedTuple):
-    """`verdict` is None where it cannot be foreseen and the git hook would not run either."""
+class GitVerdict(NamedTuple):
+    """The verdict on one commit or push: None if it cannot be foreseen and the git hook will not run either."""
 
     verb: str
     checks: CheckSet
     verdict: Verdict | None
 
 
-def judge(line: str, cwd: str) -> Iterator[Shipment]:
-    every = shell.commands(line)
-    skipped = {name for command in every for name in commits.skipped_by_command(command, line)}
-    with tempfile.TemporaryDirectory() as scratch:
-        rehearsals: dict[str, Rehearsal] = {}
-        is_foreseeable, hooks_are_off = True, False
-        for command in every:
-            program, *words = command.layers[-1]
-            given = arguments.parse(program, words)
-            verb = "".join(given.words()[:1]) if program == "git" else ""
-            settings = [*command.assignments, *(value for flag, value in given.values if flag == "-c")]
-            hooks_are_off |= program == "export" and any(map(_SKIPS_HOOKS.match, words))
-            hooks_are_off |= verb == "config" and "core.hookspath" in " ".join(words[:-1]).lower()
-            if verb not in ("add", "commit", "push"):
-                is_foreseeable &= _changes_nothing(command, given)
-                continue
-            directory = os.path.join(cwd, command.works_in())
-            is_elsewhere = {"--git-dir", "--work-tree"} & set(given.flags) or not os.path.isdir(directory)
-            project = Project.find(cwd if is_elsewhere else directory)
-            if not project.opted_in or not project.git_dir or has_flag(given, "--dry-run", "--help", "-h"):
-                continue
-            if project.root not in rehearsals:
-                rehearsals[project.root] = Rehearsal(
-                    project, os.path.join(scratch, str(len(rehearsals))), skipped
-                )
-            rehearsal, verdict = rehearsals[project.root], None
-            try:
-                if not is_foreseeable or is_elsewhere or shell.UNKNOWN in "".join(given.words()):
-                    raise Unforeseeable
-                verdict = rehearsal.run(verb, directory, words[words.index(verb) + 1 :], given)
-            except Unforeseeable:
-                is_foreseeable = False
-            skips_hooks = (
-                hooks_are_off or has_flag(given, "--no-verify") or any(map(_SKIPS_HOOKS.match, settings))
-            )
-            if verb != "add" and rehearsal.checks.checks and (verdict or skips_hooks):
-                block_log.record(project, verb, verdict or Verdict())
-                yield Shipment(verb, rehearsal.checks, verdict)
+def judge(line: CommandLine) -> Iterator[GitVerdict]:
+    """Yield a verdict for each commit and push of a line, except those that are left to the git hooks."""
+    with tempfile.TemporaryDirectory() as scratch_folder:
+        simulation = _LineSimulation(line, scratch_folder)
+        for command in line.commands:
+            if verdict := simulation.run(command):
+                yield verdict
 
 
-def _changes_nothing(command: shell.Command, given: Arguments) -> bool:
-    program, words = command.layers[-1][0], given.words()
-    if set(command.outputs) - {"/dev/null"} or (program in ("sh", "bash") and "-c" not in given.flags):
+class _LineSimulation:
+    """Follows the commands of one line, with a simulation of each repository that they change."""
+
+    def __init__(self, line: CommandLine, scratch_folder: str) -> None:
+        self._cwd = line.cwd
+        self._scratch_folder = scratch_folder
+        self._skipped_checks: set[str] = set()
+        for command in line.commands:
+            self._skipped_checks |= commits.skipped_by_command(command, line.text)
+        self._simulations: dict[str, Rehearsal] = {}
+        self._is_foreseeable = True
+        self._hooks_are_off = False
+
+    def run(self, command: shell.Command) -> GitVerdict | None:
+        """Take the next command into account, and return the verdict on it, if it needs one."""
+        program, *words = command.layers[-1]
+        parsed = arguments.parse(program, words)
+        verb = _git_verb(program, parsed)
+        if verb in _SIMULATED_VERBS:
+            return self._run_git(command, verb, parsed)
+        if _switches_hooks_off(program, verb, words):
+            self._hooks_are_off = True
+        if not _changes_no_file(command, verb, parsed):
+            self._is_foreseeable = False
+        return None
+
+    def _run_git(self, command: shell.Command, verb: str, parsed: Arguments) -> GitVerdict | None:
+        directory = os.path.join(self._cwd, command.works_in())
+        names_repository = "--git-dir" in parsed.flags or "--work-tree" in parsed.flags
+        knows_repository = os.path.isdir(directory) and not names_repository
+        project = Project.find(directory if knows_repository else self._cwd)
+        if not project.opted_in or not project.git_dir or has_flag(parsed, "--dry-run", "--help", "-h"):
+            return None
+
+        if not knows_repository or shell.UNKNOWN in "".join(parsed.words()):
+            self._is_foreseeable = False
+        simulation = self._simulation_of(project)
+        verdict = self._simulate(simulation, command, verb, directory, parsed)
+
+        if verb == "add" or not simulation.checks.checks:
+            return None
+        if verdict is None and not self._hooks_are_off and not _skips_hooks(command, parsed):
+            return None
+        block_log.record(project, verb, verdict or Verdict())
+        return GitVerdict(verb, simulation.checks, verdict)
+
+    def _simulation_of(self, project: Project) -> Rehearsal:
+        if project.root not in self._simulations:
+            folder = os.path.join(self._scratch_folder, str(len(self._simulations)))
+            self._simulations[project.root] = Rehearsal(project, folder, self._skipped_checks)
+        return self._simulations[project.root]
+
+    def _simulate(
+        self, simulation: Rehearsal, command: shell.Command, verb: str, directory: str, parsed: Arguments
+    ) -> Verdict | None:
+        """Return the verdict on a commit or push, or None for an `add` and for what cannot be foreseen."""
+        if not self._is_foreseeable:
+            return None
+        words = command.layers[-1]
+        words_after_verb = words[words.index(verb) + 1 :]
+        try:
+            return simulation.run(verb, directory, words_after_verb, parsed)
+        except Unforeseeable:
+            self._is_foreseeable = False
+            return None
+
+
+def _git_verb(program: str, parsed: Arguments) -> str | None:
+    if program == "git" and parsed.words():
+        return parsed.words()[0]
+    return None
+
+
+def _switches_hooks_off(program: str, verb: str | None, words: list[str]) -> bool:
+    """Return True if a command keeps the git hooks from running for the rest of its line."""
+    if program == "export":
+        return any(_SETTING_THAT_SKIPS_HOOKS.match(word) for word in words)
+    # As the last word, the key is only read.
+    return verb == "config" and "core.hookspath" in " ".join(words[:-1]).lower()
+
+
+def _skips_hooks(command: shell.Command, parsed: Arguments) -> bool:
+    """Return True if a git command has a flag, a variable or a `-c` setting that skips its hooks."""
+    settings = command.assignments + [value for flag, value in parsed.values if flag == "-c"]
+    return has_flag(parsed, "--no-verify") or any(_SETTING_THAT_SKIPS_HOOKS.match(text) for text in settings)
+
+
+def _changes_no_file(command: shell.Command, verb: str | None, parsed: Arguments) -> bool:
+    """Return True if a command surely leaves the working tree and the index as they are."""
+    program = command.layers[-1][0]
+    if any(output != "/dev/null" for output in command.outputs):
         return False
-    starts_branch = len(words) == 2 and (words[0], *set(given.flags)) in (
-        ("checkout", "-b"),
-        ("switch", "-c"),
-    )
-    is_git_reading = program == "git" and ("".join(words[:1]) in _READS_ONLY.split() or starts_branch)
-    return is_git_reading or program in _HARMLESS.split()
+    if program in ("sh", "bash"):
+        return "-c" in parsed.flags  # the commands of its script follow one by one
+    if program == "git":
+        return verb in _READ_ONLY_VERBS or _only_creates_branch(verb, parsed)
+    return program in _READ_ONLY_PROGRAMS
+
+
+def _only_creates_branch(verb: str | None, parsed: Arguments) -> bool:
+    """Return True for `git checkout -b NAME` and `git switch -c NAME`, with no start point."""
+    flags = set(parsed.flags)
+    creates_branch = (verb == "checkout" and flags == {"-b"}) or (verb == "switch" and flags == {"-c"})
+    return creates_branch and len(parsed.words()) == 2

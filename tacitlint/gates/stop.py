@@ -1,164 +1,133 @@
-"""The Stop gate: what the agent has changed in its session, by whatever tool.
+"""The Stop gate: judge what the agent has changed in its session, by whatever tool.
 
-A finding is the agent's only if it is new against every baseline: the working tree as the session and
-the turn found it, each commit that the agent did not make itself, and the branches and stashes that it found.
+A finding is the agent's only if it is new against everything that the session found: the working tree at the
+start of the session and of the turn, each commit that the agent did not make, and other branches and stashes.
 """
 
+import math
 import os
-import re
-import time
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tacitlint.core import diff
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.core.session import Session
-from tacitlint.gates import commits, tamper, weakening
+from tacitlint.core.session import Baseline, Session
+from tacitlint.gates import baseline, commits, configuration, weakening
 from tacitlint.lint import load_checks
-from tacitlint.lint.check import STATE, CheckSet
+from tacitlint.lint.check import STATE, WHOLE_CHANGE, CheckSet
 from tacitlint.lint.engine import Engine
-
-_MADE_HERE = re.compile(r"commit|revert|.*: Merge made")
-_REPLAYED = re.compile(r".*\((?:pick|continue|reword|squash|fixup|edit)\)|cherry-pick")
 
 
 class Review(NamedTuple):
     checks: CheckSet
     verdict: Verdict
-    weakened: list[str]  # checks and settings changed without the user's word
-
-
-def roots(session: Session) -> list[str]:
-    return [root for root in _baselines(session) if os.path.isdir(root)]
-
-
-def _baselines(session: Session) -> dict[str, dict[str, Any]]:
-    return session.load("baselines") or {}
-
-
-def _snapshot(project: Project, session: Session) -> Git:
-    scratch = Git(project.root).scratch(session.path(f"git {project.root}"))
-    scratch.stage_working_tree()
-    return scratch
-
-
-def begin(project: Project, session: Session, is_prompt: bool) -> None:
-    """A session or a turn starts. What changed before the user's prompt may be the user's doing."""
-    baselines = _baselines(session)
-    known = baselines.get(project.root)
-    if known and not known["stopped"] and not is_prompt:
-        return
-    git = _snapshot(project, session)
-    known = known or {"trees": [], "moves": len(git.reflog()), "time": int(time.time())}
-    trees = list(dict.fromkeys([*known["trees"][:1], git.write_tree()]))
-    session.store(
-        "baselines",
-        baselines
-        | {
-            project.root: known
-            | {"trees": trees, "tips": git.stashes() + git.tips("refs/heads"), "stopped": False}
-        },
-    )
+    weakened_files: list[str]  # checks and settings that were changed without asking the user
 
 
 def review(project: Project, session: Session) -> Review:
-    baselines, git = _baselines(session), _snapshot(project, session)
-    known = baselines.get(project.root) or _unmet(git, baselines)
-    own_commits, checks = _own_commits(git, known), load_checks.load(project)
-    foreign = _foreign_commits(git, own_commits)
-    # Beside a snapshot, the empty tree says nothing more.
-    bases = [*known["trees"], *filter(git.commit, foreign)] if known["trees"] else foreign
-    changes = [
-        diff.between(
-            git, base, None, lambda path: checks.covering(path) or tamper.is_rule_file(project, path)
-        )
-        for base in dict.fromkeys(bases)
-    ]
-    head = git.commit("HEAD")
-    skipped = commits.skipped_by_variable() | (
-        commits.skipped_by_trailer(git, head, foreign) if head else set()
-    )
-    verdict = Engine().judge(checks, changes, skipped)
-    fetched = [tip for tip in git.tips("refs/remotes") if tip not in own_commits]
-    brought = _brought(verdict.findings, checks.judging(STATE), changes[0], git, known["tips"] + fetched)
-    if baselines and not known["trees"]:
-        brought |= {
-            own for own in verdict.findings if own.source and _is_older(project, own.path, known["time"])
-        }
-    verdict = verdict._replace(findings=[own for own in verdict.findings if own not in brought])
-    if known["trees"]:
-        session.store("baselines", baselines | {project.root: known | {"stopped": True}})
-    return Review(checks, verdict, weakening.find(project, session, git, changes, foreign))
+    """Judge the session's work on a project, and mark the turn as ended."""
+    checks = load_checks.load(project)
+    git = baseline.snapshot(project, session)
+    start = baseline.load(project, session, git)
+    session_commits = baseline.session_commits(git, start)
+    foreign_commits = baseline.foreign_commits(git, session_commits)
+
+    def is_relevant(path: str) -> bool:
+        return bool(checks.covering(path)) or configuration.is_configuration_file(project, path)
+
+    changes = [diff.between(git, base, None, is_relevant) for base in _bases(git, start, foreign_commits)]
+    verdict = Engine().judge(checks, changes, _skipped_checks(git, foreign_commits))
+
+    fetched_refs = [tip for tip in git.tips("refs/remotes") if tip not in session_commits]
+    other_refs = start.other_refs + fetched_refs
+    old_findings = _findings_from_other_refs(verdict.findings, checks, changes[0], git, other_refs)
+    old_findings |= _findings_in_untouched_files(verdict.findings, project, start)
+    verdict = verdict._replace(findings=[f for f in verdict.findings if f not in old_findings])
+
+    baseline.end_turn(project, session)
+    return Review(checks, verdict, weakening.find(project, session, git, changes, foreign_commits))
 
 
-def _unmet(git: Git, baselines: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    """A worktree that the session came to later. Only the times of its commits tell which are the agent's."""
-    started = min((own["time"] for own in baselines.values()), default=float("inf"))
-    log = git.reflog()
-    earlier = [
-        index for index, move in enumerate(log) if _MADE_HERE.match(move.subject) and move.time < started
-    ]
-    return {"trees": [], "moves": len(log) - min(earlier, default=len(log)), "time": started, "tips": []}
+def take_findings_to_raise(review: Review, session: Session) -> list[Finding]:
+    """Return the findings to send the agent back to, and mark them, so that each is raised once a session.
+
+    These are the errors, and also the warnings of checks on the whole change, which no earlier gate could show.
+    """
+    whole_change_checks = {check.id for check in review.checks.judging(WHOLE_CHANGE).checks}
+    occurrences: Counter[tuple[str, str, str]] = Counter()
+    to_raise = []
+    for finding in review.verdict.findings:
+        if not finding.blocks and finding.check not in whole_change_checks:
+            continue
+        key = (finding.check, finding.path, finding.identity)  # it stays the same when the code moves
+        occurrences[key] += 1
+        if session.finding_was_raised(*key, occurrences[key]).set():
+            to_raise.append(finding)
+    return to_raise
 
 
-def _is_older(project: Project, path: str, seconds: float) -> bool:
-    return os.path.exists(full := f"{project.root}/{path}") and os.path.getmtime(full) < seconds
+def _bases(git: Git, start: Baseline, foreign_commits: list[str]) -> list[str]:
+    """Return the trees and commits against which a finding must be new."""
+    if not start.trees:
+        return foreign_commits
+    # A repository with no commit has the empty tree in their place, which says less than a snapshot.
+    real_commits = [commit for commit in foreign_commits if git.commit(commit)]
+    return list(dict.fromkeys(start.trees + real_commits))
 
 
-def _brought(
-    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, tips: list[str]
+def _skipped_checks(git: Git, foreign_commits: list[str]) -> set[str]:
+    """Return the checks that the environment or a trailer in the session's commits skips."""
+    skipped = commits.skipped_by_variable()
+    if head := git.commit("HEAD"):
+        skipped |= commits.skipped_by_trailer(git, head, foreign_commits)
+    return skipped
+
+
+def _findings_from_other_refs(
+    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, refs: list[str]
 ) -> set[Finding]:
-    """Those that their file has, word for word and as often, on a branch or in a stash: git needs no commit."""
+    """Return the findings that already exist on another branch or in a stash.
 
-    def tally(path: str, text: str | None) -> Counter[tuple[str, str]]:
-        found = Engine().judge(checks, [Change([FileChange(path, path, None, text)])]).findings
-        return Counter((own.check, own.identity) for own in found if own.identity)
-
-    paths, brought = {own.path for own in findings}, set()
-    for file in (own for own in change.files if own.path in paths):
-        now = tally(file.path, file.after)
-        for elsewhere in (tally(file.path, text) for text in git.versions(file.path, tips)):
-            covered = {key for key in now if elsewhere[key] >= now[key]}
-            brought |= {
-                own for own in findings if own.path == file.path and (own.check, own.identity) in covered
-            }
-    return brought
-
-
-def _own_commits(git: Git, known: dict[str, Any]) -> dict[str, list[str]]:
-    """The commits that the session made, with their parents."""
-    log = git.reflog()
-    return {
-        move.id: move.parents
-        for move in log[: max(len(log) - known["moves"], 0)]
-        if _MADE_HERE.match(move.subject) or (_REPLAYED.match(move.subject) and move.time >= known["time"])
-    }
+    `git checkout BRANCH -- FILE` and `git stash pop` bring those into the working tree without a commit.
+    """
+    old_findings = set()
+    for file in change.files:
+        findings_in_file = [finding for finding in findings if finding.path == file.path]
+        if not findings_in_file:
+            continue
+        counts_here = _count_findings(checks, file.path, file.after)
+        for other_version in git.versions(file.path, refs):
+            counts_there = _count_findings(checks, file.path, other_version)
+            for finding in findings_in_file:
+                key = (finding.check, finding.identity)
+                if 0 < counts_here[key] <= counts_there[key]:
+                    old_findings.add(finding)
+    return old_findings
 
 
-def _foreign_commits(git: Git, own: dict[str, list[str]]) -> list[str]:
-    """Walk back from HEAD through the session's own commits, to those that were there or were brought."""
-    waiting, seen = git.next_parents(), set()
-    foreign = []
-    while waiting:
-        commit = waiting.pop()
-        if commit not in seen:
-            seen.add(commit)
-            waiting += own.get(commit, [])
-            foreign += [commit] * (commit not in own)
-    return foreign or [git.empty_tree()]
+def _count_findings(checks: CheckSet, path: str, text: str | None) -> Counter[tuple[str, str]]:
+    """Return how often a text has each finding, by the check and the finding's identity."""
+    as_new_file = Change([FileChange(path, path, None, text)])
+    findings = Engine().judge(checks.judging(STATE), [as_new_file]).findings
+    return Counter((finding.check, finding.identity) for finding in findings if finding.identity)
 
 
-def not_yet_told(session: Session, findings: list[Finding]) -> list[Finding]:
-    """Each finding is raised once a session, wherever in its file it has since moved."""
-    seen: Counter[tuple[str, ...]] = Counter()
-    fresh = []
+def _findings_in_untouched_files(
+    findings: Sequence[Finding], project: Project, start: Baseline
+) -> set[Finding]:
+    """Return the findings in files that are older than the session.
+
+    In a worktree that the session came to later there is no snapshot, and only the files' times can tell.
+    """
+    if start.trees or start.start_time == math.inf:
+        return set()
+    untouched = set()
     for finding in findings:
-        key = (finding.check, finding.path, finding.identity)
-        seen[key] += 1
-        if session.once(f"told {key} {seen[key]}"):
-            fresh.append(finding)
-    return fresh
+        path = f"{project.root}/{finding.path}"
+        if finding.source and os.path.exists(path) and os.path.getmtime(path) < start.start_time:
+            untouched.add(finding)
+    return untouched

@@ -1,115 +1,140 @@
-"""Guarding the guard: only the user weakens a check, and only the user waives a finding."""
+"""The tamper guard: only the user may weaken a check, waive a finding or remove a hook.
 
-from __future__ import annotations
+Each `question_about_…` function returns why the user must approve an action of the agent, or None.
+`weakening` finds what got past these questions.
+"""
 
+import glob
 import os
+import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
 
-from tacitlint.core.project import SETTINGS_FILE, Project
+from tacitlint.core.change import FileChange
+from tacitlint.core.git import Git
+from tacitlint.core.project import PYPROJECT_FILE, SETTINGS_FILE, Project
 from tacitlint.core.session import Session
-from tacitlint.lint import load_checks
+from tacitlint.gates import command_text, commits, configuration
+from tacitlint.gates.command_line import CommandLine
+from tacitlint.lint import load_checks, waivers
+from tacitlint.lint.engine import Engine
+from tacitlint.lint.syntax import arguments, shell
 
-_WIRING = (
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".pre-commit-config.yaml",
-    ".husky/",
-    ".git/hooks/",
-)
-_REWRITERS = ("rm", "mv", "unlink", "truncate", "tee")
+# How the paths of the files that install the git hooks start.
+GIT_HOOK_FILES = (".pre-commit-config.yaml", ".husky/", ".git/hooks/")
 
-
-def is_rule_file(project: Project, path: str) -> bool:
-    is_check = path.startswith(f"{project.checks}/") and path.endswith(".toml")
-    return is_check or path in (SETTINGS_FILE, "pyproject.toml")
+_PROGRAMS_THAT_CHANGE_FILES = ("rm", "mv", "unlink", "truncate", "tee")
+_IN_PLACE_FLAG = re.compile(r"-\w*i")
+_WEAKENING_ARGUMENT = re.compile(r"demote$|uninstall$|--waive-existing")
 
 
-def about_edit(project: Project, session: Session, path: str, before: str | None, after: str) -> str | None:
-    """Why the user must be asked about this edit, if so."""
-    before = before or ""
-    if path.startswith(_WIRING):
-        is_unwired = after.count("tacitlint") < before.count("tacitlint")
-        is_disabled = "disableAllHooks" in after and "disableAllHooks" not in before
-        return f"This edit to {path} switches tacitlint's hooks off." if is_unwired or is_disabled else None
-    if is_rule_file(project, path) and before != after:
-        if path == "pyproject.toml" and rules_in(path, before) == rules_in(path, after):
-            return None
-        if "/" in path and not _is_committed(project, path):
-            return None
-        session.store(f"asked {project.root} {path}", after)
-        return f"This edit changes {path}, which decides what tacitlint refuses."
-    if "tacitlint:" in after and not path.startswith(project.papercuts + "/"):
-        added = _waived(path, after) - _waived(path, before)
-        known = [name for name in added if name in load_checks.files_by_id(project)]
-        if known:
-            session.store(f"waived {project.root} {path}", True)
-            return f"This edit waives the check `{known[0]}` in {path}."
+def question_about_edit(project: Project, session: Session, file: FileChange) -> str | None:
+    before = (file.before or "").replace("\r\n", "\n")
+    after = file.after or ""
+    if file.path.startswith(GIT_HOOK_FILES):
+        return question_about_hook_settings(file)
+    if configuration.is_configuration_file(project, file.path) and before != after:
+        return _question_about_configuration(project, session, file.path, before, after)
+    if waivers.MARK in after and not file.path.startswith(f"{project.papercuts}/"):
+        return _question_about_waivers(project, session, file.path, before, after)
     return None
 
 
-def _waived(path: str, text: str) -> Counter[str]:
-    from collections import Counter
-
-    from tacitlint.lint import waivers
-    from tacitlint.lint.source import Source
-
-    return Counter(name for own in waivers.find(Source(path, text)) if own.reason for name in own.checks)
-
-
-def _is_committed(project: Project, path: str) -> bool:
-    from tacitlint.core.git import Git
-
-    return bool(project.git_dir) and Git(project.root).has("HEAD", path)
+def question_about_hook_settings(
+    file: FileChange, disables_hooks: Callable[[str], bool] = lambda text: False
+) -> str | None:
+    """Ask about an edit that removes one of our hooks from a settings file, or switches all hooks off."""
+    before = file.before or ""
+    after = file.after or ""
+    removes_hook = after.count("tacitlint") < before.count("tacitlint")
+    if removes_hook or (disables_hooks(after) and not disables_hooks(before)):
+        return f"This edit to {file.path} switches tacitlint's hooks off."
+    return None
 
 
-def about_command(project: Project, line: str, cwd: str) -> str | None:
-    """Why the user must be asked about this command, if so."""
-    if "tacitlint" not in line.lower() and project.checks not in line + cwd:
+def _question_about_configuration(
+    project: Project, session: Session, path: str, before: str, after: str
+) -> str | None:
+    if path == PYPROJECT_FILE and configuration.parse(path, before) == configuration.parse(path, after):
         return None
-    import re
+    is_check = path not in (SETTINGS_FILE, PYPROJECT_FILE)
+    if is_check and not _is_committed(project, path):  # the agent may work on a new check
+        return None
+    session.text_asked_about(project.root, path).save(after)
+    return f"This edit changes {path}, which decides what tacitlint refuses."
 
-    from tacitlint.gates import commits
-    from tacitlint.lint.syntax import arguments, shell
 
-    for command in shell.commands(line):
+def _question_about_waivers(
+    project: Project, session: Session, path: str, before: str, after: str
+) -> str | None:
+    newly_waived = _count_waivers(path, after) - _count_waivers(path, before)
+    for check_id in newly_waived:
+        if check_id in load_checks.files_by_id(project):
+            session.waiver_was_asked_about(project.root, path).set()
+            return f"This edit waives the check `{check_id}` in {path}."
+    return None
+
+
+def _count_waivers(path: str, text: str) -> Counter[str]:
+    """Return how often a text waives each check. A waiver without a reason does not count."""
+    counts: Counter[str] = Counter()
+    for waiver in Engine().find_waivers(path, text):
+        if waiver.reason:
+            counts.update(waiver.checks)
+    return counts
+
+
+def question_about_command(project: Project, line: CommandLine) -> str | None:
+    if not command_text.may_tamper(line.text, line.cwd, project.checks):
+        return None
+    for command in line.commands:
         program, *words = command.layers[-1]
-        if commits.skipped_by_command(command, line):
+        if commits.skipped_by_command(command, line.text):
             return "This command skips a check, by TACITLINT_SKIP or a Tacitlint-Ignore trailer."
-        if (
-            program == "tacitlint"
-            and not {"--help", "-h"} & set(words)
-            and any(re.match(r"demote$|uninstall$|--waive-existing", w) for w in words[:2] + words[-2:])
-        ):
+        if program == "tacitlint" and _weakens_checks(words):
             return f"`tacitlint {' '.join(words)}` weakens this project's checks."
-        operands = arguments.parse(program, words).words()
-        rewrites = program in _REWRITERS or (program == "git" and operands[:1] in (["rm"], ["mv"]))
-        rewrites |= program in ("sed", "perl") and any(re.match(r"-\w*i", word) for word in words)
-        targets = [(command.directory, word) for word in command.outputs]
-        for target in targets + [(command.works_in(), word) for word in operands * rewrites]:
-            for path in _rule_files(project, os.path.join(cwd, *target)):
+        for pattern in _changed_paths(command):
+            if path := _committed_configuration_in(project, os.path.join(line.cwd, pattern)):
                 return f"This command changes or removes {path}, which decides what tacitlint refuses."
     return None
 
 
-def _rule_files(project: Project, pattern: str) -> Iterator[str]:
-    import glob
+def _weakens_checks(words: list[str]) -> bool:
+    """Return True if these arguments of `tacitlint` demote a check, waive findings or remove the hooks."""
+    if "--help" in words or "-h" in words:
+        return False
+    # The words in between are values, such as the text of a lesson.
+    return any(_WEAKENING_ARGUMENT.match(word) for word in words[:2] + words[-2:])
 
-    if "\0" in pattern:
-        return
+
+def _changed_paths(command: shell.Command) -> Iterator[str]:
+    """Yield the paths that a command overwrites or removes, as globs from where its line starts."""
+    for output in command.outputs:
+        yield os.path.join(command.directory, output)
+    program, *words = command.layers[-1]
+    operands = arguments.parse(program, words).words()
+    if program == "git":
+        changes_operands = operands[:1] in (["rm"], ["mv"])
+    elif program in ("sed", "perl"):
+        changes_operands = any(_IN_PLACE_FLAG.match(word) for word in words)
+    else:
+        changes_operands = program in _PROGRAMS_THAT_CHANGE_FILES
+    if changes_operands:
+        for operand in operands:
+            yield os.path.join(command.works_in(), operand)
+
+
+def _committed_configuration_in(project: Project, pattern: str) -> str | None:
+    """Return a committed check or settings file that a glob names, itself or by a folder above it."""
+    if "\0" in pattern:  # no path has one, and `glob` would raise
+        return None
     for target in filter(None, map(project.relative, glob.glob(pattern))):
         for path in (*load_checks.listing(project), SETTINGS_FILE):
             is_named = target in (path, ".") or path.startswith(f"{target}/")
             if is_named and _is_committed(project, path):
-                yield path
+                return path
+    return None
 
 
-def rules_in(path: str, text: str) -> dict[str, Any]:
-    import tomllib
-
-    try:
-        table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        return {"unreadable": True} if path != "pyproject.toml" or "tool.tacitlint" in text else {}
-    return dict(table.get("tool", {}).get("tacitlint", {})) if path == "pyproject.toml" else table
+def _is_committed(project: Project, path: str) -> bool:
+    return project.git_dir is not None and Git(project.root).has("HEAD", path)

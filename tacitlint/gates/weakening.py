@@ -1,43 +1,54 @@
-"""Checks and settings that were weakened behind the guard's back, as through the shell."""
+"""Find the checks and settings that were weakened without the tamper guard's question, as through the shell."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from tacitlint.core.change import Change
+from tacitlint.core.change import Change, FileChange
 from tacitlint.core.git import Git
-from tacitlint.core.project import Project
+from tacitlint.core.project import PYPROJECT_FILE, Project
 from tacitlint.core.session import Session
-from tacitlint.gates.tamper import is_rule_file, rules_in
+from tacitlint.gates import configuration
 from tacitlint.lint.check import SEVERITIES
 
-_NO_BEARING = ("message", "why", "bad", "good", "severity", "evidence", "lesson")
+_KEYS_THAT_DO_NOT_MATCH_CODE = ("message", "why", "bad", "good", "severity", "evidence", "lesson")
 
 
 def find(
     project: Project, session: Session, git: Git, changes: Sequence[Change], commits: Sequence[str]
 ) -> list[str]:
-    """Committed checks and settings that are weaker than at every baseline, and were not asked about."""
-    found: list[set[str]] = [
-        {
-            file.former_path
-            for file in change.files
-            if file.before is not None
-            and is_rule_file(project, file.former_path)
-            and _is_weaker(
-                file.former_path, file.before, file.after if is_rule_file(project, file.path) else None
-            )
-            and (file.after is None or session.load(f"asked {project.root} {file.path}") != file.after)
-        }
+    """Return the checks and settings in `commits` that every change weakens, unless the user was asked."""
+    weakened_by_change = [
+        {file.former_path for file in change.files if _is_weakened_unasked(project, session, file)}
         for change in changes
     ]
-    return sorted(
-        path for path in set.intersection(*found) if any(git.has(commit, path) for commit in commits)
-    )
+    paths = set.intersection(*weakened_by_change)
+    return sorted(path for path in paths if any(git.has(commit, path) for commit in commits))
 
 
-def _is_weaker(path: str, before: str, after: str | None) -> bool:
-    """A change of wording or a higher severity is not. Whether a new regex is weaker, only a person can say."""
-    old, new = rules_in(path, before), rules_in(path, after or "")
-    severities = [table.get("severity") for table in (old, new)]
-    ranks = [SEVERITIES.index(severity if severity in SEVERITIES else "error") for severity in severities]
-    bearing = [{key: value for key, value in own.items() if key not in _NO_BEARING} for own in (old, new)]
-    return ranks[1] < ranks[0] or bearing[0] != bearing[1] or (after is None and path != "pyproject.toml")
+def _is_weakened_unasked(project: Project, session: Session, file: FileChange) -> bool:
+    if file.before is None or not configuration.is_configuration_file(project, file.former_path):
+        return False
+    if file.after is not None and file.after == session.text_asked_about(project.root, file.path).load():
+        return False
+    if file.after is not None and configuration.is_configuration_file(project, file.path):
+        return _may_be_weaker(file.former_path, file.before, file.after)
+    # The file is deleted, or moved to where it is not read.
+    return file.former_path != PYPROJECT_FILE or _may_be_weaker(file.former_path, file.before, "")
+
+
+def _may_be_weaker(path: str, before: str, after: str) -> bool:
+    """Return False if only the wording changed or the severity rose. Only a person can judge a new regex."""
+    old = configuration.parse(path, before)
+    new = configuration.parse(path, after)
+    if old is None or new is None:
+        return old != new
+    return _strictness(new) < _strictness(old) or _matching_keys(old) != _matching_keys(new)
+
+
+def _strictness(table: dict[str, Any]) -> int:
+    severity = table.get("severity")
+    return SEVERITIES.index(severity if severity in SEVERITIES else "error")
+
+
+def _matching_keys(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if key not in _KEYS_THAT_DO_NOT_MATCH_CODE}

@@ -1,62 +1,86 @@
-"""The write gate: one edit, before it happens."""
+"""The write gate: judge one edit of the agent, before it happens."""
 
-from __future__ import annotations
-
+from tacitlint.core import block_log
+from tacitlint.core.change import Change, FileChange
 from tacitlint.core.files import read_source
 from tacitlint.core.finding import Verdict
+from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
-from tacitlint.lint.check import WHOLE_CHANGE, Check, CheckSet
+from tacitlint.lint.check import FILE_CHANGE, STATE, Check, CheckSet
+from tacitlint.lint.engine import Engine
 
-_REMEMBERED_FILES = 20
+_MAX_REMEMBERED_FILES = 20
 
 
-def judge(
-    checks: CheckSet, project: Project, session: Session, path: str, before: str | None, after: str
-) -> Verdict | None:
-    """None if no check can object."""
-    is_notebook = path.endswith(".ipynb")  # its code is escaped, so a literal may not show
+def judge(checks: CheckSet, project: Project, session: Session, edit: Change) -> Verdict:
+    """Return the verdict on an edit, and log it. Files that git ignores are not checked."""
+    candidates: dict[str, Check] = {}
+    files = []
+    for file in edit.files:
+        if file.path.startswith(".git/"):
+            continue
+        if file.before and _checks_that_may_match(checks, file.former_path, file.before):
+            _remember_text(project, session, file.former_path, file.before)
+        may_match = _checks_that_may_match(checks, file.path, file.after or "")
+        if may_match and not _is_ignored(project, file.path):
+            candidates.update({check.id: check for check in may_match})
+            files.append(file)
+    if not files:
+        return Verdict(problems=checks.problems)
 
-    def possible_in(text: str) -> list[Check]:
-        own = (
-            check
-            for check in checks.checks
-            if check.judges != WHOLE_CHANGE and (is_notebook or check.may_match(text))
-        )
-        return checks.with_checks(own).covering(path)
-
-    if before and possible_in(before):
-        _remember(project, session, path, before)
-    live = checks.with_checks(possible_in(after))
-    if not live.checks:
-        return None
-    from tacitlint.core.git import Git
-
-    is_ignored = Git(project.root).ask_if_ignored(path) if project.git_dir else lambda: False
-
-    from tacitlint.core import block_log
-    from tacitlint.core.change import Change, FileChange
-    from tacitlint.lint.engine import Engine
-
-    edit = FileChange(path, path, before, after)
-    verdict = Engine().judge(live, [Change([edit])])
-    earlier = session.load(f"earlier {project.root}") or {}
-    if verdict.findings and earlier and earlier != {path: before}:
-        # Moving code takes two edits. What an earlier one took out may come back in this one.
-        others = [
-            FileChange(n, n, text, read_source(f"{project.root}/{n}"))
-            for n, text in earlier.items()
-            if n != path
-        ]
-        since_then = Change([edit._replace(before=earlier.get(path, before)), *others])
-        verdict = Engine().judge(live, [Change([edit]), since_then])
-    if is_ignored():
-        return None
-    block_log.record(project, "write", verdict, after)
+    verdict = _judge_files(checks.with_checks(candidates.values()), project, session, files)
+    block_log.record(project, "write", verdict, _text_of_first_finding(verdict, files))
     return verdict
 
 
-def _remember(project: Project, session: Session, path: str, text: str) -> None:
-    earlier = session.load(f"earlier {project.root}") or {}
-    if path not in earlier:
-        session.store(f"earlier {project.root}", dict([*earlier.items(), (path, text)][-_REMEMBERED_FILES:]))
+def _checks_that_may_match(checks: CheckSet, path: str, text: str) -> list[Check]:
+    covering = checks.judging(STATE, FILE_CHANGE).covering(path)
+    if path.endswith(".ipynb"):  # its code is escaped as JSON, so a check's literals may not show
+        return covering
+    return [check for check in covering if check.may_match(text)]
+
+
+def _is_ignored(project: Project, path: str) -> bool:
+    return project.git_dir is not None and Git(project.root).is_ignored(path)
+
+
+def _remember_text(project: Project, session: Session, path: str, text: str) -> None:
+    """Keep the text that a file has before the session's first edit of it."""
+    stored = session.texts_before_edits(project.root)
+    texts = stored.load()
+    if path not in texts:
+        texts[path] = text
+        most_recent = list(texts.items())[-_MAX_REMEMBERED_FILES:]
+        stored.save(dict(most_recent))
+
+
+def _judge_files(checks: CheckSet, project: Project, session: Session, files: list[FileChange]) -> Verdict:
+    """Return what is new both in this edit and since the session's earlier edits.
+
+    Moving code takes two edits, and what the first took out may come back in the second.
+    """
+    edit = Change(files)
+    verdict = Engine().judge(checks, [edit])
+    if not verdict.findings:
+        return verdict
+    all_edits = _with_earlier_edits(project, session, files)
+    if all_edits == edit:
+        return verdict
+    return Engine().judge(checks, [edit, all_edits])
+
+
+def _with_earlier_edits(project: Project, session: Session, files: list[FileChange]) -> Change:
+    """Return the change from the texts that the session remembers to the state after this edit."""
+    earlier_texts = session.texts_before_edits(project.root).load()
+    changed = [file._replace(before=earlier_texts.pop(file.former_path, file.before)) for file in files]
+    for path, text in earlier_texts.items():
+        changed.append(FileChange(path, path, text, read_source(f"{project.root}/{path}")))
+    return Change(changed)
+
+
+def _text_of_first_finding(verdict: Verdict, files: list[FileChange]) -> str | None:
+    for file in files:
+        if verdict.findings and verdict.findings[0].path == file.path:
+            return file.after
+    return None

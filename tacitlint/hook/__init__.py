@@ -1,1 +1,4 @@
-"""`tacitlint-hook`: the way in for every agent. One module for each moment of a session."""
+"""`tacitlint-hook`, which agents call at each event of a session.
+
+`fast_path` ends the calls that surely have nothing to say. `dispatch` hands the rest to an `on_<event>` module.
+"""

@@ -1,81 +1,104 @@
-"""`tacitlint-hook`: one payload on stdin, one JSON answer or nothing on stdout, and always exit 0.
+"""The hook's full path: read a payload as an event, hand it to its handler, and write the reply.
 
-It starts on every tool call, so each step is imported only for its own event. `--answer` and `--observe` each
-do one half of the work.
+The hook has two halves. `--answer` runs the gates and gives advice. `--observe` records tool calls, and is
+installed so that the agent does not wait for it. With neither flag, both run.
 """
 
-from __future__ import annotations
+# ruff: noqa: PLC0415 (an entry point: each event imports only its handler)
 
-import gc
 import json
-import os
-import sys
 
+from tacitlint.agents import events
+from tacitlint.agents.agent import Agent
+from tacitlint.agents.all_agents import AGENTS, DEFAULT_AGENT
 from tacitlint.agents.answer import Answer
-from tacitlint.agents.events import Event
 from tacitlint.core.errors import UserError
+from tacitlint.hook.call import HookCall, report_error
 
-_EDITS = ("Write", "Edit", "NotebookEdit")
-_SHELLS = ("Bash", "Monitor")
-
-# The event, the tools (or none, for any), and the `module.function` to call.
-_STEPS = [
-    ("PreToolUse", _EDITS, "on_edit.before_edit"),
-    ("PreToolUse", _SHELLS, "on_command.before_command"),
-    ("PreToolUse", (*_EDITS, "Read"), "lessons.at_file"),
-    ("PostToolUse", ("Bash",), "lessons.after_command"),
-    ("SessionStart", (), "on_stop.at_start"),
-    ("SessionStart", (), "lessons.at_start"),
-    ("SessionStart", (), "on_session.at_start"),
-    ("UserPromptSubmit", (), "lessons.at_prompt"),
-    ("UserPromptSubmit", (), "on_stop.at_prompt"),
-    ("SessionStart", (), "observe.at_start"),
-    ("Stop", (), "on_stop.at_stop"),
-    ("SessionEnd", (), "observe.at_end"),
-]
-# These are wired apart, as `async`, so that the agent does not wait for them.
-_OBSERVING = [
-    ("PreToolUse", ("Bash",), "observe.observe"),
-    ("PostToolUse", (), "observe.observe"),
-    ("PostToolUseFailure", (), "observe.observe"),
-]
+_FLAGS = {"--answer", "--observe", "--plugin"}
 
 
-def main() -> None:
-    gc.disable()  # the process is too short-lived to gain from it
+def respond(arguments: list[str], payload: str) -> str:
+    """Return the hook's output for a payload: one line of JSON, or "". Every error becomes a notice in it."""
+    agent = AGENTS[DEFAULT_AGENT]
     answer = Answer()
+    origin = None
     try:
-        _respond(sys.argv[1:], answer)
-    except BaseException as error:  # a Rust panic is no Exception
-        answer.fault(error)
-    if reply := answer.reply():
-        sys.stdout.write(json.dumps(reply) + "\n")
-    try:
-        sys.stdout.flush()
-    finally:
-        os._exit(0)  # skips the interpreter's teardown, a tenth of the whole run
+        if not _FLAGS.issuperset(arguments):
+            raise UserError(
+                f"tacitlint-hook does not take {' '.join(arguments)}. Run `tacitlint init` again."
+            )
+        origin, event = _read_payload(agent, payload)
+        if event is not None:
+            call = HookCall(origin, answer, is_from_plugin="--plugin" in arguments)
+            _run_halves(agent, event, call, arguments, payload)
+    except BaseException as error:  # a panic in a parser is no Exception
+        report_error(answer, origin.event_name if origin else "the hook", error)
+    reply = agent.format_reply(origin, answer)
+    return json.dumps(reply) + "\n" if reply else ""
 
 
-def _respond(arguments: list[str], answer: Answer) -> None:
-    if set(arguments) - {"--plugin", "--observe", "--answer"}:
-        raise UserError(f"tacitlint-hook does not take {' '.join(arguments)}. Run `tacitlint init` again.")
-    payload = sys.stdin.buffer.read().decode("utf-8", "replace")
+def _read_payload(agent: Agent, payload: str) -> tuple[events.Origin, events.Event | None]:
     try:
-        event = Event(json.loads(payload))
-    except (ValueError, LookupError, TypeError) as error:
-        raise UserError(f"tacitlint-hook expects a Claude Code hook payload on stdin ({error!r}).") from error
-    answer.event, event.is_from_plugin = event.name, "--plugin" in arguments
-    origin, steps = "plugin" if event.is_from_plugin else "settings", []
-    for table, other_role in ((_STEPS, "--observe"), (_OBSERVING, "--answer")):
-        own = [
-            step for name, tools, step in table if name == event.name and (not tools or event.tool in tools)
-        ]
-        if own and other_role not in arguments and event.session.claim(other_role + payload, origin):
-            steps += own
-    for module, function in (step.split(".") for step in steps):
-        if answer.refusals and module == "lessons":  # the call will not happen, so it needs no advice
-            continue
-        try:
-            getattr(__import__(f"tacitlint.hook.{module}", fromlist=[function]), function)(event, answer)
-        except Exception as error:  # one step's fault must not cost another's refusal
-            answer.fault(error)
+        fields = json.loads(payload)
+        return agent.read_origin(fields), agent.read_event(fields)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise UserError(
+            f"tacitlint-hook expects a {agent.title} hook payload on stdin ({error!r})."
+        ) from error
+
+
+def _run_halves(
+    agent: Agent, event: events.Event, call: HookCall, arguments: list[str], payload: str
+) -> None:
+    """Run each half that the flags ask for, unless another installation of the hook already has."""
+    installation = "plugin" if call.is_from_plugin else "settings"
+    if "--observe" not in arguments and call.session.claim(f"answer {payload}", installation):
+        with call.step():
+            _answer(agent, event, call)
+    if "--answer" not in arguments and call.session.claim(f"observe {payload}", installation):
+        with call.step():
+            _observe(event, call)
+
+
+def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
+    match event:
+        case events.BeforeEdit():
+            from tacitlint.hook import on_edit
+
+            on_edit.before_edit(event, call)
+        case events.BeforeRead():
+            from tacitlint.hook import on_read
+
+            on_read.before_read(event, call)
+        case events.BeforeCommand():
+            from tacitlint.hook import on_command
+
+            on_command.before_command(event, call)
+        case events.AfterTool():
+            from tacitlint.hook import on_tool_result
+
+            on_tool_result.after_tool(event, call)
+        case events.UserPrompt():
+            from tacitlint.hook import on_prompt
+
+            on_prompt.at_prompt(call)
+        case events.TurnEnd():
+            from tacitlint.hook import on_stop
+
+            on_stop.at_turn_end(event, call)
+        case events.SessionStart():
+            from tacitlint.hook import on_session
+
+            on_session.at_start(event, call)
+        case events.SessionEnd():
+            from tacitlint.hook import on_session
+
+            on_session.at_end(event, call, agent)
+
+
+def _observe(event: events.Event, call: HookCall) -> None:
+    if isinstance(event, events.BeforeCommand | events.AfterTool):
+        from tacitlint.hook import observe
+
+        observe.record(event, call)

@@ -1,6 +1,4 @@
-"""Findings worded for the agent, so that it gets it right at the next try."""
-
-from __future__ import annotations
+"""Word findings for the agent, so that its next try passes."""
 
 from collections.abc import Sequence
 
@@ -10,37 +8,50 @@ from tacitlint.lint.check import Check, CheckSet
 from tacitlint.render import text
 from tacitlint.render.terminal import count, safe_line, shorten
 
-_SHOWN = 10
-_STAND_INS = ("echo ", "fine()")  # good examples in drafted checks whose lesson names no alternative
+_MAX_FINDINGS = 10
+_MAX_EXAMPLE_LENGTH = 200
+# How the good example of a drafted check starts when its lesson names no alternative.
+_PLACEHOLDER_EXAMPLES = ("echo ", "fine()")
 
 
-def tell(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: str) -> None:
+def add_verdict(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: str) -> None:
     """Add a verdict to the answer: errors refuse the call, `ask` goes to the user, and warnings inform."""
-    answer.report(verdict.problems)
-    if errors := [finding for finding in verdict.findings if finding.blocks]:
+    answer.add_problems(verdict.problems)
+    errors = [finding for finding in verdict.findings if finding.blocks]
+    if errors:
         heading = f"tacitlint refused this: {count(len(errors), 'new finding')} of this project's checks."
         answer.refusals.append(f"{heading}\n\n{describe(errors, checks)}\n\n{next_step}")
-    for finding in {finding.check: finding for finding in verdict.findings if finding.asks}.values():
-        question = f"tacitlint: ask[{finding.check}]: {safe_line(finding.message)} ({text.place(finding)})"
-        answer.questions.append(question)
-    if warnings := [finding for finding in verdict.findings if not (finding.blocks or finding.asks)]:
-        answer.context.append(
-            f"tacitlint has {count(len(warnings), 'warning')}:\n\n{describe(warnings, checks)}"
-        )
+
+    question_by_check = {finding.check: _question(finding) for finding in verdict.findings if finding.asks}
+    answer.questions += question_by_check.values()
+
+    warnings = [finding for finding in verdict.findings if not finding.blocks and not finding.asks]
+    if warnings:
+        heading = f"tacitlint has {count(len(warnings), 'warning')}:"
+        answer.context.append(f"{heading}\n\n{describe(warnings, checks)}")
 
 
 def describe(findings: Sequence[Finding], checks: CheckSet) -> str:
-    good = {check.id: _hint(check) for check in checks.checks}
-    shown = [
-        text.finding(finding, notes=(("passes", shorten(good.pop(finding.check, ""), 200)),))
-        for finding in findings[:_SHOWN]
-    ]
-    return "\n\n".join(shown + [f"And {len(findings) - _SHOWN} more."] * (len(findings) > _SHOWN))
+    """Return the first findings as text. The first of each check also shows an example that passes."""
+    examples_to_show = {check.id: _good_example(check) for check in checks.checks}
+    paragraphs = []
+    for finding in findings[:_MAX_FINDINGS]:
+        example = shorten(examples_to_show.pop(finding.check, ""), _MAX_EXAMPLE_LENGTH)
+        paragraphs.append(text.finding(finding, notes=(("passes", example),)))
+    if len(findings) > _MAX_FINDINGS:
+        paragraphs.append(f"And {len(findings) - _MAX_FINDINGS} more.")
+    return "\n\n".join(paragraphs)
 
 
-def _hint(check: Check) -> str:
+def _question(finding: Finding) -> str:
+    return f"tacitlint: ask[{finding.check}]: {safe_line(finding.message)} ({text.place(finding)})"
+
+
+def _good_example(check: Check) -> str:
     """Return a good example that shows what to write instead, or ""."""
     if check.spec.get("fix") is not None:  # the corrected line says more
         return ""
-    texts = [example for example in check.good if isinstance(example, str)]
-    return next((text for text in texts if not text.startswith(_STAND_INS)), "")
+    for example in check.good:
+        if isinstance(example, str) and not example.startswith(_PLACEHOLDER_EXAMPLES):
+            return example
+    return ""

@@ -1,40 +1,60 @@
-"""Before a Write, Edit or NotebookEdit."""
+"""Before the agent edits files: the write gate, the tamper guard, and lessons about those files."""
 
-from __future__ import annotations
-
-import os
-
-from tacitlint.agents.answer import Answer
-from tacitlint.agents.claude import edits
-from tacitlint.agents.events import Event
-from tacitlint.core.files import read_source, source_text
-from tacitlint.core.project import Project
+from tacitlint.advice.adviser import Adviser
+from tacitlint.agents.all_agents import AGENTS
+from tacitlint.agents.events import BeforeEdit
+from tacitlint.core.change import Change, FileChange
+from tacitlint.core.project import Project, find_root
 from tacitlint.gates import tamper, write
+from tacitlint.hook import messages
+from tacitlint.hook.call import HookCall
 from tacitlint.lint import load_checks
 
 
-def before_edit(event: Event, answer: Answer) -> None:
-    project = Project.find(event.file)
-    path = project.relative(event.file)
-    if path is None or not project.opted_in:
+def before_edit(event: BeforeEdit, call: HookCall) -> None:
+    projects = [Project(root) for root in dict.fromkeys(map(find_root, event.paths))]
+    with call.step():
+        _check_edit(event, projects, call)
+    if call.answer.refusals:  # the edit will not happen, so it needs no advice
         return
-    before = read_source(os.path.realpath(event.file))
-    # A file whose text cannot be read stays so after an edit, and is reported as such.
-    is_unreadable = event.tool != "Write" and (before or "").startswith("\0")
-    after = before if is_unreadable else edits.result(event.tool, event.input, before)
-    if after is None:
-        return
-    if not is_unreadable:
-        after = source_text(after.replace("\r\n", "\n").encode("utf-8", "replace"))
-    checks = load_checks.load(project)
-    if question := tamper.about_edit(
-        project, event.session, path, before and before.replace("\r\n", "\n"), after
-    ):
-        answer.questions.append(f"tacitlint: {question}")
-    is_gits = path.startswith(".git/")
-    verdict = None if is_gits else write.judge(checks, project, event.session, path, before, after)
-    answer.report(verdict.problems if verdict else checks.problems)
-    if verdict and verdict.findings:
-        from tacitlint.hook import messages
+    for project in projects:
+        adviser = Adviser(project, call.session)
+        for path in filter(None, map(project.relative, event.paths)):
+            call.answer.context += adviser.before_editing(path)
 
-        messages.tell(answer, verdict, checks, "Nothing was written. Make the same edit without the mistake.")
+
+def _check_edit(event: BeforeEdit, projects: list[Project], call: HookCall) -> None:
+    guarded_projects = [project for project in projects if project.opted_in]
+    if not guarded_projects:
+        return
+    whole_change = event.read_change()
+    for project in guarded_projects:
+        change = _part_within(project, whole_change)
+        if not change.files:
+            continue
+        checks = load_checks.load(project)
+        for file in change.files:
+            if question := _tamper_question(project, file, call):
+                call.answer.questions.append(f"tacitlint: {question}")
+        verdict = write.judge(checks, project, call.session, change)
+        next_step = "Nothing was written. Make the same edit without the mistake."
+        messages.add_verdict(call.answer, verdict, checks, next_step)
+
+
+def _part_within(project: Project, change: Change) -> Change:
+    """Return the files of a change that belong to a project, with their paths from its root."""
+    files = []
+    for file in change.files:
+        path = project.relative(file.path)
+        if path is not None and find_root(file.path) == project.root:
+            former_path = project.relative(file.former_path) or path
+            files.append(file._replace(path=path, former_path=former_path))
+    return Change(files)
+
+
+def _tamper_question(project: Project, file: FileChange, call: HookCall) -> str | None:
+    """Return why the user must approve the edit of a file, or None."""
+    for agent in AGENTS.values():
+        if file.path in agent.settings_files:
+            return tamper.question_about_hook_settings(file, agent.disables_hooks)
+    return tamper.question_about_edit(project, call.session, file)

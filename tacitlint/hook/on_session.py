@@ -1,18 +1,66 @@
-"""Notes at the start of a session."""
+"""At the start of a session: problems, notes and waiting candidates. At its end: mining."""
 
+import os
+import shutil
+
+from tacitlint.agents.agent import Agent
 from tacitlint.agents.answer import Answer
-from tacitlint.agents.events import Event
+from tacitlint.agents.events import SessionEnd, SessionStart
+from tacitlint.core import files
 from tacitlint.core.project import Project
+from tacitlint.core.session import expired_session_folders
+from tacitlint.gates import baseline
 from tacitlint.hook import background
+from tacitlint.hook.call import HookCall
+from tacitlint.install import locate
+from tacitlint.learn.observing import journal
+from tacitlint.lint import load_checks
 from tacitlint.memory import folders
 
 
-def at_start(event: Event, answer: Answer) -> None:
-    project = Project.find(event.cwd)
+def at_start(event: SessionStart, call: HookCall) -> None:
+    if event.is_after_compaction:
+        call.session.forget_context()
+    project = Project.find(call.cwd)
+    with call.step():
+        for folder in expired_session_folders():
+            shutil.rmtree(folder, ignore_errors=True)
+        if project.opted_in:
+            _prepare_gates(project, call)
+    with call.step():
+        _show_notes(project, call.answer)
+    _announce_candidates(project, call.answer)
+
+
+def at_end(event: SessionEnd, call: HookCall, agent: Agent) -> None:
+    project = Project.find(call.cwd)
+    if journal.is_on(project) and os.path.exists(journal.live(project)):
+        background.start("mining", project, agent.name, event.transcript_path)
+
+
+def _prepare_gates(project: Project, call: HookCall) -> None:
+    call.answer.add_problems(load_checks.load(project).problems)
+    if project.git_dir is None:
+        return
+    if call.is_from_plugin:
+        locate.link_if_missing(project.git_dir)  # so that the project's shared hooks find this installation
+    baseline.start_session(project, call.session)
+
+
+def _show_notes(project: Project, answer: Answer) -> None:
     if any(map(folders.listing, folders.of(project).values())):
-        from tacitlint.memory import session_notes
+        from tacitlint.memory import session_notes  # noqa: PLC0415 (slow to import, and many have no notes)
 
         prepared = session_notes.prepare(project)
         answer.context.append(prepared.text)
         if prepared.has_backlog:
             background.start("indexing", project)
+
+
+def _announce_candidates(project: Project, answer: Answer) -> None:
+    """Report how many candidates wait. Their text is untrusted, so it is left out."""
+    waiting = len(files.listing(project.root, f"{project.papercuts}/candidates", ".md"))
+    if waiting:
+        line = f"tacitlint: mined candidates that wait for the user's review: {waiting}. `tacitlint mine` lists them."
+        answer.context.append(line)
+        answer.notices.append(line)

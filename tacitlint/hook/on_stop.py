@@ -1,83 +1,80 @@
-"""The start and the end of the agent's turns."""
+"""At the end of the agent's turn: the Stop gate."""
 
-from __future__ import annotations
+import os
+from collections.abc import Sequence
 
 from tacitlint.agents.answer import Answer
-from tacitlint.agents.events import Event
-from tacitlint.core import session
+from tacitlint.agents.events import TurnEnd
+from tacitlint.core import block_log
+from tacitlint.core.finding import Finding
 from tacitlint.core.project import Project
-from tacitlint.lint import load_checks
-from tacitlint.lint.check import WHOLE_CHANGE
+from tacitlint.gates import stop
+from tacitlint.hook import messages
+from tacitlint.hook.call import HookCall
+from tacitlint.render.text import place
+
+_MAX_LISTED_FINDINGS = 5
 
 
-def at_start(event: Event, answer: Answer) -> None:
-    session.forget_old()
-    project = Project.find(event.cwd)
-    if not project.opted_in:
-        return
-    answer.report(load_checks.load(project).problems)
-    if event.is_from_plugin and project.git_dir:
-        from tacitlint.install import locate
-
-        locate.link_if_missing(project.git_dir)  # so that the project's shared hooks find this installation
-    _begin(project, event)
-
-
-def at_prompt(event: Event, answer: Answer) -> None:
-    project = Project.find(event.cwd)
-    if project.opted_in and event.is_users_prompt:
-        _begin(project, event)
+def at_turn_end(event: TurnEnd, call: HookCall) -> None:
+    # A second refusal in one turn could keep the agent from ever stopping.
+    may_refuse = not event.was_already_refused
+    for project in _projects_of_session(call):
+        review = stop.review(project, call.session)
+        call.answer.add_problems(review.verdict.problems)
+        raised = _raise_findings(project, review, call) if may_refuse else []
+        _tell_user_of_findings(project, review, raised, call)
+        for path in review.weakened_files:
+            _report_weakening(project, path, may_refuse, call)
 
 
-def _begin(project: Project, event: Event) -> None:
-    if project.git_dir:
-        from tacitlint.gates import stop
-
-        stop.begin(project, event.session, is_prompt=event.name == "UserPromptSubmit")
-
-
-def at_stop(event: Event, answer: Answer) -> None:
-    from tacitlint.gates import stop
-
-    here = Project.find(event.cwd)
-    for root in dict.fromkeys(
-        [*stop.roots(event.session), *[here.root] * bool(here.opted_in and here.git_dir)]
-    ):
-        _review(Project(root), event, answer)
+def _projects_of_session(call: HookCall) -> list[Project]:
+    """Return the projects that the session has a baseline of, and the one that it is in now."""
+    roots = [root for root in call.session.baselines().load() if os.path.isdir(root)]
+    current = Project.find(call.cwd)
+    if current.opted_in and current.git_dir and current.root not in roots:
+        roots.append(current.root)
+    return [Project(root) for root in roots]
 
 
-def _review(project: Project, event: Event, answer: Answer) -> None:
-    from tacitlint.core import block_log
-    from tacitlint.gates import stop
-    from tacitlint.hook import messages
-    from tacitlint.render.text import place
-
-    checks, verdict, weakened = stop.review(project, event.session)
-    answer.report(verdict.problems)
-    # This is the first moment for a whole-change check, so its warnings are raised too.
-    whole = {check.id for check in checks.judging(WHOLE_CHANGE).checks}
-    due = [finding for finding in verdict.findings if finding.blocks or finding.check in whole]
-    may_ask = not event.payload.get("stop_hook_active")
-    fresh = stop.not_yet_told(event.session, due) if may_ask else []
-    if fresh:
-        block_log.record(project, "stop", verdict._replace(findings=fresh))
-        answer.refusals.append(
-            f"tacitlint found this in this session's work on {project.root}:\n\n{messages.describe(fresh, checks)}\n\n"
-            "Mend it. If a finding is wrong, say so and stop: it will not be raised again."
+def _raise_findings(project: Project, review: stop.Review, call: HookCall) -> list[Finding]:
+    """Send the agent back to the findings that it has not been sent back to before, and return those."""
+    findings = stop.take_findings_to_raise(review, call.session)
+    if findings:
+        block_log.record(project, "stop", review.verdict._replace(findings=findings))
+        call.answer.refusals.append(
+            f"tacitlint found this in this session's work on {project.root}:\n\n"
+            f"{messages.describe(findings, review.checks)}\n\n"
+            "Fix it. If a finding is wrong, say so and stop: it will not be raised again."
         )
-    unasked = [own for own in verdict.waived if not event.session.load(f"waived {project.root} {own.path}")]
-    for state, findings in (
-        ("still open", [own for own in verdict.findings if own not in fresh]),
-        ("waived", unasked),
-    ):
-        if findings:
-            listed = ", ".join(f"{finding.check} at {place(finding)}" for finding in findings[:5])
-            answer.notices.append(f"tacitlint: {state} in this session's work: {listed}.")
-    for path in weakened:
-        answer.notices.append(
-            f"tacitlint: {path} was weakened or removed in this session. See `git diff -- {path}`."
+    return findings
+
+
+def _tell_user_of_findings(
+    project: Project, review: stop.Review, raised: list[Finding], call: HookCall
+) -> None:
+    """List the findings that stay open, and the waivers that the user was not asked about."""
+    still_open = [finding for finding in review.verdict.findings if finding not in raised]
+    _add_list(call.answer, "still open", still_open)
+    waived_unasked = [
+        finding
+        for finding in review.verdict.waived
+        if not call.session.waiver_was_asked_about(project.root, finding.path).is_set()
+    ]
+    _add_list(call.answer, "waived", waived_unasked)
+
+
+def _add_list(answer: Answer, state: str, findings: Sequence[Finding]) -> None:
+    if findings:
+        places = [f"{finding.check} at {place(finding)}" for finding in findings[:_MAX_LISTED_FINDINGS]]
+        answer.notices.append(f"tacitlint: {state} in this session's work: {', '.join(places)}.")
+
+
+def _report_weakening(project: Project, path: str, may_refuse: bool, call: HookCall) -> None:
+    call.answer.notices.append(
+        f"tacitlint: {path} was weakened or removed in this session. See `git diff -- {path}`."
+    )
+    if may_refuse and call.session.weakening_was_raised(project.root, path).set():
+        call.answer.refusals.append(
+            f"{path} was weakened or removed through the shell. Unless the user asked for that, restore it."
         )
-        if may_ask and event.session.once(f"weakened {project.root} {path}"):
-            answer.refusals.append(
-                f"{path} was weakened or removed through the shell. Unless the user asked for that, restore it."
-            )

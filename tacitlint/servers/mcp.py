@@ -151,4 +151,4 @@ def capture(
 @_tool
 def check_file(path: str, content: str) -> Json:
     """Tell what would be new findings if `path` held `content`. Nothing is written."""
-    return as_json.report(api.judge(_project(), path, content))
+    return as_json.report(api.check_text(_project(), path, content))

@@ -110,4 +110,4 @@ def test_replay_equals_the_real_client(bare_repo, claude):
     client.session(claude, bare_repo, script)
     for number, (text, old, new, replace_all) in enumerate(EDITS):
         call = {"old_string": old, "new_string": new, "replace_all": replace_all}
-        assert edits.result("Edit", call, text) == bare_repo.read(f"{number}.txt").replace("\r\n", "\n")
+        assert edits.text_after("Edit", call, text) == bare_repo.read(f"{number}.txt").replace("\r\n", "\n")

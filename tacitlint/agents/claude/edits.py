@@ -1,69 +1,96 @@
-"""Rebuild the file that a Write, Edit or NotebookEdit will leave, exactly as the client does."""
+"""Work out the file that a Write, Edit or NotebookEdit will leave, exactly as Claude Code does."""
 
-from __future__ import annotations
+import json
+import os
+import re
 
-from typing import Any
+from tacitlint.agents.agent import Payload
+from tacitlint.core import files
+from tacitlint.core.change import Change, FileChange
+from tacitlint.lint.syntax import notebook
 
-_STRAIGHT = str.maketrans("“”‘’", "\"\"''")
-_OPENS_QUOTE = r"(?:^|(?<=[\s(\[{—–]))"
+_STRAIGHTEN_QUOTES = str.maketrans("“”‘’", "\"\"''")
+_CURLY_QUOTES = {'"': ("“", "”"), "'": ("‘", "’")}
+_WHERE_A_QUOTE_OPENS = r"(?:^|(?<=[\s(\[{—–]))"
 
 
-def result(tool: str, call: dict[str, Any], before: str | None) -> str | None:
-    """The text afterwards, or None if the client will reject the call."""
+def read_change(path: str, tool: str, tool_input: Payload) -> Change:
+    """Return what a call will do to the file at `path`: nothing, if Claude Code will reject the call."""
+    before = files.read_source(os.path.realpath(path))
+    if tool != "Write" and before in (files.BINARY, files.OVERSIZE):
+        # A file that has no text to check has none after an edit either, and the engine reports that.
+        return Change([FileChange(path, path, before, before)])
+    text = text_after(tool, tool_input, before or "")
+    if text is None:
+        return Change([])
+    after = files.source_text(text.replace("\r\n", "\n").encode("utf-8", "replace"))
+    return Change([FileChange(path, path, before, after)])
+
+
+def text_after(tool: str, tool_input: Payload, before: str) -> str | None:
+    """Return a file's text after a call, or None if Claude Code will reject the call."""
     if tool == "Write":
-        return str(call["content"])
+        return str(tool_input["content"])
     if tool == "NotebookEdit":
-        return _edit_notebook(before or "", call)
-    return _edit(
-        (before or "").replace("\r\n", "\n"), call["old_string"], call["new_string"], call.get("replace_all")
+        return _edit_notebook(before, tool_input)
+    return _replace(
+        before.replace("\r\n", "\n"),
+        old=tool_input["old_string"].replace("\r\n", "\n"),
+        new=tool_input["new_string"],
+        replace_all=bool(tool_input.get("replace_all")),
     )
 
 
-def _edit(text: str, old: str, new: str, replace_all: bool | None) -> str | None:
-    old = old.replace("\r\n", "\n")
-    if not old:
+def _replace(text: str, old: str, new: str, replace_all: bool) -> str | None:
+    """Return `text` after an Edit, or None if `old` is not in it."""
+    if not old:  # this creates a file, or fills a blank one
         return None if text.strip() else new
-    if old not in text:
-        start = text.translate(_STRAIGHT).find(old.translate(_STRAIGHT))
+    if old not in text:  # straight quotes also match curly ones
+        start = text.translate(_STRAIGHTEN_QUOTES).find(old.translate(_STRAIGHTEN_QUOTES))
         if start < 0:
             return None
         old = text[start : start + len(old)]
-        new = _curl_like(old, new)
-    if not new and not old.endswith("\n") and old + "\n" in text:
+        new = _curl_quotes_like(old, new)
+    if not new and not old.endswith("\n") and old + "\n" in text:  # a deletion takes the line's end along
         old += "\n"
-    return text.replace(old, new, -1 if replace_all else 1)
+    if replace_all:
+        return text.replace(old, new)
+    return text.replace(old, new, 1)
 
 
-def _curl_like(old: str, new: str) -> str:
-    import re
-
-    for straight, opening, closing in ('"“”', "'‘’"):
+def _curl_quotes_like(old: str, new: str) -> str:
+    """Return `new` with each kind of quote made curly that is curly in `old`."""
+    for straight, (opening, closing) in _CURLY_QUOTES.items():
         if opening in old or closing in old:
-            new = re.sub(_OPENS_QUOTE + straight, opening, new).replace(straight, closing)
+            new = re.sub(_WHERE_A_QUOTE_OPENS + straight, opening, new).replace(straight, closing)
     return new
 
 
-def _edit_notebook(text: str, call: dict[str, Any]) -> str | None:
-    import json
-    import re
-
-    from tacitlint.lint.syntax import notebook
-
+def _edit_notebook(text: str, tool_input: Payload) -> str | None:
+    """Return a notebook's JSON after a NotebookEdit, or None if there is no such cell."""
     document = notebook.load(text)
-    cells, cell_id, mode = document["cells"], call.get("cell_id"), call.get("edit_mode") or "replace"
-    by_id = (index for index, cell in enumerate(cells) if cell_id and cell.get("id") == cell_id)
-    numbered = re.fullmatch(r"cell-(\d+)", cell_id or "")
-    index = next(by_id, int(numbered[1]) if numbered else -1)
-    source = call.get("new_source", "")
+    cells = document["cells"]
+    index = _cell_index(cells, tool_input.get("cell_id") or "")
+    mode = tool_input.get("edit_mode") or "replace"
+    source = tool_input.get("new_source", "")
+    cell_type = tool_input.get("cell_type")
     if mode == "insert" or (mode == "replace" and index == len(cells)):
-        cells.insert(index + 1, {"cell_type": call.get("cell_type") or "code", "source": source})
+        cells.insert(index + 1, {"cell_type": cell_type or "code", "source": source})
     elif not 0 <= index < len(cells):
         return None
     elif mode == "delete":
         del cells[index]
     else:
-        cells[index] |= {
-            "source": source,
-            "cell_type": call.get("cell_type") or cells[index].get("cell_type"),
-        }
+        cells[index]["source"] = source
+        cells[index]["cell_type"] = cell_type or cells[index].get("cell_type")
     return json.dumps(document)
+
+
+def _cell_index(cells: list[Payload], cell_id: str) -> int:
+    """Return the index of the cell with that id, or the N of `cell-N`, or else -1."""
+    for index, cell in enumerate(cells):
+        if cell_id and cell.get("id") == cell_id:
+            return index
+    if numbered := re.fullmatch(r"cell-(\d+)", cell_id):
+        return int(numbered[1])
+    return -1

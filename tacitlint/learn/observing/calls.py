@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 from typing import Any
 
 from tacitlint.core import redact
 from tacitlint.core.project import Project
+from tacitlint.learn.observing.tool_call import ToolCall
 
 INTENT, RESULT = "intent", "result"
 OK, FAILED = "ok", "failed"
@@ -17,30 +17,27 @@ _MAX_CHANGES = 8
 _MAX_LINE = 200
 
 
-def observation(project: Project, payload: dict[str, Any], phase: str, time: float) -> dict[str, Any]:
-    """`payload` has the keys of a hook's."""
-    call, error = payload.get("tool_input") or {}, payload.get("error")
+def observation(project: Project, call: ToolCall, phase: str, time: float) -> dict[str, Any]:
     kept: dict[str, Any] = {
-        "id": payload.get("tool_use_id") or os.urandom(8).hex(),
-        "session": payload.get("session_id") or "",
+        "id": call.id or os.urandom(8).hex(),
+        "session": call.session_id,
         "time": round(time, 3),
         "phase": phase,
-        "tool": payload.get("tool_name") or "",
-        "outcome": "" if phase == INTENT else OK if error is None else FAILED,
+        "tool": call.tool,
+        "outcome": "" if phase == INTENT else OK if call.error is None else FAILED,
     }
-    file = call.get("file_path") or call.get("notebook_path")
-    about = str(file or call.get("command") or json.dumps(call, ensure_ascii=False))
+    about = call.file or call.command or call.other_input
     is_secret = redact.names_secret_file(about)
-    if file:
+    if call.file:
         kept["input"] = {"file_path": _trimmed(project.relative(about) or about)}
-        kept |= {} if is_secret or error else _written(call, payload.get("tool_response"))
-    elif "command" in call:
+        kept |= {} if is_secret or call.error else _written(call.old_text, call.new_text)
+    elif call.command is not None:
         kept["input"] = {"command": redact.MASK if is_secret else _trimmed(about)}
-        kept["description"] = _trimmed(str(call.get("description") or ""), _MAX_LINE)
+        kept["description"] = _trimmed(call.description, _MAX_LINE)
     else:
         kept["input"] = {"text": redact.MASK if is_secret else _trimmed(about, _MAX_ERROR)}
-    if error and not is_secret and not file:
-        kept["error"] = _trimmed(str(error), _MAX_ERROR)
+    if call.error and not is_secret and not call.file:
+        kept["error"] = _trimmed(call.error, _MAX_ERROR)
     return kept
 
 
@@ -49,13 +46,8 @@ def _trimmed(text: str, length: int = _MAX_TEXT) -> str:
     return redact.redact(text[: 4 * length])[:length]
 
 
-def _written(call: dict[str, Any], response: Any) -> dict[str, Any]:
-    former = (
-        (response.get("originalFile") or response.get("old_source")) if isinstance(response, dict) else ""
-    )
-    old = str(call.get("old_string", former) or "")
-    new = call.get("new_string", call.get("content", call.get("new_source")))
-    if not isinstance(new, str):
+def _written(old: str, new: str | None) -> dict[str, Any]:
+    if new is None:
         return {}
     changes = []
     if old and "PRIVATE KEY" not in old + new:

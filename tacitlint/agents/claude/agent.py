@@ -1,0 +1,40 @@
+"""Claude Code as an `Agent`."""
+
+import os
+
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.answer import Answer
+from tacitlint.agents.claude import folders, payloads, replies
+from tacitlint.agents.events import Event, Origin
+from tacitlint.core.project import Project
+from tacitlint.learn.observing.transcripts import Transcripts
+
+
+class ClaudeCode:
+    name = "claude"
+    title = "Claude Code"
+    settings_files: tuple[str, ...] = (".claude/settings.json", ".claude/settings.local.json")
+    payload_keys = payloads.KEYS
+
+    def read_origin(self, payload: Payload) -> Origin:
+        return payloads.read_origin(payload)
+
+    def read_event(self, payload: Payload) -> Event | None:
+        return payloads.read_event(payload)
+
+    def format_reply(self, origin: Origin | None, answer: Answer) -> Payload:
+        return replies.format_reply(origin.event_name if origin else "", answer)
+
+    def disables_hooks(self, settings_text: str) -> bool:
+        return "disableAllHooks" in settings_text
+
+    def project_dir(self) -> str | None:
+        return os.environ.get("CLAUDE_PROJECT_DIR")
+
+    def note_folder(self, project: Project) -> str:
+        return folders.auto_memory_folder(project.main_root)
+
+    def transcripts(self) -> Transcripts:
+        from tacitlint.agents.claude import transcripts  # noqa: PLC0415 (no hook call needs it)
+
+        return transcripts

@@ -1,0 +1,30 @@
+"""Claude Code's folders in the user's home. tacitlint only reads them."""
+
+import json
+import os
+import re
+
+from tacitlint.core import files
+
+
+def config_path(*parts: str) -> str:
+    """Return a path within Claude Code's configuration folder."""
+    folder = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+    return os.path.join(folder, *parts)
+
+
+def project_folder(root: str) -> str:
+    """Return the folder for the sessions that were launched in `root`."""
+    return config_path("projects", re.sub(r"[^A-Za-z0-9]", "-", root))
+
+
+def auto_memory_folder(root: str) -> str:
+    """Return the folder of Claude Code's notes on a project.
+
+    Only the user's settings may move it, since a repository must not choose what is read.
+    """
+    try:
+        settings = json.loads(files.read_text(config_path("settings.json")))
+        return os.path.expanduser(str(settings["autoMemoryDirectory"]))
+    except (OSError, ValueError, LookupError, TypeError):
+        return os.path.join(project_folder(root), "memory")

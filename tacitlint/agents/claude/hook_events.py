@@ -1,0 +1,28 @@
+"""The events of Claude Code for which tacitlint installs a hook."""
+
+from typing import NamedTuple
+
+EDIT_TOOLS = ("Write", "Edit", "NotebookEdit")
+SHELL_TOOLS = ("Bash", "Monitor")
+
+
+class HookEvent(NamedTuple):
+    name: str
+    tools: tuple[str, ...] = ()  # none for every tool
+    role: str = "--answer"  # or "--observe", for a hook that the agent does not wait for
+    warns_if_missing: bool = False  # a teammate who lacks tacitlint is told so at this event
+
+
+BEFORE_EDIT = HookEvent("PreToolUse", EDIT_TOOLS, warns_if_missing=True)
+HOOK_EVENTS = [
+    HookEvent("SessionStart", warns_if_missing=True),
+    HookEvent("UserPromptSubmit"),
+    BEFORE_EDIT,
+    HookEvent("PreToolUse", (*SHELL_TOOLS, "Read")),
+    HookEvent("PreToolUse", ("Bash",), role="--observe"),
+    HookEvent("PostToolUse", ("Bash",)),
+    HookEvent("PostToolUse", role="--observe"),
+    HookEvent("PostToolUseFailure", role="--observe"),
+    HookEvent("Stop"),
+    HookEvent("SessionEnd"),
+]

@@ -1,0 +1,121 @@
+"""Read Claude Code's hook payloads as events."""
+
+import json
+import os
+from functools import partial
+
+from tacitlint.agents import events
+from tacitlint.agents.agent import Payload, PayloadKeys
+from tacitlint.agents.claude import edits
+from tacitlint.agents.claude.hook_events import EDIT_TOOLS, SHELL_TOOLS
+from tacitlint.learn.observing.tool_call import ToolCall
+
+KEYS = PayloadKeys(
+    event="hook_event_name",
+    tool="tool_name",
+    tool_input="tool_input",
+    session_id="session_id",
+    subagent_id="agent_id",
+    cwd="cwd",
+    file="file_path",
+    content="content",
+    old_text="old_string",
+    new_text="new_string",
+    command="command",
+    actions={
+        ("PreToolUse", "Write"): "write",
+        ("PreToolUse", "Edit"): "replace",
+        ("PreToolUse", "Read"): "read",
+        ("PreToolUse", "Bash"): "command",
+        ("PreToolUse", "Monitor"): "command",
+        ("PostToolUse", "Bash"): "after command",
+    },
+)
+
+
+def read_origin(payload: Payload) -> events.Origin:
+    return events.Origin(
+        event_name=payload["hook_event_name"],
+        session_id=str(payload.get("session_id") or ""),
+        subagent_id=str(payload.get("agent_id") or ""),
+        cwd=payload.get("cwd") or os.getcwd(),
+    )
+
+
+def read_event(payload: Payload) -> events.Event | None:
+    match payload["hook_event_name"]:
+        case "PreToolUse":
+            return _read_before_tool(payload)
+        case "PostToolUse" | "PostToolUseFailure":
+            return events.AfterTool(read_tool_call(payload))
+        case "UserPromptSubmit" if not _is_task_notification(payload):
+            return events.UserPrompt()
+        case "Stop":
+            return events.TurnEnd(was_already_refused=bool(payload.get("stop_hook_active")))
+        case "SessionStart":
+            return events.SessionStart(is_after_compaction=payload.get("source") == "compact")
+        case "SessionEnd":
+            return events.SessionEnd(str(payload.get("transcript_path") or ""))
+        case _:
+            return None
+
+
+def _read_before_tool(payload: Payload) -> events.Event | None:
+    tool = payload.get("tool_name")
+    tool_input = payload.get("tool_input") or {}
+    if tool in EDIT_TOOLS:
+        path = _absolute_path(payload, tool_input)
+        return events.BeforeEdit([path], partial(edits.read_change, path, tool, tool_input))
+    if tool == "Read":
+        return events.BeforeRead(_absolute_path(payload, tool_input))
+    if tool in SHELL_TOOLS:
+        call = read_tool_call(payload)
+        return events.BeforeCommand(call.command or "", call)
+    return None
+
+
+def _absolute_path(payload: Payload, tool_input: Payload) -> str:
+    path: str = tool_input.get("file_path") or tool_input["notebook_path"]
+    return os.path.join(read_origin(payload).cwd, path)
+
+
+def _is_task_notification(payload: Payload) -> bool:
+    """Return True for the notice of a background task, which arrives as a prompt too."""
+    return str(payload.get("prompt")).lstrip().startswith("<task-notification>")
+
+
+def read_tool_call(payload: Payload) -> ToolCall:
+    """Return the call that a payload from before or after a tool describes."""
+    tool_input = payload.get("tool_input") or {}
+    error = payload.get("error")
+    call = ToolCall(
+        id=payload.get("tool_use_id") or "",
+        session_id=payload.get("session_id") or "",
+        tool=payload.get("tool_name") or "",
+        error=None if error is None else str(error),
+    )
+    if file := tool_input.get("file_path") or tool_input.get("notebook_path"):
+        old_text = _replaced_text(tool_input, payload.get("tool_response"))
+        return call._replace(file=str(file), old_text=old_text, new_text=_written_text(tool_input))
+    if "command" in tool_input:
+        # JSON can hold a lone surrogate, which no parser or file takes.
+        command = str(tool_input["command"] or "").encode("utf-8", "replace").decode()
+        return call._replace(command=command, description=str(tool_input.get("description") or ""))
+    return call._replace(other_input=json.dumps(tool_input, ensure_ascii=False))
+
+
+def _replaced_text(tool_input: Payload, response: object) -> str:
+    """Return the text that a call replaced. Of a Write or a NotebookEdit, only the response tells."""
+    if "old_string" in tool_input:
+        return str(tool_input["old_string"] or "")
+    if isinstance(response, dict):
+        return str(response.get("originalFile") or response.get("old_source") or "")
+    return ""
+
+
+def _written_text(tool_input: Payload) -> str | None:
+    for key in ("new_string", "content", "new_source"):
+        text = tool_input.get(key)
+        if isinstance(text, str):
+            return text
+    return None

@@ -1,0 +1,95 @@
+"""Record a repository as a session finds it, and tell later which commits the session made."""
+
+import math
+import re
+import time
+
+from tacitlint.core.git import Git
+from tacitlint.core.project import Project
+from tacitlint.core.session import Baseline, Session
+
+# Subjects in the reflog: of a commit that was made here, and of one that a rebase or cherry-pick made again.
+_NEW_COMMIT = re.compile(r"commit|revert|.*: Merge made")
+_REPLAYED_COMMIT = re.compile(r".*\((?:pick|continue|reword|squash|fixup|edit)\)|cherry-pick")
+
+
+def start_session(project: Project, session: Session) -> None:
+    """Record the baseline, unless the session starts again in the middle of a turn, as after a compaction."""
+    baseline = session.baselines().load().get(project.root)
+    if baseline is None or baseline.turn_has_ended:
+        start_turn(project, session)
+
+
+def start_turn(project: Project, session: Session) -> None:
+    """Add the present working tree to the baseline, since the user may have changed it between turns."""
+    baselines = session.baselines().load()
+    git = snapshot(project, session)
+    baseline = baselines.get(project.root) or Baseline([], [], len(git.reflog()), int(time.time()))
+    first_and_present_tree = [*baseline.trees[:1], git.write_tree()]
+    baselines[project.root] = baseline._replace(
+        trees=list(dict.fromkeys(first_and_present_tree)),
+        other_refs=git.stashes() + git.tips("refs/heads"),
+        turn_has_ended=False,
+    )
+    session.baselines().save(baselines)
+
+
+def end_turn(project: Project, session: Session) -> None:
+    baselines = session.baselines().load()
+    if project.root in baselines:
+        baselines[project.root] = baselines[project.root]._replace(turn_has_ended=True)
+        session.baselines().save(baselines)
+
+
+def snapshot(project: Project, session: Session) -> Git:
+    """Return a scratch copy of the repository whose index holds the present working tree."""
+    scratch = Git(project.root).scratch(session.scratch_git_folder(project.root))
+    scratch.stage_working_tree()
+    return scratch
+
+
+def load(project: Project, session: Session, git: Git) -> Baseline:
+    """Return the project's baseline. For a worktree that the session came to later, it has no trees."""
+    baselines = session.baselines().load()
+    if project.root in baselines:
+        return baselines[project.root]
+    start_time = min((baseline.start_time for baseline in baselines.values()), default=math.inf)
+    return Baseline([], [], _reflog_length_at(git, start_time), start_time)
+
+
+def _reflog_length_at(git: Git, start_time: float) -> int:
+    """Return the length of the reflog up to the last commit that was made before `start_time`."""
+    reflog = git.reflog()  # newest first
+    for index, entry in enumerate(reflog):
+        if _NEW_COMMIT.match(entry.subject) and entry.time < start_time:
+            return len(reflog) - index
+    return 0
+
+
+def session_commits(git: Git, baseline: Baseline) -> dict[str, list[str]]:
+    """Return the commits that the session made, each with its parents."""
+    reflog = git.reflog()  # newest first
+    new_entries = reflog[: max(len(reflog) - baseline.reflog_length, 0)]
+    commits = {}
+    for entry in new_entries:
+        was_replayed = _REPLAYED_COMMIT.match(entry.subject) and entry.time >= baseline.start_time
+        if _NEW_COMMIT.match(entry.subject) or was_replayed:
+            commits[entry.id] = entry.parents
+    return commits
+
+
+def foreign_commits(git: Git, session_commits: dict[str, list[str]]) -> list[str]:
+    """Return the commits that the session built on: the first ones behind HEAD that it did not make."""
+    foreign = []
+    seen = set()
+    pending = git.next_parents()
+    while pending:
+        commit = pending.pop()
+        if commit in seen:
+            continue
+        seen.add(commit)
+        if commit in session_commits:
+            pending += session_commits[commit]
+        else:
+            foreign.append(commit)
+    return foreign or [git.empty_tree()]

@@ -1,0 +1,40 @@
+"""The command gate: each command of a line meets the checks of the repository that it runs in."""
+
+import os
+
+from tacitlint.core import block_log
+from tacitlint.core.finding import Finding, Verdict
+from tacitlint.core.project import Project
+from tacitlint.gates import command_text
+from tacitlint.gates.command_line import CommandLine
+from tacitlint.lint.check import COMMAND, Check, CheckSet
+from tacitlint.lint.engine import Engine
+from tacitlint.lint.source import Source
+
+
+def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
+    """Return the verdict of a project's checks on the commands of a line that run in that project."""
+    text = command_text.unquoted(line.text)
+    candidates = {check.id: check for check in checks.judging(COMMAND).checks if check.may_match(text)}
+    if not candidates:
+        return Verdict(problems=checks.problems)
+    verdict = Engine().judge_command(checks.with_checks(candidates.values()), line.text)
+    findings = [
+        finding for finding in verdict.findings if _applies(candidates[finding.check], finding, project, line)
+    ]
+    verdict = verdict._replace(findings=findings)
+    block_log.record(project, "command", verdict, line.text)
+    return verdict
+
+
+def _applies(check: Check, finding: Finding, project: Project, line: CommandLine) -> bool:
+    """Return True if the command of a finding runs in the project, and in the folder that the check is for."""
+    offset = Source("", line.text).line_starts[finding.line - 1] + finding.column - 1
+    directory = line.directory_at(offset)
+    if line.project_at(directory).root != project.root:
+        return False
+    if check.spec["within"] is None:
+        return True
+    folder = os.path.normpath(check.spec["within"]).strip("/")
+    runs_in = project.relative(line.resolve(directory))
+    return f"{runs_in}/".startswith(f"{folder}/")

@@ -1,0 +1,24 @@
+"""The files that decide what tacitlint refuses in a project: its checks and its settings."""
+
+from typing import Any
+
+from tacitlint.core.project import PYPROJECT_FILE, SETTINGS_FILE, Project
+
+
+def is_configuration_file(project: Project, path: str) -> bool:
+    is_check = path.startswith(f"{project.checks}/") and path.endswith(".toml")
+    return is_check or path in (SETTINGS_FILE, PYPROJECT_FILE)
+
+
+def parse(path: str, text: str) -> dict[str, Any] | None:
+    """Return the table that tacitlint reads in such a file, or None if a syntax error hides it."""
+    import tomllib  # noqa: PLC0415 (slow to import, and few edits need it)
+
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        has_no_table = path == PYPROJECT_FILE and "tool.tacitlint" not in text
+        return {} if has_no_table else None
+    if path == PYPROJECT_FILE:
+        return dict(table.get("tool", {}).get("tacitlint", {}))
+    return table

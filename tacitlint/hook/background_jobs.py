@@ -1,0 +1,60 @@
+"""The program that `background.start` runs: one job, for a limited time, and never twice at once."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+
+from filelock import Timeout
+
+from tacitlint.agents.all_agents import AGENTS
+from tacitlint.core import error_log, home
+from tacitlint.core.errors import UserError
+from tacitlint.core.project import Project
+from tacitlint.learn.mining import run
+from tacitlint.learn.observing import transcripts
+from tacitlint.memory import maintenance
+from tacitlint.memory.note_store import Shelf
+
+_TIME_LIMIT_SECONDS = 600
+
+
+def _index_notes(project: Project) -> None:
+    maintenance.refresh(project)
+
+
+def _mine_session(project: Project, agent_name: str, transcript_path: str) -> None:
+    # The agent may have exited before the hooks that observe its last calls had run.
+    transcripts.backfill(project, AGENTS[agent_name].transcripts(), [transcript_path])
+    Shelf(project).expire()
+    problems = run.mine(project, may_write=project.opted_in).problems
+    if problems:
+        raise UserError(problems[0])
+
+
+_JOBS: dict[str, Callable[..., None]] = {"indexing": _index_notes, "mining": _mine_session}
+
+
+def main(job: str, root: str, *arguments: str) -> None:
+    """Run a job. Nobody sees its output, so an error goes to the log."""
+    where = f"Background {job} in {root}"
+
+    def give_up() -> None:
+        error_log.record(where, f"it was stopped after {_TIME_LIMIT_SECONDS} s, and goes on next time")
+        os._exit(1)
+
+    timer = threading.Timer(_TIME_LIMIT_SECONDS, give_up)
+    timer.daemon = True
+    timer.start()
+    try:
+        project = Project(root)
+        with home.lock(f"background {job} {project.main_root}", timeout=0):
+            _JOBS[job](project, *arguments)
+    except Timeout:
+        pass  # another process is running this job
+    except Exception as error:
+        error_log.record(where, str(error) or repr(error))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,34 @@
+"""What the steps of one call of the hook share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tacitlint.agents.answer import Answer
+from tacitlint.agents.events import Origin
+from tacitlint.core import error_log
+from tacitlint.core.errors import UserError
+from tacitlint.core.session import Session
+
+
+class HookCall:
+    def __init__(self, origin: Origin, answer: Answer, is_from_plugin: bool) -> None:
+        self.cwd = origin.cwd
+        self.session = Session(origin.session_id, origin.subagent_id)
+        self.answer = answer
+        self.is_from_plugin = is_from_plugin
+        self._event_name = origin.event_name
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """Report an error of the enclosed step and go on, so that it does not cost another step's answer."""
+        try:
+            yield
+        except Exception as error:
+            report_error(self.answer, self._event_name, error)
+
+
+def report_error(answer: Answer, where: str, error: BaseException) -> None:
+    """Tell the user of an error, and log it for `doctor`. An error lets the agent go on, but never in silence."""
+    cause = str(error) if isinstance(error, UserError | OSError) else f"internal error: {error!r}"
+    answer.notices.append(f"tacitlint could not check this: {cause}")
+    error_log.record(where, cause)

@@ -1,0 +1,31 @@
+"""After a command has run: the checklist after a commit, and how to learn from review comments."""
+
+import re
+
+from tacitlint.advice.adviser import Adviser
+from tacitlint.agents.events import AfterTool
+from tacitlint.core.project import Project
+from tacitlint.gates import command_text
+from tacitlint.gates.command_line import CommandLine
+from tacitlint.hook.call import HookCall
+from tacitlint.lint.syntax import arguments
+
+_VIEWS_COMMENTS = r"(?:gh pr|glab mr) view .*(?:--comments|(?<= )-c\b|--json \S*(?:comments|reviews))"
+_GETS_COMMENTS = (
+    r"(?:gh|glab) api (?!.*(?:POST|PATCH|DELETE| -[fF] )).*/(?:comments|reviews|discussions|notes)\b"
+)
+_READS_REVIEW = re.compile(f"{_VIEWS_COMMENTS}|{_GETS_COMMENTS}")
+
+
+def after_tool(event: AfterTool, call: HookCall) -> None:
+    line = event.call.command or ""
+    if event.call.error is not None or not command_text.may_commit_or_read_review(line):
+        return
+    adviser = Adviser(Project.find(call.cwd), call.session)
+    for command in CommandLine(line, call.cwd).commands:
+        program, *words = command.layers[-1]
+        text = " ".join([program, *words])
+        if program == "git" and arguments.parse(program, words).words()[:1] == ["commit"]:
+            call.answer.context += adviser.after_commit()
+        elif _READS_REVIEW.match(text):
+            call.answer.context += adviser.after_reading_review(text)

@@ -1,0 +1,18 @@
+"""One tool call of an agent, in terms that are the same for every agent."""
+
+from typing import NamedTuple
+
+
+class ToolCall(NamedTuple):
+    """A call is about a file, a command, or neither; then `other_input` holds its arguments."""
+
+    id: str
+    session_id: str
+    tool: str  # as observations store it: "Write" for any tool that writes a whole file
+    file: str | None = None
+    old_text: str = ""  # what the call replaces in the file, where that is known
+    new_text: str | None = None  # None for a call that only reads
+    command: str | None = None
+    description: str = ""  # what the agent says that the command is for
+    other_input: str = ""
+    error: str | None = None  # None unless the call failed
