@@ -1,4 +1,4 @@
-"""What `promote` made of each lesson."""
+"""What `promote` made of each lesson, as text and as JSON."""
 
 import textwrap
 from collections import defaultdict
@@ -13,34 +13,42 @@ from tacitlint.render.terminal import Paint, count, safe, safe_line, shorten
 from tacitlint.rules.lock import Outcome
 
 _MATCHES_SHOWN = 3
-_LESSONS_SHOWN = 20
+_MAX_DESCRIBED_PER_REASON = 20
+_LINE_WIDTH = 110
+_LESSON_WIDTH = 100
+_MATCH_WIDTH = 80
 
 
 def describe_all(promotions: list[Promotion], dry_run: bool, paint: Paint) -> str:
-    """Return a paragraph for each lesson, with the checks last. Many lessons with one reason share one."""
-    by_reason = defaultdict(list)
+    """Return a paragraph for each lesson, those with checks last.
+
+    Where many lessons have no check for the same reason, they share one paragraph.
+    """
+    without_check_by_reason = defaultdict(list)
+    with_check = []
     for promotion in promotions:
-        if not promotion.files:
-            by_reason[_reason(promotion)].append(promotion)
-    parts = []
-    for reason, alike in by_reason.items():
-        if len(alike) > _LESSONS_SHOWN:
-            ids = textwrap.fill(", ".join(each.papercut.id for each in alike), 110, break_on_hyphens=False)
-            listed = paint(textwrap.indent(ids, "  "), "dim")
-            parts.append(f"{len(alike)} lessons, no check: {safe_line(reason)}.\n{listed}")
+        if promotion.files:
+            with_check.append(promotion)
         else:
-            parts += [_describe(promotion, dry_run, paint) for promotion in alike]
-    parts += [_describe(promotion, dry_run, paint) for promotion in promotions if promotion.files]
-    return "\n\n".join(parts)
+            without_check_by_reason[_reason(promotion)].append(promotion)
+    paragraphs = []
+    for reason, group in without_check_by_reason.items():
+        if len(group) > _MAX_DESCRIBED_PER_REASON:
+            paragraphs.append(_describe_group(group, reason, paint))
+        else:
+            paragraphs += [_describe_unpromoted(promotion, paint) for promotion in group]
+    paragraphs += [_describe_promoted(promotion, dry_run, paint) for promotion in with_check]
+    return "\n\n".join(paragraphs)
 
 
 def summary(promotions: list[Promotion], dry_run: bool) -> str:
     checks = sum(len(promotion.files) for promotion in promotions)
-    made = f"{count(checks, 'check')} from {count(len(promotions), 'lesson')}."
-    return f"{made} Nothing was written." if dry_run else made
+    totals = f"{count(checks, 'check')} from {count(len(promotions), 'lesson')}."
+    return f"{totals} Nothing was written." if dry_run else totals
 
 
 def as_json(promotion: Promotion) -> dict[str, Any]:
+    """Return one lesson's result. `check`, `toml` and `severity` are those of its first check."""
     first = promotion.files[0] if promotion.files else None
     return {
         "id": promotion.papercut.id,
@@ -56,39 +64,68 @@ def as_json(promotion: Promotion) -> dict[str, Any]:
 
 
 def _reason(promotion: Promotion) -> str:
+    """Return the promotion's reason with no full stop, and with the next step if the lesson needs a model."""
     reason = promotion.reason.rstrip(".")
     if promotion.state == ADVICE and promotion.outcome == Outcome.PENDING:
         return f"{reason}. It is pending: `tacitlint promote --draft` would settle it"
     return reason
 
 
-def _describe(promotion: Promotion, dry_run: bool, paint: Paint) -> str:
+def _describe_group(group: list[Promotion], reason: str, paint: Paint) -> str:
+    """Return one paragraph that lists the ids of lessons with the same reason."""
+    ids = ", ".join(promotion.papercut.id for promotion in group)
+    wrapped = textwrap.indent(textwrap.fill(ids, _LINE_WIDTH, break_on_hyphens=False), "  ")
+    return f"{len(group)} lessons, no check: {safe_line(reason)}.\n{paint(wrapped, 'dim')}"
+
+
+def _describe_unpromoted(promotion: Promotion, paint: Paint) -> str:
+    state = paint(promotion.state, "error" if promotion.state == FAILED else "dim")
+    lesson = shorten(fields.summary(promotion.papercut.text), _LESSON_WIDTH)
+    lines = [
+        _heading(state, promotion, paint),
+        f"  {safe_line(lesson)}",
+        f"  no check: {safe_line(_reason(promotion))}.",
+    ]
+    return "\n".join(lines)
+
+
+def _describe_promoted(promotion: Promotion, dry_run: bool, paint: Paint) -> str:
+    state = paint("would promote" if dry_run else promotion.state, "good")
+    lines = [_heading(state, promotion, paint)]
+    for file in promotion.files:
+        lines.append(f"  {file.check.file}, from {promotion.reason}:")
+        lines.append(textwrap.indent(safe(_without_header(file.text).strip()), "    "))
+        lines += _describe_effect(file)
+    return "\n".join(lines)
+
+
+def _heading(state: str, promotion: Promotion, paint: Paint) -> str:
     papercut = promotion.papercut
-    if promotion.files:
-        word = paint("would promote" if dry_run else promotion.state, "good")
-        lines = [line for file in promotion.files for line in _describe_check(file, promotion.reason)]
-    else:
-        word = paint(promotion.state, "error" if promotion.state == FAILED else "dim")
-        lines = [f"  {safe_line(shorten(fields.summary(papercut.text), 100))}"]
-        lines.append(f"  no check: {safe_line(_reason(promotion))}.")
-    return "\n".join([f"{word} {paint(papercut.id, 'bold')} ({safe_line(papercut.place)})", *lines])
+    return f"{state} {paint(papercut.id, 'bold')} ({safe_line(papercut.place)})"
 
 
-def _describe_check(file: CheckFile, origin: str) -> list[str]:
-    check, tree, replay = file.check, file.proposal.tree, file.proposal.replay
-    body = file.text.partition("\n")[2] if file.text.startswith("# Written by") else file.text
-    lines = [f"  {check.file}, from {origin}:", textwrap.indent(safe(body.strip()), "    ")]
+def _without_header(toml: str) -> str:
+    """Return a check file's text without the comment that says which command wrote it."""
+    first_line, _, rest = toml.partition("\n")
+    return rest if first_line.startswith("# Written by") else toml
+
+
+def _describe_effect(file: CheckFile) -> list[str]:
+    """Return the lines on where a check applies, what it finds today, and which commits it would have stopped."""
+    check = file.check
+    tree = file.proposal.tree
+    replay = file.proposal.replay
+    lines = []
     if check.judges != COMMAND:
         lines.append(f"  scope: {safe_line(', '.join(check.paths)) or 'the whole repository'}")
     if check.judges == STATE:
-        found = count(len(tree.findings), "match", "matches")
-        lines.append(f"  already in the tree: {found} in {count(tree.files, 'file')}")
+        matches = count(len(tree.findings), "match", "matches")
+        lines.append(f"  already in the tree: {matches} in {count(tree.files, 'file')}")
     for finding in tree.findings[:_MATCHES_SHOWN]:
-        lines.append(f"    {text.place(finding)}  {safe(shorten(finding.source.strip(), 80))}")
+        lines.append(f"    {text.place(finding)}  {safe(shorten(finding.source.strip(), _MATCH_WIDTH))}")
     if replay.commits:
-        lines.append(
-            f"  backtest: would have stopped {len(replay.stopped)} of {count(replay.commits, 'commit')}"
-        )
+        commits = count(replay.commits, "commit")
+        lines.append(f"  backtest: would have stopped {len(replay.stopped)} of {commits}")
     if tree.findings:
         lines += [
             "  Only new ones block. A whole-file run (`pre-commit run --all-files`) reports the old ones too:",

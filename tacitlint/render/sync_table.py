@@ -1,8 +1,9 @@
-"""What `sync` made of the rules files."""
+"""What `sync` made of the rules files, as text and as JSON."""
 
+import itertools
 import textwrap
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from tacitlint.core.project import LOCK_FILE
 from tacitlint.lint.check import Check
@@ -13,21 +14,40 @@ from tacitlint.promote.sync.plan import Plan
 from tacitlint.render.terminal import Paint, count, safe_line, shorten
 from tacitlint.rules.lock import Outcome
 
-_SECTIONS = {
-    "error": ("Blocks", "good"),
-    "ask": ("Asks you first", "good"),
-    "warning": ("Only warns", "warning"),
-    "off": ("Switched off", "dim"),
+
+class _Heading(NamedTuple):
+    title: str
+    style: str
+
+
+class _Row(NamedTuple):
+    """A check in the table, with the first rule that it enforces."""
+
+    rule: Lesson
+    check: Check
+
+
+_HEADINGS_BY_SEVERITY = {
+    "error": _Heading("Blocks", "good"),
+    "ask": _Heading("Asks you first", "good"),
+    "warning": _Heading("Only warns", "warning"),
+    "off": _Heading("Switched off", "dim"),
 }
-_LEFT = {
+_WHY_NO_CHECK = {
     Outcome.PENDING: "pending: a model has to read these",
     Outcome.REMINDER: "for reminders: they take judgement, at a moment that a program can see",
     Outcome.GENERAL: "general: they take judgement, and stay prose",
 }
-_STALE = "its rule has changed or gone."
+_WHY_STALE = "its rule has changed or gone."
+_NO_RULES_FILES = (
+    "No rules file was read. `sync` looks for AGENTS.md, CLAUDE.md, GEMINI.md, and the rules of\n"
+    "Claude Code, Cursor and Copilot, but not in what git ignores. The setting `sources` names others."
+)
+
 _PENDING_SHOWN = 5
 _FILES_NAMED = 3
-_NARROWEST_MESSAGE = 40
+_MIN_TEXT_WIDTH = 40
+_NEW_RULE_WIDTH = 70
 
 
 def as_json(plan: Plan, waiting: list[str]) -> dict[str, Any]:
@@ -46,133 +66,154 @@ def as_json(plan: Plan, waiting: list[str]) -> dict[str, Any]:
         "rules": rules,
         "waiting": waiting,
         "removed": plan.removals,
-        "stale": _stale(plan),
+        "stale": _kept_checks(plan, stale=True),
         "problems": plan.failures + plan.problems,
     }
 
 
 def as_text(plan: Plan, dry_run: bool, is_installed: bool, width: int, paint: Paint) -> str:
+    """Return the table for a terminal of `width` columns: the checks, what is left, and what to do next."""
     if not (plan.files or plan.removals or plan.kept):
-        return (
-            "No rules file was read. `sync` looks for AGENTS.md, CLAUDE.md, GEMINI.md, and the rules of\n"
-            "Claude Code, Cursor and Copilot, but not in what git ignores. The setting `sources` names others."
-        )
-    sections = [[paint(_headline(plan), "bold")]]
-    for severity, (title, style) in _SECTIONS.items():
-        if checks := [(lesson, check) for lesson, check in _checks(plan) if check.severity == severity]:
-            sections.append(
-                [paint(f"{title} ({len(checks)})", style), *_check_rows(checks, plan, width, paint)]
-            )
-    sections.append(_left(plan, width, paint))
-    sections.append(_retired(plan, dry_run, paint))
-    steps = _next_steps(plan, dry_run, is_installed)
-    if steps:
-        column = max(map(len, steps))
-        sections.append(
-            [
-                paint("Next", "bold"),
-                *(f"  {command:<{column}}  {paint(why, 'dim')}" for command, why in steps.items()),
-            ]
-        )
-    return "\n\n".join("\n".join(section) for section in sections if section)
+        return _NO_RULES_FILES
+    sections = [
+        [paint(_headline(plan), "bold")],
+        *_check_sections(plan, width, paint),
+        _no_check_section(plan, width, paint),
+        _former_checks_section(plan, dry_run, paint),
+        _next_section(_next_steps(plan, dry_run, is_installed), paint),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
 def drift_as_lines(drift: Drift) -> list[str]:
-    lines = [f"error: {name} {text}." for name, text in drift.errors]
-    lines += [f"warning: {rule.place} is a new rule: {_gist(rule, 70)}" for rule in drift.new_rules]
-    lines += [f"warning: {name} is stale: {_STALE}" for name in _stale(drift.plan)]
+    """Return the report of `sync --check`."""
+    lines = [f"error: {subject} {complaint}." for subject, complaint in drift.errors]
+    for rule in drift.new_rules:
+        lines.append(f"warning: {rule.place} is a new rule: {_excerpt(rule, _NEW_RULE_WIDTH)}")
+    for check_id in _kept_checks(drift.plan, stale=True):
+        lines.append(f"warning: {check_id} is stale: {_WHY_STALE}")
     if drift.errors or drift.new_rules:
-        return [*lines, "Run `tacitlint sync`."]
-    if drift.plan.problems:
-        return lines
-    return [*lines, f"{LOCK_FILE} is in step with {count(len(drift.plan.files), 'rules file')}."]
+        lines.append("Run `tacitlint sync`.")
+    elif not drift.plan.problems:
+        lines.append(f"{LOCK_FILE} is in step with {count(len(drift.plan.files), 'rules file')}.")
+    return lines
 
 
 def _headline(plan: Plan) -> str:
     outcomes = Counter(entry.outcome for _, entry in plan.rules)
     rules = len(plan.rules) - outcomes[Outcome.DESCRIPTION]
-    where = (
-        ", ".join(plan.files) if 0 < len(plan.files) <= _FILES_NAMED else count(len(plan.files), "rules file")
-    )
+    has_few_files = 0 < len(plan.files) <= _FILES_NAMED
+    where = ", ".join(plan.files) if has_few_files else count(len(plan.files), "rules file")
     return safe_line(f"{count(rules, 'rule')} in {where}, {outcomes[Outcome.CHECK]} with a check.")
 
 
-def _checks(plan: Plan) -> list[tuple[Lesson, Check]]:
-    """Return each check once, with the first rule that it enforces."""
-    found: dict[str, tuple[Lesson, Check]] = {}
-    for lesson, entry in plan.rules:
-        for name in entry.checks:
-            if name in plan.checks:
-                found.setdefault(name, (lesson, plan.checks[name]))
-    return list(found.values())
+def _rows(plan: Plan) -> list[_Row]:
+    """Return a row for each check, in the order of the rules."""
+    rows: dict[str, _Row] = {}
+    for rule, entry in plan.rules:
+        for check_id in entry.checks:
+            if check_id in plan.checks:
+                rows.setdefault(check_id, _Row(rule, plan.checks[check_id]))
+    return list(rows.values())
 
 
-def _check_rows(checks: list[tuple[Lesson, Check]], plan: Plan, width: int, paint: Paint) -> list[str]:
-    id_width = max(len(check.id) for _, check in checks)
-    line_width = max(len(str(lesson.line)) for lesson, _ in checks)
-    margin = 4 + line_width + 2 + id_width + 2
-    room = max(width - margin, _NARROWEST_MESSAGE)
-    rows, file = [], None
-    for lesson, check in checks:
-        if lesson.file != file:
-            file = lesson.file
-            rows.append(f"  {safe_line(file)}")
-        old = plan.old_findings.get(check.id)
-        remark = f"  {old:,} old" if old else ""
-        message = safe_line(shorten(check.message, room - len(remark)))
-        number = paint(f"{lesson.line:>{line_width}}", "dim")
-        rows.append(
-            f"    {number}  {paint(f'{check.id:<{id_width}}', 'bold')}  {message}{paint(remark, 'dim') if old else ''}"
-        )
-        if check.severity == "warning" and check.demoted:
-            reason = textwrap.wrap(safe_line(check.demoted), room, max_lines=2, placeholder="…")
-            rows += [" " * margin + paint(line, "dim") for line in reason]
-    return rows
+def _check_sections(plan: Plan, width: int, paint: Paint) -> list[list[str]]:
+    """Return a section for each severity that some check has."""
+    all_rows = _rows(plan)
+    sections = []
+    for severity, heading in _HEADINGS_BY_SEVERITY.items():
+        rows = [row for row in all_rows if row.check.severity == severity]
+        if rows:
+            title = paint(f"{heading.title} ({len(rows)})", heading.style)
+            sections.append([title, *_format_rows(rows, plan, width, paint)])
+    return sections
 
 
-def _left(plan: Plan, width: int, paint: Paint) -> list[str]:
-    by_outcome = {
-        outcome: [lesson for lesson, entry in plan.rules if entry.outcome == outcome] for outcome in _LEFT
-    }
-    total = sum(map(len, by_outcome.values()))
-    if not total:
-        return []
-    lines = [paint(f"No check ({total})", "bold")]
-    for outcome, lessons in by_outcome.items():
-        if lessons:
-            lines.append(f"  {len(lessons):>{len(str(total))}} {_LEFT[outcome]}")
-        if outcome == Outcome.PENDING:
-            for lesson in lessons[:_PENDING_SHOWN]:
-                room = max(width - len(lesson.place) - 8, _NARROWEST_MESSAGE)
-                lines.append(paint(f"      {safe_line(lesson.place)}  {_gist(lesson, room)}", "dim"))
-            if len(lessons) > _PENDING_SHOWN:
-                lines.append(
-                    paint(f"      and {len(lessons) - _PENDING_SHOWN} more, listed in {LOCK_FILE}", "dim")
-                )
+def _format_rows(rows: list[_Row], plan: Plan, width: int, paint: Paint) -> list[str]:
+    """Return the rows in columns (the rule's line, the check's id, its message), under their rules files."""
+    number_width = max(len(str(row.rule.line)) for row in rows)
+    id_width = max(len(row.check.id) for row in rows)
+    message_indent = f"    {'':{number_width}}  {'':{id_width}}  "
+    message_width = max(width - len(message_indent), _MIN_TEXT_WIDTH)
+    lines = []
+    for file, rows_of_file in itertools.groupby(rows, key=lambda row: row.rule.file):
+        lines.append(f"  {safe_line(file)}")
+        for rule, check in rows_of_file:
+            number = paint(str(rule.line).rjust(number_width), "dim")
+            check_id = paint(check.id.ljust(id_width), "bold")
+            message = _message(check, plan.old_findings.get(check.id, 0), message_width, paint)
+            lines.append(f"    {number}  {check_id}  {message}")
+            for line in _why_only_a_warning(check, message_width):
+                lines.append(message_indent + paint(line, "dim"))
     return lines
 
 
-def _retired(plan: Plan, dry_run: bool, paint: Paint) -> list[str]:
-    verb, kept = paint("Would remove" if dry_run else "Removed", "bold"), paint("Kept", "warning")
-    lines = [f"{verb} {safe_line(file)}: no rule asks for it now." for file in plan.removals]
-    for name in sorted({name for entry in plan.kept if not entry.stale for name in entry.checks}):
-        lines.append(f"{kept} {safe_line(name)} until its rules file has been read again, by `sync --draft`.")
-    for name in _stale(plan):
+def _message(check: Check, old_findings: int, width: int, paint: Paint) -> str:
+    """Return a check's message, followed by the number of its old findings if it has any."""
+    if not old_findings:
+        return safe_line(shorten(check.message, width))
+    remark = f"  {old_findings:,} old"
+    return safe_line(shorten(check.message, width - len(remark))) + paint(remark, "dim")
+
+
+def _why_only_a_warning(check: Check, width: int) -> list[str]:
+    """Return the reason that a check was demoted, in at most two lines; none if it was not."""
+    if check.severity != "warning" or not check.demoted:
+        return []
+    return textwrap.wrap(safe_line(check.demoted), width, max_lines=2, placeholder="…")
+
+
+def _no_check_section(plan: Plan, width: int, paint: Paint) -> list[str]:
+    """Return the numbers of the rules that have no check, by reason."""
+    total = sum(entry.outcome in _WHY_NO_CHECK for _, entry in plan.rules)
+    if not total:
+        return []
+    number_width = len(str(total))
+    lines = [paint(f"No check ({total})", "bold")]
+    for outcome, reason in _WHY_NO_CHECK.items():
+        rules = [rule for rule, entry in plan.rules if entry.outcome == outcome]
+        if rules:
+            lines.append(f"  {len(rules):>{number_width}} {reason}")
+        if outcome == Outcome.PENDING:
+            lines += [paint(line, "dim") for line in _list_pending(rules, width)]
+    return lines
+
+
+def _list_pending(rules: list[Lesson], width: int) -> list[str]:
+    lines = []
+    for rule in rules[:_PENDING_SHOWN]:
+        lead = f"      {safe_line(rule.place)}  "
+        lines.append(lead + _excerpt(rule, max(width - len(lead), _MIN_TEXT_WIDTH)))
+    if len(rules) > _PENDING_SHOWN:
+        lines.append(f"      and {len(rules) - _PENDING_SHOWN} more, listed in {LOCK_FILE}")
+    return lines
+
+
+def _former_checks_section(plan: Plan, dry_run: bool, paint: Paint) -> list[str]:
+    """Return a line for each check whose rule has changed or gone: it is removed, or kept for a reason."""
+    removed = paint("Would remove" if dry_run else "Removed", "bold")
+    kept = paint("Kept", "warning")
+    lines = [f"{removed} {safe_line(file)}: no rule asks for it now." for file in plan.removals]
+    for check_id in _kept_checks(plan, stale=False):
         lines.append(
-            f"{kept} {safe_line(name)}, which is stale: {_STALE} Delete it, or its first line to keep it."
+            f"{kept} {safe_line(check_id)} until its rules file has been read again, by `sync --draft`."
         )
+    for check_id in _kept_checks(plan, stale=True):
+        remedy = "Delete it, or its first line to keep it."
+        lines.append(f"{kept} {safe_line(check_id)}, which is stale: {_WHY_STALE} {remedy}")
     return lines
 
 
 def _next_steps(plan: Plan, dry_run: bool, is_installed: bool) -> dict[str, str]:
+    """Return the commands that are worth running next, each with what it is for."""
     steps = {}
     if dry_run:
         steps["the same without --dry-run"] = "write this; nothing was written"
     if any(entry.outcome == Outcome.PENDING for _, entry in plan.rules):
         steps["tacitlint sync --draft"] = "have a model read the pending rules"
-    checks = _checks(plan)
-    if checks and not dry_run:
-        steps[f"tacitlint explain {checks[0][1].id}"] = "see a check, and the evidence that it passed"
+    rows = _rows(plan)
+    if rows and not dry_run:
+        steps[f"tacitlint explain {rows[0].check.id}"] = "see a check, and the evidence that it passed"
         if any(plan.old_findings.values()):
             steps["tacitlint check"] = "list the old findings; only new ones block"
         if not is_installed:
@@ -180,9 +221,24 @@ def _next_steps(plan: Plan, dry_run: bool, is_installed: bool) -> dict[str, str]
     return steps
 
 
-def _stale(plan: Plan) -> list[str]:
-    return sorted({name for entry in plan.kept if entry.stale for name in entry.checks})
+def _next_section(steps: dict[str, str], paint: Paint) -> list[str]:
+    if not steps:
+        return []
+    command_width = max(len(command) for command in steps)
+    lines = [paint("Next", "bold")]
+    for command, purpose in steps.items():
+        lines.append(f"  {command:<{command_width}}  {paint(purpose, 'dim')}")
+    return lines
 
 
-def _gist(lesson: Lesson, length: int) -> str:
-    return safe_line(shorten(fields.one_line(lesson.text), length))
+def _kept_checks(plan: Plan, stale: bool) -> list[str]:
+    """Return the sorted ids of the checks that stay without a rule: either the stale ones or the others."""
+    ids: set[str] = set()
+    for entry in plan.kept:
+        if entry.stale == stale:
+            ids.update(entry.checks)
+    return sorted(ids)
+
+
+def _excerpt(rule: Lesson, width: int) -> str:
+    return safe_line(shorten(fields.one_line(rule.text), width))
