@@ -1,4 +1,7 @@
-"""A BERT encoder in numpy. No maintained runtime short of PyTorch reads the multilingual model as published."""
+"""The forward pass of a BERT encoder, in numpy.
+
+No maintained runtime short of PyTorch reads the multilingual model as it is published.
+"""
 
 import json
 import math
@@ -6,88 +9,142 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-# Matrices this small are slower on several threads. It must be said before numpy is loaded.
+# Our matrices are so small that several threads are slower than one. numpy reads this when it is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 
-Array = Any
-_WORDS = "embeddings.word_embeddings.weight"
+Array = np.ndarray[Any, Any]
+
+_WORD_EMBEDDINGS = "embeddings.word_embeddings.weight"
+_LENGTH_FIELD_BYTES = 8  # a safetensors file starts with the length of its JSON header
+_MAX_HEADER_BYTES = 2**24  # a damaged file may claim any length
+
+
+class _Weights:
+    """The float32 tensors of a safetensors file, by name. They are mapped into memory and never copied."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        with open(path, "rb") as file:
+            header_length = int.from_bytes(file.read(_LENGTH_FIELD_BYTES), "little")
+            header = json.loads(file.read(min(header_length, _MAX_HEADER_BYTES)))
+        data_start = _LENGTH_FIELD_BYTES + header_length
+        data = np.asarray(np.memmap(path, dtype=np.uint8, mode="r", offset=data_start))
+
+        self._tensors: dict[str, Array] = {}
+        self._file_offsets: dict[str, int] = {}
+        for stored_name, entry in header.items():
+            if entry.get("dtype") != "F32":
+                continue
+            name = stored_name.removeprefix("bert.")  # a model with a classifier has this prefix
+            start, end = entry["data_offsets"]
+            self._tensors[name] = data[start:end].view(np.float32).reshape(entry["shape"])
+            self._file_offsets[name] = data_start + start
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._tensors
+
+    def __getitem__(self, name: str) -> Array:
+        return self._tensors[name]
+
+    def read_rows(self, name: str, row_numbers: Sequence[int]) -> Array:
+        """Return some rows of a matrix, read from the file.
+
+        This is for a matrix that is most of the model: every mapped page that is touched would stay in memory.
+        """
+        row_bytes = self._tensors[name].strides[0]
+        rows = []
+        with open(self._path, "rb", buffering=0) as file:
+            for row_number in row_numbers:
+                file.seek(self._file_offsets[name] + row_number * row_bytes)
+                rows.append(file.read(row_bytes))
+        return np.frombuffer(b"".join(rows), np.float32).reshape(len(row_numbers), -1)
 
 
 class Bert:
+    """A BERT model, from a folder in Hugging Face's format."""
+
     def __init__(self, folder: str) -> None:
         with open(os.path.join(folder, "config.json"), encoding="utf-8") as file:
-            self.config = json.load(file)
-        self._file = os.path.join(folder, "model.safetensors")
-        with open(self._file, "rb") as weights:
-            start = 8 + int.from_bytes(weights.read(8), "little")
-            header = json.loads(weights.read(min(start - 8, 2**24)))
-        data = np.asarray(np.memmap(self._file, np.uint8, "r", start))
-        tensors = {
-            name.removeprefix("bert."): own for name, own in header.items() if own.get("dtype") == "F32"
-        }
-        self._weights = {
-            name: data[slice(*own["data_offsets"])].view(np.float32).reshape(own["shape"])
-            for name, own in tensors.items()
-        }
-        self._words_at = start + tensors[_WORDS]["data_offsets"][0]
-        if (self.config["model_type"], self.config["hidden_act"]) != ("bert", "gelu"):
+            config = json.load(file)
+        self._weights = _Weights(os.path.join(folder, "model.safetensors"))
+        if config["model_type"] != "bert" or config["hidden_act"] != "gelu":
             raise ValueError("it is not a BERT model")
+        if _WORD_EMBEDDINGS not in self._weights:
+            raise ValueError("its weights are not float32")
+        self.hidden_size: int = config["hidden_size"]
+        self._layer_count: int = config["num_hidden_layers"]
+        self._head_count: int = config["num_attention_heads"]
+        self._layer_norm_epsilon: float = config["layer_norm_eps"]
 
-    def encode(self, tokens: Sequence[int], segments: Sequence[int]) -> Array:
-        """One vector for each token."""
-        state = (
-            self._word_vectors(tokens) + self._weights["embeddings.position_embeddings.weight"][: len(tokens)]
-        )
-        state = self._norm(
-            state + self._weights["embeddings.token_type_embeddings.weight"][segments], "embeddings"
-        )
-        for layer in (f"encoder.layer.{number}" for number in range(self.config["num_hidden_layers"])):
-            attended = self._dense(self._attend(state, layer), f"{layer}.attention.output.dense")
-            state = self._norm(state + attended, f"{layer}.attention.output")
-            wide = _gelu(self._dense(state, f"{layer}.intermediate.dense"))
-            state = self._norm(state + self._dense(wide, f"{layer}.output.dense"), f"{layer}.output")
+    def encode(self, token_ids: Sequence[int], segment_ids: Sequence[int]) -> Array:
+        """Return one vector for each token. A token's segment is 0, or 1 in the second text of a pair."""
+        state = self._embed(token_ids, segment_ids)
+        for number in range(self._layer_count):
+            state = self._apply_layer(state, f"encoder.layer.{number}")
         return state
 
-    def classify(self, tokens: Sequence[int], segments: Sequence[int]) -> float:
-        """The probability that a cross-encoder's head gives."""
-        pooled = np.tanh(self._dense(self.encode(tokens, segments)[0], "pooler.dense"))
-        return float(1 / (1 + np.exp(-self._dense(pooled, "classifier")[0])))
+    def classify(self, token_ids: Sequence[int], segment_ids: Sequence[int]) -> float:
+        """Return the probability that a cross-encoder's classifier gives to a pair of texts."""
+        first_token = self.encode(token_ids, segment_ids)[0]
+        pooled = np.tanh(self._dense(first_token, "pooler.dense"))
+        logit = self._dense(pooled, "classifier")[0]
+        return float(1 / (1 + np.exp(-logit)))
+
+    def _embed(self, token_ids: Sequence[int], segment_ids: Sequence[int]) -> Array:
+        words = self._weights.read_rows(_WORD_EMBEDDINGS, token_ids)
+        positions = self._weights["embeddings.position_embeddings.weight"][: len(token_ids)]
+        segments = self._weights["embeddings.token_type_embeddings.weight"][list(segment_ids)]
+        return self._layer_norm(words + positions + segments, "embeddings")
+
+    def _apply_layer(self, state: Array, layer: str) -> Array:
+        """Return the state after one transformer layer: self-attention, then the feed-forward network."""
+        attention = self._dense(self._self_attention(state, layer), f"{layer}.attention.output.dense")
+        state = self._layer_norm(state + attention, f"{layer}.attention.output")
+        intermediate = _gelu(self._dense(state, f"{layer}.intermediate.dense"))
+        output = self._dense(intermediate, f"{layer}.output.dense")
+        return self._layer_norm(state + output, f"{layer}.output")
+
+    def _self_attention(self, state: Array, layer: str) -> Array:
+        query = self._split_heads(self._dense(state, f"{layer}.attention.self.query"))
+        key = self._split_heads(self._dense(state, f"{layer}.attention.self.key"))
+        value = self._split_heads(self._dense(state, f"{layer}.attention.self.value"))
+        scores = query @ key.transpose(0, 2, 1) / math.sqrt(query.shape[-1])
+        by_head: Array = _softmax(scores) @ value
+        return by_head.transpose(1, 0, 2).reshape(state.shape)
+
+    def _split_heads(self, state: Array) -> Array:
+        """Reshape (tokens, hidden size) to (heads, tokens, head size)."""
+        return state.reshape(len(state), self._head_count, -1).transpose(1, 0, 2)
 
     def _dense(self, state: Array, name: str) -> Array:
-        return state @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        output: Array = state @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return output
 
-    def _word_vectors(self, tokens: Sequence[int]) -> Array:
-        """Read, not mapped: the table is most of the model, and mapped pages would stay in memory."""
-        size, rows = self.config["hidden_size"] * 4, []
-        with open(self._file, "rb", buffering=0) as file:
-            for token in tokens:
-                file.seek(self._words_at + token * size)
-                rows.append(file.read(size))
-        return np.frombuffer(b"".join(rows), np.float32).reshape(len(tokens), -1)
+    def _layer_norm(self, state: Array, name: str) -> Array:
+        centred = state - state.mean(axis=-1, keepdims=True)
+        variance = (centred * centred).mean(axis=-1, keepdims=True)
+        normalized = centred / np.sqrt(variance + self._layer_norm_epsilon)
+        scale = self._weights[f"{name}.LayerNorm.weight"]
+        bias = self._weights[f"{name}.LayerNorm.bias"]
+        output: Array = normalized * scale + bias
+        return output
 
-    def _attend(self, state: Array, layer: str) -> Array:
-        shape = (len(state), self.config["num_attention_heads"], -1)
-        query, key, value = (
-            self._dense(state, f"{layer}.attention.self.{part}").reshape(shape).transpose(1, 0, 2)
-            for part in ("query", "key", "value")
-        )
-        scores = query @ key.transpose(0, 2, 1) / math.sqrt(query.shape[-1])
-        weights = np.exp(scores - scores.max(-1, keepdims=True))
-        return (weights / weights.sum(-1, keepdims=True) @ value).transpose(1, 0, 2).reshape(state.shape)
 
-    def _norm(self, state: Array, name: str) -> Array:
-        centred = state - state.mean(-1, keepdims=True)
-        scaled = centred / np.sqrt(
-            (centred * centred).mean(-1, keepdims=True) + self.config["layer_norm_eps"]
-        )
-        return scaled * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"]
+def _softmax(scores: Array) -> Array:
+    exponentials = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    probabilities: Array = exponentials / exponentials.sum(axis=-1, keepdims=True)
+    return probabilities
 
 
 def _gelu(x: Array) -> Array:
-    """numpy has no erf. This is Abramowitz and Stegun's 7.1.26, good to 1.5e-7."""
-    size = np.abs(x)
-    t = 1 / (1 + 0.3275911 / math.sqrt(2) * size)
+    """Return the GELU activation, x / 2 * (1 + erf(x / sqrt(2))).
+
+    numpy has no erf, so this uses formula 7.1.26 of Abramowitz and Stegun, whose error is below 1.5e-7.
+    """
+    magnitude = np.abs(x)
+    t = 1 / (1 + 0.3275911 / math.sqrt(2) * magnitude)
     series = t * (0.254829592 + t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429))))
-    return np.maximum(x, 0) - 0.5 * size * series * np.exp(-0.5 * x * x)
+    activation: Array = np.maximum(x, 0) - 0.5 * magnitude * series * np.exp(-0.5 * x * x)
+    return activation

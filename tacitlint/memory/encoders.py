@@ -1,52 +1,101 @@
-"""Text to vectors, and pairs of texts to relevance. This needs the `memory` extra."""
+"""The two kinds of model: an embedder turns a text into a vector, and a reranker scores a pair of texts.
+
+This module needs the `memory` extra.
+"""
 
 import json
 import os
-from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 from tacitlint.core import files
 from tacitlint.memory.bert import Bert
 
-_MAX_CHARACTERS = 4000  # more than any model here reads
+_MAX_CHARACTERS = 4000  # more than fits into any of these models, so the rest is not worth tokenizing
+_DEFAULT_MAX_TOKENS = 256
 
 
 class Embedder:
+    """A sentence-transformers model."""
+
     def __init__(self, folder: str) -> None:
         self._bert = Bert(folder)
-        self.dimensions: int = self._bert.config["hidden_size"]
-        options = json.loads(files.read_text(os.path.join(folder, "sentence_bert_config.json")) or "{}")
-        self._tokens = _tokenizer(folder, options.get("max_seq_length", 256))
+        self._tokenizer = _load_tokenizer(folder)
+        self.dimensions = self._bert.hidden_size
 
     def embed(self, text: str) -> list[float]:
-        tokens = self._tokens(text[:_MAX_CHARACTERS])
-        mean = self._bert.encode(tokens, [0] * len(tokens)).mean(0)
-        return list(mean.tolist())
+        """Return the text's vector, which is the mean of its tokens' vectors."""
+        token_ids = self._tokenizer.encode(text[:_MAX_CHARACTERS])
+        token_vectors = self._bert.encode(token_ids, segment_ids=[0] * len(token_ids))
+        return list(token_vectors.mean(axis=0).tolist())
 
 
 class Reranker:
+    """A cross-encoder, which reads a query and a text together."""
+
     def __init__(self, folder: str) -> None:
-        self._bert, self._encode = Bert(folder), _word_pieces(folder, 256)
+        self._bert = Bert(folder)
+        self._tokenizer = _HuggingFaceTokenizer(folder, _DEFAULT_MAX_TOKENS)
 
     def relevance(self, query: str, text: str) -> float:
-        pair = self._encode([query[:_MAX_CHARACTERS], text[:_MAX_CHARACTERS]])
-        return self._bert.classify(pair.ids, pair.type_ids)
+        """Return how well the text answers the query, from 0 to 1."""
+        pair = self._tokenizer.encode_pair(query[:_MAX_CHARACTERS], text[:_MAX_CHARACTERS])
+        return self._bert.classify(pair.token_ids, pair.segment_ids)
 
 
-def _tokenizer(folder: str, limit: int) -> Callable[[str], list[int]]:
-    """sentencepiece where the model has it: the same ids, in a third of the time and memory."""
-    if os.path.exists(pieces := os.path.join(folder, "sentencepiece.bpe.model")):
-        from sentencepiece import SentencePieceProcessor
-
-        processor = SentencePieceProcessor(model_file=pieces)
-        # XLM-R shifts the ids by one, and has 0 to start, 2 to end and 3 for the unknown.
-        return lambda text: [0, *(own + 1 if own else 3 for own in processor.encode(text)[: limit - 2]), 2]
-    encode = _word_pieces(folder, limit)
-    return lambda text: list(encode(text).ids)
+class _EncodedPair(NamedTuple):
+    token_ids: list[int]
+    segment_ids: list[int]
 
 
-def _word_pieces(folder: str, limit: int) -> Callable[[str | list[str]], Any]:
-    from tokenizers import Tokenizer, Truncation
+class _HuggingFaceTokenizer:
+    """The tokenizer in a model's `tokenizer.json`."""
 
-    tokenizer = Tokenizer.from_file(os.path.join(folder, "tokenizer.json")).compile()
-    return lambda text: tokenizer.encode(text, padding=None, truncation=Truncation(limit))
+    def __init__(self, folder: str, max_tokens: int) -> None:
+        from tokenizers import Tokenizer, Truncation  # noqa: PLC0415 (heavy, and the default model needs none)
+
+        self._tokenizer = Tokenizer.from_file(os.path.join(folder, "tokenizer.json")).compile()
+        self._truncation = Truncation(max_tokens)
+
+    def encode(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, padding=None, truncation=self._truncation).ids)
+
+    def encode_pair(self, first: str, second: str) -> _EncodedPair:
+        encoding = self._tokenizer.encode([first, second], padding=None, truncation=self._truncation)
+        return _EncodedPair(list(encoding.ids), list(encoding.type_ids))
+
+
+class _SentencePieceTokenizer:
+    """XLM-RoBERTa's tokenizer. Its vocabulary is that of SentencePiece, with special tokens in front."""
+
+    _START_ID = 0
+    _END_ID = 2
+    _UNKNOWN_ID = 3
+    _PIECE_OFFSET = 1  # from a SentencePiece id to the model's
+
+    def __init__(self, model_file: str, max_tokens: int) -> None:
+        from sentencepiece import SentencePieceProcessor  # noqa: PLC0415 (heavy, and other models need none)
+
+        self._processor = SentencePieceProcessor(model_file=model_file)
+        self._max_pieces = max_tokens - 2  # leaves room for the start and the end
+
+    def encode(self, text: str) -> list[int]:
+        pieces = self._processor.encode(text)[: self._max_pieces]
+        return [self._START_ID, *map(self._token_id, pieces), self._END_ID]
+
+    def _token_id(self, piece: int) -> int:
+        if piece == self._processor.unk_id():
+            return self._UNKNOWN_ID
+        return piece + self._PIECE_OFFSET
+
+
+def _load_tokenizer(folder: str) -> _SentencePieceTokenizer | _HuggingFaceTokenizer:
+    """Return an embedder's tokenizer.
+
+    SentencePiece is used where the model has it: it gives the same ids in a third of the time and memory.
+    """
+    options = json.loads(files.read_text(os.path.join(folder, "sentence_bert_config.json")) or "{}")
+    max_tokens = options.get("max_seq_length", _DEFAULT_MAX_TOKENS)
+    sentencepiece_model = os.path.join(folder, "sentencepiece.bpe.model")
+    if os.path.exists(sentencepiece_model):
+        return _SentencePieceTokenizer(sentencepiece_model, max_tokens)
+    return _HuggingFaceTokenizer(folder, max_tokens)
