@@ -16,9 +16,11 @@ from pathlib import Path
 from measure import program, run
 
 from tacitlint.core.project import Project
-from tacitlint.learn.recall import recall
+from tacitlint.learn.recall import find_nearest
 from tacitlint.memory import maintenance, models, ranking, search
+from tacitlint.memory.models import Role
 from tacitlint.memory.note import Note
+from tacitlint.memory.note_store import NoteStore
 
 DATA = json.loads((Path(__file__).parents[1] / "tests/data/recall.json").read_text(encoding="utf-8"))
 
@@ -38,7 +40,8 @@ def project_with(folder: Path, notes: list[dict]) -> Project:
 def score(project: Project, label: str, **options: bool) -> None:
     shares, reciprocals = [], []
     for case in DATA["queries"]:
-        names = [own.document.name for own in recall(project, case["query"], 20, **options).matches]
+        results = find_nearest(NoteStore(project, agent_folders=[]), case["query"], 20, **options)
+        names = [match.document.name for match in results.matches]
         shares.append(len(set(names[:5]) & set(case["relevant"])) / len(case["relevant"]))
         reciprocals.append(
             next((1 / rank for rank, name in enumerate(names, 1) if name in case["relevant"]), 0)
@@ -53,13 +56,13 @@ def quality(folder: Path) -> None:
         case["relevant"] = [numbers[name] for name in case["relevant"]]
     project = project_with(folder, [note | {"name": numbers[note["name"]]} for note in DATA["memories"]])
     score(project, "BM25 alone")
-    models.setup("Reranker", models.RERANKER)
+    models.setup(Role.RERANKER, models.RERANKER)
     for model in (models.ENGLISH, models.MULTILINGUAL):
-        models.setup("Embedder", model)
+        models.setup(Role.EMBEDDER, model)
         score(project, model)
     score(project, "with --mmr", mmr=True)
     score(project, "with --rerank", rerank=True)
-    maintenance.compact(project)
+    maintenance.compact(NoteStore(project, agent_folders=[]))
     score(project, "after `memory compact`")
 
 
@@ -72,25 +75,26 @@ def scale(folder: Path) -> None:
         ]
         project = project_with(folder / str(size), notes)
         root = Path(project.root)
-        models.setup("Embedder", models.MULTILINGUAL)
+        models.setup(Role.EMBEDDER, models.MULTILINGUAL)
         indexing = run([program("tacitlint"), "recall", "first"], root)
         whole = [run([program("tacitlint"), "recall", case["query"]], root) for case in DATA["queries"][:9]]
         payload = json.dumps({"hook_event_name": "SessionStart", "cwd": project.root})
         start = [run([program("tacitlint-hook")], root, payload).seconds for _ in range(9)]
         print(
-            f"| {size:,} | {search.using(project, search_ms):.0f} ms"
+            f"| {size:,} | {search.with_searcher(project, search_ms):.0f} ms"
             f" | {statistics.median(own.seconds for own in whole):.2f} s, {max(own.megabytes for own in whole):.0f} MB"
             f" | {statistics.median(start):.2f} s | {indexing.seconds:.0f} s, {indexing.megabytes:.0f} MB |",
             flush=True,
         )
 
 
-def search_ms(own: search.Library) -> float:
-    own.embed([search.NOTE])
+def search_ms(searcher: search.Searcher) -> float:
+    searcher.update_vectors([search.NOTE])
+    embedder = models.load_embedder(models.current(Role.EMBEDDER))
     times = []
     for case in DATA["queries"]:
-        vector, started = models.embedder()[1].embed(case["query"]), time.perf_counter()
-        ranking.rank(own.index, case["query"], vector, [search.NOTE], 5)
+        vector, started = embedder.embed(case["query"]), time.perf_counter()
+        ranking.rank(searcher.index, case["query"], vector, [search.NOTE], 5)
         times.append(time.perf_counter() - started)
     return 1000 * statistics.median(times)
 

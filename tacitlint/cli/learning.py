@@ -7,6 +7,7 @@ import click
 
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.cli import completion, output
+from tacitlint.cli.notes import open_note_store
 from tacitlint.core import files
 from tacitlint.core.project import Project
 from tacitlint.learn.candidates import Candidate, Candidates
@@ -56,7 +57,7 @@ def mine(
             read_files += len(paths)
             new_calls += transcripts.backfill(project, agent.transcripts(), paths)
         output.remark(f"Read {count(read_files, 'transcript')}: {count(new_calls, 'new call')}.")
-    mined = run.mine(project, commits * history, comments)
+    mined = run.mine(project, open_note_store(project), commits * history, comments)
     read, waiting = count(mined.observations, "observation"), count(len(mined.candidates), "candidate")
     summary = f"Mined {read}: {count(mined.instincts, 'instinct')}, {waiting} waiting."
     hint = ["Run `tacitlint accept ID` or `tacitlint dismiss ID`; `tacitlint explain ID` shows one."] * bool(

@@ -7,27 +7,28 @@ from collections.abc import Callable
 
 from filelock import Timeout
 
-from tacitlint.agents.all_agents import AGENTS
+from tacitlint.agents.all_agents import AGENTS, note_folders
 from tacitlint.core import error_log, home
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.mining import run
 from tacitlint.learn.observing import transcripts
 from tacitlint.memory import maintenance
-from tacitlint.memory.note_store import Shelf
+from tacitlint.memory.note_store import NoteStore
 
 _TIME_LIMIT_SECONDS = 600
 
 
 def _index_notes(project: Project) -> None:
-    maintenance.refresh(project)
+    maintenance.update_index(NoteStore(project, note_folders(project)))
 
 
 def _mine_session(project: Project, agent_name: str, transcript_path: str) -> None:
     # The agent may have exited before the hooks that observe its last calls had run.
     transcripts.backfill(project, AGENTS[agent_name].transcripts(), [transcript_path])
-    Shelf(project).expire()
-    problems = run.mine(project, may_write=project.opted_in).problems
+    note_store = NoteStore(project, note_folders(project))
+    note_store.archive_expired()
+    problems = run.mine(project, note_store, may_write=project.opted_in).problems
     if problems:
         raise UserError(problems[0])
 

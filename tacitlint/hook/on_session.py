@@ -3,6 +3,7 @@
 import os
 import shutil
 
+from tacitlint.agents import all_agents
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import SessionEnd, SessionStart
@@ -48,10 +49,11 @@ def _prepare_gates(project: Project, call: HookCall) -> None:
 
 
 def _show_notes(project: Project, answer: Answer) -> None:
-    if any(map(folders.listing, folders.of(project).values())):
+    agent_folders = all_agents.note_folders(project)
+    if folders.has_notes(project, agent_folders):
         from tacitlint.memory import session_notes  # noqa: PLC0415 (slow to import, and many have no notes)
 
-        prepared = session_notes.prepare(project)
+        prepared = session_notes.prepare(project, agent_folders)
         answer.context.append(prepared.text)
         if prepared.has_backlog:
             background.start("indexing", project)

@@ -17,11 +17,14 @@ from tacitlint.lint import load_checks, waivers
 from tacitlint.lint.check import COMMAND, STATE, Check, CheckSet
 from tacitlint.lint.engine import Engine
 from tacitlint.memory import maintenance
+from tacitlint.memory.note_store import NoteStore
 
 _MAX_ERRORS_SHOWN = 5
 
 
-def diagnose(project: Project, installers: Sequence[AgentInstaller]) -> list[Diagnosis]:
+def diagnose(
+    project: Project, installers: Sequence[AgentInstaller], note_store: NoteStore
+) -> list[Diagnosis]:
     """Return every diagnosis, in the order in which they are shown."""
     checks = load_checks.load(project)
     checked_paths = [path for path in working_files(project) if not checks.exempts(path)]
@@ -29,7 +32,7 @@ def diagnose(project: Project, installers: Sequence[AgentInstaller]) -> list[Dia
         *_diagnose_gates(project, installers),
         *_diagnose_checks(project, checks, checked_paths),
         *_diagnose_waivers(project, checks, checked_paths),
-        _diagnose_recall(project),
+        _diagnose_recall(note_store),
         *_diagnose_recent_errors(),
     ]
 
@@ -106,12 +109,12 @@ def _unused_waiver(path: str, waiver: waivers.Waiver, check_id: str) -> Diagnosi
     return Diagnosis(Status.WARNING, f"{path}:{waiver.line}: the waiver of `{check_id}` is unused.", remedy)
 
 
-def _diagnose_recall(project: Project) -> Diagnosis:
+def _diagnose_recall(note_store: NoteStore) -> Diagnosis:
     """Report which model recalls notes. Having none is a warning only if there are notes."""
-    status = maintenance.status(project)
-    if status["notice"]:
-        return Diagnosis(Status.WARNING if status["notes"] else Status.OK, f"Recall is {status['notice']}")
-    return Diagnosis(Status.OK, f"Recall uses {status['embedder']}.")
+    status = maintenance.status(note_store)
+    if status.notice:
+        return Diagnosis(Status.WARNING if status.notes else Status.OK, f"Recall is {status.notice}")
+    return Diagnosis(Status.OK, f"Recall uses {status.embedder}.")
 
 
 def _diagnose_recent_errors() -> Iterator[Diagnosis]:

@@ -1,48 +1,55 @@
-"""`recall`: one search over notes, lessons and instincts."""
+"""One search over notes, lessons and instincts."""
 
 from collections.abc import Sequence
 
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.learn.instincts import store
-from tacitlint.memory import folders, search
+from tacitlint.learn.instincts import store as instinct_store
+from tacitlint.memory import search, usage
 from tacitlint.memory.index import Document
-from tacitlint.memory.search import NOTE, Found, Library
+from tacitlint.memory.note_store import NoteStore
+from tacitlint.memory.search import NOTE, Searcher, SearchResults
 from tacitlint.papercuts import nearest
 from tacitlint.papercuts.nearest import PAPERCUT
 
 _INSTINCT = "instinct"
 KINDS = (NOTE, PAPERCUT, _INSTINCT)
+DEFAULT_LIMIT = 5
 
 
-def recall(
-    project: Project,
+def find_nearest(
+    note_store: NoteStore,
     query: str,
-    limit: int = 5,
+    limit: int = DEFAULT_LIMIT,
     kinds: Sequence[str] = KINDS,
+    *,
     mmr: bool = False,
     rerank: bool = False,
-) -> Found:
+) -> SearchResults:
+    """Return the notes, lessons and instincts that are nearest to a query, and mark those notes as used."""
     if not query.strip():
         raise UserError("the query is empty. Say what you are looking for.")
+    project = note_store.project
 
-    def find(own: Library) -> Found:
-        own.hold_notes()
-        own.hold(PAPERCUT, nearest.documents(project))
-        own.hold(_INSTINCT, _instincts(project))
-        return own.search(query, kinds, limit, mmr, rerank)
+    def search_all(searcher: Searcher) -> SearchResults:
+        searcher.sync_notes(note_store)
+        searcher.sync(PAPERCUT, nearest.documents(project))
+        searcher.sync(_INSTINCT, _instinct_documents(project))
+        return searcher.search(query, kinds, limit, mmr=mmr, rerank=rerank)
 
-    found = search.using(project, find)
-    for note in (own.document.details for own in found.matches if own.kind == NOTE):
-        folders.mark_used(note["path"], note["scope"])
-    return found
+    results = search.with_searcher(project, search_all)
+    for match in results.matches:
+        if match.kind == NOTE:
+            usage.mark_used(search.note_summary(match))
+    return results
 
 
-def _instincts(project: Project) -> dict[str, Document]:
-    return {
-        path: Document(
-            own.id, f"{own.trigger}: {own.action}", {"description": own.action, "scope": store.scope(path)}
-        )
-        for path, own in store.load(project).items()
-        if not own.deprecated
-    }
+def _instinct_documents(project: Project) -> dict[str, Document]:
+    """Return a document for each instinct that is not deprecated, by the path of its file."""
+    documents = {}
+    for path, instinct in instinct_store.load(project).items():
+        if instinct.deprecated:
+            continue
+        details = {"description": instinct.action, "scope": instinct_store.scope(path)}
+        documents[path] = Document(instinct.id, f"{instinct.trigger}: {instinct.action}", details)
+    return documents

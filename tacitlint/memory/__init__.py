@@ -1,1 +1,1 @@
-"""Notes, and an index of whatever documents it is handed. No check depends on any of it."""
+"""Notes, and a search index for notes and other documents. No check depends on any of it."""

@@ -1,41 +1,51 @@
-"""Where notes are, and when each was last used. Cheap enough for a hook that may find none."""
+"""The folders that hold a project's notes.
+
+The hook imports this at the start of every session, to see whether there are any notes, so it must stay light.
+"""
 
 import os
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from tacitlint.core import home, host
+from tacitlint.core import home
 from tacitlint.core.project import Project
 
-PROJECT, GLOBAL, AUTO = "project", "global", "auto"
-CONTENTS = "MEMORY.md"
+# The scopes of a note.
+PROJECT = "project"  # for one repository and its worktrees
+GLOBAL = "global"  # for every project
+AUTO = "auto"  # kept by an agent in its own folder, which we only read
+
+CONTENTS_FILE = "MEMORY.md"  # the table of contents in a folder of notes
 
 
-def of(project: Project) -> dict[str, str]:
-    return {
-        PROJECT: project.personal("memory"),
-        GLOBAL: home.path("memory"),
-        AUTO: host.auto_memory(project.main_root),
-    }
+class NoteFolder(NamedTuple):
+    scope: str
+    path: str
 
 
-def listing(folder: str) -> list[os.DirEntry[str]]:
-    entries = os.scandir(folder) if os.path.isdir(folder) else ()
-    return [own for own in entries if own.name.endswith(".md") and own.name != CONTENTS and own.is_file()]
+def writable_folder(project: Project, scope: str) -> str:
+    """Return our folder for the scope PROJECT or GLOBAL."""
+    if scope == GLOBAL:
+        return home.path("memory")
+    return project.personal("memory")
 
 
-def _use_mark(path: str) -> str:
-    """An empty file beside the notes, whose time is that of the last use: a note is never rewritten for it."""
-    return os.path.join(os.path.dirname(path), ".used", os.path.basename(path))
+def all_folders(project: Project, agent_folders: Sequence[str]) -> list[NoteFolder]:
+    """Return the project's folder, the global one, and then the agents'."""
+    ours = [NoteFolder(scope, writable_folder(project, scope)) for scope in (PROJECT, GLOBAL)]
+    return ours + [NoteFolder(AUTO, path) for path in agent_folders]
 
 
-def last_use(path: str) -> float:
-    return max((os.path.getmtime(own) for own in (path, _use_mark(path)) if os.path.exists(own)), default=0)
+def has_notes(project: Project, agent_folders: Sequence[str]) -> bool:
+    return any(note_paths(folder.path) for folder in all_folders(project, agent_folders))
 
 
-def mark_used(path: str, scope: str) -> None:
-    if scope != AUTO:
-        try:
-            os.makedirs(os.path.dirname(_use_mark(path)), exist_ok=True)
-            with open(_use_mark(path), "wb"):
-                os.utime(_use_mark(path))
-        except OSError:
-            pass  # a read-only disk must not cost the answer
+def note_paths(folder: str) -> list[str]:
+    """Return the paths of the notes in a folder, which need not exist."""
+    if not os.path.isdir(folder):
+        return []
+    return [entry.path for entry in os.scandir(folder) if _is_note(entry)]
+
+
+def _is_note(entry: os.DirEntry[str]) -> bool:
+    return entry.name.endswith(".md") and entry.name != CONTENTS_FILE and entry.is_file()

@@ -1,90 +1,126 @@
-"""`memory status` and `memory compact`."""
+"""Looking after the notes and their index: status, embedding new notes, and compaction."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
-from tacitlint.core.errors import UserError
-from tacitlint.core.project import Project
 from tacitlint.memory import search
-from tacitlint.memory.folders import AUTO
-from tacitlint.memory.note_store import Shelf
-from tacitlint.memory.search import NOTE, Library
+from tacitlint.memory.index import Index
+from tacitlint.memory.note_store import NoteStore
+from tacitlint.memory.search import NOTE, Searcher, VectorStatus
 
-_DUPLICATE = 0.95
-
-
-def status(project: Project) -> dict[str, Any]:
-    def describe(own: Library) -> dict[str, Any]:
-        own.hold_notes()
-        own.embed([])
-        return {
-            "embedder": own.embedder,
-            "notice": own.notice,
-            "dimensions": own.dimensions,
-            "vectors": own.index.element if own.dimensions else None,
-            "to_embed": len(own.index.backlog([NOTE])) if own.dimensions else 0,
-        }
-
-    counts = dict(Counter(own.type for own in Shelf(project).notes()))
-    return search.using(project, describe) | {"notes": counts, "index_bytes": search.index_size(project)}
+_DUPLICATE_COSINE = 0.95
+_NEIGHBOURS_COMPARED = 4  # the nearest is the note itself
 
 
-def refresh(project: Project) -> None:
-    """Embed what is new."""
+class Status(NamedTuple):
+    """The state of the memory. The fields are the keys of its JSON form."""
 
-    def embed(own: Library) -> None:
-        own.hold_notes()
-        own.embed([NOTE])
-
-    search.using(project, embed)
-
-
-def compact(project: Project, merge: tuple[str, str] | None = None) -> dict[str, Any]:
-    """`merge` names two notes: the second's text is added to the first, and it is archived."""
-    refresh(project)
-    shelf, before = Shelf(project), search.index_size(project)
-    archived = [_merge(shelf, *merge)] if merge else []
-    archived += [own.name for own in shelf.expire()]
-
-    def shrink(own: Library) -> dict[str, Any]:
-        own.hold_notes()
-        has_vectors = own.embed([NOTE])
-        if has_vectors:
-            own.index.quantize(own.dimensions)
-        own.index.shrink()
-        return {
-            "embedder": own.embedder,
-            "notice": own.notice,
-            "duplicates": _duplicates(own) if has_vectors else [],
-        }
-
-    done = search.using(project, shrink)
-    return done | {"archived": archived, "bytes_before": before, "bytes_after": search.index_size(project)}
+    embedder: str
+    notice: str
+    dimensions: int
+    vectors: str | None  # "float" or "int8"; None without a model
+    to_embed: int
+    notes: dict[str, int]  # their number by type
+    index_bytes: int
 
 
-def _duplicates(own: Library) -> list[dict[str, Any]]:
-    pairs = [
-        (number, other, cosine)
-        for number in own.index.ids(NOTE).values()
-        if (vector := own.index.vector(number))
-        for other, cosine in own.index.nearest(vector, [NOTE], 4).items()
-        if other > number and cosine > _DUPLICATE
-    ]
-    found = own.index.documents([number for pair in pairs for number in pair[:2]])
-    return [
-        {"names": [found[one][1].name, found[other][1].name], "cosine": cosine}
-        for one, other, cosine in pairs
-    ]
+class Duplicates(NamedTuple):
+    """Two notes that say nearly the same."""
+
+    names: tuple[str, str]
+    cosine: float
 
 
-def _merge(shelf: Shelf, kept_name: str, other_name: str) -> str:
-    kept, other = shelf.get(kept_name), shelf.get(other_name)
-    if kept == other or AUTO in (kept.scope, other.scope):
-        raise UserError("only two different notes of our own can be merged. Claude Code's are only read.")
-    lacking = [part for part in (other.description, *other.body.split("\n\n")) if part not in kept.render()]
-    merged = kept._replace(
-        body="\n\n".join([kept.body, *lacking]).strip(), pinned=kept.pinned or other.pinned
-    )
-    (saved,) = shelf.remember([merged])
-    shelf.archive([own for own in (kept, other) if own.path != saved.path])
-    return other.name
+class Compaction(NamedTuple):
+    """What `compact` did and found. The fields are the keys of its JSON form."""
+
+    embedder: str
+    notice: str
+    duplicates: list[Duplicates]
+    archived: list[str]  # the names of notes
+    bytes_before: int
+    bytes_after: int
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"duplicates": [pair._asdict() for pair in self.duplicates]}
+
+
+def status(store: NoteStore) -> Status:
+    """Return which embedder is really in use, and how many notes there are. Nothing is embedded."""
+    counts_by_type = Counter(note.type for note in store.notes())
+
+    def inspect(searcher: Searcher) -> Status:
+        searcher.sync_notes(store)
+        vector_status = searcher.update_vectors(kinds=[])  # only loads the model
+        element_type = None
+        backlog_size = 0
+        if vector_status.is_ready:
+            element_type = searcher.index.vectors.element_type
+            backlog_size = len(searcher.index.vectors.backlog([NOTE]))
+        return Status(
+            embedder=vector_status.embedder,
+            notice=vector_status.notice,
+            dimensions=vector_status.dimensions,
+            vectors=element_type,
+            to_embed=backlog_size,
+            notes=dict(counts_by_type),
+            index_bytes=search.index_size(store.project),
+        )
+
+    return search.with_searcher(store.project, inspect)
+
+
+def update_index(store: NoteStore) -> None:
+    """Index and embed the notes that are new or have changed."""
+    search.with_searcher(store.project, lambda searcher: _index_notes(searcher, store))
+
+
+def compact(store: NoteStore, merge: tuple[str, str] | None = None) -> Compaction:
+    """Archive expired notes, store the vectors as int8, and list near-duplicate notes.
+
+    `merge` names two notes to merge first: the one to keep, and the one to archive.
+    """
+    update_index(store)  # so that the sizes before and after are those of a complete index
+    bytes_before = search.index_size(store.project)
+    archived = []
+    if merge:
+        archived.append(store.merge(*merge))
+    archived += store.archive_expired()
+
+    def shrink_index(searcher: Searcher) -> Compaction:
+        vector_status = _index_notes(searcher, store)
+        duplicates = []
+        if vector_status.is_ready:
+            searcher.index.vectors.quantize(vector_status.dimensions)
+            duplicates = _find_duplicates(searcher.index)
+        searcher.index.shrink()
+        return Compaction(
+            embedder=vector_status.embedder,
+            notice=vector_status.notice,
+            duplicates=duplicates,
+            archived=[note.name for note in archived],
+            bytes_before=bytes_before,
+            bytes_after=search.index_size(store.project),
+        )
+
+    return search.with_searcher(store.project, shrink_index)
+
+
+def _index_notes(searcher: Searcher, store: NoteStore) -> VectorStatus:
+    searcher.sync_notes(store)
+    return searcher.update_vectors([NOTE])
+
+
+def _find_duplicates(index: Index) -> list[Duplicates]:
+    note_ids = index.ids(NOTE)
+    names = {note_id: stored.document.name for note_id, stored in index.documents(note_ids).items()}
+    duplicates = []
+    for note_id in note_ids:
+        vector = index.vectors.get(note_id)
+        if vector is None:
+            continue
+        for other_id, cosine in index.vectors.nearest(vector, [NOTE], _NEIGHBOURS_COMPARED).items():
+            # Comparing the ids leaves out the note itself, and lists each pair once.
+            if other_id > note_id and other_id in names and cosine > _DUPLICATE_COSINE:
+                duplicates.append(Duplicates((names[note_id], names[other_id]), cosine))
+    return duplicates

@@ -1,59 +1,124 @@
-"""One note, in the format of Claude Code's own memory files."""
+"""A note, and its file format: markdown with a YAML header, as agents write their own memory files."""
 
 import os
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tacitlint.core import files, front_matter
 from tacitlint.core.errors import UserError
 from tacitlint.core.settings import FORMAT_VERSION
+from tacitlint.memory.text import collapse_whitespace, replace_surrogates
 
-TYPES = ("user", "feedback", "project", "reference")  # by priority
-_LABEL = r"(?im)^[ \t*_]*({})[*_]*[:：][*_]*"
+TYPES = ("user", "feedback", "project", "reference")  # the most important first
+DEFAULT_TYPE = "project"
+
+
+def _label(words: str) -> str:
+    """Return a regex for a label at the start of a line, such as `Why:`, `**Why:**` or `_Why_:`."""
+    return rf"(?im)^[ \t*_]*(?:{words})[*_]*[:：][*_]*"
+
+
+_WHY_PARAGRAPH = re.compile(_label("why") + r"(?P<paragraph>(?:.+\n?)+)")
+_HOW_LABEL = re.compile(_label("how to apply"))
+_ANY_LABEL = re.compile(_label("why|how to apply"))
+
+
+class NoteSummary(NamedTuple):
+    """What a search result shows of a note."""
+
+    type: str
+    description: str
+    why: str
+    scope: str
+    path: str
 
 
 class Note(NamedTuple):
     name: str
     description: str
-    type: str = "project"
+    type: str = DEFAULT_TYPE
     body: str = ""
     pinned: bool = False
-    scope: str = ""  # "project", "global", or "auto" for Claude Code's own
-    path: str = ""
+    scope: str = ""  # one of the scopes in `folders`
+    path: str = ""  # empty until the note is saved
 
     @property
     def why(self) -> str:
-        found = re.search(_LABEL.format("why") + r"((?:.+\n?)+)", self.body)
-        return " ".join(re.split(_LABEL.format("how to apply"), found[2])[0].split()) if found else ""
+        """The paragraph that is labelled "Why", on one line, or "" if there is none."""
+        match = _WHY_PARAGRAPH.search(self.body)
+        if not match:
+            return ""
+        reason, *_ = _HOW_LABEL.split(match["paragraph"])  # which may follow with no blank line
+        return collapse_whitespace(reason)
 
     @property
-    def text(self) -> str:
-        """What is searched. The labels would only make all notes alike."""
-        return " ".join(
-            f"{self.description}\n{re.sub(_LABEL.format('why|how to apply'), '', self.body)}".split()
-        )
+    def searchable_text(self) -> str:
+        """The description and the body. The labels are left out, since they would make all notes alike."""
+        body = _ANY_LABEL.sub("", self.body)
+        return collapse_whitespace(f"{self.description}\n{body}")
+
+    def summary(self) -> NoteSummary:
+        return NoteSummary(self.type, self.description, self.why, self.scope, self.path)
 
     def render(self) -> str:
-        metadata = {"type": self.type, "version": FORMAT_VERSION} | ({"pinned": True} if self.pinned else {})
+        """Return the text of the note's file."""
+        metadata = {"type": self.type, "version": FORMAT_VERSION}
+        if self.pinned:
+            metadata["pinned"] = True
         header = {"name": self.name, "description": self.description, "metadata": metadata}
         return f"{front_matter.render(header)}\n{self.body}".rstrip() + "\n"
 
 
-def read(path: str, scope: str = "") -> Note:
-    """Any markdown is a note: what its header does not say comes from its name and its first line."""
-    text = (files.read_bytes(path) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n")
-    try:
-        header, body = front_matter.read(text), front_matter.split(text)[1].strip()
-    except UserError:
-        header, body = {}, text.strip()
-    fields = header | (header["metadata"] if isinstance(header.get("metadata"), dict) else {})
-    kind = str(fields.get("type")).lower()
+def draft_note(text: str, *, note_type: str, why: str, how: str, name: str, scope: str, pinned: bool) -> Note:
+    """Return an unsaved note, whose description is the first line of `text`."""
+    first_line, _, other_lines = replace_surrogates(text).strip().partition("\n")
+    paragraphs = []
+    if other_lines.strip():
+        paragraphs.append(other_lines.strip())
+    if why:
+        paragraphs.append(f"**Why:** {why}")
+    if how:
+        paragraphs.append(f"**How to apply:** {how}")
+    return Note(name, first_line.strip(), note_type, "\n\n".join(paragraphs), pinned, scope)
+
+
+def read_note(path: str, scope: str = "") -> Note:
+    """Return the note in a file.
+
+    Any markdown file is a note. Without a header, it is named after the file and described by its first line.
+    """
+    data = files.read_bytes(path) or b""
+    header, body = _split_header(data.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+    first_line = body.partition("\n")[0].lstrip("# ")
+    note_type = _metadata(header, "type")
     return Note(
-        name=" ".join(str(header.get("name") or os.path.basename(path).removesuffix(".md")).split()),
-        description=" ".join(str(header.get("description") or body.partition("\n")[0].lstrip("# ")).split()),
-        type=kind if kind in TYPES else "project",
+        name=collapse_whitespace(str(header.get("name") or file_stem(path))),
+        description=collapse_whitespace(str(header.get("description") or first_line)),
+        type=note_type if note_type in TYPES else DEFAULT_TYPE,
         body=body,
-        pinned=str(fields.get("pinned")).lower() in ("true", "yes"),
+        pinned=_metadata(header, "pinned") in ("true", "yes"),
         scope=scope,
         path=path,
     )
+
+
+def file_stem(path: str) -> str:
+    return os.path.basename(path).removesuffix(".md")
+
+
+def _split_header(text: str) -> tuple[dict[str, Any], str]:
+    """Return the header's fields and the body. A header that is not valid YAML counts as part of the body."""
+    try:
+        header = front_matter.read(text)
+    except UserError:
+        return {}, text.strip()
+    _, body = front_matter.split(text)
+    return header, body.strip()
+
+
+def _metadata(header: dict[str, Any], key: str) -> str:
+    """Return a field in lower case, or "". It may stand under `metadata`, or at the top of the header."""
+    metadata = header.get("metadata")
+    if isinstance(metadata, dict) and key in metadata:
+        return str(metadata[key]).lower()
+    return str(header.get(key, "")).lower()

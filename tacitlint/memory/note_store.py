@@ -1,8 +1,9 @@
-"""The folders of notes that one project sees. Nothing in them is ever deleted, only archived."""
+"""Reading, saving and archiving the notes that a project sees. No note is ever deleted."""
 
 import os
 import time
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from filelock import BaseFileLock
 
@@ -10,142 +11,239 @@ from tacitlint.core import files, home, words
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.schema import suggestion
-from tacitlint.memory import folders, note
-from tacitlint.memory.folders import AUTO, CONTENTS, GLOBAL, PROJECT
-from tacitlint.memory.note import TYPES, Note
+from tacitlint.memory import folders, usage
+from tacitlint.memory.folders import AUTO, CONTENTS_FILE, GLOBAL, PROJECT
+from tacitlint.memory.note import TYPES, Note, file_stem, read_note
+from tacitlint.memory.text import collapse_whitespace
 
-_CONTENTS_LINES = 160
+_SECONDS_PER_DAY = 24 * 60 * 60
+_LOOKUP_ORDER = (PROJECT, GLOBAL, AUTO)
+_MAX_SUGGESTION_LENGTH = 300
+_MAX_WORDS_FROM_NAME = 12  # in a file name
+_MAX_WORDS_FROM_DESCRIPTION = 4
+_MAX_CONTENTS_LINES = 160
+_MAX_CONTENTS_DESCRIPTION = 120
 
 
-class Shelf:
-    def __init__(self, project: Project) -> None:
-        self._folders = folders.of(project)
+class NoteFile(NamedTuple):
+    path: str
+    scope: str
+
+
+class ImportCounts(NamedTuple):
+    imported: int
+    known: int  # those that were here already
+
+
+class NoteStore:
+    """A project's notes, the global ones, and those in `agent_folders`, which are only read."""
+
+    def __init__(self, project: Project, agent_folders: Sequence[str]) -> None:
+        self.project = project
+        self._folders = folders.all_folders(project, agent_folders)
+
+    def note_files(self) -> list[NoteFile]:
+        """List the notes without reading them."""
+        return [
+            NoteFile(path, folder.scope)
+            for folder in self._folders
+            for path in folders.note_paths(folder.path)
+        ]
 
     def notes(self) -> list[Note]:
-        """By priority: pinned ones, then by type, then the most lately used."""
-        found = [
-            note.read(entry.path, scope)
-            for scope, own in self._folders.items()
-            for entry in folders.listing(own)
-        ]
-        return sorted(
-            found, key=lambda own: (not own.pinned, TYPES.index(own.type), -folders.last_use(own.path))
-        )
+        """Return all notes, the most important first."""
+        notes = [read_note(file.path, file.scope) for file in self.note_files()]
+        return sorted(notes, key=_priority)
 
     def get(self, name: str) -> Note:
-        notes = sorted(self.notes(), key=lambda own: list(self._folders).index(own.scope))
-        for own in notes:
-            if name in (own.name, os.path.basename(own.path).removesuffix(".md")):
-                return own
-        raise UserError(f"there is no note `{name}`. {suggestion(name, [own.name for own in notes])[:300]}")
+        """Return the note with this name or file name. The project's note comes before a global one."""
+        notes = sorted(self.notes(), key=lambda note: _LOOKUP_ORDER.index(note.scope))
+        for note in notes:
+            if name in (note.name, file_stem(note.path)):
+                return note
+        hint = suggestion(name, [note.name for note in notes])
+        raise UserError(f"there is no note `{name}`. {hint[:_MAX_SUGGESTION_LENGTH]}")
 
-    def remember(self, drafts: Sequence[Note]) -> list[Note]:
-        """A draft that names a note replaces it, and the former text is archived."""
-        for draft in drafts:
-            if not draft.description.strip():
-                raise UserError("the note has no text. Say what is to be remembered.")
-        with _locked():
-            saved = [self._save(draft) for draft in drafts]
-            self._write_contents()
+    def save(self, drafts: Sequence[Note]) -> list[Note]:
+        """Write the drafts, and return them with their names and paths.
+
+        A draft that has the name of an existing note replaces it, and the former text is archived.
+        """
+        if any(not draft.description.strip() for draft in drafts):
+            raise UserError("the note has no text. Say what is to be remembered.")
+        with _lock():
+            saved = [self._write(draft) for draft in drafts]
+            self._update_contents()
         return saved
 
-    def _save(self, draft: Note) -> Note:
-        stem = words.slug(draft.name, keep=12) if draft.name else words.slug(draft.description)
-        stem = stem or f"note-{home.key(draft.name or draft.description)[:8]}"
-        while True:
-            named = draft._replace(name=" ".join(draft.name.split()) or stem)
-            path, data = f"{self._folders[draft.scope]}/{stem}.md", named.render().encode("utf-8", "replace")
-            present = files.read_bytes(path)
-            if present in (None, data) or (draft.name and note.read(path).name == named.name):
-                break
-            stem = f"{stem}-{home.key(draft.text)[:4]}"
-        if present not in (None, data):
-            _keep_copy(path)
-        files.write_bytes(path, data, 0o600)
-        return note.read(path, draft.scope)
+    def import_folder(self, source: str, scope: str) -> ImportCounts:
+        """Copy in the notes of another folder, byte for byte."""
+        if not os.path.isdir(source):
+            raise UserError(f"{source} is not a folder. Name one that holds a markdown file for each note.")
+        target = folders.writable_folder(self.project, scope)
+        paths = folders.note_paths(source)
+        imported = 0
+        with _lock():
+            for path in paths:
+                if _copy_if_new(path, target):
+                    imported += 1
+            self._update_contents()
+        return ImportCounts(imported, known=len(paths) - imported)
 
-    def copy_in(self, folder: str, is_global: bool) -> tuple[int, int]:
-        """Returns how many notes were new, and how many were here already."""
-        if not os.path.isdir(folder):
-            raise UserError(f"{folder} is not a folder. Name one that holds a markdown file for each note.")
-        target, entries, added = self._folders[GLOBAL if is_global else PROJECT], folders.listing(folder), 0
-        with _locked():
-            for entry in entries:
-                data, path = files.read_bytes(entry.path) or b"", f"{target}/{entry.name}"
-                while files.read_bytes(path) not in (None, data):
-                    path = f"{path.removesuffix('.md')}-2.md"
-                if not os.path.exists(path):
-                    files.write_bytes(path, data, 0o600, durable=False)
-                    added += 1
-            self._write_contents()
-        return added, len(entries) - added
+    def forget(self, name: str) -> str:
+        """Archive the note with this name, and return its path in the archive."""
+        (archived_path,) = self.archive([self.get(name)])
+        return archived_path
 
     def archive(self, notes: Iterable[Note]) -> list[str]:
-        """Returns where each is now."""
-        places = []
-        with _locked():
-            for own in notes:
-                if own.scope == AUTO:
+        """Move notes to the archive, and return their new paths."""
+        archived_paths = []
+        with _lock():
+            for note in notes:
+                if note.scope == AUTO:
                     raise UserError(
-                        f"`{own.name}` is Claude Code's own note, which is only read. Delete {own.path}."
+                        f"`{note.name}` is the agent's own note, which is only read. Delete {note.path}."
                     )
-                places.append(_keep_copy(own.path))
-                files.remove(own.path)
-            self._write_contents()
-        return places
+                archived_paths.append(_copy_to_archive(note.path))
+                files.remove(note.path)
+            self._update_contents()
+        return archived_paths
 
-    def expire(self) -> list[Note]:
-        settings = home.settings()
-        stale = [
-            own
-            for own in self.notes()
-            if own.scope != AUTO
-            and not own.pinned
-            and folders.last_use(own.path) < time.time() - settings[f"expire_{own.type}_days"] * 86400
-        ]
-        self.archive(stale)
-        return stale
+    def archive_expired(self) -> list[Note]:
+        """Archive the notes that have gone unused for longer than the user's settings allow, and return them."""
+        lifetimes = _lifetimes_in_days()
+        expired = [note for note in self.notes() if _has_expired(note, lifetimes[note.type])]
+        self.archive(expired)
+        return expired
 
-    def _write_contents(self) -> None:
+    def merge(self, kept_name: str, other_name: str) -> Note:
+        """Add to one note the paragraphs that only the other has. Archive the other, and return it."""
+        kept = self.get(kept_name)
+        other = self.get(other_name)
+        if kept == other or AUTO in (kept.scope, other.scope):
+            raise UserError("only two different notes of our own can be merged. An agent's are only read.")
+        (merged,) = self.save([_combine(kept, other)])
+        # A note is saved under its name, so the kept one has moved if its file was called something else.
+        self.archive([note for note in (kept, other) if note.path != merged.path])
+        return other
+
+    def _write(self, draft: Note) -> Note:
+        note = _choose_file(draft, folders.writable_folder(self.project, draft.scope))
+        data = _file_content(note)
+        if _holds_other_content(note.path, data):
+            _copy_to_archive(note.path)
+        files.write_bytes(note.path, data, files.PRIVATE)
+        return read_note(note.path, note.scope)
+
+    def _update_contents(self) -> None:
+        """Write the table of contents in each of our folders that exists."""
         notes = self.notes()
         for scope in (PROJECT, GLOBAL):
-            lines = [
-                f"- [{own.name}]({os.path.basename(own.path)}) — {own.description[:120]}"
-                for own in notes
-                if own.scope == scope
-            ]
-            if len(lines) > _CONTENTS_LINES:
-                lines[_CONTENTS_LINES - 1 :] = [
-                    f"- And {len(lines) - _CONTENTS_LINES + 1} more: `tacitlint recall`"
-                ]
-            if os.path.isdir(self._folders[scope]):
-                files.write_text(
-                    f"{self._folders[scope]}/{CONTENTS}", "".join(f"{own}\n" for own in lines), 0o600
-                )
+            folder = folders.writable_folder(self.project, scope)
+            if os.path.isdir(folder):
+                contents = _table_of_contents([note for note in notes if note.scope == scope])
+                files.write_text(f"{folder}/{CONTENTS_FILE}", contents, files.PRIVATE)
 
 
-def draft(text: str, kind: str, why: str, how: str, name: str, is_global: bool, pinned: bool) -> Note:
-    """The first line of `text` describes the note."""
-    description, _, rest = text.encode("utf-8", "replace").decode().strip().partition("\n")
-    parts = [rest.strip(), why and f"**Why:** {why}", how and f"**How to apply:** {how}"]
-    return Note(
-        name,
-        description.strip(),
-        kind,
-        "\n\n".join(filter(None, parts)),
-        pinned,
-        GLOBAL if is_global else PROJECT,
-    )
-
-
-def _locked() -> BaseFileLock:
+def _lock() -> BaseFileLock:
+    """Return the lock for changing notes. All projects share it, since they share the global folder."""
     return home.lock("notes")
 
 
-def _keep_copy(path: str) -> str:
+def _priority(note: Note) -> tuple[bool, int, float]:
+    """Return a sort key: pinned notes first, then by type, then the most recently used."""
+    return not note.pinned, TYPES.index(note.type), -usage.last_used(note)
+
+
+def _lifetimes_in_days() -> dict[str, int]:
+    """Return, for each type of note, how long one may go unused."""
+    settings = home.settings()
+    return {
+        "user": settings["expire_user_days"],
+        "feedback": settings["expire_feedback_days"],
+        "project": settings["expire_project_days"],
+        "reference": settings["expire_reference_days"],
+    }
+
+
+def _has_expired(note: Note, lifetime_in_days: int) -> bool:
+    if note.pinned or note.scope == AUTO:
+        return False
+    return usage.last_used(note) < time.time() - lifetime_in_days * _SECONDS_PER_DAY
+
+
+def _combine(kept: Note, other: Note) -> Note:
+    """Return `kept` with the paragraphs of `other` that it lacks. It is pinned if either is."""
+    kept_text = kept.render()
+    other_paragraphs = [other.description, *other.body.split("\n\n")]
+    missing = [paragraph for paragraph in other_paragraphs if paragraph not in kept_text]
+    body = "\n\n".join([kept.body, *missing]).strip()
+    return kept._replace(body=body, pinned=kept.pinned or other.pinned)
+
+
+def _choose_file(draft: Note, folder: str) -> Note:
+    """Return the draft with a path in `folder`. A draft without a name is named after its file.
+
+    Different notes can have the same slug, so a suffix is added until the file is free to be written.
+    """
+    stem = _preferred_stem(draft)
+    while True:
+        note = draft._replace(name=collapse_whitespace(draft.name) or stem, path=f"{folder}/{stem}.md")
+        if not _holds_other_content(note.path, _file_content(note)):
+            return note
+        if draft.name and read_note(note.path).name == note.name:
+            return note  # the user named the note that is to be replaced
+        stem = f"{stem}-{home.key(draft.searchable_text)[:4]}"
+
+
+def _preferred_stem(draft: Note) -> str:
+    """Return a file name without `.md`: a slug, or a hash for a text that has no Latin words."""
+    title = draft.name or draft.description
+    word_count = _MAX_WORDS_FROM_NAME if draft.name else _MAX_WORDS_FROM_DESCRIPTION
+    return words.slug(title, keep=word_count) or f"note-{home.key(title)[:8]}"
+
+
+def _file_content(note: Note) -> bytes:
+    return note.render().encode("utf-8", "replace")
+
+
+def _holds_other_content(path: str, data: bytes) -> bool:
+    """True if writing `data` to `path` would overwrite something else."""
+    existing = files.read_bytes(path)
+    return existing is not None and existing != data
+
+
+def _copy_if_new(path: str, folder: str) -> bool:
+    """Copy a file into `folder`, with a suffix if its name is taken. Return False if it was there already."""
+    data = files.read_bytes(path) or b""
+    target = f"{folder}/{os.path.basename(path)}"
+    while _holds_other_content(target, data):
+        target = f"{target.removesuffix('.md')}-2.md"
+    if os.path.exists(target):
+        return False
+    files.write_bytes(
+        target, data, files.PRIVATE, durable=False
+    )  # the original stays, and there may be thousands
+    return True
+
+
+def _copy_to_archive(path: str) -> str:
+    """Copy a note into the `archive` folder beside it, and return the copy's path."""
     folder, name = os.path.split(path)
-    kept = f"{folder}/archive/{name}"
-    if os.path.exists(kept):
-        kept = f"{kept.removesuffix('.md')}-{time.time_ns()}.md"
-    files.write_bytes(kept, files.read_bytes(path) or b"", 0o600)
-    return kept
+    copy = f"{folder}/archive/{name}"
+    if os.path.exists(copy):
+        copy = f"{copy.removesuffix('.md')}-{time.time_ns()}.md"
+    files.write_bytes(copy, files.read_bytes(path) or b"", files.PRIVATE)
+    return copy
+
+
+def _table_of_contents(notes: Sequence[Note]) -> str:
+    """Return a markdown list of the notes. If there are too many, the last line counts the rest."""
+    lines = [
+        f"- [{note.name}]({os.path.basename(note.path)}) — {note.description[:_MAX_CONTENTS_DESCRIPTION]}\n"
+        for note in notes
+    ]
+    if len(lines) > _MAX_CONTENTS_LINES:
+        lines = lines[: _MAX_CONTENTS_LINES - 1]
+        lines.append(f"- And {len(notes) - len(lines)} more: `tacitlint recall`\n")
+    return "".join(lines)

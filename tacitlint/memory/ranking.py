@@ -1,17 +1,17 @@
-"""Cosine and BM25 together, and the two optional ways to reorder the best."""
+"""Ranks documents by cosine and BM25 together, and has two optional ways to reorder the best."""
 
 import heapq
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-from tacitlint.memory.index import Document, Index, Vector
+from tacitlint.memory.index import Document, Index
+from tacitlint.memory.vectors import Vector
 
-_COSINE_WEIGHT = 0.8
-_POOL = 100  # from each of the two rankings
-SHORTLIST = 20  # what MMR and the reranker reorder
-_MMR_RELEVANCE = 0.7
-_TEMPERATURE = 0.1
+_COSINE_WEIGHT = 0.8  # BM25 has the rest
+_MIN_CANDIDATES = 100  # taken from each of the two rankings
+_MMR_RELEVANCE_WEIGHT = 0.7  # being unlike the earlier matches has the rest
+_SOFTMAX_TEMPERATURE = 0.1
 
 
 class Match(NamedTuple):
@@ -20,42 +20,94 @@ class Match(NamedTuple):
     document: Document
     score: float
     cosine: float | None  # None where no vector was compared
-    bm25: float  # as a share of the best
+    bm25: float  # as a share of the best document's
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            **self.document.details,
+            "name": self.document.name,
+            "kind": self.kind,
+            "score": self.score,
+            "cosine": self.cosine,
+            "bm25": self.bm25,
+        }
 
 
 def rank(index: Index, query: str, vector: Vector | None, kinds: Sequence[str], limit: int) -> list[Match]:
-    raw = index.bm25(query, kinds)
-    best = max(raw.values(), default=0) or 1
-    pool = heapq.nlargest(max(_POOL, limit), raw, key=raw.__getitem__)
-    cosines: dict[int, float] = {}
-    if vector is not None:
-        cosines = index.nearest(vector, kinds, max(_POOL, limit))
-        cosines |= index.cosines(vector, [own for own in pool if own not in cosines])
-    weight = 0 if vector is None else _COSINE_WEIGHT
-    scores = {
-        own: weight * cosines.get(own, 0) + (1 - weight) * raw.get(own, 0) / best for own in [*pool, *cosines]
-    }
-    top = heapq.nlargest(limit, scores, key=scores.__getitem__)
-    found = index.documents(top)
-    return [Match(n, *found[n], scores[n], cosines.get(n), raw.get(n, 0) / best) for n in top if n in found]
+    """Return the best matches, best first. `vector` is the query's; without it, BM25 ranks alone."""
+    bm25 = _relative_to_best(index.bm25(query, kinds))
+    candidate_count = max(_MIN_CANDIDATES, limit)
+    best_by_words = _best_ids(bm25, candidate_count)
 
+    if vector is None:
+        cosines = {}
+        scores = {document_id: bm25[document_id] for document_id in best_by_words}
+    else:
+        cosines = index.vectors.nearest(vector, kinds, candidate_count)
+        not_compared = [document_id for document_id in best_by_words if document_id not in cosines]
+        cosines.update(index.vectors.cosines(vector, not_compared))
+        scores = {
+            document_id: _hybrid_score(cosines.get(document_id, 0.0), bm25.get(document_id, 0.0))
+            for document_id in [*best_by_words, *cosines]
+        }
 
-def diversify(index: Index, matches: list[Match]) -> list[Match]:
-    """Maximal marginal relevance: each next one is the best that is unlike those before it."""
-    chosen, left = [], {own.id: own for own in matches}
-    likeness = dict.fromkeys(left, 0.0)
-    while left:
-        best = max(
-            left, key=lambda own: _MMR_RELEVANCE * left[own].score - (1 - _MMR_RELEVANCE) * likeness[own]
+    best = _best_ids(scores, limit)
+    stored = index.documents(best)
+    return [
+        Match(
+            id=document_id,
+            kind=stored[document_id].kind,
+            document=stored[document_id].document,
+            score=scores[document_id],
+            cosine=cosines.get(document_id),
+            bm25=bm25.get(document_id, 0.0),
         )
-        chosen.append(left.pop(best))
-        for number, cosine in (
-            index.cosines(vector, list(left)).items() if (vector := index.vector(best)) else ()
-        ):
-            likeness[number] = max(likeness[number], cosine)
+        for document_id in best
+        if document_id in stored
+    ]
+
+
+def rerank(matches: Sequence[Match], query: str, relevance: Callable[[str, str], float]) -> list[Match]:
+    """Return the matches scored and sorted by `relevance(query, text)`."""
+    rescored = [match._replace(score=relevance(query, match.document.text)) for match in matches]
+    return sorted(rescored, key=lambda match: match.score, reverse=True)
+
+
+def diversify(index: Index, matches: Sequence[Match]) -> list[Match]:
+    """Return the matches by maximal marginal relevance: each next one scores well and is unlike those before it."""
+    remaining = {match.id: match for match in matches}
+    redundancy = dict.fromkeys(remaining, 0.0)  # the highest cosine with a match that is already chosen
+
+    def marginal_relevance(match: Match) -> float:
+        return _MMR_RELEVANCE_WEIGHT * match.score - (1 - _MMR_RELEVANCE_WEIGHT) * redundancy[match.id]
+
+    chosen = []
+    while remaining:
+        best = max(remaining.values(), key=marginal_relevance)
+        chosen.append(remaining.pop(best.id))
+        vector = index.vectors.get(best.id)
+        if vector is not None:
+            for document_id, cosine in index.vectors.cosines(vector, list(remaining)).items():
+                redundancy[document_id] = max(redundancy[document_id], cosine)
     return chosen
 
 
 def softmax(matches: Sequence[Match]) -> list[float]:
-    weights = [math.exp(own.score / _TEMPERATURE) for own in matches]
-    return [weight / sum(weights) for weight in weights]
+    """Return the matches' scores as probabilities that add up to 1."""
+    weights = [math.exp(match.score / _SOFTMAX_TEMPERATURE) for match in matches]
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def _relative_to_best(scores: dict[int, float]) -> dict[int, float]:
+    """Scale the scores so that the best is 1."""
+    best = max(scores.values(), default=0) or 1
+    return {document_id: score / best for document_id, score in scores.items()}
+
+
+def _best_ids(scores: dict[int, float], count: int) -> list[int]:
+    return heapq.nlargest(count, scores, key=lambda document_id: scores[document_id])
+
+
+def _hybrid_score(cosine: float, bm25: float) -> float:
+    return _COSINE_WEIGHT * cosine + (1 - _COSINE_WEIGHT) * bm25

@@ -1,8 +1,8 @@
-"""One project's index with its model: hand it documents, and search them."""
+"""Searching a project's index: hand it documents, and it embeds and ranks them."""
 
-import functools
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from typing import Any, NamedTuple, TypeVar
 
 import apsw
@@ -10,132 +10,175 @@ import apsw
 from tacitlint.core import files, home, progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.memory import folders, models, note, ranking
+from tacitlint.memory import models, ranking
 from tacitlint.memory.index import Document, Index
+from tacitlint.memory.models import Role
+from tacitlint.memory.note import NoteSummary, read_note
+from tacitlint.memory.note_store import NoteStore
 from tacitlint.memory.ranking import Match
+from tacitlint.memory.text import replace_surrogates
 
 Result = TypeVar("Result")
-NOTE = "note"
-BM25 = "bm25"
-_BATCH = 32  # vectors to a transaction, so that a kill loses little
+
+NOTE = "note"  # the kind of document that a note is
+
+_NO_EMBEDDER = "bm25"
+_VECTORS_PER_TRANSACTION = 32  # few, so that a process that is killed loses little work
+_SHORTLIST_SIZE = 20  # the matches that MMR and the reranker choose from
+_DAMAGED_INDEX_ERRORS = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError)
 
 
-class Found(NamedTuple):
+class VectorStatus(NamedTuple):
+    """Whether a search can compare vectors, or has to rank by BM25 alone."""
+
+    embedder: str  # the name of the model that ranks, or "bm25"
+    notice: str = ""  # why BM25 ranks alone
+    dimensions: int = 0  # 0 if no model could be loaded
+    has_backlog: bool = False  # there is a model, but too many documents are yet to be embedded
+
+    @property
+    def is_ready(self) -> bool:
+        return not self.notice
+
+
+class SearchResults(NamedTuple):
     matches: list[Match]
-    embedder: str  # the model that really ranked them, or "bm25"
-    notice: str = ""  # why it was BM25 alone
+    status: VectorStatus
 
     def as_json(self) -> dict[str, Any]:
-        results = [
-            own.document.details
-            | {
-                "name": own.document.name,
-                "kind": own.kind,
-                "score": own.score,
-                "cosine": own.cosine,
-                "bm25": own.bm25,
-            }
-            for own in self.matches
-        ]
-        return {"embedder": self.embedder, "notice": self.notice, "results": results}
-
-
-class Library:
-    def __init__(self, project: Project, index: Index) -> None:
-        self._project, self.index = project, index
-        self.embedder, self.notice, self.dimensions = BM25, "", 0
-
-    def hold(self, kind: str, documents: Mapping[str, Document]) -> None:
-        self.index.sync(
-            kind, {key: home.key(ascii(own)) for key, own in documents.items()}, documents.__getitem__
-        )
-
-    def hold_notes(self) -> None:
-        """Only files that changed are read."""
-        entries = {
-            ascii(entry.path): (entry, scope)
-            for scope, folder in folders.of(self._project).items()
-            for entry in folders.listing(folder)
+        return {
+            "embedder": self.status.embedder,
+            "notice": self.status.notice,
+            "results": [match.as_json() for match in self.matches],
         }
 
-        def read(key: str) -> Document:
-            own = note.read(entries[key][0].path, entries[key][1])
-            details = {name: getattr(own, name) for name in ("type", "description", "why", "scope", "path")}
-            return Document(own.name, own.text, details)
 
-        self.index.sync(
-            NOTE, {key: str(files.stamp(entry.stat())) for key, (entry, _) in entries.items()}, read
-        )
+class Searcher:
+    """An open index, together with the user's models. `with_searcher` makes one."""
 
-    def embed(self, kinds: Sequence[str], patience: int | None = None) -> bool:
-        """Bring the vectors up to date, unless more than `patience` are missing. Tell whether they can be used."""
-        self.embedder = BM25
+    def __init__(self, index: Index) -> None:
+        self.index = index
+
+    def sync(self, kind: str, documents: Mapping[str, Document]) -> None:
+        """Make the index's documents of one kind exactly these, which are given by key."""
+        stamps = {key: home.key(ascii(document)) for key, document in documents.items()}
+        self.index.sync(kind, stamps, lambda key: documents[key])
+
+    def sync_notes(self, store: NoteStore) -> None:
+        """Make the index's notes those of the store. Only the files that have changed are read."""
+        # The key is the path, escaped because SQLite rejects one that is not UTF-8.
+        note_files = {ascii(file.path): file for file in store.note_files()}
+        stamps = {key: str(files.stamp(os.stat(file.path))) for key, file in note_files.items()}
+
+        def read_document(key: str) -> Document:
+            file = note_files[key]
+            note = read_note(file.path, file.scope)
+            return Document(note.name, note.searchable_text, details=note.summary()._asdict())
+
+        self.index.sync(NOTE, stamps, read_document)
+
+    def update_vectors(self, kinds: Sequence[str], max_backlog: int | None = None) -> VectorStatus:
+        """Embed the documents of these kinds that have no vector, unless there are more than `max_backlog`."""
         try:
-            choice, model = models.embedder()
-            self.index.use_vectors(choice.signature, model.dimensions)
+            model = models.current(Role.EMBEDDER)
+            embedder = models.load_embedder(model)
+            self.index.vectors.open(model.signature, embedder.dimensions)
         except UserError as error:
-            self.notice = f"BM25 alone: {error}."
-            return False
-        backlog, self.dimensions = self.index.backlog(kinds), model.dimensions
-        if patience is not None and len(backlog) > patience:
-            self.notice = f"BM25 alone: {len(backlog)} documents are yet to be embedded."
-            return False
-        for start in progress.track(starts := range(0, len(backlog), _BATCH), len(starts), "Embedding"):
-            self.index.store({number: model.embed(text) for number, text in backlog[start : start + _BATCH]})
-        self.embedder, self.notice = choice.name, ""
-        return True
+            return VectorStatus(_NO_EMBEDDER, f"BM25 alone: {error}.")
+
+        backlog = self.index.vectors.backlog(kinds)
+        if max_backlog is not None and len(backlog) > max_backlog:
+            notice = f"BM25 alone: {len(backlog)} documents are yet to be embedded."
+            return VectorStatus(_NO_EMBEDDER, notice, embedder.dimensions, has_backlog=True)
+
+        batch_starts = range(0, len(backlog), _VECTORS_PER_TRANSACTION)
+        for start in progress.track(batch_starts, len(batch_starts), "Embedding"):
+            batch = backlog[start : start + _VECTORS_PER_TRANSACTION]
+            self.index.vectors.add({document.id: embedder.embed(document.text) for document in batch})
+        return VectorStatus(model.name, dimensions=embedder.dimensions)
 
     def search(
         self,
         query: str,
         kinds: Sequence[str],
         limit: int,
+        *,
         mmr: bool = False,
         rerank: bool = False,
-        patience: int | None = None,
-    ) -> Found:
-        query = query.encode("utf-8", "replace").decode()
-        vector = models.embedder()[1].embed(query) if self.embed(kinds, patience) else None
-        matches = ranking.rank(
-            self.index, query, vector, kinds, max(limit, ranking.SHORTLIST * (mmr or rerank))
-        )
+        max_backlog: int | None = None,
+    ) -> SearchResults:
+        """Return the documents of these kinds that match the query best.
+
+        `mmr` prefers matches that differ from each other, and `rerank` orders them with the cross-encoder. If more
+        than `max_backlog` documents would have to be embedded first, BM25 ranks alone.
+        """
+        query = replace_surrogates(query)
+        status = self.update_vectors(kinds, max_backlog)
+        vector = None
+        if status.is_ready:
+            vector = models.load_embedder(models.current(Role.EMBEDDER)).embed(query)
+
+        count = max(limit, _SHORTLIST_SIZE) if mmr or rerank else limit
+        matches = ranking.rank(self.index, query, vector, kinds, count)
         if rerank:
-            judge = functools.partial(models.reranker().relevance, query)
-            matches = sorted(
-                (own._replace(score=judge(own.document.text)) for own in matches), key=lambda own: -own.score
-            )
-        if mmr and vector:
+            reranker = models.load_reranker(models.current(Role.RERANKER))
+            matches = ranking.rerank(matches, query, reranker.relevance)
+        if mmr and status.is_ready:
             matches = ranking.diversify(self.index, matches)
-        return Found(matches[:limit], self.embedder, self.notice)
+        return SearchResults(matches[:limit], status)
+
+    def neighbours(self, kind: str, key: str, limit: int, *, use_vectors: bool) -> list[Match]:
+        """Return the documents of a kind that are most like the one with this key, which is among them.
+
+        Set `use_vectors` only after `update_vectors` has reported that they are ready.
+        """
+        document_id = self.index.find_id(kind, key)
+        if document_id is None:
+            return []
+        text = self.index.documents([document_id])[document_id].document.text
+        vector = self.index.vectors.get(document_id) if use_vectors else None
+        return ranking.rank(self.index, text, vector, [kind], limit)
 
 
-def index_path(project: Project) -> str:
-    return project.personal("index-1.sqlite")
+def with_searcher(project: Project, work: Callable[[Searcher], Result]) -> Result:
+    """Call `work` with the project's index open, and return its result.
 
-
-def using(project: Project, work: Callable[[Library], Result]) -> Result:
-    """A damaged index is built anew, and where the disk cannot hold one, it is built in memory."""
-
-    def attempt(path: str) -> Result:
-        index = Index(path)
-        try:
-            return work(Library(project, index))
-        finally:
-            index.close()
-
-    path = index_path(project)
+    If the index turns out to be damaged, `work` is called again with an empty one. If the disk cannot hold an
+    index, it is called with one in memory. So `work` has to sync the documents that it needs.
+    """
     try:
-        try:
-            home.private_file(path)
-            return attempt(path)
-        except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError):
-            for suffix in ("", "-journal"):
-                files.remove(path + suffix)
-            home.private_file(path)
-            return attempt(path)
+        return _run_on_disk(_index_path(project), work)
     except (apsw.Error, OSError):
-        return attempt(":memory:")
+        return _run(":memory:", work)
+
+
+def note_summary(match: Match) -> NoteSummary:
+    """Return what the index holds about the note of a match whose kind is NOTE."""
+    return NoteSummary(**match.document.details)
 
 
 def index_size(project: Project) -> int:
-    return os.path.getsize(index_path(project)) if os.path.exists(index_path(project)) else 0
+    """Return the size of the project's index in bytes, or 0 if there is none."""
+    path = _index_path(project)
+    return os.path.getsize(path) if os.path.exists(path) else 0
+
+
+def _index_path(project: Project) -> str:
+    return project.personal("index-1.sqlite")  # the number is the version of the schema
+
+
+def _run_on_disk(path: str, work: Callable[[Searcher], Result]) -> Result:
+    """Call `work` with the index at `path`, and once more with a new one if that is damaged."""
+    home.private_file(path)
+    try:
+        return _run(path, work)
+    except _DAMAGED_INDEX_ERRORS:
+        files.remove(path)
+        files.remove(f"{path}-journal")
+        home.private_file(path)
+        return _run(path, work)
+
+
+def _run(path: str, work: Callable[[Searcher], Result]) -> Result:
+    with closing(Index(path)) as index:
+        return work(Searcher(index))

@@ -1,45 +1,72 @@
-"""The notes for the start of a session."""
+"""The notes that the agent is told at the start of a session."""
 
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.memory import folders, search
-from tacitlint.memory.note_store import Shelf
-from tacitlint.memory.search import NOTE, Library
+from tacitlint.memory import search, usage
+from tacitlint.memory.note import NoteSummary
+from tacitlint.memory.note_store import NoteStore
+from tacitlint.memory.search import NOTE, Searcher, SearchResults
 
-_NOTES = 5
-_EMBEDDED_WHILE_WAITING = 3
-_MAX_LINE = 600
+_NOTE_COUNT = 5
+_COMMITS_IN_QUERY = 3
+_MAX_BACKLOG = 3  # the most notes that are embedded while the user waits
+_MAX_DESCRIPTION_LENGTH = 300
+_MAX_LINE_LENGTH = 600
 
 
-class Briefing(NamedTuple):
+class SessionNotes(NamedTuple):
     text: str
-    has_backlog: bool
+    has_backlog: bool  # notes are yet to be embedded, which the caller should start in the background
 
 
-def prepare(project: Project) -> Briefing:
-    about = [os.path.basename(project.main_root)]
+def prepare(project: Project, agent_folders: Sequence[str]) -> SessionNotes:
+    """Return a message with the notes that are nearest to the current work, and mark them as used."""
+    store = NoteStore(project, agent_folders)
+    query = _describe_current_work(project)
+
+    def find_notes(searcher: Searcher) -> SearchResults:
+        searcher.sync_notes(store)
+        return searcher.search(query, [NOTE], _NOTE_COUNT, max_backlog=_MAX_BACKLOG)
+
+    results = search.with_searcher(project, find_notes)
+    notes = _fill_up([search.note_summary(match) for match in results.matches], store)
+    for note in notes:
+        usage.mark_used(note)
+
+    caveat = "" if results.status.is_ready else " (ranked by BM25 alone)"
+    lines = [f"tacitlint: notes that may bear on this work{caveat}:", *map(_format_note, notes)]
+    return SessionNotes("\n".join(lines), results.status.has_backlog)
+
+
+def _describe_current_work(project: Project) -> str:
+    """Return a query made of the project's name, its branch and the subjects of its last commits."""
+    lines = [os.path.basename(project.main_root)]
     if project.git_dir:
         git = Git(project.root)
-        about += [git.branch(), *(commit.subject for commit in git.history(3))]
+        lines.append(git.branch())
+        lines += [commit.subject for commit in git.history(_COMMITS_IN_QUERY)]
+    return "\n".join(lines)
 
-    def find(own: Library) -> tuple[search.Found, bool]:
-        own.hold_notes()
-        found = own.search("\n".join(about), [NOTE], _NOTES, patience=_EMBEDDED_WHILE_WAITING)
-        return found, bool(own.dimensions and found.notice)
 
-    found, has_backlog = search.using(project, find)
-    chosen = {own.document.details["path"]: own.document.details for own in found.matches}
-    for own in Shelf(project).notes() if len(chosen) < _NOTES else ():  # BM25 has no rank for the rest
-        chosen.setdefault(own.path, own._asdict() | {"why": own.why})
-    lines = [f"tacitlint: notes that may bear on this work{' (ranked by BM25 alone)' * bool(found.notice)}:"]
-    for note in list(chosen.values())[:_NOTES]:
-        folders.mark_used(note["path"], note["scope"])
-        lines.append(
-            f"- [{note['type']}] {note['description'][:300]}{' Why: ' * bool(note['why'])}{note['why']}"[
-                :_MAX_LINE
-            ]
-        )
-    return Briefing("\n".join(lines), has_backlog)
+def _fill_up(matches: list[NoteSummary], store: NoteStore) -> list[NoteSummary]:
+    """Return the matches, followed by the most important other notes if they are too few.
+
+    BM25 alone finds only the notes that share a word with the query.
+    """
+    if len(matches) >= _NOTE_COUNT:
+        return matches
+    by_path = {note.path: note for note in matches}
+    for note in store.notes():
+        by_path.setdefault(note.path, note.summary())
+    return list(by_path.values())[:_NOTE_COUNT]
+
+
+def _format_note(note: NoteSummary) -> str:
+    line = f"- [{note.type}] {note.description[:_MAX_DESCRIPTION_LENGTH]}"
+    if note.why:
+        line += f" Why: {note.why}"
+    return line[:_MAX_LINE_LENGTH]

@@ -5,7 +5,7 @@ from typing import Any
 from tacitlint.core.project import Project
 from tacitlint.memory import ranking, search
 from tacitlint.memory.index import Document
-from tacitlint.memory.search import Found, Library
+from tacitlint.memory.search import Searcher, SearchResults
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import CANDIDATE
 from tacitlint.papercuts.store import Store
@@ -28,12 +28,12 @@ def documents(project: Project) -> dict[str, Document]:
     }
 
 
-def lessons(project: Project, text: str, limit: int = 3) -> Found:
-    def find(own: Library) -> Found:
-        own.hold(PAPERCUT, documents(project))
-        return own.search(text, [PAPERCUT], limit)
+def lessons(project: Project, text: str, limit: int = 3) -> SearchResults:
+    def find(searcher: Searcher) -> SearchResults:
+        searcher.sync(PAPERCUT, documents(project))
+        return searcher.search(text, [PAPERCUT], limit)
 
-    return search.using(project, find)
+    return search.with_searcher(project, find)
 
 
 def classify(project: Project, text: str) -> dict[str, Any]:

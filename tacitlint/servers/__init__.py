@@ -1,1 +1,1 @@
-"""Long-running ways in."""
+"""Long-running entry points, which an agent or an editor talks to."""

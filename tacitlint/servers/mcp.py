@@ -1,7 +1,9 @@
-"""The way in over MCP. Its tools record and advise: none writes source code or runs a command."""
+"""The MCP server. Its tools record and advise: none writes source code or runs a command.
+
+A tool's name, parameters and docstring are sent to the client, so they are part of the public interface.
+"""
 
 import functools
-import os
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
@@ -10,11 +12,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, Field
 
 from tacitlint import __version__, api
+from tacitlint.agents import all_agents
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.learn import recall as search
-from tacitlint.memory import folders, maintenance, note_store
-from tacitlint.memory.note_store import Shelf
+from tacitlint.learn.recall import DEFAULT_LIMIT, find_nearest
+from tacitlint.memory import maintenance, usage
+from tacitlint.memory.note import Note, draft_note
+from tacitlint.memory.note_store import NoteStore
 from tacitlint.papercuts import nearest
 from tacitlint.papercuts.capture import Ledger, Report
 from tacitlint.render import as_json
@@ -35,21 +39,40 @@ class NewNote(BaseModel):
     scope: Scope = "project"
     pinned: bool = False
 
+    def to_draft(self) -> Note:
+        return draft_note(
+            self.text,
+            note_type=self.type,
+            why=self.why,
+            how=self.how,
+            name=self.name,
+            scope=self.scope,
+            pinned=self.pinned,
+        )
+
 
 def _tool(function: Callable[..., Json]) -> Callable[..., Json]:
+    """Register a function as a tool. The client is shown the message of an error that the user can fix."""
+
     @functools.wraps(function)
-    def guarded(*args: Any, **options: Any) -> Json:
+    def with_tool_errors(*args: Any, **kwargs: Any) -> Json:
         try:
-            return function(*args, **options)
+            return function(*args, **kwargs)
         except (UserError, OSError) as error:
             raise ToolError(str(error)) from error
 
-    server.add_tool(guarded)
+    server.add_tool(with_tool_errors)
     return function
 
 
 def _project() -> Project:
-    return Project.find(os.environ.get("CLAUDE_PROJECT_DIR") or ".")
+    """Return the project of the agent that started the server. Its settings are read anew for each call."""
+    return Project.find(all_agents.project_dir() or ".")
+
+
+def _note_store() -> NoteStore:
+    project = _project()
+    return NoteStore(project, all_agents.note_folders(project))
 
 
 @_tool
@@ -63,48 +86,54 @@ def remember(
     pinned: bool = False,
 ) -> Json:
     """Keep knowledge that is no rule: a solved bug, a decision, who the user is. The first line describes it."""
-    note = NewNote(text=text, type=type, why=why, how=how, name=name, scope=scope, pinned=pinned)
-    return {"name": remember_many([note])["names"][0]}
+    draft = draft_note(text, note_type=type, why=why, how=how, name=name, scope=scope, pinned=pinned)
+    (note,) = _note_store().save([draft])
+    return {"name": note.name}
 
 
 @_tool
 def remember_many(notes: list[NewNote]) -> Json:
     """Keep several notes at once."""
-    drafts = [
-        note_store.draft(n.text, n.type, n.why, n.how, n.name, n.scope == "global", n.pinned) for n in notes
-    ]
-    return {"names": [own.name for own in Shelf(_project()).remember(drafts)]}
+    saved = _note_store().save([note.to_draft() for note in notes])
+    return {"names": [note.name for note in saved]}
 
 
 @_tool
 def recall(
-    query: str, limit: Annotated[int, Field(ge=1, le=100)] = 5, mmr: bool = False, rerank: bool = False
+    query: str,
+    limit: Annotated[int, Field(ge=1, le=100)] = DEFAULT_LIMIT,
+    mmr: bool = False,
+    rerank: bool = False,
 ) -> Json:
     """Find the notes, lessons and instincts nearest in meaning to a query, in any language."""
-    return search.recall(_project(), query, limit, mmr=mmr, rerank=rerank).as_json()
+    return find_nearest(_note_store(), query, limit, mmr=mmr, rerank=rerank).as_json()
 
 
 @_tool
 def get_note(name: str) -> Json:
     """Read one note whole."""
-    note = Shelf(_project()).get(name)
-    folders.mark_used(note.path, note.scope)
+    note = _note_store().get(name)
+    usage.mark_used(note)
     return note._asdict()
 
 
 @_tool
 def list_notes(type: NoteType | None = None, limit: Annotated[int, Field(ge=1)] = 100) -> Json:
     """List the notes by priority."""
-    notes = [own for own in Shelf(_project()).notes() if type in (None, own.type)]
-    keys = ("name", "type", "scope", "description")
-    return {"total": len(notes), "notes": [{key: getattr(own, key) for key in keys} for own in notes[:limit]]}
+    notes = _note_store().notes()
+    if type is not None:
+        notes = [note for note in notes if note.type == type]
+    entries = [
+        {"name": note.name, "type": note.type, "scope": note.scope, "description": note.description}
+        for note in notes[:limit]
+    ]
+    return {"total": len(notes), "notes": entries}
 
 
 @_tool
 def forget(name: str) -> Json:
     """Move a note to the archive."""
-    notes = Shelf(_project())
-    return {"archived": notes.archive([notes.get(name)])[0]}
+    return {"archived": _note_store().forget(name)}
 
 
 @_tool
@@ -116,13 +145,13 @@ def classify(text: str) -> Json:
 @_tool
 def compact() -> Json:
     """Archive unused notes, shrink the index, and list near-duplicate notes."""
-    return maintenance.compact(_project())
+    return maintenance.compact(_note_store()).as_json()
 
 
 @_tool
 def status() -> Json:
     """Show the embedder that is in use, and the number of notes by type."""
-    return maintenance.status(_project())
+    return maintenance.status(_note_store())._asdict()
 
 
 @_tool
@@ -140,12 +169,14 @@ def capture(
     scope: Scope = "project",
 ) -> Json:
     """Record a mistake as a lesson, with its root cause in `why`; or, with `same_as`, count one more hit."""
-    ledger = Ledger.holding(_project(), same_as, scope == "global")
+    project = _project()
+    ledger = Ledger.holding(project, same_as, scope == "global")
     report = Report(text, why, mistake_class, source, paths, bad, good, language)
     if same_as:
         return ledger.hit(same_as, report).as_json()
-    known = [own.document.name for own in nearest.lessons(_project(), text).matches]
-    return ledger.add(report, new).as_json() | {"nearest": known}
+    # Search first, or the new lesson would be its own nearest.
+    nearest_ids = [match.document.name for match in nearest.lessons(project, text).matches]
+    return ledger.add(report, new).as_json() | {"nearest": nearest_ids}
 
 
 @_tool

@@ -6,6 +6,7 @@ import click
 
 from tacitlint.agents.claude.installer import ClaudeInstaller
 from tacitlint.cli import output
+from tacitlint.cli.notes import open_note_store
 from tacitlint.core.project import Project
 from tacitlint.install.diagnosis import Diagnosis, Status
 from tacitlint.install.doctor import diagnose
@@ -19,7 +20,8 @@ _STATUS_WIDTH = max(len(status) for status in Status)
 @output.format_option()
 def doctor(output_format: str) -> None:
     """Send a probe through every gate, and look for checks that have gone quiet."""
-    diagnoses = diagnose(Project.require(), [ClaudeInstaller()])
+    project = Project.require()
+    diagnoses = diagnose(project, [ClaudeInstaller()], open_note_store(project))
     if output_format == "json":
         output.print_json({"results": [diagnosis._asdict() for diagnosis in diagnoses]})
     else:

@@ -6,10 +6,10 @@ from tacitlint.core import words
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import Fix
 from tacitlint.learn.mining.tally import Evidence
-from tacitlint.memory import ranking, search
+from tacitlint.memory import search
 from tacitlint.memory.index import Document
-from tacitlint.memory.note_store import Shelf
-from tacitlint.memory.search import Library
+from tacitlint.memory.note_store import NoteStore
+from tacitlint.memory.search import Searcher
 from tacitlint.papercuts import fields
 
 _NEIGHBOURS = 10
@@ -18,8 +18,8 @@ _SHARED_WORDS = 0.35
 _SHARED_WORDS_WITH_CODE = 0.15
 
 
-def feedback_notes(project: Project) -> list[Evidence]:
-    notes = sorted(own for own in Shelf(project).notes() if own.type == "feedback")
+def feedback_notes(note_store: NoteStore) -> list[Evidence]:
+    notes = sorted(own for own in note_store.notes() if own.type == "feedback")
     return [Evidence(Fix(own.description), f"note {own.name}", own.description) for own in notes]
 
 
@@ -50,20 +50,21 @@ def cluster(project: Project, kind: str, remarks: Sequence[Evidence], mined: Seq
         for own in remarks
     ]
 
-    def join(own: Library) -> None:
-        own.hold(kind, {str(n): Document("", remark.detail, {"n": n}) for n, remark in enumerate(remarks)})
-        has_vectors, ids = own.embed([kind]), own.index.ids(kind)
+    def join(searcher: Searcher) -> None:
+        searcher.sync(
+            kind, {str(n): Document("", remark.detail, {"n": n}) for n, remark in enumerate(remarks)}
+        )
+        has_vectors = searcher.update_vectors([kind]).is_ready
         for n, remark in enumerate(remarks):
             if chosen[n] is None:
-                vector = own.index.vector(ids[str(n)]) if has_vectors else None
                 alike = (
                     chosen[match.document.details["n"]]
-                    for match in ranking.rank(own.index, remark.detail, vector, [kind], _NEIGHBOURS)
+                    for match in searcher.neighbours(kind, str(n), _NEIGHBOURS, use_vectors=has_vectors)
                     if chosen[match.document.details["n"]]
                     and is_alike(remark.detail, match.document.text, match.cosine)
                 )
                 chosen[n] = next(alike, remark.fix)
 
     if remarks:
-        search.using(project, join)
+        search.with_searcher(project, join)
     return [own._replace(fix=fix or own.fix) for own, fix in zip(remarks, chosen, strict=True)]

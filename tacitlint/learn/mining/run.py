@@ -16,6 +16,7 @@ from tacitlint.learn.mining import history, remarks
 from tacitlint.learn.mining.tally import Evidence, Tally
 from tacitlint.learn.observing import sessions
 from tacitlint.learn.observing.sessions import Session
+from tacitlint.memory.note_store import NoteStore
 from tacitlint.promote.drafters.wording import drafter as wording
 
 
@@ -27,7 +28,11 @@ class Mined(NamedTuple):
 
 
 def mine(
-    project: Project, commits: int = 0, comments: Sequence[Evidence] = (), may_write: bool = True
+    project: Project,
+    note_store: NoteStore,
+    commits: int = 0,
+    comments: Sequence[Evidence] = (),
+    may_write: bool = True,
 ) -> Mined:
     """`may_write`: whether candidates may go into the working tree."""
     with home.lock(f"mining {project.main_root}", timeout=-1):
@@ -43,7 +48,7 @@ def mine(
         )
         if commits:
             tally.replace("history", history.mine(Git(project.root), commits))
-        _cluster_remarks(project, tally, comments)
+        _cluster_remarks(project, note_store, tally, comments)
         waiting = Candidates(project).offer(tally.patterns()) if may_write else []
         # Last, and not past a batch that the model has yet to answer.
         cursor |= {} if problems else {"archives": batch.cursor}
@@ -85,7 +90,9 @@ def _from_sessions(project: Project, every: list[Session], sightings: list[Sight
     return edits + [Evidence(fix, f"session {own.session.id}", own.evidence) for fix, own in found if fix]
 
 
-def _cluster_remarks(project: Project, tally: Tally, comments: Sequence[Evidence]) -> None:
+def _cluster_remarks(
+    project: Project, note_store: NoteStore, tally: Tally, comments: Sequence[Evidence]
+) -> None:
     """Comments are kept as they came, since a later one may join any of them."""
     mined = list(
         {own.fix.text: own.fix for miner in ("sessions", "history") for own in tally.of(miner)}.values()
@@ -95,4 +102,4 @@ def _cluster_remarks(project: Project, tally: Tally, comments: Sequence[Evidence
         tally.keep("comments", every)
         tally.replace("reviews", remarks.cluster(project, "comment", every, mined))
     mined += [own.fix for own in tally.of("reviews")]
-    tally.replace("notes", remarks.cluster(project, "feedback", remarks.feedback_notes(project), mined))
+    tally.replace("notes", remarks.cluster(project, "feedback", remarks.feedback_notes(note_store), mined))

@@ -1,0 +1,25 @@
+"""What the commands about notes and searching share."""
+
+import click
+
+from tacitlint.agents import all_agents
+from tacitlint.core.project import Project
+from tacitlint.memory.folders import GLOBAL, PROJECT
+from tacitlint.memory.note_store import NoteStore
+
+
+def _to_scope(_context: click.Context, _option: click.Parameter, is_global: bool) -> str:
+    return GLOBAL if is_global else PROJECT
+
+
+scope_option = click.option("--global", "scope", is_flag=True, callback=_to_scope, help="For every project.")
+
+
+def open_note_store(project: Project) -> NoteStore:
+    """Return the project's notes, with those that the agents keep."""
+    return NoteStore(project, all_agents.note_folders(project))
+
+
+def describe_embedder(embedder: str, notice: str) -> str:
+    """Return a line that names the embedder, or says why BM25 ranks alone."""
+    return notice or f"Embedder: {embedder}."

@@ -1,0 +1,65 @@
+"""The SQLite database behind the index."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import apsw
+
+# `words` has a row for each document, with the same id. So has `vectors`, once the document is `embedded`; that
+# table is made by `VectorTable`, since its shape depends on the model. Ids are never reused, so a vector that
+# outlives its document cannot be taken for that of another.
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS documents(
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind, key, stamp, name, text, details, embedded DEFAULT 0,
+    UNIQUE(kind, key));
+CREATE INDEX IF NOT EXISTS backlog ON documents(kind) WHERE NOT embedded;
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(text, tokenize='porter unicode61');
+CREATE TABLE IF NOT EXISTS meta(key PRIMARY KEY, value);
+"""
+_BUSY_TIMEOUT_MS = 10_000
+
+# SQL for "is one of these". Its parameter is a JSON list, so there is no limit on the number of values.
+IN_JSON_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+class Database:
+    def __init__(self, path: str) -> None:
+        self._connection = apsw.Connection(path)
+        self._connection.set_busy_timeout(_BUSY_TIMEOUT_MS)
+        self.execute("PRAGMA synchronous = NORMAL")
+        self.execute(_SCHEMA)
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def execute(self, sql: str, *parameters: Any) -> list[Any]:
+        """Run SQL, and return all the rows that it gives."""
+        return list(self._connection.execute(sql, parameters))
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        """Run SQL that gives at most one value, and return that value or None."""
+        return self._connection.execute(sql, parameters).get
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Commit what the block writes, or roll it back if the block raises."""
+        # Take the write lock at once: a transaction that starts by reading fails instead of waiting for it.
+        self.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.execute("COMMIT")
+        finally:
+            if self._connection.in_transaction:
+                self.execute("ROLLBACK")
+
+    def get_meta(self, key: str) -> str | None:
+        value: str | None = self.value("SELECT value FROM meta WHERE key = ?", key)
+        return value
+
+    def set_meta(self, key: str, value: str) -> None:
+        self.execute("REPLACE INTO meta VALUES(?, ?)", key, value)
+
+    def load_extension(self, path: str) -> None:
+        self._connection.enable_load_extension(True)
+        self._connection.load_extension(path)
