@@ -1,40 +1,43 @@
+"""The examples that ship in examples/ work as they claim."""
+
 import shutil
 
 import pytest
 
 from support.repo import CHECKOUT
 
+ORDER_PLACED = "src/Messages/OrderPlaced.cs"
+ORDER_STATUS = "src/Orders/OrderStatus.cs"
+HANDLER = "src/Orders/PlaceOrderHandler.cs"
+INVOICE = "src/Billing/Invoice.cs"
 
-def test_the_cookbook_is_proven(repo):
+
+@pytest.fixture
+def shop(bare_repo):
+    """The example shop, with its lessons promoted and committed."""
+    shutil.copytree(CHECKOUT / "examples/shop", bare_repo.root, dirs_exist_ok=True)
+    bare_repo.cli("promote")
+    bare_repo.commit()
+    return bare_repo
+
+
+def test_every_check_of_the_cookbook_passes_its_examples(repo):
     shutil.copytree(CHECKOUT / "examples/cookbook", repo.root / "checks")
     assert "55 checks proven, 0 failed." in repo.cli("test").stdout
 
 
 @pytest.mark.parametrize(
-    ("check", "name", "old", "new", "place"),
+    ("check", "edited", "old", "new", "flagged"),
     [
-        ("kafka-lists", "src/Messages/OrderPlaced.cs", "List<", "IList<", "src/Messages/OrderPlaced.cs"),
-        (
-            "no-result",
-            "src/Billing/Invoice.cs",
-            "{\n",
-            "{\n void F() { var result = 1; }\n",
-            "src/Billing/Invoice.cs",
+        pytest.param("kafka-lists", ORDER_PLACED, "List<", "IList<", ORDER_PLACED, id="banned type"),
+        pytest.param(
+            "no-result", INVOICE, "{\n", "{\n void F() { var result = 1; }\n", INVOICE, id="banned name"
         ),
-        (
-            "handler-validator",
-            "src/Orders/PlaceOrderHandler.cs",
-            "int ",
-            "long ",
-            "src/Orders/PlaceOrderHandler.cs",
-        ),
-        ("old-names", "src/Orders/OrderStatus.cs", "Dispatched", "Shipped", "src/Billing/Invoice.cs"),
+        pytest.param("handler-validator", HANDLER, "int ", "long ", HANDLER, id="unchanged partner"),
+        pytest.param("old-names", ORDER_STATUS, "Dispatched", "Shipped", INVOICE, id="leftover name"),
     ],
 )
-def test_the_shop_catches(bare_repo, check, name, old, new, place):
-    shutil.copytree(CHECKOUT / "examples/shop", bare_repo.root, dirs_exist_ok=True)
-    bare_repo.cli("promote")
-    bare_repo.commit()
-    bare_repo.stage({name: bare_repo.read(name).replace(old, new)})
-    (finding,) = bare_repo.json("check", "--staged", code=1)["findings"]
-    assert (finding["check"], finding["path"]) == (check, place)
+def test_the_shop_catches_a_mistake(shop, check, edited, old, new, flagged):
+    shop.stage({edited: shop.read(edited).replace(old, new)})
+    (finding,) = shop.json("check", "--staged", code=1)["findings"]
+    assert (finding["check"], finding["path"]) == (check, flagged)

@@ -1,0 +1,22 @@
+import time
+
+import pytest
+
+from tacitlint.core import error_log, files, jsonl
+
+pytestmark = pytest.mark.usefixtures("empty_home")
+
+DAY = 24 * 60 * 60
+
+
+def test_only_errors_of_the_last_week_are_returned():
+    jsonl.append(error_log.path(), {"time": time.time() - 8 * DAY, "where": "Stop", "cause": "old"})
+    error_log.record("Stop", "new")
+    assert error_log.last_week() == [error_log.LoggedError("Stop", "new")]
+
+
+def test_a_full_log_is_set_aside():
+    files.write_text(error_log.path(), "x" * (2**20 + 1))
+    error_log.record("Stop", "new")
+    assert files.size(error_log.path()) < 100
+    assert files.size(f"{error_log.path()}.old") > 2**20
