@@ -1,11 +1,14 @@
 """What tacitlint needs from a coding agent."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import Event, Origin
 from tacitlint.core.project import Project
 from tacitlint.learn.observing.transcripts import Transcripts
+
+if TYPE_CHECKING:  # no hook call needs the installer
+    from tacitlint.install.agent_installer import AgentInstaller
 
 # A JSON object, as an agent sends it to a hook or reads it back.
 Payload = dict[str, Any]
@@ -58,3 +61,6 @@ class Agent(Protocol):
         """Return the folder in which the agent keeps its notes on a project."""
 
     def transcripts(self) -> Transcripts: ...
+
+    def installer(self) -> "AgentInstaller":
+        """Return what `init`, `uninstall` and `doctor` use for this agent."""

@@ -1,6 +1,7 @@
 """Claude Code as an `Agent`."""
 
 import os
+from typing import TYPE_CHECKING
 
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
@@ -8,6 +9,9 @@ from tacitlint.agents.claude import folders, payloads, replies
 from tacitlint.agents.events import Event, Origin
 from tacitlint.core.project import Project
 from tacitlint.learn.observing.transcripts import Transcripts
+
+if TYPE_CHECKING:  # no hook call needs the installer
+    from tacitlint.install.agent_installer import AgentInstaller
 
 
 class ClaudeCode:
@@ -38,3 +42,8 @@ class ClaudeCode:
         from tacitlint.agents.claude import transcripts  # noqa: PLC0415 (no hook call needs it)
 
         return transcripts
+
+    def installer(self) -> "AgentInstaller":
+        from tacitlint.agents.claude import installer  # noqa: PLC0415 (no hook call needs it)
+
+        return installer.ClaudeInstaller()

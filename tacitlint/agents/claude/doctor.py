@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tacitlint.agents.claude import settings
-from tacitlint.agents.claude.settings import BEFORE_EDIT, LOCAL_FILE, SHARED_FILE, JsonObject
-from tacitlint.core import host
+from tacitlint.agents.claude import folders, settings
+from tacitlint.agents.claude.hook_events import BEFORE_EDIT
+from tacitlint.agents.claude.settings import LOCAL_FILE, SHARED_FILE, JsonObject
 from tacitlint.core.project import Project
 from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
 from tacitlint.install.probe import BAD_TEXT, Probe
@@ -49,7 +49,7 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
 def _read_all_settings(project: Project) -> dict[str, JsonObject]:
     """Return the settings that apply to the project, by the name of their file. Later ones take precedence."""
     return {
-        "~/.claude/settings.json": settings.read(host.config("settings.json")),
+        "~/.claude/settings.json": settings.read(folders.config_path("settings.json")),
         SHARED_FILE: settings.read(project.path(SHARED_FILE)),
         LOCAL_FILE: settings.read(project.path(LOCAL_FILE)),
     }
@@ -61,10 +61,10 @@ def _find_enabled_plugin(all_settings: Iterable[JsonObject]) -> _Plugin | None:
     for file_settings in all_settings:
         enabled_by_id.update(file_settings.get("enabledPlugins", {}))
 
-    registry = settings.read(host.config("plugins", "installed_plugins.json"))
+    registry = settings.read(folders.config_path("plugins", "installed_plugins.json"))
     for plugin_id, installations in registry.get("plugins", {}).items():  # an id is `<name>@<marketplace>`
         if plugin_id.startswith("tacitlint@") and enabled_by_id.get(plugin_id) and installations:
-            data_folder = host.config("plugins", "data", plugin_id.replace("@", "-"))
+            data_folder = folders.config_path("plugins", "data", plugin_id.replace("@", "-"))
             return _Plugin(installations[0]["installPath"], data_folder)
     return None
 

@@ -6,8 +6,9 @@ a `matcher` that limits them to some tools.
 
 import json
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
+from tacitlint.agents.claude.hook_events import HOOK_EVENTS, HookEvent
 from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.install import locate
@@ -21,28 +22,6 @@ JsonObject = dict[str, Any]
 _TIMEOUT_SECONDS = 60
 _DEFAULT_INDENT = "  "
 _FIRST_INDENT = re.compile(r"\n(?P<indent>[ \t]+)")
-
-
-class HookEvent(NamedTuple):
-    name: str
-    tools: tuple[str, ...] = ()
-    role: str = "--answer"
-    warns_if_missing: bool = False
-
-
-BEFORE_EDIT = HookEvent("PreToolUse", ("Write", "Edit", "NotebookEdit"), warns_if_missing=True)
-HOOK_EVENTS = [
-    HookEvent("SessionStart", warns_if_missing=True),
-    HookEvent("UserPromptSubmit"),
-    BEFORE_EDIT,
-    HookEvent("PreToolUse", ("Bash", "Monitor", "Read")),
-    HookEvent("PreToolUse", ("Bash",), role="--observe"),
-    HookEvent("PostToolUse", ("Bash",)),
-    HookEvent("PostToolUse", role="--observe"),
-    HookEvent("PostToolUseFailure", role="--observe"),
-    HookEvent("Stop"),
-    HookEvent("SessionEnd"),
-]
 
 
 def hook_command(event: HookEvent) -> str:

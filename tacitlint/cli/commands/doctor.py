@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from tacitlint.agents.claude.installer import ClaudeInstaller
+from tacitlint.agents.all_agents import AGENTS
 from tacitlint.cli import output
 from tacitlint.cli.notes import open_note_store
 from tacitlint.core.project import Project
@@ -21,7 +21,8 @@ _STATUS_WIDTH = max(len(status) for status in Status)
 def doctor(output_format: str) -> None:
     """Send a probe through every gate, and look for checks that have gone quiet."""
     project = Project.require()
-    diagnoses = diagnose(project, [ClaudeInstaller()], open_note_store(project))
+    installers = [agent.installer() for agent in AGENTS.values()]
+    diagnoses = diagnose(project, installers, open_note_store(project))
     if output_format == "json":
         output.print_json({"results": [diagnosis._asdict() for diagnosis in diagnoses]})
     else:

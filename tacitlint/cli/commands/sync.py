@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from tacitlint.agents.claude.installer import ClaudeInstaller
+from tacitlint.agents.all_agents import AGENTS
 from tacitlint.cli import output
 from tacitlint.cli.model_options import describe_waiting, make_asker, model_options
 from tacitlint.core.errors import UserError
@@ -61,7 +61,7 @@ def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: st
         output.say("\n".join(describe_waiting(waiting)))
     else:
         width = shutil.get_terminal_size((120, 24)).columns
-        is_installed = ClaudeInstaller().is_installed(project)
+        is_installed = any(agent.installer().is_installed(project) for agent in AGENTS.values())
         click.echo(sync_table.as_text(plan, dry_run, is_installed, width, output.paint()))
     output.print_notices(plan.notices)
     output.print_problems(dict.fromkeys(plan.failures + plan.problems))

@@ -10,7 +10,7 @@ import pytest
 from support import client
 from support.repo import CHECKOUT, SCRIPTS
 from tacitlint import __version__
-from tacitlint.agents.claude.settings import HOOK_EVENTS
+from tacitlint.agents.claude.hook_events import HOOK_EVENTS
 
 LAUNCHER = CHECKOUT / "hooks/launch.sh"
 OFFLINE = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "DISABLE_AUTOUPDATER": "1"}
