@@ -1,1 +1,1 @@
-"""What the kinds know about languages."""
+"""What tacitlint knows about languages: file types, parsers, comments, names and shell commands."""

@@ -1,6 +1,7 @@
 """Languages, their file suffixes and their grammars."""
 
-# Built into ast-grep. Each name is also the name of its grammar.
+# The languages built into ast-grep, each with its suffixes, the usual one first.
+# A language's name is also the name of its grammar.
 BUILT_IN = {
     "bash": ".sh .bash .bats .ksh .zsh",
     "c": ".c .h",
@@ -32,8 +33,8 @@ BUILT_IN = {
     "yaml": ".yaml .yml",
     "zig": ".zig",
 }
-GRAMMAR_OF_SUFFIX = {suffix: name for name, listed in BUILT_IN.items() for suffix in listed.split()}
-GRAMMAR_OF_SUFFIX[".sql"] = "sql"
+GRAMMAR_OF_SUFFIX = {suffix: grammar for grammar, suffixes in BUILT_IN.items() for suffix in suffixes.split()}
+GRAMMAR_OF_SUFFIX[".sql"] = "sql"  # not built in: its grammar comes from a wheel
 
 _ALIASES = {
     "c#": "csharp",
@@ -44,35 +45,51 @@ _ALIASES = {
     "shell": "bash",
     "terraform": "hcl",
 }
+# Suffixes that a check for a language covers besides those above, and the grammar that reads them.
 _ALSO_COVERS = {"typescript": {".tsx": "tsx"}, "cpp": {".h": "cpp"}}
-_INTERPRETERS = {"python": "python", "node": "javascript", "ruby": "ruby", "sh": "bash"}
+
+# By how an interpreter's name ends, so `sh` also stands for bash and zsh.
+_SUFFIX_OF_INTERPRETER = {"python": ".py", "node": ".js", "ruby": ".rb", "sh": ".sh"}
+_NON_POSIX_SHELLS = ("fish", "csh", "pwsh")
+_MAX_SHEBANG_LENGTH = 200
 
 
 def canonical(name: str) -> str:
-    """`py`, `C#` and `shell` are python, csharp and bash."""
+    """Return a language's standard name: `py` is python, `C#` is csharp and `shell` is bash."""
     name = name.lower()
     return _ALIASES.get(name) or GRAMMAR_OF_SUFFIX.get(f".{name}", name)
 
 
 def grammars(languages: list[str]) -> dict[str, str]:
-    """The grammar for each suffix that the languages cover."""
-    covered: dict[str, str] = {}
-    for name in map(canonical, languages):
-        covered |= dict.fromkeys(BUILT_IN.get(name, f".{name}").split(), name) | _ALSO_COVERS.get(name, {})
-    return covered
+    """Return the grammar for each suffix that the languages cover.
+
+    A language that is not built in covers the suffix of its name, as `sql` covers `.sql`.
+    """
+    grammar_of_suffix: dict[str, str] = {}
+    for language in map(canonical, languages):
+        suffixes = BUILT_IN.get(language, f".{language}").split()
+        grammar_of_suffix |= dict.fromkeys(suffixes, language)
+        grammar_of_suffix |= _ALSO_COVERS.get(language, {})
+    return grammar_of_suffix
 
 
 def suffix(path: str) -> str:
+    """Return a path's suffix in lower case, with its dot, or "". A name such as `.env` has none."""
     name = path.rpartition("/")[2]
     dot = name.rfind(".")
     return name[dot:].lower() if dot > 0 else ""
 
 
 def script_suffix(text: str) -> str:
-    """The suffix that a script's `#!` line stands for, or ""."""
-    words = text[2:200].partition("\n")[0].split() if text.startswith("#!") else []
-    for word in words:
-        for ending, language in _INTERPRETERS.items():
-            if word.rstrip("0123456789.").endswith(ending) and not word.endswith(("fish", "csh", "pwsh")):
-                return BUILT_IN[language].split()[0]
+    """Return the suffix that a script's `#!` line stands for, or ""."""
+    if not text.startswith("#!"):
+        return ""
+    shebang = text[:_MAX_SHEBANG_LENGTH].partition("\n")[0]
+    for word in shebang.removeprefix("#!").split():
+        if word.endswith(_NON_POSIX_SHELLS):
+            continue
+        without_version = word.rstrip("0123456789.")
+        for interpreter, usual_suffix in _SUFFIX_OF_INTERPRETER.items():
+            if without_version.endswith(interpreter):
+                return usual_suffix
     return ""

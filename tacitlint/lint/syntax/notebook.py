@@ -1,27 +1,40 @@
-"""A Jupyter notebook as the text of its code cells."""
+"""Read a Jupyter notebook as the text of its code cells."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from tacitlint.core.errors import UserError
 
 
+class Code(NamedTuple):
+    text: str  # the code cells, one after the other
+    origins: list[tuple[int, int]]  # for each line: its cell, and its line in that cell, both from 1
+
+
 def load(text: str) -> dict[str, Any]:
+    """Return a notebook's JSON, with each cell's source as one string. An empty file has no cells."""
+    if not text:
+        return {"cells": []}
     try:
-        notebook: dict[str, Any] = json.loads(text or '{"cells": []}')
+        notebook: dict[str, Any] = json.loads(text)
         for cell in notebook["cells"]:
-            cell["source"] = "".join(cell.get("source", ""))
+            cell["source"] = "".join(cell.get("source", ""))  # a list of lines, or a string already
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise UserError(f"is not a valid notebook ({error})") from error
     return notebook
 
 
-def code(text: str) -> tuple[str, list[tuple[int, int]]]:
-    """The code, and for each of its lines the cell and the line within it."""
-    lines, places = [], []
-    for number, cell in enumerate(load(text)["cells"], 1):
-        if cell.get("cell_type") == "code":
-            own = cell["source"].replace("\r\n", "\n").split("\n")
-            lines += own
-            places += [(number, line) for line in range(1, len(own) + 1)]
-    return "\n".join(lines).encode("utf-8", "replace").decode(), places
+def code(text: str) -> Code:
+    """Return a notebook's code, and where in the notebook each line of it stands."""
+    lines = []
+    origins = []
+    for cell_number, cell in enumerate(load(text)["cells"], start=1):
+        if cell.get("cell_type") != "code":
+            continue
+        cell_lines = cell["source"].replace("\r\n", "\n").split("\n")
+        for line_number, line in enumerate(cell_lines, start=1):
+            lines.append(line)
+            origins.append((cell_number, line_number))
+    # JSON can hold a lone surrogate, which the parsers reject.
+    valid_text = "\n".join(lines).encode("utf-8", "replace").decode()
+    return Code(valid_text, origins)

@@ -1,4 +1,4 @@
-"""A snippet's syntax tree, for someone writing a rule or a query."""
+"""Show a snippet's syntax tree, for someone who is writing a rule or a query."""
 
 from collections.abc import Iterator
 
@@ -7,23 +7,38 @@ from tree_sitter import Node
 
 from tacitlint.lint.syntax import languages, trees, wheels
 
+_INDENT = "  "
+
 
 def of(code: str, language: str) -> str:
-    """From the grammar's wheel where there is one, since that also names the fields."""
+    """Return the tree as indented text, one named node a line.
+
+    The grammar's wheel is preferred to ast-grep's copy, since it also gives the names of fields.
+    """
     grammar = languages.canonical(language)
     if grammar in languages.BUILT_IN and not wheels.is_installed(grammar):
-        return "\n".join(_built_in(trees.parse(code, grammar), ""))
-    return "\n".join(_from_wheel(wheels.parse(code, grammar), "", None))
+        lines = _ast_grep_lines(trees.parse(code, grammar))
+    else:
+        lines = _tree_sitter_lines(wheels.parse(code, grammar))
+    return "\n".join(lines)
 
 
-def _built_in(node: SgNode, indent: str) -> Iterator[str]:
-    yield f"{indent}{node.kind()}{'' if node.named_children() else f' {node.text()!r}'}"
-    for child in node.named_children():
-        yield from _built_in(child, indent + "  ")
+def _ast_grep_lines(node: SgNode, indent: str = "") -> Iterator[str]:
+    children = node.named_children()
+    if children:
+        yield f"{indent}{node.kind()}"
+    else:
+        yield f"{indent}{node.kind()} {node.text()!r}"
+    for child in children:
+        yield from _ast_grep_lines(child, indent + _INDENT)
 
 
-def _from_wheel(node: Node, indent: str, field: str | None) -> Iterator[str]:
-    text = "" if node.named_children else f" {(node.text or b'').decode()!r}"
-    yield f"{indent}{f'{field}: ' if field else ''}{node.type}{text}"
+def _tree_sitter_lines(node: Node, indent: str = "", field: str | None = None) -> Iterator[str]:
+    label = f"{field}: {node.type}" if field else node.type
+    if node.named_children:
+        yield f"{indent}{label}"
+    else:
+        text = (node.text or b"").decode()
+        yield f"{indent}{label} {text!r}"
     for index, child in enumerate(node.named_children):
-        yield from _from_wheel(child, indent + "  ", node.field_name_for_named_child(index))
+        yield from _tree_sitter_lines(child, indent + _INDENT, node.field_name_for_named_child(index))

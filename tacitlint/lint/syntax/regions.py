@@ -1,14 +1,15 @@
-"""Is a place in a file code, a comment or a string?"""
-
-from __future__ import annotations
+"""Tell whether a place in a parsed file is code, a comment or a string."""
 
 from ast_grep_py import SgNode
 
 from tacitlint.lint.syntax.trees import path_to
 
-CODE, COMMENTS, STRINGS = "code", "comments", "strings"
+CODE = "code"
+COMMENTS = "comments"
+STRINGS = "strings"
 
-_QUOTED = {
+# Node kinds that are quoted text, though they have no "string" in their name.
+_OTHER_STRING_KINDS = {
     "block_scalar",
     "char_literal",
     "character_literal",
@@ -22,24 +23,39 @@ _QUOTED = {
     "rune_literal",
     "single_quote_scalar",
 }
-_EMBEDDED = ("interpolation", "substitution", "expansion", "interpolated_expression")
+# How the node kinds for code inside a string end.
+_EMBEDDED_CODE_ENDINGS = ("interpolation", "substitution", "expansion", "interpolated_expression")
 
 
 def in_tree(root: SgNode, offset: int) -> str:
-    """The innermost node that says so decides: code inside an f-string is code."""
+    """Return the region of an offset in an ast-grep tree.
+
+    The innermost string or interpolation decides, so code inside an f-string is code.
+    """
     region = CODE
     for node in path_to(root, offset):
-        kind = node.kind() if node.is_named() else ""
+        if not node.is_named():
+            continue  # a keyword, such as the type `string`
+        kind = node.kind()
         if "comment" in kind:
             return COMMENTS
-        if kind.endswith(_EMBEDDED):
+        if kind.endswith(_EMBEDDED_CODE_ENDINGS):
             region = CODE
-        elif kind in _QUOTED or ("string" in kind and kind != "string_scalar"):  # YAML's unquoted text
+        elif _is_string(kind):
             region = STRINGS
     return region
 
 
+def _is_string(node_kind: str) -> bool:
+    if node_kind == "string_scalar":  # YAML's unquoted text
+        return False
+    return "string" in node_kind or node_kind in _OTHER_STRING_KINDS
+
+
 def in_sql(node_type: str, text: bytes) -> str:
-    if node_type in ("comment", "marginalia"):
+    """Return the region of a node of the SQL grammar, given its type and text."""
+    if node_type in ("comment", "marginalia"):  # `-- a` and `/* a */`
         return COMMENTS
-    return STRINGS if node_type == "literal" and text.endswith(b"'") else CODE
+    if node_type == "literal" and text.endswith(b"'"):  # numbers and "quoted names" are literals too
+        return STRINGS
+    return CODE

@@ -1,17 +1,21 @@
-"""Syntax trees from ast-grep's grammars, for whole files and for fragments of code."""
-
-from __future__ import annotations
+"""Parse whole files and fragments of code with ast-grep's grammars, and move around their trees."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ast_grep_py import SgNode, SgRoot
 
 from tacitlint.core.errors import UserError
 
-MAX_PARSED_CHARACTERS = 4 * 2**20
-_WORTH_SKIPPING = 2000  # characters for each search that it takes
-_HOLDS_STATEMENTS = (
+_MAX_PARSED_MEGABYTES = 4
+MAX_PARSED_CHARACTERS = _MAX_PARSED_MEGABYTES * 2**20
+
+# Starting one more search costs about as much as searching this many characters.
+_CHARACTERS_PER_SEARCH = 2000
+# How the node kinds that hold a list of statements end.
+_STATEMENT_HOLDER_ENDINGS = (
     "module",
     "program",
     "source_file",
@@ -21,113 +25,163 @@ _HOLDS_STATEMENTS = (
     "class_declaration",
 )
 
-# Where a fragment may stand, at "§". Function bodies come first for Go and C, whose top level
-# reads `f(x)` as a conversion or a declaration.
-_FUNCTION_BODY = ["void w(){\n§\n}", "void w(){\n§;\n}", "§"]
-_MEMBER = ["class W{\n§\n}", "class W{void w(){\n§\n}}", "class W{void w(){\n§;\n}}", "class W{W w=\n§;\n}"]
-_CATCH = "class W{void w(){try{}\n§\n}}"
-_SCRIPT = ["§", "class W{\n§\n}", "w={\n§\n}", "try{}\n§", "<w>\n§\n</w>"]
-_SETTINGS = {
-    "c": _FUNCTION_BODY,
-    "cpp": _FUNCTION_BODY,
-    "csharp": ["§", *_MEMBER, _CATCH],
+# Templates that make a whole file of a fragment, which stands at `§`. They are tried in order.
+# Function bodies come first for Go and C, whose top level reads `f(x)` as a conversion or a declaration.
+_HOLE = "§"
+_C_TEMPLATES = ["void w(){\n§\n}", "void w(){\n§;\n}", "§"]
+_JAVA_TEMPLATES = [
+    "§",
+    "class W{\n§\n}",
+    "class W{void w(){\n§\n}}",
+    "class W{void w(){\n§;\n}}",
+    "class W{W w=\n§;\n}",
+    "class W{void w(){try{}\n§\n}}",
+]
+_JAVASCRIPT_TEMPLATES = ["§", "class W{\n§\n}", "w={\n§\n}", "try{}\n§", "<w>\n§\n</w>"]
+_FILE_TEMPLATES = {
+    "c": _C_TEMPLATES,
+    "cpp": _C_TEMPLATES,
+    "csharp": _JAVA_TEMPLATES,
     "css": ["§", "w{\n§\n}", "w{\n§;\n}"],
-    "dart": ["§", *_FUNCTION_BODY],
+    "dart": ["§", *_C_TEMPLATES],
     "go": ["package w\nfunc w(){\n§\n}\n", "package w\n§\n", "§\n"],
-    "java": ["§", *_MEMBER, _CATCH],
-    "javascript": _SCRIPT,
+    "java": _JAVA_TEMPLATES,
+    "javascript": _JAVASCRIPT_TEMPLATES,
     "json": ["§", "{\n§\n}"],
     "php": ["<?php\n§", "<?php\n§;", "§"],
     "python": ["§", "try: w\n§", "§\ndef w(): w", "§\n    w"],
     "rust": ["§", "fn w(){\n§\n}"],
     "solidity": ["§", "contract W{\n§\n}", "contract W{function w(){\n§;\n}}"],
-    "tsx": _SCRIPT,
-    "typescript": _SCRIPT,
+    "tsx": _JAVASCRIPT_TEMPLATES,
+    "typescript": _JAVASCRIPT_TEMPLATES,
     "zig": ["§", "fn w() void {\n§;\n}"],
 }
 
 
+class Surroundings(NamedTuple):
+    """The text that a fragment needs around it to be a whole file."""
+
+    before: str
+    after: str
+
+    def wrap(self, fragment: str) -> str:
+        return self.before + fragment + self.after
+
+
 def parse(text: str, grammar: str) -> SgNode:
+    """Return the root of the text's syntax tree. Its offsets count characters."""
     if len(text) > MAX_PARSED_CHARACTERS:
-        raise UserError(f"is larger than the {MAX_PARSED_CHARACTERS // 2**20} MB that can be parsed")
+        raise UserError(f"is larger than the {_MAX_PARSED_MEGABYTES} MB that can be parsed")
     root: SgNode = SgRoot(text, grammar).root()
     return root
 
 
 def span(node: SgNode) -> tuple[int, int]:
+    """Return the offsets of a node's start and end."""
     extent = node.range()
     return extent.start.index, extent.end.index
 
 
+def start_of(node: SgNode) -> int:
+    return node.range().start.index
+
+
+def end_of(node: SgNode) -> int:
+    return node.range().end.index
+
+
+def is_comment(node: SgNode) -> bool:
+    """Return whether a node is a comment. Grammars call it `comment`, `line_comment` and the like."""
+    return "comment" in node.kind()
+
+
 def walk(node: SgNode) -> Iterator[SgNode]:
-    waiting = [node]
-    while waiting:
-        node = waiting.pop()
+    """Yield a node and all its descendants, in the order of the text."""
+    stack = [node]
+    while stack:
+        node = stack.pop()
         yield node
-        waiting += reversed(node.children())
+        stack.extend(reversed(node.children()))
 
 
 def path_to(node: SgNode, offset: int) -> Iterator[SgNode]:
-    """The nodes under `node` that hold an offset, from the outside in."""
-    while children := node.children():
-        index = bisect_right(children, offset, key=lambda child: span(child)[0]) - 1
-        if index < 0 or span(children[index])[1] <= offset:
+    """Yield the descendants of a node that contain an offset, from the outside in."""
+    while True:
+        children = node.children()
+        index = _last_starting_by(children, offset)
+        if index is None or end_of(children[index]) <= offset:
             return
         node = children[index]
         yield node
 
 
 def statements_at(node: SgNode, offsets: list[int]) -> Iterator[SgNode]:
-    """Nodes that together hold every statement at the offsets, so that a search can skip the rest."""
+    """Yield nodes that together hold every statement at the offsets, so that a search can skip the rest."""
     start, end = span(node)
-    if end - start < _WORTH_SKIPPING * len(offsets) or not node.kind().endswith(_HOLDS_STATEMENTS):
+    is_worth_splitting = end - start >= _CHARACTERS_PER_SEARCH * len(offsets)
+    if not is_worth_splitting or not node.kind().endswith(_STATEMENT_HOLDER_ENDINGS):
         yield node
         return
-    children, shares = node.children(), dict[int, list[int]]()
+    children = node.children()
+    offsets_by_child = defaultdict(list)
     for offset in offsets:
-        shares.setdefault(bisect_right(children, offset, key=lambda child: span(child)[0]) - 1, []).append(
-            offset
-        )
-    for index in shares.keys() - {-1}:
-        yield from statements_at(children[index], shares[index])
+        index = _last_starting_by(children, offset)
+        if index is not None:
+            offsets_by_child[index].append(offset)
+    for index, child_offsets in offsets_by_child.items():
+        yield from statements_at(children[index], child_offsets)
+
+
+def _last_starting_by(siblings: list[SgNode], offset: int) -> int | None:
+    """Return the index of the last node that starts at or before an offset, if any does."""
+    count = bisect_right(siblings, offset, key=start_of)
+    return count - 1 if count else None
 
 
 def faults(root: SgNode) -> int:
-    """How often the parser had to skip text, or make up a missing token."""
-    return sum(
-        node.kind() == "ERROR" or (node.is_leaf() and not node.text() and not node.is_named())
-        for node in walk(root)
-    )
+    """Count a tree's syntax errors: where the parser skipped text, or made up a missing token."""
+    return sum(1 for node in walk(root) if node.kind() == "ERROR" or _is_missing_token(node))
 
 
-def setting(fragment: str, grammar: str) -> tuple[str, str] | None:
-    """The text to put before and after a fragment so that it parses cleanly, if there is any."""
-    templates = _SETTINGS.get(grammar, ["§"])
-    if fragment.startswith("catch"):  # by itself it would parse as a function of that name
+def _is_missing_token(node: SgNode) -> bool:
+    return node.is_leaf() and not node.text() and not node.is_named()
+
+
+def setting(fragment: str, grammar: str) -> Surroundings | None:
+    """Return the text to put around a fragment so that it parses cleanly, or None if nothing helps."""
+    templates = _FILE_TEMPLATES.get(grammar, [_HOLE])
+    if fragment.startswith("catch"):
+        # Try it after a `try` first: elsewhere it parses as a function named `catch`.
         templates = sorted(templates, key=lambda template: "try" not in template)
     for template in templates:
-        before, _, after = template.partition("§")
-        if not faults(parse(before + fragment + after, grammar)):
-            return before, after
+        surroundings = Surroundings(*template.split(_HOLE))
+        if not faults(parse(surroundings.wrap(fragment), grammar)):
+            return surroundings
     return None
 
 
 def is_code(fragment: str, grammar: str) -> bool:
-    """True if a fragment parses as code, and not merely as the text between two JSX tags."""
-    around = setting(fragment, grammar)
-    return around is not None and (
-        not around[0].startswith("<w>") or fragment.lstrip().startswith(("<", "{"))
-    )
+    """Return whether a fragment parses as code, and not merely as the text between two JSX tags."""
+    surroundings = setting(fragment, grammar)
+    if surroundings is None:
+        return False
+    if surroundings.before.startswith("<w>"):
+        return fragment.lstrip().startswith(("<", "{"))
+    return True
 
 
 def parse_fragment(fragment: str, grammar: str) -> SgNode | None:
-    """The innermost node that holds all of a fragment, or None if it does not parse."""
+    """Return the innermost node that holds all of a fragment, or None if it does not parse."""
     fragment = fragment.strip()
-    around = setting(fragment, grammar)
-    if around is None:
+    surroundings = setting(fragment, grammar)
+    if surroundings is None:
         return None
-    start, end = len(around[0]), len(around[0]) + len(fragment)
-    node = parse(around[0] + fragment + around[1], grammar)
-    while inner := [c for c in node.named_children() if span(c)[0] <= start and end <= span(c)[1]]:
-        node = inner[0]
+    start = len(surroundings.before)
+    return _innermost_around(parse(surroundings.wrap(fragment), grammar), start, start + len(fragment))
+
+
+def _innermost_around(node: SgNode, start: int, end: int) -> SgNode:
+    for child in node.named_children():
+        if start_of(child) <= start and end <= end_of(child):
+            return _innermost_around(child, start, end)
     return node

@@ -1,4 +1,4 @@
-"""Grammars from the official `tree-sitter-<name>` wheels, which can run queries."""
+"""Grammars from the official `tree-sitter-<name>` wheels. Unlike ast-grep's, they can run queries."""
 
 import functools
 import importlib
@@ -12,12 +12,15 @@ _WHEEL_OF_GRAMMAR = {"csharp": "c_sharp", "tsx": "typescript"}
 
 @functools.cache
 def language(grammar: str) -> Language:
+    """Load a grammar from its wheel. If there is none, the error says how to install it."""
     wheel = _WHEEL_OF_GRAMMAR.get(grammar, grammar).replace("-", "_")
     if not wheel.isidentifier():
         raise UserError(f"{grammar!r} is not the name of a language.")
     try:
         module = importlib.import_module(f"tree_sitter_{wheel}")
-        return Language((getattr(module, f"language_{grammar}", None) or module.language)())
+        # A wheel with several grammars has a function for each, such as `language_tsx`.
+        load_grammar = getattr(module, f"language_{grammar}", None) or module.language
+        return Language(load_grammar())
     except (ImportError, AttributeError, ValueError) as error:
         raise UserError(
             f"there is no usable grammar for {grammar}. Install one beside tacitlint: "
@@ -27,6 +30,7 @@ def language(grammar: str) -> Language:
 
 
 def parse(text: str, grammar: str) -> Node:
+    """Return the root of the text's syntax tree. Its offsets count UTF-8 bytes."""
     return Parser(language(grammar)).parse(text.encode()).root_node
 
 
