@@ -1,12 +1,11 @@
-"""A command's words as flags and operands, however they are bundled, ordered or spelt."""
-
-from __future__ import annotations
+"""Sort a command's words into flags and operands, however they are bundled, ordered or spelt."""
 
 import re
+from collections import deque
 from typing import NamedTuple
 
-# Programs whose `-name` is one option and not four.
-_NO_BUNDLES = (
+# Programs whose `-name` is one flag, and not a bundle of four.
+_PROGRAMS_WITHOUT_BUNDLES = (
     "find",
     "java",
     "javac",
@@ -20,40 +19,72 @@ _NO_BUNDLES = (
     "xcodebuild",
 )
 
-# Options whose value must not be read as a flag or a subcommand. Elsewhere we only know that it may be one.
-GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace"
-_MESSAGE = "-m -F --message --file"
-_TAKES_VALUE = {
-    "git": GIT_OPTIONS,
-    "git commit": f"{_MESSAGE} -C -c -t --author --date --trailer --fixup --squash --template --cleanup",
-    "git merge": _MESSAGE,
-    "git push": "-o --push-option --repo --receive-pack",
-    "git stash": "-m --message",
-    "git tag": _MESSAGE,
-    "gh": "-t -b -R --title --body --repo",
+# Flags known to take a value, which must not be read as another flag or as a subcommand.
+GIT_VALUE_FLAGS = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")  # before the subcommand
+_MESSAGE_FLAGS = ("-m", "-F", "--message", "--file")
+_VALUE_FLAGS = {
+    "git": GIT_VALUE_FLAGS,
+    "git commit": (
+        *_MESSAGE_FLAGS,
+        "-C",
+        "-c",
+        "-t",
+        "--author",
+        "--date",
+        "--trailer",
+        "--fixup",
+        "--squash",
+        "--template",
+        "--cleanup",
+    ),
+    "git merge": _MESSAGE_FLAGS,
+    "git push": ("-o", "--push-option", "--repo", "--receive-pack"),
+    "git stash": ("-m", "--message"),
+    "git tag": _MESSAGE_FLAGS,
+    "gh": ("-t", "-b", "-R", "--title", "--body", "--repo"),
 }
-_SWITCHES = r"-[gqsy]|--(?:global|quiet|silent|verbose|yes|no-[\w-]+)"  # these take none
+# Flags taken to have no value in any program. Any other flag may or may not have one.
+_SWITCH = re.compile(r"-[gqsy]|--(?:global|quiet|silent|verbose|yes|no-[\w-]+)")
 
-# Other spellings, under the words that come before them.
-_SPELLINGS = {
-    "bun": "install=i add=a",
-    "cargo": "build=b test=t",
-    "docker": "--volumes=-v",
-    "docker-compose": "--volumes=-v",
-    "git add": "--all=-A --force=-f --update=-u",
-    "git branch": "--delete=-d --force=-f",
-    "git checkout": "--force=-f",
-    "git clean": "--force=-f --dry-run=-n",
-    "git commit": "--all=-a --no-verify=-n --include=-i --patch=-p --message=-m --signoff=-s --gpg-sign=-S",
-    "git push": "--force=-f --delete=-d --dry-run=-n",
-    "git rebase": "--interactive=-i",
-    "git stash": "--include-untracked=-u",
-    "kubectl": "--namespace=-n --all-namespaces=-A",
-    "npm": "install=i=add uninstall=remove=rm=un test=t run=run-script --global=-g --save-dev=-D --force=-f",
-    "pip": "--upgrade=-U --editable=-e --requirement=-r",
-    "pnpm": "install=i --global=-g --save-dev=-D",
-    "rm": "--recursive=-r=-R --force=-f",
-    "sed": "--in-place=-i",
+_FLAG = re.compile(r"--?\w[^\s=]*(=|$)")
+_BUNDLE = re.compile(r"-(?P<letters>[A-Za-z0-9]+)")
+
+# Groups of words that mean the same, for a program or for one of its subcommands.
+_SYNONYMS: dict[str, list[tuple[str, ...]]] = {
+    "bun": [("install", "i"), ("add", "a")],
+    "cargo": [("build", "b"), ("test", "t")],
+    "docker": [("--volumes", "-v")],
+    "docker-compose": [("--volumes", "-v")],
+    "git add": [("--all", "-A"), ("--force", "-f"), ("--update", "-u")],
+    "git branch": [("--delete", "-d"), ("--force", "-f")],
+    "git checkout": [("--force", "-f")],
+    "git clean": [("--force", "-f"), ("--dry-run", "-n")],
+    "git commit": [
+        ("--all", "-a"),
+        ("--no-verify", "-n"),
+        ("--include", "-i"),
+        ("--patch", "-p"),
+        ("--message", "-m"),
+        ("--signoff", "-s"),
+        ("--gpg-sign", "-S"),
+    ],
+    "git push": [("--force", "-f"), ("--delete", "-d"), ("--dry-run", "-n")],
+    "git rebase": [("--interactive", "-i")],
+    "git stash": [("--include-untracked", "-u")],
+    "kubectl": [("--namespace", "-n"), ("--all-namespaces", "-A")],
+    "npm": [
+        ("install", "i", "add"),
+        ("uninstall", "remove", "rm", "un"),
+        ("test", "t"),
+        ("run", "run-script"),
+        ("--global", "-g"),
+        ("--save-dev", "-D"),
+        ("--force", "-f"),
+    ],
+    "pip": [("--upgrade", "-U"), ("--editable", "-e"), ("--requirement", "-r")],
+    "pnpm": [("install", "i"), ("--global", "-g"), ("--save-dev", "-D")],
+    "rm": [("--recursive", "-r", "-R"), ("--force", "-f")],
+    "sed": [("--in-place", "-i")],
 }
 
 
@@ -62,50 +93,87 @@ class Operand(NamedTuple):
     after_flag: str  # the flag whose value it may be, or ""
 
 
+class FlagValue(NamedTuple):
+    flag: str
+    value: str
+
+
 class Arguments(NamedTuple):
-    flags: list[str]  # as written, and each letter of a bundle, and `--name` of `--name=value`
+    flags: list[str]  # as written, and each letter of a bundle, and the `--name` of `--name=value`
     operands: list[Operand]
-    values: list[tuple[str, str]]  # of options that surely take one
+    values: list[FlagValue]  # only those that surely are a flag's value
 
     def words(self) -> list[str]:
+        """Return the text of each operand."""
         return [operand.text for operand in self.operands]
 
 
+class _FlagWord(NamedTuple):
+    """One word that holds flags, such as `--force`, `--depth=1` or `-amFix`."""
+
+    flags: list[str]
+    last_flag: str  # the one that a value would belong to
+    attached_value: str | None
+
+
 def spellings(word: str, context: list[str]) -> list[str]:
-    """Every way to write `word` in a command whose program and operands start as `context`."""
-    for key in (" ".join(context[:2]), context[0]):
-        for group in _SPELLINGS.get(key, "").split():
-            if word in group.split("="):
-                return group.split("=")
+    """Return every way to write a flag or a subcommand. `context` is the program, then its operands."""
+    program, with_subcommand = context[0], " ".join(context[:2])
+    for command in (with_subcommand, program):
+        for synonyms in _SYNONYMS.get(command, []):
+            if word in synonyms:
+                return list(synonyms)
     return [word]
 
 
 def parse(program: str, words: list[str]) -> Arguments:
-    found = Arguments([], [], [])
-    waiting, open_flag = words[::-1], ""
-    while waiting:
-        word = waiting.pop()
-        context = " ".join([program, *found.words()[:1]])
-        with_value = _TAKES_VALUE.get(
-            context, "" if program == "git" else _TAKES_VALUE.get(program, "")
-        ).split()
+    """Sort the words that follow a program's name into flags, their values, and operands."""
+    arguments = Arguments(flags=[], operands=[], values=[])
+    remaining = deque(words)
+    open_flag = ""  # the flag just read, if the next word may be its value
+    while remaining:
+        word = remaining.popleft()
         if word == "--":
-            found.operands.extend(Operand(rest, "") for rest in reversed(waiting))
+            arguments.operands.extend(Operand(text, after_flag="") for text in remaining)
             break
-        if not re.match(r"--?\w[^\s=]*(=|$)", word) and word[:2] not in with_value:
-            found.operands.append(Operand(word, open_flag))
+
+        value_flags = _value_flags(program, arguments.operands)
+        # The second test is for an attached value with spaces, as in `-m"Fix it"`.
+        if not _FLAG.match(word) and word[:2] not in value_flags:
+            arguments.operands.append(Operand(word, after_flag=open_flag))
             open_flag = ""
             continue
-        flag, equals, value = word.partition("=")
-        letters = re.match(r"-([A-Za-z0-9]*)", word)
-        found.flags.extend({word, flag})
-        for index, letter in enumerate(letters[1] if letters and program not in _NO_BUNDLES else "", 2):
-            found.flags.append(f"-{letter}")
-            if f"-{letter}" in with_value:
-                flag, equals, value = f"-{letter}", word[index:], word[index:]
-                break
-        if equals or (flag in with_value and waiting):
-            found.values.append((flag, value if equals else waiting.pop()))
-        may_take_value = not equals and flag not in with_value and not re.fullmatch(_SWITCHES, flag)
-        open_flag = flag if may_take_value else ""
-    return found
+
+        flags, last_flag, attached_value = _split_flag_word(word, program, value_flags)
+        arguments.flags.extend(flags)
+        open_flag = ""
+        if attached_value is not None:
+            arguments.values.append(FlagValue(last_flag, attached_value))
+        elif last_flag in value_flags and remaining:
+            arguments.values.append(FlagValue(last_flag, remaining.popleft()))
+        elif not _SWITCH.fullmatch(last_flag):
+            open_flag = last_flag
+    return arguments
+
+
+def _value_flags(program: str, operands: list[Operand]) -> tuple[str, ...]:
+    """Return the flags known to take a value, once these operands have been read."""
+    if operands:
+        with_subcommand = f"{program} {operands[0].text}"
+        # git's general flags end at its subcommand: `git grep -c` takes no value.
+        if with_subcommand in _VALUE_FLAGS or program == "git":
+            return _VALUE_FLAGS.get(with_subcommand, ())
+    return _VALUE_FLAGS.get(program, ())
+
+
+def _split_flag_word(word: str, program: str, value_flags: tuple[str, ...]) -> _FlagWord:
+    name, equals, value = word.partition("=")
+    flags = [word, name] if equals else [word]
+    bundle = _BUNDLE.match(word)
+    if bundle and program not in _PROGRAMS_WITHOUT_BUNDLES:
+        for position, letter in enumerate(bundle["letters"], start=1):
+            flag = f"-{letter}"
+            flags.append(flag)
+            if flag in value_flags:  # the rest of the word is its value
+                return _FlagWord(flags, flag, word[position + 1 :] or None)
+    return _FlagWord(flags, name, value if equals else None)

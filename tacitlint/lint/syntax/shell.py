@@ -1,211 +1,203 @@
-"""The commands that a line of shell will run, parsed with tree-sitter-bash."""
-
-from __future__ import annotations
+"""Find the commands that a line of shell will run, by parsing it with tree-sitter-bash."""
 
 import os
 import posixpath
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
 from tacitlint.core.errors import UserError
-from tacitlint.lint.syntax import trees
-from tacitlint.lint.syntax.arguments import GIT_OPTIONS
+from tacitlint.lint.syntax import runners, trees
+from tacitlint.lint.syntax.arguments import GIT_VALUE_FLAGS
 
-UNKNOWN = "\0"  # stands in a word for what only running the shell could tell
+UNKNOWN = "\0"  # stands in a word for a part that only running the shell could tell, such as `$HOME`
 
-# Programs that run another, each with its options that take a value.
-_RUNNERS = {
-    "bundle exec": "",
-    "bunx": "-p --package",
-    "command": "",
-    "corepack": "",
-    "doas": "-u",
-    "env": "-u -C --unset --chdir",
-    "exec": "-a",
-    "nice": "-n",
-    "nohup": "",
-    "npm exec": "-p -w --package --workspace",
-    "npx": "-p --package",
-    "pipenv run": "",
-    "pipx run": "--spec",
-    "pnpm dlx": "-C -F --dir --filter",
-    "pnpm exec": "-C -F --dir --filter",
-    "poetry run": "",
-    "stdbuf": "-i -o -e",
-    "sudo": "-u -g -h -p -C -D --user --group",
-    "time": "-f -o",
-    "timeout": "-s -k --signal --kill-after",
-    "uv run": "-p --python --with --project --directory --group --extra --package --env-file",
-    "uvx": "-p --python --from --with",
-    "watch": "-n",
-    "xargs": "-I -n -P -L -d -a -s -E",
-    "yarn dlx": "",
-    "yarn exec": "",
-}
-_SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
-_MOVING = ("git", "make", "pnpm")  # their `-C` names a directory
-_COMMANDS = ("command", "declaration_command", "unset_command")
-_OWN_SHELL = ("subshell", "command_substitution", "process_substitution")
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _MAX_DEPTH = 100
+_COMMAND_KINDS = ("command", "declaration_command", "unset_command")
+_SUBSHELL_KINDS = ("subshell", "command_substitution", "process_substitution")
+_PROGRAMS_WITH_DIRECTORY_FLAG = ("git", "make", "pnpm")  # their `-C` names a directory
+
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_PACKAGE_VERSION = re.compile(r"(?<=\w)@[\w.^~-]+$")  # as in `npx vitest@latest`
+_OUTPUT_REDIRECT = re.compile(r"[\d&]*>[>|]?[^&]")  # `>f`, `2>>f` or `&>f`, but not `2>&1`
+_ESCAPE = re.compile(r"\\(.)")
+_ESCAPE_IN_QUOTES = re.compile(r'\\([\\"$`])')
 
 
 class Command(NamedTuple):
     # From the outside in: `sudo npx vitest`, `npx vitest`, `vitest`. Each starts with a bare program name.
     layers: list[list[str]]
-    assignments: list[str]
-    directory: str  # after any `cd`, from where the line starts
-    outputs: list[str]  # files that it is redirected into
-    is_piped: bool  # it reads what the command before it wrote
+    assignments: list[str]  # the `NAME=value` words in front of any layer
+    directory: str  # after any `cd`, relative to where the line starts
+    outputs: list[str]  # the files that it is redirected into
+    is_piped: bool  # whether it reads what the command before it wrote
     start: int
     end: int
 
     def works_in(self) -> str:
-        """`directory`, after the program's own `-C`. What only the shell could tell becomes `?`."""
-        program, *words = self.layers[-1]
-        if program == "git":  # after its verb, `-C` means something else
-            words = words[: len(words) - len(_after_options(words, GIT_OPTIONS.split()))]
-        moves = [words[at + 1] for at, word in enumerate(words[:-1]) if word == "-C" and program in _MOVING]
-        return os.path.join(
-            *(os.path.expanduser(own.replace(UNKNOWN, "?")) for own in (self.directory, *moves))
-        )
+        """Return `directory` after the program's `-C` flags. What only the shell could tell becomes `?`."""
+        program, *arguments = self.layers[-1]
+        steps = [self.directory, *_directory_flag_values(program, arguments)]
+        return os.path.join(*(os.path.expanduser(step.replace(UNKNOWN, "?")) for step in steps))
 
 
 def commands(line: str) -> list[Command]:
-    """In the order that they run."""
-    reader = _Reader()
-    reader.visit(trees.parse(line, "bash"))
-    return reader.found
+    """Return the commands of a line in the order that they run, with those in `$(...)` and `sh -c`."""
+    collector = _CommandCollector()
+    collector.visit(trees.parse(line, "bash"))
+    return collector.commands
 
 
-class _Reader:
+class _CommandCollector:
+    """Walks a shell syntax tree, keeping track of pipes and the working directory."""
+
     def __init__(self) -> None:
-        self.found: list[Command] = []
+        self.commands: list[Command] = []
         self._directory = "."
         self._depth = 0
-        self._is_piped = False
+        self._is_after_pipe = False
 
     def visit(self, node: SgNode, redirects: tuple[SgNode, ...] = ()) -> None:
-        kind, directory = node.kind(), self._directory
+        """Collect the commands under a node. `redirects` are those of the statements around it."""
         self._depth += 1
         if self._depth > _MAX_DEPTH:
             raise UserError(f"nests more than {_MAX_DEPTH} levels deep")
-        if kind == "redirected_statement":
-            redirects += tuple(child for child in node.children() if child.kind() == "file_redirect")
-        if kind in _COMMANDS:
-            self._add(node, redirects)
+        kind = node.kind()
+        outer_directory = self._directory
+        if kind in _COMMAND_KINDS:
+            self._visit_command(node, redirects + _file_redirects(node))
+        elif kind == "redirected_statement":
+            self._visit_children(node, redirects + _file_redirects(node))
         else:
-            for child in _flattened(node):
-                if child.kind() in ("|", "|&"):
-                    self._is_piped = True
-                elif child.is_named():
-                    self.visit(child, () if child.kind().endswith("_redirect") else redirects)
-        if kind in _OWN_SHELL:
-            self._directory = directory
+            self._visit_children(node, redirects)
+        if kind in _SUBSHELL_KINDS:
+            self._directory = outer_directory
         self._depth -= 1
 
-    def _add(self, node: SgNode, redirects: tuple[SgNode, ...]) -> None:
-        is_piped, self._is_piped = self._is_piped, False
-        parts = [child for child in node.children() if not child.kind().endswith(("_redirect", "comment"))]
-        for part in node.named_children():
-            self.visit(part)
-        redirects += tuple(child for child in node.children() if child.kind() == "file_redirect")
-        # The grammar hangs the words after a redirect on the redirect.
-        parts += [word for redirect in redirects for word in redirect.field_children("destination")[1:]]
-        outputs = [
-            _word(r.field("destination") or r) for r in redirects if re.match(r"[\d&]*>[>|]?[^&]", r.text())
-        ]
-        layers, assignments = _peel([_word(part) for part in parts])
-        start, end = trees.span(node)
+    def _visit_children(self, node: SgNode, redirects: tuple[SgNode, ...]) -> None:
+        for child in _flat_children(node):
+            if child.kind() in ("|", "|&"):
+                self._is_after_pipe = True
+            elif child.kind().endswith("_redirect"):
+                self.visit(child)  # a command inside a redirect is not itself redirected
+            elif child.is_named():
+                self.visit(child, redirects)
+
+    def _visit_command(self, node: SgNode, redirects: tuple[SgNode, ...]) -> None:
+        is_piped = self._is_after_pipe
+        self._is_after_pipe = False
+        for child in node.named_children():
+            self.visit(child)  # substitutions in its words run first
+
+        layers, assignments = _split_into_layers(_command_words(node, redirects))
         if not layers:
             return
+        outputs = _output_files(redirects)
+        command = Command(layers, assignments, self._directory, outputs, is_piped, *trees.span(node))
+        self.commands.append(command)
+
         program, *arguments = layers[-1]
-        self.found.append(Command(layers, assignments, self._directory, outputs, is_piped, start, end))
         if program in ("cd", "pushd", "popd"):
-            target = next((word for word in arguments if not word.startswith("-")), UNKNOWN)
-            self._directory = target if target[:1] == "~" else posixpath.join(self._directory, target)
-        elif script := _script(program, arguments):
-            first, directory = len(self.found), self._directory
-            self.visit(trees.parse(script.replace(UNKNOWN, "${x}"), "bash"))
-            self._directory = directory
-            self.found[first:] = [
-                inner._replace(assignments=assignments + inner.assignments, start=start, end=end)
-                for inner in self.found[first:]
-            ]
+            self._change_directory(arguments)
+        elif script := runners.inner_script(program, arguments):
+            self._visit_script(script, command)
+
+    def _change_directory(self, arguments: list[str]) -> None:
+        target = next((word for word in arguments if not word.startswith("-")), UNKNOWN)
+        if target.startswith("~"):
+            self._directory = target
+        else:
+            self._directory = posixpath.join(self._directory, target)
+
+    def _visit_script(self, script: str, outer: Command) -> None:
+        """Collect the commands of a quoted script. They get the place and the variables of `outer`."""
+        first_inner = len(self.commands)
+        # Any expansion will do for an unknown part: it is read as unknown again.
+        self.visit(trees.parse(script.replace(UNKNOWN, "${x}"), "bash"))
+        self._directory = outer.directory
+        self.commands[first_inner:] = [
+            inner._replace(
+                assignments=outer.assignments + inner.assignments, start=outer.start, end=outer.end
+            )
+            for inner in self.commands[first_inner:]
+        ]
 
 
-def _flattened(node: SgNode) -> list[SgNode]:
-    """`a && b && c` nests to the left, which is no reason to recurse."""
+def _flat_children(node: SgNode) -> list[SgNode]:
+    """Return a node's children, with `a && b && c` as one flat list.
+
+    The grammar nests such a list to the left, so a long one would count as too deep.
+    """
     children = node.children()
-    while node.kind() == "list" and children and children[0].kind() == "list":
-        children[:1] = children[0].children()
+    if node.kind() == "list":
+        while children and children[0].kind() == "list":
+            children = children[0].children() + children[1:]
     return children
 
 
-def _word(node: SgNode) -> str:
-    kind, text = node.kind(), node.text()
-    if kind == "raw_string":
+def _file_redirects(node: SgNode) -> tuple[SgNode, ...]:
+    return tuple(child for child in node.children() if child.kind() == "file_redirect")
+
+
+def _output_files(redirects: tuple[SgNode, ...]) -> list[str]:
+    return [
+        _unquote(redirect.field("destination") or redirect)
+        for redirect in redirects
+        if _OUTPUT_REDIRECT.match(redirect.text())
+    ]
+
+
+def _command_words(command: SgNode, redirects: tuple[SgNode, ...]) -> list[str]:
+    """Return a command's words without their quotes, leaving out redirects and comments."""
+    nodes = [child for child in command.children() if not child.kind().endswith(("_redirect", "comment"))]
+    for redirect in redirects:
+        # In `git push >log --force`, the grammar takes `--force` for a second destination.
+        nodes += redirect.field_children("destination")[1:]
+    return [_unquote(node) for node in nodes]
+
+
+def _unquote(word: SgNode) -> str:
+    """Return a word as the program will get it, with `UNKNOWN` for each expansion."""
+    kind, text = word.kind(), word.text()
+    if kind == "raw_string":  # 'text'
         return text[1:-1]
-    if kind == "ansi_c_string":
+    if kind == "ansi_c_string":  # $'text'
         return text[2:-1]
     if kind.endswith(("expansion", "substitution")):
         return UNKNOWN
-    if kind == "string":
-        for part in node.named_children():
-            text = text if part.kind() == "string_content" else text.replace(part.text().strip(), UNKNOWN, 1)
-        return re.sub(r'\\([\\"$`])', r"\1", text[1:-1])
+    if kind == "string":  # "text"
+        for part in word.named_children():
+            if part.kind() != "string_content":
+                text = text.replace(part.text().strip(), UNKNOWN, 1)
+        return _ESCAPE_IN_QUOTES.sub(r"\1", text[1:-1])
     if kind in ("concatenation", "command_name", "variable_assignment"):
-        return "".join(map(_word, node.children()))
-    return re.sub(r"\\(.)", r"\1", text)
+        return "".join(_unquote(part) for part in word.children())
+    return _ESCAPE.sub(r"\1", text)
 
 
-def _peel(own: list[str]) -> tuple[list[list[str]], list[str]]:
-    layers, assignments = [], []
-    while own:
-        if _ASSIGNMENT.match(own[0]):
-            assignments.append(own.pop(0))
-            continue
-        program = re.sub(r"(?<=\w)@[\w.^~-]+$", "", posixpath.basename(own[0]))
-        layers.append([program, *own[1:]])
-        own = _runs(program, own[1:])
+def _split_into_layers(words: list[str]) -> tuple[list[list[str]], list[str]]:
+    """Return a command's layers and its assignments, as `Command` describes them."""
+    layers = []
+    assignments = []
+    while words:
+        first, *rest = words
+        if _ASSIGNMENT.match(first):
+            assignments.append(first)
+            words = rest
+        else:
+            program = _PACKAGE_VERSION.sub("", posixpath.basename(first))
+            layers.append([program, *rest])
+            words = runners.inner_command(program, rest)
     return layers, assignments
 
 
-def _runs(program: str, arguments: list[str]) -> list[str]:
-    """The command that this one runs in turn, if any."""
-    if re.fullmatch(r"python[\d.]*|py", program):
-        module = next(
-            (i for i, word in enumerate(arguments) if word in ("-m", "-c") or word[:1] != "-"), None
-        )
-        return arguments[module + 1 :] if module is not None and arguments[module] == "-m" else []
-    if program == "find":
-        return next(
-            (arguments[i + 1 :] for i, word in enumerate(arguments) if word in ("-exec", "-execdir")), []
-        )
-    if program == "command" and arguments[:1] in (["-v"], ["-V"]):
+def _directory_flag_values(program: str, arguments: list[str]) -> list[str]:
+    """Return the directories that a program changes to with `-C`, in order."""
+    if program not in _PROGRAMS_WITH_DIRECTORY_FLAG:
         return []
-    for runner, options in _RUNNERS.items():
-        name, _, verb = runner.partition(" ")
-        rest = _after_options(arguments, options.split()) if name == program else []
-        if rest and (not verb or rest[0] == verb):
-            rest = _after_options(rest[1:], options.split()) if verb else rest
-            return rest[1:] if program == "timeout" else rest
-    return []
-
-
-def _after_options(arguments: list[str], with_value: list[str]) -> list[str]:
-    index = 0
-    while index < len(arguments) and arguments[index].startswith("-"):
-        index += 2 if arguments[index] in with_value else 1
-    return arguments[index:]
-
-
-def _script(program: str, arguments: list[str]) -> str:
-    if program == "eval":
-        return " ".join(arguments)
-    flag = next((i for i, word in enumerate(arguments) if re.fullmatch(r"-[a-z]*c[a-z]*", word)), None)
-    return (
-        "".join(_after_options(arguments[flag:], [])[:1]) if program in _SHELLS and flag is not None else ""
-    )
+    if program == "git":  # after the subcommand, `-C` means something else
+        subcommand_index = len(arguments) - len(runners.skip_flags(arguments, GIT_VALUE_FLAGS))
+        arguments = arguments[:subcommand_index]
+    return [value for flag, value in pairwise(arguments) if flag == "-C"]

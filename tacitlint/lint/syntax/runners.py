@@ -1,0 +1,113 @@
+"""Programs that run another command, such as `sudo`, `npx` and `sh -c`, and how to find that command."""
+
+import re
+from collections.abc import Container
+
+# Each runner, with its flags that take a value.
+_RUNNERS = {
+    "bundle exec": (),
+    "bunx": ("-p", "--package"),
+    "command": (),
+    "corepack": (),
+    "doas": ("-u",),
+    "env": ("-u", "-C", "--unset", "--chdir"),
+    "exec": ("-a",),
+    "nice": ("-n",),
+    "nohup": (),
+    "npm exec": ("-p", "-w", "--package", "--workspace"),
+    "npx": ("-p", "--package"),
+    "pipenv run": (),
+    "pipx run": ("--spec",),
+    "pnpm dlx": ("-C", "-F", "--dir", "--filter"),
+    "pnpm exec": ("-C", "-F", "--dir", "--filter"),
+    "poetry run": (),
+    "stdbuf": ("-i", "-o", "-e"),
+    "sudo": ("-u", "-g", "-h", "-p", "-C", "-D", "--user", "--group"),
+    "time": ("-f", "-o"),
+    "timeout": ("-s", "-k", "--signal", "--kill-after"),
+    "uv run": (
+        "-p",
+        "--python",
+        "--with",
+        "--project",
+        "--directory",
+        "--group",
+        "--extra",
+        "--package",
+        "--env-file",
+    ),
+    "uvx": ("-p", "--python", "--from", "--with"),
+    "watch": ("-n",),
+    "xargs": ("-I", "-n", "-P", "-L", "-d", "-a", "-s", "-E"),
+    "yarn dlx": (),
+    "yarn exec": (),
+}
+_PYTHON = re.compile(r"python[\d.]*|py")
+_SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
+_SCRIPT_FLAG = re.compile(r"-[a-z]*c[a-z]*")  # `-c`, alone or in a bundle such as `-lc`
+
+
+def inner_command(program: str, arguments: list[str]) -> list[str]:
+    """Return the words of the command that a program runs in turn, or [] if it runs none."""
+    if _PYTHON.fullmatch(program):
+        return _python_module(arguments)
+    if program == "find":
+        return _find_action(arguments)
+    if program == "command" and arguments and arguments[0] in ("-v", "-V"):
+        return []  # it only looks the name up
+    if program == "timeout":
+        return skip_flags(arguments, _RUNNERS[program])[1:]  # the first operand is the duration
+    if program in _RUNNERS:
+        return skip_flags(arguments, _RUNNERS[program])
+    return _after_runner_subcommand(program, arguments)
+
+
+def inner_script(program: str, arguments: list[str]) -> str:
+    """Return the shell code that `eval` or `sh -c` is given, or "" for any other command."""
+    if program == "eval":
+        return " ".join(arguments)
+    if program not in _SHELLS:
+        return ""
+    for index, word in enumerate(arguments):
+        if _SCRIPT_FLAG.fullmatch(word):
+            operands = skip_flags(arguments[index:])
+            return operands[0] if operands else ""
+    return ""
+
+
+def skip_flags(arguments: list[str], value_flags: Container[str] = ()) -> list[str]:
+    """Return the arguments from the first operand on. Each of `value_flags` is followed by its value."""
+    index = 0
+    while index < len(arguments) and arguments[index].startswith("-"):
+        index += 2 if arguments[index] in value_flags else 1
+    return arguments[index:]
+
+
+def _python_module(arguments: list[str]) -> list[str]:
+    """Return the module and its arguments in `python -m module ...`."""
+    for index, word in enumerate(arguments):
+        if word == "-m":
+            return arguments[index + 1 :]
+        if word == "-c" or not word.startswith("-"):
+            break  # what follows belongs to a script
+    return []
+
+
+def _find_action(arguments: list[str]) -> list[str]:
+    """Return the command in `find ... -exec command ...`."""
+    for index, word in enumerate(arguments):
+        if word in ("-exec", "-execdir"):
+            return arguments[index + 1 :]
+    return []
+
+
+def _after_runner_subcommand(program: str, arguments: list[str]) -> list[str]:
+    """Return the command after a runner of two words, such as `uv run`. Flags may follow either word."""
+    for runner, value_flags in _RUNNERS.items():
+        runner_program, _, subcommand = runner.partition(" ")
+        if runner_program != program:
+            continue
+        operands = skip_flags(arguments, value_flags)
+        if operands and operands[0] == subcommand:
+            return skip_flags(operands[1:], value_flags)
+    return []
