@@ -1,4 +1,4 @@
-"""Where names are defined, across languages."""
+"""Find where names are defined, across languages."""
 
 import re
 from collections.abc import Iterator
@@ -6,46 +6,115 @@ from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
-from tacitlint.lint.syntax.trees import span
+from tacitlint.lint.syntax.trees import end_of, span, start_of
 
-_SCRIPT = "function_declaration generator_function_declaration class_declaration method_definition variable_declarator"
-_TYPED_SCRIPT = (
-    f"{_SCRIPT} abstract_class_declaration interface_declaration type_alias_declaration enum_declaration "
-    "method_signature enum_body"
+_JAVASCRIPT_KINDS = (
+    "function_declaration",
+    "generator_function_declaration",
+    "class_declaration",
+    "method_definition",
+    "variable_declarator",
 )
-_MANAGED = "class_declaration interface_declaration enum_declaration record_declaration method_declaration"
-_C = "function_declarator struct_specifier enum_specifier enumerator type_definition preproc_def preproc_function_def"
+_TYPESCRIPT_KINDS = (
+    *_JAVASCRIPT_KINDS,
+    "abstract_class_declaration",
+    "interface_declaration",
+    "type_alias_declaration",
+    "enum_declaration",
+    "method_signature",
+    "enum_body",
+)
+_JAVA_AND_CSHARP_KINDS = (
+    "class_declaration",
+    "interface_declaration",
+    "enum_declaration",
+    "record_declaration",
+    "method_declaration",
+    "variable_declarator",
+)
+_C_KINDS = (
+    "function_declarator",
+    "struct_specifier",
+    "enum_specifier",
+    "enumerator",
+    "type_definition",
+    "preproc_def",
+    "preproc_function_def",
+)
 
-# The nodes that define a function, class, method, type, constant or enum member.
+# For each grammar, the node kinds that define a function, class, method, type, constant or enum member.
 KINDS = {
-    "bash": "function_definition",
-    "c": _C,
-    "cpp": f"{_C} class_specifier",
-    "csharp": f"{_MANAGED} struct_declaration delegate_declaration enum_member_declaration variable_declarator",
-    "go": "function_declaration method_declaration method_elem type_spec type_alias const_spec var_spec",
-    "java": f"{_MANAGED} enum_constant variable_declarator",
-    "javascript": _SCRIPT,
-    "kotlin": "function_declaration class_declaration object_declaration enum_entry",
-    "php": "function_definition class_declaration interface_declaration method_declaration enum_case const_element",
-    "python": "function_definition class_definition assignment",
-    "ruby": "method singleton_method class module assignment",
-    "rust": "function_item function_signature_item struct_item enum_item trait_item type_item const_item static_item "
-    "enum_variant macro_definition",
-    "scala": "function_definition class_definition object_definition trait_definition",
-    "swift": "function_declaration class_declaration protocol_declaration enum_entry",
-    "tsx": _TYPED_SCRIPT,
-    "typescript": _TYPED_SCRIPT,
+    "bash": ("function_definition",),
+    "c": _C_KINDS,
+    "cpp": (*_C_KINDS, "class_specifier"),
+    "csharp": (
+        *_JAVA_AND_CSHARP_KINDS,
+        "struct_declaration",
+        "delegate_declaration",
+        "enum_member_declaration",
+    ),
+    "go": (
+        "function_declaration",
+        "method_declaration",
+        "method_elem",
+        "type_spec",
+        "type_alias",
+        "const_spec",
+        "var_spec",
+    ),
+    "java": (*_JAVA_AND_CSHARP_KINDS, "enum_constant"),
+    "javascript": _JAVASCRIPT_KINDS,
+    "kotlin": ("function_declaration", "class_declaration", "object_declaration", "enum_entry"),
+    "php": (
+        "function_definition",
+        "class_declaration",
+        "interface_declaration",
+        "method_declaration",
+        "enum_case",
+        "const_element",
+    ),
+    "python": ("function_definition", "class_definition", "assignment"),
+    "ruby": ("method", "singleton_method", "class", "module", "assignment"),
+    "rust": (
+        "function_item",
+        "function_signature_item",
+        "struct_item",
+        "enum_item",
+        "trait_item",
+        "type_item",
+        "const_item",
+        "static_item",
+        "enum_variant",
+        "macro_definition",
+    ),
+    "scala": ("function_definition", "class_definition", "object_definition", "trait_definition"),
+    "swift": ("function_declaration", "class_declaration", "protocol_declaration", "enum_entry"),
+    "tsx": _TYPESCRIPT_KINDS,
+    "typescript": _TYPESCRIPT_KINDS,
 }
 
-_HAS_LOCALS = re.compile(r"^(?:local_|generator_|arrow_)?(?:func|method|constructor|lambda|closure|accessor)")
-_HAS_MEMBERS = re.compile(
-    r"^(?:abstract_)?(?:class|interface|enum|struct|record|trait|impl|type)_(?:de|item|spec)"
+# The grammars name their node kinds much alike, so each of these regexes serves them all.
+_FUNCTION_KIND = re.compile(
+    r"(?:local_|generator_|arrow_)?(?:func|method|constructor|lambda|closure|accessor)"
 )
-_BINDS = re.compile(
-    r"(?:definition|declaration|declarator|_item|_spec|_elem|signature|variant|constant|parameter|assignment|_def"
-    r"|^pair|^keyword_argument|^enum\w*|^method|^class|^module|^type_alias|^for_\w+|^function_expression)$"
+_TYPE_KIND = re.compile(
+    r"""
+    (?:abstract_)? (?:class|interface|enum|struct|record|trait|impl|type)
+      _ (?:de|item|spec)  # `de` as in definition and declaration
+    | class$  # Ruby
+    """,
+    re.VERBOSE,
 )
-_BINDS_ALL_CHILDREN = (
+_BINDING_KIND = re.compile(
+    r"""
+    (?: definition | declaration | declarator | signature | variant | constant | parameter | assignment
+      | _item | _spec | _elem | _def
+    )$
+    | ^(?: pair | keyword_argument | enum\w* | method | class | module | type_alias | for_\w+ | function_expression )$
+    """,
+    re.VERBOSE,
+)
+_KINDS_THAT_BIND_EVERY_CHILD = (
     "parameters",
     "formal_parameters",
     "enum_body",
@@ -53,68 +122,105 @@ _BINDS_ALL_CHILDREN = (
     "as_pattern_target",
     "object_pattern",
 )
+# An assignment to one of these binds the name at its end: `self.x = 1` defines x.
+_COMPOUND_TARGET_KINDS = ("attribute", "member_expression", "expression_list")
+_OVERRIDE = re.compile("[Oo]verride")  # a modifier or an annotation
 
 
 class Definition(NamedTuple):
     name: str
-    owner: str  # the class, enum or type that it is a member of
+    owner: str  # the class, enum or type that it is a member of, or ""
 
 
 def find(root: SgNode, grammar: str) -> Iterator[Definition]:
-    """Those that other code can refer to. An override is left out: its name lives on in the base."""
-    for node in root.find_all(any=[{"kind": kind} for kind in KINDS[grammar].split()]):
-        ancestors = node.ancestors()
-        outer = ancestors[1:] if node.kind() == "function_declarator" else ancestors
-        if any(_HAS_LOCALS.match(ancestor.kind()) for ancestor in outer):
+    """Yield the definitions that other code can refer to.
+
+    An override is left out, since its name lives on in the base class.
+    """
+    for node in root.find_all(any=[{"kind": kind} for kind in KINDS[grammar]]):
+        if _is_local(node):
             continue
-        holder = next((a for a in ancestors if _HAS_MEMBERS.match(a.kind()) or a.kind() == "class"), None)
-        owner = "".join(name.text() for name in _names(holder)[:1]) if holder else ""
-        if receiver := node.field("receiver"):
-            owner = re.findall(r"\w+", receiver.text())[-1]
-        for name in _names(node):
-            lead = node.text()[: span(name)[0] - span(node)[0]]
-            if (
-                re.fullmatch(r"\w+", name.text())
-                and _is_wanted(node, name.text(), owner)
-                and "verride" not in lead
-            ):
-                yield Definition(name.text(), owner)
+        owner = _owner(node)
+        for name_node in _name_nodes(node):
+            name = name_node.text()
+            if not re.fullmatch(r"\w+", name):
+                continue  # an operator, or a target such as `a.b` or `[a, b]`
+            if _counts_as_definition(node, name, owner) and not _is_override(node, name_node):
+                yield Definition(name, owner)
 
 
-def _names(node: SgNode) -> list[SgNode]:
-    if node.kind() == "enum_body":
-        return [child.field("name") or child for child in node.named_children() if child.kind() != "comment"]
+def _is_local(definition: SgNode) -> bool:
+    ancestors = definition.ancestors()
+    if definition.kind() == "function_declarator":
+        ancestors = ancestors[1:]  # in C, its parent is the very function that it names
+    return any(_FUNCTION_KIND.match(ancestor.kind()) for ancestor in ancestors)
+
+
+def _owner(definition: SgNode) -> str:
+    """Return the name of the type that a definition is a member of, or ""."""
+    receiver = definition.field("receiver")
+    if receiver:  # Go: `func (s *Server) Run()`
+        words: list[str] = re.findall(r"\w+", receiver.text())
+        return words[-1]
+    for ancestor in definition.ancestors():
+        if _TYPE_KIND.match(ancestor.kind()):
+            type_names = _name_nodes(ancestor)
+            return type_names[0].text() if type_names else ""
+    return ""
+
+
+def _name_nodes(definition: SgNode) -> list[SgNode]:
+    """Return the nodes that hold the names that a definition introduces."""
+    if definition.kind() == "enum_body":
+        members = [child for child in definition.named_children() if child.kind() != "comment"]
+        return [member.field("name") or member for member in members]
     for field in ("name", "left", "declarator"):
-        if found := node.field_children(field):
-            return found
-    return [child for child in node.named_children() if child.kind().endswith(("identifier", "name"))][:1]
+        if names := definition.field_children(field):
+            return names
+    for child in definition.named_children():  # some grammars have no fields
+        if child.kind().endswith(("identifier", "name")):
+            return [child]
+    return []
 
 
-def _is_wanted(node: SgNode, name: str, owner: str) -> bool:
-    """Of the variables, only constants."""
-    if node.kind() == "assignment":
+def _counts_as_definition(node: SgNode, name: str, owner: str) -> bool:
+    """Return False for a node that defines a mere variable or field, or that only mentions a type."""
+    kind = node.kind()
+    if kind == "assignment":  # only a constant
         return name.lstrip("_")[:1].isupper()
-    if node.kind() == "variable_declarator":
+    if kind == "variable_declarator":  # a constant, or anything outside a class
         return name[0].isupper() or not owner
-    return not node.kind().endswith("_specifier") or node.field("body") is not None
+    if kind.endswith("_specifier"):  # `struct point {...}`, but not `struct point origin;`
+        return node.field("body") is not None
+    return True
+
+
+def _is_override(definition: SgNode, name: SgNode) -> bool:
+    before_name = definition.text()[: start_of(name) - start_of(definition)]
+    return _OVERRIDE.search(before_name) is not None
 
 
 def binds(name: SgNode) -> bool:
-    """Whether this occurrence gives the name a meaning of any sort: a field or a parameter too."""
+    """Return whether this occurrence gives a name a meaning of any sort, even as a field or a parameter."""
     parent = name.parent()
-    if parent is None or name.kind().startswith("shorthand_property_identifier_pattern"):
+    if parent is None or parent.kind() in _KINDS_THAT_BIND_EVERY_CHILD:
         return True
-    if parent.kind() in _BINDS_ALL_CHILDREN:
+    if name.kind().startswith("shorthand_property_identifier_pattern"):  # `const {x} = point`
         return True
-    if (
-        parent.kind() in ("attribute", "member_expression", "expression_list")
-        and span(parent)[1] == span(name)[1]
-    ):
-        name, parent = parent, parent.parent() or parent  # `self.x = 1` defines x
-    named = [
-        node for field in ("key", "pattern", "alias", "property") for node in parent.field_children(field)
-    ]
-    is_alias = parent.field("alias") is not None and span(parent)[1] == span(name)[1]
-    if parent.kind() == "augmented_assignment" or not (is_alias or _BINDS.search(parent.kind())):
+    if parent.kind() in _COMPOUND_TARGET_KINDS and end_of(parent) == end_of(name):
+        return _is_bound_by(parent, parent.parent() or parent)
+    return _is_bound_by(name, parent)
+
+
+def _is_bound_by(target: SgNode, parent: SgNode) -> bool:
+    """Return whether `parent` is a node that binds names, and `target` stands where it has one."""
+    if parent.kind() == "augmented_assignment":  # `x += 1` needs an x
         return False
-    return is_alias or span(name) in map(span, _names(parent) + named)
+    if parent.field("alias") is not None and end_of(parent) == end_of(target):  # `import a as x`
+        return True
+    if not _BINDING_KIND.search(parent.kind()):
+        return False
+    bound = _name_nodes(parent)
+    for field in ("key", "pattern", "alias", "property"):
+        bound += parent.field_children(field)
+    return any(span(node) == span(target) for node in bound)

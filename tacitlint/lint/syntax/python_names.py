@@ -1,9 +1,7 @@
-"""What a name in Python code refers to, through imports, aliases and shadowing.
+"""Resolve what a name in Python code refers to, through imports, aliases and shadowing.
 
-It works on a tree-sitter tree, so that half-written files and future syntax are no obstacle.
+This works on a tree-sitter tree, so half-written files and future syntax are no obstacle.
 """
-
-from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,16 +9,18 @@ from typing import NamedTuple
 
 from ast_grep_py import SgNode
 
-from tacitlint.lint.syntax.trees import span
+from tacitlint.lint.syntax.trees import end_of, span, start_of
 
-_FUNCTIONS = ("function_definition", "lambda")
-_COMPREHENSIONS = (
+_FUNCTION_KINDS = ("function_definition", "lambda")
+_COMPREHENSION_KINDS = (
     "list_comprehension",
     "set_comprehension",
     "dictionary_comprehension",
     "generator_expression",
 )
-_IMPORTS = ("import_statement", "import_from_statement")
+_IMPORT_KINDS = ("import_statement", "import_from_statement")
+_PARAMETER_LIST_KINDS = ("parameters", "lambda_parameters")
+# The node kinds that bind what stands in one of their fields, and that field.
 _TARGET_FIELD = {
     "assignment": "left",
     "augmented_assignment": "left",
@@ -30,186 +30,299 @@ _TARGET_FIELD = {
     "function_definition": "name",
     "class_definition": "name",
 }
-_OTHER_BINDERS = ("parameters", "lambda_parameters", "as_pattern_target", "case_pattern", "global_statement")
-_MAX_ALIAS_STEPS = 8
+_BINDING_KINDS = (
+    *_IMPORT_KINDS,
+    *_PARAMETER_LIST_KINDS,
+    *_TARGET_FIELD,
+    "as_pattern_target",
+    "case_pattern",
+    "global_statement",
+)
+# Nodes that wrap a statement and have no say in whether it runs.
+_WRAPPER_KINDS = ("block", "expression_statement", "decorated_definition")
+_MAX_ALIAS_STEPS = 8  # aliases may form a cycle
 
-Span = tuple[int, int]
-_MODULE = (-1, -1)
+
+class Import(NamedTuple):
+    node: SgNode  # one imported name, or the whole statement of a `from x import *`
+    full_names: tuple[str, ...]  # several for a relative import, whose source root is unknown
+
+
+class Chain(NamedTuple):
+    """An expression such as `f().b.c`: the base `f()`, and the attributes ["b", "c"]."""
+
+    base: SgNode
+    attributes: list[str]
+
+
+class _Scope(NamedTuple):
+    kind: str
+    span: tuple[int, int]
+
+
+_MODULE_SCOPE = _Scope("module", (-1, -1))
 
 
 class _Binding(NamedTuple):
-    position: int  # from where on it holds
-    certain: bool  # not under an `if`, `try` or loop, so it hides what came before
-    imported: tuple[str, ...] = ()
-    alias_of: SgNode | None = None
+    position: int  # the offset from which it holds
+    is_unconditional: bool  # not under an `if`, a `try` or a loop, so it hides earlier bindings
+    imported: tuple[str, ...] = ()  # the full names that an import may have bound
+    alias_of: SgNode | None = None  # the `a.b` of `name = a.b`
 
 
 class Names:
+    """The names that one Python file binds, and what each refers to."""
+
     def __init__(self, root: SgNode, path: str) -> None:
         self.module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        self._package = path.split("/")[:-1]
-        self._bindings: dict[tuple[Span, str], list[_Binding]] = defaultdict(list)
-        self._globals: set[tuple[Span, str]] = set()
+        self.imports: list[Import] = []
+        self._folders = path.split("/")[:-1]
+        self._bindings: dict[tuple[_Scope, str], list[_Binding]] = defaultdict(list)
+        self._declared_global: set[tuple[_Scope, str]] = set()
         self._imported_names: set[str] = set()
-        self._starred: list[str] = []
-        self.imports: list[tuple[SgNode, tuple[str, ...]]] = []
-        kinds = [*_IMPORTS, *_TARGET_FIELD, *_OTHER_BINDERS]
-        for node in root.find_all(any=[{"kind": kind} for kind in kinds]):
+        self._star_imported_modules: list[str] = []
+        for node in root.find_all(any=[{"kind": kind} for kind in _BINDING_KINDS]):
             self._collect(node)
 
-    def resolve(self, node: SgNode, steps: int = 0) -> set[str]:
-        """The full names that `a` or `a.b.c` may stand for. None for a local value.
+    def resolve(self, node: SgNode, alias_steps: int = 0) -> set[str]:
+        """Return the full names that `a` or `a.b.c` may stand for. A local value has none.
 
         A name that nothing binds stands for itself: it is a builtin, or its import is yet to be written.
         """
         base, attributes = chain(node)
-        if base.kind() != "identifier" or steps > _MAX_ALIAS_STEPS:
+        if base.kind() != "identifier" or alias_steps > _MAX_ALIAS_STEPS:
             return set()
-        bindings = self._visible(base.text(), base)
-        names = {name for binding in bindings for name in binding.imported}
+        name = base.text()
+        bindings = self._visible_bindings(name, base)
+        origins: set[str] = set()
         for binding in bindings:
+            origins.update(binding.imported)
             if binding.alias_of is not None:
-                names |= self.resolve(binding.alias_of, steps + 1)
+                origins.update(self.resolve(binding.alias_of, alias_steps + 1))
         if not bindings:
-            names = {base.text(), *(f"{module}.{base.text()}" for module in self._starred)}
-        return {".".join([name, *attributes]).removeprefix("builtins.") for name in names}
+            origins.add(name)
+            origins.update(f"{module}.{name}" for module in self._star_imported_modules)
+        return {".".join([origin, *attributes]).removeprefix("builtins.") for origin in origins}
 
-    def spelling(self, full: str, at: SgNode) -> str | None:
-        """The shortest way to write a full name at a place, with the imports that the file has."""
-        forms = [
-            name + full.removeprefix(imported)
-            for name in self._imported_names
-            if len(visible := self._visible(name, at)) == 1 and visible[0].certain
-            for imported in visible[0].imported
-            if f"{full}.".startswith(f"{imported}.")
-        ]
-        return min(sorted(forms), key=len, default=None)
+    def spelling(self, full_name: str, place: SgNode) -> str | None:
+        """Return the shortest way to write a full name at a place with the file's imports, if there is one."""
+        spellings = []
+        for name in self._imported_names:
+            bindings = self._visible_bindings(name, place)
+            if len(bindings) != 1 or not bindings[0].is_unconditional:
+                continue  # the name may mean something else here
+            for imported in bindings[0].imported:
+                if is_within(full_name, imported):
+                    spellings.append(name + full_name.removeprefix(imported))
+        return min(sorted(spellings), key=len, default=None)
 
-    def is_free(self, name: str, at: SgNode) -> bool:
-        """Whether a name is bound neither at a place nor anywhere in the module."""
-        return not self._visible(name, at) and not self._bindings.get((_MODULE, name))
+    def is_free(self, name: str, place: SgNode) -> bool:
+        """Return whether a name is bound neither at a place nor anywhere at the module's top level."""
+        return not self._visible_bindings(name, place) and not self._bindings.get((_MODULE_SCOPE, name))
 
-    def _visible(self, name: str, at: SgNode) -> list[_Binding]:
-        position = span(at)[0]
-        deferred = False  # in a function, which runs after the scopes around it are complete
-        for depth, (scope, kind) in enumerate(_scopes(at)):
-            if kind == "class_definition" and depth > 0:
-                continue
-            bindings = self._bindings.get((scope, name), []) if (scope, name) not in self._globals else []
-            earlier = [binding for binding in bindings if deferred or binding.position <= position]
-            certain = [index for index, binding in enumerate(earlier) if binding.certain]
-            if earlier or (bindings and kind not in ("module", "class_definition")):
-                return earlier[certain[-1] if certain else 0 :] or bindings
-            deferred = deferred or kind in _FUNCTIONS
+    def _visible_bindings(self, name: str, place: SgNode) -> list[_Binding]:
+        """Return the bindings that may give a name its value at a place."""
+        position = start_of(place)
+        is_in_function = False
+        for depth, scope in enumerate(_scopes_around(place)):
+            if scope.kind == "class_definition" and depth > 0:
+                continue  # a class's names are not visible in the scopes inside it
+            bindings = self._bindings_in(scope, name)
+            if is_in_function:  # it runs after the scopes around it are complete
+                already_run = bindings
+            else:
+                already_run = [binding for binding in bindings if binding.position <= position]
+            if already_run:
+                return _drop_hidden(already_run)
+            if bindings and scope.kind not in ("module", "class_definition"):
+                return bindings  # a name that a function binds anywhere is local in all of it
+            if scope.kind in _FUNCTION_KINDS:
+                is_in_function = True
         return []
 
+    def _bindings_in(self, scope: _Scope, name: str) -> list[_Binding]:
+        if (scope, name) in self._declared_global:
+            return []
+        return self._bindings.get((scope, name), [])
+
     def _collect(self, node: SgNode) -> None:
+        """Record the names that a node binds."""
         kind = node.kind()
-        if kind in _IMPORTS:
+        if kind in _IMPORT_KINDS:
             self._collect_import(node)
-        elif kind == "global_statement":
-            self._globals |= {(next(_scopes(node))[0], name.text()) for name in node.named_children()}
-        elif kind in ("parameters", "lambda_parameters"):
-            owner = span(node.parent() or node)
-            for name in _targets(node):
-                self._bindings[owner, name].append(_Binding(0, certain=True))
         elif kind in _TARGET_FIELD:
-            value = node.field("right") if kind == "assignment" else None
-            is_alias = value is not None and value.kind() in ("identifier", "attribute")
-            target = node.field(_TARGET_FIELD[kind])
-            for name in _targets(target) if target else ():
-                self._bind(node, name, alias_of=value if is_alias and name == target.text() else None)  # type: ignore[union-attr]
+            self._collect_targets(node)
+        elif kind in _PARAMETER_LIST_KINDS:
+            self._collect_parameters(node)
+        elif kind == "global_statement":
+            scope = next(_scopes_around(node))
+            self._declared_global.update((scope, name.text()) for name in node.named_children())
         else:
-            for name in _targets(node):
+            for name in _target_names(node):
                 self._bind(node, name)
 
-    def _collect_import(self, node: SgNode) -> None:
-        origin = node.field("module_name")
-        modules = self._absolute("".join(origin.text().split())) if origin else [""]
-        if any(child.kind() == "wildcard_import" for child in node.children()):
-            self._starred += modules
-            self.imports.append((node, tuple(modules)))
-        for item in node.field_children("name"):
-            alias = item.field("alias")
-            name = "".join((item.field("name") or item).text().split())
-            full = tuple(f"{module}.{name}".lstrip(".") for module in modules)
-            self.imports.append((item, full))
-            if alias or origin:
-                self._bind(node, alias.text() if alias else name, full)
-            else:
-                self._bind(node, name.split(".")[0], (name.split(".")[0],))
+    def _collect_targets(self, node: SgNode) -> None:
+        target = node.field(_TARGET_FIELD[node.kind()])
+        if target is None:
+            return
+        for name in _target_names(target):
+            is_sole_target = name == target.text()
+            self._bind(node, name, alias_of=_aliased_name(node) if is_sole_target else None)
 
-    def _absolute(self, module: str) -> list[str]:
-        """A relative import's possible names, since any folder above may be the source root."""
-        rest = module.lstrip(".")
-        if rest == module:
+    def _collect_parameters(self, parameters: SgNode) -> None:
+        function = parameters.parent() or parameters
+        scope = _Scope(function.kind(), span(function))
+        for name in _target_names(parameters):
+            self._bindings[scope, name].append(_Binding(position=0, is_unconditional=True))
+
+    def _collect_import(self, statement: SgNode) -> None:
+        from_module = statement.field("module_name")
+        modules = self._absolute_modules(_dotted_name(from_module)) if from_module else [""]
+        if any(child.kind() == "wildcard_import" for child in statement.children()):
+            self._star_imported_modules += modules
+            self.imports.append(Import(statement, tuple(modules)))
+
+        for clause in statement.field_children("name"):
+            name = _dotted_name(clause.field("name") or clause)
+            full_names = tuple(f"{module}.{name}".lstrip(".") for module in modules)
+            self.imports.append(Import(clause, full_names))
+            if alias := clause.field("alias"):
+                self._bind(statement, alias.text(), imported=full_names)
+            elif from_module:
+                self._bind(statement, name, imported=full_names)
+            else:  # `import a.b` binds only `a`
+                package = name.partition(".")[0]
+                self._bind(statement, package, imported=(package,))
+
+    def _absolute_modules(self, module: str) -> list[str]:
+        """Return the absolute names that a module may have.
+
+        A relative one has several, since any folder above the file may be the source root.
+        """
+        name = module.lstrip(".")
+        dots = len(module) - len(name)
+        if not dots:
             return [module]
-        package = self._package[: max(len(self._package) - (len(module) - len(rest) - 1), 0)]
-        return [".".join(filter(None, [*package[start:], rest])) for start in range(len(package) or 1)]
+        package_depth = len(self._folders) - (dots - 1)
+        if package_depth <= 0:
+            return [name]
+        parts = self._folders[:package_depth]
+        if name:
+            parts.append(name)
+        return [".".join(parts[source_root:]) for source_root in range(package_depth)]
 
     def _bind(
         self, node: SgNode, name: str, imported: tuple[str, ...] = (), alias_of: SgNode | None = None
     ) -> None:
-        kind = node.kind()
-        scopes = (s for s in _scopes(node) if kind != "named_expression" or s[1] not in _COMPREHENSIONS)
-        scope = next(scopes)[0]
-        if (scope, name) in self._globals:
-            scope = _MODULE
-        holder = next(
-            (
-                a
-                for a in node.ancestors()
-                if a.kind() not in ("block", "expression_statement", "decorated_definition")
-            ),
-            node,
-        )
-        certain = kind != "for_statement" and (holder.kind() == "module" or span(holder) == scope)
-        position = 0 if kind == "for_in_clause" else span(node)[0 if kind == "for_statement" else 1]
-        self._bindings[scope, name].append(_Binding(position, certain, imported, alias_of))
+        scope = _scope_bound_by(node)
+        if (scope, name) in self._declared_global:
+            scope = _MODULE_SCOPE
+        binding = _Binding(_binding_position(node), _is_unconditional(node, scope), imported, alias_of)
+        self._bindings[scope, name].append(binding)
         if imported:
             self._imported_names.add(name)
 
 
-def chain(node: SgNode) -> tuple[SgNode, list[str]]:
-    """`f().b.c` as the node `f()` and ["b", "c"]."""
+def chain(node: SgNode) -> Chain:
+    """Split an expression into the attributes at its end and what they are taken from."""
     attributes: list[str] = []
     while True:
-        inner, attribute = node.field("object"), node.field("attribute")
-        if node.kind() == "attribute" and inner and attribute:
+        receiver, attribute = node.field("object"), node.field("attribute")
+        if node.kind() == "attribute" and receiver and attribute:
             attributes.insert(0, attribute.text())
-            node = inner
+            node = receiver
         elif node.kind() in ("parenthesized_expression", "list_splat") and len(node.named_children()) == 1:
             node = node.named_children()[0]  # the grammar reads `*a.b()` as `(*a).b()`
         else:
-            return node, attributes
+            return Chain(node, attributes)
 
 
-def _scopes(node: SgNode) -> Iterator[tuple[Span, str]]:
-    """From the innermost out. Defaults, decorators and bases belong to the scope around a definition."""
-    start = span(node)[0]
+def is_within(dotted_name: str, prefix: str) -> bool:
+    """Return whether a dotted name is `prefix` or lies under it: `os.path` is within `os`."""
+    return dotted_name == prefix or dotted_name.startswith(f"{prefix}.")
+
+
+def _dotted_name(node: SgNode) -> str:
+    """Return a dotted name without the whitespace that may stand around its dots."""
+    return "".join(node.text().split())
+
+
+def _aliased_name(node: SgNode) -> SgNode | None:
+    """Return the right side of an assignment, if it is just a name or an attribute."""
+    if node.kind() != "assignment":
+        return None
+    value = node.field("right")
+    return value if value and value.kind() in ("identifier", "attribute") else None
+
+
+def _drop_hidden(bindings: list[_Binding]) -> list[_Binding]:
+    """Return the bindings from the last unconditional one on."""
+    for index in reversed(range(len(bindings))):
+        if bindings[index].is_unconditional:
+            return bindings[index:]
+    return bindings
+
+
+def _binding_position(node: SgNode) -> int:
+    """Return the offset from which the names that a node binds have their value."""
+    if node.kind() == "for_in_clause":
+        return 0  # a comprehension uses its variable before its `for`
+    if node.kind() == "for_statement":
+        return start_of(node)
+    return end_of(node)
+
+
+def _is_unconditional(node: SgNode, scope: _Scope) -> bool:
+    """Return whether a node binds its names whenever its scope runs."""
+    if node.kind() == "for_statement":
+        return False  # there may be nothing to loop over
+    holder = next((ancestor for ancestor in node.ancestors() if ancestor.kind() not in _WRAPPER_KINDS), node)
+    return holder.kind() == "module" or span(holder) == scope.span
+
+
+def _scope_bound_by(node: SgNode) -> _Scope:
+    """Return the scope in which a node binds its names."""
+    scopes = _scopes_around(node)
+    if node.kind() == "named_expression":  # `:=` in a comprehension binds outside it
+        return next(scope for scope in scopes if scope.kind not in _COMPREHENSION_KINDS)
+    return next(scopes)
+
+
+def _scopes_around(node: SgNode) -> Iterator[_Scope]:
+    """Yield the scopes that a node is in, from the innermost out to the module."""
+    position = start_of(node)
     for ancestor in node.ancestors():
         kind = ancestor.kind()
-        if kind in _COMPREHENSIONS:
-            clause = next((c for c in ancestor.children() if c.kind() == "for_in_clause"), None)
-            iterable = clause.field("right") if clause else None
-            if not (iterable and span(iterable)[0] <= start < span(iterable)[1]):
-                yield span(ancestor), kind
-        elif kind in (*_FUNCTIONS, "class_definition"):
+        if kind in _COMPREHENSION_KINDS:
+            if not _is_in_first_iterable(ancestor, position):
+                yield _Scope(kind, span(ancestor))
+        elif kind in _FUNCTION_KINDS or kind == "class_definition":
+            # Defaults, annotations and bases stand before the body, and belong to the scope outside.
             body = ancestor.field("body")
-            if body and span(body)[0] <= start:
-                yield span(ancestor), kind
-    yield _MODULE, "module"
+            if body and start_of(body) <= position:
+                yield _Scope(kind, span(ancestor))
+    yield _MODULE_SCOPE
 
 
-def _targets(node: SgNode) -> Iterator[str]:
-    kind = node.kind()
+def _is_in_first_iterable(comprehension: SgNode, position: int) -> bool:
+    """Return whether a position is in the one part of a comprehension that is evaluated outside it."""
+    for child in comprehension.children():
+        if child.kind() == "for_in_clause":
+            iterable = child.field("right")
+            return iterable is not None and start_of(iterable) <= position < end_of(iterable)
+    return False
+
+
+def _target_names(target: SgNode) -> Iterator[str]:
+    """Yield the names bound by an assignment's target, a parameter list or a `case` pattern."""
+    kind = target.kind()
     if kind == "identifier":
-        yield node.text()
+        yield target.text()
     elif kind in ("default_parameter", "typed_default_parameter", "typed_parameter"):
-        yield from _targets(node.named_children()[0])
+        yield from _target_names(target.named_children()[0])
     elif kind == "dotted_name":
-        if "." not in node.text():
-            yield node.text()
+        if "." not in target.text():  # `case x` captures, while `case a.b` compares
+            yield target.text()
     elif kind not in ("attribute", "subscript", "class_pattern"):
-        for child in node.named_children():
-            yield from _targets(child)
+        for child in target.named_children():
+            yield from _target_names(child)
