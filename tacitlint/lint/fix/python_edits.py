@@ -1,81 +1,152 @@
-"""The edits that mend a `[python]` finding. Where one could change the meaning of other code, there is none."""
+"""Edits that replace a name, a keyword argument or an import in Python code.
 
-from __future__ import annotations
+Each function returns () instead of an edit that could change the meaning of other code.
+"""
 
 from ast_grep_py import SgNode
 
 from tacitlint.core.finding import Edit
-from tacitlint.lint.syntax.python_names import Names, chain
-from tacitlint.lint.syntax.trees import span
+from tacitlint.lint.syntax.python_names import Names, chain, is_within
+from tacitlint.lint.syntax.trees import end_of, span, start_of
+
+_NOT_POSITIONAL_KINDS = ("keyword_argument", "list_splat", "dictionary_splat")
 
 
-def rename(node: SgNode, full: str, names: Names) -> Edit | tuple[()]:
-    """Write `full` in place of a name, through an import that the file has or will get."""
-    base, attributes = chain(node)
-    full, bracket, wanted = full.partition("(")
-    if bracket and not _is_called_with(node, wanted.count("_")):
+def rename(node: SgNode, replacement: str, names: Names) -> Edit | tuple[()]:
+    """Return the edit that writes another name in place of a node, adding an import if it needs one.
+
+    The replacement is a full name (`yaml.safe_load`), or an attribute of any receiver (`*.items`).
+    With brackets (`yaml.safe_load(_)`), it applies only to calls with that many positional arguments.
+    """
+    full_name, bracket, placeholders = replacement.partition("(")
+    if bracket and not _is_called_with(node, placeholders.count("_")):
         return ()
-    if full.startswith("*."):
+    if full_name.startswith("*."):
         attribute = node.field("attribute")
-        return Edit(*span(attribute), full[2:]) if attribute else ()
-    if base.kind() != "identifier" or node.text()[0] == "*":
+        return Edit(*span(attribute), full_name.removeprefix("*.")) if attribute else ()
+
+    base = chain(node).base
+    if base.kind() != "identifier" or node.text().startswith("*"):  # the node of `*a.b()` includes the star
         return ()
-    if "." in full and f".{names.module}".endswith("." + full.rpartition(".")[0]):
-        return ()  # the replacement is defined here, and may well be what wraps the banned name
-    if written := names.spelling(full, base):
-        return Edit(*span(node), written, frees_name=base.text())
-    parts = full.split(".")
-    # The part before the last may be a module or a class. `from` imports either.
-    first = max(len(parts) - 2, 0) if attributes or len(parts) != 2 else 1
-    if not names.is_free(parts[first], base):
-        return ()
-    statement = f"from {'.'.join(parts[:first])} " * bool(first) + f"import {parts[first]}"
-    return Edit(*span(node), ".".join(parts[first:]), statement * (len(parts) > 1), base.text())
+    if _is_defined_in(full_name, names.module):
+        return ()  # this may well be the wrapper around the banned name, which would then call itself
+    if spelling := names.spelling(full_name, base):
+        return Edit(*span(node), spelling, frees_name=base.text())
+    return _rename_with_import(node, full_name, names)
 
 
 def _is_called_with(function: SgNode, count: int) -> bool:
-    holder = function.next()
-    if holder is None or holder.kind() != "argument_list":
+    """Return whether a node is called with exactly `count` arguments, all of them positional."""
+    argument_list = function.next()
+    if argument_list is None or argument_list.kind() != "argument_list":
         return False
-    kinds = [own.kind() for own in holder.named_children() if own.kind() != "comment"]
-    return len(kinds) == count and not {"keyword_argument", "list_splat", "dictionary_splat"} & set(kinds)
+    arguments = _arguments(argument_list)
+    return len(arguments) == count and all(
+        argument.kind() not in _NOT_POSITIONAL_KINDS for argument in arguments
+    )
+
+
+def _arguments(argument_list: SgNode) -> list[SgNode]:
+    return [child for child in argument_list.named_children() if child.kind() != "comment"]
+
+
+def _is_defined_in(full_name: str, module: str) -> bool:
+    """Return whether a name belongs to a module, whose own name may start with a source root (`src.`)."""
+    defining_module, dot, _ = full_name.rpartition(".")
+    return bool(dot) and f".{module}".endswith(f".{defining_module}")
+
+
+def _rename_with_import(node: SgNode, full_name: str, names: Names) -> Edit | tuple[()]:
+    """Return the edit for a name that the file's imports do not reach."""
+    base, attributes = chain(node)
+    parts = full_name.split(".")
+    if len(parts) == 1:  # a builtin
+        written, statement = parts, ""
+    elif len(parts) > 2:
+        # The part before the last may be a module or a class. `from` imports either.
+        written, statement = parts[-2:], f"from {'.'.join(parts[:-2])} import {parts[-2]}"
+    elif attributes:  # keep to the file's style: `yaml.load` becomes `yaml.safe_load`
+        written, statement = parts, f"import {parts[0]}"
+    else:  # and `load` becomes `safe_load`
+        written, statement = parts[1:], f"from {parts[0]} import {parts[1]}"
+    if not names.is_free(written[0], base):
+        return ()
+    return Edit(*span(node), ".".join(written), needs_import=statement, frees_name=base.text())
 
 
 def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | tuple[()]:
-    """Put `keyword` in place of its namesake or a forbidden one, else last. An empty one only removes."""
-    holder = call.field("arguments")
-    if holder is None or holder.kind() != "argument_list":
+    """Return the edit that gives a call a keyword argument, such as `timeout=30`.
+
+    It replaces an argument of the same name or a forbidden one, or else comes last.
+    An empty `keyword` only removes the forbidden one.
+    """
+    argument_list = call.field("arguments")
+    if argument_list is None or argument_list.kind() != "argument_list":
+        return ()  # a bare generator, as in `f(x for x in y)`
+    replaced_names = {_keyword_name(text) for text in (keyword, *forbidden)}
+    for index, argument in enumerate(_arguments(argument_list)):
+        if argument.kind() == "keyword_argument" and argument.children()[0].text() in replaced_names:
+            if keyword:
+                return Edit(*span(argument), keyword)
+            return _remove_argument(argument_list, index)
+    return _append_argument(argument_list, keyword) if keyword else ()
+
+
+def _keyword_name(keyword: str) -> str:
+    return keyword.partition("=")[0].strip()
+
+
+def _append_argument(argument_list: SgNode, text: str) -> Edit:
+    """Return the edit that adds a last argument, on a separate line if the one before is."""
+    arguments = _arguments(argument_list)
+    if not arguments:
+        after_bracket = start_of(argument_list) + 1
+        return Edit(after_bracket, after_bracket, text)
+    last = arguments[-1]
+    before_last = argument_list.text()[: start_of(last) - start_of(argument_list)]
+    line_before_last = before_last.rpartition("\n")[2]
+    is_on_separate_line = not line_before_last.strip()
+    separator = ", "
+    # A new line would take a trailing comment away from the argument that it is about.
+    if is_on_separate_line and not argument_list.find(kind="comment"):
+        separator = f",\n{line_before_last}"
+    return Edit(end_of(last), end_of(last), separator + text)
+
+
+def _remove_argument(argument_list: SgNode, index: int) -> Edit | tuple[()]:
+    """Return the edit that removes an argument and its comma, unless a comment might go with them."""
+    if argument_list.find(kind="comment"):
         return ()
-    arguments = [own for own in holder.named_children() if own.kind() != "comment"]
-    replaced = {own.partition("=")[0].strip() for own in (keyword, *forbidden)}
-    for index, argument in enumerate(arguments):
-        if argument.kind() == "keyword_argument" and argument.child(0).text() in replaced:  # type: ignore[union-attr]
-            return Edit(*span(argument), keyword) if keyword else _removal(holder, arguments, index)
-    end = span(arguments[-1])[1] if arguments else span(holder)[0] + 1
-    gap = holder.text()[: span(arguments[-1])[0] - span(holder)[0]].rpartition("\n")[2] if arguments else "?"
-    separator = f",\n{gap}" if not gap.strip() and not holder.find(kind="comment") else ", " * bool(arguments)
-    return Edit(end, end, separator + keyword) if keyword else ()
+    arguments = _arguments(argument_list)
+    if index > 0:
+        return Edit(end_of(arguments[index - 1]), end_of(arguments[index]), "")
+    after_bracket = start_of(argument_list) + 1
+    if len(arguments) > 1:
+        return Edit(after_bracket, start_of(arguments[1]), "")
+    return Edit(after_bracket, end_of(argument_list) - 1, "")
 
 
-def _removal(holder: SgNode, arguments: list[SgNode], index: int) -> Edit | tuple[()]:
-    if holder.find(kind="comment"):
+def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit | tuple[()]:
+    """Return the edit that imports from another module, under the names that the file already uses.
+
+    `imported` is the node of one of `Names.imports`.
+    """
+    statement = imported
+    if imported.kind() != "import_from_statement":
+        statement = imported.parent() or imported
+    module = statement.field("module_name") or imported.field("name") or imported
+    old_name = module.text()
+    banned_prefix = next((prefix for prefix in banned if is_within(old_name, prefix)), None)
+    if banned_prefix is None:
         return ()
-    if index:
-        return Edit(span(arguments[index - 1])[1], span(arguments[index])[1], "")
-    return Edit(span(holder)[0] + 1, span(arguments[1])[0] if arguments[1:] else span(holder)[1] - 1, "")
+    new_name = replacement + old_name.removeprefix(banned_prefix)
+    if span(module) != span(imported):  # `from old import a` or `import old as a`
+        return Edit(*span(module), new_name)
 
-
-def swap_import(item: SgNode, banned: list[str], module: str) -> Edit | tuple[()]:
-    """Import from `module` instead, under the names that the file already uses."""
-    statement = item if item.kind() == "import_from_statement" else item.parent() or item
-    node = statement.field("module_name") or item.field("name") or item
-    old = next((own for own in banned if f"{node.text()}.".startswith(f"{own}.")), None)
-    if old is None:
-        return ()
-    new = module + node.text().removeprefix(old)
-    if span(node) != span(item):
-        return Edit(*span(node), new)
-    package, _, last = new.rpartition(".")
-    if last == node.text() and len(statement.named_children()) == 1:
-        return Edit(*span(statement), f"from {package} import {last}")
-    return () if "." in node.text() else Edit(*span(node), f"{new} as {node.text()}")
+    # A plain `import old`, whose name must stay bound.
+    package, _, last_part = new_name.rpartition(".")
+    if last_part == old_name and len(statement.named_children()) == 1:
+        return Edit(*span(statement), f"from {package} import {last_part}")
+    if "." in old_name:
+        return ()  # `as` cannot bind a dotted name
+    return Edit(*span(module), f"{new_name} as {old_name}")

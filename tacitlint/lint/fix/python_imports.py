@@ -1,9 +1,7 @@
-"""Add and remove a Python file's imports with LibCST, which keeps the rest as it is."""
-
-from typing import Any
+"""Add and remove a Python file's imports with LibCST, which keeps the rest of the file as it is."""
 
 import libcst
-from ast_grep_py import SgNode
+from ast_grep_py import Rule, SgNode
 from libcst import matchers
 from libcst.codemod import CodemodContext
 from libcst.codemod.visitors import AddImportsVisitor, GatherImportsVisitor, RemoveImportsVisitor
@@ -11,55 +9,88 @@ from libcst.codemod.visitors import AddImportsVisitor, GatherImportsVisitor, Rem
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import split_lines
 
-_IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
+_IMPORT_KINDS = ("import_statement", "import_from_statement", "future_import_statement")
+_INSIDE_IMPORT: Rule = {"inside": {"any": [{"kind": kind} for kind in _IMPORT_KINDS], "stopBy": "end"}}
 
 
 def update(text: str, root: SgNode, needed: set[str], freed: set[str]) -> str:
-    """Add the `needed` statements, and remove the imports of the `freed` names that nothing uses."""
+    """Return the text with the `needed` import statements, and without imports of unused `freed` names."""
     unused = {name for name in freed if not _is_used(name, root)}
     if not needed and not unused:
         return text
-    # LibCST takes a second for a large file, so it gets only the lines up to the last import.
-    ends = [own.range().end.line for own in root.children() if own.kind() in _IMPORTS]
     lines = split_lines(text)
-    cut = ends[-1] + 1 if ends and not any(_is_nested(name, root) for name in unused) else len(lines)
-    return _codemod("".join(lines[:cut]), sorted(needed), unused) + "".join(lines[cut:])
-
-
-def _mentions(name: str, root: SgNode, in_import: bool) -> list[SgNode]:
-    inside = {"inside": {"any": [{"kind": kind} for kind in _IMPORTS], "stopBy": "end"}}
-    rule: Any = {"kind": "identifier", "regex": f"^{name}$", **(inside if in_import else {"not": inside})}
-    return root.find_all(**rule)
+    # LibCST takes a second for a large file, so it gets only the lines up to the last import if it can.
+    head_length = _lines_with_imports(root, unused) or len(lines)
+    head, tail = "".join(lines[:head_length]), "".join(lines[head_length:])
+    return _rewrite_imports(head, needed, unused) + tail
 
 
 def _is_used(name: str, root: SgNode) -> bool:
-    """A short string counts too: it may be an annotation, or an entry of `__all__`."""
-    as_name = any((own.prev() or own).text() != "." for own in _mentions(name, root, in_import=False))
-    return as_name or bool(
-        root.find(kind="string_content", regex=rf"^([^\n]*[\[,|] ?)?{name}($|[.,\[\]]| \|)")
-    )
+    """Return whether a name occurs outside imports, other than as an attribute."""
+    for identifier in root.find_all(all=[_identifier(name), {"not": _INSIDE_IMPORT}]):
+        previous = identifier.prev()
+        if previous is None or previous.text() != ".":
+            return True
+    return _is_in_annotation_string(name, root)
 
 
-def _is_nested(name: str, root: SgNode) -> bool:
-    places = _mentions(name, root, in_import=True)
-    return any(ancestor.kind() == "block" for own in places for ancestor in own.ancestors())
+def _identifier(name: str) -> Rule:
+    return {"kind": "identifier", "regex": f"^{name}$"}
 
 
-def _codemod(code: str, statements: list[str], unused: set[str]) -> str:
+def _is_in_annotation_string(name: str, root: SgNode) -> bool:
+    """Return whether a string may refer to a name: as an annotation, or as an entry of `__all__`."""
+    before = r"^([^\n]*[\[,|] ?)?"  # nothing, or as in `dict[str, ` and `None | `
+    after = r"($|[.,\[\]]| \|)"
+    return root.find(kind="string_content", regex=before + name + after) is not None
+
+
+def _lines_with_imports(root: SgNode, unused: set[str]) -> int | None:
+    """Return how many lines at the top hold all the imports that matter, or None if it takes the whole file."""
+    top_level_imports = [child for child in root.children() if child.kind() in _IMPORT_KINDS]
+    if not top_level_imports or any(_is_imported_in_block(name, root) for name in unused):
+        return None
+    return top_level_imports[-1].range().end.line + 1
+
+
+def _is_imported_in_block(name: str, root: SgNode) -> bool:
+    inside_block: Rule = {"inside": {"kind": "block", "stopBy": "end"}}
+    return root.find(all=[_identifier(name), _INSIDE_IMPORT, inside_block]) is not None
+
+
+def _rewrite_imports(code: str, needed: set[str], unused: set[str]) -> str:
     try:
         module = libcst.parse_module(code.encode("utf-8", "surrogateescape"))
     except (libcst.ParserSyntaxError, SyntaxError, UnicodeError) as error:
         raise UserError("its imports cannot be updated, since they do not parse") from error
+    module = _remove_imports(_add_imports(module, needed), unused)
+    if not module.body and not module.header:
+        return ""  # LibCST would leave a blank line
+    return module.bytes.decode("utf-8", "surrogateescape")
+
+
+def _add_imports(module: libcst.Module, statements: set[str]) -> libcst.Module:
     context = CodemodContext()
-    for statement in statements:
-        origin, *names = statement.split()[1::2]
-        AddImportsVisitor.add_needed_import(context, origin, names[0] if names else None)
-    module = AddImportsVisitor(context).transform_module(module)
-    module.visit(gathered := GatherImportsVisitor(context))
-    for name in unused & gathered.symbol_mapping.keys():
-        item = gathered.symbol_mapping[name]
-        RemoveImportsVisitor.remove_unused_import(context, item.module, item.obj_name, item.alias)
+    for statement in sorted(statements):
+        match statement.split():
+            case ["import", imported_module]:
+                AddImportsVisitor.add_needed_import(context, imported_module)
+            case ["from", imported_module, "import", name]:
+                AddImportsVisitor.add_needed_import(context, imported_module, name)
+    return AddImportsVisitor(context).transform_module(module)
+
+
+def _remove_imports(module: libcst.Module, names: set[str]) -> libcst.Module:
+    """Return the module without the imports of the names, or unchanged if a comment would go with them."""
+    context = CodemodContext()
+    imports = GatherImportsVisitor(context)
+    module.visit(imports)
+    for name in names & imports.symbol_mapping.keys():
+        imported = imports.symbol_mapping[name]
+        RemoveImportsVisitor.remove_unused_import(context, imported.module, imported.obj_name, imported.alias)
     pruned = RemoveImportsVisitor(context).transform_module(module)
-    kept, every = (len(matchers.findall(own, matchers.Comment())) for own in (pruned, module))
-    result = pruned if kept == every else module  # no comment may go with an import
-    return result.bytes.decode("utf-8", "surrogateescape") if result.body or result.header else ""
+    return pruned if _count_comments(pruned) == _count_comments(module) else module
+
+
+def _count_comments(module: libcst.Module) -> int:
+    return len(matchers.findall(module, matchers.Comment()))

@@ -1,114 +1,154 @@
-"""Fill in the `fix` of a pattern from one of its matches."""
+"""Fix templates: code with metavariables, such as `log($$$A)`, that replaces a match of an ast-grep rule."""
 
-from __future__ import annotations
+import re
 
 from ast_grep_py import SgNode
 
+from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Edit
-from tacitlint.lint.syntax.trees import span, walk
+from tacitlint.core.schema import Table, suggestion
+from tacitlint.lint.fix import precedence
+from tacitlint.lint.syntax.patterns import METAVARIABLE
+from tacitlint.lint.syntax.trees import end_of, is_comment, span, start_of, walk
 
-# Ends of node kinds, which the grammars name much alike.
-_OPERATIONS = (
-    *("_operator", "binary", "await", "lambda", "arrow_function", "conditional_expression"),
-    *(
-        f"{own}_expression"
-        for own in ("binary", "unary", "ternary", "as", "cast", "assignment", "await", "named")
-    ),
-)
-_POSTFIX = (
-    *("attribute", "subscript", "call", "access", "method_invocation"),
-    *(f"{own}_expression" for own in ("call", "member", "selector", "access", "subscript", "index", "field")),
-)
-_LISTS_OF_STATEMENTS = (
-    *("module", "program", "source_file", "block", "_body", "_case", "_element", "decorated_definition"),
-    *("statement_list", "statements", "compound_statement", "body_statement", "global_statement"),
+# Text and metavariables in turn, with text at both ends: ["log(", "$$$A", ")"]. It is cached as plain data.
+Template = list[str]
+
+_DELETION: Template = [""]
+_MULTI = "$$$"  # starts a metavariable that captures any number of nodes
+
+# How the kinds end of nodes whose children can be deleted one by one.
+_STATEMENT_LIST_ENDINGS = (
+    "module",
+    "program",
+    "source_file",
+    "block",
+    "_body",
+    "_case",
+    "_element",
+    "decorated_definition",
+    "statement_list",
+    "statements",
+    "compound_statement",
+    "body_statement",
+    "global_statement",
 )
 
 
-def fill(template: list[str], node: SgNode, text: str) -> Edit | tuple[()]:
-    """`template` has text and metavariables in turn. No edit where one is unbound, or a comment would be lost."""
-    if template == [""]:
-        return _deletion(node)
-    if node.kind() == "comparison_operator" and len(node.named_children()) > 2:
-        return ()  # ast-grep matches the start of a chain, and its end would be lost
-    start, end = span(node)
-    line = text[text.rfind("\n", 0, start) + 1 : start]
-    indent = line[: len(line) - len(line.lstrip())]
-    literals = [part.replace("\n", "\n" + indent) for part in template[::2]]
-    result = literals[0]
-    for name, following in zip(template[1::2], literals[1:], strict=True):
-        value = captured(name, node, text)
-        if value is None:
-            return ()
-        if name.startswith("$$$") and result.endswith("(") and following.startswith(")"):
-            value = _with_layout(node.get_multiple_matches(name[3:])) or value
-        own = None if name.startswith("$$$") else node.get_match(name.lstrip("$"))
-        if own and own.kind().endswith(_OPERATIONS) and not _stands_apart(result, following):
-            value = f"({value})"
-        if following.lstrip().startswith(","):  # neither no arguments nor a trailing comma may double it
-            value = value.removesuffix(",")
-            following = following if value else following.lstrip()[1:].lstrip()
-        elif not value:
-            result = result.rstrip(" ").removesuffix(",")
-        result += value + following
-    if any("comment" in inner.kind() and inner.text() not in result for inner in walk(node)):
+def parse(fix: str, configs: dict[str, Table]) -> Template:
+    """Split a fix into a template. Each of its metavariables must be captured by the ast-grep configs."""
+    capturing = {name for name in METAVARIABLE.findall(str(configs)) if _captures(name)}
+    for name in METAVARIABLE.findall(fix):
+        if name not in capturing:
+            raise UserError(
+                f"`fix` uses `{name}`, which the pattern does not capture. {suggestion(name, sorted(capturing))}"
+            )
+    return re.split(f"({METAVARIABLE.pattern})", fix)
+
+
+def _captures(metavariable: str) -> bool:
+    """Return False for `$$$` and `$_A`, which match without capturing."""
+    name = metavariable.lstrip("$")
+    return name != "" and not name.startswith("_")
+
+
+def fill(template: Template, match: SgNode, text: str) -> Edit | tuple[()]:
+    """Return the edit that replaces a match in a file's `text`, or () if there is no safe one."""
+    if template == _DELETION:
+        return _deletion(match)
+    if match.kind() == "comparison_operator" and len(match.named_children()) > 2:
+        return ()  # ast-grep matches `a < b` in `a < b < c`, whose end would be lost
+    code = _substitute(template, match, text)
+    if code is None or _loses_comment(match, code):
         return ()
-    return Edit(start, end, f"({result})" if _needs_brackets(result, node) else result)
+    if precedence.replacement_needs_brackets(code, match):
+        code = f"({code})"
+    return Edit(*span(match), code)
 
 
-def _needs_brackets(code: str, place: SgNode) -> bool:
-    parent = place.parent() or place
-    if code.startswith("{") and parent.kind() == "arrow_function":
-        return True
-    if place.kind().endswith(_OPERATIONS):  # it was an operation before, and only its like competes with it
-        operator = parent.field("operator")
-        return parent.kind() == place.kind() and (
-            not operator or operator.text() not in ("&&", "||", "and", "or")
-        )
-    return parent.kind().endswith(_OPERATIONS + _POSTFIX) and _has_operator(code)
+def captured(metavariable: str, match: SgNode, text: str) -> str | None:
+    """Return the text that a metavariable captured in a match, or None if it is unbound there."""
+    name = metavariable.lstrip("$")
+    if metavariable.startswith(_MULTI):
+        nodes = match.get_multiple_matches(name)
+        return text[start_of(nodes[0]) : end_of(nodes[-1])] if nodes else ""
+    node = match.get_match(name)
+    return node.text() if node else None
 
 
-def _with_layout(nodes: list[SgNode]) -> str:
-    """All that stands between a pair of brackets, if the nodes are that."""
-    holder = nodes[0].parent() if nodes else None
-    inner = {span(own) for own in holder.named_children() if "comment" not in own.kind()} if holder else set()
-    return (
-        holder.text()[1:-1] if holder and holder.text()[0] == "(" and inner <= set(map(span, nodes)) else ""
-    )
+def _substitute(template: Template, match: SgNode, text: str) -> str | None:
+    """Return the template with the captured code in it, or None if a metavariable is unbound."""
+    indent = _indentation_at(text, start_of(match))
+    code, *literals = [literal.replace("\n", "\n" + indent) for literal in template[::2]]
+    for metavariable, literal in zip(template[1::2], literals, strict=True):
+        value = _value_between(code, metavariable, literal, match, text)
+        if value is None:
+            return None
+        code = _join(code, value, literal)
+    return code
 
 
-def _stands_apart(before: str, after: str) -> bool:
-    """Whether an operation keeps its meaning between two texts."""
-    is_opened = before.rstrip().endswith((*"([{,", " =", "return")) or not before.strip()
-    return is_opened and after.lstrip()[:1] in ")]},;"
+def _indentation_at(text: str, offset: int) -> str:
+    line_start = text.rfind("\n", 0, offset) + 1
+    line = text[line_start:offset]
+    return line.removesuffix(line.lstrip())
 
 
-def _has_operator(code: str) -> bool:
-    """Outside all brackets."""
-    depth = 0
-    for char in code.removeprefix("new ").replace("->", "."):
-        depth += (char in "([{") - (char in ")]}")
-        if not depth and char in " +-*/%<>=|&^?":
-            return True
-    return False
+def _value_between(before: str, metavariable: str, after: str, match: SgNode, text: str) -> str | None:
+    """Return the code that a metavariable captured, in the form that fits between two texts."""
+    value = captured(metavariable, match, text)
+    name = metavariable.lstrip("$")
+    if metavariable.startswith(_MULTI):
+        if before.endswith("(") and after.startswith(")"):
+            return _whole_argument_list(match.get_multiple_matches(name)) or value
+        return value
+    node = match.get_match(name)
+    if node and precedence.operand_needs_brackets(before, node, after):
+        return f"({value})"
+    return value
 
 
-def _deletion(node: SgNode) -> Edit | tuple[()]:
-    """Only one of a list may go. Without the body of an `if`, the next statement would take its place."""
-    parent = node.parent()
-    whole = parent if parent and parent.kind() == "expression_statement" else node
-    holder = whole.parent()
-    has_comment = any("comment" in inner.kind() for inner in walk(whole) if inner != whole)
-    return (
-        Edit(*span(whole), "")
-        if holder and holder.kind().endswith(_LISTS_OF_STATEMENTS) and not has_comment
-        else ()
-    )
+def _whole_argument_list(nodes: list[SgNode]) -> str:
+    """Return all the text inside a pair of brackets, if the nodes are all that they hold, or else "".
+
+    Unlike the captured text, this has the line breaks and comments next to the brackets.
+    """
+    argument_list = nodes[0].parent() if nodes else None
+    if argument_list is None or not argument_list.text().startswith("("):
+        return ""
+    arguments = {span(child) for child in argument_list.named_children() if not is_comment(child)}
+    if arguments <= {span(node) for node in nodes}:
+        return argument_list.text()[1:-1]
+    return ""
 
 
-def captured(name: str, node: SgNode, text: str) -> str | None:
-    if not name.startswith("$$$"):
-        own = node.get_match(name.lstrip("$"))
-        return own.text() if own else None
-    nodes = node.get_multiple_matches(name[3:])
-    return text[span(nodes[0])[0] : span(nodes[-1])[1]] if nodes else ""
+def _join(before: str, value: str, after: str) -> str:
+    """Join three texts, with no comma left over when `value` is empty or ends in one."""
+    if after.lstrip().startswith(","):
+        value = value.removesuffix(",")
+        if not value:
+            after = after.lstrip().removeprefix(",").lstrip()
+    elif not value:
+        before = before.rstrip(" ").removesuffix(",")
+    return before + value + after
+
+
+def _loses_comment(match: SgNode, replacement: str) -> bool:
+    return any(is_comment(node) and node.text() not in replacement for node in walk(match))
+
+
+def _deletion(match: SgNode) -> Edit | tuple[()]:
+    """Return the edit that deletes a match, if it is a whole statement in a list of them.
+
+    Without the body of `if (a) f()`, the next statement would take its place.
+    """
+    statement = match
+    parent = match.parent()
+    if parent and parent.kind() == "expression_statement":
+        statement = parent
+    holder = statement.parent()
+    if holder is None or not holder.kind().endswith(_STATEMENT_LIST_ENDINGS):
+        return ()
+    if any(is_comment(node) and node != statement for node in walk(statement)):
+        return ()
+    return Edit(*span(statement), "")

@@ -1,4 +1,4 @@
-"""How badly a file fails to parse, by every parser that we have for it."""
+"""Tell whether an edit broke a file's syntax, by every parser that we have for the file."""
 
 import tomllib
 import warnings
@@ -8,17 +8,26 @@ from tacitlint.lint.syntax import languages, trees
 
 
 def is_worse(before: Source, after: Source) -> bool:
-    return any(new > old for old, new in zip(_faults(before), _faults(after), strict=True))
+    """Return whether an edit added syntax errors. The file may have had some before."""
+    if _count_tree_errors(after) > _count_tree_errors(before):
+        return True
+    return _fails_strict_parser(after) and not _fails_strict_parser(before)
 
 
-def _faults(source: Source) -> tuple[int, bool]:
+def _count_tree_errors(source: Source) -> int:
+    """Count the errors that tree-sitter finds. For SQL, any number of them counts as one."""
+    if source.grammar == "sql":
+        return int(source.query_tree("sql").has_error)
     if source.grammar in languages.BUILT_IN:
-        return trees.faults(source.tree(source.grammar or "")), _is_rejected(source)
-    return source.grammar == "sql" and source.query_tree("sql").has_error, _is_rejected(source)
+        return trees.faults(source.tree(source.grammar))
+    return 0
 
 
-def _is_rejected(source: Source) -> bool:
-    """tree-sitter forgives much, such as a block with nothing in it. Nothing is run here."""
+def _fails_strict_parser(source: Source) -> bool:
+    """Return whether the standard library rejects a Python or TOML file. Nothing in it is run.
+
+    tree-sitter forgives much, such as a block with nothing in it.
+    """
     try:
         if source.grammar == "python":
             with warnings.catch_warnings(action="ignore"):

@@ -1,184 +1,182 @@
-"""Compile a `[pattern]` table into ast-grep configs, guarding against rules that silently match nothing."""
+"""Compile an ast-grep rule for some languages, rejecting mistakes that would silently match nothing."""
 
 import re
-from typing import Any
-
-from ast_grep_py import SgNode
+from itertools import chain
+from typing import Any, NamedTuple
 
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import Table, suggestion
 from tacitlint.lint import regexes
 from tacitlint.lint.check import Needs
+from tacitlint.lint.fix import templates
 from tacitlint.lint.kinds import Compiled
 from tacitlint.lint.prefilter import Token
-from tacitlint.lint.syntax import languages, trees
+from tacitlint.lint.syntax import languages, patterns, rule_tokens, trees
 
-METAVARIABLE = re.compile(r"\$\$\$[A-Z_][A-Z0-9_]*|\$\$\$|\$\$?[A-Z_][A-Z0-9_]*")
-_MANY = r"\$\$\$[A-Z0-9_]*"
+METAVARIABLE = patterns.METAVARIABLE
+
 _RELATIONS = ("inside", "has", "precedes", "follows")
 _RULE_KEYS = ["pattern", "kind", "regex", "nthChild", "range", "all", "any", "not", "matches", *_RELATIONS]
-_PLACEHOLDER = "META"
-_C_LIKE_CALLS = {"python", "javascript", "typescript", "tsx", "go", "java", "csharp", "rust"}
+_RELATION_KEYS = [*_RULE_KEYS, "stopBy", "field"]
+
+# Syntax that Rust's regexes, which ast-grep uses, may read differently from Python's.
+_RUST_REGEX_SYNTAX = re.compile(
+    r"""
+    \\[<>pPxuU] | \\b\{   # word boundaries, Unicode classes and code points
+    | \[ [^]]* \[         # a class inside a class
+    | \(\? (?! : | m\) )  # a named group, or a flag other than `m`
+    | \{\s | ,\s          # whitespace in a count, as in `{1, 2}`
+    """,
+    re.VERBOSE,
+)
+
+
+class CompiledRule(NamedTuple):
+    configs: dict[str, Table]  # for each grammar, what `SgNode.find_all` takes
+    grammars: dict[str, str]  # for each suffix that the rule covers
+    needs: Needs
+    tokens: list[list[Token]]
+    folds_case: bool  # whether `needs` is to be compared without case
+
+
+class _Prepared(NamedTuple):
+    """A rule, or a part of one, in the form that ast-grep is given, and the literals that any match needs."""
+
+    rule: Table
+    needs: Needs
 
 
 def compile(table: Table) -> Compiled:
-    parts = [{"any": [{"pattern": text} for text in table["match"]]}] if table["match"] else []
-    parts += [table["rule"]] if table["rule"] else []
+    """Compile a table with `language`, `match`, `rule`, `constraints`, `utils` and `fix`."""
+    parts = []
+    if table["match"]:
+        parts.append({"any": [{"pattern": pattern} for pattern in table["match"]]})
+    if table["rule"]:
+        parts.append(table["rule"])
     if not parts:
         raise UserError('`[pattern]` needs `match` or `rule`, such as `match = "console.log($$$A)"`.')
-    rule = parts[0] if len(parts) == 1 else {"all": parts}
-    extras = {key: table[key] for key in ("constraints", "utils") if table[key]}
-    configs: Table = {}
-    needs = []
-    for name in table["language"]:
-        if languages.canonical(name) not in languages.BUILT_IN:
+    for language in table["language"]:
+        if languages.canonical(language) not in languages.BUILT_IN:
             raise UserError(
-                f"`language` {name!r} is not built into ast-grep. "
-                f"{suggestion(name, list(languages.BUILT_IN))} Or use `[query]` or `[grep]`."
+                f"`language` {language!r} is not built into ast-grep. "
+                f"{suggestion(language, list(languages.BUILT_IN))} Or use `[query]` or `[grep]`."
             )
-        grammars = dict.fromkeys(languages.grammars([name]).values())
-        errors = []
-        for grammar in grammars:
-            try:
-                sound_rule, needed = _compile_rule(rule, grammar)
-                configs[grammar] = _validated({"rule": sound_rule, **extras}, grammar)
-                needs.append(needed)
-            except UserError as error:
-                errors.append(error)
-        if len(errors) == len(grammars):  # JSX is fine for `typescript`, though only .tsx files have it
-            raise errors[0]
-    covered = {suffix: g for suffix, g in languages.grammars(table["language"]).items() if g in configs}
+
+    config = {"rule": parts[0] if len(parts) == 1 else {"all": parts}}
+    config |= {key: table[key] for key in ("constraints", "utils") if table[key]}
+    compiled = compile_config(config, table["language"])
+    fix = None if table["fix"] is None else templates.parse(table["fix"], compiled.configs)
     return Compiled(
-        {"configs": configs, "fix": None if table["fix"] is None else _template(table["fix"], configs)},
-        grammars=covered,
-        needs=needs[0] if all(own == needs[0] for own in needs) else regexes.either(needs),
-        tokens=_tokens(rule) if configs.keys() <= _C_LIKE_CALLS else [],
-        folds_case="php" in configs,  # its keywords have no case
+        {"configs": compiled.configs, "fix": fix},
+        grammars=compiled.grammars,
+        needs=compiled.needs,
+        tokens=compiled.tokens,
+        folds_case=compiled.folds_case,
     )
 
 
-def _template(fix: str, configs: Table) -> list[str]:
-    """Text and metavariables in turn."""
-    parts = re.split(f"({METAVARIABLE.pattern})", fix)
-    bound = {name for name in METAVARIABLE.findall(str(configs)) if name.lstrip("$")[:1] not in ("", "_")}
-    for name in set(parts[1::2]) - bound:
-        raise UserError(
-            f"`fix` uses `{name}`, which the pattern does not capture. {suggestion(name, sorted(bound))}"
-        )
-    return parts
+def compile_config(config: Table, language_names: list[str]) -> CompiledRule:
+    """Compile an ast-grep config (`rule`, and perhaps `constraints` and `utils`) for built-in languages."""
+    configs = {}
+    all_needs = []
+    for language in language_names:
+        for grammar, prepared in _prepare_for_language(config, language).items():
+            configs[grammar] = config | {"rule": prepared.rule}
+            all_needs.append(prepared.needs)
+
+    covered = languages.grammars(language_names)
+    grammars_agree = all(needs == all_needs[0] for needs in all_needs)
+    return CompiledRule(
+        configs=configs,
+        grammars={suffix: grammar for suffix, grammar in covered.items() if grammar in configs},
+        needs=all_needs[0] if grammars_agree else regexes.either(all_needs),
+        tokens=rule_tokens.required_tokens(config["rule"], configs),
+        folds_case="php" in configs,  # PHP's keywords ignore case
+    )
 
 
-def _validated(config: Any, grammar: str) -> Any:
+def _prepare_for_language(config: Table, language: str) -> dict[str, _Prepared]:
+    """Return the rule for each of a language's grammars that accepts it. At least one must.
+
+    So a JSX pattern is fine for `typescript`, though only the grammar of .tsx files can read it.
+    """
+    by_grammar = {}
+    errors = []
+    for grammar in dict.fromkeys(languages.grammars([language]).values()):
+        try:
+            prepared = _prepare_rule(config["rule"], grammar)
+            _validate(config | {"rule": prepared.rule}, grammar)
+        except UserError as error:
+            errors.append(error)
+        else:
+            by_grammar[grammar] = prepared
+    if not by_grammar:
+        raise errors[0]
+    return by_grammar
+
+
+def _validate(config: Any, grammar: str) -> None:
+    """Have ast-grep load a config, and raise its root cause if it cannot."""
     try:
         trees.parse("", grammar).find(config)
     except Exception as error:  # ast-grep raises a bare Exception for a malformed rule
-        lines = str(error).partition("Stack backtrace")[0].strip().splitlines()
-        cause = re.sub(r"^\s*\d+: ", "", lines[-1]).strip()
-        raise UserError(f"ast-grep rejects the pattern or rule for {grammar}: {cause}") from error
-    return config
+        causes = str(error).partition("Stack backtrace")[0].strip().splitlines()
+        root_cause = re.sub(r"^\s*\d+: ", "", causes[-1]).strip()
+        raise UserError(f"ast-grep rejects the pattern or rule for {grammar}: {root_cause}") from error
 
 
-def _compile_rule(rule: Any, grammar: str, related: bool = False) -> tuple[Table, Needs]:
-    """The rule with its patterns made to work, and the literals that any match needs."""
+def _prepare_rule(rule: object, grammar: str, known_keys: list[str] = _RULE_KEYS) -> _Prepared:
+    """Check a rule's keys and prepare its patterns, and do the same for the rules inside it."""
     if not isinstance(rule, dict):
         raise UserError(f"a rule must be a table, not {rule!r}.")
-    known = _RULE_KEYS + (["stopBy", "field"] if related else [])
-    result, needs = dict(rule), []
+    result = {}
+    needs = []
     for key, value in rule.items():
-        if key not in known:  # ast-grep itself ignores a misspelt key inside a relation
-            raise UserError(f"unknown key `{key}` in `rule`. {suggestion(key, known)}")
-        if key in ("all", "any") and isinstance(value, list):
-            compiled = [_compile_rule(item, grammar) for item in value]
-            result[key], own = [item for item, _ in compiled], [needed for _, needed in compiled]
-            needs += regexes.either(own) if key == "any" else [literals for n in own for literals in n]
-        elif key in (*_RELATIONS, "not"):
-            result[key], needed = _compile_rule(value, grammar, related=key != "not")
-            needs += needed if key != "not" else []
-        elif key == "regex" and isinstance(value, str):
-            needs += _regex_needs(value)
+        if key not in known_keys:  # ast-grep itself ignores a misspelt key inside a relation
+            raise UserError(f"unknown key `{key}` in `rule`. {suggestion(key, known_keys)}")
+        result[key], value_needs = _prepare_value(key, value, grammar)
+        needs += value_needs
     if isinstance(rule.get("pattern"), str):
-        forms = [_compile_pattern(form, grammar) for form in _forms(rule["pattern"].strip())]
-        needs += forms[0][1]
-        if len(forms) == 1:
-            result["pattern"] = forms[0][0]
-        else:
-            del result["pattern"]
-            result["all"] = [{"any": [{"pattern": form} for form, _ in forms]}, *result.get("all", [])]
-    return result, needs
+        result, pattern_needs = _prepare_pattern(result, grammar)
+        needs += pattern_needs
+    return _Prepared(result, needs)
 
 
-def _forms(pattern: str) -> list[str]:
-    """In `f($$$, x, $$$)` ast-grep demands both commas. People mean `x` in any position."""
-    found = re.search(rf"({_MANY}\s*,\s*)((?:(?!\$\$\$).)+?)(\s*,\s*{_MANY})", pattern, re.DOTALL)
-    if not found:
-        return [pattern]
-    start, end = pattern[: found.start()], pattern[found.end() :]
-    return [start + left + found[2] + right + end for left in (found[1], "") for right in (found[3], "")]
+def _prepare_value(key: str, value: object, grammar: str) -> tuple[object, Needs]:
+    """Return the value to give ast-grep for one key of a rule, and the literals that it needs.
+
+    A value of the wrong type is passed on, for ast-grep to reject.
+    """
+    if key in ("all", "any") and isinstance(value, list):
+        parts = [_prepare_rule(part, grammar) for part in value]
+        part_needs = [part.needs for part in parts]
+        needs = regexes.either(part_needs) if key == "any" else list(chain.from_iterable(part_needs))
+        return [part.rule for part in parts], needs
+    if key in _RELATIONS:
+        return _prepare_rule(value, grammar, _RELATION_KEYS)
+    if key == "not":
+        return _prepare_rule(value, grammar).rule, []
+    if key == "regex" and isinstance(value, str):
+        return value, _regex_needs(value)
+    return value, []
 
 
-def _compile_pattern(pattern: str, grammar: str) -> tuple[Any, Needs]:
-    """Try the pattern on an instance of itself; give it a context if it fails without one."""
-    sigil = "$" if grammar in ("php", "bash") else ""
-    instance = METAVARIABLE.sub(sigil + _PLACEHOLDER, pattern)
-    around = trees.setting(instance, grammar)
-    node = trees.parse_fragment(instance, grammar)
-    if around is None or node is None:
-        # A metavariable may stand where no name can, so only open brackets are sure to be a mistake.
-        bare = re.sub(r"\"[^\"]*\"|'[^']*'", "", pattern)
-        if any(bare.count(left) != bare.count(right) for left, right in ("()", "[]", "{}")):
-            raise UserError(
-                f"the pattern `{pattern}` is not complete {grammar} code, so it would match nothing. "
-                "Close its brackets, and write `$$$` for any arguments."
-            )
-        return pattern, []
-    in_context = {"context": around[0] + pattern + around[1], "selector": node.kind()}
-    for form in (pattern, in_context) if any(around) else (pattern,):
-        if _finds(form, node):
-            return form, _words(node) if node.text() == instance else []
-    return pattern, []
-
-
-def _finds(pattern: Any, node: SgNode) -> bool:
-    try:
-        return node.matches(pattern=pattern)
-    except RuntimeError:
-        return False
-
-
-def _words(node: SgNode) -> Needs:
-    leaves = [leaf for leaf in trees.walk(node) if leaf.is_leaf() and "comment" not in leaf.kind()]
-    if any("comment" in inner.kind() for inner in trees.walk(node)):
-        return []
-    return [
-        [leaf.text()] for leaf in leaves if re.fullmatch(r"\w+", leaf.text()) and "META" not in leaf.text()
-    ]
+def _prepare_pattern(rule: Table, grammar: str) -> _Prepared:
+    """Return a rule with its `pattern` prepared. One with several variants becomes an `any` of them."""
+    variants = [patterns.prepare(variant, grammar) for variant in patterns.variants(rule["pattern"].strip())]
+    needs = [[word] for word in variants[0].words]  # the variants differ only in metavariables
+    if len(variants) == 1:
+        return _Prepared(rule | {"pattern": variants[0].pattern}, needs)
+    any_variant = {"any": [{"pattern": variant.pattern} for variant in variants]}
+    other_keys = {key: value for key, value in rule.items() if key != "pattern"}
+    return _Prepared(other_keys | {"all": [any_variant, *rule.get("all", [])]}, needs)
 
 
 def _regex_needs(regex: str) -> Needs:
-    """A rule's regex is Rust's. Read it as Python's only where the two cannot differ."""
-    if re.search(r"\\[<>pPxuU]|\\b\{|\[[^]]*\[|\(\?(?!:|m\))|\{\s|,\s", regex):
+    """Return the literals that a Rust regex needs, if Python's parser is sure to read it the same way."""
+    if _RUST_REGEX_SYNTAX.search(regex):
         return []
     try:
         return regexes.needs(regex)
     except re.error:
         return []
-
-
-def _tokens(rule: Table) -> list[list[Token]]:
-    """The names of the rule's own pattern that stand in a dotted name, in a call or as a last argument."""
-    groups = [group for part in rule.get("all", []) for group in _tokens(part)]
-    alternatives = [_tokens(part) for part in rule.get("any", [])]
-    if alternatives and all(alternatives):
-        groups += (
-            alternatives[0]
-            if len(alternatives) == 1
-            else [[token for own in alternatives for token in own[0]]]
-        )
-    pattern = rule.get("pattern")
-    if isinstance(pattern, str) and re.fullmatch(r"[\w$.,=() ]+", pattern, re.ASCII):
-        found = re.findall(r"(?:(?<=\w)(\.)|(?<![\w$.]))([A-Za-z_]\w*)(?=([.(])|[ ,)]|$)", pattern)
-        own = [token for token in found if token[0] or token[2]]
-        if "$$" not in pattern:
-            own += [(",", word, ")") for word in re.findall(r", ?([A-Za-z_]\w*)\)", pattern)]
-        groups += [[token] for token in sorted(own, key=lambda token: -len(token[1]))]
-    return groups

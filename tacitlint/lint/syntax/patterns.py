@@ -1,0 +1,96 @@
+"""Prepare one ast-grep pattern, such as `print($$$A)`, so that it matches what its author meant."""
+
+import re
+from typing import NamedTuple
+
+from ast_grep_py import SgNode
+
+from tacitlint.core.errors import UserError
+from tacitlint.lint.syntax import trees
+
+# `$$$A` and `$$$` stand for any number of nodes, `$A` for one, and `$$A` for one that may be punctuation.
+METAVARIABLE = re.compile(r"\$\$\$[A-Z_][A-Z0-9_]*|\$\$\$|\$\$?[A-Z_][A-Z0-9_]*")
+
+_BETWEEN_MULTI_METAVARIABLES = re.compile(
+    r"""
+    (?P<left> \$\$\$[A-Z0-9_]* \s*,\s* )
+    (?P<middle> (?: (?!\$\$\$) . )+? )
+    (?P<right> \s*,\s* \$\$\$[A-Z0-9_]* )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_STRING_LITERAL = re.compile(r"\"[^\"]*\"|'[^']*'")
+_PLACEHOLDER = "META"
+
+# What ast-grep takes as a `pattern`: code, or a table with the keys `context` and `selector`.
+AstGrepPattern = str | dict[str, str]
+
+
+class PreparedPattern(NamedTuple):
+    pattern: AstGrepPattern
+    words: list[str]  # that every match contains; empty if that is not certain
+
+
+def variants(pattern: str) -> list[str]:
+    """Return the patterns that together mean what this one says, starting with itself.
+
+    In `f($$$, x, $$$)` ast-grep demands both commas, while people mean `x` in any position.
+    """
+    match = _BETWEEN_MULTI_METAVARIABLES.search(pattern)
+    if not match:
+        return [pattern]
+    left, middle, right = match.group("left", "middle", "right")
+    before, after = pattern[: match.start()], pattern[match.end() :]
+    argument_lists = [left + middle + right, left + middle, middle + right, middle]
+    return [before + arguments + after for arguments in argument_lists]
+
+
+def prepare(pattern: str, grammar: str) -> PreparedPattern:
+    """Return a form of the pattern that matches a sample made from the pattern itself.
+
+    Some fragments, such as a method or a `catch`, only match once ast-grep is given the code around them.
+    If no form matches, the pattern is returned as it is, and the check's examples decide.
+    """
+    variable_prefix = "$" if grammar in ("php", "bash") else ""
+    sample = METAVARIABLE.sub(variable_prefix + _PLACEHOLDER, pattern)
+    surroundings = trees.setting(sample, grammar)
+    sample_node = trees.parse_fragment(sample, grammar)
+    if surroundings is None or sample_node is None:
+        # A metavariable may stand where no name can, so only open brackets are sure to be a mistake.
+        _require_balanced_brackets(pattern, grammar)
+        return PreparedPattern(pattern, words=[])
+
+    candidates: list[AstGrepPattern] = [pattern]
+    if surroundings.before or surroundings.after:
+        candidates.append({"context": surroundings.wrap(pattern), "selector": sample_node.kind()})
+    for candidate in candidates:
+        if _matches(candidate, sample_node):
+            words = _literal_words(sample_node) if sample_node.text() == sample else []
+            return PreparedPattern(candidate, words)
+    return PreparedPattern(pattern, words=[])
+
+
+def _require_balanced_brackets(pattern: str, grammar: str) -> None:
+    code = _STRING_LITERAL.sub("", pattern)
+    for opener, closer in [("(", ")"), ("[", "]"), ("{", "}")]:
+        if code.count(opener) != code.count(closer):
+            raise UserError(
+                f"the pattern `{pattern}` is not complete {grammar} code, so it would match nothing. "
+                "Close its brackets, and write `$$$` for any arguments."
+            )
+
+
+def _matches(pattern: AstGrepPattern, node: SgNode) -> bool:
+    try:
+        return node.matches(pattern=pattern)  # type: ignore[arg-type]
+    except RuntimeError:  # ast-grep cannot parse the pattern in this form
+        return False
+
+
+def _literal_words(sample: SgNode) -> list[str]:
+    """Return the names and keywords in a pattern's sample that are no placeholders."""
+    nodes = list(trees.walk(sample))
+    if any(trees.is_comment(node) for node in nodes):
+        return []
+    tokens = [node.text() for node in nodes if node.is_leaf()]
+    return [token for token in tokens if re.fullmatch(r"\w+", token) and _PLACEHOLDER not in token]

@@ -1,0 +1,71 @@
+"""Derive the prefilter's tokens from an ast-grep rule: names with the punctuation that must be next to them."""
+
+import re
+from collections.abc import Iterable
+
+from tacitlint.core.schema import Table
+from tacitlint.lint.prefilter import Token
+
+# Elsewhere a call may lack its brackets, or a member may be reached with something other than a dot.
+_GRAMMARS_WITH_C_LIKE_CALLS = {"python", "javascript", "typescript", "tsx", "go", "java", "csharp", "rust"}
+
+_ONLY_NAMES_AND_CALLS = re.compile(r"[\w$.,=() ]+", re.ASCII)
+_NAME = re.compile(
+    r"""
+    (?: (?<=\w) (?P<before>\.) | (?<![\w$.]) )  # after a dot, or on its own; no metavariable
+    (?P<name> [A-Za-z_]\w* )
+    (?= (?P<after>[.(]) | [ ,)] | $ )
+    """,
+    re.VERBOSE,
+)
+_LAST_ARGUMENT = re.compile(r", ?([A-Za-z_]\w*)\)")
+
+
+def required_tokens(rule: Table, grammars: Iterable[str]) -> list[list[Token]]:
+    """Return groups of tokens, such that any match of the rule holds one token of each group."""
+    if not _GRAMMARS_WITH_C_LIKE_CALLS.issuperset(grammars):
+        return []
+    return _groups(rule)
+
+
+def _groups(rule: Table) -> list[list[Token]]:
+    """Relations such as `inside` add no group, since what they match may lie outside the match."""
+    groups = []
+    for part in rule.get("all", []):
+        groups += _groups(part)
+    groups += _groups_of_alternatives(rule.get("any", []))
+    pattern = rule.get("pattern")
+    if isinstance(pattern, str):
+        groups += [[token] for token in _pattern_tokens(pattern)]
+    return groups
+
+
+def _groups_of_alternatives(rules: list[Table]) -> list[list[Token]]:
+    alternatives = [_groups(rule) for rule in rules]
+    if not alternatives or not all(alternatives):
+        return []
+    if len(alternatives) == 1:
+        return alternatives[0]
+    # Whichever alternative matches, a token of its first group is there.
+    merged = []
+    for groups in alternatives:
+        merged += groups[0]
+    return [merged]
+
+
+def _pattern_tokens(pattern: str) -> list[Token]:
+    """Return the names that are part of a dotted name, called, or a last argument, longest first."""
+    if not _ONLY_NAMES_AND_CALLS.fullmatch(pattern):
+        return []
+    tokens: list[Token] = []
+    for before, name, after in _NAME.findall(pattern):
+        if before or after:
+            tokens.append((before, name, after))
+    if "$$" not in pattern:  # in `f($$$, x)` there may be no comma
+        tokens += [(",", name, ")") for name in _LAST_ARGUMENT.findall(pattern)]
+    return sorted(tokens, key=_name_length, reverse=True)
+
+
+def _name_length(token: Token) -> int:
+    _, name, _ = token
+    return len(name)
