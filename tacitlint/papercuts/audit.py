@@ -1,116 +1,159 @@
-"""`audit`: do the counters, the log and the checks agree?"""
+"""`audit`: find where a store's counters, its log and the checks disagree, and fix what needs no judgement."""
 
 import itertools
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from tacitlint.papercuts import log, similarity
-from tacitlint.papercuts.papercut import ADVICE, CANDIDATE, OPEN, PROMOTED, Papercut
+from tacitlint.papercuts import similarity
+from tacitlint.papercuts.log import Event
+from tacitlint.papercuts.papercut import Papercut, least_hit_first, promotion_command
+from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store
 
-_FIX = "tacitlint audit --fix"
+_FIX_COMMAND = "tacitlint audit --fix"
 
 
 class Flaw(NamedTuple):
     lesson: str
-    text: str
+    text: str  # continues a sentence that starts with the lesson's id
     remedy: str
-    fix: Callable[[], None] | None = None
+    fix: Callable[[], None] | None = None  # what `--fix` does; None if a person must decide
     is_error: bool = True
 
 
-class Audit(NamedTuple):
+@dataclass
+class Audit:
+    """The audit of one tier."""
+
     store: Store
     promote_at: int
-    checks_folder: str | None  # None for the global tier, whose lessons become local ones
+    checks_folder: str | None  # None for the global tier, whose lessons become local lessons and not checks
     check_ids: Collection[str] = ()
 
     def flaws(self) -> Iterator[Flaw]:
-        papercuts = [own for own in self.store.load() if own.state != CANDIDATE]
-        for own in papercuts:
-            yield from self._counts(own)
-            yield from self._state(own)
-        yield from self._log(papercuts)
-        active = [own for own in papercuts if own.state in (OPEN, ADVICE)]
-        if len(active) > self.store.cap:
-            least = min(active, key=lambda own: (own.hits, own.lesson.marker.last))
-            text = (
-                f"is the least hit of {len(active)} open or advice lessons, and the cap is {self.store.cap}"
-            )
-            remedy = f"promote some, or move it to the backlog with `{_FIX}`"
-            yield Flaw(least.id, text, remedy, partial(self.store.move_to_backlog, least))
+        papercuts = self.store.accepted()
+        for papercut in papercuts:
+            yield from self._duplicates(papercut)
+            yield from self._wrong_counter(papercut)
+            yield from self._shared_id(papercut)
+            yield from self._overdue(papercut)
+            yield from self._missing_check(papercut)
+        yield from self._missing_lessons(papercuts)
+        yield from self._split_lessons(papercuts)
+        yield from self._over_cap(papercuts)
 
     def fix(self) -> list[Flaw]:
-        """Mend what can be mended without judgement. Each fix moves lines, so the files are read anew."""
+        """Fix the flaws that need no judgement, and return them."""
         fixed: list[Flaw] = []
         with self.store.locked():
-            while flaw := next(
-                (f for f in self.flaws() if f.fix and f[:2] not in [own[:2] for own in fixed]), None
-            ):
-                assert flaw.fix
-                flaw.fix()
+            # A fix moves lines, so the files are read again for the next one.
+            while flaw := self._fix_next(fixed):
                 fixed.append(flaw)
         return fixed
 
-    def _counts(self, own: Papercut) -> Iterator[Flaw]:
-        logged = self.store.log.hits(own.id)
-        if own.duplicates:
+    def _fix_next(self, fixed: list[Flaw]) -> Flaw | None:
+        """Fix the first flaw that can be, and return it. None is tried twice, in case its fix fails."""
+        tried = {(flaw.lesson, flaw.text) for flaw in fixed}
+        for flaw in self.flaws():
+            if flaw.fix is not None and (flaw.lesson, flaw.text) not in tried:
+                flaw.fix()
+                return flaw
+        return None
+
+    def _duplicates(self, papercut: Papercut) -> Iterator[Flaw]:
+        if papercut.duplicates:
             yield Flaw(
-                own.id,
+                papercut.id,
                 "stands twice in its file, after a merge",
-                _FIX,
-                partial(self.store.remove_duplicates, own),
-                False,
+                remedy=_FIX_COMMAND,
+                fix=partial(self.store.remove_duplicates, papercut),
+                is_error=False,
             )
-        if own.hits > max(logged, 1):
 
-            def adopt() -> None:
-                self.store.log.adopt(own.id, own.hits)
-                self.store.mark(own)
-
-            yield Flaw(own.id, f"claims {own.hits} hits, and the log has {logged}", _FIX, adopt)
-        elif logged > own.hits:
-            fix = partial(self.store.mark, own, hits=logged)
-            yield Flaw(own.id, f"has {own.hits} hits, and the log has {logged}", _FIX, fix, is_error=False)
-
-    def _state(self, own: Papercut) -> Iterator[Flaw]:
-        if own.lesson.marker.id not in ("", own.id):
+    def _wrong_counter(self, papercut: Papercut) -> Iterator[Flaw]:
+        logged = self.store.log.hits(papercut.id)
+        if papercut.hits > max(logged, 1):  # a lesson written by hand has one hit and no log
             yield Flaw(
-                own.lesson.marker.id,
-                f"is also the id of {own.place}",
-                "keep one wording, or give one another id",
+                papercut.id,
+                f"claims {papercut.hits} hits, and the log has {logged}",
+                remedy=_FIX_COMMAND,
+                fix=partial(self._adopt_hits, papercut),
             )
-        if own.is_due(self.promote_at):
-            remedy = (
-                f"tacitlint promote {own.id}"
-                if self.checks_folder
-                else f"tacitlint capture --from-global {own.id} TEXT"
-            )
-            yield Flaw(own.id, f"has {own.hits} hits and is neither promoted nor advice", remedy)
-        file = f"{self.checks_folder}/{own.id}.toml"
-        if own.state == PROMOTED and self.checks_folder and own.id not in self.check_ids:
-            remedy = f"restore it, or run `tacitlint promote {own.id}`"
+        elif papercut.hits < logged:
             yield Flaw(
-                own.id, f"is promoted, and {file} is gone", remedy, partial(self.store.mark, own, state="")
+                papercut.id,
+                f"has {papercut.hits} hits, and the log has {logged}",
+                remedy=_FIX_COMMAND,
+                fix=partial(self.store.mark, papercut, hits=logged),
+                is_error=False,
             )
 
-    def _log(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
-        logged = self.store.log.lesson_ids()
-        for name in sorted(logged - {own.id for own in papercuts}):
-            if self.store.log.history(name)[-1].event != log.Event.RETIRED:
-                remedy = f"put `id: {name}` back in its marker, or record it as retired with `{_FIX}`"
+    def _adopt_hits(self, papercut: Papercut) -> None:
+        self.store.log.adopt(papercut.id, papercut.hits)
+        self.store.mark(papercut)  # writes down the id that the log refers to
+
+    def _shared_id(self, papercut: Papercut) -> Iterator[Flaw]:
+        written_id = papercut.lesson.marker.id
+        if written_id and written_id != papercut.id:  # loading gave it another, since that one was taken
+            yield Flaw(
+                written_id,
+                f"is also the id of {papercut.place}",
+                remedy="keep one wording, or give one another id",
+            )
+
+    def _overdue(self, papercut: Papercut) -> Iterator[Flaw]:
+        if papercut.is_due(self.promote_at):
+            yield Flaw(
+                papercut.id,
+                f"has {papercut.hits} hits and is neither promoted nor advice",
+                remedy=promotion_command(papercut.id, is_global=not self.checks_folder),
+            )
+
+    def _missing_check(self, papercut: Papercut) -> Iterator[Flaw]:
+        if self.checks_folder and papercut.state is State.PROMOTED and not papercut.has_check(self.check_ids):
+            yield Flaw(
+                papercut.id,
+                f"is promoted, and {self.checks_folder}/{papercut.id}.toml is gone",
+                remedy=f"restore it, or run `{promotion_command(papercut.id)}`",
+                fix=partial(self.store.mark, papercut, state=""),
+            )
+
+    def _missing_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
+        log = self.store.log
+        for lesson_id in sorted(log.lesson_ids() - {papercut.id for papercut in papercuts}):
+            if log.history(lesson_id)[-1].event != Event.RETIRED:
                 yield Flaw(
-                    name,
+                    lesson_id,
                     "is in the log, and the lesson is gone",
-                    remedy,
-                    partial(self.store.log.append, name, log.Event.RETIRED),
+                    remedy=f"put `id: {lesson_id}` back in its marker, or record it as retired with `{_FIX_COMMAND}`",
+                    fix=partial(log.append, lesson_id, Event.RETIRED),
                 )
-        for one, other in itertools.combinations(papercuts, 2):
-            is_meant = any(
-                entry.is_distinct for own in (one, other) for entry in self.store.log.history(own.id)
-            )
-            if {one.id, other.id} & logged and not is_meant and similarity.is_repeat(one.text, other.text):
+
+    def _split_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
+        """Yield the pairs of lessons that say the same, and so share out the hits of one."""
+        logged_ids = self.store.log.lesson_ids()
+        comparable = [papercut for papercut in papercuts if not self._is_known_distinct(papercut)]
+        for first, second in itertools.combinations(comparable, 2):
+            is_logged = first.id in logged_ids or second.id in logged_ids
+            if is_logged and similarity.is_repeat(first.text, second.text):
                 yield Flaw(
-                    one.id, f"is split: `{other.id}` says nearly the same", "keep one, with the hits of both"
+                    first.id,
+                    f"is split: `{second.id}` says nearly the same",
+                    remedy="keep one, with the hits of both",
                 )
+
+    def _is_known_distinct(self, papercut: Papercut) -> bool:
+        return any(entry.is_distinct for entry in self.store.log.history(papercut.id))
+
+    def _over_cap(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
+        active = least_hit_first(papercuts)
+        if len(active) > self.store.cap:
+            least_hit = active[0]
+            yield Flaw(
+                least_hit.id,
+                f"is the least hit of {len(active)} open or advice lessons, and the cap is {self.store.cap}",
+                remedy=f"promote some, or move it to the backlog with `{_FIX_COMMAND}`",
+                fix=partial(self.store.move_to_backlog, least_hit),
+            )

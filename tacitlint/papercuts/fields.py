@@ -1,11 +1,17 @@
-"""The labelled parts of a lesson: `**Mistake:** …`, `Rule: …`, `Why: …`."""
+"""The parts of a lesson's text: its labelled fields (`**Mistake:** …`, `Rule: …`, `Why: …`) and its code."""
 
 import re
 from typing import NamedTuple
 
-RULE, STORY, WHY, SCOPE, NOTE = "rule", "story", "why", "scope", "note"
+# The roles that a field can have.
+RULE = "rule"  # what to do
+STORY = "story"  # what happened
+WHY = "why"
+SCOPE = "scope"
+NOTE = "note"  # bookkeeping, such as a date
+NO_ROLE = ""  # of the text before any label
 
-_LABELS = {
+_LABELS_BY_ROLE = {
     RULE: r"(?:prevention |new |the )?rules?(?: for (?:next time|the future))?|prevention|fix|lessons?(?: learned)?"
     r"|next time|do instead|what to do(?: instead)?|instead|solution|correction|takeaway|action|how to apply"
     r"|correct (?:approach|pattern|behaviou?r)|from now on|going forward|policy|decision|convention"
@@ -16,61 +22,89 @@ _LABELS = {
     SCOPE: r"applies to|scope|适用范围|適用範圍",
     NOTE: r"date|source|tags|class|category|severity|evidence|日期|来源",
 }
-_ROLES = "|".join(f"(?P<{role}>{words})" for role, words in _LABELS.items())
+# Each role is a named group, so the name of the group that matched is the label's role.
+_ANY_LABEL = "|".join(f"(?P<{role}>{labels})" for role, labels in _LABELS_BY_ROLE.items())
+_START_OF_LINE_OR_SENTENCE = r"(?:^[ \t]*(?:[-*+][ \t]+)?|(?<=[.。])[ \t]*)"
+_MAYBE_BOLD = r"(?:\*\*|__)?"
 _LABEL = re.compile(
-    rf"(?:^[ \t]*(?:[-*+][ \t]+)?|(?<=[.。])[ \t]*)(?:\*\*|__)?(?:{_ROLES})(?:\*\*|__)?[ \t]*[:：](?:\*\*|__)?",
+    rf"{_START_OF_LINE_OR_SENTENCE}{_MAYBE_BOLD}(?:{_ANY_LABEL}){_MAYBE_BOLD}[ \t]*[:：]{_MAYBE_BOLD}",
     re.IGNORECASE | re.MULTILINE,
 )
-_TITLE = re.compile(rf"\W*(?:{_ROLES})\W*", re.IGNORECASE)
+_TITLE = re.compile(rf"\W*(?:{_ANY_LABEL})\W*", re.IGNORECASE)
+
 FENCE = re.compile(
-    r"^([ \t]*)(`{3,}|~{3,})[ \t]*([^\n`]*)\n(.*?)^[ \t]*\2[`~]*[ \t]*$", re.MULTILINE | re.DOTALL
+    r"""
+    ^(?P<indent>[ \t]*) (?P<fence>`{3,}|~{3,}) [ \t]* (?P<info>[^\n`]*) \n
+    (?P<code>.*?)
+    ^[ \t]* (?P=fence) [`~]* [ \t]*$
+    """,
+    re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
-CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)((?:[^\n]|\n(?!\n))+?)(?<!`)\1(?!`)")
-GREP = re.compile(r"(?:\$ +)?(?:! *)?(git +grep|[ef]?grep|rg)(?= +\S)")
+# A code span may run over the end of a line, but not over a blank line.
+CODE_SPAN = re.compile(r"(?<!`)(?P<ticks>`+)(?!`)(?P<code>(?:[^\n]|\n(?!\n))+?)(?<!`)(?P=ticks)(?!`)")
+# The start of a grep command, perhaps after a prompt or a `!`.
+GREP = re.compile(r"(?:\$ +)?(?:! *)?(?P<program>git +grep|[ef]?grep|rg)(?= +\S)")
+
+_EXAMPLE_LABEL = re.compile(r"^(?:Bad|Good):\n(?=```)", re.MULTILINE)  # as `capture` writes it
+_CODE_SPAN_BOLD_OR_BULLET = re.compile(rf"{CODE_SPAN.pattern}|\*\*|^[ \t]*[-*+] ", re.MULTILINE)
 
 
 class Field(NamedTuple):
-    role: str  # "" for the text before any label
+    role: str
     text: str
 
 
 def role_of_title(title: str) -> str:
-    """The role that a heading or a table's column names, if any."""
-    found = _TITLE.fullmatch(title)
-    return (found.lastgroup or "") if found else ""
+    """Return the role that a heading or a table's column names, or NO_ROLE."""
+    return _role_of(_TITLE.fullmatch(title))
 
 
 def leading_role(text: str) -> str:
-    found = _LABEL.match(text)
-    return (found.lastgroup or "") if found else ""
+    """Return the role of the label that a text starts with, or NO_ROLE."""
+    return _role_of(_LABEL.match(text))
+
+
+def _role_of(label: re.Match[str] | None) -> str:
+    if label is None or label.lastgroup is None:
+        return NO_ROLE
+    return label.lastgroup
 
 
 def split(text: str) -> list[Field]:
-    """The lesson's prose, without its fences."""
-    prose = FENCE.sub("", re.sub(r"(?m)^(?:Bad|Good):\n(?=```)", "", text))
-    labels = list(_LABEL.finditer(CODE_SPAN.sub(lambda span: "x" * len(span[0]), prose)))
-    starts = [("", 0), *((label.lastgroup or "", label.end()) for label in labels)]
-    ends = [*(label.start() for label in labels), len(prose)]
-    found = [Field(role, prose[start:end].strip()) for (role, start), end in zip(starts, ends, strict=True)]
-    return [field for field in found if field.text]
+    """Return a lesson's prose as fields, split at its labels. Fenced code and empty fields are left out."""
+    prose = FENCE.sub("", _EXAMPLE_LABEL.sub("", text))
+    # A label inside a code span is only code. The mask is as long as the span, so positions hold.
+    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), prose)
+    parts = []
+    role, start = NO_ROLE, 0
+    for label in _LABEL.finditer(masked):
+        parts.append(Field(role, prose[start : label.start()].strip()))
+        role, start = _role_of(label), label.end()
+    parts.append(Field(role, prose[start:].strip()))
+    return [part for part in parts if part.text]
 
 
-def text_of(text: str, *roles: str) -> str:
-    return "\n\n".join(field.text for field in split(text) if field.role in roles)
+def text_of(text: str, role: str) -> str:
+    """Return the text of a lesson's fields that have this role."""
+    return "\n\n".join(field.text for field in split(text) if field.role == role)
+
+
+def rule_text(text: str) -> str:
+    """Return what a lesson asks for: its rule fields, or else the text before any label."""
+    return text_of(text, RULE) or text_of(text, NO_ROLE)
 
 
 def code_spans(text: str) -> list[str]:
-    return [" ".join(span[2].split("\n")).strip() for span in CODE_SPAN.finditer(FENCE.sub("", text))]
+    """Return the inline code of a text, outside its fences."""
+    return [span["code"].replace("\n", " ").strip() for span in CODE_SPAN.finditer(FENCE.sub("", text))]
 
 
 def one_line(text: str) -> str:
-    """Prose for a message: no bullets, bold or line breaks."""
-    kept = re.sub(
-        rf"{CODE_SPAN.pattern}|\*\*|(?m:^[ \t]*[-*+] )", lambda found: found[0] if found[1] else "", text
-    )
-    return " ".join(kept.split())
+    """Return prose for a message: without bullets, bold or line breaks. A `**` in a code span stays."""
+    plain = _CODE_SPAN_BOLD_OR_BULLET.sub(lambda match: match[0] if match["code"] else "", text)
+    return " ".join(plain.split())
 
 
 def summary(text: str) -> str:
-    """What the lesson asks for, on one line."""
-    return one_line(text_of(text, RULE) or text_of(text, "") or FENCE.sub("", text) or text)
+    """Return what a lesson asks for, on one line. If it has no rule, all its text stands for one."""
+    return one_line(rule_text(text) or FENCE.sub("", text) or text)

@@ -1,4 +1,4 @@
-"""The known lessons nearest to a text. A shortlist, and never a decision."""
+"""Search for the known lessons nearest to a text. The result is a shortlist, and never a decision."""
 
 from typing import Any
 
@@ -7,28 +7,44 @@ from tacitlint.memory import ranking, search
 from tacitlint.memory.index import Document
 from tacitlint.memory.search import Searcher, SearchResults
 from tacitlint.papercuts import fields
-from tacitlint.papercuts.papercut import CANDIDATE
+from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.store import Store
 
-PAPERCUT = "papercut"
+PAPERCUT = "papercut"  # the kind of these documents in the index
+
+_CLASSIFY_LIMIT = 5
 
 
 def documents(project: Project) -> dict[str, Document]:
-    """No candidates: a stranger's text must not reach the agent before it is accepted."""
-    tiers = {"project": Store.of(project)} if project.opted_in else {}
-    return {
-        f"{scope} {own.id}": Document(
-            own.id,
-            fields.one_line(fields.FENCE.sub("", own.text)),
-            {"description": fields.summary(own.text), "hits": own.hits, "state": own.state, "scope": scope},
-        )
-        for scope, store in (tiers | {"global": Store.personal()}).items()
-        for own in store.load()
-        if own.state != CANDIDATE
+    """Return the lessons of both tiers as documents for the index, by their key there.
+
+    Candidates are left out: a stranger's text must not reach the agent before it is accepted.
+    """
+    stores = {}
+    if project.opted_in:
+        stores["project"] = Store.of(project)
+    stores["global"] = Store.personal()
+    by_key = {}
+    for scope, store in stores.items():
+        for papercut in store.accepted():
+            by_key[f"{scope} {papercut.id}"] = _as_document(papercut, scope)
+    return by_key
+
+
+def _as_document(papercut: Papercut, scope: str) -> Document:
+    prose = fields.one_line(fields.FENCE.sub("", papercut.text))
+    details = {
+        "description": fields.summary(papercut.text),
+        "hits": papercut.hits,
+        "state": papercut.state.value,
+        "scope": scope,
     }
+    return Document(papercut.id, prose, details)
 
 
 def lessons(project: Project, text: str, limit: int = 3) -> SearchResults:
+    """Return the lessons of both tiers that are nearest to a text."""
+
     def find(searcher: Searcher) -> SearchResults:
         searcher.sync(PAPERCUT, documents(project))
         return searcher.search(text, [PAPERCUT], limit)
@@ -37,10 +53,13 @@ def lessons(project: Project, text: str, limit: int = 3) -> SearchResults:
 
 
 def classify(project: Project, text: str) -> dict[str, Any]:
-    """A softmax only shares out the neighbours, however far they are, so the cosine stands beside it."""
-    found = lessons(project, text, limit=5)
-    report = found.as_json()
+    """Return the JSON of `classify`: the nearest lessons, each with a probability.
+
+    The probabilities add up to one however far the lessons are, so each result keeps its cosine too.
+    """
+    nearest = lessons(project, text, limit=_CLASSIFY_LIMIT)
+    report = nearest.as_json()
     report["empty"] = not documents(project)
-    for result, probability in zip(report["results"], ranking.softmax(found.matches), strict=True):
+    for result, probability in zip(report["results"], ranking.softmax(nearest.matches), strict=True):
         result["probability"] = probability
     return report

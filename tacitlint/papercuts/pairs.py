@@ -1,15 +1,21 @@
-"""The bad and the good example of a lesson: two fences, one with comments, a diff or a suggestion."""
+"""Find a lesson's bad and good example: in two fences, one fence with comments, a diff or a suggestion."""
 
 import re
 import textwrap
 from typing import NamedTuple
 
+from tacitlint.core import negation
+from tacitlint.lint.syntax import comments
 from tacitlint.papercuts import fields
 
-_BAD = r"❌|✗|✘|🚫|\b(?:bad|wrong|incorrect|don'?t|do not|never|avoid|broken)\b|错误|錯誤|反例|不要"
-_GOOD = r"✅|✓|✔|\b(?:good|right|correct|do|instead|better|fixed|prefer(?:red)?)\b|正确|正確|正例|推荐"
-_LABEL = re.compile(rf"[\s*_>-]*(?:(?P<bad>{_BAD}|before\W*$)|(?P<good>{_GOOD}|after\W*$))", re.IGNORECASE)
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//|--|/\*|\{/\*|<!--)\s*(.*)$")
+_GOOD_LABEL = r"✅|✓|✔|\b(?:good|right|correct|do|instead|better|fixed|prefer(?:red)?)\b|正确|正確|正例|推荐"
+_LABEL = re.compile(
+    rf"[\s*_>-]*(?:(?P<bad>{negation.BAD_EXAMPLE_LABEL}|before\W*$)|(?P<good>{_GOOD_LABEL}|after\W*$))",
+    re.IGNORECASE,
+)
+_COMMENT = re.compile(rf"(?:^|\s){comments.ANY_OPENER}\s*(?P<text>.*)$")
+_LABEL_LENGTH_LIMIT = 40  # a longer line above a fence is prose, even if it starts with "Do" or "Never"
+_DIFF_HEADERS = ("@@", "---", "+++")
 
 
 class Pair(NamedTuple):
@@ -19,44 +25,74 @@ class Pair(NamedTuple):
 
 
 def find(text: str) -> Pair | None:
-    sides: dict[str, list[str]] = {"bad": [], "good": []}
-    language, position, unlabelled = "", 0, ""
+    """Return the first bad and the first good example of a lesson, if it has both."""
+    examples = _Examples()
+    previous_end = 0
     for fence in fields.FENCE.finditer(text):
-        name, code = "".join(fence[3].lower().split()[:1]), textwrap.dedent(fence[4])
-        lead, position = text[position : fence.start()].strip().rpartition("\n")[2], fence.end()
-        language = language if name in ("diff", "suggestion", "") else name
-        if name == "diff":
-            for side, other in (("bad", "+"), ("good", "-")):
-                lines = [
-                    line for line in code.split("\n") if not line.startswith((other, "@@", "---", "+++"))
-                ]
-                sides[side].append("\n".join(line[1:] for line in lines))
-        elif name == "suggestion":
-            sides["bad"] = sides["bad"] or [unlabelled]
-            sides["good"].append(code)
+        line_above = text[previous_end : fence.start()].strip().rpartition("\n")[2]
+        previous_end = fence.end()
+        info_words = fence["info"].lower().split()
+        language = info_words[0] if info_words else ""
+        examples.add_fence(language, textwrap.dedent(fence["code"]), line_above)
+    bad = _first_example(examples.bad)
+    good = _first_example(examples.good)
+    return Pair(examples.language, bad, good) if bad and good else None
+
+
+class _Examples:
+    """Collects the code of a lesson's fences into a bad and a good side."""
+
+    def __init__(self) -> None:
+        self.bad: list[str] = []
+        self.good: list[str] = []
+        self.language = ""
+        self._previous_code = ""
+
+    def add_fence(self, language: str, code: str, line_above: str) -> None:
+        if language == "diff":
+            self.bad.append(_side_of_diff(code, without="+"))
+            self.good.append(_side_of_diff(code, without="-"))
+        elif language == "suggestion":  # as in a review on GitHub: it replaces the code above it
+            if not self.bad:
+                self.bad.append(self._previous_code)
+            self.good.append(code)
         else:
-            unlabelled = code
-            _split(code, _side(lead) if len(lead) < 40 else "", sides)
-    bad, good = ([textwrap.dedent(code).strip() for code in sides[side] if code.strip()] for side in sides)
-    return Pair(language, bad[0], good[0]) if bad and good else None
+            self.language = language or self.language
+            self._previous_code = code
+            self._add_code(code, label=line_above if len(line_above) < _LABEL_LENGTH_LIMIT else "")
+
+    def _add_code(self, code: str, label: str) -> None:
+        """Sort lines by their labels. A comment after code labels that line; one alone, those that follow."""
+        side = self._side_named_by(label)
+        if side is not None:
+            side.append("")
+        for line in code.split("\n"):
+            comment = _COMMENT.search(line)
+            line_code = line[: comment.start()] if comment else line
+            is_comment_only = comment is not None and not line_code.strip()
+            named_side = self._side_named_by(comment["text"]) if comment else None
+            if named_side is None:
+                if side is not None and not is_comment_only:
+                    side[-1] += line + "\n"
+            elif is_comment_only:
+                side = named_side
+                side.append("")
+            else:
+                named_side.append(line_code)
+
+    def _side_named_by(self, text: str) -> list[str] | None:
+        """Return the side that a text starts with a label for, such as "Bad" or "✅"."""
+        label = _LABEL.match(text)
+        if label is None:
+            return None
+        return self.bad if label["bad"] else self.good
 
 
-def _side(text: str) -> str:
-    label = _LABEL.match(text)
-    return (label.lastgroup or "") if label else ""
+def _side_of_diff(diff: str, without: str) -> str:
+    """Return the code before or after a diff, by leaving out the lines that start with `+` or with `-`."""
+    lines = [line for line in diff.split("\n") if not line.startswith((without, *_DIFF_HEADERS))]
+    return "\n".join(line[1:] for line in lines)
 
 
-def _split(code: str, side: str, sides: dict[str, list[str]]) -> None:
-    """A comment on a line of its own labels what follows; one after code labels that line."""
-    if side:
-        sides[side].append("")
-    for line in code.split("\n"):
-        comment = _COMMENT.search(line)
-        label = _side(comment[1]) if comment else ""
-        if comment and label and line[: comment.start()].strip():
-            sides[label].append(line[: comment.start()])
-        elif label:
-            side = label
-            sides[side].append("")
-        elif side and not (comment and not line[: comment.start()].strip()):
-            sides[side][-1] += line + "\n"
+def _first_example(examples: list[str]) -> str:
+    return next((textwrap.dedent(code).strip() for code in examples if code.strip()), "")

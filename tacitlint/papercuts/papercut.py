@@ -4,20 +4,19 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from tacitlint.core import front_matter
+from tacitlint.core import front_matter, negation
 from tacitlint.core.errors import UserError
-from tacitlint.papercuts import ids, markdown, marker
+from tacitlint.papercuts import ids, marker
+from tacitlint.papercuts.lesson import Lesson
 from tacitlint.papercuts.log import Log
-from tacitlint.papercuts.markdown import Lesson
 from tacitlint.papercuts.marker import Marker
+from tacitlint.papercuts.reader import find_lessons
 from tacitlint.papercuts.state import State, determine_state
 
 CANDIDATE, OPEN, BACKLOG = State.CANDIDATE, State.OPEN, State.BACKLOG
 PROMOTED, ADVICE = State.PROMOTED, State.ADVICE
 
-_FORBIDS = re.compile(
-    r"\W*(?:never(?: do| use)?|don'?ts?|do not|forbidden|banned|禁止(?:事项)?)\b[^\w`]*", re.IGNORECASE
-)
+_FORBIDS = re.compile(rf"\W*{negation.BAN_LEAD_IN}\b[^\w`]*", re.IGNORECASE)
 _OPENS_WITH_CONDITION = re.compile(r"(?:in|when|for|inside)\b", re.IGNORECASE)
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")
 _GLOBS_FOR_EVERY_FILE = ("", "**", "**/*")
@@ -81,6 +80,19 @@ class Papercut(NamedTuple):
         return self.state is State.PROMOTED and self.id in check_ids
 
 
+def least_hit_first(papercuts: list[Papercut]) -> list[Papercut]:
+    """Return the active papercuts in the order in which they should make room under the cap."""
+    active = [papercut for papercut in papercuts if papercut.state.is_active]
+    return sorted(active, key=lambda papercut: (papercut.hits, papercut.lesson.marker.last))
+
+
+def promotion_command(lesson_id: str, is_global: bool = False) -> str:
+    """Return the command to run for a lesson that is due. A global one first needs a local form."""
+    if is_global:
+        return f"tacitlint capture --from-global {lesson_id} TEXT"
+    return f"tacitlint promote {lesson_id}"
+
+
 class LessonFile(NamedTuple):
     name: str
     text: str
@@ -106,7 +118,7 @@ def _parse(file: LessonFile) -> list[Papercut]:
     """Return a file's papercuts, with only the ids that are written down and the state of their folder."""
     try:
         paths = front_matter_paths(file.text)
-        lessons = markdown.lessons(file.text)
+        lessons = find_lessons(file.text)
     except UserError as error:
         raise UserError(f"{file.name}: {error}.") from error
     papercuts = []

@@ -1,27 +1,43 @@
-"""Is this lesson that one again? Only the plainest cases are decided here; the rest is for a person."""
+"""Compare the wording of two lessons. Only the plainest cases are decided here; the rest is for a person."""
 
 import re
 from difflib import SequenceMatcher
 
-from tacitlint.core import words
+from tacitlint.core import negation, words
 from tacitlint.papercuts import fields
 
-_NEAR_VERBATIM = 0.9
+_NEAR_VERBATIM_RATIO = 0.9
 
 
-def is_repeat(one: str, other: str) -> bool:
-    """Nearly word for word, about the same code and numbers, and not its opposite."""
-    texts = [fields.summary(one), fields.summary(other)]
-    facts = [(fields.code_spans(text), re.findall(r"\d+", text), words.is_negative(text)) for text in texts]
-    first, second = ([word for word in words.tokens(text) if word not in words.STOP_WORDS] for text in texts)
-    if not first or not second:
-        return texts[0] == texts[1]
-    return first == second or (
-        facts[0] == facts[1] and SequenceMatcher(None, first, second).ratio() >= _NEAR_VERBATIM
+def is_repeat(first_lesson: str, second_lesson: str) -> bool:
+    """True if two lessons ask for the same thing in nearly the same words."""
+    first = fields.summary(first_lesson)
+    second = fields.summary(second_lesson)
+    first_words = _content_words(first)
+    second_words = _content_words(second)
+    if not first_words or not second_words:
+        return first == second
+    if first_words == second_words:
+        return True
+    if not _have_same_facts(first, second):
+        return False
+    return SequenceMatcher(None, first_words, second_words).ratio() >= _NEAR_VERBATIM_RATIO
+
+
+def _content_words(text: str) -> list[str]:
+    return [word for word in words.tokens(text) if word not in words.STOP_WORDS]
+
+
+def _have_same_facts(first: str, second: str) -> bool:
+    """True if they agree in their code, numbers and negation, where one word changes the meaning."""
+    return (
+        fields.code_spans(first) == fields.code_spans(second)
+        and re.findall(r"\d+", first) == re.findall(r"\d+", second)
+        and negation.is_negative(first) == negation.is_negative(second)
     )
 
 
 def sharpens(new: str, old: str) -> bool:
-    """The new wording says all that the old one did, and more."""
+    """True if the new wording has all the code and keywords of the old one, and more keywords."""
     keeps_code = set(fields.code_spans(old)) <= set(fields.code_spans(new))
     return keeps_code and words.keywords(old) < words.keywords(new)

@@ -9,8 +9,8 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
 from tacitlint.papercuts import ids, markdown
+from tacitlint.papercuts.lesson import Lesson, Shape
 from tacitlint.papercuts.log import Event, Log
-from tacitlint.papercuts.markdown import Lesson
 from tacitlint.papercuts.marker import Marker, place
 from tacitlint.papercuts.papercut import LessonFile, Papercut, read_files
 from tacitlint.papercuts.state import State
@@ -35,14 +35,6 @@ class Store:
     def personal(cls) -> "Store":
         """Return the global tier, which lives in the user's home folder."""
         return cls(home.path(), "papercuts", home.settings()["cap"])
-
-    @classmethod
-    def containing(cls, project: Project, lesson_id: str) -> "Store":
-        """Return the project's store, unless only the global one has this lesson."""
-        store = cls.of(project)
-        if not store.has(lesson_id) and cls.personal().has(lesson_id):
-            return cls.personal()
-        return store
 
     def locked(self) -> BaseFileLock:
         """Return the store's lock. Hold it from before reading until after writing."""
@@ -71,10 +63,6 @@ class Store:
     def active(self) -> list[Papercut]:
         """Return the papercuts that the agent is shown."""
         return [papercut for papercut in self.load() if papercut.state.is_active]
-
-    def least_hit_first(self) -> list[Papercut]:
-        """Return the active papercuts in the order in which they should make room."""
-        return sorted(self.active(), key=lambda papercut: (papercut.hits, papercut.lesson.marker.last))
 
     def get(self, lesson_id: str) -> Papercut:
         return named(self.load(), lesson_id)
@@ -126,7 +114,7 @@ class Store:
                 last=copy.marker.last if last is None else last,
                 state=copy.marker.state if state is None else state,
             )
-            lines[copy.marker_line] = place(lines[copy.marker_line], marker, in_table=copy.shape == "row")
+            lines[copy.marker_line] = place(lines[copy.marker_line], marker, in_table=copy.shape is Shape.ROW)
         files.write_text(path, "".join(lines))
 
     def mark_promoted(self, papercut: Papercut) -> None:
@@ -157,7 +145,7 @@ class Store:
     def reword(self, papercut: Papercut, text: str) -> None:
         """Replace a lesson's text, keeping its bullet and its marker."""
         lesson = papercut.lesson
-        if lesson.shape != "item":
+        if lesson.shape is not Shape.ITEM:
             raise UserError(
                 f"`{papercut.id}` is no list item, so its wording is left to you: edit {papercut.place}."
             )
@@ -198,6 +186,11 @@ class Store:
             files.write_text(path, bom + text)
         else:
             files.remove(path)
+
+
+def is_only_global(project: Project, lesson_id: str) -> bool:
+    """True if the global tier has a lesson with this id and the project has none."""
+    return not Store.of(project).has(lesson_id) and Store.personal().has(lesson_id)
 
 
 def named(papercuts: list[Papercut], lesson_id: str) -> Papercut:

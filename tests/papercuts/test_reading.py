@@ -3,7 +3,7 @@ import json
 import pytest
 
 from support.repo import DATA
-from tacitlint.papercuts import markdown
+from tacitlint.papercuts.reader import find_lessons
 
 EXPECTED = json.loads((DATA / "lesson-files/expected.json").read_text(encoding="utf-8"))
 
@@ -29,12 +29,12 @@ def test_each_shape_of_lessons_file(bare_repo, name):
     ],
 )
 def test_a_marker_as_people_type_it(text):
-    (lesson,) = markdown.lessons(text)
+    (lesson,) = find_lessons(text)
     assert (lesson.text, lesson.marker.hits, lesson.marker.last) == ("No `x`.", 3, "2026-09")
 
 
 def test_a_marker_in_code_is_text():
-    (lesson,) = markdown.lessons("- Write `[hits: 5]`\n  ```\n  a [hits: 9]\n  ```\n")
+    (lesson,) = find_lessons("- Write `[hits: 5]`\n  ```\n  a [hits: 9]\n  ```\n")
     assert lesson.marker.hits == 1 and "[hits: 9]" in lesson.text
 
 

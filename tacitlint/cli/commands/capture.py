@@ -5,7 +5,9 @@ import click
 from tacitlint.cli import completion, output
 from tacitlint.core.project import Project
 from tacitlint.papercuts import nearest
-from tacitlint.papercuts.capture import Ledger, Report
+from tacitlint.papercuts.capture import Ledger
+from tacitlint.papercuts.papercut import least_hit_first
+from tacitlint.papercuts.report import Report
 from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store
 from tacitlint.render.terminal import count, shorten
@@ -74,7 +76,8 @@ def _show_nearest(project: Project, text: str) -> list[str]:
 
 
 def _suggest_making_room(store: Store) -> None:
-    least_hit = ", ".join(papercut.id for papercut in store.least_hit_first()[:_SUGGESTED_FOR_RETIREMENT])
+    least_hit = least_hit_first(store.load())[:_SUGGESTED_FOR_RETIREMENT]
+    ids = ", ".join(papercut.id for papercut in least_hit)
     output.remark(
-        f"The tier is at its cap, so this is in the backlog. Promote a lesson, or retire one of: {least_hit}."
+        f"The tier is at its cap, so this is in the backlog. Promote a lesson, or retire one of: {ids}."
     )

@@ -8,7 +8,7 @@ from tacitlint.cli import completion, output
 from tacitlint.core.project import Project
 from tacitlint.lint import load_checks
 from tacitlint.papercuts.log import Entry, Event
-from tacitlint.papercuts.store import Store
+from tacitlint.papercuts.store import Store, is_only_global
 from tacitlint.render.terminal import count
 
 
@@ -17,7 +17,7 @@ from tacitlint.render.terminal import count
 def explain(name: str) -> None:
     """Show a lesson, its hits and their sources, and its check with the evidence that it passed."""
     project = Project.require()
-    store = Store.containing(project, name)
+    store = Store.personal() if is_only_global(project, name) else Store.of(project)
     checks = load_checks.read_by_id(project)
     # A check may have no lesson. If the name is neither, looking up the lesson reports that.
     if name not in checks or store.has(name):

@@ -1,0 +1,186 @@
+"""Find where the lessons of a markdown file start and end, in the shapes that people write them."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from markdown_it.tree import SyntaxTreeNode as Node
+
+from tacitlint.papercuts import fields, marker
+from tacitlint.papercuts.lesson import Lesson, Shape, read_lesson
+from tacitlint.papercuts.markdown import CODE_TYPES, EXAMPLE_TITLE, LIST_TYPES, Document, extent
+from tacitlint.papercuts.sections import Section, sections_with_lessons
+
+_TYPES_WITH_ITEMS = (*LIST_TYPES, "table")
+_WORD_OR_IDEOGRAPH = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]+")
+_SENTENCE_LENGTH = 6  # in words or ideographs
+
+
+def find_lessons(text: str) -> list[Lesson]:
+    """Return a file's lessons in order, without placeholders and templates."""
+    document = Document(text)
+    lessons: list[Lesson] = []
+    for section in sections_with_lessons(document):
+        lessons.extend(_SectionReader(document, section).lessons())
+    return [lesson for lesson in lessons if not lesson.is_placeholder]
+
+
+class _SectionReader:
+    """Reads a section as several labelled stories, as a single lesson, or block by block."""
+
+    def __init__(self, document: Document, section: Section) -> None:
+        self._document = document
+        self._section = section
+        self._parts = section.parts
+        self._roles = [fields.leading_role(document.text(part)) for part in self._parts]
+
+    def lessons(self) -> Iterator[Lesson]:
+        if story_starts := self._story_starts():
+            yield from self._split_at(story_starts, extent(self._parts[-1]).end, self._section.title)
+        elif self._is_one_lesson():
+            yield self._whole_section()
+        else:
+            yield from self._block_by_block()
+
+    def _story_starts(self) -> list[int]:
+        """Return where each story starts, if there are several like "Mistake: …", each with its "Rule: …"."""
+        opening_role = next((role for role in self._roles if role != fields.NO_ROLE), None)
+        if opening_role in (None, fields.RULE):
+            return []
+        parts_and_roles = zip(self._parts, self._roles, strict=True)
+        starts = [extent(part).start for part, role in parts_and_roles if role == opening_role]
+        if len(starts) < 2 or self._roles.count(fields.RULE) < len(starts):
+            return []
+        return starts
+
+    def _is_one_lesson(self) -> bool:
+        section = self._section
+        if section.title_line is not None and self._document.line_has_marker(section.title_line):
+            return True
+        marker_count = sum(self._document.has_marker(part) for part in self._parts)
+        if not self._parts or marker_count > 1:
+            return False
+        if self._has_fields():
+            return True
+        if not section.is_subsection:
+            return False
+        if not any(block.type in _TYPES_WITH_ITEMS for block in section.blocks):
+            return True
+        # Its items are the details of a story, unless a marker makes one of them a lesson.
+        return self._opens_with_story() and marker_count == 0
+
+    def _has_fields(self) -> bool:
+        """True if the section has labels of several roles, or headings such as "Why" inside it."""
+        roles = set(self._roles) - {fields.NO_ROLE}
+        return len(roles) > 1 or any(block.type == "heading" for block in self._section.blocks)
+
+    def _opens_with_story(self) -> bool:
+        """True if it opens with a paragraph, and that has a label or stands under a journal entry's title."""
+        if self._section.blocks[0].type != "paragraph":
+            return False
+        return self._roles[0] != fields.NO_ROLE or self._section.is_entry
+
+    def _whole_section(self) -> Lesson:
+        """Return the section as one lesson. Its title is part of the text, and so is no context."""
+        start = self._section.title_line
+        if start is None:
+            start = extent(self._parts[0]).start
+        end = extent(self._parts[-1]).end if self._parts else start + 1
+        return read_lesson(self._document, start, end, "", Shape.PROSE)
+
+    def _block_by_block(self) -> Iterator[Lesson]:
+        title = self._section.title
+        context = title
+        for index, block in enumerate(self._section.blocks):
+            following = self._section.blocks[index + 1 :]
+            start = extent(block).start
+            end = self._end_with_examples(block, following)
+            if block.type in LIST_TYPES:
+                yield from self._list_items(block, end, context)
+            elif block.type == "table":
+                yield from self._table_rows(block, context)
+            elif marker_lines := self._document.marker_lines(start, end):
+                starts = marker_lines if len(marker_lines) > 1 else [start]
+                yield from self._split_at(starts, end, context)
+            elif self._is_lead_in(block, following):
+                context = f"{title}\n{self._document.text(block)}"
+            elif self._is_prose_lesson(block):
+                yield read_lesson(self._document, start, end, title, Shape.PROSE)
+
+    def _end_with_examples(self, block: Node, following: list[Node]) -> int:
+        """Return where a block ends, with the examples under it. People do not always indent those."""
+        end = extent(block).end
+        for example in itertools.takewhile(self._is_example, following):
+            end = extent(example).end
+        return end
+
+    def _is_example(self, block: Node) -> bool:
+        """True for code, and for a label such as "Bad:" above it."""
+        return block.type in CODE_TYPES or EXAMPLE_TITLE.fullmatch(self._document.text(block)) is not None
+
+    def _is_lead_in(self, block: Node, following: list[Node]) -> bool:
+        """True for a paragraph that ends in a colon and is followed by a list or a table."""
+        if block.type != "paragraph" or self._is_example(block):
+            return False
+        if not following or following[0].type not in _TYPES_WITH_ITEMS:
+            return False
+        return self._document.text(block).rstrip("*_").endswith((":", "："))
+
+    def _is_prose_lesson(self, block: Node) -> bool:
+        if block.type != "paragraph" or self._is_example(block):
+            return False
+        # Under the file's title, prose only introduces the file, unless it names code.
+        return self._section.is_subsection or "`" in self._document.text(block)
+
+    def _split_at(self, starts: list[int], end: int, context: str) -> Iterator[Lesson]:
+        """Yield a lesson from each start to the next."""
+        for start, next_start in itertools.pairwise([*starts, end]):
+            yield read_lesson(self._document, start, next_start, context, Shape.PROSE)
+
+    def _list_items(self, block: Node, list_end: int, context: str) -> Iterator[Lesson]:
+        """Yield a lesson for each item. The last one runs to `list_end`, so that it has the examples."""
+        for item in block.children:
+            start, end = extent(item)
+            sublists = [child for child in item.children if child.type in LIST_TYPES]
+            if sublists and len(self._document.marker_lines(start, end)) > 1:
+                yield from self._nested_items(start, sublists, context)
+            elif item is block.children[-1]:
+                yield read_lesson(self._document, start, list_end, context, Shape.ITEM)
+            else:
+                yield read_lesson(self._document, start, end, context, Shape.ITEM)
+
+    def _nested_items(self, start: int, sublists: list[Node], context: str) -> Iterator[Lesson]:
+        """Yield the lessons of an item with several markers. Its first line leads in its sublists."""
+        head_end = extent(sublists[0]).start
+        if self._document.marker_lines(start, head_end):
+            yield read_lesson(self._document, start, head_end, context, Shape.ITEM)
+        inner_context = f"{context}\n{self._document.lines[start]}"
+        for sublist in sublists:
+            yield from self._list_items(sublist, extent(sublist).end, inner_context)
+
+    def _table_rows(self, table: Node, context: str) -> Iterator[Lesson]:
+        """Yield a lesson for each row, with a line like "Title: cell" for each cell."""
+        header, *rows = [row for head_or_body in table.children for row in head_or_body.children]
+        titles = [cell.children[0].content for cell in header.children]
+        holds_lessons = _holds_lessons(titles, rows)
+        for row in rows:
+            line = extent(row).start
+            if holds_lessons or self._document.line_has_marker(line):
+                cells = zip(titles, _cell_texts(row), strict=True)
+                text = "\n".join(f"{title}: {cell}" for title, cell in cells if cell)
+                yield read_lesson(self._document, line, line + 1, context, Shape.ROW)._replace(text=text)
+
+
+def _holds_lessons(titles: list[str], rows: list[Node]) -> bool:
+    """True if a table has a column like "Rule" or "Mistake", or has sentences. Others are reference data."""
+    if any(fields.role_of_title(title) in (fields.RULE, fields.STORY) for title in titles):
+        return True
+    return sum(map(_longest_cell_length, rows)) >= _SENTENCE_LENGTH * len(rows)
+
+
+def _longest_cell_length(row: Node) -> int:
+    return max(len(_WORD_OR_IDEOGRAPH.findall(cell)) for cell in _cell_texts(row))
+
+
+def _cell_texts(row: Node) -> list[str]:
+    return [marker.remove(cell.children[0].content) for cell in row.children]

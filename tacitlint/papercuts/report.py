@@ -1,0 +1,95 @@
+"""What a user or an agent reports about one mistake, and the text of the lesson that this makes."""
+
+import re
+from typing import NamedTuple
+
+from tacitlint.core import redact
+from tacitlint.lint.syntax import languages
+from tacitlint.papercuts import fields, similarity
+
+_END_OF_FIRST_PARAGRAPH = re.compile(
+    r"""
+    \n(?=\s*(?:
+        \n                        # a blank line
+      | (?:[-*+]|\d+[.)])[ ]      # a nested item
+      | ```                       # a fence
+      | \*\* | __                 # a label in bold
+      | [^\n:：`]{1,24}[:：]       # a plain label
+    ))
+    """,
+    re.VERBOSE,
+)
+
+
+class Report(NamedTuple):
+    text: str = ""
+    why: str = ""  # the root cause
+    kind: str = ""  # the class of mistake
+    source: str = ""  # where it was met, such as a pull request
+    paths: tuple[str, ...] = ()
+    bad: str = ""
+    good: str = ""
+    language: str = ""  # of the examples
+
+    def without_tokens(self) -> "Report":
+        """Return the report with access tokens and private keys masked, since lessons are committed."""
+        return self._replace(
+            text=redact.without_tokens(self.text),
+            why=redact.without_tokens(self.why),
+            bad=redact.without_tokens(self.bad),
+            good=redact.without_tokens(self.good),
+        )
+
+    def as_markdown(self) -> str:
+        """Return the text of a new lesson."""
+        parts = []
+        if self.text.strip():
+            parts.append(self.text.strip())
+        if self.why:
+            parts.append(f"Why: {self.why}")
+        if self.kind:
+            parts.append(f"Class: {self.kind}")
+        if self.bad:
+            parts.append(f"Bad:\n{self._fenced(self.bad)}")
+        if self.good:
+            parts.append(f"Good:\n{self._fenced(self.good)}")
+        return "\n".join(parts).encode("utf-8", "replace").decode()  # an argument may not be valid UTF-8
+
+    def sharpens(self, lesson_text: str) -> bool:
+        """True if its text says all that a lesson's first paragraph does, and more."""
+        return similarity.sharpens(self.text, _first_paragraph(lesson_text))
+
+    def merge_into(self, lesson_text: str, reword: bool) -> str | None:
+        """Return a lesson's text with the reason and examples that it lacks, or None if nothing changes.
+
+        With `reword`, the report's text also replaces the lesson's first paragraph.
+        """
+        additions = Report(paths=self.paths, language=self.language)
+        if not fields.text_of(lesson_text, fields.WHY):
+            additions = additions._replace(why=self.why)
+        if "```" not in lesson_text:
+            additions = additions._replace(bad=self.bad, good=self.good)
+        added_text = additions.as_markdown()
+        if not reword and not added_text:
+            return None
+        if reword:
+            lesson_text = self.text.strip() + lesson_text.removeprefix(_first_paragraph(lesson_text))
+        return "\n".join(part for part in (lesson_text, added_text) if part)
+
+    def _fenced(self, code: str) -> str:
+        """Return code in a fence that is longer than any run of backticks inside it."""
+        fence = "```"
+        while fence in code:
+            fence += "`"
+        code = code.strip("\n")
+        return f"{fence}{self.language or self._language_of_paths()}\n{code}\n{fence}"
+
+    def _language_of_paths(self) -> str:
+        for glob in self.paths:
+            if language := languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(glob)):
+                return language
+        return ""
+
+
+def _first_paragraph(text: str) -> str:
+    return _END_OF_FIRST_PARAGRAPH.split(text, maxsplit=1)[0]

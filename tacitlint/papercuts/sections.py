@@ -1,0 +1,101 @@
+"""The sections of a lessons file: each heading with the blocks under it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from markdown_it.tree import SyntaxTreeNode as Node
+
+from tacitlint.papercuts import fields
+from tacitlint.papercuts.markdown import EXAMPLE_TITLE, LIST_TYPES, Document, extent
+
+_TEMPLATE_TITLE = re.compile(
+    r"\W*(?:how to (?:add|use this|write)\b.*|(?:entry |lesson )?(?:template|format)|(?:table of )?contents"
+    r"|.*YYYY-MM.*|(?:记录|記錄)?(?:模板|格式)|目录)\W*",
+    re.IGNORECASE,
+)
+_ENTRY_TITLE = re.compile(r"\W*(?:\d{4}[-/]\d\d|(?:L|Lesson)[- #]?\d+|Lesson\s*[:—–-])", re.IGNORECASE)
+_ALL_IN_ITALICS = re.compile(r"([_*])[^_*].*\1", re.DOTALL)
+
+
+@dataclass
+class Section:
+    """The defaults are those of the text before the first heading."""
+
+    title: str = ""
+    level: int = 0
+    title_line: int | None = None
+    blocks: list[Node] = field(default_factory=list)
+
+    @property
+    def is_subsection(self) -> bool:
+        """True if its heading is below the level of the file's title."""
+        return self.level > 1
+
+    @property
+    def is_entry(self) -> bool:
+        """True if its title is that of one entry in a journal, such as "2026-09-14" or "Lesson 3"."""
+        return _ENTRY_TITLE.match(self.title) is not None
+
+    @property
+    def parts(self) -> list[Node]:
+        """Its blocks, with each list replaced by its items."""
+        parts = []
+        for block in self.blocks:
+            if block.type in LIST_TYPES:
+                parts.extend(block.children)
+            else:
+                parts.append(block)
+        return parts
+
+
+def sections_with_lessons(document: Document) -> Iterator[Section]:
+    """Yield the sections, but for a template or a table of contents and what stands under it."""
+    template_level = None
+    for section in _split(document):
+        if template_level is not None and section.level <= template_level:
+            template_level = None
+        has_marker = any(document.has_marker(block) for block in section.blocks)
+        if _TEMPLATE_TITLE.fullmatch(section.title) and not has_marker:
+            template_level = section.level
+        elif template_level is None or has_marker or section.is_entry:  # people add entries under a template
+            yield section
+
+
+def _split(document: Document) -> list[Section]:
+    sections = [Section()]
+    for block in document.blocks:
+        section = _section_opened_by(block, document)
+        if section is not None and not _is_part_of_lesson(section, sections[-1]):
+            sections.append(section)
+        elif not _is_decoration(block, document):
+            sections[-1].blocks.append(block)
+    return sections
+
+
+def _section_opened_by(block: Node, document: Document) -> Section | None:
+    """Return an empty section if the block is a heading."""
+    if block.type != "heading":
+        return None
+    if block.markup == "-" and document.has_marker(block):
+        return None  # a lesson with a `---` rule right under it, which markdown takes for a heading
+    level = int(block.tag.removeprefix("h"))
+    return Section(title=block.children[0].content, level=level, title_line=extent(block).start)
+
+
+def _is_part_of_lesson(section: Section, previous: Section) -> bool:
+    """True if a heading, such as "Why" or "Bad", only labels a part of the lesson in the previous section."""
+    if not previous.is_subsection or section.level <= previous.level:
+        return False
+    role = fields.role_of_title(section.title)
+    if role == fields.RULE:
+        # "Rules" right under a topic's heading starts a list of lessons.
+        return bool(previous.blocks) or previous.is_entry
+    return bool(role or EXAMPLE_TITLE.fullmatch(section.title))
+
+
+def _is_decoration(block: Node, document: Document) -> bool:
+    """True for a horizontal rule, HTML, or an aside in italics."""
+    if block.type == "paragraph":
+        return _ALL_IN_ITALICS.fullmatch(document.text(block)) is not None
+    return block.type in ("hr", "html_block")
