@@ -1,48 +1,54 @@
-"""Is it working? Hits before and after each promotion, and what each check has stopped on this machine."""
+"""The figures of `report`: each lesson's hits before and after promotion, and what each check has stopped.
+
+The fields of these classes are the keys of `report --format json`.
+"""
 
 import os
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from tacitlint.core import block_log
 from tacitlint.core.project import Project
-from tacitlint.learn.instincts import store as instincts
+from tacitlint.learn.instincts import store as instinct_store
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import Check
-from tacitlint.papercuts import fields, log
-from tacitlint.papercuts.papercut import CANDIDATE, PROMOTED, Papercut
+from tacitlint.papercuts import fields
+from tacitlint.papercuts.log import Event, Log
+from tacitlint.papercuts.papercut import Papercut
+from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store
 
-_MONTHS = 12
+_MONTHS_SHOWN = 12
+_TOLERATED_WAIVER_RATE = 0.1
 
 
 @dataclass
-class Month:
-    month: str
-    before: int  # hits before the promotion
+class MonthHits:
+    month: str  # YYYY-MM
+    before: int  # hits before the lesson's promotion
     after: int
 
     @property
     def tallest(self) -> int:
+        """The taller of its two bars in the chart."""
         return max(self.before, self.after)
 
 
 @dataclass
-class Lesson:
+class LessonScore:
     id: str
     text: str
-    state: str
+    state: State
     hits: int
-    promoted_on: str | None
-    hits_after: int
-    months: list[Month]  # only the hits that the log has a date for
+    promoted_on: str | None  # YYYY-MM-DD
+    hits_after: int  # since its promotion: mistakes that the check let through
+    months: list[MonthHits]  # only the hits that the log has a date for
 
 
 @dataclass
-class Score:
-    """A case is one finding in one file, however many gates and tries met it."""
+class CheckScore:
+    """What a check did on this machine. A case is one finding in one file, however often gates met it."""
 
     check: str
     severity: str
@@ -53,77 +59,113 @@ class Score:
 
     @property
     def is_often_waived(self) -> bool:
-        return self.severity == "error" and self.waived_cases * 10 > self.cases
+        return self.severity == "error" and self.waived_cases > self.cases * _TOLERATED_WAIVER_RATE
+
+
+@dataclass
+class InstinctSummary:
+    id: str
+    trigger: str
+    action: str
+    confidence: float
 
 
 @dataclass
 class Scoreboard:
     project: str
-    lessons: list[Lesson]
-    checks: list[Score]
-    gates: dict[str, int]  # blocks
-    due: list[str]
+    lessons: list[LessonScore]  # most hit first
+    checks: list[CheckScore]  # most blocks first
+    gates: dict[str, int]  # the number of blocks at each, most first
+    due: list[str]  # ids of lessons
     global_due: list[str]
-    often_waived: list[str]
+    often_waived: list[str]  # ids of checks
     never_fired: list[str]
-    candidates: list[Lesson]
-    instincts: list[dict[str, Any]]
-    problems: list[str]
+    candidates: list[LessonScore]
+    instincts: list[InstinctSummary]
+    problems: list[str]  # with check files that could not be loaded
 
 
-def of(project: Project) -> Scoreboard:
-    store, checks, record = Store.of(project), load_checks.load(project), block_log.read(project)
-    papercuts, promote_at = sorted(store.load(), key=lambda own: -own.hits), project.settings["promote_at"]
-    lessons = [_lesson(own, store.log) for own in papercuts]
-    by_check = defaultdict(list)
-    for entry in record:
-        by_check[str(entry.get("check"))].append(entry)
-    scores = sorted((_score(own, by_check[own.id]) for own in checks.checks), key=lambda own: -own.blocked)
-    gates = Counter(str(entry.get("gate")) for entry in record if entry.get("outcome") == block_log.BLOCKED)
+def build(project: Project) -> Scoreboard:
+    store = Store.of(project)
+    papercuts = sorted(store.load(), key=lambda papercut: papercut.hits, reverse=True)
+    lessons = [_score_lesson(papercut, store.log) for papercut in papercuts]
+    loaded = load_checks.load(project)
+    block_entries = block_log.entries(project)
+    checks = _score_checks(loaded.checks, block_entries)
+    blocks_by_gate = Counter(entry.gate for entry in block_entries if entry.outcome == block_log.BLOCKED)
     return Scoreboard(
         project=os.path.basename(project.main_root),
-        lessons=[own for own in lessons if own.state != CANDIDATE],
-        checks=scores,
-        gates=dict(gates.most_common()),
-        due=[own.id for own in papercuts if own.is_due(promote_at)],
-        global_due=[own.id for own in Store.personal().load() if own.is_due(promote_at)],
-        often_waived=[own.check for own in scores if own.is_often_waived],
-        never_fired=[own.check for own in scores if not own.cases],
-        candidates=[own for own in lessons if own.state == CANDIDATE],
-        instincts=[
-            {key: getattr(own, key) for key in ("id", "trigger", "action", "confidence")}
-            for own in instincts.load(project).values()
-            if not own.deprecated
-        ],
-        problems=checks.problems,
+        lessons=[lesson for lesson in lessons if lesson.state is not State.CANDIDATE],
+        checks=checks,
+        gates=dict(blocks_by_gate.most_common()),
+        due=_due_ids(papercuts, project),
+        global_due=_due_ids(Store.personal().load(), project),
+        often_waived=[score.check for score in checks if score.is_often_waived],
+        never_fired=[score.check for score in checks if score.cases == 0],
+        candidates=[lesson for lesson in lessons if lesson.state is State.CANDIDATE],
+        instincts=_live_instincts(project),
+        problems=loaded.problems,
     )
 
 
-def _lesson(own: Papercut, ledger: log.Log) -> Lesson:
-    promotions = ledger.history(own.id, log.PROMOTED) if own.state == PROMOTED else []
-    promoted = promotions[0].time if promotions else None
-    times = [hit.time for hit in ledger.counted_hits(own.id).values()]
-    after = Counter(time[:7] for time in times if promoted and time > promoted)
-    before = Counter(time[:7] for time in times) - after
-    months = [Month(month, before[month], after[month]) for month in _last_months()]
-    summary = fields.summary(own.text)
-    return Lesson(own.id, summary, own.state, own.hits, promoted and promoted[:10], after.total(), months)
+def _due_ids(papercuts: list[Papercut], project: Project) -> list[str]:
+    return [papercut.id for papercut in papercuts if papercut.is_due(project.settings["promote_at"])]
 
 
-def _last_months() -> list[str]:
-    now = date.today().year * 12 + date.today().month
-    return [f"{index // 12}-{index % 12 + 1:02}" for index in range(now - _MONTHS, now)]
-
-
-def _score(check: Check, entries: list[dict[str, Any]]) -> Score:
-    outcomes = Counter(str(entry.get("outcome")) for entry in entries)
-    cases = {str(entry.get("case")) for entry in entries}
-    waived = {str(entry.get("case")) for entry in entries if entry.get("outcome") == block_log.WAIVED}
-    return Score(
-        check.id,
-        check.severity,
-        outcomes[block_log.BLOCKED],
-        outcomes[block_log.WARNED],
-        len(cases),
-        len(waived),
+def _score_lesson(papercut: Papercut, log: Log) -> LessonScore:
+    promotions = log.history(papercut.id, Event.PROMOTED)
+    promotion = promotions[0] if promotions and papercut.state is State.PROMOTED else None
+    before: Counter[str] = Counter()
+    after: Counter[str] = Counter()
+    for hit in log.counted_hits(papercut.id).values():
+        if promotion is not None and hit.time > promotion.time:
+            after[hit.month] += 1
+        else:
+            before[hit.month] += 1
+    return LessonScore(
+        id=papercut.id,
+        text=fields.summary(papercut.text),
+        state=papercut.state,
+        hits=papercut.hits,
+        promoted_on=promotion.day if promotion else None,
+        hits_after=after.total(),
+        months=[MonthHits(month, before[month], after[month]) for month in _recent_months()],
     )
+
+
+def _recent_months() -> list[str]:
+    """Return the months of the chart as YYYY-MM, ending with this one."""
+    today = date.today()
+    months = []
+    for months_ago in reversed(range(_MONTHS_SHOWN)):
+        year, month_from_zero = divmod(today.year * 12 + today.month - 1 - months_ago, 12)
+        months.append(f"{year}-{month_from_zero + 1:02}")
+    return months
+
+
+def _score_checks(checks: list[Check], entries: list[block_log.Entry]) -> list[CheckScore]:
+    entries_by_check = defaultdict(list)
+    for entry in entries:
+        entries_by_check[entry.check].append(entry)
+    scores = [_score_check(check, entries_by_check[check.id]) for check in checks]
+    return sorted(scores, key=lambda score: score.blocked, reverse=True)
+
+
+def _score_check(check: Check, entries: list[block_log.Entry]) -> CheckScore:
+    outcomes = Counter(entry.outcome for entry in entries)
+    return CheckScore(
+        check=check.id,
+        severity=check.severity,
+        blocked=outcomes[block_log.BLOCKED],
+        warned=outcomes[block_log.WARNED],
+        cases=len({entry.case for entry in entries}),
+        waived_cases=len({entry.case for entry in entries if entry.outcome == block_log.WAIVED}),
+    )
+
+
+def _live_instincts(project: Project) -> list[InstinctSummary]:
+    return [
+        InstinctSummary(instinct.id, instinct.trigger, instinct.action, instinct.confidence)
+        for instinct in instinct_store.load(project).values()
+        if not instinct.deprecated
+    ]

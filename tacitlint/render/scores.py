@@ -1,56 +1,92 @@
-"""The scoreboard, for the terminal and as a page."""
+"""The scoreboard, for the terminal and as an HTML page."""
 
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator
 from datetime import date
+from typing import NamedTuple
 
 from tacitlint.learn.scoreboard import Scoreboard
 from tacitlint.papercuts import fields
+from tacitlint.papercuts.papercut import promotion_command
 from tacitlint.render.terminal import count, safe, safe_line, shorten
 
-_ROWS = 20
+_MAX_ROWS = 20
+_TEXT_WIDTH = 50
+
+
+class _Action(NamedTuple):
+    """Something that needs the user's attention, and the command that deals with it."""
+
+    reason: str
+    command: str
+
+
+class _Run(NamedTuple):
+    """A stretch of a text that is all prose or all code."""
+
+    text: str
+    is_code: bool
 
 
 def as_lines(board: Scoreboard) -> Iterator[str]:
-    blocked = {own.check: own.blocked for own in board.checks}
-    width = max((len(own.id) for own in board.lessons[:_ROWS]), default=0)
     if board.lessons:
-        yield f"Hits  Since promotion  Blocks  {'State':<8}  Lesson"
-    for own in board.lessons[:_ROWS]:
-        since, text = own.hits_after if own.promoted_on else "", safe_line(shorten(own.text, 50))
-        yield f"{own.hits:>4}  {since:>15}  {blocked.get(own.id, ''):>6}  {own.state:<8}  {own.id:<{width}}  {text}"
-    yield from [""] * bool(board.lessons)
-    totals: dict[str, Sized] = {
-        "lesson": board.lessons,
-        "check": board.checks,
-        "instinct": board.instincts,
-        "candidate": board.candidates,
-    }
-    yield f"{', '.join(count(len(own), noun) for noun, own in totals.items())} waiting."
-    yield f"Blocks on this machine: {', '.join(f'{n} at {gate}' for gate, n in board.gates.items()) or 'none'}."
-    for fact, command in attention(board):
-        yield f"{fact}: `{command}`"
+        yield from _lesson_table(board)
+        yield ""
+    totals = [
+        count(len(board.lessons), "lesson"),
+        count(len(board.checks), "check"),
+        count(len(board.instincts), "instinct"),
+        f"{count(len(board.candidates), 'candidate')} waiting",
+    ]
+    yield f"{', '.join(totals)}."
+    blocks = ", ".join(f"{number} at {gate}" for gate, number in board.gates.items())
+    yield f"Blocks on this machine: {blocks or 'none'}."
+    for action in _actions(board):
+        yield f"{action.reason}: `{action.command}`"
     if board.never_fired:
         yield f"Never fired here: {', '.join(board.never_fired)}."
 
 
-def attention(board: Scoreboard) -> Iterator[tuple[str, str]]:
-    """What the user should act on, each with the command."""
-    for name in board.due:
-        yield f"{name} is due", f"tacitlint promote {name}"
-    for name in board.global_due:
-        yield f"{name} is due (global)", f"tacitlint capture --from-global {name} TEXT"
-    for own in (own for own in board.checks if own.is_often_waived):
-        fact = f"{own.check} was waived in {own.waived_cases} of {count(own.cases, 'case')}"
-        yield fact, f"tacitlint demote {own.check}"
+def _lesson_table(board: Scoreboard) -> Iterator[str]:
+    lessons = board.lessons[:_MAX_ROWS]
+    blocks_by_check = {score.check: score.blocked for score in board.checks}
+    id_width = max(len(lesson.id) for lesson in lessons)
+    yield "Hits  Since promotion  Blocks  State     Lesson"
+    for lesson in lessons:
+        hits_since = lesson.hits_after if lesson.promoted_on else ""
+        blocks = blocks_by_check.get(lesson.id, "")
+        text = safe_line(shorten(lesson.text, _TEXT_WIDTH))
+        yield f"{lesson.hits:>4}  {hits_since:>15}  {blocks:>6}  {lesson.state:<8}  {lesson.id:<{id_width}}  {text}"
+
+
+def _actions(board: Scoreboard) -> Iterator[_Action]:
+    for lesson_id in board.due:
+        yield _Action(f"{lesson_id} is due", promotion_command(lesson_id))
+    for lesson_id in board.global_due:
+        yield _Action(f"{lesson_id} is due (global)", promotion_command(lesson_id, is_global=True))
+    for score in board.checks:
+        if score.is_often_waived:
+            reason = f"{score.check} was waived in {score.waived_cases} of {count(score.cases, 'case')}"
+            yield _Action(reason, f"tacitlint demote {score.check}")
 
 
 def as_html(board: Scoreboard) -> str:
-    import jinja2
+    """Return one self-contained page."""
+    import jinja2  # noqa: PLC0415 - heavy, and the other formats do not need it
 
-    pages = jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.PackageLoader("tacitlint.render", ""), autoescape=True, undefined=jinja2.StrictUndefined
     )
-    pages.filters["code_spans"] = lambda text: fields.CODE_SPAN.sub(r"\0\2\0", safe(text)).split("\0")
-    return pages.get_template("report.html").render(
-        board=board, attention=list(attention(board)), today=date.today()
-    )
+    environment.filters["runs"] = _runs
+    template = environment.get_template("report.html")
+    return template.render(board=board, actions=list(_actions(board)), today=date.today())
+
+
+def _runs(text: str) -> Iterator[_Run]:
+    """Split a text into its prose and its code spans."""
+    text = safe(text)
+    position = 0
+    for span in fields.CODE_SPAN.finditer(text):
+        yield _Run(text[position : span.start()], is_code=False)
+        yield _Run(span["code"], is_code=True)
+        position = span.end()
+    yield _Run(text[position:], is_code=False)

@@ -26,7 +26,7 @@ from tacitlint.render import scores
 @output.format_option()
 def report(html_file: str | None, output_format: str) -> None:
     """Show what is hit most, what the checks stop, and what needs attention."""
-    board = scoreboard.of(Project.require())
+    board = scoreboard.build(Project.require())
     if html_file:
         _write_html(board, html_file)
     else:
