@@ -5,8 +5,8 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 
-from tacitlint.learn import fixes, partners
-from tacitlint.learn.instincts import instinct, variants
+from tacitlint.learn import cochange, fixes
+from tacitlint.learn.instincts import command_fixes, instinct
 from tacitlint.learn.instincts.store import Sighting
 from tacitlint.learn.observing.sessions import Session
 
@@ -31,7 +31,9 @@ def corrected_command(session: Session) -> Iterator[Sighting]:
             else []
         )
         for retry in itertools.takewhile(lambda step: not step.path, following):
-            if not retry.has_failed and (fix := variants.fix(failed.command, failed.error, retry.command)):
+            if not retry.has_failed and (
+                fix := command_fixes.fix(failed.command, failed.error, retry.command)
+            ):
                 own = instinct.new(f"when about to run `{fix.old}`", fix.text, "commands")
                 yield Sighting(own, session, f"`{fix.bad}` failed, and `{fix.good}` worked", fix)
                 break
@@ -104,8 +106,8 @@ def edited_together(sessions: Sequence[Session]) -> Iterator[Sighting]:
     edited = [
         {step.path for step in own.steps if step.path and not os.path.isabs(step.path)} for own in sessions
     ]
-    for (one, other), indexes in partners.find(edited, at_least=3, share=0.8).items():
-        fix = partners.as_fix(one, other)
+    for (one, other), indexes in cochange.find(edited, at_least=3, share=0.8).items():
+        fix = cochange.as_fix(one, other)
         own = instinct.new(f"when editing `{one}` or `{other}`", fix.text, "files")
         yield from (Sighting(own, sessions[index], "both were edited", fix) for index in indexes)
 

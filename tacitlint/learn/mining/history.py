@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tacitlint.core import redact
 from tacitlint.core.git import Commit, Git
-from tacitlint.learn import fixes, partners
+from tacitlint.learn import cochange, fixes
 from tacitlint.learn.fixes import Fix
 from tacitlint.learn.mining.tally import COMMITS_NEEDED, Evidence
 from tacitlint.learn.observing import lines
@@ -27,8 +27,8 @@ def mine(git: Git, count: int) -> list[Evidence]:
     repeated = sorted(_repeated(seen), key=lambda own: -len(own))
     present = set(git.files(None))
     together = [
-        [_evidence(partners.as_fix(*pair), commits[index]) for index in indexes]
-        for pair, indexes in partners.find(changed, at_least=8, share=0.9).items()
+        [_evidence(cochange.as_fix(*pair), commits[index]) for index in indexes]
+        for pair, indexes in cochange.find(changed, at_least=8, share=0.9).items()
         if present.issuperset(pair)
     ]
     return [own for group in (repeated + together)[:_SHOWN] for own in group]
