@@ -1,1 +1,1 @@
-"""Observations, instincts and miners. They end in candidates, and nothing here ever blocks."""
+"""Learning from sessions, reviews, history and notes. The result is candidates, which never block anything."""

@@ -1,11 +1,15 @@
-"""Mined lessons that wait for a person. None blocks, or reaches the agent, before it is accepted."""
+"""Candidates: mined lessons that wait for the user. None blocks, or reaches the agent, before it is accepted.
+
+Each is a file in `papercuts/candidates/`, which git ignores. The user's decisions are kept in their home folder.
+"""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tacitlint.core import files, front_matter, home, jsonl
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.learn.fixes import Fix
 from tacitlint.learn.mining import remarks
 from tacitlint.learn.mining.tally import Pattern
 from tacitlint.papercuts import fields, ids, markdown, nearest, similarity
@@ -19,108 +23,151 @@ _MAX_WAITING = 20
 
 class Candidate(NamedTuple):
     papercut: Papercut
-    key: str  # of its fix
-    evidence: dict[str, str]  # by source
-    same_as: str  # the lesson that it is offered as a hit on, if any
+    key: str  # identifies the mined fix, even after the user has reworded the candidate
+    evidence: dict[str, str]  # the detail of each source
+    same_as: str  # the id of the lesson that it is offered as a hit on, or ""
 
 
 class Candidates:
+    """The candidates of one project."""
+
     def __init__(self, project: Project) -> None:
-        self._project, self._ledger = project, Ledger(project)
-        self._store, self._folder = self._ledger.store, f"{project.papercuts}/candidates"
+        self._project = project
+        self._ledger = Ledger(project)
+        self._store = self._ledger.store
+        self._folder = f"{project.papercuts}/candidates"
+        self._decisions_path = project.personal("decided.jsonl")
 
     def waiting(self) -> list[Candidate]:
-        found = [self._read(own) for own in self._store.load() if own.state == CANDIDATE]
-        return sorted(found, key=lambda own: -own.papercut.hits)
-
-    def _read(self, own: Papercut) -> Candidate:
-        header = front_matter.read(files.read_text(self._project.path(own.file)))
-        evidence = header["evidence"] if isinstance(header.get("evidence"), dict) else {}
-        return Candidate(own, str(header.get("key", "")), evidence, str(header.get("same_as", "")))
+        """Return the candidates, the one with the most hits first."""
+        candidates = [self._read(papercut) for papercut in self._store.load() if papercut.state == CANDIDATE]
+        return sorted(candidates, key=lambda candidate: -candidate.papercut.hits)
 
     def offer(self, patterns: Sequence[Pattern]) -> list[Candidate]:
+        """Create or update a candidate for each pattern that is repeated, and return all that are waiting."""
         with self._store.locked():
-            decided = {
-                own.get("key"): own.get("lesson")
-                for own in jsonl.read(self._project.personal("decided.jsonl"))
-            }
-            present, lessons = {own.key: own for own in self.waiting()}, self._store.load()
-            taken, room = {own.id for own in lessons}, _MAX_WAITING - len(present)
-            for pattern in (own for own in patterns if own.is_repeated):
-                key = home.key(pattern.fix.text)
-                known = present.get(key)
-                if (key in decided and decided[key] not in taken) or (known is None and room <= 0):
+            waiting_by_key = {candidate.key: candidate for candidate in self.waiting()}
+            free_places = _MAX_WAITING - len(waiting_by_key)
+            papercuts = self._store.load()
+            taken_ids = {papercut.id for papercut in papercuts}
+            decisions = self._decisions()
+
+            for pattern in patterns:
+                key = _key(pattern.fix)
+                # It was dismissed, or it was accepted and the user has since removed that lesson.
+                is_rejected = key in decisions and decisions[key] not in taken_ids
+                if is_rejected or not pattern.is_repeated:
                     continue
-                same_as = decided.get(key) or (
-                    known.same_as if known else self._close_lesson(pattern, lessons)
-                )
-                counted = self._store.log.sources(same_as)
-                pattern = pattern._replace(
-                    sources={s: own for s, own in pattern.sources.items() if s not in counted}
-                )
-                if pattern.is_repeated and (known is None or known.evidence != pattern.sources):
-                    taken.add(self._write(key, pattern, same_as, known, taken))
-                    room -= known is None
+                if candidate := waiting_by_key.get(key):
+                    self._update(candidate, pattern, same_as=decisions.get(key) or candidate.same_as)
+                elif free_places > 0:
+                    same_as = decisions.get(key) or _similar_lesson(self._project, pattern.fix, papercuts)
+                    if new_id := self._create(pattern, same_as, taken_ids):
+                        taken_ids.add(new_id)
+                        free_places -= 1
         return self.waiting()
 
-    def _close_lesson(self, pattern: Pattern, lessons: list[Papercut]) -> str:
-        accepted = {own.id: own for own in lessons if own.state != CANDIDATE}
-        for own in accepted.values():
-            if remarks.names(own.text, pattern.fix) or similarity.is_repeat(own.text, pattern.fix.text):
-                return own.id
-        # A stated fix differs from the next only in its code, which similarity would not tell.
-        is_prose = accepted and not pattern.fix.old
-        for match in nearest.lessons(self._project, pattern.fix.text).matches if is_prose else ():
-            known = accepted.get(match.document.name)
-            if known and remarks.is_alike(pattern.fix.text, fields.summary(known.text), match.cosine):
-                return known.id
-        return ""
+    def accept(self, candidate_id: str, as_new: bool = False) -> Captured:
+        """Turn a candidate into a lesson, or into hits on the lesson that it is close to unless `as_new` is set."""
+        with self._store.locked():
+            candidate = self._get(candidate_id)
+            lessons = [papercut for papercut in self._store.load() if papercut.state != CANDIDATE]
+            sources = list(candidate.evidence) or [""]  # one hit even if the user has deleted the evidence
+            if not as_new and any(lesson.id == candidate.same_as for lesson in lessons):
+                for source in sources:
+                    captured = self._ledger.hit(candidate.same_as, Report(source=source))
+            else:
+                captured = self._ledger.admit(candidate.papercut, sources, lessons)
+            # The candidate goes last, so that a crash in between loses nothing.
+            self._close(candidate, lesson_id=captured.papercut.id)
+        return captured
 
-    def _write(
-        self, key: str, pattern: Pattern, same_as: str, known: Candidate | None, taken: set[str]
-    ) -> str:
-        """A wording that the user has edited is kept."""
-        fix = pattern.fix
-        text = (
-            known.papercut.text
-            if known
-            else Report(fix.text, bad=fix.bad, good=fix.good, language=fix.language).as_markdown()
+    def dismiss(self, candidate_id: str) -> None:
+        """Remove a candidate, and never offer its fix again."""
+        with self._store.locked():
+            self._close(self._get(candidate_id), lesson_id=None)
+
+    def _get(self, candidate_id: str) -> Candidate:
+        papercut = named(self._store.load(), candidate_id)
+        if papercut.state != CANDIDATE:
+            raise UserError(f"`{candidate_id}` is no candidate: it is {papercut.state}.")
+        return self._read(papercut)
+
+    def _read(self, papercut: Papercut) -> Candidate:
+        """Return a papercut with what the front matter of its file says about it."""
+        header = front_matter.read(files.read_text(self._project.path(papercut.file)))
+        evidence = header.get("evidence")
+        return Candidate(
+            papercut,
+            key=str(header.get("key", "")),
+            evidence=evidence if isinstance(evidence, dict) else {},
+            same_as=str(header.get("same_as", "")),
         )
-        name = known.papercut.id if known else ids.derive(text, taken)
-        header = {"key": key, "evidence": pattern.sources} | ({"same_as": same_as} if same_as else {})
-        header |= {"paths": known.papercut.paths} if known and known.papercut.paths else {}
+
+    def _create(self, pattern: Pattern, same_as: str, taken_ids: set[str]) -> str | None:
+        """Write a new candidate and return its id, or return None if too little of its evidence is new."""
+        pattern = self._without_counted_sources(pattern, same_as)
+        if not pattern.is_repeated:
+            return None
+        fix = pattern.fix
+        text = Report(fix.text, bad=fix.bad, good=fix.good, language=fix.language).as_markdown()
+        candidate_id = ids.derive(text, taken_ids)
+        content = _render(candidate_id, text, pattern, same_as, paths=[])
+        self._write(f"{self._folder}/{candidate_id}.md", content)
+        return candidate_id
+
+    def _update(self, candidate: Candidate, pattern: Pattern, same_as: str) -> None:
+        """Bring a candidate's evidence up to date. Its wording and paths stay, as the user may have edited them."""
+        pattern = self._without_counted_sources(pattern, same_as)
+        if pattern.is_repeated and pattern.sources != candidate.evidence:
+            papercut = candidate.papercut
+            self._write(papercut.file, _render(papercut.id, papercut.text, pattern, same_as, papercut.paths))
+
+    def _without_counted_sources(self, pattern: Pattern, lesson_id: str) -> Pattern:
+        """Return the pattern without the sources that are already hits on the lesson."""
+        return pattern.without(self._store.log.sources(lesson_id))
+
+    def _write(self, file: str, content: str) -> None:
         self._project.opt_in()
         files.write_text(self._project.path(f"{self._folder}/.gitignore"), "*\n")
-        content = front_matter.render(header) + markdown.as_item(text, Marker(len(pattern.sources), id=name))
-        files.write_text(
-            self._project.path(known.papercut.file if known else f"{self._folder}/{name}.md"), content
-        )
-        return name
+        files.write_text(self._project.path(file), content)
 
-    def accept(self, name: str, as_new: bool = False) -> Captured:
-        """The lesson is written before the candidate goes, so that a kill loses nothing."""
-        with self._store.locked():
-            own = self._get(name)
-            lessons = [lesson for lesson in self._store.load() if lesson.state != CANDIDATE]
-            sources = list(own.evidence) or [""]
-            if own.same_as in {lesson.id for lesson in lessons} and not as_new:
-                done = [self._ledger.hit(own.same_as, Report(source=source)) for source in sources][-1]
-            else:
-                done = self._ledger.admit(own.papercut, sources, lessons)
-            self._decide(own, done.papercut.id)
-        return done
+    def _decisions(self) -> dict[str | None, str | None]:
+        """Return, by the key of each closed candidate, the id of the lesson it became, or None if it was dismissed."""
+        return {record.get("key"): record.get("lesson") for record in jsonl.read(self._decisions_path)}
 
-    def dismiss(self, name: str) -> None:
-        with self._store.locked():
-            self._decide(self._get(name), None)
+    def _close(self, candidate: Candidate, lesson_id: str | None) -> None:
+        """Record the user's decision on a candidate, and remove it."""
+        decision = {"key": candidate.key, "lesson": lesson_id, "text": candidate.papercut.text}
+        jsonl.append(self._decisions_path, decision, mode=files.PRIVATE)
+        self._store.remove(candidate.papercut)
 
-    def _get(self, name: str) -> Candidate:
-        own = named(self._store.load(), name)
-        if own.state != CANDIDATE:
-            raise UserError(f"`{name}` is no candidate: it is {own.state}.")
-        return self._read(own)
 
-    def _decide(self, own: Candidate, lesson: str | None) -> None:
-        decision = {"key": own.key, "lesson": lesson, "text": own.papercut.text}
-        jsonl.append(self._project.personal("decided.jsonl"), decision, mode=0o600)
-        self._store.remove(own.papercut)
+def _key(fix: Fix) -> str:
+    return home.key(fix.text)
+
+
+def _render(candidate_id: str, text: str, pattern: Pattern, same_as: str, paths: list[str]) -> str:
+    """Return the content of a candidate's file."""
+    header: dict[str, Any] = {"key": _key(pattern.fix), "evidence": pattern.sources}
+    if same_as:
+        header["same_as"] = same_as
+    if paths:
+        header["paths"] = paths
+    return front_matter.render(header) + markdown.as_item(text, Marker(len(pattern.sources), id=candidate_id))
+
+
+def _similar_lesson(project: Project, fix: Fix, papercuts: list[Papercut]) -> str:
+    """Return the id of an accepted lesson that already says what the fix says, or "" if there is none."""
+    lessons = {papercut.id: papercut for papercut in papercuts if papercut.state != CANDIDATE}
+    for lesson in lessons.values():
+        if remarks.mentions(lesson.text, fix) or similarity.is_repeat(lesson.text, fix.text):
+            return lesson.id
+    # Only prose is searched by meaning. To a search, "Use `a`, not `b`" is close to every other such fix.
+    if fix.subject or not lessons:
+        return ""
+    for match in nearest.lessons(project, fix.text).matches:
+        near_lesson = lessons.get(match.document.name)
+        if near_lesson and remarks.are_alike(fix.text, fields.summary(near_lesson.text), match.cosine):
+            return near_lesson.id
+    return ""

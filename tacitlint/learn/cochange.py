@@ -1,30 +1,44 @@
-"""Files that nearly always change together."""
+"""Find pairs of files that nearly always change together."""
 
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tacitlint.learn.fixes import Fix
 
 _MAX_FILES = 15  # a larger change says nothing about any two of its files
 
 
-def find(changes: Sequence[set[str]], at_least: int, share: float) -> dict[tuple[str, str], list[int]]:
-    """For each such pair, the indexes of the changes that have both. A file has one partner at most."""
-    small = {index: own for index, own in enumerate(changes) if len(own) <= _MAX_FILES}
-    times = Counter(path for own in small.values() for path in own)
-    together = defaultdict(list)
-    for index, own in small.items():
-        for pair in itertools.combinations(sorted(path for path in own if times[path] >= at_least), 2):
-            together[pair].append(index)
-    found: dict[tuple[str, str], list[int]] = {}
-    taken: set[str] = set()
-    for pair, indexes in sorted(together.items(), key=lambda item: -len(item[1])):
-        if len(indexes) >= max(at_least, *(share * times[path] for path in pair)) and taken.isdisjoint(pair):
-            found[pair] = indexes
-            taken.update(pair)
-    return found
+class FilePair(NamedTuple):
+    first: str
+    second: str
+
+    def as_fix(self) -> Fix:
+        return Fix(f"`{self.first}` and `{self.second}` change together.", subject=self.first)
 
 
-def as_fix(one: str, other: str) -> Fix:
-    return Fix(f"`{one}` and `{other}` change together.", old=one)
+def find_pairs(changes: Sequence[set[str]], min_times: int, min_share: float) -> dict[FilePair, list[int]]:
+    """Return each pair of files that change together, with the indexes of the changes that have both.
+
+    A change is the set of its paths. A pair must be in `min_times` changes, and in `min_share` of the changes
+    of each of its files. A file is in one pair at most: the most frequent one.
+    """
+    small_changes = {index: paths for index, paths in enumerate(changes) if len(paths) <= _MAX_FILES}
+    times_changed = Counter(path for paths in small_changes.values() for path in paths)
+
+    shared_changes = defaultdict(list)
+    for index, paths in small_changes.items():
+        frequent_paths = sorted(path for path in paths if times_changed[path] >= min_times)
+        for first, second in itertools.combinations(frequent_paths, 2):
+            shared_changes[FilePair(first, second)].append(index)
+
+    pairs = {}
+    paired_paths: set[str] = set()
+    for pair in sorted(shared_changes, key=lambda pair: -len(shared_changes[pair])):
+        indexes = shared_changes[pair]
+        most_changes = max(times_changed[pair.first], times_changed[pair.second])
+        if len(indexes) >= max(min_times, min_share * most_changes) and paired_paths.isdisjoint(pair):
+            pairs[pair] = indexes
+            paired_paths.update(pair)
+    return pairs

@@ -1,4 +1,7 @@
-"""The fix in a line before and after, stated so that the same fix elsewhere reads the same."""
+"""Recognise a small fix from a line before and after, and state it as a lesson.
+
+The statement leaves out the rest of the line, so the same fix in another place gives the same text.
+"""
 
 import functools
 import keyword
@@ -6,143 +9,233 @@ import re
 from typing import NamedTuple
 
 from tacitlint.core import redact
-from tacitlint.lint.syntax import languages
+from tacitlint.lint.syntax import comments, languages
 from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.repository import PROGRAMMING
 
-_NAME = r"[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*"
-_TOKEN = re.compile(rf"""{_NAME}|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\w.]*|[=!<>]=+|[=-]>|\S""")
-_OPTION = re.compile(r"(?:, )?([a-z_]+) = (\S+)(?: ,)?")
-_COMMENT = ("#", "//", "/*", "*", "--")
-_NOT_WRITTEN_HERE = re.compile(
+_NAME = re.compile(r"[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*")  # `load`, `yaml.load`, `std::move`
+_TOKEN = re.compile(
+    rf"""
+    {_NAME.pattern}
+    | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*'  # a string
+    | \d[\w.]*                               # a number
+    | [=!<>]=+ | [=-]>                       # a comparison or an arrow
+    | \S
+    """,
+    re.VERBOSE,
+)
+# Matched against tokens that are joined by spaces.
+_KEYWORD_ARGUMENT = re.compile(r"(?:, )?(?P<name>[a-z_]+) = (?P<value>\S+)(?: ,)?")
+_VENDORED_OR_GENERATED = re.compile(
     r"(?:^|/)(?:vendor|third_party|node_modules|dist|generated|_*fixtures?_*|testdata)/|\.(?:min|pb|gen)\.\w+$"
 )
-_KEYWORDS = {
-    *keyword.kwlist,
-    "var",
-    "let",
-    "const",
-    "null",
-    "undefined",
-    "any",
-    "unknown",
-    "==",
-    "===",
-    "!=",
-    "!==",
-}
-_CONSTANTS = {"None", "True", "False", "null", "undefined"}
-_MAX_TOKENS = 8
+_KEYWORDS = {*keyword.kwlist, "var", "let", "const", "null", "undefined", "any", "unknown"}
+_DECLARATION_KEYWORDS = {"def", "func", "function", "class", "import", "from"}
+_BOOLEANS = {"True", "False"}
+_CONSTANTS = {*_BOOLEANS, "None", "null", "undefined"}
+_MAX_CHANGED_TOKENS = 8
+_MAX_LOCAL_NAME_LENGTH = 2  # a receiver this short is taken for a local variable
 
 
 class Fix(NamedTuple):
-    """`text` is the lesson, and the fix's identity. The rest is one example of it."""
+    """A lesson with one example. Two fixes count as the same if they have the same `text`.
+
+    Evidence files store the fields by position, so their order must stay.
+    """
 
     text: str
-    old: str = ""  # the form that it is about
+    subject: str = ""  # the code, command or file that the lesson is about; empty if the lesson is free prose
     bad: str = ""
     good: str = ""
     language: str = ""
 
 
-def language(path: str) -> str:
-    return languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path), "").replace("tsx", "typescript")
+class Statement(NamedTuple):
+    """The `text` and `subject` of a `Fix`, without an example."""
+
+    text: str
+    subject: str
 
 
-def in_line(path: str, old: str, new: str) -> Fix | None:
-    if language(path) not in PROGRAMMING or _NOT_WRITTEN_HERE.search(path) or redact.MASK in old + new:
+class _TokenDiff(NamedTuple):
+    """Two versions of a line, as tokens: `old` became `new`, between a shared prefix and suffix."""
+
+    prefix: list[str]
+    old: list[str]
+    new: list[str]
+    suffix: list[str]
+
+    @property
+    def previous_token(self) -> str:
+        return self.prefix[-1] if self.prefix else ""
+
+    @property
+    def next_token(self) -> str:
+        return self.suffix[0] if self.suffix else ""
+
+
+def language_of(path: str) -> str:
+    """Return the language of a file as a code fence names it, or "" if it is unknown."""
+    grammar = languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path), "")
+    return "typescript" if grammar == "tsx" else grammar
+
+
+def in_line(path: str, old_line: str, new_line: str) -> Fix | None:
+    """Return the fix that turns one line of a file into the other, or None if the change teaches nothing."""
+    language = language_of(path)
+    if language not in PROGRAMMING or _VENDORED_OR_GENERATED.search(path):
         return None
-    found = None if old.startswith(_COMMENT) or new.startswith(_COMMENT) else _stated(old, new)
-    return Fix(*found, old, new, language(path)) if found else None
+    if redact.MASK in old_line + new_line:
+        return None
+    if comments.is_comment_line(old_line) or comments.is_comment_line(new_line):
+        return None
+    statement = _state_change(old_line, new_line)
+    if statement is None:
+        return None
+    return Fix(statement.text, statement.subject, old_line, new_line, language)
 
 
 @functools.lru_cache(4096)
-def _stated(old_line: str, new_line: str) -> tuple[str, str] | None:
-    before, after = ([*_TOKEN.findall(line), ""] for line in (old_line, new_line))
-    pairs = enumerate(zip(before, after, strict=False))
-    start = next(
-        (index for index, (one, other) in pairs if one.replace("'", '"') != other.replace("'", '"')), None
-    )
-    if start is None or {"def", "func", "function", "class", "import", "from"} & {*before[:start], before[0]}:
+def _state_change(old_line: str, new_line: str) -> Statement | None:
+    """Return the lesson in the change of a line, if the change has one of the known shapes."""
+    diff = _diff_tokens(_TOKEN.findall(old_line), _TOKEN.findall(new_line))
+    if _is_declaration(diff):
         return None
-    end = 1
-    while start + end < min(len(before), len(after)) and before[-end - 1] == after[-end - 1]:
-        end += 1
-    old, new = before[start:-end], after[start:-end]
-    if old and new and before[start + 1] == after[start + 1] == "(":
-        return _other_function(before, after, start)
-    if option := _OPTION.fullmatch(" ".join(old or new)) if not (old and new) else None:
-        return _option(_callee(before[:start]), option[1], option[2], is_added=not old)
-    if old in (["True"], ["False"]) and new in (["True"], ["False"]) and before[start - 1] == "=":
-        return _option(_callee(before[:start]), before[start - 2], old[0], is_added=False)
-    if before[start - 1 : start + 1] == ["except", ":"]:
-        return _replacement("except:", "except Exception:")
-    return _other_form(old, new, before[-end]) if 0 < len(old) <= _MAX_TOKENS >= len(new) > 0 else None
+    if diff.previous_token == "except" and (diff.old + diff.suffix)[:1] == [":"]:
+        return _use_instead("except:", "except Exception:")
+    if not diff.old or not diff.new:
+        return _added_or_removed_argument(diff)
+    if _starts_with_call(diff.old + diff.suffix) and _starts_with_call(diff.new + diff.suffix):
+        return _replaced_function(diff)
+    if _is_flipped_boolean(diff):
+        return _flipped_argument(diff)
+    return _replaced_construct(diff)
 
 
-def _replacement(old: str, new: str) -> tuple[str, str]:
-    return f"Use `{new}`, not `{old}`.", old
+def _diff_tokens(before: list[str], after: list[str]) -> _TokenDiff:
+    """Split off what two lines share at their start and end. A change of quotes does not start the difference."""
+    shortest = min(len(before), len(after))
+    start = 0
+    while start < shortest and before[start].replace("'", '"') == after[start].replace("'", '"'):
+        start += 1
+    old_end, new_end = len(before), len(after)
+    while min(old_end, new_end) > start and before[old_end - 1] == after[new_end - 1]:
+        old_end -= 1
+        new_end -= 1
+    return _TokenDiff(before[:start], before[start:old_end], after[start:new_end], before[old_end:])
 
 
-def _other_function(before: list[str], after: list[str], start: int) -> tuple[str, str] | None:
-    """Only with the same arguments or more: `loads(f.read())` to `load(f)` says nothing against `loads`."""
-    old, new = before[start], after[start]
-    given, kept = (set(re.findall(r"\w+", " ".join(side[start + 1 :]))) for side in (before, after))
-    if (
-        not (re.fullmatch(_NAME, old) and re.fullmatch(_NAME, new))
-        or not given <= kept
-        or old in after[start:]
-    ):
+def _is_declaration(diff: _TokenDiff) -> bool:
+    """True if the change is in a definition or an import, where it is a rename and not a fix."""
+    leading_tokens = diff.prefix or (diff.old + diff.suffix)[:1]
+    return not _DECLARATION_KEYWORDS.isdisjoint(leading_tokens)
+
+
+def _starts_with_call(tokens: list[str]) -> bool:
+    return tokens[1:2] == ["("]
+
+
+def _is_flipped_boolean(diff: _TokenDiff) -> bool:
+    return diff.previous_token == "=" and {" ".join(diff.old), " ".join(diff.new)} <= _BOOLEANS
+
+
+def _use_instead(old: str, new: str) -> Statement:
+    return Statement(f"Use `{new}`, not `{old}`.", subject=old)
+
+
+def _replaced_function(diff: _TokenDiff) -> Statement | None:
+    """State a call of one function that became a call of another."""
+    old_name, *old_rest = diff.old + diff.suffix
+    new_name, *new_rest = diff.new + diff.suffix
+    if not (_NAME.fullmatch(old_name) and _NAME.fullmatch(new_name)):
         return None
-    receiver = old.rpartition(".")[0]
-    if receiver and receiver == new.rpartition(".")[0] and not _is_api(old):
-        old, new = old.removeprefix(receiver), new.removeprefix(receiver)
-    elif 0 < len(receiver) < 3 and not _is_api(old):  # a local variable
+    if old_name == new_name or old_name in new_rest:  # the old function is still called
         return None
-    elif before[start - 1] == ".":
-        old, new = f".{old}", f".{new}"
-    return (
-        None
-        if old.lstrip(".") in vocabulary.COMMON_METHODS - vocabulary.PYTHON_BUILTINS
-        else _replacement(f"{old}()", f"{new}()")
-    )
+    # The arguments must survive: `loads(f.read())` to `load(f)` says nothing against `loads`.
+    if not _words_in(old_rest) <= _words_in(new_rest):
+        return None
+
+    receiver = old_name.rpartition(".")[0]
+    is_method = bool(receiver) and not _is_library_name(old_name)
+    if is_method and receiver == new_name.rpartition(".")[0]:
+        old_name, new_name = old_name.removeprefix(receiver), new_name.removeprefix(receiver)
+    elif is_method and len(receiver) <= _MAX_LOCAL_NAME_LENGTH:
+        return None
+    elif diff.previous_token == ".":  # a method in a chain of calls
+        old_name, new_name = f".{old_name}", f".{new_name}"
+
+    bare_name = old_name.lstrip(".")
+    if bare_name in vocabulary.COMMON_METHODS and bare_name not in vocabulary.PYTHON_BUILTINS:
+        return None  # too many types have a method of this name
+    return _use_instead(f"{old_name}()", f"{new_name}()")
 
 
-def _callee(tokens: list[str]) -> str:
-    """The function whose bracket is still open."""
+def _words_in(tokens: list[str]) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(tokens)))
+
+
+def _added_or_removed_argument(diff: _TokenDiff) -> Statement | None:
+    """State a keyword argument that a library call gained, or a boolean one that it lost."""
+    argument = _KEYWORD_ARGUMENT.fullmatch(" ".join(diff.old or diff.new))
+    function = _enclosing_function(diff.prefix)
+    if argument is None or not _is_library_name(function):
+        return None
+    if diff.new:
+        return Statement(f"`{function}()` needs `{argument['name']}`.", subject=f"{function}()")
+    if argument["value"] in _BOOLEANS:
+        return _never_pass(function, argument["name"], argument["value"])
+    return None
+
+
+def _flipped_argument(diff: _TokenDiff) -> Statement | None:
+    """State a keyword argument of a library call that went from True to False, or back."""
+    function = _enclosing_function(diff.prefix)
+    if not _is_library_name(function):
+        return None
+    *_, name, _equals_sign = diff.prefix
+    return _never_pass(function, name, diff.old[0])
+
+
+def _never_pass(function: str, name: str, value: str) -> Statement:
+    return Statement(f"Never use `{function}({name}={value})`.", subject=f"{name}={value}")
+
+
+def _enclosing_function(tokens: list[str]) -> str:
+    """Return the function whose parenthesis is still open at the end of the tokens, or "" if there is none."""
     depth = 0
     for index in reversed(range(1, len(tokens))):
-        depth += (tokens[index] in ")]}") - (tokens[index] in "([{")
+        if tokens[index] in (")", "]", "}"):
+            depth += 1
+        elif tokens[index] in ("(", "[", "{"):
+            depth -= 1
         if depth < 0:
             return tokens[index - 1] if tokens[index] == "(" else ""
     return ""
 
 
-def _option(callee: str, name: str, value: str, is_added: bool) -> tuple[str, str] | None:
-    if not _is_api(callee):
+def _replaced_construct(diff: _TokenDiff) -> Statement | None:
+    """State a replaced generic type, comparison, keyword or library name. Local names and values teach nothing."""
+    if max(len(diff.old), len(diff.new)) > _MAX_CHANGED_TOKENS:
         return None
-    if is_added:
-        return f"`{callee}()` needs `{name}`.", f"{callee}()"
-    return (
-        (f"Never use `{callee}({name}={value})`.", f"{name}={value}") if value in ("True", "False") else None
-    )
+    old, new, following = diff.old[0], diff.new[0], diff.next_token
+    is_one_token = len(diff.old) == len(diff.new) == 1
 
+    if is_one_token and following == "<" and old[0].isupper() and new[0].isupper():  # `IList<` to `List<`
+        return _use_instead(old, new)
+    if old in ("==", "!=") and new in ("is", f"{old}=") and following in _CONSTANTS:  # `== None` to `is None`
+        return _use_instead(f"{old} {following}", f"{' '.join(diff.new)} {following}")
+    if is_one_token and old == "var" and new in ("let", "const"):
+        return _use_instead(old, new)
 
-def _other_form(old: list[str], new: list[str], following: str) -> tuple[str, str] | None:
-    """A type, an operator or a library's name. Local names and values are nobody's lesson."""
-    if following == "<" and len(old) == len(new) == 1 and old[0][0].isupper() and new[0][0].isupper():
-        return _replacement(old[0], new[0])
-    if old[0] in ("==", "!=") and following in _CONSTANTS and new[0] in ("is", old[0] + "="):
-        return _replacement(f"{old[0]} {following}", f"{' '.join(new)} {following}")
-    if old == ["var"] and new in (["let"], ["const"]):
-        return _replacement("var", new[0])
-    names = [token for token in old + new if re.fullmatch(_NAME, token) and token not in _KEYWORDS]
-    if old[0] != new[0] and _is_api(old[0]) and _is_api(new[0]) and all(map(_is_api, names)):
-        return _replacement(old[0], new[0])
+    names = [token for token in diff.old + diff.new if _NAME.fullmatch(token) and token not in _KEYWORDS]
+    if old != new and all(
+        _is_library_name(name) for name in (old, new, *names)
+    ):  # `os.name` to `sys.platform`
+        return _use_instead(old, new)
     return None
 
 
-def _is_api(name: str) -> bool:
-    return name in vocabulary.PYTHON_BUILTINS or (
-        "." in name and name.partition(".")[0] in vocabulary.NAMESPACES
-    )
+def _is_library_name(name: str) -> bool:
+    """True for a Python builtin, or a member of a well-known module such as `os.name`."""
+    module, dot, _ = name.partition(".")
+    return name in vocabulary.PYTHON_BUILTINS or (bool(dot) and module in vocabulary.NAMESPACES)

@@ -4,7 +4,8 @@ import os
 import pytest
 
 from support.scripted_model import serve
-from tacitlint.learn.instincts import detectors, evolve, instinct
+from tacitlint.learn.instincts import confidence, detectors, grouping, instinct
+from tacitlint.learn.instincts.sighting import Sighting
 from tacitlint.learn.observing.sessions import Session, Step
 
 
@@ -13,7 +14,7 @@ def run(command, error=""):
 
 
 def edit(path, *changes, whole=False):
-    return Step(1, False, path=path, is_whole=whole, changes=changes)
+    return Step(1, False, path=path, is_whole_file=whole, changes=changes)
 
 
 def actions(*sessions):
@@ -77,8 +78,10 @@ def test_confidence_rises_by_session_and_falls_by_days_of_work():
     new = instinct.new("when", "Do.", "d")
 
     def after(sessions, days):
-        own = new.weighed(
-            [(name, "2026-01-01", "") for name in sessions], [f"2026-09-{n + 1:02}" for n in range(days)]
+        own = confidence.update(
+            new,
+            [Sighting(new, Session(name, [run("ls")]), "") for name in sessions],
+            [f"2026-09-{n + 1:02}" for n in range(days)],
         )
         return own.confidence, own.deprecated
 
@@ -102,7 +105,7 @@ def test_confidence_rises_by_session_and_falls_by_days_of_work():
 )
 def test_evolving_joins_the_alike_but_never_opposites(one, other, groups):
     given = [instinct.new("", text, "d")._replace(confidence=c) for text, c in ((one, 0.7), (other, 0.8))]
-    standing = evolve.standing([*given, instinct.new("", "Too weak", "d")])
+    standing = grouping.representatives(given)
     assert len(standing) == groups and standing[0].action == other
 
 

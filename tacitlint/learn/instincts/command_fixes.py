@@ -1,69 +1,100 @@
-"""What a command that worked did differently from one that failed."""
+"""Recognise a fix from a command that failed and one that worked, and state it as a lesson."""
 
 import functools
 import re
 
 from tacitlint.core import redact
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import Fix, Statement
 
-_PLAIN = re.compile(r"[A-Za-z][\w-]*")
-_AROUND = re.compile(r"^(?:cd \S+ && )?|(?: 2>&1)?(?: \| (?:head|tail)\b.*)?$")
-_ONLY_LOOKS = {
-    "which",
-    "type",
-    "command",
-    "echo",
-    "ls",
-    "cat",
-    "man",
-    "grep",
-    "rg",
-    "find",
-    "sudo",
-    "timeout",
-    "tacitlint",
+_PLAIN_WORD = re.compile(r"[A-Za-z][\w-]*")
+_FLAG = re.compile(r"--?[\w-]+")
+_SHELL_SYNTAX = re.compile(r"[|;&<>`$\n]")
+# What agents put around a command out of habit: `cd dir && `, ` 2>&1` and ` | tail`.
+_PADDING = re.compile(r"^(?:cd \S+ && )?|(?: 2>&1)?(?: \| (?:head|tail)\b.*)?$")
+
+# These inspect or wrap a command that failed, and do not replace it.
+_IGNORED_PROGRAMS = {
+    *("which", "type", "command", "echo", "ls", "cat", "man", "grep", "rg", "find"),
+    *("sudo", "timeout", "tacitlint"),
 }
-_ONLY_ASKS = {"--help", "-h", "--version", "--dry-run", "--force", "-f", "--no-verify"}
+# These make a command succeed by doing nothing, or by overriding a safeguard.
+_IGNORED_FLAGS = {"--help", "-h", "--version", "--dry-run", "--force", "-f", "--no-verify"}
+# The last word of a runner such as `uv run`, `bundle exec` or `python -m`.
+_RUNNER_ENDINGS = {"run", "exec", "-m", "npx", "uvx", "bunx"}
+_MAX_PACKAGE_MANAGER_LENGTH = len("poetry")
 
 
 @functools.lru_cache(4096)
-def fix(failed: str, error: str, worked: str) -> Fix | None:
-    bad, good = (_AROUND.sub("", line.strip()) for line in (failed, worked))
+def between(failed: str, error: str, worked: str) -> Fix | None:
+    """Return the fix that turns the failed command into the one that worked, or None if they are unrelated."""
+    bad = _PADDING.sub("", failed.strip())
+    good = _PADDING.sub("", worked.strip())
     old, new = bad.split(), good.split()
-    if not old or not new or old == new or re.search(r"[|;&<>`$\n]", bad + good) or redact.MASK in bad + good:
+    if old == new or not _is_simple_command(bad) or not _is_simple_command(good):
         return None
-    if not (_PLAIN.fullmatch(old[0]) and _PLAIN.fullmatch(new[0])) or _ONLY_LOOKS & {old[0], new[0]}:
+    statement = (
+        _added_runner(old, new) or _replaced_program(old, new, error) or _changed_flag(old, new, error)
+    )
+    if statement is None:
         return None
-    stated = _other_program(old, new, error) or _other_flag(old, new, error)
-    return Fix(*stated, bad, good, "bash") if stated else None
+    return Fix(statement.text, statement.subject, bad, good, "bash")
 
 
-def _head(words: list[str]) -> list[str]:
-    """The program and its subcommand."""
-    return words[:2] if words[1:] and _PLAIN.fullmatch(words[1]) else words[:1]
+def _is_simple_command(command: str) -> bool:
+    """True for one program with literal arguments, none of which was redacted."""
+    words = command.split()
+    if not words or _SHELL_SYNTAX.search(command) or redact.MASK in command:
+        return False
+    program = words[0]
+    return _PLAIN_WORD.fullmatch(program) is not None and program not in _IGNORED_PROGRAMS
 
 
-def _other_program(old: list[str], new: list[str], error: str) -> tuple[str, str] | None:
-    runner = new[: -len(old)]
-    if new[-len(old) :] == old and runner[-1:] in (["run"], ["exec"], ["-m"], ["npx"], ["uvx"], ["bunx"]):
-        return f"Run `{' '.join([*runner, old[0]])}`, not `{old[0]}`.", old[0]
-    if old[0] == new[0] or old[1:] != new[1:]:
-        return None
-    if re.search(rf"{old[0]}: (?:command )?not found|not found: {old[0]}", error):
-        return f"Run `{new[0]}`, not `{old[0]}`.", old[0]
-    if old[0] in new[0] or new[0] in error or (old[1:2] in (["install"], ["add"]) and len(new[0]) < 7):
-        return f"Run `{' '.join(_head(new))}`, not `{' '.join(_head(old))}`.", " ".join(_head(old))
+def _command_name(words: list[str]) -> str:
+    """Return the program, followed by its subcommand if it has one."""
+    if len(words) > 1 and _PLAIN_WORD.fullmatch(words[1]):
+        return f"{words[0]} {words[1]}"
+    return words[0]
+
+
+def _run_instead(old: str, new: str) -> Statement:
+    return Statement(f"Run `{new}`, not `{old}`.", subject=old)
+
+
+def _added_runner(old: list[str], new: list[str]) -> Statement | None:
+    """State a command that worked behind a runner, as `pytest` in `uv run pytest`."""
+    runner, command = new[: -len(old)], new[-len(old) :]
+    if command == old and runner and runner[-1] in _RUNNER_ENDINGS:
+        program = old[0]
+        return _run_instead(program, " ".join([*runner, program]))
     return None
 
 
-def _other_flag(old: list[str], new: list[str], error: str) -> tuple[str, str] | None:
-    """Only a flag that the error names. A flag that forces its way through is nothing to learn."""
-    differing, command = set(old) ^ set(new), " ".join(_head(old))
-    flag = min(differing, default="")
-    if len(differing) != 1 or not re.fullmatch(r"--?[\w-]+", flag) or flag in _ONLY_ASKS or flag not in error:
+def _replaced_program(old: list[str], new: list[str], error: str) -> Statement | None:
+    """State another program that worked with the same arguments, if something shows that the two are related."""
+    old_program, *old_arguments = old
+    new_program, *new_arguments = new
+    if old_program == new_program or old_arguments != new_arguments:
         return None
-    return (
-        (f"`{command}` needs `{flag}`.", command)
-        if flag in new
-        else (f"Never run `{command} {flag}`.", f"{command} {flag}")
+    if re.search(rf"{old_program}: (?:command )?not found|not found: {old_program}", error):
+        return _run_instead(old_program, new_program)
+    has_similar_name = old_program in new_program  # `npm` and `pnpm`
+    is_package_manager = (
+        old_arguments[:1] in (["install"], ["add"]) and len(new_program) <= _MAX_PACKAGE_MANAGER_LENGTH
     )
+    if has_similar_name or is_package_manager or new_program in error:
+        return _run_instead(_command_name(old), _command_name(new))
+    return None
+
+
+def _changed_flag(old: list[str], new: list[str], error: str) -> Statement | None:
+    """State a single flag that was added or removed, if the error names it."""
+    differing = set(old) ^ set(new)
+    if len(differing) != 1:
+        return None
+    (flag,) = differing
+    if not _FLAG.fullmatch(flag) or flag in _IGNORED_FLAGS or flag not in error:
+        return None
+    command = _command_name(old)
+    if flag in new:
+        return Statement(f"`{command}` needs `{flag}`.", subject=command)
+    return Statement(f"Never run `{command} {flag}`.", subject=f"{command} {flag}")

@@ -1,119 +1,150 @@
-"""Instincts by statistics. Each detector stays quiet on ordinary work."""
+"""Find instincts in sessions by fixed rules, without a model. No detector may fire on ordinary work."""
 
-import itertools
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from tacitlint.learn import cochange, fixes
+from tacitlint.learn.fixes import Fix
 from tacitlint.learn.instincts import command_fixes, instinct
-from tacitlint.learn.instincts.store import Sighting
-from tacitlint.learn.observing.sessions import Session
+from tacitlint.learn.instincts.sighting import Sighting
+from tacitlint.learn.observing.sessions import Session, Step
 
-_RETRY_WITHIN = 4  # steps
-_NOT_FOUND = re.compile(r"(?m)(?:: |^)([\w.+-]+): (?:command )?not found$|command not found: ([\w.+-]+)")
-_NO_LOGIN = re.compile(
-    r"(?i)not (?:logged in|authenticated)|auth login|please log ?in|unable to locate credentials|ENEEDAUTH"
+CODE_DOMAIN = "code"
+FILES_DOMAIN = "files"
+
+_MAX_STEPS_TO_RETRY = 4
+_PROGRAM = r"[\w.+-]+"
+_NOT_FOUND = re.compile(
+    rf"(?:: |^)(?P<sh>{_PROGRAM}): (?:command )?not found$|command not found: (?P<zsh>{_PROGRAM})",
+    re.MULTILINE,
 )
-_TESTS = re.compile(
-    r"\b(?:pytest|unittest|jest|vitest|rspec|tox|(?:npm|pnpm|yarn|bun|go|cargo|dotnet|make|mvn"
-    r"|gradlew?)(?: run)? test)\b"
+_NOT_LOGGED_IN = re.compile(
+    r"not (?:logged in|authenticated)|auth login|please log ?in|unable to locate credentials|ENEEDAUTH",
+    re.IGNORECASE,
 )
-_COMMIT = re.compile(r"(?:^|[;&] *)git commit\b")
-
-
-def corrected_command(session: Session) -> Iterator[Sighting]:
-    """A command failed and a variant of it worked, with no edit in between to explain that."""
-    for index, failed in enumerate(session.steps):
-        following = (
-            session.steps[index + 1 : index + 1 + _RETRY_WITHIN]
-            if failed.has_failed and failed.command
-            else []
-        )
-        for retry in itertools.takewhile(lambda step: not step.path, following):
-            if not retry.has_failed and (
-                fix := command_fixes.fix(failed.command, failed.error, retry.command)
-            ):
-                own = instinct.new(f"when about to run `{fix.old}`", fix.text, "commands")
-                yield Sighting(own, session, f"`{fix.bad}` failed, and `{fix.good}` worked", fix)
-                break
-
-
-def missing_tool(session: Session) -> Iterator[Sighting]:
-    missing = {}
-    for step in session.steps:
-        if step.has_failed and (found := _NOT_FOUND.search(step.error)):
-            missing[found[1] or found[2]] = step
-        elif missing and not step.has_failed:  # it has since been installed
-            missing.pop(step.command.partition(" ")[0], None)
-    for tool, step in missing.items():
-        if tool in re.findall(r"[\w.+-]+", step.command):
-            own = instinct.new(
-                f"when about to run `{tool}`", f"`{tool}` is not installed here.", "environment"
-            )
-            yield Sighting(own, session, f"`{tool}` was not found")
-
-
-def missing_login(session: Session) -> Iterator[Sighting]:
-    for step in session.steps:
-        tool = step.command.partition(" ")[0]
-        if (
-            step.has_failed
-            and _NO_LOGIN.search(step.error)
-            and tool.isalpha()
-            and not _TESTS.search(step.command)
-        ):
-            own = instinct.new(
-                f"when about to run `{tool}`", f"`{tool}` needs a login: ask the user first.", "environment"
-            )
-            yield Sighting(own, session, f"`{tool}` asked for a login")
-
-
-def rewritten_code(session: Session) -> Iterator[Sighting]:
-    """The agent replaced code that it had written itself."""
-    created: set[str] = set()
-    written: set[tuple[str, str]] = set()
-    for step in (own for own in session.steps if own.path):
-        for old, new in step.changes:
-            if (step.path in created or (step.path, old) in written) and (
-                fix := fixes.in_line(step.path, old, new)
-            ):
-                own = instinct.new(f"when about to write `{fix.old}`", fix.text, "code")
-                yield Sighting(own, session, f"wrote `{old}`, then `{new}`", fix)
-        created |= {step.path} if step.is_whole else set()
-        written |= {(step.path, line.strip()) for line in step.written.split("\n")}
-
-
-def tests_before_commit(session: Session) -> Iterator[Sighting]:
-    """Every commit of the session came after tests that passed since the last edit."""
-    commits, state = [], "unchanged"
-    for step in (own for own in session.steps if not own.has_failed):
-        commit = _COMMIT.search(step.command)
-        if step.path:
-            state = "edited"
-        elif state == "edited" and _TESTS.search(step.command[: commit.start() if commit else None]):
-            state = "tested"
-        if commit and state != "unchanged":
-            commits.append(state == "tested")
-            state = "unchanged"
-    if commits and all(commits):
-        own = instinct.new("when about to commit", "Run the tests before a commit.", "workflow")
-        yield Sighting(own, session, f"commits after passing tests: {len(commits)}")
-
-
-def edited_together(sessions: Sequence[Session]) -> Iterator[Sighting]:
-    """Any session edits some files together, so only several sessions can tell."""
-    edited = [
-        {step.path for step in own.steps if step.path and not os.path.isabs(step.path)} for own in sessions
-    ]
-    for (one, other), indexes in cochange.find(edited, at_least=3, share=0.8).items():
-        fix = cochange.as_fix(one, other)
-        own = instinct.new(f"when editing `{one}` or `{other}`", fix.text, "files")
-        yield from (Sighting(own, sessions[index], "both were edited", fix) for index in indexes)
+_TEST_RUN = re.compile(
+    r"\b(?:pytest|unittest|jest|vitest|rspec|tox"
+    r"|(?:npm|pnpm|yarn|bun|go|cargo|dotnet|make|mvn|gradlew?)(?: run)? test)\b"
+)
+_GIT_COMMIT = re.compile(r"(?:^|[;&] *)git commit\b")
 
 
 def detect(sessions: Sequence[Session]) -> Iterator[Sighting]:
-    for detector in (corrected_command, missing_tool, missing_login, rewritten_code, tests_before_commit):
+    """Yield what all the detectors find in the sessions."""
+    for detector in (
+        _corrected_command,
+        _missing_tool,
+        _missing_login,
+        _rewritten_code,
+        _tests_before_commit,
+    ):
         for session in sessions:
             yield from detector(session)
-    yield from edited_together(sessions)
+    yield from _files_edited_together(sessions)
+
+
+def _corrected_command(session: Session) -> Iterator[Sighting]:
+    """Detect a command that failed, soon followed by a variant of it that worked."""
+    for index, step in enumerate(session.steps):
+        if not step.has_failed or not step.command:
+            continue
+        next_steps = session.steps[index + 1 : index + 1 + _MAX_STEPS_TO_RETRY]
+        if fix := _fix_by_retry(step, next_steps):
+            sighted = instinct.new(f"when about to run `{fix.subject}`", fix.text, "commands")
+            yield Sighting(sighted, session, f"`{fix.bad}` failed, and `{fix.good}` worked", fix)
+
+
+def _fix_by_retry(failed: Step, next_steps: list[Step]) -> Fix | None:
+    """Return the fix shown by the first of the next steps that is a working variant of the failed command."""
+    for step in next_steps:
+        if step.is_edit:  # the edit may be why a later command works
+            return None
+        if not step.has_failed and (fix := command_fixes.between(failed.command, failed.error, step.command)):
+            return fix
+    return None
+
+
+def _missing_tool(session: Session) -> Iterator[Sighting]:
+    """Detect a program that was not found, and did not work later in the session either."""
+    failed_commands: dict[str, str] = {}  # by the missing program
+    for step in session.steps:
+        if not step.has_failed:
+            failed_commands.pop(step.program, None)  # it has been installed since
+        elif match := _NOT_FOUND.search(step.error):
+            failed_commands[match["sh"] or match["zsh"]] = step.command
+
+    for program, command in failed_commands.items():
+        # An error such as "404: not found" has the same form, but names no word of the command.
+        if program in re.findall(_PROGRAM, command):
+            action = f"`{program}` is not installed here."
+            sighted = instinct.new(f"when about to run `{program}`", action, "environment")
+            yield Sighting(sighted, session, f"`{program}` was not found")
+
+
+def _missing_login(session: Session) -> Iterator[Sighting]:
+    """Detect a program that failed because nobody is logged in to it."""
+    for step in session.steps:
+        if not step.has_failed or not _NOT_LOGGED_IN.search(step.error):
+            continue
+        # In the output of a test run, those words are about the code under test.
+        if step.program.isalpha() and not _TEST_RUN.search(step.command):
+            action = f"`{step.program}` needs a login: ask the user first."
+            sighted = instinct.new(f"when about to run `{step.program}`", action, "environment")
+            yield Sighting(sighted, session, f"`{step.program}` asked for a login")
+
+
+def _rewritten_code(session: Session) -> Iterator[Sighting]:
+    """Detect a fix to a line that the agent itself wrote earlier in the session."""
+    written_files: set[str] = set()  # written as a whole
+    written_lines: dict[str, set[str]] = defaultdict(set)  # by path
+    for step in session.steps:
+        if not step.is_edit:
+            continue
+        for old, new in step.changes:
+            is_by_agent = step.path in written_files or old in written_lines[step.path]
+            if is_by_agent and (fix := fixes.in_line(step.path, old, new)):
+                sighted = instinct.new(f"when about to write `{fix.subject}`", fix.text, CODE_DOMAIN)
+                yield Sighting(sighted, session, f"wrote `{old}`, then `{new}`", fix)
+        if step.is_whole_file:
+            written_files.add(step.path)
+        written_lines[step.path].update(line.strip() for line in step.written.split("\n"))
+
+
+def _tests_before_commit(session: Session) -> Iterator[Sighting]:
+    """Detect a session in which the tests passed between the last edit and the commit, for every commit."""
+    tested_commits = 0
+    has_edits = is_tested = False
+    for step in session.steps:
+        if step.has_failed:
+            continue
+        before_commit, *after_commit = _GIT_COMMIT.split(step.command, maxsplit=1)
+        if step.is_edit:
+            has_edits, is_tested = True, False
+        elif _TEST_RUN.search(before_commit):  # not the word "pytest" in a commit message
+            is_tested = True
+        if after_commit and has_edits:
+            if not is_tested:
+                return
+            tested_commits += 1
+            has_edits = False
+
+    if tested_commits:
+        sighted = instinct.new("when about to commit", "Run the tests before a commit.", "workflow")
+        yield Sighting(sighted, session, f"commits after passing tests: {tested_commits}")
+
+
+def _files_edited_together(sessions: Sequence[Session]) -> Iterator[Sighting]:
+    """Detect two files that are nearly always edited in the same session."""
+    edited_files = [_edited_project_files(session) for session in sessions]
+    for pair, indexes in cochange.find_pairs(edited_files, min_times=3, min_share=0.8).items():
+        fix = pair.as_fix()
+        sighted = instinct.new(f"when editing `{pair.first}` or `{pair.second}`", fix.text, FILES_DOMAIN)
+        for index in indexes:
+            yield Sighting(sighted, sessions[index], "both were edited", fix)
+
+
+def _edited_project_files(session: Session) -> set[str]:
+    """Return the paths that a session edited, leaving out the absolute ones, which lie outside the project."""
+    return {step.path for step in session.steps if step.is_edit and not os.path.isabs(step.path)}

@@ -1,88 +1,84 @@
-"""Group the confident instincts, and write the short digest that Claude Code loads."""
+"""Write the confident instincts out as rules: a short digest that the agent loads, and a file for each domain."""
 
 import glob
-import itertools
 import os
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tacitlint.core import files, words
+from tacitlint.core import files
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
+from tacitlint.learn.instincts import grouping
 from tacitlint.learn.instincts.instinct import Instinct
-from tacitlint.papercuts import fields
 
 DIGEST = ".claude/rules/auto-evolved.md"
 _HEADER = (
     "<!-- Rewritten by `tacitlint mine`. To change it, edit the instincts: `tacitlint instincts list`. -->\n"
 )
-_CONFIDENT = 0.7
-_ALIKE = 0.5
-_DIGEST_LINES = 15
-_REJECTS = re.compile(r"(?i)\b(?:no|not|never|don.?t|avoid|without|over|instead of|rather than)\b([^,.;]*)")
-
-
-def standing(instincts: Sequence[Instinct]) -> list[Instinct]:
-    """The most confident of each group."""
-    strong = [own for own in instincts if own.confidence >= _CONFIDENT and not own.deprecated]
-    keywords = {
-        own: {w for w in words.keywords(f"{own.trigger} {own.action}") if w.isascii()} for own in strong
-    }
-    groups = {own: frozenset([own]) for own in strong}
-    for one, other in itertools.combinations(strong, 2):
-        is_alike = words.jaccard(keywords[one], keywords[other]) >= _ALIKE and groups[one] != groups[other]
-        if is_alike and not any(_conflict(a.action, b.action) for a in groups[one] for b in groups[other]):
-            groups |= dict.fromkeys(joined := groups[one] | groups[other], joined)
-
-    def rank(own: Instinct) -> tuple[float, str]:
-        return -own.confidence, own.id
-
-    return sorted({min(group, key=rank) for group in groups.values()}, key=rank)
-
-
-def _conflict(one: str, other: str) -> bool:
-    """One rejects what the other asks for, or they name different code or another order."""
-    rejected = [words.keywords(" ".join(_REJECTS.findall(text))) for text in (one, other)]
-    asked = [words.keywords(_REJECTS.sub("", text)) for text in (one, other)]
-    spans = [fields.code_spans(text) for text in (one, other)]
-    orders = [{"before", "after"} & set(words.tokens(text)) for text in (one, other)]
-    is_opposite = (rejected[0] - asked[0]) & asked[1] or (rejected[1] - asked[1]) & asked[0]
-    return (
-        bool(is_opposite) or (all(spans) and spans[0] != spans[1]) or (all(orders) and orders[0] != orders[1])
-    )
+_MIN_CONFIDENCE = 0.7
+_MAX_RULES_IN_DIGEST = 15
+_MAX_RULE_LENGTH = 300
 
 
 def write(project: Project, instincts: Sequence[Instinct]) -> None:
-    chosen, by_domain = standing(instincts), defaultdict(list)
-    for own in chosen:
-        by_domain[own.domain].append(own)
-    wanted = {
-        project.personal("evolved", f"evolved-{name}.md"): own
-        for name, own in by_domain.items()
-        if len(own) > 1
-    }
-    for path in {*glob.glob(f"{glob.escape(project.personal('evolved'))}/evolved-*.md"), *wanted}:
-        _rewrite(path, wanted.get(path, []))
-    if project.opted_in and project.git_dir and not (git := Git(project.root)).has("", DIGEST):
-        if chosen:
-            git.exclude(DIGEST)
-        _rewrite(project.path(DIGEST), chosen[:_DIGEST_LINES])
-
-
-def _rewrite(path: str, instincts: Sequence[Instinct]) -> None:
-    """A file that a person put there is left alone."""
-    lines = [
-        f"- {own.trigger[:1].upper()}{own.trigger[1:]}{': ' * bool(own.trigger)}{own.action}"[:300]
-        for own in instincts
+    """Bring the digest and the domain files up to date with the instincts."""
+    confident = [
+        instinct
+        for instinct in instincts
+        if instinct.confidence >= _MIN_CONFIDENCE and not instinct.deprecated
     ]
-    text, present = (
-        f"{_HEADER}# Learned from earlier sessions\n\n" + "\n".join(lines) + "\n",
-        files.read_text(path),
-    )
-    if present == text or (os.path.lexists(path) and not present.startswith(_HEADER)):
+    distinct = grouping.representatives(confident)
+    _write_domain_files(project, distinct)
+    _write_digest(project, distinct[:_MAX_RULES_IN_DIGEST])
+
+
+def _write_domain_files(project: Project, instincts: Sequence[Instinct]) -> None:
+    """Write a file in the user's home folder for each domain with several instincts, and remove the others."""
+    folder = project.personal("evolved")
+    by_path = defaultdict(list)
+    for instinct in instincts:
+        by_path[os.path.join(folder, f"evolved-{instinct.domain}.md")].append(instinct)
+    wanted = {path: members for path, members in by_path.items() if len(members) > 1}
+
+    for path in glob.glob(os.path.join(glob.escape(folder), "evolved-*.md")):
+        if path not in wanted:
+            _update_file(path, [])
+    for path, members in wanted.items():
+        _update_file(path, members)
+
+
+def _write_digest(project: Project, instincts: Sequence[Instinct]) -> None:
+    """Write the digest into the working tree, but only where that leaves `git status` as it is."""
+    if not project.opted_in or not project.git_dir:
         return
-    if lines:
-        files.write_text(path, text)
-    else:
+    git = Git(project.root)
+    is_tracked = git.has("", DIGEST)
+    if is_tracked:
+        return
+    if instincts:
+        git.exclude(DIGEST)
+    _update_file(project.path(DIGEST), instincts)
+
+
+def _update_file(path: str, instincts: Sequence[Instinct]) -> None:
+    """Make a file list the instincts, or remove it if there are none. A file without our header is left alone."""
+    old_text = files.read_text(path)
+    if os.path.lexists(path) and not old_text.startswith(_HEADER):
+        return
+    if not instincts:
         files.remove(path)
+        return
+    rules = "".join(f"{_as_rule(instinct)}\n" for instinct in instincts)
+    new_text = f"{_HEADER}# Learned from earlier sessions\n\n{rules}"
+    if new_text != old_text:
+        files.write_text(path, new_text)
+
+
+def _as_rule(instinct: Instinct) -> str:
+    """Return an instinct as an item of a markdown list."""
+    if instinct.trigger:
+        trigger = instinct.trigger[0].upper() + instinct.trigger[1:]
+        rule = f"- {trigger}: {instinct.action}"
+    else:
+        rule = f"- {instinct.action}"
+    return rule[:_MAX_RULE_LENGTH]

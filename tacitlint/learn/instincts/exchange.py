@@ -1,4 +1,8 @@
-"""Export and import. The format is that of ECC's instincts: records of flat `key: value` lines, and markdown."""
+"""Export and import instincts.
+
+The format is that of Everything Claude Code (ECC). A file holds any number of records, each a header of flat
+`key: value` lines between two `---` lines, followed by markdown.
+"""
 
 import glob
 import json
@@ -10,56 +14,92 @@ from itertools import pairwise
 
 from tacitlint.core import files, redact
 from tacitlint.core.errors import UserError
-from tacitlint.learn.instincts import instinct
-from tacitlint.learn.instincts.instinct import Instinct
-from tacitlint.learn.observing.sessions import day
+from tacitlint.learn.instincts.detectors import CODE_DOMAIN, FILES_DOMAIN
+from tacitlint.learn.instincts.instinct import FROM_IMPORT, FROM_STATISTICS, Instinct, parse
+from tacitlint.learn.observing.sessions import day_of
 
-_PATH_OR_CODE = re.compile(r"[/\\(){}=<>@]|\w[._]\w|`\.|[a-z][A-Z]")
+_PATH_OR_CODE = re.compile(
+    r"""
+    [/\\(){}=<>@]
+    | \w[._]\w    # a dotted or snake_case name
+    | `\.         # a method or a dotfile in backticks
+    | [a-z][A-Z]  # camelCase
+    """,
+    re.VERBOSE,
+)
+_SEPARATOR = re.compile(r"^---[ \t]*$", re.MULTILINE)
+_HEADER_LINE = re.compile(r"^(\w+):(.*)", re.MULTILINE)
+_SUFFIXES = (".md", ".yaml", ".yml")
 
 
-def is_pattern_only(own: Instinct) -> bool:
-    text = f"{own.trigger} {own.action}"
-    is_of_this_code = own.source == "statistics" and own.domain in ("code", "files")
-    return not is_of_this_code and not _PATH_OR_CODE.search(text) and redact.redact(text) == text
+def is_pattern_only(instinct: Instinct) -> bool:
+    """True if an instinct names no path, code or secret, so that it is safe to share."""
+    # The detectors for these domains always quote the project's code or paths, however plain they may look.
+    if instinct.source == FROM_STATISTICS and instinct.domain in (CODE_DOMAIN, FILES_DOMAIN):
+        return False
+    text = f"{instinct.trigger} {instinct.action}"
+    return not _PATH_OR_CODE.search(text) and redact.redact(text) == text
 
 
 def export(instincts: Sequence[Instinct]) -> str:
-    return "\n".join(
-        f"---\nid: {own.id}\ntrigger: {json.dumps(own.trigger, ensure_ascii=False)}\nconfidence: {own.confidence}\n"
-        f"domain: {own.domain}\nversion: 1\n---\n\n## Action\n{own.action}\n"
-        for own in instincts
+    """Return the text of a file that holds the instincts, without their evidence."""
+    return "\n".join(_render_record(instinct) for instinct in instincts)
+
+
+def _render_record(instinct: Instinct) -> str:
+    return (
+        "---\n"
+        f"id: {instinct.id}\n"
+        f"trigger: {json.dumps(instinct.trigger, ensure_ascii=False)}\n"
+        f"confidence: {instinct.confidence}\n"
+        f"domain: {instinct.domain}\n"
+        "version: 1\n"
+        "---\n"
+        "\n"
+        "## Action\n"
+        f"{instinct.action}\n"
     )
 
 
 def read(path: str) -> list[Instinct]:
+    """Return the instincts in a file, or anywhere below a folder. Raise UserError if there are none."""
     if not os.path.exists(path):
         raise UserError(f"{path} does not exist.")
-    inside = sorted(glob.glob(f"{glob.escape(path)}/**", recursive=True))
-    names = (
-        [own for own in inside if own.endswith((".md", ".yaml", ".yml"))] if os.path.isdir(path) else [path]
-    )
-    found = [
-        own
-        for name in names
-        for own in _records((files.read_bytes(name) or b"").decode("utf-8-sig", "replace"))
-    ]
-    if not found:
+    instincts: list[Instinct] = []
+    for file in _files_at(path):
+        data = files.read_bytes(file) or b""
+        instincts += _parse_records(data.decode("utf-8-sig", "replace"))
+    if not instincts:
         raise UserError(f"{path} holds no instinct: each starts with `---` and has an `id:` line.")
-    return found
+    return instincts
 
 
-def _records(text: str) -> Iterator[Instinct]:
-    parts = re.split(r"(?m)^---[ \t]*$", text.replace("\r\n", "\n"))
-    for head, body in pairwise(parts[1:]):
-        header = {key: _unquoted(value.strip()) for key, value in re.findall(r"(?m)^(\w+):(.*)", head)}
+def _files_at(path: str) -> list[str]:
+    if not os.path.isdir(path):
+        return [path]
+    descendants = glob.glob(f"{glob.escape(path)}/**", recursive=True)
+    return sorted(file for file in descendants if file.endswith(_SUFFIXES))
+
+
+def _parse_records(text: str) -> Iterator[Instinct]:
+    """Yield the instincts in a file's text, as if they had been first observed today."""
+    _preamble, *parts = _SEPARATOR.split(text.replace("\r\n", "\n"))
+    # A body may have a `---` of its own, so headers and bodies need not alternate. A header is a part with an id.
+    for part, next_part in pairwise(parts):
+        header = {key: _unquote(value.strip()) for key, value in _HEADER_LINE.findall(part)}
         if header.get("id"):
-            own = instinct.from_record(header, body)
-            yield own._replace(
-                source="imported", observed_at=day(time.time()), sessions=(), idle_days=0, weighed_at=""
+            instinct = parse(header, body=next_part)
+            yield instinct._replace(
+                source=FROM_IMPORT, observed_at=day_of(time.time()), sessions=(), idle_days=0, weighed_at=""
             )
 
 
-def _unquoted(value: str) -> str:
-    if len(value) < 2 or value[0] != value[-1] or value[0] not in "\"'":
+def _unquote(value: str) -> str:
+    """Return a header's value without its YAML quotes. A YAML parser would refuse many of the unquoted values."""
+    if len(value) < 2:
         return value
-    return re.sub(r'\\(["\\])', r"\1", value[1:-1]) if value[0] == '"' else value[1:-1].replace("''", "'")
+    if value.startswith('"') and value.endswith('"'):
+        return re.sub(r'\\(["\\])', r"\1", value[1:-1])
+    if value.startswith("'") and value.endswith("'"):
+        return value[1:-1].replace("''", "'")
+    return value

@@ -1,113 +1,111 @@
-"""One instinct, its file, and the arithmetic of its confidence."""
+"""An instinct, and the markdown file that holds it."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tacitlint.core import front_matter, home, words
 from tacitlint.core.settings import FORMAT_VERSION
 
-START, STEP, CEILING, FLOOR = 0.5, 0.05, 0.9, 0.55
-STRETCH = 7  # days with work on them
-_EVIDENCE_KEPT = 5
+START_CONFIDENCE = 0.5
+MAX_CONFIDENCE = 0.9
+DEFAULT_DOMAIN = "general"
+
+# Where an instinct comes from. A file that was written by hand may name any other source.
+FROM_STATISTICS = "statistics"
+FROM_MODEL = "model"
+FROM_IMPORT = "imported"
+
+_SECTION = re.compile(r"^#+ *(Action|Evidence)\b[^\n]*\n(.*?)(?=^#+ |\Z)", re.MULTILINE | re.DOTALL)
+_LIST_ITEM = re.compile(r"^[-*] +(.+)", re.MULTILINE)
+_ZERO_TO_ONE = re.compile(r"0?\.\d+|[01](?:\.0*)?")
+_MAX_NAME_LENGTH = 80
 
 
 class Instinct(NamedTuple):
+    """What the agent should do (`action`) in some situation (`trigger`). Days are written YYYY-MM-DD."""
+
     id: str
     trigger: str
     action: str
     domain: str
-    source: str = "statistics"
-    confidence: float = START
+    source: str = FROM_STATISTICS
+    confidence: float = START_CONFIDENCE
     deprecated: bool = False
     observed_at: str = ""  # the day of the last confirmation
     evidence: tuple[str, ...] = ()
-    sessions: tuple[str, ...] = ()  # a key for each that confirmed it
-    idle_days: int = 0  # of work without it, in the current stretch
-    weighed_at: str = ""  # the last day that has been counted
-
-    def weighed(
-        self, confirmations: Sequence[tuple[str, str, str]], active_days: Sequence[str]
-    ) -> "Instinct":
-        """Each confirmation is a session, its day and its evidence. A session counts once."""
-        own, counted = self, dict.fromkeys(self.sessions)
-        for session, day, evidence in confirmations:
-            if (key := home.key(session)[:10]) not in counted:
-                counted[key] = None
-                own = own._decayed(active_days[: bisect_left(active_days, day)])._confirmed(day, evidence)
-        return own._decayed(active_days)._replace(sessions=tuple(counted))
-
-    def _confirmed(self, day: str, evidence: str) -> "Instinct":
-        return self._replace(
-            confidence=max(min(round(self.confidence + STEP * bool(self.observed_at), 2), CEILING), START),
-            deprecated=self.deprecated and self.confidence >= FLOOR,  # that high, a person has said so
-            observed_at=max(day, self.observed_at),
-            evidence=(*self.evidence, f"{day}: {evidence}")[-_EVIDENCE_KEPT:],
-            idle_days=0,
-            weighed_at=max(day, self.weighed_at),
-        )
-
-    def _decayed(self, active_days: Sequence[str]) -> "Instinct":
-        """Only days with work count, so that a holiday is no evidence."""
-        fresh = active_days[bisect_right(active_days, self.weighed_at or self.observed_at) :]
-        if not fresh or not self.observed_at or self.deprecated:
-            return self
-        stretches, idle_days = divmod(self.idle_days + len(fresh), STRETCH)
-        confidence = max(round(self.confidence - STEP * stretches, 2), 0)
-        is_faded = bool(stretches) and confidence < FLOOR
-        return self._replace(
-            confidence=confidence, deprecated=is_faded, idle_days=idle_days, weighed_at=max(fresh)
-        )
-
-    def render(self) -> str:
-        keys = (
-            "id",
-            "trigger",
-            "confidence",
-            "domain",
-            "source",
-            "deprecated",
-            "observed_at",
-            "idle_days",
-            "weighed_at",
-        )
-        header = {key: getattr(self, key) for key in keys} | {
-            "sessions": " ".join(self.sessions),
-            "version": FORMAT_VERSION,
-        }
-        evidence = "".join(f"- {line}\n" for line in self.evidence)
-        return f"{front_matter.render(header)}\n## Action\n{self.action}\n\n## Evidence\n{evidence}"
+    sessions: tuple[str, ...] = ()  # a key for each session that confirmed it
+    idle_days: int = 0  # days of work since the confidence last rose or fell
+    weighed_at: str = ""  # the last day that the confidence accounts for
 
 
-def new(trigger: str, action: str, domain: str, source: str = "statistics") -> Instinct:
+def new(trigger: str, action: str, domain: str, source: str = FROM_STATISTICS) -> Instinct:
+    """Return a new instinct. Its id depends on the action alone, so it is the same in every session and project."""
+    slug = words.slug(action) or "instinct"
+    return Instinct(f"{slug}-{home.key(action)[:4]}", trigger, action, domain, source)
+
+
+def most_confident_first(instinct: Instinct) -> tuple[float, str]:
+    """Return the key by which instincts are sorted."""
+    return -instinct.confidence, instinct.id
+
+
+def render(instinct: Instinct) -> str:
+    """Return the text of an instinct's file."""
+    header = {
+        "id": instinct.id,
+        "trigger": instinct.trigger,
+        "confidence": instinct.confidence,
+        "domain": instinct.domain,
+        "source": instinct.source,
+        "deprecated": instinct.deprecated,
+        "observed_at": instinct.observed_at,
+        "idle_days": instinct.idle_days,
+        "weighed_at": instinct.weighed_at,
+        "sessions": " ".join(instinct.sessions),
+        "version": FORMAT_VERSION,
+    }
+    evidence = "".join(f"- {line}\n" for line in instinct.evidence)
+    return f"{front_matter.render(header)}\n## Action\n{instinct.action}\n\n## Evidence\n{evidence}"
+
+
+def parse(header: dict[str, Any], body: str) -> Instinct:
+    """Return the instinct in a header and a markdown body.
+
+    A person or another tool may have written them, so whatever is missing or invalid gets a default.
+    """
+
+    def field(key: str) -> str:
+        return _one_line(str(header.get(key) or ""))
+
+    sections = dict(_SECTION.findall(body))
+    first_line = body.strip().lstrip("# ").partition("\n")[0]
     return Instinct(
-        f"{words.slug(action) or 'instinct'}-{home.key(action)[:4]}", trigger, action, domain, source
+        id=_as_file_name(field("id")),
+        trigger=field("trigger"),
+        action=_one_line(sections.get("Action") or first_line),
+        domain=_as_file_name(field("domain") or DEFAULT_DOMAIN).lower(),
+        source=field("source"),
+        confidence=_parse_confidence(field("confidence")),
+        deprecated=field("deprecated").lower() == "true",
+        observed_at=field("observed_at")[: len("YYYY-MM-DD")],
+        evidence=tuple(_LIST_ITEM.findall(sections.get("Evidence", ""))),
+        sessions=tuple(field("sessions").split()),
+        idle_days=int(field("idle_days")) if field("idle_days").isdecimal() else 0,
+        weighed_at=field("weighed_at"),
     )
 
 
-def from_record(header: dict[str, Any], body: str) -> Instinct:
-    """Ours, or another tool's. The id and the domain become file names."""
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
-    def text(key: str) -> str:
-        return " ".join(str(header.get(key) or "").split())
 
-    def name(key: str) -> str:
-        return re.sub(r"[^A-Za-z0-9_-]+", "-", text(key)).strip("-")[:80] or home.key(text(key))[:8]
+def _as_file_name(text: str) -> str:
+    """Return the text in a form that is safe in a file name, or a hash of it if nothing would be left."""
+    name = re.sub(r"[^A-Za-z0-9_-]+", "-", text).strip("-")[:_MAX_NAME_LENGTH]
+    return name or home.key(text)[:8]
 
-    sections = dict(re.findall(r"(?ms)^#+ *(Action|Evidence)\b[^\n]*\n(.*?)(?=^#+ |\Z)", body))
-    number = re.fullmatch(r"0?\.\d+|[01](?:\.0*)?", text("confidence"))
-    return Instinct(
-        id=name("id"),
-        trigger=text("trigger"),
-        action=" ".join((sections.get("Action") or body.strip().lstrip("# ").partition("\n")[0]).split()),
-        domain=name("domain").lower() if text("domain") else "general",
-        source=text("source"),
-        confidence=min(float(number[0]), CEILING) if number else START,
-        deprecated=text("deprecated").lower() == "true",
-        observed_at=text("observed_at")[:10],
-        evidence=tuple(re.findall(r"(?m)^[-*] +(.+)", sections.get("Evidence", ""))),
-        sessions=tuple(text("sessions").split()),
-        idle_days=int(text("idle_days")) if text("idle_days").isdecimal() else 0,
-        weighed_at=text("weighed_at"),
-    )
+
+def _parse_confidence(text: str) -> float:
+    if _ZERO_TO_ONE.fullmatch(text):
+        return min(float(text), MAX_CONFIDENCE)
+    return START_CONFIDENCE

@@ -1,1 +1,1 @@
-"""Miners turn evidence into sightings of a fix. One tally makes candidates of them."""
+"""Miners find evidence of fixes in sessions, history, reviews and notes. Fixes that repeat become candidates."""

@@ -1,55 +1,87 @@
-"""The same small fix in three or more commits, and files that nearly always change together."""
+"""Mine the git history for small fixes that recur, and for files that nearly always change together."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 from tacitlint.core import redact
-from tacitlint.core.git import Commit, Git
+from tacitlint.core.git import Commit, Git, Hunk
 from tacitlint.learn import cochange, fixes
 from tacitlint.learn.fixes import Fix
-from tacitlint.learn.mining.tally import COMMITS_NEEDED, Evidence
+from tacitlint.learn.mining.tally import MIN_COMMITS, Evidence
 from tacitlint.learn.observing import lines
+from tacitlint.learn.observing.journal import SECONDS_PER_DAY
 
-_SHOWN = 10
-_DAY = 86400
+_MAX_PATTERNS = 10
+_MAX_SUBJECT_LENGTH = 100
 
 
-def mine(git: Git, count: int) -> list[Evidence]:
-    seen: dict[str, list[tuple[Commit, str, Fix]]] = defaultdict(list)
-    commits, changed = [], []
-    for commit, hunks in git.patches(count):
+class _Occurrence(NamedTuple):
+    fix: Fix
+    commit: Commit
+    path: str
+
+
+def mine(git: Git, max_commits: int) -> list[Evidence]:
+    """Return the evidence for the strongest patterns in the latest commits. Fixes rank above pairs of files."""
+    commits = []
+    changed_paths = []  # of each commit
+    occurrences_by_fix = defaultdict(list)
+    for commit, hunks in git.patches(max_commits):
         commits.append(commit)
-        changed.append({hunk.path for hunk in hunks})
-        for path, removed, added in hunks:
-            for old, new in lines.paired(removed, added):
-                if (fix := fixes.in_line(path, old, new)) and redact.redact(old + new) == old + new:
-                    seen[fix.text].append((commit, path, fix))
-    repeated = sorted(_repeated(seen), key=lambda own: -len(own))
-    present = set(git.files(None))
-    together = [
-        [_evidence(cochange.as_fix(*pair), commits[index]) for index in indexes]
-        for pair, indexes in cochange.find(changed, at_least=8, share=0.9).items()
-        if present.issuperset(pair)
-    ]
-    return [own for group in (repeated + together)[:_SHOWN] for own in group]
+        changed_paths.append({hunk.path for hunk in hunks})
+        for occurrence in _fixes_in(commit, hunks):
+            occurrences_by_fix[occurrence.fix.text].append(occurrence)
+
+    patterns = _recurring_fixes(occurrences_by_fix) + _files_changed_together(git, commits, changed_paths)
+    return [evidence for pattern in patterns[:_MAX_PATTERNS] for evidence in pattern]
 
 
-def _repeated(seen: dict[str, list[tuple[Commit, str, Fix]]]) -> Iterator[list[Evidence]]:
-    """One sweep split over commits is no repeat, and a change that also goes the other way is no fix."""
-    for text, places in seen.items():
-        commits = {commit.id: (commit, fix) for commit, _, fix in places}
-        days = {commit.time // _DAY for commit, _, _ in places}
-        _, path, first = places[0]
-        undoing = fixes.in_line(path, first.good, first.bad)
-        is_undone = undoing is not None and undoing.text != text and undoing.text in seen
-        if (
-            len(commits) >= COMMITS_NEEDED
-            and len(days) > 1
-            and len({own[1] for own in places}) > 1
-            and not is_undone
-        ):
-            yield [_evidence(fix, commit) for commit, fix in commits.values()]
+def _fixes_in(commit: Commit, hunks: list[Hunk]) -> Iterator[_Occurrence]:
+    """Yield the fixes that a commit makes, except in lines that hold a secret."""
+    for hunk in hunks:
+        for old, new in lines.changed_in_hunk(hunk.removed, hunk.added):
+            fix = fixes.in_line(hunk.path, old, new)
+            if fix and redact.redact(old + new) == old + new:
+                yield _Occurrence(fix, commit, hunk.path)
+
+
+def _recurring_fixes(occurrences_by_fix: dict[str, list[_Occurrence]]) -> list[list[Evidence]]:
+    """Return the evidence for each fix that recurs, the one in the most commits first."""
+    patterns = []
+    for occurrences in occurrences_by_fix.values():
+        if _recurs(occurrences) and not _is_also_reversed(occurrences[0], occurrences_by_fix):
+            one_per_commit = {occurrence.commit.id: occurrence for occurrence in occurrences}
+            patterns.append([_evidence(fix, commit) for fix, commit, _path in one_per_commit.values()])
+    return sorted(patterns, key=len, reverse=True)
+
+
+def _recurs(occurrences: list[_Occurrence]) -> bool:
+    """True if a fix was made in enough commits. One day's sweep, or churn in one file, does not count."""
+    commit_ids = {occurrence.commit.id for occurrence in occurrences}
+    days = {occurrence.commit.time // SECONDS_PER_DAY for occurrence in occurrences}
+    paths = {occurrence.path for occurrence in occurrences}
+    return len(commit_ids) >= MIN_COMMITS and len(days) > 1 and len(paths) > 1
+
+
+def _is_also_reversed(occurrence: _Occurrence, fix_texts: Container[str]) -> bool:
+    """True if the history has the opposite change too, so that neither form is the right one."""
+    fix = occurrence.fix
+    opposite = fixes.in_line(occurrence.path, fix.good, fix.bad)
+    return opposite is not None and opposite.text != fix.text and opposite.text in fix_texts
+
+
+def _files_changed_together(
+    git: Git, commits: list[Commit], changed_paths: list[set[str]]
+) -> list[list[Evidence]]:
+    """Return the evidence for each pair of files that change together and still exist."""
+    tracked_files = set(git.files(None))
+    patterns = []
+    for pair, indexes in cochange.find_pairs(changed_paths, min_times=8, min_share=0.9).items():
+        if tracked_files.issuperset(pair):
+            patterns.append([_evidence(pair.as_fix(), commits[index]) for index in indexes])
+    return patterns
 
 
 def _evidence(fix: Fix, commit: Commit) -> Evidence:
-    return Evidence(fix, f"commit {commit.id[:10]}", commit.subject[:100])
+    return Evidence(fix, source=f"commit {commit.id[:10]}", detail=commit.subject[:_MAX_SUBJECT_LENGTH])

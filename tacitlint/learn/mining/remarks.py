@@ -1,4 +1,4 @@
-"""Cluster what people wrote, in review comments and feedback notes, with the index."""
+"""Cluster remarks, which are review comments and feedback notes, so that those that say the same count together."""
 
 from collections.abc import Sequence
 
@@ -12,59 +12,96 @@ from tacitlint.memory.note_store import NoteStore
 from tacitlint.memory.search import Searcher
 from tacitlint.papercuts import fields
 
-_NEIGHBOURS = 10
-_COSINE = 0.6
-_SHARED_WORDS = 0.35
-_SHARED_WORDS_WITH_CODE = 0.15
+_NEIGHBOURS_COMPARED = 10
+_MIN_COSINE = 0.6
+_MIN_SHARED_WORDS = 0.35
+_MIN_SHARED_WORDS_WITH_SAME_CODE = 0.15
+_STEM_LENGTH = 5
 
 
 def feedback_notes(note_store: NoteStore) -> list[Evidence]:
-    notes = sorted(own for own in note_store.notes() if own.type == "feedback")
-    return [Evidence(Fix(own.description), f"note {own.name}", own.description) for own in notes]
+    """Return the description of each note of the type `feedback` as a remark."""
+    notes = sorted(note for note in note_store.notes() if note.type == "feedback")
+    return [Evidence(Fix(note.description), f"note {note.name}", detail=note.description) for note in notes]
 
 
-def is_alike(one: str, other: str, cosine: float | None) -> bool:
-    """Enough to show two remarks to a person as one, and never enough to merge them."""
-    stems = [{word[:5] for word in words.keywords(text)} for text in (one, other)]
-    shares_code = set(map(_bare, fields.code_spans(one))) & set(map(_bare, fields.code_spans(other)))
-    needed = _SHARED_WORDS_WITH_CODE if shares_code else _SHARED_WORDS
-    return (cosine or 0) >= _COSINE or words.jaccard(*stems) >= needed
+def are_alike(first: str, second: str, cosine: float | None) -> bool:
+    """True if two texts seem to say the same. `cosine` is that of their embeddings, if there are any.
+
+    The test is loose. It is good enough to offer a person the two as one, but not to merge them unasked.
+    """
+    if cosine is not None and cosine >= _MIN_COSINE:
+        return True
+    shared_words = words.jaccard(_stems(first), _stems(second))
+    if _quoted_code(first) & _quoted_code(second):
+        return shared_words >= _MIN_SHARED_WORDS_WITH_SAME_CODE
+    return shared_words >= _MIN_SHARED_WORDS
 
 
-def _bare(span: str) -> str:
-    return span.removesuffix("()")
+def mentions(text: str, fix: Fix) -> bool:
+    """True if a text quotes all the code that a fix quotes. Never true for a fix in free prose."""
+    return bool(fix.subject) and _quoted_code(fix.text) <= _quoted_code(text)
 
 
-def names(text: str, fix: Fix) -> bool:
-    """Whether a text has all the code that the fix is stated in."""
-    return bool(fix.old) and set(map(_bare, fields.code_spans(fix.text))) <= set(
-        map(_bare, fields.code_spans(text))
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM_LENGTH] for word in words.keywords(text)}
+
+
+def _quoted_code(text: str) -> set[str]:
+    """Return what a text has in backticks. `load` and `load()` are the same."""
+    return {span.removesuffix("()") for span in fields.code_spans(text)}
+
+
+def cluster(
+    project: Project, kind: str, remarks: Sequence[Evidence], known_fixes: Sequence[Fix]
+) -> list[Evidence]:
+    """Return the remarks, each with its fix replaced by that of its cluster.
+
+    A remark joins the fix that it suggests or mentions, or else the cluster of a remark that is like it, or else
+    starts a new cluster. `kind` is the kind of document under which the search index holds these remarks.
+    """
+    if not remarks:
+        return []
+    by_code = _cluster_by_code(remarks, known_fixes)
+    fix_by_position = search.with_searcher(
+        project, lambda searcher: _cluster_by_meaning(searcher, kind, remarks, by_code)
     )
+    return [remark._replace(fix=fix_by_position[position]) for position, remark in enumerate(remarks)]
 
 
-def cluster(project: Project, kind: str, remarks: Sequence[Evidence], mined: Sequence[Fix]) -> list[Evidence]:
-    """Each remark with the fix of its cluster: a mined one that it names, or that of the first like it."""
-    stated = [*mined, *(own.fix for own in remarks if own.fix.old)]
-    chosen = [
-        own.fix if own.fix.old else next((fix for fix in stated if names(own.detail, fix)), None)
-        for own in remarks
-    ]
+def _cluster_by_code(remarks: Sequence[Evidence], known_fixes: Sequence[Fix]) -> dict[int, Fix]:
+    """Return the fix of each remark that suggests or mentions one, by the remark's position."""
+    suggested_fixes = [remark.fix for remark in remarks if remark.fix.subject]
+    all_fixes = [*known_fixes, *suggested_fixes]
+    fix_by_position = {}
+    for position, remark in enumerate(remarks):
+        if remark.fix.subject:
+            fix_by_position[position] = remark.fix
+        elif mentioned := next((fix for fix in all_fixes if mentions(remark.detail, fix)), None):
+            fix_by_position[position] = mentioned
+    return fix_by_position
 
-    def join(searcher: Searcher) -> None:
-        searcher.sync(
-            kind, {str(n): Document("", remark.detail, {"n": n}) for n, remark in enumerate(remarks)}
-        )
-        has_vectors = searcher.update_vectors([kind]).is_ready
-        for n, remark in enumerate(remarks):
-            if chosen[n] is None:
-                alike = (
-                    chosen[match.document.details["n"]]
-                    for match in searcher.neighbours(kind, str(n), _NEIGHBOURS, use_vectors=has_vectors)
-                    if chosen[match.document.details["n"]]
-                    and is_alike(remark.detail, match.document.text, match.cosine)
-                )
-                chosen[n] = next(alike, remark.fix)
 
-    if remarks:
-        search.with_searcher(project, join)
-    return [own._replace(fix=fix or own.fix) for own, fix in zip(remarks, chosen, strict=True)]
+def _cluster_by_meaning(
+    searcher: Searcher, kind: str, remarks: Sequence[Evidence], already_clustered: dict[int, Fix]
+) -> dict[int, Fix]:
+    """Return the fix of every remark by its position. One that has none yet takes that of a similar remark."""
+    documents = {
+        str(position): Document(name="", text=remark.detail, details={"position": position})
+        for position, remark in enumerate(remarks)
+    }
+    searcher.sync(kind, documents)
+    has_vectors = searcher.update_vectors([kind]).is_ready
+
+    fix_by_position = dict(already_clustered)
+    for position, remark in enumerate(remarks):
+        if position in fix_by_position:
+            continue
+        for match in searcher.neighbours(kind, str(position), _NEIGHBOURS_COMPARED, use_vectors=has_vectors):
+            neighbour_fix = fix_by_position.get(match.document.details["position"])
+            if neighbour_fix and are_alike(remark.detail, match.document.text, match.cosine):
+                fix_by_position[position] = neighbour_fix
+                break
+        else:  # no neighbour is like it, so it starts a cluster
+            fix_by_position[position] = remark.fix
+    return fix_by_position

@@ -1,6 +1,7 @@
-"""`mine`: evidence in, instincts and candidates out. Running it twice changes nothing."""
+"""One run of `mine`: from sessions and other evidence to instincts and candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tacitlint.core import files, home, jsonl
@@ -11,20 +12,42 @@ from tacitlint.learn import fixes
 from tacitlint.learn.candidates import Candidate, Candidates
 from tacitlint.learn.fixes import Fix
 from tacitlint.learn.instincts import by_model, detectors, evolve, store
-from tacitlint.learn.instincts.store import Sighting
+from tacitlint.learn.instincts.instinct import FROM_MODEL
+from tacitlint.learn.instincts.sighting import Sighting
 from tacitlint.learn.mining import history, remarks
-from tacitlint.learn.mining.tally import Evidence, Tally
+from tacitlint.learn.mining.tally import Evidence, Miner, Tally
 from tacitlint.learn.observing import sessions
-from tacitlint.learn.observing.sessions import Session
+from tacitlint.learn.observing.sessions import Batch, Session
 from tacitlint.memory.note_store import NoteStore
 from tacitlint.promote.drafters.wording import drafter as wording
 
+_CURSOR_FILE = "cursor.jsonl"
 
-class Mined(NamedTuple):
-    observations: int
-    instincts: int
-    candidates: list[Candidate]
+
+class MiningResult(NamedTuple):
+    observation_count: int  # read in this run
+    instinct_count: int  # in all
+    candidates: list[Candidate]  # all that are waiting
     problems: list[str]
+
+
+@dataclass
+class _Cursor:
+    """How far earlier runs have got."""
+
+    archive_offsets: dict[str, int]  # how many bytes of each archive have been mined, by its file name
+    model_time: float  # when the last session that the model has seen ended
+
+    @classmethod
+    def load(cls, project: Project) -> "_Cursor":
+        record = next(jsonl.read(project.personal(_CURSOR_FILE)), {})
+        return cls(record.get("archives", {}), record.get("model", 0))
+
+    def save(self, project: Project) -> None:
+        record: dict[str, Any] = {"archives": self.archive_offsets}
+        if self.model_time:
+            record["model"] = self.model_time
+        files.write_text(project.personal(_CURSOR_FILE), jsonl.line(record) + "\n", files.PRIVATE)
 
 
 def mine(
@@ -33,73 +56,95 @@ def mine(
     commits: int = 0,
     comments: Sequence[Evidence] = (),
     may_write: bool = True,
-) -> Mined:
-    """`may_write`: whether candidates may go into the working tree."""
+) -> MiningResult:
+    """Update the project's instincts and candidates. A second run with the same input changes nothing.
+
+    Besides the sessions and the notes, it mines the latest `commits` commits and the given review comments.
+    Without `may_write` the evidence is kept, but no candidate is written into the working tree.
+    """
     with home.lock(f"mining {project.main_root}", timeout=-1):
-        tally, cursor = Tally(project), next(jsonl.read(project.personal("cursor.jsonl")), {})
-        batch = sessions.read(project, cursor.get("archives", {}))
-        sightings, problems = list(detectors.detect(batch.sessions)), list[str]()
-        sightings += _ask_model(project, batch.sessions, cursor, problems)
-        store.weigh(project, sightings, batch.days)
+        cursor = _Cursor.load(project)
+        batch = sessions.read(project, cursor.archive_offsets)
+
+        sightings = list(detectors.detect(batch.sessions))
+        problems = []
+        try:
+            sightings += _ask_model(project, batch, cursor)
+        except UserError as error:
+            problems.append(f"{error} The batch is kept for the next run.")
+        else:
+            cursor.archive_offsets = batch.archive_offsets
+
+        store.record(project, sightings, batch.work_days())
         instincts = list(store.load(project).values())
         evolve.write(project, instincts)
-        tally.replace(
-            "sessions", [*tally.of("sessions"), *_from_sessions(project, batch.sessions, sightings)]
-        )
+
+        tally = Tally(project)
+        _tally_sessions(project, tally, batch.sessions, sightings)
         if commits:
-            tally.replace("history", history.mine(Git(project.root), commits))
-        _cluster_remarks(project, note_store, tally, comments)
-        waiting = Candidates(project).offer(tally.patterns()) if may_write else []
-        # Last, and not past a batch that the model has yet to answer.
-        cursor |= {} if problems else {"archives": batch.cursor}
-        files.write_text(project.personal("cursor.jsonl"), jsonl.line(cursor) + "\n", 0o600)
-    return Mined(sum(len(own.steps) for own in batch.sessions), len(instincts), waiting, problems)
+            tally.save(Miner.HISTORY, history.mine(Git(project.root), commits))
+        _tally_remarks(project, tally, comments, notes=remarks.feedback_notes(note_store))
+        candidates = Candidates(project).offer(tally.patterns()) if may_write else []
+
+        cursor.save(project)  # last, so that a run that fails is repeated in full
+
+    observation_count = sum(len(session.steps) for session in batch.sessions)
+    return MiningResult(observation_count, len(instincts), candidates, problems)
 
 
-def _ask_model(
-    project: Project, every: list[Session], cursor: dict[str, Any], problems: list[str]
-) -> list[Sighting]:
-    fresh = [own for own in every if own.steps[-1].time > cursor.get("model", 0)][
-        : by_model.SESSIONS_PER_CALL
-    ]
-    if not home.settings()["model"] or not fresh or by_model.calls_left() <= 0:
+def _ask_model(project: Project, batch: Batch, cursor: _Cursor) -> list[Sighting]:
+    """Return what the model finds in the oldest sessions that it has not seen, and move the cursor past them."""
+    unseen = [session for session in batch.sessions if session.end_time > cursor.model_time]
+    if not unseen or not by_model.is_available():
         return []
-    try:
-        sightings = by_model.ask(fresh, list(store.load(project).values()))
-    except UserError as error:
-        problems.append(f"{error} The batch is kept for the next run.")
-        return []
-    cursor["model"] = fresh[-1].steps[-1].time
+    shown = unseen[: by_model.SESSIONS_PER_CALL]
+    sightings = by_model.ask(shown, known=list(store.load(project).values()))
+    cursor.model_time = shown[-1].end_time
     return sightings
 
 
-def _from_sessions(project: Project, every: list[Session], sightings: list[Sighting]) -> list[Evidence]:
-    edits = [
-        Evidence(fix, f"session {session.id}", step.path)
-        for session in every
-        for step in session.steps
-        for change in step.changes
-        if (fix := fixes.in_line(step.path, *change))
-    ]
-    checkable = {
-        action: Fix(action)
-        for action in {own.instinct.action for own in sightings if own.instinct.source == "model"}
-        if wording.can_be_checked(action, project)
-    }
-    found = [(own.fix or checkable.get(own.instinct.action), own) for own in sightings]
-    return edits + [Evidence(fix, f"session {own.session.id}", own.evidence) for fix, own in found if fix]
-
-
-def _cluster_remarks(
-    project: Project, note_store: NoteStore, tally: Tally, comments: Sequence[Evidence]
+def _tally_sessions(
+    project: Project, tally: Tally, new_sessions: list[Session], sightings: list[Sighting]
 ) -> None:
-    """Comments are kept as they came, since a later one may join any of them."""
-    mined = list(
-        {own.fix.text: own.fix for miner in ("sessions", "history") for own in tally.of(miner)}.values()
-    )
-    if comments:
-        every = list(dict.fromkeys([*tally.of("comments"), *comments]))
-        tally.keep("comments", every)
-        tally.replace("reviews", remarks.cluster(project, "comment", every, mined))
-    mined += [own.fix for own in tally.of("reviews")]
-    tally.replace("notes", remarks.cluster(project, "feedback", remarks.feedback_notes(note_store), mined))
+    """Add the evidence from these sessions to that of earlier ones."""
+    evidence = tally.load(Miner.SESSIONS)
+    for session in new_sessions:
+        evidence += _evidence_in_edits(session)
+    evidence += _evidence_in_sightings(project, sightings)
+    tally.save(Miner.SESSIONS, evidence)
+
+
+def _evidence_in_edits(session: Session) -> Iterator[Evidence]:
+    """Yield each fix that a session made, no matter who had written the line."""
+    for step in session.steps:
+        for old, new in step.changes:
+            if fix := fixes.in_line(step.path, old, new):
+                yield Evidence(fix, f"session {session.id}", detail=step.path)
+
+
+def _evidence_in_sightings(project: Project, sightings: list[Sighting]) -> Iterator[Evidence]:
+    """Yield the sightings that could become a check: those with a fix, and the model's if their wording allows."""
+    model_actions = {
+        sighting.instinct.action for sighting in sightings if sighting.instinct.source == FROM_MODEL
+    }
+    fix_by_action = {
+        action: Fix(action) for action in model_actions if wording.can_be_checked(action, project)
+    }
+    for sighting in sightings:
+        if fix := sighting.fix or fix_by_action.get(sighting.instinct.action):
+            yield Evidence(fix, f"session {sighting.session.id}", detail=sighting.evidence)
+
+
+def _tally_remarks(
+    project: Project, tally: Tally, new_comments: Sequence[Evidence], notes: Sequence[Evidence]
+) -> None:
+    """Cluster the review comments and then the notes, each around the fixes that the miners before them found."""
+    mined = tally.load(Miner.SESSIONS) + tally.load(Miner.HISTORY)
+    fix_by_text = {evidence.fix.text: evidence.fix for evidence in mined}
+    known_fixes = list(fix_by_text.values())
+    if new_comments:
+        # A new comment may belong with any earlier one, so all are clustered again.
+        all_comments = tally.add_comments(new_comments)
+        tally.save(Miner.REVIEWS, remarks.cluster(project, "comment", all_comments, known_fixes))
+    known_fixes += [evidence.fix for evidence in tally.load(Miner.REVIEWS)]
+    tally.save(Miner.NOTES, remarks.cluster(project, "feedback", notes, known_fixes))

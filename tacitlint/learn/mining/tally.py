@@ -1,70 +1,112 @@
-"""Every miner's evidence, kept between runs, so that one fix gives one candidate whoever saw it."""
+"""The evidence of all miners, kept between runs, so that a fix gives one candidate whichever miners saw it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 from tacitlint.core import files, jsonl
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import Fix
 
-COMMITS_NEEDED = 3
-_MAX_KEPT = 20_000  # for each miner
-_MAX_SOURCES = 20  # for each fix
+MIN_COMMITS = 3  # for a fix that was seen in commits alone
+_MIN_SOURCES = 2
+_MAX_EVIDENCE_PER_FILE = 20_000
+_MAX_SOURCES_PER_FIX = 20
+
+
+class Miner(StrEnum):
+    """Each miner has a file of evidence, which is named after it."""
+
+    SESSIONS = "sessions"
+    HISTORY = "history"
+    REVIEWS = "reviews"
+    NOTES = "notes"
 
 
 class Evidence(NamedTuple):
+    """One place where a fix was seen."""
+
     fix: Fix
-    source: str  # as the capture log has it: "session …", "pr 12", "commit …", "note …"
-    detail: str
+    source: str  # as in the capture log: "session …", "pr 12", "commit …" or "note …"
+    detail: str  # for a person to read, such as the commit's subject or the reviewer's words
 
 
 class Pattern(NamedTuple):
+    """A fix, with all the places where it was seen."""
+
     fix: Fix
-    sources: dict[str, str]  # the detail of each
+    sources: dict[str, str]  # the detail of each source
 
     @property
     def is_repeated(self) -> bool:
-        is_history = all(source.startswith("commit ") for source in self.sources)
-        return len(self.sources) >= (COMMITS_NEEDED if is_history else 2)
+        """True if the fix has enough sources to become a candidate."""
+        if all(source.startswith("commit ") for source in self.sources):
+            return len(self.sources) >= MIN_COMMITS
+        return len(self.sources) >= _MIN_SOURCES
+
+    def without(self, sources: Iterable[str]) -> "Pattern":
+        dropped = set(sources)
+        remaining = {source: detail for source, detail in self.sources.items() if source not in dropped}
+        return Pattern(self.fix, remaining)
 
 
 class Tally:
+    """The evidence files of one project, in the user's home folder."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
 
-    def _path(self, miner: str) -> str:
-        return self._project.personal("evidence", f"{miner}.jsonl")
+    def load(self, miner: Miner) -> list[Evidence]:
+        return self._read(miner)
 
-    def of(self, miner: str) -> list[Evidence]:
-        rows = (own for own in jsonl.read(self._path(miner)) if own.keys() >= set(Evidence._fields))
-        return [Evidence(Fix(*own["fix"]), own["source"], own["detail"]) for own in rows]
+    def save(self, miner: Miner, evidence: Iterable[Evidence]) -> None:
+        """Replace a miner's evidence. Each source is kept once for each fix."""
+        by_fix: dict[str, dict[str, Evidence]] = defaultdict(dict)
+        for piece in evidence:
+            by_source = by_fix[piece.fix.text]
+            if len(by_source) < _MAX_SOURCES_PER_FIX:
+                by_source.setdefault(piece.source, piece)
 
-    def replace(self, miner: str, evidence: Iterable[Evidence]) -> None:
-        """A source counts once for each fix."""
-        by_fix: dict[str, dict[str, Evidence]] = {}
-        for own in evidence:
-            if len(sources := by_fix.setdefault(own.fix.text, {})) < _MAX_SOURCES:
-                sources.setdefault(own.source, own)
-        self.keep(miner, [own for sources in sorted(by_fix.values(), key=len) for own in sources.values()])
+        rarest_first: list[Evidence] = []  # a full file drops what comes first
+        for by_source in sorted(by_fix.values(), key=len):
+            rarest_first += by_source.values()
+        self._write(miner, rarest_first)
 
-    def keep(self, miner: str, evidence: list[Evidence]) -> None:
-        data = "".join(jsonl.line(own._asdict()) + "\n" for own in evidence[-_MAX_KEPT:]).encode(
-            "utf-8", "replace"
-        )
-        files.write_bytes(self._path(miner), data, 0o600)
+    def add_comments(self, comments: Iterable[Evidence]) -> list[Evidence]:
+        """Store review comments as they were before clustering, and return them with those of earlier runs."""
+        all_comments = list(dict.fromkeys([*self._read("comments"), *comments]))
+        self._write("comments", all_comments)
+        return all_comments
 
     def patterns(self) -> list[Pattern]:
-        """The most often seen first."""
-        found: dict[str, Pattern] = {}
-        for own in (own for miner in ("sessions", "history", "reviews", "notes") for own in self.of(miner)):
-            found.setdefault(own.fix.text, Pattern(own.fix, {})).sources.setdefault(own.source, own.detail)
-        return sorted(map(_independent, found.values()), key=lambda own: -len(own.sources))
+        """Return the evidence of all miners grouped by fix, the one with the most sources first."""
+        by_fix: dict[str, Pattern] = {}
+        for miner in Miner:
+            for fix, source, detail in self.load(miner):
+                pattern = by_fix.setdefault(fix.text, Pattern(fix, sources={}))
+                pattern.sources.setdefault(source, detail)
+        patterns = [_without_double_counting(pattern) for pattern in by_fix.values()]
+        return sorted(patterns, key=lambda pattern: -len(pattern.sources))
+
+    def _path(self, name: str) -> str:
+        return self._project.personal("evidence", f"{name}.jsonl")
+
+    def _read(self, name: str) -> list[Evidence]:
+        return [
+            Evidence(Fix(*record["fix"]), record["source"], record["detail"])
+            for record in jsonl.read(self._path(name))
+            if record.keys() >= {"fix", "source", "detail"}
+        ]
+
+    def _write(self, name: str, evidence: list[Evidence]) -> None:
+        lines = [jsonl.line(piece._asdict()) + "\n" for piece in evidence[-_MAX_EVIDENCE_PER_FILE:]]
+        files.write_bytes(self._path(name), "".join(lines).encode("utf-8", "replace"), files.PRIVATE)
 
 
-def _independent(pattern: Pattern) -> Pattern:
-    """A session's fix may be the very one that a commit has, so only the larger of the two groups counts."""
-    groups = [[own for own in pattern.sources if own.startswith(kind)] for kind in ("commit ", "session ")]
-    dropped = min(groups, key=len)
-    return pattern._replace(
-        sources={key: detail for key, detail in pattern.sources.items() if key not in dropped}
-    )
+def _without_double_counting(pattern: Pattern) -> Pattern:
+    """Drop either the commits or the sessions, whichever are fewer: a session's fix may be the one in a commit."""
+    commits = [source for source in pattern.sources if source.startswith("commit ")]
+    sessions = [source for source in pattern.sources if source.startswith("session ")]
+    fewer = min(commits, sessions, key=len)
+    return pattern.without(fewer)

@@ -1,1 +1,1 @@
-"""What the agent did: one redacted line for each tool call, kept for its owner alone."""
+"""The record of what the agent did: one redacted line for each tool call, which only the user can read."""

@@ -1,59 +1,99 @@
-"""What is kept of one tool call."""
+"""Turn a tool call into an observation: what is kept of it, cut short and without secrets.
 
-from __future__ import annotations
+This runs in the hook after every tool call, so its imports must stay light.
+"""
 
 import os
-from typing import Any
+from typing import NotRequired, TypedDict
 
 from tacitlint.core import redact
 from tacitlint.core.project import Project
 from tacitlint.learn.observing.tool_call import ToolCall
 
-INTENT, RESULT = "intent", "result"
-OK, FAILED = "ok", "failed"
-_MAX_TEXT = 1000
-_MAX_ERROR = 400
+# The phases of a call.
+INTENT = "intent"  # it is about to run
+RESULT = "result"  # it has finished
+
+# The outcomes of a finished call.
+OK = "ok"
+FAILED = "failed"
+
+_MAX_TEXT_LENGTH = 1000  # of a path, a command or written text
+_MAX_OTHER_INPUT_LENGTH = 400
+_MAX_ERROR_LENGTH = 400
+_MAX_LINE_LENGTH = 200
 _MAX_CHANGES = 8
-_MAX_LINE = 200
 
 
-def observation(project: Project, call: ToolCall, phase: str, time: float) -> dict[str, Any]:
-    kept: dict[str, Any] = {
-        "id": call.id or os.urandom(8).hex(),
-        "session": call.session_id,
-        "time": round(time, 3),
-        "phase": phase,
-        "tool": call.tool,
-        "outcome": "" if phase == INTENT else OK if call.error is None else FAILED,
-    }
-    about = call.file or call.command or call.other_input
-    is_secret = redact.names_secret_file(about)
+class Observation(TypedDict):
+    """One line of the journal."""
+
+    id: str
+    session: str
+    time: float
+    phase: str
+    tool: str
+    outcome: str  # empty for an intent
+    input: dict[str, str]  # with one of the keys "file_path", "command" and "text"
+    description: NotRequired[str]  # of a command
+    error: NotRequired[str]
+    written: NotRequired[str]  # the new text of an edit
+    changes: NotRequired[list[tuple[str, str]]]  # the lines that an edit changed, before and after
+
+
+def observation(project: Project, call: ToolCall, phase: str, time: float) -> Observation:
+    """Return what the journal keeps of a call. If it names a file such as `.env`, none of its content is kept."""
+    is_secret = redact.names_secret_file(call.file or call.command or call.other_input)
+    record = Observation(
+        id=call.id or os.urandom(8).hex(),
+        session=call.session_id,
+        time=round(time, 3),
+        phase=phase,
+        tool=call.tool,
+        outcome=_outcome(call, phase),
+        input=_input(project, call, is_secret),
+    )
     if call.file:
-        kept["input"] = {"file_path": _trimmed(project.relative(about) or about)}
-        kept |= {} if is_secret or call.error else _written(call.old_text, call.new_text)
-    elif call.command is not None:
-        kept["input"] = {"command": redact.MASK if is_secret else _trimmed(about)}
-        kept["description"] = _trimmed(call.description, _MAX_LINE)
-    else:
-        kept["input"] = {"text": redact.MASK if is_secret else _trimmed(about, _MAX_ERROR)}
-    if call.error and not is_secret and not call.file:
-        kept["error"] = _trimmed(call.error, _MAX_ERROR)
-    return kept
+        if call.new_text is not None and not call.error and not is_secret:
+            record["written"] = _excerpt(call.new_text, _MAX_TEXT_LENGTH)
+            record["changes"] = _changed_lines(call.old_text, call.new_text)
+        return record
+
+    if call.command is not None:
+        record["description"] = _excerpt(call.description, _MAX_LINE_LENGTH)
+    if call.error and not is_secret:
+        record["error"] = _excerpt(call.error, _MAX_ERROR_LENGTH)
+    return record
 
 
-def _trimmed(text: str, length: int = _MAX_TEXT) -> str:
-    """Redacted before it is cut, since half a secret would not be recognised."""
+def _outcome(call: ToolCall, phase: str) -> str:
+    if phase == INTENT:
+        return ""
+    return OK if call.error is None else FAILED
+
+
+def _input(project: Project, call: ToolCall, is_secret: bool) -> dict[str, str]:
+    if call.file:
+        path = project.relative(call.file) or call.file
+        return {"file_path": _excerpt(path, _MAX_TEXT_LENGTH)}
+    if call.command is not None:
+        return {"command": redact.MASK if is_secret else _excerpt(call.command, _MAX_TEXT_LENGTH)}
+    return {"text": redact.MASK if is_secret else _excerpt(call.other_input, _MAX_OTHER_INPUT_LENGTH)}
+
+
+def _changed_lines(old_text: str, new_text: str) -> list[tuple[str, str]]:
+    """Return the first few lines that an edit changed, before and after."""
+    if not old_text:
+        return []
+    if "PRIVATE KEY" in old_text + new_text:  # redaction would not recognise a single line of a key
+        return []
+    from tacitlint.learn.observing import lines  # noqa: PLC0415 (it imports difflib, which most calls do not need)
+
+    changes = lines.changed(old_text, new_text)[:_MAX_CHANGES]
+    return [(_excerpt(old, _MAX_LINE_LENGTH), _excerpt(new, _MAX_LINE_LENGTH)) for old, new in changes]
+
+
+def _excerpt(text: str, length: int) -> str:
+    """Return the start of a text, with secrets redacted."""
+    # Redaction sees a good deal more than is kept, since it would not recognise a secret that was cut in half.
     return redact.redact(text[: 4 * length])[:length]
-
-
-def _written(old: str, new: str | None) -> dict[str, Any]:
-    if new is None:
-        return {}
-    changes = []
-    if old and "PRIVATE KEY" not in old + new:
-        from tacitlint.learn.observing import lines
-
-        changes = [
-            [_trimmed(own, _MAX_LINE) for own in pair] for pair in lines.changed(old, new)[:_MAX_CHANGES]
-        ]
-    return {"written": _trimmed(new), "changes": changes}

@@ -1,88 +1,126 @@
-"""The files of observations: a live one, and an archive by month."""
+"""The journal of a project's observations: a live file that stays small, and an archive for each month.
 
-from __future__ import annotations
+This runs in the hook after every tool call, so its imports must stay light.
+"""
 
 import json
 import os
-import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import IO, Any
+from contextlib import AbstractContextManager
 
 from tacitlint.core import files, home, jsonl
 from tacitlint.core.project import Project
+from tacitlint.learn.observing.calls import Observation
 
+SECONDS_PER_DAY = 86400
+
+# The live file is rotated when it passes either of these.
 _MAX_BYTES = 5 * 2**20
 _MAX_LINES = 8000
-_LIVE_DAYS = 30
-_MONTH = "%Y-%m.jsonl"
-_SHORTEST_LINE = 80
+_MIN_BYTES_PER_LINE = 80
+_DAYS_KEPT_LIVE = 30
+
+_ARCHIVE_FOLDER = "observations"
 
 
 def is_on(project: Project) -> bool:
+    """True if the agent's calls in this project are to be recorded."""
     settings = home.settings()
-    is_switched_off = not settings["observe"] or os.environ.get("TACITLINT_OBSERVE") == "0"
-    is_own_call = home.OWN_CALL in os.environ
-    return not is_switched_off and not is_own_call and (settings["observe_everywhere"] or project.opted_in)
+    if not settings["observe"] or os.environ.get("TACITLINT_OBSERVE") == "0":
+        return False
+    if home.OWN_CALL in os.environ:  # tacitlint itself started this agent
+        return False
+    return bool(settings["observe_everywhere"] or project.opted_in)
 
 
 def live(project: Project) -> str:
+    """Return the path of the live file."""
     return project.personal("observations.jsonl")
 
 
-def archives(project: Project) -> list[str]:
-    folder = project.personal("observations")
-    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
-    return [os.path.join(folder, name) for name in names if name.endswith(".jsonl")]
+def archive_paths(project: Project) -> list[str]:
+    """Return the paths of the archives, oldest first."""
+    folder = project.personal(_ARCHIVE_FOLDER)
+    if not os.path.isdir(folder):
+        return []
+    return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(".jsonl")]
 
 
-def archive(project: Project, seconds: float) -> str:
-    return project.personal("observations", time.strftime(_MONTH, time.gmtime(seconds)))
+def archive_path(project: Project, timestamp: float) -> str:
+    """Return the path of the archive for an observation that was made at this time."""
+    return project.personal(_ARCHIVE_FOLDER, _archive_name(timestamp))
 
 
-def locked(project: Project) -> IO[bytes]:
-    """Held until it is closed. filelock's import would cost more than the rest of the hook."""
-    home.private_file(name := project.personal("observations.lock"))
-    file = open(name, "rb")  # noqa: SIM115
-    if sys.platform != "win32":
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX)
-    return file
+def _archive_name(timestamp: float) -> str:
+    return time.strftime("%Y-%m.jsonl", time.gmtime(timestamp))
 
 
-def append(project: Project, observations: Iterable[dict[str, Any]]) -> None:
-    path = live(project)
+def locked(project: Project) -> AbstractContextManager[None]:
+    """Return the lock that keeps other processes from appending to the journal or rotating it."""
+    return files.lock(project.personal("observations.lock"))
+
+
+def append(project: Project, observations: Iterable[Observation]) -> None:
+    """Add observations to the live file, and rotate it if that makes it too large."""
+    records = [dict(observation) for observation in observations]
+    if not records:
+        return
     with locked(project):
-        if lines := "\n".join(map(jsonl.line, observations)):
-            files.append_line(path, lines, 0o600)
-            size = os.path.getsize(path)
-            if size > _MAX_BYTES or (size > _MAX_LINES * _SHORTEST_LINE and _count_lines(path) > _MAX_LINES):
-                _rotate(project)
+        jsonl.append(live(project), *records, mode=files.PRIVATE)
+        if _is_full(live(project)):
+            _rotate(project)
+
+
+def _is_full(path: str) -> bool:
+    size = os.path.getsize(path)
+    if size > _MAX_BYTES:
+        return True
+    may_have_too_many_lines = size > _MAX_LINES * _MIN_BYTES_PER_LINE  # this saves most calls the count
+    return may_have_too_many_lines and _count_lines(path) > _MAX_LINES
 
 
 def _count_lines(path: str) -> int:
+    count = 0
     with open(path, "rb") as file:
-        return sum(chunk.count(b"\n") for chunk in iter(lambda: file.read(2**16), b""))
+        while chunk := file.read(2**16):
+            count += chunk.count(b"\n")
+    return count
 
 
 def _rotate(project: Project) -> None:
-    """What stays is recent, and at most half the limits. A kill leaves lines twice, which readers allow for."""
-    lines = (files.read_bytes(live(project)) or b"").decode("utf-8", "replace").split("\n")
+    """Move lines from the live file to the archives. Only recent ones stay, up to half of each limit."""
+    text = (files.read_bytes(live(project)) or b"").decode("utf-8", "replace")
+    newest_first = [line for line in reversed(text.split("\n")) if line]
+    now = time.time()
+    cutoff = now - _DAYS_KEPT_LIVE * SECONDS_PER_DAY
+
     kept: list[str] = []
-    moved: dict[str, list[str]] = {}
-    room, now = _MAX_BYTES // 2, time.time()
-    for line in filter(None, reversed(lines)):
-        try:
-            when = float(json.loads(line)["time"])
-            name = time.strftime(_MONTH, time.gmtime(when))
-        except (ValueError, LookupError, TypeError, OverflowError):
-            when, name = 0, time.strftime(_MONTH)
-        if when > now - _LIVE_DAYS * 86400 and room > 0 and len(kept) < _MAX_LINES // 2:
+    kept_bytes = 0
+    lines_by_archive = defaultdict(list)
+    for line in newest_first:
+        timestamp = _time_of(line)
+        has_room = kept_bytes < _MAX_BYTES // 2 and len(kept) < _MAX_LINES // 2
+        if timestamp is None:  # a damaged line is not worth its room, but is not thrown away either
+            lines_by_archive[_archive_name(now)].append(line)
+        elif timestamp > cutoff and has_room:
             kept.append(line)
-            room -= len(line.encode())
+            kept_bytes += len(line.encode())
         else:
-            moved.setdefault(name, []).append(line)
-    for name, own in moved.items():
-        files.append_line(project.personal("observations", name), "\n".join(reversed(own)), 0o600)
-    files.write_text(live(project), "".join(f"{line}\n" for line in reversed(kept)), 0o600)
+            lines_by_archive[_archive_name(timestamp)].append(line)
+
+    # The archives are written first. A crash in between leaves lines in both places, which readers allow for.
+    for name, lines in lines_by_archive.items():
+        files.append_line(project.personal(_ARCHIVE_FOLDER, name), "\n".join(reversed(lines)), files.PRIVATE)
+    files.write_text(live(project), "".join(f"{line}\n" for line in reversed(kept)), files.PRIVATE)
+
+
+def _time_of(line: str) -> float | None:
+    """Return the time of the observation on a line, or None if the line is damaged."""
+    try:
+        timestamp = float(json.loads(line)["time"])
+        time.gmtime(timestamp)  # raises if the number is no possible date
+    except (ValueError, LookupError, TypeError, OverflowError):
+        return None
+    return timestamp

@@ -1,24 +1,45 @@
-"""The lines that an edit replaced, each with what took its place."""
+"""Pair each line that an edit replaced with the line that took its place."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
-_MAX_HUNK = 4  # a longer one is a rewrite, not a fix
-_MAX_LINES = 3000
-_MAX_LENGTH = 200
-
-
-def changed(old: str, new: str) -> list[tuple[str, str]]:
-    before, after = ([line.strip() for line in text.split("\n", _MAX_LINES)] for text in (old, new))
-    hunks = SequenceMatcher(None, before, after).get_opcodes()
-    return [pair for tag, i, j, k, m in hunks if tag == "replace" for pair in paired(before[i:j], after[k:m])]
+_MAX_HUNK_LINES = 4  # a longer hunk is a rewrite, not a fix
+_MAX_LINES_COMPARED = 3000  # the comparison takes quadratic time, and a hook waits for it
+_MAX_LINE_LENGTH = 200
 
 
-def paired(removed: Sequence[str], added: Sequence[str]) -> list[tuple[str, str]]:
-    """Within one hunk."""
-    old, new = ([line.strip() for line in side if line.strip()] for side in (removed, added))
-    if not new or max(len(old), len(new)) > _MAX_HUNK or any(len(line) > _MAX_LENGTH for line in old + new):
+class LineChange(NamedTuple):
+    """A line before and after an edit, without its indentation."""
+
+    old: str
+    new: str
+
+
+def changed(old_text: str, new_text: str) -> list[LineChange]:
+    """Return the small changes to lines between two texts. Lines that were only added or removed are left out."""
+    old_lines = [line.strip() for line in old_text.split("\n", _MAX_LINES_COMPARED)]
+    new_lines = [line.strip() for line in new_text.split("\n", _MAX_LINES_COMPARED)]
+    hunks = SequenceMatcher(None, old_lines, new_lines).get_opcodes()
+    changes = []
+    for operation, old_start, old_end, new_start, new_end in hunks:
+        if operation == "replace":
+            changes += changed_in_hunk(old_lines[old_start:old_end], new_lines[new_start:new_end])
+    return changes
+
+
+def changed_in_hunk(removed: Sequence[str], added: Sequence[str]) -> list[LineChange]:
+    """Pair each removed line with an added one: in order if there are as many, or else with the most similar."""
+    old_lines = [line.strip() for line in removed if line.strip()]
+    new_lines = [line.strip() for line in added if line.strip()]
+    if not new_lines or max(len(old_lines), len(new_lines)) > _MAX_HUNK_LINES:
         return []
-    if len(old) == len(new):
-        return list(zip(old, new, strict=True))
-    return [(line, max(new, key=lambda own: SequenceMatcher(None, line, own).ratio())) for line in old]
+    if any(len(line) > _MAX_LINE_LENGTH for line in old_lines + new_lines):
+        return []
+    if len(old_lines) == len(new_lines):
+        return [LineChange(old, new) for old, new in zip(old_lines, new_lines, strict=True)]
+    return [LineChange(old, _most_similar(old, new_lines)) for old in old_lines]
+
+
+def _most_similar(line: str, candidates: list[str]) -> str:
+    return max(candidates, key=lambda candidate: SequenceMatcher(None, line, candidate).ratio())

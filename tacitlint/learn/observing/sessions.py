@@ -1,4 +1,4 @@
-"""Observations read back as the steps of each session."""
+"""Read the journal back as sessions, each a list of the tool calls that finished."""
 
 import os
 import sys
@@ -10,81 +10,111 @@ from typing import Any, NamedTuple
 from tacitlint.core import jsonl
 from tacitlint.core.project import Project
 from tacitlint.learn.observing import calls, journal
+from tacitlint.learn.observing.journal import SECONDS_PER_DAY
+from tacitlint.learn.observing.lines import LineChange
+
+_MAX_TIME = 2**35  # in the year 3058; a later time is damage, and may be too large to format
 
 
 class Step(NamedTuple):
-    """A finished call: a command, an edit of `path`, or something else."""
+    """A finished tool call: a command, an edit of a file, or something else."""
 
     time: float
     has_failed: bool
     command: str = ""
     error: str = ""
-    path: str = ""
-    is_whole: bool = False  # it wrote the whole file
-    written: str = ""
-    changes: tuple[tuple[str, str], ...] = ()
+    path: str = ""  # of the edited file; absolute only if it lies outside the project
+    is_whole_file: bool = False
+    written: str = ""  # the new text of an edit; left empty for a whole file, to save memory
+    changes: tuple[LineChange, ...] = ()
+
+    @property
+    def is_edit(self) -> bool:
+        return bool(self.path)
+
+    @property
+    def program(self) -> str:
+        """The first word of the command."""
+        return self.command.partition(" ")[0]
 
 
 class Session(NamedTuple):
     id: str
-    steps: list[Step]
+    steps: list[Step]  # oldest first, and never empty
+
+    @property
+    def end_time(self) -> float:
+        return self.steps[-1].time
 
     @property
     def day(self) -> str:
-        return day(self.steps[-1].time)
+        return day_of(self.end_time)
 
 
 class Batch(NamedTuple):
+    """What one read of the journal gave."""
+
     sessions: list[Session]  # oldest first
-    cursor: dict[str, int]  # how far each archive has been read
+    archive_offsets: dict[str, int]  # how many bytes of each archive have been read, by its file name
 
-    @property
-    def days(self) -> list[str]:
-        """Those with work on them."""
-        return sorted(
-            {day(own * 86400) for own in {s.time // 86400 for own in self.sessions for s in own.steps}}
-        )
+    def work_days(self) -> list[str]:
+        """Return the days on which any step was taken, in order."""
+        day_numbers = {step.time // SECONDS_PER_DAY for session in self.sessions for step in session.steps}
+        return [day_of(number * SECONDS_PER_DAY) for number in sorted(day_numbers)]
 
 
-def day(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(seconds))
+def day_of(timestamp: float) -> str:
+    """Return the day of a Unix time in UTC, as YYYY-MM-DD."""
+    return time.strftime("%Y-%m-%d", time.gmtime(timestamp))
 
 
-def read(project: Project, cursor: Mapping[str, int]) -> Batch:
-    """The live file, which is small, and what the archives have gained since `cursor`."""
+def read(project: Project, archive_offsets: Mapping[str, int]) -> Batch:
+    """Return the sessions in the whole live file, which is small, and in the archives past the given offsets."""
+    # Keyed by session and then by call, since an interrupted rotation leaves a call in the journal twice.
     steps: dict[str, dict[str, Step]] = defaultdict(dict)
 
-    def take(path: str, start: int = 0) -> None:
-        for record in jsonl.read(path, start):
-            if step := _step(record):
+    def collect_steps(path: str, offset: int = 0) -> None:
+        for record in jsonl.read(path, offset):
+            if step := _parse_step(record):
                 steps[str(record.get("session"))][str(record.get("id"))] = step
 
-    with journal.locked(project):
-        sizes = {path: os.path.getsize(path) for path in journal.archives(project)}
-        take(journal.live(project))
-    for path, size in sizes.items():
-        start = cursor.get(os.path.basename(path), 0)
-        take(path, start if start <= size else 0)
+    with journal.locked(project):  # so that no rotation moves lines between these two reads
+        archive_sizes = {path: os.path.getsize(path) for path in journal.archive_paths(project)}
+        collect_steps(journal.live(project))
+
+    new_offsets = {}
+    for path, size in archive_sizes.items():
+        name = os.path.basename(path)
+        offset = archive_offsets.get(name, 0)
+        if offset > size:  # the user has cut or replaced the archive
+            offset = 0
+        collect_steps(path, offset)
+        new_offsets[name] = size
+
     sessions = [
-        Session(name, sorted(own.values(), key=lambda step: step.time)) for name, own in steps.items()
+        Session(session_id, sorted(steps_by_call.values(), key=lambda step: step.time))
+        for session_id, steps_by_call in steps.items()
     ]
-    sessions.sort(key=lambda own: own.steps[-1].time)
-    return Batch(sessions, {os.path.basename(path): size for path, size in sizes.items()})
+    sessions.sort(key=lambda session: session.end_time)
+    return Batch(sessions, new_offsets)
 
 
-def _step(record: dict[str, Any]) -> Step | None:
+def _parse_step(record: dict[str, Any]) -> Step | None:
+    """Return the step in a record of the journal, or None if its call had not finished or the record is damaged."""
     try:
-        if record["phase"] != calls.RESULT or not 0 < record["time"] < 2**35:
+        if record["phase"] != calls.RESULT or not 0 < record["time"] < _MAX_TIME:
             return None
+        is_whole_file = record["tool"] == "Write"
         return Step(
             time=record["time"],
             has_failed=record["outcome"] == calls.FAILED,
             command=str(record["input"].get("command", "")),
             error=str(record.get("error", "")),
+            # A read has a path too, but wrote nothing. Interning saves memory, since paths repeat.
             path=sys.intern(record["input"]["file_path"]) if "written" in record else "",
-            is_whole=record["tool"] == "Write",
-            written=str(record.get("written", "")) * (record["tool"] != "Write"),
-            changes=tuple((str(old), str(new)) for old, new in record.get("changes", ())),
+            is_whole_file=is_whole_file,
+            written="" if is_whole_file else str(record.get("written", "")),
+            changes=tuple(LineChange(str(old), str(new)) for old, new in record.get("changes", ())),
         )
     except (LookupError, TypeError, ValueError, AttributeError):
-        return None  # a damaged line costs only itself
+        return None

@@ -1,7 +1,8 @@
 """Backfill observations from the transcripts that an agent keeps."""
 
+import functools
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 from tacitlint.core import jsonl, progress
 from tacitlint.core.project import Project
@@ -20,22 +21,24 @@ class Transcripts(Protocol):
 
 
 def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
-    """Returns how many calls were new."""
-    known: dict[str, set[Any]] = {}
-
-    def ids_in(path: str) -> set[Any]:
-        if path not in known:
-            known[path] = {str(own.get("id")) for own in jsonl.read(path) if own.get("phase") == calls.RESULT}
-        return known[path]
-
-    added, seen = 0, ids_in(journal.live(project))
+    """Add the calls in these transcript files that the journal lacks, and return how many those were."""
+    known_ids = _finished_call_ids(journal.live(project))
+    archived_ids = functools.cache(_finished_call_ids)  # an archive is read only if a call is from its month
+    added = 0
     for path in progress.track(paths, len(paths), "Reading transcripts"):
-        fresh = []
+        new_observations = []
         for call, time in transcripts.finished_calls(project, path):
-            own = calls.observation(project, call, calls.RESULT, time)
-            if own["id"] not in seen and own["id"] not in ids_in(journal.archive(project, own["time"])):
-                seen.add(own["id"])
-                fresh.append(own)
-        journal.append(project, fresh)
-        added += len(fresh)
+            if call.id in known_ids or call.id in archived_ids(journal.archive_path(project, time)):
+                continue
+            observation = calls.observation(project, call, calls.RESULT, time)
+            known_ids.add(observation["id"])
+            new_observations.append(observation)
+        journal.append(project, new_observations)
+        added += len(new_observations)
     return added
+
+
+def _finished_call_ids(journal_file: str) -> set[str]:
+    return {
+        str(record.get("id")) for record in jsonl.read(journal_file) if record.get("phase") == calls.RESULT
+    }

@@ -1,0 +1,130 @@
+"""`tacitlint mine`."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any, BinaryIO
+
+import click
+
+from tacitlint.agents.all_agents import AGENTS
+from tacitlint.cli import output
+from tacitlint.cli.notes import open_note_store
+from tacitlint.core.project import Project
+from tacitlint.learn.candidates import Candidate
+from tacitlint.learn.mining import review_json, reviews, run
+from tacitlint.learn.mining.run import MiningResult
+from tacitlint.learn.mining.tally import Evidence
+from tacitlint.learn.observing import transcripts
+from tacitlint.papercuts import fields
+from tacitlint.render.terminal import count, shorten
+
+_SOURCES_SHOWN = 3
+_SUMMARY_WIDTH = 120
+_SOURCE_WIDTH = 20
+_DETAIL_WIDTH = 80
+
+
+@click.command()
+# An option cannot take any number of values, so in `--pr 1 2 3` the 2 and the 3 arrive as arguments.
+@click.argument("more_prs", metavar="[N]...", nargs=-1, type=click.IntRange(1))
+@click.option("--history", is_flag=True, help="Also the git history.")
+@click.option("--commits", type=click.IntRange(1), default=2000, show_default=True, help="How much of it.")
+@click.option(
+    "--reviews", "review_files", type=click.File("rb"), multiple=True, help="JSON from gh or GitLab, or -."
+)
+@click.option(
+    "--pr", "prs", metavar="N...", type=click.IntRange(1), multiple=True, help="Pull requests, through gh."
+)
+@click.option(
+    "--transcripts", "backfill", is_flag=True, help="First backfill from Claude Code's transcripts."
+)
+@output.format_option()
+def mine(
+    more_prs: tuple[int, ...],
+    history: bool,
+    commits: int,
+    review_files: tuple[BinaryIO, ...],
+    prs: tuple[int, ...],
+    backfill: bool,
+    output_format: str,
+) -> None:
+    """Turn observations and other evidence into instincts and candidates."""
+    if more_prs and not prs:
+        raise click.UsageError("Numbers of pull requests go after --pr.")
+    project = Project.find()
+
+    comments = []
+    if review_files or prs:
+        comments = _read_reviews(project, review_files, prs + more_prs)
+        output.remark(f"Read {count(len(comments), 'comment')} that ask for something.")
+    if backfill:
+        _backfill_from_transcripts(project)
+
+    result = run.mine(project, open_note_store(project), commits if history else 0, comments)
+    output.result(output_format, _as_json(result), _as_lines(result))
+    output.print_problems(result.problems)
+    sys.exit(2 if result.problems else 0)
+
+
+def _read_reviews(project: Project, review_files: Sequence[BinaryIO], prs: Sequence[int]) -> list[Evidence]:
+    """Return the review comments in the files, and those that `gh` downloads for the pull requests."""
+    comments = []
+    for file in review_files:
+        comments += reviews.parse(file.read().decode("utf-8-sig", "replace"), file.name)
+    for number in prs:
+        comments += reviews.parse(review_json.download(number, project.root), "gh's answer")
+    return comments
+
+
+def _backfill_from_transcripts(project: Project) -> None:
+    """Add the calls in every agent's transcripts to the journal, and say how many were new."""
+    transcript_count = new_call_count = 0
+    for agent in AGENTS.values():
+        paths = agent.transcripts().paths(project)
+        transcript_count += len(paths)
+        new_call_count += transcripts.backfill(project, agent.transcripts(), paths)
+    output.remark(f"Read {count(transcript_count, 'transcript')}: {count(new_call_count, 'new call')}.")
+
+
+def _as_json(result: MiningResult) -> dict[str, Any]:
+    candidates = [
+        {
+            "id": candidate.papercut.id,
+            "text": candidate.papercut.text,
+            "hits": candidate.papercut.hits,
+            "evidence": candidate.evidence,
+            "same_as": candidate.same_as or None,
+        }
+        for candidate in result.candidates
+    ]
+    return {
+        "observations": result.observation_count,
+        "instincts": result.instinct_count,
+        "candidates": candidates,
+        "problems": result.problems,
+    }
+
+
+def _as_lines(result: MiningResult) -> list[str]:
+    lines = []
+    for candidate in result.candidates:
+        lines += _describe(candidate)
+    observations = count(result.observation_count, "observation")
+    instincts = count(result.instinct_count, "instinct")
+    candidates = count(len(result.candidates), "candidate")
+    lines.append(f"Mined {observations}: {instincts}, {candidates} waiting.")
+    if result.candidates:
+        lines.append("Run `tacitlint accept ID` or `tacitlint dismiss ID`; `tacitlint explain ID` shows one.")
+    return lines
+
+
+def _describe(candidate: Candidate) -> list[str]:
+    """Return a line that sums up the candidate, followed by the start of its evidence."""
+    papercut = candidate.papercut
+    summary = shorten(fields.summary(papercut.text), _SUMMARY_WIDTH)
+    lines = [f"{papercut.id} ({count(papercut.hits, 'hit')}): {summary}"]
+    if candidate.same_as:
+        lines.append(f"  offered as a hit on {candidate.same_as}")
+    for source, detail in list(candidate.evidence.items())[:_SOURCES_SHOWN]:
+        lines.append(f"  {source[:_SOURCE_WIDTH]}: {shorten(str(detail), _DETAIL_WIDTH)}")
+    return lines

@@ -1,0 +1,70 @@
+"""Group the instincts that say the same thing in different words."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from tacitlint.core import negation, words
+from tacitlint.learn.instincts.instinct import Instinct, most_confident_first
+from tacitlint.papercuts import fields
+
+_MIN_SIMILARITY = 0.5
+# A word such as "never" or "instead of", and the rest of its clause.
+_REJECTED_CLAUSE = re.compile(rf"{negation.REJECTION}([^,.;]*)", re.IGNORECASE)
+
+
+def representatives(instincts: Sequence[Instinct]) -> list[Instinct]:
+    """Return the most confident instinct of each group, sorted by confidence."""
+    best_of_each = [min(group, key=most_confident_first) for group in _group(instincts)]
+    return sorted(best_of_each, key=most_confident_first)
+
+
+def _group(instincts: Sequence[Instinct]) -> set[frozenset[Instinct]]:
+    """Return the instincts in groups, joined by shared keywords. No group has two that conflict."""
+    keywords = {instinct: _keywords(instinct) for instinct in instincts}
+    group_of = {instinct: frozenset([instinct]) for instinct in instincts}
+    for first, second in itertools.combinations(instincts, 2):
+        if words.jaccard(keywords[first], keywords[second]) < _MIN_SIMILARITY:
+            continue
+        if _can_join(group_of[first], group_of[second]):
+            joined = group_of[first] | group_of[second]
+            for member in joined:
+                group_of[member] = joined
+    return set(group_of.values())
+
+
+def _keywords(instinct: Instinct) -> set[str]:
+    """Return the keywords to group by. Only ASCII ones count, since conflicts are recognised only in English."""
+    return {word for word in words.keywords(f"{instinct.trigger} {instinct.action}") if word.isascii()}
+
+
+def _can_join(group: frozenset[Instinct], other_group: frozenset[Instinct]) -> bool:
+    if group == other_group:
+        return False
+    pairs = itertools.product(group, other_group)
+    return not any(_are_in_conflict(first.action, second.action) for first, second in pairs)
+
+
+def _are_in_conflict(first: str, second: str) -> bool:
+    """True if one action rejects what the other asks for, or they name different code or a different order."""
+    if _rejected_words(first) & _requested_words(second) or _rejected_words(second) & _requested_words(first):
+        return True
+    first_code, second_code = fields.code_spans(first), fields.code_spans(second)
+    if first_code and second_code and first_code != second_code:
+        return True
+    first_order, second_order = _order_words(first), _order_words(second)
+    return bool(first_order and second_order) and first_order != second_order
+
+
+def _requested_words(action: str) -> set[str]:
+    """Return the keywords outside any rejected clause: "prefer" and "tabs" in "Prefer tabs over spaces"."""
+    return words.keywords(_REJECTED_CLAUSE.sub("", action))
+
+
+def _rejected_words(action: str) -> set[str]:
+    """Return the keywords that occur only in a rejected clause: "spaces" in "Prefer tabs over spaces"."""
+    return words.keywords(" ".join(_REJECTED_CLAUSE.findall(action))) - _requested_words(action)
+
+
+def _order_words(action: str) -> set[str]:
+    return {"before", "after"} & set(words.tokens(action))

@@ -1,0 +1,14 @@
+"""What a detector or the model reports: that one session shows an instinct."""
+
+from typing import NamedTuple
+
+from tacitlint.learn.fixes import Fix
+from tacitlint.learn.instincts.instinct import Instinct
+from tacitlint.learn.observing.sessions import Session
+
+
+class Sighting(NamedTuple):
+    instinct: Instinct
+    session: Session
+    evidence: str  # what happened, for a person to read
+    fix: Fix | None = None  # set if the instinct can be stated as a check
