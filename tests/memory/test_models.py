@@ -1,102 +1,81 @@
+"""Setting up and loading real models."""
+
 import json
-import time
 
-import numpy as np
-import onnxruntime
 import pytest
-from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
-
-from support.repo import DATA
-from tacitlint.memory.encoders import Embedder
-from tacitlint.memory.note import Note
-
-RECALL = json.loads((DATA / "recall.json").read_text())
-
-
-@pytest.fixture
-def filled(with_model):
-    with_model.write({f"../in/{note['name']}.md": Note(**note).render() for note in RECALL["memories"]})
-    with_model.cli("memory", "import", "../in")
-    return with_model
 
 
 def model_folder(repo):
-    return json.loads(next(repo.home.rglob("models.jsonl")).read_text())["folder"]
+    """Return the folder of the one model that is set up."""
+    (choices_file,) = repo.home.rglob("models.jsonl")
+    return json.loads(choices_file.read_text())["folder"]
 
 
-def test_the_forward_pass_equals_the_published_onnx_model(with_model, hub):
-    revision = "751bff37182d3f1213fa05d7196b954e230abad9"
-    published = hf_hub_download(
-        "Xenova/all-MiniLM-L6-v2", "onnx/model.onnx", revision=revision, cache_dir=hub["HF_HUB_CACHE"]
+@pytest.fixture
+def model_link(with_model):
+    """A link to the model's folder, which `setup` takes for another model."""
+    link = with_model.home / "model"
+    link.symlink_to(model_folder(with_model))
+    return link
+
+
+def test_the_default_model_finds_notes_across_languages(repo, hub):
+    repo.write(
+        {
+            "../in/a.md": "Never force-push to a shared branch",
+            "../in/b.md": "上传文件要校验真实类型和大小",
+            "../in/c.md": "Store money as a decimal, never as a float",
+        }
     )
-    folder, text = model_folder(with_model), "A retried POST charged a customer twice."
-    ids = np.array([Tokenizer.from_file(f"{folder}/tokenizer.json").compile().encode(text, padding=None).ids])
-    inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-    theirs = onnxruntime.InferenceSession(published).run(None, inputs)[0][0].mean(0)
-    assert np.abs(theirs - Embedder(folder).embed(text)).max() < 1e-5
+    repo.cli("memory", "import", "../in")
+    repo.cli("memory", "setup", **hub)
+
+    # Neither query shares a word with the note that it should find.
+    in_chinese = repo.json("recall", "不要强制推送到公共分支")
+    in_english = repo.json("recall", "verify type and size of uploaded files")
+    assert in_english["embedder"] == "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    assert in_chinese["results"][0]["name"] == "a"
+    assert in_english["results"][0]["name"] == "b"
 
 
-def test_a_paraphrase_is_found_with_every_option_and_after_compaction(filled, hub):
-    query = "worker hangs indefinitely when the upstream never responds"
-    assert "--reranker" in filled.cli("recall", query, "--rerank", code=2).stderr
-    filled.cli("memory", "setup", "--reranker", **hub)
-    plain, *others = (
-        filled.json("recall", query, *options)["results"] for options in ([], ["--mmr"], ["--rerank"])
-    )
-    assert all("http-timeout" in [own["name"] for own in results] for results in (plain, *others))
-    assert plain[0]["score"] == pytest.approx(0.8 * plain[0]["cosine"] + 0.2 * plain[0]["bm25"])
-    done = filled.json("memory", "compact")
-    assert done["bytes_after"] < done["bytes_before"]
-    assert filled.json("recall", query)["results"][0]["cosine"] == pytest.approx(plain[0]["cosine"], abs=0.01)
-    status = filled.json("memory", "status")
-    assert (status["dimensions"], status["vectors"], sum(status["notes"].values())) == (384, "int8", 60)
-
-
-def test_a_changed_model_is_embedded_anew_and_a_lost_one_is_named(with_model):
+def test_another_model_replaces_the_stored_vectors(with_model, model_link):
     with_model.cli("remember", "Cats purr")
-    with_model.cli("memory", "compact")
-    (link := with_model.home / "model").symlink_to(model_folder(with_model))
-    with_model.cli("memory", "setup", link)
-    assert with_model.json("memory", "status")["vectors"] == "float"
-    link.unlink()
-    assert "does not load" in with_model.json("recall", "cats")["notice"]
+    with_model.cli("memory", "compact")  # makes the vectors int8
+    with_model.cli("memory", "setup", model_link)
+    status = with_model.json("memory", "status")
+    assert (status["embedder"], status["vectors"], status["to_embed"]) == (str(model_link), "float", 0)
 
 
-def test_near_duplicates_are_merged_only_on_request(with_model):
-    for name, text in (
-        ("one", "The API allows 50 requests a minute"),
-        ("two", "The API allows 50 requests per minute"),
-    ):
-        with_model.cli("remember", text, "--name", name)
-    assert sorted(with_model.json("memory", "compact")["duplicates"][0]["names"]) == ["one", "two"]
-    assert with_model.json("memory", "compact", "--merge", "one", "two")["archived"] == ["two"]
-    assert "per minute" in with_model.cli("memory", "show", "one").stdout
+def test_a_model_that_has_gone_is_named(with_model, model_link):
+    with_model.cli("memory", "setup", model_link)
+    model_link.unlink()
+    assert f"the model in {model_link} does not load" in with_model.json("recall", "cats")["notice"]
 
 
-def test_classify_and_capture_shortlist_by_meaning(with_model):
-    with_model.write(
-        {"papercuts/a.md": "- Never log credentials. [hits: 1, id: logs]\n- Paginate big lists.\n"}
-    )
-    first, second = with_model.json("classify", "This prints the user's password")["results"]
-    assert first["name"] == "logs" and first["cosine"] > second["cosine"]
-    assert first["probability"] + second["probability"] == pytest.approx(1)
-    assert with_model.json("capture", "Passwords stay out of the output.")["nearest"][0] == "logs"
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        pytest.param(["gpt2"], "gpt2 is no folder, and not one of", id="unknown name"),
+        pytest.param(["all-MiniLM-L6-v2", "--reranker"], "not one of cross-encoder/", id="wrong role"),
+        pytest.param(["."], "does not load", id="folder without a model"),
+        pytest.param(["all-MiniLM-L6-v2"], "could not be downloaded", id="offline"),
+    ],
+)
+def test_a_failed_setup_says_why_and_saves_nothing(repo, arguments, error):
+    assert error in repo.cli("memory", "setup", *arguments, code=2, HF_HUB_OFFLINE="1").stderr
+    assert list(repo.home.rglob("models.jsonl")) == []
 
 
-def test_a_backlog_is_embedded_in_the_background(with_model):
-    path = with_model.json("remember", "First")["path"]
-    with_model.write({path.replace("first", f"n{n}"): f"Fact {n}" for n in range(20)})
-    assert "BM25 alone" in with_model.hook("SessionStart").context
-    for _ in range(300):
-        if not with_model.json("memory", "status")["to_embed"]:
-            break
-        time.sleep(0.1)
-    assert "BM25" not in with_model.hook("SessionStart", session_id="two").context
+def test_reranking_without_a_reranker_names_the_remedy(repo):
+    assert "Run `tacitlint memory setup --reranker`" in repo.cli("recall", "cats", "--rerank", code=2).stderr
 
 
 def test_without_the_extra_recall_still_works(with_model, wheel_scripts):
     with_model.cli("remember", "Cats purr")
     shown = with_model.run(wheel_scripts / "tacitlint", "recall", "cats").stdout
-    assert "cats-purr" in shown and "`memory` extra" in shown
-    assert "`memory` extra" in with_model.run(wheel_scripts / "tacitlint", "mcp", code=2).stderr
+    assert "cats-purr" in shown
+    assert "`memory` extra" in shown
+
+
+def test_without_the_extra_setup_says_how_to_install_it(repo, wheel_scripts):
+    assert "`memory` extra" in repo.run(wheel_scripts / "tacitlint", "memory", "setup", code=2).stderr

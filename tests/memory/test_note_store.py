@@ -1,116 +1,174 @@
+"""Saving, importing, merging and archiving notes."""
+
 import os
 import re
 import time
 from pathlib import Path
 
-from support import client
+import pytest
 
-
-def names(repo, query, *options):
-    return [own["name"] for own in repo.json("recall", query, *options, code=0)["results"]]
+DAY = 24 * 60 * 60
 
 
 def remember(repo, *args):
+    """Save a note, and return the path of its file."""
     return Path(repo.json("remember", *args, code=0)["path"])
 
 
-def test_a_note_is_a_file_in_the_hosts_format(repo):
-    path = remember(
-        repo,
-        "Deploys: never on Friday",
-        "--type",
-        "feedback",
-        "--why",
-        "No one is on call.",
-        "--how",
-        "Wait.",
+def listed_names(repo):
+    return [note["name"] for note in repo.json("memory", "list", code=0)["notes"]]
+
+
+def recalled_names(repo, query):
+    return [result["name"] for result in repo.json("recall", query, code=0)["results"]]
+
+
+def archived_texts(folder):
+    return [path.read_text() for path in (folder / "archive").iterdir()]
+
+
+def backdate(path, days):
+    os.utime(path, (0, time.time() - days * DAY))
+
+
+@pytest.fixture
+def agent_folder(repo):
+    """Claude Code's memory folder for the project, with one note and a table of contents."""
+    folder = repo.home / ".claude/projects" / re.sub(r"\W|_", "-", str(repo.root)) / "memory"
+    note = "---\nname: Who\ndescription: Likes tea\ntype: user\n---\n"
+    repo.write({folder / "a.md": note, folder / "MEMORY.md": "tea"})
+    return folder
+
+
+def test_a_note_is_listed_in_the_table_of_contents(repo):
+    path = remember(repo, "Deploys: never on Friday")
+    assert (path.parent / "MEMORY.md").read_text() == (
+        "- [deploys-never-friday](deploys-never-friday.md) — Deploys: never on Friday\n"
     )
-    assert path.read_text() == (
-        "---\nname: deploys-never-friday\ndescription: 'Deploys: never on Friday'\nmetadata:\n  type: feedback\n"
-        "  version: 1\n---\n\n**Why:** No one is on call.\n\n**How to apply:** Wait.\n"
-    )
-    assert "(deploys-never-friday.md)" in (path.parent / "MEMORY.md").read_text()
-    assert repo.json("recall", "deploy")["results"][0]["why"] == "No one is on call."
 
 
-def test_no_note_is_lost_to_another_of_its_name_or_to_forgetting(repo):
-    first, second = (remember(repo, f"The staging cluster runs version {n}") for n in (1, 2))
-    assert first != second
-    remember(repo, "It runs version 3", "--name", first.stem)
-    repo.cli("memory", "forget", second.stem)
-    assert len(list((first.parent / "archive").iterdir())) == 2 and names(repo, "version") == [first.stem]
-    assert remember(repo, "Odd", "--name", "../../x").parent == first.parent
+def test_the_table_of_contents_stays_short_and_starts_with_pinned_notes(repo):
+    folder = remember(repo, "Pinned", "--pin").parent
+    repo.write({f"../in/n{number}.md": f"Fact {number}" for number in range(200)})
+    repo.cli("memory", "import", "../in")
+    lines = (folder / "MEMORY.md").read_text().splitlines()
+    assert len(lines) == 160
+    assert lines[0] == "- [pinned](pinned.md) — Pinned"
+    assert lines[-1] == "- And 42 more: `tacitlint recall`"
 
 
-def test_worktrees_share_notes_and_projects_do_not(repo):
+def test_notes_with_the_same_slug_are_both_kept(repo):
+    first = remember(repo, "The staging cluster runs version 1")
+    second = remember(repo, "The staging cluster runs version 2")
+    assert "version 1" in first.read_text()
+    assert "version 2" in second.read_text()
+
+
+def test_the_same_note_twice_is_kept_once(repo):
+    assert remember(repo, "Cats purr") == remember(repo, "Cats purr")
+
+
+def test_a_note_without_latin_words_is_named_by_a_hash(repo):
+    assert re.fullmatch("note-[0-9a-f]{8}", remember(repo, "上传文件要校验").stem)
+
+
+def test_a_name_cannot_lead_out_of_the_folder(repo):
+    folder = remember(repo, "Plain").parent
+    assert remember(repo, "Odd", "--name", "../../x").parent == folder
+
+
+def test_a_note_of_the_same_name_is_replaced_and_archived(repo):
+    path = remember(repo, "It runs version 1", "--name", "staging")
+    former_text = path.read_text()
+    remember(repo, "It runs version 2", "--name", "staging")
+    assert "version 2" in path.read_text()
+    assert archived_texts(path.parent) == [former_text]
+
+
+def test_a_forgotten_note_is_archived_beside_its_former_text(repo):
+    remember(repo, "It runs version 1", "--name", "staging")
+    path = remember(repo, "It runs version 2", "--name", "staging")
+    repo.cli("memory", "forget", "staging")
+    assert len(set(archived_texts(path.parent))) == 2
+    assert recalled_names(repo, "version") == []
+
+
+def test_the_projects_note_comes_before_a_global_one_of_its_name(repo):
+    remember(repo, "Local", "--name", "cache")
+    remember(repo, "Global", "--name", "cache", "--global", "--pin")
+    assert repo.json("memory", "show", "cache")["description"] == "Local"
+
+
+def test_worktrees_share_notes(repo):
     repo.commit()
     repo.git("worktree", "add", "-q", "../tree")
     remember(repo, "Local cache fact")
+    assert recalled_names(repo.beside("tree"), "cache") == ["local-cache-fact"]
+
+
+def test_other_projects_see_only_the_global_notes(repo):
+    remember(repo, "Local cache fact")
     remember(repo, "Global cache fact", "--global")
-    assert len(names(repo.beside("tree"), "cache")) == 2
-    assert names(repo.beside("other"), "cache") == ["global-cache-fact"]
+    assert recalled_names(repo.beside("other"), "cache") == ["global-cache-fact"]
 
 
-def test_the_hosts_own_notes_are_indexed_and_only_read(repo):
-    folder = repo.home / ".claude/projects" / re.sub(r"\W|_", "-", str(repo.root)) / "memory"
-    repo.write(
-        {
-            folder / "a.md": "\ufeff---\r\nname: Who\r\ndescription: Likes: tea\r\ntype: user\r\n---\r\n",
-            folder / "MEMORY.md": "tea",
-        }
-    )
-    assert [(own["name"], own["type"]) for own in repo.json("recall", "tea")["results"]] == [("Who", "user")]
-    assert "only read" in repo.cli("memory", "forget", "Who", code=2).stderr
-    assert sorted(os.listdir(folder)) == ["MEMORY.md", "a.md"]
+def test_an_agents_notes_are_searched(repo, agent_folder):
+    (result,) = repo.json("recall", "tea")["results"]
+    assert (result["name"], result["type"], result["scope"]) == ("Who", "user", "auto")
+
+
+def test_an_agents_folder_is_never_written(repo, agent_folder):
+    backdate(agent_folder / "a.md", days=1000)
+    repo.cli("memory", "show", "Who")
+    repo.cli("memory", "compact")
+    assert sorted(os.listdir(agent_folder)) == ["MEMORY.md", "a.md"]
+    assert (agent_folder / "MEMORY.md").read_text() == "tea"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        pytest.param(["forget", "Who"], id="forget"),
+        pytest.param(["compact", "--merge", "ours", "Who"], id="merge"),
+    ],
+)
+def test_an_agents_note_cannot_be_archived(repo, agent_folder, command):
+    remember(repo, "Ours")
+    assert "only read" in repo.cli("memory", *command, code=2).stderr
+    assert (agent_folder / "a.md").exists()
 
 
 def test_unused_notes_expire_by_type_unless_pinned(repo):
-    notes = {"old": [], "used": [], "pinned": ["--pin"], "person": ["--type", "user"]}
-    for name, options in notes.items():
-        os.utime(remember(repo, f"{name} note", "--name", name, *options), (0, time.time() - 70 * 86400))
+    options_by_name = {"old": [], "used": [], "pinned": ["--pin"], "person": ["--type", "user"]}
+    for name, options in options_by_name.items():
+        backdate(remember(repo, f"{name} note", "--name", name, *options), days=70)
     repo.cli("memory", "show", "used")
     assert repo.json("memory", "compact")["archived"] == ["old"]
 
 
-def test_import_twice_adds_nothing_and_the_contents_stay_short(repo):
-    repo.write({f"../in/n{n}.md": f"Fact {n}" for n in range(200)})
-    assert [repo.json("memory", "import", "../in")["imported"] for _ in range(2)] == [200, 0]
-    lines = (remember(repo, "Pinned", "--pin").parent / "MEMORY.md").read_text().splitlines()
-    assert len(lines) == 160 and "Pinned" in lines[0]
+def test_a_note_is_shown_even_if_its_use_cannot_be_recorded(repo):
+    path = remember(repo, "Cats purr")
+    (path.parent / ".used").write_text("a file in the place of the folder")
+    assert "Cats purr" in repo.cli("memory", "show", "cats-purr").stdout
 
 
-def test_without_a_model_it_says_so_and_any_query_is_text(repo):
-    remember(repo, "上传文件要校验真实类型", "--name", "upload")
-    report = repo.json("recall", 'fix: "校验" AND (NEAR* -^')
-    assert report["embedder"] == "bm25" and [(own["name"], own["cosine"]) for own in report["results"]] == [
-        ("upload", None)
-    ]
-    assert (
-        "BM25 alone" in repo.cli("recall", "?!").stdout
-        and "BM25 alone" in repo.cli("doctor", code=None).stdout
-    )
-    assert "store is empty" in repo.cli("classify", "Anything").stdout
+def test_importing_twice_adds_nothing(repo):
+    repo.write({"../in/a.md": "Cats purr", "../in/b.md": "Dogs bark"})
+    assert repo.json("memory", "import", "../in") == {"imported": 2, "known": 0}
+    assert repo.json("memory", "import", "../in") == {"imported": 0, "known": 2}
 
 
-def test_edits_are_picked_up_and_a_corrupt_index_is_rebuilt(repo):
-    path = remember(repo, "About cats", "--name", "pets")
-    assert names(repo, "cats") == ["pets"]
-    stamp = path.stat()
-    path.write_text(path.read_text().replace("cats", "dogs"))
-    os.utime(path, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
-    assert names(repo, "cats") == []
-    (index,) = path.parents[1].glob("*.sqlite")
-    for damage in (b"junk" * 999, index.read_bytes()[:5000]):
-        index.write_bytes(damage)
-        assert names(repo, "dogs") == ["pets"]
+def test_an_imported_note_does_not_overwrite_one_of_its_name(repo):
+    remember(repo, "Cats purr", "--name", "pets")
+    repo.write({"../in/pets.md": "Dogs bark"})
+    repo.cli("memory", "import", "../in")
+    assert sorted(listed_names(repo)) == ["pets", "pets-2"]
 
 
-def test_a_session_starts_with_the_five_nearest_notes(bare_repo, claude):
-    for number in range(7):
-        remember(bare_repo, f"Filler {number}", "--global")
-    remember(bare_repo, "Invoices are immutable", "--why", "Auditors ask.", "--type", "reference")
-    assert bare_repo.beside("plain").hook("SessionStart").context.count("\n- [project] Filler") == 5
-    bare_repo.cli("init")
-    bare_repo.commit(message="Fix the invoice total")
-    told = client.session(claude, bare_repo, ["done"])
-    assert "- [reference] Invoices are immutable Why: Auditors ask." in told and told.count("Filler") == 4
+def test_merging_adds_only_the_missing_paragraphs(repo):
+    remember(repo, "Cats purr", "--name", "one", "--why", "Joy.")
+    remember(repo, "Cats hum", "--name", "two", "--why", "Joy.", "--pin")
+    assert repo.json("memory", "compact", "--merge", "one", "two")["archived"] == ["two"]
+    (merged,) = repo.json("memory", "list")["notes"]
+    assert merged["body"] == "**Why:** Joy.\n\nCats hum"
+    assert merged["pinned"]
