@@ -118,9 +118,9 @@ def _find_duplicates(index: Index) -> list[Duplicates]:
     for note_id in note_ids:
         vector = index.vectors.get(note_id)
         if vector is None:
-            continue
+            continue  # another process has only just added the note
         for other_id, cosine in index.vectors.nearest(vector, [NOTE], _NEIGHBOURS_COMPARED).items():
-            # Comparing the ids leaves out the note itself, and lists each pair once.
-            if other_id > note_id and other_id in names and cosine > _DUPLICATE_COSINE:
+            is_new_pair = other_id > note_id  # not the note itself, and each pair only once
+            if is_new_pair and other_id in names and cosine > _DUPLICATE_COSINE:
                 duplicates.append(Duplicates((names[note_id], names[other_id]), cosine))
     return duplicates

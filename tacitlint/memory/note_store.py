@@ -3,9 +3,8 @@
 import os
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple
-
-from filelock import BaseFileLock
 
 from tacitlint.core import files, home, words
 from tacitlint.core.errors import UserError
@@ -145,7 +144,7 @@ class NoteStore:
                 files.write_text(f"{folder}/{CONTENTS_FILE}", contents, files.PRIVATE)
 
 
-def _lock() -> BaseFileLock:
+def _lock() -> AbstractContextManager[object]:
     """Return the lock for changing notes. All projects share it, since they share the global folder."""
     return home.lock("notes")
 
