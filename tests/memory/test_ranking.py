@@ -47,3 +47,10 @@ def test_mmr_passes_over_a_copy_of_the_best_match(with_model):
     diverse = with_model.json("recall", "cats", "--limit", 2, "--mmr")["results"]
     assert sorted(result["name"] for result in plain) == ["copy", "purr"]
     assert diverse[1]["name"] == "knead"
+
+
+def test_mining_joins_feedback_notes_that_are_alike_only_in_meaning(with_model):
+    with_model.cli("remember", "Never write passwords to the logs", "--type", "feedback")
+    with_model.cli("remember", "Do not log a user's login credentials", "--type", "feedback")
+    (candidate,) = with_model.json("mine")["candidates"]
+    assert candidate["hits"] == 2
