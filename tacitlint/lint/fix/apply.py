@@ -1,4 +1,4 @@
-"""Fix the findings of whole files in the working tree."""
+"""Fix the findings of whole files in the working tree: first plan the changes, then write them."""
 
 from typing import NamedTuple
 
@@ -10,43 +10,52 @@ from tacitlint.lint.check import CheckSet
 from tacitlint.lint.fix import rewrite
 
 
-class Mended(NamedTuple):
+class FixedFile(NamedTuple):
     path: str
     before: str
     after: str
-    fixes: int
+    fixes: int  # how many findings were fixed
 
 
 class Plan(NamedTuple):
-    files: list[Mended]
-    refusals: list[str]
+    files: list[FixedFile]
+    refusals: list[str]  # a sentence for each fix that was left out
 
 
 def plan(checks: CheckSet, project: Project, verdict: Verdict, skipped: set[str]) -> Plan:
-    fixers = checks.with_checks(
-        own for own in checks.checks if own.spec.get("fix") is not None and own.id not in skipped
+    """Return what fixing a verdict's findings would change. The checks in `skipped` fix nothing."""
+    fixing_checks = checks.with_checks(
+        check for check in checks.checks if check.spec.get("fix") is not None and check.id not in skipped
     )
-    is_notebook = {own.path: bool(own.cell) for own in verdict.findings if own.edit}
-    result = Plan([], [])
-    result.refusals.extend(
-        f"Not fixed at {own.path}:{own.line}: `{own.check}` has no safe rewrite here."
-        for own in verdict.findings
-        if not own.edit and any(check.id == own.check for check in fixers.checks)
-    )
-    for path in progress.track(is_notebook, len(is_notebook), "Fixing"):
+    fixed_files = []
+    refusals = _findings_without_safe_fix(fixing_checks, verdict)
+    paths = list(dict.fromkeys(finding.path for finding in verdict.findings if finding.edit))
+    notebooks = {finding.path for finding in verdict.findings if finding.cell}
+    for path in progress.track(paths, len(paths), "Fixing"):
+        if path in notebooks:
+            refusals.append(f"Not fixed in {path}: notebooks are not rewritten.")
+            continue
         before = files.read_text(project.path(path))
-        if is_notebook[path]:
-            fixed = rewrite.Fixed(before, 0, ["notebooks are not rewritten"])
-        else:
-            fixed = rewrite.fix_text(fixers.covering(path), path, before)
-        result.refusals.extend(f"Not fixed in {path}: {reason}." for reason in fixed.refusals)
+        fixed = rewrite.fix_text(fixing_checks.covering(path), path, before)
+        refusals += [f"Not fixed in {path}: {reason}." for reason in fixed.refusals]
         if fixed.text != before:
-            result.files.append(Mended(path, before, fixed.text, fixed.fixes))
-    return result
+            fixed_files.append(FixedFile(path, before, fixed.text, fixed.fixes))
+    return Plan(fixed_files, refusals)
+
+
+def _findings_without_safe_fix(fixing_checks: CheckSet, verdict: Verdict) -> list[str]:
+    """Return a sentence for each finding that has no edit, though its check has a fix."""
+    check_ids = {check.id for check in fixing_checks.checks}
+    return [
+        f"Not fixed at {finding.path}:{finding.line}: `{finding.check}` has no safe rewrite here."
+        for finding in verdict.findings
+        if finding.check in check_ids and not finding.edit
+    ]
 
 
 def apply(planned: Plan, project: Project) -> None:
-    for own in planned.files:
-        if files.read_text(project.path(own.path)) != own.before:
-            raise UserError(f"{own.path} changed while it was being fixed. Run the command again.")
-        files.write_text(project.path(own.path), own.after)
+    """Write the fixed files. Stop at one that has changed since the plan was made."""
+    for file in planned.files:
+        if files.read_text(project.path(file.path)) != file.before:
+            raise UserError(f"{file.path} changed while it was being fixed. Run the command again.")
+        files.write_text(project.path(file.path), file.after)

@@ -1,8 +1,6 @@
-"""Apply the checks' fixes to one file's text, keeping every other byte."""
+"""Apply the checks' fixes to one file's text until it settles, keeping every other byte."""
 
 import importlib
-import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,102 +9,111 @@ from tacitlint.core.files import split_bom
 from tacitlint.core.finding import Edit
 from tacitlint.lint import workers
 from tacitlint.lint.check import Check
+from tacitlint.lint.fix import text_edits, validity
 from tacitlint.lint.run_checks import Examiner, Result
 from tacitlint.lint.source import Source
 
-_MAX_PASSES = 20  # one for each level of a match inside a match
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_MAX_PASSES = 20  # a match inside another match takes one more pass
+
+# A text that outgrows its original by this factor, plus this many characters, is not going to settle.
+_MAX_GROWTH_FACTOR = 10
+_MAX_GROWTH_CHARACTERS = 10_000
 
 
 class Fixed(NamedTuple):
     text: str
-    fixes: int
+    fixes: int  # how many edits were applied
     refusals: list[str]  # why a fix was left out
 
 
 def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
-    """`text` is as `files.read_text` gives it. Fixing the result again changes nothing."""
+    """Return a file's text, given as by `files.read_text`, with the checks' fixes applied.
+
+    Fixing the result again changes nothing.
+    """
     if any(check.kind == "python" for check in checks):
-        importlib.import_module("tacitlint.lint.fix.python_imports")  # once, and not in each file's worker
-    bom, rest = split_bom(text)
-    ((_, done),) = workers.run(lambda own: tuple(_settle(checks, path, own)), [rest])
-    return Fixed(text, 0, [str(done)]) if isinstance(done, workers.Crash) else Fixed(bom + done[0], *done[1:])
+        # LibCST is slow to load. Loaded before the fork, it is shared by the workers of all files.
+        importlib.import_module("tacitlint.lint.fix.python_imports")
+    bom, body = split_bom(text)
+    [(_, fixed)] = workers.run(lambda body: _fix_until_settled(checks, path, body), [body])
+    if isinstance(fixed, workers.Crash):
+        return Fixed(text, fixes=0, refusals=[str(fixed)])
+    return Fixed(bom + fixed.text, fixed.fixes, fixed.refusals)
 
 
-def _settle(checks: Sequence[Check], path: str, original: str) -> Fixed:
-    text, fixes, refusals = original, 0, dict[str, str]()
+def _fix_until_settled(checks: Sequence[Check], path: str, original: str) -> Fixed:
+    """Apply each check's fixes in turn until a whole pass changes nothing. If none does, apply none."""
+    max_length = _MAX_GROWTH_FACTOR * len(original) + _MAX_GROWTH_CHARACTERS
+    text = original
+    fixes = 0
+    refusals: dict[str, str] = {}  # by check id
     for _ in range(_MAX_PASSES):
-        earlier = fixes
-        for check in (own for own in checks if own.id not in refusals):
+        fixes_before_pass = fixes
+        for check in checks:
+            if check.id in refusals:
+                continue
             try:
-                if edits := _that_parse(_edits(check, path, text), path, text):
-                    text, fixes = _with_imports(_apply(text, edits), edits, path), fixes + len(edits)
+                text, edit_count = _fix_once(check, path, text)
             except UserError as reason:
                 refusals[check.id] = f"with `{check.id}`, {reason}"
-        if fixes == earlier:
+            else:
+                fixes += edit_count
+        if fixes == fixes_before_pass:
             return Fixed(text, fixes, list(refusals.values()))
-        if len(text) > 10 * len(original) + 10_000:
+        if len(text) > max_length:
             break
-    return Fixed(original, 0, ["each fix makes a new finding, without end"])
+    return Fixed(original, fixes=0, refusals=["each fix makes a new finding, without end"])
 
 
-def _legible(text: str) -> str:
-    """One character for each byte that is not UTF-8, so that offsets hold."""
-    return _UNDECODED.sub("\ufffd", text)
+def _fix_once(check: Check, path: str, text: str) -> tuple[str, int]:
+    """Return the text after one round of a check's edits, and how many they were."""
+    edits = _find_edits(check, path, text)
+    if not edits:
+        return text, 0
+    edits = _keep_edits_that_parse(edits, path, text)
+    edited = text_edits.apply(text, edits)
+    return _update_imports(edited, edits, path), len(edits)
 
 
-def _edits(check: Check, path: str, text: str) -> list[Edit]:
-    """Those that do not overlap, in order. The next pass gets the others."""
-    result = Result.of(Examiner().state(path, _legible(text), [check]), path)
+def _find_edits(check: Check, path: str, text: str) -> list[Edit]:
+    """Return a check's edits in order. One that overlaps an earlier one is left for the next pass."""
+    result = Result.of(Examiner().state(path, text_edits.parseable(text), [check]), path)
+    proposed = {Edit(*finding.edit) for finding in result.findings if finding.edit and not finding.waiver}
     edits: list[Edit] = []
-    for edit in sorted({Edit(*own.edit) for own in result.findings if own.edit and not own.waiver}):
+    for edit in sorted(proposed):
         if not edits or edit.start >= edits[-1].end:
             edits.append(edit)
     return edits
 
 
-def _that_parse(edits: list[Edit], path: str, text: str) -> list[Edit]:
-    from tacitlint.lint.fix import validity
+def _keep_edits_that_parse(edits: list[Edit], path: str, text: str) -> list[Edit]:
+    """Return the edits that add no syntax error. Raise a UserError if each one does."""
+    before = Source(path, text_edits.parseable(text))
 
-    before = Source(path, _legible(text))
+    def still_parses(candidates: list[Edit]) -> bool:
+        after = Source(path, text_edits.parseable(text_edits.apply(text, candidates)))
+        return not validity.is_worse(before, after)
 
-    def parses(own: list[Edit]) -> bool:
-        return not validity.is_worse(before, Source(path, _legible(_apply(text, own))))
-
-    if not edits or parses(edits):
+    if still_parses(edits):
         return edits
     kept: list[Edit] = []
     for edit in edits:
-        kept += [edit] * parses([*kept, edit])
+        if still_parses([*kept, edit]):
+            kept.append(edit)
     if not kept:
         raise UserError("the file would no longer parse")
     return kept
 
 
-def _apply(text: str, edits: list[Edit]) -> str:
-    """An edit counts each line end as one character."""
-    pairs = [found.start() - index for index, found in enumerate(re.finditer("\r\n", text))]
-    line_end, pieces, position = re.compile(r"\r\n?|\n"), [], 0
-    for edit in edits:
-        start, end = (offset + bisect_left(pairs, offset) for offset in (edit.start, edit.end))
-        if _UNDECODED.search(text, start, end):
-            raise UserError("bytes that are not UTF-8 would be lost")
-        ending = line_end.search(text, start) or line_end.search(text)
-        if not edit.text and ending and end <= ending.start() and not text[end : ending.start()].strip():
-            first = text.rfind(ending[0][-1], 0, start) + 1
-            if first >= position and not text[first:start].strip():  # nothing else is on the line
-                start, end = first, ending.end()
-        pieces += [text[position:start], edit.text.replace("\n", ending[0] if ending else "\n")]
-        position = end
-    return "".join(pieces) + text[position:]
-
-
-def _with_imports(text: str, edits: list[Edit], path: str) -> str:
-    needed = {edit.needs_import for edit in edits} - {""}
-    # What a package's `__init__` imports, other modules may import from it.
-    freed = set() if path.endswith("__init__.py") else {edit.frees_name for edit in edits} - {""}
+def _update_imports(text: str, edits: list[Edit], path: str) -> str:
+    """Return edited Python code with the imports that the edits need, and without those they made unused."""
+    needed = {edit.needs_import for edit in edits if edit.needs_import}
+    freed = {edit.frees_name for edit in edits if edit.frees_name}
+    if path.endswith("__init__.py"):
+        freed.clear()  # other modules may import those names from the package
     if not needed and not freed:
         return text
-    from tacitlint.lint.fix import python_imports
+    from tacitlint.lint.fix import python_imports  # noqa: PLC0415 (LibCST is slow to load)
 
-    return python_imports.update(text, Source(path, _legible(text)).tree("python"), needed, freed)
+    root = Source(path, text_edits.parseable(text)).tree("python")
+    return python_imports.update(text, root, needed, freed)
