@@ -20,7 +20,8 @@ from tacitlint.memory import maintenance, usage
 from tacitlint.memory.note import Note, draft_note
 from tacitlint.memory.note_store import NoteStore
 from tacitlint.papercuts import nearest
-from tacitlint.papercuts.capture import Ledger, Report
+from tacitlint.papercuts.capture import Ledger
+from tacitlint.papercuts.report import Report
 from tacitlint.render import as_json
 
 Json = dict[str, Any]
