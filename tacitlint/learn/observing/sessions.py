@@ -12,6 +12,7 @@ from tacitlint.core.project import Project
 from tacitlint.learn.observing import calls, journal
 from tacitlint.learn.observing.journal import SECONDS_PER_DAY
 from tacitlint.learn.observing.lines import LineChange
+from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE
 
 _MAX_TIME = 2**35  # in the year 3058; a later time is damage, and may be too large to format
 
@@ -104,7 +105,7 @@ def _parse_step(record: dict[str, Any]) -> Step | None:
     try:
         if record["phase"] != calls.RESULT or not 0 < record["time"] < _MAX_TIME:
             return None
-        is_whole_file = record["tool"] == "Write"
+        is_whole_file = record["tool"] == WHOLE_FILE_WRITE
         return Step(
             time=record["time"],
             has_failed=record["outcome"] == calls.FAILED,

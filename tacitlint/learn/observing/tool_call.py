@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+WHOLE_FILE_WRITE = "Write"  # the name under which any tool that writes a whole file is stored
+
 
 class ToolCall(NamedTuple):
     """A call is about a file, a command, or neither; then `other_input` holds its arguments."""
 
     id: str
     session_id: str
-    tool: str  # as observations store it: "Write" for any tool that writes a whole file
+    tool: str  # the agent's name for it, or WHOLE_FILE_WRITE
     file: str | None = None
     old_text: str = ""  # what the call replaces in the file, where that is known
     new_text: str | None = None  # None for a call that only reads
