@@ -1,0 +1,49 @@
+"""Mining as it runs by itself, when a session ends."""
+
+import time
+
+from support import client
+
+
+def eventually(condition):
+    """Return whether the condition comes true within half a minute."""
+    for _ in range(300):
+        if condition():
+            return True
+        time.sleep(0.1)
+    return False
+
+
+def has_personal_file(repo, name):
+    return any(repo.home.rglob(name))
+
+
+def test_a_failure_shows_in_doctor(repo, fix_yaml_load):
+    fix_yaml_load("one")
+    repo.write({"papercuts/a.md": "- A. [hits: many]"})
+    repo.hook("SessionEnd")
+
+    assert eventually(lambda: has_personal_file(repo, "faults.jsonl"))
+    assert not has_personal_file(repo, "cursor.jsonl")
+    assert "Background mining" in repo.cli("doctor", code=None).stdout
+
+
+def test_a_fix_in_two_sessions_of_the_real_client_ends_in_a_refusal(repo, claude):
+    repo.cli("init")
+    for name, command in (("a.py", "ls"), ("b.py", "pwd")):
+        mistake = f"os.system('{command}')"
+        script = [
+            client.write(repo, name, f"import os\n{mistake}\n"),
+            client.edit(repo, name, mistake, f"subprocess.run(['{command}'])"),
+        ]
+        client.session(claude, repo, script)
+        assert eventually(lambda: has_personal_file(repo, "cursor.jsonl"))
+    assert eventually(lambda: repo.json("list")["papercuts"])
+
+    (candidate,) = repo.json("list")["papercuts"]
+    repo.cli("accept", candidate["id"])
+    repo.cli("promote")
+
+    told = client.session(claude, repo, [client.write(repo, "c.py", "import os\nos.system(command)\n")])
+    assert f"error[{candidate['id']}]" in told
+    assert not (repo.root / "c.py").exists()
