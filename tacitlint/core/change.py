@@ -1,4 +1,4 @@
-"""What every gate hands to the engine."""
+"""A change to files, which is what every gate hands to the engine."""
 
 from __future__ import annotations
 
@@ -7,12 +7,22 @@ from typing import NamedTuple, Protocol
 
 
 class FileChange(NamedTuple):
-    """One file. `before` is None if it is added, and `after` is None if it is deleted."""
+    """The change to one file. `before` is None if it is added, and `after` is None if it is deleted."""
 
     path: str
-    former_path: str
+    former_path: str  # the same as `path`, unless the file is moved
     before: str | None
     after: str | None
+
+    @property
+    def arrives_at_path(self) -> bool:
+        """True if the file is added or moved."""
+        return self.before is None or self.former_path != self.path
+
+    @property
+    def leaves_former_path(self) -> bool:
+        """True if the file is deleted or moved."""
+        return self.after is None or self.former_path != self.path
 
 
 class Tree(Protocol):
@@ -21,11 +31,14 @@ class Tree(Protocol):
     def paths(self) -> Sequence[str]: ...
 
     def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
-        """The text of at least every file that holds one of the words, and whose suffix is `wanted`."""
+        """Return by path the text of each file that holds one of the words, and whose suffix is `wanted`.
+
+        The result may hold other files too.
+        """
 
 
 class TextTree:
-    """A tree that is given in full, as in a check's example."""
+    """A tree whose texts are all given, as in a check's example."""
 
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._texts = texts
@@ -38,7 +51,10 @@ class TextTree:
 
 
 class Change(NamedTuple):
-    """`tree` is the repository afterwards. A single edit has none: more edits may follow."""
+    """The changed files, and the whole repository afterwards.
+
+    An agent's single edit has no `tree`: more edits may follow, so it cannot be judged as a whole change.
+    """
 
     files: Sequence[FileChange]
     tree: Tree | None = None

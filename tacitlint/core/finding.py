@@ -1,9 +1,11 @@
-"""What the engine hands back."""
+"""What the engine returns: findings, and the verdict that holds them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+from tacitlint.core.severity import Severity
 
 
 class Edit(NamedTuple):
@@ -13,49 +15,74 @@ class Edit(NamedTuple):
     end: int
     text: str
     needs_import: str = ""  # a Python statement
-    frees_name: str = ""  # its import may now be unused
+    frees_name: str = ""  # a name whose import may be unused after the edit
 
 
 class Finding(NamedTuple):
-    """Lines and columns count characters from 1; the end is exclusive. A command has the path ""."""
+    """One place that a check objects to.
+
+    Lines and columns count characters from 1, and the end is exclusive. A command has the path "".
+    """
 
     path: str
     line: int
     column: int
     end_line: int
     end_column: int
-    check: str
-    severity: str
+    check: str  # its id
+    severity: str  # the value of the check's `Severity.shown_as`
     message: str
     why: str = ""
     detail: str = ""  # what is wrong in this one place
-    source: str = ""  # the first line of the match, whole
-    identity: str = ""  # what stays the same when the code is moved or reformatted
-    waiver: int = 0  # the line of the comment that waives it
+    source: str = ""  # the whole line on which the match starts
+    identity: str = ""  # the code without its layout, which stays the same when it is moved or reformatted
+    waiver: int = 0  # the line of the comment that waives it, if one does
     cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line within it
-    edit: tuple[Any, ...] = ()  # the fields of an `Edit` that mends it
+    edit: tuple[Any, ...] = ()  # the fields of the `Edit` that fixes it
     corrected: str = ""  # the line after that edit
-    asks: bool = False  # a warning that a gate with a user at hand puts to the user
+    asks: bool = False  # whether a gate with a user at hand puts it to the user
 
     @property
     def blocks(self) -> bool:
-        return self.severity == "error"
+        return Severity(self.severity).blocks
+
+    @property
+    def is_waived(self) -> bool:
+        """True if a comment waives it."""
+        return self.waiver != 0
 
     @property
     def full_message(self) -> str:
-        """For formats that have one field for all the words."""
-        cell = "Cell {}, line {}.".format(*self.cell) if self.cell else ""
-        return "\n".join(filter(None, [self.message, self.detail and f"Here: {self.detail}", self.why, cell]))
+        """The message with its detail, reason and cell, for formats that have one field for them all."""
+        lines = [self.message]
+        if self.detail:
+            lines.append(f"Here: {self.detail}")
+        if self.why:
+            lines.append(self.why)
+        if self.cell:
+            cell, line = self.cell
+            lines.append(f"Cell {cell}, line {line}.")
+        return "\n".join(lines)
+
+    def to_plain(self) -> tuple[Any, ...]:
+        """Return the finding as built-in types, for the cache."""
+        return tuple(self)
+
+    @classmethod
+    def from_plain(cls, fields: tuple[Any, ...]) -> Finding:
+        return cls(*fields)
 
 
 class Verdict(NamedTuple):
+    """The result of running checks on a change, on whole files or on a command."""
+
     findings: Sequence[Finding] = ()
-    waived: Sequence[Finding] = ()
+    waived: Sequence[Finding] = ()  # by a comment, or because their check is skipped
     problems: Sequence[str] = ()  # what could not be checked, and why
-    files: int = 0
-    checks: int = 0
-    need_change: int = 0  # checks that did not run, since they judge a change or a command
-    binary: int = 0
+    files: int = 0  # how many were checked
+    checks: int = 0  # how many ran
+    need_change: int = 0  # how many checks did not run, since they judge a change or a command
+    binary: int = 0  # how many files were left out as binary or too large
 
     @property
     def blocks(self) -> bool:
@@ -63,4 +90,7 @@ class Verdict(NamedTuple):
 
     @property
     def exit_code(self) -> int:
-        return 2 if self.problems else int(self.blocks)
+        """2 if something could not be checked, or else 1 if a finding blocks, or else 0."""
+        if self.problems:
+            return 2
+        return 1 if self.blocks else 0

@@ -78,6 +78,9 @@ def _comment_style(source: Source, index: int) -> str | None:
     line_end = source.line_starts[index] - 1
     if source.lines[index - 1].endswith("\\") or "-next-line" in source.lines[index - 1]:
         return None
-    if source.grammar in ("javascript", "tsx") and source.holder(line_end) in ("jsx_element", "jsx_text"):
+    if source.grammar in ("javascript", "tsx") and source.node_at(line_end).kind() in (
+        "jsx_element",
+        "jsx_text",
+    ):
         return "{{/* {} */}}"
     return style

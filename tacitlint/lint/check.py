@@ -1,12 +1,14 @@
-"""A compiled check, and a set of them."""
+"""A compiled check, and a set of checks."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from tacitlint.core import globs
 from tacitlint.core.errors import UserError
+from tacitlint.core.schema import suggestion
+from tacitlint.core.severity import Severity
 from tacitlint.lint import prefilter
 from tacitlint.lint.syntax import languages
 
@@ -18,14 +20,14 @@ COMMAND = "a command"
 
 SEVERITIES = ("off", "warning", "ask", "error")  # from the weakest
 
-# Each inner list holds literals of which at least one must occur for the check to match.
-Needs = list[list[str]]
+Needs = prefilter.Needs
 
 # A file's text or a command; or a table from path to text, or to `{before, after}`.
 Example = str | dict[str, object]
 
-_LESSON_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "lessons.md", "LESSONS.md")
-_LESSON_PLACES = (
+# Files of lessons quote the mistakes that they are about, so a check skips them unless `paths` covers them.
+_LESSON_FILE_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "lessons.md", "LESSONS.md")
+_LESSON_PATH_PARTS = (
     ".claude/rules/",
     ".claude/hookify.",
     ".cursor/rules/",
@@ -35,46 +37,72 @@ _LESSON_PLACES = (
 )
 
 
-class Check:
-    """Its fields are plain data, so that a compiled check can be cached."""
+class Check(NamedTuple):
+    """A check file, validated and compiled."""
 
     id: str
     file: str
-    kind: str
+    kind: str  # the name of its kind's table
+
+    # The file's top-level keys.
     message: str
     why: str
-    severity: str
+    severity: Severity
+    paths: list[str]
     source: str  # the lessons file that it came from, if that is not among the papercuts
     lesson: str  # the digest of the lesson that it was drafted from, if any
     demoted: str
-    paths: list[str]
     bad: list[Example]
     good: list[Example]
     must_spare: list[Example]
-    scope: globs.Scope
-    judges: str
-    spec: dict[str, Any]  # the kind's own table, compiled
-    grammars: dict[str, str]  # by suffix; empty for a check on any file
-    needs: Needs
-    tokens: list[list[prefilter.Token]]  # needed likewise
-    folds_case: bool  # whether `needs` is to be compared without case
-    reads_text: bool
 
-    def __init__(self, fields: dict[str, Any]) -> None:
-        self.__dict__ = fields
+    scope: globs.Scope  # `paths`, compiled
+
+    # What its kind decides. `kinds.base.Compiled` describes each.
+    spec: Any
+    judges: str
+    grammars: dict[str, str]
+    needs: prefilter.Needs
+    tokens: prefilter.Tokens
+    folds_case: bool
+    reads_text: bool
+    expects_files: bool
+    within: str | None
+
+    @property
+    def suffixes(self) -> list[str]:
+        """The file suffixes of its languages; empty for a check on any file. See `applies_to_suffix`."""
+        return list(self.grammars)
+
+    @property
+    def has_fix(self) -> bool:
+        return self.spec.get("fix") is not None
+
+    def to_plain(self) -> dict[str, Any]:
+        """Return the check as built-in types, for the cache."""
+        return self._asdict() | {"severity": self.severity.value}
+
+    @classmethod
+    def from_plain(cls, fields: dict[str, Any]) -> Check:
+        return cls(**fields | {"severity": Severity(fields["severity"])})
 
     def replace(self, **fields: Any) -> Check:
-        return Check(self.__dict__ | fields)
+        return self._replace(**fields)
 
     def without_fix(self) -> Check:
-        return self.replace(spec=self.spec | {"fix": None})
+        return self._replace(spec=self.spec | {"fix": None})
 
-    def reads(self, suffix: str) -> bool:
-        """A file with no suffix may be a script in the check's language; only its text can tell."""
+    def without_scope(self) -> Check:
+        """Return the check as if it had no `paths`."""
+        return self._replace(scope=globs.compile_scope([]))
+
+    def applies_to_suffix(self, suffix: str) -> bool:
+        """True for a suffix of its languages, and for no suffix: such a file may be a script in one of them."""
         return not self.grammars or not suffix or suffix in self.grammars
 
     def covers(self, path: str) -> bool:
-        if not self.reads(languages.suffix(path)):
+        """True if a file is in the check's languages and scope."""
+        if not self.applies_to_suffix(languages.suffix(path)):
             return False
         if self.reads_text and path == self.source:
             return False
@@ -83,48 +111,51 @@ class Check:
         return not (self.reads_text and _holds_lessons(path))
 
     def stems(self, path: str) -> dict[str, str]:
-        """What each `{name}` in `paths` stands for in a covered path, escaped for use in a glob."""
-        return {name: globs.escape(text) for name, text in (globs.match(self.scope, path) or {}).items()}
+        """Return what each `{name}` in `paths` stands for in a covered path, escaped for use in a glob."""
+        stems = globs.match(self.scope, path) or {}
+        return {name: globs.escape(text) for name, text in stems.items()}
 
     def may_match(self, text: str) -> bool:
-        """False only if the check cannot match: the prefilter that spares most files a parse."""
-        if self.folds_case:
-            text = text.casefold()
-        for literals in self.needs:
-            for literal in literals:
-                if literal in text:
-                    break
-            else:
-                return False
-        return prefilter.all_occur(self.tokens, text)
-
-
-def check_id(file: str) -> str:
-    return file.rpartition("/")[2].removesuffix(".toml")
+        """Return False only if the check cannot match the text. This saves most files a parse."""
+        return prefilter.may_match(self.needs, self.tokens, self.folds_case, text)
 
 
 def _holds_lessons(path: str) -> bool:
-    return path.endswith(_LESSON_FILES) or any(part in path for part in _LESSON_PLACES)
+    return path.endswith(_LESSON_FILE_NAMES) or any(part in path for part in _LESSON_PATH_PARTS)
+
+
+class _SuffixGroup(NamedTuple):
+    """The checks that apply to the files with one suffix."""
+
+    checks: list[Check]
+    depends_on_path: bool  # whether any of them leaves out some of those files
 
 
 class CheckSet:
-    """The checks that are switched on, the files that none looks at, and what failed to load."""
+    """Checks to run, the files that are exempt from them all, and the problems met in loading them."""
 
     def __init__(
         self, checks: Iterable[Check], exempt: globs.Scope | None = None, problems: Sequence[str] = ()
     ) -> None:
         self.checks = list(checks)
-        self.exempt = exempt or []
+        self.exempt = exempt or globs.compile_scope([])
         self.problems = list(problems)
-        self._by_suffix: dict[str, tuple[list[Check], bool]] = {}
-
-    def judging(self, *subjects: str) -> CheckSet:
-        return self.with_checks(check for check in self.checks if check.judges in subjects)
+        self._suffix_groups: dict[str, _SuffixGroup] = {}
 
     def with_checks(self, checks: Iterable[Check]) -> CheckSet:
+        """Return a set of other checks, with the same exemptions and problems."""
         return CheckSet(checks, self.exempt, self.problems)
 
+    def judging(self, *subjects: str) -> CheckSet:
+        """Return the checks that judge one of the subjects, such as `STATE` or `COMMAND`."""
+        return self.with_checks(check for check in self.checks if check.judges in subjects)
+
+    def about_files(self) -> CheckSet:
+        """Return all the checks but those on commands."""
+        return self.judging(STATE, FILE_CHANGE, WHOLE_CHANGE)
+
     def named(self, ids: Sequence[str]) -> CheckSet:
+        """Return the checks with these ids. Raise a UserError if one is not in the set."""
         require_known(ids, [check.id for check in self.checks], " ".join(self.problems))
         return self.with_checks(check for check in self.checks if check.id in ids)
 
@@ -132,18 +163,25 @@ class CheckSet:
         return globs.covers(self.exempt, path)
 
     def covering(self, path: str) -> list[Check]:
-        suffix = languages.suffix(path)
-        if suffix not in self._by_suffix:
-            own = [check for check in self.checks if check.judges != COMMAND and check.reads(suffix)]
-            self._by_suffix[suffix] = own, any(check.scope or check.source for check in own)
-        covering, depends_on_path = self._by_suffix[suffix]
-        if covering and (depends_on_path or _holds_lessons(path)):
-            covering = [check for check in covering if check.covers(path)]
-        return [] if covering and self.exempts(path) else covering
+        """Return the checks that look at a file."""
+        group = self._suffix_group(languages.suffix(path))
+        checks = group.checks
+        if checks and (group.depends_on_path or _holds_lessons(path)):
+            checks = [check for check in checks if check.covers(path)]
+        if checks and self.exempts(path):
+            return []
+        return checks
+
+    def _suffix_group(self, suffix: str) -> _SuffixGroup:
+        if suffix not in self._suffix_groups:
+            checks = [check for check in self.about_files().checks if check.applies_to_suffix(suffix)]
+            depends_on_path = any(check.scope or check.source for check in checks)
+            self._suffix_groups[suffix] = _SuffixGroup(checks, depends_on_path)
+        return self._suffix_groups[suffix]
 
 
 def require_known(ids: Sequence[str], known: list[str], remark: str = "") -> None:
-    from tacitlint.core.schema import suggestion
-
-    for unknown in set(ids) - set(known):
-        raise UserError(f"there is no check `{unknown}` to run. {remark or suggestion(unknown, known)}")
+    """Raise a UserError for the first id that is not known. It ends in `remark`, or else in a suggestion."""
+    for check_id in ids:
+        if check_id not in known:
+            raise UserError(f"there is no check `{check_id}` to run. {remark or suggestion(check_id, known)}")

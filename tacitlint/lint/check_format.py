@@ -1,4 +1,4 @@
-"""The check file format: TOML in, a compiled `Check` out."""
+"""The format of a check file: its top-level keys, and how its TOML becomes a compiled `Check`."""
 
 import re
 from typing import Any
@@ -18,44 +18,54 @@ from tacitlint.core.schema import (
     read_table,
 )
 from tacitlint.core.settings import FORMAT_VERSION, require_known_version
-from tacitlint.lint import kinds, regexes
-from tacitlint.lint.check import Check, check_id
+from tacitlint.core.severity import Severity
+from tacitlint.lint import check_paths, kinds, regexes
+from tacitlint.lint.check import Check
 
 ID = re.compile(r"\w[\w.-]*")
 
+EXAMPLE_KEYS = ("bad", "good")
+_SIDES = ("before", "after")
+
+
+def _is_example_list(value: Any) -> bool:
+    return isinstance(value, list) and all(map(_is_example, value))
+
 
 def _is_example(value: Any) -> bool:
-    return isinstance(value, str) or (isinstance(value, dict) and all(map(_is_example_file, value.values())))
+    if isinstance(value, dict):
+        return all(map(_is_example_file, value.values()))
+    return isinstance(value, str)
 
 
 def _is_example_file(value: Any) -> bool:
     if isinstance(value, dict):
-        return value.keys() <= {"before", "after"} and all(isinstance(side, str) for side in value.values())
+        return all(side in _SIDES and isinstance(text, str) for side, text in value.items())
     return isinstance(value, str)
 
 
-_STRING = {"type": "string"}
-_SIDES = {
+_STRING_SCHEMA = ANY_TEXT.json_schema
+_SIDES_SCHEMA = {
     "type": "object",
-    "properties": {"before": _STRING, "after": _STRING},
+    "properties": dict.fromkeys(_SIDES, _STRING_SCHEMA),
     "additionalProperties": False,
 }
-_FILES = {"type": "object", "additionalProperties": {"anyOf": [_STRING, _SIDES]}}
+_FILES_SCHEMA = {"type": "object", "additionalProperties": {"anyOf": [_STRING_SCHEMA, _SIDES_SCHEMA]}}
 _EXAMPLES = Type(
     'a list of examples, each a string or a table such as { "a/b.py" = "text" }',
-    lambda value: isinstance(value, list) and all(map(_is_example, value)),
-    {"type": "array", "items": {"anyOf": [_STRING, _FILES]}},
+    _is_example_list,
+    {"type": "array", "items": {"anyOf": [_STRING_SCHEMA, _FILES_SCHEMA]}},
 )
 
 KEYS = {
     "version": Key(COUNT, "The version of this file's format.", FORMAT_VERSION),
     "message": Key(TEXT, "What to do instead, in a sentence.", required=True),
     "why": Key(ANY_TEXT, "The reason behind the rule.", ""),
+    # Its default is the kind's.
     "severity": Key(
         TEXT,
         "Only an error blocks. With `ask`, the user decides.",
-        "error",
-        choices=("error", "warning", "off", "ask"),
+        choices=tuple(severity.value for severity in Severity),
     ),
     "paths": Key(TEXTS, "Globs of the files in scope; `!` excludes."),
     "source": Key(TEXT, "The lessons file that the check came from, which it does not look at.", ""),
@@ -66,9 +76,11 @@ KEYS = {
     "lesson": Key(TEXT, "The digest of the lesson that it was drafted from.", ""),
     "must_spare": Key(_EXAMPLES, "What it once blocked wrongly. It must spare these to be an error.", []),
 }
+_KIND_TABLES = dict.fromkeys(kinds.NAMES, Key(TABLE, ""))
 
 
 def load(file: str, data: bytes) -> Check:
+    """Compile a check file. Raise a UserError that names the file if it is not valid."""
     try:
         return compile_table(file, parse_toml(data))
     except UserError as error:
@@ -76,48 +88,58 @@ def load(file: str, data: bytes) -> Check:
 
 
 def compile_table(file: str, table: Table) -> Check:
-    if not ID.fullmatch(check_id(file)):
+    """Compile the parsed TOML of a check file. Raise a UserError if it is not valid."""
+    check_id = check_paths.id_of(file)
+    if not check_paths.is_valid_id(check_id):
         raise UserError("a check's file name is its id. Use only letters, digits, `-`, `_` and `.` in it.")
     require_known_version(table.get("version"))
-    named = [name for name in kinds.NAMES if name in table]
-    for name in named:
-        if isinstance(table[name], dict) and (stray := table[name].keys() & KEYS.keys()):
-            raise UserError(f"`{min(stray)}` stands under `[{name}]`. Move it above that line.")
-    fields = read_table(table, KEYS | dict.fromkeys(kinds.NAMES, Key(TABLE, "")))
-    if len(named) != 1:
-        raise UserError(
-            f"a check has exactly one of {', '.join(f'[{n}]' for n in kinds.NAMES)}, not {len(named)}."
-        )
-    kind = kinds.module(named[0])
-    compiled: kinds.Compiled = kind.compile(read_table(table[named[0]], kind.KEYS, f"{named[0]}."))
-    if named[0] == "leftover":  # it has nothing of its own to prove, and it guesses
-        fields["severity"] = table.get("severity", "warning")
-    _validate_paths(fields["paths"], named[0], compiled.spec)
-    for key in ("bad", "good"):
-        if not fields[key] and named[0] != "leftover":
-            raise UserError(f"`{key}` is missing. Add at least one: {KEYS[key].help}")
+    _reject_misplaced_keys(table)
+    values = read_table(table, KEYS | _KIND_TABLES)
+
+    kind_name = _only_kind(table)
+    kind = kinds.get(kind_name)
+    compiled = kind.compile(read_table(table[kind_name], kind.keys, prefix=f"{kind_name}."))
+    kind.validate_paths(compiled.spec, values["paths"])
+    if kind.needs_examples:
+        _require_examples(values)
+
     needs = regexes.without_case(compiled.needs) if compiled.folds_case else compiled.needs
+    compiled = compiled._replace(needs=regexes.rarest_first(needs))
     return Check(
-        {key: fields[key] for key in KEYS}
-        | compiled._asdict()
-        | {
-            "id": check_id(file),
-            "file": file,
-            "kind": named[0],
-            "scope": globs.compile_scope(fields["paths"]),
-            "needs": regexes.rarest_first(needs),
-        }
+        id=check_id,
+        file=file,
+        kind=kind_name,
+        message=values["message"],
+        why=values["why"],
+        severity=Severity(values["severity"] or kind.default_severity),
+        paths=values["paths"],
+        source=values["source"],
+        lesson=values["lesson"],
+        demoted=values["demoted"],
+        bad=values["bad"],
+        good=values["good"],
+        must_spare=values["must_spare"],
+        scope=globs.compile_scope(values["paths"]),
+        **compiled._asdict(),
     )
 
 
-def _validate_paths(paths: list[str], kind: str, spec: Table) -> None:
-    if kind in ("path", "cochange") and not paths:
-        raise UserError(f"`[{kind}]` needs `paths`. Add it above that line.")
-    if kind == "command" and paths:
-        raise UserError(
-            "`[command]` judges no files, so `paths` would do nothing. Remove it, or use `within`."
-        )
-    for partner in spec.get("with", []) + spec.get("sibling", []):
-        for stem in globs.stems(partner):
-            if not all(stem in globs.stems(glob) for glob in paths if not glob.startswith("!")):
-                raise UserError(f"`{partner}` uses `{{{stem}}}`. Put that in each glob of `paths` too.")
+def _reject_misplaced_keys(table: Table) -> None:
+    """Raise a UserError for a top-level key that was written below the kind's header, and so is in its table."""
+    for name in kinds.named_in(table):
+        if isinstance(table[name], dict) and (misplaced := table[name].keys() & KEYS.keys()):
+            raise UserError(f"`{min(misplaced)}` stands under `[{name}]`. Move it above that line.")
+
+
+def _only_kind(table: Table) -> str:
+    names = kinds.named_in(table)
+    if len(names) != 1:
+        headers = ", ".join(f"[{name}]" for name in kinds.NAMES)
+        raise UserError(f"a check has exactly one of {headers}, not {len(names)}.")
+    return names[0]
+
+
+def _require_examples(values: Table) -> None:
+    for key in EXAMPLE_KEYS:
+        if not values[key]:
+            raise UserError(f"`{key}` is missing. Add at least one: {KEYS[key].help}")

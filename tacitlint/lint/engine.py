@@ -1,46 +1,55 @@
-"""The one engine. Every gate hands it changes, whole files or a command, and gets a verdict."""
+"""The engine. Every gate hands it changes, whole files or a command, and gets a verdict."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
-from typing import TypeVar, cast
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from tacitlint.core import files
-from tacitlint.core.change import Change
+from tacitlint.core.change import Change, FileChange
 from tacitlint.core.errors import UserError
-from tacitlint.core.files import read_source
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.progress import Progress, no_progress
-from tacitlint.lint import new_findings, waivers, workers
-from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, WHOLE_CHANGE, CheckSet
-from tacitlint.lint.run_checks import Examiner, Plain, Result
+from tacitlint.lint import kinds, new_findings, waivers, workers
+from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, WHOLE_CHANGE, Check, CheckSet
+from tacitlint.lint.result_cache import ResultCache
+from tacitlint.lint.run_checks import Examiner, Result
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import shell
+
+if TYPE_CHECKING:
+    from tacitlint.lint.syntax.shell import Command
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
 
+class _Version(NamedTuple):
+    """One side of a file's change, and the checks to run on it."""
+
+    file: FileChange
+    is_after: bool
+    path: str
+    text: str
+    checks: list[Check]
+
+
 class Engine:
-    """Runs checks. Every parse goes through `runner`, so that a parser's crash costs one job."""
+    """Runs checks. Every parse goes through `runner`, so that a parser's crash costs only one job."""
 
     def __init__(self, runner: workers.Runner = workers.run, progress: Progress = no_progress) -> None:
         self._runner = runner
         self.progress = progress
 
     def judge(self, checks: CheckSet, changes: Sequence[Change], skipped: Collection[str] = ()) -> Verdict:
-        """What is new. Several changes lead to one result, as in a merge: new means new in them all."""
-        runnable = checks.judging(STATE, FILE_CHANGE, *([WHOLE_CHANGE] if changes[0].tree else []))
-        first, *others = [self._judge_change(runnable, change) for change in changes]
-        found = first.findings
-        for other in others:
-            places = {_place(finding) for finding in other.findings}
-            found = [finding for finding in found if _place(finding) in places]
-        result = Result(
-            found, [problem for own in (first, *others) for problem in own.problems], first.binary
-        )
-        covered = sum(bool(runnable.covering(file.path)) for file in changes[0].files) - first.binary
-        return _verdict([result], runnable, skipped, covered)
+        """Return what a change brings that is new. The findings of the `skipped` checks count as waived.
+
+        Several changes lead to the same result from different starts, as in a merge. A finding is then new
+        only if it is new in all of them.
+        """
+        runnable = checks.about_files() if changes[0].tree else checks.judging(STATE, FILE_CHANGE)
+        result = _in_common([self._judge_change(runnable, change) for change in changes])
+        covered = [file for file in changes[0].files if runnable.covering(file.path)]
+        return _verdict(result, runnable, skipped, len(covered))
 
     def scan(
         self,
@@ -50,93 +59,40 @@ class Engine:
         skipped: Collection[str] = (),
         cache_name: str = "",
     ) -> Verdict:
-        """Return every finding in whole files, old or new. With a `cache_name`, unchanged files are not read again."""
-        from tacitlint.lint.result_cache import ResultCache
-
-        runnable, examiner = checks.judging(STATE), Examiner()
-        known, results, jobs = ResultCache(root, runnable, cache_name) if cache_name else None, [], []
+        """Return every finding in whole files. With a `cache_name`, unchanged files are not read again."""
+        runnable = checks.judging(STATE)
+        cache = ResultCache(root, runnable, cache_name) if cache_name else None
+        results, uncached = [], []
         for path in filter(runnable.covering, paths):
-            if known and (plain := known.get(path)):
-                results.append(Result.of(plain, path))
+            if cache and (cached := cache.get(path)):
+                results.append(cached)
             else:
-                jobs.append(path)
-
-        jobs.sort(key=lambda path: -files.size(f"{root}/{path}"))  # dealt out in turn, so the shares are even
-
-        def work(path: str) -> Plain | None:
-            text = read_source(f"{root}/{path}")
-            return None if text is None else examiner.state(path, text, runnable.covering(path))
-
-        for index, done in self.progress(self._runner(work, jobs), len(jobs), "Checking"):
-            results += [Result.of(done, jobs[index])] if done else []
-            if known and isinstance(done, tuple):
-                known.put(jobs[index], done)
-        if known:
-            known.save()
-        verdict = _verdict(results, runnable, skipped, sum(not result.binary for result in results))
+                uncached.append(path)
+        for path, result in self._read_and_check(runnable, root, uncached):
+            results.append(result)
+            if cache:
+                cache.put(path, result)
+        if cache:
+            cache.save()
+        verdict = _verdict(Result.total(results), runnable, skipped, len(results))
         return verdict._replace(need_change=len(checks.checks) - len(runnable.checks))
 
     def judge_command(self, checks: CheckSet, line: str) -> Verdict:
+        """Return the findings in a shell line."""
         runnable = checks.judging(COMMAND)
-        done = self._runner(lambda own: Examiner().command(own, runnable.checks), [line])
-        return _verdict([Result.of(plain, "the command") for _, plain in done], runnable, (), 0)
+        ((_, outcome),) = self._runner(lambda line: Examiner().command(line, runnable.checks), [line])
+        return _verdict(Result.of(outcome, "the command"), runnable, skipped=(), covered_files=0)
 
-    def _judge_change(self, checks: CheckSet, change: Change) -> Result:
-        states, examiner = self._new_in_files(checks.judging(STATE), change), Examiner()
-        own = change._replace(files=[file for file in change.files if not checks.exempts(file.path)])
-        # A partner counts even where it is excluded from checking.
-        jobs = [
-            (c, change if c.kind == "cochange" else own)
-            for c in checks.judging(FILE_CHANGE, WHOLE_CHANGE).checks
-        ]
-        results = [
-            Result.of(plain, f"the change, by `{jobs[index][0].id}`,")
-            for index, plain in self._runner(lambda job: examiner.change(*job), jobs)
-        ]
-        return Result(
-            states.findings
-            + [f for result in results for f in result.findings if not checks.exempts(f.path)],
-            states.problems + [problem for result in results for problem in result.problems],
-            states.binary,
-        )
-
-    def _new_in_files(self, checks: CheckSet, change: Change) -> Result:
-        examiner = Examiner()
-        jobs = {
-            (index, side): (
-                path,
-                text,
-                covering if side == "new" else [own.without_fix() for own in covering],
-            )
-            for index, file in enumerate(change.files)
-            for side, path, text in (("old", file.former_path, file.before), ("new", file.path, file.after))
-            if text is not None and (covering := checks.covering(path))
-        }
-        keys = list(jobs)
-        done = self.progress(
-            self._runner(lambda job: examiner.state(*job), list(jobs.values())), len(jobs), "Checking"
-        )
-        results = {keys[index]: Result.of(plain, jobs[keys[index]][0]) for index, plain in done}
-        nothing = Result([], [])
-        sides = [
-            (
-                file,
-                new_findings.Unpaired(
-                    *(results.get((index, side), nothing).findings for side in ("old", "new"))
-                ),
-            )
-            for index, file in enumerate(change.files)
-        ]
-        after = [result for (_, side), result in results.items() if side == "new"]
-        problems = [problem for result in after for problem in result.problems]
-        return Result(new_findings.new_findings(sides), problems, sum(result.binary for result in after))
-
-    def parse_command(self, line: str) -> list[shell.Command]:
+    def parse_command(self, line: str) -> list[Command]:
         """Return the commands of a shell line, in the order that they run."""
+        from tacitlint.lint.syntax import shell  # noqa: PLC0415 (it loads ast-grep, which many edits do not need)
+
         return self.run(shell.commands, line, "the command")
 
     def find_waivers(self, path: str, text: str) -> list[waivers.Waiver]:
         """Return the waiver comments in a file's text."""
+        if waivers.MARK not in text:
+            return []
         return self.run(lambda text: waivers.find(Source(path, text)), text, path)
 
     def run(self, work: Callable[[Job], Outcome], job: Job, subject: str) -> Outcome:
@@ -144,20 +100,102 @@ class Engine:
         ((_, outcome),) = self._runner(work, [job])
         if isinstance(outcome, workers.Crash):
             raise UserError(f"{subject} was not checked: {outcome}.")
-        return cast(Outcome, outcome)
+        return outcome
+
+    def _read_and_check(self, checks: CheckSet, root: str, paths: list[str]) -> Iterator[tuple[str, Result]]:
+        """Yield each path with its result, in any order. A path that is no regular file is left out."""
+        examiner = Examiner()
+
+        def work(path: str) -> Result | None:
+            text = files.read_source(f"{root}/{path}")
+            return None if text is None else examiner.state(path, text, checks.covering(path))
+
+        # Jobs are dealt out to the workers in turn, so sorting by size evens out their shares.
+        paths = sorted(paths, key=lambda path: files.size(f"{root}/{path}"), reverse=True)
+        for index, outcome in self.progress(self._runner(work, paths), len(paths), "Checking"):
+            if outcome is not None:
+                yield paths[index], Result.of(outcome, paths[index])
+
+    def _judge_change(self, checks: CheckSet, change: Change) -> Result:
+        in_files = self._new_in_files(checks.judging(STATE), change)
+        about_change = self._about_change(checks.judging(FILE_CHANGE, WHOLE_CHANGE), change)
+        return Result.total([in_files, about_change])
+
+    def _new_in_files(self, checks: CheckSet, change: Change) -> Result:
+        """Run checks on each file before and after the change, and return the findings that are new."""
+        examiner = Examiner()
+        versions = [version for file in change.files for version in _versions(file, checks)]
+        outcomes = self._runner(
+            lambda version: examiner.state(version.path, version.text, version.checks), versions
+        )
+        findings_by_file = {file: new_findings.Sides([], []) for file in change.files}
+        results_after = []
+        for index, outcome in self.progress(outcomes, len(versions), "Checking"):
+            version = versions[index]
+            result = Result.of(outcome, version.path)
+            if version.is_after:
+                findings_by_file[version.file].after.extend(result.findings)
+                results_after.append(result)
+            else:
+                findings_by_file[version.file].before.extend(result.findings)
+        return Result.total(results_after)._replace(findings=new_findings.new_findings(findings_by_file))
+
+    def _about_change(self, checks: CheckSet, change: Change) -> Result:
+        """Run the checks that judge the change itself. All that they find is new."""
+        examiner = Examiner()
+        without_exempt = change._replace(
+            files=[file for file in change.files if not checks.exempts(file.path)]
+        )
+
+        def work(check: Check) -> Result:
+            return examiner.change(check, change if kinds.get(check.kind).has_partners else without_exempt)
+
+        results = [
+            Result.of(outcome, f"the change, by `{checks.checks[index].id}`,")
+            for index, outcome in self._runner(work, checks.checks)
+        ]
+        total = Result.total(results)
+        return total._replace(
+            findings=[finding for finding in total.findings if not checks.exempts(finding.path)]
+        )
+
+
+def _versions(file: FileChange, checks: CheckSet) -> Iterator[_Version]:
+    """Yield the sides of a file's change that exist, and that some check covers."""
+    if file.before is not None and (covering := checks.covering(file.former_path)):
+        # Old findings are only compared, so their fixes are not worked out.
+        without_fixes = [check.without_fix() for check in covering]
+        yield _Version(file, False, file.former_path, file.before, without_fixes)
+    if file.after is not None and (covering := checks.covering(file.path)):
+        yield _Version(file, True, file.path, file.after, covering)
+
+
+def _in_common(results: Sequence[Result]) -> Result:
+    """Return the first result with only the findings that all the others share, and with everyone's problems."""
+    first, *others = results
+    findings = first.findings
+    for other in others:
+        places = set(map(_place, other.findings))
+        findings = [finding for finding in findings if _place(finding) in places]
+    return Result(findings, Result.total(results).problems, first.binary_files)
 
 
 def _place(finding: Finding) -> tuple[str, str, int, int]:
     return finding.check, finding.path, finding.line, finding.column
 
 
-def _verdict(results: Sequence[Result], checks: CheckSet, skipped: Collection[str], covered: int) -> Verdict:
-    found = sorted(finding for result in results for finding in result.findings)
+def _verdict(result: Result, checks: CheckSet, skipped: Collection[str], covered_files: int) -> Verdict:
+    findings, waived = [], []
+    for finding in sorted(result.findings):
+        if finding.is_waived or finding.check in skipped:
+            waived.append(finding)
+        else:
+            findings.append(finding)
     return Verdict(
-        findings=[finding for finding in found if not finding.waiver and finding.check not in skipped],
-        waived=[finding for finding in found if finding.waiver or finding.check in skipped],
-        problems=checks.problems + sorted({problem for result in results for problem in result.problems}),
-        files=covered,
+        findings=findings,
+        waived=waived,
+        problems=checks.problems + sorted(set(result.problems)),
+        files=covered_files - result.binary_files,
         checks=len(checks.checks),
-        binary=sum(result.binary for result in results),
+        binary=result.binary_files,
     )

@@ -1,4 +1,4 @@
-"""From a kind's hits to findings: positions, identity and waivers."""
+"""Turn a kind's hits into findings, with their position, identity and waiver."""
 
 from __future__ import annotations
 
@@ -7,63 +7,92 @@ from collections.abc import Iterable
 from tacitlint.core.finding import Edit, Finding
 from tacitlint.lint import waivers
 from tacitlint.lint.check import Check
-from tacitlint.lint.kinds import Hit
+from tacitlint.lint.kinds.base import Hit
 from tacitlint.lint.source import Source
+from tacitlint.lint.waivers import Waiver
 
-_MAX_LINE = 2000  # of a minified line, only this much around the match is its identity
-_SHOWN_AROUND = 100
+# How many characters on each side of a hit are used. A minified file is one huge line.
+_IDENTITY_REACH = 2000
+_CORRECTED_REACH = 100
+
 _LAYOUT = str.maketrans("'", '"', ",;()\\")
 _NO_REASON = "The waiver needs a reason after the brackets."
 
 
 def from_hits(check: Check, source: Source, hits: Iterable[Hit]) -> list[Finding]:
-    unique = sorted(set(hits))
-    own = [waiver for waiver in waivers.find(source) if check.id in waiver.checks] if unique else []
-    # A waiver's reason may well name the thing that is banned.
+    """Return a finding for each distinct hit, in the order of the text."""
+    distinct_hits = sorted(
+        dict.fromkeys(hits), key=lambda hit: (hit.start, hit.end, hit.detail, hit.is_token)
+    )
+    if not distinct_hits:
+        return []
+    check_waivers = [waiver for waiver in waivers.find(source) if check.id in waiver.checks]
     return [
-        _finding(check, source, hit, own)
-        for hit in unique
-        if not any(w.start <= hit.start < w.end for w in own if hit.end)
+        _finding(check, source, hit, check_waivers)
+        for hit in distinct_hits
+        if not _is_inside_waiver(hit, check_waivers)
     ]
 
 
-def _finding(check: Check, source: Source, hit: Hit, own: list[waivers.Waiver]) -> Finding:
-    line, column = source.position(hit.start)
-    end_line, end_column = source.position(hit.end)
-    whole_file = hit.end == 0 and not hit.is_token
-    start, end = hit.start, hit.end
-    if hit.is_token:
-        start = max(source.line_starts[line - 1], start - _MAX_LINE)
-        end = min(source.line_starts[end_line] - 1, end + _MAX_LINE)
-    waiver = next((w for w in own if whole_file or w.target == line or w.line == end_line == w.target), None)
+def without_layout(code: str) -> str:
+    """Return code without what a formatter may change: white space, quote style, brackets and separators."""
+    return "".join(code.split()).translate(_LAYOUT)
+
+
+def _is_inside_waiver(hit: Hit, check_waivers: list[Waiver]) -> bool:
+    """True if the hit is part of a waiver comment, whose reason may well name the thing that is banned."""
+    return hit.end > 0 and any(waiver.start <= hit.start < waiver.end for waiver in check_waivers)
+
+
+def _finding(check: Check, source: Source, hit: Hit, check_waivers: list[Waiver]) -> Finding:
+    start, end = source.position(hit.start), source.position(hit.end)
+    waiver = _waiver_of(hit, start.line, end.line, check_waivers)
     return Finding(
         path=source.path,
-        line=line,
-        column=column,
-        end_line=end_line,
-        end_column=end_column,
+        line=start.line,
+        column=start.column,
+        end_line=end.line,
+        end_column=end.column,
         check=check.id,
-        severity="warning" if check.severity == "ask" else check.severity,
-        asks=check.severity == "ask",
+        severity=check.severity.shown_as.value,
+        asks=check.severity.asks,
         message=check.message,
         why=check.why,
         detail=_NO_REASON if waiver and not waiver.reason else hit.detail,
-        source="" if whole_file else source.lines[line - 1],  # shared by the line's findings, never copied
-        identity=without_layout(source.text[start:end]),
+        # The findings of one line share this string, which keeps a minified file's results small.
+        source="" if hit.is_whole_file else source.lines[start.line - 1],
+        identity=_identity(source, hit, start.line, end.line),
         waiver=waiver.line if waiver and waiver.reason else 0,
-        cell=source.cells[line - 1] if source.cells else None,
-        edit=tuple(hit.edit),
-        corrected=_corrected(source, hit.edit) if hit.edit else "",
+        cell=source.cells[start.line - 1] if source.cells else None,
+        edit=tuple(hit.edit or ()),
+        corrected=_corrected_line(source, hit.edit) if hit.edit else "",
     )
 
 
-def _corrected(source: Source, edit: Edit) -> str:
-    before = source.text[max(edit.start - _SHOWN_AROUND, 0) : edit.start].rpartition("\n")[2]
-    after = source.text[edit.end : edit.end + _SHOWN_AROUND].partition("\n")[0]
-    line = " ".join(part.strip() for part in (before + edit.text + after).split("\n")).strip()
-    return (line or "(delete it)") + f"  (with `{edit.needs_import}`)" * bool(edit.needs_import)
+def _waiver_of(hit: Hit, first_line: int, last_line: int, check_waivers: list[Waiver]) -> Waiver | None:
+    """Return the first waiver that applies to a hit. Any waiver applies to a hit about the whole file."""
+    for waiver in check_waivers:
+        trails_last_line = waiver.line == waiver.target == last_line
+        if hit.is_whole_file or waiver.target == first_line or trails_last_line:
+            return waiver
+    return None
 
 
-def without_layout(code: str) -> str:
-    """What a formatter leaves alone: all but white space, quote style, brackets and separators."""
-    return "".join(code.split()).translate(_LAYOUT)
+def _identity(source: Source, hit: Hit, first_line: int, last_line: int) -> str:
+    """Return the code by which a finding is recognised after a change: the hit, or a token's whole line."""
+    start, end = hit.start, hit.end
+    if hit.is_token:
+        start = max(source.line_starts[first_line - 1], start - _IDENTITY_REACH)
+        end = min(source.line_starts[last_line] - 1, end + _IDENTITY_REACH)
+    return without_layout(source.text[start:end])
+
+
+def _corrected_line(source: Source, edit: Edit) -> str:
+    """Return the code around an edit as it would be afterwards, on one line."""
+    before = source.text[max(edit.start - _CORRECTED_REACH, 0) : edit.start].rpartition("\n")[2]
+    after = source.text[edit.end : edit.end + _CORRECTED_REACH].partition("\n")[0]
+    lines = (before + edit.text + after).split("\n")
+    corrected = " ".join(line.strip() for line in lines).strip() or "(delete it)"
+    if edit.needs_import:
+        corrected += f"  (with `{edit.needs_import}`)"
+    return corrected

@@ -8,7 +8,9 @@ from typing import Any
 from tacitlint.core import cache, files, globs
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, LOCK_FILE, SETTINGS_FILE, Project
-from tacitlint.lint.check import Check, CheckSet, check_id
+from tacitlint.core.severity import Severity
+from tacitlint.lint.check import Check, CheckSet
+from tacitlint.lint.check_paths import id_of as check_id
 
 
 def listing(project: Project) -> dict[str, os.DirEntry[str]]:
@@ -45,15 +47,15 @@ def load(project: Project, even_off: bool = False) -> CheckSet:
     """A broken check is a problem of the set; the others still run."""
     entries = listing(project)
     stamps = {name: files.settled_stamp(entry.stat()) for name, entry in entries.items()}
-    known, every = cache.load(f"catalog {project.root}") or (None, [])
+    known, every = cache.load(f"check set {project.root}") or (None, [])
     problems: list[str] = []
     if known != stamps:
         every, problems = _compile_changed(project)
         if not problems and all(stamps.values()):
-            cache.store(f"catalog {project.root}", (stamps, every))
+            cache.store(f"check set {project.root}", (stamps, every))
     if not entries and os.path.exists(f"{project.git_dir}/info/sparse-checkout"):
         problems += not_loaded(project)
-    checks = [Check(fields) for fields in every if even_off or fields["severity"] != "off"]
+    checks = [Check.from_plain(fields) for fields in every if even_off or fields["severity"] != "off"]
     return CheckSet(checks, exempt(project), problems)
 
 
@@ -70,7 +72,7 @@ def not_loaded(project: Project) -> list[str]:
 
 
 def _compile_changed(project: Project) -> tuple[list[dict[str, Any]], list[str]]:
-    known = cache.load(f"checks {project.root}") or {}
+    known = cache.load(f"proven checks {project.root}") or {}
     entries, problems = {}, clashes(project)
     for file, data in read_by_id(project).values():
         entry = known.get(file)
@@ -80,7 +82,7 @@ def _compile_changed(project: Project) -> tuple[list[dict[str, Any]], list[str]]
         except UserError as error:  # not cached: the cure may be outside the file, as with a grammar
             problems.append(str(error))
     if entries != known:
-        cache.store(f"checks {project.root}", entries)
+        cache.store(f"proven checks {project.root}", entries)
     return [fields for _, fields, _ in entries.values()], problems
 
 
@@ -114,9 +116,9 @@ def _prove(file: str, data: bytes) -> tuple[dict[str, Any], list[str]]:
     check = check_format.load(file, data)
     failures = [] if check.severity == "off" else examples.failures(check)
     if not failures:
-        return vars(check), []
+        return check.to_plain(), []
     unfixing = check.without_fix()
     if not examples.failures(unfixing):
-        return vars(unfixing), [f"{file}: {failures[0]}. It runs without its fix until that is mended."]
+        return unfixing.to_plain(), [f"{file}: {failures[0]}. It runs without its fix until that is mended."]
     problem = f"{file}: {failures[0]}. It cannot block until `tacitlint test {check.id}` passes."
-    return vars(unfixing.replace(severity="warning")), [problem]
+    return unfixing.replace(severity=Severity.WARNING).to_plain(), [problem]

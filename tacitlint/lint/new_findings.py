@@ -1,9 +1,9 @@
-"""Which findings of a change are new: pair those after it with those before, and keep the surplus."""
+"""Decide which findings of a change are new: pair those after it with those before, and keep the rest."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import NamedTuple
 
 from tacitlint.core.change import FileChange
@@ -11,94 +11,165 @@ from tacitlint.core.finding import Finding
 from tacitlint.lint.findings import without_layout
 from tacitlint.lint.source import Source
 
-Key = Callable[[Finding], Hashable]
+# Two findings can be paired if their keys are equal.
+_Key = Callable[[Finding], Hashable]
 
 
-class Unpaired(NamedTuple):
-    old: list[Finding]
-    new: list[Finding]
+class Sides(NamedTuple):
+    """Findings from before a change, and from after it."""
+
+    before: list[Finding]
+    after: list[Finding]
+
+    @property
+    def can_pair(self) -> bool:
+        return bool(self.before and self.after)
 
 
-def new_findings(files: Sequence[tuple[FileChange, Unpaired]]) -> list[Finding]:
-    """The surest pairs are made first: the same text in the file, then in another, then the same hunk."""
-    old_places: dict[Finding, Hashable] = {}
-    new_places: dict[Finding, Hashable] = {}
-    left = Unpaired([], [])
-    for file, findings in files:
-        own = _pair(findings, _text, _text)
-        if own.new and findings.old:  # only the diff can tell which of two equal findings is the new one
-            old_blocks, new_blocks = _blocks(file)
-            old_places.update({f: (f.check, file.path, old_blocks.get(f.line)) for f in findings.old})
-            new_places.update({f: (f.check, file.path, new_blocks.get(f.line)) for f in findings.new})
-            own = _pair(
-                findings, lambda f: (old_places[f], f.identity), lambda f: (new_places[f], f.identity)
-            )
-            own = _pair(own, _text, _text)
-        left.old.extend(own.old)
-        left.new.extend(own.new)
-    left = _pair(left, lambda f: f.identity and _text(f), _text)  # a finding about a whole file cannot move
-    left = _pair(left, lambda f: old_places.get(f, "old"), lambda f: new_places.get(f, "new"))
-    return _without_rewrapped(left, [file for file, _ in files])
+class _Block(NamedTuple):
+    """A part of a diff that spans both sides: one unchanged line, or one hunk of changed lines."""
+
+    path: str
+    opcode: int  # its index among the diff's runs of equal or changed lines
+    unchanged_line: int | None  # within a run of equal lines
 
 
-def _text(finding: Finding) -> Hashable:
+class _Diffs:
+    """The block of each finding, in the files whose diff was needed."""
+
+    def __init__(self) -> None:
+        self._before: dict[Finding, _Block] = {}
+        self._after: dict[Finding, _Block] = {}
+
+    def add(self, file: FileChange, findings: Sides) -> None:
+        blocks_before, blocks_after = _blocks_by_line(file)
+        # An empty last line is in no block. It gets one of its own, which both sides share.
+        end_of_file = _Block(file.path, -1, None)
+        for finding in findings.before:
+            self._before[finding] = blocks_before.get(finding.line, end_of_file)
+        for finding in findings.after:
+            self._after[finding] = blocks_after.get(finding.line, end_of_file)
+
+    def pair_in_blocks(self, findings: Sides, key: _Key) -> Sides:
+        """Return what is left after pairing the findings that have the same key and are in the same block."""
+        # The two defaults differ, so that findings in files without a diff are never paired.
+        return _unpaired(
+            findings,
+            lambda finding: (key(finding), self._before.get(finding, "before")),
+            lambda finding: (key(finding), self._after.get(finding, "after")),
+        )
+
+
+def new_findings(findings_by_file: Mapping[FileChange, Sides]) -> list[Finding]:
+    """Return the findings after a change that have no counterpart before it.
+
+    The surest pairs are made first:
+    1. the same code in the same file;
+    2. the same code in another file, so it was moved;
+    3. the same check in the same hunk, so the line was edited;
+    4. nearly the same code anywhere, so it was moved and wrapped anew.
+    """
+    diffs = _Diffs()
+    rest = Sides([], [])
+    for file, findings in findings_by_file.items():
+        unpaired = _pair_within_file(file, findings, diffs)
+        rest.before.extend(unpaired.before)
+        rest.after.extend(unpaired.after)
+    rest = _unpaired(rest, _movable_code, _code)
+    rest = diffs.pair_in_blocks(rest, lambda finding: finding.check)
+    return _without_rewrapped(rest, findings_by_file.keys())
+
+
+def _code(finding: Finding) -> Hashable:
     return finding.check, finding.identity
 
 
-def _blocks(file: FileChange) -> tuple[dict[int, Hashable], dict[int, Hashable]]:
-    """A label for each line before and after, shared by an unchanged line and within a hunk."""
-    from difflib import SequenceMatcher
-
-    before, after = _bare_lines(file.former_path, file.before), _bare_lines(file.path, file.after)
-    old: dict[int, Hashable] = {}
-    new: dict[int, Hashable] = {}
-    for hunk, (tag, i, i_end, j, j_end) in enumerate(SequenceMatcher(None, before, after).get_opcodes()):
-        old |= {line + 1: (hunk, line - i if tag == "equal" else 0) for line in range(i, i_end)}
-        new |= {line + 1: (hunk, line - j if tag == "equal" else 0) for line in range(j, j_end)}
-    return old, new
+def _movable_code(finding: Finding) -> Hashable:
+    """Return `_code`, or a key that pairs with nothing for a finding about a whole file: that cannot move."""
+    return _code(finding) if finding.identity else None
 
 
-def _bare_lines(path: str, text: str | None) -> list[str]:
-    """No line follows the last line end: it would tie the old end of the file to the new one."""
-    return ["".join(line.split()) for line in Source(path, text or "").text.removesuffix("\n").split("\n")]
+def _pair_within_file(file: FileChange, findings: Sides, diffs: _Diffs) -> Sides:
+    """Return what is left of one file's findings after pairing those with the same code."""
+    rest = _unpaired(findings, _code, _code)
+    if not (rest.after and findings.before):
+        return rest
+    # Only the diff can tell which of two equal findings is the new one, so start again with it.
+    diffs.add(file, findings)
+    return _unpaired(diffs.pair_in_blocks(findings, _code), _code, _code)
 
 
-def _pair(findings: Unpaired, old_key: Key, new_key: Key) -> Unpaired:
-    if not (findings.old and findings.new):
+def _blocks_by_line(file: FileChange) -> tuple[dict[int, _Block], dict[int, _Block]]:
+    """Return the block of each line number, before the change and after it."""
+    from difflib import SequenceMatcher  # noqa: PLC0415 (slow to import, and most edits need no diff)
+
+    matcher = SequenceMatcher(
+        None, _lines_to_diff(file.former_path, file.before), _lines_to_diff(file.path, file.after)
+    )
+    before: dict[int, _Block] = {}
+    after: dict[int, _Block] = {}
+    for opcode, (tag, old_start, old_end, new_start, new_end) in enumerate(matcher.get_opcodes()):
+        for blocks, start, end in ((before, old_start, old_end), (after, new_start, new_end)):
+            for index in range(start, end):
+                blocks[index + 1] = _Block(file.path, opcode, index - start if tag == "equal" else None)
+    return before, after
+
+
+def _lines_to_diff(path: str, text: str | None) -> list[str]:
+    """Return a file's lines without white space.
+
+    No empty line follows the last line end, since it would tie the old end of the file to the new one.
+    """
+    lines = Source(path, text or "").text.removesuffix("\n").split("\n")
+    return ["".join(line.split()) for line in lines]
+
+
+def _unpaired(findings: Sides, key_before: _Key, key_after: _Key) -> Sides:
+    """Return what is left after pairing findings with equal keys. Of equal ones, the earliest are paired."""
+    if not findings.can_pair:
         return findings
-    from collections import Counter
+    pairs = Counter(map(key_before, findings.before)) & Counter(map(key_after, findings.after))
+    return Sides(
+        _without_first(findings.before, key_before, pairs), _without_first(findings.after, key_after, pairs)
+    )
 
-    paired = Counter(map(old_key, findings.old)) & Counter(map(new_key, findings.new))
-    return Unpaired(_drop(findings.old, old_key, paired.copy()), _drop(findings.new, new_key, paired))
 
-
-def _drop(findings: list[Finding], key: Key, counts: Counter[Hashable]) -> list[Finding]:
+def _without_first(findings: list[Finding], key: _Key, counts: Counter[Hashable]) -> list[Finding]:
+    """Return the findings without the first `counts[key]` of each key."""
+    to_drop = counts.copy()
     kept = []
     for finding in findings:
-        counts[key(finding)] -= 1
-        if counts[key(finding)] < 0:
+        if to_drop[key(finding)] > 0:
+            to_drop[key(finding)] -= 1
+        else:
             kept.append(finding)
     return kept
 
 
-def _without_rewrapped(findings: Unpaired, files: list[FileChange]) -> list[Finding]:
-    """A line that was moved and also split or joined: the longer form stands on both sides, layout apart."""
-    if not (findings.old and findings.new):
-        return findings.new
-    old, new = [own for own in findings.old if own.identity], []
-    old_paths, new_paths = ({own.path for own in side} for side in findings)
-    before = {f.former_path: without_layout(f.before or "") for f in files if f.former_path in old_paths}
-    after = {f.path: without_layout(f.after or "") for f in files if f.path in new_paths}
+def _without_rewrapped(findings: Sides, files: Collection[FileChange]) -> list[Finding]:
+    """Return the findings after the change, without those whose line was moved and also split or joined."""
+    if not findings.can_pair:
+        return findings.after
+    old_paths = {finding.path for finding in findings.before}
+    new_paths = {finding.path for finding in findings.after}
+    old_texts = {
+        file.former_path: without_layout(file.before or "") for file in files if file.former_path in old_paths
+    }
+    new_texts = {file.path: without_layout(file.after or "") for file in files if file.path in new_paths}
 
-    def are_twins(one: Finding, other: Finding) -> bool:
-        if one.identity in other.identity:
-            return other.identity in before[one.path]
-        return other.identity in one.identity and one.identity in after[other.path]
+    def is_rewrapped(old: Finding, new: Finding) -> bool:
+        """True if one's code is part of the other's, and the longer stands on both sides, layout apart."""
+        if old.check != new.check or not (old.identity and new.identity):
+            return False
+        if old.identity in new.identity:
+            return new.identity in old_texts[old.path]
+        return new.identity in old.identity and old.identity in new_texts[new.path]
 
-    for finding in findings.new:
-        twins = (own for own in old if own.check == finding.check and are_twins(own, finding))
-        if twin := finding.identity and next(twins, None):
-            old.remove(twin)
+    unpaired_old, kept = list(findings.before), []
+    for new in findings.after:
+        counterpart = next((old for old in unpaired_old if is_rewrapped(old, new)), None)
+        if counterpart:
+            unpaired_old.remove(counterpart)
         else:
-            new.append(finding)
-    return new
+            kept.append(new)
+    return kept

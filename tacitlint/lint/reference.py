@@ -1,48 +1,56 @@
-"""The check format described from the loader's own tables, so that no description can drift from it."""
+"""The check format as text and as a JSON schema. Both are made from the keys that the loader validates with."""
+
+from collections.abc import Mapping
 
 from tacitlint.core.schema import Key, Table
 from tacitlint.lint import check_format, kinds
 
 
 def as_text() -> str:
-    def describe(keys: dict[str, Key]) -> list[str]:
-        return [
-            f"  {name}{' (required)' * key.required}: {key.help} {' | '.join(key.choices)}".rstrip()
-            for name, key in keys.items()
-        ]
-
-    lines = ["Top-level keys:", *describe(check_format.KEYS)]
+    lines = ["Top-level keys:", *_key_lines(check_format.KEYS)]
     for name in kinds.NAMES:
-        lines += [f"[{name}] {kinds.module(name).__doc__}", *describe(kinds.module(name).KEYS)]
+        kind = kinds.get(name)
+        lines += [f"[{name}] {kind.summary}", *_key_lines(kind.keys)]
     return "\n".join(lines)
 
 
-def json_schema() -> Table:
-    def describe(keys: dict[str, Key]) -> Table:
-        return {
-            "type": "object",
-            "properties": {name: _describe_key(key) for name, key in keys.items()},
-            "required": [name for name, key in keys.items() if key.required],
-            "additionalProperties": False,
-        }
+def _key_lines(keys: Mapping[str, Key]) -> list[str]:
+    lines = []
+    for name, key in keys.items():
+        label = f"{name} (required)" if key.required else name
+        choices = " | ".join(key.choices)
+        lines.append(f"  {label}: {key.help} {choices}".rstrip())
+    return lines
 
-    schema = describe(check_format.KEYS)
+
+def json_schema() -> Table:
+    top_level = _table_schema(check_format.KEYS)
+    one_kind = []
     for name in kinds.NAMES:
-        schema["properties"][name] = {"description": kinds.module(name).__doc__} | describe(
-            kinds.module(name).KEYS
-        )
-    one_kind = [
-        {"required": [name, *(() if name == "leftover" else ("bad", "good"))]} for name in kinds.NAMES
-    ]
+        kind = kinds.get(name)
+        top_level["properties"][name] = {"description": kind.summary, **_table_schema(kind.keys)}
+        required = [name, *check_format.EXAMPLE_KEYS] if kind.needs_examples else [name]
+        one_kind.append({"required": required})
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "tacitlint check",
-        **schema,
+        **top_level,
         "oneOf": one_kind,
     }
 
 
-def _describe_key(key: Key) -> Table:
-    choice = {"enum": list(key.choices)}
-    choices = {"anyOf": [choice, {"type": "array", "items": choice}]} if key.choices else {}
-    return {"description": key.help, **key.type.json_schema, **choices}
+def _table_schema(keys: Mapping[str, Key]) -> Table:
+    return {
+        "type": "object",
+        "properties": {name: _key_schema(key) for name, key in keys.items()},
+        "required": [name for name, key in keys.items() if key.required],
+        "additionalProperties": False,
+    }
+
+
+def _key_schema(key: Key) -> Table:
+    schema = {"description": key.help, **key.type.json_schema}
+    if key.choices:
+        choice = {"enum": list(key.choices)}
+        schema["anyOf"] = [choice, {"type": "array", "items": choice}]
+    return schema

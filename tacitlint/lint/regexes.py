@@ -1,26 +1,34 @@
-"""What can be told about a regular expression without running it.
+"""What can be told about a regular expression without running it: its errors, its literals, and a sample.
 
-The standard library has no public parser for its own syntax, so this module alone uses `re._parser`.
+The standard library has no public parser for its regex syntax, so this module uses `re._parser`. If that
+is missing or has changed, a regex has no literals and no sample. Checks are then slower, but find the same.
 """
 
 import re
 import warnings
-from re import _parser  # type: ignore[attr-defined]
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 from tacitlint.core.errors import UserError
-from tacitlint.lint.check import Needs
+from tacitlint.core.schema import Table
+from tacitlint.lint.prefilter import Needs
 
+# A parsed regex is a sequence of (operator, argument). The argument's form depends on the operator.
+_Parsed = Iterable[tuple[Any, Any]]
+_PARSER_HAS_CHANGED = (AttributeError, LookupError, TypeError, ValueError)
 _REPEATS = ("MAX_REPEAT", "MIN_REPEAT", "POSSESSIVE_REPEAT")
 
-
-def _parse(regex: str) -> Any:
-    with warnings.catch_warnings(action="ignore"):
-        return _parser.parse(regex)
+_POSIX_CLASS = r"\[:(alpha|alnum|digit|space|upper|lower|punct|blank|xdigit):\]"
+_IGNORE_CASE_FLAG = r"\(\?[a-zA-Z]*i"
+# Without regard to case, `i` also matches the Turkish ones, and letters beyond ASCII fold in several ways.
+_FOLDS_UNRELIABLY = r"[iI]|[^\0-\x7f]"
+_MAX_SAMPLE_REPEATS = 1000
 
 
 def validate(regex: str, key: str) -> None:
-    if re.search(r"\[:(alpha|alnum|digit|space|upper|lower|punct|blank|xdigit):\]", regex):
+    """Raise a UserError that names `key` if the regex is not valid in Python."""
+    if re.search(_POSIX_CLASS, regex):
         raise UserError(f"`{key}` has a POSIX class, which Python lacks. Write `\\s`, `\\d` or `[a-z]`.")
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -31,94 +39,154 @@ def validate(regex: str, key: str) -> None:
         ) from error
 
 
+def validate_keys(table: Table, keys: Iterable[str]) -> None:
+    """Validate the regex under each of the keys that is set."""
+    for key in keys:
+        if table[key]:
+            validate(table[key], key)
+
+
 def ignores_case(regex: str) -> bool:
-    return re.search(r"\(\?[a-zA-Z]*i", regex) is not None
+    """True if the regex has an inline `i` flag, for all of it or for a group."""
+    return re.search(_IGNORE_CASE_FLAG, regex) is not None
 
 
 def needs(regex: str) -> Needs:
-    """Literals that every match holds."""
-    return _needs(_parse(regex))
+    """Return literals that every match of the regex holds."""
+    try:
+        return _needs(_parse(regex))
+    except _PARSER_HAS_CHANGED:
+        return []
 
 
 def either(alternatives: list[Needs]) -> Needs:
-    """What is needed when any one of the alternatives may match."""
+    """Return what is needed when any one of the alternatives may match: the rarest group of one of them."""
     if len(alternatives) == 1:
         return alternatives[0]
     if not alternatives or not all(alternatives):
         return []
-    return [sorted({literal for own in alternatives for literal in rarest_first(own)[0]})]
+    literals: set[str] = set()
+    for groups in alternatives:
+        literals.update(rarest_first(groups)[0])
+    return [sorted(literals)]
 
 
-def rarest_first(found: Needs) -> Needs:
-    return sorted(found, key=lambda literals: -min(map(len, literals)))
+def rarest_first(groups: Needs) -> Needs:
+    """Sort groups of literals by the length of their shortest, taking a longer literal to be rarer."""
+    return sorted(groups, key=lambda literals: min(map(len, literals)), reverse=True)
 
 
-def without_case(found: Needs) -> Needs:
-    """Literals to look for in case-folded text. An `i` is left out: it also matches the Turkish ones."""
-    folded = [[max(re.split(r"[iI]|[^\0-\x7f]", text), key=len).lower() for text in own] for own in found]
-    return [literals for literals in folded if all(literals)]
-
-
-def _needs(items: Any) -> Needs:
-    found: Needs = []
-    run = ""
-    end: Any = ("END", None)
-    for operation, value in [*items, end]:
-        name = str(operation)
-        if name == "LITERAL":
-            run += chr(value)
-            continue
-        if run:
-            found.append([run])
-            run = ""
-        if name == "SUBPATTERN":
-            found += _needs(value[3])
-        elif name in _REPEATS and value[0] > 0:
-            found += _needs(value[2])
-        elif name == "BRANCH":
-            found += either([_needs(branch) for branch in value[1]])
-    return found
+def without_case(groups: Needs) -> Needs:
+    """Return the literals to look for in case-folded text: of each, the longest part that folds reliably."""
+    folded_groups = []
+    for literals in groups:
+        folded = [max(re.split(_FOLDS_UNRELIABLY, literal), key=len).lower() for literal in literals]
+        if all(folded):
+            folded_groups.append(folded)
+    return folded_groups
 
 
 def sample(regex: str, flags: int = 0) -> str | None:
-    """A short string that the regex matches, if a plain walk through it finds one."""
-    text = _sample(_parse(regex))
+    """Return a short text that the regex matches, if taking the first of each choice gives one."""
+    try:
+        text = _sample(_parse(regex))
+    except _PARSER_HAS_CHANGED:
+        return None
     return text if text.strip() and re.search(regex, text, flags) else None
 
 
-def _sample(items: Any) -> str:
-    parts = []
-    for operation, value in items:
-        name = str(operation)
-        if name == "LITERAL":
-            parts.append(chr(value))
-        elif name == "SUBPATTERN":
-            parts.append(_sample(value[3]))
-        elif name in _REPEATS:
-            parts.append(_sample(value[2]) * min(value[0], 1000))
-        elif name == "BRANCH":
-            parts.append(_sample(value[1][0]))
-        elif name in ("ANY", "IN", "NOT_LITERAL"):
-            parts.append(_one_of(name, value))
-    return "".join(parts)
+def _parse(regex: str) -> _Parsed:
+    with warnings.catch_warnings(action="ignore"):
+        parsed: _Parsed = re._parser.parse(regex)  # type: ignore[attr-defined]
+    return parsed
 
 
-def _one_of(name: str, value: Any) -> str:
-    if name == "ANY":
+def _needs(parsed: _Parsed) -> Needs:
+    groups: Needs = []
+    for is_literal, run in groupby(parsed, key=_is_literal):
+        if is_literal:
+            groups.append(["".join(chr(code) for _, code in run)])
+        else:
+            for operator, argument in run:
+                groups += _needs_of_construct(str(operator), argument)
+    return groups
+
+
+def _is_literal(element: tuple[Any, Any]) -> bool:
+    operator, _ = element
+    return str(operator) == "LITERAL"
+
+
+def _needs_of_construct(operator: str, argument: Any) -> Needs:
+    if operator == "SUBPATTERN":
+        _group, _flags_on, _flags_off, body = argument
+        return _needs(body)
+    if operator in _REPEATS:
+        minimum, _maximum, body = argument
+        return _needs(body) if minimum > 0 else []
+    if operator == "BRANCH":
+        _, branches = argument
+        return either([_needs(branch) for branch in branches])
+    return []
+
+
+def _sample(parsed: _Parsed) -> str:
+    return "".join(_sample_of_construct(str(operator), argument) for operator, argument in parsed)
+
+
+def _sample_of_construct(operator: str, argument: Any) -> str:
+    if operator == "LITERAL":
+        return chr(argument)
+    if operator == "NOT_LITERAL":
+        return "y" if argument == ord("x") else "x"
+    if operator == "ANY":
         return "x"
-    if name == "NOT_LITERAL":
-        return "y" if value == ord("x") else "x"
-    if str(value[0][0]) == "NEGATE":
-        return next((char for char in "x0 _;" if not any(_holds(item, char) for item in value[1:])), "~")
-    operation, first = value[0]
-    if str(operation) == "CATEGORY":
-        return next(char for char in "x0 " if _holds(value[0], char))
-    return chr(first[0] if str(operation) == "RANGE" else first)
+    if operator == "IN":
+        return _sample_of_set(argument)
+    if operator == "SUBPATTERN":
+        _group, _flags_on, _flags_off, body = argument
+        return _sample(body)
+    if operator in _REPEATS:
+        minimum, _maximum, body = argument
+        return _sample(body) * min(int(minimum), _MAX_SAMPLE_REPEATS)
+    if operator == "BRANCH":
+        _, branches = argument
+        return _sample(branches[0])
+    return ""  # an anchor or a lookaround
 
 
-def _holds(item: Any, char: str) -> bool:
-    name, value = str(item[0]), item[1]
-    if name == "CATEGORY":
-        classes = {"DIGIT": char.isdigit(), "SPACE": char.isspace(), "WORD": char.isalnum() or char == "_"}
-        return classes[str(value).rpartition("_")[2]] != ("NOT" in str(value))
-    return bool(value[0] <= ord(char) <= value[1] if name == "RANGE" else value == ord(char))
+def _sample_of_set(members: list[tuple[Any, Any]]) -> str:
+    """Return a character that a set such as `[a-z_]` or `[^,]` matches."""
+    (operator, argument), *rest = members
+    if str(operator) == "NEGATE":
+        return next((character for character in "x0 _;" if not _set_holds(rest, character)), "~")
+    if str(operator) == "CATEGORY":
+        return next(character for character in "x0 " if _category_holds(str(argument), character))
+    if str(operator) == "RANGE":
+        lowest, _highest = argument
+        return chr(lowest)
+    return chr(argument)
+
+
+def _set_holds(members: list[tuple[Any, Any]], character: str) -> bool:
+    return any(_member_holds(str(operator), argument, character) for operator, argument in members)
+
+
+def _member_holds(operator: str, argument: Any, character: str) -> bool:
+    if operator == "CATEGORY":
+        return _category_holds(str(argument), character)
+    if operator == "RANGE":
+        lowest, highest = argument
+        return bool(lowest <= ord(character) <= highest)
+    return chr(argument) == character
+
+
+def _category_holds(category: str, character: str) -> bool:
+    """True if a character is in a category such as CATEGORY_DIGIT (`\\d`) or CATEGORY_NOT_SPACE (`\\S`)."""
+    classes = {
+        "DIGIT": character.isdigit(),
+        "SPACE": character.isspace(),
+        "WORD": character.isalnum() or character == "_",
+    }
+    is_member = classes[category.rpartition("_")[2]]
+    return not is_member if "_NOT_" in category else is_member

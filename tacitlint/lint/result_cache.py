@@ -2,38 +2,59 @@
 
 import os
 import sysconfig
+from typing import Any
 
 from tacitlint.core import cache, files
+from tacitlint.core.finding import Finding
 from tacitlint.lint.check import CheckSet
-from tacitlint.lint.run_checks import Plain
+from tacitlint.lint.run_checks import Result
+
+# A file's stamp, its findings as plain data, and `Result.binary_files`.
+_Entry = tuple[object, list[tuple[Any, ...]], int]
 
 
 class ResultCache:
     def __init__(self, root: str, checks: CheckSet, name: str) -> None:
-        self._root, self._name = root, f"{name} {root}"
-        packages = sysconfig.get_path("platlib")  # its time changes when a parser is upgraded
-        self._basis = (
-            [vars(check) for check in checks.checks],
-            os.path.exists(packages) and os.path.getmtime(packages),
-        )
-        basis, known = cache.load(self._name) or (None, {})
-        self._known: dict[str, tuple[object, Plain]] = known if basis == self._basis else {}
+        self._root = root
+        self._name = f"{name} {root}"
+        self._inputs = ([check.to_plain() for check in checks.checks], _packages_changed_at())
+        stored_inputs, entries = cache.load(self._name) or (None, {})
+        self._entries: dict[str, _Entry] = entries if stored_inputs == self._inputs else {}
         self._stamps: dict[str, object] = {}
         self._is_changed = False
 
-    def get(self, path: str) -> Plain | None:
-        """Ask before the file is read: a change in between then voids the entry."""
+    def get(self, path: str) -> Result | None:
+        """Return a file's result, if it is still valid.
+
+        Call this before reading the file. It takes the stamp that `put` stores, so that a write in
+        between invalidates the entry.
+        """
         try:
-            stamp = self._stamps[path] = files.settled_stamp(os.lstat(f"{self._root}/{path}"))
+            stamp = files.settled_stamp(os.lstat(f"{self._root}/{path}"))
         except OSError:
             return None
-        entry = self._known.get(path)
-        return entry[1] if entry and entry[0] == stamp else None
+        self._stamps[path] = stamp
+        if path not in self._entries:
+            return None
+        stored_stamp, findings, binary_files = self._entries[path]
+        if stored_stamp != stamp:
+            return None
+        return Result([Finding.from_plain(fields) for fields in findings], [], binary_files)
 
-    def put(self, path: str, plain: Plain) -> None:
-        if self._stamps.get(path) and not plain[1]:  # a problem may pass, as a lack of time does
-            self._known[path], self._is_changed = (self._stamps[path], plain), True
+    def put(self, path: str, result: Result) -> None:
+        """Keep a result, unless it has a problem: one such as a lack of time may not happen again."""
+        stamp = self._stamps.get(path)
+        if stamp and not result.problems:
+            findings = [finding.to_plain() for finding in result.findings]
+            self._entries[path] = (stamp, findings, result.binary_files)
+            self._is_changed = True
 
     def save(self) -> None:
         if self._is_changed:
-            cache.store(self._name, (self._basis, self._known))
+            cache.store(self._name, (self._inputs, self._entries))
+
+
+def _packages_changed_at() -> float | None:
+    """Return when a package was last installed or removed. An upgraded parser may find other things."""
+    folder = sysconfig.get_path("platlib")
+    return os.path.getmtime(folder) if os.path.exists(folder) else None

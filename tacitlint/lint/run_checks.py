@@ -1,116 +1,140 @@
-"""Run checks on one subject. This is the work done inside a worker, so its results are plain data."""
+"""Run checks on one file, change or command. This is the work that the engine hands to a worker."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tacitlint.core.change import Change
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import BINARY, MAX_FILE_BYTES, OVERSIZE
 from tacitlint.core.finding import Finding
 from tacitlint.lint import findings, kinds
-from tacitlint.lint.check import WHOLE_CHANGE, Check
+from tacitlint.lint.check import Check
+from tacitlint.lint.kinds.base import Kind
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
-from tacitlint.lint.time_limit import OutOfTime, TimeLimit
+from tacitlint.lint.time_limit import MEGABYTE, OutOfTime, TimeLimit
 from tacitlint.lint.workers import Crash
 
-_EXCLUDE = "To leave it out, add it to `exclude` in the settings."
-
-_TREE_ALLOWANCE = 8 * 2**20  # characters that a whole-change check may read beyond the change
-
-Plain = tuple[list[tuple["Any", ...]], list[str], bool]
+_HOW_TO_EXCLUDE = "To leave it out, add it to `exclude` in the settings."
+# A check on a change may read other files too. It gets the time for this many more characters.
+_TREE_ALLOWANCE = 8 * MEGABYTE
 
 
 class Result(NamedTuple):
+    """What the checks gave for one subject, or for several together."""
+
     findings: list[Finding]
     problems: list[str]
-    binary: int = 0
+    binary_files: int = 0
 
     @classmethod
-    def of(cls, plain: Plain | Crash, subject: str) -> Result:
-        if isinstance(plain, Crash):
-            return cls([], [f"{subject} was not checked: {plain}. {_EXCLUDE}"])
-        return cls([Finding(*fields) for fields in plain[0]], plain[1], plain[2])
+    def of(cls, outcome: Result | Crash, subject: str) -> Result:
+        """Return a worker's outcome as a result. A crash becomes a problem that names the subject."""
+        if isinstance(outcome, Crash):
+            return cls([], [_not_checked(subject, str(outcome))])
+        return outcome
+
+    @classmethod
+    def total(cls, results: Sequence[Result]) -> Result:
+        return cls(
+            [finding for result in results for finding in result.findings],
+            [problem for result in results for problem in result.problems],
+            sum(result.binary_files for result in results),
+        )
 
 
 class Examiner:
-    """Remembers the checks that ran out of time, so that each costs that time only once."""
+    """Runs checks under a time limit. A check that ran out of time is not tried on later subjects."""
 
     def __init__(self) -> None:
-        self._runaways: dict[str, str] = {}
+        self._timeouts: dict[str, str] = {}  # the problem, by the check's id
 
-    def state(self, path: str, text: str, checks: Sequence[Check]) -> Plain:
-        problems = []
-        binary = text in (BINARY, OVERSIZE) and any(check.reads_text for check in checks)
-        if binary:
-            if text == OVERSIZE:
-                problems.append(
-                    f"{path} was not checked: it is over {MAX_FILE_BYTES // 2**20} MB. {_EXCLUDE}"
-                )
-            elif languages.suffix(path) in languages.GRAMMAR_OF_SUFFIX:
-                problems.append(f"{path} was not checked: it has NUL bytes. Save it as UTF-8. {_EXCLUDE}")
-            text, checks = "", [check for check in checks if not check.reads_text]
+    def state(self, path: str, text: str, checks: Sequence[Check]) -> Result:
+        """Run checks on a file's state. `text` may be BINARY or OVERSIZE."""
+        path_checks = [check for check in checks if not check.reads_text]
+        if len(path_checks) == len(checks):
+            return self._file(path, "", checks)
+        if text in (BINARY, OVERSIZE):
+            result = self._file(path, "", path_checks)
+            return Result(result.findings, _unreadable_problems(path, text) + result.problems, binary_files=1)
+        return self._file(path, text, checks)
+
+    def change(self, check: Check, change: Change) -> Result:
+        """Run a check that judges one file's change, or the whole change."""
+        size = sum(len(file.before or "") for file in change.files) + _TREE_ALLOWANCE
+        return self._run(
+            [check], lambda kind, check: _find_in_change(kind, check, change), "the change", size
+        )
+
+    def command(self, line: str, checks: Sequence[Check]) -> Result:
+        return self._source(Source.of_command(line), checks, "the command", len(line))
+
+    def _file(self, path: str, text: str, checks: Sequence[Check]) -> Result:
         try:
-            source = Source(path, text if any(check.reads_text for check in checks) else "")
+            source = Source(path, text)
         except UserError as error:
-            return [], [f"{path} was not checked: it {error}. {_EXCLUDE}"], False
-        live = [
-            c for c in checks if (not c.grammars or source.suffix in c.grammars) and c.may_match(source.text)
-        ]
+            return Result([], [_not_checked(path, f"it {error}")])
+        possible = [check for check in checks if _may_match(check, source)]
+        return self._source(source, possible, path, len(text))
 
-        def find(check: Check) -> list[Finding]:
-            return findings.from_hits(check, source, kinds.module(check.kind).find(check, source))
+    def _source(self, source: Source, checks: Sequence[Check], subject: str, size: int) -> Result:
+        def find(kind: Kind, check: Check) -> list[Finding]:
+            return findings.from_hits(check, source, kind.find_in_source(check, source))
 
-        found, failures, _ = self._each(live, find, path, len(text))
-        return found, problems + failures, binary
+        return self._run(checks, find, subject, size)
 
-    def change(self, check: Check, change: Change) -> Plain:
-        kind = kinds.module(check.kind)
-
-        def find(check: Check) -> Iterable[Finding]:
-            if check.judges == WHOLE_CHANGE:
-                pairs = kind.find_in_change(check, change)
-            elif check.spec.get("by_hand") and change.tree:
-                pairs = []
-            else:
-                pairs = (pair for file in change.files for pair in kind.find_in_file(check, file))
-            return [found for source, hit in pairs for found in findings.from_hits(check, source, [hit])]
-
-        size = sum(len(file.before or "") for file in change.files)
-        return self._each([check], find, "the change", size + _TREE_ALLOWANCE)
-
-    def command(self, line: str, checks: Sequence[Check]) -> Plain:
-        source = Source("", line)
-        source.grammar = "bash"
-
-        def find(check: Check) -> list[Finding]:
-            return findings.from_hits(
-                check, source, kinds.module(check.kind).find_in_command(check, source.text)
-            )
-
-        return self._each(checks, find, "the command", len(line))
-
-    def _each(
-        self, checks: Iterable[Check], find: Callable[[Check], Iterable[Finding]], subject: str, size: int
-    ) -> Plain:
-        found: list[tuple[Any, ...]] = []
-        problems = []
+    def _run(
+        self, checks: Iterable[Check], find: Callable[[Kind, Check], list[Finding]], subject: str, size: int
+    ) -> Result:
+        """Call `find` for each check, with the time allowed for `size` characters."""
+        result = Result([], [])
         for check in checks:
+            if check.id in self._timeouts:
+                result.problems.append(self._timeouts[check.id])
+                continue
+            kind = kinds.get(check.kind)  # outside the time limit, since it may import a parser
             try:
-                if check.id in self._runaways:
-                    raise OutOfTime
-                kinds.module(check.kind)  # its import is not the check's time
                 with TimeLimit(size):
-                    found += map(tuple, find(check))
+                    result.findings.extend(find(kind, check))
             except OutOfTime:
-                message = (
-                    f"{check.file}: the check `{check.id}` ran out of time on {subject} and was stopped. "
-                    "If it has a repeat inside a repeat, as in `(a+)+`, simplify it. "
-                    "If a generated or minified file is the cause, add that to `exclude` in the settings."
-                )
-                problems.append(self._runaways.setdefault(check.id, message))
+                self._timeouts[check.id] = _timeout_problem(check, subject)
+                result.problems.append(self._timeouts[check.id])
             except UserError as error:
-                problems.append(f"{subject} was not fully checked: it {error}. {_EXCLUDE}")
-        return found, problems, False
+                result.problems.append(f"{subject} was not fully checked: it {error}. {_HOW_TO_EXCLUDE}")
+        return result
+
+
+def _may_match(check: Check, source: Source) -> bool:
+    # Only now is the language of a script without a suffix known.
+    is_in_language = not check.grammars or source.suffix in check.grammars
+    return is_in_language and check.may_match(source.text)
+
+
+def _find_in_change(kind: Kind, check: Check, change: Change) -> list[Finding]:
+    change_findings = []
+    for source, hit in kind.find_in_change(check, change):
+        change_findings += findings.from_hits(check, source, [hit])
+    return change_findings
+
+
+def _unreadable_problems(path: str, text: str) -> list[str]:
+    """Return the problem with a file that is too large, or is binary in spite of a suffix for code."""
+    if text == OVERSIZE:
+        return [_not_checked(path, f"it is over {MAX_FILE_BYTES // MEGABYTE} MB")]
+    if languages.suffix(path) in languages.GRAMMAR_OF_SUFFIX:
+        return [_not_checked(path, "it has NUL bytes. Save it as UTF-8")]
+    return []
+
+
+def _not_checked(subject: str, cause: str) -> str:
+    return f"{subject} was not checked: {cause}. {_HOW_TO_EXCLUDE}"
+
+
+def _timeout_problem(check: Check, subject: str) -> str:
+    return (
+        f"{check.file}: the check `{check.id}` ran out of time on {subject} and was stopped. "
+        "If it has a repeat inside a repeat, as in `(a+)+`, simplify it. "
+        "If a generated or minified file is the cause, add that to `exclude` in the settings."
+    )

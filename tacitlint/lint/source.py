@@ -1,72 +1,53 @@
-"""One file's text, parsed at most once however many checks look at it."""
+"""One file's text, with its lines and its syntax trees."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
 
-from ast_grep_py import SgNode
-from tree_sitter import Node
+from tacitlint.lint.syntax import languages, notebook
 
-from tacitlint.lint.syntax import languages
-from tacitlint.lint.syntax.python_names import Names
+# The parsers are slow to import, and a check on plain text needs none. So each method imports its parser.
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+    from tree_sitter import Node
+
+    from tacitlint.lint.syntax.python_names import Names
+
+
+class Position(NamedTuple):
+    """Both count from 1."""
+
+    line: int
+    column: int
 
 
 class Source:
-    """`text` has LF line ends; for a notebook it is the code cells."""
+    """A file's text, which is parsed at most once however many checks look at it.
+
+    `text` has LF line ends; for a notebook it is the code cells. A parser can crash the process, so the
+    methods that parse are for work that `Engine` hands to its runner.
+    """
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.suffix = languages.suffix(path) or languages.script_suffix(text)
         self.grammar = languages.GRAMMAR_OF_SUFFIX.get(self.suffix)
-        self.cells: list[tuple[int, int]] = []
+        self.cells: list[tuple[int, int]] = []  # for each line of a notebook: its cell, and its line in that
         if self.suffix == ".ipynb":
-            from tacitlint.lint.syntax import notebook
-
             text, self.cells = notebook.code(text)
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         self._trees: dict[str, SgNode] = {}
         self._query_trees: dict[str, Node] = {}
 
-    def tree(self, grammar: str) -> SgNode:
-        from tacitlint.lint.syntax import trees
-
-        if grammar not in self._trees:
-            self._trees[grammar] = trees.parse(self.text, grammar)
-        return self._trees[grammar]
-
-    def query_tree(self, grammar: str) -> Node:
-        from tacitlint.lint.syntax import wheels
-
-        if grammar not in self._query_trees:
-            self._query_trees[grammar] = wheels.parse(self.text, grammar)
-        return self._query_trees[grammar]
-
-    @cached_property
-    def python_names(self) -> Names:
-        from tacitlint.lint.syntax.python_names import Names
-
-        return Names(self.tree("python"), self.path)
-
-    def region(self, offset: int) -> str:
-        """One of "code", "comments" and "strings". In a file with no grammar, all text is code."""
-        if self.grammar is None:
-            return "code"
-        from tacitlint.lint.syntax import regions
-
-        if self.grammar != "sql":
-            return regions.in_tree(self.tree(self.grammar), offset)
-        byte = len(self.text[:offset].encode())
-        node = self.query_tree("sql").named_descendant_for_byte_range(byte, byte + 1)
-        return regions.in_sql(node.type, node.text or b"") if node else "code"
-
-    def holder(self, offset: int) -> str:
-        """The kind of the innermost node at an offset, in a file with a built-in grammar."""
-        from tacitlint.lint.syntax import trees
-
-        root = self.tree(self.grammar or "")
-        return [root, *trees.path_to(root, offset)][-1].kind()
+    @classmethod
+    def of_command(cls, line: str) -> Source:
+        """Return a shell line as a source, whose path is ""."""
+        source = cls("", line)
+        source.grammar = "bash"
+        return source
 
     @cached_property
     def lines(self) -> list[str]:
@@ -74,9 +55,57 @@ class Source:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [length + index for index, length in enumerate(accumulate(map(len, self.lines), initial=0))]
+        """The offset of each line, and lastly that of a line after the end of the text."""
+        return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
-    def position(self, offset: int) -> tuple[int, int]:
-        """The line and column of an offset, counted from 1."""
+    def position(self, offset: int) -> Position:
         line = bisect_right(self.line_starts, offset)
-        return line, offset - self.line_starts[line - 1] + 1
+        return Position(line, offset - self.line_starts[line - 1] + 1)
+
+    def line_at(self, offset: int) -> str:
+        """Return the whole line that holds an offset."""
+        return self.lines[self.position(offset).line - 1]
+
+    def tree(self, grammar: str) -> SgNode:
+        """Return the root of the text's tree in one of ast-grep's grammars."""
+        from tacitlint.lint.syntax import trees  # noqa: PLC0415
+
+        if grammar not in self._trees:
+            self._trees[grammar] = trees.parse(self.text, grammar)
+        return self._trees[grammar]
+
+    def query_tree(self, grammar: str) -> Node:
+        """Return the root of the text's tree in the grammar of a tree-sitter wheel."""
+        from tacitlint.lint.syntax import wheels  # noqa: PLC0415
+
+        if grammar not in self._query_trees:
+            self._query_trees[grammar] = wheels.parse(self.text, grammar)
+        return self._query_trees[grammar]
+
+    @cached_property
+    def python_names(self) -> Names:
+        """What the names in a Python file resolve to."""
+        from tacitlint.lint.syntax import python_names  # noqa: PLC0415
+
+        return python_names.Names(self.tree("python"), self.path)
+
+    def region(self, offset: int) -> str:
+        """Return "code", "comments" or "strings". In a file with no grammar, all text is code."""
+        if self.grammar is None:
+            return "code"
+        from tacitlint.lint.syntax import regions  # noqa: PLC0415
+
+        if self.grammar != "sql":
+            return regions.in_tree(self.tree(self.grammar), offset)
+        # ast-grep has no grammar for SQL, and tree-sitter counts bytes.
+        byte = len(self.text[:offset].encode())
+        node = self.query_tree("sql").named_descendant_for_byte_range(byte, byte + 1)
+        return regions.in_sql(node.type, node.text or b"") if node else "code"
+
+    def node_at(self, offset: int) -> SgNode:
+        """Return the innermost node at an offset, in a file with one of ast-grep's grammars."""
+        from tacitlint.lint.syntax import trees  # noqa: PLC0415
+
+        root = self.tree(self.grammar or "")
+        *_, innermost = root, *trees.path_to(root, offset)
+        return innermost

@@ -2,36 +2,39 @@
 
 import signal
 
-SECONDS = 1.0
-SECONDS_PER_MB = 2.0
-_GRACE = 2.0
+MEGABYTE = 2**20
+
+_BASE_SECONDS = 1.0
+_SECONDS_PER_MEGABYTE = 2.0
+_SECONDS_BEFORE_KILL = 2.0
 
 
 class OutOfTime(Exception):
-    pass
-
-
-def _interrupt(number: int, frame: object) -> None:
-    raise OutOfTime
+    """Raised inside a `TimeLimit` block when its time is up."""
 
 
 class TimeLimit:
-    """It counts processor time, so that a busy machine fails nothing.
+    """A context manager that limits processor time, so that a busy machine makes nothing fail.
 
-    Python code and regexes are interrupted. Native code cannot be, so a second timer ends the process,
-    which is why checks run in workers.
+    Python code and regexes are interrupted with `OutOfTime`. Native code cannot be, so a second timer
+    kills the process with SIGPROF a little later. That is one reason why checks run in workers.
+    Without interval timers, as on Windows, there is no limit.
     """
 
     def __init__(self, characters: int) -> None:
-        self._seconds = SECONDS + SECONDS_PER_MB * characters / 2**20
+        self._seconds = _BASE_SECONDS + _SECONDS_PER_MEGABYTE * characters / MEGABYTE
 
     def __enter__(self) -> None:
         if hasattr(signal, "setitimer"):
             signal.signal(signal.SIGVTALRM, _interrupt)
             signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds)
-            signal.setitimer(signal.ITIMER_PROF, self._seconds + _GRACE)
+            signal.setitimer(signal.ITIMER_PROF, self._seconds + _SECONDS_BEFORE_KILL)
 
-    def __exit__(self, *details: object) -> None:
+    def __exit__(self, *exception: object) -> None:
         if hasattr(signal, "setitimer"):
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def _interrupt(signal_number: int, frame: object) -> None:
+    raise OutOfTime

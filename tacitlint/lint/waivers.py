@@ -1,39 +1,65 @@
-"""Comments that waive a finding: `tacitlint: ignore[<id>] <reason>`."""
+"""Comments that waive findings: `tacitlint: ignore[<id>, ...] <reason>`."""
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from tacitlint.lint.source import Source
+from tacitlint.lint.syntax import comments
 
-MARK = "tacitlint:"
-_WAIVER = r"(?:#+|//+|/\*+|--|<!--|;+|%+|^[ \t]*\*)[ \t]*tacitlint:[ \t]*ignore\[([^\]\n]+)\]([^\n]*)"
+MARK = "tacitlint:"  # a text without it has no waiver
+_WAIVER = rf"{comments.LENIENT_OPENER}[ \t]*{MARK}[ \t]*ignore\[(?P<checks>[^\]\n]+)\](?P<rest>[^\n]*)"
 
 
 class Waiver(NamedTuple):
-    checks: list[str]
+    """One waiver comment. Without a reason it waives nothing."""
+
+    checks: list[str]  # their ids
     reason: str
     line: int
-    start: int
+    start: int  # offsets in the text
     end: int
-    target: int  # the line that it waives: its own after code, else the next that is no waiver
+    target: int  # the line that it waives
+
+
+def comment_text(check_id: str, reason: str) -> str:
+    """Return a waiver, without the file's comment markers."""
+    return f"{MARK} ignore[{check_id}] {reason}"
 
 
 def find(source: Source) -> list[Waiver]:
+    """Return a file's waivers, in order. This parses the file: outside a worker, use `Engine.find_waivers`."""
     if MARK not in source.text:
         return []
-    import re
-
-    waivers: list[Waiver] = []
-    for found in reversed(list(re.finditer(_WAIVER, source.text, re.MULTILINE))):
-        if source.region(found.start(1)) == "strings" and source.grammar != "yaml":  # a script in YAML
-            continue
-        line, column = source.position(found.start())
-        target = line
-        if source.lines[line - 1][: column - 1].strip() in ("", "{"):
-            stacked = waivers and waivers[-1].line == line + 1
-            target = waivers[-1].target if stacked else line + 1
-        checks = [name.strip() for name in found[1].split(",")]
-        reason = re.sub(r"(\*/\}?|-->|#\}).*", "", found[2]).strip()
-        waivers.append(Waiver(checks, reason, line, *found.span(), target))
+    matches = [match for match in re.finditer(_WAIVER, source.text, re.MULTILINE) if _counts(match, source)]
+    waivers = []
+    below: Waiver | None = None
+    for match in reversed(matches):  # from the end, since a waiver may take its target from the one below
+        line = source.position(match.start()).line
+        below = Waiver(
+            checks=[check_id.strip() for check_id in match["checks"].split(",")],
+            reason=re.sub(rf"{comments.ANY_CLOSER}.*", "", match["rest"]).strip(),
+            line=line,
+            start=match.start(),
+            end=match.end(),
+            target=_target(source, match.start(), below),
+        )
+        waivers.append(below)
     return waivers[::-1]
+
+
+def _counts(match: re.Match[str], source: Source) -> bool:
+    """False for a waiver inside a string, except in YAML, whose strings often hold scripts."""
+    return source.grammar == "yaml" or source.region(match.start("checks")) != "strings"
+
+
+def _target(source: Source, start: int, below: Waiver | None) -> int:
+    """Return the line that a waiver applies to: its own if it follows code, or else the next with code."""
+    line, column = source.position(start)
+    lead = source.lines[line - 1][: column - 1].strip()
+    if lead not in ("", "{"):  # a JSX comment is written `{/* ... */}`
+        return line
+    if below and below.line == line + 1:
+        return below.target
+    return line + 1

@@ -1,4 +1,4 @@
-"""Run jobs in child processes: on every core, and so that a parser's crash costs only its own job."""
+"""Run jobs in forked processes: on every core, and so that a parser's crash costs only the job that it was on."""
 
 from __future__ import annotations
 
@@ -6,95 +6,141 @@ import os
 import pickle
 import select
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NoReturn, Protocol, TypeVar
 
 Job = TypeVar("Job")
+Outcome = TypeVar("Outcome")
 
+_JOBS_PER_WORKER = 8  # fewer are not worth another process
+_LENGTH_BYTES = 4  # a worker sends each outcome as its length, followed by its pickle
+_READ_BYTES = 2**20
+_STDERR = 2
 
-_JOBS_PER_WORKER = 8  # fewer are not worth a process
-_released: list[int] = []
-
-
-class Runner(Protocol):
-    def __call__(self, work: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:
-        """Yield each job's index with its result or a `Crash`, in any order."""
+# The ids of workers that have sent all their outcomes, and whose exit has not been collected yet.
+_exiting_pids: list[int] = []
 
 
 class Crash(Exception):
-    """Stands for the result of a job that did not return."""
+    """Stands for the outcome of a job that did not return. Its text completes "was not checked: …"."""
+
+
+class Runner(Protocol):
+    def __call__(
+        self, work: Callable[[Job], Outcome], jobs: Sequence[Job]
+    ) -> Iterator[tuple[int, Outcome | Crash]]:
+        """Yield each job's index with `work(job)` or a `Crash`, in any order."""
+
+
+def run(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[tuple[int, Outcome | Crash]]:
+    """The default `Runner`. Outcomes must be picklable. Without `fork`, the jobs run in this process."""
+    if not hasattr(os, "fork"):
+        yield from enumerate(map(work, jobs))
+        return
+    count = min(_core_count(), (len(jobs) + _JOBS_PER_WORKER - 1) // _JOBS_PER_WORKER)
+    workers = [_Worker(work, jobs, range(first, len(jobs), count)) for first in range(count)]
+    try:
+        while workers:
+            ready, _, _ = select.select(workers, [], [])
+            for worker in ready:
+                if worker.receive():
+                    yield from worker.take_outcomes()
+                    if not worker.pending:
+                        workers.remove(worker)
+                        worker.release()
+                else:  # it died on its first pending job, and another takes over the rest
+                    workers.remove(worker)
+                    yield worker.pending.popleft(), worker.wait_for_crash()
+                    if worker.pending:
+                        workers.append(_Worker(work, jobs, worker.pending))
+    finally:
+        for worker in workers:
+            worker.kill()
+
+
+def _core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class _Worker:
-    def __init__(self, work: Callable[[Job], Any], jobs: Sequence[Job], indexes: list[int]) -> None:
-        self.waiting = indexes[::-1]
-        self.received = bytearray()
-        self.pipe, outlet = os.pipe()
-        self.pid = os.fork()
-        if self.pid == 0:
-            os.close(self.pipe)
-            _serve(work, [jobs[index] for index in indexes], outlet)
-        os.close(outlet)
+    """A forked process that does some of the jobs in order, and sends their outcomes through a pipe."""
 
-    def results(self, data: bytes) -> Iterator[tuple[int, Any]]:
-        self.received += data
-        while len(self.received) >= (end := 4 + int.from_bytes(self.received[:4])):
-            result, failure = pickle.loads(self.received[4:end])
-            del self.received[:end]
-            yield self.waiting.pop(), Crash(failure) if failure else result
+    def __init__(self, work: Callable[[Job], Any], jobs: Sequence[Job], indexes: Iterable[int]) -> None:
+        self.pending = deque(indexes)  # the jobs whose outcome has not been taken
+        self._received = bytearray()
+        self._read_end, write_end = os.pipe()
+        self._pid = os.fork()
+        if self._pid == 0:
+            os.close(self._read_end)
+            _serve(work, [jobs[index] for index in self.pending], write_end)
+        os.close(write_end)
+
+    def fileno(self) -> int:
+        """Return the descriptor that `select` waits on."""
+        return self._read_end
+
+    def receive(self) -> bool:
+        """Read what has arrived. Return False if the process has ended."""
+        data = os.read(self._read_end, _READ_BYTES)
+        self._received += data
+        return bool(data)
+
+    def take_outcomes(self) -> Iterator[tuple[int, Any]]:
+        """Yield the outcomes that have arrived in full, each after its job's index."""
+        while len(self._received) >= _LENGTH_BYTES:
+            end = _LENGTH_BYTES + int.from_bytes(self._received[:_LENGTH_BYTES])
+            if len(self._received) < end:
+                return
+            outcome = pickle.loads(self._received[_LENGTH_BYTES:end])
+            del self._received[:end]
+            yield self.pending.popleft(), outcome
 
     def release(self) -> None:
-        """Its exit is not worth waiting for. It is collected with a later one's."""
-        os.close(self.pipe)
-        _released[:] = [self.pid, *(pid for pid in _released if not os.waitpid(pid, os.WNOHANG)[0])]
+        """Let a finished process exit, without waiting for that. Collect the earlier ones that have exited."""
+        os.close(self._read_end)
+        _exiting_pids[:] = [pid for pid in _exiting_pids if not _collect_if_exited(pid)]
+        _exiting_pids.append(self._pid)
 
-    def finish(self) -> Crash:
-        os.close(self.pipe)
-        timed_out = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1]) == -signal.SIGPROF
-        return Crash("it took too long to parse or match" if timed_out else "it crashed the parser")
+    def wait_for_crash(self) -> Crash:
+        """Wait for a process that has died, and return why it did."""
+        if self._wait() == -signal.SIGPROF:  # sent by `TimeLimit`
+            return Crash("it took too long to parse or match")
+        return Crash("it crashed the parser")
+
+    def kill(self) -> None:
+        os.kill(self._pid, signal.SIGKILL)
+        self._wait()
+
+    def _wait(self) -> int:
+        os.close(self._read_end)
+        _, status = os.waitpid(self._pid, 0)
+        return os.waitstatus_to_exitcode(status)
 
 
-def _serve(work: Callable[[Job], Any], jobs: Sequence[Job], outlet: int) -> NoReturn:
+def _collect_if_exited(pid: int) -> bool:
+    exited_pid, _ = os.waitpid(pid, os.WNOHANG)
+    return exited_pid != 0
+
+
+def _serve(work: Callable[[Job], Any], jobs: Sequence[Job], write_end: int) -> NoReturn:
+    """Do the jobs in the forked process, and exit without running any of the parent's clean-up."""
     try:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # a parser's last words would only confuse
-        with open(outlet, "wb") as pipe:
+        _exiting_pids.clear()  # they are the parent's children, so only it can collect them
+        os.dup2(os.open(os.devnull, os.O_WRONLY), _STDERR)  # a crashing parser's output would only confuse
+        with open(write_end, "wb") as pipe:
             for job in jobs:
-                try:
-                    data = pickle.dumps((work(job), None))
-                except Exception as error:
-                    data = pickle.dumps((None, f"{type(error).__name__}: {error}"))
-                pipe.write(len(data).to_bytes(4) + data)
+                data = _pickled_outcome(work, job)
+                pipe.write(len(data).to_bytes(_LENGTH_BYTES) + data)
                 pipe.flush()
     finally:
         os._exit(0)
 
 
-def run(work: Callable[[Job], Any], jobs: Sequence[Job]) -> Iterator[tuple[int, Any]]:
-    """Yield each job's index and its result (plain data) or a `Crash`, in any order."""
-    if not hasattr(os, "fork"):
-        yield from enumerate(map(work, jobs))
-        return
-    count = min(_cores(), -(-len(jobs) // _JOBS_PER_WORKER))
-    started = [_Worker(work, jobs, list(range(first, len(jobs), count))) for first in range(count)]
-    workers = {worker.pipe: worker for worker in started}
+def _pickled_outcome(work: Callable[[Job], Any], job: Job) -> bytes:
     try:
-        while workers:
-            for pipe in select.select(list(workers), [], [])[0]:
-                if data := os.read(pipe, 2**20):
-                    yield from workers[pipe].results(data)
-                    if not workers[pipe].waiting:
-                        workers.pop(pipe).release()
-                    continue
-                ended = workers.pop(pipe)
-                yield ended.waiting.pop(), ended.finish()
-                if ended.waiting:
-                    successor = _Worker(work, jobs, ended.waiting[::-1])
-                    workers[successor.pipe] = successor
-    finally:
-        for worker in workers.values():
-            os.kill(worker.pid, signal.SIGKILL)
-            worker.finish()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return pickle.dumps(work(job))
+    except Exception as error:
+        return pickle.dumps(Crash(f"{type(error).__name__}: {error}"))

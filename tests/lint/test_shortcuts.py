@@ -63,9 +63,7 @@ def test_findings_are_the_same_with_the_prefilter_off(text):
 
 @given(st.lists(st.sampled_from([*" ".join(CALLS).split(), " ", "\n", "'", "?"])).map("".join))
 def test_and_so_they_are_in_broken_code(text):
-    unfiltered = [
-        type("Unfiltered", (type(own),), {"may_match": lambda *_: True})(vars(own)) for own in CHECKS
-    ]
+    unfiltered = [type("Unfiltered", (type(own),), {"may_match": lambda *_: True})(*own) for own in CHECKS]
     assert Examiner().state("os/a.py", text, CHECKS) == Examiner().state("os/a.py", text, unfiltered)
 
 

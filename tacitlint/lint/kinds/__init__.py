@@ -1,47 +1,41 @@
-"""The kinds of check: one module each, loaded when first used.
+"""The kinds of check, each of which is one table of a check file.
 
-A module has `KEYS`, `compile(table) -> Compiled`, and the function for what it judges:
-
-    a file's state     find(check, source)           -> Hits
-    one file's change  find_in_file(check, file)     -> (Source, Hit) pairs
-    the whole change   find_in_change(check, change) -> (Source, Hit) pairs
-    a command          find_in_command(check, line)  -> Hits
+To add a kind, write a module with a subclass of `base.Kind` and an instance of it named `KIND`, and add a
+line to `_MODULES`.
 """
 
 from __future__ import annotations
 
-from types import ModuleType
-from typing import NamedTuple
+import importlib
+from collections.abc import Container
 
-from tacitlint.core.finding import Edit
-from tacitlint.core.schema import Table
-from tacitlint.lint.check import STATE, Needs
-from tacitlint.lint.prefilter import Token
+from tacitlint.lint.kinds.base import Compiled, Kind
 
-NAMES = ("grep", "pattern", "query", "python", "command", "path", "require", "cochange", "leftover")
+__all__ = ["NAMES", "Compiled", "Kind", "get", "named_in"]
 
+# By the name of the kind's table. A module is imported when first used, since a hook call seldom needs more
+# than one kind, and several load a parser.
+_MODULES = {
+    "grep": "tacitlint.lint.kinds.grep",
+    "pattern": "tacitlint.lint.kinds.pattern",
+    "query": "tacitlint.lint.kinds.query",
+    "python": "tacitlint.lint.kinds.python",
+    "command": "tacitlint.lint.kinds.command",
+    "path": "tacitlint.lint.kinds.path",
+    "require": "tacitlint.lint.kinds.require",
+    "cochange": "tacitlint.lint.kinds.cochange",
+    "leftover": "tacitlint.lint.kinds.leftover",
+}
 
-class Compiled(NamedTuple):
-    """The fields of a `Check` that its kind decides."""
-
-    spec: Table
-    judges: str = STATE
-    grammars: dict[str, str] = {}  # noqa: RUF012
-    needs: Needs = []  # noqa: RUF012
-    tokens: list[list[Token]] = []  # noqa: RUF012
-    folds_case: bool = False
-    reads_text: bool = True
-
-
-class Hit(NamedTuple):
-    """A range of characters. An empty range at 0 is about the file as a whole."""
-
-    start: int = 0
-    end: int = 0
-    detail: str = ""
-    is_token: bool = False  # too small to be told from its like but by the line around it
-    edit: Edit | tuple[()] = ()
+NAMES = tuple(_MODULES)
 
 
-def module(name: str) -> ModuleType:
-    return __import__(f"{__name__}.{name}", fromlist=["KEYS"])  # importlib would be one more import
+def get(name: str) -> Kind:
+    """Return the kind whose table has this name, as in `kinds.get(check.kind)`."""
+    kind: Kind = importlib.import_module(_MODULES[name]).KIND
+    return kind
+
+
+def named_in(table: Container[str]) -> list[str]:
+    """Return the names of the kinds that a check file's table has. A valid file has exactly one."""
+    return [name for name in NAMES if name in table]

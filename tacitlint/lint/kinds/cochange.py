@@ -1,17 +1,20 @@
-"""A file that changed while its partner did not."""
+"""The `[cochange]` kind: a file that changed while its partner did not."""
 
 import re
 from collections.abc import Iterator
+from typing import TypedDict
 
 from tacitlint.core import globs
 from tacitlint.core.change import Change, FileChange
+from tacitlint.core.files import BINARY, OVERSIZE
 from tacitlint.core.schema import FLAG, TEXT, TEXTS, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import WHOLE_CHANGE, Check
-from tacitlint.lint.kinds import Compiled, Hit
+from tacitlint.lint.kinds import related_paths
+from tacitlint.lint.kinds.base import Compiled, Hit, Kind
 from tacitlint.lint.source import Source
 
-KEYS = {
+_KEYS = {
     "with": Key(TEXTS, "Globs of the partners. `{name}` is what it matched in `paths`.", required=True),
     "all": Key(FLAG, "Every partner must change. By default one is enough.", False),
     "if_exists": Key(FLAG, "Ask only for a partner that exists.", False),
@@ -19,48 +22,89 @@ KEYS = {
 }
 
 
-def compile(table: Table) -> Compiled:
-    regexes.validate(table["when"] or "", "when")
-    globs.compile_scope(table["with"])
-    return Compiled(table, judges=WHOLE_CHANGE, reads_text=False)
+class Spec(TypedDict):
+    partners: list[str]
+    all: bool
+    if_exists: bool
+    when: str | None
 
 
-def find_in_change(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
-    spec = check.spec
-    changed = {path for file in change.files for path in (file.path, file.former_path)}
-    for file in change.files:
-        if not check.covers(file.path) or not _counts(file, spec["when"]):
-            continue
-        stems = check.stems(file.path)
-        partners = {
-            glob: globs.compile_scope([glob]) for glob in (globs.fill(own, stems) for own in spec["with"])
-        }
-        # A file is no partner of itself, so files that go together can share one list.
-        partners = {
-            g: scope for g, scope in partners.items() if "*" in g or not globs.covers(scope, file.path)
-        }
-        missing = [
-            g
-            for g, scope in partners.items()
-            if not any(globs.covers(scope, p) for p in changed - {file.path})
-        ]
-        if len(missing) < len(partners) and not spec["all"]:
-            continue
-        if missing and change.tree and (spec["if_exists"] or file.after is None):
-            present = change.tree.paths()
-            missing = [
-                glob for glob in missing if any(globs.covers(partners[glob], path) for path in present)
-            ]
-        if missing:
-            detail = f"it changed, and {(' and ' if spec['all'] else ' or ').join(missing)} did not"
-            yield Source(file.path, ""), Hit(detail=detail)
+class Cochange(Kind):
+    summary = "A file that changed while its partner did not."
+    keys = _KEYS
+    has_partners = True
+
+    def compile(self, table: Table) -> Compiled:
+        regexes.validate_keys(table, ["when"])
+        globs.compile_scope(table["with"])  # raises a UserError for a bad glob
+        spec = Spec(
+            partners=table["with"], all=table["all"], if_exists=table["if_exists"], when=table["when"]
+        )
+        return Compiled(spec, judges=WHOLE_CHANGE, reads_text=False)
+
+    def validate_paths(self, spec: Spec, paths: list[str]) -> None:
+        related_paths.validate("cochange", paths, spec["partners"])
+
+    def find_in_change(self, check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
+        spec: Spec = check.spec
+        changed_paths = {file.path for file in change.files} | {file.former_path for file in change.files}
+        conjunction = " and " if spec["all"] else " or "
+        for file in change.files:
+            if not check.covers(file.path) or not _affects_partners(file, spec["when"]):
+                continue
+            missing = _missing_partners(check, file.path, changed_paths - {file.path})
+            # A deleted file, like `if_exists`, does not ask for a partner to be created.
+            if missing and change.tree and (spec["if_exists"] or file.after is None):
+                present = change.tree.paths()
+                missing = {
+                    glob: scope for glob, scope in missing.items() if related_paths.covers_any(scope, present)
+                }
+            if missing:
+                yield (
+                    Source(file.path, ""),
+                    Hit(detail=f"it changed, and {conjunction.join(missing)} did not"),
+                )
 
 
-def _counts(file: FileChange, when: str | None) -> bool:
-    """A move or a change of white space alone asks nothing of a partner."""
+def _affects_partners(file: FileChange, when: str | None) -> bool:
+    """True if a file's change calls for a change to its partners. A move or white space alone does not."""
     before, after = file.before or "", file.after or ""
     if when:
-        lines = {line.strip() for line in before.split("\n")} ^ {line.strip() for line in after.split("\n")}
-        return any(re.search(when, line) for line in lines)
-    is_opaque = file.before is None or file.after is None or after.startswith("\0")
-    return is_opaque or "".join(before.split()) != "".join(after.split())
+        added_or_removed = _stripped_lines(before) ^ _stripped_lines(after)
+        return any(re.search(when, line) for line in added_or_removed)
+    if file.before is None or file.after is None or after in (BINARY, OVERSIZE):
+        return True
+    return "".join(before.split()) != "".join(after.split())
+
+
+def _stripped_lines(text: str) -> set[str]:
+    return {line.strip() for line in text.split("\n")}
+
+
+def _missing_partners(check: Check, path: str, other_changed_paths: set[str]) -> dict[str, globs.Scope]:
+    """Return the partners of a file that did not change, by their glob; none if enough of them did."""
+    spec: Spec = check.spec
+    partners = _partners(check, path)
+    unchanged = {
+        glob: scope
+        for glob, scope in partners.items()
+        if not related_paths.covers_any(scope, other_changed_paths)
+    }
+    if len(unchanged) < len(partners) and not spec["all"]:
+        return {}
+    return unchanged
+
+
+def _partners(check: Check, path: str) -> dict[str, globs.Scope]:
+    """Return a file's partners by their glob. It is no partner of itself, so a group can share one list."""
+    spec: Spec = check.spec
+    partners = {}
+    for glob in related_paths.for_file(check, path, spec["partners"]):
+        scope = globs.compile_scope([glob])
+        names_only_this_file = "*" not in glob and globs.covers(scope, path)
+        if not names_only_this_file:
+            partners[glob] = scope
+    return partners
+
+
+KIND = Cochange()

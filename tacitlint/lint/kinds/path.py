@@ -1,8 +1,9 @@
-"""A file that is protected, misplaced or misnamed, or that lacks a sibling."""
+"""The `[path]` kind: a file that is protected, misplaced or misnamed, or that lacks a sibling."""
 
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import TypedDict
 
 from tacitlint.core import globs
 from tacitlint.core.change import Change, FileChange
@@ -10,65 +11,113 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.schema import FLAG, TEXT, TEXTS, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import FILE_CHANGE, STATE, WHOLE_CHANGE, Check
-from tacitlint.lint.kinds import Compiled, Hit
+from tacitlint.lint.kinds import related_paths
+from tacitlint.lint.kinds.base import Compiled, Hit, Kind
 from tacitlint.lint.source import Source
 
-_EVENTS = ("add", "modify", "delete")
-
-KEYS = {
-    "on": Key(TEXTS, "The changes to protect `paths` from. An empty table means all.", choices=_EVENTS),
+_ACTIONS = ("add", "modify", "delete")
+_KEYS = {
+    "on": Key(TEXTS, "The changes to protect `paths` from. An empty table means all.", choices=_ACTIONS),
     "by_hand": Key(FLAG, "Refuse only the agent's edits, so that a generator's output can be committed."),
     "misplaced": Key(FLAG, "No file may stand at `paths`."),
     "name": Key(TEXT, "A regex that the whole name of each file in `paths` must match."),
     "sibling": Key(TEXTS, "A glob, from the file's folder, that must exist. A list means any of them."),
 }
+_FOLDER_PLACEHOLDERS = (".gitkeep", ".keep")
 
 
-def compile(table: Table) -> Compiled:
-    if sum(map(bool, table.values())) > 1:
-        raise UserError(
-            "`[path]` takes at most one of `on`, `by_hand`, `misplaced`, `name` and `sibling`. Split the check."
-        )
-    regexes.validate(table["name"] or "", "name")
-    globs.compile_scope(table["sibling"])
-    judges = (
-        WHOLE_CHANGE if table["sibling"] else STATE if table["misplaced"] or table["name"] else FILE_CHANGE
-    )
-    return Compiled(table, judges=judges, reads_text=False)
+class Spec(TypedDict):
+    """At most one of these is set."""
+
+    on: list[str]
+    by_hand: bool | None
+    misplaced: bool | None
+    name: str | None
+    sibling: list[str]
 
 
-def find(check: Check, source: Source) -> Iterator[Hit]:
-    name = posixpath.basename(source.path)
-    if check.spec["misplaced"]:
-        yield Hit(detail="this file does not belong here")
-    elif not re.fullmatch(check.spec["name"], name) and name not in (".gitkeep", ".keep"):
-        yield Hit(detail=f"the file's name does not match `{check.spec['name']}`")
+class Path(Kind):
+    summary = "A file that is protected, misplaced or misnamed, or that lacks a sibling."
+    keys = _KEYS
+    may_forbid_paths = True
+
+    def compile(self, table: Table) -> Compiled:
+        given_keys = [key for key, value in table.items() if value]
+        if len(given_keys) > 1:
+            raise UserError(
+                "`[path]` takes at most one of `on`, `by_hand`, `misplaced`, `name` and `sibling`. Split the check."
+            )
+        regexes.validate_keys(table, ["name"])
+        globs.compile_scope(table["sibling"])  # raises a UserError for a bad glob
+        if table["sibling"]:
+            judges = WHOLE_CHANGE
+        elif table["misplaced"] or table["name"]:
+            judges = STATE
+        else:
+            judges = FILE_CHANGE
+        return Compiled(table, judges=judges, reads_text=False, expects_files=not table["misplaced"])
+
+    def validate_paths(self, spec: Spec, paths: list[str]) -> None:
+        related_paths.validate("path", paths, spec["sibling"])
+
+    def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
+        spec: Spec = check.spec
+        name = posixpath.basename(source.path)
+        if spec["misplaced"]:
+            yield Hit(detail="this file does not belong here")
+        elif spec["name"] and not re.fullmatch(spec["name"], name) and name not in _FOLDER_PLACEHOLDERS:
+            yield Hit(detail=f"the file's name does not match `{spec['name']}`")
+
+    def find_in_change(self, check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
+        spec: Spec = check.spec
+        is_agents_edit = change.tree is None
+        if spec["sibling"]:
+            yield from _missing_siblings(check, change)
+        elif is_agents_edit or not spec["by_hand"]:
+            yield from _protected_files(check, change)
 
 
-def find_in_file(check: Check, file: FileChange) -> Iterator[tuple[Source, Hit]]:
-    is_moved = file.former_path != file.path
-    events = []
-    if file.before is not None and (file.after is None or is_moved):
-        events.append(("delete", file.former_path))
+def _protected_files(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
+    spec: Spec = check.spec
+    refused = spec["on"] or _ACTIONS
+    for file in change.files:
+        for action, path in _actions(file):
+            if action in refused and check.covers(path):
+                detail = f"this path is protected, and the change would {action} it"
+                yield Source(path, ""), Hit(detail=detail)
+
+
+def _actions(file: FileChange) -> Iterator[tuple[str, str]]:
+    """Yield what a change does, and to which path. A move deletes one path and adds another."""
+    if file.before is not None and file.leaves_former_path:
+        yield "delete", file.former_path
     if file.after is not None:
-        events.append(("add" if file.before is None or is_moved else "modify", file.path))
-    for event, path in events:
-        if check.covers(path) and event in (check.spec["on"] or _EVENTS):
-            yield Source(path, ""), Hit(detail=f"this path is protected, and the change would {event} it")
+        yield "add" if file.arrives_at_path else "modify", file.path
 
 
-def find_in_change(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
-    """A file that arrives without its sibling, or whose sibling goes."""
-    arrived = {file.path for file in change.files if file.before is None or file.former_path != file.path}
-    gone = [file.former_path for file in change.files if file.after is None or file.former_path != file.path]
+def _missing_siblings(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
+    """Yield a hit for each file that arrives without its sibling, or whose sibling goes."""
+    arrived = {file.path for file in change.files if file.arrives_at_path}
+    gone = [file.former_path for file in change.files if file.leaves_former_path]
     if change.tree is None or not (gone or any(map(check.covers, arrived))):
         return
     present = change.tree.paths()
-    for path in filter(check.covers, present if gone else arrived):
-        folder, stems = posixpath.dirname(path), check.stems(path)
-        names = [globs.fill(glob, stems) for glob in check.spec["sibling"]]
-        wanted = [posixpath.normpath(posixpath.join("/", globs.escape(folder), name)) for name in names]
-        scope = globs.compile_scope(wanted)
-        is_affected = path in arrived or any(globs.covers(scope, other) for other in gone)
-        if is_affected and not any(globs.covers(scope, other) for other in present):
-            yield Source(path, ""), Hit(detail=f"{' or '.join(name[1:] for name in wanted)} is missing")
+    candidates = present if gone else arrived  # a file that is gone may have been any file's sibling
+    for path in filter(check.covers, candidates):
+        sibling_globs = _sibling_globs(check, path)
+        siblings = globs.compile_scope(sibling_globs)
+        is_affected = path in arrived or related_paths.covers_any(siblings, gone)
+        if is_affected and not related_paths.covers_any(siblings, present):
+            missing = " or ".join(glob.removeprefix("/") for glob in sibling_globs)
+            yield Source(path, ""), Hit(detail=f"{missing} is missing")
+
+
+def _sibling_globs(check: Check, path: str) -> list[str]:
+    """Return the globs of a file's siblings, anchored at the root of the repository."""
+    spec: Spec = check.spec
+    folder = globs.escape(posixpath.dirname(path))
+    relative_globs = related_paths.for_file(check, path, spec["sibling"])
+    return [posixpath.normpath(posixpath.join("/", folder, glob)) for glob in relative_globs]
+
+
+KIND = Path()

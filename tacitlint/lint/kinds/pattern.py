@@ -1,18 +1,20 @@
-"""Code of a given shape, found by ast-grep."""
-
-from __future__ import annotations
+"""The `[pattern]` kind: code of a given shape, found by ast-grep."""
 
 from collections.abc import Iterator
+from typing import Any
+
+from ast_grep_py import SgNode
 
 from tacitlint.core.schema import ANY_TEXT, TABLE, TEXTS, Key, Table
 from tacitlint.lint import prefilter
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix import templates
-from tacitlint.lint.kinds import Compiled, Hit, unless
+from tacitlint.lint.kinds import unless
+from tacitlint.lint.kinds.base import Compiled, Hit, Kind
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import trees
+from tacitlint.lint.syntax import rules, trees
 
-KEYS = {
+_KEYS = {
     "language": Key(TEXTS, "One or more of ast-grep's languages.", required=True),
     "match": Key(TEXTS, "Code with metavariables, such as `console.log($$$A)`. A list means any of them."),
     "rule": Key(TABLE, "An ast-grep rule. With `match`, both must hold."),
@@ -23,22 +25,44 @@ KEYS = {
 }
 
 
-def compile(table: Table) -> Compiled:
-    from tacitlint.lint.syntax import rules
-
-    compiled = rules.compile(table)
-    return compiled._replace(spec=compiled.spec | unless.compile(table))
+class Spec(unless.Spec):
+    configs: dict[str, Any]  # an ast-grep config for each grammar
+    fix: list[str] | None  # text and metavariables in turn
 
 
-def find(check: Check, source: Source) -> Iterator[Hit]:
-    grammar = check.grammars[source.suffix]
-    roots = [source.tree(grammar)]
-    if check.tokens:
-        roots = list(trees.statements_at(roots[0], prefilter.rarest_places(check.tokens, source.text)))
-    for node in (found for root in roots for found in root.find_all(check.spec["configs"][grammar])):
-        # In broken code ast-grep skips what does not parse. `a x.b()` is no `a.b()`, as the prefilter has it.
-        if prefilter.all_occur(check.tokens, source.text, *trees.span(node)):
-            fix = check.spec["fix"]
-            hit = Hit(*trees.span(node), edit=() if fix is None else templates.fill(fix, node, source.text))
-            if not unless.excuses(check.spec, source, hit):
+class Pattern(Kind):
+    summary = "Code of a given shape, found by ast-grep."
+    keys = _KEYS
+    matches_syntax = True
+
+    def compile(self, table: Table) -> Compiled:
+        compiled = rules.compile(table)
+        return compiled._replace(spec=compiled.spec | unless.compile_keys(table))
+
+    def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
+        spec: Spec = check.spec
+        for node in _matching_nodes(check, source):
+            start, end = trees.span(node)
+            # In broken code ast-grep skips what does not parse, and takes `a x.b()` for `a.b()`. The
+            # prefilter does not, and the result must be the same with and without it.
+            if not prefilter.all_occur(check.tokens, source.text, start, end):
+                continue
+            edit = None if spec["fix"] is None else templates.fill(spec["fix"], node, source.text)
+            hit = Hit(start, end, edit=edit or None)
+            if not unless.allows(spec, source, hit):
                 yield hit
+
+
+def _matching_nodes(check: Check, source: Source) -> Iterator[SgNode]:
+    """Yield ast-grep's matches. Only the statements that hold the check's tokens are searched."""
+    spec: Spec = check.spec
+    grammar = check.grammars[source.suffix]
+    root = source.tree(grammar)
+    subtrees = [root]
+    if check.tokens:
+        subtrees = list(trees.statements_at(root, prefilter.rarest_places(check.tokens, source.text)))
+    for subtree in subtrees:
+        yield from subtree.find_all(spec["configs"][grammar])
+
+
+KIND = Pattern()

@@ -1,6 +1,4 @@
-"""Python calls, names and imports, by what they resolve to."""
-
-from __future__ import annotations
+"""The `[python]` kind: calls, names and imports, by what they resolve to."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,16 +7,19 @@ from fnmatch import fnmatchcase
 from ast_grep_py import SgNode
 
 from tacitlint.core.errors import UserError
+from tacitlint.core.finding import Edit
 from tacitlint.core.schema import ANY_TEXT, TEXTS, Key, Table
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix import python_edits
-from tacitlint.lint.kinds import Compiled, Hit, unless
+from tacitlint.lint.kinds import unless
+from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.prefilter import Needs, Tokens
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 from tacitlint.lint.syntax.python_names import Names, chain
 from tacitlint.lint.syntax.trees import span
 
-KEYS = {
+_KEYS = {
     "call": Key(
         TEXTS, "Full names whose calls are findings. `*` is any text: `subprocess.*`, `*.read_text`."
     ),
@@ -32,8 +33,16 @@ KEYS = {
     ),
 }
 
-# Where an identifier declares a name, or is part of a longer one.
-_NOT_A_USE = {
+_DOTTED_GLOB = r"[\w*]+(\.[\w*]+)*"
+_KEYWORD_FIX = r"(?:\w+ *=.+)?"
+_NAME_FIX = r"""(?x)
+    ( \*\.\w+ | \w+(\.\w+)* )   # a method on any receiver, or a full name
+    ( \( (_(,[ ]?_)*)? \) )?    # how many arguments a call must have, as in `(_, _)`
+"""
+_BINARY_MODE = r'(mode=)?"[rwax]\+?b\+?"'
+
+# For these kinds of node, the field in which an identifier declares a name or is part of a longer one.
+_DECLARING_FIELD = {
     "attribute": "attribute",
     "keyword_argument": "name",
     "function_definition": "name",
@@ -45,7 +54,8 @@ _NOT_A_USE = {
     "for_in_clause": "left",
     "named_expression": "name",
 }
-_DECLARING = {
+# No child of these kinds of node is a use of a name.
+_DECLARING_PARENTS = {
     "aliased_import",
     "as_pattern_target",
     "dotted_name",
@@ -60,104 +70,206 @@ _DECLARING = {
 }
 
 
-def compile(table: Table) -> Compiled:
-    spec = table | {key: [n.removeprefix("builtins.") for n in table[key]] for key in ("call", "name")}
-    spec |= unless.compile(table)
-    targets = spec["call"] + spec["name"] + spec["import"]
+class Spec(unless.Spec):
+    call: list[str]
+    name: list[str]
+    imports: list[str]
+    require_keyword: list[str]
+    forbid_keyword: list[str]
+    fix: str | None
+
+
+class Python(Kind):
+    summary = "Python calls, names and imports, by what they resolve to."
+    keys = _KEYS
+    matches_syntax = True
+    fix_edits_imports = True
+
+    def compile(self, table: Table) -> Compiled:
+        unless.compile_keys(table)
+        spec = Spec(
+            call=[name.removeprefix("builtins.") for name in table["call"]],
+            name=[name.removeprefix("builtins.") for name in table["name"]],
+            imports=table["import"],
+            require_keyword=table["require_keyword"],
+            forbid_keyword=table["forbid_keyword"],
+            unless=table["unless"],
+            unless_above=table["unless_above"],
+            fix=table["fix"],
+        )
+        _validate_targets(spec)
+        _validate_fix(spec)
+        grammars = languages.grammars(["python"])
+        return Compiled(spec, grammars=grammars, needs=_needs(spec), tokens=_tokens(spec))
+
+    def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
+        spec: Spec = check.spec
+        for hit in (*_calls(spec, source), *_names(spec, source), *_imports(spec, source)):
+            if not unless.allows(spec, source, hit):
+                yield hit
+
+
+def _targets(spec: Spec) -> list[str]:
+    return spec["call"] + spec["name"] + spec["imports"]
+
+
+def _is_about_keywords(spec: Spec) -> bool:
+    return bool(spec["require_keyword"] or spec["forbid_keyword"])
+
+
+def _validate_targets(spec: Spec) -> None:
+    targets = _targets(spec)
     if not targets:
         raise UserError('`[python]` needs `call`, `name` or `import`, such as `call = "requests.get"`.')
     for target in targets:
-        if not re.fullmatch(r"[\w*]+(\.[\w*]+)*", target):
+        if not re.fullmatch(_DOTTED_GLOB, target):
             raise UserError(
                 f"{target!r} is not a dotted name. Write it like `requests.get`, with no brackets."
             )
-    if (table["require_keyword"] or table["forbid_keyword"]) and not table["call"]:
+    if _is_about_keywords(spec) and not spec["call"]:
         raise UserError("`require_keyword` and `forbid_keyword` need `call`. Add it.")
-    if table["fix"] is not None:
-        _validate_fix(table)
-    # However a name is imported, its first and last word are in the text, or else the import is relative.
-    relative = ("", "from", ".")
-    ends = [[target.split(".")[end] for target in targets] for end in (0, -1)]
-    tokens = [[relative, *(("", word, "") for word in own)] for own in ends if "*" not in "".join(own)]
-    needs = [ends[1]] if not spec["import"] and "*" not in "".join(ends[1]) else []
-    if table["forbid_keyword"] and not (table["require_keyword"] or spec["name"] or spec["import"]):
-        needs.append([keyword.partition("=")[0].strip() for keyword in table["forbid_keyword"]])
-    return Compiled(spec, grammars=languages.grammars(["python"]), needs=needs, tokens=tokens)
 
 
-def _validate_fix(table: Table) -> None:
-    if table["require_keyword"] or table["forbid_keyword"]:
-        if not re.fullmatch(r"(?:\w+ *=.+)?", table["fix"]) or table["name"] or table["import"]:
+def _validate_fix(spec: Spec) -> None:
+    fix = spec["fix"]
+    if fix is None:
+        return
+    if _is_about_keywords(spec):
+        if not re.fullmatch(_KEYWORD_FIX, fix) or spec["name"] or spec["imports"]:
             raise UserError(
-                "with a keyword rule, `fix` is a keyword such as `timeout=30`, and mends only `call`."
+                "with a keyword rule, `fix` is a keyword such as `timeout=30`, and fixes only `call`."
             )
-    elif not re.fullmatch(r"(\*\.\w+|\w+(\.\w+)*)(\((_(, ?_)*)?\))?", table["fix"]):
+    elif not re.fullmatch(_NAME_FIX, fix):
         raise UserError(
             "`fix` must be a full name such as `yaml.safe_load`. To change arguments, use `[pattern]`."
         )
 
 
-def find(check: Check, source: Source) -> Iterator[Hit]:
-    return (hit for hit in _uses(check, source) if not unless.excuses(check.spec, source, hit))
+def _needs(spec: Spec) -> Needs:
+    """Return the literals that a file with a finding holds."""
+    needs = []
+    last_words = [target.rpartition(".")[2] for target in _targets(spec)]
+    if not spec["imports"] and not _has_wildcard(last_words):  # `from . import x` may import a target
+        needs.append(last_words)
+    if spec["forbid_keyword"] and not (spec["require_keyword"] or spec["name"] or spec["imports"]):
+        needs.append([keyword.partition("=")[0].strip() for keyword in spec["forbid_keyword"]])
+    return needs
 
 
-def _uses(check: Check, source: Source) -> Iterator[Hit]:
-    spec, root, names = check.spec, source.tree("python"), source.python_names
-    fix, is_about_keywords = spec["fix"], spec["require_keyword"] or spec["forbid_keyword"]
-    for call in root.find_all(kind="call") if spec["call"] else ():
+def _tokens(spec: Spec) -> Tokens:
+    """Return the tokens that a file with a finding holds.
+
+    However a name is imported, its first and its last word are in the text, unless the import is relative.
+    """
+    relative_import = ("", "from", ".")
+    first_words = [target.partition(".")[0] for target in _targets(spec)]
+    last_words = [target.rpartition(".")[2] for target in _targets(spec)]
+    groups = []
+    for words in (first_words, last_words):
+        if not _has_wildcard(words):
+            groups.append([relative_import, *(("", word, "") for word in words)])
+    return groups
+
+
+def _has_wildcard(words: list[str]) -> bool:
+    return any("*" in word for word in words)
+
+
+def _calls(spec: Spec, source: Source) -> Iterator[Hit]:
+    if not spec["call"]:
+        return
+    names = source.python_names
+    for call in source.tree("python").find_all(kind="call"):
         function = call.field("function")
-        if function and _refers_to(function, spec["call"], names) and _has_wrong_keywords(call, spec):
-            if fix is not None and is_about_keywords:
-                yield Hit(*span(call), edit=python_edits.set_keyword(call, fix, spec["forbid_keyword"]))
-            else:
-                yield Hit(*span(call), edit=python_edits.rename(function, fix, names) if fix else ())
-    for node in root.find_all(any=[{"kind": "identifier"}, {"kind": "attribute"}]) if spec["name"] else ():
+        if function is None or not _refers_to(function, spec["call"], names):
+            continue
+        if not _is_about_keywords(spec) or _has_wrong_keywords(call, spec):
+            yield Hit(*span(call), edit=_fix_call(call, function, spec, names))
+
+
+def _fix_call(call: SgNode, function: SgNode, spec: Spec, names: Names) -> Edit | None:
+    if spec["fix"] is None:
+        return None
+    if _is_about_keywords(spec):
+        return python_edits.set_keyword(call, spec["fix"], spec["forbid_keyword"]) or None
+    return python_edits.rename(function, spec["fix"], names) or None
+
+
+def _names(spec: Spec, source: Source) -> Iterator[Hit]:
+    if not spec["name"]:
+        return
+    names, fix = source.python_names, spec["fix"]
+    for node in source.tree("python").find_all(any=[{"kind": "identifier"}, {"kind": "attribute"}]):
         if _refers_to(node, spec["name"], names) and _is_use(node):
-            yield Hit(*span(node), is_token=True, edit=python_edits.rename(node, fix, names) if fix else ())
-    modules = [form for module in spec["import"] for form in (module, f"{module}.*")]
-    for node, imported in names.imports:
-        if _any_match(imported, modules):
-            yield Hit(
-                *span(node),
-                edit=python_edits.swap_import(node, spec["import"], fix.partition("(")[0]) if fix else (),
-            )
+            edit = python_edits.rename(node, fix, names) if fix else None
+            yield Hit(*span(node), is_token=True, edit=edit or None)
+
+
+def _imports(spec: Spec, source: Source) -> Iterator[Hit]:
+    modules = spec["imports"]
+    modules_and_members = modules + [f"{module}.*" for module in modules]
+    replacement = (spec["fix"] or "").partition("(")[0]
+    for statement, imported in source.python_names.imports:
+        if _any_match(imported, modules_and_members):
+            edit = python_edits.swap_import(statement, modules, replacement) if replacement else None
+            yield Hit(*span(statement), edit=edit or None)
 
 
 def _refers_to(node: SgNode, targets: list[str], names: Names) -> bool:
-    attributes = chain(node)[1]
-    if attributes and not _any_match(attributes[-1:], [target.rpartition(".")[2] for target in targets]):
-        return False  # the cheap test first: most calls end here
-    resolved = names.resolve(node)
-    # Under a leading `*.` the receiver does not matter, even if it is a local value or is missing.
-    written = ".".join(["?", chain(node)[0].text(), *attributes]) if attributes else ""
-    return _any_match(resolved, targets) or _any_match([written], [t for t in targets if t[0] == "*"])
+    """True if an expression such as `a.b.c` resolves to one of the targets."""
+    receiver, attributes = chain(node)
+    if not attributes:
+        return _any_match(names.resolve(node), targets)
+    if not _any_match(attributes[-1:], [target.rpartition(".")[2] for target in targets]):
+        return False  # the cheap test comes first, since most calls end here
+    if _any_match(names.resolve(node), targets):
+        return True
+    # A leading `*.` stands for any receiver, even a local value or none. The "?" gives it something to match.
+    as_written = ".".join(["?", receiver.text(), *attributes])
+    return _any_match([as_written], [target for target in targets if target.startswith("*")])
 
 
-def _any_match(names: Iterable[str], targets: list[str]) -> bool:
-    return any(fnmatchcase(name, target) for name in names for target in targets)
+def _any_match(names: Iterable[str], globs: list[str]) -> bool:
+    return any(fnmatchcase(name, glob) for name in names for glob in globs)
 
 
 def _is_use(node: SgNode) -> bool:
+    """True if an identifier or attribute uses a name, and does not declare one."""
     parent = node.parent()
-    if parent is None or parent.kind() in _DECLARING:
+    if parent is None or parent.kind() in _DECLARING_PARENTS:
         return False
-    declared = parent.field(_NOT_A_USE[parent.kind()]) if parent.kind() in _NOT_A_USE else None
-    return declared is None or span(declared) != span(node) or node.kind() == "attribute"
-
-
-def _has_wrong_keywords(call: SgNode, spec: Table) -> bool:
-    if not spec["require_keyword"] and not spec["forbid_keyword"]:
+    if node.kind() == "attribute" or parent.kind() not in _DECLARING_FIELD:
         return True
+    declared = parent.field(_DECLARING_FIELD[parent.kind()])
+    return declared is None or span(declared) != span(node)
+
+
+def _has_wrong_keywords(call: SgNode, spec: Spec) -> bool:
+    """True if a call has a forbidden keyword, or surely lacks a required one."""
     arguments = (call.field("arguments") or call).named_children()
-    given = {_plain(argument.text()) for argument in arguments if argument.kind() == "keyword_argument"}
-    given |= {keyword.partition("=")[0] for keyword in given}
-    if any(re.fullmatch(r'(mode=)?"[rwax]\+?b\+?"', _plain(own.text())) for own in arguments):
-        given.add("encoding")  # a binary file takes none
-    may_have_more = any(argument.kind() == "dictionary_splat" for argument in arguments)
-    return any(_plain(keyword) in given for keyword in spec["forbid_keyword"]) or (
-        not may_have_more and any(_plain(keyword) not in given for keyword in spec["require_keyword"])
-    )
+    given = _given_keywords(arguments)
+    if any(_normalize(keyword) in given for keyword in spec["forbid_keyword"]):
+        return True
+    if any(argument.kind() == "dictionary_splat" for argument in arguments):
+        return False  # `**options` may hold the required ones
+    return any(_normalize(keyword) not in given for keyword in spec["require_keyword"])
 
 
-def _plain(keyword: str) -> str:
-    return "".join(keyword.split()).replace("'", '"').removesuffix("=")
+def _given_keywords(arguments: list[SgNode]) -> set[str]:
+    """Return each keyword argument both as `name` and as `name=value`."""
+    given = set()
+    for argument in arguments:
+        text = _normalize(argument.text())
+        if argument.kind() == "keyword_argument":
+            given |= {text, text.partition("=")[0]}
+        if re.fullmatch(_BINARY_MODE, text):
+            given.add("encoding")  # a binary file takes none, so it is not missing
+    return given
+
+
+def _normalize(argument: str) -> str:
+    """Return an argument without white space or a trailing `=`, and with double quotes."""
+    return "".join(argument.split()).replace("'", '"').removesuffix("=")
+
+
+KIND = Python()

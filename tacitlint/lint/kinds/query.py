@@ -1,76 +1,142 @@
-"""Nodes that a tree-sitter query captures."""
+"""The `[query]` kind: nodes that a tree-sitter query captures."""
 
 import functools
 import re
 from collections.abc import Iterator
+from itertools import chain
 
-from tree_sitter import Node, Query, QueryCursor, QueryError
+from tree_sitter import Node, Point, Query, QueryCursor, QueryError
 
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import TEXT, TEXTS, Key, Table, suggestion
-from tacitlint.lint.check import Check, Needs
-from tacitlint.lint.kinds import Compiled, Hit, unless
+from tacitlint.lint.check import Check
+from tacitlint.lint.kinds import unless
+from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.prefilter import Needs
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages, wheels
 
-KEYS = {
+_KEYS = {
     "language": Key(TEXTS, "One or more languages with a `tree-sitter-<name>` wheel.", required=True),
     "match": Key(TEXT, "A tree-sitter query with at least one capture.", required=True),
     "capture": Key(TEXT, "The capture to report. By default, the widest of each match."),
     **unless.KEYS,
 }
 
-_PREDICATES = [f"{a}{n}{test}?" for a in ("", "any-") for n in ("", "not-") for test in ("eq", "match")]
-_PREDICATES += ["any-of?", "not-any-of?"]
+_PREDICATES = [
+    "eq?",
+    "match?",
+    "not-eq?",
+    "not-match?",
+    "any-eq?",
+    "any-match?",
+    "any-not-eq?",
+    "any-not-match?",
+    "any-of?",
+    "not-any-of?",
+]
+_QUANTIFIERS = ("?", "*", "+")
+
 _STRING = r'"(?:\\.|[^"\\])*"'
-_TOKEN = re.compile(rf'{_STRING}|;[^\n]*|[^\s()\[\]";]+|\S')
+_COMMENT = r";[^\n]*"
+_WORD = r'[^\s()\[\]";]+'
+_TOKEN = rf"{_STRING}|{_COMMENT}|{_WORD}|\S"
+_NOT_ANY_OF = rf"\(\s*#not-any-of\?\s+(?P<capture>@[\w.-]+)(?P<values>(?:\s*(?:{_STRING}|[\w.-]+))+)\s*\)"
+_STRING_WITHOUT_ESCAPES = r'"[^\\]+"'
 
 
-def compile(table: Table) -> Compiled:
-    tokens = [token for token in _TOKEN.findall(table["match"]) if token[0] != ";"]
+class Spec(unless.Spec):
+    match: str
+    capture: str  # "" for the widest
+
+
+class TreeSitterQuery(Kind):
+    summary = "Nodes that a tree-sitter query captures."
+    keys = _KEYS
+    matches_syntax = True
+
+    def compile(self, table: Table) -> Compiled:
+        tokens = [token for token in re.findall(_TOKEN, table["match"]) if not token.startswith(";")]
+        capture = (table["capture"] or "").removeprefix("@")
+        _validate_predicates(tokens)
+        _validate_capture(capture, tokens)
+        text = re.sub(_NOT_ANY_OF, _as_not_eq, table["match"])
+        grammars: dict[str, str] = {}
+        for language in table["language"]:
+            grammars |= _accepting_grammars(text, language)
+        spec = {"match": text, "capture": capture} | unless.compile_keys(table)
+        query = _query(text, next(iter(grammars.values())))
+        return Compiled(spec, grammars=grammars, needs=_needs(query, tokens))
+
+    def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
+        spec: Spec = check.spec
+        grammar = check.grammars[source.suffix]
+        cursor = QueryCursor(_query(spec["match"], grammar))
+        for _, captures in cursor.matches(source.query_tree(grammar)):
+            node = _reported_node(captures, spec["capture"])
+            if node is None:
+                continue
+            hit = Hit(_offset(source, node.start_point), _offset(source, node.end_point))
+            if not unless.allows(spec, source, hit):
+                yield hit
+
+
+def _validate_predicates(tokens: list[str]) -> None:
+    """Raise a UserError for an unknown predicate, which tree-sitter would ignore."""
     for token in tokens:
-        if token[0] == "#" and token[1:] not in _PREDICATES:  # tree-sitter lets an unknown one pass
-            raise UserError(
-                f"`match` has the unknown predicate `{token}`. {suggestion(token[1:], _PREDICATES)}"
-            )
-    captures = [token[1:] for token in tokens if token[0] == "@"]
-    capture = (table["capture"] or "").removeprefix("@")
+        name = token.removeprefix("#")
+        if token.startswith("#") and name not in _PREDICATES:
+            raise UserError(f"`match` has the unknown predicate `{token}`. {suggestion(name, _PREDICATES)}")
+
+
+def _validate_capture(capture: str, tokens: list[str]) -> None:
+    captures = [token.removeprefix("@") for token in tokens if token.startswith("@")]
     if not captures:
         raise UserError("`match` captures nothing, so it would report nothing. Put `@name` after a node.")
     if capture and capture not in captures:
         raise UserError(f"`capture` {capture!r} is not in `match`. {suggestion(capture, captures)}")
-    text = _expand_not_any_of(table["match"])
-    covered: dict[str, str] = {}
-    for name in table["language"]:
-        own, errors = languages.grammars([name]), {}
-        for grammar in set(own.values()):
-            try:
-                _query(text, grammar)
-            except (QueryError, re.error) as error:
-                errors[grammar] = error
-        if len(errors) == len(set(own.values())):
-            raise UserError(f"`match` is not a valid {name} query: {errors.popitem()[1]}. Correct it.")
-        covered |= {suffix: grammar for suffix, grammar in own.items() if grammar not in errors}
-    spec = {"match": text, "capture": capture} | unless.compile(table)
-    return Compiled(spec, grammars=covered, needs=_needs(tokens, text, covered))
 
 
-def _expand_not_any_of(text: str) -> str:
-    """tree-sitter's `#not-any-of?` filters nothing once it has two values."""
-    return re.sub(
-        rf"\(\s*#not-any-of\?\s+(@[\w.-]+)((?:\s*(?:{_STRING}|[\w.-]+))+)\s*\)",
-        lambda found: " ".join(f"(#not-eq? {found[1]} {value})" for value in _TOKEN.findall(found[2])),
-        text,
-    )
+def _as_not_eq(not_any_of: re.Match[str]) -> str:
+    """Return a `#not-eq?` for each value. tree-sitter's `#not-any-of?` filters nothing once it has two."""
+    values = re.findall(_TOKEN, not_any_of["values"])
+    return " ".join(f"(#not-eq? {not_any_of['capture']} {value})" for value in values)
 
 
-def _needs(tokens: list[str], text: str, covered: dict[str, str]) -> Needs:
-    """The strings of `#eq?`, where no alternative or quantifier can make them optional."""
-    optional = any(token[0] in "[?*+" or (token[0] not in '#"' and token[-1] in "?*+") for token in tokens)
-    if optional or _query(text, next(iter(covered.values()))).pattern_count > 1:
+def _accepting_grammars(text: str, language: str) -> dict[str, str]:
+    """Return the language's grammars in which the query is valid, by suffix. Raise a UserError if none is.
+
+    A language may have several: a query about JSX is valid TypeScript, though only .tsx files have it.
+    """
+    grammars = languages.grammars([language])
+    errors = {}
+    for grammar in dict.fromkeys(grammars.values()):
+        try:
+            _query(text, grammar)
+        except (QueryError, re.error) as error:
+            errors[grammar] = error
+    accepting = {suffix: grammar for suffix, grammar in grammars.items() if grammar not in errors}
+    if not accepting:
+        first_error = next(iter(errors.values()))
+        raise UserError(f"`match` is not a valid {language} query: {first_error}. Correct it.")
+    return accepting
+
+
+def _needs(query: Query, tokens: list[str]) -> Needs:
+    """Return the strings of `#eq?`, unless an alternative or a quantifier could make them optional."""
+    if query.pattern_count > 1 or any(map(_makes_optional, tokens)):
         return []
-    values = [tokens[index + 2] for index, token in enumerate(tokens) if token == "#eq?"]
-    return [[value[1:-1]] for value in values if re.fullmatch(r'"[^\\]+"', value)]
+    needs = []
+    for predicate, value in zip(tokens, tokens[2:], strict=False):  # the capture stands between them
+        if predicate == "#eq?" and re.fullmatch(_STRING_WITHOUT_ESCAPES, value):
+            needs.append([value.strip('"')])
+    return needs
+
+
+def _makes_optional(token: str) -> bool:
+    if token.startswith(("#", '"')):  # a predicate's name ends in "?" too
+        return False
+    return token == "[" or token.startswith(_QUANTIFIERS) or token.endswith(_QUANTIFIERS)
 
 
 @functools.cache
@@ -78,20 +144,17 @@ def _query(text: str, grammar: str) -> Query:
     return Query(wheels.language(grammar), text)
 
 
-def find(check: Check, source: Source) -> Iterator[Hit]:
-    grammar, capture = check.grammars[source.suffix], check.spec["capture"]
-    cursor = QueryCursor(_query(check.spec["match"], grammar))
-    for _, captures in cursor.matches(source.query_tree(grammar)):
-        nodes = captures.get(capture, []) if capture else [n for own in captures.values() for n in own]
-        if nodes:
-            hit = _hit(max(nodes, key=lambda node: node.end_byte - node.start_byte), source)
-            if not unless.excuses(check.spec, source, hit):
-                yield hit
+def _reported_node(captures: dict[str, list[Node]], wanted: str) -> Node | None:
+    """Return the widest node of the wanted capture, or of all captures if none is named."""
+    nodes = captures.get(wanted, []) if wanted else chain.from_iterable(captures.values())
+    return max(nodes, key=lambda node: node.end_byte - node.start_byte, default=None)
 
 
-def _hit(node: Node, source: Source) -> Hit:
-    start, end = (
-        source.line_starts[row] + len(source.lines[row].encode()[:column].decode("utf-8", "ignore"))
-        for row, column in (node.start_point, node.end_point)
-    )
-    return Hit(start, end)
+def _offset(source: Source, point: Point) -> int:
+    """Return the offset in characters of a point, whose column counts bytes."""
+    row, column = point
+    lead = source.lines[row].encode()[:column].decode("utf-8", "ignore")
+    return source.line_starts[row] + len(lead)
+
+
+KIND = TreeSitterQuery()

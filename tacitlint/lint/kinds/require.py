@@ -1,36 +1,62 @@
-"""A file that lacks something."""
+"""The `[require]` kind: a file that lacks something."""
 
 from collections.abc import Iterator
 
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import TEXT, Key, Table
+from tacitlint.lint import regexes
 from tacitlint.lint.check import Check
-from tacitlint.lint.kinds import Compiled, Hit, grep, unless
+from tacitlint.lint.kinds import text_search, unless
+from tacitlint.lint.kinds.base import Compiled, Hit, Kind
 from tacitlint.lint.source import Source
 
-KEYS = {
+_KEYS = {
     "regex": Key(TEXT, "What every file in scope must hold.", required=True),
     "when": Key(TEXT, "A regex: only files that hold it need `regex`. Comments do not count."),
-    **grep.SEARCH_KEYS,
-    **unless.KEYS,
+    **text_search.KEYS,
 }
+_QUOTED_CHARACTERS = 60
 
 
-def compile(table: Table) -> Compiled:
-    if not table["when"] and any(table[key] for key in unless.KEYS):
-        raise UserError("`unless` and `unless_above` apply to the lines that `when` matches. Add `when`.")
-    return grep.compile_search(table, ("regex", "when", *unless.KEYS), needed="when")
+class Spec(text_search.Spec):
+    regex: str
+    when: str | None
 
 
-def find(check: Check, source: Source) -> Iterator[Hit]:
-    spec = check.spec
-    if not source.text.strip() or any(grep.search(spec["regex"], spec, source)):
-        return
-    if not spec["when"]:
-        yield Hit(detail=f"nothing in the file matches `{spec['regex']}`")
-        return
-    for start, trigger in grep.search(spec["when"], spec | {"where": ["code", "strings"]}, source):
-        if not unless.excuses(spec, source, Hit(start, start, is_token=True)):
-            cause = f"line {source.position(start)[0]} has `{trigger[0][:60]}`"
-            yield Hit(detail=f"{cause}, but nothing in the file matches `{spec['regex']}`")
+class Require(Kind):
+    summary = "A file that lacks something."
+    keys = _KEYS
+    finds_absence = True
+
+    def compile(self, table: Table) -> Compiled:
+        if not table["when"] and any(table[key] for key in unless.KEYS):
+            raise UserError("`unless` and `unless_above` apply to the lines that `when` matches. Add `when`.")
+        regexes.validate_keys(table, ["regex", "when"])
+        return text_search.compile_table(table, trigger=table["when"] or "")
+
+    def depends_on_language(self, check: Check) -> bool:
+        return bool(check.grammars) or text_search.tells_regions_apart(check.spec)
+
+    def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
+        spec: Spec = check.spec
+        if not source.text.strip() or any(text_search.search(spec["regex"], spec, source, spec["where"])):
             return
+        lack = f"nothing in the file matches `{spec['regex']}`"
+        if not spec["when"]:
+            yield Hit(detail=lack)
+        elif trigger := _first_trigger(spec["when"], spec, source):
+            line = source.position(trigger.start).line
+            quoted = trigger.match[0][:_QUOTED_CHARACTERS]
+            yield Hit(detail=f"line {line} has `{quoted}`, but {lack}")
+
+
+def _first_trigger(when: str, spec: Spec, source: Source) -> text_search.Occurrence | None:
+    """Return the first match of `when` that is outside comments, and that `unless` does not let pass."""
+    for occurrence in text_search.search(when, spec, source, where=["code", "strings"]):
+        hit = Hit(occurrence.start, occurrence.end, is_token=True)
+        if not unless.allows(spec, source, hit, spec["ignore_case"]):
+            return occurrence
+    return None
+
+
+KIND = Require()

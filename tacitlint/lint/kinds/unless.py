@@ -1,9 +1,13 @@
-"""`unless` and `unless_above`, which every kind about code shares."""
+"""The keys `unless` and `unless_above`, which every kind about code shares."""
 
 from __future__ import annotations
 
+import re
+from typing import TypedDict
+
 from tacitlint.core.schema import TEXT, Key, Table
-from tacitlint.lint.kinds import Hit
+from tacitlint.lint import regexes
+from tacitlint.lint.kinds.base import Hit
 from tacitlint.lint.source import Source
 
 KEYS = {
@@ -12,42 +16,48 @@ KEYS = {
 }
 
 
-def compile(table: Table) -> Table:
-    """Return the two keys of a kind's table, validated."""
-    from tacitlint.lint import regexes
+class Spec(TypedDict):
+    unless: str | None
+    unless_above: str | None
 
-    for key in KEYS:
-        regexes.validate(table[key] or "", key)
+
+def compile_keys(table: Table) -> Table:
+    """Return the two keys of a kind's table, validated."""
+    regexes.validate_keys(table, KEYS)
     return {key: table[key] for key in KEYS}
 
 
-def excuses(spec: Table, source: Source, hit: Hit) -> bool:
+def allows(spec: Spec, source: Source, hit: Hit, ignore_case: bool = False) -> bool:
     """True if the check's `unless` or `unless_above` lets this hit pass."""
-    if not (spec["unless"] or spec["unless_above"]):
-        return False
-    import re  # most refusals do without it
-
-    flags = re.IGNORECASE if spec.get("ignore_case") else 0
-    first_line = source.position(hit.start)[0]
-    lines = [source.lines[first_line - 1]]
-    if not hit.is_token:  # a formatter leaves the `noqa` of a wrapped call after its closing bracket
-        lines.append(source.lines[source.position(hit.end)[0] - 1])
-    if spec["unless"] and any(re.search(spec["unless"], line, flags) for line in lines):
+    flags = re.IGNORECASE if ignore_case else re.NOFLAG
+    on_line, above = spec["unless"], spec["unless_above"]
+    if on_line and any(re.search(on_line, line, flags) for line in _lines_of(source, hit)):
         return True
-    if spec["unless_above"]:
-        return re.search(spec["unless_above"], _comment_above(source, first_line), flags) is not None
+    if above:
+        return re.search(above, _comment_above(source, hit), flags) is not None
     return False
 
 
-def _comment_above(source: Source, line: int) -> str:
-    """Return the line above, and the comment lines that run on into it."""
-    first = max(line - 2, 0)
-    while first > 0 and all(_is_comment(source, index) for index in (first, first - 1)):
+def _lines_of(source: Source, hit: Hit) -> list[str]:
+    """Return the lines on which `unless` is looked for."""
+    if hit.is_token:
+        return [source.line_at(hit.start)]
+    # A formatter leaves the `noqa` of a wrapped call after its closing bracket.
+    return [source.line_at(hit.start), source.line_at(hit.end)]
+
+
+def _comment_above(source: Source, hit: Hit) -> str:
+    """Return the line above a hit, and the comment lines that run on into it."""
+    hit_index = source.position(hit.start).line - 1
+    first = max(hit_index - 1, 0)
+    while first > 0 and _is_comment(source, first) and _is_comment(source, first - 1):
         first -= 1
-    return "\n".join(source.lines[first : line - 1])
+    return "\n".join(source.lines[first:hit_index])
 
 
-def _is_comment(source: Source, index: int) -> bool:
-    text = source.lines[index]
-    start = source.line_starts[index] + len(text) - len(text.lstrip())
-    return bool(text.strip()) and source.region(start) == "comments"
+def _is_comment(source: Source, line_index: int) -> bool:
+    line = source.lines[line_index]
+    if not line.strip():
+        return False
+    indent = len(line) - len(line.lstrip())
+    return source.region(source.line_starts[line_index] + indent) == "comments"

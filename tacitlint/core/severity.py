@@ -1,0 +1,46 @@
+"""A check's severity: where its findings show, and what they do."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+
+class Severity(StrEnum):
+    """The values are those of a check file's `severity` key, in the order that the reference lists them."""
+
+    ERROR = "error"  # blocks at every gate
+    WARNING = "warning"  # is shown at every gate
+    OFF = "off"  # does not run
+    ASK = "ask"  # the user decides on an agent's edit or command; elsewhere it is a warning
+
+    @property
+    def runs(self) -> bool:
+        return self is not Severity.OFF
+
+    @property
+    def blocks(self) -> bool:
+        """True if a finding is refused at every gate."""
+        return self is Severity.ERROR
+
+    @property
+    def asks(self) -> bool:
+        """True if a finding is put to the user, at a gate that has a user at hand."""
+        return self is Severity.ASK
+
+    @property
+    def is_enforced(self) -> bool:
+        """True if a finding can stop an agent."""
+        return self.blocks or self.asks
+
+    @property
+    def shown_as(self) -> Severity:
+        """The level of a finding in reports, which know only errors and warnings."""
+        return Severity.WARNING if self.asks else self
+
+    @property
+    def strength(self) -> int:
+        """A number to compare severities by. `<` on the members would compare their spelling."""
+        return _WEAKEST_FIRST.index(self)
+
+
+_WEAKEST_FIRST = (Severity.OFF, Severity.WARNING, Severity.ASK, Severity.ERROR)

@@ -1,0 +1,91 @@
+"""The interface between the engine and a kind of check."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from tacitlint.core.change import Change
+from tacitlint.core.finding import Edit
+from tacitlint.core.schema import Key, Table
+from tacitlint.core.severity import Severity
+from tacitlint.lint.check import STATE, Check
+from tacitlint.lint.prefilter import Needs, Tokens
+from tacitlint.lint.source import Source
+
+
+class Compiled(NamedTuple):
+    """The fields of a `Check` that its kind decides. Nothing modifies them, so the defaults can be shared."""
+
+    # What the kind needs to run the check, as a dict of built-in types. The kind's module declares it as
+    # `Spec`. Others know only its `fix`, through `Check.has_fix`.
+    spec: Any
+    judges: str = STATE
+    # The grammar for each file suffix that the check applies to. Empty for a check on any file.
+    grammars: dict[str, str] = {}  # noqa: RUF012
+    # What a text must hold for the check to match, and whether to look for that without regard to case.
+    needs: Needs = []  # noqa: RUF012
+    tokens: Tokens = []  # noqa: RUF012
+    folds_case: bool = False
+    # False if the check is about paths, so that it also applies to binary files and to files of lessons.
+    reads_text: bool = True
+    # False if it is normal for the check to cover no file.
+    expects_files: bool = True
+    # For a check on commands: the folder that a command must run in, if any.
+    within: str | None = None
+
+
+class Hit(NamedTuple):
+    """A range of characters that a check objects to. An empty range at 0 is about the file as a whole."""
+
+    start: int = 0
+    end: int = 0
+    detail: str = ""
+    is_token: bool = False  # as short as a word, so that only its line tells it from similar hits
+    edit: Edit | None = None  # its fix
+
+    @property
+    def is_whole_file(self) -> bool:
+        return self.end == 0 and not self.is_token
+
+
+class Kind(Protocol):
+    """A kind of check. A subclass overrides the defaults that do not fit it."""
+
+    # For the reference and the JSON schema: what the kind finds, and the keys of its table.
+    summary: str
+    keys: Mapping[str, Key]
+
+    default_severity: Severity = Severity.ERROR
+    # Whether a check must have `bad` and `good` examples.
+    needs_examples: bool = True
+    # Whether it matches syntax trees. An example that is a fragment is then put into code where it parses.
+    matches_syntax: bool = False
+    # Whether a finding is about what a file lacks, not about something that stands in it.
+    finds_absence: bool = False
+    # Whether `paths` may name files that should not exist, so that a folder there need not exist either.
+    may_forbid_paths: bool = False
+    # Whether it asks that a change to `paths` comes with a change to other files. Those count even if they
+    # are exempt from checking, and the check's noise is measured on the commits that touch `paths`.
+    has_partners: bool = False
+    # Whether a fix may add or remove Python imports.
+    fix_edits_imports: bool = False
+
+    def compile(self, table: Table) -> Compiled:
+        """Compile the kind's table, which fits `keys` and has every key. Raise a UserError if it is wrong."""
+
+    def validate_paths(self, spec: Any, paths: list[str]) -> None:
+        """Raise a UserError if the check's `paths` do not suit the kind."""
+        return
+
+    def depends_on_language(self, check: Check) -> bool:
+        """True if it matters in which language the check reads an example."""
+        return bool(check.grammars)
+
+    def find_in_source(self, check: Check, source: Source) -> Iterable[Hit]:
+        """Return the hits in a file or a command line. It is called for checks on `STATE` or `COMMAND`."""
+        return ()
+
+    def find_in_change(self, check: Check, change: Change) -> Iterable[tuple[Source, Hit]]:
+        """Return each hit with its file. It is called for checks on `FILE_CHANGE` or `WHOLE_CHANGE`."""
+        return ()

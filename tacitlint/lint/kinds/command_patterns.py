@@ -1,0 +1,272 @@
+"""The patterns in the `match`, `unless` and `require` of a `[command]` check, and how commands fit them.
+
+A pattern is written like a command. In it `a|b` is either word, `*` any text and `...` any words.
+"""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from tacitlint.core.errors import UserError
+from tacitlint.lint.prefilter import Needs
+from tacitlint.lint.syntax import arguments, shell
+
+# A parsed pattern: the words of each command of a pipeline.
+Pipeline = list[list[str]]
+
+_ANY_WORDS = "..."
+_OPERATORS = {"&&", "||", ";", ">", ">>", "<"}
+# The arguments of these programs are text, which a pattern for any program must not take for a command's.
+_TEXT_PROGRAMS = ("echo", "printf", "grep", "egrep", "rg", "ag", "man", "sed", "awk", "cat")
+_HELP_FLAGS = {"--help", "--version"}
+
+_ASSIGNMENT = r"[A-Za-z_]\w*="
+_SUBCOMMAND = r"[A-Za-z*][\w:|*-]*"
+_BUNDLED_FLAGS = r"-[A-Za-z]{2,4}"
+_VERSIONED_PROGRAM = r"(python|pip)[\d.]+"
+_WRAPPER_SCRIPTS = {"mvnw": "mvn", "gradlew": "gradle"}
+# A word that must stand in the line as it is. A short flag need not, since it may be bundled with others.
+_LITERAL_WORD = r"(--)?\w[\w-]*"
+
+
+class _Stage(NamedTuple):
+    """One command of a pattern."""
+
+    assignments: list[str]
+    program: str  # without its folder; "" if there is none
+    words: list[str]
+
+
+def _stage(words: list[str]) -> _Stage:
+    assignments = list(takewhile(_is_assignment, words))
+    if len(assignments) == len(words):
+        return _Stage(assignments, "", [])
+    program, *rest = words[len(assignments) :]
+    return _Stage(assignments, program.rpartition("/")[2], rest)
+
+
+def _is_assignment(word: str) -> bool:
+    return re.match(_ASSIGNMENT, word) is not None
+
+
+def parse(pattern: str) -> Pipeline:
+    """Split a pattern into words. Raise a UserError if it is not one command or one pipeline."""
+    try:
+        pipeline = [shlex.split(command) for command in re.split(r"\s\|\s", pattern)]
+    except ValueError as error:
+        raise UserError(f"`{pattern}` is not a whole command: {str(error).lower()}.") from error
+    for words in pipeline:
+        if _OPERATORS.intersection(words) or not _stage(words).program:
+            raise UserError(
+                f"`{pattern}` must be one command or one pipeline. List alternatives, or use `regex`."
+            )
+    return pipeline
+
+
+def needs(pipeline: Pipeline) -> Needs:
+    """Return the literals that a line must hold to fit the pattern."""
+    stage = _stage(pipeline[0])
+    context = [stage.program, *(word for word in stage.words if not word.startswith("-"))]
+    groups = [stage.program.split("|")]
+    # A word's other spellings depend on the program and its subcommand, so both must be certain.
+    if not any("|" in word for word in context[:2]):
+        groups += [_spellings(word, context) for word in stage.words]
+    return [group for group in groups if all(re.fullmatch(_LITERAL_WORD, word) for word in group)]
+
+
+def matches(pipeline: Pipeline, commands: list[shell.Command], required: Sequence[str] = ()) -> bool:
+    """True if the first command fits the pattern's first, and the rest fit commands that it is piped into.
+
+    With `required`, the first command must also lack one of those entries.
+    """
+    stage, first = _stage(pipeline[0]), commands[0]
+    if not any(_fits_layer(stage, first, layer, required) for layer in first.layers):
+        return False
+    if len(pipeline) == 1:
+        return True
+    for index in range(1, len(commands)):
+        if not commands[index].is_piped:
+            return False
+        if matches(pipeline[1:], commands[index:]):
+            return True
+    return False
+
+
+def _fits_layer(stage: _Stage, command: shell.Command, layer: list[str], required: Sequence[str]) -> bool:
+    """True if one layer of a command fits. `sudo git push` has the layers `sudo git push` and `git push`."""
+    if not _fits_program(stage, command, layer):
+        return False
+    call = _Call(_generic_name(layer[0]), layer[1:])
+    if call.only_asks_for_help(stage.words) or not call.fits(stage.words):
+        return False
+    if not all(_is_assigned(command, assignment) for assignment in stage.assignments):
+        return False
+    return not required or not all(_meets(entry, command, call) for entry in required)
+
+
+def _fits_program(stage: _Stage, command: shell.Command, layer: list[str]) -> bool:
+    program = layer[0]
+    if stage.program == "*":
+        innermost_program = command.layers[-1][0]
+        return innermost_program not in _TEXT_PROGRAMS
+    names = [program]
+    # A rule about `gradle` alone is likely there to send people to `./gradlew`.
+    if stage.words or program not in _WRAPPER_SCRIPTS:
+        names.append(_generic_name(program))
+    return any(_fits_any(name, stage.program.split("|")) for name in names)
+
+
+def _generic_name(program: str) -> str:
+    """Return `python` for `python3.12`, `gradle` for `gradlew`, and so on."""
+    if versioned := re.fullmatch(_VERSIONED_PROGRAM, program):
+        return versioned[1]
+    return _WRAPPER_SCRIPTS.get(program, program)
+
+
+def _meets(entry: str, command: shell.Command, call: _Call) -> bool:
+    """True if a command has what one entry of `require` asks for."""
+    if entry.startswith("-- "):
+        return call.passes_on(entry.split()[1:])
+    assignments = filter(_is_assignment, entry.split("|"))
+    return call.has(entry) or any(_is_assigned(command, assignment) for assignment in assignments)
+
+
+def _is_assigned(command: shell.Command, wanted: str) -> bool:
+    """True if a variable in front of the command fits `NAME=value`, whose value may be `a|b`."""
+    name, _, values = wanted.partition("=")
+    globs = [f"{name}={value}" for value in values.split("|")]
+    return any(_fits_any(assignment, globs) for assignment in command.assignments)
+
+
+class _Call:
+    """The arguments of a real command, to be compared with a pattern's words."""
+
+    def __init__(self, program: str, words: list[str]) -> None:
+        self._words = words
+        self._arguments = arguments.parse(program, words)
+        self._context = [program, *self._arguments.words()]
+
+    def only_asks_for_help(self, pattern_words: list[str]) -> bool:
+        """True if the command adds nothing to the pattern but `--help` or `--version`."""
+        added_help_flags = _HELP_FLAGS.intersection(self._arguments.flags).difference(pattern_words)
+        return bool(added_help_flags) and len(self._words) <= len(pattern_words) + 1
+
+    def fits(self, pattern_words: list[str]) -> bool:
+        """True if the command has all the words: subcommands first and in order, the others anywhere."""
+        words, passed_on = _split_at_double_dash(pattern_words)
+        subcommands, others = _separate_subcommands(words)
+        return (
+            all(self.has(word) for word in others)
+            and self._starts_with(self._arguments.operands, subcommands)
+            and (passed_on is None or self.passes_on(passed_on))
+        )
+
+    def passes_on(self, wanted: list[str]) -> bool:
+        """True if the command has a `--`, and all the wanted words stand after it."""
+        _, passed_on = _split_at_double_dash(self._words)
+        if passed_on is None:
+            return False
+        receiver = _Call("", passed_on)
+        return all(receiver.has(word) for word in wanted if word != _ANY_WORDS)
+
+    def has(self, wanted: str) -> bool:
+        """True if a pattern's word stands anywhere among the arguments."""
+        if not wanted.startswith("-"):
+            return self._has_word(wanted)
+        if "=" in wanted:
+            # In `--a=x|y|--b`, only a bar before a dash starts another option.
+            return any(self._has_option(option) for option in re.split(r"\|(?=-)", wanted))
+        return self._has_flag(wanted)
+
+    def _has_word(self, wanted: str) -> bool:
+        globs = [spelling.rstrip("/") or "/" for spelling in _spellings(wanted, self._context)]
+        values = [value for _, value in self._arguments.values]
+        words = [*self._arguments.words(), *values, *self._arguments.flags]
+        return any(_fits_any(word, globs) or _fits_any(_bare_path(word), globs) for word in words)
+
+    def _has_flag(self, wanted: str) -> bool:
+        spellings = _spellings(wanted, self._context)
+        if any(_fits_any(flag, spellings) for flag in self._arguments.flags):
+            return True
+        if re.fullmatch(_BUNDLED_FLAGS, wanted):
+            return all(self._has_flag(f"-{letter}") for letter in wanted.removeprefix("-"))
+        return False
+
+    def _has_option(self, wanted: str) -> bool:
+        """True if a flag is there; for `--flag=a|b`, with one of those values."""
+        flag, equals, values = wanted.partition("=")
+        if not equals:
+            return self._has_flag(flag)
+        value_globs = values.split("|") if values else ["*"]
+        return any(_fits_any(value, value_globs) for value in self._values_of(flag))
+
+    def _values_of(self, wanted_flag: str) -> list[str]:
+        """Return what may be a flag's value, written as `--flag=value`, `--flag value` or `-fvalue`."""
+        spellings = _spellings(wanted_flag, self._context)
+        values = [value for flag, value in self._arguments.values if _fits_any(flag, spellings)]
+        for operand in self._arguments.operands:
+            if _fits_any(operand.after_flag, spellings):
+                values.append(operand.text)
+        for word in self._arguments.flags:
+            short_flag, attached = word[:2], word[2:]
+            if attached and short_flag in spellings:
+                values.append(attached)
+        return values
+
+    def _starts_with(self, operands: list[arguments.Operand], subcommands: list[str]) -> bool:
+        """True if the operands start with the subcommands. One that may be a flag's value can be skipped."""
+        if not subcommands:
+            return True
+        first, *rest = subcommands
+        if first == _ANY_WORDS:
+            return any(self._starts_with(operands[skipped:], rest) for skipped in range(len(operands) + 1))
+        spellings = _spellings(first, self._context)
+        for index, operand in enumerate(operands):
+            if _fits_any(operand.text, spellings) and self._starts_with(operands[index + 1 :], rest):
+                return True
+            if not operand.after_flag:
+                break
+        return False
+
+
+def _split_at_double_dash(words: list[str]) -> tuple[list[str], list[str] | None]:
+    """Return the words before `--`, and those after it; None if there is no `--`."""
+    if "--" not in words:
+        return words, None
+    index = words.index("--")
+    return words[:index], words[index + 1 :]
+
+
+def _separate_subcommands(words: list[str]) -> tuple[list[str], list[str]]:
+    """Return a pattern's subcommands, and its other words: flags, their values, and paths."""
+    subcommands, others = [], []
+    for previous, word in pairwise(["", *words]):
+        is_flag_value = previous.startswith("-") and "=" not in previous
+        if not is_flag_value and (word == _ANY_WORDS or re.fullmatch(_SUBCOMMAND, word)):
+            subcommands.append(word)
+        else:
+            others.append(word)
+    return subcommands, others
+
+
+def _spellings(wanted: str, context: list[str]) -> list[str]:
+    """Return every way to write any choice in `a|b`. `context` is the program and its operands."""
+    spellings = []
+    for choice in wanted.split("|"):
+        spellings += arguments.spellings(choice, context)
+    return spellings
+
+
+def _bare_path(word: str) -> str:
+    """Return `dist` for `./dist/`."""
+    return re.sub(r"^\./(?=.)", "", word).rstrip("/") or word
+
+
+def _fits_any(word: str, globs: list[str]) -> bool:
+    """True if a word fits a glob, or is spelt just like it, as `a[0]` may be."""
+    return any(word == glob or fnmatchcase(word, glob) for glob in globs)

@@ -1,0 +1,163 @@
+"""For `[leftover]`: which occurrences of a word in a file are uses of a removed definition.
+
+No types are known, so this goes by qualifiers, imports, and how unusual the name is.
+"""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from tacitlint.lint.kinds.base import Hit
+from tacitlint.lint.source import Source
+from tacitlint.lint.syntax import definitions, trees
+
+# Languages that can use each other's names, by grammar.
+_FAMILIES = {"tsx": "javascript", "typescript": "javascript", "cpp": "c", "kotlin": "java", "scala": "java"}
+# In these families, a file may use another file's name without importing that name.
+_NEEDS_NO_IMPORT = ("java", "csharp", "c", "swift")
+_SELF_QUALIFIERS = ("", "self", "this", "cls", "Self")
+# Words that stand for an enclosing package in an import.
+_PACKAGE_WORDS = ("crate", "super", "index")
+
+# By family, an import of `{name}`. The group is the module that it comes from.
+_IMPORT_FORMS = {
+    "python": r"^\s*from\s+(\S+)\s+import\s+(?:\([^)]*|.*)\b{name}\b",
+    "javascript": r"""^\s*(?:import|export)\b[^;'"()=]*\b{name}\b[^;'"()=]*from\s*['"]([^'"]+)""",
+    "rust": r"^\s*(?:pub )?use\s+([^;]*)\b{name}\b",
+}
+_SCRIPT_SUFFIX = re.compile(r"\.[cm]?[jt]sx?$")
+# A name of several words, as in `fooBar`, `HTTPServer` or `foo_bar`.
+_COMPOUND_NAME = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]")
+# At the end of a text: a word or a call, followed by `.`, `?.`, `::` or `->`.
+_QUALIFIER = re.compile(r"(\w+|\))\s*(?:\??\.|::|->)$")
+_QUALIFIER_REACH = 80  # characters
+
+
+class RemovedName(NamedTuple):
+    name: str
+    owner: str  # the class or enum that it was a member of, or ""
+    path: str  # of the file that defined it
+    family: str | None  # of that file's language
+
+    @property
+    def module(self) -> str:
+        return posixpath.basename(self.path).partition(".")[0]
+
+    @property
+    def is_compound(self) -> bool:
+        """True for a name of several words, which something else is unlikely to have by chance."""
+        return _COMPOUND_NAME.search(self.name) is not None
+
+
+def family(source: Source) -> str | None:
+    """Return a name shared by the languages whose files can use each other's definitions."""
+    return _FAMILIES.get(source.grammar or "", source.grammar)
+
+
+def find(removed: RemovedName, source: Source) -> list[Hit] | None:
+    """Return a file's uses of the name; None if the file shows that the name is still defined."""
+    if any(not _may_provide(module, removed, source) for module in _imported_from(removed.name, source)):
+        return None
+    hits = []
+    detail = f"`{removed.name}` is no longer defined; it was in {removed.path}"
+    for match in re.finditer(rf"(?<![\w$]){removed.name}(?![\w$])", source.text):
+        start, end = match.span()
+        if not _is_code(source, start):
+            is_use = _is_use_in_prose(removed, source, start, end)
+        elif family(source) != removed.family:
+            is_use = False
+        elif _is_binding(source, start):
+            if removed.is_compound or _is_tied(removed, _qualifier(source, start), source):
+                return None
+            is_use = False
+        else:
+            is_use = _is_use_in_code(removed, source, start)
+        if is_use:
+            hits.append(Hit(start, end, detail, is_token=True))
+    return hits
+
+
+def _is_code(source: Source, offset: int) -> bool:
+    return source.grammar in definitions.KINDS and source.region(offset) == "code"
+
+
+def _is_binding(source: Source, offset: int) -> bool:
+    """True if the word at an offset in code is being defined there."""
+    return definitions.binds(source.node_at(offset))
+
+
+def _is_use_in_code(removed: RemovedName, source: Source, start: int) -> bool:
+    qualifier = _qualifier(source, start)
+    return _is_tied(removed, qualifier, source) or _is_known_by_spelling(removed, qualifier)
+
+
+def _is_use_in_prose(removed: RemovedName, source: Source, start: int, end: int) -> bool:
+    """True if a word outside code means the definition. One in an ordinary string never does."""
+    if not _is_prose(source, start):
+        return False
+    qualifier = _qualifier(source, start)
+    looks_like_code = qualifier or source.text.endswith("`", 0, start) or source.text.startswith("()", end)
+    if looks_like_code and _is_tied(removed, qualifier, source):
+        return True
+    return _is_known_by_spelling(removed, qualifier)
+
+
+def _is_prose(source: Source, offset: int) -> bool:
+    """True in a comment, a docstring, or a file that is not code."""
+    if source.grammar not in definitions.KINDS or source.region(offset) == "comments":
+        return True
+    if source.grammar != "python":
+        return False
+    *ancestors, _ = trees.path_to(source.tree("python"), offset)
+    return [node.kind() for node in ancestors[-2:]] == ["expression_statement", "string"]
+
+
+def _qualifier(source: Source, start: int) -> str:
+    """Return the word that qualifies the name at `start`, as `a` does in `a.b`; ")" for a call; or ""."""
+    match = _QUALIFIER.search(source.text[max(start - _QUALIFIER_REACH, 0) : start])
+    return match[1] if match else ""
+
+
+def _is_known_by_spelling(removed: RemovedName, qualifier: str) -> bool:
+    """True if the spelling alone identifies the name. A top-level name may be another module's if qualified."""
+    return removed.is_compound and bool(removed.owner or not qualifier)
+
+
+def _is_tied(removed: RemovedName, qualifier: str, source: Source) -> bool:
+    """True if a name in this file is tied to the removed definition by more than its spelling."""
+    folder = posixpath.dirname(removed.path)
+    is_same_file = source.path == removed.path
+    if removed.owner:
+        return qualifier == removed.owner or (is_same_file and qualifier in _SELF_QUALIFIERS)
+    if qualifier:
+        names_its_home = qualifier in (removed.module, posixpath.basename(folder))
+        return names_its_home or _is_go_alias(qualifier, folder, source)
+    if family(source) == "go":
+        return posixpath.dirname(source.path) == folder
+    if family(source) in _NEEDS_NO_IMPORT:
+        return True
+    return is_same_file or bool(_imported_from(removed.name, source))
+
+
+def _is_go_alias(alias: str, folder: str, source: Source) -> bool:
+    """True if the file imports the package in `folder` under this alias."""
+    return re.search(rf'\b{re.escape(alias)} "[^"\n]*{re.escape(folder)}"', source.text) is not None
+
+
+def _imported_from(name: str, source: Source) -> list[str]:
+    """Return the modules that a file imports the name from."""
+    form = _IMPORT_FORMS.get(family(source) or "")
+    if form is None:
+        return []
+    return re.findall(form.format(name=name), source.text, re.MULTILINE)
+
+
+def _may_provide(module: str, removed: RemovedName, source: Source) -> bool:
+    """True if an imported module may be the file of the definition, or a package that holds it."""
+    if family(source) == "python" and module.startswith("."):
+        return True
+    words = re.findall(r"[\w-]+", _SCRIPT_SUFFIX.sub("", module))
+    if not words:  # a path such as `..`
+        return True
+    folders = removed.path.split("/")[:-1]
+    return not {removed.module, *folders, *_PACKAGE_WORDS}.isdisjoint(words)

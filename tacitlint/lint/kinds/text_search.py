@@ -1,0 +1,94 @@
+"""Searching a file with a regex, which `[grep]` and `[require]` do in the same way."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tacitlint.core.errors import UserError
+from tacitlint.core.schema import FLAG, TEXTS, Key, Table
+from tacitlint.lint import regexes
+from tacitlint.lint.kinds import unless
+from tacitlint.lint.kinds.base import Compiled
+from tacitlint.lint.source import Source
+from tacitlint.lint.syntax import languages
+
+_ANYWHERE = "anywhere"
+
+KEYS = {
+    "where": Key(
+        TEXTS, "Where a match must start.", _ANYWHERE, choices=(_ANYWHERE, "code", "comments", "strings")
+    ),
+    "ignore_case": Key(FLAG, "Match without regard to case.", False),
+    "multiline": Key(FLAG, "Search the whole text at once, so that a match may span lines.", False),
+    "language": Key(TEXTS, "Look only at files in these languages."),
+    **unless.KEYS,
+}
+
+
+class Spec(unless.Spec):
+    where: list[str]
+    ignore_case: bool
+    multiline: bool
+
+
+class Occurrence(NamedTuple):
+    """A match, with its offsets in the whole text. Those of `match` may count from the start of a line."""
+
+    start: int
+    end: int
+    match: re.Match[str]
+
+
+def compile_table(table: Table, trigger: str) -> Compiled:
+    """Compile a table that has `KEYS`. The check can fire only on a text in which the regex `trigger` is found."""
+    regexes.validate_keys(table, unless.KEYS)
+    for name in table["language"]:
+        if languages.canonical(name) not in languages.GRAMMAR_OF_SUFFIX.values():
+            raise UserError(f"`language` {name!r} is not known. Name the files in `paths` instead.")
+    return Compiled(
+        table,
+        grammars=languages.grammars(table["language"]),
+        needs=regexes.needs(trigger),
+        folds_case=table["ignore_case"] or regexes.ignores_case(trigger),
+    )
+
+
+def tells_regions_apart(spec: Spec) -> bool:
+    """True if the check tells code from comments or strings, which takes a grammar."""
+    return spec["where"] != [_ANYWHERE]
+
+
+def search(regex: str, spec: Spec, source: Source, where: list[str]) -> Iterator[Occurrence]:
+    """Yield the matches that start in one of the regions in `where`."""
+    flags = re.MULTILINE
+    if spec["ignore_case"]:
+        flags |= re.IGNORECASE
+    pattern = re.compile(regex, flags)
+    occurrences = _in_whole_text(pattern, source) if spec["multiline"] else _line_by_line(pattern, source)
+    for occurrence in occurrences:
+        if _ANYWHERE in where or source.region(_first_visible_offset(occurrence)) in where:
+            yield occurrence
+
+
+def _in_whole_text(pattern: re.Pattern[str], source: Source) -> Iterator[Occurrence]:
+    for match in pattern.finditer(source.text):
+        yield Occurrence(match.start(), match.end(), match)
+
+
+def _line_by_line(pattern: re.Pattern[str], source: Source) -> Iterator[Occurrence]:
+    lines = source.lines
+    if not lines[-1]:  # no line follows the last line end
+        lines = lines[:-1]
+    for index, line in enumerate(lines):
+        if pattern.search(line):  # much cheaper than `finditer` on the many lines with no match
+            line_start = source.line_starts[index]
+            for match in pattern.finditer(line):
+                yield Occurrence(line_start + match.start(), line_start + match.end(), match)
+
+
+def _first_visible_offset(occurrence: Occurrence) -> int:
+    """Return where a match starts, after any white space: the indent of a comment is not in the comment."""
+    text = occurrence.match[0]
+    if text.isspace():
+        return occurrence.start
+    return occurrence.end - len(text.lstrip())
