@@ -40,8 +40,13 @@ class ProviderAsker:
         self._calls_lock = threading.Lock()
 
     def ask(self, requests: Sequence[Request]) -> dict[str, Answer]:
-        answers = {request.key: answer for request in requests if (answer := cache.load(request)) is not None}
-        unanswered = [request for request in requests if request.key not in answers]
+        answers, unanswered = {}, []
+        for request in requests:
+            answer = cache.load(request)
+            if answer is None:
+                unanswered.append(request)
+            else:
+                answers[request.key] = answer
         if not unanswered or self.problems:
             return answers
         try:
@@ -49,12 +54,14 @@ class ProviderAsker:
         except UserError as error:
             self.problems.append(str(error))
             return answers
-        steps = Counter(request.step for request in unanswered)
-        listed = ", ".join(f"{number} {step}" for step, number in steps.items())
-        self._report(f"Asking {provider.PROGRAM}: {listed} ({sum(r.size for r in unanswered):,} characters).")
+        self._report(f"Asking {provider.PROGRAM}: {_describe(unanswered)}.")
+        return answers | self._ask_in_parallel(provider, unanswered)
+
+    def _ask_in_parallel(self, provider: Provider, requests: Sequence[Request]) -> dict[str, Answer]:
+        answers = {}
         pool = ThreadPoolExecutor(_CALLS_AT_ONCE)
         try:
-            calls = {pool.submit(self._answer, provider, request): request for request in unanswered}
+            calls = {pool.submit(self._answer, provider, request): request for request in requests}
             for call in progress.track(as_completed(calls), len(calls), "Waiting for answers"):
                 if (answer := call.result()) is not None:
                     answers[calls[call].key] = answer
@@ -67,11 +74,7 @@ class ProviderAsker:
         if self.problems:  # what failed one call, such as a missing login, would fail the rest
             return None
         try:
-            try:
-                answer = self._call(provider, request, "")
-            except BadAnswer as complaint:
-                self._report(f"The answer to {request.key} was rejected, so it is asked again: {complaint}.")
-                answer = self._call(provider, request, _REJECTED.format(complaint))
+            answer = self._call_with_one_retry(provider, request)
         except BadAnswer as complaint:
             self.problems.append(f"`{provider.PROGRAM}` gave no usable answer to {request.key}: {complaint}.")
             return None
@@ -81,7 +84,14 @@ class ProviderAsker:
         cache.store(request, answer)
         return answer
 
-    def _call(self, provider: Provider, request: Request, remark: str) -> Answer:
+    def _call_with_one_retry(self, provider: Provider, request: Request) -> Answer:
+        try:
+            return self._call(provider, request)
+        except BadAnswer as complaint:
+            self._report(f"The answer to {request.key} was rejected, so it is asked again: {complaint}.")
+            return self._call(provider, request, _REJECTED.format(complaint))
+
+    def _call(self, provider: Provider, request: Request, remark: str = "") -> Answer:
         with self._calls_lock:
             if self._calls == self._max_calls:
                 raise UserError(
@@ -89,6 +99,13 @@ class ProviderAsker:
                 )
             self._calls += 1
         return request.validate(provider.ask(request.prompt + remark, request.schema, self._model))
+
+
+def _describe(requests: Sequence[Request]) -> str:
+    """Return a text such as "1 draft, 1 probe (20,000 characters)"."""
+    steps = Counter(request.step for request in requests)
+    counts = ", ".join(f"{number} {step}" for step, number in steps.items())
+    return f"{counts} ({sum(request.size for request in requests):,} characters)"
 
 
 class FolderAsker:
@@ -102,14 +119,14 @@ class FolderAsker:
     def ask(self, requests: Sequence[Request]) -> dict[str, Answer]:
         answers = {}
         for request in requests:
-            remark = ""
             try:
-                answer = self._read(request)
+                answer = self._read_answer(request)
             except BadAnswer as complaint:
-                answer, remark = None, _REJECTED.format(complaint)
                 self._set_aside(request, complaint)
+                self._write_request(request, _REJECTED.format(complaint))
+                continue
             if answer is None:
-                self._write(request, remark)
+                self._write_request(request)
             else:
                 answers[request.key] = answer
         return answers
@@ -117,7 +134,7 @@ class FolderAsker:
     def _path(self, request: Request, ending: str) -> str:
         return files.within(self._folder, f"{request.key}.{ending}")
 
-    def _read(self, request: Request) -> Answer | None:
+    def _read_answer(self, request: Request) -> Answer | None:
         """Return the answer in the folder, or else the cached one."""
         data = files.read_bytes(self._path(request, "answer.json"))
         if data is None:
@@ -132,11 +149,12 @@ class FolderAsker:
         return answer
 
     def _set_aside(self, request: Request, complaint: BadAnswer) -> None:
+        """Rename a bad answer's file, so that the next run does not read it again."""
         answer_file, kept_as = self._path(request, "answer.json"), self._path(request, "rejected.json")
         os.replace(answer_file, kept_as)
         self.problems.append(f"{answer_file}: {complaint}. It is kept as {kept_as}, and asked again.")
 
-    def _write(self, request: Request, remark: str) -> None:
+    def _write_request(self, request: Request, remark: str = "") -> None:
         path = self._path(request, "request.md")
         files.write_text(
             path,

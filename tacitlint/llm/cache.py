@@ -19,4 +19,4 @@ def load(request: Request) -> Answer | None:
 
 
 def store(request: Request, answer: Answer) -> None:
-    files.write_text(_path(request), json.dumps(answer), mode=0o600)
+    files.write_text(_path(request), json.dumps(answer), mode=files.PRIVATE)

@@ -12,7 +12,8 @@ import jsonschema
 
 Answer = dict[str, Any]
 
-_MAX_COMPLAINT = 300
+_MAX_COMPLAINT = 300  # characters
+_MIN_FENCE = 4  # backticks
 
 
 class BadAnswer(Exception):
@@ -52,8 +53,8 @@ class Request:
 
 def quote(text: str) -> str:
     """Return untrusted text in a fence that nothing inside it can close."""
-    longest = max(map(len, re.findall("`+", text)), default=0)
-    fence = "`" * max(longest + 1, 4)
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(longest_run + 1, _MIN_FENCE)
     printable = text.encode("utf-8", "replace").decode()
     return f"{fence}data\n{printable}\n{fence}"
 

@@ -1,10 +1,11 @@
 """A lesson as the compiler sees it: a rule of a rules file, or a papercut."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.promote import scope
+from tacitlint.rules import wording
 from tacitlint.rules.statements import Statement
 
 
@@ -14,32 +15,28 @@ class Lesson(Statement):
 
     @classmethod
     def of_statement(cls, statement: Statement) -> "Lesson":
-        return cls(
-            statement.text,
-            statement.file,
-            statement.line,
-            statement.end_line,
-            statement.headings,
-            statement.lead_ins,
-            statement.folder,
-            statement.paths,
-        )
+        return cls(**asdict(statement))
 
     @classmethod
     def of_papercut(cls, papercut: Papercut, folder: str = "") -> "Lesson":
-        found = papercut.lesson
-        heading, _, lead_in = found.context.partition("\n")
+        """Return a papercut as a lesson. `folder` is the one that its file's lessons apply to."""
+        heading, _, lead_in = papercut.lesson.context.partition("\n")
         return cls(
             papercut.text,
             papercut.file,
-            found.start + 1,
-            found.end,
+            papercut.line,
+            papercut.lesson.end,
             headings=(heading,) if heading else (),
             lead_ins=(lead_in,) if lead_in else (),
             folder=folder,
             paths=tuple(papercut.paths),
-            is_counted=bool(found.marker.last) or papercut.hits > 1,
+            is_counted=bool(papercut.lesson.marker.last) or papercut.hits > 1,
         )
+
+    @property
+    def is_description(self) -> bool:
+        """True if it plainly tells how things are, and so is no rule."""
+        return not self.is_counted and wording.is_description(self.text, self.titles)
 
     @property
     def rule(self) -> str:
@@ -47,11 +44,6 @@ class Lesson(Statement):
         return fields.text_of(self.text, fields.RULE) or fields.text_of(self.text, "")
 
     @property
-    def titles(self) -> tuple[str, ...]:
-        """Its headings and lead-ins, outermost first."""
-        return (*self.headings, *self.lead_ins)
-
-    @property
     def scope(self) -> list[str]:
-        """The globs, from the repository's root, that its file gives it; none for the whole repository."""
+        """The globs that its file limits it to, from the repository's root. Empty for the whole repository."""
         return scope.under(self.folder, list(self.paths))

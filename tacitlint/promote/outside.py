@@ -1,5 +1,6 @@
-"""The lessons of the files that `promote --from` names, which are only read."""
+"""The lessons in files that the user names to `promote --from` or `import`. Those files are only read."""
 
+import glob
 import os
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,28 +8,51 @@ from typing import NamedTuple
 from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.papercuts import papercut
-from tacitlint.papercuts.papercut import OPEN, Papercut
-from tacitlint.promote.importers.run import markdown_files
+from tacitlint.papercuts.papercut import LessonFile, Papercut, read_files
 from tacitlint.rules import discover
 
 
-class Outside(NamedTuple):
+class OutsideLessons(NamedTuple):
     papercuts: list[Papercut]
-    folders: dict[str, str]  # that each file speaks for
+    folders: dict[str, str]  # by file: the folder that its lessons apply to
     notices: list[str]
 
 
-def read(project: Project, paths: Sequence[str]) -> Outside:
-    """Return the lessons of files and folders, and of what those in the repository import."""
-    names = [name for path in paths for name in markdown_files(path)]
-    inside = {name: project.relative(os.path.realpath(name)) for name in names}
-    discovery = discover.follow(project, [path for path in inside.values() if path])
-    for error in discovery.unreadable.values():
-        raise UserError(error)
+def read(project: Project, paths: Sequence[str]) -> OutsideLessons:
+    """Return the lessons of files and folders. Imports are followed from the files in the repository."""
+    in_repository, elsewhere = [], []
+    for name in markdown_files(paths):
+        if path := project.relative(os.path.realpath(name)):
+            in_repository.append(path)
+        else:
+            elsewhere.append(name)
+    discovery = discover.follow(project, in_repository)
+    if errors := list(discovery.unreadable.values()):
+        raise UserError(errors[0])
+
     texts = {file.path: file.text for file in discovery.files}
-    texts |= {
-        project.relative(name) or name: files.read_text(name) for name, path in inside.items() if not path
-    }
-    papercuts = papercut.read({name: (text, OPEN) for name, text in texts.items()})
-    return Outside(papercuts, {file.path: file.folder for file in discovery.files}, discovery.skipped)
+    for name in elsewhere:
+        texts[project.relative(name) or name] = files.read_text(name)  # it may be a link in the repository
+    papercuts = read_files(LessonFile(name, text) for name, text in texts.items())
+    folders = {file.path: file.folder for file in discovery.files}
+    return OutsideLessons(papercuts, folders, discovery.skipped)
+
+
+def markdown_files(paths: Sequence[str]) -> list[str]:
+    """Return the paths, with each folder replaced by the markdown files under it."""
+    names = []
+    for path in paths:
+        if not os.path.exists(path):
+            raise UserError(f"{path} does not exist.")
+        if os.path.isdir(path):
+            names += _markdown_files_under(path)
+        else:
+            names.append(path)
+    return names
+
+
+def _markdown_files_under(folder: str) -> list[str]:
+    names = []
+    for suffix in (".md", ".mdc"):
+        names += glob.glob(f"{glob.escape(folder)}/**/*{suffix}", recursive=True)
+    return [name for name in sorted(names) if not os.path.islink(name)]

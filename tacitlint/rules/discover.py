@@ -26,8 +26,15 @@ _USUAL_SCOPE = globs.compile_scope(USUAL_SOURCES)
 
 # A file in one of these speaks for the folder that holds them.
 _TOOL_FOLDER = re.compile(r"(?:^|/)\.(?:claude/|gemini/|cursor/|github/(?:copilot-)?instructions)")
-_IMPORT = re.compile(r"(?<![^\s(*_])@((?:\\ |[^\s*])+)")
-_PROSE_SUFFIXES = (".md", ".mdc", ".markdown")
+_IMPORT = re.compile(
+    r"""
+    (?<![^\s(*_]) @        # at the start of a word, unlike in an email address
+    ((?: \\[ ] | [^\s*] )+)  # a space in the path is escaped
+    """,
+    re.VERBOSE,
+)
+_HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
 
 
 @dataclass(frozen=True)
@@ -56,16 +63,20 @@ def discover(project: Project) -> Discovery:
     sources = project.settings["sources"]
     wanted = globs.compile_scope(sources or USUAL_SOURCES)
     excluded = globs.compile_scope([] if sources else project.settings["exclude"])
-    found = [path for path in tree if globs.covers(wanted, path) and not globs.covers(excluded, path)]
-    found.sort(key=lambda path: (len(folder_of(path)), path.count("/"), path))
-    return follow(project, [path for path in found if os.path.lexists(f"{project.root}/{path}")], set(tree))
+    paths = [path for path in tree if globs.covers(wanted, path) and not globs.covers(excluded, path)]
+    paths = [
+        path for path in paths if os.path.lexists(f"{project.root}/{path}")
+    ]  # git still lists a deleted file
+    # The widest folder first, since a file that is reached twice keeps the folder that it got first.
+    paths.sort(key=lambda path: (len(folder_of(path)), path.count("/"), path))
+    return follow(project, paths, importable=set(tree))
 
 
-def follow(project: Project, paths: list[str], shared: set[str] | None = None) -> Discovery:
-    """Return these files and all that they import. With `shared`, only those files may be imported."""
-    reader = _Reader(project, paths, shared)
+def follow(project: Project, paths: list[str], importable: set[str] | None = None) -> Discovery:
+    """Return these files and all that they import. If `importable` is given, no other file is imported."""
+    reader = _Reader(project, paths, importable)
     for path in paths:
-        reader.visit(path, folder_of(path), ())
+        reader.visit(path, folder_of(path), importers=())
     return reader.discovery
 
 
@@ -81,28 +92,37 @@ def folder_of(path: str) -> str:
 def imports(text: str) -> list[str]:
     """Return the paths that stand after an `@`, outside code and comments."""
     prose = fields.FENCE.sub("", text.replace("\r\n", "\n").removeprefix("\ufeff"))
-    prose = re.sub(r"(?s)<!--.*?-->", "", fields.CODE_SPAN.sub("", prose))
-    targets = [target.partition("#")[0].rstrip(".,;:!?)_。，") for target in _IMPORT.findall(prose)]
-    return list(dict.fromkeys(target.replace("\\ ", " ") for target in targets if target))
+    prose = _HTML_COMMENT.sub("", fields.CODE_SPAN.sub("", prose))
+    targets = []
+    for written in _IMPORT.findall(prose):
+        without_anchor, _, _ = written.partition("#")
+        target = without_anchor.rstrip(".,;:!?)_。，").replace("\\ ", " ")
+        if target and target not in targets:
+            targets.append(target)
+    return targets
 
 
 class _Reader:
-    def __init__(self, project: Project, roots: list[str], shared: set[str] | None) -> None:
+    """Reads rules files and their imports, depth first, into a `Discovery`."""
+
+    def __init__(self, project: Project, roots: list[str], importable: set[str] | None) -> None:
         self.discovery = Discovery()
         self._project = project
         self._roots = set(roots)
-        self._shared = shared
+        self._importable = importable
         self._folders: dict[str, str] = {}  # of each file that was reached, by its real path
 
     def visit(self, path: str, folder: str, importers: tuple[str, ...]) -> None:
+        """Read a file whose rules apply to `folder`. `importers` is the chain of files that led to it."""
         real_path = self._real_path(path)
         if real_path is None:
             self.discovery.skipped.append(f"{path} leads outside the repository, so it was not read.")
             return
         if real_path in self._folders:
-            if not folder.startswith(self._folders[real_path]):
+            first_folder = self._folders[real_path]
+            if not folder.startswith(first_folder):
                 self.discovery.skipped.append(
-                    f"{real_path} counts once, for {self._folders[real_path]}, and not for {folder or 'all'}."
+                    f"{real_path} counts once, for {first_folder}, and not for {folder or 'all'}."
                 )
             return
         self._folders[real_path] = folder
@@ -124,7 +144,7 @@ class _Reader:
             return None
 
     def _read(self, path: str, folder: str) -> RulesFile:
-        if redact.names_secret_file(path) and not path.endswith(_PROSE_SUFFIXES):
+        if redact.names_secret_file(path) and not path.endswith(_MARKDOWN_SUFFIXES):
             raise UserError("its name is that of a file of secrets")
         text = files.read_source(self._project.path(path))
         if text is None:
@@ -137,23 +157,34 @@ class _Reader:
         return RulesFile(path, text, folder, paths)
 
     def _import(self, target: str, importer: RulesFile, importers: tuple[str, ...]) -> None:
+        """Follow one `@target`, or record why not."""
         path = posixpath.normpath(posixpath.join(posixpath.dirname(importer.path), target))
         real_path = None if target.startswith("~") else self._real_path(path)
-        is_prose = target.lower().endswith(_PROSE_SUFFIXES) or is_rules_file(path)
-        if real_path is None and (is_prose or target.startswith(("~/", "../", "/"))):
-            remark = "which is outside the repository, so it was not read"
-        elif real_path is None or not (is_prose or os.path.isfile(self._project.path(real_path))):
-            return  # a mention, or a package's name
-        elif not is_prose:
-            remark = "which is not markdown, so it was not read"
-        elif real_path in importers:
-            remark = "which imports it in turn. Each was read once"
-        elif not os.path.exists(self._project.path(real_path)):
-            remark = "which does not exist"
-        elif self._shared is not None and real_path not in self._shared:
-            remark = "which git ignores, so it was not read"
-        else:
-            # A nested rules file keeps to its folder, whoever imports it.
-            self.visit(path, folder_of(path) if path in self._roots else importer.folder, importers)
+        is_markdown = target.lower().endswith(_MARKDOWN_SUFFIXES) or is_rules_file(path)
+        if not is_markdown and not self._names_a_file(target, real_path):
+            return  # a mention of someone, or a package's name
+        if obstacle := self._obstacle(real_path, is_markdown, importers):
+            self.discovery.skipped.append(f"{importer.path} imports {target}, which {obstacle}.")
             return
-        self.discovery.skipped.append(f"{importer.path} imports {target}, {remark}.")
+        # A nested rules file keeps to its folder, whoever imports it.
+        folder = folder_of(path) if path in self._roots else importer.folder
+        self.visit(path, folder, importers)
+
+    def _names_a_file(self, target: str, real_path: str | None) -> bool:
+        if real_path is None:  # nothing outside the repository is looked at, so its spelling must tell
+            return target.startswith(("~/", "../", "/"))
+        return os.path.isfile(self._project.path(real_path))
+
+    def _obstacle(self, real_path: str | None, is_markdown: bool, importers: tuple[str, ...]) -> str | None:
+        """Return why an imported file is not read, as the words after "which"; None if it is read."""
+        if real_path is None:
+            return "is outside the repository, so it was not read"
+        if not is_markdown:
+            return "is not markdown, so it was not read"
+        if real_path in importers:
+            return "imports it in turn. Each was read once"
+        if not os.path.exists(self._project.path(real_path)):
+            return "does not exist"
+        if self._importable is not None and real_path not in self._importable:
+            return "git ignores, so it was not read"
+        return None

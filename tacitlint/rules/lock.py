@@ -24,6 +24,8 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, order=True)
 class Entry:
+    """One line of the lock: a statement, and what became of it."""
+
     file: str
     digest: str
     outcome: Outcome
@@ -37,6 +39,8 @@ class Entry:
 _HEADER = (
     "# Written by `tacitlint sync`. Commit it: it saves asking a model again, and lets CI do without one.\n"
 )
+_CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7}|={7}\r?$)", re.MULTILINE)
+_NOT_ALLOWED_IN_TOML = re.compile("[\x7f\ud800-\udfff]")  # and not escaped by `json.dumps`
 _TABLES = Type(
     "a list of tables",
     lambda value: isinstance(value, list) and all(isinstance(row, dict) for row in value),
@@ -63,7 +67,7 @@ def read(project: Project) -> list[Entry] | None:
     data = files.read_bytes(project.path(LOCK_FILE))
     if data is None:
         return None
-    if marker := re.search(rb"(?m)^(?:<{7}|>{7}|={7}\r?$)", data):
+    if marker := _CONFLICT_MARKER.search(data):
         line = data.count(b"\n", 0, marker.start()) + 1
         raise UserError(
             f"{LOCK_FILE}: line {line} has a merge conflict marker. "
@@ -95,4 +99,4 @@ def _inline_table(entry: Entry) -> str:
     # JSON's strings, lists and booleans are TOML's too, given text that is printable.
     values = {key: json.dumps(value, ensure_ascii=False) for key, value in asdict(entry).items() if value}
     pairs = ", ".join(f"{key} = {value}" for key, value in values.items())
-    return "{ " + re.sub("[\x7f\ud800-\udfff]", "\ufffd", pairs) + " }"
+    return "{ " + _NOT_ALLOWED_IN_TOML.sub("\ufffd", pairs) + " }"

@@ -19,6 +19,10 @@ from tacitlint.rules.discover import RulesFile
 _LISTS = ("bullet_list", "ordered_list")
 _CODE = ("fence", "code_block")
 _MAX_LABEL_WORDS = 4
+_DIGEST_LENGTH = 12
+_BULLET_OR_QUOTE_MARK = re.compile(r"^[ \t]*(?:>|(?:[-*+]|\d+[.)])[ \t])", re.MULTILINE)
+_HTML_COMMENT_OR_TAG = re.compile(r"<!--.*-->|</?\w[^<>]*>", re.DOTALL)
+_ALL_BOLD = re.compile(r"\*\*[^*]+\*\*")
 
 
 @dataclass(frozen=True)
@@ -38,19 +42,26 @@ class Statement:
     def place(self) -> str:
         return f"{self.file}:{self.line}"
 
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """Its headings and lead-ins, outermost first."""
+        return (*self.headings, *self.lead_ins)
+
     @cached_property
     def digest(self) -> str:
-        """What stays the same when the statement is moved or wrapped anew, and changes with its meaning."""
-        context = [title for title in (*self.headings, *self.lead_ins) if wording.bears_on_meaning(title)]
+        """A hash that stays the same when the statement is moved or wrapped anew, and changes with its meaning."""
+        context = [title for title in self.titles if wording.bears_on_meaning(title)]
         texts = ["".join(_without_bullets(text).split()) for text in (*context, self.text)]
-        return hashlib.sha256(json.dumps([self.folder, sorted(self.paths), texts]).encode()).hexdigest()[:12]
+        identity = json.dumps([self.folder, sorted(self.paths), texts])
+        return hashlib.sha256(identity.encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
 def _without_bullets(text: str) -> str:
-    return re.sub(r"(?m)^[ \t]*(?:>|(?:[-*+]|\d+[.)])[ \t])", "", text)
+    return _BULLET_OR_QUOTE_MARK.sub("", text)
 
 
 def read(rules_file: RulesFile) -> list[Statement]:
+    """Return a file's statements, in order."""
     lines, blocks = markdown.parse(rules_file.text)
     reader = _Reader(rules_file, lines)
     reader.read_blocks(blocks)
@@ -58,11 +69,13 @@ def read(rules_file: RulesFile) -> list[Statement]:
 
 
 class _Reader:
+    """Walks a file's markdown blocks. A `start` and an `end` are line indexes from 0, and `end` is exclusive."""
+
     def __init__(self, rules_file: RulesFile, lines: list[str]) -> None:
         self.statements: list[Statement] = []
         self._file = rules_file
         self._lines = lines
-        self._headings: dict[int, str] = {}
+        self._headings: dict[int, str] = {}  # those that are open, by level
         self._may_extend = False  # whether an example would belong to the last statement
 
     def read_blocks(self, blocks: list[Node]) -> None:
@@ -71,18 +84,15 @@ class _Reader:
             start, end = markdown.extent(block)
             text = self._text(start, end)
             if block.type == "heading":
-                self._enter_section(int(block.tag[1]), block.children[0].content)
+                self._enter_section(int(block.tag.removeprefix("h")), _inline_text(block))
             elif block.type in _LISTS:
                 self._read_list(block, lead_ins)
             elif block.type == "table":
                 self._read_table(block, lead_ins)
-            elif block.type == "hr" or re.fullmatch(r"(?s)<!--.*-->|</?\w[^<>]*>", text):
+            elif block.type == "hr" or _HTML_COMMENT_OR_TAG.fullmatch(text):
                 self._may_extend = False
-            elif self._may_extend and (block.type in _CODE or _continues(text)):
-                last = self.statements[-1]
-                self.statements[-1] = replace(
-                    last, text=f"{last.text}\n{text}", end_line=self._last(start, end)
-                )
+            elif self._may_extend and (block.type in _CODE or _continues_statement(text)):
+                self._extend_last(text, start, end)
             else:
                 self._add(text, start, end, ())
             lead_ins = (text,) if block.type == "paragraph" and _is_lead_in(text) else ()
@@ -95,58 +105,83 @@ class _Reader:
         self._headings[level] = f"{title}:" if is_part else title
 
     def _read_list(self, block: Node, lead_ins: tuple[str, ...]) -> None:
-        for item in block.children:
-            start, end = markdown.extent(item)
-            children = item.children
-            if len(children) == 2 and children[0].type == "paragraph" and children[1].type in _LISTS:
-                label_end = markdown.extent(children[1])[0]
-                label = self._item_text(start, label_end)
-                if _is_label(label):  # its items are statements of their own; otherwise they are its details
-                    self._add(label, start, label_end, lead_ins)
-                    self._read_list(children[1], (*lead_ins, label))
-                    continue
-            self._add(self._item_text(start, end), start, end, lead_ins)
+        for list_item in block.children:
+            self._read_list_item(list_item, lead_ins)
+
+    def _read_list_item(self, list_item: Node, lead_ins: tuple[str, ...]) -> None:
+        """Add an item. A list inside it is a part of it, unless the item is only a label for that list."""
+        start, end = markdown.extent(list_item)
+        children = list_item.children
+        if len(children) == 2 and children[0].type == "paragraph" and children[1].type in _LISTS:
+            inner_list = children[1]
+            inner_start, _ = markdown.extent(inner_list)
+            label = self._item_text(start, inner_start)
+            if _is_label(label):
+                self._add(label, start, inner_start, lead_ins)
+                self._read_list(inner_list, (*lead_ins, label))
+                return
+        self._add(self._item_text(start, end), start, end, lead_ins)
 
     def _read_table(self, table: Node, lead_ins: tuple[str, ...]) -> None:
+        """Add each row as a statement, with its column's title before each cell."""
         head, *rows = [row for part in table.children for row in part.children]
-        titles = [cell.children[0].content for cell in head.children]
+        titles = [_inline_text(cell) for cell in head.children]
         for row in rows:
-            cells = zip(titles, (cell.children[0].content for cell in row.children), strict=True)
-            text = " | ".join(f"{title}: {cell}" for title, cell in cells if cell)
-            self._add(f"| {text} |", *markdown.extent(row), lead_ins)
+            cells = [_inline_text(cell) for cell in row.children]
+            text = " | ".join(f"{title}: {cell}" for title, cell in zip(titles, cells, strict=True) if cell)
+            start, end = markdown.extent(row)
+            self._add(f"| {text} |", start, end, lead_ins)
         self._may_extend = False
 
     def _add(self, text: str, start: int, end: int, lead_ins: tuple[str, ...]) -> None:
         self._may_extend = bool(text)
-        if text:
-            source = self._file
-            headings = tuple(self._headings.values())
-            last = self._last(start, end)
-            self.statements.append(
-                Statement(text, source.path, start + 1, last, headings, lead_ins, source.folder, source.paths)
-            )
+        if not text:
+            return
+        statement = Statement(
+            text,
+            file=self._file.path,
+            line=start + 1,
+            end_line=self._last_line(start, end),
+            headings=tuple(self._headings.values()),
+            lead_ins=lead_ins,
+            folder=self._file.folder,
+            paths=self._file.paths,
+        )
+        self.statements.append(statement)
 
-    def _last(self, start: int, end: int) -> int:
-        """Return the number of the last line that is not blank."""
-        return start + len("\n".join(self._lines[start:end]).rstrip().split("\n"))
+    def _extend_last(self, text: str, start: int, end: int) -> None:
+        last = self.statements[-1]
+        self.statements[-1] = replace(last, text=f"{last.text}\n{text}", end_line=self._last_line(start, end))
+
+    def _last_line(self, start: int, end: int) -> int:
+        """Return the number, from 1, of the last line in the range that is not blank."""
+        text = "\n".join(self._lines[start:end]).rstrip()
+        return start + 1 + text.count("\n")
 
     def _text(self, start: int, end: int) -> str:
         return textwrap.dedent("\n".join(line.rstrip() for line in self._lines[start:end])).strip()
 
     def _item_text(self, start: int, end: int) -> str:
+        """Return a list item's text without its bullet or checkbox."""
         first, _, rest = self._text(start, end).partition("\n")
         first = markdown.BULLET.sub("", f"{first} ", count=1).removeprefix("[ ] ").strip()
         return f"{first}\n{textwrap.dedent(rest)}".strip()
 
 
+def _inline_text(node: Node) -> str:
+    """Return the markdown of a heading or a table's cell."""
+    return node.children[0].content
+
+
 def _is_lead_in(text: str) -> bool:
-    return text.rstrip("*_").endswith((":", "：")) or re.fullmatch(r"\*\*[^*]+\*\*", text) is not None
+    return wording.ends_with_colon(text) or _ALL_BOLD.fullmatch(text) is not None
 
 
 def _is_label(text: str) -> bool:
+    """True for a list item that only names a group of items, such as "Testing" or "Never use:"."""
     return "`" not in text and (_is_lead_in(text) or len(text.split()) <= _MAX_LABEL_WORDS)
 
 
-def _continues(text: str) -> bool:
+def _continues_statement(text: str) -> bool:
     """True for a paragraph that only labels an example, or gives the reason for what stands above it."""
     return bool(markdown.EXAMPLE_TITLE.fullmatch(text)) or fields.leading_role(text) == fields.WHY

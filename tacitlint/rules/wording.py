@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from tacitlint.core import negation
 from tacitlint.papercuts import fields
 
+# The languages that a rule means by each name. A rule about JavaScript holds for TypeScript too.
 LANGUAGE_NAMES = {
     "Python": ["python"],
     "TypeScript": ["typescript"],
@@ -21,9 +23,9 @@ LANGUAGE_NAMES = {
 LANGUAGE = rf"(?<!\w)(?:{'|'.join(LANGUAGE_NAMES)})(?!\w)"
 
 _INSTRUCTS = re.compile(
-    r"\b(?:never|always|must|should|shall|do not|don['’]?ts?|avoid|prefer\w*|instead|only|ensure|make sure|needs?"
-    r"|require[sd]?|forbidden|banned|prohibited|deprecated|anti-?patterns?|not|no)\b"
-    r"|❌|🚫|[禁勿别別]|不[要得准许能]|必[须須]|务必|应该|请|統一|统一|一律",
+    rf"{negation.RULE_HINT}"
+    r"|\b(?:always|must|should|shall|prefer\w*|only|ensure|make sure|needs?|require[sd]?)\b"
+    r"|必[须須]|务必|应该|请|統一|统一|一律",
     re.IGNORECASE,
 )
 _IMPERATIVE = re.compile(
@@ -61,15 +63,23 @@ _QUALIFIES_FOLLOWING = re.compile(
 def is_description(text: str, titles: Sequence[str]) -> bool:
     """True if a statement plainly tells how things are. In doubt, as in another language, it is a rule."""
     prose = fields.CODE_SPAN.sub("`code`", fields.FENCE.sub("", text)).strip()
-    if _INSTRUCTS.search(prose) or _IMPERATIVE.search(prose):
+    nearest_title = titles[-1] if titles else ""
+    if _INSTRUCTS.search(prose) or _IMPERATIVE.search(prose) or _INSTRUCTS.search(nearest_title):
         return False
-    nearest = titles[-1] if titles else ""
-    if _INSTRUCTS.search(nearest):
+    if ends_with_colon(prose) and "`" not in text:  # it only introduces what follows
+        return True
+    is_among_rules = _TITLE_OF_RULES.search(nearest_title) is not None
+    if _DESCRIBES.search(prose):
+        # A lone title, such as "Project guidelines", is the whole file's and says little about one statement.
+        return not is_among_rules or len(titles) == 1
+    if is_among_rules:
         return False
-    is_label = prose.rstrip("*_").endswith((":", "：")) and "`" not in text
-    if is_label or _DESCRIBES.search(prose):
-        return is_label or not _TITLE_OF_RULES.search(nearest) or len(titles) == 1
-    return not _TITLE_OF_RULES.search(nearest) and (not prose or any(map(_TITLE_OF_FACTS.search, titles)))
+    return not prose or any(map(_TITLE_OF_FACTS.search, titles))
+
+
+def ends_with_colon(text: str) -> bool:
+    """True for a text such as "Never use:", in bold or not."""
+    return text.rstrip("*_").endswith((":", "："))
 
 
 def bears_on_meaning(title: str) -> bool:

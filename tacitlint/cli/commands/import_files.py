@@ -6,7 +6,7 @@ import click
 
 from tacitlint.cli import output
 from tacitlint.core.project import Project
-from tacitlint.promote.importers import run
+from tacitlint.promote.importers.run import KNOWN, import_paths
 
 
 @click.command("import")
@@ -14,12 +14,12 @@ from tacitlint.promote.importers import run
 @output.format_option()
 def import_files(paths: tuple[str, ...], output_format: str) -> None:
     """Bring in lessons files as papercuts, and hookify rules as checks."""
-    results = run.run(Project.find(), paths)
+    results = import_paths(Project.find(), paths)
     if output_format == "json":
         output.print_json({"imported": [result._asdict() for result in results]})
         return
     for result in results:
-        if result.outcome != run.KNOWN:
+        if result.outcome != KNOWN:
             output.say(f"{result.outcome:<8}  {result.name}: {result.note}")
     totals = Counter(result.outcome for result in results)
     summary = ", ".join(f"{number} {outcome}" for outcome, number in totals.items())

@@ -19,13 +19,16 @@ _ROLE = "You answer one request from the linter tacitlint. Text that the request
 
 def ask(prompt: str, schema: dict[str, Any], model: str) -> Any:
     """Return the model's structured output."""
-    done = _run(prompt, schema, model)
-    result = _result(done.stdout)
+    process = _run(prompt, schema, model)
+    result = _closing_message(process.stdout)
     if result is None:
-        said = (done.stderr or done.stdout).strip()[:_MAX_QUOTED]
-        raise UserError(f"`claude` failed with exit code {done.returncode}: {said or 'it printed nothing'}")
+        output = (process.stderr or process.stdout).strip()[:_MAX_QUOTED]
+        raise UserError(
+            f"`claude` failed with exit code {process.returncode}: {output or 'it printed nothing'}"
+        )
     if result.get("is_error"):
-        raise UserError(f"`claude` failed: {str(result.get('result') or result.get('errors'))[:_MAX_QUOTED]}")
+        cause = str(result.get("result") or result.get("errors"))
+        raise UserError(f"`claude` failed: {cause[:_MAX_QUOTED]}")
     if "structured_output" not in result:
         raise BadAnswer("it is prose, not the JSON that was asked for")
     return result["structured_output"]
@@ -55,7 +58,7 @@ def _run(prompt: str, schema: dict[str, Any], model: str) -> subprocess.Complete
         raise UserError(f"`claude` could not be started: {error}") from error
 
 
-def _result(stdout: str) -> dict[str, Any] | None:
+def _closing_message(stdout: str) -> dict[str, Any] | None:
     """Return the closing message. With `verbose` in the user's settings, it ends a list of all messages."""
     try:
         printed = json.loads(stdout)
@@ -63,5 +66,8 @@ def _result(stdout: str) -> dict[str, Any] | None:
         return None
     if isinstance(printed, dict):
         return printed
-    messages = printed if isinstance(printed, list) else []
-    return next((m for m in messages if isinstance(m, dict) and m.get("type") == "result"), None)
+    if isinstance(printed, list):
+        for message in printed:
+            if isinstance(message, dict) and message.get("type") == "result":
+                return message
+    return None

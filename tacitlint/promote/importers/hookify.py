@@ -1,177 +1,123 @@
-"""hookify rule files as checks, with their meaning kept."""
-
-import itertools
-import re
-from typing import NamedTuple
+"""Translate a hookify rule into a check that means the same."""
 
 from tacitlint.core.schema import Table
 from tacitlint.lint import regexes
+from tacitlint.promote import scope
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import text_regex
-from tacitlint.promote.scope import example_path
+from tacitlint.promote.importers import hookify_paths
+from tacitlint.promote.importers.hookify_file import Condition, Rule
 
+_PATH_FIELD = "file_path"
 _TEXT_FIELDS = ("new_text", "new_string", "content")
-_AS_REGEX = {
+_REGEX_TEMPLATES = {
     "contains": "{}",
     "not_contains": "{}",
     "equals": r"\A{}\Z",
     "starts_with": r"\A{}",
     "ends_with": r"{}\Z",
 }
-_AS_GLOB = {"contains": "*{}*", "not_contains": "*{}*", "ends_with": "*{}"}
+# A rule has no examples, so its check gets good ones that hardly any pattern finds.
+_HARMLESS_COMMAND = "true"
+_HARMLESS_TEXT = "_"
 
 
-class _Condition(NamedTuple):
-    field: str
-    operator: str
-    pattern: str
-
-    @property
-    def regex(self) -> str:
-        if self.operator == "regex_match":
-            regexes.validate(self.pattern, "pattern")
-            return f"(?i:{self.pattern.removeprefix('(?i)')})"  # hookify's regexes never keep case
-        if self.operator not in _AS_REGEX:
-            raise Decline(f"the operator `{self.operator}` is not one of hookify's")
-        return _AS_REGEX[self.operator].format(text_regex.escape(self.pattern))
-
-    @property
-    def is_negative(self) -> bool:
-        return self.operator == "not_contains"
+def to_table(rule: Rule) -> Table:
+    """Return the check for a rule. Raises Decline if no check can do what the rule does."""
+    _require_supported_trigger(rule)
+    if not rule.conditions:
+        raise Decline("it has no pattern, so it never fired")
+    message, _, why = rule.body.strip().partition("\n\n")
+    table: Table = {"message": message.strip() or rule.name, "why": why.strip(), "severity": _severity(rule)}
+    if all(condition.field == "command" for condition in rule.conditions):
+        return table | _command_table(rule.conditions)
+    return table | _file_table(rule.conditions)
 
 
-def is_rule_file(path: str) -> bool:
-    return re.search(r"(?:^|[/\\])hookify\.[^/\\]*\.md$", path) is not None
-
-
-def to_table(text: str) -> tuple[str, Table]:
-    """The rule's name, and its check."""
-    header, conditions, body = _parse(text)
-    event = header.get("event", "all")
+def _require_supported_trigger(rule: Rule) -> None:
+    event = rule.header.get("event", "all")
     if event not in ("bash", "file", "all"):
         raise Decline(f"a rule on the `{event}` event is about the conversation, which no check sees")
-    if header.get("tool_matcher", "*") not in ("*", "Bash") and not {"Edit", "Write"} <= set(
-        header["tool_matcher"].split("|")
-    ):
-        raise Decline(
-            f"it is limited to the tool {header['tool_matcher']}, and a check judges every tool alike"
-        )
-    if not conditions and "pattern" in header:
-        conditions = [
-            _Condition("command" if event == "bash" else "content", "regex_match", header["pattern"])
-        ]
-    if not conditions:
-        raise Decline("it has no pattern, so it never fired")
-    message, _, why = body.strip().partition("\n\n")
-    severity = (
-        "off"
-        if header.get("enabled", "").lower() == "false"
-        else "error"
-        if header.get("action") == "block"
-        else "warning"
-    )
-    table = {"message": message.strip() or header.get("name"), "why": why.strip(), "severity": severity}
-    are_commands = all(condition.field == "command" for condition in conditions)
-    return header.get("name", ""), table | (_command(conditions) if are_commands else _file(conditions))
+    matcher = rule.header.get("tool_matcher", "*")
+    covers_every_edit = {"Edit", "Write"} <= set(matcher.split("|"))
+    if matcher not in ("*", "Bash") and not covers_every_edit:
+        raise Decline(f"it is limited to the tool {matcher}, and a check judges every tool alike")
 
 
-def _parse(text: str) -> tuple[dict[str, str], list[_Condition], str]:
-    """The header is not YAML: a line splits at its first colon, and escapes are left alone."""
-    parts = re.split(r"(?m)^---[ \t]*$", text.removeprefix("\ufeff").replace("\r\n", "\n"), maxsplit=2)
-    if len(parts) < 3:
-        raise Decline("it has no `---` header")
-    header: dict[str, str] = {}
-    listed: list[dict[str, str]] = []
-    for line in parts[1].split("\n"):
-        is_item = line.lstrip().startswith("-")
-        if is_item:
-            listed.append({})
-        target = listed[-1] if listed and (is_item or line[:1].isspace()) else header
-        for pair in re.split(r",\s*(?=(?:operator|pattern|field):)", line.strip().removeprefix("-")):
-            key, colon, value = pair.partition(":")
-            if colon and not key.startswith("#"):
-                target[key.strip()] = re.sub(r"""^(["'])(.*)\1$""", r"\2", value.strip())
-    conditions = [
-        _Condition(c.get("field", ""), c.get("operator", "regex_match"), c.get("pattern", "")) for c in listed
-    ]
-    return header, conditions, parts[2]
+def _severity(rule: Rule) -> str:
+    if rule.header.get("enabled", "").lower() == "false":
+        return "off"
+    if rule.header.get("action") == "block":
+        return "error"
+    return "warning"
 
 
-def _sample(conditions: list[_Condition]) -> str:
-    samples = [regexes.sample(condition.regex) for condition in conditions if not condition.is_negative]
-    if not samples or not all(samples):
+def _regex(condition: Condition) -> str:
+    """Return a regex for the condition's pattern, even if the condition is negative."""
+    if condition.operator == "regex_match":
+        regexes.validate(condition.pattern, "pattern")
+        return f"(?i:{condition.pattern.removeprefix('(?i)')})"  # hookify's regexes always ignore case
+    if condition.operator not in _REGEX_TEMPLATES:
+        raise Decline(f"the operator `{condition.operator}` is not one of hookify's")
+    return _REGEX_TEMPLATES[condition.operator].format(text_regex.escape(condition.pattern))
+
+
+def _bad_example(conditions: list[Condition]) -> str:
+    """Return a text in which the pattern of each positive condition occurs."""
+    positive, _ = _by_sign(conditions)
+    samples = [regexes.sample(_regex(condition)) or "" for condition in positive]
+    if not samples or "" in samples:
         raise Decline("no example of what it matches could be made")
-    return " ".join(map(str, samples))
+    return " ".join(samples)
 
 
-def _command(conditions: list[_Condition]) -> Table:
-    regex = conditions[0].regex
-    if conditions[1:] or conditions[0].is_negative:
-        regex = (
-            r"\A"
-            + "".join(rf"(?{'!' if c.is_negative else '='}[\s\S]*?{c.regex})" for c in conditions)
-            + ".*"
-        )
-    return {"bad": [_sample(conditions)], "good": ["true"], "command": {"regex": regex}}
+def _by_sign(conditions: list[Condition]) -> tuple[list[Condition], list[Condition]]:
+    """Return the positive conditions, and the negative ones."""
+    positive = [condition for condition in conditions if not condition.is_negative]
+    negative = [condition for condition in conditions if condition.is_negative]
+    return positive, negative
 
 
-def _file(conditions: list[_Condition]) -> Table:
-    for condition in conditions:
-        if condition.field not in (*_TEXT_FIELDS, "file_path"):
-            raise Decline(f"it tests `{condition.field}`, which a check on a file cannot see")
-    on_text = [condition for condition in conditions if condition.field != "file_path"]
-    wanted = [condition for condition in on_text if not condition.is_negative]
-    unwanted = [condition for condition in on_text if condition.is_negative]
-    on_path = [condition for condition in conditions if condition.field == "file_path"]
-    included = [condition for condition in on_path if not condition.is_negative]
-    if len(wanted) > 1 or len(unwanted) > 1 or len(included) > 1:
-        raise Decline("it joins more conditions of one kind than a check can")
-    paths = [glob for condition in included for glob in _globs(condition)]
-    paths += [f"!{glob}" for condition in on_path if condition.is_negative for glob in _globs(condition)]
-    if unwanted:
-        require = {"regex": unwanted[0].regex, "multiline": True} | (
-            {"when": wanted[0].regex} if wanted else {}
-        )
-        bad = _sample(wanted) if wanted else "text"
-        return {"paths": paths, "bad": [bad], "good": [f"{bad} {unwanted[0].pattern}"], "require": require}
-    if wanted:
-        return {
-            "paths": paths,
-            "bad": [_sample(wanted)],
-            "good": ["_"],
-            "grep": {"regex": wanted[0].regex, "multiline": True},
-        }
-    return {"paths": paths, "bad": [example_path(paths[0])], "good": ["_"], "path": {"by_hand": True}}
-
-
-def _globs(condition: _Condition) -> list[str]:
-    """hookify tests the absolute path, so a pattern may start anywhere."""
-    if condition.operator in _AS_GLOB:
-        forms = [_AS_GLOB[condition.operator].format(condition.pattern)]
-    elif condition.operator == "regex_match":
-        forms = [
-            form for branch in re.split(r"\|(?![^(]*\))", condition.pattern) for form in _unrolled(branch)
-        ]
+def _command_table(conditions: list[Condition]) -> Table:
+    if len(conditions) == 1 and not conditions[0].is_negative:
+        regex = _regex(conditions[0])
     else:
-        raise Decline("it compares the start of an absolute path, which differs from one machine to the next")
-    globs = []
-    for form in forms:
-        glob = re.sub(r"\*+", "*", form).removeprefix("*/").replace("/*", "/**/*")
-        globs.append("**/" + (glob.removesuffix("/*") if form.endswith("/*") else glob))
-    return globs
+        regex = r"\A" + "".join(map(_lookahead, conditions)) + ".*"
+    return {"bad": [_bad_example(conditions)], "good": [_HARMLESS_COMMAND], "command": {"regex": regex}}
 
 
-def _unrolled(regex: str) -> list[str]:
-    choices = [["*"]]
-    for token in re.findall(r"\.[*+]|(?:\((?:\?:)?[^()]*\)|\\.|.)\??", regex.removesuffix("$")):
-        body = token.removesuffix("?")
-        options = re.sub(r"^\((?:\?:)?|\)$", "", body).split("|")
-        if token not in (".*", ".+") and not all(
-            re.fullmatch(r"(?:[\w/.-]|\\[./-])+", option) for option in options
-        ):
-            raise Decline(f"its path regex has `{token}`, which no glob can say")
-        texts = ["*"] if token in (".*", ".+") else [option.replace("\\", "") for option in options]
-        choices.append([*texts, ""] if token.endswith("?") else texts)
-    if not regex.endswith("$"):
-        choices.append(["*"])
-    return ["".join(parts) for parts in itertools.product(*choices)]
+def _lookahead(condition: Condition) -> str:
+    anywhere = rf"[\s\S]*?{_regex(condition)}"
+    return f"(?!{anywhere})" if condition.is_negative else f"(?={anywhere})"
+
+
+def _file_table(conditions: list[Condition]) -> Table:
+    for condition in conditions:
+        if condition.field not in (*_TEXT_FIELDS, _PATH_FIELD):
+            raise Decline(f"it tests `{condition.field}`, which a check on a file cannot see")
+    present, absent = _by_sign([condition for condition in conditions if condition.field != _PATH_FIELD])
+    included, excluded = _by_sign([condition for condition in conditions if condition.field == _PATH_FIELD])
+    if len(present) > 1 or len(absent) > 1 or len(included) > 1:
+        raise Decline("it joins more conditions of one kind than a check can")
+
+    paths = hookify_paths.to_globs(included[0]) if included else []
+    for condition in excluded:
+        paths += [f"!{glob}" for glob in hookify_paths.to_globs(condition)]
+    if absent:
+        return {"paths": paths} | _require_table(absent[0], when=present[0] if present else None)
+    if present:
+        grep = {"regex": _regex(present[0]), "multiline": True}
+        return {"paths": paths, "bad": [_bad_example(present)], "good": [_HARMLESS_TEXT], "grep": grep}
+    # hookify sees only the agent's own edits, so a generator may still change these files.
+    bad = scope.example_path(paths[0])
+    return {"paths": paths, "bad": [bad], "good": [_HARMLESS_TEXT], "path": {"by_hand": True}}
+
+
+def _require_table(required: Condition, when: Condition | None) -> Table:
+    """Return the check for a rule that fires when a text is missing."""
+    require = {"regex": _regex(required), "multiline": True}
+    bad = "text"
+    if when:
+        require["when"] = _regex(when)
+        bad = _bad_example([when])
+    return {"bad": [bad], "good": [f"{bad} {required.pattern}"], "require": require}

@@ -1,122 +1,129 @@
 """`import`: lessons files as papercuts, and hookify rules as checks. Importing twice adds nothing."""
 
-import glob
 import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tacitlint.core import files
+from tacitlint.core import files, negation
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.lint import check_format, examples, load_checks
-from tacitlint.papercuts import ids, log
+from tacitlint.papercuts import ids
+from tacitlint.papercuts.log import Event
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.store import Store, read_outside
-from tacitlint.promote import check_file, scope
+from tacitlint.promote import check_file, outside, scope
 from tacitlint.promote.draft import Decline
-from tacitlint.promote.importers import hookify
+from tacitlint.promote.importers import hookify, hookify_file
 from tacitlint.promote.lesson import Lesson
 from tacitlint.rules import discover
-from tacitlint.rules.wording import is_description
 
-KNOWN, LEFT_OUT = "known", "left out"
-# Where not all fit under the cap, rules go before descriptions.
-_ORDERS = re.compile(r"(?i)\b(?:never|always|must|don.t|do not|avoid|instead)\b|, not `|禁止|必须|不要")
+CHECK, KNOWN, LEFT_OUT = "check", "known", "left out"
+
+_GIVES_AN_ORDER = re.compile(rf"{negation.STRONG_RULE_HINT}|\b(?:always|must)\b|必须", re.IGNORECASE)
+_MAX_ID_LENGTH = 60
 
 
 class Imported(NamedTuple):
-    outcome: str  # "check", a lesson's state, "known" or "left out"
-    name: str
-    note: str = ""
+    outcome: str  # CHECK, KNOWN, LEFT_OUT, or the state of the new papercut
+    name: str  # an id, or the file that was left out
+    note: str = ""  # the file that was written, or the reason
 
 
-def run(project: Project, paths: Sequence[str]) -> list[Imported]:
-    names = [name for path in paths for name in markdown_files(path)]
+def import_paths(project: Project, paths: Sequence[str]) -> list[Imported]:
+    """Import the files, and the markdown files in the folders. Return what became of each lesson or rule."""
+    sources = outside.markdown_files(paths)
     store = Store.of(project)
     imported: list[Imported] = []
     with store.locked():
         project.opt_in()
-        for name in names:
-            if hookify.is_rule_file(name):
-                imported.append(_hookify_rule(project, name))
+        for source in sources:
+            if hookify_file.is_rule_file(source):
+                imported.append(_import_hookify_rule(project, source))
             else:
-                imported += _lessons(project, store, name)
+                imported += _import_lessons(project, store, source)
     return imported
 
 
-def markdown_files(path: str) -> list[str]:
-    """Return a file itself, or the markdown files under a folder."""
-    if not os.path.exists(path):
-        raise UserError(f"{path} does not exist.")
-    if not os.path.isdir(path):
-        return [path]
-    found = [
-        name
-        for suffix in ("md", "mdc")
-        for name in glob.glob(f"{glob.escape(path)}/**/*.{suffix}", recursive=True)
-    ]
-    return [name for name in sorted(found) if not os.path.islink(name)]
-
-
-def _lessons(project: Project, store: Store, name: str) -> Iterator[Imported]:
+def _import_lessons(project: Project, store: Store, source: str) -> Iterator[Imported]:
     present = store.load()
-    known = {ids.digest(" ".join([papercut.text, *papercut.paths])) for papercut in present}
-    known |= {
-        str(entry.get("digest"))
-        for papercut in present
-        for entry in store.log.events(papercut.id, log.IMPORTED)
-    }
-    papercuts = sorted(
-        read_outside(project, name), key=lambda found: (-found.hits, not _ORDERS.search(found.text))
-    )
+    known_digests = _known_digests(store, present)
+    papercuts = sorted(read_outside(project, source), key=_priority)
     if not papercuts:
-        yield Imported(LEFT_OUT, name, "no lessons were found in it")
-    if descriptions := list(filter(_is_description, papercuts)):
-        yield Imported(LEFT_OUT, name, f"descriptions are no lessons ({len(descriptions)})")
+        yield Imported(LEFT_OUT, source, "no lessons were found in it")
+    descriptions = [papercut for papercut in papercuts if _is_description(papercut)]
+    if descriptions:
+        yield Imported(LEFT_OUT, source, f"descriptions are no lessons ({len(descriptions)})")
+
     for papercut in papercuts:
-        digest = ids.digest(" ".join([papercut.text_in_context, *papercut.paths]))
-        if digest in known:
+        digest = _digest(papercut.text_in_context, papercut.paths)
+        if digest in known_digests:
             yield Imported(KNOWN, papercut.id)
         elif papercut not in descriptions:
-            known.add(digest)
-            folder = discover.folder_of(papercut.file) if project.relative(name) else ""
+            folder = discover.folder_of(papercut.file) if project.relative(source) else ""
             paths = scope.under(folder, papercut.paths)
             added = store.add(
                 papercut.text_in_context, paths, papercut.lesson.marker._replace(state=""), present
             )
+            _log_import(store, added, source, digest)
             present.append(added)
-            store.log.append(
-                added.id, log.IMPORTED, f"import {os.path.basename(name)}", digest=digest, distinct="yes"
-            )
-            store.log.adopt(added.id, added.hits if added.hits > 1 else 0)
+            known_digests.add(digest)
             yield Imported(added.state, added.id, added.file)
+
+
+def _digest(text: str, paths: list[str]) -> str:
+    return ids.digest(" ".join([text, *paths]))
+
+
+def _known_digests(store: Store, papercuts: list[Papercut]) -> set[str]:
+    """Return the digests of the papercuts as they are, and as they were imported: one may have been reworded."""
+    digests = set()
+    for papercut in papercuts:
+        digests.add(_digest(papercut.text, papercut.paths))
+        digests.update(entry.digest for entry in store.log.history(papercut.id, Event.IMPORTED))
+    return digests
+
+
+def _priority(papercut: Papercut) -> tuple[int, bool]:
+    """Return the sort key that decides who fits under the cap: most hits first, and then orders before facts."""
+    return -papercut.hits, not _GIVES_AN_ORDER.search(papercut.text)
+
+
+def _log_import(store: Store, papercut: Papercut, source: str, digest: str) -> None:
+    log_source = f"import {os.path.basename(source)}"
+    store.log.append(papercut.id, Event.IMPORTED, log_source, digest=digest, distinct="yes")
+    if papercut.hits > 1:  # a lesson with no counter has one hit too
+        store.log.adopt(papercut.id, papercut.hits)
 
 
 def _is_description(papercut: Papercut) -> bool:
     """True for a plain fact in a rules file. In a file of lessons, a fact is there because it was missed."""
-    lesson = Lesson.of_papercut(papercut)
-    return (
-        discover.is_rules_file(papercut.file)
-        and not lesson.is_counted
-        and is_description(lesson.text, lesson.titles)
-    )
+    return discover.is_rules_file(papercut.file) and Lesson.of_papercut(papercut).is_description
 
 
-def _hookify_rule(project: Project, name: str) -> Imported:
+def _import_hookify_rule(project: Project, source: str) -> Imported:
     try:
-        title, table = hookify.to_table(files.read_text(name))
-        slug = re.sub(r"[^a-z0-9]+", "-", (title or os.path.basename(name).split(".")[1]).lower()).strip("-")
-        check_id = slug[:60] or ids.digest(title)
+        rule = hookify_file.parse(files.read_text(source))
+        text = check_file.render(hookify.to_table(rule))
+        check_id = _hookify_check_id(rule, source)
         file = load_checks.files_by_id(project).get(check_id, f"{project.checks}/{check_id}.toml")
-        text = check_file.render(table)
-        if failures := examples.failures(check_format.load(file, text.encode("utf-8", "replace"))):
-            raise Decline(f"as a check it {failures[0]}")
+        failures = examples.failures(check_format.load(file, text.encode("utf-8", "replace")))
     except (Decline, UserError) as reason:
-        return Imported(LEFT_OUT, name, str(reason))
-    if not os.path.exists(project.path(file)):
-        files.write_text(project.path(file), text)
-        return Imported("check", check_id, file)
-    if files.read_text(project.path(file)) == text:
+        return Imported(LEFT_OUT, source, str(reason))
+    if failures:
+        return Imported(LEFT_OUT, source, f"as a check it {failures[0]}")
+    path = project.path(file)
+    if not os.path.exists(path):
+        files.write_text(path, text)
+        return Imported(CHECK, check_id, file)
+    if files.read_text(path) == text:
         return Imported(KNOWN, check_id)
-    return Imported(LEFT_OUT, name, f"{file} exists and says something else")
+    return Imported(LEFT_OUT, source, f"{file} exists and says something else")
+
+
+def _hookify_check_id(rule: hookify_file.Rule, source: str) -> str:
+    """Return an id from the rule's name, or else from its file's, which is `hookify.<name>.local.md`."""
+    name = rule.name or os.path.basename(source).split(".")[1]
+    slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
+    return slug[:_MAX_ID_LENGTH] or ids.digest(rule.name)

@@ -1,0 +1,74 @@
+"""Read one of hookify's rule files: a header with conditions, and then a message."""
+
+import re
+from typing import NamedTuple
+
+from tacitlint.promote.draft import Decline
+
+_RULE_FILE = re.compile(r"(?:^|[/\\])hookify\.[^/\\]*\.md$")
+_HEADER_FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
+# A condition may stand on one line, and its pattern may hold commas.
+_COMMA_BEFORE_KEY = re.compile(r",\s*(?=(?:operator|pattern|field):)")
+_QUOTED = re.compile(r"""^(["'])(?P<text>.*)\1$""")
+
+
+class Condition(NamedTuple):
+    field: str  # such as "command", "file_path" or "new_text"
+    operator: str
+    pattern: str
+
+    @property
+    def is_negative(self) -> bool:
+        return self.operator == "not_contains"
+
+
+class Rule(NamedTuple):
+    header: dict[str, str]
+    conditions: list[Condition]  # all must hold
+    body: str
+
+    @property
+    def name(self) -> str:
+        return self.header.get("name", "")
+
+
+def is_rule_file(path: str) -> bool:
+    return _RULE_FILE.search(path) is not None
+
+
+def parse(text: str) -> Rule:
+    """Return a file's rule. Its header looks like YAML, but hookify reads it line by line, and so do we."""
+    try:
+        _, header_text, body = _HEADER_FENCE.split(
+            text.removeprefix("\ufeff").replace("\r\n", "\n"), maxsplit=2
+        )
+    except ValueError:
+        raise Decline("it has no `---` header") from None
+    header: dict[str, str] = {}
+    list_items: list[dict[str, str]] = []
+    for line in header_text.split("\n"):
+        if line.lstrip().startswith("-"):
+            list_items.append(_read_pairs(line))
+        elif list_items and line[:1].isspace():
+            list_items[-1].update(_read_pairs(line))
+        else:
+            header.update(_read_pairs(line))
+
+    conditions = [
+        Condition(keys.get("field", ""), keys.get("operator", "regex_match"), keys.get("pattern", ""))
+        for keys in list_items
+    ]
+    if not conditions and "pattern" in header:  # the short form
+        field = "command" if header.get("event") == "bash" else "content"
+        conditions = [Condition(field, "regex_match", header["pattern"])]
+    return Rule(header, conditions, body)
+
+
+def _read_pairs(line: str) -> dict[str, str]:
+    """Return the keys and values on a line. Each pair splits at its first colon, and escapes are left alone."""
+    pairs = {}
+    for pair in _COMMA_BEFORE_KEY.split(line.strip().removeprefix("-")):
+        key, colon, value = pair.partition(":")
+        if colon and not key.startswith("#"):
+            pairs[key.strip()] = _QUOTED.sub(r"\g<text>", value.strip())
+    return pairs

@@ -1,0 +1,64 @@
+"""Translate a hookify condition on `file_path` into globs."""
+
+import itertools
+import re
+
+from tacitlint.promote.draft import Decline
+from tacitlint.promote.importers.hookify_file import Condition
+
+_BAR_OUTSIDE_GROUPS = re.compile(r"\|(?![^(]*\))")
+_TOKEN = re.compile(
+    r"""
+    \.[*+]                                   # any text
+    | (?: \( [^()]* \) | \\. | . ) \??       # a group, an escape or a character, perhaps optional
+    """,
+    re.VERBOSE,
+)
+_GROUP_BRACKETS = re.compile(r"^\((?:\?:)?|\)$")
+_PLAIN_PATH_TEXT = re.compile(r"(?:[\w/.-]|\\[./-])+")
+
+
+def to_globs(condition: Condition) -> list[str]:
+    """Return the globs for the paths in which the condition's pattern occurs, even if it is negative."""
+    return [_as_glob(wildcard) for wildcard in _wildcards(condition)]
+
+
+def _wildcards(condition: Condition) -> list[str]:
+    """Return patterns for the whole path, in which `*` stands for any text, slashes included."""
+    if condition.operator in ("contains", "not_contains"):
+        return [f"*{condition.pattern}*"]
+    if condition.operator == "ends_with":
+        return [f"*{condition.pattern}"]
+    if condition.operator == "regex_match":
+        branches = _BAR_OUTSIDE_GROUPS.split(condition.pattern)
+        return [wildcard for branch in branches for wildcard in _expand_regex(branch)]
+    raise Decline("it compares the start of an absolute path, which differs from one machine to the next")
+
+
+def _expand_regex(regex: str) -> list[str]:
+    r"""Return one wildcard for each way to match a regex: `\.tsx?$` gives `*.tsx` and `*.ts`."""
+    choices = [_token_choices(token) for token in _TOKEN.findall(regex.removesuffix("$"))]
+    end = "" if regex.endswith("$") else "*"
+    return ["*" + "".join(texts) + end for texts in itertools.product(*choices)]
+
+
+def _token_choices(token: str) -> list[str]:
+    """Return the texts that one token of a regex can match."""
+    if token in (".*", ".+"):
+        return ["*"]
+    alternatives = _GROUP_BRACKETS.sub("", token.removesuffix("?")).split("|")
+    if not all(map(_PLAIN_PATH_TEXT.fullmatch, alternatives)):
+        raise Decline(f"its path regex has `{token}`, which no glob can say")
+    texts = [alternative.replace("\\", "") for alternative in alternatives]
+    if token.endswith("?"):
+        texts.append("")
+    return texts
+
+
+def _as_glob(wildcard: str) -> str:
+    """Return the glob for a wildcard. hookify tests the absolute path, so it may match at any depth."""
+    glob = re.sub(r"\*+", "*", wildcard).removeprefix("*/")
+    glob = glob.replace("/*", "/**/*")  # a glob's `*` stops at a slash
+    if wildcard.endswith("/*"):
+        glob = glob.removesuffix("/*")
+    return f"**/{glob}"
