@@ -1,107 +1,185 @@
+"""A cloned repository is untrusted: it cannot make tacitlint leave it, run its code or drive the terminal."""
+
 import json
-import os
 
 import pytest
 
 from support.repo import KAFKA_LESSON, NO_PRINT
 
-SECRET = "- Never call `outside_secret()`. [hits: 2]\n"
-COMMANDS = [
-    "init",
-    "list",
-    "promote --all",
-    "capture --same-as kafka-lists --source x",
-    "check --fix",
-    "report --html",
-]
+SECRET_LESSON = "- Never call `outside_secret()`. [hits: 2]\n"
+
+# Together these read and write every place in a repository that tacitlint uses.
+COMMANDS = {
+    "init": [],
+    "list": [],
+    "promote": ["--all"],
+    "capture": ["--same-as", "kafka-lists", "--source", "x"],
+    "check": ["--fix"],
+    "report": ["--html"],
+}
+EVERY_COMMAND = list(COMMANDS)
+
+# Each link, and the commands that would have to follow it, and so refuse to run.
+LINKS_TO_FOLDERS = {
+    "papercuts": ["init", "list", "promote", "capture", "report"],
+    "papercuts/log": ["promote", "capture", "report"],
+    "checks": EVERY_COMMAND,
+    ".claude": ["init"],
+    ".claude/skills": ["init"],
+}
+LINKS_TO_FILES = {
+    "tacitlint.toml": EVERY_COMMAND,
+    "papercuts/b.md": EVERY_COMMAND,
+    "papercuts/log/x-2d711642.jsonl": ["promote", "capture", "report"],  # the log of the source "x"
+    "checks/kafka-lists.toml": EVERY_COMMAND,
+    ".claude/settings.json": ["init"],
+    ".pre-commit-config.yaml": ["init"],
+    "tacitlint-report.html": ["report"],
+    "a.py": [],  # a link among the files to check is skipped
+}
+REFUSING_COMMANDS = LINKS_TO_FOLDERS | LINKS_TO_FILES
 
 
-def snapshot(*folders):
-    return {path: path.read_bytes() for folder in folders for path in folder.rglob("*") if path.is_file()}
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize("place", ["../outside", ".git/info"])
-@pytest.mark.parametrize(
-    "link",
-    [
-        "papercuts", "checks", ".claude", ".claude/skills", "papercuts/log", "tacitlint.toml", "papercuts/b.md",
-        "papercuts/log/x-2d711642.jsonl", "checks/kafka-lists.toml", ".claude/settings.json", "tacitlint-report.html",
-        ".pre-commit-config.yaml", "a.py",
-    ],
-)  # fmt: skip
+@pytest.mark.parametrize("place", ["../outside", ".git/info"], ids=["outside", "git directory"])
+@pytest.mark.parametrize("link", REFUSING_COMMANDS)
 def test_no_link_leads_a_read_or_a_write_away(bare_repo, link, place):
-    repo, away = bare_repo, bare_repo.root / place / "away"
-    repo.write({f"{place}/away/file.md": SECRET})
-    repo.write({"papercuts/a.md": KAFKA_LESSON} if link != "papercuts" else {"tacitlint.toml": ""})
+    repo = bare_repo
+    away = repo.root / place / "away"
+    repo.write({f"{place}/away/file.md": SECRET_LESSON})
+    if link == "papercuts":
+        repo.write({"tacitlint.toml": ""})
+    else:
+        repo.write({"papercuts/a.md": KAFKA_LESSON})
     (repo.root / link).parent.mkdir(exist_ok=True)
-    (repo.root / link).symlink_to(away / "file.md" if "." in link[2:] else away)
-    before = snapshot(away)
-    said = repo.run("sh", "-c", "; ".join(f"tacitlint {own}" for own in COMMANDS), code=None).output
-    said += json.dumps(repo.try_write("b.py", "x = 1").answer)
-    assert snapshot(away) == before and "outside_secret" not in said
+    (repo.root / link).symlink_to(away if link in LINKS_TO_FOLDERS else away / "file.md")
+    before = contents(away)
+
+    for command, arguments in COMMANDS.items():
+        refuses = command in REFUSING_COMMANDS[link]
+        done = repo.cli(command, *arguments, code=2 if refuses else 0)
+        assert "outside_secret" not in done.output
+        if refuses:
+            assert done.stderr.startswith(f"error: {link}")
+            assert "leads outside the files of" in done.stderr
+    assert "outside_secret" not in json.dumps(repo.try_write("b.py", "x = 1").answer)
+    assert contents(away) == before
 
 
 @pytest.mark.parametrize(
-    "setting", ['papercuts = "../x"', 'checks = "/tmp"', 'checks = "a/../.GIT/hooks"', 'model = "x"']
+    ("key", "value"),
+    [
+        pytest.param("papercuts", "../x", id="parent folder"),
+        pytest.param("checks", "/tmp", id="absolute path"),
+        pytest.param("checks", "a/../.GIT/hooks", id="git directory"),
+        pytest.param("model", "x", id="personal setting"),
+    ],
 )
-def test_no_setting_leads_away(bare_repo, setting):
-    bare_repo.write({"tacitlint.toml": setting})
-    assert f"`{setting.split()[0]}`" in bare_repo.cli("init", code=2).stderr
-
-
-def test_nothing_in_a_repository_is_run(repo):
-    run = f"open({str(repo.home / 'ran')!r}, 'w')"
-    greps = ["grep -r x $(touch ~/ran)", "grep x . | tee ~/ran", "rg --pre ./tool x", "git grep -O./tool x"]
-    lessons = "".join(f"- Never do thing {n}. `{grep}` must find nothing.\n" for n, grep in enumerate(greps))
-    repo.write({"papercuts/a.md": lessons, "tool": "#!/bin/sh\ntouch ~/ran\n"})
-    repo.write({"papercuts/b.md": f'---\npaths: !!python/object/apply:eval ["{run}"]\n---\n- Be brief.\n'})
-    repo.write(dict.fromkeys(["tree_sitter_evil.py", "yaml.py", "tacitlint.py", "sitecustomize.py"], run))
-    (repo.root / "tool").chmod(0o755)
-    repo.add_check("query", {"bad": ["a"], "good": ["b"], "query": {"language": "evil", "match": "(a) @a"}})
-    repo.add_check("fix", NO_PRINT | {"pattern": NO_PRINT["pattern"] | {"fix": run}})
-    assert "no usable grammar for evil" in repo.cli("check", "--fix", code=2).stderr
-    repo.cli("promote", "--all", code=None)
-    repo.write({"papercuts/b.md": None})
-    assert {own["state"] for own in repo.json("promote", "--all")["lessons"]} <= {"advice"}
-    repo.try_write("a.py", "print(1)")
-    assert not (repo.home / "ran").exists()
+def test_no_setting_leads_away(bare_repo, key, value):
+    bare_repo.write({"tacitlint.toml": f'{key} = "{value}"'})
+    assert f"`{key}`" in bare_repo.cli("init", code=2).stderr
 
 
 @pytest.mark.parametrize("name", ["../../x", "a/b", ".git", "-rf"])
 def test_an_id_is_never_a_path(repo, name):
     repo.write({"papercuts/a.md": f"- Never call `eval()`. [hits: 2, id: {name}]\n"})
     assert "must be at most 64 ASCII letters" in repo.cli("promote", code=2).stderr
-    assert not os.path.exists(repo.root / "checks")
+    assert not (repo.root / "checks").exists()
 
 
-def test_control_characters_never_reach_the_terminal(repo):
-    evil = "\x1b]0;title\x07\x9b2J\u202e"
+@pytest.fixture
+def marker(repo):
+    """The file that the repository's code would create if it ran."""
+    return repo.home / "ran"
+
+
+@pytest.fixture
+def payload(marker):
+    """Python code that creates the marker."""
+    return f"open({str(marker)!r}, 'w')"
+
+
+def test_no_grep_in_a_lesson_is_run(repo, marker):
+    greps = ["grep -r x $(touch ~/ran)", "grep x . | tee ~/ran", "rg --pre ./tool x", "git grep -O./tool x"]
+    lessons = [
+        f"- Never do thing {number}. `{grep}` must find nothing.\n" for number, grep in enumerate(greps)
+    ]
+    repo.write({"papercuts/a.md": "".join(lessons), "tool": "#!/bin/sh\ntouch ~/ran\n"})
+    (repo.root / "tool").chmod(0o755)
+    report = repo.json("promote", "--all", code=0)
+    assert [lesson["state"] for lesson in report["lessons"]] == ["advice"] * len(greps)
+    assert not marker.exists()
+
+
+def test_no_yaml_tag_in_a_lessons_file_is_run(repo, marker, payload):
     repo.write(
-        {
-            "papercuts/a.md": f"- Never call `eval()` {evil}\n  Why: {evil}\n",
-            f"{evil}.py": f"print(1)  # {evil}",
-        }
+        {"papercuts/a.md": f'---\npaths: !!python/object/apply:eval ["{payload}"]\n---\n- Be brief.\n'}
     )
-    check = 'message = {0}\nwhy = {0}\nbad = ["print"]\ngood = [{0}]\n[grep]\nregex = "print"\nfix = {0}\n'
-    repo.write({"checks/evil.toml": check.format(json.dumps(evil)), f"checks/{evil}.toml": ""})
-    repo.commit(message=evil)
-    repo.cli("remember", evil)
-    commands = [
+    assert "papercuts/a.md" in repo.cli("promote", "--all", code=2).stderr
+    assert not marker.exists()
+
+
+def test_no_module_in_the_repository_is_imported(repo, marker, payload):
+    repo.write(dict.fromkeys(["tree_sitter_evil.py", "yaml.py", "tacitlint.py", "sitecustomize.py"], payload))
+    repo.write({"papercuts/a.md": "---\npaths: src/**\n---\n- Be brief.\n"})  # its header needs `yaml`
+    repo.add_check("query", {"bad": ["a"], "good": ["b"], "query": {"language": "evil", "match": "(a) @a"}})
+    assert "no usable grammar for evil" in repo.cli("check", code=2).stderr
+    assert "no usable grammar for evil" in repo.try_write("a.py", "print(1)").notice
+    assert "Be brief." in repo.cli("list", code=None).stdout
+    assert not marker.exists()
+
+
+def test_no_fix_is_run(repo, marker, payload):
+    repo.add_check("fix", NO_PRINT | {"pattern": NO_PRINT["pattern"] | {"fix": payload}})
+    repo.write({"a.py": "print(1)\n"})
+    assert repo.try_write("b.py", "print(1)").decision == "deny"
+    repo.cli("check", "--fix")
+    assert repo.read("a.py") == f"{payload}\n"
+    assert not marker.exists()
+
+
+CONTROL_CHARACTERS = set("\x1b\x07\x9b\u202e")
+ESCAPES = "\x1b]0;title\x07\x9b2J\u202e"  # sets the title, clears the screen and reverses the text
+
+
+@pytest.fixture
+def escapes_everywhere(repo):
+    """A repository with terminal escapes in a lesson, a check, file names, code, a commit and a note."""
+    quoted = json.dumps(ESCAPES)
+    check = f'message = {quoted}\nwhy = {quoted}\nbad = ["print"]\ngood = [{quoted}]\n[grep]\nregex = "print"\nfix = {quoted}\n'
+    files = {
+        "papercuts/a.md": f"- Never call `eval()` {ESCAPES}\n  Why: {ESCAPES}\n",
+        f"{ESCAPES}.py": f"print(1)  # {ESCAPES}",
+        "checks/evil.toml": check,
+        f"checks/{ESCAPES}.toml": "",
+    }
+    repo.commit(files, message=ESCAPES)
+    repo.cli("remember", ESCAPES)
+    return repo
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
         "check",
         "check --format github",
+        "check --fix",
         "test",
         "backtest",
         "list",
         "promote --all --dry-run",
         "report",
-    ]
-    for command in [
-        *commands,
         "explain evil",
         "audit",
         "doctor",
         "recall title",
         "memory list",
-        "check --fix",
-    ]:
-        assert not set(repo.cli(*command.split(), code=None).output) & set("\x1b\x07\x9b\u202e"), command
+    ],
+)
+def test_control_characters_never_reach_the_terminal(escapes_everywhere, command):
+    output = escapes_everywhere.cli(*command.split(), code=None).output
+    assert "title" in output  # the text around them is shown
+    assert not CONTROL_CHARACTERS & set(output)
