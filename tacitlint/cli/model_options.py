@@ -9,6 +9,7 @@ from tacitlint.llm.askers import Asker, FolderAsker, ProviderAsker
 
 
 def model_options(max_calls: int | None) -> Callable[[output.Command], output.Command]:
+    """Return a decorator that adds `--draft`, `--requests`, `--model` and `--max-calls`, which has this default."""
     options = [
         click.option(
             "--draft", is_flag=True, help="Have a model read the lessons, through an agent's command line."
@@ -38,11 +39,20 @@ def model_options(max_calls: int | None) -> Callable[[output.Command], output.Co
 
 
 def make_asker(draft: bool, requests: str | None, model: str, max_calls: int | None) -> Asker | None:
+    """Return who answers the requests, going by the options; None if no model is wanted."""
     if requests:
         return FolderAsker(requests)
     return ProviderAsker(model, max_calls, output.remark) if draft else None
 
 
-def describe_waiting(paths: list[str]) -> list[str]:
-    lines = ["These requests wait for answers. Have a fresh model answer each, and run this again:"]
-    return lines + [f"  {path}" for path in paths]
+def print_waiting(request_files: list[str]) -> None:
+    output.say("These requests wait for answers. Have a fresh model answer each, and run this again:")
+    for path in request_files:
+        output.say(f"  {path}")
+
+
+def exit_code(has_problems: bool, has_failures: bool) -> int:
+    """Return 2 if the run could not do all its work, or else 1 if a check is wrong, or else 0."""
+    if has_problems:
+        return 2
+    return 1 if has_failures else 0

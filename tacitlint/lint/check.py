@@ -84,7 +84,7 @@ class Check(NamedTuple):
 
     @classmethod
     def from_plain(cls, fields: dict[str, Any]) -> Check:
-        return cls(**fields | {"severity": Severity(fields["severity"])})
+        return cls(**fields)._replace(severity=Severity(fields["severity"]))
 
     def replace(self, **fields: Any) -> Check:
         return self._replace(**fields)

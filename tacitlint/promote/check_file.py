@@ -9,49 +9,55 @@ from tacitlint.core.schema import Table
 from tacitlint.lint import check_format, kinds
 from tacitlint.papercuts import ids
 
-_HEADER = "# Written by `tacitlint {command}` ({digest}). Once you edit it, it is never overwritten.\n"
+PROMOTE, SYNC = "promote", "sync"  # the commands that write check files
+
+_HEADER_START = "# Written by `tacitlint {command}` "
+_HEADER = _HEADER_START + "({digest}). Once you edit it, it is never overwritten.\n"
 _MAX_ARRAY_WIDTH = 90
 
 
-def render(table: Table, command: str = "promote") -> str:
+def render(table: Table, command: str = PROMOTE) -> str:
+    """Return a check file's text. Its header names the command that wrote it, and has a digest of the rest."""
     document = tomlkit.document()
     for key in check_format.KEYS:
         if table.get(key):
-            document[key] = item(table[key])
-    for kind in kinds.NAMES:
-        if kind in table:
-            document[kind] = tomlkit.table()
-            document[kind].update({key: item(value) for key, value in table[kind].items()})
+            document[key] = to_toml(table[key])
+    for kind in kinds.named_in(table):
+        document[kind] = tomlkit.table()
+        document[kind].update({key: to_toml(value) for key, value in table[kind].items()})
     body = tomlkit.dumps(document)
     return _HEADER.format(command=command, digest=ids.digest(body)) + body
 
 
-def is_untouched(text: str, command: str = "promote") -> bool:
+def is_untouched(text: str, command: str = PROMOTE) -> bool:
     """True if this command wrote the file, and nobody has changed more than its white space."""
     header, _, body = text.removeprefix("\ufeff").replace("\r\n", "\n").partition("\n")
     return f"{header}\n" == _HEADER.format(command=command, digest=ids.digest(body))
 
 
 def is_written_by(text: str, command: str) -> bool:
-    return text.removeprefix("\ufeff").startswith(_HEADER.partition("(")[0].format(command=command))
+    """True if this command wrote the file, whether or not it has been edited since."""
+    return text.removeprefix("\ufeff").startswith(_HEADER_START.format(command=command))
 
 
-def item(value: Any) -> Any:
+def to_toml(value: Any) -> Any:
+    """Return a value for tomlkit, in the layout that is easiest to read."""
     if isinstance(value, str):
         return _string(value)
     if isinstance(value, list):
         array = tomlkit.array()
-        array.extend(map(item, value))
+        array.extend(map(to_toml, value))
         return array.multiline(len(array.as_string()) > _MAX_ARRAY_WIDTH)
     if isinstance(value, dict):
         table = tomlkit.inline_table()
-        table.update({key: item(member) for key, member in value.items()})
+        table.update({key: to_toml(member) for key, member in value.items()})
         return table
     return value
 
 
 def _string(text: str) -> Any:
-    if re.search(r'[\\"]', text) and "'" not in text and text.isprintable():
+    needs_escapes = re.search(r'[\\"]', text)
+    if needs_escapes and "'" not in text and text.isprintable():
         return tomlkit.string(text, literal=True)
     # tomlkit writes an escape character as `\e`, which tomllib cannot read.
     return tomlkit.string(re.sub("[\x1b\ud800-\udfff]", "\ufffd", text))

@@ -1,4 +1,4 @@
-"""`demote`: the one-step cure for a wrong block."""
+"""`demote`: make a check that blocked wrongly a warning, and keep what it blocked as an example."""
 
 from collections.abc import Iterator
 
@@ -7,38 +7,55 @@ import tomlkit
 from tacitlint.core import block_log, files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.core.severity import Severity
 from tacitlint.lint import check_format, examples, load_checks
 from tacitlint.lint.check import Check, Example, require_known
 from tacitlint.promote import check_file
 
 
-def demote(project: Project, check_id: str, reason: str, given: str | None) -> Example | None:
-    """Make the check a warning. Returns the example that it must spare before it blocks again."""
+def demote(project: Project, check_id: str, reason: str, example: Example | None) -> Example | None:
+    """Make a check a warning. Return the example that it must pass before it blocks again, if there is one.
+
+    Without an `example`, what the check last blocked here is taken.
+    """
     sources = load_checks.read_by_id(project)
     require_known([check_id], list(sources))
     check = check_format.load(*sources[check_id])
-    if given is not None and not examples.catches(check, given):
+    if example is not None and not examples.catches(check, example):
         raise UserError(f"`{check_id}` does not flag that example. Give the code or command that it blocked.")
-    example = given or next(
-        (code for code in _blocked(project, check) if examples.catches(check, code)), None
-    )
-    bom, text = files.split_bom(files.read_text(project.path(check.file)))
+    if not example:
+        example = _last_blocked(project, check)
+
+    path = project.path(check.file)
+    bom, text = files.split_bom(files.read_text(path))
     document = tomlkit.parse(text)
-    document["severity"], document["demoted"] = "warning", check_file.item(reason)
+    document["severity"] = Severity.WARNING.value
+    document["demoted"] = check_file.to_toml(reason)
     if example is not None and example not in check.must_spare:
-        document["must_spare"] = check_file.item([*check.must_spare, example])
-    files.write_text(project.path(check.file), bom + tomlkit.dumps(document))
+        document["must_spare"] = check_file.to_toml([*check.must_spare, example])
+    files.write_text(path, bom + tomlkit.dumps(document))
     return example
 
 
-def _blocked(project: Project, check: Check) -> Iterator[Example]:
-    """What the check last refused here, from the shortest excerpt to the whole file."""
-    last = block_log.last(project, check.id)
-    if last is None:
-        return
-    path, lines = last["path"], last["text"].split("\n")
+def _last_blocked(project: Project, check: Check) -> Example | None:
+    """Return the shortest part of what the check last blocked here that it still flags."""
+    block = block_log.last_block(project, check.id)
+    if block is None:
+        return None
+    return next((example for example in _as_examples(block, check) if examples.catches(check, example)), None)
+
+
+def _as_examples(block: block_log.LastBlock, check: Check) -> Iterator[Example]:
+    """Yield a block as an example: its lines, then those with the imports, then the whole file or command."""
     if check.reads_text:
-        excerpt = "\n".join(lines[last["line"] - 1 : last["end_line"]]).strip()
+        lines = block.text.split("\n")
+        excerpt = "\n".join(lines[block.line - 1 : block.end_line]).strip()
         imports = [line for line in lines if line.startswith(("import ", "from "))]
-        yield from (excerpt, "\n".join([*imports, excerpt]))
-    yield {path: last["text"] if check.reads_text else "changed"} if path else last["text"]
+        yield excerpt
+        yield "\n".join([*imports, excerpt])
+    if not block.path:
+        yield block.text
+    elif check.reads_text:
+        yield {block.path: block.text}
+    else:
+        yield {block.path: "changed"}

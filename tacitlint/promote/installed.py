@@ -4,31 +4,38 @@ from dataclasses import dataclass
 
 from tacitlint.core import words
 from tacitlint.core.project import Project
-from tacitlint.lint import load_checks
-from tacitlint.lint.check import Check
+from tacitlint.lint import check_paths, load_checks
+from tacitlint.lint.check import COMMAND, Check
 from tacitlint.promote import message
 from tacitlint.promote.lesson import Lesson
 
 
 @dataclass(frozen=True)
-class Installed:
+class InstalledCheck:
     file: str
     text: str
     check: Check | None  # None if the file does not load
 
 
-def read(project: Project) -> dict[str, Installed]:
+def read(project: Project) -> dict[str, InstalledCheck]:
     """Return every check file by its id, switched off and broken ones too."""
     checks = {check.id: check for check in load_checks.load(project, even_off=True).checks}
     return {
-        name: Installed(file, data.decode("utf-8", "surrogateescape"), checks.get(name))
-        for name, (file, data) in load_checks.read_by_id(project).items()
+        check_id: InstalledCheck(file, data.decode("utf-8", "surrogateescape"), checks.get(check_id))
+        for check_id, (file, data) in load_checks.read_by_id(project).items()
     }
 
 
-def are_twins(one: Check, other: Check) -> bool:
+def file_of(installed: dict[str, InstalledCheck], project: Project, check_id: str) -> str:
+    """Return the file to write a check to: the one that it has, perhaps in a subfolder, or else a new one."""
+    if check_id in installed:
+        return installed[check_id].file
+    return check_paths.default_file(project, check_id)
+
+
+def are_twins(first: Check, second: Check) -> bool:
     """True if two checks find the same, so that the second would report each mistake twice."""
-    return (one.kind, one.spec, one.paths) == (other.kind, other.spec, other.paths)
+    return (first.kind, first.spec, first.paths) == (second.kind, second.spec, second.paths)
 
 
 def is_drafted_from(check: Check, lesson: Lesson) -> bool:
@@ -36,6 +43,7 @@ def is_drafted_from(check: Check, lesson: Lesson) -> bool:
     if check.lesson:
         return check.lesson == lesson.digest
     # A check without a digest has its lesson's sentence as its message, after any lead-in.
-    said, wanted = words.tokens(check.message), words.tokens(message.summary(lesson.text))
-    has_scope = check.kind == "command" or set(lesson.paths) <= set(check.paths)
-    return bool(wanted) and said[-len(wanted) :] == wanted and has_scope
+    lesson_words = words.tokens(message.summary(lesson.text))
+    if not lesson_words or words.tokens(check.message)[-len(lesson_words) :] != lesson_words:
+        return False
+    return check.judges == COMMAND or set(lesson.paths) <= set(check.paths)

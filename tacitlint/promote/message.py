@@ -9,7 +9,7 @@ _MAX_LENGTH = 400
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
-def of(lesson: Lesson) -> str:
+def from_lesson(lesson: Lesson) -> str:
     """Return what the lesson asks for, in whole sentences."""
     return as_sentences(summary(lesson.text) or "Do not write this")
 
@@ -19,17 +19,19 @@ def summary(text: str) -> str:
     without_greps = fields.CODE_SPAN.sub(
         lambda span: "" if fields.GREP.match(span[2].strip()) else span[0], text
     )
+    # The brackets around a grep, or the colon before it, go with it.
     return re.sub(r"\s+\(\s*\)", "", fields.summary(without_greps)).rstrip(" :：")
 
 
 def why(lesson: Lesson) -> str:
+    """Return the lesson's "Why:" field in whole sentences, or "" if it has none."""
     reason = fields.one_line(fields.text_of(lesson.text, fields.WHY))
     return as_sentences(reason) if reason else ""
 
 
 def as_sentences(text: str) -> str:
     """Return a text with a capital and a full stop. A long one is cut after a sentence, never inside one."""
-    ends = [found.start() for found in _SENTENCE_END.finditer(text)]
+    ends = [match.start() for match in _SENTENCE_END.finditer(text)]
     if len(text) > _MAX_LENGTH and ends:
         text = text[: max((end for end in ends if end <= _MAX_LENGTH), default=ends[0])]
     if not text.endswith(tuple(".!?。！？")):

@@ -7,32 +7,37 @@ from dataclasses import dataclass, field
 from tacitlint.core import progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.lint.check import Check
 from tacitlint.llm.askers import Asker
-from tacitlint.promote.draft import Decline, Draft
+from tacitlint.promote.draft import TAKES_A_MODEL, Decline, Draft
 from tacitlint.promote.drafters import check_block, infer_fix
-from tacitlint.promote.drafters.examples import drafter as examples
-from tacitlint.promote.drafters.grep import drafter as grep
+from tacitlint.promote.drafters.examples import drafter as examples_drafter
+from tacitlint.promote.drafters.grep import drafter as grep_drafter
 from tacitlint.promote.drafters.model.drafter import ModelDrafter
-from tacitlint.promote.drafters.model.requirement import GENERAL, Requirement
-from tacitlint.promote.drafters.wording import drafter as wording
+from tacitlint.promote.drafters.model.requirement import Category, Requirement
+from tacitlint.promote.drafters.wording import drafter as wording_drafter
 from tacitlint.promote.evidence import gather, lesson_examples
-from tacitlint.promote.evidence.history import History
+from tacitlint.promote.evidence.history import CheckOfLesson, History
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 from tacitlint.rules.lock import Outcome
-from tacitlint.rules.wording import is_description, qualifies_following, qualifies_previous
+from tacitlint.rules.wording import qualifies_following, qualifies_previous
 
 # Yields readings of a lesson, the likeliest first. Each is one or more checks.
 Drafter = Callable[[Lesson, Repository], Iterator[list[Draft]]]
 
-_EXPLICIT: list[Drafter] = [check_block.drafts, grep.drafts]
-_OFFLINE: list[Drafter] = [wording.drafts, examples.drafts]
+# For lessons in which a person has spelt out the check.
+_EXPLICIT: list[Drafter] = [check_block.drafts, grep_drafter.drafts]
+# For the others, if no model is at hand.
+_OFFLINE: list[Drafter] = [wording_drafter.drafts, examples_drafter.drafts]
+
+NO_INSTRUCTION = "it gives no instruction"
 
 
 @dataclass
 class Result:
+    """What became of one lesson."""
+
     lesson: Lesson
     outcome: Outcome
     reason: str  # how the checks were made, or why there are none
@@ -41,6 +46,11 @@ class Result:
     is_unanswered: bool = False  # a model was wanted, and has not answered yet
     is_failed: bool = False  # the lesson spells out a check, and that check is wrong
     is_botched: bool = False  # the model tried, and none of its drafts was even usable
+
+    @property
+    def is_explicit(self) -> bool:
+        """True if the lesson spells out its check, rightly or not, so that no model need read it."""
+        return self.is_failed or any(proposal.draft.is_explicit for proposal in self.proposals)
 
 
 class Pipeline:
@@ -60,38 +70,45 @@ class Pipeline:
         self,
         lessons: Sequence[Lesson],
         every_lesson: Sequence[Lesson],
-        standing: Sequence[tuple[Check, Lesson]] = (),
+        existing_errors: Sequence[CheckOfLesson] = (),
     ) -> list[Result]:
         """Return a result for each lesson.
 
-        `every_lesson` has them among their neighbours, for a model to read. `standing` are the errors that earlier
-        runs drafted, which share the budget of stopped commits with the new ones.
+        `every_lesson` has them among their neighbours, for a model to read. `existing_errors` were drafted in earlier
+        runs, and share the budget of stopped commits with the new ones.
         """
-        tracked = progress.track(lessons, len(lessons), "Reading lessons")
-        qualified = _qualified_by_neighbours(every_lesson)
-        results = {lesson: self._without_model(lesson, lesson not in qualified) for lesson in tracked}
-        offline = [proposal for result in results.values() for proposal in result.proposals]
-        gather.scan_tree(offline, self._repository)
-        self._history.test(offline, has_judge=False)
-        for result in results.values():
-            if broken := [proposal for proposal in result.proposals if proposal.is_broken]:
-                results[result.lesson] = Result(result.lesson, Outcome.PENDING, _fault(broken[0]))
+        results = self._without_model(lessons, every_lesson)
         if self._asker:
-            left = [
-                lesson for lesson, result in results.items() if not (result.proposals or result.is_failed)
-            ]
-            results |= self._with_model(self._asker, left, every_lesson)
-        proposals = [proposal for result in results.values() for proposal in result.proposals]
+            unread = [lesson for lesson, result in results.items() if not result.is_explicit]
+            results |= self._with_model(self._asker, unread, every_lesson)
+        proposals = _all_proposals(results)
         if any(proposal.replay.stopped_since_rule for proposal in proposals):
-            self._history.keep_to_budget(proposals, self._history.replay(standing))
+            self._history.keep_to_budget(proposals, existing_errors)
         return [results[lesson] for lesson in lessons]
 
-    def _without_model(self, lesson: Lesson, stands_alone: bool) -> Result:
+    def _without_model(
+        self, lessons: Sequence[Lesson], every_lesson: Sequence[Lesson]
+    ) -> dict[Lesson, Result]:
+        qualified = _qualified_by_neighbours(every_lesson)
+        results = {}
+        for lesson in progress.track(lessons, len(lessons), "Reading lessons"):
+            may_guess = self._asker is None and lesson not in qualified
+            results[lesson] = self._draft(lesson, _EXPLICIT + _OFFLINE if may_guess else _EXPLICIT)
+        proposals = _all_proposals(results)
+        gather.scan_tree(proposals, self._repository)
+        self._history.test(proposals, has_judge=False)
+        for lesson, result in results.items():
+            if broken := [proposal for proposal in result.proposals if proposal.is_broken]:
+                results[lesson] = Result(lesson, Outcome.PENDING, broken[0].describe_first_flaw())
+        return results
+
+    def _draft(self, lesson: Lesson, drafters: list[Drafter]) -> Result:
+        """Return the first reading that passes its tests, or else the first reason against one."""
         reasons = []
-        for drafter in _EXPLICIT + _OFFLINE if stands_alone and not self._asker else _EXPLICIT:
+        for drafter in drafters:
             try:
                 for drafts in drafter(lesson, self._repository):
-                    result = self._try(lesson, drafts)
+                    result = self._test_reading(lesson, drafts)
                     if result.proposals or result.is_failed:
                         return result
                     reasons.append(result.reason)
@@ -103,22 +120,23 @@ class Pipeline:
                 if drafter in _EXPLICIT:
                     return Result(lesson, Outcome.PENDING, str(error), is_failed=True)
                 reasons.append(str(error))
-        if not lesson.is_counted and is_description(lesson.text, lesson.titles):
-            return Result(lesson, Outcome.DESCRIPTION, "it gives no instruction")
-        return Result(lesson, Outcome.PENDING, reasons[0] if reasons else "its wording takes a model to read")
+        if lesson.is_description:
+            return Result(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION)
+        return Result(lesson, Outcome.PENDING, reasons[0] if reasons else TAKES_A_MODEL)
 
-    def _try(self, lesson: Lesson, drafts: list[Draft]) -> Result:
-        """Return the checks of one offline reading, if none has a fault."""
-        proposals = [self._tested(draft, lesson) for draft in drafts]
+    def _test_reading(self, lesson: Lesson, drafts: list[Draft]) -> Result:
+        """Return the checks of one offline reading, if none has a flaw."""
+        proposals = [self._propose(draft, lesson) for draft in drafts]
         origin, is_explicit = drafts[0].origin, drafts[0].is_explicit
         for proposal in proposals:
-            if proposal.faults:
-                return Result(lesson, Outcome.PENDING, _fault(proposal), is_failed=is_explicit)
+            if proposal.flaws:
+                return Result(lesson, Outcome.PENDING, proposal.describe_first_flaw(), is_failed=is_explicit)
         if not is_explicit and lesson_examples.missed_by(proposals):
             return Result(lesson, Outcome.PENDING, f"the check from {origin} misses the lesson's bad example")
         return Result(lesson, Outcome.CHECK, origin, [self._with_fix(proposal) for proposal in proposals])
 
-    def _tested(self, draft: Draft, lesson: Lesson) -> Proposal:
+    def _propose(self, draft: Draft, lesson: Lesson) -> Proposal:
+        """Compile a draft, and run the tests that need neither the tree nor the history."""
         try:
             proposal = Proposal.of(draft, lesson)
         except UserError as error:
@@ -129,14 +147,14 @@ class Pipeline:
     def _with_fix(self, proposal: Proposal) -> Proposal:
         """Return the proposal with a `fix`, if its lesson gives a drop-in replacement that passes the examples."""
         draft, kind = proposal.draft, proposal.check.kind
-        fix = (
-            None if draft.origin == check_block.ORIGIN else infer_fix.of(proposal.check, proposal.lesson.text)
-        )
+        if draft.origin == check_block.ORIGIN:  # its author would have written one
+            return proposal
+        fix = infer_fix.for_proposal(proposal)
         if fix is None:
             return proposal
-        with_fix = draft._replace(table=draft.table | {kind: draft.table[kind] | {"fix": fix}})
-        fixing = self._tested(with_fix, proposal.lesson)
-        return proposal if fixing.faults else fixing
+        table = draft.table | {kind: draft.table[kind] | {"fix": fix}}
+        with_fix = self._propose(draft._replace(table=table), proposal.lesson)
+        return proposal if with_fix.flaws else with_fix
 
     def _with_model(
         self, asker: Asker, lessons: list[Lesson], every_lesson: Sequence[Lesson]
@@ -148,7 +166,11 @@ class Pipeline:
         by_lesson: dict[Lesson, list[Requirement]] = {lesson: [] for lesson in lessons}
         for requirement in requirements:
             by_lesson[requirement.lesson].append(requirement)
-        return {lesson: _models_result(lesson, of_lesson) for lesson, of_lesson in by_lesson.items()}
+        return {lesson: _result_from_model(lesson, by_lesson[lesson]) for lesson in lessons}
+
+
+def _all_proposals(results: dict[Lesson, Result]) -> list[Proposal]:
+    return [proposal for result in results.values() for proposal in result.proposals]
 
 
 def _qualified_by_neighbours(lessons: Sequence[Lesson]) -> set[Lesson]:
@@ -158,33 +180,35 @@ def _qualified_by_neighbours(lessons: Sequence[Lesson]) -> set[Lesson]:
     }
     for index, qualifier in enumerate(lessons):
         if qualifies_following(qualifier.text):
-            section = (qualifier.file, qualifier.headings)
-            depth = len(qualifier.headings)
             qualified.update(
-                lesson for lesson in lessons[index + 1 :] if (lesson.file, lesson.headings[:depth]) == section
+                lesson for lesson in lessons[index + 1 :] if _is_in_section_of(lesson, qualifier)
             )
     return qualified
 
 
-def _fault(proposal: Proposal) -> str:
-    return f"the check from {proposal.draft.origin} {proposal.faults[0]}"
+def _is_in_section_of(lesson: Lesson, other: Lesson) -> bool:
+    """True if the lesson stands in the same section as the other, or in one of its subsections."""
+    return lesson.file == other.file and lesson.headings[: len(other.headings)] == other.headings
 
 
-def _models_result(lesson: Lesson, requirements: list[Requirement]) -> Result:
-    attempts = [requirement.best_attempt for requirement in requirements if requirement.attempts]
-    if proposals := [proposal for attempt in attempts for proposal in attempt.usable]:
-        return Result(lesson, Outcome.CHECK, proposals[0].draft.origin, proposals, by_model=True)
+def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Result:
     if not requirements:
-        return Result(lesson, Outcome.DESCRIPTION, "it gives no instruction", by_model=True)
-    if all(requirement.category == GENERAL for requirement in requirements):
+        return Result(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION, by_model=True)
+    if all(requirement.category is Category.GENERAL for requirement in requirements):
         return Result(
             lesson, Outcome.GENERAL, "it takes judgement, and nothing marks its moment", by_model=True
         )
-    reasons = [_fault(proposal) for attempt in attempts for proposal in attempt.proposals]
-    reasons += [
-        f"the check from a model is not valid: {error}" for attempt in attempts for error in attempt.errors
-    ]
-    if reasons:
-        return Result(lesson, Outcome.REMINDER, reasons[0], by_model=True, is_botched=True)
+
+    attempts = [requirement.best_attempt for requirement in requirements if requirement.attempts]
+    if usable := [proposal for attempt in attempts for proposal in attempt.usable]:
+        return Result(lesson, Outcome.CHECK, usable[0].draft.origin, usable, by_model=True)
+
+    failures = [proposal.describe_first_flaw() for attempt in attempts for proposal in attempt.proposals]
+    for attempt in attempts:
+        failures += [f"the check from a model is not valid: {error}" for error in attempt.errors]
+    if failures:
+        return Result(lesson, Outcome.REMINDER, failures[0], by_model=True, is_botched=True)
+
+    # The drafter or the prober found that no check fits, and may have said why.
     reasons = [attempt.reason for attempt in attempts] + [requirement.reason for requirement in requirements]
     return Result(lesson, Outcome.REMINDER, next(filter(None, reasons), "it takes judgement"), by_model=True)

@@ -1,18 +1,19 @@
 """`promote`: run papercuts through the pipeline, write their checks and mark them."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.core.schema import Table, parse_toml
-from tacitlint.lint import check_format, load_checks
-from tacitlint.lint.check import SEVERITIES, Check
+from tacitlint.core.schema import parse_toml
+from tacitlint.lint import check_format, check_paths
+from tacitlint.lint.check import Check
 from tacitlint.llm.askers import Asker
-from tacitlint.papercuts import ids, log
-from tacitlint.papercuts.papercut import ADVICE, PROMOTED, Papercut
+from tacitlint.papercuts import ids
+from tacitlint.papercuts.papercut import Papercut
+from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store
 from tacitlint.promote import check_file, installed
 from tacitlint.promote.draft import Draft
@@ -26,6 +27,7 @@ from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 from tacitlint.rules.lock import Outcome
 
+# These two leave the papercut's state as it is.
 FAILED = "failed"  # the lesson spells out a check, and that is wrong
 UNASKED = "unasked"  # the model was wanted and has not answered
 
@@ -39,8 +41,10 @@ class CheckFile:
 
 @dataclass
 class Promotion:
+    """What becomes of one papercut."""
+
     papercut: Papercut
-    state: str  # promoted, advice, failed or unasked
+    state: str  # State.PROMOTED, State.ADVICE, FAILED or UNASKED
     outcome: Outcome
     reason: str  # how the checks were made, or why there are none
     files: list[CheckFile] = field(default_factory=list)
@@ -48,16 +52,34 @@ class Promotion:
     replaces: list[str] = field(default_factory=list)  # the files of its earlier checks
 
 
+def due_papercuts(
+    project: Project, papercuts: list[Papercut], least_hits: int, has_model: bool
+) -> list[Papercut]:
+    """Return the papercuts with enough hits that this run could take further than an earlier one did."""
+    store, check_ids = Store.of(project), check_paths.files_by_id(project)
+
+    def is_settled(papercut: Papercut) -> bool:
+        if papercut.state is State.ADVICE:
+            return not has_model or store.is_read_by_model(papercut)
+        return papercut.state is State.CANDIDATE or papercut.has_check(check_ids)
+
+    return [papercut for papercut in papercuts if papercut.hits >= least_hits and not is_settled(papercut)]
+
+
 class Promoter:
-    """`folders` is for lessons from files that are only read: the folder that each file speaks for."""
+    """Works out what would become of papercuts, and records that.
+
+    Lessons from outside the store are only read, and never marked. For those, `outside_folders` has the folder that
+    each file's lessons apply to.
+    """
 
     def __init__(
-        self, project: Project, asker: Asker | None = None, folders: dict[str, str] | None = None
+        self, project: Project, asker: Asker | None = None, outside_folders: dict[str, str] | None = None
     ) -> None:
         self._project = project
-        self._asker = asker
-        self._is_outside = folders is not None
-        self._folders = folders or {}
+        self._has_model = asker is not None
+        self._is_outside = outside_folders is not None
+        self._folders = outside_folders or {}
         self._installed = installed.read(project)
         self._pipeline = Pipeline(project, asker)
 
@@ -66,126 +88,141 @@ class Promoter:
         return self._pipeline.notices
 
     def attempt(self, papercuts: Sequence[Papercut], neighbours: Sequence[Papercut] = ()) -> list[Promotion]:
-        """Return what would become of each papercut. Nothing is written."""
+        """Return what would become of each papercut. Nothing is written.
+
+        `neighbours` are all the lessons of the papercuts' files, if those are to be read as context.
+        """
         papercuts = [self._with_free_id(papercut) for papercut in papercuts]
-        lessons = {papercut.id: self._lesson(papercut) for papercut in papercuts}
-        keeping = {papercut.id for papercut in papercuts if self._keeps_its_check(papercut)}
-        # Nothing records a file's outcomes, so only the very same requests make its rerun free.
-        asks_all = self._is_outside and self._asker is not None
-        to_draft = [lesson for name, lesson in lessons.items() if asks_all or name not in keeping]
-        results = self._pipeline.run(
-            to_draft, [self._lesson(papercut) for papercut in neighbours] or to_draft
-        )
-        by_lesson = {result.lesson: result for result in results}
-        promotions, kept = [], []
+        results = self._draft(papercuts, neighbours)
+        promotions, kept_proposals = [], []
         for papercut in papercuts:
-            promotion = (
-                None if papercut.id in keeping else self._promotion(papercut, by_lesson[lessons[papercut.id]])
-            )
+            promotion = self._from_result(papercut, results[papercut.id]) if papercut.id in results else None
             if promotion is None or self._would_weaken(promotion):
-                promotion = self._as_installed(papercut)
-                kept += [file.proposal for file in promotion.files]
+                promotion = self._from_installed_check(papercut)
+                kept_proposals += [file.proposal for file in promotion.files]
             promotions.append(promotion)
+        # The report shows what a kept check finds, too.
         repository = Repository(self._project)
-        gather.scan_tree(kept, repository)
-        History(repository).test(kept, has_judge=False)
+        gather.scan_tree(kept_proposals, repository)
+        History(repository).test(kept_proposals, has_judge=False)
         return promotions
+
+    def _draft(self, papercuts: Sequence[Papercut], neighbours: Sequence[Papercut]) -> dict[str, Result]:
+        """Return the pipeline's result, by id, for each papercut that does not keep its check."""
+        changed = [papercut for papercut in papercuts if not self._keeps_its_check(papercut)]
+        # Nothing records an outside file's outcomes, so only the very same requests make its rerun free.
+        to_draft = papercuts if self._is_outside and self._has_model else changed
+        lessons = [self._lesson(papercut) for papercut in to_draft]
+        results = self._pipeline.run(lessons, [self._lesson(papercut) for papercut in neighbours] or lessons)
+        results_by_id = {papercut.id: result for papercut, result in zip(to_draft, results, strict=True)}
+        return {papercut.id: results_by_id[papercut.id] for papercut in changed}
 
     def _lesson(self, papercut: Papercut) -> Lesson:
         return Lesson.of_papercut(papercut, self._folders.get(papercut.file, ""))
 
     def _with_free_id(self, papercut: Papercut) -> Papercut:
-        """Give a lesson from outside another id, if its own is that of another file's check."""
-        found = self._installed.get(papercut.id)
-        if self._is_outside and found and papercut.file not in found.text:
-            return papercut._replace(id=f"{papercut.id}-{ids.digest(papercut.text)[:4]}")
+        """Give a lesson from outside another id, if the check with its id came from another file."""
+        existing = self._installed.get(papercut.id)
+        if self._is_outside and existing and papercut.file not in existing.text:
+            return papercut._replace(id=f"{papercut.id}-{ids.short_digest(papercut.text)}")
         return papercut
 
     def _keeps_its_check(self, papercut: Papercut) -> bool:
         """True if a person has edited its check, or its lesson has not changed since."""
-        found = self._installed.get(papercut.id)
-        if found is None:
+        existing = self._installed.get(papercut.id)
+        if existing is None:
             return False
-        if not check_file.is_untouched(found.text):
+        if not check_file.is_untouched(existing.text):
             return True
         lesson = self._lesson(papercut)
-        if found.check is None or not installed.is_drafted_from(found.check, lesson):
+        if existing.check is None or not installed.is_drafted_from(existing.check, lesson):
             return False
+        if existing.check.lesson:
+            return True
         # Without a digest, only drafting again shows whether a grep or a block has changed.
-        return bool(found.check.lesson) or not (check_block.blocks(lesson.text) or find_greps(lesson.text))
+        return not check_block.blocks(lesson.text) and not find_greps(lesson.text)
 
     def _would_weaken(self, promotion: Promotion) -> bool:
-        found = self._installed.get(promotion.papercut.id)
-        if not (found and found.check) or promotion.state in (FAILED, UNASKED):
+        """True if a working check would give way to none, or to a weaker one that no person asked for."""
+        existing = self._installed.get(promotion.papercut.id)
+        if existing is None or existing.check is None or promotion.state in (FAILED, UNASKED):
             return False
         if not promotion.files:
             return True
-        drafted = promotion.files[0]
-        is_weaker = SEVERITIES.index(drafted.check.severity) < SEVERITIES.index(found.check.severity)
-        return is_weaker and not drafted.proposal.draft.is_explicit
+        strongest = promotion.files[0]
+        is_weaker = strongest.check.severity.strength < existing.check.severity.strength
+        return is_weaker and not strongest.proposal.draft.is_explicit
 
-    def _as_installed(self, papercut: Papercut) -> Promotion:
-        """Return the papercut with the check that it has. That needs only its examples."""
-        found = self._installed[papercut.id]
-        origin = "an earlier run" if check_file.is_untouched(found.text) else "the file as a person left it"
+    def _from_installed_check(self, papercut: Papercut) -> Promotion:
+        """Return the papercut's promotion to the check that it has. That needs only its examples."""
+        existing = self._installed[papercut.id]
+        origin = (
+            "an earlier run" if check_file.is_untouched(existing.text) else "the file as a person left it"
+        )
         try:
-            check = check_format.load(found.file, found.text.encode("utf-8", "surrogateescape"))
+            check = check_format.load(existing.file, existing.text.encode("utf-8", "surrogateescape"))
         except UserError as error:
             return Promotion(papercut, FAILED, Outcome.PENDING, str(error))
-        table = parse_toml(found.text.encode())
+        table = parse_toml(existing.text.encode())
         proposal = Proposal(self._lesson(papercut), Draft(table, origin, is_explicit=True), table, check)
         gather.test_examples(proposal)
-        if proposal.faults:
-            return Promotion(
-                papercut, FAILED, Outcome.PENDING, f"the check from {origin} {proposal.faults[0]}"
-            )
-        return Promotion(papercut, PROMOTED, Outcome.CHECK, origin, [CheckFile(check, found.text, proposal)])
-
-    def _promotion(self, papercut: Papercut, result: Result) -> Promotion:
-        if result.is_failed or result.is_unanswered:
-            return Promotion(papercut, FAILED if result.is_failed else UNASKED, result.outcome, result.reason)
-        if not result.proposals:
-            return Promotion(papercut, ADVICE, result.outcome, result.reason, by_model=result.by_model)
-        earlier = self._earlier_checks(papercut)
-        others = [
-            found.check for name, found in self._installed.items() if found.check and name not in earlier
-        ]
-        twins = [check for check in others if installed.are_twins(check, result.proposals[0].check)]
-        if twins and self._is_outside:
-            return Promotion(papercut, ADVICE, Outcome.CHECK, f"{twins[0].file} checks this already")
-        numbered = (f"{papercut.id}-{number}" for number in itertools.count(2))
-        free = (name for name in numbered if name in earlier or name not in self._installed)
-        names = itertools.chain([papercut.id], free)
-        proposals = sorted(result.proposals, key=lambda proposal: -SEVERITIES.index(proposal.severity))
-        written = [
-            self._check_file(name, proposal, len(proposals) == 1)
-            for proposal, name in zip(proposals, names, strict=False)
-        ]
-        replaces = [self._installed[name].file for name in earlier]
+        if proposal.flaws:
+            return Promotion(papercut, FAILED, Outcome.PENDING, proposal.describe_first_flaw())
         return Promotion(
-            papercut, PROMOTED, result.outcome, result.reason, written, result.by_model, replaces
+            papercut, State.PROMOTED, Outcome.CHECK, origin, [CheckFile(check, existing.text, proposal)]
         )
 
-    def _earlier_checks(self, papercut: Papercut) -> list[str]:
-        """Return the ids of the unedited checks that were drafted together with the papercut's first."""
-        first = self._installed.get(papercut.id)
-        digest = first.check.lesson if first and first.check else ""
-        return [
-            name
-            for name, found in self._installed.items()
-            if name == papercut.id
-            or (
-                digest
-                and found.check
-                and found.check.lesson == digest
-                and check_file.is_untouched(found.text)
-            )
+    def _from_result(self, papercut: Papercut, result: Result) -> Promotion:
+        if result.is_failed:
+            return Promotion(papercut, FAILED, result.outcome, result.reason)
+        if result.is_unanswered:
+            return Promotion(papercut, UNASKED, result.outcome, result.reason)
+        if not result.proposals:
+            return Promotion(papercut, State.ADVICE, result.outcome, result.reason, by_model=result.by_model)
+        earlier_ids = self._earlier_check_ids(papercut)
+        if self._is_outside and (twin := self._find_twin(result.proposals[0].check, earlier_ids)):
+            return Promotion(papercut, State.ADVICE, Outcome.CHECK, f"{twin.file} checks this already")
+
+        # The strongest check gets the papercut's id.
+        proposals = sorted(result.proposals, key=lambda proposal: -proposal.severity.strength)
+        check_files = [
+            self._check_file(check_id, proposal, is_only_check=len(proposals) == 1)
+            for proposal, check_id in zip(proposals, self._usable_ids(papercut, earlier_ids), strict=False)
         ]
-
-    def _check_file(self, name: str, proposal: Proposal, is_only_check: bool) -> CheckFile:
-        file = (
-            self._installed[name].file if name in self._installed else f"{self._project.checks}/{name}.toml"
+        replaces = [self._installed[check_id].file for check_id in earlier_ids]
+        return Promotion(
+            papercut, State.PROMOTED, result.outcome, result.reason, check_files, result.by_model, replaces
         )
+
+    def _earlier_check_ids(self, papercut: Papercut) -> list[str]:
+        """Return the id of the papercut's check, and those of the unedited checks that were drafted with it."""
+        first = self._installed.get(papercut.id)
+        if first is None:
+            return []
+        digest = first.check.lesson if first.check else ""
+        check_ids = [papercut.id]
+        for check_id, other in self._installed.items():
+            is_sibling = digest and other is not first and other.check and other.check.lesson == digest
+            if is_sibling and check_file.is_untouched(other.text):
+                check_ids.append(check_id)
+        return check_ids
+
+    def _find_twin(self, check: Check, ignored_ids: list[str]) -> Check | None:
+        for check_id, other in self._installed.items():
+            if check_id not in ignored_ids and other.check and installed.are_twins(other.check, check):
+                return other.check
+        return None
+
+    def _usable_ids(self, papercut: Papercut, earlier_ids: list[str]) -> Iterator[str]:
+        """Yield the papercut's id, and then `<id>-2`, `<id>-3` and so on, but none that another check has."""
+        yield papercut.id
+        for number in itertools.count(2):
+            check_id = f"{papercut.id}-{number}"
+            if check_id in earlier_ids or check_id not in self._installed:
+                yield check_id
+
+    def _check_file(self, check_id: str, proposal: Proposal, is_only_check: bool) -> CheckFile:
+        file = installed.file_of(self._installed, self._project, check_id)
         table = proposal.file_table()
         if not self._is_outside:  # no check looks at the papercuts anyway
             del table["source"]
@@ -196,44 +233,33 @@ class Promoter:
 
     def record(self, promotion: Promotion) -> None:
         """Write the checks, then mark their lesson: a kill in between leaves a lesson that is merely due."""
-        project, store = self._project, Store.of(self._project)
-        texts = {file.check.file: file.text for file in promotion.files}
+        marks_lesson = promotion.state in (State.PROMOTED, State.ADVICE) and not self._is_outside
+        store = Store.of(self._project)
         with store.locked():
-            if texts or (promotion.state == ADVICE and not self._is_outside):
-                project.opt_in()
-            for file, text in texts.items():
-                if files.read_text(project.path(file)) != text:
-                    files.write_text(project.path(file), text)
-            for file in set(promotion.replaces) - texts.keys():
-                files.remove(project.path(file))
-            if promotion.state in (PROMOTED, ADVICE) and not self._is_outside:
-                self._mark(promotion, store, store.get(promotion.papercut.id))
+            if promotion.files or marks_lesson:
+                self._project.opt_in()
+            self._write_checks(promotion)
+            if marks_lesson:
+                self._mark_lesson(promotion, store)
 
-    def _mark(self, promotion: Promotion, store: Store, papercut: Papercut) -> None:
-        if papercut.state == PROMOTED and papercut.id in load_checks.files_by_id(self._project):
+    def _write_checks(self, promotion: Promotion) -> None:
+        texts = {file.check.file: file.text for file in promotion.files}
+        for file, text in texts.items():
+            path = self._project.path(file)
+            if files.read_text(path) != text:
+                files.write_text(path, text)
+        for file in set(promotion.replaces) - texts.keys():
+            files.remove(self._project.path(file))
+
+    def _mark_lesson(self, promotion: Promotion, store: Store) -> None:
+        """Record the promotion in the lesson's marker and log, unless they say so already."""
+        papercut = store.get(promotion.papercut.id)  # as it is now, under the lock
+        if papercut.has_check(check_paths.files_by_id(self._project)):
             return
-        if papercut.state == promotion.state and (
-            not promotion.by_model or is_read_by_model(papercut, store)
-        ):
+        is_first_reading_by_model = promotion.by_model and not store.is_read_by_model(papercut)
+        if papercut.state == promotion.state and not is_first_reading_by_model:
             return
-        store.log.adopt(papercut.id, papercut.hits)
         if promotion.files:
-            store.log.append(papercut.id, log.PROMOTED)
+            store.mark_promoted(papercut)
         else:
-            details: Table = {
-                "reason": promotion.reason,
-                "hits": papercut.hits,
-                "digest": ids.digest(papercut.text),
-            }
-            if promotion.by_model:
-                details["by"] = "model"
-            store.log.append(papercut.id, log.ADVICE, **details)
-        store.mark(papercut, state=promotion.state)
-
-
-def is_read_by_model(papercut: Papercut, store: Store) -> bool:
-    """True if a model has already found no check in the papercut's present wording."""
-    verdicts = store.log.events(papercut.id, log.ADVICE)
-    return any(
-        (entry.get("by"), entry.get("digest")) == ("model", ids.digest(papercut.text)) for entry in verdicts
-    )
+            store.mark_advice(papercut, promotion.reason, promotion.by_model)

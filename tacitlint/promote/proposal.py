@@ -4,11 +4,13 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tacitlint.core import redact
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Commit
 from tacitlint.core.schema import Table
+from tacitlint.core.severity import Severity
 from tacitlint.lint import check_format
 from tacitlint.lint.check import Check
 from tacitlint.promote import message, scope
@@ -18,24 +20,36 @@ from tacitlint.promote.lesson import Lesson
 _UNNAMED = "draft.toml"
 
 
+class Stop(NamedTuple):
+    """A commit that a check would have stopped, with its first finding."""
+
+    commit: Commit
+    finding: Finding
+
+
 @dataclass
 class Replay:
     """What a check would have done to the recent commits."""
 
     commits: int = 0
     in_scope: int = 0  # how many changed a file that it covers
-    stopped: list[tuple[Commit, Finding]] = field(default_factory=list)  # newest first
-    stopped_since_rule: list[tuple[Commit, Finding]] = field(default_factory=list)
+    stopped: list[Stop] = field(default_factory=list)  # newest first
+    stopped_since_rule: list[Stop] = field(default_factory=list)
 
 
 @dataclass(eq=False)
 class Proposal:
+    """A compiled draft. Each test of the evidence adds to `passed`, `flaws` or `doubts`.
+
+    A flaw or a doubt is worded to follow "It", as in "misses its bad example".
+    """
+
     lesson: Lesson
     draft: Draft
     table: Table  # the whole check file
-    check: Check  # under an id of its own making, until it is written
+    check: Check  # under a provisional id, until it is written
     passed: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)  # another draft might do better
+    flaws: list[str] = field(default_factory=list)  # another draft might do better
     doubts: list[str] = field(default_factory=list)  # it may be right, but the project does not live by it
     is_broken: bool = False  # it fails its examples or cannot fire, so it is not even a warning
     tree: Verdict = field(default_factory=Verdict)  # what it finds in the working tree today
@@ -44,37 +58,37 @@ class Proposal:
     @classmethod
     def of(cls, draft: Draft, lesson: Lesson) -> "Proposal":
         """Give a draft its lesson's message and scope, and compile it. Raises UserError if it is no valid check."""
-        table: Table = {"message": message.of(lesson), "why": message.why(lesson)} | draft.table
-        as_drafted = check_format.compile_table(_UNNAMED, _with_any_paths(table, lesson))
+        table: Table = {"message": message.from_lesson(lesson), "why": message.why(lesson)} | draft.table
+        _validate(table, lesson)  # first, since the next steps rely on the types of its values
         for key in ("message", "why"):
             table[key] = redact.without_tokens(table[key])
-        if as_drafted.kind == "command":
-            if lesson.folder:
-                table["command"] = {"within": lesson.folder} | table["command"]
-        else:
-            paths = _as_list(draft.table.get("paths", []))
-            table["paths"] = scope.narrow(lesson.scope, scope.under(lesson.folder, paths) if paths else [])
+        table |= _scope_keys(table, lesson)
         table |= {"source": lesson.file, "lesson": lesson.digest}
-        name = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]
-        return cls(lesson, draft, table, check_format.compile_table(f"{name}.toml", table))
+        provisional_id = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]
+        return cls(lesson, draft, table, check_format.compile_table(f"{provisional_id}.toml", table))
 
     @property
     def objections(self) -> list[str]:
-        return self.faults + self.doubts
+        return self.flaws + self.doubts
 
     @property
-    def severity(self) -> str:
-        if self.objections and self.check.severity in ("error", "ask"):
-            return "warning"
+    def severity(self) -> Severity:
+        """The drafted severity, or a warning if there is any objection to enforcing it."""
+        if self.objections and self.check.severity.is_enforced:
+            return Severity.WARNING
         return self.check.severity
 
     @property
     def is_enforced(self) -> bool:
-        return self.severity in ("error", "ask")
+        return self.severity.is_enforced
 
-    def reject(self, fault: str) -> None:
-        self.faults.append(re.sub(rf"{self.check.id}(\.toml: )?", "", fault))
+    def reject(self, flaw: str) -> None:
+        """Record a flaw that makes the check useless. Its provisional id would mean nothing, and is left out."""
+        self.flaws.append(re.sub(rf"{self.check.id}(\.toml: )?", "", flaw))
         self.is_broken = True
+
+    def describe_first_flaw(self) -> str:
+        return f"the check from {self.draft.origin} {self.flaws[0]}"
 
     def file_table(self) -> Table:
         """Return the check file's table, with the severity that the evidence allows."""
@@ -82,16 +96,24 @@ class Proposal:
         if not self.draft.is_explicit:
             table["evidence"] = self.passed
         if self.severity != self.check.severity:
-            table |= {"severity": self.severity, "demoted": f"It {self.objections[0].rstrip('.')}."}
+            table |= {"severity": self.severity.value, "demoted": f"It {self.objections[0].rstrip('.')}."}
         return table
 
 
-def _as_list(paths: str | list[str]) -> list[str]:
-    return [paths] if isinstance(paths, str) else paths
+def _validate(table: Table, lesson: Lesson) -> None:
+    """Raise UserError unless the table is a check. Some kinds need `paths`, which the lesson's scope may give."""
+    if "command" not in table and not table.get("paths"):
+        table = table | {"paths": lesson.scope}
+    check_format.compile_table(_UNNAMED, table)
 
 
-def _with_any_paths(table: Table, lesson: Lesson) -> Table:
-    """Return the table with the lesson's scope where it has no `paths`, which some kinds cannot load without."""
-    if "command" in table or table.get("paths"):
-        return table
-    return table | {"paths": lesson.scope}
+def _scope_keys(table: Table, lesson: Lesson) -> Table:
+    """Return the keys that keep a check within its lesson's scope."""
+    if "command" in table:
+        return {"command": {"within": lesson.folder} | table["command"]} if lesson.folder else {}
+    paths = table.get("paths", [])
+    if isinstance(paths, str):
+        paths = [paths]
+    if paths:
+        paths = scope.under(lesson.folder, paths)
+    return {"paths": scope.narrow(lesson.scope, paths)}

@@ -11,6 +11,7 @@ from tacitlint.lint import load_checks
 from tacitlint.lint.check import Check, CheckSet
 from tacitlint.lint.syntax import languages
 
+# The languages that a rule about code applies to if it names none.
 PROGRAMMING = [
     "python",
     "javascript",
@@ -29,6 +30,7 @@ PROGRAMMING = [
     "elixir",
     "scala",
 ]
+PROGRAMMING_GRAMMARS = [*PROGRAMMING, "tsx"]
 
 # Were these seen, writing a request or running `init` would change the next request.
 _OUR_FILES = ["*.request.md", "*.answer.json", "*.rejected.json", "/.claude/skills/tacitlint-*/"]
@@ -42,12 +44,11 @@ class Repository:
     @cached_property
     def paths(self) -> list[str]:
         """The working tree's files, sorted, without our own and those that the settings exclude."""
-        left_out = [
-            self.exempt,
-            globs.compile_scope([*_OUR_FILES, f"/{globs.escape(self.project.papercuts)}/"]),
+        ours = globs.compile_scope([*_OUR_FILES, f"/{globs.escape(self.project.papercuts)}/"])
+        paths = sorted(working_files(self.project))
+        return [
+            path for path in paths if not globs.covers(self.exempt, path) and not globs.covers(ours, path)
         ]
-        every = working_files(self.project)
-        return sorted(path for path in every if not any(globs.covers(scope, path) for scope in left_out))
 
     def covered_by(self, paths: list[str]) -> list[str]:
         """Return the files that the globs cover; all for no globs."""
@@ -59,8 +60,8 @@ class Repository:
         grammars = (
             languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path)) for path in self.covered_by(paths)
         )
-        counts = Counter(grammar for grammar in grammars if grammar in (*PROGRAMMING, "tsx"))
-        return counts.most_common(1)[0][0] if counts else None
+        counts = Counter(grammar for grammar in grammars if grammar in PROGRAMMING_GRAMMARS)
+        return max(counts, key=lambda grammar: counts[grammar], default=None)
 
     def read(self, path: str) -> str:
         """Return a file's text, or "" if it has none or cannot be read."""
@@ -68,7 +69,9 @@ class Repository:
             text = read_source(f"{self.project.root}/{path}") or ""
         except OSError:
             return ""
-        return "" if text.startswith("\0") else text.replace("\r\n", "\n")
+        if text.startswith("\0"):  # how `read_source` marks a binary file
+            return ""
+        return text.replace("\r\n", "\n")
 
     def check_set(self, checks: list[Check]) -> CheckSet:
         return CheckSet(checks, self.exempt)

@@ -1,4 +1,4 @@
-"""Working with a check's `paths`."""
+"""Combine the globs of a check's `paths`, and make example paths for them. A leading `!` excludes."""
 
 import re
 
@@ -18,11 +18,14 @@ TESTS = [
     "conftest.py",
 ]
 
+_BRACES = re.compile(r"\{(?P<first_choice>[^,}]*)[^}]*\}")
+_WILDCARD = re.compile(r"(?<!\\)[*?[{]")
+
 
 def example_path(glob: str, name: str = "example.txt") -> str:
     """Return a path that a glob covers. `name` is the file's, where the glob names only a folder."""
-    path = re.sub(r"\{([^,}]*)[^}]*\}", r"\1", glob.replace("**/", "").replace("\\", ""))
-    path = path.removeprefix("./").lstrip("/")
+    path = glob.replace("**/", "").replace("\\", "")
+    path = _without_root(_BRACES.sub(r"\g<first_choice>", path))
     if path.endswith(("**", "/", "/*")) or path == "*":
         path = path.rstrip("*") + name
     return path.replace("*", "a")
@@ -38,9 +41,9 @@ def excluded(paths: list[str]) -> list[str]:
 
 def fixed_folder(glob: str) -> str:
     """Return the folders that a glob starts with, as "a/b/"; "" if it can match at any depth."""
-    if "/" not in glob.rstrip("/"):
+    if not _is_anchored(glob):
         return ""
-    start = re.split(r"(?<!\\)[*?[{]", glob.removeprefix("./").lstrip("/"))[0]
+    start = _WILDCARD.split(_without_root(glob))[0]
     return start[: start.rfind("/") + 1].replace("\\", "")
 
 
@@ -50,15 +53,23 @@ def under(folder: str, paths: list[str]) -> list[str]:
         return paths
     prefix = globs.escape(folder)
     rooted = [_under(prefix, glob) for glob in included(paths)] or [f"{prefix}**"]
-    return rooted + ["!" + _under(prefix, glob[1:]) for glob in excluded(paths)]
+    return rooted + ["!" + _under(prefix, glob.removeprefix("!")) for glob in excluded(paths)]
 
 
 def _under(prefix: str, glob: str) -> str:
-    bare = glob.removeprefix("./").lstrip("/")
+    bare = _without_root(glob)
     if bare.startswith(prefix):  # already written from the root
         return bare
-    is_anchored = "/" in glob.rstrip("/")
-    return prefix + bare if is_anchored else f"{prefix}**/{bare}"
+    return prefix + bare if _is_anchored(glob) else f"{prefix}**/{bare}"
+
+
+def _is_anchored(glob: str) -> bool:
+    """True if a glob starts at the root. As in `.gitignore`, that takes a slash other than at its end."""
+    return "/" in glob.rstrip("/")
+
+
+def _without_root(glob: str) -> str:
+    return glob.removeprefix("./").lstrip("/")
 
 
 def narrow(scope: list[str], paths: list[str]) -> list[str]:
@@ -73,20 +84,24 @@ def _overlap(scope: list[str], wanted: str) -> list[str]:
     """Return globs for the files that are both in the scope and wanted."""
     if not scope:
         return [wanted]
-    if fixed_folder(wanted):
-        if _contains(scope, wanted):
-            return [wanted]
-        return [glob for glob in scope if _contains([wanted], glob)] or [wanted]
-    overlap = []
-    for glob in scope:
-        if _contains([wanted], glob):
-            overlap.append(glob)
-        elif glob.endswith(("/**", "/")):
-            overlap.append(f"{glob.removesuffix('**')}**/{wanted.removeprefix('**/')}")
-        elif _contains([glob], inside := under(fixed_folder(glob), [wanted])[0]):
-            overlap.append(inside)
-    return overlap or scope
+    if not fixed_folder(wanted):
+        overlaps = [_overlap_at_any_depth(glob, wanted) for glob in scope]
+        return [glob for glob in overlaps if glob] or scope
+    if _contains(scope, wanted):
+        return [wanted]
+    return [glob for glob in scope if _contains([wanted], glob)] or [wanted]
+
+
+def _overlap_at_any_depth(glob: str, wanted: str) -> str | None:
+    """Return what a glob has in common with one such as `*.py`, which matches in any folder."""
+    if _contains([wanted], glob):
+        return glob
+    if glob.endswith(("/**", "/")):
+        return f"{glob.removesuffix('**')}**/{wanted.removeprefix('**/')}"
+    in_same_folder = under(fixed_folder(glob), [wanted])[0]
+    return in_same_folder if _contains([glob], in_same_folder) else None
 
 
 def _contains(outer: list[str], inner: str) -> bool:
+    """True if the `outer` globs seem to cover all that `inner` does, going by one example."""
     return globs.covers(globs.compile_scope(outer), example_path(inner))

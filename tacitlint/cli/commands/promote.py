@@ -5,13 +5,13 @@ import sys
 import click
 
 from tacitlint.cli import completion, output
-from tacitlint.cli.model_options import describe_waiting, make_asker, model_options
+from tacitlint.cli.model_options import exit_code, make_asker, model_options, print_waiting
 from tacitlint.core.project import Project
-from tacitlint.lint import load_checks
-from tacitlint.papercuts.papercut import ADVICE, CANDIDATE, PROMOTED, Papercut
+from tacitlint.papercuts.papercut import Papercut
+from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store, named
 from tacitlint.promote import outside
-from tacitlint.promote.promotion import FAILED, Promoter, is_read_by_model
+from tacitlint.promote.promotion import FAILED, Promoter, Promotion, due_papercuts
 from tacitlint.render import promotion as render
 from tacitlint.render.terminal import count
 
@@ -45,48 +45,49 @@ def promote(
     asker = make_asker(draft, requests, model, max_calls)
     if sources:
         project = Project.find()
-        read = outside.read(project, sources)
-        output.print_notices(read.notices)
-        papercuts = due = neighbours = read.papercuts
-        promoter = Promoter(project, asker, read.folders)
+        lessons = outside.read(project, sources)
+        output.print_notices(lessons.notices)
+        papercuts = lessons.papercuts
+        promoter = Promoter(project, asker, lessons.folders)
+        promotions = promoter.attempt(_select(papercuts, ids) or papercuts, neighbours=papercuts)
     else:
         project = Project.require()
-        papercuts, neighbours = Store.of(project).load(), []
-        due = _due(project, papercuts, everything, has_model=asker is not None)
+        papercuts = Store.of(project).load()
+        least_hits = 0 if everything else project.settings["promote_at"]
+        due = due_papercuts(project, papercuts, least_hits, has_model=asker is not None)
         promoter = Promoter(project, asker)
-    chosen = [named(papercuts, name) for name in dict.fromkeys(ids)] or due
-    for papercut in chosen:
-        if papercut.state == CANDIDATE:
-            raise click.UsageError(
-                f"`{papercut.id}` is only a candidate. Run `tacitlint accept {papercut.id}` first."
-            )
-
-    promotions = promoter.attempt(chosen, neighbours)
+        promotions = promoter.attempt(_select(papercuts, ids) or due)
     if not dry_run:
         for promotion in promotions:
             promoter.record(promotion)
-    waiting, problems = (asker.waiting, asker.problems) if asker else ([], [])
+
+    waiting = asker.waiting if asker else []
+    problems = asker.problems if asker else []
     if output_format == "json":
         output.print_json({"lessons": list(map(render.as_json, promotions)), "waiting": waiting})
     elif waiting:
-        output.say("\n".join(describe_waiting(waiting)))
-    elif promotions:
-        click.echo(render.describe_all(promotions, dry_run, output.paint()) + "\n")
-        output.say(render.summary(promotions, dry_run))
+        print_waiting(waiting)
     else:
-        output.say(f"Nothing is due among {count(len(papercuts), 'lesson')}. Name one, or use --all.")
+        _print_promotions(promotions, len(papercuts), dry_run)
     output.print_notices(promoter.notices)
     output.print_problems(dict.fromkeys(problems))
-    sys.exit(2 if problems else int(any(promotion.state == FAILED for promotion in promotions)))
+    sys.exit(exit_code(bool(problems), any(promotion.state == FAILED for promotion in promotions)))
 
 
-def _due(project: Project, papercuts: list[Papercut], everything: bool, has_model: bool) -> list[Papercut]:
-    store, check_ids = Store.of(project), load_checks.files_by_id(project)
+def _select(papercuts: list[Papercut], ids: tuple[str, ...]) -> list[Papercut]:
+    """Return the papercuts with these ids, none of which may be a candidate."""
+    selected = [named(papercuts, lesson_id) for lesson_id in dict.fromkeys(ids)]
+    for papercut in selected:
+        if papercut.state is State.CANDIDATE:
+            raise click.UsageError(
+                f"`{papercut.id}` is only a candidate. Run `tacitlint accept {papercut.id}` first."
+            )
+    return selected
 
-    def is_settled(papercut: Papercut) -> bool:
-        if papercut.state == ADVICE:
-            return not has_model or is_read_by_model(papercut, store)
-        return papercut.state == CANDIDATE or (papercut.state == PROMOTED and papercut.id in check_ids)
 
-    least_hits = 0 if everything else project.settings["promote_at"]
-    return [papercut for papercut in papercuts if papercut.hits >= least_hits and not is_settled(papercut)]
+def _print_promotions(promotions: list[Promotion], lesson_count: int, dry_run: bool) -> None:
+    if not promotions:
+        output.say(f"Nothing is due among {count(lesson_count, 'lesson')}. Name one, or use --all.")
+        return
+    click.echo(render.describe_all(promotions, dry_run, output.paint()) + "\n")
+    output.say(render.summary(promotions, dry_run))

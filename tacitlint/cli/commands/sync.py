@@ -7,10 +7,10 @@ import click
 
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.cli import output
-from tacitlint.cli.model_options import describe_waiting, make_asker, model_options
+from tacitlint.cli.model_options import exit_code, make_asker, model_options, print_waiting
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.llm.askers import Asker
+from tacitlint.llm.askers import Asker, ProviderAsker
 from tacitlint.llm.providers.registry import choose_provider
 from tacitlint.promote.drafters.model.batch import MAX_CALLS, MAX_CHARACTERS, make_batches
 from tacitlint.promote.sync.drift import find_drift
@@ -46,11 +46,12 @@ def sync(
     asker = make_asker(draft, requests, model, max_calls)
     plan = _run(project, asker, dry_run, output_format)
     if asker is None and output_format == "text" and _user_wants_model(plan):
-        plan = _run(project, make_asker(True, None, model, max_calls), dry_run, output_format)
-    sys.exit(2 if plan.problems else int(bool(plan.failures)))
+        plan = _run(project, ProviderAsker(model, max_calls, output.remark), dry_run, output_format)
+    sys.exit(exit_code(bool(plan.problems), bool(plan.failures)))
 
 
 def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: str) -> Plan:
+    """Make the plan, write it unless this is a dry run, and report it."""
     plan = Planner(project).plan(asker)
     if not dry_run:
         write(project, plan)
@@ -58,7 +59,7 @@ def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: st
     if output_format == "json":
         output.print_json(sync_table.as_json(plan, waiting))
     elif waiting:
-        output.say("\n".join(describe_waiting(waiting)))
+        print_waiting(waiting)
     else:
         width = shutil.get_terminal_size((120, 24)).columns
         is_installed = any(agent.installer().is_installed(project) for agent in AGENTS.values())
@@ -69,27 +70,28 @@ def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: st
 
 
 def _check(project: Project, output_format: str) -> int:
+    """Report how the checks differ from the rules files, and return the exit code."""
     drift = find_drift(project)
-    errors = [f"{name} {text}." for name, text in drift.errors]
+    errors = [f"{error.check_id} {error.complaint}." for error in drift.errors]
     if output_format == "json":
         output.print_json(sync_table.as_json(drift.plan, []) | {"errors": errors})
     else:
         output.say("\n".join(sync_table.drift_as_lines(drift)))
     output.print_notices(drift.plan.notices)
     output.print_problems(drift.plan.problems)
-    return 2 if drift.plan.problems else int(bool(errors))
+    return exit_code(bool(drift.plan.problems), bool(errors))
 
 
 def _user_wants_model(plan: Plan) -> bool:
     """Offer a model to a user at a terminal, after saying what it costs and what is sent."""
-    has_pending = any(entry.outcome == Outcome.PENDING for _, entry in plan.rules)
+    has_pending = any(rule.entry.outcome is Outcome.PENDING for rule in plan.rules)
     if not (has_pending and plan.unread and sys.stdin.isatty() and sys.stdout.isatty()):
         return False
     try:
         provider = choose_provider()
     except UserError:
         return False
-    batches = len(make_batches(plan.unread, [lesson for lesson, _ in plan.rules]))
+    batches = len(make_batches(plan.unread, [rule.lesson for rule in plan.rules]))
     output.say(
         f"\n`{provider.PROGRAM}` can read them now, in {batches} to {count(batches * MAX_CALLS, 'call')} "
         f"and at most {batches * MAX_CHARACTERS:,} characters.\nIt is sent the rules files, the names of files "

@@ -8,6 +8,7 @@ from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import text_regex, vocabulary
 from tacitlint.promote.drafters.lesson_context import LessonContext
 from tacitlint.promote.drafters.vocabulary import SCRIPT_GRAMMARS, SCRIPT_LANGUAGES
+from tacitlint.promote.isolation import run_in_worker
 
 ANY_RECEIVER = r"(\.|->)"  # how the regex for a method starts
 
@@ -145,11 +146,18 @@ def _snippet(span: str, context: LessonContext) -> BannedText:
     if span.endswith(":") and "python" in context.languages:  # elsewhere it would parse as a label
         return BannedText(regex, span, ["python"])
     # `== null` is a mistake in one language and the idiom in the next, so the project's languages come first.
-    for candidates in (_languages_in_project(context), context.languages):
+    choices = [_languages_in_project(context), context.languages]
+    example, languages = run_in_worker(lambda: _as_parsing_example(span, choices), f"`{span}`")
+    return BannedText(regex, example, languages)
+
+
+def _as_parsing_example(span: str, choices: list[list[str]]) -> tuple[str, list[str]]:
+    """Return code that holds the span, and the languages that parse it, from the first choice that has any."""
+    for candidates in choices:
         for example in (span, f"value {span}", f"call({span})"):
             languages = [language for language in candidates if trees.is_code(example, language)]
             if languages:
-                return BannedText(regex, example, languages)
+                return example, languages
     raise Decline(f"`{span}` does not parse as code")
 
 

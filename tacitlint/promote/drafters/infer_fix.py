@@ -4,6 +4,9 @@ import builtins
 import re
 from typing import NamedTuple
 
+from ast_grep_py import Config
+
+from tacitlint.core.schema import Table
 from tacitlint.lint import examples
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix import templates
@@ -12,109 +15,188 @@ from tacitlint.papercuts import pairs
 from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.drafters.banned_text import ANY_RECEIVER
 from tacitlint.promote.drafters.examples import nodes
+from tacitlint.promote.isolation import run_in_worker
+from tacitlint.promote.proposal import Proposal
 
-_NAME = re.compile(r"(?:([\w.]*)\.)?(\w+)(?:(\()(?:[a-z]|value|\.\.\.|…)?\)|\[.*\]|<.*>)?")
-_TAKES_ITS_PLACE = re.compile(r"(?i)` ?(?:→|->|=>) ?`|\brenamed\b|\bdrop-in\b|\breplace `[^`]*` with `|改名")
+_NAME = re.compile(
+    r"""
+    (?: (?P<receiver>[\w.]*) \. )? (?P<last>\w+)
+    (?: (?P<call>\() (?: [a-z] | value | \.\.\. | … )? \)   # a call with at most a placeholder
+      | \[.*\] | <.*>                                       # or type arguments
+    )?
+    """,
+    re.VERBOSE,
+)
+_SAYS_DROP_IN = re.compile(
+    r"` ?(?:→|->|=>) ?`|\brenamed\b|\bdrop-in\b|\breplace `[^`]*` with `|改名", re.IGNORECASE
+)
+_MIN_SHARED_LENGTH = 3
 
 
 class _Name(NamedTuple):
-    receiver: str
-    last: str
+    receiver: str  # "yaml" in `yaml.load()`
+    last: str  # "load"
     is_called: bool
 
 
-def of(check: Check, lesson_text: str) -> str | None:
+class _Rename(NamedTuple):
+    old: _Name
+    new: _Name
+
+    @property
+    def affix(self) -> str | None:
+        """What one name has more than the other, as "safe_" for `load` and `safe_load`; None if they are unrelated."""
+        shorter, longer = sorted((self.old.last.lower(), self.new.last.lower()), key=len)
+        if len(shorter) < _MIN_SHARED_LENGTH or shorter not in longer:
+            return None
+        return longer.replace(shorter, "")
+
+    @property
+    def is_safe_twin(self) -> bool:
+        return self.affix is not None and self.affix.strip("_") == "safe"
+
+    @property
+    def is_of_type(self) -> bool:
+        if self.old.is_called or self.new.is_called or self.new.receiver:
+            return False
+        return self.old.last[0].isupper()
+
+
+def for_proposal(proposal: Proposal) -> str | None:
     """Return the `fix` for a check with one bad and one good example, if the good one can take the bad one's place."""
-    if check.kind not in ("grep", "pattern", "python") or len(check.bad) != 1 or len(check.good) != 1:
+    check, table = proposal.check, proposal.table
+    if len(check.bad) != 1 or len(check.good) != 1:
         return None
     bad, good = check.bad[0], check.good[0]
-    if not (isinstance(bad, str) and isinstance(good, str)):
+    if not isinstance(bad, str) or not isinstance(good, str):
         return None
-    if check.kind == "pattern":
-        return _from_shapes(check, bad, good)
-    is_shown = pairs.find(lesson_text) is not None
-    old, new = map(_name, _difference(bad, good) if is_shown else (bad, good))
-    if not (old and new and good in lesson_text):
+    if "pattern" in table:
+        return _pattern_fix(check, bad, good)
+    rename = _find_rename(bad, good, proposal.lesson.text)
+    if rename and "python" in table:
+        return _python_fix(table["python"], rename)
+    if rename and "grep" in table:
+        return _grep_fix(check, table["grep"]["regex"], bad, rename)
+    return None
+
+
+def _find_rename(bad: str, good: str, lesson_text: str) -> _Rename | None:
+    """Return the two names, if the examples differ only in a name and the new one is used like the old."""
+    if good not in lesson_text:  # the drafter made it up
         return None
-    shorter, longer = sorted((old.last.lower(), new.last.lower()), key=len)
-    if len(shorter) < 3 or shorter not in longer:  # `logger` is used in another way than `print`
+    has_example_pair = pairs.find(lesson_text) is not None
+    if has_example_pair:
+        bad, good = _only_differing_tokens(bad, good)
+    old, new = _parse_name(bad), _parse_name(good)
+    if old is None or new is None:
         return None
-    # So is `toSorted` than `sort`: a function needs the lesson's word that it takes the other's place.
-    is_type = old.last[0].isupper() and not (old.is_called or new.is_called or new.receiver)
-    is_safe_twin = longer.replace(shorter, "").strip("_") == "safe"
-    if not (is_shown or is_type or is_safe_twin or _TAKES_ITS_PLACE.search(lesson_text)):
+    rename = _Rename(old, new)
+    if rename.affix is None:  # `logger` is used in another way than `print`
         return None
-    if check.kind != "python":
-        return _for_text(check, bad, old, new)
-    fix = _for_python(check, new)
-    if fix and is_safe_twin:  # it lacks the options that made the other unsafe
-        return f"{fix}(_)"
-    return fix
+    # So is `toSorted` than `sort`. For a function, the lesson must show or say that one takes the other's place.
+    if rename.is_of_type or rename.is_safe_twin or has_example_pair or _SAYS_DROP_IN.search(lesson_text):
+        return rename
+    return None
 
 
-def _name(code: str) -> _Name | None:
-    found = _NAME.fullmatch(code)
-    return _Name(found[1] or "", found[2], bool(found[3])) if found else None
+def _parse_name(code: str) -> _Name | None:
+    match = _NAME.fullmatch(code)
+    return _Name(match["receiver"] or "", match["last"], bool(match["call"])) if match else None
 
 
-def _difference(bad: str, good: str) -> tuple[str, str]:
-    """The one dotted name in which two examples differ."""
-    old, new = (re.findall(r"[\w.]+|\S", code) for code in (bad, good))
-    differing = [(one, other) for one, other in zip(old, new, strict=False) if one != other]
-    return differing[0] if len(old) == len(new) and len(differing) == 1 else ("", "")
+def _only_differing_tokens(bad: str, good: str) -> tuple[str, str]:
+    """Return the one token in which two examples differ, or else empty texts. A dotted name is one token."""
+    bad_tokens, good_tokens = (re.findall(r"[\w.]+|\S", code) for code in (bad, good))
+    if len(bad_tokens) != len(good_tokens):
+        return "", ""
+    differing = [(old, new) for old, new in zip(bad_tokens, good_tokens, strict=True) if old != new]
+    return differing[0] if len(differing) == 1 else ("", "")
 
 
-def _for_python(check: Check, new: _Name) -> str | None:
-    targets = check.spec["call"] + check.spec["name"]
-    if len(targets) != 1 or check.spec["require_keyword"] or check.spec["forbid_keyword"]:
+def _python_fix(spec: Table, rename: _Rename) -> str | None:
+    """Return the new name, if it is in the old one's module or is the builtin for one of `typing`."""
+    targets = spec.get("call", []) + spec.get("name", [])
+    if len(targets) != 1 or "require_keyword" in spec or "forbid_keyword" in spec:
         return None
-    module = targets[0].rpartition(".")[0]
+    module, _, _ = targets[0].rpartition(".")
+    new = rename.new
     if new.receiver and f".{module}".endswith(f".{new.receiver}"):
-        return f"{module}.{new.last}"
-    return new.last if not new.receiver and module == "typing" and hasattr(builtins, new.last) else None
+        fix = f"{module}.{new.last}"
+    elif not new.receiver and module == "typing" and hasattr(builtins, new.last):
+        fix = new.last
+    else:
+        return None
+    # `(_)` limits the fix to calls with one argument: a safe twin lacks the options that made the other unsafe.
+    return f"{fix}(_)" if rename.is_safe_twin else fix
 
 
-def _for_text(check: Check, bad: str, old: _Name, new: _Name) -> str | None:
-    """Only for a regex that finds this one name and no longer one."""
-    regex = check.spec["regex"]
-    found = re.search(regex, bad)
-    if not found or found[0].count(old.last) != 1 or "|" in regex.removeprefix(ANY_RECEIVER):
+def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None:
+    """Return the text that replaces a match, if the regex finds this one name and no longer one."""
+    old, new = rename
+    match = re.search(regex, bad)
+    if not match or match[0].count(old.last) != 1 or "|" in regex.removeprefix(ANY_RECEIVER):
         return None
     if any(
         examples.catches(check, bad.replace(old.last, longer)) for longer in (f"x{old.last}", f"{old.last}x")
     ):
         return None
-    fix = found[0].replace(old.last, new.last)
+    fix = match[0].replace(old.last, new.last)
     if regex.startswith(ANY_RECEIVER):
-        is_method = not new.receiver or vocabulary.is_placeholder(new.receiver)
-        return rf"\g<1>{fix[1:]}" if is_method else None
+        is_still_a_method = not new.receiver or vocabulary.is_placeholder(new.receiver)
+        return r"\g<1>" + fix.removeprefix(".") if is_still_a_method else None  # it keeps the `.` or `->`
     may_need_import = not old.receiver and (old.is_called or new.is_called)
-    return fix if old.receiver == new.receiver and not may_need_import else None
+    if may_need_import or old.receiver != new.receiver:
+        return None
+    return fix
 
 
-def _from_shapes(check: Check, bad: str, good: str) -> str | None:
-    """The good example with the metavariables put back, if it uses each once and brings no name of its own."""
-    path, text = examples.flagged_files(check, bad)[0]
-    grammar, wanted = check.grammars[languages.suffix(path)], text.replace(bad, good)
+def _pattern_fix(check: Check, bad: str, good: str) -> str | None:
+    path, bad_file = examples.flagged_files(check, bad)[0]
+    grammar = check.grammars[languages.suffix(path)]
     config = check.spec["configs"][grammar]
-    if [list(choice) for choice in config["rule"].get("any", [])] != [["pattern"]] or len(config["rule"]) > 1:
-        return None  # a match may hold more than the example shows
-    match, *others = trees.parse(text, grammar).find_all(config)
-    before, after = text[: trees.span(match)[0]], text[trees.span(match)[1] :]
-    if others or not (wanted.startswith(before) and wanted.endswith(after)):
+    if not _is_single_pattern(config["rule"]):  # a match may hold more than the example shows
         return None
-    if _free_names(wanted, grammar) - _free_names(text, grammar):
+    good_file = bad_file.replace(bad, good)
+    return run_in_worker(lambda: _fix_template(config, grammar, bad_file, good_file), "its example")
+
+
+def _is_single_pattern(rule: Table) -> bool:
+    """True for a compiled rule that is one `match` and nothing else."""
+    return list(rule) == ["any"] and len(rule["any"]) == 1 and list(rule["any"][0]) == ["pattern"]
+
+
+def _fix_template(config: Config, grammar: str, bad_file: str, good_file: str) -> str | None:
+    """Return what the good example has in place of the match, with the match's metavariables put back."""
+    matches = trees.parse(bad_file, grammar).find_all(config)
+    if len(matches) != 1:
         return None
-    fix = wanted.removeprefix(before).removesuffix(after)
-    names = dict.fromkeys(rules.METAVARIABLE.findall(str(config["rule"])))
-    values = {name: templates.captured(name, match, text) or "" for name in names}
-    for name in sorted(values, key=lambda name: -len(values[name])):
-        fix, uses = re.subn(rf"(?<![\w$]){re.escape(values[name])}(?!\w)", name, fix)
-        if not values[name] or uses != 1:
+    start, end = trees.span(matches[0])
+    before, after = bad_file[:start], bad_file[end:]
+    if not good_file.startswith(before) or not good_file.endswith(after):
+        return None
+    if _free_names(good_file, grammar) - _free_names(bad_file, grammar):  # a new name may need an import
+        return None
+    names = rules.METAVARIABLE.findall(str(config["rule"]))
+    captured = {name: templates.captured(name, matches[0], bad_file) or "" for name in names}
+    template = _put_back_metavariables(good_file.removeprefix(before).removesuffix(after), captured)
+    return None if template is None or "\n" in template else template
+
+
+def _put_back_metavariables(code: str, captured: dict[str, str]) -> str | None:
+    """Return the code with each captured text replaced by its metavariable, if each stands there exactly once."""
+    longest_first = sorted(captured, key=lambda name: -len(captured[name]))  # one may hold another
+    for name in longest_first:
+        code, uses = re.subn(rf"(?<![\w$]){re.escape(captured[name])}(?!\w)", name, code)
+        if not captured[name] or uses != 1:
             return None
-    return None if "\n" in fix else fix
+    return code
 
 
 def _free_names(code: str, grammar: str) -> set[str]:
-    identifiers = filter(nodes.is_identifier, trees.walk(trees.parse(code, grammar)))
-    return {node.text() for node in identifiers if not code[: trees.span(node)[0]].endswith(".")}
+    """Return the identifiers that are no member of something."""
+    names = set()
+    for identifier in filter(nodes.is_identifier, trees.walk(trees.parse(code, grammar))):
+        start, _ = trees.span(identifier)
+        if not code[:start].endswith("."):
+            names.add(identifier.text())
+    return names

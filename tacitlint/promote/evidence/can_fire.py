@@ -2,23 +2,26 @@
 
 import re
 
-from tacitlint.lint import examples
+from tacitlint.lint import examples, kinds
 from tacitlint.lint.check import COMMAND, Check, Example
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages, shell, trees
 from tacitlint.promote import scope
+from tacitlint.promote.isolation import run_in_worker
 from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 
 
 def test(proposal: Proposal, repository: Repository) -> None:
+    """Reject the proposal if its bad examples are no real code, or if no file can be in its scope."""
     check = proposal.check
     if check.judges == COMMAND:
-        if any(isinstance(bad, str) and _is_command(bad) for bad in check.bad):
+        commands = [bad for bad in check.bad if isinstance(bad, str)]
+        if run_in_worker(lambda: any(map(_is_command, commands)), "its bad example"):
             proposal.passed.append("Its bad example is a real command.")
         else:
             proposal.reject("cannot fire: no bad example of it is a real command")
-    elif check.reads_text and not any(_is_code(check, bad) for bad in check.bad):
+    elif check.reads_text and not any(_example_is_code(check, bad) for bad in check.bad):
         proposal.reject("cannot fire: no bad example of it parses as code of its language")
     elif not _scope_can_hold_a_file(check, repository):
         proposal.reject("cannot fire: no file can be both in its `paths` and in its language")
@@ -29,38 +32,45 @@ def test(proposal: Proposal, repository: Repository) -> None:
 
 
 def _is_command(line: str) -> bool:
+    """True if a line parses as shell, and each of its programs has a plain name."""
     programs = [command.layers[0][0] for command in shell.commands(line)]
-    is_whole = not trees.faults(trees.parse(line, "bash"))
-    return is_whole and bool(programs) and all(re.fullmatch(r"[\w.+-]+", program) for program in programs)
+    if not programs or trees.faults(trees.parse(line, "bash")):
+        return False
+    return all(re.fullmatch(r"[\w.+-]+", program) for program in programs)
 
 
-def _is_code(check: Check, bad: Example) -> bool:
-    """True if the example parses, or is in a language that there is no grammar for."""
-    for path, text in examples.flagged_files(check, bad):
-        grammar = Source(path, text).grammar
-        if grammar not in languages.BUILT_IN or trees.is_code(text, grammar or ""):
-            return True
-    return False
+def _example_is_code(check: Check, bad: Example) -> bool:
+    sources = [Source(path, text) for path, text in examples.flagged_files(check, bad)]
+    return run_in_worker(lambda: any(map(_is_code, sources)), "its bad example")
+
+
+def _is_code(source: Source) -> bool:
+    """True if the text parses, or is in a language that there is no grammar for."""
+    if source.grammar is None or source.grammar not in languages.BUILT_IN:
+        return True
+    return trees.is_code(source.text, source.grammar)
 
 
 def _scope_can_hold_a_file(check: Check, repository: Repository) -> bool:
-    names = [f"example{suffix}" for suffix in check.grammars] or ["example.txt"]
-    samples = [
-        scope.example_path(glob, name) for glob in scope.included(check.paths) or ["**"] for name in names
-    ]
-    samples += [path for bad in check.bad if isinstance(bad, dict) for path in bad]
-    return any(map(repository.check_set([check]).covering, (*samples, *repository.paths)))
+    """True if the check covers a path that is made up from its globs, is in its examples, or exists."""
+    names = [f"example{suffix}" for suffix in check.suffixes] or ["example.txt"]
+    globs = scope.included(check.paths) or ["**"]
+    paths = [scope.example_path(glob, name) for glob in globs for name in names]
+    for bad in check.bad:
+        if isinstance(bad, dict):
+            paths += bad.keys()
+    return any(map(repository.check_set([check]).covering, paths + repository.paths))
 
 
 def _unknown_folder(proposal: Proposal, repository: Repository) -> str | None:
     """Return a folder of the check's scope, if the drafter made all of them up."""
     check, lesson = proposal.check, proposal.lesson
     folders = [scope.fixed_folder(glob) for glob in scope.included(check.paths)]
-    if check.kind == "path" or not folders:  # a rule may well forbid a folder that is not there
+    if not folders or kinds.get(check.kind).may_forbid_paths:
         return None
-    said = " ".join([lesson.text, *lesson.titles, *lesson.paths])
+    lesson_words = " ".join([lesson.text, *lesson.titles, *lesson.paths])
     for folder in folders:
-        is_named = folder.removeprefix(lesson.folder).rstrip("/") in said
+        is_named = folder.removeprefix(lesson.folder).rstrip("/") in lesson_words
         if is_named or any(path.startswith(folder) for path in repository.paths):
             return None
     return folders[0]

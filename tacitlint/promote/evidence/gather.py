@@ -13,6 +13,7 @@ from tacitlint.promote.repository import Repository
 
 
 def test_examples(proposal: Proposal) -> None:
+    """Reject the proposal unless it catches its bad examples and passes its good ones."""
     if failures := examples.failures(proposal.check):
         proposal.reject(failures[0])
 
@@ -23,6 +24,7 @@ def test_alone(proposal: Proposal, repository: Repository) -> None:
         test_examples(proposal)
         if not proposal.is_broken:
             lesson_examples.test(proposal)
+        # What a person spelt out needs no more, and the other tests work on a bad example.
         if proposal.is_broken or proposal.draft.is_explicit or not proposal.check.bad:
             return
         can_fire.test(proposal, repository)
@@ -33,21 +35,24 @@ def test_alone(proposal: Proposal, repository: Repository) -> None:
 
 
 def scan_tree(proposals: Sequence[Proposal], repository: Repository, round_number: int = 0) -> None:
-    """Record what each check finds in the working tree, in one scan. A run that resumes reuses each round's."""
-    checks = {proposal.check.id: proposal.check for proposal in proposals if proposal.check.judges == STATE}
-    if not checks:
+    """Record what each check finds in the working tree, in one scan.
+
+    Each round of drafts has a separate cache, so that a run that resumes can reuse them all.
+    """
+    scannable = [proposal for proposal in proposals if proposal.check.judges == STATE]
+    if not scannable:
         return
-    check_set, root = repository.check_set(list(checks.values())), repository.project.root
+    distinct_checks = {proposal.check.id: proposal.check for proposal in scannable}
     verdict = Engine(progress=progress.track).scan(
-        check_set, root, repository.paths, cache_name=f"drafts {round_number}"
+        repository.check_set(list(distinct_checks.values())),
+        repository.project.root,
+        repository.paths,
+        cache_name=f"drafts {round_number}",
     )
-    for proposal in proposals:
+    for proposal in scannable:
         check = proposal.check
-        if check.id in checks:
-            findings = [finding for finding in verdict.findings if finding.check == check.id]
-            proposal.tree = verdict._replace(
-                findings=findings, files=sum(map(check.covers, repository.paths))
-            )
-            ran_away = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
-            if ran_away and not proposal.draft.is_explicit:
-                proposal.reject("runs out of time on this repository's files")
+        findings = [finding for finding in verdict.findings if finding.check == check.id]
+        proposal.tree = verdict._replace(findings=findings, files=sum(map(check.covers, repository.paths)))
+        ran_away = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
+        if ran_away and not proposal.draft.is_explicit:
+            proposal.reject("runs out of time on this repository's files")

@@ -9,26 +9,32 @@ from typing import Any, NamedTuple
 from tacitlint.core import cache
 from tacitlint.core.finding import Finding
 from tacitlint.core.git import Commit, Git
-from tacitlint.lint import backtest
+from tacitlint.lint import backtest, kinds
 from tacitlint.lint.check import COMMAND, Check
 from tacitlint.papercuts import marker
 from tacitlint.promote.lesson import Lesson
-from tacitlint.promote.proposal import Proposal, Replay
+from tacitlint.promote.proposal import Proposal, Replay, Stop
 from tacitlint.promote.repository import Repository
 
 COMMITS = 200
 NEEDS_JUDGE = 2  # stopped commits, made since the rule was written
 
+_NOISY_ONE_IN = 10  # a check is noisy if it would have stopped more than one in so many commits
 _ENOUGH_FOR_A_SHARE = 20  # commits
 _BUDGET_COMMITS = 100
-_BUDGET = 5  # of those that all the errors together may stop
+_BUDGET = 5  # of those, how many all the errors together may stop
 
 
-class _Replayed(NamedTuple):
-    """One check's replay as plain data, for the cache."""
+class CheckOfLesson(NamedTuple):
+    check: Check
+    lesson: Lesson
+
+
+class _CachedReplay(NamedTuple):
+    """One check's replay, in the built-in types that the cache can store."""
 
     in_scope: int
-    first_findings: dict[str, tuple[Any, ...]]  # by commit
+    first_findings: dict[str, tuple[Any, ...]]  # the fields of a `Finding`, by the commit's id
 
 
 class History:
@@ -38,7 +44,7 @@ class History:
         self.problems: list[str] = []
         self._repository = repository
         self._git = Git(repository.project.root)
-        self._versions: dict[str, dict[str, str]] = {}
+        self._earlier_versions: dict[str, dict[str, str]] = {}  # `_letters_before_each_commit`, by file
 
     @cached_property
     def commits(self) -> list[Commit]:
@@ -47,7 +53,7 @@ class History:
     def test(self, proposals: Sequence[Proposal], has_judge: bool) -> None:
         """Replay the proposals in one pass, and record what history says against each."""
         proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]
-        replays = self.replay([(proposal.check, proposal.lesson) for proposal in proposals])
+        replays = self.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])
         for proposal, replay in zip(proposals, replays, strict=True):
             proposal.replay = replay
             if not replay.commits or proposal.draft.is_explicit:
@@ -60,37 +66,45 @@ class History:
                     f"{len(replay.stopped_since_rule)} of them made since the rule was written."
                 )
 
-    def replay(self, subjects: Sequence[tuple[Check, Lesson]]) -> list[Replay]:
-        if not (subjects and self.commits):
+    def replay(self, subjects: Sequence[CheckOfLesson]) -> list[Replay]:
+        """Return what each check would have done to the recent commits."""
+        if not subjects or not self.commits:
             return [Replay() for _ in subjects]
-        results = self._replay_checks([check for check, _ in subjects])
-        replays = []
-        for check, lesson in subjects:
-            in_scope, findings = results[_fingerprint(check)]
-            stopped = [(c, Finding(*findings[c.id])) for c in self.commits if c.id in findings]
-            since_rule = [stop for stop in stopped if self._was_written(lesson, stop[0])]
-            replays.append(Replay(len(self.commits), in_scope, stopped, since_rule))
-        return replays
+        cached = self._replay_through_cache([subject.check for subject in subjects])
+        return [self._as_replay(cached[_fingerprint(check)], lesson) for check, lesson in subjects]
 
-    def keep_to_budget(self, proposals: Sequence[Proposal], standing: Sequence[Replay]) -> None:
-        """Make warnings of the noisiest proposals, until all errors together would have stopped few commits.
+    def _as_replay(self, cached: _CachedReplay, lesson: Lesson) -> Replay:
+        findings = cached.first_findings
+        stopped = [
+            Stop(commit, Finding(*findings[commit.id])) for commit in self.commits if commit.id in findings
+        ]
+        since_rule = [stop for stop in stopped if self._was_written_before(lesson, stop.commit)]
+        return Replay(len(self.commits), cached.in_scope, stopped, since_rule)
+
+    def keep_to_budget(self, proposals: Sequence[Proposal], existing: Sequence[CheckOfLesson]) -> None:
+        """Make warnings of the noisiest proposals, until they and the `existing` errors would stop few commits.
 
         Each may be right, but a team turns off a tool that stops every tenth commit.
         """
-        recent = set([commit.id for commit in self.commits if len(commit.parents) < 2][:_BUDGET_COMMITS])
+        without_merges = [commit.id for commit in self.commits if len(commit.parents) < 2]
+        recent = set(without_merges[:_BUDGET_COMMITS])
 
-        def stops(replay: Replay) -> set[str]:
-            return {commit.id for commit, _ in replay.stopped_since_rule} & recent
+        def stopped_by(replay: Replay) -> set[str]:
+            return {stop.commit.id for stop in replay.stopped_since_rule} & recent
 
-        spent = set[str]().union(*map(stops, standing))
-        errors = [p for p in proposals if p.severity == "error" and not p.draft.is_explicit]
-        for proposal in sorted(errors, key=lambda proposal: len(stops(proposal.replay))):
-            total = spent | stops(proposal.replay)
-            if len(total) <= _BUDGET or total == spent:
-                spent = total
+        spent: set[str] = set()
+        for replay in self.replay(existing):
+            spent |= stopped_by(replay)
+        errors = [
+            proposal for proposal in proposals if proposal.severity.blocks and not proposal.draft.is_explicit
+        ]
+        for proposal in sorted(errors, key=lambda proposal: len(stopped_by(proposal.replay))):
+            stopped = stopped_by(proposal.replay)
+            if stopped <= spent or len(spent | stopped) <= _BUDGET:
+                spent |= stopped
             else:
                 proposal.doubts.append(
-                    f"would have stopped {len(stops(proposal.replay))} of the last {len(recent)} commits, "
+                    f"would have stopped {len(stopped)} of the last {len(recent)} commits, "
                     f"and all errors together may stop {_BUDGET}"
                 )
 
@@ -101,48 +115,65 @@ class History:
     def text_at(self, commit: Commit, path: str) -> str:
         return "".join(self._git.versions(path, [commit.id])).replace("\r\n", "\n")
 
-    def _replay_checks(self, checks: list[Check]) -> dict[str, _Replayed]:
-        name = f"replays {self._repository.project.root}"
-        state = ([commit.id for commit in self.commits], self._repository.exempt)
-        results: dict[str, Any]
-        cached_state, results, problems = cache.load(name) or (None, {}, [])
-        if cached_state != state:
-            results, problems = {}, []
-        fresh = {key: check for check in checks if (key := _fingerprint(check)) not in results}
-        if fresh:
-            renamed = [check.replace(id=key) for key, check in fresh.items()]
-            done = backtest.run(self._repository.check_set(renamed), self._git, COMMITS)
-            for key in fresh:
-                findings = {commit.id: tuple(found[0]) for commit, found in done.flagged.get(key, [])}
-                results[key] = (done.in_scope[key], findings)
-            problems = list(dict.fromkeys(problems + done.problems))
-            cache.store(name, (state, results, problems))
-        self.problems = problems
-        return {key: _Replayed(*result) for key, result in results.items()}
+    def _replay_through_cache(self, checks: list[Check]) -> dict[str, _CachedReplay]:
+        """Return the replays by the checks' fingerprints. Only those that the cache lacks are run."""
+        cache_name = f"replays {self._repository.project.root}"
+        inputs = ([commit.id for commit in self.commits], repr(self._repository.exempt))
+        replays: dict[str, _CachedReplay] = {}
+        self.problems = []
+        if entry := cache.load(cache_name):
+            cached_inputs, cached_replays, cached_problems = entry
+            if cached_inputs == inputs:
+                replays = {key: _CachedReplay(*fields) for key, fields in cached_replays.items()}
+                self.problems = cached_problems
 
-    def _was_written(self, lesson: Lesson, commit: Commit) -> bool:
+        checks_by_fingerprint = {_fingerprint(check): check for check in checks}
+        missing = [
+            check.replace(id=key) for key, check in checks_by_fingerprint.items() if key not in replays
+        ]
+        if missing:
+            replays |= self._run_backtest(missing)
+            as_tuples = {key: tuple(replay) for key, replay in replays.items()}
+            cache.store(cache_name, (inputs, as_tuples, self.problems))
+        return replays
+
+    def _run_backtest(self, checks: list[Check]) -> dict[str, _CachedReplay]:
+        result = backtest.run(self._repository.check_set(checks), self._git, COMMITS)
+        self.problems = list(dict.fromkeys(self.problems + result.problems))
+        replays = {}
+        for check in checks:
+            flagged = result.flagged.get(check.id, [])
+            first_findings = {commit.id: tuple(findings[0]) for commit, findings in flagged}
+            replays[check.id] = _CachedReplay(result.in_scope[check.id], first_findings)
+        return replays
+
+    def _was_written_before(self, lesson: Lesson, commit: Commit) -> bool:
         """True if the lesson stood in its file, however wrapped, before the commit was made."""
-        if lesson.file not in self._versions:
-            self._versions[lesson.file] = self._words_before_each_commit(lesson.file)
+        if lesson.file not in self._earlier_versions:
+            self._earlier_versions[lesson.file] = self._letters_before_each_commit(lesson.file)
         lines = self._repository.read(lesson.file).split("\n")[lesson.line - 1 : lesson.end_line]
-        wanted = _words("\n".join(lines) or lesson.text)
-        return wanted in self._versions[lesson.file].get(commit.id, "")
+        as_written = "\n".join(lines) or lesson.text
+        return _letters(as_written) in self._earlier_versions[lesson.file].get(commit.id, "")
 
-    def _words_before_each_commit(self, path: str) -> dict[str, str]:
-        if self._repository.project.relative(f"{self._repository.project.root}/{path}") != path:
+    def _letters_before_each_commit(self, path: str) -> dict[str, str]:
+        """Return, by each commit's id, the `_letters` of a file as that commit's parent has it."""
+        project = self._repository.project
+        if project.relative(f"{project.root}/{path}") != path:
             return {}  # a file outside the repository has no history here
         objects = {commit.id: f"{commit.parents[0]}:{path}" for commit in self.commits if commit.parents}
-        blobs = self._git.blob_ids(list(objects.values()))
-        words = {blob: _words(text) for blob, text in self._git.texts(blobs.values()).items()}
-        return {commit: words[blobs[name]] for commit, name in objects.items() if name in blobs}
+        blob_ids = self._git.blob_ids(list(objects.values()))
+        letters = {blob_id: _letters(text) for blob_id, text in self._git.texts(blob_ids.values()).items()}
+        return {commit_id: letters[blob_ids[name]] for commit_id, name in objects.items() if name in blob_ids}
 
 
 def _doubt(proposal: Proposal, has_judge: bool) -> str | None:
+    """Return why the proposal's replay keeps it from blocking, if it does."""
     replay = proposal.replay
     stopped, since_rule = len(replay.stopped), len(replay.stopped_since_rule)
-    if proposal.check.kind == "cochange" and stopped > 1 and stopped * 10 > replay.in_scope:
+    has_partners = kinds.get(proposal.check.kind).has_partners
+    if has_partners and stopped > 1 and stopped * _NOISY_ONE_IN > replay.in_scope:
         return f"would have stopped {stopped} of the {replay.in_scope} recent commits that touch its paths"
-    if replay.commits >= _ENOUGH_FOR_A_SHARE and stopped * 10 > replay.commits:
+    if replay.commits >= _ENOUGH_FOR_A_SHARE and stopped * _NOISY_ONE_IN > replay.commits:
         return f"would have stopped {stopped} of the last {replay.commits} commits"
     if since_rule >= NEEDS_JUDGE and not has_judge:
         return f"would have stopped {since_rule} commits made since the rule was written, which no model has judged"
@@ -151,11 +182,11 @@ def _doubt(proposal: Proposal, has_judge: bool) -> str | None:
 
 def _fingerprint(check: Check) -> str:
     """Return a name that two checks share if they find the same."""
-    found_by = repr((check.kind, check.spec, check.paths, check.source))
-    return hashlib.sha256(found_by.encode("utf-8", "replace")).hexdigest()[:16]
+    identity = repr((check.kind, check.spec, check.paths, check.source))
+    return hashlib.sha256(identity.encode("utf-8", "replace")).hexdigest()[:16]
 
 
-def _words(text: str) -> str:
+def _letters(text: str) -> str:
     """Return a text's letters and digits, without the markers and list numbers that change by themselves."""
     lines = (re.sub(r"^\s*\d+[.)] ", "", marker.remove(line)) for line in text.splitlines())
     return "".join(re.findall(r"\w+", " ".join(lines)))

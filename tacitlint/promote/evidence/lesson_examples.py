@@ -2,27 +2,32 @@
 
 import re
 
-from tacitlint.lint import examples
+from tacitlint.core import negation
+from tacitlint.lint import examples, kinds
 from tacitlint.lint.check import COMMAND, STATE, Check
 from tacitlint.lint.syntax import languages
-from tacitlint.papercuts import fields, pairs
+from tacitlint.papercuts import pairs
 from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.proposal import Proposal
 
 _CODE = "`([^`\n]+)`"
-# Only at the start of a clause, where no "never" can stand in front.
+# Each alternative captures the recommended code in a separate group.
 _RECOMMENDS = re.compile(
+    # "Use `Y`" counts only at the start of a clause, where no "never" can stand in front.
     rf"(?:^|[.:;,!—–] |[，。；：])[\s*_-]*(?:always |only )?(?:use|prefer|write|改用|请用|用) ?{_CODE}"
-    rf"|{_CODE} is fine|\breplace `[^`]+` with {_CODE}|` ?(?:→|->) ?{_CODE}",
+    rf"|{_CODE} is fine"
+    rf"|\breplace `[^`]+` with {_CODE}"
+    rf"|` ?(?:→|->) ?{_CODE}",
     re.IGNORECASE | re.MULTILINE,
 )
-_FORBIDDING_TITLE = re.compile(r"\b(?:never|not|don['’]?ts?|avoid|forbidden|banned)\b|禁止", re.IGNORECASE)
+_NEGATIVE_TITLE = re.compile(negation.NEGATIVE_TITLE, re.IGNORECASE)
 
 
 def test(proposal: Proposal) -> None:
+    """Reject the proposal if it flags the lesson's good example, or code that the lesson recommends."""
     check = proposal.check
-    if check.judges == COMMAND or (check.judges == STATE and check.kind not in ("path", "require")):
+    if _can_judge_snippets(check):
         for good in _good_examples(proposal):
             if not examples.spares(check, good):
                 proposal.reject(f"flags {examples.show(good)}, which the lesson recommends")
@@ -33,33 +38,46 @@ def test(proposal: Proposal) -> None:
 
 
 def missed_by(proposals: list[Proposal]) -> str | None:
-    """Return the lesson's bad example, if it is one for these checks and none of them catches it."""
+    """Return the bad example of the proposals' lesson, if it is one for these checks and none of them catches it."""
     pair = pairs.find(proposals[0].lesson.text)
-    readers = [proposal.check for proposal in proposals if pair and _reads(proposal.check, pair)]
-    if pair and readers and not any(examples.catches(check, pair.bad) for check in readers):
+    if pair is None:
+        return None
+    checks = [proposal.check for proposal in proposals if _applies_to_pair(proposal.check, pair)]
+    if checks and not any(examples.catches(check, pair.bad) for check in checks):
         return pair.bad
     return None
 
 
 def recommended(lesson: Lesson) -> list[str]:
     """Return the code that a lesson's prose tells us to write."""
-    if lesson.titles and _FORBIDDING_TITLE.search(lesson.titles[-1]):  # there, "use `X`" bans it
+    if lesson.titles and _NEGATIVE_TITLE.search(lesson.titles[-1]):  # there, "use `X`" bans it
         return []
-    prose = fields.text_of(lesson.text, fields.RULE) or fields.text_of(lesson.text, "")
-    spans = [next(filter(None, found.groups())) for found in _RECOMMENDS.finditer(prose)]
+    spans = [next(filter(None, match.groups())) for match in _RECOMMENDS.finditer(lesson.rule)]
     return [span for span in spans if not vocabulary.is_place(span)]
 
 
+def _can_judge_snippets(check: Check) -> bool:
+    """True if the check objects to something in a command or in code, so that a snippet can show it right."""
+    return check.judges == COMMAND or (_is_about_code(check) and not kinds.get(check.kind).finds_absence)
+
+
+def _is_about_code(check: Check) -> bool:
+    return check.judges == STATE and check.reads_text
+
+
 def _good_examples(proposal: Proposal) -> list[str]:
+    good_examples = recommended(proposal.lesson)
     pair = pairs.find(proposal.lesson.text)
-    shown = [pair.good] if pair and _reads(proposal.check, pair) else []
-    return shown + recommended(proposal.lesson)
+    if pair and _applies_to_pair(proposal.check, pair):
+        return [pair.good, *good_examples]
+    return good_examples
 
 
-def _reads(check: Check, pair: pairs.Pair) -> bool:
+def _applies_to_pair(check: Check, pair: pairs.Pair) -> bool:
     """True if the pair is of the sort that the check looks at: a command, or code in its language."""
     language = languages.canonical(pair.language)
     if check.judges == COMMAND:
         return language in ("bash", "console") or (not language and vocabulary.is_command(pair.bad))
-    is_about_code = check.judges == STATE and check.reads_text
-    return is_about_code and (not language or not check.grammars or language in check.grammars.values())
+    if not _is_about_code(check):
+        return False
+    return not language or not check.grammars or language in check.grammars.values()

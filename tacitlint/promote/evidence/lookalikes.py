@@ -8,93 +8,113 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tacitlint.core.finding import Finding
-from tacitlint.lint import examples
+from tacitlint.lint import examples, kinds
 from tacitlint.lint.check import COMMAND, STATE, Check, Example
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import comments, languages, trees
 from tacitlint.promote import scope
+from tacitlint.promote.isolation import run_in_worker
 from tacitlint.promote.proposal import Proposal
-from tacitlint.promote.repository import PROGRAMMING
+from tacitlint.promote.repository import PROGRAMMING_GRAMMARS
 
-_DOCUMENTS = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
+_DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
 _MAX_EXAMPLES = 3
+_IN_A_DOCUMENT = "in a document"
+# A line that a comment can trail. In other languages, nothing tells where the code ends.
+_HARMLESS_LINE = dict.fromkeys(PROGRAMMING_GRAMMARS, "say(1)") | {"bash": "true", "yaml": "key: value"}
+_INTERPOLATION_MARK = re.compile(r"[$`]|#(?=\{)")
 
 
 class _Lookalike(NamedTuple):
-    place: str
-    example: Example
+    place: str  # such as "in a comment"
+    text: str
+    path: str | None = None  # None for a command
+
+    @property
+    def example(self) -> Example:
+        return self.text if self.path is None else {self.path: self.text}
 
 
 class _Match(NamedTuple):
-    """What the check finds in one of its bad examples."""
+    """What the check finds in a file of one of its bad examples."""
 
     source: Source
-    lines: list[str]
-    region: str  # "code", "comments" or "strings"
+    finding: Finding
+
+    @property
+    def lines(self) -> list[str]:
+        return self.source.lines[self.finding.line - 1 : self.finding.end_line]
 
 
 def test(proposal: Proposal) -> None:
+    """Record a flaw for each place in which the check flags a mere mention."""
     check = proposal.check
-    if check.judges == COMMAND:
-        lookalikes = list(_of_commands(check))
-    elif check.judges == STATE and check.reads_text:
-        lookalikes = list(_of_files(check))
-    else:
-        return
-    flagged = {}
-    for place, example in lookalikes:
-        # A bare example stands for a file in scope. Only a document's own path can put it outside.
-        judged = check if place == "in a document" else check.replace(scope=[])
-        if place not in flagged and examples.catches(judged, example):
-            flagged[place] = example if isinstance(example, str) else str(*example.values())
-    proposal.faults += [
-        f"also flags its bad example {place}: {examples.show(text)}" for place, text in flagged.items()
-    ]
-    if lookalikes and not flagged:
+    lookalikes = _lookalikes(check)
+    flagged_places = set()
+    for lookalike in lookalikes:
+        if lookalike.place not in flagged_places and _is_flagged(check, lookalike):
+            flagged_places.add(lookalike.place)
+            proposal.flaws.append(
+                f"also flags its bad example {lookalike.place}: {examples.show(lookalike.text)}"
+            )
+    if lookalikes and not flagged_places:
         places = ", ".join(dict.fromkeys(lookalike.place for lookalike in lookalikes))
         proposal.passed.append(f"It passes its bad example {places}.")
 
 
-def _of_commands(check: Check) -> Iterator[_Lookalike]:
-    for command in [bad for bad in check.bad if isinstance(bad, str)][:_MAX_EXAMPLES]:
+def _is_flagged(check: Check, lookalike: _Lookalike) -> bool:
+    # A bare example stands for a file in scope. Only a document's path may put it outside.
+    if lookalike.place != _IN_A_DOCUMENT:
+        check = check.without_scope()
+    return examples.catches(check, lookalike.example)
+
+
+def _lookalikes(check: Check) -> list[_Lookalike]:
+    if check.judges == COMMAND:
+        return list(_command_lookalikes(check))
+    if check.judges == STATE and check.reads_text:
+        matches = [match for bad in check.bad for match in _first_matches(check, bad)]
+        return run_in_worker(lambda: list(_file_lookalikes(check, matches)), "its bad example")
+    return []
+
+
+def _command_lookalikes(check: Check) -> Iterator[_Lookalike]:
+    commands = [bad for bad in check.bad if isinstance(bad, str)]
+    for command in commands[:_MAX_EXAMPLES]:
         line = " ".join(command.split())
         yield _Lookalike("in a comment", f"# {line}")
         yield _Lookalike("in a trailing comment", f"true # {line}")
         for program in ("echo", "rg"):
             yield _Lookalike(f"as an argument of `{program}`", f"{program} {shlex.quote(line)}")
-        if (longer := _in_longer_names(check, command)) != command:
-            yield _Lookalike("inside a longer name", longer)
+        yield from _in_longer_names(check, command, path=None)
 
 
-def _of_files(check: Check) -> Iterator[_Lookalike]:
-    matches = [match for bad in check.bad for match in _matches(check, bad)]
-    if any(match.source.suffix in _DOCUMENTS for match in matches):  # the rule is about documents
+def _file_lookalikes(check: Check, matches: list[_Match]) -> Iterator[_Lookalike]:
+    """Yield mentions of the matches. A check about documents, comments or strings is excused from those."""
+    if any(match.source.suffix in _DOCUMENT_SUFFIXES for match in matches):
         return
-    regions = {match.region for match in matches}
+    regions = {_region(match) for match in matches}
     for match in matches[:_MAX_EXAMPLES]:
         path, text = match.source.path, match.source.text
-        yield _Lookalike("in a document", {posixpath.join(posixpath.dirname(path), "NOTES.md"): text})
-        if check.kind == "require":  # it finds what is absent, which a mention does not show
+        yield _Lookalike(_IN_A_DOCUMENT, text, posixpath.join(posixpath.dirname(path), "NOTES.md"))
+        if kinds.get(check.kind).finds_absence:  # what is absent cannot be mentioned
             continue
         if "comments" not in regions:
             yield from _in_comments(match)
         if "strings" not in regions:
             yield from _in_strings(match)
-        if (longer := _in_longer_names(check, text)) != text:
-            yield _Lookalike("inside a longer name", {path: longer})
+        yield from _in_longer_names(check, text, path)
 
 
-def _matches(check: Check, bad: Example) -> list[_Match]:
+def _first_matches(check: Check, bad: Example) -> list[_Match]:
     """Return the first match in each file of an example. A bare one is given a path in the check's scope."""
     flagged = examples.flagged_files(check, bad)
     if isinstance(bad, str):
         flagged = [(_path_in_scope(check, path), text) for path, text in flagged[:1]]
     matches = []
     for path, text in flagged:
-        source = Source(path, text)
-        for finding in examples.findings(check.replace(scope=[]), path, text)[:1]:
-            lines = source.lines[finding.line - 1 : finding.end_line]
-            matches.append(_Match(source, lines, _region(source, finding)))
+        if findings := examples.findings(check.without_scope(), path, text):
+            matches.append(_Match(Source(path, text), findings[0]))
     return matches
 
 
@@ -104,27 +124,30 @@ def _path_in_scope(check: Check, path: str) -> str:
     return next(filter(check.covers, candidates), name)
 
 
-def _region(source: Source, finding: Finding) -> str:
+def _region(match: _Match) -> str:
+    """Return where a match starts, after any white space: in "code", "comments" or "strings"."""
+    source, finding = match
     line = source.lines[finding.line - 1]
     column = len(line) - len(line[finding.column - 1 :].lstrip())
-    style = comments.style(source.path, source.suffix)
-    if source.grammar is None and style and style.split()[0] in line[: column + len(style.split()[0])]:
+    style = comments.style_of(source.path, source.suffix)
+    if source.grammar is None and style and style.opener in line[: column + len(style.opener)]:
         return "comments"
     return source.region(source.line_starts[finding.line - 1] + column)
 
 
 def _in_comments(match: _Match) -> Iterator[_Lookalike]:
     path, grammar = match.source.path, match.source.grammar
-    style = comments.style(path, match.source.suffix)
+    style = comments.style_of(path, match.source.suffix)
     if style is None:
         return
-    lines = [style.format(re.sub(r"\*/|-->|\?>", "", line.strip())) for line in match.lines]
-    yield _Lookalike("in a comment", {path: _as_file("\n".join(lines), grammar)})
-    if grammar in (*PROGRAMMING, "tsx", "bash", "yaml"):  # elsewhere nothing tells where the code ends
-        code = {"bash": "true", "yaml": "key: value"}.get(grammar or "", "say(1)")
-        first, _, rest = _as_file(code, grammar).partition(code)
-        end_of_line, _, rest = rest.partition("\n")
-        yield _Lookalike("in a trailing comment", {path: f"{first}{code}{end_of_line} {lines[0]}\n{rest}"})
+    comment_lines = [style.wrap(comments.without_closers(line.strip())) for line in match.lines]
+    yield _Lookalike("in a comment", _as_file("\n".join(comment_lines), grammar), path)
+    if grammar in _HARMLESS_LINE:
+        code = _HARMLESS_LINE[grammar]
+        before, _, after = _as_file(code, grammar).partition(code)
+        rest_of_line, _, next_lines = after.partition("\n")
+        text = f"{before}{code}{rest_of_line} {comment_lines[0]}\n{next_lines}"
+        yield _Lookalike("in a trailing comment", text, path)
 
 
 def _in_strings(match: _Match) -> Iterator[_Lookalike]:
@@ -132,10 +155,21 @@ def _in_strings(match: _Match) -> Iterator[_Lookalike]:
     line = " ".join(" ".join(match.lines).split())
     if grammar == "bash":
         for program in ("echo", "rg"):
-            yield _Lookalike(f"as an argument of `{program}`", {path: f"{program} {shlex.quote(line)}\n"})
-    elif grammar in (*PROGRAMMING, "tsx"):
-        quoted = json.dumps(re.sub(r"[$`]|#(?=\{)", "", line), ensure_ascii=False)  # nothing may interpolate
-        yield _Lookalike("in a string", {path: _as_file(f"say({quoted})", grammar)})
+            yield _Lookalike(f"as an argument of `{program}`", f"{program} {shlex.quote(line)}\n", path)
+    elif grammar in PROGRAMMING_GRAMMARS:
+        quoted = json.dumps(_INTERPOLATION_MARK.sub("", line), ensure_ascii=False)
+        yield _Lookalike("in a string", _as_file(f"say({quoted})", grammar), path)
+
+
+def _in_longer_names(check: Check, text: str, path: str | None) -> Iterator[_Lookalike]:
+    """Yield the text with a letter on both sides of each whole word that the check looks for, if it has any."""
+    literals = check.needs[0] if check.needs else []
+    words = [re.escape(literal) for literal in literals if re.fullmatch(r"\w[\w.]*\w", literal)]
+    if not words:
+        return
+    padded = re.sub(rf"\b(?:{'|'.join(words)})\b", r"x\g<0>x", text)
+    if padded != text:
+        yield _Lookalike("inside a longer name", padded, path)
 
 
 def _as_file(code: str, grammar: str | None) -> str:
@@ -143,11 +177,3 @@ def _as_file(code: str, grammar: str | None) -> str:
     around = trees.setting(code, grammar) if grammar in languages.BUILT_IN else None
     before, after = around or ("", "")
     return f"{before}{code}{after}\n"
-
-
-def _in_longer_names(check: Check, text: str) -> str:
-    """Return the text with a letter on both sides of each whole word that the check looks for."""
-    words = [word for literals in check.needs[:1] for word in literals if re.fullmatch(r"\w[\w.]*\w", word)]
-    if not words:
-        return text
-    return re.sub(rf"\b(?:{'|'.join(map(re.escape, words))})\b", r"x\g<0>x", text)

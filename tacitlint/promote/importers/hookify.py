@@ -1,6 +1,7 @@
 """Translate a hookify rule into a check that means the same."""
 
 from tacitlint.core.schema import Table
+from tacitlint.core.severity import Severity
 from tacitlint.lint import regexes
 from tacitlint.promote import scope
 from tacitlint.promote.draft import Decline
@@ -28,7 +29,11 @@ def to_table(rule: Rule) -> Table:
     if not rule.conditions:
         raise Decline("it has no pattern, so it never fired")
     message, _, why = rule.body.strip().partition("\n\n")
-    table: Table = {"message": message.strip() or rule.name, "why": why.strip(), "severity": _severity(rule)}
+    table: Table = {
+        "message": message.strip() or rule.name,
+        "why": why.strip(),
+        "severity": _severity(rule).value,
+    }
     if all(condition.field == "command" for condition in rule.conditions):
         return table | _command_table(rule.conditions)
     return table | _file_table(rule.conditions)
@@ -44,12 +49,12 @@ def _require_supported_trigger(rule: Rule) -> None:
         raise Decline(f"it is limited to the tool {matcher}, and a check judges every tool alike")
 
 
-def _severity(rule: Rule) -> str:
+def _severity(rule: Rule) -> Severity:
     if rule.header.get("enabled", "").lower() == "false":
-        return "off"
+        return Severity.OFF
     if rule.header.get("action") == "block":
-        return "error"
-    return "warning"
+        return Severity.ERROR
+    return Severity.WARNING
 
 
 def _regex(condition: Condition) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tacitlint.core import files, negation
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.lint import check_format, examples, load_checks
+from tacitlint.lint import check_format, check_paths, examples
 from tacitlint.papercuts import ids
 from tacitlint.papercuts.log import Event
 from tacitlint.papercuts.papercut import Papercut
@@ -107,7 +107,7 @@ def _import_hookify_rule(project: Project, source: str) -> Imported:
         rule = hookify_file.parse(files.read_text(source))
         text = check_file.render(hookify.to_table(rule))
         check_id = _hookify_check_id(rule, source)
-        file = load_checks.files_by_id(project).get(check_id, f"{project.checks}/{check_id}.toml")
+        file = check_paths.file_of(project, check_id)
         failures = examples.failures(check_format.load(file, text.encode("utf-8", "replace")))
     except (Decline, UserError) as reason:
         return Imported(LEFT_OUT, source, str(reason))

@@ -1,21 +1,25 @@
-"""`sync --check`."""
+"""`sync --check`: how the rules files and the checks differ from the lock."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tacitlint.core.project import Project
 from tacitlint.promote.lesson import Lesson
-from tacitlint.promote.sync.plan import Plan, make_entry
+from tacitlint.promote.pipeline import NO_INSTRUCTION
+from tacitlint.promote.sync.plan import Plan, PlannedRule, make_entry
 from tacitlint.promote.sync.snapshot import Snapshot
 from tacitlint.rules.lock import Outcome
-from tacitlint.rules.wording import is_description
+
+
+class DriftError(NamedTuple):
+    check_id: str
+    complaint: str  # worded to follow the id
 
 
 @dataclass
 class Drift:
-    """How the rules files and the checks differ from the lock."""
-
     plan: Plan  # as the lock has it
-    errors: list[tuple[str, str]]  # each with the check or place that it is about
+    errors: list[DriftError]
     new_rules: list[Lesson]
 
 
@@ -23,24 +27,39 @@ def find_drift(project: Project) -> Drift:
     """Compare the lock with the rules files. Nothing is drafted."""
     snapshot = Snapshot(project)
     plan = snapshot.empty_plan()
-    errors, new_rules = [], []
+    new_rules = []
     for lesson in snapshot.lessons:
-        entry = snapshot.locked.get(lesson.digest)
-        if entry is None and is_description(lesson.text, lesson.titles):
-            entry = make_entry(lesson, Outcome.DESCRIPTION, "it gives no instruction")
-        elif entry is None:
+        if lesson.digest in snapshot.locked:
+            entry = snapshot.locked[lesson.digest]
+        elif lesson.is_description:
+            entry = make_entry(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION)
+        else:
             entry = make_entry(lesson, Outcome.PENDING, "it is new since the last `tacitlint sync`")
             new_rules.append(lesson)
-        lost = [name for name in entry.checks if name not in snapshot.installed]
-        errors += [(name, f"is the check of {lesson.place}, and its file is gone") for name in lost]
-        plan.rules.append((lesson, entry))
-    in_use = {name for _, entry in plan.rules for name in entry.checks}
-    for entry in snapshot.gone():
-        orphans = [name for name in snapshot.present(entry) if name not in in_use]
-        if not entry.stale:
-            plan.kept.append(entry)
-        if not entry.stale and entry.file not in snapshot.unreadable:
-            text = f'enforces a rule that has changed or gone from {entry.file}: "{entry.text}"'
-            errors += [(name, text) for name in orphans]
-    snapshot.name_leftovers(plan)
+        plan.rules.append(PlannedRule(lesson, entry))
+    plan.kept = [entry for entry in snapshot.entries_without_statement() if not entry.stale]
+    errors = _checks_without_file(snapshot, plan) + _checks_without_rule(snapshot, plan)
+    snapshot.report_broken_and_stale_checks(plan)
     return Drift(plan, list(dict.fromkeys(errors)), new_rules)
+
+
+def _checks_without_file(snapshot: Snapshot, plan: Plan) -> list[DriftError]:
+    errors = []
+    for lesson, entry in plan.rules:
+        complaint = f"is the check of {lesson.place}, and its file is gone"
+        errors += [
+            DriftError(check_id, complaint) for check_id in entry.checks if check_id not in snapshot.installed
+        ]
+    return errors
+
+
+def _checks_without_rule(snapshot: Snapshot, plan: Plan) -> list[DriftError]:
+    in_use = plan.checks_of_rules()
+    errors = []
+    for entry in plan.kept:
+        if entry.file in snapshot.unreadable:  # its rule may well be there
+            continue
+        complaint = f'enforces a rule that has changed or gone from {entry.file}: "{entry.text}"'
+        orphans = [check_id for check_id in snapshot.existing_checks(entry) if check_id not in in_use]
+        errors += [DriftError(check_id, complaint) for check_id in orphans]
+    return errors

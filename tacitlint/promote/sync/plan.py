@@ -1,6 +1,8 @@
-"""All that a run of `sync` would write, and has to say."""
+"""The plan of a run of `sync`: what it would write, and what it has to report."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tacitlint.core import files, home, redact
 from tacitlint.core.project import Project
@@ -10,30 +12,41 @@ from tacitlint.promote.lesson import Lesson
 from tacitlint.rules import lock
 from tacitlint.rules.lock import Entry, Outcome
 
-COMMAND = "sync"
-
-_EXCERPT = 60
+_EXCERPT = 60  # characters of a statement that the lock keeps
 _MAX_REASON = 300
+
+
+class PlannedRule(NamedTuple):
+    lesson: Lesson
+    entry: Entry  # its line in the lock
 
 
 @dataclass
 class Plan:
-    files: list[str] = field(default_factory=list)
-    rules: list[tuple[Lesson, Entry]] = field(default_factory=list)  # every statement, in its file's order
+    files: list[str] = field(default_factory=list)  # the rules files that were read
+    rules: list[PlannedRule] = field(default_factory=list)  # every statement, in its file's order
     kept: list[Entry] = field(default_factory=list)  # entries with no statement now, which stay in the lock
     checks: dict[str, Check] = field(default_factory=dict)  # as they will be, by id
-    old_findings: dict[str, int] = field(default_factory=dict)  # of the checks drafted in this run
-    writes: dict[str, str] = field(default_factory=dict)  # the text of each check file
+    old_findings: dict[str, int] = field(default_factory=dict)  # a count for each newly drafted check
+    writes: dict[str, str] = field(default_factory=dict)  # the text of each check file, by its path
     removals: list[str] = field(default_factory=list)
     unread: list[Lesson] = field(default_factory=list)  # what a model has yet to read
     failures: list[str] = field(default_factory=list)  # checks that a rule spells out, and that are wrong
     problems: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
+    def checks_of_rules(self) -> set[str]:
+        """Return the ids of the checks that a present statement has."""
+        return check_ids(rule.entry for rule in self.rules)
+
+
+def check_ids(entries: Iterable[Entry]) -> set[str]:
+    return {check_id for entry in entries for check_id in entry.checks}
+
 
 def write(project: Project, plan: Plan) -> None:
     """Write the checks, and the lock last: after a kill, the next run finds them and goes on."""
-    entries = [entry for _, entry in plan.rules] + plan.kept
+    entries = [rule.entry for rule in plan.rules] + plan.kept
     if not entries and lock.read(project) is None:
         return
     with home.lock(f"sync {project.root}"):
@@ -46,6 +59,7 @@ def write(project: Project, plan: Plan) -> None:
 
 
 def make_entry(lesson: Lesson, outcome: Outcome, reason: str) -> Entry:
+    """Return a statement's entry, with no checks yet. The lock is committed, so tokens are masked."""
     text = redact.without_tokens(fields.one_line(lesson.text))
     excerpt = text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…"
     return Entry(

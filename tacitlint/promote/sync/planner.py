@@ -4,150 +4,194 @@ from dataclasses import replace
 
 from tacitlint.core.project import Project
 from tacitlint.core.schema import parse_toml
-from tacitlint.lint import check_format
+from tacitlint.lint import check_format, check_paths
+from tacitlint.lint.check import Check
 from tacitlint.llm.askers import Asker
 from tacitlint.papercuts import ids
 from tacitlint.papercuts.store import Store
 from tacitlint.promote import check_file, installed
+from tacitlint.promote.evidence.history import CheckOfLesson
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.pipeline import Pipeline, Result
 from tacitlint.promote.proposal import Proposal
-from tacitlint.promote.sync.plan import COMMAND, Plan, make_entry
+from tacitlint.promote.sync.plan import Plan, PlannedRule, check_ids, make_entry
 from tacitlint.promote.sync.snapshot import Snapshot
 from tacitlint.rules.lock import Entry, Outcome
 
 
 class Planner:
+    """Makes one plan. A statement that stands in several places is drafted once, for the first of them."""
+
     def __init__(self, project: Project) -> None:
-        self._now = Snapshot(project)
-        self._plan = self._now.empty_plan()
+        self._project = project
+        self._snapshot = Snapshot(project)
+        self._plan = self._snapshot.empty_plan()
+        # Both are by the statement's digest.
+        self._lessons: dict[str, Lesson] = {}
+        self._entries: dict[str, Entry] = {}  # those that are decided so far
+        for lesson in self._snapshot.lessons:
+            self._lessons.setdefault(lesson.digest, lesson)
 
     def plan(self, asker: Asker | None) -> Plan:
         """Draft what is new or changed, and return all that would be written."""
-        first_of = {lesson.digest: lesson for lesson in reversed(self._now.lessons)}
-        unique = [lesson for lesson in self._now.lessons if first_of[lesson.digest] is lesson]
-        entries = {lesson.digest: entry for lesson in unique if (entry := self._settled(lesson, bool(asker)))}
-        standing = [
-            (check, first_of[digest])
-            for digest, entry in entries.items()
-            for name in entry.checks
-            if (check := self._plan.checks.get(name)) and check.severity == "error"
-        ]
-        pipeline = Pipeline(self._now.project, asker)
-        results = pipeline.run(
-            [lesson for lesson in unique if lesson.digest not in entries], self._now.lessons, standing
-        )
-        for result in results:  # what the lock knows holds until a model does better
-            former = self._now.locked.get(result.lesson.digest)
-            if former and (result.is_unanswered or (result.is_botched and former.checks)):
-                entries[result.lesson.digest] = replace(former, by_model=result.by_model)
-        self._retire(entries, results)
+        to_draft = []
+        for digest, lesson in self._lessons.items():
+            if entry := self._settled_entry(lesson, has_model=asker is not None):
+                self._entries[digest] = entry
+            else:
+                to_draft.append(lesson)
+        pipeline = Pipeline(self._project, asker)
+        results = pipeline.run(to_draft, self._snapshot.lessons, self._existing_errors())
+
+        self._keep_entries_that_no_model_improved(results)
+        self._keep_entries_without_statement(results)
+        self._remove_unused_checks()  # before any are added, which may then take their ids
         for result in results:
-            if result.lesson.digest not in entries:
-                entries[result.lesson.digest] = self._record(result)
+            if result.lesson.digest not in self._entries:
+                self._entries[result.lesson.digest] = self._add_result(result)
+        self._list_rules()
+
         plan = self._plan
-        for lesson in self._now.lessons:
-            entry = replace(entries[lesson.digest], file=first_of[lesson.digest].file, stale=False)
-            plan.rules.append((lesson, entry))
-            self._follow_move(entry)
-        plan.unread = [
-            result.lesson for result in results if not result.by_model and not _is_explicit(result)
-        ]
+        plan.unread = [result.lesson for result in results if not result.by_model and not result.is_explicit]
         plan.removals = [file for file in plan.removals if file not in plan.writes]
-        self._now.name_leftovers(self._plan)
+        self._snapshot.report_broken_and_stale_checks(plan)
         plan.notices += pipeline.notices
-        plan.problems += asker.problems if asker else []
+        if asker:
+            plan.problems += asker.problems
         return plan
 
-    def _settled(self, lesson: Lesson, has_model: bool) -> Entry | None:
+    def _settled_entry(self, lesson: Lesson, has_model: bool) -> Entry | None:
         """Return the statement's entry if there is nothing to draft."""
-        entry = self._now.locked.get(lesson.digest)
+        entry = self._snapshot.locked.get(lesson.digest)
         if entry and entry.checks:
-            present = self._now.present(entry)
-            is_guess = has_model and not entry.by_model and all(map(self._now.is_ours, present))
-            return replace(entry, checks=present) if present and not is_guess else None
+            existing = self._snapshot.existing_checks(entry)
+            is_offline_guess = not entry.by_model and all(map(self._snapshot.may_replace, existing))
+            if not existing or (has_model and is_offline_guess):
+                return None
+            return replace(entry, checks=existing)
         if entry and entry.by_model:
             return entry
-        adopted = [  # as after `promote --from`, or when the lock was lost
+        return self._adopt_checks(lesson)
+
+    def _adopt_checks(self, lesson: Lesson) -> Entry | None:
+        """Return an entry for checks that the lock does not know, as after `promote --from` or a lost lock."""
+        adopted = [
             check
             for check in self._plan.checks.values()
             if check.source == lesson.file and installed.is_drafted_from(check, lesson)
         ]
-        if adopted:
-            names = tuple(check.id for check in adopted)
-            return replace(
-                make_entry(lesson, Outcome.CHECK, f"{adopted[0].file} checks it already"), checks=names
-            )
-        return None
+        if not adopted:
+            return None
+        entry = make_entry(lesson, Outcome.CHECK, f"{adopted[0].file} checks it already")
+        return replace(entry, checks=tuple(check.id for check in adopted))
 
-    def _retire(self, settled: dict[str, Entry], results: list[Result]) -> None:
+    def _existing_errors(self) -> list[CheckOfLesson]:
+        """Return the blocking checks of the settled rules."""
+        errors = []
+        for digest, entry in self._entries.items():
+            for check_id in entry.checks:
+                check = self._plan.checks.get(check_id)
+                if check and check.severity.blocks:
+                    errors.append(CheckOfLesson(check, self._lessons[digest]))
+        return errors
+
+    def _keep_entries_that_no_model_improved(self, results: list[Result]) -> None:
+        """Keep a rule's entry while the model has not answered, or if its drafts would only cost a working check."""
+        for result in results:
+            former = self._snapshot.locked.get(result.lesson.digest)
+            if former and (result.is_unanswered or (result.is_botched and former.checks)):
+                self._entries[result.lesson.digest] = replace(former, by_model=result.by_model)
+
+    def _keep_entries_without_statement(self, results: list[Result]) -> None:
+        """Keep the entries whose rule may still be there: in an unreadable file, or reworded and not yet read."""
+        files_waiting = {result.lesson.file for result in results if result.is_unanswered}
+        files_pending = {result.lesson.file for result in results if result.outcome is Outcome.PENDING}
+        for entry in self._snapshot.entries_without_statement():
+            may_be_reworded = entry.file in files_waiting or (entry.by_model and entry.file in files_pending)
+            has_live_checks = not entry.stale and self._snapshot.existing_checks(entry)
+            if entry.file in self._snapshot.unreadable or (may_be_reworded and has_live_checks):
+                self._plan.kept.append(entry)
+
+    def _remove_unused_checks(self) -> None:
         """Plan the removal of the unedited checks of rules that are gone, or are drafted anew."""
-        plan = self._plan
-        waiting = {result.lesson.file for result in results if result.is_unanswered}
-        pending = {result.lesson.file for result in results if result.outcome == Outcome.PENDING}
-        for entry in self._now.gone():
-            # A pending rule may be this one reworded, so its check stays until a model has read that.
-            may_be_reworded = entry.file in waiting or (entry.by_model and entry.file in pending)
-            if entry.file in self._now.unreadable or (
-                may_be_reworded and self._now.present(entry) and not entry.stale
-            ):
-                plan.kept.append(entry)
-        in_use = {name for entry in (*settled.values(), *plan.kept) for name in entry.checks}
-        for name in sorted({name for entry in self._now.entries for name in entry.checks} - in_use):
-            if self._now.is_ours(name):
-                plan.checks.pop(name, None)
-                plan.removals.append(self._now.installed[name].file)
+        in_use = check_ids([*self._entries.values(), *self._plan.kept])
+        for check_id in sorted(check_ids(self._snapshot.entries) - in_use):
+            if self._snapshot.may_replace(check_id):
+                self._plan.checks.pop(check_id, None)
+                self._plan.removals.append(self._snapshot.installed[check_id].file)
 
-    def _record(self, result: Result) -> Entry:
+    def _add_result(self, result: Result) -> Entry:
+        """Plan the checks of a drafted rule, and return its entry."""
         if result.is_failed:
             self._plan.failures.append(f"{result.lesson.place}: {result.reason}.")
-        former = self._now.locked.get(result.lesson.digest)
-        names = [self._add_check(proposal, former.checks if former else ()) for proposal in result.proposals]
-        reason = "a model has yet to read it" if result.is_unanswered else result.reason
-        entry = make_entry(result.lesson, result.outcome, f"drafted from {reason}" if names else reason)
-        return replace(entry, checks=tuple(dict.fromkeys(names)), by_model=result.by_model)
+        if result.proposals:
+            reason = f"drafted from {result.reason}"
+        elif result.is_unanswered:
+            reason = "a model has yet to read it"
+        else:
+            reason = result.reason
+        added_ids = [self._add_check(proposal) for proposal in result.proposals]
+        entry = make_entry(result.lesson, result.outcome, reason)
+        return replace(entry, checks=tuple(dict.fromkeys(added_ids)), by_model=result.by_model)
 
-    def _add_check(self, proposal: Proposal, former_names: tuple[str, ...]) -> str:
-        """Plan a check's file and return its id, which is never a name that the drafter chose."""
+    def _add_check(self, proposal: Proposal) -> str:
+        """Plan a check's file and return its id. If a planned check finds the same, return that one's id instead."""
         plan = self._plan
-        for name, check in plan.checks.items():
+        for check_id, check in plan.checks.items():
             if installed.are_twins(check, proposal.check):
-                return name
-        staying = {name for name, found in self._now.installed.items() if found.file not in plan.removals}
-        taken = (
-            staying | plan.checks.keys() | {papercut.id for papercut in Store.of(self._now.project).load()}
-        )
-        # Waivers name a check by its id, so a rule that is reworded or drafted again keeps it.
-        twins = [
-            name
-            for name, found in self._now.installed.items()
-            if found.check and installed.are_twins(found.check, proposal.check)
+                return check_id
+        check_id = self._choose_id(proposal)
+        file = installed.file_of(self._snapshot.installed, self._project, check_id)
+        plan.writes[file] = check_file.render(proposal.file_table(), check_file.SYNC)
+        plan.checks[check_id] = check_format.load(file, plan.writes[file].encode())
+        plan.old_findings[check_id] = len(proposal.tree.findings)
+        return check_id
+
+    def _choose_id(self, proposal: Proposal) -> str:
+        """Return a free id, which is never one that the drafter chose.
+
+        Waivers name a check by its id, so a rule that is reworded or drafted again keeps the one that it had.
+        """
+        taken = self._taken_ids()
+        former = self._snapshot.locked.get(proposal.lesson.digest)
+        former_ids = self._installed_twins(proposal.check)
+        if former:
+            former_ids += former.checks
+        for check_id in former_ids:
+            if check_id not in taken and check_paths.is_valid_id(check_id):
+                return check_id
+        check_id = ids.derive(proposal.check.message, taken)
+        while check_id in taken:
+            check_id += "-2"
+        return check_id
+
+    def _taken_ids(self) -> set[str]:
+        """Return the ids of the checks that stay or are planned, and of the papercuts, which may become checks."""
+        taken = set(self._plan.checks)
+        for check_id, existing in self._snapshot.installed.items():
+            if existing.file not in self._plan.removals:
+                taken.add(check_id)
+        return taken | {papercut.id for papercut in Store.of(self._project).load()}
+
+    def _installed_twins(self, check: Check) -> list[str]:
+        """Return the ids of today's checks that find the same."""
+        return [
+            check_id
+            for check_id, existing in self._snapshot.installed.items()
+            if existing.check and installed.are_twins(existing.check, check)
         ]
-        former_names = (*twins, *former_names)
-        name = next(
-            (name for name in former_names if name not in taken and check_format.ID.fullmatch(name)), ""
-        )
-        name = name or ids.derive(proposal.check.message, taken)
-        while name in taken:
-            name = f"{name}-2"
-        file = (
-            self._now.installed[name].file
-            if name in self._now.installed
-            else f"{self._now.project.checks}/{name}.toml"
-        )
-        plan.writes[file] = check_file.render(proposal.file_table(), COMMAND)
-        plan.checks[name] = check_format.load(file, plan.writes[file].encode())
-        plan.old_findings[name] = len(proposal.tree.findings)
-        return name
+
+    def _list_rules(self) -> None:
+        """Give every statement its entry, which names the first file that the statement is in now."""
+        for lesson in self._snapshot.lessons:
+            entry = replace(self._entries[lesson.digest], file=self._lessons[lesson.digest].file, stale=False)
+            self._plan.rules.append(PlannedRule(lesson, entry))
+            self._follow_move(entry)
 
     def _follow_move(self, entry: Entry) -> None:
         """Point a check at its rule's new file, which quotes the mistake and so must not be checked."""
-        for name in filter(self._now.is_ours, entry.checks):
-            found, check = self._now.installed[name], self._plan.checks.get(name)
+        for check_id in filter(self._snapshot.may_replace, entry.checks):
+            existing, check = self._snapshot.installed[check_id], self._plan.checks.get(check_id)
             if check and check.lesson == entry.digest and check.source != entry.file:
-                table = parse_toml(found.text.encode()) | {"source": entry.file}
-                self._plan.writes.setdefault(found.file, check_file.render(table, COMMAND))
-
-
-def _is_explicit(result: Result) -> bool:
-    return result.is_failed or any(proposal.draft.is_explicit for proposal in result.proposals)
+                table = parse_toml(existing.text.encode()) | {"source": entry.file}
+                self._plan.writes.setdefault(existing.file, check_file.render(table, check_file.SYNC))

@@ -5,9 +5,10 @@ import os
 from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
+from tacitlint.lint.check import Check
 from tacitlint.promote import check_file, installed
 from tacitlint.promote.lesson import Lesson
-from tacitlint.promote.sync.plan import COMMAND, Plan
+from tacitlint.promote.sync.plan import Plan, check_ids
 from tacitlint.rules import discover, lock, statements
 from tacitlint.rules.lock import Entry, Outcome
 
@@ -16,69 +17,78 @@ class Snapshot:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.entries = lock.read(project) or []
+        # A merge by union can leave two entries for one statement. The one that knows most counts.
+        ranked = sorted(self.entries, key=lambda entry: (entry.by_model, bool(entry.checks)))
+        self.locked = {entry.digest: entry for entry in ranked}
         self.installed = installed.read(project)
-        discovery = discover.discover(project)
-        self.unreadable = dict(discovery.unreadable)
+        self._discovery = discover.discover(project)
+        self.unreadable = dict(self._discovery.unreadable)  # the error for each rules file
         self.lessons: list[Lesson] = []
-        for rules_file in discovery.files:
+        self._read_statements()
+        self._note_ignored_files()
+
+    def _read_statements(self) -> None:
+        for rules_file in self._discovery.files:
             try:
                 self.lessons += map(Lesson.of_statement, statements.read(rules_file))
             except UserError as error:
                 self.unreadable[rules_file.path] = f"{rules_file.path} could not be read: {error}."
-        unlisted = {entry.file for entry in self.entries} - {file.path for file in discovery.files}
-        for path in filter(self._is_ignored, sorted(unlisted)):
-            self.unreadable[path] = f"{path} was not read, since git now ignores it. Its checks stay."
-        self._discovery = discovery
-        # A merge by union can leave two entries for one statement. The one that knows most counts.
-        ranked = sorted(self.entries, key=lambda entry: (entry.by_model, bool(entry.checks)))
-        self.locked = {entry.digest: entry for entry in ranked}
+
+    def _note_ignored_files(self) -> None:
+        """Count a locked file that git has begun to ignore as unreadable, and not as deleted."""
+        project = self.project
+        if not project.git_dir:
+            return
+        undiscovered = {entry.file for entry in self.entries} - {file.path for file in self._discovery.files}
+        for path in sorted(undiscovered):
+            if os.path.isfile(project.path(path)) and Git(project.root).is_ignored(path):
+                self.unreadable[path] = f"{path} was not read, since git now ignores it. Its checks stay."
 
     def empty_plan(self) -> Plan:
+        """Return a plan with today's checks and problems, and no rules yet."""
         return Plan(
             files=[file.path for file in self._discovery.files if file.path not in self.unreadable],
-            checks={name: found.check for name, found in self.installed.items() if found.check},
+            checks={
+                check_id: existing.check for check_id, existing in self.installed.items() if existing.check
+            },
             problems=list(self.unreadable.values()),
             notices=list(self._discovery.skipped),
         )
 
-    def _is_ignored(self, path: str) -> bool:
-        project = self.project
-        return (
-            bool(project.git_dir)
-            and os.path.isfile(project.path(path))
-            and Git(project.root).is_ignored(path)
-        )
-
-    def gone(self) -> list[Entry]:
+    def entries_without_statement(self) -> list[Entry]:
         """Return the entries whose statement is in no rules file now."""
         digests = {lesson.digest for lesson in self.lessons}
         return [entry for entry in self.entries if entry.digest not in digests]
 
-    def is_ours(self, name: str) -> bool:
-        """True for a check file that `sync` wrote and nobody has edited: the only sort that it replaces."""
-        return name in self.installed and check_file.is_untouched(self.installed[name].text, COMMAND)
+    def may_replace(self, check_id: str) -> bool:
+        """True for a check file that `sync` wrote and nobody has edited."""
+        existing = self.installed.get(check_id)
+        return existing is not None and check_file.is_untouched(existing.text, check_file.SYNC)
 
-    def present(self, entry: Entry) -> tuple[str, ...]:
+    def existing_checks(self, entry: Entry) -> tuple[str, ...]:
         """Return the ids of an entry's checks whose file exists."""
-        return tuple(name for name in entry.checks if name in self.installed)
+        return tuple(check_id for check_id in entry.checks if check_id in self.installed)
 
-    def name_leftovers(self, plan: Plan) -> None:
-        """Record the drafted checks that stay without a rule, and those of a rule that do not load."""
-        in_use = {name for _, entry in plan.rules for name in entry.checks}
-        for name in sorted(in_use & self.installed.keys() - plan.checks.keys()):
-            plan.problems.append(
-                f"{self.installed[name].file} does not load. `tacitlint test {name}` says why."
-            )
-        in_use |= {name for entry in plan.kept for name in entry.checks}
-        once_in_use = {name for entry in self.entries for name in entry.checks}
-        for name, check in plan.checks.items():
-            text = self.installed[name].text if name in self.installed else ""
-            is_from_rule = check_file.is_written_by(text, COMMAND) or (
-                name in once_in_use and check.source and check_file.is_written_by(text, "promote")
-            )
-            if is_from_rule and name not in in_use:
-                plan.kept.append(
-                    Entry(
-                        check.source or check.file, check.lesson or name, Outcome.CHECK, (name,), stale=True
-                    )
-                )
+    def report_broken_and_stale_checks(self, plan: Plan) -> None:
+        """Add a problem for each check of a rule that does not load, and a stale entry for each that lost its rule."""
+        for check_id in sorted(plan.checks_of_rules()):
+            if check_id in self.installed and check_id not in plan.checks:
+                file = self.installed[check_id].file
+                plan.problems.append(f"{file} does not load. `tacitlint test {check_id}` says why.")
+
+        in_use = plan.checks_of_rules() | check_ids(plan.kept)
+        for check in plan.checks.values():
+            if check.id not in in_use and self._came_from_a_rule(check):
+                file, digest = check.source or check.file, check.lesson or check.id
+                plan.kept.append(Entry(file, digest, Outcome.CHECK, (check.id,), stale=True))
+
+    def _came_from_a_rule(self, check: Check) -> bool:
+        """True if `sync` wrote the check, or if `promote --from` did and `sync` has adopted it."""
+        existing = self.installed.get(check.id)
+        if existing is None:
+            return False
+        if check_file.is_written_by(existing.text, check_file.SYNC):
+            return True
+        if not check.source or not check_file.is_written_by(existing.text, check_file.PROMOTE):
+            return False
+        return check.id in check_ids(self.entries)

@@ -1,7 +1,6 @@
 """The checks that tell a bad example's syntax tree from a good one's."""
 
 import re
-from collections.abc import Iterator
 
 from ast_grep_py import SgNode
 
@@ -30,8 +29,8 @@ _EVERYDAY_BUILTINS = vocabulary.PYTHON_BUILTINS - {"eval", "exec", "print"}  # t
 _MAX_METAVARIABLES = 4
 
 
-def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonContext) -> Iterator[Table]:
-    """Yield checks for what differs between two examples, the most general first."""
+def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonContext) -> list[Table]:
+    """Return checks for what differs between two examples, the most general first."""
     difference = _find_difference(bad, good)
     anchor = _find_anchor(bad, difference)
     if (
@@ -40,14 +39,21 @@ def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonConte
         or (_is_total_rewrite(bad, difference) and not _lesson_blames_call(anchor, good, context))
     ):
         raise Decline("its examples differ in more than one place, or only in a name of their own")
+    checks: list[Table] = []
     if anchor.kind() == "default_parameter" and not difference.old.named_children():
-        yield {"pattern": {"language": languages, "rule": _default_value_rule(difference.old)}}
+        checks.append({"pattern": {"language": languages, "rule": _default_value_rule(difference.old)}})
     if languages == ["python"] and anchor.kind() == "call":
         context.named_languages = ["python"]  # the examples show it, whatever else the repository holds
         if spec := _python_spec(anchor, difference, good, context):
-            yield {"python": spec}
-    for pattern in _patterns(anchor, bad, difference):
-        yield {"pattern": {"language": languages} | pattern}
+            checks.append({"python": spec})
+    try:
+        checks += [
+            {"pattern": {"language": languages} | spec} for spec in _pattern_specs(anchor, bad, difference)
+        ]
+    except Decline:
+        if not checks:
+            raise
+    return checks
 
 
 def _find_difference(bad: SgNode, good: SgNode) -> Difference:
@@ -136,8 +142,8 @@ def _default_value_rule(value: SgNode) -> Table:
     }
 
 
-def _patterns(anchor: SgNode, bad: SgNode, difference: Difference) -> Iterator[Table]:
-    """Yield the anchor as a pattern by itself, and then within its example, in case it cannot parse alone."""
+def _pattern_specs(anchor: SgNode, bad: SgNode, difference: Difference) -> list[Table]:
+    """Return the anchor as a pattern by itself, and then within its example, in case it cannot parse alone."""
     writer = PatternWriter(difference)
     pattern = writer.write(anchor)
     binding = writer.binding_rule(anchor, bad)
@@ -150,11 +156,9 @@ def _patterns(anchor: SgNode, bad: SgNode, difference: Difference) -> Iterator[T
     alone = constraints | {"match": pattern}
     if binding:
         alone["rule"] = binding
-    yield alone
-
     before, after = nodes.text_around(anchor)
     in_example = {"context": before + pattern + after, "selector": anchor.kind()}
-    yield constraints | {"rule": {"pattern": in_example} | binding}
+    return [alone, constraints | {"rule": {"pattern": in_example} | binding}]
 
 
 def _python_spec(call: SgNode, difference: Difference, good: SgNode, context: LessonContext) -> Table | None:

@@ -12,6 +12,7 @@ from tacitlint.promote.draft import Decline, Draft
 from tacitlint.promote.drafters import banned_command, text_regex, vocabulary
 from tacitlint.promote.drafters.examples import contrast
 from tacitlint.promote.drafters.lesson_context import HEDGE, LessonContext
+from tacitlint.promote.isolation import run_in_worker
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.repository import PROGRAMMING, Repository
 
@@ -52,24 +53,24 @@ def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
         raise Decline("what its examples show takes a model to tell")
 
 
-def _tables(pair: Pair, context: LessonContext) -> Iterator[Table]:
+def _tables(pair: Pair, context: LessonContext) -> list[Table]:
     language = languages.canonical(pair.language)
     is_one_line = "\n" not in pair.bad + pair.good
     is_command = language in ("bash", "console", "") and vocabulary.is_command(pair.bad)
     is_about_files = bool(context.places or context.lesson.paths)
     if is_one_line and is_command and not is_about_files:
-        yield banned_command.table([_banned_part(pair)], [pair.good])
-    elif is_one_line and language in ("yaml", "bash"):
+        return [banned_command.table([_banned_part(pair)], [pair.good])]
+    if is_one_line and language in ("yaml", "bash"):
         regex = text_regex.for_tokens(pair.bad.lstrip("- "))
-        yield {"grep": {"regex": regex, "where": "code", "language": language}}
-    else:
-        yield from _syntax_tables(pair, language, context)
+        return [{"grep": {"regex": regex, "where": "code", "language": language}}]
+    grammars = _likely_grammars(language, pair, context)
+    return run_in_worker(lambda: _syntax_tables(pair, grammars, context), "its example")
 
 
-def _syntax_tables(pair: Pair, language: str, context: LessonContext) -> Iterator[Table]:
+def _syntax_tables(pair: Pair, grammars: list[str], context: LessonContext) -> list[Table]:
     """Return the checks from the first grammar in which both examples parse."""
     if pair.bad.count("\n") < _MAX_LINES:
-        for grammar in _likely_grammars(language, pair, context):
+        for grammar in grammars:
             bad = trees.parse_fragment(pair.bad, grammar)
             good = trees.parse_fragment(pair.good, grammar)
             if bad and good:

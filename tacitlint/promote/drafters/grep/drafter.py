@@ -3,21 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from tacitlint.core.errors import UserError
 from tacitlint.core.schema import Table
 from tacitlint.lint import regexes
-from tacitlint.lint.time_limit import OutOfTime, TimeLimit
 from tacitlint.papercuts import fields
 from tacitlint.promote import scope
 from tacitlint.promote.draft import Decline, Draft
 from tacitlint.promote.drafters.grep import intent, translate
 from tacitlint.promote.evidence import lesson_examples
+from tacitlint.promote.isolation import run_in_worker
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.repository import Repository
 
 ORIGIN = "its grep"
-
-_SEARCH_BUDGET = 2**20  # finding examples may take as long as checking a file of this many characters
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
@@ -33,11 +30,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     except Decline as reason:  # the grep holds the scope, which the wording alone would lose
         raise Decline(str(reason), is_final=True) from reason
     regexes.validate(table["grep"]["regex"], ORIGIN)
-    try:
-        with TimeLimit(_SEARCH_BUDGET):
-            examples = _examples(table, lesson, repository)
-    except OutOfTime as error:
-        raise UserError("its grep's regex runs away. Simplify it") from error
+    examples = run_in_worker(lambda: _examples(table, lesson, repository), "its grep's regex")
     yield [Draft(table | examples, ORIGIN, is_explicit=True)]
 
 

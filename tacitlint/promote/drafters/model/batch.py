@@ -9,7 +9,7 @@ from tacitlint.promote.drafters.model import prompt
 from tacitlint.promote.drafters.model.requirement import Requirement
 from tacitlint.promote.lesson import Lesson
 
-MAX_CALLS = 8
+MAX_CALLS = 8  # for one batch
 MAX_CHARACTERS = 150_000  # sent for one batch, over all its calls
 
 _SPLIT_AT = 24_000  # characters of one file
@@ -18,15 +18,18 @@ _PACK_UP_TO = 16_000  # characters of several
 
 @dataclass(eq=False)
 class Batch:
+    """Lessons that are asked about together, and what is left of their budget."""
+
     shown: list[Lesson]  # whole files or parts of one, in order
-    open: list[Lesson]  # those that the model is asked about
+    asked: list[Lesson]  # those of them that the model is asked about
     requirements: list[Requirement] = field(default_factory=list)
     context: str = ""  # what drafter and prober both see
     characters_left: int = MAX_CHARACTERS
 
     @cached_property
     def ids(self) -> dict[Lesson, str]:
-        return {lesson: f"S{number}" for number, lesson in enumerate(self.open, 1)}
+        """The name that each lesson which is asked about has in the prompts."""
+        return {lesson: f"S{number}" for number, lesson in enumerate(self.asked, 1)}
 
     @property
     def checkable(self) -> list[Requirement]:
@@ -36,36 +39,46 @@ class Batch:
         """Return the statements behind the requirements, and perhaps the others under the same headings."""
         lessons = {requirement.lesson for requirement in requirements}
         sections = {(lesson.file, lesson.headings) for lesson in lessons} if with_neighbours else set()
-        shown = [each for each in self.shown if each in lessons or (each.file, each.headings) in sections]
+        shown = [
+            lesson for lesson in self.shown if lesson in lessons or (lesson.file, lesson.headings) in sections
+        ]
         return prompt.statements(shown, {lesson: self.ids[lesson] for lesson in lessons})
 
 
-def make_batches(open_lessons: Collection[Lesson], every_lesson: Sequence[Lesson]) -> list[Batch]:
-    """Split large files and pack small ones. A part with no open lesson is left out."""
-    is_open = set(open_lessons).__contains__
+def make_batches(to_ask: Collection[Lesson], every_lesson: Sequence[Lesson]) -> list[Batch]:
+    """Split large files and pack small ones. A part with no lesson to ask about is left out."""
+    asked = set(to_ask)
     packs: list[list[Lesson]] = []
     for _, in_file in itertools.groupby(every_lesson, key=lambda lesson: lesson.file):
-        for part in _split(list(in_file)):
-            if not any(map(is_open, part)):
+        for part in _split_file(list(in_file)):
+            if asked.isdisjoint(part):
                 continue
             if packs and _size(packs[-1] + part) <= _PACK_UP_TO:
                 packs[-1] += part
             else:
                 packs.append(part)
-    return [Batch(pack, list(filter(is_open, pack))) for pack in packs]
+    return [Batch(pack, [lesson for lesson in pack if lesson in asked]) for pack in packs]
 
 
-def _split(lessons: list[Lesson]) -> Iterator[list[Lesson]]:
+def _split_file(lessons: list[Lesson]) -> Iterator[list[Lesson]]:
     """Yield parts of a file, cut between sections where that is possible."""
     part: list[Lesson] = []
-    for _, grouped in itertools.groupby(lessons, key=lambda lesson: lesson.headings):
-        section = list(grouped)
-        for piece in [section] if _size(section) <= _SPLIT_AT else [[lesson] for lesson in section]:
-            if part and _size(part + piece) > _SPLIT_AT:
-                yield part
-                part = []
-            part += piece
+    for piece in _undivided_pieces(lessons):
+        if part and _size(part + piece) > _SPLIT_AT:
+            yield part
+            part = []
+        part += piece
     yield part
+
+
+def _undivided_pieces(lessons: list[Lesson]) -> Iterator[list[Lesson]]:
+    """Yield each section, or its lessons one by one if it is too large for one batch."""
+    for _, group in itertools.groupby(lessons, key=lambda lesson: lesson.headings):
+        section = list(group)
+        if _size(section) <= _SPLIT_AT:
+            yield section
+        else:
+            yield from ([lesson] for lesson in section)
 
 
 def _size(lessons: list[Lesson]) -> int:

@@ -9,13 +9,15 @@ from collections.abc import Mapping, Sequence
 from tacitlint.core import progress
 from tacitlint.llm.askers import Asker
 from tacitlint.llm.request import Answer, Request
-from tacitlint.promote.drafters.model import context, drafting, judging, probing, prompt, triage
+from tacitlint.promote.drafters.model import drafting, judging, layout, probing, prompt, searching, triage
 from tacitlint.promote.drafters.model.batch import Batch, make_batches
-from tacitlint.promote.drafters.model.matches import Matches
+from tacitlint.promote.drafters.model.matches import Match, MatchFinder
 from tacitlint.promote.drafters.model.requirement import Requirement
+from tacitlint.promote.drafters.model.searching import Search, SearchResult
 from tacitlint.promote.evidence import gather
 from tacitlint.promote.evidence.history import History
 from tacitlint.promote.lesson import Lesson
+from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 
 _ROUNDS = 3  # of a draft and a judge; with triage and the probes, eight calls
@@ -27,13 +29,16 @@ _FOR_MATCHES_AT_MOST = 18_000
 _FOR_LAST_JUDGE = 6000
 _FOR_FILE_FOOTER = 400  # what `--requests` adds to each request
 
+# The requirements of each batch that have a new attempt, which is yet to be tested.
+_Drafted = dict[Batch, list[Requirement]]
+
 
 class ModelDrafter:
     def __init__(self, repository: Repository, history: History, asker: Asker) -> None:
         self._repository = repository
         self._history = history
         self._asker = asker
-        self._matches = Matches(repository, history)
+        self._match_finder = MatchFinder(repository, history)
         self._is_complete = True
 
     def run(self, lessons: Sequence[Lesson], every_lesson: Sequence[Lesson]) -> list[Requirement] | None:
@@ -41,122 +46,136 @@ class ModelDrafter:
         batches = make_batches(lessons, every_lesson)
         drafted = self._draft_and_probe(self._triage(batches))
         for round_number in range(1, _ROUNDS + 1):
-            judged = self._test(drafted, round_number)
-            drafted = self._draft_again(judged) if round_number < _ROUNDS else {}
+            self._test(drafted, round_number)
+            judged = self._judge(drafted)
+            if round_number < _ROUNDS:
+                drafted = self._draft_again(judged)
         if not self._is_complete:
             return None
         return [requirement for batch in batches for requirement in batch.requirements]
 
-    def _ask(self, requests: Mapping[Batch, Sequence[Request]]) -> dict[Batch, list[Answer]]:
+    def _ask(self, requests_by_batch: Mapping[Batch, Sequence[Request]]) -> dict[Batch, list[Answer]]:
         """Return the answers of each batch that has them all. The others go no further in this run."""
-        answers = self._asker.ask([request for of_batch in requests.values() for request in of_batch])
+        answers = self._asker.ask(
+            [request for requests in requests_by_batch.values() for request in requests]
+        )
         answered = {}
-        for batch, of_batch in requests.items():
-            batch.characters_left -= sum(request.size + _FOR_FILE_FOOTER for request in of_batch)
-            if all(request.key in answers for request in of_batch):
-                answered[batch] = [answers[request.key] for request in of_batch]
+        for batch, requests in requests_by_batch.items():
+            batch.characters_left -= sum(request.size + _FOR_FILE_FOOTER for request in requests)
+            if all(request.key in answers for request in requests):
+                answered[batch] = [answers[request.key] for request in requests]
             else:
                 self._is_complete = False
         return answered
 
     def _layout(self, batch: Batch) -> str:
-        return context.layout(self._repository, {lesson.folder for lesson in batch.open})
+        return layout.describe(self._repository, {lesson.folder for lesson in batch.asked})
 
     def _triage(self, batches: Sequence[Batch]) -> list[Batch]:
         """Return the batches that have something to check."""
         answered = self._ask({batch: [triage.request(batch, self._layout(batch))] for batch in batches})
         for batch, (answer,) in answered.items():
-            batch.requirements = triage.read(batch, answer)
+            batch.requirements = triage.read_answer(batch, answer)
         return [batch for batch in answered if batch.checkable]
 
-    def _draft_and_probe(self, batches: Sequence[Batch]) -> dict[Batch, list[Requirement]]:
-        """Return the requirements of each batch that now have a first attempt."""
-        results = context.search(self._repository, {key for batch in batches for key in _searches(batch)})
+    def _draft_and_probe(self, batches: Sequence[Batch]) -> _Drafted:
+        results = searching.run(
+            self._repository, {search for batch in batches for search in _searches(batch)}
+        )
         for batch in batches:
-            rules = batch.rules(batch.checkable, with_neighbours=True)
-            listed = prompt.requirements(batch.checkable)
-            if len(rules) + len(listed) + _FOR_SEARCHES_AT_LEAST > _FOR_RULES_AND_SEARCHES:
-                rules = batch.rules(batch.checkable, with_neighbours=False)
-            room = min(
-                max(_FOR_RULES_AND_SEARCHES - len(rules) - len(listed), _FOR_SEARCHES_AT_LEAST),
-                _FOR_SEARCHES_AT_MOST,
-            )
-            batch.context = prompt.join(
-                prompt.section("The repository", self._layout(batch)),
-                prompt.section(
-                    "Searches in it", context.describe([results[key] for key in _searches(batch)], room)
-                ),
-                prompt.section("The rules, among their neighbours", rules),
-                prompt.section("The requirements", listed),
-            )
+            batch.context = self._context(batch, [results[search] for search in _searches(batch)])
         answered = self._ask({batch: [drafting.request(batch), probing.request(batch)] for batch in batches})
         for batch, (drafts, probes) in answered.items():
-            probing.read(batch, probes)
-            drafting.read(batch.checkable, drafts)
+            probing.read_answer(batch, probes)  # first, since it may find that a requirement is not checkable
+            drafting.read_answer(batch.checkable, drafts)
         return {batch: batch.checkable for batch in answered}
 
-    def _test(self, drafted: Mapping[Batch, Sequence[Requirement]], round_number: int) -> list[Batch]:
-        """Put the latest attempts through all the evidence. Return the batches whose judge has answered."""
-        standing = []
-        requirements = [requirement for of_batch in drafted.values() for requirement in of_batch]
+    def _context(self, batch: Batch, results: Sequence[SearchResult]) -> str:
+        """Return what drafter and prober both see. The searches get the room that the rules leave."""
+        requirements = prompt.requirements(batch.checkable)
+        room = _FOR_RULES_AND_SEARCHES - len(requirements)
+        rules = batch.rules(batch.checkable, with_neighbours=True)
+        if len(rules) + _FOR_SEARCHES_AT_LEAST > room:
+            rules = batch.rules(batch.checkable, with_neighbours=False)
+        room_for_searches = min(max(room - len(rules), _FOR_SEARCHES_AT_LEAST), _FOR_SEARCHES_AT_MOST)
+        return prompt.join(
+            prompt.section("The repository", self._layout(batch)),
+            prompt.section("Searches in it", searching.describe(results, room_for_searches)),
+            prompt.section("The rules, among their neighbours", rules),
+            prompt.section("The requirements", requirements),
+        )
+
+    def _test(self, drafted: _Drafted, round_number: int) -> None:
+        """Put the last attempts through all the evidence but the judge."""
+        requirements = [requirement for in_batch in drafted.values() for requirement in in_batch]
+        usable = []
         for requirement in progress.track(requirements, len(requirements), "Testing drafts"):
-            attempt = requirement.attempts[-1]
+            attempt = requirement.last_attempt
             for proposal in attempt.proposals:
                 gather.test_alone(proposal, self._repository)
-            probing.test(requirement, attempt)
-            standing += attempt.usable
-        gather.scan_tree(standing, self._repository, round_number)
-        self._history.test([proposal for proposal in standing if not proposal.is_broken], has_judge=True)
-        return self._judge(drafted)
+            probing.test_attempt(requirement, attempt)
+            usable += attempt.usable
+        gather.scan_tree(usable, self._repository, round_number)
+        self._history.test([proposal for proposal in usable if not proposal.is_broken], has_judge=True)
 
-    def _judge(self, drafted: Mapping[Batch, Sequence[Requirement]]) -> list[Batch]:
-        matches, asked = {}, {}
+    def _judge(self, drafted: _Drafted) -> list[Batch]:
+        """Have the matches of the last attempts judged. Return the batches that wait for no answer."""
+        matches: dict[Proposal, list[Match]] = {}
+        questions: dict[Batch, list[judging.Question]] = {}
+        requests: dict[Batch, list[Request]] = {}
         for batch, requirements in drafted.items():
-            for requirement in requirements:
-                enforced = [proposal for proposal in requirement.attempts[-1].usable if proposal.is_enforced]
-                matches[requirement] = {proposal: self._matches.of(proposal) for proposal in enforced}
-            of_batch = {requirement: list(matches[requirement].values()) for requirement in requirements}
-            asked[batch] = _affordable_questions(batch, judging.questions(of_batch, _FOR_MATCHES_AT_MOST))
-        requests = {
-            batch: [judging.request(batch, asked[batch])] if asked[batch] else [] for batch in drafted
-        }
+            matches |= self._sample_matches(requirements)
+            wanted = judging.choose_questions(requirements, matches, _FOR_MATCHES_AT_MOST)
+            questions[batch] = _affordable_questions(batch, wanted)
+            requests[batch] = [judging.request(batch, questions[batch])] if questions[batch] else []
+
         answered = self._ask(requests)
         for batch, answers in answered.items():
-            for answer in answers:
-                judging.read(asked[batch], answer)
+            if answers:
+                judging.read_answer(questions[batch], answers[0])
             for requirement in drafted[batch]:
-                for proposal, of_proposal in matches[requirement].items():
-                    judging.test(requirement, proposal, of_proposal)
+                for proposal in requirement.last_attempt.proposals:
+                    if proposal in matches:
+                        judging.apply_rulings(requirement, proposal, matches[proposal])
         return list(answered)
 
-    def _draft_again(self, batches: Sequence[Batch]) -> dict[Batch, list[Requirement]]:
-        """Return the requirements of each batch that now have a new attempt."""
-        failed = {batch: chosen for batch in batches if (chosen := _affordable_redrafts(batch))}
+    def _sample_matches(self, requirements: Sequence[Requirement]) -> dict[Proposal, list[Match]]:
+        """Return matches for the proposals that may still block. A warning needs no judge."""
+        proposals = [proposal for requirement in requirements for proposal in requirement.last_attempt.usable]
+        return {
+            proposal: self._match_finder.sample(proposal) for proposal in proposals if proposal.is_enforced
+        }
+
+    def _draft_again(self, batches: Sequence[Batch]) -> _Drafted:
+        failed = {}
+        for batch in batches:
+            if requirements := _affordable_redrafts(batch):
+                failed[batch] = requirements
         answered = self._ask({batch: [drafting.request_again(batch, failed[batch])] for batch in failed})
         for batch, (answer,) in answered.items():
-            drafting.read(failed[batch], answer)
+            drafting.read_answer(failed[batch], answer)
         return {batch: failed[batch] for batch in answered}
 
 
-def _searches(batch: Batch) -> list[tuple[str, str]]:
-    keys = [
-        (requirement.lesson.folder, term) for requirement in batch.checkable for term in requirement.searches
-    ]
-    return list(dict.fromkeys(keys))
+def _searches(batch: Batch) -> list[Search]:
+    """Return the searches that a batch's requirements name, each once."""
+    searches = []
+    for requirement in batch.checkable:
+        searches += [Search(requirement.lesson.folder, term) for term in requirement.searches]
+    return list(dict.fromkeys(searches))
 
 
 def _affordable_questions(batch: Batch, questions: list[judging.Question]) -> list[judging.Question]:
+    """Return as many of the first questions as the batch's budget allows."""
     while questions and judging.request(batch, questions).size + _FOR_FILE_FOOTER > batch.characters_left:
-        questions.pop()
+        questions = questions[:-1]
     return questions
 
 
 def _affordable_redrafts(batch: Batch) -> list[Requirement]:
     """Return the requirements whose last attempt failed, as far as the budget goes: first those with no block."""
     failed = [requirement for requirement in batch.checkable if requirement.needs_redraft]
-    failed.sort(
-        key=lambda requirement: any(proposal.is_enforced for proposal in requirement.best_attempt.proposals)
-    )
+    failed.sort(key=lambda requirement: requirement.best_attempt.enforces_anything)
     while failed and drafting.request_again(batch, failed).size + _FOR_LAST_JUDGE > batch.characters_left:
         failed.pop()
     return failed

@@ -1,28 +1,27 @@
 """Draft: one or more checks for each requirement, and new ones for those that failed."""
 
-import json
 from collections.abc import Sequence
 
 from tacitlint.core import globs
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import Table, parse_toml
+from tacitlint.core.severity import Severity
 from tacitlint.lint import kinds
-from tacitlint.lint.check import Example
 from tacitlint.llm.request import Answer, Request, array_schema, object_schema, require_ids
 from tacitlint.promote import message
 from tacitlint.promote.draft import Draft
 from tacitlint.promote.drafters.model import prompt
 from tacitlint.promote.drafters.model.batch import Batch
-from tacitlint.promote.drafters.model.requirement import ASK, Attempt, Requirement
+from tacitlint.promote.drafters.model.requirement import Attempt, Category, Requirement
 from tacitlint.promote.proposal import Proposal
 
 ORIGIN = "a model"
 
 _MAX_CHECKS = 6  # for one requirement
 _MAX_GLOBS = 200
-_MAX_QUOTED = 600
-# The rest is ours to fill in. A `fix` would rewrite code on no evidence.
-_NOT_THE_DRAFTERS = ("version", "source", "lesson", "evidence", "demoted", "must_spare", "fix")
+_MAX_QUOTED_MESSAGE = 50  # characters, enough to tell one check from the others
+# A model may not set these. Most are ours to fill in, and a `fix` would rewrite code on no evidence.
+_RESERVED_KEYS = ("version", "source", "lesson", "evidence", "demoted", "must_spare", "fix")
 _DRAFTS = object_schema(id=prompt.TEXT, checks=array_schema(prompt.TEXT), reason=prompt.TEXT)
 _SCHEMA = object_schema(requirements=array_schema(_DRAFTS))
 _AGAIN = """\
@@ -37,73 +36,82 @@ def request(batch: Batch) -> Request:
 
 
 def request_again(batch: Batch, requirements: Sequence[Requirement]) -> Request:
+    """Return the request for new drafts of requirements whose last attempt failed."""
     text = prompt.join(
         prompt.instructions("draft"),
         _AGAIN,
         prompt.section("The rules", batch.rules(requirements, with_neighbours=False)),
-        prompt.section("The requirements", "\n\n".join(map(_failure, requirements))),
+        prompt.section("The requirements", "\n\n".join(map(_describe_failure, requirements))),
     )
     return _request(text, requirements)
 
 
 def _request(text: str, requirements: Sequence[Requirement]) -> Request:
+    asked = [requirement.id for requirement in requirements]
+
     def verify(answer: Answer) -> None:
-        require_ids([item.id for item in requirements], [item["id"] for item in answer["requirements"]])
+        require_ids(asked, [entry["id"] for entry in answer["requirements"]])
 
     return Request("draft", text, _SCHEMA, verify)
 
 
-def _failure(requirement: Requirement) -> str:
-    attempt = requirement.attempts[-1]
+def _describe_failure(requirement: Requirement) -> str:
+    attempt = requirement.last_attempt
     lines = [prompt.requirements([requirement]), f"Attempt {len(requirement.attempts)} was:"]
     lines += [source.strip() for source in attempt.sources]
     lines += [f"FAILED: a check is not valid: {error}" for error in attempt.errors]
     for proposal in attempt.proposals:
-        lines += [f'FAILED: "{proposal.check.message[:50]}" {fault}' for fault in proposal.faults]
-    lines += [f"FAILED: no check catches {show(violation)}" for violation in attempt.missed]
+        lines += [
+            f'FAILED: "{proposal.check.message[:_MAX_QUOTED_MESSAGE]}" {flaw}' for flaw in proposal.flaws
+        ]
+    lines += [f"FAILED: no check catches {prompt.show(violation)}" for violation in attempt.missed]
     return "\n".join(lines)
 
 
-def show(example: Example) -> str:
-    return json.dumps(example, ensure_ascii=False)[:_MAX_QUOTED]
-
-
-def read(requirements: Sequence[Requirement], answer: Answer) -> None:
-    """Add an attempt to each requirement that can be checked."""
-    for requirement in filter(lambda requirement: requirement.is_checkable, requirements):
-        items = [item for item in answer["requirements"] if item["id"] == requirement.id]
-        sources = [source for item in items for source in item["checks"]][:_MAX_CHECKS]
-        attempt = Attempt(sources, " ".join(items[0]["reason"].split()))
+def read_answer(requirements: Sequence[Requirement], answer: Answer) -> None:
+    """Add an attempt to each of the requirements."""
+    for requirement in requirements:
+        entries = [entry for entry in answer["requirements"] if entry["id"] == requirement.id]
+        sources = [source for entry in entries for source in entry["checks"]][:_MAX_CHECKS]
+        attempt = Attempt(sources, reason=" ".join(entries[0]["reason"].split()))
         for source in sources:
             try:
-                attempt.proposals.append(
-                    Proposal.of(Draft(_table(source, requirement), ORIGIN), requirement.lesson)
-                )
+                draft = Draft(_read_check(source, requirement), ORIGIN)
+                attempt.proposals.append(Proposal.of(draft, requirement.lesson))
             except UserError as error:
                 attempt.errors.append(str(error))
         requirement.attempts.append(attempt)
 
 
-def _table(source: str, requirement: Requirement) -> Table:
-    table = _drafters_part(parse_toml(source.encode("utf-8", "replace")))
-    for kind in kinds.NAMES:
-        if isinstance(table.get(kind), dict):
-            table[kind] = _drafters_part(table[kind])
+def _read_check(source: str, requirement: Requirement) -> Table:
+    """Return a model's TOML as a check's table, with only what a model may decide. It is not yet validated."""
+    table = _without_reserved_keys(parse_toml(source.encode("utf-8", "replace")))
+    for kind in kinds.named_in(table):
+        if isinstance(table[kind], dict):
+            table[kind] = _without_reserved_keys(table[kind])
     if isinstance(table.get("paths"), list):
-        count = sum(len(globs.expand_braces(str(glob))) for glob in table["paths"])
-        if count > _MAX_GLOBS:
-            raise UserError(
-                f"its `paths` expand to {count} globs, and over {_MAX_GLOBS} would slow every edit."
-            )
+        _require_few_globs(table["paths"])
     if isinstance(table.get("message"), str) and table["message"].strip():
         table["message"] = message.as_sentences(" ".join(table["message"].split()))
-    severity = table.pop("severity", None)
-    if severity == "warning" or "leftover" in table:
-        table["severity"] = "warning"
-    elif ASK in (severity, requirement.category):
-        table["severity"] = "ask"
+    _limit_severity(table, requirement)
     return table
 
 
-def _drafters_part(table: Table) -> Table:
-    return {key: value for key, value in table.items() if key not in _NOT_THE_DRAFTERS}
+def _without_reserved_keys(table: Table) -> Table:
+    return {key: value for key, value in table.items() if key not in _RESERVED_KEYS}
+
+
+def _require_few_globs(paths: list[object]) -> None:
+    count = sum(len(globs.expand_braces(str(glob))) for glob in paths)
+    if count > _MAX_GLOBS:
+        raise UserError(f"its `paths` expand to {count} globs, and over {_MAX_GLOBS} would slow every edit.")
+
+
+def _limit_severity(table: Table, requirement: Requirement) -> None:
+    """Let a model make a check a warning or a question, but never stricter than its kind, nor switch it off."""
+    drafted = table.pop("severity", None)
+    defaults = [kinds.get(name).default_severity for name in kinds.named_in(table)]
+    if drafted == Severity.WARNING or Severity.WARNING in defaults:
+        table["severity"] = Severity.WARNING.value
+    elif drafted == Severity.ASK or requirement.category is Category.ASK:
+        table["severity"] = Severity.ASK.value

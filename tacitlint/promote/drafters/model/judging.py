@@ -1,97 +1,107 @@
 """Judge: is each of a check's real matches a true breach?"""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from tacitlint.llm.request import Answer, Request, array_schema, object_schema, require_ids
-from tacitlint.promote.drafters.model import context, prompt
+from tacitlint.promote.drafters.model import prompt, sampling
 from tacitlint.promote.drafters.model.batch import Batch
 from tacitlint.promote.drafters.model.matches import Match
-from tacitlint.promote.drafters.model.requirement import Requirement
+from tacitlint.promote.drafters.model.requirement import Requirement, Ruling
 from tacitlint.promote.evidence import history
 from tacitlint.promote.proposal import Proposal
 
 _BREACH, _CORRECT = "breach", "correct"
 _VERDICT = object_schema(id=prompt.TEXT, verdict={"enum": [_BREACH, _CORRECT, "unclear"]}, reason=prompt.TEXT)
 _SCHEMA = object_schema(verdicts=array_schema(_VERDICT))
+_MAX_REASON = 200  # characters
 
-Question = tuple[Requirement, Match]
+
+class Question(NamedTuple):
+    requirement: Requirement
+    match: Match
 
 
-def questions(matches: Mapping[Requirement, Sequence[Sequence[Match]]], limit: int) -> list[Question]:
-    """Return matches that have no verdict yet, from each check in turn, up to `limit` characters."""
-    groups = [
-        [(requirement, match) for match in of_check if match.place not in requirement.verdicts]
-        for requirement, of_checks in matches.items()
-        for of_check in of_checks
-    ]
+def choose_questions(
+    requirements: Sequence[Requirement], matches: Mapping[Proposal, Sequence[Match]], limit: int
+) -> list[Question]:
+    """Return matches that have no ruling yet, from each check in turn, up to `limit` characters."""
+    by_check = []
+    for requirement in requirements:
+        for proposal in requirement.last_attempt.proposals:
+            unjudged = [
+                match for match in matches.get(proposal, []) if match.place not in requirement.rulings
+            ]
+            by_check.append([Question(requirement, match) for match in unjudged])
+    # Two checks of one requirement may match at the same place.
     unique = {
-        (requirement, match.place): (requirement, match) for requirement, match in context.in_turn(groups)
+        (question.requirement, question.match.place): question for question in sampling.interleave(by_check)
     }
-    chosen = list(unique.values())
-    return chosen[: len(context.first_within((_describe("M000", match) for _, match in chosen), limit))]
+    questions = list(unique.values())
+    fitting = sampling.first_within((_describe("M000", question.match) for question in questions), limit)
+    return questions[: len(fitting)]
 
 
-def request(batch: Batch, asked: Sequence[Question]) -> Request:
-    requirements = list(dict.fromkeys(requirement for requirement, _ in asked))
-    ids = _ids(asked)
-    groups = [
-        [prompt.requirements([requirement])]
-        + [_describe(name, match) for name, (owner, match) in ids.items() if owner is requirement]
-        for requirement in requirements
-    ]
+def request(batch: Batch, questions: Sequence[Question]) -> Request:
+    questions_by_id = _by_id(questions)
+    lines = {question.requirement: [prompt.requirements([question.requirement])] for question in questions}
+    for match_id, question in questions_by_id.items():
+        lines[question.requirement].append(_describe(match_id, question.match))
 
     def verify(answer: Answer) -> None:
-        require_ids(list(ids), [item["id"] for item in answer["verdicts"]])
+        require_ids(list(questions_by_id), [entry["id"] for entry in answer["verdicts"]])
 
     text = prompt.join(
         prompt.instructions("judge"),
-        prompt.section("The rules", batch.rules(requirements, with_neighbours=False)),
-        prompt.section(
-            "The requirements and their matches", "\n\n".join("\n".join(group) for group in groups)
-        ),
+        prompt.section("The rules", batch.rules(list(lines), with_neighbours=False)),
+        prompt.section("The requirements and their matches", "\n\n".join(map("\n".join, lines.values()))),
     )
     return Request("judge", text, _SCHEMA, verify)
 
 
-def read(asked: Sequence[Question], answer: Answer) -> None:
-    ids = _ids(asked)
-    for item in answer["verdicts"]:
-        requirement, match = ids[item["id"]]
-        requirement.verdicts[match.place] = (item["verdict"], " ".join(item["reason"].split())[:200])
+def read_answer(questions: Sequence[Question], answer: Answer) -> None:
+    """Give each requirement the rulings on its matches."""
+    questions_by_id = _by_id(questions)
+    for entry in answer["verdicts"]:
+        requirement, match = questions_by_id[entry["id"]]
+        reason = " ".join(entry["reason"].split())[:_MAX_REASON]
+        requirement.rulings[match.place] = Ruling(entry["verdict"], reason)
 
 
-def test(requirement: Requirement, proposal: Proposal, matches: Sequence[Match]) -> None:
-    """Record what the judge's verdicts say about one check."""
-    judged = {
-        match: requirement.verdicts[match.place] for match in matches if match.place in requirement.verdicts
+def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequence[Match]) -> None:
+    """Record in a proposal what the rulings on its matches say about it."""
+    rulings = {
+        match: requirement.rulings[match.place] for match in matches if match.place in requirement.rulings
     }
-    for match, (verdict, reason) in judged.items():
-        if verdict == _CORRECT:
-            line = next((line[1:].strip() for line in match.excerpt.split("\n") if line.startswith(">")), "")
-            proposal.faults.append(f"flags correct code at {match.place} ({reason}): {line}")
-    if proposal.faults:
+    for match, ruling in rulings.items():
+        if ruling.verdict == _CORRECT:
+            proposal.flaws.append(
+                f"flags correct code at {match.place} ({ruling.reason}): {match.marked_line}"
+            )
+    if proposal.flaws:
         return
     stopped = len(proposal.replay.stopped_since_rule)
-    of_commits = [verdict for match, (verdict, _) in judged.items() if match.is_since_rule]
-    if stopped >= history.NEEDS_JUDGE and set(of_commits) != {_BREACH}:
+    verdicts_on_commits = {ruling.verdict for match, ruling in rulings.items() if match.is_since_rule}
+    if stopped >= history.NEEDS_JUDGE and verdicts_on_commits != {_BREACH}:
         proposal.doubts.append(
             f"would have stopped {stopped} commits that the judge did not confirm as breaches"
         )
-    elif matches and not judged:
-        proposal.doubts.append("has real matches, and the budget left no room to have them judged")
-    elif judged:
-        confirmed = sum(verdict == _BREACH for verdict, _ in judged.values())
-        proposal.passed.append(
-            f"The judge read {len(judged)} of its real matches, confirmed {confirmed}, and found none correct."
-        )
-    else:
+    elif not matches:
         proposal.passed.append("It has no real match for the judge to read.")
+    elif not rulings:
+        proposal.doubts.append("has real matches, and the budget left no room to have them judged")
+    else:
+        confirmed = sum(ruling.verdict == _BREACH for ruling in rulings.values())
+        proposal.passed.append(
+            f"The judge read {len(rulings)} of its real matches, confirmed {confirmed}, and found none correct."
+        )
 
 
-def _ids(asked: Sequence[Question]) -> dict[str, Question]:
-    in_order = sorted(asked, key=lambda question: int(question[0].id[1:]))
+def _by_id(questions: Sequence[Question]) -> dict[str, Question]:
+    """Return the questions by their name in the prompt, numbered in the order of their requirements."""
+    in_order = sorted(questions, key=lambda question: question.requirement.number)
     return {f"M{number}": question for number, question in enumerate(in_order, 1)}
 
 
-def _describe(name: str, match: Match) -> str:
-    return f"[{name}] {match.place}\n{match.excerpt}"
+def _describe(match_id: str, match: Match) -> str:
+    return f"[{match_id}] {match.place}\n{match.excerpt}"

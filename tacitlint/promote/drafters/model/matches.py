@@ -7,18 +7,22 @@ from typing import NamedTuple
 
 from tacitlint.core import redact
 from tacitlint.core.finding import Finding
-from tacitlint.core.git import Commit
-from tacitlint.lint.check import COMMAND, CheckSet
+from tacitlint.lint.check import COMMAND, Check, CheckSet
 from tacitlint.lint.engine import Engine
-from tacitlint.promote.drafters.model import context
+from tacitlint.promote.drafters.model import sampling
 from tacitlint.promote.evidence.history import History
-from tacitlint.promote.proposal import Proposal
+from tacitlint.promote.proposal import Proposal, Stop
 from tacitlint.promote.repository import Repository
 
+# How many matches are shown.
 _FROM_COMMITS = 4
 _FROM_TREE = 6
+_FROM_SCRIPTS = 6
+
 _LINES_BEFORE, _LINES_AFTER = 4, 2
 _MAX_LINE = 130
+_MAX_COMMAND = 260
+_MAX_LINE_MASKED = 2000  # secrets are masked before a line is cut to `_MAX_LINE`
 _MAX_PATHS = 8
 _MAX_COMMANDS_TRIED = 200
 _SCRIPTS = [
@@ -28,46 +32,69 @@ _SCRIPTS = [
     "*.{sh,bash}",
     "{Makefile,justfile,package.json}",
 ]
-# What stands around a command in a workflow, a task file or package.json.
-_WRAPPING = re.compile(r"""^\s*(?:- )?(?:(?:run|cmd|script): *|@)?(?:"[\w:.-]+": *"(.*)",?\s*$)?""")
+# What stands around a command in a workflow, a task file, a Makefile or package.json.
+_WRAPPING = re.compile(
+    r"""
+    ^\s* (?:-[ ])? (?: (?:run|cmd|script):[ ]* | @ )?
+    (?: "[\w:.-]+":[ ]* "(?P<script>.*)" ,?\s*$ )?
+    """,
+    re.VERBOSE,
+)
+_LINE_WITH_CONTINUATIONS = re.compile(r"(?:.*\\\n)*.*\n?")
 
 
 class Match(NamedTuple):
     place: str
-    excerpt: str
+    excerpt: str  # the line that is objected to starts with ">"
     is_since_rule: bool = False  # it is in a commit that was made after the rule was written
 
+    @property
+    def marked_line(self) -> str:
+        for line in self.excerpt.split("\n"):
+            if line.startswith(">"):
+                return line.removeprefix(">").strip()
+        return ""
 
-class Matches:
+
+class _ScriptLine(NamedTuple):
+    path: str
+    number: int
+    command: str
+
+
+class MatchFinder:
     def __init__(self, repository: Repository, history: History) -> None:
         self._repository = repository
         self._history = history
 
-    def of(self, proposal: Proposal) -> list[Match]:
-        """Return a sample of the matches, the most telling first."""
+    def sample(self, proposal: Proposal) -> list[Match]:
+        """Return some of a check's matches, the most telling first."""
         if proposal.check.judges == COMMAND:
-            return self._in_scripts(proposal)
+            return self._in_scripts(proposal.check)
         replay = proposal.replay
-        stops = replay.stopped_since_rule or replay.stopped[:1]
-        in_commits = [
-            self._in_commit(commit, finding, bool(replay.stopped_since_rule))
-            for commit, finding in stops[:_FROM_COMMITS]
-        ]
-        first_in_file = {finding.path: finding for finding in reversed(proposal.tree.findings)}
-        shown = {finding.path for _, finding in stops[:_FROM_COMMITS]}
-        in_tree = [
-            Match(
-                f"{path}:{first_in_file[path].line}",
-                _excerpt(self._repository.read(path), first_in_file[path]),
-            )
-            for path in context.varied(sorted(first_in_file.keys() - shown))[:_FROM_TREE]
-        ]
-        return context.in_turn([in_commits, in_tree])
+        # A commit from before the rule says little, so one of those is enough.
+        stops = replay.stopped_since_rule[:_FROM_COMMITS] or replay.stopped[:1]
+        in_commits = [self._in_commit(stop, is_since_rule=bool(replay.stopped_since_rule)) for stop in stops]
+        in_tree = self._in_tree(proposal, skipped_paths={stop.finding.path for stop in stops})
+        return sampling.interleave([in_commits, in_tree])
 
-    def _in_commit(self, commit: Commit, finding: Finding, is_since_rule: bool) -> Match:
+    def _in_tree(self, proposal: Proposal, skipped_paths: set[str]) -> list[Match]:
+        first_findings: dict[str, Finding] = {}
+        for finding in proposal.tree.findings:
+            first_findings.setdefault(finding.path, finding)
+        paths = sampling.most_varied_first(sorted(first_findings.keys() - skipped_paths))
+        matches = []
+        for path in paths[:_FROM_TREE]:
+            finding = first_findings[path]
+            matches.append(Match(f"{path}:{finding.line}", _excerpt(self._repository.read(path), finding)))
+        return matches
+
+    def _in_commit(self, stop: Stop, is_since_rule: bool) -> Match:
+        commit, finding = stop
         place = f"{finding.path}:{finding.line} in commit {commit.id[:9]}"
         if finding.source:
             return Match(place, _excerpt(self._history.text_at(commit, finding.path), finding), is_since_rule)
+        # The finding is about no line, so the commit as a whole is shown.
         changed = self._history.changed_paths(commit)
         lines = [
             f'The commit "{commit.subject[:_MAX_LINE]}" changes {len(changed)} files:',
@@ -76,44 +103,56 @@ class Matches:
         ]
         return Match(place, redact.redact("\n".join(lines)), is_since_rule)
 
-    @cached_property
-    def _script_lines(self) -> list[tuple[str, int, str]]:
-        """Each line of the CI files and scripts that may be a command, with its path and number."""
-        found = []
-        for path in context.varied(self._repository.covered_by(_SCRIPTS)):
-            lines = re.findall(r"(?:.*\\\n)*.*\n?", self._repository.read(path))  # continued lines are one
-            number = 1
-            for line in lines:
-                command = _WRAPPING.sub(lambda wrapping: wrapping[1] or "", line, count=1).strip()
-                found.append((path, number, " ".join(command.replace("\\\n", " ").split())))
-                number += line.count("\n")
-        return found
-
-    def _in_scripts(self, proposal: Proposal) -> list[Match]:
-        check, folder = proposal.check, proposal.check.spec["within"] or ""
-        places: dict[str, str] = {}
-        for path, number, command in self._script_lines:
-            if command and path.startswith(folder) and check.may_match(command):
-                places.setdefault(command, f"{path}:{number}")
-        matches: list[Match] = []
+    def _in_scripts(self, check: Check) -> list[Match]:
+        places: dict[str, str] = {}  # the first of each command
+        for line in self._script_lines:
+            if line.path.startswith(check.within or "") and check.may_match(line.command):
+                places.setdefault(line.command, f"{line.path}:{line.number}")
+        matches = []
         for command in list(places)[:_MAX_COMMANDS_TRIED]:
-            if len(matches) < _FROM_TREE and Engine().judge_command(CheckSet([check]), command).findings:
-                matches.append(Match(places[command], f"> {redact.redact(command)[: 2 * _MAX_LINE]}"))
+            if Engine().judge_command(CheckSet([check]), command).findings:
+                matches.append(Match(places[command], f"> {redact.redact(command)[:_MAX_COMMAND]}"))
+            if len(matches) == _FROM_SCRIPTS:
+                break
         return matches
+
+    @cached_property
+    def _script_lines(self) -> list[_ScriptLine]:
+        """Each line of the CI files and scripts that may be a command."""
+        script_lines = []
+        for path in sampling.most_varied_first(self._repository.covered_by(_SCRIPTS)):
+            number = 1
+            for line in _LINE_WITH_CONTINUATIONS.findall(self._repository.read(path)):
+                if command := _unwrap(line):
+                    script_lines.append(_ScriptLine(path, number, command))
+                number += line.count("\n")
+        return script_lines
+
+
+def _unwrap(line: str) -> str:
+    """Return the command on a line of a script, without its key, quotes and line continuations."""
+    command = _WRAPPING.sub(lambda wrapping: wrapping["script"] or "", line, count=1).strip()
+    return " ".join(command.replace("\\\n", " ").split())
 
 
 def _excerpt(text: str, finding: Finding) -> str:
+    """Return the lines around a finding, or the top of the file if it is about the file as a whole."""
     if redact.names_secret_file(finding.path):
         return "(a file of secrets, whose text is not shown)"
     if finding.cell:  # its lines are not those of the notebook's JSON
         return f"> {redact.redact(finding.source)[:_MAX_LINE]}"
-    first = max(finding.line - 1 - _LINES_BEFORE, 0)
-    last = finding.line + _LINES_AFTER if finding.source else _LINES_BEFORE + _LINES_AFTER
-    window = textwrap.dedent("\n".join(line[:2000] for line in text.split("\n")[first:last]))
+    start = max(finding.line - 1 - _LINES_BEFORE, 0)
+    if finding.source:
+        return _quote_lines(text, start, finding.line + _LINES_AFTER, marked=finding.line)
+    top = _quote_lines(text, start, _LINES_BEFORE + _LINES_AFTER, marked=None)
+    return f"{top}\n> {finding.detail}"
+
+
+def _quote_lines(text: str, start: int, end: int, marked: int | None) -> str:
+    """Return a slice of the lines, dedented and with secrets masked. `marked` is a line's number, from 1."""
+    window = textwrap.dedent("\n".join(line[:_MAX_LINE_MASKED] for line in text.split("\n")[start:end]))
     lines = []
-    for number, line in enumerate(window.split("\n"), first + 1):
-        mark = ">" if finding.source and number == finding.line else " "
+    for number, line in enumerate(window.split("\n"), start + 1):
+        mark = ">" if number == marked else " "
         lines.append(f"{mark} {redact.redact(line)[:_MAX_LINE]}".rstrip())
-    if not finding.source:
-        lines.append(f"> {finding.detail}")
     return "\n".join(lines)

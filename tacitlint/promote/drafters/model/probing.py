@@ -7,22 +7,22 @@ from tacitlint.core.errors import UserError
 from tacitlint.lint import examples
 from tacitlint.lint.check import COMMAND, Check, Example
 from tacitlint.llm.request import Answer, BadAnswer, Request, array_schema, object_schema, require_ids
-from tacitlint.promote.drafters.model import drafting, prompt
+from tacitlint.promote.drafters.model import prompt
 from tacitlint.promote.drafters.model.batch import Batch
-from tacitlint.promote.drafters.model.requirement import ASK, TRIGGER, Attempt, Requirement
+from tacitlint.promote.drafters.model.requirement import Attempt, Category, Requirement
 from tacitlint.promote.evidence import lesson_examples
 from tacitlint.promote.proposal import Proposal
 
-_JUDGEMENT = "judgement"
-_MAX_CASES = 6
+_CHECKABLE, _ASK, _JUDGEMENT = "checkable", "ask", "judgement"
+_MAX_CASES = 6  # of each sort, for one requirement
 _FILE = object_schema(path={"type": "string", "minLength": 1}, text=prompt.TEXT)
-_FILE["properties"]["before"] = prompt.TEXT
+_FILE["properties"]["before"] = prompt.TEXT  # optional
 _CASE = {
     "anyOf": [object_schema(command=prompt.TEXT), object_schema(files=array_schema(_FILE) | {"minItems": 1})]
 }
 _PROBES = object_schema(
     id=prompt.TEXT,
-    verdict={"enum": ["checkable", ASK, _JUDGEMENT]},
+    verdict={"enum": [_CHECKABLE, _ASK, _JUDGEMENT]},
     reason=prompt.TEXT,
     violations=array_schema(_CASE),
     correct=array_schema(_CASE),
@@ -34,84 +34,95 @@ def request(batch: Batch) -> Request:
     asked = [requirement.id for requirement in batch.checkable]
 
     def verify(answer: Answer) -> None:
-        require_ids(asked, [item["id"] for item in answer["requirements"]])
-        for item in answer["requirements"]:
-            if item["verdict"] != _JUDGEMENT and not (item["violations"] and item["correct"]):
-                raise BadAnswer(f"{item['id']} needs both `violations` and `correct` cases")
+        require_ids(asked, [entry["id"] for entry in answer["requirements"]])
+        for entry in answer["requirements"]:
+            if entry["verdict"] != _JUDGEMENT and not (entry["violations"] and entry["correct"]):
+                raise BadAnswer(f"{entry['id']} needs both `violations` and `correct` cases")
 
     return Request("probe", prompt.join(prompt.instructions("probe"), batch.context), _SCHEMA, verify)
 
 
-def read(batch: Batch, answer: Answer) -> None:
-    items = {item["id"]: item for item in answer["requirements"]}
+def read_answer(batch: Batch, answer: Answer) -> None:
+    """Give each requirement its probes, and the prober's view of how it can be enforced."""
+    entries = {entry["id"]: entry for entry in answer["requirements"]}
     for requirement in batch.checkable:
-        item = items[requirement.id]
-        requirement.violations = [_example(case) for case in item["violations"][:_MAX_CASES]]
-        requirement.correct = [_example(case) for case in item["correct"][:_MAX_CASES]]
-        if item["verdict"] == ASK:
-            requirement.category = ASK
-        elif item["verdict"] == _JUDGEMENT:
-            requirement.category, requirement.reason = TRIGGER, " ".join(item["reason"].split())
+        entry = entries[requirement.id]
+        requirement.violations = [_as_example(case) for case in entry["violations"][:_MAX_CASES]]
+        requirement.correct = [_as_example(case) for case in entry["correct"][:_MAX_CASES]]
+        if entry["verdict"] == _ASK:
+            requirement.category = Category.ASK
+        elif entry["verdict"] == _JUDGEMENT:
+            requirement.category = Category.TRIGGER
+            requirement.reason = " ".join(entry["reason"].split())
 
 
-def _example(case: dict[str, Any]) -> Example:
+def _as_example(case: dict[str, Any]) -> Example:
     if isinstance(case.get("command"), str):
-        return _text(case["command"])
+        return _sanitize(case["command"])
     example: dict[str, object] = {}
     for file in case["files"]:
-        path, after = _text(file["path"]).removeprefix("./"), _text(file["text"])
-        example[path] = {"before": _text(file["before"]), "after": after} if file.get("before") else after
+        path, after = _sanitize(file["path"]).removeprefix("./"), _sanitize(file["text"])
+        example[path] = {"before": _sanitize(file["before"]), "after": after} if file.get("before") else after
     return example
 
 
-def _text(text: str) -> str:
+def _sanitize(text: str) -> str:
     """Return a text that can stand in a committed check file."""
     return redact.without_tokens(text.encode("utf-8", "replace").decode())
 
 
-def test(requirement: Requirement, attempt: Attempt) -> None:
-    """Try an attempt's checks on the probes. Those that a check gets right join its examples."""
+def test_attempt(requirement: Requirement, attempt: Attempt) -> None:
+    """Try an attempt's checks on the probes, and record the outcome in each proposal and in the attempt."""
     caught: list[Example] = []
     for proposal in attempt.usable:
         try:
-            caught += _test_proposal(requirement, proposal)
+            caught += _try_probes(requirement, proposal)
         except UserError as error:
             proposal.reject(f"cannot run on a probe: {error}")
     if not attempt.usable:
         return
     attempt.missed = [violation for violation in requirement.violations if violation not in caught]
-    violations = len(requirement.violations)
-    from_lesson = lesson_examples.missed_by(attempt.usable)
+    missed_example = lesson_examples.missed_by(attempt.usable)
     for proposal in attempt.usable:
         if not caught:
-            proposal.faults.append("catches none of the violations that were written without sight of it")
-        elif from_lesson:
-            proposal.faults.append(f"misses the lesson's own bad example {drafting.show(from_lesson)}")
-        elif not proposal.faults:
-            correct = sum(_fits(proposal.check, case) for case in requirement.correct)
-            proposal.passed.append(
-                f"On probes written without sight of it, it passes all {correct} correct cases, "
-                f"and its rule's checks catch {violations - len(attempt.missed)} of {violations} violations."
-            )
+            proposal.flaws.append("catches none of the violations that were written without sight of it")
+        elif missed_example:
+            proposal.flaws.append(f"misses the lesson's own bad example {prompt.show(missed_example)}")
+        elif not proposal.flaws:
+            proposal.passed.append(_describe_success(requirement, attempt, proposal.check))
 
 
-def _test_proposal(requirement: Requirement, proposal: Proposal) -> list[Example]:
+def _try_probes(requirement: Requirement, proposal: Proposal) -> list[Example]:
+    """Return the violations that a check catches. The probes that it gets right join its examples."""
     check = proposal.check
-    caught = [case for case in requirement.violations if _fits(check, case) and examples.catches(check, case)]
+    caught = [case for case in _cases_for(check, requirement.violations) if examples.catches(check, case)]
     passed = []
-    for case in requirement.correct:
-        if not _fits(check, case):
-            continue
+    for case in _cases_for(check, requirement.correct):
         if examples.catches(check, case):
-            proposal.faults.append(f"refuses correct work: {drafting.show(case)}")
+            proposal.flaws.append(f"refuses correct work: {prompt.show(case)}")
         else:
             passed.append(case)
-    for key, cases in (("bad", caught), ("good", passed)):
-        known = proposal.table.get(key, [])
-        proposal.table[key] = known + [case for case in cases if case not in known]
+    _add_examples(proposal, "bad", caught)
+    _add_examples(proposal, "good", passed)
     return caught
 
 
-def _fits(check: Check, case: Example) -> bool:
-    """True if the check is shown cases of this sort: a command check commands, and any other files."""
-    return isinstance(case, str) == (check.judges == COMMAND)
+def _add_examples(proposal: Proposal, key: str, cases: list[Example]) -> None:
+    known = proposal.table.get(key, [])
+    proposal.table[key] = known + [case for case in cases if case not in known]
+
+
+def _cases_for(check: Check, cases: list[Example]) -> list[Example]:
+    """Return the cases of the sort that a check is shown: commands, or else files."""
+    if check.judges == COMMAND:
+        return [case for case in cases if isinstance(case, str)]
+    return [case for case in cases if isinstance(case, dict)]
+
+
+def _describe_success(requirement: Requirement, attempt: Attempt, check: Check) -> str:
+    correct = len(_cases_for(check, requirement.correct))
+    violations = len(requirement.violations)
+    return (
+        f"On probes written without sight of it, it passes all {correct} correct cases, "
+        f"and its rule's checks catch {violations - len(attempt.missed)} of {violations} violations."
+    )

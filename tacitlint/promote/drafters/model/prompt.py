@@ -1,18 +1,24 @@
 """The parts that the requests' prompts share."""
 
+import itertools
+import json
 import re
 from collections.abc import Mapping, Sequence
 from importlib import resources
 
 from tacitlint.core import redact
+from tacitlint.lint.check import Example
 from tacitlint.llm.request import quote
 from tacitlint.promote.drafters.model.requirement import Requirement
 from tacitlint.promote.lesson import Lesson
 
-TEXT = {"type": "string"}
+TEXT = {"type": "string"}  # as a JSON Schema
+
+_MAX_QUOTED = 600  # characters of an example
 
 
 def instructions(step: str) -> str:
+    """Return the fixed text that opens the prompt of a step, such as "triage"."""
     return (resources.files(__package__) / "prompts" / f"{step}.md").read_text(encoding="utf-8").strip()
 
 
@@ -26,25 +32,38 @@ def join(*parts: str) -> str:
 
 
 def statements(lessons: Sequence[Lesson], ids: Mapping[Lesson, str]) -> str:
-    """Return the lessons as their files have them, each after its id if it has one."""
-    lines: list[str] = []
-    previous: Lesson | None = None
-    for lesson in lessons:
-        if previous is None or previous.file != lesson.file:
-            lines += ["", f"=== {lesson.file} ({_reach(lesson)})"]
-            previous = None
-        if lesson.titles and (previous is None or previous.titles != lesson.titles):
-            lines.append("# " + " > ".join(" ".join(title.split()) for title in lesson.titles))
-        elif previous and previous.titles and not lesson.titles:
-            lines.append("#")
-        lines.append(f"[{ids[lesson]}] {lesson.text}" if lesson in ids else f"- {lesson.text}")
-        previous = lesson
+    """Return the lessons under their files and titles. Each follows its id if it has one, and else a bullet."""
+    lines = []
+    for file, group in itertools.groupby(lessons, key=lambda lesson: lesson.file):
+        in_file = list(group)
+        lines.append(f"=== {file} ({_describe_scope(in_file[0])})")
+        titles: tuple[str, ...] = ()
+        for lesson in in_file:
+            if lesson.titles != titles:
+                titles = lesson.titles
+                lines.append(_title_line(titles))
+            lines.append(f"[{ids[lesson]}] {lesson.text}" if lesson in ids else f"- {lesson.text}")
     return re.sub(r"\n{2,}", "\n", "\n".join(lines)).strip()
 
 
 def requirements(listed: Sequence[Requirement]) -> str:
-    return "\n".join(f"{item.id} (of {item.statement_id}): {item.text}" for item in listed)
+    """Return one line for each requirement, with its id and its statement's."""
+    return "\n".join(
+        f"{requirement.id} (of {requirement.statement_id}): {requirement.text}" for requirement in listed
+    )
 
 
-def _reach(lesson: Lesson) -> str:
+def show(example: Example) -> str:
+    """Return an example on one line, as JSON."""
+    return json.dumps(example, ensure_ascii=False)[:_MAX_QUOTED]
+
+
+def _title_line(titles: tuple[str, ...]) -> str:
+    """Return a line such as "# Style > Python". With no titles, a bare "#" ends the section above."""
+    if not titles:
+        return "#"
+    return "# " + " > ".join(" ".join(title.split()) for title in titles)
+
+
+def _describe_scope(lesson: Lesson) -> str:
     return f"applies only to {', '.join(lesson.scope)}" if lesson.scope else "applies to the whole repository"

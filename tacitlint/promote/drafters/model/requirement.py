@@ -1,12 +1,28 @@
 """One thing that a lesson asks for, on its way from triage to its checks."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
 
 from tacitlint.lint.check import Example
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.proposal import Proposal
 
-BLOCK, ASK, TRIGGER, GENERAL = "block", "ask", "trigger", "general"
+
+class Category(StrEnum):
+    """How a requirement can be enforced. The values are those of triage's answers."""
+
+    BLOCK = "block"
+    ASK = "ask"  # it is forbidden unless the user asks for it
+    TRIGGER = "trigger"  # it takes judgement, at a moment that a program can see
+    GENERAL = "general"  # it takes judgement, and has no such moment
+
+
+class Ruling(NamedTuple):
+    """What the judge said of one match."""
+
+    verdict: str
+    reason: str
 
 
 @dataclass
@@ -21,30 +37,52 @@ class Attempt:
 
     @property
     def has_failed(self) -> bool:
-        return bool(self.errors or self.missed or any(proposal.faults for proposal in self.proposals))
+        return bool(self.errors or self.missed or any(proposal.flaws for proposal in self.proposals))
 
     @property
     def usable(self) -> list[Proposal]:
         return [proposal for proposal in self.proposals if not proposal.is_broken]
 
+    @property
+    def enforces_anything(self) -> bool:
+        return any(proposal.is_enforced for proposal in self.proposals)
+
+    @property
+    def merit(self) -> tuple[bool, bool, int]:
+        """A sort key: it enforces something, then it enforces all that it drafted, then it misses least."""
+        if not self.enforces_anything:
+            return False, False, 0
+        enforces_all = not self.errors and all(proposal.is_enforced for proposal in self.proposals)
+        return True, enforces_all, -len(self.missed)
+
 
 @dataclass(eq=False)
 class Requirement:
-    id: str
-    statement_id: str
+    """One thing that a lesson asks for, with all that the model has said about it so far."""
+
+    id: str  # "R1", "R2" and so on, within its batch
+    statement_id: str  # its lesson's id in the prompts
     lesson: Lesson
     text: str
-    category: str  # one of the four above
-    searches: list[str]
+    category: Category
+    searches: list[str]  # terms to look for in the repository
     reason: str = ""  # why it takes judgement, if the prober says so
-    violations: list[Example] = field(default_factory=list)
-    correct: list[Example] = field(default_factory=list)
+    violations: list[Example] = field(default_factory=list)  # probes that its checks should catch
+    correct: list[Example] = field(default_factory=list)  # probes that they must pass
     attempts: list[Attempt] = field(default_factory=list)
-    verdicts: dict[str, tuple[str, str]] = field(default_factory=dict)  # the judge's, with reasons, by place
+    rulings: dict[str, Ruling] = field(default_factory=dict)  # by the match's place
 
     @property
     def is_checkable(self) -> bool:
-        return self.category in (BLOCK, ASK)
+        return self.category in (Category.BLOCK, Category.ASK)
+
+    @property
+    def number(self) -> int:
+        return int(self.id.removeprefix("R"))
+
+    @property
+    def last_attempt(self) -> Attempt:
+        return self.attempts[-1]
 
     @property
     def needs_redraft(self) -> bool:
@@ -55,11 +93,4 @@ class Requirement:
     @property
     def best_attempt(self) -> Attempt:
         """The attempt that enforces most. A later one wins a tie, as it had more to go on."""
-
-        def merit(attempt: Attempt) -> tuple[bool, bool, int]:
-            enforced = [proposal.is_enforced for proposal in attempt.proposals]
-            if not any(enforced):
-                return False, False, 0
-            return True, all(enforced) and not attempt.errors, -len(attempt.missed)
-
-        return max(reversed(self.attempts), key=merit)
+        return max(reversed(self.attempts), key=lambda attempt: attempt.merit)

@@ -3,15 +3,15 @@
 from tacitlint.llm.request import Answer, Request, array_schema, object_schema, require_ids
 from tacitlint.promote.drafters.model import prompt
 from tacitlint.promote.drafters.model.batch import Batch
-from tacitlint.promote.drafters.model.requirement import ASK, BLOCK, GENERAL, TRIGGER, Requirement
+from tacitlint.promote.drafters.model.requirement import Category, Requirement
 
 _MAX_SEARCHES = 3
-_MAX_TERM = 80
-_MAX_REQUIREMENT = 400
+_MAX_TERM = 80  # characters
+_MAX_REQUIREMENT = 400  # characters
 _REQUIREMENT = object_schema(
     statement=prompt.TEXT,
     requirement=prompt.TEXT,
-    **{"class": {"enum": [BLOCK, ASK, TRIGGER, GENERAL]}},
+    **{"class": {"enum": [category.value for category in Category]}},
     searches=array_schema(prompt.TEXT),
 )
 _SCHEMA = object_schema(descriptions=array_schema(prompt.TEXT), requirements=array_schema(_REQUIREMENT))
@@ -19,7 +19,7 @@ _SCHEMA = object_schema(descriptions=array_schema(prompt.TEXT), requirements=arr
 
 def request(batch: Batch, layout: str) -> Request:
     def verify(answer: Answer) -> None:
-        answered = answer["descriptions"] + [item["statement"] for item in answer["requirements"]]
+        answered = answer["descriptions"] + [entry["statement"] for entry in answer["requirements"]]
         require_ids(list(batch.ids.values()), answered)
 
     text = prompt.join(
@@ -30,16 +30,19 @@ def request(batch: Batch, layout: str) -> Request:
     return Request("triage", text, _SCHEMA, verify)
 
 
-def read(batch: Batch, answer: Answer) -> list[Requirement]:
-    lessons = {name: lesson for lesson, name in batch.ids.items()}
-    return [
-        Requirement(
+def read_answer(batch: Batch, answer: Answer) -> list[Requirement]:
+    """Return the requirements that the answer lists. A description gives none."""
+    lessons_by_id = {statement_id: lesson for lesson, statement_id in batch.ids.items()}
+    requirements = []
+    for number, entry in enumerate(answer["requirements"], 1):
+        terms = [term.strip()[:_MAX_TERM] for term in entry["searches"][:_MAX_SEARCHES]]
+        requirement = Requirement(
             id=f"R{number}",
-            statement_id=item["statement"],
-            lesson=lessons[item["statement"]],
-            text=" ".join(item["requirement"].split())[:_MAX_REQUIREMENT],
-            category=item["class"],
-            searches=[term.strip()[:_MAX_TERM] for term in item["searches"][:_MAX_SEARCHES] if term.strip()],
+            statement_id=entry["statement"],
+            lesson=lessons_by_id[entry["statement"]],
+            text=" ".join(entry["requirement"].split())[:_MAX_REQUIREMENT],
+            category=Category(entry["class"]),
+            searches=[term for term in terms if term],
         )
-        for number, item in enumerate(answer["requirements"], 1)
-    ]
+        requirements.append(requirement)
+    return requirements

@@ -1,0 +1,41 @@
+"""The repository's layout, as a model is shown it."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from tacitlint.promote.drafters.model import sampling
+from tacitlint.promote.repository import Repository
+
+_MAX_CHARACTERS = 2500
+_FOR_TOP_LEVEL_FILES = _MAX_CHARACTERS // 4
+_DEPTH = 2  # of the folders that are listed, under the root or under a rules file's folder
+
+
+def describe(repository: Repository, rule_folders: Collection[str]) -> str:
+    """Return the top-level files, and the largest folders at the root and in `rule_folders` with what they hold."""
+    top_level_files = " ".join(path for path in repository.paths if "/" not in path)[:_FOR_TOP_LEVEL_FILES]
+    contents = _files_by_folder(repository.paths, rule_folders)
+
+    def priority(folder: str) -> tuple[bool, bool, int]:
+        is_nested = folder.count("/") > 1
+        has_rules = any(folder.startswith(rule_folder) for rule_folder in rule_folders if rule_folder)
+        return is_nested, not has_rules, -len(contents[folder])
+
+    lines = [
+        f"{folder} {sampling.count_types(contents[folder])}" for folder in sorted(contents, key=priority)
+    ]
+    lines = sampling.first_within(lines, _MAX_CHARACTERS - len(top_level_files))
+    return "\n".join([top_level_files, *sorted(lines)]).strip()
+
+
+def _files_by_folder(paths: list[str], rule_folders: Collection[str]) -> dict[str, list[str]]:
+    """Return the files at any depth under each folder that may be listed."""
+    contents = defaultdict(list)
+    for path in paths:
+        nearest = max((folder for folder in rule_folders if path.startswith(folder)), key=len, default="")
+        parents = path.split("/")[:-1]
+        folder = ""
+        for name in parents[: nearest.count("/") + _DEPTH]:
+            folder += f"{name}/"
+            contents[folder].append(path)
+    return contents

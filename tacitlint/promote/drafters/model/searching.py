@@ -1,0 +1,116 @@
+"""Run the searches that triage named, and describe their results for the drafter and the prober."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from tacitlint.core import files, globs, progress, redact
+from tacitlint.core.errors import UserError
+from tacitlint.promote.drafters.model import sampling
+from tacitlint.promote.repository import Repository
+from tacitlint.rules import discover
+
+_FILE_SEARCH = "file:"  # a term with this prefix is a glob for files, and not a word
+_MAX_FILE_BYTES = 300_000  # larger files are data or generated
+_MAX_SAMPLES = 6
+# A line is cut to what is shown only after its secrets are masked, since half a secret would not be recognised.
+_MAX_AFTER_MATCH = 1000
+_MAX_LINE_MASKED = 2000
+_MAX_LINE_SHOWN = 140
+_NOT_SOURCE = globs.compile_scope(
+    [
+        "*.{md,mdx,mdc,rst,txt,lock,sum,snap,svg,map}",
+        "*lock.{json,yaml}",
+        "*.min.*",
+        "vendor/",
+        "node_modules/",
+    ]
+)
+
+
+class Search(NamedTuple):
+    folder: str  # as "a/b/"; "" for the whole repository
+    term: str
+
+    @property
+    def is_for_files(self) -> bool:
+        return self.term.startswith(_FILE_SEARCH)
+
+
+class SearchResult(NamedTuple):
+    summary: str
+    samples: list[str]  # the most telling first
+
+
+def run(repository: Repository, searches: Collection[Search]) -> dict[Search, SearchResult]:
+    """Return the result of each search. All those for words share one pass over the files."""
+    first_lines = _find_words(repository, [search for search in searches if not search.is_for_files])
+    results = {}
+    for search in searches:
+        if search.is_for_files:
+            sample_by_path = {path: path for path in _find_files(repository, search)}
+        else:
+            sample_by_path = {path: f"{path}: {line}" for path, line in first_lines[search].items()}
+        results[search] = _summarize(search, sample_by_path)
+    return results
+
+
+def describe(results: Sequence[SearchResult], limit: int) -> str:
+    """Return the results in at most `limit` characters, with the samples shared out evenly."""
+    text = ""
+    for count in range(_MAX_SAMPLES, -1, -1):
+        text = "\n".join("\n  ".join([result.summary, *result.samples[:count]]) for result in results)
+        if len(text) <= limit:
+            break
+    return text[:limit]
+
+
+def _summarize(search: Search, sample_by_path: dict[str, str]) -> SearchResult:
+    paths = list(sample_by_path)
+    spread = f": {sampling.count_types(paths)}; in {sampling.count_areas(paths)}" if paths else ""
+    samples = [sample_by_path[path] for path in sampling.most_varied_first(paths)[:_MAX_SAMPLES]]
+    return SearchResult(f"{search.term} ({len(paths)} files{spread})", samples)
+
+
+def _find_words(repository: Repository, searches: list[Search]) -> dict[Search, dict[str, str]]:
+    """Return, for each search, the first line with its term in each file that has one."""
+    if not searches:
+        return {}
+    patterns = {search: _whole_word(search.term) for search in searches}
+    first_lines: dict[Search, dict[str, str]] = {search: {} for search in searches}
+    paths = [path for path in repository.paths if _is_source(repository, path)]
+    for path in progress.track(paths, len(paths), "Searching the source"):
+        text = repository.read(path)
+        for search, pattern in patterns.items():
+            may_match = path.startswith(search.folder) and search.term in text
+            if may_match and (match := pattern.search(text)):
+                first_lines[search][path] = _line_of(match)
+    return first_lines
+
+
+def _line_of(match: re.Match[str]) -> str:
+    """Return the start of the line that holds a match, with its secrets masked."""
+    start = match.string.rfind("\n", 0, match.start()) + 1
+    line, _, _ = match.string[start : match.end() + _MAX_AFTER_MATCH].partition("\n")
+    return redact.redact(line.strip()[:_MAX_LINE_MASKED])[:_MAX_LINE_SHOWN]
+
+
+def _whole_word(term: str) -> re.Pattern[str]:
+    start = r"(?<!\w)" if re.match(r"\w", term) else ""
+    end = r"(?!\w)" if re.search(r"\w$", term) else ""
+    return re.compile(start + re.escape(term) + end)
+
+
+def _is_source(repository: Repository, path: str) -> bool:
+    if globs.covers(_NOT_SOURCE, path) or redact.names_secret_file(path) or discover.is_rules_file(path):
+        return False
+    return files.size(f"{repository.project.root}/{path}") <= _MAX_FILE_BYTES
+
+
+def _find_files(repository: Repository, search: Search) -> list[str]:
+    glob = search.term.removeprefix(_FILE_SEARCH).strip()
+    try:
+        paths = repository.covered_by([glob])
+    except UserError:  # the model gave no valid glob
+        return []
+    return [path for path in paths if path.startswith(search.folder)]
