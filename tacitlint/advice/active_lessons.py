@@ -18,17 +18,15 @@ class ActiveLesson(NamedTuple):
 def load(project: Project) -> list[ActiveLesson]:
     """Return the active lessons of the project and the user's global ones, those with the most hits first."""
     lessons = []
-    for root, folder in stores(project):
-        lessons += _load_store(root, folder)
+    if project.opted_in:
+        lessons += _load_store(project.root, project.papercuts)
+    lessons += _load_store(*global_store())
     return sorted(lessons, key=lambda lesson: -lesson.hits)
 
 
-def stores(project: Project) -> list[tuple[str, str]]:
-    """Return the root and the folder of each store of lessons that applies in a project."""
-    global_store = (home.path(), "papercuts")
-    if project.opted_in:
-        return [(project.root, project.papercuts), global_store]
-    return [global_store]
+def global_store() -> tuple[str, str]:
+    """Return the root and the folder of the user's global lessons."""
+    return home.path(), "papercuts"
 
 
 def _load_store(root: str, folder: str) -> list[ActiveLesson]:
@@ -44,13 +42,11 @@ def _load_store(root: str, folder: str) -> list[ActiveLesson]:
 
 
 def _parse(root: str, folder: str) -> list[ActiveLesson]:
-    from tacitlint.papercuts import fields
-    from tacitlint.papercuts.papercut import ADVICE, OPEN
-    from tacitlint.papercuts.store import Store
+    from tacitlint.papercuts import fields, store  # noqa: PLC0415 (slow to import, and lessons seldom change)
 
     lessons = []
-    for papercut in Store(root, folder).load():
-        if papercut.state not in (OPEN, ADVICE):
+    for papercut in store.Store(root, folder).load():
+        if not papercut.state.is_active:
             continue
         summary = fields.summary(papercut.text)
         if why := fields.one_line(fields.text_of(papercut.text, fields.WHY)):

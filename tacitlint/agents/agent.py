@@ -32,8 +32,6 @@ class PayloadKeys(NamedTuple):
     old_text: str
     new_text: str
     command: str
-    # By the names of the event and the tool: "write", "replace", "read", "command" or "after command".
-    actions: dict[tuple[str, str], str]
 
 
 class Agent(Protocol):
@@ -41,6 +39,9 @@ class Agent(Protocol):
     title: str  # as its makers write it
     settings_files: tuple[str, ...]  # the files of a project that hold its hooks
     payload_keys: PayloadKeys
+    # What the fast path may take a payload for, by the names of its event and its tool:
+    # "write", "replace", "read", "command" or "after command".
+    quick_actions: dict[tuple[str, str], str]
 
     def read_origin(self, payload: Payload) -> Origin:
         """Return where a payload comes from. Raise LookupError or TypeError if it is not this agent's."""

@@ -7,8 +7,10 @@ from typing import Any
 
 from tacitlint.core import cache, files, home
 from tacitlint.core.errors import UserError
+from tacitlint.core.roots import SETTINGS_FILE as SETTINGS_FILE
+from tacitlint.core.roots import find_root as find_root
+from tacitlint.core.roots import relative_to as relative_to
 
-SETTINGS_FILE = "tacitlint.toml"
 PYPROJECT_FILE = "pyproject.toml"
 LOCK_FILE = "tacitlint.lock"
 CLAUDE_PAPERCUTS = ".claude/papercuts"
@@ -88,29 +90,6 @@ class Project:
             if not entries or (own and (suffix == ".md" or any(b"message" in text for text in own.values()))):
                 return name
         return f".tacitlint/{name}"
-
-
-def find_root(path: str) -> str:
-    """The nearest git root; outside git, the nearest folder with settings, else the folder itself."""
-    start = os.path.realpath(path)
-    folder, configured = start, None
-    while True:
-        if os.path.exists(os.path.join(folder, ".git")):
-            return folder
-        if configured is None and os.path.isfile(os.path.join(folder, SETTINGS_FILE)):
-            configured = folder
-        if os.path.dirname(folder) == folder:
-            return configured or (start if os.path.isdir(start) else os.path.dirname(start))
-        folder = os.path.dirname(folder)
-
-
-def relative_to(root: str, path: str, paths: Any = os.path) -> str | None:
-    """`paths` is the platform's path module: on Windows, case and the kind of slash do not count."""
-    prefix = paths.normcase(paths.join(paths.normpath(root), ""))
-    full = paths.normpath(path)
-    if not paths.normcase(paths.join(full, "")).startswith(prefix):
-        return None
-    return str(full[len(prefix) :].replace(paths.sep, "/") or ".")
 
 
 def _read_settings(root: str) -> dict[str, Any]:

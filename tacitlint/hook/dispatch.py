@@ -7,12 +7,15 @@ installed so that the agent does not wait for it. With neither flag, both run.
 # ruff: noqa: PLC0415 (an entry point: each event imports only its handler)
 
 import json
+from contextlib import suppress
 
 from tacitlint.agents import events
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.all_agents import AGENTS, DEFAULT_AGENT
 from tacitlint.agents.answer import Answer
 from tacitlint.core.errors import UserError
+from tacitlint.core.roots import find_root
+from tacitlint.hook import fast_path
 from tacitlint.hook.call import HookCall, report_error
 
 _FLAGS = {"--answer", "--observe", "--plugin"}
@@ -56,6 +59,7 @@ def _run_halves(
     if "--observe" not in arguments and call.session.claim(f"answer {payload}", installation):
         with call.step():
             _answer(agent, event, call)
+        _refresh_manifest(agent, call.cwd)
     if "--answer" not in arguments and call.session.claim(f"observe {payload}", installation):
         with call.step():
             _observe(event, call)
@@ -95,6 +99,17 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
             from tacitlint.hook import on_session
 
             on_session.at_end(event, call, agent)
+
+
+def _refresh_manifest(agent: Agent, cwd: str) -> None:
+    """Write the fast path's manifest, unless it is current. Without one, the next calls are only slower."""
+    with suppress(Exception):
+        root = find_root(cwd)
+        current = fast_path.load_manifest()
+        if current is None or current.root != root:
+            from tacitlint.hook import manifest
+
+            manifest.write(agent, root)
 
 
 def _observe(event: events.Event, call: HookCall) -> None:

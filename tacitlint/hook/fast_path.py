@@ -1,9 +1,252 @@
-"""The entry point of `tacitlint-hook`."""
+"""The entry point of `tacitlint-hook`. It ends a call at once if there is surely nothing to say.
 
+Every call is a new interpreter, so imports are the hook's main cost, and most calls have nothing to say. This
+module answers those from one cached `Manifest`. Whatever it is unsure of goes to `dispatch`, the full path.
+
+Speed tricks belong here and nowhere else. It may import only modules that import next to nothing, which rules
+out `json`, `re` and `typing`. A property test holds that whenever it is silent, the full path is silent too.
+"""
+
+import _json
+import gc
+import marshal
+import os
 import sys
+import zlib
 
-from tacitlint.hook import dispatch
+from tacitlint.core import home, roots
+from tacitlint.gates import command_text
+from tacitlint.lint import prefilter
+
+# A file's size, modification time, change time and inode; None if there is no such file.
+Stamp = tuple[int, int, int, int] | None
+# The arguments of `prefilter.may_match`: what a text must hold for a check to match it.
+TextFilter = tuple[prefilter.Needs, prefilter.Tokens, bool]
+# For each glob of a scope, what a path must hold to match it.
+PathFilter = list[prefilter.Needs]
+# The suffixes (none for any) and the paths of the files in which some texts need the full path.
+EditTrigger = tuple[list[str], PathFilter, list[TextFilter]]
+
+_MAX_FILE_BYTES = 2**20
+_CHECKSUM_BYTES = 4
+
+
+class Manifest:
+    """What could make the hook speak in one project, as built-in types. `manifest.write` writes it."""
+
+    stamps: dict[str, Stamp]  # of every file and folder that the rest was derived from
+    root: str
+    checks_folder: str
+    keys: dict[str, str]  # the agent's `payload_keys`
+    actions: dict[tuple[str, str], str]  # its `quick_actions`
+    edit_triggers: list[EditTrigger]
+    command_triggers: list[TextFilter]
+    advice: list[tuple[str, PathFilter]]  # each topic, and the files at which it is shown
 
 
 def main() -> None:
-    sys.stdout.write(dispatch.respond(sys.argv[1:], sys.stdin.buffer.read().decode("utf-8", "replace")))
+    gc.disable()  # the process is too short-lived to gain from it
+    arguments = sys.argv[1:]
+    payload = sys.stdin.buffer.read().decode("utf-8", "replace")
+    reply = ""
+    if not is_surely_silent(arguments, payload):
+        from tacitlint.hook import dispatch  # noqa: PLC0415
+
+        reply = dispatch.respond(arguments, payload)
+    try:
+        sys.stdout.write(reply)
+        sys.stdout.flush()
+    finally:
+        os._exit(0)  # skips the interpreter's teardown, a tenth of the whole run
+
+
+def is_surely_silent(arguments: list[str], payload: str) -> bool:
+    """Return True only if the full path would neither say nor record anything for this call."""
+    if not {"--answer", "--plugin"}.issuperset(arguments):
+        return False
+    try:
+        manifest = load_manifest()
+        return manifest is not None and _Call(manifest, payload).is_silent("--answer" not in arguments)
+    except Exception:  # the full path deals with whatever is unusual
+        return False
+
+
+class _Call:
+    """One payload, read by the keys that the manifest gives."""
+
+    def __init__(self, manifest: Manifest, payload: str) -> None:
+        self._manifest = manifest
+        self._payload = _parse_json_object(payload)
+        self._cwd = self._field("cwd") or os.getcwd()
+
+    def is_silent(self, also_observes: bool) -> bool:
+        match self._manifest.actions.get((self._field("event"), self._field("tool"))):
+            case "read":
+                return self._is_silent_read()
+            case "write" | "replace" as action:
+                return self._is_silent_edit(action)
+            case "command" if not also_observes:
+                return self._is_silent_command()
+            case "after command" if not also_observes:
+                return not command_text.may_commit_or_read_review(self._input("command"))
+            case _:
+                return False
+
+    def _is_silent_read(self) -> bool:
+        path = self._path_from_root()
+        return path is not None and not self._may_need_advice(path)
+
+    def _is_silent_edit(self, action: str) -> bool:
+        path = self._path_from_root()
+        if path is None or self._may_need_advice(path):
+            return False
+        text_filters = self._text_filters_for(path)
+        if not text_filters:
+            return True
+        texts = self._texts_before_and_after(action, os.path.join(self._manifest.root, path))
+        return texts is not None and not any(_may_match(text_filters, text) for text in texts)
+
+    def _is_silent_command(self) -> bool:
+        line = self._input("command")
+        directories = command_text.directories_entered(line)
+        if directories is None or command_text.may_commit_or_push(line):
+            return False
+        if command_text.may_tamper(line, self._cwd, self._manifest.checks_folder):
+            return False
+        for directory in [".", *directories]:
+            if roots.find_root(os.path.join(self._cwd, os.path.expanduser(directory))) != self._manifest.root:
+                return False
+        return not _may_match(self._manifest.command_triggers, command_text.unquoted(line))
+
+    def _path_from_root(self) -> str | None:
+        """Return the path of the call's file, or None if it belongs to another project."""
+        real_path = os.path.realpath(os.path.join(self._cwd, self._input("file")))
+        if roots.find_root(real_path) != self._manifest.root:
+            return None
+        return roots.relative_to(self._manifest.root, real_path)
+
+    def _may_need_advice(self, path: str) -> bool:
+        session_id = self._field("session_id")
+        subagent_id = self._field("subagent_id")
+        for topic, path_filter in self._manifest.advice:
+            if _may_cover(path_filter, path):
+                shown_flag = home.context_file(session_id, subagent_id, self._manifest.root, topic)
+                if not os.path.exists(shown_flag):
+                    return True
+        return False
+
+    def _text_filters_for(self, path: str) -> list[TextFilter]:
+        suffix = os.path.splitext(path)[1].lower()
+        applicable = []
+        for suffixes, path_filter, text_filters in self._manifest.edit_triggers:
+            # A file with no suffix may be a script in any language.
+            if (not suffixes or not suffix or suffix in suffixes) and _may_cover(path_filter, path):
+                applicable += text_filters
+        return applicable
+
+    def _texts_before_and_after(self, action: str, real_path: str) -> set[str] | None:
+        """Return the file's text and each text that the edit may leave, or None unless all is plain."""
+        stored_text = _read_plain_text(real_path)
+        before = stored_text.replace("\r\n", "\n")
+        if action == "write":
+            afters = [self._input("content")]
+        else:
+            old, new = self._input("old_text"), self._input("new_text")
+            if not old or not new or "\r" in old or old not in before:  # agents differ in what they then do
+                return None
+            afters = [before.replace(old, new, 1), before.replace(old, new)]
+        texts = {stored_text, *(after.replace("\r\n", "\n") for after in afters)}
+        if any("\0" in text or len(text) > _MAX_FILE_BYTES for text in texts):
+            return None
+        return texts
+
+    def _field(self, name: str) -> str:
+        """Return a field of the payload, or "" if it is missing."""
+        return _require_text(self._payload.get(self._manifest.keys[name]) or "")
+
+    def _input(self, name: str) -> str:
+        """Return a field of the tool's input."""
+        tool_input = self._payload[self._manifest.keys["tool_input"]]
+        return _require_text(tool_input[self._manifest.keys[name]])  # type: ignore[index]
+
+
+def _may_match(text_filters: list[TextFilter], text: str) -> bool:
+    return any(prefilter.may_match(needs, tokens, folds_case, text) for needs, tokens, folds_case in text_filters)
+
+
+def _may_cover(path_filter: PathFilter, path: str) -> bool:
+    return any(prefilter.may_match(needs, [], False, path) for needs in path_filter)
+
+
+def _require_text(value: object) -> str:
+    """Return a value that is valid text, and raise for any other."""
+    if not isinstance(value, str):
+        raise TypeError(value)
+    value.encode()  # raises for a lone surrogate
+    return value
+
+
+def _read_plain_text(path: str) -> str:
+    """Return a file's text, or "" if there is none. Raise unless it is a small regular file in UTF-8."""
+    if not os.path.exists(path):
+        return ""
+    if not os.path.isfile(path) or os.path.getsize(path) > _MAX_FILE_BYTES:
+        raise ValueError(path)
+    with open(path, "rb", buffering=0) as file:
+        return file.readall().decode()
+
+
+class _JsonOptions:
+    """The attributes of a `json.JSONDecoder` that its scanner reads."""
+
+    strict = True
+    object_hook = object_pairs_hook = None
+    parse_int = int
+    parse_float = parse_constant = float
+
+
+def _parse_json_object(text: str) -> dict[str, object]:
+    """Parse JSON with the C scanner behind `json`, whose own import would cost half an interpreter's start."""
+    value, end = _json.make_scanner(_JsonOptions)(text, 0)  # type: ignore[arg-type]
+    if not isinstance(value, dict) or text[end:].strip(" \t\r\n"):
+        raise ValueError("not one JSON object")
+    return value
+
+
+def manifest_path() -> str:
+    """Return the manifest's file. The payload cannot be read without it, so it goes by the process's folder."""
+    return home.path("cache", home.key(f"manifest {__file__} {sys.hexversion} {os.getcwd()}"))
+
+
+def encode_manifest(manifest: Manifest) -> bytes:
+    body = marshal.dumps(vars(manifest))
+    return _checksum(body) + body
+
+
+def load_manifest() -> Manifest | None:
+    """Return the manifest, or None if it is missing or damaged, or if any of its sources has changed."""
+    try:
+        with open(manifest_path(), "rb", buffering=0) as file:
+            data = file.readall()
+    except OSError:
+        return None
+    checksum, body = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
+    if not body or checksum != _checksum(body):
+        return None
+    manifest = Manifest()
+    vars(manifest).update(marshal.loads(body))
+    if any(stamp_of(path) != stamp for path, stamp in manifest.stamps.items()):
+        return None
+    return manifest
+
+
+def stamp_of(path: str) -> Stamp:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def _checksum(body: bytes) -> bytes:
+    return zlib.crc32(body).to_bytes(_CHECKSUM_BYTES)

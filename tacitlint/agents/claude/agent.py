@@ -19,6 +19,7 @@ class ClaudeCode:
     title = "Claude Code"
     settings_files: tuple[str, ...] = (".claude/settings.json", ".claude/settings.local.json")
     payload_keys = payloads.KEYS
+    quick_actions = payloads.QUICK_ACTIONS
 
     def read_origin(self, payload: Payload) -> Origin:
         return payloads.read_origin(payload)

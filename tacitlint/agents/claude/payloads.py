@@ -22,15 +22,15 @@ KEYS = PayloadKeys(
     old_text="old_string",
     new_text="new_string",
     command="command",
-    actions={
+)
+QUICK_ACTIONS = {
         ("PreToolUse", "Write"): "write",
         ("PreToolUse", "Edit"): "replace",
         ("PreToolUse", "Read"): "read",
         ("PreToolUse", "Bash"): "command",
         ("PreToolUse", "Monitor"): "command",
         ("PostToolUse", "Bash"): "after command",
-    },
-)
+}
 
 
 def read_origin(payload: Payload) -> events.Origin:
@@ -69,8 +69,7 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
     if tool == "Read":
         return events.BeforeRead(_absolute_path(payload, tool_input))
     if tool in SHELL_TOOLS:
-        call = read_tool_call(payload)
-        return events.BeforeCommand(call.command or "", call)
+        return events.BeforeCommand(_command(tool_input), read_tool_call(payload))
     return None
 
 
@@ -98,10 +97,13 @@ def read_tool_call(payload: Payload) -> ToolCall:
         old_text = _replaced_text(tool_input, payload.get("tool_response"))
         return call._replace(file=str(file), old_text=old_text, new_text=_written_text(tool_input))
     if "command" in tool_input:
-        # JSON can hold a lone surrogate, which no parser or file takes.
-        command = str(tool_input["command"] or "").encode("utf-8", "replace").decode()
-        return call._replace(command=command, description=str(tool_input.get("description") or ""))
+        return call._replace(command=_command(tool_input), description=str(tool_input.get("description") or ""))
     return call._replace(other_input=json.dumps(tool_input, ensure_ascii=False))
+
+
+def _command(tool_input: Payload) -> str:
+    """Return a call's shell line. JSON can hold a lone surrogate, which no parser takes, so that becomes `?`."""
+    return str(tool_input.get("command") or "").encode("utf-8", "replace").decode()
 
 
 def _replaced_text(tool_input: Payload, response: object) -> str:

@@ -1,0 +1,36 @@
+"""Find the root of the project that a path belongs to.
+
+The hook's fast path imports this module, so it imports only `os`.
+"""
+
+import os
+
+SETTINGS_FILE = "tacitlint.toml"
+
+
+def find_root(path: str) -> str:
+    """Return the nearest git root. Outside git, it is the nearest folder with settings, or else the path's."""
+    start = os.path.realpath(path)
+    folder_with_settings = None
+    folder = start
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder_with_settings is None and os.path.isfile(os.path.join(folder, SETTINGS_FILE)):
+            folder_with_settings = folder
+        parent = os.path.dirname(folder)
+        if parent == folder:
+            return folder_with_settings or _folder_of(start)
+        folder = parent
+    return folder
+
+
+def relative_to(root: str, path: str) -> str | None:
+    """Return `path` from `root` with forward slashes, or None if it is outside. On Windows, case is ignored."""
+    root_with_slash = os.path.join(os.path.normpath(root), "")
+    path = os.path.normpath(path)
+    if not os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(root_with_slash)):
+        return None
+    return path[len(root_with_slash) :].replace(os.path.sep, "/") or "."
+
+
+def _folder_of(path: str) -> str:
+    return path if os.path.isdir(path) else os.path.dirname(path)

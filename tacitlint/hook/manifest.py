@@ -1,0 +1,120 @@
+"""Write the manifest from which `fast_path` tells that a call has nothing to say.
+
+Whatever the full path can say about an edit, a read or a command must have a trigger here. A trigger that fires
+without need only costs time, but a missing one is a silent all-clear.
+"""
+
+import os
+
+import tacitlint
+from tacitlint.advice import active_lessons, adviser
+from tacitlint.agents.agent import Agent
+from tacitlint.agents.all_agents import AGENTS
+from tacitlint.core import files, globs
+from tacitlint.core.project import CLAUDE_PAPERCUTS, PYPROJECT_FILE, Project
+from tacitlint.core.roots import SETTINGS_FILE
+from tacitlint.gates import tamper
+from tacitlint.hook import fast_path
+from tacitlint.hook.fast_path import EditTrigger, Manifest, PathFilter, Stamp, TextFilter
+from tacitlint.lint import load_checks, regexes, waivers
+from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, Check, CheckSet
+
+_ANY_PATH: PathFilter = [[]]
+_ANY_TEXT: TextFilter = ([], [], False)
+
+
+def write(agent: Agent, root: str) -> None:
+    """Write the manifest of the project at `root`, unless every call there needs the full path."""
+    # The stamps come first, so that a change made while the files are read voids the manifest.
+    stamps = _settled_stamps(_source_paths(Project(root)))
+    if stamps is None:
+        return
+    project = Project(root)
+    checks = load_checks.load(project) if project.opted_in else CheckSet([])
+    if checks.problems:  # they are reported at every call
+        return
+    if project.opted_in and not checks.checks and os.path.exists(_sparse_checkout_file(project)):
+        return  # only git's index can tell whether checks are left out
+
+    manifest = Manifest()
+    manifest.stamps = stamps
+    manifest.root = root
+    manifest.checks_folder = project.checks
+    manifest.keys = agent.payload_keys._asdict()
+    manifest.actions = agent.quick_actions
+    manifest.edit_triggers = _check_triggers(checks) + _guard_triggers(project) if project.opted_in else []
+    manifest.command_triggers = [_text_filter(check) for check in checks.judging(COMMAND).checks]
+    manifest.advice = [
+        (adviser.file_topic(lesson), _path_filter(lesson.scope)) for lesson in active_lessons.load(project)
+    ]
+    data = fast_path.encode_manifest(manifest)
+    files.write_bytes(fast_path.manifest_path(), data, mode=files.PRIVATE, durable=False)
+
+
+def _check_triggers(checks: CheckSet) -> list[EditTrigger]:
+    """Return a trigger for each set of checks that look at the same files."""
+    checks_by_files: dict[str, list[Check]] = {}
+    for check in checks.judging(STATE, FILE_CHANGE).checks:
+        checks_by_files.setdefault(repr((check.suffixes, check.paths)), []).append(check)
+    return [
+        (alike[0].suffixes, _path_filter(alike[0].scope), [_text_filter(check) for check in alike])
+        for alike in checks_by_files.values()
+    ]
+
+
+def _guard_triggers(project: Project) -> list[EditTrigger]:
+    """Return the triggers of the tamper guard, and of notebooks, whose code no text filter can see."""
+    path_parts = [f"{project.checks}/", SETTINGS_FILE, PYPROJECT_FILE, *tamper.GIT_HOOK_FILES, ".ipynb"]
+    for agent in AGENTS.values():
+        path_parts += agent.settings_files
+    has_path_part: PathFilter = [[path_parts]]
+    has_waiver: TextFilter = ([[waivers.MARK]], [], False)
+    return [([], has_path_part, [_ANY_TEXT]), ([], _ANY_PATH, [has_waiver])]
+
+
+def _text_filter(check: Check) -> TextFilter:
+    return check.needs, check.tokens, check.folds_case
+
+
+def _path_filter(scope: globs.Scope) -> PathFilter:
+    if not scope:
+        return _ANY_PATH
+    return [regexes.needs(regex) for includes, _, regex in scope if includes]
+
+
+def _source_paths(project: Project) -> list[str]:
+    """Return every file and folder, present or not, whose change could change the manifest."""
+    paths = [tacitlint.__file__, _sparse_checkout_file(project)]
+    paths += [os.path.join(project.root, name) for name in (SETTINGS_FILE, PYPROJECT_FILE)]
+    paths += _folder_and_files(os.path.join(project.root, project.checks), ".toml", recursive=True)
+    # Without settings, what the usual folders hold decides which folders are ours.
+    paths += _folder_and_files(os.path.join(project.root, "checks"), ".toml")
+    paths += _folder_and_files(os.path.join(project.root, "papercuts"), ".md")
+    for root, folder in [(project.root, project.papercuts), active_lessons.global_store()]:
+        paths += _folder_and_files(os.path.join(root, folder), ".md")
+        paths += _folder_and_files(os.path.join(root, CLAUDE_PAPERCUTS), ".md")
+    return paths
+
+
+def _sparse_checkout_file(project: Project) -> str:
+    return os.path.join(project.git_dir or project.root, "info", "sparse-checkout")
+
+
+def _folder_and_files(top: str, suffix: str, recursive: bool = False) -> list[str]:
+    """Return a folder and its files with a suffix. The folder's own stamp shows when one is added."""
+    paths = [top]
+    for folder, subfolders, names in os.walk(top):
+        paths += [os.path.join(folder, name) for name in names if name.endswith(suffix)]
+        if not recursive:
+            break
+        paths += [os.path.join(folder, name) for name in subfolders]
+    return paths
+
+
+def _settled_stamps(paths: list[str]) -> dict[str, Stamp] | None:
+    """Return the stamp of each path, or None if one changed so lately that its next change may not show."""
+    stamps = {path: fast_path.stamp_of(path) for path in paths}
+    for path, stamp in stamps.items():
+        if stamp is not None and files.settled_stamp(os.stat(path)) is None:
+            return None
+    return stamps
