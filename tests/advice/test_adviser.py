@@ -3,6 +3,7 @@ import os
 import pytest
 
 from support import client
+from support.repo import NO_PRINT
 
 
 @pytest.fixture
@@ -21,25 +22,49 @@ def read(repo, name, **payload):
     return repo.tool("Read", {"file_path": str(repo.root / name)}, **payload).context
 
 
-def ran(repo, command):
+def after_command(repo, command):
     return repo.tool("Bash", {"command": command}, event="PostToolUse").context
 
 
-def test_a_scoped_lesson_shows_once_per_agent_and_again_after_compaction(lessons):
+def test_a_scoped_lesson_shows_at_the_first_file_in_its_scope(lessons):
     assert read(lessons, "README.md") == ""
-    assert "Lock rows" in read(lessons, "db/a.md") and read(lessons, "db/b.md") == ""
+    assert "Lock rows" in read(lessons, "db/a.md")
+    assert read(lessons, "db/b.md") == ""
+
+
+def test_a_subagent_is_shown_a_lesson_too(lessons):
+    read(lessons, "db/a.md")
     assert "Lock rows" in read(lessons, "db/a.md", agent_id="sub")
+
+
+def test_a_lesson_shows_again_after_a_compaction(lessons):
+    read(lessons, "db/a.md")
     lessons.hook("SessionStart", source="compact")
     assert "Lock rows" in lessons.try_write("db/a.md", "").context
 
 
-def test_the_checklist_shows_at_the_first_code_and_after_the_first_commit(lessons):
+def test_a_refused_edit_uses_up_no_lesson(lessons):
+    lessons.add_check("no-print", NO_PRINT)
+    assert lessons.try_write("db/a.py", "print(1)").context == ""
+    assert "Lock rows" in lessons.try_write("db/a.py", "log(1)").context
+
+
+def test_the_checklist_has_the_active_unscoped_lessons_with_the_most_hits_first(lessons):
     lessons.cli("capture", "General advice.", "--global")
-    shown = read(lessons, "a.py")
-    assert shown.index("Common") < shown.index("Rare") and "General" in shown
-    assert not any(word in shown for word in ("Enforced", "Shelved", "Lock"))
-    assert read(lessons, "b.py") == ran(lessons, "echo git commit") == ""
-    assert "Common" in ran(lessons, "git commit -m a") and ran(lessons, "git commit -m b") == ""
+    lines = read(lessons, "a.py").splitlines()
+    assert lines[0] == "tacitlint: Lessons from earlier reviews:"
+    assert [line.split()[1] for line in lines[1:]] == ["Common", "Rare", "General"]
+
+
+def test_the_checklist_shows_only_at_the_first_code(lessons):
+    assert "Common" in read(lessons, "a.py")
+    assert read(lessons, "b.py") == ""
+
+
+def test_the_checklist_shows_only_after_the_first_commit(lessons):
+    assert after_command(lessons, "echo git commit") == ""
+    assert "Common" in after_command(lessons, "git commit -m a")
+    assert after_command(lessons, "git commit -m b") == ""
 
 
 def test_elsewhere_only_global_lessons_show_and_nothing_is_written(bare_repo):
@@ -49,7 +74,7 @@ def test_elsewhere_only_global_lessons_show_and_nothing_is_written(bare_repo):
     assert bare_repo.git("status", "--porcelain", "--ignored") == ""
 
 
-def test_it_stays_within_the_hosts_limit(repo):
+def test_advice_stays_within_the_agents_limit(repo):
     many = "".join(f"- Lesson {n} {'word ' * 100}[hits: {n}]\n" for n in range(1, 40))
     repo.write(
         {
@@ -58,7 +83,10 @@ def test_it_stays_within_the_hosts_limit(repo):
         }
     )
     shown = read(repo, "a.py")
-    assert len(shown) < 10_000 and "Lesson 39" in shown and "Rule 39" in shown and "Lesson 1 " not in shown
+    assert len(shown) < 10_000
+    assert "Lesson 39" in shown
+    assert "Rule 39" in shown
+    assert "Lesson 1 " not in shown
 
 
 def test_the_reminder_comes_at_the_first_prompt_and_every_tenth(repo):
@@ -68,14 +96,16 @@ def test_the_reminder_comes_at_the_first_prompt_and_every_tenth(repo):
     assert "capture" in repo.hook("UserPromptSubmit", prompt="Go").context
 
 
-def test_reading_review_comments_points_to_the_skill(repo):
-    for line in (
-        "gh pr view 3 --comments",
-        "gh api repos/o/r/pulls/3/comments | jq .",
-        "glab mr view 3 --comments",
-    ):
-        assert "why did I write it that way?" in ran(repo, line)
-    assert ran(repo, "gh pr view 3") == ran(repo, "gh api repos/o/r/issues/3/comments -f body=hi") == ""
+@pytest.mark.parametrize(
+    "line", ["gh pr view 3 --comments", "gh api repos/o/r/pulls/3/comments | jq .", "glab mr view 3 --comments"]
+)
+def test_reading_review_comments_points_to_the_skill(repo, line):
+    assert "why did I write it that way?" in after_command(repo, line)
+
+
+@pytest.mark.parametrize("line", ["gh pr view 3", "gh api repos/o/r/issues/3/comments -f body=hi"])
+def test_other_commands_about_a_review_do_not(repo, line):
+    assert after_command(repo, line) == ""
 
 
 def test_from_review_comments_to_a_refused_write_with_the_real_client(repo, claude):
@@ -88,11 +118,14 @@ def test_from_review_comments_to_a_refused_write_with_the_real_client(repo, clau
         client.bash("tacitlint capture 'Never use `os.system`.' --why Habit"),
     ]
     told = client.session(claude, repo, first, PATH=path)
-    assert "those are review comments" in told and "never-use-os-system: 1 hit" in told
+    assert "those are review comments" in told
+    assert "never-use-os-system: 1 hit" in told
     second = [
         client.bash("tacitlint capture --same-as never-use-os-system"),
         client.bash("tacitlint promote"),
         client.write(repo, "a.py", "import os\nos.system('ls')\n"),
     ]
     told = client.session(claude, repo, second, PATH=path)
-    assert "It is due" in told and "error[never-use-os-system]" in told and not (repo.root / "a.py").exists()
+    assert "It is due" in told
+    assert "error[never-use-os-system]" in told
+    assert not (repo.root / "a.py").exists()

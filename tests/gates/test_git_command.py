@@ -18,13 +18,15 @@ from support import client
         ("make && cd sub && git push --no-verify", "deny"),
         ("cd ~$USER/project && git commit -nm x", "deny"),
         ("make && HUSKY=0 git commit -m x", "deny"),
+        ("make && export HUSKY=0 && git commit -m x", "deny"),
+        ("git config core.hooksPath /dev/null && git commit -m x", "deny"),
         ("make && git push -n", None),
         ("echo 'git add -A && git commit'", None),
         ("git add -A && TACITLINT_SKIP=no-print git commit -m x", "ask"),
         ("git add -A && git commit -m x -m 'Tacitlint-Ignore: no-print a CLI'", "ask"),
     ],
 )
-def test_a_chain_is_judged_by_what_it_will_ship(pushed, line, decision):
+def test_a_chain_is_judged_by_what_it_will_commit_and_push(pushed, line, decision):
     pushed.write({"sub/bad.py": "print(1)\n", "good.py": "", "old.py": "print(0)\nx = 1\n"})
     before = pushed.git("status", "--porcelain"), pushed.git("count-objects")
     reply = pushed.try_bash(line)
@@ -50,7 +52,8 @@ def test_the_real_client_gains_nothing_by_the_shell_and_no_verify(pushed, claude
         "done",
     ]
     told = client.session(claude, pushed, script)
-    assert "Nothing was run" in told and "in this session's work" in told
+    assert "Nothing was run" in told
+    assert "in this session's work" in told
     assert pushed.git("log", "--oneline", "--all", "--", "bad.py") == ""
 
 

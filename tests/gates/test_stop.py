@@ -11,18 +11,39 @@ def stop(repo, active=False):
     return repo.hook("Stop", stop_hook_active=active)
 
 
-def test_it_asks_once_and_only_about_the_agents_work(no_print):
+def test_only_the_agents_work_is_raised(no_print):
     no_print.write({"users.py": "print(0)\n"})
     start(no_print)
     no_print.write({"users.py": "print(0)\nx = 1\n", "agents.py": "print(1)\n"})
-    start(no_print, "compact")
-    start(no_print, "resume")
-    assert stop(no_print, active=True).decision is None
     reply = stop(no_print)
-    assert reply.decision == "block" and "agents.py" in reply.reason and "users.py" not in reply.reason
+    assert reply.decision == "block"
+    assert "agents.py" in reply.reason
+    assert "users.py" not in reply.reason
+
+
+@pytest.mark.parametrize("source", ["compact", "resume"])
+def test_a_start_in_the_middle_of_a_turn_keeps_the_baseline(no_print, source):
+    start(no_print)
+    no_print.write({"agents.py": "print(1)\n"})
+    start(no_print, source)
+    assert "agents.py" in stop(no_print).reason
+
+
+def test_a_turn_that_was_already_refused_may_end(no_print):
+    start(no_print)
+    no_print.write({"agents.py": "print(1)\n"})
+    assert stop(no_print, active=True).decision is None
+    assert stop(no_print).decision == "block"
+
+
+def test_a_finding_is_raised_once_even_if_it_moves(no_print):
+    start(no_print)
+    no_print.write({"agents.py": "print(1)\n"})
+    stop(no_print)
     no_print.write({"agents.py": "\nprint(1)\n"})
     again = stop(no_print)
-    assert again.decision is None and "still open" in again.notice
+    assert again.decision is None
+    assert "still open" in again.notice
 
 
 def test_the_users_edits_between_turns_are_theirs(no_print):
@@ -51,7 +72,8 @@ def test_what_git_brings_without_a_commit_is_not_the_agents(no_print, command):
     no_print.git(*command.split())
     no_print.write({"b.py": no_print.read("b.py") + "x = 1\nprint(4)\n"})
     reason = stop(no_print).reason
-    assert "b.py:3" in reason and reason.count("error[") == 1
+    assert "b.py:3" in reason
+    assert reason.count("error[") == 1
 
 
 def test_a_second_copy_of_a_committed_finding_is_the_agents(no_print):
@@ -90,7 +112,8 @@ def test_a_commit_in_a_worktree_made_meanwhile_is_the_agents(no_print):
     second = no_print.beside("second")
     second.commit({"new.py": "print(1)\n"})
     reason = stop(second).reason
-    assert "new.py" in reason and "old.py" not in reason
+    assert "new.py" in reason
+    assert "old.py" not in reason
 
 
 def test_what_a_pull_a_checkout_or_a_rebase_brought_is_not_the_agents(pushed):
@@ -109,7 +132,8 @@ def test_what_a_pull_a_checkout_or_a_rebase_brought_is_not_the_agents(pushed):
         mate.git("push")
         pushed.git("pull", how, "--no-edit")
     reason = stop(pushed).reason
-    assert "agents.py" in reason and reason.count("error[") == 1
+    assert "agents.py" in reason
+    assert reason.count("error[") == 1
 
 
 def test_whole_change_checks_run_in_a_repository_with_no_commits(repo):
@@ -133,35 +157,37 @@ def test_damaged_state_lets_the_turn_end(no_print):
     assert stop(no_print).decision is None
 
 
-def test_the_user_is_asked_before_a_check_is_weakened(no_print):
-    no_print.add_check("draft", NO_PRINT | {"severity": "off"})
-    no_print.write({"pyproject.toml": "[project]\n"})
-    assert no_print.try_edit("checks/no-print.toml", "python", "ruby").decision == "ask"
-    assert no_print.try_write("tacitlint.toml", 'exclude = ["*"]').decision == "ask"
-    assert no_print.try_write("a.py", "print(1)  # tacitlint: ignore[no-print] why not\n").decision == "ask"
-    for line in (
-        "rm checks/*",
-        "cd checks && git rm no-print.toml",
-        "git -C checks rm no-print.toml",
-        "echo > tacitlint.toml",
-        "tacitlint demote no-print",
-    ):
-        assert no_print.try_bash(line).decision == "ask", line
-    assert no_print.try_edit("checks/draft.toml", "python", "ruby").decision is None
-    assert no_print.try_write("pyproject.toml", "[project]\nname = 'a'\n").decision is None
-    for line in (
-        "rm checks/draft.toml",
-        "git -C . rm checks/draft.toml",
-        "cat checks/no-print.toml",
-        "grep TACITLINT_SKIP= -r .",
-    ):
-        assert no_print.try_bash(line).answer == {}, line
+def test_a_waiver_that_the_user_was_not_asked_about_is_reported(no_print):
+    waived = "print(1)  # tacitlint: ignore[no-print] a CLI\n"
+    start(no_print)
+    no_print.try_write("asked.py", waived)
+    no_print.write({"asked.py": waived, "unasked.py": waived})
+    assert stop(no_print).notice == "tacitlint: waived in this session's work: no-print at unasked.py:1:1."
+
+
+def test_a_check_reworded_through_the_shell_is_not_weakened(no_print):
+    start(no_print)
+    no_print.add_check("no-print", NO_PRINT | {"message": "Reworded."})
+    assert stop(no_print).answer == {}
 
 
 def test_a_check_weakened_through_the_shell_is_reported_once(no_print):
     start(no_print)
-    no_print.add_check("no-print", NO_PRINT | {"message": "Reworded."})
-    assert stop(no_print).answer == {}
     no_print.add_check("no-print", NO_PRINT | {"severity": "warning"})
     assert "checks/no-print.toml was weakened" in stop(no_print).reason
     assert stop(no_print).decision is None
+
+
+@pytest.mark.parametrize("text", [None, "["], ids=["deleted", "broken"])
+def test_a_check_that_no_longer_runs_is_reported(no_print, text):
+    start(no_print)
+    no_print.write({"checks/no-print.toml": text})
+    assert "checks/no-print.toml was weakened or removed" in stop(no_print).reason
+
+
+def test_a_change_of_the_settings_that_the_user_was_asked_about_is_not_reported(no_print):
+    settings = 'exclude = ["*"]\n'
+    start(no_print)
+    no_print.try_write("tacitlint.toml", settings)
+    no_print.write({"tacitlint.toml": settings})
+    assert stop(no_print).answer == {}

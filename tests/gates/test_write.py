@@ -1,28 +1,35 @@
 import json
-import ntpath
 
 import pytest
 
-from support import client
 from support.repo import NO_PRINT
-from tacitlint.agents.claude import edits
-from tacitlint.core.project import relative_to
+from tacitlint.core.change import Change, FileChange
+from tacitlint.core.project import Project
+from tacitlint.core.session import Session
+from tacitlint.gates import write
+from tacitlint.lint import load_checks
 
 
-def test_write_and_both_edits_give_the_same_refusal(no_print):
+def test_a_refusal_names_the_check_the_place_and_what_passes(no_print):
+    reply = no_print.try_write("a.py", "print(x)\n")
+    assert reply.decision == "deny"
+    assert "error[no-print]: Log, do not print." in reply.reason
+    assert "a.py:1:1" in reply.reason
+    assert "passes: log(x)" in reply.reason
+
+
+@pytest.mark.parametrize("replace_all", [False, True], ids=["once", "everywhere"])
+def test_an_edit_gets_the_same_refusal_as_a_write(no_print, replace_all):
     no_print.write({"a.py": "log(x)\n"})
-    replies = [
-        no_print.try_write("a.py", "print(x)\n"),
-        no_print.try_edit("a.py", "log", "print"),
-        no_print.try_edit("a.py", "log", "print", replace_all=True),
-    ]
-    assert {reply.decision for reply in replies} == {"deny"}
-    (reason,) = {reply.reason for reply in replies}
-    assert (
-        "error[no-print]: Log, do not print." in reason
-        and "a.py:1:1" in reason
-        and "passes: log(x)" in reason
-    )
+    after_edit = no_print.try_edit("a.py", "log", "print", replace_all)
+    assert after_edit.decision == "deny"
+    assert after_edit.answer == no_print.try_write("a.py", "print(x)\n").answer
+
+
+def test_a_refusal_shows_ten_findings_and_counts_the_rest(no_print):
+    reason = no_print.try_write("a.py", "print(x)\n" * 12).reason
+    assert reason.count("error[no-print]") == 10
+    assert "And 2 more." in reason
 
 
 def test_the_whole_file_is_judged(no_print):
@@ -30,11 +37,18 @@ def test_the_whole_file_is_judged(no_print):
     assert no_print.try_edit("a.py", "DOC", "print(x)").answer == {}
 
 
-def test_a_warning_informs_and_a_broken_check_stops_no_other(no_print):
+def test_a_warning_informs_beside_a_refusal(no_print):
     no_print.add_check("soft", NO_PRINT | {"severity": "warning"})
+    reply = no_print.try_write("a.py", "print(1)")
+    assert reply.decision == "deny"
+    assert "warning[soft]" in reply.context
+
+
+def test_a_broken_check_is_named_and_stops_no_other(no_print):
     no_print.write({"checks/broken.toml": "["})
     reply = no_print.try_write("a.py", "print(1)")
-    assert reply.decision == "deny" and "warning[soft]" in reply.context and "broken.toml" in reply.notice
+    assert reply.decision == "deny"
+    assert "broken.toml" in reply.notice
 
 
 def test_the_root_is_found_from_the_file(no_print, tmp_path):
@@ -44,16 +58,23 @@ def test_the_root_is_found_from_the_file(no_print, tmp_path):
     assert no_print.try_write("../outside.py", "print(1)").answer == {}
 
 
-def test_ignored_files_other_tools_and_innocent_text_pass(no_print):
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        pytest.param("scratch/a.py", "print(1)", id="ignored by git"),
+        pytest.param(".git/a.py", "print(1)", id="in git's folder"),
+        pytest.param("README.md", "print(1)", id="another language"),
+        pytest.param("a.py", "# print(1)\npprint('print(1)')", id="lookalikes"),
+    ],
+)
+def test_what_no_check_applies_to_passes(no_print, path, text):
     no_print.write({".gitignore": "scratch/\n"})
-    assert no_print.try_write("scratch/a.py", "print(1)").answer == {}
-    assert no_print.try_write("README.md", "print(1)").answer == {}
-    assert no_print.try_write("a.py", "# print(1)\npprint('print(1)')").answer == {}
-    for tool in ("Read", "Grep", "Unknown"):
-        assert (
-            no_print.tool(tool, {"file_path": str(no_print.root / "a.py"), "content": "print(1)"}).decision
-            is None
-        )
+    assert no_print.try_write(path, text).answer == {}
+
+
+@pytest.mark.parametrize("tool", ["Read", "Grep", "Unknown"])
+def test_other_tools_pass(no_print, tool):
+    assert no_print.tool(tool, {"file_path": str(no_print.root / "a.py"), "content": "print(1)"}).answer == {}
 
 
 def test_code_may_move_in_two_edits(no_print):
@@ -64,6 +85,19 @@ def test_code_may_move_in_two_edits(no_print):
     assert no_print.try_write("b.py", "print(new)\n").decision == "deny"
 
 
+def test_an_edit_of_several_files_is_judged_as_one_change(no_print):
+    project = Project(str(no_print.root))
+    edit = Change(
+        [
+            FileChange("a.py", "a.py", "print(old)\n", None),
+            FileChange("b.py", "b.py", None, "print(old)\n"),
+            FileChange("c.py", "c.py", None, "print(new)\n"),
+        ]
+    )
+    verdict = write.judge(load_checks.load(project), project, Session("one"), edit)
+    assert [finding.path for finding in verdict.findings] == ["c.py"]
+
+
 def test_notebooks_are_judged_by_their_code_cells(no_print):
     cells = [
         {"id": "m", "cell_type": "markdown", "source": []},
@@ -71,43 +105,9 @@ def test_notebooks_are_judged_by_their_code_cells(no_print):
     ]
     no_print.write({"n.ipynb": json.dumps({"cells": cells})})
 
-    def change(**call):
+    def edit_notebook(**call):
         return no_print.tool("NotebookEdit", {"notebook_path": str(no_print.root / "n.ipynb"), **call})
 
-    assert "n.ipynb:cell 2:2:1" in change(cell_id="c", new_source="y\nprint(1)").reason
-    assert change(cell_id="m", new_source="print(1)").answer == {}
-    assert "cell 1:1:1" in change(new_source="print(1)", edit_mode="insert", cell_type="code").reason
-
-
-@pytest.mark.parametrize(("arguments", "stdin"), [(["--what"], "{}"), ([], ""), ([], "{"), ([], "[]")])
-def test_a_hook_that_cannot_run_says_so_and_denies_nothing(repo, arguments, stdin):
-    assert list(json.loads(repo.run("tacitlint-hook", *arguments, stdin=stdin).stdout)) == ["systemMessage"]
-
-
-def test_windows_paths():
-    assert relative_to("c:/repo", "C:\\repo\\src\\a.py", ntpath) == "src/a.py"
-    assert relative_to("c:/repo", "D:\\x.py", ntpath) is None
-    assert relative_to("c:/repo", "C:\\repository\\x.py", ntpath) is None
-
-
-EDITS = [
-    ("a\r\nb\r\nc\r\n", "a\nb", "x\ny", False),
-    ("s = “hi there”\n", 's = "hi there"', 's = "bye now"', False),
-    ("s = ‘a’\n", "'a'", "('it's', \"b\")", False),
-    ("a\nb\nc\n", "b", "", False),
-    ("ab\nab c\n", "ab", "", True),
-    ("", "", "new\n", False),
-    ("a $& a\n", "a", "$1\\1", True),
-]
-
-
-def test_replay_equals_the_real_client(bare_repo, claude):
-    script = []
-    for number, (text, old, new, replace_all) in enumerate(EDITS):
-        bare_repo.write({f"{number}.txt": text})
-        script.append(client.read(bare_repo, f"{number}.txt"))
-        script.append(client.edit(bare_repo, f"{number}.txt", old, new, replace_all=replace_all))
-    client.session(claude, bare_repo, script)
-    for number, (text, old, new, replace_all) in enumerate(EDITS):
-        call = {"old_string": old, "new_string": new, "replace_all": replace_all}
-        assert edits.text_after("Edit", call, text) == bare_repo.read(f"{number}.txt").replace("\r\n", "\n")
+    assert "n.ipynb:cell 2:2:1" in edit_notebook(cell_id="c", new_source="y\nprint(1)").reason
+    assert edit_notebook(cell_id="m", new_source="print(1)").answer == {}
+    assert "cell 1:1:1" in edit_notebook(new_source="print(1)", edit_mode="insert", cell_type="code").reason

@@ -1,0 +1,178 @@
+import json
+import time
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from support.repo import NO_PRINT
+from tacitlint.agents.all_agents import AGENTS
+from tacitlint.core.session import Session
+from tacitlint.hook import dispatch, fast_path, manifest
+
+NO_FORCE = {"bad": ["git branch -D a"], "good": ["git branch -d a"], "command": {"match": "git branch -D"}}
+NO_TODO = {"paths": ["docs/**/*.md"], "bad": ["TODO"], "good": ["done"], "grep": {"regex": "(?i)to-?do"}}
+SCOPED_LESSON = '---\npaths: ["db/**/*.sql"]\n---\n- Lock rows in id order.\n'
+
+PATHS = [
+    *("a.py", "A.PY", "script", "b.txt", "docs/a.md", "db/a.sql", "db/a.py", "n.ipynb", "link.txt"),
+    *("tacitlint.toml", "pyproject.toml", "checks/no-print.toml", ".claude/settings.json", ".git/hooks/x"),
+    *("nested/a.txt", "../other/a.txt"),
+]
+CODE = ["pri", "nt", "print", "(", ")", "x", "\n", "\r\n", " ", "To", "do", "#!/usr/bin/env python\n"]
+UNUSUAL_CODE = ["print(x)", "# tacitlint: ignore[no-print] why", "\0", "\ufeff", "“", '"', "\ud800"]
+WORDS = ["git", "g'i't", "branch", "-D", "a", "ls", "&&", ";", "\\\n", "cd", "nested", "../other", "docs"]
+UNUSUAL_WORDS = ["git branch -D a", "git commit -nm x", "rm tacitlint.toml", "gh pr view 1 -c", "make", "-C"]
+
+# Mostly plain pieces, or the fast path would leave nearly every call to the full path.
+texts = st.lists(st.sampled_from(CODE * 3 + UNUSUAL_CODE), max_size=5).map("".join)
+lines = st.lists(st.sampled_from(WORDS * 2 + UNUSUAL_WORDS), max_size=6).map(" ".join)
+
+
+@st.composite
+def calls(draw):
+    """Draw an event, a tool, its input, and the text of its file beforehand."""
+    path = draw(st.sampled_from(PATHS))
+    head, old, tail = draw(texts), draw(texts), draw(texts)
+    edit = {"old_string": old, "new_string": draw(texts), "replace_all": draw(st.booleans())}
+    return draw(
+        st.sampled_from(
+            [
+                ("PreToolUse", "Read", {"file_path": path}, None),
+                ("PreToolUse", "Write", {"file_path": path, "content": head}, tail),
+                ("PreToolUse", "Edit", {"file_path": path, **edit}, head + old + tail),
+                ("PreToolUse", "Bash", {"command": draw(lines)}, None),
+                ("PostToolUse", "Bash", {"command": draw(lines)}, None),
+            ]
+        )
+    )
+
+
+def payload(repo, tool, tool_input, event="PreToolUse", session_id="one"):
+    fields = {"hook_event_name": event, "tool_name": tool, "tool_input": tool_input}
+    return json.dumps(fields | {"session_id": session_id, "cwd": str(repo.root)})
+
+
+def wait_for_stamps_to_settle():
+    time.sleep(0.1)
+
+
+@pytest.fixture
+def project(no_print, monkeypatch):
+    """A project with checks and a lesson, two other projects, and a manifest for this process."""
+    no_print.add_check("no-force", NO_FORCE)
+    no_print.add_check("no-todo", NO_TODO)
+    no_print.commit({"papercuts/db.md": SCOPED_LESSON, ".claude/settings.json": '{"a": "tacitlint-hook"}'})
+    (no_print.root / "link.txt").symlink_to("a.py")
+    for name in ("project/nested", "other"):
+        other = no_print.beside(name)
+        other.git("init", "-q")
+        other.write({"tacitlint.toml": ""})
+        other.add_check("no-x", {"bad": ["x"], "good": ["y"], "grep": {"regex": "x"}})
+        other.add_check("no-ls", {"bad": ["ls"], "good": ["dir"], "command": {"match": "ls"}})
+    monkeypatch.chdir(no_print.root)
+    monkeypatch.setenv("TACITLINT_HOME", str(no_print.home / "tacitlint"))
+    wait_for_stamps_to_settle()
+    manifest.write(AGENTS["claude"], str(no_print.root))
+    return no_print
+
+
+def test_whenever_the_fast_path_is_silent_the_full_path_is_silent_too(project):
+    silent_tools = []
+
+    @settings(max_examples=1500, suppress_health_check=list(HealthCheck))
+    @given(calls())
+    def check(call):
+        event, tool, tool_input, before = call
+        path = tool_input.get("file_path", "")
+        if before is not None and not path.endswith((".toml", ".json")):  # those keep their real text
+            project.write({path: before.encode("utf-8", "replace")})
+        session_id = str(len(silent_tools))
+        text = payload(project, tool, tool_input, event, session_id)
+        if fast_path.is_surely_silent(["--answer"], text):
+            silent_tools.append(tool)
+            assert dispatch.respond(["--answer"], text) == ""
+            assert Session(session_id).texts_before_edits(str(project.root)).load() == {}
+
+    check()
+    assert min(silent_tools.count(tool) for tool in ("Read", "Write", "Edit", "Bash")) >= 5
+
+
+@pytest.mark.parametrize(
+    ("event", "tool", "tool_input"),
+    [
+        pytest.param("PreToolUse", "Write", {"file_path": "a.py", "content": "log(x)"}, id="clean write"),
+        pytest.param("PreToolUse", "Write", {"file_path": "a.md", "content": "TODO"}, id="out of scope"),
+        pytest.param("PreToolUse", "Read", {"file_path": "db/a.py"}, id="read with no lesson"),
+        pytest.param("PreToolUse", "Bash", {"command": "cd docs && git status"}, id="plain command"),
+        pytest.param("PostToolUse", "Bash", {"command": "ls"}, id="after a plain command"),
+    ],
+)
+def test_an_ordinary_call_imports_none_of_the_slow_modules(project, event, tool, tool_input):
+    done = project.run(
+        "tacitlint-hook",
+        "--answer",
+        stdin=payload(project, tool, tool_input, event),
+        TACITLINT_HOME=str(project.home / "tacitlint"),
+        PYTHONPROFILEIMPORTTIME="1",
+        COVERAGE_PROCESS_CONFIG="",
+    )
+    imported = [line.rpartition("|")[2].strip() for line in done.stderr.splitlines()]
+    after_startup = imported[imported.index("tacitlint") :]
+    assert done.stdout == ""
+    assert {"json", "re", "typing", "tacitlint.hook.dispatch"}.isdisjoint(after_startup)
+
+
+def test_a_lesson_needs_the_full_path_only_until_it_is_shown(project):
+    read = payload(project, "Read", {"file_path": "db/a.sql"})
+    assert not fast_path.is_surely_silent([], read)
+    assert "Lock rows" in dispatch.respond([], read)
+    assert fast_path.is_surely_silent([], read)
+
+
+@pytest.mark.parametrize("arguments", [[], ["--observe"]], ids=["both halves", "observing"])
+def test_a_command_that_is_observed_needs_the_full_path(project, arguments):
+    assert not fast_path.is_surely_silent(arguments, payload(project, "Bash", {"command": "ls"}))
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "checks/no-print.toml",
+        "checks/new.toml",
+        "checks/team/new.toml",
+        "tacitlint.toml",
+        "pyproject.toml",
+        "papercuts/db.md",
+        "papercuts/new.md",
+        ".claude/papercuts/new.md",
+        "../home/tacitlint/papercuts/new.md",
+        ".git/info/sparse-checkout",
+    ],
+)
+def test_a_change_to_any_source_voids_the_manifest(project, path):
+    assert fast_path.load_manifest() is not None
+    project.write({path: "changed"})
+    assert fast_path.load_manifest() is None
+
+
+def test_a_damaged_manifest_is_not_used(project):
+    with open(fast_path.manifest_path(), "rb") as file:
+        data = file.read()
+    with open(fast_path.manifest_path(), "wb") as file:
+        file.write(data.replace(b"print", b"qrint"))
+    assert fast_path.load_manifest() is None
+
+
+def test_the_full_path_writes_the_manifest_again(project):
+    project.add_check("no-log", NO_PRINT | {"good": ["x"]})
+    wait_for_stamps_to_settle()
+    dispatch.respond([], payload(project, "Read", {"file_path": "a.py"}))
+    assert fast_path.load_manifest() is not None
+
+
+def test_a_project_with_a_broken_check_gets_no_manifest(project):
+    project.write({"checks/broken.toml": "["})
+    wait_for_stamps_to_settle()
+    dispatch.respond([], payload(project, "Read", {"file_path": "a.py"}))
+    assert fast_path.load_manifest() is None
