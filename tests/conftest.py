@@ -56,7 +56,10 @@ def no_print(repo):
 @pytest.fixture(scope="session")
 def node_modules():
     if not (CHECKOUT / ".ci/node_modules").exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs `npm ci --ignore-scripts --prefix .ci`")
+        reason = "Needs `npm ci --ignore-scripts --prefix .ci`"
+        if os.environ.get("CI"):
+            pytest.fail(reason)
+        pytest.skip(reason)
     return CHECKOUT / ".ci/node_modules"
 
 
@@ -74,9 +77,10 @@ def published(shared_folder):
             listed = subprocess.check_output(
                 ["git", "ls-files", "-zco", "--exclude-standard"], cwd=CHECKOUT, text=True
             )
-            for name in filter(lambda name: (CHECKOUT / name).is_file(), listed.split("\0")):
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(CHECKOUT / name, folder / name)
+            for name in listed.split("\0"):
+                if (CHECKOUT / name).is_file():
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copy(CHECKOUT / name, folder / name)
             copy = Repo(folder, shared_folder / "publisher", os.defpath)
             copy.git("init", "-q")
             copy.commit()
@@ -111,7 +115,7 @@ def pushed(no_print):
 
 @pytest.fixture(scope="session")
 def hub(pytestconfig):
-    """The environment in which a real model can be downloaded, into a cache of the checkout's own."""
+    """The environment in which a real model can be downloaded, into pytest's cache."""
     passed = {
         key: value
         for key, value in os.environ.items()

@@ -1,7 +1,7 @@
-"""The `tacitlint` command. Each subcommand's module is imported only when it runs."""
+"""The `tacitlint` command: its list of subcommands, and the boundary that turns errors into messages."""
 
 import gc
-import importlib.util
+import importlib
 import os
 import sys
 
@@ -11,41 +11,36 @@ from tacitlint import __version__
 from tacitlint.core.errors import UserError
 from tacitlint.render.terminal import safe
 
-# The module that has each command, in the order of the help.
-_MODULES = {
-    "commands.sync": ["sync"],
-    "setup": ["init", "doctor", "uninstall"],
-    "commands.check": ["check"],
-    "commands.gate": ["gate"],
-    "proving": ["test", "try", "backtest", "schema"],
-    "commands.promote": ["promote"],
-    "commands.demote": ["demote"],
-    "commands.import_files": ["import"],
-    "ledger": ["capture", "audit"],
-    "lessons": ["list", "explain", "report"],
-    "learning": ["mine", "accept", "dismiss", "instincts"],
-    "remembering": ["remember", "recall", "classify", "memory", "mcp"],
-}
+# In the order of the help. Each is the function of that name in the module of that name in `commands/`.
+_COMMANDS = [
+    *["sync", "init", "doctor", "uninstall"],
+    *["check", "gate", "test", "try", "backtest", "schema"],
+    *["promote", "demote", "import", "capture", "audit", "list", "explain", "report"],
+    *["mine", "accept", "dismiss", "instincts"],
+    *["remember", "recall", "classify", "memory", "mcp"],
+]
+# For the commands whose names Python has taken.
+_PYTHON_NAMES = {"import": "import_files", "try": "try_check", "list": "list_lessons"}
+
+_EXIT_COULD_NOT_RUN = 2
 
 
-class _Commands(click.Group):
+class _LazyGroup(click.Group):
+    """A group that imports a subcommand only when it runs, since all together take long to import."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in _MODULES.values() for name in names]
+        return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        name = {"import": "import_files", "try": "try_check", "list": "list_lessons"}.get(cmd_name, cmd_name)
-        if cmd_name in self.list_commands(ctx) and importlib.util.find_spec(f"{__name__}.commands.{name}"):
-            members = vars(importlib.import_module(f"{__name__}.commands.{name}")).values()
-            return next(own for own in members if isinstance(own, click.Command) and own.name == cmd_name)
-        for module, names in _MODULES.items():
-            if cmd_name in names:
-                members = vars(importlib.import_module(f"{__name__}.{module}")).values()
-                return next(own for own in members if isinstance(own, click.Command) and own.name == cmd_name)
-        return None
+        if cmd_name not in _COMMANDS:
+            return None
+        name = _PYTHON_NAMES.get(cmd_name, cmd_name)
+        command: click.Command = getattr(importlib.import_module(f"tacitlint.cli.commands.{name}"), name)
+        return command
 
 
 @click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
 )
 @click.version_option(__version__, message="tacitlint %(version)s")
 def tacitlint() -> None:
@@ -56,7 +51,7 @@ def tacitlint() -> None:
 
 
 def main() -> None:
-    """The error boundary: nothing that a user can cause ends in a traceback."""
+    """Run the command. An error ends it with a message and exit code 2, never with a traceback."""
     gc.set_threshold(100_000)  # a scan makes many small objects and no cycles
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
@@ -64,13 +59,13 @@ def main() -> None:
         tacitlint(prog_name="tacitlint")
     except (UserError, OSError) as error:
         click.echo(f"error: {safe(str(error))}", err=True)
-        sys.exit(2)
+        sys.exit(_EXIT_COULD_NOT_RUN)
     except Exception as error:
         if os.environ.get("TACITLINT_DEBUG"):
             raise
         click.echo(
             f"internal error: {error!r}. Run it again with TACITLINT_DEBUG=1 and report that.", err=True
         )
-        sys.exit(2)
+        sys.exit(_EXIT_COULD_NOT_RUN)
     finally:
-        gc.freeze()  # spares the exit a collection
+        gc.freeze()  # or the interpreter would collect all that garbage as it exits

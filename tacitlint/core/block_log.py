@@ -63,16 +63,6 @@ def last_block(project: Project, check_id: str) -> LastBlock | None:
     return LastBlock(fields["path"], fields["line"], fields["end_line"], fields["text"])
 
 
-def read(project: Project) -> list[dict[str, Any]]:
-    """Return the log as untyped records. Prefer `entries`."""
-    return list(jsonl.read(project.personal(_LOG_FILE)))
-
-
-def last(project: Project, check: str) -> dict[str, Any] | None:
-    """Return a check's last block as an untyped record. Prefer `last_block`."""
-    return next(jsonl.read(project.personal(_LAST_BLOCK_FOLDER, check)), None)
-
-
 def _append_entries(project: Project, gate: str, verdict: Verdict) -> None:
     new_entries = []
     for finding in verdict.findings:

@@ -33,10 +33,9 @@ def record(where: str, cause: str) -> None:
 
 def last_week() -> list[LoggedError]:
     """Return the errors of the last seven days, oldest first."""
-    return [LoggedError(str(entry.get("where")), str(entry.get("cause"))) for entry in recent()]
-
-
-def recent() -> list[dict[str, Any]]:
-    """Return the same as untyped records. Prefer `last_week`."""
     since = time.time() - _RECENT_SECONDS
-    return [entry for entry in jsonl.read(path()) if entry.get("time", 0) > since]
+    return [
+        LoggedError(str(entry.get("where")), str(entry.get("cause")))
+        for entry in jsonl.read(path())
+        if entry.get("time", 0) > since
+    ]

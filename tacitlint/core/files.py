@@ -1,4 +1,4 @@
-"""Reading, writing and locking files. Writes are atomic, and keep every byte that they do not change."""
+"""Reading and writing files. Writes are atomic, and keep every byte that they do not change."""
 
 import errno
 import os
@@ -10,11 +10,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from tacitlint.core.errors import UserError
-
-if sys.platform == "win32":
-    import msvcrt
-else:
-    import fcntl
 
 MAX_FILE_BYTES = 32 * 2**20
 PRIVATE = 0o600  # the mode of a file that only its owner may read
@@ -31,9 +26,6 @@ _BINARY_TEST_BYTES = 8000  # as in git: a NUL among them makes a file binary
 _SECOND_NS = 10**9
 _FINE_CLOCK_TICK_NS = 50_000_000
 _COARSE_CLOCK_TICK_NS = 2 * _SECOND_NS  # of file systems that keep no fractions of a second
-_LOCK_POLL_SECONDS = 0.005
-
-_locks_held: set[tuple[int, str]] = set()  # the thread and the path of each
 
 
 def source_text(data: bytes) -> str:
@@ -132,6 +124,13 @@ def append_line(path: str, line: str, mode: int = 0o666) -> None:
             raise OSError(errno.ENOSPC, "No space left on device", path)
 
 
+def ensure_private(path: str) -> None:
+    """Create an empty file that only its owner can read, unless the file exists."""
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    if not os.path.exists(path):  # opening and closing it would drop this process's locks on it
+        os.close(os.open(path, os.O_CREAT, PRIVATE))
+
+
 def remove(path: str) -> None:
     """Delete a file if it exists."""
     with suppress(FileNotFoundError, NotADirectoryError):
@@ -191,46 +190,3 @@ def settled_stamp(status: os.stat_result) -> Stamp | None:
     if time.time_ns() - status.st_ctime_ns <= tick:
         return None
     return stamp(status)
-
-
-class LockTimeout(TimeoutError):
-    """Another process or thread held a lock for longer than the caller would wait."""
-
-
-@contextmanager
-def lock(path: str, timeout: float | None = None) -> Iterator[None]:
-    """Hold the lock file at `path` against other processes and threads. A thread may nest it.
-
-    Wait up to `timeout` seconds, or for ever if that is None, and then raise LockTimeout. The system
-    releases the lock of a process that dies. The hook takes this on most calls, and cannot afford to
-    import the filelock library.
-    """
-    holder = (get_ident(), path)
-    if holder in _locks_held:
-        yield
-        return
-    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, PRIVATE)
-    try:
-        started = time.monotonic()
-        while not _try_lock(descriptor):
-            if timeout is not None and time.monotonic() - started >= timeout:
-                raise LockTimeout(f"The file lock '{path}' could not be acquired.")
-            time.sleep(_LOCK_POLL_SECONDS)
-        _locks_held.add(holder)
-        yield
-    finally:
-        _locks_held.discard(holder)
-        os.close(descriptor)  # which releases the lock
-
-
-def _try_lock(descriptor: int) -> bool:
-    """Lock an open file without waiting. Return False if someone else holds it."""
-    try:
-        if sys.platform == "win32":
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True

@@ -233,25 +233,6 @@ class Git:
         pathspec = os.fsencode(f"./{path}\0")  # with `./`, a leading colon is not pathspec magic
         return bool(self._run("check-ignore", "-z", "--stdin", stdin=pathspec, ok=_YES_OR_NO))
 
-    def ask_if_ignored(self, path: str) -> Callable[[], bool]:
-        """Start `is_ignored` in the background, and return a function that waits for the answer.
-
-        This is for the hook, which checks the edit meanwhile. Importing `subprocess` would slow it by a third.
-        """
-        argv = ["git", "-C", self.root, "check-ignore", "-q", "--no-index", f"./{path}"]
-        try:
-            no_output = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
-            child = os.posix_spawnp("git", argv, self.env, file_actions=no_output)
-        except (AttributeError, OSError):  # Windows has no posix_spawn
-            return lambda: self.is_ignored(path)
-
-        def wait_for_answer() -> bool:
-            _, status = os.waitpid(child, 0)
-            matches_an_ignore_rule = status == 0
-            return matches_an_ignore_rule and self.is_ignored(path)  # it may be tracked even so
-
-        return wait_for_answer
-
     def diff(self, base: str, target: str | None) -> list[DiffEntry]:
         """Return the files that differ between two revisions, with renames detected."""
         options = ("-z", "-M", "--ignore-submodules=none")

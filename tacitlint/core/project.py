@@ -1,35 +1,35 @@
 """A repository, its settings and its folders."""
 
-from __future__ import annotations
-
 import os
-from typing import Any
+from typing import Self
 
-from tacitlint.core import cache, files, home
+from tacitlint.core import files, home, settings
 from tacitlint.core.errors import UserError
-from tacitlint.core.roots import SETTINGS_FILE as SETTINGS_FILE
-from tacitlint.core.roots import find_root as find_root
-from tacitlint.core.roots import relative_to as relative_to
+from tacitlint.core.roots import SETTINGS_FILE, find_root, relative_to
 
-PYPROJECT_FILE = "pyproject.toml"
 LOCK_FILE = "tacitlint.lock"
-CLAUDE_PAPERCUTS = ".claude/papercuts"
+CLAUDE_PAPERCUTS = ".claude/papercuts"  # lessons kept by hand before tacitlint, which are read in place
+
+_MAX_NAME_LENGTH = 40
 
 
 class Project:
+    """The repository at `root`. `papercuts` and `checks` are its two folders, as paths from the root."""
+
     def __init__(self, root: str) -> None:
         self.root = root
-        self.settings = _read_settings(root)
-        self.papercuts: str = self.settings["papercuts"] or self._free_folder("papercuts", ".md")
-        self.checks: str = self.settings["checks"] or self._free_folder("checks", ".toml")
+        self.settings = settings.load_shared(root)
+        self.papercuts = self.settings.papercuts or self._default_folder("papercuts", ".md")
+        self.checks = self.settings.checks or self._default_folder("checks", ".toml")
 
     @classmethod
-    def find(cls, path: str = ".") -> Project:
+    def find(cls, path: str = ".") -> Self:
+        """Return the project that a path belongs to."""
         return cls(find_root(path))
 
     @classmethod
-    def require(cls) -> Project:
-        """The project of the current folder, which must have opted in."""
+    def require(cls) -> Self:
+        """Return the project of the current folder. Raise UserError unless it has opted in."""
         project = cls.find()
         if not project.opted_in:
             raise UserError(f"{project.root} has no {SETTINGS_FILE} and no papercuts. Run `tacitlint init`.")
@@ -37,17 +37,19 @@ class Project:
 
     @property
     def opted_in(self) -> bool:
-        return bool(self.settings["file"]) or any(
-            files.listing(self.root, folder, ".md") for folder in (self.papercuts, CLAUDE_PAPERCUTS)
-        )
+        """True if the project has settings or lessons. No gate acts in one that has neither."""
+        if self.settings.file:
+            return True
+        return any(files.listing(self.root, folder, ".md") for folder in (self.papercuts, CLAUDE_PAPERCUTS))
 
     @property
     def git_dir(self) -> str | None:
-        """The git folder that all worktrees share, found without the cost of starting git."""
+        """The git folder that all worktrees share, or None outside git. Starting git to ask is too slow."""
         path = os.path.join(self.root, ".git")
-        if os.path.isfile(path):
-            own = os.path.join(self.root, files.read_text(path).removeprefix("gitdir:").strip())
-            path = os.path.normpath(os.path.join(own, files.read_text(f"{own}/commondir").strip()))
+        if os.path.isfile(path):  # a linked worktree or a submodule
+            linked_folder = os.path.join(self.root, files.read_text(path).removeprefix("gitdir:").strip())
+            way_to_shared = files.read_text(os.path.join(linked_folder, "commondir")).strip()
+            path = os.path.normpath(os.path.join(linked_folder, way_to_shared))
         return path if os.path.isdir(path) else None
 
     @property
@@ -56,54 +58,47 @@ class Project:
         return os.path.realpath(self.git_dir or self.root).removesuffix(os.sep + ".git")
 
     def personal(self, *parts: str) -> str:
-        """A path in the user's own folder for this repository."""
+        """Return a path in the part of the user's folder that belongs to this repository."""
         root = self.main_root
-        return home.path("projects", f"{os.path.basename(root)[:40]}-{home.key(root)}", *parts)
+        folder = f"{os.path.basename(root)[:_MAX_NAME_LENGTH]}-{home.key(root)}"
+        return home.path("projects", folder, *parts)
 
     def path(self, name: str) -> str:
+        """Return the full path of a file of the project. Raise UserError if it leads outside."""
         return files.within(self.root, name)
 
     def relative(self, path: str) -> str | None:
-        """`path` from the root with forward slashes, or None if it is outside."""
+        """Return `path` from the root with forward slashes, or None if it is outside.
+
+        A link stands for its target, unless the target is outside.
+        """
+        if target := relative_to(self.root, os.path.realpath(path)):
+            return target
         folder, name = os.path.split(os.path.abspath(path))
-        return relative_to(self.root, os.path.realpath(path)) or relative_to(
-            self.root, os.path.join(os.path.realpath(folder), name)
-        )
+        return relative_to(self.root, os.path.join(os.path.realpath(folder), name))
 
     def opt_in(self) -> bool:
-        """Write the settings file if there is none. Tell whether it was written."""
-        if self.settings["file"]:
+        """Write the settings file if the project has no settings. Return True if it was written."""
+        if self.settings.file:
             return False
         text = f'version = 1\npapercuts = "{self.papercuts}"\nchecks = "{self.checks}"\n'
         files.write_text(self.path(SETTINGS_FILE), text)
-        self.settings = _read_settings(self.root)
+        self.settings = settings.load_shared(self.root)
         return True
 
-    def _free_folder(self, name: str, suffix: str) -> str:
-        """`name`, unless the project had such a folder for something else before it met us."""
-        path = os.path.join(self.root, name)
-        if self.settings["file"] or not os.path.exists(path):
+    def _default_folder(self, name: str, suffix: str) -> str:
+        """Return `name`, or a hidden folder if a project with no settings uses `name` for something else."""
+        if self.settings.file or not self._is_used_for_something_else(name, suffix):
             return name
-        if os.path.isdir(path):
-            entries = [e for e in os.listdir(path) if e[0] != "." and e != "README.md"]
-            own = files.read_folder(self.root, name, suffix)
-            if not entries or (own and (suffix == ".md" or any(b"message" in text for text in own.values()))):
-                return name
         return f".tacitlint/{name}"
 
-
-def _read_settings(root: str) -> dict[str, Any]:
-    sources = {}
-    for name in (SETTINGS_FILE, "pyproject.toml"):
-        path = os.path.join(root, name)
-        data = files.read_bytes(files.within(root, name) if os.path.islink(path) else path)
-        if data is not None and (name == SETTINGS_FILE or b"tacitlint" in data):
-            sources[name] = data
-
-    def parse() -> dict[str, Any]:
-        from tacitlint.core.settings import parse_shared
-
-        return parse_shared(sources)
-
-    settings: dict[str, Any] = cache.derived(f"settings {root if sources else ''}", sources, parse)
-    return settings
+    def _is_used_for_something_else(self, name: str, suffix: str) -> bool:
+        path = os.path.join(self.root, name)
+        if not os.path.isdir(path):
+            return os.path.exists(path)
+        if all(entry.startswith(".") or entry == "README.md" for entry in os.listdir(path)):
+            return False
+        contents = files.read_folder(self.root, name, suffix).values()
+        if suffix == ".md":  # any markdown may be a lesson
+            return not contents
+        return not any(b"message" in content for content in contents)  # every check has this key

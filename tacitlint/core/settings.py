@@ -1,13 +1,21 @@
-"""The keys of the settings that a repository shares and of the user's personal ones, and their parsers."""
+"""The settings that a repository shares, and the user's personal ones."""
 
+import os
 import posixpath
+from typing import NamedTuple
 
 from tacitlint import __version__
+from tacitlint.core import cache, files, home
 from tacitlint.core.errors import UserError
+from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.schema import COUNT, FLAG, TEXT, TEXTS, Key, Table, parse_toml, read_table
 
+PYPROJECT_FILE = "pyproject.toml"
 FORMAT_VERSION = 1
 CAP = 30  # the default number of lessons that may be open or advice at once
+
+# The environment variable of an agent that tacitlint started, whose calls are not to be observed.
+STARTED_BY_TACITLINT = "TACITLINT_OWN_CALL"
 
 SHARED = {
     "version": Key(COUNT, "The version of this file's format.", FORMAT_VERSION),
@@ -35,27 +43,83 @@ PERSONAL = {
 }
 
 
-def parse_shared(sources: dict[str, bytes]) -> Table:
-    """Return the settings from the first of the files, given by name, that has any.
+class SharedSettings(NamedTuple):
+    """The values of the keys in `SHARED`."""
 
-    The extra key `file` is that file's name, or None if no file has settings and all are defaults.
-    """
+    version: int
+    requires: str | None
+    papercuts: str | None
+    checks: str | None
+    sources: list[str]
+    exclude: list[str]
+    promote_at: int
+    cap: int
+    file: str | None  # the file that holds them; None if there is none, and all are defaults
+
+
+class PersonalSettings(NamedTuple):
+    """The values of the keys in `PERSONAL`. A repository must not decide what is observed or sent."""
+
+    version: int
+    cap: int
+    observe: bool
+    observe_everywhere: bool
+    provider: str | None
+    model: str | None
+    model_calls_per_day: int
+    expire_user_days: int
+    expire_feedback_days: int
+    expire_project_days: int
+    expire_reference_days: int
+
+
+def load_shared(root: str) -> SharedSettings:
+    """Return the settings of the project at `root`."""
+    sources = {}
+    for name in (SETTINGS_FILE, PYPROJECT_FILE):
+        path = os.path.join(root, name)
+        if os.path.islink(path):
+            files.within(root, name)  # raises if the link leads outside
+        data = files.read_bytes(path)
+        if data is not None and (name == SETTINGS_FILE or b"tacitlint" in data):
+            sources[name] = data
+    if not sources:
+        return parse_shared({})
+    return SharedSettings(
+        **cache.derived(f"settings {root}", sources, lambda: parse_shared(sources)._asdict())
+    )
+
+
+def load_personal() -> PersonalSettings:
+    """Return the user's settings."""
+    path = personal_file()
+    data = files.read_bytes(path) or b""
+    values = cache.derived("personal settings", data, lambda: parse_personal(path, data)._asdict())
+    return PersonalSettings(**values)
+
+
+def personal_file() -> str:
+    return home.path("settings.toml")
+
+
+def parse_shared(sources: dict[str, bytes]) -> SharedSettings:
+    """Return the settings from the first of the files, given by name, that has any."""
     for name, data in sources.items():
         try:
             table = _settings_table(name, data)
             if table is not None:
-                return {**_validate_shared(table), "file": name}
+                return SharedSettings(**_validate_shared(table), file=name)
         except UserError as error:
             raise UserError(f"{name}: {error}") from error
-    return {**read_table({}, SHARED), "file": None}
+    return SharedSettings(**read_table({}, SHARED), file=None)
 
 
-def parse_personal(path: str, data: bytes) -> Table:
+def parse_personal(path: str, data: bytes) -> PersonalSettings:
     """Return the personal settings in `data`. `path` names the file in errors."""
     try:
         table = parse_toml(data)
         require_known_version(table.get("version"))
-        return read_table(table, PERSONAL)
+        return PersonalSettings(**read_table(table, PERSONAL))
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
 
@@ -71,7 +135,7 @@ def require_known_version(version: object) -> None:
 def _settings_table(name: str, data: bytes) -> Table | None:
     """Return the table of a file that holds our settings; None for a pyproject.toml that has none."""
     document = parse_toml(data)
-    if name != "pyproject.toml":
+    if name != PYPROJECT_FILE:
         return document
     tools = document.get("tool")
     if not isinstance(tools, dict):

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from tacitlint.core.negation import is_negative as is_negative
-
 _STOP_WORDS = """
     a about after all also an and any are as at be been before but by can did do does for from had has have
     how i if in into is it its me my of on or our s should so t than that the their them then there these

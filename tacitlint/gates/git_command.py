@@ -15,7 +15,7 @@ from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
 from tacitlint.gates import commits
 from tacitlint.gates.command_line import CommandLine
-from tacitlint.gates.git_simulation import Rehearsal, Unforeseeable, has_flag
+from tacitlint.gates.git_simulation import GitSimulation, Unforeseeable, has_flag
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.syntax import arguments, shell
 from tacitlint.lint.syntax.arguments import Arguments
@@ -57,7 +57,7 @@ class _LineSimulation:
         self._skipped_checks: set[str] = set()
         for command in line.commands:
             self._skipped_checks |= commits.skipped_by_command(command, line.text)
-        self._simulations: dict[str, Rehearsal] = {}
+        self._simulations: dict[str, GitSimulation] = {}
         self._is_foreseeable = True
         self._hooks_are_off = False
 
@@ -94,14 +94,14 @@ class _LineSimulation:
         block_log.record(project, verb, verdict or Verdict())
         return GitVerdict(verb, simulation.checks, verdict)
 
-    def _simulation_of(self, project: Project) -> Rehearsal:
+    def _simulation_of(self, project: Project) -> GitSimulation:
         if project.root not in self._simulations:
             folder = os.path.join(self._scratch_folder, str(len(self._simulations)))
-            self._simulations[project.root] = Rehearsal(project, folder, self._skipped_checks)
+            self._simulations[project.root] = GitSimulation(project, folder, self._skipped_checks)
         return self._simulations[project.root]
 
     def _simulate(
-        self, simulation: Rehearsal, command: shell.Command, verb: str, directory: str, parsed: Arguments
+        self, simulation: GitSimulation, command: shell.Command, verb: str, directory: str, parsed: Arguments
     ) -> Verdict | None:
         """Return the verdict on a commit or push, or None for an `add` and for what cannot be foreseen."""
         if not self._is_foreseeable:

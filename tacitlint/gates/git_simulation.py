@@ -26,7 +26,7 @@ def has_flag(given: Arguments, *flags: str) -> bool:
     return not spellings.isdisjoint(given.flags)
 
 
-class Rehearsal:
+class GitSimulation:
     """The git commands of one shell line in one repository. Each sees what the earlier ones did."""
 
     def __init__(self, project: Project, folder: str, skipped: set[str]) -> None:

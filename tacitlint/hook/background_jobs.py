@@ -5,8 +5,6 @@ import sys
 import threading
 from collections.abc import Callable
 
-from filelock import Timeout
-
 from tacitlint.agents.all_agents import AGENTS, note_folders
 from tacitlint.core import error_log, home
 from tacitlint.core.errors import UserError
@@ -51,7 +49,7 @@ def main(job: str, root: str, *arguments: str) -> None:
         project = Project(root)
         with home.lock(f"background {job} {project.main_root}", timeout=0):
             _JOBS[job](project, *arguments)
-    except Timeout:
+    except locks.LockTimeout:
         pass  # another process is running this job
     except Exception as error:
         error_log.record(where, str(error) or repr(error))

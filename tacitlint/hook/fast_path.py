@@ -171,7 +171,9 @@ class _Call:
 
 
 def _may_match(text_filters: list[TextFilter], text: str) -> bool:
-    return any(prefilter.may_match(needs, tokens, folds_case, text) for needs, tokens, folds_case in text_filters)
+    return any(
+        prefilter.may_match(needs, tokens, folds_case, text) for needs, tokens, folds_case in text_filters
+    )
 
 
 def _may_cover(path_filter: PathFilter, path: str) -> bool:

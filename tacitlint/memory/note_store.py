@@ -156,12 +156,12 @@ def _priority(note: Note) -> tuple[bool, int, float]:
 
 def _lifetimes_in_days() -> dict[str, int]:
     """Return, for each type of note, how long one may go unused."""
-    settings = home.settings()
+    personal = settings.load_personal()
     return {
-        "user": settings["expire_user_days"],
-        "feedback": settings["expire_feedback_days"],
-        "project": settings["expire_project_days"],
-        "reference": settings["expire_reference_days"],
+        "user": personal.expire_user_days,
+        "feedback": personal.expire_feedback_days,
+        "project": personal.expire_project_days,
+        "reference": personal.expire_reference_days,
     }
 
 

@@ -11,7 +11,7 @@ from tacitlint.papercuts import similarity
 from tacitlint.papercuts.log import Event, source_key
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.papercut import Papercut, promotion_command
-from tacitlint.papercuts.report import Report as Report
+from tacitlint.papercuts.report import Report
 from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store, is_only_global
 

@@ -1,8 +1,7 @@
 """A folder of papercuts. Its files are edited in place, and every other byte of them is kept."""
 
 import os
-
-from filelock import BaseFileLock
+from contextlib import AbstractContextManager
 
 from tacitlint.core import files, front_matter, home, settings
 from tacitlint.core.errors import UserError
@@ -36,7 +35,7 @@ class Store:
         """Return the global tier, which lives in the user's home folder."""
         return cls(home.path(), "papercuts", home.settings()["cap"])
 
-    def locked(self) -> BaseFileLock:
+    def locked(self) -> AbstractContextManager[None]:
         """Return the store's lock. Hold it from before reading until after writing."""
         self.log = Log(self.root, self.folder)  # another process may have added to it since it was read
         return home.lock(f"papercuts {self.root}")

@@ -97,7 +97,8 @@ def test_the_reminder_comes_at_the_first_prompt_and_every_tenth(repo):
 
 
 @pytest.mark.parametrize(
-    "line", ["gh pr view 3 --comments", "gh api repos/o/r/pulls/3/comments | jq .", "glab mr view 3 --comments"]
+    "line",
+    ["gh pr view 3 --comments", "gh api repos/o/r/pulls/3/comments | jq .", "glab mr view 3 --comments"],
 )
 def test_reading_review_comments_points_to_the_skill(repo, line):
     assert "why did I write it that way?" in after_command(repo, line)

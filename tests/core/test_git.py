@@ -77,18 +77,10 @@ def test_stashes_include_untracked_files(git, bare_repo):
 @pytest.mark.parametrize(
     ("path", "is_ignored"), [("new.log", True), ("tracked.log", False), ("a.py", False), (":odd.log", True)]
 )
-def test_ask_if_ignored(git, bare_repo, path, is_ignored):
+def test_is_ignored(git, bare_repo, path, is_ignored):
     bare_repo.commit({"tracked.log": ""})
     bare_repo.write({".gitignore": "*.log\n"})
-    wait_for_answer = git.ask_if_ignored(path)
-    assert wait_for_answer() == is_ignored
-
-
-def test_ask_if_ignored_works_without_posix_spawn(git, bare_repo, monkeypatch):
-    monkeypatch.delattr("os.POSIX_SPAWN_OPEN")
-    bare_repo.write({".gitignore": "*.log\n"})
-    wait_for_answer = git.ask_if_ignored("a.log")
-    assert wait_for_answer()
+    assert git.is_ignored(path) == is_ignored
 
 
 def test_a_scratch_index_leaves_the_repository_as_it_was(git, bare_repo, tmp_path):

@@ -16,11 +16,11 @@ from tacitlint.core.errors import UserError
     ],
 )
 def test_which_file_holds_the_settings(sources, file):
-    assert settings.parse_shared(sources)["file"] == file
+    assert settings.parse_shared(sources).file == file
 
 
 def test_a_folder_is_normalized():
-    assert settings.parse_shared({"tacitlint.toml": rb"checks = '.\lint\checks\'"})["checks"] == "lint/checks"
+    assert settings.parse_shared({"tacitlint.toml": rb"checks = '.\lint\checks\'"}).checks == "lint/checks"
 
 
 def test_requires_must_be_a_version_range():

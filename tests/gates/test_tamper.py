@@ -24,7 +24,9 @@ def guarded(no_print):
     [
         pytest.param("checks/no-print.toml", "", "decides what tacitlint refuses", id="a check"),
         pytest.param("tacitlint.toml", 'exclude = ["*"]', "decides what tacitlint refuses", id="settings"),
-        pytest.param("pyproject.toml", "[tool.tacitlint]\ncap = 1", "decides what", id="settings in pyproject"),
+        pytest.param(
+            "pyproject.toml", "[tool.tacitlint]\ncap = 1", "decides what", id="settings in pyproject"
+        ),
         pytest.param("pyproject.toml", "[tool.tacitlint", "decides what", id="broken settings in pyproject"),
         pytest.param("a.py", "print(1)  # tacitlint: ignore[no-print] why not\n", "waives", id="a waiver"),
         pytest.param(".claude/settings.json", "{}", "switches tacitlint's hooks off", id="the agent's hooks"),

@@ -1,4 +1,4 @@
-"""The real Claude Code client: the project's own copy from npm, never one from PATH."""
+"""The real Claude Code client: the project's copy from npm, never one from PATH."""
 
 import json
 

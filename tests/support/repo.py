@@ -1,4 +1,4 @@
-"""A real git repository with a home of its own, driven through the real commands."""
+"""A real git repository with a scratch home, driven through the real commands."""
 
 import json
 import os
@@ -26,7 +26,7 @@ NO_PRINT = {
 
 
 def system_path(folder):
-    """The system's programs without any `claude`, so that no test can find the machine's own."""
+    """The system's programs without any `claude`, so that no test can find the machine's copy."""
     folder.mkdir(exist_ok=True)
     for directory in os.defpath.split(os.pathsep):
         for program in Path(directory).iterdir():
@@ -70,8 +70,10 @@ class Repo:
             errors="replace",
         )
         done.output = done.stdout + done.stderr
-        assert "Traceback" not in done.stderr and "internal error" not in done.output, done.output
-        assert code is None or done.returncode == code, done.output
+        assert "Traceback" not in done.stderr, done.output
+        assert "internal error" not in done.output, done.output
+        if code is not None:
+            assert done.returncode == code, done.output
         return done
 
     def cli(self, *args, **options):

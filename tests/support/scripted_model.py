@@ -11,8 +11,6 @@ first user message (put a marker in a subagent's prompt); "" is the fallback.
 tools (titles, for one) get filler text unless a non-empty marker claims them.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import subprocess
@@ -154,13 +152,13 @@ def drive(
     Pass ``home`` to keep plugins and transcripts between runs, and a ``PATH`` in
     ``env`` when hooks need programs outside the system folders.
     """
-    with tempfile.TemporaryDirectory() as scratch, serve(script, Path(home or scratch)) as (model, own):
+    with tempfile.TemporaryDirectory() as scratch, serve(script, Path(home or scratch)) as (model, model_env):
         started = time.monotonic()
         done = subprocess.run(
             [str(Path(claude).absolute()), "-p", *args],
             input=prompt,
             cwd=project,
-            env={"PATH": os.defpath, "TMPDIR": scratch, **own, **(env or {})},
+            env={"PATH": os.defpath, "TMPDIR": scratch, **model_env, **(env or {})},
             capture_output=True,
             encoding="utf-8",
             timeout=timeout,

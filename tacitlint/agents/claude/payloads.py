@@ -24,12 +24,12 @@ KEYS = PayloadKeys(
     command="command",
 )
 QUICK_ACTIONS = {
-        ("PreToolUse", "Write"): "write",
-        ("PreToolUse", "Edit"): "replace",
-        ("PreToolUse", "Read"): "read",
-        ("PreToolUse", "Bash"): "command",
-        ("PreToolUse", "Monitor"): "command",
-        ("PostToolUse", "Bash"): "after command",
+    ("PreToolUse", "Write"): "write",
+    ("PreToolUse", "Edit"): "replace",
+    ("PreToolUse", "Read"): "read",
+    ("PreToolUse", "Bash"): "command",
+    ("PreToolUse", "Monitor"): "command",
+    ("PostToolUse", "Bash"): "after command",
 }
 
 
@@ -97,7 +97,9 @@ def read_tool_call(payload: Payload) -> ToolCall:
         old_text = _replaced_text(tool_input, payload.get("tool_response"))
         return call._replace(file=str(file), old_text=old_text, new_text=_written_text(tool_input))
     if "command" in tool_input:
-        return call._replace(command=_command(tool_input), description=str(tool_input.get("description") or ""))
+        return call._replace(
+            command=_command(tool_input), description=str(tool_input.get("description") or "")
+        )
     return call._replace(other_input=json.dumps(tool_input, ensure_ascii=False))
 
 

@@ -53,12 +53,12 @@ _ANSWER_SCHEMA = {
 
 def is_available() -> bool:
     """True if the user has named a model, and today's calls to it are not used up."""
-    settings = home.settings()
-    if not settings["model"]:
+    personal = settings.load_personal()
+    if not personal.model:
         return False
     today = day_of(time.time())
     calls_today = [call for call in jsonl.read(home.path(_CALL_LOG)) if call.get("day") == today]
-    return len(calls_today) < int(settings["model_calls_per_day"])
+    return len(calls_today) < personal.model_calls_per_day
 
 
 def ask(sessions: Sequence[Session], known: Sequence[Instinct]) -> list[Sighting]:

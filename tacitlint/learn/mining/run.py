@@ -62,7 +62,7 @@ def mine(
     Besides the sessions and the notes, it mines the latest `commits` commits and the given review comments.
     Without `may_write` the evidence is kept, but no candidate is written into the working tree.
     """
-    with home.lock(f"mining {project.main_root}", timeout=-1):
+    with home.lock(f"mining {project.main_root}", timeout=None):
         cursor = _Cursor.load(project)
         batch = sessions.read(project, cursor.archive_offsets)
 

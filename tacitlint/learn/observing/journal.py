@@ -27,12 +27,12 @@ _ARCHIVE_FOLDER = "observations"
 
 def is_on(project: Project) -> bool:
     """True if the agent's calls in this project are to be recorded."""
-    settings = home.settings()
-    if not settings["observe"] or os.environ.get("TACITLINT_OBSERVE") == "0":
+    personal = settings.load_personal()
+    if not personal.observe or os.environ.get("TACITLINT_OBSERVE") == "0":
         return False
     if home.OWN_CALL in os.environ:  # tacitlint itself started this agent
         return False
-    return bool(settings["observe_everywhere"] or project.opted_in)
+    return personal.observe_everywhere or project.opted_in
 
 
 def live(project: Project) -> str:

@@ -1,0 +1,68 @@
+"""Locks between processes and threads. The system releases the lock of a process that dies.
+
+The hook takes one for each call that it records, and the filelock library takes longer to import than that.
+"""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from tacitlint.core import files, home
+
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
+
+_POLL_SECONDS = 0.005
+
+_held: set[tuple[int, str]] = set()  # the thread and the path of each lock
+
+
+class LockTimeout(TimeoutError):
+    """Another process or thread held a lock for longer than the caller would wait."""
+
+
+def named(name: str, timeout: float | None = 60) -> AbstractContextManager[None]:
+    """Return the lock with this name. Its file is in the user's folder, so it never shows in `git status`."""
+    return on_file(home.path("locks", home.key(name)), timeout)
+
+
+@contextmanager
+def on_file(path: str, timeout: float | None = None) -> Iterator[None]:
+    """Hold the lock file at `path`. A thread that holds it may take it again.
+
+    Wait up to `timeout` seconds, or for ever if that is None, and then raise LockTimeout.
+    """
+    holder = (threading.get_ident(), path)
+    if holder in _held:
+        yield
+        return
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, files.PRIVATE)
+    try:
+        started = time.monotonic()
+        while not _try_lock(descriptor):
+            if timeout is not None and time.monotonic() - started >= timeout:
+                raise LockTimeout(f"The file lock '{path}' could not be acquired.")
+            time.sleep(_POLL_SECONDS)
+        _held.add(holder)
+        yield
+    finally:
+        _held.discard(holder)
+        os.close(descriptor)  # which releases the lock
+
+
+def _try_lock(descriptor: int) -> bool:
+    """Lock an open file without waiting. Return False if someone else holds it."""
+    try:
+        if sys.platform == "win32":
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
