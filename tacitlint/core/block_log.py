@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tacitlint.core import files, home, jsonl
 from tacitlint.core.finding import Finding, Verdict

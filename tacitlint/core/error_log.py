@@ -3,7 +3,7 @@
 import os
 import time
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tacitlint.core import files, home, jsonl
 

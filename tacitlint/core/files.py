@@ -3,11 +3,8 @@
 import errno
 import os
 import re
-import sys
 import time
-from _thread import get_ident
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from tacitlint.core.errors import UserError
 

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from tacitlint.core.project import PYPROJECT_FILE, SETTINGS_FILE, Project
+from tacitlint.core.project import Project
+from tacitlint.core.roots import SETTINGS_FILE
+from tacitlint.core.settings import PYPROJECT_FILE
 
 
 def is_configuration_file(project: Project, path: str) -> bool:

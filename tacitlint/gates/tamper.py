@@ -12,8 +12,10 @@ from collections.abc import Callable, Iterator
 
 from tacitlint.core.change import FileChange
 from tacitlint.core.git import Git
-from tacitlint.core.project import PYPROJECT_FILE, SETTINGS_FILE, Project
+from tacitlint.core.project import Project
+from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.session import Session
+from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.gates import command_text, commits, configuration
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.lint import load_checks, waivers

@@ -5,8 +5,9 @@ from typing import Any
 
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.git import Git
-from tacitlint.core.project import PYPROJECT_FILE, Project
+from tacitlint.core.project import Project
 from tacitlint.core.session import Session
+from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.gates import configuration
 from tacitlint.lint.check import SEVERITIES
 

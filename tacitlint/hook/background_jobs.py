@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 
 from tacitlint.agents.all_agents import AGENTS, note_folders
-from tacitlint.core import error_log, home
+from tacitlint.core import error_log, locks
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.mining import run
@@ -47,7 +47,7 @@ def main(job: str, root: str, *arguments: str) -> None:
     timer.start()
     try:
         project = Project(root)
-        with home.lock(f"background {job} {project.main_root}", timeout=0):
+        with locks.named(f"background {job} {project.main_root}", timeout=0):
             _JOBS[job](project, *arguments)
     except locks.LockTimeout:
         pass  # another process is running this job

@@ -11,8 +11,9 @@ from tacitlint.advice import active_lessons, adviser
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.core import files, globs
-from tacitlint.core.project import CLAUDE_PAPERCUTS, PYPROJECT_FILE, Project
+from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.roots import SETTINGS_FILE
+from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.gates import tamper
 from tacitlint.hook import fast_path
 from tacitlint.hook.fast_path import EditTrigger, Manifest, PathFilter, Stamp, TextFilter

@@ -4,7 +4,8 @@ from tacitlint.advice.adviser import Adviser
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.agents.events import BeforeEdit
 from tacitlint.core.change import Change, FileChange
-from tacitlint.core.project import Project, find_root
+from tacitlint.core.project import Project
+from tacitlint.core.roots import find_root
 from tacitlint.gates import tamper, write
 from tacitlint.hook import messages
 from tacitlint.hook.call import HookCall

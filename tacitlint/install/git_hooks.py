@@ -10,7 +10,8 @@ import shutil
 
 from tacitlint.core import files
 from tacitlint.core.git import Git
-from tacitlint.core.project import Project, relative_to
+from tacitlint.core.project import Project
+from tacitlint.core.roots import relative_to
 from tacitlint.install import locate
 
 BLOCK_START = "# >>> tacitlint"

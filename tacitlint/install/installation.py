@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
-from tacitlint.core.project import SETTINGS_FILE, Project
+from tacitlint.core.project import Project
+from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.install import git_gates, locate, pre_commit_config
 from tacitlint.install.agent_installer import AgentInstaller
 from tacitlint.install.report import Report

@@ -5,7 +5,7 @@ import subprocess
 
 from tacitlint.core import files
 from tacitlint.core.git import Git
-from tacitlint.core.project import SETTINGS_FILE
+from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.install import locate
 from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
 

@@ -13,9 +13,10 @@ from tacitlint.learn.fixes import Fix
 from tacitlint.learn.mining import remarks
 from tacitlint.learn.mining.tally import Pattern
 from tacitlint.papercuts import fields, ids, markdown, nearest, similarity
-from tacitlint.papercuts.capture import Captured, Ledger, Report
+from tacitlint.papercuts.capture import Captured, Ledger
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.papercut import CANDIDATE, Papercut
+from tacitlint.papercuts.report import Report
 from tacitlint.papercuts.store import named
 
 _MAX_WAITING = 20

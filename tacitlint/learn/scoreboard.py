@@ -109,7 +109,7 @@ def build(project: Project) -> Scoreboard:
 
 
 def _due_ids(papercuts: list[Papercut], project: Project) -> list[str]:
-    return [papercut.id for papercut in papercuts if papercut.is_due(project.settings["promote_at"])]
+    return [papercut.id for papercut in papercuts if papercut.is_due(project.settings.promote_at)]
 
 
 def _score_lesson(papercut: Papercut, log: Log) -> LessonScore:

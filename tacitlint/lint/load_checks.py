@@ -7,7 +7,8 @@ from typing import Any
 
 from tacitlint.core import cache, files, globs
 from tacitlint.core.errors import UserError
-from tacitlint.core.project import CLAUDE_PAPERCUTS, LOCK_FILE, SETTINGS_FILE, Project
+from tacitlint.core.project import CLAUDE_PAPERCUTS, LOCK_FILE, Project
+from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.severity import Severity
 from tacitlint.lint.check import Check, CheckSet
 from tacitlint.lint.check_paths import id_of as check_id
@@ -95,7 +96,7 @@ def exempt(project: Project) -> globs.Scope:
         lessons = [f"{folders[0]}**/*.md", f"{folders[0]}log/", f"{folders[2]}*.md"]
         return globs.compile_scope(
             [
-                *project.settings["exclude"],
+                *project.settings.exclude,
                 *lessons,
                 f"{folders[1]}**/*.toml",
                 f"/{SETTINGS_FILE}",
@@ -104,7 +105,7 @@ def exempt(project: Project) -> globs.Scope:
         )
 
     scope: globs.Scope = cache.derived(
-        f"exempt {project.root}", (own, project.settings["exclude"]), compile_scope
+        f"exempt {project.root}", (own, project.settings.exclude), compile_scope
     )
     return scope
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tacitlint.core import words
+from tacitlint.core.text import replace_surrogates
 from tacitlint.memory.database import IN_JSON_LIST, Database
-from tacitlint.memory.text import replace_surrogates
 from tacitlint.memory.vectors import VectorTable
 
 _MAX_QUERY_TERMS = 64

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tacitlint.core import files, front_matter
 from tacitlint.core.errors import UserError
 from tacitlint.core.settings import FORMAT_VERSION
-from tacitlint.memory.text import collapse_whitespace, replace_surrogates
+from tacitlint.core.text import collapse_whitespace, replace_surrogates
 
 TYPES = ("user", "feedback", "project", "reference")  # the most important first
 DEFAULT_TYPE = "project"

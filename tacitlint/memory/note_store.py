@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from tacitlint.core import files, home, words
+from tacitlint.core import files, home, locks, settings, words
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.schema import suggestion
+from tacitlint.core.text import collapse_whitespace
 from tacitlint.memory import folders, usage
 from tacitlint.memory.folders import AUTO, CONTENTS_FILE, GLOBAL, PROJECT
 from tacitlint.memory.note import TYPES, Note, file_stem, read_note
-from tacitlint.memory.text import collapse_whitespace
 
 _SECONDS_PER_DAY = 24 * 60 * 60
 _LOOKUP_ORDER = (PROJECT, GLOBAL, AUTO)
@@ -146,7 +146,7 @@ class NoteStore:
 
 def _lock() -> AbstractContextManager[object]:
     """Return the lock for changing notes. All projects share it, since they share the global folder."""
-    return home.lock("notes")
+    return locks.named("notes")
 
 
 def _priority(note: Note) -> tuple[bool, int, float]:

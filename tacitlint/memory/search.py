@@ -10,13 +10,13 @@ import apsw
 from tacitlint.core import files, home, progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.core.text import replace_surrogates
 from tacitlint.memory import models, ranking
 from tacitlint.memory.index import Document, Index
 from tacitlint.memory.models import Role
 from tacitlint.memory.note import NoteSummary, read_note
 from tacitlint.memory.note_store import NoteStore
 from tacitlint.memory.ranking import Match
-from tacitlint.memory.text import replace_surrogates
 
 Result = TypeVar("Result")
 
@@ -169,13 +169,13 @@ def _index_path(project: Project) -> str:
 
 def _run_on_disk(path: str, work: Callable[[Searcher], Result]) -> Result:
     """Call `work` with the index at `path`, and once more with a new one if that is damaged."""
-    home.private_file(path)
+    files.ensure_private(path)
     try:
         return _run(path, work)
     except _DAMAGED_INDEX_ERRORS:
         files.remove(path)
         files.remove(f"{path}-journal")
-        home.private_file(path)
+        files.ensure_private(path)
         return _run(path, work)
 
 

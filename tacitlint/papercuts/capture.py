@@ -171,7 +171,7 @@ class Ledger:
         self.store.log.append(lesson_id, Event.HIT, source, **details)
 
     def _result(self, papercut: Papercut, is_counted: bool = True) -> Captured:
-        is_due = papercut.is_due(self._project.settings["promote_at"])
+        is_due = papercut.is_due(self._project.settings.promote_at)
         next_step = promotion_command(papercut.id, self._is_global) if is_due else ""
         return Captured(papercut, is_counted, next_step)
 

@@ -3,7 +3,7 @@
 import os
 from contextlib import AbstractContextManager
 
-from tacitlint.core import files, front_matter, home, settings
+from tacitlint.core import files, front_matter, home, locks, settings
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
@@ -28,17 +28,17 @@ class Store:
 
     @classmethod
     def of(cls, project: Project) -> "Store":
-        return cls(project.root, project.papercuts, project.settings["cap"])
+        return cls(project.root, project.papercuts, project.settings.cap)
 
     @classmethod
     def personal(cls) -> "Store":
         """Return the global tier, which lives in the user's home folder."""
-        return cls(home.path(), "papercuts", home.settings()["cap"])
+        return cls(home.path(), "papercuts", settings.load_personal().cap)
 
     def locked(self) -> AbstractContextManager[None]:
         """Return the store's lock. Hold it from before reading until after writing."""
         self.log = Log(self.root, self.folder)  # another process may have added to it since it was read
-        return home.lock(f"papercuts {self.root}")
+        return locks.named(f"papercuts {self.root}")
 
     def load(self) -> list[Papercut]:
         """Read all the papercuts, whatever their state."""

@@ -60,9 +60,9 @@ def is_rules_file(path: str) -> bool:
 def discover(project: Project) -> Discovery:
     """Return every rules file once, however many ways lead to it."""
     tree = working_files(project)
-    sources = project.settings["sources"]
+    sources = project.settings.sources
     wanted = globs.compile_scope(sources or USUAL_SOURCES)
-    excluded = globs.compile_scope([] if sources else project.settings["exclude"])
+    excluded = globs.compile_scope([] if sources else project.settings.exclude)
     paths = [path for path in tree if globs.covers(wanted, path) and not globs.covers(excluded, path)]
     paths = [
         path for path in paths if os.path.lexists(f"{project.root}/{path}")

@@ -8,7 +8,8 @@ from datetime import datetime
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.claude import folders, payloads
 from tacitlint.core import jsonl
-from tacitlint.core.project import Project, relative_to
+from tacitlint.core.project import Project
+from tacitlint.core.roots import relative_to
 from tacitlint.learn.observing.tool_call import ToolCall
 
 

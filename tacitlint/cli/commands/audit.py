@@ -21,7 +21,7 @@ from tacitlint.render.terminal import count
 def audit(fix: bool, local: bool, output_format: str) -> None:
     """Verify that the counters, the log, the lock and the checks agree."""
     project = Project.require()
-    promote_at = project.settings["promote_at"]
+    promote_at = project.settings.promote_at
     tiers = [Audit(Store.of(project), promote_at, project.checks, load_checks.files_by_id(project))]
     if not local:
         tiers.append(Audit(Store.personal(), promote_at, checks_folder=None))

@@ -53,7 +53,7 @@ def promote(
     else:
         project = Project.require()
         papercuts = Store.of(project).load()
-        least_hits = 0 if everything else project.settings["promote_at"]
+        least_hits = 0 if everything else project.settings.promote_at
         due = due_papercuts(project, papercuts, least_hits, has_model=asker is not None)
         promoter = Promoter(project, asker)
         promotions = promoter.attempt(_select(papercuts, ids) or due)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from tacitlint.core import files, home, jsonl, redact, words
+from tacitlint.core import files, home, jsonl, redact, settings, words
 from tacitlint.core.errors import UserError
 from tacitlint.learn.instincts import instinct
 from tacitlint.learn.instincts.instinct import Instinct
@@ -51,24 +51,24 @@ _ANSWER_SCHEMA = {
 }
 
 
-def is_available() -> bool:
-    """True if the user has named a model, and today's calls to it are not used up."""
+def available_model() -> str | None:
+    """Return the model that the user has named; None if there is none, or today's calls are used up."""
     personal = settings.load_personal()
     if not personal.model:
-        return False
+        return None
     today = day_of(time.time())
     calls_today = [call for call in jsonl.read(home.path(_CALL_LOG)) if call.get("day") == today]
-    return len(calls_today) < personal.model_calls_per_day
+    return personal.model if len(calls_today) < personal.model_calls_per_day else None
 
 
-def ask(sessions: Sequence[Session], known: Sequence[Instinct]) -> list[Sighting]:
+def ask(model: str, sessions: Sequence[Session], known: Sequence[Instinct]) -> list[Sighting]:
     """Return the instincts that the model sees in the sessions. Raise UserError if its answer is unusable."""
     sessions_by_number = dict(enumerate(sessions))
     prompt = _build_prompt(sessions_by_number, known)
     # Logged first, so that a call that fails counts towards the daily limit too.
     jsonl.append(home.path(_CALL_LOG), {"day": day_of(time.time())}, mode=files.PRIVATE)
     try:
-        answer = choose_provider().ask(prompt, _ANSWER_SCHEMA, home.settings()["model"])
+        answer = choose_provider().ask(prompt, _ANSWER_SCHEMA, model)
     except BadAnswer as error:
         raise UserError(f"the model gave no usable answer: {error}.") from error
     try:

@@ -5,7 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tacitlint.core import files, front_matter, home
+from tacitlint.core import files, front_matter, home, locks
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.instincts import confidence
@@ -34,7 +34,7 @@ def scope(path: str) -> str:
 
 def add(project: Project, instincts: Iterable[Instinct]) -> int:
     """Store the instincts whose id is not yet known, and return how many those were."""
-    with home.lock(_LOCK):
+    with locks.named(_LOCK):
         known_ids = {instinct.id for instinct in load(project).values()}
         new_instincts = {instinct.id: instinct for instinct in instincts if instinct.id not in known_ids}
         for instinct in new_instincts.values():
@@ -48,7 +48,7 @@ def record(project: Project, sightings: Iterable[Sighting], work_days: Sequence[
     for sighting in sorted(sightings, key=lambda sighting: sighting.session.end_time):
         sightings_by_id[sighting.instinct.id].append(sighting)
 
-    with home.lock(_LOCK):
+    with locks.named(_LOCK):
         stored = load(project)
         for path, instinct in stored.items():
             updated = confidence.update(instinct, sightings_by_id.get(instinct.id, []), work_days)

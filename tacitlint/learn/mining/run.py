@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tacitlint.core import files, home, jsonl
+from tacitlint.core import files, jsonl, locks
 from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
@@ -62,7 +62,7 @@ def mine(
     Besides the sessions and the notes, it mines the latest `commits` commits and the given review comments.
     Without `may_write` the evidence is kept, but no candidate is written into the working tree.
     """
-    with home.lock(f"mining {project.main_root}", timeout=None):
+    with locks.named(f"mining {project.main_root}", timeout=None):
         cursor = _Cursor.load(project)
         batch = sessions.read(project, cursor.archive_offsets)
 
@@ -95,10 +95,11 @@ def mine(
 def _ask_model(project: Project, batch: Batch, cursor: _Cursor) -> list[Sighting]:
     """Return what the model finds in the oldest sessions that it has not seen, and move the cursor past them."""
     unseen = [session for session in batch.sessions if session.end_time > cursor.model_time]
-    if not unseen or not by_model.is_available():
+    model = by_model.available_model()
+    if not unseen or model is None:
         return []
     shown = unseen[: by_model.SESSIONS_PER_CALL]
-    sightings = by_model.ask(shown, known=list(store.load(project).values()))
+    sightings = by_model.ask(model, shown, known=list(store.load(project).values()))
     cursor.model_time = shown[-1].end_time
     return sightings
 

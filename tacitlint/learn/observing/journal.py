@@ -10,8 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 
-from tacitlint.core import files, home, jsonl
+from tacitlint.core import files, jsonl, locks, settings
 from tacitlint.core.project import Project
+from tacitlint.core.settings import STARTED_BY_TACITLINT
 from tacitlint.learn.observing.calls import Observation
 
 SECONDS_PER_DAY = 86400
@@ -30,7 +31,7 @@ def is_on(project: Project) -> bool:
     personal = settings.load_personal()
     if not personal.observe or os.environ.get("TACITLINT_OBSERVE") == "0":
         return False
-    if home.OWN_CALL in os.environ:  # tacitlint itself started this agent
+    if STARTED_BY_TACITLINT in os.environ:  # tacitlint itself started this agent
         return False
     return personal.observe_everywhere or project.opted_in
 
@@ -59,7 +60,7 @@ def _archive_name(timestamp: float) -> str:
 
 def locked(project: Project) -> AbstractContextManager[None]:
     """Return the lock that keeps other processes from appending to the journal or rotating it."""
-    return files.lock(project.personal("observations.lock"))
+    return locks.on_file(project.personal("observations.lock"))
 
 
 def append(project: Project, observations: Iterable[Observation]) -> None:

@@ -7,7 +7,7 @@ import tempfile
 from typing import Any
 
 from tacitlint.core.errors import UserError
-from tacitlint.core.home import OWN_CALL
+from tacitlint.core.settings import STARTED_BY_TACITLINT
 from tacitlint.llm.request import BadAnswer
 
 PROGRAM = "claude"
@@ -39,7 +39,7 @@ def _run(prompt: str, schema: dict[str, Any], model: str) -> subprocess.Complete
     argv += ["--output-format", "json", "--json-schema", json.dumps(schema)]
     argv += ["--system-prompt", _ROLE, "--model", model]
     # With attachments on, an `@path` in a rule would have that file read and sent.
-    env = os.environ | {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", OWN_CALL: "1"}
+    env = os.environ | {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", STARTED_BY_TACITLINT: "1"}
     try:
         with tempfile.TemporaryDirectory() as empty_folder:
             return subprocess.run(

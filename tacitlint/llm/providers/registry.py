@@ -3,7 +3,7 @@
 import shutil
 from typing import Any, Protocol
 
-from tacitlint.core import home
+from tacitlint.core import settings
 from tacitlint.core.errors import UserError
 from tacitlint.llm.providers import claude
 
@@ -20,10 +20,10 @@ PROVIDERS: dict[str, Provider] = {"claude": claude}
 
 def choose_provider() -> Provider:
     """Return the provider that the user's settings name, or else the first that is installed."""
-    name = home.settings()["provider"]
+    name = settings.load_personal().provider
     if name and name not in PROVIDERS:
         raise UserError(
-            f"{home.path('settings.toml')}: `provider` must be one of {', '.join(PROVIDERS)}, not {name!r}."
+            f"{settings.personal_file()}: `provider` must be one of {', '.join(PROVIDERS)}, not {name!r}."
         )
     wanted = [PROVIDERS[name]] if name else list(PROVIDERS.values())
     for provider in wanted:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tacitlint.core import files, home, redact
+from tacitlint.core import files, locks, redact
 from tacitlint.core.project import Project
 from tacitlint.lint.check import Check
 from tacitlint.papercuts import fields
@@ -49,7 +49,7 @@ def write(project: Project, plan: Plan) -> None:
     entries = [rule.entry for rule in plan.rules] + plan.kept
     if not entries and lock.read(project) is None:
         return
-    with home.lock(f"sync {project.root}"):
+    with locks.named(f"sync {project.root}"):
         project.opt_in()
         for file, text in plan.writes.items():
             files.write_text(project.path(file), text)
