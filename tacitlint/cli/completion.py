@@ -4,13 +4,13 @@ import click
 
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.lint import load_checks
+from tacitlint.lint import check_paths
 
 
 def checks(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
     """Return the ids of the checks that start with `typed`."""
     try:
-        ids = load_checks.files_by_id(Project.find())
+        ids = check_paths.files_by_id(Project.find())
     except UserError:
         return []
     # An id is a file's name, which could hold control characters.

@@ -30,7 +30,7 @@ class Finding(NamedTuple):
     end_line: int
     end_column: int
     check: str  # its id
-    severity: str  # the value of the check's `Severity.shown_as`
+    severity: Severity  # an error or a warning: the `shown_as` of the check's severity
     message: str
     why: str = ""
     detail: str = ""  # what is wrong in this one place
@@ -38,13 +38,13 @@ class Finding(NamedTuple):
     identity: str = ""  # the code without its layout, which stays the same when it is moved or reformatted
     waiver: int = 0  # the line of the comment that waives it, if one does
     cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line within it
-    edit: tuple[Any, ...] = ()  # the fields of the `Edit` that fixes it
+    edit: Edit | None = None  # its fix
     corrected: str = ""  # the line after that edit
     asks: bool = False  # whether a gate with a user at hand puts it to the user
 
     @property
     def blocks(self) -> bool:
-        return Severity(self.severity).blocks
+        return self.severity.blocks
 
     @property
     def is_waived(self) -> bool:
@@ -64,13 +64,21 @@ class Finding(NamedTuple):
             lines.append(f"Cell {cell}, line {line}.")
         return "\n".join(lines)
 
-    def to_plain(self) -> tuple[Any, ...]:
+    def sort_key(self) -> tuple[str, int, int, int, int, str, str]:
+        """Return what findings are ordered by: their place, and then their check."""
+        return self.path, self.line, self.column, self.end_line, self.end_column, self.check, self.detail
+
+    def to_plain(self) -> dict[str, Any]:
         """Return the finding as built-in types, for the cache."""
-        return tuple(self)
+        return self._asdict() | {
+            "severity": self.severity.value,
+            "edit": tuple(self.edit) if self.edit else None,
+        }
 
     @classmethod
-    def from_plain(cls, fields: tuple[Any, ...]) -> Finding:
-        return cls(*fields)
+    def from_plain(cls, fields: dict[str, Any]) -> Finding:
+        edit = Edit(*fields["edit"]) if fields["edit"] else None
+        return cls(**fields)._replace(severity=Severity(fields["severity"]), edit=edit)
 
 
 class Verdict(NamedTuple):

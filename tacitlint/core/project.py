@@ -53,6 +53,11 @@ class Project:
         return path if os.path.isdir(path) else None
 
     @property
+    def sparse_checkout_file(self) -> str:
+        """The file that git keeps if it leaves some tracked files out of the working tree."""
+        return os.path.join(self.git_dir or self.root, "info", "sparse-checkout")
+
+    @property
     def main_root(self) -> str:
         """The root of the first worktree, which stands for the repository."""
         return os.path.realpath(self.git_dir or self.root).removesuffix(os.sep + ".git")

@@ -33,8 +33,8 @@ def _applies(check: Check, finding: Finding, project: Project, line: CommandLine
     directory = line.directory_at(offset)
     if line.project_at(directory).root != project.root:
         return False
-    if check.spec["within"] is None:
+    if check.within is None:
         return True
-    folder = os.path.normpath(check.spec["within"]).strip("/")
+    folder = os.path.normpath(check.within).strip("/")
     runs_in = project.relative(line.resolve(directory))
     return f"{runs_in}/".startswith(f"{folder}/")

@@ -5,11 +5,11 @@ from typing import Any
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.settings import PYPROJECT_FILE
+from tacitlint.lint import check_paths
 
 
 def is_configuration_file(project: Project, path: str) -> bool:
-    is_check = path.startswith(f"{project.checks}/") and path.endswith(".toml")
-    return is_check or path in (SETTINGS_FILE, PYPROJECT_FILE)
+    return check_paths.is_check_file(project, path) or path in (SETTINGS_FILE, PYPROJECT_FILE)
 
 
 def parse(path: str, text: str) -> dict[str, Any] | None:

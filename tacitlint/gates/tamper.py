@@ -18,7 +18,7 @@ from tacitlint.core.session import Session
 from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.gates import command_text, commits, configuration
 from tacitlint.gates.command_line import CommandLine
-from tacitlint.lint import load_checks, waivers
+from tacitlint.lint import check_paths, waivers
 from tacitlint.lint.engine import Engine
 from tacitlint.lint.syntax import arguments, shell
 
@@ -71,7 +71,7 @@ def _question_about_waivers(
 ) -> str | None:
     newly_waived = _count_waivers(path, after) - _count_waivers(path, before)
     for check_id in newly_waived:
-        if check_id in load_checks.files_by_id(project):
+        if check_id in check_paths.files_by_id(project):
             session.waiver_was_asked_about(project.root, path).set()
             return f"This edit waives the check `{check_id}` in {path}."
     return None
@@ -131,7 +131,7 @@ def _committed_configuration_in(project: Project, pattern: str) -> str | None:
     if "\0" in pattern:  # no path has one, and `glob` would raise
         return None
     for target in filter(None, map(project.relative, glob.glob(pattern))):
-        for path in (*load_checks.listing(project), SETTINGS_FILE):
+        for path in (*check_paths.listing(project), SETTINGS_FILE):
             is_named = target in (path, ".") or path.startswith(f"{target}/")
             if is_named and _is_committed(project, path):
                 return path

@@ -8,8 +8,8 @@ from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.core.settings import PYPROJECT_FILE
+from tacitlint.core.severity import Severity
 from tacitlint.gates import configuration
-from tacitlint.lint.check import SEVERITIES
 
 _KEYS_THAT_DO_NOT_MATCH_CODE = ("message", "why", "bad", "good", "severity", "evidence", "lesson")
 
@@ -47,8 +47,11 @@ def _may_be_weaker(path: str, before: str, after: str) -> bool:
 
 
 def _strictness(table: dict[str, Any]) -> int:
-    severity = table.get("severity")
-    return SEVERITIES.index(severity if severity in SEVERITIES else "error")
+    """Return the strength of a table's severity. A missing or unknown one counts as an error."""
+    try:
+        return Severity(table["severity"]).strength
+    except (KeyError, ValueError):
+        return Severity.ERROR.strength
 
 
 def _matching_keys(table: dict[str, Any]) -> dict[str, Any]:

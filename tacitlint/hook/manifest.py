@@ -17,7 +17,7 @@ from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.gates import tamper
 from tacitlint.hook import fast_path
 from tacitlint.hook.fast_path import EditTrigger, Manifest, PathFilter, Stamp, TextFilter
-from tacitlint.lint import load_checks, regexes, waivers
+from tacitlint.lint import check_paths, load_checks, regexes, waivers
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, Check, CheckSet
 
 _ANY_PATH: PathFilter = [[]]
@@ -34,7 +34,7 @@ def write(agent: Agent, root: str) -> None:
     checks = load_checks.load(project) if project.opted_in else CheckSet([])
     if checks.problems:  # they are reported at every call
         return
-    if project.opted_in and not checks.checks and os.path.exists(_sparse_checkout_file(project)):
+    if project.opted_in and not checks.checks and os.path.exists(project.sparse_checkout_file):
         return  # only git's index can tell whether checks are left out
 
     manifest = Manifest()
@@ -85,20 +85,16 @@ def _path_filter(scope: globs.Scope) -> PathFilter:
 
 def _source_paths(project: Project) -> list[str]:
     """Return every file and folder, present or not, whose change could change the manifest."""
-    paths = [tacitlint.__file__, _sparse_checkout_file(project)]
+    paths = [tacitlint.__file__, project.sparse_checkout_file]
     paths += [os.path.join(project.root, name) for name in (SETTINGS_FILE, PYPROJECT_FILE)]
-    paths += _folder_and_files(os.path.join(project.root, project.checks), ".toml", recursive=True)
+    paths += _folder_and_files(os.path.join(project.root, project.checks), check_paths.SUFFIX, recursive=True)
     # Without settings, what the usual folders hold decides which folders are ours.
-    paths += _folder_and_files(os.path.join(project.root, "checks"), ".toml")
+    paths += _folder_and_files(os.path.join(project.root, "checks"), check_paths.SUFFIX)
     paths += _folder_and_files(os.path.join(project.root, "papercuts"), ".md")
     for root, folder in [(project.root, project.papercuts), active_lessons.global_store()]:
         paths += _folder_and_files(os.path.join(root, folder), ".md")
         paths += _folder_and_files(os.path.join(root, CLAUDE_PAPERCUTS), ".md")
     return paths
-
-
-def _sparse_checkout_file(project: Project) -> str:
-    return os.path.join(project.git_dir or project.root, "info", "sparse-checkout")
 
 
 def _folder_and_files(top: str, suffix: str, recursive: bool = False) -> list[str]:

@@ -49,7 +49,7 @@ def _question(finding: Finding) -> str:
 
 def _good_example(check: Check) -> str:
     """Return a good example that shows what to write instead, or ""."""
-    if check.spec.get("fix") is not None:  # the corrected line says more
+    if check.has_fix:  # the corrected line says more
         return ""
     for example in check.good:
         if isinstance(example, str) and not example.startswith(_PLACEHOLDER_EXAMPLES):

@@ -14,7 +14,7 @@ from tacitlint.install.agent_installer import AgentInstaller
 from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
 from tacitlint.install.probe import Probe
 from tacitlint.lint import load_checks, waivers
-from tacitlint.lint.check import COMMAND, STATE, Check, CheckSet
+from tacitlint.lint.check import STATE, CheckSet
 from tacitlint.lint.engine import Engine
 from tacitlint.memory import maintenance
 from tacitlint.memory.note_store import NoteStore
@@ -60,17 +60,13 @@ def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> It
         yield Diagnosis(Status.OK, f"Checks that load and pass their examples: {len(checks.checks)}.")
 
     for check in checks.checks:
-        if _should_cover_a_file(check) and not any(check.covers(path) for path in paths):
+        if check.expects_files and not any(check.covers(path) for path in paths):
             remedy = f"correct `paths` or `language` in {check.file}"
             yield Diagnosis(Status.WARNING, f"`{check.id}` covers no file.", remedy)
 
-    for problem in load_checks.not_loaded(project):
+    for problem in load_checks.missing_file_problems(project):
         if problem not in checks.problems:
             yield Diagnosis(Status.WARNING, problem)
-
-
-def _should_cover_a_file(check: Check) -> bool:
-    return check.judges != COMMAND and not check.spec.get("misplaced")
 
 
 def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> Iterator[Diagnosis]:

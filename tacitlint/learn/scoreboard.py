@@ -10,6 +10,7 @@ from datetime import date
 
 from tacitlint.core import block_log
 from tacitlint.core.project import Project
+from tacitlint.core.severity import Severity
 from tacitlint.learn.instincts import store as instinct_store
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import Check
@@ -51,7 +52,7 @@ class CheckScore:
     """What a check did on this machine. A case is one finding in one file, however often gates met it."""
 
     check: str
-    severity: str
+    severity: Severity
     blocked: int
     warned: int
     cases: int
@@ -59,7 +60,7 @@ class CheckScore:
 
     @property
     def is_often_waived(self) -> bool:
-        return self.severity == "error" and self.waived_cases > self.cases * _TOLERATED_WAIVER_RATE
+        return self.severity.blocks and self.waived_cases > self.cases * _TOLERATED_WAIVER_RATE
 
 
 @dataclass

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
-from tacitlint.core import files, progress
+from tacitlint.core import files
 from tacitlint.core.finding import Finding
 from tacitlint.core.project import Project
 from tacitlint.lint.check import CheckSet
@@ -14,73 +15,109 @@ from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import comments
 
 _REASON = "was here before the check"
-_LONG_STRING = r"""<<[-~]?["']?[A-Za-z_]|"{3}|'{3}|@["']\n|<!\[CDATA\["""
-_IN_RAW_MARKUP = r"<(title|textarea)\b[^<]*\Z"
+
+_MUST_STAY_FIRST = ("#!", "<?")
+_OPENS_A_LONG_STRING = r"""<<[-~]?["']?[A-Za-z_]|"{3}|'{3}|@["']\n|<!\[CDATA\["""
+_ENDS_IN_RAW_MARKUP = r"<(title|textarea)\b[^<]*\Z"
+_CODE_FENCE = r"(?m)^\s*(?:```|~~~)"
 
 
-def waive_existing(checks: CheckSet, project: Project, names: Sequence[str]) -> int:
-    """Returns how many comments were written. Where a comment would change the code, the finding stays."""
-    by_path = defaultdict(list)
-    for finding in Engine(progress=progress.track).scan(checks, project.root, names).findings:
-        by_path[finding.path].append(finding)
-    return sum(_waive_in(project.path(path), findings) for path, findings in by_path.items())
-
-
-def _waive_in(path: str, findings: list[Finding]) -> int:
-    bom, original = files.split_bom(files.read_text(path))
-    source = Source(findings[0].path, files.read_source(path) or "")
-    lines = files.split_lines(original)
-    newline = "\r\n" if "\r\n" in original else "\n"
+def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Sequence[str]) -> int:
+    """Write the waivers, and return how many. Where a comment would change the code, the finding stays."""
+    findings_by_path = defaultdict(list)
+    for finding in engine.scan(checks, project.root, paths).findings:
+        findings_by_path[finding.path].append(finding)
     written = 0
-    # Nothing may stand above such a first line, and a waiver below it serves only for the whole file.
-    keeps_first = source.text.startswith(("#!", "<?"))
-    numbers = {own.line for own in findings if not (keeps_first and own.line == 1 and own.source)}
-    for number in sorted(numbers, reverse=True):
-        index = number - 1 + (number == 1 and keeps_first)
-        if style := _comment_style(source, index):
-            indent = re.match(r"[ \t]*", source.lines[index])
-            comment = (indent[0] if indent else "") + style.format(
-                f"tacitlint: ignore[{findings[0].check}] {_REASON}"
-            )
-            if _is_only_a_comment(source, source.line_starts[index], comment):
-                lines.insert(index, comment + newline)
-                written += 1
-    if written:
-        files.write_text(path, bom + "".join(lines))
+    for path, findings in findings_by_path.items():
+        source = Source(path, files.read_source(project.path(path)) or "")
+        waivers = engine.run(partial(_plan_waivers, source), findings, path)
+        if waivers:
+            _insert_lines(project.path(path), waivers)
+        written += len(waivers)
     return written
 
 
+def _insert_lines(path: str, new_lines: list[tuple[int, str]]) -> None:
+    """Put each new line above the line with its index. The file keeps its encoding and its line ends."""
+    bom, text = files.split_bom(files.read_text(path))
+    lines = files.split_lines(text)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    for index, new_line in sorted(new_lines, reverse=True):
+        lines.insert(index, new_line + newline)
+    files.write_text(path, bom + "".join(lines))
+
+
+def _plan_waivers(source: Source, findings: list[Finding]) -> list[tuple[int, str]]:
+    """Return each waiver comment that can safely be added, after the index of the line that it goes above."""
+    text = f"tacitlint: ignore[{findings[0].check}] {_REASON}"
+    waivers = []
+    for index in _line_indexes(source, findings):
+        style = _comment_style_above(source, index)
+        if style is None:
+            continue
+        line = source.lines[index]
+        indent = line.removesuffix(line.lstrip(" \t"))
+        comment = indent + style.wrap(text)
+        if _is_only_a_comment(source, source.line_starts[index], comment):
+            waivers.append((index, comment))
+    return waivers
+
+
+def _line_indexes(source: Source, findings: list[Finding]) -> set[int]:
+    """Return the indexes of the lines that need a waiver above them."""
+    indexes = set()
+    for finding in findings:
+        if finding.line > 1 or not source.text.startswith(_MUST_STAY_FIRST):
+            indexes.add(finding.line - 1)
+        elif not finding.source:  # it is about the whole file, so a waiver below the first line serves too
+            indexes.add(1)
+    return indexes
+
+
+def _comment_style_above(source: Source, index: int) -> comments.CommentStyle | None:
+    """Return how to write a comment above a line, or None if it would part that line from the one before."""
+    if index >= len(source.lines):
+        return None
+    if index > 0:
+        previous_line = source.lines[index - 1]
+        if previous_line.endswith("\\") or "-next-line" in previous_line:  # as in `eslint-disable-next-line`
+            return None
+        if _is_between_jsx_tags(source, source.line_starts[index] - 1):
+            return comments.JSX
+    return comments.style_of(source.path, source.suffix)
+
+
+def _is_between_jsx_tags(source: Source, offset: int) -> bool:
+    if source.grammar not in ("javascript", "tsx"):
+        return False
+    return source.node_at(offset).kind() in ("jsx_element", "jsx_text")
+
+
 def _is_only_a_comment(source: Source, offset: int, comment: str) -> bool:
+    """True if a line put at `offset` would be a comment, and not part of a string, a tag or a page's text."""
     before = source.text[:offset]
-    changed = Source(source.path, f"{before}{comment}\n{source.text[offset:]}")
     if source.grammar == "markdown":
-        in_header = source.text.startswith("---") and "\n---" not in before
-        in_table = source.text.startswith("|", offset)
-        return not in_header and not in_table and not len(re.findall(r"(?m)^\s*(?:```|~~~)", before)) % 2
-    if "<!--" in comment and (before.rfind("<") > before.rfind(">") or re.search(_IN_RAW_MARKUP, before)):
+        return _is_markdown_prose(source.text, offset)
+    if comments.MARKUP.opener in comment and _ends_inside_tag(before):
         return False
     if source.grammar == "php" and before.rfind("<?") <= before.rfind("?>"):
         return False
-    if source.grammar:
-        return changed.region(offset + comment.index("tacitlint")) == "comments" and not validity.is_worse(
-            source, changed
-        )
-    return not re.search(_LONG_STRING, before)  # with no grammar, we cannot tell where it ends
+    if source.grammar is None:  # we cannot tell where a long string ends
+        return not re.search(_OPENS_A_LONG_STRING, before)
+    changed = Source(source.path, f"{before}{comment}\n{source.text[offset:]}")
+    is_comment = changed.region(offset + comment.index("tacitlint")) == "comments"
+    return is_comment and not validity.is_worse(source, changed)
 
 
-def _comment_style(source: Source, index: int) -> str | None:
-    """How to write a comment above a line; None if that would break a continued line."""
-    if index >= len(source.lines):
-        return None
-    style = comments.style(source.path, source.suffix)
-    if index == 0:
-        return style
-    line_end = source.line_starts[index] - 1
-    if source.lines[index - 1].endswith("\\") or "-next-line" in source.lines[index - 1]:
-        return None
-    if source.grammar in ("javascript", "tsx") and source.node_at(line_end).kind() in (
-        "jsx_element",
-        "jsx_text",
-    ):
-        return "{{/* {} */}}"
-    return style
+def _is_markdown_prose(text: str, offset: int) -> bool:
+    """True if the line at `offset` is outside the front matter, tables and fenced code."""
+    before = text[:offset]
+    in_front_matter = text.startswith("---") and "\n---" not in before
+    in_table = text.startswith("|", offset)
+    in_fence = len(re.findall(_CODE_FENCE, before)) % 2 == 1
+    return not (in_front_matter or in_table or in_fence)
+
+
+def _ends_inside_tag(markup: str) -> bool:
+    """True if the markup ends within `<…>`, or within an element whose content cannot hold a comment."""
+    return markup.rfind("<") > markup.rfind(">") or re.search(_ENDS_IN_RAW_MARKUP, markup) is not None

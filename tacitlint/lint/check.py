@@ -18,10 +18,6 @@ FILE_CHANGE = "one file's change"
 WHOLE_CHANGE = "the whole change"
 COMMAND = "a command"
 
-SEVERITIES = ("off", "warning", "ask", "error")  # from the weakest
-
-Needs = prefilter.Needs
-
 # A file's text or a command; or a table from path to text, or to `{before, after}`.
 Example = str | dict[str, object]
 
@@ -85,9 +81,6 @@ class Check(NamedTuple):
     @classmethod
     def from_plain(cls, fields: dict[str, Any]) -> Check:
         return cls(**fields)._replace(severity=Severity(fields["severity"]))
-
-    def replace(self, **fields: Any) -> Check:
-        return self._replace(**fields)
 
     def without_fix(self) -> Check:
         return self._replace(spec=self.spec | {"fix": None})

@@ -70,11 +70,11 @@ KEYS = {
     "paths": Key(TEXTS, "Globs of the files in scope; `!` excludes."),
     "source": Key(TEXT, "The lessons file that the check came from, which it does not look at.", ""),
     "bad": Key(_EXAMPLES, "Examples that the check must catch.", []),
-    "good": Key(_EXAMPLES, "Examples that the check must spare.", []),
+    "good": Key(_EXAMPLES, "Examples that the check must pass.", []),
     "demoted": Key(TEXT, "Why it is only a warning.", ""),
     "evidence": Key(TEXTS, "The tests that a drafted check passed."),
     "lesson": Key(TEXT, "The digest of the lesson that it was drafted from.", ""),
-    "must_spare": Key(_EXAMPLES, "What it once blocked wrongly. It must spare these to be an error.", []),
+    "must_spare": Key(_EXAMPLES, "What it once blocked wrongly. It must pass these to be an error.", []),
 }
 _KIND_TABLES = dict.fromkeys(kinds.NAMES, Key(TABLE, ""))
 

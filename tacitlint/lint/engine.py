@@ -13,7 +13,7 @@ from tacitlint.core.progress import Progress, no_progress
 from tacitlint.lint import kinds, new_findings, waivers, workers
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, WHOLE_CHANGE, Check, CheckSet
 from tacitlint.lint.result_cache import ResultCache
-from tacitlint.lint.run_checks import Examiner, Result
+from tacitlint.lint.run_checks import Checker, Result
 from tacitlint.lint.source import Source
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Engine:
     def judge_command(self, checks: CheckSet, line: str) -> Verdict:
         """Return the findings in a shell line."""
         runnable = checks.judging(COMMAND)
-        ((_, outcome),) = self._runner(lambda line: Examiner().command(line, runnable.checks), [line])
+        ((_, outcome),) = self._runner(lambda line: Checker().check_command(line, runnable.checks), [line])
         return _verdict(Result.of(outcome, "the command"), runnable, skipped=(), covered_files=0)
 
     def parse_command(self, line: str) -> list[Command]:
@@ -104,11 +104,11 @@ class Engine:
 
     def _read_and_check(self, checks: CheckSet, root: str, paths: list[str]) -> Iterator[tuple[str, Result]]:
         """Yield each path with its result, in any order. A path that is no regular file is left out."""
-        examiner = Examiner()
+        checker = Checker()
 
         def work(path: str) -> Result | None:
             text = files.read_source(f"{root}/{path}")
-            return None if text is None else examiner.state(path, text, checks.covering(path))
+            return None if text is None else checker.check_file(path, text, checks.covering(path))
 
         # Jobs are dealt out to the workers in turn, so sorting by size evens out their shares.
         paths = sorted(paths, key=lambda path: files.size(f"{root}/{path}"), reverse=True)
@@ -123,10 +123,10 @@ class Engine:
 
     def _new_in_files(self, checks: CheckSet, change: Change) -> Result:
         """Run checks on each file before and after the change, and return the findings that are new."""
-        examiner = Examiner()
+        checker = Checker()
         versions = [version for file in change.files for version in _versions(file, checks)]
         outcomes = self._runner(
-            lambda version: examiner.state(version.path, version.text, version.checks), versions
+            lambda version: checker.check_file(version.path, version.text, version.checks), versions
         )
         findings_by_file = {file: new_findings.Sides([], []) for file in change.files}
         results_after = []
@@ -142,13 +142,15 @@ class Engine:
 
     def _about_change(self, checks: CheckSet, change: Change) -> Result:
         """Run the checks that judge the change itself. All that they find is new."""
-        examiner = Examiner()
+        checker = Checker()
         without_exempt = change._replace(
             files=[file for file in change.files if not checks.exempts(file.path)]
         )
 
         def work(check: Check) -> Result:
-            return examiner.change(check, change if kinds.get(check.kind).has_partners else without_exempt)
+            return checker.check_change(
+                check, change if kinds.get(check.kind).has_partners else without_exempt
+            )
 
         results = [
             Result.of(outcome, f"the change, by `{checks.checks[index].id}`,")
@@ -186,7 +188,7 @@ def _place(finding: Finding) -> tuple[str, str, int, int]:
 
 def _verdict(result: Result, checks: CheckSet, skipped: Collection[str], covered_files: int) -> Verdict:
     findings, waived = [], []
-    for finding in sorted(result.findings):
+    for finding in sorted(result.findings, key=Finding.sort_key):
         if finding.is_waived or finding.check in skipped:
             waived.append(finding)
         else:

@@ -1,128 +1,181 @@
-"""The proof: a check must catch each of its bad examples and spare each good one."""
+"""Prove a check by its examples: it must catch each bad one and pass each good one."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from tacitlint.core.change import Change, FileChange, TextTree
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.globs import expand_braces
+from tacitlint.core.text import collapse_whitespace
+from tacitlint.lint import kinds
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, Check, CheckSet, Example
 from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import rewrite
-from tacitlint.lint.syntax import languages
+from tacitlint.lint.syntax import languages, trees
 
 # For a check that tells code from comments and names no language.
 _LIKELY_SUFFIXES = (".py", ".js", ".sql", ".html")
+_MAX_QUOTED_CHARACTERS = 80
+
+
+class ExampleFile(NamedTuple):
+    """A file that an example stands for."""
+
+    path: str
+    text: str
 
 
 def failures(check: Check) -> list[str]:
-    goods = list(check.good)
-    if check.severity in ("error", "ask"):
-        goods += check.must_spare
+    """Return each way in which a check fails its examples, as a phrase such as "misses its bad example `x`"."""
+    good_examples = list(check.good)
+    if check.severity.is_enforced:
+        good_examples += check.must_spare
     try:
-        missed = [f"misses its bad example {show(bad)}" for bad in check.bad if not catches(check, bad)]
-        flagged = [f"flags its good example {show(good)}" for good in goods if not spares(check, good)]
-        return missed + flagged or _fix_failures(check)
+        missed = [f"misses its bad example {quote(bad)}" for bad in check.bad if not catches(check, bad)]
+        flagged = [
+            f"flags its good example {quote(good)}" for good in good_examples if not passes(check, good)
+        ]
+        if missed or flagged:
+            return missed + flagged
+        return _fix_failures(check)
     except UserError as error:
         return [f"cannot run on its examples: {str(error).removeprefix(check.file + ': ')}"]
 
 
-def _fix_failures(check: Check) -> list[str]:
-    """A fix must mend each bad example for good, and leave it parsing."""
-    if check.spec.get("fix") is None:
-        return []
-    failures = []
-    for bad in check.bad:
-        for path, text in flagged_files(check, bad):
-            fixed = rewrite.fix_text([check], path, text)
-            if fixed.refusals or not spares(check.replace(scope=[]), {path: fixed.text}):
-                reason = (
-                    fixed.refusals[0]
-                    if fixed.refusals
-                    else "there is no safe rewrite, as when the new name is taken"
-                )
-                failures.append(f"has a `fix` that does not mend {show(bad)}: {reason}")
-    return list(dict.fromkeys(failures))
+def catches(check: Check, example: Example) -> bool:
+    """True if the check flags the example in at least one of the languages that it may be in."""
+    return any(_flagged_by_language(check, example))
 
 
-def flagged_files(check: Check, example: Example) -> list[tuple[str, str]]:
-    """The path and text of each file that an example stands for, in which the check finds something."""
+def passes(check: Check, example: Example) -> bool:
+    """True if the check flags the example in none of its languages. If those are a guess, one pass is enough."""
+    is_flagged = _flagged_by_language(check, example)
+    if check.grammars or _suffixes_in_paths(check):
+        return not any(is_flagged)
+    return not all(is_flagged)
+
+
+def flagged_files(check: Check, example: Example) -> list[ExampleFile]:
+    """Return the files that an example stands for, and in which the check finds something."""
     if isinstance(example, str):
-        check, own = check.replace(scope=[]), _readings(check, example)
+        check = check.without_scope()
+        candidates = _as_files(check, example)
     else:
-        own = [(file.path, file.after) for file in _change(example).files if file.after]
-    return [(path, text) for path, text in own if catches(check, {path: text})]
+        candidates = [ExampleFile(file.path, file.after) for file in _as_change(example).files if file.after]
+    return [file for file in candidates if catches(check, {file.path: file.text})]
 
 
 def findings(check: Check, path: str, text: str) -> list[Finding]:
-    return list(Engine().judge(CheckSet([check]), [_change({path: text})]).findings)
+    """Return the check's findings in a new file."""
+    return list(Engine().judge(CheckSet([check]), [_as_change({path: text})]).findings)
 
 
-def show(example: Example) -> str:
-    text = " ".join(example.split()) if isinstance(example, str) else ", ".join(example)
-    return f"`{text[:77]}...`" if len(text) > 80 else f"`{text}`"
+def quote(example: Example) -> str:
+    """Return an example as one short line in backticks. One of several files is shown by their paths."""
+    text = collapse_whitespace(example) if isinstance(example, str) else ", ".join(example)
+    if len(text) > _MAX_QUOTED_CHARACTERS:
+        text = text[: _MAX_QUOTED_CHARACTERS - len("...")] + "..."
+    return f"`{text}`"
 
 
-def catches(check: Check, example: Example) -> bool:
-    return any(_outcomes(check, example))
+def _fix_failures(check: Check) -> list[str]:
+    """Return a phrase for each bad example that the check's fix breaks, or leaves with a finding."""
+    if not check.has_fix:
+        return []
+    phrases = []
+    for bad in check.bad:
+        for file in flagged_files(check, bad):
+            if reason := _why_not_fixed(check, file):
+                phrases.append(f"has a `fix` that does not correct {quote(bad)}: {reason}")
+    return list(dict.fromkeys(phrases))
 
 
-def spares(check: Check, example: Example) -> bool:
-    outcomes = _outcomes(check, example)
-    language_is_guessed = not check.grammars and not _named_suffixes(check)
-    return not all(outcomes) if language_is_guessed else not any(outcomes)
+def _why_not_fixed(check: Check, file: ExampleFile) -> str | None:
+    """Return why the check's fix does not make a file pass, or None if it does."""
+    fixed = rewrite.fix_text([check], file.path, file.text)
+    if fixed.refusals:
+        return fixed.refusals[0]
+    if not passes(check.without_scope(), {file.path: fixed.text}):
+        return "there is no safe rewrite, as when the new name is taken"
+    return None
 
 
-def _outcomes(check: Check, example: Example) -> list[bool]:
-    """Whether the example is flagged, for each way to read it."""
+def _flagged_by_language(check: Check, example: Example) -> list[bool]:
+    """Return whether the check flags the example, for each language that it may be in."""
     if isinstance(example, dict):
-        change = _change(example)
-        as_judged = change._replace(tree=None) if check.judges == FILE_CHANGE else change
-        return [_flags(Engine().judge(CheckSet([check]), [as_judged]))]
+        return [_flags_files(check, example)]
     if check.judges == COMMAND:
-        return [_flags(Engine().judge_command(CheckSet([check]), example))]
-    if not check.reads_text:  # only its path matters, so that is what a bare example gives
-        return _outcomes(check, {example: "text"})
-    unscoped = CheckSet([check.replace(scope=[])])
-    return [
-        _flags(Engine().judge(unscoped, [_change({name: text})])) for name, text in _readings(check, example)
-    ]
+        return [_has_findings(Engine().judge_command(CheckSet([check]), example))]
+    if not check.reads_text:  # only a file's path matters, so that is what the example gives
+        return [_flags_files(check, {example: "text"})]
+    return [_flags_files(check.without_scope(), {file.path: file.text}) for file in _as_files(check, example)]
 
 
-def _flags(verdict: Verdict) -> bool:
+def _flags_files(check: Check, texts_by_path: dict[str, Any]) -> bool:
+    change = _as_change(texts_by_path)
+    if check.judges == FILE_CHANGE:  # it must fire at a single edit, which comes without the other files
+        change = change._replace(tree=None)
+    return _has_findings(Engine().judge(CheckSet([check]), [change]))
+
+
+def _has_findings(verdict: Verdict) -> bool:
+    """True if there is a finding. Raise a UserError if something could not be checked."""
     if verdict.problems:
         raise UserError(verdict.problems[0])
     return bool(verdict.findings)
 
 
-def _change(table: dict[str, Any]) -> Change:
-    sides = {path: own if isinstance(own, dict) else {"after": own} for path, own in table.items()}
-    files = [FileChange(path, path, own.get("before"), own.get("after")) for path, own in sides.items()]
+def _as_change(texts_by_path: dict[str, Any]) -> Change:
+    """Return the change that an example's table describes. A value is a new file's text, or `{before, after}`."""
+    files = []
+    for path, value in texts_by_path.items():
+        if isinstance(value, dict):
+            files.append(FileChange(path, path, value.get("before"), value.get("after")))
+        else:
+            files.append(FileChange(path, path, before=None, after=value))
     tree = TextTree({file.path: file.after for file in files if file.after is not None})
     return Change([file for file in files if file.before != file.after], tree)
 
 
-def _readings(check: Check, text: str) -> list[tuple[str, str]]:
-    """Files that a bare example may stand for. A fragment is put where it parses, if anywhere."""
-    if not check.grammars and check.spec.get("where", ["anywhere"]) == ["anywhere"]:
-        return [("example", text)]
-    from tacitlint.lint.syntax import trees
-
-    named = {suffix: languages.GRAMMAR_OF_SUFFIX.get(suffix, "") for suffix in _named_suffixes(check)}
-    grammars = check.grammars or named or {s: languages.GRAMMAR_OF_SUFFIX[s] for s in _LIKELY_SUFFIXES}
-    suffixes = {grammar: suffix for suffix, grammar in reversed(grammars.items())}
-    as_written = [(f"example{suffix}", text) for suffix in suffixes.values()]
-    if check.spec.get("where"):  # a regex may be anchored to the start of the file
+def _as_files(check: Check, text: str) -> list[ExampleFile]:
+    """Return a file for each language that an example with no path may be in."""
+    kind = kinds.get(check.kind)
+    if not kind.depends_on_language(check):
+        return [ExampleFile("example", text)]
+    suffixes = _suffix_by_grammar(check)
+    as_written = [ExampleFile(f"example{suffix}", text) for suffix in suffixes.values()]
+    if not kind.matches_syntax:  # a regex may be anchored to the start of the file
         return as_written
-    clean = [
-        (f"example{suffix}", around[0] + text + around[1])
-        for grammar, suffix in suffixes.items()
-        if grammar in languages.BUILT_IN and (around := trees.setting(text, grammar))
-    ]
-    return clean or as_written
+    return Engine().run(lambda text: _completed_files(text, suffixes), text, "the example") or as_written
 
 
-def _named_suffixes(check: Check) -> list[str]:
-    forms = [form for glob in check.paths if not glob.startswith("!") for form in expand_braces(glob)]
-    return [found[0] for form in forms if (found := re.search(r"(?<=[^/])\.\w+$", form))]
+def _completed_files(fragment: str, suffix_by_grammar: dict[str, str]) -> list[ExampleFile]:
+    """Return the fragment within enough code to parse, for each grammar in which that can be done."""
+    files = []
+    for grammar, suffix in suffix_by_grammar.items():
+        if grammar in languages.BUILT_IN and (surroundings := trees.find_surroundings(fragment, grammar)):
+            files.append(ExampleFile(f"example{suffix}", surroundings.wrap(fragment)))
+    return files
+
+
+def _suffix_by_grammar(check: Check) -> dict[str, str]:
+    """Return the first suffix of each grammar: those of the check's languages, else its paths, else likely ones."""
+    grammar_by_suffix = check.grammars
+    if not grammar_by_suffix:
+        suffixes = _suffixes_in_paths(check) or _LIKELY_SUFFIXES
+        grammar_by_suffix = {suffix: languages.GRAMMAR_OF_SUFFIX.get(suffix, "") for suffix in suffixes}
+    # In reverse, so that a grammar's first suffix overwrites its later ones.
+    return {grammar: suffix for suffix, grammar in reversed(grammar_by_suffix.items())}
+
+
+def _suffixes_in_paths(check: Check) -> list[str]:
+    """Return the suffixes that the check's `paths` end in, such as ".py" for `src/**/*.py`."""
+    suffixes = []
+    for glob in check.paths:
+        if glob.startswith("!"):
+            continue
+        for expanded in expand_braces(glob):
+            if suffix := re.search(r"(?<=[^/])\.\w+$", expanded):
+                suffixes.append(suffix[0])
+    return suffixes

@@ -54,7 +54,7 @@ def _finding(check: Check, source: Source, hit: Hit, check_waivers: list[Waiver]
         end_line=end.line,
         end_column=end.column,
         check=check.id,
-        severity=check.severity.shown_as.value,
+        severity=check.severity.shown_as,
         asks=check.severity.asks,
         message=check.message,
         why=check.why,
@@ -64,7 +64,7 @@ def _finding(check: Check, source: Source, hit: Hit, check_waivers: list[Waiver]
         identity=_identity(source, hit, start.line, end.line),
         waiver=waiver.line if waiver and waiver.reason else 0,
         cell=source.cells[start.line - 1] if source.cells else None,
-        edit=tuple(hit.edit or ()),
+        edit=hit.edit,
         corrected=_corrected_line(source, hit.edit) if hit.edit else "",
     )
 

@@ -1,125 +1,137 @@
-"""A project's checks, compiled and proven once and then cached."""
-
-from __future__ import annotations
+"""Load a project's checks. Each is compiled and proven once, and then cached."""
 
 import os
-from typing import Any
+from typing import Any, NamedTuple
 
 from tacitlint.core import cache, files, globs
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, LOCK_FILE, Project
 from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.severity import Severity
+from tacitlint.lint import check_paths
 from tacitlint.lint.check import Check, CheckSet
-from tacitlint.lint.check_paths import id_of as check_id
 
 
-def listing(project: Project) -> dict[str, os.DirEntry[str]]:
-    """Return the check files, subfolders included, by their path from the root."""
-    return files.listing(project.root, project.checks, ".toml", recursive=True)
+class CheckFile(NamedTuple):
+    path: str  # from the project's root
+    data: bytes
 
 
-def files_by_id(project: Project) -> dict[str, str]:
-    """Return each check's file. Of two with one id, the first counts, and `load` names the clash."""
-    found: dict[str, str] = {}
-    for file in listing(project):
-        found.setdefault(check_id(file), file)
-    return found
+class _ProvenCheck(NamedTuple):
+    """A check file's bytes and what came of them, in built-in types for the cache."""
+
+    data: bytes
+    plain_check: dict[str, Any]
+    problems: list[str]
 
 
-def read_by_id(project: Project) -> dict[str, tuple[str, bytes]]:
+def load(project: Project, include_off: bool = False) -> CheckSet:
+    """Return a project's checks. A broken check is a problem of the set, and the others still run."""
+    entries = check_paths.listing(project)
+    plain_checks, problems = _load_cached(project, entries)
+    if not entries and os.path.exists(project.sparse_checkout_file):
+        problems += missing_file_problems(project)
+    checks = [Check.from_plain(fields) for fields in plain_checks]
+    if not include_off:
+        checks = [check for check in checks if check.severity.runs]
+    return CheckSet(checks, exempt_files(project), problems)
+
+
+def read_by_id(project: Project) -> dict[str, CheckFile]:
+    """Return each check's file, read but not compiled."""
     return {
-        name: (file, files.read_bytes(project.path(file)) or b"")
-        for name, file in files_by_id(project).items()
+        check_id: CheckFile(path, files.read_bytes(project.path(path)) or b"")
+        for check_id, path in check_paths.files_by_id(project).items()
     }
 
 
-def clashes(project: Project) -> list[str]:
-    """Name each check file whose id another has taken."""
-    first = files_by_id(project)
+def duplicate_id_problems(project: Project) -> list[str]:
+    """Return a sentence for each check file whose id an earlier file has taken."""
+    first_files = check_paths.files_by_id(project)
+    problems = []
+    for path in check_paths.listing(project):
+        first_file = first_files[check_paths.id_of(path)]
+        if first_file != path:
+            problems.append(f"{path} does not run: {first_file} has the same id. Rename one of them.")
+    return problems
+
+
+def missing_file_problems(project: Project) -> list[str]:
+    """Return a sentence for each check file that git tracks but the working tree lacks."""
+    from tacitlint.core.diff import working_files  # noqa: PLC0415 (it runs git, which a hook seldom needs)
+
+    tracked = {path for path in working_files(project) if check_paths.is_check_file(project, path)}
     return [
-        f"{file} does not run: {first[check_id(file)]} has the same id. Rename one of them."
-        for file in listing(project)
-        if first[check_id(file)] != file
+        f"{path} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks}`."
+        for path in sorted(tracked - check_paths.listing(project).keys())
+        if "/." not in path  # hidden files never load
     ]
 
 
-def load(project: Project, even_off: bool = False) -> CheckSet:
-    """A broken check is a problem of the set; the others still run."""
-    entries = listing(project)
-    stamps = {name: files.settled_stamp(entry.stat()) for name, entry in entries.items()}
-    known, every = cache.load(f"check set {project.root}") or (None, [])
-    problems: list[str] = []
-    if known != stamps:
-        every, problems = _compile_changed(project)
-        if not problems and all(stamps.values()):
-            cache.store(f"check set {project.root}", (stamps, every))
-    if not entries and os.path.exists(f"{project.git_dir}/info/sparse-checkout"):
-        problems += not_loaded(project)
-    checks = [Check.from_plain(fields) for fields in every if even_off or fields["severity"] != "off"]
-    return CheckSet(checks, exempt(project), problems)
-
-
-def not_loaded(project: Project) -> list[str]:
-    """What git holds under the checks folder, and does not run."""
-    from tacitlint.core.diff import working_files
-
-    held = {name for name in working_files(project) if name.startswith(f"{project.checks}/")}
-    return [
-        f"{name} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks}`."
-        for name in sorted(held - listing(project).keys())
-        if name.endswith(".toml") and "/." not in name
+def exempt_files(project: Project) -> globs.Scope:
+    """Return the files that no check looks at: those in `exclude`, and ours, which quote the mistakes."""
+    papercuts_folder = globs.escape(project.papercuts)
+    patterns = [
+        *project.settings.exclude,
+        f"/{papercuts_folder}/**/*.md",
+        f"/{papercuts_folder}/log/",
+        f"/{globs.escape(CLAUDE_PAPERCUTS)}/*.md",
+        f"/{globs.escape(project.checks)}/**/*{check_paths.SUFFIX}",
+        f"/{SETTINGS_FILE}",
+        f"/{LOCK_FILE}",
     ]
-
-
-def _compile_changed(project: Project) -> tuple[list[dict[str, Any]], list[str]]:
-    known = cache.load(f"proven checks {project.root}") or {}
-    entries, problems = {}, clashes(project)
-    for file, data in read_by_id(project).values():
-        entry = known.get(file)
-        try:
-            entries[file] = entry if entry and entry[0] == data else (data, *_prove(file, data))
-            problems += entries[file][2]
-        except UserError as error:  # not cached: the cure may be outside the file, as with a grammar
-            problems.append(str(error))
-    if entries != known:
-        cache.store(f"proven checks {project.root}", entries)
-    return [fields for _, fields, _ in entries.values()], problems
-
-
-def exempt(project: Project) -> globs.Scope:
-    """What the settings exclude, and our own files, which quote the mistakes that they are about."""
-    own = (project.papercuts, project.checks, CLAUDE_PAPERCUTS)
-
-    def compile_scope() -> globs.Scope:
-        folders = [f"/{globs.escape(folder)}/" for folder in own]
-        lessons = [f"{folders[0]}**/*.md", f"{folders[0]}log/", f"{folders[2]}*.md"]
-        return globs.compile_scope(
-            [
-                *project.settings.exclude,
-                *lessons,
-                f"{folders[1]}**/*.toml",
-                f"/{SETTINGS_FILE}",
-                f"/{LOCK_FILE}",
-            ]
-        )
-
     scope: globs.Scope = cache.derived(
-        f"exempt {project.root}", (own, project.settings.exclude), compile_scope
+        f"exempt {project.root}", patterns, lambda: globs.compile_scope(patterns)
     )
     return scope
 
 
-def _prove(file: str, data: bytes) -> tuple[dict[str, Any], list[str]]:
-    """No proof, no block: a check that fails its examples only warns."""
-    from tacitlint.lint import check_format, examples
+def _load_cached(
+    project: Project, entries: dict[str, os.DirEntry[str]]
+) -> tuple[list[dict[str, Any]], list[str]]:
+    """Return the checks in built-in types, and their problems. If no file has changed, none is read."""
+    cache_name = f"check set {project.root}"
+    stamps = {path: files.settled_stamp(entry.stat()) for path, entry in entries.items()}
+    cached_stamps, cached_checks = cache.load(cache_name) or (None, [])
+    if cached_stamps == stamps:
+        return cached_checks, []
+    plain_checks, problems = _prove_changed_files(project)
+    if not problems and all(stamps.values()):
+        cache.store(cache_name, (stamps, plain_checks))
+    return plain_checks, problems
 
-    check = check_format.load(file, data)
-    failures = [] if check.severity == "off" else examples.failures(check)
+
+def _prove_changed_files(project: Project) -> tuple[list[dict[str, Any]], list[str]]:
+    """Return the checks in built-in types, and their problems. Only a file with new content is proven again."""
+    cache_name = f"proven checks {project.root}"
+    cached = {path: _ProvenCheck(*fields) for path, fields in (cache.load(cache_name) or {}).items()}
+    proven = {}
+    problems = duplicate_id_problems(project)
+    for file in read_by_id(project).values():
+        is_unchanged = file.path in cached and cached[file.path].data == file.data
+        try:
+            proven[file.path] = cached[file.path] if is_unchanged else _prove(file)
+        except UserError as error:  # not cached: the remedy may be outside the file, such as a grammar
+            problems.append(str(error))
+        else:
+            problems += proven[file.path].problems
+    if proven != cached:
+        cache.store(cache_name, {path: tuple(entry) for path, entry in proven.items()})
+    return [entry.plain_check for entry in proven.values()], problems
+
+
+def _prove(file: CheckFile) -> _ProvenCheck:
+    """Compile a check and run its examples. If it fails them it loses its fix, or else it only warns."""
+    from tacitlint.lint import check_format, examples  # noqa: PLC0415 (they load the parsers)
+
+    check = check_format.load(file.path, file.data)
+    failures = examples.failures(check) if check.severity.runs else []
     if not failures:
-        return check.to_plain(), []
-    unfixing = check.without_fix()
-    if not examples.failures(unfixing):
-        return unfixing.to_plain(), [f"{file}: {failures[0]}. It runs without its fix until that is mended."]
-    problem = f"{file}: {failures[0]}. It cannot block until `tacitlint test {check.id}` passes."
-    return unfixing.replace(severity=Severity.WARNING).to_plain(), [problem]
+        return _ProvenCheck(file.data, check.to_plain(), problems=[])
+    check = check.without_fix()
+    if examples.failures(check):
+        check = check._replace(severity=Severity.WARNING)
+        consequence = f"It cannot block until `tacitlint test {check.id}` passes."
+    else:
+        consequence = "It runs without its fix until that is corrected."
+    return _ProvenCheck(file.data, check.to_plain(), problems=[f"{file.path}: {failures[0]}. {consequence}"])

@@ -10,7 +10,7 @@ from tacitlint.lint.check import CheckSet
 from tacitlint.lint.run_checks import Result
 
 # A file's stamp, its findings as plain data, and `Result.binary_files`.
-_Entry = tuple[object, list[tuple[Any, ...]], int]
+_Entry = tuple[object, list[dict[str, Any]], int]
 
 
 class ResultCache:

@@ -45,41 +45,41 @@ class Result(NamedTuple):
         )
 
 
-class Examiner:
+class Checker:
     """Runs checks under a time limit. A check that ran out of time is not tried on later subjects."""
 
     def __init__(self) -> None:
         self._timeouts: dict[str, str] = {}  # the problem, by the check's id
 
-    def state(self, path: str, text: str, checks: Sequence[Check]) -> Result:
+    def check_file(self, path: str, text: str, checks: Sequence[Check]) -> Result:
         """Run checks on a file's state. `text` may be BINARY or OVERSIZE."""
         path_checks = [check for check in checks if not check.reads_text]
         if len(path_checks) == len(checks):
-            return self._file(path, "", checks)
+            return self._check_text(path, "", checks)
         if text in (BINARY, OVERSIZE):
-            result = self._file(path, "", path_checks)
+            result = self._check_text(path, "", path_checks)
             return Result(result.findings, _unreadable_problems(path, text) + result.problems, binary_files=1)
-        return self._file(path, text, checks)
+        return self._check_text(path, text, checks)
 
-    def change(self, check: Check, change: Change) -> Result:
+    def check_change(self, check: Check, change: Change) -> Result:
         """Run a check that judges one file's change, or the whole change."""
         size = sum(len(file.before or "") for file in change.files) + _TREE_ALLOWANCE
         return self._run(
             [check], lambda kind, check: _find_in_change(kind, check, change), "the change", size
         )
 
-    def command(self, line: str, checks: Sequence[Check]) -> Result:
-        return self._source(Source.of_command(line), checks, "the command", len(line))
+    def check_command(self, line: str, checks: Sequence[Check]) -> Result:
+        return self._check_source(Source.of_command(line), checks, "the command", len(line))
 
-    def _file(self, path: str, text: str, checks: Sequence[Check]) -> Result:
+    def _check_text(self, path: str, text: str, checks: Sequence[Check]) -> Result:
         try:
             source = Source(path, text)
         except UserError as error:
             return Result([], [_not_checked(path, f"it {error}")])
         possible = [check for check in checks if _may_match(check, source)]
-        return self._source(source, possible, path, len(text))
+        return self._check_source(source, possible, path, len(text))
 
-    def _source(self, source: Source, checks: Sequence[Check], subject: str, size: int) -> Result:
+    def _check_source(self, source: Source, checks: Sequence[Check], subject: str, size: int) -> Result:
         def find(kind: Kind, check: Check) -> list[Finding]:
             return findings.from_hits(check, source, kind.find_in_source(check, source))
 

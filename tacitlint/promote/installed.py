@@ -19,7 +19,7 @@ class InstalledCheck:
 
 def read(project: Project) -> dict[str, InstalledCheck]:
     """Return every check file by its id, switched off and broken ones too."""
-    checks = {check.id: check for check in load_checks.load(project, even_off=True).checks}
+    checks = {check.id: check for check in load_checks.load(project, include_off=True).checks}
     return {
         check_id: InstalledCheck(file, data.decode("utf-8", "surrogateescape"), checks.get(check_id))
         for check_id, (file, data) in load_checks.read_by_id(project).items()

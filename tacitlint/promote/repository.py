@@ -39,7 +39,7 @@ _OUR_FILES = ["*.request.md", "*.answer.json", "*.rejected.json", "/.claude/skil
 class Repository:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.exempt = load_checks.exempt(project)
+        self.exempt = load_checks.exempt_files(project)
 
     @cached_property
     def paths(self) -> list[str]:

@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from tacitlint.core.project import LOCK_FILE
+from tacitlint.core.severity import Severity
 from tacitlint.lint.check import Check
 from tacitlint.papercuts import fields
 from tacitlint.promote.lesson import Lesson
@@ -28,10 +29,10 @@ class _Row(NamedTuple):
 
 
 _HEADINGS_BY_SEVERITY = {
-    "error": _Heading("Blocks", "good"),
-    "ask": _Heading("Asks you first", "good"),
-    "warning": _Heading("Only warns", "warning"),
-    "off": _Heading("Switched off", "dim"),
+    Severity.ERROR: _Heading("Blocks", "good"),
+    Severity.ASK: _Heading("Asks you first", "good"),
+    Severity.WARNING: _Heading("Only warns", "warning"),
+    Severity.OFF: _Heading("Switched off", "dim"),
 }
 _WHY_NO_CHECK = {
     Outcome.PENDING: "pending: a model has to read these",
@@ -122,7 +123,7 @@ def _check_sections(plan: Plan, width: int, paint: Paint) -> list[list[str]]:
     all_rows = _rows(plan)
     sections = []
     for severity, heading in _HEADINGS_BY_SEVERITY.items():
-        rows = [row for row in all_rows if row.check.severity == severity]
+        rows = [row for row in all_rows if row.check.severity is severity]
         if rows:
             title = paint(f"{heading.title} ({len(rows)})", heading.style)
             sections.append([title, *_format_rows(rows, plan, width, paint)])
@@ -158,7 +159,7 @@ def _message(check: Check, old_findings: int, width: int, paint: Paint) -> str:
 
 def _why_only_a_warning(check: Check, width: int) -> list[str]:
     """Return the reason that a check was demoted, in at most two lines; none if it was not."""
-    if check.severity != "warning" or not check.demoted:
+    if check.severity is not Severity.WARNING or not check.demoted:
         return []
     return textwrap.wrap(safe_line(check.demoted), width, max_lines=2, placeholder="…")
 

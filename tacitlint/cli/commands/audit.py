@@ -7,7 +7,7 @@ import click
 
 from tacitlint.cli import output
 from tacitlint.core.project import LOCK_FILE, Project
-from tacitlint.lint import load_checks
+from tacitlint.lint import check_paths
 from tacitlint.papercuts.audit import Audit, Flaw
 from tacitlint.papercuts.store import Store
 from tacitlint.promote.sync.drift import find_drift
@@ -22,7 +22,7 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
     """Verify that the counters, the log, the lock and the checks agree."""
     project = Project.require()
     promote_at = project.settings.promote_at
-    tiers = [Audit(Store.of(project), promote_at, project.checks, load_checks.files_by_id(project))]
+    tiers = [Audit(Store.of(project), promote_at, project.checks, check_paths.files_by_id(project))]
     if not local:
         tiers.append(Audit(Store.personal(), promote_at, checks_folder=None))
     if fix:

@@ -7,12 +7,14 @@ import click
 
 from tacitlint.cli import output
 from tacitlint.cli.verdicts import report_and_exit
+from tacitlint.core import progress
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.gates import commits, skips, whole_files
 from tacitlint.lint import add_waivers, load_checks
 from tacitlint.lint.check import CheckSet
+from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import apply
 from tacitlint.render import patch, text
 from tacitlint.render.terminal import count
@@ -61,7 +63,7 @@ def check(
     names = whole_files.select(project, paths)
     if waive_existing:
         checks = checks.named([waive_existing])
-        written = add_waivers.waive_existing(checks, project, names)
+        written = add_waivers.waive_existing(Engine(progress=progress.track), checks, project, names)
         output.remark(f"Wrote {count(written, 'waiver')}.")
     verdict = whole_files.judge(checks, project, names, is_cached=not no_cache)
     if diff:
@@ -95,5 +97,5 @@ def _apply_fixes(checks: CheckSet, project: Project, verdict: Verdict) -> None:
 
 def _without_fixes(verdict: Verdict) -> Verdict:
     """Stop offering the fixes of the findings that remain after `--fix`, since those were refused."""
-    findings = [finding._replace(edit=(), corrected="") for finding in verdict.findings]
+    findings = [finding._replace(edit=None, corrected="") for finding in verdict.findings]
     return verdict._replace(findings=findings)

@@ -21,4 +21,4 @@ def demote(check_id: str, reason: str, example: str | None) -> None:
             "No block of it is on record here. Run this again with --example to keep the code that it blocked."
         )
     else:
-        output.say(f"Before it blocks again it must pass {examples.show(kept)}.")
+        output.say(f"Before it blocks again it must pass {examples.quote(kept)}.")

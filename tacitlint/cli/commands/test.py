@@ -20,7 +20,7 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
     project = Project.require()
     sources = load_checks.read_by_id(project)
     require_known(ids, list(sources))
-    problems = load_checks.clashes(project)
+    problems = load_checks.duplicate_id_problems(project)
     failures_by_check = {}
     for check_id in ids or sources:
         file, data = sources[check_id]

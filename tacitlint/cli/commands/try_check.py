@@ -37,7 +37,7 @@ def try_check(
         output.say(outline.of(snippet, language))
         return
     project = Project.find()
-    checks = CheckSet([_one_off_check(regex, pattern, query, language)], load_checks.exempt(project))
+    checks = CheckSet([_one_off_check(regex, pattern, query, language)], load_checks.exempt_files(project))
     verdict = whole_files.judge(checks, project, whole_files.select(project, paths), is_cached=False)
     report_and_exit(verdict, output_format=output_format)
 

@@ -25,7 +25,7 @@ class Plan(NamedTuple):
 def plan(checks: CheckSet, project: Project, verdict: Verdict, skipped: set[str]) -> Plan:
     """Return what fixing a verdict's findings would change. The checks in `skipped` fix nothing."""
     fixing_checks = checks.with_checks(
-        check for check in checks.checks if check.spec.get("fix") is not None and check.id not in skipped
+        check for check in checks.checks if check.has_fix and check.id not in skipped
     )
     fixed_files = []
     refusals = _findings_without_safe_fix(fixing_checks, verdict)

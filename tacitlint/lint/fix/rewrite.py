@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import split_bom
 from tacitlint.core.finding import Edit
-from tacitlint.lint import workers
+from tacitlint.lint import kinds, workers
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix import text_edits, validity
-from tacitlint.lint.run_checks import Examiner, Result
+from tacitlint.lint.run_checks import Checker
 from tacitlint.lint.source import Source
 
 _MAX_PASSES = 20  # a match inside another match takes one more pass
@@ -31,7 +31,7 @@ def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
 
     Fixing the result again changes nothing.
     """
-    if any(check.kind == "python" for check in checks):
+    if any(kinds.get(check.kind).fix_edits_imports for check in checks):
         # LibCST is slow to load. Loaded before the fork, it is shared by the workers of all files.
         importlib.import_module("tacitlint.lint.fix.python_imports")
     bom, body = split_bom(text)
@@ -77,8 +77,8 @@ def _fix_once(check: Check, path: str, text: str) -> tuple[str, int]:
 
 def _find_edits(check: Check, path: str, text: str) -> list[Edit]:
     """Return a check's edits in order. One that overlaps an earlier one is left for the next pass."""
-    result = Result.of(Examiner().state(path, text_edits.parseable(text), [check]), path)
-    proposed = {Edit(*finding.edit) for finding in result.findings if finding.edit and not finding.waiver}
+    result = Checker().check_file(path, text_edits.parseable(text), [check])
+    proposed = {finding.edit for finding in result.findings if finding.edit and not finding.is_waived}
     edits: list[Edit] = []
     for edit in sorted(proposed):
         if not edits or edit.start >= edits[-1].end:

@@ -19,7 +19,7 @@ def _count_tree_errors(source: Source) -> int:
     if source.grammar == "sql":
         return int(source.query_tree("sql").has_error)
     if source.grammar in languages.BUILT_IN:
-        return trees.faults(source.tree(source.grammar))
+        return trees.count_errors(source.tree(source.grammar))
     return 0
 
 

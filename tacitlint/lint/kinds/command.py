@@ -16,7 +16,7 @@ from tacitlint.lint.syntax import shell
 _KEYS = {
     "match": Key(TEXTS, "A command such as `git push --force`. A list means any of them."),
     "require": Key(TEXTS, "Only a command that lacks one of these, such as `run|--run`, `CI=1` or `-- -x`."),
-    "unless": Key(TEXTS, "Commands, written as in `match`, that are spared."),
+    "unless": Key(TEXTS, "Commands, written as in `match`, that are allowed."),
     "regex": Key(TEXT, "Instead of `match`: a regex for the raw line, quoted text included."),
     "within": Key(TEXT, "A folder of the repository: only commands that run in it, or below it."),
 }

@@ -68,12 +68,6 @@ def style_of(path: str, suffix: str = "") -> CommentStyle | None:
     return _STYLE_OF_FILE_TYPE.get(suffix or languages.suffix(path) or file_name)
 
 
-def style(path: str, suffix: str = "") -> str | None:
-    """Return `style_of` as a template, with `{}` for the comment's text."""
-    comment_style = style_of(path, suffix)
-    return comment_style.wrap("{}") if comment_style else None
-
-
 def is_comment_line(line: str) -> bool:
     """Return whether a line of a program, without its indentation, starts or continues a comment."""
     return line.startswith(_COMMENT_LINE_STARTS)

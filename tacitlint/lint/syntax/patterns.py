@@ -53,7 +53,7 @@ def prepare(pattern: str, grammar: str) -> PreparedPattern:
     """
     variable_prefix = "$" if grammar in ("php", "bash") else ""
     sample = METAVARIABLE.sub(variable_prefix + _PLACEHOLDER, pattern)
-    surroundings = trees.setting(sample, grammar)
+    surroundings = trees.find_surroundings(sample, grammar)
     sample_node = trees.parse_fragment(sample, grammar)
     if surroundings is None or sample_node is None:
         # A metavariable may stand where no name can, so only open brackets are sure to be a mistake.

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import Table, suggestion
 from tacitlint.lint import regexes
-from tacitlint.lint.check import Needs
 from tacitlint.lint.fix import templates
 from tacitlint.lint.kinds import Compiled
-from tacitlint.lint.prefilter import Token
+from tacitlint.lint.prefilter import Needs, Token
 from tacitlint.lint.syntax import languages, patterns, rule_tokens, trees
 
 METAVARIABLE = patterns.METAVARIABLE

@@ -138,7 +138,7 @@ def _last_starting_by(siblings: list[SgNode], offset: int) -> int | None:
     return count - 1 if count else None
 
 
-def faults(root: SgNode) -> int:
+def count_errors(root: SgNode) -> int:
     """Count a tree's syntax errors: where the parser skipped text, or made up a missing token."""
     return sum(1 for node in walk(root) if node.kind() == "ERROR" or _is_missing_token(node))
 
@@ -147,7 +147,7 @@ def _is_missing_token(node: SgNode) -> bool:
     return node.is_leaf() and not node.text() and not node.is_named()
 
 
-def setting(fragment: str, grammar: str) -> Surroundings | None:
+def find_surroundings(fragment: str, grammar: str) -> Surroundings | None:
     """Return the text to put around a fragment so that it parses cleanly, or None if nothing helps."""
     templates = _FILE_TEMPLATES.get(grammar, [_HOLE])
     if fragment.startswith("catch"):
@@ -155,14 +155,14 @@ def setting(fragment: str, grammar: str) -> Surroundings | None:
         templates = sorted(templates, key=lambda template: "try" not in template)
     for template in templates:
         surroundings = Surroundings(*template.split(_HOLE))
-        if not faults(parse(surroundings.wrap(fragment), grammar)):
+        if not count_errors(parse(surroundings.wrap(fragment), grammar)):
             return surroundings
     return None
 
 
 def is_code(fragment: str, grammar: str) -> bool:
     """Return whether a fragment parses as code, and not merely as the text between two JSX tags."""
-    surroundings = setting(fragment, grammar)
+    surroundings = find_surroundings(fragment, grammar)
     if surroundings is None:
         return False
     if surroundings.before.startswith("<w>"):
@@ -173,7 +173,7 @@ def is_code(fragment: str, grammar: str) -> bool:
 def parse_fragment(fragment: str, grammar: str) -> SgNode | None:
     """Return the innermost node that holds all of a fragment, or None if it does not parse."""
     fragment = fragment.strip()
-    surroundings = setting(fragment, grammar)
+    surroundings = find_surroundings(fragment, grammar)
     if surroundings is None:
         return None
     start = len(surroundings.before)

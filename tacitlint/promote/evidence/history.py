@@ -34,7 +34,7 @@ class _CachedReplay(NamedTuple):
     """One check's replay, in the built-in types that the cache can store."""
 
     in_scope: int
-    first_findings: dict[str, tuple[Any, ...]]  # the fields of a `Finding`, by the commit's id
+    first_findings: dict[str, dict[str, Any]]  # from `Finding.to_plain`, by the commit's id
 
 
 class History:
@@ -76,7 +76,9 @@ class History:
     def _as_replay(self, cached: _CachedReplay, lesson: Lesson) -> Replay:
         findings = cached.first_findings
         stopped = [
-            Stop(commit, Finding(*findings[commit.id])) for commit in self.commits if commit.id in findings
+            Stop(commit, Finding.from_plain(findings[commit.id]))
+            for commit in self.commits
+            if commit.id in findings
         ]
         since_rule = [stop for stop in stopped if self._was_written_before(lesson, stop.commit)]
         return Replay(len(self.commits), cached.in_scope, stopped, since_rule)
@@ -129,7 +131,7 @@ class History:
 
         checks_by_fingerprint = {_fingerprint(check): check for check in checks}
         missing = [
-            check.replace(id=key) for key, check in checks_by_fingerprint.items() if key not in replays
+            check._replace(id=key) for key, check in checks_by_fingerprint.items() if key not in replays
         ]
         if missing:
             replays |= self._run_backtest(missing)
@@ -143,7 +145,7 @@ class History:
         replays = {}
         for check in checks:
             flagged = result.flagged.get(check.id, [])
-            first_findings = {commit.id: tuple(findings[0]) for commit, findings in flagged}
+            first_findings = {commit.id: findings[0].to_plain() for commit, findings in flagged}
             replays[check.id] = _CachedReplay(result.in_scope[check.id], first_findings)
         return replays
 

@@ -29,8 +29,8 @@ def test(proposal: Proposal) -> None:
     check = proposal.check
     if _can_judge_snippets(check):
         for good in _good_examples(proposal):
-            if not examples.spares(check, good):
-                proposal.reject(f"flags {examples.show(good)}, which the lesson recommends")
+            if not examples.passes(check, good):
+                proposal.reject(f"flags {examples.quote(good)}, which the lesson recommends")
                 return
     proposal.passed.append(
         "It catches its bad examples, and passes its good ones and what the lesson recommends."

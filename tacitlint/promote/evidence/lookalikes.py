@@ -55,7 +55,7 @@ def test(proposal: Proposal) -> None:
         if lookalike.place not in flagged_places and _is_flagged(check, lookalike):
             flagged_places.add(lookalike.place)
             proposal.flaws.append(
-                f"also flags its bad example {lookalike.place}: {examples.show(lookalike.text)}"
+                f"also flags its bad example {lookalike.place}: {examples.quote(lookalike.text)}"
             )
     if lookalikes and not flagged_places:
         places = ", ".join(dict.fromkeys(lookalike.place for lookalike in lookalikes))
@@ -110,7 +110,7 @@ def _first_matches(check: Check, bad: Example) -> list[_Match]:
     """Return the first match in each file of an example. A bare one is given a path in the check's scope."""
     flagged = examples.flagged_files(check, bad)
     if isinstance(bad, str):
-        flagged = [(_path_in_scope(check, path), text) for path, text in flagged[:1]]
+        flagged = [file._replace(path=_path_in_scope(check, file.path)) for file in flagged[:1]]
     matches = []
     for path, text in flagged:
         if findings := examples.findings(check.without_scope(), path, text):
@@ -174,6 +174,6 @@ def _in_longer_names(check: Check, text: str, path: str | None) -> Iterator[_Loo
 
 def _as_file(code: str, grammar: str | None) -> str:
     """Return a fragment with what it needs around it to parse."""
-    around = trees.setting(code, grammar) if grammar in languages.BUILT_IN else None
+    around = trees.find_surroundings(code, grammar) if grammar in languages.BUILT_IN else None
     before, after = around or ("", "")
     return f"{before}{code}{after}\n"
