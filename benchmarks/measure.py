@@ -19,11 +19,12 @@ class Run(NamedTuple):
 
 
 def program(name: str) -> str | None:
-    """Beside this interpreter, or else on PATH."""
+    """Return the path of a program beside this interpreter, or else on PATH."""
     return shutil.which(name, path=os.path.dirname(sys.executable)) or shutil.which(name)
 
 
 def run(argv: list, folder: Path, stdin: str = "") -> Run:
+    """Run a program to its end, and return its time, memory and output."""
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
         given.write(stdin.encode())
         given.seek(0)
@@ -37,8 +38,11 @@ def run(argv: list, folder: Path, stdin: str = "") -> Run:
 
 def compare(label: str, ours: Callable[[], Run], theirs: Callable[[], Run], pairs: int) -> None:
     """Alternate the two after a warm-up, and print a row of medians."""
-    runs = [(ours(), theirs()) for _ in range(pairs + 1)][1:]
-    one, other = (1000 * statistics.median(pair[side].seconds for pair in runs) for side in (0, 1))
-    ratio = statistics.median(a.seconds / b.seconds for a, b in runs)
-    peak = max(pair[0].megabytes for pair in runs)
-    print(f"| {label} | {one:,.1f} ms | {other:,.1f} ms | {ratio:.2f} × | {peak:.0f} MB |", flush=True)
+    ours()
+    theirs()
+    runs = [(ours(), theirs()) for _ in range(pairs)]
+    our_ms = 1000 * statistics.median(our_run.seconds for our_run, _ in runs)
+    their_ms = 1000 * statistics.median(their_run.seconds for _, their_run in runs)
+    ratio = statistics.median(our_run.seconds / their_run.seconds for our_run, their_run in runs)
+    peak = max(our_run.megabytes for our_run, _ in runs)
+    print(f"| {label} | {our_ms:,.1f} ms | {their_ms:,.1f} ms | {ratio:.2f} × | {peak:.0f} MB |", flush=True)

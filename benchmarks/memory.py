@@ -38,6 +38,7 @@ def project_with(folder: Path, notes: list[dict]) -> Project:
 
 
 def score(project: Project, label: str, **options: bool) -> None:
+    """Print a row with the recall at 5 and the mean reciprocal rank."""
     shares, reciprocals = [], []
     for case in DATA["queries"]:
         results = find_nearest(NoteStore(project, agent_folders=[]), case["query"], 20, **options)
@@ -77,18 +78,21 @@ def scale(folder: Path) -> None:
         root = Path(project.root)
         models.setup(Role.EMBEDDER, models.MULTILINGUAL)
         indexing = run([program("tacitlint"), "recall", "first"], root)
-        whole = [run([program("tacitlint"), "recall", case["query"]], root) for case in DATA["queries"][:9]]
+        recalls = [run([program("tacitlint"), "recall", case["query"]], root) for case in DATA["queries"][:9]]
+        recall_seconds = statistics.median(recall.seconds for recall in recalls)
+        recall_megabytes = max(recall.megabytes for recall in recalls)
         payload = json.dumps({"hook_event_name": "SessionStart", "cwd": project.root})
         start = [run([program("tacitlint-hook")], root, payload).seconds for _ in range(9)]
         print(
             f"| {size:,} | {search.with_searcher(project, search_ms):.0f} ms"
-            f" | {statistics.median(own.seconds for own in whole):.2f} s, {max(own.megabytes for own in whole):.0f} MB"
+            f" | {recall_seconds:.2f} s, {recall_megabytes:.0f} MB"
             f" | {statistics.median(start):.2f} s | {indexing.seconds:.0f} s, {indexing.megabytes:.0f} MB |",
             flush=True,
         )
 
 
 def search_ms(searcher: search.Searcher) -> float:
+    """Return the median time of a search, without that of embedding its query."""
     searcher.update_vectors([search.NOTE])
     embedder = models.load_embedder(models.current(Role.EMBEDDER))
     times = []

@@ -53,15 +53,19 @@ def write_checks(root: Path, rules: list[dict], severity: str = "error") -> None
 def our_places(root: Path, command: list[str]) -> set[Place]:
     report = json.loads(subprocess.run(command, cwd=root, capture_output=True).stdout)
     assert not report["problems"], report["problems"]
-    return _in_source({(f["check"], f["path"], f["line"], f["column"]) for f in report["findings"]})
+    return _in_source(
+        {(found["check"], found["path"], found["line"], found["column"]) for found in report["findings"]}
+    )
 
 
 def their_places(root: Path, command: list[str]) -> set[Place]:
-    found = json.loads(subprocess.run(command, cwd=root, capture_output=True).stdout)
-    starts = [(f["ruleId"], f["file"], f["range"]["start"]) for f in found]
+    matches = json.loads(subprocess.run(command, cwd=root, capture_output=True).stdout)
+    starts = [(match["ruleId"], match["file"], match["range"]["start"]) for match in matches]
     return _in_source({(rule, file, start["line"] + 1, start["column"] + 1) for rule, file, start in starts})
 
 
 def _in_source(places: set[Place]) -> set[Place]:
-    """ast-grep also looks into the scripts of HTML files."""
-    return {place for place in places if place[1].endswith((".py", ".js"))}
+    """Return the places in source files. ast-grep also looks into the scripts of HTML files."""
+    return {
+        (rule, path, line, column) for rule, path, line, column in places if path.endswith((".py", ".js"))
+    }
