@@ -29,7 +29,8 @@ def test_the_real_client_is_refused_a_new_mistake_only(shop, wheel_scripts, clau
         client.edit(shop, "src/Messages/Order.cs", "class Order", "public class Order"),
     ]
     told = client.session(claude, shop, script)
-    assert "error[kafka-lists]" in told and "cannot deserialize" in told
+    assert "error[kafka-lists]" in told
+    assert "cannot deserialize" in told
     assert not (shop.root / "src/Messages/Refund.cs").exists()
     assert shop.read("src/Messages/Order.cs") == "public " + OLD
 

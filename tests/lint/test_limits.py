@@ -7,17 +7,20 @@ NESTED = "".join(" " * depth + "if a:\n" for depth in range(600)) + " " * 600 + 
 
 def test_a_file_that_crashes_the_parser_is_named_and_the_rest_goes_on(no_print):
     reply = no_print.try_write("deep.py", NESTED)
-    assert "deep.py was not checked" in reply.notice and reply.decision is None
+    assert "deep.py was not checked" in reply.notice
+    assert reply.decision is None
     no_print.write({"deep.py": NESTED, "a.py": "print(1)", "z.py": "print(2)"})
     for _ in ("cold", "cached"):
         report = no_print.json("check", code=2)
-        assert len(report["findings"]) == 2 and "deep.py was not checked" in report["problems"][0]
+        assert len(report["findings"]) == 2
+        assert "deep.py was not checked" in report["problems"][0]
 
 
 def test_a_runaway_regex_is_stopped_and_named_in_the_hook(no_print):
     no_print.add_check("runaway", {"bad": ["a"], "good": ["b"], "grep": {"regex": "(a+)+$"}})
     reply = no_print.try_write("a.py", f"print(1)  # {'a' * 40}!")
-    assert "`runaway` ran out of time" in reply.notice and reply.decision == "deny"
+    assert "`runaway` ran out of time" in reply.notice
+    assert reply.decision == "deny"
 
 
 @pytest.mark.parametrize(("megabytes", "cause"), [(5, "4 MB that can be parsed"), (33, "over 32 MB")])

@@ -1,6 +1,7 @@
 import pytest
 
 from tacitlint.core.finding import Finding
+from tacitlint.core.severity import Severity
 
 
 @pytest.fixture
@@ -13,7 +14,7 @@ def finding():
         end_line=3,
         end_column=9,
         check="no-print",
-        severity="error",
+        severity=Severity.ERROR,
         message="Log it.",
         source="print(x)",
     )

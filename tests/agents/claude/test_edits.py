@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from support import client
 from tacitlint.agents.claude import edits
@@ -44,3 +46,16 @@ def test_a_call_that_the_client_rejects_leaves_no_text(tool, call, before):
 def test_a_cell_is_named_by_its_id_or_its_number(cell_id):
     call = {"cell_id": cell_id, "edit_mode": "delete"}
     assert edits.text_after("NotebookEdit", call, NOTEBOOK) == '{"cells": []}'
+
+
+TEXTS = st.text("ab \n\t\"'\\$&é🙂", max_size=12)
+
+
+@given(TEXTS, TEXTS, TEXTS, TEXTS.filter(bool), st.booleans())
+def test_an_edit_replaces_its_text_and_nothing_else(head, middle, tail, new, is_crlf):
+    old = f"<{middle}>"
+    before = f"{head}{old}{tail}{old}".replace("\n", "\r\n" if is_crlf else "\n")
+    call = {"old_string": old, "new_string": new}
+    assert edits.text_after("Edit", call, before) == f"{head}{new}{tail}{old}"
+    assert edits.text_after("Edit", call | {"replace_all": True}, before) == f"{head}{new}{tail}{new}"
+    assert edits.text_after("Edit", call | {"old_string": "<<"}, before) is None

@@ -29,3 +29,13 @@ def test_tree_prints_the_syntax_of_a_snippet(bare_repo):
 )
 def test_wrong_options_are_a_usage_error(bare_repo, options):
     assert "Give --regex, or --language" in bare_repo.cli("try", *options, code=2).stderr
+
+
+def test_a_regex_also_matches_in_comments_and_a_pattern_does_not(bare_repo):
+    bare_repo.write({"a.py": "f(1)\n# f(2)\n"})
+    assert len(bare_repo.json("try", "--regex", r"f\(")["findings"]) == 2
+    assert len(bare_repo.json("try", "-l", "python", "--pattern", "f($A)")["findings"]) == 1
+
+
+def test_tree_names_the_field_of_each_node(bare_repo):
+    assert "function: identifier 'f'" in bare_repo.cli("try", "-l", "py", "--tree", "f(1)").stdout

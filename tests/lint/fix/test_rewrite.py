@@ -1,6 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from support.checks import compiled
 from support.repo import NO_PRINT
+from tacitlint.lint.fix import rewrite
 
 
 def no_print_with_fix(fix):
@@ -54,3 +58,14 @@ def test_the_hook_shows_the_corrected_line_and_rewrites_nothing(repo):
     assert reply.decision == "deny"
     assert "= fix: at = timezone.now() + 1  (with `from django.utils import timezone`)" in reply.reason
     assert "updatedInput" not in reply.answer["hookSpecificOutput"]
+
+
+text = st.text("ab \n\t\"'\\$&é🙂", max_size=12)
+
+
+@given(
+    st.lists(st.sampled_from(["old", "é", "🙂", "\udce9", " ", "\n", "\r\n", "\r", "\t", "\x0c", "\u2028"]))
+)
+def test_a_fix_changes_only_its_matches(pieces):
+    check, before = compiled({"grep": {"regex": "old", "fix": "newer"}}), "".join(pieces)
+    assert rewrite.fix_text([check], "a.txt", before).text == before.replace("old", "newer")

@@ -67,7 +67,7 @@ def test_a_counter_example_gives_no_check(compile_rule, text):
 def test_a_check_means_what_its_rule_says(compile_rule, text, context, bad, good):
     (proposal,) = compile_rule(text, **context).proposals
     assert examples.catches(proposal.check, bad)
-    assert examples.spares(proposal.check, good)
+    assert examples.passes(proposal.check, good)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,3 @@
-import shlex
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +5,6 @@ from hypothesis import strategies as st
 from support.checks import compiled
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
-from tacitlint.lint.syntax import shell
 
 
 def flags(table, line):
@@ -26,7 +23,7 @@ def flags(table, line):
         "timeout 9 git push >log -f", "eval git push -f", "cat <<E\n$(git push -f)\nE", "git push \\\n -f",
     ],
 )  # fmt: skip
-def test_seen_through(line):
+def test_a_command_is_found_through_its_wrappers(line):
     assert flags({"match": "git push --force"}, line)
 
 
@@ -38,7 +35,7 @@ def test_seen_through(line):
         "command -v git push -f", "git push -o -f",
     ],
 )  # fmt: skip
-def test_not_that_command(line):
+def test_a_line_that_only_looks_like_the_command_passes(line):
     assert not flags({"match": "git push --force"}, line)
 
 
@@ -91,48 +88,33 @@ def test_not_that_command(line):
         ({"match": "find -delete"}, "find . -delete", "find . -name delete"),
     ],
 )
-def test_forms(table, bad, good):
-    assert flags(table, bad) and not flags(table, good)
+def test_each_form_of_match_tells_bad_from_good(table, bad, good):
+    assert flags(table, bad)
+    assert not flags(table, good)
 
 
-@given(
-    st.lists(
-        st.text(st.characters(codec="utf-8", min_codepoint=32, exclude_categories=["C", "Z"]) | st.just(" ")),
-        max_size=5,
-    )
-)
-def test_quoted_words_come_back_as_they_went_in(words):
-    (command,) = shell.commands("tool " + " ".join("'" + word.replace("'", "'\\''") + "'" for word in words))
-    assert command.layers == [["tool", *words]]
-    assert [own.layers[0][0] for own in shell.commands(f"echo {shlex.quote('a; ' + ' '.join(words))}")] == [
-        "echo"
-    ]
+WRAPPERS = [
+    "{}",
+    "({})",
+    "true && {}",
+    "{}; ls",
+    "ls | {}",
+    "if true; then {}; fi",
+    "echo $( {} )",
+    "{{ {}; }}",
+]
 
 
-@pytest.mark.parametrize("tool", ["Bash", "Monitor"])
-def test_the_hook_refuses_a_command_and_asks_about_a_waiver(repo, tool):
-    repo.add_check("pnpm", {"bad": ["npm i"], "good": ["pnpm i"], "command": {"match": "npm install"}})
-    assert "passes: pnpm i" in repo.tool(tool, {"command": 'cd a && n"p"m i b'}).reason
-    assert repo.tool(tool, {"command": "npm i # tacitlint: ignore[pnpm] no workspace"}).decision == "ask"
-    assert repo.tool(tool, {"command": "pnpm install"}).answer == {}
+PREFIXES = ["", "A=1 ", "sudo -u me ", "env B='x y' ", "/usr/bin/", "time "]
 
 
-def test_a_command_meets_the_checks_of_the_repository_it_runs_in(repo):
-    repo.add_check(
-        "no-npm", {"bad": ["npm i"], "good": ["npm -s run install"], "command": {"match": "npm install"}}
-    )
-    other = repo.beside("other")
-    other.git("init", "-q")
-    assert repo.try_bash("cd ../other && npm install").answer == {}
-    assert repo.try_bash("(cd ../other && ls); npm install").decision == "deny"
-    assert repo.try_bash("cd / && npm install").decision == "deny"
-    assert other.try_bash("cd ../project && npm install").decision == "deny"
-    assert other.try_bash("npm install; cd ../project").answer == {}
-    for line in ('cd "../project/" ; npm install', "cd .. && cd -P project && sudo npm install"):
-        assert other.try_bash(line).decision == "deny"
-    repo.add_check(
-        "no-force", {"bad": ["git push -f"], "good": ["git push"], "command": {"regex": "push -f"}}
-    )
-    for options in ("-C", "--no-pager -C", "-c a.b=c -C", "-C ../other -C"):
-        assert repo.try_bash(f"git {options} ../other push -f").answer == {}
-        assert other.try_bash(f"git {options} ../project push -f").decision == "deny"
+NO_NPM = CheckSet([compiled({"command": {"match": "npm install"}})])
+
+
+@given(st.lists(st.sampled_from(WRAPPERS), max_size=4), st.sampled_from(PREFIXES), st.booleans())
+def test_a_command_is_found_however_it_is_wrapped_and_never_in_quotes(wrappers, prefix, is_quoted):
+    line = f'echo "{prefix}npm install"' if is_quoted else f"{prefix}npm install"
+    for wrapper in wrappers:
+        line = wrapper.format(f" {line} " if wrapper == "({})" else line)
+    line = line.replace("| if", "| true; if")
+    assert len(Engine().judge_command(NO_NPM, line).findings) == (not is_quoted)

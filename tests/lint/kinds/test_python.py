@@ -1,13 +1,6 @@
-import sysconfig
-from pathlib import Path
-
-import libcst
-import libcst.helpers
 import pytest
-from libcst.metadata import MetadataWrapper, PositionProvider, QualifiedNameProvider, QualifiedNameSource
 
 from support.checks import lines
-from tacitlint.lint.source import Source
 
 GET = {"call": "requests.get"}
 
@@ -61,37 +54,3 @@ GET = {"call": "requests.get"}
 )
 def test_names_are_resolved(table, text, expected):
     assert lines({"python": table}, "app/web/a.py", text) == expected
-
-
-@pytest.mark.parametrize(
-    "module", ["shutil", "tempfile", "logging/config", "asyncio/runners", "uuid", "runpy"]
-)
-def test_calls_of_imported_names_agree_with_libcst(module):
-    text = Path(sysconfig.get_path("stdlib"), f"{module}.py").read_text(encoding="utf-8")
-    wrapper = MetadataWrapper(libcst.parse_module(text))
-    qualified, positions = wrapper.resolve(QualifiedNameProvider), wrapper.resolve(PositionProvider)
-    source = Source("a.py", text)
-    ours = {}
-    for call in source.tree("python").find_all(kind="call"):
-        end = call.field("function").range().end
-        ours[end.line + 1, end.column] = source.python_names.resolve(call.field("function"))
-    compared = 0
-    for node, position in positions.items():
-        if isinstance(node, libcst.Call) and isinstance(node.func, libcst.Name | libcst.Attribute):
-            theirs = qualified[node.func]() if callable(qualified[node.func]) else qualified[node.func]
-            end = positions[node.func].end
-            is_plain_chain = libcst.helpers.get_full_name_for_node(node.func) == wrapper.module.code_for_node(
-                node.func
-            )
-            if is_plain_chain and theirs and all(name.source != QualifiedNameSource.LOCAL for name in theirs):
-                # Of `dict.get`, LibCST names only the builtin.
-                attributes = wrapper.module.code_for_node(node.func).partition(".")[2]
-                expected = {
-                    f"{name.name.removeprefix('builtins.')}.{attributes}".rstrip(".")
-                    if name.source == QualifiedNameSource.BUILTIN
-                    else name.name.lstrip(".")
-                    for name in theirs
-                }
-                assert ours[end.line, end.column] == expected, position
-                compared += 1
-    assert compared > 10

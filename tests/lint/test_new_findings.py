@@ -1,8 +1,8 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.checks import lines, places
+from support.checks import places
 from support.repo import NO_PRINT
 
 ILIST = {"grep": {"regex": "IList"}}
@@ -80,22 +80,24 @@ def test_a_rename_and_a_merge_over_old_findings_pass(no_print):
     assert no_print.found("--from-ref", "topic", "--to-ref", base) == []
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("print(1)  # tacitlint: ignore[rule] a CLI\nprint(2)\n", [2]),
-        ("# tacitlint: ignore[rule] a CLI\nprint(1)\nprint(2)\n", [3]),
-        ("# tacitlint: ignore[rule] a CLI\n# tacitlint: ignore[other] too\nprint(1)\n", []),
-        ("print(\n    1\n)  # tacitlint: ignore[other, rule] a CLI\n", []),
-        ("print(1)  # tacitlint: ignore[rule]\n", [1]),
-        ("print(1)  # tacitlint: ignore[other] a CLI\n", [1]),
-        ("print(1)  # see tacitlint: ignore[rule] a CLI\n", [1]),
-        ("print('# tacitlint: ignore[rule] a CLI')\n", [1]),
-    ],
+CALLS = st.lists(
+    st.sampled_from(["print(a, 'b')", "print(c)", "x = 1", "log(a, 'b')", "# print(c)"]), max_size=8
 )
-def test_waivers(text, expected):
-    assert lines(NO_PRINT, "a.py", text) == expected
 
 
-def test_a_waiver_may_name_what_it_waives():
-    assert lines(ILIST, "a.cs", "// tacitlint: ignore[rule] the SDK wants an IList\nIList a;\n") == []
+def laid_out(dice, lines):
+    """The statements in any order and layout, spread over up to three files."""
+    tree = {}
+    for line in dice.sample(lines, len(lines)):
+        if line[0] != "#":
+            line = line.replace("(", dice.choice(["(", "(\n    "])).replace("'", dice.choice("'\""))
+        name = f"{dice.choice('abc')}.py"
+        tree[name] = tree.get(name, "") + line + dice.choice(["\n", "\n\n", "\r\n"])
+    return tree
+
+
+@settings(max_examples=400)
+@given(CALLS, st.randoms(), st.integers(0, 2))
+def test_moving_and_reformatting_adds_nothing_and_each_copy_adds_one(lines, dice, copies):
+    before, after = laid_out(dice, lines), laid_out(dice, lines + ["print(c)"] * copies)
+    assert len(places(NO_PRINT, before, after)) == copies

@@ -88,7 +88,8 @@ def test_what_takes_judgement_stays_advice(attempt, lesson):
 )
 def test_a_check_generalises(attempt, lesson, bad, good):
     check = attempt(lesson).check
-    assert examples.catches(check, bad) and examples.spares(check, good)
+    assert examples.catches(check, bad)
+    assert examples.passes(check, good)
 
 
 def test_a_lead_in_is_part_of_the_lesson(attempt):
@@ -111,7 +112,8 @@ def test_descriptions_and_greps_for_looking_around_are_no_bans(attempt, lesson):
 
 def test_the_recommended_form_is_never_banned_even_by_a_grep(attempt):
     outcome = attempt("Use `List`, not `IList`. `grep -r List .`")
-    assert outcome.state == "failed" and "`List`" in outcome.reason
+    assert outcome.state == "failed"
+    assert "`List`" in outcome.reason
 
 
 def test_a_generated_file_may_be_committed_but_not_edited(repo):
@@ -136,4 +138,4 @@ def test_a_generated_file_may_be_committed_but_not_edited(repo):
 )
 def test_a_pair_that_is_wrong_only_in_its_place_bans_nothing_everyday(attempt, language, bad, good, innocent):
     check = attempt(f"Mind it.\nBad:\n```{language}\n{bad}\n```\nGood:\n```{language}\n{good}\n```").check
-    assert check is None or examples.spares(check, innocent)
+    assert check is None or examples.passes(check, innocent)

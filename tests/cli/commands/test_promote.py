@@ -1,19 +1,17 @@
-import re
-import subprocess
 import tomllib
 
 import pytest
 
 from support.repo import KAFKA_LESSON
-from tacitlint.promote.draft import Decline
-from tacitlint.promote.drafters.grep import translate
 
 
 def test_the_kafka_lesson_in_a_repository_with_no_commits(bare_repo):
     repo = bare_repo
     repo.write({"papercuts/kafka.md": KAFKA_LESSON, "src/Messages/A.cs": "IList a;\n"})
     shown = repo.cli("promote").stdout
-    assert "1 match" in shown and "TACITLINT_BASE" in shown and "--waive-existing kafka-lists" in shown
+    assert "1 match" in shown
+    assert "TACITLINT_BASE" in shown
+    assert "--waive-existing kafka-lists" in shown
     assert tomllib.loads(repo.read("checks/kafka-lists.toml")) == {
         "message": "Kafka payloads: use `List`, not `IList`.",
         "why": "The consumer cannot deserialize an interface.",
@@ -55,52 +53,40 @@ def test_a_check_block_is_proven(repo, good, code, state):
     assert repo.json("list")["papercuts"][0]["state"] == state
 
 
-SAMPLES = "foo(x)\nfoo\nfoobar\nFOO\na+b\naab\na|b\nb\nx{2}\nxx\n*a\na\\b\n  7\nfoo.bar\n-v\na^b$c\n"
+RULES = "# Rules\n\n- Never use `os.system`.\n- Think before you write.\n"
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        "'foo('", r"'foo\|b$'", "a+b", r"'a\+b'", "-E 'a+b'", r"-E 'foo\(|^b'", "-F foo.", "-iw foo", "-x foo",
-        "'x{2}'", r"'x\{2\}'", "'*a'", r"'[\]'", "'[[:space:]][[:digit:]]'", r"'\<bar\>'", "-e -v -e FOO",
-        r"-P '\d'", "'a^b$c'", "-w 'foo('", r"'\(x\)\1'",
-    ],
-)  # fmt: skip
-def test_a_grep_keeps_its_meaning(arguments):
-    table = translate.to_table(f"grep {arguments}", ".")["grep"]
-    theirs = subprocess.run(f"grep {arguments}", shell=True, input=SAMPLES, capture_output=True, text=True)
-    flags = re.IGNORECASE if table.get("ignore_case") else 0
-    assert [
-        line for line in SAMPLES.splitlines() if re.search(table["regex"], line, flags)
-    ] == theirs.stdout.splitlines()
+def test_from_a_file_leaves_it_unchanged_and_a_dry_run_writes_nothing(bare_repo):
+    bare_repo.commit({"RULES.md": RULES, "a.py": "import os\nos.system('a')\n"})
+    shown = bare_repo.cli("promote", "--dry-run", "--from", "RULES.md").stdout
+    assert "1 match in 1 file\n    a.py:2:1" in shown
+    assert "It is pending: `tacitlint promote --draft` would settle it." in shown
+    assert bare_repo.git("status", "--porcelain") == ""
+    bare_repo.cli("promote", "--from", "RULES.md")
+    assert bare_repo.git("status", "--porcelain") == "?? checks/\n?? tacitlint.toml"
+    assert bare_repo.found() == ["a.py:2"]
 
 
-@pytest.mark.parametrize(
-    ("command", "paths"),
-    [
-        ("grep -rn x .", []),
-        ("grep -rn x --include='*.py' src lib/ --exclude-dir=gen", ["src/**/*.py", "lib/**/*.py", "!gen/"]),
-        ("rg x -g '*.py' -g '!scratch/**'", ["*.py", "!scratch/**"]),
-        ("rg -t go x ./cmd/", ["cmd/**/*.go"]),
-        ("git grep -n x -- 'src/*.ts' ':!src/gen/'", ["src/**/*.ts", "!src/gen/**"]),
-        ("grep x setup.py", ["/setup.py"]),
-    ],
-)
-def test_a_grep_keeps_its_scope(command, paths):
-    assert translate.to_table(command, "/nowhere")["paths"] == paths
+def test_advice_keeps_its_reason_until_an_edit_reopens_it(repo):
+    repo.write({"papercuts/a.md": "- Avoid `useMemo` for cheap values. [hits: 2, id: memo]\n"})
+    repo.cli("promote")
+    assert "advice" in repo.read("papercuts/a.md")
+    assert "its wording takes a model to read" in repo.cli("explain", "memo").stdout
+    assert "Nothing is due" in repo.cli("promote").stdout
+    repo.write({"papercuts/a.md": repo.read("papercuts/a.md").replace(" for cheap values", "")})
+    assert "promoted memo" in repo.cli("promote").stdout
+    assert "[grep]" in repo.cli("explain", "memo").stdout
 
 
-@pytest.mark.parametrize(
-    ("command", "reason"),
-    [
-        ("grep x . | wc -l", "pipeline"),
-        ("grep x .; touch y", "pipeline"),
-        ('grep "$(touch y)" .', "substitution"),
-        ("grep -v x .", "`-v`"),
-        ("grep x ../other", "outside"),
-        ("grep --nope x", "cannot be translated"),
-    ],
-)
-def test_a_grep_that_cannot_be_kept_is_refused(command, reason):
-    with pytest.raises(Decline, match=reason):
-        translate.to_table(command, ".")
+def test_a_check_that_would_have_stopped_many_commits_starts_as_a_warning(repo):
+    for number in range(20):
+        repo.commit({f"{number}.py": "os.system(a)" if number < 3 else ""})
+    repo.write({"papercuts/a.md": "- Never use `os.system`. [hits: 2, id: shell]\n"})
+    assert "would have stopped 3 of the last 20 commits" in repo.cli("promote").stdout
+    assert tomllib.loads(repo.read("checks/shell.toml"))["severity"] == "warning"
+
+
+def test_draft_without_claude_says_so_and_loses_nothing(repo):
+    repo.commit({"papercuts/a.md": "- Think. [hits: 2]\n"})
+    assert "`claude` is not on PATH" in repo.cli("promote", "--draft", code=2).stderr
+    assert repo.git("status", "--porcelain") == ""

@@ -1,0 +1,62 @@
+import pytest
+
+from support.checks import places
+
+
+@pytest.mark.parametrize(
+    ("suffix", "definition", "use"),
+    [
+        ("py", "def old_name(): pass", "old_name()"),
+        ("py", "OLD_NAME = 1", "# see OLD_NAME"),
+        ("py", "class A:\n  def old_name(self): pass", "a.old_name()"),
+        ("py", "def old(): pass", "from lib import old"),
+        ("ts", "export enum Mode { Old, Other }", "f(Mode.Old)"),
+        ("ts", "export const oldName = () => 1", "oldName()"),
+        ("go", "package a\nfunc (s *S) OldName() {}", "package a; func f() { s.OldName() }"),
+        ("rs", "enum Mode { Old }", "fn f() { g(Mode::Old) }"),
+        ("java", "class A { static final int OLD_NAME = 1; }", "class B { int b = A.OLD_NAME; }"),
+        ("cs", "interface IOldName {}", "class B : IOldName {}"),
+        ("c", "int old_name(void) { return 1; }", "int f() { return old_name(); }"),
+        ("rb", "def old_name; end", "old_name"),
+        ("kt", "fun oldName() {}", "val a = oldName()"),
+        ("php", "<?php function old_name() {}", "<?php old_name();"),
+        ("swift", "func oldName() {}", "let a = oldName()"),
+        ("scala", "class OldName", "val a = new OldName"),
+        ("sh", "old_name() { :; }", "old_name"),
+    ],
+)
+def test_a_leftover_is_reported_where_it_stands(suffix, definition, use):
+    before = {f"lib.{suffix}": definition, f"far/use.{suffix}": use}
+    renamed = definition.replace("old", "new").replace("Old", "New").replace("OLD", "NEW")
+    assert places({"leftover": {}}, before, before | {f"lib.{suffix}": renamed}) == [f"far/use.{suffix}:1"]
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        {"b.py": "def old_name(): pass\nold_name()"},
+        {"b.py": "def f(old_name): return old_name"},
+        {"b.py": "x = 'old_name'\nold_names()"},
+        {"b.py": "# the old way\nthing.old()"},
+        {"CHANGELOG.md": "old_name", "README.md": "old_name", "vendor/b.py": "old_name()"},
+    ],
+)
+def test_what_is_no_leftover(others):
+    assert places({"leftover": {}}, {"a.py": "def old_name(): pass\ndef old(): pass"} | others, others) == []
+
+
+def test_a_name_now_imported_is_no_leftover_and_docs_count_on_request():
+    before = {"a.py": "def old_name(): pass\nold_name()", "README.md": "old_name"}
+    assert (
+        places({"leftover": {}}, before, before | {"a.py": "from dependency import old_name\nold_name()"})
+        == []
+    )
+    assert places({"leftover": {"also": "docs"}}, before, before | {"a.py": ""}) == ["README.md:1"]
+
+
+def test_a_leftover_is_found_in_a_script_with_no_suffix_and_in_any_case_of_suffix(repo):
+    repo.add_check("old", {"leftover": {}})
+    use = "#!/usr/bin/env python\nfrom a import compute_total\n"
+    repo.commit({"a.py": "def compute_total(): pass\n", "v1.2/run": use, "B.PY": use, "c.txt": use})
+    repo.stage({"a.py": "def compute_sum(): pass\n"})
+    assert repo.found("--staged") == ["B.PY:2", "v1.2/run:2"]
