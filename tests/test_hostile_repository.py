@@ -118,7 +118,8 @@ def test_no_yaml_tag_in_a_lessons_file_is_run(repo, marker, payload):
     repo.write(
         {"papercuts/a.md": f'---\npaths: !!python/object/apply:eval ["{payload}"]\n---\n- Be brief.\n'}
     )
-    assert "papercuts/a.md" in repo.cli("promote", "--all", code=2).stderr
+    (lesson,) = repo.json("promote", "--all", code=0)["lessons"]
+    assert lesson["state"] == "advice"
     assert not marker.exists()
 
 
@@ -152,6 +153,7 @@ def escapes_everywhere(repo):
     check = f'message = {quoted}\nwhy = {quoted}\nbad = ["print"]\ngood = [{quoted}]\n[grep]\nregex = "print"\nfix = {quoted}\n'
     files = {
         "papercuts/a.md": f"- Never call `eval()` {ESCAPES}\n  Why: {ESCAPES}\n",
+        f"papercuts/b{ESCAPES}.md": "- Be brief. [hits: 1, id: twice]\n- Be kind. [hits: 1, id: twice]\n",
         f"{ESCAPES}.py": f"print(1)  # {ESCAPES}",
         "checks/evil.toml": check,
         f"checks/{ESCAPES}.toml": "",

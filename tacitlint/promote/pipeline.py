@@ -141,7 +141,7 @@ class Pipeline:
             proposal = Proposal.of(draft, lesson)
         except UserError as error:
             raise UserError(f"the check from {draft.origin} is not valid: {error}") from error
-        gather.test_alone(proposal, self._repository)
+        gather.run_alone(proposal, self._repository)
         return proposal
 
     def _with_fix(self, proposal: Proposal) -> Proposal:

@@ -165,7 +165,7 @@ class Promoter:
             return Promotion(papercut, FAILED, Outcome.PENDING, str(error))
         table = parse_toml(existing.text.encode())
         proposal = Proposal(self._lesson(papercut), Draft(table, origin, is_explicit=True), table, check)
-        gather.test_examples(proposal)
+        gather.run_examples(proposal)
         if proposal.flaws:
             return Promotion(papercut, FAILED, Outcome.PENDING, proposal.describe_first_flaw())
         return Promotion(

@@ -30,22 +30,18 @@ lines = st.lists(st.sampled_from(WORDS * 2 + UNUSUAL_WORDS), max_size=6).map(" "
 
 
 @st.composite
-def calls(draw):
-    """Draw an event, a tool, its input, and the text of its file beforehand."""
-    path = draw(st.sampled_from(PATHS))
-    head, old, tail = draw(texts), draw(texts), draw(texts)
+def calls(draw, tool):
+    """Draw a tool's input, and the text of its file beforehand."""
+    if tool == "Bash":
+        return {"command": draw(lines)}, None
+    tool_input = {"file_path": draw(st.sampled_from(PATHS))}
+    if tool == "Read":
+        return tool_input, None
+    if tool == "Write":
+        return tool_input | {"content": draw(texts)}, draw(texts)
+    old = draw(texts)
     edit = {"old_string": old, "new_string": draw(texts), "replace_all": draw(st.booleans())}
-    return draw(
-        st.sampled_from(
-            [
-                ("PreToolUse", "Read", {"file_path": path}, None),
-                ("PreToolUse", "Write", {"file_path": path, "content": head}, tail),
-                ("PreToolUse", "Edit", {"file_path": path, **edit}, head + old + tail),
-                ("PreToolUse", "Bash", {"command": draw(lines)}, None),
-                ("PostToolUse", "Bash", {"command": draw(lines)}, None),
-            ]
-        )
-    )
+    return tool_input | edit, draw(texts) + old + draw(texts)
 
 
 def payload(repo, tool, tool_input, event="PreToolUse", session_id="one"):
@@ -77,25 +73,29 @@ def project(no_print, monkeypatch):
     return no_print
 
 
-def test_whenever_the_fast_path_is_silent_the_full_path_is_silent_too(project):
-    silent_tools = []
+@pytest.mark.parametrize(
+    ("event", "tool"),
+    [*(("PreToolUse", tool) for tool in ("Read", "Write", "Edit", "Bash")), ("PostToolUse", "Bash")],
+)
+def test_whenever_the_fast_path_is_silent_the_full_path_is_silent_too(project, event, tool):
+    silent_calls = []
 
-    @settings(max_examples=1500, suppress_health_check=list(HealthCheck))
-    @given(calls())
+    @settings(max_examples=500, suppress_health_check=list(HealthCheck))
+    @given(calls(tool))
     def check(call):
-        event, tool, tool_input, before = call
+        tool_input, before = call
         path = tool_input.get("file_path", "")
         if before is not None and not path.endswith((".toml", ".json")):  # those keep their real text
             project.write({path: before.encode("utf-8", "replace")})
-        session_id = str(len(silent_tools))
+        session_id = str(len(silent_calls))
         text = payload(project, tool, tool_input, event, session_id)
         if fast_path.is_surely_silent(["--answer"], text):
-            silent_tools.append(tool)
+            silent_calls.append(call)
             assert dispatch.respond(["--answer"], text) == ""
             assert Session(session_id).texts_before_edits(str(project.root)).load() == {}
 
     check()
-    assert min(silent_tools.count(tool) for tool in ("Read", "Write", "Edit", "Bash")) >= 5
+    assert len(silent_calls) >= 5  # or the property would hold for want of cases
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 from tacitlint.core.finding import Verdict
+from tacitlint.core.severity import Severity
 from tacitlint.render import text
 
 
@@ -52,5 +53,5 @@ def test_the_summary_names_all_that_was_not_checked(finding):
 
 
 def test_the_summary_counts_errors_and_warnings_apart(finding):
-    warning = finding._replace(severity="warning")
+    warning = finding._replace(severity=Severity.WARNING)
     assert text.summary(Verdict([finding, warning, warning]), "").startswith("Found 1 error and 2 warnings.")

@@ -12,16 +12,16 @@ from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 
 
-def test_examples(proposal: Proposal) -> None:
+def run_examples(proposal: Proposal) -> None:
     """Reject the proposal unless it catches its bad examples and passes its good ones."""
     if failures := examples.failures(proposal.check):
         proposal.reject(failures[0])
 
 
-def test_alone(proposal: Proposal, repository: Repository) -> None:
+def run_alone(proposal: Proposal, repository: Repository) -> None:
     """Record the evidence that needs neither a scan nor the history."""
     try:
-        test_examples(proposal)
+        run_examples(proposal)
         if not proposal.is_broken:
             lesson_examples.test(proposal)
         # What a person spelt out needs no more, and the other tests work on a bad example.

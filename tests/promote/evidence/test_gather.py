@@ -15,13 +15,11 @@ PIP = {"bad": ["pip install a"], "good": ["uv add a"]}
 
 
 @pytest.fixture
-def faults(tmp_path):
+def flaws(tmp_path):
     def run(table, text="No naps."):
         proposal = Proposal.of(Draft(table, "a model"), Lesson(text, "AGENTS.md", 1, 1))
-        gather.test_alone(proposal, Repository(Project(str(tmp_path))))
-        return [
-            fault.partition(":")[0].removeprefix("also flags its bad example ") for fault in proposal.faults
-        ]
+        gather.run_alone(proposal, Repository(Project(str(tmp_path))))
+        return [flaw.partition(":")[0].removeprefix("also flags its bad example ") for flaw in proposal.flaws]
 
     return run
 
@@ -64,12 +62,12 @@ def faults(tmp_path):
         ),
     ],
 )  # fmt: skip
-def test_faults(faults, table, expected):
-    assert faults(table) == expected
+def test_flaws(flaws, table, expected):
+    assert flaws(table) == expected
 
 
-def test_a_readme_in_scope_need_not_hold_what_scripts_must(faults):
-    assert faults(NAP | {"paths": ["bin/**"], "require": {"regex": "wait"}}, "Wait in `bin/`.") == [
+def test_a_readme_in_scope_need_not_hold_what_scripts_must(flaws):
+    assert flaws(NAP | {"paths": ["bin/**"], "require": {"regex": "wait"}}, "Wait in `bin/`.") == [
         "in a document"
     ]
 
@@ -77,5 +75,5 @@ def test_a_readme_in_scope_need_not_hold_what_scripts_must(faults):
 @pytest.mark.parametrize(
     "text", ["Use `nap(0)`, not longer naps.", "Bad:\n```python\nnap(1)\n```\nGood:\n```python\nnap(0)\n```"]
 )
-def test_what_the_lesson_recommends_must_pass(faults, text):
-    assert faults(NAP | {"grep": IN_CODE}, text) == ["flags `nap(0)`, which the lesson recommends"]
+def test_what_the_lesson_recommends_must_pass(flaws, text):
+    assert flaws(NAP | {"grep": IN_CODE}, text) == ["flags `nap(0)`, which the lesson recommends"]
