@@ -1,7 +1,5 @@
 """A change to files, which is what every gate hands to the engine."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 

@@ -1,9 +1,7 @@
 """What the engine returns: findings, and the verdict that holds them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from tacitlint.core.severity import Severity
 
@@ -76,7 +74,7 @@ class Finding(NamedTuple):
         }
 
     @classmethod
-    def from_plain(cls, fields: dict[str, Any]) -> Finding:
+    def from_plain(cls, fields: dict[str, Any]) -> Self:
         edit = Edit(*fields["edit"]) if fields["edit"] else None
         return cls(**fields)._replace(severity=Severity(fields["severity"]), edit=edit)
 

@@ -1,9 +1,8 @@
 """Every call to git."""
 
-from __future__ import annotations
-
 import os
 import re
+import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -54,8 +53,6 @@ class Git:
 
     def _run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
         """Run git and return its output. Raise UserError if its exit code is not in `ok`."""
-        import subprocess  # noqa: PLC0415 (slow to import, and refusing an edit does without it)
-
         try:
             process = subprocess.run(
                 ["git", *args], cwd=self.root, env=self.env, input=stdin, capture_output=True
@@ -289,7 +286,7 @@ class Git:
 
     # A scratch index. The methods after `scratch` write, and are only for what it returns.
 
-    def scratch(self, folder: str) -> Git:
+    def scratch(self, folder: str) -> "Git":
         """Return this repository with a copy of its index, writing to `folder` and never to `.git`."""
         import shutil  # noqa: PLC0415 (slow to import, and most hook calls need no scratch index)
 

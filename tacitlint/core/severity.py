@@ -1,7 +1,5 @@
 """A check's severity: where its findings show, and what they do."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 
@@ -33,7 +31,7 @@ class Severity(StrEnum):
         return self.blocks or self.asks
 
     @property
-    def shown_as(self) -> Severity:
+    def shown_as(self) -> "Severity":
         """The level of a finding in reports, which know only errors and warnings."""
         return Severity.WARNING if self.asks else self
 

@@ -16,7 +16,8 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Baseline, Session
-from tacitlint.gates import baseline, commits, configuration, weakening
+from tacitlint.gates import baseline, commits
+from tacitlint.gates.tamper import configuration, weakening
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import STATE, WHOLE_CHANGE, CheckSet
 from tacitlint.lint.engine import Engine

@@ -10,7 +10,7 @@ from tacitlint.core import error_log, locks
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.mining import run
-from tacitlint.learn.observing import transcripts
+from tacitlint.learn.observing.backfill import backfill
 from tacitlint.memory import maintenance
 from tacitlint.memory.note_store import NoteStore
 
@@ -23,7 +23,7 @@ def _index_notes(project: Project) -> None:
 
 def _mine_session(project: Project, agent_name: str, transcript_path: str) -> None:
     # The agent may have exited before the hooks that observe its last calls had run.
-    transcripts.backfill(project, AGENTS[agent_name].transcripts(), [transcript_path])
+    backfill(project, AGENTS[agent_name].transcripts(), [transcript_path])
     note_store = NoteStore(project, note_folders(project))
     note_store.archive_expired()
     problems = run.mine(project, note_store, may_write=project.opted_in).problems

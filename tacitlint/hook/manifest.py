@@ -14,7 +14,7 @@ from tacitlint.core import files, globs
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.settings import PYPROJECT_FILE
-from tacitlint.gates import tamper
+from tacitlint.gates.tamper.edits import GIT_HOOK_FILES
 from tacitlint.hook import fast_path
 from tacitlint.hook.fast_path import EditTrigger, Manifest, PathFilter, Stamp, TextFilter
 from tacitlint.lint import check_paths, load_checks, regexes, waivers
@@ -65,7 +65,7 @@ def _check_triggers(checks: CheckSet) -> list[EditTrigger]:
 
 def _guard_triggers(project: Project) -> list[EditTrigger]:
     """Return the triggers of the tamper guard, and of notebooks, whose code no text filter can see."""
-    path_parts = [f"{project.checks}/", SETTINGS_FILE, PYPROJECT_FILE, *tamper.GIT_HOOK_FILES, ".ipynb"]
+    path_parts = [f"{project.checks}/", SETTINGS_FILE, PYPROJECT_FILE, *GIT_HOOK_FILES, ".ipynb"]
     for agent in AGENTS.values():
         path_parts += agent.settings_files
     has_path_part: PathFilter = [[path_parts]]

@@ -3,8 +3,9 @@
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import BeforeCommand
 from tacitlint.core.project import Project
-from tacitlint.gates import command, command_text, tamper
+from tacitlint.gates import command, command_text
 from tacitlint.gates.command_line import CommandLine
+from tacitlint.gates.tamper.commands import question_about_command
 from tacitlint.hook import messages
 from tacitlint.hook.call import HookCall
 from tacitlint.lint import load_checks
@@ -14,7 +15,7 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
     line = CommandLine(event.line, call.cwd)
     for project in line.opted_in_projects():
         _check_command(project, line, call.answer)
-        if question := tamper.question_about_command(project, line):
+        if question := question_about_command(project, line):
             call.answer.questions.append(f"tacitlint: {question}")
     if command_text.may_commit_or_push(line.text) and not call.answer.refusals:
         _check_commits_and_pushes(line, call.answer)

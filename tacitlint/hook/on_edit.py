@@ -6,7 +6,8 @@ from tacitlint.agents.events import BeforeEdit
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.project import Project
 from tacitlint.core.roots import find_root
-from tacitlint.gates import tamper, write
+from tacitlint.gates import write
+from tacitlint.gates.tamper.edits import question_about_edit, question_about_hook_settings
 from tacitlint.hook import messages
 from tacitlint.hook.call import HookCall
 from tacitlint.lint import load_checks
@@ -57,5 +58,5 @@ def _tamper_question(project: Project, file: FileChange, call: HookCall) -> str 
     """Return why the user must approve the edit of a file, or None."""
     for agent in AGENTS.values():
         if file.path in agent.settings_files:
-            return tamper.question_about_hook_settings(file, agent.disables_hooks)
-    return tamper.question_about_edit(project, call.session, file)
+            return question_about_hook_settings(file, agent.disables_hooks)
+    return question_about_edit(project, call.session, file)

@@ -1,9 +1,7 @@
 """A compiled check, and a set of checks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from tacitlint.core import globs
 from tacitlint.core.errors import UserError
@@ -79,13 +77,13 @@ class Check(NamedTuple):
         return self._asdict() | {"severity": self.severity.value}
 
     @classmethod
-    def from_plain(cls, fields: dict[str, Any]) -> Check:
+    def from_plain(cls, fields: dict[str, Any]) -> Self:
         return cls(**fields)._replace(severity=Severity(fields["severity"]))
 
-    def without_fix(self) -> Check:
+    def without_fix(self) -> Self:
         return self._replace(spec=self.spec | {"fix": None})
 
-    def without_scope(self) -> Check:
+    def without_scope(self) -> Self:
         """Return the check as if it had no `paths`."""
         return self._replace(scope=globs.compile_scope([]))
 
@@ -135,19 +133,19 @@ class CheckSet:
         self.problems = list(problems)
         self._suffix_groups: dict[str, _SuffixGroup] = {}
 
-    def with_checks(self, checks: Iterable[Check]) -> CheckSet:
+    def with_checks(self, checks: Iterable[Check]) -> "CheckSet":
         """Return a set of other checks, with the same exemptions and problems."""
         return CheckSet(checks, self.exempt, self.problems)
 
-    def judging(self, *subjects: str) -> CheckSet:
+    def judging(self, *subjects: str) -> "CheckSet":
         """Return the checks that judge one of the subjects, such as `STATE` or `COMMAND`."""
         return self.with_checks(check for check in self.checks if check.judges in subjects)
 
-    def about_files(self) -> CheckSet:
+    def about_files(self) -> "CheckSet":
         """Return all the checks but those on commands."""
         return self.judging(STATE, FILE_CHANGE, WHOLE_CHANGE)
 
-    def named(self, ids: Sequence[str]) -> CheckSet:
+    def named(self, ids: Sequence[str]) -> "CheckSet":
         """Return the checks with these ids. Raise a UserError if one is not in the set."""
         require_known(ids, [check.id for check in self.checks], " ".join(self.problems))
         return self.with_checks(check for check in self.checks if check.id in ids)

@@ -1,7 +1,5 @@
 """Where a check is stored: `<checks folder>/**/<id>.toml`."""
 
-from __future__ import annotations
-
 import os
 import re
 

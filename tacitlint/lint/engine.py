@@ -1,7 +1,5 @@
 """The engine. Every gate hands it changes, whole files or a command, and gets a verdict."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -83,9 +81,9 @@ class Engine:
         ((_, outcome),) = self._runner(lambda line: Checker().check_command(line, runnable.checks), [line])
         return _verdict(Result.of(outcome, "the command"), runnable, skipped=(), covered_files=0)
 
-    def parse_command(self, line: str) -> list[Command]:
+    def parse_command(self, line: str) -> "list[Command]":
         """Return the commands of a shell line, in the order that they run."""
-        from tacitlint.lint.syntax import shell  # noqa: PLC0415 (it loads ast-grep, which many edits do not need)
+        from tacitlint.lint.syntax import shell  # noqa: PLC0415 (slow to import, and no edit needs it)
 
         return self.run(shell.commands, line, "the command")
 

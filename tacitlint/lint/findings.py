@@ -1,7 +1,5 @@
 """Turn a kind's hits into findings, with their position, identity and waiver."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from tacitlint.core.finding import Edit, Finding

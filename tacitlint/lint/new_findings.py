@@ -1,7 +1,5 @@
 """Decide which findings of a change are new: pair those after it with those before, and keep the rest."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import NamedTuple

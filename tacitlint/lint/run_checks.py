@@ -1,9 +1,7 @@
 """Run checks on one file, change or command. This is the work that the engine hands to a worker."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from tacitlint.core.change import Change
 from tacitlint.core.errors import UserError
@@ -30,14 +28,14 @@ class Result(NamedTuple):
     binary_files: int = 0
 
     @classmethod
-    def of(cls, outcome: Result | Crash, subject: str) -> Result:
+    def of(cls, outcome: Self | Crash, subject: str) -> Self:
         """Return a worker's outcome as a result. A crash becomes a problem that names the subject."""
         if isinstance(outcome, Crash):
             return cls([], [_not_checked(subject, str(outcome))])
         return outcome
 
     @classmethod
-    def total(cls, results: Sequence[Result]) -> Result:
+    def total(cls, results: Sequence[Self]) -> Self:
         return cls(
             [finding for result in results for finding in result.findings],
             [problem for result in results for problem in result.problems],

@@ -1,17 +1,15 @@
 """One file's text, with its lines and its syntax trees."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
-from tacitlint.lint.syntax import languages, notebook
+from ast_grep_py import SgNode
 
-# The parsers are slow to import, and a check on plain text needs none. So each method imports its parser.
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
+from tacitlint.lint.syntax import languages, notebook, regions, trees
+
+if TYPE_CHECKING:  # these are slow to import, and most checks need neither
     from tree_sitter import Node
 
     from tacitlint.lint.syntax.python_names import Names
@@ -43,7 +41,7 @@ class Source:
         self._query_trees: dict[str, Node] = {}
 
     @classmethod
-    def of_command(cls, line: str) -> Source:
+    def of_command(cls, line: str) -> Self:
         """Return a shell line as a source, whose path is ""."""
         source = cls("", line)
         source.grammar = "bash"
@@ -68,13 +66,11 @@ class Source:
 
     def tree(self, grammar: str) -> SgNode:
         """Return the root of the text's tree in one of ast-grep's grammars."""
-        from tacitlint.lint.syntax import trees  # noqa: PLC0415
-
         if grammar not in self._trees:
             self._trees[grammar] = trees.parse(self.text, grammar)
         return self._trees[grammar]
 
-    def query_tree(self, grammar: str) -> Node:
+    def query_tree(self, grammar: str) -> "Node":
         """Return the root of the text's tree in the grammar of a tree-sitter wheel."""
         from tacitlint.lint.syntax import wheels  # noqa: PLC0415
 
@@ -83,7 +79,7 @@ class Source:
         return self._query_trees[grammar]
 
     @cached_property
-    def python_names(self) -> Names:
+    def python_names(self) -> "Names":
         """What the names in a Python file resolve to."""
         from tacitlint.lint.syntax import python_names  # noqa: PLC0415
 
@@ -93,8 +89,6 @@ class Source:
         """Return "code", "comments" or "strings". In a file with no grammar, all text is code."""
         if self.grammar is None:
             return "code"
-        from tacitlint.lint.syntax import regions  # noqa: PLC0415
-
         if self.grammar != "sql":
             return regions.in_tree(self.tree(self.grammar), offset)
         # ast-grep has no grammar for SQL, and tree-sitter counts bytes.
@@ -104,8 +98,6 @@ class Source:
 
     def node_at(self, offset: int) -> SgNode:
         """Return the innermost node at an offset, in a file with one of ast-grep's grammars."""
-        from tacitlint.lint.syntax import trees  # noqa: PLC0415
-
         root = self.tree(self.grammar or "")
         *_, innermost = root, *trees.path_to(root, offset)
         return innermost

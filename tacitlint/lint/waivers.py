@@ -1,7 +1,5 @@
 """Comments that waive findings: `tacitlint: ignore[<id>, ...] <reason>`."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Run jobs in forked processes: on every core, and so that a parser's crash costs only the job that it was on."""
 
-from __future__ import annotations
-
 import os
 import pickle
 import select

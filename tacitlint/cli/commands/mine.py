@@ -14,7 +14,7 @@ from tacitlint.learn.candidates import Candidate
 from tacitlint.learn.mining import review_json, reviews, run
 from tacitlint.learn.mining.run import MiningResult
 from tacitlint.learn.mining.tally import Evidence
-from tacitlint.learn.observing import transcripts
+from tacitlint.learn.observing.backfill import backfill
 from tacitlint.papercuts import fields
 from tacitlint.render.terminal import count, shorten
 
@@ -82,7 +82,7 @@ def _backfill_from_transcripts(project: Project) -> None:
     for agent in AGENTS.values():
         paths = agent.transcripts().paths(project)
         transcript_count += len(paths)
-        new_call_count += transcripts.backfill(project, agent.transcripts(), paths)
+        new_call_count += backfill(project, agent.transcripts(), paths)
     output.remark(f"Read {count(transcript_count, 'transcript')}: {count(new_call_count, 'new call')}.")
 
 

@@ -4,8 +4,6 @@ To add a kind, write a module with a subclass of `base.Kind` and an instance of 
 line to `_MODULES`.
 """
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Container
 

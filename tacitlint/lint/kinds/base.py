@@ -1,7 +1,5 @@
 """The interface between the engine and a kind of check."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 

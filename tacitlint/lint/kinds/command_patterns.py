@@ -3,8 +3,6 @@
 A pattern is written like a command. In it `a|b` is either word, `*` any text and `...` any words.
 """
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Sequence
@@ -128,7 +126,7 @@ def _generic_name(program: str) -> str:
     return _WRAPPER_SCRIPTS.get(program, program)
 
 
-def _meets(entry: str, command: shell.Command, call: _Call) -> bool:
+def _meets(entry: str, command: shell.Command, call: "_Call") -> bool:
     """True if a command has what one entry of `require` asks for."""
     if entry.startswith("-- "):
         return call.passes_on(entry.split()[1:])

@@ -1,7 +1,5 @@
 """The keys `unless` and `unless_above`, which every kind about code shares."""
 
-from __future__ import annotations
-
 import re
 from typing import TypedDict
 

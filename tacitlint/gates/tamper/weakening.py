@@ -9,7 +9,7 @@ from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.core.severity import Severity
-from tacitlint.gates import configuration
+from tacitlint.gates.tamper import configuration
 
 _KEYS_THAT_DO_NOT_MATCH_CODE = ("message", "why", "bad", "good", "severity", "evidence", "lesson")
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.settings import PYPROJECT_FILE
@@ -10,6 +11,10 @@ from tacitlint.lint import check_paths
 
 def is_configuration_file(project: Project, path: str) -> bool:
     return check_paths.is_check_file(project, path) or path in (SETTINGS_FILE, PYPROJECT_FILE)
+
+
+def is_committed(project: Project, path: str) -> bool:
+    return project.git_dir is not None and Git(project.root).has("HEAD", path)
 
 
 def parse(path: str, text: str) -> dict[str, Any] | None:

@@ -1,0 +1,71 @@
+"""Tell whether a shell line would weaken or skip a check."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+
+from tacitlint.core.project import Project
+from tacitlint.core.roots import SETTINGS_FILE
+from tacitlint.gates import command_text, commits
+from tacitlint.gates.command_line import CommandLine
+from tacitlint.gates.tamper import configuration
+from tacitlint.lint import check_paths
+from tacitlint.lint.syntax import arguments, shell
+
+_PROGRAMS_THAT_CHANGE_FILES = ("rm", "mv", "unlink", "truncate", "tee")
+_IN_PLACE_FLAG = re.compile(r"-\w*i")
+_WEAKENING_ARGUMENT = re.compile(r"demote$|uninstall$|--waive-existing")
+
+
+def question_about_command(project: Project, line: CommandLine) -> str | None:
+    """Return why the user must approve a shell line, or None."""
+    if not command_text.may_tamper(line.text, line.cwd, project.checks):
+        return None
+    for command in line.commands:
+        program, *words = command.layers[-1]
+        if commits.skipped_by_command(command, line.text):
+            return "This command skips a check, by TACITLINT_SKIP or a Tacitlint-Ignore trailer."
+        if program == "tacitlint" and _weakens_checks(words):
+            return f"`tacitlint {' '.join(words)}` weakens this project's checks."
+        for pattern in _changed_paths(command):
+            if path := _committed_configuration_in(project, os.path.join(line.cwd, pattern)):
+                return f"This command changes or removes {path}, which decides what tacitlint refuses."
+    return None
+
+
+def _weakens_checks(words: list[str]) -> bool:
+    """Return True if these arguments of `tacitlint` demote a check, waive findings or remove the hooks."""
+    if "--help" in words or "-h" in words:
+        return False
+    # The words in between are values, such as the text of a lesson.
+    return any(_WEAKENING_ARGUMENT.match(word) for word in words[:2] + words[-2:])
+
+
+def _changed_paths(command: shell.Command) -> Iterator[str]:
+    """Yield the paths that a command overwrites or removes, as globs from where its line starts."""
+    for output in command.outputs:
+        yield os.path.join(command.directory, output)
+    program, *words = command.layers[-1]
+    operands = arguments.parse(program, words).words()
+    if program == "git":
+        changes_operands = operands[:1] in (["rm"], ["mv"])
+    elif program in ("sed", "perl"):
+        changes_operands = any(_IN_PLACE_FLAG.match(word) for word in words)
+    else:
+        changes_operands = program in _PROGRAMS_THAT_CHANGE_FILES
+    if changes_operands:
+        for operand in operands:
+            yield os.path.join(command.works_in(), operand)
+
+
+def _committed_configuration_in(project: Project, pattern: str) -> str | None:
+    """Return a committed check or settings file that a glob names, itself or by a folder above it."""
+    if "\0" in pattern:  # no path has one, and `glob` would raise
+        return None
+    for target in filter(None, map(project.relative, glob.glob(pattern))):
+        for path in (*check_paths.listing(project), SETTINGS_FILE):
+            is_named = target in (path, ".") or path.startswith(f"{target}/")
+            if is_named and configuration.is_committed(project, path):
+                return path
+    return None

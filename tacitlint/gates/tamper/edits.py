@@ -1,0 +1,73 @@
+"""Tell whether an edit would change a check, add a waiver or remove a hook."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from tacitlint.core.change import FileChange
+from tacitlint.core.project import Project
+from tacitlint.core.roots import SETTINGS_FILE
+from tacitlint.core.session import Session
+from tacitlint.core.settings import PYPROJECT_FILE
+from tacitlint.gates.tamper import configuration
+from tacitlint.lint import check_paths, waivers
+from tacitlint.lint.engine import Engine
+
+# How the paths of the files that install the git hooks start.
+GIT_HOOK_FILES = (".pre-commit-config.yaml", ".husky/", ".git/hooks/")
+
+
+def question_about_edit(project: Project, session: Session, file: FileChange) -> str | None:
+    """Return why the user must approve the edit of a file, or None."""
+    before = (file.before or "").replace("\r\n", "\n")
+    after = file.after or ""
+    if file.path.startswith(GIT_HOOK_FILES):
+        return question_about_hook_settings(file)
+    if configuration.is_configuration_file(project, file.path) and before != after:
+        return _question_about_configuration(project, session, file.path, before, after)
+    if waivers.MARK in after and not file.path.startswith(f"{project.papercuts}/"):
+        return _question_about_waivers(project, session, file.path, before, after)
+    return None
+
+
+def question_about_hook_settings(
+    file: FileChange, disables_hooks: Callable[[str], bool] = lambda text: False
+) -> str | None:
+    """Ask about an edit that removes one of our hooks from a settings file, or switches all hooks off."""
+    before = file.before or ""
+    after = file.after or ""
+    removes_hook = after.count("tacitlint") < before.count("tacitlint")
+    if removes_hook or (disables_hooks(after) and not disables_hooks(before)):
+        return f"This edit to {file.path} switches tacitlint's hooks off."
+    return None
+
+
+def _question_about_configuration(
+    project: Project, session: Session, path: str, before: str, after: str
+) -> str | None:
+    if path == PYPROJECT_FILE and configuration.parse(path, before) == configuration.parse(path, after):
+        return None
+    is_check = path not in (SETTINGS_FILE, PYPROJECT_FILE)
+    if is_check and not configuration.is_committed(project, path):  # the agent may work on a new check
+        return None
+    session.text_asked_about(project.root, path).save(after)
+    return f"This edit changes {path}, which decides what tacitlint refuses."
+
+
+def _question_about_waivers(
+    project: Project, session: Session, path: str, before: str, after: str
+) -> str | None:
+    newly_waived = _count_waivers(path, after) - _count_waivers(path, before)
+    for check_id in newly_waived:
+        if check_id in check_paths.files_by_id(project):
+            session.waiver_was_asked_about(project.root, path).set()
+            return f"This edit waives the check `{check_id}` in {path}."
+    return None
+
+
+def _count_waivers(path: str, text: str) -> Counter[str]:
+    """Return how often a text waives each check. A waiver without a reason does not count."""
+    counts: Counter[str] = Counter()
+    for waiver in Engine().find_waivers(path, text):
+        if waiver.reason:
+            counts.update(waiver.checks)
+    return counts

@@ -1,0 +1,33 @@
+"""Backfill observations from the transcripts that an agent keeps."""
+
+import functools
+from collections.abc import Sequence
+
+from tacitlint.core import jsonl, progress
+from tacitlint.core.project import Project
+from tacitlint.learn.observing import calls, journal
+from tacitlint.learn.observing.transcripts import Transcripts
+
+
+def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
+    """Add the calls in these transcript files that the journal lacks, and return how many those were."""
+    known_ids = _finished_call_ids(journal.live(project))
+    archived_ids = functools.cache(_finished_call_ids)  # an archive is read only if a call is from its month
+    added = 0
+    for path in progress.track(paths, len(paths), "Reading transcripts"):
+        new_observations = []
+        for call, time in transcripts.finished_calls(project, path):
+            if call.id in known_ids or call.id in archived_ids(journal.archive_path(project, time)):
+                continue
+            observation = calls.observation(project, call, calls.RESULT, time)
+            known_ids.add(observation["id"])
+            new_observations.append(observation)
+        journal.append(project, new_observations)
+        added += len(new_observations)
+    return added
+
+
+def _finished_call_ids(journal_file: str) -> set[str]:
+    return {
+        str(record.get("id")) for record in jsonl.read(journal_file) if record.get("phase") == calls.RESULT
+    }
