@@ -1,4 +1,5 @@
-"""The coding agents. Only this package knows their tool names, payloads and settings files.
+"""The coding agents. Only this package knows their tool names, hook payloads and hook settings.
 
-To add one, give it a folder with a class that fits `agent.Agent`, and a line in `all_agents.AGENTS`.
+To add one, give it a folder with a class that fits `agent.Agent`, and a line in `all_agents.AGENTS`. Its
+installer registers `tacitlint-hook --agent NAME`. The names of its rules files go in `core/rules_files.py`.
 """

@@ -58,6 +58,9 @@ class Agent(Protocol):
     def project_dir(self) -> str | None:
         """Return the project folder that the agent names to the programs that it starts."""
 
+    def session_id(self) -> str | None:
+        """Return the session that the agent names to the programs that it starts."""
+
     def note_folder(self, project: Project) -> str:
         """Return the folder in which the agent keeps its notes on a project."""
 

@@ -21,3 +21,11 @@ def project_dir() -> str | None:
         if folder := agent.project_dir():
             return folder
     return None
+
+
+def session_id() -> str | None:
+    """Return the session of the agent that started this process, if one did."""
+    for agent in AGENTS.values():
+        if session := agent.session_id():
+            return session
+    return None

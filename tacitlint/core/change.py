@@ -56,3 +56,8 @@ class Change(NamedTuple):
 
     files: Sequence[FileChange]
     tree: Tree | None = None
+
+    @property
+    def is_whole(self) -> bool:
+        """True for a commit, a push or a turn. False for a single edit."""
+        return self.tree is not None

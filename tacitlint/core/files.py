@@ -180,7 +180,7 @@ def stamp(status: os.stat_result) -> Stamp:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
-def settled_stamp(status: os.stat_result) -> Stamp | None:
+def reliable_stamp(status: os.stat_result) -> Stamp | None:
     """Return the `stamp`, or None for a file so fresh that another write could still leave it the same."""
     has_fractions = status.st_ctime_ns % _SECOND_NS != 0
     tick = _FINE_CLOCK_TICK_NS if has_fractions else _COARSE_CLOCK_TICK_NS

@@ -16,11 +16,6 @@ from tacitlint.gates import skips
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
 
-# Older names of these functions, for the callers that do not use `skips` yet.
-skipped_by_variable = skips.by_variable
-skipped_by_trailer = skips.by_trailer
-skipped_by_command = skips.by_command
-
 _NULL_COMMIT = "0{40,64}"  # how CI names the state before a first push
 
 

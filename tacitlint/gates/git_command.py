@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
-from tacitlint.gates import commits
+from tacitlint.gates import skips
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.git_simulation import GitSimulation, Unforeseeable, has_flag
 from tacitlint.lint.check import CheckSet
@@ -56,19 +56,18 @@ class _LineSimulation:
         self._scratch_folder = scratch_folder
         self._skipped_checks: set[str] = set()
         for command in line.commands:
-            self._skipped_checks |= commits.skipped_by_command(command, line.text)
+            self._skipped_checks |= skips.by_command(command, line.text)
         self._simulations: dict[str, GitSimulation] = {}
         self._is_foreseeable = True
         self._hooks_are_off = False
 
     def run(self, command: shell.Command) -> GitVerdict | None:
         """Take the next command into account, and return the verdict on it, if it needs one."""
-        program, *words = command.layers[-1]
-        parsed = arguments.parse(program, words)
-        verb = _git_verb(program, parsed)
+        parsed = arguments.parse(command.program, command.arguments)
+        verb = _git_verb(command.program, parsed)
         if verb in _SIMULATED_VERBS:
             return self._run_git(command, verb, parsed)
-        if _switches_hooks_off(program, verb, words):
+        if _switches_hooks_off(command, verb):
             self._hooks_are_off = True
         if not _changes_no_file(command, verb, parsed):
             self._is_foreseeable = False
@@ -106,8 +105,7 @@ class _LineSimulation:
         """Return the verdict on a commit or push, or None for an `add` and for what cannot be foreseen."""
         if not self._is_foreseeable:
             return None
-        words = command.layers[-1]
-        words_after_verb = words[words.index(verb) + 1 :]
+        words_after_verb = command.arguments[command.arguments.index(verb) + 1 :]
         try:
             return simulation.run(verb, directory, words_after_verb, parsed)
         except Unforeseeable:
@@ -121,12 +119,12 @@ def _git_verb(program: str, parsed: Arguments) -> str | None:
     return None
 
 
-def _switches_hooks_off(program: str, verb: str | None, words: list[str]) -> bool:
+def _switches_hooks_off(command: shell.Command, verb: str | None) -> bool:
     """Return True if a command keeps the git hooks from running for the rest of its line."""
-    if program == "export":
-        return any(_SETTING_THAT_SKIPS_HOOKS.match(word) for word in words)
+    if command.program == "export":
+        return any(_SETTING_THAT_SKIPS_HOOKS.match(word) for word in command.arguments)
     # As the last word, the key is only read.
-    return verb == "config" and "core.hookspath" in " ".join(words[:-1]).lower()
+    return verb == "config" and "core.hookspath" in " ".join(command.arguments[:-1]).lower()
 
 
 def _skips_hooks(command: shell.Command, parsed: Arguments) -> bool:
@@ -137,14 +135,13 @@ def _skips_hooks(command: shell.Command, parsed: Arguments) -> bool:
 
 def _changes_no_file(command: shell.Command, verb: str | None, parsed: Arguments) -> bool:
     """Return True if a command surely leaves the working tree and the index as they are."""
-    program = command.layers[-1][0]
     if any(output != "/dev/null" for output in command.outputs):
         return False
-    if program in ("sh", "bash"):
+    if command.program in ("sh", "bash"):
         return "-c" in parsed.flags  # the commands of its script follow one by one
-    if program == "git":
+    if command.program == "git":
         return verb in _READ_ONLY_VERBS or _only_creates_branch(verb, parsed)
-    return program in _READ_ONLY_PROGRAMS
+    return command.program in _READ_ONLY_PROGRAMS
 
 
 def _only_creates_branch(verb: str | None, parsed: Arguments) -> bool:

@@ -15,7 +15,7 @@ _TRAILER_IN_COMMAND = rf"(?i){TRAILER}[:=]\W*([\w.,-]+)"  # `--trailer` also tak
 
 def by_variable() -> set[str]:
     """Return the ids of the checks that TACITLINT_SKIP names."""
-    return set(_split_ids(os.environ.get(VARIABLE, ""))) - {""}
+    return set(_split_ids(os.environ.get(VARIABLE, "")))
 
 
 def by_trailer(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
@@ -32,20 +32,20 @@ def by_command(command: Command, line: str) -> set[str]:
     """Return the ids that one command of a shell line asks to skip, by the variable or by the trailer.
 
     The trailer is looked for in the whole line, since a commit's message may come from a pipe or a heredoc.
+    It needs no reason here: the user is asked about any attempt to skip, and the push still wants a reason.
     """
-    program, *words = command.layers[-1]
     assignments = list(command.assignments)
-    if program in ("export", "declare"):
-        assignments += words
+    if command.program in ("export", "declare"):
+        assignments += command.arguments
     skipped = set()
     for assignment in assignments:
         if assignment.startswith(f"{VARIABLE}="):
             skipped.update(_split_ids(assignment.removeprefix(f"{VARIABLE}=")))
-    if program == "git" and "commit" in words:
+    if command.program == "git" and "commit" in command.arguments:
         for ids in re.findall(_TRAILER_IN_COMMAND, line):
             skipped.update(_split_ids(ids))
     return skipped
 
 
 def _split_ids(text: str) -> list[str]:
-    return re.split(r"[,\s]+", text)
+    return re.findall(r"[^,\s]+", text)

@@ -16,7 +16,7 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Baseline, Session
-from tacitlint.gates import baseline, commits
+from tacitlint.gates import baseline, skips
 from tacitlint.gates.tamper import configuration, weakening
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import STATE, WHOLE_CHANGE, CheckSet
@@ -82,9 +82,9 @@ def _bases(git: Git, start: Baseline, foreign_commits: list[str]) -> list[str]:
 
 def _skipped_checks(git: Git, foreign_commits: list[str]) -> set[str]:
     """Return the checks that the environment or a trailer in the session's commits skips."""
-    skipped = commits.skipped_by_variable()
+    skipped = skips.by_variable()
     if head := git.commit("HEAD"):
-        skipped |= commits.skipped_by_trailer(git, head, foreign_commits)
+        skipped |= skips.by_trailer(git, head, foreign_commits)
     return skipped
 
 

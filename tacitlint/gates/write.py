@@ -14,7 +14,10 @@ _MAX_REMEMBERED_FILES = 20
 
 
 def judge(checks: CheckSet, project: Project, session: Session, edit: Change) -> Verdict:
-    """Return the verdict on an edit, and log it. Files that git ignores are not checked."""
+    """Return the verdict on an edit, and log it. Files that git ignores are not checked.
+
+    The session also keeps each file's old text, so that a later edit may bring back what this one takes out.
+    """
     candidates: dict[str, Check] = {}
     files = []
     for file in edit.files:

@@ -1,8 +1,4 @@
-"""The hook's full path: read a payload as an event, hand it to its handler, and write the reply.
-
-The hook has two halves. `--answer` runs the gates and gives advice. `--observe` records tool calls, and is
-installed so that the agent does not wait for it. With neither flag, both run.
-"""
+"""The hook's full path: read a payload as an event, hand it to its handler, and write the reply."""
 
 # ruff: noqa: PLC0415 (an entry point: each event imports only its handler)
 
@@ -17,28 +13,35 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.roots import find_root
 from tacitlint.hook import fast_path
 from tacitlint.hook.call import HookCall, report_error
+from tacitlint.hook.options import Options
 
-_FLAGS = {"--answer", "--observe", "--plugin"}
 
-
-def respond(arguments: list[str], payload: str) -> str:
+def respond(options: Options, payload: str) -> str:
     """Return the hook's output for a payload: one line of JSON, or "". Every error becomes a notice in it."""
-    agent = AGENTS[DEFAULT_AGENT]
+    agent = AGENTS[DEFAULT_AGENT]  # it reports wrong options
     answer = Answer()
     origin = None
     try:
-        if not _FLAGS.issuperset(arguments):
-            raise UserError(
-                f"tacitlint-hook does not take {' '.join(arguments)}. Run `tacitlint init` again."
-            )
+        agent = _chosen_agent(options)
         origin, event = _read_payload(agent, payload)
         if event is not None:
-            call = HookCall(origin, answer, is_from_plugin="--plugin" in arguments)
-            _run_halves(agent, event, call, arguments, payload)
+            call = HookCall(origin, answer, options.is_from_plugin)
+            _run_halves(agent, event, call, options, payload)
     except BaseException as error:  # a panic in a parser is no Exception
         report_error(answer, origin.event_name if origin else "the hook", error)
     reply = agent.format_reply(origin, answer)
     return json.dumps(reply) + "\n" if reply else ""
+
+
+def _chosen_agent(options: Options) -> Agent:
+    """Return the agent that the options name. Raise a UserError if they are wrong."""
+    if options.unknown:
+        unknown = " ".join(options.unknown)
+        raise UserError(f"tacitlint-hook does not take {unknown}. Run `tacitlint init` again.")
+    name = options.agent_name or DEFAULT_AGENT
+    if name not in AGENTS:
+        raise UserError(f"tacitlint-hook knows no agent `{name}`, only {', '.join(AGENTS)}.")
+    return AGENTS[name]
 
 
 def _read_payload(agent: Agent, payload: str) -> tuple[events.Origin, events.Event | None]:
@@ -51,16 +54,14 @@ def _read_payload(agent: Agent, payload: str) -> tuple[events.Origin, events.Eve
         ) from error
 
 
-def _run_halves(
-    agent: Agent, event: events.Event, call: HookCall, arguments: list[str], payload: str
-) -> None:
+def _run_halves(agent: Agent, event: events.Event, call: HookCall, options: Options, payload: str) -> None:
     """Run each half that the flags ask for, unless another installation of the hook already has."""
     installation = "plugin" if call.is_from_plugin else "settings"
-    if "--observe" not in arguments and call.session.claim(f"answer {payload}", installation):
+    if options.should_answer and call.session.claim(f"answer {payload}", installation):
         with call.step():
             _answer(agent, event, call)
-        _refresh_manifest(agent, call.cwd)
-    if "--answer" not in arguments and call.session.claim(f"observe {payload}", installation):
+        _refresh_manifest(agent, options, call.cwd)
+    if options.should_observe and call.session.claim(f"observe {payload}", installation):
         with call.step():
             _observe(event, call)
 
@@ -101,15 +102,15 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
             on_session.at_end(event, call, agent)
 
 
-def _refresh_manifest(agent: Agent, cwd: str) -> None:
+def _refresh_manifest(agent: Agent, options: Options, cwd: str) -> None:
     """Write the fast path's manifest, unless it is current. Without one, the next calls are only slower."""
     with suppress(Exception):
         root = find_root(cwd)
-        current = fast_path.load_manifest()
+        current = fast_path.load_manifest(options.agent_name)
         if current is None or current.root != root:
             from tacitlint.hook import manifest
 
-            manifest.write(agent, root)
+            manifest.write(fast_path.manifest_path(options.agent_name), agent, root)
 
 
 def _observe(event: events.Event, call: HookCall) -> None:

@@ -16,6 +16,7 @@ import zlib
 
 from tacitlint.core import home, roots
 from tacitlint.gates import command_text
+from tacitlint.hook.options import Options
 from tacitlint.lint import prefilter
 
 # A file's size, modification time, change time and inode; None if there is no such file.
@@ -46,13 +47,13 @@ class Manifest:
 
 def main() -> None:
     gc.disable()  # the process is too short-lived to gain from it
-    arguments = sys.argv[1:]
+    options = Options(sys.argv[1:])
     payload = sys.stdin.buffer.read().decode("utf-8", "replace")
     reply = ""
-    if not is_surely_silent(arguments, payload):
+    if not is_surely_silent(options, payload):
         from tacitlint.hook import dispatch  # noqa: PLC0415
 
-        reply = dispatch.respond(arguments, payload)
+        reply = dispatch.respond(options, payload)
     try:
         sys.stdout.write(reply)
         sys.stdout.flush()
@@ -60,13 +61,13 @@ def main() -> None:
         os._exit(0)  # skips the interpreter's teardown, a tenth of the whole run
 
 
-def is_surely_silent(arguments: list[str], payload: str) -> bool:
+def is_surely_silent(options: Options, payload: str) -> bool:
     """Return True only if the full path would neither say nor record anything for this call."""
-    if not {"--answer", "--plugin"}.issuperset(arguments):
+    if options.unknown or not options.should_answer:
         return False
     try:
-        manifest = load_manifest()
-        return manifest is not None and _Call(manifest, payload).is_silent("--answer" not in arguments)
+        manifest = load_manifest(options.agent_name)
+        return manifest is not None and _Call(manifest, payload).is_silent(options.should_observe)
     except Exception:  # the full path deals with whatever is unusual
         return False
 
@@ -79,15 +80,15 @@ class _Call:
         self._payload = _parse_json_object(payload)
         self._cwd = self._field("cwd") or os.getcwd()
 
-    def is_silent(self, also_observes: bool) -> bool:
+    def is_silent(self, should_observe: bool) -> bool:
         match self._manifest.actions.get((self._field("event"), self._field("tool"))):
             case "read":
                 return self._is_silent_read()
             case "write" | "replace" as action:
                 return self._is_silent_edit(action)
-            case "command" if not also_observes:
+            case "command" if not should_observe:
                 return self._is_silent_command()
-            case "after command" if not also_observes:
+            case "after command" if not should_observe:
                 return not command_text.may_commit_or_read_review(self._input("command"))
             case _:
                 return False
@@ -215,9 +216,9 @@ def _parse_json_object(text: str) -> dict[str, object]:
     return value
 
 
-def manifest_path() -> str:
+def manifest_path(agent_name: str) -> str:
     """Return the manifest's file. The payload cannot be read without it, so it goes by the process's folder."""
-    return home.path("cache", home.key(f"manifest {__file__} {sys.hexversion} {os.getcwd()}"))
+    return home.path("cache", home.key(f"manifest {__file__} {sys.hexversion} {agent_name} {os.getcwd()}"))
 
 
 def encode_manifest(manifest: Manifest) -> bytes:
@@ -225,10 +226,10 @@ def encode_manifest(manifest: Manifest) -> bytes:
     return _checksum(body) + body
 
 
-def load_manifest() -> Manifest | None:
+def load_manifest(agent_name: str) -> Manifest | None:
     """Return the manifest, or None if it is missing or damaged, or if any of its sources has changed."""
     try:
-        with open(manifest_path(), "rb", buffering=0) as file:
+        with open(manifest_path(agent_name), "rb", buffering=0) as file:
             data = file.readall()
     except OSError:
         return None

@@ -19,15 +19,16 @@ from tacitlint.hook import fast_path
 from tacitlint.hook.fast_path import EditTrigger, Manifest, PathFilter, Stamp, TextFilter
 from tacitlint.lint import check_paths, load_checks, regexes, waivers
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, Check, CheckSet
+from tacitlint.lint.prefilter import Needs, Tokens
 
-_ANY_PATH: PathFilter = [[]]
-_ANY_TEXT: TextFilter = ([], [], False)
+_NO_NEEDS: Needs = []
+_ANY_PATH: PathFilter = [_NO_NEEDS]
 
 
-def write(agent: Agent, root: str) -> None:
+def write(path: str, agent: Agent, root: str) -> None:
     """Write the manifest of the project at `root`, unless every call there needs the full path."""
     # The stamps come first, so that a change made while the files are read voids the manifest.
-    stamps = _settled_stamps(_source_paths(Project(root)))
+    stamps = _reliable_stamps(_source_paths(Project(root)))
     if stamps is None:
         return
     project = Project(root)
@@ -49,7 +50,7 @@ def write(agent: Agent, root: str) -> None:
         (adviser.file_topic(lesson), _path_filter(lesson.scope)) for lesson in active_lessons.load(project)
     ]
     data = fast_path.encode_manifest(manifest)
-    files.write_bytes(fast_path.manifest_path(), data, mode=files.PRIVATE, durable=False)
+    files.write_bytes(path, data, mode=files.PRIVATE, durable=False)
 
 
 def _check_triggers(checks: CheckSet) -> list[EditTrigger]:
@@ -68,9 +69,22 @@ def _guard_triggers(project: Project) -> list[EditTrigger]:
     path_parts = [f"{project.checks}/", SETTINGS_FILE, PYPROJECT_FILE, *GIT_HOOK_FILES, ".ipynb"]
     for agent in AGENTS.values():
         path_parts += agent.settings_files
-    has_path_part: PathFilter = [[path_parts]]
-    has_waiver: TextFilter = ([[waivers.MARK]], [], False)
-    return [([], has_path_part, [_ANY_TEXT]), ([], _ANY_PATH, [has_waiver])]
+    return [
+        _literal_trigger(in_path=_one_of(path_parts), in_text=_NO_NEEDS),
+        _literal_trigger(in_path=_NO_NEEDS, in_text=_one_of([waivers.MARK])),
+    ]
+
+
+def _literal_trigger(in_path: Needs, in_text: Needs) -> EditTrigger:
+    """Return a trigger for the files, of any suffix, whose path and text hold the given literals."""
+    suffixes: list[str] = []
+    tokens: Tokens = []
+    folds_case = False
+    return suffixes, [in_path], [(in_text, tokens, folds_case)]
+
+
+def _one_of(literals: list[str]) -> Needs:
+    return [literals]
 
 
 def _text_filter(check: Check) -> TextFilter:
@@ -108,10 +122,10 @@ def _folder_and_files(top: str, suffix: str, recursive: bool = False) -> list[st
     return paths
 
 
-def _settled_stamps(paths: list[str]) -> dict[str, Stamp] | None:
+def _reliable_stamps(paths: list[str]) -> dict[str, Stamp] | None:
     """Return the stamp of each path, or None if one changed so lately that its next change may not show."""
     stamps = {path: fast_path.stamp_of(path) for path in paths}
     for path, stamp in stamps.items():
-        if stamp is not None and files.settled_stamp(os.stat(path)) is None:
+        if stamp is not None and files.reliable_stamp(os.stat(path)) is None:
             return None
     return stamps

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from tacitlint.agents.answer import Answer
 from tacitlint.core.finding import Finding, Verdict
-from tacitlint.lint.check import Check, CheckSet
+from tacitlint.lint.check import COMMAND, Check, CheckSet
+from tacitlint.lint.placeholders import is_placeholder
 from tacitlint.render import text
 from tacitlint.render.terminal import count, safe_line, shorten
 
 _MAX_FINDINGS = 10
 _MAX_EXAMPLE_LENGTH = 200
-# How the good example of a drafted check starts when its lesson names no alternative.
-_PLACEHOLDER_EXAMPLES = ("echo ", "fine()")
 
 
 def add_verdict(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: str) -> None:
@@ -37,7 +36,7 @@ def describe(findings: Sequence[Finding], checks: CheckSet) -> str:
     paragraphs = []
     for finding in findings[:_MAX_FINDINGS]:
         example = shorten(examples_to_show.pop(finding.check, ""), _MAX_EXAMPLE_LENGTH)
-        paragraphs.append(text.finding(finding, notes=(("passes", example),)))
+        paragraphs.append(text.format_finding(finding, notes=(("passes", example),)))
     if len(findings) > _MAX_FINDINGS:
         paragraphs.append(f"And {len(findings) - _MAX_FINDINGS} more.")
     return "\n\n".join(paragraphs)
@@ -52,6 +51,6 @@ def _good_example(check: Check) -> str:
     if check.has_fix:  # the corrected line says more
         return ""
     for example in check.good:
-        if isinstance(example, str) and not example.startswith(_PLACEHOLDER_EXAMPLES):
+        if isinstance(example, str) and not is_placeholder(example, is_command=check.judges == COMMAND):
             return example
     return ""

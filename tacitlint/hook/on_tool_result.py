@@ -23,9 +23,8 @@ def after_tool(event: AfterTool, call: HookCall) -> None:
         return
     adviser = Adviser(Project.find(call.cwd), call.session)
     for command in CommandLine(line, call.cwd).commands:
-        program, *words = command.layers[-1]
-        text = " ".join([program, *words])
-        if program == "git" and arguments.parse(program, words).words()[:1] == ["commit"]:
+        text = " ".join([command.program, *command.arguments])
+        if command.program == "git" and arguments.parse("git", command.arguments).words()[:1] == ["commit"]:
             call.answer.context += adviser.after_commit()
         elif _READS_REVIEW.match(text):
             call.answer.context += adviser.after_reading_review(text)

@@ -35,7 +35,7 @@ _DEFAULT_INDENT = "  "
 
 _INDENTED_BLOCK = re.compile(rf"^[ ]*{BLOCK_START}\r?\n.*?{BLOCK_END}\r?\n", re.DOTALL | re.MULTILINE)
 _REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
-_EMPTY_REPOS_LIST = re.compile(r"^repos:[ ]*\[\s*\]", re.MULTILINE)
+_EMPTY_REPOS_LIST = re.compile(r"^repos:[ ]*(?:\[\s*\]|null\b|~)", re.MULTILINE)
 
 
 def validate(project: Project) -> None:
@@ -84,14 +84,14 @@ def _read(project: Project) -> str:
 
 
 def _with_entry(text: str) -> str:
-    """Return the text with our entry at the end of `repos`, or unchanged if that is a list in brackets."""
+    """Return the text with our entry at the end of `repos`, or unchanged if that has entries in brackets."""
     text = _EMPTY_REPOS_LIST.sub("repos:", text)
     nodes = _find_repos(text)
     if nodes is None:
         return f"{text.lstrip()}repos:\n{textwrap.indent(_ENTRY, _DEFAULT_INDENT)}"
 
     key, repos = nodes
-    if not isinstance(repos, yaml.SequenceNode):
+    if not isinstance(repos, yaml.SequenceNode):  # `repos:` has no value, so ours is the first entry
         return _insert_entry(text, line_index=key.end_mark.line + 1, indent=_DEFAULT_INDENT)
     if repos.flow_style:
         return text

@@ -11,12 +11,13 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import Fix
 from tacitlint.learn.mining import remarks
-from tacitlint.learn.mining.tally import Pattern
+from tacitlint.learn.mining.tally import MinedFix
 from tacitlint.papercuts import fields, ids, markdown, nearest, similarity
 from tacitlint.papercuts.capture import Captured, Ledger
 from tacitlint.papercuts.marker import Marker
-from tacitlint.papercuts.papercut import CANDIDATE, Papercut
+from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.report import Report
+from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import named
 
 _MAX_WAITING = 20
@@ -27,6 +28,11 @@ class Candidate(NamedTuple):
     key: str  # identifies the mined fix, even after the user has reworded the candidate
     evidence: dict[str, str]  # the detail of each source
     same_as: str  # the id of the lesson that it is offered as a hit on, or ""
+
+
+class _Decisions(NamedTuple):
+    accepted_as: dict[str, str]  # by a candidate's key, the id of the lesson that it became
+    dismissed_keys: set[str]
 
 
 class Candidates:
@@ -41,29 +47,31 @@ class Candidates:
 
     def waiting(self) -> list[Candidate]:
         """Return the candidates, the one with the most hits first."""
-        candidates = [self._read(papercut) for papercut in self._store.load() if papercut.state == CANDIDATE]
+        candidates = [
+            self._read(papercut) for papercut in self._store.load() if papercut.state is State.CANDIDATE
+        ]
         return sorted(candidates, key=lambda candidate: -candidate.papercut.hits)
 
-    def offer(self, patterns: Sequence[Pattern]) -> list[Candidate]:
-        """Create or update a candidate for each pattern that is repeated, and return all that are waiting."""
+    def offer(self, mined_fixes: Sequence[MinedFix]) -> list[Candidate]:
+        """Create or update a candidate for each fix that is repeated, and return all that are waiting."""
         with self._store.locked():
             waiting_by_key = {candidate.key: candidate for candidate in self.waiting()}
             free_places = _MAX_WAITING - len(waiting_by_key)
             papercuts = self._store.load()
             taken_ids = {papercut.id for papercut in papercuts}
-            decisions = self._decisions()
+            accepted_as, dismissed_keys = self._decisions()
+            # To remove the lesson that a candidate became is to dismiss it.
+            dismissed_keys |= {key for key, lesson_id in accepted_as.items() if lesson_id not in taken_ids}
 
-            for pattern in patterns:
-                key = _key(pattern.fix)
-                # It was dismissed, or it was accepted and the user has since removed that lesson.
-                is_rejected = key in decisions and decisions[key] not in taken_ids
-                if is_rejected or not pattern.is_repeated:
+            for mined in mined_fixes:
+                key = _key(mined.fix)
+                if key in dismissed_keys or not mined.is_repeated:
                     continue
                 if candidate := waiting_by_key.get(key):
-                    self._update(candidate, pattern, same_as=decisions.get(key) or candidate.same_as)
+                    self._update(candidate, mined, same_as=accepted_as.get(key) or candidate.same_as)
                 elif free_places > 0:
-                    same_as = decisions.get(key) or _similar_lesson(self._project, pattern.fix, papercuts)
-                    if new_id := self._create(pattern, same_as, taken_ids):
+                    same_as = accepted_as.get(key) or _similar_lesson(self._project, mined.fix, papercuts)
+                    if new_id := self._create(mined, same_as, taken_ids):
                         taken_ids.add(new_id)
                         free_places -= 1
         return self.waiting()
@@ -72,7 +80,7 @@ class Candidates:
         """Turn a candidate into a lesson, or into hits on the lesson that it is close to unless `as_new` is set."""
         with self._store.locked():
             candidate = self._get(candidate_id)
-            lessons = [papercut for papercut in self._store.load() if papercut.state != CANDIDATE]
+            lessons = [papercut for papercut in self._store.load() if papercut.state is not State.CANDIDATE]
             sources = list(candidate.evidence) or [""]  # one hit even if the user has deleted the evidence
             if not as_new and any(lesson.id == candidate.same_as for lesson in lessons):
                 for source in sources:
@@ -90,7 +98,7 @@ class Candidates:
 
     def _get(self, candidate_id: str) -> Candidate:
         papercut = named(self._store.load(), candidate_id)
-        if papercut.state != CANDIDATE:
+        if papercut.state is not State.CANDIDATE:
             raise UserError(f"`{candidate_id}` is no candidate: it is {papercut.state}.")
         return self._read(papercut)
 
@@ -105,37 +113,39 @@ class Candidates:
             same_as=str(header.get("same_as", "")),
         )
 
-    def _create(self, pattern: Pattern, same_as: str, taken_ids: set[str]) -> str | None:
+    def _create(self, mined: MinedFix, same_as: str, taken_ids: set[str]) -> str | None:
         """Write a new candidate and return its id, or return None if too little of its evidence is new."""
-        pattern = self._without_counted_sources(pattern, same_as)
-        if not pattern.is_repeated:
+        mined = self._without_counted_sources(mined, same_as)
+        if not mined.is_repeated:
             return None
-        fix = pattern.fix
+        fix = mined.fix
         text = Report(fix.text, bad=fix.bad, good=fix.good, language=fix.language).as_markdown()
         candidate_id = ids.derive(text, taken_ids)
-        content = _render(candidate_id, text, pattern, same_as, paths=[])
+        content = _render(candidate_id, text, mined, same_as, paths=[])
         self._write(f"{self._folder}/{candidate_id}.md", content)
         return candidate_id
 
-    def _update(self, candidate: Candidate, pattern: Pattern, same_as: str) -> None:
+    def _update(self, candidate: Candidate, mined: MinedFix, same_as: str) -> None:
         """Bring a candidate's evidence up to date. Its wording and paths stay, as the user may have edited them."""
-        pattern = self._without_counted_sources(pattern, same_as)
-        if pattern.is_repeated and pattern.sources != candidate.evidence:
+        mined = self._without_counted_sources(mined, same_as)
+        if mined.is_repeated and mined.sources != candidate.evidence:
             papercut = candidate.papercut
-            self._write(papercut.file, _render(papercut.id, papercut.text, pattern, same_as, papercut.paths))
+            self._write(papercut.file, _render(papercut.id, papercut.text, mined, same_as, papercut.paths))
 
-    def _without_counted_sources(self, pattern: Pattern, lesson_id: str) -> Pattern:
-        """Return the pattern without the sources that are already hits on the lesson."""
-        return pattern.without(self._store.log.sources(lesson_id))
+    def _without_counted_sources(self, mined: MinedFix, lesson_id: str) -> MinedFix:
+        """Return the fix without the sources that are already hits on the lesson."""
+        return mined.without(self._store.log.sources(lesson_id))
 
     def _write(self, file: str, content: str) -> None:
         self._project.opt_in()
         files.write_text(self._project.path(f"{self._folder}/.gitignore"), "*\n")
         files.write_text(self._project.path(file), content)
 
-    def _decisions(self) -> dict[str | None, str | None]:
-        """Return, by the key of each closed candidate, the id of the lesson it became, or None if it was dismissed."""
-        return {record.get("key"): record.get("lesson") for record in jsonl.read(self._decisions_path)}
+    def _decisions(self) -> _Decisions:
+        """Return the user's last decision on each closed candidate."""
+        last = {str(record.get("key")): record.get("lesson") for record in jsonl.read(self._decisions_path)}
+        accepted_as = {key: lesson_id for key, lesson_id in last.items() if lesson_id}
+        return _Decisions(accepted_as, dismissed_keys=last.keys() - accepted_as.keys())
 
     def _close(self, candidate: Candidate, lesson_id: str | None) -> None:
         """Record the user's decision on a candidate, and remove it."""
@@ -148,19 +158,19 @@ def _key(fix: Fix) -> str:
     return home.key(fix.text)
 
 
-def _render(candidate_id: str, text: str, pattern: Pattern, same_as: str, paths: list[str]) -> str:
+def _render(candidate_id: str, text: str, mined: MinedFix, same_as: str, paths: list[str]) -> str:
     """Return the content of a candidate's file."""
-    header: dict[str, Any] = {"key": _key(pattern.fix), "evidence": pattern.sources}
+    header: dict[str, Any] = {"key": _key(mined.fix), "evidence": mined.sources}
     if same_as:
         header["same_as"] = same_as
     if paths:
         header["paths"] = paths
-    return front_matter.render(header) + markdown.as_item(text, Marker(len(pattern.sources), id=candidate_id))
+    return front_matter.render(header) + markdown.as_item(text, Marker(len(mined.sources), id=candidate_id))
 
 
 def _similar_lesson(project: Project, fix: Fix, papercuts: list[Papercut]) -> str:
     """Return the id of an accepted lesson that already says what the fix says, or "" if there is none."""
-    lessons = {papercut.id: papercut for papercut in papercuts if papercut.state != CANDIDATE}
+    lessons = {papercut.id: papercut for papercut in papercuts if papercut.state is not State.CANDIDATE}
     for lesson in lessons.values():
         if remarks.mentions(lesson.text, fix) or similarity.is_repeat(lesson.text, fix.text):
             return lesson.id

@@ -228,9 +228,8 @@ def _replaced_construct(diff: _TokenDiff) -> Statement | None:
         return _use_instead(old, new)
 
     names = [token for token in diff.old + diff.new if _NAME.fullmatch(token) and token not in _KEYWORDS]
-    if old != new and all(
-        _is_library_name(name) for name in (old, new, *names)
-    ):  # `os.name` to `sys.platform`
+    has_only_library_names = all(_is_library_name(name) for name in (old, new, *names))
+    if old != new and has_only_library_names:  # `os.name` to `sys.platform`
         return _use_instead(old, new)
     return None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
-from tacitlint.core import globs
+from tacitlint.core import globs, rules_files
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import suggestion
 from tacitlint.core.severity import Severity
@@ -18,17 +18,6 @@ COMMAND = "a command"
 
 # A file's text or a command; or a table from path to text, or to `{before, after}`.
 Example = str | dict[str, object]
-
-# Files of lessons quote the mistakes that they are about, so a check skips them unless `paths` covers them.
-_LESSON_FILE_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "lessons.md", "LESSONS.md")
-_LESSON_PATH_PARTS = (
-    ".claude/rules/",
-    ".claude/hookify.",
-    ".cursor/rules/",
-    ".cursorrules",
-    ".github/copilot-instructions.md",
-    ".github/instructions/",
-)
 
 
 class Check(NamedTuple):
@@ -99,7 +88,8 @@ class Check(NamedTuple):
             return False
         if self.scope:
             return globs.covers(self.scope, path)
-        return not (self.reads_text and _holds_lessons(path))
+        # Files of lessons quote the mistakes that they are about, so only `paths` can bring them in.
+        return not (self.reads_text and rules_files.may_hold_lessons(path))
 
     def stems(self, path: str) -> dict[str, str]:
         """Return what each `{name}` in `paths` stands for in a covered path, escaped for use in a glob."""
@@ -109,10 +99,6 @@ class Check(NamedTuple):
     def may_match(self, text: str) -> bool:
         """Return False only if the check cannot match the text. This saves most files a parse."""
         return prefilter.may_match(self.needs, self.tokens, self.folds_case, text)
-
-
-def _holds_lessons(path: str) -> bool:
-    return path.endswith(_LESSON_FILE_NAMES) or any(part in path for part in _LESSON_PATH_PARTS)
 
 
 class _SuffixGroup(NamedTuple):
@@ -157,7 +143,7 @@ class CheckSet:
         """Return the checks that look at a file."""
         group = self._suffix_group(languages.suffix(path))
         checks = group.checks
-        if checks and (group.depends_on_path or _holds_lessons(path)):
+        if checks and (group.depends_on_path or rules_files.may_hold_lessons(path)):
             checks = [check for check in checks if check.covers(path)]
         if checks and self.exempts(path):
             return []

@@ -32,7 +32,7 @@ class _Version(NamedTuple):
 
 
 class Engine:
-    """Runs checks. Every parse goes through `runner`, so that a parser's crash costs only one job."""
+    """Runs checks. Files and commands are parsed by `runner`, so that a parser's crash costs only one job."""
 
     def __init__(self, runner: workers.Runner = workers.run, progress: Progress = no_progress) -> None:
         self._runner = runner
@@ -44,7 +44,7 @@ class Engine:
         Several changes lead to the same result from different starts, as in a merge. A finding is then new
         only if it is new in all of them.
         """
-        runnable = checks.about_files() if changes[0].tree else checks.judging(STATE, FILE_CHANGE)
+        runnable = checks.about_files() if changes[0].is_whole else checks.judging(STATE, FILE_CHANGE)
         result = _in_common([self._judge_change(runnable, change) for change in changes])
         covered = [file for file in changes[0].files if runnable.covering(file.path)]
         return _verdict(result, runnable, skipped, len(covered))

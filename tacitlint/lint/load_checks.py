@@ -91,7 +91,7 @@ def _load_cached(
 ) -> tuple[list[dict[str, Any]], list[str]]:
     """Return the checks in built-in types, and their problems. If no file has changed, none is read."""
     cache_name = f"check set {project.root}"
-    stamps = {path: files.settled_stamp(entry.stat()) for path, entry in entries.items()}
+    stamps = {path: files.reliable_stamp(entry.stat()) for path, entry in entries.items()}
     cached_stamps, cached_checks = cache.load(cache_name) or (None, [])
     if cached_stamps == stamps:
         return cached_checks, []

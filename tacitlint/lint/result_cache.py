@@ -30,7 +30,7 @@ class ResultCache:
         between invalidates the entry.
         """
         try:
-            stamp = files.settled_stamp(os.lstat(f"{self._root}/{path}"))
+            stamp = files.reliable_stamp(os.lstat(f"{self._root}/{path}"))
         except OSError:
             return None
         self._stamps[path] = stamp

@@ -142,9 +142,11 @@ def _gelu(x: Array) -> Array:
     """Return the GELU activation, x / 2 * (1 + erf(x / sqrt(2))).
 
     numpy has no erf, so this uses formula 7.1.26 of Abramowitz and Stegun, whose error is below 1.5e-7.
+    That gives erfc = 1 - erf, for positive values. In its terms, GELU is max(x, 0) - |x| / 2 * erfc(|x| / sqrt(2)).
     """
     magnitude = np.abs(x)
     t = 1 / (1 + 0.3275911 / math.sqrt(2) * magnitude)
     series = t * (0.254829592 + t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429))))
-    activation: Array = np.maximum(x, 0) - 0.5 * magnitude * series * np.exp(-0.5 * x * x)
+    erfc = series * np.exp(-0.5 * x * x)
+    activation: Array = np.maximum(x, 0) - 0.5 * magnitude * erfc
     return activation

@@ -79,9 +79,8 @@ class Index:
         terms = _query_terms(query)
         if not terms:
             return {}
-        any_term = " OR ".join(
-            f'"{term}"' for term in terms
-        )  # quoted, so that no word is read as FTS5 syntax
+        # Quoted, so that no word is read as FTS5 syntax.
+        any_term = " OR ".join(f'"{term}"' for term in terms)
         # CROSS JOIN makes SQLite search `words` once, instead of once for each document.
         rows = self._database.execute(
             "SELECT id, -bm25(words) FROM words CROSS JOIN documents ON id = words.rowid "

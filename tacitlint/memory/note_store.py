@@ -220,9 +220,8 @@ def _copy_if_new(path: str, folder: str) -> bool:
         target = f"{target.removesuffix('.md')}-2.md"
     if os.path.exists(target):
         return False
-    files.write_bytes(
-        target, data, files.PRIVATE, durable=False
-    )  # the original stays, and there may be thousands
+    # No need to wait for the disk: the original stays, and there may be thousands.
+    files.write_bytes(target, data, files.PRIVATE, durable=False)
     return True
 
 

@@ -152,8 +152,6 @@ def _load_sqlite_vec(database: Database) -> None:
         raise UserError("sqlite-vec does not load here (it is not installed)")
     try:
         database.load_extension(os.path.join(os.path.dirname(package.origin), "vec0"))
-    except (
-        apsw.ExtensionLoadingError,
-        AttributeError,
-    ) as error:  # the latter if apsw is built without extensions
+    except (apsw.ExtensionLoadingError, AttributeError) as error:
+        # An apsw that is built without extensions lacks these methods.
         raise UserError(f"sqlite-vec does not load here ({error})") from error

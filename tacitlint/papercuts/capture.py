@@ -8,14 +8,13 @@ from tacitlint.core import redact
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.papercuts import similarity
-from tacitlint.papercuts.log import Event, source_key
+from tacitlint.papercuts.log import Event
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.papercut import Papercut, promotion_command
 from tacitlint.papercuts.report import Report
+from tacitlint.papercuts.sources import SourceKind, source_key
 from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store, is_only_global
-
-_SESSION_VARIABLE = "CLAUDE_CODE_SESSION_ID"
 
 
 class Captured(NamedTuple):
@@ -47,19 +46,25 @@ class Captured(NamedTuple):
 
 
 class Ledger:
-    """Counts the lessons of one tier: the project's, or the user's global ones."""
+    """Counts the lessons of one tier: the project's, or the user's global ones.
 
-    def __init__(self, project: Project, is_global: bool = False) -> None:
+    A report that names no source counts for the agent's session, if `session_id` gives one.
+    """
+
+    def __init__(self, project: Project, is_global: bool = False, session_id: str | None = None) -> None:
+        self._session_id = session_id
         self._project = project
         self._is_global = is_global
         self.store = Store.personal() if is_global else Store.of(project)
 
     @classmethod
-    def holding(cls, project: Project, lesson_id: str | None, is_global: bool) -> "Ledger":
+    def holding(
+        cls, project: Project, lesson_id: str | None, is_global: bool, session_id: str | None
+    ) -> "Ledger":
         """Return the global tier if it was asked for or is the only one with the lesson, else the project's."""
         if lesson_id and not is_global:
             is_global = is_only_global(project, lesson_id)
-        return cls(project, is_global)
+        return cls(project, is_global, session_id)
 
     def add(self, report: Report, even_if_repeat: bool = False) -> Captured:
         """Add a lesson with one hit."""
@@ -95,7 +100,7 @@ class Ledger:
                 )
             self._opt_in()
             reword = bool(report.text) and (reword or report.sharpens(papercut.text))
-            is_new_source = self._key_of(_source_of(report)) not in self.store.log.sources(lesson_id)
+            is_new_source = self._key_of(self._source_of(report)) not in self.store.log.sources(lesson_id)
             if is_new_source:
                 self._count_hit(papercut, report, is_reworded=reword)
             if text := report.merge_into(papercut.text, reword):
@@ -148,17 +153,24 @@ class Ledger:
     def _project_name(self) -> str:
         return os.path.basename(self._project.main_root)
 
+    def _source_of(self, report: Report) -> str:
+        """Return the source that a report names, or else the agent's session, or else ""."""
+        if source := redact.redact(report.source.strip()):
+            return source
+        return SourceKind.SESSION.source(self._session_id) if self._session_id else ""
+
     def _key_of(self, source: str) -> str:
         """Return the key under which a source counts once in this tier."""
         key = source_key(source)
-        if self._is_global and key.startswith("pr "):  # every project numbers its own pull requests
+        if self._is_global and SourceKind.PULL_REQUEST.includes(key):
+            # Every project numbers its own pull requests.
             return f"{self._project_name()} {key}"
         return key
 
     def _log_hit(
         self, lesson_id: str, report: Report, is_distinct: bool = False, former_text: str | None = None
     ) -> None:
-        source = _source_of(report)
+        source = self._source_of(report)
         details = {"key": self._key_of(source)}
         if report.text:
             details["text"] = report.text
@@ -183,14 +195,6 @@ def _refuse_repeat(text: str, present: list[Papercut]) -> None:
                 f"this repeats `{papercut.id}`. "
                 f"Count it with `--same-as {papercut.id}`, or keep both with `--new`."
             )
-
-
-def _source_of(report: Report) -> str:
-    """Return the source that a report names, or else the agent's session, or else ""."""
-    if source := redact.redact(report.source.strip()):
-        return source
-    session = os.environ.get(_SESSION_VARIABLE)
-    return f"session {session}" if session else ""
 
 
 def _month() -> str:

@@ -26,7 +26,7 @@ class Shape(Enum):
     ROW = auto()  # of a table
 
 
-class Lesson(NamedTuple):
+class WrittenLesson(NamedTuple):
     """Lines count from 0, and `end` is exclusive."""
 
     text: str
@@ -51,7 +51,7 @@ class Lesson(NamedTuple):
         return all(_PLACEHOLDER.fullmatch(part) for part in body)
 
 
-def read_lesson(document: Document, start: int, end: int, context: str, shape: Shape) -> Lesson:
+def read_lesson(document: Document, start: int, end: int, context: str, shape: Shape) -> WrittenLesson:
     """Return the lesson that a range of lines holds, without any blank lines or rule at its end."""
     end = min(end, len(document.lines))
     while end > start + 1 and document.lines[end - 1].rstrip() in ("", "---"):
@@ -64,7 +64,7 @@ def read_lesson(document: Document, start: int, end: int, context: str, shape: S
         marker_line = _line_for_new_marker(document, start, end)
         lesson_marker = marker.Marker()
     text = _plain_text(document, start, end, shape)
-    return Lesson(text, start, end, lesson_marker, marker_line, context, shape)
+    return WrittenLesson(text, start, end, lesson_marker, marker_line, context, shape)
 
 
 def _read_marker(document: Document, number: int) -> marker.Marker:

@@ -15,16 +15,6 @@ from typing import Any, NamedTuple
 from tacitlint.core import files, jsonl
 from tacitlint.papercuts import ids
 
-_PULL_REQUEST = re.compile(
-    r"""
-    (?: /(?:pulls?|merge_requests)/       # in a URL
-      | ^(?:pr|mr|pull\ request)\W*       # PR #12
-      | ^[\w.-]+/[\w./-]+[#!]             # owner/repository#12
-    ) (?P<number>\d+)\b
-    | ^\W*(?P<bare_number>\d+)$           # #12
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 _MAX_SLUG_LENGTH = 40
 
 
@@ -90,14 +80,6 @@ class Entry(NamedTuple):
             global_id=text("global"),
             local_id=text("local"),
         )
-
-
-def source_key(source: str) -> str:
-    """Return the key under which a source counts once: `#12`, `PR 12` and a comment's URL all give `pr 12`."""
-    source = source.strip()
-    if match := _PULL_REQUEST.search(source):
-        return f"pr {match['number'] or match['bare_number']}"
-    return source.lower()
 
 
 class Log:

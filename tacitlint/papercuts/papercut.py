@@ -7,14 +7,11 @@ from typing import NamedTuple
 from tacitlint.core import front_matter, negation
 from tacitlint.core.errors import UserError
 from tacitlint.papercuts import ids, marker
-from tacitlint.papercuts.lesson import Lesson
+from tacitlint.papercuts.lesson import WrittenLesson
 from tacitlint.papercuts.log import Log
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.reader import find_lessons
 from tacitlint.papercuts.state import State, determine_state
-
-CANDIDATE, OPEN, BACKLOG = State.CANDIDATE, State.OPEN, State.BACKLOG
-PROMOTED, ADVICE = State.PROMOTED, State.ADVICE
 
 _FORBIDS = re.compile(rf"\W*{negation.BAN_LEAD_IN}\b[^\w`]*", re.IGNORECASE)
 _OPENS_WITH_CONDITION = re.compile(r"(?:in|when|for|inside)\b", re.IGNORECASE)
@@ -27,8 +24,10 @@ class Papercut(NamedTuple):
     state: State
     file: str
     paths: list[str]  # the globs that it applies to; none for everywhere
-    lesson: Lesson
-    duplicates: tuple[Lesson, ...] = ()  # further copies in the same file, as a union merge leaves them
+    lesson: WrittenLesson
+    duplicates: tuple[
+        WrittenLesson, ...
+    ] = ()  # further copies in the same file, as a union merge leaves them
 
     @property
     def text(self) -> str:
@@ -46,7 +45,7 @@ class Papercut(NamedTuple):
         return self.text
 
     @property
-    def copies(self) -> tuple[Lesson, ...]:
+    def copies(self) -> tuple[WrittenLesson, ...]:
         return (self.lesson, *self.duplicates)
 
     @property
@@ -68,7 +67,7 @@ class Papercut(NamedTuple):
         return f"{self.file}:{self.line}"
 
     def is_due(self, promote_at: int) -> bool:
-        """True if it has enough hits to be promoted, and `promote` has not settled it."""
+        """True if it has enough hits to be promoted, and `promote` has neither promoted it nor left it as advice."""
         if self.hits < promote_at:
             return False
         if self.state is State.BACKLOG:  # there, only the marker shows that it was left as advice
@@ -97,11 +96,6 @@ class LessonFile(NamedTuple):
     name: str
     text: str
     folder_state: State = State.OPEN  # the state of a lesson in it whose marker names none
-
-
-def read(texts: dict[str, tuple[str, str]]) -> list[Papercut]:
-    """Call `read_files` with each file's text and folder state, by its name."""
-    return read_files(LessonFile(name, text, State(state)) for name, (text, state) in texts.items())
 
 
 def read_files(lesson_files: Iterable[LessonFile], log: Log | None = None) -> list[Papercut]:
@@ -143,10 +137,10 @@ def _with_unique_ids(papercuts: list[Papercut]) -> list[Papercut]:
     return list(by_id.values())
 
 
-def _group_copies(lessons: list[Lesson]) -> list[list[Lesson]]:
+def _group_copies(lessons: list[WrittenLesson]) -> list[list[WrittenLesson]]:
     """Return the lessons in the order of the file, with the copies of each in one group."""
-    groups: list[list[Lesson]] = []
-    groups_by_first_line: dict[str, list[list[Lesson]]] = {}
+    groups: list[list[WrittenLesson]] = []
+    groups_by_first_line: dict[str, list[list[WrittenLesson]]] = {}
     for lesson in lessons:
         similar_groups = groups_by_first_line.setdefault(lesson.text.partition("\n")[0], [])
         group = next((group for group in similar_groups if _are_copies(group[0], lesson)), None)
@@ -158,7 +152,7 @@ def _group_copies(lessons: list[Lesson]) -> list[list[Lesson]]:
     return groups
 
 
-def _are_copies(first: Lesson, second: Lesson) -> bool:
+def _are_copies(first: WrittenLesson, second: WrittenLesson) -> bool:
     """True if they have one id between them, and one text starts with the other.
 
     When two branches raise a counter, a union merge repeats only the line with the marker.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from tacitlint.papercuts import fields, marker
-from tacitlint.papercuts.lesson import Lesson, Shape, read_lesson
+from tacitlint.papercuts.lesson import Shape, WrittenLesson, read_lesson
 from tacitlint.papercuts.markdown import CODE_TYPES, EXAMPLE_TITLE, LIST_TYPES, Document, extent
 from tacitlint.papercuts.sections import Section, sections_with_lessons
 
@@ -16,10 +16,10 @@ _WORD_OR_IDEOGRAPH = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]+")
 _SENTENCE_LENGTH = 6  # in words or ideographs
 
 
-def find_lessons(text: str) -> list[Lesson]:
+def find_lessons(text: str) -> list[WrittenLesson]:
     """Return a file's lessons in order, without placeholders and templates."""
     document = Document(text)
-    lessons: list[Lesson] = []
+    lessons: list[WrittenLesson] = []
     for section in sections_with_lessons(document):
         lessons.extend(_SectionReader(document, section).lessons())
     return [lesson for lesson in lessons if not lesson.is_placeholder]
@@ -34,7 +34,7 @@ class _SectionReader:
         self._parts = section.parts
         self._roles = [fields.leading_role(document.text(part)) for part in self._parts]
 
-    def lessons(self) -> Iterator[Lesson]:
+    def lessons(self) -> Iterator[WrittenLesson]:
         if story_starts := self._story_starts():
             yield from self._split_at(story_starts, extent(self._parts[-1]).end, self._section.title)
         elif self._is_one_lesson():
@@ -80,7 +80,7 @@ class _SectionReader:
             return False
         return self._roles[0] != fields.NO_ROLE or self._section.is_entry
 
-    def _whole_section(self) -> Lesson:
+    def _whole_section(self) -> WrittenLesson:
         """Return the section as one lesson. Its title is part of the text, and so is no context."""
         start = self._section.title_line
         if start is None:
@@ -88,7 +88,7 @@ class _SectionReader:
         end = extent(self._parts[-1]).end if self._parts else start + 1
         return read_lesson(self._document, start, end, "", Shape.PROSE)
 
-    def _block_by_block(self) -> Iterator[Lesson]:
+    def _block_by_block(self) -> Iterator[WrittenLesson]:
         title = self._section.title
         context = title
         for index, block in enumerate(self._section.blocks):
@@ -132,12 +132,12 @@ class _SectionReader:
         # Under the file's title, prose only introduces the file, unless it names code.
         return self._section.is_subsection or "`" in self._document.text(block)
 
-    def _split_at(self, starts: list[int], end: int, context: str) -> Iterator[Lesson]:
+    def _split_at(self, starts: list[int], end: int, context: str) -> Iterator[WrittenLesson]:
         """Yield a lesson from each start to the next."""
         for start, next_start in itertools.pairwise([*starts, end]):
             yield read_lesson(self._document, start, next_start, context, Shape.PROSE)
 
-    def _list_items(self, block: Node, list_end: int, context: str) -> Iterator[Lesson]:
+    def _list_items(self, block: Node, list_end: int, context: str) -> Iterator[WrittenLesson]:
         """Yield a lesson for each item. The last one runs to `list_end`, so that it has the examples."""
         for item in block.children:
             start, end = extent(item)
@@ -149,7 +149,7 @@ class _SectionReader:
             else:
                 yield read_lesson(self._document, start, end, context, Shape.ITEM)
 
-    def _nested_items(self, start: int, sublists: list[Node], context: str) -> Iterator[Lesson]:
+    def _nested_items(self, start: int, sublists: list[Node], context: str) -> Iterator[WrittenLesson]:
         """Yield the lessons of an item with several markers. Its first line leads in its sublists."""
         head_end = extent(sublists[0]).start
         if self._document.marker_lines(start, head_end):
@@ -158,7 +158,7 @@ class _SectionReader:
         for sublist in sublists:
             yield from self._list_items(sublist, extent(sublist).end, inner_context)
 
-    def _table_rows(self, table: Node, context: str) -> Iterator[Lesson]:
+    def _table_rows(self, table: Node, context: str) -> Iterator[WrittenLesson]:
         """Yield a lesson for each row, with a line like "Title: cell" for each cell."""
         header, *rows = [row for head_or_body in table.children for row in head_or_body.children]
         titles = [cell.children[0].content for cell in header.children]

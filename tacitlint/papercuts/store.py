@@ -8,7 +8,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
 from tacitlint.papercuts import ids, markdown
-from tacitlint.papercuts.lesson import Lesson, Shape
+from tacitlint.papercuts.lesson import Shape, WrittenLesson
 from tacitlint.papercuts.log import Event, Log
 from tacitlint.papercuts.marker import Marker, place
 from tacitlint.papercuts.papercut import LessonFile, Papercut, read_files
@@ -170,7 +170,7 @@ class Store:
     def remove(self, papercut: Papercut) -> None:
         self._replace_lessons(papercut.file, dict.fromkeys(papercut.copies, ""))
 
-    def _replace_lessons(self, file: str, replacements: dict[Lesson, str]) -> None:
+    def _replace_lessons(self, file: str, replacements: dict[WrittenLesson, str]) -> None:
         """Replace the lines of each lesson with a text. A file that is left empty is deleted."""
         path = files.within(self.root, file)
         bom, original = files.split_bom(files.read_text(path))

@@ -40,6 +40,13 @@ def is_written_by(text: str, command: str) -> bool:
     return text.removeprefix("\ufeff").startswith(_HEADER_START.format(command=command))
 
 
+def without_header(text: str) -> str:
+    """Return a check file's text without the comment that says which command wrote it."""
+    if is_written_by(text, PROMOTE) or is_written_by(text, SYNC):
+        _, _, text = text.partition("\n")
+    return text
+
+
 def to_toml(value: Any) -> Any:
     """Return a value for tomlkit, in the layout that is easiest to read."""
     if isinstance(value, str):

@@ -45,7 +45,7 @@ class Result:
     by_model: bool = False
     is_unanswered: bool = False  # a model was wanted, and has not answered yet
     is_failed: bool = False  # the lesson spells out a check, and that check is wrong
-    is_botched: bool = False  # the model tried, and none of its drafts was even usable
+    has_no_usable_draft: bool = False  # the model tried, and none of its drafts was even usable
 
     @property
     def is_explicit(self) -> bool:
@@ -207,7 +207,7 @@ def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Resul
     for attempt in attempts:
         failures += [f"the check from a model is not valid: {error}" for error in attempt.errors]
     if failures:
-        return Result(lesson, Outcome.REMINDER, failures[0], by_model=True, is_botched=True)
+        return Result(lesson, Outcome.REMINDER, failures[0], by_model=True, has_no_usable_draft=True)
 
     # The drafter or the prober found that no check fits, and may have said why.
     reasons = [attempt.reason for attempt in attempts] + [requirement.reason for requirement in requirements]

@@ -33,7 +33,7 @@ UNASKED = "unasked"  # the model was wanted and has not answered
 
 
 @dataclass
-class CheckFile:
+class PromotedCheck:
     check: Check
     text: str
     proposal: Proposal  # for what it finds in the tree and the history
@@ -47,9 +47,14 @@ class Promotion:
     state: str  # State.PROMOTED, State.ADVICE, FAILED or UNASKED
     outcome: Outcome
     reason: str  # how the checks were made, or why there are none
-    files: list[CheckFile] = field(default_factory=list)
+    files: list[PromotedCheck] = field(default_factory=list)
     by_model: bool = False
     replaces: list[str] = field(default_factory=list)  # the files of its earlier checks
+
+    @property
+    def needs_model(self) -> bool:
+        """True if it has no check, and a model might yet draft one."""
+        return self.state == State.ADVICE and self.outcome is Outcome.PENDING
 
 
 def due_papercuts(
@@ -58,12 +63,14 @@ def due_papercuts(
     """Return the papercuts with enough hits that this run could take further than an earlier one did."""
     store, check_ids = Store.of(project), check_paths.files_by_id(project)
 
-    def is_settled(papercut: Papercut) -> bool:
+    def needs_no_draft(papercut: Papercut) -> bool:
         if papercut.state is State.ADVICE:
             return not has_model or store.is_read_by_model(papercut)
         return papercut.state is State.CANDIDATE or papercut.has_check(check_ids)
 
-    return [papercut for papercut in papercuts if papercut.hits >= least_hits and not is_settled(papercut)]
+    return [
+        papercut for papercut in papercuts if papercut.hits >= least_hits and not needs_no_draft(papercut)
+    ]
 
 
 class Promoter:
@@ -169,7 +176,7 @@ class Promoter:
         if proposal.flaws:
             return Promotion(papercut, FAILED, Outcome.PENDING, proposal.describe_first_flaw())
         return Promotion(
-            papercut, State.PROMOTED, Outcome.CHECK, origin, [CheckFile(check, existing.text, proposal)]
+            papercut, State.PROMOTED, Outcome.CHECK, origin, [PromotedCheck(check, existing.text, proposal)]
         )
 
     def _from_result(self, papercut: Papercut, result: Result) -> Promotion:
@@ -221,7 +228,7 @@ class Promoter:
             if check_id in earlier_ids or check_id not in self._installed:
                 yield check_id
 
-    def _check_file(self, check_id: str, proposal: Proposal, is_only_check: bool) -> CheckFile:
+    def _check_file(self, check_id: str, proposal: Proposal, is_only_check: bool) -> PromotedCheck:
         file = installed.file_of(self._installed, self._project, check_id)
         table = proposal.file_table()
         if not self._is_outside:  # no check looks at the papercuts anyway
@@ -229,7 +236,7 @@ class Promoter:
         if proposal.draft.is_explicit and is_only_check:  # it is simply made again from its lesson
             del table["lesson"]
         text = check_file.render(table)
-        return CheckFile(check_format.load(file, text.encode()), text, proposal)
+        return PromotedCheck(check_format.load(file, text.encode()), text, proposal)
 
     def record(self, promotion: Promotion) -> None:
         """Write the checks, then mark their lesson: a kill in between leaves a lesson that is merely due."""

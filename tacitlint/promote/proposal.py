@@ -11,7 +11,7 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Commit
 from tacitlint.core.schema import Table
 from tacitlint.core.severity import Severity
-from tacitlint.lint import check_format
+from tacitlint.lint import check_format, kinds
 from tacitlint.lint.check import Check
 from tacitlint.promote import message, scope
 from tacitlint.promote.draft import Draft
@@ -102,15 +102,16 @@ class Proposal:
 
 def _validate(table: Table, lesson: Lesson) -> None:
     """Raise UserError unless the table is a check. Some kinds need `paths`, which the lesson's scope may give."""
-    if "command" not in table and not table.get("paths"):
+    if not kinds.is_about_commands(table) and not table.get("paths"):
         table = table | {"paths": lesson.scope}
     check_format.compile_table(_UNNAMED, table)
 
 
 def _scope_keys(table: Table, lesson: Lesson) -> Table:
     """Return the keys that keep a check within its lesson's scope."""
-    if "command" in table:
-        return {"command": {"within": lesson.folder} | table["command"]} if lesson.folder else {}
+    if kinds.is_about_commands(table):
+        (kind,) = kinds.named_in(table)
+        return {kind: {"within": lesson.folder} | table[kind]} if lesson.folder else {}
     paths = table.get("paths", [])
     if isinstance(paths, str):
         paths = [paths]

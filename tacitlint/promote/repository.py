@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tacitlint.core import globs
 from tacitlint.core.diff import working_files
-from tacitlint.core.files import read_source
+from tacitlint.core.files import BINARY, OVERSIZE, read_source
 from tacitlint.core.project import Project
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import Check, CheckSet
@@ -33,7 +33,7 @@ PROGRAMMING = [
 PROGRAMMING_GRAMMARS = [*PROGRAMMING, "tsx"]
 
 # Were these seen, writing a request or running `init` would change the next request.
-_OUR_FILES = ["*.request.md", "*.answer.json", "*.rejected.json", "/.claude/skills/tacitlint-*/"]
+_OUR_FILES = ["*.request.md", "*.answer.json", "*.rejected.json", "/.*/skills/tacitlint-*/"]
 
 
 class Repository:
@@ -69,7 +69,7 @@ class Repository:
             text = read_source(f"{self.project.root}/{path}") or ""
         except OSError:
             return ""
-        if text.startswith("\0"):  # how `read_source` marks a binary file
+        if text in (BINARY, OVERSIZE):
             return ""
         return text.replace("\r\n", "\n")
 

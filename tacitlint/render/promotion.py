@@ -6,11 +6,10 @@ from typing import Any
 
 from tacitlint.lint.check import COMMAND, STATE
 from tacitlint.papercuts import fields
-from tacitlint.papercuts.papercut import ADVICE
-from tacitlint.promote.promotion import FAILED, CheckFile, Promotion
+from tacitlint.promote import check_file
+from tacitlint.promote.promotion import FAILED, PromotedCheck, Promotion
 from tacitlint.render import text
 from tacitlint.render.terminal import Paint, count, safe, safe_line, shorten
-from tacitlint.rules.lock import Outcome
 
 _MATCHES_SHOWN = 3
 _MAX_DESCRIBED_PER_REASON = 20
@@ -66,8 +65,8 @@ def as_json(promotion: Promotion) -> dict[str, Any]:
 def _reason(promotion: Promotion) -> str:
     """Return the promotion's reason with no full stop, and with the next step if the lesson needs a model."""
     reason = promotion.reason.rstrip(".")
-    if promotion.state == ADVICE and promotion.outcome == Outcome.PENDING:
-        return f"{reason}. It is pending: `tacitlint promote --draft` would settle it"
+    if promotion.needs_model:
+        return f"{reason}. It is pending: `tacitlint promote --draft` would ask a model"
     return reason
 
 
@@ -94,7 +93,7 @@ def _describe_promoted(promotion: Promotion, dry_run: bool, paint: Paint) -> str
     lines = [_heading(state, promotion, paint)]
     for file in promotion.files:
         lines.append(f"  {file.check.file}, from {promotion.reason}:")
-        lines.append(textwrap.indent(safe(_without_header(file.text).strip()), "    "))
+        lines.append(textwrap.indent(safe(check_file.without_header(file.text).strip()), "    "))
         lines += _describe_effect(file)
     return "\n".join(lines)
 
@@ -104,13 +103,7 @@ def _heading(state: str, promotion: Promotion, paint: Paint) -> str:
     return f"{state} {paint(papercut.id, 'bold')} ({safe_line(papercut.place)})"
 
 
-def _without_header(toml: str) -> str:
-    """Return a check file's text without the comment that says which command wrote it."""
-    first_line, _, rest = toml.partition("\n")
-    return rest if first_line.startswith("# Written by") else toml
-
-
-def _describe_effect(file: CheckFile) -> list[str]:
+def _describe_effect(file: PromotedCheck) -> list[str]:
     """Return the lines on where a check applies, what it finds today, and which commits it would have stopped."""
     check = file.check
     tree = file.proposal.tree

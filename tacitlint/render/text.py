@@ -61,9 +61,6 @@ def format_finding(finding: Finding, paint: Paint = plain, notes: Sequence[tuple
     return "\n".join(lines)
 
 
-finding = format_finding  # the older name, for the callers that have not moved yet
-
-
 def _excerpt_and_underline(finding: Finding) -> tuple[str, str]:
     """Return the first line of the match, cut if it is long, and the carets that go under it."""
     match_start = finding.column - 1

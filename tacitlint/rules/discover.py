@@ -5,24 +5,14 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from tacitlint.core import files, globs, redact
+from tacitlint.core import files, globs, redact, rules_files
 from tacitlint.core.diff import working_files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import front_matter_paths
 
-USUAL_SOURCES = [
-    "AGENTS.md",
-    "CLAUDE.md",
-    "GEMINI.md",
-    "**/.claude/rules/**/*.md",
-    "**/.cursor/rules/**/*.{md,mdc}",
-    ".cursorrules",
-    "**/.github/copilot-instructions.md",
-    "**/.github/instructions/**/*.md",
-]
-_USUAL_SCOPE = globs.compile_scope(USUAL_SOURCES)
+_USUAL_SCOPE = globs.compile_scope(rules_files.USUAL_SOURCES)
 
 # A file in one of these speaks for the folder that holds them.
 _TOOL_FOLDER = re.compile(r"(?:^|/)\.(?:claude/|gemini/|cursor/|github/(?:copilot-)?instructions)")
@@ -60,14 +50,15 @@ def is_rules_file(path: str) -> bool:
 def discover(project: Project) -> Discovery:
     """Return every rules file once, however many ways lead to it."""
     tree = working_files(project)
-    sources = project.settings.sources
-    wanted = globs.compile_scope(sources or USUAL_SOURCES)
-    excluded = globs.compile_scope([] if sources else project.settings.exclude)
-    paths = [path for path in tree if globs.covers(wanted, path) and not globs.covers(excluded, path)]
-    paths = [
-        path for path in paths if os.path.lexists(f"{project.root}/{path}")
-    ]  # git still lists a deleted file
-    # The widest folder first, since a file that is reached twice keeps the folder that it got first.
+    if project.settings.sources:  # what the user names is read, even where `exclude` covers it
+        wanted = globs.compile_scope(project.settings.sources)
+        paths = [path for path in tree if globs.covers(wanted, path)]
+    else:
+        excluded = globs.compile_scope(project.settings.exclude)
+        paths = [path for path in tree if is_rules_file(path) and not globs.covers(excluded, path)]
+    # git still lists a deleted file.
+    paths = [path for path in paths if os.path.lexists(f"{project.root}/{path}")]
+    # The outermost folder first, since a file that is reached twice keeps the folder that it got first.
     paths.sort(key=lambda path: (len(folder_of(path)), path.count("/"), path))
     return follow(project, paths, importable=set(tree))
 
@@ -149,7 +140,7 @@ class _Reader:
         text = files.read_source(self._project.path(path))
         if text is None:
             raise UserError("it is no file, or a link to one that is gone")
-        if text.startswith("\0"):
+        if text in (files.BINARY, files.OVERSIZE):
             raise UserError("it has NUL bytes or is too large. Save it as UTF-8")
         paths = tuple(front_matter_paths(text))
         if any(".." in glob.split("/") for glob in paths):

@@ -32,6 +32,7 @@ def test_the_variable_skips_a_check_and_the_trailer_is_offered(no_print):
     [
         pytest.param("TACITLINT_SKIP=a,b git commit", {"a", "b"}, id="variable in front"),
         pytest.param("export TACITLINT_SKIP=a", {"a"}, id="exported variable"),
+        pytest.param("TACITLINT_SKIP= git commit", set(), id="empty variable"),
         pytest.param("git commit --trailer Tacitlint-Ignore=a", {"a"}, id="trailer option"),
         pytest.param("git commit -m 'Explain TACITLINT_SKIP=a'", set(), id="variable in a message"),
         pytest.param("echo 'Tacitlint-Ignore: a'", set(), id="trailer outside a commit"),

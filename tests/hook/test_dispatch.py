@@ -7,6 +7,8 @@ import pytest
     ("arguments", "stdin", "cause"),
     [
         pytest.param(["--what"], "{}", "does not take --what", id="unknown flag"),
+        pytest.param(["--agent"], "{}", "does not take --agent", id="no name for the agent"),
+        pytest.param(["--agent", "clod"], "{}", "knows no agent `clod`, only claude", id="unknown agent"),
         pytest.param([], "", "expects a Claude Code hook payload", id="no payload"),
         pytest.param([], "{", "expects a Claude Code hook payload", id="broken JSON"),
         pytest.param([], "[]", "expects a Claude Code hook payload", id="no object"),

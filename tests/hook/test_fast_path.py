@@ -9,6 +9,7 @@ from support.repo import NO_PRINT
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.core.session import Session
 from tacitlint.hook import dispatch, fast_path, manifest
+from tacitlint.hook.options import Options
 
 NO_FORCE = {"bad": ["git branch -D a"], "good": ["git branch -d a"], "command": {"match": "git branch -D"}}
 NO_TODO = {"paths": ["docs/**/*.md"], "bad": ["TODO"], "good": ["done"], "grep": {"regex": "(?i)to-?do"}}
@@ -49,7 +50,7 @@ def payload(repo, tool, tool_input, event="PreToolUse", session_id="one"):
     return json.dumps(fields | {"session_id": session_id, "cwd": str(repo.root)})
 
 
-def wait_for_stamps_to_settle():
+def wait_for_a_clock_tick():
     time.sleep(0.1)
 
 
@@ -68,8 +69,8 @@ def project(no_print, monkeypatch):
         other.add_check("no-ls", {"bad": ["ls"], "good": ["dir"], "command": {"match": "ls"}})
     monkeypatch.chdir(no_print.root)
     monkeypatch.setenv("TACITLINT_HOME", str(no_print.home / "tacitlint"))
-    wait_for_stamps_to_settle()
-    manifest.write(AGENTS["claude"], str(no_print.root))
+    wait_for_a_clock_tick()
+    manifest.write(fast_path.manifest_path(""), AGENTS["claude"], str(no_print.root))
     return no_print
 
 
@@ -89,9 +90,9 @@ def test_whenever_the_fast_path_is_silent_the_full_path_is_silent_too(project, e
             project.write({path: before.encode("utf-8", "replace")})
         session_id = str(len(silent_calls))
         text = payload(project, tool, tool_input, event, session_id)
-        if fast_path.is_surely_silent(["--answer"], text):
+        if fast_path.is_surely_silent(Options(["--answer"]), text):
             silent_calls.append(call)
-            assert dispatch.respond(["--answer"], text) == ""
+            assert dispatch.respond(Options(["--answer"]), text) == ""
             assert Session(session_id).texts_before_edits(str(project.root)).load() == {}
 
     check()
@@ -125,14 +126,14 @@ def test_an_ordinary_call_imports_none_of_the_slow_modules(project, event, tool,
 
 def test_a_lesson_needs_the_full_path_only_until_it_is_shown(project):
     read = payload(project, "Read", {"file_path": "db/a.sql"})
-    assert not fast_path.is_surely_silent([], read)
-    assert "Lock rows" in dispatch.respond([], read)
-    assert fast_path.is_surely_silent([], read)
+    assert not fast_path.is_surely_silent(Options([]), read)
+    assert "Lock rows" in dispatch.respond(Options([]), read)
+    assert fast_path.is_surely_silent(Options([]), read)
 
 
 @pytest.mark.parametrize("arguments", [[], ["--observe"]], ids=["both halves", "observing"])
 def test_a_command_that_is_observed_needs_the_full_path(project, arguments):
-    assert not fast_path.is_surely_silent(arguments, payload(project, "Bash", {"command": "ls"}))
+    assert not fast_path.is_surely_silent(Options(arguments), payload(project, "Bash", {"command": "ls"}))
 
 
 @pytest.mark.parametrize(
@@ -151,28 +152,28 @@ def test_a_command_that_is_observed_needs_the_full_path(project, arguments):
     ],
 )
 def test_a_change_to_any_source_voids_the_manifest(project, path):
-    assert fast_path.load_manifest() is not None
+    assert fast_path.load_manifest("") is not None
     project.write({path: "changed"})
-    assert fast_path.load_manifest() is None
+    assert fast_path.load_manifest("") is None
 
 
 def test_a_damaged_manifest_is_not_used(project):
-    with open(fast_path.manifest_path(), "rb") as file:
+    with open(fast_path.manifest_path(""), "rb") as file:
         data = file.read()
-    with open(fast_path.manifest_path(), "wb") as file:
+    with open(fast_path.manifest_path(""), "wb") as file:
         file.write(data.replace(b"print", b"qrint"))
-    assert fast_path.load_manifest() is None
+    assert fast_path.load_manifest("") is None
 
 
 def test_the_full_path_writes_the_manifest_again(project):
     project.add_check("no-log", NO_PRINT | {"good": ["x"]})
-    wait_for_stamps_to_settle()
-    dispatch.respond([], payload(project, "Read", {"file_path": "a.py"}))
-    assert fast_path.load_manifest() is not None
+    wait_for_a_clock_tick()
+    dispatch.respond(Options([]), payload(project, "Read", {"file_path": "a.py"}))
+    assert fast_path.load_manifest("") is not None
 
 
 def test_a_project_with_a_broken_check_gets_no_manifest(project):
     project.write({"checks/broken.toml": "["})
-    wait_for_stamps_to_settle()
-    dispatch.respond([], payload(project, "Read", {"file_path": "a.py"}))
-    assert fast_path.load_manifest() is None
+    wait_for_a_clock_tick()
+    dispatch.respond(Options([]), payload(project, "Read", {"file_path": "a.py"}))
+    assert fast_path.load_manifest("") is None

@@ -22,6 +22,7 @@ RESTORABLE_CONFIGS = [
 ]
 OTHER_CONFIGS = [
     pytest.param("repos:\n  - {repo: meta, hooks: []}", id="no final newline"),
+    pytest.param("repos: null\n", id="null"),
     pytest.param("fail_fast: true\n", id="no repos"),
 ]
 

@@ -14,9 +14,8 @@ from tacitlint.promote.promotion import Promoter
 @pytest.fixture
 def attempt(tmp_path):
     def run(text, lead=""):
-        lessons = papercut.read(
-            {"a.md": (lead + markdown.as_item(text, marker.Marker(hits=2, id="x")), "open")}
-        )
+        item = markdown.as_item(text, marker.Marker(hits=2, id="x"))
+        lessons = papercut.read_files([papercut.LessonFile("a.md", lead + item)])
         (promotion,) = Promoter(Project(str(tmp_path))).attempt(lessons)
         promotion.check = promotion.files[0].check if promotion.files else None
         return promotion

@@ -36,6 +36,9 @@ class ClaudeCode:
     def project_dir(self) -> str | None:
         return os.environ.get("CLAUDE_PROJECT_DIR")
 
+    def session_id(self) -> str | None:
+        return os.environ.get("CLAUDE_CODE_SESSION_ID")
+
     def note_folder(self, project: Project) -> str:
         return folders.auto_memory_folder(project.main_root)
 

@@ -74,7 +74,8 @@ def _edit_notebook(text: str, tool_input: Payload) -> str | None:
     mode = tool_input.get("edit_mode") or "replace"
     source = tool_input.get("new_source", "")
     cell_type = tool_input.get("cell_type")
-    if mode == "insert" or (mode == "replace" and index == len(cells)):
+    appends = mode == "replace" and index == len(cells)  # to replace the cell after the last one adds it
+    if mode == "insert" or appends:
         cells.insert(index + 1, {"cell_type": cell_type or "code", "source": source})
     elif not 0 <= index < len(cells):
         return None

@@ -2,6 +2,7 @@
 
 import click
 
+from tacitlint.agents import all_agents
 from tacitlint.cli import completion, output
 from tacitlint.core.project import Project
 from tacitlint.papercuts import nearest
@@ -51,7 +52,7 @@ def capture(
         )
     project = Project.find()
     report = Report(paths=paths, **report_fields)
-    ledger = Ledger.holding(project, same_as, is_global)
+    ledger = Ledger.holding(project, same_as, is_global, all_agents.session_id())
     nearest_ids = []
     if same_as:
         captured = ledger.hit(same_as, report, reword)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
-from tacitlint.gates import command_text, commits
+from tacitlint.gates import command_text, skips
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.tamper import configuration
 from tacitlint.lint import check_paths
@@ -23,11 +23,10 @@ def question_about_command(project: Project, line: CommandLine) -> str | None:
     if not command_text.may_tamper(line.text, line.cwd, project.checks):
         return None
     for command in line.commands:
-        program, *words = command.layers[-1]
-        if commits.skipped_by_command(command, line.text):
+        if skips.by_command(command, line.text):
             return "This command skips a check, by TACITLINT_SKIP or a Tacitlint-Ignore trailer."
-        if program == "tacitlint" and _weakens_checks(words):
-            return f"`tacitlint {' '.join(words)}` weakens this project's checks."
+        if command.program == "tacitlint" and _weakens_checks(command.arguments):
+            return f"`tacitlint {' '.join(command.arguments)}` weakens this project's checks."
         for pattern in _changed_paths(command):
             if path := _committed_configuration_in(project, os.path.join(line.cwd, pattern)):
                 return f"This command changes or removes {path}, which decides what tacitlint refuses."
@@ -46,14 +45,13 @@ def _changed_paths(command: shell.Command) -> Iterator[str]:
     """Yield the paths that a command overwrites or removes, as globs from where its line starts."""
     for output in command.outputs:
         yield os.path.join(command.directory, output)
-    program, *words = command.layers[-1]
-    operands = arguments.parse(program, words).words()
-    if program == "git":
+    operands = arguments.parse(command.program, command.arguments).words()
+    if command.program == "git":
         changes_operands = operands[:1] in (["rm"], ["mv"])
-    elif program in ("sed", "perl"):
-        changes_operands = any(_IN_PLACE_FLAG.match(word) for word in words)
+    elif command.program in ("sed", "perl"):
+        changes_operands = any(_IN_PLACE_FLAG.match(word) for word in command.arguments)
     else:
-        changes_operands = program in _PROGRAMS_THAT_CHANGE_FILES
+        changes_operands = command.program in _PROGRAMS_THAT_CHANGE_FILES
     if changes_operands:
         for operand in operands:
             yield os.path.join(command.works_in(), operand)

@@ -10,7 +10,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.learn.instincts import instinct
 from tacitlint.learn.instincts.instinct import Instinct
 from tacitlint.learn.instincts.sighting import Sighting
-from tacitlint.learn.observing.sessions import Session, day_of
+from tacitlint.learn.observing.sessions import ObservedSession, day_of
 from tacitlint.llm.providers.registry import choose_provider
 from tacitlint.llm.request import BadAnswer, quote
 
@@ -61,7 +61,7 @@ def available_model() -> str | None:
     return personal.model if len(calls_today) < personal.model_calls_per_day else None
 
 
-def ask(model: str, sessions: Sequence[Session], known: Sequence[Instinct]) -> list[Sighting]:
+def ask(model: str, sessions: Sequence[ObservedSession], known: Sequence[Instinct]) -> list[Sighting]:
     """Return the instincts that the model sees in the sessions. Raise UserError if its answer is unusable."""
     sessions_by_number = dict(enumerate(sessions))
     prompt = _build_prompt(sessions_by_number, known)
@@ -77,7 +77,7 @@ def ask(model: str, sessions: Sequence[Session], known: Sequence[Instinct]) -> l
         raise UserError(f"the model's answer is invalid ({error!r}).") from error
 
 
-def _build_prompt(sessions_by_number: dict[int, Session], known: Sequence[Instinct]) -> str:
+def _build_prompt(sessions_by_number: dict[int, ObservedSession], known: Sequence[Instinct]) -> str:
     summary = {
         "known": [known_instinct.action for known_instinct in known[:_MAX_KNOWN_INSTINCTS]],
         "sessions": {number: _summarize(session) for number, session in sessions_by_number.items()},
@@ -85,7 +85,7 @@ def _build_prompt(sessions_by_number: dict[int, Session], known: Sequence[Instin
     return f"{_INSTRUCTIONS}\n\n{quote(json.dumps(summary, ensure_ascii=False))}"
 
 
-def _summarize(session: Session) -> list[str]:
+def _summarize(session: ObservedSession) -> list[str]:
     """Return one line for each of the last commands and edits of a session."""
     lines = []
     for step in session.steps:
@@ -98,7 +98,7 @@ def _summarize(session: Session) -> list[str]:
     return lines[-_MAX_STEPS_PER_SESSION:]
 
 
-def _parse_answer(answer: dict[str, Any], sessions_by_number: dict[int, Session]) -> list[Sighting]:
+def _parse_answer(answer: dict[str, Any], sessions_by_number: dict[int, ObservedSession]) -> list[Sighting]:
     sightings = []
     for entry in answer["instincts"][:_MAX_INSTINCTS]:
         for number in entry["sessions"]:

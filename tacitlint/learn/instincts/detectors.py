@@ -9,7 +9,7 @@ from tacitlint.learn import cochange, fixes
 from tacitlint.learn.fixes import Fix
 from tacitlint.learn.instincts import command_fixes, instinct
 from tacitlint.learn.instincts.sighting import Sighting
-from tacitlint.learn.observing.sessions import Session, Step
+from tacitlint.learn.observing.sessions import ObservedSession, Step
 
 CODE_DOMAIN = "code"
 FILES_DOMAIN = "files"
@@ -31,7 +31,7 @@ _TEST_RUN = re.compile(
 _GIT_COMMIT = re.compile(r"(?:^|[;&] *)git commit\b")
 
 
-def detect(sessions: Sequence[Session]) -> Iterator[Sighting]:
+def detect(sessions: Sequence[ObservedSession]) -> Iterator[Sighting]:
     """Yield what all the detectors find in the sessions."""
     for detector in (
         _corrected_command,
@@ -45,7 +45,7 @@ def detect(sessions: Sequence[Session]) -> Iterator[Sighting]:
     yield from _files_edited_together(sessions)
 
 
-def _corrected_command(session: Session) -> Iterator[Sighting]:
+def _corrected_command(session: ObservedSession) -> Iterator[Sighting]:
     """Detect a command that failed, soon followed by a variant of it that worked."""
     for index, step in enumerate(session.steps):
         if not step.has_failed or not step.command:
@@ -66,7 +66,7 @@ def _fix_by_retry(failed: Step, next_steps: list[Step]) -> Fix | None:
     return None
 
 
-def _missing_tool(session: Session) -> Iterator[Sighting]:
+def _missing_tool(session: ObservedSession) -> Iterator[Sighting]:
     """Detect a program that was not found, and did not work later in the session either."""
     failed_commands: dict[str, str] = {}  # by the missing program
     for step in session.steps:
@@ -83,7 +83,7 @@ def _missing_tool(session: Session) -> Iterator[Sighting]:
             yield Sighting(sighted, session, f"`{program}` was not found")
 
 
-def _missing_login(session: Session) -> Iterator[Sighting]:
+def _missing_login(session: ObservedSession) -> Iterator[Sighting]:
     """Detect a program that failed because nobody is logged in to it."""
     for step in session.steps:
         if not step.has_failed or not _NOT_LOGGED_IN.search(step.error):
@@ -95,7 +95,7 @@ def _missing_login(session: Session) -> Iterator[Sighting]:
             yield Sighting(sighted, session, f"`{step.program}` asked for a login")
 
 
-def _rewritten_code(session: Session) -> Iterator[Sighting]:
+def _rewritten_code(session: ObservedSession) -> Iterator[Sighting]:
     """Detect a fix to a line that the agent itself wrote earlier in the session."""
     written_files: set[str] = set()  # written as a whole
     written_lines: dict[str, set[str]] = defaultdict(set)  # by path
@@ -112,7 +112,7 @@ def _rewritten_code(session: Session) -> Iterator[Sighting]:
         written_lines[step.path].update(line.strip() for line in step.written.split("\n"))
 
 
-def _tests_before_commit(session: Session) -> Iterator[Sighting]:
+def _tests_before_commit(session: ObservedSession) -> Iterator[Sighting]:
     """Detect a session in which the tests passed between the last edit and the commit, for every commit."""
     tested_commits = 0
     has_edits = is_tested = False
@@ -135,7 +135,7 @@ def _tests_before_commit(session: Session) -> Iterator[Sighting]:
         yield Sighting(sighted, session, f"commits after passing tests: {tested_commits}")
 
 
-def _files_edited_together(sessions: Sequence[Session]) -> Iterator[Sighting]:
+def _files_edited_together(sessions: Sequence[ObservedSession]) -> Iterator[Sighting]:
     """Detect two files that are nearly always edited in the same session."""
     edited_files = [_edited_project_files(session) for session in sessions]
     for pair, indexes in cochange.find_pairs(edited_files, min_times=3, min_share=0.8).items():
@@ -145,6 +145,6 @@ def _files_edited_together(sessions: Sequence[Session]) -> Iterator[Sighting]:
             yield Sighting(sighted, sessions[index], "both were edited", fix)
 
 
-def _edited_project_files(session: Session) -> set[str]:
+def _edited_project_files(session: ObservedSession) -> set[str]:
     """Return the paths that a session edited, leaving out the absolute ones, which lie outside the project."""
     return {step.path for step in session.steps if step.is_edit and not os.path.isabs(step.path)}

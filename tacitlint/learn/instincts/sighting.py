@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from tacitlint.learn.fixes import Fix
 from tacitlint.learn.instincts.instinct import Instinct
-from tacitlint.learn.observing.sessions import Session
+from tacitlint.learn.observing.sessions import ObservedSession
 
 
 class Sighting(NamedTuple):
     instinct: Instinct
-    session: Session
+    session: ObservedSession
     evidence: str  # what happened, for a person to read
     fix: Fix | None = None  # set if the instinct can be stated as a check

@@ -11,6 +11,7 @@ from tacitlint.learn.fixes import Fix
 from tacitlint.learn.mining.tally import MIN_COMMITS, Evidence
 from tacitlint.learn.observing import lines
 from tacitlint.learn.observing.journal import SECONDS_PER_DAY
+from tacitlint.papercuts.sources import SourceKind
 
 _MAX_PATTERNS = 10
 _MAX_SUBJECT_LENGTH = 100
@@ -84,4 +85,6 @@ def _files_changed_together(
 
 
 def _evidence(fix: Fix, commit: Commit) -> Evidence:
-    return Evidence(fix, source=f"commit {commit.id[:10]}", detail=commit.subject[:_MAX_SUBJECT_LENGTH])
+    return Evidence(
+        fix, source=SourceKind.COMMIT.source(commit.id[:10]), detail=commit.subject[:_MAX_SUBJECT_LENGTH]
+    )

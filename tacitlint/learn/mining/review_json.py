@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 
 from tacitlint.core import home, redact
 from tacitlint.core.errors import UserError
-from tacitlint.papercuts import fields, log
+from tacitlint.papercuts import fields
+from tacitlint.papercuts.sources import SourceKind, source_key
 
 Json = dict[str, Any]
 
@@ -120,10 +121,10 @@ def _source(entry: Json, first_entry: Json) -> str:
 def _pull_request_name(entry: Json) -> str:
     """Return a name such as "pr 12" for the pull request of an entry or a comment, or "" if it names none."""
     if number := entry.get("number") or entry.get("noteable_iid"):
-        return f"pr {number}"
+        return SourceKind.PULL_REQUEST.source(number)
     for key in ("pull_request_url", "html_url", "url"):
-        name = log.source_key(str(entry.get(key)))
-        if name.startswith("pr "):
+        name = source_key(str(entry.get(key)))
+        if SourceKind.PULL_REQUEST.includes(name):
             return name
     if database_id := entry.get("noteable_id"):  # not the number that GitLab shows
         return f"merge request {database_id}"

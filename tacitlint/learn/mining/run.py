@@ -17,8 +17,9 @@ from tacitlint.learn.instincts.sighting import Sighting
 from tacitlint.learn.mining import history, remarks
 from tacitlint.learn.mining.tally import Evidence, Miner, Tally
 from tacitlint.learn.observing import sessions
-from tacitlint.learn.observing.sessions import Batch, Session
+from tacitlint.learn.observing.sessions import Batch, ObservedSession
 from tacitlint.memory.note_store import NoteStore
+from tacitlint.papercuts.sources import SourceKind
 from tacitlint.promote.drafters.wording import drafter as wording
 
 _CURSOR_FILE = "cursor.jsonl"
@@ -84,7 +85,7 @@ def mine(
         if commits:
             tally.save(Miner.HISTORY, history.mine(Git(project.root), commits))
         _tally_remarks(project, tally, comments, notes=remarks.feedback_notes(note_store))
-        candidates = Candidates(project).offer(tally.patterns()) if may_write else []
+        candidates = Candidates(project).offer(tally.mined_fixes()) if may_write else []
 
         cursor.save(project)  # last, so that a run that fails is repeated in full
 
@@ -105,7 +106,7 @@ def _ask_model(project: Project, batch: Batch, cursor: _Cursor) -> list[Sighting
 
 
 def _tally_sessions(
-    project: Project, tally: Tally, new_sessions: list[Session], sightings: list[Sighting]
+    project: Project, tally: Tally, new_sessions: list[ObservedSession], sightings: list[Sighting]
 ) -> None:
     """Add the evidence from these sessions to that of earlier ones."""
     evidence = tally.load(Miner.SESSIONS)
@@ -115,12 +116,12 @@ def _tally_sessions(
     tally.save(Miner.SESSIONS, evidence)
 
 
-def _evidence_in_edits(session: Session) -> Iterator[Evidence]:
+def _evidence_in_edits(session: ObservedSession) -> Iterator[Evidence]:
     """Yield each fix that a session made, no matter who had written the line."""
     for step in session.steps:
         for old, new in step.changes:
             if fix := fixes.in_line(step.path, old, new):
-                yield Evidence(fix, f"session {session.id}", detail=step.path)
+                yield Evidence(fix, SourceKind.SESSION.source(session.id), detail=step.path)
 
 
 def _evidence_in_sightings(project: Project, sightings: list[Sighting]) -> Iterator[Evidence]:
@@ -133,7 +134,7 @@ def _evidence_in_sightings(project: Project, sightings: list[Sighting]) -> Itera
     }
     for sighting in sightings:
         if fix := sighting.fix or fix_by_action.get(sighting.instinct.action):
-            yield Evidence(fix, f"session {sighting.session.id}", detail=sighting.evidence)
+            yield Evidence(fix, SourceKind.SESSION.source(sighting.session.id), detail=sighting.evidence)
 
 
 def _tally_remarks(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tacitlint.core import files, jsonl
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import Fix
+from tacitlint.papercuts.sources import SourceKind
 
 MIN_COMMITS = 3  # for a fix that was seen in commits alone
 _MIN_SOURCES = 2
@@ -32,7 +33,7 @@ class Evidence(NamedTuple):
     detail: str  # for a person to read, such as the commit's subject or the reviewer's words
 
 
-class Pattern(NamedTuple):
+class MinedFix(NamedTuple):
     """A fix, with all the places where it was seen."""
 
     fix: Fix
@@ -41,14 +42,14 @@ class Pattern(NamedTuple):
     @property
     def is_repeated(self) -> bool:
         """True if the fix has enough sources to become a candidate."""
-        if all(source.startswith("commit ") for source in self.sources):
+        if all(SourceKind.COMMIT.includes(source) for source in self.sources):
             return len(self.sources) >= MIN_COMMITS
         return len(self.sources) >= _MIN_SOURCES
 
-    def without(self, sources: Iterable[str]) -> "Pattern":
+    def without(self, sources: Iterable[str]) -> "MinedFix":
         dropped = set(sources)
         remaining = {source: detail for source, detail in self.sources.items() if source not in dropped}
-        return Pattern(self.fix, remaining)
+        return MinedFix(self.fix, remaining)
 
 
 class Tally:
@@ -79,15 +80,15 @@ class Tally:
         self._write("comments", all_comments)
         return all_comments
 
-    def patterns(self) -> list[Pattern]:
+    def mined_fixes(self) -> list[MinedFix]:
         """Return the evidence of all miners grouped by fix, the one with the most sources first."""
-        by_fix: dict[str, Pattern] = {}
+        by_fix: dict[str, MinedFix] = {}
         for miner in Miner:
             for fix, source, detail in self.load(miner):
-                pattern = by_fix.setdefault(fix.text, Pattern(fix, sources={}))
-                pattern.sources.setdefault(source, detail)
-        patterns = [_without_double_counting(pattern) for pattern in by_fix.values()]
-        return sorted(patterns, key=lambda pattern: -len(pattern.sources))
+                mined = by_fix.setdefault(fix.text, MinedFix(fix, sources={}))
+                mined.sources.setdefault(source, detail)
+        mined_fixes = [_without_double_counting(mined) for mined in by_fix.values()]
+        return sorted(mined_fixes, key=lambda mined: -len(mined.sources))
 
     def _path(self, name: str) -> str:
         return self._project.personal("evidence", f"{name}.jsonl")
@@ -104,9 +105,9 @@ class Tally:
         files.write_bytes(self._path(name), "".join(lines).encode("utf-8", "replace"), files.PRIVATE)
 
 
-def _without_double_counting(pattern: Pattern) -> Pattern:
+def _without_double_counting(mined: MinedFix) -> MinedFix:
     """Drop either the commits or the sessions, whichever are fewer: a session's fix may be the one in a commit."""
-    commits = [source for source in pattern.sources if source.startswith("commit ")]
-    sessions = [source for source in pattern.sources if source.startswith("session ")]
+    commits = [source for source in mined.sources if SourceKind.COMMIT.includes(source)]
+    sessions = [source for source in mined.sources if SourceKind.SESSION.includes(source)]
     fewer = min(commits, sessions, key=len)
-    return pattern.without(fewer)
+    return mined.without(fewer)

@@ -39,7 +39,7 @@ class Step(NamedTuple):
         return self.command.partition(" ")[0]
 
 
-class Session(NamedTuple):
+class ObservedSession(NamedTuple):
     id: str
     steps: list[Step]  # oldest first, and never empty
 
@@ -55,7 +55,7 @@ class Session(NamedTuple):
 class Batch(NamedTuple):
     """What one read of the journal gave."""
 
-    sessions: list[Session]  # oldest first
+    sessions: list[ObservedSession]  # oldest first
     archive_offsets: dict[str, int]  # how many bytes of each archive have been read, by its file name
 
     def work_days(self) -> list[str]:
@@ -93,7 +93,7 @@ def read(project: Project, archive_offsets: Mapping[str, int]) -> Batch:
         new_offsets[name] = size
 
     sessions = [
-        Session(session_id, sorted(steps_by_call.values(), key=lambda step: step.time))
+        ObservedSession(session_id, sorted(steps_by_call.values(), key=lambda step: step.time))
         for session_id, steps_by_call in steps.items()
     ]
     sessions.sort(key=lambda session: session.end_time)

@@ -1,4 +1,4 @@
-"""Apply the checks' fixes to one file's text until it settles, keeping every other byte."""
+"""Apply the checks' fixes to one file's text until nothing changes, keeping every other byte."""
 
 import importlib
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from tacitlint.lint.source import Source
 
 _MAX_PASSES = 20  # a match inside another match takes one more pass
 
-# A text that outgrows its original by this factor, plus this many characters, is not going to settle.
+# A text that outgrows its original by this factor, plus this many characters, would grow for ever.
 _MAX_GROWTH_FACTOR = 10
 _MAX_GROWTH_CHARACTERS = 10_000
 
@@ -35,13 +35,13 @@ def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
         # LibCST is slow to load. Loaded before the fork, it is shared by the workers of all files.
         importlib.import_module("tacitlint.lint.fix.python_imports")
     bom, body = split_bom(text)
-    [(_, fixed)] = workers.run(lambda body: _fix_until_settled(checks, path, body), [body])
+    [(_, fixed)] = workers.run(lambda body: _fix_until_stable(checks, path, body), [body])
     if isinstance(fixed, workers.Crash):
         return Fixed(text, fixes=0, refusals=[str(fixed)])
     return Fixed(bom + fixed.text, fixed.fixes, fixed.refusals)
 
 
-def _fix_until_settled(checks: Sequence[Check], path: str, original: str) -> Fixed:
+def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixed:
     """Apply each check's fixes in turn until a whole pass changes nothing. If none does, apply none."""
     max_length = _MAX_GROWTH_FACTOR * len(original) + _MAX_GROWTH_CHARACTERS
     text = original

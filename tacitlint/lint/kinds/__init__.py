@@ -1,7 +1,7 @@
 """The kinds of check, each of which is one table of a check file.
 
 To add a kind, write a module with a subclass of `base.Kind` and an instance of it named `KIND`, and add a
-line to `_MODULES`.
+line to `_MODULES`. For a model to draft it, describe it in `promote/drafters/model/prompts/draft.md`.
 """
 
 import importlib
@@ -9,7 +9,7 @@ from collections.abc import Container
 
 from tacitlint.lint.kinds.base import Compiled, Kind
 
-__all__ = ["NAMES", "Compiled", "Kind", "get", "named_in"]
+__all__ = ["NAMES", "Compiled", "Kind", "get", "is_about_commands", "named_in"]
 
 # By the name of the kind's table. A module is imported when first used, since a hook call seldom needs more
 # than one kind, and several load a parser.
@@ -37,3 +37,8 @@ def get(name: str) -> Kind:
 def named_in(table: Container[str]) -> list[str]:
     """Return the names of the kinds that a check file's table has. A valid file has exactly one."""
     return [name for name in NAMES if name in table]
+
+
+def is_about_commands(table: Container[str]) -> bool:
+    """True if a check file's table is of a kind that judges commands."""
+    return any(get(name).is_about_commands for name in named_in(table))

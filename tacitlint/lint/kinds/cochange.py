@@ -53,8 +53,9 @@ class Cochange(Kind):
             if not check.covers(file.path) or not _affects_partners(file, spec["when"]):
                 continue
             missing = _missing_partners(check, file.path, changed_paths - {file.path})
-            # A deleted file, like `if_exists`, does not ask for a partner to be created.
-            if missing and change.tree and (spec["if_exists"] or file.after is None):
+            is_deleted = file.after is None
+            only_existing_partners_count = spec["if_exists"] or is_deleted
+            if missing and change.tree and only_existing_partners_count:
                 present = change.tree.paths()
                 missing = {
                     glob: scope for glob, scope in missing.items() if related_paths.covers_any(scope, present)

@@ -33,6 +33,7 @@ class Spec(TypedDict):
 class Command(Kind):
     summary = "Shell commands that the agent is about to run."
     keys = _KEYS
+    is_about_commands = True
 
     def compile(self, table: Table) -> Compiled:
         if bool(table["match"]) == bool(table["regex"]):

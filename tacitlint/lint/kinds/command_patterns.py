@@ -95,11 +95,11 @@ def matches(pipeline: Pipeline, commands: list[shell.Command], required: Sequenc
     return False
 
 
-def _fits_layer(stage: _Stage, command: shell.Command, layer: list[str], required: Sequence[str]) -> bool:
+def _fits_layer(stage: _Stage, command: shell.Command, layer: shell.Layer, required: Sequence[str]) -> bool:
     """True if one layer of a command fits. `sudo git push` has the layers `sudo git push` and `git push`."""
     if not _fits_program(stage, command, layer):
         return False
-    call = _Call(_generic_name(layer[0]), layer[1:])
+    call = _Call(_generic_name(layer.program), layer.arguments)
     if call.only_asks_for_help(stage.words) or not call.fits(stage.words):
         return False
     if not all(_is_assigned(command, assignment) for assignment in stage.assignments):
@@ -107,11 +107,10 @@ def _fits_layer(stage: _Stage, command: shell.Command, layer: list[str], require
     return not required or not all(_meets(entry, command, call) for entry in required)
 
 
-def _fits_program(stage: _Stage, command: shell.Command, layer: list[str]) -> bool:
-    program = layer[0]
+def _fits_program(stage: _Stage, command: shell.Command, layer: shell.Layer) -> bool:
+    program = layer.program
     if stage.program == "*":
-        innermost_program = command.layers[-1][0]
-        return innermost_program not in _TEXT_PROGRAMS
+        return command.program not in _TEXT_PROGRAMS
     names = [program]
     # A rule about `gradle` alone is likely there to send people to `./gradlew`.
     if stage.words or program not in _WRAPPER_SCRIPTS:

@@ -120,7 +120,10 @@ def _qualifier(source: Source, start: int) -> str:
 
 def _is_known_by_spelling(removed: RemovedName, qualifier: str) -> bool:
     """True if the spelling alone identifies the name. A top-level name may be another module's if qualified."""
-    return removed.is_compound and bool(removed.owner or not qualifier)
+    is_top_level = not removed.owner
+    if is_top_level and qualifier:
+        return False
+    return removed.is_compound
 
 
 def _is_tied(removed: RemovedName, qualifier: str, source: Source) -> bool:

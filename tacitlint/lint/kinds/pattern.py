@@ -5,14 +5,15 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
-from tacitlint.core.schema import ANY_TEXT, TABLE, TEXTS, Key, Table
+from tacitlint.core.errors import UserError
+from tacitlint.core.schema import ANY_TEXT, TABLE, TEXTS, Key, Table, suggestion
 from tacitlint.lint import prefilter
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix import templates
 from tacitlint.lint.kinds import unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import rules, trees
+from tacitlint.lint.syntax import languages, rules, trees
 
 _KEYS = {
     "language": Key(TEXTS, "One or more of ast-grep's languages.", required=True),
@@ -36,8 +37,17 @@ class Pattern(Kind):
     matches_syntax = True
 
     def compile(self, table: Table) -> Compiled:
-        compiled = rules.compile(table)
-        return compiled._replace(spec=compiled.spec | unless.compile_keys(table))
+        config = _ast_grep_config(table)
+        _validate_languages(table["language"])
+        rule = rules.compile_config(config, table["language"])
+        fix = None if table["fix"] is None else templates.parse(table["fix"], rule.configs)
+        return Compiled(
+            {"configs": rule.configs, "fix": fix} | unless.compile_keys(table),
+            grammars=rule.grammars,
+            needs=rule.needs,
+            tokens=rule.tokens,
+            folds_case=rule.folds_case,
+        )
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
         spec: Spec = check.spec
@@ -51,6 +61,38 @@ class Pattern(Kind):
             hit = Hit(start, end, edit=edit or None)
             if not unless.allows(spec, source, hit):
                 yield hit
+
+
+def _ast_grep_config(table: Table) -> Table:
+    """Return the config that a table's `match`, `rule`, `constraints` and `utils` stand for."""
+    parts = []
+    if table["match"]:
+        parts.append({"any": [{"pattern": pattern} for pattern in table["match"]]})
+    if table["rule"]:
+        parts.append(table["rule"])
+    if not parts:
+        raise UserError('`[pattern]` needs `match` or `rule`, such as `match = "console.log($$$A)"`.')
+    config = {"rule": parts[0] if len(parts) == 1 else {"all": parts}}
+    return config | {key: table[key] for key in ("constraints", "utils") if table[key]}
+
+
+def _validate_languages(names: list[str]) -> None:
+    for name in names:
+        if languages.canonical(name) not in languages.BUILT_IN:
+            raise UserError(
+                f"`language` {name!r} is not built into ast-grep. "
+                f"{suggestion(name, list(languages.BUILT_IN))} Or use `[query]` or `[grep]`."
+            )
+
+
+def single_pattern_config(check: Check, grammar: str) -> Any | None:
+    """Return the ast-grep config of a `[pattern]` check that is one `match` with no `rule`, or else None."""
+    spec: Spec = check.spec
+    config = spec["configs"][grammar]
+    if config["rule"].keys() != {"any"}:
+        return None
+    first, *others = config["rule"]["any"]
+    return config if first.keys() == {"pattern"} and not others else None
 
 
 def _matching_nodes(check: Check, source: Source) -> Iterator[SgNode]:

@@ -151,7 +151,8 @@ def _needs(spec: Spec) -> Needs:
     last_words = [target.rpartition(".")[2] for target in _targets(spec)]
     if not spec["imports"] and not _has_wildcard(last_words):  # `from . import x` may import a target
         needs.append(last_words)
-    if spec["forbid_keyword"] and not (spec["require_keyword"] or spec["name"] or spec["imports"]):
+    finds_other_things = spec["require_keyword"] or spec["name"] or spec["imports"]
+    if spec["forbid_keyword"] and not finds_other_things:
         needs.append([keyword.partition("=")[0].strip() for keyword in spec["forbid_keyword"]])
     return needs
 

@@ -7,12 +7,8 @@ from typing import Any, NamedTuple
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import Table, suggestion
 from tacitlint.lint import regexes
-from tacitlint.lint.fix import templates
-from tacitlint.lint.kinds import Compiled
 from tacitlint.lint.prefilter import Needs, Token
 from tacitlint.lint.syntax import languages, patterns, rule_tokens, trees
-
-METAVARIABLE = patterns.METAVARIABLE
 
 _RELATIONS = ("inside", "has", "precedes", "follows")
 _RULE_KEYS = ["pattern", "kind", "regex", "nthChild", "range", "all", "any", "not", "matches", *_RELATIONS]
@@ -43,35 +39,6 @@ class _Prepared(NamedTuple):
 
     rule: Table
     needs: Needs
-
-
-def compile(table: Table) -> Compiled:
-    """Compile a table with `language`, `match`, `rule`, `constraints`, `utils` and `fix`."""
-    parts = []
-    if table["match"]:
-        parts.append({"any": [{"pattern": pattern} for pattern in table["match"]]})
-    if table["rule"]:
-        parts.append(table["rule"])
-    if not parts:
-        raise UserError('`[pattern]` needs `match` or `rule`, such as `match = "console.log($$$A)"`.')
-    for language in table["language"]:
-        if languages.canonical(language) not in languages.BUILT_IN:
-            raise UserError(
-                f"`language` {language!r} is not built into ast-grep. "
-                f"{suggestion(language, list(languages.BUILT_IN))} Or use `[query]` or `[grep]`."
-            )
-
-    config = {"rule": parts[0] if len(parts) == 1 else {"all": parts}}
-    config |= {key: table[key] for key in ("constraints", "utils") if table[key]}
-    compiled = compile_config(config, table["language"])
-    fix = None if table["fix"] is None else templates.parse(table["fix"], compiled.configs)
-    return Compiled(
-        {"configs": compiled.configs, "fix": fix},
-        grammars=compiled.grammars,
-        needs=compiled.needs,
-        tokens=compiled.tokens,
-        folds_case=compiled.folds_case,
-    )
 
 
 def compile_config(config: Table, language_names: list[str]) -> CompiledRule:

@@ -26,9 +26,15 @@ _ESCAPE = re.compile(r"\\(.)")
 _ESCAPE_IN_QUOTES = re.compile(r'\\([\\"$`])')
 
 
+class Layer(NamedTuple):
+    """A program and its arguments, which may be another command for it to run."""
+
+    program: str  # without its folder
+    arguments: list[str]
+
+
 class Command(NamedTuple):
-    # From the outside in: `sudo npx vitest`, `npx vitest`, `vitest`. Each starts with a bare program name.
-    layers: list[list[str]]
+    layers: list[Layer]  # from the outside in: `sudo npx vitest`, `npx vitest`, `vitest`
     assignments: list[str]  # the `NAME=value` words in front of any layer
     directory: str  # after any `cd`, relative to where the line starts
     outputs: list[str]  # the files that it is redirected into
@@ -36,10 +42,19 @@ class Command(NamedTuple):
     start: int
     end: int
 
+    @property
+    def program(self) -> str:
+        """The program that does the work, behind any that only start it, such as `sudo`."""
+        return self.layers[-1].program
+
+    @property
+    def arguments(self) -> list[str]:
+        """The arguments of `program`."""
+        return self.layers[-1].arguments
+
     def works_in(self) -> str:
         """Return `directory` after the program's `-C` flags. What only the shell could tell becomes `?`."""
-        program, *arguments = self.layers[-1]
-        steps = [self.directory, *_directory_flag_values(program, arguments)]
+        steps = [self.directory, *_directory_flag_values(self.program, self.arguments)]
         return os.path.join(*(os.path.expanduser(step.replace(UNKNOWN, "?")) for step in steps))
 
 
@@ -98,10 +113,9 @@ class _CommandCollector:
         command = Command(layers, assignments, self._directory, outputs, is_piped, *trees.span(node))
         self.commands.append(command)
 
-        program, *arguments = layers[-1]
-        if program in ("cd", "pushd", "popd"):
-            self._change_directory(arguments)
-        elif script := runners.inner_script(program, arguments):
+        if command.program in ("cd", "pushd", "popd"):
+            self._change_directory(command.arguments)
+        elif script := runners.inner_script(command.program, command.arguments):
             self._visit_script(script, command)
 
     def _change_directory(self, arguments: list[str]) -> None:
@@ -177,7 +191,7 @@ def _unquote(word: SgNode) -> str:
     return _ESCAPE.sub(r"\1", text)
 
 
-def _split_into_layers(words: list[str]) -> tuple[list[list[str]], list[str]]:
+def _split_into_layers(words: list[str]) -> tuple[list[Layer], list[str]]:
     """Return a command's layers and its assignments, as `Command` describes them."""
     layers = []
     assignments = []
@@ -188,7 +202,7 @@ def _split_into_layers(words: list[str]) -> tuple[list[list[str]], list[str]]:
             words = rest
         else:
             program = _PACKAGE_VERSION.sub("", posixpath.basename(first))
-            layers.append([program, *rest])
+            layers.append(Layer(program, rest))
             words = runners.inner_command(program, rest)
     return layers, assignments
 

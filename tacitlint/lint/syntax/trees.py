@@ -37,7 +37,8 @@ _JAVA_TEMPLATES = [
     "class W{W w=\n§;\n}",
     "class W{void w(){try{}\n§\n}}",
 ]
-_JAVASCRIPT_TEMPLATES = ["§", "class W{\n§\n}", "w={\n§\n}", "try{}\n§", "<w>\n§\n</w>"]
+_JSX_TEMPLATE = "<w>\n§\n</w>"
+_JAVASCRIPT_TEMPLATES = ["§", "class W{\n§\n}", "w={\n§\n}", "try{}\n§", _JSX_TEMPLATE]
 _FILE_TEMPLATES = {
     "c": _C_TEMPLATES,
     "cpp": _C_TEMPLATES,
@@ -165,7 +166,7 @@ def is_code(fragment: str, grammar: str) -> bool:
     surroundings = find_surroundings(fragment, grammar)
     if surroundings is None:
         return False
-    if surroundings.before.startswith("<w>"):
+    if surroundings.wrap(_HOLE) == _JSX_TEMPLATE:
         return fragment.lstrip().startswith(("<", "{"))
     return True
 

@@ -4,7 +4,7 @@ import re
 import shlex
 
 from tacitlint.core.schema import Table
-from tacitlint.lint import check_format, examples
+from tacitlint.lint import check_format, examples, placeholders
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import vocabulary
 
@@ -25,7 +25,7 @@ def table(bad: list[str], good: list[str]) -> Table:
     recommended = [without_placeholders(span) for span in good if not vocabulary.is_flag(span)]
     drafted: Table = {
         "bad": banned,
-        "good": recommended or [f"echo {shlex.quote(banned[0])}"],
+        "good": recommended or [placeholders.ECHO + shlex.quote(banned[0])],
         "command": {"match": patterns},
     }
     # The recommended form may hold the banned one, as `uv run pytest` holds `pytest`.

@@ -134,7 +134,10 @@ def _is_method_of_anything(name: str) -> bool:
     receiver, dot, last = name.rpartition(".")
     if not dot:
         return False
-    return not receiver or (vocabulary.is_placeholder(receiver) and last[0].islower())
+    if not receiver:
+        return True
+    is_named_like_method = last[0].islower()
+    return vocabulary.is_placeholder(receiver) and is_named_like_method
 
 
 def _snippet(span: str, context: LessonContext) -> BannedText:

@@ -10,7 +10,8 @@ from tacitlint.core.schema import Table
 from tacitlint.lint import examples
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix import templates
-from tacitlint.lint.syntax import languages, rules, trees
+from tacitlint.lint.kinds.pattern import single_pattern_config
+from tacitlint.lint.syntax import languages, patterns, trees
 from tacitlint.papercuts import pairs
 from tacitlint.promote.drafters import vocabulary
 from tacitlint.promote.drafters.banned_text import ANY_RECEIVER
@@ -113,10 +114,10 @@ def _only_differing_tokens(bad: str, good: str) -> tuple[str, str]:
     return differing[0] if len(differing) == 1 else ("", "")
 
 
-def _python_fix(spec: Table, rename: _Rename) -> str | None:
+def _python_fix(table: Table, rename: _Rename) -> str | None:
     """Return the new name, if it is in the old one's module or is the builtin for one of `typing`."""
-    targets = spec.get("call", []) + spec.get("name", [])
-    if len(targets) != 1 or "require_keyword" in spec or "forbid_keyword" in spec:
+    targets = table.get("call", []) + table.get("name", [])
+    if len(targets) != 1 or "require_keyword" in table or "forbid_keyword" in table:
         return None
     module, _, _ = targets[0].rpartition(".")
     new = rename.new
@@ -153,16 +154,11 @@ def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None
 def _pattern_fix(check: Check, bad: str, good: str) -> str | None:
     path, bad_file = examples.flagged_files(check, bad)[0]
     grammar = check.grammars[languages.suffix(path)]
-    config = check.spec["configs"][grammar]
-    if not _is_single_pattern(config["rule"]):  # a match may hold more than the example shows
+    config = single_pattern_config(check, grammar)
+    if config is None:  # a match may hold more than the example shows
         return None
     good_file = bad_file.replace(bad, good)
     return run_in_worker(lambda: _fix_template(config, grammar, bad_file, good_file), "its example")
-
-
-def _is_single_pattern(rule: Table) -> bool:
-    """True for a compiled rule that is one `match` and nothing else."""
-    return list(rule) == ["any"] and len(rule["any"]) == 1 and list(rule["any"][0]) == ["pattern"]
 
 
 def _fix_template(config: Config, grammar: str, bad_file: str, good_file: str) -> str | None:
@@ -176,7 +172,7 @@ def _fix_template(config: Config, grammar: str, bad_file: str, good_file: str) -
         return None
     if _free_names(good_file, grammar) - _free_names(bad_file, grammar):  # a new name may need an import
         return None
-    names = rules.METAVARIABLE.findall(str(config["rule"]))
+    names = patterns.METAVARIABLE.findall(str(config["rule"]))
     captured = {name: templates.captured(name, matches[0], bad_file) or "" for name in names}
     template = _put_back_metavariables(good_file.removeprefix(before).removesuffix(after), captured)
     return None if template is None or "\n" in template else template

@@ -33,7 +33,7 @@ def test(proposal: Proposal, repository: Repository) -> None:
 
 def _is_command(line: str) -> bool:
     """True if a line parses as shell, and each of its programs has a plain name."""
-    programs = [command.layers[0][0] for command in shell.commands(line)]
+    programs = [command.layers[0].program for command in shell.commands(line)]
     if not programs or trees.count_errors(trees.parse(line, "bash")):
         return False
     return all(re.fullmatch(r"[\w.+-]+", program) for program in programs)

@@ -2,7 +2,7 @@
 
 from tacitlint.core.schema import Table
 from tacitlint.core.severity import Severity
-from tacitlint.lint import regexes
+from tacitlint.lint import placeholders, regexes
 from tacitlint.promote import scope
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import text_regex
@@ -18,9 +18,6 @@ _REGEX_TEMPLATES = {
     "starts_with": r"\A{}",
     "ends_with": r"{}\Z",
 }
-# A rule has no examples, so its check gets good ones that hardly any pattern finds.
-_HARMLESS_COMMAND = "true"
-_HARMLESS_TEXT = "_"
 
 
 def to_table(rule: Rule) -> Table:
@@ -88,7 +85,7 @@ def _command_table(conditions: list[Condition]) -> Table:
         regex = _regex(conditions[0])
     else:
         regex = r"\A" + "".join(map(_lookahead, conditions)) + ".*"
-    return {"bad": [_bad_example(conditions)], "good": [_HARMLESS_COMMAND], "command": {"regex": regex}}
+    return {"bad": [_bad_example(conditions)], "good": [placeholders.COMMAND], "command": {"regex": regex}}
 
 
 def _lookahead(condition: Condition) -> str:
@@ -112,10 +109,10 @@ def _file_table(conditions: list[Condition]) -> Table:
         return {"paths": paths} | _require_table(absent[0], when=present[0] if present else None)
     if present:
         grep = {"regex": _regex(present[0]), "multiline": True}
-        return {"paths": paths, "bad": [_bad_example(present)], "good": [_HARMLESS_TEXT], "grep": grep}
+        return {"paths": paths, "bad": [_bad_example(present)], "good": [placeholders.TEXT], "grep": grep}
     # hookify sees only the agent's own edits, so a generator may still change these files.
     bad = scope.example_path(paths[0])
-    return {"paths": paths, "bad": [bad], "good": [_HARMLESS_TEXT], "path": {"by_hand": True}}
+    return {"paths": paths, "bad": [bad], "good": [placeholders.TEXT], "path": {"by_hand": True}}
 
 
 def _require_table(required: Condition, when: Condition | None) -> Table:

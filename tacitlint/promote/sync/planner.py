@@ -36,7 +36,7 @@ class Planner:
         """Draft what is new or changed, and return all that would be written."""
         to_draft = []
         for digest, lesson in self._lessons.items():
-            if entry := self._settled_entry(lesson, has_model=asker is not None):
+            if entry := self._entry_to_keep(lesson, has_model=asker is not None):
                 self._entries[digest] = entry
             else:
                 to_draft.append(lesson)
@@ -60,13 +60,15 @@ class Planner:
             plan.problems += asker.problems
         return plan
 
-    def _settled_entry(self, lesson: Lesson, has_model: bool) -> Entry | None:
+    def _entry_to_keep(self, lesson: Lesson, has_model: bool) -> Entry | None:
         """Return the statement's entry if there is nothing to draft."""
         entry = self._snapshot.locked.get(lesson.digest)
         if entry and entry.checks:
             existing = self._snapshot.existing_checks(entry)
             is_offline_guess = not entry.by_model and all(map(self._snapshot.may_replace, existing))
-            if not existing or (has_model and is_offline_guess):
+            if not existing:
+                return None
+            if has_model and is_offline_guess:  # the model may do better
                 return None
             return replace(entry, checks=existing)
         if entry and entry.by_model:
@@ -86,7 +88,7 @@ class Planner:
         return replace(entry, checks=tuple(check.id for check in adopted))
 
     def _existing_errors(self) -> list[CheckOfLesson]:
-        """Return the blocking checks of the settled rules."""
+        """Return the blocking checks of the rules that are not drafted again."""
         errors = []
         for digest, entry in self._entries.items():
             for check_id in entry.checks:
@@ -99,7 +101,10 @@ class Planner:
         """Keep a rule's entry while the model has not answered, or if its drafts would only cost a working check."""
         for result in results:
             former = self._snapshot.locked.get(result.lesson.digest)
-            if former and (result.is_unanswered or (result.is_botched and former.checks)):
+            if former is None:
+                continue
+            would_lose_checks = result.has_no_usable_draft and former.checks
+            if result.is_unanswered or would_lose_checks:
                 self._entries[result.lesson.digest] = replace(former, by_model=result.by_model)
 
     def _keep_entries_without_statement(self, results: list[Result]) -> None:

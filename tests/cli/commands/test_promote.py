@@ -60,7 +60,7 @@ def test_from_a_file_leaves_it_unchanged_and_a_dry_run_writes_nothing(bare_repo)
     bare_repo.commit({"RULES.md": RULES, "a.py": "import os\nos.system('a')\n"})
     shown = bare_repo.cli("promote", "--dry-run", "--from", "RULES.md").stdout
     assert "1 match in 1 file\n    a.py:2:1" in shown
-    assert "It is pending: `tacitlint promote --draft` would settle it." in shown
+    assert "It is pending: `tacitlint promote --draft` would ask a model." in shown
     assert bare_repo.git("status", "--porcelain") == ""
     bare_repo.cli("promote", "--from", "RULES.md")
     assert bare_repo.git("status", "--porcelain") == "?? checks/\n?? tacitlint.toml"

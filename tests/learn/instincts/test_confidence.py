@@ -2,14 +2,16 @@ import pytest
 
 from tacitlint.learn.instincts import confidence, instinct
 from tacitlint.learn.instincts.sighting import Sighting
-from tacitlint.learn.observing.sessions import Session, Step
+from tacitlint.learn.observing.sessions import ObservedSession, Step
 
 NEW = instinct.new("when", "Do.", "domain")
 
 
 def sightings(session_ids):
     """Return a sighting in each session, long before any of the `work_days`."""
-    return [Sighting(NEW, Session(name, [Step(time=1, has_failed=False)]), "seen") for name in session_ids]
+    return [
+        Sighting(NEW, ObservedSession(name, [Step(time=1, has_failed=False)]), "seen") for name in session_ids
+    ]
 
 
 def work_days(count):

@@ -2,7 +2,7 @@ import pytest
 
 from tacitlint.learn.instincts import detectors
 from tacitlint.learn.observing.lines import LineChange
-from tacitlint.learn.observing.sessions import Session, Step
+from tacitlint.learn.observing.sessions import ObservedSession, Step
 
 PRINT_TO_LOG = LineChange("print(a)", "log.info(a)")
 
@@ -20,7 +20,7 @@ def edit(path, *changes, written=""):
 
 
 def detected_actions(*steps_of_each_session):
-    sessions = [Session(str(number), steps) for number, steps in enumerate(steps_of_each_session)]
+    sessions = [ObservedSession(str(number), steps) for number, steps in enumerate(steps_of_each_session)]
     return {sighting.instinct.action for sighting in detectors.detect(sessions)}
 
 

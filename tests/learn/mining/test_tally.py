@@ -2,7 +2,7 @@ import pytest
 
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import Fix
-from tacitlint.learn.mining.tally import Evidence, Miner, Pattern, Tally
+from tacitlint.learn.mining.tally import Evidence, MinedFix, Miner, Tally
 
 FIX = Fix("Use `a`, not `b`.", subject="b")
 
@@ -30,8 +30,8 @@ def test_only_the_larger_of_commits_and_sessions_counts(tally):
     tally.save(Miner.SESSIONS, evidence_from("session a"))
     tally.save(Miner.HISTORY, evidence_from("commit a", "commit b"))
     tally.save(Miner.REVIEWS, evidence_from("pr 1"))
-    (pattern,) = tally.patterns()
-    assert list(pattern.sources) == ["commit a", "commit b", "pr 1"]
+    (mined,) = tally.mined_fixes()
+    assert list(mined.sources) == ["commit a", "commit b", "pr 1"]
 
 
 @pytest.mark.parametrize(
@@ -44,4 +44,4 @@ def test_only_the_larger_of_commits_and_sessions_counts(tally):
     ],
 )
 def test_how_many_sources_make_a_repeat(sources, expected):
-    assert Pattern(FIX, dict.fromkeys(sources, "detail")).is_repeated is expected
+    assert MinedFix(FIX, dict.fromkeys(sources, "detail")).is_repeated is expected

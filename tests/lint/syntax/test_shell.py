@@ -14,10 +14,10 @@ WORDS = st.lists(
 @given(WORDS)
 def test_quoted_words_come_back_as_they_went_in(words):
     (command,) = shell.commands("tool " + " ".join("'" + word.replace("'", "'\\''") + "'" for word in words))
-    assert command.layers == [["tool", *words]]
+    assert command.layers == [("tool", words)]
 
 
 @given(WORDS)
 def test_a_separator_in_quotes_starts_no_command(words):
     (command,) = shell.commands(f"echo {shlex.quote('a; ' + ' '.join(words))}")
-    assert command.layers[0][0] == "echo"
+    assert command.layers[0].program == "echo"

@@ -34,6 +34,10 @@ def test_a_pattern_matches_anywhere_in_a_command_and_in_any_case(imported):
     assert imported.try_bash("echo RM  -rf").decision == "deny"
 
 
+def test_a_refusal_does_not_recommend_the_made_up_good_example(imported):
+    assert "passes:" not in imported.try_bash("rm -rf build").reason
+
+
 def test_a_rule_with_no_action_warns(imported):
     assert "warning[cast]" in imported.try_write("src/a.tsx", "a as any").context
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tacitlint.core.schema import Table
+from tacitlint.lint import kinds
 from tacitlint.lint.syntax import languages, trees
 from tacitlint.papercuts import fields, pairs
 from tacitlint.papercuts.pairs import Pair
@@ -38,7 +39,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
         paths = scope.TESTS
     for table in _tables(pair, context):
         table |= {"bad": [pair.bad], "good": [pair.good]}
-        if "command" not in table:
+        if not kinds.is_about_commands(table):
             table["paths"] = paths
         yield [Draft(table, ORIGIN)]
 
@@ -48,8 +49,11 @@ def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
     words = fields.CODE_SPAN.sub("`code`", lesson.rule)
     if HEDGE.search(words) or any(map(vocabulary.is_place, fields.code_spans(lesson.rule))):
         raise Decline("its words may narrow its examples, which takes a model to read")
-    # Where nobody counts a lesson, its examples more often show a style than one mistake.
-    if not lesson.is_counted and ("\n" in pair.bad or _NAMES_A_SCOPE.search(words)):
+    if lesson.is_counted:
+        return
+    # In a rules file, examples more often show a style than one mistake.
+    has_long_example = "\n" in pair.bad
+    if has_long_example or _NAMES_A_SCOPE.search(words):
         raise Decline("what its examples show takes a model to tell")
 
 

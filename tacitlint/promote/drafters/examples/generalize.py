@@ -17,6 +17,7 @@ _PUNCTUATION = "(){}[],;.=:"
 _DOTTED_NAME = re.compile(r"[\w.:]+")
 _TWO_LETTERS = re.compile(r"[^\W\d]{2}")
 _WORD_OR_FORMAT_CODE = re.compile(r"%\w|\w+")
+_METAVARIABLE_PREFIX = "V"  # they are named V1, V2 and so on
 _FUNCTION_KIND = re.compile("arrow_function|lambda")
 _OPERATION_KIND = re.compile("binary|comparison")
 _LITERAL_KIND = re.compile("literal|string|number|integer|float")
@@ -31,7 +32,7 @@ class Difference(NamedTuple):
 
 def count_metavariables(pattern: str) -> int:
     """Return how many places in a written pattern stand for a single node."""
-    return pattern.count("$V")
+    return pattern.count(f"${_METAVARIABLE_PREFIX}")
 
 
 class PatternWriter:
@@ -96,7 +97,7 @@ class PatternWriter:
 
     def _metavariable(self, node: SgNode, constraint: Table | None = None) -> str:
         key = node.text() if nodes.is_identifier(node) else trees.span(node)
-        name = self._metavariables.setdefault(key, f"V{len(self._metavariables) + 1}")
+        name = self._metavariables.setdefault(key, f"{_METAVARIABLE_PREFIX}{len(self._metavariables) + 1}")
         if constraint:
             self.constraints[name] = constraint
         return f"${name}"

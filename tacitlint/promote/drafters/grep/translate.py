@@ -97,7 +97,8 @@ def _place_globs(place: str, names: list[str], program: str, folder: str) -> lis
         return [re.sub(r"/\*(?!\*)", "/**/*", path, count=1)]
 
     is_folder = place.endswith("/") or os.path.isdir(os.path.join(folder, path))
-    if names and (is_folder or not languages.suffix(path)):
+    may_be_folder = is_folder or not languages.suffix(path)
+    if names and may_be_folder:
         return [_in_folder(path, name) for name in names]
     if is_folder:
         return [f"{path}/**"]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tacitlint.core.project import Project
 from tacitlint.core.schema import Table
+from tacitlint.lint import kinds
 from tacitlint.promote import message, scope
 from tacitlint.promote.draft import Decline, Draft
 from tacitlint.promote.drafters.lesson_context import LessonContext
@@ -68,7 +69,7 @@ def can_be_checked(text: str, project: Project) -> bool:
 
 def _with_scope(table: Table, included: list[str], excluded: list[str], context: LessonContext) -> Table:
     """Return the table with `paths` from its clause and from the lesson's titles."""
-    if "command" in table:
+    if kinds.is_about_commands(table):
         if included or excluded or context.places or context.lesson.paths:
             raise Decline("it limits a command to some files, which takes a model to read")
         return table

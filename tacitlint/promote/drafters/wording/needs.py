@@ -15,6 +15,7 @@ _ATTRIBUTE = re.compile(r'(?P<name>[a-z][\w-]*)(?:="(?P<value>[\w -]*)")?')
 _COMMENT = re.compile(rf"(?P<opener>{comments.HASH_OR_SLASHES}) ?(?!\[)(?P<text>.+)")
 # What follows a directive in its longer form, such as the colon of `noqa: E501`. It is empty before a word.
 _SEPARATOR = re.compile(r"\s*(?P<separator>[:=(\[]|--|(?=\w))")
+_LOWER_CASE_CALLEE = re.compile(r"[a-z_]+(\.\w+)*")
 _DOCUMENT_SUFFIXES = (".md", ".rst", ".txt")
 _NO_DOCUMENTS_OR_DOTFILES = ["!*.{md,rst,txt}", "!.*"]
 
@@ -24,7 +25,8 @@ def required_argument(clause: Clause, context: LessonContext) -> Table:
     if len(clause.parts) > 1:
         raise Decline("it names several companions, and not whether one is enough")
     part = clause.parts[0]
-    if vocabulary.is_flag(part) or (clause.verb == "run" and all(map(vocabulary.is_command, clause.things))):
+    runs_commands = clause.verb == "run" and all(map(vocabulary.is_command, clause.things))
+    if vocabulary.is_flag(part) or runs_commands:
         return _command_table(clause.things, part)
     table = _attribute_table(clause.things, part) or _keyword_table(clause.things, part, context)
     if table is None:
@@ -52,9 +54,7 @@ def _keyword_table(things: list[str], part: str, context: LessonContext) -> Tabl
         callee = re.sub(r"\(.*\)$", "", thing)
         if full_names := context.python_names(callee):
             calls += full_names
-        elif value is not None and re.fullmatch(
-            r"[a-z_]+(\.\w+)*", callee
-        ):  # the `=` shows that it is Python
+        elif value is not None and _LOWER_CASE_CALLEE.fullmatch(callee):  # the `=` shows that it is Python
             calls.append(callee if "." in callee else f"*.{callee}")
         else:
             return None

@@ -1,0 +1,29 @@
+"""Where teams keep the rules for their agents."""
+
+# The globs of the files that `sync` reads, unless the settings name others.
+USUAL_SOURCES = [
+    "AGENTS.md",
+    "CLAUDE.md",
+    "GEMINI.md",
+    "**/.claude/rules/**/*.md",
+    "**/.cursor/rules/**/*.{md,mdc}",
+    ".cursorrules",
+    "**/.github/copilot-instructions.md",
+    "**/.github/instructions/**/*.md",
+]
+
+# Those, and the files with personal or informal lessons. They are no globs, which are slow to compile.
+_LESSON_FILE_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "lessons.md", "LESSONS.md")
+_LESSON_PATH_PARTS = (
+    ".claude/rules/",
+    ".claude/hookify.",
+    ".cursor/rules/",
+    ".cursorrules",
+    ".github/copilot-instructions.md",
+    ".github/instructions/",
+)
+
+
+def may_hold_lessons(path: str) -> bool:
+    """True if a file is named like a rules file, or like another file of lessons."""
+    return path.endswith(_LESSON_FILE_NAMES) or any(part in path for part in _LESSON_PATH_PARTS)

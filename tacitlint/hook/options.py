@@ -1,0 +1,29 @@
+"""The flags of `tacitlint-hook`. The fast path imports this module, so it imports nothing itself."""
+
+
+class Options:
+    """The hook has two halves, and with neither flag both run.
+
+    `--answer` runs the gates and gives advice. `--observe` records tool calls, and is installed so that the
+    agent does not wait for it.
+    """
+
+    def __init__(self, arguments: list[str]) -> None:
+        self.agent_name = ""  # empty for the default agent
+        self.should_answer = True
+        self.should_observe = True
+        self.is_from_plugin = False
+        self.unknown: list[str] = []
+        remaining = list(arguments)
+        while remaining:
+            match remaining.pop(0):
+                case "--answer":
+                    self.should_observe = False
+                case "--observe":
+                    self.should_answer = False
+                case "--plugin":
+                    self.is_from_plugin = True
+                case "--agent" if remaining:
+                    self.agent_name = remaining.pop(0)
+                case argument:
+                    self.unknown.append(argument)

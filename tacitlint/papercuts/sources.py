@@ -1,0 +1,38 @@
+"""The source of a hit: where a mistake was seen. It is stored as free text, such as "pr 12"."""
+
+import re
+from enum import StrEnum
+
+_PULL_REQUEST = re.compile(
+    r"""
+    (?: /(?:pulls?|merge_requests)/       # in a URL
+      | ^(?:pr|mr|pull\ request)\W*       # PR #12
+      | ^[\w.-]+/[\w./-]+[#!]             # owner/repository#12
+    ) (?P<number>\d+)\b
+    | ^\W*(?P<bare_number>\d+)$           # #12
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class SourceKind(StrEnum):
+    """The kinds of source that are counted in a way of their own. Each is the first word of a source."""
+
+    SESSION = "session"
+    COMMIT = "commit"
+    PULL_REQUEST = "pr"
+
+    def source(self, identifier: object) -> str:
+        """Return the source for one session, commit or pull request."""
+        return f"{self} {identifier}"
+
+    def includes(self, source: str) -> bool:
+        return source.startswith(f"{self} ")
+
+
+def source_key(source: str) -> str:
+    """Return the key under which a source counts once: `#12`, `PR 12` and a comment's URL all give `pr 12`."""
+    source = source.strip()
+    if match := _PULL_REQUEST.search(source):
+        return SourceKind.PULL_REQUEST.source(match["number"] or match["bare_number"])
+    return source.lower()

@@ -1,0 +1,49 @@
+"""An agent that is nothing like Claude Code gets the same gates by its line in the table alone."""
+
+import json
+
+import pytest
+
+from tacitlint.agents.all_agents import AGENTS
+from tacitlint.agents.events import BeforeEdit, Origin
+from tacitlint.core.change import Change, FileChange
+from tacitlint.hook import dispatch
+from tacitlint.hook.options import Options
+
+
+class PatchAgent:
+    """Adds any number of files in one call."""
+
+    title = "Patch Agent"
+    settings_files = ()
+
+    def read_origin(self, payload):
+        return Origin("patch", payload["thread"], subagent_id="", cwd=payload["folder"])
+
+    def read_event(self, payload):
+        texts = {f"{payload['folder']}/{name}": text for name, text in payload["add"].items()}
+        files = [FileChange(path, path, None, text) for path, text in texts.items()]
+        return BeforeEdit(list(texts), read_change=lambda: Change(files))
+
+    def format_reply(self, origin, answer):
+        return {"veto": answer.refusals, "notices": answer.notices}
+
+
+@pytest.fixture
+def add_files(no_print, monkeypatch):
+    monkeypatch.setitem(AGENTS, "patch", PatchAgent())
+
+    def call_hook(texts):
+        payload = json.dumps({"thread": "one", "folder": str(no_print.root), "add": texts})
+        return json.loads(dispatch.respond(Options(["--agent", "patch"]), payload))
+
+    return call_hook
+
+
+def test_a_finding_in_any_file_of_its_edit_is_refused(add_files):
+    (refusal,) = add_files({"a.py": "log(1)\n", "b.py": "print(1)\n"})["veto"]
+    assert "error[no-print]: Log, do not print.\n --> b.py:1:1" in refusal
+
+
+def test_a_clean_edit_passes(add_files):
+    assert add_files({"a.py": "log(1)\n"}) == {"veto": [], "notices": []}
