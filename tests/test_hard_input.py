@@ -256,6 +256,13 @@ def test_checks_left_out_of_a_sparse_checkout_are_named(no_print):
     assert "git sparse-checkout add checks" in no_print.cli("check", "--staged", code=2).stderr
 
 
+def test_missing_checks_are_named_though_their_folder_is_hidden(no_print):
+    no_print.write({"tacitlint.toml": 'checks = "tools/.lint"\n'})
+    no_print.commit({"tools/.lint/a.toml": no_print.read("checks/no-print.toml")})
+    no_print.write({"tools/.lint/a.toml": None})
+    assert "tools/.lint/a.toml is not in the working tree" in no_print.cli("check", "--staged", code=2).stderr
+
+
 def test_a_range_in_place_of_a_ref_is_named(no_print):
     assert "is not a commit here" in no_print.cli("check", "--from-ref", "HEAD..main", code=2).stderr
 

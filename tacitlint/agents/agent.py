@@ -40,14 +40,18 @@ class Agent(Protocol):
     settings_files: tuple[str, ...]  # the files of a project that hold its hooks
     payload_keys: PayloadKeys
     # What the fast path may take a payload for, by the names of its event and its tool:
-    # "write", "replace", "read", "command" or "after command".
+    # "write", "replace", "read", "command" or "after command". With none, every call takes the full path,
+    # and `payload_keys` does not matter.
     quick_actions: dict[tuple[str, str], str]
 
     def read_origin(self, payload: Payload) -> Origin:
         """Return where a payload comes from. Raise LookupError or TypeError if it is not this agent's."""
 
     def read_event(self, payload: Payload) -> Event | None:
-        """Return what a payload announces, or None if tacitlint takes no interest in it."""
+        """Return what a payload announces, or None if tacitlint takes no interest in it.
+
+        In a `ToolCall`, a tool that writes a whole file must be named `WHOLE_FILE_WRITE`.
+        """
 
     def format_reply(self, origin: Origin | None, answer: Answer) -> Payload:
         """Return the answer in the agent's shape, empty if it says nothing. A bad payload has no origin."""
@@ -62,9 +66,10 @@ class Agent(Protocol):
         """Return the session that the agent names to the programs that it starts."""
 
     def note_folder(self, project: Project) -> str:
-        """Return the folder in which the agent keeps its notes on a project."""
+        """Return the folder in which the agent keeps its notes on a project. It need not exist."""
 
-    def transcripts(self) -> Transcripts: ...
+    def transcripts(self) -> Transcripts:
+        """Return the reader of its past sessions, which may list none."""
 
     def installer(self) -> "AgentInstaller":
         """Return what `init`, `uninstall` and `doctor` use for this agent."""

@@ -94,10 +94,10 @@ class Session:
     def waiver_was_asked_about(self, root: str, path: str) -> Flag:
         return Flag(self._path("waiver", root, path))
 
-    def weakening_was_raised(self, root: str, path: str) -> Flag:
+    def weakening_was_sent_back(self, root: str, path: str) -> Flag:
         return Flag(self._path("weakening", root, path))
 
-    def finding_was_raised(self, check: str, path: str, identity: str, occurrence: int) -> Flag:
+    def finding_was_sent_back(self, check: str, path: str, identity: str, occurrence: int) -> Flag:
         """Return the flag for the nth of the findings in a file that are alike."""
         return Flag(self._path("finding", check, path, identity, occurrence))
 

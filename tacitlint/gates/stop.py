@@ -53,22 +53,22 @@ def review(project: Project, session: Session) -> Review:
     return Review(checks, verdict, weakening.find(project, session, git, changes, foreign_commits))
 
 
-def take_findings_to_raise(review: Review, session: Session) -> list[Finding]:
-    """Return the findings to send the agent back to, and mark them, so that each is raised once a session.
+def take_findings_to_send_back(review: Review, session: Session) -> list[Finding]:
+    """Return the findings that the agent must still fix, and mark them, so that each is sent once a session.
 
     These are the errors, and also the warnings of checks on the whole change, which no earlier gate could show.
     """
     whole_change_checks = {check.id for check in review.checks.judging(WHOLE_CHANGE).checks}
     occurrences: Counter[tuple[str, str, str]] = Counter()
-    to_raise = []
+    to_send_back = []
     for finding in review.verdict.findings:
         if not finding.blocks and finding.check not in whole_change_checks:
             continue
         key = (finding.check, finding.path, finding.identity)  # it stays the same when the code moves
         occurrences[key] += 1
-        if session.finding_was_raised(*key, occurrences[key]).set():
-            to_raise.append(finding)
-    return to_raise
+        if session.finding_was_sent_back(*key, occurrences[key]).set():
+            to_send_back.append(finding)
+    return to_send_back
 
 
 def _bases(git: Git, start: Baseline, foreign_commits: list[str]) -> list[str]:

@@ -18,7 +18,7 @@ from tacitlint.hook.options import Options
 
 def respond(options: Options, payload: str) -> str:
     """Return the hook's output for a payload: one line of JSON, or "". Every error becomes a notice in it."""
-    agent = AGENTS[DEFAULT_AGENT]  # it reports wrong options
+    agent = AGENTS[DEFAULT_AGENT]  # formats the error if the options are wrong
     answer = Answer()
     origin = None
     try:
@@ -26,7 +26,7 @@ def respond(options: Options, payload: str) -> str:
         origin, event = _read_payload(agent, payload)
         if event is not None:
             call = HookCall(origin, answer, options.is_from_plugin)
-            _run_halves(agent, event, call, options, payload)
+            _answer_and_observe(agent, event, call, options, payload)
     except BaseException as error:  # a panic in a parser is no Exception
         report_error(answer, origin.event_name if origin else "the hook", error)
     reply = agent.format_reply(origin, answer)
@@ -54,8 +54,10 @@ def _read_payload(agent: Agent, payload: str) -> tuple[events.Origin, events.Eve
         ) from error
 
 
-def _run_halves(agent: Agent, event: events.Event, call: HookCall, options: Options, payload: str) -> None:
-    """Run each half that the flags ask for, unless another installation of the hook already has."""
+def _answer_and_observe(
+    agent: Agent, event: events.Event, call: HookCall, options: Options, payload: str
+) -> None:
+    """Answer the event and record it, as the flags ask, unless another installation of the hook already has."""
     installation = "plugin" if call.is_from_plugin else "settings"
     if options.should_answer and call.session.claim(f"answer {payload}", installation):
         with call.step():

@@ -22,8 +22,8 @@ def at_turn_end(event: TurnEnd, call: HookCall) -> None:
     for project in _projects_of_session(call):
         review = stop.review(project, call.session)
         call.answer.add_problems(review.verdict.problems)
-        raised = _raise_findings(project, review, call) if may_refuse else []
-        _tell_user_of_findings(project, review, raised, call)
+        sent_back = _send_agent_back(project, review, call) if may_refuse else []
+        _tell_user_of_findings(project, review, sent_back, call)
         for path in review.weakened_files:
             _report_weakening(project, path, may_refuse, call)
 
@@ -37,9 +37,9 @@ def _projects_of_session(call: HookCall) -> list[Project]:
     return [Project(root) for root in roots]
 
 
-def _raise_findings(project: Project, review: stop.Review, call: HookCall) -> list[Finding]:
+def _send_agent_back(project: Project, review: stop.Review, call: HookCall) -> list[Finding]:
     """Send the agent back to the findings that it has not been sent back to before, and return those."""
-    findings = stop.take_findings_to_raise(review, call.session)
+    findings = stop.take_findings_to_send_back(review, call.session)
     if findings:
         block_log.record(project, "stop", review.verdict._replace(findings=findings))
         call.answer.refusals.append(
@@ -51,10 +51,10 @@ def _raise_findings(project: Project, review: stop.Review, call: HookCall) -> li
 
 
 def _tell_user_of_findings(
-    project: Project, review: stop.Review, raised: list[Finding], call: HookCall
+    project: Project, review: stop.Review, sent_back: list[Finding], call: HookCall
 ) -> None:
     """List the findings that stay open, and the waivers that the user was not asked about."""
-    still_open = [finding for finding in review.verdict.findings if finding not in raised]
+    still_open = [finding for finding in review.verdict.findings if finding not in sent_back]
     _add_list(call.answer, "still open", still_open)
     waived_unasked = [
         finding
@@ -74,7 +74,7 @@ def _report_weakening(project: Project, path: str, may_refuse: bool, call: HookC
     call.answer.notices.append(
         f"tacitlint: {path} was weakened or removed in this session. See `git diff -- {path}`."
     )
-    if may_refuse and call.session.weakening_was_raised(project.root, path).set():
+    if may_refuse and call.session.weakening_was_sent_back(project.root, path).set():
         call.answer.refusals.append(
             f"{path} was weakened or removed through the shell. Unless the user asked for that, restore it."
         )

@@ -1,6 +1,5 @@
 """The format of a check file: its top-level keys, and how its TOML becomes a compiled `Check`."""
 
-import re
 from typing import Any
 
 from tacitlint.core import globs
@@ -21,8 +20,6 @@ from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 from tacitlint.core.severity import Severity
 from tacitlint.lint import check_paths, kinds, regexes
 from tacitlint.lint.check import Check
-
-ID = re.compile(r"\w[\w.-]*")
 
 EXAMPLE_KEYS = ("bad", "good")
 _SIDES = ("before", "after")

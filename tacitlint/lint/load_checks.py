@@ -64,7 +64,7 @@ def missing_file_problems(project: Project) -> list[str]:
     return [
         f"{path} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks}`."
         for path in sorted(tracked - check_paths.listing(project).keys())
-        if "/." not in path  # hidden files never load
+        if "/." not in path.removeprefix(project.checks)  # hidden files never load
     ]
 
 

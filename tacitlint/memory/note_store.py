@@ -66,7 +66,7 @@ class NoteStore:
     def save(self, drafts: Sequence[Note]) -> list[Note]:
         """Write the drafts, and return them with their names and paths.
 
-        A draft that has the name of an existing note replaces it, and the former text is archived.
+        A named draft goes into the file of that name. Any note that it replaces there is archived.
         """
         if any(not draft.description.strip() for draft in drafts):
             raise UserError("the note has no text. Say what is to be remembered.")

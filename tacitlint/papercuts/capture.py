@@ -21,7 +21,7 @@ class Captured(NamedTuple):
     """A lesson after a capture."""
 
     papercut: Papercut
-    is_counted: bool  # False if this source had been counted before
+    added_a_hit: bool  # False if this source had been counted before
     next_step: str  # the command that promotes it, or "" if it is not due
 
     def as_json(self) -> dict[str, object]:
@@ -30,7 +30,7 @@ class Captured(NamedTuple):
             "hits": self.papercut.hits,
             "state": self.papercut.state.value,
             "file": self.papercut.file,
-            "counted": self.is_counted,
+            "counted": self.added_a_hit,
             "due": bool(self.next_step),
         }
 
@@ -38,7 +38,7 @@ class Captured(NamedTuple):
         papercut = self.papercut
         noun = "hit" if papercut.hits == 1 else "hits"
         summary = f"{papercut.id}: {papercut.hits} {noun} ({papercut.file})"
-        if not self.is_counted:
+        if not self.added_a_hit:
             summary += " This source was counted before."
         if self.next_step:
             return [summary, f"It is due. Run `{self.next_step}`."]
@@ -105,7 +105,7 @@ class Ledger:
                 self._count_hit(papercut, report, is_reworded=reword)
             if text := report.merge_into(papercut.text, reword):
                 self.store.reword(self.store.get(lesson_id), text)
-            return self._result(self.store.get(lesson_id), is_counted=is_new_source)
+            return self._result(self.store.get(lesson_id), added_a_hit=is_new_source)
 
     def _count_hit(self, papercut: Papercut, report: Report, is_reworded: bool) -> None:
         """Log a hit, then raise the counter. A kill in between leaves the log ahead, which loses nothing."""
@@ -182,10 +182,10 @@ class Ledger:
             details["former_text"] = former_text
         self.store.log.append(lesson_id, Event.HIT, source, **details)
 
-    def _result(self, papercut: Papercut, is_counted: bool = True) -> Captured:
+    def _result(self, papercut: Papercut, added_a_hit: bool = True) -> Captured:
         is_due = papercut.is_due(self._project.settings.promote_at)
         next_step = promotion_command(papercut.id, self._is_global) if is_due else ""
-        return Captured(papercut, is_counted, next_step)
+        return Captured(papercut, added_a_hit, next_step)
 
 
 def _refuse_repeat(text: str, present: list[Papercut]) -> None:

@@ -11,7 +11,7 @@ from tacitlint.rules.statements import Statement
 
 @dataclass(frozen=True)
 class Lesson(Statement):
-    is_counted: bool = False  # someone counts its hits, so it is no mere description
+    has_hit_counter: bool = False  # someone counts its hits, so it is no mere description
 
     @classmethod
     def of_statement(cls, statement: Statement) -> "Lesson":
@@ -30,13 +30,13 @@ class Lesson(Statement):
             lead_ins=(lead_in,) if lead_in else (),
             folder=folder,
             paths=tuple(papercut.paths),
-            is_counted=bool(papercut.lesson.marker.last) or papercut.hits > 1,
+            has_hit_counter=bool(papercut.lesson.marker.last) or papercut.hits > 1,
         )
 
     @property
     def is_description(self) -> bool:
         """True if it plainly tells how things are, and so is no rule."""
-        return not self.is_counted and wording.is_description(self.text, self.titles)
+        return not self.has_hit_counter and wording.is_description(self.text, self.titles)
 
     @property
     def rule(self) -> str:

@@ -17,7 +17,7 @@ def from_lesson(lesson: Lesson) -> str:
 def summary(text: str) -> str:
     """Return a lesson's rule on one line, without its greps."""
     without_greps = fields.CODE_SPAN.sub(
-        lambda span: "" if fields.GREP.match(span[2].strip()) else span[0], text
+        lambda span: "" if fields.GREP.match(span["code"].strip()) else span[0], text
     )
     # The brackets around a grep, or the colon before it, go with it.
     return re.sub(r"\s+\(\s*\)", "", fields.summary(without_greps)).rstrip(" :：")

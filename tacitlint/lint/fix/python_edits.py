@@ -1,6 +1,6 @@
 """Edits that replace a name, a keyword argument or an import in Python code.
 
-Each function returns () instead of an edit that could change the meaning of other code.
+Each function returns None instead of an edit that could change the meaning of other code.
 """
 
 from ast_grep_py import SgNode
@@ -12,7 +12,7 @@ from tacitlint.lint.syntax.trees import end_of, span, start_of
 _NOT_POSITIONAL_KINDS = ("keyword_argument", "list_splat", "dictionary_splat")
 
 
-def rename(node: SgNode, replacement: str, names: Names) -> Edit | tuple[()]:
+def rename(node: SgNode, replacement: str, names: Names) -> Edit | None:
     """Return the edit that writes another name in place of a node, adding an import if it needs one.
 
     The replacement is a full name (`yaml.safe_load`), or an attribute of any receiver (`*.items`).
@@ -20,16 +20,16 @@ def rename(node: SgNode, replacement: str, names: Names) -> Edit | tuple[()]:
     """
     full_name, bracket, placeholders = replacement.partition("(")
     if bracket and not _is_called_with(node, placeholders.count("_")):
-        return ()
+        return None
     if full_name.startswith("*."):
         attribute = node.field("attribute")
-        return Edit(*span(attribute), full_name.removeprefix("*.")) if attribute else ()
+        return Edit(*span(attribute), full_name.removeprefix("*.")) if attribute else None
 
     base = chain(node).base
     if base.kind() != "identifier" or node.text().startswith("*"):  # the node of `*a.b()` includes the star
-        return ()
+        return None
     if _is_defined_in(full_name, names.module):
-        return ()  # this may well be the wrapper around the banned name, which would then call itself
+        return None  # this may well be the wrapper around the banned name, which would then call itself
     if spelling := names.spelling(full_name, base):
         return Edit(*span(node), spelling, frees_name=base.text())
     return _rename_with_import(node, full_name, names)
@@ -56,7 +56,7 @@ def _is_defined_in(full_name: str, module: str) -> bool:
     return bool(dot) and f".{module}".endswith(f".{defining_module}")
 
 
-def _rename_with_import(node: SgNode, full_name: str, names: Names) -> Edit | tuple[()]:
+def _rename_with_import(node: SgNode, full_name: str, names: Names) -> Edit | None:
     """Return the edit for a name that the file's imports do not reach."""
     base, attributes = chain(node)
     parts = full_name.split(".")
@@ -70,11 +70,11 @@ def _rename_with_import(node: SgNode, full_name: str, names: Names) -> Edit | tu
     else:  # and `load` becomes `safe_load`
         written, statement = parts[1:], f"from {parts[0]} import {parts[1]}"
     if not names.is_free(written[0], base):
-        return ()
+        return None
     return Edit(*span(node), ".".join(written), needs_import=statement, frees_name=base.text())
 
 
-def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | tuple[()]:
+def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | None:
     """Return the edit that gives a call a keyword argument, such as `timeout=30`.
 
     It replaces an argument of the same name or a forbidden one, or else comes last.
@@ -82,14 +82,14 @@ def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | tupl
     """
     argument_list = call.field("arguments")
     if argument_list is None or argument_list.kind() != "argument_list":
-        return ()  # a bare generator, as in `f(x for x in y)`
+        return None  # a bare generator, as in `f(x for x in y)`
     replaced_names = {_keyword_name(text) for text in (keyword, *forbidden)}
     for index, argument in enumerate(_arguments(argument_list)):
         if argument.kind() == "keyword_argument" and argument.children()[0].text() in replaced_names:
             if keyword:
                 return Edit(*span(argument), keyword)
             return _remove_argument(argument_list, index)
-    return _append_argument(argument_list, keyword) if keyword else ()
+    return _append_argument(argument_list, keyword) if keyword else None
 
 
 def _keyword_name(keyword: str) -> str:
@@ -113,10 +113,10 @@ def _append_argument(argument_list: SgNode, text: str) -> Edit:
     return Edit(end_of(last), end_of(last), separator + text)
 
 
-def _remove_argument(argument_list: SgNode, index: int) -> Edit | tuple[()]:
+def _remove_argument(argument_list: SgNode, index: int) -> Edit | None:
     """Return the edit that removes an argument and its comma, unless a comment might go with them."""
     if argument_list.find(kind="comment"):
-        return ()
+        return None
     arguments = _arguments(argument_list)
     if index > 0:
         return Edit(end_of(arguments[index - 1]), end_of(arguments[index]), "")
@@ -126,7 +126,7 @@ def _remove_argument(argument_list: SgNode, index: int) -> Edit | tuple[()]:
     return Edit(after_bracket, end_of(argument_list) - 1, "")
 
 
-def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit | tuple[()]:
+def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit | None:
     """Return the edit that imports from another module, under the names that the file already uses.
 
     `imported` is the node of one of `Names.imports`.
@@ -138,7 +138,7 @@ def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit |
     old_name = module.text()
     banned_prefix = next((prefix for prefix in banned if is_within(old_name, prefix)), None)
     if banned_prefix is None:
-        return ()
+        return None
     new_name = replacement + old_name.removeprefix(banned_prefix)
     if span(module) != span(imported):  # `from old import a` or `import old as a`
         return Edit(*span(module), new_name)
@@ -148,5 +148,5 @@ def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit |
     if last_part == old_name and len(statement.named_children()) == 1:
         return Edit(*span(statement), f"from {package} import {last_part}")
     if "." in old_name:
-        return ()  # `as` cannot bind a dotted name
+        return None  # `as` cannot bind a dotted name
     return Edit(*span(module), f"{new_name} as {old_name}")

@@ -18,7 +18,7 @@ _DELETION: Template = [""]
 _MULTI = "$$$"  # starts a metavariable that captures any number of nodes
 
 # How the kinds end of nodes whose children can be deleted one by one.
-_STATEMENT_LIST_ENDINGS = (
+_STATEMENT_LIST_SUFFIXES = (
     "module",
     "program",
     "source_file",
@@ -52,15 +52,15 @@ def _captures(metavariable: str) -> bool:
     return name != "" and not name.startswith("_")
 
 
-def fill(template: Template, match: SgNode, text: str) -> Edit | tuple[()]:
-    """Return the edit that replaces a match in a file's `text`, or () if there is no safe one."""
+def fill(template: Template, match: SgNode, text: str) -> Edit | None:
+    """Return the edit that replaces a match in a file's `text`, or None if there is no safe one."""
     if template == _DELETION:
         return _deletion(match)
     if match.kind() == "comparison_operator" and len(match.named_children()) > 2:
-        return ()  # ast-grep matches `a < b` in `a < b < c`, whose end would be lost
+        return None  # ast-grep matches `a < b` in `a < b < c`, whose end would be lost
     code = _substitute(template, match, text)
     if code is None or _loses_comment(match, code):
-        return ()
+        return None
     if precedence.replacement_needs_brackets(code, match):
         code = f"({code})"
     return Edit(*span(match), code)
@@ -137,7 +137,7 @@ def _loses_comment(match: SgNode, replacement: str) -> bool:
     return any(is_comment(node) and node.text() not in replacement for node in walk(match))
 
 
-def _deletion(match: SgNode) -> Edit | tuple[()]:
+def _deletion(match: SgNode) -> Edit | None:
     """Return the edit that deletes a match, if it is a whole statement in a list of them.
 
     Without the body of `if (a) f()`, the next statement would take its place.
@@ -147,8 +147,8 @@ def _deletion(match: SgNode) -> Edit | tuple[()]:
     if parent and parent.kind() == "expression_statement":
         statement = parent
     holder = statement.parent()
-    if holder is None or not holder.kind().endswith(_STATEMENT_LIST_ENDINGS):
-        return ()
+    if holder is None or not holder.kind().endswith(_STATEMENT_LIST_SUFFIXES):
+        return None
     if any(is_comment(node) and node != statement for node in walk(statement)):
-        return ()
+        return None
     return Edit(*span(statement), "")

@@ -57,7 +57,8 @@ class Kind(Protocol):
     default_severity: Severity = Severity.ERROR
     # Whether a check must have `bad` and `good` examples.
     needs_examples: bool = True
-    # Whether it judges commands. The key `within` of its table then scopes it, in place of `paths`.
+    # Whether it judges commands, so that `compile` returns `judges=COMMAND`. The key `within` of its table
+    # then scopes it, in place of `paths`.
     is_about_commands: bool = False
     # Whether it matches syntax trees. An example that is a fragment is then put into code where it parses.
     matches_syntax: bool = False

@@ -126,10 +126,14 @@ def _generic_name(program: str) -> str:
 
 
 def _meets(entry: str, command: shell.Command, call: "_Call") -> bool:
-    """True if a command has what one entry of `require` asks for."""
+    """True if a command has what one entry of `require` asks for.
+
+    An entry is a word or flag (`run|--run`), a variable (`CI=1`), or words that must follow `--` (`-- -x`).
+    """
     if entry.startswith("-- "):
         return call.passes_on(entry.split()[1:])
-    assignments = filter(_is_assignment, entry.split("|"))
+    # In `A=x|y|B=z`, only the second `|` starts another variable.
+    assignments = filter(_is_assignment, re.split(rf"\|(?={_ASSIGNMENT})", entry))
     return call.has(entry) or any(_is_assigned(command, assignment) for assignment in assignments)
 
 

@@ -58,7 +58,7 @@ class Pattern(Kind):
             if not prefilter.all_occur(check.tokens, source.text, start, end):
                 continue
             edit = None if spec["fix"] is None else templates.fill(spec["fix"], node, source.text)
-            hit = Hit(start, end, edit=edit or None)
+            hit = Hit(start, end, edit=edit)
             if not unless.allows(spec, source, hit):
                 yield hit
 

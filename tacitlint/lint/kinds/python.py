@@ -192,8 +192,8 @@ def _fix_call(call: SgNode, function: SgNode, spec: Spec, names: Names) -> Edit 
     if spec["fix"] is None:
         return None
     if _is_about_keywords(spec):
-        return python_edits.set_keyword(call, spec["fix"], spec["forbid_keyword"]) or None
-    return python_edits.rename(function, spec["fix"], names) or None
+        return python_edits.set_keyword(call, spec["fix"], spec["forbid_keyword"])
+    return python_edits.rename(function, spec["fix"], names)
 
 
 def _names(spec: Spec, source: Source) -> Iterator[Hit]:
@@ -203,7 +203,7 @@ def _names(spec: Spec, source: Source) -> Iterator[Hit]:
     for node in source.tree("python").find_all(any=[{"kind": "identifier"}, {"kind": "attribute"}]):
         if _refers_to(node, spec["name"], names) and _is_use(node):
             edit = python_edits.rename(node, fix, names) if fix else None
-            yield Hit(*span(node), is_token=True, edit=edit or None)
+            yield Hit(*span(node), is_token=True, edit=edit)
 
 
 def _imports(spec: Spec, source: Source) -> Iterator[Hit]:
@@ -213,7 +213,7 @@ def _imports(spec: Spec, source: Source) -> Iterator[Hit]:
     for statement, imported in source.python_names.imports:
         if _any_match(imported, modules_and_members):
             edit = python_edits.swap_import(statement, modules, replacement) if replacement else None
-            yield Hit(*span(statement), edit=edit or None)
+            yield Hit(*span(statement), edit=edit)
 
 
 def _refers_to(node: SgNode, targets: list[str], names: Names) -> bool:

@@ -15,7 +15,7 @@ MAX_PARSED_CHARACTERS = _MAX_PARSED_MEGABYTES * 2**20
 # Starting one more search costs about as much as searching this many characters.
 _CHARACTERS_PER_SEARCH = 2000
 # How the node kinds that hold a list of statements end.
-_STATEMENT_HOLDER_ENDINGS = (
+_STATEMENT_HOLDER_SUFFIXES = (
     "module",
     "program",
     "source_file",
@@ -120,7 +120,7 @@ def statements_at(node: SgNode, offsets: list[int]) -> Iterator[SgNode]:
     """Yield nodes that together hold every statement at the offsets, so that a search can skip the rest."""
     start, end = span(node)
     is_worth_splitting = end - start >= _CHARACTERS_PER_SEARCH * len(offsets)
-    if not is_worth_splitting or not node.kind().endswith(_STATEMENT_HOLDER_ENDINGS):
+    if not is_worth_splitting or not node.kind().endswith(_STATEMENT_HOLDER_SUFFIXES):
         yield node
         return
     children = node.children()

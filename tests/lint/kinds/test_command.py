@@ -82,6 +82,7 @@ def test_a_line_that_only_looks_like_the_command_passes(line):
             "CGO_ENABLED=0 go build",
         ),
         ({"match": "uv run", "require": "--frozen|UV_FROZEN=*"}, "uv run a", "env UV_FROZEN=1 uv run a"),
+        ({"match": "npm test", "require": "MODE=test|ci"}, "MODE=dev npm test", "MODE=ci npm test"),
         ({"match": "ruff", "require": "--output-format=json"}, "ruff json", "ruff --output-format json"),
         ({"match": "HUSKY=0 git"}, "HUSKY=0 git commit", "git commit"),
         ({"match": "* --no-verify"}, "git am --no-verify", "grep -e --no-verify a"),

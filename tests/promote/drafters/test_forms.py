@@ -30,7 +30,7 @@ def compile_rule(tmp_path):
     ("form", "text"), [pytest.param(form, text, id=text) for form in EVERY_FORM for text in form.examples]
 )
 def test_an_example_gives_a_check_by_way_of_its_form(compile_rule, tmp_path, form, text):
-    result = compile_rule(text, is_counted=form.meaning == forms.Meaning.AVOID)
+    result = compile_rule(text, has_hit_counter=form.meaning == forms.Meaning.AVOID)
     assert result.outcome == "check", result.reason
     context = LessonContext(result.lesson, Repository(Project(str(tmp_path))))
     assert form in [used for clause in clauses.read(context) for used in clause.forms]
@@ -78,7 +78,7 @@ def test_a_check_means_what_its_rule_says(compile_rule, text, context, bad, good
         ("Never use `os.system`. The installer is different.", {}),
         ("Never run `pytest`.", {"paths": ("docs/**",)}),
         ("Never use `luxon`.", {}),
-        ("`git stash -u` lost nothing, it is the safe way.", {"is_counted": True}),
+        ("`git stash -u` lost nothing, it is the safe way.", {"has_hit_counter": True}),
     ],
 )
 def test_what_cannot_be_read_is_pending(compile_rule, text, context):

@@ -49,7 +49,7 @@ def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
     words = fields.CODE_SPAN.sub("`code`", lesson.rule)
     if HEDGE.search(words) or any(map(vocabulary.is_place, fields.code_spans(lesson.rule))):
         raise Decline("its words may narrow its examples, which takes a model to read")
-    if lesson.is_counted:
+    if lesson.has_hit_counter:
         return
     # In a rules file, examples more often show a style than one mistake.
     has_long_example = "\n" in pair.bad

@@ -58,7 +58,7 @@ def parse(command: str) -> GrepCommand:
     """Return the parts of a command that `fields.GREP` matches. Raises Decline if a check cannot do the same."""
     start = fields.GREP.match(command)
     assert start
-    program = start[1].split()[0]
+    program = start["program"].split()[0]
     # `getopt` knows no optional values, so `--color` becomes another flag that changes no match.
     words = [_COLOR_OPTION.sub("-n", word) for word in _split_words(command[start.end() :])]
     short, long = (_RG_SHORT, _RG_LONG) if program == "rg" else (_GREP_SHORT, _GREP_LONG)

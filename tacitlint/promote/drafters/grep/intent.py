@@ -53,7 +53,7 @@ def is_meant_as_check(lesson: Lesson) -> bool:
     if len(text) >= _SHORT_LESSON:
         return False
     # Someone who counts a short lesson's hits wrote its grep for us. Elsewhere a ban must stand next to it.
-    if not lesson.is_counted and not _has_ban_next_to_grep(sentences):
+    if not lesson.has_hit_counter and not _has_ban_next_to_grep(sentences):
         return False
     return all(map(_stands_by_itself, with_grep))
 

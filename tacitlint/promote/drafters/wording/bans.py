@@ -31,7 +31,7 @@ def plain_ban(clause: Clause, context: LessonContext) -> Table:
 
 def avoid_ban(clause: Clause, context: LessonContext) -> Table:
     """Return a ban if the mistake keeps coming back. In a rules file, "avoid" often leaves room for judgement."""
-    if not context.lesson.is_counted:
+    if not context.lesson.has_hit_counter:
         raise Decline('"avoid" may leave room for judgement')
     return plain_ban(clause, context)
 
@@ -50,7 +50,7 @@ def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
         swaps_flags = old_words[:2] == new_words[:2] and " -" in old
         return swaps_program or swaps_flags
     # A lesson whose hits are counted is about a mistake, and describes no sequence of steps.
-    if context.lesson.is_counted or context.python_names(old.removesuffix("()")):
+    if context.lesson.has_hit_counter or context.python_names(old.removesuffix("()")):
         return True
     old_name, new_name = _last_name(old), _last_name(new)
     if "." not in old or not old_name or not new_name:

@@ -38,8 +38,8 @@ class Clause:
     verb: str = ""  # in English, such as "call"
     bad: list[str] = field(default_factory=list)
     good: list[str] = field(default_factory=list)
-    things: list[str] = field(default_factory=list)
-    parts: list[str] = field(default_factory=list)
+    subjects: list[str] = field(default_factory=list)
+    requirements: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)  # that the form itself is about
     included: list[str] = field(default_factory=list)  # globs from its openers and endings
     excluded: list[str] = field(default_factory=list)
@@ -51,7 +51,7 @@ def read(context: LessonContext) -> list[Clause]:
     lesson = context.lesson
     if fields.text_of(lesson.text, fields.SCOPE):
         raise Decline("its Scope field takes a model to read")
-    if not lesson.is_counted and HEDGE.search(fields.text_of(lesson.text, fields.WHY)):
+    if not lesson.has_hit_counter and HEDGE.search(fields.text_of(lesson.text, fields.WHY)):
         raise Decline(_MAY_HOLD_EXCEPTION)
     if len(lesson.rule) > _MAX_LENGTH:
         raise Decline(TAKES_A_MODEL)
@@ -85,7 +85,7 @@ class _Reader:
         if len(self._spans) == _MAX_SPANS:
             raise Decline(TAKES_A_MODEL)
         mask = chr(forms.FIRST_SPAN + len(self._spans))
-        self._spans.append(" ".join(span[2].split()))
+        self._spans.append(" ".join(span["code"].split()))
         return mask
 
     def _spans_in_role(self, match: re.Match[str], role: str) -> list[str]:
@@ -114,8 +114,8 @@ class _Reader:
         clause.verb = _VERBS_IN_CHINESE.get(verb, verb)
         clause.bad = self._spans_in_role(match, "BAD")
         clause.good = self._spans_in_role(match, "GOOD")
-        clause.things = self._spans_in_role(match, "THING")
-        clause.parts = self._spans_in_role(match, "PART")
+        clause.subjects = self._spans_in_role(match, "SUBJECT")
+        clause.requirements = self._spans_in_role(match, "REQUIRED")
         clause.places = self._spans_in_role(match, "PLACE")
         clause.forms.append(form)
 

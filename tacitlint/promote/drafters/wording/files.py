@@ -18,7 +18,7 @@ _UNRELATED_FILE = "README"
 
 def one_way_cochange(clause: Clause, context: LessonContext) -> Table:
     """Return the check for "when `A` changes, update `B`"."""
-    return _cochange(_globs(clause.things, context), _globs(clause.parts, context), context)
+    return _cochange(_globs(clause.subjects, context), _globs(clause.requirements, context), context)
 
 
 def mutual_cochange(clause: Clause, context: LessonContext) -> Table:

@@ -7,7 +7,7 @@ In a clause, each code span has become one private-use character. In a pattern, 
 of code spans, and VERB for the verb of a ban:
 
     BAD, GOOD    what is banned, and what to use instead
-    THING, PART  what needs something, and what it needs
+    SUBJECT, REQUIRED  what needs something, and what it needs
     PLACE        files or folders
 """
 
@@ -19,7 +19,7 @@ from typing import NamedTuple
 from tacitlint.core.negation import BANNED, ORDER, ORDER_IN_CHINESE
 from tacitlint.rules.wording import LANGUAGE
 
-ROLES = ("BAD", "GOOD", "THING", "PART", "PLACE")
+ROLES = ("BAD", "GOOD", "SUBJECT", "REQUIRED", "PLACE")
 FIRST_SPAN = 0xE000  # the character that stands for a lesson's first code span
 SPAN = "[\ue000-\uefff]"
 
@@ -155,31 +155,31 @@ FORMS = [
     ),
     _form(
         Meaning.NEEDS,
-        r"(?:every )?THING(?: calls?)? (?:needs?|requires?|must have) (?:an? )?PART",
+        r"(?:every )?SUBJECT(?: calls?)? (?:needs?|requires?|must have) (?:an? )?REQUIRED",
         ["`requests.get` needs `timeout`.", "`uv run` needs `--frozen`.", "Every `<img>` needs an `alt`."],
         ["`useEffect` needs `cleanup`.", "`requests.get` needs `timeout` for slow hosts."],
     ),
     _form(
         Meaning.NEEDS,
-        rf"{ORDER}(?: VERB)? THING without (?:an? )?PART",
+        rf"{ORDER}(?: VERB)? SUBJECT without (?:an? )?REQUIRED",
         ["Never call `open()` without `encoding=`.", "Never run `vitest` without `--run`."],
         ["Never run `terraform apply` without asking."],
     ),
     _form(
         Meaning.NEEDS,
-        r"THING ?必须(?:加上?|带上?) ?PART",
+        r"SUBJECT ?必须(?:加上?|带上?) ?REQUIRED",
         ["`json.dumps` 必须加 `ensure_ascii=False`。"],
         ["`json.dumps` 有时必须加 `ensure_ascii=False`。"],
     ),
     _form(
         Meaning.FILES_NEED,
-        r"(?:(?:all |every )?files? (?:in|under)|every) PLACE(?: file)? must contain PART",
+        r"(?:(?:all |every )?files? (?:in|under)|every) PLACE(?: file)? must contain REQUIRED",
         ["Files in `scripts/` must contain `set -euo pipefail`.", "Every `*.sh` must contain `set -e`."],
         ["Files in `scripts/` that deploy must contain `set -e`."],
     ),
     _form(
         Meaning.FILES_NEED,
-        r"PLACE ?下的文件都?必须包含 ?PART",
+        r"PLACE ?下的文件都?必须包含 ?REQUIRED",
         ["`scripts/` 下的文件必须包含 `set -e`。"],
         ["`scripts/` 下的部分文件必须包含 `set -e`。"],
     ),
@@ -191,13 +191,13 @@ FORMS = [
     ),
     _form(
         Meaning.FOLLOWS,
-        rf"when(?:ever)? THING {_CHANGES}, (?:also )?update PART(?: too| as well)?",
+        rf"when(?:ever)? SUBJECT {_CHANGES}, (?:also )?update REQUIRED(?: too| as well)?",
         ["When `app/settings.py` changes, update `.env.example` too."],
         ["When the port in `compose.yml` changes, update `README.md`."],
     ),
     _form(
         Meaning.FOLLOWS,
-        r"修?改了 ?THING ?，?(?:就|也)?(?:要|必须)同步(?:更新)? ?PART",
+        r"修?改了 ?SUBJECT ?，?(?:就|也)?(?:要|必须)同步(?:更新)? ?REQUIRED",
         ["改了 `api/routes/` 要同步 `docs/openapi.yaml`。"],
         ["改了 `api/routes/` 可能要同步 `docs/openapi.yaml`。"],
     ),

@@ -22,36 +22,38 @@ _NO_DOCUMENTS_OR_DOTFILES = ["!*.{md,rst,txt}", "!.*"]
 
 def required_argument(clause: Clause, context: LessonContext) -> Table:
     """Return a check for a command without a flag, a JSX tag without an attribute, or a call without a keyword."""
-    if len(clause.parts) > 1:
+    if len(clause.requirements) > 1:
         raise Decline("it names several companions, and not whether one is enough")
-    part = clause.parts[0]
-    runs_commands = clause.verb == "run" and all(map(vocabulary.is_command, clause.things))
-    if vocabulary.is_flag(part) or runs_commands:
-        return _command_table(clause.things, part)
-    table = _attribute_table(clause.things, part) or _keyword_table(clause.things, part, context)
+    requirement = clause.requirements[0]
+    runs_commands = clause.verb == "run" and all(map(vocabulary.is_command, clause.subjects))
+    if vocabulary.is_flag(requirement) or runs_commands:
+        return _command_table(clause.subjects, requirement)
+    table = _attribute_table(clause.subjects, requirement)
     if table is None:
-        raise Decline(f"where `{part}` must stand cannot be told from its spelling")
+        table = _keyword_table(clause.subjects, requirement, context)
+    if table is None:
+        raise Decline(f"where `{requirement}` must stand cannot be told from its spelling")
     return table
 
 
-def _command_table(things: list[str], part: str) -> Table:
-    commands = [banned_command.without_placeholders(thing) for thing in things]
+def _command_table(subjects: list[str], requirement: str) -> Table:
+    commands = [banned_command.without_placeholders(subject) for subject in subjects]
     return {
         "bad": commands,
-        "good": [f"{commands[0]} {part}"],
-        "command": {"match": commands, "require": part},
+        "good": [f"{commands[0]} {requirement}"],
+        "command": {"match": commands, "require": requirement},
     }
 
 
-def _keyword_table(things: list[str], part: str, context: LessonContext) -> Table | None:
-    """Return a check for Python calls that lack a keyword, if all of `things` are plainly Python's."""
-    keyword = _KEYWORD.fullmatch(part)
+def _keyword_table(subjects: list[str], requirement: str, context: LessonContext) -> Table | None:
+    """Return a check for Python calls that lack a keyword, if all of `subjects` are plainly Python's."""
+    keyword = _KEYWORD.fullmatch(requirement)
     if not keyword or not context.may_be_python:
         return None
     name, value = keyword["name"], keyword["value"]
     calls = []
-    for thing in things:
-        callee = re.sub(r"\(.*\)$", "", thing)
+    for subject in subjects:
+        callee = re.sub(r"\(.*\)$", "", subject)
         if full_names := context.python_names(callee):
             calls += full_names
         elif value is not None and _LOWER_CASE_CALLEE.fullmatch(callee):  # the `=` shows that it is Python
@@ -68,17 +70,17 @@ def _keyword_table(things: list[str], part: str, context: LessonContext) -> Tabl
     }
 
 
-def _attribute_table(things: list[str], part: str) -> Table | None:
+def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
     """Return a check for JSX elements that lack an attribute. They are known by their tag or by another attribute."""
-    required = _ATTRIBUTE.fullmatch(part.rstrip("="))
-    if not required or len(things) > 1:
+    required = _ATTRIBUTE.fullmatch(requirement.rstrip("="))
+    if not required or len(subjects) > 1:
         return None
-    tag, attribute = vocabulary.JSX_TAG.fullmatch(things[0]), _ATTRIBUTE.fullmatch(things[0])
+    tag, attribute = vocabulary.JSX_TAG.fullmatch(subjects[0]), _ATTRIBUTE.fullmatch(subjects[0])
     if tag:
         element = tag["name"]
         identifying_child = {"field": "name", "regex": f"^{re.escape(tag['name'])}$"}
     elif attribute and attribute["value"]:
-        element = f"a {things[0]}"
+        element = f"a {subjects[0]}"
         identifying_child = {"regex": f"^{attribute['name']}=.{attribute['value']}.$"}
     else:
         return None
@@ -113,8 +115,12 @@ def required_longer_form(clause: Clause, context: LessonContext) -> Table:
 
 def required_text(clause: Clause, context: LessonContext) -> Table:
     """Return the check for "files in `dir/` must contain `Z`"."""
-    part = clause.parts[0]
-    if len(clause.parts) > 1 or vocabulary.is_place(part) or not all(map(vocabulary.is_place, clause.places)):
+    requirement = clause.requirements[0]
+    if (
+        len(clause.requirements) > 1
+        or vocabulary.is_place(requirement)
+        or not all(map(vocabulary.is_place, clause.places))
+    ):
         raise Decline("it does not name one text that each file must hold")
     paths = [context.glob(place) for place in clause.places]
     if not any(languages.suffix(place) in _DOCUMENT_SUFFIXES for place in clause.places):
@@ -123,6 +129,6 @@ def required_text(clause: Clause, context: LessonContext) -> Table:
     return {
         "paths": paths,
         "bad": [{example_path: "example"}],
-        "good": [part],
-        "require": {"regex": text_regex.for_tokens(part)},
+        "good": [requirement],
+        "require": {"regex": text_regex.for_tokens(requirement)},
     }
