@@ -16,14 +16,20 @@ from tacitlint.lint.syntax import comments
 
 _REASON = "was here before the check"
 
+# A shebang, `<?php` or `<?xml` must stay on the first line.
 _MUST_STAY_FIRST = ("#!", "<?")
+# A heredoc, triple quotes, a PowerShell here-string or XML's CDATA.
 _OPENS_A_LONG_STRING = r"""<<[-~]?["']?[A-Za-z_]|"{3}|'{3}|@["']\n|<!\[CDATA\["""
+# An unclosed `<title>` or `<textarea>`, in which a comment would be shown as text.
 _ENDS_IN_RAW_MARKUP = r"<(title|textarea)\b[^<]*\Z"
 _CODE_FENCE = r"(?m)^\s*(?:```|~~~)"
 
 
 def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Sequence[str]) -> int:
-    """Write the waivers, and return how many. Where a comment would change the code, the finding stays."""
+    """Write the waivers, and return how many were written. `checks` must hold a single check.
+
+    A finding gets no waiver if a comment there would change the meaning of the file.
+    """
     findings_by_path = defaultdict(list)
     for finding in engine.scan(checks, project.root, paths).findings:
         findings_by_path[finding.path].append(finding)
@@ -38,7 +44,7 @@ def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Se
 
 
 def _insert_lines(path: str, new_lines: list[tuple[int, str]]) -> None:
-    """Put each new line above the line with its index. The file keeps its encoding and its line ends."""
+    """Insert each `(index, line)` above the line at that index. The file keeps its encoding and its line ends."""
     bom, text = files.split_bom(files.read_text(path))
     lines = files.split_lines(text)
     newline = "\r\n" if "\r\n" in text else "\n"
@@ -48,7 +54,7 @@ def _insert_lines(path: str, new_lines: list[tuple[int, str]]) -> None:
 
 
 def _plan_waivers(source: Source, findings: list[Finding]) -> list[tuple[int, str]]:
-    """Return each waiver comment that can safely be added, after the index of the line that it goes above."""
+    """Return `(index of the line to go above, comment)` for each waiver that can safely be added."""
     text = f"tacitlint: ignore[{findings[0].check}] {_REASON}"
     waivers = []
     for index in _line_indexes(source, findings):
@@ -75,7 +81,10 @@ def _line_indexes(source: Source, findings: list[Finding]) -> set[int]:
 
 
 def _comment_style_above(source: Source, index: int) -> comments.CommentStyle | None:
-    """Return how to write a comment above a line, or None if it would part that line from the one before."""
+    """Return the style for a comment above the line at `index`.
+
+    Return None if the file's comment syntax is unknown, or if the line must directly follow the previous one.
+    """
     if index >= len(source.lines):
         return None
     if index > 0:
@@ -101,8 +110,8 @@ def _is_only_a_comment(source: Source, offset: int, comment: str) -> bool:
     if comments.MARKUP.opener in comment and _ends_inside_tag(before):
         return False
     if source.grammar == "php" and before.rfind("<?") <= before.rfind("?>"):
-        return False
-    if source.grammar is None:  # we cannot tell where a long string ends
+        return False  # outside `<?php ... ?>`, the comment would be printed as part of the page
+    if source.grammar is None:  # with no parser, a multi-line string that opened earlier may still be open
         return not re.search(_OPENS_A_LONG_STRING, before)
     changed = Source(source.path, f"{before}{comment}\n{source.text[offset:]}")
     is_comment = changed.region(offset + comment.index("tacitlint")) == "comments"

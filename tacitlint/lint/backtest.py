@@ -17,7 +17,9 @@ class FlaggedCommit(NamedTuple):
 
 
 class Backtest(NamedTuple):
-    commits: int
+    """The outcome of replaying checks over past commits."""
+
+    commits: int  # how many were tried
     flagged: dict[str, list[FlaggedCommit]]  # by check id, newest first
     in_scope: Counter[str]  # by check id, how many commits changed a file in its scope
     problems: list[str]
@@ -26,13 +28,13 @@ class Backtest(NamedTuple):
 def recent_commits(git: Git, count: int) -> list[Commit]:
     """Return up to `count` commits that can be replayed, newest first."""
     commits = git.history(count)
-    if git.is_shallow():  # its oldest commit only seems to add every file
+    if git.is_shallow():  # a shallow clone's oldest commit has no parent, so it would seem to add every file
         return [commit for commit in commits if commit.parents]
     return commits
 
 
 def run(checks: CheckSet, git: Git, count: int) -> Backtest:
-    """Replay all the checks over the latest commits, in one pass. A commit that cannot be read is a problem."""
+    """Replay all the checks over the latest `count` commits. An unreadable commit is reported in `problems`."""
     checks = checks.about_files()
     commits = recent_commits(git, count)
     result = Backtest(

@@ -10,13 +10,14 @@ from tacitlint.core.severity import Severity
 from tacitlint.lint import prefilter
 from tacitlint.lint.syntax import languages
 
-# What a check judges.
+# The values of `Check.judges`: what a check needs to look at.
 STATE = "a file's state"
 FILE_CHANGE = "one file's change"
 WHOLE_CHANGE = "the whole change"
 COMMAND = "a command"
 
-# A file's text or a command; or a table from path to text, or to `{before, after}`.
+# A string is a file's text, a command or, for a check on paths, a path. A table stands for several files:
+# it maps each path to a new file's text, or to `{before, after}`.
 Example = str | dict[str, object]
 
 
@@ -32,16 +33,16 @@ class Check(NamedTuple):
     why: str
     severity: Severity
     paths: list[str]
-    source: str  # the lessons file that it came from, if that is not among the papercuts
+    source: str  # the lessons file that the check came from; "" for a papercut or no file
     lesson: str  # the digest of the lesson that it was drafted from, if any
-    demoted: str
+    demoted: str  # why it was lowered to a warning, or ""
     bad: list[Example]
     good: list[Example]
-    must_spare: list[Example]
+    must_spare: list[Example]  # past false positives, which it must pass in order to block
 
     scope: globs.Scope  # `paths`, compiled
 
-    # What its kind decides. `kinds.base.Compiled` describes each.
+    # The fields that the check's kind fills in. `kinds.base.Compiled` describes each.
     spec: Any
     judges: str
     grammars: dict[str, str]
@@ -77,7 +78,10 @@ class Check(NamedTuple):
         return self._replace(scope=globs.compile_scope([]))
 
     def applies_to_suffix(self, suffix: str) -> bool:
-        """True for a suffix of its languages, and for no suffix: such a file may be a script in one of them."""
+        """True if files with this suffix may be in one of the check's languages.
+
+        An empty suffix always passes, because the file may be a script whose `#!` line names the language.
+        """
         return not self.grammars or not suffix or suffix in self.grammars
 
     def covers(self, path: str) -> bool:
@@ -88,7 +92,8 @@ class Check(NamedTuple):
             return False
         if self.scope:
             return globs.covers(self.scope, path)
-        # Files of lessons quote the mistakes that they are about, so only `paths` can bring them in.
+        # Lessons files such as AGENTS.md quote the mistakes that they warn of, so a check without `paths`
+        # skips them.
         return not (self.reads_text and rules_files.may_hold_lessons(path))
 
     def stems(self, path: str) -> dict[str, str]:
@@ -105,7 +110,7 @@ class _SuffixGroup(NamedTuple):
     """The checks that apply to the files with one suffix."""
 
     checks: list[Check]
-    depends_on_path: bool  # whether any of them leaves out some of those files
+    depends_on_path: bool  # whether any check has `paths` or `source`, and so may skip some of the files
 
 
 class CheckSet:
@@ -158,7 +163,10 @@ class CheckSet:
 
 
 def require_known(ids: Sequence[str], known: list[str], remark: str = "") -> None:
-    """Raise a UserError for the first id that is not known. It ends in `remark`, or else in a suggestion."""
+    """Raise a UserError for the first id that is not in `known`.
+
+    The message ends in `remark` if one is given, and otherwise in a suggestion.
+    """
     for check_id in ids:
         if check_id not in known:
             raise UserError(f"there is no check `{check_id}` to run. {remark or suggestion(check_id, known)}")

@@ -58,7 +58,7 @@ KEYS = {
     "version": Key(COUNT, "The version of this file's format.", FORMAT_VERSION),
     "message": Key(TEXT, "What to do instead, in a sentence.", required=True),
     "why": Key(ANY_TEXT, "The reason behind the rule.", ""),
-    # Its default is the kind's.
+    # No default here, because each kind has its own `default_severity`.
     "severity": Key(
         TEXT,
         "Only an error blocks. With `ask`, the user decides.",
@@ -122,7 +122,7 @@ def compile_table(file: str, table: Table) -> Check:
 
 
 def _reject_misplaced_keys(table: Table) -> None:
-    """Raise a UserError for a top-level key that was written below the kind's header, and so is in its table."""
+    """Raise a UserError for a top-level key written below the kind's header, where TOML puts it in that table."""
     for name in kinds.named_in(table):
         if isinstance(table[name], dict) and (misplaced := table[name].keys() & KEYS.keys()):
             raise UserError(f"`{min(misplaced)}` stands under `[{name}]`. Move it above that line.")

@@ -24,7 +24,7 @@ def default_file(project: Project, check_id: str) -> str:
 
 
 def file_of(project: Project, check_id: str) -> str:
-    """Return the file of a check: the one that it has, or else its default file."""
+    """Return the path of a check's existing file, or its `default_file` if there is none."""
     return files_by_id(project).get(check_id, default_file(project, check_id))
 
 

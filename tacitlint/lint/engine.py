@@ -22,7 +22,7 @@ Outcome = TypeVar("Outcome")
 
 
 class _Version(NamedTuple):
-    """One side of a file's change, and the checks to run on it."""
+    """A file's text before or after a change, and the checks to run on that text."""
 
     file: FileChange
     is_after: bool
@@ -39,10 +39,10 @@ class Engine:
         self.progress = progress
 
     def judge(self, checks: CheckSet, changes: Sequence[Change], skipped: Collection[str] = ()) -> Verdict:
-        """Return what a change brings that is new. The findings of the `skipped` checks count as waived.
+        """Return the findings that a change introduces. Those of the `skipped` checks count as waived.
 
-        Several changes lead to the same result from different starts, as in a merge. A finding is then new
-        only if it is new in all of them.
+        `changes` usually holds one change. A merge has one for each parent, all leading to the same files,
+        and a finding is then new only if it is new in every one of them.
         """
         runnable = checks.about_files() if changes[0].is_whole else checks.judging(STATE, FILE_CHANGE)
         result = _in_common([self._judge_change(runnable, change) for change in changes])
@@ -94,14 +94,14 @@ class Engine:
         return self.run(lambda text: waivers.find(Source(path, text)), text, path)
 
     def run(self, work: Callable[[Job], Outcome], job: Job, subject: str) -> Outcome:
-        """Return `work(job)`, computed by the runner. Raise a UserError about `subject` if it does not return."""
+        """Return `work(job)`, computed by the runner. If the job crashes, raise a UserError that names `subject`."""
         ((_, outcome),) = self._runner(work, [job])
         if isinstance(outcome, workers.Crash):
             raise UserError(f"{subject} was not checked: {outcome}.")
         return outcome
 
     def _read_and_check(self, checks: CheckSet, root: str, paths: list[str]) -> Iterator[tuple[str, Result]]:
-        """Yield each path with its result, in any order. A path that is no regular file is left out."""
+        """Yield each path with its result, in any order. A path that is neither a file nor a link is skipped."""
         checker = Checker()
 
         def work(path: str) -> Result | None:
@@ -139,13 +139,14 @@ class Engine:
         return Result.total(results_after)._replace(findings=new_findings.new_findings(findings_by_file))
 
     def _about_change(self, checks: CheckSet, change: Change) -> Result:
-        """Run the checks that judge the change itself. All that they find is new."""
+        """Run the checks that judge the change itself. Their findings are all new, so none is paired with old ones."""
         checker = Checker()
         without_exempt = change._replace(
             files=[file for file in change.files if not checks.exempts(file.path)]
         )
 
         def work(check: Check) -> Result:
+            # A partner counts as changed even if it is exempt, so a kind with partners sees every file.
             return checker.check_change(
                 check, change if kinds.get(check.kind).has_partners else without_exempt
             )
@@ -161,7 +162,7 @@ class Engine:
 
 
 def _versions(file: FileChange, checks: CheckSet) -> Iterator[_Version]:
-    """Yield the sides of a file's change that exist, and that some check covers."""
+    """Yield a file's text before the change and after it. Skip a side that is absent or that no check covers."""
     if file.before is not None and (covering := checks.covering(file.former_path)):
         # Old findings are only compared, so their fixes are not worked out.
         without_fixes = [check.without_fix() for check in covering]
@@ -171,7 +172,7 @@ def _versions(file: FileChange, checks: CheckSet) -> Iterator[_Version]:
 
 
 def _in_common(results: Sequence[Result]) -> Result:
-    """Return the first result with only the findings that all the others share, and with everyone's problems."""
+    """Return the first result, keeping only the findings that every result has, and adding all their problems."""
     first, *others = results
     findings = first.findings
     for other in others:
@@ -185,6 +186,7 @@ def _place(finding: Finding) -> tuple[str, str, int, int]:
 
 
 def _verdict(result: Result, checks: CheckSet, skipped: Collection[str], covered_files: int) -> Verdict:
+    """Return a result as a verdict, with its findings sorted and the waived or skipped ones set apart."""
     findings, waived = [], []
     for finding in sorted(result.findings, key=Finding.sort_key):
         if finding.is_waived or finding.check in skipped:

@@ -14,7 +14,7 @@ from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import rewrite
 from tacitlint.lint.syntax import languages, trees
 
-# For a check that tells code from comments and names no language.
+# The languages to try an example in, if the check tells code from comments but names no language or suffix.
 _LIKELY_SUFFIXES = (".py", ".js", ".sql", ".html")
 _MAX_QUOTED_CHARACTERS = 80
 
@@ -49,7 +49,10 @@ def catches(check: Check, example: Example) -> bool:
 
 
 def passes(check: Check, example: Example) -> bool:
-    """True if the check flags the example in none of its languages. If those are a guess, one pass is enough."""
+    """True if the check does not flag the example in any of the check's languages.
+
+    If the check names no language or suffix, the languages are guessed, so passing in one of them is enough.
+    """
     is_flagged = _flagged_by_language(check, example)
     if check.grammars or _suffixes_in_paths(check):
         return not any(is_flagged)
@@ -72,7 +75,7 @@ def findings(check: Check, path: str, text: str) -> list[Finding]:
 
 
 def quote(example: Example) -> str:
-    """Return an example as one short line in backticks. One of several files is shown by their paths."""
+    """Return an example as one short line in backticks. An example that is a table is shown by its paths."""
     text = collapse_whitespace(example) if isinstance(example, str) else ", ".join(example)
     if len(text) > _MAX_QUOTED_CHARACTERS:
         text = text[: _MAX_QUOTED_CHARACTERS - len("...")] + "..."
@@ -107,14 +110,15 @@ def _flagged_by_language(check: Check, example: Example) -> list[bool]:
         return [_flags_files(check, example)]
     if check.judges == COMMAND:
         return [_has_findings(Engine().judge_command(CheckSet([check]), example))]
-    if not check.reads_text:  # only a file's path matters, so that is what the example gives
+    if not check.reads_text:  # the check looks only at paths, so the example is a path
         return [_flags_files(check, {example: "text"})]
     return [_flags_files(check.without_scope(), {file.path: file.text}) for file in _as_files(check, example)]
 
 
 def _flags_files(check: Check, texts_by_path: dict[str, Any]) -> bool:
+    """True if the check flags the change that an example's table describes."""
     change = _as_change(texts_by_path)
-    if check.judges == FILE_CHANGE:  # it must fire at a single edit, which comes without the other files
+    if check.judges == FILE_CHANGE:  # such a check must work on an agent's single edit, which has no `tree`
         change = change._replace(tree=None)
     return _has_findings(Engine().judge(CheckSet([check]), [change]))
 
@@ -145,13 +149,13 @@ def _as_files(check: Check, text: str) -> list[ExampleFile]:
         return [ExampleFile("example", text)]
     suffixes = _suffix_by_grammar(check)
     as_written = [ExampleFile(f"example{suffix}", text) for suffix in suffixes.values()]
-    if not kind.matches_syntax:  # a regex may be anchored to the start of the file
+    if not kind.matches_syntax:  # add no code around it, as a regex may be anchored to the file's start
         return as_written
     return Engine().run(lambda text: _completed_files(text, suffixes), text, "the example") or as_written
 
 
 def _completed_files(fragment: str, suffix_by_grammar: dict[str, str]) -> list[ExampleFile]:
-    """Return the fragment within enough code to parse, for each grammar in which that can be done."""
+    """Return the fragment wrapped in enough code to parse, as one file for each grammar in which that works."""
     files = []
     for grammar, suffix in suffix_by_grammar.items():
         if grammar in languages.BUILT_IN and (surroundings := trees.find_surroundings(fragment, grammar)):
@@ -160,7 +164,10 @@ def _completed_files(fragment: str, suffix_by_grammar: dict[str, str]) -> list[E
 
 
 def _suffix_by_grammar(check: Check) -> dict[str, str]:
-    """Return the first suffix of each grammar: those of the check's languages, else its paths, else likely ones."""
+    """Return one file suffix for each grammar that the check's examples are tried in.
+
+    The suffixes come from the check's languages, or else from its `paths`, or else from `_LIKELY_SUFFIXES`.
+    """
     grammar_by_suffix = check.grammars
     if not grammar_by_suffix:
         suffixes = _suffixes_in_paths(check) or _LIKELY_SUFFIXES
@@ -176,6 +183,7 @@ def _suffixes_in_paths(check: Check) -> list[str]:
         if glob.startswith("!"):
             continue
         for expanded in expand_braces(glob):
+            # The lookbehind leaves out a name such as `src/.env`, which has no suffix.
             if suffix := re.search(r"(?<=[^/])\.\w+$", expanded):
                 suffixes.append(suffix[0])
     return suffixes

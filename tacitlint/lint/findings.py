@@ -9,10 +9,12 @@ from tacitlint.lint.kinds.base import Hit
 from tacitlint.lint.source import Source
 from tacitlint.lint.waivers import Waiver
 
-# How many characters on each side of a hit are used. A minified file is one huge line.
+# The most characters on each side of a hit that go into `Finding.identity` and `Finding.corrected`.
+# There is a limit because a minified file is one huge line.
 _IDENTITY_REACH = 2000
 _CORRECTED_REACH = 100
 
+# Turns single quotes into double quotes, and deletes `,`, `;`, parentheses and backslashes.
 _LAYOUT = str.maketrans("'", '"', ",;()\\")
 _NO_REASON = "The waiver needs a reason after the brackets."
 
@@ -38,7 +40,8 @@ def without_layout(code: str) -> str:
 
 
 def _is_inside_waiver(hit: Hit, check_waivers: list[Waiver]) -> bool:
-    """True if the hit is part of a waiver comment, whose reason may well name the thing that is banned."""
+    """True if the hit is inside a waiver comment. It is ignored, as the reason may name the banned thing."""
+    # A hit that ends at 0 covers no text, so it is not inside a waiver at the very start of the file.
     return hit.end > 0 and any(waiver.start <= hit.start < waiver.end for waiver in check_waivers)
 
 
@@ -77,7 +80,10 @@ def _waiver_of(hit: Hit, first_line: int, last_line: int, check_waivers: list[Wa
 
 
 def _identity(source: Source, hit: Hit, first_line: int, last_line: int) -> str:
-    """Return the code by which a finding is recognised after a change: the hit, or a token's whole line."""
+    """Return the code by which a finding is recognised after a change, without its layout.
+
+    This is the hit's text. For a hit that `is_token` it is the whole line, since a word alone is ambiguous.
+    """
     start, end = hit.start, hit.end
     if hit.is_token:
         start = max(source.line_starts[first_line - 1], start - _IDENTITY_REACH)

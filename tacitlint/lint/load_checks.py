@@ -1,4 +1,4 @@
-"""Load a project's checks. Each is compiled and proven once, and then cached."""
+"""Load a project's checks. Each is compiled and tested on its examples ("proven") once, and then cached."""
 
 import os
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ class CheckFile(NamedTuple):
 
 
 class _ProvenCheck(NamedTuple):
-    """A check file's bytes and what came of them, in built-in types for the cache."""
+    """A check file's bytes, the compiled check and its problems, in built-in types for the cache."""
 
     data: bytes
     plain_check: dict[str, Any]
@@ -26,7 +26,7 @@ class _ProvenCheck(NamedTuple):
 
 
 def load(project: Project, include_off: bool = False) -> CheckSet:
-    """Return a project's checks. A broken check is a problem of the set, and the others still run."""
+    """Return a project's checks. A broken check is reported in `CheckSet.problems`, and the others still run."""
     entries = check_paths.listing(project)
     plain_checks, problems = _load_cached(project, entries)
     if not entries and os.path.exists(project.sparse_checkout_file):
@@ -46,7 +46,7 @@ def read_by_id(project: Project) -> dict[str, CheckFile]:
 
 
 def duplicate_id_problems(project: Project) -> list[str]:
-    """Return a sentence for each check file whose id an earlier file has taken."""
+    """Return a message for each check file that has the same id as an earlier file."""
     first_files = check_paths.files_by_id(project)
     problems = []
     for path in check_paths.listing(project):
@@ -69,7 +69,10 @@ def missing_file_problems(project: Project) -> list[str]:
 
 
 def exempt_files(project: Project) -> globs.Scope:
-    """Return the files that no check looks at: those in `exclude`, and ours, which quote the mistakes."""
+    """Return the files that no check looks at.
+
+    These are the files in `exclude`, and tacitlint's own files, because those quote the mistakes.
+    """
     papercuts_folder = globs.escape(project.papercuts)
     patterns = [
         *project.settings.exclude,
@@ -96,6 +99,7 @@ def _load_cached(
     if cached_stamps == stamps:
         return cached_checks, []
     plain_checks, problems = _prove_changed_files(project)
+    # A stamp is None if the file is so fresh that another write might not change its stamp.
     if not problems and all(stamps.values()):
         cache.store(cache_name, (stamps, plain_checks))
     return plain_checks, problems
@@ -111,7 +115,8 @@ def _prove_changed_files(project: Project) -> tuple[list[dict[str, Any]], list[s
         is_unchanged = file.path in cached and cached[file.path].data == file.data
         try:
             proven[file.path] = cached[file.path] if is_unchanged else _prove(file)
-        except UserError as error:  # not cached: the remedy may be outside the file, such as a grammar
+        except UserError as error:
+            # Not cached, because the remedy may leave the file unchanged, as installing a grammar does.
             problems.append(str(error))
         else:
             problems += proven[file.path].problems
@@ -121,7 +126,10 @@ def _prove_changed_files(project: Project) -> tuple[list[dict[str, Any]], list[s
 
 
 def _prove(file: CheckFile) -> _ProvenCheck:
-    """Compile a check and run its examples. If it fails them it loses its fix, or else it only warns."""
+    """Compile a check and run its examples.
+
+    If the examples fail, drop the check's fix. If they still fail, make the check a warning.
+    """
     from tacitlint.lint import check_format, examples  # noqa: PLC0415 (they load the parsers)
 
     check = check_format.load(file.path, file.data)

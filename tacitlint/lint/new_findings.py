@@ -1,4 +1,7 @@
-"""Decide which findings of a change are new: pair those after it with those before, and keep the rest."""
+"""Decide which findings of a change are new.
+
+Findings after the change are paired with findings from before it. Those left without a pair are new.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping
@@ -25,15 +28,15 @@ class Sides(NamedTuple):
 
 
 class _Block(NamedTuple):
-    """A part of a diff that spans both sides: one unchanged line, or one hunk of changed lines."""
+    """One unchanged line of a diff, or one hunk of changed lines. It is equal before and after the change."""
 
     path: str
-    opcode: int  # its index among the diff's runs of equal or changed lines
-    unchanged_line: int | None  # within a run of equal lines
+    opcode: int  # the index of its run of equal or changed lines in `SequenceMatcher.get_opcodes()`
+    unchanged_line: int | None  # its index within a run of equal lines; None for a hunk
 
 
 class _Diffs:
-    """The block of each finding, in the files whose diff was needed."""
+    """Records which `_Block` each finding is in. Only the files passed to `add` are diffed."""
 
     def __init__(self) -> None:
         self._before: dict[Finding, _Block] = {}
@@ -41,7 +44,7 @@ class _Diffs:
 
     def add(self, file: FileChange, findings: Sides) -> None:
         blocks_before, blocks_after = _blocks_by_line(file)
-        # An empty last line is in no block. It gets one of its own, which both sides share.
+        # The empty line after the final newline is not diffed, so findings there share this extra block.
         end_of_file = _Block(file.path, -1, None)
         for finding in findings.before:
             self._before[finding] = blocks_before.get(finding.line, end_of_file)
@@ -65,7 +68,7 @@ def new_findings(findings_by_file: Mapping[FileChange, Sides]) -> list[Finding]:
     1. the same code in the same file;
     2. the same code in another file, so it was moved;
     3. the same check in the same hunk, so the line was edited;
-    4. nearly the same code anywhere, so it was moved and wrapped anew.
+    4. nearly the same code anywhere, so it was moved and its lines were split or joined.
     """
     diffs = _Diffs()
     rest = Sides([], [])
@@ -83,7 +86,10 @@ def _code(finding: Finding) -> Hashable:
 
 
 def _movable_code(finding: Finding) -> Hashable:
-    """Return `_code`, or a key that pairs with nothing for a finding about a whole file: that cannot move."""
+    """Return the key for pairing an old finding with one in another file.
+
+    A finding about a whole file has no code that could move, so its key is None, which pairs with nothing.
+    """
     return _code(finding) if finding.identity else None
 
 
@@ -92,7 +98,7 @@ def _pair_within_file(file: FileChange, findings: Sides, diffs: _Diffs) -> Sides
     rest = _unpaired(findings, _code, _code)
     if not (rest.after and findings.before):
         return rest
-    # Only the diff can tell which of two equal findings is the new one, so start again with it.
+    # Only the diff can tell which of two equal findings is the new one, so pair again, by block first.
     diffs.add(file, findings)
     return _unpaired(diffs.pair_in_blocks(findings, _code), _code, _code)
 
@@ -116,14 +122,15 @@ def _blocks_by_line(file: FileChange) -> tuple[dict[int, _Block], dict[int, _Blo
 def _lines_to_diff(path: str, text: str | None) -> list[str]:
     """Return a file's lines without white space.
 
-    No empty line follows the last line end, since it would tie the old end of the file to the new one.
+    The empty string after the final newline is left out. Otherwise the diff would always match it on both
+    sides, and so align the old end of the file with the new end.
     """
     lines = Source(path, text or "").text.removesuffix("\n").split("\n")
     return ["".join(line.split()) for line in lines]
 
 
 def _unpaired(findings: Sides, key_before: _Key, key_after: _Key) -> Sides:
-    """Return what is left after pairing findings with equal keys. Of equal ones, the earliest are paired."""
+    """Return the findings left after pairing those with equal keys. For each key, the earliest pair first."""
     if not findings.can_pair:
         return findings
     pairs = Counter(map(key_before, findings.before)) & Counter(map(key_after, findings.after))
@@ -133,7 +140,7 @@ def _unpaired(findings: Sides, key_before: _Key, key_after: _Key) -> Sides:
 
 
 def _without_first(findings: list[Finding], key: _Key, counts: Counter[Hashable]) -> list[Finding]:
-    """Return the findings without the first `counts[key]` of each key."""
+    """Return the findings without the first `counts[k]` of those whose key is `k`."""
     to_drop = counts.copy()
     kept = []
     for finding in findings:
@@ -156,7 +163,10 @@ def _without_rewrapped(findings: Sides, files: Collection[FileChange]) -> list[F
     new_texts = {file.path: without_layout(file.after or "") for file in files if file.path in new_paths}
 
     def is_rewrapped(old: Finding, new: Finding) -> bool:
-        """True if one's code is part of the other's, and the longer stands on both sides, layout apart."""
+        """True if the two findings are on the same code, broken into lines differently.
+
+        One identity must contain the other, and the longer must also be in the shorter one's file.
+        """
         if old.check != new.check or not (old.identity and new.identity):
             return False
         if old.identity in new.identity:

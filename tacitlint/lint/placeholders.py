@@ -1,8 +1,11 @@
-"""Good examples for a check whose lesson names no alternative. They help to prove it, but are no advice."""
+"""Dummy `good` examples, for a check whose lesson names no alternative to what it bans.
+
+They let the check be tested on its examples, but should not be shown to anyone as advice.
+"""
 
 COMMAND = "true"
 TEXT = "_"
-ECHO = "echo "  # in front of the banned command, which is then only mentioned
+ECHO = "echo "  # put in front of the banned command, so that the command is printed and not run
 _CODE = "fine()"  # in checks that version 1 drafted
 
 

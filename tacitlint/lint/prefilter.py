@@ -6,17 +6,17 @@ The hook's fast path imports this module, so it imports nothing itself and works
 # Groups of literals. A check can match only a text that holds at least one literal of each group.
 Needs = list[list[str]]
 
-# A word between its neighbours, such as (".", "join", "("): a sharper test than the word alone.
-# An empty neighbour stands for any character.
+# A word with the characters that must come before and after it, its "neighbours", such as (".", "join", "(").
+# This rules out more texts than the word alone. An empty neighbour stands for any character.
 Token = tuple[str, str, str]
 
-# Groups of tokens, needed in the same way as the groups of literals.
+# Groups of tokens. A check can match only a text that holds at least one token of each group.
 Tokens = list[list[Token]]
 
-# Only these can prove that a word has the wrong neighbour. Any other character may belong to a comment or
-# a continued line, behind which the right neighbour may still stand.
+# A word is ruled out only if the wrong neighbour is one of these characters. Any other character may belong
+# to a comment or a line continuation, and the right neighbour may still come beyond that.
 _PLAIN_CODE = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.,:;=()[]{}\"'")
-_NEIGHBOUR_REACH = 80  # characters
+_NEIGHBOUR_REACH = 80  # how many characters from the word to look for its neighbour
 
 
 def may_match(needs: Needs, tokens: Tokens, folds_case: bool, text: str) -> bool:
@@ -33,12 +33,12 @@ def may_match(needs: Needs, tokens: Tokens, folds_case: bool, text: str) -> bool
 
 
 def all_occur(tokens: Tokens, text: str, start: int = 0, end: int | None = None) -> bool:
-    """True if a token of each group stands between `start` and `end`."""
+    """True if at least one token of each group occurs between `start` and `end`."""
     return all(_any_occurs(group, text, start, end) for group in tokens)
 
 
 def rarest_places(tokens: Tokens, text: str) -> list[int]:
-    """Return the offsets, in order, of the group of tokens that is rarest in the text."""
+    """Pick the group of tokens that is rarest in the text, and return the sorted offsets at which it occurs."""
     rarest = min(tokens, key=lambda group: sum(text.count(word) for _, word, _ in group))
     offsets = []
     for token in rarest:
@@ -54,7 +54,7 @@ def _any_occurs(group: list[Token], text: str, start: int, end: int | None) -> b
 
 
 def _find(token: Token, text: str, start: int, end: int | None) -> int | None:
-    """Return the first offset at which the token's word may have its neighbours."""
+    """Return the first offset of the token's word at which its neighbours are not ruled out, or None."""
     before, word, after = token
     while (offset := text.find(word, start, end)) >= 0:
         start = offset + len(word)

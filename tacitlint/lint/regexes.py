@@ -16,12 +16,14 @@ from tacitlint.lint.prefilter import Needs
 
 # A parsed regex is a sequence of (operator, argument). The argument's form depends on the operator.
 _Parsed = Iterable[tuple[Any, Any]]
+# The errors to expect if `re._parser` is missing, or returns another structure.
 _PARSER_HAS_CHANGED = (AttributeError, LookupError, TypeError, ValueError)
 _REPEATS = ("MAX_REPEAT", "MIN_REPEAT", "POSSESSIVE_REPEAT")
 
 _POSIX_CLASS = r"\[:(alpha|alnum|digit|space|upper|lower|punct|blank|xdigit):\]"
 _IGNORE_CASE_FLAG = r"\(\?[a-zA-Z]*i"
-# Without regard to case, `i` also matches the Turkish ones, and letters beyond ASCII fold in several ways.
+# Characters on which `re.IGNORECASE` and `str.casefold` may disagree: `i`, which `re` also matches with the
+# Turkish `İ` and `ı`, and everything beyond ASCII.
 _FOLDS_UNRELIABLY = r"[iI]|[^\0-\x7f]"
 _MAX_SAMPLE_REPEATS = 1000
 
@@ -52,7 +54,7 @@ def ignores_case(regex: str) -> bool:
 
 
 def needs(regex: str) -> Needs:
-    """Return literals that every match of the regex holds."""
+    """Return the groups of literals that every match of the regex contains, as `Needs` describes them."""
     try:
         return _needs(_parse(regex))
     except _PARSER_HAS_CHANGED:
@@ -60,7 +62,11 @@ def needs(regex: str) -> Needs:
 
 
 def either(alternatives: list[Needs]) -> Needs:
-    """Return what is needed when any one of the alternatives may match: the rarest group of one of them."""
+    """Return the `Needs` of a choice between alternatives, given the `Needs` of each.
+
+    The rarest group of each alternative goes into one merged group: `[["a"]]` or `[["b"]]` gives
+    `[["a", "b"]]`. If any alternative needs nothing, the choice needs nothing.
+    """
     if len(alternatives) == 1:
         return alternatives[0]
     if not alternatives or not all(alternatives):
@@ -72,12 +78,16 @@ def either(alternatives: list[Needs]) -> Needs:
 
 
 def rarest_first(groups: Needs) -> Needs:
-    """Sort groups of literals by the length of their shortest, taking a longer literal to be rarer."""
+    """Sort groups of literals by the length of their shortest literal, longest first, as long ones are rarer."""
     return sorted(groups, key=lambda literals: min(map(len, literals)), reverse=True)
 
 
 def without_case(groups: Needs) -> Needs:
-    """Return the literals to look for in case-folded text: of each, the longest part that folds reliably."""
+    """Return the literals to look for in case-folded text.
+
+    Each literal is cut to its longest part that folds reliably, so "Print" becomes "pr". A group is dropped
+    if one of its literals has no such part.
+    """
     folded_groups = []
     for literals in groups:
         folded = [max(re.split(_FOLDS_UNRELIABLY, literal), key=len).lower() for literal in literals]
@@ -87,7 +97,10 @@ def without_case(groups: Needs) -> Needs:
 
 
 def sample(regex: str, flags: int = 0) -> str | None:
-    """Return a short text that the regex matches, if taking the first of each choice gives one."""
+    """Return a short text that the regex matches, or None if the one attempt is blank or does not match.
+
+    The attempt takes the first branch of each alternation, and repeats everything as few times as allowed.
+    """
     try:
         text = _sample(_parse(regex))
     except _PARSER_HAS_CHANGED:

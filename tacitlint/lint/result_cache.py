@@ -1,4 +1,4 @@
-"""The results of whole files, kept for as long as the file, the checks and the installation stay the same."""
+"""A cache of each file's findings, valid while the file, the checks and the installed packages stay the same."""
 
 import os
 import sysconfig
@@ -26,8 +26,8 @@ class ResultCache:
     def get(self, path: str) -> Result | None:
         """Return a file's result, if it is still valid.
 
-        Call this before reading the file. It takes the stamp that `put` stores, so that a write in
-        between invalidates the entry.
+        Call this before reading the file. It records the file's stamp for `put` to store, so if the file is
+        written between the two calls, the entry is already out of date and will not be used.
         """
         try:
             stamp = files.reliable_stamp(os.lstat(f"{self._root}/{path}"))
@@ -42,7 +42,7 @@ class ResultCache:
         return Result([Finding.from_plain(fields) for fields in findings], [], binary_files)
 
     def put(self, path: str, result: Result) -> None:
-        """Keep a result, unless it has a problem: one such as a lack of time may not happen again."""
+        """Cache a result, unless it has a problem, because a problem such as a timeout may not happen again."""
         stamp = self._stamps.get(path)
         if stamp and not result.problems:
             findings = [finding.to_plain() for finding in result.findings]
@@ -55,6 +55,6 @@ class ResultCache:
 
 
 def _packages_changed_at() -> float | None:
-    """Return when a package was last installed or removed. An upgraded parser may find other things."""
+    """Return when a package was last installed or removed, since an upgraded parser may give other findings."""
     folder = sysconfig.get_path("platlib")
     return os.path.getmtime(folder) if os.path.exists(folder) else None

@@ -16,12 +16,12 @@ from tacitlint.lint.time_limit import MEGABYTE, OutOfTime, TimeLimit
 from tacitlint.lint.workers import Crash
 
 _HOW_TO_EXCLUDE = "To leave it out, add it to `exclude` in the settings."
-# A check on a change may read other files too. It gets the time for this many more characters.
+# A check on a change may also read unchanged files, so its time limit allows for this many more characters.
 _TREE_ALLOWANCE = 8 * MEGABYTE
 
 
 class Result(NamedTuple):
-    """What the checks gave for one subject, or for several together."""
+    """The findings and problems from checking one subject (a file, a change or a command), or several."""
 
     findings: list[Finding]
     problems: list[str]
@@ -47,10 +47,10 @@ class Checker:
     """Runs checks under a time limit. A check that ran out of time is not tried on later subjects."""
 
     def __init__(self) -> None:
-        self._timeouts: dict[str, str] = {}  # the problem, by the check's id
+        self._timeouts: dict[str, str] = {}  # the message for each check that ran out of time, by its id
 
     def check_file(self, path: str, text: str, checks: Sequence[Check]) -> Result:
-        """Run checks on a file's state. `text` may be BINARY or OVERSIZE."""
+        """Run checks on a whole file. `text` is the sentinel BINARY or OVERSIZE for a file with no usable text."""
         path_checks = [check for check in checks if not check.reads_text]
         if len(path_checks) == len(checks):
             return self._check_text(path, "", checks)
@@ -105,7 +105,8 @@ class Checker:
 
 
 def _may_match(check: Check, source: Source) -> bool:
-    # Only now is the language of a script without a suffix known.
+    """Return False if the file is in another language, or if the prefilter rules out a match."""
+    # `Check.covers` lets every file without a suffix through, since only its `#!` line tells its language.
     is_in_language = not check.grammars or source.suffix in check.grammars
     return is_in_language and check.may_match(source.text)
 
@@ -118,7 +119,7 @@ def _find_in_change(kind: Kind, check: Check, change: Change) -> list[Finding]:
 
 
 def _unreadable_problems(path: str, text: str) -> list[str]:
-    """Return the problem with a file that is too large, or is binary in spite of a suffix for code."""
+    """Return a problem for a file that is too large, or that is binary although its suffix is that of code."""
     if text == OVERSIZE:
         return [_not_checked(path, f"it is over {MAX_FILE_BYTES // MEGABYTE} MB")]
     if languages.suffix(path) in languages.GRAMMAR_OF_SUFFIX:

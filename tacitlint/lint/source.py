@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # these are slow to import, and most checks need neither
 
 
 class Position(NamedTuple):
-    """Both count from 1."""
+    """A place in a text. The line and the column both count from 1."""
 
     line: int
     column: int
@@ -26,14 +26,15 @@ class Source:
     """A file's text, which is parsed at most once however many checks look at it.
 
     `text` has LF line ends; for a notebook it is the code cells. A parser can crash the process, so the
-    methods that parse are for work that `Engine` hands to its runner.
+    methods that parse should be called only in a worker process, as `Engine` does.
     """
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.suffix = languages.suffix(path) or languages.script_suffix(text)
         self.grammar = languages.GRAMMAR_OF_SUFFIX.get(self.suffix)
-        self.cells: list[tuple[int, int]] = []  # for each line of a notebook: its cell, and its line in that
+        # In a notebook, for each line of `text`: the cell's number, and the line's number within the cell.
+        self.cells: list[tuple[int, int]] = []
         if self.suffix == ".ipynb":
             text, self.cells = notebook.code(text)
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
@@ -53,7 +54,7 @@ class Source:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        """The offset of each line, and lastly that of a line after the end of the text."""
+        """The offset at which each line starts, plus a last entry of `len(text) + 1`."""
         return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
     def position(self, offset: int) -> Position:
@@ -86,7 +87,7 @@ class Source:
         return python_names.Names(self.tree("python"), self.path)
 
     def region(self, offset: int) -> str:
-        """Return "code", "comments" or "strings". In a file with no grammar, all text is code."""
+        """Return what an offset is in: "code", "comments" or "strings". With no grammar, all text is code."""
         if self.grammar is None:
             return "code"
         if self.grammar != "sql":

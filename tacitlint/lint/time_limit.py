@@ -14,7 +14,7 @@ class OutOfTime(Exception):
 
 
 class TimeLimit:
-    """A context manager that limits processor time, so that a busy machine makes nothing fail.
+    """A context manager that limits CPU time, not wall time, so that a busy machine causes no timeouts.
 
     Python code and regexes are interrupted with `OutOfTime`. Native code cannot be, so a second timer
     kills the process with SIGPROF a little later. That is one reason why checks run in workers.

@@ -33,7 +33,7 @@ def find(source: Source) -> list[Waiver]:
     matches = [match for match in re.finditer(_WAIVER, source.text, re.MULTILINE) if _counts(match, source)]
     waivers = []
     below: Waiver | None = None
-    for match in reversed(matches):  # from the end, since a waiver may take its target from the one below
+    for match in reversed(matches):  # from the end, since stacked waivers share the lowest one's target
         line = source.position(match.start()).line
         below = Waiver(
             checks=[check_id.strip() for check_id in match["checks"].split(",")],
@@ -48,12 +48,16 @@ def find(source: Source) -> list[Waiver]:
 
 
 def _counts(match: re.Match[str], source: Source) -> bool:
-    """False for a waiver inside a string, except in YAML, whose strings often hold scripts."""
+    """True if the match is a real waiver. One inside a string is not, except in YAML, where strings hold scripts."""
     return source.grammar == "yaml" or source.region(match.start("checks")) != "strings"
 
 
 def _target(source: Source, start: int, below: Waiver | None) -> int:
-    """Return the line that a waiver applies to: its own if it follows code, or else the next with code."""
+    """Return the number of the line that a waiver applies to.
+
+    A waiver after code applies to its own line. Otherwise it applies to the next line that is not a waiver.
+    `below` is the next waiver in the file.
+    """
     line, column = source.position(start)
     lead = source.lines[line - 1][: column - 1].strip()
     if lead not in ("", "{"):  # a JSX comment is written `{/* ... */}`

@@ -1,4 +1,4 @@
-"""Run jobs in forked processes: on every core, and so that a parser's crash costs only the job that it was on."""
+"""Run jobs in forked processes, to use every core and so that a parser's crash loses only one job."""
 
 import os
 import pickle
@@ -21,7 +21,7 @@ _exiting_pids: list[int] = []
 
 
 class Crash(Exception):
-    """Stands for the outcome of a job that did not return. Its text completes "was not checked: …"."""
+    """The outcome of a job that raised or killed its worker. Its text completes "was not checked: …"."""
 
 
 class Runner(Protocol):
@@ -47,7 +47,7 @@ def run(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[tuple[i
                     if not worker.pending:
                         workers.remove(worker)
                         worker.release()
-                else:  # it died on its first pending job, and another takes over the rest
+                else:  # the worker died on its first pending job, so a new worker takes over the rest
                     workers.remove(worker)
                     yield worker.pending.popleft(), worker.wait_for_crash()
                     if worker.pending:
@@ -87,7 +87,7 @@ class _Worker:
         return bool(data)
 
     def take_outcomes(self) -> Iterator[tuple[int, Any]]:
-        """Yield the outcomes that have arrived in full, each after its job's index."""
+        """Yield `(job index, outcome)` for each outcome that has arrived in full."""
         while len(self._received) >= _LENGTH_BYTES:
             end = _LENGTH_BYTES + int.from_bytes(self._received[:_LENGTH_BYTES])
             if len(self._received) < end:
@@ -97,7 +97,7 @@ class _Worker:
             yield self.pending.popleft(), outcome
 
     def release(self) -> None:
-        """Let a finished process exit, without waiting for that. Collect the earlier ones that have exited."""
+        """Close a finished worker's pipe without waiting for its exit, and reap earlier workers that have exited."""
         os.close(self._read_end)
         _exiting_pids[:] = [pid for pid in _exiting_pids if not _collect_if_exited(pid)]
         _exiting_pids.append(self._pid)
@@ -119,6 +119,7 @@ class _Worker:
 
 
 def _collect_if_exited(pid: int) -> bool:
+    """Reap a child process if it has exited, without blocking. Return whether it had exited."""
     exited_pid, _ = os.waitpid(pid, os.WNOHANG)
     return exited_pid != 0
 

@@ -54,7 +54,7 @@ def _findings_without_safe_fix(fixing_checks: CheckSet, verdict: Verdict) -> lis
 
 
 def apply(planned: Plan, project: Project) -> None:
-    """Write the fixed files. Stop at one that has changed since the plan was made."""
+    """Write the fixed files. Raise a UserError at the first file that has changed since the plan was made."""
     for file in planned.files:
         if files.read_text(project.path(file.path)) != file.before:
             raise UserError(f"{file.path} changed while it was being fixed. Run the command again.")

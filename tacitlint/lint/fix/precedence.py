@@ -5,7 +5,7 @@ There is no table of operators for each language. When in doubt, the code gets b
 
 from ast_grep_py import SgNode
 
-# How node kinds end; the grammars name them much alike.
+# Suffixes of the node kinds for operations. The grammars name them much alike, so one list serves all.
 _OPERATION_ENDINGS = (
     "_operator",
     "binary",
@@ -40,13 +40,13 @@ _POSTFIX_ENDINGS = (
 _LOGICAL_OPERATORS = ("&&", "||", "and", "or")
 _OPERATOR_CHARACTERS = " +-*/%<>=|&^?"  # the space is for words such as `in`
 
-# Between these, any expression stands on its own.
+# An expression that follows one of these openers and precedes one of these closers needs no brackets.
 _EXPRESSION_OPENERS = ("(", "[", "{", ",", " =", "return")
 _EXPRESSION_CLOSERS = (")", "]", "}", ",", ";")
 
 
 def operand_needs_brackets(before: str, operand: SgNode, after: str) -> bool:
-    """Return whether a captured node needs brackets between two texts of a template."""
+    """Return whether a captured node needs brackets when a template puts it between `before` and `after`."""
     if not operand.kind().endswith(_OPERATION_ENDINGS):
         return False
     before, after = before.rstrip(), after.lstrip()
@@ -61,7 +61,8 @@ def replacement_needs_brackets(code: str, replaced: SgNode) -> bool:
     if code.startswith("{") and parent.kind() == "arrow_function":
         return True  # it would be read as the function's block
     if replaced.kind().endswith(_OPERATION_ENDINGS):
-        # An operation stood here already, so only a parent of the same kind may bind tighter than the new one.
+        # The replaced code was an operation too, so assume that the new code fits without brackets. The
+        # exception is a parent of the same node kind, which may bind tighter unless it is `and` or `or`.
         return parent.kind() == replaced.kind() and not _is_logical(parent)
     return parent.kind().endswith(_OPERATION_ENDINGS + _POSTFIX_ENDINGS) and _has_outer_operator(code)
 

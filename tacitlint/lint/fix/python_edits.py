@@ -29,7 +29,7 @@ def rename(node: SgNode, replacement: str, names: Names) -> Edit | None:
     if base.kind() != "identifier" or node.text().startswith("*"):  # the node of `*a.b()` includes the star
         return None
     if _is_defined_in(full_name, names.module):
-        return None  # this may well be the wrapper around the banned name, which would then call itself
+        return None  # this file defines the replacement, which may wrap the banned name and would call itself
     if spelling := names.spelling(full_name, base):
         return Edit(*span(node), spelling, frees_name=base.text())
     return _rename_with_import(node, full_name, names)
@@ -51,19 +51,19 @@ def _arguments(argument_list: SgNode) -> list[SgNode]:
 
 
 def _is_defined_in(full_name: str, module: str) -> bool:
-    """Return whether a name belongs to a module, whose own name may start with a source root (`src.`)."""
+    """Return whether `full_name` is defined in `module`, ignoring a source root: `a.f` is in `src.a`."""
     defining_module, dot, _ = full_name.rpartition(".")
     return bool(dot) and f".{module}".endswith(f".{defining_module}")
 
 
 def _rename_with_import(node: SgNode, full_name: str, names: Names) -> Edit | None:
-    """Return the edit for a name that the file's imports do not reach."""
+    """Return the edit for a name that the file has not imported, or None if the name to write is taken."""
     base, attributes = chain(node)
     parts = full_name.split(".")
     if len(parts) == 1:  # a builtin
         written, statement = parts, ""
     elif len(parts) > 2:
-        # The part before the last may be a module or a class. `from` imports either.
+        # In `a.b.c`, `b` may be a module or a class. `from a import b` works for both.
         written, statement = parts[-2:], f"from {'.'.join(parts[:-2])} import {parts[-2]}"
     elif attributes:  # keep to the file's style: `yaml.load` becomes `yaml.safe_load`
         written, statement = parts, f"import {parts[0]}"
@@ -77,8 +77,8 @@ def _rename_with_import(node: SgNode, full_name: str, names: Names) -> Edit | No
 def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | None:
     """Return the edit that gives a call a keyword argument, such as `timeout=30`.
 
-    It replaces an argument of the same name or a forbidden one, or else comes last.
-    An empty `keyword` only removes the forbidden one.
+    `keyword` replaces the first argument that has its name or a name in `forbidden`, or else is appended.
+    An empty `keyword` only removes the forbidden argument.
     """
     argument_list = call.field("arguments")
     if argument_list is None or argument_list.kind() != "argument_list":
@@ -97,7 +97,7 @@ def _keyword_name(keyword: str) -> str:
 
 
 def _append_argument(argument_list: SgNode, text: str) -> Edit:
-    """Return the edit that adds a last argument, on a separate line if the one before is."""
+    """Return the edit that adds a last argument. It gets its own line if the previous argument has its own."""
     arguments = _arguments(argument_list)
     if not arguments:
         after_bracket = start_of(argument_list) + 1
@@ -107,14 +107,14 @@ def _append_argument(argument_list: SgNode, text: str) -> Edit:
     line_before_last = before_last.rpartition("\n")[2]
     is_on_separate_line = not line_before_last.strip()
     separator = ", "
-    # A new line would take a trailing comment away from the argument that it is about.
+    # Stay on the same line if there is a comment, since a line break could part it from its argument.
     if is_on_separate_line and not argument_list.find(kind="comment"):
         separator = f",\n{line_before_last}"
     return Edit(end_of(last), end_of(last), separator + text)
 
 
 def _remove_argument(argument_list: SgNode, index: int) -> Edit | None:
-    """Return the edit that removes an argument and its comma, unless a comment might go with them."""
+    """Return the edit that removes an argument and its comma, or None if a comment in the call might be lost."""
     if argument_list.find(kind="comment"):
         return None
     arguments = _arguments(argument_list)
@@ -127,9 +127,9 @@ def _remove_argument(argument_list: SgNode, index: int) -> Edit | None:
 
 
 def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit | None:
-    """Return the edit that imports from another module, under the names that the file already uses.
+    """Return the edit that imports from `replacement` instead of a `banned` module, binding the same names.
 
-    `imported` is the node of one of `Names.imports`.
+    So `import old` becomes `import new as old`. `imported` is the node of one of `Names.imports`.
     """
     statement = imported
     if imported.kind() != "import_from_statement":

@@ -14,7 +14,10 @@ _INSIDE_IMPORT: Rule = {"inside": {"any": [{"kind": kind} for kind in _IMPORT_KI
 
 
 def update(text: str, root: SgNode, needed: set[str], freed: set[str]) -> str:
-    """Return the text with the `needed` import statements, and without imports of unused `freed` names."""
+    """Return the text with the `needed` import statements added, and unused imports of `freed` names removed.
+
+    `freed` holds the names that a fix replaced somewhere. `root` is the syntax tree of `text`.
+    """
     unused = {name for name in freed if not _is_used(name, root)}
     if not needed and not unused:
         return text
@@ -40,13 +43,17 @@ def _identifier(name: str) -> Rule:
 
 def _is_in_annotation_string(name: str, root: SgNode) -> bool:
     """Return whether a string may refer to a name: as an annotation, or as an entry of `__all__`."""
-    before = r"^([^\n]*[\[,|] ?)?"  # nothing, or as in `dict[str, ` and `None | `
-    after = r"($|[.,\[\]]| \|)"
+    before = r"^([^\n]*[\[,|] ?)?"  # the string's start, or text such as `dict[str, ` or `None | `
+    after = r"($|[.,\[\]]| \|)"  # the string's end, or one of `.`, `,`, `[`, `]` and ` |`
     return root.find(kind="string_content", regex=before + name + after) is not None
 
 
 def _lines_with_imports(root: SgNode, unused: set[str]) -> int | None:
-    """Return how many lines at the top hold all the imports that matter, or None if it takes the whole file."""
+    """Return the number of lines up to the last top-level import.
+
+    Return None if the whole file is needed: it has no top-level import, or an `unused` name is imported
+    inside a block.
+    """
     top_level_imports = [child for child in root.children() if child.kind() in _IMPORT_KINDS]
     if not top_level_imports or any(_is_imported_in_block(name, root) for name in unused):
         return None
@@ -81,7 +88,7 @@ def _add_imports(module: libcst.Module, statements: set[str]) -> libcst.Module:
 
 
 def _remove_imports(module: libcst.Module, names: set[str]) -> libcst.Module:
-    """Return the module without the imports of the names, or unchanged if a comment would go with them."""
+    """Return the module without the imports of `names`, or unchanged if removing them would lose a comment."""
     context = CodemodContext()
     imports = GatherImportsVisitor(context)
     module.visit(imports)

@@ -15,7 +15,7 @@ from tacitlint.lint.source import Source
 
 _MAX_PASSES = 20  # a match inside another match takes one more pass
 
-# A text that outgrows its original by this factor, plus this many characters, would grow for ever.
+# Fixing is taken to be endless once a text exceeds its original length times this factor, plus this margin.
 _MAX_GROWTH_FACTOR = 10
 _MAX_GROWTH_CHARACTERS = 10_000
 
@@ -27,9 +27,9 @@ class Fixed(NamedTuple):
 
 
 def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
-    """Return a file's text, given as by `files.read_text`, with the checks' fixes applied.
+    """Return a file's text with the checks' fixes applied. Fixing the result again changes nothing.
 
-    Fixing the result again changes nothing.
+    `text` is in the form that `files.read_text` returns.
     """
     if any(kinds.get(check.kind).fix_edits_imports for check in checks):
         # LibCST is slow to load. Loaded before the fork, it is shared by the workers of all files.
@@ -42,7 +42,10 @@ def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
 
 
 def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixed:
-    """Apply each check's fixes in turn until a whole pass changes nothing. If none does, apply none."""
+    """Apply each check's fixes in turn, until a whole pass changes nothing.
+
+    If the text never stops changing, return `original` with a refusal.
+    """
     max_length = _MAX_GROWTH_FACTOR * len(original) + _MAX_GROWTH_CHARACTERS
     text = original
     fixes = 0
@@ -66,7 +69,7 @@ def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixe
 
 
 def _fix_once(check: Check, path: str, text: str) -> tuple[str, int]:
-    """Return the text after one round of a check's edits, and how many they were."""
+    """Return the text after one round of a check's edits, and the number of edits applied."""
     edits = _find_edits(check, path, text)
     if not edits:
         return text, 0
@@ -76,7 +79,7 @@ def _fix_once(check: Check, path: str, text: str) -> tuple[str, int]:
 
 
 def _find_edits(check: Check, path: str, text: str) -> list[Edit]:
-    """Return a check's edits in order. One that overlaps an earlier one is left for the next pass."""
+    """Return a check's edits in order. An edit that overlaps an earlier one is left for the next pass."""
     result = Checker().check_file(path, text_edits.parseable(text), [check])
     proposed = {finding.edit for finding in result.findings if finding.edit and not finding.is_waived}
     edits: list[Edit] = []
@@ -87,7 +90,7 @@ def _find_edits(check: Check, path: str, text: str) -> list[Edit]:
 
 
 def _keep_edits_that_parse(edits: list[Edit], path: str, text: str) -> list[Edit]:
-    """Return the edits that add no syntax error. Raise a UserError if each one does."""
+    """Return the edits that add no syntax error. Raise a UserError if every edit adds one."""
     before = Source(path, text_edits.parseable(text))
 
     def still_parses(candidates: list[Edit]) -> bool:

@@ -17,7 +17,7 @@ Template = list[str]
 _DELETION: Template = [""]
 _MULTI = "$$$"  # starts a metavariable that captures any number of nodes
 
-# How the kinds end of nodes whose children can be deleted one by one.
+# Suffixes of the node kinds whose children can be deleted one by one.
 _STATEMENT_LIST_SUFFIXES = (
     "module",
     "program",
@@ -57,7 +57,7 @@ def fill(template: Template, match: SgNode, text: str) -> Edit | None:
     if template == _DELETION:
         return _deletion(match)
     if match.kind() == "comparison_operator" and len(match.named_children()) > 2:
-        return None  # ast-grep matches `a < b` in `a < b < c`, whose end would be lost
+        return None  # the pattern `a < b` matches all of `a < b < c`, so the fix would lose `< c`
     code = _substitute(template, match, text)
     if code is None or _loses_comment(match, code):
         return None
@@ -95,7 +95,10 @@ def _indentation_at(text: str, offset: int) -> str:
 
 
 def _value_between(before: str, metavariable: str, after: str, match: SgNode, text: str) -> str | None:
-    """Return the code that a metavariable captured, in the form that fits between two texts."""
+    """Return the code that a metavariable captured, adjusted to fit between `before` and `after`.
+
+    An operation may get brackets, and a whole argument list keeps its layout. Return None if it is unbound.
+    """
     value = captured(metavariable, match, text)
     name = metavariable.lstrip("$")
     if metavariable.startswith(_MULTI):
@@ -109,7 +112,7 @@ def _value_between(before: str, metavariable: str, after: str, match: SgNode, te
 
 
 def _whole_argument_list(nodes: list[SgNode]) -> str:
-    """Return all the text inside a pair of brackets, if the nodes are all that they hold, or else "".
+    """Return all the text between a call's brackets if `nodes` are all of its arguments, or else "".
 
     Unlike the captured text, this has the line breaks and comments next to the brackets.
     """
@@ -138,9 +141,10 @@ def _loses_comment(match: SgNode, replacement: str) -> bool:
 
 
 def _deletion(match: SgNode) -> Edit | None:
-    """Return the edit that deletes a match, if it is a whole statement in a list of them.
+    """Return the edit that deletes a match, which must be a whole statement in a list of statements.
 
-    Without the body of `if (a) f()`, the next statement would take its place.
+    Return None if deleting is unsafe: it would lose a comment or, as in `if (a) f()`, make the next statement
+    the body of the `if`.
     """
     statement = match
     parent = match.parent()

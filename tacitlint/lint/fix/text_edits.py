@@ -27,13 +27,14 @@ def apply(text: str, edits: list[Edit]) -> str:
     pieces = []
     copied_until = 0
     for edit in edits:
+        # Each CRLF before an offset moves it one character further in the real text.
         start = edit.start + bisect_left(crlf_offsets, edit.start)
         end = edit.end + bisect_left(crlf_offsets, edit.end)
         if _UNDECODED_BYTE.search(text, start, end):
             raise UserError("bytes that are not UTF-8 would be lost")
         if not edit.text:
             line_start, line_end = _widen_to_line(text, start, end)
-            if line_start >= copied_until:  # or else an earlier edit is on that line
+            if line_start >= copied_until:  # delete the whole line, unless an earlier edit is on it
                 start, end = line_start, line_end
         pieces.append(text[copied_until:start])
         pieces.append(edit.text.replace("\n", _line_end_near(text, start)))
@@ -48,7 +49,10 @@ def _crlf_offsets(text: str) -> list[int]:
 
 
 def _widen_to_line(text: str, start: int, end: int) -> tuple[int, int]:
-    """Return the whole line, with its end, if nothing but the range is on it. Otherwise return the range."""
+    """Return the range of the whole line, with its line end, if the rest of the line is blank.
+
+    Otherwise return `start` and `end` unchanged.
+    """
     line_end = _LINE_END.search(text, start)
     if line_end is None or line_end.start() < end:
         return start, end

@@ -26,7 +26,7 @@ def _count_tree_errors(source: Source) -> int:
 def _fails_strict_parser(source: Source) -> bool:
     """Return whether the standard library rejects a Python or TOML file. Nothing in it is run.
 
-    tree-sitter forgives much, such as a block with nothing in it.
+    This is needed because tree-sitter accepts some invalid code, such as a block with nothing in it.
     """
     try:
         if source.grammar == "python":

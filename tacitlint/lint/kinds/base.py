@@ -16,7 +16,7 @@ class Compiled(NamedTuple):
     """The fields of a `Check` that its kind decides. Nothing modifies them, so the defaults can be shared."""
 
     # What the kind needs to run the check, as a dict of built-in types. The kind's module declares it as
-    # `Spec`. Others know only its `fix`, through `Check.has_fix`.
+    # `Spec`. Other code knows only its `fix` key, through `Check.has_fix` and `Check.without_fix`.
     spec: Any
     judges: str = STATE
     # The grammar for each file suffix that the check applies to. Empty for a check on any file.
@@ -39,7 +39,7 @@ class Hit(NamedTuple):
     start: int = 0
     end: int = 0
     detail: str = ""
-    is_token: bool = False  # as short as a word, so that only its line tells it from similar hits
+    is_token: bool = False  # True if it may be a mere word, so its whole line is needed to identify it
     edit: Edit | None = None  # its fix
 
     @property
@@ -57,23 +57,27 @@ class Kind(Protocol):
     default_severity: Severity = Severity.ERROR
     # Whether a check must have `bad` and `good` examples.
     needs_examples: bool = True
-    # Whether it judges commands, so that `compile` returns `judges=COMMAND`. The key `within` of its table
-    # then scopes it, in place of `paths`.
+    # Whether the kind judges commands. If so, `compile` returns `judges=COMMAND`, and a check is scoped by
+    # the key `within` instead of `paths`.
     is_about_commands: bool = False
-    # Whether it matches syntax trees. An example that is a fragment is then put into code where it parses.
+    # Whether it matches syntax trees. If so, an example that is a fragment is wrapped in code to parse.
     matches_syntax: bool = False
     # Whether a finding is about what a file lacks, not about something that stands in it.
     finds_absence: bool = False
-    # Whether `paths` may name files that should not exist, so that a folder there need not exist either.
+    # Whether `paths` may name files that should not exist. If so, a missing folder in `paths` is no mistake.
     may_forbid_paths: bool = False
-    # Whether it asks that a change to `paths` comes with a change to other files. Those count even if they
-    # are exempt from checking, and the check's noise is measured on the commits that touch `paths`.
+    # Whether a change to `paths` must come with a change to other files, the "partners". If so, a partner
+    # counts even if it is exempt from checking, and how often the check fires in history is also measured
+    # against only the commits that touch `paths`.
     has_partners: bool = False
     # Whether a fix may add or remove Python imports.
     fix_edits_imports: bool = False
 
     def compile(self, table: Table) -> Compiled:
-        """Compile the kind's table, which fits `keys` and has every key. Raise a UserError if it is wrong."""
+        """Compile the kind's table, or raise a UserError if it is wrong.
+
+        The table has already been validated against `keys`, and missing keys hold their defaults.
+        """
 
     def validate_paths(self, spec: Any, paths: list[str]) -> None:
         """Raise a UserError if the check's `paths` do not suit the kind."""

@@ -68,7 +68,11 @@ class Cochange(Kind):
 
 
 def _affects_partners(file: FileChange, when: str | None) -> bool:
-    """True if a file's change calls for a change to its partners. A move or white space alone does not."""
+    """True if a file's change calls for a change to its partners.
+
+    With `when`, an added or removed line must match it. Otherwise any change counts, except a mere move or a
+    change of white space.
+    """
     before, after = file.before or "", file.after or ""
     if when:
         added_or_removed = _stripped_lines(before) ^ _stripped_lines(after)
@@ -83,7 +87,7 @@ def _stripped_lines(text: str) -> set[str]:
 
 
 def _missing_partners(check: Check, path: str, other_changed_paths: set[str]) -> dict[str, globs.Scope]:
-    """Return the partners of a file that did not change, by their glob; none if enough of them did."""
+    """Return the unchanged partners of a file, by their glob. Return {} if enough partners have changed."""
     spec: Spec = check.spec
     partners = _partners(check, path)
     unchanged = {
@@ -97,7 +101,10 @@ def _missing_partners(check: Check, path: str, other_changed_paths: set[str]) ->
 
 
 def _partners(check: Check, path: str) -> dict[str, globs.Scope]:
-    """Return a file's partners by their glob. It is no partner of itself, so a group can share one list."""
+    """Return a file's partners, by their glob.
+
+    The file itself is left out, so that files which must all change together can share one list.
+    """
     spec: Spec = check.spec
     partners = {}
     for glob in related_paths.for_file(check, path, spec["partners"]):

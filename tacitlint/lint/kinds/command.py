@@ -70,7 +70,7 @@ class Command(Kind):
 
 
 def _is_banned(spec: Spec, commands: list[shell.Command]) -> bool:
-    """True if the first command, with those that it is piped into, fits `match` and not `unless`."""
+    """True if `commands[0]`, with any commands that it is piped into, fits `match` and not `unless`."""
     if not any(command_patterns.matches(pipeline, commands, spec["require"]) for pipeline in spec["match"]):
         return False
     return not any(command_patterns.matches(pipeline, commands) for pipeline in spec["unless"])

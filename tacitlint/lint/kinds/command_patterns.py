@@ -19,16 +19,17 @@ Pipeline = list[list[str]]
 
 _ANY_WORDS = "..."
 _OPERATORS = {"&&", "||", ";", ">", ">>", "<"}
-# The arguments of these programs are text, which a pattern for any program must not take for a command's.
+# A pattern whose program is `*` skips these programs, because their arguments are mere text:
+# `* --force` must not match `echo --force`.
 _TEXT_PROGRAMS = ("echo", "printf", "grep", "egrep", "rg", "ag", "man", "sed", "awk", "cat")
 _HELP_FLAGS = {"--help", "--version"}
 
 _ASSIGNMENT = r"[A-Za-z_]\w*="
 _SUBCOMMAND = r"[A-Za-z*][\w:|*-]*"
-_BUNDLED_FLAGS = r"-[A-Za-z]{2,4}"
+_BUNDLED_FLAGS = r"-[A-Za-z]{2,4}"  # as in `-rf`
 _VERSIONED_PROGRAM = r"(python|pip)[\d.]+"
 _WRAPPER_SCRIPTS = {"mvnw": "mvn", "gradlew": "gradle"}
-# A word that must stand in the line as it is. A short flag need not, since it may be bundled with others.
+# A pattern's word that appears verbatim in a matching line. A short flag may not: `-f` can be part of `-rf`.
 _LITERAL_WORD = r"(--)?\w[\w-]*"
 
 
@@ -71,16 +72,16 @@ def needs(pipeline: Pipeline) -> Needs:
     stage = _stage(pipeline[0])
     context = [stage.program, *(word for word in stage.words if not word.startswith("-"))]
     groups = [stage.program.split("|")]
-    # A word's other spellings depend on the program and its subcommand, so both must be certain.
+    # A word's other spellings depend on the program and its subcommand, so neither may be a choice `a|b`.
     if not any("|" in word for word in context[:2]):
         groups += [_spellings(word, context) for word in stage.words]
     return [group for group in groups if all(re.fullmatch(_LITERAL_WORD, word) for word in group)]
 
 
 def matches(pipeline: Pipeline, commands: list[shell.Command], required: Sequence[str] = ()) -> bool:
-    """True if the first command fits the pattern's first, and the rest fit commands that it is piped into.
+    """True if `commands[0]` fits the pattern's first stage, and commands further down its pipe fit the rest.
 
-    With `required`, the first command must also lack one of those entries.
+    With `required`, `commands[0]` must also lack at least one of those entries.
     """
     stage, first = _stage(pipeline[0]), commands[0]
     if not any(_fits_layer(stage, first, layer, required) for layer in first.layers):
@@ -112,7 +113,7 @@ def _fits_program(stage: _Stage, command: shell.Command, layer: shell.Layer) -> 
     if stage.program == "*":
         return command.program not in _TEXT_PROGRAMS
     names = [program]
-    # A rule about `gradle` alone is likely there to send people to `./gradlew`.
+    # A bare `gradle` does not match `./gradlew`, because such a rule likely tells people to use the wrapper.
     if stage.words or program not in _WRAPPER_SCRIPTS:
         names.append(_generic_name(program))
     return any(_fits_any(name, stage.program.split("|")) for name in names)
@@ -158,7 +159,7 @@ class _Call:
         return bool(added_help_flags) and len(self._words) <= len(pattern_words) + 1
 
     def fits(self, pattern_words: list[str]) -> bool:
-        """True if the command has all the words: subcommands first and in order, the others anywhere."""
+        """True if the command has all the pattern's words: subcommands first and in order, the others anywhere."""
         words, passed_on = _split_at_double_dash(pattern_words)
         subcommands, others = _separate_subcommands(words)
         return (
@@ -199,7 +200,7 @@ class _Call:
         return False
 
     def _has_option(self, wanted: str) -> bool:
-        """True if a flag is there; for `--flag=a|b`, with one of those values."""
+        """True if the command has the flag. For `--flag=a|b`, the flag must also have one of those values."""
         flag, equals, values = wanted.partition("=")
         if not equals:
             return self._has_flag(flag)
@@ -220,7 +221,7 @@ class _Call:
         return values
 
     def _starts_with(self, operands: list[arguments.Operand], subcommands: list[str]) -> bool:
-        """True if the operands start with the subcommands. One that may be a flag's value can be skipped."""
+        """True if the operands start with the subcommands. An operand that may be a flag's value can be skipped."""
         if not subcommands:
             return True
         first, *rest = subcommands
@@ -236,7 +237,7 @@ class _Call:
 
 
 def _split_at_double_dash(words: list[str]) -> tuple[list[str], list[str] | None]:
-    """Return the words before `--`, and those after it; None if there is no `--`."""
+    """Return the words before `--` and the words after it. The second item is None if there is no `--`."""
     if "--" not in words:
         return words, None
     index = words.index("--")
@@ -269,5 +270,5 @@ def _bare_path(word: str) -> str:
 
 
 def _fits_any(word: str, globs: list[str]) -> bool:
-    """True if a word fits a glob, or is spelt just like it, as `a[0]` may be."""
+    """True if a word matches one of the globs, or equals one: as a glob, `a[0]` would not match itself."""
     return any(word == glob or fnmatchcase(word, glob) for glob in globs)

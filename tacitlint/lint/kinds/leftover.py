@@ -1,4 +1,4 @@
-"""The `[leftover]` kind: a name that the change stops defining and that still stands somewhere."""
+"""The `[leftover]` kind: a name whose definition the change removes, but that is still used or mentioned."""
 
 import re
 from collections import defaultdict
@@ -22,7 +22,8 @@ _ALSO_SUFFIXES = {
     "docs": (".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc"),
     "config": (".yaml", ".yml", ".toml", ".json", ".ini", ".cfg", ".conf", ".xml", ".properties"),
 }
-# Old names belong in a history, and other people's code has names of its own.
+# Files that may rightly keep an old name: changelogs and migrations record the past, and vendored code,
+# fixtures and build output have names of their own.
 _IGNORED_PATH = re.compile(
     r"""
     (?:^|/) (?:vendor|third_party|node_modules|_*fixtures?_*|testdata|migrations|dist) /
@@ -31,7 +32,7 @@ _IGNORED_PATH = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-# The name is only looked ahead at, so that `a.b.c` gives both `a.b` and `b.c`.
+# `name` is in a lookahead so that matches can overlap: `a.b.c` gives both `a.b` and `b.c`.
 _QUALIFIED_NAME = re.compile(r"(?P<qualifier>\w+(?:\.|::))(?=(?P<name>\w+))")
 _WORD = re.compile(r"\w+")
 _SHORTEST_NAME = 3
@@ -48,7 +49,7 @@ class Leftover(Kind):
     summary = "A name that the change stops defining and that still stands somewhere."
     keys = _KEYS
     default_severity = Severity.WARNING  # it goes by names and not by types, so it may guess wrong
-    needs_examples = False  # a check has no pattern that they could test
+    needs_examples = False  # such a check has no pattern for examples to test
 
     def compile(self, table: Table) -> Compiled:
         return Compiled(table | unless.compile_keys(table), judges=WHOLE_CHANGE)
@@ -95,7 +96,7 @@ def _is_in_scope(check: Check, path: str) -> bool:
 
 
 def _added_lines(change: Change) -> _AddedLines:
-    """Return the lines of each changed file that stood in none of the changed files before."""
+    """Return each changed file's new lines. A line that any changed file had before was moved, and is left out."""
     old_lines: set[str] = set()
     for file in change.files:
         old_lines |= _stripped_lines(file.before)
@@ -107,7 +108,10 @@ def _stripped_lines(text: str | None) -> set[str]:
 
 
 def _newly_qualified(removed: Mapping[str, RemovedName], change: Change, added: _AddedLines) -> set[str]:
-    """Return the removed names that the change gives a new qualifier. They come from elsewhere now."""
+    """Return the removed names that the change starts to write with a new qualifier, as in `utils.name`.
+
+    Such a name is taken to be defined elsewhere, so its uses are not leftovers.
+    """
     old_text = "\n".join(file.before or "" for file in change.files)
     added_text = "\n".join(line for lines in added.values() for line in lines)
     return {
@@ -128,7 +132,7 @@ def _is_searched(suffix: str, spec: Spec) -> bool:
 def _remaining_uses(
     check: Check, removed: Mapping[str, RemovedName], texts: Mapping[str, str], added_lines: _AddedLines
 ) -> list[tuple[Source, Hit]]:
-    """Return the uses in `texts` of the removed names that none of those files defines."""
+    """Return the uses of the removed names in `texts`, leaving out any name that one of those files defines."""
     undefined = set(removed)
     uses: dict[str, list[tuple[Source, Hit]]] = defaultdict(list)
     # Changed files come first: a definition that has moved is then found before the others are parsed.
@@ -149,7 +153,10 @@ def _remaining_uses(
 
 
 def _is_new_comment(source: Source, hit: Hit, added_lines: _AddedLines) -> bool:
-    """True if this change added the comment, as in "formerly `old_name`", so that it is meant."""
+    """True if the hit is outside code, on a line that this change added.
+
+    Such a mention, as in "renamed from `old_name`", is deliberate.
+    """
     line = source.line_at(hit.start).strip()
     return line in added_lines.get(source.path, ()) and source.region(hit.start) != "code"
 

@@ -11,7 +11,7 @@ from tacitlint.lint.kinds.base import Hit
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import definitions, trees
 
-# Languages that can use each other's names, by grammar.
+# A family is a group of languages that can use each other's names. A grammar not listed is its own family.
 _FAMILIES = {"tsx": "javascript", "typescript": "javascript", "cpp": "c", "kotlin": "java", "scala": "java"}
 # In these families, a file may use another file's name without importing that name.
 _NEEDS_NO_IMPORT = ("java", "csharp", "c", "swift")
@@ -19,21 +19,24 @@ _SELF_QUALIFIERS = ("", "self", "this", "cls", "Self")
 # Words that stand for an enclosing package in an import.
 _PACKAGE_WORDS = ("crate", "super", "index")
 
-# By family, an import of `{name}`. The group is the module that it comes from.
+# For each family, a regex for an import of `{name}`. Its group captures the module that is imported from.
 _IMPORT_FORMS = {
     "python": r"^\s*from\s+(\S+)\s+import\s+(?:\([^)]*|.*)\b{name}\b",
     "javascript": r"""^\s*(?:import|export)\b[^;'"()=]*\b{name}\b[^;'"()=]*from\s*['"]([^'"]+)""",
     "rust": r"^\s*(?:pub )?use\s+([^;]*)\b{name}\b",
 }
+# A JavaScript or TypeScript suffix, such as `.js`, `.mts` or `.tsx`.
 _SCRIPT_SUFFIX = re.compile(r"\.[cm]?[jt]sx?$")
 # A name of several words, as in `fooBar`, `HTTPServer` or `foo_bar`.
 _COMPOUND_NAME = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]")
 # At the end of a text: a word or a call, followed by `.`, `?.`, `::` or `->`.
 _QUALIFIER = re.compile(r"(\w+|\))\s*(?:\??\.|::|->)$")
-_QUALIFIER_REACH = 80  # characters
+_QUALIFIER_REACH = 80  # how many characters before a name to search
 
 
 class RemovedName(NamedTuple):
+    """A name whose definition the change removed."""
+
     name: str
     owner: str  # the class or enum that it was a member of, or ""
     path: str  # of the file that defined it
@@ -41,6 +44,7 @@ class RemovedName(NamedTuple):
 
     @property
     def module(self) -> str:
+        """The defining file's name without any suffix: `utils` for `src/utils.py`."""
         return posixpath.basename(self.path).partition(".")[0]
 
     @property
@@ -55,7 +59,10 @@ def family(source: Source) -> str | None:
 
 
 def find(removed: RemovedName, source: Source) -> list[Hit] | None:
-    """Return a file's uses of the name; None if the file shows that the name is still defined."""
+    """Return a file's uses of the removed name.
+
+    Return None if the name still exists: the file defines it, or imports it from an unrelated module.
+    """
     if any(not _may_provide(module, removed, source) for module in _imported_from(removed.name, source)):
         return None
     hits = []
@@ -92,7 +99,7 @@ def _is_use_in_code(removed: RemovedName, source: Source, start: int) -> bool:
 
 
 def _is_use_in_prose(removed: RemovedName, source: Source, start: int, end: int) -> bool:
-    """True if a word outside code means the definition. One in an ordinary string never does."""
+    """True if a word outside code refers to the removed definition. A word in an ordinary string never does."""
     if not _is_prose(source, start):
         return False
     qualifier = _qualifier(source, start)
@@ -109,6 +116,7 @@ def _is_prose(source: Source, offset: int) -> bool:
     if source.grammar != "python":
         return False
     *ancestors, _ = trees.path_to(source.tree("python"), offset)
+    # A docstring is a string that is a statement by itself.
     return [node.kind() for node in ancestors[-2:]] == ["expression_statement", "string"]
 
 
@@ -119,7 +127,10 @@ def _qualifier(source: Source, start: int) -> str:
 
 
 def _is_known_by_spelling(removed: RemovedName, qualifier: str) -> bool:
-    """True if the spelling alone identifies the name. A top-level name may be another module's if qualified."""
+    """True if the name is distinctive enough to identify the definition by itself.
+
+    A top-level name with a qualifier is not, because `other.name` may belong to another module.
+    """
     is_top_level = not removed.owner
     if is_top_level and qualifier:
         return False
@@ -127,7 +138,10 @@ def _is_known_by_spelling(removed: RemovedName, qualifier: str) -> bool:
 
 
 def _is_tied(removed: RemovedName, qualifier: str, source: Source) -> bool:
-    """True if a name in this file is tied to the removed definition by more than its spelling."""
+    """True if more than spelling links an occurrence to the removed definition.
+
+    The link may be its qualifier, an import, the same file or Go package, or a language that needs no import.
+    """
     folder = posixpath.dirname(removed.path)
     is_same_file = source.path == removed.path
     if removed.owner:

@@ -23,11 +23,12 @@ _KEYS = {
     "name": Key(TEXT, "A regex that the whole name of each file in `paths` must match."),
     "sibling": Key(TEXTS, "A glob, from the file's folder, that must exist. A list means any of them."),
 }
+# These only keep an empty folder in git, so `name` does not apply to them.
 _FOLDER_PLACEHOLDERS = (".gitkeep", ".keep")
 
 
 class Spec(TypedDict):
-    """At most one of these is set."""
+    """A `[path]` table, in which at most one key is set."""
 
     on: list[str]
     by_hand: bool | None
@@ -78,6 +79,7 @@ class Path(Kind):
 
 
 def _protected_files(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
+    """Yield a hit for each covered path that the change adds, modifies or deletes, if `on` forbids that."""
     spec: Spec = check.spec
     refused = spec["on"] or _ACTIONS
     for file in change.files:
@@ -88,7 +90,7 @@ def _protected_files(check: Check, change: Change) -> Iterator[tuple[Source, Hit
 
 
 def _actions(file: FileChange) -> Iterator[tuple[str, str]]:
-    """Yield what a change does, and to which path. A move deletes one path and adds another."""
+    """Yield `(action, path)` for what a change does to a file. A move deletes one path and adds another."""
     if file.before is not None and file.leaves_former_path:
         yield "delete", file.former_path
     if file.after is not None:
@@ -96,13 +98,14 @@ def _actions(file: FileChange) -> Iterator[tuple[str, str]]:
 
 
 def _missing_siblings(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
-    """Yield a hit for each file that arrives without its sibling, or whose sibling goes."""
+    """Yield a hit for each file that is added or moved without its sibling, or whose sibling is removed."""
     arrived = {file.path for file in change.files if file.arrives_at_path}
     gone = [file.former_path for file in change.files if file.leaves_former_path]
     if change.tree is None or not (gone or any(map(check.covers, arrived))):
         return
     present = change.tree.paths()
-    candidates = present if gone else arrived  # a file that is gone may have been any file's sibling
+    # A removed file may have been the sibling of any file, so then all files are looked at.
+    candidates = present if gone else arrived
     for path in filter(check.covers, candidates):
         sibling_globs = _sibling_globs(check, path)
         siblings = globs.compile_scope(sibling_globs)

@@ -28,7 +28,7 @@ _KEYS = {
 
 class Spec(unless.Spec):
     configs: dict[str, Any]  # an ast-grep config for each grammar
-    fix: list[str] | None  # text and metavariables in turn
+    fix: list[str] | None  # a `templates.Template`
 
 
 class Pattern(Kind):
@@ -53,8 +53,8 @@ class Pattern(Kind):
         spec: Spec = check.spec
         for node in _matching_nodes(check, source):
             start, end = trees.span(node)
-            # In broken code ast-grep skips what does not parse, and takes `a x.b()` for `a.b()`. The
-            # prefilter does not, and the result must be the same with and without it.
+            # ast-grep skips code that does not parse, so the pattern `a.b()` matches `a x.b()`. The prefilter
+            # may rule such code out. Drop those matches, so that findings do not depend on the prefilter.
             if not prefilter.all_occur(check.tokens, source.text, start, end):
                 continue
             edit = None if spec["fix"] is None else templates.fill(spec["fix"], node, source.text)

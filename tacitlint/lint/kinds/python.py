@@ -33,15 +33,17 @@ _KEYS = {
     ),
 }
 
+# As in `requests.get` or `*.read_text`.
 _DOTTED_GLOB = r"[\w*]+(\.[\w*]+)*"
-_KEYWORD_FIX = r"(?:\w+ *=.+)?"
+_KEYWORD_FIX = r"(?:\w+ *=.+)?"  # `name=value`, or empty
 _NAME_FIX = r"""(?x)
     ( \*\.\w+ | \w+(\.\w+)* )   # a method on any receiver, or a full name
     ( \( (_(,[ ]?_)*)? \) )?    # how many arguments a call must have, as in `(_, _)`
 """
-_BINARY_MODE = r'(mode=)?"[rwax]\+?b\+?"'
+_BINARY_MODE = r'(mode=)?"[rwax]\+?b\+?"'  # an argument of `open`, such as `"rb"` or `mode="w+b"`
 
-# For these kinds of node, the field in which an identifier declares a name or is part of a longer one.
+# For each of these node kinds, the field in which an identifier is not a use of a name. It declares a name
+# there, or is a keyword's name, or is the `b` of `a.b`.
 _DECLARING_FIELD = {
     "attribute": "attribute",
     "keyword_argument": "name",
@@ -149,7 +151,8 @@ def _needs(spec: Spec) -> Needs:
     """Return the literals that a file with a finding holds."""
     needs = []
     last_words = [target.rpartition(".")[2] for target in _targets(spec)]
-    if not spec["imports"] and not _has_wildcard(last_words):  # `from . import x` may import a target
+    # Not for `import` targets, because `from . import x` may import one without spelling its name.
+    if not spec["imports"] and not _has_wildcard(last_words):
         needs.append(last_words)
     finds_other_things = spec["require_keyword"] or spec["name"] or spec["imports"]
     if spec["forbid_keyword"] and not finds_other_things:
@@ -160,7 +163,8 @@ def _needs(spec: Spec) -> Needs:
 def _tokens(spec: Spec) -> Tokens:
     """Return the tokens that a file with a finding holds.
 
-    However a name is imported, its first and its last word are in the text, unless the import is relative.
+    A file that uses `a.b.c` contains both `a` and `c`, in whatever way it imports the name. A relative import
+    is the exception, so `from .` satisfies each group too.
     """
     relative_import = ("", "from", ".")
     first_words = [target.partition(".")[0] for target in _targets(spec)]
@@ -225,7 +229,8 @@ def _refers_to(node: SgNode, targets: list[str], names: Names) -> bool:
         return False  # the cheap test comes first, since most calls end here
     if _any_match(names.resolve(node), targets):
         return True
-    # A leading `*.` stands for any receiver, even a local value or none. The "?" gives it something to match.
+    # A target that starts with `*.` is also compared with the code as written, so that it matches on a local
+    # variable. The dummy "?" gives the `*` something to match, so that `*.a.b` also matches a bare `a.b`.
     as_written = ".".join(["?", receiver.text(), *attributes])
     return _any_match([as_written], [target for target in targets if target.startswith("*")])
 
@@ -264,7 +269,7 @@ def _given_keywords(arguments: list[SgNode]) -> set[str]:
         if argument.kind() == "keyword_argument":
             given |= {text, text.partition("=")[0]}
         if re.fullmatch(_BINARY_MODE, text):
-            given.add("encoding")  # a binary file takes none, so it is not missing
+            given.add("encoding")  # binary mode takes no `encoding`, so do not report it as missing
     return given
 
 

@@ -37,17 +37,19 @@ _PREDICATES = [
 ]
 _QUANTIFIERS = ("?", "*", "+")
 
+# Regexes for the syntax of a tree-sitter query.
 _STRING = r'"(?:\\.|[^"\\])*"'
 _COMMENT = r";[^\n]*"
 _WORD = r'[^\s()\[\]";]+'
 _TOKEN = rf"{_STRING}|{_COMMENT}|{_WORD}|\S"
+# As in `(#not-any-of? @name "a" "b")`.
 _NOT_ANY_OF = rf"\(\s*#not-any-of\?\s+(?P<capture>@[\w.-]+)(?P<values>(?:\s*(?:{_STRING}|[\w.-]+))+)\s*\)"
 _STRING_WITHOUT_ESCAPES = r'"[^\\]+"'
 
 
 class Spec(unless.Spec):
     match: str
-    capture: str  # "" for the widest
+    capture: str  # the capture to report; "" for the widest node of any capture
 
 
 class TreeSitterQuery(Kind):
@@ -98,7 +100,10 @@ def _validate_capture(capture: str, tokens: list[str]) -> None:
 
 
 def _as_not_eq(not_any_of: re.Match[str]) -> str:
-    """Return a `#not-eq?` for each value. tree-sitter's `#not-any-of?` filters nothing once it has two."""
+    """Rewrite a `#not-any-of?` as one `#not-eq?` for each value.
+
+    This is needed because tree-sitter's `#not-any-of?` filters nothing when it has two or more values.
+    """
     values = re.findall(_TOKEN, not_any_of["values"])
     return " ".join(f"(#not-eq? {not_any_of['capture']} {value})" for value in values)
 
@@ -106,7 +111,8 @@ def _as_not_eq(not_any_of: re.Match[str]) -> str:
 def _accepting_grammars(text: str, language: str) -> dict[str, str]:
     """Return the language's grammars in which the query is valid, by suffix. Raise a UserError if none is.
 
-    A language may have several: a query about JSX is valid TypeScript, though only .tsx files have it.
+    A language may have several grammars. A query about JSX is accepted for `typescript`, though it is valid
+    only in the grammar of .tsx files.
     """
     grammars = languages.grammars([language])
     errors = {}
@@ -123,17 +129,21 @@ def _accepting_grammars(text: str, language: str) -> dict[str, str]:
 
 
 def _needs(query: Query, tokens: list[str]) -> Needs:
-    """Return the strings of `#eq?`, unless an alternative or a quantifier could make them optional."""
+    """Return the literals that every match contains: the strings in the query's `#eq?` predicates.
+
+    Return no literals if several patterns, an alternation or a quantifier could make them optional.
+    """
     if query.pattern_count > 1 or any(map(_makes_optional, tokens)):
         return []
     needs = []
-    for predicate, value in zip(tokens, tokens[2:], strict=False):  # the capture stands between them
+    for predicate, value in zip(tokens, tokens[2:], strict=False):  # as in `#eq? @capture "value"`
         if predicate == "#eq?" and re.fullmatch(_STRING_WITHOUT_ESCAPES, value):
             needs.append([value.strip('"')])
     return needs
 
 
 def _makes_optional(token: str) -> bool:
+    """True if a token opens an alternation (`[`) or carries a quantifier."""
     if token.startswith(("#", '"')):  # a predicate's name ends in "?" too
         return False
     return token == "[" or token.startswith(_QUANTIFIERS) or token.endswith(_QUANTIFIERS)

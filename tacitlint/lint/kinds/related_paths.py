@@ -1,6 +1,7 @@
 """Globs of the files that belong with a file in scope: the siblings of `[path]`, the partners of `[cochange]`.
 
-In such a glob, `{name}` stands for what the same stem matched in the check's `paths`.
+Such a glob may hold a stem like `{name}`, which stands for the text that `{name}` matched in the check's
+`paths`. With `src/{name}.py` there, `tests/test_{name}.py` means `tests/test_a.py` for the file `src/a.py`.
 """
 
 from collections.abc import Iterable
@@ -11,7 +12,7 @@ from tacitlint.lint.check import Check
 
 
 def validate(kind_name: str, paths: list[str], related_globs: list[str]) -> None:
-    """Raise a UserError if `paths` is empty, or leaves a stem of the related globs without a value."""
+    """Raise a UserError if `paths` is empty, or if a related glob uses a stem that a glob of `paths` lacks."""
     if not paths:
         raise UserError(f"`[{kind_name}]` needs `paths`. Add it above that line.")
     included = [glob for glob in paths if not glob.startswith("!")]
@@ -22,7 +23,7 @@ def validate(kind_name: str, paths: list[str], related_globs: list[str]) -> None
 
 
 def for_file(check: Check, path: str, related_globs: list[str]) -> list[str]:
-    """Return the globs with the stems of one file filled in."""
+    """Return the related globs, with each stem replaced by the text that it matched in `path`."""
     stems = check.stems(path)
     return [globs.fill(glob, stems) for glob in related_globs]
 

@@ -32,7 +32,7 @@ class Spec(unless.Spec):
 
 
 class Occurrence(NamedTuple):
-    """A match, with its offsets in the whole text. Those of `match` may count from the start of a line."""
+    """A regex match. `start` and `end` are offsets in the whole text, while `match`'s may be within one line."""
 
     start: int
     end: int
@@ -54,7 +54,7 @@ def compile_table(table: Table, trigger: str) -> Compiled:
 
 
 def tells_regions_apart(spec: Spec) -> bool:
-    """True if the check tells code from comments or strings, which takes a grammar."""
+    """True if `where` limits the check to code, comments or strings, so that the file must be parsed."""
     return spec["where"] != [_ANYWHERE]
 
 
@@ -77,7 +77,7 @@ def _in_whole_text(pattern: re.Pattern[str], source: Source) -> Iterator[Occurre
 
 def _line_by_line(pattern: re.Pattern[str], source: Source) -> Iterator[Occurrence]:
     lines = source.lines
-    if not lines[-1]:  # no line follows the last line end
+    if not lines[-1]:  # the empty string after the final newline is not a line
         lines = lines[:-1]
     for index, line in enumerate(lines):
         if pattern.search(line):  # much cheaper than `finditer` on the many lines with no match
@@ -87,7 +87,10 @@ def _line_by_line(pattern: re.Pattern[str], source: Source) -> Iterator[Occurren
 
 
 def _first_visible_offset(occurrence: Occurrence) -> int:
-    """Return where a match starts, after any white space: the indent of a comment is not in the comment."""
+    """Return the offset of a match's first character that is not white space.
+
+    A match may start in the indent before a comment, and the indent would count as code.
+    """
     text = occurrence.match[0]
     if text.isspace():
         return occurrence.start

@@ -40,12 +40,12 @@ def _lines_of(source: Source, hit: Hit) -> list[str]:
     """Return the lines on which `unless` is looked for."""
     if hit.is_token:
         return [source.line_at(hit.start)]
-    # A formatter leaves the `noqa` of a wrapped call after its closing bracket.
+    # The last line counts too, because a formatter that wraps a call leaves its trailing comment there.
     return [source.line_at(hit.start), source.line_at(hit.end)]
 
 
 def _comment_above(source: Source, hit: Hit) -> str:
-    """Return the line above a hit, and the comment lines that run on into it."""
+    """Return the line above a hit, whatever it holds. If it is a comment, include the comment lines above it."""
     hit_index = source.position(hit.start).line - 1
     first = max(hit_index - 1, 0)
     while first > 0 and _is_comment(source, first) and _is_comment(source, first - 1):

@@ -46,8 +46,8 @@ _VALUE_FLAGS = {
 # Flags taken to have no value in any program. Any other flag may or may not have one.
 _SWITCH = re.compile(r"-[gqsy]|--(?:global|quiet|silent|verbose|yes|no-[\w-]+)")
 
-_FLAG = re.compile(r"--?\w[^\s=]*(=|$)")
-_BUNDLE = re.compile(r"-(?P<letters>[A-Za-z0-9]+)")
+_FLAG = re.compile(r"--?\w[^\s=]*(=|$)")  # `-f`, `--force`, or the start of `--depth=1`
+_BUNDLE = re.compile(r"-(?P<letters>[A-Za-z0-9]+)")  # short flags in one word, as in `-rf`
 
 # Groups of words that mean the same, for a program or for one of its subcommands.
 _SYNONYMS: dict[str, list[tuple[str, ...]]] = {
@@ -89,6 +89,8 @@ _SYNONYMS: dict[str, list[tuple[str, ...]]] = {
 
 
 class Operand(NamedTuple):
+    """A word that is not a flag, and not known to be a flag's value."""
+
     text: str
     after_flag: str  # the flag whose value it may be, or ""
 
@@ -99,9 +101,9 @@ class FlagValue(NamedTuple):
 
 
 class Arguments(NamedTuple):
-    flags: list[str]  # as written, and each letter of a bundle, and the `--name` of `--name=value`
+    flags: list[str]  # each as written, plus `-r` and `-f` for `-rf`, and `--name` for `--name=value`
     operands: list[Operand]
-    values: list[FlagValue]  # only those that surely are a flag's value
+    values: list[FlagValue]  # only the words that are certain to be a flag's value
 
     def words(self) -> list[str]:
         """Return the text of each operand."""
@@ -157,10 +159,10 @@ def parse(program: str, words: list[str]) -> Arguments:
 
 
 def _value_flags(program: str, operands: list[Operand]) -> tuple[str, ...]:
-    """Return the flags known to take a value, once these operands have been read."""
+    """Return the flags known to take a value. They depend on the subcommand, which is the first of `operands`."""
     if operands:
         with_subcommand = f"{program} {operands[0].text}"
-        # git's general flags end at its subcommand: `git grep -c` takes no value.
+        # git's global flags apply only before the subcommand: the `-c` of `git grep -c` takes no value.
         if with_subcommand in _VALUE_FLAGS or program == "git":
             return _VALUE_FLAGS.get(with_subcommand, ())
     return _VALUE_FLAGS.get(program, ())

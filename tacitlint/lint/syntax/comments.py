@@ -51,7 +51,7 @@ _STYLE_OF_FILE_TYPE = {
 ANY_OPENER = r"(?:#|//|--|/\*|\{/\*|<!--)"
 ANY_CLOSER = r"(?:\*/\}?|-->|#\})"  # `#}` is Jinja's
 HASH_OR_SLASHES = r"(?:#|//)"
-# Also takes a repeated marker (`///`, `/**`), Lisp's `;`, TeX's `%`, and, with re.MULTILINE,
+# Also matches a repeated marker (`///`, `/**`), Lisp's `;`, TeX's `%`, and, with re.MULTILINE,
 # the `*` that starts a line inside a block comment.
 LENIENT_OPENER = r"(?:#+|//+|/\*+|--|<!--|;+|%+|^[ \t]*\*)"
 

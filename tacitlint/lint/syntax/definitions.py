@@ -150,9 +150,10 @@ def find(root: SgNode, grammar: str) -> Iterator[Definition]:
 
 
 def _is_local(definition: SgNode) -> bool:
+    """True if a definition is inside a function."""
     ancestors = definition.ancestors()
     if definition.kind() == "function_declarator":
-        ancestors = ancestors[1:]  # in C, its parent is the very function that it names
+        ancestors = ancestors[1:]  # in C, skip the parent, which is the function being defined
     return any(_FUNCTION_KIND.match(ancestor.kind()) for ancestor in ancestors)
 
 
@@ -177,7 +178,7 @@ def _name_nodes(definition: SgNode) -> list[SgNode]:
     for field in ("name", "left", "declarator"):
         if names := definition.field_children(field):
             return names
-    for child in definition.named_children():  # some grammars have no fields
+    for child in definition.named_children():  # some grammars have no fields, so take the first name
         if child.kind().endswith(("identifier", "name")):
             return [child]
     return []
@@ -186,7 +187,7 @@ def _name_nodes(definition: SgNode) -> list[SgNode]:
 def _counts_as_definition(node: SgNode, name: str, owner: str) -> bool:
     """Return False for a node that defines a mere variable or field, or that only mentions a type."""
     kind = node.kind()
-    if kind == "assignment":  # only a constant
+    if kind == "assignment":  # counts only if it is capitalised, like a constant
         return name.lstrip("_")[:1].isupper()
     if kind == "variable_declarator":  # a constant, or anything outside a class
         return name[0].isupper() or not owner
@@ -196,12 +197,13 @@ def _counts_as_definition(node: SgNode, name: str, owner: str) -> bool:
 
 
 def _is_override(definition: SgNode, name: SgNode) -> bool:
+    """True if a modifier or an annotation before the name says `override`."""
     before_name = definition.text()[: start_of(name) - start_of(definition)]
     return _OVERRIDE.search(before_name) is not None
 
 
 def binds(name: SgNode) -> bool:
-    """Return whether this occurrence gives a name a meaning of any sort, even as a field or a parameter."""
+    """Return whether this occurrence defines the name in any way, even as a field or a parameter."""
     parent = name.parent()
     if parent is None or parent.kind() in _KINDS_THAT_BIND_EVERY_CHILD:
         return True
@@ -213,8 +215,8 @@ def binds(name: SgNode) -> bool:
 
 
 def _is_bound_by(target: SgNode, parent: SgNode) -> bool:
-    """Return whether `parent` is a node that binds names, and `target` stands where it has one."""
-    if parent.kind() == "augmented_assignment":  # `x += 1` needs an x
+    """Return whether `parent` is a node that binds names, and `target` is one of the names that it binds."""
+    if parent.kind() == "augmented_assignment":  # `x += 1` uses an x that is defined elsewhere
         return False
     if parent.field("alias") is not None and end_of(parent) == end_of(target):  # `import a as x`
         return True

@@ -48,9 +48,9 @@ _ALIASES = {
 # Suffixes that a check for a language covers besides those above, and the grammar that reads them.
 _ALSO_COVERS = {"typescript": {".tsx": "tsx"}, "cpp": {".h": "cpp"}}
 
-# By how an interpreter's name ends, so `sh` also stands for bash and zsh.
+# A key matches the end of an interpreter's name, so `sh` also covers bash and zsh.
 _SUFFIX_OF_INTERPRETER = {"python": ".py", "node": ".js", "ruby": ".rb", "sh": ".sh"}
-_NON_POSIX_SHELLS = ("fish", "csh", "pwsh")
+_NON_POSIX_SHELLS = ("fish", "csh", "pwsh")  # these end in `sh` too, but have another syntax
 _MAX_SHEBANG_LENGTH = 200
 
 

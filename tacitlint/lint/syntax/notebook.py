@@ -8,7 +8,7 @@ from tacitlint.core.errors import UserError
 
 class Code(NamedTuple):
     text: str  # the code cells, one after the other
-    origins: list[tuple[int, int]]  # for each line: its cell, and its line in that cell, both from 1
+    origins: list[tuple[int, int]]  # for each line: its cell's number and its line in that cell, from 1
 
 
 def load(text: str) -> dict[str, Any]:

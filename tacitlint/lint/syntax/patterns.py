@@ -11,6 +11,7 @@ from tacitlint.lint.syntax import trees
 # `$$$A` and `$$$` stand for any number of nodes, `$A` for one, and `$$A` for one that may be punctuation.
 METAVARIABLE = re.compile(r"\$\$\$[A-Z_][A-Z0-9_]*|\$\$\$|\$\$?[A-Z_][A-Z0-9_]*")
 
+# Matches the `$$$, x, $$$` in `f($$$, x, $$$)`.
 _BETWEEN_MULTI_METAVARIABLES = re.compile(
     r"""
     (?P<left> \$\$\$[A-Z0-9_]* \s*,\s* )
@@ -20,7 +21,7 @@ _BETWEEN_MULTI_METAVARIABLES = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _STRING_LITERAL = re.compile(r"\"[^\"]*\"|'[^']*'")
-_PLACEHOLDER = "META"
+_PLACEHOLDER = "META"  # replaces each metavariable, to turn a pattern into sample code
 
 # What ast-grep takes as a `pattern`: code, or a table with the keys `context` and `selector`.
 AstGrepPattern = str | dict[str, str]
@@ -28,13 +29,14 @@ AstGrepPattern = str | dict[str, str]
 
 class PreparedPattern(NamedTuple):
     pattern: AstGrepPattern
-    words: list[str]  # that every match contains; empty if that is not certain
+    words: list[str]  # the words that every match contains; empty if they are not known for sure
 
 
 def variants(pattern: str) -> list[str]:
-    """Return the patterns that together mean what this one says, starting with itself.
+    """Return the pattern, followed by any variants needed to match what its author meant.
 
-    In `f($$$, x, $$$)` ast-grep demands both commas, while people mean `x` in any position.
+    In `f($$$, x, $$$)` ast-grep demands both commas, while people mean `x` in any position. So the variants
+    are `f($$$, x)`, `f(x, $$$)` and `f(x)`.
     """
     match = _BETWEEN_MULTI_METAVARIABLES.search(pattern)
     if not match:
@@ -46,17 +48,18 @@ def variants(pattern: str) -> list[str]:
 
 
 def prepare(pattern: str, grammar: str) -> PreparedPattern:
-    """Return a form of the pattern that matches a sample made from the pattern itself.
+    """Return a form of the pattern that works in ast-grep, tested on sample code made from the pattern.
 
     Some fragments, such as a method or a `catch`, only match once ast-grep is given the code around them.
-    If no form matches, the pattern is returned as it is, and the check's examples decide.
+    If no form matches, the pattern is returned as it is, and the check's examples show whether it works.
     """
     variable_prefix = "$" if grammar in ("php", "bash") else ""
     sample = METAVARIABLE.sub(variable_prefix + _PLACEHOLDER, pattern)
     surroundings = trees.find_surroundings(sample, grammar)
     sample_node = trees.parse_fragment(sample, grammar)
     if surroundings is None or sample_node is None:
-        # A metavariable may stand where no name can, so only open brackets are sure to be a mistake.
+        # The sample does not parse, but the pattern may still be valid, because a metavariable may stand
+        # where a name cannot. So reject only unbalanced brackets.
         _require_balanced_brackets(pattern, grammar)
         return PreparedPattern(pattern, words=[])
 
@@ -88,7 +91,7 @@ def _matches(pattern: AstGrepPattern, node: SgNode) -> bool:
 
 
 def _literal_words(sample: SgNode) -> list[str]:
-    """Return the names and keywords in a pattern's sample that are no placeholders."""
+    """Return the names and keywords in a pattern's sample, without the placeholders. With a comment, return []."""
     nodes = list(trees.walk(sample))
     if any(trees.is_comment(node) for node in nodes):
         return []

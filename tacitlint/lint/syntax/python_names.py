@@ -20,7 +20,7 @@ _COMPREHENSION_KINDS = (
 )
 _IMPORT_KINDS = ("import_statement", "import_from_statement")
 _PARAMETER_LIST_KINDS = ("parameters", "lambda_parameters")
-# The node kinds that bind what stands in one of their fields, and that field.
+# For each node kind that binds names, the field that holds those names.
 _TARGET_FIELD = {
     "assignment": "left",
     "augmented_assignment": "left",
@@ -38,9 +38,9 @@ _BINDING_KINDS = (
     "case_pattern",
     "global_statement",
 )
-# Nodes that wrap a statement and have no say in whether it runs.
+# Nodes that wrap a statement without affecting whether it runs.
 _WRAPPER_KINDS = ("block", "expression_statement", "decorated_definition")
-_MAX_ALIAS_STEPS = 8  # aliases may form a cycle
+_MAX_ALIAS_STEPS = 8  # a limit is needed because aliases may form a cycle
 
 
 class Import(NamedTuple):
@@ -64,7 +64,7 @@ _MODULE_SCOPE = _Scope("module", (-1, -1))
 
 
 class _Binding(NamedTuple):
-    position: int  # the offset from which it holds
+    position: int  # the offset from which the name has this value
     is_unconditional: bool  # not under an `if`, a `try` or a loop, so it hides earlier bindings
     imported: tuple[str, ...] = ()  # the full names that an import may have bound
     alias_of: SgNode | None = None  # the `a.b` of `name = a.b`
@@ -85,7 +85,7 @@ class Names:
             self._collect(node)
 
     def resolve(self, node: SgNode, alias_steps: int = 0) -> set[str]:
-        """Return the full names that `a` or `a.b.c` may stand for. A local value has none.
+        """Return the full names that `a` or `a.b.c` may stand for. The set is empty for a local value.
 
         A name that nothing binds stands for itself: it is a builtin, or its import is yet to be written.
         """
@@ -105,7 +105,10 @@ class Names:
         return {".".join([origin, *attributes]).removeprefix("builtins.") for origin in origins}
 
     def spelling(self, full_name: str, place: SgNode) -> str | None:
-        """Return the shortest way to write a full name at a place with the file's imports, if there is one."""
+        """Return the shortest way to write `full_name` at `place`, or None if no import provides it.
+
+        After `import numpy as np`, `numpy.array` is spelt `np.array`.
+        """
         spellings = []
         for name in self._imported_names:
             bindings = self._visible_bindings(name, place)
@@ -128,7 +131,7 @@ class Names:
             if scope.kind == "class_definition" and depth > 0:
                 continue  # a class's names are not visible in the scopes inside it
             bindings = self._bindings_in(scope, name)
-            if is_in_function:  # it runs after the scopes around it are complete
+            if is_in_function:  # a function is called later, so it also sees outer bindings made below it
                 already_run = bindings
             else:
                 already_run = [binding for binding in bindings if binding.position <= position]
@@ -141,6 +144,7 @@ class Names:
         return []
 
     def _bindings_in(self, scope: _Scope, name: str) -> list[_Binding]:
+        """Return a name's bindings in one scope. A name declared `global` has its bindings in the module instead."""
         if (scope, name) in self._declared_global:
             return []
         return self._bindings.get((scope, name), [])
@@ -197,7 +201,7 @@ class Names:
     def _absolute_modules(self, module: str) -> list[str]:
         """Return the absolute names that a module may have.
 
-        A relative one has several, since any folder above the file may be the source root.
+        A relative import gives several, since any folder above the file may be the source root.
         """
         name = module.lstrip(".")
         dots = len(module) - len(name)
@@ -224,7 +228,7 @@ class Names:
 
 
 def chain(node: SgNode) -> Chain:
-    """Split an expression into the attributes at its end and what they are taken from."""
+    """Split an expression such as `f().b.c` into its base and its trailing attributes."""
     attributes: list[str] = []
     while True:
         receiver, attribute = node.field("object"), node.field("attribute")
@@ -256,7 +260,7 @@ def _aliased_name(node: SgNode) -> SgNode | None:
 
 
 def _drop_hidden(bindings: list[_Binding]) -> list[_Binding]:
-    """Return the bindings from the last unconditional one on."""
+    """Return the last unconditional binding and all later ones, since it overwrites the earlier ones."""
     for index in reversed(range(len(bindings))):
         if bindings[index].is_unconditional:
             return bindings[index:]
@@ -305,7 +309,7 @@ def _scopes_around(node: SgNode) -> Iterator[_Scope]:
 
 
 def _is_in_first_iterable(comprehension: SgNode, position: int) -> bool:
-    """Return whether a position is in the one part of a comprehension that is evaluated outside it."""
+    """Return whether a position is in a comprehension's first iterable, which is evaluated in the outer scope."""
     for child in comprehension.children():
         if child.kind() == "for_in_clause":
             iterable = child.field("right")

@@ -23,7 +23,7 @@ _OTHER_STRING_KINDS = {
     "rune_literal",
     "single_quote_scalar",
 }
-# How the node kinds for code inside a string end.
+# Suffixes of the node kinds for code inside a string, such as the `{x}` of an f-string.
 _EMBEDDED_CODE_ENDINGS = ("interpolation", "substitution", "expansion", "interpolated_expression")
 
 
@@ -56,6 +56,6 @@ def in_sql(node_type: str, text: bytes) -> str:
     """Return the region of a node of the SQL grammar, given its type and text."""
     if node_type in ("comment", "marginalia"):  # `-- a` and `/* a */`
         return COMMENTS
-    if node_type == "literal" and text.endswith(b"'"):  # numbers and "quoted names" are literals too
+    if node_type == "literal" and text.endswith(b"'"):  # a number or a "quoted name" is a `literal` too
         return STRINGS
     return CODE

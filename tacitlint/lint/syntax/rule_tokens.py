@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from tacitlint.core.schema import Table
 from tacitlint.lint.prefilter import Token
 
-# Elsewhere a call may lack its brackets, or a member may be reached with something other than a dot.
+# Only these grammars get tokens. In others a call may lack its brackets, or a member may be reached with
+# something other than a dot.
 _GRAMMARS_WITH_C_LIKE_CALLS = {"python", "javascript", "typescript", "tsx", "go", "java", "csharp", "rust"}
 
 _ONLY_NAMES_AND_CALLS = re.compile(r"[\w$.,=() ]+", re.ASCII)
@@ -29,7 +30,10 @@ def required_tokens(rule: Table, grammars: Iterable[str]) -> list[list[Token]]:
 
 
 def _groups(rule: Table) -> list[list[Token]]:
-    """Relations such as `inside` add no group, since what they match may lie outside the match."""
+    """Return the groups of tokens that a rule requires.
+
+    Relations such as `inside` add no group, since what they match may lie outside the reported node.
+    """
     groups = []
     for part in rule.get("all", []):
         groups += _groups(part)
@@ -46,7 +50,7 @@ def _groups_of_alternatives(rules: list[Table]) -> list[list[Token]]:
         return []
     if len(alternatives) == 1:
         return alternatives[0]
-    # Whichever alternative matches, a token of its first group is there.
+    # A match holds a token from the first group of one of the alternatives, so merge those groups into one.
     merged = []
     for groups in alternatives:
         merged += groups[0]
@@ -54,7 +58,10 @@ def _groups_of_alternatives(rules: list[Table]) -> list[list[Token]]:
 
 
 def _pattern_tokens(pattern: str) -> list[Token]:
-    """Return the names that are part of a dotted name, called, or a last argument, longest first."""
+    """Return a token for each name that is in a dotted name, is called or is a last argument, longest first.
+
+    `os.getenv($A)` gives `(".", "getenv", "(")` and `("", "os", ".")`.
+    """
     if not _ONLY_NAMES_AND_CALLS.fullmatch(pattern):
         return []
     tokens: list[Token] = []

@@ -28,7 +28,7 @@ _RUST_REGEX_SYNTAX = re.compile(
 
 class CompiledRule(NamedTuple):
     configs: dict[str, Table]  # for each grammar, what `SgNode.find_all` takes
-    grammars: dict[str, str]  # for each suffix that the rule covers
+    grammars: dict[str, str]  # the grammar for each file suffix that the rule covers
     needs: Needs
     tokens: list[list[Token]]
     folds_case: bool  # whether `needs` is to be compared without case
@@ -62,9 +62,10 @@ def compile_config(config: Table, language_names: list[str]) -> CompiledRule:
 
 
 def _prepare_for_language(config: Table, language: str) -> dict[str, _Prepared]:
-    """Return the rule for each of a language's grammars that accepts it. At least one must.
+    """Return the prepared rule for each of a language's grammars that accepts it.
 
-    So a JSX pattern is fine for `typescript`, though only the grammar of .tsx files can read it.
+    Raise a UserError only if every grammar rejects it. So a JSX pattern is valid for `typescript`, though
+    only the grammar of .tsx files can read it.
     """
     by_grammar = {}
     errors = []
@@ -82,10 +83,11 @@ def _prepare_for_language(config: Table, language: str) -> dict[str, _Prepared]:
 
 
 def _validate(config: Any, grammar: str) -> None:
-    """Have ast-grep load a config, and raise its root cause if it cannot."""
+    """Have ast-grep load a config. If it cannot, raise a UserError with the root cause."""
     try:
         trees.parse("", grammar).find(config)
     except Exception as error:  # ast-grep raises a bare Exception for a malformed rule
+        # The message lists the causes as "0: ...", "1: ..." with the deepest last. A backtrace may follow.
         causes = str(error).partition("Stack backtrace")[0].strip().splitlines()
         root_cause = re.sub(r"^\s*\d+: ", "", causes[-1]).strip()
         raise UserError(f"ast-grep rejects the pattern or rule for {grammar}: {root_cause}") from error
@@ -128,7 +130,7 @@ def _prepare_value(key: str, value: object, grammar: str) -> tuple[object, Needs
 
 
 def _prepare_pattern(rule: Table, grammar: str) -> _Prepared:
-    """Return a rule with its `pattern` prepared. One with several variants becomes an `any` of them."""
+    """Return a rule with its `pattern` prepared. A pattern with several variants becomes an `any` of them."""
     variants = [patterns.prepare(variant, grammar) for variant in patterns.variants(rule["pattern"].strip())]
     needs = [[word] for word in variants[0].words]  # the variants differ only in metavariables
     if len(variants) == 1:

@@ -48,7 +48,7 @@ _SCRIPT_FLAG = re.compile(r"-[a-z]*c[a-z]*")  # `-c`, alone or in a bundle such 
 
 
 def inner_command(program: str, arguments: list[str]) -> list[str]:
-    """Return the words of the command that a program runs in turn, or [] if it runs none."""
+    """Return the words of the command that a program runs: `git push` for `sudo git push`. Otherwise return []."""
     if _PYTHON.fullmatch(program):
         return _python_module(arguments)
     if program == "find":

@@ -12,7 +12,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.lint.syntax import runners, trees
 from tacitlint.lint.syntax.arguments import GIT_VALUE_FLAGS
 
-UNKNOWN = "\0"  # stands in a word for a part that only running the shell could tell, such as `$HOME`
+UNKNOWN = "\0"  # replaces any part of a word whose value is known only when the shell runs, such as `$HOME`
 
 _MAX_DEPTH = 100
 _COMMAND_KINDS = ("command", "declaration_command", "unset_command")
@@ -44,7 +44,7 @@ class Command(NamedTuple):
 
     @property
     def program(self) -> str:
-        """The program that does the work, behind any that only start it, such as `sudo`."""
+        """The innermost program: `vitest` for `sudo npx vitest`."""
         return self.layers[-1].program
 
     @property
@@ -53,13 +53,13 @@ class Command(NamedTuple):
         return self.layers[-1].arguments
 
     def works_in(self) -> str:
-        """Return `directory` after the program's `-C` flags. What only the shell could tell becomes `?`."""
+        """Return the folder that the program works in: `directory` plus any `-C` flags. `UNKNOWN` becomes `?`."""
         steps = [self.directory, *_directory_flag_values(self.program, self.arguments)]
         return os.path.join(*(os.path.expanduser(step.replace(UNKNOWN, "?")) for step in steps))
 
 
 def commands(line: str) -> list[Command]:
-    """Return the commands of a line in the order that they run, with those in `$(...)` and `sh -c`."""
+    """Return the commands of a line in the order that they run, including those inside `$(...)` and `sh -c`."""
     collector = _CommandCollector()
     collector.visit(trees.parse(line, "bash"))
     return collector.commands
@@ -119,6 +119,7 @@ class _CommandCollector:
             self._visit_script(script, command)
 
     def _change_directory(self, arguments: list[str]) -> None:
+        # With no operand, as in `cd`, `cd -` or `popd`, the new directory is not known.
         target = next((word for word in arguments if not word.startswith("-")), UNKNOWN)
         if target.startswith("~"):
             self._directory = target
@@ -126,9 +127,12 @@ class _CommandCollector:
             self._directory = posixpath.join(self._directory, target)
 
     def _visit_script(self, script: str, outer: Command) -> None:
-        """Collect the commands of a quoted script. They get the place and the variables of `outer`."""
+        """Collect the commands of the script given to `eval` or `sh -c`.
+
+        They take the offsets of `outer`, the command that runs the script, and inherit its assignments.
+        """
         first_inner = len(self.commands)
-        # Any expansion will do for an unknown part: it is read as unknown again.
+        # Put a dummy expansion in place of each `UNKNOWN`, so that `_unquote` turns it back into `UNKNOWN`.
         self.visit(trees.parse(script.replace(UNKNOWN, "${x}"), "bash"))
         self._directory = outer.directory
         self.commands[first_inner:] = [

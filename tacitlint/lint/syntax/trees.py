@@ -14,7 +14,7 @@ MAX_PARSED_CHARACTERS = _MAX_PARSED_MEGABYTES * 2**20
 
 # Starting one more search costs about as much as searching this many characters.
 _CHARACTERS_PER_SEARCH = 2000
-# How the node kinds that hold a list of statements end.
+# Suffixes of the node kinds that hold a list of statements.
 _STATEMENT_HOLDER_SUFFIXES = (
     "module",
     "program",
@@ -25,7 +25,8 @@ _STATEMENT_HOLDER_SUFFIXES = (
     "class_declaration",
 )
 
-# Templates that make a whole file of a fragment, which stands at `§`. They are tried in order.
+# Templates that turn a fragment into a whole file. The fragment goes at `§`, and `w` and `W` are dummy names.
+# They are tried in order.
 # Function bodies come first for Go and C, whose top level reads `f(x)` as a conversion or a declaration.
 _HOLE = "§"
 _C_TEMPLATES = ["void w(){\n§\n}", "void w(){\n§;\n}", "§"]
@@ -117,7 +118,7 @@ def path_to(node: SgNode, offset: int) -> Iterator[SgNode]:
 
 
 def statements_at(node: SgNode, offsets: list[int]) -> Iterator[SgNode]:
-    """Yield nodes that together hold every statement at the offsets, so that a search can skip the rest."""
+    """Yield subtrees that together contain the statements at `offsets`, so that a search can skip the rest."""
     start, end = span(node)
     is_worth_splitting = end - start >= _CHARACTERS_PER_SEARCH * len(offsets)
     if not is_worth_splitting or not node.kind().endswith(_STATEMENT_HOLDER_SUFFIXES):
@@ -145,6 +146,7 @@ def count_errors(root: SgNode) -> int:
 
 
 def _is_missing_token(node: SgNode) -> bool:
+    """True for a token that the parser made up to recover from an error. Such a token has no text."""
     return node.is_leaf() and not node.text() and not node.is_named()
 
 

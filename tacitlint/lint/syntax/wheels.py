@@ -12,7 +12,7 @@ _WHEEL_OF_GRAMMAR = {"csharp": "c_sharp", "tsx": "typescript"}
 
 @functools.cache
 def language(grammar: str) -> Language:
-    """Load a grammar from its wheel. If there is none, the error says how to install it."""
+    """Load a grammar from its wheel. If there is no wheel, raise a UserError that says how to install it."""
     wheel = _WHEEL_OF_GRAMMAR.get(grammar, grammar).replace("-", "_")
     if not wheel.isidentifier():
         raise UserError(f"{grammar!r} is not the name of a language.")
