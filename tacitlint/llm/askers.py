@@ -24,7 +24,7 @@ class Asker(Protocol):
     problems: list[str]
 
     def ask(self, requests: Sequence[Request]) -> dict[str, Answer]:
-        """Return the valid answers by their request's key. A request that is missing has none yet."""
+        """Return the valid answers by their request's key. Unanswered requests are left out."""
 
 
 class ProviderAsker:
@@ -70,8 +70,8 @@ class ProviderAsker:
         return answers
 
     def _answer(self, provider: Provider, request: Request) -> Answer | None:
-        """Return one answer, which is cached at once so that a kill cannot lose it."""
-        if self.problems:  # what failed one call, such as a missing login, would fail the rest
+        """Return the answer to one request, or None on failure. It is cached at once, in case the run is killed."""
+        if self.problems:  # whatever made one call fail, such as a missing login, would fail this one too
             return None
         try:
             answer = self._call_with_one_retry(provider, request)
@@ -109,7 +109,7 @@ def _describe(requests: Sequence[Request]) -> str:
 
 
 class FolderAsker:
-    """Writes each open request to a file, and reads the answer that someone has put beside it."""
+    """Writes each unanswered request to a file, and reads the answer that someone has put beside it."""
 
     def __init__(self, folder: str) -> None:
         self.waiting: list[str] = []
@@ -141,7 +141,8 @@ class FolderAsker:
             return cache.load(request)
         try:
             text = data.decode("utf-8-sig").strip()
-            fenced = re.fullmatch(r"```(?:json)?\s(.*)```", text, re.DOTALL)  # as a chat window shows it
+            # An answer copied from a chat window may be wrapped in a code fence.
+            fenced = re.fullmatch(r"```(?:json)?\s(.*)```", text, re.DOTALL)
             answer = request.validate(json.loads(fenced[1] if fenced else text))
         except (ValueError, RecursionError) as error:
             raise BadAnswer(f"it is not valid JSON in UTF-8: {error}") from error

@@ -11,7 +11,7 @@ def _path(request: Request) -> str:
 
 
 def load(request: Request) -> Answer | None:
-    """Return the kept answer. A damaged one counts as none."""
+    """Return the cached answer, or None if it is missing or damaged."""
     try:
         return request.validate(json.loads(files.read_text(_path(request))))
     except (ValueError, BadAnswer):

@@ -30,7 +30,7 @@ class Request:
 
     @cached_property
     def key(self) -> str:
-        """The name under which the answer is kept. It changes with every byte of the question."""
+        """The name under which the answer is cached. Any change to the prompt or the schema changes it."""
         question = json.dumps([self.prompt, self.schema], sort_keys=True)
         return f"{self.step}-{hashlib.sha256(question.encode()).hexdigest()[:16]}"
 
@@ -52,10 +52,10 @@ class Request:
 
 
 def quote(text: str) -> str:
-    """Return untrusted text in a fence that nothing inside it can close."""
+    """Wrap untrusted text in a Markdown code fence that is too long for the text to close."""
     longest_run = max(map(len, re.findall("`+", text)), default=0)
     fence = "`" * max(longest_run + 1, _MIN_FENCE)
-    printable = text.encode("utf-8", "replace").decode()
+    printable = text.encode("utf-8", "replace").decode()  # replaces lone surrogates
     return f"{fence}data\n{printable}\n{fence}"
 
 

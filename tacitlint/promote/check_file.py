@@ -1,4 +1,4 @@
-"""A check as the TOML that a person would have written, and whether a person has since edited it."""
+"""Render a check as readable TOML, and tell whether a person has edited a rendered file."""
 
 import re
 from typing import Any
@@ -17,7 +17,7 @@ _MAX_ARRAY_WIDTH = 90
 
 
 def render(table: Table, command: str = PROMOTE) -> str:
-    """Return a check file's text. Its header names the command that wrote it, and has a digest of the rest."""
+    """Return a check file's text, with a header that names `command` and holds a digest of the rest."""
     document = tomlkit.document()
     for key in check_format.KEYS:
         if table.get(key):
@@ -63,8 +63,9 @@ def to_toml(value: Any) -> Any:
 
 
 def _string(text: str) -> Any:
+    """Return a TOML string, in single quotes if that avoids escapes."""
     needs_escapes = re.search(r'[\\"]', text)
     if needs_escapes and "'" not in text and text.isprintable():
         return tomlkit.string(text, literal=True)
-    # tomlkit writes an escape character as `\e`, which tomllib cannot read.
+    # tomlkit writes ESC as `\e`, which tomllib cannot read, and UTF-8 cannot encode a lone surrogate.
     return tomlkit.string(re.sub("[\x1b\ud800-\udfff]", "\ufffd", text))

@@ -1,4 +1,4 @@
-"""`demote`: make a check that blocked wrongly a warning, and keep what it blocked as an example."""
+"""`demote`: turn a check that blocked wrongly into a warning, and keep the wrongly blocked code as an example."""
 
 from collections.abc import Iterator
 
@@ -14,9 +14,9 @@ from tacitlint.promote import check_file
 
 
 def demote(project: Project, check_id: str, reason: str, example: Example | None) -> Example | None:
-    """Make a check a warning. Return the example that it must pass before it blocks again, if there is one.
+    """Make a check a warning. Return the example that it must pass before it may block again, if any.
 
-    Without an `example`, what the check last blocked here is taken.
+    `example` defaults to the code or command that the check last blocked in this project.
     """
     sources = load_checks.read_by_id(project)
     require_known([check_id], list(sources))
@@ -38,7 +38,7 @@ def demote(project: Project, check_id: str, reason: str, example: Example | None
 
 
 def _last_blocked(project: Project, check: Check) -> Example | None:
-    """Return the shortest part of what the check last blocked here that it still flags."""
+    """Return the shortest excerpt of the last blocked file or command that the check still flags."""
     block = block_log.last_block(project, check.id)
     if block is None:
         return None
@@ -46,16 +46,16 @@ def _last_blocked(project: Project, check: Check) -> Example | None:
 
 
 def _as_examples(block: block_log.LastBlock, check: Check) -> Iterator[Example]:
-    """Yield a block as an example: its lines, then those with the imports, then the whole file or command."""
+    """Yield ever larger examples from `block`: the flagged lines, those plus the imports, the whole text."""
     if check.reads_text:
         lines = block.text.split("\n")
         excerpt = "\n".join(lines[block.line - 1 : block.end_line]).strip()
         imports = [line for line in lines if line.startswith(("import ", "from "))]
         yield excerpt
         yield "\n".join([*imports, excerpt])
-    if not block.path:
+    if not block.path:  # a command
         yield block.text
     elif check.reads_text:
         yield {block.path: block.text}
     else:
-        yield {block.path: "changed"}
+        yield {block.path: "changed"}  # the check looks only at the path, so any text will do

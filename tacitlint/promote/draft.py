@@ -1,4 +1,4 @@
-"""A check as a drafter hands it over, before any evidence."""
+"""A check as a drafter returns it, before it is tested."""
 
 from typing import NamedTuple
 
@@ -8,16 +8,16 @@ TAKES_A_MODEL = "its wording takes a model to read"
 
 
 class Draft(NamedTuple):
-    # As in a check file. The lesson's scope is added later, and so is its message if there is none.
+    # The keys of a check file. `Proposal.of` adds the lesson's scope, and its message if the table has none.
     table: Table
     origin: str  # how it was made, such as "its wording"
-    is_explicit: bool = False  # a person spelt it out, so it needs only its examples
+    is_explicit: bool = False  # a person wrote the check or its grep, so only examples are tested
 
 
 class Decline(Exception):
-    """Raised by a drafter that can make no check of a lesson. The message says why.
+    """Raised by a drafter that cannot make a check from a lesson. The message says why.
 
-    It `is_final` if the other offline drafters could only get the lesson wrong.
+    With `is_final`, no other offline drafter is tried, because they would misread the lesson.
     """
 
     def __init__(self, reason: str, is_final: bool = False) -> None:

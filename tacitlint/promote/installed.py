@@ -27,14 +27,14 @@ def read(project: Project) -> dict[str, InstalledCheck]:
 
 
 def file_of(installed: dict[str, InstalledCheck], project: Project, check_id: str) -> str:
-    """Return the file to write a check to: the one that it has, perhaps in a subfolder, or else a new one."""
+    """Return the file to write a check to: its existing file, which may be in a subfolder, or else a new file."""
     if check_id in installed:
         return installed[check_id].file
     return check_paths.default_file(project, check_id)
 
 
 def are_twins(first: Check, second: Check) -> bool:
-    """True if two checks find the same, so that the second would report each mistake twice."""
+    """True if two checks are equivalent, so that having both would report each mistake twice."""
     return (first.kind, first.spec, first.paths) == (second.kind, second.spec, second.paths)
 
 
@@ -42,7 +42,7 @@ def is_drafted_from(check: Check, lesson: Lesson) -> bool:
     """True if the check was made from the lesson as it stands now."""
     if check.lesson:
         return check.lesson == lesson.digest
-    # A check without a digest has its lesson's sentence as its message, after any lead-in.
+    # The check records no digest, so compare words: its message should end with the lesson's rule.
     lesson_words = words.tokens(message.summary(lesson.text))
     if not lesson_words or words.tokens(check.message)[-len(lesson_words) :] != lesson_words:
         return False

@@ -1,4 +1,4 @@
-"""Parse or search a lesson's text in one of the engine's workers, where a crash costs only that lesson."""
+"""Run work on a lesson's text in a worker process, so that a crash or a hang affects only that lesson."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -14,9 +14,10 @@ _TIME_BUDGET = 2**20  # the work may take as long as checking a file of this man
 
 
 def run_in_worker(work: Callable[[], Value], subject: str) -> Value:
-    """Return `work()`, which must be picklable. A Decline or UserError that it raises is raised here.
+    """Call `work` in a worker process and return its result, which must be picklable.
 
-    If it crashes or runs out of time, raise a UserError about `subject`, such as "its example".
+    A Decline or UserError from `work` is raised again here. If `work` crashes or times out, raise a UserError
+    about `subject`, such as "its example".
     """
 
     def value_or_error(_: None) -> Value | Decline | UserError:

@@ -1,4 +1,4 @@
-"""A lesson as the compiler sees it: a rule of a rules file, or a papercut."""
+"""The input of the drafting pipeline: a rule from a rules file, or a papercut."""
 
 from dataclasses import asdict, dataclass
 
@@ -11,7 +11,7 @@ from tacitlint.rules.statements import Statement
 
 @dataclass(frozen=True)
 class Lesson(Statement):
-    has_hit_counter: bool = False  # someone counts its hits, so it is no mere description
+    has_hit_counter: bool = False  # someone counts how often it is broken, so it is a rule
 
     @classmethod
     def of_statement(cls, statement: Statement) -> "Lesson":
@@ -19,7 +19,7 @@ class Lesson(Statement):
 
     @classmethod
     def of_papercut(cls, papercut: Papercut, folder: str = "") -> "Lesson":
-        """Return a papercut as a lesson. `folder` is the one that its file's lessons apply to."""
+        """Return a papercut as a lesson. `folder` is the folder that the lessons in its file apply to."""
         heading, _, lead_in = papercut.lesson.context.partition("\n")
         return cls(
             papercut.text,
@@ -35,7 +35,7 @@ class Lesson(Statement):
 
     @property
     def is_description(self) -> bool:
-        """True if it plainly tells how things are, and so is no rule."""
+        """True if the lesson clearly only describes how things are, and so is not a rule."""
         return not self.has_hit_counter and wording.is_description(self.text, self.titles)
 
     @property
@@ -45,5 +45,5 @@ class Lesson(Statement):
 
     @property
     def scope(self) -> list[str]:
-        """The globs that its file limits it to, from the repository's root. Empty for the whole repository."""
+        """The globs that the lesson applies to, from the repository's root. Empty for the whole repository."""
         return scope.under(self.folder, list(self.paths))

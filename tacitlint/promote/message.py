@@ -1,4 +1,4 @@
-"""The words that a check takes from its lesson."""
+"""Derive a check's `message` and `why` from its lesson."""
 
 import re
 
@@ -15,11 +15,11 @@ def from_lesson(lesson: Lesson) -> str:
 
 
 def summary(text: str) -> str:
-    """Return a lesson's rule on one line, without its greps."""
+    """Return a lesson's rule on one line, without any grep commands."""
     without_greps = fields.CODE_SPAN.sub(
         lambda span: "" if fields.GREP.match(span["code"].strip()) else span[0], text
     )
-    # The brackets around a grep, or the colon before it, go with it.
+    # Remove the empty brackets or the trailing colon that a removed grep leaves behind.
     return re.sub(r"\s+\(\s*\)", "", fields.summary(without_greps)).rstrip(" :：")
 
 

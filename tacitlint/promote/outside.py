@@ -19,7 +19,7 @@ class OutsideLessons(NamedTuple):
 
 
 def read(project: Project, paths: Sequence[str]) -> OutsideLessons:
-    """Return the lessons of files and folders. Imports are followed from the files in the repository."""
+    """Return the lessons in the given files and folders. `@` imports are followed only within the repository."""
     in_repository, elsewhere = [], []
     for name in markdown_files(paths):
         if path := project.relative(os.path.realpath(name)):
@@ -32,7 +32,8 @@ def read(project: Project, paths: Sequence[str]) -> OutsideLessons:
 
     texts = {file.path: file.text for file in discovery.files}
     for name in elsewhere:
-        texts[project.relative(name) or name] = files.read_text(name)  # it may be a link in the repository
+        # The name may be a link in the repository to a file outside it.
+        texts[project.relative(name) or name] = files.read_text(name)
     papercuts = read_files(LessonFile(name, text) for name, text in texts.items())
     folders = {file.path: file.folder for file in discovery.files}
     return OutsideLessons(papercuts, folders, discovery.skipped)

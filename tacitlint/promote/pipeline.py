@@ -23,7 +23,8 @@ from tacitlint.promote.repository import Repository
 from tacitlint.rules.lock import Outcome
 from tacitlint.rules.wording import qualifies_following, qualifies_previous
 
-# Yields readings of a lesson, the likeliest first. Each is one or more checks.
+# A drafter yields readings of a lesson, the likeliest first. A reading is one interpretation of the lesson,
+# as a list of one or more drafts.
 Drafter = Callable[[Lesson, Repository], Iterator[list[Draft]]]
 
 # For lessons in which a person has spelt out the check.
@@ -49,12 +50,16 @@ class Result:
 
     @property
     def is_explicit(self) -> bool:
-        """True if the lesson spells out its check, rightly or not, so that no model need read it."""
+        """True if the lesson spells out its check, even a faulty one, so that no model has to read it."""
         return self.is_failed or any(proposal.draft.is_explicit for proposal in self.proposals)
 
 
 class Pipeline:
-    """With an asker, a model reads whatever a lesson does not spell out. Without, the offline drafters do."""
+    """Drafts checks from lessons and tests them.
+
+    A lesson that does not spell out its check goes to a model if there is an `asker`, and otherwise to the
+    offline drafters.
+    """
 
     def __init__(self, project: Project, asker: Asker | None) -> None:
         self._repository = Repository(project)
@@ -63,7 +68,7 @@ class Pipeline:
 
     @property
     def notices(self) -> list[str]:
-        """What the evidence could not look at."""
+        """Messages about what could not be checked when the recent commits were replayed."""
         return self._history.problems
 
     def run(
@@ -72,10 +77,11 @@ class Pipeline:
         every_lesson: Sequence[Lesson],
         existing_errors: Sequence[CheckOfLesson] = (),
     ) -> list[Result]:
-        """Return a result for each lesson.
+        """Return a result for each of `lessons`.
 
-        `every_lesson` has them among their neighbours, for a model to read. `existing_errors` were drafted in earlier
-        runs, and share the budget of stopped commits with the new ones.
+        `every_lesson` holds `lessons` and the statements around them, in order, as context. `existing_errors`
+        are blocking checks from earlier runs. They count towards the limit on how many recent commits all
+        checks together may stop.
         """
         results = self._without_model(lessons, every_lesson)
         if self._asker:
@@ -89,6 +95,7 @@ class Pipeline:
     def _without_model(
         self, lessons: Sequence[Lesson], every_lesson: Sequence[Lesson]
     ) -> dict[Lesson, Result]:
+        """Draft and test what needs no model. With an asker, that is only the checks that lessons spell out."""
         qualified = _qualified_by_neighbours(every_lesson)
         results = {}
         for lesson in progress.track(lessons, len(lessons), "Reading lessons"):
@@ -103,7 +110,7 @@ class Pipeline:
         return results
 
     def _draft(self, lesson: Lesson, drafters: list[Drafter]) -> Result:
-        """Return the first reading that passes its tests, or else the first reason against one."""
+        """Return the result of the first reading that passes its tests, or else a result that says why none did."""
         reasons = []
         for drafter in drafters:
             try:
@@ -125,7 +132,7 @@ class Pipeline:
         return Result(lesson, Outcome.PENDING, reasons[0] if reasons else TAKES_A_MODEL)
 
     def _test_reading(self, lesson: Lesson, drafts: list[Draft]) -> Result:
-        """Return the checks of one offline reading, if none has a flaw."""
+        """Test the drafts of one offline reading. The result has their proposals only if none has a flaw."""
         proposals = [self._propose(draft, lesson) for draft in drafts]
         origin, is_explicit = drafts[0].origin, drafts[0].is_explicit
         for proposal in proposals:
@@ -147,7 +154,7 @@ class Pipeline:
     def _with_fix(self, proposal: Proposal) -> Proposal:
         """Return the proposal with a `fix`, if its lesson gives a drop-in replacement that passes the examples."""
         draft, kind = proposal.draft, proposal.check.kind
-        if draft.origin == check_block.ORIGIN:  # its author would have written one
+        if draft.origin == check_block.ORIGIN:  # its author would have written a `fix` if they wanted one
             return proposal
         fix = infer_fix.for_proposal(proposal)
         if fix is None:
@@ -174,7 +181,7 @@ def _all_proposals(results: dict[Lesson, Result]) -> list[Proposal]:
 
 
 def _qualified_by_neighbours(lessons: Sequence[Lesson]) -> set[Lesson]:
-    """Return the lessons whose scope or exception stands in another statement, which only a model can read."""
+    """Return the lessons whose scope or exception is in another statement. Only a model can combine the two."""
     qualified = {
         lesson for lesson, following in itertools.pairwise(lessons) if qualifies_previous(following.text)
     }
@@ -187,11 +194,12 @@ def _qualified_by_neighbours(lessons: Sequence[Lesson]) -> set[Lesson]:
 
 
 def _is_in_section_of(lesson: Lesson, other: Lesson) -> bool:
-    """True if the lesson stands in the same section as the other, or in one of its subsections."""
+    """True if `lesson` is in the same section as `other`, or in a subsection of it."""
     return lesson.file == other.file and lesson.headings[: len(other.headings)] == other.headings
 
 
 def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Result:
+    """Combine what the model made of each of a lesson's requirements into one result."""
     if not requirements:
         return Result(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION, by_model=True)
     if all(requirement.category is Category.GENERAL for requirement in requirements):

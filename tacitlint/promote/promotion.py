@@ -27,8 +27,8 @@ from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 from tacitlint.rules.lock import Outcome
 
-# These two leave the papercut's state as it is.
-FAILED = "failed"  # the lesson spells out a check, and that is wrong
+# Further values of `Promotion.state`. With these, the papercut's own state is left unchanged.
+FAILED = "failed"  # the lesson spells out a check, and that check is faulty
 UNASKED = "unasked"  # the model was wanted and has not answered
 
 
@@ -49,7 +49,7 @@ class Promotion:
     reason: str  # how the checks were made, or why there are none
     files: list[PromotedCheck] = field(default_factory=list)
     by_model: bool = False
-    replaces: list[str] = field(default_factory=list)  # the files of its earlier checks
+    replaces: list[str] = field(default_factory=list)  # the files of the papercut's earlier checks
 
     @property
     def needs_model(self) -> bool:
@@ -60,7 +60,11 @@ class Promotion:
 def due_papercuts(
     project: Project, papercuts: list[Papercut], least_hits: int, has_model: bool
 ) -> list[Papercut]:
-    """Return the papercuts with enough hits that this run could take further than an earlier one did."""
+    """Return the papercuts that have at least `least_hits` and are worth drafting in this run.
+
+    That leaves out candidates, papercuts that have their check, and advice, unless there is a model and it
+    has not yet read that advice.
+    """
     store, check_ids = Store.of(project), check_paths.files_by_id(project)
 
     def needs_no_draft(papercut: Papercut) -> bool:
@@ -74,10 +78,10 @@ def due_papercuts(
 
 
 class Promoter:
-    """Works out what would become of papercuts, and records that.
+    """Works out what would become of papercuts (`attempt`), and writes the result (`record`).
 
-    Lessons from outside the store are only read, and never marked. For those, `outside_folders` has the folder that
-    each file's lessons apply to.
+    Pass `outside_folders` for lessons from outside the store, whose files are never changed. It maps each
+    file to the folder that its lessons apply to.
     """
 
     def __init__(
@@ -117,7 +121,8 @@ class Promoter:
     def _draft(self, papercuts: Sequence[Papercut], neighbours: Sequence[Papercut]) -> dict[str, Result]:
         """Return the pipeline's result, by id, for each papercut that does not keep its check."""
         changed = [papercut for papercut in papercuts if not self._keeps_its_check(papercut)]
-        # Nothing records an outside file's outcomes, so only the very same requests make its rerun free.
+        # Outcomes for an outside file are not recorded, so a rerun relies on the cache of answers. Drafting
+        # all its lessons again keeps the requests identical, so that they hit that cache.
         to_draft = papercuts if self._is_outside and self._has_model else changed
         lessons = [self._lesson(papercut) for papercut in to_draft]
         results = self._pipeline.run(lessons, [self._lesson(papercut) for papercut in neighbours] or lessons)
@@ -128,14 +133,14 @@ class Promoter:
         return Lesson.of_papercut(papercut, self._folders.get(papercut.file, ""))
 
     def _with_free_id(self, papercut: Papercut) -> Papercut:
-        """Give a lesson from outside another id, if the check with its id came from another file."""
+        """Return the papercut, with a suffix on its id if it is from outside and another file's check has that id."""
         existing = self._installed.get(papercut.id)
         if self._is_outside and existing and papercut.file not in existing.text:
             return papercut._replace(id=f"{papercut.id}-{ids.short_digest(papercut.text)}")
         return papercut
 
     def _keeps_its_check(self, papercut: Papercut) -> bool:
-        """True if a person has edited its check, or its lesson has not changed since."""
+        """True if the papercut has a check to keep: a person edited the check, or the lesson is unchanged."""
         existing = self._installed.get(papercut.id)
         if existing is None:
             return False
@@ -146,11 +151,11 @@ class Promoter:
             return False
         if existing.check.lesson:
             return True
-        # Without a digest, only drafting again shows whether a grep or a block has changed.
+        # The check records no digest, so a change to a grep or a check block shows only by drafting again.
         return not check_block.blocks(lesson.text) and not find_greps(lesson.text)
 
     def _would_weaken(self, promotion: Promotion) -> bool:
-        """True if a working check would give way to none, or to a weaker one that no person asked for."""
+        """True if the promotion would drop a working check, or lower its severity without a person asking for it."""
         existing = self._installed.get(promotion.papercut.id)
         if existing is None or existing.check is None or promotion.state in (FAILED, UNASKED):
             return False
@@ -161,7 +166,7 @@ class Promoter:
         return is_weaker and not strongest.proposal.draft.is_explicit
 
     def _from_installed_check(self, papercut: Papercut) -> Promotion:
-        """Return the papercut's promotion to the check that it has. That needs only its examples."""
+        """Promote a papercut whose check exists already. Only the check's examples are run."""
         existing = self._installed[papercut.id]
         origin = (
             "an earlier run" if check_file.is_untouched(existing.text) else "the file as a person left it"
@@ -202,7 +207,7 @@ class Promoter:
         )
 
     def _earlier_check_ids(self, papercut: Papercut) -> list[str]:
-        """Return the id of the papercut's check, and those of the unedited checks that were drafted with it."""
+        """Return the ids of the papercut's installed check and of the unedited checks from the same lesson."""
         first = self._installed.get(papercut.id)
         if first is None:
             return []
@@ -215,13 +220,14 @@ class Promoter:
         return check_ids
 
     def _find_twin(self, check: Check, ignored_ids: list[str]) -> Check | None:
+        """Return an installed check that is equivalent to `check`, other than those in `ignored_ids`."""
         for check_id, other in self._installed.items():
             if check_id not in ignored_ids and other.check and installed.are_twins(other.check, check):
                 return other.check
         return None
 
     def _usable_ids(self, papercut: Papercut, earlier_ids: list[str]) -> Iterator[str]:
-        """Yield the papercut's id, and then `<id>-2`, `<id>-3` and so on, but none that another check has."""
+        """Yield the papercut's id, and then `<id>-2`, `<id>-3` and so on, skipping the ids of unrelated checks."""
         yield papercut.id
         for number in itertools.count(2):
             check_id = f"{papercut.id}-{number}"
@@ -231,15 +237,19 @@ class Promoter:
     def _check_file(self, check_id: str, proposal: Proposal, is_only_check: bool) -> PromotedCheck:
         file = installed.file_of(self._installed, self._project, check_id)
         table = proposal.file_table()
-        if not self._is_outside:  # no check looks at the papercuts anyway
+        if not self._is_outside:  # `source` exempts the lesson's file, and papercuts are exempt anyway
             del table["source"]
-        if proposal.draft.is_explicit and is_only_check:  # it is simply made again from its lesson
+        # Such a check needs no digest of its lesson, since drafting it again shows whether it changed.
+        if proposal.draft.is_explicit and is_only_check:
             del table["lesson"]
         text = check_file.render(table)
         return PromotedCheck(check_format.load(file, text.encode()), text, proposal)
 
     def record(self, promotion: Promotion) -> None:
-        """Write the checks, then mark their lesson: a kill in between leaves a lesson that is merely due."""
+        """Write the checks, and then mark their lesson.
+
+        In that order, a run that is killed in between only leaves the lesson due for promotion.
+        """
         marks_lesson = promotion.state in (State.PROMOTED, State.ADVICE) and not self._is_outside
         store = Store.of(self._project)
         with store.locked():
@@ -259,8 +269,9 @@ class Promoter:
             files.remove(self._project.path(file))
 
     def _mark_lesson(self, promotion: Promotion, store: Store) -> None:
-        """Record the promotion in the lesson's marker and log, unless they say so already."""
-        papercut = store.get(promotion.papercut.id)  # as it is now, under the lock
+        """Record the promotion in the lesson's marker and log, unless it is recorded already."""
+        # Read it again, since it may have changed before the lock.
+        papercut = store.get(promotion.papercut.id)
         if papercut.has_check(check_paths.files_by_id(self._project)):
             return
         is_first_reading_by_model = promotion.by_model and not store.is_read_by_model(papercut)

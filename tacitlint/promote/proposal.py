@@ -17,7 +17,7 @@ from tacitlint.promote import message, scope
 from tacitlint.promote.draft import Draft
 from tacitlint.promote.lesson import Lesson
 
-_UNNAMED = "draft.toml"
+_UNNAMED = "draft.toml"  # the file name under which a draft is validated
 
 
 class Stop(NamedTuple):
@@ -31,17 +31,17 @@ class Stop(NamedTuple):
 class Replay:
     """What a check would have done to the recent commits."""
 
-    commits: int = 0
+    commits: int = 0  # how many were replayed
     in_scope: int = 0  # how many changed a file that it covers
     stopped: list[Stop] = field(default_factory=list)  # newest first
-    stopped_since_rule: list[Stop] = field(default_factory=list)
+    stopped_since_rule: list[Stop] = field(default_factory=list)  # those made after the rule was written
 
 
 @dataclass(eq=False)
 class Proposal:
     """A compiled draft. Each test of the evidence adds to `passed`, `flaws` or `doubts`.
 
-    A flaw or a doubt is worded to follow "It", as in "misses its bad example".
+    A flaw or a doubt is a phrase with the check as its implied subject, such as "misses its bad example".
     """
 
     lesson: Lesson
@@ -49,9 +49,9 @@ class Proposal:
     table: Table  # the whole check file
     check: Check  # under a provisional id, until it is written
     passed: list[str] = field(default_factory=list)
-    flaws: list[str] = field(default_factory=list)  # another draft might do better
-    doubts: list[str] = field(default_factory=list)  # it may be right, but the project does not live by it
-    is_broken: bool = False  # it fails its examples or cannot fire, so it is not even a warning
+    flaws: list[str] = field(default_factory=list)  # faults of the check, which a new draft might fix
+    doubts: list[str] = field(default_factory=list)  # reasons not to enforce it, though it may be right
+    is_broken: bool = False  # it is useless even as a warning: see `reject`
     tree: Verdict = field(default_factory=Verdict)  # what it finds in the working tree today
     replay: Replay = field(default_factory=Replay)
 
@@ -83,7 +83,7 @@ class Proposal:
         return self.severity.is_enforced
 
     def reject(self, flaw: str) -> None:
-        """Record a flaw that makes the check useless. Its provisional id would mean nothing, and is left out."""
+        """Record a flaw that makes the check useless. The provisional id is cut from `flaw`, as no user knows it."""
         self.flaws.append(re.sub(rf"{self.check.id}(\.toml: )?", "", flaw))
         self.is_broken = True
 
@@ -101,7 +101,10 @@ class Proposal:
 
 
 def _validate(table: Table, lesson: Lesson) -> None:
-    """Raise UserError unless the table is a check. Some kinds need `paths`, which the lesson's scope may give."""
+    """Raise UserError unless the table is a valid check.
+
+    Some kinds require `paths`, so the lesson's scope is filled in if the table has none.
+    """
     if not kinds.is_about_commands(table) and not table.get("paths"):
         table = table | {"paths": lesson.scope}
     check_format.compile_table(_UNNAMED, table)

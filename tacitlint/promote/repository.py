@@ -31,6 +31,8 @@ PROGRAMMING = [
     "scala",
 ]
 PROGRAMMING_GRAMMARS = [*PROGRAMMING, "tsx"]
+# Hidden from the drafters. Otherwise writing a request or running `init` would change the next prompts, and
+# so their cache keys.
 
 # Were these seen, writing a request or running `init` would change the next request.
 _OUR_FILES = ["*.request.md", "*.answer.json", "*.rejected.json", "/.*/skills/tacitlint-*/"]
@@ -51,12 +53,12 @@ class Repository:
         ]
 
     def covered_by(self, paths: list[str]) -> list[str]:
-        """Return the files that the globs cover; all for no globs."""
+        """Return the files that the globs in `paths` cover, or all files if `paths` is empty."""
         compiled = globs.compile_scope(paths)
         return [path for path in self.paths if not paths or globs.covers(compiled, path)]
 
     def main_language(self, paths: list[str]) -> str | None:
-        """Return the programming language that most of the covered files are in, if any is."""
+        """Return the most common programming language among the files that `paths` cover, or None."""
         grammars = (
             languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path)) for path in self.covered_by(paths)
         )

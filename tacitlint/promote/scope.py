@@ -23,7 +23,7 @@ _WILDCARD = re.compile(r"(?<!\\)[*?[{]")
 
 
 def example_path(glob: str, name: str = "example.txt") -> str:
-    """Return a path that a glob covers. `name` is the file's, where the glob names only a folder."""
+    """Return a made-up path that a glob covers. If the glob names only a folder, the file is called `name`."""
     path = glob.replace("**/", "").replace("\\", "")
     path = _without_root(_BRACES.sub(r"\g<first_choice>", path))
     if path.endswith(("**", "/", "/*")) or path == "*":
@@ -40,7 +40,7 @@ def excluded(paths: list[str]) -> list[str]:
 
 
 def fixed_folder(glob: str) -> str:
-    """Return the folders that a glob starts with, as "a/b/"; "" if it can match at any depth."""
+    """Return the literal folders that a glob starts with: "a/b/" for `a/b/*.py`, and "" for `*.py`."""
     if not _is_anchored(glob):
         return ""
     start = _WILDCARD.split(_without_root(glob))[0]
@@ -48,7 +48,7 @@ def fixed_folder(glob: str) -> str:
 
 
 def under(folder: str, paths: list[str]) -> list[str]:
-    """Return globs that are relative to `folder` as globs from the root. None of them reaches outside it."""
+    """Rewrite `paths`, which are relative to `folder`, as globs from the root that stay inside `folder`."""
     if not folder:
         return paths
     prefix = globs.escape(folder)
@@ -64,7 +64,7 @@ def _under(prefix: str, glob: str) -> str:
 
 
 def _is_anchored(glob: str) -> bool:
-    """True if a glob starts at the root. As in `.gitignore`, that takes a slash other than at its end."""
+    """True if a glob matches only from the root. As in `.gitignore`, it does if it has a slash before its end."""
     return "/" in glob.rstrip("/")
 
 
@@ -73,7 +73,10 @@ def _without_root(glob: str) -> str:
 
 
 def narrow(scope: list[str], paths: list[str]) -> list[str]:
-    """Return `paths` within `scope`. A glob that names a folder outside the scope means it, and stands."""
+    """Return globs for the part of `paths` that lies within `scope`.
+
+    A glob that names a folder outside `scope` is taken to be deliberate, and is kept.
+    """
     if not included(paths):
         return scope + excluded(paths)
     narrowed = [glob for wanted in included(paths) for glob in _overlap(included(scope), wanted)]
@@ -81,7 +84,10 @@ def narrow(scope: list[str], paths: list[str]) -> list[str]:
 
 
 def _overlap(scope: list[str], wanted: str) -> list[str]:
-    """Return globs for the files that are both in the scope and wanted."""
+    """Return globs for the files that match both `scope` and `wanted`.
+
+    If there seem to be none, return `wanted` if it starts with a folder, and otherwise `scope`.
+    """
     if not scope:
         return [wanted]
     if not fixed_folder(wanted):
@@ -93,7 +99,7 @@ def _overlap(scope: list[str], wanted: str) -> list[str]:
 
 
 def _overlap_at_any_depth(glob: str, wanted: str) -> str | None:
-    """Return what a glob has in common with one such as `*.py`, which matches in any folder."""
+    """Return the overlap of `glob` with `wanted`, which matches in any folder as `*.py` does; None if none."""
     if _contains([wanted], glob):
         return glob
     if glob.endswith(("/**", "/")):
@@ -103,5 +109,5 @@ def _overlap_at_any_depth(glob: str, wanted: str) -> str | None:
 
 
 def _contains(outer: list[str], inner: str) -> bool:
-    """True if the `outer` globs seem to cover all that `inner` does, going by one example."""
+    """True if the `outer` globs seem to cover all that `inner` does. Only one example path is tried."""
     return globs.covers(globs.compile_scope(outer), example_path(inner))

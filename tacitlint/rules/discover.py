@@ -14,7 +14,7 @@ from tacitlint.papercuts.papercut import front_matter_paths
 
 _USUAL_SCOPE = globs.compile_scope(rules_files.USUAL_SOURCES)
 
-# A file in one of these speaks for the folder that holds them.
+# Where an agent keeps its rules files. Rules in `pkg/.claude/` apply to all of `pkg/`.
 _TOOL_FOLDER = re.compile(r"(?:^|/)\.(?:claude/|gemini/|cursor/|github/(?:copilot-)?instructions)")
 _IMPORT = re.compile(
     r"""
@@ -31,7 +31,7 @@ _MARKDOWN_SUFFIXES = (".md", ".mdc", ".markdown")
 class RulesFile:
     path: str
     text: str
-    folder: str  # that its rules apply to, as "a/b/"; "" for the whole repository
+    folder: str  # the folder that its rules apply to, as "a/b/"; "" for the whole repository
     paths: tuple[str, ...]  # from its front matter, relative to `folder`
 
 
@@ -50,7 +50,7 @@ def is_rules_file(path: str) -> bool:
 def discover(project: Project) -> Discovery:
     """Return every rules file once, however many ways lead to it."""
     tree = working_files(project)
-    if project.settings.sources:  # what the user names is read, even where `exclude` covers it
+    if project.settings.sources:  # a file listed in `sources` is read even if `exclude` covers it
         wanted = globs.compile_scope(project.settings.sources)
         paths = [path for path in tree if globs.covers(wanted, path)]
     else:
@@ -58,7 +58,7 @@ def discover(project: Project) -> Discovery:
         paths = [path for path in tree if is_rules_file(path) and not globs.covers(excluded, path)]
     # git still lists a deleted file.
     paths = [path for path in paths if os.path.lexists(f"{project.root}/{path}")]
-    # The outermost folder first, since a file that is reached twice keeps the folder that it got first.
+    # Outermost folder first, because a file that is reached twice keeps the folder of its first visit.
     paths.sort(key=lambda path: (len(folder_of(path)), path.count("/"), path))
     return follow(project, paths, importable=set(tree))
 
@@ -72,7 +72,10 @@ def follow(project: Project, paths: list[str], importable: set[str] | None = Non
 
 
 def folder_of(path: str) -> str:
-    """Return the folder that a rules file speaks for. A file of another name speaks for the repository."""
+    """Return the folder that a file's rules apply to, as "a/b/", or "" for the whole repository.
+
+    A file that `is_rules_file` does not recognise applies to the whole repository, wherever it is.
+    """
     if not is_rules_file(path):
         return ""
     tool_folder = _TOOL_FOLDER.search(path)
@@ -81,7 +84,7 @@ def folder_of(path: str) -> str:
 
 
 def imports(text: str) -> list[str]:
-    """Return the paths that stand after an `@`, outside code and comments."""
+    """Return the targets of a text's `@path` imports, ignoring code and HTML comments."""
     prose = fields.FENCE.sub("", text.replace("\r\n", "\n").removeprefix("\ufeff"))
     prose = _HTML_COMMENT.sub("", fields.CODE_SPAN.sub("", prose))
     targets = []
@@ -101,7 +104,7 @@ class _Reader:
         self._project = project
         self._roots = set(roots)
         self._importable = importable
-        self._folders: dict[str, str] = {}  # of each file that was reached, by its real path
+        self._folders: dict[str, str] = {}  # the folder of each visited file's rules, by its real path
 
     def visit(self, path: str, folder: str, importers: tuple[str, ...]) -> None:
         """Read a file whose rules apply to `folder`. `importers` is the chain of files that led to it."""
@@ -157,12 +160,13 @@ class _Reader:
         if obstacle := self._obstacle(real_path, is_markdown, importers):
             self.discovery.skipped.append(f"{importer.path} imports {target}, which {obstacle}.")
             return
-        # A nested rules file keeps to its folder, whoever imports it.
+        # A file that is also read in its own right keeps its own folder. Any other gets its importer's.
         folder = folder_of(path) if path in self._roots else importer.folder
         self.visit(path, folder, importers)
 
     def _names_a_file(self, target: str, real_path: str | None) -> bool:
-        if real_path is None:  # nothing outside the repository is looked at, so its spelling must tell
+        """True if `@target` refers to a file, and not to a person or a package."""
+        if real_path is None:  # paths outside the repository are never probed, so go by the spelling
             return target.startswith(("~/", "../", "/"))
         return os.path.isfile(self._project.path(real_path))
 

@@ -16,9 +16,9 @@ from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 
 class Outcome(StrEnum):
     CHECK = "check"
-    REMINDER = "reminder"  # it takes judgement, at a moment that a program can see
-    GENERAL = "general"  # it takes judgement, and has no such moment
-    DESCRIPTION = "description"
+    REMINDER = "reminder"  # it needs judgement, but a program can detect when it applies
+    GENERAL = "general"  # it needs judgement, and no program can detect when it applies
+    DESCRIPTION = "description"  # it is no rule
     PENDING = "pending"  # it needs a model
 
 
@@ -33,14 +33,14 @@ class Entry:
     text: str = ""  # how the statement starts, for whoever reads the lock
     reason: str = ""
     by_model: bool = False
-    stale: bool = False  # the rule is gone, and its check is not `sync`'s to remove
+    stale: bool = False  # the rule is gone, but `sync` may not remove its check
 
 
 _HEADER = (
     "# Written by `tacitlint sync`. Commit it: it saves asking a model again, and lets CI do without one.\n"
 )
 _CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7}|={7}\r?$)", re.MULTILINE)
-_NOT_ALLOWED_IN_TOML = re.compile("[\x7f\ud800-\udfff]")  # and not escaped by `json.dumps`
+_NOT_ALLOWED_IN_TOML = re.compile("[\x7f\ud800-\udfff]")  # `json.dumps` does not escape these
 _TABLES = Type(
     "a list of tables",
     lambda value: isinstance(value, list) and all(isinstance(row, dict) for row in value),
@@ -91,12 +91,12 @@ def write(project: Project, entries: Iterable[Entry]) -> None:
     if files.read_text(project.path(LOCK_FILE)).replace("\r\n", "\n") != text:
         files.write_text(project.path(LOCK_FILE), text)
     if project.git_dir:
-        # Two new lines in one gap would conflict. Any union of lines is a valid lock.
+        # Two branches that add lines at the same place would conflict, though keeping both is always valid.
         Git(project.root).merge_by_union(LOCK_FILE)
 
 
 def _inline_table(entry: Entry) -> str:
-    # JSON's strings, lists and booleans are TOML's too, given text that is printable.
+    # JSON's strings, lists and booleans are valid TOML, but for the characters that are replaced below.
     values = {key: json.dumps(value, ensure_ascii=False) for key, value in asdict(entry).items() if value}
     pairs = ", ".join(f"{key} = {value}" for key, value in values.items())
     return "{ " + _NOT_ALLOWED_IN_TOML.sub("\ufffd", pairs) + " }"

@@ -34,7 +34,7 @@ class Statement:
     line: int
     end_line: int
     headings: tuple[str, ...] = ()
-    lead_ins: tuple[str, ...] = ()  # such as "Never use:", outermost first
+    lead_ins: tuple[str, ...] = ()  # lines that introduce its list, such as "Never use:", outermost first
     folder: str = ""  # as in RulesFile
     paths: tuple[str, ...] = ()
 
@@ -49,7 +49,7 @@ class Statement:
 
     @cached_property
     def digest(self) -> str:
-        """A hash that stays the same when the statement is moved or wrapped anew, and changes with its meaning."""
+        """A hash of the text, its scope and the titles that affect its meaning. Rewrapping does not change it."""
         context = [title for title in self.titles if wording.bears_on_meaning(title)]
         texts = ["".join(_without_bullets(text).split()) for text in (*context, self.text)]
         identity = json.dumps([self.folder, sorted(self.paths), texts])
@@ -75,8 +75,8 @@ class _Reader:
         self.statements: list[Statement] = []
         self._file = rules_file
         self._lines = lines
-        self._headings: dict[int, str] = {}  # those that are open, by level
-        self._may_extend = False  # whether an example would belong to the last statement
+        self._headings: dict[int, str] = {}  # the headings of the enclosing sections, by level
+        self._may_extend = False  # whether a code block or a reason here would belong to the last statement
 
     def read_blocks(self, blocks: list[Node]) -> None:
         lead_ins: tuple[str, ...] = ()
@@ -98,7 +98,7 @@ class _Reader:
             lead_ins = (text,) if block.type == "paragraph" and _is_lead_in(text) else ()
 
     def _enter_section(self, level: int, title: str) -> None:
-        # A "Bad" or "Why" heading opens a part of the statement above it, not a topic.
+        # A "Bad" or "Why" heading labels a part of a rule and is no new topic, so it gets a label's colon.
         is_part = markdown.EXAMPLE_TITLE.fullmatch(title) or fields.role_of_title(title) == fields.WHY
         self._may_extend = False
         self._headings = {depth: text for depth, text in self._headings.items() if depth < level}
@@ -109,7 +109,10 @@ class _Reader:
             self._read_list_item(list_item, lead_ins)
 
     def _read_list_item(self, list_item: Node, lead_ins: tuple[str, ...]) -> None:
-        """Add an item. A list inside it is a part of it, unless the item is only a label for that list."""
+        """Add a list item as a statement that includes any nested list.
+
+        If the item only labels the nested list, each nested item is a separate statement instead.
+        """
         start, end = markdown.extent(list_item)
         children = list_item.children
         if len(children) == 2 and children[0].type == "paragraph" and children[1].type in _LISTS:
@@ -174,6 +177,7 @@ def _inline_text(node: Node) -> str:
 
 
 def _is_lead_in(text: str) -> bool:
+    """True for a text that introduces what follows: it ends with a colon, or is all bold."""
     return wording.ends_with_colon(text) or _ALL_BOLD.fullmatch(text) is not None
 
 

@@ -1,4 +1,4 @@
-"""What a statement's words tell without a model: whether it only describes, and which titles matter."""
+"""Heuristics on a statement's words, with no model: whether it only describes, and which titles affect its meaning."""
 
 import re
 from collections.abc import Sequence
@@ -43,12 +43,13 @@ _TITLE_OF_FACTS = re.compile(
 )
 _DESCRIBES = re.compile(
     r"\b(?:is|are|has|have|uses|contains|provides|lives?|holds|handles|includes|defines|supports|consists)\b"
-    r"|^\W*(?:(?:the|this|our) |`[^`]+` \w+s )"  # a subject in front, where an order has its verb
+    r"|^\W*(?:(?:the|this|our) |`[^`]+` \w+s )"  # starts with a subject, whereas an order starts with a verb
     r"|是|位于|包含|提供"
-    r"|^\W*`[^`]+`\W*[-—–:：(]"  # a name and its gloss
+    r"|^\W*`[^`]+`\W*[-—–:：(]"  # a name and its explanation, as in "`src/`: the code"
     r"|^\| |^\W*(?:see )?@\S+$",  # a table's row; an import
     re.IGNORECASE,
 )
+# A title that limits where its rules apply: it opens with a condition, or names code or the tests.
 _NARROWS = re.compile(r"^\W*(?:in|when|if|for|inside|under|while|before|after)\b|`|\btest", re.IGNORECASE)
 _QUALIFIES_PREVIOUS = re.compile(
     r"\W*(?:except\w*|unless|but|however|the (?:only|one) exception|th(?:is|at) (?:rule|does))\b",
@@ -61,7 +62,10 @@ _QUALIFIES_FOLLOWING = re.compile(
 
 
 def is_description(text: str, titles: Sequence[str]) -> bool:
-    """True if a statement plainly tells how things are. In doubt, as in another language, it is a rule."""
+    """True if a statement clearly only describes how things are.
+
+    A doubtful statement, such as one in a language that the regexes do not cover, counts as a rule.
+    """
     prose = fields.CODE_SPAN.sub("`code`", fields.FENCE.sub("", text)).strip()
     nearest_title = titles[-1] if titles else ""
     if _INSTRUCTS.search(prose) or _IMPERATIVE.search(prose) or _INSTRUCTS.search(nearest_title):
@@ -70,7 +74,8 @@ def is_description(text: str, titles: Sequence[str]) -> bool:
         return True
     is_among_rules = _TITLE_OF_RULES.search(nearest_title) is not None
     if _DESCRIBES.search(prose):
-        # A lone title, such as "Project guidelines", is the whole file's and says little about one statement.
+        # A sole title, such as "Project guidelines", heads the whole file, so it says little about this
+        # statement.
         return not is_among_rules or len(titles) == 1
     if is_among_rules:
         return False
@@ -83,12 +88,12 @@ def ends_with_colon(text: str) -> bool:
 
 
 def bears_on_meaning(title: str) -> bool:
-    """True for a heading or lead-in such as "Do not" or "In `src/`", without which a rule says something else."""
+    """True for a heading or lead-in, such as "Do not" or "In `src/`", that changes what the rules under it mean."""
     return bool(_INSTRUCTS.search(title) or _NARROWS.search(title) or re.search(LANGUAGE, title))
 
 
 def qualifies_previous(text: str) -> bool:
-    """True for a statement such as "Exception: …", which takes something back from the one above it."""
+    """True for a statement such as "Exception: …", which restricts the statement before it."""
     return _QUALIFIES_PREVIOUS.match(text) is not None
 
 

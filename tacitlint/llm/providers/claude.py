@@ -59,7 +59,11 @@ def _run(prompt: str, schema: dict[str, Any], model: str) -> subprocess.Complete
 
 
 def _closing_message(stdout: str) -> dict[str, Any] | None:
-    """Return the closing message. With `verbose` in the user's settings, it ends a list of all messages."""
+    """Return the result message in the output of `claude`, or None if there is none.
+
+    The output is usually just that message. With `verbose` in the user's settings, it is a list of all
+    messages.
+    """
     try:
         printed = json.loads(stdout)
     except ValueError:

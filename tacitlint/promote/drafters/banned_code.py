@@ -39,6 +39,7 @@ def imports_table(modules: list[str], good: list[str], context: LessonContext) -
 
 
 def _is_module(span: str, good: list[str], context: LessonContext) -> bool:
+    """True if a banned span seems to name a module or a package, and not other code."""
     if not banned_imports.MODULE.fullmatch(span):
         return False
     if span in banned_text.KEYWORDS or span in vocabulary.PYTHON_BUILTINS:
@@ -49,7 +50,7 @@ def _is_module(span: str, good: list[str], context: LessonContext) -> bool:
         return False
     if span in vocabulary.PYTHON_MODULES and context.may_be_python:
         return True
-    # A banned package is often gone from the manifests, while the one that replaces it is there.
+    # A banned package has often left the manifests already, so its recommended replacement counts too.
     return span not in vocabulary.SCRIPT_GLOBALS and any(map(context.is_dependency, [span, *good]))
 
 
@@ -59,7 +60,7 @@ def _is_wrong_only_without_arguments(span: str, good: list[str]) -> bool:
 
 
 def _python_table(bad: list[str], context: LessonContext) -> Table | None:
-    """Return a check that resolves names through imports, if every span is plainly Python."""
+    """Return a `[python]` check, which resolves names through imports; None unless all spans are clearly Python."""
     if not context.may_be_python:
         return None
     argument = _BOOLEAN_KEYWORD.fullmatch(bad[0])
@@ -74,7 +75,8 @@ def _python_table(bad: list[str], context: LessonContext) -> Table | None:
             spec.setdefault("name", []).append(f"typing.{generic['name']}")
             examples.append(f"value: typing.{generic['name']}[int]")
         elif named and (full_names := context.python_names(named["name"])):
-            is_call = named["call"] or "." not in span  # a builtin's name may well be a variable's too
+            # For a builtin, ban only calls, because a variable may have the same name.
+            is_call = named["call"] or "." not in span
             spec.setdefault("call" if is_call else "name", []).extend(full_names)
             examples.append(f"{full_names[0]}(value)")
         else:
@@ -113,7 +115,10 @@ def _with_good_examples(drafted: Table, good: list[str]) -> Table:
 
 
 def _harmless_mention(drafted: Table) -> dict[str, str]:
-    """Return a file that only mentions the first bad example: in a comment, or in a string if it is a comment."""
+    """Return a good example: a file that only mentions the first bad example, in a comment.
+
+    If the check is about comments, the mention is in a string instead.
+    """
     grep = drafted.get("grep", {})
     language = grep["language"][0] if grep else "python"
     path = "example" + next(iter(languages.grammars([language])))

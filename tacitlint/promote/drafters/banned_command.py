@@ -21,6 +21,7 @@ def without_placeholders(command: str) -> str:
 def table(bad: list[str], good: list[str]) -> Table:
     """Return a check that finds the `bad` commands or flags of a lesson that recommends the `good` ones."""
     patterns = [_pattern(span) for span in bad]
+    # The `*` of a pattern stands for any program, so the example gets a made-up one.
     banned = [re.sub(r"^\* ", "tool ", pattern) for pattern in patterns]
     recommended = [without_placeholders(span) for span in good if not vocabulary.is_flag(span)]
     drafted: Table = {
@@ -28,7 +29,7 @@ def table(bad: list[str], good: list[str]) -> Table:
         "good": recommended or [placeholders.ECHO + shlex.quote(banned[0])],
         "command": {"match": patterns},
     }
-    # The recommended form may hold the banned one, as `uv run pytest` holds `pytest`.
+    # A recommended command may contain the banned one, as `uv run pytest` contains `pytest`. Exempt it.
     check = check_format.compile_table("draft.toml", drafted | {"message": "Banned."})
     wrongly_caught = [command for command in recommended if examples.catches(check, command)]
     if wrongly_caught:
@@ -42,13 +43,17 @@ def _pattern(span: str) -> str:
         raise Decline(f"`{span}` is no shell command")
     if not vocabulary.is_flag(span):
         return without_placeholders(span)
-    if not _FLAG_OF_SEVERAL_WORDS.fullmatch(span):  # `--force` means something else to each program
+    # A one-word flag such as `--force` means different things to different programs.
+    if not _FLAG_OF_SEVERAL_WORDS.fullmatch(span):
         raise Decline(f"it does not say which command `{span}` belongs to")
     return f"* {span}"
 
 
 def _up_to_banned_program(command: str, banned: list[str]) -> str:
-    """Return `uv run pytest` for `uv run pytest -q`. A command that starts with the banned program stays whole."""
+    """Cut `command` after the banned program: `uv run pytest -q` gives `uv run pytest`.
+
+    A command that starts with the banned program, or lacks it, is unchanged.
+    """
     programs = {line.split()[0] for line in banned}
     words = command.split()
     positions = [index for index, word in enumerate(words) if word in programs]

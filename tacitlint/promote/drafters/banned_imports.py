@@ -11,7 +11,10 @@ MODULE = re.compile(r"@?[a-z][\w-]*(?:[./][\w-]+)*")
 
 
 def table(modules: list[str], good: list[str], context: LessonContext) -> Table:
-    """Return a check on imports of the modules, without `good` examples. `good` is what the lesson recommends."""
+    """Return a check that bans importing `modules`. The caller adds its good examples.
+
+    `good` is the code that the lesson recommends. Raises Decline if that is part of a banned module.
+    """
     if not all(map(MODULE.fullmatch, modules)):
         raise Decline("it does not name the module that may not be imported")
     for module in modules:
@@ -40,7 +43,7 @@ def _import_regex(modules: list[str]) -> str:
     """Return a regex for an import of any of the modules, in any language."""
     names = "|".join(map(text_regex.escape, modules))
     quoted = rf"""\b(?:from|import|require)\s*\(?\s*["'](?:{names})["'/]"""
-    # The last lookahead passes `import name from "other"`, where the name is only a variable's.
+    # The last lookahead skips `import name from "other"`, where `name` is a variable and not the module.
     unquoted = rf"^[ \t]*(?:import|from|using|use)\s+(?:static\s+)?(?:{names})(?![\w-])(?!\s*(?:,|from\b))"
     go_block_or_alias = rf"""\bimport\s*(?:\([^)]*?|\w+\s*)"(?:{names})["/]"""
     return f"{quoted}|{unquoted}|{go_block_or_alias}"

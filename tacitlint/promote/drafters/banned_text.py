@@ -10,7 +10,7 @@ from tacitlint.promote.drafters.lesson_context import LessonContext
 from tacitlint.promote.drafters.vocabulary import SCRIPT_GRAMMARS, SCRIPT_LANGUAGES
 from tacitlint.promote.isolation import run_in_worker
 
-ANY_RECEIVER = r"(\.|->)"  # how the regex for a method starts
+ANY_RECEIVER = r"(\.|->)"  # the start of the regex for a method on any object
 
 NAME = re.compile(
     r"""
@@ -38,7 +38,7 @@ class BannedText(NamedTuple):
     where: str = "code"
 
 
-# Keywords that can be told from a variable of the same name.
+# Keywords with a regex that tells them from a variable of the same name.
 KEYWORDS = {
     "any": BannedText(r"(?:[:<|&]|\bas)\s*any\b(?![\w$(:.])", "let value: any", ["typescript"]),
     "as any": BannedText(r"\bas\s+any\b", "value as any", ["typescript"]),
@@ -51,7 +51,10 @@ KEYWORDS = {
 
 
 def from_span(span: str, context: LessonContext, only_without_arguments: bool) -> BannedText:
-    """Return how to find a span in code. Raises Decline if it could stand for too much."""
+    """Return a regex, an example and the languages for a banned span. Raises Decline if it is too vague.
+
+    With `only_without_arguments`, a call matches only if its brackets are empty.
+    """
     if keyword := _keyword(span, context):
         return keyword
     if comment := _COMMENT.fullmatch(span):
@@ -67,7 +70,7 @@ def from_span(span: str, context: LessonContext, only_without_arguments: bool) -
 
 
 def _keyword(span: str, context: LessonContext) -> BannedText | None:
-    """Return the span as a keyword, if it is one in a language that the lesson is about."""
+    """Return the entry of `KEYWORDS` for the span, if it is a keyword in one of the lesson's languages."""
     keyword = KEYWORDS.get(span)
     if keyword is None:
         return None
@@ -113,12 +116,13 @@ def _require_distinctive(name: str, is_call: bool) -> None:
 def _name_regex(name: str) -> tuple[str, str]:
     """Return the regex for a name, and an example that it finds."""
     receiver, _, last = name.rpartition(".")
-    if last == "*":
+    if last == "*":  # as in `console.*`
         return rf"(?<!\.){text_regex.for_tokens(receiver)}\s*\.\s*\w+", f"{receiver}.member"
     if _is_method_of_anything(name):
         return rf"{ANY_RECEIVER}\s*{text_regex.for_tokens(last)}", f"value.{last}"
     regex = text_regex.for_tokens(name)
     if _is_global(name):
+        # A global such as `alert` or `window.alert`, but not a method or a definition of that name.
         return rf"(?:(?<!\.){_NOT_A_DEFINITION}|\bwindow\s*\.\s*){regex}", name
     if "." in name or "::" in name:
         return regex, name
@@ -130,7 +134,7 @@ def _is_global(name: str) -> bool:
 
 
 def _is_method_of_anything(name: str) -> bool:
-    """True for `.unwrap`, and for `x.unwrap`, whose receiver is only a placeholder."""
+    """True for a method on any object: `.unwrap`, or `x.unwrap`, where `x` is only a placeholder."""
     receiver, dot, last = name.rpartition(".")
     if not dot:
         return False
@@ -141,21 +145,25 @@ def _is_method_of_anything(name: str) -> bool:
 
 
 def _snippet(span: str, context: LessonContext) -> BannedText:
-    """Return a ban on the very tokens of a span that can only be code, and has no stand-ins."""
+    """Return a ban on the exact tokens of a span. Raises Decline unless it is clearly code, with no placeholders."""
     has_word = re.search(r"\w{2}", span)
     if not has_word or not _LOOKS_LIKE_CODE.search(span) or _STAND_IN.search(span):
         raise Decline(f"what `{span}` stands for takes a model to tell")
     regex = text_regex.for_tokens(span)
-    if span.endswith(":") and "python" in context.languages:  # elsewhere it would parse as a label
+    # In other languages, `except:` would parse as a label.
+    if span.endswith(":") and "python" in context.languages:
         return BannedText(regex, span, ["python"])
-    # `== null` is a mistake in one language and the idiom in the next, so the project's languages come first.
+    # `== null` is a mistake in one language and idiomatic in another, so try the project's languages first.
     choices = [_languages_in_project(context), context.languages]
     example, languages = run_in_worker(lambda: _as_parsing_example(span, choices), f"`{span}`")
     return BannedText(regex, example, languages)
 
 
 def _as_parsing_example(span: str, choices: list[list[str]]) -> tuple[str, list[str]]:
-    """Return code that holds the span, and the languages that parse it, from the first choice that has any."""
+    """Return an example that contains the span, and the languages in which it parses.
+
+    `choices` are lists of languages. They are tried in order, until one has a language that fits.
+    """
     for candidates in choices:
         for example in (span, f"value {span}", f"call({span})"):
             languages = [language for language in candidates if trees.is_code(example, language)]

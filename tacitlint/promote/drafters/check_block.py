@@ -16,14 +16,14 @@ ORIGIN = "its check block"
 def blocks(text: str) -> list[str]:
     """Return the TOML of each fence that is marked `check`."""
     return [
-        textwrap.dedent(fence[4])
+        textwrap.dedent(fence[4])  # the code
         for fence in fields.FENCE.finditer(text)
-        if "check" in fence[3].lower().split()
+        if "check" in fence[3].lower().split()  # the info string, as in ```toml check
     ]
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
-    """Yield the drafts of all the lesson's blocks together, if it has any."""
+    """Yield one list with a draft for each of the lesson's `check` blocks, if it has any."""
     try:
         tables = [parse_toml(block.encode()) for block in blocks(lesson.text)]
     except UserError as error:

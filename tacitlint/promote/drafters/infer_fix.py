@@ -1,4 +1,4 @@
-"""The `fix` for a check whose lesson gives a drop-in replacement. When unsure, there is none."""
+"""Infer a check's `fix` if its lesson gives a drop-in replacement. In doubt, no fix is given."""
 
 import builtins
 import re
@@ -46,7 +46,7 @@ class _Rename(NamedTuple):
 
     @property
     def affix(self) -> str | None:
-        """What one name has more than the other, as "safe_" for `load` and `safe_load`; None if they are unrelated."""
+        """The extra part of the longer name, such as "safe_" for `load` and `safe_load`; None if they are unrelated."""
         shorter, longer = sorted((self.old.last.lower(), self.new.last.lower()), key=len)
         if len(shorter) < _MIN_SHARED_LENGTH or shorter not in longer:
             return None
@@ -54,17 +54,19 @@ class _Rename(NamedTuple):
 
     @property
     def is_safe_twin(self) -> bool:
+        """True if the names differ only by "safe", as `load` and `safe_load` do."""
         return self.affix is not None and self.affix.strip("_") == "safe"
 
     @property
     def is_of_type(self) -> bool:
+        """True if the old name looks like a type, as in `List` to `list`: it is capitalised and not called."""
         if self.old.is_called or self.new.is_called or self.new.receiver:
             return False
         return self.old.last[0].isupper()
 
 
 def for_proposal(proposal: Proposal) -> str | None:
-    """Return the `fix` for a check with one bad and one good example, if the good one can take the bad one's place."""
+    """Return a `fix` if the check has one bad and one good example, and the good one is a drop-in replacement."""
     check, table = proposal.check, proposal.table
     if len(check.bad) != 1 or len(check.good) != 1:
         return None
@@ -83,7 +85,7 @@ def for_proposal(proposal: Proposal) -> str | None:
 
 def _find_rename(bad: str, good: str, lesson_text: str) -> _Rename | None:
     """Return the two names, if the examples differ only in a name and the new one is used like the old."""
-    if good not in lesson_text:  # the drafter made it up
+    if good not in lesson_text:  # the drafter made the good example up
         return None
     has_example_pair = pairs.find(lesson_text) is not None
     if has_example_pair:
@@ -92,9 +94,10 @@ def _find_rename(bad: str, good: str, lesson_text: str) -> _Rename | None:
     if old is None or new is None:
         return None
     rename = _Rename(old, new)
-    if rename.affix is None:  # `logger` is used in another way than `print`
+    if rename.affix is None:  # unrelated names, such as `print` and `logger`, are used differently
         return None
-    # So is `toSorted` than `sort`. For a function, the lesson must show or say that one takes the other's place.
+    # Related names may be used differently too, as `sort` and `toSorted` are. So except for a type or a
+    # "safe" variant, the lesson must show or say that one replaces the other.
     if rename.is_of_type or rename.is_safe_twin or has_example_pair or _SAYS_DROP_IN.search(lesson_text):
         return rename
     return None
@@ -106,7 +109,10 @@ def _parse_name(code: str) -> _Name | None:
 
 
 def _only_differing_tokens(bad: str, good: str) -> tuple[str, str]:
-    """Return the one token in which two examples differ, or else empty texts. A dotted name is one token."""
+    """Return the bad and the good token if the examples differ in exactly one, or else ("", "").
+
+    A dotted name counts as one token.
+    """
     bad_tokens, good_tokens = (re.findall(r"[\w.]+|\S", code) for code in (bad, good))
     if len(bad_tokens) != len(good_tokens):
         return "", ""
@@ -115,7 +121,11 @@ def _only_differing_tokens(bad: str, good: str) -> tuple[str, str]:
 
 
 def _python_fix(table: Table, rename: _Rename) -> str | None:
-    """Return the new name, if it is in the old one's module or is the builtin for one of `typing`."""
+    """Return the `fix` for a `[python]` check, or None.
+
+    The new name must be in the same module as the old one, or be a builtin that replaces a name from
+    `typing`, as `list` replaces `typing.List`.
+    """
     targets = table.get("call", []) + table.get("name", [])
     if len(targets) != 1 or "require_keyword" in table or "forbid_keyword" in table:
         return None
@@ -127,12 +137,13 @@ def _python_fix(table: Table, rename: _Rename) -> str | None:
         fix = new.last
     else:
         return None
-    # `(_)` limits the fix to calls with one argument: a safe twin lacks the options that made the other unsafe.
+    # `(_)` limits the fix to calls with one argument, because the safe variant lacks the original's unsafe
+    # options.
     return f"{fix}(_)" if rename.is_safe_twin else fix
 
 
 def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None:
-    """Return the text that replaces a match, if the regex finds this one name and no longer one."""
+    """Return the `fix` for a `[grep]` check; None unless its regex finds just the old name, as a whole word."""
     old, new = rename
     match = re.search(regex, bad)
     if not match or match[0].count(old.last) != 1 or "|" in regex.removeprefix(ANY_RECEIVER):
@@ -144,7 +155,8 @@ def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None
     fix = match[0].replace(old.last, new.last)
     if regex.startswith(ANY_RECEIVER):
         is_still_a_method = not new.receiver or vocabulary.is_placeholder(new.receiver)
-        return r"\g<1>" + fix.removeprefix(".") if is_still_a_method else None  # it keeps the `.` or `->`
+        # `\g<1>` keeps the `.` or `->`.
+        return r"\g<1>" + fix.removeprefix(".") if is_still_a_method else None
     may_need_import = not old.receiver and (old.is_called or new.is_called)
     if may_need_import or old.receiver != new.receiver:
         return None
@@ -152,17 +164,21 @@ def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None
 
 
 def _pattern_fix(check: Check, bad: str, good: str) -> str | None:
+    """Return the `fix` for a `[pattern]` check, as a template with metavariables, or None."""
     path, bad_file = examples.flagged_files(check, bad)[0]
     grammar = check.grammars[languages.suffix(path)]
     config = single_pattern_config(check, grammar)
-    if config is None:  # a match may hold more than the example shows
+    if config is None:  # not a single pattern, so it may match code that the example does not show
         return None
     good_file = bad_file.replace(bad, good)
     return run_in_worker(lambda: _fix_template(config, grammar, bad_file, good_file), "its example")
 
 
 def _fix_template(config: Config, grammar: str, bad_file: str, good_file: str) -> str | None:
-    """Return what the good example has in place of the match, with the match's metavariables put back."""
+    """Return the code that replaces the match in `good_file`, with captured text turned into metavariables.
+
+    Return None if that would not be a safe one-line fix.
+    """
     matches = trees.parse(bad_file, grammar).find_all(config)
     if len(matches) != 1:
         return None
@@ -179,8 +195,8 @@ def _fix_template(config: Config, grammar: str, bad_file: str, good_file: str) -
 
 
 def _put_back_metavariables(code: str, captured: dict[str, str]) -> str | None:
-    """Return the code with each captured text replaced by its metavariable, if each stands there exactly once."""
-    longest_first = sorted(captured, key=lambda name: -len(captured[name]))  # one may hold another
+    """Replace each captured text in `code` by its metavariable. Return None unless each occurs exactly once."""
+    longest_first = sorted(captured, key=lambda name: -len(captured[name]))  # one text may contain another
     for name in longest_first:
         code, uses = re.subn(rf"(?<![\w$]){re.escape(captured[name])}(?!\w)", name, code)
         if not captured[name] or uses != 1:
@@ -189,7 +205,7 @@ def _put_back_metavariables(code: str, captured: dict[str, str]) -> str | None:
 
 
 def _free_names(code: str, grammar: str) -> set[str]:
-    """Return the identifiers that are no member of something."""
+    """Return the identifiers in `code`, except those that follow a dot."""
     names = set()
     for identifier in filter(nodes.is_identifier, trees.walk(trees.parse(code, grammar))):
         start, _ = trees.span(identifier)

@@ -13,7 +13,7 @@ from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.repository import PROGRAMMING, Repository
 from tacitlint.rules.wording import LANGUAGE, LANGUAGE_NAMES
 
-# Words that make a condition or an exception, which only a reader can apply.
+# Words that signal a condition or an exception, which takes a model or a person to interpret.
 HEDGE = re.compile(
     r"\b(?:if|when(?:ever)?|while|unless|until|except\w*|but|only|however|may|fine|ok(?:ay)?|allowed|acceptable|exempt"
     r"|appl(?:y|ies)|usually|generally|sometimes|ideally|consider|ask\w*|possible)\b|如果|除非|[尽盡]量|一般|通常|可以",
@@ -27,7 +27,7 @@ _BAN_TITLE = re.compile(
     rf"|{negation.BANNED}|{negation.BAN_TITLE_IN_CHINESE})",
     re.IGNORECASE,
 )
-# A whole title such as "General coding rules", which narrows nothing.
+# A whole title such as "General coding rules", which does not limit where its rules apply.
 _GENERAL_TITLE = re.compile(
     r"(?:(?:always|follow|these|the|following|our|some|key|general|project|code|coding|important|critical|hard"
     r"|rules?|conventions?|guidelines?|style|standards?|notes?|do|must|规则|规范|注意) ?)+",
@@ -38,7 +38,7 @@ _CONDITION = re.compile(
 )
 _TESTS = re.compile(r"\btest|测试", re.IGNORECASE)
 _LANGUAGE_OR_TESTS = re.compile(rf"{LANGUAGE}|(?i:\btest\w*)")
-# What is left of "In `src/`" or "For tests" without the place.
+# What is left of "In `src/`" or "For tests" once the path or the word "tests" is removed.
 _ONLY_A_PREPOSITION = re.compile(r"(?:in|for|inside|under)(?: the)?(?: (?:code|files))?", re.IGNORECASE)
 _SEVERAL_TOPICS = re.compile(r",|&|\band\b")
 _PART_OF_THE_CODE = re.compile(r"\w (?:code|files|components)$", re.IGNORECASE)
@@ -59,7 +59,7 @@ class LessonContext:
         self.places: list[str] = []  # globs that its titles name
         self.is_about_tests = False
         self.named_languages: list[str] = []
-        self._topics: list[str] = []  # its other headings
+        self._topics: list[str] = []  # headings that name a subject, such as "Migrations"
         self._repository = repository
         for title in lesson.headings:
             self._read_title(title, is_lead_in=False)
@@ -67,18 +67,19 @@ class LessonContext:
             self._read_title(title, is_lead_in=True)
 
     def _read_title(self, title: str, is_lead_in: bool) -> None:
-        """Take in one title. They are read from the outermost, so that a nearer one overrides it."""
+        """Record what one title says. Titles are read outermost first, so that an inner one overrides an outer one."""
         words = " ".join(re.findall(r"[\w#'’]+", fields.CODE_SPAN.sub("", title)))
         if ban := _BAN_TITLE.fullmatch(words):
             self.ban_prefix = "Never" + (ban["verb"] or "")
             return
-        self.ban_prefix = ""  # a title further in, such as "Instead", may turn a ban round
+        self.ban_prefix = ""  # an inner title, such as "Instead", may reverse an outer title's ban
 
         spans = fields.code_spans(title)
         named_languages = _languages_in(words)
         names_tests = _TESTS.search(words) is not None
         topic = _topic(words, names_scope=bool(spans or named_languages or names_tests))
-        # A heading may merely group its rules, while a lead-in is a part of their sentence.
+        # A heading's topic may merely group its rules, but a lead-in is part of their sentence, so it limits
+        # them.
         is_condition = topic and (is_lead_in or _CONDITION.match(topic))
         if is_condition or HEDGE.search(words) or not all(map(vocabulary.is_place, spans)):
             raise _narrowed_by(fields.one_line(title))
@@ -106,7 +107,7 @@ class LessonContext:
 
     @property
     def languages(self) -> list[str]:
-        """The languages that the lesson names, or else all: a rule outlasts the languages of today's tree."""
+        """The languages that the lesson names, or else all of them, since the project may add a language later."""
         return list(dict.fromkeys(self.named_languages)) or PROGRAMMING
 
     @cached_property
@@ -116,16 +117,19 @@ class LessonContext:
 
     @property
     def may_be_python(self) -> bool:
-        """True unless the lesson names other languages, or the project is in JavaScript or TypeScript.
+        """True unless the lesson names only other languages, or the project is in JavaScript or TypeScript.
 
-        Those have modules of the same names, such as `os`.
+        JavaScript has modules with the same names as Python's, such as `os`.
         """
         if self.named_languages:
             return "python" in self.named_languages
         return self.main_language not in vocabulary.SCRIPT_GRAMMARS
 
     def python_names(self, name: str) -> list[str]:
-        """Return the full names that a dotted name may have in Python; none if it does not look like Python."""
+        """Return the qualified Python names that `name` may stand for, such as `numpy.array` for `np.array`.
+
+        The list is empty if `name` does not look like Python.
+        """
         if not self.may_be_python or not re.fullmatch(r"\w+(\.\w+)*", name):
             return []
         module, _, member = name.partition(".")
@@ -136,12 +140,12 @@ class LessonContext:
             return []
         if self.main_language == "go" and member[0].isupper():  # such as `time.Sleep`
             return []
-        if module == "datetime" and "." not in member:  # the module, or its class of the same name
+        if module == "datetime" and "." not in member:  # `datetime` may be the module or the class
             return [f"datetime.datetime.{member}", name]
         return [f"{module}.{member}"]
 
     def _is_python_builtin(self, name: str) -> bool:
-        """True for a builtin's name, unless it may be another language's, as `print` and `eval` are."""
+        """True for a Python builtin, if the lesson seems to be about Python: other languages have `print` too."""
         is_about_python = self.named_languages == ["python"] or self.main_language in ("python", None)
         return is_about_python and name in vocabulary.PYTHON_BUILTINS
 
@@ -164,6 +168,7 @@ class LessonContext:
         return glob
 
     def _exists_only_further_down(self, folder: str) -> bool:
+        """True if `folder` exists only below other folders, and not in the root or in the lesson's folder."""
         paths = self._repository.paths
         if any(path.startswith((self.lesson.folder + folder, folder)) for path in paths):
             return False
@@ -175,7 +180,10 @@ def _languages_in(words: str) -> list[str]:
 
 
 def _topic(words: str, names_scope: bool) -> str:
-    """Return what a title says besides a place, a language or the tests; "" if that is nothing in particular."""
+    """Return a title's words without any language or "tests"; "" if the rest is generic, like "Rules".
+
+    `names_scope` says that the title names a path, a language or the tests.
+    """
     topic = _LANGUAGE_OR_TESTS.sub("", words).strip()
     if _GENERAL_TITLE.fullmatch(topic) or (names_scope and _ONLY_A_PREPOSITION.fullmatch(topic)):
         return ""

@@ -18,7 +18,7 @@ def for_tokens(code: str) -> str:
     with_neighbours = zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
     regex = "".join(_token_regex(*neighbours) for neighbours in with_neighbours)
 
-    # The match may not be part of a longer name. Where the code has a hyphen, names may have one too.
+    # The match must not be part of a longer name. If `code` has a hyphen, hyphens count as part of names.
     name_character = r"[\w$-]" if "-" in code else _NAME_CHARACTER
     if tokens[0] == "=":  # `== null` is also the end of `=== null`
         regex = f"(?<![=!<>]){regex}"

@@ -1,4 +1,4 @@
-"""What a code span is, as far as its spelling and common knowledge tell."""
+"""Guess what a code span is (a path, a command, a flag, a name) from its spelling and from well-known names."""
 
 import builtins
 import re
@@ -29,7 +29,7 @@ PYTHON_ALIASES = {"np": "numpy", "pd": "pandas"}
 PYTHON_BUILTINS = frozenset(dir(builtins))
 PYTHON_TYPES = frozenset(name for name, value in vars(builtins).items() if isinstance(value, type))
 SCRIPT_GLOBALS = _words("alert confirm eval fetch isNaN parseInt prompt require setInterval setTimeout")
-# Names before a dot that mean the same in every project.
+# Well-known modules and objects. Unlike a variable before a dot, they mean the same in every project.
 NAMESPACES = (
     PYTHON_MODULES
     | PYTHON_ALIASES.keys()
@@ -51,7 +51,7 @@ _OTHER_SUFFIXES = _words(
 _PLACEHOLDER = re.compile(r"[a-zA-Z]|ex|exc|err|df|obj|arr|str|foo|bar|el|elem|element|value|data|\.\.\.|…")
 
 _PATH_CHARACTERS = re.compile(r"[\w.*/{},\[\]<>@-]+")
-# An absolute path or a route, a path outside the repository, a package, a tag and a flag.
+# The starts of an absolute path or a URL route, a path outside the repository, a package, a tag and a flag.
 _NOT_A_PLACE = ("/", "..", "@", "<", "-")
 _WELL_KNOWN_FILE = re.compile(r"[A-Z]\w+file|\.env[\w.*]*|\.\w+(?:rc|ignore)")
 _FILE_IN_FOLDER = re.compile(r"[\w.*-]+/.*\.[a-z]+")
@@ -64,7 +64,7 @@ _COMPOUND_SPELLING = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]_[A-Za-z]|[a-
 
 
 def is_place(span: str) -> bool:
-    """True for a folder, a file or a glob."""
+    """True if the span looks like a folder, a file or a glob."""
     if not _PATH_CHARACTERS.fullmatch(span) or span.startswith(_NOT_A_PLACE):
         return False
     if span.endswith(("/", "/*", "/**")):

@@ -1,4 +1,4 @@
-"""What a drafted check must pass before it may block. The drafter writes none of it.
+"""The tests that a drafted check must pass before it may block. The drafter does not write them.
 
 1. `lesson_examples`  the lesson's own bad and good examples
 2. `lookalikes`       the bad example where it is harmless

@@ -1,4 +1,4 @@
-"""Evidence 3: the check can fire on real work. One that never can is a silent all-clear."""
+"""Evidence 3: the check can fire on real work. A check that never fires would give false assurance."""
 
 import re
 
@@ -52,7 +52,7 @@ def _is_code(source: Source) -> bool:
 
 
 def _scope_can_hold_a_file(check: Check, repository: Repository) -> bool:
-    """True if the check covers a path that is made up from its globs, is in its examples, or exists."""
+    """True if the check covers any path: one made up from its globs, one in its bad examples, or a real file."""
     names = [f"example{suffix}" for suffix in check.suffixes] or ["example.txt"]
     globs = scope.included(check.paths) or ["**"]
     paths = [scope.example_path(glob, name) for glob in globs for name in names]
@@ -63,7 +63,10 @@ def _scope_can_hold_a_file(check: Check, repository: Repository) -> bool:
 
 
 def _unknown_folder(proposal: Proposal, repository: Repository) -> str | None:
-    """Return a folder of the check's scope, if the drafter made all of them up."""
+    """Return the first folder in the check's `paths` if all of its folders seem invented, or else None.
+
+    A folder seems invented if the repository does not have it and the lesson does not name it.
+    """
     check, lesson = proposal.check, proposal.lesson
     folders = [scope.fixed_folder(glob) for glob in scope.included(check.paths)]
     if not folders or kinds.get(check.kind).may_forbid_paths:

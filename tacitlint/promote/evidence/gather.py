@@ -24,7 +24,7 @@ def run_alone(proposal: Proposal, repository: Repository) -> None:
         run_examples(proposal)
         if not proposal.is_broken:
             lesson_examples.test(proposal)
-        # What a person spelt out needs no more, and the other tests work on a bad example.
+        # A check that a person spelt out needs no further evidence. The remaining tests need a bad example.
         if proposal.is_broken or proposal.draft.is_explicit or not proposal.check.bad:
             return
         can_fire.test(proposal, repository)

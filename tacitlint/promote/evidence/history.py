@@ -1,4 +1,4 @@
-"""Evidence 4: the project lives by the check, as its recent commits show."""
+"""Evidence 4: the project's recent commits comply with the check."""
 
 import hashlib
 import re
@@ -17,12 +17,13 @@ from tacitlint.promote.proposal import Proposal, Replay, Stop
 from tacitlint.promote.repository import Repository
 
 COMMITS = 200
-NEEDS_JUDGE = 2  # stopped commits, made since the rule was written
+NEEDS_JUDGE = 2  # with this many stopped commits since the rule was written, a model must confirm them
 
-_NOISY_ONE_IN = 10  # a check is noisy if it would have stopped more than one in so many commits
-_ENOUGH_FOR_A_SHARE = 20  # commits
+_NOISY_ONE_IN = 10  # a check is noisy if it would have stopped more than one in this many commits
+_ENOUGH_FOR_A_SHARE = 20  # with fewer commits than this, the share that is stopped means little
+# All blocking checks together may stop `_BUDGET` of the last `_BUDGET_COMMITS` commits.
 _BUDGET_COMMITS = 100
-_BUDGET = 5  # of those, how many all the errors together may stop
+_BUDGET = 5
 
 
 class CheckOfLesson(NamedTuple):
@@ -44,14 +45,18 @@ class History:
         self.problems: list[str] = []
         self._repository = repository
         self._git = Git(repository.project.root)
-        self._earlier_versions: dict[str, dict[str, str]] = {}  # `_letters_before_each_commit`, by file
+        # Caches `_letters_before_each_commit`, by file.
+        self._earlier_versions: dict[str, dict[str, str]] = {}
 
     @cached_property
     def commits(self) -> list[Commit]:
         return backtest.recent_commits(self._git, COMMITS) if self._repository.project.git_dir else []
 
     def test(self, proposals: Sequence[Proposal], has_judge: bool) -> None:
-        """Replay the proposals in one pass, and record what history says against each."""
+        """Replay the proposals in one pass, and add a doubt or a pass to each.
+
+        `has_judge` says that a model will review the commits that they would have stopped.
+        """
         proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]
         replays = self.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])
         for proposal, replay in zip(proposals, replays, strict=True):
@@ -84,9 +89,10 @@ class History:
         return Replay(len(self.commits), cached.in_scope, stopped, since_rule)
 
     def keep_to_budget(self, proposals: Sequence[Proposal], existing: Sequence[CheckOfLesson]) -> None:
-        """Make warnings of the noisiest proposals, until they and the `existing` errors would stop few commits.
+        """Add a doubt to each proposal that exceeds the budget of stopped commits, making it a warning.
 
-        Each may be right, but a team turns off a tool that stops every tenth commit.
+        The `existing` blocking checks use the budget first, and then the proposals, from the quietest. Each
+        check may be right, but a team turns off a tool that stops every tenth commit.
         """
         without_merges = [commit.id for commit in self.commits if len(commit.parents) < 2]
         recent = set(without_merges[:_BUDGET_COMMITS])
@@ -150,7 +156,7 @@ class History:
         return replays
 
     def _was_written_before(self, lesson: Lesson, commit: Commit) -> bool:
-        """True if the lesson stood in its file, however wrapped, before the commit was made."""
+        """True if the lesson was already in its file before `commit`, ignoring layout and punctuation."""
         if lesson.file not in self._earlier_versions:
             self._earlier_versions[lesson.file] = self._letters_before_each_commit(lesson.file)
         lines = self._repository.read(lesson.file).split("\n")[lesson.line - 1 : lesson.end_line]
@@ -158,7 +164,7 @@ class History:
         return _letters(as_written) in self._earlier_versions[lesson.file].get(commit.id, "")
 
     def _letters_before_each_commit(self, path: str) -> dict[str, str]:
-        """Return, by each commit's id, the `_letters` of a file as that commit's parent has it."""
+        """Map each commit's id to the `_letters` of the file at `path` in that commit's parent."""
         project = self._repository.project
         if project.relative(f"{project.root}/{path}") != path:
             return {}  # a file outside the repository has no history here
@@ -169,10 +175,10 @@ class History:
 
 
 def _doubt(proposal: Proposal, has_judge: bool) -> str | None:
-    """Return why the proposal's replay keeps it from blocking, if it does."""
+    """Return why the replayed commits forbid the proposal to block, or None if they do not."""
     replay = proposal.replay
     stopped, since_rule = len(replay.stopped), len(replay.stopped_since_rule)
-    has_partners = kinds.get(proposal.check.kind).has_partners
+    has_partners = kinds.get(proposal.check.kind).has_partners  # as a `[cochange]` check has
     if has_partners and stopped > 1 and stopped * _NOISY_ONE_IN > replay.in_scope:
         return f"would have stopped {stopped} of the {replay.in_scope} recent commits that touch its paths"
     if replay.commits >= _ENOUGH_FOR_A_SHARE and stopped * _NOISY_ONE_IN > replay.commits:
@@ -183,12 +189,15 @@ def _doubt(proposal: Proposal, has_judge: bool) -> str | None:
 
 
 def _fingerprint(check: Check) -> str:
-    """Return a name that two checks share if they find the same."""
+    """Return a hash that is the same for checks that would have the same findings."""
     identity = repr((check.kind, check.spec, check.paths, check.source))
     return hashlib.sha256(identity.encode("utf-8", "replace")).hexdigest()[:16]
 
 
 def _letters(text: str) -> str:
-    """Return a text's letters and digits, without the markers and list numbers that change by themselves."""
+    """Return only a text's word characters, for comparing versions.
+
+    Hit markers and list numbers are dropped, because they change while the lesson stays the same.
+    """
     lines = (re.sub(r"^\s*\d+[.)] ", "", marker.remove(line)) for line in text.splitlines())
     return "".join(re.findall(r"\w+", " ".join(lines)))

@@ -15,6 +15,7 @@ _CODE = "`([^`\n]+)`"
 # Each alternative captures the recommended code in a separate group.
 _RECOMMENDS = re.compile(
     # "Use `Y`" counts only at the start of a clause, where no "never" can stand in front.
+    # "Use `Y`" counts only at the start of a clause, so that "never use `Y`" does not.
     rf"(?:^|[.:;,!—–] |[，。；：])[\s*_-]*(?:always |only )?(?:use|prefer|write|改用|请用|用) ?{_CODE}"
     rf"|{_CODE} is fine"
     rf"|\breplace `[^`]+` with {_CODE}"
@@ -38,7 +39,10 @@ def test(proposal: Proposal) -> None:
 
 
 def missed_by(proposals: list[Proposal]) -> str | None:
-    """Return the bad example of the proposals' lesson, if it is one for these checks and none of them catches it."""
+    """Return the lesson's bad example if none of the proposals catches it, or else None.
+
+    Only checks that apply to the example count: see `_applies_to_pair`. If none applies, nothing is missed.
+    """
     pair = pairs.find(proposals[0].lesson.text)
     if pair is None:
         return None
@@ -50,14 +54,18 @@ def missed_by(proposals: list[Proposal]) -> str | None:
 
 def recommended(lesson: Lesson) -> list[str]:
     """Return the code that a lesson's prose tells us to write."""
-    if lesson.titles and _NEGATIVE_TITLE.search(lesson.titles[-1]):  # there, "use `X`" bans it
+    # Under a title such as "Do not", "use `X`" bans `X`.
+    if lesson.titles and _NEGATIVE_TITLE.search(lesson.titles[-1]):
         return []
     spans = [next(filter(None, match.groups())) for match in _RECOMMENDS.finditer(lesson.rule)]
     return [span for span in spans if not vocabulary.is_place(span)]
 
 
 def _can_judge_snippets(check: Check) -> bool:
-    """True if the check objects to something in a command or in code, so that a snippet can show it right."""
+    """True if a snippet can serve as a good example for the check.
+
+    It can if the check flags something present in a command or in code, and not something missing.
+    """
     return check.judges == COMMAND or (_is_about_code(check) and not kinds.get(check.kind).finds_absence)
 
 

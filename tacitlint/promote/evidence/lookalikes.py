@@ -1,4 +1,4 @@
-"""Evidence 2: the check passes its bad example where that is only mentioned."""
+"""Evidence 2: the check does not flag a mere mention of its bad example, as in a comment or a string."""
 
 import json
 import posixpath
@@ -20,12 +20,16 @@ from tacitlint.promote.repository import PROGRAMMING_GRAMMARS
 _DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
 _MAX_EXAMPLES = 3
 _IN_A_DOCUMENT = "in a document"
-# A line that a comment can trail. In other languages, nothing tells where the code ends.
+# For each grammar, a harmless line of code to put a trailing comment on. Other languages skip that test,
+# since without a grammar a check cannot tell where the code ends.
 _HARMLESS_LINE = dict.fromkeys(PROGRAMMING_GRAMMARS, "say(1)") | {"bash": "true", "yaml": "key: value"}
+# These would turn a part of a string back into code, as in `$name` or `#{name}`.
 _INTERPOLATION_MARK = re.compile(r"[$`]|#(?=\{)")
 
 
 class _Lookalike(NamedTuple):
+    """A bad example in a place where it is harmless, and so must not be flagged."""
+
     place: str  # such as "in a comment"
     text: str
     path: str | None = None  # None for a command
@@ -63,7 +67,8 @@ def test(proposal: Proposal) -> None:
 
 
 def _is_flagged(check: Check, lookalike: _Lookalike) -> bool:
-    # A bare example stands for a file in scope. Only a document's path may put it outside.
+    # Ignore `paths`, so that a lookalike cannot pass just by being out of scope. A document is the exception:
+    # `paths` is a fair way to leave it out.
     if lookalike.place != _IN_A_DOCUMENT:
         check = check.without_scope()
     return examples.catches(check, lookalike.example)
@@ -90,14 +95,19 @@ def _command_lookalikes(check: Check) -> Iterator[_Lookalike]:
 
 
 def _file_lookalikes(check: Check, matches: list[_Match]) -> Iterator[_Lookalike]:
-    """Yield mentions of the matches. A check about documents, comments or strings is excused from those."""
+    """Yield each match as a harmless mention: in a document, a comment, a string and a longer name.
+
+    A check that is meant to match in comments or strings is not tested there. A check that is meant to match
+    in documents is not tested at all.
+    """
     if any(match.source.suffix in _DOCUMENT_SUFFIXES for match in matches):
         return
     regions = {_region(match) for match in matches}
     for match in matches[:_MAX_EXAMPLES]:
         path, text = match.source.path, match.source.text
         yield _Lookalike(_IN_A_DOCUMENT, text, posixpath.join(posixpath.dirname(path), "NOTES.md"))
-        if kinds.get(check.kind).finds_absence:  # what is absent cannot be mentioned
+        # The check flags missing text, so there is nothing to mention.
+        if kinds.get(check.kind).finds_absence:
             continue
         if "comments" not in regions:
             yield from _in_comments(match)
@@ -107,7 +117,7 @@ def _file_lookalikes(check: Check, matches: list[_Match]) -> Iterator[_Lookalike
 
 
 def _first_matches(check: Check, bad: Example) -> list[_Match]:
-    """Return the first match in each file of an example. A bare one is given a path in the check's scope."""
+    """Return the first match in each file of an example. An example with no path gets one in the check's scope."""
     flagged = examples.flagged_files(check, bad)
     if isinstance(bad, str):
         flagged = [file._replace(path=_path_in_scope(check, file.path)) for file in flagged[:1]]
@@ -119,6 +129,7 @@ def _first_matches(check: Check, bad: Example) -> list[_Match]:
 
 
 def _path_in_scope(check: Check, path: str) -> str:
+    """Return a path that the check covers for the example file `path`, or else just a file name."""
     name = path if languages.suffix(path) else "example.py"
     candidates = [scope.example_path(glob, name) for glob in scope.included(check.paths)]
     return next(filter(check.covers, candidates), name)
@@ -130,6 +141,7 @@ def _region(match: _Match) -> str:
     line = source.lines[finding.line - 1]
     column = len(line) - len(line[finding.column - 1 :].lstrip())
     style = comments.style_of(source.path, source.suffix)
+    # Without a grammar, the match is in a comment if a comment opens before it on its line, or at it.
     if source.grammar is None and style and style.opener in line[: column + len(style.opener)]:
         return "comments"
     return source.region(source.line_starts[finding.line - 1] + column)
@@ -162,7 +174,8 @@ def _in_strings(match: _Match) -> Iterator[_Lookalike]:
 
 
 def _in_longer_names(check: Check, text: str, path: str | None) -> Iterator[_Lookalike]:
-    """Yield the text with a letter on both sides of each whole word that the check looks for, if it has any."""
+    """Yield the text with each word that the check looks for made longer: `eval` becomes `xevalx`."""
+    # The literal strings that the engine's prefilter looks for.
     literals = check.needs[0] if check.needs else []
     words = [re.escape(literal) for literal in literals if re.fullmatch(r"\w[\w.]*\w", literal)]
     if not words:
@@ -173,7 +186,7 @@ def _in_longer_names(check: Check, text: str, path: str | None) -> Iterator[_Loo
 
 
 def _as_file(code: str, grammar: str | None) -> str:
-    """Return a fragment with what it needs around it to parse."""
+    """Return a code fragment inside whatever surrounding code it needs in order to parse."""
     around = trees.find_surroundings(code, grammar) if grammar in languages.BUILT_IN else None
     before, after = around or ("", "")
     return f"{before}{code}{after}\n"

@@ -55,7 +55,7 @@ def _severity(rule: Rule) -> Severity:
 
 
 def _regex(condition: Condition) -> str:
-    """Return a regex for the condition's pattern, even if the condition is negative."""
+    """Return a regex that finds the condition's pattern. For a negative condition, the caller must negate it."""
     if condition.operator == "regex_match":
         regexes.validate(condition.pattern, "pattern")
         return f"(?i:{condition.pattern.removeprefix('(?i)')})"  # hookify's regexes always ignore case
@@ -89,11 +89,13 @@ def _command_table(conditions: list[Condition]) -> Table:
 
 
 def _lookahead(condition: Condition) -> str:
+    """Return a lookahead that tests the condition on the whole text, so that several can be chained."""
     anywhere = rf"[\s\S]*?{_regex(condition)}"
     return f"(?!{anywhere})" if condition.is_negative else f"(?={anywhere})"
 
 
 def _file_table(conditions: list[Condition]) -> Table:
+    """Return the check for conditions on a file's path and text: a `[require]`, a `[grep]` or a `[path]`."""
     for condition in conditions:
         if condition.field not in (*_TEXT_FIELDS, _PATH_FIELD):
             raise Decline(f"it tests `{condition.field}`, which a check on a file cannot see")
@@ -110,13 +112,14 @@ def _file_table(conditions: list[Condition]) -> Table:
     if present:
         grep = {"regex": _regex(present[0]), "multiline": True}
         return {"paths": paths, "bad": [_bad_example(present)], "good": [placeholders.TEXT], "grep": grep}
-    # hookify sees only the agent's own edits, so a generator may still change these files.
+    # Only the path is tested. hookify sees only the agent's edits, so `by_hand` lets a generator still change
+    # these files.
     bad = scope.example_path(paths[0])
     return {"paths": paths, "bad": [bad], "good": [placeholders.TEXT], "path": {"by_hand": True}}
 
 
 def _require_table(required: Condition, when: Condition | None) -> Table:
-    """Return the check for a rule that fires when a text is missing."""
+    """Return the check for a rule that fires if `required` is missing from a file that matches `when`, if given."""
     require = {"regex": _regex(required), "multiline": True}
     bad = "text"
     if when:

@@ -7,7 +7,7 @@ from tacitlint.promote.draft import Decline
 
 _RULE_FILE = re.compile(r"(?:^|[/\\])hookify\.[^/\\]*\.md$")
 _HEADER_FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
-# A condition may stand on one line, and its pattern may hold commas.
+# A comma between the keys of a one-line condition, as opposed to a comma in its pattern.
 _COMMA_BEFORE_KEY = re.compile(r",\s*(?=(?:operator|pattern|field):)")
 _QUOTED = re.compile(r"""^(["'])(?P<text>.*)\1$""")
 
@@ -58,7 +58,7 @@ def parse(text: str) -> Rule:
         Condition(keys.get("field", ""), keys.get("operator", "regex_match"), keys.get("pattern", ""))
         for keys in list_items
     ]
-    if not conditions and "pattern" in header:  # the short form
+    if not conditions and "pattern" in header:  # the short form: a single regex in place of a list
         field = "command" if header.get("event") == "bash" else "content"
         conditions = [Condition(field, "regex_match", header["pattern"])]
     return Rule(header, conditions, body)

@@ -19,7 +19,7 @@ _PLAIN_PATH_TEXT = re.compile(r"(?:[\w/.-]|\\[./-])+")
 
 
 def to_globs(condition: Condition) -> list[str]:
-    """Return the globs for the paths in which the condition's pattern occurs, even if it is negative."""
+    """Return globs for the paths that match the condition's pattern. The caller negates a negative condition."""
     return [_as_glob(wildcard) for wildcard in _wildcards(condition)]
 
 

@@ -77,7 +77,7 @@ def _digest(text: str, paths: list[str]) -> str:
 
 
 def _known_digests(store: Store, papercuts: list[Papercut]) -> set[str]:
-    """Return the digests of the papercuts as they are, and as they were imported: one may have been reworded."""
+    """Return the digests of the papercuts' current text, and of their text when imported, in case of rewording."""
     digests = set()
     for papercut in papercuts:
         digests.add(_digest(papercut.text, papercut.paths))
@@ -86,19 +86,26 @@ def _known_digests(store: Store, papercuts: list[Papercut]) -> set[str]:
 
 
 def _priority(papercut: Papercut) -> tuple[int, bool]:
-    """Return the sort key that decides who fits under the cap: most hits first, and then orders before facts."""
+    """Return a sort key for the order of import: most hits first, and then orders before facts.
+
+    The order matters because papercuts go to the backlog once the store's cap is reached.
+    """
     return -papercut.hits, not _GIVES_AN_ORDER.search(papercut.text)
 
 
 def _log_import(store: Store, papercut: Papercut, source: str, digest: str) -> None:
     log_source = f"import {os.path.basename(source)}"
+    # `distinct` keeps the audit from reporting the papercut as a duplicate of a similar one.
     store.log.append(papercut.id, Event.IMPORTED, log_source, digest=digest, distinct="yes")
-    if papercut.hits > 1:  # a lesson with no counter has one hit too
+    if papercut.hits > 1:  # 1 is also the default for a lesson with no counter, so it is not logged
         store.log.adopt(papercut.id, papercut.hits)
 
 
 def _is_description(papercut: Papercut) -> bool:
-    """True for a plain fact in a rules file. In a file of lessons, a fact is there because it was missed."""
+    """True for a plain fact in a rules file.
+
+    In a lessons file a fact still counts as a lesson, since someone got it wrong.
+    """
     return discover.is_rules_file(papercut.file) and Lesson.of_papercut(papercut).is_description
 
 
@@ -123,7 +130,7 @@ def _import_hookify_rule(project: Project, source: str) -> Imported:
 
 
 def _hookify_check_id(rule: hookify_file.Rule, source: str) -> str:
-    """Return an id from the rule's name, or else from its file's, which is `hookify.<name>.local.md`."""
+    """Return an id made from the rule's name, or else from the `<name>` in `hookify.<name>.local.md`."""
     name = rule.name or os.path.basename(source).split(".")[1]
     slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
     return slug[:_MAX_ID_LENGTH] or ids.digest(rule.name)

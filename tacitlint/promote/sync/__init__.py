@@ -1,1 +1,1 @@
-"""`sync`: take a `snapshot`, then either report its `drift` or have the `planner` make a `plan` to write."""
+"""`sync`: `snapshot` reads the project. `drift` compares it with the lock, or `planner` makes a `plan` to write."""

@@ -13,12 +13,12 @@ from tacitlint.rules.lock import Outcome
 
 class DriftError(NamedTuple):
     check_id: str
-    complaint: str  # worded to follow the id
+    complaint: str  # the rest of a sentence that starts with the check's id
 
 
 @dataclass
 class Drift:
-    plan: Plan  # as the lock has it
+    plan: Plan  # the rules with their outcomes from the lock
     errors: list[DriftError]
     new_rules: list[Lesson]
 
@@ -57,7 +57,7 @@ def _checks_without_rule(snapshot: Snapshot, plan: Plan) -> list[DriftError]:
     in_use = plan.checks_of_rules()
     errors = []
     for entry in plan.kept:
-        if entry.file in snapshot.unreadable:  # its rule may well be there
+        if entry.file in snapshot.unreadable:  # the rule may still be in the file
             continue
         complaint = f'enforces a rule that has changed or gone from {entry.file}: "{entry.text}"'
         orphans = [check_id for check_id in snapshot.existing_checks(entry) if check_id not in in_use]

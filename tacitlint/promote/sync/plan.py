@@ -25,18 +25,19 @@ class PlannedRule(NamedTuple):
 class Plan:
     files: list[str] = field(default_factory=list)  # the rules files that were read
     rules: list[PlannedRule] = field(default_factory=list)  # every statement, in its file's order
-    kept: list[Entry] = field(default_factory=list)  # entries with no statement now, which stay in the lock
+    kept: list[Entry] = field(default_factory=list)  # entries that stay though their statement was not found
     checks: dict[str, Check] = field(default_factory=dict)  # as they will be, by id
-    old_findings: dict[str, int] = field(default_factory=dict)  # a count for each newly drafted check
+    # How many findings each newly drafted check has in the existing files.
+    old_findings: dict[str, int] = field(default_factory=dict)
     writes: dict[str, str] = field(default_factory=dict)  # the text of each check file, by its path
     removals: list[str] = field(default_factory=list)
     unread: list[Lesson] = field(default_factory=list)  # what a model has yet to read
-    failures: list[str] = field(default_factory=list)  # checks that a rule spells out, and that are wrong
+    failures: list[str] = field(default_factory=list)  # errors in the checks that rules spell out
     problems: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
     def checks_of_rules(self) -> set[str]:
-        """Return the ids of the checks that a present statement has."""
+        """Return the ids of the checks that belong to the statements in `rules`."""
         return check_ids(rule.entry for rule in self.rules)
 
 
@@ -45,7 +46,10 @@ def check_ids(entries: Iterable[Entry]) -> set[str]:
 
 
 def write(project: Project, plan: Plan) -> None:
-    """Write the checks, and the lock last: after a kill, the next run finds them and goes on."""
+    """Write and remove check files as planned, and then write the lock.
+
+    The lock comes last so that, if the run is killed, the next run finds the new checks and adopts them.
+    """
     entries = [rule.entry for rule in plan.rules] + plan.kept
     if not entries and lock.read(project) is None:
         return
@@ -59,7 +63,7 @@ def write(project: Project, plan: Plan) -> None:
 
 
 def make_entry(lesson: Lesson, outcome: Outcome, reason: str) -> Entry:
-    """Return a statement's entry, with no checks yet. The lock is committed, so tokens are masked."""
+    """Return a statement's entry, with no checks yet. Secret tokens are masked, because the lock is committed."""
     text = redact.without_tokens(fields.one_line(lesson.text))
     excerpt = text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…"
     return Entry(

@@ -20,7 +20,7 @@ from tacitlint.rules.lock import Entry, Outcome
 
 
 class Planner:
-    """Makes one plan. A statement that stands in several places is drafted once, for the first of them."""
+    """Makes one plan. A statement that occurs in several places is drafted once, for its first occurrence."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -45,7 +45,7 @@ class Planner:
 
         self._keep_entries_that_no_model_improved(results)
         self._keep_entries_without_statement(results)
-        self._remove_unused_checks()  # before any are added, which may then take their ids
+        self._remove_unused_checks()  # first, so that new checks can reuse the freed ids
         for result in results:
             if result.lesson.digest not in self._entries:
                 self._entries[result.lesson.digest] = self._add_result(result)
@@ -61,7 +61,7 @@ class Planner:
         return plan
 
     def _entry_to_keep(self, lesson: Lesson, has_model: bool) -> Entry | None:
-        """Return the statement's entry if there is nothing to draft."""
+        """Return the statement's lock entry, or None if the statement has to be drafted."""
         entry = self._snapshot.locked.get(lesson.digest)
         if entry and entry.checks:
             existing = self._snapshot.existing_checks(entry)
@@ -76,7 +76,10 @@ class Planner:
         return self._adopt_checks(lesson)
 
     def _adopt_checks(self, lesson: Lesson) -> Entry | None:
-        """Return an entry for checks that the lock does not know, as after `promote --from` or a lost lock."""
+        """Return an entry for the lesson's existing checks that the lock does not list, or else None.
+
+        There are such checks after `promote --from`, or if the lock was lost.
+        """
         adopted = [
             check
             for check in self._plan.checks.values()
@@ -98,7 +101,7 @@ class Planner:
         return errors
 
     def _keep_entries_that_no_model_improved(self, results: list[Result]) -> None:
-        """Keep a rule's entry while the model has not answered, or if its drafts would only cost a working check."""
+        """Keep a rule's old entry if the model has not answered, or if it had checks and no new draft is usable."""
         for result in results:
             former = self._snapshot.locked.get(result.lesson.digest)
             if former is None:
@@ -108,7 +111,11 @@ class Planner:
                 self._entries[result.lesson.digest] = replace(former, by_model=result.by_model)
 
     def _keep_entries_without_statement(self, results: list[Result]) -> None:
-        """Keep the entries whose rule may still be there: in an unreadable file, or reworded and not yet read."""
+        """Keep the entries whose statement was not found, but whose rule may still exist.
+
+        Either the rule's file is unreadable, or the rule may have been reworded and a model has yet to read
+        the new wording.
+        """
         files_waiting = {result.lesson.file for result in results if result.is_unanswered}
         files_pending = {result.lesson.file for result in results if result.outcome is Outcome.PENDING}
         for entry in self._snapshot.entries_without_statement():
@@ -140,7 +147,7 @@ class Planner:
         return replace(entry, checks=tuple(dict.fromkeys(added_ids)), by_model=result.by_model)
 
     def _add_check(self, proposal: Proposal) -> str:
-        """Plan a check's file and return its id. If a planned check finds the same, return that one's id instead."""
+        """Plan a check's file and return its id. If an equivalent check is in the plan, return its id instead."""
         plan = self._plan
         for check_id, check in plan.checks.items():
             if installed.are_twins(check, proposal.check):
@@ -153,9 +160,10 @@ class Planner:
         return check_id
 
     def _choose_id(self, proposal: Proposal) -> str:
-        """Return a free id, which is never one that the drafter chose.
+        """Return a free id for a new check. The drafter has no say in it.
 
-        Waivers name a check by its id, so a rule that is reworded or drafted again keeps the one that it had.
+        Waivers refer to a check by its id, so a rule that is reworded or drafted again gets its former id
+        back where possible. Otherwise the id is derived from the check's message.
         """
         taken = self._taken_ids()
         former = self._snapshot.locked.get(proposal.lesson.digest)
@@ -171,7 +179,7 @@ class Planner:
         return check_id
 
     def _taken_ids(self) -> set[str]:
-        """Return the ids of the checks that stay or are planned, and of the papercuts, which may become checks."""
+        """Return the ids of the kept and planned checks, and of the papercuts, since those may become checks."""
         taken = set(self._plan.checks)
         for check_id, existing in self._snapshot.installed.items():
             if existing.file not in self._plan.removals:
@@ -179,7 +187,7 @@ class Planner:
         return taken | {papercut.id for papercut in Store.of(self._project).load()}
 
     def _installed_twins(self, check: Check) -> list[str]:
-        """Return the ids of today's checks that find the same."""
+        """Return the ids of the installed checks that are equivalent to `check`."""
         return [
             check_id
             for check_id, existing in self._snapshot.installed.items()
@@ -187,14 +195,17 @@ class Planner:
         ]
 
     def _list_rules(self) -> None:
-        """Give every statement its entry, which names the first file that the statement is in now."""
+        """Add every statement to the plan with its entry. A repeated statement's entry names its first file."""
         for lesson in self._snapshot.lessons:
             entry = replace(self._entries[lesson.digest], file=self._lessons[lesson.digest].file, stale=False)
             self._plan.rules.append(PlannedRule(lesson, entry))
             self._follow_move(entry)
 
     def _follow_move(self, entry: Entry) -> None:
-        """Point a check at its rule's new file, which quotes the mistake and so must not be checked."""
+        """Update `source` in the unedited checks of a rule that has moved to another file.
+
+        A check skips its `source` file. Otherwise it would flag the rule itself, which quotes the mistake.
+        """
         for check_id in filter(self._snapshot.may_replace, entry.checks):
             existing, check = self._snapshot.installed[check_id], self._plan.checks.get(check_id)
             if check and check.lesson == entry.digest and check.source != entry.file:

@@ -17,7 +17,8 @@ class Snapshot:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.entries = lock.read(project) or []
-        # A merge by union can leave two entries for one statement. The one that knows most counts.
+        # A union merge can leave two entries for one statement. An entry from a model wins, and then an entry
+        # with checks.
         ranked = sorted(self.entries, key=lambda entry: (entry.by_model, bool(entry.checks)))
         self.locked = {entry.digest: entry for entry in ranked}
         self.installed = installed.read(project)
@@ -35,7 +36,7 @@ class Snapshot:
                 self.unreadable[rules_file.path] = f"{rules_file.path} could not be read: {error}."
 
     def _note_ignored_files(self) -> None:
-        """Count a locked file that git has begun to ignore as unreadable, and not as deleted."""
+        """Treat a rules file that is in the lock, but that git ignores, as unreadable and not as deleted."""
         project = self.project
         if not project.git_dir:
             return
@@ -45,7 +46,7 @@ class Snapshot:
                 self.unreadable[path] = f"{path} was not read, since git now ignores it. Its checks stay."
 
     def empty_plan(self) -> Plan:
-        """Return a plan with today's checks and problems, and no rules yet."""
+        """Return a plan with the installed checks and the problems met so far, but no rules yet."""
         return Plan(
             files=[file.path for file in self._discovery.files if file.path not in self.unreadable],
             checks={
@@ -70,7 +71,10 @@ class Snapshot:
         return tuple(check_id for check_id in entry.checks if check_id in self.installed)
 
     def report_broken_and_stale_checks(self, plan: Plan) -> None:
-        """Add a problem for each check of a rule that does not load, and a stale entry for each that lost its rule."""
+        """Add to `plan` a problem for each rule's check that does not load.
+
+        Also add a stale entry for each check whose rule is gone.
+        """
         for check_id in sorted(plan.checks_of_rules()):
             if check_id in self.installed and check_id not in plan.checks:
                 file = self.installed[check_id].file

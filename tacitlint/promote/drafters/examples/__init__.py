@@ -1,1 +1,1 @@
-"""Drafts from a bad and a good example. `drafter` is the way in."""
+"""Drafts from a bad and a good example. `drafter` is the entry point."""

@@ -1,4 +1,4 @@
-"""The checks that tell a bad example's syntax tree from a good one's."""
+"""Derive checks from the difference between the syntax trees of a bad and a good example."""
 
 import re
 
@@ -13,7 +13,7 @@ from tacitlint.promote.drafters.examples import nodes
 from tacitlint.promote.drafters.examples.generalize import Difference, PatternWriter, count_metavariables
 from tacitlint.promote.drafters.lesson_context import LessonContext
 
-# Besides calls, nodes whose kind ends like this mean something without the code around them.
+# Suffixes of the node kinds that, like calls, make sense without the code around them.
 _SELF_CONTAINED_KINDS = (
     "_statement",
     "_clause",
@@ -40,6 +40,7 @@ def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonConte
     ):
         raise Decline("its examples differ in more than one place, or only in a name of their own")
     checks: list[Table] = []
+    # A parameter's default that has no parts, such as `[]`, is wrong for any parameter.
     if anchor.kind() == "default_parameter" and not difference.old.named_children():
         checks.append({"pattern": {"language": languages, "rule": _default_value_rule(difference.old)}})
     if languages == ["python"] and anchor.kind() == "call":
@@ -57,7 +58,7 @@ def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonConte
 
 
 def _find_difference(bad: SgNode, good: SgNode) -> Difference:
-    """Go down both trees for as long as they differ in exactly one named child."""
+    """Return the smallest differing nodes, by descending both trees while just one named child differs."""
     while bad.kind() == good.kind() and len(nodes.parts(bad)) == len(nodes.parts(good)):
         differing = [
             Difference(old, new)
@@ -71,10 +72,10 @@ def _find_difference(bad: SgNode, good: SgNode) -> Difference:
 
 
 def _find_anchor(bad: SgNode, difference: Difference) -> SgNode | None:
-    """Return the smallest node around the difference that means something by itself."""
+    """Return the node to build the pattern from: the smallest self-contained node around the difference."""
     old, new = difference
     enclosing = [node for node in (old, *old.ancestors()) if nodes.contains(bad, node)]
-    # `default=now()` against `default=now`: the call is right elsewhere, so the mistake is where it stands.
+    # With bad `default=now()` and good `default=now`, the call is fine elsewhere, so start from its parent.
     if nodes.compact(old) == f"{nodes.compact(new)}()":
         enclosing = enclosing[1:]
     anchor = next(filter(_is_self_contained, enclosing), None)
@@ -104,7 +105,11 @@ def _is_plain_arithmetic(node: SgNode) -> bool:
 
 
 def _is_about_everyday_call(callee: str, difference: Difference) -> bool:
-    """True for a pair such as `items.append` and `items.extend`, or `open(path)` and `open(path, "rb")`."""
+    """True if the examples only rename a common call or change its positional arguments.
+
+    Such a call is correct in most places. Examples are `items.append` against `items.extend`, and
+    `open(path)` against `open(path, "rb")`.
+    """
     old_text, new_text = difference.old.text(), difference.new.text()
     receiver, _, name = callee.rpartition(".")
     swaps_name = old_text.startswith((name, callee))
@@ -115,6 +120,7 @@ def _is_about_everyday_call(callee: str, difference: Difference) -> bool:
 
 
 def _is_mere_rename(difference: Difference) -> bool:
+    """True if the examples differ only in a variable's name."""
     return nodes.is_variable(difference.old) and nodes.is_identifier(difference.new)
 
 
@@ -143,7 +149,10 @@ def _default_value_rule(value: SgNode) -> Table:
 
 
 def _pattern_specs(anchor: SgNode, bad: SgNode, difference: Difference) -> list[Table]:
-    """Return the anchor as a pattern by itself, and then within its example, in case it cannot parse alone."""
+    """Return two specs for the anchor: a plain pattern, and a fallback in case that does not parse alone.
+
+    The fallback has the rest of the example as its ast-grep `context`.
+    """
     writer = PatternWriter(difference)
     pattern = writer.write(anchor)
     binding = writer.binding_rule(anchor, bad)
@@ -162,7 +171,10 @@ def _pattern_specs(anchor: SgNode, bad: SgNode, difference: Difference) -> list[
 
 
 def _python_spec(call: SgNode, difference: Difference, good: SgNode, context: LessonContext) -> Table | None:
-    """Return a `[python]` table for a known function or one of its keywords, which sees through any import."""
+    """Return a `[python]` table that bans a known function, or bans or requires one of its keywords; or None.
+
+    Unlike a pattern, such a check matches however the function was imported.
+    """
     callee = nodes.callee(call)
     names = context.python_names(callee)
     if not names:

@@ -1,4 +1,4 @@
-"""Drafts from a bad and a good example: keep what differs and enough context, and make the rest variable."""
+"""Drafts from a bad and a good example: keep what differs, with some context, and turn the rest into wildcards."""
 
 import re
 from collections.abc import Iterator
@@ -19,10 +19,10 @@ from tacitlint.promote.repository import PROGRAMMING, Repository
 
 ORIGIN = "its examples"
 
-_MAX_LINES = 12  # a longer example illustrates a design, not a token
+_MAX_LINES = 12  # a longer example illustrates a design, and not one mistake
 _NAMES_A_SCOPE = re.compile(r"\b(?:in|inside|within|for|on) (?!this\b)\w|[里中时]", re.IGNORECASE)
 _PROGRAM_AND_SUBCOMMANDS = re.compile(r"\S+(?: [a-z][a-z-]*(?= |$))*")
-# What parses as JavaScript is TypeScript too. "typescript" covers `.tsx` files.
+# A check from a JavaScript example applies to TypeScript too. "typescript" covers `.tsx` files.
 _LANGUAGES_OF_GRAMMAR = {"javascript": vocabulary.SCRIPT_LANGUAGES, "tsx": ["typescript"]}
 
 
@@ -51,13 +51,14 @@ def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
         raise Decline("its words may narrow its examples, which takes a model to read")
     if lesson.has_hit_counter:
         return
-    # In a rules file, examples more often show a style than one mistake.
+    # Be stricter without a hit counter: in a rules file, examples often show a style, not one mistake.
     has_long_example = "\n" in pair.bad
     if has_long_example or _NAMES_A_SCOPE.search(words):
         raise Decline("what its examples show takes a model to tell")
 
 
 def _tables(pair: Pair, context: LessonContext) -> list[Table]:
+    """Return candidate checks for the pair: a command ban, a regex for a line of YAML or shell, or syntax checks."""
     language = languages.canonical(pair.language)
     is_one_line = "\n" not in pair.bad + pair.good
     is_command = language in ("bash", "console", "") and vocabulary.is_command(pair.bad)
@@ -83,7 +84,7 @@ def _syntax_tables(pair: Pair, grammars: list[str], context: LessonContext) -> l
 
 
 def _likely_grammars(language: str, pair: Pair, context: LessonContext) -> list[str]:
-    """Return the grammars that the examples may be in, the likeliest first. `language` is their fence's."""
+    """Return the grammars that the examples may be in, the likeliest first. `language` is their code fence's tag."""
     if language:
         return _grammars_of(language)
     if any(context.python_names(name) for name in re.findall(r"\w+(?:\.\w+)+", pair.bad)):
@@ -94,7 +95,7 @@ def _likely_grammars(language: str, pair: Pair, context: LessonContext) -> list[
 
 
 def _grammars_of(language: str) -> list[str]:
-    if language in vocabulary.SCRIPT_GRAMMARS:  # fences mix these up
+    if language in vocabulary.SCRIPT_GRAMMARS:  # authors often tag a fence with the wrong one of these
         return vocabulary.SCRIPT_GRAMMARS
     if language in PROGRAMMING:
         return [language]
@@ -102,7 +103,7 @@ def _grammars_of(language: str) -> list[str]:
 
 
 def _banned_part(pair: Pair) -> str:
-    """Return the part of the bad command that tells it from the good one, such as `git push -f`."""
+    """Return the part of the bad command that distinguishes it from the good one, such as `git push -f`."""
     bad_command = banned_command.without_placeholders(pair.bad)
     good_words = banned_command.without_placeholders(pair.good).split()
     start = _PROGRAM_AND_SUBCOMMANDS.match(bad_command)

@@ -24,14 +24,14 @@ _LITERAL_KIND = re.compile("literal|string|number|integer|float")
 
 
 class Difference(NamedTuple):
-    """The smallest pair of nodes that hold all that differs between two examples."""
+    """The smallest pair of nodes that contains every difference between two examples."""
 
     old: SgNode  # in the bad example
     new: SgNode  # in the good one
 
 
 def count_metavariables(pattern: str) -> int:
-    """Return how many places in a written pattern stand for a single node."""
+    """Return how many single-node metavariables, such as `$V1`, occur in a pattern from `PatternWriter`."""
     return pattern.count(f"${_METAVARIABLE_PREFIX}")
 
 
@@ -40,22 +40,23 @@ class PatternWriter:
 
     def __init__(self, difference: Difference) -> None:
         self.constraints: Table = {}
-        self.is_specific = False  # the pattern keeps a token that tells the mistake from other code
+        self.is_specific = False  # whether the pattern keeps a token that sets the mistake apart
         self._old, self._new = difference
         self._unchanged: set[str] = set()  # the texts within `old` that `new` has too
         if self._old.kind() == self._new.kind():
             self._unchanged = {nodes.compact(node) for node in trees.walk(self._new)}
-        # A variable is known by its name, so that all its uses must match alike. Other nodes go by their span.
+        # A variable is keyed by its name, so that all its uses share one metavariable. Other nodes are keyed
+        # by their span.
         self._metavariables: dict[str | tuple[int, int], str] = {}
 
     def write(self, node: SgNode, in_callee: bool = False) -> str:
-        """Return the pattern for a node. `in_callee` says that it is part of what a call calls."""
+        """Return the pattern for a node. `in_callee` is true within a called expression, as `a.b` in `a.b(c)`."""
         if self._is_old(node) and not nodes.is_identifier(node) and not node.named_children():
             self.is_specific = True  # the whole mistake is one token, or empty brackets
         if not node.is_named():
             return self._write_token(node)
         if node.text() in ("[]", "{}") and nodes.contains(self._old, node):
-            return node.text()  # a fresh object is the point, and no arbitrary value
+            return node.text()  # the empty list or dict is the mistake, so it is not generalised
         if nodes.is_variable(node):
             return self._write_variable(node, in_callee)
         if self._differs(node):
@@ -77,6 +78,7 @@ class PatternWriter:
         for identifier in filter(nodes.is_identifier, trees.walk(example)):
             name = self._metavariables.get(identifier.text())
             _, end = trees.span(identifier)
+            # Only a variable that is part of the mistake has a constraint, and it must be declared earlier.
             if name not in self.constraints or end > anchor_start:
                 continue
             rule: Table = {"pattern": f"${name}"}
@@ -96,6 +98,7 @@ class PatternWriter:
         return nodes.contains(self._old, node) and nodes.compact(node) not in self._unchanged
 
     def _metavariable(self, node: SgNode, constraint: Table | None = None) -> str:
+        """Return the node's metavariable, such as `$V1`, and record any `constraint` on it."""
         key = node.text() if nodes.is_identifier(node) else trees.span(node)
         name = self._metavariables.setdefault(key, f"{_METAVARIABLE_PREFIX}{len(self._metavariables) + 1}")
         if constraint:
@@ -109,14 +112,14 @@ class PatternWriter:
         return token.text()
 
     def _write_variable(self, variable: SgNode, in_callee: bool) -> str:
-        """Return a metavariable. Where passing a bare variable is itself the mistake, it matches only one."""
+        """Return a variable's metavariable. If passing a variable is itself the mistake, it matches only variables."""
         is_operand = _OPERATION_KIND.search(nodes.parent_kind(variable))
         if self._differs(variable) and not in_callee and not is_operand:
             return self._metavariable(variable, {"kind": variable.kind()})
         return self._metavariable(variable)
 
     def _context_placeholder(self, node: SgNode, in_callee: bool) -> str | None:
-        """Return what stands for a node that both examples have, or None if it must be spelt out."""
+        """Return the wildcard for a node that both examples have, or None if the node must be spelt out."""
         kind, text = node.kind(), node.text()
         if kind.startswith("jsx_") and kind.endswith("element"):
             return self._metavariable(node, {"regex": r"^\(?\s*<"})
@@ -129,7 +132,7 @@ class PatternWriter:
         return self._metavariable(node)
 
     def _function_placeholder(self, node: SgNode) -> str | None:
-        """Return what stands for an inline function whose body does not matter, or None for any other node."""
+        """Return the wildcard for an inline function whose body does not matter, or None for any other node."""
         if not _FUNCTION_KIND.search(node.kind()):
             return None
         is_async = node.text().startswith("async")
@@ -161,13 +164,14 @@ class PatternWriter:
                 return self._metavariable(leaf, {"kind": leaf.kind(), "has": {"kind": child.kind()}})
         if self._is_old(leaf):
             return self._write_wrong_literal(leaf)
-        # The example's prose is not the mistake. A string with no word in it, such as a format, may well be.
+        # The words in an example's string are incidental, so any string matches. A string with no words, such
+        # as a format, may be the mistake, so it is kept.
         if nodes.is_string(leaf) and _TWO_LETTERS.search(leaf.text()):
             return self._metavariable(leaf, {"kind": leaf.kind()})
         return leaf.text()
 
     def _write_wrong_literal(self, literal: SgNode) -> str:
-        """Return the pattern for the leaf that is the mistake, widened to those that are wrong in the same way."""
+        """Return the pattern for the literal that is the mistake, widened to literals with the same mistake."""
         old_text, new_text = literal.text(), self._new.text()
 
         # `Decimal(0.1)` against `Decimal("0.1")`: any literal of that type is wrong.
@@ -175,7 +179,7 @@ class PatternWriter:
         if is_value and literal.kind() != self._new.kind() and old_text.strip("\"'") == new_text.strip("\"'"):
             return self._metavariable(literal, {"kind": literal.kind()})
 
-        # `"read: %v"` against `"read: %w"`: any string with the one and without the other is wrong.
+        # `"read: %v"` against `"read: %w"`: any string with `%v` and without `%w` is wrong.
         old_words = set(_WORD_OR_FORMAT_CODE.findall(old_text))
         new_words = set(_WORD_OR_FORMAT_CODE.findall(new_text))
         dropped, added = old_words - new_words, new_words - old_words

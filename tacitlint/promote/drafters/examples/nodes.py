@@ -44,6 +44,7 @@ def is_variable(node: SgNode) -> bool:
 
 
 def _names_an_api(identifier: SgNode) -> bool:
+    """True if the name is fixed by an API: a member, constant, called function, keyword argument or module."""
     name = identifier.text()
     before, after = text_around(identifier)
     before, after = before.rstrip(), after.lstrip()
@@ -56,7 +57,7 @@ def _names_an_api(identifier: SgNode) -> bool:
     member = re.match(r"\.\s*(\w+)", after)
     if member is None:
         return False
-    # A method as common as `get` says nothing without its receiver, so the receiver has to stay.
+    # A method as common as `get` is meaningless without its receiver, so the pattern keeps the receiver.
     return name in vocabulary.NAMESPACES or member[1] in vocabulary.COMMON_METHODS
 
 

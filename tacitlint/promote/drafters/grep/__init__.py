@@ -1,1 +1,1 @@
-"""Drafts from a grep that must find nothing. `drafter` is the way in."""
+"""Drafts from a grep that must find nothing. `drafter` is the entry point."""

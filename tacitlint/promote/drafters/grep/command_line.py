@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from tacitlint.papercuts import fields
 from tacitlint.promote.draft import Decline
 
-# The options that are understood, as `getopt` takes them. Those that only shape the output are then ignored.
+# The options that are understood, in `getopt`'s notation. Those that only affect the output are ignored.
 _GREP_SHORT = "rRnHhIilLcoqsawxvEFGPe:f:A:B:C:m:"
 _RG_SHORT = "nNHIilcoqsSauwxvFPUe:f:g:t:T:A:B:C:m:"
 _SHARED_LONG = (
@@ -21,7 +21,7 @@ _GREP_LONG = (
     "no-messages binary-files= cached untracked"
 )
 _RG_LONG = f"{_SHARED_LONG} glob= type= type-not= smart-case case-sensitive multiline pcre2 hidden no-heading no-ignore"
-# With these, a grep reports something other than the matches of the pattern that it shows.
+# With these, a grep reports something other than matches of the pattern on its command line.
 _UNSUPPORTED = ("--file", "--files-without-match", "--invert-match", "-L", "-f", "-v")
 
 _COLOR_OPTION = re.compile(r"^--colou?r(=.*)?$")
@@ -55,11 +55,11 @@ class GrepCommand:
 
 
 def parse(command: str) -> GrepCommand:
-    """Return the parts of a command that `fields.GREP` matches. Raises Decline if a check cannot do the same."""
+    """Parse a command that `fields.GREP` matches. Raises Decline if no check could do what the command does."""
     start = fields.GREP.match(command)
     assert start
     program = start["program"].split()[0]
-    # `getopt` knows no optional values, so `--color` becomes another flag that changes no match.
+    # `getopt` has no optional values, so `--color[=WHEN]` is replaced by `-n`, which is just as harmless.
     words = [_COLOR_OPTION.sub("-n", word) for word in _split_words(command[start.end() :])]
     short, long = (_RG_SHORT, _RG_LONG) if program == "rg" else (_GREP_SHORT, _GREP_LONG)
     try:
@@ -77,7 +77,7 @@ def parse(command: str) -> GrepCommand:
 
 
 def _split_words(arguments: str) -> list[str]:
-    """Split arguments as a shell does. Raises Decline if a shell would do more than that."""
+    """Split arguments as a shell does. Raises Decline for a substitution, a pipe, a chain or a redirection."""
     arguments = _CONTINUATION_OR_SILENCED_ERRORS.sub(" ", arguments)
     unquoted = _QUOTED_OR_ESCAPED.sub(_substitutions_in_quotes, arguments)
     unquoted = re.sub(r"\s#.*", "", unquoted)
@@ -93,7 +93,7 @@ def _split_words(arguments: str) -> list[str]:
 
 
 def _substitutions_in_quotes(quoted: re.Match[str]) -> str:
-    """Return what a shell still acts on in a quoted text: the substitutions between double quotes."""
+    """Return the marks of substitution, such as `$(`, in a double-quoted text; "" for other quoting."""
     if not quoted[0].startswith('"'):
         return ""
     without_escapes = re.sub(r"\\.", "", quoted[0])

@@ -27,7 +27,8 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     folder = f"{repository.project.root}/{lesson.folder}"
     try:
         table = _merge([translate.to_table(command, folder) for command in greps])
-    except Decline as reason:  # the grep holds the scope, which the wording alone would lose
+    # Final, because the grep holds the rule's scope, which a draft from the wording would lose.
+    except Decline as reason:
         raise Decline(str(reason), is_final=True) from reason
     regexes.validate(table["grep"]["regex"], ORIGIN)
     examples = run_in_worker(lambda: _examples(table, lesson, repository), "its grep's regex")
@@ -35,7 +36,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
 
 
 def _merge(tables: list[Table]) -> Table:
-    """Return one check that finds what any of these do. They may differ only in their regex."""
+    """Return one check that finds what any of `tables` finds. Raises Decline unless only their regexes differ."""
     regex = "|".join(table["grep"]["regex"] for table in tables)
     first, *others = [table | {"grep": table["grep"] | {"regex": regex}} for table in tables]
     if any(other != first for other in others):
@@ -74,7 +75,7 @@ def _match_in_lesson(pattern: re.Pattern[str], lesson: Lesson) -> str | None:
 
 
 def _match_in_tree(pattern: re.Pattern[str], paths: list[str], repository: Repository) -> str | None:
-    """Return a match from the repository. It is only the matched text: the rest of a line may hold a secret."""
+    """Return a match from the repository. Only the matched text is returned, as its line may hold a secret."""
     for path in repository.covered_by(paths):
         match = pattern.search(repository.read(path))
         text = match[0] if match else ""
@@ -94,13 +95,16 @@ def _good_example(
     near_miss = _near_miss(pattern, bad)
     if near_miss is None:
         return None
-    # Given as a file, a made-up example is not shown to the agent as a hint.
+    # A made-up example is given as a file, because the agent is shown plain good examples as hints.
     globs = scope.included(paths) or ["**"]
     return {scope.example_path(globs[0]): near_miss}
 
 
 def _near_miss(pattern: re.Pattern[str], bad: str) -> str | None:
-    """Return the bad example with the smallest edit that the pattern does not find, if there is one."""
+    """Return `bad` changed just enough that the pattern no longer matches, or None if that fails.
+
+    It tries deleting one character of the match, and then replacing the whole match with "x".
+    """
     match = pattern.search(bad)
     start, end = match.span() if match else (0, 0)
     edits = [bad[:index] + bad[index + 1 :] for index in reversed(range(start, end))]

@@ -35,16 +35,20 @@ _GREP_AS_OBJECT = re.compile(rf"\b(?:use|run|try|prefer|never|not|avoid|of|with)
 
 
 def find_greps(text: str) -> list[str]:
-    """Return the greps in a text's code spans and fences, but for those with no pattern."""
+    """Return the grep commands in a text's code spans and fences, except those with no pattern."""
     candidates = fields.code_spans(text)
     for fence in fields.FENCE.finditer(text):
-        code = fence[4].replace("\\\n", " ")
+        code = fence[4].replace("\\\n", " ")  # the fence's code, with continued lines joined
         candidates += [line.strip() for line in code.split("\n")]
     return [line for line in candidates if fields.GREP.match(line) and not _WITHOUT_PATTERN.fullmatch(line)]
 
 
 def is_meant_as_check(lesson: Lesson) -> bool:
-    """True if the lesson says that its grep must find nothing, or if the grep stands by itself after a rule."""
+    """True if the lesson's grep is meant as its check, and not for exploring the code.
+
+    Either the lesson says that the grep must find nothing, or the lesson is a short rule whose sentence ends
+    with the grep.
+    """
     text = _mark_greps(lesson.text)
     sentences = _SENTENCE_END.split(text)
     with_grep = [sentence for sentence in sentences if _MARK in sentence]
@@ -52,14 +56,15 @@ def is_meant_as_check(lesson: Lesson) -> bool:
         return True
     if len(text) >= _SHORT_LESSON:
         return False
-    # Someone who counts a short lesson's hits wrote its grep for us. Elsewhere a ban must stand next to it.
+    # In a short lesson with a hit counter, the grep was most likely written as a check. Any other lesson
+    # needs a ban in the grep's sentence or the one before.
     if not lesson.has_hit_counter and not _has_ban_next_to_grep(sentences):
         return False
     return all(map(_stands_by_itself, with_grep))
 
 
 def _mark_greps(text: str) -> str:
-    """Return the text with a mark for each grep, and without other code, whose words would mislead."""
+    """Return the text with `_MARK` for each grep. Other code is blanked, so that it is not read as prose."""
     text = fields.FENCE.sub(lambda fence: f" {_MARK} " if find_greps(fence[0]) else "", text)
     return fields.CODE_SPAN.sub(lambda span: _MARK if find_greps(span[0]) else "`x`", text)
 
@@ -76,6 +81,7 @@ def _has_ban_next_to_grep(sentences: list[str]) -> bool:
 
 
 def _stands_by_itself(sentence: str) -> bool:
+    """True if a grep ends the sentence or a line, and is neither the rule's object nor offered as a search."""
     if _GREP_AS_OBJECT.search(sentence) or _FOR_LOOKING_AROUND.search(sentence):
         return False
     return _ENDS_WITH_GREP.search(sentence) is not None

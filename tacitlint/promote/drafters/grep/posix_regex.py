@@ -28,14 +28,15 @@ _TOKEN = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-# Any escaped letter but `\b`, `\s`, `\w` and their capitals. grep reads `\d` as "d", which its author did not mean.
+# Any escaped letter but `\b`, `\s`, `\w` and their capitals. Such a regex is declined: grep reads `\d` as a
+# plain "d", which its author cannot have meant.
 _ESCAPED_PLAIN_LETTER = re.compile(r"\\[ac-rtvx-zAC-RT-VX-Z]")
 # In basic syntax, these are literal when bare and special when escaped.
 _SWAPPED_IN_BASIC_SYNTAX = "(){}|+?"
 
 
 def from_perl(regex: str) -> str:
-    """Translate Perl's or ripgrep's syntax, which is Python's but for POSIX classes and word edges."""
+    """Translate Perl's or ripgrep's syntax. Only POSIX classes and word edges need to change for Python."""
     regex = re.sub(_CLASS, lambda match: _class_members(match["name"]), regex)
     return re.sub(r"\\.", lambda escape: _WORD_EDGES.get(escape[0], escape[0]), regex)
 
@@ -45,7 +46,7 @@ def from_posix(regex: str, extended: bool) -> str:
     tokens = _TOKEN.findall(regex)
     if not extended:
         tokens = [_as_extended(token) for token in tokens]
-    # The regex's two ends count as those of a group.
+    # Pad with brackets, so that the regex's start and end are treated like a group's.
     with_neighbours = zip(["(", *tokens], tokens, [*tokens[1:], ")"], strict=False)
     return "".join(
         _translate_token(previous, token, following, extended)
@@ -68,6 +69,7 @@ def _translate_token(previous: str, token: str, following: str, extended: bool) 
         return _translate_brackets(token)
     if token == "*" and (starts_branch or previous == "^"):  # it has nothing to repeat
         return "" if extended else r"\*"
+    # In basic syntax, `^` and `$` are literal except at the start and the end of a branch.
     is_misplaced_anchor = (token == "^" and not starts_branch) or (token == "$" and not ends_branch)
     if is_misplaced_anchor and not extended:
         return "\\" + token

@@ -40,7 +40,7 @@ def _regex(grep: GrepCommand) -> str:
         return f"^{grouped}$"
     if not grep.has("-w", "--word-regexp"):
         return regex
-    # `\b` is easier to read, but means the same as `-w` only next to a letter.
+    # `\b` is easier to read, but is equivalent to `-w` only next to a word character.
     if re.fullmatch(r"\w+(\|\w+)*", regex):
         return rf"\b{grouped}\b"
     return rf"(?<!\w){grouped}(?!\w)"
@@ -87,7 +87,7 @@ def _excluded_names(grep: GrepCommand) -> list[str]:
 
 
 def _place_globs(place: str, names: list[str], program: str, folder: str) -> list[str]:
-    """Return the globs for one operand. In a folder, only files that match one of `names` count, if any is given."""
+    """Return the globs for one path operand, `place`. If it is a folder, any globs in `names` limit its files."""
     path = posixpath.normpath(place)
     if path.startswith(("/", "..", "~")):
         raise Decline(f"its grep looks at `{place}`, outside the repository")
@@ -108,7 +108,7 @@ def _place_globs(place: str, names: list[str], program: str, folder: str) -> lis
 
 
 def _in_folder(folder: str, glob: str) -> str:
-    """Return a glob for file names as one within a folder. One that names folders itself stands as it is."""
+    """Limit a file-name glob to `folder`. A glob that has a folder is unchanged."""
     if "/" in glob.removeprefix("**/"):
         return glob
     return f"{folder}/**/{glob}"

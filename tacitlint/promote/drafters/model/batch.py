@@ -1,4 +1,4 @@
-"""Lessons that share their requests."""
+"""Group lessons into batches. The lessons of a batch are sent to the model together."""
 
 import itertools
 from collections.abc import Collection, Iterator, Sequence
@@ -12,8 +12,8 @@ from tacitlint.promote.lesson import Lesson
 MAX_CALLS = 8  # for one batch
 MAX_CHARACTERS = 150_000  # sent for one batch, over all its calls
 
-_SPLIT_AT = 24_000  # characters of one file
-_PACK_UP_TO = 16_000  # characters of several
+_SPLIT_AT = 24_000  # a file with more characters than this is split
+_PACK_UP_TO = 16_000  # small files share a batch, up to this many characters
 
 
 @dataclass(eq=False)
@@ -21,14 +21,14 @@ class Batch:
     """Lessons that are asked about together, and what is left of their budget."""
 
     shown: list[Lesson]  # whole files or parts of one, in order
-    asked: list[Lesson]  # those of them that the model is asked about
+    asked: list[Lesson]  # the lessons in `shown` that the model is asked about
     requirements: list[Requirement] = field(default_factory=list)
-    context: str = ""  # what drafter and prober both see
+    context: str = ""  # the text that the draft and probe prompts share
     characters_left: int = MAX_CHARACTERS
 
     @cached_property
     def ids(self) -> dict[Lesson, str]:
-        """The name that each lesson which is asked about has in the prompts."""
+        """The id that each lesson in `asked` has in the prompts: "S1", "S2" and so on."""
         return {lesson: f"S{number}" for number, lesson in enumerate(self.asked, 1)}
 
     @property
@@ -36,7 +36,7 @@ class Batch:
         return [requirement for requirement in self.requirements if requirement.is_checkable]
 
     def rules(self, requirements: Sequence[Requirement], with_neighbours: bool) -> str:
-        """Return the statements behind the requirements, and perhaps the others under the same headings."""
+        """Return the requirements' lessons as prompt text. `with_neighbours` adds the rest of their sections."""
         lessons = {requirement.lesson for requirement in requirements}
         sections = {(lesson.file, lesson.headings) for lesson in lessons} if with_neighbours else set()
         shown = [
@@ -46,7 +46,10 @@ class Batch:
 
 
 def make_batches(to_ask: Collection[Lesson], every_lesson: Sequence[Lesson]) -> list[Batch]:
-    """Split large files and pack small ones. A part with no lesson to ask about is left out."""
+    """Group lessons into batches, splitting large files and combining small ones.
+
+    A file or part with no lesson in `to_ask` is left out.
+    """
     asked = set(to_ask)
     packs: list[list[Lesson]] = []
     for _, in_file in itertools.groupby(every_lesson, key=lambda lesson: lesson.file):

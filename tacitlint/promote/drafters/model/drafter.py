@@ -1,7 +1,7 @@
-"""Drafts by a model: triage, then draft and probe, then the evidence and the judge, and new drafts of what failed.
+"""Draft checks with a model: triage, draft and probe, test and judge, and then redraft what failed.
 
-A run asks only what its answers so far allow, and keeps no state but the cache of answers. So the next run repeats it
-up to the first open request, and goes on from there.
+The only state between runs is the cache of answers. A run stops where an answer is missing. The next run
+repeats the same steps from the cache, and goes on from there.
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 
-_ROUNDS = 3  # of a draft and a judge; with triage and the probes, eight calls
+_ROUNDS = 3  # each has a draft and a judge call; with triage and probe, that makes eight calls
 
 # How a batch's characters are shared out.
 _FOR_RULES_AND_SEARCHES = 22_000
@@ -29,7 +29,7 @@ _FOR_MATCHES_AT_MOST = 18_000
 _FOR_LAST_JUDGE = 6000
 _FOR_FILE_FOOTER = 400  # what `--requests` adds to each request
 
-# The requirements of each batch that have a new attempt, which is yet to be tested.
+# For each batch, the requirements whose latest attempt has yet to be tested.
 _Drafted = dict[Batch, list[Requirement]]
 
 
@@ -42,7 +42,7 @@ class ModelDrafter:
         self._is_complete = True
 
     def run(self, lessons: Sequence[Lesson], every_lesson: Sequence[Lesson]) -> list[Requirement] | None:
-        """Return what the lessons ask for, with the attempts at checks; None while any request is open."""
+        """Return the lessons' requirements with their attempts at checks, or None if any request is unanswered."""
         batches = make_batches(lessons, every_lesson)
         drafted = self._draft_and_probe(self._triage(batches))
         for round_number in range(1, _ROUNDS + 1):
@@ -55,7 +55,7 @@ class ModelDrafter:
         return [requirement for batch in batches for requirement in batch.requirements]
 
     def _ask(self, requests_by_batch: Mapping[Batch, Sequence[Request]]) -> dict[Batch, list[Answer]]:
-        """Return the answers of each batch that has them all. The others go no further in this run."""
+        """Send the requests, and return the answers of each fully answered batch. Other batches stop for this run."""
         answers = self._asker.ask(
             [request for requests in requests_by_batch.values() for request in requests]
         )
@@ -91,7 +91,7 @@ class ModelDrafter:
         return {batch: batch.checkable for batch in answered}
 
     def _context(self, batch: Batch, results: Sequence[SearchResult]) -> str:
-        """Return what drafter and prober both see. The searches get the room that the rules leave."""
+        """Return the text that the draft and probe prompts share. Search results get the room left by the rules."""
         requirements = prompt.requirements(batch.checkable)
         room = _FOR_RULES_AND_SEARCHES - len(requirements)
         rules = batch.rules(batch.checkable, with_neighbours=True)
@@ -140,7 +140,7 @@ class ModelDrafter:
         return list(answered)
 
     def _sample_matches(self, requirements: Sequence[Requirement]) -> dict[Proposal, list[Match]]:
-        """Return matches for the proposals that may still block. A warning needs no judge."""
+        """Return sample matches for each proposal that is still enforced. A mere warning is not judged."""
         proposals = [proposal for requirement in requirements for proposal in requirement.last_attempt.usable]
         return {
             proposal: self._match_finder.sample(proposal) for proposal in proposals if proposal.is_enforced
@@ -173,7 +173,10 @@ def _affordable_questions(batch: Batch, questions: list[judging.Question]) -> li
 
 
 def _affordable_redrafts(batch: Batch) -> list[Requirement]:
-    """Return the requirements whose last attempt failed, as far as the budget goes: first those with no block."""
+    """Return the requirements to draft again, as many as the budget allows.
+
+    Requirements that have no enforced check yet come first.
+    """
     failed = [requirement for requirement in batch.checkable if requirement.needs_redraft]
     failed.sort(key=lambda requirement: requirement.best_attempt.enforces_anything)
     while failed and drafting.request_again(batch, failed).size + _FOR_LAST_JUDGE > batch.characters_left:

@@ -20,7 +20,8 @@ ORIGIN = "a model"
 _MAX_CHECKS = 6  # for one requirement
 _MAX_GLOBS = 200
 _MAX_QUOTED_MESSAGE = 50  # characters, enough to tell one check from the others
-# A model may not set these. Most are ours to fill in, and a `fix` would rewrite code on no evidence.
+# A model may not set these. tacitlint fills in most of them, and a model's `fix` would rewrite code without
+# evidence that it is safe.
 _RESERVED_KEYS = ("version", "source", "lesson", "evidence", "demoted", "must_spare", "fix")
 _DRAFTS = object_schema(id=prompt.TEXT, checks=array_schema(prompt.TEXT), reason=prompt.TEXT)
 _SCHEMA = object_schema(requirements=array_schema(_DRAFTS))
@@ -56,6 +57,7 @@ def _request(text: str, requirements: Sequence[Requirement]) -> Request:
 
 
 def _describe_failure(requirement: Requirement) -> str:
+    """Return prompt text with a requirement, its last attempt and each way in which that failed."""
     attempt = requirement.last_attempt
     lines = [prompt.requirements([requirement]), f"Attempt {len(requirement.attempts)} was:"]
     lines += [source.strip() for source in attempt.sources]
@@ -108,7 +110,11 @@ def _require_few_globs(paths: list[object]) -> None:
 
 
 def _limit_severity(table: Table, requirement: Requirement) -> None:
-    """Let a model make a check a warning or a question, but never stricter than its kind, nor switch it off."""
+    """Set the severity in a model's `table`.
+
+    A model may lower a check to "warning" or "ask". It may not go above the kind's default, or switch the
+    check off.
+    """
     drafted = table.pop("severity", None)
     defaults = [kinds.get(name).default_severity for name in kinds.named_in(table)]
     if drafted == Severity.WARNING or Severity.WARNING in defaults:

@@ -1,4 +1,4 @@
-"""Judge: is each of a check's real matches a true breach?"""
+"""Judge: ask a model whether a check's matches in the repository really break the rule."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Question(NamedTuple):
 def choose_questions(
     requirements: Sequence[Requirement], matches: Mapping[Proposal, Sequence[Match]], limit: int
 ) -> list[Question]:
-    """Return matches that have no ruling yet, from each check in turn, up to `limit` characters."""
+    """Return questions on the matches with no ruling yet, from each check in turn, up to `limit` characters."""
     by_check = []
     for requirement in requirements:
         for proposal in requirement.last_attempt.proposals:
@@ -38,6 +38,7 @@ def choose_questions(
         (question.requirement, question.match.place): question for question in sampling.interleave(by_check)
     }
     questions = list(unique.values())
+    # The ids are given later, so "M000" stands in to measure the length.
     fitting = sampling.first_within((_describe("M000", question.match) for question in questions), limit)
     return questions[: len(fitting)]
 
@@ -69,7 +70,7 @@ def read_answer(questions: Sequence[Question], answer: Answer) -> None:
 
 
 def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequence[Match]) -> None:
-    """Record in a proposal what the rulings on its matches say about it."""
+    """Add a flaw, a doubt or a pass to the proposal, according to the judge's rulings on its matches."""
     rulings = {
         match: requirement.rulings[match.place] for match in matches if match.place in requirement.rulings
     }

@@ -12,11 +12,15 @@ _DEPTH = 2  # of the folders that are listed, under the root or under a rules fi
 
 
 def describe(repository: Repository, rule_folders: Collection[str]) -> str:
-    """Return the top-level files, and the largest folders at the root and in `rule_folders` with what they hold."""
+    """Return a listing of the top-level files and the largest folders, with counts of their file types.
+
+    It has the folders near the root, and those near `rule_folders`, where nested rules files apply.
+    """
     top_level_files = " ".join(path for path in repository.paths if "/" not in path)[:_FOR_TOP_LEVEL_FILES]
     contents = _files_by_folder(repository.paths, rule_folders)
 
     def priority(folder: str) -> tuple[bool, bool, int]:
+        """Return a sort key: top-level folders first, then folders under nested rules, then the largest."""
         is_nested = folder.count("/") > 1
         has_rules = any(folder.startswith(rule_folder) for rule_folder in rule_folders if rule_folder)
         return is_nested, not has_rules, -len(contents[folder])
@@ -29,7 +33,7 @@ def describe(repository: Repository, rule_folders: Collection[str]) -> str:
 
 
 def _files_by_folder(paths: list[str], rule_folders: Collection[str]) -> dict[str, list[str]]:
-    """Return the files at any depth under each folder that may be listed."""
+    """Map each folder that may be listed to the files under it, at any depth."""
     contents = defaultdict(list)
     for path in paths:
         nearest = max((folder for folder in rule_folders if path.startswith(folder)), key=len, default="")

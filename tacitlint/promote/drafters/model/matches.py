@@ -22,7 +22,7 @@ _FROM_SCRIPTS = 6
 _LINES_BEFORE, _LINES_AFTER = 4, 2
 _MAX_LINE = 130
 _MAX_COMMAND = 260
-_MAX_LINE_MASKED = 2000  # secrets are masked before a line is cut to `_MAX_LINE`
+_MAX_LINE_MASKED = 2000  # how much of a line is searched for secrets, before it is cut to `_MAX_LINE`
 _MAX_PATHS = 8
 _MAX_COMMANDS_TRIED = 200
 _SCRIPTS = [
@@ -45,7 +45,7 @@ _LINE_WITH_CONTINUATIONS = re.compile(r"(?:.*\\\n)*.*\n?")
 
 class Match(NamedTuple):
     place: str
-    excerpt: str  # the line that is objected to starts with ">"
+    excerpt: str  # the flagged line starts with ">"
     is_since_rule: bool = False  # it is in a commit that was made after the rule was written
 
     @property
@@ -68,11 +68,12 @@ class MatchFinder:
         self._history = history
 
     def sample(self, proposal: Proposal) -> list[Match]:
-        """Return some of a check's matches, the most telling first."""
+        """Return a sample of a check's matches, alternating between commits and the tree, or else from scripts."""
         if proposal.check.judges == COMMAND:
             return self._in_scripts(proposal.check)
         replay = proposal.replay
-        # A commit from before the rule says little, so one of those is enough.
+        # A commit from before the rule proves little, so at most one is shown, and only if there is no later
+        # one.
         stops = replay.stopped_since_rule[:_FROM_COMMITS] or replay.stopped[:1]
         in_commits = [self._in_commit(stop, is_since_rule=bool(replay.stopped_since_rule)) for stop in stops]
         in_tree = self._in_tree(proposal, skipped_paths={stop.finding.path for stop in stops})
@@ -94,7 +95,7 @@ class MatchFinder:
         place = f"{finding.path}:{finding.line} in commit {commit.id[:9]}"
         if finding.source:
             return Match(place, _excerpt(self._history.text_at(commit, finding.path), finding), is_since_rule)
-        # The finding is about no line, so the commit as a whole is shown.
+        # The finding has no line to show, so summarise the whole commit.
         changed = self._history.changed_paths(commit)
         lines = [
             f'The commit "{commit.subject[:_MAX_LINE]}" changes {len(changed)} files:',
@@ -104,7 +105,7 @@ class MatchFinder:
         return Match(place, redact.redact("\n".join(lines)), is_since_rule)
 
     def _in_scripts(self, check: Check) -> list[Match]:
-        places: dict[str, str] = {}  # the first of each command
+        places: dict[str, str] = {}  # the first `path:line` of each command
         for line in self._script_lines:
             if line.path.startswith(check.within or "") and check.may_match(line.command):
                 places.setdefault(line.command, f"{line.path}:{line.number}")
@@ -139,7 +140,7 @@ def _excerpt(text: str, finding: Finding) -> str:
     """Return the lines around a finding, or the top of the file if it is about the file as a whole."""
     if redact.names_secret_file(finding.path):
         return "(a file of secrets, whose text is not shown)"
-    if finding.cell:  # its lines are not those of the notebook's JSON
+    if finding.cell:  # in a notebook, the finding's line number does not refer to the JSON text
         return f"> {redact.redact(finding.source)[:_MAX_LINE]}"
     start = max(finding.line - 1 - _LINES_BEFORE, 0)
     if finding.source:
@@ -149,7 +150,10 @@ def _excerpt(text: str, finding: Finding) -> str:
 
 
 def _quote_lines(text: str, start: int, end: int, marked: int | None) -> str:
-    """Return a slice of the lines, dedented and with secrets masked. `marked` is a line's number, from 1."""
+    """Return `lines[start:end]` of the text, dedented and with secrets masked.
+
+    The line whose number, counted from 1, is `marked` starts with ">".
+    """
     window = textwrap.dedent("\n".join(line[:_MAX_LINE_MASKED] for line in text.split("\n")[start:end]))
     lines = []
     for number, line in enumerate(window.split("\n"), start + 1):

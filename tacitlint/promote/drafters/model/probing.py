@@ -1,4 +1,7 @@
-"""Probe: violations and correct work for each requirement, written without sight of its checks."""
+"""Probe: ask a model for test cases for each requirement, both violations and correct work.
+
+The model does not see the drafted checks, so the cases are an independent test of them.
+"""
 
 from typing import Any
 
@@ -43,7 +46,7 @@ def request(batch: Batch) -> Request:
 
 
 def read_answer(batch: Batch, answer: Answer) -> None:
-    """Give each requirement its probes, and the prober's view of how it can be enforced."""
+    """Store each requirement's probes, and change its category if the model says "ask" or "judgement"."""
     entries = {entry["id"]: entry for entry in answer["requirements"]}
     for requirement in batch.checkable:
         entry = entries[requirement.id]
@@ -67,7 +70,7 @@ def _as_example(case: dict[str, Any]) -> Example:
 
 
 def _sanitize(text: str) -> str:
-    """Return a text that can stand in a committed check file."""
+    """Return the text without secret tokens or lone surrogates, since it may end up in a committed check file."""
     return redact.without_tokens(text.encode("utf-8", "replace").decode())
 
 
@@ -93,7 +96,11 @@ def test_attempt(requirement: Requirement, attempt: Attempt) -> None:
 
 
 def _try_probes(requirement: Requirement, proposal: Proposal) -> list[Example]:
-    """Return the violations that a check catches. The probes that it gets right join its examples."""
+    """Run a check on the probes, and return the violations that it catches.
+
+    Each correct case that it flags is recorded as a flaw. The probes that it gets right are added to its
+    examples.
+    """
     check = proposal.check
     caught = [case for case in _cases_for(check, requirement.violations) if examples.catches(check, case)]
     passed = []
@@ -113,7 +120,7 @@ def _add_examples(proposal: Proposal, key: str, cases: list[Example]) -> None:
 
 
 def _cases_for(check: Check, cases: list[Example]) -> list[Example]:
-    """Return the cases of the sort that a check is shown: commands, or else files."""
+    """Return the cases that apply to a check: commands for a check on commands, and otherwise files."""
     if check.judges == COMMAND:
         return [case for case in cases if isinstance(case, str)]
     return [case for case in cases if isinstance(case, dict)]

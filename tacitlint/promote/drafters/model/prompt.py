@@ -32,7 +32,10 @@ def join(*parts: str) -> str:
 
 
 def statements(lessons: Sequence[Lesson], ids: Mapping[Lesson, str]) -> str:
-    """Return the lessons under their files and titles. Each follows its id if it has one, and else a bullet."""
+    """Return the lessons as prompt text, under their files and titles.
+
+    A lesson in `ids` is prefixed with its id, and any other with a bullet.
+    """
     lines = []
     for file, group in itertools.groupby(lessons, key=lambda lesson: lesson.file):
         in_file = list(group)
@@ -47,7 +50,7 @@ def statements(lessons: Sequence[Lesson], ids: Mapping[Lesson, str]) -> str:
 
 
 def requirements(listed: Sequence[Requirement]) -> str:
-    """Return one line for each requirement, with its id and its statement's."""
+    """Return one line for each requirement, such as "R1 (of S2): …", where S2 is its statement's id."""
     return "\n".join(
         f"{requirement.id} (of {requirement.statement_id}): {requirement.text}" for requirement in listed
     )

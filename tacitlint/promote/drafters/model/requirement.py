@@ -1,4 +1,4 @@
-"""One thing that a lesson asks for, on its way from triage to its checks."""
+"""A requirement, which is one thing that a lesson asks for, and the model's attempts at checks for it."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -14,8 +14,8 @@ class Category(StrEnum):
 
     BLOCK = "block"
     ASK = "ask"  # it is forbidden unless the user asks for it
-    TRIGGER = "trigger"  # it takes judgement, at a moment that a program can see
-    GENERAL = "general"  # it takes judgement, and has no such moment
+    TRIGGER = "trigger"  # it needs judgement, but a program can detect when it applies
+    GENERAL = "general"  # it needs judgement, and no program can detect when it applies
 
 
 class Ruling(NamedTuple):
@@ -30,9 +30,9 @@ class Attempt:
     """One answer of the drafter for one requirement, and how it fared."""
 
     sources: list[str]  # the TOML texts, as answered
-    reason: str  # why there are none
+    reason: str  # the model's reason, if it wrote no check
     proposals: list[Proposal] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)  # of the texts that are no valid check
+    errors: list[str] = field(default_factory=list)  # the error for each source that is not a valid check
     missed: list[Example] = field(default_factory=list)  # violations that none of its checks catches
 
     @property
@@ -49,7 +49,7 @@ class Attempt:
 
     @property
     def merit(self) -> tuple[bool, bool, int]:
-        """A sort key: it enforces something, then it enforces all that it drafted, then it misses least."""
+        """A sort key, higher for better: (any check is enforced, all are enforced, minus the missed violations)."""
         if not self.enforces_anything:
             return False, False, 0
         enforces_all = not self.errors and all(proposal.is_enforced for proposal in self.proposals)
@@ -86,11 +86,11 @@ class Requirement:
 
     @property
     def needs_redraft(self) -> bool:
-        """True if the last attempt failed, unless the drafter has seen the same failures and stands by it."""
+        """True if the last attempt failed, unless it repeats an earlier one: then asking again would not help."""
         *earlier, last = self.attempts
         return last.has_failed and last.sources not in [attempt.sources for attempt in earlier]
 
     @property
     def best_attempt(self) -> Attempt:
-        """The attempt that enforces most. A later one wins a tie, as it had more to go on."""
+        """The attempt with the highest `merit`. A later one wins a tie, since it was written with more feedback."""
         return max(reversed(self.attempts), key=lambda attempt: attempt.merit)

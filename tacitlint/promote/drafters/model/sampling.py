@@ -1,4 +1,4 @@
-"""Choose a few telling things out of many, and sum up the rest, for a prompt that has little room."""
+"""Pick representative samples and summarise the rest, to fit a prompt's limited room."""
 
 import itertools
 import posixpath
@@ -15,7 +15,11 @@ _AREAS_SHOWN = 4
 
 
 def most_varied_first(paths: Iterable[str]) -> list[str]:
-    """Return paths so that the first few differ most: one for each area and type in turn, dot-folders last."""
+    """Order paths so that the first few are varied.
+
+    Paths are grouped by `_area`, by file type and by whether they are tests, and the groups take turns.
+    Larger groups come first, and dot-folders last.
+    """
     groups = defaultdict(list)
     for path in paths:
         is_test = "test" in path.lower()

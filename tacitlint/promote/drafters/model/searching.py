@@ -13,7 +13,8 @@ from tacitlint.rules import discover
 _FILE_SEARCH = "file:"  # a term with this prefix is a glob for files, and not a word
 _MAX_FILE_BYTES = 300_000  # larger files are data or generated
 _MAX_SAMPLES = 6
-# A line is cut to what is shown only after its secrets are masked, since half a secret would not be recognised.
+# Secrets are masked in a long piece of a line before it is cut for display, because half a secret would not
+# be recognised.
 _MAX_AFTER_MATCH = 1000
 _MAX_LINE_MASKED = 2000
 _MAX_LINE_SHOWN = 140
@@ -39,11 +40,11 @@ class Search(NamedTuple):
 
 class SearchResult(NamedTuple):
     summary: str
-    samples: list[str]  # the most telling first
+    samples: list[str]  # in the order of `sampling.most_varied_first`
 
 
 def run(repository: Repository, searches: Collection[Search]) -> dict[Search, SearchResult]:
-    """Return the result of each search. All those for words share one pass over the files."""
+    """Return the result of each search. All searches for words share one pass over the files."""
     first_lines = _find_words(repository, [search for search in searches if not search.is_for_files])
     results = {}
     for search in searches:
@@ -56,7 +57,7 @@ def run(repository: Repository, searches: Collection[Search]) -> dict[Search, Se
 
 
 def describe(results: Sequence[SearchResult], limit: int) -> str:
-    """Return the results in at most `limit` characters, with the samples shared out evenly."""
+    """Return the results as text of at most `limit` characters, with the same cap on each one's samples."""
     text = ""
     for count in range(_MAX_SAMPLES, -1, -1):
         text = "\n".join("\n  ".join([result.summary, *result.samples[:count]]) for result in results)
@@ -73,7 +74,7 @@ def _summarize(search: Search, sample_by_path: dict[str, str]) -> SearchResult:
 
 
 def _find_words(repository: Repository, searches: list[Search]) -> dict[Search, dict[str, str]]:
-    """Return, for each search, the first line with its term in each file that has one."""
+    """Return, for each search, a map from each matching file to its first matching line."""
     if not searches:
         return {}
     patterns = {search: _whole_word(search.term) for search in searches}

@@ -1,1 +1,1 @@
-"""Drafts from plain statements. `drafter` is the way in, and `forms` lists what can be read."""
+"""Drafts from plain statements. `drafter` is the entry point, and `forms` lists the wordings that are understood."""

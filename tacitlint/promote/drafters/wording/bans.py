@@ -11,7 +11,7 @@ from tacitlint.promote.drafters.wording.clauses import Clause
 
 
 def plain_ban(clause: Clause, context: LessonContext) -> Table:
-    """Return the check that the clause's verb calls for, or else the one that its spans look like."""
+    """Return the check for a ban. The clause's verb decides its kind, or else the look of the banned spans does."""
     bad = clause.bad
     good = [span for span in clause.good if not vocabulary.is_place(span)]
     if both := set(bad) & set(good):
@@ -30,26 +30,30 @@ def plain_ban(clause: Clause, context: LessonContext) -> Table:
 
 
 def avoid_ban(clause: Clause, context: LessonContext) -> Table:
-    """Return a ban if the mistake keeps coming back. In a rules file, "avoid" often leaves room for judgement."""
+    """Return a ban for "avoid `X`", but only if the lesson has a hit counter.
+
+    A counter shows a recurring mistake. Without one, "avoid" often leaves room for judgement.
+    """
     if not context.lesson.has_hit_counter:
         raise Decline('"avoid" may leave room for judgement')
     return plain_ban(clause, context)
 
 
 def arrow_ban(clause: Clause, context: LessonContext) -> Table:
-    """Return a ban on the left side of an arrow, if the right side plainly takes its place."""
+    """Return a ban on `X` for "`X` → `Y`", if `Y` clearly replaces `X`."""
     if not _is_replacement(clause.bad[0], clause.good[0], context):
         raise Decline('its arrow may mean "and then"')
     return plain_ban(clause, context)
 
 
 def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
+    """True if "`old` → `new`" means that `new` replaces `old`, and not that it is the next step."""
     if vocabulary.is_command(old):
         old_words, new_words = old.split(), new.split()
         swaps_program = old_words[1:] == new_words[1:]
         swaps_flags = old_words[:2] == new_words[:2] and " -" in old
         return swaps_program or swaps_flags
-    # A lesson whose hits are counted is about a mistake, and describes no sequence of steps.
+    # A lesson with a hit counter is about a mistake, so it does not describe a sequence of steps.
     if context.lesson.has_hit_counter or context.python_names(old.removesuffix("()")):
         return True
     old_name, new_name = _last_name(old), _last_name(new)

@@ -32,7 +32,7 @@ _MAY_HOLD_EXCEPTION = "its reason may hold an exception"
 
 @dataclass
 class Clause:
-    """What one clause says. The code spans are sorted by their role in its form: see `forms`."""
+    """What one clause says. Its code spans are grouped by their role in its form: see `forms`."""
 
     meaning: Meaning = Meaning.NOTHING
     verb: str = ""  # in English, such as "call"
@@ -40,14 +40,17 @@ class Clause:
     good: list[str] = field(default_factory=list)
     subjects: list[str] = field(default_factory=list)
     requirements: list[str] = field(default_factory=list)
-    places: list[str] = field(default_factory=list)  # that the form itself is about
-    included: list[str] = field(default_factory=list)  # globs from its openers and endings
+    places: list[str] = field(default_factory=list)  # the form's own PLACE, as in "never edit `vendor/`"
+    included: list[str] = field(default_factory=list)  # globs from modifiers such as "in `src/`"
     excluded: list[str] = field(default_factory=list)
-    forms: list[Form] = field(default_factory=list)  # all that it was read with
+    forms: list[Form] = field(default_factory=list)  # the form and the modifiers that matched
 
 
 def read(context: LessonContext) -> list[Clause]:
-    """Return the clauses of a lesson's rule, and never of its story. Raises Decline if one fits no form."""
+    """Return the clauses of a lesson's rule, ignoring its account of what happened.
+
+    Raises Decline if a clause fits no form.
+    """
     lesson = context.lesson
     if fields.text_of(lesson.text, fields.SCOPE):
         raise Decline("its Scope field takes a model to read")
@@ -63,6 +66,8 @@ def starts_with_ban(text: str) -> bool:
 
 
 class _Reader:
+    """Splits a rule into clauses, and matches each against the forms."""
+
     def __init__(self, context: LessonContext) -> None:
         self._context = context
         self._spans: list[str] = []  # the code that each mask stands for
@@ -93,7 +98,7 @@ class _Reader:
         return [self._spans[ord(mask) - forms.FIRST_SPAN] for mask in masks]
 
     def _read_clause(self, text: str, is_first: bool) -> Clause:
-        """Return the clause whose form, with its openers and endings, accounts for all of the text."""
+        """Return the clause for `text`. Raises Decline unless a form and its modifiers account for all the text."""
         clause = Clause()
         if not is_first and forms.REASON.fullmatch(text) and _is_only_reason(text):
             return clause
@@ -103,7 +108,8 @@ class _Reader:
                     self._apply_form(clause, form, match)
                     return clause
             text = self._take_modifier(clause, text)
-        # It had only modifiers. "Except in tests" is plain after a rule, while "In tests" may belong to either side.
+        # The text had only modifiers. "Except in tests" clearly belongs to the rule before it, but "In tests"
+        # could belong to the rule before or after.
         if is_first or clause.included:
             raise Decline(TAKES_A_MODEL)
         return clause
@@ -120,7 +126,7 @@ class _Reader:
         clause.forms.append(form)
 
     def _take_modifier(self, clause: Clause, text: str) -> str:
-        """Apply the text's opener or ending to the clause, and return the rest."""
+        """Apply one modifier (an opener or an ending) of `text` to the clause, and return the rest of `text`."""
         for form in forms.OPENERS:
             if match := form.pattern.match(text):
                 self._apply_modifier(clause, form, match)
@@ -156,5 +162,5 @@ class _Reader:
 
 
 def _is_only_reason(text: str) -> bool:
-    """True if a text has no hedge and names no code, so that it cannot hold an exception."""
+    """True if a text has no `HEDGE` word and no code span, so that it cannot state an exception."""
     return not HEDGE.search(text) and not re.search(forms.SPAN, text)

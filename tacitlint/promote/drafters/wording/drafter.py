@@ -31,7 +31,7 @@ _BUILDERS = {
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
-    """Yield the one reading of a lesson's wording, with a draft for each clause that is a rule."""
+    """Yield at most one list, with a draft for each clause of the lesson that is a rule."""
     context = LessonContext(lesson, repository)
     rules: list[Clause] = []
     recommended: list[str] = []
@@ -86,7 +86,10 @@ def _with_scope(table: Table, included: list[str], excluded: list[str], context:
 
 
 def _message_under_ban_title(context: LessonContext) -> str | None:
-    """Return the message for an item under a title such as "Do not", which alone would say the opposite."""
+    """Return the message for an item under a title such as "Do not"; None if the default message will do.
+
+    The title's ban is put in front, because the item alone would say the opposite.
+    """
     summary = message.summary(context.lesson.text).lstrip("❌🚫 ")
     if not context.ban_prefix or clauses.starts_with_ban(summary):
         return None

@@ -1,4 +1,4 @@
-"""Checks about files: those that change together, protected ones, and names left behind."""
+"""Checks about files: files that change together, protected files, and old names left after a rename."""
 
 import re
 
@@ -27,13 +27,17 @@ def mutual_cochange(clause: Clause, context: LessonContext) -> Table:
     if len(paths) < 2:
         raise Decline("it does not say with what the file changes")
     table = _cochange(paths, paths, context)
+    # With more than two files, a change to one requires a change to all the others.
     if len(paths) > 2:
         table["cochange"]["all"] = True
     return table
 
 
 def protected_paths(clause: Clause, context: LessonContext) -> Table:
-    """Return the check for "never edit `dir/`". A generated file does change, so there it refuses only hand edits."""
+    """Return the check for "never edit `dir/`".
+
+    If the files seem to be generated, it refuses only edits by hand, since the generator must change them.
+    """
     paths = _globs(clause.places, context)
     if "migrat" in " ".join(paths).lower():
         raise Decline("it may mean only the migrations that exist, and not new ones")

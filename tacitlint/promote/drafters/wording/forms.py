@@ -1,14 +1,14 @@
-"""The statement forms that are read with no model, in English and Chinese.
+"""The statement forms that are understood without a model, in English and Chinese.
 
-A form must match a whole clause, and every clause of a lesson must have a form. Whatever else a lesson says could
-be a condition, so it is left to a model. The tests hold each form to its examples and counter-examples.
+A form must match a whole clause, and every clause of a lesson must match a form. Any other words could be a
+condition, so such a lesson is left to a model. The tests run each form's examples and counter-examples.
 
-In a clause, each code span has become one private-use character. In a pattern, each of the ROLES stands for a list
-of code spans, and VERB for the verb of a ban:
+Before matching, each code span in a clause is replaced by one private-use character. In a pattern, each of
+the ROLES stands for a list of code spans, and VERB for the verb of a ban:
 
-    BAD, GOOD    what is banned, and what to use instead
+    BAD, GOOD          what is banned, and what to use instead
     SUBJECT, REQUIRED  what needs something, and what it needs
-    PLACE        files or folders
+    PLACE              files or folders
 """
 
 import re
@@ -21,14 +21,15 @@ from tacitlint.rules.wording import LANGUAGE
 
 ROLES = ("BAD", "GOOD", "SUBJECT", "REQUIRED", "PLACE")
 FIRST_SPAN = 0xE000  # the character that stands for a lesson's first code span
-SPAN = "[\ue000-\uefff]"
+SPAN = "[\ue000-\uefff]"  # matches the character of any code span
 
+# One or more code spans, joined by commas, "or", "and" and the like.
 _LIST = rf"{SPAN}(?: ?(?:,? ?(?:or|and|nor)|[,/、]|或者?|和) ?{SPAN})*"
 _CHANGES = r"(?:changes?|is (?:changed|edited|modified))"
 
 
 class Meaning(Enum):
-    """What a form says. `drafter` has the function that makes a check of each."""
+    """What a form says. `drafter` maps each meaning that gives a check to the function that builds it."""
 
     BAN = auto()
     ARROW = auto()  # a ban only where it cannot mean "and then"
@@ -39,7 +40,7 @@ class Meaning(Enum):
     NEEDS_MORE = auto()  # a longer form of the same comment
     FOLLOWS = auto()  # one file changes when another does
     TOGETHER = auto()  # each file changes when any does
-    PROTECTS = auto()
+    PROTECTS = auto()  # files that may not be edited
     SEARCH_AFTER_RENAME = auto()
     # These narrow a clause, at its start or its end.
     IN_PLACE = auto()
@@ -53,8 +54,8 @@ class Meaning(Enum):
 class Form(NamedTuple):
     meaning: Meaning
     pattern: re.Pattern[str]
-    examples: Sequence[str]  # whole lessons that give a check, by way of this form
-    counter_examples: Sequence[str]  # near misses that give none
+    examples: Sequence[str]  # whole lessons that use this form and give a check
+    counter_examples: Sequence[str]  # similar lessons that must give no check
 
 
 def _form(meaning: Meaning, pattern: str, examples: Sequence[str], counter_examples: Sequence[str]) -> Form:
@@ -240,7 +241,7 @@ FORMS = [
     ),
 ]
 
-# What may stand before a form.
+# Modifiers that may come before a form.
 OPENERS = [
     _form(
         Meaning.NOTHING,
@@ -280,7 +281,8 @@ OPENERS = [
     ),
 ]
 
-# What may stand after one. The exceptions come first, since "except in" ends like "in".
+# Modifiers that may come after a form. The exceptions are tried first, since "in `X`" would also match the
+# end of "except in `X`".
 ENDINGS = [
     _form(
         Meaning.NOTHING,
@@ -321,5 +323,5 @@ ENDINGS = [
     ),
 ]
 
-# A sentence that only gives the reason, as long as it has no hedge and names no code or place.
+# A sentence that gives a reason. `clauses` skips it, unless it has a `HEDGE` word or a code span.
 REASON = re.compile(r"(?:it|they|otherwise|because)\b.*|(?:因为|否则|它).*", re.IGNORECASE)

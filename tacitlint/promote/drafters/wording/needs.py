@@ -46,7 +46,7 @@ def _command_table(subjects: list[str], requirement: str) -> Table:
 
 
 def _keyword_table(subjects: list[str], requirement: str, context: LessonContext) -> Table | None:
-    """Return a check for Python calls that lack a keyword, if all of `subjects` are plainly Python's."""
+    """Return a check for Python calls that lack a keyword; None unless all of `subjects` are clearly Python."""
     keyword = _KEYWORD.fullmatch(requirement)
     if not keyword or not context.may_be_python:
         return None
@@ -60,7 +60,7 @@ def _keyword_table(subjects: list[str], requirement: str, context: LessonContext
             calls.append(callee if "." in callee else f"*.{callee}")
         else:
             return None
-    # Only a boolean must have its very value: "utf8" will do for "utf-8".
+    # Only a boolean must have the exact value. Others have equivalent spellings, such as "utf8" for "utf-8".
     required = f"{name}={value}" if value in ("True", "False") else name
     example_callee = calls[0].replace("*", "value")
     return {
@@ -71,7 +71,11 @@ def _keyword_table(subjects: list[str], requirement: str, context: LessonContext
 
 
 def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
-    """Return a check for JSX elements that lack an attribute. They are known by their tag or by another attribute."""
+    """Return a check for JSX elements that lack an attribute, or None if the spans do not look like JSX.
+
+    The subject picks the elements by their tag, as `<img>` does, or by another attribute, as
+    `target="_blank"` does.
+    """
     required = _ATTRIBUTE.fullmatch(requirement.rstrip("="))
     if not required or len(subjects) > 1:
         return None
@@ -87,7 +91,7 @@ def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
     rule = {
         "any": [{"kind": "jsx_opening_element"}, {"kind": "jsx_self_closing_element"}],
         "has": identifying_child,
-        "not": {"has": {"regex": rf"^{required['name']}(=|$)|^\{{\.\.\."}},  # `{...props}` may bring it
+        "not": {"has": {"regex": rf"^{required['name']}(=|$)|^\{{\.\.\."}},  # `{...props}` may supply it
     }
     return {
         "bad": [f"<{element} />"],
@@ -97,7 +101,7 @@ def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
 
 
 def required_longer_form(clause: Clause, context: LessonContext) -> Table:
-    """Return a check for a directive in a comment that does not go on as the lesson's example does."""
+    """Return a check for a comment directive that lacks the lesson's longer form: `# noqa` for `# noqa: E501`."""
     bare, longer = clause.bad[0], clause.good[0]
     comment = _COMMENT.fullmatch(bare)
     continuation = _SEPARATOR.match(longer, len(bare))
