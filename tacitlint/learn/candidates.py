@@ -1,6 +1,7 @@
-"""Candidates: mined lessons that wait for the user. None blocks, or reaches the agent, before it is accepted.
+"""Candidates: mined lessons that wait for the user to accept or dismiss them.
 
-Each is a file in `papercuts/candidates/`, which git ignores. The user's decisions are kept in their home folder.
+Until it is accepted, a candidate blocks nothing and is not shown to the agent. Each is a file in
+`papercuts/candidates/`, which git ignores. The user's decisions are kept in their home folder.
 """
 
 from collections.abc import Sequence
@@ -26,12 +27,12 @@ _MAX_WAITING = 20
 class Candidate(NamedTuple):
     papercut: Papercut
     key: str  # identifies the mined fix, even after the user has reworded the candidate
-    evidence: dict[str, str]  # the detail of each source
-    same_as: str  # the id of the lesson that it is offered as a hit on, or ""
+    evidence: dict[str, str]  # maps each source, such as "pr 12", to what was seen there
+    same_as: str  # the id of an existing lesson that seems to say the same, or ""
 
 
 class _Decisions(NamedTuple):
-    accepted_as: dict[str, str]  # by a candidate's key, the id of the lesson that it became
+    accepted_as: dict[str, str]  # maps a candidate's key to the id of the lesson that it became
     dismissed_keys: set[str]
 
 
@@ -60,7 +61,7 @@ class Candidates:
             papercuts = self._store.load()
             taken_ids = {papercut.id for papercut in papercuts}
             accepted_as, dismissed_keys = self._decisions()
-            # To remove the lesson that a candidate became is to dismiss it.
+            # If the user has removed the lesson that a candidate became, the candidate counts as dismissed.
             dismissed_keys |= {key for key, lesson_id in accepted_as.items() if lesson_id not in taken_ids}
 
             for mined in mined_fixes:
@@ -77,7 +78,10 @@ class Candidates:
         return self.waiting()
 
     def accept(self, candidate_id: str, as_new: bool = False) -> Captured:
-        """Turn a candidate into a lesson, or into hits on the lesson that it is close to unless `as_new` is set."""
+        """Turn a candidate into a new lesson, or into hits on its `same_as` lesson if that exists.
+
+        With `as_new`, it always becomes a new lesson.
+        """
         with self._store.locked():
             candidate = self._get(candidate_id)
             lessons = [papercut for papercut in self._store.load() if papercut.state is not State.CANDIDATE]
@@ -87,7 +91,7 @@ class Candidates:
                     captured = self._ledger.hit(candidate.same_as, Report(source=source))
             else:
                 captured = self._ledger.admit(candidate.papercut, sources, lessons)
-            # The candidate goes last, so that a crash in between loses nothing.
+            # The candidate is removed last, so that a crash before this point loses nothing.
             self._close(candidate, lesson_id=captured.papercut.id)
         return captured
 
@@ -103,7 +107,7 @@ class Candidates:
         return self._read(papercut)
 
     def _read(self, papercut: Papercut) -> Candidate:
-        """Return a papercut with what the front matter of its file says about it."""
+        """Return `papercut` as a candidate, whose other fields come from its file's front matter."""
         header = front_matter.read(files.read_text(self._project.path(papercut.file)))
         evidence = header.get("evidence")
         return Candidate(
@@ -137,6 +141,7 @@ class Candidates:
         return mined.without(self._store.log.sources(lesson_id))
 
     def _write(self, file: str, content: str) -> None:
+        """Write a candidate's file, and a `.gitignore` that hides the whole folder from git."""
         self._project.opt_in()
         files.write_text(self._project.path(f"{self._folder}/.gitignore"), "*\n")
         files.write_text(self._project.path(file), content)
@@ -148,7 +153,7 @@ class Candidates:
         return _Decisions(accepted_as, dismissed_keys=last.keys() - accepted_as.keys())
 
     def _close(self, candidate: Candidate, lesson_id: str | None) -> None:
-        """Record the user's decision on a candidate, and remove it."""
+        """Record the user's decision and remove the candidate. A `lesson_id` of None means "dismissed"."""
         decision = {"key": candidate.key, "lesson": lesson_id, "text": candidate.papercut.text}
         jsonl.append(self._decisions_path, decision, mode=files.PRIVATE)
         self._store.remove(candidate.papercut)
@@ -174,7 +179,8 @@ def _similar_lesson(project: Project, fix: Fix, papercuts: list[Papercut]) -> st
     for lesson in lessons.values():
         if remarks.mentions(lesson.text, fix) or similarity.is_repeat(lesson.text, fix.text):
             return lesson.id
-    # Only prose is searched by meaning. To a search, "Use `a`, not `b`" is close to every other such fix.
+    # Only a fix in prose (one with no `subject`) is searched by meaning, because a search finds
+    # "Use `a`, not `b`" close to every other fix of that form.
     if fix.subject or not lessons:
         return ""
     for match in nearest.lessons(project, fix.text).matches:

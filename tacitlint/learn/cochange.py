@@ -21,8 +21,9 @@ class FilePair(NamedTuple):
 def find_pairs(changes: Sequence[set[str]], min_times: int, min_share: float) -> dict[FilePair, list[int]]:
     """Return each pair of files that change together, with the indexes of the changes that have both.
 
-    A change is the set of its paths. A pair must be in `min_times` changes, and in `min_share` of the changes
-    of each of its files. A file is in one pair at most: the most frequent one.
+    A change is the set of its paths. A pair must be in at least `min_times` changes, and in at least the
+    fraction `min_share` of each file's changes. A file that qualifies for several pairs is kept only in the
+    most frequent pair.
     """
     small_changes = {index: paths for index, paths in enumerate(changes) if len(paths) <= _MAX_FILES}
     times_changed = Counter(path for paths in small_changes.values() for path in paths)

@@ -1,6 +1,6 @@
-"""Recognise a small fix from a line before and after, and state it as a lesson.
+"""Recognise a small fix by comparing the old and new version of a line, and word it as a lesson.
 
-The statement leaves out the rest of the line, so the same fix in another place gives the same text.
+The lesson leaves out the rest of the line, so the same fix in another place gives the same text.
 """
 
 import functools
@@ -24,7 +24,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-# Matched against tokens that are joined by spaces.
+# One keyword argument and its comma, as tokens that are joined by spaces: ", timeout = 5".
 _KEYWORD_ARGUMENT = re.compile(r"(?:, )?(?P<name>[a-z_]+) = (?P<value>\S+)(?: ,)?")
 _VENDORED_OR_GENERATED = re.compile(
     r"(?:^|/)(?:vendor|third_party|node_modules|dist|generated|_*fixtures?_*|testdata)/|\.(?:min|pb|gen)\.\w+$"
@@ -34,7 +34,7 @@ _DECLARATION_KEYWORDS = {"def", "func", "function", "class", "import", "from"}
 _BOOLEANS = {"True", "False"}
 _CONSTANTS = {*_BOOLEANS, "None", "null", "undefined"}
 _MAX_CHANGED_TOKENS = 8
-_MAX_LOCAL_NAME_LENGTH = 2  # a receiver this short is taken for a local variable
+_MAX_LOCAL_NAME_LENGTH = 2  # the `f` of `f.read()` is short enough to count as a local variable
 
 
 class Fix(NamedTuple):
@@ -81,7 +81,7 @@ def language_of(path: str) -> str:
 
 
 def in_line(path: str, old_line: str, new_line: str) -> Fix | None:
-    """Return the fix that turns one line of a file into the other, or None if the change teaches nothing."""
+    """Return the fix that turns `old_line` into `new_line`, or None if the change teaches nothing."""
     language = language_of(path)
     if language not in PROGRAMMING or _VENDORED_OR_GENERATED.search(path):
         return None
@@ -101,6 +101,7 @@ def _state_change(old_line: str, new_line: str) -> Statement | None:
     diff = _diff_tokens(_TOKEN.findall(old_line), _TOKEN.findall(new_line))
     if _is_declaration(diff):
         return None
+    # The old line had a bare `except:`.
     if diff.previous_token == "except" and (diff.old + diff.suffix)[:1] == [":"]:
         return _use_instead("except:", "except Exception:")
     if not diff.old or not diff.new:
@@ -113,7 +114,10 @@ def _state_change(old_line: str, new_line: str) -> Statement | None:
 
 
 def _diff_tokens(before: list[str], after: list[str]) -> _TokenDiff:
-    """Split off what two lines share at their start and end. A change of quotes does not start the difference."""
+    """Split two tokenized lines into a shared prefix, the parts that differ, and a shared suffix.
+
+    In the prefix, `'` and `"` count as equal.
+    """
     shortest = min(len(before), len(after))
     start = 0
     while start < shortest and before[start].replace("'", '"') == after[start].replace("'", '"'):
@@ -132,6 +136,7 @@ def _is_declaration(diff: _TokenDiff) -> bool:
 
 
 def _starts_with_call(tokens: list[str]) -> bool:
+    """True if the second token is "(", as in `load(f)`."""
     return tokens[1:2] == ["("]
 
 
@@ -144,19 +149,21 @@ def _use_instead(old: str, new: str) -> Statement:
 
 
 def _replaced_function(diff: _TokenDiff) -> Statement | None:
-    """State a call of one function that became a call of another."""
+    """Return "Use `new()`, not `old()`." for a call whose function was replaced, or None if that is no lesson."""
     old_name, *old_rest = diff.old + diff.suffix
     new_name, *new_rest = diff.new + diff.suffix
     if not (_NAME.fullmatch(old_name) and _NAME.fullmatch(new_name)):
         return None
     if old_name == new_name or old_name in new_rest:  # the old function is still called
         return None
-    # The arguments must survive: `loads(f.read())` to `load(f)` says nothing against `loads`.
+    # The new call must keep every word of the old arguments: a change from `loads(f.read())` to `load(f)`
+    # says nothing against `loads`.
     if not _words_in(old_rest) <= _words_in(new_rest):
         return None
 
     receiver = old_name.rpartition(".")[0]
     is_method = bool(receiver) and not _is_library_name(old_name)
+    # If both calls are on the same object, its name is dropped: `frame.iteritems` becomes `.iteritems`.
     if is_method and receiver == new_name.rpartition(".")[0]:
         old_name, new_name = old_name.removeprefix(receiver), new_name.removeprefix(receiver)
     elif is_method and len(receiver) <= _MAX_LOCAL_NAME_LENGTH:
@@ -175,7 +182,7 @@ def _words_in(tokens: list[str]) -> set[str]:
 
 
 def _added_or_removed_argument(diff: _TokenDiff) -> Statement | None:
-    """State a keyword argument that a library call gained, or a boolean one that it lost."""
+    """Return the lesson for a library call that gained a keyword argument or lost a boolean one, or else None."""
     argument = _KEYWORD_ARGUMENT.fullmatch(" ".join(diff.old or diff.new))
     function = _enclosing_function(diff.prefix)
     if argument is None or not _is_library_name(function):
@@ -188,7 +195,7 @@ def _added_or_removed_argument(diff: _TokenDiff) -> Statement | None:
 
 
 def _flipped_argument(diff: _TokenDiff) -> Statement | None:
-    """State a keyword argument of a library call that went from True to False, or back."""
+    """Return the lesson for a library call's keyword argument that went from True to False or back, or else None."""
     function = _enclosing_function(diff.prefix)
     if not _is_library_name(function):
         return None
@@ -214,7 +221,10 @@ def _enclosing_function(tokens: list[str]) -> str:
 
 
 def _replaced_construct(diff: _TokenDiff) -> Statement | None:
-    """State a replaced generic type, comparison, keyword or library name. Local names and values teach nothing."""
+    """Return the lesson for a replaced generic type, comparison, keyword or library name.
+
+    Return None for any other change, since a changed local name or value teaches nothing.
+    """
     if max(len(diff.old), len(diff.new)) > _MAX_CHANGED_TOKENS:
         return None
     old, new, following = diff.old[0], diff.new[0], diff.next_token

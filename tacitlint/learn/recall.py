@@ -26,7 +26,10 @@ def find_nearest(
     mmr: bool = False,
     rerank: bool = False,
 ) -> SearchResults:
-    """Return the notes, lessons and instincts that are nearest to a query, and mark those notes as used."""
+    """Return the notes, lessons and instincts that are nearest to a query, and mark those notes as used.
+
+    For `mmr` and `rerank`, see `Searcher.search`.
+    """
     if not query.strip():
         raise UserError("the query is empty. Say what you are looking for.")
     project = note_store.project

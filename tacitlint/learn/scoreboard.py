@@ -32,7 +32,7 @@ class MonthHits:
 
     @property
     def tallest(self) -> int:
-        """The taller of its two bars in the chart."""
+        """The height of the taller of this month's two bars in the HTML chart."""
         return max(self.before, self.after)
 
 
@@ -49,7 +49,7 @@ class LessonScore:
 
 @dataclass
 class CheckScore:
-    """What a check did on this machine. A case is one finding in one file, however often gates met it."""
+    """What a check did on this machine. A case is one finding in one file, however often it was reported."""
 
     check: str
     severity: Severity
@@ -76,14 +76,14 @@ class Scoreboard:
     project: str
     lessons: list[LessonScore]  # most hit first
     checks: list[CheckScore]  # most blocks first
-    gates: dict[str, int]  # the number of blocks at each, most first
+    gates: dict[str, int]  # the number of blocks at each gate, such as "commit"; most first
     due: list[str]  # ids of lessons
     global_due: list[str]
     often_waived: list[str]  # ids of checks
     never_fired: list[str]
     candidates: list[LessonScore]
     instincts: list[InstinctSummary]
-    problems: list[str]  # with check files that could not be loaded
+    problems: list[str]  # a message for each problem in loading the check files
 
 
 def build(project: Project) -> Scoreboard:

@@ -1,6 +1,7 @@
 """The forward pass of a BERT encoder, in numpy.
 
-No maintained runtime short of PyTorch reads the multilingual model as it is published.
+It is written out here because PyTorch is the only maintained runtime that reads the multilingual model as
+it is published.
 """
 
 import json
@@ -49,9 +50,10 @@ class _Weights:
         return self._tensors[name]
 
     def read_rows(self, name: str, row_numbers: Sequence[int]) -> Array:
-        """Return some rows of a matrix, read from the file.
+        """Return some rows of a matrix, read from the file and not through the memory map.
 
-        This is for a matrix that is most of the model: every mapped page that is touched would stay in memory.
+        This is for the word embeddings, which are most of the model. With the map, every page that is touched
+        would stay in memory.
         """
         row_bytes = self._tensors[name].strides[0]
         rows = []

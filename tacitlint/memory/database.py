@@ -6,9 +6,9 @@ from typing import Any
 
 import apsw
 
-# `words` has a row for each document, with the same id. So has `vectors`, once the document is `embedded`; that
-# table is made by `VectorTable`, since its shape depends on the model. Ids are never reused, so a vector that
-# outlives its document cannot be taken for that of another.
+# `words` has a row for each document, under the document's id. So does `vectors`, once the document is
+# `embedded`. `VectorTable` creates `vectors`, since its shape depends on the model. Ids are never reused, so
+# a vector that outlives its document cannot be mistaken for the vector of a new document.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS documents(
     id INTEGER PRIMARY KEY AUTOINCREMENT, kind, key, stamp, name, text, details, embedded DEFAULT 0,
@@ -44,7 +44,8 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Commit what the block writes, or roll it back if the block raises."""
-        # Take the write lock at once: a transaction that starts by reading fails instead of waiting for it.
+        # Take the write lock at once. A transaction that reads first would fail, and not wait, if another
+        # process held the lock by the time of its first write.
         self.execute("BEGIN IMMEDIATE")
         try:
             yield

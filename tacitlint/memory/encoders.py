@@ -65,12 +65,12 @@ class _HuggingFaceTokenizer:
 
 
 class _SentencePieceTokenizer:
-    """XLM-RoBERTa's tokenizer. Its vocabulary is that of SentencePiece, with special tokens in front."""
+    """XLM-RoBERTa's tokenizer. It has SentencePiece's vocabulary, shifted to make room for special tokens."""
 
     _START_ID = 0
     _END_ID = 2
     _UNKNOWN_ID = 3
-    _PIECE_OFFSET = 1  # from a SentencePiece id to the model's
+    _PIECE_OFFSET = 1  # added to a SentencePiece id, it gives the model's id
 
     def __init__(self, model_file: str, max_tokens: int) -> None:
         from sentencepiece import SentencePieceProcessor  # noqa: PLC0415 (heavy, and other models need none)
@@ -91,7 +91,8 @@ class _SentencePieceTokenizer:
 def _load_tokenizer(folder: str) -> _SentencePieceTokenizer | _HuggingFaceTokenizer:
     """Return an embedder's tokenizer.
 
-    SentencePiece is used where the model has it: it gives the same ids in a third of the time and memory.
+    SentencePiece is used if the model has a file for it. It gives the same ids as Hugging Face's tokenizer,
+    in a third of the time and memory.
     """
     options = json.loads(files.read_text(os.path.join(folder, "sentence_bert_config.json")) or "{}")
     max_tokens = options.get("max_seq_length", _DEFAULT_MAX_TOKENS)

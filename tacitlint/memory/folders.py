@@ -24,7 +24,7 @@ class NoteFolder(NamedTuple):
 
 
 def writable_folder(project: Project, scope: str) -> str:
-    """Return our folder for the scope PROJECT or GLOBAL."""
+    """Return the folder in which tacitlint saves the notes of a scope, which is PROJECT or GLOBAL."""
     if scope == GLOBAL:
         return home.path("memory")
     return project.personal("memory")

@@ -27,7 +27,10 @@ class StoredDocument(NamedTuple):
 
 
 class Index:
-    """Its user knows a document by kind and key. The index also gives each an id, which changes with its text."""
+    """The documents in one database. A caller identifies a document by its kind and a key.
+
+    The index also gives each document a numeric id, which changes whenever the document does.
+    """
 
     def __init__(self, path: str) -> None:
         self._database = Database(path)
@@ -37,10 +40,10 @@ class Index:
         self._database.close()
 
     def sync(self, kind: str, stamps: Mapping[str, str], read_document: Callable[[str], Document]) -> None:
-        """Make the documents of one kind exactly those whose keys are in `stamps`.
+        """Add, replace and delete documents of one kind, so that the index has exactly the keys in `stamps`.
 
-        A stamp is any text that changes whenever its document does. `read_document` is called only with the keys
-        whose stamps are new.
+        A stamp is any text that changes whenever its document does. `read_document` is called only for a key
+        whose stamp is new or has changed.
         """
         stored_stamps = dict(self._database.execute("SELECT key, stamp FROM documents WHERE kind = ?", kind))
         if stored_stamps == stamps:
@@ -65,7 +68,7 @@ class Index:
         return document_id
 
     def documents(self, ids: Sequence[int]) -> dict[int, StoredDocument]:
-        """Return the documents by id. One that another process has deleted meanwhile is left out."""
+        """Return the documents by id. A document that another process has deleted meanwhile is left out."""
         rows = self._database.execute(
             f"SELECT id, kind, name, text, details FROM documents WHERE id {IN_JSON_LIST}", json.dumps(ids)
         )

@@ -9,7 +9,7 @@ from tacitlint.memory.note_store import NoteStore
 from tacitlint.memory.search import NOTE, Searcher, VectorStatus
 
 _DUPLICATE_COSINE = 0.95
-_NEIGHBOURS_COMPARED = 4  # the nearest is the note itself
+_NEIGHBOURS_COMPARED = 4  # includes the note itself, which is always the nearest
 
 
 class Status(NamedTuple):
@@ -20,7 +20,7 @@ class Status(NamedTuple):
     dimensions: int
     vectors: str | None  # "float" or "int8"; None without a model
     to_embed: int
-    notes: dict[str, int]  # their number by type
+    notes: dict[str, int]  # the number of notes of each type
     index_bytes: int
 
 
@@ -112,6 +112,7 @@ def _index_notes(searcher: Searcher, store: NoteStore) -> VectorStatus:
 
 
 def _find_duplicates(index: Index) -> list[Duplicates]:
+    """Return each pair of notes whose vectors are nearly the same."""
     note_ids = index.ids(NOTE)
     names = {note_id: stored.document.name for note_id, stored in index.documents(note_ids).items()}
     duplicates = []

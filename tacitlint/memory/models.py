@@ -110,7 +110,7 @@ def _explain_load_errors(model: InstalledModel) -> Iterator[None]:
 
 
 def _find_published(role: Role, name: str) -> _PublishedModel:
-    """Return the model with this name, in which the publisher may be left out."""
+    """Return the published model that is called `name`, with or without its "publisher/" prefix."""
     candidates = [model for model in _PUBLISHED_MODELS if model.role is role]
     for model in candidates:
         _, short_name = model.name.split("/")

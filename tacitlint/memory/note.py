@@ -48,7 +48,8 @@ class Note(NamedTuple):
         match = _WHY_PARAGRAPH.search(self.body)
         if not match:
             return ""
-        reason, *_ = _HOW_LABEL.split(match["paragraph"])  # which may follow with no blank line
+        # "How to apply:" may follow with no blank line between, and is no part of the reason.
+        reason, *_ = _HOW_LABEL.split(match["paragraph"])
         return collapse_whitespace(reason)
 
     @property
@@ -117,7 +118,7 @@ def _split_header(text: str) -> tuple[dict[str, Any], str]:
 
 
 def _metadata(header: dict[str, Any], key: str) -> str:
-    """Return a field in lower case, or "". It may stand under `metadata`, or at the top of the header."""
+    """Return a header field in lower case, or "". It may be nested under `metadata`, or be a top-level key."""
     metadata = header.get("metadata")
     if isinstance(metadata, dict) and key in metadata:
         return str(metadata[key]).lower()

@@ -31,7 +31,7 @@ class NoteFile(NamedTuple):
 
 class ImportCounts(NamedTuple):
     imported: int
-    known: int  # those that were here already
+    known: int  # notes that were skipped because an identical file was already there
 
 
 class NoteStore:
@@ -66,7 +66,7 @@ class NoteStore:
     def save(self, drafts: Sequence[Note]) -> list[Note]:
         """Write the drafts, and return them with their names and paths.
 
-        A named draft goes into the file of that name. Any note that it replaces there is archived.
+        A draft with a name replaces the note of that name, and the old version is archived.
         """
         if any(not draft.description.strip() for draft in drafts):
             raise UserError("the note has no text. Say what is to be remembered.")
@@ -116,13 +116,14 @@ class NoteStore:
         return expired
 
     def merge(self, kept_name: str, other_name: str) -> Note:
-        """Add to one note the paragraphs that only the other has. Archive the other, and return it."""
+        """Add to the kept note the paragraphs that only the other note has. Archive the other note, and return it."""
         kept = self.get(kept_name)
         other = self.get(other_name)
         if kept == other or AUTO in (kept.scope, other.scope):
             raise UserError("only two different notes of our own can be merged. An agent's are only read.")
         (merged,) = self.save([_combine(kept, other)])
-        # A note is saved under its name, so the kept one has moved if its file was called something else.
+        # `save` derives the file name from the note's name. If the kept note's file was called something
+        # else, that file is left over, so it is archived too.
         self.archive([note for note in (kept, other) if note.path != merged.path])
         return other
 
@@ -155,7 +156,7 @@ def _priority(note: Note) -> tuple[bool, int, float]:
 
 
 def _lifetimes_in_days() -> dict[str, int]:
-    """Return, for each type of note, how long one may go unused."""
+    """Return, for each type of note, the number of days without use after which a note expires."""
     personal = settings.load_personal()
     return {
         "user": personal.expire_user_days,
@@ -183,7 +184,8 @@ def _combine(kept: Note, other: Note) -> Note:
 def _choose_file(draft: Note, folder: str) -> Note:
     """Return the draft with a path in `folder`. A draft without a name is named after its file.
 
-    Different notes can have the same slug, so a suffix is added until the file is free to be written.
+    Different notes can have the same slug, so a suffix is added until the file does not exist, has the same
+    content, or holds the note that the draft is meant to replace.
     """
     stem = _preferred_stem(draft)
     while True:

@@ -1,4 +1,4 @@
-"""Ranks documents by cosine and BM25 together, and has two optional ways to reorder the best."""
+"""Rank documents by cosine and BM25 together. `rerank` and `diversify` optionally reorder the best matches."""
 
 import heapq
 import math
@@ -10,7 +10,7 @@ from tacitlint.memory.vectors import Vector
 
 _COSINE_WEIGHT = 0.8  # BM25 has the rest
 _MIN_CANDIDATES = 100  # taken from each of the two rankings
-_MMR_RELEVANCE_WEIGHT = 0.7  # being unlike the earlier matches has the rest
+_MMR_RELEVANCE_WEIGHT = 0.7  # the other 0.3 penalises similarity to earlier matches
 _SOFTMAX_TEMPERATURE = 0.1
 
 
@@ -20,7 +20,7 @@ class Match(NamedTuple):
     document: Document
     score: float
     cosine: float | None  # None where no vector was compared
-    bm25: float  # as a share of the best document's
+    bm25: float  # relative to the best BM25 score for the query, so from 0 to 1
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -34,7 +34,7 @@ class Match(NamedTuple):
 
 
 def rank(index: Index, query: str, vector: Vector | None, kinds: Sequence[str], limit: int) -> list[Match]:
-    """Return the best matches, best first. `vector` is the query's; without it, BM25 ranks alone."""
+    """Return the best matches, best first. `vector` is the query's embedding; if it is None, only BM25 is used."""
     bm25 = _relative_to_best(index.bm25(query, kinds))
     candidate_count = max(_MIN_CANDIDATES, limit)
     best_by_words = _best_ids(bm25, candidate_count)
@@ -74,7 +74,10 @@ def rerank(matches: Sequence[Match], query: str, relevance: Callable[[str, str],
 
 
 def diversify(index: Index, matches: Sequence[Match]) -> list[Match]:
-    """Return the matches by maximal marginal relevance: each next one scores well and is unlike those before it."""
+    """Return the matches reordered by maximal marginal relevance (MMR).
+
+    Each next match is the one that best combines a high score with being unlike the matches before it.
+    """
     remaining = {match.id: match for match in matches}
     redundancy = dict.fromkeys(remaining, 0.0)  # the highest cosine with a match that is already chosen
 

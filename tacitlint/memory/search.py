@@ -32,7 +32,7 @@ class VectorStatus(NamedTuple):
     """Whether a search can compare vectors, or has to rank by BM25 alone."""
 
     embedder: str  # the name of the model that ranks, or "bm25"
-    notice: str = ""  # why BM25 ranks alone
+    notice: str = ""  # why only BM25 can be used; "" if vectors can be compared
     dimensions: int = 0  # 0 if no model could be loaded
     has_backlog: bool = False  # there is a model, but too many documents are yet to be embedded
 
@@ -60,13 +60,13 @@ class Searcher:
         self.index = index
 
     def sync(self, kind: str, documents: Mapping[str, Document]) -> None:
-        """Make the index's documents of one kind exactly these, which are given by key."""
+        """Make `documents`, given by key, the only documents of this kind in the index."""
         stamps = {key: home.key(ascii(document)) for key, document in documents.items()}
         self.index.sync(kind, stamps, lambda key: documents[key])
 
     def sync_notes(self, store: NoteStore) -> None:
-        """Make the index's notes those of the store. Only the files that have changed are read."""
-        # The key is the path, escaped because SQLite rejects one that is not UTF-8.
+        """Bring the index's notes up to date with `store`. Only the files that have changed are read."""
+        # The key is the path, escaped because SQLite rejects text that is not valid UTF-8.
         note_files = {ascii(file.path): file for file in store.note_files()}
         stamps = {key: str(files.stamp(os.stat(file.path))) for key, file in note_files.items()}
 
@@ -78,7 +78,10 @@ class Searcher:
         self.index.sync(NOTE, stamps, read_document)
 
     def update_vectors(self, kinds: Sequence[str], max_backlog: int | None = None) -> VectorStatus:
-        """Embed the documents of these kinds that have no vector, unless there are more than `max_backlog`."""
+        """Embed the documents of these kinds that have no vector, and return whether vectors can be used.
+
+        If more than `max_backlog` documents lack a vector, nothing is embedded.
+        """
         try:
             model = models.current(Role.EMBEDDER)
             embedder = models.load_embedder(model)
@@ -128,9 +131,9 @@ class Searcher:
         return SearchResults(matches[:limit], status)
 
     def neighbours(self, kind: str, key: str, limit: int, *, use_vectors: bool) -> list[Match]:
-        """Return the documents of a kind that are most like the one with this key, which is among them.
+        """Return the documents of a kind that are most like the document with this key, itself included.
 
-        Set `use_vectors` only after `update_vectors` has reported that they are ready.
+        Set `use_vectors` only after `update_vectors` has reported that the vectors are ready.
         """
         document_id = self.index.find_id(kind, key)
         if document_id is None:
@@ -143,8 +146,8 @@ class Searcher:
 def with_searcher(project: Project, work: Callable[[Searcher], Result]) -> Result:
     """Call `work` with the project's index open, and return its result.
 
-    If the index turns out to be damaged, `work` is called again with an empty one. If the disk cannot hold an
-    index, it is called with one in memory. So `work` has to sync the documents that it needs.
+    If the index turns out to be damaged, `work` is called again with an empty index. If the disk cannot hold
+    an index, `work` is called with an empty index in memory. So `work` must sync the documents that it needs.
     """
     try:
         return _run_on_disk(_index_path(project), work)
@@ -153,7 +156,7 @@ def with_searcher(project: Project, work: Callable[[Searcher], Result]) -> Resul
 
 
 def note_summary(match: Match) -> NoteSummary:
-    """Return what the index holds about the note of a match whose kind is NOTE."""
+    """Return the note's summary that is stored with a match. The match's kind must be NOTE."""
     return NoteSummary(**match.document.details)
 
 
@@ -168,7 +171,7 @@ def _index_path(project: Project) -> str:
 
 
 def _run_on_disk(path: str, work: Callable[[Searcher], Result]) -> Result:
-    """Call `work` with the index at `path`, and once more with a new one if that is damaged."""
+    """Call `work` with the index at `path`. If the index is damaged, replace it and call `work` once more."""
     files.ensure_private(path)
     try:
         return _run(path, work)

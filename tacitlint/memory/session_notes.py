@@ -20,7 +20,7 @@ _MAX_LINE_LENGTH = 600
 
 class SessionNotes(NamedTuple):
     text: str
-    has_backlog: bool  # notes are yet to be embedded, which the caller should start in the background
+    has_backlog: bool  # some notes have no vector yet, so the caller should embed them in the background
 
 
 def prepare(project: Project, agent_folders: Sequence[str]) -> SessionNotes:
@@ -53,9 +53,9 @@ def _describe_current_work(project: Project) -> str:
 
 
 def _fill_up(matches: list[NoteSummary], store: NoteStore) -> list[NoteSummary]:
-    """Return the matches, followed by the most important other notes if they are too few.
+    """Return `matches`, padded to `_NOTE_COUNT` with the most important other notes.
 
-    BM25 alone finds only the notes that share a word with the query.
+    Matches can be too few because, without vectors, only notes that share a word with the query are found.
     """
     if len(matches) >= _NOTE_COUNT:
         return matches

@@ -1,6 +1,6 @@
 """When each note was last used.
 
-A use is recorded as the time of an empty marker file in `.used/`, so that the note itself is not rewritten.
+A use is recorded as the modification time of an empty file in `.used/`, so the note is not rewritten.
 """
 
 import os

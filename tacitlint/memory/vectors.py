@@ -39,7 +39,7 @@ class VectorTable:
         self._database = database
 
     def open(self, model_signature: str, dimensions: int) -> None:
-        """Load sqlite-vec, and drop the vectors of any other model and of documents that have gone."""
+        """Load sqlite-vec. Drop the vectors that another model made, and the vectors of deleted documents."""
         _load_sqlite_vec(self._database)
         if self._database.get_meta("model") != model_signature:
             with self._database.transaction():
@@ -113,7 +113,10 @@ class VectorTable:
         self._database.set_meta("element", element_type)
 
     def _delete_orphans(self) -> None:
-        """Delete the vectors whose documents have gone. Documents also change while sqlite-vec is not loaded."""
+        """Delete the vectors whose documents no longer exist.
+
+        Deleting a document leaves its vector behind, because sqlite-vec may not be loaded at that time.
+        """
         orphans = self._database.execute("SELECT rowid FROM vectors EXCEPT SELECT id FROM documents")
         if not orphans:
             return
@@ -153,5 +156,5 @@ def _load_sqlite_vec(database: Database) -> None:
     try:
         database.load_extension(os.path.join(os.path.dirname(package.origin), "vec0"))
     except (apsw.ExtensionLoadingError, AttributeError) as error:
-        # An apsw that is built without extensions lacks these methods.
+        # The AttributeError comes from an apsw that was built without support for extensions.
         raise UserError(f"sqlite-vec does not load here ({error})") from error

@@ -25,11 +25,11 @@ class Flaw(NamedTuple):
 
 @dataclass
 class Audit:
-    """The audit of one tier."""
+    """The audit of one store: the project's lessons, or the user's global ones."""
 
     store: Store
     promote_at: int
-    checks_folder: str | None  # None for the global tier, whose lessons become local lessons and not checks
+    checks_folder: str | None  # None for the global store, whose lessons become local lessons and not checks
     check_ids: Collection[str] = ()
 
     def flaws(self) -> Iterator[Flaw]:
@@ -54,7 +54,10 @@ class Audit:
         return fixed
 
     def _fix_next(self, fixed: list[Flaw]) -> Flaw | None:
-        """Fix the first flaw that can be, and return it. None is tried twice, in case its fix fails."""
+        """Fix the first fixable flaw and return it, or return None if there is none left.
+
+        Flaws in `fixed` are skipped, so that a fix that has no effect cannot cause an endless loop.
+        """
         tried = {(flaw.lesson, flaw.text) for flaw in fixed}
         for flaw in self.flaws():
             if flaw.fix is not None and (flaw.lesson, flaw.text) not in tried:
@@ -91,12 +94,14 @@ class Audit:
             )
 
     def _adopt_hits(self, papercut: Papercut) -> None:
+        """Record in the log the hits that only the lesson's counter has."""
         self.store.log.adopt(papercut.id, papercut.hits)
-        self.store.mark(papercut)  # writes down the id that the log refers to
+        self.store.mark(papercut)  # writes the id into the marker, since the log refers to it
 
     def _shared_id(self, papercut: Papercut) -> Iterator[Flaw]:
         written_id = papercut.lesson.marker.id
-        if written_id and written_id != papercut.id:  # loading gave it another, since that one was taken
+        # Loading changes a lesson's id if an earlier lesson has the same one.
+        if written_id and written_id != papercut.id:
             yield Flaw(
                 written_id,
                 f"is also the id of {papercut.place}",
@@ -121,6 +126,7 @@ class Audit:
             )
 
     def _missing_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
+        """Yield a flaw for each lesson that is in the log but in no file, unless it was retired."""
         log = self.store.log
         for lesson_id in sorted(log.lesson_ids() - {papercut.id for papercut in papercuts}):
             if log.history(lesson_id)[-1].event != Event.RETIRED:
@@ -132,7 +138,7 @@ class Audit:
                 )
 
     def _split_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
-        """Yield the pairs of lessons that say the same, and so share out the hits of one."""
+        """Yield a flaw for each pair of lessons that say the same, since their hits belong on a single lesson."""
         logged_ids = self.store.log.lesson_ids()
         comparable = [papercut for papercut in papercuts if not self._is_known_distinct(papercut)]
         for first, second in itertools.combinations(comparable, 2):

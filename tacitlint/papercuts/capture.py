@@ -46,9 +46,9 @@ class Captured(NamedTuple):
 
 
 class Ledger:
-    """Counts the lessons of one tier: the project's, or the user's global ones.
+    """Adds lessons and counts their hits in one store: the project's, or the user's global one.
 
-    A report that names no source counts for the agent's session, if `session_id` gives one.
+    If a report names no source, the agent's session `session_id` is taken as its source.
     """
 
     def __init__(self, project: Project, is_global: bool = False, session_id: str | None = None) -> None:
@@ -61,7 +61,11 @@ class Ledger:
     def holding(
         cls, project: Project, lesson_id: str | None, is_global: bool, session_id: str | None
     ) -> "Ledger":
-        """Return the global tier if it was asked for or is the only one with the lesson, else the project's."""
+        """Return the ledger to use for `lesson_id`.
+
+        It is the global ledger if `is_global` is set or only the global store has the lesson. Otherwise it is
+        the project's.
+        """
         if lesson_id and not is_global:
             is_global = is_only_global(project, lesson_id)
         return cls(project, is_global, session_id)
@@ -81,7 +85,7 @@ class Ledger:
             return self._result(added)
 
     def admit(self, candidate: Papercut, sources: list[str], present: list[Papercut]) -> Captured:
-        """Make a lesson of a mined candidate, with a hit for each of its sources."""
+        """Make a lesson of a mined candidate, with a hit for each source. `present` are the existing lessons."""
         with self.store.locked():
             marker = Marker(hits=len(sources), last=_month(), id=candidate.id)
             added = self.store.add(candidate.text, candidate.paths, marker, present)
@@ -90,7 +94,11 @@ class Ledger:
             return self._result(added)
 
     def hit(self, lesson_id: str, report: Report, reword: bool = False) -> Captured:
-        """Count a hit on a lesson, if its source is new, and add to its text what the report knows better."""
+        """Count a hit on a lesson, unless the report's source was counted before.
+
+        The lesson also gains the report's reason and examples if it has none. The report's text replaces the
+        lesson's first paragraph if `reword` is set, or if it says the same and more.
+        """
         report = report.without_tokens()
         with self.store.locked():
             papercut = self.store.get(lesson_id)
@@ -108,7 +116,11 @@ class Ledger:
             return self._result(self.store.get(lesson_id), added_a_hit=is_new_source)
 
     def _count_hit(self, papercut: Papercut, report: Report, is_reworded: bool) -> None:
-        """Log a hit, then raise the counter. A kill in between leaves the log ahead, which loses nothing."""
+        """Log a hit, then raise the counter in the marker.
+
+        In this order, a process that is killed in between loses no hit: the counter can be restored from
+        the log.
+        """
         log = self.store.log
         if log.hits(papercut.id) == 0:  # its hits so far were counted by hand
             log.adopt(papercut.id, papercut.hits)
@@ -120,7 +132,7 @@ class Ledger:
         )
 
     def from_global(self, global_id: str, report: Report) -> Captured:
-        """Add the concrete, local form of a global lesson, and mark that one as promoted."""
+        """Add `report` as this project's concrete form of a global lesson, and mark the global lesson as promoted."""
         report = report.without_tokens()
         global_store = Store.personal()
         with global_store.locked():
@@ -133,7 +145,7 @@ class Ledger:
         return self._result(added)
 
     def _add_local_form(self, original: Papercut, report: Report) -> Papercut:
-        """Add a lesson with the hits of the global `original`, so that it is due if that one is."""
+        """Add a project lesson with the hits of the global `original`, so that it is just as due for promotion."""
         with self.store.locked():
             present = self.store.load()
             for papercut in present:
@@ -160,16 +172,21 @@ class Ledger:
         return SourceKind.SESSION.source(self._session_id) if self._session_id else ""
 
     def _key_of(self, source: str) -> str:
-        """Return the key under which a source counts once in this tier."""
+        """Return the key by which the log recognises `source`, so that a source counts only once for a lesson."""
         key = source_key(source)
         if self._is_global and SourceKind.PULL_REQUEST.includes(key):
-            # Every project numbers its own pull requests.
+            # Two projects can both have a "pr 12", so the global store adds the project's name.
             return f"{self._project_name()} {key}"
         return key
 
     def _log_hit(
         self, lesson_id: str, report: Report, is_distinct: bool = False, former_text: str | None = None
     ) -> None:
+        """Append a hit to the log.
+
+        `is_distinct` records that the lesson is meant to be separate from any similar lesson. `former_text`
+        is the lesson's text before this hit reworded it.
+        """
         source = self._source_of(report)
         details = {"key": self._key_of(source)}
         if report.text:
@@ -189,6 +206,7 @@ class Ledger:
 
 
 def _refuse_repeat(text: str, present: list[Papercut]) -> None:
+    """Raise UserError if an accepted lesson in `present` says nearly the same as `text`."""
     for papercut in present:
         if papercut.state is not State.CANDIDATE and similarity.is_repeat(papercut.text, text):
             raise UserError(

@@ -30,6 +30,7 @@ _LABEL = re.compile(
     rf"{_START_OF_LINE_OR_SENTENCE}{_MAYBE_BOLD}(?:{_ANY_LABEL}){_MAYBE_BOLD}[ \t]*[:：]{_MAYBE_BOLD}",
     re.IGNORECASE | re.MULTILINE,
 )
+# A heading or a column title that is nothing but a label, such as "Why".
 _TITLE = re.compile(rf"\W*(?:{_ANY_LABEL})\W*", re.IGNORECASE)
 
 FENCE = re.compile(
@@ -73,7 +74,8 @@ def _role_of(label: re.Match[str] | None) -> str:
 def split(text: str) -> list[Field]:
     """Return a lesson's prose as fields, split at its labels. Fenced code and empty fields are left out."""
     prose = FENCE.sub("", _EXAMPLE_LABEL.sub("", text))
-    # A label inside a code span is only code. The mask is as long as the span, so positions hold.
+    # Code spans are masked, so that a label inside one is not matched. The mask is as long as the span, so
+    # positions in `masked` are also valid in `prose`.
     masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), prose)
     parts = []
     role, start = NO_ROLE, 0
@@ -106,5 +108,5 @@ def one_line(text: str) -> str:
 
 
 def summary(text: str) -> str:
-    """Return what a lesson asks for, on one line. If it has no rule, all its text stands for one."""
+    """Return what a lesson asks for, on one line. If `rule_text` finds nothing, the whole text is used."""
     return one_line(rule_text(text) or FENCE.sub("", text) or text)

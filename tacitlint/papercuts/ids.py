@@ -7,7 +7,7 @@ from collections.abc import Collection
 from tacitlint.core import words
 from tacitlint.papercuts import fields
 
-# Neither says what a lesson is about.
+# Dates and grep commands are left out of an id, since they do not say what a lesson is about.
 _DATE_OR_GREP = re.compile(r"\d{4}[-/]\d\d([-/]\d\d)?( \d\d:\d\d)?|`(?:grep|rg|git grep) [^`]*`")
 _MIN_SLUG_LENGTH = 3
 
@@ -28,6 +28,6 @@ def derive(text: str, taken: Collection[str]) -> str:
     if len(slug) < _MIN_SLUG_LENGTH:
         return f"lesson-{digest(text)}"
     if slug in taken:
-        # Not a counter: the id must not depend on the order of lessons that have none written down.
+        # The suffix is a digest and not a counter, so that reordering lessons does not change a derived id.
         return f"{slug}-{short_digest(text)}"
     return slug

@@ -27,19 +27,20 @@ class Shape(Enum):
 
 
 class WrittenLesson(NamedTuple):
-    """Lines count from 0, and `end` is exclusive."""
+    """A lesson and its position in its file. Lines count from 0, and `end` is exclusive."""
 
     text: str
     start: int
     end: int
     marker: marker.Marker
     marker_line: int  # where the marker is, or would go
-    context: str  # the heading and the lead-ins that it stands under, one a line
+    # The heading above it, then any lines that introduce its list, such as "Never:". One per line.
+    context: str
     shape: Shape
 
     @property
     def is_placeholder(self) -> bool:
-        """True for the likes of "TBD", or a title with only such text under it."""
+        """True if the lesson is only filler such as "TBD" or "(what went wrong)", apart from its title and labels."""
         if self.marker.id or "```" in self.text or self.text.startswith("~~~"):
             return False
         body = [
@@ -52,7 +53,7 @@ class WrittenLesson(NamedTuple):
 
 
 def read_lesson(document: Document, start: int, end: int, context: str, shape: Shape) -> WrittenLesson:
-    """Return the lesson that a range of lines holds, without any blank lines or rule at its end."""
+    """Return the lesson in lines `start` to `end`, without any blank lines or `---` at its end."""
     end = min(end, len(document.lines))
     while end > start + 1 and document.lines[end - 1].rstrip() in ("", "---"):
         end -= 1
@@ -75,7 +76,7 @@ def _read_marker(document: Document, number: int) -> marker.Marker:
 
 
 def _line_for_new_marker(document: Document, start: int, end: int) -> int:
-    """Return the first line of prose that does not end inside a code span."""
+    """Return the number of the line to put a marker on: the first line of prose that ends outside a code span."""
     prose_lines = [
         number
         for number in range(start, end)
@@ -116,11 +117,13 @@ def _without_heading_markup(line: str) -> str:
 
 def _without_bullet(lines: list[str]) -> list[str]:
     """Return a list item's lines without the bullet, and without the indentation under it."""
-    bullet = BULLET.match(f"{lines[0]} ")  # with the space that a line of only a marker has lost
+    # BULLET needs a space after the bullet. A line that held only a marker has been stripped to "-".
+    bullet = BULLET.match(f"{lines[0]} ")
     if bullet is None:
         return lines
     rest = [re.sub(r"^\t", "    ", line) for line in lines[1:]]
-    # People indent by less than the bullet's width. A line that is not indented at all sets no margin.
+    # Remove the bullet's width from the other lines, or their smallest indentation if that is less, as it
+    # often is in hand-written lists. Lines that are not indented at all are ignored in finding the smallest.
     indents = [len(line) - len(line.lstrip(" ")) for line in rest if line.startswith(" ") and line.strip()]
     margin = min([len(bullet[0].expandtabs(4)), *indents])
     return [lines[0][bullet.end() :], *(re.sub(rf"^ {{0,{margin}}}", "", line) for line in rest)]

@@ -1,6 +1,7 @@
 """The log of what happened to each lesson.
 
-It is only appended to. Each line has a unique id and each source has its own file, so that branches merge.
+It is only appended to. Each line has a unique id and each source has its own file, so that git can merge
+the logs of two branches without a conflict.
 """
 
 import os
@@ -19,8 +20,8 @@ _MAX_SLUG_LENGTH = 40
 
 
 class Event(StrEnum):
-    HIT = "hit"  # one source met the mistake
-    ADOPTED = "adopted"  # the lesson had hits that were not logged, such as those counted by hand
+    HIT = "hit"  # the mistake was seen in one more source, such as a pull request
+    ADOPTED = "adopted"  # records hits that had no log entry, such as hits counted by hand
     RETIRED = "retired"  # the lesson was removed on purpose
     IMPORTED = "imported"  # the lesson was copied from another file
     PROMOTED = "promoted"  # the lesson became a check, or a global lesson got a local form
@@ -36,7 +37,7 @@ class Entry(NamedTuple):
     id: str
     time: str  # ISO 8601 in UTC, so that it sorts as text
     lesson: str
-    event: str  # an `Event`, unless a later version wrote the line
+    event: str  # an `Event`, unless a later version of tacitlint wrote the line
     source: str
     key: str  # what a hit is counted under: see `source_key`
     why: str
@@ -136,7 +137,7 @@ class Log:
         return max(adoptions, default=0) + len(self.sources(lesson_id))
 
     def adopt(self, lesson_id: str, hits: int) -> None:
-        """Bring the log up to a lesson's counter, if that is ahead of it."""
+        """Log an ADOPTED entry that raises the log's count for a lesson to `hits`, if the count is lower."""
         if hits > self.hits(lesson_id):
             self.append(lesson_id, Event.ADOPTED, hits=hits - len(self.sources(lesson_id)))
 
@@ -152,7 +153,8 @@ class Log:
             **details,
         }
         stem = _file_stem(source) if source else f"{lesson_id}-{entry_id[:8]}"
-        known = self._entries_by_lesson  # read before writing, or the new line would be in it twice
+        # Load the log before writing, or the new entry would be both read from its file and added below.
+        known = self._entries_by_lesson
         self._ensure_union_merge()
         jsonl.append(files.within(self._root, f"{self._folder}/{stem}.jsonl"), record)
         known.setdefault(lesson_id, []).append(Entry.from_json(record))
@@ -165,6 +167,9 @@ class Log:
 
 
 def _file_stem(source: str) -> str:
-    """Return the name of a source's file. It keeps the source's end, where one URL differs from the next."""
+    """Return the name of a source's log file, without `.jsonl`.
+
+    A long source is cut at the front, because URLs differ at their end.
+    """
     slug = re.sub(r"[^a-z0-9]+", "-", source.lower())[-_MAX_SLUG_LENGTH:].strip("-")
     return f"{slug or 'source'}-{ids.digest(source)}"

@@ -42,11 +42,15 @@ class Extent(NamedTuple):
 
 
 def extent(node: Node) -> Extent:
+    """Return the lines that a node covers, or an empty range if the parser gave it no position."""
     return Extent(*node.map) if node.map else Extent(0, 0)
 
 
 def parse(text: str) -> tuple[list[str], list[Node]]:
-    """Return a file's lines, with the front matter blank and every bullet plain, and its top-level blocks."""
+    """Return a file's lines and its top-level blocks.
+
+    In the lines, the front matter is blanked, and bullets such as "•" are replaced by "- ".
+    """
     lines = _body_lines(text)
     fenced = _fenced_lines(_PARSER.parse("\n".join(lines)))
     for number, line in enumerate(lines):
@@ -59,7 +63,7 @@ def parse(text: str) -> tuple[list[str], list[Node]]:
 
 
 def _body_lines(text: str) -> list[str]:
-    """Return the lines as valid Unicode. Those of the front matter are blank, so that the numbers hold."""
+    """Return the lines as valid Unicode. Front matter lines are blanked, not dropped, to keep the line numbers."""
     text = text.removeprefix("\ufeff").encode("utf-8", "surrogateescape").decode("utf-8", "replace")
     if "\0" in text:
         raise UserError("line 1: the file has NUL bytes. Save it as UTF-8")
@@ -103,7 +107,8 @@ def as_item(text: str, item_marker: marker.Marker, bullet: str = "- ") -> str:
     lines = [line.rstrip() for line in split_lines(text.strip().replace("\0", "\ufffd"))]
     if _OPENS_A_BLOCK.match(lines[0]):
         lines.insert(0, "")  # a marker would be lost inside that block, so it gets a line to itself
-    # Parsed as the item that it will be. The "x" stands for the marker, if the first line is empty.
+    # To find the fences, parse the text as the list item that it will become. The "x" stands in for the
+    # marker, so that the item does not start with an empty line.
     fenced = _fenced_lines(_PARSER.parse("- x" + "\n  ".join(lines)))
     first, *rest = [line if number in fenced else marker.escape(line) for number, line in enumerate(lines)]
     indent = " " * len(bullet.expandtabs(4))

@@ -17,19 +17,21 @@ PATTERN = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# The backslash that `escape` adds, as in `\[hits: 2]` at the end of a line.
 _BACKSLASH_BEFORE_FINAL_BRACKETS = re.compile(r"\\(?=[\[［【][^][［］【】]*[\]］】][.。|\s]*$)")
-_PART_SEPARATOR = re.compile(r"[,;、]|\s(?=(?i:last|id)\s*:)")  # people leave out the comma
+# Also splits at a space before `last:` or `id:`, since people leave out the comma.
+_PART_SEPARATOR = re.compile(r"[,;、]|\s(?=(?i:last|id)\s*:)")
 _HITS = re.compile(r"[0-9]{1,9}\+?")
 _DATE = re.compile(r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)")
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # an id names files, so it must be safe in a path
-_STATE_WORDS = ("promoted", "advice")  # the stronger first
+_STATE_WORDS = ("promoted", "advice")  # in `merge`, the first wins
 
 
 class Marker(NamedTuple):
     hits: int = 1
     last: str = ""  # the month of the last hit
     id: str = ""
-    state: str = ""  # "promoted", "advice" or nothing: only one input of `state.determine_state`
+    state: str = ""  # "promoted", "advice" or ""; the lesson's real state comes from `state.determine_state`
     unknown_parts: tuple[str, ...] = ()  # kept as they were written
 
     def __str__(self) -> str:
@@ -84,7 +86,7 @@ def _month_of(text: str) -> str:
 
 
 def merge(markers: Sequence[Marker]) -> Marker:
-    """Return what the markers of one lesson's copies say together."""
+    """Combine the markers of one lesson's copies: the most hits, the latest month, the first id and any state."""
     states = {marker.state for marker in markers}
     return Marker(
         hits=max(marker.hits for marker in markers),

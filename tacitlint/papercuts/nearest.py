@@ -1,4 +1,4 @@
-"""Search for the known lessons nearest to a text. The result is a shortlist, and never a decision."""
+"""Search for the known lessons nearest to a text. The result is only a shortlist: nearness proves no repeat."""
 
 from typing import Any
 
@@ -16,9 +16,9 @@ _CLASSIFY_LIMIT = 5
 
 
 def documents(project: Project) -> dict[str, Document]:
-    """Return the lessons of both tiers as documents for the index, by their key there.
+    """Return the project's and the global lessons as documents for the index, by keys such as "global my-id".
 
-    Candidates are left out: a stranger's text must not reach the agent before it is accepted.
+    Candidates are left out: they may hold a stranger's text, which must not reach the agent until accepted.
     """
     stores = {}
     if project.opted_in:
@@ -43,7 +43,7 @@ def _as_document(papercut: Papercut, scope: str) -> Document:
 
 
 def lessons(project: Project, text: str, limit: int = 3) -> SearchResults:
-    """Return the lessons of both tiers that are nearest to a text."""
+    """Return the lessons, of the project or global, that are nearest to a text."""
 
     def find(searcher: Searcher) -> SearchResults:
         searcher.sync(PAPERCUT, documents(project))
@@ -55,7 +55,7 @@ def lessons(project: Project, text: str, limit: int = 3) -> SearchResults:
 def classify(project: Project, text: str) -> dict[str, Any]:
     """Return the JSON of `classify`: the nearest lessons, each with a probability.
 
-    The probabilities add up to one however far the lessons are, so each result keeps its cosine too.
+    The probabilities add up to 1 even if no lesson is close, so each result also has its cosine.
     """
     nearest = lessons(project, text, limit=_CLASSIFY_LIMIT)
     report = nearest.as_json()

@@ -9,6 +9,7 @@ from tacitlint.lint.syntax import comments
 from tacitlint.papercuts import fields
 
 _GOOD_LABEL = r"✅|✓|✔|\b(?:good|right|correct|do|instead|better|fixed|prefer(?:red)?)\b|正确|正確|正例|推荐"
+# Text that starts by calling an example bad or good. "Before" and "After" count only if they stand alone.
 _LABEL = re.compile(
     rf"[\s*_>-]*(?:(?P<bad>{negation.BAD_EXAMPLE_LABEL}|before\W*$)|(?P<good>{_GOOD_LABEL}|after\W*$))",
     re.IGNORECASE,
@@ -40,7 +41,7 @@ def find(text: str) -> Pair | None:
 
 
 class _Examples:
-    """Collects the code of a lesson's fences into a bad and a good side."""
+    """Sorts the code in a lesson's fences into two sides: the lists of `bad` and of `good` examples."""
 
     def __init__(self) -> None:
         self.bad: list[str] = []
@@ -62,7 +63,13 @@ class _Examples:
             self._add_code(code, label=line_above if len(line_above) < _LABEL_LENGTH_LIMIT else "")
 
     def _add_code(self, code: str, label: str) -> None:
-        """Sort lines by their labels. A comment after code labels that line; one alone, those that follow."""
+        """Add each line of `code` to the bad or the good side, according to its label.
+
+        `label`, the line above the fence, applies from the first line. A comment such as `# bad` on a line
+        of its own labels the lines that follow. After code, it labels only that line. Unlabelled code is
+        dropped.
+        """
+        # `side` is `self.bad`, `self.good` or None. Appending "" to it starts a new example.
         side = self._side_named_by(label)
         if side is not None:
             side.append("")
@@ -81,7 +88,7 @@ class _Examples:
                 named_side.append(line_code)
 
     def _side_named_by(self, text: str) -> list[str] | None:
-        """Return the side that a text starts with a label for, such as "Bad" or "✅"."""
+        """Return `self.bad` or `self.good` if `text` starts with a label such as "Bad" or "✅", or else None."""
         label = _LABEL.match(text)
         if label is None:
             return None
@@ -89,7 +96,7 @@ class _Examples:
 
 
 def _side_of_diff(diff: str, without: str) -> str:
-    """Return the code before or after a diff, by leaving out the lines that start with `+` or with `-`."""
+    """Return the code before a diff if `without` is "+", or the code after it if `without` is "-"."""
     lines = [line for line in diff.split("\n") if not line.startswith((without, *_DIFF_HEADERS))]
     return "\n".join(line[1:] for line in lines)
 

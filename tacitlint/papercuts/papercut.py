@@ -15,6 +15,7 @@ from tacitlint.papercuts.state import State, determine_state
 
 _FORBIDS = re.compile(rf"\W*{negation.BAN_LEAD_IN}\b[^\w`]*", re.IGNORECASE)
 _OPENS_WITH_CONDITION = re.compile(r"(?:in|when|for|inside)\b", re.IGNORECASE)
+# Splits "*.py,*.{js,ts}" into two globs.
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")
 _GLOBS_FOR_EVERY_FILE = ("", "**", "**/*")
 
@@ -23,11 +24,10 @@ class Papercut(NamedTuple):
     id: str
     state: State
     file: str
-    paths: list[str]  # the globs that it applies to; none for everywhere
+    paths: list[str]  # the globs that it applies to; empty if it applies everywhere
     lesson: WrittenLesson
-    duplicates: tuple[
-        WrittenLesson, ...
-    ] = ()  # further copies in the same file, as a union merge leaves them
+    # Further copies in the same file, as git's union merge leaves them.
+    duplicates: tuple[WrittenLesson, ...] = ()
 
     @property
     def text(self) -> str:
@@ -35,11 +35,15 @@ class Papercut(NamedTuple):
 
     @property
     def text_in_context(self) -> str:
-        """The text, with the lead-in or heading that it depends on, such as "Never:" or "In `src/`"."""
+        """The text, prefixed with the line or heading above it if the text depends on that for its meaning.
+
+        Under "Never:", "use tabs" becomes "Never use tabs". Under "In `src/`", it becomes
+        "In `src/`: use tabs".
+        """
         lead_in = self.lesson.context.rpartition("\n")[2].replace("**", "").strip(" -*_")
         if _FORBIDS.fullmatch(lead_in) and not _FORBIDS.match(self.text):
             return f"Never {self.text}"
-        names_folder = "/`" in lead_in
+        names_folder = "/`" in lead_in  # as in "Files under `src/`"
         if lead_in.endswith((":", "：")) or _OPENS_WITH_CONDITION.match(lead_in) or names_folder:
             return f"{lead_in.rstrip(':：*')}: {self.text}"
         return self.text
@@ -70,7 +74,8 @@ class Papercut(NamedTuple):
         """True if it has enough hits to be promoted, and `promote` has neither promoted it nor left it as advice."""
         if self.hits < promote_at:
             return False
-        if self.state is State.BACKLOG:  # there, only the marker shows that it was left as advice
+        # In the backlog the state is never ADVICE, so the marker has to be asked.
+        if self.state is State.BACKLOG:
             return self.lesson.marker.state != State.ADVICE
         return self.state is State.OPEN
 
@@ -80,7 +85,7 @@ class Papercut(NamedTuple):
 
 
 def least_hit_first(papercuts: list[Papercut]) -> list[Papercut]:
-    """Return the active papercuts in the order in which they should make room under the cap."""
+    """Return the active papercuts in the order in which they go to the backlog: fewest hits, then oldest last hit."""
     active = [papercut for papercut in papercuts if papercut.state.is_active]
     return sorted(active, key=lambda papercut: (papercut.hits, papercut.lesson.marker.last))
 
@@ -109,7 +114,7 @@ def read_files(lesson_files: Iterable[LessonFile], log: Log | None = None) -> li
 
 
 def _parse(file: LessonFile) -> list[Papercut]:
-    """Return a file's papercuts, with only the ids that are written down and the state of their folder."""
+    """Return a file's papercuts, still unfinished: `id` is "" unless a marker has one, and `state` is the folder's."""
     try:
         paths = front_matter_paths(file.text)
         lessons = find_lessons(file.text)
@@ -125,7 +130,7 @@ def _parse(file: LessonFile) -> list[Papercut]:
 
 
 def _with_unique_ids(papercuts: list[Papercut]) -> list[Papercut]:
-    """Derive an id for each papercut that has none, and add `-2` to one that an earlier papercut has."""
+    """Return the papercuts with unique ids. A missing id is derived from the text, and a repeated id gets `-2`."""
     taken = {papercut.id for papercut in papercuts}
     by_id: dict[str, Papercut] = {}
     for papercut in papercuts:
@@ -153,9 +158,10 @@ def _group_copies(lessons: list[WrittenLesson]) -> list[list[WrittenLesson]]:
 
 
 def _are_copies(first: WrittenLesson, second: WrittenLesson) -> bool:
-    """True if they have one id between them, and one text starts with the other.
+    """True if two lessons are copies of each other, as a union merge leaves them.
 
-    When two branches raise a counter, a union merge repeats only the line with the marker.
+    At least one must have an id, the ids must not differ, and one text must start with the other. A prefix is
+    enough because, when two branches raise a counter, the merge repeats only the line with the marker.
     """
     written_ids = {first.marker.id, second.marker.id} - {""}
     if len(written_ids) != 1:
@@ -164,7 +170,10 @@ def _are_copies(first: WrittenLesson, second: WrittenLesson) -> bool:
 
 
 def front_matter_paths(text: str) -> list[str]:
-    """Return the globs that a file's front matter scopes it to, under any of the tools' names for them."""
+    """Return the globs that a file's front matter limits it to, or [] if it applies everywhere.
+
+    Agents call the key `paths`, `applyTo` or `globs`.
+    """
     header = front_matter.read(text)
     value = header.get("paths") or header.get("applyTo") or header.get("globs") or []
     globs = _COMMA_OUTSIDE_BRACES.split(value) if isinstance(value, str) else value

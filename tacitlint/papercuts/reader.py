@@ -26,7 +26,11 @@ def find_lessons(text: str) -> list[WrittenLesson]:
 
 
 class _SectionReader:
-    """Reads a section as several labelled stories, as a single lesson, or block by block."""
+    """Finds the lessons in one section.
+
+    The section is read in the first of three ways that fits: as a series of labelled lessons ("Mistake: …",
+    "Rule: …", "Mistake: …", "Rule: …"), as a single lesson, or block by block.
+    """
 
     def __init__(self, document: Document, section: Section) -> None:
         self._document = document
@@ -35,15 +39,19 @@ class _SectionReader:
         self._roles = [fields.leading_role(document.text(part)) for part in self._parts]
 
     def lessons(self) -> Iterator[WrittenLesson]:
-        if story_starts := self._story_starts():
-            yield from self._split_at(story_starts, extent(self._parts[-1]).end, self._section.title)
+        if series_starts := self._series_starts():
+            yield from self._split_at(series_starts, extent(self._parts[-1]).end, self._section.title)
         elif self._is_one_lesson():
             yield self._whole_section()
         else:
             yield from self._block_by_block()
 
-    def _story_starts(self) -> list[int]:
-        """Return where each story starts, if there are several like "Mistake: …", each with its "Rule: …"."""
+    def _series_starts(self) -> list[int]:
+        """Return the first line of each lesson if the section is a series of labelled lessons, or else [].
+
+        In a series, the first label (such as "Mistake:", but not a rule) occurs at least twice and starts a
+        lesson each time, and there are at least as many "Rule:" labels as lessons.
+        """
         opening_role = next((role for role in self._roles if role != fields.NO_ROLE), None)
         if opening_role in (None, fields.RULE):
             return []
@@ -54,6 +62,7 @@ class _SectionReader:
         return starts
 
     def _is_one_lesson(self) -> bool:
+        """True if the whole section is a single lesson, and not a collection of lessons."""
         section = self._section
         if section.title_line is not None and self._document.line_has_marker(section.title_line):
             return True
@@ -66,22 +75,27 @@ class _SectionReader:
             return False
         if not any(block.type in _TYPES_WITH_ITEMS for block in section.blocks):
             return True
-        # Its items are the details of a story, unless a marker makes one of them a lesson.
-        return self._opens_with_story() and marker_count == 0
+        # The section has a list or a table. After a description of an incident, the items are only its
+        # details, unless a marker makes one of them a lesson.
+        return self._opens_with_incident() and marker_count == 0
 
     def _has_fields(self) -> bool:
         """True if the section has labels of several roles, or headings such as "Why" inside it."""
         roles = set(self._roles) - {fields.NO_ROLE}
         return len(roles) > 1 or any(block.type == "heading" for block in self._section.blocks)
 
-    def _opens_with_story(self) -> bool:
-        """True if it opens with a paragraph, and that has a label or stands under a journal entry's title."""
+    def _opens_with_incident(self) -> bool:
+        """True if the section starts by describing one incident.
+
+        That is, its first block is a paragraph, and either the paragraph starts with a label such as
+        "Mistake:", or the heading is like "2026-09-14" or "Lesson 3".
+        """
         if self._section.blocks[0].type != "paragraph":
             return False
         return self._roles[0] != fields.NO_ROLE or self._section.is_entry
 
     def _whole_section(self) -> WrittenLesson:
-        """Return the section as one lesson. Its title is part of the text, and so is no context."""
+        """Return the section as one lesson. The heading is part of the lesson's text, so `context` is empty."""
         start = self._section.title_line
         if start is None:
             start = extent(self._parts[0]).start
@@ -89,6 +103,7 @@ class _SectionReader:
         return read_lesson(self._document, start, end, "", Shape.PROSE)
 
     def _block_by_block(self) -> Iterator[WrittenLesson]:
+        """Yield a lesson for each list item, table row or paragraph that holds one."""
         title = self._section.title
         context = title
         for index, block in enumerate(self._section.blocks):
@@ -108,7 +123,10 @@ class _SectionReader:
                 yield read_lesson(self._document, start, end, title, Shape.PROSE)
 
     def _end_with_examples(self, block: Node, following: list[Node]) -> int:
-        """Return where a block ends, with the examples under it. People do not always indent those."""
+        """Return the line at which a block ends, including any code examples that follow it.
+
+        People do not always indent an example under its list item, so it may be parsed as a separate block.
+        """
         end = extent(block).end
         for example in itertools.takewhile(self._is_example, following):
             end = extent(example).end
@@ -129,16 +147,16 @@ class _SectionReader:
     def _is_prose_lesson(self, block: Node) -> bool:
         if block.type != "paragraph" or self._is_example(block):
             return False
-        # Under the file's title, prose only introduces the file, unless it names code.
+        # A paragraph that is not in a subsection is taken for the file's introduction, unless it quotes code.
         return self._section.is_subsection or "`" in self._document.text(block)
 
     def _split_at(self, starts: list[int], end: int, context: str) -> Iterator[WrittenLesson]:
-        """Yield a lesson from each start to the next."""
+        """Yield a lesson from each line in `starts` up to the next. The last lesson runs to `end`."""
         for start, next_start in itertools.pairwise([*starts, end]):
             yield read_lesson(self._document, start, next_start, context, Shape.PROSE)
 
     def _list_items(self, block: Node, list_end: int, context: str) -> Iterator[WrittenLesson]:
-        """Yield a lesson for each item. The last one runs to `list_end`, so that it has the examples."""
+        """Yield a lesson for each item. The last item runs to `list_end`, to include examples after the list."""
         for item in block.children:
             start, end = extent(item)
             sublists = [child for child in item.children if child.type in LIST_TYPES]
@@ -150,7 +168,11 @@ class _SectionReader:
                 yield read_lesson(self._document, start, end, context, Shape.ITEM)
 
     def _nested_items(self, start: int, sublists: list[Node], context: str) -> Iterator[WrittenLesson]:
-        """Yield the lessons of an item with several markers. Its first line leads in its sublists."""
+        """Yield the lessons in a list item that has sublists and several markers.
+
+        The text above the sublists is a lesson only if it has a marker. The item's first line is added to the
+        context of the nested items.
+        """
         head_end = extent(sublists[0]).start
         if self._document.marker_lines(start, head_end):
             yield read_lesson(self._document, start, head_end, context, Shape.ITEM)
@@ -172,13 +194,18 @@ class _SectionReader:
 
 
 def _holds_lessons(titles: list[str], rows: list[Node]) -> bool:
-    """True if a table has a column like "Rule" or "Mistake", or has sentences. Others are reference data."""
+    """True if a table's rows are lessons, and not reference data.
+
+    They are if a column has a title like "Rule" or "Mistake", or if the longest cell of a row is on average
+    as long as a sentence.
+    """
     if any(fields.role_of_title(title) in (fields.RULE, fields.STORY) for title in titles):
         return True
     return sum(map(_longest_cell_length, rows)) >= _SENTENCE_LENGTH * len(rows)
 
 
 def _longest_cell_length(row: Node) -> int:
+    """Return the number of words or ideographs in a row's longest cell."""
     return max(len(_WORD_OR_IDEOGRAPH.findall(cell)) for cell in _cell_texts(row))
 
 

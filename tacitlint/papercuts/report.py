@@ -56,13 +56,14 @@ class Report(NamedTuple):
         return "\n".join(parts).encode("utf-8", "replace").decode()  # an argument may not be valid UTF-8
 
     def sharpens(self, lesson_text: str) -> bool:
-        """True if its text says all that a lesson's first paragraph does, and more."""
+        """True if the report's text says all that the lesson's first paragraph says, and more."""
         return similarity.sharpens(self.text, _first_paragraph(lesson_text))
 
     def merge_into(self, lesson_text: str, reword: bool) -> str | None:
-        """Return a lesson's text with the reason and examples that it lacks, or None if nothing changes.
+        """Return `lesson_text` with the report's reason and examples added, where the lesson has none.
 
-        With `reword`, the report's text also replaces the lesson's first paragraph.
+        With `reword`, the report's text also replaces the lesson's first paragraph. Return None if there is
+        nothing to add and `reword` is not set.
         """
         additions = Report(paths=self.paths, language=self.language)
         if not fields.text_of(lesson_text, fields.WHY):
@@ -85,6 +86,7 @@ class Report(NamedTuple):
         return f"{fence}{self.language or self._language_of_paths()}\n{code}\n{fence}"
 
     def _language_of_paths(self) -> str:
+        """Return the language of the first glob in `paths` that has a known suffix, or ""."""
         for glob in self.paths:
             if language := languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(glob)):
                 return language

@@ -20,7 +20,7 @@ _ALL_IN_ITALICS = re.compile(r"([_*])[^_*].*\1", re.DOTALL)
 
 @dataclass
 class Section:
-    """The defaults are those of the text before the first heading."""
+    """A heading and the blocks under it. The defaults describe the text before the first heading."""
 
     title: str = ""
     level: int = 0
@@ -29,12 +29,12 @@ class Section:
 
     @property
     def is_subsection(self) -> bool:
-        """True if its heading is below the level of the file's title."""
+        """True if its heading is `##` or deeper. A `#` heading is taken for the file's title."""
         return self.level > 1
 
     @property
     def is_entry(self) -> bool:
-        """True if its title is that of one entry in a journal, such as "2026-09-14" or "Lesson 3"."""
+        """True if its heading dates or numbers a single lesson, as "2026-09-14" and "Lesson 3" do."""
         return _ENTRY_TITLE.match(self.title) is not None
 
     @property
@@ -50,7 +50,11 @@ class Section:
 
 
 def sections_with_lessons(document: Document) -> Iterator[Section]:
-    """Yield the sections, but for a template or a table of contents and what stands under it."""
+    """Yield the sections that may hold lessons.
+
+    A template or a table of contents is skipped, and so are its subsections. But people add real lessons
+    under a template, so a section with a marker, or a subsection with a heading like "Lesson 3", is kept.
+    """
     template_level = None
     for section in _split(document):
         if template_level is not None and section.level <= template_level:
@@ -58,11 +62,12 @@ def sections_with_lessons(document: Document) -> Iterator[Section]:
         has_marker = any(document.has_marker(block) for block in section.blocks)
         if _TEMPLATE_TITLE.fullmatch(section.title) and not has_marker:
             template_level = section.level
-        elif template_level is None or has_marker or section.is_entry:  # people add entries under a template
+        elif template_level is None or has_marker or section.is_entry:
             yield section
 
 
 def _split(document: Document) -> list[Section]:
+    """Return the document's sections in order, starting with the text before the first heading."""
     sections = [Section()]
     for block in document.blocks:
         section = _section_opened_by(block, document)
@@ -89,7 +94,8 @@ def _is_part_of_lesson(section: Section, previous: Section) -> bool:
         return False
     role = fields.role_of_title(section.title)
     if role == fields.RULE:
-        # "Rules" right under a topic's heading starts a list of lessons.
+        # Directly under a topic's heading, "Rules" starts a list of lessons and so is a section of its own.
+        # After some text, or under a heading like "Lesson 3", it labels a part of that lesson.
         return bool(previous.blocks) or previous.is_entry
     return bool(role or EXAMPLE_TITLE.fullmatch(section.title))
 

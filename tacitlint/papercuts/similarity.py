@@ -29,7 +29,10 @@ def _content_words(text: str) -> list[str]:
 
 
 def _have_same_facts(first: str, second: str) -> bool:
-    """True if they agree in their code, numbers and negation, where one word changes the meaning."""
+    """True if two texts have the same code spans and numbers, and both or neither are negated.
+
+    In these, a difference of a single word changes the meaning.
+    """
     return (
         fields.code_spans(first) == fields.code_spans(second)
         and re.findall(r"\d+", first) == re.findall(r"\d+", second)

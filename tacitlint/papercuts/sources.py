@@ -16,7 +16,7 @@ _PULL_REQUEST = re.compile(
 
 
 class SourceKind(StrEnum):
-    """The kinds of source that are counted in a way of their own. Each is the first word of a source."""
+    """The kinds of source that have their own counting rules. The value is the source's first word."""
 
     SESSION = "session"
     COMMIT = "commit"
@@ -27,11 +27,12 @@ class SourceKind(StrEnum):
         return f"{self} {identifier}"
 
     def includes(self, source: str) -> bool:
+        """True if `source` is of this kind, as "pr 12" is of the kind PULL_REQUEST."""
         return source.startswith(f"{self} ")
 
 
 def source_key(source: str) -> str:
-    """Return the key under which a source counts once: `#12`, `PR 12` and a comment's URL all give `pr 12`."""
+    """Return a source in normal form, so that it counts once: `#12`, `PR 12` and a comment's URL give `pr 12`."""
     source = source.strip()
     if match := _PULL_REQUEST.search(source):
         return SourceKind.PULL_REQUEST.source(match["number"] or match["bare_number"])

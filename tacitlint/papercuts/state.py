@@ -12,7 +12,7 @@ class State(StrEnum):
     OPEN = "open"  # counted, and shown to the agent
     ADVICE = "advice"  # the same, but `promote` has tried and found no check for it
     PROMOTED = "promoted"  # it became a check, so the agent need not be shown it
-    BACKLOG = "backlog"  # beyond the cap, and never shown
+    BACKLOG = "backlog"  # beyond the cap on active lessons, and never shown
 
     @property
     def is_active(self) -> bool:
@@ -21,9 +21,10 @@ class State(StrEnum):
 
 
 def determine_state(text: str, marker: Marker, folder_state: State, log: Log | None) -> State:
-    """Return a lesson's state. `folder_state` is that of an unmarked lesson in the same folder.
+    """Return a lesson's state. `folder_state` is the state that its folder gives to a lesson by default.
 
-    A promoted lesson stays promoted if its check file is deleted. `Papercut.has_check` tells the two apart.
+    A promoted lesson stays promoted if its check file is deleted. `Papercut.has_check` tells whether the
+    check still exists.
     """
     if marker.state == State.PROMOTED:
         return State.PROMOTED

@@ -18,7 +18,7 @@ _MAX_ID_STEM = 50  # leaves room for a suffix within the 64 characters of an id
 
 
 class Store:
-    """The lessons of one tier: a project's, or the user's global ones."""
+    """One folder of lessons: either a project's, or the user's global lessons."""
 
     def __init__(self, root: str, folder: str, cap: int = settings.CAP) -> None:
         self.root = root
@@ -32,11 +32,11 @@ class Store:
 
     @classmethod
     def personal(cls) -> "Store":
-        """Return the global tier, which lives in the user's home folder."""
+        """Return the store of global lessons, which lives in the user's home folder."""
         return cls(home.path(), "papercuts", settings.load_personal().cap)
 
     def locked(self) -> AbstractContextManager[None]:
-        """Return the store's lock. Hold it from before reading until after writing."""
+        """Return the store's lock, and drop the cached log. Hold the lock from before reading until after writing."""
         self.log = Log(self.root, self.folder)  # another process may have added to it since it was read
         return locks.named(f"papercuts {self.root}")
 
@@ -70,7 +70,10 @@ class Store:
         return any(papercut.id == lesson_id for papercut in self.load())
 
     def add(self, text: str, paths: list[str], marker: Marker, present: list[Papercut]) -> Papercut:
-        """Write a lesson to a new file: in the backlog, if the papercuts `present` fill the cap."""
+        """Write a lesson to a new file, and return it.
+
+        `present` are the store's existing lessons. If the active ones fill the cap, it goes to the backlog.
+        """
         taken = {papercut.id for papercut in present}
         is_full = sum(papercut.state.is_active for papercut in present) >= self.cap
         return self._create(text, paths, marker, taken, in_backlog=is_full)
@@ -83,10 +86,11 @@ class Store:
         name = f"{folder}/{lesson_id}.md"
         content = markdown.as_item(text, marker._replace(id=lesson_id))
         if paths:
-            # Two branches may derive the same id. Merged into one file, their lessons would share a scope.
+            # The file name includes a digest of the paths, because two branches may derive the same id. If
+            # git merged their lessons into one file, both would get the same `paths`.
             name = f"{folder}/{lesson_id}-{ids.short_digest(' '.join(paths))}.md"
             content = front_matter.render({"paths": paths}) + content
-        # Reading it back first means that a file which cannot be read is never written.
+        # The content is parsed before it is written, so that an unreadable file is never created.
         (added,) = read_files([LessonFile(name, content, State.BACKLOG if in_backlog else State.OPEN)])
         files.write_text(files.within(self.root, name), content)
         return added
@@ -103,7 +107,11 @@ class Store:
     def mark(
         self, papercut: Papercut, hits: int | None = None, last: str | None = None, state: str | None = None
     ) -> None:
-        """Change the given parts of a lesson's marker, and write its id down so that it outlasts rewording."""
+        """Change the given parts of a lesson's marker. A part that is None stays as it is.
+
+        The id is always written into the marker, because an id that is derived from the text would change
+        when the lesson is reworded.
+        """
         path = files.within(self.root, papercut.file)
         lines = files.split_lines(files.read_text(path))
         for copy in papercut.copies:
@@ -156,13 +164,13 @@ class Store:
         self._replace_lessons(papercut.file, replacements)
 
     def remove_duplicates(self, papercut: Papercut) -> None:
-        """Delete the copies that a merge left of a lesson, and keep what their markers said."""
+        """Delete the extra copies that a merge left of a lesson. The remaining copy gets their combined marker."""
         merged = papercut.merged_marker
         self.mark(papercut, last=merged.last, state=merged.state)
         self._replace_lessons(papercut.file, dict.fromkeys(papercut.duplicates, ""))
 
     def move_to_backlog(self, papercut: Papercut) -> None:
-        """Move a lesson to the backlog. It is written there first, so that a kill cannot lose it."""
+        """Move a lesson to the backlog. It is written there first, so that a crash in between cannot lose it."""
         marker = papercut.lesson.marker._replace(id=papercut.id)
         self._create(papercut.text_in_context, papercut.paths, marker, taken=set(), in_backlog=True)
         self.remove(papercut)

@@ -19,7 +19,8 @@ def report(verdict: Verdict, scope: str) -> str:
 def _annotate_finding(finding: Finding) -> str:
     properties: dict[str, object] = {"file": finding.path, "line": finding.line}
     if finding.cell:
-        properties["line"] = 1  # a cell's lines are not the file's; the message names the cell
+        # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
+        properties["line"] = 1
     elif finding.source and finding.line == finding.end_line:  # GitHub takes columns only within one line
         properties["col"] = finding.column
         properties["endColumn"] = finding.end_column

@@ -20,12 +20,15 @@ def unified_diff(path: str, before: str, after: str) -> str:
 
 
 def _split_lines(text: str) -> list[str]:
-    """Return the lines with their ends. For git, only a line feed ends a line."""
+    """Return the lines with their line endings. Unlike `str.splitlines`, git ends a line only at a line feed."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def _quote_if_needed(name: str) -> str:
-    """Return a file name as git writes it. For these characters, JSON's escapes are the same as git's."""
+    """Return a file name as git writes it: quoted if it has a double quote, backslash, tab or line feed.
+
+    JSON escapes these characters in the same way as git.
+    """
     if re.search(r'["\\\t\n]', name):
         return json.dumps(name, ensure_ascii=False)
     return name

@@ -19,9 +19,9 @@ _MATCH_WIDTH = 80
 
 
 def describe_all(promotions: list[Promotion], dry_run: bool, paint: Paint) -> str:
-    """Return a paragraph for each lesson, those with checks last.
+    """Return a paragraph for each lesson. The lessons that got checks come last.
 
-    Where many lessons have no check for the same reason, they share one paragraph.
+    If many lessons have no check for the same reason, they share one paragraph.
     """
     without_check_by_reason = defaultdict(list)
     with_check = []
@@ -41,6 +41,7 @@ def describe_all(promotions: list[Promotion], dry_run: bool, paint: Paint) -> st
 
 
 def summary(promotions: list[Promotion], dry_run: bool) -> str:
+    """Return the closing line, such as "3 checks from 2 lessons"."""
     checks = sum(len(promotion.files) for promotion in promotions)
     totals = f"{count(checks, 'check')} from {count(len(promotions), 'lesson')}."
     return f"{totals} Nothing was written." if dry_run else totals
@@ -104,7 +105,7 @@ def _heading(state: str, promotion: Promotion, paint: Paint) -> str:
 
 
 def _describe_effect(file: PromotedCheck) -> list[str]:
-    """Return the lines on where a check applies, what it finds today, and which commits it would have stopped."""
+    """Return lines that say where a check applies, what it finds today, and how many commits it would have stopped."""
     check = file.check
     tree = file.proposal.tree
     replay = file.proposal.replay

@@ -50,7 +50,7 @@ def _results(findings: Sequence[Finding]) -> list[Json]:
 
 
 def _digest(finding: Finding) -> str:
-    """Return a hash of a finding. It leaves out the line, so that it outlasts edits elsewhere in the file."""
+    """Return a hash of a finding. It leaves out the line number, so edits elsewhere in the file do not change it."""
     identity = ascii((finding.check, finding.path, finding.identity))
     return hashlib.sha256(identity.encode()).hexdigest()[:_DIGEST_LENGTH]
 
@@ -70,9 +70,10 @@ def _result(finding: Finding, fingerprint: str) -> Json:
 
 
 def _region(finding: Finding) -> Json:
-    if finding.cell:  # a cell's lines are not the file's; the message names the cell
+    # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
+    if finding.cell:
         return {"startLine": 1}
-    if not finding.source:  # it is about the file, and not about a piece of its text
+    if not finding.source:  # the finding is about the whole file, so it has no columns
         return {"startLine": finding.line}
     return {
         "startLine": finding.line,
@@ -83,5 +84,5 @@ def _region(finding: Finding) -> Json:
 
 
 def _message(text: str) -> Json:
-    """Return a SARIF message, with the brackets escaped that would make a link of code such as `f[0](x)`."""
+    """Return a SARIF message. SARIF reads `[text](target)` as a link, so brackets as in `f[0](x)` are escaped."""
     return {"text": re.sub(_LINK_TEXT, r"\\[\1\\]", text)}

@@ -52,6 +52,7 @@ _NEW_RULE_WIDTH = 70
 
 
 def as_json(plan: Plan, waiting: list[str]) -> dict[str, Any]:
+    """Return the plan as JSON. `waiting` lists the files of requests to a model that have no answer yet."""
     rules = [
         {
             "file": lesson.file,
@@ -73,7 +74,7 @@ def as_json(plan: Plan, waiting: list[str]) -> dict[str, Any]:
 
 
 def as_text(plan: Plan, dry_run: bool, is_installed: bool, width: int, paint: Paint) -> str:
-    """Return the table for a terminal of `width` columns: the checks, what is left, and what to do next."""
+    """Return the table for a terminal of `width` columns: checks, rules without a check, and next steps."""
     if not (plan.files or plan.removals or plan.kept):
         return _NO_RULES_FILES
     sections = [
@@ -101,6 +102,7 @@ def drift_as_lines(drift: Drift) -> list[str]:
 
 
 def _headline(plan: Plan) -> str:
+    """Return a line such as "12 rules in AGENTS.md, 5 with a check"."""
     outcomes = Counter(entry.outcome for _, entry in plan.rules)
     rules = len(plan.rules) - outcomes[Outcome.DESCRIPTION]
     has_few_files = 0 < len(plan.files) <= _FILES_NAMED
@@ -150,7 +152,7 @@ def _format_rows(rows: list[_Row], plan: Plan, width: int, paint: Paint) -> list
 
 
 def _message(check: Check, old_findings: int, width: int, paint: Paint) -> str:
-    """Return a check's message, followed by the number of its old findings if it has any."""
+    """Return a check's message, followed by `old_findings` (its findings in existing code) unless that is 0."""
     if not old_findings:
         return safe_line(shorten(check.message, width))
     remark = f"  {old_findings:,} old"
@@ -158,14 +160,14 @@ def _message(check: Check, old_findings: int, width: int, paint: Paint) -> str:
 
 
 def _why_only_a_warning(check: Check, width: int) -> list[str]:
-    """Return the reason that a check was demoted, in at most two lines; none if it was not."""
+    """Return the reason why a check was demoted to a warning, in at most two lines, or [] if it was not."""
     if check.severity is not Severity.WARNING or not check.demoted:
         return []
     return textwrap.wrap(safe_line(check.demoted), width, max_lines=2, placeholder="…")
 
 
 def _no_check_section(plan: Plan, width: int, paint: Paint) -> list[str]:
-    """Return the numbers of the rules that have no check, by reason."""
+    """Return the section that counts the rules without a check, by reason, and lists the first pending rules."""
     total = sum(entry.outcome in _WHY_NO_CHECK for _, entry in plan.rules)
     if not total:
         return []
@@ -191,7 +193,7 @@ def _list_pending(rules: list[Lesson], width: int) -> list[str]:
 
 
 def _former_checks_section(plan: Plan, dry_run: bool, paint: Paint) -> list[str]:
-    """Return a line for each check whose rule has changed or gone: it is removed, or kept for a reason."""
+    """Return a line for each check whose rule has changed or gone, saying that it is removed or why it is kept."""
     removed = paint("Would remove" if dry_run else "Removed", "bold")
     kept = paint("Kept", "warning")
     lines = [f"{removed} {safe_line(file)}: no rule asks for it now." for file in plan.removals]
@@ -233,7 +235,11 @@ def _next_section(steps: dict[str, str], paint: Paint) -> list[str]:
 
 
 def _kept_checks(plan: Plan, stale: bool) -> list[str]:
-    """Return the sorted ids of the checks that stay without a rule: either the stale ones or the others."""
+    """Return the sorted ids of the checks that are kept although their rule has changed or gone.
+
+    With `stale`, these are the checks that `sync` may not remove, such as edited ones. Without it, they are
+    the checks that are kept until their rules file has been read again.
+    """
     ids: set[str] = set()
     for entry in plan.kept:
         if entry.stale == stale:

@@ -28,7 +28,10 @@ plain = Paint(in_colour=False)
 
 
 def safe(text: str) -> str:
-    """Replace each character that a terminal would obey. It is one for one, so that columns stay right."""
+    """Return `text` with U+FFFD in place of each character that could control or garble a terminal.
+
+    The length stays the same, so that column numbers stay right.
+    """
     if text.isprintable():
         return text
     return re.sub(_UNSAFE_CHARACTER, "\ufffd", text)

@@ -97,7 +97,8 @@ def _display_width(text: str) -> int:
 def summary(verdict: Verdict, scope: str, paint: Paint = plain) -> str:
     """Return a line that says what was found, what ran, and what did not.
 
-    `scope` says what counted, such as "new in the index". It is "" for whole files.
+    `scope` is a phrase that says which findings were counted, such as "new in the index". It is "" if whole
+    files were checked.
     """
     headline = _count_findings(verdict)
     if scope:
@@ -127,9 +128,9 @@ def _headline_style(verdict: Verdict) -> str:
 
 
 def _remarks(verdict: Verdict) -> list[str]:
-    """Return the sentences on what can be fixed, and on what was waived or not checked."""
+    """Return the summary's extra sentences: what can be fixed, and what was waived or not checked."""
     remarks = []
-    # Notebooks are never rewritten.
+    # `--fix` never rewrites a notebook, so a finding in a cell is not fixable.
     fixable = [finding for finding in verdict.findings if finding.edit and not finding.cell]
     if fixable:
         remarks.append(f"`check --fix` can fix {count(len(fixable), 'finding')}.")

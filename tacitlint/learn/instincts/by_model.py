@@ -99,6 +99,7 @@ def _summarize(session: ObservedSession) -> list[str]:
 
 
 def _parse_answer(answer: dict[str, Any], sessions_by_number: dict[int, ObservedSession]) -> list[Sighting]:
+    """Return a sighting for each instinct in the answer and each session that the model names for it."""
     sightings = []
     for entry in answer["instincts"][:_MAX_INSTINCTS]:
         for number in entry["sessions"]:
@@ -116,5 +117,5 @@ def _parse_instinct(entry: dict[str, Any]) -> Instinct:
 
 
 def _clean(text: str) -> str:
-    """Return a text of the model's as one short line without secrets."""
+    """Return a field of the model's answer as one short line, with secrets redacted."""
     return redact.redact(" ".join(text.split()))[:_MAX_FIELD_LENGTH]

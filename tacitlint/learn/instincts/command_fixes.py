@@ -1,4 +1,4 @@
-"""Recognise a fix from a command that failed and one that worked, and state it as a lesson."""
+"""Recognise a fix by comparing a command that failed with one that worked, and word it as a lesson."""
 
 import functools
 import re
@@ -12,7 +12,7 @@ _SHELL_SYNTAX = re.compile(r"[|;&<>`$\n]")
 # What agents put around a command out of habit: `cd dir && `, ` 2>&1` and ` | tail`.
 _PADDING = re.compile(r"^(?:cd \S+ && )?|(?: 2>&1)?(?: \| (?:head|tail)\b.*)?$")
 
-# These inspect or wrap a command that failed, and do not replace it.
+# These programs inspect or wrap a command that failed. They do not replace it, so they show no fix.
 _IGNORED_PROGRAMS = {
     *("which", "type", "command", "echo", "ls", "cat", "man", "grep", "rg", "find"),
     *("sudo", "timeout", "tacitlint"),
@@ -61,7 +61,7 @@ def _run_instead(old: str, new: str) -> Statement:
 
 
 def _added_runner(old: list[str], new: list[str]) -> Statement | None:
-    """State a command that worked behind a runner, as `pytest` in `uv run pytest`."""
+    """Return the lesson if the same command worked behind a runner, as `pytest` does in `uv run pytest`."""
     runner, command = new[: -len(old)], new[-len(old) :]
     if command == old and runner and runner[-1] in _RUNNER_ENDINGS:
         program = old[0]
@@ -70,7 +70,7 @@ def _added_runner(old: list[str], new: list[str]) -> Statement | None:
 
 
 def _replaced_program(old: list[str], new: list[str], error: str) -> Statement | None:
-    """State another program that worked with the same arguments, if something shows that the two are related."""
+    """Return the lesson if another program worked with the same arguments, and the two programs seem related."""
     old_program, *old_arguments = old
     new_program, *new_arguments = new
     if old_program == new_program or old_arguments != new_arguments:
@@ -78,6 +78,7 @@ def _replaced_program(old: list[str], new: list[str], error: str) -> Statement |
     if re.search(rf"{old_program}: (?:command )?not found|not found: {old_program}", error):
         return _run_instead(old_program, new_program)
     has_similar_name = old_program in new_program  # `npm` and `pnpm`
+    # A guess: a short name followed by `install` or `add`, as in `yarn add`.
     is_package_manager = (
         old_arguments[:1] in (["install"], ["add"]) and len(new_program) <= _MAX_PACKAGE_MANAGER_LENGTH
     )
@@ -87,7 +88,7 @@ def _replaced_program(old: list[str], new: list[str], error: str) -> Statement |
 
 
 def _changed_flag(old: list[str], new: list[str], error: str) -> Statement | None:
-    """State a single flag that was added or removed, if the error names it."""
+    """Return the lesson if the commands differ by a single flag, and `error` names that flag."""
     differing = set(old) ^ set(new)
     if len(differing) != 1:
         return None

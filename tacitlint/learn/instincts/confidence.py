@@ -1,4 +1,4 @@
-"""How an instinct's confidence rises with each session that confirms it, and decays without one.
+"""An instinct's confidence rises with each session that confirms it, and decays while no session does.
 
 Only days with work on them count towards the decay, so a holiday costs nothing.
 """
@@ -18,9 +18,10 @@ _SESSION_KEY_LENGTH = 10
 
 
 def update(instinct: Instinct, sightings: Sequence[Sighting], work_days: Sequence[str]) -> Instinct:
-    """Return the instinct after its sightings and the days of work, both of which are sorted by time.
+    """Return the instinct after `sightings` have raised its confidence and idle `work_days` have lowered it.
 
-    A session or a day that was counted before is skipped, so a second update with the same input changes nothing.
+    Both must be sorted by time. A session or a day that was counted before is skipped, so a second update
+    with the same input changes nothing.
     """
     counted_sessions = dict.fromkeys(instinct.sessions)  # an ordered set
     for sighting in sightings:
@@ -37,7 +38,11 @@ def update(instinct: Instinct, sightings: Sequence[Sighting], work_days: Sequenc
 
 
 def merge(instinct: Instinct, other: Instinct) -> Instinct:
-    """Return the instinct with the sessions and confidence that it has earned in another project added."""
+    """Return `instinct` combined with `other`, which is the same instinct as another project has it.
+
+    The sessions are united. The confidence of `other` rises by a step for each session that is new to it,
+    and the result has that confidence or the one of `instinct`, whichever is higher.
+    """
     sessions = tuple(dict.fromkeys(other.sessions + instinct.sessions))
     confidence = _raise_by(other.confidence, steps=len(sessions) - len(other.sessions))
     return instinct._replace(sessions=sessions, confidence=max(confidence, instinct.confidence))
@@ -48,9 +53,10 @@ def _raise_by(confidence: float, steps: int) -> float:
 
 
 def _confirm(instinct: Instinct, day: str, evidence: str) -> Instinct:
-    """Return the instinct after one more session has shown it. The very first one adds no confidence."""
+    """Return the instinct after one more session has shown it. The first session ever adds no confidence."""
     confidence = _raise_by(instinct.confidence, steps=1 if instinct.observed_at else 0)
-    # Decay deprecates only below the threshold. Above it a person did, and a sighting does not overrule them.
+    # Decay deprecates an instinct only below the threshold. So a deprecated instinct at or above it was
+    # deprecated by a person, and a sighting must not undo that.
     is_deprecated_by_hand = instinct.deprecated and instinct.confidence >= _DEPRECATED_BELOW
     return instinct._replace(
         confidence=max(confidence, START_CONFIDENCE),
@@ -63,7 +69,10 @@ def _confirm(instinct: Instinct, day: str, evidence: str) -> Instinct:
 
 
 def _decay(instinct: Instinct, work_days: Sequence[str]) -> Instinct:
-    """Return the instinct after those of the days that it does not yet account for have passed without it."""
+    """Return the instinct after those `work_days` that are not yet counted have passed without a sighting.
+
+    The confidence falls by one step for every `_IDLE_DAYS_PER_STEP` such days.
+    """
     last_counted_day = instinct.weighed_at or instinct.observed_at
     new_days = work_days[bisect_right(work_days, last_counted_day) :]
     if not new_days or not instinct.observed_at or instinct.deprecated:
@@ -72,7 +81,8 @@ def _decay(instinct: Instinct, work_days: Sequence[str]) -> Instinct:
     confidence = max(round(instinct.confidence - _STEP * steps, 2), 0)
     return instinct._replace(
         confidence=confidence,
-        deprecated=steps > 0 and confidence < _DEPRECATED_BELOW,  # a new one starts below the threshold
+        # A new instinct starts below the threshold, so it is deprecated only once it has lost a step.
+        deprecated=steps > 0 and confidence < _DEPRECATED_BELOW,
         idle_days=idle_days,
         weighed_at=max(new_days),
     )

@@ -16,6 +16,7 @@ FILES_DOMAIN = "files"
 
 _MAX_STEPS_TO_RETRY = 4
 _PROGRAM = r"[\w.+-]+"
+# "bash: foo: command not found" or "sh: 1: foo: not found"; zsh says "command not found: foo".
 _NOT_FOUND = re.compile(
     rf"(?:: |^)(?P<sh>{_PROGRAM}): (?:command )?not found$|command not found: (?P<zsh>{_PROGRAM})",
     re.MULTILINE,
@@ -57,7 +58,7 @@ def _corrected_command(session: ObservedSession) -> Iterator[Sighting]:
 
 
 def _fix_by_retry(failed: Step, next_steps: list[Step]) -> Fix | None:
-    """Return the fix shown by the first of the next steps that is a working variant of the failed command."""
+    """Return the fix from the first of `next_steps` that is a working variant of the failed command, or None."""
     for step in next_steps:
         if step.is_edit:  # the edit may be why a later command works
             return None
@@ -68,7 +69,7 @@ def _fix_by_retry(failed: Step, next_steps: list[Step]) -> Fix | None:
 
 def _missing_tool(session: ObservedSession) -> Iterator[Sighting]:
     """Detect a program that was not found, and did not work later in the session either."""
-    failed_commands: dict[str, str] = {}  # by the missing program
+    failed_commands: dict[str, str] = {}  # maps a missing program to the command that needed it
     for step in session.steps:
         if not step.has_failed:
             failed_commands.pop(step.program, None)  # it has been installed since
@@ -76,7 +77,7 @@ def _missing_tool(session: ObservedSession) -> Iterator[Sighting]:
             failed_commands[match["sh"] or match["zsh"]] = step.command
 
     for program, command in failed_commands.items():
-        # An error such as "404: not found" has the same form, but names no word of the command.
+        # "404: not found" matches too, so the program must be a word of the command.
         if program in re.findall(_PROGRAM, command):
             action = f"`{program}` is not installed here."
             sighted = instinct.new(f"when about to run `{program}`", action, "environment")
@@ -88,7 +89,7 @@ def _missing_login(session: ObservedSession) -> Iterator[Sighting]:
     for step in session.steps:
         if not step.has_failed or not _NOT_LOGGED_IN.search(step.error):
             continue
-        # In the output of a test run, those words are about the code under test.
+        # In a test run, "not logged in" is about the code under test, so test runs are skipped.
         if step.program.isalpha() and not _TEST_RUN.search(step.command):
             action = f"`{step.program}` needs a login: ask the user first."
             sighted = instinct.new(f"when about to run `{step.program}`", action, "environment")
@@ -113,12 +114,13 @@ def _rewritten_code(session: ObservedSession) -> Iterator[Sighting]:
 
 
 def _tests_before_commit(session: ObservedSession) -> Iterator[Sighting]:
-    """Detect a session in which the tests passed between the last edit and the commit, for every commit."""
+    """Detect a session in which every commit of edits came after a passing test run, with no edit in between."""
     tested_commits = 0
     has_edits = is_tested = False
     for step in session.steps:
         if step.has_failed:
             continue
+        # `after_commit` is empty unless the command runs `git commit`.
         before_commit, *after_commit = _GIT_COMMIT.split(step.command, maxsplit=1)
         if step.is_edit:
             has_edits, is_tested = True, False

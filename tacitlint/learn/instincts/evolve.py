@@ -33,7 +33,7 @@ def write(project: Project, instincts: Sequence[Instinct]) -> None:
 
 
 def _write_domain_files(project: Project, instincts: Sequence[Instinct]) -> None:
-    """Write a file in the user's home folder for each domain with several instincts, and remove the others."""
+    """Write a file in the user's home folder for each domain with several instincts, and remove outdated files."""
     folder = project.personal("evolved")
     by_path = defaultdict(list)
     for instinct in instincts:
@@ -48,11 +48,11 @@ def _write_domain_files(project: Project, instincts: Sequence[Instinct]) -> None
 
 
 def _write_digest(project: Project, instincts: Sequence[Instinct]) -> None:
-    """Write the digest into the working tree, but only where that leaves `git status` as it is."""
+    """Write the digest into the working tree, unless git tracks that file. `git status` must not change."""
     if not project.opted_in or not project.git_dir:
         return
     git = Git(project.root)
-    is_tracked = git.has("", DIGEST)
+    is_tracked = git.has("", DIGEST)  # the revision "" is git's index
     if is_tracked:
         return
     if instincts:

@@ -34,7 +34,8 @@ _SUFFIXES = (".md", ".yaml", ".yml")
 
 def is_pattern_only(instinct: Instinct) -> bool:
     """True if an instinct names no path, code or secret, so that it is safe to share."""
-    # The detectors for these domains always quote the project's code or paths, however plain they may look.
+    # The detectors for these domains always quote the project's code or paths, even where the quoted name
+    # looks like a plain word and `_PATH_OR_CODE` would miss it.
     if instinct.source == FROM_STATISTICS and instinct.domain in (CODE_DOMAIN, FILES_DOMAIN):
         return False
     text = f"{instinct.trigger} {instinct.action}"
@@ -95,7 +96,10 @@ def _parse_records(text: str) -> Iterator[Instinct]:
 
 
 def _unquote(value: str) -> str:
-    """Return a header's value without its YAML quotes. A YAML parser would refuse many of the unquoted values."""
+    """Return a header's value without its YAML quotes.
+
+    No YAML parser is used, because it would refuse many of the unquoted values in such files.
+    """
     if len(value) < 2:
         return value
     if value.startswith('"') and value.endswith('"'):

@@ -20,7 +20,7 @@ def representatives(instincts: Sequence[Instinct]) -> list[Instinct]:
 
 
 def _group(instincts: Sequence[Instinct]) -> set[frozenset[Instinct]]:
-    """Return the instincts in groups, joined by shared keywords. No group has two that conflict."""
+    """Return the instincts in groups that share keywords. Two instincts that conflict are never in one group."""
     keywords = {instinct: _keywords(instinct) for instinct in instincts}
     group_of = {instinct: frozenset([instinct]) for instinct in instincts}
     for first, second in itertools.combinations(instincts, 2):
@@ -39,6 +39,7 @@ def _keywords(instinct: Instinct) -> set[str]:
 
 
 def _can_join(group: frozenset[Instinct], other_group: frozenset[Instinct]) -> bool:
+    """True if the groups are different, and no instinct of one conflicts with an instinct of the other."""
     if group == other_group:
         return False
     pairs = itertools.product(group, other_group)
@@ -46,7 +47,11 @@ def _can_join(group: frozenset[Instinct], other_group: frozenset[Instinct]) -> b
 
 
 def _are_in_conflict(first: str, second: str) -> bool:
-    """True if one action rejects what the other asks for, or they name different code or a different order."""
+    """True if two actions cannot be the same advice.
+
+    That is so if one rejects what the other asks for, if they quote different code, or if one says "before"
+    and the other "after".
+    """
     if _rejected_words(first) & _requested_words(second) or _rejected_words(second) & _requested_words(first):
         return True
     first_code, second_code = fields.code_spans(first), fields.code_spans(second)

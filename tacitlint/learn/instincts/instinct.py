@@ -15,6 +15,7 @@ FROM_STATISTICS = "statistics"
 FROM_MODEL = "model"
 FROM_IMPORT = "imported"
 
+# An "Action" or "Evidence" heading, and the text up to the next heading.
 _SECTION = re.compile(r"^#+ *(Action|Evidence)\b[^\n]*\n(.*?)(?=^#+ |\Z)", re.MULTILINE | re.DOTALL)
 _LIST_ITEM = re.compile(r"^[-*] +(.+)", re.MULTILINE)
 _ZERO_TO_ONE = re.compile(r"0?\.\d+|[01](?:\.0*)?")
@@ -35,7 +36,7 @@ class Instinct(NamedTuple):
     evidence: tuple[str, ...] = ()
     sessions: tuple[str, ...] = ()  # a key for each session that confirmed it
     idle_days: int = 0  # days of work since the confidence last rose or fell
-    weighed_at: str = ""  # the last day that the confidence accounts for
+    weighed_at: str = ""  # the last day whose sighting or decay is already in the confidence
 
 
 def new(trigger: str, action: str, domain: str, source: str = FROM_STATISTICS) -> Instinct:
@@ -69,9 +70,9 @@ def render(instinct: Instinct) -> str:
 
 
 def parse(header: dict[str, Any], body: str) -> Instinct:
-    """Return the instinct in a header and a markdown body.
+    """Return the instinct that a file's header and markdown body describe.
 
-    A person or another tool may have written them, so whatever is missing or invalid gets a default.
+    A person or another tool may have written the file, so whatever is missing or invalid gets a default.
     """
 
     def field(key: str) -> str:
@@ -106,6 +107,7 @@ def _as_file_name(text: str) -> str:
 
 
 def _parse_confidence(text: str) -> float:
+    """Return the number in `text`, up to MAX_CONFIDENCE, or START_CONFIDENCE if it is no number from 0 to 1."""
     if _ZERO_TO_ONE.fullmatch(text):
         return min(float(text), MAX_CONFIDENCE)
     return START_CONFIDENCE

@@ -33,7 +33,7 @@ def scope(path: str) -> str:
 
 
 def add(project: Project, instincts: Iterable[Instinct]) -> int:
-    """Store the instincts whose id is not yet known, and return how many those were."""
+    """Store the instincts whose id is not yet known, and return how many were stored."""
     with locks.named(_LOCK):
         known_ids = {instinct.id for instinct in load(project).values()}
         new_instincts = {instinct.id: instinct for instinct in instincts if instinct.id not in known_ids}
@@ -62,7 +62,7 @@ def record(project: Project, sightings: Iterable[Sighting], work_days: Sequence[
 
 
 def _create(project: Project, instinct: Instinct) -> None:
-    """Store a newly sighted instinct. If other projects have it too, one global file replaces theirs."""
+    """Store a newly sighted instinct. If other projects have it too, all copies merge into one global file."""
     file_name = f"{instinct.id}.md"
     copies = glob.glob(os.path.join(glob.escape(home.path("projects")), "*", _FOLDER, file_name))
     for copy in copies:

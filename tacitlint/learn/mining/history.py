@@ -24,7 +24,10 @@ class _Occurrence(NamedTuple):
 
 
 def mine(git: Git, max_commits: int) -> list[Evidence]:
-    """Return the evidence for the strongest patterns in the latest commits. Fixes rank above pairs of files."""
+    """Return the evidence for the strongest patterns in the latest commits.
+
+    A pattern is a recurring fix or a pair of files that change together. Fixes rank above pairs.
+    """
     commits = []
     changed_paths = []  # of each commit
     occurrences_by_fix = defaultdict(list)
@@ -58,7 +61,10 @@ def _recurring_fixes(occurrences_by_fix: dict[str, list[_Occurrence]]) -> list[l
 
 
 def _recurs(occurrences: list[_Occurrence]) -> bool:
-    """True if a fix was made in enough commits. One day's sweep, or churn in one file, does not count."""
+    """True if a fix was made in enough commits, on more than one day and in more than one file.
+
+    This rules out a single clean-up, and repeated edits to one file.
+    """
     commit_ids = {occurrence.commit.id for occurrence in occurrences}
     days = {occurrence.commit.time // SECONDS_PER_DAY for occurrence in occurrences}
     paths = {occurrence.path for occurrence in occurrences}
@@ -66,7 +72,7 @@ def _recurs(occurrences: list[_Occurrence]) -> bool:
 
 
 def _is_also_reversed(occurrence: _Occurrence, fix_texts: Container[str]) -> bool:
-    """True if the history has the opposite change too, so that neither form is the right one."""
+    """True if the history also has the opposite change, in which case neither form is clearly right."""
     fix = occurrence.fix
     opposite = fixes.in_line(occurrence.path, fix.good, fix.bad)
     return opposite is not None and opposite.text != fix.text and opposite.text in fix_texts

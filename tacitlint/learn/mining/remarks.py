@@ -1,4 +1,4 @@
-"""Cluster remarks, which are review comments and feedback notes, so that those that say the same count together."""
+"""Cluster remarks (review comments and feedback notes), so that remarks that say the same count together."""
 
 from collections.abc import Sequence
 
@@ -14,6 +14,7 @@ from tacitlint.papercuts import fields
 
 _NEIGHBOURS_COMPARED = 10
 _MIN_COSINE = 0.6
+# Both are Jaccard similarities of the texts' word stems.
 _MIN_SHARED_WORDS = 0.35
 _MIN_SHARED_WORDS_WITH_SAME_CODE = 0.15
 _STEM_LENGTH = 5
@@ -26,9 +27,10 @@ def feedback_notes(note_store: NoteStore) -> list[Evidence]:
 
 
 def are_alike(first: str, second: str, cosine: float | None) -> bool:
-    """True if two texts seem to say the same. `cosine` is that of their embeddings, if there are any.
+    """True if two texts seem to say the same. `cosine` compares their embeddings, and is None without those.
 
-    The test is loose. It is good enough to offer a person the two as one, but not to merge them unasked.
+    The test is loose: good enough to suggest to a person that the two are the same, but not to merge them
+    without asking.
     """
     if cosine is not None and cosine >= _MIN_COSINE:
         return True
@@ -55,10 +57,11 @@ def _quoted_code(text: str) -> set[str]:
 def cluster(
     project: Project, kind: str, remarks: Sequence[Evidence], known_fixes: Sequence[Fix]
 ) -> list[Evidence]:
-    """Return the remarks, each with its fix replaced by that of its cluster.
+    """Return the remarks, each with its `fix` replaced by the fix that stands for its cluster.
 
-    A remark joins the fix that it suggests or mentions, or else the cluster of a remark that is like it, or else
-    starts a new cluster. `kind` is the kind of document under which the search index holds these remarks.
+    A remark that suggests a code change keeps that fix. A remark that quotes the code of a known or
+    suggested fix gets that fix. Any other remark joins the cluster of a similar remark, or starts a new one.
+    `kind` is the kind of document under which the search index holds these remarks.
     """
     if not remarks:
         return []
@@ -85,7 +88,10 @@ def _cluster_by_code(remarks: Sequence[Evidence], known_fixes: Sequence[Fix]) ->
 def _cluster_by_meaning(
     searcher: Searcher, kind: str, remarks: Sequence[Evidence], already_clustered: dict[int, Fix]
 ) -> dict[int, Fix]:
-    """Return the fix of every remark by its position. One that has none yet takes that of a similar remark."""
+    """Return the fix of every remark, by the remark's position.
+
+    A remark that is not in `already_clustered` gets the fix of a similar remark, or else keeps its own.
+    """
     documents = {
         str(position): Document(name="", text=remark.detail, details={"position": position})
         for position, remark in enumerate(remarks)

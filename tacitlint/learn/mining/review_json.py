@@ -30,7 +30,7 @@ _MAX_CODE_LENGTH = 2000
 class Comment(NamedTuple):
     """The first comment of a thread, with secrets redacted."""
 
-    source: str  # the pull request, as the capture log names it
+    source: str  # the pull request as the capture log names it, such as "pr 12"
     body: str
     path: str
     code: str  # the lines that it comments on
@@ -109,7 +109,7 @@ def _is_reply_or_hidden(comment: Json) -> bool:
 
 
 def _source(entry: Json, first_entry: Json) -> str:
-    """Return the source under which the comments of an entry are counted."""
+    """Return the source under which an entry's comments are counted: "pr 12", or else "review <hash>"."""
     for part in (entry, *_comments_in(entry)):
         if name := _pull_request_name(part):
             return name
@@ -162,7 +162,8 @@ def _commented_lines(comment: Json) -> str:
     """Return the lines that a GitHub comment is on. They are the last lines of its diff hunk."""
     hunk = (comment.get("diff_hunk") or "").splitlines()[1:]  # without the `@@` line
     new_lines = [line[1:] for line in hunk if line[:1] in ("", " ", "+")]
-    # The hunk is from the commit that was reviewed, and so are the `original_` numbers.
+    # The hunk is from the commit that was reviewed. The `original_` line numbers refer to that commit too,
+    # so they are preferred.
     first = comment.get("original_start_line") or comment.get("start_line")
     last = comment.get("original_line") or comment.get("line")
     line_count = last - first + 1 if first and last else 1

@@ -14,7 +14,7 @@ from tacitlint.papercuts import fields
 _PRAISE = (
     "lgtm look looks good great nice awesome perfect neat cool love like thanks thank thx ship approved approve "
     "work job catch well done fixed very much really now overall change changes pr cleanup clean refactor "
-    "1 好 很 棒 赞 谢 不 错 的 了"  # the 1 is that of "+1"
+    "1 好 很 棒 赞 谢 不 错 的 了"  # "+1" gives the word "1"
 )
 _PRAISE_WORDS = frozenset(_PRAISE.split())
 _OPENS_WITH_PRAISE = re.compile(r"\W*(?:lgtm|nice|great|thanks|love|looks good)", re.IGNORECASE)

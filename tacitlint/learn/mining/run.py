@@ -37,7 +37,7 @@ class _Cursor:
     """How far earlier runs have got."""
 
     archive_offsets: dict[str, int]  # how many bytes of each archive have been mined, by its file name
-    model_time: float  # when the last session that the model has seen ended
+    model_time: float  # the end time of the latest session that the model has seen
 
     @classmethod
     def load(cls, project: Project) -> "_Cursor":
@@ -94,7 +94,10 @@ def mine(
 
 
 def _ask_model(project: Project, batch: Batch, cursor: _Cursor) -> list[Sighting]:
-    """Return what the model finds in the oldest sessions that it has not seen, and move the cursor past them."""
+    """Return what the model finds in the oldest sessions that it has not seen, and move `cursor` past them.
+
+    Return [] if no model is available.
+    """
     unseen = [session for session in batch.sessions if session.end_time > cursor.model_time]
     model = by_model.available_model()
     if not unseen or model is None:
@@ -108,7 +111,7 @@ def _ask_model(project: Project, batch: Batch, cursor: _Cursor) -> list[Sighting
 def _tally_sessions(
     project: Project, tally: Tally, new_sessions: list[ObservedSession], sightings: list[Sighting]
 ) -> None:
-    """Add the evidence from these sessions to that of earlier ones."""
+    """Add the evidence from `new_sessions` and `sightings` to the stored evidence from earlier sessions."""
     evidence = tally.load(Miner.SESSIONS)
     for session in new_sessions:
         evidence += _evidence_in_edits(session)
@@ -125,7 +128,11 @@ def _evidence_in_edits(session: ObservedSession) -> Iterator[Evidence]:
 
 
 def _evidence_in_sightings(project: Project, sightings: list[Sighting]) -> Iterator[Evidence]:
-    """Yield the sightings that could become a check: those with a fix, and the model's if their wording allows."""
+    """Yield evidence for each sighting that could become a check.
+
+    A sighting qualifies if it has a fix, or if it comes from the model and a check can be drafted from the
+    wording of its action.
+    """
     model_actions = {
         sighting.instinct.action for sighting in sightings if sighting.instinct.source == FROM_MODEL
     }
@@ -140,7 +147,10 @@ def _evidence_in_sightings(project: Project, sightings: list[Sighting]) -> Itera
 def _tally_remarks(
     project: Project, tally: Tally, new_comments: Sequence[Evidence], notes: Sequence[Evidence]
 ) -> None:
-    """Cluster the review comments and then the notes, each around the fixes that the miners before them found."""
+    """Cluster the review comments and the notes, and save both as evidence.
+
+    A comment can join a fix from the sessions or the history. A note can also join a fix from the reviews.
+    """
     mined = tally.load(Miner.SESSIONS) + tally.load(Miner.HISTORY)
     fix_by_text = {evidence.fix.text: evidence.fix for evidence in mined}
     known_fixes = list(fix_by_text.values())

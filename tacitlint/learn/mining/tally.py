@@ -37,7 +37,7 @@ class MinedFix(NamedTuple):
     """A fix, with all the places where it was seen."""
 
     fix: Fix
-    sources: dict[str, str]  # the detail of each source
+    sources: dict[str, str]  # maps each source to its `Evidence.detail`
 
     @property
     def is_repeated(self) -> bool:
@@ -69,13 +69,13 @@ class Tally:
             if len(by_source) < _MAX_SOURCES_PER_FIX:
                 by_source.setdefault(piece.source, piece)
 
-        rarest_first: list[Evidence] = []  # a full file drops what comes first
+        rarest_first: list[Evidence] = []  # if there are too many, `_write` drops the first ones
         for by_source in sorted(by_fix.values(), key=len):
             rarest_first += by_source.values()
         self._write(miner, rarest_first)
 
     def add_comments(self, comments: Iterable[Evidence]) -> list[Evidence]:
-        """Store review comments as they were before clustering, and return them with those of earlier runs."""
+        """Store review comments, not yet clustered, and return them together with the comments of earlier runs."""
         all_comments = list(dict.fromkeys([*self._read("comments"), *comments]))
         self._write("comments", all_comments)
         return all_comments
@@ -106,7 +106,10 @@ class Tally:
 
 
 def _without_double_counting(mined: MinedFix) -> MinedFix:
-    """Drop either the commits or the sessions, whichever are fewer: a session's fix may be the one in a commit."""
+    """Return the fix without either its commit sources or its session sources, whichever are fewer.
+
+    A fix that was made in a session and then committed would otherwise count twice.
+    """
     commits = [source for source in mined.sources if SourceKind.COMMIT.includes(source)]
     sessions = [source for source in mined.sources if SourceKind.SESSION.includes(source)]
     fewer = min(commits, sessions, key=len)

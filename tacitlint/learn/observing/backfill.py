@@ -10,7 +10,7 @@ from tacitlint.learn.observing.transcripts import Transcripts
 
 
 def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
-    """Add the calls in these transcript files that the journal lacks, and return how many those were."""
+    """Add to the journal the calls that it lacks from the transcripts at `paths`, and return their number."""
     known_ids = _finished_call_ids(journal.live(project))
     archived_ids = functools.cache(_finished_call_ids)  # an archive is read only if a call is from its month
     added = 0

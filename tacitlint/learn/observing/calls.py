@@ -42,7 +42,10 @@ class Observation(TypedDict):
 
 
 def observation(project: Project, call: ToolCall, phase: str, time: float) -> Observation:
-    """Return what the journal keeps of a call. If it names a file such as `.env`, none of its content is kept."""
+    """Return what the journal keeps of a call.
+
+    If the call names a secret file such as `.env`, no written text, command or error is kept.
+    """
     is_secret = redact.names_secret_file(call.file or call.command or call.other_input)
     record = Observation(
         id=call.id or os.urandom(8).hex(),
@@ -95,5 +98,5 @@ def _changed_lines(old_text: str, new_text: str) -> list[tuple[str, str]]:
 
 def _excerpt(text: str, length: int) -> str:
     """Return the start of a text, with secrets redacted."""
-    # Redaction sees a good deal more than is kept, since it would not recognise a secret that was cut in half.
+    # Redact a longer piece first and cut afterwards, since a secret cut in half would not be recognised.
     return redact.redact(text[: 4 * length])[:length]

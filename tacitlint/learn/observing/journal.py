@@ -1,4 +1,4 @@
-"""The journal of a project's observations: a live file that stays small, and an archive for each month.
+"""The journal: a project's log of observations, in a small live file and an archive for each month.
 
 This runs in the hook after every tool call, so its imports must stay light.
 """
@@ -17,7 +17,7 @@ from tacitlint.learn.observing.calls import Observation
 
 SECONDS_PER_DAY = 86400
 
-# The live file is rotated when it passes either of these.
+# The live file is rotated when it exceeds `_MAX_BYTES` or `_MAX_LINES`.
 _MAX_BYTES = 5 * 2**20
 _MAX_LINES = 8000
 _MIN_BYTES_PER_LINE = 80
@@ -78,7 +78,8 @@ def _is_full(path: str) -> bool:
     size = os.path.getsize(path)
     if size > _MAX_BYTES:
         return True
-    may_have_too_many_lines = size > _MAX_LINES * _MIN_BYTES_PER_LINE  # this saves most calls the count
+    # Counting reads the whole file, so it is skipped while the file is too small to hold that many lines.
+    may_have_too_many_lines = size > _MAX_LINES * _MIN_BYTES_PER_LINE
     return may_have_too_many_lines and _count_lines(path) > _MAX_LINES
 
 
@@ -91,7 +92,10 @@ def _count_lines(path: str) -> int:
 
 
 def _rotate(project: Project) -> None:
-    """Move lines from the live file to the archives. Only recent ones stay, up to half of each limit."""
+    """Move lines from the live file to the archives.
+
+    Recent lines stay, newest first, until they fill half of `_MAX_BYTES` or half of `_MAX_LINES`.
+    """
     text = (files.read_bytes(live(project)) or b"").decode("utf-8", "replace")
     newest_first = [line for line in reversed(text.split("\n")) if line]
     now = time.time()
@@ -103,7 +107,7 @@ def _rotate(project: Project) -> None:
     for line in newest_first:
         timestamp = _time_of(line)
         has_room = kept_bytes < _MAX_BYTES // 2 and len(kept) < _MAX_LINES // 2
-        if timestamp is None:  # a damaged line is not worth its room, but is not thrown away either
+        if timestamp is None:  # a damaged line has no date, so it goes to this month's archive
             lines_by_archive[_archive_name(now)].append(line)
         elif timestamp > cutoff and has_room:
             kept.append(line)
@@ -111,7 +115,8 @@ def _rotate(project: Project) -> None:
         else:
             lines_by_archive[_archive_name(timestamp)].append(line)
 
-    # The archives are written first. A crash in between leaves lines in both places, which readers allow for.
+    # The archives are written first, so a crash in between loses no line. It only leaves lines in both
+    # places, and readers count such a call once.
     for name, lines in lines_by_archive.items():
         files.append_line(project.personal(_ARCHIVE_FOLDER, name), "\n".join(reversed(lines)), files.PRIVATE)
     files.write_text(live(project), "".join(f"{line}\n" for line in reversed(kept)), files.PRIVATE)

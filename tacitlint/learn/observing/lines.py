@@ -29,7 +29,11 @@ def changed(old_text: str, new_text: str) -> list[LineChange]:
 
 
 def changed_in_hunk(removed: Sequence[str], added: Sequence[str]) -> list[LineChange]:
-    """Pair each removed line with an added one: in order if there are as many, or else with the most similar."""
+    """Pair each removed line with an added line. Return [] if the hunk or any of its lines is too long.
+
+    If as many lines were added as removed, they are paired in order. Otherwise each removed line gets the
+    most similar added line.
+    """
     old_lines = [line.strip() for line in removed if line.strip()]
     new_lines = [line.strip() for line in added if line.strip()]
     if not new_lines or max(len(old_lines), len(new_lines)) > _MAX_HUNK_LINES:

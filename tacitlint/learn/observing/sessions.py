@@ -14,7 +14,7 @@ from tacitlint.learn.observing.journal import SECONDS_PER_DAY
 from tacitlint.learn.observing.lines import LineChange
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE
 
-_MAX_TIME = 2**35  # in the year 3058; a later time is damage, and may be too large to format
+_MAX_TIME = 2**35  # in the year 3058; a later time means a damaged record, and may be too large to format
 
 
 class Step(NamedTuple):
@@ -53,7 +53,7 @@ class ObservedSession(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """What one read of the journal gave."""
+    """The result of one read of the journal."""
 
     sessions: list[ObservedSession]  # oldest first
     archive_offsets: dict[str, int]  # how many bytes of each archive have been read, by its file name
@@ -70,7 +70,11 @@ def day_of(timestamp: float) -> str:
 
 
 def read(project: Project, archive_offsets: Mapping[str, int]) -> Batch:
-    """Return the sessions in the whole live file, which is small, and in the archives past the given offsets."""
+    """Return the sessions in the live file and in the unread part of each archive.
+
+    `archive_offsets` gives the bytes already read of each archive, by file name. The live file is small, so
+    it is always read in full.
+    """
     # Keyed by session and then by call, since an interrupted rotation leaves a call in the journal twice.
     steps: dict[str, dict[str, Step]] = defaultdict(dict)
 
@@ -111,7 +115,7 @@ def _parse_step(record: dict[str, Any]) -> Step | None:
             has_failed=record["outcome"] == calls.FAILED,
             command=str(record["input"].get("command", "")),
             error=str(record.get("error", "")),
-            # A read has a path too, but wrote nothing. Interning saves memory, since paths repeat.
+            # A read has a path too, so only "written" marks an edit. Interning saves memory, as paths repeat.
             path=sys.intern(record["input"]["file_path"]) if "written" in record else "",
             is_whole_file=is_whole_file,
             written="" if is_whole_file else str(record.get("written", "")),

@@ -6,7 +6,7 @@ WHOLE_FILE_WRITE = "Write"  # the name under which any tool that writes a whole 
 
 
 class ToolCall(NamedTuple):
-    """A call is about a file, a command, or neither; then `other_input` holds its arguments."""
+    """A call that is about a file, runs a command, or does neither and has its arguments in `other_input`."""
 
     id: str
     session_id: str
