@@ -32,7 +32,7 @@ def check_command(project: Project, line: str) -> Verdict:
 
 
 def fix_text(project: Project, path: str, text: str) -> str:
-    """Return `text` with every safe fix of the checks that cover `path`."""
+    """Return `text` after applying every safe fix of the checks that cover `path`."""
     name = _path_from_root(project, path)
     return rewrite.fix_text(_load_checks(project).covering(name), name, text).text
 

@@ -1,1 +1,1 @@
-"""What the agent is told without being stopped: which lessons, and when."""
+"""Advice, which informs the agent without blocking it: which lessons it is shown, and when."""

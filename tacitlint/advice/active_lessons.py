@@ -1,4 +1,4 @@
-"""The lessons that no check enforces, which the agent is told instead."""
+"""The lessons that no check enforces, and that are therefore shown to the agent as advice."""
 
 from typing import Any, NamedTuple
 

@@ -7,7 +7,7 @@ from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.lint.syntax import languages
 
-_MAX_LIST_LENGTH = 4_500  # characters, so that two lists fit into the 10,000 that agents take
+_MAX_LIST_LENGTH = 4_500  # characters, so that two lists fit in the 10,000 that an agent accepts from a hook
 _LINE_OVERHEAD = 100  # room for a lesson's id and hits
 _PROMPTS_BETWEEN_REMINDERS = 10
 _CODE_CHECKLIST = "checklist for code"
@@ -18,12 +18,15 @@ _CAPTURE_SKILL = (
 
 
 def file_topic(lesson: ActiveLesson) -> str:
-    """Return the topic under which the session records that a lesson was shown at a file."""
+    """Return the key under which the session records that `lesson` was shown when a file was read or edited.
+
+    Lessons with no scope share one key, since they are shown together as a checklist.
+    """
     return f"lesson {lesson.id}" if lesson.scope else _CODE_CHECKLIST
 
 
 class Adviser:
-    """Each method returns the paragraphs to add to the agent's context at one moment: often none."""
+    """Each method returns the paragraphs to add to the agent's context at one event, often an empty list."""
 
     def __init__(self, project: Project, session: Session) -> None:
         self._project = project
@@ -40,6 +43,7 @@ class Adviser:
         return self._checklist(active_lessons.load(self._project), _COMMIT_CHECKLIST, heading)
 
     def after_reading_review(self, command: str) -> list[str]:
+        """Tell the agent how to learn from the review comments that `command` printed, once for each command."""
         if not self._project.opted_in or not self._is_first_time(f"review {command}"):
             return []
         return [
@@ -57,6 +61,7 @@ class Adviser:
         return [f"tacitlint: when the user corrects you or you get review comments, use {_CAPTURE_SKILL}."]
 
     def _at_file(self, path: str, is_code: bool) -> list[str]:
+        """Return the lessons scoped to `path` and, if `is_code`, the checklist of unscoped lessons. Neither repeats."""
         lessons = active_lessons.load(self._project)
         paragraphs = []
         if new_lessons := self._take_lessons_about(path, lessons):
@@ -66,7 +71,7 @@ class Adviser:
         return paragraphs
 
     def _take_lessons_about(self, path: str, lessons: list[ActiveLesson]) -> list[ActiveLesson]:
-        """Return the lessons scoped to `path` that were not yet shown and that fit, and mark them as shown."""
+        """Return the lessons scoped to `path` that were not yet shown, as many as fit in a list. Mark them shown."""
         taken = []
         room = _MAX_LIST_LENGTH
         for lesson in lessons:
@@ -84,11 +89,12 @@ class Adviser:
         return []
 
     def _is_first_time(self, topic: str) -> bool:
-        """Mark a topic as shown, and return True if it was not before."""
+        """Mark `topic` as shown, and return True if it had not been shown before."""
         return self._session.advice_was_shown(self._project.root, topic).set()
 
 
 def _grammar(path: str) -> str | None:
+    """Return the name of the grammar for a file's suffix, such as "markdown", or None for an unknown suffix."""
     return languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path))
 
 

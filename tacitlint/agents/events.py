@@ -20,7 +20,7 @@ class BeforeEdit(NamedTuple):
     """The agent is about to change files. All paths are absolute.
 
     `read_change` reads the files and returns what the edit will do to them. It is a function so that files
-    outside an opted-in project are never read. An edit that the agent itself will reject changes no file.
+    outside an opted-in project are never read. If the agent itself will reject the edit, the change is empty.
     """
 
     paths: list[str]
@@ -41,7 +41,7 @@ class AfterTool(NamedTuple):
 
 
 class UserPrompt(NamedTuple):
-    """The user has written a message. What the agent's client sends by itself is no such event."""
+    """The user has written a message. Messages that the agent's client generates by itself do not count."""
 
 
 class TurnEnd(NamedTuple):

@@ -11,7 +11,7 @@ from tacitlint import __version__
 from tacitlint.core.errors import UserError
 from tacitlint.render.terminal import safe
 
-# In the order of the help. Each is the function of that name in the module of that name in `commands/`.
+# In the order that `--help` lists them. The command `x` is the function `x` in `commands/x.py`.
 _COMMANDS = [
     *["sync", "init", "doctor", "uninstall"],
     *["check", "gate", "test", "try", "backtest", "schema"],
@@ -19,7 +19,7 @@ _COMMANDS = [
     *["mine", "accept", "dismiss", "instincts"],
     *["remember", "recall", "classify", "memory", "mcp"],
 ]
-# For the commands whose names Python has taken.
+# The module and function names of the commands that are named like a Python keyword or builtin.
 _PYTHON_NAMES = {"import": "import_files", "try": "try_check", "list": "list_lessons"}
 
 _EXIT_COULD_NOT_RUN = 2
@@ -52,7 +52,7 @@ def tacitlint() -> None:
 
 def main() -> None:
     """Run the command. An error ends it with a message and exit code 2, never with a traceback."""
-    gc.set_threshold(100_000)  # a scan makes many small objects and no cycles
+    gc.set_threshold(100_000)  # collect garbage seldom, since a scan makes many small objects and no cycles
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
@@ -68,4 +68,4 @@ def main() -> None:
         )
         sys.exit(_EXIT_COULD_NOT_RUN)
     finally:
-        gc.freeze()  # or the interpreter would collect all that garbage as it exits
+        gc.freeze()  # saves the time of a last garbage collection when the interpreter exits

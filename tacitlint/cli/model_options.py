@@ -9,7 +9,10 @@ from tacitlint.llm.askers import Asker, FolderAsker, ProviderAsker
 
 
 def model_options(max_calls: int | None) -> Callable[[output.Command], output.Command]:
-    """Return a decorator that adds `--draft`, `--requests`, `--model` and `--max-calls`, which has this default."""
+    """Return a decorator that adds `--draft`, `--requests`, `--model` and `--max-calls`.
+
+    `max_calls` is the default of `--max-calls`, or None for no limit.
+    """
     options = [
         click.option(
             "--draft", is_flag=True, help="Have a model read the lessons, through an agent's command line."
@@ -39,7 +42,7 @@ def model_options(max_calls: int | None) -> Callable[[output.Command], output.Co
 
 
 def make_asker(draft: bool, requests: str | None, model: str, max_calls: int | None) -> Asker | None:
-    """Return who answers the requests, going by the options; None if no model is wanted."""
+    """Return the `Asker` that `--requests` or `--draft` selects, or None if neither was given."""
     if requests:
         return FolderAsker(requests)
     return ProviderAsker(model, max_calls, output.remark) if draft else None

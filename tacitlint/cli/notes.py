@@ -21,5 +21,5 @@ def open_note_store(project: Project) -> NoteStore:
 
 
 def describe_embedder(embedder: str, notice: str) -> str:
-    """Return a line that names the embedder, or says why BM25 ranks alone."""
+    """Return a line that names the embedding model, or else `notice`, which says why only BM25 ranks results."""
     return notice or f"Embedder: {embedder}."

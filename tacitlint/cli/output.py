@@ -22,7 +22,7 @@ def format_option(*extra_formats: str) -> Callable[[Command], Command]:
 
 
 def paint() -> terminal.Paint:
-    """Return the painter for stdout. It colours only on a terminal, and not if NO_COLOR is set."""
+    """Return the `Paint` that styles text for stdout. It colours only on a terminal, and not if NO_COLOR is set."""
     return terminal.Paint(in_colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
 
 

@@ -14,7 +14,7 @@ from tacitlint.render import as_json, github, sarif, text
 def report_and_exit(verdict: Verdict, scope: str = "", output_format: str = "text") -> NoReturn:
     """Print a verdict and exit with its code.
 
-    `scope` says what counted, such as "new in the index". It is "" for whole files.
+    `scope` says which findings were looked for, such as "new in the index". It is "" for whole files.
     """
     output.print_problems(verdict.problems)
     if output_format == "json":
@@ -30,7 +30,10 @@ def report_and_exit(verdict: Verdict, scope: str = "", output_format: str = "tex
 
 
 def _suggest_trailers(verdict: Verdict) -> None:
-    """Give the trailer for each check that TACITLINT_SKIP silenced, since the later gates will not skip it."""
+    """Print the commit trailer that skips each check whose findings TACITLINT_SKIP waived.
+
+    The push and CI usually run without the variable, so they need the trailer to skip the check.
+    """
     waived_checks = {finding.check for finding in verdict.waived}
     for check_id in sorted(waived_checks & skips.by_variable()):
         trailer = f"{skips.TRAILER}: {check_id} <reason>"

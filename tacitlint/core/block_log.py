@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     gate: str
     check: str
     outcome: str  # BLOCKED, WARNED or WAIVED
-    case: str  # the same for one finding in one file, however many gates met it
+    case: str  # a hash of the check, the path and the code, so one finding has the same `case` at every gate
 
 
 class LastBlock(NamedTuple):
@@ -38,8 +38,8 @@ class LastBlock(NamedTuple):
 def record(project: Project, gate: str, verdict: Verdict, text: str | None = None) -> None:
     """Log the verdict of a gate: "write", "command", "stop", "commit" or "push".
 
-    `text` is the file or command that was judged, where that is not on disk. Write errors are
-    ignored, since a full disk must not cost the refusal.
+    `text` is the command, or the file's text if that is not on disk yet. Write errors are
+    ignored, since a full disk must not keep the gate from refusing.
     """
     with suppress(OSError):
         _append_entries(project, gate, verdict)

@@ -29,9 +29,9 @@ class Tree(Protocol):
     def paths(self) -> Sequence[str]: ...
 
     def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
-        """Return by path the text of each file that holds one of the words, and whose suffix is `wanted`.
+        """Return the text of each file that contains one of `words` and whose suffix `wanted` accepts.
 
-        The result may hold other files too.
+        The keys are paths. The result may hold other files too.
         """
 
 
@@ -49,7 +49,7 @@ class TextTree:
 
 
 class Change(NamedTuple):
-    """The changed files, and the whole repository afterwards.
+    """The changed files, and in `tree` all the files of the repository after the change.
 
     An agent's single edit has no `tree`: more edits may follow, so it cannot be judged as a whole change.
     """

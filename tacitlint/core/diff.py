@@ -12,7 +12,7 @@ _FILES_WITHOUT_SUFFIX = ":(exclude,glob)**/*.*"  # a git pathspec
 
 
 class GitTree:
-    """The `Tree` of a revision, or of the index if that is None."""
+    """The `Tree` of a git revision, or of the index if `revision` is None."""
 
     def __init__(self, git: Git, revision: str | None) -> None:
         self._git = git
@@ -22,9 +22,10 @@ class GitTree:
         return self._git.files(self._revision)
 
     def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
-        """Return the text of the files that contain one of the words and have a `wanted` suffix, or none.
+        """Return the text of each file that contains one of `words`, by path.
 
-        Files are picked by suffix and not by name, since git matches few pathspecs much faster than many.
+        A file is searched if `wanted` accepts its suffix, or if it has no suffix. Git is given one pathspec
+        for each suffix and not for each file, since it matches a few pathspecs much faster than many.
         """
         words = list(words)
         names = {posixpath.basename(path) for path in self.paths()}
@@ -33,7 +34,8 @@ class GitTree:
         texts = {}
         if pathspecs:
             texts.update(self._git.grep(self._revision, words, pathspecs))
-        if any("." not in name for name in names):  # it may be a script in any language
+        # A file with no suffix may be a script in any language.
+        if any("." not in name for name in names):
             texts.update(self._git.grep(self._revision, words, [_FILES_WITHOUT_SUFFIX]))
         return texts
 
@@ -41,7 +43,7 @@ class GitTree:
 def between(git: Git, base: str, target: str | None, wanted: Callable[[str], object]) -> Change:
     """Return the change from `base` to `target`, which is the index if None.
 
-    A file whose path is not `wanted` is listed, but with "" for its text.
+    A file whose path `wanted` rejects is still listed, but is not read: its text is "".
     """
     entries = git.diff(base, target)
     blobs = []

@@ -13,6 +13,8 @@ _MAX_CAUSE_CHARACTERS = 500
 
 
 class LoggedError(NamedTuple):
+    """One entry of the log. `where` names the hook event or the job that failed."""
+
     where: str
     cause: str
 

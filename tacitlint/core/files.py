@@ -35,7 +35,10 @@ def source_text(data: bytes) -> str:
 
 
 def read_source(path: str) -> str | None:
-    """Return the `source_text` of a file, or None if there is none. A link is not followed, and gives ""."""
+    """Return the `source_text` of a file, or None if there is no such file.
+
+    A symlink is not followed: its text is "".
+    """
     if os.path.islink(path):
         return ""
     if not os.path.isfile(path):
@@ -46,7 +49,7 @@ def read_source(path: str) -> str | None:
 
 
 def size(path: str) -> int:
-    """Return a file's size in bytes, or 0 if it cannot be had."""
+    """Return a file's size in bytes, or 0 if the file is missing or inaccessible."""
     try:
         return os.lstat(path).st_size
     except OSError:
@@ -63,7 +66,10 @@ def read_bytes(path: str) -> bytes | None:
 
 
 def read_text(path: str) -> str:
-    """Return a file's text, or "" if there is none. `write_text` restores any bytes that are not UTF-8."""
+    """Return a file's text, or "" if there is no such file.
+
+    Bytes that are not UTF-8 become surrogates, which `write_text` turns back into the same bytes.
+    """
     return (read_bytes(path) or b"").decode("utf-8", "surrogateescape")
 
 
@@ -84,9 +90,9 @@ def write_text(path: str, text: str, mode: int | None = None) -> None:
 
 
 def write_bytes(path: str, data: bytes, mode: int | None = None, durable: bool = True) -> None:
-    """Replace a file in one step, so that a kill or a full disk leaves the old one whole.
+    """Replace a file atomically, so that a killed process or a full disk leaves the old file intact.
 
-    With no `mode`, an existing file keeps its permissions. A `durable` write waits for the disk.
+    With no `mode`, an existing file keeps its permissions. If `durable`, wait until the data is on the disk.
     """
     path = os.path.realpath(path)
     folder = os.path.dirname(path)
@@ -115,7 +121,8 @@ def append_line(path: str, line: str, mode: int = 0o666) -> None:
     with open(path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
         end = file.seek(0, os.SEEK_END)
         file.seek(max(end - 1, 0))
-        if file.read(1) not in (b"", b"\n"):  # the last line was cut short, and must not swallow this one
+        # If the last line was cut short, end it first, so that the new line is not joined to it.
+        if file.read(1) not in (b"", b"\n"):
             data = b"\n" + data
         if file.write(data) != len(data):
             raise OSError(errno.ENOSPC, "No space left on device", path)
@@ -124,7 +131,8 @@ def append_line(path: str, line: str, mode: int = 0o666) -> None:
 def ensure_private(path: str) -> None:
     """Create an empty file that only its owner can read, unless the file exists."""
     os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
-    if not os.path.exists(path):  # opening and closing it would drop this process's locks on it
+    # Do not open an existing file: closing it would release the POSIX locks that this process holds on it.
+    if not os.path.exists(path):
         os.close(os.open(path, os.O_CREAT, PRIVATE))
 
 
@@ -137,7 +145,7 @@ def remove(path: str) -> None:
 def within(root: str, name: str) -> str:
     """Return the path of `name` under `root`.
 
-    Raise UserError if a link or `..` leads out of `root`, or into `.git`, where git runs what it finds.
+    Raise UserError if a link or `..` leads out of `root`, or into `.git`: git could run a file written there.
     """
     path = os.path.join(root, name)
     real_root = os.path.join(os.path.realpath(root), "")
@@ -176,12 +184,18 @@ def read_folder(root: str, folder: str, suffix: str) -> dict[str, bytes]:
 
 
 def stamp(status: os.stat_result) -> Stamp:
-    """Return a value that changes when a file does. The modification time can be set back, but ctime cannot."""
+    """Return a value that changes whenever the file changes.
+
+    It includes ctime because, unlike the modification time, ctime cannot be set back.
+    """
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 def reliable_stamp(status: os.stat_result) -> Stamp | None:
-    """Return the `stamp`, or None for a file so fresh that another write could still leave it the same."""
+    """Return the file's `stamp`, or None if the file changed within the last tick of the file system's clock.
+
+    A second write within the same tick could leave the stamp unchanged.
+    """
     has_fractions = status.st_ctime_ns % _SECOND_NS != 0
     tick = _FINE_CLOCK_TICK_NS if has_fractions else _COARSE_CLOCK_TICK_NS
     if time.time_ns() - status.st_ctime_ns <= tick:

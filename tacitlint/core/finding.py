@@ -12,7 +12,7 @@ class Edit(NamedTuple):
     start: int
     end: int
     text: str
-    needs_import: str = ""  # a Python statement
+    needs_import: str = ""  # a Python import statement that the new text needs
     frees_name: str = ""  # a name whose import may be unused after the edit
 
 
@@ -28,17 +28,18 @@ class Finding(NamedTuple):
     end_line: int
     end_column: int
     check: str  # its id
-    severity: Severity  # an error or a warning: the `shown_as` of the check's severity
+    severity: Severity  # ERROR or WARNING, which is the `shown_as` of the check's severity
     message: str
     why: str = ""
     detail: str = ""  # what is wrong in this one place
     source: str = ""  # the whole line on which the match starts
-    identity: str = ""  # the code without its layout, which stays the same when it is moved or reformatted
-    waiver: int = 0  # the line of the comment that waives it, if one does
+    # The matched code without its layout. It recognises the finding after the code is moved or reformatted.
+    identity: str = ""
+    waiver: int = 0  # the line number of the comment that waives the finding, or 0
     cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line within it
     edit: Edit | None = None  # its fix
-    corrected: str = ""  # the line after that edit
-    asks: bool = False  # whether a gate with a user at hand puts it to the user
+    corrected: str = ""  # the line as it would read after `edit`
+    asks: bool = False  # whether the check's severity is ASK, so the user decides on an edit or command
 
     @property
     def blocks(self) -> bool:
@@ -83,11 +84,11 @@ class Verdict(NamedTuple):
     """The result of running checks on a change, on whole files or on a command."""
 
     findings: Sequence[Finding] = ()
-    waived: Sequence[Finding] = ()  # by a comment, or because their check is skipped
+    waived: Sequence[Finding] = ()  # findings that a comment waives, or whose check is skipped
     problems: Sequence[str] = ()  # what could not be checked, and why
     files: int = 0  # how many were checked
     checks: int = 0  # how many ran
-    need_change: int = 0  # how many checks did not run, since they judge a change or a command
+    need_change: int = 0  # how many checks a run on whole files left out, as they need a change or a command
     binary: int = 0  # how many files were left out as binary or too large
 
     @property

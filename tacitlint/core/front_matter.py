@@ -25,13 +25,13 @@ _UNQUOTED_VALUE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # both read every scalar as a string
-_NO_WRAPPING = 10_000  # a line width
+_NO_WRAPPING = 10_000  # a line width so large that YAML does not wrap values
 
 
 def split(text: str) -> tuple[str, str]:
     """Return the header, including its `---` lines, and the rest. The header is "" if there is none."""
     header = _HEADER.match(text)
-    # With no key, it is a heading between two horizontal rules.
+    # With no key, the match is only a markdown heading (`# …`) between two horizontal rules.
     if header is None or not _KEY_AT_LINE_START.search(header["yaml"]):
         return "", text
     return header[0], text[header.end() :]
@@ -46,7 +46,8 @@ def read(text: str) -> dict[str, Any]:
     try:
         return _parse(source)
     except UserError:
-        # Agents accept what YAML does not: an unquoted glob, and a colon inside a description.
+        # Agents accept headers that are not valid YAML, such as an unquoted glob or a colon inside a
+        # description. So quote the values and try again.
         return _parse(_UNQUOTED_VALUE.sub(_quote_value, source))
 
 

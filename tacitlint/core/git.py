@@ -12,17 +12,20 @@ from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_
 
 # The exit codes that are answers and not failures.
 _YES_OR_NO = (0, 1)
-_FOUND_OR_NOT = (0, 1, 128)  # rev-parse has two ways of not finding something
+_FOUND_OR_NOT = (0, 1, 128)  # rev-parse exits with 1 or 128 when it does not find a name
 
-_ABSENT_MODE = "000000"
-_REGULAR_FILE_MODE_PREFIX = "100"  # links and submodules have others
+_ABSENT_MODE = "000000"  # in a raw diff, the mode of the side on which the file does not exist
+_REGULAR_FILE_MODE_PREFIX = "100"  # symlinks have the mode 120000, and submodules 160000
 _COMMIT_ID_LINE = r"(?m)^([0-9a-f]{40,64})$"
 _COMMITS_PER_BATCH = 50
 _MAX_TIPS = 50
 
 
 class DiffEntry(NamedTuple):
-    """One file of a diff. Each side is a blob id, "" for a link or a submodule, or None if absent."""
+    """One file of a diff.
+
+    `before` and `after` are each a blob id, "" for a symlink or a submodule, or None if the file is absent.
+    """
 
     path: str
     former_path: str
@@ -48,7 +51,7 @@ class Git:
 
     def __init__(self, root: str, env: dict[str, str] | None = None) -> None:
         self.root = root
-        # No optional locks: a hook must never make the user's own git command fail.
+        # A lock that a hook holds could make the user's own git command fail, so take no optional locks.
         self.env = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", **(env or {})}
 
     def _run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
@@ -69,7 +72,7 @@ class Git:
         return self._run(*args, stdin=stdin, ok=ok).decode("utf-8", "replace").strip()
 
     def _fields(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> list[str]:
-        """Run git with `-z` among `args`, and return its NUL-terminated fields, decoded as file names."""
+        """Run git and return the NUL-terminated fields of its output, decoded as file names. `args` must have `-z`."""
         return os.fsdecode(self._run(*args, stdin=stdin, ok=ok)).split("\0")[:-1]
 
     # The repository
@@ -98,6 +101,7 @@ class Git:
         self._add_missing_line("info/attributes", f"/{path} merge=union")
 
     def _add_missing_line(self, name: str, line: str) -> None:
+        """Append `line` to the file `name` in the git folder, unless the file already has that line."""
         file = self.path(name)
         if line not in read_text(file).splitlines():
             append_line(file, line)
@@ -119,11 +123,15 @@ class Git:
         return self._text("merge-base", "--all", first, second, ok=_YES_OR_NO).split()
 
     def next_parents(self) -> list[str]:
-        """Return the parents of the commit that would be made now; before the first, the empty tree."""
+        """Return the parents that the next commit will have: HEAD, and any commits that are being merged.
+
+        In a repository with no commit yet, the empty tree stands in for HEAD.
+        """
         head = self.commit("HEAD") or self.empty_tree()
         merge_heads = read_text(self.path("MERGE_HEAD")).split()
         if not merge_heads:
-            # A merge with no conflict runs its hook before MERGE_HEAD exists, and names its heads only here.
+            # A merge with no conflict runs its hook before MERGE_HEAD exists. The merged commits are then
+            # named only by environment variables called `GITHEAD_<commit id>`.
             merge_heads = [name.removeprefix("GITHEAD_") for name in self.env if name.startswith("GITHEAD_")]
         return [head, *merge_heads]
 
@@ -136,7 +144,7 @@ class Git:
         return self._text("for-each-ref", "--format=%(refname)", *prefixes).split()
 
     def tips(self, prefix: str) -> list[str]:
-        """Return the commits of the refs under `prefix` that were changed last."""
+        """Return the commits that the refs under `prefix` point to, newest first, and at most `_MAX_TIPS`."""
         options = (f"--count={_MAX_TIPS}", "--sort=-committerdate", "--format=%(objectname)")
         return self._text("for-each-ref", *options, prefix).split()
 
@@ -149,13 +157,15 @@ class Git:
         return commits
 
     def unpushed_bases(self, tip: str, also_pushed: Sequence[str]) -> list[str] | None:
-        """Return the newest ancestors of `tip` that a remote has, or that lead to one of `also_pushed`.
+        """Return the newest ancestors of `tip` that are already pushed, to compare `tip` with.
 
-        That is the empty tree if there are none. Return None if `tip` itself is already pushed.
+        A commit counts as pushed if it is reachable from a remote-tracking ref or from one of `also_pushed`.
+        If no ancestor is pushed, the list holds only the empty tree. Return None if `tip` itself is pushed.
         """
         lines = self._text("rev-list", "--boundary", tip, "--not", "--remotes", *also_pushed, "--").split()
         if not lines:
             return None
+        # `--boundary` also lists the pushed parents of the unpushed commits, each after a "-".
         boundary = [line.removeprefix("-") for line in lines if line.startswith("-")]
         if len(boundary) > 1:
             return self._text("merge-base", "--independent", *boundary).split()
@@ -168,11 +178,14 @@ class Git:
         return self._log(tip, f"--max-count={count}")
 
     def reflog(self) -> list[Commit]:
-        """Return where HEAD has been, newest first. Each subject says how it got there."""
+        """Return the commits that HEAD has been at, newest first.
+
+        Each `subject` is the reflog's message, such as "commit: Fix it" or "checkout: moving from a to b".
+        """
         return self._log("HEAD", "--walk-reflogs", subject_format="%gs")
 
     def _log(self, tip: str, *options: str, subject_format: str = "%s") -> list[Commit]:
-        """Return the commits that `git log` lists, or none if `tip` does not exist."""
+        """Return the commits that `git log` lists, or an empty list if `tip` does not exist."""
         if not self.commit(tip):
             return []
         record_format = f"--format=%H %at %P%n{subject_format}"
@@ -197,10 +210,10 @@ class Git:
         return dict(zip(ids_and_patches[::2], ids_and_patches[1::2], strict=True))
 
     def trailers(self, key: str, tip: str, bases: Sequence[str]) -> list[str]:
-        """Return the values of one trailer in the commits after `bases`, up to `tip`.
+        """Return the values of the trailer `key` in the commits after `bases`, up to `tip`.
 
-        Git reads trailers only in a message's last paragraph. We read every line, since a squash
-        buries them in the body.
+        Git reads trailers only in a message's last paragraph. We read every line, since squashing commits
+        moves their trailers into the middle of the message.
         """
         values = []
         for line in self._text("log", "--format=%B", tip, "--not", *bases, "--").splitlines():
@@ -278,16 +291,19 @@ class Git:
         names = self._fields(*command, stdin="\n".join(words).encode(), ok=_YES_OR_NO)
         names = [name for name in names if "\n" not in name]  # `texts` sends one name on each line
         if revision:
-            prefix = f"{revision}:"  # which git has put before each path
+            prefix = f"{revision}:"  # git grep has already put this before each path
         else:
-            prefix = ":0:"  # how an object's name says "in the index"
+            prefix = ":0:"  # `:0:<path>` is git's name for a file in the index
             names = [prefix + name for name in names]
         return {name.removeprefix(prefix): text for name, text in self.texts(sorted(names)).items()}
 
-    # A scratch index. The methods after `scratch` write, and are only for what it returns.
+    # A scratch index. The methods below `scratch` write, so call them only on the result of `scratch`.
 
     def scratch(self, folder: str) -> "Git":
-        """Return this repository with a copy of its index, writing to `folder` and never to `.git`."""
+        """Return a `Git` for this repository that has its own copy of the index.
+
+        That copy and any new objects are written to `folder`, never to `.git`.
+        """
         import shutil  # noqa: PLC0415 (slow to import, and most hook calls need no scratch index)
 
         objects = os.path.join(folder, "objects")
@@ -295,7 +311,8 @@ class Git:
         index = os.path.join(folder, "index")
         real_index = self.path("index")
         if os.path.exists(real_index):
-            shutil.copy2(real_index, index)  # with its time, by which git tells which entries to distrust
+            # Keep the modification time, which git uses to tell which entries of the index may be stale.
+            shutil.copy2(real_index, index)
         real_objects = self.path("objects").replace("\\", "/")
         env = {
             "GIT_INDEX_FILE": index,
@@ -340,7 +357,10 @@ class Git:
 
 
 def _subcommand(args: Sequence[str]) -> str:
-    """Return the first argument that is not an option, an absolute path or a `name=value` setting."""
+    """Return the git subcommand in `args`, such as "add".
+
+    It is the first argument that is not an option, an absolute path or a `name=value` setting.
+    """
     return next(word for word in args if word[0].isalpha() and "=" not in word)
 
 
@@ -369,7 +389,7 @@ def _parse_raw_diff(fields: Iterable[str]) -> list[DiffEntry]:
 
 
 def _side(mode: str, blob: str) -> str | None:
-    """Return one side of a `DiffEntry`."""
+    """Return the `before` or `after` value of a `DiffEntry`, given that side's file mode and blob id."""
     if mode == _ABSENT_MODE:
         return None
     return blob if mode.startswith(_REGULAR_FILE_MODE_PREFIX) else ""

@@ -21,7 +21,7 @@ _NOT_LITERAL = r"\\.|\{\w+\}|[*?/ ]"  # an escape, a stem, a wildcard, or what g
 
 
 def compile_scope(globs: list[str]) -> Scope:
-    """Translate globs for `match` and `covers`. A list of exclusions alone starts from every path."""
+    """Translate globs for `match` and `covers`. If every glob starts with `!`, all other paths are included."""
     if globs and all(glob.startswith("!") for glob in globs):
         globs = ["*", *globs]
     scope = []
@@ -38,7 +38,8 @@ def match(scope: Scope, path: str) -> dict[str, str] | None:
     As in gitignore, the last glob that matches decides.
     """
     for includes, literal, regex in reversed(scope):
-        if literal not in path:  # most regexes then never have to be compiled
+        # This cheap test saves compiling most of the regexes.
+        if literal not in path:
             continue
         if result := _compile_regex(regex).search(path):
             return result.groupdict("") if includes else None
@@ -55,7 +56,7 @@ def stems(glob: str) -> list[str]:
 
 
 def fill(glob: str, values: dict[str, str]) -> str:
-    """Replace each `{name}` that has a value, and leave the others."""
+    """Replace each `{name}` in `glob` with its entry in `values`. A `{name}` with no value stays as it is."""
     return _STEM.sub(lambda stem: values.get(stem["name"]) or stem[0], glob)
 
 
@@ -67,7 +68,8 @@ def escape(path: str) -> str:
 def expand_braces(glob: str) -> list[str]:
     """Return one glob for each combination of `{a,b}` alternatives.
 
-    This is less than a shell does, on purpose: `{1..3}` is a file name, and `${a,b}` is expanded.
+    This differs from a shell on purpose: the range `{1..3}` stays literal, and `$` is an ordinary
+    character, so `${a,b}` gives `$a` and `$b`.
     """
     expanded = []
     pending = [glob]
@@ -83,7 +85,7 @@ def expand_braces(glob: str) -> list[str]:
     return expanded
 
 
-@functools.cache  # a scope may have more globs than the cache of `re` holds
+@functools.cache  # `re` has its own cache, but a scope may have more globs than fit in it
 def _compile_regex(regex: str) -> re.Pattern[str]:
     return re.compile(regex, re.DOTALL)  # a folder's name may contain a newline
 
@@ -94,9 +96,9 @@ def _gitignore_line(glob: str) -> str:
 
 
 def _longest_literal(glob: str) -> str:
-    """Return the longest text that every path matching the glob contains."""
+    """Return the longest text that every path matching the glob contains, or "" if none is known."""
     line = _gitignore_line(glob)
-    if "[" in line:
+    if "[" in line:  # the characters of a class such as `[abc]` would be mistaken for a literal
         return ""
     return max(re.split(_NOT_LITERAL, line), key=len)
 
@@ -111,7 +113,8 @@ def _translate(glob: str) -> str:
     line = _gitignore_line(glob)
     without_stems = _STEM.sub(lambda stem: placeholder(stem["name"]), line)
     try:
-        # An empty line or a comment gives no pattern, or one with no regex.
+        # For an empty line or a comment, pathspec gives no pattern (a ValueError here) or a pattern with no
+        # regex (an AttributeError below).
         (pattern,) = PathSpec.from_lines("gitignore", [without_stems]).patterns
         regex: str = pattern.regex.pattern  # type: ignore[union-attr]
         for name in dict.fromkeys(stems(line)):

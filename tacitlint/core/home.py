@@ -1,4 +1,4 @@
-"""Paths in the user's folder, which holds everything that is not shared with the team.
+"""Paths in "the user's folder", by default `~/.local/share/tacitlint`. It holds all that is not shared.
 
 The hook's fast path imports this module, so it imports only `os` and `zlib`.
 """
@@ -15,9 +15,9 @@ def path(*parts: str) -> str:
 
 
 def key(text: str) -> str:
-    """Return a short file name for any text. It is a checksum, so it keeps nothing secret.
+    """Return a short file name that stands for `text`. It is only a checksum, so it cannot hide a secret.
 
-    Stored files are named by it, so it must never change.
+    Stored files are named by this function, so its result for a given text must never change.
     """
     data = text.encode("utf-8", "replace")
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
@@ -29,10 +29,13 @@ def session_folder(session_id: str) -> str:
 
 
 def context_folder(session_id: str) -> str:
-    """Return the folder that records what the agents of a session have in their contexts."""
+    """Return the folder that records what a session's agent and subagents have in their context windows."""
     return os.path.join(session_folder(session_id), "context")
 
 
 def context_file(session_id: str, subagent_id: str, *topic: str) -> str:
-    """Return the file that records one thing in one agent's context."""
+    """Return the file that records one `topic`, such as a shown lesson, for one agent's context window.
+
+    `subagent_id` is "" for the main agent.
+    """
     return os.path.join(context_folder(session_id), key(ascii((subagent_id, *topic))))

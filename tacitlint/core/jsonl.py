@@ -16,7 +16,7 @@ def line(record: dict[str, Any]) -> str:
 
 
 def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
-    """Add records in a single write. With none, the file is not even created."""
+    """Add records in a single write. If there are no records, the file is not even created."""
     if records:
         append_line(path, "\n".join(line(record) for record in records), mode)
 
@@ -24,7 +24,7 @@ def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
 def read(path: str, start: int = 0) -> Iterator[dict[str, Any]]:
     """Yield the records from the byte offset `start` on.
 
-    A damaged line, such as one that a kill cut short or a merge marker, is skipped.
+    A damaged line is skipped, such as a merge conflict marker or a line that a killed process cut short.
     """
     if not os.path.isfile(path):
         return

@@ -1,6 +1,7 @@
 """Locks between processes and threads. The system releases the lock of a process that dies.
 
-The hook takes one for each call that it records, and the filelock library takes longer to import than that.
+The filelock library is not used because it is slow to import, and the hook takes a lock for each tool call
+that it records.
 """
 
 import os
@@ -19,7 +20,7 @@ else:
 
 _POLL_SECONDS = 0.005
 
-_held: set[tuple[int, str]] = set()  # the thread and the path of each lock
+_held: set[tuple[int, str]] = set()  # the thread id and the path of each lock that this process holds
 
 
 class LockTimeout(TimeoutError):

@@ -23,7 +23,7 @@ def no_progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]
 
 
 def track(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
-    """Yield the items, with a bar on stderr if that takes long. Of nested loops, only the outermost has one."""
+    """Yield the items, with a bar on stderr if that takes long. In nested loops, only the outermost gets a bar."""
     global _is_tracking
     if _is_tracking or not sys.stderr.isatty():
         yield from items
@@ -36,7 +36,7 @@ def track(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
 
 
 def _track_once_slow(items: Iterator[Item], total: int, label: str) -> Iterator[Item]:
-    """Yield the first items with no bar, and hand the rest to one when enough time has passed."""
+    """Yield the items, at first with no bar. Once `_SECONDS_BEFORE_BAR` have passed, show a bar for the rest."""
     started = time.monotonic()
     for done, item in enumerate(items, 1):
         yield item

@@ -14,7 +14,7 @@ _REFRESH_SECONDS = 0.1
 
 def show(remaining: Iterator[Item], done: int, total: int, label: str) -> Iterator[Item]:
     """Yield the remaining items under a bar on stderr that starts at `done` of `total`."""
-    # No automatic refresh: that needs a thread, and the engine forks.
+    # No automatic refresh: it needs a thread, and the engine forks, which is unsafe while threads run.
     bar = Progress(console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False)
     with bar:
         task = bar.add_task(label, total=total, completed=done)

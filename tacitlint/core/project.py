@@ -8,7 +8,8 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.roots import SETTINGS_FILE, find_root, relative_to
 
 LOCK_FILE = "tacitlint.lock"
-CLAUDE_PAPERCUTS = ".claude/papercuts"  # lessons kept by hand before tacitlint, which are read in place
+# Where a project may have kept lessons by hand before it used tacitlint. They are read there, not moved.
+CLAUDE_PAPERCUTS = ".claude/papercuts"
 
 _MAX_NAME_LENGTH = 40
 
@@ -37,29 +38,33 @@ class Project:
 
     @property
     def opted_in(self) -> bool:
-        """True if the project has settings or lessons. No gate acts in one that has neither."""
+        """True if the project has settings or lessons. The gates do nothing in a project that has neither."""
         if self.settings.file:
             return True
         return any(files.listing(self.root, folder, ".md") for folder in (self.papercuts, CLAUDE_PAPERCUTS))
 
     @property
     def git_dir(self) -> str | None:
-        """The git folder that all worktrees share, or None outside git. Starting git to ask is too slow."""
+        """The git folder that all worktrees share, or None outside git.
+
+        It is worked out from the files, because running git to ask would be too slow.
+        """
         path = os.path.join(self.root, ".git")
         if os.path.isfile(path):  # a linked worktree or a submodule
             linked_folder = os.path.join(self.root, files.read_text(path).removeprefix("gitdir:").strip())
+            # A worktree's `commondir` holds the path to the shared git folder. A submodule has no such file.
             way_to_shared = files.read_text(os.path.join(linked_folder, "commondir")).strip()
             path = os.path.normpath(os.path.join(linked_folder, way_to_shared))
         return path if os.path.isdir(path) else None
 
     @property
     def sparse_checkout_file(self) -> str:
-        """The file that git keeps if it leaves some tracked files out of the working tree."""
+        """The path of git's file for a sparse checkout, which leaves some tracked files out of the working tree."""
         return os.path.join(self.git_dir or self.root, "info", "sparse-checkout")
 
     @property
     def main_root(self) -> str:
-        """The root of the first worktree, which stands for the repository."""
+        """The root of the main worktree. It is the same for all worktrees, so it identifies the repository."""
         return os.path.realpath(self.git_dir or self.root).removesuffix(os.sep + ".git")
 
     def personal(self, *parts: str) -> str:
@@ -73,9 +78,9 @@ class Project:
         return files.within(self.root, name)
 
     def relative(self, path: str) -> str | None:
-        """Return `path` from the root with forward slashes, or None if it is outside.
+        """Return `path` relative to the root, with forward slashes, or None if it is outside the project.
 
-        A link stands for its target, unless the target is outside.
+        A symlink is resolved to its target. If the target is outside, the link's own path is returned.
         """
         if target := relative_to(self.root, os.path.realpath(path)):
             return target
@@ -92,12 +97,17 @@ class Project:
         return True
 
     def _default_folder(self, name: str, suffix: str) -> str:
-        """Return `name`, or a hidden folder if a project with no settings uses `name` for something else."""
+        """Return the folder to use if the settings name none. Its files are those that end in `suffix`.
+
+        The folder is `name`, or `.tacitlint/<name>` if a project with no settings uses `name` for something
+        else.
+        """
         if self.settings.file or not self._is_used_for_something_else(name, suffix):
             return name
         return f".tacitlint/{name}"
 
     def _is_used_for_something_else(self, name: str, suffix: str) -> bool:
+        """True if `name` is a file, or a folder that has contents but no lessons or checks among them."""
         path = os.path.join(self.root, name)
         if not os.path.isdir(path):
             return os.path.exists(path)

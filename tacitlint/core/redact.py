@@ -1,7 +1,7 @@
 """Taking secrets out of text before it is stored or sent.
 
-Each pattern matches a secret and what leads up to it, which is its group `keep`. Repeats are bounded
-wherever they could backtrack, so that every pattern is linear in the text's length.
+Each pattern matches a secret and the text that leads up to it. That text is the group `keep`, and is not
+masked. Repeats are bounded wherever they could backtrack, so every pattern takes time linear in the text.
 """
 
 import re
@@ -15,6 +15,7 @@ _SECRET_NAME = r"""
 _VALUE = r"""(?: "[^"\n]*"? | '[^'\n]*'? | [^\s"',;&]+ )"""
 
 _PRIVATE_KEY = r"(?P<keep>-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----)(?:[^-]|-(?!----))*"
+# Keys and tokens of AWS, Google, GitHub and other services. `eyJ` starts a JSON Web Token.
 _TOKEN_WITH_KNOWN_PREFIX = r"""(?x)
     (?P<keep>) \b
     (?: AKIA | ASIA | AIza | gh[pousr]_ | github_pat_ | glpat- | sk- | [sr]k_(?:live|test)_ | xox[a-z]-
@@ -51,7 +52,7 @@ _FLAG_WITH_VALUE = rf"""(?ix)
 _XML_ELEMENT = rf"(?ix) (?P<keep> < [\w-]{{0,30}} {_SECRET_NAME} [\w-]{{0,30}} > ) [^<]+"
 _SHORT_PASSWORD_FLAG = r"(?P<keep>\b(?:mysql|sshpass|docker login)\b[^\n]{0,80}? -p ?)\S+"
 
-# What is a credential by its own form, whatever stands around it.
+# Credentials that can be recognised by their form alone, whatever text surrounds them.
 _CREDENTIAL_PATTERNS = [_PRIVATE_KEY, _TOKEN_WITH_KNOWN_PREFIX]
 _PATTERNS = [
     *_CREDENTIAL_PATTERNS,
@@ -74,8 +75,8 @@ _SECRET_FILE = r"""(?x)
     (?![\w.(])                                                          # the name ends here, and is no call
 """
 
-# Every ASCII text that a pattern above matches contains one of these, in lower case. Most texts have
-# none, which saves the hook the compiling of the patterns.
+# Every ASCII text that a pattern above matches contains one of these keywords, once it is in lower case.
+# Most texts contain no keyword, so the hook can usually skip compiling the patterns.
 _KEYWORDS = """
     secret token pass pwd key credential auth cookie bearer basic :// -u -p
     akia asia aiza gh github glpat sk- k_ xox hf_ npm pypi eyj
@@ -93,7 +94,10 @@ def redact(text: str) -> str:
 
 
 def without_tokens(text: str) -> str:
-    """Mask only what is surely a credential. This suits a lesson, which may well quote `password = "…"`."""
+    """Return the text with only private keys and tokens of a known form masked.
+
+    Use this instead of `redact` for a lesson, which may need to quote code such as `password = "…"`.
+    """
     for pattern in _CREDENTIAL_PATTERNS:
         text = re.sub(pattern, _mask_unless_placeholder, text)
     return text
@@ -105,14 +109,16 @@ def names_secret_file(text: str) -> bool:
 
 
 def _mask_unless_placeholder(credential: re.Match[str]) -> str:
-    """Mask a match that has a digit. One with none is a placeholder, such as `sk-your-key-goes-here`."""
+    """Mask a match if it contains a digit. With no digit it is a placeholder, such as `sk-your-key-goes-here`."""
     if re.search(r"\d", credential[0]):
         return credential["keep"] + MASK
     return credential[0]
 
 
 def _may_hold_secret(text: str) -> bool:
-    if not text.isascii():  # ignoring case, `re` matches some other letters with ASCII ones
+    """Return False only if no pattern of this module can match the text. This is a cheap test by keywords."""
+    # The keywords prove nothing for other text: with IGNORECASE, `re` matches "ſ" to "s", for example.
+    if not text.isascii():
         return True
     lowered = text.lower()
     return any(keyword in lowered for keyword in _KEYWORDS)

@@ -9,7 +9,10 @@ SETTINGS_FILE = "tacitlint.toml"
 
 
 def find_root(path: str) -> str:
-    """Return the nearest git root. Outside git, it is the nearest folder with settings, or else the path's."""
+    """Return the root of the nearest git repository at or above `path`.
+
+    Outside git, return the nearest folder that has a settings file, or else the folder of `path` itself.
+    """
     start = os.path.realpath(path)
     folder_with_settings = None
     folder = start
@@ -24,7 +27,10 @@ def find_root(path: str) -> str:
 
 
 def relative_to(root: str, path: str) -> str | None:
-    """Return `path` from `root` with forward slashes, or None if it is outside. On Windows, case is ignored."""
+    """Return `path` relative to `root`, with forward slashes, or None if it is outside `root`.
+
+    The root itself gives ".". On Windows, case is ignored.
+    """
     root_with_slash = os.path.join(os.path.normpath(root), "")
     path = os.path.normpath(path)
     if not os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(root_with_slash)):

@@ -12,7 +12,8 @@ USUAL_SOURCES = [
     "**/.github/instructions/**/*.md",
 ]
 
-# Those, and the files with personal or informal lessons. They are no globs, which are slow to compile.
+# Endings and substrings that mark the paths of the usual sources, and of files with personal or informal
+# lessons. They are plain strings because globs are slow to compile.
 _LESSON_FILE_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "lessons.md", "LESSONS.md")
 _LESSON_PATH_PARTS = (
     ".claude/rules/",
@@ -25,5 +26,5 @@ _LESSON_PATH_PARTS = (
 
 
 def may_hold_lessons(path: str) -> bool:
-    """True if a file is named like a rules file, or like another file of lessons."""
+    """True if `path` is named like a rules file or a lessons file, such as `AGENTS.md` or `lessons.md`."""
     return path.endswith(_LESSON_FILE_NAMES) or any(part in path for part in _LESSON_PATH_PARTS)

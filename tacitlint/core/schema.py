@@ -13,7 +13,7 @@ class Type(NamedTuple):
     """A type of value.
 
     `accepts` does the validating, since the jsonschema library takes longer to import than most
-    commands take to run. `json_schema` says the same to editors, and a test holds that the two agree.
+    commands take to run. `json_schema` describes the same type for editors. A test checks that the two agree.
     """
 
     wording: str  # completes "must be …"
@@ -60,7 +60,7 @@ TABLE = Type("a table", lambda value: isinstance(value, dict), {"type": "object"
 
 
 def parse_toml(data: bytes) -> Table:
-    """Parse a TOML file. An error's message is worded to follow the file's name."""
+    """Parse a TOML file. An error's message has no subject ("is not UTF-8"): the caller prefixes the file name."""
     import tomllib  # noqa: PLC0415 (slow to import, and the hook has what it parses cached)
 
     try:
@@ -69,7 +69,8 @@ def parse_toml(data: bytes) -> Table:
         raise UserError(f"is not UTF-8 (byte {error.start}). Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         message = f"is not valid TOML: {error}. Correct that line."
-        if re.search("escape|hex", str(error), re.IGNORECASE):  # a backslash between double quotes
+        # Such an error comes from a backslash in a double-quoted string, most likely in a regex.
+        if re.search("escape|hex", str(error), re.IGNORECASE):
             message += " Put a regex in 'single quotes'."
         raise UserError(message) from error
 
@@ -98,6 +99,7 @@ def suggestion(word: str, known: list[str]) -> str:
 
 
 def _read_value(value: Any, key: Key, name: str) -> Any:
+    """Return the validated `value` of a key, or the key's default if `value` is missing or an empty list."""
     if value is None or value == []:
         if key.required:
             raise UserError(f"`{name}` is missing. Add it: {key.help}")

@@ -19,17 +19,18 @@ _KEPT_SECONDS = 30 * 86400
 
 
 class Baseline(NamedTuple):
-    """A repository as the session found it. The Stop gate blames the agent only for what is new against it."""
+    """The state of a repository before the agent's work. The Stop gate reports only what is new since then."""
 
-    trees: list[str]  # the working tree at the start of the session, and of the present turn
+    # The git tree ids of the working tree at the start of the session and, if different, of the current turn.
+    trees: list[str]
     other_refs: list[str]  # the commits of the branches and stashes at the start of the turn
-    reflog_length: int  # at the start of the session
-    start_time: float
+    reflog_length: int  # the number of entries in HEAD's reflog at the start of the session
+    start_time: float  # when the session started, in seconds since the epoch
     turn_has_ended: bool = False
 
 
 class Stored(Generic[Value]):
-    """One value of the state, in a file."""
+    """One value of the session's state, pickled in its own file."""
 
     def __init__(self, path: str, default: Value) -> None:
         self._path = path
@@ -49,7 +50,7 @@ class Stored(Generic[Value]):
 
 
 class Flag:
-    """One fact of the state, which holds once its file exists."""
+    """One boolean of the session's state. It is true once its file exists."""
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -58,7 +59,7 @@ class Flag:
         return os.path.exists(self._path)
 
     def set(self) -> bool:
-        """Set the flag. Return True if this call was the first to, even among hooks that run at once."""
+        """Set the flag. Return True only if this call set it, so that among concurrent hooks only one gets True."""
         try:
             _make_private_folder(os.path.dirname(self._path))
             os.close(os.open(self._path, os.O_CREAT | os.O_EXCL, 0o600))
@@ -68,7 +69,11 @@ class Flag:
 
 
 class Session:
-    """`subagent_id` is "" for the main agent. Subagents share the state, but each has its own context."""
+    """The stored state of one session.
+
+    `subagent_id` is "" for the main agent. Subagents share the session's state, except for the record of what
+    is in the context window, since each has its own window.
+    """
 
     def __init__(self, session_id: str, subagent_id: str = "") -> None:
         self._id = session_id
@@ -88,21 +93,25 @@ class Session:
         return Stored(self._path("texts before edits", root), {})
 
     def text_asked_about(self, root: str, path: str) -> Stored[str | None]:
-        """Return the new text of a check or of the settings that the user was last asked to approve."""
+        """Return the new text of a check file or settings file that the user was last asked to approve."""
         return Stored(self._path("text asked about", root, path), None)
 
     def waiver_was_asked_about(self, root: str, path: str) -> Flag:
         return Flag(self._path("waiver", root, path))
 
     def weakening_was_sent_back(self, root: str, path: str) -> Flag:
+        """Return the flag that the Stop gate has already told the agent to restore this weakened file."""
         return Flag(self._path("weakening", root, path))
 
     def finding_was_sent_back(self, check: str, path: str, identity: str, occurrence: int) -> Flag:
-        """Return the flag for the nth of the findings in a file that are alike."""
+        """Return the flag that the Stop gate has already told the agent to fix this finding.
+
+        `occurrence` counts from 1, and tells apart findings with the same check, path and identity.
+        """
         return Flag(self._path("finding", check, path, identity, occurrence))
 
     def advice_was_shown(self, root: str, topic: str) -> Flag:
-        """Return the flag for advice that is in the agent's context."""
+        """Return the flag that the advice on `topic` is already in the agent's context window."""
         return Flag(home.context_file(self._id, self._subagent_id, root, topic))
 
     def prompt_count(self) -> Stored[int]:
@@ -110,16 +119,17 @@ class Session:
         return Stored(home.context_file(self._id, self._subagent_id, "prompt count"), 0)
 
     def forget_context(self) -> None:
-        """Forget what is in the context, as the agent does at a compaction."""
+        """Delete the record of what is in the context windows. Call this after the agent compacts its context."""
         folder = home.context_folder(self._id)
         with suppress(OSError):
             for name in os.listdir(folder):
                 files.remove(os.path.join(folder, name))
 
     def claim(self, event: str, installation: str) -> bool:
-        """Return True if `installation` is the first to receive this event.
+        """Return True if `installation`, "plugin" or "settings", is the first to receive this event.
 
-        With both the plugin and `init` installed, each event arrives twice, and only one may be answered.
+        If the hook is installed both by the plugin and by `init`, each event arrives twice, and must be
+        answered only once.
         """
         now = int(time.time())
         key = home.key(event)
@@ -144,7 +154,7 @@ class Session:
 
 
 def expired_session_folders() -> list[str]:
-    """Return the folders of the sessions that ended long ago."""
+    """Return the folders of the sessions that have not changed for `_KEPT_SECONDS`."""
     folder = home.path("sessions")
     if not os.path.isdir(folder):
         return []

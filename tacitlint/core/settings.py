@@ -12,9 +12,10 @@ from tacitlint.core.schema import COUNT, FLAG, TEXT, TEXTS, Key, Table, parse_to
 
 PYPROJECT_FILE = "pyproject.toml"
 FORMAT_VERSION = 1
-CAP = 30  # the default number of lessons that may be open or advice at once
+CAP = 30  # by default, the most lessons that may be in the states "open" and "advice" at once
 
-# The environment variable of an agent that tacitlint started, whose calls are not to be observed.
+# tacitlint sets this environment variable when it starts an agent itself, so that the hook does not record
+# that agent's tool calls.
 STARTED_BY_TACITLINT = "TACITLINT_OWN_CALL"
 
 SHARED = {
@@ -54,11 +55,14 @@ class SharedSettings(NamedTuple):
     exclude: list[str]
     promote_at: int
     cap: int
-    file: str | None  # the file that holds them; None if there is none, and all are defaults
+    file: str | None  # the name of the settings file; None if there is no such file, so all are defaults
 
 
 class PersonalSettings(NamedTuple):
-    """The values of the keys in `PERSONAL`. A repository must not decide what is observed or sent."""
+    """The values of the keys in `PERSONAL`.
+
+    They are not shared settings because a repository must not decide what is recorded or sent to a model.
+    """
 
     version: int
     cap: int
@@ -81,6 +85,7 @@ def load_shared(root: str) -> SharedSettings:
         if os.path.islink(path):
             files.within(root, name)  # raises if the link leads outside
         data = files.read_bytes(path)
+        # A pyproject.toml that never mentions tacitlint is not worth parsing.
         if data is not None and (name == SETTINGS_FILE or b"tacitlint" in data):
             sources[name] = data
     if not sources:
@@ -103,7 +108,10 @@ def personal_file() -> str:
 
 
 def parse_shared(sources: dict[str, bytes]) -> SharedSettings:
-    """Return the settings from the first of the files, given by name, that has any."""
+    """Return the settings of the first file that has tacitlint settings, or else the defaults.
+
+    `sources` maps file names to their contents.
+    """
     for name, data in sources.items():
         try:
             table = _settings_table(name, data)
@@ -133,7 +141,7 @@ def require_known_version(version: object) -> None:
 
 
 def _settings_table(name: str, data: bytes) -> Table | None:
-    """Return the table of a file that holds our settings; None for a pyproject.toml that has none."""
+    """Return the table of settings in a file, or None for a pyproject.toml that has no `[tool.tacitlint]`."""
     document = parse_toml(data)
     if name != PYPROJECT_FILE:
         return document
@@ -145,7 +153,7 @@ def _settings_table(name: str, data: bytes) -> Table | None:
 
 
 def _validate_shared(table: Table) -> Table:
-    # The versions come first, since an old tacitlint explains any unknown key.
+    # Check the versions first: an unknown key may only mean that this tacitlint is too old.
     require_known_version(table.get("version"))
     if isinstance(table.get("requires"), str):
         _require_release(table["requires"])
@@ -166,7 +174,7 @@ def _normalize_folder(setting: str, value: str) -> str:
 
 
 def _require_release(versions: str) -> None:
-    """Raise UserError unless this release is in a range such as `>=0.1`."""
+    """Raise UserError unless the running tacitlint's version is in the range `versions`, such as `>=0.1`."""
     from packaging import specifiers  # noqa: PLC0415 (slow to import, and few repositories set `requires`)
 
     try:

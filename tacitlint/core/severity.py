@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Severity(StrEnum):
-    """The values are those of a check file's `severity` key, in the order that the reference lists them."""
+    """The values of a check file's `severity` key. The reference documentation lists them in this order."""
 
     ERROR = "error"  # blocks at every gate
     WARNING = "warning"  # is shown at every gate
@@ -22,7 +22,7 @@ class Severity(StrEnum):
 
     @property
     def asks(self) -> bool:
-        """True if a finding is put to the user, at a gate that has a user at hand."""
+        """True if the user is asked whether to allow an agent's edit or command that has such a finding."""
         return self is Severity.ASK
 
     @property

@@ -9,6 +9,6 @@ def collapse_whitespace(text: str) -> str:
 def replace_surrogates(text: str) -> str:
     """Return the text with "?" for each lone surrogate, which SQLite and the tokenizers reject.
 
-    Python makes these from the bytes of an argument or a file name that are not UTF-8.
+    Python produces lone surrogates when it decodes an argument or a file name that is not valid UTF-8.
     """
     return text.encode("utf-8", "replace").decode()

@@ -1,4 +1,4 @@
-"""The words of a text, for comparing it with another or naming a file after it."""
+"""Splitting a text into words, to compare it with another text or to name a file after it."""
 
 import re
 import unicodedata
@@ -26,14 +26,17 @@ def keywords(text: str) -> set[str]:
 
 
 def jaccard(first: set[str], second: set[str]) -> float:
-    """Return the share of all the words that both sets have, from 0 to 1."""
+    """Return the number of words in both sets divided by the number in either set, from 0 to 1."""
     if not first or not second:
         return 0.0
     return len(first & second) / len(first | second)
 
 
 def slug(text: str, keep: int = 4) -> str:
-    """Return the first `keep` keywords joined by hyphens, safe as a file name; "" if none is in Latin letters."""
+    """Return the first `keep` keywords joined by hyphens, which is safe as a file name.
+
+    Only words in Latin letters count, so the result is "" for a text that has no such keyword.
+    """
     unaccented = re.sub(_APOSTROPHE_OR_ACCENT, "", unicodedata.normalize("NFKD", text.lower()))
     distinct_words = dict.fromkeys(re.findall(r"[a-z][a-z0-9]*", unaccented))
     kept = [word for word in distinct_words if word not in STOP_WORDS][:keep]

@@ -1,1 +1,1 @@
-"""Each gate turns its input into changes, and knows what to say when."""
+"""The gates. Each has the engine judge one kind of action: an edit, a command, a turn, a commit or a push."""

@@ -1,4 +1,4 @@
-"""Record a repository as a session finds it, and tell later which commits the session made."""
+"""Record the state of a repository at the start of a session or turn, and tell which commits the session made."""
 
 import math
 import re
@@ -8,7 +8,8 @@ from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Baseline, Session
 
-# Subjects in the reflog: of a commit that was made here, and of one that a rebase or cherry-pick made again.
+# Reflog messages. The first regex matches a commit that was created here, as in "commit (amend): Fix it".
+# The second matches a commit that a rebase or cherry-pick copied, as in "rebase (pick): Fix it".
 _NEW_COMMIT = re.compile(r"commit|revert|.*: Merge made")
 _REPLAYED_COMMIT = re.compile(r".*\((?:pick|continue|reword|squash|fixup|edit)\)|cherry-pick")
 
@@ -49,7 +50,11 @@ def snapshot(project: Project, session: Session) -> Git:
 
 
 def load(project: Project, session: Session, git: Git) -> Baseline:
-    """Return the project's baseline. For a worktree that the session came to later, it has no trees."""
+    """Return the project's baseline.
+
+    If none was recorded, as for a worktree that the session entered later, return one with no trees. Its
+    `start_time` is the session's, or infinity if the session has no baseline for any project.
+    """
     baselines = session.baselines().load()
     if project.root in baselines:
         return baselines[project.root]
@@ -58,7 +63,7 @@ def load(project: Project, session: Session, git: Git) -> Baseline:
 
 
 def _reflog_length_at(git: Git, start_time: float) -> int:
-    """Return the length of the reflog up to the last commit that was made before `start_time`."""
+    """Estimate how many entries the reflog had at `start_time`: those up to the last commit made before then."""
     reflog = git.reflog()  # newest first
     for index, entry in enumerate(reflog):
         if _NEW_COMMIT.match(entry.subject) and entry.time < start_time:
@@ -72,6 +77,7 @@ def session_commits(git: Git, baseline: Baseline) -> dict[str, list[str]]:
     new_entries = reflog[: max(len(reflog) - baseline.reflog_length, 0)]
     commits = {}
     for entry in new_entries:
+        # A copy keeps its author date, which tells whether the original was written in this session.
         was_replayed = _REPLAYED_COMMIT.match(entry.subject) and entry.time >= baseline.start_time
         if _NEW_COMMIT.match(entry.subject) or was_replayed:
             commits[entry.id] = entry.parents
@@ -79,7 +85,10 @@ def session_commits(git: Git, baseline: Baseline) -> dict[str, list[str]]:
 
 
 def foreign_commits(git: Git, session_commits: dict[str, list[str]]) -> list[str]:
-    """Return the commits that the session built on: the first ones behind HEAD that it did not make."""
+    """Return the commits that the session built on, or only the empty tree if there are none.
+
+    Walking back from HEAD and any merge heads, they are the first commits that the session did not make.
+    """
     foreign = []
     seen = set()
     pending = git.next_parents()

@@ -1,4 +1,4 @@
-"""The command gate: each command of a line meets the checks of the repository that it runs in."""
+"""The command gate: each command of a shell line is judged by the checks of the repository that it runs in."""
 
 import os
 
@@ -28,7 +28,7 @@ def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
 
 
 def _applies(check: Check, finding: Finding, project: Project, line: CommandLine) -> bool:
-    """Return True if the command of a finding runs in the project, and in the folder that the check is for."""
+    """Return True if a finding's command runs in `project`, and under the check's `within` folder if it has one."""
     offset = Source("", line.text).line_starts[finding.line - 1] + finding.column - 1
     directory = line.directory_at(offset)
     if line.project_at(directory).root != project.root:

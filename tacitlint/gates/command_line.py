@@ -29,7 +29,7 @@ class CommandLine:
         return [project for project in by_root.values() if project.opted_in]
 
     def project_at(self, directory: str) -> Project:
-        """Return the project whose checks apply in a directory. Outside any repository, it is the session's."""
+        """Return the project whose checks apply in `directory`. Outside any repository, that is `cwd`'s project."""
         path = self.resolve(directory)
         if os.path.isdir(path):
             project = Project.find(path)
@@ -42,7 +42,7 @@ class CommandLine:
         return os.path.join(self.cwd, os.path.expanduser(directory))
 
     def directory_at(self, offset: int) -> str:
-        """Return the directory of the command at an offset of the line, from where the line starts."""
+        """Return the directory, relative to `cwd`, of the command at the character `offset` of the line."""
         started = [command for command in self.commands if command.start <= offset]
         if not started:
             return ""

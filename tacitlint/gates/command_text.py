@@ -7,7 +7,10 @@ _WITHOUT_QUOTES = str.maketrans("", "", "'\"\\")
 
 
 def unquoted(line: str) -> str:
-    """Return a line without its quotes, escapes and continuations, so that each word is whole in it."""
+    """Return a line without quotes, backslashes and line continuations.
+
+    A substring search then finds a word however it is quoted: `git "com"mit` becomes `git commit`.
+    """
     return line.replace("\\\n", "").translate(_WITHOUT_QUOTES)
 
 
@@ -17,16 +20,21 @@ def may_commit_or_push(line: str) -> bool:
 
 
 def may_commit_or_read_review(line: str) -> bool:
+    """Return True if a line may make a commit, or read review comments with GitHub's `gh` or GitLab's `glab`."""
     return "commit" in line or "gh " in line or "glab " in line
 
 
 def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
-    """Return False if a line can neither skip a check nor change one or the settings."""
+    """Return True if a line mentions tacitlint or the checks folder, so that the tamper guard must parse it.
+
+    A `cwd` in the checks folder counts too. The word "tacitlint" covers the command, the settings file, the
+    skip variable and the trailer.
+    """
     return "tacitlint" in line.lower() or checks_folder in line or checks_folder in cwd
 
 
 def directories_entered(line: str) -> list[str] | None:
-    """Return the directories that a line changes to, or None if only a parse can tell."""
+    """Return the directories that a line changes to, or None if the line must be parsed to know them."""
     changes = line.count("cd ") + line.count("pushd ") + line.count(" -C ")
     if changes == 0:
         return []

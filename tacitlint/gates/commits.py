@@ -16,13 +16,13 @@ from tacitlint.gates import skips
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
 
-_NULL_COMMIT = "0{40,64}"  # how CI names the state before a first push
+_NULL_COMMIT = "0{40,64}"  # the all-zero id, which CI gives as the previous commit of a branch's first push
 
 
 def judge(
     checks: CheckSet, git: Git, bases: Sequence[str], target: str | None, skipped: Collection[str] = ()
 ) -> Verdict:
-    """Return what is new in `target` against every one of `bases`. A target of None is the index."""
+    """Return the findings in `target` that are in none of `bases`. A target of None is the index."""
     changes = [diff.between(git, base, target, checks.covering) for base in bases]
     return Engine(progress=progress.track).judge(checks, changes, skips.by_variable() | set(skipped))
 

@@ -26,13 +26,18 @@ _READ_ONLY_PROGRAMS = (
     *("cd", "pushd", "popd", "pwd", "export", "set", "eval", "true", ":", "sleep", "date"),
     *("echo", "printf", "ls", "cat", "grep", "rg", "head", "tail", "wc"),
 )
+# The `NAME=value` words that turn off husky, make pre-commit skip our hook, or move git's hooks folder.
 _SETTING_THAT_SKIPS_HOOKS = re.compile(
     r"HUSKY=0|SKIP=.*tacitlint|GIT_CONFIG_\w+=.*hookspath|core\.hookspath=", re.IGNORECASE
 )
 
 
 class GitVerdict(NamedTuple):
-    """The verdict on one commit or push: None if it cannot be foreseen and the git hook will not run either."""
+    """The verdict on one commit or push.
+
+    `verdict` is None if the command cannot be simulated and also skips the git hooks, so that nothing would
+    check it.
+    """
 
     verb: str
     checks: CheckSet
@@ -74,6 +79,7 @@ class _LineSimulation:
         return None
 
     def _run_git(self, command: shell.Command, verb: str, parsed: Arguments) -> GitVerdict | None:
+        """Simulate a `git add`, `commit` or `push`. Return its verdict, or None if there is nothing to report."""
         directory = os.path.join(self._cwd, command.works_in())
         names_repository = "--git-dir" in parsed.flags or "--work-tree" in parsed.flags
         knows_repository = os.path.isdir(directory) and not names_repository
@@ -88,6 +94,7 @@ class _LineSimulation:
 
         if verb == "add" or not simulation.checks.checks:
             return None
+        # A command that could not be simulated is left to the git hook, if that hook will run.
         if verdict is None and not self._hooks_are_off and not _skips_hooks(command, parsed):
             return None
         block_log.record(project, verb, verdict or Verdict())
@@ -123,7 +130,7 @@ def _switches_hooks_off(command: shell.Command, verb: str | None) -> bool:
     """Return True if a command keeps the git hooks from running for the rest of its line."""
     if command.program == "export":
         return any(_SETTING_THAT_SKIPS_HOOKS.match(word) for word in command.arguments)
-    # As the last word, the key is only read.
+    # `git config core.hooksPath` with no value after it only reads the setting, so ignore the last word.
     return verb == "config" and "core.hookspath" in " ".join(command.arguments[:-1]).lower()
 
 
@@ -138,7 +145,7 @@ def _changes_no_file(command: shell.Command, verb: str | None, parsed: Arguments
     if any(output != "/dev/null" for output in command.outputs):
         return False
     if command.program in ("sh", "bash"):
-        return "-c" in parsed.flags  # the commands of its script follow one by one
+        return "-c" in parsed.flags  # the script's commands are listed next, and each is tested by itself
     if command.program == "git":
         return verb in _READ_ONLY_VERBS or _only_creates_branch(verb, parsed)
     return command.program in _READ_ONLY_PROGRAMS

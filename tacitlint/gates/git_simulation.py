@@ -27,20 +27,21 @@ def has_flag(given: Arguments, *flags: str) -> bool:
 
 
 class GitSimulation:
-    """The git commands of one shell line in one repository. Each sees what the earlier ones did."""
+    """Simulates the git commands of one shell line in one repository. Each sees the effects of earlier ones."""
 
     def __init__(self, project: Project, folder: str, skipped: set[str]) -> None:
-        """`folder` takes the scratch index and objects. `skipped` has the ids of the checks to skip."""
+        """The scratch index and objects are written to `folder`. `skipped` has the ids of the checks to skip."""
         all_checks = load_checks.load(project)
         self.checks = all_checks.with_checks(check for check in all_checks.checks if check.judges != COMMAND)
         self._git = Git(project.root).scratch(folder)
         self._skipped = skipped
-        self._last_commit: str | None = None  # the newest that was simulated
+        self._last_commit: str | None = None  # the id of the latest simulated commit
 
     def run(self, verb: str, directory: str, words: list[str], given: Arguments) -> Verdict | None:
         """Simulate one command, and return the verdict on it; None for `add`. May raise Unforeseeable.
 
-        `words` are those after the verb, and `given` is the whole command, parsed.
+        `verb` is "add", "commit" or "push". `words` are the arguments after it, and `given` is all of git's
+        arguments, parsed.
         """
         if verb == "push":
             return push.judge(self.checks, self._git, self._updates_of_push(given), self._skipped)
@@ -54,7 +55,7 @@ class GitSimulation:
         return None
 
     def _add(self, directory: str, words: list[str]) -> None:
-        # Git would expand a glob differently from the shell: its `*` crosses folders.
+        # No shell runs here, and git would expand a glob differently: git's `*` also matches `/`.
         if any(re.search(_EXPANDED_BY_SHELL, word) for word in words):
             raise Unforeseeable
         try:
@@ -68,7 +69,8 @@ class GitSimulation:
         self._stage_for_commit(directory, given, head)
         bases = list(parents)
         if has_flag(given, "--amend"):
-            # The new commit replaces HEAD, so it takes HEAD's parents. What either has is not new.
+            # The new commit replaces HEAD, so it takes HEAD's parents. A finding is new only if neither HEAD
+            # nor those parents have it.
             amended = self._git.history(1, head)
             parents = amended[0].parents if amended else []
             bases += parents
@@ -89,11 +91,13 @@ class GitSimulation:
             self._add(directory, ["--update", "--", *paths])
 
     def _updates_of_push(self, given: Arguments) -> list[push.Update]:
+        """Return what a `git push` with these arguments would send. May raise Unforeseeable."""
         if has_flag(given, "--delete"):
             return []
         if has_flag(given, "--tags", "--mirror"):  # only the remote knows which tags it has
             raise Unforeseeable
         refspecs = given.words()[2:]  # after `push` and the remote
+        # In `git push origin tag v1`, the word "tag" is a keyword and not a ref.
         sources = [_source_of(refspec) for refspec in refspecs if refspec != "tag"]
         if has_flag(given, "--all", "--branches"):
             sources += self._git.refs("refs/heads")
@@ -106,7 +110,7 @@ class GitSimulation:
         """Return the revision that a pushed name will stand for, once the line's commits are made."""
         branch = self._git.branch()
         is_current = source in ("HEAD", "@", branch, f"refs/heads/{branch}")
-        # A name that does not resolve is a branch that this very line starts.
+        # A name that does not resolve is taken to be a branch that an earlier command of this line creates.
         if is_current or not self._git.commit(source):
             return self._last_commit or "HEAD"
         return source

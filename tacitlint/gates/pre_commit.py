@@ -15,20 +15,20 @@ from tacitlint.core.project import Project
 from tacitlint.gates import commits, whole_files
 from tacitlint.lint.check import STATE, CheckSet
 
-_BASE_VARIABLE = "TACITLINT_BASE"  # makes a run over all files report only what is new since that ref
-_SINGLE_BATCH_CHARACTERS = 20_000  # a shorter list of names is surely not split
+_BASE_VARIABLE = "TACITLINT_BASE"  # names a ref; a run over all files then reports only what is new since it
+_SINGLE_BATCH_CHARACTERS = 20_000  # the framework never splits a shorter list of names into batches
 
 
 class Run(NamedTuple):
     """The result of one call by the framework."""
 
     verdict: Verdict
-    scope: str  # what counted, such as "new in the index"; "" for whole files
+    scope: str  # which findings were reported, such as "new in the index"; "" for all those in whole files
     left_out: list[str]  # files with findings, which the framework's `exclude` or `types` kept from us
 
 
 def judge(checks: CheckSet, project: Project, names: Sequence[str]) -> Run:
-    """Judge one batch of files. A verdict on what is new is also put in the block log."""
+    """Judge one batch of files. The verdict goes to the block log, unless whole files were checked."""
     git = Git(project.root)
     from_ref = os.environ.get("PRE_COMMIT_FROM_REF")
     to_ref = os.environ.get("PRE_COMMIT_TO_REF")
@@ -62,7 +62,8 @@ def _narrow_to_batch(
 ) -> Run:
     """Keep the findings that this batch is to report, so that each shows once in the whole run.
 
-    Each batch reports on its files. The first also reports what is about the change and not about one file.
+    Each batch reports the findings in its own files. The first batch also reports the findings of the checks
+    that judge a change rather than a file's state.
     """
     is_first = _is_first_batch(verdict, project, names)
     file_checks = {check.id for check in checks.judging(STATE).checks}
@@ -82,7 +83,11 @@ def _narrow_to_batch(
 
 
 def _is_first_batch(verdict: Verdict, project: Project, names: Sequence[str]) -> bool:
-    """Tell whether `names` is the first batch of this run. The calls of one run share a parent and findings."""
+    """Tell whether `names` is the first batch of this run of the framework.
+
+    Each batch is a separate process, so a run is recognised by its parent process id and its findings. The
+    first batch stores its names in the cache, and the later batches read them back.
+    """
     run = (os.getppid(), ascii(verdict.findings))
     first_batch = cache.derived(f"pre-commit {project.root}", run, lambda: list(names))
     return first_batch == list(names)

@@ -1,4 +1,4 @@
-"""The push gate: what each pushed ref has that no remote has yet."""
+"""The push gate: judge the commits of each pushed ref that no remote has yet."""
 
 import os
 from collections.abc import Collection, Iterable, Sequence
@@ -23,7 +23,8 @@ def from_git_hook(stdin: str) -> list[Update]:
     """Parse what git gives its pre-push hook."""
     updates = []
     for line in stdin.splitlines():
-        # The local ref comes first and may hold spaces, as in `HEAD@{1 day ago}`.
+        # Each line is "<local ref> <local id> <remote ref> <remote id>". Read it from the end, since the
+        # local ref may hold spaces, as in `HEAD@{1 day ago}`.
         match line.split():
             case [_, *_, local_id, _remote_ref, remote_id]:
                 updates.append(Update(local_id, remote_id))
@@ -33,14 +34,14 @@ def from_git_hook(stdin: str) -> list[Update]:
 def from_pre_commit() -> list[Update]:
     """Read the push from the pre-commit framework's variables.
 
-    It names one ref only, and no range when a root commit is pushed.
+    The framework names only one ref. When a root commit is pushed, it gives the branch but no range.
     """
     tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     return [Update(tip, os.environ.get("PRE_COMMIT_FROM_REF", ""))]
 
 
 def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collection[str] = ()) -> Verdict:
-    """Return what the updates would bring to the remote that no remote has yet."""
+    """Return the findings that are new in the pushed commits, compared with what the remotes already have."""
     remote_tips = _resolve_commits(git, [update.remote for update in updates if update.remote])
     verdicts = []
     for tip in _resolve_commits(git, [update.local for update in updates]):
@@ -60,17 +61,18 @@ def judge_and_record(checks: CheckSet, project: Project, updates: Sequence[Updat
 def _resolve_commits(git: Git, revisions: Iterable[str]) -> list[str]:
     """Return the distinct commits that the revisions name.
 
-    Some name none: a deletion, a tag of something that is not a commit, or a tip that we have not fetched.
+    A revision that names no commit is dropped: the all-zero id of a deleted ref, a tag of something that is
+    not a commit, or a remote's commit that has not been fetched.
     """
     resolved = [git.commit(revision) for revision in revisions]
     return [commit for commit in dict.fromkeys(resolved) if commit]
 
 
 def _combine(verdicts: Sequence[Verdict], checks: CheckSet) -> Verdict:
-    """Join the verdicts on each ref. What several refs share counts once."""
+    """Merge the verdicts on the pushed refs into one. A finding that several refs share is listed once."""
     findings: list[Finding] = []
     waived: list[Finding] = []
-    problems = list(checks.problems)  # even if there was nothing to judge
+    problems = list(checks.problems)  # broken checks are reported even if there was nothing to judge
     for verdict in verdicts:
         findings += verdict.findings
         waived += verdict.waived

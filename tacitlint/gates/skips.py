@@ -19,7 +19,10 @@ def by_variable() -> set[str]:
 
 
 def by_trailer(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
-    """Return the ids that the commits after `bases` skip. A trailer counts only with a reason after the id."""
+    """Return the ids of the checks that trailers skip in the commits after `bases`, up to `tip`.
+
+    A trailer counts only if a reason follows the id, as in `Tacitlint-Ignore: no-print it is a script`.
+    """
     skipped = set()
     for value in git.trailers(TRAILER, tip, bases):
         words = value.split()
@@ -32,7 +35,8 @@ def by_command(command: Command, line: str) -> set[str]:
     """Return the ids that one command of a shell line asks to skip, by the variable or by the trailer.
 
     The trailer is looked for in the whole line, since a commit's message may come from a pipe or a heredoc.
-    It needs no reason here: the user is asked about any attempt to skip, and the push still wants a reason.
+    A trailer with no reason counts here, because the user is asked about any attempt to skip, and the push
+    gate still requires the reason.
     """
     assignments = list(command.assignments)
     if command.program in ("export", "declare"):

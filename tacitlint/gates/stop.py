@@ -1,7 +1,7 @@
-"""The Stop gate: judge what the agent has changed in its session, by whatever tool.
+"""The Stop gate: judge what the agent has changed in its session, whichever tool it used.
 
-A finding is the agent's only if it is new against everything that the session found: the working tree at the
-start of the session and of the turn, each commit that the agent did not make, and other branches and stashes.
+The agent is blamed for a finding only if it is in none of these: the working tree at the start of the
+session or of the turn, the commits that the agent built on, and other branches and stashes.
 """
 
 import math
@@ -54,9 +54,9 @@ def review(project: Project, session: Session) -> Review:
 
 
 def take_findings_to_send_back(review: Review, session: Session) -> list[Finding]:
-    """Return the findings that the agent must still fix, and mark them, so that each is sent once a session.
+    """Return the findings that the agent must still fix, and mark them so that none is sent twice.
 
-    These are the errors, and also the warnings of checks on the whole change, which no earlier gate could show.
+    These are the errors, and also the warnings of checks on a whole change, which no earlier gate could show.
     """
     whole_change_checks = {check.id for check in review.checks.judging(WHOLE_CHANGE).checks}
     occurrences: Counter[tuple[str, str, str]] = Counter()
@@ -64,7 +64,7 @@ def take_findings_to_send_back(review: Review, session: Session) -> list[Finding
     for finding in review.verdict.findings:
         if not finding.blocks and finding.check not in whole_change_checks:
             continue
-        key = (finding.check, finding.path, finding.identity)  # it stays the same when the code moves
+        key = (finding.check, finding.path, finding.identity)  # no line number, since the code may move
         occurrences[key] += 1
         if session.finding_was_sent_back(*key, occurrences[key]).set():
             to_send_back.append(finding)
@@ -75,7 +75,8 @@ def _bases(git: Git, start: Baseline, foreign_commits: list[str]) -> list[str]:
     """Return the trees and commits against which a finding must be new."""
     if not start.trees:
         return foreign_commits
-    # A repository with no commit has the empty tree in their place, which says less than a snapshot.
+    # In a repository with no commit, `foreign_commits` holds only the empty tree. Leave that out, since the
+    # snapshots in `start.trees` show better what was already there.
     real_commits = [commit for commit in foreign_commits if git.commit(commit)]
     return list(dict.fromkeys(start.trees + real_commits))
 
@@ -105,6 +106,7 @@ def _findings_from_other_refs(
             counts_there = _count_findings(checks, file.path, other_version)
             for finding in findings_in_file:
                 key = (finding.check, finding.identity)
+                # If this version has more copies of the finding than the other, the agent added some.
                 if 0 < counts_here[key] <= counts_there[key]:
                     old_findings.add(finding)
     return old_findings
@@ -120,15 +122,17 @@ def _count_findings(checks: CheckSet, path: str, text: str | None) -> Counter[tu
 def _findings_in_untouched_files(
     findings: Sequence[Finding], project: Project, start: Baseline
 ) -> set[Finding]:
-    """Return the findings in files that are older than the session.
+    """Return the findings in files that were last modified before the session started.
 
-    In a worktree that the session came to later there is no snapshot, and only the files' times can tell.
+    This is only for a worktree that the session entered later. It has no snapshot to compare with, so only
+    modification times show which files the agent left alone.
     """
-    if start.trees or start.start_time == math.inf:
+    if start.trees or start.start_time == math.inf:  # there is a snapshot, or the start time is unknown
         return set()
     untouched = set()
     for finding in findings:
         path = f"{project.root}/{finding.path}"
+        # A finding with no `source` line is about the file as a whole, and is never taken to be old here.
         if finding.source and os.path.exists(path) and os.path.getmtime(path) < start.start_time:
             untouched.add(finding)
     return untouched

@@ -1,4 +1,4 @@
-"""Checking files of the working tree whole, for old findings as well as new ones."""
+"""Checking whole files of the working tree, which reports old findings as well as new ones."""
 
 import os
 from collections.abc import Sequence
@@ -14,9 +14,9 @@ from tacitlint.lint.engine import Engine
 
 
 def select(project: Project, paths: Sequence[str]) -> list[str]:
-    """Return the files under `paths`, or all of the project's if there are none, by their path from the root.
+    """Return the files under `paths`, relative to the root. With no `paths`, return all the project's files.
 
-    A file that is named is included even if git ignores it.
+    A file that `paths` names directly is included even if git ignores it.
     """
     if not paths:
         return working_files(project)

@@ -16,7 +16,8 @@ _MAX_REMEMBERED_FILES = 20
 def judge(checks: CheckSet, project: Project, session: Session, edit: Change) -> Verdict:
     """Return the verdict on an edit, and log it. Files that git ignores are not checked.
 
-    The session also keeps each file's old text, so that a later edit may bring back what this one takes out.
+    Each file's old text is also saved in the session, so that code which this edit removes does not count as
+    new if a later edit puts it back.
     """
     candidates: dict[str, Check] = {}
     files = []
@@ -39,7 +40,7 @@ def judge(checks: CheckSet, project: Project, session: Session, edit: Change) ->
 
 def _checks_that_may_match(checks: CheckSet, path: str, text: str) -> list[Check]:
     covering = checks.judging(STATE, FILE_CHANGE).covering(path)
-    if path.endswith(".ipynb"):  # its code is escaped as JSON, so a check's literals may not show
+    if path.endswith(".ipynb"):  # a notebook's code is JSON-escaped, so a search for literals could miss it
         return covering
     return [check for check in covering if check.may_match(text)]
 
@@ -59,9 +60,9 @@ def _remember_text(project: Project, session: Session, path: str, text: str) -> 
 
 
 def _judge_files(checks: CheckSet, project: Project, session: Session, files: list[FileChange]) -> Verdict:
-    """Return what is new both in this edit and since the session's earlier edits.
+    """Return the findings that are new both in this edit alone and in the session's edits taken together.
 
-    Moving code takes two edits, and what the first took out may come back in the second.
+    Moving code takes two edits. The second adds what the first removed, which must not count as new.
     """
     edit = Change(files)
     verdict = Engine().judge(checks, [edit])
@@ -83,6 +84,7 @@ def _with_earlier_edits(project: Project, session: Session, files: list[FileChan
 
 
 def _text_of_first_finding(verdict: Verdict, files: list[FileChange]) -> str | None:
+    """Return the new text of the file that has the verdict's first finding, or None if there is no finding."""
     for file in files:
         if verdict.findings and verdict.findings[0].path == file.path:
             return file.after

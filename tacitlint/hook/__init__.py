@@ -1,4 +1,5 @@
 """`tacitlint-hook`, which agents call at each event of a session.
 
-`fast_path` ends the calls that surely have nothing to say. `dispatch` hands the rest to an `on_<event>` module.
+`fast_path` exits early when a call surely needs no reply. `dispatch` hands every other call to an
+`on_<event>` module.
 """

@@ -1,4 +1,4 @@
-"""Start work that no hook may wait for, in a detached process. `background_jobs` has the work."""
+"""Start a job that is too slow for a hook to wait for, in a detached process. `background_jobs` has the jobs."""
 
 import os
 import subprocess

@@ -22,7 +22,7 @@ def _index_notes(project: Project) -> None:
 
 
 def _mine_session(project: Project, agent_name: str, transcript_path: str) -> None:
-    # The agent may have exited before the hooks that observe its last calls had run.
+    # Read the transcript too: the agent may have exited before the hooks had recorded its last tool calls.
     backfill(project, AGENTS[agent_name].transcripts(), [transcript_path])
     note_store = NoteStore(project, note_folders(project))
     note_store.archive_expired()

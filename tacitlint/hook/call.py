@@ -20,7 +20,7 @@ class HookCall:
 
     @contextmanager
     def step(self) -> Iterator[None]:
-        """Report an error of the enclosed step and go on, so that it does not cost another step's answer."""
+        """Catch and report any error in the `with` block, so that the other steps can still add to the answer."""
         try:
             yield
         except Exception as error:
@@ -28,7 +28,7 @@ class HookCall:
 
 
 def report_error(answer: Answer, where: str, error: BaseException) -> None:
-    """Tell the user of an error, and log it for `doctor`. An error lets the agent go on, but never in silence."""
+    """Tell the user of an error, and log it for `doctor`. An error never blocks the agent, so it must be visible."""
     cause = str(error) if isinstance(error, UserError | OSError) else f"internal error: {error!r}"
     answer.notices.append(f"tacitlint could not check this: {cause}")
     error_log.record(where, cause)

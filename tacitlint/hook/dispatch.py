@@ -17,7 +17,10 @@ from tacitlint.hook.options import Options
 
 
 def respond(options: Options, payload: str) -> str:
-    """Return the hook's output for a payload: one line of JSON, or "". Every error becomes a notice in it."""
+    """Return the hook's output for a payload: one line of JSON, or "".
+
+    An error is not raised, but is put in the output as a notice for the user.
+    """
     agent = AGENTS[DEFAULT_AGENT]  # formats the error if the options are wrong
     answer = Answer()
     origin = None
@@ -27,7 +30,7 @@ def respond(options: Options, payload: str) -> str:
         if event is not None:
             call = HookCall(origin, answer, options.is_from_plugin)
             _answer_and_observe(agent, event, call, options, payload)
-    except BaseException as error:  # a panic in a parser is no Exception
+    except BaseException as error:  # a panic in a Rust parser is not a subclass of Exception
         report_error(answer, origin.event_name if origin else "the hook", error)
     reply = agent.format_reply(origin, answer)
     return json.dumps(reply) + "\n" if reply else ""
@@ -57,7 +60,10 @@ def _read_payload(agent: Agent, payload: str) -> tuple[events.Origin, events.Eve
 def _answer_and_observe(
     agent: Agent, event: events.Event, call: HookCall, options: Options, payload: str
 ) -> None:
-    """Answer the event and record it, as the flags ask, unless another installation of the hook already has."""
+    """Answer the event and record it, as far as `options` ask for each.
+
+    Either step is skipped if another installation of the hook has already done it for this payload.
+    """
     installation = "plugin" if call.is_from_plugin else "settings"
     if options.should_answer and call.session.claim(f"answer {payload}", installation):
         with call.step():
@@ -105,7 +111,10 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
 
 
 def _refresh_manifest(agent: Agent, options: Options, cwd: str) -> None:
-    """Write the fast path's manifest, unless it is current. Without one, the next calls are only slower."""
+    """Write the fast path's manifest, unless it is up to date.
+
+    Errors are ignored, since a missing manifest only makes the next calls slower.
+    """
     with suppress(Exception):
         root = find_root(cwd)
         current = fast_path.load_manifest(options.agent_name)

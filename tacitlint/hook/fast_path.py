@@ -1,10 +1,11 @@
-"""The entry point of `tacitlint-hook`. It ends a call at once if there is surely nothing to say.
+"""The entry point of `tacitlint-hook`. It exits at once if the call surely needs no reply.
 
-Every call is a new interpreter, so imports are the hook's main cost, and most calls have nothing to say. This
-module answers those from one cached `Manifest`. Whatever it is unsure of goes to `dispatch`, the full path.
+Every call starts a new interpreter, so imports are the hook's main cost, and most calls need no reply. This
+module recognises those calls from one cached `Manifest`. Any other call goes to `dispatch`, the full path.
 
-Speed tricks belong here and nowhere else. It may import only modules that import next to nothing, which rules
-out `json`, `re` and `typing`. A property test holds that whenever it is silent, the full path is silent too.
+Speed tricks belong here and nowhere else. This module may import only modules that import next to nothing,
+which rules out `json`, `re` and `typing`. A property test checks that whenever the fast path is silent, the
+full path would be silent too.
 """
 
 import _json
@@ -25,7 +26,8 @@ Stamp = tuple[int, int, int, int] | None
 TextFilter = tuple[prefilter.Needs, prefilter.Tokens, bool]
 # For each glob of a scope, what a path must hold to match it.
 PathFilter = list[prefilter.Needs]
-# The suffixes (none for any) and the paths of the files in which some texts need the full path.
+# Which edits need the full path: those to a file that has one of the suffixes (any, if the list is empty),
+# passes the path filter, and passes one of the text filters before or after the edit.
 EditTrigger = tuple[list[str], PathFilter, list[TextFilter]]
 
 _MAX_FILE_BYTES = 2**20
@@ -33,16 +35,16 @@ _CHECKSUM_BYTES = 4
 
 
 class Manifest:
-    """What could make the hook speak in one project, as built-in types. `manifest.write` writes it."""
+    """Everything that could make the hook reply in one project, as built-in types. `manifest.write` writes it."""
 
-    stamps: dict[str, Stamp]  # of every file and folder that the rest was derived from
+    stamps: dict[str, Stamp]  # by path, for every file and folder that the other fields were derived from
     root: str
     checks_folder: str
     keys: dict[str, str]  # the agent's `payload_keys`
-    actions: dict[tuple[str, str], str]  # its `quick_actions`
+    actions: dict[tuple[str, str], str]  # the agent's `quick_actions`
     edit_triggers: list[EditTrigger]
     command_triggers: list[TextFilter]
-    advice: list[tuple[str, PathFilter]]  # each topic, and the files at which it is shown
+    advice: list[tuple[str, PathFilter]]  # each `adviser.file_topic`, and the paths for which it is shown
 
 
 def main() -> None:
@@ -58,7 +60,7 @@ def main() -> None:
         sys.stdout.write(reply)
         sys.stdout.flush()
     finally:
-        os._exit(0)  # skips the interpreter's teardown, a tenth of the whole run
+        os._exit(0)  # skips the interpreter's teardown, which takes a tenth of the whole run
 
 
 def is_surely_silent(options: Options, payload: str) -> bool:
@@ -73,7 +75,7 @@ def is_surely_silent(options: Options, payload: str) -> bool:
 
 
 class _Call:
-    """One payload, read by the keys that the manifest gives."""
+    """One call of the hook. The manifest gives the agent's names for the fields of the payload."""
 
     def __init__(self, manifest: Manifest, payload: str) -> None:
         self._manifest = manifest
@@ -127,6 +129,7 @@ class _Call:
         return roots.relative_to(self._manifest.root, real_path)
 
     def _may_need_advice(self, path: str) -> bool:
+        """Return True if a lesson may apply to `path` and is not yet in the agent's context."""
         session_id = self._field("session_id")
         subagent_id = self._field("subagent_id")
         for topic, path_filter in self._manifest.advice:
@@ -137,6 +140,7 @@ class _Call:
         return False
 
     def _text_filters_for(self, path: str) -> list[TextFilter]:
+        """Return the text filters of every edit trigger that may apply to `path`."""
         suffix = os.path.splitext(path)[1].lower()
         applicable = []
         for suffixes, path_filter, text_filters in self._manifest.edit_triggers:
@@ -146,15 +150,20 @@ class _Call:
         return applicable
 
     def _texts_before_and_after(self, action: str, real_path: str) -> set[str] | None:
-        """Return the file's text and each text that the edit may leave, or None unless all is plain."""
+        """Return the file's current text, and each text that the edit may leave.
+
+        Return None if the edit is unusual, or a text is binary or too large. The full path handles those.
+        """
         stored_text = _read_plain_text(real_path)
         before = stored_text.replace("\r\n", "\n")
         if action == "write":
             afters = [self._input("content")]
         else:
             old, new = self._input("old_text"), self._input("new_text")
-            if not old or not new or "\r" in old or old not in before:  # agents differ in what they then do
+            # Agents differ in how they apply such an edit, so its result cannot be predicted here.
+            if not old or not new or "\r" in old or old not in before:
                 return None
+            # The edit may replace the first occurrence or all of them, so consider both.
             afters = [before.replace(old, new, 1), before.replace(old, new)]
         texts = {stored_text, *(after.replace("\r\n", "\n") for after in afters)}
         if any("\0" in text or len(text) > _MAX_FILE_BYTES for text in texts):
@@ -182,7 +191,7 @@ def _may_cover(path_filter: PathFilter, path: str) -> bool:
 
 
 def _require_text(value: object) -> str:
-    """Return a value that is valid text, and raise for any other."""
+    """Return `value` if it is a string that can be encoded as UTF-8, and raise otherwise."""
     if not isinstance(value, str):
         raise TypeError(value)
     value.encode()  # raises for a lone surrogate
@@ -209,7 +218,10 @@ class _JsonOptions:
 
 
 def _parse_json_object(text: str) -> dict[str, object]:
-    """Parse JSON with the C scanner behind `json`, whose own import would cost half an interpreter's start."""
+    """Parse a JSON object with the C scanner that `json` uses.
+
+    Importing `json` itself would take half as long as starting the interpreter.
+    """
     value, end = _json.make_scanner(_JsonOptions)(text, 0)  # type: ignore[arg-type]
     if not isinstance(value, dict) or text[end:].strip(" \t\r\n"):
         raise ValueError("not one JSON object")
@@ -217,7 +229,10 @@ def _parse_json_object(text: str) -> dict[str, object]:
 
 
 def manifest_path(agent_name: str) -> str:
-    """Return the manifest's file. The payload cannot be read without it, so it goes by the process's folder."""
+    """Return the path of the manifest for this agent and the process's working directory.
+
+    The `cwd` in the payload cannot be used instead, because reading the payload needs the manifest's keys.
+    """
     return home.path("cache", home.key(f"manifest {__file__} {sys.hexversion} {agent_name} {os.getcwd()}"))
 
 
@@ -244,6 +259,7 @@ def load_manifest(agent_name: str) -> Manifest | None:
 
 
 def stamp_of(path: str) -> Stamp:
+    """Return the `files.stamp` of a path, or None if it is missing. `core.files` is too slow to import here."""
     try:
         status = os.stat(path)
     except OSError:

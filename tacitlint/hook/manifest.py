@@ -1,7 +1,8 @@
-"""Write the manifest from which `fast_path` tells that a call has nothing to say.
+"""Write the manifest that `fast_path` uses to tell that a call needs no reply.
 
-Whatever the full path can say about an edit, a read or a command must have a trigger here. A trigger that fires
-without need only costs time, but a missing one is a silent all-clear.
+A trigger is a cheap test that sends a call to the full path. Every reply that the full path can give to an
+edit, a read or a command must have a trigger here. A trigger that fires without need only costs time, but a
+missing trigger lets a mistake pass unnoticed.
 """
 
 import os
@@ -21,22 +22,22 @@ from tacitlint.lint import check_paths, load_checks, regexes, waivers
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, Check, CheckSet
 from tacitlint.lint.prefilter import Needs, Tokens
 
-_NO_NEEDS: Needs = []
+_NO_NEEDS: Needs = []  # requires no literal, so every text passes
 _ANY_PATH: PathFilter = [_NO_NEEDS]
 
 
 def write(path: str, agent: Agent, root: str) -> None:
     """Write the manifest of the project at `root`, unless every call there needs the full path."""
-    # The stamps come first, so that a change made while the files are read voids the manifest.
+    # Take the stamps first, so that a change made while the files are being read invalidates the manifest.
     stamps = _reliable_stamps(_source_paths(Project(root)))
     if stamps is None:
         return
     project = Project(root)
     checks = load_checks.load(project) if project.opted_in else CheckSet([])
-    if checks.problems:  # they are reported at every call
+    if checks.problems:  # the full path must report them at every call
         return
     if project.opted_in and not checks.checks and os.path.exists(project.sparse_checkout_file):
-        return  # only git's index can tell whether checks are left out
+        return  # a sparse checkout may have left the checks out, which only git's index can tell
 
     manifest = Manifest()
     manifest.stamps = stamps
@@ -65,7 +66,10 @@ def _check_triggers(checks: CheckSet) -> list[EditTrigger]:
 
 
 def _guard_triggers(project: Project) -> list[EditTrigger]:
-    """Return the triggers of the tamper guard, and of notebooks, whose code no text filter can see."""
+    """Return the triggers for the edits that the tamper guard must see, and for every edit of a notebook.
+
+    A notebook's code is JSON-escaped, so a text filter could miss a match in it.
+    """
     path_parts = [f"{project.checks}/", SETTINGS_FILE, PYPROJECT_FILE, *GIT_HOOK_FILES, ".ipynb"]
     for agent in AGENTS.values():
         path_parts += agent.settings_files
@@ -84,6 +88,7 @@ def _literal_trigger(in_path: Needs, in_text: Needs) -> EditTrigger:
 
 
 def _one_of(literals: list[str]) -> Needs:
+    """Return the `Needs` that a text meets if it contains any of `literals`."""
     return [literals]
 
 
@@ -92,6 +97,7 @@ def _text_filter(check: Check) -> TextFilter:
 
 
 def _path_filter(scope: globs.Scope) -> PathFilter:
+    """Return a filter that every path in `scope` passes. Exclusions are ignored, so other paths may pass too."""
     if not scope:
         return _ANY_PATH
     return [regexes.needs(regex) for includes, _, regex in scope if includes]
@@ -102,7 +108,7 @@ def _source_paths(project: Project) -> list[str]:
     paths = [tacitlint.__file__, project.sparse_checkout_file]
     paths += [os.path.join(project.root, name) for name in (SETTINGS_FILE, PYPROJECT_FILE)]
     paths += _folder_and_files(os.path.join(project.root, project.checks), check_paths.SUFFIX, recursive=True)
-    # Without settings, what the usual folders hold decides which folders are ours.
+    # With no settings, `Project` chooses its folders by what `checks/` and `papercuts/` contain.
     paths += _folder_and_files(os.path.join(project.root, "checks"), check_paths.SUFFIX)
     paths += _folder_and_files(os.path.join(project.root, "papercuts"), ".md")
     for root, folder in [(project.root, project.papercuts), active_lessons.global_store()]:
@@ -112,7 +118,10 @@ def _source_paths(project: Project) -> list[str]:
 
 
 def _folder_and_files(top: str, suffix: str, recursive: bool = False) -> list[str]:
-    """Return a folder and its files with a suffix. The folder's own stamp shows when one is added."""
+    """Return the folder `top` and its files that end in `suffix`.
+
+    Folders are included because a folder's stamp changes when a file is added to it.
+    """
     paths = [top]
     for folder, subfolders, names in os.walk(top):
         paths += [os.path.join(folder, name) for name in names if name.endswith(suffix)]
@@ -123,7 +132,7 @@ def _folder_and_files(top: str, suffix: str, recursive: bool = False) -> list[st
 
 
 def _reliable_stamps(paths: list[str]) -> dict[str, Stamp] | None:
-    """Return the stamp of each path, or None if one changed so lately that its next change may not show."""
+    """Return the stamp of each path, or None if some path changed too recently for `files.reliable_stamp`."""
     stamps = {path: fast_path.stamp_of(path) for path in paths}
     for path, stamp in stamps.items():
         if stamp is not None and files.reliable_stamp(os.stat(path)) is None:

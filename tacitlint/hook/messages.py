@@ -1,4 +1,4 @@
-"""Word findings for the agent, so that its next try passes."""
+"""Turn findings into messages that help the agent to pass on its next try."""
 
 from collections.abc import Sequence
 
@@ -14,7 +14,11 @@ _MAX_EXAMPLE_LENGTH = 200
 
 
 def add_verdict(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: str) -> None:
-    """Add a verdict to the answer: errors refuse the call, `ask` goes to the user, and warnings inform."""
+    """Add a verdict to the answer.
+
+    Errors refuse the call, `ask` findings become questions for the user, and warnings go into the agent's
+    context. `next_step` is the text that ends a refusal.
+    """
     answer.add_problems(verdict.problems)
     errors = [finding for finding in verdict.findings if finding.blocks]
     if errors:
@@ -31,7 +35,7 @@ def add_verdict(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: s
 
 
 def describe(findings: Sequence[Finding], checks: CheckSet) -> str:
-    """Return the first findings as text. The first of each check also shows an example that passes."""
+    """Return up to `_MAX_FINDINGS` findings as text. Each check's first finding shows an example that passes."""
     examples_to_show = {check.id: _good_example(check) for check in checks.checks}
     paragraphs = []
     for finding in findings[:_MAX_FINDINGS]:
@@ -48,7 +52,7 @@ def _question(finding: Finding) -> str:
 
 def _good_example(check: Check) -> str:
     """Return a good example that shows what to write instead, or ""."""
-    if check.has_fix:  # the corrected line says more
+    if check.has_fix:  # the finding already shows the corrected line, which is more useful
         return ""
     for example in check.good:
         if isinstance(example, str) and not is_placeholder(example, is_command=check.judges == COMMAND):

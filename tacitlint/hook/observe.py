@@ -17,5 +17,5 @@ def record(event: BeforeCommand | AfterTool, call: HookCall) -> None:
     try:
         journal.append(project, [calls.observation(project, event.call, phase, time.time())])
     except OSError as error:
-        # No notice: the call was checked, and the notice would come with every call.
+        # Only log the error. The gates are not affected, and a notice would be repeated at every tool call.
         error_log.record("Observing", str(error))

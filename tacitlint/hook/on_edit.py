@@ -44,7 +44,7 @@ def _check_edit(event: BeforeEdit, projects: list[Project], call: HookCall) -> N
 
 
 def _part_within(project: Project, change: Change) -> Change:
-    """Return the files of a change that belong to a project, with their paths from its root."""
+    """Return the part of `change` that is in `project`, with paths relative to the project's root."""
     files = []
     for file in change.files:
         path = project.relative(file.path)

@@ -1,4 +1,8 @@
-"""At the start of a session: problems, notes and waiting candidates. At its end: mining."""
+"""Handle the start and the end of a session.
+
+At the start, report broken checks, show notes, and count the candidates that wait for review. At the end,
+start mining the session for lessons in the background.
+"""
 
 import os
 import shutil
@@ -40,22 +44,24 @@ def at_end(event: SessionEnd, call: HookCall, agent: Agent) -> None:
 
 
 def _prepare_gates(project: Project, call: HookCall) -> None:
+    """Report the checks that are broken, and record the baseline for the Stop gate."""
     call.answer.add_problems(load_checks.load(project).problems)
     if project.git_dir is None:
         return
     if call.is_from_plugin:
-        locate.link_if_missing(project.git_dir)  # so that the project's shared hooks find this installation
+        # The hooks that the team shares look for these links, so let them find the plugin's tacitlint.
+        locate.link_if_missing(project.git_dir)
     baseline.start_session(project, call.session)
 
 
 def _show_notes(project: Project, answer: Answer) -> None:
     agent_folders = all_agents.note_folders(project)
     if folders.has_notes(project, agent_folders):
-        from tacitlint.memory import session_notes  # noqa: PLC0415 (slow to import, and many have no notes)
+        from tacitlint.memory import session_notes  # noqa: PLC0415 (slow to import, and only notes need it)
 
         prepared = session_notes.prepare(project, agent_folders)
         answer.context.append(prepared.text)
-        if prepared.has_backlog:
+        if prepared.has_backlog:  # some notes have yet to be embedded
             background.start("indexing", project)
 
 

@@ -29,7 +29,7 @@ def at_turn_end(event: TurnEnd, call: HookCall) -> None:
 
 
 def _projects_of_session(call: HookCall) -> list[Project]:
-    """Return the projects that the session has a baseline of, and the one that it is in now."""
+    """Return the projects for which the session has a baseline, and the project of its current folder."""
     roots = [root for root in call.session.baselines().load() if os.path.isdir(root)]
     current = Project.find(call.cwd)
     if current.opted_in and current.git_dir and current.root not in roots:
@@ -38,7 +38,7 @@ def _projects_of_session(call: HookCall) -> list[Project]:
 
 
 def _send_agent_back(project: Project, review: stop.Review, call: HookCall) -> list[Finding]:
-    """Send the agent back to the findings that it has not been sent back to before, and return those."""
+    """Refuse to let the agent stop if it has findings to fix that it was not yet told of. Return those findings."""
     findings = stop.take_findings_to_send_back(review, call.session)
     if findings:
         block_log.record(project, "stop", review.verdict._replace(findings=findings))
@@ -65,6 +65,7 @@ def _tell_user_of_findings(
 
 
 def _add_list(answer: Answer, state: str, findings: Sequence[Finding]) -> None:
+    """Add a notice for the user that lists the first few findings. `state` is "still open" or "waived"."""
     if findings:
         places = [f"{finding.check} at {place(finding)}" for finding in findings[:_MAX_LISTED_FINDINGS]]
         answer.notices.append(f"tacitlint: {state} in this session's work: {', '.join(places)}.")

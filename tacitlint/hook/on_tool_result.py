@@ -10,7 +10,9 @@ from tacitlint.gates.command_line import CommandLine
 from tacitlint.hook.call import HookCall
 from tacitlint.lint.syntax import arguments
 
+# Such as `gh pr view 12 --comments`.
 _VIEWS_COMMENTS = r"(?:gh pr|glab mr) view .*(?:--comments|(?<= )-c\b|--json \S*(?:comments|reviews))"
+# Such as `gh api repos/o/r/pulls/12/comments`, but not a request that writes. `-f` and `-F` imply a POST.
 _GETS_COMMENTS = (
     r"(?:gh|glab) api (?!.*(?:POST|PATCH|DELETE| -[fF] )).*/(?:comments|reviews|discussions|notes)\b"
 )

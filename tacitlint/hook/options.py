@@ -2,10 +2,10 @@
 
 
 class Options:
-    """The hook has two halves, and with neither flag both run.
+    """The parsed flags. The hook has two jobs, and does both unless `--answer` or `--observe` selects one.
 
-    `--answer` runs the gates and gives advice. `--observe` records tool calls, and is installed so that the
-    agent does not wait for it.
+    `--answer` runs the gates and gives advice. `--observe` records tool calls, and is installed as an
+    asynchronous hook, so that the agent does not wait for it.
     """
 
     def __init__(self, arguments: list[str]) -> None:

@@ -25,4 +25,4 @@ class AgentInstaller(Protocol):
         """Return whether the settings that the team shares have our hooks, of any version."""
 
     def diagnose(self, project: Project, probe: Probe) -> Iterable[Diagnosis]:
-        """Return whether the agent's hooks refuse `probe`, and anything that keeps them from running."""
+        """Return diagnoses: whether the agent's hooks refuse `probe`, and anything that keeps them from running."""

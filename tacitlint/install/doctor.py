@@ -106,7 +106,7 @@ def _unused_waiver(path: str, waiver: waivers.Waiver, check_id: str) -> Diagnosi
 
 
 def _diagnose_recall(note_store: NoteStore) -> Diagnosis:
-    """Report which model recalls notes. Having none is a warning only if there are notes."""
+    """Report which embedding model `recall` uses. The lack of a model is a warning only if there are notes."""
     status = maintenance.status(note_store)
     if status.notice:
         return Diagnosis(Status.WARNING if status.notes else Status.OK, f"Recall is {status.notice}")

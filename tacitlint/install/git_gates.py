@@ -32,7 +32,7 @@ def install(project: Project, report: Report) -> None:
         _install_with_framework(project, git, report)
 
     if has_framework_config and _commit_hook_runs_framework(project, git):
-        # An earlier hook of ours that the framework kept would check each commit a second time.
+        # If the framework kept our plain hook as `pre-commit.legacy`, each commit would be checked twice.
         git_hooks.uninstall(git.path("hooks"), "pre-commit.legacy")
     else:
         _install_hook(project, git, "pre-commit", report)
@@ -116,7 +116,7 @@ def _diagnose_hook(project: Project, git: Git, probe: Probe, hook_name: str, gat
     if not git_hooks.starts_with_our_block(folder, hook_name):
         text = f"{gate} is missing from the {hook_name} hook, or is not first in it."
         return Diagnosis(Status.FAILED, text, RUN_INIT)
-    # With husky, the file that git runs is not the one in `folder`.
+    # Test the file that git runs. With husky, that is a wrapper in `.husky/_` and not the file in `folder`.
     if not os.access(os.path.join(git.path("hooks"), hook_name), os.X_OK):
         text = f"{gate} does not run: the {hook_name} hook is not executable."
         return Diagnosis(Status.FAILED, text, RUN_INIT)

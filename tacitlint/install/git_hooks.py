@@ -24,7 +24,8 @@ _SHELL_NAME = re.compile(r"\b(ba|da|z|k)?sh\b")
 _OUR_SHEBANG = "#!/bin/sh\n"
 _EXECUTABLE_MODE = 0o755
 
-# Runs the hook that was set aside: through the mirror folder if there is one (see `_rebuild_mirror`).
+# Runs the hook that was set aside. It tries `<folder>.before-tacitlint/<name>` (see `_rebuild_mirror`), and
+# falls back on `<folder>/<name>.before-tacitlint`.
 _RUN_SET_ASIDE_HOOK = f"""\
 t="${{0%/*}}{SET_ASIDE_SUFFIX}/${{0##*/}}"; [ -e "$t" ] || t="$0{SET_ASIDE_SUFFIX}"
 exec "$t" "$@"
@@ -32,7 +33,8 @@ exec "$t" "$@"
 
 _PRE_COMMIT_SCRIPT = f"{locate.git_hook_command('check --staged')} || exit $?\n"
 
-# Git sends the pushed refs on stdin. The last three lines put them back there for the rest of the hook.
+# Git sends the pushed refs on stdin, and `cat` consumes them. The `exec` with a heredoc puts them back on
+# stdin for the rest of the hook.
 _PRE_PUSH_SCRIPT = f"""\
 refs=$(cat)
 printf '%s\\n' "$refs" | {{ {locate.git_hook_command("gate pre-push")}; }} || exit $?
@@ -133,6 +135,7 @@ def _is_shell_script(script: str) -> bool:
 
 
 def _set_aside(folder: str, hook_name: str) -> None:
+    """Rename a hook to `<name>.before-tacitlint`, to make room for our script."""
     path = os.path.join(folder, hook_name)
     os.replace(path, path + SET_ASIDE_SUFFIX)
     if ".git" in folder.split(os.sep):  # anywhere else, the mirror would show in `git status`
@@ -140,6 +143,7 @@ def _set_aside(folder: str, hook_name: str) -> None:
 
 
 def _restore(folder: str, hook_name: str) -> None:
+    """Put a hook that was set aside back under its original name."""
     path = os.path.join(folder, hook_name)
     os.replace(path + SET_ASIDE_SUFFIX, path)
     if os.path.isdir(folder + SET_ASIDE_SUFFIX):
@@ -161,6 +165,6 @@ def _rebuild_mirror(folder: str) -> None:
     os.makedirs(mirror, exist_ok=True)
     for name in names:
         if name + SET_ASIDE_SUFFIX in names:
-            continue  # our script, which took this name from a hook
+            continue  # this is our script; the hook that it replaced is linked under this name instead
         target = os.path.relpath(os.path.join(folder, name), mirror)
         os.symlink(target, os.path.join(mirror, name.removesuffix(SET_ASIDE_SUFFIX)))

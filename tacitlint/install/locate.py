@@ -1,7 +1,7 @@
 """How an installed hook finds the tacitlint executables.
 
-A shared file must not hold a personal path, and a GUI client may have a bare PATH. So `init` leaves links to
-the executables in the clone's git folder, and the hooks fall back on PATH only where those are missing.
+A shared file must not hold a personal path, and a GUI client's PATH may lack tacitlint. So `init` puts links
+to the executables in the clone's git folder, and the hooks fall back on PATH only if the links are missing.
 """
 
 import os
@@ -67,7 +67,7 @@ def unlink(git_dir: str) -> None:
 
 
 def _find_executable(program: str) -> str:
-    """Return the path of `program` in the running installation. PATH may lead to another one."""
+    """Return the path of `program` in the running installation. PATH is not used: it may lead to another one."""
     running_folder = os.path.dirname(os.path.realpath(sys.argv[0]))
     scripts_folder = sysconfig.get_path("scripts")
     path = shutil.which(program, path=os.pathsep.join([running_folder, scripts_folder]))

@@ -84,7 +84,10 @@ def _read(project: Project) -> str:
 
 
 def _with_entry(text: str) -> str:
-    """Return the text with our entry at the end of `repos`, or unchanged if that has entries in brackets."""
+    """Return the text with our entry at the end of `repos`.
+
+    If `repos` is a non-empty list in flow style (`[…]`), return the text unchanged.
+    """
     text = _EMPTY_REPOS_LIST.sub("repos:", text)
     nodes = _find_repos(text)
     if nodes is None:
@@ -109,7 +112,10 @@ def _find_repos(text: str) -> tuple[yaml.Node, yaml.Node] | None:
 
 
 def _insert_entry(text: str, line_index: int, indent: str) -> str:
-    """Return the text with our entry before a line, and before the comments and blank lines above that."""
+    """Return the text with our entry inserted before the line `line_index`.
+
+    Comments and blank lines just above that line belong to it, so the entry goes before them too.
+    """
     lines = text.split("\n")
     while _is_blank_or_comment(lines[line_index - 1]):
         line_index -= 1

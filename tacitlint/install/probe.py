@@ -19,7 +19,7 @@ good = ["x"]
 [grep]
 regex = "{BAD_TEXT}"
 """
-_REFUSAL = "error[probe]"
+_REFUSAL = "error[probe]"  # how a gate's output labels a finding of `checks/probe.toml`
 _MAX_OUTPUT_CHARACTERS = 300
 
 
@@ -46,7 +46,7 @@ class Probe:
         os.symlink(locate.links_folder(project_git_dir), locate.links_folder(os.path.join(self.root, ".git")))
 
     def send(self, gate: str, script: str, stdin: str = "", env: dict[str, str] | None = None) -> Diagnosis:
-        """Run a hook's shell script here, and return whether it refused the mistake.
+        """Run a hook's shell script in this repository, and diagnose whether it refused the mistake.
 
         `gate` names the hook for the user. `script` must be built by tacitlint, never read from the
         project's files, since `doctor` must be safe to run in an untrusted repository.

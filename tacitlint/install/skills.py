@@ -11,14 +11,14 @@ from tacitlint.install.report import Report
 
 _NAME_PREFIX = "tacitlint-"  # keeps our skills apart from the project's
 
-# The SHA-256 of each skill as an earlier release wrote it, where the skill has changed since.
+# The SHA-256 of the skills' texts in earlier releases, so that `uninstall` recognises those as unedited too.
 _OUTDATED_DIGESTS = {
     "fa0d314f60174cd34e4c3e8189a479596b82e10e2ee45cf528da4ccb3f6a0bbf",  # promote, in 0.1.0
 }
 
 
 def install(project: Project, folder: str, report: Report) -> None:
-    """Write the skills that `folder` lacks. One that is already there may have been edited, so it stays."""
+    """Write the skills that `folder` lacks. An existing skill is not overwritten: the user may have edited it."""
     for file, text in _skill_texts(folder).items():
         if not os.path.exists(project.path(file)):
             files.write_text(project.path(file), text)

@@ -53,7 +53,10 @@ class NewNote(BaseModel):
 
 
 def _tool(function: Callable[..., Json]) -> Callable[..., Json]:
-    """Register a function as a tool. The client is shown the message of an error that the user can fix."""
+    """Register a function as an MCP tool.
+
+    A UserError or OSError is raised again as a ToolError, so that the client is shown its message.
+    """
 
     @functools.wraps(function)
     def with_tool_errors(*args: Any, **kwargs: Any) -> Json:
@@ -175,7 +178,7 @@ def capture(
     report = Report(text, why, mistake_class, source, paths, bad, good, language)
     if same_as:
         return ledger.hit(same_as, report).as_json()
-    # Search first, or the new lesson would be its own nearest.
+    # Search before adding the lesson, or it would be found as its own nearest match.
     nearest_ids = [match.document.name for match in nearest.lessons(project, text).matches]
     return ledger.add(report, new).as_json() | {"nearest": nearest_ids}
 

@@ -16,7 +16,7 @@ _PLUGIN_COMMAND = 'sh "$CLAUDE_PLUGIN_ROOT/hooks/launch.sh"'
 
 
 class _Plugin(NamedTuple):
-    root: str  # the installed copy of this repository
+    root: str  # the folder in which Claude Code installed the plugin's copy of tacitlint
     data_folder: str
 
 
@@ -86,7 +86,8 @@ def _probe_settings_hook(project: Project, probe: Probe) -> Diagnosis:
 def _send_bad_write(probe: Probe, gate: str, command: str, env: dict[str, str]) -> Diagnosis:
     payload = {
         "hook_event_name": BEFORE_EDIT.name,
-        "session_id": gate,  # within one session, the plugin and the settings answer a call only once
+        # Each gate gets its own session, since within one session only the first of them would answer.
+        "session_id": gate,
         "tool_name": "Write",
         "tool_input": {"file_path": os.path.join(probe.root, "b.txt"), "content": BAD_TEXT},
     }

@@ -11,14 +11,15 @@ from tacitlint.lint.syntax import notebook
 
 _STRAIGHTEN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 _CURLY_QUOTES = {'"': ("“", "”"), "'": ("‘", "’")}
+# A quote is an opening quote at the start of the text, or after a space, an opening bracket or a dash.
 _WHERE_A_QUOTE_OPENS = r"(?:^|(?<=[\s(\[{—–]))"
 
 
 def read_change(path: str, tool: str, tool_input: Payload) -> Change:
-    """Return what a call will do to the file at `path`: nothing, if Claude Code will reject the call."""
+    """Return what a call will do to the file at `path`. The change is empty if Claude Code will reject the call."""
     before = files.read_source(os.path.realpath(path))
     if tool != "Write" and before in (files.BINARY, files.OVERSIZE):
-        # A file that has no text to check has none after an edit either, and the engine reports that.
+        # A binary or oversize file is taken to stay so after the edit. The engine reports it as not checked.
         return Change([FileChange(path, path, before, before)])
     text = text_after(tool, tool_input, before or "")
     if text is None:
@@ -43,7 +44,7 @@ def text_after(tool: str, tool_input: Payload, before: str) -> str | None:
 
 def _replace(text: str, old: str, new: str, replace_all: bool) -> str | None:
     """Return `text` after an Edit, or None if `old` is not in it."""
-    if not old:  # this creates a file, or fills a blank one
+    if not old:  # an empty `old` creates a file or fills a blank one, and is rejected for any other file
         return None if text.strip() else new
     if old not in text:  # straight quotes also match curly ones
         start = text.translate(_STRAIGHTEN_QUOTES).find(old.translate(_STRAIGHTEN_QUOTES))
@@ -51,7 +52,8 @@ def _replace(text: str, old: str, new: str, replace_all: bool) -> str | None:
             return None
         old = text[start : start + len(old)]
         new = _curl_quotes_like(old, new)
-    if not new and not old.endswith("\n") and old + "\n" in text:  # a deletion takes the line's end along
+    # When Claude Code deletes text, it also deletes the newline that follows.
+    if not new and not old.endswith("\n") and old + "\n" in text:
         old += "\n"
     if replace_all:
         return text.replace(old, new)
@@ -59,7 +61,7 @@ def _replace(text: str, old: str, new: str, replace_all: bool) -> str | None:
 
 
 def _curl_quotes_like(old: str, new: str) -> str:
-    """Return `new` with each kind of quote made curly that is curly in `old`."""
+    """Return `new` with curly double quotes if `old` has any, and likewise with curly single quotes."""
     for straight, (opening, closing) in _CURLY_QUOTES.items():
         if opening in old or closing in old:
             new = re.sub(_WHERE_A_QUOTE_OPENS + straight, opening, new).replace(straight, closing)
@@ -74,7 +76,8 @@ def _edit_notebook(text: str, tool_input: Payload) -> str | None:
     mode = tool_input.get("edit_mode") or "replace"
     source = tool_input.get("new_source", "")
     cell_type = tool_input.get("cell_type")
-    appends = mode == "replace" and index == len(cells)  # to replace the cell after the last one adds it
+    # Replacing the cell just past the last one appends a new cell.
+    appends = mode == "replace" and index == len(cells)
     if mode == "insert" or appends:
         cells.insert(index + 1, {"cell_type": cell_type or "code", "source": source})
     elif not 0 <= index < len(cells):

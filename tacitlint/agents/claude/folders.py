@@ -21,7 +21,8 @@ def project_folder(root: str) -> str:
 def auto_memory_folder(root: str) -> str:
     """Return the folder of Claude Code's notes on a project.
 
-    Only the user's settings may move it, since a repository must not choose what is read.
+    `autoMemoryDirectory` is read only from the user's settings, not from the project's, since a repository
+    must not choose which files tacitlint reads.
     """
     try:
         settings = json.loads(files.read_text(config_path("settings.json")))

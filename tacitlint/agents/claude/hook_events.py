@@ -8,9 +8,9 @@ SHELL_TOOLS = ("Bash", "Monitor")
 
 class HookEvent(NamedTuple):
     name: str
-    tools: tuple[str, ...] = ()  # none for every tool
+    tools: tuple[str, ...] = ()  # the tools whose calls run the hook; empty for every tool
     role: str = "--answer"  # or "--observe", for a hook that the agent does not wait for
-    warns_if_missing: bool = False  # a teammate who lacks tacitlint is told so at this event
+    warns_if_missing: bool = False  # whether the hook tells the user if tacitlint is not installed
 
 
 BEFORE_EDIT = HookEvent("PreToolUse", EDIT_TOOLS, warns_if_missing=True)

@@ -79,12 +79,12 @@ def _absolute_path(payload: Payload, tool_input: Payload) -> str:
 
 
 def _is_task_notification(payload: Payload) -> bool:
-    """Return True for the notice of a background task, which arrives as a prompt too."""
+    """Return True if the prompt is Claude Code's notification about a background task, not the user's message."""
     return str(payload.get("prompt")).lstrip().startswith("<task-notification>")
 
 
 def read_tool_call(payload: Payload) -> ToolCall:
-    """Return the call that a payload from before or after a tool describes."""
+    """Return the tool call that a payload describes, whether it was sent before or after the tool ran."""
     tool_input = payload.get("tool_input") or {}
     error = payload.get("error")
     call = ToolCall(
@@ -104,12 +104,12 @@ def read_tool_call(payload: Payload) -> ToolCall:
 
 
 def _command(tool_input: Payload) -> str:
-    """Return a call's shell line. JSON can hold a lone surrogate, which no parser takes, so that becomes `?`."""
+    """Return a call's shell line. A lone surrogate, which JSON allows but the parsers reject, becomes `?`."""
     return str(tool_input.get("command") or "").encode("utf-8", "replace").decode()
 
 
 def _replaced_text(tool_input: Payload, response: object) -> str:
-    """Return the text that a call replaced. Of a Write or a NotebookEdit, only the response tells."""
+    """Return the text that a call replaced. For a Write or NotebookEdit, the old text is only in the response."""
     if "old_string" in tool_input:
         return str(tool_input["old_string"] or "")
     if isinstance(response, dict):
@@ -118,6 +118,7 @@ def _replaced_text(tool_input: Payload, response: object) -> str:
 
 
 def _written_text(tool_input: Payload) -> str | None:
+    """Return the text that an Edit, Write or NotebookEdit writes, or None for a call that only reads."""
     for key in ("new_string", "content", "new_source"):
         text = tool_input.get(key)
         if isinstance(text, str):

@@ -3,7 +3,7 @@
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
 
-_MAX_CONTEXT = 10_000  # characters; of a longer text, Claude Code shows the model only a file's path
+_MAX_CONTEXT = 10_000  # characters; Claude Code saves a longer text to a file and shows the model its path
 
 
 def format_reply(event_name: str, answer: Answer) -> Payload:

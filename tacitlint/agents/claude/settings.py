@@ -14,7 +14,8 @@ from tacitlint.core.errors import UserError
 from tacitlint.install import locate
 
 SHARED_FILE = ".claude/settings.json"
-# A launch from a subfolder skips the shared file but reads this one. A command that is in both runs once.
+# When launched from a subfolder, Claude Code skips the shared file but reads this one, so the hooks go in
+# both. A hook command that is in both files runs only once.
 LOCAL_FILE = ".claude/settings.local.json"
 
 JsonObject = dict[str, Any]
@@ -29,7 +30,7 @@ def hook_command(event: HookEvent) -> str:
 
     Any change to this text makes `doctor` report the hooks that users have installed as out of date.
     """
-    # The command runs on every tool call, so it first tries a path that takes no process to find.
+    # The command runs on every tool call, so it tries the usual path before it runs git to find the path.
     try_usual_path = 't="$CLAUDE_PROJECT_DIR/.git/tacitlint/tacitlint-hook"'
     find_hook = f'{try_usual_path}; [ -x "$t" ] || {{ {locate.shell_lookup("tacitlint-hook")}; }}'
     if event.warns_if_missing:
@@ -41,7 +42,7 @@ def hook_command(event: HookEvent) -> str:
 
 
 def read(path: str) -> JsonObject:
-    """Return the settings in a file. A missing or empty file has none."""
+    """Return the settings in a file, or an empty dict if the file is missing or empty."""
     _, text = files.split_bom(files.read_text(path))
     try:
         settings: JsonObject = json.loads(text.strip() or "{}")
@@ -121,7 +122,7 @@ def _our_group(event: HookEvent) -> JsonObject:
 
 
 def _without_our_hooks(settings: JsonObject) -> JsonObject:
-    """Return a copy of the settings without our hooks, and without the events that had no others."""
+    """Return a copy of the settings without our hooks. An event that had only our hooks is removed too."""
     groups_by_event = {}
     for event_name, groups in settings.get("hooks", {}).items():
         their_groups = _their_groups(groups)

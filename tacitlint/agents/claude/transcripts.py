@@ -35,11 +35,11 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
                     call = _read_call(path, line, tool_uses.pop(block["tool_use_id"]), block)
                     yield call, datetime.fromisoformat(line["timestamp"]).timestamp()
         except (LookupError, TypeError, ValueError, AttributeError):
-            continue  # most lines are bookkeeping
+            continue  # most lines are not messages with tool calls, and have other fields
 
 
 def _read_call(path: str, line: Payload, tool_use: Payload, tool_result: Payload) -> ToolCall:
-    """Return a call of the transcript at `path`, read as if a hook had been told of it."""
+    """Return a tool call from the transcript at `path`, by rebuilding the payload that a hook would have got."""
     payload = {
         "session_id": line.get("sessionId") or os.path.basename(path).removesuffix(".jsonl"),
         "tool_use_id": str(tool_use["id"]),
@@ -52,7 +52,10 @@ def _read_call(path: str, line: Payload, tool_use: Payload, tool_result: Payload
 
 
 def _ran_in_project(project: Project, line: Payload) -> bool:
-    """Return True if the call ran, and did so in the project. A call that tacitlint refused must add no hits."""
+    """Return True if the call was not refused, and ran in the project.
+
+    A call that tacitlint refused never happened, so it must not be counted as a hit on a lesson.
+    """
     if "toolDenialKind" in line or line.get("permissionDecision", {}).get("decision") == "reject":
         return False
     cwd = os.path.realpath(line.get("cwd") or project.root)

@@ -96,6 +96,6 @@ def _apply_fixes(checks: CheckSet, project: Project, verdict: Verdict) -> None:
 
 
 def _without_fixes(verdict: Verdict) -> Verdict:
-    """Stop offering the fixes of the findings that remain after `--fix`, since those were refused."""
+    """Return the verdict with no fixes attached. A fix that remains after `--fix` was refused, so is not offered."""
     findings = [finding._replace(edit=None, corrected="") for finding in verdict.findings]
     return verdict._replace(findings=findings)

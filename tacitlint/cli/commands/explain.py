@@ -19,7 +19,7 @@ def explain(name: str) -> None:
     project = Project.require()
     store = Store.personal() if is_only_global(project, name) else Store.of(project)
     checks = load_checks.read_by_id(project)
-    # A check may have no lesson. If the name is neither, looking up the lesson reports that.
+    # A check may have no lesson. If `name` is neither a check nor a lesson, `_print_lesson` raises the error.
     if name not in checks or store.has(name):
         _print_lesson(store, name)
     if name in checks:
@@ -37,7 +37,7 @@ def _print_lesson(store: Store, lesson_id: str) -> None:
 
 def _describe(entry: Entry) -> str:
     details = [entry.source, entry.why, entry.reason, entry.global_id, entry.local_id]
-    if entry.event == Event.ADOPTED:
+    if entry.event == Event.ADOPTED:  # this event carries over hits that were not logged one by one
         details.insert(0, f"{entry.hits} earlier")
     return f"  {entry.day}  {entry.event:<8}  {' '.join(filter(None, details))}".rstrip()
 

@@ -75,7 +75,7 @@ def promote(
 
 
 def _select(papercuts: list[Papercut], ids: tuple[str, ...]) -> list[Papercut]:
-    """Return the papercuts with these ids, none of which may be a candidate."""
+    """Return the papercuts with these ids. Raise a usage error if one is a candidate that was not yet accepted."""
     selected = [named(papercuts, lesson_id) for lesson_id in dict.fromkeys(ids)]
     for papercut in selected:
         if papercut.state is State.CANDIDATE:

@@ -83,7 +83,10 @@ def _check(project: Project, output_format: str) -> int:
 
 
 def _user_wants_model(plan: Plan) -> bool:
-    """Offer a model to a user at a terminal, after saying what it costs and what is sent."""
+    """Ask whether a model should read the rules that need one, after saying what it costs and what is sent.
+
+    Return False without asking if there are no such rules, no terminal or no provider.
+    """
     has_pending = any(rule.entry.outcome is Outcome.PENDING for rule in plan.rules)
     if not (has_pending and plan.unread and sys.stdin.isatty() and sys.stdout.isatty()):
         return False

@@ -43,7 +43,7 @@ def try_check(
 
 
 def _one_off_check(regex: str | None, pattern: str | None, query: str | None, language: str | None) -> Check:
-    """Return a warning that finds the one of `regex`, `pattern` and `query` that is given."""
+    """Return a check with the severity "warning", built from whichever of `regex`, `pattern` and `query` is given."""
     # The format requires examples, but these are never run.
     table: Table = {"message": "A match.", "severity": "warning", "bad": [""], "good": [""]}
     if regex:

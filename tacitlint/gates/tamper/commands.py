@@ -14,7 +14,7 @@ from tacitlint.lint import check_paths
 from tacitlint.lint.syntax import arguments, shell
 
 _PROGRAMS_THAT_CHANGE_FILES = ("rm", "mv", "unlink", "truncate", "tee")
-_IN_PLACE_FLAG = re.compile(r"-\w*i")
+_IN_PLACE_FLAG = re.compile(r"-\w*i")  # `sed -i`, or a bundle of flags such as `perl -pi`
 _WEAKENING_ARGUMENT = re.compile(r"demote$|uninstall$|--waive-existing")
 
 
@@ -37,12 +37,13 @@ def _weakens_checks(words: list[str]) -> bool:
     """Return True if these arguments of `tacitlint` demote a check, waive findings or remove the hooks."""
     if "--help" in words or "-h" in words:
         return False
-    # The words in between are values, such as the text of a lesson.
+    # Look only at the first two and the last two arguments. Those in between are taken to be values, such as
+    # the text of a lesson, which may contain the same words.
     return any(_WEAKENING_ARGUMENT.match(word) for word in words[:2] + words[-2:])
 
 
 def _changed_paths(command: shell.Command) -> Iterator[str]:
-    """Yield the paths that a command overwrites or removes, as globs from where its line starts."""
+    """Yield the paths that a command overwrites or removes, as globs relative to the shell line's first folder."""
     for output in command.outputs:
         yield os.path.join(command.directory, output)
     operands = arguments.parse(command.program, command.arguments).words()
@@ -58,8 +59,12 @@ def _changed_paths(command: shell.Command) -> Iterator[str]:
 
 
 def _committed_configuration_in(project: Project, pattern: str) -> str | None:
-    """Return a committed check or settings file that a glob names, itself or by a folder above it."""
-    if "\0" in pattern:  # no path has one, and `glob` would raise
+    """Return a committed check or settings file that the glob `pattern` matches, or None.
+
+    A file also counts if the glob matches a folder above it.
+    """
+    # A NUL is `shell.UNKNOWN`, which stands for a part such as `$HOME`. `glob` would raise on it.
+    if "\0" in pattern:
         return None
     for target in filter(None, map(project.relative, glob.glob(pattern))):
         for path in (*check_paths.listing(project), SETTINGS_FILE):

@@ -12,7 +12,7 @@ from tacitlint.gates.tamper import configuration
 from tacitlint.lint import check_paths, waivers
 from tacitlint.lint.engine import Engine
 
-# How the paths of the files that install the git hooks start.
+# Path prefixes of the files that install git hooks.
 GIT_HOOK_FILES = (".pre-commit-config.yaml", ".husky/", ".git/hooks/")
 
 
@@ -32,7 +32,11 @@ def question_about_edit(project: Project, session: Session, file: FileChange) ->
 def question_about_hook_settings(
     file: FileChange, disables_hooks: Callable[[str], bool] = lambda text: False
 ) -> str | None:
-    """Ask about an edit that removes one of our hooks from a settings file, or switches all hooks off."""
+    """Return why the user must approve an edit of a file that installs hooks, or None.
+
+    Approval is needed if the edit removes one of our hooks or switches all hooks off. `disables_hooks` tells
+    whether a text of the file switches them off.
+    """
     before = file.before or ""
     after = file.after or ""
     removes_hook = after.count("tacitlint") < before.count("tacitlint")
@@ -44,11 +48,13 @@ def question_about_hook_settings(
 def _question_about_configuration(
     project: Project, session: Session, path: str, before: str, after: str
 ) -> str | None:
+    """Return why the user must approve an edit of a check file or settings file, or None."""
     if path == PYPROJECT_FILE and configuration.parse(path, before) == configuration.parse(path, after):
         return None
     is_check = path not in (SETTINGS_FILE, PYPROJECT_FILE)
     if is_check and not configuration.is_committed(project, path):  # the agent may work on a new check
         return None
+    # Keep the new text, so that the Stop gate does not report this edit as made without asking.
     session.text_asked_about(project.root, path).save(after)
     return f"This edit changes {path}, which decides what tacitlint refuses."
 
@@ -56,6 +62,7 @@ def _question_about_configuration(
 def _question_about_waivers(
     project: Project, session: Session, path: str, before: str, after: str
 ) -> str | None:
+    """Return why the user must approve an edit that adds a waiver of one of the project's checks, or None."""
     newly_waived = _count_waivers(path, after) - _count_waivers(path, before)
     for check_id in newly_waived:
         if check_id in check_paths.files_by_id(project):

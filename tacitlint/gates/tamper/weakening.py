@@ -1,4 +1,4 @@
-"""Find the checks and settings that were weakened without the tamper guard's question, as through the shell."""
+"""Find the checks and settings that were weakened without the user being asked, as by a shell command."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,7 +17,11 @@ _KEYS_THAT_DO_NOT_MATCH_CODE = ("message", "why", "bad", "good", "severity", "ev
 def find(
     project: Project, session: Session, git: Git, changes: Sequence[Change], commits: Sequence[str]
 ) -> list[str]:
-    """Return the checks and settings in `commits` that every change weakens, unless the user was asked."""
+    """Return the paths of the check files and settings files that were weakened without the user being asked.
+
+    Each of `changes` leads from a different base to the working tree, and a file must be weaker in all of
+    them. It must also exist in one of `commits`, since the agent is free to edit a check that is new.
+    """
     weakened_by_change = [
         {file.former_path for file in change.files if _is_weakened_unasked(project, session, file)}
         for change in changes
@@ -33,12 +37,17 @@ def _is_weakened_unasked(project: Project, session: Session, file: FileChange) -
         return False
     if file.after is not None and configuration.is_configuration_file(project, file.path):
         return _may_be_weaker(file.former_path, file.before, file.after)
-    # The file is deleted, or moved to where it is not read.
+    # The file is deleted, or moved to where tacitlint does not read it. For a pyproject.toml, that matters
+    # only if it held tacitlint's settings.
     return file.former_path != PYPROJECT_FILE or _may_be_weaker(file.former_path, file.before, "")
 
 
 def _may_be_weaker(path: str, before: str, after: str) -> bool:
-    """Return False if only the wording changed or the severity rose. Only a person can judge a new regex."""
+    """Return True if the edit from `before` to `after` may weaken a check or the settings.
+
+    A lower severity counts, and so does any change to what is matched, since only a person can tell whether a
+    new regex is weaker. New wording, new examples and a higher severity do not count.
+    """
     old = configuration.parse(path, before)
     new = configuration.parse(path, after)
     if old is None or new is None:
@@ -55,4 +64,5 @@ def _strictness(table: dict[str, Any]) -> int:
 
 
 def _matching_keys(table: dict[str, Any]) -> dict[str, Any]:
+    """Return the part of a table that decides what code is matched."""
     return {key: value for key, value in table.items() if key not in _KEYS_THAT_DO_NOT_MATCH_CODE}
