@@ -29,9 +29,9 @@ def project_with(folder: Path, notes: list[dict]) -> Project:
     os.environ["TACITLINT_HOME"] = os.environ["CLAUDE_CONFIG_DIR"] = str(folder / "home")
     subprocess.run(["git", "init", "-q", folder / "project"], check=True)
     project = Project.find(str(folder / "project"))
-    Path(project.personal("memory")).mkdir(parents=True)
+    Path(project.personal_path("memory")).mkdir(parents=True)
     for note in notes:
-        Path(project.personal("memory", f"{note['name']}.md")).write_text(
+        Path(project.personal_path("memory", f"{note['name']}.md")).write_text(
             Note(**note).render(), encoding="utf-8"
         )
     return project

@@ -51,13 +51,13 @@ def entries(project: Project) -> list[Entry]:
     """Return the whole log, oldest first."""
     return [
         Entry(*(str(fields.get(name)) for name in Entry._fields))
-        for fields in jsonl.read(project.personal(_LOG_FILE))
+        for fields in jsonl.read(project.personal_path(_LOG_FILE))
     ]
 
 
 def last_block(project: Project, check_id: str) -> LastBlock | None:
     """Return where a check last blocked, if it ever has."""
-    fields = next(jsonl.read(project.personal(_LAST_BLOCK_FOLDER, check_id)), None)
+    fields = next(jsonl.read(project.personal_path(_LAST_BLOCK_FOLDER, check_id)), None)
     if fields is None:
         return None
     return LastBlock(fields["path"], fields["line"], fields["end_line"], fields["text"])
@@ -71,7 +71,7 @@ def _append_entries(project: Project, gate: str, verdict: Verdict) -> None:
     for finding in verdict.waived:
         new_entries.append(Entry(gate, finding.check, WAIVED, _case(finding)))
     records = [{"time": int(time.time()), **entry._asdict()} for entry in new_entries]
-    jsonl.append(project.personal(_LOG_FILE), *records, mode=files.PRIVATE)
+    jsonl.append(project.personal_path(_LOG_FILE), *records, mode=files.PRIVATE)
 
 
 def _case(finding: Finding) -> str:
@@ -88,8 +88,8 @@ def _first_block_of_each_check(verdict: Verdict) -> list[Finding]:
 
 def _store_last_block(project: Project, finding: Finding, text: str | None) -> None:
     """Keep the text that a check blocked, which `demote` makes into an example."""
-    text = text or files.read_source(f"{project.root}/{finding.path}") or finding.source
+    text = text or files.read_source(f"{project.root}/{finding.path}") or finding.line_text
     block = LastBlock(finding.path, finding.line, finding.end_line, text[:_MAX_KEPT_CHARACTERS])
     data = jsonl.line(block._asdict()).encode("utf-8", "replace")
-    path = project.personal(_LAST_BLOCK_FOLDER, finding.check)
+    path = project.personal_path(_LAST_BLOCK_FOLDER, finding.check)
     files.write_bytes(path, data, mode=files.PRIVATE, durable=False)

@@ -32,10 +32,10 @@ class Finding(NamedTuple):
     message: str
     why: str = ""
     detail: str = ""  # what is wrong in this one place
-    source: str = ""  # the whole line on which the match starts
+    line_text: str = ""  # the whole line on which the match starts; empty if it is about the whole file
     # The matched code without its layout. It recognises the finding after the code is moved or reformatted.
     identity: str = ""
-    waiver: int = 0  # the line number of the comment that waives the finding, or 0
+    waiver_line: int = 0  # the line of the comment that waives the finding, or 0
     cell: tuple[int, int] | None = None  # in a notebook: the cell, and the line within it
     edit: Edit | None = None  # its fix
     corrected: str = ""  # the line as it would read after `edit`
@@ -48,7 +48,7 @@ class Finding(NamedTuple):
     @property
     def is_waived(self) -> bool:
         """True if a comment waives it."""
-        return self.waiver != 0
+        return self.waiver_line != 0
 
     @property
     def full_message(self) -> str:
@@ -88,8 +88,8 @@ class Verdict(NamedTuple):
     problems: Sequence[str] = ()  # what could not be checked, and why
     files: int = 0  # how many were checked
     checks: int = 0  # how many ran
-    need_change: int = 0  # how many checks a run on whole files left out, as they need a change or a command
-    binary: int = 0  # how many files were left out as binary or too large
+    checks_not_run: int = 0  # in a run on whole files, those that need a change or a command
+    binary_files: int = 0  # how many files were left out as binary or too large
 
     @property
     def blocks(self) -> bool:

@@ -108,7 +108,7 @@ class Git:
 
     # Commits and refs
 
-    def commit(self, revision: str) -> str | None:
+    def resolve_commit(self, revision: str) -> str | None:
         """Return the id of the commit that `revision` names, or None if it names no single commit."""
         output = self._text(
             "rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}", ok=_FOUND_OR_NOT
@@ -127,7 +127,7 @@ class Git:
 
         In a repository with no commit yet, the empty tree stands in for HEAD.
         """
-        head = self.commit("HEAD") or self.empty_tree()
+        head = self.resolve_commit("HEAD") or self.empty_tree()
         merge_heads = read_text(self.path("MERGE_HEAD")).split()
         if not merge_heads:
             # A merge with no conflict runs its hook before MERGE_HEAD exists. The merged commits are then
@@ -186,7 +186,7 @@ class Git:
 
     def _log(self, tip: str, *options: str, subject_format: str = "%s") -> list[Commit]:
         """Return the commits that `git log` lists, or an empty list if `tip` does not exist."""
-        if not self.commit(tip):
+        if not self.resolve_commit(tip):
             return []
         record_format = f"--format=%H %at %P%n{subject_format}"
         output = self._text("log", "--no-show-signature", "-z", record_format, *options, tip, "--")
@@ -351,7 +351,7 @@ class Git:
         args = ["-c", "user.name=tacitlint", "-c", "user.email=tacitlint@localhost"]
         args += ["commit-tree", "--no-gpg-sign"]
         for parent in parents:
-            if self.commit(parent):  # a first commit's "parent" is the empty tree
+            if self.resolve_commit(parent):  # a first commit's "parent" is the empty tree
                 args += ["-p", parent]
         return self._text(*args, self.write_tree(), stdin=message.encode("utf-8", "replace"))
 

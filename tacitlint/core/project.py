@@ -67,7 +67,7 @@ class Project:
         """The root of the main worktree. It is the same for all worktrees, so it identifies the repository."""
         return os.path.realpath(self.git_dir or self.root).removesuffix(os.sep + ".git")
 
-    def personal(self, *parts: str) -> str:
+    def personal_path(self, *parts: str) -> str:
         """Return a path in the part of the user's folder that belongs to this repository."""
         root = self.main_root
         folder = f"{os.path.basename(root)[:_MAX_NAME_LENGTH]}-{home.key(root)}"

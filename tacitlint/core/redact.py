@@ -93,7 +93,7 @@ def redact(text: str) -> str:
     return text
 
 
-def without_tokens(text: str) -> str:
+def mask_credentials(text: str) -> str:
     """Return the text with only private keys and tokens of a known form masked.
 
     Use this instead of `redact` for a lesson, which may need to quote code such as `password = "…"`.

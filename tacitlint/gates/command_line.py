@@ -23,7 +23,7 @@ class CommandLine:
         """Return the opted-in projects that some command of the line may run in."""
         directories = command_text.directories_entered(self.text)
         if directories is None:
-            directories = [command.works_in() for command in self.commands]
+            directories = [command.working_directory() for command in self.commands]
         projects = [Project.find(self.cwd), *map(self.project_at, directories)]
         by_root = {project.root: project for project in projects}
         return [project for project in by_root.values() if project.opted_in]
@@ -48,4 +48,4 @@ class CommandLine:
             return ""
         latest_start = max(command.start for command in started)
         # The commands of a script such as `sh -c '…'` all start where the `sh` does.
-        return [command for command in started if command.start == latest_start][-1].works_in()
+        return [command for command in started if command.start == latest_start][-1].working_directory()

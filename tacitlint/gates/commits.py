@@ -58,7 +58,7 @@ def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
 
 def _resolve(git: Git, ref: str) -> str:
     """Return the commit that `ref` names, or raise a UserError that says how to get it."""
-    if commit := git.commit(ref):
+    if commit := git.resolve_commit(ref):
         return commit
     if git.is_shallow():
         raise _shallow_clone_error(ref)

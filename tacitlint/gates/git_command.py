@@ -80,7 +80,7 @@ class _LineSimulation:
 
     def _run_git(self, command: shell.Command, verb: str, parsed: Arguments) -> GitVerdict | None:
         """Simulate a `git add`, `commit` or `push`. Return its verdict, or None if there is nothing to report."""
-        directory = os.path.join(self._cwd, command.works_in())
+        directory = os.path.join(self._cwd, command.working_directory())
         names_repository = "--git-dir" in parsed.flags or "--work-tree" in parsed.flags
         knows_repository = os.path.isdir(directory) and not names_repository
         project = Project.find(directory if knows_repository else self._cwd)

@@ -64,7 +64,7 @@ def _resolve_commits(git: Git, revisions: Iterable[str]) -> list[str]:
     A revision that names no commit is dropped: the all-zero id of a deleted ref, a tag of something that is
     not a commit, or a remote's commit that has not been fetched.
     """
-    resolved = [git.commit(revision) for revision in revisions]
+    resolved = [git.resolve_commit(revision) for revision in revisions]
     return [commit for commit in dict.fromkeys(resolved) if commit]
 
 
@@ -83,5 +83,5 @@ def _combine(verdicts: Sequence[Verdict], checks: CheckSet) -> Verdict:
         problems=list(dict.fromkeys(problems)),
         files=sum(verdict.files for verdict in verdicts),
         checks=sum(check.judges != COMMAND for check in checks.checks),
-        binary=sum(verdict.binary for verdict in verdicts),
+        binary_files=sum(verdict.binary_files for verdict in verdicts),
     )

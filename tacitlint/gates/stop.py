@@ -77,14 +77,14 @@ def _bases(git: Git, start: Baseline, foreign_commits: list[str]) -> list[str]:
         return foreign_commits
     # In a repository with no commit, `foreign_commits` holds only the empty tree. Leave that out, since the
     # snapshots in `start.trees` show better what was already there.
-    real_commits = [commit for commit in foreign_commits if git.commit(commit)]
+    real_commits = [commit for commit in foreign_commits if git.resolve_commit(commit)]
     return list(dict.fromkeys(start.trees + real_commits))
 
 
 def _skipped_checks(git: Git, foreign_commits: list[str]) -> set[str]:
     """Return the checks that the environment or a trailer in the session's commits skips."""
     skipped = skips.by_variable()
-    if head := git.commit("HEAD"):
+    if head := git.resolve_commit("HEAD"):
         skipped |= skips.by_trailer(git, head, foreign_commits)
     return skipped
 
@@ -133,6 +133,6 @@ def _findings_in_untouched_files(
     for finding in findings:
         path = f"{project.root}/{finding.path}"
         # A finding with no `source` line is about the file as a whole, and is never taken to be old here.
-        if finding.source and os.path.exists(path) and os.path.getmtime(path) < start.start_time:
+        if finding.line_text and os.path.exists(path) and os.path.getmtime(path) < start.start_time:
             untouched.add(finding)
     return untouched

@@ -39,7 +39,7 @@ def at_start(event: SessionStart, call: HookCall) -> None:
 
 def at_end(event: SessionEnd, call: HookCall, agent: Agent) -> None:
     project = Project.find(call.cwd)
-    if journal.is_on(project) and os.path.exists(journal.live(project)):
+    if journal.is_on(project) and os.path.exists(journal.live_path(project)):
         background.start("mining", project, agent.name, event.transcript_path)
 
 

@@ -74,7 +74,7 @@ def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> I
     engine = Engine(progress=progress.track)
     waivers_by_path = _find_waivers(engine, project, paths)
     verdict = engine.scan(checks, project.root, list(waivers_by_path))
-    used = {(finding.path, finding.waiver, finding.check) for finding in verdict.waived}
+    used = {(finding.path, finding.waiver_line, finding.check) for finding in verdict.waived}
     # A scan of whole files does not run these checks, so it cannot tell whether their waivers are used.
     unscanned_ids = {check.id for check in checks.checks if check.judges != STATE}
 

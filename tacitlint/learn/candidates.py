@@ -19,7 +19,7 @@ from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.report import Report
 from tacitlint.papercuts.state import State
-from tacitlint.papercuts.store import named
+from tacitlint.papercuts.store import find_by_id
 
 _MAX_WAITING = 20
 
@@ -44,7 +44,7 @@ class Candidates:
         self._ledger = Ledger(project)
         self._store = self._ledger.store
         self._folder = f"{project.papercuts}/candidates"
-        self._decisions_path = project.personal("decided.jsonl")
+        self._decisions_path = project.personal_path("decided.jsonl")
 
     def waiting(self) -> list[Candidate]:
         """Return the candidates, the one with the most hits first."""
@@ -101,7 +101,7 @@ class Candidates:
             self._close(self._get(candidate_id), lesson_id=None)
 
     def _get(self, candidate_id: str) -> Candidate:
-        papercut = named(self._store.load(), candidate_id)
+        papercut = find_by_id(self._store.load(), candidate_id)
         if papercut.state is not State.CANDIDATE:
             raise UserError(f"`{candidate_id}` is no candidate: it is {papercut.state}.")
         return self._read(papercut)

@@ -80,7 +80,7 @@ def language_of(path: str) -> str:
     return "typescript" if grammar == "tsx" else grammar
 
 
-def in_line(path: str, old_line: str, new_line: str) -> Fix | None:
+def from_changed_line(path: str, old_line: str, new_line: str) -> Fix | None:
     """Return the fix that turns `old_line` into `new_line`, or None if the change teaches nothing."""
     language = language_of(path)
     if language not in PROGRAMMING or _VENDORED_OR_GENERATED.search(path):

@@ -100,7 +100,7 @@ def build(project: Project) -> Scoreboard:
         checks=checks,
         gates=dict(blocks_by_gate.most_common()),
         due=_due_ids(papercuts, project),
-        global_due=_due_ids(Store.personal().load(), project),
+        global_due=_due_ids(Store.of_global_lessons().load(), project),
         often_waived=[score.check for score in checks if score.is_often_waived],
         never_fired=[score.check for score in checks if score.cases == 0],
         candidates=[lesson for lesson in lessons if lesson.state is State.CANDIDATE],

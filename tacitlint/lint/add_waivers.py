@@ -13,6 +13,7 @@ from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import validity
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import comments
+from tacitlint.lint.waivers import comment_text
 
 _REASON = "was here before the check"
 
@@ -55,7 +56,7 @@ def _insert_lines(path: str, new_lines: list[tuple[int, str]]) -> None:
 
 def _plan_waivers(source: Source, findings: list[Finding]) -> list[tuple[int, str]]:
     """Return `(index of the line to go above, comment)` for each waiver that can safely be added."""
-    text = f"tacitlint: ignore[{findings[0].check}] {_REASON}"
+    text = comment_text(findings[0].check, _REASON)
     waivers = []
     for index in _line_indexes(source, findings):
         style = _comment_style_above(source, index)
@@ -75,7 +76,7 @@ def _line_indexes(source: Source, findings: list[Finding]) -> set[int]:
     for finding in findings:
         if finding.line > 1 or not source.text.startswith(_MUST_STAY_FIRST):
             indexes.add(finding.line - 1)
-        elif not finding.source:  # it is about the whole file, so a waiver below the first line serves too
+        elif not finding.line_text:  # it is about the whole file, so a waiver below the first line serves too
             indexes.add(1)
     return indexes
 

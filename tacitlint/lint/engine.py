@@ -73,7 +73,7 @@ class Engine:
         if cache:
             cache.save()
         verdict = _verdict(Result.total(results), runnable, skipped, len(results))
-        return verdict._replace(need_change=len(checks.checks) - len(runnable.checks))
+        return verdict._replace(checks_not_run=len(checks.checks) - len(runnable.checks))
 
     def judge_command(self, checks: CheckSet, line: str) -> Verdict:
         """Return the findings in a shell line."""
@@ -199,5 +199,5 @@ def _verdict(result: Result, checks: CheckSet, skipped: Collection[str], covered
         problems=checks.problems + sorted(set(result.problems)),
         files=covered_files - result.binary_files,
         checks=len(checks.checks),
-        binary=result.binary_files,
+        binary_files=result.binary_files,
     )

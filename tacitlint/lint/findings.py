@@ -22,7 +22,7 @@ _NO_REASON = "The waiver needs a reason after the brackets."
 def from_hits(check: Check, source: Source, hits: Iterable[Hit]) -> list[Finding]:
     """Return a finding for each distinct hit, in the order of the text."""
     distinct_hits = sorted(
-        dict.fromkeys(hits), key=lambda hit: (hit.start, hit.end, hit.detail, hit.is_token)
+        dict.fromkeys(hits), key=lambda hit: (hit.start, hit.end, hit.detail, hit.is_short)
     )
     if not distinct_hits:
         return []
@@ -61,9 +61,9 @@ def _finding(check: Check, source: Source, hit: Hit, check_waivers: list[Waiver]
         why=check.why,
         detail=_NO_REASON if waiver and not waiver.reason else hit.detail,
         # The findings of one line share this string, which keeps a minified file's results small.
-        source="" if hit.is_whole_file else source.lines[start.line - 1],
+        line_text="" if hit.is_whole_file else source.lines[start.line - 1],
         identity=_identity(source, hit, start.line, end.line),
-        waiver=waiver.line if waiver and waiver.reason else 0,
+        waiver_line=waiver.line if waiver and waiver.reason else 0,
         cell=source.cells[start.line - 1] if source.cells else None,
         edit=hit.edit,
         corrected=_corrected_line(source, hit.edit) if hit.edit else "",
@@ -82,10 +82,10 @@ def _waiver_of(hit: Hit, first_line: int, last_line: int, check_waivers: list[Wa
 def _identity(source: Source, hit: Hit, first_line: int, last_line: int) -> str:
     """Return the code by which a finding is recognised after a change, without its layout.
 
-    This is the hit's text. For a hit that `is_token` it is the whole line, since a word alone is ambiguous.
+    This is the hit's text. For a hit that `is_short` it is the whole line, since a word alone is ambiguous.
     """
     start, end = hit.start, hit.end
-    if hit.is_token:
+    if hit.is_short:
         start = max(source.line_starts[first_line - 1], start - _IDENTITY_REACH)
         end = min(source.line_starts[last_line] - 1, end + _IDENTITY_REACH)
     return without_layout(source.text[start:end])

@@ -37,7 +37,7 @@ def all_occur(tokens: Tokens, text: str, start: int = 0, end: int | None = None)
     return all(_any_occurs(group, text, start, end) for group in tokens)
 
 
-def rarest_places(tokens: Tokens, text: str) -> list[int]:
+def offsets_of_rarest(tokens: Tokens, text: str) -> list[int]:
     """Pick the group of tokens that is rarest in the text, and return the sorted offsets at which it occurs."""
     rarest = min(tokens, key=lambda group: sum(text.count(word) for _, word, _ in group))
     offsets = []

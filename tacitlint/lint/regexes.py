@@ -61,7 +61,7 @@ def needs(regex: str) -> Needs:
         return []
 
 
-def either(alternatives: list[Needs]) -> Needs:
+def needs_of_any(alternatives: list[Needs]) -> Needs:
     """Return the `Needs` of a choice between alternatives, given the `Needs` of each.
 
     The rarest group of each alternative goes into one merged group: `[["a"]]` or `[["b"]]` gives
@@ -139,7 +139,7 @@ def _needs_of_construct(operator: str, argument: Any) -> Needs:
         return _needs(body) if minimum > 0 else []
     if operator == "BRANCH":
         _, branches = argument
-        return either([_needs(branch) for branch in branches])
+        return needs_of_any([_needs(branch) for branch in branches])
     return []
 
 

@@ -27,7 +27,7 @@ def writable_folder(project: Project, scope: str) -> str:
     """Return the folder in which tacitlint saves the notes of a scope, which is PROJECT or GLOBAL."""
     if scope == GLOBAL:
         return home.path("memory")
-    return project.personal("memory")
+    return project.personal_path("memory")
 
 
 def all_folders(project: Project, agent_folders: Sequence[str]) -> list[NoteFolder]:

@@ -167,7 +167,7 @@ def index_size(project: Project) -> int:
 
 
 def _index_path(project: Project) -> str:
-    return project.personal("index-1.sqlite")  # the number is the version of the schema
+    return project.personal_path("index-1.sqlite")  # the number is the version of the schema
 
 
 def _run_on_disk(path: str, work: Callable[[Searcher], Result]) -> Result:

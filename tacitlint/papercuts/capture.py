@@ -55,10 +55,10 @@ class Ledger:
         self._session_id = session_id
         self._project = project
         self._is_global = is_global
-        self.store = Store.personal() if is_global else Store.of(project)
+        self.store = Store.of_global_lessons() if is_global else Store.of(project)
 
     @classmethod
-    def holding(
+    def for_lesson(
         cls, project: Project, lesson_id: str | None, is_global: bool, session_id: str | None
     ) -> "Ledger":
         """Return the ledger to use for `lesson_id`.
@@ -72,7 +72,7 @@ class Ledger:
 
     def add(self, report: Report, even_if_repeat: bool = False) -> Captured:
         """Add a lesson with one hit."""
-        report = report.without_tokens()
+        report = report.with_credentials_masked()
         if not report.text.strip():
             raise UserError("the lesson has no text. Say what to do next time.")
         with self.store.locked():
@@ -99,7 +99,7 @@ class Ledger:
         The lesson also gains the report's reason and examples if it has none. The report's text replaces the
         lesson's first paragraph if `reword` is set, or if it says the same and more.
         """
-        report = report.without_tokens()
+        report = report.with_credentials_masked()
         with self.store.locked():
             papercut = self.store.get(lesson_id)
             if papercut.state is State.CANDIDATE:
@@ -133,8 +133,8 @@ class Ledger:
 
     def from_global(self, global_id: str, report: Report) -> Captured:
         """Add `report` as this project's concrete form of a global lesson, and mark the global lesson as promoted."""
-        report = report.without_tokens()
-        global_store = Store.personal()
+        report = report.with_credentials_masked()
+        global_store = Store.of_global_lessons()
         with global_store.locked():
             original = global_store.get(global_id)
             if not report.text.strip():

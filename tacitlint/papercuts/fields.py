@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 # The roles that a field can have.
 RULE = "rule"  # what to do
-STORY = "story"  # what happened
+INCIDENT = "story"  # what happened
 WHY = "why"
 SCOPE = "scope"
 NOTE = "note"  # bookkeeping, such as a date
@@ -16,7 +16,7 @@ _LABELS_BY_ROLE = {
     r"|next time|do instead|what to do(?: instead)?|instead|solution|correction|takeaway|action|how to apply"
     r"|correct (?:approach|pattern|behaviou?r)|from now on|going forward|policy|decision|convention"
     r"|(?:预防|預防)?(?:规则|規則)|预防|預防|教训|教訓|正[确確]做法|解决(?:方案)?|修复|(?:往後|以后|今后)?做法|约定|約定|规定|規定|规范|结论",
-    STORY: r"mistakes?|what (?:went wrong|happened)|problem|issue|symptoms?|context|(?:anti-?)?pattern|trigger|bug"
+    INCIDENT: r"mistakes?|what (?:went wrong|happened)|problem|issue|symptoms?|context|(?:anti-?)?pattern|trigger|bug"
     r"|what I did|situation|failure(?: mode)?|incident|impact|问题|問題|错误|錯誤|现象|現象|背景|场景|失[败敗]模式",
     WHY: r"why(?: it matters)?|(?:root )?cause|reason|rationale|原因|根因|为什么",
     SCOPE: r"applies to|scope|适用范围|適用範圍",

@@ -28,9 +28,6 @@ class Event(StrEnum):
     ADVICE = "advice"  # no check could be made of it
 
 
-IMPORTED, PROMOTED, ADVICE = Event.IMPORTED, Event.PROMOTED, Event.ADVICE
-
-
 class Entry(NamedTuple):
     """One line of the log. A field that its event does not use is empty."""
 
@@ -111,13 +108,6 @@ class Log:
         """Return a lesson's entries, oldest first: all of them, or those of one event."""
         entries = self._entries_by_lesson.get(lesson_id, [])
         return [entry for entry in entries if event is None or entry.event == event]
-
-    def events(self, lesson_id: str, event: Event) -> list[dict[str, Any]]:
-        """Return `history` as plain records."""
-        return [
-            entry._asdict() | {"by": "model" if entry.by_model else ""}
-            for entry in self.history(lesson_id, event)
-        ]
 
     def counted_hits(self, lesson_id: str) -> dict[str, Entry]:
         """Return the first hit of each source, by its key. A hit that names no source always counts."""

@@ -23,7 +23,7 @@ def documents(project: Project) -> dict[str, Document]:
     stores = {}
     if project.opted_in:
         stores["project"] = Store.of(project)
-    stores["global"] = Store.personal()
+    stores["global"] = Store.of_global_lessons()
     by_key = {}
     for scope, store in stores.items():
         for papercut in store.accepted():

@@ -92,7 +92,7 @@ class _SectionReader:
         """
         if self._section.blocks[0].type != "paragraph":
             return False
-        return self._roles[0] != fields.NO_ROLE or self._section.is_entry
+        return self._roles[0] != fields.NO_ROLE or self._section.has_dated_or_numbered_title
 
     def _whole_section(self) -> WrittenLesson:
         """Return the section as one lesson. The heading is part of the lesson's text, so `context` is empty."""
@@ -199,7 +199,7 @@ def _holds_lessons(titles: list[str], rows: list[Node]) -> bool:
     They are if a column has a title like "Rule" or "Mistake", or if the longest cell of a row is on average
     as long as a sentence.
     """
-    if any(fields.role_of_title(title) in (fields.RULE, fields.STORY) for title in titles):
+    if any(fields.role_of_title(title) in (fields.RULE, fields.INCIDENT) for title in titles):
         return True
     return sum(map(_longest_cell_length, rows)) >= _SENTENCE_LENGTH * len(rows)
 

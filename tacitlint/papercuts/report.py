@@ -31,13 +31,13 @@ class Report(NamedTuple):
     good: str = ""
     language: str = ""  # of the examples
 
-    def without_tokens(self) -> "Report":
+    def with_credentials_masked(self) -> "Report":
         """Return the report with access tokens and private keys masked, since lessons are committed."""
         return self._replace(
-            text=redact.without_tokens(self.text),
-            why=redact.without_tokens(self.why),
-            bad=redact.without_tokens(self.bad),
-            good=redact.without_tokens(self.good),
+            text=redact.mask_credentials(self.text),
+            why=redact.mask_credentials(self.why),
+            bad=redact.mask_credentials(self.bad),
+            good=redact.mask_credentials(self.good),
         )
 
     def as_markdown(self) -> str:

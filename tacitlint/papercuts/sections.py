@@ -33,7 +33,7 @@ class Section:
         return self.level > 1
 
     @property
-    def is_entry(self) -> bool:
+    def has_dated_or_numbered_title(self) -> bool:
         """True if its heading dates or numbers a single lesson, as "2026-09-14" and "Lesson 3" do."""
         return _ENTRY_TITLE.match(self.title) is not None
 
@@ -62,7 +62,7 @@ def sections_with_lessons(document: Document) -> Iterator[Section]:
         has_marker = any(document.has_marker(block) for block in section.blocks)
         if _TEMPLATE_TITLE.fullmatch(section.title) and not has_marker:
             template_level = section.level
-        elif template_level is None or has_marker or section.is_entry:
+        elif template_level is None or has_marker or section.has_dated_or_numbered_title:
             yield section
 
 
@@ -96,7 +96,7 @@ def _is_part_of_lesson(section: Section, previous: Section) -> bool:
     if role == fields.RULE:
         # Directly under a topic's heading, "Rules" starts a list of lessons and so is a section of its own.
         # After some text, or under a heading like "Lesson 3", it labels a part of that lesson.
-        return bool(previous.blocks) or previous.is_entry
+        return bool(previous.blocks) or previous.has_dated_or_numbered_title
     return bool(role or EXAMPLE_TITLE.fullmatch(section.title))
 
 

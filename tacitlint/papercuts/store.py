@@ -31,7 +31,7 @@ class Store:
         return cls(project.root, project.papercuts, project.settings.cap)
 
     @classmethod
-    def personal(cls) -> "Store":
+    def of_global_lessons(cls) -> "Store":
         """Return the store of global lessons, which lives in the user's home folder."""
         return cls(home.path(), "papercuts", settings.load_personal().cap)
 
@@ -64,7 +64,7 @@ class Store:
         return [papercut for papercut in self.load() if papercut.state.is_active]
 
     def get(self, lesson_id: str) -> Papercut:
-        return named(self.load(), lesson_id)
+        return find_by_id(self.load(), lesson_id)
 
     def has(self, lesson_id: str) -> bool:
         return any(papercut.id == lesson_id for papercut in self.load())
@@ -197,10 +197,10 @@ class Store:
 
 def is_only_global(project: Project, lesson_id: str) -> bool:
     """True if the global tier has a lesson with this id and the project has none."""
-    return not Store.of(project).has(lesson_id) and Store.personal().has(lesson_id)
+    return not Store.of(project).has(lesson_id) and Store.of_global_lessons().has(lesson_id)
 
 
-def named(papercuts: list[Papercut], lesson_id: str) -> Papercut:
+def find_by_id(papercuts: list[Papercut], lesson_id: str) -> Papercut:
     """Return the papercut with this id, or raise a `UserError` that suggests a similar id."""
     for papercut in papercuts:
         if papercut.id == lesson_id:

@@ -41,7 +41,7 @@ class Lesson(Statement):
     @property
     def rule(self) -> str:
         """The prose that says what to do: its "Rule:" field, or else its text before any field."""
-        return fields.text_of(self.text, fields.RULE) or fields.text_of(self.text, "")
+        return fields.rule_text(self.text)
 
     @property
     def scope(self) -> list[str]:

@@ -75,11 +75,11 @@ class Pipeline:
         self,
         lessons: Sequence[Lesson],
         every_lesson: Sequence[Lesson],
-        existing_errors: Sequence[CheckOfLesson] = (),
+        existing_blocking_checks: Sequence[CheckOfLesson] = (),
     ) -> list[Result]:
         """Return a result for each of `lessons`.
 
-        `every_lesson` holds `lessons` and the statements around them, in order, as context. `existing_errors`
+        `every_lesson` holds `lessons` and the statements around them, in order, as context. `existing_blocking_checks`
         are blocking checks from earlier runs. They count towards the limit on how many recent commits all
         checks together may stop.
         """
@@ -89,7 +89,7 @@ class Pipeline:
             results |= self._with_model(self._asker, unread, every_lesson)
         proposals = _all_proposals(results)
         if any(proposal.replay.stopped_since_rule for proposal in proposals):
-            self._history.keep_to_budget(proposals, existing_errors)
+            self._history.keep_to_budget(proposals, existing_blocking_checks)
         return [results[lesson] for lesson in lessons]
 
     def _without_model(
@@ -148,7 +148,7 @@ class Pipeline:
             proposal = Proposal.of(draft, lesson)
         except UserError as error:
             raise UserError(f"the check from {draft.origin} is not valid: {error}") from error
-        gather.run_alone(proposal, self._repository)
+        gather.run_static_tests(proposal, self._repository)
         return proposal
 
     def _with_fix(self, proposal: Proposal) -> Proposal:

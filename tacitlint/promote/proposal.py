@@ -61,7 +61,7 @@ class Proposal:
         table: Table = {"message": message.from_lesson(lesson), "why": message.why(lesson)} | draft.table
         _validate(table, lesson)  # first, since the next steps rely on the types of its values
         for key in ("message", "why"):
-            table[key] = redact.without_tokens(table[key])
+            table[key] = redact.mask_credentials(table[key])
         table |= _scope_keys(table, lesson)
         table |= {"source": lesson.file, "lesson": lesson.digest}
         provisional_id = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]

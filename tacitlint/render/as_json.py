@@ -11,8 +11,8 @@ def report(verdict: Verdict) -> dict[str, Any]:
         "checks": verdict.checks,
         "findings": [_finding_as_json(finding) for finding in verdict.findings],
         "waived": len(verdict.waived),
-        "binary_files": verdict.binary,
-        "checks_not_run": verdict.need_change,
+        "binary_files": verdict.binary_files,
+        "checks_not_run": verdict.checks_not_run,
         "problems": list(verdict.problems),
     }
 

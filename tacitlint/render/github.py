@@ -21,7 +21,7 @@ def _annotate_finding(finding: Finding) -> str:
     if finding.cell:
         # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
         properties["line"] = 1
-    elif finding.source and finding.line == finding.end_line:  # GitHub takes columns only within one line
+    elif finding.line_text and finding.line == finding.end_line:  # GitHub takes columns only within one line
         properties["col"] = finding.column
         properties["endColumn"] = finding.end_column
     properties["title"] = finding.check

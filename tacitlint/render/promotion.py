@@ -116,7 +116,7 @@ def _describe_effect(file: PromotedCheck) -> list[str]:
         matches = count(len(tree.findings), "match", "matches")
         lines.append(f"  already in the tree: {matches} in {count(tree.files, 'file')}")
     for finding in tree.findings[:_MATCHES_SHOWN]:
-        lines.append(f"    {text.place(finding)}  {safe(shorten(finding.source.strip(), _MATCH_WIDTH))}")
+        lines.append(f"    {text.place(finding)}  {safe(shorten(finding.line_text.strip(), _MATCH_WIDTH))}")
     if replay.commits:
         commits = count(replay.commits, "commit")
         lines.append(f"  backtest: would have stopped {len(replay.stopped)} of {commits}")

@@ -47,7 +47,7 @@ def format_finding(finding: Finding, paint: Paint = plain, notes: Sequence[tuple
         title + paint(f": {safe_line(finding.message)}", "bold"),
         f"{margin}{paint('-->', 'frame')} {place(finding)}",
     ]
-    if finding.source:
+    if finding.line_text:
         excerpt, underline = _excerpt_and_underline(finding)
         bar = paint("|", "frame")
         lines += [
@@ -64,20 +64,20 @@ def format_finding(finding: Finding, paint: Paint = plain, notes: Sequence[tuple
 def _excerpt_and_underline(finding: Finding) -> tuple[str, str]:
     """Return the first line of the match, cut if it is long, and the carets that go under it."""
     match_start = finding.column - 1
-    match_end = finding.end_column - 1 if finding.end_line == finding.line else len(finding.source)
+    match_end = finding.end_column - 1 if finding.end_line == finding.line else len(finding.line_text)
     shown_start = max(match_start - _CONTEXT_CHARACTERS, 0)
     shown_end = match_start + _CONTEXT_CHARACTERS
     match_end = min(match_end, shown_end)
 
     def visible(start: int, end: int) -> str:
-        return safe(finding.source[start:end]).replace("\t", _TAB)
+        return safe(finding.line_text[start:end]).replace("\t", _TAB)
 
     before = visible(shown_start, match_start)
     match = visible(match_start, match_end)
     after = visible(match_end, shown_end)
     if shown_start > 0:
         before = "…" + before
-    if shown_end < len(finding.source):
+    if shown_end < len(finding.line_text):
         after += "…"
     underline = " " * _display_width(before) + "^" * max(_display_width(match), 1)
     return before + match + after, underline
@@ -136,10 +136,10 @@ def _remarks(verdict: Verdict) -> list[str]:
         remarks.append(f"`check --fix` can fix {count(len(fixable), 'finding')}.")
     if verdict.waived:
         remarks.append(f"{count(len(verdict.waived), 'finding')} waived.")
-    if verdict.binary:
-        remarks.append(f"{count(verdict.binary, 'binary file')} skipped.")
-    if verdict.need_change:
-        not_run = count(verdict.need_change, "check")
+    if verdict.binary_files:
+        remarks.append(f"{count(verdict.binary_files, 'binary file')} skipped.")
+    if verdict.checks_not_run:
+        not_run = count(verdict.checks_not_run, "check")
         remarks.append(f"{not_run} did not run, for lack of a change or command to judge.")
     if verdict.problems:
         remarks.append(f"Incomplete: {count(len(verdict.problems), 'problem')}.")

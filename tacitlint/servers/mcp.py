@@ -174,7 +174,7 @@ def capture(
 ) -> Json:
     """Record a mistake as a lesson, with its root cause in `why`; or, with `same_as`, count one more hit."""
     project = _project()
-    ledger = Ledger.holding(project, same_as, scope == "global", all_agents.session_id())
+    ledger = Ledger.for_lesson(project, same_as, scope == "global", all_agents.session_id())
     report = Report(text, why, mistake_class, source, paths, bad, good, language)
     if same_as:
         return ledger.hit(same_as, report).as_json()

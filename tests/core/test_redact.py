@@ -42,7 +42,7 @@ def test_ordinary_text_stays(text):
     ],
 )
 def test_without_tokens_masks_only_real_credentials(text, result):
-    assert redact.without_tokens(text) == result
+    assert redact.mask_credentials(text) == result
 
 
 @pytest.mark.parametrize("name", PATTERN_NAMES)

@@ -39,15 +39,15 @@ NOT_FIXES = {
 
 @pytest.mark.parametrize(("path", "old", "new", "text"), STATED.values(), ids=STATED)
 def test_a_fix_is_stated_without_its_surroundings(path, old, new, text):
-    assert fixes.in_line(path, old, new).text == text
+    assert fixes.from_changed_line(path, old, new).text == text
 
 
 @pytest.mark.parametrize(("path", "old", "new"), NOT_FIXES.values(), ids=NOT_FIXES)
 def test_other_changes_are_no_fix(path, old, new):
-    assert fixes.in_line(path, old, new) is None
+    assert fixes.from_changed_line(path, old, new) is None
 
 
 def test_a_fix_keeps_its_lines_as_an_example():
-    assert fixes.in_line("a.tsx", "var a;", "let a;") == Fix(
+    assert fixes.from_changed_line("a.tsx", "var a;", "let a;") == Fix(
         "Use `let`, not `var`.", subject="var", bad="var a;", good="let a;", language="typescript"
     )

@@ -16,5 +16,5 @@ def finding():
         check="no-print",
         severity=Severity.ERROR,
         message="Log it.",
-        source="print(x)",
+        line_text="print(x)",
     )

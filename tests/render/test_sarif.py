@@ -50,7 +50,7 @@ def test_a_path_is_escaped_as_a_uri(finding):
     ("fields", "region"),
     [
         pytest.param({}, {"startLine": 3, "startColumn": 1, "endLine": 3, "endColumn": 9}, id="code"),
-        pytest.param({"source": ""}, {"startLine": 3}, id="whole file"),
+        pytest.param({"line_text": ""}, {"startLine": 3}, id="whole file"),
         pytest.param({"cell": (2, 1)}, {"startLine": 1}, id="notebook"),
     ],
 )

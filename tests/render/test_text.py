@@ -23,19 +23,19 @@ def test_place(finding, fields, place):
 
 
 def test_a_long_line_is_cut_around_the_match(finding):
-    long = finding._replace(source="a" * 300 + "print(x)" + "b" * 300, column=301, end_column=309)
+    long = finding._replace(line_text="a" * 300 + "print(x)" + "b" * 300, column=301, end_column=309)
     excerpt, underline = excerpt_and_underline(long)
     assert excerpt == "…" + "a" * 100 + "print(x)" + "b" * 92 + "…"
     assert underline == " " * 101 + "^" * 8
 
 
 def test_a_match_of_several_lines_is_underlined_to_the_end_of_its_first(finding):
-    _, underline = excerpt_and_underline(finding._replace(source="print(", end_line=5, end_column=2))
+    _, underline = excerpt_and_underline(finding._replace(line_text="print(", end_line=5, end_column=2))
     assert underline == "^^^^^^"
 
 
 def test_a_combining_accent_takes_no_column(finding):
-    _, underline = excerpt_and_underline(finding._replace(source="e\u0301 x", column=4, end_column=5))
+    _, underline = excerpt_and_underline(finding._replace(line_text="e\u0301 x", column=4, end_column=5))
     assert underline == "  ^"
 
 
@@ -45,7 +45,7 @@ def test_empty_notes_are_left_out(finding):
 
 
 def test_the_summary_names_all_that_was_not_checked(finding):
-    verdict = Verdict(waived=[finding], problems=["a"], files=4, checks=1, need_change=2, binary=3)
+    verdict = Verdict(waived=[finding], problems=["a"], files=4, checks=1, checks_not_run=2, binary_files=3)
     assert text.summary(verdict, "new in the index") == (
         "No findings new in the index. Ran 1 check on 4 files. 1 finding waived. 3 binary files skipped. "
         "2 checks did not run, for lack of a change or command to judge. Incomplete: 1 problem."

@@ -24,7 +24,7 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
     promote_at = project.settings.promote_at
     tiers = [Audit(Store.of(project), promote_at, project.checks, check_paths.files_by_id(project))]
     if not local:
-        tiers.append(Audit(Store.personal(), promote_at, checks_folder=None))
+        tiers.append(Audit(Store.of_global_lessons(), promote_at, checks_folder=None))
     if fix:
         for tier in tiers:
             for flaw in tier.fix():

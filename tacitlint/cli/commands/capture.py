@@ -52,7 +52,7 @@ def capture(
         )
     project = Project.find()
     report = Report(paths=paths, **report_fields)
-    ledger = Ledger.holding(project, same_as, is_global, all_agents.session_id())
+    ledger = Ledger.for_lesson(project, same_as, is_global, all_agents.session_id())
     nearest_ids = []
     if same_as:
         captured = ledger.hit(same_as, report, reword)

@@ -17,7 +17,7 @@ from tacitlint.render.terminal import count
 def explain(name: str) -> None:
     """Show a lesson, its hits and their sources, and its check with the evidence that it passed."""
     project = Project.require()
-    store = Store.personal() if is_only_global(project, name) else Store.of(project)
+    store = Store.of_global_lessons() if is_only_global(project, name) else Store.of(project)
     checks = load_checks.read_by_id(project)
     # A check may have no lesson. If `name` is neither a check nor a lesson, `_print_lesson` raises the error.
     if name not in checks or store.has(name):

@@ -21,7 +21,7 @@ def list_lessons(source: str | None, is_global: bool, output_format: str) -> Non
     if source:
         papercuts = read_outside(Project.find(), source)
     elif is_global:
-        papercuts = Store.personal().load()
+        papercuts = Store.of_global_lessons().load()
     else:
         papercuts = Store.of(Project.require()).load()
     papercuts.sort(key=lambda papercut: papercut.hits, reverse=True)

@@ -9,7 +9,7 @@ from tacitlint.cli.model_options import exit_code, make_asker, model_options, pr
 from tacitlint.core.project import Project
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.state import State
-from tacitlint.papercuts.store import Store, named
+from tacitlint.papercuts.store import Store, find_by_id
 from tacitlint.promote import outside
 from tacitlint.promote.promotion import FAILED, Promoter, Promotion, due_papercuts
 from tacitlint.render import promotion as render
@@ -76,7 +76,7 @@ def promote(
 
 def _select(papercuts: list[Papercut], ids: tuple[str, ...]) -> list[Papercut]:
     """Return the papercuts with these ids. Raise a usage error if one is a candidate that was not yet accepted."""
-    selected = [named(papercuts, lesson_id) for lesson_id in dict.fromkeys(ids)]
+    selected = [find_by_id(papercuts, lesson_id) for lesson_id in dict.fromkeys(ids)]
     for papercut in selected:
         if papercut.state is State.CANDIDATE:
             raise click.UsageError(

@@ -34,7 +34,7 @@ def try_check(
     if len(given) != 1 or not (language or regex):
         raise click.UsageError("Give --regex, or --language with one of --pattern, --query and --tree.")
     if snippet and language:
-        output.say(outline.of(snippet, language))
+        output.say(outline.render(snippet, language))
         return
     project = Project.find()
     checks = CheckSet([_one_off_check(regex, pattern, query, language)], load_checks.exempt_files(project))

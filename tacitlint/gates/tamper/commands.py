@@ -55,7 +55,7 @@ def _changed_paths(command: shell.Command) -> Iterator[str]:
         changes_operands = command.program in _PROGRAMS_THAT_CHANGE_FILES
     if changes_operands:
         for operand in operands:
-            yield os.path.join(command.works_in(), operand)
+            yield os.path.join(command.working_directory(), operand)
 
 
 def _committed_configuration_in(project: Project, pattern: str) -> str | None:

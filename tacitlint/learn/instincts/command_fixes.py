@@ -25,7 +25,7 @@ _MAX_PACKAGE_MANAGER_LENGTH = len("poetry")
 
 
 @functools.lru_cache(4096)
-def between(failed: str, error: str, worked: str) -> Fix | None:
+def from_retry(failed: str, error: str, worked: str) -> Fix | None:
     """Return the fix that turns the failed command into the one that worked, or None if they are unrelated."""
     bad = _PADDING.sub("", failed.strip())
     good = _PADDING.sub("", worked.strip())

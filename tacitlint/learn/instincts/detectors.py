@@ -62,7 +62,9 @@ def _fix_by_retry(failed: Step, next_steps: list[Step]) -> Fix | None:
     for step in next_steps:
         if step.is_edit:  # the edit may be why a later command works
             return None
-        if not step.has_failed and (fix := command_fixes.between(failed.command, failed.error, step.command)):
+        if not step.has_failed and (
+            fix := command_fixes.from_retry(failed.command, failed.error, step.command)
+        ):
             return fix
     return None
 
@@ -105,7 +107,7 @@ def _rewritten_code(session: ObservedSession) -> Iterator[Sighting]:
             continue
         for old, new in step.changes:
             is_by_agent = step.path in written_files or old in written_lines[step.path]
-            if is_by_agent and (fix := fixes.in_line(step.path, old, new)):
+            if is_by_agent and (fix := fixes.from_changed_line(step.path, old, new)):
                 sighted = instinct.new(f"when about to write `{fix.subject}`", fix.text, CODE_DOMAIN)
                 yield Sighting(sighted, session, f"wrote `{old}`, then `{new}`", fix)
         if step.is_whole_file:

@@ -34,7 +34,7 @@ def write(project: Project, instincts: Sequence[Instinct]) -> None:
 
 def _write_domain_files(project: Project, instincts: Sequence[Instinct]) -> None:
     """Write a file in the user's home folder for each domain with several instincts, and remove outdated files."""
-    folder = project.personal("evolved")
+    folder = project.personal_path("evolved")
     by_path = defaultdict(list)
     for instinct in instincts:
         by_path[os.path.join(folder, f"evolved-{instinct.domain}.md")].append(instinct)

@@ -19,7 +19,7 @@ _LOCK = "instincts"  # one for all projects, since they share the global instinc
 def load(project: Project) -> dict[str, Instinct]:
     """Return the global instincts and those of the project by the path of their file, the most confident first."""
     instincts = {}
-    for folder in (home.path(_FOLDER), project.personal(_FOLDER)):
+    for folder in (home.path(_FOLDER), project.personal_path(_FOLDER)):
         for name in glob.glob("*.md", root_dir=folder):
             path = os.path.join(folder, name)
             instincts[path] = _read(path)
@@ -38,7 +38,7 @@ def add(project: Project, instincts: Iterable[Instinct]) -> int:
         known_ids = {instinct.id for instinct in load(project).values()}
         new_instincts = {instinct.id: instinct for instinct in instincts if instinct.id not in known_ids}
         for instinct in new_instincts.values():
-            _write(project.personal(_FOLDER, f"{instinct.id}.md"), instinct)
+            _write(project.personal_path(_FOLDER, f"{instinct.id}.md"), instinct)
     return len(new_instincts)
 
 
@@ -67,7 +67,7 @@ def _create(project: Project, instinct: Instinct) -> None:
     copies = glob.glob(os.path.join(glob.escape(home.path("projects")), "*", _FOLDER, file_name))
     for copy in copies:
         instinct = confidence.merge(instinct, _read(copy))
-    path = home.path(_FOLDER, file_name) if copies else project.personal(_FOLDER, file_name)
+    path = home.path(_FOLDER, file_name) if copies else project.personal_path(_FOLDER, file_name)
     # A first run may create hundreds of files, so this does not wait for the disk.
     files.write_bytes(path, render(instinct).encode("utf-8", "replace"), files.PRIVATE, durable=False)
     for copy in copies:

@@ -45,7 +45,7 @@ def _fixes_in(commit: Commit, hunks: list[Hunk]) -> Iterator[_Occurrence]:
     """Yield the fixes that a commit makes, except in lines that hold a secret."""
     for hunk in hunks:
         for old, new in lines.changed_in_hunk(hunk.removed, hunk.added):
-            fix = fixes.in_line(hunk.path, old, new)
+            fix = fixes.from_changed_line(hunk.path, old, new)
             if fix and redact.redact(old + new) == old + new:
                 yield _Occurrence(fix, commit, hunk.path)
 
@@ -74,7 +74,7 @@ def _recurs(occurrences: list[_Occurrence]) -> bool:
 def _is_also_reversed(occurrence: _Occurrence, fix_texts: Container[str]) -> bool:
     """True if the history also has the opposite change, in which case neither form is clearly right."""
     fix = occurrence.fix
-    opposite = fixes.in_line(occurrence.path, fix.good, fix.bad)
+    opposite = fixes.from_changed_line(occurrence.path, fix.good, fix.bad)
     return opposite is not None and opposite.text != fix.text and opposite.text in fix_texts
 
 

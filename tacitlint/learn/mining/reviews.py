@@ -47,7 +47,7 @@ def _prose(body: str) -> str:
 def _suggested_fix(comment: Comment) -> Fix | None:
     """Return the first fix that the comment's suggestion makes to the code."""
     for old, new in lines.changed(comment.code, comment.suggestion):
-        if fix := fixes.in_line(comment.path, old, new):
+        if fix := fixes.from_changed_line(comment.path, old, new):
             return fix
     return None
 

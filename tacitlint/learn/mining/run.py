@@ -41,14 +41,14 @@ class _Cursor:
 
     @classmethod
     def load(cls, project: Project) -> "_Cursor":
-        record = next(jsonl.read(project.personal(_CURSOR_FILE)), {})
+        record = next(jsonl.read(project.personal_path(_CURSOR_FILE)), {})
         return cls(record.get("archives", {}), record.get("model", 0))
 
     def save(self, project: Project) -> None:
         record: dict[str, Any] = {"archives": self.archive_offsets}
         if self.model_time:
             record["model"] = self.model_time
-        files.write_text(project.personal(_CURSOR_FILE), jsonl.line(record) + "\n", files.PRIVATE)
+        files.write_text(project.personal_path(_CURSOR_FILE), jsonl.line(record) + "\n", files.PRIVATE)
 
 
 def mine(
@@ -123,7 +123,7 @@ def _evidence_in_edits(session: ObservedSession) -> Iterator[Evidence]:
     """Yield each fix that a session made, no matter who had written the line."""
     for step in session.steps:
         for old, new in step.changes:
-            if fix := fixes.in_line(step.path, old, new):
+            if fix := fixes.from_changed_line(step.path, old, new):
                 yield Evidence(fix, SourceKind.SESSION.source(session.id), detail=step.path)
 
 

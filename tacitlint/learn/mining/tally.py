@@ -91,7 +91,7 @@ class Tally:
         return sorted(mined_fixes, key=lambda mined: -len(mined.sources))
 
     def _path(self, name: str) -> str:
-        return self._project.personal("evidence", f"{name}.jsonl")
+        return self._project.personal_path("evidence", f"{name}.jsonl")
 
     def _read(self, name: str) -> list[Evidence]:
         return [

@@ -11,7 +11,7 @@ from tacitlint.learn.observing.transcripts import Transcripts
 
 def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
     """Add to the journal the calls that it lacks from the transcripts at `paths`, and return their number."""
-    known_ids = _finished_call_ids(journal.live(project))
+    known_ids = _finished_call_ids(journal.live_path(project))
     archived_ids = functools.cache(_finished_call_ids)  # an archive is read only if a call is from its month
     added = 0
     for path in progress.track(paths, len(paths), "Reading transcripts"):

@@ -36,14 +36,14 @@ def is_on(project: Project) -> bool:
     return personal.observe_everywhere or project.opted_in
 
 
-def live(project: Project) -> str:
+def live_path(project: Project) -> str:
     """Return the path of the live file."""
-    return project.personal("observations.jsonl")
+    return project.personal_path("observations.jsonl")
 
 
 def archive_paths(project: Project) -> list[str]:
     """Return the paths of the archives, oldest first."""
-    folder = project.personal(_ARCHIVE_FOLDER)
+    folder = project.personal_path(_ARCHIVE_FOLDER)
     if not os.path.isdir(folder):
         return []
     return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(".jsonl")]
@@ -51,7 +51,7 @@ def archive_paths(project: Project) -> list[str]:
 
 def archive_path(project: Project, timestamp: float) -> str:
     """Return the path of the archive for an observation that was made at this time."""
-    return project.personal(_ARCHIVE_FOLDER, _archive_name(timestamp))
+    return project.personal_path(_ARCHIVE_FOLDER, _archive_name(timestamp))
 
 
 def _archive_name(timestamp: float) -> str:
@@ -60,7 +60,7 @@ def _archive_name(timestamp: float) -> str:
 
 def locked(project: Project) -> AbstractContextManager[None]:
     """Return the lock that keeps other processes from appending to the journal or rotating it."""
-    return locks.on_file(project.personal("observations.lock"))
+    return locks.on_file(project.personal_path("observations.lock"))
 
 
 def append(project: Project, observations: Iterable[Observation]) -> None:
@@ -69,8 +69,8 @@ def append(project: Project, observations: Iterable[Observation]) -> None:
     if not records:
         return
     with locked(project):
-        jsonl.append(live(project), *records, mode=files.PRIVATE)
-        if _is_full(live(project)):
+        jsonl.append(live_path(project), *records, mode=files.PRIVATE)
+        if _is_full(live_path(project)):
             _rotate(project)
 
 
@@ -96,7 +96,7 @@ def _rotate(project: Project) -> None:
 
     Recent lines stay, newest first, until they fill half of `_MAX_BYTES` or half of `_MAX_LINES`.
     """
-    text = (files.read_bytes(live(project)) or b"").decode("utf-8", "replace")
+    text = (files.read_bytes(live_path(project)) or b"").decode("utf-8", "replace")
     newest_first = [line for line in reversed(text.split("\n")) if line]
     now = time.time()
     cutoff = now - _DAYS_KEPT_LIVE * SECONDS_PER_DAY
@@ -118,8 +118,10 @@ def _rotate(project: Project) -> None:
     # The archives are written first, so a crash in between loses no line. It only leaves lines in both
     # places, and readers count such a call once.
     for name, lines in lines_by_archive.items():
-        files.append_line(project.personal(_ARCHIVE_FOLDER, name), "\n".join(reversed(lines)), files.PRIVATE)
-    files.write_text(live(project), "".join(f"{line}\n" for line in reversed(kept)), files.PRIVATE)
+        files.append_line(
+            project.personal_path(_ARCHIVE_FOLDER, name), "\n".join(reversed(lines)), files.PRIVATE
+        )
+    files.write_text(live_path(project), "".join(f"{line}\n" for line in reversed(kept)), files.PRIVATE)
 
 
 def _time_of(line: str) -> float | None:

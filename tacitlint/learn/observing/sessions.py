@@ -85,7 +85,7 @@ def read(project: Project, archive_offsets: Mapping[str, int]) -> Batch:
 
     with journal.locked(project):  # so that no rotation moves lines between these two reads
         archive_sizes = {path: os.path.getsize(path) for path in journal.archive_paths(project)}
-        collect_steps(journal.live(project))
+        collect_steps(journal.live_path(project))
 
     new_offsets = {}
     for path, size in archive_sizes.items():

@@ -48,7 +48,7 @@ class Command(Kind):
             regex=table["regex"],
             within=table["within"],
         )
-        needs = regexes.either([command_patterns.needs(pipeline) for pipeline in spec["match"]])
+        needs = regexes.needs_of_any([command_patterns.needs(pipeline) for pipeline in spec["match"]])
         return Compiled(spec, judges=COMMAND, needs=needs, expects_files=False, within=spec["within"])
 
     def validate_paths(self, spec: Spec, paths: list[str]) -> None:

@@ -42,7 +42,7 @@ class Grep(Kind):
         spec: Spec = check.spec
         for start, end, match in text_search.search(spec["regex"], spec, source, spec["where"]):
             edit = None if spec["fix"] is None else Edit(start, end, match.expand(spec["fix"]))
-            hit = Hit(start, end, is_token=True, edit=edit)
+            hit = Hit(start, end, is_short=True, edit=edit)
             if not unless.allows(spec, source, hit, spec["ignore_case"]):
                 yield hit
 

@@ -80,7 +80,7 @@ def find(removed: RemovedName, source: Source) -> list[Hit] | None:
         else:
             is_use = _is_use_in_code(removed, source, start)
         if is_use:
-            hits.append(Hit(start, end, detail, is_token=True))
+            hits.append(Hit(start, end, detail, is_short=True))
     return hits
 
 

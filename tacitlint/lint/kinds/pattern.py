@@ -102,7 +102,7 @@ def _matching_nodes(check: Check, source: Source) -> Iterator[SgNode]:
     root = source.tree(grammar)
     subtrees = [root]
     if check.tokens:
-        subtrees = list(trees.statements_at(root, prefilter.rarest_places(check.tokens, source.text)))
+        subtrees = list(trees.statements_at(root, prefilter.offsets_of_rarest(check.tokens, source.text)))
     for subtree in subtrees:
         yield from subtree.find_all(spec["configs"][grammar])
 

@@ -207,7 +207,7 @@ def _names(spec: Spec, source: Source) -> Iterator[Hit]:
     for node in source.tree("python").find_all(any=[{"kind": "identifier"}, {"kind": "attribute"}]):
         if _refers_to(node, spec["name"], names) and _is_use(node):
             edit = python_edits.rename(node, fix, names) if fix else None
-            yield Hit(*span(node), is_token=True, edit=edit)
+            yield Hit(*span(node), is_short=True, edit=edit)
 
 
 def _imports(spec: Spec, source: Source) -> Iterator[Hit]:

@@ -53,7 +53,7 @@ class Require(Kind):
 def _first_trigger(when: str, spec: Spec, source: Source) -> text_search.Occurrence | None:
     """Return the first match of `when` that is outside comments and is not excused by `unless`, or None."""
     for occurrence in text_search.search(when, spec, source, where=["code", "strings"]):
-        hit = Hit(occurrence.start, occurrence.end, is_token=True)
+        hit = Hit(occurrence.start, occurrence.end, is_short=True)
         if not unless.allows(spec, source, hit, spec["ignore_case"]):
             return occurrence
     return None

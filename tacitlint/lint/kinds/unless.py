@@ -38,7 +38,7 @@ def allows(spec: Spec, source: Source, hit: Hit, ignore_case: bool = False) -> b
 
 def _lines_of(source: Source, hit: Hit) -> list[str]:
     """Return the lines on which `unless` is looked for."""
-    if hit.is_token:
+    if hit.is_short:
         return [source.line_at(hit.start)]
     # The last line counts too, because a formatter that wraps a call leaves its trailing comment there.
     return [source.line_at(hit.start), source.line_at(hit.end)]

@@ -10,7 +10,7 @@ from tacitlint.lint.syntax import languages, trees, wheels
 _INDENT = "  "
 
 
-def of(code: str, language: str) -> str:
+def render(code: str, language: str) -> str:
     """Return the tree as indented text, one named node a line.
 
     The grammar's wheel is preferred to ast-grep's copy, since it also gives the names of fields.

@@ -55,7 +55,7 @@ def compile_config(config: Table, language_names: list[str]) -> CompiledRule:
     return CompiledRule(
         configs=configs,
         grammars={suffix: grammar for suffix, grammar in covered.items() if grammar in configs},
-        needs=all_needs[0] if grammars_agree else regexes.either(all_needs),
+        needs=all_needs[0] if grammars_agree else regexes.needs_of_any(all_needs),
         tokens=rule_tokens.required_tokens(config["rule"], configs),
         folds_case="php" in configs,  # PHP's keywords ignore case
     )
@@ -118,7 +118,7 @@ def _prepare_value(key: str, value: object, grammar: str) -> tuple[object, Needs
     if key in ("all", "any") and isinstance(value, list):
         parts = [_prepare_rule(part, grammar) for part in value]
         part_needs = [part.needs for part in parts]
-        needs = regexes.either(part_needs) if key == "any" else list(chain.from_iterable(part_needs))
+        needs = regexes.needs_of_any(part_needs) if key == "any" else list(chain.from_iterable(part_needs))
         return [part.rule for part in parts], needs
     if key in _RELATIONS:
         return _prepare_rule(value, grammar, _RELATION_KEYS)

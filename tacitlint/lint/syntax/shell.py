@@ -52,7 +52,7 @@ class Command(NamedTuple):
         """The arguments of `program`."""
         return self.layers[-1].arguments
 
-    def works_in(self) -> str:
+    def working_directory(self) -> str:
         """Return the folder that the program works in: `directory` plus any `-C` flags. `UNKNOWN` becomes `?`."""
         steps = [self.directory, *_directory_flag_values(self.program, self.arguments)]
         return os.path.join(*(os.path.expanduser(step.replace(UNKNOWN, "?")) for step in steps))

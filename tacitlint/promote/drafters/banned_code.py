@@ -51,7 +51,7 @@ def _is_module(span: str, good: list[str], context: LessonContext) -> bool:
     if span in vocabulary.PYTHON_MODULES and context.may_be_python:
         return True
     # A banned package has often left the manifests already, so its recommended replacement counts too.
-    return span not in vocabulary.SCRIPT_GLOBALS and any(map(context.is_dependency, [span, *good]))
+    return span not in vocabulary.JAVASCRIPT_GLOBALS and any(map(context.is_dependency, [span, *good]))
 
 
 def _is_wrong_only_without_arguments(span: str, good: list[str]) -> bool:

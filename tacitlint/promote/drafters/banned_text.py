@@ -7,7 +7,7 @@ from tacitlint.lint.syntax import comments, trees
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import text_regex, vocabulary
 from tacitlint.promote.drafters.lesson_context import LessonContext
-from tacitlint.promote.drafters.vocabulary import SCRIPT_GRAMMARS, SCRIPT_LANGUAGES
+from tacitlint.promote.drafters.vocabulary import JAVASCRIPT_GRAMMARS, JAVASCRIPT_LANGUAGES
 from tacitlint.promote.isolation import run_in_worker
 
 ANY_RECEIVER = r"(\.|->)"  # the start of the regex for a method on any object
@@ -43,10 +43,10 @@ KEYWORDS = {
     "any": BannedText(r"(?:[:<|&]|\bas)\s*any\b(?![\w$(:.])", "let value: any", ["typescript"]),
     "as any": BannedText(r"\bas\s+any\b", "value as any", ["typescript"]),
     "assert": BannedText(r"^[ \t]*assert\b", "assert value", ["python"]),
-    "debugger": BannedText(r"(?<![\w$.])debugger\b(?!\s*[:.(=])", "debugger;", SCRIPT_LANGUAGES),
+    "debugger": BannedText(r"(?<![\w$.])debugger\b(?!\s*[:.(=])", "debugger;", JAVASCRIPT_LANGUAGES),
     "enum": BannedText(r"(?<![\w$.])enum\s+\w", "enum Color { Red }", ["typescript"]),
     "global": BannedText(r"^[ \t]*global\s", "global value", ["python"]),
-    "var": BannedText(r"(?<![\w$.])var\s+[\w$\[{]", "var value = 1", SCRIPT_LANGUAGES),
+    "var": BannedText(r"(?<![\w$.])var\s+[\w$\[{]", "var value = 1", JAVASCRIPT_LANGUAGES),
 }
 
 
@@ -85,7 +85,7 @@ def _comment(opener: str, text: str, context: LessonContext) -> BannedText:
     else:
         languages = [name for name in context.languages if name not in _LANGUAGES_WITHOUT_SLASH_COMMENTS]
     return BannedText(
-        text_regex.for_tokens(text), f"{opener} {text}", languages or SCRIPT_LANGUAGES, "comments"
+        text_regex.for_tokens(text), f"{opener} {text}", languages or JAVASCRIPT_LANGUAGES, "comments"
     )
 
 
@@ -130,7 +130,7 @@ def _name_regex(name: str) -> tuple[str, str]:
 
 
 def _is_global(name: str) -> bool:
-    return name in vocabulary.SCRIPT_GLOBALS or name in vocabulary.PYTHON_BUILTINS
+    return name in vocabulary.JAVASCRIPT_GLOBALS or name in vocabulary.PYTHON_BUILTINS
 
 
 def _is_method_of_anything(name: str) -> bool:
@@ -174,6 +174,6 @@ def _as_parsing_example(span: str, choices: list[list[str]]) -> tuple[str, list[
 
 def _languages_in_project(context: LessonContext) -> list[str]:
     """Return those of the lesson's languages that the project is mainly written in."""
-    if context.main_language in SCRIPT_GRAMMARS:
-        return [name for name in context.languages if name in SCRIPT_LANGUAGES]
+    if context.main_language in JAVASCRIPT_GRAMMARS:
+        return [name for name in context.languages if name in JAVASCRIPT_LANGUAGES]
     return [name for name in context.languages if name == context.main_language]

@@ -16,9 +16,9 @@ ORIGIN = "its check block"
 def blocks(text: str) -> list[str]:
     """Return the TOML of each fence that is marked `check`."""
     return [
-        textwrap.dedent(fence[4])  # the code
+        textwrap.dedent(fence["code"])
         for fence in fields.FENCE.finditer(text)
-        if "check" in fence[3].lower().split()  # the info string, as in ```toml check
+        if "check" in fence["info"].lower().split()  # as in ```toml check
     ]
 
 

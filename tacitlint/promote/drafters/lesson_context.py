@@ -123,7 +123,7 @@ class LessonContext:
         """
         if self.named_languages:
             return "python" in self.named_languages
-        return self.main_language not in vocabulary.SCRIPT_GRAMMARS
+        return self.main_language not in vocabulary.JAVASCRIPT_GRAMMARS
 
     def python_names(self, name: str) -> list[str]:
         """Return the qualified Python names that `name` may stand for, such as `numpy.array` for `np.array`.

@@ -11,8 +11,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-SCRIPT_LANGUAGES = ["javascript", "typescript"]
-SCRIPT_GRAMMARS = [*SCRIPT_LANGUAGES, "tsx"]
+JAVASCRIPT_LANGUAGES = ["javascript", "typescript"]
+JAVASCRIPT_GRAMMARS = [*JAVASCRIPT_LANGUAGES, "tsx"]
 JSX_LANGUAGES = ["javascript", "tsx"]
 JSX_TAG = re.compile(r"<(?P<name>[\w.]+) ?/?>")
 
@@ -28,7 +28,7 @@ PYTHON_MODULES = (frozenset(sys.stdlib_module_names) - _MODULES_NAMED_LIKE_VARIA
 PYTHON_ALIASES = {"np": "numpy", "pd": "pandas"}
 PYTHON_BUILTINS = frozenset(dir(builtins))
 PYTHON_TYPES = frozenset(name for name, value in vars(builtins).items() if isinstance(value, type))
-SCRIPT_GLOBALS = _words("alert confirm eval fetch isNaN parseInt prompt require setInterval setTimeout")
+JAVASCRIPT_GLOBALS = _words("alert confirm eval fetch isNaN parseInt prompt require setInterval setTimeout")
 # Well-known modules and objects. Unlike a variable before a dot, they mean the same in every project.
 NAMESPACES = (
     PYTHON_MODULES

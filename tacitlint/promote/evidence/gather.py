@@ -18,7 +18,7 @@ def run_examples(proposal: Proposal) -> None:
         proposal.reject(failures[0])
 
 
-def run_alone(proposal: Proposal, repository: Repository) -> None:
+def run_static_tests(proposal: Proposal, repository: Repository) -> None:
     """Record the evidence that needs neither a scan nor the history."""
     try:
         run_examples(proposal)

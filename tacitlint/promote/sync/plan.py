@@ -64,8 +64,12 @@ def write(project: Project, plan: Plan) -> None:
 
 def make_entry(lesson: Lesson, outcome: Outcome, reason: str) -> Entry:
     """Return a statement's entry, with no checks yet. Secret tokens are masked, because the lock is committed."""
-    text = redact.without_tokens(fields.one_line(lesson.text))
+    text = redact.mask_credentials(fields.one_line(lesson.text))
     excerpt = text if len(text) <= _EXCERPT else text[: _EXCERPT - 1] + "…"
     return Entry(
-        lesson.file, lesson.digest, outcome, text=excerpt, reason=redact.without_tokens(reason)[:_MAX_REASON]
+        lesson.file,
+        lesson.digest,
+        outcome,
+        text=excerpt,
+        reason=redact.mask_credentials(reason)[:_MAX_REASON],
     )

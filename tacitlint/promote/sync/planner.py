@@ -41,7 +41,7 @@ class Planner:
             else:
                 to_draft.append(lesson)
         pipeline = Pipeline(self._project, asker)
-        results = pipeline.run(to_draft, self._snapshot.lessons, self._existing_errors())
+        results = pipeline.run(to_draft, self._snapshot.lessons, self._existing_blocking_checks())
 
         self._keep_entries_that_no_model_improved(results)
         self._keep_entries_without_statement(results)
@@ -90,7 +90,7 @@ class Planner:
         entry = make_entry(lesson, Outcome.CHECK, f"{adopted[0].file} checks it already")
         return replace(entry, checks=tuple(check.id for check in adopted))
 
-    def _existing_errors(self) -> list[CheckOfLesson]:
+    def _existing_blocking_checks(self) -> list[CheckOfLesson]:
         """Return the blocking checks of the rules that are not drafted again."""
         errors = []
         for digest, entry in self._entries.items():

@@ -29,9 +29,9 @@ NOT_FIXES = {
 
 @pytest.mark.parametrize(("failed", "error", "worked", "text"), STATED.values(), ids=STATED)
 def test_a_fix_is_stated_without_its_arguments(failed, error, worked, text):
-    assert command_fixes.between(failed, error, worked).text == text
+    assert command_fixes.from_retry(failed, error, worked).text == text
 
 
 @pytest.mark.parametrize(("failed", "error", "worked"), NOT_FIXES.values(), ids=NOT_FIXES)
 def test_other_commands_are_no_fix(failed, error, worked):
-    assert command_fixes.between(failed, error, worked) is None
+    assert command_fixes.from_retry(failed, error, worked) is None

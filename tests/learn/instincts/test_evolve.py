@@ -56,6 +56,6 @@ def test_a_repository_that_has_not_opted_in_gets_no_digest(bare_repo):
 
 def test_a_domain_has_a_file_only_while_it_has_several_instincts(project):
     evolve.write(project, [SIGN, REBASE])
-    assert os.listdir(project.personal("evolved")) == ["evolved-git.md"]
+    assert os.listdir(project.personal_path("evolved")) == ["evolved-git.md"]
     evolve.write(project, [SIGN])
-    assert os.listdir(project.personal("evolved")) == []
+    assert os.listdir(project.personal_path("evolved")) == []

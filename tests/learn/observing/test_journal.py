@@ -67,12 +67,12 @@ def test_the_personal_settings_switch_observing_on_everywhere(
 def test_a_rotation_keeps_the_newest_half_of_the_lines(project):
     journal.append(project, observations(8001))
     assert ids_in(*journal.archive_paths(project)) == list(range(4001))
-    assert ids_in(journal.live(project)) == list(range(4001, 8001))
+    assert ids_in(journal.live_path(project)) == list(range(4001, 8001))
 
 
 def test_a_few_long_lines_are_rotated_too(project):
     journal.append(project, observations(6, text="x" * 2**20))
-    assert ids_in(journal.live(project)) == [3, 4, 5]
+    assert ids_in(journal.live_path(project)) == [3, 4, 5]
 
 
 def test_a_rotation_archives_a_damaged_line(project):

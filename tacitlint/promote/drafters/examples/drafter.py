@@ -23,7 +23,7 @@ _MAX_LINES = 12  # a longer example illustrates a design, and not one mistake
 _NAMES_A_SCOPE = re.compile(r"\b(?:in|inside|within|for|on) (?!this\b)\w|[里中时]", re.IGNORECASE)
 _PROGRAM_AND_SUBCOMMANDS = re.compile(r"\S+(?: [a-z][a-z-]*(?= |$))*")
 # A check from a JavaScript example applies to TypeScript too. "typescript" covers `.tsx` files.
-_LANGUAGES_OF_GRAMMAR = {"javascript": vocabulary.SCRIPT_LANGUAGES, "tsx": ["typescript"]}
+_LANGUAGES_OF_GRAMMAR = {"javascript": vocabulary.JAVASCRIPT_LANGUAGES, "tsx": ["typescript"]}
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
@@ -95,8 +95,8 @@ def _likely_grammars(language: str, pair: Pair, context: LessonContext) -> list[
 
 
 def _grammars_of(language: str) -> list[str]:
-    if language in vocabulary.SCRIPT_GRAMMARS:  # authors often tag a fence with the wrong one of these
-        return vocabulary.SCRIPT_GRAMMARS
+    if language in vocabulary.JAVASCRIPT_GRAMMARS:  # authors often tag a fence with the wrong one of these
+        return vocabulary.JAVASCRIPT_GRAMMARS
     if language in PROGRAMMING:
         return [language]
     return []

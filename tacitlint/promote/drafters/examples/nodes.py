@@ -48,7 +48,7 @@ def _names_an_api(identifier: SgNode) -> bool:
     name = identifier.text()
     before, after = text_around(identifier)
     before, after = before.rstrip(), after.lstrip()
-    if before.endswith(_MEMBER_OPERATORS) or is_constant(identifier) or name in vocabulary.SCRIPT_GLOBALS:
+    if before.endswith(_MEMBER_OPERATORS) or is_constant(identifier) or name in vocabulary.JAVASCRIPT_GLOBALS:
         return True
     if after.startswith("("):
         return not before.endswith(_DEFINING_KEYWORDS)

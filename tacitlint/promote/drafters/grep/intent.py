@@ -38,7 +38,7 @@ def find_greps(text: str) -> list[str]:
     """Return the grep commands in a text's code spans and fences, except those with no pattern."""
     candidates = fields.code_spans(text)
     for fence in fields.FENCE.finditer(text):
-        code = fence[4].replace("\\\n", " ")  # the fence's code, with continued lines joined
+        code = fence["code"].replace("\\\n", " ")  # with continued lines joined
         candidates += [line.strip() for line in code.split("\n")]
     return [line for line in candidates if fields.GREP.match(line) and not _WITHOUT_PATTERN.fullmatch(line)]
 

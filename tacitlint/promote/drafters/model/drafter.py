@@ -112,7 +112,7 @@ class ModelDrafter:
         for requirement in progress.track(requirements, len(requirements), "Testing drafts"):
             attempt = requirement.last_attempt
             for proposal in attempt.proposals:
-                gather.run_alone(proposal, self._repository)
+                gather.run_static_tests(proposal, self._repository)
             probing.test_attempt(requirement, attempt)
             usable += attempt.usable
         gather.scan_tree(usable, self._repository, round_number)

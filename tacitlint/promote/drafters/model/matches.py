@@ -93,7 +93,7 @@ class MatchFinder:
     def _in_commit(self, stop: Stop, is_since_rule: bool) -> Match:
         commit, finding = stop
         place = f"{finding.path}:{finding.line} in commit {commit.id[:9]}"
-        if finding.source:
+        if finding.line_text:
             return Match(place, _excerpt(self._history.text_at(commit, finding.path), finding), is_since_rule)
         # The finding has no line to show, so summarise the whole commit.
         changed = self._history.changed_paths(commit)
@@ -141,9 +141,9 @@ def _excerpt(text: str, finding: Finding) -> str:
     if redact.names_secret_file(finding.path):
         return "(a file of secrets, whose text is not shown)"
     if finding.cell:  # in a notebook, the finding's line number does not refer to the JSON text
-        return f"> {redact.redact(finding.source)[:_MAX_LINE]}"
+        return f"> {redact.redact(finding.line_text)[:_MAX_LINE]}"
     start = max(finding.line - 1 - _LINES_BEFORE, 0)
-    if finding.source:
+    if finding.line_text:
         return _quote_lines(text, start, finding.line + _LINES_AFTER, marked=finding.line)
     top = _quote_lines(text, start, _LINES_BEFORE + _LINES_AFTER, marked=None)
     return f"{top}\n> {finding.detail}"

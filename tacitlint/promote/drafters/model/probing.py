@@ -71,7 +71,7 @@ def _as_example(case: dict[str, Any]) -> Example:
 
 def _sanitize(text: str) -> str:
     """Return the text without secret tokens or lone surrogates, since it may end up in a committed check file."""
-    return redact.without_tokens(text.encode("utf-8", "replace").decode())
+    return redact.mask_credentials(text.encode("utf-8", "replace").decode())
 
 
 def test_attempt(requirement: Requirement, attempt: Attempt) -> None:

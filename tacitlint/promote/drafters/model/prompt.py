@@ -24,7 +24,7 @@ def instructions(step: str) -> str:
 
 def section(title: str, data: str) -> str:
     """Return a titled part of a prompt that holds untrusted text, or "" for no text."""
-    return f"## {title}\n\n{quote(redact.without_tokens(data))}" if data else ""
+    return f"## {title}\n\n{quote(redact.mask_credentials(data))}" if data else ""
 
 
 def join(*parts: str) -> str:
