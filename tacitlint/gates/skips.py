@@ -27,7 +27,7 @@ def by_trailer(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
     for value in git.trailers(TRAILER, tip, bases):
         words = value.split()
         if len(words) > 1:
-            skipped.add(words[0])
+            skipped.update(_split_ids(words[0]))
     return skipped
 
 

@@ -68,6 +68,8 @@ def _add_list(answer: Answer, state: str, findings: Sequence[Finding]) -> None:
     """Add a notice for the user that lists the first few findings. `state` is "still open" or "waived"."""
     if findings:
         places = [f"{finding.check} at {place(finding)}" for finding in findings[:_MAX_LISTED_FINDINGS]]
+        if len(findings) > _MAX_LISTED_FINDINGS:
+            places.append(f"and {len(findings) - _MAX_LISTED_FINDINGS} more")
         answer.notices.append(f"tacitlint: {state} in this session's work: {', '.join(places)}.")
 
 

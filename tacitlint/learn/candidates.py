@@ -18,6 +18,7 @@ from tacitlint.papercuts.capture import Captured, Ledger
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.report import Report
+from tacitlint.papercuts.sources import source_key
 from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import find_by_id
 
@@ -138,7 +139,8 @@ class Candidates:
 
     def _without_counted_sources(self, mined: MinedFix, lesson_id: str) -> MinedFix:
         """Return the fix without the sources that are already hits on the lesson."""
-        return mined.without(self._store.log.sources(lesson_id))
+        counted_keys = self._store.log.sources(lesson_id)
+        return mined.without(source for source in mined.sources if source_key(source) in counted_keys)
 
     def _write(self, file: str, content: str) -> None:
         """Write a candidate's file, and a `.gitignore` that hides the whole folder from git."""

@@ -119,8 +119,10 @@ class _SectionReader:
                 yield from self._split_at(starts, end, context)
             elif self._is_lead_in(block, following):
                 context = f"{title}\n{self._document.text(block)}"
-            elif self._is_prose_lesson(block):
-                yield read_lesson(self._document, start, end, title, Shape.PROSE)
+            elif block.type == "paragraph" and not self._is_example(block):
+                context = title  # the list that a lead-in introduced has ended
+                if self._is_prose_lesson(block):
+                    yield read_lesson(self._document, start, end, title, Shape.PROSE)
 
     def _end_with_examples(self, block: Node, following: list[Node]) -> int:
         """Return the line at which a block ends, including any code examples that follow it.
@@ -145,8 +147,6 @@ class _SectionReader:
         return self._document.text(block).rstrip("*_").endswith((":", "："))
 
     def _is_prose_lesson(self, block: Node) -> bool:
-        if block.type != "paragraph" or self._is_example(block):
-            return False
         # A paragraph that is not in a subsection is taken for the file's introduction, unless it quotes code.
         return self._section.is_subsection or "`" in self._document.text(block)
 

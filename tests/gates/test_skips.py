@@ -11,6 +11,7 @@ BAD = {"a.py": "print(1)\n"}
     [
         pytest.param("Add\n\nTacitlint-Ignore: no-print a CLI", [], id="with a reason"),
         pytest.param("Add\n\ntacitlint-ignore: no-print a CLI\n\nMore", [], id="buried by a squash"),
+        pytest.param("Add\n\nTacitlint-Ignore: other,no-print a CLI", [], id="of two checks"),
         pytest.param("Add\n\nTacitlint-Ignore: no-print", ["a.py:1"], id="with no reason"),
         pytest.param("Add\n\nTacitlint-Ignore: other a CLI", ["a.py:1"], id="of another check"),
     ],

@@ -191,3 +191,9 @@ def test_a_change_of_the_settings_that_the_user_was_asked_about_is_not_reported(
     no_print.try_write("tacitlint.toml", settings)
     no_print.write({"tacitlint.toml": settings})
     assert stop(no_print).answer == {}
+
+
+def test_the_user_is_told_how_many_open_findings_are_not_listed(no_print):
+    start(no_print)
+    no_print.write({"agents.py": "".join(f"print({number})\n" for number in range(7))})
+    assert stop(no_print, active=True).notice.endswith("no-print at agents.py:5:1, and 2 more.")

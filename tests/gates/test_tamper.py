@@ -45,13 +45,14 @@ def test_the_user_is_asked_before_an_edit_that_may_weaken_the_checks(guarded, pa
     [
         pytest.param("checks/draft.toml", "", id="a check that is not committed"),
         pytest.param("pyproject.toml", "[project]\nname = 'a'\n", id="another table"),
+        pytest.param("pyproject.toml", "tool = 1", id="no table of tools"),
         pytest.param("pyproject.toml", "[project", id="a syntax error in another table"),
         pytest.param(".claude/settings.json", HOOK_SETTINGS + "\n", id="settings that keep the hooks"),
         pytest.param("a.py", "x = 1  # tacitlint: ignore[unknown] why not\n", id="a waiver of no check"),
     ],
 )
 def test_other_edits_of_such_files_pass(guarded, path, text):
-    assert guarded.try_write(path, text).decision is None
+    assert guarded.try_write(path, text).answer == {}
 
 
 @pytest.mark.parametrize(
@@ -61,6 +62,7 @@ def test_other_edits_of_such_files_pass(guarded, path, text):
         "cd checks && git rm no-print.toml",
         "git -C checks rm no-print.toml",
         "sed -i s/python/ruby/ checks/no-print.toml",
+        "sed --in-place s/python/ruby/ checks/no-print.toml",
         "echo > tacitlint.toml",
         "tacitlint demote no-print",
     ],

@@ -138,3 +138,14 @@ def test_a_reviewers_words_do_not_reach_the_agent(repo, mine):
     assert len(mine("--reviews", "-", stdin=review_comments("This needs a changelog entry."))) == 1
     assert repo.json("recall", "changelog")["results"] == []
     assert "changelog" not in repo.try_write("a.py", "").context
+
+
+def test_an_accepted_candidate_is_not_offered_again_whatever_the_case_of_its_sources(
+    repo, fix_yaml_load, mine
+):
+    repo.commit()
+    fix_yaml_load("One")
+    fix_yaml_load("Two")
+    (candidate,) = mine()
+    repo.cli("accept", candidate["id"])
+    assert mine() == []

@@ -54,3 +54,8 @@ def test_the_text_in_its_context(text, in_context):
 def test_the_front_matter_scopes_a_lesson(header, paths):
     (papercut,) = read(f"---\n{header}\n---\n- Ask early.\n")
     assert papercut.paths == paths
+
+
+def test_a_lead_in_does_not_reach_past_a_paragraph():
+    papercuts = read("Never:\n- use tabs\n\nThe rest is routine.\n\n- run the tests\n")
+    assert [papercut.text_in_context for papercut in papercuts] == ["Never use tabs", "run the tests"]

@@ -14,7 +14,7 @@ from tacitlint.lint import check_paths
 from tacitlint.lint.syntax import arguments, shell
 
 _PROGRAMS_THAT_CHANGE_FILES = ("rm", "mv", "unlink", "truncate", "tee")
-_IN_PLACE_FLAG = re.compile(r"-\w*i")  # `sed -i`, or a bundle of flags such as `perl -pi`
+_IN_PLACE_FLAG = re.compile(r"-\w*i|--in-place")  # `sed -i`, or a bundle of flags such as `perl -pi`
 _WEAKENING_ARGUMENT = re.compile(r"demote$|uninstall$|--waive-existing")
 
 

@@ -29,6 +29,9 @@ def parse(path: str, text: str) -> dict[str, Any] | None:
     except tomllib.TOMLDecodeError:
         has_no_table = path == PYPROJECT_FILE and "tool.tacitlint" not in text
         return {} if has_no_table else None
-    if path == PYPROJECT_FILE:
-        return dict(table.get("tool", {}).get("tacitlint", {}))
-    return table
+    if path != PYPROJECT_FILE:
+        return table
+    match table:
+        case {"tool": {"tacitlint": settings}}:
+            return settings if isinstance(settings, dict) else None
+    return {}

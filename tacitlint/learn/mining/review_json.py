@@ -139,12 +139,12 @@ def _author(entry: Json) -> str:
 def _parse_comment(comment: Json, source: str) -> Comment:
     raw_body = str(comment.get("body") or "")[:_MAX_BODY_LENGTH]
     body = redact.redact(raw_body.replace("\r\n", "\n"))
-    if comment.get("suggestions"):
+    if redact.names_secret_file(_path(comment)):
+        code = suggestion = ""
+    elif comment.get("suggestions"):
         gitlab_suggestion = comment["suggestions"][0]
         code = redact.redact(gitlab_suggestion["from_content"].strip())
         suggestion = redact.redact(gitlab_suggestion["to_content"].strip())
-    elif redact.names_secret_file(str(comment.get("path"))):
-        code = suggestion = ""
     else:
         code = redact.redact(_commented_lines(comment)[:_MAX_CODE_LENGTH])
         suggestion = _suggestion_block(body)

@@ -3,10 +3,12 @@
 There is no table of operators for each language. When in doubt, the code gets brackets.
 """
 
+import re
+
 from ast_grep_py import SgNode
 
 # Suffixes of the node kinds for operations. The grammars name them much alike, so one list serves all.
-_OPERATION_ENDINGS = (
+_OPERATION_SUFFIXES = (
     "_operator",
     "binary",
     "await",
@@ -23,7 +25,7 @@ _OPERATION_ENDINGS = (
     "unary_expression",
 )
 # Calls, members and indexes, which bind tighter than any operator.
-_POSTFIX_ENDINGS = (
+_POSTFIX_SUFFIXES = (
     "access",
     "attribute",
     "call",
@@ -38,6 +40,8 @@ _POSTFIX_ENDINGS = (
     "subscript_expression",
 )
 _LOGICAL_OPERATORS = ("&&", "||", "and", "or")
+# The logical and conditional operators, which bind less tightly than the others.
+_LOOSE_OPERATOR = re.compile(r"&&|\|\||\?\?| \? |\b(?:and|or|if)\b")
 _OPERATOR_CHARACTERS = " +-*/%<>=|&^?"  # the space is for words such as `in`
 
 # An expression that follows one of these openers and precedes one of these closers needs no brackets.
@@ -47,7 +51,7 @@ _EXPRESSION_CLOSERS = (")", "]", "}", ",", ";")
 
 def operand_needs_brackets(before: str, operand: SgNode, after: str) -> bool:
     """Return whether a captured node needs brackets when a template puts it between `before` and `after`."""
-    if not operand.kind().endswith(_OPERATION_ENDINGS):
+    if not operand.kind().endswith(_OPERATION_SUFFIXES):
         return False
     before, after = before.rstrip(), after.lstrip()
     is_open_before = not before or before.endswith(_EXPRESSION_OPENERS)
@@ -60,26 +64,29 @@ def replacement_needs_brackets(code: str, replaced: SgNode) -> bool:
     parent = replaced.parent() or replaced
     if code.startswith("{") and parent.kind() == "arrow_function":
         return True  # it would be read as the function's block
-    if replaced.kind().endswith(_OPERATION_ENDINGS):
-        # The replaced code was an operation too, so assume that the new code fits without brackets. The
-        # exception is a parent of the same node kind, which may bind tighter unless it is `and` or `or`.
-        return parent.kind() == replaced.kind() and not _is_logical(parent)
-    return parent.kind().endswith(_OPERATION_ENDINGS + _POSTFIX_ENDINGS) and _has_outer_operator(code)
+    if not parent.kind().endswith(_OPERATION_SUFFIXES + _POSTFIX_SUFFIXES):
+        return False
+    outer_code = _outside_brackets(code)
+    if not replaced.kind().endswith(_OPERATION_SUFFIXES):
+        return any(character in _OPERATOR_CHARACTERS for character in outer_code)
+
+    # An operation stood here without brackets, so another fits too, unless it may bind less tightly.
+    operator = parent.field("operator")
+    parent_operator = operator.text() if operator else ""
+    if set(_LOOSE_OPERATOR.findall(outer_code)) - {parent_operator}:
+        return True
+    return parent.kind() == replaced.kind() and parent_operator not in _LOGICAL_OPERATORS
 
 
-def _is_logical(operation: SgNode) -> bool:
-    operator = operation.field("operator")
-    return operator is not None and operator.text() in _LOGICAL_OPERATORS
-
-
-def _has_outer_operator(code: str) -> bool:
-    """Return whether code has an operator outside all its brackets. `new` and `->` do not count."""
+def _outside_brackets(code: str) -> str:
+    """Return the code that no brackets enclose. `new` and `->` are taken out, so as not to look like operators."""
+    outside = []
     depth = 0
     for character in code.removeprefix("new ").replace("->", "."):
         if character in "([{":
             depth += 1
         elif character in ")]}":
             depth -= 1
-        elif depth == 0 and character in _OPERATOR_CHARACTERS:
-            return True
-    return False
+        elif depth == 0:
+            outside.append(character)
+    return "".join(outside)

@@ -258,6 +258,8 @@ def _has_wrong_keywords(call: SgNode, spec: Spec) -> bool:
         return True
     if any(argument.kind() == "dictionary_splat" for argument in arguments):
         return False  # `**options` may hold the required ones
+    if any(re.fullmatch(_BINARY_MODE, _normalize(argument.text())) for argument in arguments):
+        given.add("encoding")  # binary mode takes no `encoding`, so do not report it as missing
     return any(_normalize(keyword) not in given for keyword in spec["require_keyword"])
 
 
@@ -268,8 +270,6 @@ def _given_keywords(arguments: list[SgNode]) -> set[str]:
         text = _normalize(argument.text())
         if argument.kind() == "keyword_argument":
             given |= {text, text.partition("=")[0]}
-        if re.fullmatch(_BINARY_MODE, text):
-            given.add("encoding")  # binary mode takes no `encoding`, so do not report it as missing
     return given
 
 

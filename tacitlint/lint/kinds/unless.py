@@ -10,7 +10,9 @@ from tacitlint.lint.source import Source
 
 KEYS = {
     "unless": Key(TEXT, "A regex that lets a match pass when it is found on the same line."),
-    "unless_above": Key(TEXT, "A regex that lets a match pass when it is found in the comment just above."),
+    "unless_above": Key(
+        TEXT, "A regex that lets a match pass when it is found on the line above, or in its comment."
+    ),
 }
 
 

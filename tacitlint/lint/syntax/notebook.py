@@ -1,6 +1,7 @@
 """Read a Jupyter notebook as the text of its code cells."""
 
 import json
+import re
 from typing import Any, NamedTuple
 
 from tacitlint.core.errors import UserError
@@ -31,7 +32,7 @@ def code(text: str) -> Code:
     for cell_number, cell in enumerate(load(text)["cells"], start=1):
         if cell.get("cell_type") != "code":
             continue
-        cell_lines = cell["source"].replace("\r\n", "\n").split("\n")
+        cell_lines = re.split(r"\r\n?|\n", cell["source"])
         for line_number, line in enumerate(cell_lines, start=1):
             lines.append(line)
             origins.append((cell_number, line_number))

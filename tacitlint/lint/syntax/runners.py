@@ -43,7 +43,9 @@ _RUNNERS = {
     "yarn exec": (),
 }
 _PYTHON = re.compile(r"python[\d.]*|py")
+_PYTHON_VALUE_FLAGS = ("-W", "-X")
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
+_SHELL_VALUE_FLAG = re.compile(r"-[a-z]*[oO]|--rcfile|--init-file")  # as in `-euo pipefail`
 _SCRIPT_FLAG = re.compile(r"-[a-z]*c[a-z]*")  # `-c`, alone or in a bundle such as `-lc`
 
 
@@ -68,10 +70,11 @@ def inner_script(program: str, arguments: list[str]) -> str:
         return " ".join(arguments)
     if program not in _SHELLS:
         return ""
-    for index, word in enumerate(arguments):
-        if _SCRIPT_FLAG.fullmatch(word):
-            operands = skip_flags(arguments[index:])
-            return operands[0] if operands else ""
+    value_flags = [word for word in arguments if _SHELL_VALUE_FLAG.fullmatch(word)]
+    operands = skip_flags(arguments, value_flags)
+    flags = arguments[: len(arguments) - len(operands)]  # those after a script's name are the script's
+    if operands and any(_SCRIPT_FLAG.fullmatch(flag) for flag in flags):
+        return operands[0]
     return ""
 
 
@@ -85,12 +88,9 @@ def skip_flags(arguments: list[str], value_flags: Container[str] = ()) -> list[s
 
 def _python_module(arguments: list[str]) -> list[str]:
     """Return the module and its arguments in `python -m module ...`."""
-    for index, word in enumerate(arguments):
-        if word == "-m":
-            return arguments[index + 1 :]
-        if word == "-c" or not word.startswith("-"):
-            break  # what follows belongs to a script
-    return []
+    operands = skip_flags(arguments, _PYTHON_VALUE_FLAGS)
+    flags = arguments[: len(arguments) - len(operands)]  # those after a script's name are the script's
+    return operands if "-m" in flags else []
 
 
 def _find_action(arguments: list[str]) -> list[str]:

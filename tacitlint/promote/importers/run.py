@@ -133,4 +133,4 @@ def _hookify_check_id(rule: hookify_file.Rule, source: str) -> str:
     """Return an id made from the rule's name, or else from the `<name>` in `hookify.<name>.local.md`."""
     name = rule.name or os.path.basename(source).split(".")[1]
     slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
-    return slug[:_MAX_ID_LENGTH] or ids.digest(rule.name)
+    return slug[:_MAX_ID_LENGTH] or ids.digest(name)

@@ -68,3 +68,9 @@ def test_no_code_of_a_secret_file_is_kept():
 def test_other_input_is_an_error(text, message):
     with pytest.raises(UserError, match=message):
         review_json.parse(text, "a.json")
+
+
+def test_a_gitlab_suggestion_on_a_file_of_secrets_is_dropped():
+    suggestion = {"from_content": "DB=hunter2", "to_content": "DB=hunter3"}
+    (comment,) = parse({"body": "Text", "position": {"new_path": ".env"}, "suggestions": [suggestion]})
+    assert (comment.code, comment.suggestion) == ("", "")

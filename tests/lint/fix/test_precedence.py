@@ -39,3 +39,21 @@ def test_an_object_after_an_arrow_gets_brackets(fix):
 def test_a_comparison_in_a_logical_operation_needs_no_brackets(fix):
     table = {"pattern": {"language": "javascript", "match": "$A == $B", "fix": "$A === $B"}}
     assert fix(table, "a.js", "x = a == b && c;") == "x = a === b && c;"
+
+
+@pytest.mark.parametrize(
+    ("language", "path", "before", "after"),
+    [
+        pytest.param("javascript", "a.js", "ok && x == 0;", "ok && (f(x) || g(x));", id="under &&"),
+        pytest.param("javascript", "a.js", "ok || x == 0;", "ok || f(x) || g(x);", id="none under ||"),
+        pytest.param("python", "a.py", "ok and x == 0\n", "ok and (f(x) or g(x))\n", id="under and"),
+        pytest.param("python", "a.py", "not x == 0\n", "not (f(x) or g(x))\n", id="under not"),
+        pytest.param("python", "a.py", "y = x == 0\n", "y = f(x) or g(x)\n", id="none in an assignment"),
+    ],
+)
+def test_a_comparison_that_becomes_a_choice_gets_brackets(fix, language, path, before, after):
+    replacement = "f($A) or g($A)" if language == "python" else "f($A) || g($A)"
+    assert (
+        fix({"pattern": {"language": language, "match": "$A == 0", "fix": replacement}}, path, before)
+        == after
+    )

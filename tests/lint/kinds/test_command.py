@@ -20,6 +20,7 @@ def flags(table, line):
         "a && git push --force", "a; git push -f | b", "(cd a && git push -uf origin x)", "X=1 git push --force",
         "env -u A B=1 git push -f", "sudo -u me git push -f", "bash -lc 'cd a; git push -f'", "/usr/bin/git push -f",
         "git -C . push origin main --force", "echo $(git push -f)", "if a; then git push -f; fi", '"git" pu\\sh -f',
+        "bash -euo pipefail -c 'git push -f'", "sh -c -e 'git push -f'",
         "timeout 9 git push >log -f", "eval git push -f", "cat <<E\n$(git push -f)\nE", "git push \\\n -f",
     ],
 )  # fmt: skip
@@ -32,7 +33,7 @@ def test_a_command_is_found_through_its_wrappers(line):
     [
         "git push --force-with-lease", "echo git push --force", "git commit -m 'git push --force'", "git push; rm -f a",
         "cat <<'E'\ngit push -f\nE", "# git push -f", "git -C push fetch -f", "git stash push -f", "git push -- -f",
-        "command -v git push -f", "git push -o -f",
+        "command -v git push -f", "git push -o -f", "bash deploy.sh -c 'git push -f'",
     ],
 )  # fmt: skip
 def test_a_line_that_only_looks_like_the_command_passes(line):
@@ -84,6 +85,7 @@ def test_a_line_that_only_looks_like_the_command_passes(line):
         ({"match": "uv run", "require": "--frozen|UV_FROZEN=*"}, "uv run a", "env UV_FROZEN=1 uv run a"),
         ({"match": "npm test", "require": "MODE=test|ci"}, "MODE=dev npm test", "MODE=ci npm test"),
         ({"match": "ruff", "require": "--output-format=json"}, "ruff json", "ruff --output-format json"),
+        ({"match": "pytest"}, "python -W ignore -m pytest", "python run.py -m pytest"),
         ({"match": "HUSKY=0 git"}, "HUSKY=0 git commit", "git commit"),
         ({"match": "* --no-verify"}, "git am --no-verify", "grep -e --no-verify a"),
         ({"match": "find -delete"}, "find . -delete", "find . -name delete"),

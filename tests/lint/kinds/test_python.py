@@ -37,6 +37,8 @@ GET = {"call": "requests.get"}
             "subprocess.run(shell = True)\nsubprocess.run(shell=False)\n",
             [1],
         ),
+        ({"call": "open", "require_keyword": "encoding"}, "open(a, 'rb')\nopen(a)\n", [2]),
+        ({"call": "open", "forbid_keyword": "encoding"}, "open(a, 'rb')\nopen(a, encoding=e)\n", [2]),
         ({"call": "*.read_text"}, "Path(a).read_text()\ndef read_text(): pass\nread_text()\n", [1]),
         (
             {"call": "eval"},

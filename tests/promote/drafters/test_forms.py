@@ -105,3 +105,18 @@ def test_a_lesson_may_give_several_checks(compile_rule):
 def test_an_item_under_do_not_gets_a_whole_sentence(compile_rule):
     (proposal,) = compile_rule("`os.system`", headings=("Do not",)).proposals
     assert proposal.check.message == "Never use `os.system`."
+
+
+@pytest.mark.parametrize(
+    ("text", "allows_a_generator"),
+    [
+        ("Never edit `vendor/` by hand.", True),
+        ("Never edit `uv.lock`.", True),
+        ("Never edit `handlers/`.", False),
+        ("Never edit `blocks/`.", False),
+        ("Never edit `products/`.", False),
+    ],
+)
+def test_only_a_generated_file_may_still_change(compile_rule, text, allows_a_generator):
+    (proposal,) = compile_rule(text).proposals
+    assert proposal.table["path"].get("by_hand", False) == allows_a_generator

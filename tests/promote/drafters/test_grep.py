@@ -47,6 +47,7 @@ def test_a_grep_keeps_its_scope(command, paths):
         ("grep x . | wc -l", "pipeline"),
         ("grep x .; touch y", "pipeline"),
         ('grep "$(touch y)" .', "substitution"),
+        (r"grep '\u0041' .", r"`\\u`"),
         ("grep -v x .", "`-v`"),
         ("grep x ../other", "outside"),
         ("grep --nope x", "cannot be translated"),

@@ -51,3 +51,10 @@ def test_a_rule_with_no_action_warns(imported):
 )
 def test_every_condition_must_hold(imported, path, text):
     assert imported.try_write(path, text).answer == {}
+
+
+def test_nameless_rules_in_files_without_latin_names_get_different_ids(repo):
+    for name, pattern in [("删除", "rm"), ("推送", "push")]:
+        repo.write({f".claude/hookify.{name}.local.md": f"---\nevent: bash\npattern: {pattern}\n---\nNo.\n"})
+    repo.cli("import", ".claude")
+    assert len(list(repo.root.glob("checks/*.toml"))) == 2

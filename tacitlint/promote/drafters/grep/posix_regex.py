@@ -30,7 +30,7 @@ _TOKEN = re.compile(
 )
 # Any escaped letter but `\b`, `\s`, `\w` and their capitals. Such a regex is declined: grep reads `\d` as a
 # plain "d", which its author cannot have meant.
-_ESCAPED_PLAIN_LETTER = re.compile(r"\\[ac-rtvx-zAC-RT-VX-Z]")
+_ESCAPED_PLAIN_LETTER = re.compile(r"\\[ac-rt-vx-zAC-RT-VX-Z]")
 # In basic syntax, these are literal when bare and special when escaped.
 _SWAPPED_IN_BASIC_SYNTAX = "(){}|+?"
 

@@ -156,8 +156,9 @@ class _Reader:
 
     def _place_globs(self, match: re.Match[str]) -> list[str]:
         places = self._spans_in_role(match, "PLACE")
-        if not all(map(vocabulary.is_place, places)):
-            raise Decline(f"`{places[0]}` narrows it in a way that a check cannot see")
+        for place in places:
+            if not vocabulary.is_place(place):
+                raise Decline(f"`{place}` narrows it in a way that a check cannot see")
         return [self._context.glob(place) for place in places]
 
 
