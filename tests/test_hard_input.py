@@ -130,7 +130,10 @@ def test_a_command_works_in_a_repository_with_no_commits(repo, command):
 
 def run_on_full_disk(repo, *argv, **options):
     """Run a command that can write no byte to any file."""
-    return repo.run("sh", "-c", 'ulimit -f 0; exec "$@"', "-", *argv, **options)
+    # Coverage could not write its data either.
+    return repo.run(
+        "sh", "-c", 'unset COVERAGE_PROCESS_CONFIG; ulimit -f 0; exec "$@"', "-", *argv, **options
+    )
 
 
 @pytest.mark.parametrize("command", ["capture --same-as kafka-lists", "promote", "check --fix", "remember x"])

@@ -12,7 +12,8 @@ _SECRET_NAME = r"""
     (?: secret | token | passw(?:or)?d | passphrase | pwd | credential | auth | cookie
       | api[_-]?key | access[_-]?key | private[_-]?key | [_-]key\b | [_-]pass\b )
 """
-_VALUE = r"""(?: "[^"\n]*"? | '[^'\n]*'? | [^\s"',;&]+ )"""
+# A quote may be escaped, as in JSON inside a shell string.
+_VALUE = r"""(?: \\?"[^"\n]*"? | '[^'\n]*'? | [^\s"',;&]+ )"""
 
 _PRIVATE_KEY = r"(?P<keep>-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----)(?:[^-]|-(?!----))*"
 # Keys and tokens of AWS, Google, GitHub and other services. `eyJ` starts a JSON Web Token.

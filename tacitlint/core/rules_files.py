@@ -12,6 +12,9 @@ USUAL_SOURCES = [
     "**/.github/instructions/**/*.md",
 ]
 
+# A regex for where an agent keeps its rules files. Rules in `pkg/.claude/` apply to all of `pkg/`.
+TOOL_FOLDER = r"(?:^|/)\.(?:claude/|gemini/|cursor/|github/(?:copilot-)?instructions)"
+
 # Endings and substrings that mark the paths of the usual sources, and of files with personal or informal
 # lessons. They are plain strings because globs are slow to compile.
 _LESSON_FILE_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "lessons.md", "LESSONS.md")

@@ -87,7 +87,8 @@ class _LineSimulation:
         if not project.opted_in or not project.git_dir or has_flag(parsed, "--dry-run", "--help", "-h"):
             return None
 
-        if not knows_repository or shell.UNKNOWN in "".join(parsed.words()):
+        has_shell_expansion = shell.UNKNOWN in "".join(parsed.words())
+        if not knows_repository or has_shell_expansion:
             self._is_foreseeable = False
         simulation = self._simulation_of(project)
         verdict = self._simulate(simulation, command, verb, directory, parsed)

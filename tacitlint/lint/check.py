@@ -85,15 +85,18 @@ class Check(NamedTuple):
         return not self.grammars or not suffix or suffix in self.grammars
 
     def covers(self, path: str) -> bool:
-        """True if a file is in the check's languages and scope."""
+        """True if a file is in the check's languages and scope.
+
+        Files of lessons quote the mistakes that they warn of. So a check on text never covers the file that it
+        was drafted from, and covers others such as AGENTS.md only if `paths` does.
+        """
         if not self.applies_to_suffix(languages.suffix(path)):
             return False
-        if self.reads_text and path == self.source:
+        is_drafted_from_file = path == self.source
+        if self.reads_text and is_drafted_from_file:
             return False
         if self.scope:
             return globs.covers(self.scope, path)
-        # Lessons files such as AGENTS.md quote the mistakes that they warn of, so a check without `paths`
-        # skips them.
         return not (self.reads_text and rules_files.may_hold_lessons(path))
 
     def stems(self, path: str) -> dict[str, str]:
@@ -148,6 +151,7 @@ class CheckSet:
         """Return the checks that look at a file."""
         group = self._suffix_group(languages.suffix(path))
         checks = group.checks
+        # For most files the suffix decides, which saves asking each check.
         if checks and (group.depends_on_path or rules_files.may_hold_lessons(path)):
             checks = [check for check in checks if check.covers(path)]
         if checks and self.exempts(path):

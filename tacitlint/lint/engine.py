@@ -41,8 +41,9 @@ class Engine:
     def judge(self, checks: CheckSet, changes: Sequence[Change], skipped: Collection[str] = ()) -> Verdict:
         """Return the findings that a change introduces. Those of the `skipped` checks count as waived.
 
-        `changes` usually holds one change. A merge has one for each parent, all leading to the same files,
-        and a finding is then new only if it is new in every one of them.
+        `changes` usually holds one change. Several lead to the same files from different starts, such as the
+        parents of a merge, or the texts before one edit and before a whole session. A finding is then new only
+        if it is new in every one of them.
         """
         runnable = checks.about_files() if changes[0].is_whole else checks.judging(STATE, FILE_CHANGE)
         result = _in_common([self._judge_change(runnable, change) for change in changes])

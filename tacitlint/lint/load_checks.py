@@ -27,9 +27,10 @@ class _ProvenCheck(NamedTuple):
 
 def load(project: Project, include_off: bool = False) -> CheckSet:
     """Return a project's checks. A broken check is reported in `CheckSet.problems`, and the others still run."""
-    entries = check_paths.listing(project)
-    plain_checks, problems = _load_cached(project, entries)
-    if not entries and os.path.exists(project.sparse_checkout_file):
+    check_files = check_paths.listing(project)
+    plain_checks, problems = _load_cached(project, check_files)
+    # A sparse checkout may have left the checks' folder out, which must not look like an all-clear.
+    if not check_files and os.path.exists(project.sparse_checkout_file):
         problems += missing_file_problems(project)
     checks = [Check.from_plain(fields) for fields in plain_checks]
     if not include_off:

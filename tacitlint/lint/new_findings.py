@@ -130,7 +130,10 @@ def _lines_to_diff(path: str, text: str | None) -> list[str]:
 
 
 def _unpaired(findings: Sides, key_before: _Key, key_after: _Key) -> Sides:
-    """Return the findings left after pairing those with equal keys. For each key, the earliest pair first."""
+    """Return the findings left after pairing each old one with a new one that has the same key.
+
+    If several findings share a key, the earliest ones are paired.
+    """
     if not findings.can_pair:
         return findings
     pairs = Counter(map(key_before, findings.before)) & Counter(map(key_after, findings.after))

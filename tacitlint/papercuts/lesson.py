@@ -41,7 +41,8 @@ class WrittenLesson(NamedTuple):
     @property
     def is_placeholder(self) -> bool:
         """True if the lesson is only filler such as "TBD" or "(what went wrong)", apart from its title and labels."""
-        if self.marker.id or "```" in self.text or self.text.startswith("~~~"):
+        has_code_block = "```" in self.text or self.text.startswith("~~~")
+        if self.marker.id or has_code_block:
             return False
         body = [
             field.text for field in fields.split(self.text) if field.role not in (fields.NO_ROLE, fields.NOTE)

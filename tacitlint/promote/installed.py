@@ -46,4 +46,5 @@ def is_drafted_from(check: Check, lesson: Lesson) -> bool:
     lesson_words = words.tokens(message.summary(lesson.text))
     if not lesson_words or words.tokens(check.message)[-len(lesson_words) :] != lesson_words:
         return False
+    # It must also still have the lesson's paths, unless it is about commands and so has none.
     return check.judges == COMMAND or set(lesson.paths) <= set(check.paths)

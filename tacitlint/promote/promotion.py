@@ -133,9 +133,13 @@ class Promoter:
         return Lesson.of_papercut(papercut, self._folders.get(papercut.file, ""))
 
     def _with_free_id(self, papercut: Papercut) -> Papercut:
-        """Return the papercut, with a suffix on its id if it is from outside and another file's check has that id."""
+        """Return the papercut, with a suffix on its id if a check from another file has that id.
+
+        This can happen only to a lesson that is not in the papercuts folder.
+        """
         existing = self._installed.get(papercut.id)
-        if self._is_outside and existing and papercut.file not in existing.text:
+        is_taken = existing is not None and papercut.file not in existing.text  # its `source` names the file
+        if self._is_outside and is_taken:
             return papercut._replace(id=f"{papercut.id}-{ids.short_digest(papercut.text)}")
         return papercut
 

@@ -99,7 +99,10 @@ def _overlap(scope: list[str], wanted: str) -> list[str]:
 
 
 def _overlap_at_any_depth(glob: str, wanted: str) -> str | None:
-    """Return the overlap of `glob` with `wanted`, which matches in any folder as `*.py` does; None if none."""
+    """Return a glob for the files that match both globs, or None.
+
+    `wanted` is a glob like `*.py`, which matches in any folder.
+    """
     if _contains([wanted], glob):
         return glob
     if glob.endswith(("/**", "/")):

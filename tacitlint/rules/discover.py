@@ -14,8 +14,6 @@ from tacitlint.papercuts.papercut import front_matter_paths
 
 _USUAL_SCOPE = globs.compile_scope(rules_files.USUAL_SOURCES)
 
-# Where an agent keeps its rules files. Rules in `pkg/.claude/` apply to all of `pkg/`.
-_TOOL_FOLDER = re.compile(r"(?:^|/)\.(?:claude/|gemini/|cursor/|github/(?:copilot-)?instructions)")
 _IMPORT = re.compile(
     r"""
     (?<![^\s(*_]) @        # at the start of a word, unlike in an email address
@@ -78,7 +76,7 @@ def folder_of(path: str) -> str:
     """
     if not is_rules_file(path):
         return ""
-    tool_folder = _TOOL_FOLDER.search(path)
+    tool_folder = re.search(rules_files.TOOL_FOLDER, path)
     folder = path[: tool_folder.start()] if tool_folder else posixpath.dirname(path)
     return f"{folder}/" if folder else ""
 

@@ -28,6 +28,10 @@ def test_a_secret_is_masked_and_its_surroundings_stay(template):
     assert redact.redact(template.format("hunter2hunter2")) == template.format(redact.MASK)
 
 
+def test_a_secret_in_escaped_json_is_masked():
+    assert redact.redact(r'curl -d "{\"password\": \"hunter2\"}"') == r'curl -d "{\"password\": [redacted]}"'
+
+
 @pytest.mark.parametrize("text", ["pytest -q", "http://localhost:8080/a@b", "git push -u origin main"])
 def test_ordinary_text_stays(text):
     assert redact.redact(text) == text
@@ -41,7 +45,7 @@ def test_ordinary_text_stays(text):
         pytest.param('Never write password = "a"', 'Never write password = "a"', id="quoted code"),
     ],
 )
-def test_without_tokens_masks_only_real_credentials(text, result):
+def test_only_real_credentials_are_masked_in_a_lesson(text, result):
     assert redact.mask_credentials(text) == result
 
 

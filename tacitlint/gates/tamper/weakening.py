@@ -31,6 +31,7 @@ def find(
 
 
 def _is_weakened_unasked(project: Project, session: Session, file: FileChange) -> bool:
+    """True if the change may weaken a check or the settings, and the user was not asked about its new text."""
     if file.before is None or not configuration.is_configuration_file(project, file.former_path):
         return False
     if file.after is not None and file.after == session.text_asked_about(project.root, file.path).load():

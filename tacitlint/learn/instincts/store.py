@@ -17,7 +17,7 @@ _LOCK = "instincts"  # one for all projects, since they share the global instinc
 
 
 def load(project: Project) -> dict[str, Instinct]:
-    """Return the global instincts and those of the project by the path of their file, the most confident first."""
+    """Return the global and the project's instincts, keyed by file path. The most confident come first."""
     instincts = {}
     for folder in (home.path(_FOLDER), project.personal_path(_FOLDER)):
         for name in glob.glob("*.md", root_dir=folder):

@@ -46,8 +46,12 @@ def _fixes_in(commit: Commit, hunks: list[Hunk]) -> Iterator[_Occurrence]:
     for hunk in hunks:
         for old, new in lines.changed_in_hunk(hunk.removed, hunk.added):
             fix = fixes.from_changed_line(hunk.path, old, new)
-            if fix and redact.redact(old + new) == old + new:
+            if fix and not _holds_secret(old + new):
                 yield _Occurrence(fix, commit, hunk.path)
+
+
+def _holds_secret(text: str) -> bool:
+    return redact.redact(text) != text
 
 
 def _recurring_fixes(occurrences_by_fix: dict[str, list[_Occurrence]]) -> list[list[Evidence]]:

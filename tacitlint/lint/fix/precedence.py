@@ -39,9 +39,19 @@ _POSTFIX_SUFFIXES = (
     "selector_expression",
     "subscript_expression",
 )
+_LOOSE_KINDS = (
+    "arrow_function",
+    "assignment_expression",
+    "augmented_assignment_expression",
+    "conditional_expression",
+    "lambda",
+    "named_expression",
+    "not_operator",
+    "ternary_expression",
+)
 _LOGICAL_OPERATORS = ("&&", "||", "and", "or")
 # The logical and conditional operators, which bind less tightly than the others.
-_LOOSE_OPERATOR = re.compile(r"&&|\|\||\?\?| \? |\b(?:and|or|if)\b")
+_LOOSE_OPERATOR = re.compile(r"&&|\|\||\?\?|\?(?!\.)|\b(?:and|or|if)\b")
 _OPERATOR_CHARACTERS = " +-*/%<>=|&^?"  # the space is for words such as `in`
 
 # An expression that follows one of these openers and precedes one of these closers needs no brackets.
@@ -64,18 +74,30 @@ def replacement_needs_brackets(code: str, replaced: SgNode) -> bool:
     parent = replaced.parent() or replaced
     if code.startswith("{") and parent.kind() == "arrow_function":
         return True  # it would be read as the function's block
-    if not parent.kind().endswith(_OPERATION_SUFFIXES + _POSTFIX_SUFFIXES):
-        return False
     outer_code = _outside_brackets(code)
-    if not replaced.kind().endswith(_OPERATION_SUFFIXES):
-        return any(character in _OPERATOR_CHARACTERS for character in outer_code)
+    has_operator = any(character in _OPERATOR_CHARACTERS for character in outer_code)
+    replaces_operation = replaced.kind().endswith(_OPERATION_SUFFIXES)
+    if parent.kind().endswith(_POSTFIX_SUFFIXES):
+        # An operation that stood here without brackets was an index or an argument, as in `d[a + b]`.
+        return has_operator and not replaces_operation
+    if not parent.kind().endswith(_OPERATION_SUFFIXES):
+        return False
+    if replaces_operation and _binds_loosely(parent):
+        # `ok && x == 0` may become `ok && x === 0`, but not `ok && f(x) || g(x)`.
+        loose_operators = _LOOSE_OPERATOR.findall(outer_code)
+        return any(operator != _operator_of(parent) for operator in loose_operators)
+    # The parent may bind more tightly than the new operator: `c - a * 2` becomes `c - (a + a)`.
+    return has_operator
 
-    # An operation stood here without brackets, so another fits too, unless it may bind less tightly.
-    operator = parent.field("operator")
-    parent_operator = operator.text() if operator else ""
-    if set(_LOOSE_OPERATOR.findall(outer_code)) - {parent_operator}:
-        return True
-    return parent.kind() == replaced.kind() and parent_operator not in _LOGICAL_OPERATORS
+
+def _binds_loosely(operation: SgNode) -> bool:
+    """True for an operation in which arithmetic and comparisons need no brackets, such as `a && b` or `a = b`."""
+    return operation.kind() in _LOOSE_KINDS or _operator_of(operation) in _LOGICAL_OPERATORS
+
+
+def _operator_of(operation: SgNode) -> str:
+    operator = operation.field("operator")
+    return operator.text() if operator else ""
 
 
 def _outside_brackets(code: str) -> str:

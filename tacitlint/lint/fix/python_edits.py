@@ -145,7 +145,8 @@ def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit |
 
     # A plain `import old`, whose name must stay bound.
     package, _, last_part = new_name.rpartition(".")
-    if last_part == old_name and len(statement.named_children()) == 1:
+    is_only_import = len(statement.named_children()) == 1
+    if last_part == old_name and is_only_import:  # `import mock` becomes `from unittest import mock`
         return Edit(*span(statement), f"from {package} import {last_part}")
     if "." in old_name:
         return None  # `as` cannot bind a dotted name

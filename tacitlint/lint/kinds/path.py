@@ -71,7 +71,7 @@ class Path(Kind):
 
     def find_in_change(self, check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
         spec: Spec = check.spec
-        is_agents_edit = change.tree is None
+        is_agents_edit = not change.is_whole
         if spec["sibling"]:
             yield from _missing_siblings(check, change)
         elif is_agents_edit or not spec["by_hand"]:
@@ -101,7 +101,8 @@ def _missing_siblings(check: Check, change: Change) -> Iterator[tuple[Source, Hi
     """Yield a hit for each file that is added or moved without its sibling, or whose sibling is removed."""
     arrived = {file.path for file in change.files if file.arrives_at_path}
     gone = [file.former_path for file in change.files if file.leaves_former_path]
-    if change.tree is None or not (gone or any(map(check.covers, arrived))):
+    may_part_siblings = gone or any(map(check.covers, arrived))
+    if change.tree is None or not may_part_siblings:
         return
     present = change.tree.paths()
     # A removed file may have been the sibling of any file, so then all files are looked at.

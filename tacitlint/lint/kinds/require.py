@@ -39,7 +39,9 @@ class Require(Kind):
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
         spec: Spec = check.spec
-        if not source.text.strip() or any(text_search.search(spec["regex"], spec, source, spec["where"])):
+        if not source.text.strip():  # an empty file, such as `__init__.py`, needs nothing
+            return
+        if any(text_search.search(spec["regex"], spec, source, spec["where"])):
             return
         lack = f"nothing in the file matches `{spec['regex']}`"
         if not spec["when"]:

@@ -58,8 +58,9 @@ def _groups_of_alternatives(rules: list[Table]) -> list[list[Token]]:
 
 
 def _pattern_tokens(pattern: str) -> list[Token]:
-    """Return a token for each name that is in a dotted name, is called or is a last argument, longest first.
+    """Return a token for each name that has a fixed neighbour. Longer names come first.
 
+    The neighbour is a dot, a call's `(`, or the `)` after the last argument.
     `os.getenv($A)` gives `(".", "getenv", "(")` and `("", "os", ".")`.
     """
     if not _ONLY_NAMES_AND_CALLS.fullmatch(pattern):

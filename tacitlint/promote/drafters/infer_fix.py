@@ -127,11 +127,13 @@ def _python_fix(table: Table, rename: _Rename) -> str | None:
     `typing`, as `list` replaces `typing.List`.
     """
     targets = table.get("call", []) + table.get("name", [])
-    if len(targets) != 1 or "require_keyword" in table or "forbid_keyword" in table:
+    is_about_keyword = "require_keyword" in table or "forbid_keyword" in table  # no rename fixes that
+    if len(targets) != 1 or is_about_keyword:
         return None
     module, _, _ = targets[0].rpartition(".")
     new = rename.new
-    if new.receiver and f".{module}".endswith(f".{new.receiver}"):
+    is_in_same_module = f".{module}".endswith(f".{new.receiver}")  # `path.join` is in `os.path`
+    if new.receiver and is_in_same_module:
         fix = f"{module}.{new.last}"
     elif not new.receiver and module == "typing" and hasattr(builtins, new.last):
         fix = new.last
@@ -146,11 +148,12 @@ def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None
     """Return the `fix` for a `[grep]` check; None unless its regex finds just the old name, as a whole word."""
     old, new = rename
     match = re.search(regex, bad)
-    if not match or match[0].count(old.last) != 1 or "|" in regex.removeprefix(ANY_RECEIVER):
+    if not match or match[0].count(old.last) != 1:
         return None
-    if any(
-        examples.catches(check, bad.replace(old.last, longer)) for longer in (f"x{old.last}", f"{old.last}x")
-    ):
+    if "|" in regex.removeprefix(ANY_RECEIVER):  # one fix cannot suit all the alternatives
+        return None
+    with_longer_name = [bad.replace(old.last, longer) for longer in (f"x{old.last}", f"{old.last}x")]
+    if any(examples.catches(check, example) for example in with_longer_name):
         return None
     fix = match[0].replace(old.last, new.last)
     if regex.startswith(ANY_RECEIVER):

@@ -108,7 +108,8 @@ class History:
         ]
         for proposal in sorted(errors, key=lambda proposal: len(stopped_by(proposal.replay))):
             stopped = stopped_by(proposal.replay)
-            if stopped <= spent or len(spent | stopped) <= _BUDGET:
+            stops_nothing_new = stopped <= spent
+            if stops_nothing_new or len(spent | stopped) <= _BUDGET:
                 spent |= stopped
             else:
                 proposal.doubts.append(

@@ -83,6 +83,7 @@ class Snapshot:
         in_use = plan.checks_of_rules() | check_ids(plan.kept)
         for check in plan.checks.values():
             if check.id not in in_use and self._came_from_a_rule(check):
+                # If the check does not record its rule, the check's file and id stand in.
                 file, digest = check.source or check.file, check.lesson or check.id
                 plan.kept.append(Entry(file, digest, Outcome.CHECK, (check.id,), stale=True))
 

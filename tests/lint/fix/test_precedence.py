@@ -15,6 +15,8 @@ import pytest
             "text($A)", "$A", "text(a or b).strip()\n", "(a or b).strip()\n", id="replacement before a member"
         ),
         pytest.param("text($A)", "$A", "text(a).b\n", "a.b\n", id="none for a name"),
+        pytest.param("~$A", "-$A - 1", "~a * b\n", "(-a - 1) * b\n", id="unary operation in a product"),
+        pytest.param("~$A", "-$A - 1", "d[~a]\n", "d[-a - 1]\n", id="none for an index"),
         pytest.param("$A * 2", "$A + $A", "c - a * 2\n", "c - (a + a)\n", id="weaker operation"),
         pytest.param(
             "size($A)",

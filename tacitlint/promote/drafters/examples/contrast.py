@@ -112,7 +112,7 @@ def _is_about_everyday_call(callee: str, difference: Difference) -> bool:
     """
     old_text, new_text = difference.old.text(), difference.new.text()
     receiver, _, name = callee.rpartition(".")
-    swaps_name = old_text.startswith((name, callee))
+    swaps_name = old_text.startswith((name, callee))  # the difference is not in the arguments
     if receiver:
         return swaps_name and name in vocabulary.COMMON_METHODS and receiver not in vocabulary.NAMESPACES
     changes_positional_arguments = old_text.startswith("(") and "=" not in new_text
@@ -128,7 +128,8 @@ def _is_total_rewrite(bad: SgNode, difference: Difference) -> bool:
     """True if the examples share no structure, so that any part of the bad one could be the mistake."""
     old, new = difference
     is_whole_example = nodes.compact(old) == nodes.compact(bad)
-    return is_whole_example and old.kind() != new.kind() and bool(old.named_children())
+    has_several_parts = bool(old.named_children())  # a lone name or literal can only be the mistake itself
+    return is_whole_example and old.kind() != new.kind() and has_several_parts
 
 
 def _lesson_blames_call(anchor: SgNode, good: SgNode, context: LessonContext) -> bool:

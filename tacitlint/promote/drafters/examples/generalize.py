@@ -122,8 +122,9 @@ class PatternWriter:
         """Return the wildcard for a node that both examples have, or None if the node must be spelt out."""
         kind, text = node.kind(), node.text()
         if kind.startswith("jsx_") and kind.endswith("element"):
-            return self._metavariable(node, {"regex": r"^\(?\s*<"})
-        if "argument" in kind and kind != "keyword_argument" and text.startswith("("):
+            return self._metavariable(node, {"regex": r"^\(?\s*<"})  # any element, perhaps in brackets
+        is_argument_list = "argument" in kind and kind != "keyword_argument" and text.startswith("(")
+        if is_argument_list:
             return "($$$ARGS)"
         if nodes.is_constant(node) or (in_callee and _DOTTED_NAME.fullmatch(text)):
             return None

@@ -56,6 +56,7 @@ def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
     # A lesson with a hit counter is about a mistake, so it does not describe a sequence of steps.
     if context.lesson.has_hit_counter or context.python_names(old.removesuffix("()")):
         return True
+    # Otherwise only a member with a related name counts, as in `items.sort` → `items.toSorted`.
     old_name, new_name = _last_name(old), _last_name(new)
     if "." not in old or not old_name or not new_name:
         return False

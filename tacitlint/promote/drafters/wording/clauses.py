@@ -54,6 +54,7 @@ def read(context: LessonContext) -> list[Clause]:
     lesson = context.lesson
     if fields.text_of(lesson.text, fields.SCOPE):
         raise Decline("its Scope field takes a model to read")
+    # A hedge under "Why" may state an exception. In a counted papercut, it only explains the mistake.
     if not lesson.has_hit_counter and HEDGE.search(fields.text_of(lesson.text, fields.WHY)):
         raise Decline(_MAY_HOLD_EXCEPTION)
     if len(lesson.rule) > _MAX_LENGTH:

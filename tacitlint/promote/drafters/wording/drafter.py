@@ -60,6 +60,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
 
 def can_be_checked(text: str, project: Project) -> bool:
     """True if a papercut with this wording would give a draft."""
+    # Every papercut has a hit counter, so its text is read as a rule and never as a description.
     lesson = Lesson(text, file="", line=1, end_line=1, has_hit_counter=True)
     try:
         return any(drafts(lesson, Repository(project)))
