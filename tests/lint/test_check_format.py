@@ -45,3 +45,65 @@ def test_bad_input_names_the_file_the_key_and_the_remedy(repo, name, text, said)
     repo.write({name: text})
     assert said in repo.cli("check", code=2).stderr
     assert said in repo.try_write("a.py", "x").notice
+
+
+GET = {"call": "requests.get"}
+INVALID_TABLES = {
+    "command: empty": ({"command": {}}, "needs either `match` or `regex`"),
+    "command: match and regex": ({"command": {"match": "a", "regex": "a"}}, "either `match` or `regex`"),
+    "command: paths": ({"paths": "src/**", "command": {"match": "a"}}, "Remove it, or use `within`"),
+    "command: open quote": ({"command": {"match": "echo 'a"}}, "`echo 'a` is not a whole command"),
+    "command: chain": ({"command": {"match": "a && b"}}, "`a && b` must be one command or one pipeline"),
+    "command: no program": ({"command": {"match": "HUSKY=0"}}, "`HUSKY=0` must be one command"),
+    "command: chain in unless": ({"command": {"match": "a", "unless": "b || c"}}, "must be one command"),
+    "grep: unknown group": ({"grep": {"regex": "(a)", "fix": r"\2"}}, "`fix` is no valid replacement"),
+    "grep: unknown group name": ({"grep": {"regex": "a", "fix": r"\g<b>"}}, "`fix` is no valid replacement"),
+    "grep: unknown language": ({"grep": {"regex": "a", "language": "klingon"}}, "'klingon' is not known"),
+    "path: two keys": ({"paths": "a", "path": {"misplaced": True, "name": "b"}}, "takes at most one of"),
+    "path: no paths": ({"path": {"sibling": "a"}}, "needs `paths`"),
+    "pattern: empty": ({"pattern": {"language": "python"}}, "needs `match` or `rule`"),
+    "pattern: text for a rule": (
+        {"pattern": {"language": "python", "rule": {"kind": "call", "has": "a"}}},
+        "a rule must be a table, not 'a'",
+    ),
+    "python: empty": ({"python": {}}, "needs `call`, `name` or `import`"),
+    "python: keyword without a call": ({"python": {"name": "a.b", "require_keyword": "c"}}, "need `call`"),
+    "python: keyword fix without a value": (
+        {"python": GET | {"require_keyword": "timeout", "fix": "timeout"}},
+        "`fix` is a keyword such as `timeout=30`",
+    ),
+    "python: keyword fix of an import": (
+        {"python": GET | {"import": "a", "require_keyword": "timeout", "fix": "timeout=1"}},
+        "fixes only `call`",
+    ),
+    "python: arguments in a fix": ({"python": GET | {"fix": "httpx.get(url, 1)"}}, "must be a full name"),
+    "query: unknown capture": (
+        {"query": {"language": "python", "match": "(identifier) @name", "capture": "nmae"}},
+        "`capture` 'nmae' is not in `match`. Did you mean `name`?",
+    ),
+    "query: no language's name": (
+        {"query": {"language": "a b", "match": "(a) @a"}},
+        "'a b' is not the name of a language",
+    ),
+    "require: unless without when": ({"require": {"regex": "a", "unless": "b"}}, "Add `when`"),
+    "cochange: no paths": ({"cochange": {"with": "a"}}, "`[cochange]` needs `paths`"),
+    "cochange: stem missing from a glob": (
+        {"paths": ["{name}.c", "*.cc"], "cochange": {"with": "{name}.h"}},
+        "`{name}.h` uses `{name}`. Put that in each glob of `paths` too.",
+    ),
+    "example: unknown side": (
+        {"bad": [{"a.py": {"then": "a"}}], "grep": {"regex": "a"}},
+        "`bad` must be a list of examples",
+    ),
+    "example: side that is no text": (
+        {"good": [{"a.py": {"after": 1}}], "grep": {"regex": "a"}},
+        "`good` must be a list of examples",
+    ),
+}
+
+
+@pytest.mark.parametrize(("table", "said"), INVALID_TABLES.values(), ids=INVALID_TABLES)
+def test_an_invalid_table_is_refused_with_its_reason(table, said):
+    with pytest.raises(UserError) as refusal:
+        compiled(table)
+    assert said in str(refusal.value)

@@ -31,3 +31,8 @@ def test_the_text_lists_each_flagged_commit(no_print, bad_commit):
 def test_a_broken_check_is_an_error(no_print):
     no_print.write({"checks/broken.toml": "="})
     assert "checks/broken.toml" in no_print.cli("backtest", code=2).stderr
+
+
+def test_the_oldest_commit_of_a_shallow_clone_is_not_blamed_for_old_findings(no_print, bad_commit):
+    no_print.git("clone", "-q", "--depth", "1", no_print.root.as_uri(), "../shallow")
+    assert no_print.beside("shallow").json("backtest")["checks"] == [{"check": "no-print", "blocked": []}]

@@ -35,3 +35,7 @@ def test_it_cannot_block_again_while_it_flags_that_example(demoted):
     demoted.write({"checks/no-print.toml": demoted.read("checks/no-print.toml").replace("warning", "error")})
     assert demoted.try_write("cli.py", USAGE).decision is None
     assert "print(usage)" in demoted.cli("test", code=1).stdout
+
+
+def test_with_no_block_on_record_it_asks_for_the_example(no_print):
+    assert "Run this again with --example" in no_print.cli("demote", "no-print").stdout

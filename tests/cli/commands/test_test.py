@@ -15,3 +15,9 @@ def test_json_gives_each_checks_failures(no_print):
 def test_a_check_that_does_not_load_is_counted_and_the_rest_still_run(no_print):
     no_print.write({"checks/broken.toml": "="})
     assert no_print.cli("test", code=2).stdout == "ok   no-print\n1 check proven, 0 failed, 1 did not load.\n"
+
+
+def test_a_mistyped_id_gets_a_suggestion(no_print):
+    assert no_print.cli("test", "no-prnt", code=2).stderr == (
+        "error: there is no check `no-prnt` to run. Did you mean `no-print`?\n"
+    )

@@ -39,3 +39,7 @@ def test_a_regex_also_matches_in_comments_and_a_pattern_does_not(bare_repo):
 
 def test_tree_names_the_field_of_each_node(bare_repo):
     assert "function: identifier 'f'" in bare_repo.cli("try", "-l", "py", "--tree", "f(1)").stdout
+
+
+def test_tree_works_for_a_language_that_only_patterns_know(bare_repo):
+    assert bare_repo.cli("try", "-l", "ruby", "--tree", "42").stdout == "program\n  integer '42'\n"

@@ -64,3 +64,9 @@ def test_a_notebook_is_not_rewritten(repo):
     repo.write({"a.ipynb": notebook})
     assert "Not fixed in a.ipynb: notebooks are not rewritten." in repo.cli("check", "--fix", code=1).stderr
     assert repo.read("a.ipynb") == notebook
+
+
+def test_diff_names_what_it_leaves_out(repo):
+    repo.add_check("log", NO_PRINT | {"pattern": NO_PRINT["pattern"] | {"fix": "log()"}})
+    repo.write({"a.py": "print(1,  # why\n    2)\n"})
+    assert "Not fixed at a.py:1" in repo.cli("check", "--diff", code=1).stderr

@@ -121,3 +121,16 @@ def test_a_command_is_found_however_it_is_wrapped_and_never_in_quotes(wrappers, 
         line = wrapper.format(f" {line} " if wrapper == "({})" else line)
     line = line.replace("| if", "| true; if")
     assert len(Engine().judge_command(NO_NPM, line).findings) == (not is_quoted)
+
+
+@pytest.mark.parametrize(
+    ("match", "line", "is_flagged"),
+    [
+        pytest.param("rm -rf", r"find . -name a -exec rm -rf {} \;", True, id="find -exec"),
+        pytest.param("git push --force", "bash -c $'git push -f'", True, id="ANSI-C quotes"),
+        pytest.param("git push --force", "bash deploy.sh git push -f", False, id="a script's arguments"),
+        pytest.param("curl | sh", "curl a | grep sh | wc", False, id="pipeline that ends otherwise"),
+    ],
+)
+def test_only_what_the_line_runs_is_matched(match, line, is_flagged):
+    assert flags({"match": match}, line) is is_flagged

@@ -60,3 +60,9 @@ def test_a_leftover_is_found_in_a_script_with_no_suffix_and_in_any_case_of_suffi
     repo.commit({"a.py": "def compute_total(): pass\n", "v1.2/run": use, "B.PY": use, "c.txt": use})
     repo.stage({"a.py": "def compute_sum(): pass\n"})
     assert repo.found("--staged") == ["B.PY:2", "v1.2/run:2"]
+
+
+def test_a_name_that_the_change_now_takes_from_a_module_is_no_leftover():
+    before = {"a.py": "def old_name(): pass\nold_name()", "b.py": "# See old_name."}
+    after = before | {"a.py": "import dependency\ndependency.old_name()"}
+    assert places({"leftover": {}}, before, after) == []

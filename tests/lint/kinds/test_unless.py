@@ -34,3 +34,8 @@ def test_unless_applies_to_leftovers():
     callers = {"b.py": "old_name()\nold_name()  # noqa: T201\n"}
     before, after = ({"a.py": f"def {name}(): pass\n"} | callers for name in ("old_name", "new_name"))
     assert places({"leftover": EXCUSES}, before, after) == ["b.py:1"]
+
+
+def test_unless_above_does_not_reach_over_a_blank_line():
+    text = "# allowed: the import\n\n# Greet.\nprint(1)\n"
+    assert lines({"python": {"call": "print"} | EXCUSES}, "a.py", text) == [4]

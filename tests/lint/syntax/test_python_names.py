@@ -41,3 +41,22 @@ def test_calls_of_imported_names_agree_with_libcst(module):
                 assert ours[end.line, end.column] == expected, position
                 compared += 1
     assert compared > 10
+
+
+@pytest.mark.parametrize(
+    ("text", "full_names"),
+    [
+        pytest.param("def f():\n  global get\n  get()", {"requests.get"}, id="global"),
+        pytest.param("def f():\n  [(get := a) for a in b]\n  get()", set(), id="walrus in a comprehension"),
+        pytest.param("def f():\n  match a:\n    case get: get()", set(), id="case that captures"),
+        pytest.param("def f():\n  match a:\n    case [b, *get]: get()", set(), id="case with a star"),
+        pytest.param("def f():\n  match a:\n    case A(b=get): get()", set(), id="case with a class"),
+        pytest.param(
+            "def f():\n  match a:\n    case get.ONE: get()", {"requests.get"}, id="case that compares"
+        ),
+    ],
+)
+def test_an_import_is_hidden_only_by_what_binds_its_name(text, full_names):
+    source = Source("a.py", f"from requests import get\n{text}\n")
+    call = source.tree("python").find(kind="call")
+    assert source.python_names.resolve(call.field("function")) == full_names

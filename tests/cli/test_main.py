@@ -1,0 +1,38 @@
+"""The list of commands, and the boundary that turns errors into messages."""
+
+import subprocess
+import sys
+
+WITH_A_BUG = """
+from tacitlint import cli
+
+@cli.tacitlint.result_callback()
+def bug(result):
+    raise KeyError("oops")
+
+cli.main()
+"""
+
+
+def run_with_a_bug(repo, **env):
+    """Not through `repo.run`, which refuses internal errors."""
+    argv = [sys.executable, "-c", WITH_A_BUG, "schema"]
+    return subprocess.run(argv, cwd=repo.root, env=repo.env | env, capture_output=True, text=True)
+
+
+def test_an_unknown_command_is_a_usage_error(bare_repo):
+    assert "No such command 'nope'" in bare_repo.cli("nope", code=2).stderr
+
+
+def test_an_internal_error_is_one_line_that_says_how_to_report_it(bare_repo):
+    assert run_with_a_bug(bare_repo).stderr == (
+        "internal error: KeyError('oops'). Run it again with TACITLINT_DEBUG=1 and report that.\n"
+    )
+
+
+def test_an_internal_error_does_not_exit_like_a_finding(bare_repo):
+    assert run_with_a_bug(bare_repo).returncode == 2
+
+
+def test_the_debug_variable_shows_the_traceback(bare_repo):
+    assert run_with_a_bug(bare_repo, TACITLINT_DEBUG="1").stderr.startswith("Traceback")
