@@ -8,6 +8,8 @@ from support.repo import DATA
 from tacitlint.core.project import Project
 from tacitlint.lint import examples
 from tacitlint.papercuts import markdown, marker, papercut
+from tacitlint.papercuts.store import Store
+from tacitlint.promote import outside
 from tacitlint.promote.promotion import Promoter
 
 
@@ -138,3 +140,76 @@ def test_a_generated_file_may_be_committed_but_not_edited(repo):
 def test_a_pair_that_is_wrong_only_in_its_place_bans_nothing_everyday(attempt, language, bad, good, innocent):
     check = attempt(f"Mind it.\nBad:\n```{language}\n{bad}\n```\nGood:\n```{language}\n{good}\n```").check
     assert check is None or examples.passes(check, innocent)
+
+
+@pytest.fixture
+def promote(repo):
+    """Promote the papercuts, or else the lessons of one outside file, in this process."""
+
+    def run(source=None):
+        project = Project(str(repo.root))
+        lessons = outside.read(project, [str(repo.root / source)]) if source else None
+        promoter = Promoter(project, outside_folders=lessons.folders if lessons else None)
+        (promotion,) = promoter.attempt(lessons.papercuts if lessons else Store.of(project).load())
+        promoter.record(promotion)
+        return promotion
+
+    return run
+
+
+def check_ids(repo):
+    return sorted(path.stem for path in repo.root.glob("checks/*.toml"))
+
+
+def test_a_lesson_that_loses_a_ban_loses_that_check(repo, promote):
+    repo.write({"papercuts/a.md": "- Never use `os.system`. Never run `pip install`. [hits: 2, id: x]\n"})
+    promote()
+    assert check_ids(repo) == ["x", "x-2"]
+    repo.write({"papercuts/a.md": repo.read("papercuts/a.md").replace(" Never run `pip install`.", "")})
+    promote()
+    assert check_ids(repo) == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        pytest.param("[python]", "[python", id="it does not load"),
+        pytest.param('"os.system"', '"os.popen"', id="it fails its examples"),
+    ],
+)
+def test_a_check_that_an_edit_broke_fails_its_promotion(repo, promote, old, new):
+    repo.write({"papercuts/a.md": "- Never use `os.system`. [hits: 2, id: x]\n"})
+    promote()
+    repo.write({"checks/x.toml": repo.read("checks/x.toml").replace(old, new)})
+    assert promote().state == "failed"
+
+
+def test_advice_is_recorded_once(repo, promote):
+    repo.write({"papercuts/a.md": "- Think before you write. [hits: 2, id: x]\n"})
+    promote()
+    repo.commit()
+    promote()
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_an_outside_lesson_that_is_checked_already_gets_no_second_check(repo, promote):
+    repo.write({"one.md": "- Never use `os.system`.\n", "two.md": "- No `os.system`.\n"})
+    promote("one.md")
+    assert promote("two.md").reason == "checks/never-use-os-system.toml checks this already"
+
+
+def test_an_outside_lesson_does_not_take_the_check_of_a_namesake(repo, promote):
+    repo.write(
+        {"one.md": "- No `os.system`. [hits: 2, id: x]\n", "two.md": "- No `os.popen`. [hits: 2, id: x]\n"}
+    )
+    promote("one.md")
+    first = repo.read("checks/x.toml")
+    promote("two.md")
+    assert repo.read("checks/x.toml") == first
+    assert len(check_ids(repo)) == 2
+
+
+def test_an_unchanged_lesson_keeps_its_check(repo, promote):
+    repo.write({"papercuts/a.md": "- Never use `os.system`. [hits: 2, id: x]\n"})
+    promote()
+    assert promote().reason == "an earlier run"

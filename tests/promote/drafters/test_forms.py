@@ -6,24 +6,9 @@ from tacitlint.core.project import Project
 from tacitlint.lint import examples
 from tacitlint.promote.drafters.lesson_context import LessonContext
 from tacitlint.promote.drafters.wording import clauses, forms
-from tacitlint.promote.lesson import Lesson
-from tacitlint.promote.pipeline import Pipeline
 from tacitlint.promote.repository import Repository
 
 EVERY_FORM = [*forms.FORMS, *forms.OPENERS, *forms.ENDINGS]
-
-
-@pytest.fixture
-def compile_rule(tmp_path):
-    def run(text, tree=None, **context):
-        for name, content in (tree or {}).items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text(content)
-        lesson = Lesson(text, "AGENTS.md", 1, 1, **context)
-        (result,) = Pipeline(Project(str(tmp_path)), None).run([lesson], [lesson])
-        return result
-
-    return run
 
 
 @pytest.mark.parametrize(
@@ -120,3 +105,30 @@ def test_an_item_under_do_not_gets_a_whole_sentence(compile_rule):
 def test_only_a_generated_file_may_still_change(compile_rule, text, allows_a_generator):
     (proposal,) = compile_rule(text).proposals
     assert proposal.table["path"].get("by_hand", False) == allows_a_generator
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param("Never use `os.system`.\nScope: request handlers", id="a scope field"),
+        pytest.param("Never use `os.system`.\nWhy: it is unsafe, unless the input is ours.", id="an exception in the reason"),
+        pytest.param("Never use `os.system`. In tests.", id="a place that may belong to either side"),
+        pytest.param("Never use `os.system`. " * 50, id="too long"),
+        pytest.param("No " + ", ".join(["`a_b`"] * 101) + ".", id="too many spans"),
+    ],
+)  # fmt: skip
+def test_a_ban_that_the_forms_cannot_account_for_is_pending(compile_rule, text):
+    assert compile_rule(text).outcome == "pending"
+
+
+@pytest.mark.parametrize(
+    ("text", "spared"),
+    [
+        pytest.param("Never use `os.system`. Except in tests.", "tests/a.py", id="an exception of its own"),
+        pytest.param("Never use `os.system` in `src/`. It hides errors.", "a.py", id="a reason of its own"),
+    ],
+)
+def test_a_second_sentence_is_read_with_the_first(compile_rule, text, spared):
+    (proposal,) = compile_rule(text).proposals
+    assert examples.catches(proposal.check, {"src/a.py": "os.system(a)"})
+    assert examples.passes(proposal.check, {spared: "os.system(a)"})

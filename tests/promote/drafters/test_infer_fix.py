@@ -1,0 +1,17 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "fix"),
+    [
+        pytest.param("`typing.List` → `list`", "python", "list", id="the builtin for a type"),
+        pytest.param("Replace `os.getcwd` with `compat.getcwd`.", "python", None, id="another module"),
+        pytest.param("Replace `fetchUser()` with `fetchUserById()` in JavaScript.", "grep", None, id="a name that may need an import"),
+        pytest.param("Replace `api.fetchUser()` with `client.fetchUsers()` in JavaScript.", "grep", None, id="another receiver"),
+        pytest.param("Replace `alert()` with `alertUser()` in JavaScript.", "grep", None, id="a global with two spellings"),
+        pytest.param("```js\nn = parseInt(raw) // bad\nm = parseInt(raw, 10) // good\n```", "pattern", None, id="a change outside the match"),
+    ],
+)  # fmt: skip
+def test_only_a_drop_in_replacement_is_a_fix(compile_rule, text, kind, fix):
+    (proposal,) = compile_rule(text).proposals
+    assert proposal.table[kind].get("fix") == fix

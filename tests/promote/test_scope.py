@@ -1,0 +1,23 @@
+import pytest
+
+from tacitlint.promote import scope
+
+
+@pytest.mark.parametrize(
+    ("outer", "paths", "expected"),
+    [
+        pytest.param(["src/**"], ["*.py"], ["src/**/*.py"], id="a suffix in a folder"),
+        pytest.param(["src/**/*.py"], ["*.py"], ["src/**/*.py"], id="a suffix that the scope has"),
+        pytest.param(["src/**/*.py"], ["test_*.py"], ["src/**/test_*.py"], id="a narrower name"),
+        pytest.param(["src/**/*.py", "web/**/*.ts"], ["*.ts"], ["web/**/*.ts"], id="one glob of two"),
+        pytest.param(["src/api/**"], ["src/**"], ["src/api/**"], id="a wider folder"),
+        pytest.param(["src/**"], ["lib/**"], ["lib/**"], id="a folder outside the scope"),
+        pytest.param(["src/**", "!gen/"], ["*.py", "!a.py"], ["src/**/*.py", "!gen/", "!a.py"], id="exclusions"),
+    ],
+)  # fmt: skip
+def test_paths_are_narrowed_to_the_scope(outer, paths, expected):
+    assert scope.narrow(outer, paths) == expected
+
+
+def test_a_glob_that_is_written_from_the_root_does_not_get_its_folder_twice():
+    assert scope.under("api/", ["api/src/**"]) == ["api/src/**"]
