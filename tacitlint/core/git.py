@@ -281,6 +281,7 @@ class Git:
             if not last_word.isdigit():
                 raise UserError(f"git lacks the object {name}. Run `git fetch`, or `git fsck` if it is lost.")
             size = int(last_word)
+            # One byte over the limit is enough for `source_text` to return OVERSIZE.
             texts[name] = source_text(output[start : start + min(size, MAX_FILE_BYTES + 1)])
             header_start = start + size + 1
         return texts

@@ -34,7 +34,7 @@ class Check(NamedTuple):
     severity: Severity
     paths: list[str]
     source: str  # the lessons file that the check came from; "" for a papercut or no file
-    lesson: str  # the digest of the lesson that it was drafted from, if any
+    lesson_digest: str  # of the lesson that it was drafted from, if any
     demoted: str  # why it was lowered to a warning, or ""
     bad: list[Example]
     good: list[Example]

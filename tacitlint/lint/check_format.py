@@ -111,7 +111,7 @@ def compile_table(file: str, table: Table) -> Check:
         severity=Severity(values["severity"] or kind.default_severity),
         paths=values["paths"],
         source=values["source"],
-        lesson=values["lesson"],
+        lesson_digest=values["lesson"],
         demoted=values["demoted"],
         bad=values["bad"],
         good=values["good"],

@@ -99,7 +99,7 @@ class Audit:
         self.store.mark(papercut)  # writes the id into the marker, since the log refers to it
 
     def _shared_id(self, papercut: Papercut) -> Iterator[Flaw]:
-        written_id = papercut.lesson.marker.id
+        written_id = papercut.written.marker.id
         # Loading changes a lesson's id if an earlier lesson has the same one.
         if written_id and written_id != papercut.id:
             yield Flaw(

@@ -80,14 +80,16 @@ class Ledger:
             if not even_if_repeat:
                 _refuse_repeat(report.text, present)
             self._opt_in()
-            added = self.store.add(report.as_markdown(), list(report.paths), Marker(last=_month()), present)
+            added = self.store.add(
+                report.as_markdown(), list(report.paths), Marker(last_hit_month=_month()), present
+            )
             self._log_hit(added.id, report, is_distinct=even_if_repeat)
             return self._result(added)
 
     def admit(self, candidate: Papercut, sources: list[str], present: list[Papercut]) -> Captured:
         """Make a lesson of a mined candidate, with a hit for each source. `present` are the existing lessons."""
         with self.store.locked():
-            marker = Marker(hits=len(sources), last=_month(), id=candidate.id)
+            marker = Marker(hits=len(sources), last_hit_month=_month(), id=candidate.id)
             added = self.store.add(candidate.text, candidate.paths, marker, present)
             for source in sources:
                 self._log_hit(added.id, Report(source=source), is_distinct=True)
@@ -126,9 +128,9 @@ class Ledger:
             log.adopt(papercut.id, papercut.hits)
         self._log_hit(papercut.id, report, former_text=papercut.text if is_reworded else None)
         # A new hit gives advice another chance to become a check.
-        state = "" if papercut.state is State.ADVICE else papercut.lesson.marker.state
+        state = "" if papercut.state is State.ADVICE else papercut.written.marker.state
         self.store.mark(
-            papercut, hits=max(papercut.hits + 1, log.hits(papercut.id)), last=_month(), state=state
+            papercut, hits=max(papercut.hits + 1, log.hits(papercut.id)), last_hit_month=_month(), state=state
         )
 
     def from_global(self, global_id: str, report: Report) -> Captured:
@@ -152,7 +154,7 @@ class Ledger:
                 if any(entry.global_id == original.id for entry in self.store.log.history(papercut.id)):
                     raise UserError(f"`{original.id}` already has the local form `{papercut.id}`.")
             self._opt_in()
-            marker = Marker(hits=original.hits, last=_month())
+            marker = Marker(hits=original.hits, last_hit_month=_month())
             added = self.store.add(report.as_markdown(), list(report.paths), marker, present)
             details: dict[str, str | int] = {"hits": original.hits, "global": original.id}
             self.store.log.append(added.id, Event.ADOPTED, source="", **details)

@@ -26,6 +26,20 @@ class Shape(Enum):
     ROW = auto()  # of a table
 
 
+class Titles(NamedTuple):
+    """The lines above a lesson that it may need for its meaning."""
+
+    heading: str = ""
+    lead_ins: tuple[str, ...] = ()  # the lines that introduce its list, such as "Never:", outermost first
+
+    @property
+    def nearest(self) -> str:
+        return self.lead_ins[-1] if self.lead_ins else self.heading
+
+    def with_lead_in(self, line: str) -> "Titles":
+        return Titles(self.heading, (*self.lead_ins, line))
+
+
 class WrittenLesson(NamedTuple):
     """A lesson and its position in its file. Lines count from 0, and `end` is exclusive."""
 
@@ -34,8 +48,7 @@ class WrittenLesson(NamedTuple):
     end: int
     marker: marker.Marker
     marker_line: int  # where the marker is, or would go
-    # The heading above it, then any lines that introduce its list, such as "Never:". One per line.
-    context: str
+    titles: Titles
     shape: Shape
 
     @property
@@ -53,7 +66,7 @@ class WrittenLesson(NamedTuple):
         return all(_PLACEHOLDER.fullmatch(part) for part in body)
 
 
-def read_lesson(document: Document, start: int, end: int, context: str, shape: Shape) -> WrittenLesson:
+def read_lesson(document: Document, start: int, end: int, titles: Titles, shape: Shape) -> WrittenLesson:
     """Return the lesson in lines `start` to `end`, without any blank lines or `---` at its end."""
     end = min(end, len(document.lines))
     while end > start + 1 and document.lines[end - 1].rstrip() in ("", "---"):
@@ -66,7 +79,7 @@ def read_lesson(document: Document, start: int, end: int, context: str, shape: S
         marker_line = _line_for_new_marker(document, start, end)
         lesson_marker = marker.Marker()
     text = _plain_text(document, start, end, shape)
-    return WrittenLesson(text, start, end, lesson_marker, marker_line, context, shape)
+    return WrittenLesson(text, start, end, lesson_marker, marker_line, titles, shape)
 
 
 def _read_marker(document: Document, number: int) -> marker.Marker:

@@ -29,15 +29,15 @@ _STATE_WORDS = ("promoted", "advice")  # in `merge`, the first wins
 
 class Marker(NamedTuple):
     hits: int = 1
-    last: str = ""  # the month of the last hit
+    last_hit_month: str = ""  # as "2026-09"
     id: str = ""
     state: str = ""  # "promoted", "advice" or ""; the lesson's real state comes from `state.determine_state`
     unknown_parts: tuple[str, ...] = ()  # kept as they were written
 
     def __str__(self) -> str:
         parts = [f"hits: {self.hits}"]
-        if self.last:
-            parts.append(f"last: {self.last}")
+        if self.last_hit_month:
+            parts.append(f"last: {self.last_hit_month}")
         if self.id:
             parts.append(f"id: {self.id}")
         parts.extend(self.unknown_parts)
@@ -67,7 +67,7 @@ def _with_part(marker: Marker, part: str) -> Marker:
             raise UserError(f"`hits` must be a whole number, not {value!r}")
         return marker._replace(hits=int(value.rstrip("+")))
     if key == "last":
-        return marker._replace(last=_month_of(value))
+        return marker._replace(last_hit_month=_month_of(value))
     if key == "id":
         if not _ID.fullmatch(value):
             raise UserError(f"the id {value!r} must be at most 64 ASCII letters, digits, `-` and `_`")
@@ -90,7 +90,7 @@ def merge(markers: Sequence[Marker]) -> Marker:
     states = {marker.state for marker in markers}
     return Marker(
         hits=max(marker.hits for marker in markers),
-        last=max(marker.last for marker in markers),
+        last_hit_month=max(marker.last_hit_month for marker in markers),
         id=next((marker.id for marker in markers if marker.id), ""),
         state=next((word for word in _STATE_WORDS if word in states), ""),
     )

@@ -25,13 +25,13 @@ class Papercut(NamedTuple):
     state: State
     file: str
     paths: list[str]  # the globs that it applies to; empty if it applies everywhere
-    lesson: WrittenLesson
+    written: WrittenLesson  # how it stands in its file
     # Further copies in the same file, as git's union merge leaves them.
     duplicates: tuple[WrittenLesson, ...] = ()
 
     @property
     def text(self) -> str:
-        return self.lesson.text
+        return self.written.text
 
     @property
     def text_in_context(self) -> str:
@@ -40,7 +40,7 @@ class Papercut(NamedTuple):
         Under "Never:", "use tabs" becomes "Never use tabs". Under "In `src/`", it becomes
         "In `src/`: use tabs".
         """
-        lead_in = self.lesson.context.rpartition("\n")[2].replace("**", "").strip(" -*_")
+        lead_in = self.written.titles.nearest.replace("**", "").strip(" -*_")
         if _FORBIDS.fullmatch(lead_in) and not _FORBIDS.match(self.text):
             return f"Never {self.text}"
         names_folder = "/`" in lead_in  # as in "Files under `src/`"
@@ -50,7 +50,7 @@ class Papercut(NamedTuple):
 
     @property
     def copies(self) -> tuple[WrittenLesson, ...]:
-        return (self.lesson, *self.duplicates)
+        return (self.written, *self.duplicates)
 
     @property
     def merged_marker(self) -> Marker:
@@ -64,7 +64,17 @@ class Papercut(NamedTuple):
     @property
     def line(self) -> int:
         """Its first line, counted from 1."""
-        return self.lesson.start + 1
+        return self.written.start + 1
+
+    @property
+    def end_line(self) -> int:
+        """Its last line, counted from 1."""
+        return self.written.end
+
+    @property
+    def has_hit_counter(self) -> bool:
+        """True if someone counts its hits. A lesson with no marker reads as 1 hit too, but has no date."""
+        return self.hits > 1 or bool(self.written.marker.last_hit_month)
 
     @property
     def place(self) -> str:
@@ -76,7 +86,7 @@ class Papercut(NamedTuple):
             return False
         # In the backlog the state is never ADVICE, so the marker has to be asked.
         if self.state is State.BACKLOG:
-            return self.lesson.marker.state != State.ADVICE
+            return self.written.marker.state != State.ADVICE
         return self.state is State.OPEN
 
     def has_check(self, check_ids: Collection[str]) -> bool:
@@ -87,7 +97,7 @@ class Papercut(NamedTuple):
 def least_hit_first(papercuts: list[Papercut]) -> list[Papercut]:
     """Return the active papercuts in the order in which they go to the backlog: fewest hits, then oldest last hit."""
     active = [papercut for papercut in papercuts if papercut.state.is_active]
-    return sorted(active, key=lambda papercut: (papercut.hits, papercut.lesson.marker.last))
+    return sorted(active, key=lambda papercut: (papercut.hits, papercut.written.marker.last_hit_month))
 
 
 def promotion_command(lesson_id: str, is_global: bool = False) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from tacitlint.papercuts import fields, marker
-from tacitlint.papercuts.lesson import Shape, WrittenLesson, read_lesson
+from tacitlint.papercuts.lesson import Shape, Titles, WrittenLesson, read_lesson
 from tacitlint.papercuts.markdown import CODE_TYPES, EXAMPLE_TITLE, LIST_TYPES, Document, extent
 from tacitlint.papercuts.sections import Section, sections_with_lessons
 
@@ -40,7 +40,7 @@ class _SectionReader:
 
     def lessons(self) -> Iterator[WrittenLesson]:
         if series_starts := self._series_starts():
-            yield from self._split_at(series_starts, extent(self._parts[-1]).end, self._section.title)
+            yield from self._split_at(series_starts, extent(self._parts[-1]).end, Titles(self._section.title))
         elif self._is_one_lesson():
             yield self._whole_section()
         else:
@@ -95,34 +95,34 @@ class _SectionReader:
         return self._roles[0] != fields.NO_ROLE or self._section.has_dated_or_numbered_title
 
     def _whole_section(self) -> WrittenLesson:
-        """Return the section as one lesson. The heading is part of the lesson's text, so `context` is empty."""
+        """Return the section as one lesson. The heading is part of the lesson's text, so it has no titles."""
         start = self._section.title_line
         if start is None:
             start = extent(self._parts[0]).start
         end = extent(self._parts[-1]).end if self._parts else start + 1
-        return read_lesson(self._document, start, end, "", Shape.PROSE)
+        return read_lesson(self._document, start, end, Titles(), Shape.PROSE)
 
     def _block_by_block(self) -> Iterator[WrittenLesson]:
         """Yield a lesson for each list item, table row or paragraph that holds one."""
-        title = self._section.title
-        context = title
+        only_heading = Titles(self._section.title)
+        titles = only_heading
         for index, block in enumerate(self._section.blocks):
             following = self._section.blocks[index + 1 :]
             start = extent(block).start
             end = self._end_with_examples(block, following)
             if block.type in LIST_TYPES:
-                yield from self._list_items(block, end, context)
+                yield from self._list_items(block, end, titles)
             elif block.type == "table":
-                yield from self._table_rows(block, context)
+                yield from self._table_rows(block, titles)
             elif marker_lines := self._document.marker_lines(start, end):
                 starts = marker_lines if len(marker_lines) > 1 else [start]
-                yield from self._split_at(starts, end, context)
+                yield from self._split_at(starts, end, titles)
             elif self._is_lead_in(block, following):
-                context = f"{title}\n{self._document.text(block)}"
+                titles = only_heading.with_lead_in(self._document.text(block))
             elif block.type == "paragraph" and not self._is_example(block):
-                context = title  # the list that a lead-in introduced has ended
+                titles = only_heading  # the list that a lead-in introduced has ended
                 if self._is_prose_lesson(block):
-                    yield read_lesson(self._document, start, end, title, Shape.PROSE)
+                    yield read_lesson(self._document, start, end, only_heading, Shape.PROSE)
 
     def _end_with_examples(self, block: Node, following: list[Node]) -> int:
         """Return the line at which a block ends, including any code examples that follow it.
@@ -150,56 +150,56 @@ class _SectionReader:
         # A paragraph that is not in a subsection is taken for the file's introduction, unless it quotes code.
         return self._section.is_subsection or "`" in self._document.text(block)
 
-    def _split_at(self, starts: list[int], end: int, context: str) -> Iterator[WrittenLesson]:
+    def _split_at(self, starts: list[int], end: int, titles: Titles) -> Iterator[WrittenLesson]:
         """Yield a lesson from each line in `starts` up to the next. The last lesson runs to `end`."""
         for start, next_start in itertools.pairwise([*starts, end]):
-            yield read_lesson(self._document, start, next_start, context, Shape.PROSE)
+            yield read_lesson(self._document, start, next_start, titles, Shape.PROSE)
 
-    def _list_items(self, block: Node, list_end: int, context: str) -> Iterator[WrittenLesson]:
+    def _list_items(self, block: Node, list_end: int, titles: Titles) -> Iterator[WrittenLesson]:
         """Yield a lesson for each item. The last item runs to `list_end`, to include examples after the list."""
         for item in block.children:
             start, end = extent(item)
             sublists = [child for child in item.children if child.type in LIST_TYPES]
             if sublists and len(self._document.marker_lines(start, end)) > 1:
-                yield from self._nested_items(start, sublists, context)
+                yield from self._nested_items(start, sublists, titles)
             elif item is block.children[-1]:
-                yield read_lesson(self._document, start, list_end, context, Shape.ITEM)
+                yield read_lesson(self._document, start, list_end, titles, Shape.ITEM)
             else:
-                yield read_lesson(self._document, start, end, context, Shape.ITEM)
+                yield read_lesson(self._document, start, end, titles, Shape.ITEM)
 
-    def _nested_items(self, start: int, sublists: list[Node], context: str) -> Iterator[WrittenLesson]:
+    def _nested_items(self, start: int, sublists: list[Node], titles: Titles) -> Iterator[WrittenLesson]:
         """Yield the lessons in a list item that has sublists and several markers.
 
         The text above the sublists is a lesson only if it has a marker. The item's first line is added to the
-        context of the nested items.
+        titles of the nested items.
         """
         head_end = extent(sublists[0]).start
         if self._document.marker_lines(start, head_end):
-            yield read_lesson(self._document, start, head_end, context, Shape.ITEM)
-        inner_context = f"{context}\n{self._document.lines[start]}"
+            yield read_lesson(self._document, start, head_end, titles, Shape.ITEM)
+        inner_titles = titles.with_lead_in(self._document.lines[start])
         for sublist in sublists:
-            yield from self._list_items(sublist, extent(sublist).end, inner_context)
+            yield from self._list_items(sublist, extent(sublist).end, inner_titles)
 
-    def _table_rows(self, table: Node, context: str) -> Iterator[WrittenLesson]:
+    def _table_rows(self, table: Node, titles: Titles) -> Iterator[WrittenLesson]:
         """Yield a lesson for each row, with a line like "Title: cell" for each cell."""
         header, *rows = [row for head_or_body in table.children for row in head_or_body.children]
-        titles = [cell.children[0].content for cell in header.children]
-        holds_lessons = _holds_lessons(titles, rows)
+        column_titles = [cell.children[0].content for cell in header.children]
+        holds_lessons = _holds_lessons(column_titles, rows)
         for row in rows:
             line = extent(row).start
             if holds_lessons or self._document.line_has_marker(line):
-                cells = zip(titles, _cell_texts(row), strict=True)
+                cells = zip(column_titles, _cell_texts(row), strict=True)
                 text = "\n".join(f"{title}: {cell}" for title, cell in cells if cell)
-                yield read_lesson(self._document, line, line + 1, context, Shape.ROW)._replace(text=text)
+                yield read_lesson(self._document, line, line + 1, titles, Shape.ROW)._replace(text=text)
 
 
-def _holds_lessons(titles: list[str], rows: list[Node]) -> bool:
+def _holds_lessons(column_titles: list[str], rows: list[Node]) -> bool:
     """True if a table's rows are lessons, and not reference data.
 
     They are if a column has a title like "Rule" or "Mistake", or if the longest cell of a row is on average
     as long as a sentence.
     """
-    if any(fields.role_of_title(title) in (fields.RULE, fields.INCIDENT) for title in titles):
+    if any(fields.role_of_title(title) in (fields.RULE, fields.INCIDENT) for title in column_titles):
         return True
     return sum(map(_longest_cell_length, rows)) >= _SENTENCE_LENGTH * len(rows)
 

@@ -105,7 +105,11 @@ class Store:
         return lesson_id
 
     def mark(
-        self, papercut: Papercut, hits: int | None = None, last: str | None = None, state: str | None = None
+        self,
+        papercut: Papercut,
+        hits: int | None = None,
+        last_hit_month: str | None = None,
+        state: str | None = None,
     ) -> None:
         """Change the given parts of a lesson's marker. A part that is None stays as it is.
 
@@ -118,7 +122,7 @@ class Store:
             marker = copy.marker._replace(
                 id=papercut.id,
                 hits=papercut.hits if hits is None else hits,
-                last=copy.marker.last if last is None else last,
+                last_hit_month=copy.marker.last_hit_month if last_hit_month is None else last_hit_month,
                 state=copy.marker.state if state is None else state,
             )
             lines[copy.marker_line] = place(lines[copy.marker_line], marker, in_table=copy.shape is Shape.ROW)
@@ -151,7 +155,7 @@ class Store:
 
     def reword(self, papercut: Papercut, text: str) -> None:
         """Replace a lesson's text, keeping its bullet and its marker."""
-        lesson = papercut.lesson
+        lesson = papercut.written
         if lesson.shape is not Shape.ITEM:
             raise UserError(
                 f"`{papercut.id}` is no list item, so its wording is left to you: edit {papercut.place}."
@@ -166,12 +170,12 @@ class Store:
     def remove_duplicates(self, papercut: Papercut) -> None:
         """Delete the extra copies that a merge left of a lesson. The remaining copy gets their combined marker."""
         merged = papercut.merged_marker
-        self.mark(papercut, last=merged.last, state=merged.state)
+        self.mark(papercut, last_hit_month=merged.last_hit_month, state=merged.state)
         self._replace_lessons(papercut.file, dict.fromkeys(papercut.duplicates, ""))
 
     def move_to_backlog(self, papercut: Papercut) -> None:
         """Move a lesson to the backlog. It is written there first, so that a crash in between cannot lose it."""
-        marker = papercut.lesson.marker._replace(id=papercut.id)
+        marker = papercut.written.marker._replace(id=papercut.id)
         self._create(papercut.text_in_context, papercut.paths, marker, taken=set(), in_backlog=True)
         self.remove(papercut)
 

@@ -40,8 +40,8 @@ def are_twins(first: Check, second: Check) -> bool:
 
 def is_drafted_from(check: Check, lesson: Lesson) -> bool:
     """True if the check was made from the lesson as it stands now."""
-    if check.lesson:
-        return check.lesson == lesson.digest
+    if check.lesson_digest:
+        return check.lesson_digest == lesson.digest
     # The check records no digest, so compare words: its message should end with the lesson's rule.
     lesson_words = words.tokens(message.summary(lesson.text))
     if not lesson_words or words.tokens(check.message)[-len(lesson_words) :] != lesson_words:

@@ -20,17 +20,17 @@ class Lesson(Statement):
     @classmethod
     def of_papercut(cls, papercut: Papercut, folder: str = "") -> "Lesson":
         """Return a papercut as a lesson. `folder` is the folder that the lessons in its file apply to."""
-        heading, _, lead_in = papercut.lesson.context.partition("\n")
+        heading, lead_ins = papercut.written.titles
         return cls(
-            papercut.text,
-            papercut.file,
-            papercut.line,
-            papercut.lesson.end,
+            text=papercut.text,
+            file=papercut.file,
+            line=papercut.line,
+            end_line=papercut.end_line,
             headings=(heading,) if heading else (),
-            lead_ins=(lead_in,) if lead_in else (),
+            lead_ins=lead_ins,
             folder=folder,
             paths=tuple(papercut.paths),
-            has_hit_counter=bool(papercut.lesson.marker.last) or papercut.hits > 1,
+            has_hit_counter=papercut.has_hit_counter,
         )
 
     @property

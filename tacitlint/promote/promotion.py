@@ -153,7 +153,7 @@ class Promoter:
         lesson = self._lesson(papercut)
         if existing.check is None or not installed.is_drafted_from(existing.check, lesson):
             return False
-        if existing.check.lesson:
+        if existing.check.lesson_digest:
             return True
         # The check records no digest, so a change to a grep or a check block shows only by drafting again.
         return not check_block.blocks(lesson.text) and not find_greps(lesson.text)
@@ -215,10 +215,10 @@ class Promoter:
         first = self._installed.get(papercut.id)
         if first is None:
             return []
-        digest = first.check.lesson if first.check else ""
+        digest = first.check.lesson_digest if first.check else ""
         check_ids = [papercut.id]
         for check_id, other in self._installed.items():
-            is_sibling = digest and other is not first and other.check and other.check.lesson == digest
+            is_sibling = digest and other is not first and other.check and other.check.lesson_digest == digest
             if is_sibling and check_file.is_untouched(other.text):
                 check_ids.append(check_id)
         return check_ids

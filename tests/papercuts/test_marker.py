@@ -17,5 +17,7 @@ def test_a_line_without_a_marker_has_one_hit(line):
 
 
 def test_a_marker_is_read_as_it_was_written():
-    written = Marker(hits=3, last="2026-09", id="a", state="promoted", unknown_parts=("owner: Ann",))
+    written = Marker(
+        hits=3, last_hit_month="2026-09", id="a", state="promoted", unknown_parts=("owner: Ann",)
+    )
     assert marker.read(f"Ask early. {written}") == written

@@ -17,7 +17,7 @@ from tacitlint.papercuts.reader import find_lessons
 )
 def test_a_marker_as_people_type_it(text):
     (lesson,) = find_lessons(text)
-    assert (lesson.text, lesson.marker.hits, lesson.marker.last) == ("No `x`.", 3, "2026-09")
+    assert (lesson.text, lesson.marker.hits, lesson.marker.last_hit_month) == ("No `x`.", 3, "2026-09")
 
 
 def test_a_marker_in_code_is_text():
@@ -61,7 +61,7 @@ def test_where_lessons_start_and_end(text, lessons):
 
 def test_an_items_context_is_its_heading_and_lead_in():
     (lesson,) = find_lessons("## Git\nNever:\n- force-push\n")
-    assert lesson.context == "Git\nNever:"
+    assert lesson.titles == ("Git", ("Never:",))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Edit
 
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
-_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def parseable(text: str) -> str:
@@ -37,7 +37,7 @@ def apply(text: str, edits: list[Edit]) -> str:
             if line_start >= copied_until:  # delete the whole line, unless an earlier edit is on it
                 start, end = line_start, line_end
         pieces.append(text[copied_until:start])
-        pieces.append(edit.text.replace("\n", _line_end_near(text, start)))
+        pieces.append(edit.text.replace("\n", _line_break_near(text, start)))
         copied_until = end
     pieces.append(text[copied_until:])
     return "".join(pieces)
@@ -49,21 +49,22 @@ def _crlf_offsets(text: str) -> list[int]:
 
 
 def _widen_to_line(text: str, start: int, end: int) -> tuple[int, int]:
-    """Return the range of the whole line, with its line end, if the rest of the line is blank.
+    """Return the range of the whole line, with its line break, if nothing else is on that line.
 
-    Otherwise return `start` and `end` unchanged.
+    Otherwise, or if the range spans lines or has no line break after it, return it unchanged.
     """
-    line_end = _LINE_END.search(text, start)
-    if line_end is None or line_end.start() < end:
+    line_break = _LINE_BREAK.search(text, start)
+    if line_break is None or line_break.start() < end:
         return start, end
-    terminator = "\r" if line_end.group() == "\r" else "\n"
-    line_start = text.rfind(terminator, 0, start) + 1
-    if text[line_start:start].strip() or text[end : line_end.start()].strip():
+    # Look back for the previous line's break. LF and CRLF both end in LF.
+    last_character_of_break = line_break.group()[-1]
+    line_start = text.rfind(last_character_of_break, 0, start) + 1
+    if text[line_start:start].strip() or text[end : line_break.start()].strip():
         return start, end
-    return line_start, line_end.end()
+    return line_start, line_break.end()
 
 
-def _line_end_near(text: str, offset: int) -> str:
-    """Return the line end of the line at an offset, or else that of the first line, or else LF."""
-    line_end = _LINE_END.search(text, offset) or _LINE_END.search(text)
-    return line_end.group() if line_end else "\n"
+def _line_break_near(text: str, offset: int) -> str:
+    """Return the next line break after an offset, or else the text's first one, or else LF."""
+    line_break = _LINE_BREAK.search(text, offset) or _LINE_BREAK.search(text)
+    return line_break.group() if line_break else "\n"

@@ -30,7 +30,7 @@ class Grep(Kind):
 
     def compile(self, table: Table) -> Compiled:
         regexes.validate(table["regex"], "regex")
-        compiled = text_search.compile_table(table, trigger=table["regex"])
+        compiled = text_search.compile_table(table, prefilter_regex=table["regex"])
         if table["fix"]:
             _validate_fix(table["regex"], table["fix"])
         return compiled

@@ -32,7 +32,8 @@ class Require(Kind):
         if not table["when"] and any(table[key] for key in unless.KEYS):
             raise UserError("`unless` and `unless_above` apply to the lines that `when` matches. Add `when`.")
         regexes.validate_keys(table, ["regex", "when"])
-        return text_search.compile_table(table, trigger=table["when"] or "")
+        # Without `when`, any file may lack the text, so none can be ruled out.
+        return text_search.compile_table(table, prefilter_regex=table["when"] or "")
 
     def depends_on_language(self, check: Check) -> bool:
         return bool(check.grammars) or text_search.tells_regions_apart(check.spec)

@@ -39,8 +39,8 @@ class Occurrence(NamedTuple):
     match: re.Match[str]
 
 
-def compile_table(table: Table, trigger: str) -> Compiled:
-    """Compile a table that has `KEYS`. The check can fire only on a text in which the regex `trigger` is found."""
+def compile_table(table: Table, prefilter_regex: str) -> Compiled:
+    """Compile a table that has `KEYS`. The check can fire only on a text that matches `prefilter_regex`."""
     regexes.validate_keys(table, unless.KEYS)
     for name in table["language"]:
         if languages.canonical(name) not in languages.GRAMMAR_OF_SUFFIX.values():
@@ -48,8 +48,8 @@ def compile_table(table: Table, trigger: str) -> Compiled:
     return Compiled(
         table,
         grammars=languages.grammars(table["language"]),
-        needs=regexes.needs(trigger),
-        folds_case=table["ignore_case"] or regexes.ignores_case(trigger),
+        needs=regexes.needs(prefilter_regex),
+        folds_case=table["ignore_case"] or regexes.ignores_case(prefilter_regex),
     )
 
 

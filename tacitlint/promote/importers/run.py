@@ -64,7 +64,7 @@ def _import_lessons(project: Project, store: Store, source: str) -> Iterator[Imp
             folder = discover.folder_of(papercut.file) if project.relative(source) else ""
             paths = scope.under(folder, papercut.paths)
             added = store.add(
-                papercut.text_in_context, paths, papercut.lesson.marker._replace(state=""), present
+                papercut.text_in_context, paths, papercut.written.marker._replace(state=""), present
             )
             _log_import(store, added, source, digest)
             present.append(added)

@@ -208,6 +208,6 @@ class Planner:
         """
         for check_id in filter(self._snapshot.may_replace, entry.checks):
             existing, check = self._snapshot.installed[check_id], self._plan.checks.get(check_id)
-            if check and check.lesson == entry.digest and check.source != entry.file:
+            if check and check.lesson_digest == entry.digest and check.source != entry.file:
                 table = parse_toml(existing.text.encode()) | {"source": entry.file}
                 self._plan.writes.setdefault(existing.file, check_file.render(table, check_file.SYNC))

@@ -84,7 +84,7 @@ class Snapshot:
         for check in plan.checks.values():
             if check.id not in in_use and self._came_from_a_rule(check):
                 # If the check does not record its rule, the check's file and id stand in.
-                file, digest = check.source or check.file, check.lesson or check.id
+                file, digest = check.source or check.file, check.lesson_digest or check.id
                 plan.kept.append(Entry(file, digest, Outcome.CHECK, (check.id,), stale=True))
 
     def _came_from_a_rule(self, check: Check) -> bool:

@@ -59,11 +59,15 @@ def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonConte
 
 def _find_difference(bad: SgNode, good: SgNode) -> Difference:
     """Return the smallest differing nodes, by descending both trees while just one named child differs."""
-    while bad.kind() == good.kind() and len(nodes.parts(bad)) == len(nodes.parts(good)):
+    while bad.kind() == good.kind():
+        bad_children = nodes.children_without_comments(bad)
+        good_children = nodes.children_without_comments(good)
+        if len(bad_children) != len(good_children):
+            break
         differing = [
             Difference(old, new)
-            for old, new in zip(nodes.parts(bad), nodes.parts(good), strict=True)
-            if nodes.compact(old) != nodes.compact(new)
+            for old, new in zip(bad_children, good_children, strict=True)
+            if nodes.text_without_whitespace(old) != nodes.text_without_whitespace(new)
         ]
         if len(differing) != 1 or not differing[0].old.is_named():
             break
@@ -76,7 +80,7 @@ def _find_anchor(bad: SgNode, difference: Difference) -> SgNode | None:
     old, new = difference
     enclosing = [node for node in (old, *old.ancestors()) if nodes.contains(bad, node)]
     # With bad `default=now()` and good `default=now`, the call is fine elsewhere, so start from its parent.
-    if nodes.compact(old) == f"{nodes.compact(new)}()":
+    if nodes.text_without_whitespace(old) == f"{nodes.text_without_whitespace(new)}()":
         enclosing = enclosing[1:]
     anchor = next(filter(_is_self_contained, enclosing), None)
     # `n + 1` is right nearly everywhere. Only the call around it can make it wrong.
@@ -127,7 +131,7 @@ def _is_mere_rename(difference: Difference) -> bool:
 def _is_total_rewrite(bad: SgNode, difference: Difference) -> bool:
     """True if the examples share no structure, so that any part of the bad one could be the mistake."""
     old, new = difference
-    is_whole_example = nodes.compact(old) == nodes.compact(bad)
+    is_whole_example = nodes.text_without_whitespace(old) == nodes.text_without_whitespace(bad)
     has_several_parts = bool(old.named_children())  # a lone name or literal can only be the mistake itself
     return is_whole_example and old.kind() != new.kind() and has_several_parts
 
@@ -202,4 +206,8 @@ def _keyword_spec(names: list[str], bad_call: SgNode, good_call: SgNode) -> Tabl
 
 def _keyword_arguments(call: SgNode) -> set[str]:
     arguments = (call.field("arguments") or call).children()
-    return {nodes.compact(argument) for argument in arguments if argument.kind() == "keyword_argument"}
+    return {
+        nodes.text_without_whitespace(argument)
+        for argument in arguments
+        if argument.kind() == "keyword_argument"
+    }

@@ -106,12 +106,13 @@ def _banned_part(pair: Pair) -> str:
     """Return the part of the bad command that distinguishes it from the good one, such as `git push -f`."""
     bad_command = banned_command.without_placeholders(pair.bad)
     good_words = banned_command.without_placeholders(pair.good).split()
-    start = _PROGRAM_AND_SUBCOMMANDS.match(bad_command)
-    leading_words = start[0].split() if start else []
+    prefix_match = _PROGRAM_AND_SUBCOMMANDS.match(bad_command)
+    leading_words = prefix_match[0].split() if prefix_match else []
 
     flags = [word for word in bad_command.split() if word.startswith("-") and word not in good_words]
     if flags:
-        return " ".join(leading_words[:2] + flags)
+        program_and_subcommand = leading_words[:2]
+        return " ".join(program_and_subcommand + flags)
     for length in range(1, len(leading_words) + 1):
         if leading_words[:length] != good_words[:length]:
             # The first subcommand always stays: `npm install` is no reason to ban all of `npm`.

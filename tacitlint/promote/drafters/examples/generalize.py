@@ -44,7 +44,7 @@ class PatternWriter:
         self._old, self._new = difference
         self._unchanged: set[str] = set()  # the texts within `old` that `new` has too
         if self._old.kind() == self._new.kind():
-            self._unchanged = {nodes.compact(node) for node in trees.walk(self._new)}
+            self._unchanged = {nodes.text_without_whitespace(node) for node in trees.walk(self._new)}
         # A variable is keyed by its name, so that all its uses share one metavariable. Other nodes are keyed
         # by their span.
         self._metavariables: dict[str | tuple[int, int], str] = {}
@@ -65,7 +65,7 @@ class PatternWriter:
             placeholder = self._context_placeholder(node, in_callee)
         if placeholder:
             return placeholder
-        if nodes.parts(node):
+        if nodes.children_without_comments(node):
             return self._write_parts(node, in_callee)
         return self._write_leaf(node)
 
@@ -95,7 +95,7 @@ class PatternWriter:
         """True if the node holds the difference, or is a part of it that the good example lacks."""
         if nodes.contains(node, self._old):
             return True
-        return nodes.contains(self._old, node) and nodes.compact(node) not in self._unchanged
+        return nodes.contains(self._old, node) and nodes.text_without_whitespace(node) not in self._unchanged
 
     def _metavariable(self, node: SgNode, constraint: Table | None = None) -> str:
         """Return the node's metavariable, such as `$V1`, and record any `constraint` on it."""
@@ -149,7 +149,7 @@ class PatternWriter:
         text = node.text()
         offset, _ = trees.span(node)
         pieces, position = [], 0
-        for part in nodes.parts(node):
+        for part in nodes.children_without_comments(node):
             start, end = trees.span(part)
             is_callee = nodes.is_call(node) and not part.text().startswith("(")
             pieces.append(text[position : start - offset])

@@ -73,14 +73,14 @@ def contains(outer: SgNode, inner: SgNode) -> bool:
     return outer_start <= inner_start and inner_end <= outer_end
 
 
-def parts(node: SgNode) -> list[SgNode]:
+def children_without_comments(node: SgNode) -> list[SgNode]:
     """Return a node's children without comments. A string counts as one token, and so has none."""
     if is_string(node):
         return []
     return [child for child in node.children() if "comment" not in child.kind()]
 
 
-def compact(node: SgNode) -> str:
+def text_without_whitespace(node: SgNode) -> str:
     """Return a node's text without white space or a closing semicolon, for comparing it with another."""
     return "".join(node.text().split()).rstrip(";")
 

@@ -56,11 +56,11 @@ class GrepCommand:
 
 def parse(command: str) -> GrepCommand:
     """Parse a command that `fields.GREP` matches. Raises Decline if no check could do what the command does."""
-    start = fields.GREP.match(command)
-    assert start
-    program = start["program"].split()[0]
+    program_match = fields.GREP.match(command)
+    assert program_match
+    program = program_match["program"].split()[0]
     # `getopt` has no optional values, so `--color[=WHEN]` is replaced by `-n`, which is just as harmless.
-    words = [_COLOR_OPTION.sub("-n", word) for word in _split_words(command[start.end() :])]
+    words = [_COLOR_OPTION.sub("-n", word) for word in _split_words(command[program_match.end() :])]
     short, long = (_RG_SHORT, _RG_LONG) if program == "rg" else (_GREP_SHORT, _GREP_LONG)
     try:
         options, operands = getopt.gnu_getopt(words, short, long.split())

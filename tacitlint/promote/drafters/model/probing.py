@@ -55,7 +55,7 @@ def read_answer(batch: Batch, answer: Answer) -> None:
         if entry["verdict"] == _ASK:
             requirement.category = Category.ASK
         elif entry["verdict"] == _JUDGEMENT:
-            requirement.category = Category.TRIGGER
+            requirement.category = Category.REMINDER
             requirement.reason = " ".join(entry["reason"].split())
 
 

@@ -14,7 +14,7 @@ class Category(StrEnum):
 
     BLOCK = "block"
     ASK = "ask"  # it is forbidden unless the user asks for it
-    TRIGGER = "trigger"  # it needs judgement, but a program can detect when it applies
+    REMINDER = "trigger"  # it needs judgement, but a program can detect when it applies
     GENERAL = "general"  # it needs judgement, and no program can detect when it applies
 
 

@@ -51,7 +51,8 @@ def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
     if vocabulary.is_command(old):
         old_words, new_words = old.split(), new.split()
         swaps_program = old_words[1:] == new_words[1:]
-        swaps_flags = old_words[:2] == new_words[:2] and " -" in old
+        has_same_program_and_subcommand = old_words[:2] == new_words[:2]
+        swaps_flags = has_same_program_and_subcommand and " -" in old
         return swaps_program or swaps_flags
     # A lesson with a hit counter is about a mistake, so it does not describe a sequence of steps.
     if context.lesson.has_hit_counter or context.python_names(old.removesuffix("()")):
