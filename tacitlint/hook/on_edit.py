@@ -35,12 +35,14 @@ def _check_edit(event: BeforeEdit, projects: list[Project], call: HookCall) -> N
         if not change.files:
             continue
         checks = load_checks.load(project)
-        for file in change.files:
-            if question := _tamper_question(project, file, call):
-                call.answer.questions.append(f"tacitlint: {question}")
         verdict = write.judge(checks, project, call.session, change)
         next_step = "Nothing was written. Make the same edit without the mistake."
         messages.add_verdict(call.answer, verdict, checks, next_step)
+        if call.answer.refusals:  # the user would not see a question, so it must not be recorded as asked
+            continue
+        for file in change.files:
+            if question := _tamper_question(project, file, call):
+                call.answer.questions.append(f"tacitlint: {question}")
 
 
 def _part_within(project: Project, change: Change) -> Change:

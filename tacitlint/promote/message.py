@@ -6,6 +6,8 @@ from tacitlint.papercuts import fields
 from tacitlint.promote.lesson import Lesson
 
 _MAX_LENGTH = 400
+_REMOVED = "\ue000"  # a private-use character, which marks where a grep stood
+_TAKES_AN_OBJECT = re.compile(r"\b(?:use|prefer|never|not|avoid|of)\s+\Z", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
@@ -15,12 +17,16 @@ def from_lesson(lesson: Lesson) -> str:
 
 
 def summary(text: str) -> str:
-    """Return a lesson's rule on one line, without any grep commands."""
-    without_greps = fields.CODE_SPAN.sub(
-        lambda span: "" if fields.GREP.match(span["code"].strip()) else span[0], text
-    )
-    # Remove the empty brackets or the trailing colon that a removed grep leaves behind.
-    return re.sub(r"\s+\(\s*\)", "", fields.summary(without_greps)).rstrip(" :：")
+    """Return a lesson's rule on one line, without the grep commands that only say how to check it."""
+
+    def replacement(span: re.Match[str]) -> str:
+        is_grep = fields.GREP.match(span["code"].strip())
+        is_what_the_rule_is_about = _TAKES_AN_OBJECT.search(text, 0, span.start())
+        return _REMOVED if is_grep and not is_what_the_rule_is_about else span[0]
+
+    marked = fields.summary(fields.CODE_SPAN.sub(replacement, text))
+    # A grep takes its brackets along, and the colon in front of it if it ends the rule.
+    return re.sub(rf"\s*(?:\(\s*{_REMOVED}\s*\)|{_REMOVED})", "", marked).strip().rstrip(" :：")
 
 
 def why(lesson: Lesson) -> str:

@@ -17,6 +17,7 @@ from tacitlint.promote import message, scope
 from tacitlint.promote.draft import Draft
 from tacitlint.promote.lesson import Lesson
 
+_PROVISIONAL_ID = "draft-[0-9a-f]{12}"  # a regex for the id that `Proposal.of` gives
 _UNNAMED = "draft.toml"  # the file name under which a draft is validated
 
 
@@ -64,8 +65,8 @@ class Proposal:
             table[key] = redact.mask_credentials(table[key])
         table |= _scope_keys(table, lesson)
         table |= {"source": lesson.file, "lesson": lesson.digest}
-        provisional_id = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]
-        return cls(lesson, draft, table, check_format.compile_table(f"{provisional_id}.toml", table))
+        digest = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]
+        return cls(lesson, draft, table, check_format.compile_table(f"draft-{digest}.toml", table))
 
     @property
     def objections(self) -> list[str]:
@@ -84,7 +85,7 @@ class Proposal:
 
     def reject(self, flaw: str) -> None:
         """Record a flaw that makes the check useless. The provisional id is cut from `flaw`, as no user knows it."""
-        self.flaws.append(re.sub(rf"{self.check.id}(\.toml: )?", "", flaw))
+        self.flaws.append(re.sub(rf"\b{_PROVISIONAL_ID}\b(\.toml: )?", "", flaw))
         self.is_broken = True
 
     def describe_first_flaw(self) -> str:

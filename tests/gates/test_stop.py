@@ -165,6 +165,14 @@ def test_a_waiver_that_the_user_was_not_asked_about_is_reported(no_print):
     assert stop(no_print).notice == "tacitlint: waived in this session's work: no-print at unasked.py:1:1."
 
 
+def test_a_waiver_in_a_refused_edit_does_not_count_as_asked_about(no_print):
+    waived = "print(1)  # tacitlint: ignore[no-print] a CLI\n"
+    start(no_print)
+    assert no_print.try_write("a.py", waived + "print(2)\n").decision == "deny"
+    no_print.write({"a.py": waived})
+    assert stop(no_print).notice == "tacitlint: waived in this session's work: no-print at a.py:1:1."
+
+
 def test_a_check_reworded_through_the_shell_is_not_weakened(no_print):
     start(no_print)
     no_print.add_check("no-print", NO_PRINT | {"message": "Reworded."})

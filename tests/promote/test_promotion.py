@@ -213,3 +213,10 @@ def test_an_unchanged_lesson_keeps_its_check(repo, promote):
     repo.write({"papercuts/a.md": "- Never use `os.system`. [hits: 2, id: x]\n"})
     promote()
     assert promote().reason == "an earlier run"
+
+
+def test_the_failure_of_an_edited_check_is_quoted_whole(repo):
+    repo.write({"papercuts/a.md": "- Never use `os.system`. [hits: 2, id: x]\n"})
+    repo.cli("promote")
+    repo.write({"checks/x.toml": repo.read("checks/x.toml").replace('"os.system"', '"os.popen"')})
+    assert "misses its bad example `os.system(value)`" in repo.cli("promote", "x", code=None).output

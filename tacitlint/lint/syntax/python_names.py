@@ -127,7 +127,11 @@ class Names:
         """Return the bindings that may give a name its value at a place."""
         position = start_of(place)
         is_in_function = False
+        is_global = False
         for depth, scope in enumerate(_scopes_around(place)):
+            if is_global and scope.kind != "module":
+                continue  # `global` skips the functions in between
+            is_global = (scope, name) in self._declared_global
             if scope.kind == "class_definition" and depth > 0:
                 continue  # a class's names are not visible in the scopes inside it
             bindings = self._bindings_in(scope, name)
@@ -324,6 +328,9 @@ def _target_names(target: SgNode) -> Iterator[str]:
         yield target.text()
     elif kind in ("default_parameter", "typed_default_parameter", "typed_parameter"):
         yield from _target_names(target.named_children()[0])
+    elif kind == "keyword_pattern":  # `case A(b=c)` binds `c`, and `b` only names an attribute
+        for value in target.named_children()[1:]:
+            yield from _target_names(value)
     elif kind == "dotted_name":
         if "." not in target.text():  # `case x` captures, while `case a.b` compares
             yield target.text()

@@ -19,7 +19,7 @@ _COMMAND_KINDS = ("command", "declaration_command", "unset_command")
 _SUBSHELL_KINDS = ("subshell", "command_substitution", "process_substitution")
 _PROGRAMS_WITH_DIRECTORY_FLAG = ("git", "make", "pnpm")  # their `-C` names a directory
 
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 _PACKAGE_VERSION = re.compile(r"(?<=\w)@[\w.^~-]+$")  # as in `npx vitest@latest`
 _OUTPUT_REDIRECT = re.compile(r"[\d&]*>[>|]?[^&]")  # `>f`, `2>>f` or `&>f`, but not `2>&1`
 _ESCAPE = re.compile(r"\\(.)")

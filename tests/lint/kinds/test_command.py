@@ -20,7 +20,7 @@ def flags(table, line):
         "a && git push --force", "a; git push -f | b", "(cd a && git push -uf origin x)", "X=1 git push --force",
         "env -u A B=1 git push -f", "sudo -u me git push -f", "bash -lc 'cd a; git push -f'", "/usr/bin/git push -f",
         "git -C . push origin main --force", "echo $(git push -f)", "if a; then git push -f; fi", '"git" pu\\sh -f',
-        "bash -euo pipefail -c 'git push -f'", "sh -c -e 'git push -f'",
+        "bash -euo pipefail -c 'git push -f'", "sh -c -e 'git push -f'", "PATH+=:/opt/bin git push -f",
         "timeout 9 git push >log -f", "eval git push -f", "cat <<E\n$(git push -f)\nE", "git push \\\n -f",
     ],
 )  # fmt: skip

@@ -47,6 +47,10 @@ def test_calls_of_imported_names_agree_with_libcst(module):
     ("text", "full_names"),
     [
         pytest.param("def f():\n  global get\n  get()", {"requests.get"}, id="global"),
+        pytest.param(
+            "def f(get):\n  def g():\n    global get\n    get()", {"requests.get"}, id="nested global"
+        ),
+        pytest.param("def f():\n  match a:\n    case A(get=1): get()", {"requests.get"}, id="case's keyword"),
         pytest.param("def f():\n  [(get := a) for a in b]\n  get()", set(), id="walrus in a comprehension"),
         pytest.param("def f():\n  match a:\n    case get: get()", set(), id="case that captures"),
         pytest.param("def f():\n  match a:\n    case [b, *get]: get()", set(), id="case with a star"),
