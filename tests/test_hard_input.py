@@ -262,7 +262,7 @@ def test_checks_left_out_of_a_sparse_checkout_are_named(no_print):
 def test_missing_checks_are_named_though_their_folder_is_hidden(no_print):
     no_print.write({"tacitlint.toml": 'checks = "tools/.lint"\n'})
     no_print.commit({"tools/.lint/a.toml": no_print.read("checks/no-print.toml")})
-    no_print.write({"tools/.lint/a.toml": None})
+    no_print.git("sparse-checkout", "set", "d")
     assert "tools/.lint/a.toml is not in the working tree" in no_print.cli("check", "--staged", code=2).stderr
 
 
