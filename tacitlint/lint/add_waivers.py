@@ -37,7 +37,8 @@ def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Se
     written = 0
     for path, findings in findings_by_path.items():
         source = Source(path, files.read_source(project.path(path)) or "")
-        waivers = engine.run(partial(_plan_waivers, source), findings, path)
+        # Planning parses the file, so the engine does it in a worker process.
+        waivers = engine.run(partial(_plan_waivers, source), job=findings, subject=path)
         if waivers:
             _insert_lines(project.path(path), waivers)
         written += len(waivers)
@@ -49,14 +50,15 @@ def _insert_lines(path: str, new_lines: list[tuple[int, str]]) -> None:
     bom, text = files.split_bom(files.read_text(path))
     lines = files.split_lines(text)
     newline = "\r\n" if "\r\n" in text else "\n"
-    for index, new_line in sorted(new_lines, reverse=True):
+    for index, new_line in sorted(new_lines, reverse=True):  # from the bottom up, so the indexes stay right
         lines.insert(index, new_line + newline)
     files.write_text(path, bom + "".join(lines))
 
 
 def _plan_waivers(source: Source, findings: list[Finding]) -> list[tuple[int, str]]:
     """Return `(index of the line to go above, comment)` for each waiver that can safely be added."""
-    text = comment_text(findings[0].check, _REASON)
+    check_id = findings[0].check  # they are all of one check
+    text = comment_text(check_id, _REASON)
     waivers = []
     for index in _line_indexes(source, findings):
         style = _comment_style_above(source, index)
@@ -71,20 +73,26 @@ def _plan_waivers(source: Source, findings: list[Finding]) -> list[tuple[int, st
 
 
 def _line_indexes(source: Source, findings: list[Finding]) -> set[int]:
-    """Return the indexes of the lines that need a waiver above them."""
+    """Return the indexes, counted from 0, of the lines to put a waiver above.
+
+    Nothing can go above a first line such as `#!/bin/sh`, so a finding in that line gets no waiver.
+    """
     indexes = set()
     for finding in findings:
-        if finding.line > 1 or not source.text.startswith(_MUST_STAY_FIRST):
+        has_room_above = finding.line > 1 or not source.text.startswith(_MUST_STAY_FIRST)
+        is_about_whole_file = not finding.line_text
+        if has_room_above:
             indexes.add(finding.line - 1)
-        elif not finding.line_text:  # it is about the whole file, so a waiver below the first line serves too
-            indexes.add(1)
+        elif is_about_whole_file:
+            indexes.add(1)  # a waiver anywhere in the file serves, so it goes below the first line
     return indexes
 
 
 def _comment_style_above(source: Source, index: int) -> comments.CommentStyle | None:
     """Return the style for a comment above the line at `index`.
 
-    Return None if the file's comment syntax is unknown, or if the line must directly follow the previous one.
+    Return None if there is no such line, if it must directly follow the previous one, or if the file's
+    comment syntax is unknown.
     """
     if index >= len(source.lines):
         return None
@@ -92,7 +100,8 @@ def _comment_style_above(source: Source, index: int) -> comments.CommentStyle | 
         previous_line = source.lines[index - 1]
         if previous_line.endswith("\\") or "-next-line" in previous_line:  # as in `eslint-disable-next-line`
             return None
-        if _is_between_jsx_tags(source, source.line_starts[index] - 1):
+        end_of_previous_line = source.line_starts[index] - 1
+        if _is_between_jsx_tags(source, end_of_previous_line):
             return comments.JSX
     return comments.style_of(source.path, source.suffix)
 
@@ -108,15 +117,18 @@ def _is_only_a_comment(source: Source, offset: int, comment: str) -> bool:
     before = source.text[:offset]
     if source.grammar == "markdown":
         return _is_markdown_prose(source.text, offset)
-    if comments.MARKUP.opener in comment and _ends_inside_tag(before):
+    is_html_comment = comments.MARKUP.opener in comment
+    if is_html_comment and _ends_inside_tag(before):
         return False
     if source.grammar == "php" and before.rfind("<?") <= before.rfind("?>"):
         return False  # outside `<?php ... ?>`, the comment would be printed as part of the page
     if source.grammar is None:  # with no parser, a multi-line string that opened earlier may still be open
         return not re.search(_OPENS_A_LONG_STRING, before)
-    changed = Source(source.path, f"{before}{comment}\n{source.text[offset:]}")
-    is_comment = changed.region(offset + comment.index("tacitlint")) == "comments"
-    return is_comment and not validity.is_worse(source, changed)
+    # Insert the line on trial: the parser must read it as a comment, and find no new syntax error.
+    with_comment = Source(source.path, f"{before}{comment}\n{source.text[offset:]}")
+    waiver_text_start = offset + comment.index("tacitlint")  # past the indent and the comment's opener
+    is_comment = with_comment.region(waiver_text_start) == "comments"
+    return is_comment and not validity.is_worse(source, with_comment)
 
 
 def _is_markdown_prose(text: str, offset: int) -> bool:

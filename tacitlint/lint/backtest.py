@@ -10,6 +10,8 @@ from tacitlint.core.git import Commit, Git
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
 
+_SHORT_ID_LENGTH = 9
+
 
 class FlaggedCommit(NamedTuple):
     commit: Commit
@@ -38,24 +40,31 @@ def run(checks: CheckSet, git: Git, count: int) -> Backtest:
     checks = checks.about_files()
     commits = recent_commits(git, count)
     result = Backtest(
-        len(commits), {check.id: [] for check in checks.checks}, Counter(), list(checks.problems)
+        commits=len(commits),
+        flagged={check.id: [] for check in checks.checks},
+        in_scope=Counter(),
+        problems=list(checks.problems),
     )
     if checks.checks:
         for commit in progress.track(commits, len(commits), "Replaying commits"):
             try:
                 _replay(checks, git, commit, result)
             except UserError as error:
-                result.problems.append(f"commit {commit.id[:9]} was not replayed: {error}")
-    return result._replace(problems=list(dict.fromkeys(result.problems)))
+                result.problems.append(f"commit {commit.id[:_SHORT_ID_LENGTH]} was not replayed: {error}")
+    distinct_problems = list(dict.fromkeys(result.problems))
+    return result._replace(problems=distinct_problems)
 
 
 def _replay(checks: CheckSet, git: Git, commit: Commit, result: Backtest) -> None:
     """Judge one commit against its parents, and add the outcome to `result`."""
-    parents = commit.parents or [git.empty_tree()]
-    changes = [diff.between(git, parent, commit.id, checks.covering) for parent in parents]
+    parents = commit.parents or [git.empty_tree()]  # the first commit is compared with no files
+    # Only the files that some check covers are read.
+    changes = [diff.between(git, parent, commit.id, wanted=checks.covering) for parent in parents]
     verdict = Engine().judge(checks, changes)
     result.problems.extend(verdict.problems)
-    result.in_scope.update({check.id for file in changes[0].files for check in checks.covering(file.path)})
+    changed_files = changes[0].files  # for a merge, those that differ from its first parent
+    ids_in_scope = {check.id for file in changed_files for check in checks.covering(file.path)}
+    result.in_scope.update(ids_in_scope)  # adds one to the count of each
     for check in checks.checks:
         findings = [finding for finding in verdict.findings if finding.check == check.id]
         if findings:

@@ -42,16 +42,16 @@ class Check(NamedTuple):
 
     scope: globs.Scope  # `paths`, compiled
 
-    # The fields that the check's kind fills in. `kinds.base.Compiled` describes each.
-    spec: Any
-    judges: str
-    grammars: dict[str, str]
-    needs: prefilter.Needs
-    tokens: prefilter.Tokens
-    folds_case: bool
-    reads_text: bool
-    expects_files: bool
-    within: str | None
+    # The fields that the check's kind fills in. `kinds.base.Compiled` says more about each.
+    spec: Any  # the kind's own settings, as a dict
+    judges: str  # STATE, FILE_CHANGE, WHOLE_CHANGE or COMMAND
+    grammars: dict[str, str]  # by file suffix; empty for a check on any file
+    needs: prefilter.Needs  # literals that a text must hold for the check to match
+    tokens: prefilter.Tokens  # likewise, words with the characters around them
+    folds_case: bool  # whether those are looked for without regard to case
+    reads_text: bool  # False if it looks only at paths
+    expects_files: bool  # False if it is normal for it to cover no file
+    within: str | None  # the folder that a command must run in
 
     @property
     def suffixes(self) -> list[str]:
@@ -95,12 +95,15 @@ class Check(NamedTuple):
         is_drafted_from_file = path == self.source
         if self.reads_text and is_drafted_from_file:
             return False
-        if self.scope:
+        if self.scope:  # it has `paths`
             return globs.covers(self.scope, path)
         return not (self.reads_text and rules_files.may_hold_lessons(path))
 
     def stems(self, path: str) -> dict[str, str]:
-        """Return what each `{name}` in `paths` stands for in a covered path, escaped for use in a glob."""
+        """Return what each `{name}` in `paths` stands for in a covered path, escaped for use in a glob.
+
+        With `src/{name}.py` in `paths`, the path `src/a.py` gives `{"name": "a"}`.
+        """
         stems = globs.match(self.scope, path) or {}
         return {name: globs.escape(text) for name, text in stems.items()}
 
@@ -141,7 +144,8 @@ class CheckSet:
 
     def named(self, ids: Sequence[str]) -> "CheckSet":
         """Return the checks with these ids. Raise a UserError if one is not in the set."""
-        require_known(ids, [check.id for check in self.checks], " ".join(self.problems))
+        # A check may be missing because it failed to load, so the error quotes the problems.
+        require_known(ids, known=[check.id for check in self.checks], remark=" ".join(self.problems))
         return self.with_checks(check for check in self.checks if check.id in ids)
 
     def exempts(self, path: str) -> bool:
@@ -151,7 +155,8 @@ class CheckSet:
         """Return the checks that look at a file."""
         group = self._suffix_group(languages.suffix(path))
         checks = group.checks
-        # For most files the suffix decides, which saves asking each check.
+        # For most files the suffix decides, which saves asking each check. It does not for a file such as
+        # AGENTS.md, which a check on text skips even if it has no `paths`.
         if checks and (group.depends_on_path or rules_files.may_hold_lessons(path)):
             checks = [check for check in checks if check.covers(path)]
         if checks and self.exempts(path):
@@ -159,6 +164,7 @@ class CheckSet:
         return checks
 
     def _suffix_group(self, suffix: str) -> _SuffixGroup:
+        """Return the checks that apply to a suffix. They are worked out once for each suffix."""
         if suffix not in self._suffix_groups:
             checks = [check for check in self.about_files().checks if check.applies_to_suffix(suffix)]
             depends_on_path = any(check.scope or check.source for check in checks)

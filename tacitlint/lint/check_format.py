@@ -36,6 +36,7 @@ def _is_example(value: Any) -> bool:
 
 
 def _is_example_file(value: Any) -> bool:
+    """True for one file of an example's table: its text, or a table of its texts `before` and `after`."""
     if isinstance(value, dict):
         return all(side in _SIDES and isinstance(text, str) for side, text in value.items())
     return isinstance(value, str)
@@ -73,7 +74,8 @@ KEYS = {
     "lesson": Key(TEXT, "The digest of the lesson that it was drafted from.", ""),
     "must_spare": Key(_EXAMPLES, "What it once blocked wrongly. It must pass these to be an error.", []),
 }
-_KIND_TABLES = dict.fromkeys(kinds.NAMES, Key(TABLE, ""))
+# Lets a kind's table, such as `[grep]`, stand at the top level. Its own keys are validated separately.
+_KIND_TABLES = dict.fromkeys(kinds.NAMES, Key(TABLE, help=""))
 
 
 def load(file: str, data: bytes) -> Check:
@@ -95,11 +97,13 @@ def compile_table(file: str, table: Table) -> Check:
 
     kind_name = _only_kind(table)
     kind = kinds.get(kind_name)
-    compiled = kind.compile(read_table(table[kind_name], kind.keys, prefix=f"{kind_name}."))
+    kind_values = read_table(table[kind_name], kind.keys, prefix=f"{kind_name}.")
+    compiled = kind.compile(kind_values)
     kind.validate_paths(compiled.spec, values["paths"])
     if kind.needs_examples:
         _require_examples(values)
 
+    # `needs` are literals that a text must hold to match. The rarest go first, to rule a text out soonest.
     needs = regexes.without_case(compiled.needs) if compiled.folds_case else compiled.needs
     compiled = compiled._replace(needs=regexes.rarest_first(needs))
     return Check(
@@ -129,6 +133,7 @@ def _reject_misplaced_keys(table: Table) -> None:
 
 
 def _only_kind(table: Table) -> str:
+    """Return the name of the check's kind, such as "grep". Raise a UserError unless it has exactly one."""
     names = kinds.named_in(table)
     if len(names) != 1:
         headers = ", ".join(f"[{name}]" for name in kinds.NAMES)

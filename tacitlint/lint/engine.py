@@ -45,10 +45,12 @@ class Engine:
         parents of a merge, or the texts before one edit and before a whole session. A finding is then new only
         if it is new in every one of them.
         """
-        runnable = checks.about_files() if changes[0].is_whole else checks.judging(STATE, FILE_CHANGE)
+        # More edits may follow a single edit, so the checks on a whole change must wait.
+        is_single_edit = not changes[0].is_whole
+        runnable = checks.judging(STATE, FILE_CHANGE) if is_single_edit else checks.about_files()
         result = _in_common([self._judge_change(runnable, change) for change in changes])
         covered = [file for file in changes[0].files if runnable.covering(file.path)]
-        return _verdict(result, runnable, skipped, len(covered))
+        return _verdict(result, runnable, skipped, covered_files=len(covered))
 
     def scan(
         self,
@@ -58,8 +60,11 @@ class Engine:
         skipped: Collection[str] = (),
         cache_name: str = "",
     ) -> Verdict:
-        """Return every finding in whole files. With a `cache_name`, unchanged files are not read again."""
-        runnable = checks.judging(STATE)
+        """Return every finding in whole files. Those of the `skipped` checks count as waived.
+
+        With a `cache_name`, the results are stored under it, and unchanged files are not read again.
+        """
+        runnable = checks.judging(STATE)  # the others need a change or a command
         cache = ResultCache(root, runnable, cache_name) if cache_name else None
         results, uncached = [], []
         for path in filter(runnable.covering, paths):
@@ -73,32 +78,37 @@ class Engine:
                 cache.put(path, result)
         if cache:
             cache.save()
-        verdict = _verdict(Result.total(results), runnable, skipped, len(results))
+        verdict = _verdict(Result.total(results), runnable, skipped, covered_files=len(results))
         return verdict._replace(checks_not_run=len(checks.checks) - len(runnable.checks))
 
     def judge_command(self, checks: CheckSet, line: str) -> Verdict:
         """Return the findings in a shell line."""
         runnable = checks.judging(COMMAND)
-        ((_, outcome),) = self._runner(lambda line: Checker().check_command(line, runnable.checks), [line])
-        return _verdict(Result.of(outcome, "the command"), runnable, skipped=(), covered_files=0)
+        outcome = self._outcome_of(lambda line: Checker().check_command(line, runnable.checks), line)
+        return _verdict(Result.of(outcome, subject="the command"), runnable, skipped=(), covered_files=0)
 
     def parse_command(self, line: str) -> "list[Command]":
         """Return the commands of a shell line, in the order that they run."""
         from tacitlint.lint.syntax import shell  # noqa: PLC0415 (slow to import, and no edit needs it)
 
-        return self.run(shell.commands, line, "the command")
+        return self.run(shell.commands, line, subject="the command")
 
     def find_waivers(self, path: str, text: str) -> list[waivers.Waiver]:
         """Return the waiver comments in a file's text."""
-        if waivers.MARK not in text:
+        if waivers.MARK not in text:  # saves starting a worker
             return []
-        return self.run(lambda text: waivers.find(Source(path, text)), text, path)
+        return self.run(lambda text: waivers.find(Source(path, text)), text, subject=path)
 
     def run(self, work: Callable[[Job], Outcome], job: Job, subject: str) -> Outcome:
         """Return `work(job)`, computed by the runner. If the job crashes, raise a UserError that names `subject`."""
-        ((_, outcome),) = self._runner(work, [job])
+        outcome = self._outcome_of(work, job)
         if isinstance(outcome, workers.Crash):
             raise UserError(f"{subject} was not checked: {outcome}.")
+        return outcome
+
+    def _outcome_of(self, work: Callable[[Job], Outcome], job: Job) -> Outcome | workers.Crash:
+        """Have the runner do a single job."""
+        [(_index, outcome)] = self._runner(work, [job])
         return outcome
 
     def _read_and_check(self, checks: CheckSet, root: str, paths: list[str]) -> Iterator[tuple[str, Result]]:
@@ -111,27 +121,32 @@ class Engine:
 
         # Jobs are dealt out to the workers in turn, so sorting by size evens out their shares.
         paths = sorted(paths, key=lambda path: files.size(f"{root}/{path}"), reverse=True)
-        for index, outcome in self.progress(self._runner(work, paths), len(paths), "Checking"):
+        outcomes = self._runner(work, paths)
+        for index, outcome in self.progress(outcomes, len(paths), "Checking"):
             if outcome is not None:
-                yield paths[index], Result.of(outcome, paths[index])
+                yield paths[index], Result.of(outcome, subject=paths[index])
 
     def _judge_change(self, checks: CheckSet, change: Change) -> Result:
+        """Return what is newly wrong in the changed files, and what is wrong with the change itself."""
         in_files = self._new_in_files(checks.judging(STATE), change)
         about_change = self._about_change(checks.judging(FILE_CHANGE, WHOLE_CHANGE), change)
         return Result.total([in_files, about_change])
 
     def _new_in_files(self, checks: CheckSet, change: Change) -> Result:
-        """Run checks on each file before and after the change, and return the findings that are new."""
+        """Run checks on each file before and after the change, and return the findings that are new.
+
+        The result's problems and binary files are only those from after the change.
+        """
         checker = Checker()
         versions = [version for file in change.files for version in _versions(file, checks)]
         outcomes = self._runner(
             lambda version: checker.check_file(version.path, version.text, version.checks), versions
         )
-        findings_by_file = {file: new_findings.Sides([], []) for file in change.files}
+        findings_by_file = {file: new_findings.Sides(before=[], after=[]) for file in change.files}
         results_after = []
         for index, outcome in self.progress(outcomes, len(versions), "Checking"):
             version = versions[index]
-            result = Result.of(outcome, version.path)
+            result = Result.of(outcome, subject=version.path)
             if version.is_after:
                 findings_by_file[version.file].after.extend(result.findings)
                 results_after.append(result)
@@ -147,16 +162,17 @@ class Engine:
         )
 
         def work(check: Check) -> Result:
-            # A partner counts as changed even if it is exempt, so a kind with partners sees every file.
-            return checker.check_change(
-                check, change if kinds.get(check.kind).has_partners else without_exempt
-            )
+            # A partner is a file that must change along with another, as in `[cochange]`. It counts as
+            # changed even if it is exempt.
+            sees_exempt_files = kinds.get(check.kind).has_partners
+            return checker.check_change(check, change if sees_exempt_files else without_exempt)
 
         results = [
-            Result.of(outcome, f"the change, by `{checks.checks[index].id}`,")
+            Result.of(outcome, subject=f"the change, by `{checks.checks[index].id}`,")
             for index, outcome in self._runner(work, checks.checks)
         ]
         total = Result.total(results)
+        # A check may still report an exempt file, as when it searches the files that did not change.
         return total._replace(
             findings=[finding for finding in total.findings if not checks.exempts(finding.path)]
         )
@@ -167,9 +183,9 @@ def _versions(file: FileChange, checks: CheckSet) -> Iterator[_Version]:
     if file.before is not None and (covering := checks.covering(file.former_path)):
         # Old findings are only compared, so their fixes are not worked out.
         without_fixes = [check.without_fix() for check in covering]
-        yield _Version(file, False, file.former_path, file.before, without_fixes)
+        yield _Version(file, is_after=False, path=file.former_path, text=file.before, checks=without_fixes)
     if file.after is not None and (covering := checks.covering(file.path)):
-        yield _Version(file, True, file.path, file.after, covering)
+        yield _Version(file, is_after=True, path=file.path, text=file.after, checks=covering)
 
 
 def _in_common(results: Sequence[Result]) -> Result:

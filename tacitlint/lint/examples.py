@@ -29,6 +29,7 @@ class ExampleFile(NamedTuple):
 def failures(check: Check) -> list[str]:
     """Return each way in which a check fails its examples, as a phrase such as "misses its bad example `x`"."""
     good_examples = list(check.good)
+    # A check that can stop an agent must also pass what it once blocked wrongly.
     if check.severity.is_enforced:
         good_examples += check.must_spare
     try:
@@ -40,7 +41,8 @@ def failures(check: Check) -> list[str]:
             return missed + flagged
         return _fix_failures(check)
     except UserError as error:
-        return [f"cannot run on its examples: {str(error).removeprefix(check.file + ': ')}"]
+        reason = str(error).removeprefix(f"{check.file}: ")  # the caller says which check it is
+        return [f"cannot run on its examples: {reason}"]
 
 
 def catches(check: Check, example: Example) -> bool:
@@ -53,16 +55,17 @@ def passes(check: Check, example: Example) -> bool:
 
     If the check names no language or suffix, the languages are guessed, so passing in one of them is enough.
     """
-    is_flagged = _flagged_by_language(check, example)
-    if check.grammars or _suffixes_in_paths(check):
-        return not any(is_flagged)
-    return not all(is_flagged)
+    flagged_by_language = _flagged_by_language(check, example)
+    names_its_languages = bool(check.grammars or _suffixes_in_paths(check))
+    if names_its_languages:
+        return not any(flagged_by_language)
+    return not all(flagged_by_language)
 
 
 def flagged_files(check: Check, example: Example) -> list[ExampleFile]:
     """Return the files that an example stands for, and in which the check finds something."""
     if isinstance(example, str):
-        check = check.without_scope()
+        check = check.without_scope()  # the files get made-up names, which `paths` may not cover
         candidates = _as_files(check, example)
     else:
         candidates = [ExampleFile(file.path, file.after) for file in _as_change(example).files if file.after]
@@ -97,7 +100,7 @@ def _fix_failures(check: Check) -> list[str]:
 def _why_not_fixed(check: Check, file: ExampleFile) -> str | None:
     """Return why the check's fix does not make a file pass, or None if it does."""
     fixed = rewrite.fix_text([check], file.path, file.text)
-    if fixed.refusals:
+    if fixed.refusals:  # the reasons why a fix was not applied
         return fixed.refusals[0]
     if not passes(check.without_scope(), {file.path: fixed.text}):
         return "there is no safe rewrite, as when the new name is taken"
@@ -105,13 +108,17 @@ def _why_not_fixed(check: Check, file: ExampleFile) -> str | None:
 
 
 def _flagged_by_language(check: Check, example: Example) -> list[bool]:
-    """Return whether the check flags the example, for each language that it may be in."""
+    """Return whether the check flags the example, for each language that it may be in.
+
+    There is just one answer if the example is a table of files, a command or a path.
+    """
     if isinstance(example, dict):
         return [_flags_files(check, example)]
     if check.judges == COMMAND:
         return [_has_findings(Engine().judge_command(CheckSet([check]), example))]
     if not check.reads_text:  # the check looks only at paths, so the example is a path
-        return [_flags_files(check, {example: "text"})]
+        return [_flags_files(check, {example: "text"})]  # any content will do
+    # The files get made-up names, which `paths` may not cover.
     return [_flags_files(check.without_scope(), {file.path: file.text}) for file in _as_files(check, example)]
 
 
@@ -135,9 +142,11 @@ def _as_change(texts_by_path: dict[str, Any]) -> Change:
     files = []
     for path, value in texts_by_path.items():
         if isinstance(value, dict):
-            files.append(FileChange(path, path, value.get("before"), value.get("after")))
+            before, after = value.get("before"), value.get("after")
         else:
-            files.append(FileChange(path, path, before=None, after=value))
+            before, after = None, value
+        files.append(FileChange(path, former_path=path, before=before, after=after))
+    # The tree is the repository after the change. A file that is the same on both sides is only in the tree.
     tree = TextTree({file.path: file.after for file in files if file.after is not None})
     return Change([file for file in files if file.before != file.after], tree)
 
@@ -151,14 +160,17 @@ def _as_files(check: Check, text: str) -> list[ExampleFile]:
     as_written = [ExampleFile(f"example{suffix}", text) for suffix in suffixes.values()]
     if not kind.matches_syntax:  # add no code around it, as a regex may be anchored to the file's start
         return as_written
-    return Engine().run(lambda text: _completed_files(text, suffixes), text, "the example") or as_written
+    # Completing a fragment parses it, so the engine does it in a worker process.
+    completed = Engine().run(lambda text: _completed_files(text, suffixes), text, subject="the example")
+    return completed or as_written
 
 
 def _completed_files(fragment: str, suffix_by_grammar: dict[str, str]) -> list[ExampleFile]:
     """Return the fragment wrapped in enough code to parse, as one file for each grammar in which that works."""
     files = []
     for grammar, suffix in suffix_by_grammar.items():
-        if grammar in languages.BUILT_IN and (surroundings := trees.find_surroundings(fragment, grammar)):
+        ast_grep_can_parse = grammar in languages.BUILT_IN
+        if ast_grep_can_parse and (surroundings := trees.find_surroundings(fragment, grammar)):
             files.append(ExampleFile(f"example{suffix}", surroundings.wrap(fragment)))
     return files
 
@@ -180,7 +192,7 @@ def _suffixes_in_paths(check: Check) -> list[str]:
     """Return the suffixes that the check's `paths` end in, such as ".py" for `src/**/*.py`."""
     suffixes = []
     for glob in check.paths:
-        if glob.startswith("!"):
+        if glob.startswith("!"):  # it excludes files
             continue
         for expanded in expand_braces(glob):
             # The lookbehind leaves out a name such as `src/.env`, which has no suffix.

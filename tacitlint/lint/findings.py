@@ -15,12 +15,15 @@ _IDENTITY_REACH = 2000
 _CORRECTED_REACH = 100
 
 # Turns single quotes into double quotes, and deletes `,`, `;`, parentheses and backslashes.
-_LAYOUT = str.maketrans("'", '"', ",;()\\")
+_WITHOUT_LAYOUT = str.maketrans("'", '"', ",;()\\")
 _NO_REASON = "The waiver needs a reason after the brackets."
 
 
 def from_hits(check: Check, source: Source, hits: Iterable[Hit]) -> list[Finding]:
-    """Return a finding for each distinct hit, in the order of the text."""
+    """Return a finding for each distinct hit, in the order of the text.
+
+    A waived hit gives a finding that is marked as waived. A hit inside the waiver comment itself gives none.
+    """
     distinct_hits = sorted(
         dict.fromkeys(hits), key=lambda hit: (hit.start, hit.end, hit.detail, hit.is_short)
     )
@@ -36,16 +39,17 @@ def from_hits(check: Check, source: Source, hits: Iterable[Hit]) -> list[Finding
 
 def without_layout(code: str) -> str:
     """Return code without what a formatter may change: white space, quote style, brackets and separators."""
-    return "".join(code.split()).translate(_LAYOUT)
+    return "".join(code.split()).translate(_WITHOUT_LAYOUT)
 
 
 def _is_inside_waiver(hit: Hit, check_waivers: list[Waiver]) -> bool:
     """True if the hit is inside a waiver comment. It is ignored, as the reason may name the banned thing."""
-    # A hit that ends at 0 covers no text, so it is not inside a waiver at the very start of the file.
+    # A hit about the whole file is the empty range at 0. It is not inside a waiver that starts the file.
     return hit.end > 0 and any(waiver.start <= hit.start < waiver.end for waiver in check_waivers)
 
 
 def _finding(check: Check, source: Source, hit: Hit, check_waivers: list[Waiver]) -> Finding:
+    """Return a hit as a finding. A waiver with no reason waives nothing, and the `detail` then says so."""
     start, end = source.position(hit.start), source.position(hit.end)
     waiver = _waiver_of(hit, start.line, end.line, check_waivers)
     return Finding(
@@ -55,7 +59,7 @@ def _finding(check: Check, source: Source, hit: Hit, check_waivers: list[Waiver]
         end_line=end.line,
         end_column=end.column,
         check=check.id,
-        severity=check.severity.shown_as,
+        severity=check.severity.shown_as,  # an `ask` shows as a warning, and `asks` tells the two apart
         asks=check.severity.asks,
         message=check.message,
         why=check.why,
@@ -64,16 +68,21 @@ def _finding(check: Check, source: Source, hit: Hit, check_waivers: list[Waiver]
         line_text="" if hit.is_whole_file else source.lines[start.line - 1],
         identity=_identity(source, hit, start.line, end.line),
         waiver_line=waiver.line if waiver and waiver.reason else 0,
-        cell=source.cells[start.line - 1] if source.cells else None,
+        cell=source.cells[start.line - 1] if source.cells else None,  # only a notebook has cells
         edit=hit.edit,
         corrected=_corrected_line(source, hit.edit) if hit.edit else "",
     )
 
 
 def _waiver_of(hit: Hit, first_line: int, last_line: int, check_waivers: list[Waiver]) -> Waiver | None:
-    """Return the first waiver that applies to a hit. Any waiver applies to a hit about the whole file."""
+    """Return the first waiver that applies to a hit. Any waiver applies to a hit about the whole file.
+
+    For any other hit, it must waive the hit's first line, or follow the code on the hit's last line, where a
+    formatter that wraps a call leaves the comment.
+    """
     for waiver in check_waivers:
-        trails_last_line = waiver.line == waiver.target == last_line
+        follows_code = waiver.target == waiver.line  # only then is the line that it waives its own
+        trails_last_line = follows_code and waiver.line == last_line
         if hit.is_whole_file or waiver.target == first_line or trails_last_line:
             return waiver
     return None
@@ -86,16 +95,20 @@ def _identity(source: Source, hit: Hit, first_line: int, last_line: int) -> str:
     """
     start, end = hit.start, hit.end
     if hit.is_short:
-        start = max(source.line_starts[first_line - 1], start - _IDENTITY_REACH)
-        end = min(source.line_starts[last_line] - 1, end + _IDENTITY_REACH)
+        first_line_start = source.line_starts[first_line - 1]  # line numbers count from 1
+        last_line_end = source.line_starts[last_line] - 1  # just before the next line starts
+        start = max(first_line_start, start - _IDENTITY_REACH)
+        end = min(last_line_end, end + _IDENTITY_REACH)
     return without_layout(source.text[start:end])
 
 
 def _corrected_line(source: Source, edit: Edit) -> str:
-    """Return the code around an edit as it would be afterwards, on one line."""
-    before = source.text[max(edit.start - _CORRECTED_REACH, 0) : edit.start].rpartition("\n")[2]
-    after = source.text[edit.end : edit.end + _CORRECTED_REACH].partition("\n")[0]
-    lines = (before + edit.text + after).split("\n")
+    """Return the code around an edit as it would be afterwards, on one line, with any import it needs."""
+    text_before = source.text[max(edit.start - _CORRECTED_REACH, 0) : edit.start]
+    text_after = source.text[edit.end : edit.end + _CORRECTED_REACH]
+    start_of_line = text_before.rpartition("\n")[2]
+    rest_of_line = text_after.partition("\n")[0]
+    lines = (start_of_line + edit.text + rest_of_line).split("\n")
     corrected = " ".join(line.strip() for line in lines).strip() or "(delete it)"
     if edit.needs_import:
         corrected += f"  (with `{edit.needs_import}`)"

@@ -26,7 +26,10 @@ class _ProvenCheck(NamedTuple):
 
 
 def load(project: Project, include_off: bool = False) -> CheckSet:
-    """Return a project's checks. A broken check is reported in `CheckSet.problems`, and the others still run."""
+    """Return a project's checks. Those whose severity is `off` are left out, unless `include_off`.
+
+    A broken check is reported in `CheckSet.problems`, and the others still run.
+    """
     check_files = check_paths.listing(project)
     plain_checks, problems = _load_cached(project, check_files)
     # A sparse checkout may have left the checks' folder out, which must not look like an all-clear.
@@ -65,7 +68,7 @@ def missing_file_problems(project: Project) -> list[str]:
     return [
         f"{path} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks}`."
         for path in sorted(tracked - check_paths.listing(project).keys())
-        if "/." not in path.removeprefix(project.checks)  # hidden files never load
+        if "/." not in path.removeprefix(project.checks)  # a hidden file or folder would not load anyway
     ]
 
 
@@ -79,11 +82,12 @@ def exempt_files(project: Project) -> globs.Scope:
         *project.settings.exclude,
         f"/{papercuts_folder}/**/*.md",
         f"/{papercuts_folder}/log/",
-        f"/{globs.escape(CLAUDE_PAPERCUTS)}/*.md",
+        f"/{globs.escape(CLAUDE_PAPERCUTS)}/*.md",  # papercuts that were kept by hand
         f"/{globs.escape(project.checks)}/**/*{check_paths.SUFFIX}",
         f"/{SETTINGS_FILE}",
         f"/{LOCK_FILE}",
     ]
+    # Compiling globs needs a slow import, so the result is cached for as long as the patterns stay the same.
     scope: globs.Scope = cache.derived(
         f"exempt {project.root}", patterns, lambda: globs.compile_scope(patterns)
     )
@@ -91,17 +95,18 @@ def exempt_files(project: Project) -> globs.Scope:
 
 
 def _load_cached(
-    project: Project, entries: dict[str, os.DirEntry[str]]
+    project: Project, check_files: dict[str, os.DirEntry[str]]
 ) -> tuple[list[dict[str, Any]], list[str]]:
     """Return the checks in built-in types, and their problems. If no file has changed, none is read."""
     cache_name = f"check set {project.root}"
-    stamps = {path: files.reliable_stamp(entry.stat()) for path, entry in entries.items()}
+    # A stamp changes whenever its file does. It is None if the file is so fresh that another write might
+    # leave the stamp the same.
+    stamps = {path: files.reliable_stamp(file.stat()) for path, file in check_files.items()}
     cached_stamps, cached_checks = cache.load(cache_name) or (None, [])
     if cached_stamps == stamps:
         return cached_checks, []
     plain_checks, problems = _prove_changed_files(project)
-    # A stamp is None if the file is so fresh that another write might not change its stamp.
-    if not problems and all(stamps.values()):
+    if not problems and all(stamps.values()):  # problems are not stored here, so a later load would lose them
         cache.store(cache_name, (stamps, plain_checks))
     return plain_checks, problems
 
@@ -138,7 +143,8 @@ def _prove(file: CheckFile) -> _ProvenCheck:
     if not failures:
         return _ProvenCheck(file.data, check.to_plain(), problems=[])
     check = check.without_fix()
-    if examples.failures(check):
+    fails_even_without_fix = bool(examples.failures(check))
+    if fails_even_without_fix:
         check = check._replace(severity=Severity.WARNING)
         consequence = f"It cannot block until `tacitlint test {check.id}` passes."
     else:

@@ -31,7 +31,7 @@ class _Block(NamedTuple):
     """One unchanged line of a diff, or one hunk of changed lines. It is equal before and after the change."""
 
     path: str
-    opcode: int  # the index of its run of equal or changed lines in `SequenceMatcher.get_opcodes()`
+    run: int  # the index of its run of equal or changed lines in `SequenceMatcher.get_opcodes()`
     unchanged_line: int | None  # its index within a run of equal lines; None for a hunk
 
 
@@ -43,9 +43,10 @@ class _Diffs:
         self._after: dict[Finding, _Block] = {}
 
     def add(self, file: FileChange, findings: Sides) -> None:
+        """Diff a file, and record the block of each of its findings."""
         blocks_before, blocks_after = _blocks_by_line(file)
         # The empty line after the final newline is not diffed, so findings there share this extra block.
-        end_of_file = _Block(file.path, -1, None)
+        end_of_file = _Block(file.path, run=-1, unchanged_line=None)
         for finding in findings.before:
             self._before[finding] = blocks_before.get(finding.line, end_of_file)
         for finding in findings.after:
@@ -56,8 +57,8 @@ class _Diffs:
         # The two defaults differ, so that findings in files without a diff are never paired.
         return _unpaired(
             findings,
-            lambda finding: (key(finding), self._before.get(finding, "before")),
-            lambda finding: (key(finding), self._after.get(finding, "after")),
+            key_before=lambda finding: (key(finding), self._before.get(finding, "before")),
+            key_after=lambda finding: (key(finding), self._after.get(finding, "after")),
         )
 
 
@@ -71,17 +72,18 @@ def new_findings(findings_by_file: Mapping[FileChange, Sides]) -> list[Finding]:
     4. nearly the same code anywhere, so it was moved and its lines were split or joined.
     """
     diffs = _Diffs()
-    rest = Sides([], [])
+    rest = Sides(before=[], after=[])  # the findings that have no pair yet
     for file, findings in findings_by_file.items():
-        unpaired = _pair_within_file(file, findings, diffs)
+        unpaired = _pair_within_file(file, findings, diffs)  # step 1, which also fills `diffs`
         rest.before.extend(unpaired.before)
         rest.after.extend(unpaired.after)
-    rest = _unpaired(rest, _movable_code, _code)
-    rest = diffs.pair_in_blocks(rest, lambda finding: finding.check)
-    return _without_rewrapped(rest, findings_by_file.keys())
+    rest = _unpaired(rest, key_before=_movable_code, key_after=_code)  # step 2
+    rest = diffs.pair_in_blocks(rest, key=lambda finding: finding.check)  # step 3
+    return _without_rewrapped(rest, findings_by_file.keys())  # step 4
 
 
 def _code(finding: Finding) -> Hashable:
+    """Return the key for "the same code": the check's id, and the matched code without its layout."""
     return finding.check, finding.identity
 
 
@@ -94,28 +96,36 @@ def _movable_code(finding: Finding) -> Hashable:
 
 
 def _pair_within_file(file: FileChange, findings: Sides, diffs: _Diffs) -> Sides:
-    """Return what is left of one file's findings after pairing those with the same code."""
-    rest = _unpaired(findings, _code, _code)
-    if not (rest.after and findings.before):
+    """Return what is left of one file's findings after pairing those with the same code.
+
+    If some seem new and the file had findings before, the file is also added to `diffs`.
+    """
+    rest = _unpaired(findings, key_before=_code, key_after=_code)
+    needs_diff = bool(rest.after and findings.before)
+    if not needs_diff:
         return rest
     # Only the diff can tell which of two equal findings is the new one, so pair again, by block first.
     diffs.add(file, findings)
-    return _unpaired(diffs.pair_in_blocks(findings, _code), _code, _code)
+    rest = diffs.pair_in_blocks(findings, key=_code)
+    return _unpaired(rest, key_before=_code, key_after=_code)
 
 
 def _blocks_by_line(file: FileChange) -> tuple[dict[int, _Block], dict[int, _Block]]:
     """Return the block of each line number, before the change and after it."""
     from difflib import SequenceMatcher  # noqa: PLC0415 (slow to import, and most edits need no diff)
 
-    matcher = SequenceMatcher(
-        None, _lines_to_diff(file.former_path, file.before), _lines_to_diff(file.path, file.after)
-    )
+    old_lines = _lines_to_diff(file.former_path, file.before)
+    new_lines = _lines_to_diff(file.path, file.after)
+    runs = SequenceMatcher(a=old_lines, b=new_lines).get_opcodes()
     before: dict[int, _Block] = {}
     after: dict[int, _Block] = {}
-    for opcode, (tag, old_start, old_end, new_start, new_end) in enumerate(matcher.get_opcodes()):
-        for blocks, start, end in ((before, old_start, old_end), (after, new_start, new_end)):
+    for run, (tag, old_start, old_end, new_start, new_end) in enumerate(runs):
+        for block_by_line, start, end in ((before, old_start, old_end), (after, new_start, new_end)):
             for index in range(start, end):
-                blocks[index + 1] = _Block(file.path, opcode, index - start if tag == "equal" else None)
+                # Each unchanged line is a block of its own, while the lines of a hunk share one.
+                unchanged_line = index - start if tag == "equal" else None
+                line_number = index + 1
+                block_by_line[line_number] = _Block(file.path, run, unchanged_line)
     return before, after
 
 
@@ -125,7 +135,8 @@ def _lines_to_diff(path: str, text: str | None) -> list[str]:
     The empty string after the final newline is left out. Otherwise the diff would always match it on both
     sides, and so align the old end of the file with the new end.
     """
-    lines = Source(path, text or "").text.removesuffix("\n").split("\n")
+    checked_text = Source(path, text or "").text  # as the checks saw it: of a notebook, only the code cells
+    lines = checked_text.removesuffix("\n").split("\n")
     return ["".join(line.split()) for line in lines]
 
 
@@ -136,9 +147,11 @@ def _unpaired(findings: Sides, key_before: _Key, key_after: _Key) -> Sides:
     """
     if not findings.can_pair:
         return findings
-    pairs = Counter(map(key_before, findings.before)) & Counter(map(key_after, findings.after))
+    # `&` keeps the smaller count of each key.
+    pair_counts = Counter(map(key_before, findings.before)) & Counter(map(key_after, findings.after))
     return Sides(
-        _without_first(findings.before, key_before, pairs), _without_first(findings.after, key_after, pairs)
+        before=_without_first(findings.before, key_before, pair_counts),
+        after=_without_first(findings.after, key_after, pair_counts),
     )
 
 
@@ -168,13 +181,16 @@ def _without_rewrapped(findings: Sides, files: Collection[FileChange]) -> list[F
     def is_rewrapped(old: Finding, new: Finding) -> bool:
         """True if the two findings are on the same code, broken into lines differently.
 
-        One identity must contain the other, and the longer must also be in the shorter one's file.
+        A finding's `identity` is its code without layout, often just one line of it. So joining lines makes
+        it longer, and splitting a line makes it shorter. The longer one must stand in both versions' texts.
         """
         if old.check != new.check or not (old.identity and new.identity):
             return False
-        if old.identity in new.identity:
+        may_be_joined = old.identity in new.identity
+        if may_be_joined:
             return new.identity in old_texts[old.path]
-        return new.identity in old.identity and old.identity in new_texts[new.path]
+        may_be_split = new.identity in old.identity
+        return may_be_split and old.identity in new_texts[new.path]
 
     unpaired_old, kept = list(findings.before), []
     for new in findings.after:

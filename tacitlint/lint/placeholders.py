@@ -6,10 +6,10 @@ They let the check be tested on its examples, but should not be shown to anyone 
 COMMAND = "true"
 TEXT = "_"
 ECHO = "echo "  # put in front of the banned command, so that the command is printed and not run
-_CODE = "fine()"  # in checks that version 1 drafted
+_OLDER_TEXT = "fine()"  # stands for TEXT in checks that version 1 drafted
 
 
 def is_placeholder(example: str, is_command: bool) -> bool:
     if is_command:
         return example == COMMAND or example.startswith(ECHO)
-    return example in (TEXT, _CODE)
+    return example in (TEXT, _OLDER_TEXT)

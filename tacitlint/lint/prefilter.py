@@ -27,7 +27,7 @@ def may_match(needs: Needs, tokens: Tokens, folds_case: bool, text: str) -> bool
         for literal in literals:
             if literal in text:
                 break
-        else:
+        else:  # the text has no literal of this group
             return False
     return all_occur(tokens, text)
 
@@ -39,13 +39,13 @@ def all_occur(tokens: Tokens, text: str, start: int = 0, end: int | None = None)
 
 def offsets_of_rarest(tokens: Tokens, text: str) -> list[int]:
     """Pick the group of tokens that is rarest in the text, and return the sorted offsets at which it occurs."""
-    rarest = min(tokens, key=lambda group: sum(text.count(word) for _, word, _ in group))
+    rarest = min(tokens, key=lambda group: sum(text.count(word) for _before, word, _after in group))
     offsets = []
     for token in rarest:
-        offset = _find(token, text, 0, None)
+        offset = _find(token, text, start=0, end=None)
         while offset is not None:
             offsets.append(offset)
-            offset = _find(token, text, offset + 1, None)
+            offset = _find(token, text, start=offset + 1, end=None)
     return sorted(offsets)
 
 
@@ -57,13 +57,15 @@ def _find(token: Token, text: str, start: int, end: int | None) -> int | None:
     """Return the first offset of the token's word at which its neighbours are not ruled out, or None."""
     before, word, after = token
     while (offset := text.find(word, start, end)) >= 0:
-        start = offset + len(word)
-        if _may_follow(after, text, start) and _may_precede(before, text, offset):
+        word_end = offset + len(word)
+        if _may_follow(after, text, word_end) and _may_precede(before, text, word_start=offset):
             return offset
+        start = word_end
     return None
 
 
 def _may_follow(neighbour: str, text: str, word_end: int) -> bool:
+    """Return False only if the code after a word surely does not start with `neighbour`."""
     if not neighbour:
         return True
     rest = text[word_end : word_end + _NEIGHBOUR_REACH].lstrip()
@@ -74,10 +76,12 @@ def _may_follow(neighbour: str, text: str, word_end: int) -> bool:
 
 
 def _may_precede(neighbour: str, text: str, word_start: int) -> bool:
-    lead = text[max(word_start - _NEIGHBOUR_REACH, 0) : word_start]
-    if lead[-1:].isalpha():  # the word is the end of a longer one
+    """Return False only if a word is the end of a longer one, or surely does not come after `neighbour`."""
+    text_before = text[max(word_start - _NEIGHBOUR_REACH, 0) : word_start]
+    if text_before[-1:].isalpha():
         return False
     if not neighbour:
         return True
-    previous = lead.rstrip(" \t")[-1:]
+    # Do not look past a line break, since the line above may end in a comment.
+    previous = text_before.rstrip(" \t")[-1:]
     return previous == neighbour or previous not in _PLAIN_CODE

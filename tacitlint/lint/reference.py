@@ -25,17 +25,17 @@ def _key_lines(keys: Mapping[str, Key]) -> list[str]:
 
 def json_schema() -> Table:
     top_level = _table_schema(check_format.KEYS)
-    one_kind = []
+    required_by_kind = []  # a check must satisfy exactly one of these
     for name in kinds.NAMES:
         kind = kinds.get(name)
         top_level["properties"][name] = {"description": kind.summary, **_table_schema(kind.keys)}
         required = [name, *check_format.EXAMPLE_KEYS] if kind.needs_examples else [name]
-        one_kind.append({"required": required})
+        required_by_kind.append({"required": required})
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "tacitlint check",
         **top_level,
-        "oneOf": one_kind,
+        "oneOf": required_by_kind,
     }
 
 
@@ -50,7 +50,7 @@ def _table_schema(keys: Mapping[str, Key]) -> Table:
 
 def _key_schema(key: Key) -> Table:
     schema = {"description": key.help, **key.type.json_schema}
-    if key.choices:
+    if key.choices:  # one choice or a list of them; the key's type says whether a list is allowed
         choice = {"enum": list(key.choices)}
         schema["anyOf"] = [choice, {"type": "array", "items": choice}]
     return schema

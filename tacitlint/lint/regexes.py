@@ -26,6 +26,11 @@ _IGNORE_CASE_FLAG = r"\(\?[a-zA-Z]*i"
 # Turkish `İ` and `ı`, and everything beyond ASCII.
 _FOLDS_UNRELIABLY = r"[iI]|[^\0-\x7f]"
 _MAX_SAMPLE_REPEATS = 1000
+# The characters to try for a category such as `\d`: a letter, a digit and a space, so that one of them fits.
+_CATEGORY_SAMPLES = "x0 "
+# The characters to try for a set such as `[^,;]`, and the one to guess if the set excludes them all.
+_NEGATED_SET_SAMPLES = "x0 _;"
+_LAST_RESORT_SAMPLE = "~"
 
 
 def validate(regex: str, key: str) -> None:
@@ -54,7 +59,10 @@ def ignores_case(regex: str) -> bool:
 
 
 def needs(regex: str) -> Needs:
-    """Return the groups of literals that every match of the regex contains, as `Needs` describes them."""
+    """Return groups of literals, such that every match of the regex contains a literal of each group.
+
+    `foo.*(bar|qux)` gives `[["foo"], ["bar", "qux"]]`.
+    """
     try:
         return _needs(_parse(regex))
     except _PARSER_HAS_CHANGED:
@@ -78,7 +86,10 @@ def needs_of_any(alternatives: list[Needs]) -> Needs:
 
 
 def rarest_first(groups: Needs) -> Needs:
-    """Sort groups of literals by the length of their shortest literal, longest first, as long ones are rarer."""
+    """Sort groups of literals so that the one least likely to occur in a text comes first.
+
+    Long literals are taken to be rarer, and a group is only as rare as its shortest literal.
+    """
     return sorted(groups, key=lambda literals: min(map(len, literals)), reverse=True)
 
 
@@ -90,10 +101,14 @@ def without_case(groups: Needs) -> Needs:
     """
     folded_groups = []
     for literals in groups:
-        folded = [max(re.split(_FOLDS_UNRELIABLY, literal), key=len).lower() for literal in literals]
+        folded = [_longest_foldable_part(literal).lower() for literal in literals]
         if all(folded):
             folded_groups.append(folded)
     return folded_groups
+
+
+def _longest_foldable_part(literal: str) -> str:
+    return max(re.split(_FOLDS_UNRELIABLY, literal), key=len)
 
 
 def sample(regex: str, flags: int = 0) -> str | None:
@@ -115,10 +130,11 @@ def _parse(regex: str) -> _Parsed:
 
 
 def _needs(parsed: _Parsed) -> Needs:
+    """Return the needs of a parsed regex. Each run of plain characters becomes a group of one literal."""
     groups: Needs = []
     for is_literal, run in groupby(parsed, key=_is_literal):
         if is_literal:
-            groups.append(["".join(chr(code) for _, code in run)])
+            groups.append(["".join(chr(code_point) for _, code_point in run)])
         else:
             for operator, argument in run:
                 groups += _needs_of_construct(str(operator), argument)
@@ -131,6 +147,7 @@ def _is_literal(element: tuple[Any, Any]) -> bool:
 
 
 def _needs_of_construct(operator: str, argument: Any) -> Needs:
+    """Return the needs of a group, a repeat or an alternation. Anything else, such as `[a-z]`, has none."""
     if operator == "SUBPATTERN":
         _group, _flags_on, _flags_off, body = argument
         return _needs(body)
@@ -150,11 +167,11 @@ def _sample(parsed: _Parsed) -> str:
 def _sample_of_construct(operator: str, argument: Any) -> str:
     if operator == "LITERAL":
         return chr(argument)
-    if operator == "NOT_LITERAL":
+    if operator == "NOT_LITERAL":  # any character but one, as in `[^,]`
         return "y" if argument == ord("x") else "x"
     if operator == "ANY":
         return "x"
-    if operator == "IN":
+    if operator == "IN":  # a set, or a category such as `\d`
         return _sample_of_set(argument)
     if operator == "SUBPATTERN":
         _group, _flags_on, _flags_off, body = argument
@@ -169,16 +186,17 @@ def _sample_of_construct(operator: str, argument: Any) -> str:
 
 
 def _sample_of_set(members: list[tuple[Any, Any]]) -> str:
-    """Return a character that a set such as `[a-z_]` or `[^,]` matches."""
+    """Return a character that a set such as `[a-z_]` or `[^,;]` matches. Its first member decides how."""
     (operator, argument), *rest = members
-    if str(operator) == "NEGATE":
-        return next((character for character in "x0 _;" if not _set_holds(rest, character)), "~")
+    if str(operator) == "NEGATE":  # the `^`, so `rest` is what the set excludes
+        allowed = (character for character in _NEGATED_SET_SAMPLES if not _set_holds(rest, character))
+        return next(allowed, _LAST_RESORT_SAMPLE)
     if str(operator) == "CATEGORY":
-        return next(character for character in "x0 " if _category_holds(str(argument), character))
+        return next(character for character in _CATEGORY_SAMPLES if _category_holds(str(argument), character))
     if str(operator) == "RANGE":
         lowest, _highest = argument
         return chr(lowest)
-    return chr(argument)
+    return chr(argument)  # a single character
 
 
 def _set_holds(members: list[tuple[Any, Any]], character: str) -> bool:
@@ -196,10 +214,11 @@ def _member_holds(operator: str, argument: Any, character: str) -> bool:
 
 def _category_holds(category: str, character: str) -> bool:
     """True if a character is in a category such as CATEGORY_DIGIT (`\\d`) or CATEGORY_NOT_SPACE (`\\S`)."""
-    classes = {
+    is_in_class = {
         "DIGIT": character.isdigit(),
         "SPACE": character.isspace(),
         "WORD": character.isalnum() or character == "_",
     }
-    is_member = classes[category.rpartition("_")[2]]
+    class_name = category.rpartition("_")[2]
+    is_member = is_in_class[class_name]
     return not is_member if "_NOT_" in category else is_member

@@ -9,18 +9,20 @@ from tacitlint.core.finding import Finding
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.run_checks import Result
 
-# A file's stamp, its findings as plain data, and `Result.binary_files`.
+# A file's stamp (a value that changes whenever the file does), its findings as plain data, and
+# `Result.binary_files`.
 _Entry = tuple[object, list[dict[str, Any]], int]
 
 
 class ResultCache:
     def __init__(self, root: str, checks: CheckSet, name: str) -> None:
+        """Load the cache of this name. It starts empty if the checks or the packages have changed since."""
         self._root = root
         self._name = f"{name} {root}"
         self._inputs = ([check.to_plain() for check in checks.checks], _packages_changed_at())
         stored_inputs, entries = cache.load(self._name) or (None, {})
         self._entries: dict[str, _Entry] = entries if stored_inputs == self._inputs else {}
-        self._stamps: dict[str, object] = {}
+        self._stamps: dict[str, object] = {}  # by path, as `get` saw them
         self._is_changed = False
 
     def get(self, path: str) -> Result | None:
@@ -36,14 +38,15 @@ class ResultCache:
         self._stamps[path] = stamp
         if path not in self._entries:
             return None
-        stored_stamp, findings, binary_files = self._entries[path]
+        stored_stamp, plain_findings, binary_files = self._entries[path]
         if stored_stamp != stamp:
             return None
-        return Result([Finding.from_plain(fields) for fields in findings], [], binary_files)
+        findings = [Finding.from_plain(fields) for fields in plain_findings]
+        return Result(findings, problems=[], binary_files=binary_files)
 
     def put(self, path: str, result: Result) -> None:
         """Cache a result, unless it has a problem, because a problem such as a timeout may not happen again."""
-        stamp = self._stamps.get(path)
+        stamp = self._stamps.get(path)  # None if `get` found no file, or one too fresh for a reliable stamp
         if stamp and not result.problems:
             findings = [finding.to_plain() for finding in result.findings]
             self._entries[path] = (stamp, findings, result.binary_files)
@@ -56,5 +59,5 @@ class ResultCache:
 
 def _packages_changed_at() -> float | None:
     """Return when a package was last installed or removed, since an upgraded parser may give other findings."""
-    folder = sysconfig.get_path("platlib")
-    return os.path.getmtime(folder) if os.path.exists(folder) else None
+    site_packages = sysconfig.get_path("platlib")
+    return os.path.getmtime(site_packages) if os.path.exists(site_packages) else None

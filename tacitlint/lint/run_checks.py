@@ -31,7 +31,7 @@ class Result(NamedTuple):
     def of(cls, outcome: Self | Crash, subject: str) -> Self:
         """Return a worker's outcome as a result. A crash becomes a problem that names the subject."""
         if isinstance(outcome, Crash):
-            return cls([], [_not_checked(subject, str(outcome))])
+            return cls(findings=[], problems=[_not_checked(subject, str(outcome))])
         return outcome
 
     @classmethod
@@ -52,30 +52,33 @@ class Checker:
     def check_file(self, path: str, text: str, checks: Sequence[Check]) -> Result:
         """Run checks on a whole file. `text` is the sentinel BINARY or OVERSIZE for a file with no usable text."""
         path_checks = [check for check in checks if not check.reads_text]
-        if len(path_checks) == len(checks):
-            return self._check_text(path, "", checks)
+        if len(path_checks) == len(checks):  # none reads the text, so it does not matter if it is unusable
+            return self._check_text(path, text="", checks=checks)
         if text in (BINARY, OVERSIZE):
-            result = self._check_text(path, "", path_checks)
+            result = self._check_text(path, text="", checks=path_checks)
             return Result(result.findings, _unreadable_problems(path, text) + result.problems, binary_files=1)
         return self._check_text(path, text, checks)
 
     def check_change(self, check: Check, change: Change) -> Result:
         """Run a check that judges one file's change, or the whole change."""
+
+        def find(kind: Kind, check: Check) -> list[Finding]:
+            return _find_in_change(kind, check, change)
+
+        # The size only sets the time limit, and the old texts serve as an estimate of what will be parsed.
         size = sum(len(file.before or "") for file in change.files) + _TREE_ALLOWANCE
-        return self._run(
-            [check], lambda kind, check: _find_in_change(kind, check, change), "the change", size
-        )
+        return self._run([check], find, subject="the change", size=size)
 
     def check_command(self, line: str, checks: Sequence[Check]) -> Result:
-        return self._check_source(Source.of_command(line), checks, "the command", len(line))
+        return self._check_source(Source.of_command(line), checks, subject="the command", size=len(line))
 
     def _check_text(self, path: str, text: str, checks: Sequence[Check]) -> Result:
         try:
             source = Source(path, text)
-        except UserError as error:
-            return Result([], [_not_checked(path, f"it {error}")])
-        possible = [check for check in checks if _may_match(check, source)]
-        return self._check_source(source, possible, path, len(text))
+        except UserError as error:  # a notebook that cannot be read; the error completes "it …"
+            return Result(findings=[], problems=[_not_checked(path, f"it {error}")])
+        not_ruled_out = [check for check in checks if _may_match(check, source)]
+        return self._check_source(source, not_ruled_out, subject=path, size=len(text))
 
     def _check_source(self, source: Source, checks: Sequence[Check], subject: str, size: int) -> Result:
         def find(kind: Kind, check: Check) -> list[Finding]:
@@ -86,8 +89,12 @@ class Checker:
     def _run(
         self, checks: Iterable[Check], find: Callable[[Kind, Check], list[Finding]], subject: str, size: int
     ) -> Result:
-        """Call `find` for each check, with the time allowed for `size` characters."""
-        result = Result([], [])
+        """Call `find` for each check, with the time allowed for `size` characters.
+
+        A timeout or a UserError becomes a problem that names `subject`. A check that timed out earlier is
+        skipped, and its problem is repeated.
+        """
+        result = Result(findings=[], problems=[])
         for check in checks:
             if check.id in self._timeouts:
                 result.problems.append(self._timeouts[check.id])
@@ -105,7 +112,7 @@ class Checker:
 
 
 def _may_match(check: Check, source: Source) -> bool:
-    """Return False if the file is in another language, or if the prefilter rules out a match."""
+    """Return False if the file is in another language, or lacks some text that every match would hold."""
     # `Check.covers` lets every file without a suffix through, since only its `#!` line tells its language.
     is_in_language = not check.grammars or source.suffix in check.grammars
     return is_in_language and check.may_match(source.text)

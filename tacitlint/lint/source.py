@@ -58,8 +58,9 @@ class Source:
         return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
     def position(self, offset: int) -> Position:
-        line = bisect_right(self.line_starts, offset)
-        return Position(line, offset - self.line_starts[line - 1] + 1)
+        line = bisect_right(self.line_starts, offset)  # how many lines start at or before the offset
+        line_start = self.line_starts[line - 1]
+        return Position(line, column=offset - line_start + 1)
 
     def line_at(self, offset: int) -> str:
         """Return the whole line that holds an offset."""
@@ -72,7 +73,7 @@ class Source:
         return self._trees[grammar]
 
     def query_tree(self, grammar: str) -> "Node":
-        """Return the root of the text's tree in the grammar of a tree-sitter wheel."""
+        """Like `tree`, but parsed by a `tree-sitter-<grammar>` package, so that queries can run on it."""
         from tacitlint.lint.syntax import wheels  # noqa: PLC0415
 
         if grammar not in self._query_trees:
@@ -92,13 +93,13 @@ class Source:
             return "code"
         if self.grammar != "sql":
             return regions.in_tree(self.tree(self.grammar), offset)
-        # ast-grep has no grammar for SQL, and tree-sitter counts bytes.
-        byte = len(self.text[:offset].encode())
-        node = self.query_tree("sql").named_descendant_for_byte_range(byte, byte + 1)
+        # ast-grep has no grammar for SQL, so tree-sitter parses it. Its offsets count bytes, not characters.
+        byte_offset = len(self.text[:offset].encode())
+        node = self.query_tree("sql").named_descendant_for_byte_range(byte_offset, byte_offset + 1)
         return regions.in_sql(node.type, node.text or b"") if node else "code"
 
     def node_at(self, offset: int) -> SgNode:
         """Return the innermost node at an offset, in a file with one of ast-grep's grammars."""
         root = self.tree(self.grammar or "")
-        *_, innermost = root, *trees.path_to(root, offset)
-        return innermost
+        outermost_to_innermost = [root, *trees.path_to(root, offset)]
+        return outermost_to_innermost[-1]

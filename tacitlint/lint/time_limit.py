@@ -26,13 +26,14 @@ class TimeLimit:
 
     def __enter__(self) -> None:
         if hasattr(signal, "setitimer"):
+            # The first timer sends SIGVTALRM. The second sends SIGPROF, which has no handler and so kills.
             signal.signal(signal.SIGVTALRM, _interrupt)
             signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds)
             signal.setitimer(signal.ITIMER_PROF, self._seconds + _SECONDS_BEFORE_KILL)
 
     def __exit__(self, *exception: object) -> None:
         if hasattr(signal, "setitimer"):
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)  # 0 cancels a timer
             signal.setitimer(signal.ITIMER_PROF, 0)
 
 

@@ -30,24 +30,27 @@ def find(source: Source) -> list[Waiver]:
     """Return a file's waivers, in order. This parses the file: outside a worker, use `Engine.find_waivers`."""
     if MARK not in source.text:
         return []
-    matches = [match for match in re.finditer(_WAIVER, source.text, re.MULTILINE) if _counts(match, source)]
+    matches = [match for match in re.finditer(_WAIVER, source.text, re.MULTILINE) if _is_real(match, source)]
     waivers = []
     below: Waiver | None = None
-    for match in reversed(matches):  # from the end, since stacked waivers share the lowest one's target
+    # From the end, since waivers on consecutive lines all apply to the same line as the last of them.
+    for match in reversed(matches):
         line = source.position(match.start()).line
-        below = Waiver(
+        reason = re.sub(rf"{comments.ANY_CLOSER}.*", "", match["rest"]).strip()  # up to a `*/` or `-->`
+        waiver = Waiver(
             checks=[check_id.strip() for check_id in match["checks"].split(",")],
-            reason=re.sub(rf"{comments.ANY_CLOSER}.*", "", match["rest"]).strip(),
+            reason=reason,
             line=line,
             start=match.start(),
             end=match.end(),
             target=_target(source, match.start(), below),
         )
-        waivers.append(below)
+        waivers.append(waiver)
+        below = waiver
     return waivers[::-1]
 
 
-def _counts(match: re.Match[str], source: Source) -> bool:
+def _is_real(match: re.Match[str], source: Source) -> bool:
     """True if the match is a real waiver. One inside a string is not, except in YAML, where strings hold scripts."""
     return source.grammar == "yaml" or source.region(match.start("checks")) != "strings"
 
@@ -59,8 +62,9 @@ def _target(source: Source, start: int, below: Waiver | None) -> int:
     `below` is the next waiver in the file.
     """
     line, column = source.position(start)
-    lead = source.lines[line - 1][: column - 1].strip()
-    if lead not in ("", "{"):  # a JSX comment is written `{/* ... */}`
+    text_before = source.lines[line - 1][: column - 1].strip()
+    follows_code = text_before not in ("", "{")  # a lone `{` is part of a JSX comment, `{/* ... */}`
+    if follows_code:
         return line
     if below and below.line == line + 1:
         return below.target

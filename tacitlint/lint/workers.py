@@ -36,8 +36,11 @@ def run(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[tuple[i
     if not hasattr(os, "fork"):
         yield from enumerate(map(work, jobs))
         return
-    count = min(_core_count(), (len(jobs) + _JOBS_PER_WORKER - 1) // _JOBS_PER_WORKER)
-    workers = [_Worker(work, jobs, range(first, len(jobs), count)) for first in range(count)]
+    useful_count = (len(jobs) + _JOBS_PER_WORKER - 1) // _JOBS_PER_WORKER  # a division that rounds up
+    worker_count = min(_core_count(), useful_count)
+    # The jobs are dealt out in turn: of two workers, one gets jobs 0, 2, 4… and the other 1, 3, 5…
+    shares = [range(first, len(jobs), worker_count) for first in range(worker_count)]
+    workers = [_Worker(work, jobs, indexes) for indexes in shares]
     try:
         while workers:
             ready, _, _ = select.select(workers, [], [])
@@ -49,7 +52,8 @@ def run(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[tuple[i
                         worker.release()
                 else:  # the worker died on its first pending job, so a new worker takes over the rest
                     workers.remove(worker)
-                    yield worker.pending.popleft(), worker.wait_for_crash()
+                    crashed_index = worker.pending.popleft()
+                    yield crashed_index, worker.wait_for_crash()
                     if worker.pending:
                         workers.append(_Worker(work, jobs, worker.pending))
     finally:
@@ -67,11 +71,12 @@ class _Worker:
     """A forked process that does some of the jobs in order, and sends their outcomes through a pipe."""
 
     def __init__(self, work: Callable[[Job], Any], jobs: Sequence[Job], indexes: Iterable[int]) -> None:
-        self.pending = deque(indexes)  # the jobs whose outcome has not been taken
+        """Fork, and have the child do the jobs at `indexes`. Only the parent returns from here."""
+        self.pending = deque(indexes)  # the indexes of the jobs whose outcome has not been taken
         self._received = bytearray()
         self._read_end, write_end = os.pipe()
         self._pid = os.fork()
-        if self._pid == 0:
+        if self._pid == 0:  # in the child
             os.close(self._read_end)
             _serve(work, [jobs[index] for index in self.pending], write_end)
         os.close(write_end)
@@ -89,7 +94,8 @@ class _Worker:
     def take_outcomes(self) -> Iterator[tuple[int, Any]]:
         """Yield `(job index, outcome)` for each outcome that has arrived in full."""
         while len(self._received) >= _LENGTH_BYTES:
-            end = _LENGTH_BYTES + int.from_bytes(self._received[:_LENGTH_BYTES])
+            pickle_length = int.from_bytes(self._received[:_LENGTH_BYTES])
+            end = _LENGTH_BYTES + pickle_length
             if len(self._received) < end:
                 return
             outcome = pickle.loads(self._received[_LENGTH_BYTES:end])
@@ -104,7 +110,7 @@ class _Worker:
 
     def wait_for_crash(self) -> Crash:
         """Wait for a process that has died, and return why it did."""
-        if self._wait() == -signal.SIGPROF:  # sent by `TimeLimit`
+        if self._wait() == -signal.SIGPROF:  # killed by the signal that `TimeLimit` sends
             return Crash("it took too long to parse or match")
         return Crash("it crashed the parser")
 
@@ -113,6 +119,7 @@ class _Worker:
         self._wait()
 
     def _wait(self) -> int:
+        """Close the pipe, wait, and return the exit code: `-N` if signal N killed the process."""
         os.close(self._read_end)
         _, status = os.waitpid(self._pid, 0)
         return os.waitstatus_to_exitcode(status)

@@ -1,7 +1,7 @@
 """The `[cochange]` kind: a file that changed while its partner did not."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
 from tacitlint.core import globs
@@ -52,26 +52,21 @@ class Cochange(Kind):
         for file in change.files:
             if not check.covers(file.path) or not _affects_partners(file, spec["when"]):
                 continue
-            missing = _missing_partners(check, file.path, changed_paths - {file.path})
-            is_deleted = file.after is None
+            missing = _missing_partners(check, file.path, other_changed_paths=changed_paths - {file.path})
+            is_deleted = file.after is None  # deleting a file is no reason to create its partner
             only_existing_partners_count = spec["if_exists"] or is_deleted
             if missing and change.tree and only_existing_partners_count:
-                present = change.tree.paths()
-                missing = {
-                    glob: scope for glob, scope in missing.items() if related_paths.covers_any(scope, present)
-                }
+                missing = _existing_partners(missing, change.tree.paths())
             if missing:
-                yield (
-                    Source(file.path, ""),
-                    Hit(detail=f"it changed, and {conjunction.join(missing)} did not"),
-                )
+                whole_file_hit = Hit(detail=f"it changed, and {conjunction.join(missing)} did not")
+                yield Source(file.path, text=""), whole_file_hit
 
 
 def _affects_partners(file: FileChange, when: str | None) -> bool:
     """True if a file's change calls for a change to its partners.
 
     With `when`, an added or removed line must match it. Otherwise any change counts, except a mere move or a
-    change of white space.
+    change of white space. A binary or oversize file has no text to compare, so even its move counts.
     """
     before, after = file.before or "", file.after or ""
     if when:
@@ -95,13 +90,19 @@ def _missing_partners(check: Check, path: str, other_changed_paths: set[str]) ->
         for glob, scope in partners.items()
         if not related_paths.covers_any(scope, other_changed_paths)
     }
-    if len(unchanged) < len(partners) and not spec["all"]:
+    some_partner_changed = len(unchanged) < len(partners)
+    if some_partner_changed and not spec["all"]:
         return {}
     return unchanged
 
 
+def _existing_partners(partners: dict[str, globs.Scope], all_paths: Sequence[str]) -> dict[str, globs.Scope]:
+    """Return the partners whose glob matches some file of the repository."""
+    return {glob: scope for glob, scope in partners.items() if related_paths.covers_any(scope, all_paths)}
+
+
 def _partners(check: Check, path: str) -> dict[str, globs.Scope]:
-    """Return a file's partners, by their glob.
+    """Return a file's partners: each glob of `with`, with any `{name}` filled in, and its compiled form.
 
     The file itself is left out, so that files which must all change together can share one list.
     """

@@ -48,6 +48,7 @@ class Command(Kind):
             regex=table["regex"],
             within=table["within"],
         )
+        # The literals that a line must hold to fit any of the patterns, so that most lines need no parsing.
         needs = regexes.needs_of_any([command_patterns.needs(pipeline) for pipeline in spec["match"]])
         return Compiled(spec, judges=COMMAND, needs=needs, expects_files=False, within=spec["within"])
 
@@ -65,12 +66,15 @@ class Command(Kind):
             return
         commands = shell.commands(source.text)
         for index, command in enumerate(commands):
-            if _is_banned(spec, commands[index:]):
+            if _is_banned(spec, commands[index:]):  # the later ones matter to a pattern such as `curl | sh`
                 yield Hit(command.start, command.end)
 
 
 def _is_banned(spec: Spec, commands: list[shell.Command]) -> bool:
-    """True if `commands[0]`, with any commands that it is piped into, fits `match` and not `unless`."""
+    """True if `commands[0]`, with any commands that it is piped into, fits `match` and not `unless`.
+
+    If the check has `require`, the command must also lack one of its entries.
+    """
     if not any(command_patterns.matches(pipeline, commands, spec["require"]) for pipeline in spec["match"]):
         return False
     return not any(command_patterns.matches(pipeline, commands) for pipeline in spec["unless"])

@@ -27,7 +27,7 @@ _HELP_FLAGS = {"--help", "--version"}
 _ASSIGNMENT = r"[A-Za-z_]\w*="
 _SUBCOMMAND = r"[A-Za-z*][\w:|*-]*"
 _BUNDLED_FLAGS = r"-[A-Za-z]{2,4}"  # as in `-rf`
-_VERSIONED_PROGRAM = r"(python|pip)[\d.]+"
+_VERSIONED_PROGRAM = r"(?P<name>python|pip)[\d.]+"
 _WRAPPER_SCRIPTS = {"mvnw": "mvn", "gradlew": "gradle"}
 # A pattern's word that appears verbatim in a matching line. A short flag may not: `-f` can be part of `-rf`.
 _LITERAL_WORD = r"(--)?\w[\w-]*"
@@ -42,11 +42,12 @@ class _Stage(NamedTuple):
 
 
 def _stage(words: list[str]) -> _Stage:
+    """Split one command of a pattern: `CI=1 bin/npm test` gives `["CI=1"]`, `"npm"` and `["test"]`."""
     assignments = list(takewhile(_is_assignment, words))
     if len(assignments) == len(words):
-        return _Stage(assignments, "", [])
-    program, *rest = words[len(assignments) :]
-    return _Stage(assignments, program.rpartition("/")[2], rest)
+        return _Stage(assignments, program="", words=[])
+    program_path, *rest = words[len(assignments) :]
+    return _Stage(assignments, program=program_path.rpartition("/")[2], words=rest)
 
 
 def _is_assignment(word: str) -> bool:
@@ -55,8 +56,9 @@ def _is_assignment(word: str) -> bool:
 
 def parse(pattern: str) -> Pipeline:
     """Split a pattern into words. Raise a UserError if it is not one command or one pipeline."""
+    commands = re.split(r"\s\|\s", pattern)  # a pipe has spaces around it, while `a|b` is a choice
     try:
-        pipeline = [shlex.split(command) for command in re.split(r"\s\|\s", pattern)]
+        pipeline = [shlex.split(command) for command in commands]
     except ValueError as error:
         raise UserError(f"`{pattern}` is not a whole command: {str(error).lower()}.") from error
     for words in pipeline:
@@ -68,12 +70,17 @@ def parse(pattern: str) -> Pipeline:
 
 
 def needs(pipeline: Pipeline) -> Needs:
-    """Return the literals that a line must hold to fit the pattern."""
+    """Return groups of literals, such that a line that fits the pattern holds a literal of each group.
+
+    Only the first command is used. A group with a wildcard or a short flag is dropped, since a line need not
+    hold those as written. So `git push --force` gives `[["git"], ["push"]]`: `--force` may be spelt `-f`.
+    """
     stage = _stage(pipeline[0])
     context = [stage.program, *(word for word in stage.words if not word.startswith("-"))]
     groups = [stage.program.split("|")]
     # A word's other spellings depend on the program and its subcommand, so neither may be a choice `a|b`.
-    if not any("|" in word for word in context[:2]):
+    program_and_subcommand = context[:2]
+    if not any("|" in word for word in program_and_subcommand):
         groups += [_spellings(word, context) for word in stage.words]
     return [group for group in groups if all(re.fullmatch(_LITERAL_WORD, word) for word in group)]
 
@@ -88,8 +95,9 @@ def matches(pipeline: Pipeline, commands: list[shell.Command], required: Sequenc
         return False
     if len(pipeline) == 1:
         return True
+    # Other commands may stand between the stages: `curl | sh` also matches `curl x | tee log | sh`.
     for index in range(1, len(commands)):
-        if not commands[index].is_piped:
+        if not commands[index].is_piped:  # it does not read from the command before it, so the pipe has ended
             return False
         if matches(pipeline[1:], commands[index:]):
             return True
@@ -97,7 +105,10 @@ def matches(pipeline: Pipeline, commands: list[shell.Command], required: Sequenc
 
 
 def _fits_layer(stage: _Stage, command: shell.Command, layer: shell.Layer, required: Sequence[str]) -> bool:
-    """True if one layer of a command fits. `sudo git push` has the layers `sudo git push` and `git push`."""
+    """True if one layer of a command fits the stage and, if `required` has entries, lacks one of them.
+
+    `sudo git push` has the layers `sudo git push` and `git push`.
+    """
     if not _fits_program(stage, command, layer):
         return False
     call = _Call(_generic_name(layer.program), layer.arguments)
@@ -109,12 +120,16 @@ def _fits_layer(stage: _Stage, command: shell.Command, layer: shell.Layer, requi
 
 
 def _fits_program(stage: _Stage, command: shell.Command, layer: shell.Layer) -> bool:
+    """True if the layer's program is one that the stage names, as `python3.12` is for `python|node`."""
     program = layer.program
     if stage.program == "*":
-        return command.program not in _TEXT_PROGRAMS
+        innermost_program = command.program  # `echo` for every layer of `sudo echo --force`
+        return innermost_program not in _TEXT_PROGRAMS
     names = [program]
-    # A bare `gradle` does not match `./gradlew`, because such a rule likely tells people to use the wrapper.
-    if stage.words or program not in _WRAPPER_SCRIPTS:
+    # `gradle build` matches `./gradlew build`. A bare `gradle` does not match `./gradlew`, because such a
+    # rule likely tells people to use the wrapper.
+    may_be_the_advised_wrapper = not stage.words and program in _WRAPPER_SCRIPTS
+    if not may_be_the_advised_wrapper:
         names.append(_generic_name(program))
     return any(_fits_any(name, stage.program.split("|")) for name in names)
 
@@ -122,7 +137,7 @@ def _fits_program(stage: _Stage, command: shell.Command, layer: shell.Layer) -> 
 def _generic_name(program: str) -> str:
     """Return `python` for `python3.12`, `gradle` for `gradlew`, and so on."""
     if versioned := re.fullmatch(_VERSIONED_PROGRAM, program):
-        return versioned[1]
+        return versioned["name"]
     return _WRAPPER_SCRIPTS.get(program, program)
 
 
@@ -132,9 +147,11 @@ def _meets(entry: str, command: shell.Command, call: "_Call") -> bool:
     An entry is a word or flag (`run|--run`), a variable (`CI=1`), or words that must follow `--` (`-- -x`).
     """
     if entry.startswith("-- "):
-        return call.passes_on(entry.split()[1:])
+        _double_dash, *wanted_words = entry.split()
+        return call.passes_on(wanted_words)
     # In `A=x|y|B=z`, only the second `|` starts another variable.
-    assignments = filter(_is_assignment, re.split(rf"\|(?={_ASSIGNMENT})", entry))
+    choices = re.split(rf"\|(?={_ASSIGNMENT})", entry)
+    assignments = filter(_is_assignment, choices)
     return call.has(entry) or any(_is_assigned(command, assignment) for assignment in assignments)
 
 
@@ -150,16 +167,23 @@ class _Call:
 
     def __init__(self, program: str, words: list[str]) -> None:
         self._words = words
+        # The words sorted into `flags`, `values` (those that surely are a flag's value) and `operands`.
         self._arguments = arguments.parse(program, words)
-        self._context = [program, *self._arguments.words()]
+        self._operand_texts = self._arguments.words()
+        self._context = [program, *self._operand_texts]  # decides what is a synonym, as `-f` is of `--force`
 
     def only_asks_for_help(self, pattern_words: list[str]) -> bool:
         """True if the command adds nothing to the pattern but `--help` or `--version`."""
         added_help_flags = _HELP_FLAGS.intersection(self._arguments.flags).difference(pattern_words)
-        return bool(added_help_flags) and len(self._words) <= len(pattern_words) + 1
+        adds_at_most_one_word = len(self._words) <= len(pattern_words) + 1
+        return bool(added_help_flags) and adds_at_most_one_word
 
     def fits(self, pattern_words: list[str]) -> bool:
-        """True if the command has all the pattern's words: subcommands first and in order, the others anywhere."""
+        """True if the command has all the pattern's words.
+
+        Subcommands must come first and in order, and words after a `--` must be after the command's `--`.
+        The others may stand anywhere.
+        """
         words, passed_on = _split_at_double_dash(pattern_words)
         subcommands, others = _separate_subcommands(words)
         return (
@@ -173,7 +197,8 @@ class _Call:
         _, passed_on = _split_at_double_dash(self._words)
         if passed_on is None:
             return False
-        receiver = _Call("", passed_on)
+        # The words go to another program, as in `npm test -- --watch`, and its name is not known.
+        receiver = _Call(program="", words=passed_on)
         return all(receiver.has(word) for word in wanted if word != _ANY_WORDS)
 
     def has(self, wanted: str) -> bool:
@@ -186,12 +211,15 @@ class _Call:
         return self._has_flag(wanted)
 
     def _has_word(self, wanted: str) -> bool:
+        """True if any argument fits a pattern's word that is not a flag, as `./dist/` fits `dist`."""
+        # A folder's trailing slash is dropped, except for the root.
         globs = [spelling.rstrip("/") or "/" for spelling in _spellings(wanted, self._context)]
         values = [value for _, value in self._arguments.values]
-        words = [*self._arguments.words(), *values, *self._arguments.flags]
+        words = [*self._operand_texts, *values, *self._arguments.flags]
         return any(_fits_any(word, globs) or _fits_any(_bare_path(word), globs) for word in words)
 
     def _has_flag(self, wanted: str) -> bool:
+        """True if the command has the flag in any spelling. For a bundle such as `-rf`, `-r -f` will do."""
         spellings = _spellings(wanted, self._context)
         if any(_fits_any(flag, spellings) for flag in self._arguments.flags):
             return True
@@ -204,24 +232,28 @@ class _Call:
         flag, equals, values = wanted.partition("=")
         if not equals:
             return self._has_flag(flag)
-        value_globs = values.split("|") if values else ["*"]
+        value_globs = values.split("|") if values else ["*"]  # a bare `--flag=` asks for any value
         return any(_fits_any(value, value_globs) for value in self._values_of(flag))
 
     def _values_of(self, wanted_flag: str) -> list[str]:
         """Return what may be a flag's value, written as `--flag=value`, `--flag value` or `-fvalue`."""
         spellings = _spellings(wanted_flag, self._context)
         values = [value for flag, value in self._arguments.values if _fits_any(flag, spellings)]
+        # If a flag is not known to take a value, the word after it was parsed as an operand.
         for operand in self._arguments.operands:
             if _fits_any(operand.after_flag, spellings):
                 values.append(operand.text)
         for word in self._arguments.flags:
-            short_flag, attached = word[:2], word[2:]
+            short_flag, attached = word[:2], word[2:]  # `-j4` is `-j` and `4`
             if attached and short_flag in spellings:
                 values.append(attached)
         return values
 
     def _starts_with(self, operands: list[arguments.Operand], subcommands: list[str]) -> bool:
-        """True if the operands start with the subcommands. An operand that may be a flag's value can be skipped."""
+        """True if the operands start with the subcommands.
+
+        An operand that may be a flag's value can be skipped: `kubectl -n prod delete` starts with `delete`.
+        """
         if not subcommands:
             return True
         first, *rest = subcommands
@@ -231,7 +263,8 @@ class _Call:
         for index, operand in enumerate(operands):
             if _fits_any(operand.text, spellings) and self._starts_with(operands[index + 1 :], rest):
                 return True
-            if not operand.after_flag:
+            may_be_flag_value = bool(operand.after_flag)
+            if not may_be_flag_value:
                 break
         return False
 
@@ -245,7 +278,11 @@ def _split_at_double_dash(words: list[str]) -> tuple[list[str], list[str] | None
 
 
 def _separate_subcommands(words: list[str]) -> tuple[list[str], list[str]]:
-    """Return a pattern's subcommands, and its other words: flags, their values, and paths."""
+    """Return a pattern's subcommands, and its other words: flags, their values, and paths.
+
+    Any plain word counts as a subcommand, unless it follows a flag that has no `=`. So
+    `run build --mode dev src/` gives `["run", "build"]` and `["--mode", "dev", "src/"]`.
+    """
     subcommands, others = [], []
     for previous, word in pairwise(["", *words]):
         is_flag_value = previous.startswith("-") and "=" not in previous
@@ -257,7 +294,10 @@ def _separate_subcommands(words: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _spellings(wanted: str, context: list[str]) -> list[str]:
-    """Return every way to write any choice in `a|b`. `context` is the program and its operands."""
+    """Return every way to write any choice in `a|b`.
+
+    `context` is the program and its operands. With `["git", "push"]`, `--force` gives `--force` and `-f`.
+    """
     spellings = []
     for choice in wanted.split("|"):
         spellings += arguments.spellings(choice, context)
@@ -265,7 +305,7 @@ def _spellings(wanted: str, context: list[str]) -> list[str]:
 
 
 def _bare_path(word: str) -> str:
-    """Return `dist` for `./dist/`."""
+    """Return `dist` for `./dist/`. Something always remains: `./` gives `.`, and `/` stays as it is."""
     return re.sub(r"^\./(?=.)", "", word).rstrip("/") or word
 
 

@@ -42,14 +42,16 @@ class Grep(Kind):
         spec: Spec = check.spec
         for start, end, match in text_search.search(spec["regex"], spec, source, spec["where"]):
             edit = None if spec["fix"] is None else Edit(start, end, match.expand(spec["fix"]))
+            # `is_short`: the match may be a mere word, so its whole line identifies the finding.
             hit = Hit(start, end, is_short=True, edit=edit)
             if not unless.allows(spec, source, hit, spec["ignore_case"]):
                 yield hit
 
 
 def _validate_fix(regex: str, fix: str) -> None:
+    """Raise a UserError if the fix has a bad escape, or names a group that the regex lacks."""
     try:
-        re.sub(regex, fix, "")
+        re.sub(regex, fix, "")  # this parses the replacement even if nothing matches
     except (re.error, IndexError) as error:
         raise UserError(rf"`fix` is no valid replacement: {error}. Write `\\` for a backslash.") from error
 

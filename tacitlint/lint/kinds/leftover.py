@@ -35,7 +35,7 @@ _IGNORED_PATH = re.compile(
 # `name` is in a lookahead so that matches can overlap: `a.b.c` gives both `a.b` and `b.c`.
 _QUALIFIED_NAME = re.compile(r"(?P<qualifier>\w+(?:\.|::))(?=(?P<name>\w+))")
 _WORD = re.compile(r"\w+")
-_SHORTEST_NAME = 3
+_SHORTEST_NAME = 3  # a shorter one, such as `id`, turns up everywhere by chance
 
 # By path, the stripped lines that the change adds.
 _AddedLines = dict[str, set[str]]
@@ -64,6 +64,7 @@ class Leftover(Kind):
             del removed[name]
         if not removed:
             return
+        # By path, the text of each file in the repository that may mention a removed name.
         texts = change.tree.mentioning(removed, lambda suffix: _is_searched(suffix, spec))
         for source, hit in _remaining_uses(check, removed, texts, added_lines):
             if not unless.allows(spec, source, hit):
@@ -71,22 +72,33 @@ class Leftover(Kind):
 
 
 def _removed_names(check: Check, change: Change) -> dict[str, RemovedName]:
-    """Return the names that a changed file defined before and does not define afterwards."""
+    """Return the names that a changed file defined before and does not define afterwards.
+
+    Very short names are left out. So are those that start with `__`, which are private or, like `__init__`,
+    belong to the language.
+    """
     removed = {}
     for file in change.files:
         before, after = Source(file.former_path, file.before or ""), Source(file.path, file.after or "")
-        if before.grammar not in definitions.KINDS or not _is_in_scope(check, before.path):
+        if not _can_find_definitions(before.grammar) or not _is_in_scope(check, before.path):
             continue
         if set(before.lines) <= set(after.lines):  # no line is gone, so there is no need to parse
             continue
         kept = {definition.name for definition in _definitions(after)}
         for name, owner in _definitions(before):
             if name not in kept and len(name) >= _SHORTEST_NAME and not name.startswith("__"):
-                removed[name] = RemovedName(name, owner, before.path, leftover_uses.family(before))
+                language_family = leftover_uses.family(before)
+                removed[name] = RemovedName(name, owner, before.path, language_family)
     return removed
 
 
+def _can_find_definitions(grammar: str | None) -> bool:
+    """True for a programming language in which it is known what a definition looks like."""
+    return grammar in definitions.KINDS
+
+
 def _definitions(source: Source) -> Iterator[definitions.Definition]:
+    """Yield a file's definitions, or none if they cannot be found in its language."""
     if source.grammar in definitions.KINDS:
         yield from definitions.find(source.tree(source.grammar), source.grammar)
 
@@ -126,26 +138,32 @@ def _also_suffixes(spec: Spec) -> tuple[str, ...]:
 
 
 def _is_searched(suffix: str, spec: Spec) -> bool:
-    return languages.GRAMMAR_OF_SUFFIX.get(suffix) in definitions.KINDS or suffix in _also_suffixes(spec)
+    """True if files with this suffix are code, or are among those that the check's `also` adds."""
+    return _can_find_definitions(languages.GRAMMAR_OF_SUFFIX.get(suffix)) or suffix in _also_suffixes(spec)
 
 
 def _remaining_uses(
     check: Check, removed: Mapping[str, RemovedName], texts: Mapping[str, str], added_lines: _AddedLines
 ) -> list[tuple[Source, Hit]]:
-    """Return the uses of the removed names in `texts`, leaving out any name that one of those files defines."""
+    """Return the uses of the removed names in `texts`, which holds each file's text by its path.
+
+    A name is left out altogether if a definition or an import in any file shows that it still exists.
+    """
     undefined = set(removed)
     uses: dict[str, list[tuple[Source, Hit]]] = defaultdict(list)
     # Changed files come first: a definition that has moved is then found before the others are parsed.
-    for path in sorted(texts, key=lambda path: path not in added_lines):
+    changed_paths = added_lines.keys()
+    for path in sorted(texts, key=lambda path: path not in changed_paths):
         names = undefined.intersection(_WORD.findall(texts[path]))
         if not names:
             continue
         source = Source(path, texts[path])
-        if source.grammar not in definitions.KINDS and not path.endswith(_also_suffixes(check.spec)):
+        # `texts` may hold more files than were asked for, such as those with no suffix.
+        if not _can_find_definitions(source.grammar) and not path.endswith(_also_suffixes(check.spec)):
             continue
         for name in names:
             hits = leftover_uses.find(removed[name], source)
-            if hits is None:
+            if hits is None:  # the file shows that the name still exists
                 undefined.remove(name)
             elif _is_in_scope(check, path):
                 uses[name] += [(source, hit) for hit in hits if not _is_new_comment(source, hit, added_lines)]

@@ -15,6 +15,7 @@ from tacitlint.lint.syntax import definitions, trees
 _FAMILIES = {"tsx": "javascript", "typescript": "javascript", "cpp": "c", "kotlin": "java", "scala": "java"}
 # In these families, a file may use another file's name without importing that name.
 _NEEDS_NO_IMPORT = ("java", "csharp", "c", "swift")
+# How code inside a class refers to the class's members. "" is no qualifier at all.
 _SELF_QUALIFIERS = ("", "self", "this", "cls", "Self")
 # Words that stand for an enclosing package in an import.
 _PACKAGE_WORDS = ("crate", "super", "index")
@@ -30,7 +31,7 @@ _SCRIPT_SUFFIX = re.compile(r"\.[cm]?[jt]sx?$")
 # A name of several words, as in `fooBar`, `HTTPServer` or `foo_bar`.
 _COMPOUND_NAME = re.compile(r"[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[^\W_]_+[^\W_]")
 # At the end of a text: a word or a call, followed by `.`, `?.`, `::` or `->`.
-_QUALIFIER = re.compile(r"(\w+|\))\s*(?:\??\.|::|->)$")
+_QUALIFIER = re.compile(r"(?P<qualifier>\w+|\))\s*(?:\??\.|::|->)$")
 _QUALIFIER_REACH = 80  # how many characters before a name to search
 
 
@@ -67,13 +68,16 @@ def find(removed: RemovedName, source: Source) -> list[Hit] | None:
         return None
     hits = []
     detail = f"`{removed.name}` is no longer defined; it was in {removed.path}"
-    for match in re.finditer(rf"(?<![\w$]){removed.name}(?![\w$])", source.text):
+    whole_word = rf"(?<![\w$]){removed.name}(?![\w$])"  # in JavaScript, `$` may be part of a name
+    for match in re.finditer(whole_word, source.text):
         start, end = match.span()
         if not _is_code(source, start):
             is_use = _is_use_in_prose(removed, source, start, end)
-        elif family(source) != removed.family:
+        elif family(source) != removed.family:  # code in an unrelated language cannot use it
             is_use = False
         elif _is_binding(source, start):
+            # A definition of `parse_config` is taken to be the removed one, moved here. One of a plain word
+            # such as `parse` may be a coincidence, unless something else ties the two together.
             if removed.is_compound or _is_tied(removed, _qualifier(source, start), source):
                 return None
             is_use = False
@@ -84,8 +88,14 @@ def find(removed: RemovedName, source: Source) -> list[Hit] | None:
     return hits
 
 
+def _is_program(source: Source) -> bool:
+    """True if a file is in a language whose definitions can be found, unlike docs or configuration."""
+    return source.grammar in definitions.KINDS
+
+
 def _is_code(source: Source, offset: int) -> bool:
-    return source.grammar in definitions.KINDS and source.region(offset) == "code"
+    """True in a program, outside its comments and strings."""
+    return _is_program(source) and source.region(offset) == "code"
 
 
 def _is_binding(source: Source, offset: int) -> bool:
@@ -103,6 +113,7 @@ def _is_use_in_prose(removed: RemovedName, source: Source, start: int, end: int)
     if not _is_prose(source, start):
         return False
     qualifier = _qualifier(source, start)
+    # It has a qualifier, or follows a backtick, or is written as a call.
     looks_like_code = qualifier or source.text.endswith("`", 0, start) or source.text.startswith("()", end)
     if looks_like_code and _is_tied(removed, qualifier, source):
         return True
@@ -111,11 +122,11 @@ def _is_use_in_prose(removed: RemovedName, source: Source, start: int, end: int)
 
 def _is_prose(source: Source, offset: int) -> bool:
     """True in a comment, a docstring, or a file that is not code."""
-    if source.grammar not in definitions.KINDS or source.region(offset) == "comments":
+    if not _is_program(source) or source.region(offset) == "comments":
         return True
     if source.grammar != "python":
         return False
-    *ancestors, _ = trees.path_to(source.tree("python"), offset)
+    *ancestors, _string_content = trees.path_to(source.tree("python"), offset)  # from the outside in
     # A docstring is a string that is a statement by itself.
     return [node.kind() for node in ancestors[-2:]] == ["expression_statement", "string"]
 
@@ -123,7 +134,7 @@ def _is_prose(source: Source, offset: int) -> bool:
 def _qualifier(source: Source, start: int) -> str:
     """Return the word that qualifies the name at `start`, as `a` does in `a.b`; ")" for a call; or ""."""
     match = _QUALIFIER.search(source.text[max(start - _QUALIFIER_REACH, 0) : start])
-    return match[1] if match else ""
+    return match["qualifier"] if match else ""
 
 
 def _is_known_by_spelling(removed: RemovedName, qualifier: str) -> bool:
@@ -144,12 +155,12 @@ def _is_tied(removed: RemovedName, qualifier: str, source: Source) -> bool:
     """
     folder = posixpath.dirname(removed.path)
     is_same_file = source.path == removed.path
-    if removed.owner:
+    if removed.owner:  # a member: `Owner.name` anywhere, or `self.name` in its own file
         return qualifier == removed.owner or (is_same_file and qualifier in _SELF_QUALIFIERS)
-    if qualifier:
+    if qualifier:  # `utils.name`, for a name from `utils.py` or from the folder `utils/`
         names_its_home = qualifier in (removed.module, posixpath.basename(folder))
         return names_its_home or _is_go_alias(qualifier, folder, source)
-    if family(source) == "go":
+    if family(source) == "go":  # the files of a folder form one package, and share their names
         return posixpath.dirname(source.path) == folder
     if family(source) in _NEEDS_NO_IMPORT:
         return True
@@ -157,7 +168,7 @@ def _is_tied(removed: RemovedName, qualifier: str, source: Source) -> bool:
 
 
 def _is_go_alias(alias: str, folder: str, source: Source) -> bool:
-    """True if the file imports the package in `folder` under this alias."""
+    """True if the file imports the package in `folder` under this alias: `alias "example.com/folder"`."""
     return re.search(rf'\b{re.escape(alias)} "[^"\n]*{re.escape(folder)}"', source.text) is not None
 
 
@@ -171,10 +182,11 @@ def _imported_from(name: str, source: Source) -> list[str]:
 
 def _may_provide(module: str, removed: RemovedName, source: Source) -> bool:
     """True if an imported module may be the file of the definition, or a package that holds it."""
-    if family(source) == "python" and module.startswith("."):
+    if family(source) == "python" and module.startswith("."):  # a relative import is not resolved here
         return True
-    words = re.findall(r"[\w-]+", _SCRIPT_SUFFIX.sub("", module))
+    words = re.findall(r"[\w-]+", _SCRIPT_SUFFIX.sub("", module))  # `../lib/utils.js` gives `lib` and `utils`
     if not words:  # a path such as `..`
         return True
     folders = removed.path.split("/")[:-1]
-    return not {removed.module, *folders, *_PACKAGE_WORDS}.isdisjoint(words)
+    words_for_its_home = {removed.module, *folders, *_PACKAGE_WORDS}
+    return any(word in words_for_its_home for word in words)

@@ -51,12 +51,13 @@ class Path(Kind):
         regexes.validate_keys(table, ["name"])
         globs.compile_scope(table["sibling"])  # raises a UserError for a bad glob
         if table["sibling"]:
-            judges = WHOLE_CHANGE
+            judges = WHOLE_CHANGE  # a later edit may yet add the sibling
         elif table["misplaced"] or table["name"]:
-            judges = STATE
+            judges = STATE  # the path alone decides
         else:
-            judges = FILE_CHANGE
-        return Compiled(table, judges=judges, reads_text=False, expects_files=not table["misplaced"])
+            judges = FILE_CHANGE  # `on`, `by_hand` or an empty table: `paths` are protected from changes
+        expects_files = not table["misplaced"]  # with `misplaced`, all is well when `paths` match no file
+        return Compiled(table, judges=judges, reads_text=False, expects_files=expects_files)
 
     def validate_paths(self, spec: Spec, paths: list[str]) -> None:
         related_paths.validate("path", paths, spec["sibling"])
@@ -71,7 +72,7 @@ class Path(Kind):
 
     def find_in_change(self, check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
         spec: Spec = check.spec
-        is_agents_edit = not change.is_whole
+        is_agents_edit = not change.is_whole  # as opposed to a commit, a push or a whole turn
         if spec["sibling"]:
             yield from _missing_siblings(check, change)
         elif is_agents_edit or not spec["by_hand"]:
@@ -81,12 +82,12 @@ class Path(Kind):
 def _protected_files(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
     """Yield a hit for each covered path that the change adds, modifies or deletes, if `on` forbids that."""
     spec: Spec = check.spec
-    refused = spec["on"] or _ACTIONS
+    refused_actions = spec["on"] or _ACTIONS
     for file in change.files:
         for action, path in _actions(file):
-            if action in refused and check.covers(path):
+            if action in refused_actions and check.covers(path):
                 detail = f"this path is protected, and the change would {action} it"
-                yield Source(path, ""), Hit(detail=detail)
+                yield Source(path, text=""), Hit(detail=detail)
 
 
 def _actions(file: FileChange) -> Iterator[tuple[str, str]]:
@@ -94,30 +95,35 @@ def _actions(file: FileChange) -> Iterator[tuple[str, str]]:
     if file.before is not None and file.leaves_former_path:
         yield "delete", file.former_path
     if file.after is not None:
-        yield "add" if file.arrives_at_path else "modify", file.path
+        action = "add" if file.arrives_at_path else "modify"
+        yield action, file.path
 
 
 def _missing_siblings(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
     """Yield a hit for each file that is added or moved without its sibling, or whose sibling is removed."""
     arrived = {file.path for file in change.files if file.arrives_at_path}
     gone = [file.former_path for file in change.files if file.leaves_former_path]
-    may_part_siblings = gone or any(map(check.covers, arrived))
-    if change.tree is None or not may_part_siblings:
+    may_cause_missing_sibling = gone or any(map(check.covers, arrived))
+    if change.tree is None or not may_cause_missing_sibling:
         return
-    present = change.tree.paths()
+    present = change.tree.paths()  # all the files of the repository after the change
     # A removed file may have been the sibling of any file, so then all files are looked at.
     candidates = present if gone else arrived
     for path in filter(check.covers, candidates):
         sibling_globs = _sibling_globs(check, path)
         siblings = globs.compile_scope(sibling_globs)
+        # A file that lacked its sibling all along is not this change's fault.
         is_affected = path in arrived or related_paths.covers_any(siblings, gone)
         if is_affected and not related_paths.covers_any(siblings, present):
             missing = " or ".join(glob.removeprefix("/") for glob in sibling_globs)
-            yield Source(path, ""), Hit(detail=f"{missing} is missing")
+            yield Source(path, text=""), Hit(detail=f"{missing} is missing")
 
 
 def _sibling_globs(check: Check, path: str) -> list[str]:
-    """Return the globs of a file's siblings, anchored at the root of the repository."""
+    """Return the globs of a file's siblings, anchored at the root of the repository.
+
+    With `{name}.c` in `paths`, the sibling `../include/{name}.h` of `src/a.c` is `/include/a.h`.
+    """
     spec: Spec = check.spec
     folder = globs.escape(posixpath.dirname(path))
     relative_globs = related_paths.for_file(check, path, spec["sibling"])

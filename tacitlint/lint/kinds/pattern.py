@@ -40,6 +40,7 @@ class Pattern(Kind):
         config = _ast_grep_config(table)
         _validate_languages(table["language"])
         rule = rules.compile_config(config, table["language"])
+        # An empty `fix` is a fix too: it deletes the match.
         fix = None if table["fix"] is None else templates.parse(table["fix"], rule.configs)
         return Compiled(
             {"configs": rule.configs, "fix": fix} | unless.compile_keys(table),
@@ -53,8 +54,9 @@ class Pattern(Kind):
         spec: Spec = check.spec
         for node in _matching_nodes(check, source):
             start, end = trees.span(node)
-            # ast-grep skips code that does not parse, so the pattern `a.b()` matches `a x.b()`. The prefilter
-            # may rule such code out. Drop those matches, so that findings do not depend on the prefilter.
+            # ast-grep skips code that does not parse, so the pattern `a.b()` matches `a x.b()`. Such a match
+            # may lack `check.tokens`, the words and punctuation that the pattern spells out. A file without
+            # them is never searched, so drop the match here too, whatever else the file holds.
             if not prefilter.all_occur(check.tokens, source.text, start, end):
                 continue
             edit = None if spec["fix"] is None else templates.fill(spec["fix"], node, source.text)
@@ -86,7 +88,10 @@ def _validate_languages(names: list[str]) -> None:
 
 
 def single_pattern_config(check: Check, grammar: str) -> Any | None:
-    """Return the ast-grep config of a `[pattern]` check that is one `match` with no `rule`, or else None."""
+    """Return the ast-grep config of a `[pattern]` check that is one `match` with no `rule`, or else None.
+
+    The rule of such a config has the shape `{"any": [{"pattern": ...}]}`.
+    """
     spec: Spec = check.spec
     config = spec["configs"][grammar]
     if config["rule"].keys() != {"any"}:
@@ -96,13 +101,14 @@ def single_pattern_config(check: Check, grammar: str) -> Any | None:
 
 
 def _matching_nodes(check: Check, source: Source) -> Iterator[SgNode]:
-    """Yield ast-grep's matches. Only the statements that hold the check's tokens are searched."""
+    """Yield ast-grep's matches. For speed, statements that cannot hold one are skipped."""
     spec: Spec = check.spec
     grammar = check.grammars[source.suffix]
     root = source.tree(grammar)
     subtrees = [root]
-    if check.tokens:
-        subtrees = list(trees.statements_at(root, prefilter.offsets_of_rarest(check.tokens, source.text)))
+    if check.tokens:  # words that every match holds, so it is enough to search around the rarest
+        offsets = prefilter.offsets_of_rarest(check.tokens, source.text)
+        subtrees = list(trees.statements_at(root, offsets))
     for subtree in subtrees:
         yield from subtree.find_all(spec["configs"][grammar])
 

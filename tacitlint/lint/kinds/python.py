@@ -88,7 +88,8 @@ class Python(Kind):
     fix_edits_imports = True
 
     def compile(self, table: Table) -> Compiled:
-        unless.compile_keys(table)
+        unless.compile_keys(table)  # raises a UserError for a bad regex
+        # A builtin resolves to its bare name, so `builtins.open` has to be looked for as `open`.
         spec = Spec(
             call=[name.removeprefix("builtins.") for name in table["call"]],
             name=[name.removeprefix("builtins.") for name in table["name"]],
@@ -148,32 +149,44 @@ def _validate_fix(spec: Spec) -> None:
 
 
 def _needs(spec: Spec) -> Needs:
-    """Return the literals that a file with a finding holds."""
+    """Return groups of literals, such that a file with a finding holds a literal of each group.
+
+    A call of `subprocess.run` with the forbidden keyword `shell=True` gives `[["run"], ["shell"]]`.
+    """
     needs = []
-    last_words = [target.rpartition(".")[2] for target in _targets(spec)]
+    last_words = _last_words(_targets(spec))
     # Not for `import` targets, because `from . import x` may import one without spelling its name.
     if not spec["imports"] and not _has_wildcard(last_words):
         needs.append(last_words)
-    finds_other_things = spec["require_keyword"] or spec["name"] or spec["imports"]
-    if spec["forbid_keyword"] and not finds_other_things:
-        needs.append([keyword.partition("=")[0].strip() for keyword in spec["forbid_keyword"]])
+    fires_without_forbidden_keyword = spec["require_keyword"] or spec["name"] or spec["imports"]
+    if spec["forbid_keyword"] and not fires_without_forbidden_keyword:
+        keyword_names = [keyword.partition("=")[0].strip() for keyword in spec["forbid_keyword"]]
+        needs.append(keyword_names)
     return needs
 
 
 def _tokens(spec: Spec) -> Tokens:
-    """Return the tokens that a file with a finding holds.
+    """Return groups of tokens, such that a file with a finding holds a token of each group.
+
+    A token is `(character before, word, character after)`, where "" stands for any character.
 
     A file that uses `a.b.c` contains both `a` and `c`, in whatever way it imports the name. A relative import
     is the exception, so `from .` satisfies each group too.
     """
     relative_import = ("", "from", ".")
     first_words = [target.partition(".")[0] for target in _targets(spec)]
-    last_words = [target.rpartition(".")[2] for target in _targets(spec)]
+    last_words = _last_words(_targets(spec))
     groups = []
     for words in (first_words, last_words):
         if not _has_wildcard(words):
-            groups.append([relative_import, *(("", word, "") for word in words)])
+            word_tokens = [("", word, "") for word in words]
+            groups.append([relative_import, *word_tokens])
     return groups
+
+
+def _last_words(dotted_names: list[str]) -> list[str]:
+    """Return the last part of each name: `get` for `requests.get`."""
+    return [name.rpartition(".")[2] for name in dotted_names]
 
 
 def _has_wildcard(words: list[str]) -> bool:
@@ -181,6 +194,7 @@ def _has_wildcard(words: list[str]) -> bool:
 
 
 def _calls(spec: Spec, source: Source) -> Iterator[Hit]:
+    """Yield a hit for each call of a name in `call`. With a keyword rule, the call must also break that."""
     if not spec["call"]:
         return
     names = source.python_names
@@ -196,11 +210,13 @@ def _fix_call(call: SgNode, function: SgNode, spec: Spec, names: Names) -> Edit 
     if spec["fix"] is None:
         return None
     if _is_about_keywords(spec):
+        # The fix, such as `shell=False`, takes the place of a forbidden keyword, or else is added.
         return python_edits.set_keyword(call, spec["fix"], spec["forbid_keyword"])
     return python_edits.rename(function, spec["fix"], names)
 
 
 def _names(spec: Spec, source: Source) -> Iterator[Hit]:
+    """Yield a hit for each use of a name in `name`, whether or not it is called."""
     if not spec["name"]:
         return
     names, fix = source.python_names, spec["fix"]
@@ -211,21 +227,24 @@ def _names(spec: Spec, source: Source) -> Iterator[Hit]:
 
 
 def _imports(spec: Spec, source: Source) -> Iterator[Hit]:
+    """Yield a hit for each import of a module in `import`, or of anything under it."""
     modules = spec["imports"]
     modules_and_members = modules + [f"{module}.*" for module in modules]
-    replacement = (spec["fix"] or "").partition("(")[0]
-    for statement, imported in source.python_names.imports:
-        if _any_match(imported, modules_and_members):
-            edit = python_edits.swap_import(statement, modules, replacement) if replacement else None
-            yield Hit(*span(statement), edit=edit)
+    replacement = (spec["fix"] or "").partition("(")[0]  # without the `(_, _)` that limits a fix of calls
+    # A node is one imported name. It has several possible full names if the import is relative.
+    for node, full_names in source.python_names.imports:
+        if _any_match(full_names, modules_and_members):
+            edit = python_edits.swap_import(node, modules, replacement) if replacement else None
+            yield Hit(*span(node), edit=edit)
 
 
 def _refers_to(node: SgNode, targets: list[str], names: Names) -> bool:
     """True if an expression such as `a.b.c` resolves to one of the targets."""
-    receiver, attributes = chain(node)
+    receiver, attributes = chain(node)  # the node `a`, and ["b", "c"]
     if not attributes:
         return _any_match(names.resolve(node), targets)
-    if not _any_match(attributes[-1:], [target.rpartition(".")[2] for target in targets]):
+    last_attribute = attributes[-1]
+    if not _any_match([last_attribute], _last_words(targets)):
         return False  # the cheap test comes first, since most calls end here
     if _any_match(names.resolve(node), targets):
         return True
@@ -244,6 +263,7 @@ def _is_use(node: SgNode) -> bool:
     parent = node.parent()
     if parent is None or parent.kind() in _DECLARING_PARENTS:
         return False
+    # `a.b` declares no name, even on the left of an assignment.
     if node.kind() == "attribute" or parent.kind() not in _DECLARING_FIELD:
         return True
     declared = parent.field(_DECLARING_FIELD[parent.kind()])
@@ -252,7 +272,8 @@ def _is_use(node: SgNode) -> bool:
 
 def _has_wrong_keywords(call: SgNode, spec: Spec) -> bool:
     """True if a call has a forbidden keyword, or surely lacks a required one."""
-    arguments = (call.field("arguments") or call).named_children()
+    argument_list = call.field("arguments") or call  # every call has the field; `or` is for the type checker
+    arguments = argument_list.named_children()
     given = _given_keywords(arguments)
     if any(_normalize(keyword) in given for keyword in spec["forbid_keyword"]):
         return True
@@ -274,7 +295,10 @@ def _given_keywords(arguments: list[SgNode]) -> set[str]:
 
 
 def _normalize(argument: str) -> str:
-    """Return an argument without white space or a trailing `=`, and with double quotes."""
+    """Return an argument in a form to compare: without white space, and with double quotes.
+
+    A trailing `=` is dropped too, so that a check may write `timeout=` for `timeout`.
+    """
     return "".join(argument.split()).replace("'", '"').removesuffix("=")
 
 

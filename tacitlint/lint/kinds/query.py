@@ -58,16 +58,17 @@ class TreeSitterQuery(Kind):
     matches_syntax = True
 
     def compile(self, table: Table) -> Compiled:
-        tokens = [token for token in re.findall(_TOKEN, table["match"]) if not token.startswith(";")]
+        tokens = _tokens_without_comments(table["match"])
         capture = (table["capture"] or "").removeprefix("@")
         _validate_predicates(tokens)
         _validate_capture(capture, tokens)
-        text = re.sub(_NOT_ANY_OF, _as_not_eq, table["match"])
+        text = re.sub(_NOT_ANY_OF, _as_not_eq, table["match"])  # works around a fault in tree-sitter
         grammars: dict[str, str] = {}
         for language in table["language"]:
             grammars |= _accepting_grammars(text, language)
         spec = {"match": text, "capture": capture} | unless.compile_keys(table)
-        query = _query(text, next(iter(grammars.values())))
+        any_grammar = next(iter(grammars.values()))  # the query is compiled only to count its patterns
+        query = _query(text, any_grammar)
         return Compiled(spec, grammars=grammars, needs=_needs(query, tokens))
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
@@ -81,6 +82,11 @@ class TreeSitterQuery(Kind):
             hit = Hit(_offset(source, node.start_point), _offset(source, node.end_point))
             if not unless.allows(spec, source, hit):
                 yield hit
+
+
+def _tokens_without_comments(query_text: str) -> list[str]:
+    """Split a query into its strings, words and brackets."""
+    return [token for token in re.findall(_TOKEN, query_text) if not token.startswith(";")]
 
 
 def _validate_predicates(tokens: list[str]) -> None:
@@ -136,7 +142,8 @@ def _needs(query: Query, tokens: list[str]) -> Needs:
     if query.pattern_count > 1 or any(map(_makes_optional, tokens)):
         return []
     needs = []
-    for predicate, value in zip(tokens, tokens[2:], strict=False):  # as in `#eq? @capture "value"`
+    # Look at every three tokens in a row, for `#eq? @capture "value"`.
+    for predicate, _capture, value in zip(tokens, tokens[1:], tokens[2:], strict=False):
         if predicate == "#eq?" and re.fullmatch(_STRING_WITHOUT_ESCAPES, value):
             needs.append([value.strip('"')])
     return needs
@@ -144,7 +151,8 @@ def _needs(query: Query, tokens: list[str]) -> Needs:
 
 def _makes_optional(token: str) -> bool:
     """True if a token opens an alternation (`[`) or carries a quantifier."""
-    if token.startswith(("#", '"')):  # a predicate's name ends in "?" too
+    # The "?" of a predicate such as `#eq?`, or in a string, is no quantifier.
+    if token.startswith(("#", '"')):
         return False
     return token == "[" or token.startswith(_QUANTIFIERS) or token.endswith(_QUANTIFIERS)
 
@@ -162,9 +170,9 @@ def _reported_node(captures: dict[str, list[Node]], wanted: str) -> Node | None:
 
 def _offset(source: Source, point: Point) -> int:
     """Return the offset in characters of a point, whose column counts bytes."""
-    row, column = point
-    lead = source.lines[row].encode()[:column].decode("utf-8", "ignore")
-    return source.line_starts[row] + len(lead)
+    row, byte_column = point
+    text_before = source.lines[row].encode()[:byte_column].decode("utf-8", "ignore")
+    return source.line_starts[row] + len(text_before)
 
 
 KIND = TreeSitterQuery()

@@ -12,7 +12,10 @@ from tacitlint.lint.check import Check
 
 
 def validate(kind_name: str, paths: list[str], related_globs: list[str]) -> None:
-    """Raise a UserError if `paths` is empty, or if a related glob uses a stem that a glob of `paths` lacks."""
+    """Raise a UserError if `paths` is empty, or if a related glob uses a stem that a glob of `paths` lacks.
+
+    A glob that excludes files (`!…`) needs no stem.
+    """
     if not paths:
         raise UserError(f"`[{kind_name}]` needs `paths`. Add it above that line.")
     included = [glob for glob in paths if not glob.startswith("!")]

@@ -32,7 +32,8 @@ class Require(Kind):
         if not table["when"] and any(table[key] for key in unless.KEYS):
             raise UserError("`unless` and `unless_above` apply to the lines that `when` matches. Add `when`.")
         regexes.validate_keys(table, ["regex", "when"])
-        # Without `when`, any file may lack the text, so none can be ruled out.
+        # A file that cannot match `prefilter_regex` is skipped. Without `when`, any file may lack the text,
+        # so the empty regex lets them all through.
         return text_search.compile_table(table, prefilter_regex=table["when"] or "")
 
     def depends_on_language(self, check: Check) -> bool:
@@ -44,18 +45,19 @@ class Require(Kind):
             return
         if any(text_search.search(spec["regex"], spec, source, spec["where"])):
             return
-        lack = f"nothing in the file matches `{spec['regex']}`"
+        complaint = f"nothing in the file matches `{spec['regex']}`"
         if not spec["when"]:
-            yield Hit(detail=lack)
+            yield Hit(detail=complaint)
         elif trigger := _first_trigger(spec["when"], spec, source):
             line = source.position(trigger.start).line
-            quoted = trigger.match[0][:_QUOTED_CHARACTERS]
-            yield Hit(detail=f"line {line} has `{quoted}`, but {lack}")
+            quoted = trigger.match.group()[:_QUOTED_CHARACTERS]
+            yield Hit(detail=f"line {line} has `{quoted}`, but {complaint}")
 
 
 def _first_trigger(when: str, spec: Spec, source: Source) -> text_search.Occurrence | None:
     """Return the first match of `when` that is outside comments and is not excused by `unless`, or None."""
     for occurrence in text_search.search(when, spec, source, where=["code", "strings"]):
+        # With `is_short`, `unless` is looked for only on the line where the match starts.
         hit = Hit(occurrence.start, occurrence.end, is_short=True)
         if not unless.allows(spec, source, hit, spec["ignore_case"]):
             return occurrence

@@ -40,10 +40,15 @@ class Occurrence(NamedTuple):
 
 
 def compile_table(table: Table, prefilter_regex: str) -> Compiled:
-    """Compile a table that has `KEYS`. The check can fire only on a text that matches `prefilter_regex`."""
+    """Compile a table that has `KEYS`.
+
+    `prefilter_regex` is one that a text must match for the check to fire. Its literals become `needs`, by
+    which other texts are skipped without a search.
+    """
     regexes.validate_keys(table, unless.KEYS)
     for name in table["language"]:
-        if languages.canonical(name) not in languages.GRAMMAR_OF_SUFFIX.values():
+        is_known = languages.canonical(name) in languages.GRAMMAR_OF_SUFFIX.values()
+        if not is_known:
             raise UserError(f"`language` {name!r} is not known. Name the files in `paths` instead.")
     return Compiled(
         table,
@@ -59,7 +64,10 @@ def tells_regions_apart(spec: Spec) -> bool:
 
 
 def search(regex: str, spec: Spec, source: Source, where: list[str]) -> Iterator[Occurrence]:
-    """Yield the matches that start in one of the regions in `where`."""
+    """Yield the matches that start in one of the regions in `where`, such as "code" or "comments".
+
+    Of `spec`, only `ignore_case` and `multiline` are used.
+    """
     flags = re.MULTILINE
     if spec["ignore_case"]:
         flags |= re.IGNORECASE
@@ -94,4 +102,5 @@ def _first_visible_offset(occurrence: Occurrence) -> int:
     text = occurrence.match[0]
     if text.isspace():
         return occurrence.start
-    return occurrence.end - len(text.lstrip())
+    leading_space = len(text) - len(text.lstrip())
+    return occurrence.start + leading_space

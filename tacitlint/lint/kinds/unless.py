@@ -40,7 +40,7 @@ def allows(spec: Spec, source: Source, hit: Hit, ignore_case: bool = False) -> b
 
 def _lines_of(source: Source, hit: Hit) -> list[str]:
     """Return the lines on which `unless` is looked for."""
-    if hit.is_short:
+    if hit.is_short:  # a regex's match or a single name, as opposed to a whole call or statement
         return [source.line_at(hit.start)]
     # The last line counts too, because a formatter that wraps a call leaves its trailing comment there.
     return [source.line_at(hit.start), source.line_at(hit.end)]
@@ -49,13 +49,14 @@ def _lines_of(source: Source, hit: Hit) -> list[str]:
 def _comment_above(source: Source, hit: Hit) -> str:
     """Return the line above a hit, whatever it holds. If it is a comment, include the comment lines above it."""
     hit_index = source.position(hit.start).line - 1
-    first = max(hit_index - 1, 0)
-    while first > 0 and _is_comment(source, first) and _is_comment(source, first - 1):
-        first -= 1
-    return "\n".join(source.lines[first:hit_index])
+    top_index = max(hit_index - 1, 0)  # for a hit on the first line, the slice below is empty
+    while top_index > 0 and _is_comment(source, top_index) and _is_comment(source, top_index - 1):
+        top_index -= 1
+    return "\n".join(source.lines[top_index:hit_index])
 
 
 def _is_comment(source: Source, line_index: int) -> bool:
+    """True if a line's first visible character is in a comment."""
     line = source.lines[line_index]
     if not line.strip():
         return False
