@@ -38,8 +38,9 @@ class LastBlock(NamedTuple):
 def record(project: Project, gate: str, verdict: Verdict, text: str | None = None) -> None:
     """Log the verdict of a gate: "write", "command", "stop", "commit" or "push".
 
-    `text` is the command, or the file's text if that is not on disk yet. Write errors are
-    ignored, since a full disk must not keep the gate from refusing.
+    For each check that blocked, also keep the blocked text, for `last_block`. `text` is the command, or the
+    file's text if that is not on disk yet. Write errors are ignored, since a full disk must not keep the
+    gate from refusing.
     """
     with suppress(OSError):
         _append_entries(project, gate, verdict)
@@ -50,14 +51,20 @@ def record(project: Project, gate: str, verdict: Verdict, text: str | None = Non
 def entries(project: Project) -> list[Entry]:
     """Return the whole log, oldest first."""
     return [
-        Entry(*(str(fields.get(name)) for name in Entry._fields))
+        Entry(
+            gate=str(fields.get("gate")),
+            check=str(fields.get("check")),
+            outcome=str(fields.get("outcome")),
+            case=str(fields.get("case")),
+        )
         for fields in jsonl.read(project.personal_path(_LOG_FILE))
     ]
 
 
 def last_block(project: Project, check_id: str) -> LastBlock | None:
     """Return where a check last blocked, if it ever has."""
-    fields = next(jsonl.read(project.personal_path(_LAST_BLOCK_FOLDER, check_id)), None)
+    path = project.personal_path(_LAST_BLOCK_FOLDER, check_id)
+    fields = next(jsonl.read(path), None)  # the file holds one record
     if fields is None:
         return None
     return LastBlock(fields["path"], fields["line"], fields["end_line"], fields["text"])
@@ -75,6 +82,7 @@ def _append_entries(project: Project, gate: str, verdict: Verdict) -> None:
 
 
 def _case(finding: Finding) -> str:
+    """Return a checksum of a finding's check, path and matched code. Moving the code does not change it."""
     return home.key(ascii((finding.check, finding.path, finding.identity)))
 
 
@@ -87,7 +95,10 @@ def _first_block_of_each_check(verdict: Verdict) -> list[Finding]:
 
 
 def _store_last_block(project: Project, finding: Finding, text: str | None) -> None:
-    """Keep the text that a check blocked, which `demote` makes into an example."""
+    """Keep the text that a check blocked, which the `demote` command makes into an example.
+
+    With no `text`, the file is read from disk. If it is missing or empty, only the finding's line is kept.
+    """
     text = text or files.read_source(f"{project.root}/{finding.path}") or finding.line_text
     block = LastBlock(finding.path, finding.line, finding.end_line, text[:_MAX_KEPT_CHARACTERS])
     data = jsonl.line(block._asdict()).encode("utf-8", "replace")

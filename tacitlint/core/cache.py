@@ -59,4 +59,5 @@ def _path(name: str) -> str:
 
 
 def _checksum(body: bytes) -> bytes:
+    """Return the CRC of `_BUILD` followed by `body`, so that an entry of another build counts as damaged."""
     return zlib.crc32(body, zlib.crc32(_BUILD)).to_bytes(_CHECKSUM_BYTES)

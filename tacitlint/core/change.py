@@ -45,6 +45,7 @@ class TextTree:
         return list(self._texts)
 
     def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
+        """Return all the texts unfiltered, which `Tree.mentioning` allows."""
         return self._texts
 
 

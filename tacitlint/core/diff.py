@@ -45,21 +45,22 @@ def between(git: Git, base: str, target: str | None, wanted: Callable[[str], obj
 
     A file whose path `wanted` rejects is still listed, but is not read: its text is "".
     """
-    entries = git.diff(base, target)
-    blobs = []
-    for entry in entries:
-        if wanted(entry.path) or wanted(entry.former_path):
-            blobs += [blob for blob in (entry.before, entry.after) if blob]
-    texts = git.texts(blobs)
+    differing_files = git.diff(base, target)
+    blob_ids = []
+    for file in differing_files:
+        if wanted(file.path) or wanted(file.former_path):
+            # Each side is a blob id, or None if the file is absent, or "" for a symlink or a submodule.
+            blob_ids += [blob_id for blob_id in (file.before, file.after) if blob_id]
+    text_of_blob = git.texts(blob_ids)
 
-    def text_of(blob: str | None) -> str | None:
-        return None if blob is None else texts.get(blob, "")
+    def text_of(blob_id: str | None) -> str | None:
+        return None if blob_id is None else text_of_blob.get(blob_id, "")
 
-    changed = [
-        FileChange(entry.path, entry.former_path, text_of(entry.before), text_of(entry.after))
-        for entry in entries
+    file_changes = [
+        FileChange(file.path, file.former_path, before=text_of(file.before), after=text_of(file.after))
+        for file in differing_files
     ]
-    return Change(changed, GitTree(git, target))
+    return Change(file_changes, tree=GitTree(git, target))
 
 
 def working_files(project: Project) -> list[str]:

@@ -82,7 +82,7 @@ def split_bom(text: str) -> tuple[str, str]:
 
 def split_lines(text: str) -> list[str]:
     """Return the lines with their line ends. `str.splitlines` would also split at a form feed and the like."""
-    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
+    return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)  # the last line may have no line end
 
 
 def write_text(path: str, text: str, mode: int | None = None) -> None:
@@ -94,7 +94,7 @@ def write_bytes(path: str, data: bytes, mode: int | None = None, durable: bool =
 
     With no `mode`, an existing file keeps its permissions. If `durable`, wait until the data is on the disk.
     """
-    path = os.path.realpath(path)
+    path = os.path.realpath(path)  # so a symlink stays, and its target is replaced
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
     if mode is None and os.path.exists(path):
@@ -111,26 +111,31 @@ def write_bytes(path: str, data: bytes, mode: int | None = None, durable: bool =
         os.replace(temporary, path)
     except OSError as error:
         remove(temporary)
-        raise OSError(error.errno, error.strerror, path) from error
+        raise OSError(error.errno, error.strerror, path) from error  # name the file, not the temporary one
 
 
 def append_line(path: str, line: str, mode: int = 0o666) -> None:
-    """Add a line in a single write, so that parallel writers do not interleave."""
+    """Add a line in a single write, so that parallel writers do not interleave.
+
+    The file and its folder are created if they are missing. `mode` gives the permissions of a new file.
+    """
     os.makedirs(os.path.dirname(path), exist_ok=True)
     data = line.encode("utf-8", "replace") + b"\n"
     with open(path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        end = file.seek(0, os.SEEK_END)
-        file.seek(max(end - 1, 0))
+        file_size = file.seek(0, os.SEEK_END)
+        file.seek(max(file_size - 1, 0))
+        last_byte = file.read(1)
         # If the last line was cut short, end it first, so that the new line is not joined to it.
-        if file.read(1) not in (b"", b"\n"):
+        if last_byte not in (b"", b"\n"):
             data = b"\n" + data
+        # On a full disk, an unbuffered write may stop short without an error.
         if file.write(data) != len(data):
             raise OSError(errno.ENOSPC, "No space left on device", path)
 
 
 def ensure_private(path: str) -> None:
     """Create an empty file that only its owner can read, unless the file exists."""
-    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
     # Do not open an existing file: closing it would release the POSIX locks that this process holds on it.
     if not os.path.exists(path):
         os.close(os.open(path, os.O_CREAT, PRIVATE))
@@ -148,6 +153,7 @@ def within(root: str, name: str) -> str:
     Raise UserError if a link or `..` leads out of `root`, or into `.git`: git could run a file written there.
     """
     path = os.path.join(root, name)
+    # Both end in a separator, so that `/repo` contains itself, but not `/repo2`.
     real_root = os.path.join(os.path.realpath(root), "")
     real_path = os.path.realpath(path) + os.sep
     parts_below_root = real_path.removeprefix(real_root).lower().split(os.sep)

@@ -76,6 +76,7 @@ class Finding(NamedTuple):
 
     @classmethod
     def from_plain(cls, fields: dict[str, Any]) -> Self:
+        """Return the finding that `to_plain` turned into `fields`."""
         edit = Edit(*fields["edit"]) if fields["edit"] else None
         return cls(**fields)._replace(severity=Severity(fields["severity"]), edit=edit)
 

@@ -34,7 +34,7 @@ def split(text: str) -> tuple[str, str]:
     # With no key, the match is only a markdown heading (`# …`) between two horizontal rules.
     if header is None or not _KEY_AT_LINE_START.search(header["yaml"]):
         return "", text
-    return header[0], text[header.end() :]
+    return header.group(), text[header.end() :]
 
 
 def read(text: str) -> dict[str, Any]:
@@ -69,5 +69,6 @@ def _parse(source: str) -> dict[str, Any]:
 
 
 def _quote_value(line: re.Match[str]) -> str:
-    escaped = line["value"].strip().replace("'", "''")
+    """Quote the value in a line that `_UNQUOTED_VALUE` matched: `paths: *.py` gives `paths: '*.py'`."""
+    escaped = line["value"].strip().replace("'", "''")  # YAML escapes a single quote by doubling it
     return f"{line['lead']}'{escaped}'"

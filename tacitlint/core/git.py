@@ -78,7 +78,7 @@ class Git:
     # The repository
 
     def init(self) -> None:
-        self._run("init", "--quiet", "--template=")
+        self._run("init", "--quiet", "--template=")  # with no template, no hooks are copied into it
 
     def path(self, name: str) -> str:
         """Return where git keeps `name`, such as "hooks" or "index"."""
@@ -113,11 +113,12 @@ class Git:
         output = self._text(
             "rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}", ok=_FOUND_OR_NOT
         )
-        return output if output.isalnum() else None  # a range gives several lines
+        is_one_id = output.isalnum()  # an unknown name gives no output, and a range gives several lines
+        return output if is_one_id else None
 
     def empty_tree(self) -> str:
         """Return the id of the tree with no files, which depends on the repository's hash function."""
-        return self._text("hash-object", "-t", "tree", "--stdin")
+        return self._text("hash-object", "-t", "tree", "--stdin", stdin=b"")
 
     def merge_bases(self, first: str, second: str) -> list[str]:
         return self._text("merge-base", "--all", first, second, ok=_YES_OR_NO).split()
@@ -167,7 +168,7 @@ class Git:
             return None
         # `--boundary` also lists the pushed parents of the unpushed commits, each after a "-".
         boundary = [line.removeprefix("-") for line in lines if line.startswith("-")]
-        if len(boundary) > 1:
+        if len(boundary) > 1:  # drop those that are ancestors of another
             return self._text("merge-base", "--independent", *boundary).split()
         return boundary or [self.empty_tree()]
 
@@ -188,6 +189,7 @@ class Git:
         """Return the commits that `git log` lists, or an empty list if `tip` does not exist."""
         if not self.resolve_commit(tip):
             return []
+        # The commit's id, its author's time and its parents, and then the subject on a second line.
         record_format = f"--format=%H %at %P%n{subject_format}"
         output = self._text("log", "--no-show-signature", "-z", record_format, *options, tip, "--")
         return [_parse_commit(record) for record in output.split("\0") if record]
@@ -195,19 +197,21 @@ class Git:
     def patches(self, count: int) -> Iterator[tuple[Commit, list[Hunk]]]:
         """Yield the latest `count` commits that are not merges, each with its hunks in modified files."""
         commits = self._log("HEAD", f"--max-count={count}", "--no-merges")
-        starts = range(0, len(commits), _COMMITS_PER_BATCH)
-        for start in progress.track(starts, len(starts), "Reading commits"):
+        batch_starts = range(0, len(commits), _COMMITS_PER_BATCH)
+        for start in progress.track(batch_starts, total=len(batch_starts), label="Reading commits"):
             batch = {commit.id: commit for commit in commits[start : start + _COMMITS_PER_BATCH]}
             for commit_id, patch in self._patch_texts(batch).items():
                 yield batch[commit_id], _parse_hunks(patch)
 
     def _patch_texts(self, commit_ids: Iterable[str]) -> dict[str, str]:
-        """Return each commit's patch of the files that it modified, with no context lines."""
+        """Return each commit's patch of the files that it modified, with no context lines, by commit id."""
         command = ("-c", "core.quotePath=false", "diff-tree", "--stdin", "--always", "-r")
         options = ("-p", "-U0", "-M", "--diff-filter=M", "--no-prefix", "--no-textconv")
         output = self._text(*command, *options, stdin=_as_lines(commit_ids))
+        # Git prints each commit's id on a line of its own, and then its patch. The split keeps the ids.
         _, *ids_and_patches = re.split(_COMMIT_ID_LINE, output)
-        return dict(zip(ids_and_patches[::2], ids_and_patches[1::2], strict=True))
+        ids, patches = ids_and_patches[::2], ids_and_patches[1::2]
+        return dict(zip(ids, patches, strict=True))
 
     def trailers(self, key: str, tip: str, bases: Sequence[str]) -> list[str]:
         """Return the values of the trailer `key` in the commits after `bases`, up to `tip`.
@@ -252,12 +256,14 @@ class Git:
 
     def versions(self, path: str, commits: Sequence[str]) -> list[str]:
         """Return the different texts that a file has in the given commits."""
-        blobs = self.blob_ids([f"{commit}:{path}" for commit in commits])
-        return list(self.texts(blobs.values()).values())
+        blob_ids = self.blob_ids([f"{commit}:{path}" for commit in commits]).values()
+        text_of_blob = self.texts(blob_ids)  # equal contents have the same id, so each appears once
+        return list(text_of_blob.values())
 
     def blob_ids(self, objects: Sequence[str]) -> dict[str, str]:
         """Return the blob id of each `revision:path` that exists."""
         names = [name for name in objects if "\n" not in name]  # git reads one name on each line
+        # For each name git prints the line "<id> <type> <size>", or "<name> missing".
         output = self._text("cat-file", "--batch-check", stdin=_as_lines(names))
         ids = {}
         for name, line in zip(names, output.split("\n"), strict=False):
@@ -267,7 +273,11 @@ class Git:
         return ids
 
     def texts(self, objects: Iterable[str]) -> dict[str, str]:
-        """Return the `source_text` of each blob id or `revision:path`, from one git process."""
+        """Return the text of each blob id or `revision:path`, from one git process.
+
+        A binary or very large file gets the stand-in `files.BINARY` or `files.OVERSIZE` as its text.
+        Raise UserError if an object is missing.
+        """
         names = list(dict.fromkeys(objects))
         if not names:
             return {}
@@ -276,18 +286,20 @@ class Git:
         texts = {}
         header_start = 0
         for name in names:
-            start = output.index(b"\n", header_start) + 1
-            last_word = output[header_start:start].split()[-1]
-            if not last_word.isdigit():
+            content_start = output.index(b"\n", header_start) + 1
+            size_or_missing = output[header_start:content_start].split()[-1]
+            if not size_or_missing.isdigit():
                 raise UserError(f"git lacks the object {name}. Run `git fetch`, or `git fsck` if it is lost.")
-            size = int(last_word)
-            # One byte over the limit is enough for `source_text` to return OVERSIZE.
-            texts[name] = source_text(output[start : start + min(size, MAX_FILE_BYTES + 1)])
-            header_start = start + size + 1
+            size = int(size_or_missing)
+            # Do not copy all of a huge file: one byte over the limit makes `source_text` return OVERSIZE.
+            bytes_to_copy = min(size, MAX_FILE_BYTES + 1)
+            texts[name] = source_text(output[content_start : content_start + bytes_to_copy])
+            header_start = content_start + size + len(b"\n")
         return texts
 
     def grep(self, revision: str | None, words: Iterable[str], pathspecs: Sequence[str]) -> dict[str, str]:
-        """Return the text of the files that match `pathspecs` and contain one of the words."""
+        """Return the text of each file that matches `pathspecs` and contains one of the words, by path."""
+        # List only names (-l), skip binary files (-I), and read literal words (-F) from stdin (-f -).
         command = ("grep", "-z", "-l", "-I", "-F", "-f", "-", revision or "--cached", "--", *pathspecs)
         names = self._fields(*command, stdin="\n".join(words).encode(), ok=_YES_OR_NO)
         names = [name for name in names if "\n" not in name]  # `texts` sends one name on each line
@@ -314,16 +326,18 @@ class Git:
         if os.path.exists(real_index):
             # Keep the modification time, which git uses to tell which entries of the index may be stale.
             shutil.copy2(real_index, index)
-        real_objects = self.path("objects").replace("\\", "/")
+        real_objects = self.path("objects").replace("\\", "/")  # in quotes, a backslash would be an escape
         env = {
             "GIT_INDEX_FILE": index,
             "GIT_OBJECT_DIRECTORY": objects,
-            "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{real_objects}"',  # quoted, as a colon separates paths
+            # Existing objects are still read from the repository. The quotes are for a colon in the path,
+            # which would otherwise separate two paths.
+            "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{real_objects}"',
         }
         return Git(self.root, env)
 
     def stage_working_tree(self) -> None:
-        """Make the index equal the working tree, except for files too large to check."""
+        """Make the index equal the working tree, except for nested repositories and oversize files."""
         to_stage = []
         for name in self._fields("ls-files", "-z", "--modified", "--others", "--exclude-standard"):
             path = os.path.join(self.root, name)
@@ -360,7 +374,8 @@ class Git:
 def _subcommand(args: Sequence[str]) -> str:
     """Return the git subcommand in `args`, such as "add".
 
-    It is the first argument that is not an option, an absolute path or a `name=value` setting.
+    It is the first argument that starts with a letter, unlike an option or the `/path` after `-C`, and has
+    no `=`, unlike the `name=value` after `-c`.
     """
     return next(word for word in args if word[0].isalpha() and "=" not in word)
 
@@ -382,10 +397,12 @@ def _parse_raw_diff(fields: Iterable[str]) -> list[DiffEntry]:
     for header in remaining:
         old_mode, new_mode, old_blob, new_blob, status = header.removeprefix(":").split()
         former_path = next(remaining)
-        path = next(remaining) if status.startswith("R") else former_path
-        if status == "U":
+        is_renamed = status.startswith("R")  # followed by the similarity, as in "R95"
+        path = next(remaining) if is_renamed else former_path
+        if status == "U":  # unmerged
             raise UserError(f"{path} has unresolved conflicts. Resolve them and `git add` it.")
-        entries.append(DiffEntry(path, former_path, _side(old_mode, old_blob), _side(new_mode, new_blob)))
+        before, after = _side(old_mode, old_blob), _side(new_mode, new_blob)
+        entries.append(DiffEntry(path, former_path, before, after))
     return entries
 
 
@@ -397,13 +414,19 @@ def _side(mode: str, blob: str) -> str | None:
 
 
 def _parse_hunks(patch: str) -> list[Hunk]:
+    """Parse one commit's patch.
+
+    Each file has a header that goes from a line `diff --git …` to a line `+++ <path>`. Each of its hunks
+    then starts with a line `@@ <line numbers> @@`.
+    """
     hunks = []
     _, *file_patches = patch.split("\ndiff --git ")
     for file_patch in file_patches:
         file_header, *hunk_texts = file_patch.split("\n@@")
-        path = file_header.rpartition("\n+++ ")[2].rstrip("\t")  # git puts a tab after a name with a space
+        _, _, written_path = file_header.rpartition("\n+++ ")
+        path = written_path.rstrip("\t")  # git puts a tab after a name with a space
         for hunk_text in hunk_texts:
-            _, *lines = hunk_text.split("\n")
+            _line_numbers, *lines = hunk_text.split("\n")
             removed = [line[1:] for line in lines if line.startswith("-")]
             added = [line[1:] for line in lines if line.startswith("+")]
             hunks.append(Hunk(path, removed, added))

@@ -38,11 +38,11 @@ def match(scope: Scope, path: str) -> dict[str, str] | None:
     As in gitignore, the last glob that matches decides.
     """
     for includes, literal, regex in reversed(scope):
-        # This cheap test saves compiling most of the regexes.
+        # Every path that the glob matches contains `literal`. Testing that saves compiling most regexes.
         if literal not in path:
             continue
         if result := _compile_regex(regex).search(path):
-            return result.groupdict("") if includes else None
+            return result.groupdict(default="") if includes else None
     return None
 
 
@@ -57,7 +57,7 @@ def stems(glob: str) -> list[str]:
 
 def fill(glob: str, values: dict[str, str]) -> str:
     """Replace each `{name}` in `glob` with its entry in `values`. A `{name}` with no value stays as it is."""
-    return _STEM.sub(lambda stem: values.get(stem["name"]) or stem[0], glob)
+    return _STEM.sub(lambda stem: values.get(stem["name"]) or stem.group(), glob)
 
 
 def escape(path: str) -> str:
@@ -104,7 +104,10 @@ def _longest_literal(glob: str) -> str:
 
 
 def _translate(glob: str) -> str:
-    """Return the regex of a glob that has no alternatives. Each stem becomes a named group."""
+    """Return the regex of a glob that has no alternatives. Each stem becomes a named group.
+
+    pathspec does not know stems, so each `{name}` goes through it as a placeholder word.
+    """
     from pathspec import PathSpec  # noqa: PLC0415 (slow to import, and the hook has its scopes cached)
 
     def placeholder(name: str) -> str:
@@ -118,9 +121,9 @@ def _translate(glob: str) -> str:
         (pattern,) = PathSpec.from_lines("gitignore", [without_stems]).patterns
         regex: str = pattern.regex.pattern  # type: ignore[union-attr]
         for name in dict.fromkeys(stems(line)):
-            regex = regex.replace(placeholder(name), f"(?P<{name}>[^/]+)", 1)
+            regex = regex.replace(placeholder(name), f"(?P<{name}>[^/]+)", 1)  # its first use captures
             regex = regex.replace(placeholder(name), f"(?P={name})")  # a repeat must match the same text
-        _compile_regex(regex)
+        _compile_regex(regex)  # raises if the regex is not valid
     except (ValueError, AttributeError, re.error) as error:
         raise UserError(f"{glob!r} is not a valid glob. Write it as in .gitignore.") from error
     return regex

@@ -20,6 +20,7 @@ def key(text: str) -> str:
     Stored files are named by this function, so its result for a given text must never change.
     """
     data = text.encode("utf-8", "replace")
+    # One CRC has only 32 bits, so a second one, of the reversed bytes, makes collisions rarer.
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
 
 
@@ -38,4 +39,5 @@ def context_file(session_id: str, subagent_id: str, *topic: str) -> str:
 
     `subagent_id` is "" for the main agent.
     """
-    return os.path.join(context_folder(session_id), key(ascii((subagent_id, *topic))))
+    file_name = key(ascii((subagent_id, *topic)))  # `ascii` quotes each part, so they cannot run together
+    return os.path.join(context_folder(session_id), file_name)

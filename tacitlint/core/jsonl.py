@@ -16,7 +16,10 @@ def line(record: dict[str, Any]) -> str:
 
 
 def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
-    """Add records in a single write. If there are no records, the file is not even created."""
+    """Add records in a single write. If there are no records, the file is not even created.
+
+    `mode` gives the permissions of a new file.
+    """
     if records:
         append_line(path, "\n".join(line(record) for record in records), mode)
 

@@ -29,7 +29,8 @@ class LockTimeout(TimeoutError):
 
 def named(name: str, timeout: float | None = 60) -> AbstractContextManager[None]:
     """Return the lock with this name. Its file is in the user's folder, so it never shows in `git status`."""
-    return on_file(home.path("locks", home.key(name)), timeout)
+    file_name = home.key(name)  # a checksum, so any text can be a lock's name
+    return on_file(home.path("locks", file_name), timeout)
 
 
 @contextmanager
@@ -42,8 +43,8 @@ def on_file(path: str, timeout: float | None = None) -> Iterator[None]:
     if holder in _held:
         yield
         return
-    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
-    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, files.PRIVATE)
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, mode=files.PRIVATE)
     try:
         started = time.monotonic()
         while not _try_lock(descriptor):
@@ -61,7 +62,7 @@ def _try_lock(descriptor: int) -> bool:
     """Lock an open file without waiting. Return False if someone else holds it."""
     try:
         if sys.platform == "win32":
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)  # Windows locks a range of bytes: here, one
         else:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):

@@ -41,7 +41,8 @@ class Project:
         """True if the project has settings or lessons. The gates do nothing in a project that has neither."""
         if self.settings.file:
             return True
-        return any(files.listing(self.root, folder, ".md") for folder in (self.papercuts, CLAUDE_PAPERCUTS))
+        lesson_folders = (self.papercuts, CLAUDE_PAPERCUTS)
+        return any(files.listing(self.root, folder, suffix=".md") for folder in lesson_folders)
 
     @property
     def git_dir(self) -> str | None:
@@ -50,7 +51,7 @@ class Project:
         It is worked out from the files, because running git to ask would be too slow.
         """
         path = os.path.join(self.root, ".git")
-        if os.path.isfile(path):  # a linked worktree or a submodule
+        if os.path.isfile(path):  # in a linked worktree or a submodule, a file that says `gitdir: <folder>`
             linked_folder = os.path.join(self.root, files.read_text(path).removeprefix("gitdir:").strip())
             # A worktree's `commondir` holds the path to the shared git folder. A submodule has no such file.
             way_to_shared = files.read_text(os.path.join(linked_folder, "commondir")).strip()
@@ -70,11 +71,12 @@ class Project:
     def personal_path(self, *parts: str) -> str:
         """Return a path in the part of the user's folder that belongs to this repository."""
         root = self.main_root
-        folder = f"{os.path.basename(root)[:_MAX_NAME_LENGTH]}-{home.key(root)}"
-        return home.path("projects", folder, *parts)
+        readable_name = os.path.basename(root)[:_MAX_NAME_LENGTH]
+        checksum = home.key(root)  # tells apart repositories of the same name
+        return home.path("projects", f"{readable_name}-{checksum}", *parts)
 
     def path(self, name: str) -> str:
-        """Return the full path of a file of the project. Raise UserError if it leads outside."""
+        """Return the full path of a project file. Raise UserError if it leads outside or into `.git`."""
         return files.within(self.root, name)
 
     def relative(self, path: str) -> str | None:
@@ -84,6 +86,7 @@ class Project:
         """
         if target := relative_to(self.root, os.path.realpath(path)):
             return target
+        # Resolve only the links among the folders, so that a linked file keeps its own name.
         folder, name = os.path.split(os.path.abspath(path))
         return relative_to(self.root, os.path.join(os.path.realpath(folder), name))
 
@@ -107,13 +110,19 @@ class Project:
         return f".tacitlint/{name}"
 
     def _is_used_for_something_else(self, name: str, suffix: str) -> bool:
-        """True if `name` is a file, or a folder that has contents but no lessons or checks among them."""
+        """True if `name` is a file, or a folder that has contents but none of ours.
+
+        Ours are lessons if `suffix` is ".md", and otherwise checks. Hidden files and a README.md are no
+        sign of another use.
+        """
         path = os.path.join(self.root, name)
         if not os.path.isdir(path):
             return os.path.exists(path)
         if all(entry.startswith(".") or entry == "README.md" for entry in os.listdir(path)):
             return False
-        contents = files.read_folder(self.root, name, suffix).values()
+        content_by_path = files.read_folder(self.root, name, suffix)  # only the files that end in `suffix`
         if suffix == ".md":  # any markdown may be a lesson
-            return not contents
-        return not any(b"message" in content for content in contents)  # every check has this key
+            return not content_by_path
+        # Every check has the key `message`.
+        has_check = any(b"message" in content for content in content_by_path.values())
+        return not has_check

@@ -109,16 +109,17 @@ def names_secret_file(text: str) -> bool:
     return _may_hold_secret(text) and re.search(_SECRET_FILE, text) is not None
 
 
-def _mask_unless_placeholder(credential: re.Match[str]) -> str:
+def _mask_unless_placeholder(match: re.Match[str]) -> str:
     """Mask a match if it contains a digit. With no digit it is a placeholder, such as `sk-your-key-goes-here`."""
-    if re.search(r"\d", credential[0]):
-        return credential["keep"] + MASK
-    return credential[0]
+    credential = match.group()
+    if re.search(r"\d", credential):
+        return match["keep"] + MASK
+    return credential
 
 
 def _may_hold_secret(text: str) -> bool:
     """Return False only if no pattern of this module can match the text. This is a cheap test by keywords."""
-    # The keywords prove nothing for other text: with IGNORECASE, `re` matches "ſ" to "s", for example.
+    # The keywords can rule out only ASCII text: with IGNORECASE, `re` matches "ſ" to "s", for example.
     if not text.isascii():
         return True
     lowered = text.lower()

@@ -20,7 +20,7 @@ def find_root(path: str) -> str:
         if folder_with_settings is None and os.path.isfile(os.path.join(folder, SETTINGS_FILE)):
             folder_with_settings = folder
         parent = os.path.dirname(folder)
-        if parent == folder:
+        if parent == folder:  # the top of the file system, so `path` is outside git
             return folder_with_settings or _folder_of(start)
         folder = parent
     return folder
@@ -33,7 +33,9 @@ def relative_to(root: str, path: str) -> str | None:
     """
     root_with_slash = os.path.join(os.path.normpath(root), "")
     path = os.path.normpath(path)
-    if not os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(root_with_slash)):
+    path_with_slash = os.path.join(path, "")
+    # With the slashes, `/repo` contains itself, but not `/repo2`.
+    if not os.path.normcase(path_with_slash).startswith(os.path.normcase(root_with_slash)):
         return None
     return path[len(root_with_slash) :].replace(os.path.sep, "/") or "."
 

@@ -64,13 +64,14 @@ def parse_toml(data: bytes) -> Table:
     import tomllib  # noqa: PLC0415 (slow to import, and the hook has what it parses cached)
 
     try:
-        return tomllib.loads(data.decode("utf-8-sig"))
+        return tomllib.loads(data.decode("utf-8-sig"))  # which drops a byte order mark
     except UnicodeDecodeError as error:
         raise UserError(f"is not UTF-8 (byte {error.start}). Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         message = f"is not valid TOML: {error}. Correct that line."
-        # Such an error comes from a backslash in a double-quoted string, most likely in a regex.
-        if re.search("escape|hex", str(error), re.IGNORECASE):
+        # A bad escape comes from a backslash in a double-quoted string, most likely in a regex.
+        is_bad_escape = re.search("escape|hex", str(error), re.IGNORECASE)
+        if is_bad_escape:
             message += " Put a regex in 'single quotes'."
         raise UserError(message) from error
 
@@ -99,7 +100,10 @@ def suggestion(word: str, known: list[str]) -> str:
 
 
 def _read_value(value: Any, key: Key, name: str) -> Any:
-    """Return the validated `value` of a key, or the key's default if `value` is missing or an empty list."""
+    """Return the validated `value` of a key, or the key's default if `value` is missing or an empty list.
+
+    A TEXTS key always gives a list, even for a single string. `name` names the key in errors.
+    """
     if value is None or value == []:
         if key.required:
             raise UserError(f"`{name}` is missing. Add it: {key.help}")

@@ -46,7 +46,7 @@ class Stored(Generic[Value]):
     def save(self, value: Value) -> None:
         with suppress(OSError):
             _make_private_folder(os.path.dirname(self._path))
-            files.write_bytes(self._path, pickle.dumps(value), mode=0o600, durable=False)
+            files.write_bytes(self._path, pickle.dumps(value), mode=files.PRIVATE, durable=False)
 
 
 class Flag:
@@ -62,7 +62,8 @@ class Flag:
         """Set the flag. Return True only if this call set it, so that among concurrent hooks only one gets True."""
         try:
             _make_private_folder(os.path.dirname(self._path))
-            os.close(os.open(self._path, os.O_CREAT | os.O_EXCL, 0o600))
+            # With O_EXCL, this fails if the file exists.
+            os.close(os.open(self._path, os.O_CREAT | os.O_EXCL, mode=files.PRIVATE))
         except OSError:
             return False
         return True
@@ -97,6 +98,7 @@ class Session:
         return Stored(self._path("text asked about", root, path), None)
 
     def waiver_was_asked_about(self, root: str, path: str) -> Flag:
+        """Return the flag that the user has been asked about an edit that waives a check in this file."""
         return Flag(self._path("waiver", root, path))
 
     def weakening_was_sent_back(self, root: str, path: str) -> Flag:
@@ -106,7 +108,8 @@ class Session:
     def finding_was_sent_back(self, check: str, path: str, identity: str, occurrence: int) -> Flag:
         """Return the flag that the Stop gate has already told the agent to fix this finding.
 
-        `occurrence` counts from 1, and tells apart findings with the same check, path and identity.
+        `identity` is the matched code without its layout. `occurrence` counts from 1, and tells apart
+        findings with the same check, path and identity.
         """
         return Flag(self._path("finding", check, path, identity, occurrence))
 
@@ -129,20 +132,22 @@ class Session:
         """Return True if `installation`, "plugin" or "settings", is the first to receive this event.
 
         If the hook is installed both by the plugin and by `init`, each event arrives twice, and must be
-        answered only once.
+        answered only once. So each call logs a claim, and the event's first claim within the last
+        `_SAME_EVENT_SECONDS` wins. If the log cannot be used, return True.
         """
         now = int(time.time())
-        key = home.key(event)
+        event_checksum = home.key(event)
         with suppress(OSError, ValueError):
-            for line in self._append_claim(f"{key} {now} {installation}"):
-                if line.startswith(key):
+            recent_claims = self._append_claim(f"{event_checksum} {now} {installation}")
+            for line in recent_claims:
+                if line.startswith(event_checksum):
                     _, claimed_at, claimant = line.split()
                     if now - int(claimed_at) <= _SAME_EVENT_SECONDS:
                         return claimant == installation
         return True
 
     def _append_claim(self, claim: str) -> list[str]:
-        """Add a line to the log of claims, and return its last lines."""
+        """Add a line to the log of claims, and return its last lines in order. The first may be partial."""
         _make_private_folder(self._folder)
         with open(os.path.join(self._folder, "claims"), "a+b", buffering=0) as log:
             log.write(f"{claim}\n".encode())
@@ -150,6 +155,7 @@ class Session:
             return log.read().decode().split("\n")
 
     def _path(self, *key: str | int) -> str:
+        """Return the path in the session's folder for `key`. Its name is a checksum of the key."""
         return os.path.join(self._folder, home.key(ascii(key)))
 
 
@@ -163,4 +169,4 @@ def expired_session_folders() -> list[str]:
 
 
 def _make_private_folder(folder: str) -> None:
-    os.makedirs(folder, 0o700, exist_ok=True)
+    os.makedirs(folder, mode=0o700, exist_ok=True)

@@ -79,7 +79,7 @@ class PersonalSettings(NamedTuple):
 
 def load_shared(root: str) -> SharedSettings:
     """Return the settings of the project at `root`."""
-    sources = {}
+    file_contents = {}
     for name in (SETTINGS_FILE, PYPROJECT_FILE):
         path = os.path.join(root, name)
         if os.path.islink(path):
@@ -87,19 +87,24 @@ def load_shared(root: str) -> SharedSettings:
         data = files.read_bytes(path)
         # A pyproject.toml that never mentions tacitlint is not worth parsing.
         if data is not None and (name == SETTINGS_FILE or b"tacitlint" in data):
-            sources[name] = data
-    if not sources:
-        return parse_shared({})
-    return SharedSettings(
-        **cache.derived(f"settings {root}", sources, lambda: parse_shared(sources)._asdict())
+            file_contents[name] = data
+    if not file_contents:
+        return parse_shared({})  # the defaults
+    # The files are parsed again only if their contents changed. The cache cannot hold a NamedTuple.
+    values = cache.derived(
+        name=f"settings {root}", sources=file_contents, build=lambda: parse_shared(file_contents)._asdict()
     )
+    return SharedSettings(**values)
 
 
 def load_personal() -> PersonalSettings:
     """Return the user's settings."""
     path = personal_file()
     data = files.read_bytes(path) or b""
-    values = cache.derived("personal settings", data, lambda: parse_personal(path, data)._asdict())
+    # The file is parsed again only if its content changed. The cache cannot hold a NamedTuple.
+    values = cache.derived(
+        name="personal settings", sources=data, build=lambda: parse_personal(path, data)._asdict()
+    )
     return PersonalSettings(**values)
 
 
@@ -119,7 +124,8 @@ def parse_shared(sources: dict[str, bytes]) -> SharedSettings:
                 return SharedSettings(**_validate_shared(table), file=name)
         except UserError as error:
             raise UserError(f"{name}: {error}") from error
-    return SharedSettings(**read_table({}, SHARED), file=None)
+    defaults = read_table({}, keys=SHARED)
+    return SharedSettings(**defaults, file=None)
 
 
 def parse_personal(path: str, data: bytes) -> PersonalSettings:
@@ -127,7 +133,8 @@ def parse_personal(path: str, data: bytes) -> PersonalSettings:
     try:
         table = parse_toml(data)
         require_known_version(table.get("version"))
-        return PersonalSettings(**read_table(table, PERSONAL))
+        values = read_table(table, keys=PERSONAL)  # validated, and with the defaults filled in
+        return PersonalSettings(**values)
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
 
@@ -153,11 +160,12 @@ def _settings_table(name: str, data: bytes) -> Table | None:
 
 
 def _validate_shared(table: Table) -> Table:
+    """Return the shared settings in `table`, with the defaults filled in and the folders normalized."""
     # Check the versions first: an unknown key may only mean that this tacitlint is too old.
     require_known_version(table.get("version"))
     if isinstance(table.get("requires"), str):
         _require_release(table["requires"])
-    settings = read_table(table, SHARED)
+    settings = read_table(table, keys=SHARED)
     for name in ("papercuts", "checks"):
         if settings[name]:
             settings[name] = _normalize_folder(name, settings[name])
@@ -167,7 +175,7 @@ def _validate_shared(table: Table) -> Table:
 def _normalize_folder(setting: str, value: str) -> str:
     """Return a folder's path with forward slashes. It must lie below the root, and outside `.git`."""
     folder = posixpath.normpath(value.replace("\\", "/"))
-    first_part = folder.split("/")[0].lower()
+    first_part = folder.split("/")[0].lower()  # "" for an absolute path, and "." for the root itself
     if first_part in ("", ".", "..", ".git") or "\0" in folder:
         raise UserError(f"`{setting}` must be a folder inside the repository, not {value!r}.")
     return folder

@@ -18,7 +18,7 @@ _SLUG_CHARACTERS_PER_WORD = 10
 def tokens(text: str) -> list[str]:
     """Return the words in lower case. Each ideograph counts as a word, since no spaces separate them."""
     spaced = re.sub(_IDEOGRAPH, r" \g<0> ", text.lower())
-    return re.findall(r"[^\W_]+", spaced)
+    return re.findall(r"[^\W_]+", spaced)  # runs of letters and digits
 
 
 def keywords(text: str) -> set[str]:
@@ -37,7 +37,9 @@ def slug(text: str, keep: int = 4) -> str:
 
     Only words in Latin letters count, so the result is "" for a text that has no such keyword.
     """
-    unaccented = re.sub(_APOSTROPHE_OR_ACCENT, "", unicodedata.normalize("NFKD", text.lower()))
+    decomposed = unicodedata.normalize("NFKD", text.lower())  # "é" becomes "e" and a separate accent
+    unaccented = re.sub(_APOSTROPHE_OR_ACCENT, "", decomposed)
     distinct_words = dict.fromkeys(re.findall(r"[a-z][a-z0-9]*", unaccented))
     kept = [word for word in distinct_words if word not in STOP_WORDS][:keep]
-    return "-".join(kept)[: keep * _SLUG_CHARACTERS_PER_WORD].strip("-")
+    max_length = keep * _SLUG_CHARACTERS_PER_WORD
+    return "-".join(kept)[:max_length].strip("-")

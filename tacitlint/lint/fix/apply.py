@@ -28,22 +28,23 @@ def plan(checks: CheckSet, project: Project, verdict: Verdict, skipped: set[str]
         check for check in checks.checks if check.has_fix and check.id not in skipped
     )
     fixed_files = []
-    refusals = _findings_without_safe_fix(fixing_checks, verdict)
-    paths = list(dict.fromkeys(finding.path for finding in verdict.findings if finding.edit))
-    notebooks = {finding.path for finding in verdict.findings if finding.cell}
-    for path in progress.track(paths, len(paths), "Fixing"):
-        if path in notebooks:
+    refusals = _refusals_of_findings_without_edit(fixing_checks, verdict)
+    fixable_paths = list(dict.fromkeys(finding.path for finding in verdict.findings if finding.edit))
+    notebook_paths = {finding.path for finding in verdict.findings if finding.cell}
+    for path in progress.track(fixable_paths, total=len(fixable_paths), label="Fixing"):
+        if path in notebook_paths:
             refusals.append(f"Not fixed in {path}: notebooks are not rewritten.")
             continue
         before = files.read_text(project.path(path))
-        fixed = rewrite.fix_text(fixing_checks.covering(path), path, before)
+        checks_for_file = fixing_checks.covering(path)
+        fixed = rewrite.fix_text(checks_for_file, path, before)
         refusals += [f"Not fixed in {path}: {reason}." for reason in fixed.refusals]
         if fixed.text != before:
             fixed_files.append(FixedFile(path, before, fixed.text, fixed.fixes))
     return Plan(fixed_files, refusals)
 
 
-def _findings_without_safe_fix(fixing_checks: CheckSet, verdict: Verdict) -> list[str]:
+def _refusals_of_findings_without_edit(fixing_checks: CheckSet, verdict: Verdict) -> list[str]:
     """Return a sentence for each finding that has no edit, though its check has a fix."""
     check_ids = {check.id for check in fixing_checks.checks}
     return [

@@ -39,6 +39,7 @@ _POSTFIX_SUFFIXES = (
     "selector_expression",
     "subscript_expression",
 )
+# Operations that bind less tightly than arithmetic and comparisons.
 _LOOSE_KINDS = (
     "arrow_function",
     "assignment_expression",
@@ -60,7 +61,10 @@ _EXPRESSION_CLOSERS = (")", "]", "}", ",", ";")
 
 
 def operand_needs_brackets(before: str, operand: SgNode, after: str) -> bool:
-    """Return whether a captured node needs brackets when a template puts it between `before` and `after`."""
+    """Return whether a captured node needs brackets when a template puts it between `before` and `after`.
+
+    `a + b` needs them as the `$X` of `$X * 2`, but not of `f($X)`.
+    """
     if not operand.kind().endswith(_OPERATION_SUFFIXES):
         return False
     before, after = before.rstrip(), after.lstrip()
@@ -74,17 +78,19 @@ def replacement_needs_brackets(code: str, replaced: SgNode) -> bool:
     parent = replaced.parent() or replaced
     if code.startswith("{") and parent.kind() == "arrow_function":
         return True  # it would be read as the function's block
-    outer_code = _outside_brackets(code)
-    has_operator = any(character in _OPERATOR_CHARACTERS for character in outer_code)
+    unbracketed_code = _outside_brackets(code)
+    has_operator = any(character in _OPERATOR_CHARACTERS for character in unbracketed_code)
     replaces_operation = replaced.kind().endswith(_OPERATION_SUFFIXES)
     if parent.kind().endswith(_POSTFIX_SUFFIXES):
-        # An operation that stood here without brackets was an index or an argument, as in `d[a + b]`.
+        # `f(a).x` becomes `(a + b).x`. But if an operation stood here without brackets, as in `d[a * b]`,
+        # the place is an index or an argument, which needs none.
         return has_operator and not replaces_operation
     if not parent.kind().endswith(_OPERATION_SUFFIXES):
-        return False
+        return False  # no operator stands next to it
     if replaces_operation and _binds_loosely(parent):
-        # `ok && x == 0` may become `ok && x === 0`, but not `ok && f(x) || g(x)`.
-        loose_operators = _LOOSE_OPERATOR.findall(outer_code)
+        # Only a loose operator other than the parent's own could regroup the code. So in `ok && x == 0`,
+        # `x == 0` may become `x === 0` or `f(x) && g(x)` as it is, while `f(x) || g(x)` needs brackets.
+        loose_operators = _LOOSE_OPERATOR.findall(unbracketed_code)
         return any(operator != _operator_of(parent) for operator in loose_operators)
     # The parent may bind more tightly than the new operator: `c - a * 2` becomes `c - (a + a)`.
     return has_operator
@@ -101,7 +107,10 @@ def _operator_of(operation: SgNode) -> str:
 
 
 def _outside_brackets(code: str) -> str:
-    """Return the code that no brackets enclose. `new` and `->` are taken out, so as not to look like operators."""
+    """Return the code that no brackets enclose: `f(a + b) * c` gives `f * c`.
+
+    A leading `new ` is dropped and `->` becomes `.`, so that neither looks like an operator.
+    """
     outside = []
     depth = 0
     for character in code.removeprefix("new ").replace("->", "."):

@@ -19,19 +19,22 @@ def rename(node: SgNode, replacement: str, names: Names) -> Edit | None:
     With brackets (`yaml.safe_load(_)`), it applies only to calls with that many positional arguments.
     """
     full_name, bracket, placeholders = replacement.partition("(")
-    if bracket and not _is_called_with(node, placeholders.count("_")):
+    if bracket and not _is_called_with(node, count=placeholders.count("_")):
         return None
     if full_name.startswith("*."):
         attribute = node.field("attribute")
         return Edit(*span(attribute), full_name.removeprefix("*.")) if attribute else None
 
-    base = chain(node).base
-    if base.kind() != "identifier" or node.text().startswith("*"):  # the node of `*a.b()` includes the star
+    base = chain(node).base  # the `a` of `a.b.c`
+    if base.kind() != "identifier":
         return None
+    if node.text().startswith("*"):
+        return None  # in `f(*a.b())` the node of `a.b` includes the star, which the edit would drop
     if _is_defined_in(full_name, names.module):
         return None  # this file defines the replacement, which may wrap the banned name and would call itself
-    if spelling := names.spelling(full_name, base):
-        return Edit(*span(node), spelling, frees_name=base.text())
+    # The file may already import it: after `import numpy as np`, `numpy.array` is spelt `np.array`.
+    if spelling := names.spelling(full_name, place=base):
+        return Edit(*span(node), spelling, frees_name=base.text())  # the import of `base` may now be unused
     return _rename_with_import(node, full_name, names)
 
 
@@ -58,20 +61,22 @@ def _is_defined_in(full_name: str, module: str) -> bool:
 
 def _rename_with_import(node: SgNode, full_name: str, names: Names) -> Edit | None:
     """Return the edit for a name that the file has not imported, or None if the name to write is taken."""
-    base, attributes = chain(node)
-    parts = full_name.split(".")
-    if len(parts) == 1:  # a builtin
-        written, statement = parts, ""
-    elif len(parts) > 2:
+    old_base, old_attributes = chain(node)  # `yaml.load` has the base `yaml` and the attributes ["load"]
+    *qualifiers, name = full_name.split(".")
+    if not qualifiers:  # a builtin
+        new_text, import_statement = name, ""
+    elif len(qualifiers) > 1:
         # In `a.b.c`, `b` may be a module or a class. `from a import b` works for both.
-        written, statement = parts[-2:], f"from {'.'.join(parts[:-2])} import {parts[-2]}"
-    elif attributes:  # keep to the file's style: `yaml.load` becomes `yaml.safe_load`
-        written, statement = parts, f"import {parts[0]}"
+        *packages, owner = qualifiers
+        new_text, import_statement = f"{owner}.{name}", f"from {'.'.join(packages)} import {owner}"
+    elif old_attributes:  # keep to the file's style: `yaml.load` becomes `yaml.safe_load`
+        new_text, import_statement = full_name, f"import {qualifiers[0]}"
     else:  # and `load` becomes `safe_load`
-        written, statement = parts[1:], f"from {parts[0]} import {parts[1]}"
-    if not names.is_free(written[0], base):
+        new_text, import_statement = name, f"from {qualifiers[0]} import {name}"
+    new_base = new_text.partition(".")[0]
+    if not names.is_free(new_base, place=old_base):
         return None
-    return Edit(*span(node), ".".join(written), needs_import=statement, frees_name=base.text())
+    return Edit(*span(node), new_text, needs_import=import_statement, frees_name=old_base.text())
 
 
 def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | None:
@@ -93,6 +98,7 @@ def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | None
 
 
 def _keyword_name(keyword: str) -> str:
+    """Return the `timeout` of `timeout=30`."""
     return keyword.partition("=")[0].strip()
 
 
@@ -109,7 +115,8 @@ def _append_argument(argument_list: SgNode, text: str) -> Edit:
     separator = ", "
     # Stay on the same line if there is a comment, since a line break could part it from its argument.
     if is_on_separate_line and not argument_list.find(kind="comment"):
-        separator = f",\n{line_before_last}"
+        indentation = line_before_last
+        separator = f",\n{indentation}"
     return Edit(end_of(last), end_of(last), separator + text)
 
 
@@ -118,29 +125,33 @@ def _remove_argument(argument_list: SgNode, index: int) -> Edit | None:
     if argument_list.find(kind="comment"):
         return None
     arguments = _arguments(argument_list)
-    if index > 0:
+    if index > 0:  # in `f(a, x=1)`, remove `, x=1`
         return Edit(end_of(arguments[index - 1]), end_of(arguments[index]), "")
     after_bracket = start_of(argument_list) + 1
-    if len(arguments) > 1:
+    if len(arguments) > 1:  # in `f(x=1, y=2)`, remove `x=1, `
         return Edit(after_bracket, start_of(arguments[1]), "")
-    return Edit(after_bracket, end_of(argument_list) - 1, "")
+    closing_bracket = end_of(argument_list) - 1
+    return Edit(after_bracket, closing_bracket, "")
 
 
 def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit | None:
     """Return the edit that imports from `replacement` instead of a `banned` module, binding the same names.
 
-    So `import old` becomes `import new as old`. `imported` is the node of one of `Names.imports`.
+    So `import old` becomes `import new as old`. `imported` is the node of one imported name, with any `as`,
+    or else the whole statement of a `from old import *`.
     """
     statement = imported
     if imported.kind() != "import_from_statement":
         statement = imported.parent() or imported
+    # The node of `old` in `from old import a`, in `import old as a`, or in `import old`.
     module = statement.field("module_name") or imported.field("name") or imported
     old_name = module.text()
     banned_prefix = next((prefix for prefix in banned if is_within(old_name, prefix)), None)
     if banned_prefix is None:
         return None
     new_name = replacement + old_name.removeprefix(banned_prefix)
-    if span(module) != span(imported):  # `from old import a` or `import old as a`
+    is_plain_import = span(module) == span(imported)
+    if not is_plain_import:  # `from old import a` and `import old as a` bind `a`, whatever the module is
         return Edit(*span(module), new_name)
 
     # A plain `import old`, whose name must stay bound.

@@ -23,33 +23,33 @@ def update(text: str, root: SgNode, needed: set[str], freed: set[str]) -> str:
         return text
     lines = split_lines(text)
     # LibCST takes a second for a large file, so it gets only the lines up to the last import if it can.
-    head_length = _lines_with_imports(root, unused) or len(lines)
+    head_length = _count_lines_through_imports(root, unused) or len(lines)
     head, tail = "".join(lines[:head_length]), "".join(lines[head_length:])
     return _rewrite_imports(head, needed, unused) + tail
 
 
 def _is_used(name: str, root: SgNode) -> bool:
-    """Return whether a name occurs outside imports, other than as an attribute."""
+    """Return whether code outside imports, or a string, may refer to a name. `a.name` does not count."""
     for identifier in root.find_all(all=[_identifier(name), {"not": _INSIDE_IMPORT}]):
         previous = identifier.prev()
         if previous is None or previous.text() != ".":
             return True
-    return _is_in_annotation_string(name, root)
+    return _may_be_named_in_string(name, root)
 
 
 def _identifier(name: str) -> Rule:
     return {"kind": "identifier", "regex": f"^{name}$"}
 
 
-def _is_in_annotation_string(name: str, root: SgNode) -> bool:
+def _may_be_named_in_string(name: str, root: SgNode) -> bool:
     """Return whether a string may refer to a name: as an annotation, or as an entry of `__all__`."""
     before = r"^([^\n]*[\[,|] ?)?"  # the string's start, or text such as `dict[str, ` or `None | `
     after = r"($|[.,\[\]]| \|)"  # the string's end, or one of `.`, `,`, `[`, `]` and ` |`
     return root.find(kind="string_content", regex=before + name + after) is not None
 
 
-def _lines_with_imports(root: SgNode, unused: set[str]) -> int | None:
-    """Return the number of lines up to the last top-level import.
+def _count_lines_through_imports(root: SgNode, unused: set[str]) -> int | None:
+    """Return the number of lines from the file's start to the end of its last top-level import.
 
     Return None if the whole file is needed: it has no top-level import, or an `unused` name is imported
     inside a block.
@@ -57,7 +57,7 @@ def _lines_with_imports(root: SgNode, unused: set[str]) -> int | None:
     top_level_imports = [child for child in root.children() if child.kind() in _IMPORT_KINDS]
     if not top_level_imports or any(_is_imported_in_block(name, root) for name in unused):
         return None
-    return top_level_imports[-1].range().end.line + 1
+    return top_level_imports[-1].range().end.line + 1  # ast-grep counts lines from 0
 
 
 def _is_imported_in_block(name: str, root: SgNode) -> bool:
@@ -66,12 +66,13 @@ def _is_imported_in_block(name: str, root: SgNode) -> bool:
 
 
 def _rewrite_imports(code: str, needed: set[str], unused: set[str]) -> str:
+    """Return the code with the `needed` statements added, and the imports of `unused` names removed."""
     try:
         module = libcst.parse_module(code.encode("utf-8", "surrogateescape"))
     except (libcst.ParserSyntaxError, SyntaxError, UnicodeError) as error:
         raise UserError("its imports cannot be updated, since they do not parse") from error
     module = _remove_imports(_add_imports(module, needed), unused)
-    if not module.body and not module.header:
+    if not module.body and not module.header:  # no statement is left, and no comment at the top
         return ""  # LibCST would leave a blank line
     return module.bytes.decode("utf-8", "surrogateescape")
 
@@ -90,10 +91,12 @@ def _add_imports(module: libcst.Module, statements: set[str]) -> libcst.Module:
 def _remove_imports(module: libcst.Module, names: set[str]) -> libcst.Module:
     """Return the module without the imports of `names`, or unchanged if removing them would lose a comment."""
     context = CodemodContext()
-    imports = GatherImportsVisitor(context)
-    module.visit(imports)
-    for name in names & imports.symbol_mapping.keys():
-        imported = imports.symbol_mapping[name]
+    gatherer = GatherImportsVisitor(context)
+    module.visit(gatherer)
+    import_of_name = gatherer.symbol_mapping
+    for name in names & import_of_name.keys():
+        imported = import_of_name[name]
+        # This only notes the import in `context`. `transform_module` then removes it.
         RemoveImportsVisitor.remove_unused_import(context, imported.module, imported.obj_name, imported.alias)
     pruned = RemoveImportsVisitor(context).transform_module(module)
     return pruned if _count_comments(pruned) == _count_comments(module) else module

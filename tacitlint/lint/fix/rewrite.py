@@ -29,13 +29,15 @@ class Fixed(NamedTuple):
 def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
     """Return a file's text with the checks' fixes applied. Fixing the result again changes nothing.
 
-    `text` is in the form that `files.read_text` returns.
+    `text` is as `files.read_text` returns it: it keeps the file's byte order mark and line ends, and has a
+    lone surrogate for each byte that is not UTF-8.
     """
     if any(kinds.get(check.kind).fix_edits_imports for check in checks):
         # LibCST is slow to load. Loaded before the fork, it is shared by the workers of all files.
         importlib.import_module("tacitlint.lint.fix.python_imports")
     bom, body = split_bom(text)
-    [(_, fixed)] = workers.run(lambda body: _fix_until_stable(checks, path, body), [body])
+    # The one job runs in a forked worker, so that a parser's crash costs only this file.
+    [(_job_index, fixed)] = workers.run(lambda body: _fix_until_stable(checks, path, body), jobs=[body])
     if isinstance(fixed, workers.Crash):
         return Fixed(text, fixes=0, refusals=[str(fixed)])
     return Fixed(bom + fixed.text, fixed.fixes, fixed.refusals)
@@ -44,7 +46,8 @@ def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
 def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixed:
     """Apply each check's fixes in turn, until a whole pass changes nothing.
 
-    If the text never stops changing, return `original` with a refusal.
+    A check whose fix fails gets a refusal, and is not tried again. If the text never stops changing, return
+    `original` with a refusal.
     """
     max_length = _MAX_GROWTH_FACTOR * len(original) + _MAX_GROWTH_CHARACTERS
     text = original
@@ -80,7 +83,7 @@ def _fix_once(check: Check, path: str, text: str) -> tuple[str, int]:
 
 def _find_edits(check: Check, path: str, text: str) -> list[Edit]:
     """Return a check's edits in order. An edit that overlaps an earlier one is left for the next pass."""
-    result = Checker().check_file(path, text_edits.parseable(text), [check])
+    result = Checker().check_file(path, text_edits.mask_undecoded_bytes(text), [check])
     proposed = {finding.edit for finding in result.findings if finding.edit and not finding.is_waived}
     edits: list[Edit] = []
     for edit in sorted(proposed):
@@ -91,10 +94,11 @@ def _find_edits(check: Check, path: str, text: str) -> list[Edit]:
 
 def _keep_edits_that_parse(edits: list[Edit], path: str, text: str) -> list[Edit]:
     """Return the edits that add no syntax error. Raise a UserError if every edit adds one."""
-    before = Source(path, text_edits.parseable(text))
+    before = Source(path, text_edits.mask_undecoded_bytes(text))
 
     def still_parses(candidates: list[Edit]) -> bool:
-        after = Source(path, text_edits.parseable(text_edits.apply(text, candidates)))
+        edited = text_edits.apply(text, candidates)
+        after = Source(path, text_edits.mask_undecoded_bytes(edited))
         return not validity.is_worse(before, after)
 
     if still_parses(edits):
@@ -110,13 +114,13 @@ def _keep_edits_that_parse(edits: list[Edit], path: str, text: str) -> list[Edit
 
 def _update_imports(text: str, edits: list[Edit], path: str) -> str:
     """Return edited Python code with the imports that the edits need, and without those they made unused."""
-    needed = {edit.needs_import for edit in edits if edit.needs_import}
-    freed = {edit.frees_name for edit in edits if edit.frees_name}
+    needed_imports = {edit.needs_import for edit in edits if edit.needs_import}
+    maybe_unused_names = {edit.frees_name for edit in edits if edit.frees_name}
     if path.endswith("__init__.py"):
-        freed.clear()  # other modules may import those names from the package
-    if not needed and not freed:
+        maybe_unused_names.clear()  # other modules may import those names from the package
+    if not needed_imports and not maybe_unused_names:
         return text
     from tacitlint.lint.fix import python_imports  # noqa: PLC0415 (LibCST is slow to load)
 
-    root = Source(path, text_edits.parseable(text)).tree("python")
-    return python_imports.update(text, root, needed, freed)
+    root = Source(path, text_edits.mask_undecoded_bytes(text)).tree("python")
+    return python_imports.update(text, root, needed_imports, maybe_unused_names)

@@ -37,13 +37,14 @@ _STATEMENT_LIST_SUFFIXES = (
 
 def parse(fix: str, configs: dict[str, Table]) -> Template:
     """Split a fix into a template. Each of its metavariables must be captured by the ast-grep configs."""
+    # Searching the configs as text finds their metavariables however deeply the rules are nested.
     capturing = {name for name in METAVARIABLE.findall(str(configs)) if _captures(name)}
     for name in METAVARIABLE.findall(fix):
         if name not in capturing:
             raise UserError(
                 f"`fix` uses `{name}`, which the pattern does not capture. {suggestion(name, sorted(capturing))}"
             )
-    return re.split(f"({METAVARIABLE.pattern})", fix)
+    return re.split(f"({METAVARIABLE.pattern})", fix)  # the group makes `split` keep the metavariables
 
 
 def _captures(metavariable: str) -> bool:
@@ -67,7 +68,10 @@ def fill(template: Template, match: SgNode, text: str) -> Edit | None:
 
 
 def captured(metavariable: str, match: SgNode, text: str) -> str | None:
-    """Return the text that a metavariable captured in a match, or None if it is unbound there."""
+    """Return the text that a metavariable captured in a match in a file's `text`.
+
+    If it captured nothing, return "" for a `$$$A`, and None for a `$A`.
+    """
     name = metavariable.lstrip("$")
     if metavariable.startswith(_MULTI):
         nodes = match.get_multiple_matches(name)
@@ -78,13 +82,15 @@ def captured(metavariable: str, match: SgNode, text: str) -> str | None:
 
 def _substitute(template: Template, match: SgNode, text: str) -> str | None:
     """Return the template with the captured code in it, or None if a metavariable is unbound."""
+    literals, metavariables = template[::2], template[1::2]
+    # A template of several lines is indented like the line of the match.
     indent = _indentation_at(text, start_of(match))
-    code, *literals = [literal.replace("\n", "\n" + indent) for literal in template[::2]]
-    for metavariable, literal in zip(template[1::2], literals, strict=True):
-        value = _value_between(code, metavariable, literal, match, text)
+    code, *later_literals = [literal.replace("\n", "\n" + indent) for literal in literals]
+    for metavariable, next_literal in zip(metavariables, later_literals, strict=True):
+        value = _value_between(code, metavariable, next_literal, match, text)
         if value is None:
             return None
-        code = _join(code, value, literal)
+        code = _join(code, value, next_literal)
     return code
 
 
@@ -120,13 +126,17 @@ def _whole_argument_list(nodes: list[SgNode]) -> str:
     if argument_list is None or not argument_list.text().startswith("("):
         return ""
     arguments = {span(child) for child in argument_list.named_children() if not is_comment(child)}
-    if arguments <= {span(node) for node in nodes}:
+    has_every_argument = arguments <= {span(node) for node in nodes}
+    if has_every_argument:
         return argument_list.text()[1:-1]
     return ""
 
 
 def _join(before: str, value: str, after: str) -> str:
-    """Join three texts, with no comma left over when `value` is empty or ends in one."""
+    """Join three texts, with no comma left over when `value` is empty or ends in one.
+
+    With an empty `$$$A`, both `f($$$A, x)` and `f(x, $$$A)` become `f(x)`.
+    """
     if after.lstrip().startswith(","):
         value = value.removesuffix(",")
         if not value:
@@ -143,13 +153,13 @@ def _loses_comment(match: SgNode, replacement: str) -> bool:
 def _deletion(match: SgNode) -> Edit | None:
     """Return the edit that deletes a match, which must be a whole statement in a list of statements.
 
-    Return None if deleting is unsafe: it would lose a comment or, as in `if (a) f()`, make the next statement
-    the body of the `if`.
+    Return None if deleting is unsafe: it would lose a comment inside the statement or, as in `if (a) f()`,
+    make the next statement the body of the `if`. A match that is itself a comment may be deleted.
     """
     statement = match
     parent = match.parent()
     if parent and parent.kind() == "expression_statement":
-        statement = parent
+        statement = parent  # for the match `f()`, delete all of `f();`
     holder = statement.parent()
     if holder is None or not holder.kind().endswith(_STATEMENT_LIST_SUFFIXES):
         return None

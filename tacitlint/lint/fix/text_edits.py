@@ -13,7 +13,7 @@ _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
-def parseable(text: str) -> str:
+def mask_undecoded_bytes(text: str) -> str:
     """Return the text with U+FFFD for each undecoded byte. Parsers accept that, and offsets stay the same."""
     return _UNDECODED_BYTE.sub("\ufffd", text)
 
@@ -21,13 +21,15 @@ def parseable(text: str) -> str:
 def apply(text: str, edits: list[Edit]) -> str:
     """Return the text after the edits, which are in order and do not overlap.
 
-    An edit's offsets and its text assume LF line ends, whatever the file has.
+    An edit's offsets and its text assume LF line ends, whatever the file has. Deleting all that is on one
+    line removes the line too. Raise a UserError if an edit would replace bytes that are not UTF-8.
     """
     crlf_offsets = _crlf_offsets(text)
     pieces = []
     copied_until = 0
     for edit in edits:
         # Each CRLF before an offset moves it one character further in the real text.
+        # `bisect_left` counts those CRLFs.
         start = edit.start + bisect_left(crlf_offsets, edit.start)
         end = edit.end + bisect_left(crlf_offsets, edit.end)
         if _UNDECODED_BYTE.search(text, start, end):
@@ -45,7 +47,7 @@ def apply(text: str, edits: list[Edit]) -> str:
 
 def _crlf_offsets(text: str) -> list[int]:
     """Return the offset that each CRLF would have if every line end were one character."""
-    return [crlf.start() - earlier for earlier, crlf in enumerate(re.finditer("\r\n", text))]
+    return [crlf.start() - crlfs_before for crlfs_before, crlf in enumerate(re.finditer("\r\n", text))]
 
 
 def _widen_to_line(text: str, start: int, end: int) -> tuple[int, int]:

@@ -17,8 +17,9 @@ def is_worse(before: Source, after: Source) -> bool:
 def _count_tree_errors(source: Source) -> int:
     """Count the errors that tree-sitter finds. For SQL, any number of them counts as one."""
     if source.grammar == "sql":
-        return int(source.query_tree("sql").has_error)
-    if source.grammar in languages.BUILT_IN:
+        root = source.query_tree("sql")  # parsed by SQL's own wheel, since ast-grep lacks this grammar
+        return int(root.has_error)
+    if source.grammar in languages.BUILT_IN:  # ast-grep's grammars
         return trees.count_errors(source.tree(source.grammar))
     return 0
 

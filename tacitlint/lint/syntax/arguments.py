@@ -119,7 +119,10 @@ class _FlagWord(NamedTuple):
 
 
 def spellings(word: str, context: list[str]) -> list[str]:
-    """Return every way to write a flag or a subcommand. `context` is the program, then its operands."""
+    """Return every way to write a flag or a subcommand. `context` is the program, then its operands.
+
+    In the context `["git", "push", "origin"]`, `-f` gives `["--force", "-f"]`.
+    """
     program, with_subcommand = context[0], " ".join(context[:2])
     for command in (with_subcommand, program):
         for synonyms in _SYNONYMS.get(command, []):
@@ -135,13 +138,14 @@ def parse(program: str, words: list[str]) -> Arguments:
     open_flag = ""  # the flag just read, if the next word may be its value
     while remaining:
         word = remaining.popleft()
-        if word == "--":
+        if word == "--":  # all that follows is an operand
             arguments.operands.extend(Operand(text, after_flag="") for text in remaining)
             break
 
         value_flags = _value_flags(program, arguments.operands)
-        # The second test is for an attached value with spaces, as in `-m"Fix it"`.
-        if not _FLAG.match(word) and word[:2] not in value_flags:
+        # `_FLAG` misses a short flag whose attached value has spaces, as in `-m"Fix it"`.
+        is_flag = _FLAG.match(word) or word[:2] in value_flags
+        if not is_flag:
             arguments.operands.append(Operand(word, after_flag=open_flag))
             open_flag = ""
             continue
@@ -169,13 +173,19 @@ def _value_flags(program: str, operands: list[Operand]) -> tuple[str, ...]:
 
 
 def _split_flag_word(word: str, program: str, value_flags: tuple[str, ...]) -> _FlagWord:
+    """Return the flags in a word, and the value that is attached to them, if any.
+
+    `--depth=1` gives `--depth` with the value "1". For `git commit`, `-amFix` gives `-a`, and `-m` with the
+    value "Fix". The word as written is always listed as a flag too.
+    """
     name, equals, value = word.partition("=")
     flags = [word, name] if equals else [word]
     bundle = _BUNDLE.match(word)
     if bundle and program not in _PROGRAMS_WITHOUT_BUNDLES:
-        for position, letter in enumerate(bundle["letters"], start=1):
+        for index_in_word, letter in enumerate(bundle["letters"], start=1):  # the dash is at 0
             flag = f"-{letter}"
             flags.append(flag)
-            if flag in value_flags:  # the rest of the word is its value
-                return _FlagWord(flags, flag, word[position + 1 :] or None)
-    return _FlagWord(flags, name, value if equals else None)
+            if flag in value_flags:
+                rest_of_word = word[index_in_word + 1 :]
+                return _FlagWord(flags, last_flag=flag, attached_value=rest_of_word or None)
+    return _FlagWord(flags, last_flag=name, attached_value=value if equals else None)

@@ -69,7 +69,7 @@ def style_of(path: str, suffix: str = "") -> CommentStyle | None:
 
 
 def is_comment_line(line: str) -> bool:
-    """Return whether a line of a program, without its indentation, starts or continues a comment."""
+    """Return whether a line of a program starts or continues a comment. Pass it without its indentation."""
     return line.startswith(_COMMENT_LINE_STARTS)
 
 

@@ -153,7 +153,8 @@ def _is_local(definition: SgNode) -> bool:
     """True if a definition is inside a function."""
     ancestors = definition.ancestors()
     if definition.kind() == "function_declarator":
-        ancestors = ancestors[1:]  # in C, skip the parent, which is the function being defined
+        # In C, this is the `f()` of `int f() {...}`. Skip its parent, which is the function being defined.
+        ancestors = ancestors[1:]
     return any(_FUNCTION_KIND.match(ancestor.kind()) for ancestor in ancestors)
 
 
@@ -161,8 +162,8 @@ def _owner(definition: SgNode) -> str:
     """Return the name of the type that a definition is a member of, or ""."""
     receiver = definition.field("receiver")
     if receiver:  # Go: `func (s *Server) Run()`
-        words: list[str] = re.findall(r"\w+", receiver.text())
-        return words[-1]
+        receiver_words: list[str] = re.findall(r"\w+", receiver.text())
+        return receiver_words[-1]  # `Server`
     for ancestor in definition.ancestors():
         if _TYPE_KIND.match(ancestor.kind()):
             type_names = _name_nodes(ancestor)
@@ -172,10 +173,10 @@ def _owner(definition: SgNode) -> str:
 
 def _name_nodes(definition: SgNode) -> list[SgNode]:
     """Return the nodes that hold the names that a definition introduces."""
-    if definition.kind() == "enum_body":
+    if definition.kind() == "enum_body":  # in `{A, B = 1}`, the member `A` is a bare name, with no fields
         members = [child for child in definition.named_children() if child.kind() != "comment"]
         return [member.field("name") or member for member in members]
-    for field in ("name", "left", "declarator"):
+    for field in ("name", "left", "declarator"):  # as in `def x()`, `x = 1` and C's `int x`
         if names := definition.field_children(field):
             return names
     for child in definition.named_children():  # some grammars have no fields, so take the first name
@@ -203,14 +204,15 @@ def _is_override(definition: SgNode, name: SgNode) -> bool:
 
 
 def binds(name: SgNode) -> bool:
-    """Return whether this occurrence defines the name in any way, even as a field or a parameter."""
+    """Return whether one occurrence of a name defines it in any way, even as a field or a parameter."""
     parent = name.parent()
     if parent is None or parent.kind() in _KINDS_THAT_BIND_EVERY_CHILD:
         return True
     if name.kind().startswith("shorthand_property_identifier_pattern"):  # `const {x} = point`
         return True
-    if parent.kind() in _COMPOUND_TARGET_KINDS and end_of(parent) == end_of(name):
-        return _is_bound_by(parent, parent.parent() or parent)
+    ends_compound_target = parent.kind() in _COMPOUND_TARGET_KINDS and end_of(parent) == end_of(name)
+    if ends_compound_target:  # the `x` of `self.x` is bound if all of `self.x` is
+        return _is_bound_by(target=parent, parent=parent.parent() or parent)
     return _is_bound_by(name, parent)
 
 
@@ -222,7 +224,8 @@ def _is_bound_by(target: SgNode, parent: SgNode) -> bool:
         return True
     if not _BINDING_KIND.search(parent.kind()):
         return False
-    bound = _name_nodes(parent)
+    bound_nodes = _name_nodes(parent)
+    # Other fields in which grammars put a bound name, such as the `key` of `{x: 1}`.
     for field in ("key", "pattern", "alias", "property"):
-        bound += parent.field_children(field)
-    return any(span(node) == span(target) for node in bound)
+        bound_nodes += parent.field_children(field)
+    return any(span(node) == span(target) for node in bound_nodes)

@@ -81,7 +81,7 @@ def suffix(path: str) -> str:
 
 
 def script_suffix(text: str) -> str:
-    """Return the suffix that a script's `#!` line stands for, or ""."""
+    """Return the suffix that a script's `#!` line stands for, or "". `#!/usr/bin/env python3` gives ".py"."""
     if not text.startswith("#!"):
         return ""
     shebang = text[:_MAX_SHEBANG_LENGTH].partition("\n")[0]

@@ -15,8 +15,9 @@ def render(code: str, language: str) -> str:
 
     The grammar's wheel is preferred to ast-grep's copy, since it also gives the names of fields.
     """
-    grammar = languages.canonical(language)
-    if grammar in languages.BUILT_IN and not wheels.is_installed(grammar):
+    grammar = languages.canonical(language)  # `py` becomes `python`
+    ast_grep_has_grammar = grammar in languages.BUILT_IN
+    if ast_grep_has_grammar and not wheels.is_installed(grammar):
         lines = _ast_grep_lines(trees.parse(code, grammar))
     else:
         lines = _tree_sitter_lines(wheels.parse(code, grammar))

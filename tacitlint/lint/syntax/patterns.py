@@ -53,8 +53,9 @@ def prepare(pattern: str, grammar: str) -> PreparedPattern:
     Some fragments, such as a method or a `catch`, only match once ast-grep is given the code around them.
     If no form matches, the pattern is returned as it is, and the check's examples show whether it works.
     """
-    variable_prefix = "$" if grammar in ("php", "bash") else ""
-    sample = METAVARIABLE.sub(variable_prefix + _PLACEHOLDER, pattern)
+    variable_prefix = "$" if grammar in ("php", "bash") else ""  # their variables are written `$name`
+    sample = METAVARIABLE.sub(variable_prefix + _PLACEHOLDER, pattern)  # `print($A)` gives `print(META)`
+    # The text that makes the sample a whole file, such as `class W{` and `}` around a method.
     surroundings = trees.find_surroundings(sample, grammar)
     sample_node = trees.parse_fragment(sample, grammar)
     if surroundings is None or sample_node is None:
@@ -68,7 +69,9 @@ def prepare(pattern: str, grammar: str) -> PreparedPattern:
         candidates.append({"context": surroundings.wrap(pattern), "selector": sample_node.kind()})
     for candidate in candidates:
         if _matches(candidate, sample_node):
-            words = _literal_words(sample_node) if sample_node.text() == sample else []
+            # A node that is larger than the sample may hold words of the surroundings, which no match needs.
+            is_just_the_sample = sample_node.text() == sample
+            words = _literal_words(sample_node) if is_just_the_sample else []
             return PreparedPattern(candidate, words)
     return PreparedPattern(pattern, words=[])
 
@@ -91,7 +94,10 @@ def _matches(pattern: AstGrepPattern, node: SgNode) -> bool:
 
 
 def _literal_words(sample: SgNode) -> list[str]:
-    """Return the names and keywords in a pattern's sample, without the placeholders. With a comment, return []."""
+    """Return the names and keywords in a pattern's sample, without the placeholders.
+
+    If the sample has a comment, return [], since it is then not sure which words a match contains.
+    """
     nodes = list(trees.walk(sample))
     if any(trees.is_comment(node) for node in nodes):
         return []

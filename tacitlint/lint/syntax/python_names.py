@@ -88,6 +88,7 @@ class Names:
         """Return the full names that `a` or `a.b.c` may stand for. The set is empty for a local value.
 
         A name that nothing binds stands for itself: it is a builtin, or its import is yet to be written.
+        It may also come from any `from x import *`. `alias_steps` counts the aliases followed so far.
         """
         base, attributes = chain(node)
         if base.kind() != "identifier" or alias_steps > _MAX_ALIAS_STEPS:
@@ -102,7 +103,8 @@ class Names:
         if not bindings:
             origins.add(name)
             origins.update(f"{module}.{name}" for module in self._star_imported_modules)
-        return {".".join([origin, *attributes]).removeprefix("builtins.") for origin in origins}
+        full_names = {".".join([origin, *attributes]) for origin in origins}
+        return {full_name.removeprefix("builtins.") for full_name in full_names}  # `builtins.open` is `open`
 
     def spelling(self, full_name: str, place: SgNode) -> str | None:
         """Return the shortest way to write `full_name` at `place`, or None if no import provides it.
@@ -117,25 +119,29 @@ class Names:
             for imported in bindings[0].imported:
                 if is_within(full_name, imported):
                     spellings.append(name + full_name.removeprefix(imported))
-        return min(sorted(spellings), key=len, default=None)
+        return min(sorted(spellings), key=len, default=None)  # sorted, so that a tie always ends the same way
 
     def is_free(self, name: str, place: SgNode) -> bool:
         """Return whether a name is bound neither at a place nor anywhere at the module's top level."""
         return not self._visible_bindings(name, place) and not self._bindings.get((_MODULE_SCOPE, name))
 
     def _visible_bindings(self, name: str, place: SgNode) -> list[_Binding]:
-        """Return the bindings that may give a name its value at a place."""
+        """Return the bindings that may give a name its value at a place.
+
+        As in Python, the scopes are searched from the innermost outwards, until one provides the name.
+        """
         position = start_of(place)
-        is_in_function = False
-        is_global = False
-        for depth, scope in enumerate(_scopes_around(place)):
-            if is_global and scope.kind != "module":
+        has_left_function = False  # whether a scope that was already searched is a function
+        is_declared_global = False
+        for steps_out, scope in enumerate(_scopes_around(place)):
+            if is_declared_global and scope.kind != "module":
                 continue  # `global` skips the functions in between
-            is_global = (scope, name) in self._declared_global
-            if scope.kind == "class_definition" and depth > 0:
+            is_declared_global = (scope, name) in self._declared_global
+            if scope.kind == "class_definition" and steps_out > 0:
                 continue  # a class's names are not visible in the scopes inside it
             bindings = self._bindings_in(scope, name)
-            if is_in_function:  # a function is called later, so it also sees outer bindings made below it
+            if has_left_function:
+                # The function is called later, so it also sees the outer bindings that stand below it.
                 already_run = bindings
             else:
                 already_run = [binding for binding in bindings if binding.position <= position]
@@ -144,7 +150,7 @@ class Names:
             if bindings and scope.kind not in ("module", "class_definition"):
                 return bindings  # a name that a function binds anywhere is local in all of it
             if scope.kind in _FUNCTION_KINDS:
-                is_in_function = True
+                has_left_function = True
         return []
 
     def _bindings_in(self, scope: _Scope, name: str) -> list[_Binding]:
@@ -165,16 +171,17 @@ class Names:
         elif kind == "global_statement":
             scope = next(_scopes_around(node))
             self._declared_global.update((scope, name.text()) for name in node.named_children())
-        else:
+        else:  # the `x` of `with a as x`, or a `case` pattern
             for name in _target_names(node):
                 self._bind(node, name)
 
     def _collect_targets(self, node: SgNode) -> None:
+        """Record the names that an assignment, a `for`, a `def` or a `class` binds."""
         target = node.field(_TARGET_FIELD[node.kind()])
         if target is None:
             return
         for name in _target_names(target):
-            is_sole_target = name == target.text()
+            is_sole_target = name == target.text()  # `a = x` makes an alias of `x`, but `a, b = x` does not
             self._bind(node, name, alias_of=_aliased_name(node) if is_sole_target else None)
 
     def _collect_parameters(self, parameters: SgNode) -> None:
@@ -184,13 +191,15 @@ class Names:
             self._bindings[scope, name].append(_Binding(position=0, is_unconditional=True))
 
     def _collect_import(self, statement: SgNode) -> None:
-        from_module = statement.field("module_name")
+        """Add what a statement imports to `imports`, and record the names that it binds."""
+        from_module = statement.field("module_name")  # the `a` of `from a import b`
+        # A plain `import b` has the module "", which leaves a leading dot to strip from ".b" below.
         modules = self._absolute_modules(_dotted_name(from_module)) if from_module else [""]
         if any(child.kind() == "wildcard_import" for child in statement.children()):
             self._star_imported_modules += modules
             self.imports.append(Import(statement, tuple(modules)))
 
-        for clause in statement.field_children("name"):
+        for clause in statement.field_children("name"):  # each is `b` or `b as c`
             name = _dotted_name(clause.field("name") or clause)
             full_names = tuple(f"{module}.{name}".lstrip(".") for module in modules)
             self.imports.append(Import(clause, full_names))
@@ -206,18 +215,20 @@ class Names:
         """Return the absolute names that a module may have.
 
         A relative import gives several, since any folder above the file may be the source root.
+        In src/app/main.py, `.db` gives `src.app.db` and `app.db`.
         """
         name = module.lstrip(".")
         dots = len(module) - len(name)
         if not dots:
             return [module]
-        package_depth = len(self._folders) - (dots - 1)
-        if package_depth <= 0:
+        levels_up = dots - 1  # one dot is the file's own folder
+        package_depth = len(self._folders) - levels_up
+        if package_depth <= 0:  # the dots lead to the project's root, or above it
             return [name]
         parts = self._folders[:package_depth]
         if name:
             parts.append(name)
-        return [".".join(parts[source_root:]) for source_root in range(package_depth)]
+        return [".".join(parts[skipped_folders:]) for skipped_folders in range(package_depth)]
 
     def _bind(
         self, node: SgNode, name: str, imported: tuple[str, ...] = (), alias_of: SgNode | None = None
@@ -225,7 +236,12 @@ class Names:
         scope = _scope_bound_by(node)
         if (scope, name) in self._declared_global:
             scope = _MODULE_SCOPE
-        binding = _Binding(_binding_position(node), _is_unconditional(node, scope), imported, alias_of)
+        binding = _Binding(
+            position=_binding_position(node),
+            is_unconditional=_is_unconditional(node, scope),
+            imported=imported,
+            alias_of=alias_of,
+        )
         self._bindings[scope, name].append(binding)
         if imported:
             self._imported_names.add(name)
@@ -240,7 +256,8 @@ def chain(node: SgNode) -> Chain:
             attributes.insert(0, attribute.text())
             node = receiver
         elif node.kind() in ("parenthesized_expression", "list_splat") and len(node.named_children()) == 1:
-            node = node.named_children()[0]  # the grammar reads `*a.b()` as `(*a).b()`
+            # Look inside brackets, and behind a star too: the grammar reads `*a.b()` as `(*a).b()`.
+            node = node.named_children()[0]
         else:
             return Chain(node, attributes)
 
@@ -276,14 +293,15 @@ def _binding_position(node: SgNode) -> int:
     if node.kind() == "for_in_clause":
         return 0  # a comprehension uses its variable before its `for`
     if node.kind() == "for_statement":
-        return start_of(node)
-    return end_of(node)
+        return start_of(node)  # the node includes the body, which uses the variable
+    return end_of(node)  # in `x = f(x)`, the right side still sees the old `x`
 
 
 def _is_unconditional(node: SgNode, scope: _Scope) -> bool:
     """Return whether a node binds its names whenever its scope runs."""
     if node.kind() == "for_statement":
         return False  # there may be nothing to loop over
+    # What directly holds the node: either its scope, or something like an `if`, a `try` or a loop.
     holder = next((ancestor for ancestor in node.ancestors() if ancestor.kind() not in _WRAPPER_KINDS), node)
     return holder.kind() == "module" or span(holder) == scope.span
 
@@ -327,7 +345,7 @@ def _target_names(target: SgNode) -> Iterator[str]:
     if kind == "identifier":
         yield target.text()
     elif kind in ("default_parameter", "typed_default_parameter", "typed_parameter"):
-        yield from _target_names(target.named_children()[0])
+        yield from _target_names(target.named_children()[0])  # the `x` of `x: int = 1`
     elif kind == "keyword_pattern":  # `case A(b=c)` binds `c`, and `b` only names an attribute
         for value in target.named_children()[1:]:
             yield from _target_names(value)
@@ -335,5 +353,7 @@ def _target_names(target: SgNode) -> Iterator[str]:
         if "." not in target.text():  # `case x` captures, while `case a.b` compares
             yield target.text()
     elif kind not in ("attribute", "subscript", "class_pattern"):
+        # `a.b = 1` and `a[b] = 1` bind no name. Nor does the `A` of `case A(b)`, and its `b` is a
+        # `case_pattern`, which is collected on its own.
         for child in target.named_children():
             yield from _target_names(child)

@@ -33,7 +33,7 @@ def in_tree(root: SgNode, offset: int) -> str:
     The innermost string or interpolation decides, so code inside an f-string is code.
     """
     region = CODE
-    for node in path_to(root, offset):
+    for node in path_to(root, offset):  # the nodes around the offset, from the outside in
         if not node.is_named():
             continue  # a keyword, such as the type `string`
         kind = node.kind()

@@ -1,4 +1,8 @@
-"""Derive the prefilter's tokens from an ast-grep rule: names with the punctuation that must be next to them."""
+"""Derive tokens from an ast-grep rule, with which the prefilter rules a text out before it is parsed.
+
+A token is a name with the punctuation that must be next to it, as `(before, name, after)`.
+An empty `before` or `after` allows anything.
+"""
 
 import re
 from collections.abc import Iterable
@@ -45,9 +49,10 @@ def _groups(rule: Table) -> list[list[Token]]:
 
 
 def _groups_of_alternatives(rules: list[Table]) -> list[list[Token]]:
+    """Return the groups of tokens that an `any` of these rules requires."""
     alternatives = [_groups(rule) for rule in rules]
     if not alternatives or not all(alternatives):
-        return []
+        return []  # a match may be of an alternative that requires no token
     if len(alternatives) == 1:
         return alternatives[0]
     # A match holds a token from the first group of one of the alternatives, so merge those groups into one.
@@ -61,7 +66,7 @@ def _pattern_tokens(pattern: str) -> list[Token]:
     """Return a token for each name that has a fixed neighbour. Longer names come first.
 
     The neighbour is a dot, a call's `(`, or the `)` after the last argument.
-    `os.getenv($A)` gives `(".", "getenv", "(")` and `("", "os", ".")`.
+    `os.getenv($A)` gives `(".", "getenv", "(")` and `("", "os", ".")`. `$F($A, x)` gives `(",", "x", ")")`.
     """
     if not _ONLY_NAMES_AND_CALLS.fullmatch(pattern):
         return []
@@ -69,7 +74,7 @@ def _pattern_tokens(pattern: str) -> list[Token]:
     for before, name, after in _NAME.findall(pattern):
         if before or after:
             tokens.append((before, name, after))
-    if "$$" not in pattern:  # in `f($$$, x)` there may be no comma
+    if "$$" not in pattern:  # `f($$$, x)` may match `f(x)`, which has no comma
         tokens += [(",", name, ")") for name in _LAST_ARGUMENT.findall(pattern)]
     return sorted(tokens, key=_name_length, reverse=True)
 

@@ -29,13 +29,17 @@ _RUST_REGEX_SYNTAX = re.compile(
 class CompiledRule(NamedTuple):
     configs: dict[str, Table]  # for each grammar, what `SgNode.find_all` takes
     grammars: dict[str, str]  # the grammar for each file suffix that the rule covers
-    needs: Needs
-    tokens: list[list[Token]]
+    # These two rule a text out before it is parsed: a match holds at least one member of each group.
+    needs: Needs  # groups of literals
+    tokens: list[list[Token]]  # groups of names with the punctuation next to them, such as `.getenv(`
     folds_case: bool  # whether `needs` is to be compared without case
 
 
 class _Prepared(NamedTuple):
-    """A rule, or a part of one, in the form that ast-grep is given, and the literals that any match needs."""
+    """A rule, or a part of one, in the form that ast-grep is given, and the literals that any match needs.
+
+    `needs` has groups of literals: `[["a"], ["b", "c"]]` means "a", and also "b" or "c". [] needs nothing.
+    """
 
     rule: Table
     needs: Needs
@@ -44,19 +48,20 @@ class _Prepared(NamedTuple):
 def compile_config(config: Table, language_names: list[str]) -> CompiledRule:
     """Compile an ast-grep config (`rule`, and perhaps `constraints` and `utils`) for built-in languages."""
     configs = {}
-    all_needs = []
+    needs_per_grammar = []
     for language in language_names:
         for grammar, prepared in _prepare_for_language(config, language).items():
             configs[grammar] = config | {"rule": prepared.rule}
-            all_needs.append(prepared.needs)
+            needs_per_grammar.append(prepared.needs)
 
-    covered = languages.grammars(language_names)
-    grammars_agree = all(needs == all_needs[0] for needs in all_needs)
+    grammar_of_suffix = languages.grammars(language_names)
+    # `needs_of_any` keeps only one group of each alternative, so it is used only if the grammars differ.
+    grammars_agree = all(needs == needs_per_grammar[0] for needs in needs_per_grammar)
     return CompiledRule(
         configs=configs,
-        grammars={suffix: grammar for suffix, grammar in covered.items() if grammar in configs},
-        needs=all_needs[0] if grammars_agree else regexes.needs_of_any(all_needs),
-        tokens=rule_tokens.required_tokens(config["rule"], configs),
+        grammars={suffix: grammar for suffix, grammar in grammar_of_suffix.items() if grammar in configs},
+        needs=needs_per_grammar[0] if grammars_agree else regexes.needs_of_any(needs_per_grammar),
+        tokens=rule_tokens.required_tokens(config["rule"], grammars=configs.keys()),
         folds_case="php" in configs,  # PHP's keywords ignore case
     )
 
@@ -69,7 +74,8 @@ def _prepare_for_language(config: Table, language: str) -> dict[str, _Prepared]:
     """
     by_grammar = {}
     errors = []
-    for grammar in dict.fromkeys(languages.grammars([language]).values()):
+    grammar_of_suffix = languages.grammars([language])
+    for grammar in dict.fromkeys(grammar_of_suffix.values()):  # each grammar once
         try:
             prepared = _prepare_rule(config["rule"], grammar)
             _validate(config | {"rule": prepared.rule}, grammar)
@@ -97,17 +103,17 @@ def _prepare_rule(rule: object, grammar: str, known_keys: list[str] = _RULE_KEYS
     """Check a rule's keys and prepare its patterns, and do the same for the rules inside it."""
     if not isinstance(rule, dict):
         raise UserError(f"a rule must be a table, not {rule!r}.")
-    result = {}
+    prepared = {}
     needs = []
     for key, value in rule.items():
         if key not in known_keys:  # ast-grep itself ignores a misspelt key inside a relation
             raise UserError(f"unknown key `{key}` in `rule`. {suggestion(key, known_keys)}")
-        result[key], value_needs = _prepare_value(key, value, grammar)
+        prepared[key], value_needs = _prepare_value(key, value, grammar)
         needs += value_needs
-    if isinstance(rule.get("pattern"), str):
-        result, pattern_needs = _prepare_pattern(result, grammar)
+    if isinstance(rule.get("pattern"), str):  # done last, since it may add to the prepared `all`
+        prepared, pattern_needs = _prepare_pattern(prepared, grammar)
         needs += pattern_needs
-    return _Prepared(result, needs)
+    return _Prepared(prepared, needs)
 
 
 def _prepare_value(key: str, value: object, grammar: str) -> tuple[object, Needs]:
@@ -118,25 +124,33 @@ def _prepare_value(key: str, value: object, grammar: str) -> tuple[object, Needs
     if key in ("all", "any") and isinstance(value, list):
         parts = [_prepare_rule(part, grammar) for part in value]
         part_needs = [part.needs for part in parts]
+        # A match of `any` needs the literals of just one part, and a match of `all` those of every part.
         needs = regexes.needs_of_any(part_needs) if key == "any" else list(chain.from_iterable(part_needs))
         return [part.rule for part in parts], needs
     if key in _RELATIONS:
-        return _prepare_rule(value, grammar, _RELATION_KEYS)
+        return _prepare_rule(value, grammar, known_keys=_RELATION_KEYS)
     if key == "not":
-        return _prepare_rule(value, grammar).rule, []
+        return _prepare_rule(value, grammar).rule, []  # a match need not contain what it must not match
     if key == "regex" and isinstance(value, str):
         return value, _regex_needs(value)
     return value, []
 
 
 def _prepare_pattern(rule: Table, grammar: str) -> _Prepared:
-    """Return a rule with its `pattern` prepared. A pattern with several variants becomes an `any` of them."""
-    variants = [patterns.prepare(variant, grammar) for variant in patterns.variants(rule["pattern"].strip())]
-    needs = [[word] for word in variants[0].words]  # the variants differ only in metavariables
+    """Return a rule with its `pattern` in a form that works in ast-grep.
+
+    A pattern with several variants becomes an `any` of them: `f($$$, x, $$$)` also stands for `f($$$, x)`,
+    `f(x, $$$)` and `f(x)`.
+    """
+    variant_texts = patterns.variants(rule["pattern"].strip())
+    variants = [patterns.prepare(variant_text, grammar) for variant_text in variant_texts]
+    # A match contains every word of the pattern. The variants differ only in metavariables, so any will do.
+    needs = [[word] for word in variants[0].words]
     if len(variants) == 1:
         return _Prepared(rule | {"pattern": variants[0].pattern}, needs)
     any_variant = {"any": [{"pattern": variant.pattern} for variant in variants]}
     other_keys = {key: value for key, value in rule.items() if key != "pattern"}
+    # It goes under `all`, since the rule may have an `any` of its own.
     return _Prepared(other_keys | {"all": [any_variant, *rule.get("all", [])]}, needs)
 
 

@@ -58,9 +58,9 @@ def inner_command(program: str, arguments: list[str]) -> list[str]:
     if program == "command" and arguments and arguments[0] in ("-v", "-V"):
         return []  # it only looks the name up
     if program == "timeout":
-        return skip_flags(arguments, _RUNNERS[program])[1:]  # the first operand is the duration
+        return skip_flags(arguments, value_flags=_RUNNERS[program])[1:]  # the first operand is the duration
     if program in _RUNNERS:
-        return skip_flags(arguments, _RUNNERS[program])
+        return skip_flags(arguments, value_flags=_RUNNERS[program])
     return _after_runner_subcommand(program, arguments)
 
 
@@ -72,8 +72,9 @@ def inner_script(program: str, arguments: list[str]) -> str:
         return ""
     value_flags = [word for word in arguments if _SHELL_VALUE_FLAG.fullmatch(word)]
     operands = skip_flags(arguments, value_flags)
-    flags = arguments[: len(arguments) - len(operands)]  # those after a script's name are the script's
-    if operands and any(_SCRIPT_FLAG.fullmatch(flag) for flag in flags):
+    # Only the flags before the first operand count: the `-c` in `sh run.sh -c` is meant for run.sh.
+    shell_flags = arguments[: len(arguments) - len(operands)]
+    if operands and any(_SCRIPT_FLAG.fullmatch(flag) for flag in shell_flags):
         return operands[0]
     return ""
 
@@ -87,10 +88,11 @@ def skip_flags(arguments: list[str], value_flags: Container[str] = ()) -> list[s
 
 
 def _python_module(arguments: list[str]) -> list[str]:
-    """Return the module and its arguments in `python -m module ...`."""
+    """Return the module and its arguments in `python -m module ...`, or [] if there is no `-m`."""
     operands = skip_flags(arguments, _PYTHON_VALUE_FLAGS)
-    flags = arguments[: len(arguments) - len(operands)]  # those after a script's name are the script's
-    return operands if "-m" in flags else []
+    # Only the flags before the first operand count: the `-m` in `python run.py -m` is meant for run.py.
+    python_flags = arguments[: len(arguments) - len(operands)]
+    return operands if "-m" in python_flags else []
 
 
 def _find_action(arguments: list[str]) -> list[str]:

@@ -22,8 +22,8 @@ _PROGRAMS_WITH_DIRECTORY_FLAG = ("git", "make", "pnpm")  # their `-C` names a di
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
 _PACKAGE_VERSION = re.compile(r"(?<=\w)@[\w.^~-]+$")  # as in `npx vitest@latest`
 _OUTPUT_REDIRECT = re.compile(r"[\d&]*>[>|]?[^&]")  # `>f`, `2>>f` or `&>f`, but not `2>&1`
-_ESCAPE = re.compile(r"\\(.)")
-_ESCAPE_IN_QUOTES = re.compile(r'\\([\\"$`])')
+_ESCAPE = re.compile(r"\\(?P<character>.)")
+_ESCAPE_IN_QUOTES = re.compile(r'\\(?P<character>[\\"$`])')
 
 
 class Layer(NamedTuple):
@@ -39,6 +39,7 @@ class Command(NamedTuple):
     directory: str  # after any `cd`, relative to where the line starts
     outputs: list[str]  # the files that it is redirected into
     is_piped: bool  # whether it reads what the command before it wrote
+    # Its offsets in the line.
     start: int
     end: int
 
@@ -53,9 +54,13 @@ class Command(NamedTuple):
         return self.layers[-1].arguments
 
     def working_directory(self) -> str:
-        """Return the folder that the program works in: `directory` plus any `-C` flags. `UNKNOWN` becomes `?`."""
-        steps = [self.directory, *_directory_flag_values(self.program, self.arguments)]
-        return os.path.join(*(os.path.expanduser(step.replace(UNKNOWN, "?")) for step in steps))
+        """Return the folder that the program works in: `./a/b` for the `git` in `cd a && git -C b status`.
+
+        `~` is expanded. `UNKNOWN` becomes `?`, since a path must not contain a NUL.
+        """
+        directories = [self.directory, *_directory_flag_values(self.program, self.arguments)]
+        expanded = [os.path.expanduser(directory.replace(UNKNOWN, "?")) for directory in directories]
+        return os.path.join(*expanded)
 
 
 def commands(line: str) -> list[Command]:
@@ -87,7 +92,7 @@ class _CommandCollector:
             self._visit_children(node, redirects + _file_redirects(node))
         else:
             self._visit_children(node, redirects)
-        if kind in _SUBSHELL_KINDS:
+        if kind in _SUBSHELL_KINDS:  # a `cd` in a subshell ends with it
             self._directory = outer_directory
         self._depth -= 1
 
@@ -109,8 +114,15 @@ class _CommandCollector:
         layers, assignments = _split_into_layers(_command_words(node, redirects))
         if not layers:
             return
-        outputs = _output_files(redirects)
-        command = Command(layers, assignments, self._directory, outputs, is_piped, *trees.span(node))
+        command = Command(
+            layers=layers,
+            assignments=assignments,
+            directory=self._directory,
+            outputs=_output_files(redirects),
+            is_piped=is_piped,
+            start=trees.start_of(node),
+            end=trees.end_of(node),
+        )
         self.commands.append(command)
 
         if command.program in ("cd", "pushd", "popd"):
@@ -121,7 +133,7 @@ class _CommandCollector:
     def _change_directory(self, arguments: list[str]) -> None:
         # With no operand, as in `cd`, `cd -` or `popd`, the new directory is not known.
         target = next((word for word in arguments if not word.startswith("-")), UNKNOWN)
-        if target.startswith("~"):
+        if target.startswith("~"):  # absolute, though `join` would take it as relative
             self._directory = target
         else:
             self._directory = posixpath.join(self._directory, target)
@@ -131,15 +143,15 @@ class _CommandCollector:
 
         They take the offsets of `outer`, the command that runs the script, and inherit its assignments.
         """
-        first_inner = len(self.commands)
+        first_inner_index = len(self.commands)
         # Put a dummy expansion in place of each `UNKNOWN`, so that `_unquote` turns it back into `UNKNOWN`.
         self.visit(trees.parse(script.replace(UNKNOWN, "${x}"), "bash"))
-        self._directory = outer.directory
-        self.commands[first_inner:] = [
+        self._directory = outer.directory  # a `cd` in the script is taken to end with it
+        self.commands[first_inner_index:] = [
             inner._replace(
                 assignments=outer.assignments + inner.assignments, start=outer.start, end=outer.end
             )
-            for inner in self.commands[first_inner:]
+            for inner in self.commands[first_inner_index:]
         ]
 
 
@@ -188,15 +200,19 @@ def _unquote(word: SgNode) -> str:
     if kind == "string":  # "text"
         for part in word.named_children():
             if part.kind() != "string_content":
-                text = text.replace(part.text().strip(), UNKNOWN, 1)
-        return _ESCAPE_IN_QUOTES.sub(r"\1", text[1:-1])
+                expansion = part.text().strip()  # the grammar may include the space before it
+                text = text.replace(expansion, UNKNOWN, 1)
+        return _ESCAPE_IN_QUOTES.sub(r"\g<character>", text[1:-1])
     if kind in ("concatenation", "command_name", "variable_assignment"):
         return "".join(_unquote(part) for part in word.children())
-    return _ESCAPE.sub(r"\1", text)
+    return _ESCAPE.sub(r"\g<character>", text)
 
 
 def _split_into_layers(words: list[str]) -> tuple[list[Layer], list[str]]:
-    """Return a command's layers and its assignments, as `Command` describes them."""
+    """Return a command's layers and its assignments.
+
+    `A=1 sudo git push` has the layers `sudo git push` and `git push`, and the assignment `A=1`.
+    """
     layers = []
     assignments = []
     while words:
@@ -207,7 +223,7 @@ def _split_into_layers(words: list[str]) -> tuple[list[Layer], list[str]]:
         else:
             program = _PACKAGE_VERSION.sub("", posixpath.basename(first))
             layers.append(Layer(program, rest))
-            words = runners.inner_command(program, rest)
+            words = runners.inner_command(program, rest)  # [] unless the program runs another command
     return layers, assignments
 
 
@@ -216,6 +232,7 @@ def _directory_flag_values(program: str, arguments: list[str]) -> list[str]:
     if program not in _PROGRAMS_WITH_DIRECTORY_FLAG:
         return []
     if program == "git":  # after the subcommand, `-C` means something else
-        subcommand_index = len(arguments) - len(runners.skip_flags(arguments, GIT_VALUE_FLAGS))
+        from_subcommand_on = runners.skip_flags(arguments, value_flags=GIT_VALUE_FLAGS)
+        subcommand_index = len(arguments) - len(from_subcommand_on)
         arguments = arguments[:subcommand_index]
     return [value for flag, value in pairwise(arguments) if flag == "-C"]

@@ -120,7 +120,9 @@ def path_to(node: SgNode, offset: int) -> Iterator[SgNode]:
 def statements_at(node: SgNode, offsets: list[int]) -> Iterator[SgNode]:
     """Yield subtrees that together contain the statements at `offsets`, so that a search can skip the rest."""
     start, end = span(node)
-    is_worth_splitting = end - start >= _CHARACTERS_PER_SEARCH * len(offsets)
+    # Splitting may take one search for each offset, so it pays only if searching the whole node costs more.
+    cost_of_splitting = _CHARACTERS_PER_SEARCH * len(offsets)
+    is_worth_splitting = end - start >= cost_of_splitting
     if not is_worth_splitting or not node.kind().endswith(_STATEMENT_HOLDER_SUFFIXES):
         yield node
         return
@@ -168,7 +170,8 @@ def is_code(fragment: str, grammar: str) -> bool:
     surroundings = find_surroundings(fragment, grammar)
     if surroundings is None:
         return False
-    if surroundings.wrap(_HOLE) == _JSX_TEMPLATE:
+    needs_jsx_tags = surroundings.wrap(_HOLE) == _JSX_TEMPLATE
+    if needs_jsx_tags:  # even prose parses there, so only an element or an `{expression}` counts
         return fragment.lstrip().startswith(("<", "{"))
     return True
 
