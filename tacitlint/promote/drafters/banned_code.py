@@ -29,6 +29,7 @@ def table(bad: list[str], good: list[str], context: LessonContext) -> Table:
     if all(_is_module(span, good, context) for span in bad):
         return imports_table(bad, good, context)
     empty_calls = {span for span in bad if _is_wrong_only_without_arguments(span, good)}
+    # A `[python]` check cannot ban only the calls that have no arguments.
     python_table = None if empty_calls else _python_table(bad, context)
     return _with_good_examples(python_table or _grep_table(bad, empty_calls, context), good)
 
@@ -44,7 +45,7 @@ def _is_module(span: str, good: list[str], context: LessonContext) -> bool:
         return False
     if span in banned_text.KEYWORDS or span in vocabulary.PYTHON_BUILTINS:
         return False
-    if "/" in span:
+    if "/" in span:  # such as `lodash/fp` or `io/ioutil`
         return True
     if "." in span:  # a member of something
         return False
@@ -56,28 +57,30 @@ def _is_module(span: str, good: list[str], context: LessonContext) -> bool:
 
 def _is_wrong_only_without_arguments(span: str, good: list[str]) -> bool:
     """True for `now()` in "use `now(UTC)`, not `now()`"."""
-    return span.endswith("()") and any(span.removesuffix(")") in recommended for recommended in good)
+    start_of_call = span.removesuffix(")")  # `now(`
+    return span.endswith("()") and any(start_of_call in recommended for recommended in good)
 
 
 def _python_table(bad: list[str], context: LessonContext) -> Table | None:
     """Return a `[python]` check, which resolves names through imports; None unless all spans are clearly Python."""
     if not context.may_be_python:
         return None
-    argument = _BOOLEAN_KEYWORD.fullmatch(bad[0])
+    argument = _BOOLEAN_KEYWORD.fullmatch(bad[0])  # such as `shell=True` or `run(cmd, shell=True)`
     if argument and len(bad) == 1:
         return _keyword_table(argument["callee"], argument["keyword"], context)
-    spec: dict[str, list[str]] = {}
+    spec: dict[str, list[str]] = {}  # "call" bans only the calls of a name, and "name" bans every use
     examples = []
     for span in bad:
-        generic = _GENERIC_TYPE.fullmatch(span)
-        named = banned_text.NAME.fullmatch(span)
+        generic = _GENERIC_TYPE.fullmatch(span)  # such as `Optional[X]`
+        named = banned_text.NAME.fullmatch(span)  # such as `os.system` or `print()`
         if generic and generic["name"] in typing.__all__:
             spec.setdefault("name", []).append(f"typing.{generic['name']}")
             examples.append(f"value: typing.{generic['name']}[int]")
         elif named and (full_names := context.python_names(named["name"])):
             # For a builtin, ban only calls, because a variable may have the same name.
-            is_call = named["call"] or "." not in span
-            spec.setdefault("call" if is_call else "name", []).extend(full_names)
+            is_builtin = "." not in span
+            bans_only_calls = named["call"] or is_builtin
+            spec.setdefault("call" if bans_only_calls else "name", []).extend(full_names)
             examples.append(f"{full_names[0]}(value)")
         else:
             return None
@@ -85,7 +88,10 @@ def _python_table(bad: list[str], context: LessonContext) -> Table | None:
 
 
 def _keyword_table(callee: str | None, keyword: str, context: LessonContext) -> Table | None:
-    """Return a check for an argument such as `shell=True`, in calls of `callee` or else in any call."""
+    """Return a check for an argument such as `shell=True`, in calls of `callee` or else in any call.
+
+    Return None if `callee` is not clearly Python.
+    """
     if callee is None:
         return {"bad": [f"call({keyword})"], "python": {"call": ["*"], "forbid_keyword": keyword}}
     full_names = context.python_names(callee)
@@ -95,6 +101,11 @@ def _keyword_table(callee: str | None, keyword: str, context: LessonContext) -> 
 
 
 def _grep_table(bad: list[str], empty_calls: set[str], context: LessonContext) -> Table:
+    """Return a `[grep]` check with one regex for all the spans.
+
+    Those in `empty_calls` are banned only when called with no arguments. Raises Decline unless all are for
+    the same languages, and are all code or all comments.
+    """
     texts = [banned_text.from_span(span, context, only_without_arguments=span in empty_calls) for span in bad]
     first = texts[0]
     if any(text.where != first.where or text.languages != first.languages for text in texts):
@@ -120,10 +131,11 @@ def _harmless_mention(drafted: Table) -> dict[str, str]:
     If the check is about comments, the mention is in a string instead.
     """
     grep = drafted.get("grep", {})
-    language = grep["language"][0] if grep else "python"
-    path = "example" + next(iter(languages.grammars([language])))
+    language = grep["language"][0] if grep else "python"  # any other check from here is a `[python]` one
+    suffixes = list(languages.grammars([language]))  # such as ".py"
+    path = "example" + suffixes[0]
     bad = drafted["bad"][0]
     if grep.get("where") == "comments":
         return {path: f'say("{bad}")'}
-    style = comments.style_of(path)
-    return {path: style.wrap(bad) if style else bad}
+    comment_style = comments.style_of(path)
+    return {path: comment_style.wrap(bad) if comment_style else bad}

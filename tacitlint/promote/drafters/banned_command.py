@@ -26,19 +26,21 @@ def table(bad: list[str], good: list[str]) -> Table:
     recommended = [without_placeholders(span) for span in good if not vocabulary.is_flag(span)]
     drafted: Table = {
         "bad": banned,
+        # If the lesson recommends nothing, the good example only prints the banned command, with `echo`.
         "good": recommended or [placeholders.ECHO + shlex.quote(banned[0])],
         "command": {"match": patterns},
     }
     # A recommended command may contain the banned one, as `uv run pytest` contains `pytest`. Exempt it.
-    check = check_format.compile_table("draft.toml", drafted | {"message": "Banned."})
-    wrongly_caught = [command for command in recommended if examples.catches(check, command)]
+    # The trial check needs a file name and a message only in order to compile.
+    trial_check = check_format.compile_table("draft.toml", drafted | {"message": "Banned."})
+    wrongly_caught = [command for command in recommended if examples.catches(trial_check, command)]
     if wrongly_caught:
         drafted["command"]["unless"] = [_up_to_banned_program(command, banned) for command in wrongly_caught]
     return drafted
 
 
 def _pattern(span: str) -> str:
-    """Return the `match` for a command, or for a flag of any command."""
+    """Return the `match` pattern for a command, or one such as `* --no-verify` for a flag of any program."""
     if _CAPITALISED_WORD.match(span):
         raise Decline(f"`{span}` is no shell command")
     if not vocabulary.is_flag(span):
@@ -54,7 +56,7 @@ def _up_to_banned_program(command: str, banned: list[str]) -> str:
 
     A command that starts with the banned program, or lacks it, is unchanged.
     """
-    programs = {line.split()[0] for line in banned}
+    programs = {banned_command.split()[0] for banned_command in banned}
     words = command.split()
     positions = [index for index, word in enumerate(words) if word in programs]
     if not positions or positions[0] == 0:

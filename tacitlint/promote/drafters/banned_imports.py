@@ -32,6 +32,7 @@ def table(modules: list[str], good: list[str], context: LessonContext) -> Table:
 
 
 def _are_python_modules(modules: list[str], context: LessonContext) -> bool:
+    """True if the modules are all well known in Python, or are all spelt as modules of a Python project."""
     if not context.may_be_python:
         return False
     if all(module.partition(".")[0] in vocabulary.PYTHON_MODULES for module in modules):
@@ -42,13 +43,17 @@ def _are_python_modules(modules: list[str], context: LessonContext) -> bool:
 def _import_regex(modules: list[str]) -> str:
     """Return a regex for an import of any of the modules, in any language."""
     names = "|".join(map(text_regex.escape, modules))
+    # `from "name"`, `import("name")` or `require("name/part")`.
     quoted = rf"""\b(?:from|import|require)\s*\(?\s*["'](?:{names})["'/]"""
-    # The last lookahead skips `import name from "other"`, where `name` is a variable and not the module.
+    # `import name`, `using name` or `use name`. The last lookahead skips `import name from "other"`, where
+    # `name` is a variable and not the module.
     unquoted = rf"^[ \t]*(?:import|from|using|use)\s+(?:static\s+)?(?:{names})(?![\w-])(?!\s*(?:,|from\b))"
+    # `import ("fmt"; "name")` or `import alias "name"`.
     go_block_or_alias = rf"""\bimport\s*(?:\([^)]*?|\w+\s*)"(?:{names})["/]"""
     return f"{quoted}|{unquoted}|{go_block_or_alias}"
 
 
 def _example(module: str) -> str:
+    """Return an import of the module: as in Java for a name such as `a.b`, and otherwise as in Go."""
     is_dotted = re.fullmatch(r"\w+(\.\w+)+", module)
     return f"import {module}" if is_dotted else f'import "{module}"'

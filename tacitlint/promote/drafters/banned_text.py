@@ -35,7 +35,7 @@ class BannedText(NamedTuple):
     regex: str
     example: str  # code that the regex finds
     languages: list[str]
-    where: str = "code"
+    where: str = "code"  # the part of a file to search: "code" or "comments"
 
 
 # Keywords with a regex that tells them from a variable of the same name.
@@ -64,32 +64,43 @@ def from_span(span: str, context: LessonContext, only_without_arguments: bool) -
     if tag := vocabulary.JSX_TAG.fullmatch(span):
         regex = rf"(?<![\w$])<{text_regex.escape(tag['name'])}(?![\w.-])"
         return BannedText(regex, f"<{tag['name']} />", vocabulary.JSX_LANGUAGES)
-    if named := NAME.fullmatch(re.sub("^->", ".", span)):
-        return _name_or_call(named["name"], bool(named["call"]), only_without_arguments, context.languages)
+    if named := NAME.fullmatch(re.sub("^->", ".", span)):  # `->save()` is read as `.save()`
+        is_call = bool(named["call"])
+        return _name_or_call(named["name"], is_call, only_without_arguments, context.languages)
     return _snippet(span, context)
 
 
 def _keyword(span: str, context: LessonContext) -> BannedText | None:
-    """Return the entry of `KEYWORDS` for the span, if it is a keyword in one of the lesson's languages."""
+    """Return the entry of `KEYWORDS` for the span, if it is a keyword in one of the lesson's languages.
+
+    Raises Decline if the lesson names no language and the project is in another one, as with `var` in Go.
+    """
     keyword = KEYWORDS.get(span)
     if keyword is None:
         return None
-    if not context.named_languages and context.main_language not in (None, "tsx", *keyword.languages):
+    # None is an unknown language. "tsx" is TypeScript, under a name that `KEYWORDS` does not use.
+    accepted_main_languages = (None, "tsx", *keyword.languages)
+    if not context.named_languages and context.main_language not in accepted_main_languages:
         raise Decline(f"it does not say in which language `{span}` is wrong")
     return keyword if set(keyword.languages) & set(context.languages) else None
 
 
 def _comment(opener: str, text: str, context: LessonContext) -> BannedText:
+    """Return a ban on a text in comments. The `opener`, "#" or "//", decides the languages."""
     if opener == comments.HASH.opener:
         languages = ["python"]
     else:
         languages = [name for name in context.languages if name not in _LANGUAGES_WITHOUT_SLASH_COMMENTS]
     return BannedText(
-        text_regex.for_tokens(text), f"{opener} {text}", languages or JAVASCRIPT_LANGUAGES, "comments"
+        regex=text_regex.for_tokens(text),
+        example=f"{opener} {text}",
+        languages=languages or JAVASCRIPT_LANGUAGES,
+        where="comments",
     )
 
 
 def _name_or_call(name: str, is_call: bool, only_without_arguments: bool, languages: list[str]) -> BannedText:
+    """Return a ban on a name or, with `is_call`, only on calls of it. Raises Decline if it is too common."""
     if _is_global(name) and name.islower():  # `print` means the function, even without brackets
         is_call = True
     _require_distinctive(name, is_call)
@@ -105,7 +116,7 @@ def _name_or_call(name: str, is_call: bool, only_without_arguments: bool, langua
 
 def _require_distinctive(name: str, is_call: bool) -> None:
     """Raise Decline if correct code is likely to use the same name for something else."""
-    last = name.rpartition(".")[2]
+    _, _, last = name.rpartition(".")
     has_no_receiver = "." not in name or _is_method_of_anything(name)
     if has_no_receiver and last in vocabulary.COMMON_METHODS and not _is_global(name):
         raise Decline(f"`{last}` is too common a name to ban without its receiver")
@@ -126,6 +137,7 @@ def _name_regex(name: str) -> tuple[str, str]:
         return rf"(?:(?<!\.){_NOT_A_DEFINITION}|\bwindow\s*\.\s*){regex}", name
     if "." in name or "::" in name:
         return regex, name
+    # A bare name, but not as a Ruby symbol or field, and not where a function of that name is defined.
     return _NOT_A_SYMBOL_OR_FIELD + _NOT_A_DEFINITION + regex, name
 
 
@@ -155,7 +167,8 @@ def _snippet(span: str, context: LessonContext) -> BannedText:
         return BannedText(regex, span, ["python"])
     # `== null` is a mistake in one language and idiomatic in another, so try the project's languages first.
     choices = [_languages_in_project(context), context.languages]
-    example, languages = run_in_worker(lambda: _as_parsing_example(span, choices), f"`{span}`")
+    # In a worker process, since a parser may crash or hang. `subject` names the span in that error.
+    example, languages = run_in_worker(lambda: _as_parsing_example(span, choices), subject=f"`{span}`")
     return BannedText(regex, example, languages)
 
 
@@ -165,6 +178,7 @@ def _as_parsing_example(span: str, choices: list[list[str]]) -> tuple[str, list[
     `choices` are lists of languages. They are tried in order, until one has a language that fits.
     """
     for candidates in choices:
+        # A span may parse only after an operand, as `== null` does, or only as an argument.
         for example in (span, f"value {span}", f"call({span})"):
             languages = [language for language in candidates if trees.is_code(example, language)]
             if languages:
@@ -173,7 +187,10 @@ def _as_parsing_example(span: str, choices: list[list[str]]) -> tuple[str, list[
 
 
 def _languages_in_project(context: LessonContext) -> list[str]:
-    """Return those of the lesson's languages that the project is mainly written in."""
+    """Return those of the lesson's languages that the project is mainly written in.
+
+    JavaScript and TypeScript count as one.
+    """
     if context.main_language in JAVASCRIPT_GRAMMARS:
         return [name for name in context.languages if name in JAVASCRIPT_LANGUAGES]
     return [name for name in context.languages if name == context.main_language]

@@ -29,4 +29,5 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     except UserError as error:
         raise UserError(f"{ORIGIN} {error}") from error
     if tables:
+        # Explicit, since a person wrote the checks: they need to pass only their examples.
         yield [Draft(table, ORIGIN, is_explicit=True) for table in tables]

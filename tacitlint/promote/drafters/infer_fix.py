@@ -73,7 +73,7 @@ def for_proposal(proposal: Proposal) -> str | None:
     bad, good = check.bad[0], check.good[0]
     if not isinstance(bad, str) or not isinstance(good, str):
         return None
-    if "pattern" in table:
+    if "pattern" in table:  # the check's kind, as are "python" and "grep"
         return _pattern_fix(check, bad, good)
     rename = _find_rename(bad, good, proposal.lesson.text)
     if rename and "python" in table:
@@ -87,8 +87,8 @@ def _find_rename(bad: str, good: str, lesson_text: str) -> _Rename | None:
     """Return the two names, if the examples differ only in a name and the new one is used like the old."""
     if good not in lesson_text:  # the drafter made the good example up
         return None
-    has_example_pair = pairs.find(lesson_text) is not None
-    if has_example_pair:
+    has_example_pair = pairs.find(lesson_text) is not None  # a bad and a good example in code fences
+    if has_example_pair:  # those are whole pieces of code, and not bare names
         bad, good = _only_differing_tokens(bad, good)
     old, new = _parse_name(bad), _parse_name(good)
     if old is None or new is None:
@@ -105,7 +105,9 @@ def _find_rename(bad: str, good: str, lesson_text: str) -> _Rename | None:
 
 def _parse_name(code: str) -> _Name | None:
     match = _NAME.fullmatch(code)
-    return _Name(match["receiver"] or "", match["last"], bool(match["call"])) if match else None
+    if match is None:
+        return None
+    return _Name(receiver=match["receiver"] or "", last=match["last"], is_called=bool(match["call"]))
 
 
 def _only_differing_tokens(bad: str, good: str) -> tuple[str, str]:
@@ -126,11 +128,11 @@ def _python_fix(table: Table, rename: _Rename) -> str | None:
     The new name must be in the same module as the old one, or be a builtin that replaces a name from
     `typing`, as `list` replaces `typing.List`.
     """
-    targets = table.get("call", []) + table.get("name", [])
+    banned_names = table.get("call", []) + table.get("name", [])
     is_about_keyword = "require_keyword" in table or "forbid_keyword" in table  # no rename fixes that
-    if len(targets) != 1 or is_about_keyword:
+    if len(banned_names) != 1 or is_about_keyword:
         return None
-    module, _, _ = targets[0].rpartition(".")
+    module, _, _ = banned_names[0].rpartition(".")
     new = rename.new
     is_in_same_module = f".{module}".endswith(f".{new.receiver}")  # `path.join` is in `os.path`
     if new.receiver and is_in_same_module:
@@ -152,11 +154,12 @@ def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None
         return None
     if "|" in regex.removeprefix(ANY_RECEIVER):  # one fix cannot suit all the alternatives
         return None
+    # If the check also flags `xload` or `loadx`, a fix for `load` would rewrite part of another name.
     with_longer_name = [bad.replace(old.last, longer) for longer in (f"x{old.last}", f"{old.last}x")]
     if any(examples.catches(check, example) for example in with_longer_name):
         return None
     fix = match[0].replace(old.last, new.last)
-    if regex.startswith(ANY_RECEIVER):
+    if regex.startswith(ANY_RECEIVER):  # it finds a method of any object, from the `.` or `->` on
         is_still_a_method = not new.receiver or vocabulary.is_placeholder(new.receiver)
         # `\g<1>` keeps the `.` or `->`.
         return r"\g<1>" + fix.removeprefix(".") if is_still_a_method else None
@@ -168,37 +171,43 @@ def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None
 
 def _pattern_fix(check: Check, bad: str, good: str) -> str | None:
     """Return the `fix` for a `[pattern]` check, as a template with metavariables, or None."""
+    # `bad_file` is the example with enough code around it to parse, in a language in which it is flagged.
     path, bad_file = examples.flagged_files(check, bad)[0]
     grammar = check.grammars[languages.suffix(path)]
     config = single_pattern_config(check, grammar)
     if config is None:  # not a single pattern, so it may match code that the example does not show
         return None
     good_file = bad_file.replace(bad, good)
-    return run_in_worker(lambda: _fix_template(config, grammar, bad_file, good_file), "its example")
+    return run_in_worker(lambda: _fix_template(config, grammar, bad_file, good_file), subject="its example")
 
 
 def _fix_template(config: Config, grammar: str, bad_file: str, good_file: str) -> str | None:
     """Return the code that replaces the match in `good_file`, with captured text turned into metavariables.
 
-    Return None if that would not be a safe one-line fix.
+    With the pattern `parseInt($V1)`, the files `parseInt(raw)` and `parseInt(raw, 10)` give
+    `parseInt($V1, 10)`. Return None if that would not be a safe one-line fix.
     """
     matches = trees.parse(bad_file, grammar).find_all(config)
     if len(matches) != 1:
         return None
     start, end = trees.span(matches[0])
     before, after = bad_file[:start], bad_file[end:]
-    if not good_file.startswith(before) or not good_file.endswith(after):
+    if not good_file.startswith(before) or not good_file.endswith(after):  # they differ outside the match too
         return None
     if _free_names(good_file, grammar) - _free_names(bad_file, grammar):  # a new name may need an import
         return None
-    names = patterns.METAVARIABLE.findall(str(config["rule"]))
-    captured = {name: templates.captured(name, matches[0], bad_file) or "" for name in names}
-    template = _put_back_metavariables(good_file.removeprefix(before).removesuffix(after), captured)
+    metavariables = patterns.METAVARIABLE.findall(str(config["rule"]))
+    captured = {name: templates.captured(name, matches[0], bad_file) or "" for name in metavariables}
+    replacement = good_file.removeprefix(before).removesuffix(after)
+    template = _put_back_metavariables(replacement, captured)
     return None if template is None or "\n" in template else template
 
 
 def _put_back_metavariables(code: str, captured: dict[str, str]) -> str | None:
-    """Replace each captured text in `code` by its metavariable. Return None unless each occurs exactly once."""
+    """Replace each captured text in `code` by its metavariable. Return None unless each occurs exactly once.
+
+    `captured` maps a metavariable, such as `$V1`, to its text. Only whole words are replaced.
+    """
     longest_first = sorted(captured, key=lambda name: -len(captured[name]))  # one text may contain another
     for name in longest_first:
         code, uses = re.subn(rf"(?<![\w$]){re.escape(captured[name])}(?!\w)", name, code)

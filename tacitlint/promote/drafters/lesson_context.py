@@ -67,8 +67,14 @@ class LessonContext:
             self._read_title(title, is_lead_in=True)
 
     def _read_title(self, title: str, is_lead_in: bool) -> None:
-        """Record what one title says. Titles are read outermost first, so that an inner one overrides an outer one."""
-        words = " ".join(re.findall(r"[\w#'’]+", fields.CODE_SPAN.sub("", title)))
+        """Record what one title says: a ban, places, a topic, a language, or that it is about tests.
+
+        A title is a heading, or a lead-in: a line that introduces a list, such as "Never use:". Titles are
+        read outermost first, so that an inner one overrides an outer one. Raises Decline for a title that may
+        state a condition.
+        """
+        without_code = fields.CODE_SPAN.sub("", title)
+        words = " ".join(re.findall(r"[\w#'’]+", without_code))  # as in "C#" and "Don't"
         if ban := _BAN_TITLE.fullmatch(words):
             self.ban_prefix = "Never" + (ban["verb"] or "")
             return
@@ -138,7 +144,7 @@ class LessonContext:
         module = vocabulary.PYTHON_ALIASES.get(module, module)
         if module not in vocabulary.PYTHON_MODULES:
             return []
-        if self.main_language == "go" and member[0].isupper():  # such as `time.Sleep`
+        if self.main_language == "go" and member[0].isupper():  # `time.Sleep` is from Go's own `time`
             return []
         if module == "datetime" and "." not in member:  # `datetime` may be the module or the class
             return [f"datetime.datetime.{member}", name]
@@ -151,6 +157,7 @@ class LessonContext:
 
     def is_dependency(self, name: str) -> bool:
         """True if one of the repository's manifests lists a package of this name."""
+        # The name starts a line or a string, as in `name>=2`, `name = "1"`, `"name": "1"` or `"name[extra]"`.
         entry = re.compile(rf"""(?:^\s*|["']){re.escape(name)}(?:["'\[<>=~ ]|$)""", re.MULTILINE)
         manifests = self._repository.covered_by(_MANIFESTS)
         return any(entry.search(self._repository.read(path)) for path in manifests)
@@ -159,11 +166,13 @@ class LessonContext:
         """Return the glob for a folder, file or suffix that the lesson names."""
         glob = re.sub(r"<[^>]*>", "*", place.removeprefix("./"))  # a placeholder, as in `apps/<name>/`
         glob = re.sub(r"[][]", r"\\\g<0>", glob)  # brackets are literal, as in `pages/[id].tsx`
-        if glob in languages.GRAMMAR_OF_SUFFIX:
+        if glob in languages.GRAMMAR_OF_SUFFIX:  # a bare suffix, such as `.py`
             return f"*{glob}"
         if glob.endswith("/"):
             glob += "**"
-        if self._exists_only_further_down(scope.fixed_folder(glob)):
+        # A lesson may write `models/` for `src/app/models/`.
+        leading_folders = scope.fixed_folder(glob)  # "a/b/" for `a/b/*.py`
+        if self._exists_only_further_down(leading_folders):
             return f"**/{glob}"
         return glob
 
@@ -176,13 +185,15 @@ class LessonContext:
 
 
 def _languages_in(words: str) -> list[str]:
+    """Return the languages that a title names. One name may give several: "JavaScript" covers TypeScript."""
     return [language for name in re.findall(LANGUAGE, words) for language in LANGUAGE_NAMES[name]]
 
 
 def _topic(words: str, names_scope: bool) -> str:
     """Return a title's words without any language or "tests"; "" if the rest is generic, like "Rules".
 
-    `names_scope` says that the title names a path, a language or the tests.
+    `names_scope` says that the title names a path, a language or the tests. Then a leftover preposition,
+    such as the "In" of "In `src/`", is generic too.
     """
     topic = _LANGUAGE_OR_TESTS.sub("", words).strip()
     if _GENERAL_TITLE.fullmatch(topic) or (names_scope and _ONLY_A_PREPOSITION.fullmatch(topic)):

@@ -16,7 +16,9 @@ def for_tokens(code: str) -> str:
     """Return a regex for the same tokens in any layout, and with either kind of quote."""
     tokens = _TOKEN.findall(code.strip().removesuffix(";"))
     with_neighbours = zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
-    regex = "".join(_token_regex(*neighbours) for neighbours in with_neighbours)
+    regex = "".join(
+        _token_regex(previous, token, following) for previous, token, following in with_neighbours
+    )
 
     # The match must not be part of a longer name. If `code` has a hyphen, hyphens count as part of names.
     name_character = r"[\w$-]" if "-" in code else _NAME_CHARACTER
@@ -30,7 +32,9 @@ def for_tokens(code: str) -> str:
 
 
 def _token_regex(previous: str, token: str, following: str) -> str:
+    """Return the regex for one token. `previous` and `following` are "" at the two ends of the code."""
     if token.isspace():
+        # Space is required between two words or before a flag, as in `rm -r`. Elsewhere it is optional.
         separates_words = re.match(r"\w", previous) and re.match(r"[\w-]", following)
         return r"\s+" if separates_words else r"\s*"
     if token in ('"', "'"):

@@ -71,10 +71,12 @@ def is_place(span: str) -> bool:
         return True
     if any(pattern.fullmatch(span) for pattern in (_WELL_KNOWN_FILE, _FILE_IN_FOLDER, _GLOB_WITH_SUFFIX)):
         return True
-    if span.partition(".")[0] in NAMESPACES:  # `console.log` and `process.env` only look like files
+    before_dot, _, _ = span.partition(".")
+    if before_dot in NAMESPACES:  # `console.log` and `process.env` only look like files
         return False
     suffix = languages.suffix(span)
-    return suffix in languages.GRAMMAR_OF_SUFFIX or suffix in _OTHER_SUFFIXES
+    has_language_suffix = suffix in languages.GRAMMAR_OF_SUFFIX
+    return has_language_suffix or suffix in _OTHER_SUFFIXES
 
 
 def is_command(span: str) -> bool:
@@ -83,10 +85,12 @@ def is_command(span: str) -> bool:
     if not words or _CODE_OR_CHAIN.search(span):
         return False
     program, *arguments = words
-    if program in _PROGRAMS or (program.startswith("./") and not program.endswith("/")):
+    is_script = program.startswith("./") and not program.endswith("/")  # `./build.sh`, but not `./src/`
+    if program in _PROGRAMS or is_script:
         return True
     has_flag = any(re.match(r"--?[A-Za-z]", argument) for argument in arguments)
-    return has_flag and re.fullmatch(r"[a-z][\w-]+", program) is not None
+    is_named_like_program = re.fullmatch(r"[a-z][\w-]+", program) is not None
+    return has_flag and is_named_like_program
 
 
 def is_flag(span: str) -> bool:

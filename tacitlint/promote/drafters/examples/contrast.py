@@ -30,7 +30,11 @@ _MAX_METAVARIABLES = 4
 
 
 def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonContext) -> list[Table]:
-    """Return checks for what differs between two examples, the most general first."""
+    """Return checks for what differs between two examples, the most general first.
+
+    They are built from the anchor, which is the call, statement or the like around the difference. Raises
+    Decline if the examples do not single out one mistake.
+    """
     difference = _find_difference(bad, good)
     anchor = _find_anchor(bad, difference)
     if (
@@ -47,6 +51,7 @@ def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonConte
         context.named_languages = ["python"]  # the examples show it, whatever else the repository holds
         if spec := _python_spec(anchor, difference, good, context):
             checks.append({"python": spec})
+    # Patterns come last. If none can be made, that matters only if there is no other check.
     try:
         checks += [
             {"pattern": {"language": languages} | spec} for spec in _pattern_specs(anchor, bad, difference)
@@ -69,6 +74,7 @@ def _find_difference(bad: SgNode, good: SgNode) -> Difference:
             for old, new in zip(bad_children, good_children, strict=True)
             if nodes.text_without_whitespace(old) != nodes.text_without_whitespace(new)
         ]
+        # An unnamed node is a token such as `==`, which means nothing without its parent.
         if len(differing) != 1 or not differing[0].old.is_named():
             break
         bad, good = differing[0]
@@ -76,8 +82,12 @@ def _find_difference(bad: SgNode, good: SgNode) -> Difference:
 
 
 def _find_anchor(bad: SgNode, difference: Difference) -> SgNode | None:
-    """Return the node to build the pattern from: the smallest self-contained node around the difference."""
+    """Return the node to build the pattern from: the smallest self-contained node around the difference.
+
+    Return None if the bad example has none. Raises Decline if it is a call that is right in most places.
+    """
     old, new = difference
+    # Innermost first, and without the code that was put around the example to make it parse.
     enclosing = [node for node in (old, *old.ancestors()) if nodes.contains(bad, node)]
     # With bad `default=now()` and good `default=now`, the call is fine elsewhere, so start from its parent.
     if nodes.text_without_whitespace(old) == f"{nodes.text_without_whitespace(new)}()":
@@ -91,7 +101,7 @@ def _find_anchor(bad: SgNode, difference: Difference) -> SgNode | None:
     callee = nodes.callee(anchor)
     if _is_about_everyday_call(callee, difference):
         raise Decline(f"`{callee}` is right in most places, and its examples do not tell which")
-    if anchor.kind() == "expression_statement":
+    if anchor.kind() == "expression_statement":  # the bare expression also matches inside other code
         return anchor.named_children()[0]
     return anchor
 
@@ -117,9 +127,11 @@ def _is_about_everyday_call(callee: str, difference: Difference) -> bool:
     old_text, new_text = difference.old.text(), difference.new.text()
     receiver, _, name = callee.rpartition(".")
     swaps_name = old_text.startswith((name, callee))  # the difference is not in the arguments
-    if receiver:
+    if receiver:  # `items.append` may be anything's method, but `json.load` is one known function
         return swaps_name and name in vocabulary.COMMON_METHODS and receiver not in vocabulary.NAMESPACES
-    changes_positional_arguments = old_text.startswith("(") and "=" not in new_text
+    is_argument_list = old_text.startswith("(")
+    good_has_keyword = "=" in new_text
+    changes_positional_arguments = is_argument_list and not good_has_keyword
     return name in _EVERYDAY_BUILTINS and (swaps_name or changes_positional_arguments)
 
 
@@ -138,11 +150,12 @@ def _is_total_rewrite(bad: SgNode, difference: Difference) -> bool:
 
 def _lesson_blames_call(anchor: SgNode, good: SgNode, context: LessonContext) -> bool:
     """True if the anchor calls a function that the lesson's prose names, and that the good example lacks."""
-    last_name = re.search(r"(\w+)\W*$", nodes.callee(anchor))
-    if last_name is None:
+    last_word = re.search(r"(?P<name>\w+)\W*$", nodes.callee(anchor))
+    if last_word is None:
         return False
+    function_name = last_word["name"]  # "join" for `os.path.join`
     named_in_prose = " ".join(fields.code_spans(context.lesson.text))
-    return last_name[1] in named_in_prose and last_name[1] not in good.text()
+    return function_name in named_in_prose and function_name not in good.text()
 
 
 def _default_value_rule(value: SgNode) -> Table:
@@ -156,10 +169,12 @@ def _default_value_rule(value: SgNode) -> Table:
 def _pattern_specs(anchor: SgNode, bad: SgNode, difference: Difference) -> list[Table]:
     """Return two specs for the anchor: a plain pattern, and a fallback in case that does not parse alone.
 
-    The fallback has the rest of the example as its ast-grep `context`.
+    A spec is a `[pattern]` table without its language. The fallback has the rest of the example as its
+    ast-grep `context`. Raises Decline if the pattern would match too much or too little.
     """
     writer = PatternWriter(difference)
     pattern = writer.write(anchor)
+    # If the mistake depends on a variable that is declared around the anchor, this rule requires that too.
     binding = writer.binding_rule(anchor, bad)
     if not writer.is_specific and not binding:
         raise Decline("what is left of its bad example would match too much")
@@ -167,12 +182,13 @@ def _pattern_specs(anchor: SgNode, bad: SgNode, difference: Difference) -> list[
         raise Decline("what is left of its bad example would match nothing but that example")
     constraints: Table = {"constraints": writer.constraints} if writer.constraints else {}
 
-    alone = constraints | {"match": pattern}
+    plain = constraints | {"match": pattern}
     if binding:
-        alone["rule"] = binding
+        plain["rule"] = binding
     before, after = nodes.text_around(anchor)
     in_example = {"context": before + pattern + after, "selector": anchor.kind()}
-    return [alone, constraints | {"rule": {"pattern": in_example} | binding}]
+    fallback = constraints | {"rule": {"pattern": in_example} | binding}
+    return [plain, fallback]
 
 
 def _python_spec(call: SgNode, difference: Difference, good: SgNode, context: LessonContext) -> Table | None:
@@ -184,16 +200,22 @@ def _python_spec(call: SgNode, difference: Difference, good: SgNode, context: Le
     names = context.python_names(callee)
     if not names:
         return None
+    # If the good example calls the same function, the mistake is in the arguments.
     for good_call in good.find_all(kind="call"):
         if nodes.callee(good_call) == callee:
             return _keyword_spec(names, call, good_call)
-    if nodes.contains(call.field("function") or call, difference.old):
+    differs_in_callee = nodes.contains(outer=call.field("function") or call, inner=difference.old)
+    if differs_in_callee:
         return {"call": names}
     return None
 
 
 def _keyword_spec(names: list[str], bad_call: SgNode, good_call: SgNode) -> Table | None:
-    """Return a `[python]` table if the good call drops one boolean keyword, or else only adds one keyword."""
+    """Return a `[python]` table for calls of `names`, from how the two calls' keywords differ; or None.
+
+    If the good call drops one boolean keyword, such as `shell=True`, that is forbidden. If it drops none and
+    adds one, such as `timeout=5`, that keyword is required, with any value.
+    """
     bad_keywords, good_keywords = _keyword_arguments(bad_call), _keyword_arguments(good_call)
     dropped, added = list(bad_keywords - good_keywords), list(good_keywords - bad_keywords)
     if len(dropped) == 1 and dropped[0].endswith(("=True", "=False")):
@@ -205,6 +227,7 @@ def _keyword_spec(names: list[str], bad_call: SgNode, good_call: SgNode) -> Tabl
 
 
 def _keyword_arguments(call: SgNode) -> set[str]:
+    """Return a call's keyword arguments with their values, such as "shell=True"."""
     arguments = (call.field("arguments") or call).children()
     return {
         nodes.text_without_whitespace(argument)

@@ -33,8 +33,8 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
         return
     context = LessonContext(lesson, repository)
     _require_plain_prose(lesson, pair)
-    context.require_no_narrowing_topic()
-    paths = context.places
+    context.require_no_narrowing_topic()  # a heading such as "Migrations" may limit where the rule holds
+    paths = context.places  # the globs that the lesson's titles name
     if not paths and context.is_about_tests:
         paths = scope.TESTS
     for table in _tables(pair, context):
@@ -46,7 +46,8 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
 
 def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
     """Raise Decline if the words around the examples may say more than the examples do."""
-    words = fields.CODE_SPAN.sub("`code`", lesson.rule)
+    words = fields.CODE_SPAN.sub("`code`", lesson.rule)  # so that an `if` in code is not read as prose
+    # A word such as "unless" may state an exception, and a path may state a scope.
     if HEDGE.search(words) or any(map(vocabulary.is_place, fields.code_spans(lesson.rule))):
         raise Decline("its words may narrow its examples, which takes a model to read")
     if lesson.has_hit_counter:
@@ -64,12 +65,12 @@ def _tables(pair: Pair, context: LessonContext) -> list[Table]:
     is_command = language in ("bash", "console", "") and vocabulary.is_command(pair.bad)
     is_about_files = bool(context.places or context.lesson.paths)
     if is_one_line and is_command and not is_about_files:
-        return [banned_command.table([_banned_part(pair)], [pair.good])]
+        return [banned_command.table(bad=[_banned_part(pair)], good=[pair.good])]
     if is_one_line and language in ("yaml", "bash"):
-        regex = text_regex.for_tokens(pair.bad.lstrip("- "))
+        regex = text_regex.for_tokens(pair.bad.lstrip("- "))  # without the dash of a YAML list item
         return [{"grep": {"regex": regex, "where": "code", "language": language}}]
     grammars = _likely_grammars(language, pair, context)
-    return run_in_worker(lambda: _syntax_tables(pair, grammars, context), "its example")
+    return run_in_worker(lambda: _syntax_tables(pair, grammars, context), subject="its example")
 
 
 def _syntax_tables(pair: Pair, grammars: list[str], context: LessonContext) -> list[Table]:
@@ -87,7 +88,8 @@ def _likely_grammars(language: str, pair: Pair, context: LessonContext) -> list[
     """Return the grammars that the examples may be in, the likeliest first. `language` is their code fence's tag."""
     if language:
         return _grammars_of(language)
-    if any(context.python_names(name) for name in re.findall(r"\w+(?:\.\w+)+", pair.bad)):
+    dotted_names = re.findall(r"\w+(?:\.\w+)+", pair.bad)
+    if any(context.python_names(name) for name in dotted_names):  # a well-known one, such as `os.system`
         return ["python"]
     if context.main_language and not context.named_languages:
         return _grammars_of(context.main_language)
@@ -103,16 +105,21 @@ def _grammars_of(language: str) -> list[str]:
 
 
 def _banned_part(pair: Pair) -> str:
-    """Return the part of the bad command that distinguishes it from the good one, such as `git push -f`."""
+    """Return the part of the bad command that distinguishes it from the good one.
+
+    `git push -f origin` against `git push origin` gives `git push -f`. `npm install left-pad` against
+    `pnpm add left-pad` gives `npm install`. Raises Decline if neither a flag nor a leading word differs.
+    """
     bad_command = banned_command.without_placeholders(pair.bad)
     good_words = banned_command.without_placeholders(pair.good).split()
     prefix_match = _PROGRAM_AND_SUBCOMMANDS.match(bad_command)
     leading_words = prefix_match[0].split() if prefix_match else []
 
-    flags = [word for word in bad_command.split() if word.startswith("-") and word not in good_words]
-    if flags:
+    bad_only_flags = [word for word in bad_command.split() if word.startswith("-") and word not in good_words]
+    if bad_only_flags:
         program_and_subcommand = leading_words[:2]
-        return " ".join(program_and_subcommand + flags)
+        return " ".join(program_and_subcommand + bad_only_flags)
+    # Keep the leading words up to the first that differs.
     for length in range(1, len(leading_words) + 1):
         if leading_words[:length] != good_words[:length]:
             # The first subcommand always stays: `npm install` is no reason to ban all of `npm`.

@@ -36,7 +36,11 @@ def count_metavariables(pattern: str) -> int:
 
 
 class PatternWriter:
-    """Writes the pattern for a node around a difference, and collects its metavariables' constraints."""
+    """Writes the pattern for a node around a difference, and collects its metavariables' constraints.
+
+    `_old` is the node of the bad example that holds the mistake, and `_new` replaces it in the good one. A
+    named node is a piece of syntax, such as a call. An unnamed one is a keyword, an operator or punctuation.
+    """
 
     def __init__(self, difference: Difference) -> None:
         self.constraints: Table = {}
@@ -50,7 +54,10 @@ class PatternWriter:
         self._metavariables: dict[str | tuple[int, int], str] = {}
 
     def write(self, node: SgNode, in_callee: bool = False) -> str:
-        """Return the pattern for a node. `in_callee` is true within a called expression, as `a.b` in `a.b(c)`."""
+        """Return the pattern for a node, and update `constraints` and `is_specific`.
+
+        `in_callee` is true within a called expression, such as the `a.b` of `a.b(c)`.
+        """
         if self._is_old(node) and not nodes.is_identifier(node) and not node.named_children():
             self.is_specific = True  # the whole mistake is one token, or empty brackets
         if not node.is_named():
@@ -73,6 +80,7 @@ class PatternWriter:
         """Return an `inside` rule if the mistake uses a variable that the example declares around `anchor`.
 
         In `xs.map((x, i) => <Li key={i} />)`, the key is wrong only because `i` is the callback's parameter.
+        Otherwise return {}. Call `write(anchor)` first, since that names the metavariables.
         """
         anchor_start, _ = trees.span(anchor)
         for identifier in filter(nodes.is_identifier, trees.walk(example)):
@@ -81,11 +89,12 @@ class PatternWriter:
             # Only a variable that is part of the mistake has a constraint, and it must be declared earlier.
             if name not in self.constraints or end > anchor_start:
                 continue
+            # Describe the way down to the declaration, from the first ancestor that also holds the anchor.
             rule: Table = {"pattern": f"${name}"}
             for ancestor in identifier.ancestors():
                 rule = {"kind": ancestor.kind(), "has": rule}
                 if nodes.contains(ancestor, anchor):
-                    return {"inside": rule | {"stopBy": "end"}}
+                    return {"inside": rule | {"stopBy": "end"}}  # at any depth inside that ancestor
         return {}
 
     def _is_old(self, node: SgNode) -> bool:
@@ -106,7 +115,10 @@ class PatternWriter:
         return f"${name}"
 
     def _write_token(self, token: SgNode) -> str:
-        """Return a keyword, an operator or punctuation as it stands."""
+        """Return a keyword, an operator or punctuation as it stands.
+
+        A keyword or operator that is part of the mistake makes the pattern specific.
+        """
         if self._differs(token) and token.text() not in _PUNCTUATION:
             self.is_specific = True
         return token.text()
@@ -114,6 +126,7 @@ class PatternWriter:
     def _write_variable(self, variable: SgNode, in_callee: bool) -> str:
         """Return a variable's metavariable. If passing a variable is itself the mistake, it matches only variables."""
         is_operand = _OPERATION_KIND.search(nodes.parent_kind(variable))
+        # The `x` of `x.reverse()` or of `x == None` stands for any expression, even within the mistake.
         if self._differs(variable) and not in_callee and not is_operand:
             return self._metavariable(variable, {"kind": variable.kind()})
         return self._metavariable(variable)
@@ -126,6 +139,7 @@ class PatternWriter:
         is_argument_list = "argument" in kind and kind != "keyword_argument" and text.startswith("(")
         if is_argument_list:
             return "($$$ARGS)"
+        # A constant such as `None`, or a function's name such as `os.path.join`, says what the code is about.
         if nodes.is_constant(node) or (in_callee and _DOTTED_NAME.fullmatch(text)):
             return None
         if "block" in kind and text.startswith("{"):
@@ -137,29 +151,34 @@ class PatternWriter:
         if not _FUNCTION_KIND.search(node.kind()):
             return None
         is_async = node.text().startswith("async")
+        # As in `forEach(async (x) => …)`, where the good example's function is not async.
         is_wrongly_async = is_async and self._is_old(node) and not self._new.text().startswith("async")
-        if nodes.contains(node, self._old) and not is_wrongly_async:
+        holds_the_mistake = nodes.contains(node, self._old)
+        if holds_the_mistake and not is_wrongly_async:
             return None
         if is_async:
             return self._metavariable(node, {"regex": r"^async\b"})
         return self._metavariable(node, {"kind": node.kind()})
 
     def _write_parts(self, node: SgNode, in_callee: bool) -> str:
-        """Return a node's text with each of its parts replaced by that part's pattern."""
+        """Return a node's text with each child, except a comment, replaced by that child's pattern."""
         text = node.text()
-        offset, _ = trees.span(node)
-        pieces, position = [], 0
+        node_start, _ = trees.span(node)
+        pieces = []
+        written_up_to = 0  # an index into `text`
         for part in nodes.children_without_comments(node):
-            start, end = trees.span(part)
-            is_callee = nodes.is_call(node) and not part.text().startswith("(")
-            pieces.append(text[position : start - offset])
+            part_start, part_end = trees.span(part)
+            is_callee = nodes.is_call(node) and not part.text().startswith("(")  # any part but the arguments
+            pieces.append(text[written_up_to : part_start - node_start])  # the gap before this part
             pieces.append(self.write(part, in_callee or is_callee))
-            position = end - offset
-        return "".join(pieces) + text[position:]
+            written_up_to = part_end - node_start
+        return "".join(pieces) + text[written_up_to:]
 
     def _write_leaf(self, leaf: SgNode) -> str:
-        """Return the pattern for a literal or the name of an API."""
+        """Return the pattern for a literal or the name of an API. Either makes the pattern specific."""
         self.is_specific = True
+        # A string counts as a leaf, though it has children. One that embeds code, as an f-string does, stands
+        # for any string that does.
         for child in leaf.children():
             if child.kind().endswith(("interpolation", "substitution")):
                 return self._metavariable(leaf, {"kind": leaf.kind(), "has": {"kind": child.kind()}})
@@ -177,14 +196,16 @@ class PatternWriter:
 
         # `Decimal(0.1)` against `Decimal("0.1")`: any literal of that type is wrong.
         is_value = _LITERAL_KIND.search(literal.kind()) and not nodes.is_constant(literal)
-        if is_value and literal.kind() != self._new.kind() and old_text.strip("\"'") == new_text.strip("\"'"):
+        is_same_but_for_quotes = old_text.strip("\"'") == new_text.strip("\"'")
+        if is_value and literal.kind() != self._new.kind() and is_same_but_for_quotes:
             return self._metavariable(literal, {"kind": literal.kind()})
 
         # `"read: %v"` against `"read: %w"`: any string with `%v` and without `%w` is wrong.
         old_words = set(_WORD_OR_FORMAT_CODE.findall(old_text))
         new_words = set(_WORD_OR_FORMAT_CODE.findall(new_text))
         dropped, added = old_words - new_words, new_words - old_words
-        if nodes.is_string(literal) and len(dropped) == len(added) == 1 and len(old_words) > 1:
+        swaps_one_of_several_words = len(dropped) == len(added) == 1 and len(old_words) > 1
+        if nodes.is_string(literal) and swaps_one_of_several_words:
             constraint = {"regex": re.escape(dropped.pop()), "not": {"regex": re.escape(added.pop())}}
             return self._metavariable(literal, constraint)
         return old_text

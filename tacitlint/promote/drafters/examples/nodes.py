@@ -50,15 +50,16 @@ def _names_an_api(identifier: SgNode) -> bool:
     before, after = before.rstrip(), after.lstrip()
     if before.endswith(_MEMBER_OPERATORS) or is_constant(identifier) or name in vocabulary.JAVASCRIPT_GLOBALS:
         return True
-    if after.startswith("("):
+    if after.startswith("("):  # a call, unless the example defines the function here
         return not before.endswith(_DEFINING_KEYWORDS)
     if after.startswith("="):
         return parent_kind(identifier) == "keyword_argument"
-    member = re.match(r"\.\s*(\w+)", after)
+    member = re.match(r"\.\s*(?P<name>\w+)", after)
     if member is None:
         return False
-    # A method as common as `get` is meaningless without its receiver, so the pattern keeps the receiver.
-    return name in vocabulary.NAMESPACES or member[1] in vocabulary.COMMON_METHODS
+    # The identifier is a receiver, as in `name.member`. It counts if it is a well-known module or object, or
+    # if the method is as common as `get`, and so is meaningless without it.
+    return name in vocabulary.NAMESPACES or member["name"] in vocabulary.COMMON_METHODS
 
 
 def parent_kind(node: SgNode) -> str:
@@ -100,6 +101,7 @@ def text_around(node: SgNode) -> tuple[str, str]:
 
 
 def _split_around(outer: SgNode, inner: SgNode) -> tuple[str, str]:
-    offset, _ = trees.span(outer)
-    start, end = trees.span(inner)
-    return outer.text()[: start - offset], outer.text()[end - offset :]
+    """Return the text of `outer` that comes before `inner`, and the text that comes after it."""
+    outer_start, _ = trees.span(outer)
+    inner_start, inner_end = trees.span(inner)
+    return outer.text()[: inner_start - outer_start], outer.text()[inner_end - outer_start :]

@@ -46,6 +46,7 @@ class GrepCommand:
 
     @property
     def patterns(self) -> list[str]:
+        """The regexes to search for: those given with `-e`, or else the first operand."""
         return self.values("-e", "--regexp") or self.operands[:1]
 
     @property
@@ -55,12 +56,16 @@ class GrepCommand:
 
 
 def parse(command: str) -> GrepCommand:
-    """Parse a command that `fields.GREP` matches. Raises Decline if no check could do what the command does."""
+    """Parse a command that is known to start with a grep program, as `fields.GREP` finds it.
+
+    Raises Decline if no check could do what the command does.
+    """
     program_match = fields.GREP.match(command)
     assert program_match
-    program = program_match["program"].split()[0]
+    program = program_match["program"].split()[0]  # "git" for `git grep`
+    arguments = command[program_match.end() :]
     # `getopt` has no optional values, so `--color[=WHEN]` is replaced by `-n`, which is just as harmless.
-    words = [_COLOR_OPTION.sub("-n", word) for word in _split_words(command[program_match.end() :])]
+    words = [_COLOR_OPTION.sub("-n", word) for word in _split_words(arguments)]
     short, long = (_RG_SHORT, _RG_LONG) if program == "rg" else (_GREP_SHORT, _GREP_LONG)
     try:
         options, operands = getopt.gnu_getopt(words, short, long.split())
@@ -79,12 +84,14 @@ def parse(command: str) -> GrepCommand:
 def _split_words(arguments: str) -> list[str]:
     """Split arguments as a shell does. Raises Decline for a substitution, a pipe, a chain or a redirection."""
     arguments = _CONTINUATION_OR_SILENCED_ERRORS.sub(" ", arguments)
-    unquoted = _QUOTED_OR_ESCAPED.sub(_substitutions_in_quotes, arguments)
-    unquoted = re.sub(r"\s#.*", "", unquoted)
-    if _SUBSTITUTION.search(unquoted):
+    # Keep only what a shell would act on: nothing in quotes or in a comment, except a `$x` in double quotes.
+    active_text = _QUOTED_OR_ESCAPED.sub(_substitutions_in_quotes, arguments)
+    active_text = re.sub(r"\s#.*", "", active_text)
+    if _SUBSTITUTION.search(active_text):
         raise Decline("its grep has a substitution, and nothing from a lesson is ever run")
-    if _OPERATOR.search(unquoted):
+    if _OPERATOR.search(active_text):
         raise Decline("its grep is part of a pipeline or chain, and nothing from a lesson is ever run")
+    # A `#` with a quote after it may be inside the pattern, so it is not taken for a comment.
     without_comment = re.sub(r"\s+#[^'\"]*$", "", arguments)
     try:
         return shlex.split(without_comment)

@@ -27,17 +27,21 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     folder = f"{repository.project.root}/{lesson.folder}"
     try:
         table = _merge([translate.to_table(command, folder) for command in greps])
-    # Final, because the grep holds the rule's scope, which a draft from the wording would lose.
     except Decline as reason:
+        # `is_final` keeps the other offline drafters from trying. The grep holds the rule's scope, which a
+        # draft from the wording would lose.
         raise Decline(str(reason), is_final=True) from reason
-    regexes.validate(table["grep"]["regex"], ORIGIN)
-    examples = run_in_worker(lambda: _examples(table, lesson, repository), "its grep's regex")
+    regexes.validate(table["grep"]["regex"], key=ORIGIN)  # raises a UserError about "its grep"
+    # In a worker process, since the regex may run away.
+    examples = run_in_worker(lambda: _examples(table, lesson, repository), subject="its grep's regex")
+    # Explicit, since a person wrote the grep: the check needs to pass only its examples.
     yield [Draft(table | examples, ORIGIN, is_explicit=True)]
 
 
 def _merge(tables: list[Table]) -> Table:
     """Return one check that finds what any of `tables` finds. Raises Decline unless only their regexes differ."""
     regex = "|".join(table["grep"]["regex"] for table in tables)
+    # Once each has the joined regex, the tables must all be equal.
     first, *others = [table | {"grep": table["grep"] | {"regex": regex}} for table in tables]
     if any(other != first for other in others):
         raise Decline("its greps differ in their paths or options. Give each a lesson of its own")
@@ -45,12 +49,17 @@ def _merge(tables: list[Table]) -> Table:
 
 
 def _examples(table: Table, lesson: Lesson, repository: Repository) -> Table:
-    """Return `bad` and `good`: from the lesson if it has them, or else from the tree or the regex."""
+    """Return the check's `bad` and `good` keys, and an `evidence` key that says if the bad one was made up.
+
+    The bad example comes from the lesson, or else from the repository, or else from the regex. Raises Decline
+    if either example cannot be had.
+    """
     flags = re.MULTILINE
     if table["grep"].get("ignore_case"):
         flags |= re.IGNORECASE
     pattern = re.compile(table["grep"]["regex"], flags)
-    paths = scope.narrow(lesson.scope, scope.under(lesson.folder, table["paths"]))
+    grep_paths_from_root = scope.under(lesson.folder, table["paths"])
+    paths = scope.narrow(lesson.scope, grep_paths_from_root)  # the part of them that the lesson applies to
 
     evidence = []
     bad = _match_in_lesson(pattern, lesson) or _match_in_tree(pattern, paths, repository)
@@ -88,7 +97,7 @@ def _match_in_tree(pattern: re.Pattern[str], paths: list[str], repository: Repos
 def _good_example(
     pattern: re.Pattern[str], bad: str, lesson: Lesson, paths: list[str]
 ) -> str | dict[str, str] | None:
-    """Return what the lesson recommends, or else a near miss of the bad example."""
+    """Return what the lesson recommends, or else a `{path: text}` with a near miss of `bad`, or else None."""
     for span in lesson_examples.recommended(lesson):
         if not pattern.search(span):
             return span
@@ -96,7 +105,7 @@ def _good_example(
     if near_miss is None:
         return None
     # A made-up example is given as a file, because the agent is shown plain good examples as hints.
-    globs = scope.included(paths) or ["**"]
+    globs = scope.included(paths) or ["**"]  # without the `!` globs, which exclude
     return {scope.example_path(globs[0]): near_miss}
 
 

@@ -70,12 +70,14 @@ def _mark_greps(text: str) -> str:
 
 
 def _says_it_must_find_nothing(sentence: str) -> bool:
+    """True if words such as "must print nothing" stand near the sentence's first grep."""
     position = sentence.index(_MARK)
     near_grep = sentence[max(position - _NEAR, 0) : position + _NEAR]
     return _MUST_FIND_NOTHING.search(near_grep) is not None
 
 
 def _has_ban_next_to_grep(sentences: list[str]) -> bool:
+    """True if a word such as "never" stands in a grep's sentence, or in the one before it."""
     with_previous = zip(["", *sentences], sentences, strict=False)
     return any(_BAN.search(previous + sentence) for previous, sentence in with_previous if _MARK in sentence)
 

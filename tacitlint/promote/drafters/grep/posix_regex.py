@@ -19,6 +19,7 @@ _CLASSES = {
     "xdigit": "0-9a-fA-F",
 }
 _CLASS = r"\[:(?P<name>\w+):\]"
+_SPECIAL_IN_PYTHON_BRACKETS = r"[][\\&~|]"  # either bracket, a backslash, `&`, `~` or `|`
 _WORD_EDGES = {r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)"}
 _TOKEN = re.compile(
     r"""
@@ -55,7 +56,7 @@ def from_posix(regex: str, extended: bool) -> str:
 
 
 def _as_extended(token: str) -> str:
-    """Return a token of basic syntax as extended syntax writes it."""
+    r"""Return a token of basic syntax as extended syntax writes it. For example, `\(` and `(` swap."""
     character = token[-1]
     if character not in _SWAPPED_IN_BASIC_SYNTAX:
         return token
@@ -64,10 +65,15 @@ def _as_extended(token: str) -> str:
 
 
 def _translate_token(previous: str, token: str, following: str, extended: bool) -> str:
+    """Return a token as Python writes it.
+
+    All three tokens are spelt as in extended syntax by now. `extended` says whether the grep itself used it.
+    """
     starts_branch, ends_branch = previous in ("(", "|"), following in (")", "|")
     if token.startswith("[") and len(token) > 1:
         return _translate_brackets(token)
-    if token == "*" and (starts_branch or previous == "^"):  # it has nothing to repeat
+    # A `*` with nothing to repeat is ignored in extended syntax, and literal in basic syntax.
+    if token == "*" and (starts_branch or previous == "^"):
         return "" if extended else r"\*"
     # In basic syntax, `^` and `$` are literal except at the start and the end of a branch.
     is_misplaced_anchor = (token == "^" and not starts_branch) or (token == "$" and not ends_branch)
@@ -82,12 +88,13 @@ def _translate_brackets(expression: str) -> str:
     """Spell out the classes in a bracket expression, and escape what only Python finds special there."""
 
     def translate(match: re.Match[str]) -> str:
-        if match["name"]:
+        if match["name"]:  # a class, such as `[:digit:]`
             return _class_members(match["name"])
         return "\\" + match[0]
 
     opening = "[^" if expression.startswith("[^") else "["
-    members = re.sub(rf"{_CLASS}|[][\\&~|]", translate, expression[len(opening) : -1])
+    between_brackets = expression[len(opening) : -1]
+    members = re.sub(rf"{_CLASS}|{_SPECIAL_IN_PYTHON_BRACKETS}", translate, between_brackets)
     return f"{opening}{members}]"
 
 

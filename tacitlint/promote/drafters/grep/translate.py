@@ -29,11 +29,13 @@ def to_table(command: str, folder: str) -> Table:
 def _ignores_case(grep: GrepCommand) -> bool:
     if grep.has("-i", "--ignore-case"):
         return True
+    # Smart case ignores case unless a pattern has a capital. An escape such as `\S` is none.
     has_capital = re.search(r"(?<!\\)[A-Z]", "".join(grep.patterns))
     return grep.has("-S", "--smart-case") and not has_capital
 
 
 def _regex(grep: GrepCommand) -> str:
+    """Return one Python regex for all the command's patterns, on whole lines or words if it asks for that."""
     regex = "|".join(_translate_pattern(pattern, grep) for pattern in grep.patterns)
     grouped = f"(?:{regex})" if "|" in regex else regex
     if grep.has("-x", "--line-regexp"):
@@ -41,7 +43,8 @@ def _regex(grep: GrepCommand) -> str:
     if not grep.has("-w", "--word-regexp"):
         return regex
     # `\b` is easier to read, but is equivalent to `-w` only next to a word character.
-    if re.fullmatch(r"\w+(\|\w+)*", regex):
+    has_only_plain_words = re.fullmatch(r"\w+(\|\w+)*", regex)
+    if has_only_plain_words:
         return rf"\b{grouped}\b"
     return rf"(?<!\w){grouped}(?!\w)"
 
@@ -58,10 +61,12 @@ def _translate_pattern(pattern: str, grep: GrepCommand) -> str:
 def _paths(grep: GrepCommand, folder: str) -> list[str]:
     """Return the globs of the files that the command searches."""
     names, excluded = _included_names(grep), _excluded_names(grep)
+    # Globs such as `--include=*.py` apply within each path operand. With no operand, they stand alone.
     included = [] if grep.places else names
     for place in grep.places:
-        if prefix := _EXCLUDING_PATHSPEC.match(place):
-            excluded += _place_globs(place[prefix.end() :], [], grep.program, folder)
+        if prefix := _EXCLUDING_PATHSPEC.match(place):  # as in `git grep x -- ':!tests/'`
+            excluded_place = place[prefix.end() :]
+            excluded += _place_globs(excluded_place, names=[], program=grep.program, folder=folder)
         else:
             included += _place_globs(place, names, grep.program, folder)
     if grep.places and "**" in included:  # a check with no `paths` covers everything
@@ -87,13 +92,17 @@ def _excluded_names(grep: GrepCommand) -> list[str]:
 
 
 def _place_globs(place: str, names: list[str], program: str, folder: str) -> list[str]:
-    """Return the globs for one path operand, `place`. If it is a folder, any globs in `names` limit its files."""
+    """Return the globs for one path operand, `place`, of a `program` that would be run in `folder`.
+
+    If `place` is a folder, any globs in `names` limit its files: `src` and `*.py` give `src/**/*.py`.
+    """
     path = posixpath.normpath(place)
     if path.startswith(("/", "..", "~")):
         raise Decline(f"its grep looks at `{place}`, outside the repository")
     if path in (".", "*"):
         return names or ["**"]
-    if "*" in path and program == "git":  # in a pathspec, `*` also crosses folders
+    # In git's pathspecs, `*` also crosses folders, so `src/*.py` becomes `src/**/*.py`.
+    if "*" in path and program == "git":
         return [re.sub(r"/\*(?!\*)", "/**/*", path, count=1)]
 
     is_folder = place.endswith("/") or os.path.isdir(os.path.join(folder, path))
@@ -115,11 +124,13 @@ def _in_folder(folder: str, glob: str) -> str:
 
 
 def _type_glob(name: str) -> str:
-    """Return the glob for one of ripgrep's file types."""
+    """Return the glob for one of ripgrep's file types, such as `*.go` for "go"."""
     has_grammar = languages.canonical(name) in languages.GRAMMAR_OF_SUFFIX.values()
     if not has_grammar and name not in _TYPES_WITHOUT_GRAMMAR:
         raise Decline(f"its grep names the file type `{name}`, which is not known here. Use `-g '*.ext'`")
-    extensions = [suffix.removeprefix(".") for suffix in languages.grammars([name]) if suffix != ".ipynb"]
+    suffixes = list(languages.grammars([name]))
+    # tacitlint counts notebooks as Python, but ripgrep does not.
+    extensions = [suffix.removeprefix(".") for suffix in suffixes if suffix != ".ipynb"]
     if len(extensions) == 1:
         return f"*.{extensions[0]}"
     return "*.{" + ",".join(extensions) + "}"

@@ -42,13 +42,15 @@ class Batch:
         shown = [
             lesson for lesson in self.shown if lesson in lessons or (lesson.file, lesson.headings) in sections
         ]
-        return prompt.statements(shown, {lesson: self.ids[lesson] for lesson in lessons})
+        # The neighbours get no id, which tells the model that they are only context.
+        return prompt.statements(shown, ids={lesson: self.ids[lesson] for lesson in lessons})
 
 
 def make_batches(to_ask: Collection[Lesson], every_lesson: Sequence[Lesson]) -> list[Batch]:
     """Group lessons into batches, splitting large files and combining small ones.
 
-    A file or part with no lesson in `to_ask` is left out.
+    `every_lesson` is in the order of the files. It supplies the context that is shown around the lessons in
+    `to_ask`. A file or part with no lesson in `to_ask` is left out.
     """
     asked = set(to_ask)
     packs: list[list[Lesson]] = []
@@ -60,7 +62,7 @@ def make_batches(to_ask: Collection[Lesson], every_lesson: Sequence[Lesson]) -> 
                 packs[-1] += part
             else:
                 packs.append(part)
-    return [Batch(pack, [lesson for lesson in pack if lesson in asked]) for pack in packs]
+    return [Batch(shown=pack, asked=[lesson for lesson in pack if lesson in asked]) for pack in packs]
 
 
 def _split_file(lessons: list[Lesson]) -> Iterator[list[Lesson]]:

@@ -27,7 +27,7 @@ _FOR_RULES_AND_SEARCHES = 22_000
 _FOR_SEARCHES_AT_LEAST, _FOR_SEARCHES_AT_MOST = 3000, 11_000
 _FOR_MATCHES_AT_MOST = 18_000
 _FOR_LAST_JUDGE = 6000
-_FOR_FILE_FOOTER = 400  # what `--requests` adds to each request
+_FOR_FILE_FOOTER = 400  # the footer that `--requests` adds when it writes a request to a file
 
 # For each batch, the requirements whose latest attempt has yet to be tested.
 _Drafted = dict[Batch, list[Requirement]]
@@ -42,7 +42,10 @@ class ModelDrafter:
         self._is_complete = True
 
     def run(self, lessons: Sequence[Lesson], every_lesson: Sequence[Lesson]) -> list[Requirement] | None:
-        """Return the lessons' requirements with their attempts at checks, or None if any request is unanswered."""
+        """Return the requirements of `lessons` with their attempts, or None if any request is unanswered.
+
+        `every_lesson` also has the other lessons of their files, which the model is shown as context.
+        """
         batches = make_batches(lessons, every_lesson)
         drafted = self._draft_and_probe(self._triage(batches))
         for round_number in range(1, _ROUNDS + 1):
@@ -55,7 +58,11 @@ class ModelDrafter:
         return [requirement for batch in batches for requirement in batch.requirements]
 
     def _ask(self, requests_by_batch: Mapping[Batch, Sequence[Request]]) -> dict[Batch, list[Answer]]:
-        """Send the requests, and return the answers of each fully answered batch. Other batches stop for this run."""
+        """Send the requests, and charge them to their batches' budgets.
+
+        Return the answers of each fully answered batch, in the order of its requests. Any other batch is left
+        out, so that it goes no further, and makes this run incomplete.
+        """
         answers = self._asker.ask(
             [request for requests in requests_by_batch.values() for request in requests]
         )
@@ -72,16 +79,16 @@ class ModelDrafter:
         return layout.describe(self._repository, {lesson.folder for lesson in batch.asked})
 
     def _triage(self, batches: Sequence[Batch]) -> list[Batch]:
-        """Return the batches that have something to check."""
+        """Have the model list each batch's requirements. Return the batches that have something to check."""
         answered = self._ask({batch: [triage.request(batch, self._layout(batch))] for batch in batches})
         for batch, (answer,) in answered.items():
             batch.requirements = triage.read_answer(batch, answer)
         return [batch for batch in answered if batch.checkable]
 
     def _draft_and_probe(self, batches: Sequence[Batch]) -> _Drafted:
-        results = searching.run(
-            self._repository, {search for batch in batches for search in _searches(batch)}
-        )
+        """Run the searches, then give each checkable requirement probes (test cases) and a first attempt."""
+        searches = {search for batch in batches for search in _searches(batch)}
+        results = searching.run(self._repository, searches)
         for batch in batches:
             batch.context = self._context(batch, [results[search] for search in _searches(batch)])
         answered = self._ask({batch: [drafting.request(batch), probing.request(batch)] for batch in batches})
@@ -95,7 +102,9 @@ class ModelDrafter:
         requirements = prompt.requirements(batch.checkable)
         room = _FOR_RULES_AND_SEARCHES - len(requirements)
         rules = batch.rules(batch.checkable, with_neighbours=True)
-        if len(rules) + _FOR_SEARCHES_AT_LEAST > room:
+        if (
+            len(rules) + _FOR_SEARCHES_AT_LEAST > room
+        ):  # the neighbouring lessons would crowd out the searches
             rules = batch.rules(batch.checkable, with_neighbours=False)
         room_for_searches = min(max(room - len(rules), _FOR_SEARCHES_AT_LEAST), _FOR_SEARCHES_AT_MOST)
         return prompt.join(
@@ -106,7 +115,10 @@ class ModelDrafter:
         )
 
     def _test(self, drafted: _Drafted, round_number: int) -> None:
-        """Put the last attempts through all the evidence but the judge."""
+        """Test the last attempts on examples, probes, the working tree and the recent commits.
+
+        Each test records its outcome in the proposals. Each `round_number` has its own cache of the scan.
+        """
         requirements = [requirement for in_batch in drafted.values() for requirement in in_batch]
         usable = []
         for requirement in progress.track(requirements, len(requirements), "Testing drafts"):
@@ -116,7 +128,9 @@ class ModelDrafter:
             probing.test_attempt(requirement, attempt)
             usable += attempt.usable
         gather.scan_tree(usable, self._repository, round_number)
-        self._history.test([proposal for proposal in usable if not proposal.is_broken], has_judge=True)
+        still_usable = [proposal for proposal in usable if not proposal.is_broken]  # the scan may time out
+        # With `has_judge`, a few stopped commits do not count against a check, since `_judge` reviews them.
+        self._history.test(still_usable, has_judge=True)
 
     def _judge(self, drafted: _Drafted) -> list[Batch]:
         """Have the matches of the last attempts judged. Return the batches that wait for no answer."""
@@ -131,7 +145,7 @@ class ModelDrafter:
 
         answered = self._ask(requests)
         for batch, answers in answered.items():
-            if answers:
+            if answers:  # a batch with no questions sent no request, but earlier rulings may still apply
                 judging.read_answer(questions[batch], answers[0])
             for requirement in drafted[batch]:
                 for proposal in requirement.last_attempt.proposals:
@@ -147,6 +161,7 @@ class ModelDrafter:
         }
 
     def _draft_again(self, batches: Sequence[Batch]) -> _Drafted:
+        """Add a new attempt to the requirements whose last one failed, as far as the budget allows."""
         failed = {}
         for batch in batches:
             if requirements := _affordable_redrafts(batch):
@@ -175,7 +190,8 @@ def _affordable_questions(batch: Batch, questions: list[judging.Question]) -> li
 def _affordable_redrafts(batch: Batch) -> list[Requirement]:
     """Return the requirements to draft again, as many as the budget allows.
 
-    Requirements that have no enforced check yet come first.
+    Requirements that have no enforced check yet come first. Some of the budget is kept for judging the new
+    drafts.
     """
     failed = [requirement for requirement in batch.checkable if requirement.needs_redraft]
     failed.sort(key=lambda requirement: requirement.best_attempt.enforces_anything)

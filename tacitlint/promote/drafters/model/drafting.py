@@ -33,6 +33,7 @@ cause, not the one case. A test may itself be wrong: never refuse what the rule 
 
 
 def request(batch: Batch) -> Request:
+    """Return the request for the first drafts of a batch's checkable requirements."""
     return _request(prompt.join(prompt.instructions("draft"), batch.context), batch.checkable)
 
 
@@ -71,8 +72,9 @@ def _describe_failure(requirement: Requirement) -> str:
 
 
 def read_answer(requirements: Sequence[Requirement], answer: Answer) -> None:
-    """Add an attempt to each of the requirements."""
+    """Add an attempt to each requirement. Its valid checks become proposals, and the others give errors."""
     for requirement in requirements:
+        # The request's `verify` ensures at least one entry. A model may list a requirement several times.
         entries = [entry for entry in answer["requirements"] if entry["id"] == requirement.id]
         sources = [source for entry in entries for source in entry["checks"]][:_MAX_CHECKS]
         attempt = Attempt(sources, reason=" ".join(entries[0]["reason"].split()))
@@ -88,7 +90,7 @@ def read_answer(requirements: Sequence[Requirement], answer: Answer) -> None:
 def _read_check(source: str, requirement: Requirement) -> Table:
     """Return a model's TOML as a check's table, with only what a model may decide. It is not yet validated."""
     table = _without_reserved_keys(parse_toml(source.encode("utf-8", "replace")))
-    for kind in kinds.named_in(table):
+    for kind in kinds.named_in(table):  # a kind's own table, such as `[grep]`, may have a `fix`
         if isinstance(table[kind], dict):
             table[kind] = _without_reserved_keys(table[kind])
     if isinstance(table.get("paths"), list):
@@ -113,11 +115,13 @@ def _limit_severity(table: Table, requirement: Requirement) -> None:
     """Set the severity in a model's `table`.
 
     A model may lower a check to "warning" or "ask". It may not go above the kind's default, or switch the
-    check off.
+    check off. A requirement that yields to the user's word gets "ask" at most. If nothing lowers the check,
+    the key is left out, so that the kind's default holds.
     """
     drafted = table.pop("severity", None)
-    defaults = [kinds.get(name).default_severity for name in kinds.named_in(table)]
-    if drafted == Severity.WARNING or Severity.WARNING in defaults:
+    # The table is not validated yet, so it may have no kind, or several.
+    kind_defaults = [kinds.get(name).default_severity for name in kinds.named_in(table)]
+    if drafted == Severity.WARNING or Severity.WARNING in kind_defaults:
         table["severity"] = Severity.WARNING.value
     elif drafted == Severity.ASK or requirement.category is Category.ASK:
         table["severity"] = Severity.ASK.value

@@ -25,7 +25,10 @@ class Question(NamedTuple):
 def choose_questions(
     requirements: Sequence[Requirement], matches: Mapping[Proposal, Sequence[Match]], limit: int
 ) -> list[Question]:
-    """Return questions on the matches with no ruling yet, from each check in turn, up to `limit` characters."""
+    """Return a question for each match with no ruling yet, as far as they fit in `limit` characters.
+
+    The checks take turns, so that the limit cuts them all alike.
+    """
     by_check = []
     for requirement in requirements:
         for proposal in requirement.last_attempt.proposals:
@@ -44,18 +47,21 @@ def choose_questions(
 
 
 def request(batch: Batch, questions: Sequence[Question]) -> Request:
+    """Return the request for a verdict on each question. Each match is listed under its requirement."""
     questions_by_id = _by_id(questions)
-    lines = {question.requirement: [prompt.requirements([question.requirement])] for question in questions}
+    lines_by_requirement = {requirement: [prompt.requirements([requirement])] for requirement, _ in questions}
     for match_id, question in questions_by_id.items():
-        lines[question.requirement].append(_describe(match_id, question.match))
+        lines_by_requirement[question.requirement].append(_describe(match_id, question.match))
+    requirements = list(lines_by_requirement)
+    blocks = ["\n".join(lines) for lines in lines_by_requirement.values()]
 
     def verify(answer: Answer) -> None:
         require_ids(list(questions_by_id), [entry["id"] for entry in answer["verdicts"]])
 
     text = prompt.join(
         prompt.instructions("judge"),
-        prompt.section("The rules", batch.rules(list(lines), with_neighbours=False)),
-        prompt.section("The requirements and their matches", "\n\n".join(map("\n".join, lines.values()))),
+        prompt.section("The rules", batch.rules(requirements, with_neighbours=False)),
+        prompt.section("The requirements and their matches", "\n\n".join(blocks)),
     )
     return Request("judge", text, _SCHEMA, verify)
 
@@ -70,7 +76,11 @@ def read_answer(questions: Sequence[Question], answer: Answer) -> None:
 
 
 def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequence[Match]) -> None:
-    """Add a flaw, a doubt or a pass to the proposal, according to the judge's rulings on its matches."""
+    """Record the judge's rulings on a proposal's matches in its `flaws`, `doubts` or `passed`.
+
+    Each match that is ruled correct code is a flaw. A proposal with no flaw, from here or from an earlier
+    test, gets one doubt or one pass.
+    """
     rulings = {
         match: requirement.rulings[match.place] for match in matches if match.place in requirement.rulings
     }
@@ -83,7 +93,10 @@ def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequenc
         return
     stopped = len(proposal.replay.stopped_since_rule)
     verdicts_on_commits = {ruling.verdict for match, ruling in rulings.items() if match.is_since_rule}
-    if stopped >= history.NEEDS_JUDGE and verdicts_on_commits != {_BREACH}:
+    # A check that would have stopped several commits made after its rule was written may misread the rule.
+    needs_confirmation = stopped >= history.NEEDS_JUDGE
+    is_confirmed = verdicts_on_commits == {_BREACH}  # at least one was judged, and all are breaches
+    if needs_confirmation and not is_confirmed:
         proposal.doubts.append(
             f"would have stopped {stopped} commits that the judge did not confirm as breaches"
         )

@@ -21,7 +21,7 @@ def describe(repository: Repository, rule_folders: Collection[str]) -> str:
 
     def priority(folder: str) -> tuple[bool, bool, int]:
         """Return a sort key: top-level folders first, then folders under nested rules, then the largest."""
-        is_nested = folder.count("/") > 1
+        is_nested = folder.count("/") > 1  # a top-level folder has one slash, as in "src/"
         has_rules = any(folder.startswith(rule_folder) for rule_folder in rule_folders if rule_folder)
         return is_nested, not has_rules, -len(contents[folder])
 
@@ -33,13 +33,18 @@ def describe(repository: Repository, rule_folders: Collection[str]) -> str:
 
 
 def _files_by_folder(paths: list[str], rule_folders: Collection[str]) -> dict[str, list[str]]:
-    """Map each folder that may be listed to the files under it, at any depth."""
+    """Map each folder that may be listed, such as "src/api/", to the files under it, at any depth.
+
+    A folder may be listed if it is at most `_DEPTH` levels below the root or below one of `rule_folders`.
+    """
     contents = defaultdict(list)
     for path in paths:
-        nearest = max((folder for folder in rule_folders if path.startswith(folder)), key=len, default="")
+        rule_folders_above = [folder for folder in rule_folders if path.startswith(folder)]
+        innermost_rule_folder = max(rule_folders_above, key=len, default="")
+        max_depth = innermost_rule_folder.count("/") + _DEPTH
         parents = path.split("/")[:-1]
         folder = ""
-        for name in parents[: nearest.count("/") + _DEPTH]:
+        for name in parents[:max_depth]:
             folder += f"{name}/"
             contents[folder].append(path)
     return contents

@@ -44,7 +44,7 @@ _LINE_WITH_CONTINUATIONS = re.compile(r"(?:.*\\\n)*.*\n?")
 
 
 class Match(NamedTuple):
-    place: str
+    place: str  # such as "a.py:12" or "a.py:12 in commit 1a2b3c4d5"
     excerpt: str  # the flagged line starts with ">"
     is_since_rule: bool = False  # it is in a commit that was made after the rule was written
 
@@ -68,7 +68,11 @@ class MatchFinder:
         self._history = history
 
     def sample(self, proposal: Proposal) -> list[Match]:
-        """Return a sample of a check's matches, alternating between commits and the tree, or else from scripts."""
+        """Return a sample of a check's matches.
+
+        For a check on commands, they come from the repository's scripts. For any other, they alternate
+        between the commits that it would have stopped and the working tree.
+        """
         if proposal.check.judges == COMMAND:
             return self._in_scripts(proposal.check)
         replay = proposal.replay
@@ -80,6 +84,7 @@ class MatchFinder:
         return sampling.interleave([in_commits, in_tree])
 
     def _in_tree(self, proposal: Proposal, skipped_paths: set[str]) -> list[Match]:
+        """Return the first match in each of a few varied files of the working tree."""
         first_findings: dict[str, Finding] = {}
         for finding in proposal.tree.findings:
             first_findings.setdefault(finding.path, finding)
@@ -95,7 +100,7 @@ class MatchFinder:
         place = f"{finding.path}:{finding.line} in commit {commit.id[:9]}"
         if finding.line_text:
             return Match(place, _excerpt(self._history.text_at(commit, finding.path), finding), is_since_rule)
-        # The finding has no line to show, so summarise the whole commit.
+        # The finding is about a whole file and has no line to show, so summarise the commit.
         changed = self._history.changed_paths(commit)
         lines = [
             f'The commit "{commit.subject[:_MAX_LINE]}" changes {len(changed)} files:',
@@ -105,9 +110,12 @@ class MatchFinder:
         return Match(place, redact.redact("\n".join(lines)), is_since_rule)
 
     def _in_scripts(self, check: Check) -> list[Match]:
+        """Return a few commands in the repository's scripts that a check on commands flags."""
+        folder = check.within or ""  # the check applies only to commands that run in this folder
         places: dict[str, str] = {}  # the first `path:line` of each command
         for line in self._script_lines:
-            if line.path.startswith(check.within or "") and check.may_match(line.command):
+            # `may_match` is a cheap filter. The engine decides below.
+            if line.path.startswith(folder) and check.may_match(line.command):
                 places.setdefault(line.command, f"{line.path}:{line.number}")
         matches = []
         for command in list(places)[:_MAX_COMMANDS_TRIED]:
@@ -131,7 +139,11 @@ class MatchFinder:
 
 
 def _unwrap(line: str) -> str:
-    """Return the command on a line of a script, without its key, quotes and line continuations."""
+    """Return the command on a line of a script, without its key, quotes and line continuations.
+
+    `- run: npm test`, `@npm test` and `"test": "npm test",` all give `npm test`.
+    """
+    # In package.json, the match is the whole line and `script` is the command. Elsewhere it is only a prefix.
     command = _WRAPPING.sub(lambda wrapping: wrapping["script"] or "", line, count=1).strip()
     return " ".join(command.replace("\\\n", " ").split())
 
@@ -142,10 +154,11 @@ def _excerpt(text: str, finding: Finding) -> str:
         return "(a file of secrets, whose text is not shown)"
     if finding.cell:  # in a notebook, the finding's line number does not refer to the JSON text
         return f"> {redact.redact(finding.line_text)[:_MAX_LINE]}"
-    start = max(finding.line - 1 - _LINES_BEFORE, 0)
-    if finding.line_text:
-        return _quote_lines(text, start, finding.line + _LINES_AFTER, marked=finding.line)
-    top = _quote_lines(text, start, _LINES_BEFORE + _LINES_AFTER, marked=None)
+    line_index = finding.line - 1
+    start = max(line_index - _LINES_BEFORE, 0)
+    if finding.line_text:  # it is empty for a finding about the whole file
+        return _quote_lines(text, start, end=finding.line + _LINES_AFTER, marked=finding.line)
+    top = _quote_lines(text, start, end=_LINES_BEFORE + _LINES_AFTER, marked=None)
     return f"{top}\n> {finding.detail}"
 
 

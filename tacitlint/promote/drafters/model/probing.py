@@ -34,6 +34,7 @@ _SCHEMA = object_schema(requirements=array_schema(_PROBES))
 
 
 def request(batch: Batch) -> Request:
+    """Return the request for probes. Unless a requirement takes judgement, it must get both sorts."""
     asked = [requirement.id for requirement in batch.checkable]
 
     def verify(answer: Answer) -> None:
@@ -47,9 +48,9 @@ def request(batch: Batch) -> Request:
 
 def read_answer(batch: Batch, answer: Answer) -> None:
     """Store each requirement's probes, and change its category if the model says "ask" or "judgement"."""
-    entries = {entry["id"]: entry for entry in answer["requirements"]}
+    entries_by_id = {entry["id"]: entry for entry in answer["requirements"]}
     for requirement in batch.checkable:
-        entry = entries[requirement.id]
+        entry = entries_by_id[requirement.id]
         requirement.violations = [_as_example(case) for case in entry["violations"][:_MAX_CASES]]
         requirement.correct = [_as_example(case) for case in entry["correct"][:_MAX_CASES]]
         if entry["verdict"] == _ASK:
@@ -60,6 +61,10 @@ def read_answer(batch: Batch, answer: Answer) -> None:
 
 
 def _as_example(case: dict[str, Any]) -> Example:
+    """Return a model's case as a check's example.
+
+    That is a command, or a map from each path to the text of a new file or to an edit's `{before, after}`.
+    """
     if isinstance(case.get("command"), str):
         return _sanitize(case["command"])
     example: dict[str, object] = {}
@@ -85,12 +90,13 @@ def test_attempt(requirement: Requirement, attempt: Attempt) -> None:
     if not attempt.usable:
         return
     attempt.missed = [violation for violation in requirement.violations if violation not in caught]
-    missed_example = lesson_examples.missed_by(attempt.usable)
+    # Apart from the probes, the lesson may have a bad example of its own, which some check must catch.
+    missed_lesson_example = lesson_examples.missed_by(attempt.usable)
     for proposal in attempt.usable:
-        if not caught:
+        if not caught:  # by any of the attempt's checks, since they may share the work
             proposal.flaws.append("catches none of the violations that were written without sight of it")
-        elif missed_example:
-            proposal.flaws.append(f"misses the lesson's own bad example {prompt.show(missed_example)}")
+        elif missed_lesson_example:
+            proposal.flaws.append(f"misses the lesson's own bad example {prompt.show(missed_lesson_example)}")
         elif not proposal.flaws:
             proposal.passed.append(_describe_success(requirement, attempt, proposal.check))
 
@@ -115,6 +121,7 @@ def _try_probes(requirement: Requirement, proposal: Proposal) -> list[Example]:
 
 
 def _add_examples(proposal: Proposal, key: str, cases: list[Example]) -> None:
+    """Add the cases to the list under `key`, "bad" or "good", in the check file that will be written."""
     known = proposal.table.get(key, [])
     proposal.table[key] = known + [case for case in cases if case not in known]
 

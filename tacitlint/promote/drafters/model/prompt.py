@@ -23,7 +23,7 @@ def instructions(step: str) -> str:
 
 
 def section(title: str, data: str) -> str:
-    """Return a titled part of a prompt that holds untrusted text, or "" for no text."""
+    """Return a titled part of a prompt, with the untrusted `data` masked and fenced; "" for no data."""
     return f"## {title}\n\n{quote(redact.mask_credentials(data))}" if data else ""
 
 
@@ -46,7 +46,8 @@ def statements(lessons: Sequence[Lesson], ids: Mapping[Lesson, str]) -> str:
                 titles = lesson.titles
                 lines.append(_title_line(titles))
             lines.append(f"[{ids[lesson]}] {lesson.text}" if lesson in ids else f"- {lesson.text}")
-    return re.sub(r"\n{2,}", "\n", "\n".join(lines)).strip()
+    without_blank_lines = re.sub(r"\n{2,}", "\n", "\n".join(lines))
+    return without_blank_lines.strip()
 
 
 def requirements(listed: Sequence[Requirement]) -> str:

@@ -41,15 +41,20 @@ class Attempt:
 
     @property
     def usable(self) -> list[Proposal]:
+        """The proposals that can serve at least as warnings."""
         return [proposal for proposal in self.proposals if not proposal.is_broken]
 
     @property
     def enforces_anything(self) -> bool:
+        """True if some check can stop an agent, and is not a mere warning."""
         return any(proposal.is_enforced for proposal in self.proposals)
 
     @property
     def merit(self) -> tuple[bool, bool, int]:
-        """A sort key, higher for better: (any check is enforced, all are enforced, minus the missed violations)."""
+        """A sort key, higher for better.
+
+        It counts most that some check is enforced, then that all are, then that few violations are missed.
+        """
         if not self.enforces_anything:
             return False, False, 0
         enforces_all = not self.errors and all(proposal.is_enforced for proposal in self.proposals)

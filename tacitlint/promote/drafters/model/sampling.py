@@ -24,7 +24,12 @@ def most_varied_first(paths: Iterable[str]) -> list[str]:
     for path in paths:
         is_test = "test" in path.lower()
         groups[_area(path), _file_type(path), is_test].append(path)
-    return interleave(sorted(groups.values(), key=lambda group: (group[0].startswith("."), -len(group))))
+
+    def priority(group: list[str]) -> tuple[bool, int]:
+        is_hidden = group[0].startswith(".")
+        return is_hidden, -len(group)
+
+    return interleave(sorted(groups.values(), key=priority))
 
 
 def interleave(groups: Iterable[Sequence[Member]]) -> list[Member]:
@@ -62,5 +67,5 @@ def _file_type(path: str) -> str:
 
 
 def _area(path: str) -> str:
-    """Return the first two folders of a path."""
+    """Return the first two folders of a path: "src/api/" for `src/api/v1/a.py`, and "/" for `a.py`."""
     return "/".join(posixpath.dirname(path).split("/")[:2]) + "/"

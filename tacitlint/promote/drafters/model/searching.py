@@ -57,16 +57,21 @@ def run(repository: Repository, searches: Collection[Search]) -> dict[Search, Se
 
 
 def describe(results: Sequence[SearchResult], limit: int) -> str:
-    """Return the results as text of at most `limit` characters, with the same cap on each one's samples."""
+    """Return the results as text of at most `limit` characters.
+
+    Each result shows fewer and fewer samples until the text fits. If even the summaries do not, it is cut.
+    """
     text = ""
-    for count in range(_MAX_SAMPLES, -1, -1):
-        text = "\n".join("\n  ".join([result.summary, *result.samples[:count]]) for result in results)
+    for samples_each in reversed(range(_MAX_SAMPLES + 1)):
+        blocks = ["\n  ".join([result.summary, *result.samples[:samples_each]]) for result in results]
+        text = "\n".join(blocks)
         if len(text) <= limit:
             break
     return text[:limit]
 
 
 def _summarize(search: Search, sample_by_path: dict[str, str]) -> SearchResult:
+    """Return a few samples, under a summary such as "print (3 files: .py 3; in src/ 2, tests/ 1)"."""
     paths = list(sample_by_path)
     spread = f": {sampling.count_types(paths)}; in {sampling.count_areas(paths)}" if paths else ""
     samples = [sample_by_path[path] for path in sampling.most_varied_first(paths)[:_MAX_SAMPLES]]
@@ -91,12 +96,14 @@ def _find_words(repository: Repository, searches: list[Search]) -> dict[Search, 
 
 def _line_of(match: re.Match[str]) -> str:
     """Return the start of the line that holds a match, with its secrets masked."""
-    start = match.string.rfind("\n", 0, match.start()) + 1
-    line, _, _ = match.string[start : match.end() + _MAX_AFTER_MATCH].partition("\n")
+    text = match.string
+    line_start = text.rfind("\n", 0, match.start()) + 1
+    line, _, _ = text[line_start : match.end() + _MAX_AFTER_MATCH].partition("\n")
     return redact.redact(line.strip()[:_MAX_LINE_MASKED])[:_MAX_LINE_SHOWN]
 
 
 def _whole_word(term: str) -> re.Pattern[str]:
+    """Return a regex for `term`, with a word boundary at each end that is a word character."""
     start = r"(?<!\w)" if re.match(r"\w", term) else ""
     end = r"(?!\w)" if re.search(r"\w$", term) else ""
     return re.compile(start + re.escape(term) + end)

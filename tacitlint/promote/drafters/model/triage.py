@@ -18,7 +18,10 @@ _SCHEMA = object_schema(descriptions=array_schema(prompt.TEXT), requirements=arr
 
 
 def request(batch: Batch, layout: str) -> Request:
+    """Return the request to sort a batch's statements. `layout` is a listing of the repository's folders."""
+
     def verify(answer: Answer) -> None:
+        # Both `descriptions` and `statement` hold the ids of statements, such as "S1".
         answered = answer["descriptions"] + [entry["statement"] for entry in answer["requirements"]]
         require_ids(list(batch.ids.values()), answered)
 

@@ -13,6 +13,7 @@ from tacitlint.promote.drafters.wording.clauses import Clause
 def plain_ban(clause: Clause, context: LessonContext) -> Table:
     """Return the check for a ban. The clause's verb decides its kind, or else the look of the banned spans does."""
     bad = clause.bad
+    # A place (a file, a folder or a glob) cannot serve as an example of good code.
     good = [span for span in clause.good if not vocabulary.is_place(span)]
     if both := set(bad) & set(good):
         raise Decline(f"it both bans and recommends `{min(both)}`")
@@ -24,7 +25,7 @@ def plain_ban(clause: Clause, context: LessonContext) -> Table:
         return banned_command.table(bad, good)
     if any(vocabulary.is_place(span) or vocabulary.is_command(span) for span in bad):
         raise Decline("it does not say what may not be done with what it names")
-    if clause.verb == "call":
+    if clause.verb == "call":  # "never call `sleep`" bans `sleep()`, and not every use of the word
         bad = [f"{span}()" if span.isalpha() else span for span in bad]
     return banned_code.table(bad, good, context)
 
@@ -50,11 +51,14 @@ def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
     """True if "`old` → `new`" means that `new` replaces `old`, and not that it is the next step."""
     if vocabulary.is_command(old):
         old_words, new_words = old.split(), new.split()
-        swaps_program = old_words[1:] == new_words[1:]
+        swaps_program = old_words[1:] == new_words[1:]  # `npm install` → `pnpm install`
         has_same_program_and_subcommand = old_words[:2] == new_words[:2]
-        swaps_flags = has_same_program_and_subcommand and " -" in old
+        old_has_flag = " -" in old
+        # `git push -f` → `git push --force-with-lease`
+        swaps_flags = has_same_program_and_subcommand and old_has_flag
         return swaps_program or swaps_flags
-    # A lesson with a hit counter is about a mistake, so it does not describe a sequence of steps.
+    # A lesson with a hit counter is about a mistake, so it does not describe a sequence of steps. Nor is a
+    # well-known Python name, such as `os.system`, likely to be a step.
     if context.lesson.has_hit_counter or context.python_names(old.removesuffix("()")):
         return True
     # Otherwise only a member with a related name counts, as in `items.sort` → `items.toSorted`.

@@ -17,7 +17,7 @@ from tacitlint.rules.wording import LANGUAGE, LANGUAGE_NAMES
 _CLAUSE_END = re.compile(r"(?<=[.!;])\s+|[。！；]|\s+(?:[—–]|--?)\s+|—|\n\s*\n|\n\s*[-*+] ")
 _EMPHASIS = re.compile(r"\*\*|__|[❌🚫⚠️⛔]")
 _MAX_SPANS = 100
-_MAX_LENGTH = 1000
+_MAX_RULE_CHARACTERS = 1000
 _VERBS_IN_CHINESE = {
     "调用": "call",
     "执行": "run",
@@ -54,10 +54,11 @@ def read(context: LessonContext) -> list[Clause]:
     lesson = context.lesson
     if fields.text_of(lesson.text, fields.SCOPE):
         raise Decline("its Scope field takes a model to read")
-    # A hedge under "Why" may state an exception. In a counted papercut, it only explains the mistake.
+    # A word such as "unless" under "Why" may state an exception. But a lesson with a hit counter is about a
+    # recurring mistake, and there it only explains that mistake.
     if not lesson.has_hit_counter and HEDGE.search(fields.text_of(lesson.text, fields.WHY)):
         raise Decline(_MAY_HOLD_EXCEPTION)
-    if len(lesson.rule) > _MAX_LENGTH:
+    if len(lesson.rule) > _MAX_RULE_CHARACTERS:
         raise Decline(TAKES_A_MODEL)
     return _Reader(context).read(lesson.rule)
 
@@ -75,6 +76,7 @@ class _Reader:
 
     def read(self, rule: str) -> list[Clause]:
         texts = self._split(rule)
+        # Under a title such as "Never run", the item "`git stash`" is read as "Never run `git stash`".
         if texts and self._context.ban_prefix and not starts_with_ban(texts[0]):
             texts[0] = f"{self._context.ban_prefix} {texts[0]}"
         return [self._read_clause(text, is_first=index == 0) for index, text in enumerate(texts)]
@@ -88,6 +90,7 @@ class _Reader:
         return [text for text in texts if text]
 
     def _mask(self, span: re.Match[str]) -> str:
+        """Remember a code span, and return the private-use character that stands for it."""
         if len(self._spans) == _MAX_SPANS:
             raise Decline(TAKES_A_MODEL)
         mask = chr(forms.FIRST_SPAN + len(self._spans))
@@ -95,6 +98,7 @@ class _Reader:
         return mask
 
     def _spans_in_role(self, match: re.Match[str], role: str) -> list[str]:
+        """Return the code that a form matched in one role, such as "BAD"; [] if it matched none."""
         masks = re.findall(forms.SPAN, match.groupdict().get(role) or "")
         return [self._spans[ord(mask) - forms.FIRST_SPAN] for mask in masks]
 
@@ -102,7 +106,8 @@ class _Reader:
         """Return the clause for `text`. Raises Decline unless a form and its modifiers account for all the text."""
         clause = Clause()
         if not is_first and forms.REASON.fullmatch(text) and _is_only_reason(text):
-            return clause
+            return clause  # an empty one: a reason such as "It hides errors" asks for nothing
+        # Take off one modifier after another, such as "in `src/`", until what is left fits a form.
         while text:
             for form in forms.FORMS:
                 if match := form.pattern.fullmatch(text):
@@ -140,6 +145,7 @@ class _Reader:
         raise Decline(TAKES_A_MODEL)
 
     def _apply_modifier(self, clause: Clause, form: Form, match: re.Match[str]) -> None:
+        """Record a modifier's scope in the clause. A language goes in the context, for the whole lesson."""
         if form.meaning is Meaning.IN_PLACE:
             clause.included = scope.narrow(self._place_globs(match), clause.included)
         elif form.meaning is Meaning.IN_TESTS:
@@ -151,11 +157,12 @@ class _Reader:
         elif form.meaning is Meaning.IN_LANGUAGE:
             name = re.findall(LANGUAGE, match[0], re.IGNORECASE)[0]
             self._context.named_languages = _LANGUAGES_BY_LOWERCASE_NAME[name.lower()]
-        elif not _is_only_reason(match[0]):
+        elif not _is_only_reason(match[0]):  # what is left is `Meaning.NOTHING`: emphasis, or a reason
             raise Decline(_MAY_HOLD_EXCEPTION)
         clause.forms.append(form)
 
     def _place_globs(self, match: re.Match[str]) -> list[str]:
+        """Return a glob for each place in a modifier. Raises Decline for a non-path, such as `main()`."""
         places = self._spans_in_role(match, "PLACE")
         for place in places:
             if not vocabulary.is_place(place):
@@ -164,5 +171,5 @@ class _Reader:
 
 
 def _is_only_reason(text: str) -> bool:
-    """True if a text has no `HEDGE` word and no code span, so that it cannot state an exception."""
+    """True if a text has no word such as "unless" and no code span, so that it cannot state an exception."""
     return not HEDGE.search(text) and not re.search(forms.SPAN, text)

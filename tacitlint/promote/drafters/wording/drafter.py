@@ -31,7 +31,11 @@ _BUILDERS = {
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
-    """Yield at most one list, with a draft for each clause of the lesson that is a rule."""
+    """Yield at most one list, with a draft for each clause of the lesson that is a rule.
+
+    A recommendation ("Use `Y` instead") or an exception ("except in tests") in any clause holds for all the
+    rules.
+    """
     context = LessonContext(lesson, repository)
     rules: list[Clause] = []
     recommended: list[str] = []
@@ -44,7 +48,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
             rules.append(clause)
     if not rules:
         return
-    has_scope = [bool(rule.included) for rule in rules]
+    has_scope = [bool(rule.included) for rule in rules]  # as from "in `src/`"
     if any(has_scope) and not all(has_scope):
         raise Decline("it does not say whether the scope of one sentence holds for the next")
 
@@ -69,7 +73,11 @@ def can_be_checked(text: str, project: Project) -> bool:
 
 
 def _with_scope(table: Table, included: list[str], excluded: list[str], context: LessonContext) -> Table:
-    """Return the table with `paths` from its clause and from the lesson's titles."""
+    """Return the table with `paths` from its clause and from the lesson's titles.
+
+    `included` are the clause's globs, and `excluded` are globs that start with "!". A check on commands has
+    no `paths`, and is returned as it is. Raises Decline if the scope is unclear.
+    """
     if kinds.is_about_commands(table):
         if included or excluded or context.places or context.lesson.paths:
             raise Decline("it limits a command to some files, which takes a model to read")
@@ -78,8 +86,9 @@ def _with_scope(table: Table, included: list[str], excluded: list[str], context:
         if context.places:
             raise Decline("it does not say whether its paths start at the folder in its heading")
         return table | {"paths": scope.narrow(included, table["paths"]) + excluded}
-    paths = scope.narrow(context.places, included)
+    paths = scope.narrow(context.places, included)  # the part of `included` within the titles' places
     if not paths:
+        # The check would apply everywhere, which is wrong under a heading such as "Migrations".
         context.require_no_narrowing_topic()
         if context.is_about_tests:
             paths = scope.TESTS
@@ -95,6 +104,6 @@ def _message_under_ban_title(context: LessonContext) -> str | None:
     if not context.ban_prefix or clauses.starts_with_ban(summary):
         return None
     prefix = context.ban_prefix
-    if prefix == "Never" and summary.startswith("`"):
+    if prefix == "Never" and summary.startswith("`"):  # neither the title nor the item has a verb
         prefix = "Never use"
     return message.as_sentences(f"{prefix} {summary[0].lower()}{summary[1:]}")

@@ -18,7 +18,9 @@ _UNRELATED_FILE = "README"
 
 def one_way_cochange(clause: Clause, context: LessonContext) -> Table:
     """Return the check for "when `A` changes, update `B`"."""
-    return _cochange(_globs(clause.subjects, context), _globs(clause.requirements, context), context)
+    paths = _globs(clause.subjects, context)  # `A`
+    partners = _globs(clause.requirements, context)  # `B`
+    return _cochange(paths, partners, context)
 
 
 def mutual_cochange(clause: Clause, context: LessonContext) -> Table:
@@ -26,7 +28,7 @@ def mutual_cochange(clause: Clause, context: LessonContext) -> Table:
     paths = _globs(clause.places, context)
     if len(paths) < 2:
         raise Decline("it does not say with what the file changes")
-    table = _cochange(paths, paths, context)
+    table = _cochange(paths, partners=paths, context=context)
     # With more than two files, a change to one requires a change to all the others.
     if len(paths) > 2:
         table["cochange"]["all"] = True
@@ -39,25 +41,31 @@ def protected_paths(clause: Clause, context: LessonContext) -> Table:
     If the files seem to be generated, it refuses only edits by hand, since the generator must change them.
     """
     paths = _globs(clause.places, context)
-    if "migrat" in " ".join(paths).lower():
+    is_about_migrations = "migrat" in " ".join(paths).lower()
+    if is_about_migrations:
         raise Decline("it may mean only the migrations that exist, and not new ones")
     lesson = context.lesson
     if _ONLY_BY_HAND.search(" ".join([lesson.text, *lesson.titles])):
         return _path_table(paths, {"by_hand": True}, context)
-    return _path_table(paths, {}, context)
+    return _path_table(paths, {}, context)  # an empty `[path]` table refuses every change
 
 
 def forbidden_paths(places: list[str], context: LessonContext) -> Table:
     """Return the check for "never commit `.env`"."""
+    # `misplaced` says that no file may exist at these paths.
     return _path_table(_globs(places, context), {"misplaced": True}, context)
 
 
 def leftover_names(clause: Clause, context: LessonContext) -> Table:
-    """Return the check for "after a rename, search the repository"."""
+    """Return the check for "after a rename, search the repository".
+
+    A `[leftover]` check needs no settings. The parameters are those that every builder of a check is given.
+    """
     return {"leftover": {}}
 
 
 def _path_table(paths: list[str], spec: Table, context: LessonContext) -> Table:
+    """Return a check on `paths` whose `[path]` table is `spec`. Its examples are paths too."""
     return {
         "paths": paths,
         "bad": [_example_path(paths[0], context)],
@@ -67,6 +75,8 @@ def _path_table(paths: list[str], spec: Table, context: LessonContext) -> Table:
 
 
 def _cochange(paths: list[str], partners: list[str], context: LessonContext) -> Table:
+    """Return a check that a change to one of `paths` comes with a change to one of `partners`."""
+    # Each example is a change, as a map from each path to its new text.
     alone = {_example_path(paths[0], context): "changed"}
     with_partners = alone | {_example_path(glob, context): "changed" for glob in partners}
     return {
@@ -86,5 +96,5 @@ def _globs(spans: list[str], context: LessonContext) -> list[str]:
 
 def _example_path(glob: str, context: LessonContext) -> str:
     """Return a path, from the repository's root, that one of the lesson's globs covers."""
-    from_root = scope.under(context.lesson.folder, [glob])
-    return scope.example_path(from_root[0])
+    globs_from_root = scope.under(context.lesson.folder, [glob])  # `glob` starts at the lesson's folder
+    return scope.example_path(globs_from_root[0])

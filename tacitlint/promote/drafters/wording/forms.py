@@ -59,7 +59,10 @@ class Form(NamedTuple):
 
 
 def _form(meaning: Meaning, pattern: str, examples: Sequence[str], counter_examples: Sequence[str]) -> Form:
-    """Return a form, with a named group in its pattern for each role and for VERB."""
+    """Return a form, with a named group in its pattern for each role and for VERB.
+
+    For example, the word BAD becomes a group named "BAD" that matches a list of code spans.
+    """
     pattern = re.sub("|".join(ROLES), lambda role: f"(?P<{role[0]}>{_LIST})", pattern)
     pattern = pattern.replace("VERB", "(?P<verb>use|call|run|import|write|commit)")
     return Form(meaning, re.compile(pattern, re.IGNORECASE), examples, counter_examples)

@@ -21,7 +21,10 @@ _NO_DOCUMENTS_OR_DOTFILES = ["!*.{md,rst,txt}", "!.*"]
 
 
 def required_argument(clause: Clause, context: LessonContext) -> Table:
-    """Return a check for a command without a flag, a JSX tag without an attribute, or a call without a keyword."""
+    """Return a check for a command that lacks a flag, a JSX tag an attribute, or a call a keyword.
+
+    In "`uv run` needs `--frozen`", the clause's subject is `uv run` and its requirement is `--frozen`.
+    """
     if len(clause.requirements) > 1:
         raise Decline("it names several companions, and not whether one is enough")
     requirement = clause.requirements[0]
@@ -53,10 +56,11 @@ def _keyword_table(subjects: list[str], requirement: str, context: LessonContext
     name, value = keyword["name"], keyword["value"]
     calls = []
     for subject in subjects:
-        callee = re.sub(r"\(.*\)$", "", subject)
+        callee = re.sub(r"\(.*\)$", "", subject)  # without its arguments
         if full_names := context.python_names(callee):
             calls += full_names
         elif value is not None and _LOWER_CASE_CALLEE.fullmatch(callee):  # the `=` shows that it is Python
+            # `*.name` is a function or method of that name in any module or object.
             calls.append(callee if "." in callee else f"*.{callee}")
         else:
             return None
@@ -81,11 +85,11 @@ def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
         return None
     tag, attribute = vocabulary.JSX_TAG.fullmatch(subjects[0]), _ATTRIBUTE.fullmatch(subjects[0])
     if tag:
-        element = tag["name"]
+        example_element = tag["name"]
         identifying_child = {"field": "name", "regex": f"^{re.escape(tag['name'])}$"}
     elif attribute and attribute["value"]:
-        element = f"a {subjects[0]}"
-        identifying_child = {"regex": f"^{attribute['name']}=.{attribute['value']}.$"}
+        example_element = f"a {subjects[0]}"  # any tag would do, so the examples use `<a>`
+        identifying_child = {"regex": f"^{attribute['name']}=.{attribute['value']}.$"}  # `.` is either quote
     else:
         return None
     rule = {
@@ -94,8 +98,8 @@ def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
         "not": {"has": {"regex": rf"^{required['name']}(=|$)|^\{{\.\.\."}},  # `{...props}` may supply it
     }
     return {
-        "bad": [f"<{element} />"],
-        "good": [f'<{element} {required["name"]}="{required["value"] or "..."}" />'],
+        "bad": [f"<{example_element} />"],
+        "good": [f'<{example_element} {required["name"]}="{required["value"] or "..."}" />'],
         "pattern": {"language": vocabulary.JSX_LANGUAGES, "rule": rule},
     }
 
@@ -104,12 +108,13 @@ def required_longer_form(clause: Clause, context: LessonContext) -> Table:
     """Return a check for a comment directive that lacks the lesson's longer form: `# noqa` for `# noqa: E501`."""
     bare, longer = clause.bad[0], clause.good[0]
     comment = _COMMENT.fullmatch(bare)
-    continuation = _SEPARATOR.match(longer, len(bare))
+    continuation = _SEPARATOR.match(longer, pos=len(bare))
     if not comment or not longer.startswith(bare) or not continuation:
         raise Decline(f"`{longer}` is no longer form of a comment `{bare}`")
     directive = text_regex.for_tokens(comment["text"])
-    separator = text_regex.escape(continuation["separator"]) or r"\w"
+    separator = text_regex.escape(continuation["separator"]) or r"\w"  # with no separator, a word must follow
     grep = {
+        # The directive as a whole word, with no separator after it.
         "regex": rf"{comment['opener']}\s*{directive}(?![\w-])(?!\s*{separator})",
         "where": "comments",
         "language": ["python"] if comment["opener"] == comments.HASH.opener else context.languages,
@@ -127,12 +132,13 @@ def required_text(clause: Clause, context: LessonContext) -> Table:
     ):
         raise Decline("it does not name one text that each file must hold")
     paths = [context.glob(place) for place in clause.places]
+    # A rule for "files in `scripts/`" does not mean the README there, unless it names documents.
     if not any(languages.suffix(place) in _DOCUMENT_SUFFIXES for place in clause.places):
         paths += _NO_DOCUMENTS_OR_DOTFILES
-    example_path = scope.example_path(context.lesson.folder + paths[0], "example")
+    example_path = scope.example_path(context.lesson.folder + paths[0], name="example")
     return {
         "paths": paths,
-        "bad": [{example_path: "example"}],
+        "bad": [{example_path: "example"}],  # a file that lacks the text
         "good": [requirement],
         "require": {"regex": text_regex.for_tokens(requirement)},
     }
