@@ -16,7 +16,7 @@ from tacitlint.llm.providers.registry import Provider, choose_provider
 from tacitlint.llm.request import Answer, BadAnswer, Request
 
 _CALLS_AT_ONCE = 4
-_REJECTED = "\n\nAn earlier answer to this request was rejected: {}. Answer again, in full."
+_RETRY_REMARK = "\n\nAn earlier answer to this request was rejected: {}. Answer again, in full."
 
 
 class Asker(Protocol):
@@ -28,13 +28,17 @@ class Asker(Protocol):
 
 
 class ProviderAsker:
-    """Calls a provider for each request that the cache cannot answer, several at once."""
+    """Calls a provider for each request that the cache cannot answer, several at once.
+
+    A failure is added to `problems`. From then on only the cache answers, because whatever made one call
+    fail, such as a missing login, would fail the next too.
+    """
 
     def __init__(self, model: str, max_calls: int | None, report: Callable[[str], None]) -> None:
         self.waiting: list[str] = []
         self.problems: list[str] = []
         self._model = model
-        self._max_calls = max_calls
+        self._max_calls = max_calls  # None for no limit
         self._report = report
         self._calls = 0
         self._calls_lock = threading.Lock()
@@ -47,7 +51,8 @@ class ProviderAsker:
                 unanswered.append(request)
             else:
                 answers[request.key] = answer
-        if not unanswered or self.problems:
+        has_failed_before = bool(self.problems)
+        if not unanswered or has_failed_before:
             return answers
         try:
             provider = choose_provider()
@@ -61,16 +66,20 @@ class ProviderAsker:
         answers = {}
         pool = ThreadPoolExecutor(_CALLS_AT_ONCE)
         try:
-            calls = {pool.submit(self._answer, provider, request): request for request in requests}
-            for call in progress.track(as_completed(calls), len(calls), "Waiting for answers"):
+            request_of_call = {pool.submit(self._answer, provider, request): request for request in requests}
+            finished_calls = as_completed(request_of_call)
+            for call in progress.track(finished_calls, len(request_of_call), "Waiting for answers"):
                 if (answer := call.result()) is not None:
-                    answers[calls[call].key] = answer
+                    answers[request_of_call[call].key] = answer
         finally:
             pool.shutdown(cancel_futures=True)  # after Ctrl-C, no further call starts
         return answers
 
     def _answer(self, provider: Provider, request: Request) -> Answer | None:
-        """Return the answer to one request, or None on failure. It is cached at once, in case the run is killed."""
+        """Return the answer to one request, and cache it at once, in case the run is killed.
+
+        If the call fails, add the reason to `problems` and return None.
+        """
         if self.problems:  # whatever made one call fail, such as a missing login, would fail this one too
             return None
         try:
@@ -89,9 +98,10 @@ class ProviderAsker:
             return self._call(provider, request)
         except BadAnswer as complaint:
             self._report(f"The answer to {request.key} was rejected, so it is asked again: {complaint}.")
-            return self._call(provider, request, _REJECTED.format(complaint))
+            return self._call(provider, request, remark=_RETRY_REMARK.format(complaint))
 
     def _call(self, provider: Provider, request: Request, remark: str = "") -> Answer:
+        """Make one call, which counts towards the cap, and validate its answer. `remark` ends the prompt."""
         with self._calls_lock:
             if self._calls == self._max_calls:
                 raise UserError(
@@ -103,8 +113,8 @@ class ProviderAsker:
 
 def _describe(requests: Sequence[Request]) -> str:
     """Return a text such as "1 draft, 1 probe (20,000 characters)"."""
-    steps = Counter(request.step for request in requests)
-    counts = ", ".join(f"{number} {step}" for step, number in steps.items())
+    requests_per_step = Counter(request.step for request in requests)
+    counts = ", ".join(f"{number} {step}" for step, number in requests_per_step.items())
     return f"{counts} ({sum(request.size for request in requests):,} characters)"
 
 
@@ -123,7 +133,7 @@ class FolderAsker:
                 answer = self._read_answer(request)
             except BadAnswer as complaint:
                 self._set_aside(request, complaint)
-                self._write_request(request, _REJECTED.format(complaint))
+                self._write_request(request, remark=_RETRY_REMARK.format(complaint))
                 continue
             if answer is None:
                 self._write_request(request)
@@ -135,27 +145,31 @@ class FolderAsker:
         return files.within(self._folder, f"{request.key}.{ending}")
 
     def _read_answer(self, request: Request) -> Answer | None:
-        """Return the answer in the folder, or else the cached one."""
+        """Return the answer in the folder, and cache it. Raise BadAnswer if it is not valid.
+
+        If the folder has no answer, return the cached one, or else None.
+        """
         data = files.read_bytes(self._path(request, "answer.json"))
         if data is None:
             return cache.load(request)
         try:
             text = data.decode("utf-8-sig").strip()
             # An answer copied from a chat window may be wrapped in a code fence.
-            fenced = re.fullmatch(r"```(?:json)?\s(.*)```", text, re.DOTALL)
-            answer = request.validate(json.loads(fenced[1] if fenced else text))
-        except (ValueError, RecursionError) as error:
+            fenced = re.fullmatch(r"```(?:json)?\s(?P<json>.*)```", text, re.DOTALL)
+            answer = request.validate(json.loads(fenced["json"] if fenced else text))
+        except (ValueError, RecursionError) as error:  # JSON that is nested too deeply raises RecursionError
             raise BadAnswer(f"it is not valid JSON in UTF-8: {error}") from error
         cache.store(request, answer)
         return answer
 
     def _set_aside(self, request: Request, complaint: BadAnswer) -> None:
-        """Rename a bad answer's file, so that the next run does not read it again."""
+        """Rename a bad answer's file, so that the next run does not read it again, and report the problem."""
         answer_file, kept_as = self._path(request, "answer.json"), self._path(request, "rejected.json")
         os.replace(answer_file, kept_as)
         self.problems.append(f"{answer_file}: {complaint}. It is kept as {kept_as}, and asked again.")
 
     def _write_request(self, request: Request, remark: str = "") -> None:
+        """Write a request's file, with `remark` after the prompt, and add the file to `waiting`."""
         path = self._path(request, "request.md")
         files.write_text(
             path,

@@ -12,7 +12,7 @@ def _path(request: Request) -> str:
 
 def load(request: Request) -> Answer | None:
     """Return the cached answer, or None if it is missing or damaged."""
-    try:
+    try:  # a missing file reads as "", which is not valid JSON
         return request.validate(json.loads(files.read_text(_path(request))))
     except (ValueError, BadAnswer):
         return None

@@ -45,6 +45,7 @@ class Request:
             jsonschema.Draft202012Validator(self.schema).iter_errors(answer)
         )
         if error:
+            # Keep the end: a message such as "[…] is too long" quotes the value before it names the fault.
             raise BadAnswer(f"at {error.json_path}: {error.message[-_MAX_COMPLAINT:]}")
         if self.verify:
             self.verify(answer)
@@ -56,7 +57,7 @@ def quote(text: str) -> str:
     longest_run = max(map(len, re.findall("`+", text)), default=0)
     fence = "`" * max(longest_run + 1, _MIN_FENCE)
     printable = text.encode("utf-8", "replace").decode()  # replaces lone surrogates
-    return f"{fence}data\n{printable}\n{fence}"
+    return f"{fence}data\n{printable}\n{fence}"  # the label "data" marks it as not being an instruction
 
 
 def object_schema(**properties: Any) -> dict[str, Any]:

@@ -13,16 +13,17 @@ PROMOTE, SYNC = "promote", "sync"  # the commands that write check files
 
 _HEADER_START = "# Written by `tacitlint {command}` "
 _HEADER = _HEADER_START + "({digest}). Once you edit it, it is never overwritten.\n"
-_MAX_ARRAY_WIDTH = 90
+_MAX_ARRAY_WIDTH = 90  # a wider array gets a line for each item
+_BOM = "\ufeff"  # the byte order mark, which some editors put at the start of a file
 
 
 def render(table: Table, command: str = PROMOTE) -> str:
     """Return a check file's text, with a header that names `command` and holds a digest of the rest."""
     document = tomlkit.document()
-    for key in check_format.KEYS:
+    for key in check_format.KEYS:  # the top-level keys, such as `message` and `paths`
         if table.get(key):
             document[key] = to_toml(table[key])
-    for kind in kinds.named_in(table):
+    for kind in kinds.named_in(table):  # the table of the check's kind, such as `[grep]`
         document[kind] = tomlkit.table()
         document[kind].update({key: to_toml(value) for key, value in table[kind].items()})
     body = tomlkit.dumps(document)
@@ -31,13 +32,14 @@ def render(table: Table, command: str = PROMOTE) -> str:
 
 def is_untouched(text: str, command: str = PROMOTE) -> bool:
     """True if this command wrote the file, and nobody has changed more than its white space."""
-    header, _, body = text.removeprefix("\ufeff").replace("\r\n", "\n").partition("\n")
-    return f"{header}\n" == _HEADER.format(command=command, digest=ids.digest(body))
+    header, _, body = text.removeprefix(_BOM).replace("\r\n", "\n").partition("\n")
+    body_digest = ids.digest(body)  # the same however the body is wrapped or indented
+    return f"{header}\n" == _HEADER.format(command=command, digest=body_digest)
 
 
 def is_written_by(text: str, command: str) -> bool:
     """True if this command wrote the file, whether or not it has been edited since."""
-    return text.removeprefix("\ufeff").startswith(_HEADER_START.format(command=command))
+    return text.removeprefix(_BOM).startswith(_HEADER_START.format(command=command))
 
 
 def without_header(text: str) -> str:
@@ -65,7 +67,8 @@ def to_toml(value: Any) -> Any:
 def _string(text: str) -> Any:
     """Return a TOML string, in single quotes if that avoids escapes."""
     needs_escapes = re.search(r'[\\"]', text)
-    if needs_escapes and "'" not in text and text.isprintable():
+    if needs_escapes and "'" not in text and text.isprintable():  # single quotes can escape nothing
         return tomlkit.string(text, literal=True)
-    # tomlkit writes ESC as `\e`, which tomllib cannot read, and UTF-8 cannot encode a lone surrogate.
+    # ESC and lone surrogates become U+FFFD: tomlkit writes ESC as `\e`, which tomllib cannot read, and UTF-8
+    # cannot encode a lone surrogate.
     return tomlkit.string(re.sub("[\x1b\ud800-\udfff]", "\ufffd", text))

@@ -14,13 +14,15 @@ from tacitlint.promote import check_file
 
 
 def demote(project: Project, check_id: str, reason: str, example: Example | None) -> Example | None:
-    """Make a check a warning. Return the example that it must pass before it may block again, if any.
+    """Edit a check's file to make it a warning, and add `example` to what it must pass to block again.
 
-    `example` defaults to the code or command that the check last blocked in this project.
+    `example` defaults to the code or command that the check last blocked in this project. Return the example,
+    or None if there is none.
     """
-    sources = load_checks.read_by_id(project)
-    require_known([check_id], list(sources))
-    check = check_format.load(*sources[check_id])
+    files_by_id = load_checks.read_by_id(project)
+    require_known([check_id], known=list(files_by_id))
+    file = files_by_id[check_id]
+    check = check_format.load(file.path, file.data)
     if example is not None and not examples.catches(check, example):
         raise UserError(f"`{check_id}` does not flag that example. Give the code or command that it blocked.")
     if not example:
@@ -46,7 +48,10 @@ def _last_blocked(project: Project, check: Check) -> Example | None:
 
 
 def _as_examples(block: block_log.LastBlock, check: Check) -> Iterator[Example]:
-    """Yield ever larger examples from `block`: the flagged lines, those plus the imports, the whole text."""
+    """Yield ever larger examples from `block`: the flagged lines, those plus the imports, the whole text.
+
+    An example is a string of code or a command, or else a dict that maps a file's path to its text.
+    """
     if check.reads_text:
         lines = block.text.split("\n")
         excerpt = "\n".join(lines[block.line - 1 : block.end_line]).strip()

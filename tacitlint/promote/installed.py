@@ -18,10 +18,12 @@ class InstalledCheck:
 
 
 def read(project: Project) -> dict[str, InstalledCheck]:
-    """Return every check file by its id, switched off and broken ones too."""
+    """Return every check file by its id, including those that are switched off or do not load."""
     checks = {check.id: check for check in load_checks.load(project, include_off=True).checks}
     return {
-        check_id: InstalledCheck(file, data.decode("utf-8", "surrogateescape"), checks.get(check_id))
+        check_id: InstalledCheck(
+            file, text=data.decode("utf-8", "surrogateescape"), check=checks.get(check_id)
+        )
         for check_id, (file, data) in load_checks.read_by_id(project).items()
     }
 
@@ -35,6 +37,7 @@ def file_of(installed: dict[str, InstalledCheck], project: Project, check_id: st
 
 def are_twins(first: Check, second: Check) -> bool:
     """True if two checks are equivalent, so that having both would report each mistake twice."""
+    # `spec` is what the kind looks for, such as the regex of a `[grep]`.
     return (first.kind, first.spec, first.paths) == (second.kind, second.spec, second.paths)
 
 
@@ -43,8 +46,11 @@ def is_drafted_from(check: Check, lesson: Lesson) -> bool:
     if check.lesson_digest:
         return check.lesson_digest == lesson.digest
     # The check records no digest, so compare words: its message should end with the lesson's rule.
-    lesson_words = words.tokens(message.summary(lesson.text))
-    if not lesson_words or words.tokens(check.message)[-len(lesson_words) :] != lesson_words:
+    rule_words = words.tokens(message.summary(lesson.text))
+    if not rule_words:
+        return False
+    last_words_of_message = words.tokens(check.message)[-len(rule_words) :]
+    if last_words_of_message != rule_words:
         return False
     # It must also still have the lesson's paths, unless it is about commands and so has none.
     return check.judges == COMMAND or set(lesson.paths) <= set(check.paths)

@@ -10,7 +10,7 @@ from tacitlint.promote.draft import Decline
 
 Value = TypeVar("Value")
 
-_TIME_BUDGET = 2**20  # the work may take as long as checking a file of this many characters
+_ALLOWED_CHARACTERS = 2**20  # the work may take as long as checking a file of this many characters
 
 
 def run_in_worker(work: Callable[[], Value], subject: str) -> Value:
@@ -20,16 +20,17 @@ def run_in_worker(work: Callable[[], Value], subject: str) -> Value:
     about `subject`, such as "its example".
     """
 
-    def value_or_error(_: None) -> Value | Decline | UserError:
+    def value_or_error(_job: None) -> Value | Decline | UserError:
+        """Run in the worker. Errors are returned, so that they reach the parent process as its result."""
         try:
-            with TimeLimit(_TIME_BUDGET):
+            with TimeLimit(characters=_ALLOWED_CHARACTERS):
                 return work()
         except OutOfTime:
             return UserError(f"{subject} runs away. Simplify it")
         except (Decline, UserError) as error:
             return error
 
-    outcome = Engine().run(value_or_error, None, subject)
+    outcome = Engine().run(value_or_error, job=None, subject=subject)
     if isinstance(outcome, Decline | UserError):
         raise outcome
     return outcome

@@ -36,7 +36,9 @@ class Lesson(Statement):
     @property
     def is_description(self) -> bool:
         """True if the lesson clearly only describes how things are, and so is not a rule."""
-        return not self.has_hit_counter and wording.is_description(self.text, self.titles)
+        if self.has_hit_counter:  # only a rule can be broken, and have that counted
+            return False
+        return wording.is_description(self.text, self.titles)
 
     @property
     def rule(self) -> str:

@@ -7,6 +7,7 @@ from tacitlint.promote.lesson import Lesson
 
 _MAX_LENGTH = 400
 _REMOVED = "\ue000"  # a private-use character, which marks where a grep stood
+# A text that ends in a word whose object comes next, such as "Never use " or "instead of ".
 _TAKES_AN_OBJECT = re.compile(r"\b(?:use|prefer|never|not|avoid|of)\s+\Z", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
@@ -17,16 +18,21 @@ def from_lesson(lesson: Lesson) -> str:
 
 
 def summary(text: str) -> str:
-    """Return a lesson's rule on one line, without the grep commands that only say how to check it."""
+    """Return a lesson's rule on one line, without the grep commands that only say how to check it.
 
-    def replacement(span: re.Match[str]) -> str:
+    "No TODOs (`grep TODO`)" becomes "No TODOs". "Never use `grep -P`" stays, since it is about the grep.
+    """
+
+    def mark_if_removed(span: re.Match[str]) -> str:
         is_grep = fields.GREP.match(span["code"].strip())
         is_what_the_rule_is_about = _TAKES_AN_OBJECT.search(text, 0, span.start())
         return _REMOVED if is_grep and not is_what_the_rule_is_about else span[0]
 
-    marked = fields.summary(fields.CODE_SPAN.sub(replacement, text))
-    # A grep takes its brackets along, and the colon in front of it if it ends the rule.
-    return re.sub(rf"\s*(?:\(\s*{_REMOVED}\s*\)|{_REMOVED})", "", marked).strip().rstrip(" :：")
+    marked_text = fields.CODE_SPAN.sub(mark_if_removed, text)
+    marked_rule = fields.summary(marked_text)
+    # Remove each mark, with any brackets around it.
+    rule = re.sub(rf"\s*(?:\(\s*{_REMOVED}\s*\)|{_REMOVED})", "", marked_rule)
+    return rule.strip().rstrip(" :：")  # "No TODOs: `grep TODO`" would leave its colon
 
 
 def why(lesson: Lesson) -> str:
@@ -37,9 +43,12 @@ def why(lesson: Lesson) -> str:
 
 def as_sentences(text: str) -> str:
     """Return a text with a capital and a full stop. A long one is cut after a sentence, never inside one."""
-    ends = [match.start() for match in _SENTENCE_END.finditer(text)]
-    if len(text) > _MAX_LENGTH and ends:
-        text = text[: max((end for end in ends if end <= _MAX_LENGTH), default=ends[0])]
+    sentence_ends = [match.start() for match in _SENTENCE_END.finditer(text)]
+    if len(text) > _MAX_LENGTH and sentence_ends:
+        ends_that_fit = [end for end in sentence_ends if end <= _MAX_LENGTH]
+        # The first sentence is kept even if it is too long.
+        cut = ends_that_fit[-1] if ends_that_fit else sentence_ends[0]
+        text = text[:cut]
     if not text.endswith(tuple(".!?。！？")):
         text += "."
     return text[0].upper() + text[1:]

@@ -26,17 +26,17 @@ def read(project: Project, paths: Sequence[str]) -> OutsideLessons:
             in_repository.append(path)
         else:
             elsewhere.append(name)
-    discovery = discover.follow(project, in_repository)
+    discovery = discover.follow(project, in_repository)  # reads these files, and all that they import
     if errors := list(discovery.unreadable.values()):
         raise UserError(errors[0])
 
     texts = {file.path: file.text for file in discovery.files}
     for name in elsewhere:
-        # The name may be a link in the repository to a file outside it.
+        # A link in the repository to a file outside it goes by the link's path from the root.
         texts[project.relative(name) or name] = files.read_text(name)
     papercuts = read_files(LessonFile(name, text) for name, text in texts.items())
     folders = {file.path: file.folder for file in discovery.files}
-    return OutsideLessons(papercuts, folders, discovery.skipped)
+    return OutsideLessons(papercuts, folders, notices=discovery.skipped)
 
 
 def markdown_files(paths: Sequence[str]) -> list[str]:
@@ -53,6 +53,7 @@ def markdown_files(paths: Sequence[str]) -> list[str]:
 
 
 def _markdown_files_under(folder: str) -> list[str]:
+    """Return the `.md` files and Cursor's `.mdc` files at any depth, sorted, without those that are links."""
     names = []
     for suffix in (".md", ".mdc"):
         names += glob.glob(f"{glob.escape(folder)}/**/*{suffix}", recursive=True)

@@ -79,15 +79,16 @@ class Pipeline:
     ) -> list[Result]:
         """Return a result for each of `lessons`.
 
-        `every_lesson` holds `lessons` and the statements around them, in order, as context. `existing_blocking_checks`
-        are blocking checks from earlier runs. They count towards the limit on how many recent commits all
-        checks together may stop.
+        `every_lesson` holds `lessons` and the statements around them, in order, as context.
+        `existing_blocking_checks` are from earlier runs. They count towards the limit on how many recent
+        commits all checks together may stop. A new check that exceeds that limit becomes a warning.
         """
         results = self._without_model(lessons, every_lesson)
         if self._asker:
-            unread = [lesson for lesson, result in results.items() if not result.is_explicit]
-            results |= self._with_model(self._asker, unread, every_lesson)
+            for_model = [lesson for lesson, result in results.items() if not result.is_explicit]
+            results |= self._with_model(self._asker, for_model, every_lesson)
         proposals = _all_proposals(results)
+        # If no new check stops a commit, none can exceed the limit, and the existing ones need no replay.
         if any(proposal.replay.stopped_since_rule for proposal in proposals):
             self._history.keep_to_budget(proposals, existing_blocking_checks)
         return [results[lesson] for lesson in lessons]
@@ -96,21 +97,26 @@ class Pipeline:
         self, lessons: Sequence[Lesson], every_lesson: Sequence[Lesson]
     ) -> dict[Lesson, Result]:
         """Draft and test what needs no model. With an asker, that is only the checks that lessons spell out."""
-        qualified = _qualified_by_neighbours(every_lesson)
+        depend_on_neighbours = _qualified_by_neighbours(every_lesson)
         results = {}
         for lesson in progress.track(lessons, len(lessons), "Reading lessons"):
-            may_guess = self._asker is None and lesson not in qualified
-            results[lesson] = self._draft(lesson, _EXPLICIT + _OFFLINE if may_guess else _EXPLICIT)
+            may_guess = self._asker is None and lesson not in depend_on_neighbours
+            drafters = (_EXPLICIT + _OFFLINE) if may_guess else _EXPLICIT
+            results[lesson] = self._draft(lesson, drafters)
         proposals = _all_proposals(results)
         gather.scan_tree(proposals, self._repository)
         self._history.test(proposals, has_judge=False)
+        # The scan rejects a check that runs out of time. Its lesson then gets no check at all.
         for lesson, result in results.items():
             if broken := [proposal for proposal in result.proposals if proposal.is_broken]:
                 results[lesson] = Result(lesson, Outcome.PENDING, broken[0].describe_first_flaw())
         return results
 
     def _draft(self, lesson: Lesson, drafters: list[Drafter]) -> Result:
-        """Return the result of the first reading that passes its tests, or else a result that says why none did."""
+        """Return the result of the first reading that passes its tests, or else one that says why none did.
+
+        If a check that the lesson spells out is faulty, that is the result: no other check is guessed for it.
+        """
         reasons = []
         for drafter in drafters:
             try:
@@ -120,7 +126,7 @@ class Pipeline:
                         return result
                     reasons.append(result.reason)
             except Decline as decline:
-                if decline.is_final:
+                if decline.is_final:  # the other drafters would misread the lesson
                     return Result(lesson, Outcome.PENDING, str(decline))
                 reasons.append(str(decline))
             except UserError as error:
@@ -134,13 +140,14 @@ class Pipeline:
     def _test_reading(self, lesson: Lesson, drafts: list[Draft]) -> Result:
         """Test the drafts of one offline reading. The result has their proposals only if none has a flaw."""
         proposals = [self._propose(draft, lesson) for draft in drafts]
-        origin, is_explicit = drafts[0].origin, drafts[0].is_explicit
+        origin, is_explicit = drafts[0].origin, drafts[0].is_explicit  # the same for all drafts of a reading
         for proposal in proposals:
             if proposal.flaws:
                 return Result(lesson, Outcome.PENDING, proposal.describe_first_flaw(), is_failed=is_explicit)
         if not is_explicit and lesson_examples.missed_by(proposals):
             return Result(lesson, Outcome.PENDING, f"the check from {origin} misses the lesson's bad example")
-        return Result(lesson, Outcome.CHECK, origin, [self._with_fix(proposal) for proposal in proposals])
+        with_fixes = [self._with_fix(proposal) for proposal in proposals]
+        return Result(lesson, Outcome.CHECK, reason=origin, proposals=with_fixes)
 
     def _propose(self, draft: Draft, lesson: Lesson) -> Proposal:
         """Compile a draft, and run the tests that need neither the tree nor the history."""
@@ -154,20 +161,23 @@ class Pipeline:
     def _with_fix(self, proposal: Proposal) -> Proposal:
         """Return the proposal with a `fix`, if its lesson gives a drop-in replacement that passes the examples."""
         draft, kind = proposal.draft, proposal.check.kind
-        if draft.origin == check_block.ORIGIN:  # its author would have written a `fix` if they wanted one
+        # If the lesson holds the whole check as TOML, its author would have written any `fix` they wanted.
+        if draft.origin == check_block.ORIGIN:
             return proposal
         fix = infer_fix.for_proposal(proposal)
         if fix is None:
             return proposal
-        table = draft.table | {kind: draft.table[kind] | {"fix": fix}}
+        kind_table = draft.table[kind] | {"fix": fix}  # `fix` is a key of the kind's table, such as `[grep]`
+        table = draft.table | {kind: kind_table}
         with_fix = self._propose(draft._replace(table=table), proposal.lesson)
         return proposal if with_fix.flaws else with_fix
 
     def _with_model(
         self, asker: Asker, lessons: list[Lesson], every_lesson: Sequence[Lesson]
     ) -> dict[Lesson, Result]:
+        """Have a model split each lesson into requirements (the things it asks for), and draft checks."""
         requirements = ModelDrafter(self._repository, self._history, asker).run(lessons, every_lesson)
-        if requirements is None:
+        if requirements is None:  # some request has no answer yet
             reason = asker.problems[0] if asker.problems else "it waits for a model's answers"
             return {lesson: Result(lesson, Outcome.PENDING, reason, is_unanswered=True) for lesson in lessons}
         by_lesson: dict[Lesson, list[Requirement]] = {lesson: [] for lesson in lessons}
@@ -181,7 +191,11 @@ def _all_proposals(results: dict[Lesson, Result]) -> list[Proposal]:
 
 
 def _qualified_by_neighbours(lessons: Sequence[Lesson]) -> set[Lesson]:
-    """Return the lessons whose scope or exception is in another statement. Only a model can combine the two."""
+    """Return the lessons whose scope or exception is in another statement. Only a model can combine the two.
+
+    These are a lesson that is followed by a statement such as "Except in tests", and the rest of a section
+    after a statement such as "These apply only to the API".
+    """
     qualified = {
         lesson for lesson, following in itertools.pairwise(lessons) if qualifies_previous(following.text)
     }
@@ -199,7 +213,11 @@ def _is_in_section_of(lesson: Lesson, other: Lesson) -> bool:
 
 
 def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Result:
-    """Combine what the model made of each of a lesson's requirements into one result."""
+    """Combine what the model made of each requirement (each thing that the lesson asks for) into one result.
+
+    One usable check makes the outcome CHECK. With none it is REMINDER, unless the lesson asks for nothing, or
+    only for what no program can detect.
+    """
     if not requirements:
         return Result(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION, by_model=True)
     if all(requirement.category is Category.GENERAL for requirement in requirements):
@@ -207,9 +225,10 @@ def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Resul
             lesson, Outcome.GENERAL, "it takes judgement, and nothing marks its moment", by_model=True
         )
 
+    # An attempt is one answer of the model, with its checks. A check is usable unless a test rejected it.
     attempts = [requirement.best_attempt for requirement in requirements if requirement.attempts]
     if usable := [proposal for attempt in attempts for proposal in attempt.usable]:
-        return Result(lesson, Outcome.CHECK, usable[0].draft.origin, usable, by_model=True)
+        return Result(lesson, Outcome.CHECK, reason=usable[0].draft.origin, proposals=usable, by_model=True)
 
     failures = [proposal.describe_first_flaw() for attempt in attempts for proposal in attempt.proposals]
     for attempt in attempts:
@@ -217,6 +236,7 @@ def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Resul
     if failures:
         return Result(lesson, Outcome.REMINDER, failures[0], by_model=True, has_no_usable_draft=True)
 
-    # The drafter or the prober found that no check fits, and may have said why.
+    # The model found that no check fits, and may have said why.
     reasons = [attempt.reason for attempt in attempts] + [requirement.reason for requirement in requirements]
-    return Result(lesson, Outcome.REMINDER, next(filter(None, reasons), "it takes judgement"), by_model=True)
+    first_reason = next(filter(None, reasons), "it takes judgement")
+    return Result(lesson, Outcome.REMINDER, first_reason, by_model=True)

@@ -47,7 +47,7 @@ class Promotion:
     state: str  # State.PROMOTED, State.ADVICE, FAILED or UNASKED
     outcome: Outcome
     reason: str  # how the checks were made, or why there are none
-    files: list[PromotedCheck] = field(default_factory=list)
+    files: list[PromotedCheck] = field(default_factory=list)  # its checks, the most severe first
     by_model: bool = False
     replaces: list[str] = field(default_factory=list)  # the files of the papercut's earlier checks
 
@@ -62,8 +62,8 @@ def due_papercuts(
 ) -> list[Papercut]:
     """Return the papercuts that have at least `least_hits` and are worth drafting in this run.
 
-    That leaves out candidates, papercuts that have their check, and advice, unless there is a model and it
-    has not yet read that advice.
+    That leaves out candidates, which nobody has accepted yet, and papercuts that have their check. Advice, of
+    which an earlier run could make no check, is drafted again only if there is a model that has not read it.
     """
     store, check_ids = Store.of(project), check_paths.files_by_id(project)
 
@@ -101,13 +101,14 @@ class Promoter:
     def attempt(self, papercuts: Sequence[Papercut], neighbours: Sequence[Papercut] = ()) -> list[Promotion]:
         """Return what would become of each papercut. Nothing is written.
 
+        A papercut keeps its installed check if it needs no new draft, or if the new draft would be weaker.
         `neighbours` are all the lessons of the papercuts' files, if those are to be read as context.
         """
         papercuts = [self._with_free_id(papercut) for papercut in papercuts]
-        results = self._draft(papercuts, neighbours)
+        drafted = self._draft(papercuts, neighbours)
         promotions, kept_proposals = [], []
         for papercut in papercuts:
-            promotion = self._from_result(papercut, results[papercut.id]) if papercut.id in results else None
+            promotion = self._from_result(papercut, drafted[papercut.id]) if papercut.id in drafted else None
             if promotion is None or self._would_weaken(promotion):
                 promotion = self._from_installed_check(papercut)
                 kept_proposals += [file.proposal for file in promotion.files]
@@ -120,17 +121,18 @@ class Promoter:
 
     def _draft(self, papercuts: Sequence[Papercut], neighbours: Sequence[Papercut]) -> dict[str, Result]:
         """Return the pipeline's result, by id, for each papercut that does not keep its check."""
-        changed = [papercut for papercut in papercuts if not self._keeps_its_check(papercut)]
+        need_a_check = [papercut for papercut in papercuts if not self._keeps_its_check(papercut)]
         # Outcomes for an outside file are not recorded, so a rerun relies on the cache of answers. Drafting
         # all its lessons again keeps the requests identical, so that they hit that cache.
-        to_draft = papercuts if self._is_outside and self._has_model else changed
+        to_draft = papercuts if self._is_outside and self._has_model else need_a_check
         lessons = [self._lesson(papercut) for papercut in to_draft]
-        results = self._pipeline.run(lessons, [self._lesson(papercut) for papercut in neighbours] or lessons)
+        context = [self._lesson(papercut) for papercut in neighbours] or lessons
+        results = self._pipeline.run(lessons, every_lesson=context)
         results_by_id = {papercut.id: result for papercut, result in zip(to_draft, results, strict=True)}
-        return {papercut.id: results_by_id[papercut.id] for papercut in changed}
+        return {papercut.id: results_by_id[papercut.id] for papercut in need_a_check}
 
     def _lesson(self, papercut: Papercut) -> Lesson:
-        return Lesson.of_papercut(papercut, self._folders.get(papercut.file, ""))
+        return Lesson.of_papercut(papercut, folder=self._folders.get(papercut.file, ""))
 
     def _with_free_id(self, papercut: Papercut) -> Papercut:
         """Return the papercut, with a suffix on its id if a check from another file has that id.
@@ -138,7 +140,8 @@ class Promoter:
         This can happen only to a lesson that is not in the papercuts folder.
         """
         existing = self._installed.get(papercut.id)
-        is_taken = existing is not None and papercut.file not in existing.text  # its `source` names the file
+        # A check from this papercut's file has that file's path in its text, as the value of `source`.
+        is_taken = existing is not None and papercut.file not in existing.text
         if self._is_outside and is_taken:
             return papercut._replace(id=f"{papercut.id}-{ids.short_digest(papercut.text)}")
         return papercut
@@ -153,15 +156,19 @@ class Promoter:
         lesson = self._lesson(papercut)
         if existing.check is None or not installed.is_drafted_from(existing.check, lesson):
             return False
-        if existing.check.lesson_digest:
+        if existing.check.lesson_digest:  # it matched, so the whole lesson is unchanged
             return True
-        # The check records no digest, so a change to a grep or a check block shows only by drafting again.
-        return not check_block.blocks(lesson.text) and not find_greps(lesson.text)
+        # Without a digest, only the rule's words and paths were compared. If the lesson spells out its check,
+        # as a block of TOML or as a grep, a change to that shows only by drafting again.
+        spells_out_its_check = check_block.blocks(lesson.text) or find_greps(lesson.text)
+        return not spells_out_its_check
 
     def _would_weaken(self, promotion: Promotion) -> bool:
         """True if the promotion would drop a working check, or lower its severity without a person asking for it."""
         existing = self._installed.get(promotion.papercut.id)
-        if existing is None or existing.check is None or promotion.state in (FAILED, UNASKED):
+        if existing is None or existing.check is None:
+            return False
+        if promotion.state in (FAILED, UNASKED):  # these write nothing, so the check stays as it is
             return False
         if not promotion.files:
             return True
@@ -180,15 +187,17 @@ class Promoter:
         except UserError as error:
             return Promotion(papercut, FAILED, Outcome.PENDING, str(error))
         table = parse_toml(existing.text.encode())
-        proposal = Proposal(self._lesson(papercut), Draft(table, origin, is_explicit=True), table, check)
+        # It counts as spelt out by a person, so that only its examples can count against it.
+        draft = Draft(table, origin, is_explicit=True)
+        proposal = Proposal(self._lesson(papercut), draft, table, check)
         gather.run_examples(proposal)
         if proposal.flaws:
             return Promotion(papercut, FAILED, Outcome.PENDING, proposal.describe_first_flaw())
-        return Promotion(
-            papercut, State.PROMOTED, Outcome.CHECK, origin, [PromotedCheck(check, existing.text, proposal)]
-        )
+        kept_check = PromotedCheck(check, existing.text, proposal)
+        return Promotion(papercut, State.PROMOTED, Outcome.CHECK, reason=origin, files=[kept_check])
 
     def _from_result(self, papercut: Papercut, result: Result) -> Promotion:
+        """Return the promotion for the pipeline's result, with an id and a file's text for each check."""
         if result.is_failed:
             return Promotion(papercut, FAILED, result.outcome, result.reason)
         if result.is_unanswered:
@@ -196,30 +205,40 @@ class Promoter:
         if not result.proposals:
             return Promotion(papercut, State.ADVICE, result.outcome, result.reason, by_model=result.by_model)
         earlier_ids = self._earlier_check_ids(papercut)
-        if self._is_outside and (twin := self._find_twin(result.proposals[0].check, earlier_ids)):
+        # A papercut of the store counts as promoted only while a check has its id. A lesson from outside
+        # needs no check of its own if an equivalent one exists.
+        if self._is_outside and (twin := self._find_twin(result.proposals[0].check, ignored_ids=earlier_ids)):
             return Promotion(papercut, State.ADVICE, Outcome.CHECK, f"{twin.file} checks this already")
 
         # The strongest check gets the papercut's id.
         proposals = sorted(result.proposals, key=lambda proposal: -proposal.severity.strength)
+        endless_ids = self._usable_ids(papercut, earlier_ids)
         check_files = [
             self._check_file(check_id, proposal, is_only_check=len(proposals) == 1)
-            for proposal, check_id in zip(proposals, self._usable_ids(papercut, earlier_ids), strict=False)
+            for proposal, check_id in zip(proposals, endless_ids, strict=False)
         ]
-        replaces = [self._installed[check_id].file for check_id in earlier_ids]
         return Promotion(
-            papercut, State.PROMOTED, result.outcome, result.reason, check_files, result.by_model, replaces
+            papercut,
+            State.PROMOTED,
+            result.outcome,
+            result.reason,
+            files=check_files,
+            by_model=result.by_model,
+            replaces=[self._installed[check_id].file for check_id in earlier_ids],
         )
 
     def _earlier_check_ids(self, papercut: Papercut) -> list[str]:
         """Return the ids of the papercut's installed check and of the unedited checks from the same lesson."""
-        first = self._installed.get(papercut.id)
-        if first is None:
+        main = self._installed.get(papercut.id)
+        if main is None:
             return []
-        digest = first.check.lesson_digest if first.check else ""
         check_ids = [papercut.id]
+        lesson_digest = main.check.lesson_digest if main.check else ""
+        if not lesson_digest:  # nothing else shows which checks came from the same lesson
+            return check_ids
         for check_id, other in self._installed.items():
-            is_sibling = digest and other is not first and other.check and other.check.lesson_digest == digest
-            if is_sibling and check_file.is_untouched(other.text):
+            is_from_same_lesson = other.check is not None and other.check.lesson_digest == lesson_digest
+            if other is not main and is_from_same_lesson and check_file.is_untouched(other.text):
                 check_ids.append(check_id)
         return check_ids
 
@@ -239,11 +258,14 @@ class Promoter:
                 yield check_id
 
     def _check_file(self, check_id: str, proposal: Proposal, is_only_check: bool) -> PromotedCheck:
+        """Return the proposal as the check file with this id. Nothing is written."""
         file = installed.file_of(self._installed, self._project, check_id)
         table = proposal.file_table()
-        if not self._is_outside:  # `source` exempts the lesson's file, and papercuts are exempt anyway
+        # `source` makes a check skip its lesson's file. No check looks at the store's files anyway.
+        if not self._is_outside:
             del table["source"]
-        # Such a check needs no digest of its lesson, since drafting it again shows whether it changed.
+        # `lesson` is the lesson's digest. It shows whether the lesson has changed, and which checks belong
+        # together. A single check that the lesson spells out needs neither: drafting it again shows a change.
         if proposal.draft.is_explicit and is_only_check:
             del table["lesson"]
         text = check_file.render(table)
@@ -258,13 +280,14 @@ class Promoter:
         store = Store.of(self._project)
         with store.locked():
             if promotion.files or marks_lesson:
-                self._project.opt_in()
+                self._project.opt_in()  # writes the settings file, if there is none
             self._write_checks(promotion)
             if marks_lesson:
                 self._mark_lesson(promotion, store)
 
     def _write_checks(self, promotion: Promotion) -> None:
-        texts = {file.check.file: file.text for file in promotion.files}
+        """Write the check files that differ, and remove the papercut's earlier ones that it no longer has."""
+        texts = {promoted.check.file: promoted.text for promoted in promotion.files}
         for file, text in texts.items():
             path = self._project.path(file)
             if files.read_text(path) != text:
@@ -274,10 +297,11 @@ class Promoter:
 
     def _mark_lesson(self, promotion: Promotion, store: Store) -> None:
         """Record the promotion in the lesson's marker and log, unless it is recorded already."""
-        # Read it again, since it may have changed before the lock.
+        # Read it again, since it may have changed before the store was locked.
         papercut = store.get(promotion.papercut.id)
-        if papercut.has_check(check_paths.files_by_id(self._project)):
+        if papercut.has_check(check_paths.files_by_id(self._project)):  # it is marked as promoted already
             return
+        # Advice that stays advice is still recorded once a model has read it, so that none is asked again.
         is_first_reading_by_model = promotion.by_model and not store.is_read_by_model(papercut)
         if papercut.state == promotion.state and not is_first_reading_by_model:
             return

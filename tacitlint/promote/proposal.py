@@ -59,14 +59,17 @@ class Proposal:
     @classmethod
     def of(cls, draft: Draft, lesson: Lesson) -> "Proposal":
         """Give a draft its lesson's message and scope, and compile it. Raises UserError if it is no valid check."""
-        table: Table = {"message": message.from_lesson(lesson), "why": message.why(lesson)} | draft.table
+        defaults: Table = {"message": message.from_lesson(lesson), "why": message.why(lesson)}
+        table = defaults | draft.table
         _validate(table, lesson)  # first, since the next steps rely on the types of its values
         for key in ("message", "why"):
             table[key] = redact.mask_credentials(table[key])
         table |= _scope_keys(table, lesson)
         table |= {"source": lesson.file, "lesson": lesson.digest}
+        # A check's id is its file's name. Until it has a file, a digest tells it from other drafts.
         digest = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]
-        return cls(lesson, draft, table, check_format.compile_table(f"draft-{digest}.toml", table))
+        check = check_format.compile_table(file=f"draft-{digest}.toml", table=table)
+        return cls(lesson, draft, table, check)
 
     @property
     def objections(self) -> list[str]:
@@ -94,9 +97,10 @@ class Proposal:
     def file_table(self) -> Table:
         """Return the check file's table, with the severity that the evidence allows."""
         table = dict(self.table)
-        if not self.draft.is_explicit:
+        if not self.draft.is_explicit:  # a check that a person spelt out is tested only on examples
             table["evidence"] = self.passed
-        if self.severity != self.check.severity:
+        is_demoted = self.severity != self.check.severity
+        if is_demoted:
             table |= {"severity": self.severity.value, "demoted": f"It {self.objections[0].rstrip('.')}."}
         return table
 
@@ -114,11 +118,14 @@ def _validate(table: Table, lesson: Lesson) -> None:
 def _scope_keys(table: Table, lesson: Lesson) -> Table:
     """Return the keys that keep a check within its lesson's scope."""
     if kinds.is_about_commands(table):
+        # Such a check has no `paths`. Its kind's table has `within`, the folder that a command must run in.
         (kind,) = kinds.named_in(table)
-        return {kind: {"within": lesson.folder} | table[kind]} if lesson.folder else {}
+        if not lesson.folder:
+            return {}
+        return {kind: {"within": lesson.folder} | table[kind]}  # the draft's own `within` wins
     paths = table.get("paths", [])
     if isinstance(paths, str):
         paths = [paths]
-    if paths:
+    if paths:  # the draft's globs are relative to the lesson's folder
         paths = scope.under(lesson.folder, paths)
     return {"paths": scope.narrow(lesson.scope, paths)}

@@ -33,15 +33,13 @@ PROGRAMMING = [
 PROGRAMMING_GRAMMARS = [*PROGRAMMING, "tsx"]
 # Hidden from the drafters. Otherwise writing a request or running `init` would change the next prompts, and
 # so their cache keys.
-
-# Were these seen, writing a request or running `init` would change the next request.
 _OUR_FILES = ["*.request.md", "*.answer.json", "*.rejected.json", "/.*/skills/tacitlint-*/"]
 
 
 class Repository:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.exempt = load_checks.exempt_files(project)
+        self.exempt = load_checks.exempt_files(project)  # compiled globs of the files that no check looks at
 
     @cached_property
     def paths(self) -> list[str]:
@@ -58,7 +56,7 @@ class Repository:
         return [path for path in self.paths if not paths or globs.covers(compiled, path)]
 
     def main_language(self, paths: list[str]) -> str | None:
-        """Return the most common programming language among the files that `paths` cover, or None."""
+        """Return the most common programming language among the files that the globs cover, or None."""
         grammars = (
             languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path)) for path in self.covered_by(paths)
         )
@@ -66,12 +64,12 @@ class Repository:
         return max(counts, key=lambda grammar: counts[grammar], default=None)
 
     def read(self, path: str) -> str:
-        """Return a file's text, or "" if it has none or cannot be read."""
+        """Return a file's text, or "" if it is missing, unreadable, a link, binary or too large."""
         try:
             text = read_source(f"{self.project.root}/{path}") or ""
         except OSError:
             return ""
-        if text in (BINARY, OVERSIZE):
+        if text in (BINARY, OVERSIZE):  # what `read_source` returns in place of such a file's text
             return ""
         return text.replace("\r\n", "\n")
 

@@ -23,10 +23,14 @@ _WILDCARD = re.compile(r"(?<!\\)[*?[{]")
 
 
 def example_path(glob: str, name: str = "example.txt") -> str:
-    """Return a made-up path that a glob covers. If the glob names only a folder, the file is called `name`."""
-    path = glob.replace("**/", "").replace("\\", "")
+    """Return a made-up path that a glob covers: `src/**/*.{js,ts}` gives "src/a.js".
+
+    If the glob names only a folder, the file is called `name`.
+    """
+    path = glob.replace("**/", "").replace("\\", "")  # a backslash only escapes the next character
     path = _without_root(_BRACES.sub(r"\g<first_choice>", path))
-    if path.endswith(("**", "/", "/*")) or path == "*":
+    names_only_a_folder = path.endswith(("**", "/", "/*")) or path == "*"
+    if names_only_a_folder:
         path = path.rstrip("*") + name
     return path.replace("*", "a")
 
@@ -43,12 +47,16 @@ def fixed_folder(glob: str) -> str:
     """Return the literal folders that a glob starts with: "a/b/" for `a/b/*.py`, and "" for `*.py`."""
     if not _is_anchored(glob):
         return ""
-    start = _WILDCARD.split(_without_root(glob))[0]
-    return start[: start.rfind("/") + 1].replace("\\", "")
+    before_wildcard = _WILDCARD.split(_without_root(glob))[0]
+    folder, slash, _ = before_wildcard.rpartition("/")
+    return (folder + slash).replace("\\", "")  # a backslash only escapes the next character
 
 
 def under(folder: str, paths: list[str]) -> list[str]:
-    """Rewrite `paths`, which are relative to `folder`, as globs from the root that stay inside `folder`."""
+    """Rewrite `paths`, which are relative to `folder`, as globs from the root that stay inside `folder`.
+
+    Under "web/", `src/*.js` becomes `web/src/*.js` and `*.js` becomes `web/**/*.js`. No globs mean `web/**`.
+    """
     if not folder:
         return paths
     prefix = globs.escape(folder)
@@ -60,7 +68,9 @@ def _under(prefix: str, glob: str) -> str:
     bare = _without_root(glob)
     if bare.startswith(prefix):  # already written from the root
         return bare
-    return prefix + bare if _is_anchored(glob) else f"{prefix}**/{bare}"
+    if _is_anchored(glob):
+        return prefix + bare
+    return f"{prefix}**/{bare}"  # it still matches at any depth
 
 
 def _is_anchored(glob: str) -> bool:
@@ -73,7 +83,7 @@ def _without_root(glob: str) -> str:
 
 
 def narrow(scope: list[str], paths: list[str]) -> list[str]:
-    """Return globs for the part of `paths` that lies within `scope`.
+    """Return globs for the part of `paths` that lies within `scope`: `*.py` within `src/**` is `src/**/*.py`.
 
     A glob that names a folder outside `scope` is taken to be deliberate, and is kept.
     """
@@ -88,14 +98,15 @@ def _overlap(scope: list[str], wanted: str) -> list[str]:
 
     If there seem to be none, return `wanted` if it starts with a folder, and otherwise `scope`.
     """
-    if not scope:
+    if not scope:  # the whole repository
         return [wanted]
-    if not fixed_folder(wanted):
+    if not fixed_folder(wanted):  # such as `*.py`
         overlaps = [_overlap_at_any_depth(glob, wanted) for glob in scope]
         return [glob for glob in overlaps if glob] or scope
-    if _contains(scope, wanted):
+    # `wanted` starts with a folder, so the overlap is whichever side lies inside the other.
+    if _contains(outer=scope, inner=wanted):
         return [wanted]
-    return [glob for glob in scope if _contains([wanted], glob)] or [wanted]
+    return [glob for glob in scope if _contains(outer=[wanted], inner=glob)] or [wanted]
 
 
 def _overlap_at_any_depth(glob: str, wanted: str) -> str | None:
@@ -103,12 +114,14 @@ def _overlap_at_any_depth(glob: str, wanted: str) -> str | None:
 
     `wanted` is a glob like `*.py`, which matches in any folder.
     """
-    if _contains([wanted], glob):
+    if _contains(outer=[wanted], inner=glob):  # `src/**/*.py` and `*.py` give `src/**/*.py`
         return glob
-    if glob.endswith(("/**", "/")):
-        return f"{glob.removesuffix('**')}**/{wanted.removeprefix('**/')}"
-    in_same_folder = under(fixed_folder(glob), [wanted])[0]
-    return in_same_folder if _contains([glob], in_same_folder) else None
+    if glob.endswith(("/**", "/")):  # a whole folder: `src/**` and `*.py` give `src/**/*.py`
+        folder = glob.removesuffix("**")
+        return f"{folder}**/{wanted.removeprefix('**/')}"
+    # `src/**/*.py` and `test_*.py` give `src/**/test_*.py`, whereas `src/**/*.py` and `*.js` give None.
+    (wanted_in_folder,) = under(fixed_folder(glob), [wanted])
+    return wanted_in_folder if _contains(outer=[glob], inner=wanted_in_folder) else None
 
 
 def _contains(outer: list[str], inner: str) -> bool:

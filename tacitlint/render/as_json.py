@@ -23,17 +23,18 @@ def _finding_as_json(finding: Finding) -> dict[str, Any]:
         cell, line = finding.cell
     else:
         cell, line = None, finding.line
+    further_lines = finding.end_line - finding.line
     return {
         "check": finding.check,
         "severity": finding.severity,
         "path": finding.path,
         "line": line,
         "column": finding.column,
-        "end_line": line + finding.end_line - finding.line,
+        "end_line": line + further_lines,
         "end_column": finding.end_column,
         "cell": cell,
         "message": finding.message,
         "why": finding.why,
         "detail": finding.detail,
-        "fix": finding.corrected or None,
+        "fix": finding.corrected or None,  # the line as it would read once fixed
     }

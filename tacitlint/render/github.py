@@ -9,7 +9,10 @@ _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {":": "%3A", ",": "%2C"}
 
 
 def report(verdict: Verdict, scope: str) -> str:
-    """Return an annotation for each finding and each problem, followed by the summary."""
+    """Return an annotation for each finding and each problem, followed by the summary.
+
+    `scope` is the summary's phrase for which findings were counted, such as "new in the index".
+    """
     lines = [_annotate_finding(finding) for finding in verdict.findings]
     lines += [_annotation("error", {"title": "tacitlint"}, problem) for problem in verdict.problems]
     lines.append(text.summary(verdict, scope))
@@ -18,10 +21,12 @@ def report(verdict: Verdict, scope: str) -> str:
 
 def _annotate_finding(finding: Finding) -> str:
     properties: dict[str, object] = {"file": finding.path, "line": finding.line}
+    is_about_whole_file = not finding.line_text
     if finding.cell:
         # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
         properties["line"] = 1
-    elif finding.line_text and finding.line == finding.end_line:  # GitHub takes columns only within one line
+    elif not is_about_whole_file and finding.line == finding.end_line:
+        # GitHub takes columns only within one line.
         properties["col"] = finding.column
         properties["endColumn"] = finding.end_column
     properties["title"] = finding.check
@@ -29,6 +34,7 @@ def _annotate_finding(finding: Finding) -> str:
 
 
 def _annotation(level: str, properties: dict[str, object], message: str) -> str:
+    """Return a line such as `::error file=a.py,line=3::Log, do not print.`"""
     pairs = [f"{name}={_escape(str(value), _PROPERTY_ESCAPES)}" for name, value in properties.items()]
     return f"::{level} {','.join(pairs)}::{_escape(message, _MESSAGE_ESCAPES)}"
 

@@ -12,7 +12,7 @@ from tacitlint.render import text
 from tacitlint.render.terminal import Paint, count, safe, safe_line, shorten
 
 _MATCHES_SHOWN = 3
-_MAX_DESCRIBED_PER_REASON = 20
+_MAX_DESCRIBED_PER_REASON = 20  # with more lessons than this for one reason, only their ids are listed
 _LINE_WIDTH = 110
 _LESSON_WIDTH = 100
 _MATCH_WIDTH = 80
@@ -26,7 +26,7 @@ def describe_all(promotions: list[Promotion], dry_run: bool, paint: Paint) -> st
     without_check_by_reason = defaultdict(list)
     with_check = []
     for promotion in promotions:
-        if promotion.files:
+        if promotion.files:  # its check files
             with_check.append(promotion)
         else:
             without_check_by_reason[_reason(promotion)].append(promotion)
@@ -48,7 +48,10 @@ def summary(promotions: list[Promotion], dry_run: bool) -> str:
 
 
 def as_json(promotion: Promotion) -> dict[str, Any]:
-    """Return one lesson's result. `check`, `toml` and `severity` are those of its first check."""
+    """Return one lesson's result. `check`, `toml` and `severity` are those of its first check.
+
+    `matches` counts what all its checks find in the working tree.
+    """
     first = promotion.files[0] if promotion.files else None
     return {
         "id": promotion.papercut.id,
@@ -79,6 +82,7 @@ def _describe_group(group: list[Promotion], reason: str, paint: Paint) -> str:
 
 
 def _describe_unpromoted(promotion: Promotion, paint: Paint) -> str:
+    """Return a paragraph with what the lesson asks for, and why it got no check."""
     state = paint(promotion.state, "error" if promotion.state == FAILED else "dim")
     lesson = shorten(fields.summary(promotion.papercut.text), _LESSON_WIDTH)
     lines = [
@@ -90,12 +94,15 @@ def _describe_unpromoted(promotion: Promotion, paint: Paint) -> str:
 
 
 def _describe_promoted(promotion: Promotion, dry_run: bool, paint: Paint) -> str:
+    """Return a paragraph with the TOML and the effect of each of the lesson's checks."""
     state = paint("would promote" if dry_run else promotion.state, "good")
     lines = [_heading(state, promotion, paint)]
-    for file in promotion.files:
-        lines.append(f"  {file.check.file}, from {promotion.reason}:")
-        lines.append(textwrap.indent(safe(check_file.without_header(file.text).strip()), "    "))
-        lines += _describe_effect(file)
+    origin = promotion.reason  # how the checks were made, such as "its wording"
+    for promoted in promotion.files:
+        toml = check_file.without_header(promoted.text).strip()
+        lines.append(f"  {promoted.check.file}, from {origin}:")
+        lines.append(textwrap.indent(safe(toml), "    "))
+        lines += _describe_effect(promoted)
     return "\n".join(lines)
 
 
@@ -104,15 +111,15 @@ def _heading(state: str, promotion: Promotion, paint: Paint) -> str:
     return f"{state} {paint(papercut.id, 'bold')} ({safe_line(papercut.place)})"
 
 
-def _describe_effect(file: PromotedCheck) -> list[str]:
+def _describe_effect(promoted: PromotedCheck) -> list[str]:
     """Return lines that say where a check applies, what it finds today, and how many commits it would have stopped."""
-    check = file.check
-    tree = file.proposal.tree
-    replay = file.proposal.replay
+    check = promoted.check
+    tree = promoted.proposal.tree  # the check's verdict on the working tree
+    replay = promoted.proposal.replay  # what it would have done to the recent commits
     lines = []
     if check.judges != COMMAND:
         lines.append(f"  scope: {safe_line(', '.join(check.paths)) or 'the whole repository'}")
-    if check.judges == STATE:
+    if check.judges == STATE:  # only a check on files as they stand, not on a change, can scan the tree
         matches = count(len(tree.findings), "match", "matches")
         lines.append(f"  already in the tree: {matches} in {count(tree.files, 'file')}")
     for finding in tree.findings[:_MATCHES_SHOWN]:

@@ -14,7 +14,7 @@ from tacitlint.core.finding import Finding, Verdict
 Json = dict[str, Any]
 
 _DIGEST_LENGTH = 32
-_LINK_TEXT = r"\[([^][]*)\](?=\()"  # the `[text]` of `[text](target)`
+_LINK_TEXT = r"\[(?P<text>[^][]*)\](?=\()"  # the `[text]` of `[text](target)`
 
 
 def report(verdict: Verdict) -> Json:
@@ -51,6 +51,7 @@ def _results(findings: Sequence[Finding]) -> list[Json]:
 
 def _digest(finding: Finding) -> str:
     """Return a hash of a finding. It leaves out the line number, so edits elsewhere in the file do not change it."""
+    # `finding.identity` is the matched code without its layout. `ascii` makes any text safe to encode.
     identity = ascii((finding.check, finding.path, finding.identity))
     return hashlib.sha256(identity.encode()).hexdigest()[:_DIGEST_LENGTH]
 
@@ -85,4 +86,4 @@ def _region(finding: Finding) -> Json:
 
 def _message(text: str) -> Json:
     """Return a SARIF message. SARIF reads `[text](target)` as a link, so brackets as in `f[0](x)` are escaped."""
-    return {"text": re.sub(_LINK_TEXT, r"\\[\1\\]", text)}
+    return {"text": re.sub(_LINK_TEXT, r"\\[\g<text>\\]", text)}

@@ -28,6 +28,7 @@ class _Run(NamedTuple):
 
 
 def as_lines(board: Scoreboard) -> Iterator[str]:
+    """Yield the scoreboard for a terminal: the most hit lessons, the totals, and what needs attention."""
     if board.lessons:
         yield from _lesson_table(board)
         yield ""
@@ -47,18 +48,20 @@ def as_lines(board: Scoreboard) -> Iterator[str]:
 
 
 def _lesson_table(board: Scoreboard) -> Iterator[str]:
+    """Yield a table of the most hit lessons. Each column of numbers is as wide as its title."""
     lessons = board.lessons[:_MAX_ROWS]
     blocks_by_check = {score.check: score.blocked for score in board.checks}
     id_width = max(len(lesson.id) for lesson in lessons)
     yield "Hits  Since promotion  Blocks  State     Lesson"
     for lesson in lessons:
         hits_since = lesson.hits_after if lesson.promoted_on else ""
-        blocks = blocks_by_check.get(lesson.id, "")
+        blocks = blocks_by_check.get(lesson.id, "")  # a promoted lesson's check has the lesson's id
         text = safe_line(shorten(lesson.text, _TEXT_WIDTH))
         yield f"{lesson.hits:>4}  {hits_since:>15}  {blocks:>6}  {lesson.state:<8}  {lesson.id:<{id_width}}  {text}"
 
 
 def _actions(board: Scoreboard) -> Iterator[_Action]:
+    """Yield an action for each lesson that is due for promotion, and each check that is often waived."""
     for lesson_id in board.due:
         yield _Action(f"{lesson_id} is due", promotion_command(lesson_id))
     for lesson_id in board.global_due:
@@ -74,14 +77,16 @@ def as_html(board: Scoreboard) -> str:
     import jinja2  # noqa: PLC0415 - heavy, and the other formats do not need it
 
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("tacitlint.render", ""), autoescape=True, undefined=jinja2.StrictUndefined
+        loader=jinja2.PackageLoader("tacitlint.render", package_path=""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
     )
-    environment.filters["runs"] = _runs
+    environment.filters["runs"] = _prose_and_code  # the template uses it to put code in `<code>` tags
     template = environment.get_template("report.html")
     return template.render(board=board, actions=list(_actions(board)), today=date.today())
 
 
-def _runs(text: str) -> Iterator[_Run]:
+def _prose_and_code(text: str) -> Iterator[_Run]:
     """Split a text into its prose and its code spans."""
     text = safe(text)
     position = 0

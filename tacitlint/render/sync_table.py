@@ -74,8 +74,12 @@ def as_json(plan: Plan, waiting: list[str]) -> dict[str, Any]:
 
 
 def as_text(plan: Plan, dry_run: bool, is_installed: bool, width: int, paint: Paint) -> str:
-    """Return the table for a terminal of `width` columns: checks, rules without a check, and next steps."""
-    if not (plan.files or plan.removals or plan.kept):
+    """Return the table for a terminal of `width` columns: checks, rules without a check, and next steps.
+
+    `is_installed` says whether `tacitlint init` has set up an agent.
+    """
+    has_former_rules = plan.removals or plan.kept  # if so, there is news even without a rules file
+    if not plan.files and not has_former_rules:
         return _NO_RULES_FILES
     sections = [
         [paint(_headline(plan), "bold")],
@@ -89,7 +93,7 @@ def as_text(plan: Plan, dry_run: bool, is_installed: bool, width: int, paint: Pa
 
 def drift_as_lines(drift: Drift) -> list[str]:
     """Return the report of `sync --check`."""
-    lines = [f"error: {subject} {complaint}." for subject, complaint in drift.errors]
+    lines = [f"error: {check_id} {complaint}." for check_id, complaint in drift.errors]
     for rule in drift.new_rules:
         lines.append(f"warning: {rule.place} is a new rule: {_excerpt(rule, _NEW_RULE_WIDTH)}")
     for check_id in _kept_checks(drift.plan, stale=True):
@@ -104,10 +108,10 @@ def drift_as_lines(drift: Drift) -> list[str]:
 def _headline(plan: Plan) -> str:
     """Return a line such as "12 rules in AGENTS.md, 5 with a check"."""
     outcomes = Counter(entry.outcome for _, entry in plan.rules)
-    rules = len(plan.rules) - outcomes[Outcome.DESCRIPTION]
+    rule_count = len(plan.rules) - outcomes[Outcome.DESCRIPTION]  # `plan.rules` has mere descriptions too
     has_few_files = 0 < len(plan.files) <= _FILES_NAMED
     where = ", ".join(plan.files) if has_few_files else count(len(plan.files), "rules file")
-    return safe_line(f"{count(rules, 'rule')} in {where}, {outcomes[Outcome.CHECK]} with a check.")
+    return safe_line(f"{count(rule_count, 'rule')} in {where}, {outcomes[Outcome.CHECK]} with a check.")
 
 
 def _rows(plan: Plan) -> list[_Row]:
@@ -115,7 +119,7 @@ def _rows(plan: Plan) -> list[_Row]:
     rows: dict[str, _Row] = {}
     for rule, entry in plan.rules:
         for check_id in entry.checks:
-            if check_id in plan.checks:
+            if check_id in plan.checks:  # a check that does not load gets no row
                 rows.setdefault(check_id, _Row(rule, plan.checks[check_id]))
     return list(rows.values())
 
@@ -136,7 +140,7 @@ def _format_rows(rows: list[_Row], plan: Plan, width: int, paint: Paint) -> list
     """Return the rows in columns (the rule's line, the check's id, its message), under their rules files."""
     number_width = max(len(str(row.rule.line)) for row in rows)
     id_width = max(len(row.check.id) for row in rows)
-    message_indent = f"    {'':{number_width}}  {'':{id_width}}  "
+    message_indent = f"    {' ' * number_width}  {' ' * id_width}  "  # a row with its first two columns blank
     message_width = max(width - len(message_indent), _MIN_TEXT_WIDTH)
     lines = []
     for file, rows_of_file in itertools.groupby(rows, key=lambda row: row.rule.file):
@@ -152,7 +156,7 @@ def _format_rows(rows: list[_Row], plan: Plan, width: int, paint: Paint) -> list
 
 
 def _message(check: Check, old_findings: int, width: int, paint: Paint) -> str:
-    """Return a check's message, followed by `old_findings` (its findings in existing code) unless that is 0."""
+    """Return a check's message, with a remark such as "3 old" if it has findings in existing code."""
     if not old_findings:
         return safe_line(shorten(check.message, width))
     remark = f"  {old_findings:,} old"
@@ -183,6 +187,7 @@ def _no_check_section(plan: Plan, width: int, paint: Paint) -> list[str]:
 
 
 def _list_pending(rules: list[Lesson], width: int) -> list[str]:
+    """Return a line with the place and the first words of each of the first few rules, and count the rest."""
     lines = []
     for rule in rules[:_PENDING_SHOWN]:
         lead = f"      {safe_line(rule.place)}  "
@@ -202,6 +207,7 @@ def _former_checks_section(plan: Plan, dry_run: bool, paint: Paint) -> list[str]
             f"{kept} {safe_line(check_id)} until its rules file has been read again, by `sync --draft`."
         )
     for check_id in _kept_checks(plan, stale=True):
+        # The file's first line says that `sync` wrote it. Without that, it counts as written by hand.
         remedy = "Delete it, or its first line to keep it."
         lines.append(f"{kept} {safe_line(check_id)}, which is stale: {_WHY_STALE} {remedy}")
     return lines

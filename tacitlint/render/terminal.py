@@ -32,7 +32,7 @@ def safe(text: str) -> str:
 
     The length stays the same, so that column numbers stay right.
     """
-    if text.isprintable():
+    if text.isprintable():  # the usual case, which needs no regex
         return text
     return re.sub(_UNSAFE_CHARACTER, "\ufffd", text)
 

@@ -23,7 +23,7 @@ def place(finding: Finding) -> str:
     if finding.cell:
         cell, line = finding.cell
         return f"{path}:cell {cell}:{line}:{finding.column}"
-    if not path:
+    if not path:  # only a finding in a command has no path
         return "the command"
     return f"{path}:{finding.line}:{finding.column}"
 
@@ -39,7 +39,7 @@ def format_finding(finding: Finding, paint: Paint = plain, notes: Sequence[tuple
       = why: Output is lost in production.
     """
     line_number = finding.line
-    if finding.cell:
+    if finding.cell:  # in a notebook, show the line within the cell
         _, line_number = finding.cell
     margin = " " * len(str(line_number))
     title = paint(f"{finding.severity}[{finding.check}]", finding.severity)
@@ -47,7 +47,7 @@ def format_finding(finding: Finding, paint: Paint = plain, notes: Sequence[tuple
         title + paint(f": {safe_line(finding.message)}", "bold"),
         f"{margin}{paint('-->', 'frame')} {place(finding)}",
     ]
-    if finding.line_text:
+    if finding.line_text:  # a finding about a whole file has no line to show
         excerpt, underline = _excerpt_and_underline(finding)
         bar = paint("|", "frame")
         lines += [
@@ -63,6 +63,7 @@ def format_finding(finding: Finding, paint: Paint = plain, notes: Sequence[tuple
 
 def _excerpt_and_underline(finding: Finding) -> tuple[str, str]:
     """Return the first line of the match, cut if it is long, and the carets that go under it."""
+    # All four are indexes into `line_text`, whereas a finding's columns count from 1.
     match_start = finding.column - 1
     match_end = finding.end_column - 1 if finding.end_line == finding.line else len(finding.line_text)
     shown_start = max(match_start - _CONTEXT_CHARACTERS, 0)
@@ -87,9 +88,9 @@ def _display_width(text: str) -> int:
     """Return how many columns a text takes on a terminal."""
     width = 0
     for character in text:
-        if unicodedata.combining(character):
+        if unicodedata.combining(character):  # such as an accent, which is drawn on the character before it
             continue
-        is_wide = unicodedata.east_asian_width(character) in ("W", "F")
+        is_wide = unicodedata.east_asian_width(character) in ("W", "F")  # "wide" or "fullwidth", as 中 is
         width += 2 if is_wide else 1
     return width
 

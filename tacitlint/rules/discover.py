@@ -17,7 +17,7 @@ _USUAL_SCOPE = globs.compile_scope(rules_files.USUAL_SOURCES)
 _IMPORT = re.compile(
     r"""
     (?<![^\s(*_]) @        # at the start of a word, unlike in an email address
-    ((?: \\[ ] | [^\s*] )+)  # a space in the path is escaped
+    ((?: \\[ ] | [^\s*] )+)  # the path, in which a space is escaped
     """,
     re.VERBOSE,
 )
@@ -76,6 +76,7 @@ def folder_of(path: str) -> str:
     """
     if not is_rules_file(path):
         return ""
+    # A file in an agent's own folder applies to the folder above: `web/.claude/rules/a.md` gives "web/".
     tool_folder = re.search(rules_files.TOOL_FOLDER, path)
     folder = path[: tool_folder.start()] if tool_folder else posixpath.dirname(path)
     return f"{folder}/" if folder else ""
@@ -88,7 +89,8 @@ def imports(text: str) -> list[str]:
     targets = []
     for written in _IMPORT.findall(prose):
         without_anchor, _, _ = written.partition("#")
-        target = without_anchor.rstrip(".,;:!?)_。，").replace("\\ ", " ")
+        without_punctuation = without_anchor.rstrip(".,;:!?)_。，")  # as at the end of "(see @a.md)."
+        target = without_punctuation.replace("\\ ", " ")
         if target and target not in targets:
             targets.append(target)
     return targets
@@ -100,19 +102,23 @@ class _Reader:
     def __init__(self, project: Project, roots: list[str], importable: set[str] | None) -> None:
         self.discovery = Discovery()
         self._project = project
-        self._roots = set(roots)
-        self._importable = importable
+        self._roots = set(roots)  # the files that are read in their own right, imported or not
+        self._importable = importable  # None if any file may be imported
         self._folders: dict[str, str] = {}  # the folder of each visited file's rules, by its real path
 
     def visit(self, path: str, folder: str, importers: tuple[str, ...]) -> None:
-        """Read a file whose rules apply to `folder`. `importers` is the chain of files that led to it."""
+        """Read a file whose rules apply to `folder`, and then its imports. No file is read twice.
+
+        `importers` is the chain of files that led to it.
+        """
         real_path = self._real_path(path)
         if real_path is None:
             self.discovery.skipped.append(f"{path} leads outside the repository, so it was not read.")
             return
         if real_path in self._folders:
             first_folder = self._folders[real_path]
-            if not folder.startswith(first_folder):
+            is_covered_by_first_visit = folder.startswith(first_folder)
+            if not is_covered_by_first_visit:
                 self.discovery.skipped.append(
                     f"{real_path} counts once, for {first_folder}, and not for {folder or 'all'}."
                 )
@@ -126,22 +132,25 @@ class _Reader:
             return
         self.discovery.files.append(rules_file)
         for target in imports(rules_file.text):
-            self._import(target, rules_file, (*importers, real_path))
+            self._import(target, importer=rules_file, importers=(*importers, real_path))
 
     def _real_path(self, path: str) -> str | None:
         """Return where a path leads after links, or None if that is outside the repository's files."""
         try:
             return self._project.relative(os.path.realpath(self._project.path(path)))
-        except UserError:
+        except UserError:  # `project.path` refuses a path that leads outside, or into `.git`
             return None
 
     def _read(self, path: str, folder: str) -> RulesFile:
+        """Return a rules file. Raise a UserError that says why, if it cannot or must not be read."""
+        # Rules may be sent to a model, and a link can lead to a file such as `.env`. A markdown file with
+        # such a name is taken to be only about secrets.
         if redact.names_secret_file(path) and not path.endswith(_MARKDOWN_SUFFIXES):
             raise UserError("its name is that of a file of secrets")
         text = files.read_source(self._project.path(path))
         if text is None:
             raise UserError("it is no file, or a link to one that is gone")
-        if text in (files.BINARY, files.OVERSIZE):
+        if text in (files.BINARY, files.OVERSIZE):  # `read_source` returns these in place of the text
             raise UserError("it has NUL bytes or is too large. Save it as UTF-8")
         paths = tuple(front_matter_paths(text))
         if any(".." in glob.split("/") for glob in paths):
@@ -151,6 +160,7 @@ class _Reader:
     def _import(self, target: str, importer: RulesFile, importers: tuple[str, ...]) -> None:
         """Follow one `@target`, or record why not."""
         path = posixpath.normpath(posixpath.join(posixpath.dirname(importer.path), target))
+        # None if it is outside the repository, as a path in the home folder is taken to be.
         real_path = None if target.startswith("~") else self._real_path(path)
         is_markdown = target.lower().endswith(_MARKDOWN_SUFFIXES) or is_rules_file(path)
         if not is_markdown and not self._names_a_file(target, real_path):
@@ -178,6 +188,7 @@ class _Reader:
             return "imports it in turn. Each was read once"
         if not os.path.exists(self._project.path(real_path)):
             return "does not exist"
+        # `discover` lets every file be imported but those that git ignores.
         if self._importable is not None and real_path not in self._importable:
             return "git ignores, so it was not read"
         return None

@@ -76,7 +76,9 @@ def read(project: Project) -> list[Entry] | None:
     try:
         table = parse_toml(data)
         require_known_version(table.get("version"))
-        rows = [read_table(row, _ENTRY_KEYS, "rules.") for row in read_table(table, _KEYS)["rules"]]
+        # `read_table` validates a table against its keys, and fills in their defaults.
+        raw_rows = read_table(table, _KEYS)["rules"]
+        rows = [read_table(row, _ENTRY_KEYS, prefix="rules.") for row in raw_rows]
     except UserError as error:
         raise UserError(f"{LOCK_FILE}: {error} To undo the damage: `git checkout {LOCK_FILE}`.") from error
     for row in rows:
@@ -85,7 +87,7 @@ def read(project: Project) -> list[Entry] | None:
 
 
 def write(project: Project, entries: Iterable[Entry]) -> None:
-    """Write one sorted line for each entry, so that two branches' locks merge line by line."""
+    """Write the entries sorted, one to a line, and tell git to keep both sides' lines when it merges them."""
     lines = "".join(f"  {_inline_table(entry)},\n" for entry in sorted(set(entries)))
     text = f"{_HEADER}version = {FORMAT_VERSION}\nrules = [\n{lines}]\n"
     if files.read_text(project.path(LOCK_FILE)).replace("\r\n", "\n") != text:
@@ -96,7 +98,8 @@ def write(project: Project, entries: Iterable[Entry]) -> None:
 
 
 def _inline_table(entry: Entry) -> str:
-    # JSON's strings, lists and booleans are valid TOML, but for the characters that are replaced below.
+    """Return an entry as one line of TOML, without the fields that are empty or false."""
+    # JSON's strings, lists and booleans are valid TOML, except for the characters that are replaced below.
     values = {key: json.dumps(value, ensure_ascii=False) for key, value in asdict(entry).items() if value}
     pairs = ", ".join(f"{key} = {value}" for key, value in values.items())
     return "{ " + _NOT_ALLOWED_IN_TOML.sub("\ufffd", pairs) + " }"

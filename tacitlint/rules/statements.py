@@ -50,14 +50,15 @@ class Statement:
     @cached_property
     def digest(self) -> str:
         """A hash of the text, its scope and the titles that affect its meaning. Rewrapping does not change it."""
-        context = [title for title in self.titles if wording.bears_on_meaning(title)]
-        texts = ["".join(_without_bullets(text).split()) for text in (*context, self.text)]
+        meaningful_titles = [title for title in self.titles if wording.bears_on_meaning(title)]
+        texts = [_without_layout(text) for text in (*meaningful_titles, self.text)]
         identity = json.dumps([self.folder, sorted(self.paths), texts])
         return hashlib.sha256(identity.encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
-def _without_bullets(text: str) -> str:
-    return _BULLET_OR_QUOTE_MARK.sub("", text)
+def _without_layout(text: str) -> str:
+    """Return a text without its bullets, its `>` marks and all its white space."""
+    return "".join(_BULLET_OR_QUOTE_MARK.sub("", text).split())
 
 
 def read(rules_file: RulesFile) -> list[Statement]:
@@ -76,33 +77,39 @@ class _Reader:
         self._file = rules_file
         self._lines = lines
         self._headings: dict[int, str] = {}  # the headings of the enclosing sections, by level
-        self._may_extend = False  # whether a code block or a reason here would belong to the last statement
+        self._may_extend_last = False  # whether a code block or a reason here belongs to the last statement
 
     def read_blocks(self, blocks: list[Node]) -> None:
+        """Add the statements in a file's top-level blocks."""
         lead_ins: tuple[str, ...] = ()
         for block in blocks:
             start, end = markdown.extent(block)
             text = self._text(start, end)
             if block.type == "heading":
-                self._enter_section(int(block.tag.removeprefix("h")), _inline_text(block))
+                level = int(block.tag.removeprefix("h"))  # the tag is "h1" to "h6"
+                self._enter_section(level, title=_inline_text(block))
             elif block.type in _LISTS:
                 self._read_list(block, lead_ins)
             elif block.type == "table":
                 self._read_table(block, lead_ins)
             elif block.type == "hr" or _HTML_COMMENT_OR_TAG.fullmatch(text):
-                self._may_extend = False
-            elif self._may_extend and (block.type in _CODE or _continues_statement(text)):
+                # A dividing line or mere HTML is no statement, but it ends the one before it.
+                self._may_extend_last = False
+            elif self._may_extend_last and (block.type in _CODE or _continues_statement(text)):
                 self._extend_last(text, start, end)
             else:
-                self._add(text, start, end, ())
+                self._add(text, start, end, lead_ins=())
+            # A paragraph such as "Never use:" introduces the next block, if that is a list or a table.
             lead_ins = (text,) if block.type == "paragraph" and _is_lead_in(text) else ()
 
     def _enter_section(self, level: int, title: str) -> None:
-        # A "Bad" or "Why" heading labels a part of a rule and is no new topic, so it gets a label's colon.
-        is_part = markdown.EXAMPLE_TITLE.fullmatch(title) or fields.role_of_title(title) == fields.WHY
-        self._may_extend = False
+        """Make `title` the innermost heading, in place of those at its level or deeper."""
+        # A heading such as "Bad" or "Why" labels a part of a rule and is no new topic. It is kept as "Bad:",
+        # the way that a label is written.
+        is_label = markdown.EXAMPLE_TITLE.fullmatch(title) or fields.role_of_title(title) == fields.WHY
+        self._may_extend_last = False
         self._headings = {depth: text for depth, text in self._headings.items() if depth < level}
-        self._headings[level] = f"{title}:" if is_part else title
+        self._headings[level] = f"{title}:" if is_label else title
 
     def _read_list(self, block: Node, lead_ins: tuple[str, ...]) -> None:
         for list_item in block.children:
@@ -111,11 +118,14 @@ class _Reader:
     def _read_list_item(self, list_item: Node, lead_ins: tuple[str, ...]) -> None:
         """Add a list item as a statement that includes any nested list.
 
-        If the item only labels the nested list, each nested item is a separate statement instead.
+        If the item only labels the nested list, the label and each nested item are separate statements.
         """
         start, end = markdown.extent(list_item)
         children = list_item.children
-        if len(children) == 2 and children[0].type == "paragraph" and children[1].type in _LISTS:
+        is_paragraph_then_list = (
+            len(children) == 2 and children[0].type == "paragraph" and children[1].type in _LISTS
+        )
+        if is_paragraph_then_list:
             inner_list = children[1]
             inner_start, _ = markdown.extent(inner_list)
             label = self._item_text(start, inner_start)
@@ -126,18 +136,19 @@ class _Reader:
         self._add(self._item_text(start, end), start, end, lead_ins)
 
     def _read_table(self, table: Node, lead_ins: tuple[str, ...]) -> None:
-        """Add each row as a statement, with its column's title before each cell."""
-        head, *rows = [row for part in table.children for row in part.children]
+        """Add each row as a statement, with its column's title before each cell: "| Avoid: a | Use: b |"."""
+        head, *rows = [row for head_or_body in table.children for row in head_or_body.children]
         titles = [_inline_text(cell) for cell in head.children]
         for row in rows:
             cells = [_inline_text(cell) for cell in row.children]
             text = " | ".join(f"{title}: {cell}" for title, cell in zip(titles, cells, strict=True) if cell)
             start, end = markdown.extent(row)
             self._add(f"| {text} |", start, end, lead_ins)
-        self._may_extend = False
+        self._may_extend_last = False  # what follows a table does not belong to its last row
 
     def _add(self, text: str, start: int, end: int, lead_ins: tuple[str, ...]) -> None:
-        self._may_extend = bool(text)
+        """Add a statement, which the next block may then extend. An empty text adds nothing."""
+        self._may_extend_last = bool(text)
         if not text:
             return
         statement = Statement(
@@ -159,7 +170,8 @@ class _Reader:
     def _last_line(self, start: int, end: int) -> int:
         """Return the number, from 1, of the last line in the range that is not blank."""
         text = "\n".join(self._lines[start:end]).rstrip()
-        return start + 1 + text.count("\n")
+        first_line = start + 1
+        return first_line + text.count("\n")
 
     def _text(self, start: int, end: int) -> str:
         return textwrap.dedent("\n".join(line.rstrip() for line in self._lines[start:end])).strip()
@@ -167,13 +179,15 @@ class _Reader:
     def _item_text(self, start: int, end: int) -> str:
         """Return a list item's text without its bullet or checkbox."""
         first, _, rest = self._text(start, end).partition("\n")
-        first = markdown.BULLET.sub("", f"{first} ", count=1).removeprefix("[ ] ").strip()
+        # BULLET needs a space after the bullet, which a line that is only "-" lacks.
+        first = markdown.BULLET.sub("", f"{first} ", count=1)
+        first = first.removeprefix("[ ] ").strip()
         return f"{first}\n{textwrap.dedent(rest)}".strip()
 
 
 def _inline_text(node: Node) -> str:
     """Return the markdown of a heading or a table's cell."""
-    return node.children[0].content
+    return node.children[0].content  # its only child is an "inline" node
 
 
 def _is_lead_in(text: str) -> bool:
@@ -183,9 +197,11 @@ def _is_lead_in(text: str) -> bool:
 
 def _is_label(text: str) -> bool:
     """True for a list item that only names a group of items, such as "Testing" or "Never use:"."""
-    return "`" not in text and (_is_lead_in(text) or len(text.split()) <= _MAX_LABEL_WORDS)
+    if "`" in text:  # an item that names code, such as "Avoid `eval`", may be a rule itself
+        return False
+    return _is_lead_in(text) or len(text.split()) <= _MAX_LABEL_WORDS
 
 
 def _continues_statement(text: str) -> bool:
-    """True for a paragraph that only labels an example, or gives the reason for what stands above it."""
+    """True for a paragraph that only labels an example ("Bad:"), or gives a reason ("Why: it is slow")."""
     return bool(markdown.EXAMPLE_TITLE.fullmatch(text)) or fields.leading_role(text) == fields.WHY

@@ -64,21 +64,26 @@ _QUALIFIES_FOLLOWING = re.compile(
 def is_description(text: str, titles: Sequence[str]) -> bool:
     """True if a statement clearly only describes how things are.
 
-    A doubtful statement, such as one in a language that the regexes do not cover, counts as a rule.
+    `titles` are the headings and lead-ins above it, outermost first. A doubtful statement, such as one in a
+    language that the regexes do not cover, counts as a rule.
     """
+    # Code blocks are dropped and inline code is masked, so that words in code are not read as prose.
     prose = fields.CODE_SPAN.sub("`code`", fields.FENCE.sub("", text)).strip()
     nearest_title = titles[-1] if titles else ""
     if _INSTRUCTS.search(prose) or _IMPERATIVE.search(prose) or _INSTRUCTS.search(nearest_title):
         return False
-    if ends_with_colon(prose) and "`" not in text:  # it only introduces what follows
+    has_code = "`" in text
+    if ends_with_colon(prose) and not has_code:  # it only introduces what follows
         return True
     is_among_rules = _TITLE_OF_RULES.search(nearest_title) is not None
     if _DESCRIBES.search(prose):
-        # A sole title, such as "Project guidelines", heads the whole file, so it says little about this
-        # statement.
-        return not is_among_rules or len(titles) == 1
+        # Under a title such as "Conventions", even "Ids are UUIDs" is a rule. But a sole title, such as
+        # "Project guidelines", heads the whole file, so it says little about this statement.
+        is_title_of_whole_file = len(titles) == 1
+        return not is_among_rules or is_title_of_whole_file
     if is_among_rules:
         return False
+    # Its words decide nothing. It describes if it is only a code block, or is under a title such as "Layout".
     return not prose or any(map(_TITLE_OF_FACTS.search, titles))
 
 

@@ -13,11 +13,15 @@ from tacitlint.promote.repository import Repository
 
 
 def test(proposal: Proposal, repository: Repository) -> None:
-    """Reject the proposal if its bad examples are no real code, or if no file can be in its scope."""
+    """Reject the proposal if its check could never fire, and otherwise record a pass.
+
+    It could not if no bad example is real code or a real command, if no file can be in its scope, or if its
+    folders seem invented.
+    """
     check = proposal.check
     if check.judges == COMMAND:
         commands = [bad for bad in check.bad if isinstance(bad, str)]
-        if run_in_worker(lambda: any(map(_is_command, commands)), "its bad example"):
+        if run_in_worker(lambda: any(map(_is_command, commands)), subject="its bad example"):
             proposal.passed.append("Its bad example is a real command.")
         else:
             proposal.reject("cannot fire: no bad example of it is a real command")
@@ -32,7 +36,8 @@ def test(proposal: Proposal, repository: Repository) -> None:
 
 
 def _is_command(line: str) -> bool:
-    """True if a line parses as shell, and each of its programs has a plain name."""
+    """True if a line parses as shell, and each of its programs has a plain name, such as `git` or `g++`."""
+    # The first layer is the outermost: `sudo` in `sudo npx vitest`.
     programs = [command.layers[0].program for command in shell.commands(line)]
     if not programs or trees.count_errors(trees.parse(line, "bash")):
         return False
@@ -40,8 +45,9 @@ def _is_command(line: str) -> bool:
 
 
 def _example_is_code(check: Check, bad: Example) -> bool:
+    """True if the check flags the example in some language in which the example also parses."""
     sources = [Source(path, text) for path, text in examples.flagged_files(check, bad)]
-    return run_in_worker(lambda: any(map(_is_code, sources)), "its bad example")
+    return run_in_worker(lambda: any(map(_is_code, sources)), subject="its bad example")
 
 
 def _is_code(source: Source) -> bool:
@@ -53,13 +59,14 @@ def _is_code(source: Source) -> bool:
 
 def _scope_can_hold_a_file(check: Check, repository: Repository) -> bool:
     """True if the check covers any path: one made up from its globs, one in its bad examples, or a real file."""
-    names = [f"example{suffix}" for suffix in check.suffixes] or ["example.txt"]
+    file_names = [f"example{suffix}" for suffix in check.suffixes] or ["example.txt"]
     globs = scope.included(check.paths) or ["**"]
-    paths = [scope.example_path(glob, name) for glob in globs for name in names]
+    example_paths = [scope.example_path(glob, name) for glob in globs for name in file_names]
     for bad in check.bad:
-        if isinstance(bad, dict):
-            paths += bad.keys()
-    return any(map(repository.check_set([check]).covering, paths + repository.paths))
+        if isinstance(bad, dict):  # such an example maps paths to texts
+            example_paths += bad.keys()
+    check_set = repository.check_set([check])  # unlike the check alone, it knows which files are exempt
+    return any(check_set.covering(path) for path in example_paths + repository.paths)
 
 
 def _unknown_folder(proposal: Proposal, repository: Repository) -> str | None:
@@ -68,12 +75,17 @@ def _unknown_folder(proposal: Proposal, repository: Repository) -> str | None:
     A folder seems invented if the repository does not have it and the lesson does not name it.
     """
     check, lesson = proposal.check, proposal.lesson
+    # `src/api/*.py` gives "src/api/". `*.py` gives "", which counts as named below.
     folders = [scope.fixed_folder(glob) for glob in scope.included(check.paths)]
-    if not folders or kinds.get(check.kind).may_forbid_paths:
+    if not folders:
         return None
-    lesson_words = " ".join([lesson.text, *lesson.titles, *lesson.paths])
+    if kinds.get(check.kind).may_forbid_paths:  # then the folder may be one that should not exist
+        return None
+    whole_lesson = " ".join([lesson.text, *lesson.titles, *lesson.paths])
     for folder in folders:
-        is_named = folder.removeprefix(lesson.folder).rstrip("/") in lesson_words
+        # A lesson in `web/AGENTS.md` would call "web/src/" just "src".
+        name_in_lesson = folder.removeprefix(lesson.folder).rstrip("/")
+        is_named = name_in_lesson in whole_lesson
         if is_named or any(path.startswith(folder) for path in repository.paths):
             return None
     return folders[0]

@@ -19,7 +19,7 @@ def run_examples(proposal: Proposal) -> None:
 
 
 def run_static_tests(proposal: Proposal, repository: Repository) -> None:
-    """Record the evidence that needs neither a scan nor the history."""
+    """Record the evidence that needs neither a scan nor the history. Stop at a test that rejects it."""
     try:
         run_examples(proposal)
         if not proposal.is_broken:
@@ -35,10 +35,12 @@ def run_static_tests(proposal: Proposal, repository: Repository) -> None:
 
 
 def scan_tree(proposals: Sequence[Proposal], repository: Repository, round_number: int = 0) -> None:
-    """Record what each check finds in the working tree, in one scan.
+    """Record in each proposal's `tree` what its check finds in the working tree, in one scan.
 
-    Each round of drafts has a separate cache, so that a run that resumes can reuse them all.
+    A check that runs out of time is rejected, unless a person spelt it out. A model drafts in rounds, and
+    each `round_number` has a separate cache, so that a run that resumes can reuse them all.
     """
+    # A check on a command or on a change has nothing to find in files as they stand.
     scannable = [proposal for proposal in proposals if proposal.check.judges == STATE]
     if not scannable:
         return
@@ -52,7 +54,8 @@ def scan_tree(proposals: Sequence[Proposal], repository: Repository, round_numbe
     for proposal in scannable:
         check = proposal.check
         findings = [finding for finding in verdict.findings if finding.check == check.id]
-        proposal.tree = verdict._replace(findings=findings, files=sum(map(check.covers, repository.paths)))
-        ran_away = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
-        if ran_away and not proposal.draft.is_explicit:
+        covered_file_count = sum(map(check.covers, repository.paths))
+        proposal.tree = verdict._replace(findings=findings, files=covered_file_count)
+        timed_out = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
+        if timed_out and not proposal.draft.is_explicit:
             proposal.reject("runs out of time on this repository's files")

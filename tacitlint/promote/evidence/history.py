@@ -34,7 +34,7 @@ class CheckOfLesson(NamedTuple):
 class _CachedReplay(NamedTuple):
     """One check's replay, in the built-in types that the cache can store."""
 
-    in_scope: int
+    in_scope: int  # how many commits changed a file that the check covers
     first_findings: dict[str, dict[str, Any]]  # from `Finding.to_plain`, by the commit's id
 
 
@@ -53,9 +53,10 @@ class History:
         return backtest.recent_commits(self._git, COMMITS) if self._repository.project.git_dir else []
 
     def test(self, proposals: Sequence[Proposal], has_judge: bool) -> None:
-        """Replay the proposals in one pass, and add a doubt or a pass to each.
+        """Replay the proposals in one pass, and give each its `replay`, and a doubt or a pass.
 
-        `has_judge` says that a model will review the commits that they would have stopped.
+        Checks on commands are skipped, since commits hold no commands. A check that a person spelt out gets
+        only its `replay`. `has_judge` says that a model will review the commits that would have been stopped.
         """
         proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]
         replays = self.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])
@@ -71,12 +72,12 @@ class History:
                     f"{len(replay.stopped_since_rule)} of them made since the rule was written."
                 )
 
-    def replay(self, subjects: Sequence[CheckOfLesson]) -> list[Replay]:
+    def replay(self, checks: Sequence[CheckOfLesson]) -> list[Replay]:
         """Return what each check would have done to the recent commits."""
-        if not subjects or not self.commits:
-            return [Replay() for _ in subjects]
-        cached = self._replay_through_cache([subject.check for subject in subjects])
-        return [self._as_replay(cached[_fingerprint(check)], lesson) for check, lesson in subjects]
+        if not checks or not self.commits:
+            return [Replay() for _ in checks]
+        by_fingerprint = self._replay_through_cache([check for check, _lesson in checks])
+        return [self._as_replay(by_fingerprint[_fingerprint(check)], lesson) for check, lesson in checks]
 
     def _as_replay(self, cached: _CachedReplay, lesson: Lesson) -> Replay:
         findings = cached.first_findings
@@ -86,13 +87,19 @@ class History:
             if commit.id in findings
         ]
         since_rule = [stop for stop in stopped if self._was_written_before(lesson, stop.commit)]
-        return Replay(len(self.commits), cached.in_scope, stopped, since_rule)
+        return Replay(
+            commits=len(self.commits),
+            in_scope=cached.in_scope,
+            stopped=stopped,
+            stopped_since_rule=since_rule,
+        )
 
     def keep_to_budget(self, proposals: Sequence[Proposal], existing: Sequence[CheckOfLesson]) -> None:
         """Add a doubt to each proposal that exceeds the budget of stopped commits, making it a warning.
 
-        The `existing` blocking checks use the budget first, and then the proposals, from the quietest. Each
-        check may be right, but a team turns off a tool that stops every tenth commit.
+        Each check may be right, but a team turns off a tool that stops every tenth commit. The `existing`
+        blocking checks use the budget first, and then the proposals, starting with the one that stops the
+        fewest commits. A check that a person spelt out is left alone.
         """
         without_merges = [commit.id for commit in self.commits if len(commit.parents) < 2]
         recent = set(without_merges[:_BUDGET_COMMITS])
@@ -100,17 +107,17 @@ class History:
         def stopped_by(replay: Replay) -> set[str]:
             return {stop.commit.id for stop in replay.stopped_since_rule} & recent
 
-        spent: set[str] = set()
+        already_stopped: set[str] = set()
         for replay in self.replay(existing):
-            spent |= stopped_by(replay)
-        errors = [
+            already_stopped |= stopped_by(replay)
+        blocking = [
             proposal for proposal in proposals if proposal.severity.blocks and not proposal.draft.is_explicit
         ]
-        for proposal in sorted(errors, key=lambda proposal: len(stopped_by(proposal.replay))):
+        for proposal in sorted(blocking, key=lambda proposal: len(stopped_by(proposal.replay))):
             stopped = stopped_by(proposal.replay)
-            stops_nothing_new = stopped <= spent
-            if stops_nothing_new or len(spent | stopped) <= _BUDGET:
-                spent |= stopped
+            stops_nothing_new = stopped <= already_stopped
+            if stops_nothing_new or len(already_stopped | stopped) <= _BUDGET:
+                already_stopped |= stopped
             else:
                 proposal.doubts.append(
                     f"would have stopped {len(stopped)} of the last {len(recent)} commits, "
@@ -118,15 +125,22 @@ class History:
                 )
 
     def changed_paths(self, commit: Commit) -> list[str]:
+        """Return the paths in which a commit differs from its first parent; all its paths if it has none."""
         parent = commit.parents[0] if commit.parents else self._git.empty_tree()
         return [entry.path for entry in self._git.diff(parent, commit.id)]
 
     def text_at(self, commit: Commit, path: str) -> str:
-        return "".join(self._git.versions(path, [commit.id])).replace("\r\n", "\n")
+        """Return a file's text in a commit, or "" if the commit has no such file."""
+        texts = self._git.versions(path, commits=[commit.id])  # one text, or none
+        return "".join(texts).replace("\r\n", "\n")
 
     def _replay_through_cache(self, checks: list[Check]) -> dict[str, _CachedReplay]:
-        """Return the replays by the checks' fingerprints. Only those that the cache lacks are run."""
+        """Return the replays by the checks' fingerprints. Only those that the cache lacks are run.
+
+        `problems` is set to those of the cached replays and the new ones.
+        """
         cache_name = f"replays {self._repository.project.root}"
+        # The cache is valid only while the commits and the exempt files stay the same.
         inputs = ([commit.id for commit in self.commits], repr(self._repository.exempt))
         replays: dict[str, _CachedReplay] = {}
         self.problems = []
@@ -137,6 +151,7 @@ class History:
                 self.problems = cached_problems
 
         checks_by_fingerprint = {_fingerprint(check): check for check in checks}
+        # The backtest returns its results by check id, so each check gets its fingerprint as its id.
         missing = [
             check._replace(id=key) for key, check in checks_by_fingerprint.items() if key not in replays
         ]
@@ -147,6 +162,7 @@ class History:
         return replays
 
     def _run_backtest(self, checks: list[Check]) -> dict[str, _CachedReplay]:
+        """Replay the checks, and return the results by check id. What goes wrong is added to `problems`."""
         result = backtest.run(self._repository.check_set(checks), self._git, COMMITS)
         self.problems = list(dict.fromkeys(self.problems + result.problems))
         replays = {}
@@ -161,28 +177,48 @@ class History:
         if lesson.file not in self._earlier_versions:
             self._earlier_versions[lesson.file] = self._letters_before_each_commit(lesson.file)
         lines = self._repository.read(lesson.file).split("\n")[lesson.line - 1 : lesson.end_line]
+        # Prefer the file's own lines, since `lesson.text` may differ from them, as for a row of a table.
         as_written = "\n".join(lines) or lesson.text
-        return _letters(as_written) in self._earlier_versions[lesson.file].get(commit.id, "")
+        file_before_commit = self._earlier_versions[lesson.file].get(commit.id, "")
+        return _letters(as_written) in file_before_commit
 
     def _letters_before_each_commit(self, path: str) -> dict[str, str]:
-        """Map each commit's id to the `_letters` of the file at `path` in that commit's parent."""
+        """Map each commit's id to the `_letters` of the file at `path` in that commit's first parent.
+
+        A commit is left out if it has no parent, or if the parent lacks the file.
+        """
         project = self._repository.project
-        if project.relative(f"{project.root}/{path}") != path:
-            return {}  # a file outside the repository has no history here
-        objects = {commit.id: f"{commit.parents[0]}:{path}" for commit in self.commits if commit.parents}
-        blob_ids = self._git.blob_ids(list(objects.values()))
-        letters = {blob_id: _letters(text) for blob_id, text in self._git.texts(blob_ids.values()).items()}
-        return {commit_id: letters[blob_ids[name]] for commit_id, name in objects.items() if name in blob_ids}
+        is_in_repository = project.relative(f"{project.root}/{path}") == path
+        if not is_in_repository:
+            return {}
+        # git names one version of a file "<commit>:<path>". Versions with the same text share one blob.
+        version_before = {
+            commit.id: f"{commit.parents[0]}:{path}" for commit in self.commits if commit.parents
+        }
+        blob_of_version = self._git.blob_ids(list(version_before.values()))
+        text_of_blob = self._git.texts(blob_of_version.values())
+        letters_of_blob = {blob: _letters(text) for blob, text in text_of_blob.items()}
+        return {
+            commit_id: letters_of_blob[blob_of_version[version]]
+            for commit_id, version in version_before.items()
+            if version in blob_of_version
+        }
 
 
 def _doubt(proposal: Proposal, has_judge: bool) -> str | None:
     """Return why the replayed commits forbid the proposal to block, or None if they do not."""
     replay = proposal.replay
     stopped, since_rule = len(replay.stopped), len(replay.stopped_since_rule)
-    has_partners = kinds.get(proposal.check.kind).has_partners  # as a `[cochange]` check has
-    if has_partners and stopped > 1 and stopped * _NOISY_ONE_IN > replay.in_scope:
+
+    def is_noisy_among(commit_count: int) -> bool:
+        return stopped * _NOISY_ONE_IN > commit_count
+
+    # A check that files change together, as `[cochange]` is, is also measured against only the commits that
+    # touch its paths. Those may be few, so a single stop proves nothing.
+    needs_files_to_change_together = kinds.get(proposal.check.kind).has_partners
+    if needs_files_to_change_together and stopped > 1 and is_noisy_among(replay.in_scope):
         return f"would have stopped {stopped} of the {replay.in_scope} recent commits that touch its paths"
-    if replay.commits >= _ENOUGH_FOR_A_SHARE and stopped * _NOISY_ONE_IN > replay.commits:
+    if replay.commits >= _ENOUGH_FOR_A_SHARE and is_noisy_among(replay.commits):
         return f"would have stopped {stopped} of the last {replay.commits} commits"
     if since_rule >= NEEDS_JUDGE and not has_judge:
         return f"would have stopped {since_rule} commits made since the rule was written, which no model has judged"
@@ -191,6 +227,7 @@ def _doubt(proposal: Proposal, has_judge: bool) -> str | None:
 
 def _fingerprint(check: Check) -> str:
     """Return a hash that is the same for checks that would have the same findings."""
+    # `spec` is what the kind looks for. `source` matters because a check skips the file that it came from.
     identity = repr((check.kind, check.spec, check.paths, check.source))
     return hashlib.sha256(identity.encode("utf-8", "replace")).hexdigest()[:16]
 
@@ -198,7 +235,8 @@ def _fingerprint(check: Check) -> str:
 def _letters(text: str) -> str:
     """Return only a text's word characters, for comparing versions.
 
-    Hit markers and list numbers are dropped, because they change while the lesson stays the same.
+    Markers such as `[hits: 3]` and list numbers such as `2.` are dropped, because they change while the
+    lesson stays the same.
     """
     lines = (re.sub(r"^\s*\d+[.)] ", "", marker.remove(line)) for line in text.splitlines())
     return "".join(re.findall(r"\w+", " ".join(lines)))

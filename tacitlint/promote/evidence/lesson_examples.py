@@ -12,9 +12,8 @@ from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.proposal import Proposal
 
 _CODE = "`([^`\n]+)`"
-# Each alternative captures the recommended code in a separate group.
+# "Use `Y`", "`Y` is fine", "replace `X` with `Y`" or "`X` -> `Y`". Each captures Y in a group of its own.
 _RECOMMENDS = re.compile(
-    # "Use `Y`" counts only at the start of a clause, where no "never" can stand in front.
     # "Use `Y`" counts only at the start of a clause, so that "never use `Y`" does not.
     rf"(?:^|[.:;,!—–] |[，。；：])[\s*_-]*(?:always |only )?(?:use|prefer|write|改用|请用|用) ?{_CODE}"
     rf"|{_CODE} is fine"
@@ -26,7 +25,10 @@ _NEGATIVE_TITLE = re.compile(negation.NEGATIVE_TITLE, re.IGNORECASE)
 
 
 def test(proposal: Proposal) -> None:
-    """Reject the proposal if it flags the lesson's good example, or code that the lesson recommends."""
+    """Reject the proposal if it flags the lesson's good example, or code that the lesson recommends.
+
+    Otherwise record a pass. Its text also covers the check's own examples, which the caller has run already.
+    """
     check = proposal.check
     if _can_judge_snippets(check):
         for good in _good_examples(proposal):
@@ -41,9 +43,10 @@ def test(proposal: Proposal) -> None:
 def missed_by(proposals: list[Proposal]) -> str | None:
     """Return the lesson's bad example if none of the proposals catches it, or else None.
 
-    Only checks that apply to the example count: see `_applies_to_pair`. If none applies, nothing is missed.
+    The proposals are all of one lesson. Only checks that apply to the example count: see `_applies_to_pair`.
+    If none applies, nothing is missed.
     """
-    pair = pairs.find(proposals[0].lesson.text)
+    pair = pairs.find(proposals[0].lesson.text)  # its bad and its good example
     if pair is None:
         return None
     checks = [proposal.check for proposal in proposals if _applies_to_pair(proposal.check, pair)]
@@ -57,8 +60,9 @@ def recommended(lesson: Lesson) -> list[str]:
     # Under a title such as "Do not", "use `X`" bans `X`.
     if lesson.titles and _NEGATIVE_TITLE.search(lesson.titles[-1]):
         return []
-    spans = [next(filter(None, match.groups())) for match in _RECOMMENDS.finditer(lesson.rule)]
-    return [span for span in spans if not vocabulary.is_place(span)]
+    # In each match, only the group of the alternative that matched has any text.
+    spans = [code for match in _RECOMMENDS.finditer(lesson.rule) for code in match.groups() if code]
+    return [span for span in spans if not vocabulary.is_place(span)]  # a file, folder or glob is not code
 
 
 def _can_judge_snippets(check: Check) -> bool:
@@ -70,10 +74,12 @@ def _can_judge_snippets(check: Check) -> bool:
 
 
 def _is_about_code(check: Check) -> bool:
+    """True if the check looks at what a file says, and not at its path, at a change or at a command."""
     return check.judges == STATE and check.reads_text
 
 
 def _good_examples(proposal: Proposal) -> list[str]:
+    """Return the lesson's good example, if it suits the check, and the code that its prose recommends."""
     good_examples = recommended(proposal.lesson)
     pair = pairs.find(proposal.lesson.text)
     if pair and _applies_to_pair(proposal.check, pair):
@@ -83,9 +89,10 @@ def _good_examples(proposal: Proposal) -> list[str]:
 
 def _applies_to_pair(check: Check, pair: pairs.Pair) -> bool:
     """True if the pair is of the sort that the check looks at: a command, or code in its language."""
-    language = languages.canonical(pair.language)
+    language = languages.canonical(pair.language)  # "" if the pair's code fence names none
     if check.judges == COMMAND:
         return language in ("bash", "console") or (not language and vocabulary.is_command(pair.bad))
     if not _is_about_code(check):
         return False
-    return not language or not check.grammars or language in check.grammars.values()
+    check_languages = check.grammars.values()  # empty for a check on any file
+    return not language or not check_languages or language in check_languages

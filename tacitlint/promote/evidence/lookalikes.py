@@ -18,7 +18,7 @@ from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import PROGRAMMING_GRAMMARS
 
 _DOCUMENT_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
-_MAX_EXAMPLES = 3
+_MAX_EXAMPLES = 3  # how many of a check's bad examples are made into lookalikes
 _IN_A_DOCUMENT = "in a document"
 # For each grammar, a harmless line of code to put a trailing comment on. Other languages skip that test,
 # since without a grammar a check cannot tell where the code ends.
@@ -51,7 +51,7 @@ class _Match(NamedTuple):
 
 
 def test(proposal: Proposal) -> None:
-    """Record a flaw for each place in which the check flags a mere mention."""
+    """Record a flaw for each place in which the check flags a mere mention, or a pass if it flags none."""
     check = proposal.check
     lookalikes = _lookalikes(check)
     flagged_places = set()
@@ -75,11 +75,13 @@ def _is_flagged(check: Check, lookalike: _Lookalike) -> bool:
 
 
 def _lookalikes(check: Check) -> list[_Lookalike]:
+    """Return the lookalikes of the check's bad examples. A check on paths or on a change has none."""
     if check.judges == COMMAND:
         return list(_command_lookalikes(check))
     if check.judges == STATE and check.reads_text:
         matches = [match for bad in check.bad for match in _first_matches(check, bad)]
-        return run_in_worker(lambda: list(_file_lookalikes(check, matches)), "its bad example")
+        # Making them parses the examples, and a parser can crash or hang.
+        return run_in_worker(lambda: list(_file_lookalikes(check, matches)), subject="its bad example")
     return []
 
 
@@ -105,8 +107,9 @@ def _file_lookalikes(check: Check, matches: list[_Match]) -> Iterator[_Lookalike
     regions = {_region(match) for match in matches}
     for match in matches[:_MAX_EXAMPLES]:
         path, text = match.source.path, match.source.text
-        yield _Lookalike(_IN_A_DOCUMENT, text, posixpath.join(posixpath.dirname(path), "NOTES.md"))
-        # The check flags missing text, so there is nothing to mention.
+        document_beside_it = posixpath.join(posixpath.dirname(path), "NOTES.md")
+        yield _Lookalike(_IN_A_DOCUMENT, text, document_beside_it)
+        # A check that flags missing text has no matched code to put in a comment, a string or a name.
         if kinds.get(check.kind).finds_absence:
             continue
         if "comments" not in regions:
@@ -119,6 +122,7 @@ def _file_lookalikes(check: Check, matches: list[_Match]) -> Iterator[_Lookalike
 def _first_matches(check: Check, bad: Example) -> list[_Match]:
     """Return the first match in each file of an example. An example with no path gets one in the check's scope."""
     flagged = examples.flagged_files(check, bad)
+    # An example that is a string has no path, so `flagged` has a made-up file for each language. One will do.
     if isinstance(bad, str):
         flagged = [file._replace(path=_path_in_scope(check, file.path)) for file in flagged[:1]]
     matches = []
@@ -128,9 +132,13 @@ def _first_matches(check: Check, bad: Example) -> list[_Match]:
     return matches
 
 
-def _path_in_scope(check: Check, path: str) -> str:
-    """Return a path that the check covers for the example file `path`, or else just a file name."""
-    name = path if languages.suffix(path) else "example.py"
+def _path_in_scope(check: Check, file_name: str) -> str:
+    """Return a path for an example file that is within the check's `paths`, or else just a file name.
+
+    `example.js` becomes `src/example.js` for a check on `src/**`.
+    """
+    # The name has no suffix if the check works in any language. Python then supplies comments and strings.
+    name = file_name if languages.suffix(file_name) else "example.py"
     candidates = [scope.example_path(glob, name) for glob in scope.included(check.paths)]
     return next(filter(check.covers, candidates), name)
 
@@ -138,24 +146,29 @@ def _path_in_scope(check: Check, path: str) -> str:
 def _region(match: _Match) -> str:
     """Return where a match starts, after any white space: in "code", "comments" or "strings"."""
     source, finding = match
-    line = source.lines[finding.line - 1]
-    column = len(line) - len(line[finding.column - 1 :].lstrip())
+    line_index = finding.line - 1  # a finding's lines and columns count from 1
+    line = source.lines[line_index]
+    from_match_on = line[finding.column - 1 :].lstrip()
+    start_in_line = len(line) - len(from_match_on)
     style = comments.style_of(source.path, source.suffix)
     # Without a grammar, the match is in a comment if a comment opens before it on its line, or at it.
-    if source.grammar is None and style and style.opener in line[: column + len(style.opener)]:
+    if source.grammar is None and style and style.opener in line[: start_in_line + len(style.opener)]:
         return "comments"
-    return source.region(source.line_starts[finding.line - 1] + column)
+    return source.region(offset=source.line_starts[line_index] + start_in_line)
 
 
 def _in_comments(match: _Match) -> Iterator[_Lookalike]:
+    """Yield the matched lines in comments: `eval(x)` becomes `# eval(x)`, and `say(1) # eval(x)`."""
     path, grammar = match.source.path, match.source.grammar
     style = comments.style_of(path, match.source.suffix)
     if style is None:
         return
+    # A closer in the line, such as `*/`, would end the comment early.
     comment_lines = [style.wrap(comments.without_closers(line.strip())) for line in match.lines]
     yield _Lookalike("in a comment", _as_file("\n".join(comment_lines), grammar), path)
     if grammar in _HARMLESS_LINE:
         code = _HARMLESS_LINE[grammar]
+        # `_as_file` may add to the code's line, such as a `;`. The comment goes at the very end of that line.
         before, _, after = _as_file(code, grammar).partition(code)
         rest_of_line, _, next_lines = after.partition("\n")
         text = f"{before}{code}{rest_of_line} {comment_lines[0]}\n{next_lines}"
@@ -163,8 +176,10 @@ def _in_comments(match: _Match) -> Iterator[_Lookalike]:
 
 
 def _in_strings(match: _Match) -> Iterator[_Lookalike]:
+    """Yield the matched lines as one string: `eval(x)` becomes `say("eval(x)")`, or `echo 'eval(x)'`."""
     path, grammar = match.source.path, match.source.grammar
-    line = " ".join(" ".join(match.lines).split())
+    matched_text = " ".join(match.lines)
+    line = " ".join(matched_text.split())
     if grammar == "bash":
         for program in ("echo", "rg"):
             yield _Lookalike(f"as an argument of `{program}`", f"{program} {shlex.quote(line)}\n", path)
@@ -175,8 +190,9 @@ def _in_strings(match: _Match) -> Iterator[_Lookalike]:
 
 def _in_longer_names(check: Check, text: str, path: str | None) -> Iterator[_Lookalike]:
     """Yield the text with each word that the check looks for made longer: `eval` becomes `xevalx`."""
-    # The literal strings that the engine's prefilter looks for.
+    # `needs` lists groups of literals, the most distinctive first. Any match holds one literal of each group.
     literals = check.needs[0] if check.needs else []
+    # Only names, such as `eval` or `os.system`, can be made longer.
     words = [re.escape(literal) for literal in literals if re.fullmatch(r"\w[\w.]*\w", literal)]
     if not words:
         return
@@ -186,7 +202,7 @@ def _in_longer_names(check: Check, text: str, path: str | None) -> Iterator[_Loo
 
 
 def _as_file(code: str, grammar: str | None) -> str:
-    """Return a code fragment inside whatever surrounding code it needs in order to parse."""
+    """Return a code fragment inside whatever surrounding code it needs in order to parse, such as a class."""
     around = trees.find_surroundings(code, grammar) if grammar in languages.BUILT_IN else None
     before, after = around or ("", "")
     return f"{before}{code}{after}\n"

@@ -11,6 +11,7 @@ from tacitlint.promote.importers.hookify_file import Condition, Rule
 
 _PATH_FIELD = "file_path"
 _TEXT_FIELDS = ("new_text", "new_string", "content")
+# For each of hookify's operators on plain text, the regex in which `{}` stands for that text.
 _REGEX_TEMPLATES = {
     "contains": "{}",
     "not_contains": "{}",
@@ -25,7 +26,7 @@ def to_table(rule: Rule) -> Table:
     _require_supported_trigger(rule)
     if not rule.conditions:
         raise Decline("it has no pattern, so it never fired")
-    message, _, why = rule.body.strip().partition("\n\n")
+    message, _, why = rule.body.strip().partition("\n\n")  # the first paragraph, and the rest
     table: Table = {
         "message": message.strip() or rule.name,
         "why": why.strip(),
@@ -37,10 +38,11 @@ def to_table(rule: Rule) -> Table:
 
 
 def _require_supported_trigger(rule: Rule) -> None:
+    """Raise Decline unless the rule is about commands or edits, whichever tool makes the edit."""
     event = rule.header.get("event", "all")
     if event not in ("bash", "file", "all"):
         raise Decline(f"a rule on the `{event}` event is about the conversation, which no check sees")
-    matcher = rule.header.get("tool_matcher", "*")
+    matcher = rule.header.get("tool_matcher", "*")  # the agent's tools that it applies to, as in "Edit|Write"
     covers_every_edit = {"Edit", "Write"} <= set(matcher.split("|"))
     if matcher not in ("*", "Bash") and not covers_every_edit:
         raise Decline(f"it is limited to the tool {matcher}, and a check judges every tool alike")
@@ -57,7 +59,7 @@ def _severity(rule: Rule) -> Severity:
 def _regex(condition: Condition) -> str:
     """Return a regex that finds the condition's pattern. For a negative condition, the caller must negate it."""
     if condition.operator == "regex_match":
-        regexes.validate(condition.pattern, "pattern")
+        regexes.validate(condition.pattern, key="pattern")
         return f"(?i:{condition.pattern.removeprefix('(?i)')})"  # hookify's regexes always ignore case
     if condition.operator not in _REGEX_TEMPLATES:
         raise Decline(f"the operator `{condition.operator}` is not one of hookify's")
@@ -67,6 +69,7 @@ def _regex(condition: Condition) -> str:
 def _bad_example(conditions: list[Condition]) -> str:
     """Return a text in which the pattern of each positive condition occurs."""
     positive, _ = _by_sign(conditions)
+    # A sample is a short text that the regex matches, or "" if none could be made.
     samples = [regexes.sample(_regex(condition)) or "" for condition in positive]
     if not samples or "" in samples:
         raise Decline("no example of what it matches could be made")
@@ -74,17 +77,19 @@ def _bad_example(conditions: list[Condition]) -> str:
 
 
 def _by_sign(conditions: list[Condition]) -> tuple[list[Condition], list[Condition]]:
-    """Return the positive conditions, and the negative ones."""
+    """Return the positive conditions, whose pattern must occur, and then the negative ones."""
     positive = [condition for condition in conditions if not condition.is_negative]
     negative = [condition for condition in conditions if condition.is_negative]
     return positive, negative
 
 
 def _command_table(conditions: list[Condition]) -> Table:
+    """Return the `[command]` check, whose one regex matches if all the conditions hold."""
     if len(conditions) == 1 and not conditions[0].is_negative:
         regex = _regex(conditions[0])
     else:
         regex = r"\A" + "".join(map(_lookahead, conditions)) + ".*"
+    # A check needs a good example and hookify's rules have none, so it gets a dummy.
     return {"bad": [_bad_example(conditions)], "good": [placeholders.COMMAND], "command": {"regex": regex}}
 
 
@@ -95,23 +100,29 @@ def _lookahead(condition: Condition) -> str:
 
 
 def _file_table(conditions: list[Condition]) -> Table:
-    """Return the check for conditions on a file's path and text: a `[require]`, a `[grep]` or a `[path]`."""
+    """Return the check for conditions on a file's path and text.
+
+    It is a `[require]` if the rule fires on missing text, a `[grep]` if it fires on text that is there, and a
+    `[path]` if it tests only the path.
+    """
     for condition in conditions:
         if condition.field not in (*_TEXT_FIELDS, _PATH_FIELD):
             raise Decline(f"it tests `{condition.field}`, which a check on a file cannot see")
-    present, absent = _by_sign([condition for condition in conditions if condition.field != _PATH_FIELD])
-    included, excluded = _by_sign([condition for condition in conditions if condition.field == _PATH_FIELD])
-    if len(present) > 1 or len(absent) > 1 or len(included) > 1:
+    on_text = [condition for condition in conditions if condition.field != _PATH_FIELD]
+    on_path = [condition for condition in conditions if condition.field == _PATH_FIELD]
+    text_has, text_lacks = _by_sign(on_text)
+    path_has, path_lacks = _by_sign(on_path)
+    if len(text_has) > 1 or len(text_lacks) > 1 or len(path_has) > 1:
         raise Decline("it joins more conditions of one kind than a check can")
 
-    paths = hookify_paths.to_globs(included[0]) if included else []
-    for condition in excluded:
+    paths = hookify_paths.to_globs(path_has[0]) if path_has else []
+    for condition in path_lacks:
         paths += [f"!{glob}" for glob in hookify_paths.to_globs(condition)]
-    if absent:
-        return {"paths": paths} | _require_table(absent[0], when=present[0] if present else None)
-    if present:
-        grep = {"regex": _regex(present[0]), "multiline": True}
-        return {"paths": paths, "bad": [_bad_example(present)], "good": [placeholders.TEXT], "grep": grep}
+    if text_lacks:
+        return {"paths": paths} | _require_table(text_lacks[0], when=text_has[0] if text_has else None)
+    if text_has:
+        grep = {"regex": _regex(text_has[0]), "multiline": True}
+        return {"paths": paths, "bad": [_bad_example(text_has)], "good": [placeholders.TEXT], "grep": grep}
     # Only the path is tested. hookify sees only the agent's edits, so `by_hand` lets a generator still change
     # these files.
     bad = scope.example_path(paths[0])
@@ -121,7 +132,7 @@ def _file_table(conditions: list[Condition]) -> Table:
 def _require_table(required: Condition, when: Condition | None) -> Table:
     """Return the check for a rule that fires if `required` is missing from a file that matches `when`, if given."""
     require = {"regex": _regex(required), "multiline": True}
-    bad = "text"
+    bad = "text"  # without `when`, any text that lacks the pattern is a bad example
     if when:
         require["when"] = _regex(when)
         bad = _bad_example([when])

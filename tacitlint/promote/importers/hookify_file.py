@@ -33,6 +33,7 @@ class Rule(NamedTuple):
 
 
 def is_rule_file(path: str) -> bool:
+    """True for a file with a name such as `hookify.no-rm.local.md`."""
     return _RULE_FILE.search(path) is not None
 
 
@@ -45,18 +46,18 @@ def parse(text: str) -> Rule:
     except ValueError:
         raise Decline("it has no `---` header") from None
     header: dict[str, str] = {}
-    list_items: list[dict[str, str]] = []
+    list_items: list[dict[str, str]] = []  # the header's only list is that of its conditions
     for line in header_text.split("\n"):
         if line.lstrip().startswith("-"):
             list_items.append(_read_pairs(line))
-        elif list_items and line[:1].isspace():
+        elif list_items and line[:1].isspace():  # an indented line continues the last item
             list_items[-1].update(_read_pairs(line))
         else:
             header.update(_read_pairs(line))
 
     conditions = [
-        Condition(keys.get("field", ""), keys.get("operator", "regex_match"), keys.get("pattern", ""))
-        for keys in list_items
+        Condition(pairs.get("field", ""), pairs.get("operator", "regex_match"), pairs.get("pattern", ""))
+        for pairs in list_items
     ]
     if not conditions and "pattern" in header:  # the short form: a single regex in place of a list
         field = "command" if header.get("event") == "bash" else "content"
@@ -65,10 +66,14 @@ def parse(text: str) -> Rule:
 
 
 def _read_pairs(line: str) -> dict[str, str]:
-    """Return the keys and values on a line. Each pair splits at its first colon, and escapes are left alone."""
+    """Return the keys and values on a line such as `- field: command, pattern: "rm -rf"`.
+
+    Each pair splits at its first colon. A value loses the quotes around it, but escapes are left alone.
+    """
     pairs = {}
     for pair in _COMMA_BEFORE_KEY.split(line.strip().removeprefix("-")):
         key, colon, value = pair.partition(":")
-        if colon and not key.startswith("#"):
+        is_comment = key.startswith("#")
+        if colon and not is_comment:
             pairs[key.strip()] = _QUOTED.sub(r"\g<text>", value.strip())
     return pairs

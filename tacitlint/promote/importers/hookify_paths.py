@@ -32,18 +32,20 @@ def _wildcards(condition: Condition) -> list[str]:
     if condition.operator == "regex_match":
         branches = _BAR_OUTSIDE_GROUPS.split(condition.pattern)
         return [wildcard for branch in branches for wildcard in _expand_regex(branch)]
+    # hookify's remaining operators are `starts_with` and `equals`.
     raise Decline("it compares the start of an absolute path, which differs from one machine to the next")
 
 
 def _expand_regex(regex: str) -> list[str]:
     r"""Return one wildcard for each way to match a regex: `\.tsx?$` gives `*.tsx` and `*.ts`."""
-    choices = [_token_choices(token) for token in _TOKEN.findall(regex.removesuffix("$"))]
+    choices_per_token = [_token_choices(token) for token in _TOKEN.findall(regex.removesuffix("$"))]
+    # The regex may match anywhere in the path: any text may come before it, and without a `$`, after it too.
     end = "" if regex.endswith("$") else "*"
-    return ["*" + "".join(texts) + end for texts in itertools.product(*choices)]
+    return ["*" + "".join(texts) + end for texts in itertools.product(*choices_per_token)]
 
 
 def _token_choices(token: str) -> list[str]:
-    """Return the texts that one token of a regex can match."""
+    """Return the texts that one token of a regex can match: `(js|ts)?` gives "js", "ts" and ""."""
     if token in (".*", ".+"):
         return ["*"]
     alternatives = _GROUP_BRACKETS.sub("", token.removesuffix("?")).split("|")
@@ -56,9 +58,12 @@ def _token_choices(token: str) -> list[str]:
 
 
 def _as_glob(wildcard: str) -> str:
-    """Return the glob for a wildcard. hookify tests the absolute path, so it may match at any depth."""
-    glob = re.sub(r"\*+", "*", wildcard).removeprefix("*/")
+    """Return the glob for a wildcard: `*/src/*.py` gives `**/src/**/*.py`.
+
+    hookify tests the absolute path, so the glob matches at any depth.
+    """
+    glob = re.sub(r"\*+", "*", wildcard).removeprefix("*/")  # the `**/` that is added below covers this
     glob = glob.replace("/*", "/**/*")  # a glob's `*` stops at a slash
-    if wildcard.endswith("/*"):
+    if wildcard.endswith("/*"):  # everything in a folder: `src/**/*` is shortened to `src/**`
         glob = glob.removesuffix("/*")
     return f"**/{glob}"

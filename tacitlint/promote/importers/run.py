@@ -19,7 +19,10 @@ from tacitlint.promote.importers import hookify, hookify_file
 from tacitlint.promote.lesson import Lesson
 from tacitlint.rules import discover
 
-CHECK, KNOWN, LEFT_OUT = "check", "known", "left out"
+# Values of `Imported.outcome`.
+CHECK = "check"  # a check was written
+KNOWN = "known"  # the project has it already
+LEFT_OUT = "left out"
 
 _GIVES_AN_ORDER = re.compile(rf"{negation.STRONG_RULE_HINT}|\b(?:always|must)\b|必须", re.IGNORECASE)
 _MAX_ID_LENGTH = 60
@@ -37,7 +40,7 @@ def import_paths(project: Project, paths: Sequence[str]) -> list[Imported]:
     store = Store.of(project)
     imported: list[Imported] = []
     with store.locked():
-        project.opt_in()
+        project.opt_in()  # writes the settings file, if there is none
         for source in sources:
             if hookify_file.is_rule_file(source):
                 imported.append(_import_hookify_rule(project, source))
@@ -47,8 +50,9 @@ def import_paths(project: Project, paths: Sequence[str]) -> list[Imported]:
 
 
 def _import_lessons(project: Project, store: Store, source: str) -> Iterator[Imported]:
-    present = store.load()
-    known_digests = _known_digests(store, present)
+    """Add the lessons of the file `source` to the store, except descriptions and those it has already."""
+    stored = store.load()
+    known_digests = _known_digests(store, stored)
     papercuts = sorted(read_outside(project, source), key=_priority)
     if not papercuts:
         yield Imported(LEFT_OUT, source, "no lessons were found in it")
@@ -57,19 +61,22 @@ def _import_lessons(project: Project, store: Store, source: str) -> Iterator[Imp
         yield Imported(LEFT_OUT, source, f"descriptions are no lessons ({len(descriptions)})")
 
     for papercut in papercuts:
-        digest = _digest(papercut.text_in_context, papercut.paths)
+        text = papercut.text_in_context  # under "Never:", "use tabs" becomes "Never use tabs"
+        digest = _digest(text, papercut.paths)
         if digest in known_digests:
             yield Imported(KNOWN, papercut.id)
         elif papercut not in descriptions:
-            folder = discover.folder_of(papercut.file) if project.relative(source) else ""
+            # The lessons of a rules file such as `web/AGENTS.md` stay limited to its folder.
+            is_in_repository = bool(project.relative(source))
+            folder = discover.folder_of(papercut.file) if is_in_repository else ""
             paths = scope.under(folder, papercut.paths)
-            added = store.add(
-                papercut.text_in_context, paths, papercut.written.marker._replace(state=""), present
-            )
+            # It keeps its hits, but not a state such as "promoted": this store has made no check of it.
+            marker = papercut.written.marker._replace(state="")
+            added = store.add(text, paths, marker, present=stored)
             _log_import(store, added, source, digest)
-            present.append(added)
+            stored.append(added)
             known_digests.add(digest)
-            yield Imported(added.state, added.id, added.file)
+            yield Imported(outcome=added.state, name=added.id, note=added.file)
 
 
 def _digest(text: str, paths: list[str]) -> str:
@@ -86,14 +93,16 @@ def _known_digests(store: Store, papercuts: list[Papercut]) -> set[str]:
 
 
 def _priority(papercut: Papercut) -> tuple[int, bool]:
-    """Return a sort key for the order of import: most hits first, and then orders before facts.
+    """Return a sort key for importing: most hits first, and then instructions ("always …") before facts.
 
-    The order matters because papercuts go to the backlog once the store's cap is reached.
+    This matters because papercuts go to the backlog once the store's cap is reached.
     """
-    return -papercut.hits, not _GIVES_AN_ORDER.search(papercut.text)
+    is_mere_fact = not _GIVES_AN_ORDER.search(papercut.text)
+    return -papercut.hits, is_mere_fact
 
 
 def _log_import(store: Store, papercut: Papercut, source: str, digest: str) -> None:
+    """Log that a papercut was imported, and the hits that it came with."""
     log_source = f"import {os.path.basename(source)}"
     # `distinct` keeps the audit from reporting the papercut as a duplicate of a similar one.
     store.log.append(papercut.id, Event.IMPORTED, log_source, digest=digest, distinct="yes")
@@ -110,12 +119,14 @@ def _is_description(papercut: Papercut) -> bool:
 
 
 def _import_hookify_rule(project: Project, source: str) -> Imported:
+    """Write a rule as a check, unless the check fails its own examples or a file with its id exists."""
     try:
         rule = hookify_file.parse(files.read_text(source))
         text = check_file.render(hookify.to_table(rule))
         check_id = _hookify_check_id(rule, source)
         file = check_paths.file_of(project, check_id)
-        failures = examples.failures(check_format.load(file, text.encode("utf-8", "replace")))
+        check = check_format.load(file, text.encode("utf-8", "replace"))
+        failures = examples.failures(check)  # phrases such as "misses its bad example `x`"
     except (Decline, UserError) as reason:
         return Imported(LEFT_OUT, source, str(reason))
     if failures:
@@ -133,4 +144,4 @@ def _hookify_check_id(rule: hookify_file.Rule, source: str) -> str:
     """Return an id made from the rule's name, or else from the `<name>` in `hookify.<name>.local.md`."""
     name = rule.name or os.path.basename(source).split(".")[1]
     slug = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")
-    return slug[:_MAX_ID_LENGTH] or ids.digest(name)
+    return slug[:_MAX_ID_LENGTH] or ids.digest(name)  # a name with no ASCII letter or digit leaves no slug

@@ -24,7 +24,7 @@ class Drift:
 
 
 def find_drift(project: Project) -> Drift:
-    """Compare the lock with the rules files. Nothing is drafted."""
+    """Compare the lock with the rules files and the check files. Nothing is drafted or written."""
     snapshot = Snapshot(project)
     plan = snapshot.empty_plan()
     new_rules = []
@@ -32,11 +32,13 @@ def find_drift(project: Project) -> Drift:
         if lesson.digest in snapshot.locked:
             entry = snapshot.locked[lesson.digest]
         elif lesson.is_description:
-            entry = make_entry(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION)
+            entry = make_entry(lesson, Outcome.DESCRIPTION, reason=NO_INSTRUCTION)
         else:
             entry = make_entry(lesson, Outcome.PENDING, "it is new since the last `tacitlint sync`")
             new_rules.append(lesson)
         plan.rules.append(PlannedRule(lesson, entry))
+    # An entry is stale if `sync` has already seen that its rule is gone, and had to leave its check. That is
+    # no error, so such entries are added to the plan only after the errors have been collected.
     plan.kept = [entry for entry in snapshot.entries_without_statement() if not entry.stale]
     errors = _checks_without_file(snapshot, plan) + _checks_without_rule(snapshot, plan)
     snapshot.report_broken_and_stale_checks(plan)
@@ -44,6 +46,7 @@ def find_drift(project: Project) -> Drift:
 
 
 def _checks_without_file(snapshot: Snapshot, plan: Plan) -> list[DriftError]:
+    """Return an error for each check that the lock lists for a rule, but whose file is gone."""
     errors = []
     for lesson, entry in plan.rules:
         complaint = f"is the check of {lesson.place}, and its file is gone"
@@ -54,9 +57,10 @@ def _checks_without_file(snapshot: Snapshot, plan: Plan) -> list[DriftError]:
 
 
 def _checks_without_rule(snapshot: Snapshot, plan: Plan) -> list[DriftError]:
+    """Return an error for each existing check whose rule is gone, unless another rule has that check too."""
     in_use = plan.checks_of_rules()
     errors = []
-    for entry in plan.kept:
+    for entry in plan.kept:  # the lock's entries whose statement was not found
         if entry.file in snapshot.unreadable:  # the rule may still be in the file
             continue
         complaint = f'enforces a rule that has changed or gone from {entry.file}: "{entry.text}"'

@@ -30,7 +30,7 @@ class Plan:
     # How many findings each newly drafted check has in the existing files.
     old_findings: dict[str, int] = field(default_factory=dict)
     writes: dict[str, str] = field(default_factory=dict)  # the text of each check file, by its path
-    removals: list[str] = field(default_factory=list)
+    removals: list[str] = field(default_factory=list)  # the paths of the check files to delete
     unread: list[Lesson] = field(default_factory=list)  # what a model has yet to read
     failures: list[str] = field(default_factory=list)  # errors in the checks that rules spell out
     problems: list[str] = field(default_factory=list)
@@ -46,15 +46,15 @@ def check_ids(entries: Iterable[Entry]) -> set[str]:
 
 
 def write(project: Project, plan: Plan) -> None:
-    """Write and remove check files as planned, and then write the lock.
+    """Write and remove check files as planned, and then write the lock, which is the file `tacitlint.lock`.
 
     The lock comes last so that, if the run is killed, the next run finds the new checks and adopts them.
     """
     entries = [rule.entry for rule in plan.rules] + plan.kept
-    if not entries and lock.read(project) is None:
+    if not entries and lock.read(project) is None:  # a project with no rules and no lock is left untouched
         return
-    with locks.named(f"sync {project.root}"):
-        project.opt_in()
+    with locks.named(f"sync {project.root}"):  # keeps two runs from writing at once
+        project.opt_in()  # writes the settings file, if there is none
         for file, text in plan.writes.items():
             files.write_text(project.path(file), text)
         for file in plan.removals:

@@ -27,8 +27,8 @@ class Planner:
         self._snapshot = Snapshot(project)
         self._plan = self._snapshot.empty_plan()
         # Both are by the statement's digest.
-        self._lessons: dict[str, Lesson] = {}
-        self._entries: dict[str, Entry] = {}  # those that are decided so far
+        self._lessons: dict[str, Lesson] = {}  # the first occurrence of each statement
+        self._entries: dict[str, Entry] = {}  # the entries of the new lock that are decided so far
         for lesson in self._snapshot.lessons:
             self._lessons.setdefault(lesson.digest, lesson)
 
@@ -41,18 +41,24 @@ class Planner:
             else:
                 to_draft.append(lesson)
         pipeline = Pipeline(self._project, asker)
-        results = pipeline.run(to_draft, self._snapshot.lessons, self._existing_blocking_checks())
+        results = pipeline.run(
+            to_draft,
+            every_lesson=self._snapshot.lessons,
+            existing_blocking_checks=self._existing_blocking_checks(),
+        )
 
         self._keep_entries_that_no_model_improved(results)
         self._keep_entries_without_statement(results)
         self._remove_unused_checks()  # first, so that new checks can reuse the freed ids
         for result in results:
-            if result.lesson.digest not in self._entries:
+            keeps_old_entry = result.lesson.digest in self._entries
+            if not keeps_old_entry:
                 self._entries[result.lesson.digest] = self._add_result(result)
         self._list_rules()
 
         plan = self._plan
         plan.unread = [result.lesson for result in results if not result.by_model and not result.is_explicit]
+        # A new check that reuses a freed id overwrites that file, which must then stay.
         plan.removals = [file for file in plan.removals if file not in plan.writes]
         self._snapshot.report_broken_and_stale_checks(plan)
         plan.notices += pipeline.notices
@@ -64,14 +70,16 @@ class Planner:
         """Return the statement's lock entry, or None if the statement has to be drafted."""
         entry = self._snapshot.locked.get(lesson.digest)
         if entry and entry.checks:
-            existing = self._snapshot.existing_checks(entry)
-            is_offline_guess = not entry.by_model and all(map(self._snapshot.may_replace, existing))
-            if not existing:
+            existing_ids = self._snapshot.existing_checks(entry)
+            is_unedited_offline_guess = not entry.by_model and all(
+                map(self._snapshot.may_replace, existing_ids)
+            )
+            if not existing_ids:  # the files of all its checks are gone
                 return None
-            if has_model and is_offline_guess:  # the model may do better
+            if has_model and is_unedited_offline_guess:  # the model may do better
                 return None
-            return replace(entry, checks=existing)
-        if entry and entry.by_model:
+            return replace(entry, checks=existing_ids)
+        if entry and entry.by_model:  # a model has read it and made no check, so it is not asked again
             return entry
         return self._adopt_checks(lesson)
 
@@ -92,13 +100,13 @@ class Planner:
 
     def _existing_blocking_checks(self) -> list[CheckOfLesson]:
         """Return the blocking checks of the rules that are not drafted again."""
-        errors = []
+        blocking = []
         for digest, entry in self._entries.items():
             for check_id in entry.checks:
                 check = self._plan.checks.get(check_id)
                 if check and check.severity.blocks:
-                    errors.append(CheckOfLesson(check, self._lessons[digest]))
-        return errors
+                    blocking.append(CheckOfLesson(check, self._lessons[digest]))
+        return blocking
 
     def _keep_entries_that_no_model_improved(self, results: list[Result]) -> None:
         """Keep a rule's old entry if the model has not answered, or if it had checks and no new draft is usable."""
@@ -108,6 +116,7 @@ class Planner:
                 continue
             would_lose_checks = result.has_no_usable_draft and former.checks
             if result.is_unanswered or would_lose_checks:
+                # `by_model` records whether the model has had its try, so that it does not get a second one.
                 self._entries[result.lesson.digest] = replace(former, by_model=result.by_model)
 
     def _keep_entries_without_statement(self, results: list[Result]) -> None:
@@ -116,10 +125,15 @@ class Planner:
         Either the rule's file is unreadable, or the rule may have been reworded and a model has yet to read
         the new wording.
         """
-        files_waiting = {result.lesson.file for result in results if result.is_unanswered}
-        files_pending = {result.lesson.file for result in results if result.outcome is Outcome.PENDING}
+        files_awaiting_answers = {result.lesson.file for result in results if result.is_unanswered}
+        files_with_pending_rules = {
+            result.lesson.file for result in results if result.outcome is Outcome.PENDING
+        }
         for entry in self._snapshot.entries_without_statement():
-            may_be_reworded = entry.file in files_waiting or (entry.by_model and entry.file in files_pending)
+            # If the old wording took a model, a run without one would leave the new wording pending.
+            may_now_be_pending = entry.by_model and entry.file in files_with_pending_rules
+            may_be_reworded = entry.file in files_awaiting_answers or may_now_be_pending
+            # An entry is stale if an earlier run has already concluded that its rule is gone.
             has_live_checks = not entry.stale and self._snapshot.existing_checks(entry)
             if entry.file in self._snapshot.unreadable or (may_be_reworded and has_live_checks):
                 self._plan.kept.append(entry)
@@ -127,17 +141,18 @@ class Planner:
     def _remove_unused_checks(self) -> None:
         """Plan the removal of the unedited checks of rules that are gone, or are drafted anew."""
         in_use = check_ids([*self._entries.values(), *self._plan.kept])
-        for check_id in sorted(check_ids(self._snapshot.entries) - in_use):
+        in_old_lock = check_ids(self._snapshot.entries)
+        for check_id in sorted(in_old_lock - in_use):
             if self._snapshot.may_replace(check_id):
                 self._plan.checks.pop(check_id, None)
                 self._plan.removals.append(self._snapshot.installed[check_id].file)
 
     def _add_result(self, result: Result) -> Entry:
         """Plan the checks of a drafted rule, and return its entry."""
-        if result.is_failed:
+        if result.is_failed:  # the rule spells out a check, and that check is faulty
             self._plan.failures.append(f"{result.lesson.place}: {result.reason}.")
         if result.proposals:
-            reason = f"drafted from {result.reason}"
+            reason = f"drafted from {result.reason}"  # as in "drafted from its wording"
         elif result.is_unanswered:
             reason = "a model has yet to read it"
         else:
@@ -154,9 +169,10 @@ class Planner:
                 return check_id
         check_id = self._choose_id(proposal)
         file = installed.file_of(self._snapshot.installed, self._project, check_id)
-        plan.writes[file] = check_file.render(proposal.file_table(), check_file.SYNC)
-        plan.checks[check_id] = check_format.load(file, plan.writes[file].encode())
-        plan.old_findings[check_id] = len(proposal.tree.findings)
+        text = check_file.render(proposal.file_table(), command=check_file.SYNC)
+        plan.writes[file] = text
+        plan.checks[check_id] = check_format.load(file, text.encode())
+        plan.old_findings[check_id] = len(proposal.tree.findings)  # what it finds in the working tree today
         return check_id
 
     def _choose_id(self, proposal: Proposal) -> str:
@@ -166,10 +182,11 @@ class Planner:
         back where possible. Otherwise the id is derived from the check's message.
         """
         taken = self._taken_ids()
-        former = self._snapshot.locked.get(proposal.lesson.digest)
+        former_entry = self._snapshot.locked.get(proposal.lesson.digest)
+        # A reworded rule has a new digest and so no entry, but its old check may equal the new one.
         former_ids = self._installed_twins(proposal.check)
-        if former:
-            former_ids += former.checks
+        if former_entry:
+            former_ids += former_entry.checks
         for check_id in former_ids:
             if check_id not in taken and check_paths.is_valid_id(check_id):
                 return check_id
@@ -195,9 +212,14 @@ class Planner:
         ]
 
     def _list_rules(self) -> None:
-        """Add every statement to the plan with its entry. A repeated statement's entry names its first file."""
+        """Add every statement to the plan with its entry, and update the checks of those that have moved.
+
+        A repeated statement's entry names its first file.
+        """
         for lesson in self._snapshot.lessons:
-            entry = replace(self._entries[lesson.digest], file=self._lessons[lesson.digest].file, stale=False)
+            first_file = self._lessons[lesson.digest].file
+            # A stale entry is one whose rule is gone. If the rule has come back, it is stale no longer.
+            entry = replace(self._entries[lesson.digest], file=first_file, stale=False)
             self._plan.rules.append(PlannedRule(lesson, entry))
             self._follow_move(entry)
 
@@ -208,6 +230,8 @@ class Planner:
         """
         for check_id in filter(self._snapshot.may_replace, entry.checks):
             existing, check = self._snapshot.installed[check_id], self._plan.checks.get(check_id)
+            # Several rules may share a check. It follows only the rule that it was drafted from.
             if check and check.lesson_digest == entry.digest and check.source != entry.file:
                 table = parse_toml(existing.text.encode()) | {"source": entry.file}
-                self._plan.writes.setdefault(existing.file, check_file.render(table, check_file.SYNC))
+                text = check_file.render(table, command=check_file.SYNC)
+                self._plan.writes.setdefault(existing.file, text)  # a new draft for this file wins

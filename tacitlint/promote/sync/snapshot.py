@@ -17,13 +17,13 @@ class Snapshot:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.entries = lock.read(project) or []
-        # A union merge can leave two entries for one statement. An entry from a model wins, and then an entry
-        # with checks.
-        ranked = sorted(self.entries, key=lambda entry: (entry.by_model, bool(entry.checks)))
-        self.locked = {entry.digest: entry for entry in ranked}
+        # git merges the lock by keeping both sides, which can leave two entries for one statement. An entry
+        # from a model wins, and then an entry with checks: it is sorted last, and so overwrites the other.
+        best_last = sorted(self.entries, key=lambda entry: (entry.by_model, bool(entry.checks)))
+        self.locked = {entry.digest: entry for entry in best_last}  # the entry for each statement's digest
         self.installed = installed.read(project)
         self._discovery = discover.discover(project)
-        self.unreadable = dict(self._discovery.unreadable)  # the error for each rules file
+        self.unreadable = dict(self._discovery.unreadable)  # the error for each rules file that was not read
         self.lessons: list[Lesson] = []
         self._read_statements()
         self._note_ignored_files()
@@ -73,10 +73,11 @@ class Snapshot:
     def report_broken_and_stale_checks(self, plan: Plan) -> None:
         """Add to `plan` a problem for each rule's check that does not load.
 
-        Also add a stale entry for each check whose rule is gone.
+        Also add an entry marked `stale` to `plan.kept` for each remaining check whose rule is gone.
         """
         for check_id in sorted(plan.checks_of_rules()):
-            if check_id in self.installed and check_id not in plan.checks:
+            has_file, is_loaded = check_id in self.installed, check_id in plan.checks
+            if has_file and not is_loaded:
                 file = self.installed[check_id].file
                 plan.problems.append(f"{file} does not load. `tacitlint test {check_id}` says why.")
 
@@ -84,16 +85,18 @@ class Snapshot:
         for check in plan.checks.values():
             if check.id not in in_use and self._came_from_a_rule(check):
                 # If the check does not record its rule, the check's file and id stand in.
-                file, digest = check.source or check.file, check.lesson_digest or check.id
-                plan.kept.append(Entry(file, digest, Outcome.CHECK, (check.id,), stale=True))
+                file = check.source or check.file
+                digest = check.lesson_digest or check.id
+                plan.kept.append(Entry(file, digest, Outcome.CHECK, checks=(check.id,), stale=True))
 
     def _came_from_a_rule(self, check: Check) -> bool:
-        """True if `sync` wrote the check, or if `promote --from` did and `sync` has adopted it."""
+        """True if `sync` wrote the check, or if `promote --from` did and `sync` has listed it in the lock."""
         existing = self.installed.get(check.id)
         if existing is None:
             return False
         if check_file.is_written_by(existing.text, check_file.SYNC):
             return True
+        # `promote` gives a check a `source` only with `--from`.
         if not check.source or not check_file.is_written_by(existing.text, check_file.PROMOTE):
             return False
         return check.id in check_ids(self.entries)
