@@ -17,8 +17,9 @@ def check_text(project: Project, path: str, text: str) -> Verdict:
     """Return the findings that would be new if the file at `path` held `text`."""
     name = _path_from_root(project, path)
     before = read_source(project.path(name))
-    after = source_text(text.encode("utf-8", "replace"))
-    return check_change(project, Change([FileChange(name, name, before, after)]))
+    after = source_text(text.encode("utf-8", "replace"))  # the text as it would be read back once saved
+    file = FileChange(path=name, former_path=name, before=before, after=after)
+    return check_change(project, Change([file]))
 
 
 def check_change(project: Project, change: Change) -> Verdict:
@@ -44,6 +45,7 @@ def _load_checks(project: Project) -> CheckSet:
 
 
 def _path_from_root(project: Project, path: str) -> str:
+    """Return `path`, which may be absolute, relative to the root. Raise a UserError if it is outside."""
     name = project.relative(os.path.join(project.root, path))
     if name is None:
         raise UserError(f"{path} is outside {project.root}.")

@@ -30,18 +30,21 @@ def global_store() -> tuple[str, str]:
 
 
 def _load_store(root: str, folder: str) -> list[ActiveLesson]:
-    sources = files.read_folder(root, folder, ".md") | files.read_folder(root, CLAUDE_PAPERCUTS, ".md")
-    if not sources:
+    """Return the active lessons under `root`. They are parsed again only if a file has changed."""
+    # A store reads its own folder and `CLAUDE_PAPERCUTS`, where lessons may have been kept by hand.
+    contents = files.read_folder(root, folder, ".md") | files.read_folder(root, CLAUDE_PAPERCUTS, ".md")
+    if not contents:
         return []
 
     def parse_to_rows() -> list[tuple[Any, ...]]:  # the cache holds only built-in types
         return [tuple(lesson) for lesson in _parse(root, folder)]
 
-    rows = cache.derived(f"advice {root}", sources, parse_to_rows)
+    rows = cache.derived(f"advice {root}", sources=contents, build=parse_to_rows)
     return [ActiveLesson(*row) for row in rows]
 
 
 def _parse(root: str, folder: str) -> list[ActiveLesson]:
+    """Read the lessons of a store, and return the active ones, each with a summary of one line."""
     from tacitlint.papercuts import fields, store  # noqa: PLC0415 (slow to import, and lessons seldom change)
 
     lessons = []

@@ -33,9 +33,11 @@ class Adviser:
         self._session = session
 
     def before_reading(self, path: str) -> list[str]:
+        """Return the advice on a file. Reading a document, data or an unknown type brings no checklist."""
         return self._at_file(path, is_code=_grammar(path) not in (None, "markdown", "json", "yaml"))
 
     def before_editing(self, path: str) -> list[str]:
+        """Return the advice on a file. Editing any file but markdown also brings the checklist for code."""
         return self._at_file(path, is_code=_grammar(path) != "markdown")
 
     def after_commit(self) -> list[str]:
@@ -76,6 +78,7 @@ class Adviser:
         room = _MAX_LIST_LENGTH
         for lesson in lessons:
             length = len(lesson.summary) + _LINE_OVERHEAD
+            # `_is_first_time` comes last, because it marks the lesson as shown.
             if length < room and globs.covers(lesson.scope, path) and self._is_first_time(file_topic(lesson)):
                 taken.append(lesson)
                 room -= length
@@ -101,9 +104,9 @@ def _grammar(path: str) -> str | None:
 def _format_list(heading: str, lessons: list[ActiveLesson]) -> str:
     """Return as many lessons as fit, under a heading."""
     text = f"tacitlint: {heading}"
-    for shown, lesson in enumerate(lessons):
+    for shown_count, lesson in enumerate(lessons):
         line = f"\n- {lesson.summary} ({lesson.id}, {lesson.hits}×)"
         if len(text) + len(line) > _MAX_LIST_LENGTH:
-            return f"{text}\nAnd {len(lessons) - shown} more: `tacitlint list`."
+            return f"{text}\nAnd {len(lessons) - shown_count} more: `tacitlint list`."
         text += line
     return text

@@ -35,7 +35,8 @@ class _LazyGroup(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         name = _PYTHON_NAMES.get(cmd_name, cmd_name)
-        command: click.Command = getattr(importlib.import_module(f"tacitlint.cli.commands.{name}"), name)
+        module = importlib.import_module(f"tacitlint.cli.commands.{name}")
+        command: click.Command = getattr(module, name)
         return command
 
 
@@ -51,9 +52,9 @@ def tacitlint() -> None:
 
 
 def main() -> None:
-    """Run the command. An error ends it with a message and exit code 2, never with a traceback."""
+    """Run the command. An error ends it with a message and exit code 2; a traceback needs TACITLINT_DEBUG."""
     gc.set_threshold(100_000)  # collect garbage seldom, since a scan makes many small objects and no cycles
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdout, sys.stderr):  # print `?` for a character that cannot be encoded
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         tacitlint(prog_name="tacitlint")

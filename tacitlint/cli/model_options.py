@@ -34,7 +34,7 @@ def model_options(max_calls: int | None) -> Callable[[output.Command], output.Co
     ]
 
     def decorate(command: output.Command) -> output.Command:
-        for option in reversed(options):
+        for option in reversed(options):  # as stacked decorators are applied, so `--help` keeps the order
             command = option(command)
         return command
 
@@ -42,10 +42,13 @@ def model_options(max_calls: int | None) -> Callable[[output.Command], output.Co
 
 
 def make_asker(draft: bool, requests: str | None, model: str, max_calls: int | None) -> Asker | None:
-    """Return the `Asker` that `--requests` or `--draft` selects, or None if neither was given."""
+    """Return the way of asking a model that the options select, or None if they select none.
+
+    `--requests` exchanges files in a folder, and `--draft` calls an agent's command line.
+    """
     if requests:
-        return FolderAsker(requests)
-    return ProviderAsker(model, max_calls, output.remark) if draft else None
+        return FolderAsker(folder=requests)
+    return ProviderAsker(model, max_calls, report=output.remark) if draft else None
 
 
 def print_waiting(request_files: list[str]) -> None:

@@ -9,6 +9,7 @@ from tacitlint.memory.note_store import NoteStore
 
 
 def _to_scope(_context: click.Context, _option: click.Parameter, is_global: bool) -> str:
+    """Turn the `--global` flag into a scope. Click calls this with the flag's value."""
     return GLOBAL if is_global else PROJECT
 
 

@@ -41,6 +41,7 @@ def print_exactly(text: str) -> None:
     if sys.stdout.isatty():
         click.echo(terminal.safe(text.replace("\r\n", "\n")), nl=False)
     else:
+        # Bytes that are not UTF-8 were read as surrogates, which this turns back into the same bytes.
         click.echo(text.encode("utf-8", "surrogateescape"), nl=False)
 
 

@@ -22,13 +22,20 @@ def start_session(project: Project, session: Session) -> None:
 
 
 def start_turn(project: Project, session: Session) -> None:
-    """Add the present working tree to the baseline, since the user may have changed it between turns."""
+    """Add the present working tree to the baseline, since the user may have changed it between turns.
+
+    It replaces the tree of the previous turn, while the tree from the session's start stays. The present
+    branches and stashes are recorded too. If the project has no baseline yet, one is made.
+    """
     baselines = session.baselines().load()
     git = snapshot(project, session)
-    baseline = baselines.get(project.root) or Baseline([], [], len(git.reflog()), int(time.time()))
-    first_and_present_tree = [*baseline.trees[:1], git.write_tree()]
+    baseline = baselines.get(project.root) or Baseline(
+        trees=[], other_refs=[], reflog_length=len(git.reflog()), start_time=int(time.time())
+    )
+    session_start_tree = baseline.trees[:1]  # none in a new baseline
+    present_tree = git.write_tree()
     baselines[project.root] = baseline._replace(
-        trees=list(dict.fromkeys(first_and_present_tree)),
+        trees=list(dict.fromkeys([*session_start_tree, present_tree])),
         other_refs=git.stashes() + git.tips("refs/heads"),
         turn_has_ended=False,
     )
@@ -59,27 +66,30 @@ def load(project: Project, session: Session, git: Git) -> Baseline:
     if project.root in baselines:
         return baselines[project.root]
     start_time = min((baseline.start_time for baseline in baselines.values()), default=math.inf)
-    return Baseline([], [], _reflog_length_at(git, start_time), start_time)
+    reflog_length = _reflog_length_at(git, start_time)
+    return Baseline(trees=[], other_refs=[], reflog_length=reflog_length, start_time=start_time)
 
 
 def _reflog_length_at(git: Git, start_time: float) -> int:
     """Estimate how many entries the reflog had at `start_time`: those up to the last commit made before then."""
     reflog = git.reflog()  # newest first
-    for index, entry in enumerate(reflog):
+    for newer_entries, entry in enumerate(reflog):
+        # `entry.time` is the commit's author date, so it dates the entry only if the entry made that commit.
         if _NEW_COMMIT.match(entry.subject) and entry.time < start_time:
-            return len(reflog) - index
+            return len(reflog) - newer_entries
     return 0
 
 
 def session_commits(git: Git, baseline: Baseline) -> dict[str, list[str]]:
-    """Return the commits that the session made, each with its parents."""
+    """Return the ids of the commits that the session made, each mapped to its parents."""
     reflog = git.reflog()  # newest first
-    new_entries = reflog[: max(len(reflog) - baseline.reflog_length, 0)]
+    added_since_start = max(len(reflog) - baseline.reflog_length, 0)  # git may have pruned the reflog
     commits = {}
-    for entry in new_entries:
-        # A copy keeps its author date, which tells whether the original was written in this session.
-        was_replayed = _REPLAYED_COMMIT.match(entry.subject) and entry.time >= baseline.start_time
-        if _NEW_COMMIT.match(entry.subject) or was_replayed:
+    for entry in reflog[:added_since_start]:
+        # A copy made by a rebase or cherry-pick keeps its author date, `entry.time`, which tells whether the
+        # original was written in this session.
+        is_copy_of_own_commit = _REPLAYED_COMMIT.match(entry.subject) and entry.time >= baseline.start_time
+        if _NEW_COMMIT.match(entry.subject) or is_copy_of_own_commit:
             commits[entry.id] = entry.parents
     return commits
 
@@ -91,7 +101,7 @@ def foreign_commits(git: Git, session_commits: dict[str, list[str]]) -> list[str
     """
     foreign = []
     seen = set()
-    pending = git.next_parents()
+    pending = git.next_parents()  # HEAD and any merge heads
     while pending:
         commit = pending.pop()
         if commit in seen:

@@ -13,8 +13,9 @@ from tacitlint.lint.source import Source
 
 
 def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
-    """Return the verdict of a project's checks on the commands of a line that run in that project."""
+    """Return the verdict of a project's checks on the commands of a line that run in that project. Log it."""
     text = command_text.unquoted(line.text)
+    # `may_match` is a cheap search for literals, which saves parsing most lines.
     candidates = {check.id: check for check in checks.judging(COMMAND).checks if check.may_match(text)}
     if not candidates:
         return Verdict(problems=checks.problems)
@@ -29,12 +30,18 @@ def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
 
 def _applies(check: Check, finding: Finding, project: Project, line: CommandLine) -> bool:
     """Return True if a finding's command runs in `project`, and under the check's `within` folder if it has one."""
-    offset = Source("", line.text).line_starts[finding.line - 1] + finding.column - 1
-    directory = line.directory_at(offset)
+    directory = line.directory_at(_offset_of(finding, line.text))
     if line.project_at(directory).root != project.root:
         return False
     if check.within is None:
         return True
-    folder = os.path.normpath(check.within).strip("/")
-    runs_in = project.relative(line.resolve(directory))
-    return f"{runs_in}/".startswith(f"{folder}/")
+    required_folder = os.path.normpath(check.within).strip("/")
+    actual_folder = project.relative(line.resolve(directory))
+    # With the slashes, `web` covers `web` and `web/src`, but not `website`.
+    return f"{actual_folder}/".startswith(f"{required_folder}/")
+
+
+def _offset_of(finding: Finding, text: str) -> int:
+    """Return the index in `text` at which a finding starts. A finding's line and column count from 1."""
+    line_starts = Source(path="", text=text).line_starts
+    return line_starts[finding.line - 1] + finding.column - 1

@@ -22,7 +22,7 @@ class CommandLine:
     def opted_in_projects(self) -> list[Project]:
         """Return the opted-in projects that some command of the line may run in."""
         directories = command_text.directories_entered(self.text)
-        if directories is None:
+        if directories is None:  # the text alone does not tell, so parse the line
             directories = [command.working_directory() for command in self.commands]
         projects = [Project.find(self.cwd), *map(self.project_at, directories)]
         by_root = {project.root: project for project in projects}
@@ -42,10 +42,15 @@ class CommandLine:
         return os.path.join(self.cwd, os.path.expanduser(directory))
 
     def directory_at(self, offset: int) -> str:
-        """Return the directory, relative to `cwd`, of the command at the character `offset` of the line."""
+        """Return the directory, relative to `cwd`, of the command at the character `offset` of the line.
+
+        That is the command that starts last at or before `offset`. If there is none, return "".
+        """
         started = [command for command in self.commands if command.start <= offset]
         if not started:
             return ""
         latest_start = max(command.start for command in started)
-        # The commands of a script such as `sh -c '…'` all start where the `sh` does.
-        return [command for command in started if command.start == latest_start][-1].working_directory()
+        # The commands of a script such as `sh -c 'cd a; make'` all start where the `sh` does. Take the one
+        # that runs last.
+        commands_at_offset = [command for command in started if command.start == latest_start]
+        return commands_at_offset[-1].working_directory()

@@ -34,12 +34,16 @@ def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
 
 
 def directories_entered(line: str) -> list[str] | None:
-    """Return the directories that a line changes to, or None if the line must be parsed to know them."""
-    changes = line.count("cd ") + line.count("pushd ") + line.count(" -C ")
-    if changes == 0:
+    """Return the directories that a line changes to, or None if the line must be parsed to know them.
+
+    Only two forms are recognised: a line that changes no directory, and `cd DIR && …` with no other change.
+    """
+    # `-C` is the flag with which programs such as git and make change their directory.
+    directory_changes = line.count("cd ") + line.count("pushd ") + line.count(" -C ")
+    if directory_changes == 0:
         return []
     match line.split(maxsplit=3):
-        case ["cd", directory, "&&", *_] if changes == 1:
+        case ["cd", directory, "&&", *_] if directory_changes == 1:
             return [directory.strip("'\"")]
         case _:
             return None

@@ -16,20 +16,27 @@ from tacitlint.gates import skips
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
 
-_NULL_COMMIT = "0{40,64}"  # the all-zero id, which CI gives as the previous commit of a branch's first push
+INDEX = None  # in place of a revision, this stands for git's index
+
+# The all-zero id, which CI gives as the previous commit of a branch's first push.
+_NULL_COMMIT_REGEX = "0{40,64}"
 
 
 def judge(
     checks: CheckSet, git: Git, bases: Sequence[str], target: str | None, skipped: Collection[str] = ()
 ) -> Verdict:
-    """Return the findings in `target` that are in none of `bases`. A target of None is the index."""
-    changes = [diff.between(git, base, target, checks.covering) for base in bases]
+    """Return the findings in `target`, a revision or `INDEX`, that are in none of `bases`.
+
+    The findings of the checks that `skipped` or TACITLINT_SKIP names count as waived.
+    """
+    # Only the files that some check covers are read.
+    changes = [diff.between(git, base, target, wanted=checks.covering) for base in bases]
     return Engine(progress=progress.track).judge(checks, changes, skips.by_variable() | set(skipped))
 
 
 def judge_staged(checks: CheckSet, git: Git) -> Verdict:
     """Return what a commit of the index would add."""
-    return judge(checks, git, git.next_parents(), None)
+    return judge(checks, git, bases=git.next_parents(), target=INDEX)
 
 
 def judge_staged_and_record(checks: CheckSet, project: Project) -> Verdict:
@@ -43,7 +50,7 @@ def judge_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str) -> Verdi
     """Return what is new in `to_ref` since its merge base with `from_ref`."""
     tip = _resolve(git, to_ref)
     bases = _merge_bases(git, from_ref, tip)
-    return judge(checks, git, bases, tip, skips.by_trailer(git, tip, bases))
+    return judge(checks, git, bases, target=tip, skipped=skips.by_trailer(git, tip, bases))
 
 
 def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
@@ -51,9 +58,9 @@ def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
     tip = _resolve(git, "HEAD")
     bases = _merge_bases(git, from_ref, tip)
     with tempfile.TemporaryDirectory() as folder:
-        scratch = git.scratch(folder)
+        scratch = git.scratch(folder)  # has its own copy of the index, so the real one is left alone
         scratch.stage_working_tree()
-        return judge(checks, scratch, bases, None, skips.by_trailer(git, tip, bases))
+        return judge(checks, scratch, bases, target=INDEX, skipped=skips.by_trailer(git, tip, bases))
 
 
 def _resolve(git: Git, ref: str) -> str:
@@ -67,11 +74,11 @@ def _resolve(git: Git, ref: str) -> str:
 
 def _merge_bases(git: Git, from_ref: str, tip: str) -> list[str]:
     """Return the merge bases of `from_ref` and `tip`; the empty tree if they share no history."""
-    if re.fullmatch(_NULL_COMMIT, from_ref):
+    if re.fullmatch(_NULL_COMMIT_REGEX, from_ref):
         return [git.empty_tree()]
     if bases := git.merge_bases(_resolve(git, from_ref), tip):
         return bases
-    if git.is_shallow():
+    if git.is_shallow():  # the shared history may only be missing from this clone
         raise _shallow_clone_error(from_ref)
     return [git.empty_tree()]
 

@@ -63,8 +63,8 @@ class _LineSimulation:
         for command in line.commands:
             self._skipped_checks |= skips.by_command(command, line.text)
         self._simulations: dict[str, GitSimulation] = {}
-        self._is_foreseeable = True
-        self._hooks_are_off = False
+        self._is_foreseeable = True  # False from the first command whose effect cannot be simulated
+        self._hooks_are_off = False  # True from the first command that turns the git hooks off
 
     def run(self, command: shell.Command) -> GitVerdict | None:
         """Take the next command into account, and return the verdict on it, if it needs one."""
@@ -79,21 +79,23 @@ class _LineSimulation:
         return None
 
     def _run_git(self, command: shell.Command, verb: str, parsed: Arguments) -> GitVerdict | None:
-        """Simulate a `git add`, `commit` or `push`. Return its verdict, or None if there is nothing to report."""
+        """Simulate a `git add`, `commit` or `push`. Log and return its verdict, or None if it needs none."""
         directory = os.path.join(self._cwd, command.working_directory())
-        names_repository = "--git-dir" in parsed.flags or "--work-tree" in parsed.flags
-        knows_repository = os.path.isdir(directory) and not names_repository
+        # The repository is unknown if a flag picks it, or if the directory is not there, as after `cd $DIR`.
+        flag_picks_repository = "--git-dir" in parsed.flags or "--work-tree" in parsed.flags
+        knows_repository = os.path.isdir(directory) and not flag_picks_repository
         project = Project.find(directory if knows_repository else self._cwd)
         if not project.opted_in or not project.git_dir or has_flag(parsed, "--dry-run", "--help", "-h"):
             return None
 
-        has_shell_expansion = shell.UNKNOWN in "".join(parsed.words())
+        has_shell_expansion = shell.UNKNOWN in "".join(parsed.words())  # as in `git add $FILES`
         if not knows_repository or has_shell_expansion:
             self._is_foreseeable = False
         simulation = self._simulation_of(project)
         verdict = self._simulate(simulation, command, verb, directory, parsed)
 
-        if verb == "add" or not simulation.checks.checks:
+        has_checks = bool(simulation.checks.checks)
+        if verb == "add" or not has_checks:
             return None
         # A command that could not be simulated is left to the git hook, if that hook will run.
         if verdict is None and not self._hooks_are_off and not _skips_hooks(command, parsed):
@@ -102,6 +104,7 @@ class _LineSimulation:
         return GitVerdict(verb, simulation.checks, verdict)
 
     def _simulation_of(self, project: Project) -> GitSimulation:
+        """Return the project's simulation, starting it in a numbered scratch folder if there is none yet."""
         if project.root not in self._simulations:
             folder = os.path.join(self._scratch_folder, str(len(self._simulations)))
             self._simulations[project.root] = GitSimulation(project, folder, self._skipped_checks)
@@ -122,6 +125,7 @@ class _LineSimulation:
 
 
 def _git_verb(program: str, parsed: Arguments) -> str | None:
+    """Return git's subcommand, such as "commit", or None if there is none or the program is not git."""
     if program == "git" and parsed.words():
         return parsed.words()[0]
     return None
@@ -143,7 +147,8 @@ def _skips_hooks(command: shell.Command, parsed: Arguments) -> bool:
 
 def _changes_no_file(command: shell.Command, verb: str | None, parsed: Arguments) -> bool:
     """Return True if a command surely leaves the working tree and the index as they are."""
-    if any(output != "/dev/null" for output in command.outputs):
+    redirects_into_file = any(output != "/dev/null" for output in command.outputs)
+    if redirects_into_file:
         return False
     if command.program in ("sh", "bash"):
         return "-c" in parsed.flags  # the script's commands are listed next, and each is tested by itself
@@ -156,4 +161,5 @@ def _only_creates_branch(verb: str | None, parsed: Arguments) -> bool:
     """Return True for `git checkout -b NAME` and `git switch -c NAME`, with no start point."""
     flags = set(parsed.flags)
     creates_branch = (verb == "checkout" and flags == {"-b"}) or (verb == "switch" and flags == {"-c"})
-    return creates_branch and len(parsed.words()) == 2
+    has_only_verb_and_name = len(parsed.words()) == 2
+    return creates_branch and has_only_verb_and_name

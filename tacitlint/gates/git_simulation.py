@@ -12,7 +12,7 @@ from tacitlint.lint.check import COMMAND
 from tacitlint.lint.syntax import arguments
 from tacitlint.lint.syntax.arguments import Arguments
 
-_EXPANDED_BY_SHELL = r"[*?{~]"
+_EXPANDED_BY_SHELL = r"[*?{~]"  # the signs of a glob, of `{a,b}` and of `~`
 
 
 class Unforeseeable(Exception):
@@ -20,9 +20,10 @@ class Unforeseeable(Exception):
 
 
 def has_flag(given: Arguments, *flags: str) -> bool:
-    """Tell whether a git command has one of the flags, in any spelling."""
-    context = ["git", *given.words()]
-    spellings = {spelling for flag in flags for spelling in arguments.spellings(flag, context)}
+    """Tell whether a git command has one of the flags, in any spelling: `git commit -a` has `--all`."""
+    # The spellings depend on the verb: `-n` is `--no-verify` for `commit`, but `--dry-run` for `push`.
+    command_words = ["git", *given.words()]
+    spellings = {spelling for flag in flags for spelling in arguments.spellings(flag, command_words)}
     return not spellings.isdisjoint(given.flags)
 
 
@@ -37,21 +38,21 @@ class GitSimulation:
         self._skipped = skipped
         self._last_commit: str | None = None  # the id of the latest simulated commit
 
-    def run(self, verb: str, directory: str, words: list[str], given: Arguments) -> Verdict | None:
+    def run(self, verb: str, directory: str, words_after_verb: list[str], given: Arguments) -> Verdict | None:
         """Simulate one command, and return the verdict on it; None for `add`. May raise Unforeseeable.
 
-        `verb` is "add", "commit" or "push". `words` are the arguments after it, and `given` is all of git's
+        `verb` is "add", "commit" or "push", and `directory` is where it runs. `given` is all of git's
         arguments, parsed.
         """
         if verb == "push":
             return push.judge(self.checks, self._git, self._updates_of_push(given), self._skipped)
         if has_flag(given, "--patch", "-p", "--interactive", "--pathspec-from-file"):
-            raise Unforeseeable
+            raise Unforeseeable  # what is staged depends on answers to prompts, or on a file's content
         if verb == "commit":
             return self._commit(directory, given)
         if has_flag(given, "-i", "-e", "--edit"):  # interactive for `add`, though not for `commit`
             raise Unforeseeable
-        self._add(directory, words)
+        self._add(directory, words_after_verb)
         return None
 
     def _add(self, directory: str, words: list[str]) -> None:
@@ -64,18 +65,19 @@ class GitSimulation:
             raise Unforeseeable from error
 
     def _commit(self, directory: str, given: Arguments) -> Verdict:
+        """Return the verdict on a `git commit`, and make the commit for the later commands to build on."""
         parents = [self._last_commit] if self._last_commit else self._git.next_parents()
-        head = parents[0]
+        head = parents[0]  # any others are being merged
         self._stage_for_commit(directory, given, head)
         bases = list(parents)
         if has_flag(given, "--amend"):
             # The new commit replaces HEAD, so it takes HEAD's parents. A finding is new only if neither HEAD
             # nor those parents have it.
-            amended = self._git.history(1, head)
-            parents = amended[0].parents if amended else []
+            head_commits = self._git.history(count=1, tip=head)  # empty if there is no commit yet
+            parents = head_commits[0].parents if head_commits else []
             bases += parents
-        verdict = commits.judge(self.checks, self._git, bases, None, self._skipped)
-        self._last_commit = self._git.commit_index(parents, "simulation")
+        verdict = commits.judge(self.checks, self._git, bases, target=commits.INDEX, skipped=self._skipped)
+        self._last_commit = self._git.commit_index(parents, message="simulation")
         return verdict
 
     def _stage_for_commit(self, directory: str, given: Arguments, head: str) -> None:
@@ -84,9 +86,11 @@ class GitSimulation:
         if paths and not has_flag(given, "--include"):
             # Only these paths are committed, whatever else is staged.
             staged = self._git.diff(head, self._git.write_tree())
-            if any(entry.before is None for entry in staged):
-                raise Unforeseeable  # a newly added file may or may not be among the paths
-            self._git.read_tree(head)
+            has_staged_new_file = any(entry.before is None for entry in staged)
+            if has_staged_new_file:
+                # It may be among the paths, but once it is unstaged, `add --update` would leave it out.
+                raise Unforeseeable
+            self._git.read_tree(head)  # unstages everything
         if paths or has_flag(given, "--all"):
             self._add(directory, ["--update", "--", *paths])
 
@@ -96,7 +100,7 @@ class GitSimulation:
             return []
         if has_flag(given, "--tags", "--mirror"):  # only the remote knows which tags it has
             raise Unforeseeable
-        refspecs = given.words()[2:]  # after `push` and the remote
+        refspecs = given.words()[2:]  # the words are `push`, the remote, and then the refspecs
         # In `git push origin tag v1`, the word "tag" is a keyword and not a ref.
         sources = [_source_of(refspec) for refspec in refspecs if refspec != "tag"]
         if has_flag(given, "--all", "--branches"):
@@ -117,6 +121,6 @@ class GitSimulation:
 
 
 def _source_of(refspec: str) -> str:
-    """Return the local side of a refspec such as `+topic:main`."""
+    """Return the local side of a refspec: `topic` for `+topic:main`."""
     source, _, _ = refspec.lstrip("+").partition(":")
     return source

@@ -30,6 +30,7 @@ class Run(NamedTuple):
 def judge(checks: CheckSet, project: Project, names: Sequence[str]) -> Run:
     """Judge one batch of files. The verdict goes to the block log, unless whole files were checked."""
     git = Git(project.root)
+    # The framework sets these two for a push, and for `pre-commit run --from-ref A --to-ref B`.
     from_ref = os.environ.get("PRE_COMMIT_FROM_REF")
     to_ref = os.environ.get("PRE_COMMIT_TO_REF")
     if from_ref and to_ref:
@@ -53,7 +54,7 @@ def _is_run_on_index(git: Git, names: Sequence[str]) -> bool:
     if "GIT_INDEX_FILE" in os.environ:  # git sets it for the hooks of a commit
         return True
     head, *_ = git.next_parents()
-    staged = {entry.path for entry in git.diff(head, None)}
+    staged = {entry.path for entry in git.diff(head, commits.INDEX)}
     return staged.issuperset(names)
 
 
@@ -63,15 +64,17 @@ def _narrow_to_batch(
     """Keep the findings that this batch is to report, so that each shows once in the whole run.
 
     Each batch reports the findings in its own files. The first batch also reports the findings of the checks
-    that judge a change rather than a file's state.
+    that judge a change rather than a file's state. If there is only one batch, the files of the remaining
+    findings are returned in `left_out`.
     """
     is_first = _is_first_batch(verdict, project, names)
-    file_checks = {check.id for check in checks.judging(STATE).checks}
+    state_check_ids = {check.id for check in checks.judging(STATE).checks}
     batch = set(names)
     reported = []
     other_files = set()
     for finding in verdict.findings:
-        is_for_this_batch = finding.path in batch if finding.check in file_checks else is_first
+        is_about_state = finding.check in state_check_ids
+        is_for_this_batch = (finding.path in batch) if is_about_state else is_first
         if is_for_this_batch:
             reported.append(finding)
         else:
@@ -88,6 +91,7 @@ def _is_first_batch(verdict: Verdict, project: Project, names: Sequence[str]) ->
     Each batch is a separate process, so a run is recognised by its parent process id and its findings. The
     first batch stores its names in the cache, and the later batches read them back.
     """
-    run = (os.getppid(), ascii(verdict.findings))
-    first_batch = cache.derived(f"pre-commit {project.root}", run, lambda: list(names))
+    run_key = (os.getppid(), ascii(verdict.findings))
+    # `build` is called, and its result stored, only if the cache has nothing for `run_key`.
+    first_batch = cache.derived(f"pre-commit {project.root}", sources=run_key, build=lambda: list(names))
     return first_batch == list(names)

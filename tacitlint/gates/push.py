@@ -37,7 +37,7 @@ def from_pre_commit() -> list[Update]:
     The framework names only one ref. When a root commit is pushed, it gives the branch but no range.
     """
     tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
-    return [Update(tip, os.environ.get("PRE_COMMIT_FROM_REF", ""))]
+    return [Update(local=tip, remote=os.environ.get("PRE_COMMIT_FROM_REF", ""))]
 
 
 def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collection[str] = ()) -> Verdict:
@@ -45,9 +45,10 @@ def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collec
     remote_tips = _resolve_commits(git, [update.remote for update in updates if update.remote])
     verdicts = []
     for tip in _resolve_commits(git, [update.local for update in updates]):
+        # The newest ancestors that are already pushed, to compare with; None if `tip` itself is pushed.
         if bases := git.unpushed_bases(tip, remote_tips):
             skipped_here = skips.by_trailer(git, tip, bases) | set(skipped)
-            verdicts.append(commits.judge(checks, git, bases, tip, skipped_here))
+            verdicts.append(commits.judge(checks, git, bases, target=tip, skipped=skipped_here))
     return _combine(verdicts, checks)
 
 
@@ -82,6 +83,6 @@ def _combine(verdicts: Sequence[Verdict], checks: CheckSet) -> Verdict:
         waived=list(dict.fromkeys(waived)),
         problems=list(dict.fromkeys(problems)),
         files=sum(verdict.files for verdict in verdicts),
-        checks=sum(check.judges != COMMAND for check in checks.checks),
+        checks=sum(check.judges != COMMAND for check in checks.checks),  # how many apply to a push
         binary_files=sum(verdict.binary_files for verdict in verdicts),
     )

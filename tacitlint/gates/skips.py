@@ -25,9 +25,9 @@ def by_trailer(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
     """
     skipped = set()
     for value in git.trailers(TRAILER, tip, bases):
-        words = value.split()
-        if len(words) > 1:
-            skipped.update(_split_ids(words[0]))
+        match value.split(maxsplit=1):
+            case [ids, _reason]:
+                skipped.update(_split_ids(ids))
     return skipped
 
 
@@ -38,7 +38,7 @@ def by_command(command: Command, line: str) -> set[str]:
     A trailer with no reason counts here, because the user is asked about any attempt to skip, and the push
     gate still requires the reason.
     """
-    assignments = list(command.assignments)
+    assignments = list(command.assignments)  # the `NAME=value` words in front of the program
     if command.program in ("export", "declare"):
         assignments += command.arguments
     skipped = set()
@@ -52,4 +52,5 @@ def by_command(command: Command, line: str) -> set[str]:
 
 
 def _split_ids(text: str) -> list[str]:
+    """Return the ids in a list that is separated by commas or whitespace."""
     return re.findall(r"[^,\s]+", text)

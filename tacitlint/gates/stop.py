@@ -32,25 +32,29 @@ class Review(NamedTuple):
 def review(project: Project, session: Session) -> Review:
     """Judge the session's work on a project, and mark the turn as ended."""
     checks = load_checks.load(project)
-    git = baseline.snapshot(project, session)
+    git = baseline.snapshot(project, session)  # a scratch copy, whose index holds the present working tree
     start = baseline.load(project, session, git)
     session_commits = baseline.session_commits(git, start)
-    foreign_commits = baseline.foreign_commits(git, session_commits)
+    foreign_commits = baseline.foreign_commits(git, session_commits)  # those that the session built on
 
     def is_relevant(path: str) -> bool:
         return bool(checks.covering(path)) or configuration.is_configuration_file(project, path)
 
-    changes = [diff.between(git, base, None, is_relevant) for base in _bases(git, start, foreign_commits)]
-    verdict = Engine().judge(checks, changes, _skipped_checks(git, foreign_commits))
+    # One change from each base to that index (`target=None`). The engine keeps what is new in all of them.
+    bases = _bases(git, start, foreign_commits)
+    changes = [diff.between(git, base, target=None, wanted=is_relevant) for base in bases]
+    verdict = Engine().judge(checks, changes, skipped=_skipped_checks(git, foreign_commits))
 
     fetched_refs = [tip for tip in git.tips("refs/remotes") if tip not in session_commits]
     other_refs = start.other_refs + fetched_refs
-    old_findings = _findings_from_other_refs(verdict.findings, checks, changes[0], git, other_refs)
+    any_change = changes[0]  # they all lead to the same working tree
+    old_findings = _findings_from_other_refs(verdict.findings, checks, any_change, git, other_refs)
     old_findings |= _findings_in_untouched_files(verdict.findings, project, start)
     verdict = verdict._replace(findings=[f for f in verdict.findings if f not in old_findings])
 
     baseline.end_turn(project, session)
-    return Review(checks, verdict, weakening.find(project, session, git, changes, foreign_commits))
+    weakened_files = weakening.find(project, session, git, changes, foreign_commits)
+    return Review(checks, verdict, weakened_files)
 
 
 def take_findings_to_send_back(review: Review, session: Session) -> list[Finding]:
@@ -64,16 +68,19 @@ def take_findings_to_send_back(review: Review, session: Session) -> list[Finding
     for finding in review.verdict.findings:
         if not finding.blocks and finding.check not in whole_change_checks:
             continue
-        key = (finding.check, finding.path, finding.identity)  # no line number, since the code may move
+        # `identity` is the matched code, which stays the same when it moves to another line. Findings with
+        # the same key are told apart by numbering them.
+        key = (finding.check, finding.path, finding.identity)
         occurrences[key] += 1
-        if session.finding_was_sent_back(*key, occurrences[key]).set():
+        is_first_time = session.finding_was_sent_back(*key, occurrences[key]).set()
+        if is_first_time:
             to_send_back.append(finding)
     return to_send_back
 
 
 def _bases(git: Git, start: Baseline, foreign_commits: list[str]) -> list[str]:
     """Return the trees and commits against which a finding must be new."""
-    if not start.trees:
+    if not start.trees:  # no snapshot of the working tree was taken
         return foreign_commits
     # In a repository with no commit, `foreign_commits` holds only the empty tree. Leave that out, since the
     # snapshots in `start.trees` show better what was already there.
@@ -106,15 +113,19 @@ def _findings_from_other_refs(
             counts_there = _count_findings(checks, file.path, other_version)
             for finding in findings_in_file:
                 key = (finding.check, finding.identity)
-                # If this version has more copies of the finding than the other, the agent added some.
+                # With more copies here than in the other version, the agent added some. A count of 0 means
+                # that the finding is of a sort that `_count_findings` leaves out, so it cannot be compared.
                 if 0 < counts_here[key] <= counts_there[key]:
                     old_findings.add(finding)
     return old_findings
 
 
 def _count_findings(checks: CheckSet, path: str, text: str | None) -> Counter[tuple[str, str]]:
-    """Return how often a text has each finding, by the check and the finding's identity."""
-    as_new_file = Change([FileChange(path, path, None, text)])
+    """Return how often a text has each finding, by the check and the finding's `identity`, its matched code.
+
+    Findings about a change rather than the text, and those with no identity, are left out.
+    """
+    as_new_file = Change([FileChange(path=path, former_path=path, before=None, after=text)])
     findings = Engine().judge(checks.judging(STATE), [as_new_file]).findings
     return Counter((finding.check, finding.identity) for finding in findings if finding.identity)
 
@@ -132,7 +143,7 @@ def _findings_in_untouched_files(
     untouched = set()
     for finding in findings:
         path = f"{project.root}/{finding.path}"
-        # A finding with no `source` line is about the file as a whole, and is never taken to be old here.
+        # A finding with no `line_text` is about the file as a whole, and is never taken to be old here.
         if finding.line_text and os.path.exists(path) and os.path.getmtime(path) < start.start_time:
             untouched.add(finding)
     return untouched

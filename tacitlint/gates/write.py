@@ -19,26 +19,30 @@ def judge(checks: CheckSet, project: Project, session: Session, edit: Change) ->
     Each file's old text is also saved in the session, so that code which this edit removes does not count as
     new if a later edit puts it back.
     """
-    candidates: dict[str, Check] = {}
+    checks_to_run: dict[str, Check] = {}
     files = []
     for file in edit.files:
         if file.path.startswith(".git/"):
             continue
+        # Old text that no check can match has no finding that could be moved, so it need not be saved.
         if file.before and _checks_that_may_match(checks, file.former_path, file.before):
             _remember_text(project, session, file.former_path, file.before)
-        may_match = _checks_that_may_match(checks, file.path, file.after or "")
-        if may_match and not _is_ignored(project, file.path):
-            candidates.update({check.id: check for check in may_match})
+        file_checks = _checks_that_may_match(checks, file.path, file.after or "")
+        if file_checks and not _is_ignored(project, file.path):
+            checks_to_run.update({check.id: check for check in file_checks})
             files.append(file)
     if not files:
         return Verdict(problems=checks.problems)
 
-    verdict = _judge_files(checks.with_checks(candidates.values()), project, session, files)
-    block_log.record(project, "write", verdict, _text_of_first_finding(verdict, files))
+    verdict = _judge_files(checks.with_checks(checks_to_run.values()), project, session, files)
+    # The log keeps the blocked text, which it cannot read from the disk, since nothing is written yet.
+    block_log.record(project, "write", verdict, text=_text_of_first_finding(verdict, files))
     return verdict
 
 
 def _checks_that_may_match(checks: CheckSet, path: str, text: str) -> list[Check]:
+    """Return the checks that cover `path`, except those that a cheap search of `text` rules out."""
+    # A check on a whole change or on a command cannot judge a single edit.
     covering = checks.judging(STATE, FILE_CHANGE).covering(path)
     if path.endswith(".ipynb"):  # a notebook's code is JSON-escaped, so a search for literals could miss it
         return covering
@@ -50,7 +54,7 @@ def _is_ignored(project: Project, path: str) -> bool:
 
 
 def _remember_text(project: Project, session: Session, path: str, text: str) -> None:
-    """Keep the text that a file has before the session's first edit of it."""
+    """Keep the text that a file has before the session's first edit of it. Only the latest few files stay."""
     stored = session.texts_before_edits(project.root)
     texts = stored.load()
     if path not in texts:
@@ -71,15 +75,20 @@ def _judge_files(checks: CheckSet, project: Project, session: Session, files: li
     all_edits = _with_earlier_edits(project, session, files)
     if all_edits == edit:
         return verdict
-    return Engine().judge(checks, [edit, all_edits])
+    return Engine().judge(checks, [edit, all_edits])  # keeps only the findings that are new in both
 
 
 def _with_earlier_edits(project: Project, session: Session, files: list[FileChange]) -> Change:
     """Return the change from the texts that the session remembers to the state after this edit."""
     earlier_texts = session.texts_before_edits(project.root).load()
-    changed = [file._replace(before=earlier_texts.pop(file.former_path, file.before)) for file in files]
-    for path, text in earlier_texts.items():
-        changed.append(FileChange(path, path, text, read_source(f"{project.root}/{path}")))
+    changed = []
+    for file in files:
+        earlier_text = earlier_texts.pop(file.former_path, file.before)
+        changed.append(file._replace(before=earlier_text))
+    # What is left are the files that only earlier edits touched.
+    for path, earlier_text in earlier_texts.items():
+        present_text = read_source(f"{project.root}/{path}")
+        changed.append(FileChange(path=path, former_path=path, before=earlier_text, after=present_text))
     return Change(changed)
 
 

@@ -9,6 +9,7 @@ from tacitlint.core.project import Project
 
 
 def start(job: Literal["indexing", "mining"], project: Project, *arguments: str) -> None:
+    # `-P` keeps Python from importing modules from the working directory.
     subprocess.Popen(
         [sys.executable, "-P", "-m", "tacitlint.hook.background_jobs", job, project.root, *arguments],
         cwd=os.path.dirname(__file__),  # away from the repository, whose files must not be imported

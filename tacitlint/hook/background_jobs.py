@@ -22,10 +22,12 @@ def _index_notes(project: Project) -> None:
 
 
 def _mine_session(project: Project, agent_name: str, transcript_path: str) -> None:
+    """Mine the project after a session, and archive its expired notes. Raise the first problem, if any."""
     # Read the transcript too: the agent may have exited before the hooks had recorded its last tool calls.
     backfill(project, AGENTS[agent_name].transcripts(), [transcript_path])
     note_store = NoteStore(project, note_folders(project))
     note_store.archive_expired()
+    # Without `may_write` the evidence is kept, but no candidate lesson is written into the working tree.
     problems = run.mine(project, note_store, may_write=project.opted_in).problems
     if problems:
         raise UserError(problems[0])
@@ -40,7 +42,7 @@ def main(job: str, root: str, *arguments: str) -> None:
 
     def give_up() -> None:
         error_log.record(where, f"it was stopped after {_TIME_LIMIT_SECONDS} s, and goes on next time")
-        os._exit(1)
+        os._exit(1)  # `sys.exit` would end only the timer's thread
 
     timer = threading.Timer(_TIME_LIMIT_SECONDS, give_up)
     timer.daemon = True

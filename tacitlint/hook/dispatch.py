@@ -64,6 +64,7 @@ def _answer_and_observe(
 
     Either step is skipped if another installation of the hook has already done it for this payload.
     """
+    # If both installations exist, each gets the payload. `claim` is True for the one that asks first.
     installation = "plugin" if call.is_from_plugin else "settings"
     if options.should_answer and call.session.claim(f"answer {payload}", installation):
         with call.step():
@@ -117,7 +118,7 @@ def _refresh_manifest(agent: Agent, options: Options, cwd: str) -> None:
     """
     with suppress(Exception):
         root = find_root(cwd)
-        current = fast_path.load_manifest(options.agent_name)
+        current = fast_path.load_manifest(options.agent_name)  # None if it is missing or out of date
         if current is None or current.root != root:
             from tacitlint.hook import manifest
 

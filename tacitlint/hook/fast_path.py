@@ -65,6 +65,7 @@ def main() -> None:
 
 def is_surely_silent(options: Options, payload: str) -> bool:
     """Return True only if the full path would neither say nor record anything for this call."""
+    # The full path reports an unknown flag, and records the call for a hook that only observes.
     if options.unknown or not options.should_answer:
         return False
     try:
@@ -83,6 +84,10 @@ class _Call:
         self._cwd = self._field("cwd") or os.getcwd()
 
     def is_silent(self, should_observe: bool) -> bool:
+        """Return True if the call surely needs no reply.
+
+        With `should_observe`, a command is never silent, since the full path has to record it.
+        """
         match self._manifest.actions.get((self._field("event"), self._field("tool"))):
             case "read":
                 return self._is_silent_read()
@@ -100,24 +105,28 @@ class _Call:
         return path is not None and not self._may_need_advice(path)
 
     def _is_silent_edit(self, action: str) -> bool:
+        """Return True if no advice is due, and no text filter matches the file before or after the edit."""
         path = self._path_from_root()
         if path is None or self._may_need_advice(path):
             return False
         text_filters = self._text_filters_for(path)
         if not text_filters:
             return True
+        # The old text counts too: if a check may match it, the write gate saves it to recognise moved code.
         texts = self._texts_before_and_after(action, os.path.join(self._manifest.root, path))
         return texts is not None and not any(_may_match(text_filters, text) for text in texts)
 
     def _is_silent_command(self) -> bool:
+        """Return True if the line surely stays in this project, and concerns no gate and no check."""
         line = self._input("command")
-        directories = command_text.directories_entered(line)
+        directories = command_text.directories_entered(line)  # None if only parsing could tell
         if directories is None or command_text.may_commit_or_push(line):
             return False
         if command_text.may_tamper(line, self._cwd, self._manifest.checks_folder):
             return False
         for directory in [".", *directories]:
-            if roots.find_root(os.path.join(self._cwd, os.path.expanduser(directory))) != self._manifest.root:
+            path = os.path.join(self._cwd, os.path.expanduser(directory))
+            if roots.find_root(path) != self._manifest.root:  # another project's checks apply there
                 return False
         return not _may_match(self._manifest.command_triggers, command_text.unquoted(line))
 
@@ -187,7 +196,8 @@ def _may_match(text_filters: list[TextFilter], text: str) -> bool:
 
 
 def _may_cover(path_filter: PathFilter, path: str) -> bool:
-    return any(prefilter.may_match(needs, [], False, path) for needs in path_filter)
+    """Return True if `path` holds the literals that one of the filter's globs needs."""
+    return any(prefilter.may_match(needs, tokens=[], folds_case=False, text=path) for needs in path_filter)
 
 
 def _require_text(value: object) -> str:
@@ -222,7 +232,8 @@ def _parse_json_object(text: str) -> dict[str, object]:
 
     Importing `json` itself would take half as long as starting the interpreter.
     """
-    value, end = _json.make_scanner(_JsonOptions)(text, 0)  # type: ignore[arg-type]
+    scan_from = _json.make_scanner(_JsonOptions)  # type: ignore[arg-type]
+    value, end = scan_from(text, 0)  # the value that starts at index 0, and the index after it
     if not isinstance(value, dict) or text[end:].strip(" \t\r\n"):
         raise ValueError("not one JSON object")
     return value
@@ -233,7 +244,9 @@ def manifest_path(agent_name: str) -> str:
 
     The `cwd` in the payload cannot be used instead, because reading the payload needs the manifest's keys.
     """
-    return home.path("cache", home.key(f"manifest {__file__} {sys.hexversion} {agent_name} {os.getcwd()}"))
+    installation = f"{__file__} {sys.hexversion}"  # each copy of tacitlint and version of Python has its own
+    file_name = home.key(f"manifest {installation} {agent_name} {os.getcwd()}")
+    return home.path("cache", file_name)
 
 
 def encode_manifest(manifest: Manifest) -> bytes:

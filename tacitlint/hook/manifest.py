@@ -30,9 +30,9 @@ def write(path: str, agent: Agent, root: str) -> None:
     """Write the manifest of the project at `root`, unless every call there needs the full path."""
     # Take the stamps first, so that a change made while the files are being read invalidates the manifest.
     stamps = _reliable_stamps(_source_paths(Project(root)))
-    if stamps is None:
+    if stamps is None:  # a file has only just changed, so leave the manifest to a later call
         return
-    project = Project(root)
+    project = Project(root)  # a new one, so that the settings are read after their stamp was taken
     checks = load_checks.load(project) if project.opted_in else CheckSet([])
     if checks.problems:  # the full path must report them at every call
         return
@@ -45,7 +45,7 @@ def write(path: str, agent: Agent, root: str) -> None:
     manifest.checks_folder = project.checks
     manifest.keys = agent.payload_keys._asdict()
     manifest.actions = agent.quick_actions
-    manifest.edit_triggers = _check_triggers(checks) + _guard_triggers(project) if project.opted_in else []
+    manifest.edit_triggers = (_check_triggers(checks) + _guard_triggers(project)) if project.opted_in else []
     manifest.command_triggers = [_text_filter(check) for check in checks.judging(COMMAND).checks]
     manifest.advice = [
         (adviser.file_topic(lesson), _path_filter(lesson.scope)) for lesson in active_lessons.load(project)
@@ -58,11 +58,14 @@ def _check_triggers(checks: CheckSet) -> list[EditTrigger]:
     """Return a trigger for each set of checks that look at the same files."""
     checks_by_files: dict[str, list[Check]] = {}
     for check in checks.judging(STATE, FILE_CHANGE).checks:
-        checks_by_files.setdefault(repr((check.suffixes, check.paths)), []).append(check)
-    return [
-        (alike[0].suffixes, _path_filter(alike[0].scope), [_text_filter(check) for check in alike])
-        for alike in checks_by_files.values()
-    ]
+        files_key = repr((check.suffixes, check.paths))  # as text, since lists cannot be keys
+        checks_by_files.setdefault(files_key, []).append(check)
+
+    triggers = []
+    for group in checks_by_files.values():
+        first = group[0]  # the others have the same suffixes and scope
+        triggers.append((first.suffixes, _path_filter(first.scope), [_text_filter(check) for check in group]))
+    return triggers
 
 
 def _guard_triggers(project: Project) -> list[EditTrigger]:
@@ -73,10 +76,9 @@ def _guard_triggers(project: Project) -> list[EditTrigger]:
     path_parts = [f"{project.checks}/", SETTINGS_FILE, PYPROJECT_FILE, *GIT_HOOK_FILES, ".ipynb"]
     for agent in AGENTS.values():
         path_parts += agent.settings_files
-    return [
-        _literal_trigger(in_path=_one_of(path_parts), in_text=_NO_NEEDS),
-        _literal_trigger(in_path=_NO_NEEDS, in_text=_one_of([waivers.MARK])),
-    ]
+    any_edit_of_those_files = _literal_trigger(in_path=_one_of(path_parts), in_text=_NO_NEEDS)
+    waiver_in_any_file = _literal_trigger(in_path=_NO_NEEDS, in_text=_one_of([waivers.MARK]))
+    return [any_edit_of_those_files, waiver_in_any_file]
 
 
 def _literal_trigger(in_path: Needs, in_text: Needs) -> EditTrigger:
@@ -100,17 +102,19 @@ def _path_filter(scope: globs.Scope) -> PathFilter:
     """Return a filter that every path in `scope` passes. Exclusions are ignored, so other paths may pass too."""
     if not scope:
         return _ANY_PATH
-    return [regexes.needs(regex) for includes, _, regex in scope if includes]
+    # A scope has an entry for each glob. `needs` gives the literals that every match of its regex contains.
+    return [regexes.needs(regex) for includes, _literal, regex in scope if includes]
 
 
 def _source_paths(project: Project) -> list[str]:
     """Return every file and folder, present or not, whose change could change the manifest."""
-    paths = [tacitlint.__file__, project.sparse_checkout_file]
+    paths = [tacitlint.__file__, project.sparse_checkout_file]  # the first changes when tacitlint is upgraded
     paths += [os.path.join(project.root, name) for name in (SETTINGS_FILE, PYPROJECT_FILE)]
     paths += _folder_and_files(os.path.join(project.root, project.checks), check_paths.SUFFIX, recursive=True)
     # With no settings, `Project` chooses its folders by what `checks/` and `papercuts/` contain.
     paths += _folder_and_files(os.path.join(project.root, "checks"), check_paths.SUFFIX)
     paths += _folder_and_files(os.path.join(project.root, "papercuts"), ".md")
+    # The lessons of the project and the user's global ones. Each store also reads `CLAUDE_PAPERCUTS`.
     for root, folder in [(project.root, project.papercuts), active_lessons.global_store()]:
         paths += _folder_and_files(os.path.join(root, folder), ".md")
         paths += _folder_and_files(os.path.join(root, CLAUDE_PAPERCUTS), ".md")
@@ -118,7 +122,7 @@ def _source_paths(project: Project) -> list[str]:
 
 
 def _folder_and_files(top: str, suffix: str, recursive: bool = False) -> list[str]:
-    """Return the folder `top` and its files that end in `suffix`.
+    """Return the folder `top` and its files that end in `suffix`. If `recursive`, do so for subfolders too.
 
     Folders are included because a folder's stamp changes when a file is added to it.
     """
@@ -132,7 +136,10 @@ def _folder_and_files(top: str, suffix: str, recursive: bool = False) -> list[st
 
 
 def _reliable_stamps(paths: list[str]) -> dict[str, Stamp] | None:
-    """Return the stamp of each path, or None if some path changed too recently for `files.reliable_stamp`."""
+    """Return the stamp of each path, or None if one changed so recently that its stamp is not reliable.
+
+    A second write within the same tick of the file system's clock could leave a stamp unchanged.
+    """
     stamps = {path: fast_path.stamp_of(path) for path in paths}
     for path, stamp in stamps.items():
         if stamp is not None and files.reliable_stamp(os.stat(path)) is None:

@@ -25,6 +25,7 @@ def add_verdict(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: s
         heading = f"tacitlint refused this: {count(len(errors), 'new finding')} of this project's checks."
         answer.refusals.append(f"{heading}\n\n{describe(errors, checks)}\n\n{next_step}")
 
+    # Ask only once for each check, however many findings it has.
     question_by_check = {finding.check: _question(finding) for finding in verdict.findings if finding.asks}
     answer.questions += question_by_check.values()
 
@@ -40,7 +41,8 @@ def describe(findings: Sequence[Finding], checks: CheckSet) -> str:
     paragraphs = []
     for finding in findings[:_MAX_FINDINGS]:
         example = shorten(examples_to_show.pop(finding.check, ""), _MAX_EXAMPLE_LENGTH)
-        paragraphs.append(text.format_finding(finding, notes=(("passes", example),)))
+        example_note = ("passes", example)  # shown as "passes: <example>", unless the example is empty
+        paragraphs.append(text.format_finding(finding, notes=(example_note,)))
     if len(findings) > _MAX_FINDINGS:
         paragraphs.append(f"And {len(findings) - _MAX_FINDINGS} more.")
     return "\n\n".join(paragraphs)
@@ -54,6 +56,7 @@ def _good_example(check: Check) -> str:
     """Return a good example that shows what to write instead, or ""."""
     if check.has_fix:  # the finding already shows the corrected line, which is more useful
         return ""
+    # Skip an example that is a table of several files, and a dummy such as `true`, which teaches nothing.
     for example in check.good:
         if isinstance(example, str) and not is_placeholder(example, is_command=check.judges == COMMAND):
             return example

@@ -22,23 +22,26 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
 
 
 def _check_command(project: Project, line: CommandLine, answer: Answer) -> None:
+    """Add the command gate's verdict to the answer, and ask the user about each waiver in the line."""
     checks = load_checks.load(project)
     verdict = command.judge(checks, project, line)
-    messages.add_verdict(answer, verdict, checks, "Nothing was run.")
+    messages.add_verdict(answer, verdict, checks, next_step="Nothing was run.")
     for finding in verdict.waived:
         answer.questions.append(f"tacitlint: This command waives the check `{finding.check}`.")
 
 
 def _check_commits_and_pushes(line: CommandLine, answer: Answer) -> None:
+    """Add the verdict on each commit and push of the line to the answer, up to the first refusal."""
     from tacitlint.gates import git_command  # noqa: PLC0415 (slow to import, and few commands need it)
 
     for verb, checks, verdict in git_command.judge(line):
-        if verdict is None:
+        if verdict is None:  # it cannot be simulated, and no git hook would check it
             answer.refusals.append(
                 f"tacitlint refused this: it skips the git hooks, and what the {verb} will hold cannot be told "
                 f"beforehand. Let the hooks run, or give the `git {verb}` as a command of its own."
             )
         else:
-            messages.add_verdict(answer, verdict, checks, f"Nothing was run. Fix this, then {verb} again.")
+            next_step = f"Nothing was run. Fix this, then {verb} again."
+            messages.add_verdict(answer, verdict, checks, next_step)
         if answer.refusals:
             return

@@ -14,18 +14,21 @@ from tacitlint.lint import load_checks
 
 
 def before_edit(event: BeforeEdit, call: HookCall) -> None:
-    projects = [Project(root) for root in dict.fromkeys(map(find_root, event.paths))]
+    distinct_roots = dict.fromkeys(map(find_root, event.paths))
+    projects = [Project(root) for root in distinct_roots]
     with call.step():
         _check_edit(event, projects, call)
     if call.answer.refusals:  # the edit will not happen, so it needs no advice
         return
     for project in projects:
         adviser = Adviser(project, call.session)
-        for path in filter(None, map(project.relative, event.paths)):
+        paths_in_project = filter(None, map(project.relative, event.paths))
+        for path in paths_in_project:
             call.answer.context += adviser.before_editing(path)
 
 
 def _check_edit(event: BeforeEdit, projects: list[Project], call: HookCall) -> None:
+    """Add the write gate's verdict to the answer and, if nothing is refused, the tamper guard's questions."""
     guarded_projects = [project for project in projects if project.opted_in]
     if not guarded_projects:
         return
@@ -50,6 +53,7 @@ def _part_within(project: Project, change: Change) -> Change:
     files = []
     for file in change.files:
         path = project.relative(file.path)
+        # A file under the root may still belong to a nested repository, such as a submodule.
         if path is not None and find_root(file.path) == project.root:
             former_path = project.relative(file.former_path) or path
             files.append(file._replace(path=path, former_path=former_path))

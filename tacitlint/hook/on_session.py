@@ -25,7 +25,7 @@ from tacitlint.memory import folders
 
 def at_start(event: SessionStart, call: HookCall) -> None:
     if event.is_after_compaction:
-        call.session.forget_context()
+        call.session.forget_context()  # the advice has left the agent's context, so it may be shown again
     project = Project.find(call.cwd)
     with call.step():
         for folder in expired_session_folders():
@@ -38,6 +38,7 @@ def at_start(event: SessionStart, call: HookCall) -> None:
 
 
 def at_end(event: SessionEnd, call: HookCall, agent: Agent) -> None:
+    """Start mining in the background, if recording is on and the project has a journal of tool calls."""
     project = Project.find(call.cwd)
     if journal.is_on(project) and os.path.exists(journal.live_path(project)):
         background.start("mining", project, agent.name, event.transcript_path)
@@ -49,12 +50,14 @@ def _prepare_gates(project: Project, call: HookCall) -> None:
     if project.git_dir is None:
         return
     if call.is_from_plugin:
-        # The hooks that the team shares look for these links, so let them find the plugin's tacitlint.
+        # The hooks that the team shares find tacitlint through links in the git folder. If `init` has not
+        # made those links, point them at the plugin's copy.
         locate.link_if_missing(project.git_dir)
     baseline.start_session(project, call.session)
 
 
 def _show_notes(project: Project, answer: Answer) -> None:
+    """Add the notes that are nearest to the current work to the agent's context."""
     agent_folders = all_agents.note_folders(project)
     if folders.has_notes(project, agent_folders):
         from tacitlint.memory import session_notes  # noqa: PLC0415 (slow to import, and only notes need it)
@@ -66,7 +69,7 @@ def _show_notes(project: Project, answer: Answer) -> None:
 
 
 def _announce_candidates(project: Project, answer: Answer) -> None:
-    """Report how many candidates wait. Their text is untrusted, so it is left out."""
+    """Report how many mined lessons wait for review. Their text is untrusted, so it is left out."""
     waiting = len(files.listing(project.root, f"{project.papercuts}/candidates", ".md"))
     if waiting:
         line = f"tacitlint: mined candidates that wait for the user's review: {waiting}. `tacitlint mine` lists them."

@@ -74,9 +74,11 @@ def _add_list(answer: Answer, state: str, findings: Sequence[Finding]) -> None:
 
 
 def _report_weakening(project: Project, path: str, may_refuse: bool, call: HookCall) -> None:
+    """Tell the user of a weakened file. If `may_refuse`, also send the agent back, once for each file."""
     call.answer.notices.append(
         f"tacitlint: {path} was weakened or removed in this session. See `git diff -- {path}`."
     )
+    # `set` returns True only if the flag was not set before.
     if may_refuse and call.session.weakening_was_sent_back(project.root, path).set():
         call.answer.refusals.append(
             f"{path} was weakened or removed through the shell. Unless the user asked for that, restore it."

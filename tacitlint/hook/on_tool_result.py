@@ -8,7 +8,7 @@ from tacitlint.core.project import Project
 from tacitlint.gates import command_text
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.hook.call import HookCall
-from tacitlint.lint.syntax import arguments
+from tacitlint.lint.syntax import arguments, shell
 
 # Such as `gh pr view 12 --comments`.
 _VIEWS_COMMENTS = r"(?:gh pr|glab mr) view .*(?:--comments|(?<= )-c\b|--json \S*(?:comments|reviews))"
@@ -20,13 +20,21 @@ _READS_REVIEW = re.compile(f"{_VIEWS_COMMENTS}|{_GETS_COMMENTS}")
 
 
 def after_tool(event: AfterTool, call: HookCall) -> None:
+    """Add advice after a shell line that succeeded, if it made a commit or printed review comments."""
     line = event.call.command or ""
     if event.call.error is not None or not command_text.may_commit_or_read_review(line):
         return
     adviser = Adviser(Project.find(call.cwd), call.session)
     for command in CommandLine(line, call.cwd).commands:
         text = " ".join([command.program, *command.arguments])
-        if command.program == "git" and arguments.parse("git", command.arguments).words()[:1] == ["commit"]:
+        if _is_git_commit(command):
             call.answer.context += adviser.after_commit()
         elif _READS_REVIEW.match(text):
             call.answer.context += adviser.after_reading_review(text)
+
+
+def _is_git_commit(command: shell.Command) -> bool:
+    if command.program != "git":
+        return False
+    operands = arguments.parse("git", command.arguments).words()  # without flags, such as `-C dir`
+    return operands[:1] == ["commit"]

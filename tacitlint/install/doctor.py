@@ -60,12 +60,13 @@ def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> It
         yield Diagnosis(Status.OK, f"Checks that load and pass their examples: {len(checks.checks)}.")
 
     for check in checks.checks:
+        # A check on commands, or one that forbids some paths, does not expect to cover any file.
         if check.expects_files and not any(check.covers(path) for path in paths):
             remedy = f"correct `paths` or `language` in {check.file}"
             yield Diagnosis(Status.WARNING, f"`{check.id}` covers no file.", remedy)
 
     for problem in load_checks.missing_file_problems(project):
-        if problem not in checks.problems:
+        if problem not in checks.problems:  # in a sparse checkout, it may have been reported above
             yield Diagnosis(Status.WARNING, problem)
 
 
@@ -74,14 +75,14 @@ def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> I
     engine = Engine(progress=progress.track)
     waivers_by_path = _find_waivers(engine, project, paths)
     verdict = engine.scan(checks, project.root, list(waivers_by_path))
-    used = {(finding.path, finding.waiver_line, finding.check) for finding in verdict.waived}
-    # A scan of whole files does not run these checks, so it cannot tell whether their waivers are used.
+    used_waivers = {(finding.path, finding.waiver_line, finding.check) for finding in verdict.waived}
+    # A scan runs only the checks on a file's state, so it cannot tell whether waivers of the others are used.
     unscanned_ids = {check.id for check in checks.checks if check.judges != STATE}
 
     for path, file_waivers in waivers_by_path.items():
         for waiver in file_waivers:
             for check_id in waiver.checks:
-                if check_id not in unscanned_ids and (path, waiver.line, check_id) not in used:
+                if check_id not in unscanned_ids and (path, waiver.line, check_id) not in used_waivers:
                     yield _unused_waiver(path, waiver, check_id)
 
 
@@ -108,7 +109,7 @@ def _unused_waiver(path: str, waiver: waivers.Waiver, check_id: str) -> Diagnosi
 def _diagnose_recall(note_store: NoteStore) -> Diagnosis:
     """Report which embedding model `recall` uses. The lack of a model is a warning only if there are notes."""
     status = maintenance.status(note_store)
-    if status.notice:
+    if status.notice:  # why recall cannot use a model, as a text that starts with "BM25 alone"
         return Diagnosis(Status.WARNING if status.notes else Status.OK, f"Recall is {status.notice}")
     return Diagnosis(Status.OK, f"Recall uses {status.embedder}.")
 

@@ -57,7 +57,8 @@ def diagnose(project: Project, probe: Probe) -> list[Diagnosis]:
     """Return whether each of the two gates is installed and refuses `probe`."""
     git = Git(project.root)
     if _commit_hook_runs_framework(project, git) and pre_commit_config.is_installed(project):
-        script = f"set -- {BAD_FILE}; {pre_commit_config.COMMAND}"  # the framework passes the staged files
+        # The framework passes the staged files as arguments, which `set --` imitates.
+        script = f"set -- {BAD_FILE}; {pre_commit_config.COMMAND}"
         commit_gate = probe.send("The commit gate (through pre-commit)", script)
     else:
         commit_gate = _diagnose_hook(project, git, probe, "pre-commit", "The commit gate")
@@ -66,6 +67,7 @@ def diagnose(project: Project, probe: Probe) -> list[Diagnosis]:
 
 
 def _commit_hook_runs_framework(project: Project, git: Git) -> bool:
+    # `find_folder` gives None for a folder that other repositories share. This only reads, so look there too.
     folder = git_hooks.find_folder(project, git) or git.path("hooks")
     script = files.read_text(os.path.join(folder, "pre-commit"))
     return any(sign in script for sign in _FRAMEWORK_SIGNS)
@@ -82,6 +84,7 @@ def _install_with_framework(project: Project, git: Git, report: Report) -> None:
         return
     if git.config("core.hooksPath"):  # `pre-commit install` refuses to run when this is set
         return
+    # Remove our plain hook first, or the framework would keep it as `pre-commit.legacy` and run it too.
     git_hooks.uninstall(git.path("hooks"), "pre-commit")
     process = subprocess.run([program, "install"], cwd=project.root, capture_output=True)
     if process.returncode == 0:
@@ -89,6 +92,7 @@ def _install_with_framework(project: Project, git: Git, report: Report) -> None:
 
 
 def _install_hook(project: Project, git: Git, hook_name: str, report: Report) -> None:
+    """Add our block to a git hook. If other repositories share the hooks folder, only say what to do."""
     folder = git_hooks.find_folder(project, git)
     if folder is None:
         report.manual_steps.append(
@@ -96,7 +100,8 @@ def _install_hook(project: Project, git: Git, hook_name: str, report: Report) ->
             f"which other repositories share. Run `{_USE_LOCAL_HOOKS}` and `tacitlint init` again."
         )
         return
-    if not git_hooks.install(folder, hook_name):
+    has_changed = git_hooks.install(folder, hook_name)
+    if not has_changed:
         return
 
     path = os.path.join(folder, hook_name)
@@ -104,11 +109,12 @@ def _install_hook(project: Project, git: Git, hook_name: str, report: Report) ->
     report.add_change(f"Installed the git hook {relative_path or path}.")
     if relative_path and not relative_path.startswith(".git/"):  # the team keeps its hooks in git
         report.files_to_stage.append(relative_path)
-        if os.path.lexists(path + git_hooks.SET_ASIDE_SUFFIX):
+        if os.path.lexists(path + git_hooks.SET_ASIDE_SUFFIX):  # their own hook, renamed to make room
             report.files_to_stage.append(relative_path + git_hooks.SET_ASIDE_SUFFIX)
 
 
 def _diagnose_hook(project: Project, git: Git, probe: Probe, hook_name: str, gate: str) -> Diagnosis:
+    """Return whether a plain git hook is installed and refuses `probe`. `gate` names it for the user."""
     folder = git_hooks.find_folder(project, git)
     if folder is None:
         text = f"{gate} is not installed: core.hooksPath is shared with other repositories."
@@ -121,5 +127,6 @@ def _diagnose_hook(project: Project, git: Git, probe: Probe, hook_name: str, gat
         text = f"{gate} does not run: the {hook_name} hook is not executable."
         return Diagnosis(Status.FAILED, text, RUN_INIT)
 
-    pushed_refs = f"refs/heads/a {probe.bad_commit} refs/heads/a {_NULL_COMMIT}\n"  # only pre-push reads them
+    # What git sends to pre-push: "<local ref> <local id> <remote ref> <remote id>". pre-commit ignores it.
+    pushed_refs = f"refs/heads/a {probe.bad_commit} refs/heads/a {_NULL_COMMIT}\n"
     return probe.send(gate, git_hooks.block(hook_name), stdin=pushed_refs)

@@ -53,9 +53,8 @@ def find_folder(project: Project, git: Git) -> str | None:
     if name == "_" and _is_husky_folder(parent):
         folder = parent  # husky regenerates `.husky/_`, whose scripts call the ones in `.husky`
     repository_folders = (project.root, project.main_root, os.path.realpath(project.git_dir or project.root))
-    if any(relative_to(repository_folder, folder) for repository_folder in repository_folders):
-        return folder
-    return None
+    is_inside_repository = any(relative_to(outer, folder) for outer in repository_folders)
+    return folder if is_inside_repository else None
 
 
 def block(hook_name: str) -> str:
@@ -86,13 +85,14 @@ def install(folder: str, hook_name: str) -> bool:
         _set_aside(folder, hook_name)
         new_text = _OUR_SHEBANG + our_block
     elif os.path.islink(path) or not _is_shell_script(their_script):
+        # Our lines fit only into a shell script, and writing to a link would change the file behind it.
         _set_aside(folder, hook_name)
         new_text = _OUR_SHEBANG + our_block + _RUN_SET_ASIDE_HOOK
     else:
         shebang, body = _split_shebang(their_script or _OUR_SHEBANG)
         new_text = shebang + our_block + body  # ours first, since the body may `exec` or `exit`
 
-    keeps_its_mode = is_husky and text != ""
+    keeps_its_mode = is_husky and text != ""  # an existing hook of husky need not be executable
     files.write_text(path, new_text, mode=None if keeps_its_mode else _EXECUTABLE_MODE)
     return True
 
@@ -105,6 +105,7 @@ def uninstall(folder: str, hook_name: str) -> bool:
         return False
 
     remainder = _BLOCK.sub("", text)
+    # A script that `install` wrote from scratch leaves only our shebang, and maybe the call of the old hook.
     has_their_lines = remainder.removesuffix(_RUN_SET_ASIDE_HOOK) != _OUR_SHEBANG
     if has_their_lines:
         files.write_text(path, remainder)
@@ -135,7 +136,10 @@ def _is_shell_script(script: str) -> bool:
 
 
 def _set_aside(folder: str, hook_name: str) -> None:
-    """Rename a hook to `<name>.before-tacitlint`, to make room for our script."""
+    """Rename a hook to `<name>.before-tacitlint`, to make room for our script.
+
+    Inside `.git`, also update the mirror, a folder of links through which the hook runs under its old name.
+    """
     path = os.path.join(folder, hook_name)
     os.replace(path, path + SET_ASIDE_SUFFIX)
     if ".git" in folder.split(os.sep):  # anywhere else, the mirror would show in `git status`
@@ -146,7 +150,8 @@ def _restore(folder: str, hook_name: str) -> None:
     """Put a hook that was set aside back under its original name."""
     path = os.path.join(folder, hook_name)
     os.replace(path + SET_ASIDE_SUFFIX, path)
-    if os.path.isdir(folder + SET_ASIDE_SUFFIX):
+    has_mirror = os.path.isdir(folder + SET_ASIDE_SUFFIX)
+    if has_mirror:
         _rebuild_mirror(folder)
 
 

@@ -30,7 +30,7 @@ def install(project: Project, installers: Sequence[AgentInstaller]) -> Report:
 
     report = Report()
     _create_settings_and_folders(project, report)
-    locate.link(git_dir)
+    locate.link(git_dir)  # the hooks find tacitlint's executables through links in the git folder
     for installer in installers:
         installer.install(project, report)
     git_gates.install(project, report)
@@ -49,12 +49,13 @@ def uninstall(project: Project, installers: Sequence[AgentInstaller]) -> Report:
         installer.uninstall(project, report)
     git_gates.uninstall(project, report)
     if project.git_dir:
-        locate.unlink(project.git_dir)
+        locate.unlink(project.git_dir)  # removes the links to tacitlint's executables
     return report
 
 
 def _create_settings_and_folders(project: Project, report: Report) -> None:
-    if project.opt_in():
+    wrote_settings = project.opt_in()
+    if wrote_settings:
         report.add_change(f"Wrote {SETTINGS_FILE}.", file_to_stage=SETTINGS_FILE)
     for folder in (project.papercuts, project.checks):
         path = project.path(folder)

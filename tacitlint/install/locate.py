@@ -32,11 +32,11 @@ def git_hook_command(arguments: str, use_exec: bool = False) -> str:
     Where tacitlint is not installed, the code prints a notice and succeeds, so that a teammate can still
     commit. In CI it fails, because success there would be taken to mean that the checks passed.
     """
-    run = f'"$t" {arguments}'
+    run = f'"$t" {arguments}'  # `shell_lookup` sets `$t`
     if use_exec:
         run = f"exec {run}"
     notify = f'echo "{NOT_INSTALLED_NOTICE}" >&2'
-    fail_in_ci = '[ -z "${CI-}" ]'
+    fail_in_ci = '[ -z "${CI-}" ]'  # fails if `CI` has a value; as the last command, it gives the exit code
     return f'{shell_lookup("tacitlint")}; if [ -x "$t" ]; then {run}; else {notify}; {fail_in_ci}; fi'
 
 

@@ -40,7 +40,7 @@ _EMPTY_REPOS_LIST = re.compile(r"^repos:[ ]*(?:\[\s*\]|null\b|~)", re.MULTILINE)
 
 def validate(project: Project) -> None:
     """Raise a UserError if the file exists and is not a valid configuration."""
-    _hook_ids(_read(project))
+    _hook_ids(_read(project))  # called only for the errors that it raises
 
 
 def is_installed(project: Project) -> bool:
@@ -55,7 +55,8 @@ def install(project: Project) -> bool:
 
     text = _read(project)
     bom, content = files.split_bom(text)
-    updated = _with_entry(content.replace("\r\n", "\n").rstrip("\n") + "\n")
+    normalized = content.replace("\r\n", "\n").rstrip("\n") + "\n"
+    updated = _with_entry(normalized)
     # YAML allows many layouts, so verify that the edit added our hook and lost no other.
     if _hook_ids(updated) != [*_hook_ids(text), _HOOK_ID]:
         raise UserError(
@@ -88,9 +89,9 @@ def _with_entry(text: str) -> str:
 
     If `repos` is a non-empty list in flow style (`[…]`), return the text unchanged.
     """
-    text = _EMPTY_REPOS_LIST.sub("repos:", text)
+    text = _EMPTY_REPOS_LIST.sub("repos:", text)  # drops a `[]` or `null`, so that entries can follow
     nodes = _find_repos(text)
-    if nodes is None:
+    if nodes is None:  # there is no `repos`, so add it at the end
         return f"{text.lstrip()}repos:\n{textwrap.indent(_ENTRY, _DEFAULT_INDENT)}"
 
     key, repos = nodes
@@ -98,7 +99,8 @@ def _with_entry(text: str) -> str:
         return _insert_entry(text, line_index=key.end_mark.line + 1, indent=_DEFAULT_INDENT)
     if repos.flow_style:
         return text
-    return _insert_entry(text, line_index=repos.end_mark.line, indent=" " * repos.start_mark.column)
+    line_after_list = repos.end_mark.line  # a block list ends where the next key starts, or with the text
+    return _insert_entry(text, line_index=line_after_list, indent=" " * repos.start_mark.column)
 
 
 def _find_repos(text: str) -> tuple[yaml.Node, yaml.Node] | None:

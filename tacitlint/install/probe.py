@@ -39,11 +39,13 @@ class Probe:
         git = Git(self.root)
         git.env = self._env
         git.init()
-        git.add(self.root, "--force", ".")
-        self.bad_commit = git.commit_index([], "probe")
+        git.add(self.root, "--force", ".")  # forced, in case the user's global gitignore covers a file
+        self.bad_commit = git.commit_index(parents=[], message="probe")
 
         # The hooks must find the same executables here as they do in the project.
-        os.symlink(locate.links_folder(project_git_dir), locate.links_folder(os.path.join(self.root, ".git")))
+        project_links = locate.links_folder(project_git_dir)
+        probe_links = locate.links_folder(os.path.join(self.root, ".git"))
+        os.symlink(project_links, probe_links)
 
     def send(self, gate: str, script: str, stdin: str = "", env: dict[str, str] | None = None) -> Diagnosis:
         """Run a hook's shell script in this repository, and diagnose whether it refused the mistake.

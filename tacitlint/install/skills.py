@@ -44,6 +44,7 @@ def _skill_texts(folder: str) -> dict[str, str]:
     texts = {}
     for source in sorted(_source_folder().glob("*/SKILL.md")):
         file = f"{folder}/{_NAME_PREFIX}{source.parent.name}/SKILL.md"
+        # In the front matter, `name: capture` becomes `name: tacitlint-capture`, like the skill's folder.
         texts[file] = source.read_text(encoding="utf-8").replace("name: ", f"name: {_NAME_PREFIX}", 1)
     return texts
 

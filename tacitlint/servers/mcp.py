@@ -117,7 +117,7 @@ def recall(
 def get_note(name: str) -> Json:
     """Read one note whole."""
     note = _note_store().get(name)
-    usage.mark_used(note)
+    usage.mark_used(note)  # a note that goes unused for long may be archived
     return note._asdict()
 
 
@@ -127,11 +127,11 @@ def list_notes(type: NoteType | None = None, limit: Annotated[int, Field(ge=1)] 
     notes = _note_store().notes()
     if type is not None:
         notes = [note for note in notes if note.type == type]
-    entries = [
+    summaries = [
         {"name": note.name, "type": note.type, "scope": note.scope, "description": note.description}
         for note in notes[:limit]
     ]
-    return {"total": len(notes), "notes": entries}
+    return {"total": len(notes), "notes": summaries}
 
 
 @_tool
@@ -174,13 +174,25 @@ def capture(
 ) -> Json:
     """Record a mistake as a lesson, with its root cause in `why`; or, with `same_as`, count one more hit."""
     project = _project()
-    ledger = Ledger.for_lesson(project, same_as, scope == "global", all_agents.session_id())
-    report = Report(text, why, mistake_class, source, paths, bad, good, language)
+    # The ledger records lessons and hits, in the project's store or in the user's global one.
+    ledger = Ledger.for_lesson(
+        project, lesson_id=same_as, is_global=scope == "global", session_id=all_agents.session_id()
+    )
+    report = Report(
+        text=text,
+        why=why,
+        kind=mistake_class,
+        source=source,
+        paths=paths,
+        bad=bad,
+        good=good,
+        language=language,
+    )
     if same_as:
         return ledger.hit(same_as, report).as_json()
     # Search before adding the lesson, or it would be found as its own nearest match.
     nearest_ids = [match.document.name for match in nearest.lessons(project, text).matches]
-    return ledger.add(report, new).as_json() | {"nearest": nearest_ids}
+    return ledger.add(report, even_if_repeat=new).as_json() | {"nearest": nearest_ids}
 
 
 @_tool

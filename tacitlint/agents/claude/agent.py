@@ -31,7 +31,7 @@ class ClaudeCode:
         return replies.format_reply(origin.event_name if origin else "", answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
-        return "disableAllHooks" in settings_text
+        return "disableAllHooks" in settings_text  # any mention counts, whatever its value
 
     def project_dir(self) -> str | None:
         return os.environ.get("CLAUDE_PROJECT_DIR")
@@ -45,7 +45,7 @@ class ClaudeCode:
     def transcripts(self) -> Transcripts:
         from tacitlint.agents.claude import transcripts  # noqa: PLC0415 (no hook call needs it)
 
-        return transcripts
+        return transcripts  # the module's functions are the methods of `Transcripts`
 
     def installer(self) -> "AgentInstaller":
         from tacitlint.agents.claude import installer  # noqa: PLC0415 (no hook call needs it)

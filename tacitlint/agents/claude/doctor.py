@@ -58,14 +58,14 @@ def _read_all_settings(project: Project) -> dict[str, JsonObject]:
 def _find_enabled_plugin(all_settings: Iterable[JsonObject]) -> _Plugin | None:
     """Return the folders of our plugin, if it is installed and enabled."""
     enabled_by_id: dict[str, object] = {}
-    for file_settings in all_settings:
+    for file_settings in all_settings:  # a later file overrides an earlier one
         enabled_by_id.update(file_settings.get("enabledPlugins", {}))
 
     registry = settings.read(folders.config_path("plugins", "installed_plugins.json"))
     for plugin_id, installations in registry.get("plugins", {}).items():  # an id is `<name>@<marketplace>`
         if plugin_id.startswith("tacitlint@") and enabled_by_id.get(plugin_id) and installations:
             data_folder = folders.config_path("plugins", "data", plugin_id.replace("@", "-"))
-            return _Plugin(installations[0]["installPath"], data_folder)
+            return _Plugin(root=installations[0]["installPath"], data_folder=data_folder)
     return None
 
 
@@ -84,6 +84,7 @@ def _probe_settings_hook(project: Project, probe: Probe) -> Diagnosis:
 
 
 def _send_bad_write(probe: Probe, gate: str, command: str, env: dict[str, str]) -> Diagnosis:
+    """Give the hook `command` a Write that it must refuse. `gate` names the hook in the diagnosis."""
     payload = {
         "hook_event_name": BEFORE_EDIT.name,
         # Each gate gets its own session, since within one session only the first of them would answer.

@@ -20,12 +20,13 @@ def read_change(path: str, tool: str, tool_input: Payload) -> Change:
     before = files.read_source(os.path.realpath(path))
     if tool != "Write" and before in (files.BINARY, files.OVERSIZE):
         # A binary or oversize file is taken to stay so after the edit. The engine reports it as not checked.
-        return Change([FileChange(path, path, before, before)])
+        return Change([FileChange(path=path, former_path=path, before=before, after=before)])
     text = text_after(tool, tool_input, before or "")
     if text is None:
         return Change([])
+    # Decode the new text as a saved file is decoded, so that it too may turn out to be binary or oversize.
     after = files.source_text(text.replace("\r\n", "\n").encode("utf-8", "replace"))
-    return Change([FileChange(path, path, before, after)])
+    return Change([FileChange(path=path, former_path=path, before=before, after=after)])
 
 
 def text_after(tool: str, tool_input: Payload, before: str) -> str | None:
@@ -43,14 +44,14 @@ def text_after(tool: str, tool_input: Payload, before: str) -> str | None:
 
 
 def _replace(text: str, old: str, new: str, replace_all: bool) -> str | None:
-    """Return `text` after an Edit, or None if `old` is not in it."""
+    """Return `text` after an Edit, or None if Claude Code will reject it, as when `old` is not found."""
     if not old:  # an empty `old` creates a file or fills a blank one, and is rejected for any other file
         return None if text.strip() else new
     if old not in text:  # straight quotes also match curly ones
         start = text.translate(_STRAIGHTEN_QUOTES).find(old.translate(_STRAIGHTEN_QUOTES))
         if start < 0:
             return None
-        old = text[start : start + len(old)]
+        old = text[start : start + len(old)]  # with the quotes that the file really has
         new = _curl_quotes_like(old, new)
     # When Claude Code deletes text, it also deletes the newline that follows.
     if not new and not old.endswith("\n") and old + "\n" in text:
@@ -64,7 +65,8 @@ def _curl_quotes_like(old: str, new: str) -> str:
     """Return `new` with curly double quotes if `old` has any, and likewise with curly single quotes."""
     for straight, (opening, closing) in _CURLY_QUOTES.items():
         if opening in old or closing in old:
-            new = re.sub(_WHERE_A_QUOTE_OPENS + straight, opening, new).replace(straight, closing)
+            new = re.sub(_WHERE_A_QUOTE_OPENS + straight, opening, new)
+            new = new.replace(straight, closing)  # every other quote closes
     return new
 
 
@@ -79,6 +81,7 @@ def _edit_notebook(text: str, tool_input: Payload) -> str | None:
     # Replacing the cell just past the last one appends a new cell.
     appends = mode == "replace" and index == len(cells)
     if mode == "insert" or appends:
+        # The new cell goes after the named one. If none is named or found, `index` is -1, so it goes first.
         cells.insert(index + 1, {"cell_type": cell_type or "code", "source": source})
     elif not 0 <= index < len(cells):
         return None

@@ -14,7 +14,7 @@ def config_path(*parts: str) -> str:
 
 
 def project_folder(root: str) -> str:
-    """Return the folder for the sessions that were launched in `root`."""
+    """Return the folder for the sessions that were launched in `root`: `projects/-a-b` for `/a/b`."""
     return config_path("projects", re.sub(r"[^A-Za-z0-9]", "-", root))
 
 
@@ -27,5 +27,5 @@ def auto_memory_folder(root: str) -> str:
     try:
         settings = json.loads(files.read_text(config_path("settings.json")))
         return os.path.expanduser(str(settings["autoMemoryDirectory"]))
-    except (OSError, ValueError, LookupError, TypeError):
+    except (OSError, ValueError, LookupError, TypeError):  # not set or not readable, so use the default
         return os.path.join(project_folder(root), "memory")

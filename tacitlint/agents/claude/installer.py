@@ -20,14 +20,14 @@ class ClaudeInstaller:
 
     def validate(self, project: Project) -> None:
         for file in (SHARED_FILE, LOCAL_FILE):
-            settings.read(project.path(file))
+            settings.read(project.path(file))  # raises a UserError if the file is not valid
 
     def install(self, project: Project, report: Report) -> None:
         if settings.install_hooks(project.path(SHARED_FILE)):
             report.add_change(f"Installed Claude Code's hooks in {SHARED_FILE}.", file_to_stage=SHARED_FILE)
         if settings.install_hooks(project.path(LOCAL_FILE)):
             report.add_change(f"Installed the hooks for launches from a subfolder in {LOCAL_FILE}.")
-        Git(project.root).exclude(LOCAL_FILE)
+        Git(project.root).exclude(LOCAL_FILE)  # the file is personal, so have git ignore it in this clone
         skills.install(project, _SKILLS_FOLDER, report)
 
     def uninstall(self, project: Project, report: Report) -> None:

@@ -65,11 +65,11 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
     tool_input = payload.get("tool_input") or {}
     if tool in EDIT_TOOLS:
         path = _absolute_path(payload, tool_input)
-        return events.BeforeEdit([path], partial(edits.read_change, path, tool, tool_input))
+        return events.BeforeEdit(paths=[path], read_change=partial(edits.read_change, path, tool, tool_input))
     if tool == "Read":
         return events.BeforeRead(_absolute_path(payload, tool_input))
     if tool in SHELL_TOOLS:
-        return events.BeforeCommand(_command(tool_input), read_tool_call(payload))
+        return events.BeforeCommand(line=_command(tool_input), call=read_tool_call(payload))
     return None
 
 

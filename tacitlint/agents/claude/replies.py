@@ -7,6 +7,7 @@ _MAX_CONTEXT = 10_000  # characters; Claude Code saves a longer text to a file a
 
 
 def format_reply(event_name: str, answer: Answer) -> Payload:
+    """Return the JSON object for an answer. If the answer has a refusal, its questions are left out."""
     reply: Payload = {}
     event_output: Payload = {}
     if answer.refusals and event_name == "Stop":

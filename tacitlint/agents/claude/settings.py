@@ -30,7 +30,8 @@ def hook_command(event: HookEvent) -> str:
 
     Any change to this text makes `doctor` report the hooks that users have installed as out of date.
     """
-    # The command runs on every tool call, so it tries the usual path before it runs git to find the path.
+    # The shell variable `t` gets the program's path. The command runs on every tool call, so it tries the
+    # usual path first, and only then `shell_lookup`, which runs git.
     try_usual_path = 't="$CLAUDE_PROJECT_DIR/.git/tacitlint/tacitlint-hook"'
     find_hook = f'{try_usual_path}; [ -x "$t" ] || {{ {locate.shell_lookup("tacitlint-hook")}; }}'
     if event.warns_if_missing:
@@ -38,7 +39,8 @@ def hook_command(event: HookEvent) -> str:
         if_missing = f"echo '{notice}'"
     else:
         if_missing = ":"  # does nothing, and exits 0
-    return f'{find_hook}; [ -x "$t" ] && exec "$t" {event.role}; {if_missing}'
+    run_if_found = f'[ -x "$t" ] && exec "$t" {event.role}'  # the role is `--answer` or `--observe`
+    return f"{find_hook}; {run_if_found}; {if_missing}"
 
 
 def read(path: str) -> JsonObject:
@@ -81,6 +83,7 @@ def uninstall_hooks(path: str) -> bool:
 
 
 def _has_valid_hooks(settings: JsonObject) -> bool:
+    """Return whether `hooks`, if it is there, maps each event to groups that each hold a list of hooks."""
     try:
         for groups in settings.get("hooks", {}).values():
             if not all(isinstance(group.get("hooks", []), list) for group in groups):
@@ -96,6 +99,7 @@ def _have_same_hooks(first: JsonObject, second: JsonObject) -> bool:
 
 
 def _serialize_groups(settings: JsonObject) -> list[str]:
+    """Return each group of hooks, with its event, as JSON text. The result does not depend on their order."""
     serialized = []
     for event_name, groups in settings.get("hooks", {}).items():
         for group in groups:
@@ -113,9 +117,10 @@ def _with_our_hooks(settings: JsonObject) -> JsonObject:
 
 
 def _our_group(event: HookEvent) -> JsonObject:
+    """Return the group that runs our hook at an event."""
     hook = {"type": "command", "command": hook_command(event), "timeout": _TIMEOUT_SECONDS}
     if event.role == "--observe":
-        hook["async"] = True
+        hook["async"] = True  # it only records the call, so the agent need not wait
     if event.tools:
         return {"matcher": "|".join(event.tools), "hooks": [hook]}
     return {"hooks": [hook]}

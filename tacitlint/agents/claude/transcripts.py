@@ -16,7 +16,7 @@ from tacitlint.learn.observing.tool_call import ToolCall
 def paths(project: Project) -> list[str]:
     """Return the transcript files that may hold work on the project."""
     transcripts: set[str] = set()
-    for root in (project.root, project.main_root):
+    for root in (project.root, project.main_root):  # these differ in a linked worktree
         # A launch from a subfolder has a separate folder, whose name starts like the root's.
         folder = glob.escape(folders.project_folder(root))
         transcripts.update(glob.glob(f"{folder}*/**/*.jsonl", recursive=True))
@@ -25,14 +25,15 @@ def paths(project: Project) -> list[str]:
 
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
     """Yield each call of a transcript that ran in the project, with the time at which it ended."""
-    tool_uses: dict[str, Payload] = {}
+    tool_uses: dict[str, Payload] = {}  # by id, the calls whose result has not come yet
     for line in jsonl.read(path):
         try:
             for block in line["message"]["content"]:
                 if block["type"] == "tool_use":
                     tool_uses[block["id"]] = block
                 elif block["type"] == "tool_result" and _ran_in_project(project, line):
-                    call = _read_call(path, line, tool_uses.pop(block["tool_use_id"]), block)
+                    tool_use = tool_uses.pop(block["tool_use_id"])
+                    call = _read_call(path, line, tool_use, tool_result=block)
                     yield call, datetime.fromisoformat(line["timestamp"]).timestamp()
         except (LookupError, TypeError, ValueError, AttributeError):
             continue  # most lines are not messages with tool calls, and have other fields
@@ -59,4 +60,5 @@ def _ran_in_project(project: Project, line: Payload) -> bool:
     if "toolDenialKind" in line or line.get("permissionDecision", {}).get("decision") == "reject":
         return False
     cwd = os.path.realpath(line.get("cwd") or project.root)
+    # `relative_to` gives None for a path outside `root`. `main_root` is the root of the main worktree.
     return any(relative_to(root, cwd) for root in (project.root, project.main_root))

@@ -21,33 +21,42 @@ from tacitlint.render.terminal import count
 def audit(fix: bool, local: bool, output_format: str) -> None:
     """Verify that the counters, the log, the lock and the checks agree."""
     project = Project.require()
-    promote_at = project.settings.promote_at
-    tiers = [Audit(Store.of(project), promote_at, project.checks, check_paths.files_by_id(project))]
-    if not local:
-        tiers.append(Audit(Store.of_global_lessons(), promote_at, checks_folder=None))
+    promote_at = project.settings.promote_at  # the hits at which a lesson is due for promotion
+    project_audit = Audit(
+        Store.of(project),
+        promote_at,
+        checks_folder=project.checks,
+        check_ids=check_paths.files_by_id(project),
+    )
+    audits = [project_audit]
+    if not local:  # the "personal tier" is the user's global lessons, which have no checks
+        audits.append(Audit(Store.of_global_lessons(), promote_at, checks_folder=None))
     if fix:
-        for tier in tiers:
-            for flaw in tier.fix():
+        for store_audit in audits:
+            for flaw in store_audit.fix():
                 output.remark(f"fixed: {flaw.lesson} {flaw.text}.")
 
-    flaws = [flaw for tier in tiers for flaw in tier.flaws()] + _lock_flaws(project)
+    flaws = [flaw for store_audit in audits for flaw in store_audit.flaws()] + _lock_flaws(project)
     if output_format == "json":
         output.print_json({"flaws": [_as_json(flaw) for flaw in flaws]})
     else:
-        _print_flaws(flaws, lesson_count=sum(len(tier.store.load()) for tier in tiers))
+        _print_flaws(flaws, lesson_count=sum(len(store_audit.store.load()) for store_audit in audits))
     sys.exit(1 if any(flaw.is_error for flaw in flaws) else 0)
 
 
 def _lock_flaws(project: Project) -> list[Flaw]:
-    """Return what `sync --check` finds, in a project that uses `sync`."""
+    """Return what `sync --check` finds: how the rules and checks differ from the lock, if there is one."""
     if not os.path.exists(project.path(LOCK_FILE)):
         return []
     drift = find_drift(project)
-    flaws = [Flaw(name, text, "tacitlint sync") for name, text in drift.errors]
+    # A flaw is shown as its first two fields: what it is about, and then the rest of the sentence.
+    flaws = [Flaw(error.check_id, error.complaint, remedy="tacitlint sync") for error in drift.errors]
     for problem in drift.plan.problems:
-        flaws.append(Flaw(LOCK_FILE, f"cannot be verified: {problem.rstrip('.')}", "correct that file"))
+        flaws.append(
+            Flaw(LOCK_FILE, f"cannot be verified: {problem.rstrip('.')}", remedy="correct that file")
+        )
     for rule in drift.new_rules:
-        flaws.append(Flaw(rule.place, "is a new rule", "tacitlint sync", is_error=False))
+        flaws.append(Flaw(rule.place, "is a new rule", remedy="tacitlint sync", is_error=False))
     return flaws
 
 

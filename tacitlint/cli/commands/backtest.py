@@ -33,17 +33,18 @@ def backtest(ids: tuple[str, ...], commits: int, output_format: str) -> None:
     output.print_problems(result.problems)
     output.result(output_format, _as_json(result), _lines(result))
     if result.problems:
-        sys.exit(2)
+        sys.exit(2)  # something could not be checked
 
 
 def _as_json(result: Backtest) -> dict[str, Any]:
     rows = []
     for check_id, flagged in result.flagged.items():
-        rows.append({"check": check_id, "blocked": [commit.id for commit, _ in flagged]})
+        rows.append({"check": check_id, "blocked": [commit.id for commit, _findings in flagged]})
     return {"commits": result.commits, "checks": rows, "problems": result.problems}
 
 
 def _lines(result: Backtest) -> list[str]:
+    """Return each check's total and its newest flagged commits, each with the place of its first finding."""
     all_commits = count(result.commits, "commit")
     lines = []
     for check_id, flagged in result.flagged.items():

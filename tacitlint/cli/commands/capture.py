@@ -45,14 +45,17 @@ def capture(
     **report_fields: str,
 ) -> None:
     """Record a lesson, or one more hit on a known one."""
-    modes = [mode for mode in (same_as, new, from_global) if mode]
-    if len(modes) > 1 or (is_global and from_global):
+    modes_given = [mode for mode in (same_as, new, from_global) if mode]
+    if len(modes_given) > 1 or (is_global and from_global):
         raise click.UsageError(
             "Give only one of --same-as, --new and --from-global; the last is never --global."
         )
     project = Project.find()
-    report = Report(paths=paths, **report_fields)
-    ledger = Ledger.for_lesson(project, same_as, is_global, all_agents.session_id())
+    report = Report(paths=paths, **report_fields)  # TEXT, and the options that describe the mistake
+    # The ledger records lessons and hits, in the project's store or in the user's global one.
+    ledger = Ledger.for_lesson(
+        project, lesson_id=same_as, is_global=is_global, session_id=all_agents.session_id()
+    )
     nearest_ids = []
     if same_as:
         captured = ledger.hit(same_as, report, reword)
@@ -77,6 +80,7 @@ def _show_nearest(project: Project, text: str) -> list[str]:
 
 
 def _suggest_making_room(store: Store) -> None:
+    """Say that the store has its maximum of active lessons, and name those with the fewest hits."""
     least_hit = least_hit_first(store.load())[:_SUGGESTED_FOR_RETIREMENT]
     ids = ", ".join(papercut.id for papercut in least_hit)
     output.remark(

@@ -42,8 +42,9 @@ def check(
     output_format: str,
 ) -> None:
     """Check whole files, or only what is new."""
-    modes = [staged, from_ref is not None, bool(paths or waive_existing)]
-    if modes.count(True) > 1:
+    wants_whole_files = bool(paths or waive_existing)
+    modes_given = [staged, from_ref is not None, wants_whole_files]
+    if modes_given.count(True) > 1:
         raise click.UsageError("Give only one of PATHS, --staged and --from-ref.")
     if (fix or diff) and (staged or from_ref is not None or waive_existing):
         raise click.UsageError("--fix and --diff work on whole files in the working tree. Give only PATHS.")
@@ -55,13 +56,14 @@ def check(
     project = Project.require()
     checks = load_checks.load(project)
     if staged:
-        report_and_exit(commits.judge_staged_and_record(checks, project), "new in the index", output_format)
+        verdict = commits.judge_staged_and_record(checks, project)
+        report_and_exit(verdict, scope="new in the index", output_format=output_format)
     if from_ref is not None:
         verdict = commits.judge_range(checks, Git(project.root), from_ref, to_ref or "HEAD")
-        report_and_exit(verdict, f"new since {from_ref}", output_format)
+        report_and_exit(verdict, scope=f"new since {from_ref}", output_format=output_format)
 
     names = whole_files.select(project, paths)
-    if waive_existing:
+    if waive_existing:  # the id of a check
         checks = checks.named([waive_existing])
         written = add_waivers.waive_existing(Engine(progress=progress.track), checks, project, names)
         output.remark(f"Wrote {count(written, 'waiver')}.")
@@ -75,7 +77,8 @@ def check(
 
 
 def _print_patch_and_exit(checks: CheckSet, project: Project, verdict: Verdict) -> NoReturn:
-    plan = apply.plan(checks, project, verdict, skips.by_variable())
+    """Print the fixes for a verdict's findings as a patch, and on stderr why any were not made."""
+    plan = apply.plan(checks, project, verdict, skipped=skips.by_variable())
     output.print_exactly(
         "".join(patch.unified_diff(file.path, file.before, file.after) for file in plan.files)
     )
@@ -87,7 +90,8 @@ def _print_patch_and_exit(checks: CheckSet, project: Project, verdict: Verdict) 
 
 
 def _apply_fixes(checks: CheckSet, project: Project, verdict: Verdict) -> None:
-    plan = apply.plan(checks, project, verdict, skips.by_variable())
+    """Write the fixes for a verdict's findings to the files. Say how many were made, and why any were not."""
+    plan = apply.plan(checks, project, verdict, skipped=skips.by_variable())
     apply.apply(plan, project)
     for refusal in plan.refusals:
         output.remark(refusal)

@@ -21,7 +21,7 @@ def classify(text: str, output_format: str) -> None:
     report = nearest.classify(Project.find(), text)
     if report["results"]:
         lines = [_format_result(result) for result in report["results"]]
-    elif report["empty"]:
+    elif report["empty"]:  # there are no lessons to search
         lines = ["The store is empty: there is no lesson yet."]
     else:
         lines = ["No lesson shares a word with it."]
@@ -30,6 +30,8 @@ def classify(text: str, output_format: str) -> None:
 
 
 def _format_result(result: dict[str, Any]) -> str:
+    """Return a line with a lesson's probability, similarity to the comment, id and description."""
+    # Without an embedding model there is no cosine, only the score of the search by words, BM25.
     measure = "bm25" if result["cosine"] is None else "cosine"
     description = shorten(result["description"], _DESCRIPTION_WIDTH)
     return f"{result['probability']:4.0%}  {measure} {result[measure]:.2f}  {result['name']}  {description}"

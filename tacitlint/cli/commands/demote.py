@@ -14,11 +14,11 @@ from tacitlint.promote import demotion
 @click.option("--example", help="The wrongly blocked code or command.  [default: what it last blocked here]")
 def demote(check_id: str, reason: str, example: str | None) -> None:
     """Make a check that blocked wrongly a warning."""
-    kept = demotion.demote(Project.require(), check_id, reason, example)
+    kept_example = demotion.demote(Project.require(), check_id, reason, example)
     output.say(f"{check_id} is now a warning.")
-    if kept is None:
+    if kept_example is None:
         output.say(
             "No block of it is on record here. Run this again with --example to keep the code that it blocked."
         )
     else:
-        output.say(f"Before it blocks again it must pass {examples.quote(kept)}.")
+        output.say(f"Before it blocks again it must pass {examples.quote(kept_example)}.")

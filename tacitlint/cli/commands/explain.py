@@ -19,8 +19,8 @@ def explain(name: str) -> None:
     project = Project.require()
     store = Store.of_global_lessons() if is_only_global(project, name) else Store.of(project)
     checks = load_checks.read_by_id(project)
-    # A check may have no lesson. If `name` is neither a check nor a lesson, `_print_lesson` raises the error.
-    if name not in checks or store.has(name):
+    is_check_without_lesson = name in checks and not store.has(name)
+    if not is_check_without_lesson:  # if `name` is no lesson either, `_print_lesson` raises the error
         _print_lesson(store, name)
     if name in checks:
         file, content = checks[name]
@@ -36,6 +36,8 @@ def _print_lesson(store: Store, lesson_id: str) -> None:
 
 
 def _describe(entry: Entry) -> str:
+    """Return one event in a lesson's history as a line: its day, its kind, and the details that it has."""
+    # The two ids link a global lesson and its local form in a project.
     details = [entry.source, entry.why, entry.reason, entry.global_id, entry.local_id]
     if entry.event == Event.ADOPTED:  # this event carries over hits that were not logged one by one
         details.insert(0, f"{entry.hits} earlier")

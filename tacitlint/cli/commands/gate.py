@@ -11,7 +11,7 @@ from tacitlint.core.project import Project
 from tacitlint.gates import pre_commit, push
 from tacitlint.lint import load_checks
 
-_FILES_NAMED = 5
+_MAX_FILES_NAMED = 5
 
 
 @click.group(hidden=True)
@@ -25,8 +25,8 @@ def pre_commit_gate(names: tuple[str, ...]) -> None:
     """The hook of the pre-commit framework."""
     project = Project.require()
     run = pre_commit.judge(load_checks.load(project), project, names)
-    if run.left_out:
-        files = ", ".join(run.left_out[:_FILES_NAMED])
+    if run.left_out:  # files that have findings but are not among `names`
+        files = ", ".join(run.left_out[:_MAX_FILES_NAMED])
         output.remark(
             f"Not counted, since pre-commit's settings leave them out: findings in {files}. "
             "The other gates will count them, unless `exclude` in tacitlint's settings covers them too."
@@ -49,4 +49,4 @@ def pre_commit_push_gate() -> None:
 def _run_push_gate(updates: list[push.Update]) -> NoReturn:
     project = Project.require()
     verdict = push.judge_and_record(load_checks.load(project), project, updates)
-    report_and_exit(verdict, "new in the push")
+    report_and_exit(verdict, scope="new in the push")

@@ -19,7 +19,7 @@ def import_files(paths: tuple[str, ...], output_format: str) -> None:
         output.print_json({"imported": [result._asdict() for result in results]})
         return
     for result in results:
-        if result.outcome != KNOWN:
+        if result.outcome != KNOWN:  # what the project already has is only counted
             output.say(f"{result.outcome:<8}  {result.name}: {result.note}")
     totals = Counter(result.outcome for result in results)
     summary = ", ".join(f"{number} {outcome}" for outcome, number in totals.items())

@@ -74,5 +74,6 @@ def import_instincts(paths: tuple[str, ...]) -> None:
     project = Project.find()
     imported = [instinct for path in paths for instinct in exchange.read(path)]
     added = store.add(project, imported)
-    evolve.write(project, list(store.load(project).values()))
+    all_instincts = list(store.load(project).values())
+    evolve.write(project, all_instincts)  # updates the rules that the agent loads from the confident ones
     output.say(f"Imported {count(added, 'instinct')}; {len(imported) - added} known.")

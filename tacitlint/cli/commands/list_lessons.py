@@ -19,7 +19,7 @@ _SUMMARY_WIDTH = 70
 def list_lessons(source: str | None, is_global: bool, output_format: str) -> None:
     """List the lessons, most hit first."""
     if source:
-        papercuts = read_outside(Project.find(), source)
+        papercuts = read_outside(Project.find(), source)  # a file that belongs to no store of lessons
     elif is_global:
         papercuts = Store.of_global_lessons().load()
     else:

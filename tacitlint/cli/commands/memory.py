@@ -64,7 +64,7 @@ def list_notes(output_format: str) -> None:
 def show(name: str, output_format: str) -> None:
     """Print a note."""
     note = open_note_store(Project.find()).get(name)
-    usage.mark_used(note)
+    usage.mark_used(note)  # a note that goes unused for long may be archived
     output.result(output_format, note._asdict(), [note.render().rstrip()])
 
 
@@ -96,10 +96,9 @@ def status(output_format: str) -> None:
     """Show the embedder that is really in use, and the notes by type."""
     report = maintenance.status(open_note_store(Project.find()))
     lines = [describe_embedder(report.embedder, report.notice)]
-    if report.vectors:
-        lines.append(
-            f"Vectors: {report.dimensions} dimensions, {report.vectors}, {report.to_embed} to embed."
-        )
+    element_type = report.vectors  # "float" or "int8"; None without a model
+    if element_type:
+        lines.append(f"Vectors: {report.dimensions} dimensions, {element_type}, {report.to_embed} to embed.")
     counts = ", ".join(f"{number} {note_type}" for note_type, number in report.notes.items())
     lines.append(f"Notes: {counts or 'none'}.")
     output.result(output_format, report._asdict(), lines)

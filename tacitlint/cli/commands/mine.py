@@ -36,7 +36,7 @@ _DETAIL_WIDTH = 80
     "--pr", "prs", metavar="N...", type=click.IntRange(1), multiple=True, help="Pull requests, through gh."
 )
 @click.option(
-    "--transcripts", "backfill", is_flag=True, help="First backfill from Claude Code's transcripts."
+    "--transcripts", "read_transcripts", is_flag=True, help="First backfill from Claude Code's transcripts."
 )
 @output.format_option()
 def mine(
@@ -45,7 +45,7 @@ def mine(
     commits: int,
     review_files: tuple[BinaryIO, ...],
     prs: tuple[int, ...],
-    backfill: bool,
+    read_transcripts: bool,
     output_format: str,
 ) -> None:
     """Turn observations and other evidence into instincts and candidates."""
@@ -57,10 +57,11 @@ def mine(
     if review_files or prs:
         comments = _read_reviews(project, review_files, prs + more_prs)
         output.remark(f"Read {count(len(comments), 'comment')} that ask for something.")
-    if backfill:
+    if read_transcripts:
         _backfill_from_transcripts(project)
 
-    result = run.mine(project, open_note_store(project), commits if history else 0, comments)
+    commits_to_mine = commits if history else 0
+    result = run.mine(project, open_note_store(project), commits_to_mine, comments)
     output.result(output_format, _as_json(result), _as_lines(result))
     output.print_problems(result.problems)
     sys.exit(2 if result.problems else 0)
@@ -70,9 +71,9 @@ def _read_reviews(project: Project, review_files: Sequence[BinaryIO], prs: Seque
     """Return the review comments in the files, and those that `gh` downloads for the pull requests."""
     comments = []
     for file in review_files:
-        comments += reviews.parse(file.read().decode("utf-8-sig", "replace"), file.name)
+        comments += reviews.parse(file.read().decode("utf-8-sig", "replace"), name=file.name)
     for number in prs:
-        comments += reviews.parse(review_json.download(number, project.root), "gh's answer")
+        comments += reviews.parse(review_json.download(number, project.root), name="gh's answer")
     return comments
 
 

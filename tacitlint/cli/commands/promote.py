@@ -43,14 +43,16 @@ def promote(
 ) -> None:
     """Turn lessons with two or more hits into proven checks."""
     asker = make_asker(draft, requests, model, max_calls)
-    if sources:
+    # `attempt` only works out what becomes of each lesson. `record`, further down, writes that.
+    if sources:  # the lessons of files outside the store: those that `ids` names, or else all
         project = Project.find()
-        lessons = outside.read(project, sources)
-        output.print_notices(lessons.notices)
-        papercuts = lessons.papercuts
-        promoter = Promoter(project, asker, lessons.folders)
+        outside_lessons = outside.read(project, sources)
+        output.print_notices(outside_lessons.notices)
+        papercuts = outside_lessons.papercuts
+        promoter = Promoter(project, asker, outside_folders=outside_lessons.folders)
+        # The `neighbours` are read as context.
         promotions = promoter.attempt(_select(papercuts, ids) or papercuts, neighbours=papercuts)
-    else:
+    else:  # the project's own lessons: those that `ids` names, or else those that are due
         project = Project.require()
         papercuts = Store.of(project).load()
         least_hits = 0 if everything else project.settings.promote_at
@@ -61,7 +63,7 @@ def promote(
         for promotion in promotions:
             promoter.record(promotion)
 
-    waiting = asker.waiting if asker else []
+    waiting = asker.waiting if asker else []  # the request files that have no answer yet
     problems = asker.problems if asker else []
     if output_format == "json":
         output.print_json({"lessons": list(map(render.as_json, promotions)), "waiting": waiting})
@@ -71,7 +73,8 @@ def promote(
         _print_promotions(promotions, len(papercuts), dry_run)
     output.print_notices(promoter.notices)
     output.print_problems(dict.fromkeys(problems))
-    sys.exit(exit_code(bool(problems), any(promotion.state == FAILED for promotion in promotions)))
+    has_failures = any(promotion.state == FAILED for promotion in promotions)
+    sys.exit(exit_code(has_problems=bool(problems), has_failures=has_failures))
 
 
 def _select(papercuts: list[Papercut], ids: tuple[str, ...]) -> list[Papercut]:

@@ -34,6 +34,7 @@ def recall(
 
 
 def _format_match(match: Match) -> str:
+    # A note is labelled with its type, such as "feedback". A lesson or an instinct is labelled with its kind.
     label = note_summary(match).type if match.kind == NOTE else match.kind
     description = shorten(match.document.details["description"], _DESCRIPTION_WIDTH)
     return f"{match.score:.2f}  {match.document.name} [{label}]  {description}"

@@ -20,6 +20,8 @@ from tacitlint.render import sync_table
 from tacitlint.render.terminal import count
 from tacitlint.rules.lock import Outcome
 
+_FALLBACK_TERMINAL_SIZE = (120, 24)  # columns and lines, for output that does not go to a terminal
+
 
 @click.command()
 @model_options(max_calls=None)
@@ -46,8 +48,9 @@ def sync(
     asker = make_asker(draft, requests, model, max_calls)
     plan = _run(project, asker, dry_run, output_format)
     if asker is None and output_format == "text" and _user_wants_model(plan):
-        plan = _run(project, ProviderAsker(model, max_calls, output.remark), dry_run, output_format)
-    sys.exit(exit_code(bool(plan.problems), bool(plan.failures)))
+        # Run again, as with `--draft`.
+        plan = _run(project, ProviderAsker(model, max_calls, report=output.remark), dry_run, output_format)
+    sys.exit(exit_code(has_problems=bool(plan.problems), has_failures=bool(plan.failures)))
 
 
 def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: str) -> Plan:
@@ -55,13 +58,13 @@ def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: st
     plan = Planner(project).plan(asker)
     if not dry_run:
         write(project, plan)
-    waiting = asker.waiting if asker else []
+    waiting = asker.waiting if asker else []  # the request files that have no answer yet
     if output_format == "json":
         output.print_json(sync_table.as_json(plan, waiting))
     elif waiting:
         print_waiting(waiting)
     else:
-        width = shutil.get_terminal_size((120, 24)).columns
+        width = shutil.get_terminal_size(_FALLBACK_TERMINAL_SIZE).columns
         is_installed = any(agent.installer().is_installed(project) for agent in AGENTS.values())
         click.echo(sync_table.as_text(plan, dry_run, is_installed, width, output.paint()))
     output.print_notices(plan.notices)
@@ -74,12 +77,12 @@ def _check(project: Project, output_format: str) -> int:
     drift = find_drift(project)
     errors = [f"{error.check_id} {error.complaint}." for error in drift.errors]
     if output_format == "json":
-        output.print_json(sync_table.as_json(drift.plan, []) | {"errors": errors})
+        output.print_json(sync_table.as_json(drift.plan, waiting=[]) | {"errors": errors})
     else:
         output.say("\n".join(sync_table.drift_as_lines(drift)))
     output.print_notices(drift.plan.notices)
     output.print_problems(drift.plan.problems)
-    return exit_code(bool(drift.plan.problems), bool(errors))
+    return exit_code(has_problems=bool(drift.plan.problems), has_failures=bool(errors))
 
 
 def _user_wants_model(plan: Plan) -> bool:
@@ -87,17 +90,22 @@ def _user_wants_model(plan: Plan) -> bool:
 
     Return False without asking if there are no such rules, no terminal or no provider.
     """
-    has_pending = any(rule.entry.outcome is Outcome.PENDING for rule in plan.rules)
-    if not (has_pending and plan.unread and sys.stdin.isatty() and sys.stdout.isatty()):
+    some_rule_needs_model = any(rule.entry.outcome is Outcome.PENDING for rule in plan.rules)
+    unread_by_model = plan.unread
+    if not (some_rule_needs_model and unread_by_model and sys.stdin.isatty() and sys.stdout.isatty()):
         return False
     try:
         provider = choose_provider()
     except UserError:
         return False
-    batches = len(make_batches(plan.unread, [rule.lesson for rule in plan.rules]))
+    batches = make_batches(to_ask=unread_by_model, every_lesson=[rule.lesson for rule in plan.rules])
+    # Each batch takes at least one call, and the two limits are for each batch.
+    min_calls = len(batches)
+    max_calls = len(batches) * MAX_CALLS
+    max_characters = len(batches) * MAX_CHARACTERS
     output.say(
-        f"\n`{provider.PROGRAM}` can read them now, in {batches} to {count(batches * MAX_CALLS, 'call')} "
-        f"and at most {batches * MAX_CHARACTERS:,} characters.\nIt is sent the rules files, the names of files "
+        f"\n`{provider.PROGRAM}` can read them now, in {min_calls} to {count(max_calls, 'call')} "
+        f"and at most {max_characters:,} characters.\nIt is sent the rules files, the names of files "
         "and folders, and the lines of code and commits that match, with secrets masked."
     )
     return click.confirm("Ask it?")

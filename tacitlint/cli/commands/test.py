@@ -18,12 +18,12 @@ from tacitlint.render.terminal import count
 def test(ids: tuple[str, ...], output_format: str) -> None:
     """Run every check against its examples."""
     project = Project.require()
-    sources = load_checks.read_by_id(project)
-    require_known(ids, list(sources))
+    files_by_id = load_checks.read_by_id(project)
+    require_known(ids, known=list(files_by_id))
     problems = load_checks.duplicate_id_problems(project)
     failures_by_check = {}
-    for check_id in ids or sources:
-        file, data = sources[check_id]
+    for check_id in ids or files_by_id:
+        file, data = files_by_id[check_id]
         try:
             failures_by_check[check_id] = examples.failures(check_format.load(file, data))
         except UserError as error:
@@ -33,7 +33,7 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
     rows = [{"check": check_id, "failures": failures} for check_id, failures in failures_by_check.items()]
     output.result(output_format, {"checks": rows, "problems": problems}, _lines(failures_by_check, problems))
     if problems:
-        sys.exit(2)
+        sys.exit(2)  # some check could not be loaded
     if any(failures_by_check.values()):
         sys.exit(1)
 

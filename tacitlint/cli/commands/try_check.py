@@ -31,13 +31,15 @@ def try_check(
 ) -> None:
     """Run a one-off regex, pattern or query over the tree."""
     given = [option for option in (regex, pattern, query, snippet) if option]
-    if len(given) != 1 or not (language or regex):
+    lacks_language = not language and not regex  # only a regex needs none
+    if len(given) != 1 or lacks_language:
         raise click.UsageError("Give --regex, or --language with one of --pattern, --query and --tree.")
     if snippet and language:
         output.say(outline.render(snippet, language))
         return
     project = Project.find()
-    checks = CheckSet([_one_off_check(regex, pattern, query, language)], load_checks.exempt_files(project))
+    check = _one_off_check(regex, pattern, query, language)
+    checks = CheckSet([check], exempt=load_checks.exempt_files(project))
     verdict = whole_files.judge(checks, project, whole_files.select(project, paths), is_cached=False)
     report_and_exit(verdict, output_format=output_format)
 
@@ -52,4 +54,4 @@ def _one_off_check(regex: str | None, pattern: str | None, query: str | None, la
         table["pattern"] = {"match": pattern, "language": language}
     else:
         table["query"] = {"match": query, "language": language}
-    return check_format.compile_table("try.toml", table)
+    return check_format.compile_table("try.toml", table)  # no such file exists; its name gives the check's id

@@ -27,7 +27,7 @@ def question_about_command(project: Project, line: CommandLine) -> str | None:
             return "This command skips a check, by TACITLINT_SKIP or a Tacitlint-Ignore trailer."
         if command.program == "tacitlint" and _weakens_checks(command.arguments):
             return f"`tacitlint {' '.join(command.arguments)}` weakens this project's checks."
-        for pattern in _changed_paths(command):
+        for pattern in _changed_globs(command):
             if path := _committed_configuration_in(project, os.path.join(line.cwd, pattern)):
                 return f"This command changes or removes {path}, which decides what tacitlint refuses."
     return None
@@ -39,16 +39,19 @@ def _weakens_checks(words: list[str]) -> bool:
         return False
     # Look only at the first two and the last two arguments. Those in between are taken to be values, such as
     # the text of a lesson, which may contain the same words.
-    return any(_WEAKENING_ARGUMENT.match(word) for word in words[:2] + words[-2:])
+    outer_words = words[:2] + words[-2:]
+    return any(_WEAKENING_ARGUMENT.match(word) for word in outer_words)
 
 
-def _changed_paths(command: shell.Command) -> Iterator[str]:
+def _changed_globs(command: shell.Command) -> Iterator[str]:
     """Yield the paths that a command overwrites or removes, as globs relative to the shell line's first folder."""
-    for output in command.outputs:
-        yield os.path.join(command.directory, output)
+    # A redirect such as `> out.txt` starts from the shell's folder, `directory`. An operand starts from
+    # `working_directory()`, which also follows a flag such as `git -C sub`.
+    for redirect_target in command.outputs:
+        yield os.path.join(command.directory, redirect_target)
     operands = arguments.parse(command.program, command.arguments).words()
     if command.program == "git":
-        changes_operands = operands[:1] in (["rm"], ["mv"])
+        changes_operands = operands[:1] in (["rm"], ["mv"])  # `git rm` or `git mv`
     elif command.program in ("sed", "perl"):
         changes_operands = any(_IN_PLACE_FLAG.match(word) for word in command.arguments)
     else:
@@ -66,9 +69,10 @@ def _committed_configuration_in(project: Project, pattern: str) -> str | None:
     # A NUL is `shell.UNKNOWN`, which stands for a part such as `$HOME`. `glob` would raise on it.
     if "\0" in pattern:
         return None
-    for target in filter(None, map(project.relative, glob.glob(pattern))):
+    matches_in_project = filter(None, map(project.relative, glob.glob(pattern)))
+    for matched in matches_in_project:
         for path in (*check_paths.listing(project), SETTINGS_FILE):
-            is_named = target in (path, ".") or path.startswith(f"{target}/")
-            if is_named and configuration.is_committed(project, path):
+            is_file_or_folder_above = matched in (path, ".") or path.startswith(f"{matched}/")
+            if is_file_or_folder_above and configuration.is_committed(project, path):
                 return path
     return None

@@ -20,7 +20,8 @@ def is_committed(project: Project, path: str) -> bool:
 def parse(path: str, text: str) -> dict[str, Any] | None:
     """Return the table that tacitlint reads from a check or settings file, or None if it is not valid TOML.
 
-    A pyproject.toml with no `[tool.tacitlint]` gives an empty table, even if it is not valid.
+    For a pyproject.toml, that is `[tool.tacitlint]`. One that has no such table gives an empty table, even if
+    it is not valid.
     """
     import tomllib  # noqa: PLC0415 (slow to import, and few edits need it)
 

@@ -18,13 +18,16 @@ GIT_HOOK_FILES = (".pre-commit-config.yaml", ".husky/", ".git/hooks/")
 
 def question_about_edit(project: Project, session: Session, file: FileChange) -> str | None:
     """Return why the user must approve the edit of a file, or None."""
+    # The new text of an agent's edit comes with "\n" line ends, so give the old text the same.
     before = (file.before or "").replace("\r\n", "\n")
     after = file.after or ""
     if file.path.startswith(GIT_HOOK_FILES):
         return question_about_hook_settings(file)
     if configuration.is_configuration_file(project, file.path) and before != after:
         return _question_about_configuration(project, session, file.path, before, after)
-    if waivers.MARK in after and not file.path.startswith(f"{project.papercuts}/"):
+    may_hold_waiver = waivers.MARK in after
+    is_lesson_file = file.path.startswith(f"{project.papercuts}/")  # a lesson may quote a waiver
+    if may_hold_waiver and not is_lesson_file:
         return _question_about_waivers(project, session, file.path, before, after)
     return None
 
@@ -50,7 +53,7 @@ def _question_about_configuration(
 ) -> str | None:
     """Return why the user must approve an edit of a check file or settings file, or None."""
     if path == PYPROJECT_FILE and configuration.parse(path, before) == configuration.parse(path, after):
-        return None
+        return None  # the edit leaves `[tool.tacitlint]` as it is
     is_check = path not in (SETTINGS_FILE, PYPROJECT_FILE)
     if is_check and not configuration.is_committed(project, path):  # the agent may work on a new check
         return None
@@ -66,6 +69,7 @@ def _question_about_waivers(
     newly_waived = _count_waivers(path, after) - _count_waivers(path, before)
     for check_id in newly_waived:
         if check_id in check_paths.files_by_id(project):
+            # Record this, so that the Stop gate does not report the waiver as added without asking.
             session.waiver_was_asked_about(project.root, path).set()
             return f"This edit waives the check `{check_id}` in {path}."
     return None

@@ -11,36 +11,40 @@ from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.core.severity import Severity
 from tacitlint.gates.tamper import configuration
 
+# The keys of a check file that have no effect on what code it matches.
 _KEYS_THAT_DO_NOT_MATCH_CODE = ("message", "why", "bad", "good", "severity", "evidence", "lesson")
 
 
 def find(
-    project: Project, session: Session, git: Git, changes: Sequence[Change], commits: Sequence[str]
+    project: Project, session: Session, git: Git, changes: Sequence[Change], base_commits: Sequence[str]
 ) -> list[str]:
     """Return the paths of the check files and settings files that were weakened without the user being asked.
 
     Each of `changes` leads from a different base to the working tree, and a file must be weaker in all of
-    them. It must also exist in one of `commits`, since the agent is free to edit a check that is new.
+    them. It must also exist in one of `base_commits`, the commits that the session built on, since the agent
+    is free to edit a check that is new.
     """
     weakened_by_change = [
         {file.former_path for file in change.files if _is_weakened_unasked(project, session, file)}
         for change in changes
     ]
-    paths = set.intersection(*weakened_by_change)
-    return sorted(path for path in paths if any(git.has(commit, path) for commit in commits))
+    weakened_in_all = set.intersection(*weakened_by_change)
+    return sorted(path for path in weakened_in_all if any(git.has(commit, path) for commit in base_commits))
 
 
 def _is_weakened_unasked(project: Project, session: Session, file: FileChange) -> bool:
     """True if the change may weaken a check or the settings, and the user was not asked about its new text."""
     if file.before is None or not configuration.is_configuration_file(project, file.former_path):
         return False
-    if file.after is not None and file.after == session.text_asked_about(project.root, file.path).load():
-        return False
-    if file.after is not None and configuration.is_configuration_file(project, file.path):
-        return _may_be_weaker(file.former_path, file.before, file.after)
-    # The file is deleted, or moved to where tacitlint does not read it. For a pyproject.toml, that matters
-    # only if it held tacitlint's settings.
-    return file.former_path != PYPROJECT_FILE or _may_be_weaker(file.former_path, file.before, "")
+    if file.after is not None:
+        if file.after == session.text_asked_about(project.root, file.path).load():
+            return False
+        if configuration.is_configuration_file(project, file.path):
+            return _may_be_weaker(file.former_path, file.before, file.after)
+    # The file is deleted, or moved to where tacitlint does not read it.
+    if file.former_path == PYPROJECT_FILE:  # that matters only if it held tacitlint's settings
+        return _may_be_weaker(file.former_path, file.before, after="")
+    return True
 
 
 def _may_be_weaker(path: str, before: str, after: str) -> bool:
@@ -51,9 +55,9 @@ def _may_be_weaker(path: str, before: str, after: str) -> bool:
     """
     old = configuration.parse(path, before)
     new = configuration.parse(path, after)
-    if old is None or new is None:
+    if old is None or new is None:  # invalid TOML cannot be compared, so it counts unless both are invalid
         return old != new
-    return _strictness(new) < _strictness(old) or _matching_keys(old) != _matching_keys(new)
+    return _strictness(new) < _strictness(old) or _what_is_matched(old) != _what_is_matched(new)
 
 
 def _strictness(table: dict[str, Any]) -> int:
@@ -64,6 +68,6 @@ def _strictness(table: dict[str, Any]) -> int:
         return Severity.ERROR.strength
 
 
-def _matching_keys(table: dict[str, Any]) -> dict[str, Any]:
+def _what_is_matched(table: dict[str, Any]) -> dict[str, Any]:
     """Return the part of a table that decides what code is matched."""
     return {key: value for key, value in table.items() if key not in _KEYS_THAT_DO_NOT_MATCH_CODE}
