@@ -42,7 +42,7 @@ class Candidates:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._ledger = Ledger(project)
+        self._ledger = Ledger(project)  # adds lessons, and counts their hits
         self._store = self._ledger.store
         self._folder = f"{project.papercuts}/candidates"
         self._decisions_path = project.personal_path("decided.jsonl")
@@ -55,7 +55,11 @@ class Candidates:
         return sorted(candidates, key=lambda candidate: -candidate.papercut.hits)
 
     def offer(self, mined_fixes: Sequence[MinedFix]) -> list[Candidate]:
-        """Create or update a candidate for each fix that is repeated, and return all that are waiting."""
+        """Create or update a candidate for each fix with enough sources, and return all that are waiting.
+
+        No more are created once `_MAX_WAITING` wait. A fix that was accepted earlier can come back with
+        new sources, which are then offered as hits on the lesson that it became.
+        """
         with self._store.locked():
             waiting_by_key = {candidate.key: candidate for candidate in self.waiting()}
             free_places = _MAX_WAITING - len(waiting_by_key)
@@ -66,13 +70,13 @@ class Candidates:
             dismissed_keys |= {key for key, lesson_id in accepted_as.items() if lesson_id not in taken_ids}
 
             for mined in mined_fixes:
-                key = _key(mined.fix)
+                key = _candidate_key(mined.fix)
                 if key in dismissed_keys or not mined.is_repeated:
                     continue
                 if candidate := waiting_by_key.get(key):
                     self._update(candidate, mined, same_as=accepted_as.get(key) or candidate.same_as)
                 elif free_places > 0:
-                    same_as = accepted_as.get(key) or _similar_lesson(self._project, mined.fix, papercuts)
+                    same_as = accepted_as.get(key) or _similar_lesson_id(self._project, mined.fix, papercuts)
                     if new_id := self._create(mined, same_as, taken_ids):
                         taken_ids.add(new_id)
                         free_places -= 1
@@ -91,7 +95,7 @@ class Candidates:
                 for source in sources:
                     captured = self._ledger.hit(candidate.same_as, Report(source=source))
             else:
-                captured = self._ledger.admit(candidate.papercut, sources, lessons)
+                captured = self._ledger.admit(candidate.papercut, sources, existing_lessons=lessons)
             # The candidate is removed last, so that a crash before this point loses nothing.
             self._close(candidate, lesson_id=captured.papercut.id)
         return captured
@@ -120,39 +124,42 @@ class Candidates:
 
     def _create(self, mined: MinedFix, same_as: str, taken_ids: set[str]) -> str | None:
         """Write a new candidate and return its id, or return None if too little of its evidence is new."""
-        mined = self._without_counted_sources(mined, same_as)
+        mined = self._without_counted_sources(mined, lesson_id=same_as)
         if not mined.is_repeated:
             return None
         fix = mined.fix
-        text = Report(fix.text, bad=fix.bad, good=fix.good, language=fix.language).as_markdown()
-        candidate_id = ids.derive(text, taken_ids)
-        content = _render(candidate_id, text, mined, same_as, paths=[])
+        lesson_text = Report(fix.text, bad=fix.bad, good=fix.good, language=fix.language).as_markdown()
+        candidate_id = ids.derive(lesson_text, taken_ids)
+        content = _render(candidate_id, lesson_text, mined, same_as, paths=[])
         self._write(f"{self._folder}/{candidate_id}.md", content)
         return candidate_id
 
     def _update(self, candidate: Candidate, mined: MinedFix, same_as: str) -> None:
         """Bring a candidate's evidence up to date. Its wording and paths stay, as the user may have edited them."""
-        mined = self._without_counted_sources(mined, same_as)
+        mined = self._without_counted_sources(mined, lesson_id=same_as)
         if mined.is_repeated and mined.sources != candidate.evidence:
             papercut = candidate.papercut
             self._write(papercut.file, _render(papercut.id, papercut.text, mined, same_as, papercut.paths))
 
     def _without_counted_sources(self, mined: MinedFix, lesson_id: str) -> MinedFix:
-        """Return the fix without the sources that are already hits on the lesson."""
+        """Return the fix without the sources that are already hits on the lesson. The id "" drops none."""
+        # The log has each source in the normal form of `source_key`, such as "pr 12" for "PR #12".
         counted_keys = self._store.log.sources(lesson_id)
         return mined.without(source for source in mined.sources if source_key(source) in counted_keys)
 
     def _write(self, file: str, content: str) -> None:
         """Write a candidate's file, and a `.gitignore` that hides the whole folder from git."""
-        self._project.opt_in()
+        self._project.opt_in()  # writes the project's settings file, if it has none
         files.write_text(self._project.path(f"{self._folder}/.gitignore"), "*\n")
         files.write_text(self._project.path(file), content)
 
     def _decisions(self) -> _Decisions:
         """Return the user's last decision on each closed candidate."""
-        last = {str(record.get("key")): record.get("lesson") for record in jsonl.read(self._decisions_path)}
-        accepted_as = {key: lesson_id for key, lesson_id in last.items() if lesson_id}
-        return _Decisions(accepted_as, dismissed_keys=last.keys() - accepted_as.keys())
+        records = jsonl.read(self._decisions_path)
+        # A later record replaces an earlier one. The record of a dismissal names no lesson.
+        lesson_id_by_key = {str(record.get("key")): record.get("lesson") for record in records}
+        accepted_as = {key: lesson_id for key, lesson_id in lesson_id_by_key.items() if lesson_id}
+        return _Decisions(accepted_as, dismissed_keys=lesson_id_by_key.keys() - accepted_as.keys())
 
     def _close(self, candidate: Candidate, lesson_id: str | None) -> None:
         """Record the user's decision and remove the candidate. A `lesson_id` of None means "dismissed"."""
@@ -161,32 +168,34 @@ class Candidates:
         self._store.remove(candidate.papercut)
 
 
-def _key(fix: Fix) -> str:
+def _candidate_key(fix: Fix) -> str:
+    """Return the `Candidate.key` for a fix: a checksum of its text."""
     return home.key(fix.text)
 
 
 def _render(candidate_id: str, text: str, mined: MinedFix, same_as: str, paths: list[str]) -> str:
-    """Return the content of a candidate's file."""
-    header: dict[str, Any] = {"key": _key(mined.fix), "evidence": mined.sources}
+    """Return the content of a candidate's file: front matter, and then the lesson as a list item."""
+    header: dict[str, Any] = {"key": _candidate_key(mined.fix), "evidence": mined.sources}
     if same_as:
         header["same_as"] = same_as
     if paths:
         header["paths"] = paths
-    return front_matter.render(header) + markdown.as_item(text, Marker(len(mined.sources), id=candidate_id))
+    marker = Marker(hits=len(mined.sources), id=candidate_id)
+    return front_matter.render(header) + markdown.as_item(text, marker)
 
 
-def _similar_lesson(project: Project, fix: Fix, papercuts: list[Papercut]) -> str:
+def _similar_lesson_id(project: Project, fix: Fix, papercuts: list[Papercut]) -> str:
     """Return the id of an accepted lesson that already says what the fix says, or "" if there is none."""
     lessons = {papercut.id: papercut for papercut in papercuts if papercut.state is not State.CANDIDATE}
     for lesson in lessons.values():
-        if remarks.mentions(lesson.text, fix) or similarity.is_repeat(lesson.text, fix.text):
+        if remarks.quotes_code_of(lesson.text, fix) or similarity.is_repeat(lesson.text, fix.text):
             return lesson.id
     # Only a fix in prose (one with no `subject`) is searched by meaning, because a search finds
     # "Use `a`, not `b`" close to every other fix of that form.
     if fix.subject or not lessons:
         return ""
     for match in nearest.lessons(project, fix.text).matches:
-        near_lesson = lessons.get(match.document.name)
+        near_lesson = lessons.get(match.document.name)  # None for a global lesson, which the search finds too
         if near_lesson and remarks.are_alike(fix.text, fields.summary(near_lesson.text), match.cosine):
             return near_lesson.id
     return ""

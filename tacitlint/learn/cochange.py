@@ -21,25 +21,27 @@ class FilePair(NamedTuple):
 def find_pairs(changes: Sequence[set[str]], min_times: int, min_share: float) -> dict[FilePair, list[int]]:
     """Return each pair of files that change together, with the indexes of the changes that have both.
 
-    A change is the set of its paths. A pair must be in at least `min_times` changes, and in at least the
-    fraction `min_share` of each file's changes. A file that qualifies for several pairs is kept only in the
-    most frequent pair.
+    A change is the set of paths that one commit or session touched. A pair must be in at least `min_times`
+    changes, and in at least the fraction `min_share` of each file's changes. A file that qualifies for
+    several pairs is kept only in the most frequent pair.
     """
     small_changes = {index: paths for index, paths in enumerate(changes) if len(paths) <= _MAX_FILES}
     times_changed = Counter(path for paths in small_changes.values() for path in paths)
 
-    shared_changes = defaultdict(list)
+    indexes_by_pair = defaultdict(list)
     for index, paths in small_changes.items():
         frequent_paths = sorted(path for path in paths if times_changed[path] >= min_times)
         for first, second in itertools.combinations(frequent_paths, 2):
-            shared_changes[FilePair(first, second)].append(index)
+            indexes_by_pair[FilePair(first, second)].append(index)
 
     pairs = {}
     paired_paths: set[str] = set()
-    for pair in sorted(shared_changes, key=lambda pair: -len(shared_changes[pair])):
-        indexes = shared_changes[pair]
-        most_changes = max(times_changed[pair.first], times_changed[pair.second])
-        if len(indexes) >= max(min_times, min_share * most_changes) and paired_paths.isdisjoint(pair):
+    most_frequent_first = sorted(indexes_by_pair, key=lambda pair: -len(indexes_by_pair[pair]))
+    for pair in most_frequent_first:
+        indexes = indexes_by_pair[pair]
+        changes_of_busier_file = max(times_changed[pair.first], times_changed[pair.second])
+        times_needed = max(min_times, min_share * changes_of_busier_file)
+        if len(indexes) >= times_needed and paired_paths.isdisjoint(pair):
             pairs[pair] = indexes
             paired_paths.update(pair)
     return pairs

@@ -66,6 +66,16 @@ class _TokenDiff(NamedTuple):
     suffix: list[str]
 
     @property
+    def old_to_end(self) -> list[str]:
+        """The old line, from where the change starts."""
+        return self.old + self.suffix
+
+    @property
+    def new_to_end(self) -> list[str]:
+        """The new line, from where the change starts."""
+        return self.new + self.suffix
+
+    @property
     def previous_token(self) -> str:
         return self.prefix[-1] if self.prefix else ""
 
@@ -85,28 +95,28 @@ def from_changed_line(path: str, old_line: str, new_line: str) -> Fix | None:
     language = language_of(path)
     if language not in PROGRAMMING or _VENDORED_OR_GENERATED.search(path):
         return None
-    if redact.MASK in old_line + new_line:
+    if redact.MASK in old_line + new_line:  # a secret was masked, so the line is not the real code
         return None
     if comments.is_comment_line(old_line) or comments.is_comment_line(new_line):
         return None
-    statement = _state_change(old_line, new_line)
+    statement = _lesson_in_change(old_line, new_line)
     if statement is None:
         return None
-    return Fix(statement.text, statement.subject, old_line, new_line, language)
+    return Fix(statement.text, statement.subject, bad=old_line, good=new_line, language=language)
 
 
-@functools.lru_cache(4096)
-def _state_change(old_line: str, new_line: str) -> Statement | None:
+@functools.lru_cache(maxsize=4096)
+def _lesson_in_change(old_line: str, new_line: str) -> Statement | None:
     """Return the lesson in the change of a line, if the change has one of the known shapes."""
     diff = _diff_tokens(_TOKEN.findall(old_line), _TOKEN.findall(new_line))
     if _is_declaration(diff):
         return None
-    # The old line had a bare `except:`.
-    if diff.previous_token == "except" and (diff.old + diff.suffix)[:1] == [":"]:
-        return _use_instead("except:", "except Exception:")
+    was_bare_except = diff.previous_token == "except" and diff.old_to_end[:1] == [":"]
+    if was_bare_except:
+        return _use_instead(old="except:", new="except Exception:")
     if not diff.old or not diff.new:
         return _added_or_removed_argument(diff)
-    if _starts_with_call(diff.old + diff.suffix) and _starts_with_call(diff.new + diff.suffix):
+    if _starts_with_call(diff.old_to_end) and _starts_with_call(diff.new_to_end):
         return _replaced_function(diff)
     if _is_flipped_boolean(diff):
         return _flipped_argument(diff)
@@ -116,7 +126,7 @@ def _state_change(old_line: str, new_line: str) -> Statement | None:
 def _diff_tokens(before: list[str], after: list[str]) -> _TokenDiff:
     """Split two tokenized lines into a shared prefix, the parts that differ, and a shared suffix.
 
-    In the prefix, `'` and `"` count as equal.
+    In the prefix, `'` and `"` count as equal, so that a change of quotes is not taken for the fix.
     """
     shortest = min(len(before), len(after))
     start = 0
@@ -131,7 +141,8 @@ def _diff_tokens(before: list[str], after: list[str]) -> _TokenDiff:
 
 def _is_declaration(diff: _TokenDiff) -> bool:
     """True if the change is in a definition or an import, where it is a rename and not a fix."""
-    leading_tokens = diff.prefix or (diff.old + diff.suffix)[:1]
+    # The tokens before the change, or the old line's first token if the change starts there.
+    leading_tokens = diff.prefix or diff.old_to_end[:1]
     return not _DECLARATION_KEYWORDS.isdisjoint(leading_tokens)
 
 
@@ -141,6 +152,7 @@ def _starts_with_call(tokens: list[str]) -> bool:
 
 
 def _is_flipped_boolean(diff: _TokenDiff) -> bool:
+    """True if `=True` became `=False`, or the reverse, and nothing else changed."""
     return diff.previous_token == "=" and {" ".join(diff.old), " ".join(diff.new)} <= _BOOLEANS
 
 
@@ -150,8 +162,8 @@ def _use_instead(old: str, new: str) -> Statement:
 
 def _replaced_function(diff: _TokenDiff) -> Statement | None:
     """Return "Use `new()`, not `old()`." for a call whose function was replaced, or None if that is no lesson."""
-    old_name, *old_rest = diff.old + diff.suffix
-    new_name, *new_rest = diff.new + diff.suffix
+    old_name, *old_rest = diff.old_to_end
+    new_name, *new_rest = diff.new_to_end
     if not (_NAME.fullmatch(old_name) and _NAME.fullmatch(new_name)):
         return None
     if old_name == new_name or old_name in new_rest:  # the old function is still called
@@ -161,13 +173,13 @@ def _replaced_function(diff: _TokenDiff) -> Statement | None:
     if not _words_in(old_rest) <= _words_in(new_rest):
         return None
 
-    receiver = old_name.rpartition(".")[0]
+    receiver = _receiver(old_name)
     is_method = bool(receiver) and not _is_library_name(old_name)
     # If both calls are on the same object, its name is dropped: `frame.iteritems` becomes `.iteritems`.
-    if is_method and receiver == new_name.rpartition(".")[0]:
+    if is_method and receiver == _receiver(new_name):
         old_name, new_name = old_name.removeprefix(receiver), new_name.removeprefix(receiver)
     elif is_method and len(receiver) <= _MAX_LOCAL_NAME_LENGTH:
-        return None
+        return None  # the lesson would name a local variable, which means nothing elsewhere
     elif diff.previous_token == ".":  # a method in a chain of calls
         old_name, new_name = f".{old_name}", f".{new_name}"
 
@@ -177,17 +189,23 @@ def _replaced_function(diff: _TokenDiff) -> Statement | None:
     return _use_instead(f"{old_name}()", f"{new_name}()")
 
 
+def _receiver(name: str) -> str:
+    """Return what stands before the last dot: `frame` for `frame.iteritems`, and "" if there is no dot."""
+    return name.rpartition(".")[0]
+
+
 def _words_in(tokens: list[str]) -> set[str]:
     return set(re.findall(r"\w+", " ".join(tokens)))
 
 
 def _added_or_removed_argument(diff: _TokenDiff) -> Statement | None:
     """Return the lesson for a library call that gained a keyword argument or lost a boolean one, or else None."""
-    argument = _KEYWORD_ARGUMENT.fullmatch(" ".join(diff.old or diff.new))
+    changed_tokens = diff.old or diff.new  # one of the two is empty
+    argument = _KEYWORD_ARGUMENT.fullmatch(" ".join(changed_tokens))
     function = _enclosing_function(diff.prefix)
     if argument is None or not _is_library_name(function):
         return None
-    if diff.new:
+    if diff.new:  # the argument was added
         return Statement(f"`{function}()` needs `{argument['name']}`.", subject=f"{function}()")
     if argument["value"] in _BOOLEANS:
         return _never_pass(function, argument["name"], argument["value"])
@@ -200,7 +218,7 @@ def _flipped_argument(diff: _TokenDiff) -> Statement | None:
     if not _is_library_name(function):
         return None
     *_, name, _equals_sign = diff.prefix
-    return _never_pass(function, name, diff.old[0])
+    return _never_pass(function, name, value=diff.old[0])
 
 
 def _never_pass(function: str, name: str, value: str) -> Statement:
@@ -208,9 +226,12 @@ def _never_pass(function: str, name: str, value: str) -> Statement:
 
 
 def _enclosing_function(tokens: list[str]) -> str:
-    """Return the function whose parenthesis is still open at the end of the tokens, or "" if there is none."""
-    depth = 0
-    for index in reversed(range(1, len(tokens))):
+    """Return the function whose parenthesis is still open at the end of the tokens: `f` for `f(g(x), `.
+
+    Return "" if no bracket is open, or if the innermost open one is `[` or `{`.
+    """
+    depth = 0  # going backwards, the closing brackets that still lack their opening one
+    for index in reversed(range(1, len(tokens))):  # not 0, where a bracket has no name before it
         if tokens[index] in (")", "]", "}"):
             depth += 1
         elif tokens[index] in ("(", "[", "{"):
@@ -232,7 +253,8 @@ def _replaced_construct(diff: _TokenDiff) -> Statement | None:
 
     if is_one_token and following == "<" and old[0].isupper() and new[0].isupper():  # `IList<` to `List<`
         return _use_instead(old, new)
-    if old in ("==", "!=") and new in ("is", f"{old}=") and following in _CONSTANTS:  # `== None` to `is None`
+    is_stricter_comparison = old in ("==", "!=") and new in ("is", f"{old}=")  # `is`, `===` or `!==`
+    if is_stricter_comparison and following in _CONSTANTS:  # `== None` to `is None`
         return _use_instead(f"{old} {following}", f"{' '.join(diff.new)} {following}")
     if is_one_token and old == "var" and new in ("let", "const"):
         return _use_instead(old, new)

@@ -28,7 +28,8 @@ def find_nearest(
 ) -> SearchResults:
     """Return the notes, lessons and instincts that are nearest to a query, and mark those notes as used.
 
-    For `mmr` and `rerank`, see `Searcher.search`.
+    `mmr` (maximal marginal relevance) prefers matches that differ from each other. `rerank` orders the best
+    matches with a second model, which reads the query and each text together.
     """
     if not query.strip():
         raise UserError("the query is empty. Say what you are looking for.")
@@ -36,7 +37,8 @@ def find_nearest(
 
     def search_all(searcher: Searcher) -> SearchResults:
         searcher.sync_notes(note_store)
-        searcher.sync(PAPERCUT, nearest.documents(project))
+        lesson_documents = nearest.documents(project)  # of all accepted lessons, the global ones included
+        searcher.sync(PAPERCUT, lesson_documents)
         searcher.sync(_INSTINCT, _instinct_documents(project))
         return searcher.search(query, kinds, limit, mmr=mmr, rerank=rerank)
 
@@ -54,5 +56,6 @@ def _instinct_documents(project: Project) -> dict[str, Document]:
         if instinct.deprecated:
             continue
         details = {"description": instinct.action, "scope": instinct_store.scope(path)}
-        documents[path] = Document(instinct.id, f"{instinct.trigger}: {instinct.action}", details)
+        text = f"{instinct.trigger}: {instinct.action}"
+        documents[path] = Document(name=instinct.id, text=text, details=details)
     return documents

@@ -77,7 +77,7 @@ class Scoreboard:
     lessons: list[LessonScore]  # most hit first
     checks: list[CheckScore]  # most blocks first
     gates: dict[str, int]  # the number of blocks at each gate, such as "commit"; most first
-    due: list[str]  # ids of lessons
+    due: list[str]  # ids of the lessons that have enough hits to be promoted
     global_due: list[str]
     often_waived: list[str]  # ids of checks
     never_fired: list[str]
@@ -89,32 +89,37 @@ class Scoreboard:
 def build(project: Project) -> Scoreboard:
     store = Store.of(project)
     papercuts = sorted(store.load(), key=lambda papercut: papercut.hits, reverse=True)
-    lessons = [_score_lesson(papercut, store.log) for papercut in papercuts]
+    lesson_scores = [_score_lesson(papercut, store.log) for papercut in papercuts]
     loaded = load_checks.load(project)
-    block_entries = block_log.entries(project)
-    checks = _score_checks(loaded.checks, block_entries)
+    block_entries = block_log.entries(project)  # one for each finding that was blocked, warned of or waived
+    check_scores = _score_checks(loaded.checks, block_entries)
     blocks_by_gate = Counter(entry.gate for entry in block_entries if entry.outcome == block_log.BLOCKED)
     return Scoreboard(
         project=os.path.basename(project.main_root),
-        lessons=[lesson for lesson in lessons if lesson.state is not State.CANDIDATE],
-        checks=checks,
+        lessons=[score for score in lesson_scores if score.state is not State.CANDIDATE],
+        checks=check_scores,
         gates=dict(blocks_by_gate.most_common()),
         due=_due_ids(papercuts, project),
         global_due=_due_ids(Store.of_global_lessons().load(), project),
-        often_waived=[score.check for score in checks if score.is_often_waived],
-        never_fired=[score.check for score in checks if score.cases == 0],
-        candidates=[lesson for lesson in lessons if lesson.state is State.CANDIDATE],
+        often_waived=[score.check for score in check_scores if score.is_often_waived],
+        never_fired=[score.check for score in check_scores if score.cases == 0],
+        candidates=[score for score in lesson_scores if score.state is State.CANDIDATE],
         instincts=_live_instincts(project),
         problems=loaded.problems,
     )
 
 
 def _due_ids(papercuts: list[Papercut], project: Project) -> list[str]:
+    """Return the ids of the lessons that have enough hits to be promoted, and still wait for it."""
     return [papercut.id for papercut in papercuts if papercut.is_due(project.settings.promote_at)]
 
 
 def _score_lesson(papercut: Papercut, log: Log) -> LessonScore:
-    promotions = log.history(papercut.id, Event.PROMOTED)
+    """Count a lesson's hits by month, before and after its first promotion.
+
+    If the lesson is not promoted now, all its hits count as before.
+    """
+    promotions = log.history(papercut.id, Event.PROMOTED)  # oldest first
     promotion = promotions[0] if promotions and papercut.state is State.PROMOTED else None
     before: Counter[str] = Counter()
     after: Counter[str] = Counter()
@@ -137,9 +142,10 @@ def _score_lesson(papercut: Papercut, log: Log) -> LessonScore:
 def _recent_months() -> list[str]:
     """Return the months of the chart as YYYY-MM, ending with this one."""
     today = date.today()
+    this_month = today.year * 12 + (today.month - 1)  # counted from January of the year 0
     months = []
     for months_ago in reversed(range(_MONTHS_SHOWN)):
-        year, month_from_zero = divmod(today.year * 12 + today.month - 1 - months_ago, 12)
+        year, month_from_zero = divmod(this_month - months_ago, 12)
         months.append(f"{year}-{month_from_zero + 1:02}")
     return months
 

@@ -55,12 +55,12 @@ class _Weights:
         This is for the word embeddings, which are most of the model. With the map, every page that is touched
         would stay in memory.
         """
-        row_bytes = self._tensors[name].strides[0]
+        bytes_per_row = self._tensors[name].strides[0]
         rows = []
         with open(self._path, "rb", buffering=0) as file:
             for row_number in row_numbers:
-                file.seek(self._file_offsets[name] + row_number * row_bytes)
-                rows.append(file.read(row_bytes))
+                file.seek(self._file_offsets[name] + row_number * bytes_per_row)
+                rows.append(file.read(bytes_per_row))
         return np.frombuffer(b"".join(rows), np.float32).reshape(len(row_numbers), -1)
 
 
@@ -73,7 +73,7 @@ class Bert:
         self._weights = _Weights(os.path.join(folder, "model.safetensors"))
         if config["model_type"] != "bert" or config["hidden_act"] != "gelu":
             raise ValueError("it is not a BERT model")
-        if _WORD_EMBEDDINGS not in self._weights:
+        if _WORD_EMBEDDINGS not in self._weights:  # `_Weights` leaves out tensors of any other type
             raise ValueError("its weights are not float32")
         self.hidden_size: int = config["hidden_size"]
         self._layer_count: int = config["num_hidden_layers"]
@@ -89,12 +89,13 @@ class Bert:
 
     def classify(self, token_ids: Sequence[int], segment_ids: Sequence[int]) -> float:
         """Return the probability that a cross-encoder's classifier gives to a pair of texts."""
-        first_token = self.encode(token_ids, segment_ids)[0]
+        first_token = self.encode(token_ids, segment_ids)[0]  # [CLS], whose vector stands for the whole input
         pooled = np.tanh(self._dense(first_token, "pooler.dense"))
         logit = self._dense(pooled, "classifier")[0]
-        return float(1 / (1 + np.exp(-logit)))
+        return float(1 / (1 + np.exp(-logit)))  # the sigmoid
 
     def _embed(self, token_ids: Sequence[int], segment_ids: Sequence[int]) -> Array:
+        """Return the first state. Like every state, it has the shape (tokens, hidden size)."""
         words = self._weights.read_rows(_WORD_EMBEDDINGS, token_ids)
         positions = self._weights["embeddings.position_embeddings.weight"][: len(token_ids)]
         segments = self._weights["embeddings.token_type_embeddings.weight"][list(segment_ids)]
@@ -109,18 +110,21 @@ class Bert:
         return self._layer_norm(state + output, f"{layer}.output")
 
     def _self_attention(self, state: Array, layer: str) -> Array:
+        """Return scaled dot-product attention over several heads, in the shape of `state`."""
         query = self._split_heads(self._dense(state, f"{layer}.attention.self.query"))
         key = self._split_heads(self._dense(state, f"{layer}.attention.self.key"))
         value = self._split_heads(self._dense(state, f"{layer}.attention.self.value"))
-        scores = query @ key.transpose(0, 2, 1) / math.sqrt(query.shape[-1])
-        by_head: Array = _softmax(scores) @ value
-        return by_head.transpose(1, 0, 2).reshape(state.shape)
+        head_size = query.shape[-1]
+        scores = query @ key.transpose(0, 2, 1) / math.sqrt(head_size)  # (heads, tokens, tokens)
+        by_head: Array = _softmax(scores) @ value  # (heads, tokens, head size)
+        return by_head.transpose(1, 0, 2).reshape(state.shape)  # the reverse of `_split_heads`
 
     def _split_heads(self, state: Array) -> Array:
         """Reshape (tokens, hidden size) to (heads, tokens, head size)."""
         return state.reshape(len(state), self._head_count, -1).transpose(1, 0, 2)
 
     def _dense(self, state: Array, name: str) -> Array:
+        """Apply the linear layer whose tensors are called `name`.weight and `name`.bias."""
         output: Array = state @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
         return output
 
@@ -135,6 +139,7 @@ class Bert:
 
 
 def _softmax(scores: Array) -> Array:
+    # Subtracting the maximum does not change the result, and keeps `exp` from overflowing.
     exponentials = np.exp(scores - scores.max(axis=-1, keepdims=True))
     probabilities: Array = exponentials / exponentials.sum(axis=-1, keepdims=True)
     return probabilities
@@ -143,10 +148,12 @@ def _softmax(scores: Array) -> Array:
 def _gelu(x: Array) -> Array:
     """Return the GELU activation, x / 2 * (1 + erf(x / sqrt(2))).
 
-    numpy has no erf, so this uses formula 7.1.26 of Abramowitz and Stegun, whose error is below 1.5e-7.
-    That gives erfc = 1 - erf, for positive values. In its terms, GELU is max(x, 0) - |x| / 2 * erfc(|x| / sqrt(2)).
+    numpy has no erf, so this uses the equivalent form max(x, 0) - |x| / 2 * erfc(|x| / sqrt(2)), where
+    erfc = 1 - erf is approximated to within 1.5e-7.
     """
     magnitude = np.abs(x)
+    # Formula 7.1.26 of Abramowitz and Stegun, with its constants: erfc(z) = series(t) * exp(-z * z), where
+    # t = 1 / (1 + 0.3275911 * z). Here z is |x| / sqrt(2).
     t = 1 / (1 + 0.3275911 / math.sqrt(2) * magnitude)
     series = t * (0.254829592 + t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429))))
     erfc = series * np.exp(-0.5 * x * x)

@@ -27,7 +27,7 @@ class Database:
     def __init__(self, path: str) -> None:
         self._connection = apsw.Connection(path)
         self._connection.set_busy_timeout(_BUSY_TIMEOUT_MS)
-        self.execute("PRAGMA synchronous = NORMAL")
+        self.execute("PRAGMA synchronous = NORMAL")  # fewer waits for the disk, as the index can be rebuilt
         self.execute(_SCHEMA)
 
     def close(self) -> None:
@@ -39,7 +39,7 @@ class Database:
 
     def value(self, sql: str, *parameters: Any) -> Any:
         """Run SQL that gives at most one value, and return that value or None."""
-        return self._connection.execute(sql, parameters).get
+        return self._connection.execute(sql, parameters).get  # a property of apsw's cursor, not a method
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -25,7 +25,8 @@ class Embedder:
     def embed(self, text: str) -> list[float]:
         """Return the text's vector, which is the mean of its tokens' vectors."""
         token_ids = self._tokenizer.encode(text[:_MAX_CHARACTERS])
-        token_vectors = self._bert.encode(token_ids, segment_ids=[0] * len(token_ids))
+        segment_ids = [0] * len(token_ids)  # only the second text of a pair has the segment 1
+        token_vectors = self._bert.encode(token_ids, segment_ids)
         return list(token_vectors.mean(axis=0).tolist())
 
 
@@ -44,7 +45,7 @@ class Reranker:
 
 class _EncodedPair(NamedTuple):
     token_ids: list[int]
-    segment_ids: list[int]
+    segment_ids: list[int]  # for each token, 0 in the first text and 1 in the second
 
 
 class _HuggingFaceTokenizer:
@@ -61,7 +62,7 @@ class _HuggingFaceTokenizer:
 
     def encode_pair(self, first: str, second: str) -> _EncodedPair:
         encoding = self._tokenizer.encode([first, second], padding=None, truncation=self._truncation)
-        return _EncodedPair(list(encoding.ids), list(encoding.type_ids))
+        return _EncodedPair(token_ids=list(encoding.ids), segment_ids=list(encoding.type_ids))
 
 
 class _SentencePieceTokenizer:

@@ -84,7 +84,8 @@ class Index:
             return {}
         # Quoted, so that no word is read as FTS5 syntax.
         any_term = " OR ".join(f'"{term}"' for term in terms)
-        # CROSS JOIN makes SQLite search `words` once, instead of once for each document.
+        # CROSS JOIN makes SQLite search `words` once, instead of once for each document. FTS5's `bm25` is
+        # lower for a better match, so it is negated.
         rows = self._database.execute(
             "SELECT id, -bm25(words) FROM words CROSS JOIN documents ON id = words.rowid "
             f"WHERE words MATCH ? AND kind {IN_JSON_LIST}",
@@ -95,10 +96,12 @@ class Index:
 
     def shrink(self) -> None:
         """Give unused space back to the disk."""
+        # This adds no row. It is FTS5's command to merge the parts of its index.
         self._database.execute("INSERT INTO words(words) VALUES('optimize')")
         self._database.execute("VACUUM")
 
     def _delete(self, kind: str, key: str) -> None:
+        """Delete a document and its words, if it exists. Its vector stays until the next `vectors.open`."""
         document_id = self._database.value(
             "DELETE FROM documents WHERE kind = ? AND key = ? RETURNING id", kind, key
         )

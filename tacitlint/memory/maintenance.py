@@ -16,7 +16,7 @@ class Status(NamedTuple):
     """The state of the memory. The fields are the keys of its JSON form."""
 
     embedder: str
-    notice: str
+    notice: str  # why only BM25 can be used; "" if vectors can be compared
     dimensions: int
     vectors: str | None  # "float" or "int8"; None without a model
     to_embed: int
@@ -53,16 +53,16 @@ def status(store: NoteStore) -> Status:
         searcher.sync_notes(store)
         vector_status = searcher.update_vectors(kinds=[])  # only loads the model
         element_type = None
-        backlog_size = 0
+        notes_without_vector = 0
         if vector_status.is_ready:
             element_type = searcher.index.vectors.element_type
-            backlog_size = len(searcher.index.vectors.backlog([NOTE]))
+            notes_without_vector = len(searcher.index.vectors.backlog(kinds=[NOTE]))
         return Status(
             embedder=vector_status.embedder,
             notice=vector_status.notice,
             dimensions=vector_status.dimensions,
             vectors=element_type,
-            to_embed=backlog_size,
+            to_embed=notes_without_vector,
             notes=dict(counts_by_type),
             index_bytes=search.index_size(store.project),
         )
@@ -84,7 +84,9 @@ def compact(store: NoteStore, merge: tuple[str, str] | None = None) -> Compactio
     bytes_before = search.index_size(store.project)
     archived = []
     if merge:
-        archived.append(store.merge(*merge))
+        kept_name, other_name = merge
+        other_note = store.merge(kept_name, other_name)
+        archived.append(other_note)
     archived += store.archive_expired()
 
     def shrink_index(searcher: Searcher) -> Compaction:
@@ -107,6 +109,7 @@ def compact(store: NoteStore, merge: tuple[str, str] | None = None) -> Compactio
 
 
 def _index_notes(searcher: Searcher, store: NoteStore) -> VectorStatus:
+    """Bring the index's notes up to date and embed them. Return whether vectors can be used."""
     searcher.sync_notes(store)
     return searcher.update_vectors([NOTE])
 
@@ -120,7 +123,8 @@ def _find_duplicates(index: Index) -> list[Duplicates]:
         vector = index.vectors.get(note_id)
         if vector is None:
             continue  # another process has only just added the note
-        for other_id, cosine in index.vectors.nearest(vector, [NOTE], _NEIGHBOURS_COMPARED).items():
+        cosine_by_id = index.vectors.nearest(vector, kinds=[NOTE], count=_NEIGHBOURS_COMPARED)
+        for other_id, cosine in cosine_by_id.items():
             is_new_pair = other_id > note_id  # not the note itself, and each pair only once
             if is_new_pair and other_id in names and cosine > _DUPLICATE_COSINE:
                 duplicates.append(Duplicates((names[note_id], names[other_id]), cosine))

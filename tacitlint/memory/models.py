@@ -72,7 +72,7 @@ def setup(role: Role, name_or_folder: str) -> InstalledModel:
 
 
 def current(role: Role) -> InstalledModel:
-    """Return the model that was last set up for a role."""
+    """Return the model that was last set up for a role. Raise UserError if there is none."""
     for record in reversed(list(jsonl.read(home.path(_CHOICES_FILE)))):
         if record.get("role") == role:
             return InstalledModel(str(record.get("name")), str(record.get("folder")))

@@ -13,9 +13,10 @@ TYPES = ("user", "feedback", "project", "reference")  # the most important first
 DEFAULT_TYPE = "project"
 
 
-def _label(words: str) -> str:
-    """Return a regex for a label at the start of a line, such as `Why:`, `**Why:**` or `_Why_:`."""
-    return rf"(?im)^[ \t*_]*(?:{words})[*_]*[:：][*_]*"
+def _label(name_pattern: str) -> str:
+    """Return a regex for a label at the start of a line, in any case: `Why:`, `**Why:**` or `_Why_:`."""
+    emphasis = "[*_]*"
+    return rf"(?im)^[ \t*_]*(?:{name_pattern}){emphasis}[:：]{emphasis}"
 
 
 _WHY_PARAGRAPH = re.compile(_label("why") + r"(?P<paragraph>(?:.+\n?)+)")
@@ -80,7 +81,8 @@ def draft_note(text: str, *, note_type: str, why: str, how: str, name: str, scop
         paragraphs.append(f"**Why:** {why}")
     if how:
         paragraphs.append(f"**How to apply:** {how}")
-    return Note(name, first_line.strip(), note_type, "\n\n".join(paragraphs), pinned, scope)
+    body = "\n\n".join(paragraphs)
+    return Note(name, description=first_line.strip(), type=note_type, body=body, pinned=pinned, scope=scope)
 
 
 def read_note(path: str, scope: str = "") -> Note:

@@ -1,4 +1,7 @@
-"""Reading, saving and archiving the notes that a project sees. No note is ever deleted."""
+"""Reading, saving and archiving the notes that a project sees. No note is ever deleted.
+
+A note's scope is PROJECT, GLOBAL, or AUTO for one that an agent keeps in its own folder, which we only read.
+"""
 
 import os
 import time
@@ -60,7 +63,7 @@ class NoteStore:
         for note in notes:
             if name in (note.name, file_stem(note.path)):
                 return note
-        hint = suggestion(name, [note.name for note in notes])
+        hint = suggestion(name, known=[note.name for note in notes])  # "Did you mean ...?", or all the names
         raise UserError(f"there is no note `{name}`. {hint[:_MAX_SUGGESTION_LENGTH]}")
 
     def save(self, drafts: Sequence[Note]) -> list[Note]:
@@ -128,6 +131,7 @@ class NoteStore:
         return other
 
     def _write(self, draft: Note) -> Note:
+        """Write a draft, after archiving any file that it replaces. Return the note as it is read back."""
         note = _choose_file(draft, folders.writable_folder(self.project, draft.scope))
         data = _file_content(note)
         if _holds_other_content(note.path, data):
@@ -184,8 +188,8 @@ def _combine(kept: Note, other: Note) -> Note:
 def _choose_file(draft: Note, folder: str) -> Note:
     """Return the draft with a path in `folder`. A draft without a name is named after its file.
 
-    Different notes can have the same slug, so a suffix is added until the file does not exist, has the same
-    content, or holds the note that the draft is meant to replace.
+    Different notes can prefer the same file name, so a suffix is added until the file does not exist, has
+    the same content, or holds the note that the draft is meant to replace.
     """
     stem = _preferred_stem(draft)
     while True:
@@ -194,7 +198,8 @@ def _choose_file(draft: Note, folder: str) -> Note:
             return note
         if draft.name and read_note(note.path).name == note.name:
             return note  # the user named the note that is to be replaced
-        stem = f"{stem}-{home.key(draft.searchable_text)[:4]}"
+        checksum = home.key(draft.searchable_text)[:4]
+        stem = f"{stem}-{checksum}"
 
 
 def _preferred_stem(draft: Note) -> str:
@@ -228,7 +233,7 @@ def _copy_if_new(path: str, folder: str) -> bool:
 
 
 def _copy_to_archive(path: str) -> str:
-    """Copy a note into the `archive` folder beside it, and return the copy's path."""
+    """Copy a note into the `archive` folder beside it, and return the copy's path. An earlier copy stays."""
     folder, name = os.path.split(path)
     copy = f"{folder}/archive/{name}"
     if os.path.exists(copy):

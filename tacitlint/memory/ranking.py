@@ -11,7 +11,7 @@ from tacitlint.memory.vectors import Vector
 _COSINE_WEIGHT = 0.8  # BM25 has the rest
 _MIN_CANDIDATES = 100  # taken from each of the two rankings
 _MMR_RELEVANCE_WEIGHT = 0.7  # the other 0.3 penalises similarity to earlier matches
-_SOFTMAX_TEMPERATURE = 0.1
+_SOFTMAX_TEMPERATURE = 0.1  # scores lie close together, so their differences are magnified tenfold
 
 
 class Match(NamedTuple):
@@ -34,8 +34,11 @@ class Match(NamedTuple):
 
 
 def rank(index: Index, query: str, vector: Vector | None, kinds: Sequence[str], limit: int) -> list[Match]:
-    """Return the best matches, best first. `vector` is the query's embedding; if it is None, only BM25 is used."""
-    bm25 = _relative_to_best(index.bm25(query, kinds))
+    """Return the best matches, best first. `vector` is the query's embedding; if None, only BM25 is used.
+
+    The candidates are the best documents by BM25 and the nearest by vector. Each is scored on both counts.
+    """
+    bm25 = _relative_to_best(index.bm25(query, kinds))  # by document id, as `cosines` and `scores` are
     candidate_count = max(_MIN_CANDIDATES, limit)
     best_by_words = _best_ids(bm25, candidate_count)
 
@@ -51,8 +54,8 @@ def rank(index: Index, query: str, vector: Vector | None, kinds: Sequence[str], 
             for document_id in [*best_by_words, *cosines]
         }
 
-    best = _best_ids(scores, limit)
-    stored = index.documents(best)
+    best_ids = _best_ids(scores, limit)
+    stored = index.documents(best_ids)
     return [
         Match(
             id=document_id,
@@ -62,8 +65,8 @@ def rank(index: Index, query: str, vector: Vector | None, kinds: Sequence[str], 
             cosine=cosines.get(document_id),
             bm25=bm25.get(document_id, 0.0),
         )
-        for document_id in best
-        if document_id in stored
+        for document_id in best_ids
+        if document_id in stored  # another process may have deleted it meanwhile
     ]
 
 
@@ -104,7 +107,7 @@ def softmax(matches: Sequence[Match]) -> list[float]:
 
 def _relative_to_best(scores: dict[int, float]) -> dict[int, float]:
     """Scale the scores so that the best is 1."""
-    best = max(scores.values(), default=0) or 1
+    best = max(scores.values(), default=0) or 1  # never divide by 0
     return {document_id: score / best for document_id, score in scores.items()}
 
 

@@ -61,13 +61,15 @@ class Searcher:
 
     def sync(self, kind: str, documents: Mapping[str, Document]) -> None:
         """Make `documents`, given by key, the only documents of this kind in the index."""
+        # The index replaces a document whose stamp has changed. Here the stamp is a checksum of the document.
         stamps = {key: home.key(ascii(document)) for key, document in documents.items()}
-        self.index.sync(kind, stamps, lambda key: documents[key])
+        self.index.sync(kind, stamps, read_document=lambda key: documents[key])
 
     def sync_notes(self, store: NoteStore) -> None:
         """Bring the index's notes up to date with `store`. Only the files that have changed are read."""
         # The key is the path, escaped because SQLite rejects text that is not valid UTF-8.
         note_files = {ascii(file.path): file for file in store.note_files()}
+        # A stamp, made of the file's size, times and inode, changes whenever the file does.
         stamps = {key: str(files.stamp(os.stat(file.path))) for key, file in note_files.items()}
 
         def read_document(key: str) -> Document:
@@ -85,9 +87,9 @@ class Searcher:
         try:
             model = models.current(Role.EMBEDDER)
             embedder = models.load_embedder(model)
-            self.index.vectors.open(model.signature, embedder.dimensions)
+            self.index.vectors.open(model.signature, embedder.dimensions)  # drops another model's vectors
         except UserError as error:
-            return VectorStatus(_NO_EMBEDDER, f"BM25 alone: {error}.")
+            return VectorStatus(_NO_EMBEDDER, notice=f"BM25 alone: {error}.")
 
         backlog = self.index.vectors.backlog(kinds)
         if max_backlog is not None and len(backlog) > max_backlog:
@@ -95,7 +97,7 @@ class Searcher:
             return VectorStatus(_NO_EMBEDDER, notice, embedder.dimensions, has_backlog=True)
 
         batch_starts = range(0, len(backlog), _VECTORS_PER_TRANSACTION)
-        for start in progress.track(batch_starts, len(batch_starts), "Embedding"):
+        for start in progress.track(batch_starts, total=len(batch_starts), label="Embedding"):
             batch = backlog[start : start + _VECTORS_PER_TRANSACTION]
             self.index.vectors.add({document.id: embedder.embed(document.text) for document in batch})
         return VectorStatus(model.name, dimensions=embedder.dimensions)
@@ -112,10 +114,11 @@ class Searcher:
     ) -> SearchResults:
         """Return the documents of these kinds that match the query best.
 
-        `mmr` prefers matches that differ from each other, and `rerank` orders them with the cross-encoder. If more
-        than `max_backlog` documents would have to be embedded first, BM25 ranks alone.
+        `mmr` (maximal marginal relevance) prefers matches that differ from each other. `rerank` orders the
+        best matches with a second model, which reads the query and each text together. Documents that have
+        no vector are embedded first; if there are more than `max_backlog` of them, BM25 ranks alone.
         """
-        query = replace_surrogates(query)
+        query = replace_surrogates(query)  # SQLite and the tokenizers reject them
         status = self.update_vectors(kinds, max_backlog)
         vector = None
         if status.is_ready:
@@ -138,9 +141,9 @@ class Searcher:
         document_id = self.index.find_id(kind, key)
         if document_id is None:
             return []
-        text = self.index.documents([document_id])[document_id].document.text
+        stored = self.index.documents([document_id])[document_id]
         vector = self.index.vectors.get(document_id) if use_vectors else None
-        return ranking.rank(self.index, text, vector, [kind], limit)
+        return ranking.rank(self.index, query=stored.document.text, vector=vector, kinds=[kind], limit=limit)
 
 
 def with_searcher(project: Project, work: Callable[[Searcher], Result]) -> Result:
@@ -172,7 +175,7 @@ def _index_path(project: Project) -> str:
 
 def _run_on_disk(path: str, work: Callable[[Searcher], Result]) -> Result:
     """Call `work` with the index at `path`. If the index is damaged, replace it and call `work` once more."""
-    files.ensure_private(path)
+    files.ensure_private(path)  # creates the file before SQLite does, so that only the user can read it
     try:
         return _run(path, work)
     except _DAMAGED_INDEX_ERRORS:

@@ -30,14 +30,15 @@ def prepare(project: Project, agent_folders: Sequence[str]) -> SessionNotes:
 
     def find_notes(searcher: Searcher) -> SearchResults:
         searcher.sync_notes(store)
-        return searcher.search(query, [NOTE], _NOTE_COUNT, max_backlog=_MAX_BACKLOG)
+        return searcher.search(query, kinds=[NOTE], limit=_NOTE_COUNT, max_backlog=_MAX_BACKLOG)
 
     results = search.with_searcher(project, find_notes)
     notes = _fill_up([search.note_summary(match) for match in results.matches], store)
     for note in notes:
         usage.mark_used(note)
 
-    caveat = "" if results.status.is_ready else " (ranked by BM25 alone)"
+    has_compared_vectors = results.status.is_ready
+    caveat = "" if has_compared_vectors else " (ranked by BM25 alone)"
     lines = [f"tacitlint: notes that may bear on this work{caveat}:", *map(_format_note, notes)]
     return SessionNotes("\n".join(lines), results.status.has_backlog)
 
@@ -60,7 +61,7 @@ def _fill_up(matches: list[NoteSummary], store: NoteStore) -> list[NoteSummary]:
     if len(matches) >= _NOTE_COUNT:
         return matches
     by_path = {note.path: note for note in matches}
-    for note in store.notes():
+    for note in store.notes():  # the most important first
         by_path.setdefault(note.path, note.summary())
     return list(by_path.values())[:_NOTE_COUNT]
 

@@ -18,6 +18,9 @@ Vector = Sequence[float]
 _FLOAT = "float"
 _INT8 = "int8"
 _INT8_MAX = 127
+# The same two, as `array` calls them.
+_FLOAT_TYPECODE = "f"
+_INT8_TYPECODE = "b"
 
 
 class PendingDocument(NamedTuple):
@@ -66,16 +69,18 @@ class VectorTable:
                 self._insert(document_id, vector)
 
     def get(self, document_id: int) -> Vector | None:
+        """Return a document's vector, or None if it has none. A quantized vector keeps only its direction."""
         data = self._database.value("SELECT embedding FROM vectors WHERE rowid = ?", document_id)
         if not data:
             return None
         if self.element_type == _FLOAT:
-            return array("f", data)
-        return array("b", data)
+            return array(_FLOAT_TYPECODE, data)
+        return array(_INT8_TYPECODE, data)
 
     def nearest(self, vector: Vector, kinds: Sequence[str], count: int) -> dict[int, float]:
         """Return the cosines, by document id, of the `count` nearest documents of each kind."""
         target = self._to_sql(vector)
+        # In sqlite-vec, `MATCH ... AND k = ?` finds the k nearest rows. Their `distance` is 1 - cosine.
         sql = (
             "SELECT rowid, 1 - distance FROM vectors "
             f"WHERE embedding MATCH {target.placeholder} AND k = ? AND kind = ?"
@@ -88,7 +93,8 @@ class VectorTable:
     def cosines(self, vector: Vector, document_ids: Sequence[int]) -> dict[int, float]:
         """Return the cosine between `vector` and each of these documents that has a vector."""
         target = self._to_sql(vector)
-        sql = f"SELECT rowid, 1 - vec_distance_cosine(embedding, {target.placeholder}) FROM vectors WHERE rowid = ?"
+        cosine = f"1 - vec_distance_cosine(embedding, {target.placeholder})"
+        sql = f"SELECT rowid, {cosine} FROM vectors WHERE rowid = ?"
         cosines: dict[int, float] = {}
         for document_id in document_ids:
             cosines.update(self._database.execute(sql, target.data, document_id))
@@ -102,10 +108,11 @@ class VectorTable:
             rows = self._database.execute("SELECT rowid, embedding FROM vectors")
             self._reset(_INT8, dimensions)
             for document_id, data in rows:
-                self._insert(document_id, array("f", data))
+                self._insert(document_id, array(_FLOAT_TYPECODE, data))  # which now converts it to int8
 
     def _reset(self, element_type: str, dimensions: int) -> None:
-        """Replace the table with an empty one."""
+        """Replace the table with an empty one, and mark every document as not embedded."""
+        # `chunk_size` is no column. It is the number of vectors for which sqlite-vec takes space at a time.
         columns = f"embedding {element_type}[{dimensions}] distance_metric=cosine, kind text, chunk_size=64"
         self._database.execute("DROP TABLE IF EXISTS vectors")
         self._database.execute(f"CREATE VIRTUAL TABLE vectors USING vec0({columns})")
@@ -125,6 +132,7 @@ class VectorTable:
                 self._database.execute("DELETE FROM vectors WHERE rowid = ?", document_id)
 
     def _insert(self, document_id: int, vector: Vector) -> None:
+        """Store a document's vector, and mark the document as embedded."""
         kind = self._database.value(
             "UPDATE documents SET embedded = 1 WHERE id = ? AND NOT embedded RETURNING kind", document_id
         )
@@ -141,11 +149,11 @@ class VectorTable:
     def _to_sql(self, vector: Vector) -> _SqlVector:
         """Return the vector in the form that the table stores."""
         if self.element_type == _FLOAT:
-            return _SqlVector("?", array("f", vector).tobytes())
+            return _SqlVector(placeholder="?", data=array(_FLOAT_TYPECODE, vector).tobytes())
         # A cosine ignores scale, so each vector is stretched over the whole range of int8.
         scale = _INT8_MAX / max(abs(value) for value in vector)
         scaled = [round(value * scale) for value in vector]
-        return _SqlVector("vec_int8(?)", array("b", scaled).tobytes())
+        return _SqlVector(placeholder="vec_int8(?)", data=array(_INT8_TYPECODE, scaled).tobytes())
 
 
 def _load_sqlite_vec(database: Database) -> None:

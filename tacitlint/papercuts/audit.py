@@ -28,7 +28,7 @@ class Audit:
     """The audit of one store: the project's lessons, or the user's global ones."""
 
     store: Store
-    promote_at: int
+    promote_at: int  # the number of hits at which a lesson is due for promotion
     checks_folder: str | None  # None for the global store, whose lessons become local lessons and not checks
     check_ids: Collection[str] = ()
 
@@ -76,6 +76,7 @@ class Audit:
             )
 
     def _wrong_counter(self, papercut: Papercut) -> Iterator[Flaw]:
+        """Yield a flaw if the hits in the lesson's marker differ from the log's. The higher count wins."""
         logged = self.store.log.hits(papercut.id)
         if papercut.hits > max(logged, 1):  # a lesson written by hand has one hit and no log
             yield Flaw(
@@ -122,14 +123,15 @@ class Audit:
                 papercut.id,
                 f"is promoted, and {self.checks_folder}/{papercut.id}.toml is gone",
                 remedy=f"restore it, or run `{promotion_command(papercut.id)}`",
-                fix=partial(self.store.mark, papercut, state=""),
+                fix=partial(self.store.mark, papercut, state=""),  # takes "promoted" out of its marker
             )
 
     def _missing_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
         """Yield a flaw for each lesson that is in the log but in no file, unless it was retired."""
         log = self.store.log
         for lesson_id in sorted(log.lesson_ids() - {papercut.id for papercut in papercuts}):
-            if log.history(lesson_id)[-1].event != Event.RETIRED:
+            latest_entry = log.history(lesson_id)[-1]
+            if latest_entry.event != Event.RETIRED:
                 yield Flaw(
                     lesson_id,
                     "is in the log, and the lesson is gone",
@@ -138,7 +140,10 @@ class Audit:
                 )
 
     def _split_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
-        """Yield a flaw for each pair of lessons that say the same, since their hits belong on a single lesson."""
+        """Yield a flaw for each pair of lessons that say the same, since their hits belong on one lesson.
+
+        At least one of the two must be in the log, so two lessons that were written by hand are left alone.
+        """
         logged_ids = self.store.log.lesson_ids()
         comparable = [papercut for papercut in papercuts if not self._is_known_distinct(papercut)]
         for first, second in itertools.combinations(comparable, 2):
@@ -151,10 +156,11 @@ class Audit:
                 )
 
     def _is_known_distinct(self, papercut: Papercut) -> bool:
+        """True if the user added it as a lesson of its own: with `capture --new`, or with `accept`."""
         return any(entry.is_distinct for entry in self.store.log.history(papercut.id))
 
     def _over_cap(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
-        active = least_hit_first(papercuts)
+        active = least_hit_first(papercuts)  # only the open and advice lessons
         if len(active) > self.store.cap:
             least_hit = active[0]
             yield Flaw(

@@ -1,4 +1,8 @@
-"""`capture`: add a new lesson, or count one more hit on a known one."""
+"""`capture`: add a new lesson, or count one more hit on a known one.
+
+A hit is recorded twice: as an entry in the store's log, and in the counter of the lesson's marker, which is
+the `[hits: 3, last: 2026-09]` in its file.
+"""
 
 import os
 from datetime import date
@@ -71,26 +75,25 @@ class Ledger:
         return cls(project, is_global, session_id)
 
     def add(self, report: Report, even_if_repeat: bool = False) -> Captured:
-        """Add a lesson with one hit."""
+        """Add a lesson with one hit. One that repeats a known lesson is refused, unless `even_if_repeat`."""
         report = report.with_credentials_masked()
         if not report.text.strip():
             raise UserError("the lesson has no text. Say what to do next time.")
         with self.store.locked():
-            present = self.store.load()
+            existing_lessons = self.store.load()
             if not even_if_repeat:
-                _refuse_repeat(report.text, present)
+                _refuse_repeat(report.text, existing_lessons)
             self._opt_in()
-            added = self.store.add(
-                report.as_markdown(), list(report.paths), Marker(last_hit_month=_month()), present
-            )
+            marker = Marker(hits=1, last_hit_month=_this_month())
+            added = self.store.add(report.as_markdown(), list(report.paths), marker, existing_lessons)
             self._log_hit(added.id, report, is_distinct=even_if_repeat)
             return self._result(added)
 
-    def admit(self, candidate: Papercut, sources: list[str], present: list[Papercut]) -> Captured:
-        """Make a lesson of a mined candidate, with a hit for each source. `present` are the existing lessons."""
+    def admit(self, candidate: Papercut, sources: list[str], existing_lessons: list[Papercut]) -> Captured:
+        """Make a lesson of a mined candidate, with a hit for each source."""
         with self.store.locked():
-            marker = Marker(hits=len(sources), last_hit_month=_month(), id=candidate.id)
-            added = self.store.add(candidate.text, candidate.paths, marker, present)
+            marker = Marker(hits=len(sources), last_hit_month=_this_month(), id=candidate.id)
+            added = self.store.add(candidate.text, candidate.paths, marker, existing_lessons)
             for source in sources:
                 self._log_hit(added.id, Report(source=source), is_distinct=True)
             return self._result(added)
@@ -110,11 +113,13 @@ class Ledger:
                 )
             self._opt_in()
             reword = bool(report.text) and (reword or report.sharpens(papercut.text))
-            is_new_source = self._key_of(self._source_of(report)) not in self.store.log.sources(lesson_id)
+            key = self._key_of(self._source_of(report))
+            is_new_source = key not in self.store.log.sources(lesson_id)
             if is_new_source:
                 self._count_hit(papercut, report, is_reworded=reword)
-            if text := report.merge_into(papercut.text, reword):
-                self.store.reword(self.store.get(lesson_id), text)
+            # After each write the lesson is read again, since `papercut` still has the old marker and text.
+            if new_text := report.merge_into(papercut.text, reword):
+                self.store.reword(self.store.get(lesson_id), new_text)
             return self._result(self.store.get(lesson_id), added_a_hit=is_new_source)
 
     def _count_hit(self, papercut: Papercut, report: Report, is_reworded: bool) -> None:
@@ -124,17 +129,20 @@ class Ledger:
         the log.
         """
         log = self.store.log
-        if log.hits(papercut.id) == 0:  # its hits so far were counted by hand
+        if log.hits(papercut.id) == 0:  # its hits so far were counted by hand, so the log takes them over
             log.adopt(papercut.id, papercut.hits)
         self._log_hit(papercut.id, report, former_text=papercut.text if is_reworded else None)
-        # A new hit gives advice another chance to become a check.
+        # A lesson that `promote` left as advice loses that mark: a new hit gives it another chance.
         state = "" if papercut.state is State.ADVICE else papercut.written.marker.state
-        self.store.mark(
-            papercut, hits=max(papercut.hits + 1, log.hits(papercut.id)), last_hit_month=_month(), state=state
-        )
+        hits = max(papercut.hits + 1, log.hits(papercut.id))  # the log may be ahead, as after a merge
+        self.store.mark(papercut, hits=hits, last_hit_month=_this_month(), state=state)
 
     def from_global(self, global_id: str, report: Report) -> Captured:
-        """Add `report` as this project's concrete form of a global lesson, and mark the global lesson as promoted."""
+        """Add `report` as the local form of a global lesson, and mark the global lesson as promoted.
+
+        A global lesson is general. Its local form says the same in this project's own names, so that a check
+        can be made of it.
+        """
         report = report.with_credentials_masked()
         global_store = Store.of_global_lessons()
         with global_store.locked():
@@ -149,18 +157,20 @@ class Ledger:
     def _add_local_form(self, original: Papercut, report: Report) -> Papercut:
         """Add a project lesson with the hits of the global `original`, so that it is just as due for promotion."""
         with self.store.locked():
-            present = self.store.load()
-            for papercut in present:
+            existing_lessons = self.store.load()
+            for papercut in existing_lessons:
                 if any(entry.global_id == original.id for entry in self.store.log.history(papercut.id)):
                     raise UserError(f"`{original.id}` already has the local form `{papercut.id}`.")
             self._opt_in()
-            marker = Marker(hits=original.hits, last_hit_month=_month())
-            added = self.store.add(report.as_markdown(), list(report.paths), marker, present)
+            marker = Marker(hits=original.hits, last_hit_month=_this_month())
+            added = self.store.add(report.as_markdown(), list(report.paths), marker, existing_lessons)
+            # The log takes over the hits. "global" is read back as `global_id`, in the test above.
             details: dict[str, str | int] = {"hits": original.hits, "global": original.id}
             self.store.log.append(added.id, Event.ADOPTED, source="", **details)
             return added
 
     def _opt_in(self) -> None:
+        """Write the project's settings file if it has none. A global lesson leaves the project untouched."""
         if not self._is_global:
             self._project.opt_in()
 
@@ -175,7 +185,7 @@ class Ledger:
 
     def _key_of(self, source: str) -> str:
         """Return the key by which the log recognises `source`, so that a source counts only once for a lesson."""
-        key = source_key(source)
+        key = source_key(source)  # "pr 12" for "#12", "PR 12" or its URL
         if self._is_global and SourceKind.PULL_REQUEST.includes(key):
             # Two projects can both have a "pr 12", so the global store adds the project's name.
             return f"{self._project_name()} {key}"
@@ -207,9 +217,9 @@ class Ledger:
         return Captured(papercut, added_a_hit, next_step)
 
 
-def _refuse_repeat(text: str, present: list[Papercut]) -> None:
-    """Raise UserError if an accepted lesson in `present` says nearly the same as `text`."""
-    for papercut in present:
+def _refuse_repeat(text: str, existing_lessons: list[Papercut]) -> None:
+    """Raise UserError if an existing lesson, other than a candidate, says nearly the same as `text`."""
+    for papercut in existing_lessons:
         if papercut.state is not State.CANDIDATE and similarity.is_repeat(papercut.text, text):
             raise UserError(
                 f"this repeats `{papercut.id}`. "
@@ -217,5 +227,5 @@ def _refuse_repeat(text: str, present: list[Papercut]) -> None:
             )
 
 
-def _month() -> str:
+def _this_month() -> str:
     return f"{date.today():%Y-%m}"

@@ -66,6 +66,7 @@ def leading_role(text: str) -> str:
 
 
 def _role_of(label: re.Match[str] | None) -> str:
+    """Return the role of a matched label, which is the name of the group that matched, or NO_ROLE."""
     if label is None or label.lastgroup is None:
         return NO_ROLE
     return label.lastgroup
@@ -79,7 +80,7 @@ def split(text: str) -> list[Field]:
     masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), prose)
     parts = []
     role, start = NO_ROLE, 0
-    for label in _LABEL.finditer(masked):
+    for label in _LABEL.finditer(masked):  # a label ends one field and starts the next
         parts.append(Field(role, prose[start : label.start()].strip()))
         role, start = _role_of(label), label.end()
     parts.append(Field(role, prose[start:].strip()))
@@ -103,10 +104,14 @@ def code_spans(text: str) -> list[str]:
 
 def one_line(text: str) -> str:
     """Return prose for a message: without bullets, bold or line breaks. A `**` in a code span stays."""
+    # Code spans are matched only to be put back whole, so that nothing inside them is removed.
     plain = _CODE_SPAN_BOLD_OR_BULLET.sub(lambda match: match[0] if match["code"] else "", text)
     return " ".join(plain.split())
 
 
 def summary(text: str) -> str:
-    """Return what a lesson asks for, on one line. If `rule_text` finds nothing, the whole text is used."""
+    """Return what a lesson asks for, on one line.
+
+    If `rule_text` finds nothing, all its prose is used. If it has no prose either, its code is.
+    """
     return one_line(rule_text(text) or FENCE.sub("", text) or text)

@@ -23,9 +23,9 @@ def short_digest(text: str) -> str:
 
 
 def derive(text: str, taken: Collection[str]) -> str:
-    """Return a short ASCII id made of a lesson's first words, with a suffix if that is `taken`."""
+    """Return a short ASCII id made of a lesson's first keywords, with a suffix if that is `taken`."""
     slug = words.slug(_DATE_OR_GREP.sub("", fields.summary(text)))
-    if len(slug) < _MIN_SLUG_LENGTH:
+    if len(slug) < _MIN_SLUG_LENGTH:  # as for a lesson in Chinese: only words in Latin letters make a slug
         return f"lesson-{digest(text)}"
     if slug in taken:
         # The suffix is a digest and not a counter, so that reordering lessons does not change a derived id.

@@ -1,4 +1,7 @@
-"""One lesson as it stands in a file: its lines, its marker, and its text without the markup around it."""
+"""One lesson as it stands in a file: its lines, its marker, and its text without the markup around it.
+
+The marker is the `[hits: 3, id: kafka-lists]` at the end of one of its lines.
+"""
 
 import re
 import textwrap
@@ -34,6 +37,7 @@ class Titles(NamedTuple):
 
     @property
     def nearest(self) -> str:
+        """The title closest to the lesson: the innermost lead-in, or else the heading."""
         return self.lead_ins[-1] if self.lead_ins else self.heading
 
     def with_lead_in(self, line: str) -> "Titles":
@@ -57,10 +61,12 @@ class WrittenLesson(NamedTuple):
         has_code_block = "```" in self.text or self.text.startswith("~~~")
         if self.marker.id or has_code_block:
             return False
+        # In a lesson with labels such as "Mistake:", the body is what follows them. The unlabelled start is
+        # its title, and a NOTE is bookkeeping such as "Date:".
         body = [
             field.text for field in fields.split(self.text) if field.role not in (fields.NO_ROLE, fields.NOTE)
         ]
-        if not body:
+        if not body:  # then it is the lines under the title, or the title if that is all there is
             title, *rest = self.text.split("\n")
             body = [line for line in rest if line.strip()] or [title]
         return all(_PLACEHOLDER.fullmatch(part) for part in body)
@@ -90,7 +96,10 @@ def _read_marker(document: Document, number: int) -> marker.Marker:
 
 
 def _line_for_new_marker(document: Document, start: int, end: int) -> int:
-    """Return the number of the line to put a marker on: the first line of prose that ends outside a code span."""
+    """Return the number of the line for a new marker: the first line of prose that ends outside a code span.
+
+    A code span may run over several lines, and a marker inside it would become part of the code.
+    """
     prose_lines = [
         number
         for number in range(start, end)
@@ -100,7 +109,8 @@ def _line_for_new_marker(document: Document, start: int, end: int) -> int:
         return start
     for number in prose_lines:
         text_so_far = "\n".join(document.lines[prose_lines[0] : number + 1])
-        if "`" not in fields.CODE_SPAN.sub("", text_so_far):
+        has_open_code_span = "`" in fields.CODE_SPAN.sub("", text_so_far)
+        if not has_open_code_span:
             return number
     return prose_lines[0]
 
@@ -111,7 +121,8 @@ def _plain_text(document: Document, start: int, end: int, shape: Shape) -> str:
     for number in range(start, end):
         line = document.lines[number]
         if number not in document.fenced_lines:
-            line = marker.unescape(marker.remove(line).rstrip())
+            line = marker.remove(line).rstrip()
+            line = marker.unescape(line)  # text that only looks like a marker is written `\[hits: 2]`
             if shape is Shape.PROSE:
                 line = _without_heading_markup(line)
         lines.append(line)
@@ -126,7 +137,8 @@ def _without_heading_markup(line: str) -> str:
     if heading is None:
         return line
     title = heading["title"]
-    return f"{title.rstrip(':：')}:" if fields.role_of_title(title) else title
+    names_a_field = fields.role_of_title(title) != fields.NO_ROLE
+    return f"{title.rstrip(':：')}:" if names_a_field else title
 
 
 def _without_bullet(lines: list[str]) -> list[str]:
@@ -135,9 +147,13 @@ def _without_bullet(lines: list[str]) -> list[str]:
     bullet = BULLET.match(f"{lines[0]} ")
     if bullet is None:
         return lines
-    rest = [re.sub(r"^\t", "    ", line) for line in lines[1:]]
+    first_line = lines[0][bullet.end() :]
+    other_lines = [re.sub(r"^\t", "    ", line) for line in lines[1:]]
     # Remove the bullet's width from the other lines, or their smallest indentation if that is less, as it
     # often is in hand-written lists. Lines that are not indented at all are ignored in finding the smallest.
-    indents = [len(line) - len(line.lstrip(" ")) for line in rest if line.startswith(" ") and line.strip()]
-    margin = min([len(bullet[0].expandtabs(4)), *indents])
-    return [lines[0][bullet.end() :], *(re.sub(rf"^ {{0,{margin}}}", "", line) for line in rest)]
+    indented_lines = [line for line in other_lines if line.startswith(" ") and line.strip()]
+    indents = [len(line) - len(line.lstrip(" ")) for line in indented_lines]
+    bullet_width = len(bullet[0].expandtabs(4))
+    margin = min([bullet_width, *indents])
+    spaces_up_to_margin = rf"^ {{0,{margin}}}"
+    return [first_line, *(re.sub(spaces_up_to_margin, "", line) for line in other_lines)]

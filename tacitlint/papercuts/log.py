@@ -36,7 +36,7 @@ class Entry(NamedTuple):
     lesson: str
     event: str  # an `Event`, unless a later version of tacitlint wrote the line
     source: str
-    key: str  # what a hit is counted under: see `source_key`
+    key: str  # the source in normal form, such as "pr 12" for "PR #12"; hits with the same key count once
     why: str
     is_distinct: bool  # the lesson was added on purpose, however much it resembles another
     hits: int | None  # the hits adopted, or the hits that a lesson had when it was left as advice
@@ -90,6 +90,7 @@ class Log:
 
     @cached_property
     def _entries_by_lesson(self) -> dict[str, list[Entry]]:
+        """The entries of all the log's files by lesson id, oldest first."""
         unique: dict[str, Entry] = {}  # a merge can leave a line twice
         for name in files.listing(self._root, self._folder, ".jsonl"):
             for record in jsonl.read(os.path.join(self._root, name)):
@@ -113,7 +114,8 @@ class Log:
         """Return the first hit of each source, by its key. A hit that names no source always counts."""
         first_hits: dict[str, Entry] = {}
         for hit in self.history(lesson_id, Event.HIT):
-            first_hits.setdefault(hit.key or hit.source or hit.id, hit)
+            key = hit.key or hit.source or hit.id  # an entry's id is unique, so that hit is never a repeat
+            first_hits.setdefault(key, hit)
         return first_hits
 
     def sources(self, lesson_id: str) -> list[str]:
@@ -121,7 +123,7 @@ class Log:
         return list(self.counted_hits(lesson_id))
 
     def hits(self, lesson_id: str) -> int:
-        """Return how many hits the log accounts for: one for each source, and those that it adopted."""
+        """Return how many hits the log accounts for: one for each source, and those of an ADOPTED entry."""
         adoptions = [entry.hits for entry in self.history(lesson_id, Event.ADOPTED) if entry.hits is not None]
         # Two branches may both adopt the same hits, so the largest adoption counts and not their sum.
         return max(adoptions, default=0) + len(self.sources(lesson_id))
@@ -129,7 +131,9 @@ class Log:
     def adopt(self, lesson_id: str, hits: int) -> None:
         """Log an ADOPTED entry that raises the log's count for a lesson to `hits`, if the count is lower."""
         if hits > self.hits(lesson_id):
-            self.append(lesson_id, Event.ADOPTED, hits=hits - len(self.sources(lesson_id)))
+            # The new entry supersedes earlier adoptions, so it holds every hit that has no entry of its own.
+            hits_without_entry = hits - len(self.sources(lesson_id))
+            self.append(lesson_id, Event.ADOPTED, hits=hits_without_entry)
 
     def append(self, lesson_id: str, event: Event, source: str = "", **details: str | int) -> None:
         """Write an entry. `details` are further keys of its JSON line."""
@@ -142,12 +146,13 @@ class Log:
             "source": source,
             **details,
         }
+        # An entry with no source gets a file of its own, which no other branch can write to.
         stem = _file_stem(source) if source else f"{lesson_id}-{entry_id[:8]}"
         # Load the log before writing, or the new entry would be both read from its file and added below.
-        known = self._entries_by_lesson
+        cached_entries = self._entries_by_lesson
         self._ensure_union_merge()
         jsonl.append(files.within(self._root, f"{self._folder}/{stem}.jsonl"), record)
-        known.setdefault(lesson_id, []).append(Entry.from_json(record))
+        cached_entries.setdefault(lesson_id, []).append(Entry.from_json(record))
 
     def _ensure_union_merge(self) -> None:
         """Tell git to keep both sides when two branches raise one counter or add to one source's file."""

@@ -1,4 +1,7 @@
-"""Markdown as lessons files use it: parsing a file into blocks, and writing a text as a list item."""
+"""Markdown as lessons files use it: parsing a file into blocks, and writing a text as a list item.
+
+A marker is the `[hits: 3, id: kafka-lists]` at the end of a line of a lesson.
+"""
 
 import re
 from typing import NamedTuple
@@ -49,9 +52,11 @@ def extent(node: Node) -> Extent:
 def parse(text: str) -> tuple[list[str], list[Node]]:
     """Return a file's lines and its top-level blocks.
 
-    In the lines, the front matter is blanked, and bullets such as "•" are replaced by "- ".
+    In the lines, the front matter is blanked, and bullets such as "•" are replaced by "- ". Raise UserError
+    if the file has a merge conflict.
     """
     lines = _body_lines(text)
+    # A first parse only finds the code fences, in which nothing may be replaced.
     fenced = _fenced_lines(_PARSER.parse("\n".join(lines)))
     for number, line in enumerate(lines):
         if number in fenced:
@@ -64,7 +69,9 @@ def parse(text: str) -> tuple[list[str], list[Node]]:
 
 def _body_lines(text: str) -> list[str]:
     """Return the lines as valid Unicode. Front matter lines are blanked, not dropped, to keep the line numbers."""
-    text = text.removeprefix("\ufeff").encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    text = text.removeprefix("\ufeff")  # a byte order mark
+    # Bytes that are not UTF-8 were read as surrogates. They become the replacement character.
+    text = text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
     if "\0" in text:
         raise UserError("line 1: the file has NUL bytes. Save it as UTF-8")
     header, body = front_matter.split(text)
@@ -76,7 +83,8 @@ def _fenced_lines(tokens: list[Token]) -> set[int]:
     numbers: set[int] = set()
     for token in tokens:
         if token.type == "fence" and token.map:
-            numbers.update(range(*token.map))
+            start, end = token.map
+            numbers.update(range(start, end))
     return numbers
 
 
@@ -104,12 +112,14 @@ class Document:
 
 def as_item(text: str, item_marker: marker.Marker, bullet: str = "- ") -> str:
     """Return any text as one list item, with the marker at the end of its first line."""
-    lines = [line.rstrip() for line in split_lines(text.strip().replace("\0", "\ufffd"))]
-    if _OPENS_A_BLOCK.match(lines[0]):
+    text = text.strip().replace("\0", "\ufffd")  # `parse` would refuse a file with a NUL
+    lines = [line.rstrip() for line in split_lines(text)]
+    if _OPENS_A_BLOCK.match(lines[0]):  # such as a fence, a quotation or a list
         lines.insert(0, "")  # a marker would be lost inside that block, so it gets a line to itself
     # To find the fences, parse the text as the list item that it will become. The "x" stands in for the
     # marker, so that the item does not start with an empty line.
     fenced = _fenced_lines(_PARSER.parse("- x" + "\n  ".join(lines)))
+    # Outside the fences, text that would be read as a marker is escaped.
     first, *rest = [line if number in fenced else marker.escape(line) for number, line in enumerate(lines)]
     indent = " " * len(bullet.expandtabs(4))
     item = [bullet + f"{first} {item_marker}".lstrip()]

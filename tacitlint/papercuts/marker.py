@@ -52,7 +52,8 @@ def read(line: str) -> Marker:
     if match is None:
         return Marker()
     marker = Marker()
-    for part in _PART_SEPARATOR.split(unicodedata.normalize("NFKC", match["content"])):
+    content = unicodedata.normalize("NFKC", match["content"])  # full-width `：` and `，` become `:` and `,`
+    for part in _PART_SEPARATOR.split(content):
         marker = _with_part(marker, part)
     return marker
 
@@ -65,7 +66,7 @@ def _with_part(marker: Marker, part: str) -> Marker:
     if key in ("hit", "hits"):
         if not _HITS.fullmatch(value):
             raise UserError(f"`hits` must be a whole number, not {value!r}")
-        return marker._replace(hits=int(value.rstrip("+")))
+        return marker._replace(hits=int(value.rstrip("+")))  # "3+" counts as 3
     if key == "last":
         return marker._replace(last_hit_month=_month_of(value))
     if key == "id":
@@ -97,13 +98,17 @@ def merge(markers: Sequence[Marker]) -> Marker:
 
 
 def place(line: str, marker: Marker, in_table: bool = False) -> str:
-    """Return `line` with its marker replaced, or with one added. Every other character stays."""
+    """Return `line` with its marker replaced, or with one added. Every other character stays.
+
+    In a table row, a new marker goes into the last cell, before the closing `|`.
+    """
     if match := PATTERN.search(line):
         return line[: match.start()] + str(marker) + line[match.end() :]
     body = line.rstrip()
     if in_table:
         body = body.removesuffix("|").rstrip()
-    return f"{body} {marker}{line[len(body) :]}"
+    ending = line[len(body) :]  # the whitespace and any `|` that were just stripped
+    return f"{body} {marker}{ending}"
 
 
 def remove(line: str) -> str:
@@ -119,6 +124,6 @@ def escape(line: str) -> str:
 
 
 def unescape(line: str) -> str:
-    """Undo `escape`. A backslash before other brackets stays."""
+    """Undo `escape`: drop the backslash before a line's final brackets, if they look like a marker."""
     unescaped = _BACKSLASH_BEFORE_FINAL_BRACKETS.sub("", line)
     return unescaped if PATTERN.search(unescaped) else line

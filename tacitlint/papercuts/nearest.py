@@ -32,14 +32,14 @@ def documents(project: Project) -> dict[str, Document]:
 
 
 def _as_document(papercut: Papercut, scope: str) -> Document:
-    prose = fields.one_line(fields.FENCE.sub("", papercut.text))
+    prose = fields.one_line(fields.FENCE.sub("", papercut.text))  # fenced code is not searched
     details = {
         "description": fields.summary(papercut.text),
         "hits": papercut.hits,
         "state": papercut.state.value,
         "scope": scope,
     }
-    return Document(papercut.id, prose, details)
+    return Document(name=papercut.id, text=prose, details=details)
 
 
 def lessons(project: Project, text: str, limit: int = 3) -> SearchResults:
@@ -53,13 +53,13 @@ def lessons(project: Project, text: str, limit: int = 3) -> SearchResults:
 
 
 def classify(project: Project, text: str) -> dict[str, Any]:
-    """Return the JSON of `classify`: the nearest lessons, each with a probability.
+    """Return the JSON of the command `classify`: the lessons nearest to `text`, each with a probability.
 
     The probabilities add up to 1 even if no lesson is close, so each result also has its cosine.
     """
     nearest = lessons(project, text, limit=_CLASSIFY_LIMIT)
     report = nearest.as_json()
-    report["empty"] = not documents(project)
+    report["empty"] = not documents(project)  # there is no lesson at all to compare with
     for result, probability in zip(report["results"], ranking.softmax(nearest.matches), strict=True):
         result["probability"] = probability
     return report

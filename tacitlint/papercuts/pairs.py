@@ -30,9 +30,10 @@ def find(text: str) -> Pair | None:
     examples = _Examples()
     previous_end = 0
     for fence in fields.FENCE.finditer(text):
-        line_above = text[previous_end : fence.start()].strip().rpartition("\n")[2]
+        text_above = text[previous_end : fence.start()].strip()
+        line_above = text_above.split("\n")[-1]
         previous_end = fence.end()
-        info_words = fence["info"].lower().split()
+        info_words = fence["info"].lower().split()  # what follows the opening backticks
         language = info_words[0] if info_words else ""
         examples.add_fence(language, textwrap.dedent(fence["code"]), line_above)
     bad = _first_example(examples.bad)
@@ -50,9 +51,10 @@ class _Examples:
         self._previous_code = ""
 
     def add_fence(self, language: str, code: str, line_above: str) -> None:
+        """Sort one fence's code into the two sides. `line_above` may be its label, such as "Bad:"."""
         if language == "diff":
-            self.bad.append(_side_of_diff(code, without="+"))
-            self.good.append(_side_of_diff(code, without="-"))
+            self.bad.append(_side_of_diff(code, dropped_sign="+"))
+            self.good.append(_side_of_diff(code, dropped_sign="-"))
         elif language == "suggestion":  # as in a review on GitHub: it replaces the code above it
             if not self.bad:
                 self.bad.append(self._previous_code)
@@ -66,26 +68,26 @@ class _Examples:
         """Add each line of `code` to the bad or the good side, according to its label.
 
         `label`, the line above the fence, applies from the first line. A comment such as `# bad` on a line
-        of its own labels the lines that follow. After code, it labels only that line. Unlabelled code is
-        dropped.
+        of its own labels the lines that follow. At the end of a line of code, it labels only that line.
+        Unlabelled code is dropped, and so are lines that hold only a comment.
         """
-        # `side` is `self.bad`, `self.good` or None. Appending "" to it starts a new example.
-        side = self._side_named_by(label)
-        if side is not None:
-            side.append("")
+        # A side is the list `self.bad` or `self.good`. Its last element is the example being collected.
+        current_side = self._side_named_by(label)
+        if current_side is not None:
+            current_side.append("")  # starts a new example
         for line in code.split("\n"):
             comment = _COMMENT.search(line)
-            line_code = line[: comment.start()] if comment else line
-            is_comment_only = comment is not None and not line_code.strip()
-            named_side = self._side_named_by(comment["text"]) if comment else None
-            if named_side is None:
-                if side is not None and not is_comment_only:
-                    side[-1] += line + "\n"
-            elif is_comment_only:
-                side = named_side
-                side.append("")
-            else:
-                named_side.append(line_code)
+            before_comment = line[: comment.start()] if comment else line
+            is_comment_only = comment is not None and not before_comment.strip()
+            side_in_comment = self._side_named_by(comment["text"]) if comment else None
+            if side_in_comment is None:  # the line has no label
+                if current_side is not None and not is_comment_only:
+                    current_side[-1] += line + "\n"
+            elif is_comment_only:  # `# bad`
+                current_side = side_in_comment
+                current_side.append("")
+            else:  # `eval(text)  # bad`
+                side_in_comment.append(before_comment)
 
     def _side_named_by(self, text: str) -> list[str] | None:
         """Return `self.bad` or `self.good` if `text` starts with a label such as "Bad" or "✅", or else None."""
@@ -95,10 +97,10 @@ class _Examples:
         return self.bad if label["bad"] else self.good
 
 
-def _side_of_diff(diff: str, without: str) -> str:
-    """Return the code before a diff if `without` is "+", or the code after it if `without` is "-"."""
-    lines = [line for line in diff.split("\n") if not line.startswith((without, *_DIFF_HEADERS))]
-    return "\n".join(line[1:] for line in lines)
+def _side_of_diff(diff: str, dropped_sign: str) -> str:
+    """Return a diff's old code by dropping its "+" lines, or its new code by dropping its "-" lines."""
+    lines = [line for line in diff.split("\n") if not line.startswith((dropped_sign, *_DIFF_HEADERS))]
+    return "\n".join(line[1:] for line in lines)  # without the column of signs
 
 
 def _first_example(examples: list[str]) -> str:

@@ -1,4 +1,7 @@
-"""A papercut, which is a lesson with its id, hits and state, and how files are read into papercuts."""
+"""A papercut, which is a lesson with its id, hits and state, and how files are read into papercuts.
+
+These three are written in the lesson's marker, such as `[hits: 3, last: 2026-09, id: kafka-lists, promoted]`.
+"""
 
 import re
 from collections.abc import Collection, Iterable
@@ -40,7 +43,8 @@ class Papercut(NamedTuple):
         Under "Never:", "use tabs" becomes "Never use tabs". Under "In `src/`", it becomes
         "In `src/`: use tabs".
         """
-        lead_in = self.written.titles.nearest.replace("**", "").strip(" -*_")
+        line_above = self.written.titles.nearest  # the line that introduces its list, or else its heading
+        lead_in = line_above.replace("**", "").strip(" -*_")  # without bullet or emphasis
         if _FORBIDS.fullmatch(lead_in) and not _FORBIDS.match(self.text):
             return f"Never {self.text}"
         names_folder = "/`" in lead_in  # as in "Files under `src/`"
@@ -73,7 +77,10 @@ class Papercut(NamedTuple):
 
     @property
     def has_hit_counter(self) -> bool:
-        """True if someone counts its hits. A lesson with no marker reads as 1 hit too, but has no date."""
+        """True if someone counts its hits: it has more than one, or its marker dates the last one.
+
+        A single hit alone shows nothing, since a lesson with no marker also reads as one hit.
+        """
         return self.hits > 1 or bool(self.written.marker.last_hit_month)
 
     @property
@@ -81,10 +88,10 @@ class Papercut(NamedTuple):
         return f"{self.file}:{self.line}"
 
     def is_due(self, promote_at: int) -> bool:
-        """True if it has enough hits to be promoted, and `promote` has neither promoted it nor left it as advice."""
+        """True if it has at least `promote_at` hits, and is neither promoted, advice nor a mere candidate."""
         if self.hits < promote_at:
             return False
-        # In the backlog the state is never ADVICE, so the marker has to be asked.
+        # Advice that is moved to the backlog gets the state BACKLOG. Only its marker still says "advice".
         if self.state is State.BACKLOG:
             return self.written.marker.state != State.ADVICE
         return self.state is State.OPEN
@@ -115,8 +122,10 @@ class LessonFile(NamedTuple):
 
 def read_files(lesson_files: Iterable[LessonFile], log: Log | None = None) -> list[Papercut]:
     """Return the papercuts of the files, each with a unique id. Files outside a store have no `log`."""
+    parsed = [papercut for file in lesson_files for papercut in _parse(file)]
     papercuts = []
-    for papercut in _with_unique_ids([papercut for file in lesson_files for papercut in _parse(file)]):
+    for papercut in _with_unique_ids(parsed):
+        # `_parse` gave it the state of its folder, which its marker and the log may overrule.
         full_marker = papercut.merged_marker._replace(id=papercut.id)
         state = determine_state(papercut.text, full_marker, folder_state=papercut.state, log=log)
         papercuts.append(papercut._replace(state=state))
@@ -132,10 +141,18 @@ def _parse(file: LessonFile) -> list[Papercut]:
         raise UserError(f"{file.name}: {error}.") from error
     papercuts = []
     for copies in _group_copies(lessons):
-        longest = max(copies, key=lambda copy: len(copy.text))
+        longest = max(copies, key=lambda copy: len(copy.text))  # a copy may have only the first lines
         duplicates = tuple(copy for copy in copies if copy is not longest)
         written_id = marker.merge([copy.marker for copy in copies]).id
-        papercuts.append(Papercut(written_id, file.folder_state, file.name, paths, longest, duplicates))
+        papercut = Papercut(
+            id=written_id,
+            state=file.folder_state,
+            file=file.name,
+            paths=paths,
+            written=longest,
+            duplicates=duplicates,
+        )
+        papercuts.append(papercut)
     return papercuts
 
 
@@ -155,9 +172,11 @@ def _with_unique_ids(papercuts: list[Papercut]) -> list[Papercut]:
 def _group_copies(lessons: list[WrittenLesson]) -> list[list[WrittenLesson]]:
     """Return the lessons in the order of the file, with the copies of each in one group."""
     groups: list[list[WrittenLesson]] = []
+    # Copies have the same first line, so a lesson is compared only with the groups that share it.
     groups_by_first_line: dict[str, list[list[WrittenLesson]]] = {}
     for lesson in lessons:
-        similar_groups = groups_by_first_line.setdefault(lesson.text.partition("\n")[0], [])
+        first_line = lesson.text.partition("\n")[0]
+        similar_groups = groups_by_first_line.setdefault(first_line, [])
         group = next((group for group in similar_groups if _are_copies(group[0], lesson)), None)
         if group is None:
             group = []
@@ -168,7 +187,7 @@ def _group_copies(lessons: list[WrittenLesson]) -> list[list[WrittenLesson]]:
 
 
 def _are_copies(first: WrittenLesson, second: WrittenLesson) -> bool:
-    """True if two lessons are copies of each other, as a union merge leaves them.
+    """True if two lessons are copies of each other, as git leaves them when a merge keeps both sides.
 
     At least one must have an id, the ids must not differ, and one text must start with the other. A prefix is
     enough because, when two branches raise a counter, the merge repeats only the line with the marker.

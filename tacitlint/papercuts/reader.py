@@ -1,4 +1,8 @@
-"""Find where the lessons of a markdown file start and end, in the shapes that people write them."""
+"""Find where the lessons of a markdown file start and end, in the shapes that people write them.
+
+A marker, such as `[hits: 3]` at the end of a line, shows that the line belongs to a lesson. A label, such as
+"Mistake:" or "Why:", starts a field of a lesson, and the label's role says what kind of field that is.
+"""
 
 import itertools
 import re
@@ -35,12 +39,14 @@ class _SectionReader:
     def __init__(self, document: Document, section: Section) -> None:
         self._document = document
         self._section = section
-        self._parts = section.parts
+        self._parts = section.parts  # its blocks, with each list replaced by its items
+        # For each part, the role of the label that it starts with, or NO_ROLE.
         self._roles = [fields.leading_role(document.text(part)) for part in self._parts]
 
     def lessons(self) -> Iterator[WrittenLesson]:
         if series_starts := self._series_starts():
-            yield from self._split_at(series_starts, extent(self._parts[-1]).end, Titles(self._section.title))
+            section_end = extent(self._parts[-1]).end
+            yield from self._split_at(series_starts, section_end, Titles(heading=self._section.title))
         elif self._is_one_lesson():
             yield self._whole_section()
         else:
@@ -49,8 +55,9 @@ class _SectionReader:
     def _series_starts(self) -> list[int]:
         """Return the first line of each lesson if the section is a series of labelled lessons, or else [].
 
-        In a series, the first label (such as "Mistake:", but not a rule) occurs at least twice and starts a
-        lesson each time, and there are at least as many "Rule:" labels as lessons.
+        A series looks like "Mistake: …", "Rule: …", "Mistake: …", "Rule: …". Each label of the role that
+        comes first, which must not be a rule, starts a lesson. There must be at least two such lessons, and
+        at least as many rules as lessons.
         """
         opening_role = next((role for role in self._roles if role != fields.NO_ROLE), None)
         if opening_role in (None, fields.RULE):
@@ -71,10 +78,10 @@ class _SectionReader:
             return False
         if self._has_fields():
             return True
-        if not section.is_subsection:
+        if not section.is_subsection:  # it is under the file's `#` title, or before any heading
             return False
         if not any(block.type in _TYPES_WITH_ITEMS for block in section.blocks):
-            return True
+            return True  # a `##` or deeper heading with only prose and code under it
         # The section has a list or a table. After a description of an incident, the items are only its
         # details, unless a marker makes one of them a lesson.
         return self._opens_with_incident() and marker_count == 0
@@ -99,13 +106,13 @@ class _SectionReader:
         start = self._section.title_line
         if start is None:
             start = extent(self._parts[0]).start
-        end = extent(self._parts[-1]).end if self._parts else start + 1
+        end = extent(self._parts[-1]).end if self._parts else start + 1  # with no parts, only the heading
         return read_lesson(self._document, start, end, Titles(), Shape.PROSE)
 
     def _block_by_block(self) -> Iterator[WrittenLesson]:
         """Yield a lesson for each list item, table row or paragraph that holds one."""
-        only_heading = Titles(self._section.title)
-        titles = only_heading
+        only_heading = Titles(heading=self._section.title)
+        titles = only_heading  # after a lead-in such as "Never:", they include that line too
         for index, block in enumerate(self._section.blocks):
             following = self._section.blocks[index + 1 :]
             start = extent(block).start
@@ -115,6 +122,7 @@ class _SectionReader:
             elif block.type == "table":
                 yield from self._table_rows(block, titles)
             elif marker_lines := self._document.marker_lines(start, end):
+                # With one marker, the block is one lesson. With several, each marked line starts a lesson.
                 starts = marker_lines if len(marker_lines) > 1 else [start]
                 yield from self._split_at(starts, end, titles)
             elif self._is_lead_in(block, following):
@@ -147,7 +155,10 @@ class _SectionReader:
         return self._document.text(block).rstrip("*_").endswith((":", "："))
 
     def _is_prose_lesson(self, block: Node) -> bool:
-        # A paragraph that is not in a subsection is taken for the file's introduction, unless it quotes code.
+        """True if a paragraph is under a `##` or deeper heading, or quotes code.
+
+        Any other paragraph is taken for the file's introduction.
+        """
         return self._section.is_subsection or "`" in self._document.text(block)
 
     def _split_at(self, starts: list[int], end: int, titles: Titles) -> Iterator[WrittenLesson]:
@@ -156,7 +167,10 @@ class _SectionReader:
             yield read_lesson(self._document, start, next_start, titles, Shape.PROSE)
 
     def _list_items(self, block: Node, list_end: int, titles: Titles) -> Iterator[WrittenLesson]:
-        """Yield a lesson for each item. The last item runs to `list_end`, to include examples after the list."""
+        """Yield a lesson for each item. The last item runs to `list_end`, to include examples after the list.
+
+        A sublist is part of its item's lesson, unless several markers show that the item holds several.
+        """
         for item in block.children:
             start, end = extent(item)
             sublists = [child for child in item.children if child.type in LIST_TYPES]
@@ -170,8 +184,8 @@ class _SectionReader:
     def _nested_items(self, start: int, sublists: list[Node], titles: Titles) -> Iterator[WrittenLesson]:
         """Yield the lessons in a list item that has sublists and several markers.
 
-        The text above the sublists is a lesson only if it has a marker. The item's first line is added to the
-        titles of the nested items.
+        `start` is the item's first line, which is added to the titles of the nested items. The text above
+        the sublists is a lesson only if it has a marker.
         """
         head_end = extent(sublists[0]).start
         if self._document.marker_lines(start, head_end):
@@ -181,16 +195,20 @@ class _SectionReader:
             yield from self._list_items(sublist, extent(sublist).end, inner_titles)
 
     def _table_rows(self, table: Node, titles: Titles) -> Iterator[WrittenLesson]:
-        """Yield a lesson for each row, with a line like "Title: cell" for each cell."""
+        """Yield a lesson for each row, whose text has a line like "Column title: cell" for each cell.
+
+        In a table of mere reference data, only a row with a marker is a lesson.
+        """
         header, *rows = [row for head_or_body in table.children for row in head_or_body.children]
-        column_titles = [cell.children[0].content for cell in header.children]
+        column_titles = [_cell_content(cell) for cell in header.children]
         holds_lessons = _holds_lessons(column_titles, rows)
         for row in rows:
             line = extent(row).start
             if holds_lessons or self._document.line_has_marker(line):
                 cells = zip(column_titles, _cell_texts(row), strict=True)
                 text = "\n".join(f"{title}: {cell}" for title, cell in cells if cell)
-                yield read_lesson(self._document, line, line + 1, titles, Shape.ROW)._replace(text=text)
+                lesson = read_lesson(self._document, start=line, end=line + 1, titles=titles, shape=Shape.ROW)
+                yield lesson._replace(text=text)
 
 
 def _holds_lessons(column_titles: list[str], rows: list[Node]) -> bool:
@@ -210,4 +228,9 @@ def _longest_cell_length(row: Node) -> int:
 
 
 def _cell_texts(row: Node) -> list[str]:
-    return [marker.remove(cell.children[0].content) for cell in row.children]
+    return [marker.remove(_cell_content(cell)) for cell in row.children]
+
+
+def _cell_content(cell: Node) -> str:
+    """Return the markdown in a table cell, which the parser keeps in the cell's only child."""
+    return cell.children[0].content

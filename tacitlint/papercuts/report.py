@@ -65,16 +65,19 @@ class Report(NamedTuple):
         With `reword`, the report's text also replaces the lesson's first paragraph. Return None if there is
         nothing to add and `reword` is not set.
         """
-        additions = Report(paths=self.paths, language=self.language)
-        if not fields.text_of(lesson_text, fields.WHY):
+        additions = Report(paths=self.paths, language=self.language)  # these only give the fences a language
+        has_reason = bool(fields.text_of(lesson_text, role=fields.WHY))
+        if not has_reason:
             additions = additions._replace(why=self.why)
-        if "```" not in lesson_text:
+        has_examples = "```" in lesson_text
+        if not has_examples:
             additions = additions._replace(bad=self.bad, good=self.good)
         added_text = additions.as_markdown()
         if not reword and not added_text:
             return None
         if reword:
-            lesson_text = self.text.strip() + lesson_text.removeprefix(_first_paragraph(lesson_text))
+            after_first_paragraph = lesson_text.removeprefix(_first_paragraph(lesson_text))
+            lesson_text = self.text.strip() + after_first_paragraph
         return "\n".join(part for part in (lesson_text, added_text) if part)
 
     def _fenced(self, code: str) -> str:

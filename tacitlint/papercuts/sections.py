@@ -53,11 +53,12 @@ def sections_with_lessons(document: Document) -> Iterator[Section]:
     """Yield the sections that may hold lessons.
 
     A template or a table of contents is skipped, and so are its subsections. But people add real lessons
-    under a template, so a section with a marker, or a subsection with a heading like "Lesson 3", is kept.
+    under a template, so a section with a marker such as `[hits: 2]` is kept, and so is a subsection with a
+    heading like "Lesson 3".
     """
-    template_level = None
+    template_level = None  # the heading level of the template that we are inside, if any
     for section in _split(document):
-        if template_level is not None and section.level <= template_level:
+        if template_level is not None and section.level <= template_level:  # the template has ended
             template_level = None
         has_marker = any(document.has_marker(block) for block in section.blocks)
         if _TEMPLATE_TITLE.fullmatch(section.title) and not has_marker:
@@ -82,9 +83,10 @@ def _section_opened_by(block: Node, document: Document) -> Section | None:
     """Return an empty section if the block is a heading."""
     if block.type != "heading":
         return None
-    if block.markup == "-" and document.has_marker(block):
+    is_underlined_with_dashes = block.markup == "-"
+    if is_underlined_with_dashes and document.has_marker(block):
         return None  # a lesson with a `---` rule right under it, which markdown takes for a heading
-    level = int(block.tag.removeprefix("h"))
+    level = int(block.tag.removeprefix("h"))  # the tag of a `##` heading is "h2"
     return Section(title=block.children[0].content, level=level, title_line=extent(block).start)
 
 
@@ -92,7 +94,7 @@ def _is_part_of_lesson(section: Section, previous: Section) -> bool:
     """True if a heading, such as "Why" or "Bad", only labels a part of the lesson in the previous section."""
     if not previous.is_subsection or section.level <= previous.level:
         return False
-    role = fields.role_of_title(section.title)
+    role = fields.role_of_title(section.title)  # empty unless it names a field, as "Why" and "Rule" do
     if role == fields.RULE:
         # Directly under a topic's heading, "Rules" starts a list of lessons and so is a section of its own.
         # After some text, or under a heading like "Lesson 3", it labels a part of that lesson.

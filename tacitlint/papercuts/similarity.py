@@ -11,6 +11,7 @@ _NEAR_VERBATIM_RATIO = 0.9
 
 def is_repeat(first_lesson: str, second_lesson: str) -> bool:
     """True if two lessons ask for the same thing in nearly the same words."""
+    # A summary is what the lesson asks for, without its reason or examples.
     first = fields.summary(first_lesson)
     second = fields.summary(second_lesson)
     first_words = _content_words(first)
@@ -21,7 +22,7 @@ def is_repeat(first_lesson: str, second_lesson: str) -> bool:
         return True
     if not _have_same_facts(first, second):
         return False
-    return SequenceMatcher(None, first_words, second_words).ratio() >= _NEAR_VERBATIM_RATIO
+    return SequenceMatcher(a=first_words, b=second_words).ratio() >= _NEAR_VERBATIM_RATIO
 
 
 def _content_words(text: str) -> list[str]:
@@ -31,7 +32,7 @@ def _content_words(text: str) -> list[str]:
 def _have_same_facts(first: str, second: str) -> bool:
     """True if two texts have the same code spans and numbers, and both or neither are negated.
 
-    In these, a difference of a single word changes the meaning.
+    Texts that differ in any of these mean different things, even if all their other words are the same.
     """
     return (
         fields.code_spans(first) == fields.code_spans(second)

@@ -23,7 +23,7 @@ class SourceKind(StrEnum):
     PULL_REQUEST = "pr"
 
     def source(self, identifier: object) -> str:
-        """Return the source for one session, commit or pull request."""
+        """Return the source for one session, commit or pull request, such as "pr 12" for the number 12."""
         return f"{self} {identifier}"
 
     def includes(self, source: str) -> bool:

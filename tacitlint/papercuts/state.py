@@ -23,8 +23,8 @@ class State(StrEnum):
 def determine_state(text: str, marker: Marker, folder_state: State, log: Log | None) -> State:
     """Return a lesson's state. `folder_state` is the state that its folder gives to a lesson by default.
 
-    A promoted lesson stays promoted if its check file is deleted. `Papercut.has_check` tells whether the
-    check still exists.
+    A marker that says "promoted" holds in any folder, even if the check's file has been deleted. One that
+    says "advice" holds only where the lesson would otherwise be open, and only until the lesson changes.
     """
     if marker.state == State.PROMOTED:
         return State.PROMOTED
@@ -36,6 +36,7 @@ def determine_state(text: str, marker: Marker, folder_state: State, log: Log | N
 
 def _has_changed_since_advice(text: str, marker: Marker, log: Log) -> bool:
     """True if the lesson was edited or hit again since `promote` left it as advice."""
+    # Each failed attempt to promote it was logged with the digest and the hits that the lesson had then.
     attempts = log.history(marker.id, Event.ADVICE)
     if not attempts:  # it was marked as advice by hand
         return False

@@ -1,4 +1,7 @@
-"""A folder of papercuts. Its files are edited in place, and every other byte of them is kept."""
+"""A folder of papercuts. Its files are edited in place, and every other byte of them is kept.
+
+A lesson's marker is the `[hits: 3, last: 2026-09, id: kafka-lists, promoted]` at the end of one of its lines.
+"""
 
 import os
 from contextlib import AbstractContextManager
@@ -10,7 +13,8 @@ from tacitlint.core.schema import suggestion
 from tacitlint.papercuts import ids, markdown
 from tacitlint.papercuts.lesson import Shape, WrittenLesson
 from tacitlint.papercuts.log import Event, Log
-from tacitlint.papercuts.marker import Marker, place
+from tacitlint.papercuts.marker import Marker
+from tacitlint.papercuts.marker import place as place_marker
 from tacitlint.papercuts.papercut import LessonFile, Papercut, read_files
 from tacitlint.papercuts.state import State
 
@@ -23,17 +27,17 @@ class Store:
     def __init__(self, root: str, folder: str, cap: int = settings.CAP) -> None:
         self.root = root
         self.folder = folder
-        self.cap = cap  # the most active lessons that it may hold
+        self.cap = cap  # how many active lessons, the ones shown to the agent, it may hold
         self.log = Log(root, folder)
 
     @classmethod
     def of(cls, project: Project) -> "Store":
-        return cls(project.root, project.papercuts, project.settings.cap)
+        return cls(project.root, folder=project.papercuts, cap=project.settings.cap)
 
     @classmethod
     def of_global_lessons(cls) -> "Store":
         """Return the store of global lessons, which lives in the user's home folder."""
-        return cls(home.path(), "papercuts", settings.load_personal().cap)
+        return cls(root=home.path(), folder="papercuts", cap=settings.load_personal().cap)
 
     def locked(self) -> AbstractContextManager[None]:
         """Return the store's lock, and drop the cached log. Hold the lock from before reading until after writing."""
@@ -44,7 +48,7 @@ class Store:
         """Read all the papercuts, whatever their state."""
         folder_states = {
             self.folder: State.OPEN,
-            CLAUDE_PAPERCUTS: State.OPEN,
+            CLAUDE_PAPERCUTS: State.OPEN,  # where lessons may have been kept by hand, before tacitlint
             f"{self.folder}/backlog": State.BACKLOG,
             f"{self.folder}/candidates": State.CANDIDATE,
         }
@@ -69,20 +73,21 @@ class Store:
     def has(self, lesson_id: str) -> bool:
         return any(papercut.id == lesson_id for papercut in self.load())
 
-    def add(self, text: str, paths: list[str], marker: Marker, present: list[Papercut]) -> Papercut:
-        """Write a lesson to a new file, and return it.
+    def add(self, text: str, paths: list[str], marker: Marker, existing_lessons: list[Papercut]) -> Papercut:
+        """Write a lesson to a new file, and return it. `paths` are the globs that it applies to.
 
-        `present` are the store's existing lessons. If the active ones fill the cap, it goes to the backlog.
+        If the active ones among `existing_lessons` already fill the cap, the new lesson goes to the backlog.
         """
-        taken = {papercut.id for papercut in present}
-        is_full = sum(papercut.state.is_active for papercut in present) >= self.cap
-        return self._create(text, paths, marker, taken, in_backlog=is_full)
+        taken_ids = {papercut.id for papercut in existing_lessons}
+        is_full = sum(papercut.state.is_active for papercut in existing_lessons) >= self.cap
+        return self._create(text, paths, marker, taken_ids, in_backlog=is_full)
 
     def _create(
-        self, text: str, paths: list[str], marker: Marker, taken: set[str], in_backlog: bool
+        self, text: str, paths: list[str], marker: Marker, taken_ids: set[str], in_backlog: bool
     ) -> Papercut:
+        """Write a lesson to a file named after its id, and return it. It keeps the marker's id, if free."""
         folder = f"{self.folder}/backlog" if in_backlog else self.folder
-        lesson_id = self._free_id(marker.id, text, taken, folder)
+        lesson_id = self._free_id(marker.id, text, taken_ids, folder)
         name = f"{folder}/{lesson_id}.md"
         content = markdown.as_item(text, marker._replace(id=lesson_id))
         if paths:
@@ -95,12 +100,16 @@ class Store:
         files.write_text(files.within(self.root, name), content)
         return added
 
-    def _free_id(self, preferred: str, text: str, taken: set[str], folder: str) -> str:
-        """Return an id that is not `taken`, and that no file in `folder` is named after."""
+    def _free_id(self, preferred: str, text: str, taken_ids: set[str], folder: str) -> str:
+        """Return an id that is not taken, and that no file in `folder` is named after.
+
+        It starts as `preferred`, or is derived from `text` if that is empty or taken. A suffix is then added
+        until it is free.
+        """
         lesson_id = preferred
-        if not lesson_id or lesson_id in taken:
-            lesson_id = ids.derive(text, taken)
-        while lesson_id in taken or os.path.lexists(os.path.join(self.root, folder, f"{lesson_id}.md")):
+        if not lesson_id or lesson_id in taken_ids:
+            lesson_id = ids.derive(text, taken_ids)
+        while lesson_id in taken_ids or os.path.lexists(os.path.join(self.root, folder, f"{lesson_id}.md")):
             lesson_id = f"{lesson_id[:_MAX_ID_STEM]}-{ids.short_digest(lesson_id + text)}"
         return lesson_id
 
@@ -118,24 +127,29 @@ class Store:
         """
         path = files.within(self.root, papercut.file)
         lines = files.split_lines(files.read_text(path))
-        for copy in papercut.copies:
+        for copy in papercut.copies:  # usually one, but a git merge can leave a lesson in its file twice
             marker = copy.marker._replace(
                 id=papercut.id,
                 hits=papercut.hits if hits is None else hits,
                 last_hit_month=copy.marker.last_hit_month if last_hit_month is None else last_hit_month,
                 state=copy.marker.state if state is None else state,
             )
-            lines[copy.marker_line] = place(lines[copy.marker_line], marker, in_table=copy.shape is Shape.ROW)
+            in_table = copy.shape is Shape.ROW
+            lines[copy.marker_line] = place_marker(lines[copy.marker_line], marker, in_table=in_table)
         files.write_text(path, "".join(lines))
 
     def mark_promoted(self, papercut: Papercut) -> None:
         """Record in the log and in the marker that a lesson has become a check."""
-        self.log.adopt(papercut.id, papercut.hits)
+        self.log.adopt(papercut.id, papercut.hits)  # logs any hits that only the marker has
         self.log.append(papercut.id, Event.PROMOTED)
         self.mark(papercut, state=State.PROMOTED)
 
     def mark_advice(self, papercut: Papercut, reason: str, by_model: bool) -> None:
-        """Record in the log and in the marker that no check could be made of a lesson as it is now."""
+        """Record in the log and in the marker that no check could be made of a lesson as it is now.
+
+        Its hits and a digest of its text are logged too, so that a new hit or an edit reopens it. `by_model`
+        is true if a model has read it.
+        """
         details: dict[str, str | int] = {
             "reason": reason,
             "hits": papercut.hits,
@@ -143,8 +157,8 @@ class Store:
         }
         if by_model:
             details["by"] = "model"
-        self.log.adopt(papercut.id, papercut.hits)
-        self.log.append(papercut.id, Event.ADVICE, "", **details)
+        self.log.adopt(papercut.id, papercut.hits)  # logs any hits that only the marker has
+        self.log.append(papercut.id, Event.ADVICE, source="", **details)
         self.mark(papercut, state=State.ADVICE)
 
     def is_read_by_model(self, papercut: Papercut) -> bool:
@@ -154,32 +168,38 @@ class Store:
         return any(attempt.by_model and attempt.digest == digest for attempt in attempts)
 
     def reword(self, papercut: Papercut, text: str) -> None:
-        """Replace a lesson's text, keeping its bullet and its marker."""
+        """Replace a lesson's text, keeping its bullet and its marker. Extra copies of it are deleted."""
         lesson = papercut.written
         if lesson.shape is not Shape.ITEM:
             raise UserError(
                 f"`{papercut.id}` is no list item, so its wording is left to you: edit {papercut.place}."
             )
         lines = files.split_lines(files.read_text(files.within(self.root, papercut.file)))
-        bullet = markdown.BULLET.match(lines[lesson.start].removeprefix("\ufeff"))
+        first_line = lines[lesson.start].removeprefix("\ufeff")  # a byte order mark
+        bullet_match = markdown.BULLET.match(first_line)
+        bullet = bullet_match[0] if bullet_match else "- "
         marker = lesson.marker._replace(id=papercut.id, hits=papercut.hits)
         replacements = dict.fromkeys(papercut.duplicates, "")
-        replacements[lesson] = markdown.as_item(text, marker, bullet[0] if bullet else "- ")
+        replacements[lesson] = markdown.as_item(text, marker, bullet)
         self._replace_lessons(papercut.file, replacements)
 
     def remove_duplicates(self, papercut: Papercut) -> None:
         """Delete the extra copies that a merge left of a lesson. The remaining copy gets their combined marker."""
-        merged = papercut.merged_marker
+        merged = papercut.merged_marker  # the most hits, the latest month and any state among the copies
         self.mark(papercut, last_hit_month=merged.last_hit_month, state=merged.state)
         self._replace_lessons(papercut.file, dict.fromkeys(papercut.duplicates, ""))
 
     def move_to_backlog(self, papercut: Papercut) -> None:
         """Move a lesson to the backlog. It is written there first, so that a crash in between cannot lose it."""
         marker = papercut.written.marker._replace(id=papercut.id)
-        self._create(papercut.text_in_context, papercut.paths, marker, taken=set(), in_backlog=True)
+        # The lesson leaves behind the line above it, such as "Never:", so its text has to include that.
+        text = papercut.text_in_context
+        # No id counts as taken, so that the lesson can keep its own.
+        self._create(text, papercut.paths, marker, taken_ids=set(), in_backlog=True)
         self.remove(papercut)
 
     def remove(self, papercut: Papercut) -> None:
+        """Delete a lesson, and any copies of it, from its file."""
         self._replace_lessons(papercut.file, dict.fromkeys(papercut.copies, ""))
 
     def _replace_lessons(self, file: str, replacements: dict[WrittenLesson, str]) -> None:
@@ -200,7 +220,7 @@ class Store:
 
 
 def is_only_global(project: Project, lesson_id: str) -> bool:
-    """True if the global tier has a lesson with this id and the project has none."""
+    """True if the user's global store has a lesson with this id and the project has none."""
     return not Store.of(project).has(lesson_id) and Store.of_global_lessons().has(lesson_id)
 
 

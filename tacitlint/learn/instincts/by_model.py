@@ -82,7 +82,8 @@ def _build_prompt(sessions_by_number: dict[int, ObservedSession], known: Sequenc
         "known": [known_instinct.action for known_instinct in known[:_MAX_KNOWN_INSTINCTS]],
         "sessions": {number: _summarize(session) for number, session in sessions_by_number.items()},
     }
-    return f"{_INSTRUCTIONS}\n\n{quote(json.dumps(summary, ensure_ascii=False))}"
+    fenced_summary = quote(json.dumps(summary, ensure_ascii=False))
+    return f"{_INSTRUCTIONS}\n\n{fenced_summary}"
 
 
 def _summarize(session: ObservedSession) -> list[str]:
@@ -103,17 +104,19 @@ def _parse_answer(answer: dict[str, Any], sessions_by_number: dict[int, Observed
     sightings = []
     for entry in answer["instincts"][:_MAX_INSTINCTS]:
         for number in entry["sessions"]:
-            sightings.append(Sighting(_parse_instinct(entry), sessions_by_number[number], "a model saw it"))
+            sighted = _parse_instinct(entry)
+            sightings.append(Sighting(sighted, sessions_by_number[number], evidence="a model saw it"))
     return sightings
 
 
 def _parse_instinct(entry: dict[str, Any]) -> Instinct:
     trigger = _clean(entry["trigger"])
     action = _clean(entry["action"])
+    # The domain becomes part of a file name, so it is cut down to a slug of two words.
     domain = words.slug(_clean(entry["domain"]), keep=2) or instinct.DEFAULT_DOMAIN
     if not action:
-        raise LookupError("an empty action")
-    return instinct.new(trigger, action, domain, instinct.FROM_MODEL)
+        raise LookupError("an empty action")  # `ask` reports it as it does a missing key
+    return instinct.new(trigger, action, domain, source=instinct.FROM_MODEL)
 
 
 def _clean(text: str) -> str:

@@ -24,9 +24,12 @@ _RUNNER_ENDINGS = {"run", "exec", "-m", "npx", "uvx", "bunx"}
 _MAX_PACKAGE_MANAGER_LENGTH = len("poetry")
 
 
-@functools.lru_cache(4096)
+@functools.lru_cache(maxsize=4096)
 def from_retry(failed: str, error: str, worked: str) -> Fix | None:
-    """Return the fix that turns the failed command into the one that worked, or None if they are unrelated."""
+    """Return the fix that turns the failed command into the one that worked, or None if they are unrelated.
+
+    `error` is what the failed command printed.
+    """
     bad = _PADDING.sub("", failed.strip())
     good = _PADDING.sub("", worked.strip())
     old, new = bad.split(), good.split()
@@ -37,11 +40,11 @@ def from_retry(failed: str, error: str, worked: str) -> Fix | None:
     )
     if statement is None:
         return None
-    return Fix(statement.text, statement.subject, bad, good, "bash")
+    return Fix(statement.text, statement.subject, bad=bad, good=good, language="bash")
 
 
 def _is_simple_command(command: str) -> bool:
-    """True for one program with literal arguments, none of which was redacted."""
+    """True for one program, not in `_IGNORED_PROGRAMS`, with literal arguments of which none was redacted."""
     words = command.split()
     if not words or _SHELL_SYNTAX.search(command) or redact.MASK in command:
         return False
@@ -62,10 +65,11 @@ def _run_instead(old: str, new: str) -> Statement:
 
 def _added_runner(old: list[str], new: list[str]) -> Statement | None:
     """Return the lesson if the same command worked behind a runner, as `pytest` does in `uv run pytest`."""
+    # Take as many words from the end as the old command has. What stands before them may be a runner.
     runner, command = new[: -len(old)], new[-len(old) :]
     if command == old and runner and runner[-1] in _RUNNER_ENDINGS:
         program = old[0]
-        return _run_instead(program, " ".join([*runner, program]))
+        return _run_instead(old=program, new=" ".join([*runner, program]))
     return None
 
 
@@ -76,23 +80,24 @@ def _replaced_program(old: list[str], new: list[str], error: str) -> Statement |
     if old_program == new_program or old_arguments != new_arguments:
         return None
     if re.search(rf"{old_program}: (?:command )?not found|not found: {old_program}", error):
-        return _run_instead(old_program, new_program)
+        return _run_instead(old_program, new_program)  # the program is missing, whatever its subcommand
     has_similar_name = old_program in new_program  # `npm` and `pnpm`
     # A guess: a short name followed by `install` or `add`, as in `yarn add`.
     is_package_manager = (
         old_arguments[:1] in (["install"], ["add"]) and len(new_program) <= _MAX_PACKAGE_MANAGER_LENGTH
     )
-    if has_similar_name or is_package_manager or new_program in error:
+    is_suggested_by_error = new_program in error
+    if has_similar_name or is_package_manager or is_suggested_by_error:
         return _run_instead(_command_name(old), _command_name(new))
     return None
 
 
 def _changed_flag(old: list[str], new: list[str], error: str) -> Statement | None:
     """Return the lesson if the commands differ by a single flag, and `error` names that flag."""
-    differing = set(old) ^ set(new)
-    if len(differing) != 1:
+    added_or_removed = set(old) ^ set(new)
+    if len(added_or_removed) != 1:
         return None
-    (flag,) = differing
+    (flag,) = added_or_removed
     if not _FLAG.fullmatch(flag) or flag in _IGNORED_FLAGS or flag not in error:
         return None
     command = _command_name(old)

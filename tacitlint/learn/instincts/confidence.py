@@ -20,12 +20,13 @@ _SESSION_KEY_LENGTH = 10
 def update(instinct: Instinct, sightings: Sequence[Sighting], work_days: Sequence[str]) -> Instinct:
     """Return the instinct after `sightings` have raised its confidence and idle `work_days` have lowered it.
 
-    Both must be sorted by time. A session or a day that was counted before is skipped, so a second update
-    with the same input changes nothing.
+    `work_days` are the days, as YYYY-MM-DD, on which the agent did any work. Both lists must be sorted by
+    time. A session or a day that was counted before is skipped, so a second update with the same input
+    changes nothing.
     """
     counted_sessions = dict.fromkeys(instinct.sessions)  # an ordered set
     for sighting in sightings:
-        session_key = home.key(sighting.session.id)[:_SESSION_KEY_LENGTH]
+        session_key = home.key(sighting.session.id)[:_SESSION_KEY_LENGTH]  # a short checksum of the id
         if session_key in counted_sessions:
             continue
         counted_sessions[session_key] = None
@@ -40,12 +41,13 @@ def update(instinct: Instinct, sightings: Sequence[Sighting], work_days: Sequenc
 def merge(instinct: Instinct, other: Instinct) -> Instinct:
     """Return `instinct` combined with `other`, which is the same instinct as another project has it.
 
-    The sessions are united. The confidence of `other` rises by a step for each session that is new to it,
-    and the result has that confidence or the one of `instinct`, whichever is higher.
+    The result has the sessions of both, and the higher of two confidences: that of `instinct`, or that of
+    `other` raised by a step for each session that only `instinct` has.
     """
     sessions = tuple(dict.fromkeys(other.sessions + instinct.sessions))
-    confidence = _raise_by(other.confidence, steps=len(sessions) - len(other.sessions))
-    return instinct._replace(sessions=sessions, confidence=max(confidence, instinct.confidence))
+    new_to_other = len(sessions) - len(other.sessions)
+    other_confidence = _raise_by(other.confidence, steps=new_to_other)
+    return instinct._replace(sessions=sessions, confidence=max(other_confidence, instinct.confidence))
 
 
 def _raise_by(confidence: float, steps: int) -> float:
@@ -53,8 +55,12 @@ def _raise_by(confidence: float, steps: int) -> float:
 
 
 def _confirm(instinct: Instinct, day: str, evidence: str) -> Instinct:
-    """Return the instinct after one more session has shown it. The first session ever adds no confidence."""
-    confidence = _raise_by(instinct.confidence, steps=1 if instinct.observed_at else 0)
+    """Return the instinct after one more session has shown it. The first session ever adds no confidence.
+
+    An instinct that has decayed is revived: it is no longer deprecated, and has at least START_CONFIDENCE.
+    """
+    is_first_session = not instinct.observed_at
+    confidence = _raise_by(instinct.confidence, steps=0 if is_first_session else 1)
     # Decay deprecates an instinct only below the threshold. So a deprecated instinct at or above it was
     # deprecated by a person, and a sighting must not undo that.
     is_deprecated_by_hand = instinct.deprecated and instinct.confidence >= _DEPRECATED_BELOW
@@ -64,17 +70,18 @@ def _confirm(instinct: Instinct, day: str, evidence: str) -> Instinct:
         observed_at=max(day, instinct.observed_at),
         evidence=(*instinct.evidence, f"{day}: {evidence}")[-_MAX_EVIDENCE_LINES:],
         idle_days=0,
-        weighed_at=max(day, instinct.weighed_at),
+        weighed_at=max(day, instinct.weighed_at),  # `_decay` counts only the days after this one
     )
 
 
 def _decay(instinct: Instinct, work_days: Sequence[str]) -> Instinct:
-    """Return the instinct after those `work_days` that are not yet counted have passed without a sighting.
+    """Return the instinct with its confidence lowered for the `work_days` that it has not yet counted.
 
-    The confidence falls by one step for every `_IDLE_DAYS_PER_STEP` such days.
+    The confidence falls by one step for every `_IDLE_DAYS_PER_STEP` such days. The days left over are kept
+    in `idle_days`, for the next time. An instinct that was never observed, or is deprecated, stays as it is.
     """
     last_counted_day = instinct.weighed_at or instinct.observed_at
-    new_days = work_days[bisect_right(work_days, last_counted_day) :]
+    new_days = work_days[bisect_right(work_days, last_counted_day) :]  # those after that day
     if not new_days or not instinct.observed_at or instinct.deprecated:
         return instinct
     steps, idle_days = divmod(instinct.idle_days + len(new_days), _IDLE_DAYS_PER_STEP)

@@ -53,8 +53,9 @@ def _corrected_command(session: ObservedSession) -> Iterator[Sighting]:
             continue
         next_steps = session.steps[index + 1 : index + 1 + _MAX_STEPS_TO_RETRY]
         if fix := _fix_by_retry(step, next_steps):
-            sighted = instinct.new(f"when about to run `{fix.subject}`", fix.text, "commands")
-            yield Sighting(sighted, session, f"`{fix.bad}` failed, and `{fix.good}` worked", fix)
+            trigger = f"when about to run `{fix.subject}`"
+            sighted = instinct.new(trigger, action=fix.text, domain="commands")
+            yield Sighting(sighted, session, evidence=f"`{fix.bad}` failed, and `{fix.good}` worked", fix=fix)
 
 
 def _fix_by_retry(failed: Step, next_steps: list[Step]) -> Fix | None:
@@ -62,9 +63,9 @@ def _fix_by_retry(failed: Step, next_steps: list[Step]) -> Fix | None:
     for step in next_steps:
         if step.is_edit:  # the edit may be why a later command works
             return None
-        if not step.has_failed and (
-            fix := command_fixes.from_retry(failed.command, failed.error, step.command)
-        ):
+        if step.has_failed:
+            continue
+        if fix := command_fixes.from_retry(failed.command, failed.error, worked=step.command):
             return fix
     return None
 
@@ -82,8 +83,8 @@ def _missing_tool(session: ObservedSession) -> Iterator[Sighting]:
         # "404: not found" matches too, so the program must be a word of the command.
         if program in re.findall(_PROGRAM, command):
             action = f"`{program}` is not installed here."
-            sighted = instinct.new(f"when about to run `{program}`", action, "environment")
-            yield Sighting(sighted, session, f"`{program}` was not found")
+            sighted = instinct.new(f"when about to run `{program}`", action, domain="environment")
+            yield Sighting(sighted, session, evidence=f"`{program}` was not found")
 
 
 def _missing_login(session: ObservedSession) -> Iterator[Sighting]:
@@ -91,11 +92,12 @@ def _missing_login(session: ObservedSession) -> Iterator[Sighting]:
     for step in session.steps:
         if not step.has_failed or not _NOT_LOGGED_IN.search(step.error):
             continue
+        is_plain_name = step.program.isalpha()  # as `gh` is, but not `./deploy.sh` or `TOKEN=x`
         # In a test run, "not logged in" is about the code under test, so test runs are skipped.
-        if step.program.isalpha() and not _TEST_RUN.search(step.command):
+        if is_plain_name and not _TEST_RUN.search(step.command):
             action = f"`{step.program}` needs a login: ask the user first."
-            sighted = instinct.new(f"when about to run `{step.program}`", action, "environment")
-            yield Sighting(sighted, session, f"`{step.program}` asked for a login")
+            sighted = instinct.new(f"when about to run `{step.program}`", action, domain="environment")
+            yield Sighting(sighted, session, evidence=f"`{step.program}` asked for a login")
 
 
 def _rewritten_code(session: ObservedSession) -> Iterator[Sighting]:
@@ -108,8 +110,9 @@ def _rewritten_code(session: ObservedSession) -> Iterator[Sighting]:
         for old, new in step.changes:
             is_by_agent = step.path in written_files or old in written_lines[step.path]
             if is_by_agent and (fix := fixes.from_changed_line(step.path, old, new)):
-                sighted = instinct.new(f"when about to write `{fix.subject}`", fix.text, CODE_DOMAIN)
-                yield Sighting(sighted, session, f"wrote `{old}`, then `{new}`", fix)
+                trigger = f"when about to write `{fix.subject}`"
+                sighted = instinct.new(trigger, action=fix.text, domain=CODE_DOMAIN)
+                yield Sighting(sighted, session, evidence=f"wrote `{old}`, then `{new}`", fix=fix)
         if step.is_whole_file:
             written_files.add(step.path)
         written_lines[step.path].update(line.strip() for line in step.written.split("\n"))
@@ -118,35 +121,39 @@ def _rewritten_code(session: ObservedSession) -> Iterator[Sighting]:
 def _tests_before_commit(session: ObservedSession) -> Iterator[Sighting]:
     """Detect a session in which every commit of edits came after a passing test run, with no edit in between."""
     tested_commits = 0
-    has_edits = is_tested = False
+    has_uncommitted_edits = False
+    is_tested = False  # tests have passed since the last edit
     for step in session.steps:
         if step.has_failed:
             continue
-        # `after_commit` is empty unless the command runs `git commit`.
+        # One command may do both, as `pytest && git commit` does.
         before_commit, *after_commit = _GIT_COMMIT.split(step.command, maxsplit=1)
+        is_commit = bool(after_commit)
         if step.is_edit:
-            has_edits, is_tested = True, False
+            has_uncommitted_edits, is_tested = True, False
         elif _TEST_RUN.search(before_commit):  # not the word "pytest" in a commit message
             is_tested = True
-        if after_commit and has_edits:
+        if is_commit and has_uncommitted_edits:
             if not is_tested:
                 return
             tested_commits += 1
-            has_edits = False
+            has_uncommitted_edits = False
 
     if tested_commits:
-        sighted = instinct.new("when about to commit", "Run the tests before a commit.", "workflow")
-        yield Sighting(sighted, session, f"commits after passing tests: {tested_commits}")
+        action = "Run the tests before a commit."
+        sighted = instinct.new("when about to commit", action, domain="workflow")
+        yield Sighting(sighted, session, evidence=f"commits after passing tests: {tested_commits}")
 
 
 def _files_edited_together(sessions: Sequence[ObservedSession]) -> Iterator[Sighting]:
-    """Detect two files that are nearly always edited in the same session."""
+    """Detect two files edited together in at least 3 sessions, and in 80% of those that edit each file."""
     edited_files = [_edited_project_files(session) for session in sessions]
-    for pair, indexes in cochange.find_pairs(edited_files, min_times=3, min_share=0.8).items():
+    for pair, session_indexes in cochange.find_pairs(edited_files, min_times=3, min_share=0.8).items():
         fix = pair.as_fix()
-        sighted = instinct.new(f"when editing `{pair.first}` or `{pair.second}`", fix.text, FILES_DOMAIN)
-        for index in indexes:
-            yield Sighting(sighted, sessions[index], "both were edited", fix)
+        trigger = f"when editing `{pair.first}` or `{pair.second}`"
+        sighted = instinct.new(trigger, action=fix.text, domain=FILES_DOMAIN)
+        for index in session_indexes:
+            yield Sighting(sighted, sessions[index], evidence="both were edited", fix=fix)
 
 
 def _edited_project_files(session: ObservedSession) -> set[str]:

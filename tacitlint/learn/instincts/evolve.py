@@ -27,6 +27,7 @@ def write(project: Project, instincts: Sequence[Instinct]) -> None:
         for instinct in instincts
         if instinct.confidence >= _MIN_CONFIDENCE and not instinct.deprecated
     ]
+    # Of instincts that say the same, only the most confident is kept. The result is sorted by confidence.
     distinct = grouping.representatives(confident)
     _write_domain_files(project, distinct)
     _write_digest(project, distinct[:_MAX_RULES_IN_DIGEST])
@@ -42,7 +43,7 @@ def _write_domain_files(project: Project, instincts: Sequence[Instinct]) -> None
 
     for path in glob.glob(os.path.join(glob.escape(folder), "evolved-*.md")):
         if path not in wanted:
-            _update_file(path, [])
+            _update_file(path, instincts=[])  # removes it
     for path, members in wanted.items():
         _update_file(path, members)
 
@@ -56,7 +57,7 @@ def _write_digest(project: Project, instincts: Sequence[Instinct]) -> None:
     if is_tracked:
         return
     if instincts:
-        git.exclude(DIGEST)
+        git.exclude(DIGEST)  # has git ignore it, in this clone alone
     _update_file(project.path(DIGEST), instincts)
 
 

@@ -76,6 +76,7 @@ def read(path: str) -> list[Instinct]:
 
 
 def _files_at(path: str) -> list[str]:
+    """Return the markdown and YAML files anywhere below a folder, or just `path` if it is no folder."""
     if not os.path.isdir(path):
         return [path]
     descendants = glob.glob(f"{glob.escape(path)}/**", recursive=True)
@@ -83,7 +84,10 @@ def _files_at(path: str) -> list[str]:
 
 
 def _parse_records(text: str) -> Iterator[Instinct]:
-    """Yield the instincts in a file's text, as if they had been first observed today."""
+    """Yield the instincts in a file's text, as if they had been first observed today.
+
+    They keep their confidence, but not the sessions and days that were counted for it elsewhere.
+    """
     _preamble, *parts = _SEPARATOR.split(text.replace("\r\n", "\n"))
     # A body may have a `---` of its own, so headers and bodies need not alternate. A header is a part with an id.
     for part, next_part in pairwise(parts):
@@ -103,7 +107,7 @@ def _unquote(value: str) -> str:
     if len(value) < 2:
         return value
     if value.startswith('"') and value.endswith('"'):
-        return re.sub(r'\\(["\\])', r"\1", value[1:-1])
+        return re.sub(r'\\(["\\])', r"\1", value[1:-1])  # `\"` becomes `"`, and `\\` becomes `\`
     if value.startswith("'") and value.endswith("'"):
         return value[1:-1].replace("''", "'")
     return value

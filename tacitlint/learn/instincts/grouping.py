@@ -15,6 +15,7 @@ _REJECTED_CLAUSE = re.compile(rf"{negation.REJECTION}([^,.;]*)", re.IGNORECASE)
 
 def representatives(instincts: Sequence[Instinct]) -> list[Instinct]:
     """Return the most confident instinct of each group, sorted by confidence."""
+    # `most_confident_first` is a sort key, so its minimum is the most confident instinct.
     best_of_each = [min(group, key=most_confident_first) for group in _group(instincts)]
     return sorted(best_of_each, key=most_confident_first)
 
@@ -24,7 +25,8 @@ def _group(instincts: Sequence[Instinct]) -> set[frozenset[Instinct]]:
     keywords = {instinct: _keywords(instinct) for instinct in instincts}
     group_of = {instinct: frozenset([instinct]) for instinct in instincts}
     for first, second in itertools.combinations(instincts, 2):
-        if words.jaccard(keywords[first], keywords[second]) < _MIN_SIMILARITY:
+        share_in_common = words.jaccard(keywords[first], keywords[second])
+        if share_in_common < _MIN_SIMILARITY:
             continue
         if _can_join(group_of[first], group_of[second]):
             joined = group_of[first] | group_of[second]

@@ -42,7 +42,8 @@ class Instinct(NamedTuple):
 def new(trigger: str, action: str, domain: str, source: str = FROM_STATISTICS) -> Instinct:
     """Return a new instinct. Its id depends on the action alone, so it is the same in every session and project."""
     slug = words.slug(action) or "instinct"
-    return Instinct(f"{slug}-{home.key(action)[:4]}", trigger, action, domain, source)
+    checksum = home.key(action)[:4]  # tells apart actions that start with the same words
+    return Instinct(f"{slug}-{checksum}", trigger, action, domain, source)
 
 
 def most_confident_first(instinct: Instinct) -> tuple[float, str]:
@@ -78,18 +79,18 @@ def parse(header: dict[str, Any], body: str) -> Instinct:
     def field(key: str) -> str:
         return _one_line(str(header.get(key) or ""))
 
-    sections = dict(_SECTION.findall(body))
+    text_by_heading = dict(_SECTION.findall(body))
     first_line = body.strip().lstrip("# ").partition("\n")[0]
     return Instinct(
         id=_as_file_name(field("id")),
         trigger=field("trigger"),
-        action=_one_line(sections.get("Action") or first_line),
+        action=_one_line(text_by_heading.get("Action") or first_line),
         domain=_as_file_name(field("domain") or DEFAULT_DOMAIN).lower(),
         source=field("source"),
         confidence=_parse_confidence(field("confidence")),
         deprecated=field("deprecated").lower() == "true",
         observed_at=field("observed_at")[: len("YYYY-MM-DD")],
-        evidence=tuple(_LIST_ITEM.findall(sections.get("Evidence", ""))),
+        evidence=tuple(_LIST_ITEM.findall(text_by_heading.get("Evidence", ""))),
         sessions=tuple(field("sessions").split()),
         idle_days=int(field("idle_days")) if field("idle_days").isdecimal() else 0,
         weighed_at=field("weighed_at"),

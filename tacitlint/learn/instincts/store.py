@@ -43,7 +43,10 @@ def add(project: Project, instincts: Iterable[Instinct]) -> int:
 
 
 def record(project: Project, sightings: Iterable[Sighting], work_days: Sequence[str]) -> None:
-    """Update the confidence of every stored instinct, and create those that were sighted for the first time."""
+    """Update the confidence of every stored instinct, and create those that were sighted for the first time.
+
+    `work_days` are the days on which the agent worked. An instinct decays over those with no sighting of it.
+    """
     sightings_by_id = defaultdict(list)
     for sighting in sorted(sightings, key=lambda sighting: sighting.session.end_time):
         sightings_by_id[sighting.instinct.id].append(sighting)
@@ -58,13 +61,15 @@ def record(project: Project, sightings: Iterable[Sighting], work_days: Sequence[
         known_ids = {instinct.id for instinct in stored.values()}
         for instinct_id, its_sightings in sightings_by_id.items():
             if instinct_id not in known_ids:
-                _create(project, confidence.update(its_sightings[0].instinct, its_sightings, work_days))
+                new_instinct = its_sightings[0].instinct
+                _create(project, confidence.update(new_instinct, its_sightings, work_days))
 
 
 def _create(project: Project, instinct: Instinct) -> None:
     """Store a newly sighted instinct. If other projects have it too, all copies merge into one global file."""
     file_name = f"{instinct.id}.md"
-    copies = glob.glob(os.path.join(glob.escape(home.path("projects")), "*", _FOLDER, file_name))
+    projects_folder = home.path("projects")  # holds the `personal_path` of every project
+    copies = glob.glob(os.path.join(glob.escape(projects_folder), "*", _FOLDER, file_name))
     for copy in copies:
         instinct = confidence.merge(instinct, _read(copy))
     path = home.path(_FOLDER, file_name) if copies else project.personal_path(_FOLDER, file_name)

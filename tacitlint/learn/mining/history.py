@@ -15,6 +15,7 @@ from tacitlint.papercuts.sources import SourceKind
 
 _MAX_PATTERNS = 10
 _MAX_SUBJECT_LENGTH = 100
+_SHORT_COMMIT_ID_LENGTH = 10
 
 
 class _Occurrence(NamedTuple):
@@ -26,7 +27,8 @@ class _Occurrence(NamedTuple):
 def mine(git: Git, max_commits: int) -> list[Evidence]:
     """Return the evidence for the strongest patterns in the latest commits.
 
-    A pattern is a recurring fix or a pair of files that change together. Fixes rank above pairs.
+    A pattern is a recurring fix or a pair of files that change together, held as a list with a piece of
+    evidence for each commit. Fixes rank above pairs.
     """
     commits = []
     changed_paths = []  # of each commit
@@ -55,10 +57,10 @@ def _holds_secret(text: str) -> bool:
 
 
 def _recurring_fixes(occurrences_by_fix: dict[str, list[_Occurrence]]) -> list[list[Evidence]]:
-    """Return the evidence for each fix that recurs, the one in the most commits first."""
+    """Return a list of evidence for each fix that recurs. The fix that is in the most commits comes first."""
     patterns = []
     for occurrences in occurrences_by_fix.values():
-        if _recurs(occurrences) and not _is_also_reversed(occurrences[0], occurrences_by_fix):
+        if _recurs(occurrences) and not _is_also_reversed(occurrences[0], occurrences_by_fix.keys()):
             one_per_commit = {occurrence.commit.id: occurrence for occurrence in occurrences}
             patterns.append([_evidence(fix, commit) for fix, commit, _path in one_per_commit.values()])
     return sorted(patterns, key=len, reverse=True)
@@ -78,15 +80,19 @@ def _recurs(occurrences: list[_Occurrence]) -> bool:
 def _is_also_reversed(occurrence: _Occurrence, fix_texts: Container[str]) -> bool:
     """True if the history also has the opposite change, in which case neither form is clearly right."""
     fix = occurrence.fix
-    opposite = fixes.from_changed_line(occurrence.path, fix.good, fix.bad)
+    opposite = fixes.from_changed_line(occurrence.path, old_line=fix.good, new_line=fix.bad)
     return opposite is not None and opposite.text != fix.text and opposite.text in fix_texts
 
 
 def _files_changed_together(
     git: Git, commits: list[Commit], changed_paths: list[set[str]]
 ) -> list[list[Evidence]]:
-    """Return the evidence for each pair of files that change together and still exist."""
-    tracked_files = set(git.files(None))
+    """Return a list of evidence for each pair of files that change together and still exist.
+
+    `changed_paths` has the paths of each of `commits`. A pair must be in at least 8 commits, and in 90% of
+    the commits that change each of its files.
+    """
+    tracked_files = set(git.files(None))  # the revision None is git's index
     patterns = []
     for pair, indexes in cochange.find_pairs(changed_paths, min_times=8, min_share=0.9).items():
         if tracked_files.issuperset(pair):
@@ -95,6 +101,5 @@ def _files_changed_together(
 
 
 def _evidence(fix: Fix, commit: Commit) -> Evidence:
-    return Evidence(
-        fix, source=SourceKind.COMMIT.source(commit.id[:10]), detail=commit.subject[:_MAX_SUBJECT_LENGTH]
-    )
+    source = SourceKind.COMMIT.source(commit.id[:_SHORT_COMMIT_ID_LENGTH])  # such as "commit 44ee1776ab"
+    return Evidence(fix, source, detail=commit.subject[:_MAX_SUBJECT_LENGTH])

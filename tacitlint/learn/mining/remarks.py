@@ -1,4 +1,8 @@
-"""Cluster remarks (review comments and feedback notes), so that remarks that say the same count together."""
+"""Cluster remarks (review comments and feedback notes), so that remarks that say the same count together.
+
+A remark is a piece of `Evidence` whose `detail` holds its words. Its `fix` has a `subject` if it suggests a
+known kind of change to the code. Otherwise that fix is free prose, and has none.
+"""
 
 from collections.abc import Sequence
 
@@ -14,16 +18,19 @@ from tacitlint.papercuts import fields
 
 _NEIGHBOURS_COMPARED = 10
 _MIN_COSINE = 0.6
-# Both are Jaccard similarities of the texts' word stems.
-_MIN_SHARED_WORDS = 0.35
-_MIN_SHARED_WORDS_WITH_SAME_CODE = 0.15
+# The overlap of two texts is the share of their word stems that both have.
+_MIN_OVERLAP = 0.35
+_MIN_OVERLAP_WITH_SAME_CODE = 0.15
 _STEM_LENGTH = 5
 
 
 def feedback_notes(note_store: NoteStore) -> list[Evidence]:
     """Return the description of each note of the type `feedback` as a remark."""
     notes = sorted(note for note in note_store.notes() if note.type == "feedback")
-    return [Evidence(Fix(note.description), f"note {note.name}", detail=note.description) for note in notes]
+    return [
+        Evidence(Fix(text=note.description), source=f"note {note.name}", detail=note.description)
+        for note in notes
+    ]
 
 
 def are_alike(first: str, second: str, cosine: float | None) -> bool:
@@ -34,13 +41,13 @@ def are_alike(first: str, second: str, cosine: float | None) -> bool:
     """
     if cosine is not None and cosine >= _MIN_COSINE:
         return True
-    shared_words = words.jaccard(_stems(first), _stems(second))
+    overlap = words.jaccard(_stems(first), _stems(second))
     if _quoted_code(first) & _quoted_code(second):
-        return shared_words >= _MIN_SHARED_WORDS_WITH_SAME_CODE
-    return shared_words >= _MIN_SHARED_WORDS
+        return overlap >= _MIN_OVERLAP_WITH_SAME_CODE
+    return overlap >= _MIN_OVERLAP
 
 
-def mentions(text: str, fix: Fix) -> bool:
+def quotes_code_of(text: str, fix: Fix) -> bool:
     """True if a text quotes all the code that a fix quotes. Never true for a fix in free prose."""
     return bool(fix.subject) and _quoted_code(fix.text) <= _quoted_code(text)
 
@@ -55,7 +62,7 @@ def _quoted_code(text: str) -> set[str]:
 
 
 def cluster(
-    project: Project, kind: str, remarks: Sequence[Evidence], known_fixes: Sequence[Fix]
+    project: Project, remarks: Sequence[Evidence], known_fixes: Sequence[Fix], *, kind: str
 ) -> list[Evidence]:
     """Return the remarks, each with its `fix` replaced by the fix that stands for its cluster.
 
@@ -73,15 +80,15 @@ def cluster(
 
 
 def _cluster_by_code(remarks: Sequence[Evidence], known_fixes: Sequence[Fix]) -> dict[int, Fix]:
-    """Return the fix of each remark that suggests or mentions one, by the remark's position."""
+    """Return the fix of each remark that suggests one or quotes the code of one, by the remark's position."""
     suggested_fixes = [remark.fix for remark in remarks if remark.fix.subject]
     all_fixes = [*known_fixes, *suggested_fixes]
     fix_by_position = {}
     for position, remark in enumerate(remarks):
         if remark.fix.subject:
             fix_by_position[position] = remark.fix
-        elif mentioned := next((fix for fix in all_fixes if mentions(remark.detail, fix)), None):
-            fix_by_position[position] = mentioned
+        elif quoted_fix := next((fix for fix in all_fixes if quotes_code_of(remark.detail, fix)), None):
+            fix_by_position[position] = quoted_fix
     return fix_by_position
 
 
@@ -96,14 +103,18 @@ def _cluster_by_meaning(
         str(position): Document(name="", text=remark.detail, details={"position": position})
         for position, remark in enumerate(remarks)
     }
-    searcher.sync(kind, documents)
+    searcher.sync(kind, documents)  # they replace the index's documents of this kind
     has_vectors = searcher.update_vectors([kind]).is_ready
 
     fix_by_position = dict(already_clustered)
     for position, remark in enumerate(remarks):
         if position in fix_by_position:
             continue
-        for match in searcher.neighbours(kind, str(position), _NEIGHBOURS_COMPARED, use_vectors=has_vectors):
+        matches = searcher.neighbours(
+            kind, key=str(position), limit=_NEIGHBOURS_COMPARED, use_vectors=has_vectors
+        )
+        for match in matches:
+            # None if the neighbour is in no cluster yet, which is also true of the remark itself.
             neighbour_fix = fix_by_position.get(match.document.details["position"])
             if neighbour_fix and are_alike(remark.detail, match.document.text, match.cosine):
                 fix_by_position[position] = neighbour_fix

@@ -72,10 +72,10 @@ def _flatten(value: Any) -> Iterator[Json]:
 
 def _reviewer_comments(entries: list[Json]) -> list[Comment]:
     """Return the comments that start a thread, except those by the pull request's author."""
-    if entries and not any("body" in entry or _has_list(entry) for entry in entries):
-        raise TypeError("no comments in it")
+    if entries and not any("body" in entry or _has_comment_list(entry) for entry in entries):
+        raise TypeError("no comments in it")  # `parse` reports it as JSON of the wrong kind
     pull_requests = [entry for entry in entries if "comments" in entry or "reviews" in entry]
-    author_by_source = {_pull_request_name(entry): _author(entry) for entry in pull_requests}
+    pull_request_authors = {_pull_request_name(entry): _author(entry) for entry in pull_requests}
 
     comments = []
     for entry in entries:
@@ -84,18 +84,19 @@ def _reviewer_comments(entries: list[Json]) -> list[Comment]:
             if _is_reply_or_hidden(comment):
                 continue
             author = _author(comment)
-            if not author or author != author_by_source.get(source):
+            is_on_own_pull_request = bool(author) and author == pull_request_authors.get(source)
+            if not is_on_own_pull_request:
                 comments.append(_parse_comment(comment, source))
     return comments
 
 
-def _has_list(entry: Json) -> bool:
+def _has_comment_list(entry: Json) -> bool:
     """True if the entry holds a list of comments, and is not a comment itself."""
     return not _LIST_KEYS.isdisjoint(entry)
 
 
 def _comments_in(entry: Json) -> list[Json]:
-    if not _has_list(entry):
+    if not _has_comment_list(entry):
         return [entry]
     comments = entry.get("comments") or []
     reviews = entry.get("reviews") or []
@@ -114,16 +115,17 @@ def _source(entry: Json, first_entry: Json) -> str:
         if name := _pull_request_name(part):
             return name
     # Single comments that name no pull request may all be from the same one, so they share one source.
-    identity = entry if _has_list(entry) else first_entry
-    return f"review {home.key(ascii(identity))[:8]}"
+    identifying_entry = entry if _has_comment_list(entry) else first_entry
+    checksum = home.key(ascii(identifying_entry))[:8]
+    return f"review {checksum}"
 
 
 def _pull_request_name(entry: Json) -> str:
     """Return a name such as "pr 12" for the pull request of an entry or a comment, or "" if it names none."""
-    if number := entry.get("number") or entry.get("noteable_iid"):
+    if number := entry.get("number") or entry.get("noteable_iid"):  # GitHub's key, and GitLab's
         return SourceKind.PULL_REQUEST.source(number)
     for key in ("pull_request_url", "html_url", "url"):
-        name = source_key(str(entry.get(key)))
+        name = source_key(str(entry.get(key)))  # "pr 12" for a URL with "/pull/12" in it
         if SourceKind.PULL_REQUEST.includes(name):
             return name
     if database_id := entry.get("noteable_id"):  # not the number that GitLab shows
@@ -140,7 +142,7 @@ def _parse_comment(comment: Json, source: str) -> Comment:
     raw_body = str(comment.get("body") or "")[:_MAX_BODY_LENGTH]
     body = redact.redact(raw_body.replace("\r\n", "\n"))
     if redact.names_secret_file(_path(comment)):
-        code = suggestion = ""
+        code = suggestion = ""  # no code is kept from a file such as `.env`
     elif comment.get("suggestions"):
         gitlab_suggestion = comment["suggestions"][0]
         code = redact.redact(gitlab_suggestion["from_content"].strip())
@@ -161,20 +163,20 @@ def _path(comment: Json) -> str:
 def _commented_lines(comment: Json) -> str:
     """Return the lines that a GitHub comment is on. They are the last lines of its diff hunk."""
     hunk = (comment.get("diff_hunk") or "").splitlines()[1:]  # without the `@@` line
-    new_lines = [line[1:] for line in hunk if line[:1] in ("", " ", "+")]
+    new_lines = [line[1:] for line in hunk if line[:1] in ("", " ", "+")]  # the unchanged and the added ones
     # The hunk is from the commit that was reviewed. The `original_` line numbers refer to that commit too,
     # so they are preferred.
     first = comment.get("original_start_line") or comment.get("start_line")
     last = comment.get("original_line") or comment.get("line")
-    line_count = last - first + 1 if first and last else 1
+    line_count = last - first + 1 if first and last else 1  # a comment on a single line has no start
     return textwrap.dedent("\n".join(new_lines[-line_count:])).strip()
 
 
 def _suggestion_block(body: str) -> str:
     """Return the code in the first fenced block of a comment that is marked `suggestion`, or ""."""
-    for _indent, _fence, info, code in fields.FENCE.findall(body):
-        if info.startswith("suggestion"):
-            return textwrap.dedent(code).strip()
+    for fence in fields.FENCE.finditer(body):
+        if fence["info"].startswith("suggestion"):  # the text after the opening backticks
+            return textwrap.dedent(fence["code"]).strip()
     return ""
 
 

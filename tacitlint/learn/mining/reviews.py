@@ -25,7 +25,11 @@ _MAX_PROSE_LENGTH = 400
 
 
 def parse(text: str, name: str) -> list[Evidence]:
-    """Return the evidence in the review JSON of GitHub or GitLab. `name` says where the text is from."""
+    """Return the evidence in the review JSON of GitHub or GitLab. `name` says where the text is from.
+
+    A comment's fix is the one recognised in its suggested code. Failing that, the reviewer's own words are
+    taken as the text of the fix.
+    """
     evidence = []
     for comment in review_json.parse(text, name):
         prose = _prose(comment.body)
@@ -46,14 +50,17 @@ def _prose(body: str) -> str:
 
 def _suggested_fix(comment: Comment) -> Fix | None:
     """Return the first fix that the comment's suggestion makes to the code."""
-    for old, new in lines.changed(comment.code, comment.suggestion):
+    for old, new in lines.changed(old_text=comment.code, new_text=comment.suggestion):
         if fix := fixes.from_changed_line(comment.path, old, new):
             return fix
     return None
 
 
 def _asks_for_something(prose: str) -> bool:
-    """True if a comment has enough words besides praise."""
+    """Guess that a comment asks for something if it has enough keywords besides praise.
+
+    One that opens with praise, such as "Nice, ...", needs more of them.
+    """
     keywords = words.keywords(prose) - _PRAISE_WORDS
     needed = _MIN_KEYWORDS_AFTER_PRAISE if _OPENS_WITH_PRAISE.match(prose) else _MIN_KEYWORDS
     return len(keywords) >= needed

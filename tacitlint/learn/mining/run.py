@@ -11,7 +11,8 @@ from tacitlint.core.project import Project
 from tacitlint.learn import fixes
 from tacitlint.learn.candidates import Candidate, Candidates
 from tacitlint.learn.fixes import Fix
-from tacitlint.learn.instincts import by_model, detectors, evolve, store
+from tacitlint.learn.instincts import by_model, detectors, evolve
+from tacitlint.learn.instincts import store as instinct_store
 from tacitlint.learn.instincts.instinct import FROM_MODEL
 from tacitlint.learn.instincts.sighting import Sighting
 from tacitlint.learn.mining import history, remarks
@@ -42,7 +43,7 @@ class _Cursor:
     @classmethod
     def load(cls, project: Project) -> "_Cursor":
         record = next(jsonl.read(project.personal_path(_CURSOR_FILE)), {})
-        return cls(record.get("archives", {}), record.get("model", 0))
+        return cls(archive_offsets=record.get("archives", {}), model_time=record.get("model", 0))
 
     def save(self, project: Project) -> None:
         record: dict[str, Any] = {"archives": self.archive_offsets}
@@ -65,7 +66,7 @@ def mine(
     """
     with locks.named(f"mining {project.main_root}", timeout=None):
         cursor = _Cursor.load(project)
-        batch = sessions.read(project, cursor.archive_offsets)
+        batch = sessions.read(project, cursor.archive_offsets)  # the recent sessions, and any not yet mined
 
         sightings = list(detectors.detect(batch.sessions))
         problems = []
@@ -73,14 +74,14 @@ def mine(
             sightings += _ask_model(project, batch, cursor)
         except UserError as error:
             problems.append(f"{error} The batch is kept for the next run.")
-        else:
+        else:  # only now, so that the same sessions are read again if the model has failed
             cursor.archive_offsets = batch.archive_offsets
 
-        store.record(project, sightings, batch.work_days())
-        instincts = list(store.load(project).values())
-        evolve.write(project, instincts)
+        instinct_store.record(project, sightings, batch.work_days())
+        instincts = list(instinct_store.load(project).values())
+        evolve.write(project, instincts)  # the confident ones become rules that the agent loads
 
-        tally = Tally(project)
+        tally = Tally(project)  # the evidence for fixes, which is kept between runs
         _tally_sessions(project, tally, batch.sessions, sightings)
         if commits:
             tally.save(Miner.HISTORY, history.mine(Git(project.root), commits))
@@ -103,7 +104,7 @@ def _ask_model(project: Project, batch: Batch, cursor: _Cursor) -> list[Sighting
     if not unseen or model is None:
         return []
     shown = unseen[: by_model.SESSIONS_PER_CALL]
-    sightings = by_model.ask(model, shown, known=list(store.load(project).values()))
+    sightings = by_model.ask(model, shown, known=list(instinct_store.load(project).values()))
     cursor.model_time = shown[-1].end_time
     return sightings
 
@@ -136,11 +137,11 @@ def _evidence_in_sightings(project: Project, sightings: list[Sighting]) -> Itera
     model_actions = {
         sighting.instinct.action for sighting in sightings if sighting.instinct.source == FROM_MODEL
     }
-    fix_by_action = {
-        action: Fix(action) for action in model_actions if wording.can_be_checked(action, project)
+    fix_by_model_action = {
+        action: Fix(text=action) for action in model_actions if wording.can_be_checked(action, project)
     }
     for sighting in sightings:
-        if fix := sighting.fix or fix_by_action.get(sighting.instinct.action):
+        if fix := sighting.fix or fix_by_model_action.get(sighting.instinct.action):
             yield Evidence(fix, SourceKind.SESSION.source(sighting.session.id), detail=sighting.evidence)
 
 
@@ -149,7 +150,8 @@ def _tally_remarks(
 ) -> None:
     """Cluster the review comments and the notes, and save both as evidence.
 
-    A comment can join a fix from the sessions or the history. A note can also join a fix from the reviews.
+    The remarks in a cluster share one fix, so that they count together. For comments, that may be a fix from
+    the sessions or the history. For notes, it may also be one from the reviews.
     """
     mined = tally.load(Miner.SESSIONS) + tally.load(Miner.HISTORY)
     fix_by_text = {evidence.fix.text: evidence.fix for evidence in mined}
@@ -157,6 +159,8 @@ def _tally_remarks(
     if new_comments:
         # A new comment may belong with any earlier one, so all are clustered again.
         all_comments = tally.add_comments(new_comments)
-        tally.save(Miner.REVIEWS, remarks.cluster(project, "comment", all_comments, known_fixes))
+        clustered_comments = remarks.cluster(project, all_comments, known_fixes, kind="comment")
+        tally.save(Miner.REVIEWS, clustered_comments)
     known_fixes += [evidence.fix for evidence in tally.load(Miner.REVIEWS)]
-    tally.save(Miner.NOTES, remarks.cluster(project, "feedback", notes, known_fixes))
+    clustered_notes = remarks.cluster(project, notes, known_fixes, kind="feedback")
+    tally.save(Miner.NOTES, clustered_notes)

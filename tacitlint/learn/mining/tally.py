@@ -62,7 +62,7 @@ class Tally:
         return self._read(miner)
 
     def save(self, miner: Miner, evidence: Iterable[Evidence]) -> None:
-        """Replace a miner's evidence. Each source is kept once for each fix."""
+        """Replace a miner's evidence. Each fix keeps its first `_MAX_SOURCES_PER_FIX` distinct sources."""
         by_fix: dict[str, dict[str, Evidence]] = defaultdict(dict)
         for piece in evidence:
             by_source = by_fix[piece.fix.text]
@@ -76,7 +76,7 @@ class Tally:
 
     def add_comments(self, comments: Iterable[Evidence]) -> list[Evidence]:
         """Store review comments, not yet clustered, and return them together with the comments of earlier runs."""
-        all_comments = list(dict.fromkeys([*self._read("comments"), *comments]))
+        all_comments = list(dict.fromkeys([*self._read("comments"), *comments]))  # each only once
         self._write("comments", all_comments)
         return all_comments
 
@@ -95,12 +95,13 @@ class Tally:
 
     def _read(self, name: str) -> list[Evidence]:
         return [
-            Evidence(Fix(*record["fix"]), record["source"], record["detail"])
+            Evidence(Fix(*record["fix"]), record["source"], record["detail"])  # a fix is stored as a list
             for record in jsonl.read(self._path(name))
             if record.keys() >= {"fix", "source", "detail"}
         ]
 
     def _write(self, name: str, evidence: list[Evidence]) -> None:
+        """Replace a file with the last `_MAX_EVIDENCE_PER_FILE` pieces of `evidence`."""
         lines = [jsonl.line(piece._asdict()) + "\n" for piece in evidence[-_MAX_EVIDENCE_PER_FILE:]]
         files.write_bytes(self._path(name), "".join(lines).encode("utf-8", "replace"), files.PRIVATE)
 

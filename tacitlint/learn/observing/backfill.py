@@ -12,14 +12,15 @@ from tacitlint.learn.observing.transcripts import Transcripts
 def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
     """Add to the journal the calls that it lacks from the transcripts at `paths`, and return their number."""
     known_ids = _finished_call_ids(journal.live_path(project))
-    archived_ids = functools.cache(_finished_call_ids)  # an archive is read only if a call is from its month
+    # The journal has an archive for each month. Each is read once, and only if a call is from its month.
+    ids_in_archive = functools.cache(_finished_call_ids)
     added = 0
-    for path in progress.track(paths, len(paths), "Reading transcripts"):
+    for path in progress.track(paths, total=len(paths), label="Reading transcripts"):
         new_observations = []
         for call, time in transcripts.finished_calls(project, path):
-            if call.id in known_ids or call.id in archived_ids(journal.archive_path(project, time)):
+            if call.id in known_ids or call.id in ids_in_archive(journal.archive_path(project, time)):
                 continue
-            observation = calls.observation(project, call, calls.RESULT, time)
+            observation = calls.observation(project, call, phase=calls.RESULT, time=time)
             known_ids.add(observation["id"])
             new_observations.append(observation)
         journal.append(project, new_observations)

@@ -57,6 +57,7 @@ def observation(project: Project, call: ToolCall, phase: str, time: float) -> Ob
         input=_input(project, call, is_secret),
     )
     if call.file:
+        # A call that only reads has no `new_text`, and one that failed has written nothing.
         if call.new_text is not None and not call.error and not is_secret:
             record["written"] = _excerpt(call.new_text, _MAX_TEXT_LENGTH)
             record["changes"] = _changed_lines(call.old_text, call.new_text)
@@ -76,8 +77,9 @@ def _outcome(call: ToolCall, phase: str) -> str:
 
 
 def _input(project: Project, call: ToolCall, is_secret: bool) -> dict[str, str]:
+    """Return the call's path, its command, or else its other input, under the key that says which it is."""
     if call.file:
-        path = project.relative(call.file) or call.file
+        path = project.relative(call.file) or call.file  # a path outside the project stays as it is
         return {"file_path": _excerpt(path, _MAX_TEXT_LENGTH)}
     if call.command is not None:
         return {"command": redact.MASK if is_secret else _excerpt(call.command, _MAX_TEXT_LENGTH)}
@@ -98,5 +100,6 @@ def _changed_lines(old_text: str, new_text: str) -> list[tuple[str, str]]:
 
 def _excerpt(text: str, length: int) -> str:
     """Return the start of a text, with secrets redacted."""
-    # Redact a longer piece first and cut afterwards, since a secret cut in half would not be recognised.
+    # Redact first and cut afterwards, since a secret cut in half would not be recognised. Four times the
+    # length leaves room for the rest of such a secret, and spares redacting all of a huge text.
     return redact.redact(text[: 4 * length])[:length]

@@ -37,7 +37,7 @@ def is_on(project: Project) -> bool:
 
 
 def live_path(project: Project) -> str:
-    """Return the path of the live file."""
+    """Return the path of the live file, to which new observations are added."""
     return project.personal_path("observations.jsonl")
 
 
@@ -64,7 +64,7 @@ def locked(project: Project) -> AbstractContextManager[None]:
 
 
 def append(project: Project, observations: Iterable[Observation]) -> None:
-    """Add observations to the live file, and rotate it if that makes it too large."""
+    """Add observations to the live file. If that makes it too large, move its older lines to the archives."""
     records = [dict(observation) for observation in observations]
     if not records:
         return
@@ -94,7 +94,8 @@ def _count_lines(path: str) -> int:
 def _rotate(project: Project) -> None:
     """Move lines from the live file to the archives.
 
-    Recent lines stay, newest first, until they fill half of `_MAX_BYTES` or half of `_MAX_LINES`.
+    Only the newest lines stay: those of the last `_DAYS_KEPT_LIVE` days, up to half of `_MAX_BYTES` and half
+    of `_MAX_LINES`. Every file keeps its lines in their original order.
     """
     text = (files.read_bytes(live_path(project)) or b"").decode("utf-8", "replace")
     newest_first = [line for line in reversed(text.split("\n")) if line]
@@ -118,9 +119,8 @@ def _rotate(project: Project) -> None:
     # The archives are written first, so a crash in between loses no line. It only leaves lines in both
     # places, and readers count such a call once.
     for name, lines in lines_by_archive.items():
-        files.append_line(
-            project.personal_path(_ARCHIVE_FOLDER, name), "\n".join(reversed(lines)), files.PRIVATE
-        )
+        archive = project.personal_path(_ARCHIVE_FOLDER, name)
+        files.append_line(archive, "\n".join(reversed(lines)), mode=files.PRIVATE)
     files.write_text(live_path(project), "".join(f"{line}\n" for line in reversed(kept)), files.PRIVATE)
 
 

@@ -18,9 +18,10 @@ class LineChange(NamedTuple):
 
 def changed(old_text: str, new_text: str) -> list[LineChange]:
     """Return the small changes to lines between two texts. Lines that were only added or removed are left out."""
-    old_lines = [line.strip() for line in old_text.split("\n", _MAX_LINES_COMPARED)]
-    new_lines = [line.strip() for line in new_text.split("\n", _MAX_LINES_COMPARED)]
-    hunks = SequenceMatcher(None, old_lines, new_lines).get_opcodes()
+    # Whatever lies beyond the limit is compared as if it were one long line.
+    old_lines = [line.strip() for line in old_text.split("\n", maxsplit=_MAX_LINES_COMPARED)]
+    new_lines = [line.strip() for line in new_text.split("\n", maxsplit=_MAX_LINES_COMPARED)]
+    hunks = SequenceMatcher(a=old_lines, b=new_lines).get_opcodes()
     changes = []
     for operation, old_start, old_end, new_start, new_end in hunks:
         if operation == "replace":
@@ -46,4 +47,4 @@ def changed_in_hunk(removed: Sequence[str], added: Sequence[str]) -> list[LineCh
 
 
 def _most_similar(line: str, candidates: list[str]) -> str:
-    return max(candidates, key=lambda candidate: SequenceMatcher(None, line, candidate).ratio())
+    return max(candidates, key=lambda candidate: SequenceMatcher(a=line, b=candidate).ratio())

@@ -1,4 +1,8 @@
-"""Read the journal back as sessions, each a list of the tool calls that finished."""
+"""Read the journal back as sessions, each a list of the tool calls that finished.
+
+The journal is a small live file and an archive for each month. A rotation moves the older lines of the live
+file to the archives.
+"""
 
 import os
 import sys
@@ -76,12 +80,13 @@ def read(project: Project, archive_offsets: Mapping[str, int]) -> Batch:
     it is always read in full.
     """
     # Keyed by session and then by call, since an interrupted rotation leaves a call in the journal twice.
-    steps: dict[str, dict[str, Step]] = defaultdict(dict)
+    steps_by_session: dict[str, dict[str, Step]] = defaultdict(dict)
 
     def collect_steps(path: str, offset: int = 0) -> None:
         for record in jsonl.read(path, offset):
             if step := _parse_step(record):
-                steps[str(record.get("session"))][str(record.get("id"))] = step
+                session_id, call_id = str(record.get("session")), str(record.get("id"))
+                steps_by_session[session_id][call_id] = step
 
     with journal.locked(project):  # so that no rotation moves lines between these two reads
         archive_sizes = {path: os.path.getsize(path) for path in journal.archive_paths(project)}
@@ -98,7 +103,7 @@ def read(project: Project, archive_offsets: Mapping[str, int]) -> Batch:
 
     sessions = [
         ObservedSession(session_id, sorted(steps_by_call.values(), key=lambda step: step.time))
-        for session_id, steps_by_call in steps.items()
+        for session_id, steps_by_call in steps_by_session.items()
     ]
     sessions.sort(key=lambda session: session.end_time)
     return Batch(sessions, new_offsets)
