@@ -20,7 +20,7 @@ def restore(stored_folder, target):
 def version_1(bare_repo):
     """A repository, and its user's home, with the files of format 1."""
     data_folder = bare_repo.home / ".local/share/tacitlint"
-    project_key = home.key(str(bare_repo.root.resolve()))
+    project_key = home.checksum(str(bare_repo.root.resolve()))
     restore("1/repository", bare_repo.root)
     restore("1/home", data_folder)
     restore("1/personal", data_folder / f"projects/project-{project_key}")
@@ -28,7 +28,7 @@ def version_1(bare_repo):
 
 
 def test_the_key_that_names_a_repositorys_folder_is_unchanged():
-    assert home.key("/srv/shop") == "f1adcb1adffdf446"
+    assert home.checksum("/srv/shop") == "f1adcb1adffdf446"
 
 
 def test_lessons_keep_their_hits_and_states(version_1):

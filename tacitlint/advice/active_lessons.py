@@ -39,7 +39,7 @@ def _load_store(root: str, folder: str) -> list[ActiveLesson]:
     def parse_to_rows() -> list[tuple[Any, ...]]:  # the cache holds only built-in types
         return [tuple(lesson) for lesson in _parse(root, folder)]
 
-    rows = cache.derived(f"advice {root}", sources=contents, build=parse_to_rows)
+    rows = cache.load_or_build(f"advice {root}", sources=contents, build=parse_to_rows)
     return [ActiveLesson(*row) for row in rows]
 
 

@@ -93,7 +93,7 @@ class Adviser:
 
     def _is_first_time(self, topic: str) -> bool:
         """Mark `topic` as shown, and return True if it had not been shown before."""
-        return self._session.advice_was_shown(self._project.root, topic).set()
+        return self._session.advice_was_shown(self._project.root, topic).set_if_unset()
 
 
 def _grammar(path: str) -> str | None:

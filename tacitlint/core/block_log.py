@@ -83,7 +83,7 @@ def _append_entries(project: Project, gate: str, verdict: Verdict) -> None:
 
 def _case(finding: Finding) -> str:
     """Return a checksum of a finding's check, path and matched code. Moving the code does not change it."""
-    return home.key(ascii((finding.check, finding.path, finding.identity)))
+    return home.checksum(ascii((finding.check, finding.path, finding.identity)))
 
 
 def _first_block_of_each_check(verdict: Verdict) -> list[Finding]:

@@ -43,7 +43,7 @@ def store(name: str, value: Any) -> None:
         files.write_bytes(_path(name), _checksum(body) + body, mode=files.PRIVATE, durable=False)
 
 
-def derived(name: str, sources: Any, build: Callable[[], Value]) -> Value:
+def load_or_build(name: str, sources: Any, build: Callable[[], Value]) -> Value:
     """Return `build()`, reusing the last result for as long as `sources`, its inputs, stay equal."""
     if entry := load(name):
         stored_sources, stored_value = entry
@@ -55,7 +55,7 @@ def derived(name: str, sources: Any, build: Callable[[], Value]) -> Value:
 
 
 def _path(name: str) -> str:
-    return home.path("cache", home.key(f"{_INSTALLATION} {name}"))
+    return home.path("cache", home.checksum(f"{_INSTALLATION} {name}"))
 
 
 def _checksum(body: bytes) -> bytes:

@@ -147,7 +147,7 @@ def remove(path: str) -> None:
         os.unlink(path)
 
 
-def within(root: str, name: str) -> str:
+def safe_path(root: str, name: str) -> str:
     """Return the path of `name` under `root`.
 
     Raise UserError if a link or `..` leads out of `root`, or into `.git`: git could run a file written there.
@@ -171,13 +171,13 @@ def listing(root: str, folder: str, suffix: str, recursive: bool = False) -> dic
         return {}
     in_folder = {}
     in_subfolders = {}
-    for entry in sorted(os.scandir(within(root, folder)), key=lambda entry: entry.name):
+    for entry in sorted(os.scandir(safe_path(root, folder)), key=lambda entry: entry.name):
         if entry.name.startswith("."):
             continue
         name = f"{folder}/{entry.name}"
         if entry.name.endswith(suffix) and entry.is_file():
             if entry.is_symlink():
-                within(root, name)  # raises if the link leads outside
+                safe_path(root, name)  # raises if the link leads outside
             in_folder[name] = entry
         elif recursive and entry.is_dir(follow_symlinks=False):
             in_subfolders.update(listing(root, name, suffix, recursive))

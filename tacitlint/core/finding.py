@@ -13,7 +13,7 @@ class Edit(NamedTuple):
     end: int
     text: str
     needs_import: str = ""  # a Python import statement that the new text needs
-    frees_name: str = ""  # a name whose import may be unused after the edit
+    maybe_unused_name: str = ""  # a name whose import may be unused after the edit
 
 
 class Finding(NamedTuple):

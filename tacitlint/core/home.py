@@ -14,7 +14,7 @@ def path(*parts: str) -> str:
     return os.path.join(folder, *parts)
 
 
-def key(text: str) -> str:
+def checksum(text: str) -> str:
     """Return a short file name that stands for `text`. It is only a checksum, so it cannot hide a secret.
 
     Stored files are named by this function, so its result for a given text must never change.
@@ -26,7 +26,7 @@ def key(text: str) -> str:
 
 def session_folder(session_id: str) -> str:
     """Return the folder for the state of one agent session."""
-    return path("sessions", key(session_id))
+    return path("sessions", checksum(session_id))
 
 
 def context_folder(session_id: str) -> str:
@@ -39,5 +39,7 @@ def context_file(session_id: str, subagent_id: str, *topic: str) -> str:
 
     `subagent_id` is "" for the main agent.
     """
-    file_name = key(ascii((subagent_id, *topic)))  # `ascii` quotes each part, so they cannot run together
+    file_name = checksum(
+        ascii((subagent_id, *topic))
+    )  # `ascii` quotes each part, so they cannot run together
     return os.path.join(context_folder(session_id), file_name)

@@ -29,7 +29,7 @@ class LockTimeout(TimeoutError):
 
 def named(name: str, timeout: float | None = 60) -> AbstractContextManager[None]:
     """Return the lock with this name. Its file is in the user's folder, so it never shows in `git status`."""
-    file_name = home.key(name)  # a checksum, so any text can be a lock's name
+    file_name = home.checksum(name)  # a checksum, so any text can be a lock's name
     return on_file(home.path("locks", file_name), timeout)
 
 

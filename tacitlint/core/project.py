@@ -72,12 +72,12 @@ class Project:
         """Return a path in the part of the user's folder that belongs to this repository."""
         root = self.main_root
         readable_name = os.path.basename(root)[:_MAX_NAME_LENGTH]
-        checksum = home.key(root)  # tells apart repositories of the same name
+        checksum = home.checksum(root)  # tells apart repositories of the same name
         return home.path("projects", f"{readable_name}-{checksum}", *parts)
 
     def path(self, name: str) -> str:
         """Return the full path of a project file. Raise UserError if it leads outside or into `.git`."""
-        return files.within(self.root, name)
+        return files.safe_path(self.root, name)
 
     def relative(self, path: str) -> str | None:
         """Return `path` relative to the root, with forward slashes, or None if it is outside the project.

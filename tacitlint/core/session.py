@@ -58,7 +58,7 @@ class Flag:
     def is_set(self) -> bool:
         return os.path.exists(self._path)
 
-    def set(self) -> bool:
+    def set_if_unset(self) -> bool:
         """Set the flag. Return True only if this call set it, so that among concurrent hooks only one gets True."""
         try:
             _make_private_folder(os.path.dirname(self._path))
@@ -136,7 +136,7 @@ class Session:
         `_SAME_EVENT_SECONDS` wins. If the log cannot be used, return True.
         """
         now = int(time.time())
-        event_checksum = home.key(event)
+        event_checksum = home.checksum(event)
         with suppress(OSError, ValueError):
             recent_claims = self._append_claim(f"{event_checksum} {now} {installation}")
             for line in recent_claims:
@@ -156,7 +156,7 @@ class Session:
 
     def _path(self, *key: str | int) -> str:
         """Return the path in the session's folder for `key`. Its name is a checksum of the key."""
-        return os.path.join(self._folder, home.key(ascii(key)))
+        return os.path.join(self._folder, home.checksum(ascii(key)))
 
 
 def expired_session_folders() -> list[str]:

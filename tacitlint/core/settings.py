@@ -83,7 +83,7 @@ def load_shared(root: str) -> SharedSettings:
     for name in (SETTINGS_FILE, PYPROJECT_FILE):
         path = os.path.join(root, name)
         if os.path.islink(path):
-            files.within(root, name)  # raises if the link leads outside
+            files.safe_path(root, name)  # raises if the link leads outside
         data = files.read_bytes(path)
         # A pyproject.toml that never mentions tacitlint is not worth parsing.
         if data is not None and (name == SETTINGS_FILE or b"tacitlint" in data):
@@ -91,7 +91,7 @@ def load_shared(root: str) -> SharedSettings:
     if not file_contents:
         return parse_shared({})  # the defaults
     # The files are parsed again only if their contents changed. The cache cannot hold a NamedTuple.
-    values = cache.derived(
+    values = cache.load_or_build(
         name=f"settings {root}", sources=file_contents, build=lambda: parse_shared(file_contents)._asdict()
     )
     return SharedSettings(**values)
@@ -102,7 +102,7 @@ def load_personal() -> PersonalSettings:
     path = personal_file()
     data = files.read_bytes(path) or b""
     # The file is parsed again only if its content changed. The cache cannot hold a NamedTuple.
-    values = cache.derived(
+    values = cache.load_or_build(
         name="personal settings", sources=data, build=lambda: parse_personal(path, data)._asdict()
     )
     return PersonalSettings(**values)

@@ -94,7 +94,7 @@ def session_commits(git: Git, baseline: Baseline) -> dict[str, list[str]]:
     return commits
 
 
-def foreign_commits(git: Git, session_commits: dict[str, list[str]]) -> list[str]:
+def base_commits(git: Git, session_commits: dict[str, list[str]]) -> list[str]:
     """Return the commits that the session built on, or only the empty tree if there are none.
 
     Walking back from HEAD and any merge heads, they are the first commits that the session did not make.

@@ -88,7 +88,7 @@ class _LineSimulation:
         if not project.opted_in or not project.git_dir or has_flag(parsed, "--dry-run", "--help", "-h"):
             return None
 
-        has_shell_expansion = shell.UNKNOWN in "".join(parsed.words())  # as in `git add $FILES`
+        has_shell_expansion = shell.UNKNOWN in "".join(parsed.operand_texts())  # as in `git add $FILES`
         if not knows_repository or has_shell_expansion:
             self._is_foreseeable = False
         simulation = self._simulation_of(project)
@@ -126,8 +126,8 @@ class _LineSimulation:
 
 def _git_verb(program: str, parsed: Arguments) -> str | None:
     """Return git's subcommand, such as "commit", or None if there is none or the program is not git."""
-    if program == "git" and parsed.words():
-        return parsed.words()[0]
+    if program == "git" and parsed.operand_texts():
+        return parsed.operand_texts()[0]
     return None
 
 
@@ -161,5 +161,5 @@ def _only_creates_branch(verb: str | None, parsed: Arguments) -> bool:
     """Return True for `git checkout -b NAME` and `git switch -c NAME`, with no start point."""
     flags = set(parsed.flags)
     creates_branch = (verb == "checkout" and flags == {"-b"}) or (verb == "switch" and flags == {"-c"})
-    has_only_verb_and_name = len(parsed.words()) == 2
+    has_only_verb_and_name = len(parsed.operand_texts()) == 2
     return creates_branch and has_only_verb_and_name

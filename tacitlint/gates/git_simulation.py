@@ -22,7 +22,7 @@ class Unforeseeable(Exception):
 def has_flag(given: Arguments, *flags: str) -> bool:
     """Tell whether a git command has one of the flags, in any spelling: `git commit -a` has `--all`."""
     # The spellings depend on the verb: `-n` is `--no-verify` for `commit`, but `--dry-run` for `push`.
-    command_words = ["git", *given.words()]
+    command_words = ["git", *given.operand_texts()]
     spellings = {spelling for flag in flags for spelling in arguments.spellings(flag, command_words)}
     return not spellings.isdisjoint(given.flags)
 
@@ -82,7 +82,7 @@ class GitSimulation:
 
     def _stage_for_commit(self, directory: str, given: Arguments, head: str) -> None:
         """Change the index as `git commit` does when it is given paths or `--all`."""
-        _verb, *paths = given.words()
+        _verb, *paths = given.operand_texts()
         if paths and not has_flag(given, "--include"):
             # Only these paths are committed, whatever else is staged.
             staged = self._git.diff(head, self._git.write_tree())
@@ -100,7 +100,7 @@ class GitSimulation:
             return []
         if has_flag(given, "--tags", "--mirror"):  # only the remote knows which tags it has
             raise Unforeseeable
-        refspecs = given.words()[2:]  # the words are `push`, the remote, and then the refspecs
+        refspecs = given.operand_texts()[2:]  # the words are `push`, the remote, and then the refspecs
         # In `git push origin tag v1`, the word "tag" is a keyword and not a ref.
         sources = [_source_of(refspec) for refspec in refspecs if refspec != "tag"]
         if has_flag(given, "--all", "--branches"):

@@ -93,5 +93,7 @@ def _is_first_batch(verdict: Verdict, project: Project, names: Sequence[str]) ->
     """
     run_key = (os.getppid(), ascii(verdict.findings))
     # `build` is called, and its result stored, only if the cache has nothing for `run_key`.
-    first_batch = cache.derived(f"pre-commit {project.root}", sources=run_key, build=lambda: list(names))
+    first_batch = cache.load_or_build(
+        f"pre-commit {project.root}", sources=run_key, build=lambda: list(names)
+    )
     return first_batch == list(names)

@@ -35,15 +35,15 @@ def review(project: Project, session: Session) -> Review:
     git = baseline.snapshot(project, session)  # a scratch copy, whose index holds the present working tree
     start = baseline.load(project, session, git)
     session_commits = baseline.session_commits(git, start)
-    foreign_commits = baseline.foreign_commits(git, session_commits)  # those that the session built on
+    base_commits = baseline.base_commits(git, session_commits)  # those that the session built on
 
     def is_relevant(path: str) -> bool:
         return bool(checks.covering(path)) or configuration.is_configuration_file(project, path)
 
     # One change from each base to that index (`target=None`). The engine keeps what is new in all of them.
-    bases = _bases(git, start, foreign_commits)
+    bases = _bases(git, start, base_commits)
     changes = [diff.between(git, base, target=None, wanted=is_relevant) for base in bases]
-    verdict = Engine().judge(checks, changes, skipped=_skipped_checks(git, foreign_commits))
+    verdict = Engine().judge(checks, changes, skipped=_skipped_checks(git, base_commits))
 
     fetched_refs = [tip for tip in git.tips("refs/remotes") if tip not in session_commits]
     other_refs = start.other_refs + fetched_refs
@@ -53,7 +53,7 @@ def review(project: Project, session: Session) -> Review:
     verdict = verdict._replace(findings=[f for f in verdict.findings if f not in old_findings])
 
     baseline.end_turn(project, session)
-    weakened_files = weakening.find(project, session, git, changes, foreign_commits)
+    weakened_files = weakening.find(project, session, git, changes, base_commits)
     return Review(checks, verdict, weakened_files)
 
 
@@ -72,27 +72,27 @@ def take_findings_to_send_back(review: Review, session: Session) -> list[Finding
         # the same key are told apart by numbering them.
         key = (finding.check, finding.path, finding.identity)
         occurrences[key] += 1
-        is_first_time = session.finding_was_sent_back(*key, occurrences[key]).set()
+        is_first_time = session.finding_was_sent_back(*key, occurrences[key]).set_if_unset()
         if is_first_time:
             to_send_back.append(finding)
     return to_send_back
 
 
-def _bases(git: Git, start: Baseline, foreign_commits: list[str]) -> list[str]:
+def _bases(git: Git, start: Baseline, base_commits: list[str]) -> list[str]:
     """Return the trees and commits against which a finding must be new."""
     if not start.trees:  # no snapshot of the working tree was taken
-        return foreign_commits
-    # In a repository with no commit, `foreign_commits` holds only the empty tree. Leave that out, since the
+        return base_commits
+    # In a repository with no commit, `base_commits` holds only the empty tree. Leave that out, since the
     # snapshots in `start.trees` show better what was already there.
-    real_commits = [commit for commit in foreign_commits if git.resolve_commit(commit)]
+    real_commits = [commit for commit in base_commits if git.resolve_commit(commit)]
     return list(dict.fromkeys(start.trees + real_commits))
 
 
-def _skipped_checks(git: Git, foreign_commits: list[str]) -> set[str]:
+def _skipped_checks(git: Git, base_commits: list[str]) -> set[str]:
     """Return the checks that the environment or a trailer in the session's commits skips."""
     skipped = skips.by_variable()
     if head := git.resolve_commit("HEAD"):
-        skipped |= skips.by_trailer(git, head, foreign_commits)
+        skipped |= skips.by_trailer(git, head, base_commits)
     return skipped
 
 

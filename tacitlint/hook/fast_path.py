@@ -245,7 +245,7 @@ def manifest_path(agent_name: str) -> str:
     The `cwd` in the payload cannot be used instead, because reading the payload needs the manifest's keys.
     """
     installation = f"{__file__} {sys.hexversion}"  # each copy of tacitlint and version of Python has its own
-    file_name = home.key(f"manifest {installation} {agent_name} {os.getcwd()}")
+    file_name = home.checksum(f"manifest {installation} {agent_name} {os.getcwd()}")
     return home.path("cache", file_name)
 
 

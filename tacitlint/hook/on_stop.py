@@ -78,8 +78,7 @@ def _report_weakening(project: Project, path: str, may_refuse: bool, call: HookC
     call.answer.notices.append(
         f"tacitlint: {path} was weakened or removed in this session. See `git diff -- {path}`."
     )
-    # `set` returns True only if the flag was not set before.
-    if may_refuse and call.session.weakening_was_sent_back(project.root, path).set():
+    if may_refuse and call.session.weakening_was_sent_back(project.root, path).set_if_unset():
         call.answer.refusals.append(
             f"{path} was weakened or removed through the shell. Unless the user asked for that, restore it."
         )

@@ -36,5 +36,5 @@ def after_tool(event: AfterTool, call: HookCall) -> None:
 def _is_git_commit(command: shell.Command) -> bool:
     if command.program != "git":
         return False
-    operands = arguments.parse("git", command.arguments).words()  # without flags, such as `-C dir`
+    operands = arguments.parse("git", command.arguments).operand_texts()  # without flags, such as `-C dir`
     return operands[:1] == ["commit"]

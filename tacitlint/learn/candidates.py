@@ -71,7 +71,7 @@ class Candidates:
 
             for mined in mined_fixes:
                 key = _candidate_key(mined.fix)
-                if key in dismissed_keys or not mined.is_repeated:
+                if key in dismissed_keys or not mined.has_enough_sources:
                     continue
                 if candidate := waiting_by_key.get(key):
                     self._update(candidate, mined, same_as=accepted_as.get(key) or candidate.same_as)
@@ -125,7 +125,7 @@ class Candidates:
     def _create(self, mined: MinedFix, same_as: str, taken_ids: set[str]) -> str | None:
         """Write a new candidate and return its id, or return None if too little of its evidence is new."""
         mined = self._without_counted_sources(mined, lesson_id=same_as)
-        if not mined.is_repeated:
+        if not mined.has_enough_sources:
             return None
         fix = mined.fix
         lesson_text = Report(fix.text, bad=fix.bad, good=fix.good, language=fix.language).as_markdown()
@@ -137,14 +137,14 @@ class Candidates:
     def _update(self, candidate: Candidate, mined: MinedFix, same_as: str) -> None:
         """Bring a candidate's evidence up to date. Its wording and paths stay, as the user may have edited them."""
         mined = self._without_counted_sources(mined, lesson_id=same_as)
-        if mined.is_repeated and mined.sources != candidate.evidence:
+        if mined.has_enough_sources and mined.sources != candidate.evidence:
             papercut = candidate.papercut
             self._write(papercut.file, _render(papercut.id, papercut.text, mined, same_as, papercut.paths))
 
     def _without_counted_sources(self, mined: MinedFix, lesson_id: str) -> MinedFix:
         """Return the fix without the sources that are already hits on the lesson. The id "" drops none."""
         # The log has each source in the normal form of `source_key`, such as "pr 12" for "PR #12".
-        counted_keys = self._store.log.sources(lesson_id)
+        counted_keys = self._store.log.counted_source_keys(lesson_id)
         return mined.without(source for source in mined.sources if source_key(source) in counted_keys)
 
     def _write(self, file: str, content: str) -> None:
@@ -170,7 +170,7 @@ class Candidates:
 
 def _candidate_key(fix: Fix) -> str:
     """Return the `Candidate.key` for a fix: a checksum of its text."""
-    return home.key(fix.text)
+    return home.checksum(fix.text)
 
 
 def _render(candidate_id: str, text: str, mined: MinedFix, same_as: str, paths: list[str]) -> str:

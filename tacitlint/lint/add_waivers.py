@@ -38,7 +38,7 @@ def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Se
     for path, findings in findings_by_path.items():
         source = Source(path, files.read_source(project.path(path)) or "")
         # Planning parses the file, so the engine does it in a worker process.
-        waivers = engine.run(partial(_plan_waivers, source), job=findings, subject=path)
+        waivers = engine.run_in_worker(partial(_plan_waivers, source), job=findings, subject=path)
         if waivers:
             _insert_lines(project.path(path), waivers)
         written += len(waivers)

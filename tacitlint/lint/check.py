@@ -33,7 +33,7 @@ class Check(NamedTuple):
     why: str
     severity: Severity
     paths: list[str]
-    source: str  # the lessons file that the check came from; "" for a papercut or no file
+    lessons_file: str  # the lessons file that the check came from; "" for a papercut or no file
     lesson_digest: str  # of the lesson that it was drafted from, if any
     demoted: str  # why it was lowered to a warning, or ""
     bad: list[Example]
@@ -92,7 +92,7 @@ class Check(NamedTuple):
         """
         if not self.applies_to_suffix(languages.suffix(path)):
             return False
-        is_drafted_from_file = path == self.source
+        is_drafted_from_file = path == self.lessons_file
         if self.reads_text and is_drafted_from_file:
             return False
         if self.scope:  # it has `paths`
@@ -167,7 +167,7 @@ class CheckSet:
         """Return the checks that apply to a suffix. They are worked out once for each suffix."""
         if suffix not in self._suffix_groups:
             checks = [check for check in self.about_files().checks if check.applies_to_suffix(suffix)]
-            depends_on_path = any(check.scope or check.source for check in checks)
+            depends_on_path = any(check.scope or check.lessons_file for check in checks)
             self._suffix_groups[suffix] = _SuffixGroup(checks, depends_on_path)
         return self._suffix_groups[suffix]
 

@@ -114,7 +114,7 @@ def compile_table(file: str, table: Table) -> Check:
         why=values["why"],
         severity=Severity(values["severity"] or kind.default_severity),
         paths=values["paths"],
-        source=values["source"],
+        lessons_file=values["source"],
         lesson_digest=values["lesson"],
         demoted=values["demoted"],
         bad=values["bad"],

@@ -85,21 +85,23 @@ class Engine:
         """Return the findings in a shell line."""
         runnable = checks.judging(COMMAND)
         outcome = self._outcome_of(lambda line: Checker().check_command(line, runnable.checks), line)
-        return _verdict(Result.of(outcome, subject="the command"), runnable, skipped=(), covered_files=0)
+        return _verdict(
+            Result.from_outcome(outcome, subject="the command"), runnable, skipped=(), covered_files=0
+        )
 
     def parse_command(self, line: str) -> "list[Command]":
         """Return the commands of a shell line, in the order that they run."""
         from tacitlint.lint.syntax import shell  # noqa: PLC0415 (slow to import, and no edit needs it)
 
-        return self.run(shell.commands, line, subject="the command")
+        return self.run_in_worker(shell.commands, line, subject="the command")
 
     def find_waivers(self, path: str, text: str) -> list[waivers.Waiver]:
         """Return the waiver comments in a file's text."""
         if waivers.MARK not in text:  # saves starting a worker
             return []
-        return self.run(lambda text: waivers.find(Source(path, text)), text, subject=path)
+        return self.run_in_worker(lambda text: waivers.find(Source(path, text)), text, subject=path)
 
-    def run(self, work: Callable[[Job], Outcome], job: Job, subject: str) -> Outcome:
+    def run_in_worker(self, work: Callable[[Job], Outcome], job: Job, subject: str) -> Outcome:
         """Return `work(job)`, computed by the runner. If the job crashes, raise a UserError that names `subject`."""
         outcome = self._outcome_of(work, job)
         if isinstance(outcome, workers.Crash):
@@ -124,7 +126,7 @@ class Engine:
         outcomes = self._runner(work, paths)
         for index, outcome in self.progress(outcomes, len(paths), "Checking"):
             if outcome is not None:
-                yield paths[index], Result.of(outcome, subject=paths[index])
+                yield paths[index], Result.from_outcome(outcome, subject=paths[index])
 
     def _judge_change(self, checks: CheckSet, change: Change) -> Result:
         """Return what is newly wrong in the changed files, and what is wrong with the change itself."""
@@ -146,7 +148,7 @@ class Engine:
         results_after = []
         for index, outcome in self.progress(outcomes, len(versions), "Checking"):
             version = versions[index]
-            result = Result.of(outcome, subject=version.path)
+            result = Result.from_outcome(outcome, subject=version.path)
             if version.is_after:
                 findings_by_file[version.file].after.extend(result.findings)
                 results_after.append(result)
@@ -168,7 +170,7 @@ class Engine:
             return checker.check_change(check, change if sees_exempt_files else without_exempt)
 
         results = [
-            Result.of(outcome, subject=f"the change, by `{checks.checks[index].id}`,")
+            Result.from_outcome(outcome, subject=f"the change, by `{checks.checks[index].id}`,")
             for index, outcome in self._runner(work, checks.checks)
         ]
         total = Result.total(results)

@@ -161,7 +161,9 @@ def _as_files(check: Check, text: str) -> list[ExampleFile]:
     if not kind.matches_syntax:  # add no code around it, as a regex may be anchored to the file's start
         return as_written
     # Completing a fragment parses it, so the engine does it in a worker process.
-    completed = Engine().run(lambda text: _completed_files(text, suffixes), text, subject="the example")
+    completed = Engine().run_in_worker(
+        lambda text: _completed_files(text, suffixes), text, subject="the example"
+    )
     return completed or as_written
 
 

@@ -25,7 +25,7 @@ def from_hits(check: Check, source: Source, hits: Iterable[Hit]) -> list[Finding
     A waived hit gives a finding that is marked as waived. A hit inside the waiver comment itself gives none.
     """
     distinct_hits = sorted(
-        dict.fromkeys(hits), key=lambda hit: (hit.start, hit.end, hit.detail, hit.is_short)
+        dict.fromkeys(hits), key=lambda hit: (hit.start, hit.end, hit.detail, hit.is_identified_by_line)
     )
     if not distinct_hits:
         return []
@@ -91,10 +91,10 @@ def _waiver_of(hit: Hit, first_line: int, last_line: int, check_waivers: list[Wa
 def _identity(source: Source, hit: Hit, first_line: int, last_line: int) -> str:
     """Return the code by which a finding is recognised after a change, without its layout.
 
-    This is the hit's text. For a hit that `is_short` it is the whole line, since a word alone is ambiguous.
+    This is the hit's text, or its whole line if the text alone may be an ambiguous word.
     """
     start, end = hit.start, hit.end
-    if hit.is_short:
+    if hit.is_identified_by_line:
         first_line_start = source.line_starts[first_line - 1]  # line numbers count from 1
         last_line_end = source.line_starts[last_line] - 1  # just before the next line starts
         start = max(first_line_start, start - _IDENTITY_REACH)

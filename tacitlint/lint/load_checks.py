@@ -88,7 +88,7 @@ def exempt_files(project: Project) -> globs.Scope:
         f"/{LOCK_FILE}",
     ]
     # Compiling globs needs a slow import, so the result is cached for as long as the patterns stay the same.
-    scope: globs.Scope = cache.derived(
+    scope: globs.Scope = cache.load_or_build(
         f"exempt {project.root}", patterns, lambda: globs.compile_scope(patterns)
     )
     return scope

@@ -28,7 +28,7 @@ class Result(NamedTuple):
     binary_files: int = 0
 
     @classmethod
-    def of(cls, outcome: Self | Crash, subject: str) -> Self:
+    def from_outcome(cls, outcome: Self | Crash, subject: str) -> Self:
         """Return a worker's outcome as a result. A crash becomes a problem that names the subject."""
         if isinstance(outcome, Crash):
             return cls(findings=[], problems=[_not_checked(subject, str(outcome))])

@@ -142,7 +142,7 @@ class FolderAsker:
         return answers
 
     def _path(self, request: Request, ending: str) -> str:
-        return files.within(self._folder, f"{request.key}.{ending}")
+        return files.safe_path(self._folder, f"{request.key}.{ending}")
 
     def _read_answer(self, request: Request) -> Answer | None:
         """Return the answer in the folder, and cache it. Raise BadAnswer if it is not valid.

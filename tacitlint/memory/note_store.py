@@ -198,7 +198,7 @@ def _choose_file(draft: Note, folder: str) -> Note:
             return note
         if draft.name and read_note(note.path).name == note.name:
             return note  # the user named the note that is to be replaced
-        checksum = home.key(draft.searchable_text)[:4]
+        checksum = home.checksum(draft.searchable_text)[:4]
         stem = f"{stem}-{checksum}"
 
 
@@ -206,7 +206,7 @@ def _preferred_stem(draft: Note) -> str:
     """Return a file name without `.md`: a slug, or a hash for a text that has no Latin words."""
     title = draft.name or draft.description
     word_count = _MAX_WORDS_FROM_NAME if draft.name else _MAX_WORDS_FROM_DESCRIPTION
-    return words.slug(title, keep=word_count) or f"note-{home.key(title)[:8]}"
+    return words.slug(title, keep=word_count) or f"note-{home.checksum(title)[:8]}"
 
 
 def _file_content(note: Note) -> bytes:

@@ -62,7 +62,7 @@ class Searcher:
     def sync(self, kind: str, documents: Mapping[str, Document]) -> None:
         """Make `documents`, given by key, the only documents of this kind in the index."""
         # The index replaces a document whose stamp has changed. Here the stamp is a checksum of the document.
-        stamps = {key: home.key(ascii(document)) for key, document in documents.items()}
+        stamps = {key: home.checksum(ascii(document)) for key, document in documents.items()}
         self.index.sync(kind, stamps, read_document=lambda key: documents[key])
 
     def sync_notes(self, store: NoteStore) -> None:

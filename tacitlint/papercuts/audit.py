@@ -90,14 +90,14 @@ class Audit:
                 papercut.id,
                 f"has {papercut.hits} hits, and the log has {logged}",
                 remedy=_FIX_COMMAND,
-                fix=partial(self.store.mark, papercut, hits=logged),
+                fix=partial(self.store.update_marker, papercut, hits=logged),
                 is_error=False,
             )
 
     def _adopt_hits(self, papercut: Papercut) -> None:
         """Record in the log the hits that only the lesson's counter has."""
         self.store.log.adopt(papercut.id, papercut.hits)
-        self.store.mark(papercut)  # writes the id into the marker, since the log refers to it
+        self.store.update_marker(papercut)  # writes the id into the marker, since the log refers to it
 
     def _shared_id(self, papercut: Papercut) -> Iterator[Flaw]:
         written_id = papercut.written.marker.id
@@ -123,7 +123,9 @@ class Audit:
                 papercut.id,
                 f"is promoted, and {self.checks_folder}/{papercut.id}.toml is gone",
                 remedy=f"restore it, or run `{promotion_command(papercut.id)}`",
-                fix=partial(self.store.mark, papercut, state=""),  # takes "promoted" out of its marker
+                fix=partial(
+                    self.store.update_marker, papercut, state=""
+                ),  # takes "promoted" out of its marker
             )
 
     def _missing_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:

@@ -114,7 +114,7 @@ class Ledger:
             self._opt_in()
             reword = bool(report.text) and (reword or report.sharpens(papercut.text))
             key = self._key_of(self._source_of(report))
-            is_new_source = key not in self.store.log.sources(lesson_id)
+            is_new_source = key not in self.store.log.counted_source_keys(lesson_id)
             if is_new_source:
                 self._count_hit(papercut, report, is_reworded=reword)
             # After each write the lesson is read again, since `papercut` still has the old marker and text.
@@ -135,7 +135,7 @@ class Ledger:
         # A lesson that `promote` left as advice loses that mark: a new hit gives it another chance.
         state = "" if papercut.state is State.ADVICE else papercut.written.marker.state
         hits = max(papercut.hits + 1, log.hits(papercut.id))  # the log may be ahead, as after a merge
-        self.store.mark(papercut, hits=hits, last_hit_month=_this_month(), state=state)
+        self.store.update_marker(papercut, hits=hits, last_hit_month=_this_month(), state=state)
 
     def from_global(self, global_id: str, report: Report) -> Captured:
         """Add `report` as the local form of a global lesson, and mark the global lesson as promoted.
@@ -151,7 +151,7 @@ class Ledger:
                 raise UserError(f"give the local form of `{global_id}` as TEXT, in this project's own names.")
             added = self._add_local_form(original, report)
             global_store.log.append(global_id, Event.PROMOTED, local=added.id, project=self._project_name())
-            global_store.mark(original, state=State.PROMOTED)
+            global_store.update_marker(original, state=State.PROMOTED)
         return self._result(added)
 
     def _add_local_form(self, original: Papercut, report: Report) -> Papercut:

@@ -118,7 +118,7 @@ class Log:
             first_hits.setdefault(key, hit)
         return first_hits
 
-    def sources(self, lesson_id: str) -> list[str]:
+    def counted_source_keys(self, lesson_id: str) -> list[str]:
         """Return the keys of the sources that have been counted for a lesson."""
         return list(self.counted_hits(lesson_id))
 
@@ -126,13 +126,13 @@ class Log:
         """Return how many hits the log accounts for: one for each source, and those of an ADOPTED entry."""
         adoptions = [entry.hits for entry in self.history(lesson_id, Event.ADOPTED) if entry.hits is not None]
         # Two branches may both adopt the same hits, so the largest adoption counts and not their sum.
-        return max(adoptions, default=0) + len(self.sources(lesson_id))
+        return max(adoptions, default=0) + len(self.counted_source_keys(lesson_id))
 
     def adopt(self, lesson_id: str, hits: int) -> None:
         """Log an ADOPTED entry that raises the log's count for a lesson to `hits`, if the count is lower."""
         if hits > self.hits(lesson_id):
             # The new entry supersedes earlier adoptions, so it holds every hit that has no entry of its own.
-            hits_without_entry = hits - len(self.sources(lesson_id))
+            hits_without_entry = hits - len(self.counted_source_keys(lesson_id))
             self.append(lesson_id, Event.ADOPTED, hits=hits_without_entry)
 
     def append(self, lesson_id: str, event: Event, source: str = "", **details: str | int) -> None:
@@ -151,12 +151,12 @@ class Log:
         # Load the log before writing, or the new entry would be both read from its file and added below.
         cached_entries = self._entries_by_lesson
         self._ensure_union_merge()
-        jsonl.append(files.within(self._root, f"{self._folder}/{stem}.jsonl"), record)
+        jsonl.append(files.safe_path(self._root, f"{self._folder}/{stem}.jsonl"), record)
         cached_entries.setdefault(lesson_id, []).append(Entry.from_json(record))
 
     def _ensure_union_merge(self) -> None:
         """Tell git to keep both sides when two branches raise one counter or add to one source's file."""
-        path = files.within(self._root, f"{self._papercuts_folder}/.gitattributes")
+        path = files.safe_path(self._root, f"{self._papercuts_folder}/.gitattributes")
         if not os.path.exists(path):
             files.write_text(path, "*.md merge=union\n*.jsonl merge=union\n")
 

@@ -97,7 +97,7 @@ class Store:
             content = front_matter.render({"paths": paths}) + content
         # The content is parsed before it is written, so that an unreadable file is never created.
         (added,) = read_files([LessonFile(name, content, State.BACKLOG if in_backlog else State.OPEN)])
-        files.write_text(files.within(self.root, name), content)
+        files.write_text(files.safe_path(self.root, name), content)
         return added
 
     def _free_id(self, preferred: str, text: str, taken_ids: set[str], folder: str) -> str:
@@ -113,7 +113,7 @@ class Store:
             lesson_id = f"{lesson_id[:_MAX_ID_STEM]}-{ids.short_digest(lesson_id + text)}"
         return lesson_id
 
-    def mark(
+    def update_marker(
         self,
         papercut: Papercut,
         hits: int | None = None,
@@ -125,7 +125,7 @@ class Store:
         The id is always written into the marker, because an id that is derived from the text would change
         when the lesson is reworded.
         """
-        path = files.within(self.root, papercut.file)
+        path = files.safe_path(self.root, papercut.file)
         lines = files.split_lines(files.read_text(path))
         for copy in papercut.copies:  # usually one, but a git merge can leave a lesson in its file twice
             marker = copy.marker._replace(
@@ -142,7 +142,7 @@ class Store:
         """Record in the log and in the marker that a lesson has become a check."""
         self.log.adopt(papercut.id, papercut.hits)  # logs any hits that only the marker has
         self.log.append(papercut.id, Event.PROMOTED)
-        self.mark(papercut, state=State.PROMOTED)
+        self.update_marker(papercut, state=State.PROMOTED)
 
     def mark_advice(self, papercut: Papercut, reason: str, by_model: bool) -> None:
         """Record in the log and in the marker that no check could be made of a lesson as it is now.
@@ -159,7 +159,7 @@ class Store:
             details["by"] = "model"
         self.log.adopt(papercut.id, papercut.hits)  # logs any hits that only the marker has
         self.log.append(papercut.id, Event.ADVICE, source="", **details)
-        self.mark(papercut, state=State.ADVICE)
+        self.update_marker(papercut, state=State.ADVICE)
 
     def is_read_by_model(self, papercut: Papercut) -> bool:
         """True if a model has already found no check in the lesson's present wording."""
@@ -174,7 +174,7 @@ class Store:
             raise UserError(
                 f"`{papercut.id}` is no list item, so its wording is left to you: edit {papercut.place}."
             )
-        lines = files.split_lines(files.read_text(files.within(self.root, papercut.file)))
+        lines = files.split_lines(files.read_text(files.safe_path(self.root, papercut.file)))
         first_line = lines[lesson.start].removeprefix("\ufeff")  # a byte order mark
         bullet_match = markdown.BULLET.match(first_line)
         bullet = bullet_match[0] if bullet_match else "- "
@@ -186,7 +186,7 @@ class Store:
     def remove_duplicates(self, papercut: Papercut) -> None:
         """Delete the extra copies that a merge left of a lesson. The remaining copy gets their combined marker."""
         merged = papercut.merged_marker  # the most hits, the latest month and any state among the copies
-        self.mark(papercut, last_hit_month=merged.last_hit_month, state=merged.state)
+        self.update_marker(papercut, last_hit_month=merged.last_hit_month, state=merged.state)
         self._replace_lessons(papercut.file, dict.fromkeys(papercut.duplicates, ""))
 
     def move_to_backlog(self, papercut: Papercut) -> None:
@@ -204,7 +204,7 @@ class Store:
 
     def _replace_lessons(self, file: str, replacements: dict[WrittenLesson, str]) -> None:
         """Replace the lines of each lesson with a text. A file that is left empty is deleted."""
-        path = files.within(self.root, file)
+        path = files.safe_path(self.root, file)
         bom, original = files.split_bom(files.read_text(path))
         newline = "\r\n" if "\r\n" in original else "\n"
         lines = files.split_lines(original)

@@ -30,7 +30,7 @@ def run_in_worker(work: Callable[[], Value], subject: str) -> Value:
         except (Decline, UserError) as error:
             return error
 
-    outcome = Engine().run(value_or_error, job=None, subject=subject)
+    outcome = Engine().run_in_worker(value_or_error, job=None, subject=subject)
     if isinstance(outcome, Decline | UserError):
         raise outcome
     return outcome

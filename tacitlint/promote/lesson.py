@@ -48,4 +48,4 @@ class Lesson(Statement):
     @property
     def scope(self) -> list[str]:
         """The globs that the lesson applies to, from the repository's root. Empty for the whole repository."""
-        return scope.under(self.folder, list(self.paths))
+        return scope.from_root(self.folder, list(self.paths))

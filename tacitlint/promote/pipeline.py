@@ -49,9 +49,9 @@ class Result:
     has_no_usable_draft: bool = False  # the model tried, and none of its drafts was even usable
 
     @property
-    def is_explicit(self) -> bool:
+    def is_spelt_out(self) -> bool:
         """True if the lesson spells out its check, even a faulty one, so that no model has to read it."""
-        return self.is_failed or any(proposal.draft.is_explicit for proposal in self.proposals)
+        return self.is_failed or any(proposal.draft.is_spelt_out for proposal in self.proposals)
 
 
 class Pipeline:
@@ -85,7 +85,7 @@ class Pipeline:
         """
         results = self._without_model(lessons, every_lesson)
         if self._asker:
-            for_model = [lesson for lesson, result in results.items() if not result.is_explicit]
+            for_model = [lesson for lesson, result in results.items() if not result.is_spelt_out]
             results |= self._with_model(self._asker, for_model, every_lesson)
         proposals = _all_proposals(results)
         # If no new check stops a commit, none can exceed the limit, and the existing ones need no replay.
@@ -105,7 +105,7 @@ class Pipeline:
             results[lesson] = self._draft(lesson, drafters)
         proposals = _all_proposals(results)
         gather.scan_tree(proposals, self._repository)
-        self._history.test(proposals, has_judge=False)
+        self._history.test(proposals, will_be_judged=False)
         # The scan rejects a check that runs out of time. Its lesson then gets no check at all.
         for lesson, result in results.items():
             if broken := [proposal for proposal in result.proposals if proposal.is_broken]:
@@ -140,11 +140,14 @@ class Pipeline:
     def _test_reading(self, lesson: Lesson, drafts: list[Draft]) -> Result:
         """Test the drafts of one offline reading. The result has their proposals only if none has a flaw."""
         proposals = [self._propose(draft, lesson) for draft in drafts]
-        origin, is_explicit = drafts[0].origin, drafts[0].is_explicit  # the same for all drafts of a reading
+        origin, is_spelt_out = (
+            drafts[0].origin,
+            drafts[0].is_spelt_out,
+        )  # the same for all drafts of a reading
         for proposal in proposals:
             if proposal.flaws:
-                return Result(lesson, Outcome.PENDING, proposal.describe_first_flaw(), is_failed=is_explicit)
-        if not is_explicit and lesson_examples.missed_by(proposals):
+                return Result(lesson, Outcome.PENDING, proposal.describe_first_flaw(), is_failed=is_spelt_out)
+        if not is_spelt_out and lesson_examples.missed_by(proposals):
             return Result(lesson, Outcome.PENDING, f"the check from {origin} misses the lesson's bad example")
         with_fixes = [self._with_fix(proposal) for proposal in proposals]
         return Result(lesson, Outcome.CHECK, reason=origin, proposals=with_fixes)

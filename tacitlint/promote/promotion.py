@@ -116,7 +116,7 @@ class Promoter:
         # The report shows what a kept check finds, too.
         repository = Repository(self._project)
         gather.scan_tree(kept_proposals, repository)
-        History(repository).test(kept_proposals, has_judge=False)
+        History(repository).test(kept_proposals, will_be_judged=False)
         return promotions
 
     def _draft(self, papercuts: Sequence[Papercut], neighbours: Sequence[Papercut]) -> dict[str, Result]:
@@ -174,7 +174,7 @@ class Promoter:
             return True
         strongest = promotion.files[0]
         is_weaker = strongest.check.severity.strength < existing.check.severity.strength
-        return is_weaker and not strongest.proposal.draft.is_explicit
+        return is_weaker and not strongest.proposal.draft.is_spelt_out
 
     def _from_installed_check(self, papercut: Papercut) -> Promotion:
         """Promote a papercut whose check exists already. Only the check's examples are run."""
@@ -188,7 +188,7 @@ class Promoter:
             return Promotion(papercut, FAILED, Outcome.PENDING, str(error))
         table = parse_toml(existing.text.encode())
         # It counts as spelt out by a person, so that only its examples can count against it.
-        draft = Draft(table, origin, is_explicit=True)
+        draft = Draft(table, origin, is_spelt_out=True)
         proposal = Proposal(self._lesson(papercut), draft, table, check)
         gather.run_examples(proposal)
         if proposal.flaws:
@@ -266,7 +266,7 @@ class Promoter:
             del table["source"]
         # `lesson` is the lesson's digest. It shows whether the lesson has changed, and which checks belong
         # together. A single check that the lesson spells out needs neither: drafting it again shows a change.
-        if proposal.draft.is_explicit and is_only_check:
+        if proposal.draft.is_spelt_out and is_only_check:
             del table["lesson"]
         text = check_file.render(table)
         return PromotedCheck(check_format.load(file, text.encode()), text, proposal)

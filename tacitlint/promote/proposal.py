@@ -53,7 +53,7 @@ class Proposal:
     flaws: list[str] = field(default_factory=list)  # faults of the check, which a new draft might fix
     doubts: list[str] = field(default_factory=list)  # reasons not to enforce it, though it may be right
     is_broken: bool = False  # it is useless even as a warning: see `reject`
-    tree: Verdict = field(default_factory=Verdict)  # what it finds in the working tree today
+    tree_verdict: Verdict = field(default_factory=Verdict)  # what it finds in the working tree today
     replay: Replay = field(default_factory=Replay)
 
     @classmethod
@@ -97,7 +97,7 @@ class Proposal:
     def file_table(self) -> Table:
         """Return the check file's table, with the severity that the evidence allows."""
         table = dict(self.table)
-        if not self.draft.is_explicit:  # a check that a person spelt out is tested only on examples
+        if not self.draft.is_spelt_out:  # a check that a person spelt out is tested only on examples
             table["evidence"] = self.passed
         is_demoted = self.severity != self.check.severity
         if is_demoted:
@@ -127,5 +127,5 @@ def _scope_keys(table: Table, lesson: Lesson) -> Table:
     if isinstance(paths, str):
         paths = [paths]
     if paths:  # the draft's globs are relative to the lesson's folder
-        paths = scope.under(lesson.folder, paths)
-    return {"paths": scope.narrow(lesson.scope, paths)}
+        paths = scope.from_root(lesson.folder, paths)
+    return {"paths": scope.intersect(lesson.scope, paths)}

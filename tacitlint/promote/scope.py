@@ -52,7 +52,7 @@ def fixed_folder(glob: str) -> str:
     return (folder + slash).replace("\\", "")  # a backslash only escapes the next character
 
 
-def under(folder: str, paths: list[str]) -> list[str]:
+def from_root(folder: str, paths: list[str]) -> list[str]:
     """Rewrite `paths`, which are relative to `folder`, as globs from the root that stay inside `folder`.
 
     Under "web/", `src/*.js` becomes `web/src/*.js` and `*.js` becomes `web/**/*.js`. No globs mean `web/**`.
@@ -82,7 +82,7 @@ def _without_root(glob: str) -> str:
     return glob.removeprefix("./").lstrip("/")
 
 
-def narrow(scope: list[str], paths: list[str]) -> list[str]:
+def intersect(scope: list[str], paths: list[str]) -> list[str]:
     """Return globs for the part of `paths` that lies within `scope`: `*.py` within `src/**` is `src/**/*.py`.
 
     A glob that names a folder outside `scope` is taken to be deliberate, and is kept.
@@ -120,7 +120,7 @@ def _overlap_at_any_depth(glob: str, wanted: str) -> str | None:
         folder = glob.removesuffix("**")
         return f"{folder}**/{wanted.removeprefix('**/')}"
     # `src/**/*.py` and `test_*.py` give `src/**/test_*.py`, whereas `src/**/*.py` and `*.js` give None.
-    (wanted_in_folder,) = under(fixed_folder(glob), [wanted])
+    (wanted_in_folder,) = from_root(fixed_folder(glob), [wanted])
     return wanted_in_folder if _contains(outer=[glob], inner=wanted_in_folder) else None
 
 

@@ -62,7 +62,7 @@ def as_json(promotion: Promotion) -> dict[str, Any]:
         "checks": [file.check.file for file in promotion.files],
         "toml": first.text if first else None,
         "severity": first.check.severity if first else None,
-        "matches": sum(len(file.proposal.tree.findings) for file in promotion.files),
+        "matches": sum(len(file.proposal.tree_verdict.findings) for file in promotion.files),
     }
 
 
@@ -114,7 +114,7 @@ def _heading(state: str, promotion: Promotion, paint: Paint) -> str:
 def _describe_effect(promoted: PromotedCheck) -> list[str]:
     """Return lines that say where a check applies, what it finds today, and how many commits it would have stopped."""
     check = promoted.check
-    tree = promoted.proposal.tree  # the check's verdict on the working tree
+    tree = promoted.proposal.tree_verdict  # the check's verdict on the working tree
     replay = promoted.proposal.replay  # what it would have done to the recent commits
     lines = []
     if check.judges != COMMAND:

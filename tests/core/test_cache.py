@@ -6,13 +6,13 @@ pytestmark = pytest.mark.usefixtures("empty_home")
 
 
 def test_a_derived_value_is_reused_while_its_sources_stay_equal():
-    cache.derived("a", b"source", lambda: "first")
-    assert cache.derived("a", b"source", lambda: "second") == "first"
+    cache.load_or_build("a", b"source", lambda: "first")
+    assert cache.load_or_build("a", b"source", lambda: "second") == "first"
 
 
 def test_a_derived_value_is_built_again_when_its_sources_change():
-    cache.derived("a", b"source", lambda: "first")
-    assert cache.derived("a", b"edited", lambda: "second") == "second"
+    cache.load_or_build("a", b"source", lambda: "first")
+    assert cache.load_or_build("a", b"edited", lambda: "second") == "second"
 
 
 def test_a_damaged_entry_counts_as_missing(empty_home):
@@ -27,4 +27,4 @@ def test_a_cache_that_can_be_neither_read_nor_written_is_no_error(empty_home):
     (entry,) = (empty_home / "cache").iterdir()
     entry.unlink()
     entry.mkdir()
-    assert cache.derived("a", b"source", lambda: "built") == "built"
+    assert cache.load_or_build("a", b"source", lambda: "built") == "built"

@@ -62,7 +62,7 @@ def test_lines_are_split_only_at_line_ends():
 @pytest.mark.parametrize("name", ["../outside", ".git/hooks/pre-commit", "sub/.GIT/config"])
 def test_within_refuses_a_path_outside_the_files(tmp_path, name):
     with pytest.raises(UserError, match="leads outside"):
-        files.within(str(tmp_path), name)
+        files.safe_path(str(tmp_path), name)
 
 
 def test_a_listing_has_subfolders_last_and_nothing_hidden(tmp_path):

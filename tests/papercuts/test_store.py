@@ -27,20 +27,20 @@ def test_marking_keeps_every_other_byte(tmp_path_factory, newline, bom, bullet, 
     original = bom + text.encode().replace(b"@", non_ascii)
     store, path = store_with(tmp_path_factory.mktemp("store"), original)
     papercut = store.load()[index]
-    store.mark(papercut, hits=7)
+    store.update_marker(papercut, hits=7)
     assert path.read_bytes().replace(f" [hits: 7, id: {papercut.id}]".encode(), b"") == original
     assert store.get(papercut.id).hits == 7
 
 
 def test_marking_keeps_the_parts_of_a_marker_that_are_unknown(tmp_path):
     store, path = store_with(tmp_path, b"- A. [hits: 1, owner: Ann, id: a, last: spring,]\n")
-    store.mark(store.get("a"), hits=2)
+    store.update_marker(store.get("a"), hits=2)
     assert path.read_text() == "- A. [hits: 2, last: spring, id: a, owner: Ann]\n"
 
 
 def test_the_marker_of_a_row_goes_into_its_last_cell(tmp_path):
     store, path = store_with(tmp_path, b"| Rule |\n|-|\n| Ask early. |\n")
-    store.mark(store.get("ask-early"), hits=2)
+    store.update_marker(store.get("ask-early"), hits=2)
     assert path.read_text().endswith("| Ask early. [hits: 2, id: ask-early] |\n")
 
 

@@ -16,8 +16,8 @@ from tacitlint.promote import scope
     ],
 )  # fmt: skip
 def test_paths_are_narrowed_to_the_scope(outer, paths, expected):
-    assert scope.narrow(outer, paths) == expected
+    assert scope.intersect(outer, paths) == expected
 
 
 def test_a_glob_that_is_written_from_the_root_does_not_get_its_folder_twice():
-    assert scope.under("api/", ["api/src/**"]) == ["api/src/**"]
+    assert scope.from_root("api/", ["api/src/**"]) == ["api/src/**"]

@@ -40,7 +40,7 @@ def _write_html(board: Scoreboard, html_file: str) -> None:
     if html_file == "-":
         click.echo(page)
         return
-    # The repository may hold a symlink of this name. `within` raises an error if it leads out of its folder.
+    # The repository may hold a symlink of this name. `safe_path` raises if it leads out of its folder.
     folder, name = os.path.split(os.path.abspath(html_file))
-    files.write_bytes(files.within(folder, name), page)
+    files.write_bytes(files.safe_path(folder, name), page)
     output.say(f"Wrote {html_file}.")

@@ -91,7 +91,7 @@ def _user_wants_model(plan: Plan) -> bool:
     Return False without asking if there are no such rules, no terminal or no provider.
     """
     some_rule_needs_model = any(rule.entry.outcome is Outcome.PENDING for rule in plan.rules)
-    unread_by_model = plan.unread
+    unread_by_model = plan.unread_by_model
     if not (some_rule_needs_model and unread_by_model and sys.stdin.isatty() and sys.stdout.isatty()):
         return False
     try:

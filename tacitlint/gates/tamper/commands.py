@@ -49,7 +49,7 @@ def _changed_globs(command: shell.Command) -> Iterator[str]:
     # `working_directory()`, which also follows a flag such as `git -C sub`.
     for redirect_target in command.outputs:
         yield os.path.join(command.directory, redirect_target)
-    operands = arguments.parse(command.program, command.arguments).words()
+    operands = arguments.parse(command.program, command.arguments).operand_texts()
     if command.program == "git":
         changes_operands = operands[:1] in (["rm"], ["mv"])  # `git rm` or `git mv`
     elif command.program in ("sed", "perl"):

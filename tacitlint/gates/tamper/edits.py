@@ -70,7 +70,7 @@ def _question_about_waivers(
     for check_id in newly_waived:
         if check_id in check_paths.files_by_id(project):
             # Record this, so that the Stop gate does not report the waiver as added without asking.
-            session.waiver_was_asked_about(project.root, path).set()
+            session.waiver_was_asked_about(project.root, path).set_if_unset()
             return f"This edit waives the check `{check_id}` in {path}."
     return None
 

@@ -26,7 +26,7 @@ def update(instinct: Instinct, sightings: Sequence[Sighting], work_days: Sequenc
     """
     counted_sessions = dict.fromkeys(instinct.sessions)  # an ordered set
     for sighting in sightings:
-        session_key = home.key(sighting.session.id)[:_SESSION_KEY_LENGTH]  # a short checksum of the id
+        session_key = home.checksum(sighting.session.id)[:_SESSION_KEY_LENGTH]  # a short checksum of the id
         if session_key in counted_sessions:
             continue
         counted_sessions[session_key] = None

@@ -42,7 +42,7 @@ class Instinct(NamedTuple):
 def new(trigger: str, action: str, domain: str, source: str = FROM_STATISTICS) -> Instinct:
     """Return a new instinct. Its id depends on the action alone, so it is the same in every session and project."""
     slug = words.slug(action) or "instinct"
-    checksum = home.key(action)[:4]  # tells apart actions that start with the same words
+    checksum = home.checksum(action)[:4]  # tells apart actions that start with the same words
     return Instinct(f"{slug}-{checksum}", trigger, action, domain, source)
 
 
@@ -104,7 +104,7 @@ def _one_line(text: str) -> str:
 def _as_file_name(text: str) -> str:
     """Return the text in a form that is safe in a file name, or a hash of it if nothing would be left."""
     name = re.sub(r"[^A-Za-z0-9_-]+", "-", text).strip("-")[:_MAX_NAME_LENGTH]
-    return name or home.key(text)[:8]
+    return name or home.checksum(text)[:8]
 
 
 def _parse_confidence(text: str) -> float:

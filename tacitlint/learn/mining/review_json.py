@@ -116,7 +116,7 @@ def _source(entry: Json, first_entry: Json) -> str:
             return name
     # Single comments that name no pull request may all be from the same one, so they share one source.
     identifying_entry = entry if _has_comment_list(entry) else first_entry
-    checksum = home.key(ascii(identifying_entry))[:8]
+    checksum = home.checksum(ascii(identifying_entry))[:8]
     return f"review {checksum}"
 
 

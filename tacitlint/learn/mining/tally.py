@@ -40,7 +40,7 @@ class MinedFix(NamedTuple):
     sources: dict[str, str]  # maps each source to its `Evidence.detail`
 
     @property
-    def is_repeated(self) -> bool:
+    def has_enough_sources(self) -> bool:
         """True if the fix has enough sources to become a candidate."""
         if all(SourceKind.COMMIT.includes(source) for source in self.sources):
             return len(self.sources) >= MIN_COMMITS

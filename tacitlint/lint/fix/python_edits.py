@@ -34,7 +34,9 @@ def rename(node: SgNode, replacement: str, names: Names) -> Edit | None:
         return None  # this file defines the replacement, which may wrap the banned name and would call itself
     # The file may already import it: after `import numpy as np`, `numpy.array` is spelt `np.array`.
     if spelling := names.spelling(full_name, place=base):
-        return Edit(*span(node), spelling, frees_name=base.text())  # the import of `base` may now be unused
+        return Edit(
+            *span(node), spelling, maybe_unused_name=base.text()
+        )  # the import of `base` may now be unused
     return _rename_with_import(node, full_name, names)
 
 
@@ -76,7 +78,7 @@ def _rename_with_import(node: SgNode, full_name: str, names: Names) -> Edit | No
     new_base = new_text.partition(".")[0]
     if not names.is_free(new_base, place=old_base):
         return None
-    return Edit(*span(node), new_text, needs_import=import_statement, frees_name=old_base.text())
+    return Edit(*span(node), new_text, needs_import=import_statement, maybe_unused_name=old_base.text())
 
 
 def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | None:

@@ -115,7 +115,7 @@ def _keep_edits_that_parse(edits: list[Edit], path: str, text: str) -> list[Edit
 def _update_imports(text: str, edits: list[Edit], path: str) -> str:
     """Return edited Python code with the imports that the edits need, and without those they made unused."""
     needed_imports = {edit.needs_import for edit in edits if edit.needs_import}
-    maybe_unused_names = {edit.frees_name for edit in edits if edit.frees_name}
+    maybe_unused_names = {edit.maybe_unused_name for edit in edits if edit.maybe_unused_name}
     if path.endswith("__init__.py"):
         maybe_unused_names.clear()  # other modules may import those names from the package
     if not needed_imports and not maybe_unused_names:

@@ -39,12 +39,14 @@ class Hit(NamedTuple):
     start: int = 0
     end: int = 0
     detail: str = ""
-    is_short: bool = False  # True if it may be a mere word, so its whole line is needed to identify it
+    is_identified_by_line: bool = (
+        False  # True if it may be a mere word, so its whole line is needed to identify it
+    )
     edit: Edit | None = None  # its fix
 
     @property
     def is_whole_file(self) -> bool:
-        return self.end == 0 and not self.is_short
+        return self.end == 0 and not self.is_identified_by_line
 
 
 class Kind(Protocol):

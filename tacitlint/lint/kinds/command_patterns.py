@@ -169,7 +169,7 @@ class _Call:
         self._words = words
         # The words sorted into `flags`, `values` (those that surely are a flag's value) and `operands`.
         self._arguments = arguments.parse(program, words)
-        self._operand_texts = self._arguments.words()
+        self._operand_texts = self._arguments.operand_texts()
         self._context = [program, *self._operand_texts]  # decides what is a synonym, as `-f` is of `--force`
 
     def only_asks_for_help(self, pattern_words: list[str]) -> bool:

@@ -42,8 +42,8 @@ class Grep(Kind):
         spec: Spec = check.spec
         for start, end, match in text_search.search(spec["regex"], spec, source, spec["where"]):
             edit = None if spec["fix"] is None else Edit(start, end, match.expand(spec["fix"]))
-            # `is_short`: the match may be a mere word, so its whole line identifies the finding.
-            hit = Hit(start, end, is_short=True, edit=edit)
+            # `is_identified_by_line`: the match may be a mere word, so its whole line identifies the finding.
+            hit = Hit(start, end, is_identified_by_line=True, edit=edit)
             if not unless.allows(spec, source, hit, spec["ignore_case"]):
                 yield hit
 

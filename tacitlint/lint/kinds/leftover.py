@@ -94,12 +94,12 @@ def _removed_names(check: Check, change: Change) -> dict[str, RemovedName]:
 
 def _can_find_definitions(grammar: str | None) -> bool:
     """True for a programming language in which it is known what a definition looks like."""
-    return grammar in definitions.KINDS
+    return grammar in definitions.NODE_KINDS_BY_GRAMMAR
 
 
 def _definitions(source: Source) -> Iterator[definitions.Definition]:
     """Yield a file's definitions, or none if they cannot be found in its language."""
-    if source.grammar in definitions.KINDS:
+    if source.grammar in definitions.NODE_KINDS_BY_GRAMMAR:
         yield from definitions.find(source.tree(source.grammar), source.grammar)
 
 

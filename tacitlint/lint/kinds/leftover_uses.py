@@ -84,13 +84,13 @@ def find(removed: RemovedName, source: Source) -> list[Hit] | None:
         else:
             is_use = _is_use_in_code(removed, source, start)
         if is_use:
-            hits.append(Hit(start, end, detail, is_short=True))
+            hits.append(Hit(start, end, detail, is_identified_by_line=True))
     return hits
 
 
 def _is_program(source: Source) -> bool:
     """True if a file is in a language whose definitions can be found, unlike docs or configuration."""
-    return source.grammar in definitions.KINDS
+    return source.grammar in definitions.NODE_KINDS_BY_GRAMMAR
 
 
 def _is_code(source: Source, offset: int) -> bool:

@@ -102,7 +102,7 @@ class Python(Kind):
         )
         _validate_targets(spec)
         _validate_fix(spec)
-        grammars = languages.grammars(["python"])
+        grammars = languages.grammar_by_suffix(["python"])
         return Compiled(spec, grammars=grammars, needs=_needs(spec), tokens=_tokens(spec))
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
@@ -223,7 +223,7 @@ def _names(spec: Spec, source: Source) -> Iterator[Hit]:
     for node in source.tree("python").find_all(any=[{"kind": "identifier"}, {"kind": "attribute"}]):
         if _refers_to(node, spec["name"], names) and _is_use(node):
             edit = python_edits.rename(node, fix, names) if fix else None
-            yield Hit(*span(node), is_short=True, edit=edit)
+            yield Hit(*span(node), is_identified_by_line=True, edit=edit)
 
 
 def _imports(spec: Spec, source: Source) -> Iterator[Hit]:

@@ -120,7 +120,7 @@ def _accepting_grammars(text: str, language: str) -> dict[str, str]:
     A language may have several grammars. A query about JSX is accepted for `typescript`, though it is valid
     only in the grammar of .tsx files.
     """
-    grammars = languages.grammars([language])
+    grammars = languages.grammar_by_suffix([language])
     errors = {}
     for grammar in dict.fromkeys(grammars.values()):
         try:

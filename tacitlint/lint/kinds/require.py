@@ -57,8 +57,8 @@ class Require(Kind):
 def _first_trigger(when: str, spec: Spec, source: Source) -> text_search.Occurrence | None:
     """Return the first match of `when` that is outside comments and is not excused by `unless`, or None."""
     for occurrence in text_search.search(when, spec, source, where=["code", "strings"]):
-        # With `is_short`, `unless` is looked for only on the line where the match starts.
-        hit = Hit(occurrence.start, occurrence.end, is_short=True)
+        # With `is_identified_by_line`, `unless` is looked for only on the line where the match starts.
+        hit = Hit(occurrence.start, occurrence.end, is_identified_by_line=True)
         if not unless.allows(spec, source, hit, spec["ignore_case"]):
             return occurrence
     return None

@@ -52,7 +52,7 @@ def compile_table(table: Table, prefilter_regex: str) -> Compiled:
             raise UserError(f"`language` {name!r} is not known. Name the files in `paths` instead.")
     return Compiled(
         table,
-        grammars=languages.grammars(table["language"]),
+        grammars=languages.grammar_by_suffix(table["language"]),
         needs=regexes.needs(prefilter_regex),
         folds_case=table["ignore_case"] or regexes.ignores_case(prefilter_regex),
     )

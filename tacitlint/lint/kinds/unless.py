@@ -40,7 +40,7 @@ def allows(spec: Spec, source: Source, hit: Hit, ignore_case: bool = False) -> b
 
 def _lines_of(source: Source, hit: Hit) -> list[str]:
     """Return the lines on which `unless` is looked for."""
-    if hit.is_short:  # a regex's match or a single name, as opposed to a whole call or statement
+    if hit.is_identified_by_line:  # a regex's match or a single name, as opposed to a whole call or statement
         return [source.line_at(hit.start)]
     # The last line counts too, because a formatter that wraps a call leaves its trailing comment there.
     return [source.line_at(hit.start), source.line_at(hit.end)]

@@ -105,7 +105,7 @@ class Arguments(NamedTuple):
     operands: list[Operand]
     values: list[FlagValue]  # only the words that are certain to be a flag's value
 
-    def words(self) -> list[str]:
+    def operand_texts(self) -> list[str]:
         """Return the text of each operand."""
         return [operand.text for operand in self.operands]
 

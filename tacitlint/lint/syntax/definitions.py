@@ -43,7 +43,7 @@ _C_KINDS = (
 )
 
 # For each grammar, the node kinds that define a function, class, method, type, constant or enum member.
-KINDS = {
+NODE_KINDS_BY_GRAMMAR = {
     "bash": ("function_definition",),
     "c": _C_KINDS,
     "cpp": (*_C_KINDS, "class_specifier"),
@@ -137,7 +137,7 @@ def find(root: SgNode, grammar: str) -> Iterator[Definition]:
 
     An override is left out, since its name lives on in the base class.
     """
-    for node in root.find_all(any=[{"kind": kind} for kind in KINDS[grammar]]):
+    for node in root.find_all(any=[{"kind": kind} for kind in NODE_KINDS_BY_GRAMMAR[grammar]]):
         if _is_local(node):
             continue
         owner = _owner(node)

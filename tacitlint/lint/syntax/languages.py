@@ -60,7 +60,7 @@ def canonical(name: str) -> str:
     return _ALIASES.get(name) or GRAMMAR_OF_SUFFIX.get(f".{name}", name)
 
 
-def grammars(languages: list[str]) -> dict[str, str]:
+def grammar_by_suffix(languages: list[str]) -> dict[str, str]:
     """Return the grammar for each suffix that the languages cover.
 
     A language that is not built in covers the suffix of its name, as `sql` covers `.sql`.

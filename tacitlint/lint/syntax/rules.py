@@ -54,7 +54,7 @@ def compile_config(config: Table, language_names: list[str]) -> CompiledRule:
             configs[grammar] = config | {"rule": prepared.rule}
             needs_per_grammar.append(prepared.needs)
 
-    grammar_of_suffix = languages.grammars(language_names)
+    grammar_of_suffix = languages.grammar_by_suffix(language_names)
     # `needs_of_any` keeps only one group of each alternative, so it is used only if the grammars differ.
     grammars_agree = all(needs == needs_per_grammar[0] for needs in needs_per_grammar)
     return CompiledRule(
@@ -74,7 +74,7 @@ def _prepare_for_language(config: Table, language: str) -> dict[str, _Prepared]:
     """
     by_grammar = {}
     errors = []
-    grammar_of_suffix = languages.grammars([language])
+    grammar_of_suffix = languages.grammar_by_suffix([language])
     for grammar in dict.fromkeys(grammar_of_suffix.values()):  # each grammar once
         try:
             prepared = _prepare_rule(config["rule"], grammar)

@@ -132,7 +132,7 @@ def _harmless_mention(drafted: Table) -> dict[str, str]:
     """
     grep = drafted.get("grep", {})
     language = grep["language"][0] if grep else "python"  # any other check from here is a `[python]` one
-    suffixes = list(languages.grammars([language]))  # such as ".py"
+    suffixes = list(languages.grammar_by_suffix([language]))  # such as ".py"
     path = "example" + suffixes[0]
     bad = drafted["bad"][0]
     if grep.get("where") == "comments":

@@ -30,4 +30,4 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
         raise UserError(f"{ORIGIN} {error}") from error
     if tables:
         # Explicit, since a person wrote the checks: they need to pass only their examples.
-        yield [Draft(table, ORIGIN, is_explicit=True) for table in tables]
+        yield [Draft(table, ORIGIN, is_spelt_out=True) for table in tables]

@@ -87,7 +87,7 @@ class LessonContext:
         # A heading's topic may merely group its rules, but a lead-in is part of their sentence, so it limits
         # them.
         is_condition = topic and (is_lead_in or _CONDITION.match(topic))
-        if is_condition or HEDGE.search(words) or not all(map(vocabulary.is_place, spans)):
+        if is_condition or HEDGE.search(words) or not all(map(vocabulary.looks_like_path, spans)):
             raise _narrowed_by(fields.one_line(title))
 
         if spans:

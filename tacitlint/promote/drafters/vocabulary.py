@@ -63,7 +63,7 @@ _CODE_OR_CHAIN = re.compile(r"\w\(|[;{}]|&&|\s[<>=]+\s")
 _COMPOUND_SPELLING = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]_[A-Za-z]|[a-z]\d")
 
 
-def is_place(span: str) -> bool:
+def looks_like_path(span: str) -> bool:
     """True if the span looks like a folder, a file or a glob."""
     if not _PATH_CHARACTERS.fullmatch(span) or span.startswith(_NOT_A_PLACE):
         return False

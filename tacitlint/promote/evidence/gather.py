@@ -25,7 +25,7 @@ def run_static_tests(proposal: Proposal, repository: Repository) -> None:
         if not proposal.is_broken:
             lesson_examples.test(proposal)
         # A check that a person spelt out needs no further evidence. The remaining tests need a bad example.
-        if proposal.is_broken or proposal.draft.is_explicit or not proposal.check.bad:
+        if proposal.is_broken or proposal.draft.is_spelt_out or not proposal.check.bad:
             return
         can_fire.test(proposal, repository)
         if not proposal.is_broken:
@@ -35,7 +35,7 @@ def run_static_tests(proposal: Proposal, repository: Repository) -> None:
 
 
 def scan_tree(proposals: Sequence[Proposal], repository: Repository, round_number: int = 0) -> None:
-    """Record in each proposal's `tree` what its check finds in the working tree, in one scan.
+    """Record in each proposal's `tree_verdict` what its check finds in the working tree, in one scan.
 
     A check that runs out of time is rejected, unless a person spelt it out. A model drafts in rounds, and
     each `round_number` has a separate cache, so that a run that resumes can reuse them all.
@@ -55,7 +55,7 @@ def scan_tree(proposals: Sequence[Proposal], repository: Repository, round_numbe
         check = proposal.check
         findings = [finding for finding in verdict.findings if finding.check == check.id]
         covered_file_count = sum(map(check.covers, repository.paths))
-        proposal.tree = verdict._replace(findings=findings, files=covered_file_count)
+        proposal.tree_verdict = verdict._replace(findings=findings, files=covered_file_count)
         timed_out = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
-        if timed_out and not proposal.draft.is_explicit:
+        if timed_out and not proposal.draft.is_spelt_out:
             proposal.reject("runs out of time on this repository's files")

@@ -17,7 +17,9 @@ from tacitlint.promote.proposal import Proposal, Replay, Stop
 from tacitlint.promote.repository import Repository
 
 COMMITS = 200
-NEEDS_JUDGE = 2  # with this many stopped commits since the rule was written, a model must confirm them
+MIN_STOPS_TO_NEED_JUDGE = (
+    2  # with this many stopped commits since the rule was written, a model must confirm them
+)
 
 _NOISY_ONE_IN = 10  # a check is noisy if it would have stopped more than one in this many commits
 _ENOUGH_FOR_A_SHARE = 20  # with fewer commits than this, the share that is stopped means little
@@ -52,19 +54,19 @@ class History:
     def commits(self) -> list[Commit]:
         return backtest.recent_commits(self._git, COMMITS) if self._repository.project.git_dir else []
 
-    def test(self, proposals: Sequence[Proposal], has_judge: bool) -> None:
+    def test(self, proposals: Sequence[Proposal], will_be_judged: bool) -> None:
         """Replay the proposals in one pass, and give each its `replay`, and a doubt or a pass.
 
         Checks on commands are skipped, since commits hold no commands. A check that a person spelt out gets
-        only its `replay`. `has_judge` says that a model will review the commits that would have been stopped.
+        only its `replay`. `will_be_judged` says that a model will review the commits that would have been stopped.
         """
         proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]
         replays = self.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])
         for proposal, replay in zip(proposals, replays, strict=True):
             proposal.replay = replay
-            if not replay.commits or proposal.draft.is_explicit:
+            if not replay.commits or proposal.draft.is_spelt_out:
                 continue
-            if doubt := _doubt(proposal, has_judge):
+            if doubt := _doubt(proposal, will_be_judged):
                 proposal.doubts.append(doubt)
             else:
                 proposal.passed.append(
@@ -111,7 +113,7 @@ class History:
         for replay in self.replay(existing):
             already_stopped |= stopped_by(replay)
         blocking = [
-            proposal for proposal in proposals if proposal.severity.blocks and not proposal.draft.is_explicit
+            proposal for proposal in proposals if proposal.severity.blocks and not proposal.draft.is_spelt_out
         ]
         for proposal in sorted(blocking, key=lambda proposal: len(stopped_by(proposal.replay))):
             stopped = stopped_by(proposal.replay)
@@ -205,7 +207,7 @@ class History:
         }
 
 
-def _doubt(proposal: Proposal, has_judge: bool) -> str | None:
+def _doubt(proposal: Proposal, will_be_judged: bool) -> str | None:
     """Return why the replayed commits forbid the proposal to block, or None if they do not."""
     replay = proposal.replay
     stopped, since_rule = len(replay.stopped), len(replay.stopped_since_rule)
@@ -220,7 +222,7 @@ def _doubt(proposal: Proposal, has_judge: bool) -> str | None:
         return f"would have stopped {stopped} of the {replay.in_scope} recent commits that touch its paths"
     if replay.commits >= _ENOUGH_FOR_A_SHARE and is_noisy_among(replay.commits):
         return f"would have stopped {stopped} of the last {replay.commits} commits"
-    if since_rule >= NEEDS_JUDGE and not has_judge:
+    if since_rule >= MIN_STOPS_TO_NEED_JUDGE and not will_be_judged:
         return f"would have stopped {since_rule} commits made since the rule was written, which no model has judged"
     return None
 
@@ -228,7 +230,7 @@ def _doubt(proposal: Proposal, has_judge: bool) -> str | None:
 def _fingerprint(check: Check) -> str:
     """Return a hash that is the same for checks that would have the same findings."""
     # `spec` is what the kind looks for. `source` matters because a check skips the file that it came from.
-    identity = repr((check.kind, check.spec, check.paths, check.source))
+    identity = repr((check.kind, check.spec, check.paths, check.lessons_file))
     return hashlib.sha256(identity.encode("utf-8", "replace")).hexdigest()[:16]
 
 

@@ -69,10 +69,10 @@ def _import_lessons(project: Project, store: Store, source: str) -> Iterator[Imp
             # The lessons of a rules file such as `web/AGENTS.md` stay limited to its folder.
             is_in_repository = bool(project.relative(source))
             folder = discover.folder_of(papercut.file) if is_in_repository else ""
-            paths = scope.under(folder, papercut.paths)
+            paths = scope.from_root(folder, papercut.paths)
             # It keeps its hits, but not a state such as "promoted": this store has made no check of it.
             marker = papercut.written.marker._replace(state="")
-            added = store.add(text, paths, marker, present=stored)
+            added = store.add(text, paths, marker, existing_lessons=stored)
             _log_import(store, added, source, digest)
             stored.append(added)
             known_digests.add(digest)

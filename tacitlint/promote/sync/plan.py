@@ -31,7 +31,7 @@ class Plan:
     old_findings: dict[str, int] = field(default_factory=dict)
     writes: dict[str, str] = field(default_factory=dict)  # the text of each check file, by its path
     removals: list[str] = field(default_factory=list)  # the paths of the check files to delete
-    unread: list[Lesson] = field(default_factory=list)  # what a model has yet to read
+    unread_by_model: list[Lesson] = field(default_factory=list)  # what a model has yet to read
     failures: list[str] = field(default_factory=list)  # errors in the checks that rules spell out
     problems: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)

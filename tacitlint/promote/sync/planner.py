@@ -57,7 +57,9 @@ class Planner:
         self._list_rules()
 
         plan = self._plan
-        plan.unread = [result.lesson for result in results if not result.by_model and not result.is_explicit]
+        plan.unread_by_model = [
+            result.lesson for result in results if not result.by_model and not result.is_spelt_out
+        ]
         # A new check that reuses a freed id overwrites that file, which must then stay.
         plan.removals = [file for file in plan.removals if file not in plan.writes]
         self._snapshot.report_broken_and_stale_checks(plan)
@@ -91,7 +93,7 @@ class Planner:
         adopted = [
             check
             for check in self._plan.checks.values()
-            if check.source == lesson.file and installed.is_drafted_from(check, lesson)
+            if check.lessons_file == lesson.file and installed.is_drafted_from(check, lesson)
         ]
         if not adopted:
             return None
@@ -172,7 +174,9 @@ class Planner:
         text = check_file.render(proposal.file_table(), command=check_file.SYNC)
         plan.writes[file] = text
         plan.checks[check_id] = check_format.load(file, text.encode())
-        plan.old_findings[check_id] = len(proposal.tree.findings)  # what it finds in the working tree today
+        plan.old_findings[check_id] = len(
+            proposal.tree_verdict.findings
+        )  # what it finds in the working tree today
         return check_id
 
     def _choose_id(self, proposal: Proposal) -> str:
@@ -231,7 +235,7 @@ class Planner:
         for check_id in filter(self._snapshot.may_replace, entry.checks):
             existing, check = self._snapshot.installed[check_id], self._plan.checks.get(check_id)
             # Several rules may share a check. It follows only the rule that it was drafted from.
-            if check and check.lesson_digest == entry.digest and check.source != entry.file:
+            if check and check.lesson_digest == entry.digest and check.lessons_file != entry.file:
                 table = parse_toml(existing.text.encode()) | {"source": entry.file}
                 text = check_file.render(table, command=check_file.SYNC)
                 self._plan.writes.setdefault(existing.file, text)  # a new draft for this file wins

@@ -85,7 +85,7 @@ class Snapshot:
         for check in plan.checks.values():
             if check.id not in in_use and self._came_from_a_rule(check):
                 # If the check does not record its rule, the check's file and id stand in.
-                file = check.source or check.file
+                file = check.lessons_file or check.file
                 digest = check.lesson_digest or check.id
                 plan.kept.append(Entry(file, digest, Outcome.CHECK, checks=(check.id,), stale=True))
 
@@ -97,6 +97,6 @@ class Snapshot:
         if check_file.is_written_by(existing.text, check_file.SYNC):
             return True
         # `promote` gives a check a `source` only with `--from`.
-        if not check.source or not check_file.is_written_by(existing.text, check_file.PROMOTE):
+        if not check.lessons_file or not check_file.is_written_by(existing.text, check_file.PROMOTE):
             return False
         return check.id in check_ids(self.entries)

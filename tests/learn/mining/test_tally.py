@@ -44,4 +44,4 @@ def test_only_the_larger_of_commits_and_sessions_counts(tally):
     ],
 )
 def test_how_many_sources_make_a_repeat(sources, expected):
-    assert MinedFix(FIX, dict.fromkeys(sources, "detail")).is_repeated is expected
+    assert MinedFix(FIX, dict.fromkeys(sources, "detail")).has_enough_sources is expected

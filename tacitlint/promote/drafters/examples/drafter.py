@@ -48,7 +48,7 @@ def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
     """Raise Decline if the words around the examples may say more than the examples do."""
     words = fields.CODE_SPAN.sub("`code`", lesson.rule)  # so that an `if` in code is not read as prose
     # A word such as "unless" may state an exception, and a path may state a scope.
-    if HEDGE.search(words) or any(map(vocabulary.is_place, fields.code_spans(lesson.rule))):
+    if HEDGE.search(words) or any(map(vocabulary.looks_like_path, fields.code_spans(lesson.rule))):
         raise Decline("its words may narrow its examples, which takes a model to read")
     if lesson.has_hit_counter:
         return

@@ -35,7 +35,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     # In a worker process, since the regex may run away.
     examples = run_in_worker(lambda: _examples(table, lesson, repository), subject="its grep's regex")
     # Explicit, since a person wrote the grep: the check needs to pass only its examples.
-    yield [Draft(table | examples, ORIGIN, is_explicit=True)]
+    yield [Draft(table | examples, ORIGIN, is_spelt_out=True)]
 
 
 def _merge(tables: list[Table]) -> Table:
@@ -58,8 +58,8 @@ def _examples(table: Table, lesson: Lesson, repository: Repository) -> Table:
     if table["grep"].get("ignore_case"):
         flags |= re.IGNORECASE
     pattern = re.compile(table["grep"]["regex"], flags)
-    grep_paths_from_root = scope.under(lesson.folder, table["paths"])
-    paths = scope.narrow(lesson.scope, grep_paths_from_root)  # the part of them that the lesson applies to
+    grep_paths_from_root = scope.from_root(lesson.folder, table["paths"])
+    paths = scope.intersect(lesson.scope, grep_paths_from_root)  # the part of them that the lesson applies to
 
     evidence = []
     bad = _match_in_lesson(pattern, lesson) or _match_in_tree(pattern, paths, repository)

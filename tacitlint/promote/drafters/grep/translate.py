@@ -128,7 +128,7 @@ def _type_glob(name: str) -> str:
     has_grammar = languages.canonical(name) in languages.GRAMMAR_OF_SUFFIX.values()
     if not has_grammar and name not in _TYPES_WITHOUT_GRAMMAR:
         raise Decline(f"its grep names the file type `{name}`, which is not known here. Use `-g '*.ext'`")
-    suffixes = list(languages.grammars([name]))
+    suffixes = list(languages.grammar_by_suffix([name]))
     # tacitlint counts notebooks as Python, but ripgrep does not.
     extensions = [suffix.removeprefix(".") for suffix in suffixes if suffix != ".ipynb"]
     if len(extensions) == 1:

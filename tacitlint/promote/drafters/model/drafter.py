@@ -129,8 +129,8 @@ class ModelDrafter:
             usable += attempt.usable
         gather.scan_tree(usable, self._repository, round_number)
         still_usable = [proposal for proposal in usable if not proposal.is_broken]  # the scan may time out
-        # With `has_judge`, a few stopped commits do not count against a check, since `_judge` reviews them.
-        self._history.test(still_usable, has_judge=True)
+        # With `will_be_judged`, a few stopped commits do not count against a check, since `_judge` reviews them.
+        self._history.test(still_usable, will_be_judged=True)
 
     def _judge(self, drafted: _Drafted) -> list[Batch]:
         """Have the matches of the last attempts judged. Return the batches that wait for no answer."""

@@ -94,7 +94,7 @@ def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequenc
     stopped = len(proposal.replay.stopped_since_rule)
     verdicts_on_commits = {ruling.verdict for match, ruling in rulings.items() if match.is_since_rule}
     # A check that would have stopped several commits made after its rule was written may misread the rule.
-    needs_confirmation = stopped >= history.NEEDS_JUDGE
+    needs_confirmation = stopped >= history.MIN_STOPS_TO_NEED_JUDGE
     is_confirmed = verdicts_on_commits == {_BREACH}  # at least one was judged, and all are breaches
     if needs_confirmation and not is_confirmed:
         proposal.doubts.append(

@@ -86,7 +86,7 @@ class MatchFinder:
     def _in_tree(self, proposal: Proposal, skipped_paths: set[str]) -> list[Match]:
         """Return the first match in each of a few varied files of the working tree."""
         first_findings: dict[str, Finding] = {}
-        for finding in proposal.tree.findings:
+        for finding in proposal.tree_verdict.findings:
             first_findings.setdefault(finding.path, finding)
         paths = sampling.most_varied_first(sorted(first_findings.keys() - skipped_paths))
         matches = []

@@ -14,16 +14,16 @@ def plain_ban(clause: Clause, context: LessonContext) -> Table:
     """Return the check for a ban. The clause's verb decides its kind, or else the look of the banned spans does."""
     bad = clause.bad
     # A place (a file, a folder or a glob) cannot serve as an example of good code.
-    good = [span for span in clause.good if not vocabulary.is_place(span)]
+    good = [span for span in clause.good if not vocabulary.looks_like_path(span)]
     if both := set(bad) & set(good):
         raise Decline(f"it both bans and recommends `{min(both)}`")
-    if clause.verb == "commit" and all(map(vocabulary.is_place, bad)):
+    if clause.verb == "commit" and all(map(vocabulary.looks_like_path, bad)):
         return files.forbidden_paths(bad, context)
     if clause.verb == "import":
         return banned_code.imports_table(bad, good, context)
     if clause.verb == "run" or all(vocabulary.is_command(span) or vocabulary.is_flag(span) for span in bad):
         return banned_command.table(bad, good)
-    if any(vocabulary.is_place(span) or vocabulary.is_command(span) for span in bad):
+    if any(vocabulary.looks_like_path(span) or vocabulary.is_command(span) for span in bad):
         raise Decline("it does not say what may not be done with what it names")
     if clause.verb == "call":  # "never call `sleep`" bans `sleep()`, and not every use of the word
         bad = [f"{span}()" if span.isalpha() else span for span in bad]

@@ -147,9 +147,9 @@ class _Reader:
     def _apply_modifier(self, clause: Clause, form: Form, match: re.Match[str]) -> None:
         """Record a modifier's scope in the clause. A language goes in the context, for the whole lesson."""
         if form.meaning is Meaning.IN_PLACE:
-            clause.included = scope.narrow(self._place_globs(match), clause.included)
+            clause.included = scope.intersect(self._place_globs(match), clause.included)
         elif form.meaning is Meaning.IN_TESTS:
-            clause.included = scope.narrow(scope.TESTS, clause.included)
+            clause.included = scope.intersect(scope.TESTS, clause.included)
         elif form.meaning is Meaning.EXCEPT_PLACE:
             clause.excluded += self._place_globs(match)
         elif form.meaning is Meaning.EXCEPT_TESTS:
@@ -165,7 +165,7 @@ class _Reader:
         """Return a glob for each place in a modifier. Raises Decline for a non-path, such as `main()`."""
         places = self._spans_in_role(match, "PLACE")
         for place in places:
-            if not vocabulary.is_place(place):
+            if not vocabulary.looks_like_path(place):
                 raise Decline(f"`{place}` narrows it in a way that a check cannot see")
         return [self._context.glob(place) for place in places]
 

@@ -85,8 +85,8 @@ def _with_scope(table: Table, included: list[str], excluded: list[str], context:
     if "paths" in table:  # the rule itself is about files
         if context.places:
             raise Decline("it does not say whether its paths start at the folder in its heading")
-        return table | {"paths": scope.narrow(included, table["paths"]) + excluded}
-    paths = scope.narrow(context.places, included)  # the part of `included` within the titles' places
+        return table | {"paths": scope.intersect(included, table["paths"]) + excluded}
+    paths = scope.intersect(context.places, included)  # the part of `included` within the titles' places
     if not paths:
         # The check would apply everywhere, which is wrong under a heading such as "Migrations".
         context.require_no_narrowing_topic()

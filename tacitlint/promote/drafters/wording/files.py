@@ -83,18 +83,18 @@ def _cochange(paths: list[str], partners: list[str], context: LessonContext) -> 
         "paths": paths,
         "bad": [alone],
         "good": [with_partners],
-        "cochange": {"with": scope.under(context.lesson.folder, partners)},
+        "cochange": {"with": scope.from_root(context.lesson.folder, partners)},
     }
 
 
 def _globs(spans: list[str], context: LessonContext) -> list[str]:
     for span in spans:
-        if not vocabulary.is_place(span):
+        if not vocabulary.looks_like_path(span):
             raise Decline(f"`{span}` is not plainly a file or a folder")
     return [context.glob(span) for span in spans]
 
 
 def _example_path(glob: str, context: LessonContext) -> str:
     """Return a path, from the repository's root, that one of the lesson's globs covers."""
-    globs_from_root = scope.under(context.lesson.folder, [glob])  # `glob` starts at the lesson's folder
+    globs_from_root = scope.from_root(context.lesson.folder, [glob])  # `glob` starts at the lesson's folder
     return scope.example_path(globs_from_root[0])

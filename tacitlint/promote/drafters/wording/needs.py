@@ -127,8 +127,8 @@ def required_text(clause: Clause, context: LessonContext) -> Table:
     requirement = clause.requirements[0]
     if (
         len(clause.requirements) > 1
-        or vocabulary.is_place(requirement)
-        or not all(map(vocabulary.is_place, clause.places))
+        or vocabulary.looks_like_path(requirement)
+        or not all(map(vocabulary.looks_like_path, clause.places))
     ):
         raise Decline("it does not name one text that each file must hold")
     paths = [context.glob(place) for place in clause.places]
