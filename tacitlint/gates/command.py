@@ -36,6 +36,8 @@ def _applies(check: Check, finding: Finding, project: Project, line: CommandLine
     if check.within is None:
         return True
     required_folder = os.path.normpath(check.within).strip("/")
+    if required_folder in ("", "."):  # the whole repository
+        return True
     actual_folder = project.relative(line.resolve(directory))
     # With the slashes, `web` covers `web` and `web/src`, but not `website`.
     return f"{actual_folder}/".startswith(f"{required_folder}/")

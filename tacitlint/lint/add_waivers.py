@@ -1,5 +1,6 @@
 """Write a waiver above each present finding of a check, so that whole-file runs pass."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -36,7 +37,11 @@ def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Se
         findings_by_path[finding.path].append(finding)
     written = 0
     for path, findings in findings_by_path.items():
-        source = Source(path, files.read_source(project.path(path)) or "")
+        text = files.read_source(project.path(path)) or ""
+        is_link = os.path.islink(f"{project.root}/{path}")
+        if is_link or text in (files.BINARY, files.OVERSIZE):  # a check on paths finds such files too
+            continue
+        source = Source(path, text)
         # Planning parses the file, so the engine does it in a worker process.
         waivers = engine.run_in_worker(partial(_plan_waivers, source), job=findings, subject=path)
         if waivers:

@@ -7,7 +7,7 @@ from tacitlint.core.change import Change
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import BINARY, MAX_FILE_BYTES, OVERSIZE
 from tacitlint.core.finding import Finding
-from tacitlint.lint import findings, kinds
+from tacitlint.lint import findings, kinds, waivers
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds.base import Kind
 from tacitlint.lint.source import Source
@@ -52,8 +52,8 @@ class Checker:
     def check_file(self, path: str, text: str, checks: Sequence[Check]) -> Result:
         """Run checks on a whole file. `text` is the sentinel BINARY or OVERSIZE for a file with no usable text."""
         path_checks = [check for check in checks if not check.reads_text]
-        if len(path_checks) == len(checks):  # none reads the text, so it does not matter if it is unusable
-            return self._check_text(path, text="", checks=checks)
+        if len(path_checks) == len(checks):  # the text matters only for its waivers, so it may be unusable
+            return self._check_text(path, text if waivers.MARK in text else "", checks)
         if text in (BINARY, OVERSIZE):
             result = self._check_text(path, text="", checks=path_checks)
             return Result(result.findings, _unreadable_problems(path, text) + result.problems, binary_files=1)

@@ -200,7 +200,9 @@ def _qualified_by_neighbours(lessons: Sequence[Lesson]) -> set[Lesson]:
     after a statement such as "These apply only to the API".
     """
     qualified = {
-        lesson for lesson, following in itertools.pairwise(lessons) if qualifies_previous(following.text)
+        lesson
+        for lesson, following in itertools.pairwise(lessons)
+        if lesson.file == following.file and qualifies_previous(following.text)
     }
     for index, qualifier in enumerate(lessons):
         if qualifies_following(qualifier.text):

@@ -58,3 +58,10 @@ def test_a_command_that_runs_in_another_repository_passes(repos, start, line):
 def test_git_runs_in_the_folder_that_its_option_names(repos, options):
     assert repos["project"].try_bash(f"git {options} ../other push -f").answer == {}
     assert repos["other"].try_bash(f"git {options} ../project push -f").decision == "deny"
+
+
+def test_a_command_check_within_the_root_covers_its_folders(repo):
+    table = {"match": "npm test", "within": "."}
+    repo.add_check("all", {"bad": ["npm test"], "good": ["pnpm test"], "command": table})
+    repo.write({"web/a": ""})
+    assert repo.try_bash("cd web && npm test").decision == "deny"

@@ -65,6 +65,7 @@ def test_other_edits_of_such_files_pass(guarded, path, text):
         "sed --in-place s/python/ruby/ checks/no-print.toml",
         "echo > tacitlint.toml",
         "tacitlint demote no-print",
+        "tacitlint check --no-cache --waive-existing no-print a.py",
     ],
 )
 def test_the_user_is_asked_before_a_command_that_may_weaken_the_checks(guarded, line):
@@ -80,6 +81,7 @@ def test_the_user_is_asked_before_a_command_that_may_weaken_the_checks(guarded, 
         "sed -n 1p checks/no-print.toml",
         "grep TACITLINT_SKIP= -r .",
         "tacitlint demote --help",
+        "tacitlint recall demote",
     ],
 )
 def test_other_commands_about_the_checks_pass(guarded, line):

@@ -15,3 +15,23 @@ def test_a_waiver_for_a_whole_script_goes_below_its_shebang(repo):
     repo.write({"a.sh": "#!/bin/sh\nls\n"})
     repo.cli("check", "--waive-existing", "x", code=0)
     assert repo.read("a.sh") == "#!/bin/sh\n# tacitlint: ignore[x] was here before the check\nls\n"
+
+
+MISPLACED = {"paths": "tmp/", "bad": ["tmp/a.py"], "good": ["a.py"], "path": {"misplaced": True}}
+
+
+def test_a_finding_about_a_path_can_be_waived(repo):
+    repo.add_check("x", MISPLACED)
+    repo.write({"tmp/a.py": "a = 1\n"})
+    repo.cli("check", "--waive-existing", "x", code=0)
+    assert repo.found() == []
+
+
+def test_no_waiver_is_written_into_a_binary_file_or_through_a_link(repo):
+    repo.add_check("x", MISPLACED)
+    utf_16 = "ls\n".encode("utf-16")
+    repo.write({"tmp/a.ps1": utf_16, "b.py": "b = 1\n"})
+    (repo.root / "tmp/link.py").symlink_to("../b.py")
+    repo.cli("check", "--waive-existing", "x", code=1)
+    assert (repo.root / "tmp/a.ps1").read_bytes() == utf_16
+    assert repo.read("b.py") == "b = 1\n"

@@ -15,7 +15,6 @@ from tacitlint.lint.syntax import arguments, shell
 
 _PROGRAMS_THAT_CHANGE_FILES = ("rm", "mv", "unlink", "truncate", "tee")
 _IN_PLACE_FLAG = re.compile(r"-\w*i|--in-place")  # `sed -i`, or a bundle of flags such as `perl -pi`
-_WEAKENING_ARGUMENT = re.compile(r"demote$|uninstall$|--waive-existing")
 
 
 def question_about_command(project: Project, line: CommandLine) -> str | None:
@@ -37,10 +36,10 @@ def _weakens_checks(words: list[str]) -> bool:
     """Return True if these arguments of `tacitlint` demote a check, waive findings or remove the hooks."""
     if "--help" in words or "-h" in words:
         return False
-    # Look only at the first two and the last two arguments. Those in between are taken to be values, such as
-    # the text of a lesson, which may contain the same words.
-    outer_words = words[:2] + words[-2:]
-    return any(_WEAKENING_ARGUMENT.match(word) for word in outer_words)
+    subcommand = next((word for word in words if not word.startswith("-")), "")
+    if subcommand == "check":
+        return any(word.startswith("--waive-existing") for word in words)
+    return subcommand in ("demote", "uninstall")
 
 
 def _changed_globs(command: shell.Command) -> Iterator[str]:

@@ -14,7 +14,7 @@ def escape(text: str) -> str:
 
 def for_tokens(code: str) -> str:
     """Return a regex for the same tokens in any layout, and with either kind of quote."""
-    tokens = _TOKEN.findall(code.strip().removesuffix(";"))
+    tokens = _TOKEN.findall(code.strip().removesuffix(";") or ";")
     with_neighbours = zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
     regex = "".join(
         _token_regex(previous, token, following) for previous, token, following in with_neighbours

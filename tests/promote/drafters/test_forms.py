@@ -6,6 +6,8 @@ from tacitlint.core.project import Project
 from tacitlint.lint import examples
 from tacitlint.promote.drafters.lesson_context import LessonContext
 from tacitlint.promote.drafters.wording import clauses, forms
+from tacitlint.promote.lesson import Lesson
+from tacitlint.promote.pipeline import Pipeline
 from tacitlint.promote.repository import Repository
 
 EVERY_FORM = [*forms.FORMS, *forms.OPENERS, *forms.ENDINGS]
@@ -132,3 +134,19 @@ def test_a_second_sentence_is_read_with_the_first(compile_rule, text, spared):
     (proposal,) = compile_rule(text).proposals
     assert examples.catches(proposal.check, {"src/a.py": "os.system(a)"})
     assert examples.passes(proposal.check, {spared: "os.system(a)"})
+
+
+def test_a_required_text_may_be_a_lone_semicolon(compile_rule):
+    (proposal,) = compile_rule("Files in `src/` must contain `;`.").proposals
+    assert examples.passes(proposal.check, {"src/a.js": "a;"})
+
+
+def test_a_lone_grep_under_a_ban_title_stays_in_the_message(compile_rule):
+    (proposal,) = compile_rule("`grep -r foo src`", headings=("Never run",)).proposals
+    assert proposal.check.message == "Never run `grep -r foo src`."
+
+
+def test_an_exception_at_the_top_of_a_file_does_not_qualify_the_file_before(tmp_path):
+    lessons = [Lesson("Never use `os.system`.", "a.md", 1, 1), Lesson("Except in tests.", "b.md", 1, 1)]
+    first, _ = Pipeline(Project(str(tmp_path)), None).run(lessons, lessons)
+    assert first.outcome == "check"

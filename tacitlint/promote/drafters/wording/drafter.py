@@ -100,10 +100,12 @@ def _message_under_ban_title(context: LessonContext) -> str | None:
 
     The title's ban is put in front, because the item alone would say the opposite.
     """
-    summary = message.summary(context.lesson.text).lstrip("❌🚫 ")
+    # The summary leaves greps out, so it is empty if a grep is the banned thing.
+    summary = message.summary(context.lesson.text) or context.lesson.text
+    summary = summary.lstrip("❌🚫 ")
     if not context.ban_prefix or clauses.starts_with_ban(summary):
         return None
     prefix = context.ban_prefix
     if prefix == "Never" and summary.startswith("`"):  # neither the title nor the item has a verb
         prefix = "Never use"
-    return message.as_sentences(f"{prefix} {summary[0].lower()}{summary[1:]}")
+    return message.as_sentences(f"{prefix} {summary[:1].lower()}{summary[1:]}")
