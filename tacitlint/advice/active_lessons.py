@@ -19,7 +19,7 @@ def load(project: Project) -> list[ActiveLesson]:
     """Return the active lessons of the project and the user's global ones, those with the most hits first."""
     lessons = []
     if project.opted_in:
-        lessons += _load_store(project.root, project.papercuts)
+        lessons += _load_store(project.root, project.papercuts_folder)
     lessons += _load_store(*global_store())
     return sorted(lessons, key=lambda lesson: -lesson.hits)
 

@@ -87,8 +87,8 @@ class Verdict(NamedTuple):
     findings: Sequence[Finding] = ()
     waived: Sequence[Finding] = ()  # findings that a comment waives, or whose check is skipped
     problems: Sequence[str] = ()  # what could not be checked, and why
-    files: int = 0  # how many were checked
-    checks: int = 0  # how many ran
+    file_count: int = 0  # how many were checked
+    check_count: int = 0  # how many ran
     checks_not_run: int = 0  # in a run on whole files, those that need a change or a command
     binary_files: int = 0  # how many files were left out as binary or too large
 

@@ -39,7 +39,6 @@ def context_file(session_id: str, subagent_id: str, *topic: str) -> str:
 
     `subagent_id` is "" for the main agent.
     """
-    file_name = checksum(
-        ascii((subagent_id, *topic))
-    )  # `ascii` quotes each part, so they cannot run together
+    # `ascii` quotes each part, so they cannot run together.
+    file_name = checksum(ascii((subagent_id, *topic)))
     return os.path.join(context_folder(session_id), file_name)

@@ -20,8 +20,8 @@ class Project:
     def __init__(self, root: str) -> None:
         self.root = root
         self.settings = settings.load_shared(root)
-        self.papercuts = self.settings.papercuts or self._default_folder("papercuts", ".md")
-        self.checks = self.settings.checks or self._default_folder("checks", ".toml")
+        self.papercuts_folder = self.settings.papercuts or self._default_folder("papercuts", ".md")
+        self.checks_folder = self.settings.checks or self._default_folder("checks", ".toml")
 
     @classmethod
     def find(cls, path: str = ".") -> Self:
@@ -41,7 +41,7 @@ class Project:
         """True if the project has settings or lessons. The gates do nothing in a project that has neither."""
         if self.settings.file:
             return True
-        lesson_folders = (self.papercuts, CLAUDE_PAPERCUTS)
+        lesson_folders = (self.papercuts_folder, CLAUDE_PAPERCUTS)
         return any(files.listing(self.root, folder, suffix=".md") for folder in lesson_folders)
 
     @property
@@ -94,7 +94,7 @@ class Project:
         """Write the settings file if the project has no settings. Return True if it was written."""
         if self.settings.file:
             return False
-        text = f'version = 1\npapercuts = "{self.papercuts}"\nchecks = "{self.checks}"\n'
+        text = f'version = 1\npapercuts = "{self.papercuts_folder}"\nchecks = "{self.checks_folder}"\n'
         files.write_text(self.path(SETTINGS_FILE), text)
         self.settings = settings.load_shared(self.root)
         return True

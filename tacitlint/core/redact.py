@@ -37,7 +37,7 @@ _ASSIGNMENT = rf"""(?ix)
         (?: : \s? [\w\[\]|.<> ]{{1,40}} (?==) )?   # a type annotation
         [ \t]{{0,40}} (?: := | => | [:=] ) [ \t]{{0,40}}
     )
-    (?! bearer[ ] | basic[ ] | token[ ] | [ ] )    # a header's scheme is no secret
+    (?! bearer[ ] | basic[ ] | token[ ] | [ ] )    # a header's scheme is not a secret
     {_VALUE}
 """
 _FLAG_WITH_VALUE = rf"""(?ix)
@@ -73,7 +73,7 @@ _SECRET_FILE = r"""(?x)
       | credentials(?:\.json)?
       | secrets?\.\w+
       | [\w.-]{1,80} \.(?:pem|key|p12|pfx|jks|keystore) )
-    (?![\w.(])                                                          # the name ends here, and is no call
+    (?![\w.(])                                                          # the name ends here, and is not a call
 """
 
 # Every ASCII text that a pattern above matches contains one of these keywords, once it is in lower case.

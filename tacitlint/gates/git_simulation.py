@@ -114,7 +114,7 @@ class GitSimulation:
         """Return the revision that a pushed name will stand for, once the line's commits are made."""
         branch = self._git.branch()
         is_current = source in ("HEAD", "@", branch, f"refs/heads/{branch}")
-        # A name that does not resolve is taken to be a branch that an earlier command of this line creates.
+        # A name that does not resolve is assumed to be a branch that an earlier command of this line creates.
         if is_current or not self._git.resolve_commit(source):
             return self._last_commit or "HEAD"
         return source

@@ -82,7 +82,7 @@ def _combine(verdicts: Sequence[Verdict], checks: CheckSet) -> Verdict:
         findings=list(dict.fromkeys(findings)),
         waived=list(dict.fromkeys(waived)),
         problems=list(dict.fromkeys(problems)),
-        files=sum(verdict.files for verdict in verdicts),
-        checks=sum(check.judges != COMMAND for check in checks.checks),  # how many apply to a push
+        file_count=sum(verdict.file_count for verdict in verdicts),
+        check_count=sum(check.judges != COMMAND for check in checks.checks),  # how many apply to a push
         binary_files=sum(verdict.binary_files for verdict in verdicts),
     )

@@ -143,7 +143,7 @@ def _findings_in_untouched_files(
     untouched = set()
     for finding in findings:
         path = f"{project.root}/{finding.path}"
-        # A finding with no `line_text` is about the file as a whole, and is never taken to be old here.
+        # A finding with no `line_text` is about the file as a whole, and is never assumed to be old here.
         if finding.line_text and os.path.exists(path) and os.path.getmtime(path) < start.start_time:
             untouched.add(finding)
     return untouched

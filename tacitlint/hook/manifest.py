@@ -42,7 +42,7 @@ def write(path: str, agent: Agent, root: str) -> None:
     manifest = Manifest()
     manifest.stamps = stamps
     manifest.root = root
-    manifest.checks_folder = project.checks
+    manifest.checks_folder = project.checks_folder
     manifest.keys = agent.payload_keys._asdict()
     manifest.actions = agent.quick_actions
     manifest.edit_triggers = (_check_triggers(checks) + _guard_triggers(project)) if project.opted_in else []
@@ -73,7 +73,7 @@ def _guard_triggers(project: Project) -> list[EditTrigger]:
 
     A notebook's code is JSON-escaped, so a text filter could miss a match in it.
     """
-    path_parts = [f"{project.checks}/", SETTINGS_FILE, PYPROJECT_FILE, *GIT_HOOK_FILES, ".ipynb"]
+    path_parts = [f"{project.checks_folder}/", SETTINGS_FILE, PYPROJECT_FILE, *GIT_HOOK_FILES, ".ipynb"]
     for agent in AGENTS.values():
         path_parts += agent.settings_files
     any_edit_of_those_files = _literal_trigger(in_path=_one_of(path_parts), in_text=_NO_NEEDS)
@@ -110,12 +110,14 @@ def _source_paths(project: Project) -> list[str]:
     """Return every file and folder, present or not, whose change could change the manifest."""
     paths = [tacitlint.__file__, project.sparse_checkout_file]  # the first changes when tacitlint is upgraded
     paths += [os.path.join(project.root, name) for name in (SETTINGS_FILE, PYPROJECT_FILE)]
-    paths += _folder_and_files(os.path.join(project.root, project.checks), check_paths.SUFFIX, recursive=True)
+    paths += _folder_and_files(
+        os.path.join(project.root, project.checks_folder), check_paths.SUFFIX, recursive=True
+    )
     # With no settings, `Project` chooses its folders by what `checks/` and `papercuts/` contain.
     paths += _folder_and_files(os.path.join(project.root, "checks"), check_paths.SUFFIX)
     paths += _folder_and_files(os.path.join(project.root, "papercuts"), ".md")
     # The lessons of the project and the user's global ones. Each store also reads `CLAUDE_PAPERCUTS`.
-    for root, folder in [(project.root, project.papercuts), active_lessons.global_store()]:
+    for root, folder in [(project.root, project.papercuts_folder), active_lessons.global_store()]:
         paths += _folder_and_files(os.path.join(root, folder), ".md")
         paths += _folder_and_files(os.path.join(root, CLAUDE_PAPERCUTS), ".md")
     return paths

@@ -70,7 +70,7 @@ def _show_notes(project: Project, answer: Answer) -> None:
 
 def _announce_candidates(project: Project, answer: Answer) -> None:
     """Report how many mined lessons wait for review. Their text is untrusted, so it is left out."""
-    waiting = len(files.listing(project.root, f"{project.papercuts}/candidates", ".md"))
+    waiting = len(files.listing(project.root, f"{project.papercuts_folder}/candidates", ".md"))
     if waiting:
         line = f"tacitlint: mined candidates that wait for the user's review: {waiting}. `tacitlint mine` lists them."
         answer.context.append(line)

@@ -57,7 +57,7 @@ def _create_settings_and_folders(project: Project, report: Report) -> None:
     wrote_settings = project.opt_in()
     if wrote_settings:
         report.add_change(f"Wrote {SETTINGS_FILE}.", file_to_stage=SETTINGS_FILE)
-    for folder in (project.papercuts, project.checks):
+    for folder in (project.papercuts_folder, project.checks_folder):
         path = project.path(folder)
         if not os.path.isdir(path):
             os.makedirs(path, exist_ok=True)

@@ -30,7 +30,7 @@ def git_hook_command(arguments: str, use_exec: bool = False) -> str:
     """Return shell code that runs `tacitlint` with `arguments`.
 
     Where tacitlint is not installed, the code prints a notice and succeeds, so that a teammate can still
-    commit. In CI it fails, because success there would be taken to mean that the checks passed.
+    commit. In CI it fails, because success there would be assumed to mean that the checks passed.
     """
     run = f'"$t" {arguments}'  # `shell_lookup` sets `$t`
     if use_exec:

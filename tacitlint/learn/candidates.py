@@ -44,7 +44,7 @@ class Candidates:
         self._project = project
         self._ledger = Ledger(project)  # adds lessons, and counts their hits
         self._store = self._ledger.store
-        self._folder = f"{project.papercuts}/candidates"
+        self._folder = f"{project.papercuts_folder}/candidates"
         self._decisions_path = project.personal_path("decided.jsonl")
 
     def waiting(self) -> list[Candidate]:
@@ -108,7 +108,7 @@ class Candidates:
     def _get(self, candidate_id: str) -> Candidate:
         papercut = find_by_id(self._store.load(), candidate_id)
         if papercut.state is not State.CANDIDATE:
-            raise UserError(f"`{candidate_id}` is no candidate: it is {papercut.state}.")
+            raise UserError(f"`{candidate_id}` is not a candidate: it is {papercut.state}.")
         return self._read(papercut)
 
     def _read(self, papercut: Papercut) -> Candidate:

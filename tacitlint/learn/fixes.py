@@ -161,7 +161,7 @@ def _use_instead(old: str, new: str) -> Statement:
 
 
 def _replaced_function(diff: _TokenDiff) -> Statement | None:
-    """Return "Use `new()`, not `old()`." for a call whose function was replaced, or None if that is no lesson."""
+    """Return "Use `new()`, not `old()`." for a call whose function was replaced, or None if that is not a lesson."""
     old_name, *old_rest = diff.old_to_end
     new_name, *new_rest = diff.new_to_end
     if not (_NAME.fullmatch(old_name) and _NAME.fullmatch(new_name)):

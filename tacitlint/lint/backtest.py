@@ -21,7 +21,7 @@ class FlaggedCommit(NamedTuple):
 class Backtest(NamedTuple):
     """The outcome of replaying checks over past commits."""
 
-    commits: int  # how many were tried
+    commit_count: int  # how many were tried
     flagged: dict[str, list[FlaggedCommit]]  # by check id, newest first
     in_scope: Counter[str]  # by check id, how many commits changed a file in its scope
     problems: list[str]
@@ -40,7 +40,7 @@ def run(checks: CheckSet, git: Git, count: int) -> Backtest:
     checks = checks.about_files()
     commits = recent_commits(git, count)
     result = Backtest(
-        commits=len(commits),
+        commit_count=len(commits),
         flagged={check.id: [] for check in checks.checks},
         in_scope=Counter(),
         problems=list(checks.problems),

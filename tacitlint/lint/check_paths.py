@@ -20,7 +20,7 @@ def id_of(file: str) -> str:
 
 def default_file(project: Project, check_id: str) -> str:
     """Return where a new check is written, as a path from the project's root."""
-    return f"{project.checks}/{check_id}{SUFFIX}"
+    return f"{project.checks_folder}/{check_id}{SUFFIX}"
 
 
 def file_of(project: Project, check_id: str) -> str:
@@ -30,12 +30,12 @@ def file_of(project: Project, check_id: str) -> str:
 
 def is_check_file(project: Project, path: str) -> bool:
     """True if a path from the project's root is that of a check, whether or not the file exists."""
-    return path.startswith(f"{project.checks}/") and path.endswith(SUFFIX)
+    return path.startswith(f"{project.checks_folder}/") and path.endswith(SUFFIX)
 
 
 def listing(project: Project) -> dict[str, os.DirEntry[str]]:
     """Return the check files, subfolders included, by their path from the project's root."""
-    return files.listing(project.root, project.checks, SUFFIX, recursive=True)
+    return files.listing(project.root, project.checks_folder, SUFFIX, recursive=True)
 
 
 def files_by_id(project: Project) -> dict[str, str]:

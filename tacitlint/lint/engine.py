@@ -216,7 +216,7 @@ def _verdict(result: Result, checks: CheckSet, skipped: Collection[str], covered
         findings=findings,
         waived=waived,
         problems=checks.problems + sorted(set(result.problems)),
-        files=covered_files - result.binary_files,
-        checks=len(checks.checks),
+        file_count=covered_files - result.binary_files,
+        check_count=len(checks.checks),
         binary_files=result.binary_files,
     )

@@ -66,9 +66,10 @@ def missing_file_problems(project: Project) -> list[str]:
 
     tracked = {path for path in working_files(project) if check_paths.is_check_file(project, path)}
     return [
-        f"{path} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks}`."
+        f"{path} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks_folder}`."
         for path in sorted(tracked - check_paths.listing(project).keys())
-        if "/." not in path.removeprefix(project.checks)  # a hidden file or folder would not load anyway
+        if "/."
+        not in path.removeprefix(project.checks_folder)  # a hidden file or folder would not load anyway
     ]
 
 
@@ -77,13 +78,13 @@ def exempt_files(project: Project) -> globs.Scope:
 
     These are the files in `exclude`, and tacitlint's own files, because those quote the mistakes.
     """
-    papercuts_folder = globs.escape(project.papercuts)
+    papercuts_folder = globs.escape(project.papercuts_folder)
     patterns = [
         *project.settings.exclude,
         f"/{papercuts_folder}/**/*.md",
         f"/{papercuts_folder}/log/",
         f"/{globs.escape(CLAUDE_PAPERCUTS)}/*.md",  # papercuts that were kept by hand
-        f"/{globs.escape(project.checks)}/**/*{check_paths.SUFFIX}",
+        f"/{globs.escape(project.checks_folder)}/**/*{check_paths.SUFFIX}",
         f"/{SETTINGS_FILE}",
         f"/{LOCK_FILE}",
     ]

@@ -88,7 +88,7 @@ def needs_of_any(alternatives: list[Needs]) -> Needs:
 def rarest_first(groups: Needs) -> Needs:
     """Sort groups of literals so that the one least likely to occur in a text comes first.
 
-    Long literals are taken to be rarer, and a group is only as rare as its shortest literal.
+    Long literals are assumed to be rarer, and a group is only as rare as its shortest literal.
     """
     return sorted(groups, key=lambda literals: min(map(len, literals)), reverse=True)
 

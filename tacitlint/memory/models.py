@@ -117,7 +117,7 @@ def _find_published(role: Role, name: str) -> _PublishedModel:
         if name in (model.name, short_name):
             return model
     known_names = ", ".join(model.name for model in candidates)
-    raise UserError(f"{name} is no folder, and not one of {known_names}.")
+    raise UserError(f"{name} is neither a folder nor one of {known_names}.")
 
 
 def _download(model: _PublishedModel) -> InstalledModel:

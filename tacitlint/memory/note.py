@@ -49,7 +49,7 @@ class Note(NamedTuple):
         match = _WHY_PARAGRAPH.search(self.body)
         if not match:
             return ""
-        # "How to apply:" may follow with no blank line between, and is no part of the reason.
+        # "How to apply:" may follow with no blank line between, and is not part of the reason.
         reason, *_ = _HOW_LABEL.split(match["paragraph"])
         return collapse_whitespace(reason)
 

@@ -112,7 +112,7 @@ class VectorTable:
 
     def _reset(self, element_type: str, dimensions: int) -> None:
         """Replace the table with an empty one, and mark every document as not embedded."""
-        # `chunk_size` is no column. It is the number of vectors for which sqlite-vec takes space at a time.
+        # `chunk_size` is not a column. It is the number of vectors for which sqlite-vec takes space at a time.
         columns = f"embedding {element_type}[{dimensions}] distance_metric=cosine, kind text, chunk_size=64"
         self._database.execute("DROP TABLE IF EXISTS vectors")
         self._database.execute(f"CREATE VIRTUAL TABLE vectors USING vec0({columns})")

@@ -123,9 +123,8 @@ class Audit:
                 papercut.id,
                 f"is promoted, and {self.checks_folder}/{papercut.id}.toml is gone",
                 remedy=f"restore it, or run `{promotion_command(papercut.id)}`",
-                fix=partial(
-                    self.store.update_marker, papercut, state=""
-                ),  # takes "promoted" out of its marker
+                # The fix takes "promoted" out of its marker.
+                fix=partial(self.store.update_marker, papercut, state=""),
             )
 
     def _missing_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:

@@ -32,7 +32,7 @@ class Store:
 
     @classmethod
     def of(cls, project: Project) -> "Store":
-        return cls(project.root, folder=project.papercuts, cap=project.settings.cap)
+        return cls(project.root, folder=project.papercuts_folder, cap=project.settings.cap)
 
     @classmethod
     def of_global_lessons(cls) -> "Store":
@@ -172,7 +172,7 @@ class Store:
         lesson = papercut.written
         if lesson.shape is not Shape.ITEM:
             raise UserError(
-                f"`{papercut.id}` is no list item, so its wording is left to you: edit {papercut.place}."
+                f"`{papercut.id}` is not a list item, so its wording is left to you: edit {papercut.place}."
             )
         lines = files.split_lines(files.read_text(files.safe_path(self.root, papercut.file)))
         first_line = lines[lesson.start].removeprefix("\ufeff")  # a byte order mark

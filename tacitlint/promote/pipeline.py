@@ -30,7 +30,7 @@ Drafter = Callable[[Lesson, Repository], Iterator[list[Draft]]]
 # For lessons in which a person has spelt out the check.
 _EXPLICIT: list[Drafter] = [check_block.drafts, grep_drafter.drafts]
 # For the others, if no model is at hand.
-_OFFLINE: list[Drafter] = [wording_drafter.drafts, examples_drafter.drafts]
+_GUESSING: list[Drafter] = [wording_drafter.drafts, examples_drafter.drafts]
 
 NO_INSTRUCTION = "it gives no instruction"
 
@@ -58,7 +58,7 @@ class Pipeline:
     """Drafts checks from lessons and tests them.
 
     A lesson that does not spell out its check goes to a model if there is an `asker`, and otherwise to the
-    offline drafters.
+    drafters that guess from its wording and examples.
     """
 
     def __init__(self, project: Project, asker: Asker | None) -> None:
@@ -101,11 +101,11 @@ class Pipeline:
         results = {}
         for lesson in progress.track(lessons, len(lessons), "Reading lessons"):
             may_guess = self._asker is None and lesson not in depend_on_neighbours
-            drafters = (_EXPLICIT + _OFFLINE) if may_guess else _EXPLICIT
+            drafters = (_EXPLICIT + _GUESSING) if may_guess else _EXPLICIT
             results[lesson] = self._draft(lesson, drafters)
         proposals = _all_proposals(results)
-        gather.scan_tree(proposals, self._repository)
-        self._history.test(proposals, will_be_judged=False)
+        gather.record_tree_findings(proposals, self._repository)
+        self._history.record_replays(proposals, model_will_review=False)
         # The scan rejects a check that runs out of time. Its lesson then gets no check at all.
         for lesson, result in results.items():
             if broken := [proposal for proposal in result.proposals if proposal.is_broken]:
@@ -138,12 +138,11 @@ class Pipeline:
         return Result(lesson, Outcome.PENDING, reasons[0] if reasons else TAKES_A_MODEL)
 
     def _test_reading(self, lesson: Lesson, drafts: list[Draft]) -> Result:
-        """Test the drafts of one offline reading. The result has their proposals only if none has a flaw."""
+        """Test the drafts of one reading made without a model. Return their proposals only if none has a flaw."""
         proposals = [self._propose(draft, lesson) for draft in drafts]
-        origin, is_spelt_out = (
-            drafts[0].origin,
-            drafts[0].is_spelt_out,
-        )  # the same for all drafts of a reading
+        # These are the same for all drafts of a reading.
+        origin = drafts[0].origin
+        is_spelt_out = drafts[0].is_spelt_out
         for proposal in proposals:
             if proposal.flaws:
                 return Result(lesson, Outcome.PENDING, proposal.describe_first_flaw(), is_failed=is_spelt_out)
@@ -158,7 +157,7 @@ class Pipeline:
             proposal = Proposal.of(draft, lesson)
         except UserError as error:
             raise UserError(f"the check from {draft.origin} is not valid: {error}") from error
-        gather.run_static_tests(proposal, self._repository)
+        gather.record_static_evidence(proposal, self._repository)
         return proposal
 
     def _with_fix(self, proposal: Proposal) -> Proposal:

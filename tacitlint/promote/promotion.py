@@ -47,7 +47,7 @@ class Promotion:
     state: str  # State.PROMOTED, State.ADVICE, FAILED or UNASKED
     outcome: Outcome
     reason: str  # how the checks were made, or why there are none
-    files: list[PromotedCheck] = field(default_factory=list)  # its checks, the most severe first
+    checks: list[PromotedCheck] = field(default_factory=list)  # its checks, the most severe first
     by_model: bool = False
     replaces: list[str] = field(default_factory=list)  # the files of the papercut's earlier checks
 
@@ -111,12 +111,12 @@ class Promoter:
             promotion = self._from_result(papercut, drafted[papercut.id]) if papercut.id in drafted else None
             if promotion is None or self._would_weaken(promotion):
                 promotion = self._from_installed_check(papercut)
-                kept_proposals += [file.proposal for file in promotion.files]
+                kept_proposals += [promoted.proposal for promoted in promotion.checks]
             promotions.append(promotion)
-        # The report shows what a kept check finds, too.
+        # Fill in each kept proposal's `tree_verdict` and `replay`, since the report shows those too.
         repository = Repository(self._project)
-        gather.scan_tree(kept_proposals, repository)
-        History(repository).test(kept_proposals, will_be_judged=False)
+        gather.record_tree_findings(kept_proposals, repository)
+        History(repository).record_replays(kept_proposals, model_will_review=False)
         return promotions
 
     def _draft(self, papercuts: Sequence[Papercut], neighbours: Sequence[Papercut]) -> dict[str, Result]:
@@ -170,9 +170,9 @@ class Promoter:
             return False
         if promotion.state in (FAILED, UNASKED):  # these write nothing, so the check stays as it is
             return False
-        if not promotion.files:
+        if not promotion.checks:
             return True
-        strongest = promotion.files[0]
+        strongest = promotion.checks[0]
         is_weaker = strongest.check.severity.strength < existing.check.severity.strength
         return is_weaker and not strongest.proposal.draft.is_spelt_out
 
@@ -190,11 +190,11 @@ class Promoter:
         # It counts as spelt out by a person, so that only its examples can count against it.
         draft = Draft(table, origin, is_spelt_out=True)
         proposal = Proposal(self._lesson(papercut), draft, table, check)
-        gather.run_examples(proposal)
+        gather.reject_if_examples_fail(proposal)
         if proposal.flaws:
             return Promotion(papercut, FAILED, Outcome.PENDING, proposal.describe_first_flaw())
         kept_check = PromotedCheck(check, existing.text, proposal)
-        return Promotion(papercut, State.PROMOTED, Outcome.CHECK, reason=origin, files=[kept_check])
+        return Promotion(papercut, State.PROMOTED, Outcome.CHECK, reason=origin, checks=[kept_check])
 
     def _from_result(self, papercut: Papercut, result: Result) -> Promotion:
         """Return the promotion for the pipeline's result, with an id and a file's text for each check."""
@@ -222,7 +222,7 @@ class Promoter:
             State.PROMOTED,
             result.outcome,
             result.reason,
-            files=check_files,
+            checks=check_files,
             by_model=result.by_model,
             replaces=[self._installed[check_id].file for check_id in earlier_ids],
         )
@@ -279,7 +279,7 @@ class Promoter:
         marks_lesson = promotion.state in (State.PROMOTED, State.ADVICE) and not self._is_outside
         store = Store.of(self._project)
         with store.locked():
-            if promotion.files or marks_lesson:
+            if promotion.checks or marks_lesson:
                 self._project.opt_in()  # writes the settings file, if there is none
             self._write_checks(promotion)
             if marks_lesson:
@@ -287,7 +287,7 @@ class Promoter:
 
     def _write_checks(self, promotion: Promotion) -> None:
         """Write the check files that differ, and remove the papercut's earlier ones that it no longer has."""
-        texts = {promoted.check.file: promoted.text for promoted in promotion.files}
+        texts = {promoted.check.file: promoted.text for promoted in promotion.checks}
         for file, text in texts.items():
             path = self._project.path(file)
             if files.read_text(path) != text:
@@ -305,7 +305,7 @@ class Promoter:
         is_first_reading_by_model = promotion.by_model and not store.is_read_by_model(papercut)
         if papercut.state == promotion.state and not is_first_reading_by_model:
             return
-        if promotion.files:
+        if promotion.checks:
             store.mark_promoted(papercut)
         else:
             store.mark_advice(papercut, promotion.reason, promotion.by_model)

@@ -32,7 +32,7 @@ class Stop(NamedTuple):
 class Replay:
     """What a check would have done to the recent commits."""
 
-    commits: int = 0  # how many were replayed
+    commit_count: int = 0  # how many were replayed
     in_scope: int = 0  # how many changed a file that it covers
     stopped: list[Stop] = field(default_factory=list)  # newest first
     stopped_since_rule: list[Stop] = field(default_factory=list)  # those made after the rule was written
@@ -58,7 +58,7 @@ class Proposal:
 
     @classmethod
     def of(cls, draft: Draft, lesson: Lesson) -> "Proposal":
-        """Give a draft its lesson's message and scope, and compile it. Raises UserError if it is no valid check."""
+        """Give a draft its lesson's message and scope, and compile it. Raises UserError if it is not a valid check."""
         defaults: Table = {"message": message.from_lesson(lesson), "why": message.why(lesson)}
         table = defaults | draft.table
         _validate(table, lesson)  # first, since the next steps rely on the types of its values

@@ -44,7 +44,7 @@ class Repository:
     @cached_property
     def paths(self) -> list[str]:
         """The working tree's files, sorted, without our own and those that the settings exclude."""
-        ours = globs.compile_scope([*_OUR_FILES, f"/{globs.escape(self.project.papercuts)}/"])
+        ours = globs.compile_scope([*_OUR_FILES, f"/{globs.escape(self.project.papercuts_folder)}/"])
         paths = sorted(working_files(self.project))
         return [
             path for path in paths if not globs.covers(self.exempt, path) and not globs.covers(ours, path)
@@ -55,7 +55,7 @@ class Repository:
         compiled = globs.compile_scope(paths)
         return [path for path in self.paths if not paths or globs.covers(compiled, path)]
 
-    def main_language(self, paths: list[str]) -> str | None:
+    def main_grammar(self, paths: list[str]) -> str | None:
         """Return the most common programming language among the files that the globs cover, or None."""
         grammars = (
             languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path)) for path in self.covered_by(paths)

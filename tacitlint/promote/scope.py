@@ -85,7 +85,7 @@ def _without_root(glob: str) -> str:
 def intersect(scope: list[str], paths: list[str]) -> list[str]:
     """Return globs for the part of `paths` that lies within `scope`: `*.py` within `src/**` is `src/**/*.py`.
 
-    A glob that names a folder outside `scope` is taken to be deliberate, and is kept.
+    A glob that names a folder outside `scope` is assumed to be deliberate, and is kept.
     """
     if not included(paths):
         return scope + excluded(paths)

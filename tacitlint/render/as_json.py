@@ -7,8 +7,8 @@ from tacitlint.core.finding import Finding, Verdict
 
 def report(verdict: Verdict) -> dict[str, Any]:
     return {
-        "files": verdict.files,
-        "checks": verdict.checks,
+        "files": verdict.file_count,
+        "checks": verdict.check_count,
         "findings": [_finding_as_json(finding) for finding in verdict.findings],
         "waived": len(verdict.waived),
         "binary_files": verdict.binary_files,

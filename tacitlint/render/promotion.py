@@ -26,7 +26,7 @@ def describe_all(promotions: list[Promotion], dry_run: bool, paint: Paint) -> st
     without_check_by_reason = defaultdict(list)
     with_check = []
     for promotion in promotions:
-        if promotion.files:  # its check files
+        if promotion.checks:
             with_check.append(promotion)
         else:
             without_check_by_reason[_reason(promotion)].append(promotion)
@@ -42,7 +42,7 @@ def describe_all(promotions: list[Promotion], dry_run: bool, paint: Paint) -> st
 
 def summary(promotions: list[Promotion], dry_run: bool) -> str:
     """Return the closing line, such as "3 checks from 2 lessons"."""
-    checks = sum(len(promotion.files) for promotion in promotions)
+    checks = sum(len(promotion.checks) for promotion in promotions)
     totals = f"{count(checks, 'check')} from {count(len(promotions), 'lesson')}."
     return f"{totals} Nothing was written." if dry_run else totals
 
@@ -52,17 +52,17 @@ def as_json(promotion: Promotion) -> dict[str, Any]:
 
     `matches` counts what all its checks find in the working tree.
     """
-    first = promotion.files[0] if promotion.files else None
+    first = promotion.checks[0] if promotion.checks else None
     return {
         "id": promotion.papercut.id,
         "state": promotion.state,
         "outcome": promotion.outcome,
         "reason": _reason(promotion),
         "check": first.check.file if first else None,
-        "checks": [file.check.file for file in promotion.files],
+        "checks": [promoted.check.file for promoted in promotion.checks],
         "toml": first.text if first else None,
         "severity": first.check.severity if first else None,
-        "matches": sum(len(file.proposal.tree_verdict.findings) for file in promotion.files),
+        "matches": sum(len(promoted.proposal.tree_verdict.findings) for promoted in promotion.checks),
     }
 
 
@@ -98,7 +98,7 @@ def _describe_promoted(promotion: Promotion, dry_run: bool, paint: Paint) -> str
     state = paint("would promote" if dry_run else promotion.state, "good")
     lines = [_heading(state, promotion, paint)]
     origin = promotion.reason  # how the checks were made, such as "its wording"
-    for promoted in promotion.files:
+    for promoted in promotion.checks:
         toml = check_file.without_header(promoted.text).strip()
         lines.append(f"  {promoted.check.file}, from {origin}:")
         lines.append(textwrap.indent(safe(toml), "    "))
@@ -121,11 +121,11 @@ def _describe_effect(promoted: PromotedCheck) -> list[str]:
         lines.append(f"  scope: {safe_line(', '.join(check.paths)) or 'the whole repository'}")
     if check.judges == STATE:  # only a check on files as they stand, not on a change, can scan the tree
         matches = count(len(tree.findings), "match", "matches")
-        lines.append(f"  already in the tree: {matches} in {count(tree.files, 'file')}")
+        lines.append(f"  already in the tree: {matches} in {count(tree.file_count, 'file')}")
     for finding in tree.findings[:_MATCHES_SHOWN]:
         lines.append(f"    {text.place(finding)}  {safe(shorten(finding.line_text.strip(), _MATCH_WIDTH))}")
-    if replay.commits:
-        commits = count(replay.commits, "commit")
+    if replay.commit_count:
+        commits = count(replay.commit_count, "commit")
         lines.append(f"  backtest: would have stopped {len(replay.stopped)} of {commits}")
     if tree.findings:
         lines += [

@@ -104,7 +104,7 @@ def summary(verdict: Verdict, scope: str, paint: Paint = plain) -> str:
     headline = _count_findings(verdict)
     if scope:
         headline += f" {safe_line(scope)}"
-    ran = f"Ran {count(verdict.checks, 'check')} on {count(verdict.files, 'file')}."
+    ran = f"Ran {count(verdict.check_count, 'check')} on {count(verdict.file_count, 'file')}."
     return " ".join([paint(f"{headline}.", _headline_style(verdict)), ran, *_remarks(verdict)])
 
 

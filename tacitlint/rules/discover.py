@@ -143,13 +143,13 @@ class _Reader:
 
     def _read(self, path: str, folder: str) -> RulesFile:
         """Return a rules file. Raise a UserError that says why, if it cannot or must not be read."""
-        # Rules may be sent to a model, and a link can lead to a file such as `.env`. A markdown file with
-        # such a name is taken to be only about secrets.
+        # Rules may be sent to a model, and a link can lead to a file such as `.env`. A markdown file such
+        # as `secrets.md` is assumed to discuss secrets and not to hold them, so it is read.
         if redact.names_secret_file(path) and not path.endswith(_MARKDOWN_SUFFIXES):
             raise UserError("its name is that of a file of secrets")
         text = files.read_source(self._project.path(path))
         if text is None:
-            raise UserError("it is no file, or a link to one that is gone")
+            raise UserError("it is not a file, or is a broken link")
         if text in (files.BINARY, files.OVERSIZE):  # `read_source` returns these in place of the text
             raise UserError("it has NUL bytes or is too large. Save it as UTF-8")
         paths = tuple(front_matter_paths(text))
@@ -160,7 +160,7 @@ class _Reader:
     def _import(self, target: str, importer: RulesFile, importers: tuple[str, ...]) -> None:
         """Follow one `@target`, or record why not."""
         path = posixpath.normpath(posixpath.join(posixpath.dirname(importer.path), target))
-        # None if it is outside the repository, as a path in the home folder is taken to be.
+        # None if it is outside the repository, and a `~` path always counts as outside.
         real_path = None if target.startswith("~") else self._real_path(path)
         is_markdown = target.lower().endswith(_MARKDOWN_SUFFIXES) or is_rules_file(path)
         if not is_markdown and not self._names_a_file(target, real_path):

@@ -18,7 +18,7 @@ class Outcome(StrEnum):
     CHECK = "check"
     REMINDER = "reminder"  # it needs judgement, but a program can detect when it applies
     GENERAL = "general"  # it needs judgement, and no program can detect when it applies
-    DESCRIPTION = "description"  # it is no rule
+    DESCRIPTION = "description"  # it is not a rule
     PENDING = "pending"  # it needs a model
 
 

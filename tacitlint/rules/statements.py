@@ -93,7 +93,7 @@ class _Reader:
             elif block.type == "table":
                 self._read_table(block, lead_ins)
             elif block.type == "hr" or _HTML_COMMENT_OR_TAG.fullmatch(text):
-                # A dividing line or mere HTML is no statement, but it ends the one before it.
+                # A dividing line or mere HTML is not a statement, but it ends the one before it.
                 self._may_extend_last = False
             elif self._may_extend_last and (block.type in _CODE or _continues_statement(text)):
                 self._extend_last(text, start, end)
@@ -104,7 +104,7 @@ class _Reader:
 
     def _enter_section(self, level: int, title: str) -> None:
         """Make `title` the innermost heading, in place of those at its level or deeper."""
-        # A heading such as "Bad" or "Why" labels a part of a rule and is no new topic. It is kept as "Bad:",
+        # A heading such as "Bad" or "Why" labels a part of a rule and is not a new topic. It is kept as "Bad:",
         # the way that a label is written.
         is_label = markdown.EXAMPLE_TITLE.fullmatch(title) or fields.role_of_title(title) == fields.WHY
         self._may_extend_last = False

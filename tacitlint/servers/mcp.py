@@ -89,7 +89,7 @@ def remember(
     scope: Scope = "project",
     pinned: bool = False,
 ) -> Json:
-    """Keep knowledge that is no rule: a solved bug, a decision, who the user is. The first line describes it."""
+    """Keep knowledge that is not a rule: a solved bug, a decision, who the user is. The first line describes it."""
     draft = draft_note(text, note_type=type, why=why, how=how, name=name, scope=scope, pinned=pinned)
     (note,) = _note_store().save([draft])
     return {"name": note.name}

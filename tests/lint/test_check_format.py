@@ -56,8 +56,11 @@ INVALID_TABLES = {
     "command: chain": ({"command": {"match": "a && b"}}, "`a && b` must be one command or one pipeline"),
     "command: no program": ({"command": {"match": "HUSKY=0"}}, "`HUSKY=0` must be one command"),
     "command: chain in unless": ({"command": {"match": "a", "unless": "b || c"}}, "must be one command"),
-    "grep: unknown group": ({"grep": {"regex": "(a)", "fix": r"\2"}}, "`fix` is no valid replacement"),
-    "grep: unknown group name": ({"grep": {"regex": "a", "fix": r"\g<b>"}}, "`fix` is no valid replacement"),
+    "grep: unknown group": ({"grep": {"regex": "(a)", "fix": r"\2"}}, "`fix` is not a valid replacement"),
+    "grep: unknown group name": (
+        {"grep": {"regex": "a", "fix": r"\g<b>"}},
+        "`fix` is not a valid replacement",
+    ),
     "grep: unknown language": ({"grep": {"regex": "a", "language": "klingon"}}, "'klingon' is not known"),
     "path: two keys": ({"paths": "a", "path": {"misplaced": True, "name": "b"}}, "takes at most one of"),
     "path: no paths": ({"path": {"sibling": "a"}}, "needs `paths`"),

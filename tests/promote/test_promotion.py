@@ -19,7 +19,7 @@ def attempt(tmp_path):
         item = markdown.as_item(text, marker.Marker(hits=2, id="x"))
         lessons = papercut.read_files([papercut.LessonFile("a.md", lead + item)])
         (promotion,) = Promoter(Project(str(tmp_path))).attempt(lessons)
-        promotion.check = promotion.files[0].check if promotion.files else None
+        promotion.check = promotion.checks[0].check if promotion.checks else None
         return promotion
 
     return run

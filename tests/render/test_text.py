@@ -45,7 +45,9 @@ def test_empty_notes_are_left_out(finding):
 
 
 def test_the_summary_names_all_that_was_not_checked(finding):
-    verdict = Verdict(waived=[finding], problems=["a"], files=4, checks=1, checks_not_run=2, binary_files=3)
+    verdict = Verdict(
+        waived=[finding], problems=["a"], file_count=4, check_count=1, checks_not_run=2, binary_files=3
+    )
     assert text.summary(verdict, "new in the index") == (
         "No findings new in the index. Ran 1 check on 4 files. 1 finding waived. 3 binary files skipped. "
         "2 checks did not run, for lack of a change or command to judge. Incomplete: 1 problem."

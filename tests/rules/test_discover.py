@@ -41,7 +41,7 @@ def test_the_folder_that_loses_a_shared_file_is_named(imported_twice):
     ("target", "path", "cause"),
     [
         pytest.param(".env", ".env", "its name is that of a file of secrets", id="to secrets"),
-        pytest.param("gone.md", "gone.md", "it is no file, or a link to one that is gone", id="to nothing"),
+        pytest.param("gone.md", "gone.md", "it is not a file, or is a broken link", id="to nothing"),
     ],
 )
 def test_a_link_to_what_holds_no_rules_is_unreadable(repo, target, path, cause):

@@ -19,7 +19,7 @@ def read_change(path: str, tool: str, tool_input: Payload) -> Change:
     """Return what a call will do to the file at `path`. The change is empty if Claude Code will reject the call."""
     before = files.read_source(os.path.realpath(path))
     if tool != "Write" and before in (files.BINARY, files.OVERSIZE):
-        # A binary or oversize file is taken to stay so after the edit. The engine reports it as not checked.
+        # A binary or oversize file is assumed to still be that after the edit. The engine reports it.
         return Change([FileChange(path=path, former_path=path, before=before, after=before)])
     text = text_after(tool, tool_input, before or "")
     if text is None:

@@ -25,7 +25,7 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
     project_audit = Audit(
         Store.of(project),
         promote_at,
-        checks_folder=project.checks,
+        checks_folder=project.checks_folder,
         check_ids=check_paths.files_by_id(project),
     )
     audits = [project_audit]

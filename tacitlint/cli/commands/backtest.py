@@ -40,12 +40,12 @@ def _as_json(result: Backtest) -> dict[str, Any]:
     rows = []
     for check_id, flagged in result.flagged.items():
         rows.append({"check": check_id, "blocked": [commit.id for commit, _findings in flagged]})
-    return {"commits": result.commits, "checks": rows, "problems": result.problems}
+    return {"commits": result.commit_count, "checks": rows, "problems": result.problems}
 
 
 def _lines(result: Backtest) -> list[str]:
     """Return each check's total and its newest flagged commits, each with the place of its first finding."""
-    all_commits = count(result.commits, "commit")
+    all_commits = count(result.commit_count, "commit")
     lines = []
     for check_id, flagged in result.flagged.items():
         lines.append(f"{check_id}: {len(flagged)} of {all_commits}")

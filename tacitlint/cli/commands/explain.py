@@ -20,7 +20,7 @@ def explain(name: str) -> None:
     store = Store.of_global_lessons() if is_only_global(project, name) else Store.of(project)
     checks = load_checks.read_by_id(project)
     is_check_without_lesson = name in checks and not store.has(name)
-    if not is_check_without_lesson:  # if `name` is no lesson either, `_print_lesson` raises the error
+    if not is_check_without_lesson:  # if `name` is not a lesson either, `_print_lesson` raises the error
         _print_lesson(store, name)
     if name in checks:
         file, content = checks[name]

@@ -19,7 +19,7 @@ _IN_PLACE_FLAG = re.compile(r"-\w*i|--in-place")  # `sed -i`, or a bundle of fla
 
 def question_about_command(project: Project, line: CommandLine) -> str | None:
     """Return why the user must approve a shell line, or None."""
-    if not command_text.may_tamper(line.text, line.cwd, project.checks):
+    if not command_text.may_tamper(line.text, line.cwd, project.checks_folder):
         return None
     for command in line.commands:
         if skips.by_command(command, line.text):

@@ -26,7 +26,7 @@ def question_about_edit(project: Project, session: Session, file: FileChange) ->
     if configuration.is_configuration_file(project, file.path) and before != after:
         return _question_about_configuration(project, session, file.path, before, after)
     may_hold_waiver = waivers.MARK in after
-    is_lesson_file = file.path.startswith(f"{project.papercuts}/")  # a lesson may quote a waiver
+    is_lesson_file = file.path.startswith(f"{project.papercuts_folder}/")  # a lesson may quote a waiver
     if may_hold_waiver and not is_lesson_file:
         return _question_about_waivers(project, session, file.path, before, after)
     return None

@@ -76,7 +76,7 @@ def read(path: str) -> list[Instinct]:
 
 
 def _files_at(path: str) -> list[str]:
-    """Return the markdown and YAML files anywhere below a folder, or just `path` if it is no folder."""
+    """Return the markdown and YAML files anywhere below a folder, or just `path` if it is not a folder."""
     if not os.path.isdir(path):
         return [path]
     descendants = glob.glob(f"{glob.escape(path)}/**", recursive=True)

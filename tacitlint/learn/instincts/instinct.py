@@ -108,7 +108,7 @@ def _as_file_name(text: str) -> str:
 
 
 def _parse_confidence(text: str) -> float:
-    """Return the number in `text`, up to MAX_CONFIDENCE, or START_CONFIDENCE if it is no number from 0 to 1."""
+    """Return the number in `text`, up to MAX_CONFIDENCE, or START_CONFIDENCE if it is not a number from 0 to 1."""
     if _ZERO_TO_ONE.fullmatch(text):
         return min(float(text), MAX_CONFIDENCE)
     return START_CONFIDENCE

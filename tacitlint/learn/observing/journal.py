@@ -128,7 +128,7 @@ def _time_of(line: str) -> float | None:
     """Return the time of the observation on a line, or None if the line is damaged."""
     try:
         timestamp = float(json.loads(line)["time"])
-        time.gmtime(timestamp)  # raises if the number is no possible date
+        time.gmtime(timestamp)  # raises if the number is not a possible date
     except (ValueError, LookupError, TypeError, OverflowError):
         return None
     return timestamp

@@ -34,9 +34,7 @@ def rename(node: SgNode, replacement: str, names: Names) -> Edit | None:
         return None  # this file defines the replacement, which may wrap the banned name and would call itself
     # The file may already import it: after `import numpy as np`, `numpy.array` is spelt `np.array`.
     if spelling := names.spelling(full_name, place=base):
-        return Edit(
-            *span(node), spelling, maybe_unused_name=base.text()
-        )  # the import of `base` may now be unused
+        return Edit(*span(node), spelling, maybe_unused_name=base.text())
     return _rename_with_import(node, full_name, names)
 
 

@@ -15,7 +15,7 @@ from tacitlint.lint.source import Source
 
 _MAX_PASSES = 20  # a match inside another match takes one more pass
 
-# Fixing is taken to be endless once a text exceeds its original length times this factor, plus this margin.
+# Fixing is assumed to be endless once a text exceeds its original length times this factor, plus this margin.
 _MAX_GROWTH_FACTOR = 10
 _MAX_GROWTH_CHARACTERS = 10_000
 

@@ -39,9 +39,8 @@ class Hit(NamedTuple):
     start: int = 0
     end: int = 0
     detail: str = ""
-    is_identified_by_line: bool = (
-        False  # True if it may be a mere word, so its whole line is needed to identify it
-    )
+    # True if it may be a mere word, so its whole line is needed to identify it.
+    is_identified_by_line: bool = False
     edit: Edit | None = None  # its fix
 
     @property
@@ -66,7 +65,7 @@ class Kind(Protocol):
     matches_syntax: bool = False
     # Whether a finding is about what a file lacks, not about something that stands in it.
     finds_absence: bool = False
-    # Whether `paths` may name files that should not exist. If so, a missing folder in `paths` is no mistake.
+    # Whether `paths` may name files that should not exist. If so, a missing folder in `paths` is not a mistake.
     may_forbid_paths: bool = False
     # Whether a change to `paths` must come with a change to other files, the "partners". If so, a partner
     # counts even if it is exempt from checking, and how often the check fires in history is also measured

@@ -53,7 +53,7 @@ def _validate_fix(regex: str, fix: str) -> None:
     try:
         re.sub(regex, fix, "")  # this parses the replacement even if nothing matches
     except (re.error, IndexError) as error:
-        raise UserError(rf"`fix` is no valid replacement: {error}. Write `\\` for a backslash.") from error
+        raise UserError(rf"`fix` is not a valid replacement: {error}. Write `\\` for a backslash.") from error
 
 
 KIND = Grep()

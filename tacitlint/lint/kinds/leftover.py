@@ -122,7 +122,7 @@ def _stripped_lines(text: str | None) -> set[str]:
 def _newly_qualified(removed: Mapping[str, RemovedName], change: Change, added: _AddedLines) -> set[str]:
     """Return the removed names that the change starts to write with a new qualifier, as in `utils.name`.
 
-    Such a name is taken to be defined elsewhere, so its uses are not leftovers.
+    Such a name is assumed to be defined elsewhere, so its uses are not leftovers.
     """
     old_text = "\n".join(file.before or "" for file in change.files)
     added_text = "\n".join(line for lines in added.values() for line in lines)

@@ -76,7 +76,7 @@ def find(removed: RemovedName, source: Source) -> list[Hit] | None:
         elif family(source) != removed.family:  # code in an unrelated language cannot use it
             is_use = False
         elif _is_binding(source, start):
-            # A definition of `parse_config` is taken to be the removed one, moved here. One of a plain word
+            # A definition of `parse_config` is assumed to be the removed one, moved here. One of a plain word
             # such as `parse` may be a coincidence, unless something else ties the two together.
             if removed.is_compound or _is_tied(removed, _qualifier(source, start), source):
                 return None

@@ -151,7 +151,7 @@ def _needs(query: Query, tokens: list[str]) -> Needs:
 
 def _makes_optional(token: str) -> bool:
     """True if a token opens an alternation (`[`) or carries a quantifier."""
-    # The "?" of a predicate such as `#eq?`, or in a string, is no quantifier.
+    # The "?" of a predicate such as `#eq?`, or in a string, is not a quantifier.
     if token.startswith(("#", '"')):
         return False
     return token == "[" or token.startswith(_QUANTIFIERS) or token.endswith(_QUANTIFIERS)

@@ -43,7 +43,7 @@ _VALUE_FLAGS = {
     "git tag": _MESSAGE_FLAGS,
     "gh": ("-t", "-b", "-R", "--title", "--body", "--repo"),
 }
-# Flags taken to have no value in any program. Any other flag may or may not have one.
+# Flags assumed to have no value in any program. Any other flag may or may not have one.
 _SWITCH = re.compile(r"-[gqsy]|--(?:global|quiet|silent|verbose|yes|no-[\w-]+)")
 
 _FLAG = re.compile(r"--?\w[^\s=]*(=|$)")  # `-f`, `--force`, or the start of `--depth=1`

@@ -146,7 +146,7 @@ class _CommandCollector:
         first_inner_index = len(self.commands)
         # Put a dummy expansion in place of each `UNKNOWN`, so that `_unquote` turns it back into `UNKNOWN`.
         self.visit(trees.parse(script.replace(UNKNOWN, "${x}"), "bash"))
-        self._directory = outer.directory  # a `cd` in the script is taken to end with it
+        self._directory = outer.directory  # assume that the script's `cd` affects no later command
         self.commands[first_inner_index:] = [
             inner._replace(
                 assignments=outer.assignments + inner.assignments, start=outer.start, end=outer.end

@@ -42,7 +42,7 @@ def table(bad: list[str], good: list[str]) -> Table:
 def _pattern(span: str) -> str:
     """Return the `match` pattern for a command, or one such as `* --no-verify` for a flag of any program."""
     if _CAPITALISED_WORD.match(span):
-        raise Decline(f"`{span}` is no shell command")
+        raise Decline(f"`{span}` is not a shell command")
     if not vocabulary.is_flag(span):
         return without_placeholders(span)
     # A one-word flag such as `--force` means different things to different programs.

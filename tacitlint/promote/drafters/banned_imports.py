@@ -26,7 +26,7 @@ def table(modules: list[str], good: list[str], context: LessonContext) -> Table:
         "regex": _import_regex(modules),
         "where": "code",
         "multiline": True,
-        "language": context.languages,
+        "language": context.candidate_languages,
     }
     return {"bad": [_example(module) for module in modules], "grep": grep}
 
@@ -37,7 +37,7 @@ def _are_python_modules(modules: list[str], context: LessonContext) -> bool:
         return False
     if all(module.partition(".")[0] in vocabulary.PYTHON_MODULES for module in modules):
         return True
-    return context.main_language == "python" and all(re.fullmatch(r"[\w.]+", module) for module in modules)
+    return context.main_grammar == "python" and all(re.fullmatch(r"[\w.]+", module) for module in modules)
 
 
 def _import_regex(modules: list[str]) -> str:

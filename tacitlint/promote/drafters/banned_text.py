@@ -66,23 +66,24 @@ def from_span(span: str, context: LessonContext, only_without_arguments: bool) -
         return BannedText(regex, f"<{tag['name']} />", vocabulary.JSX_LANGUAGES)
     if named := NAME.fullmatch(re.sub("^->", ".", span)):  # `->save()` is read as `.save()`
         is_call = bool(named["call"])
-        return _name_or_call(named["name"], is_call, only_without_arguments, context.languages)
+        return _name_or_call(named["name"], is_call, only_without_arguments, context.candidate_languages)
     return _snippet(span, context)
 
 
 def _keyword(span: str, context: LessonContext) -> BannedText | None:
     """Return the entry of `KEYWORDS` for the span, if it is a keyword in one of the lesson's languages.
 
-    Raises Decline if the lesson names no language and the project is in another one, as with `var` in Go.
+    Raises Decline if the lesson names no language, and the project's main language is not one of the
+    keyword's, as with `var` in a Go project.
     """
     keyword = KEYWORDS.get(span)
     if keyword is None:
         return None
-    # None is an unknown language. "tsx" is TypeScript, under a name that `KEYWORDS` does not use.
-    accepted_main_languages = (None, "tsx", *keyword.languages)
-    if not context.named_languages and context.main_language not in accepted_main_languages:
+    main_language = "typescript" if context.main_grammar == "tsx" else context.main_grammar
+    project_is_in_other_language = main_language is not None and main_language not in keyword.languages
+    if not context.named_languages and project_is_in_other_language:
         raise Decline(f"it does not say in which language `{span}` is wrong")
-    return keyword if set(keyword.languages) & set(context.languages) else None
+    return keyword if set(keyword.languages) & set(context.candidate_languages) else None
 
 
 def _comment(opener: str, text: str, context: LessonContext) -> BannedText:
@@ -90,7 +91,9 @@ def _comment(opener: str, text: str, context: LessonContext) -> BannedText:
     if opener == comments.HASH.opener:
         languages = ["python"]
     else:
-        languages = [name for name in context.languages if name not in _LANGUAGES_WITHOUT_SLASH_COMMENTS]
+        languages = [
+            name for name in context.candidate_languages if name not in _LANGUAGES_WITHOUT_SLASH_COMMENTS
+        ]
     return BannedText(
         regex=text_regex.for_tokens(text),
         example=f"{opener} {text}",
@@ -163,10 +166,10 @@ def _snippet(span: str, context: LessonContext) -> BannedText:
         raise Decline(f"what `{span}` stands for takes a model to tell")
     regex = text_regex.for_tokens(span)
     # In other languages, `except:` would parse as a label.
-    if span.endswith(":") and "python" in context.languages:
+    if span.endswith(":") and "python" in context.candidate_languages:
         return BannedText(regex, span, ["python"])
     # `== null` is a mistake in one language and idiomatic in another, so try the project's languages first.
-    choices = [_languages_in_project(context), context.languages]
+    choices = [_languages_in_project(context), context.candidate_languages]
     # In a worker process, since a parser may crash or hang. `subject` names the span in that error.
     example, languages = run_in_worker(lambda: _as_parsing_example(span, choices), subject=f"`{span}`")
     return BannedText(regex, example, languages)
@@ -191,6 +194,6 @@ def _languages_in_project(context: LessonContext) -> list[str]:
 
     JavaScript and TypeScript count as one.
     """
-    if context.main_language in JAVASCRIPT_GRAMMARS:
-        return [name for name in context.languages if name in JAVASCRIPT_LANGUAGES]
-    return [name for name in context.languages if name == context.main_language]
+    if context.main_grammar in JAVASCRIPT_GRAMMARS:
+        return [name for name in context.candidate_languages if name in JAVASCRIPT_LANGUAGES]
+    return [name for name in context.candidate_languages if name == context.main_grammar]

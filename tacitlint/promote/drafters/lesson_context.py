@@ -112,14 +112,14 @@ class LessonContext:
         return 0 < len(inside) < len(paths) / 2
 
     @property
-    def languages(self) -> list[str]:
+    def candidate_languages(self) -> list[str]:
         """The languages that the lesson names, or else all of them, since the project may add a language later."""
         return list(dict.fromkeys(self.named_languages)) or PROGRAMMING
 
     @cached_property
-    def main_language(self) -> str | None:
-        """The language of most of the files in the lesson's scope."""
-        return self._repository.main_language(self.lesson.scope)
+    def main_grammar(self) -> str | None:
+        """The grammar of most of the files in the lesson's scope: a language's name, or "tsx"."""
+        return self._repository.main_grammar(self.lesson.scope)
 
     @property
     def may_be_python(self) -> bool:
@@ -129,7 +129,7 @@ class LessonContext:
         """
         if self.named_languages:
             return "python" in self.named_languages
-        return self.main_language not in vocabulary.JAVASCRIPT_GRAMMARS
+        return self.main_grammar not in vocabulary.JAVASCRIPT_GRAMMARS
 
     def python_names(self, name: str) -> list[str]:
         """Return the qualified Python names that `name` may stand for, such as `numpy.array` for `np.array`.
@@ -144,7 +144,7 @@ class LessonContext:
         module = vocabulary.PYTHON_ALIASES.get(module, module)
         if module not in vocabulary.PYTHON_MODULES:
             return []
-        if self.main_language == "go" and member[0].isupper():  # `time.Sleep` is from Go's own `time`
+        if self.main_grammar == "go" and member[0].isupper():  # `time.Sleep` is from Go's own `time`
             return []
         if module == "datetime" and "." not in member:  # `datetime` may be the module or the class
             return [f"datetime.datetime.{member}", name]
@@ -152,7 +152,7 @@ class LessonContext:
 
     def _is_python_builtin(self, name: str) -> bool:
         """True for a Python builtin, if the lesson seems to be about Python: other languages have `print` too."""
-        is_about_python = self.named_languages == ["python"] or self.main_language in ("python", None)
+        is_about_python = self.named_languages == ["python"] or self.main_grammar in ("python", None)
         return is_about_python and name in vocabulary.PYTHON_BUILTINS
 
     def is_dependency(self, name: str) -> bool:

@@ -12,16 +12,16 @@ from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 
 
-def run_examples(proposal: Proposal) -> None:
+def reject_if_examples_fail(proposal: Proposal) -> None:
     """Reject the proposal unless it catches its bad examples and passes its good ones."""
     if failures := examples.failures(proposal.check):
         proposal.reject(failures[0])
 
 
-def run_static_tests(proposal: Proposal, repository: Repository) -> None:
+def record_static_evidence(proposal: Proposal, repository: Repository) -> None:
     """Record the evidence that needs neither a scan nor the history. Stop at a test that rejects it."""
     try:
-        run_examples(proposal)
+        reject_if_examples_fail(proposal)
         if not proposal.is_broken:
             lesson_examples.test(proposal)
         # A check that a person spelt out needs no further evidence. The remaining tests need a bad example.
@@ -34,7 +34,9 @@ def run_static_tests(proposal: Proposal, repository: Repository) -> None:
         proposal.reject(f"cannot run: {error}")
 
 
-def scan_tree(proposals: Sequence[Proposal], repository: Repository, round_number: int = 0) -> None:
+def record_tree_findings(
+    proposals: Sequence[Proposal], repository: Repository, round_number: int = 0
+) -> None:
     """Record in each proposal's `tree_verdict` what its check finds in the working tree, in one scan.
 
     A check that runs out of time is rejected, unless a person spelt it out. A model drafts in rounds, and
@@ -55,7 +57,7 @@ def scan_tree(proposals: Sequence[Proposal], repository: Repository, round_numbe
         check = proposal.check
         findings = [finding for finding in verdict.findings if finding.check == check.id]
         covered_file_count = sum(map(check.covers, repository.paths))
-        proposal.tree_verdict = verdict._replace(findings=findings, files=covered_file_count)
+        proposal.tree_verdict = verdict._replace(findings=findings, file_count=covered_file_count)
         timed_out = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
         if timed_out and not proposal.draft.is_spelt_out:
             proposal.reject("runs out of time on this repository's files")

@@ -17,9 +17,8 @@ from tacitlint.promote.proposal import Proposal, Replay, Stop
 from tacitlint.promote.repository import Repository
 
 COMMITS = 200
-MIN_STOPS_TO_NEED_JUDGE = (
-    2  # with this many stopped commits since the rule was written, a model must confirm them
-)
+# With this many stopped commits since the rule was written, a model must confirm them.
+MIN_STOPS_TO_NEED_JUDGE = 2
 
 _NOISY_ONE_IN = 10  # a check is noisy if it would have stopped more than one in this many commits
 _ENOUGH_FOR_A_SHARE = 20  # with fewer commits than this, the share that is stopped means little
@@ -54,23 +53,23 @@ class History:
     def commits(self) -> list[Commit]:
         return backtest.recent_commits(self._git, COMMITS) if self._repository.project.git_dir else []
 
-    def test(self, proposals: Sequence[Proposal], will_be_judged: bool) -> None:
+    def record_replays(self, proposals: Sequence[Proposal], model_will_review: bool) -> None:
         """Replay the proposals in one pass, and give each its `replay`, and a doubt or a pass.
 
         Checks on commands are skipped, since commits hold no commands. A check that a person spelt out gets
-        only its `replay`. `will_be_judged` says that a model will review the commits that would have been stopped.
+        only its `replay`. `model_will_review` says that a model will review the commits that would have been stopped.
         """
         proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]
         replays = self.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])
         for proposal, replay in zip(proposals, replays, strict=True):
             proposal.replay = replay
-            if not replay.commits or proposal.draft.is_spelt_out:
+            if not replay.commit_count or proposal.draft.is_spelt_out:
                 continue
-            if doubt := _doubt(proposal, will_be_judged):
+            if doubt := _doubt(proposal, model_will_review):
                 proposal.doubts.append(doubt)
             else:
                 proposal.passed.append(
-                    f"It would have stopped {len(replay.stopped)} of the last {replay.commits} commits, "
+                    f"It would have stopped {len(replay.stopped)} of the last {replay.commit_count} commits, "
                     f"{len(replay.stopped_since_rule)} of them made since the rule was written."
                 )
 
@@ -90,7 +89,7 @@ class History:
         ]
         since_rule = [stop for stop in stopped if self._was_written_before(lesson, stop.commit)]
         return Replay(
-            commits=len(self.commits),
+            commit_count=len(self.commits),
             in_scope=cached.in_scope,
             stopped=stopped,
             stopped_since_rule=since_rule,
@@ -207,7 +206,7 @@ class History:
         }
 
 
-def _doubt(proposal: Proposal, will_be_judged: bool) -> str | None:
+def _doubt(proposal: Proposal, model_will_review: bool) -> str | None:
     """Return why the replayed commits forbid the proposal to block, or None if they do not."""
     replay = proposal.replay
     stopped, since_rule = len(replay.stopped), len(replay.stopped_since_rule)
@@ -220,9 +219,9 @@ def _doubt(proposal: Proposal, will_be_judged: bool) -> str | None:
     needs_files_to_change_together = kinds.get(proposal.check.kind).has_partners
     if needs_files_to_change_together and stopped > 1 and is_noisy_among(replay.in_scope):
         return f"would have stopped {stopped} of the {replay.in_scope} recent commits that touch its paths"
-    if replay.commits >= _ENOUGH_FOR_A_SHARE and is_noisy_among(replay.commits):
-        return f"would have stopped {stopped} of the last {replay.commits} commits"
-    if since_rule >= MIN_STOPS_TO_NEED_JUDGE and not will_be_judged:
+    if replay.commit_count >= _ENOUGH_FOR_A_SHARE and is_noisy_among(replay.commit_count):
+        return f"would have stopped {stopped} of the last {replay.commit_count} commits"
+    if since_rule >= MIN_STOPS_TO_NEED_JUDGE and not model_will_review:
         return f"would have stopped {since_rule} commits made since the rule was written, which no model has judged"
     return None
 

@@ -62,9 +62,8 @@ def recommended(lesson: Lesson) -> list[str]:
         return []
     # In each match, only the group of the alternative that matched has any text.
     spans = [code for match in _RECOMMENDS.finditer(lesson.rule) for code in match.groups() if code]
-    return [
-        span for span in spans if not vocabulary.looks_like_path(span)
-    ]  # a file, folder or glob is not code
+    # A file, folder or glob is not code.
+    return [span for span in spans if not vocabulary.looks_like_path(span)]
 
 
 def _can_judge_snippets(check: Check) -> bool:

@@ -58,7 +58,7 @@ def _import_lessons(project: Project, store: Store, source: str) -> Iterator[Imp
         yield Imported(LEFT_OUT, source, "no lessons were found in it")
     descriptions = [papercut for papercut in papercuts if _is_description(papercut)]
     if descriptions:
-        yield Imported(LEFT_OUT, source, f"descriptions are no lessons ({len(descriptions)})")
+        yield Imported(LEFT_OUT, source, f"descriptions are not lessons ({len(descriptions)})")
 
     for papercut in papercuts:
         text = papercut.text_in_context  # under "Never:", "use tabs" becomes "Never use tabs"

@@ -174,9 +174,7 @@ class Planner:
         text = check_file.render(proposal.file_table(), command=check_file.SYNC)
         plan.writes[file] = text
         plan.checks[check_id] = check_format.load(file, text.encode())
-        plan.old_findings[check_id] = len(
-            proposal.tree_verdict.findings
-        )  # what it finds in the working tree today
+        plan.old_findings[check_id] = len(proposal.tree_verdict.findings)  # in the working tree today
         return check_id
 
     def _choose_id(self, proposal: Proposal) -> str:

@@ -16,4 +16,4 @@ def test_a_candidate_without_evidence_has_one_hit(repo):
 def test_a_candidate_is_accepted_only_once(repo):
     repo.write({"papercuts/candidates/sign.md": CANDIDATE})
     repo.cli("accept", "sign")
-    assert repo.cli("accept", "sign", code=2).stderr == "error: `sign` is no candidate: it is open.\n"
+    assert repo.cli("accept", "sign", code=2).stderr == "error: `sign` is not a candidate: it is open.\n"

@@ -9,4 +9,4 @@ def test_the_candidate_is_removed(repo):
 
 def test_a_lesson_cannot_be_dismissed(repo):
     repo.write({"papercuts/git.md": LESSON})
-    assert repo.cli("dismiss", "sign", code=2).stderr == "error: `sign` is no candidate: it is open.\n"
+    assert repo.cli("dismiss", "sign", code=2).stderr == "error: `sign` is not a candidate: it is open.\n"

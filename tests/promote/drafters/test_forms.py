@@ -150,3 +150,8 @@ def test_an_exception_at_the_top_of_a_file_does_not_qualify_the_file_before(tmp_
     lessons = [Lesson("Never use `os.system`.", "a.md", 1, 1), Lesson("Except in tests.", "b.md", 1, 1)]
     first, _ = Pipeline(Project(str(tmp_path)), None).run(lessons, lessons)
     assert first.outcome == "check"
+
+
+@pytest.mark.parametrize("file", ["a.ts", "a.tsx"])
+def test_a_python_keyword_is_pending_in_a_typescript_project(compile_rule, file):
+    assert compile_rule("Never use `assert`.", {file: "let a"}).outcome == "pending"

@@ -18,7 +18,7 @@ PIP = {"bad": ["pip install a"], "good": ["uv add a"]}
 def flaws(tmp_path):
     def run(table, text="No naps."):
         proposal = Proposal.of(Draft(table, "a model"), Lesson(text, "AGENTS.md", 1, 1))
-        gather.run_static_tests(proposal, Repository(Project(str(tmp_path))))
+        gather.record_static_evidence(proposal, Repository(Project(str(tmp_path))))
         return [flaw.partition(":")[0].removeprefix("also flags its bad example ") for flaw in proposal.flaws]
 
     return run

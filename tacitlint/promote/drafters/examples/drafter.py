@@ -91,9 +91,9 @@ def _likely_grammars(language: str, pair: Pair, context: LessonContext) -> list[
     dotted_names = re.findall(r"\w+(?:\.\w+)+", pair.bad)
     if any(context.python_names(name) for name in dotted_names):  # a well-known one, such as `os.system`
         return ["python"]
-    if context.main_language and not context.named_languages:
-        return _grammars_of(context.main_language)
-    return context.languages
+    if context.main_grammar and not context.named_languages:
+        return _grammars_of(context.main_grammar)
+    return context.candidate_languages
 
 
 def _grammars_of(language: str) -> list[str]:

@@ -80,7 +80,9 @@ def _translate_token(previous: str, token: str, following: str, extended: bool) 
     if is_misplaced_anchor and not extended:
         return "\\" + token
     if _ESCAPED_PLAIN_LETTER.fullmatch(token):
-        raise Decline(f"`{token}` is no class in this grep syntax, only a letter. Add `-P` to the grep")
+        raise Decline(
+            f"`{token}` is not a character class in this grep syntax, only a letter. Add `-P` to the grep"
+        )
     return _WORD_EDGES.get(token, token)
 
 

@@ -102,9 +102,8 @@ class ModelDrafter:
         requirements = prompt.requirements(batch.checkable)
         room = _FOR_RULES_AND_SEARCHES - len(requirements)
         rules = batch.rules(batch.checkable, with_neighbours=True)
-        if (
-            len(rules) + _FOR_SEARCHES_AT_LEAST > room
-        ):  # the neighbouring lessons would crowd out the searches
+        if len(rules) + _FOR_SEARCHES_AT_LEAST > room:
+            # The neighbouring lessons would crowd out the searches.
             rules = batch.rules(batch.checkable, with_neighbours=False)
         room_for_searches = min(max(room - len(rules), _FOR_SEARCHES_AT_LEAST), _FOR_SEARCHES_AT_MOST)
         return prompt.join(
@@ -124,13 +123,13 @@ class ModelDrafter:
         for requirement in progress.track(requirements, len(requirements), "Testing drafts"):
             attempt = requirement.last_attempt
             for proposal in attempt.proposals:
-                gather.run_static_tests(proposal, self._repository)
+                gather.record_static_evidence(proposal, self._repository)
             probing.test_attempt(requirement, attempt)
             usable += attempt.usable
-        gather.scan_tree(usable, self._repository, round_number)
+        gather.record_tree_findings(usable, self._repository, round_number)
         still_usable = [proposal for proposal in usable if not proposal.is_broken]  # the scan may time out
-        # With `will_be_judged`, a few stopped commits do not count against a check, since `_judge` reviews them.
-        self._history.test(still_usable, will_be_judged=True)
+        # With `model_will_review`, a few stopped commits do not count against a check, since `_judge` reviews them.
+        self._history.record_replays(still_usable, model_will_review=True)
 
     def _judge(self, drafted: _Drafted) -> list[Batch]:
         """Have the matches of the last attempts judged. Return the batches that wait for no answer."""

@@ -110,14 +110,14 @@ def required_longer_form(clause: Clause, context: LessonContext) -> Table:
     comment = _COMMENT.fullmatch(bare)
     continuation = _SEPARATOR.match(longer, pos=len(bare))
     if not comment or not longer.startswith(bare) or not continuation:
-        raise Decline(f"`{longer}` is no longer form of a comment `{bare}`")
+        raise Decline(f"`{longer}` is not a longer form of the comment `{bare}`")
     directive = text_regex.for_tokens(comment["text"])
     separator = text_regex.escape(continuation["separator"]) or r"\w"  # with no separator, a word must follow
     grep = {
         # The directive as a whole word, with no separator after it.
         "regex": rf"{comment['opener']}\s*{directive}(?![\w-])(?!\s*{separator})",
         "where": "comments",
-        "language": ["python"] if comment["opener"] == comments.HASH.opener else context.languages,
+        "language": ["python"] if comment["opener"] == comments.HASH.opener else context.candidate_languages,
     }
     return {"bad": [bare], "good": [longer], "grep": grep}
 
