@@ -35,6 +35,6 @@ def _suggest_trailers(verdict: Verdict) -> None:
     The push and CI usually run without the variable, so they need the trailer to skip the check.
     """
     waived_checks = {finding.check for finding in verdict.waived}
-    for check_id in sorted(waived_checks & skips.by_variable()):
+    for check_id in sorted(waived_checks & skips.ids_from_environment()):
         trailer = f"{skips.TRAILER}: {check_id} <reason>"
         output.remark(f"Skipped {check_id}. The push will want this trailer:\n{trailer}")

@@ -15,7 +15,7 @@ _MAX_NAME_LENGTH = 40
 
 
 class Project:
-    """The repository at `root`. `papercuts` and `checks` are its two folders, as paths from the root."""
+    """The repository at `root`. `papercuts_folder` and `checks_folder` are paths from the root."""
 
     def __init__(self, root: str) -> None:
         self.root = root

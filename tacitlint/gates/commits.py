@@ -31,7 +31,7 @@ def judge(
     """
     # Only the files that some check covers are read.
     changes = [diff.between(git, base, target, wanted=checks.covering) for base in bases]
-    return Engine(progress=progress.track).judge(checks, changes, skips.by_variable() | set(skipped))
+    return Engine(progress=progress.track).judge(checks, changes, skips.ids_from_environment() | set(skipped))
 
 
 def judge_staged(checks: CheckSet, git: Git) -> Verdict:
@@ -50,7 +50,7 @@ def judge_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str) -> Verdi
     """Return what is new in `to_ref` since its merge base with `from_ref`."""
     tip = _resolve(git, to_ref)
     bases = _merge_bases(git, from_ref, tip)
-    return judge(checks, git, bases, target=tip, skipped=skips.by_trailer(git, tip, bases))
+    return judge(checks, git, bases, target=tip, skipped=skips.ids_from_trailers(git, tip, bases))
 
 
 def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
@@ -60,7 +60,7 @@ def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
     with tempfile.TemporaryDirectory() as folder:
         scratch = git.scratch(folder)  # has its own copy of the index, so the real one is left alone
         scratch.stage_working_tree()
-        return judge(checks, scratch, bases, target=INDEX, skipped=skips.by_trailer(git, tip, bases))
+        return judge(checks, scratch, bases, target=INDEX, skipped=skips.ids_from_trailers(git, tip, bases))
 
 
 def _resolve(git: Git, ref: str) -> str:

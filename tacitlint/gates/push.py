@@ -31,7 +31,7 @@ def from_git_hook(stdin: str) -> list[Update]:
     return updates
 
 
-def from_pre_commit() -> list[Update]:
+def updates_from_pre_commit() -> list[Update]:
     """Read the push from the pre-commit framework's variables.
 
     The framework names only one ref. When a root commit is pushed, it gives the branch but no range.
@@ -47,7 +47,7 @@ def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collec
     for tip in _resolve_commits(git, [update.local for update in updates]):
         # The newest ancestors that are already pushed, to compare with; None if `tip` itself is pushed.
         if bases := git.unpushed_bases(tip, remote_tips):
-            skipped_here = skips.by_trailer(git, tip, bases) | set(skipped)
+            skipped_here = skips.ids_from_trailers(git, tip, bases) | set(skipped)
             verdicts.append(commits.judge(checks, git, bases, target=tip, skipped=skipped_here))
     return _combine(verdicts, checks)
 

@@ -13,12 +13,12 @@ TRAILER = "Tacitlint-Ignore"
 _TRAILER_IN_COMMAND = rf"(?i){TRAILER}[:=]\W*([\w.,-]+)"  # `--trailer` also takes `key=value`
 
 
-def by_variable() -> set[str]:
+def ids_from_environment() -> set[str]:
     """Return the ids of the checks that TACITLINT_SKIP names."""
     return set(_split_ids(os.environ.get(VARIABLE, "")))
 
 
-def by_trailer(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
+def ids_from_trailers(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
     """Return the ids of the checks that trailers skip in the commits after `bases`, up to `tip`.
 
     A trailer counts only if a reason follows the id, as in `Tacitlint-Ignore: no-print it is a script`.
@@ -31,7 +31,7 @@ def by_trailer(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
     return skipped
 
 
-def by_command(command: Command, line: str) -> set[str]:
+def ids_from_command(command: Command, line: str) -> set[str]:
     """Return the ids that one command of a shell line asks to skip, by the variable or by the trailer.
 
     The trailer is looked for in the whole line, since a commit's message may come from a pipe or a heredoc.

@@ -90,9 +90,9 @@ def _bases(git: Git, start: Baseline, base_commits: list[str]) -> list[str]:
 
 def _skipped_checks(git: Git, base_commits: list[str]) -> set[str]:
     """Return the checks that the environment or a trailer in the session's commits skips."""
-    skipped = skips.by_variable()
+    skipped = skips.ids_from_environment()
     if head := git.resolve_commit("HEAD"):
-        skipped |= skips.by_trailer(git, head, base_commits)
+        skipped |= skips.ids_from_trailers(git, head, base_commits)
     return skipped
 
 

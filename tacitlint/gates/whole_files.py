@@ -37,7 +37,9 @@ def judge(checks: CheckSet, project: Project, names: Sequence[str], is_cached: b
     """Return every finding in the named files. If `is_cached`, unchanged files are not read again."""
     cache_name = "results" if is_cached else ""  # with no name, the engine uses no cache
     engine = Engine(progress=progress.track)
-    return engine.scan(checks, project.root, names, skipped=skips.by_variable(), cache_name=cache_name)
+    return engine.scan(
+        checks, project.root, names, skipped=skips.ids_from_environment(), cache_name=cache_name
+    )
 
 
 def _relative_name(project: Project, path: str) -> str:

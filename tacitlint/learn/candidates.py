@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from tacitlint.core import files, front_matter, home, jsonl
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import ProposedLesson
 from tacitlint.learn.mining import remarks
-from tacitlint.learn.mining.tally import MinedFix
+from tacitlint.learn.mining.tally import MinedLesson
 from tacitlint.papercuts import fields, ids, markdown, nearest, similarity
 from tacitlint.papercuts.capture import Captured, Ledger
 from tacitlint.papercuts.marker import Marker
@@ -27,7 +27,7 @@ _MAX_WAITING = 20
 
 class Candidate(NamedTuple):
     papercut: Papercut
-    key: str  # identifies the mined fix, even after the user has reworded the candidate
+    key: str  # identifies the proposed lesson, even after the user has reworded the candidate
     evidence: dict[str, str]  # maps each source, such as "pr 12", to what was seen there
     same_as: str  # the id of an existing lesson that seems to say the same, or ""
 
@@ -54,11 +54,11 @@ class Candidates:
         ]
         return sorted(candidates, key=lambda candidate: -candidate.papercut.hits)
 
-    def offer(self, mined_fixes: Sequence[MinedFix]) -> list[Candidate]:
-        """Create or update a candidate for each fix with enough sources, and return all that are waiting.
+    def offer(self, mined_lessons: Sequence[MinedLesson]) -> list[Candidate]:
+        """Create or update a candidate for each proposed lesson with enough sources, and return all that are waiting.
 
-        No more are created once `_MAX_WAITING` wait. A fix that was accepted earlier can come back with
-        new sources, which are then offered as hits on the lesson that it became.
+        No more are created once `_MAX_WAITING` wait. If the user has already accepted a lesson, and it has since
+        been seen in new sources, it is offered again with `same_as` set. Accepting it then adds those hits.
         """
         with self._store.locked():
             waiting_by_key = {candidate.key: candidate for candidate in self.waiting()}
@@ -69,14 +69,16 @@ class Candidates:
             # If the user has removed the lesson that a candidate became, the candidate counts as dismissed.
             dismissed_keys |= {key for key, lesson_id in accepted_as.items() if lesson_id not in taken_ids}
 
-            for mined in mined_fixes:
-                key = _candidate_key(mined.fix)
+            for mined in mined_lessons:
+                key = _candidate_key(mined.proposed)
                 if key in dismissed_keys or not mined.has_enough_sources:
                     continue
                 if candidate := waiting_by_key.get(key):
                     self._update(candidate, mined, same_as=accepted_as.get(key) or candidate.same_as)
                 elif free_places > 0:
-                    same_as = accepted_as.get(key) or _similar_lesson_id(self._project, mined.fix, papercuts)
+                    same_as = accepted_as.get(key) or _similar_lesson_id(
+                        self._project, mined.proposed, papercuts
+                    )
                     if new_id := self._create(mined, same_as, taken_ids):
                         taken_ids.add(new_id)
                         free_places -= 1
@@ -101,7 +103,7 @@ class Candidates:
         return captured
 
     def dismiss(self, candidate_id: str) -> None:
-        """Remove a candidate, and never offer its fix again."""
+        """Remove a candidate, and never propose its lesson again."""
         with self._store.locked():
             self._close(self._get(candidate_id), lesson_id=None)
 
@@ -122,27 +124,29 @@ class Candidates:
             same_as=str(header.get("same_as", "")),
         )
 
-    def _create(self, mined: MinedFix, same_as: str, taken_ids: set[str]) -> str | None:
+    def _create(self, mined: MinedLesson, same_as: str, taken_ids: set[str]) -> str | None:
         """Write a new candidate and return its id, or return None if too little of its evidence is new."""
         mined = self._without_counted_sources(mined, lesson_id=same_as)
         if not mined.has_enough_sources:
             return None
-        fix = mined.fix
-        lesson_text = Report(fix.text, bad=fix.bad, good=fix.good, language=fix.language).as_markdown()
+        proposed = mined.proposed
+        lesson_text = Report(
+            proposed.text, bad=proposed.bad, good=proposed.good, language=proposed.language
+        ).as_markdown()
         candidate_id = ids.derive(lesson_text, taken_ids)
         content = _render(candidate_id, lesson_text, mined, same_as, paths=[])
         self._write(f"{self._folder}/{candidate_id}.md", content)
         return candidate_id
 
-    def _update(self, candidate: Candidate, mined: MinedFix, same_as: str) -> None:
+    def _update(self, candidate: Candidate, mined: MinedLesson, same_as: str) -> None:
         """Bring a candidate's evidence up to date. Its wording and paths stay, as the user may have edited them."""
         mined = self._without_counted_sources(mined, lesson_id=same_as)
         if mined.has_enough_sources and mined.sources != candidate.evidence:
             papercut = candidate.papercut
             self._write(papercut.file, _render(papercut.id, papercut.text, mined, same_as, papercut.paths))
 
-    def _without_counted_sources(self, mined: MinedFix, lesson_id: str) -> MinedFix:
-        """Return the fix without the sources that are already hits on the lesson. The id "" drops none."""
+    def _without_counted_sources(self, mined: MinedLesson, lesson_id: str) -> MinedLesson:
+        """Return `mined` without the sources that are already counted for `lesson_id`. The id "" drops none."""
         # The log has each source in the normal form of `source_key`, such as "pr 12" for "PR #12".
         counted_keys = self._store.log.counted_source_keys(lesson_id)
         return mined.without(source for source in mined.sources if source_key(source) in counted_keys)
@@ -168,14 +172,14 @@ class Candidates:
         self._store.remove(candidate.papercut)
 
 
-def _candidate_key(fix: Fix) -> str:
-    """Return the `Candidate.key` for a fix: a checksum of its text."""
-    return home.checksum(fix.text)
+def _candidate_key(proposed: ProposedLesson) -> str:
+    """Return the `Candidate.key` for a proposed lesson: a checksum of its text."""
+    return home.checksum(proposed.text)
 
 
-def _render(candidate_id: str, text: str, mined: MinedFix, same_as: str, paths: list[str]) -> str:
+def _render(candidate_id: str, text: str, mined: MinedLesson, same_as: str, paths: list[str]) -> str:
     """Return the content of a candidate's file: front matter, and then the lesson as a list item."""
-    header: dict[str, Any] = {"key": _candidate_key(mined.fix), "evidence": mined.sources}
+    header: dict[str, Any] = {"key": _candidate_key(mined.proposed), "evidence": mined.sources}
     if same_as:
         header["same_as"] = same_as
     if paths:
@@ -184,18 +188,18 @@ def _render(candidate_id: str, text: str, mined: MinedFix, same_as: str, paths: 
     return front_matter.render(header) + markdown.as_item(text, marker)
 
 
-def _similar_lesson_id(project: Project, fix: Fix, papercuts: list[Papercut]) -> str:
-    """Return the id of an accepted lesson that already says what the fix says, or "" if there is none."""
+def _similar_lesson_id(project: Project, proposed: ProposedLesson, papercuts: list[Papercut]) -> str:
+    """Return the id of an accepted lesson that says the same as `proposed`, or "" if there is none."""
     lessons = {papercut.id: papercut for papercut in papercuts if papercut.state is not State.CANDIDATE}
     for lesson in lessons.values():
-        if remarks.quotes_code_of(lesson.text, fix) or similarity.is_repeat(lesson.text, fix.text):
+        if remarks.quotes_code_of(lesson.text, proposed) or similarity.is_repeat(lesson.text, proposed.text):
             return lesson.id
-    # Only a fix in prose (one with no `subject`) is searched by meaning, because a search finds
-    # "Use `a`, not `b`" close to every other fix of that form.
-    if fix.subject or not lessons:
+    # Only a proposed lesson in prose (one with no `subject`) is searched by meaning, because a search finds
+    # "Use `a`, not `b`" close to every other proposed lesson of that form.
+    if proposed.subject or not lessons:
         return ""
-    for match in nearest.lessons(project, fix.text).matches:
+    for match in nearest.lessons(project, proposed.text).matches:
         near_lesson = lessons.get(match.document.name)  # None for a global lesson, which the search finds too
-        if near_lesson and remarks.are_alike(fix.text, fields.summary(near_lesson.text), match.cosine):
+        if near_lesson and remarks.are_alike(proposed.text, fields.summary(near_lesson.text), match.cosine):
             return near_lesson.id
     return ""

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import ProposedLesson
 
 _MAX_FILES = 15  # a larger change says nothing about any two of its files
 
@@ -14,8 +14,8 @@ class FilePair(NamedTuple):
     first: str
     second: str
 
-    def as_fix(self) -> Fix:
-        return Fix(f"`{self.first}` and `{self.second}` change together.", subject=self.first)
+    def as_fix(self) -> ProposedLesson:
+        return ProposedLesson(f"`{self.first}` and `{self.second}` change together.", subject=self.first)
 
 
 def find_pairs(changes: Sequence[set[str]], min_times: int, min_share: float) -> dict[FilePair, list[int]]:

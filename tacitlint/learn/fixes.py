@@ -37,8 +37,8 @@ _MAX_CHANGED_TOKENS = 8
 _MAX_LOCAL_NAME_LENGTH = 2  # the `f` of `f.read()` is short enough to count as a local variable
 
 
-class Fix(NamedTuple):
-    """A lesson with one example. Two fixes count as the same if they have the same `text`.
+class ProposedLesson(NamedTuple):
+    """A lesson that a miner proposes, with one example. Two are the same if they have the same `text`.
 
     Evidence files store the fields by position, so their order must stay.
     """
@@ -51,7 +51,7 @@ class Fix(NamedTuple):
 
 
 class Statement(NamedTuple):
-    """The `text` and `subject` of a `Fix`, without an example."""
+    """The `text` and `subject` of a `ProposedLesson`, without an example."""
 
     text: str
     subject: str
@@ -90,7 +90,7 @@ def language_of(path: str) -> str:
     return "typescript" if grammar == "tsx" else grammar
 
 
-def from_changed_line(path: str, old_line: str, new_line: str) -> Fix | None:
+def from_changed_line(path: str, old_line: str, new_line: str) -> ProposedLesson | None:
     """Return the fix that turns `old_line` into `new_line`, or None if the change teaches nothing."""
     language = language_of(path)
     if language not in PROGRAMMING or _VENDORED_OR_GENERATED.search(path):
@@ -102,7 +102,7 @@ def from_changed_line(path: str, old_line: str, new_line: str) -> Fix | None:
     statement = _lesson_in_change(old_line, new_line)
     if statement is None:
         return None
-    return Fix(statement.text, statement.subject, bad=old_line, good=new_line, language=language)
+    return ProposedLesson(statement.text, statement.subject, bad=old_line, good=new_line, language=language)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -74,7 +74,7 @@ class Source:
 
     def query_tree(self, grammar: str) -> "Node":
         """Like `tree`, but parsed by a `tree-sitter-<grammar>` package, so that queries can run on it."""
-        from tacitlint.lint.syntax import wheels  # noqa: PLC0415
+        from tacitlint.lint.syntax import wheels  # noqa: PLC0415 (slow to import)
 
         if grammar not in self._query_trees:
             self._query_trees[grammar] = wheels.parse(self.text, grammar)
@@ -83,7 +83,7 @@ class Source:
     @cached_property
     def python_names(self) -> "Names":
         """What the names in a Python file resolve to."""
-        from tacitlint.lint.syntax import python_names  # noqa: PLC0415
+        from tacitlint.lint.syntax import python_names  # noqa: PLC0415 (slow to import)
 
         return python_names.Names(self.tree("python"), self.path)
 

@@ -51,7 +51,7 @@ def status(store: NoteStore) -> Status:
 
     def inspect(searcher: Searcher) -> Status:
         searcher.sync_notes(store)
-        vector_status = searcher.update_vectors(kinds=[])  # only loads the model
+        vector_status = searcher.open_vectors()
         element_type = None
         notes_without_vector = 0
         if vector_status.is_ready:

@@ -79,6 +79,13 @@ class Searcher:
 
         self.index.sync(NOTE, stamps, read_document)
 
+    def open_vectors(self) -> VectorStatus:
+        """Load the embedder, and return whether vectors can be used. Nothing is embedded.
+
+        Vectors that can no longer serve are dropped: those of another model, and those of deleted documents.
+        """
+        return self.update_vectors(kinds=[])
+
     def update_vectors(self, kinds: Sequence[str], max_backlog: int | None = None) -> VectorStatus:
         """Embed the documents of these kinds that have no vector, and return whether vectors can be used.
 

@@ -137,7 +137,7 @@ class Ledger:
         hits = max(papercut.hits + 1, log.hits(papercut.id))  # the log may be ahead, as after a merge
         self.store.update_marker(papercut, hits=hits, last_hit_month=_this_month(), state=state)
 
-    def from_global(self, global_id: str, report: Report) -> Captured:
+    def add_from_global(self, global_id: str, report: Report) -> Captured:
         """Add `report` as the local form of a global lesson, and mark the global lesson as promoted.
 
         A global lesson is general. Its local form says the same in this project's own names, so that a check

@@ -41,4 +41,4 @@ def test_the_variable_skips_a_check_and_the_trailer_is_offered(no_print):
 )
 def test_what_a_command_asks_to_skip(line, ids):
     (command,) = Engine().parse_command(line)
-    assert skips.by_command(command, line) == ids
+    assert skips.ids_from_command(command, line) == ids

@@ -1,7 +1,7 @@
 import pytest
 
 from tacitlint.learn import fixes
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import ProposedLesson
 
 STATED = {
     "function": ("a.py", "c = yaml.load(f)", "c = yaml.safe_load(f)", "Use `yaml.safe_load()`, not `yaml.load()`."),
@@ -48,6 +48,6 @@ def test_other_changes_are_no_fix(path, old, new):
 
 
 def test_a_fix_keeps_its_lines_as_an_example():
-    assert fixes.from_changed_line("a.tsx", "var a;", "let a;") == Fix(
+    assert fixes.from_changed_line("a.tsx", "var a;", "let a;") == ProposedLesson(
         "Use `let`, not `var`.", subject="var", bad="var a;", good="let a;", language="typescript"
     )

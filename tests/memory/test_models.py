@@ -56,7 +56,7 @@ def test_a_model_that_has_gone_is_named(with_model, model_link):
     ("arguments", "error"),
     [
         pytest.param(["gpt2"], "gpt2 is neither a folder nor one of", id="unknown name"),
-        pytest.param(["all-MiniLM-L6-v2", "--reranker"], "not one of cross-encoder/", id="wrong role"),
+        pytest.param(["all-MiniLM-L6-v2", "--reranker"], "nor one of cross-encoder/", id="wrong role"),
         pytest.param(["."], "does not load", id="folder without a model"),
         pytest.param(["all-MiniLM-L6-v2"], "could not be downloaded", id="offline"),
     ],

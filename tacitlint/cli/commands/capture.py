@@ -60,7 +60,7 @@ def capture(
     if same_as:
         captured = ledger.hit(same_as, report, reword)
     elif from_global:
-        captured = ledger.from_global(from_global, report)
+        captured = ledger.add_from_global(from_global, report)
     else:
         nearest_ids = _show_nearest(project, report.text)
         captured = ledger.add(report, even_if_repeat=new)

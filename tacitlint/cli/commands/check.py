@@ -78,7 +78,7 @@ def check(
 
 def _print_patch_and_exit(checks: CheckSet, project: Project, verdict: Verdict) -> NoReturn:
     """Print the fixes for a verdict's findings as a patch, and on stderr why any were not made."""
-    plan = apply.plan(checks, project, verdict, skipped=skips.by_variable())
+    plan = apply.plan(checks, project, verdict, skipped=skips.ids_from_environment())
     output.print_exactly(
         "".join(patch.unified_diff(file.path, file.before, file.after) for file in plan.files)
     )
@@ -91,7 +91,7 @@ def _print_patch_and_exit(checks: CheckSet, project: Project, verdict: Verdict) 
 
 def _apply_fixes(checks: CheckSet, project: Project, verdict: Verdict) -> None:
     """Write the fixes for a verdict's findings to the files. Say how many were made, and why any were not."""
-    plan = apply.plan(checks, project, verdict, skipped=skips.by_variable())
+    plan = apply.plan(checks, project, verdict, skipped=skips.ids_from_environment())
     apply.apply(plan, project)
     for refusal in plan.refusals:
         output.remark(refusal)

@@ -43,7 +43,7 @@ def pre_push_gate() -> None:
 @gate.command("pre-commit-push")
 def pre_commit_push_gate() -> None:
     """The push hook of the pre-commit framework."""
-    _run_push_gate(push.from_pre_commit())
+    _run_push_gate(push.updates_from_pre_commit())
 
 
 def _run_push_gate(updates: list[push.Update]) -> NoReturn:

@@ -22,7 +22,7 @@ def question_about_command(project: Project, line: CommandLine) -> str | None:
     if not command_text.may_tamper(line.text, line.cwd, project.checks_folder):
         return None
     for command in line.commands:
-        if skips.by_command(command, line.text):
+        if skips.ids_from_command(command, line.text):
             return "This command skips a check, by TACITLINT_SKIP or a Tacitlint-Ignore trailer."
         if command.program == "tacitlint" and _weakens_checks(command.arguments):
             return f"`tacitlint {' '.join(command.arguments)}` weakens this project's checks."

@@ -4,7 +4,7 @@ import functools
 import re
 
 from tacitlint.core import redact
-from tacitlint.learn.fixes import Fix, Statement
+from tacitlint.learn.fixes import ProposedLesson, Statement
 
 _PLAIN_WORD = re.compile(r"[A-Za-z][\w-]*")
 _FLAG = re.compile(r"--?[\w-]+")
@@ -25,7 +25,7 @@ _MAX_PACKAGE_MANAGER_LENGTH = len("poetry")
 
 
 @functools.lru_cache(maxsize=4096)
-def from_retry(failed: str, error: str, worked: str) -> Fix | None:
+def from_retry(failed: str, error: str, worked: str) -> ProposedLesson | None:
     """Return the fix that turns the failed command into the one that worked, or None if they are unrelated.
 
     `error` is what the failed command printed.
@@ -40,7 +40,7 @@ def from_retry(failed: str, error: str, worked: str) -> Fix | None:
     )
     if statement is None:
         return None
-    return Fix(statement.text, statement.subject, bad=bad, good=good, language="bash")
+    return ProposedLesson(statement.text, statement.subject, bad=bad, good=good, language="bash")
 
 
 def _is_simple_command(command: str) -> bool:

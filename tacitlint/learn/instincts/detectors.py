@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from tacitlint.learn import cochange, fixes
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import ProposedLesson
 from tacitlint.learn.instincts import command_fixes, instinct
 from tacitlint.learn.instincts.sighting import Sighting
 from tacitlint.learn.observing.sessions import ObservedSession, Step
@@ -58,7 +58,7 @@ def _corrected_command(session: ObservedSession) -> Iterator[Sighting]:
             yield Sighting(sighted, session, evidence=f"`{fix.bad}` failed, and `{fix.good}` worked", fix=fix)
 
 
-def _fix_by_retry(failed: Step, next_steps: list[Step]) -> Fix | None:
+def _fix_by_retry(failed: Step, next_steps: list[Step]) -> ProposedLesson | None:
     """Return the fix from the first of `next_steps` that is a working variant of the failed command, or None."""
     for step in next_steps:
         if step.is_edit:  # the edit may be why a later command works

@@ -42,8 +42,7 @@ def _write_domain_files(project: Project, instincts: Sequence[Instinct]) -> None
     wanted = {path: members for path, members in by_path.items() if len(members) > 1}
 
     for path in glob.glob(os.path.join(glob.escape(folder), "evolved-*.md")):
-        if path not in wanted:
-            _update_file(path, instincts=[])  # removes it
+        wanted.setdefault(path, [])  # a file with no instincts is removed
     for path, members in wanted.items():
         _update_file(path, members)
 

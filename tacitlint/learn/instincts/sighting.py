@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import ProposedLesson
 from tacitlint.learn.instincts.instinct import Instinct
 from tacitlint.learn.observing.sessions import ObservedSession
 
@@ -11,4 +11,4 @@ class Sighting(NamedTuple):
     instinct: Instinct
     session: ObservedSession
     evidence: str  # what happened, for a person to read
-    fix: Fix | None = None  # set if the instinct can be stated as a check
+    fix: ProposedLesson | None = None  # set if the instinct can be stated as a check

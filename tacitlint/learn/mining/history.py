@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tacitlint.core import redact
 from tacitlint.core.git import Commit, Git, Hunk
 from tacitlint.learn import cochange, fixes
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import ProposedLesson
 from tacitlint.learn.mining.tally import MIN_COMMITS, Evidence
 from tacitlint.learn.observing import lines
 from tacitlint.learn.observing.journal import SECONDS_PER_DAY
@@ -19,7 +19,7 @@ _SHORT_COMMIT_ID_LENGTH = 10
 
 
 class _Occurrence(NamedTuple):
-    fix: Fix
+    fix: ProposedLesson
     commit: Commit
     path: str
 
@@ -100,6 +100,6 @@ def _files_changed_together(
     return patterns
 
 
-def _evidence(fix: Fix, commit: Commit) -> Evidence:
+def _evidence(fix: ProposedLesson, commit: Commit) -> Evidence:
     source = SourceKind.COMMIT.source(commit.id[:_SHORT_COMMIT_ID_LENGTH])  # such as "commit 44ee1776ab"
     return Evidence(fix, source, detail=commit.subject[:_MAX_SUBJECT_LENGTH])

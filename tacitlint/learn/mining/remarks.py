@@ -1,14 +1,14 @@
 """Cluster remarks (review comments and feedback notes), so that remarks that say the same count together.
 
-A remark is a piece of `Evidence` whose `detail` holds its words. Its `fix` has a `subject` if it suggests a
-known kind of change to the code. Otherwise that fix is free prose, and has none.
+A remark is a piece of `Evidence` whose `detail` holds its words. Its `proposed` has a `subject` if it suggests a
+known kind of change to the code. Otherwise that proposed lesson is free prose, and has none.
 """
 
 from collections.abc import Sequence
 
 from tacitlint.core import words
 from tacitlint.core.project import Project
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import ProposedLesson
 from tacitlint.learn.mining.tally import Evidence
 from tacitlint.memory import search
 from tacitlint.memory.index import Document
@@ -28,7 +28,7 @@ def feedback_notes(note_store: NoteStore) -> list[Evidence]:
     """Return the description of each note of the type `feedback` as a remark."""
     notes = sorted(note for note in note_store.notes() if note.type == "feedback")
     return [
-        Evidence(Fix(text=note.description), source=f"note {note.name}", detail=note.description)
+        Evidence(ProposedLesson(text=note.description), source=f"note {note.name}", detail=note.description)
         for note in notes
     ]
 
@@ -47,9 +47,9 @@ def are_alike(first: str, second: str, cosine: float | None) -> bool:
     return overlap >= _MIN_OVERLAP
 
 
-def quotes_code_of(text: str, fix: Fix) -> bool:
-    """True if a text quotes all the code that a fix quotes. Never true for a fix in free prose."""
-    return bool(fix.subject) and _quoted_code(fix.text) <= _quoted_code(text)
+def quotes_code_of(text: str, proposed: ProposedLesson) -> bool:
+    """True if a text quotes all the code that `proposed` quotes. Never true if `proposed` is free prose."""
+    return bool(proposed.subject) and _quoted_code(proposed.text) <= _quoted_code(text)
 
 
 def _stems(text: str) -> set[str]:
@@ -62,42 +62,44 @@ def _quoted_code(text: str) -> set[str]:
 
 
 def cluster(
-    project: Project, remarks: Sequence[Evidence], known_fixes: Sequence[Fix], *, kind: str
+    project: Project, remarks: Sequence[Evidence], known_lessons: Sequence[ProposedLesson], *, kind: str
 ) -> list[Evidence]:
-    """Return the remarks, each with its `fix` replaced by the fix that stands for its cluster.
+    """Return the remarks, with one shared `proposed` lesson for those that say the same, so they count together.
 
-    A remark that suggests a code change keeps that fix. A remark that quotes the code of a known or
-    suggested fix gets that fix. Any other remark joins the cluster of a similar remark, or starts a new one.
+    A remark that suggests a code change keeps its lesson. A remark that quotes the code of a known or suggested
+    lesson gets that lesson. Any other remark takes the lesson of a similar remark, or keeps its own.
     `kind` is the kind of document under which the search index holds these remarks.
     """
     if not remarks:
         return []
-    by_code = _cluster_by_code(remarks, known_fixes)
-    fix_by_position = search.with_searcher(
+    by_code = _cluster_by_code(remarks, known_lessons)
+    lesson_by_position = search.with_searcher(
         project, lambda searcher: _cluster_by_meaning(searcher, kind, remarks, by_code)
     )
-    return [remark._replace(fix=fix_by_position[position]) for position, remark in enumerate(remarks)]
+    return [remark._replace(proposed=lesson_by_position[position]) for position, remark in enumerate(remarks)]
 
 
-def _cluster_by_code(remarks: Sequence[Evidence], known_fixes: Sequence[Fix]) -> dict[int, Fix]:
-    """Return the fix of each remark that suggests one or quotes the code of one, by the remark's position."""
-    suggested_fixes = [remark.fix for remark in remarks if remark.fix.subject]
-    all_fixes = [*known_fixes, *suggested_fixes]
-    fix_by_position = {}
+def _cluster_by_code(
+    remarks: Sequence[Evidence], known_lessons: Sequence[ProposedLesson]
+) -> dict[int, ProposedLesson]:
+    """Return, by position, the lesson of each remark that suggests a code change or quotes a lesson's code."""
+    suggested_lessons = [remark.proposed for remark in remarks if remark.proposed.subject]
+    all_lessons = [*known_lessons, *suggested_lessons]
+    lesson_by_position = {}
     for position, remark in enumerate(remarks):
-        if remark.fix.subject:
-            fix_by_position[position] = remark.fix
-        elif quoted_fix := next((fix for fix in all_fixes if quotes_code_of(remark.detail, fix)), None):
-            fix_by_position[position] = quoted_fix
-    return fix_by_position
+        if remark.proposed.subject:
+            lesson_by_position[position] = remark.proposed
+        elif quoted_lessons := [lesson for lesson in all_lessons if quotes_code_of(remark.detail, lesson)]:
+            lesson_by_position[position] = quoted_lessons[0]
+    return lesson_by_position
 
 
 def _cluster_by_meaning(
-    searcher: Searcher, kind: str, remarks: Sequence[Evidence], already_clustered: dict[int, Fix]
-) -> dict[int, Fix]:
-    """Return the fix of every remark, by the remark's position.
+    searcher: Searcher, kind: str, remarks: Sequence[Evidence], already_clustered: dict[int, ProposedLesson]
+) -> dict[int, ProposedLesson]:
+    """Return the proposed lesson of every remark, by the remark's position.
 
-    A remark that is not in `already_clustered` gets the fix of a similar remark, or else keeps its own.
+    A remark that is not in `already_clustered` gets the proposed lesson of a similar remark, or else keeps its own.
     """
     documents = {
         str(position): Document(name="", text=remark.detail, details={"position": position})
@@ -106,19 +108,19 @@ def _cluster_by_meaning(
     searcher.sync(kind, documents)  # they replace the index's documents of this kind
     has_vectors = searcher.update_vectors([kind]).is_ready
 
-    fix_by_position = dict(already_clustered)
+    lesson_by_position = dict(already_clustered)
     for position, remark in enumerate(remarks):
-        if position in fix_by_position:
+        if position in lesson_by_position:
             continue
         matches = searcher.neighbours(
             kind, key=str(position), limit=_NEIGHBOURS_COMPARED, use_vectors=has_vectors
         )
         for match in matches:
             # None if the neighbour is in no cluster yet, which is also true of the remark itself.
-            neighbour_fix = fix_by_position.get(match.document.details["position"])
-            if neighbour_fix and are_alike(remark.detail, match.document.text, match.cosine):
-                fix_by_position[position] = neighbour_fix
+            neighbour_lesson = lesson_by_position.get(match.document.details["position"])
+            if neighbour_lesson and are_alike(remark.detail, match.document.text, match.cosine):
+                lesson_by_position[position] = neighbour_lesson
                 break
         else:  # no neighbour is like it, so it starts a cluster
-            fix_by_position[position] = remark.fix
-    return fix_by_position
+            lesson_by_position[position] = remark.proposed
+    return lesson_by_position

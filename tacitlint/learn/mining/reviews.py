@@ -4,7 +4,7 @@ import re
 
 from tacitlint.core import words
 from tacitlint.learn import fixes
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import ProposedLesson
 from tacitlint.learn.mining import review_json
 from tacitlint.learn.mining.review_json import Comment
 from tacitlint.learn.mining.tally import Evidence
@@ -36,7 +36,7 @@ def parse(text: str, name: str) -> list[Evidence]:
         fix = _suggested_fix(comment)
         if fix is None and _asks_for_something(prose):
             language = fixes.language_of(comment.path)
-            fix = Fix(prose, bad=comment.code, good=comment.suggestion, language=language)
+            fix = ProposedLesson(prose, bad=comment.code, good=comment.suggestion, language=language)
         if fix is not None:
             evidence.append(Evidence(fix, comment.source, detail=prose))
     return evidence
@@ -48,7 +48,7 @@ def _prose(body: str) -> str:
     return fields.one_line(_QUOTE_OR_HTML_COMMENT.sub("", without_code))[:_MAX_PROSE_LENGTH]
 
 
-def _suggested_fix(comment: Comment) -> Fix | None:
+def _suggested_fix(comment: Comment) -> ProposedLesson | None:
     """Return the first fix that the comment's suggestion makes to the code."""
     for old, new in lines.changed(old_text=comment.code, new_text=comment.suggestion):
         if fix := fixes.from_changed_line(comment.path, old, new):

@@ -10,7 +10,7 @@ from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.learn import fixes
 from tacitlint.learn.candidates import Candidate, Candidates
-from tacitlint.learn.fixes import Fix
+from tacitlint.learn.fixes import ProposedLesson
 from tacitlint.learn.instincts import by_model, detectors, evolve
 from tacitlint.learn.instincts import store as instinct_store
 from tacitlint.learn.instincts.instinct import FROM_MODEL
@@ -86,7 +86,7 @@ def mine(
         if commits:
             tally.save(Miner.HISTORY, history.mine(Git(project.root), commits))
         _tally_remarks(project, tally, comments, notes=remarks.feedback_notes(note_store))
-        candidates = Candidates(project).offer(tally.mined_fixes()) if may_write else []
+        candidates = Candidates(project).offer(tally.mined_lessons()) if may_write else []
 
         cursor.save(project)  # last, so that a run that fails is repeated in full
 
@@ -138,7 +138,9 @@ def _evidence_in_sightings(project: Project, sightings: list[Sighting]) -> Itera
         sighting.instinct.action for sighting in sightings if sighting.instinct.source == FROM_MODEL
     }
     fix_by_model_action = {
-        action: Fix(text=action) for action in model_actions if wording.can_be_checked(action, project)
+        action: ProposedLesson(text=action)
+        for action in model_actions
+        if wording.can_be_checked(action, project)
     }
     for sighting in sightings:
         if fix := sighting.fix or fix_by_model_action.get(sighting.instinct.action):
@@ -154,13 +156,13 @@ def _tally_remarks(
     the sessions or the history. For notes, it may also be one from the reviews.
     """
     mined = tally.load(Miner.SESSIONS) + tally.load(Miner.HISTORY)
-    fix_by_text = {evidence.fix.text: evidence.fix for evidence in mined}
+    fix_by_text = {evidence.proposed.text: evidence.proposed for evidence in mined}
     known_fixes = list(fix_by_text.values())
     if new_comments:
         # A new comment may belong with any earlier one, so all are clustered again.
         all_comments = tally.add_comments(new_comments)
         clustered_comments = remarks.cluster(project, all_comments, known_fixes, kind="comment")
         tally.save(Miner.REVIEWS, clustered_comments)
-    known_fixes += [evidence.fix for evidence in tally.load(Miner.REVIEWS)]
+    known_fixes += [evidence.proposed for evidence in tally.load(Miner.REVIEWS)]
     clustered_notes = remarks.cluster(project, notes, known_fixes, kind="feedback")
     tally.save(Miner.NOTES, clustered_notes)

@@ -169,7 +169,7 @@ def _is_tied(removed: RemovedName, qualifier: str, source: Source) -> bool:
 
 def _is_go_alias(alias: str, folder: str, source: Source) -> bool:
     """True if the file imports the package in `folder` under this alias: `alias "example.com/folder"`."""
-    return re.search(rf'\b{re.escape(alias)} "[^"\n]*{re.escape(folder)}"', source.text) is not None
+    return re.search(rf'\b{re.escape(alias)} "[^"\n]*/{re.escape(folder)}"', source.text) is not None
 
 
 def _imported_from(name: str, source: Source) -> list[str]:

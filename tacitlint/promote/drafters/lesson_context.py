@@ -195,7 +195,7 @@ def _topic(words: str, names_scope: bool) -> str:
     `names_scope` says that the title names a path, a language or the tests. Then a leftover preposition,
     such as the "In" of "In `src/`", is generic too.
     """
-    topic = _LANGUAGE_OR_TESTS.sub("", words).strip()
+    topic = " ".join(_LANGUAGE_OR_TESTS.sub("", words).split())
     if _GENERAL_TITLE.fullmatch(topic) or (names_scope and _ONLY_A_PREPOSITION.fullmatch(topic)):
         return ""
     return topic

@@ -13,7 +13,7 @@ def commit_on(repo, day, files):
 
 
 def mined_texts(repo):
-    return {evidence.fix.text for evidence in history.mine(Git(str(repo.root)), 100)}
+    return {evidence.proposed.text for evidence in history.mine(Git(str(repo.root)), 100)}
 
 
 @pytest.fixture

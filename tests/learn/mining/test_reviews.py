@@ -67,4 +67,4 @@ def test_praise_and_single_words_ask_for_nothing(body):
 
 def test_only_the_reviewers_prose_is_kept():
     (evidence,) = parse_body("> A quote\n<!-- bot -->Add a\nchangelog entry.\n```\ncode\n```")
-    assert evidence.fix.text == "Add a changelog entry."
+    assert evidence.proposed.text == "Add a changelog entry."

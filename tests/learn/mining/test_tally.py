@@ -1,10 +1,10 @@
 import pytest
 
 from tacitlint.core.project import Project
-from tacitlint.learn.fixes import Fix
-from tacitlint.learn.mining.tally import Evidence, MinedFix, Miner, Tally
+from tacitlint.learn.fixes import ProposedLesson
+from tacitlint.learn.mining.tally import Evidence, MinedLesson, Miner, Tally
 
-FIX = Fix("Use `a`, not `b`.", subject="b")
+FIX = ProposedLesson("Use `a`, not `b`.", subject="b")
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_only_the_larger_of_commits_and_sessions_counts(tally):
     tally.save(Miner.SESSIONS, evidence_from("session a"))
     tally.save(Miner.HISTORY, evidence_from("commit a", "commit b"))
     tally.save(Miner.REVIEWS, evidence_from("pr 1"))
-    (mined,) = tally.mined_fixes()
+    (mined,) = tally.mined_lessons()
     assert list(mined.sources) == ["commit a", "commit b", "pr 1"]
 
 
@@ -44,4 +44,4 @@ def test_only_the_larger_of_commits_and_sessions_counts(tally):
     ],
 )
 def test_how_many_sources_make_a_repeat(sources, expected):
-    assert MinedFix(FIX, dict.fromkeys(sources, "detail")).has_enough_sources is expected
+    assert MinedLesson(FIX, dict.fromkeys(sources, "detail")).has_enough_sources is expected

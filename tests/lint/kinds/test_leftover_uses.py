@@ -38,6 +38,11 @@ def test_a_plain_word_is_a_use_where_it_is_tied_to_the_definition(path, text):
         pytest.param("b.py", "# Call json.load first.", id="comment that names another module"),
         pytest.param("b.ts", "log('parseAll')", id="string"),
         pytest.param("other/b.go", "package other; func f() { Open() }", id="another Go package"),
+        pytest.param(
+            "other/b.go",
+            'package other; import x "a/restore"; func f() { x.Open() }',
+            id="alias of a longer name",
+        ),
     ],
 )
 def test_the_same_word_for_something_else_is_no_use(path, text):

@@ -42,6 +42,7 @@ def test_a_counter_example_gives_no_check(compile_rule, text):
         ("`# noqa` must name its rule, like `# noqa: E501`.", {}, {"a.py": "a  # noqa"}, {"a.py": "a  # noqa:F4"}),
         ("Files in `bin/` must contain `set -e`.", {}, {"bin/a.sh": "ls"}, {"bin/README.md": "Scripts."}),
         ("`os.system`", {"headings": ("Do not",)}, {"a.py": "os.system(a)"}, {"a.py": "os.getcwd()"}),
+        ("Never use `os.system`.", {"headings": ("For Python files",)}, {"a.py": "os.system(a)"}, {"a.py": "os.getcwd()"}),
         ("Run `npm install`", {"headings": ("Don'ts",)}, "npm i", "pnpm i"),
         ("`git stash`", {"lead_ins": ("**Never run:**",)}, "git stash", "git status"),
         ("Never use `time.sleep`.", {"headings": ("Testing",)}, {"tests/a.py": "time.sleep(1)"}, {"a.py": "time.sleep(1)"}),
