@@ -10,6 +10,8 @@ from tacitlint.core.project import Project
 
 _FILES_WITHOUT_SUFFIX = ":(exclude,glob)**/*.*"  # a git pathspec
 
+INDEX = None  # in place of a revision, this stands for git's index
+
 
 class GitTree:
     """The `Tree` of a git revision, or of the index if `revision` is None."""

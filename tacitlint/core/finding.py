@@ -46,6 +46,11 @@ class Finding(NamedTuple):
         return self.severity.blocks
 
     @property
+    def is_about_whole_file(self) -> bool:
+        """True if it has no line to show, as when a file is misplaced or lacks something."""
+        return not self.line_text
+
+    @property
     def is_waived(self) -> bool:
         """True if a comment waives it."""
         return self.waiver_line != 0

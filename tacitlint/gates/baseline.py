@@ -88,8 +88,10 @@ def session_commits(git: Git, baseline: Baseline) -> dict[str, list[str]]:
     for entry in reflog[:added_since_start]:
         # A copy made by a rebase or cherry-pick keeps its author date, `entry.time`, which tells whether the
         # original was written in this session.
-        is_copy_of_own_commit = _REPLAYED_COMMIT.match(entry.subject) and entry.time >= baseline.start_time
-        if _NEW_COMMIT.match(entry.subject) or is_copy_of_own_commit:
+        is_replayed_session_commit = (
+            _REPLAYED_COMMIT.match(entry.subject) and entry.time >= baseline.start_time
+        )
+        if _NEW_COMMIT.match(entry.subject) or is_replayed_session_commit:
             commits[entry.id] = entry.parents
     return commits
 

@@ -16,8 +16,6 @@ from tacitlint.gates import skips
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
 
-INDEX = None  # in place of a revision, this stands for git's index
-
 # The all-zero id, which CI gives as the previous commit of a branch's first push.
 _NULL_COMMIT_REGEX = "0{40,64}"
 
@@ -25,7 +23,7 @@ _NULL_COMMIT_REGEX = "0{40,64}"
 def judge(
     checks: CheckSet, git: Git, bases: Sequence[str], target: str | None, skipped: Collection[str] = ()
 ) -> Verdict:
-    """Return the findings in `target`, a revision or `INDEX`, that are in none of `bases`.
+    """Return the findings in `target`, a revision or `diff.INDEX`, that are in none of `bases`.
 
     The findings of the checks that `skipped` or TACITLINT_SKIP names count as waived.
     """
@@ -36,7 +34,7 @@ def judge(
 
 def judge_staged(checks: CheckSet, git: Git) -> Verdict:
     """Return what a commit of the index would add."""
-    return judge(checks, git, bases=git.next_parents(), target=INDEX)
+    return judge(checks, git, bases=git.next_parents(), target=diff.INDEX)
 
 
 def judge_staged_and_record(checks: CheckSet, project: Project) -> Verdict:
@@ -60,7 +58,9 @@ def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
     with tempfile.TemporaryDirectory() as folder:
         scratch = git.scratch(folder)  # has its own copy of the index, so the real one is left alone
         scratch.stage_working_tree()
-        return judge(checks, scratch, bases, target=INDEX, skipped=skips.ids_from_trailers(git, tip, bases))
+        return judge(
+            checks, scratch, bases, target=diff.INDEX, skipped=skips.ids_from_trailers(git, tip, bases)
+        )
 
 
 def _resolve(git: Git, ref: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from tacitlint.core import diff
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
@@ -76,7 +77,7 @@ class GitSimulation:
             head_commits = self._git.history(count=1, tip=head)  # empty if there is no commit yet
             parents = head_commits[0].parents if head_commits else []
             bases += parents
-        verdict = commits.judge(self.checks, self._git, bases, target=commits.INDEX, skipped=self._skipped)
+        verdict = commits.judge(self.checks, self._git, bases, target=diff.INDEX, skipped=self._skipped)
         self._last_commit = self._git.commit_index(parents, message="simulation")
         return verdict
 

@@ -8,7 +8,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tacitlint.core import block_log, cache
+from tacitlint.core import block_log, cache, diff
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
@@ -54,7 +54,7 @@ def _is_run_on_index(git: Git, names: Sequence[str]) -> bool:
     if "GIT_INDEX_FILE" in os.environ:  # git sets it for the hooks of a commit
         return True
     head, *_ = git.next_parents()
-    staged = {entry.path for entry in git.diff(head, commits.INDEX)}
+    staged = {entry.path for entry in git.diff(head, diff.INDEX)}
     return staged.issuperset(names)
 
 

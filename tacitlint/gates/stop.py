@@ -40,9 +40,9 @@ def review(project: Project, session: Session) -> Review:
     def is_relevant(path: str) -> bool:
         return bool(checks.covering(path)) or configuration.is_configuration_file(project, path)
 
-    # One change from each base to that index (`target=None`). The engine keeps what is new in all of them.
+    # One change from each base to that index. The engine keeps what is new in all of them.
     bases = _bases(git, start, base_commits)
-    changes = [diff.between(git, base, target=None, wanted=is_relevant) for base in bases]
+    changes = [diff.between(git, base, target=diff.INDEX, wanted=is_relevant) for base in bases]
     verdict = Engine().judge(checks, changes, skipped=_skipped_checks(git, base_commits))
 
     fetched_refs = [tip for tip in git.tips("refs/remotes") if tip not in session_commits]
@@ -143,7 +143,8 @@ def _findings_in_untouched_files(
     untouched = set()
     for finding in findings:
         path = f"{project.root}/{finding.path}"
-        # A finding with no `line_text` is about the file as a whole, and is never assumed to be old here.
-        if finding.line_text and os.path.exists(path) and os.path.getmtime(path) < start.start_time:
+        if finding.is_about_whole_file:  # it is never assumed to be old here
+            continue
+        if os.path.exists(path) and os.path.getmtime(path) < start.start_time:
             untouched.add(finding)
     return untouched

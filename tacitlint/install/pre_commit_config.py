@@ -35,7 +35,7 @@ _DEFAULT_INDENT = "  "
 
 _INDENTED_BLOCK = re.compile(rf"^[ ]*{BLOCK_START}\r?\n.*?{BLOCK_END}\r?\n", re.DOTALL | re.MULTILINE)
 _REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
-_EMPTY_REPOS_LIST = re.compile(r"^repos:[ ]*(?:\[\s*\]|null\b|~)", re.MULTILINE)
+_EMPTY_REPOS = re.compile(r"^repos:[ ]*(?:\[\s*\]|null\b|~)", re.MULTILINE)
 
 
 def validate(project: Project) -> None:
@@ -89,7 +89,7 @@ def _with_entry(text: str) -> str:
 
     If `repos` is a non-empty list in flow style (`[…]`), return the text unchanged.
     """
-    text = _EMPTY_REPOS_LIST.sub("repos:", text)  # drops a `[]` or `null`, so that entries can follow
+    text = _EMPTY_REPOS.sub("repos:", text)  # drops a `[]` or `null`, so that entries can follow
     nodes = _find_repos(text)
     if nodes is None:  # there is no `repos`, so add it at the end
         return f"{text.lstrip()}repos:\n{textwrap.indent(_ENTRY, _DEFAULT_INDENT)}"

@@ -85,10 +85,9 @@ def _line_indexes(source: Source, findings: list[Finding]) -> set[int]:
     indexes = set()
     for finding in findings:
         has_room_above = finding.line > 1 or not source.text.startswith(_MUST_STAY_FIRST)
-        is_about_whole_file = not finding.line_text
         if has_room_above:
             indexes.add(finding.line - 1)
-        elif is_about_whole_file:
+        elif finding.is_about_whole_file:
             indexes.add(1)  # a waiver anywhere in the file serves, so it goes below the first line
     return indexes
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import tomlkit
 
+from tacitlint.core import files
 from tacitlint.core.schema import Table
 from tacitlint.lint import check_format, kinds
 from tacitlint.papercuts import ids
@@ -14,7 +15,6 @@ PROMOTE, SYNC = "promote", "sync"  # the commands that write check files
 _HEADER_START = "# Written by `tacitlint {command}` "
 _HEADER = _HEADER_START + "({digest}). Once you edit it, it is never overwritten.\n"
 _MAX_ARRAY_WIDTH = 90  # a wider array gets a line for each item
-_BOM = "\ufeff"  # the byte order mark, which some editors put at the start of a file
 
 
 def render(table: Table, command: str = PROMOTE) -> str:
@@ -32,14 +32,16 @@ def render(table: Table, command: str = PROMOTE) -> str:
 
 def is_untouched(text: str, command: str = PROMOTE) -> bool:
     """True if this command wrote the file, and nobody has changed more than its white space."""
-    header, _, body = text.removeprefix(_BOM).replace("\r\n", "\n").partition("\n")
+    _, text = files.split_bom(text)
+    header, _, body = text.replace("\r\n", "\n").partition("\n")
     body_digest = ids.digest(body)  # the same however the body is wrapped or indented
     return f"{header}\n" == _HEADER.format(command=command, digest=body_digest)
 
 
 def is_written_by(text: str, command: str) -> bool:
     """True if this command wrote the file, whether or not it has been edited since."""
-    return text.removeprefix(_BOM).startswith(_HEADER_START.format(command=command))
+    _, text = files.split_bom(text)
+    return text.startswith(_HEADER_START.format(command=command))
 
 
 def without_header(text: str) -> str:

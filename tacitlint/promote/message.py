@@ -24,9 +24,10 @@ def summary(text: str) -> str:
     """
 
     def mark_if_removed(span: re.Match[str]) -> str:
-        is_grep = fields.GREP.match(span["code"].strip())
+        if not fields.GREP.match(span["code"].strip()):
+            return span[0]
         is_what_the_rule_is_about = _TAKES_AN_OBJECT.search(text, 0, span.start())
-        return _REMOVED if is_grep and not is_what_the_rule_is_about else span[0]
+        return span[0] if is_what_the_rule_is_about else _REMOVED
 
     marked_text = fields.CODE_SPAN.sub(mark_if_removed, text)
     marked_rule = fields.summary(marked_text)

@@ -21,11 +21,10 @@ def report(verdict: Verdict, scope: str) -> str:
 
 def _annotate_finding(finding: Finding) -> str:
     properties: dict[str, object] = {"file": finding.path, "line": finding.line}
-    is_about_whole_file = not finding.line_text
     if finding.cell:
         # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
         properties["line"] = 1
-    elif not is_about_whole_file and finding.line == finding.end_line:
+    elif not finding.is_about_whole_file and finding.line == finding.end_line:
         # GitHub takes columns only within one line.
         properties["col"] = finding.column
         properties["endColumn"] = finding.end_column

@@ -74,7 +74,7 @@ def _region(finding: Finding) -> Json:
     # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
     if finding.cell:
         return {"startLine": 1}
-    if not finding.line_text:  # the finding is about the whole file, so it has no columns
+    if finding.is_about_whole_file:  # it has no columns
         return {"startLine": finding.line}
     return {
         "startLine": finding.line,

@@ -47,7 +47,7 @@ def format_finding(finding: Finding, paint: Paint = plain, notes: Sequence[tuple
         title + paint(f": {safe_line(finding.message)}", "bold"),
         f"{margin}{paint('-->', 'frame')} {place(finding)}",
     ]
-    if finding.line_text:  # a finding about a whole file has no line to show
+    if not finding.is_about_whole_file:
         excerpt, underline = _excerpt_and_underline(finding)
         bar = paint("|", "frame")
         lines += [

@@ -91,14 +91,13 @@ def _user_wants_model(plan: Plan) -> bool:
     Return False without asking if there are no such rules, no terminal or no provider.
     """
     some_rule_needs_model = any(rule.entry.outcome is Outcome.PENDING for rule in plan.rules)
-    unread_by_model = plan.unread_by_model
-    if not (some_rule_needs_model and unread_by_model and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (some_rule_needs_model and plan.unread_by_model and sys.stdin.isatty() and sys.stdout.isatty()):
         return False
     try:
         provider = choose_provider()
     except UserError:
         return False
-    batches = make_batches(to_ask=unread_by_model, every_lesson=[rule.lesson for rule in plan.rules])
+    batches = make_batches(to_ask=plan.unread_by_model, every_lesson=[rule.lesson for rule in plan.rules])
     # Each batch takes at least one call, and the two limits are for each batch.
     min_calls = len(batches)
     max_calls = len(batches) * MAX_CALLS

@@ -84,8 +84,8 @@ def _reviewer_comments(entries: list[Json]) -> list[Comment]:
             if _is_reply_or_hidden(comment):
                 continue
             author = _author(comment)
-            is_on_own_pull_request = bool(author) and author == pull_request_authors.get(source)
-            if not is_on_own_pull_request:
+            is_by_pull_request_author = bool(author) and author == pull_request_authors.get(source)
+            if not is_by_pull_request_author:
                 comments.append(_parse_comment(comment, source))
     return comments
 

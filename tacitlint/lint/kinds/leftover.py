@@ -80,7 +80,7 @@ def _removed_names(check: Check, change: Change) -> dict[str, RemovedName]:
     removed = {}
     for file in change.files:
         before, after = Source(file.former_path, file.before or ""), Source(file.path, file.after or "")
-        if not _can_find_definitions(before.grammar) or not _is_in_scope(check, before.path):
+        if not definitions.can_find_in(before.grammar) or not _is_in_scope(check, before.path):
             continue
         if set(before.lines) <= set(after.lines):  # no line is gone, so there is no need to parse
             continue
@@ -92,14 +92,9 @@ def _removed_names(check: Check, change: Change) -> dict[str, RemovedName]:
     return removed
 
 
-def _can_find_definitions(grammar: str | None) -> bool:
-    """True for a programming language in which it is known what a definition looks like."""
-    return grammar in definitions.NODE_KINDS_BY_GRAMMAR
-
-
 def _definitions(source: Source) -> Iterator[definitions.Definition]:
     """Yield a file's definitions, or none if they cannot be found in its language."""
-    if source.grammar in definitions.NODE_KINDS_BY_GRAMMAR:
+    if definitions.can_find_in(source.grammar):
         yield from definitions.find(source.tree(source.grammar), source.grammar)
 
 
@@ -139,7 +134,7 @@ def _also_suffixes(spec: Spec) -> tuple[str, ...]:
 
 def _is_searched(suffix: str, spec: Spec) -> bool:
     """True if files with this suffix are code, or are among those that the check's `also` adds."""
-    return _can_find_definitions(languages.GRAMMAR_OF_SUFFIX.get(suffix)) or suffix in _also_suffixes(spec)
+    return definitions.can_find_in(languages.GRAMMAR_OF_SUFFIX.get(suffix)) or suffix in _also_suffixes(spec)
 
 
 def _remaining_uses(
@@ -159,7 +154,7 @@ def _remaining_uses(
             continue
         source = Source(path, texts[path])
         # `texts` may hold more files than were asked for, such as those with no suffix.
-        if not _can_find_definitions(source.grammar) and not path.endswith(_also_suffixes(check.spec)):
+        if not definitions.can_find_in(source.grammar) and not path.endswith(_also_suffixes(check.spec)):
             continue
         for name in names:
             hits = leftover_uses.find(removed[name], source)

@@ -88,14 +88,9 @@ def find(removed: RemovedName, source: Source) -> list[Hit] | None:
     return hits
 
 
-def _is_program(source: Source) -> bool:
-    """True if a file is in a language whose definitions can be found, unlike docs or configuration."""
-    return source.grammar in definitions.NODE_KINDS_BY_GRAMMAR
-
-
 def _is_code(source: Source, offset: int) -> bool:
     """True in a program, outside its comments and strings."""
-    return _is_program(source) and source.region(offset) == "code"
+    return definitions.can_find_in(source.grammar) and source.region(offset) == "code"
 
 
 def _is_binding(source: Source, offset: int) -> bool:
@@ -122,7 +117,7 @@ def _is_use_in_prose(removed: RemovedName, source: Source, start: int, end: int)
 
 def _is_prose(source: Source, offset: int) -> bool:
     """True in a comment, a docstring, or a file that is not code."""
-    if not _is_program(source) or source.region(offset) == "comments":
+    if not definitions.can_find_in(source.grammar) or source.region(offset) == "comments":
         return True
     if source.grammar != "python":
         return False

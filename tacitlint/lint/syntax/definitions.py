@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from ast_grep_py import SgNode
 
@@ -43,7 +43,7 @@ _C_KINDS = (
 )
 
 # For each grammar, the node kinds that define a function, class, method, type, constant or enum member.
-NODE_KINDS_BY_GRAMMAR = {
+_NODE_KINDS_BY_GRAMMAR = {
     "bash": ("function_definition",),
     "c": _C_KINDS,
     "cpp": (*_C_KINDS, "class_specifier"),
@@ -132,12 +132,17 @@ class Definition(NamedTuple):
     owner: str  # the class, enum or type that it is a member of, or ""
 
 
+def can_find_in(grammar: str | None) -> TypeGuard[str]:
+    """True for the grammar of a programming language whose definitions `find` knows."""
+    return grammar in _NODE_KINDS_BY_GRAMMAR
+
+
 def find(root: SgNode, grammar: str) -> Iterator[Definition]:
     """Yield the definitions that other code can refer to.
 
     An override is left out, since its name lives on in the base class.
     """
-    for node in root.find_all(any=[{"kind": kind} for kind in NODE_KINDS_BY_GRAMMAR[grammar]]):
+    for node in root.find_all(any=[{"kind": kind} for kind in _NODE_KINDS_BY_GRAMMAR[grammar]]):
         if _is_local(node):
             continue
         owner = _owner(node)

@@ -71,9 +71,8 @@ def inner_script(program: str, arguments: list[str]) -> str:
     if program not in _SHELLS:
         return ""
     value_flags = [word for word in arguments if _SHELL_VALUE_FLAG.fullmatch(word)]
-    operands = skip_flags(arguments, value_flags)
     # Only the flags before the first operand count: the `-c` in `sh run.sh -c` is meant for run.sh.
-    shell_flags = arguments[: len(arguments) - len(operands)]
+    shell_flags, operands = split_at_first_operand(arguments, value_flags)
     if operands and any(_SCRIPT_FLAG.fullmatch(flag) for flag in shell_flags):
         return operands[0]
     return ""
@@ -87,11 +86,16 @@ def skip_flags(arguments: list[str], value_flags: Container[str] = ()) -> list[s
     return arguments[index:]
 
 
+def split_at_first_operand(arguments: list[str], value_flags: Container[str]) -> tuple[list[str], list[str]]:
+    """Return the leading flags with their values, and the arguments from the first operand on."""
+    operands = skip_flags(arguments, value_flags)
+    return arguments[: len(arguments) - len(operands)], operands
+
+
 def _python_module(arguments: list[str]) -> list[str]:
     """Return the module and its arguments in `python -m module ...`, or [] if there is no `-m`."""
-    operands = skip_flags(arguments, _PYTHON_VALUE_FLAGS)
     # Only the flags before the first operand count: the `-m` in `python run.py -m` is meant for run.py.
-    python_flags = arguments[: len(arguments) - len(operands)]
+    python_flags, operands = split_at_first_operand(arguments, _PYTHON_VALUE_FLAGS)
     return operands if "-m" in python_flags else []
 
 

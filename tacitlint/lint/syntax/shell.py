@@ -232,7 +232,5 @@ def _directory_flag_values(program: str, arguments: list[str]) -> list[str]:
     if program not in _PROGRAMS_WITH_DIRECTORY_FLAG:
         return []
     if program == "git":  # after the subcommand, `-C` means something else
-        from_subcommand_on = runners.skip_flags(arguments, value_flags=GIT_VALUE_FLAGS)
-        subcommand_index = len(arguments) - len(from_subcommand_on)
-        arguments = arguments[:subcommand_index]
+        arguments, _from_subcommand_on = runners.split_at_first_operand(arguments, GIT_VALUE_FLAGS)
     return [value for flag, value in pairwise(arguments) if flag == "-C"]

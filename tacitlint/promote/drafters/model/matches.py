@@ -98,7 +98,7 @@ class MatchFinder:
     def _in_commit(self, stop: Stop, is_since_rule: bool) -> Match:
         commit, finding = stop
         place = f"{finding.path}:{finding.line} in commit {commit.id[:9]}"
-        if finding.line_text:
+        if not finding.is_about_whole_file:
             return Match(place, _excerpt(self._history.text_at(commit, finding.path), finding), is_since_rule)
         # The finding is about a whole file and has no line to show, so summarise the commit.
         changed = self._history.changed_paths(commit)
@@ -156,7 +156,7 @@ def _excerpt(text: str, finding: Finding) -> str:
         return f"> {redact.redact(finding.line_text)[:_MAX_LINE]}"
     line_index = finding.line - 1
     start = max(line_index - _LINES_BEFORE, 0)
-    if finding.line_text:  # it is empty for a finding about the whole file
+    if not finding.is_about_whole_file:
         return _quote_lines(text, start, end=finding.line + _LINES_AFTER, marked=finding.line)
     top = _quote_lines(text, start, end=_LINES_BEFORE + _LINES_AFTER, marked=None)
     return f"{top}\n> {finding.detail}"
