@@ -46,6 +46,7 @@ _PYTHON = re.compile(r"python[\d.]*|py")
 _PYTHON_VALUE_FLAGS = ("-W", "-X")
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _SHELL_VALUE_FLAG = re.compile(r"-[a-z]*[oO]|--rcfile|--init-file")  # as in `-euo pipefail`
+_PLUS_OF_FLAG = re.compile(r"^\+(?=[A-Za-z]+$)")
 _SCRIPT_FLAG = re.compile(r"-[a-z]*c[a-z]*")  # `-c`, alone or in a bundle such as `-lc`
 
 
@@ -70,6 +71,8 @@ def inner_script(program: str, arguments: list[str]) -> str:
         return " ".join(arguments)
     if program not in _SHELLS:
         return ""
+    # `+x` switches off what `-x` switches on, and is a flag just the same.
+    arguments = [_PLUS_OF_FLAG.sub("-", word) for word in arguments]
     value_flags = [word for word in arguments if _SHELL_VALUE_FLAG.fullmatch(word)]
     # Only the flags before the first operand count: the `-c` in `sh run.sh -c` is meant for run.sh.
     shell_flags, operands = split_at_first_operand(arguments, value_flags)

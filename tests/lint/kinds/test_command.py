@@ -21,6 +21,7 @@ def flags(table, line):
         "env -u A B=1 git push -f", "sudo -u me git push -f", "bash -lc 'cd a; git push -f'", "/usr/bin/git push -f",
         "git -C . push origin main --force", "echo $(git push -f)", "if a; then git push -f; fi", '"git" pu\\sh -f',
         "bash -euo pipefail -c 'git push -f'", "sh -c -e 'git push -f'", "PATH+=:/opt/bin git push -f",
+        "bash +x -c 'git push -f'", "bash +o posix -c 'git push -f'",
         "timeout 9 git push >log -f", "eval git push -f", "cat <<E\n$(git push -f)\nE", "git push \\\n -f",
     ],
 )  # fmt: skip

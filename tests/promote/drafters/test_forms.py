@@ -156,3 +156,9 @@ def test_an_exception_at_the_top_of_a_file_does_not_qualify_the_file_before(tmp_
 @pytest.mark.parametrize("file", ["a.ts", "a.tsx"])
 def test_a_python_keyword_is_pending_in_a_typescript_project(compile_rule, file):
     assert compile_rule("Never use `assert`.", {file: "let a"}).outcome == "pending"
+
+
+@pytest.mark.parametrize("heading", ["Manual edits", "Direct edits"])
+def test_a_heading_can_limit_a_protected_path_to_edits_by_hand(compile_rule, heading):
+    (proposal,) = compile_rule("Never edit `vendor/`.", headings=(heading,)).proposals
+    assert proposal.table["path"] == {"by_hand": True}

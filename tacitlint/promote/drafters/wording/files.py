@@ -11,7 +11,8 @@ from tacitlint.promote.drafters.wording.clauses import Clause
 
 # Signs that the protected files are generated.
 _ONLY_BY_HAND = re.compile(
-    r"\b(?:hand|manually|directly|produce[sd]?)\b|\block|generat|\.(?:gen|pb)\.|手动|直接|生成", re.IGNORECASE
+    r"\b(?:hand|manual(?:ly)?|direct(?:ly)?|produce[sd]?)\b|\block|generat|\.(?:gen|pb)\.|手动|直接|生成",
+    re.IGNORECASE,
 )
 _UNRELATED_FILE = "README"
 
