@@ -155,7 +155,8 @@ def safe_path(root: str, name: str) -> str:
     path = os.path.join(root, name)
     # Both end in a separator, so that `/repo` contains itself, but not `/repo2`.
     real_root = os.path.join(os.path.realpath(root), "")
-    real_path = os.path.realpath(path) + os.sep
+    real_path = os.path.join(os.path.realpath(path), "")
+    # In lower case, because `.GIT` is the same folder on macOS and Windows.
     parts_below_root = real_path.removeprefix(real_root).lower().split(os.sep)
     if not real_path.startswith(real_root) or ".git" in parts_below_root:
         raise UserError(f"{name} leads outside the files of {root}. Replace it with a file or folder inside.")

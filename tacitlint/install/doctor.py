@@ -93,8 +93,6 @@ def _find_waivers(engine: Engine, project: Project, paths: list[str]) -> dict[st
         if path.endswith(".md"):  # a waiver in a document is most likely an example
             continue
         text = read_source(os.path.join(project.root, path)) or ""
-        if waivers.MARK not in text:  # saves starting a worker for each file
-            continue
         if file_waivers := engine.find_waivers(path, text):
             waivers_by_path[path] = file_waivers
     return waivers_by_path

@@ -111,16 +111,21 @@ class Document:
 
 
 def as_item(text: str, item_marker: marker.Marker, bullet: str = "- ") -> str:
-    """Return any text as one list item, with the marker at the end of its first line."""
+    """Return a text that is not blank as one list item, with the marker at the end of its first line."""
     text = text.strip().replace("\0", "\ufffd")  # `parse` would refuse a file with a NUL
     lines = [line.rstrip() for line in split_lines(text)]
     if _OPENS_A_BLOCK.match(lines[0]):  # such as a fence, a quotation or a list
         lines.insert(0, "")  # a marker would be lost inside that block, so it gets a line to itself
-    # To find the fences, parse the text as the list item that it will become. The "x" stands in for the
-    # marker, so that the item does not start with an empty line.
-    fenced = _fenced_lines(_PARSER.parse("- x" + "\n  ".join(lines)))
-    # Outside the fences, text that would be read as a marker is escaped.
-    first, *rest = [line if number in fenced else marker.escape(line) for number, line in enumerate(lines)]
+    # Text that would be read as a marker is escaped, except in code fences.
+    unescaped_item = _join_as_item(lines, item_marker, bullet="- ")
+    fenced = _fenced_lines(_PARSER.parse(unescaped_item))
+    escaped_lines = [line if number in fenced else marker.escape(line) for number, line in enumerate(lines)]
+    return _join_as_item(escaped_lines, item_marker, bullet)
+
+
+def _join_as_item(lines: list[str], item_marker: marker.Marker, bullet: str) -> str:
+    """Return the first line between the bullet and the marker, with the other lines indented below it."""
+    first, *rest = lines
     indent = " " * len(bullet.expandtabs(4))
     item = [bullet + f"{first} {item_marker}".lstrip()]
     item += [(indent + line).rstrip() for line in rest]

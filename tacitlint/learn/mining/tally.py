@@ -14,6 +14,7 @@ MIN_COMMITS = 3  # for a proposed lesson that was seen in commits alone
 _MIN_SOURCES = 2
 _MAX_EVIDENCE_PER_FILE = 20_000
 _MAX_SOURCES_PER_LESSON = 20
+_RAW_COMMENTS_FILE = "comments"  # the one file that belongs to no `Miner`
 
 
 class Miner(StrEnum):
@@ -75,9 +76,13 @@ class Tally:
         self._write(miner, rarest_first)
 
     def add_comments(self, comments: Iterable[Evidence]) -> list[Evidence]:
-        """Store review comments, not yet clustered, and return them together with the comments of earlier runs."""
-        all_comments = list(dict.fromkeys([*self._read("comments"), *comments]))  # each only once
-        self._write("comments", all_comments)
+        """Add review comments to those of earlier runs, and return them all.
+
+        They are kept as they came, because each run groups all of them by lesson again. The caller saves
+        the grouped ones as the evidence of `Miner.REVIEWS`.
+        """
+        all_comments = list(dict.fromkeys([*self._read(_RAW_COMMENTS_FILE), *comments]))  # each only once
+        self._write(_RAW_COMMENTS_FILE, all_comments)
         return all_comments
 
     def mined_lessons(self) -> list[MinedLesson]:

@@ -14,4 +14,4 @@ class Transcripts(Protocol):
         """Return the transcript files that may hold work on the project."""
 
     def finished_calls(self, project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
-        """Yield each call of a transcript that ran in the project, with the time at which it ended."""
+        """Yield each call of a transcript that ran in the project, with the Unix time at which it ended."""

@@ -2,6 +2,7 @@
 
 To add a kind, write a module with a subclass of `base.Kind` and an instance of it named `KIND`, and add a
 line to `_MODULES`. For a model to draft it, describe it in `promote/drafters/model/prompts/draft.md`.
+`docs/contributing.md` says which docs and tests go with it.
 """
 
 import importlib

@@ -40,6 +40,7 @@ def required_argument(clause: Clause, context: LessonContext) -> Table:
 
 
 def _command_table(subjects: list[str], requirement: str) -> Table:
+    """Return a check that finds each command in `subjects` when it is run without `requirement`."""
     commands = [banned_command.without_placeholders(subject) for subject in subjects]
     return {
         "bad": commands,
