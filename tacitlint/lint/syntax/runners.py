@@ -44,6 +44,8 @@ _RUNNERS = {
 }
 _PYTHON = re.compile(r"python[\d.]*|py")
 _PYTHON_VALUE_FLAGS = ("-W", "-X")
+# `-m`, which may end a bundle of flags (`-um pip`) and have the module attached (`-mpip`).
+_PYTHON_MODULE_FLAG = re.compile(r"-[bBdEiIOPqsSuvx]*m(?P<module>.*)")
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _SHELL_VALUE_FLAG = re.compile(r"-[a-z]*[oO]|--rcfile|--init-file")  # as in `-euo pipefail`
 _PLUS_OF_FLAG = re.compile(r"^\+(?=[A-Za-z]+$)")
@@ -98,8 +100,12 @@ def split_at_first_operand(arguments: list[str], value_flags: Container[str]) ->
 def _python_module(arguments: list[str]) -> list[str]:
     """Return the module and its arguments in `python -m module ...`, or [] if there is no `-m`."""
     # Only the flags before the first operand count: the `-m` in `python run.py -m` is meant for run.py.
-    python_flags, operands = split_at_first_operand(arguments, _PYTHON_VALUE_FLAGS)
-    return operands if "-m" in python_flags else []
+    python_flags, _ = split_at_first_operand(arguments, _PYTHON_VALUE_FLAGS)
+    for index, flag in enumerate(python_flags):
+        if match := _PYTHON_MODULE_FLAG.fullmatch(flag):
+            after_flag = arguments[index + 1 :]
+            return [match["module"], *after_flag] if match["module"] else after_flag
+    return []
 
 
 def _find_action(arguments: list[str]) -> list[str]:

@@ -87,6 +87,8 @@ def test_a_line_that_only_looks_like_the_command_passes(line):
         ({"match": "npm test", "require": "MODE=test|ci"}, "MODE=dev npm test", "MODE=ci npm test"),
         ({"match": "ruff", "require": "--output-format=json"}, "ruff json", "ruff --output-format json"),
         ({"match": "pytest"}, "python -W ignore -m pytest", "python run.py -m pytest"),
+        ({"match": "pip install"}, "python -mpip -q install a", "python -mtool -m pip install"),
+        ({"match": "pytest"}, "python -um pytest", "python -Ximporttime pytest"),
         ({"match": "HUSKY=0 git"}, "HUSKY=0 git commit", "git commit"),
         ({"match": "* --no-verify"}, "git am --no-verify", "grep -e --no-verify a"),
         ({"match": "find -delete"}, "find . -delete", "find . -name delete"),

@@ -15,7 +15,7 @@ SAMPLES = "foo(x)\nfoo\nfoobar\nFOO\na+b\naab\na|b\nb\nx{2}\nxx\n*a\na\\b\n  7\n
     [
         "'foo('", r"'foo\|b$'", "a+b", r"'a\+b'", "-E 'a+b'", r"-E 'foo\(|^b'", "-F foo.", "-iw foo", "-x foo",
         "'x{2}'", r"'x\{2\}'", "'*a'", r"'[\]'", "'[[:space:]][[:digit:]]'", r"'\<bar\>'", "-e -v -e FOO",
-        r"-P '\d'", "'a^b$c'", "-w 'foo('", r"'\(x\)\1'",
+        r"-P '\d'", "'a^b$c'", "-w 'foo('", r"'\(x\)\1'", "'a^*b'", "'^*a'", "'b$*c'",
     ],
 )  # fmt: skip
 def test_a_grep_keeps_its_meaning(arguments):

@@ -1,6 +1,7 @@
 """Translate grep's regular expressions into Python's."""
 
 import re
+from itertools import pairwise
 
 from tacitlint.promote.draft import Decline
 
@@ -46,12 +47,10 @@ def from_posix(regex: str, extended: bool) -> str:
     """Translate the syntax of plain `grep`, or of `grep -E` if `extended`."""
     tokens = _TOKEN.findall(regex)
     if not extended:
-        tokens = [_as_extended(token) for token in tokens]
-    # Pad with brackets, so that the regex's start and end are treated like a group's.
-    with_neighbours = zip(["(", *tokens], tokens, [*tokens[1:], ")"], strict=False)
+        tokens = _escape_literal_anchors([_as_extended(token) for token in tokens])
+    # The added bracket lets the regex's start be treated like a group's.
     return "".join(
-        _translate_token(previous, token, following, extended)
-        for previous, token, following in with_neighbours
+        _translate_token(previous, token, extended) for previous, token in pairwise(["(", *tokens])
     )
 
 
@@ -64,21 +63,27 @@ def _as_extended(token: str) -> str:
     return character if is_escaped else "\\" + character
 
 
-def _translate_token(previous: str, token: str, following: str, extended: bool) -> str:
+def _escape_literal_anchors(tokens: list[str]) -> list[str]:
+    """Escape each `^` that does not start a branch and each `$` that does not end one, as basic syntax means."""
+    escaped = list(tokens)
+    for index, token in enumerate(tokens):
+        starts_branch = index == 0 or tokens[index - 1] in ("(", "|")
+        ends_branch = index == len(tokens) - 1 or tokens[index + 1] in (")", "|")
+        if (token == "^" and not starts_branch) or (token == "$" and not ends_branch):
+            escaped[index] = "\\" + token
+    return escaped
+
+
+def _translate_token(previous: str, token: str, extended: bool) -> str:
     """Return a token as Python writes it.
 
-    All three tokens are spelt as in extended syntax by now. `extended` says whether the grep itself used it.
+    Both tokens are spelt as in extended syntax by now. `extended` says whether the grep itself used it.
     """
-    starts_branch, ends_branch = previous in ("(", "|"), following in (")", "|")
     if token.startswith("[") and len(token) > 1:
         return _translate_brackets(token)
     # A `*` with nothing to repeat is ignored in extended syntax, and literal in basic syntax.
-    if token == "*" and (starts_branch or previous == "^"):
+    if token == "*" and previous in ("(", "|", "^"):
         return "" if extended else r"\*"
-    # In basic syntax, `^` and `$` are literal except at the start and the end of a branch.
-    is_misplaced_anchor = (token == "^" and not starts_branch) or (token == "$" and not ends_branch)
-    if is_misplaced_anchor and not extended:
-        return "\\" + token
     if _ESCAPED_PLAIN_LETTER.fullmatch(token):
         raise Decline(
             f"`{token}` is not a character class in this grep syntax, only a letter. Add `-P` to the grep"
