@@ -81,7 +81,7 @@ class Session:
         self._subagent_id = subagent_id
         self._folder = home.session_folder(session_id)
 
-    def baselines(self) -> Stored[dict[str, Baseline]]:
+    def baseline_by_root(self) -> Stored[dict[str, Baseline]]:
         """Return the baseline of each repository that the session has worked in, by its root."""
         return Stored(self._path("baselines"), {})
 

@@ -16,7 +16,7 @@ _REPLAYED_COMMIT = re.compile(r".*\((?:pick|continue|reword|squash|fixup|edit)\)
 
 def start_session(project: Project, session: Session) -> None:
     """Record the baseline, unless the session starts again in the middle of a turn, as after a compaction."""
-    baseline = session.baselines().load().get(project.root)
+    baseline = session.baseline_by_root().load().get(project.root)
     if baseline is None or baseline.turn_has_ended:
         start_turn(project, session)
 
@@ -27,7 +27,7 @@ def start_turn(project: Project, session: Session) -> None:
     It replaces the tree of the previous turn, while the tree from the session's start stays. The present
     branches and stashes are recorded too. If the project has no baseline yet, one is made.
     """
-    baselines = session.baselines().load()
+    baselines = session.baseline_by_root().load()
     git = snapshot(project, session)
     baseline = baselines.get(project.root) or Baseline(
         trees=[], other_refs=[], reflog_length=len(git.reflog()), start_time=int(time.time())
@@ -39,14 +39,14 @@ def start_turn(project: Project, session: Session) -> None:
         other_refs=git.stashes() + git.tips("refs/heads"),
         turn_has_ended=False,
     )
-    session.baselines().save(baselines)
+    session.baseline_by_root().save(baselines)
 
 
 def end_turn(project: Project, session: Session) -> None:
-    baselines = session.baselines().load()
+    baselines = session.baseline_by_root().load()
     if project.root in baselines:
         baselines[project.root] = baselines[project.root]._replace(turn_has_ended=True)
-        session.baselines().save(baselines)
+        session.baseline_by_root().save(baselines)
 
 
 def snapshot(project: Project, session: Session) -> Git:
@@ -62,7 +62,7 @@ def load(project: Project, session: Session, git: Git) -> Baseline:
     If none was recorded, as for a worktree that the session entered later, return one with no trees. Its
     `start_time` is the session's, or infinity if the session has no baseline for any project.
     """
-    baselines = session.baselines().load()
+    baselines = session.baseline_by_root().load()
     if project.root in baselines:
         return baselines[project.root]
     start_time = min((baseline.start_time for baseline in baselines.values()), default=math.inf)

@@ -29,8 +29,8 @@ def at_turn_end(event: TurnEnd, call: HookCall) -> None:
 
 
 def _projects_of_session(call: HookCall) -> list[Project]:
-    """Return the projects for which the session has a baseline, and the project of its current folder."""
-    roots = [root for root in call.session.baselines().load() if os.path.isdir(root)]
+    """Return the projects that the session has worked in, and the current one if it is an opted-in git repository."""
+    roots = [root for root in call.session.baseline_by_root().load() if os.path.isdir(root)]
     current = Project.find(call.cwd)
     if current.opted_in and current.git_dir and current.root not in roots:
         roots.append(current.root)

@@ -55,15 +55,21 @@ def compile_config(config: Table, language_names: list[str]) -> CompiledRule:
             needs_per_grammar.append(prepared.needs)
 
     grammar_of_suffix = languages.grammar_by_suffix(language_names)
-    # `needs_of_any` keeps only one group of each alternative, so it is used only if the grammars differ.
-    grammars_agree = all(needs == needs_per_grammar[0] for needs in needs_per_grammar)
     return CompiledRule(
         configs=configs,
         grammars={suffix: grammar for suffix, grammar in grammar_of_suffix.items() if grammar in configs},
-        needs=needs_per_grammar[0] if grammars_agree else regexes.needs_of_any(needs_per_grammar),
+        needs=_needs_in_any_grammar(needs_per_grammar),
         tokens=rule_tokens.required_tokens(config["rule"], grammars=configs.keys()),
         folds_case="php" in configs,  # PHP's keywords ignore case
     )
+
+
+def _needs_in_any_grammar(needs_per_grammar: list[Needs]) -> Needs:
+    """Return the literals that a file must contain for the rule to match, whichever grammar reads it."""
+    first = needs_per_grammar[0]
+    if all(needs == first for needs in needs_per_grammar):
+        return first  # merging would drop some literals, and so rule out fewer files
+    return regexes.needs_of_any(needs_per_grammar)
 
 
 def _prepare_for_language(config: Table, language: str) -> dict[str, _Prepared]:

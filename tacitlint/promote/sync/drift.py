@@ -26,7 +26,7 @@ class Drift:
 def find_drift(project: Project) -> Drift:
     """Compare the lock with the rules files and the check files. Nothing is drafted or written."""
     snapshot = Snapshot(project)
-    plan = snapshot.empty_plan()
+    plan = snapshot.plan_with_installed_checks()
     new_rules = []
     for lesson in snapshot.lessons:
         if lesson.digest in snapshot.locked:

@@ -25,7 +25,7 @@ class Planner:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._snapshot = Snapshot(project)
-        self._plan = self._snapshot.empty_plan()
+        self._plan = self._snapshot.plan_with_installed_checks()
         # Both are by the statement's digest.
         self._lessons: dict[str, Lesson] = {}  # the first occurrence of each statement
         self._entries: dict[str, Entry] = {}  # the entries of the new lock that are decided so far
@@ -86,9 +86,9 @@ class Planner:
         return self._adopt_checks(lesson)
 
     def _adopt_checks(self, lesson: Lesson) -> Entry | None:
-        """Return an entry for the lesson's existing checks that the lock does not list, or else None.
+        """Return an entry for the installed checks that were drafted from the lesson, or None if there are none.
 
-        There are such checks after `promote --from`, or if the lock was lost.
+        A lesson can have checks without the lock listing them: after `promote --from`, or if the lock was lost.
         """
         adopted = [
             check

@@ -45,7 +45,7 @@ class Snapshot:
             if os.path.isfile(project.path(path)) and Git(project.root).is_ignored(path):
                 self.unreadable[path] = f"{path} was not read, since git now ignores it. Its checks stay."
 
-    def empty_plan(self) -> Plan:
+    def plan_with_installed_checks(self) -> Plan:
         """Return a plan with the installed checks and the problems met so far, but no rules yet."""
         return Plan(
             files=[file.path for file in self._discovery.files if file.path not in self.unreadable],
