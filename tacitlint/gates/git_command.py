@@ -17,13 +17,13 @@ from tacitlint.gates import skips
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.git_simulation import GitSimulation, Unforeseeable, has_flag
 from tacitlint.lint.check import CheckSet
-from tacitlint.lint.syntax import arguments, shell
+from tacitlint.lint.syntax import arguments, runners, shell
 from tacitlint.lint.syntax.arguments import Arguments
 
 _SIMULATED_VERBS = ("add", "commit", "push")
 _READ_ONLY_VERBS = ("status", "diff", "log", "show", "fetch", "rev-parse", "ls-files")
 _READ_ONLY_PROGRAMS = (
-    *("cd", "pushd", "popd", "pwd", "export", "set", "eval", "true", ":", "sleep", "date"),
+    *("cd", "pushd", "popd", "pwd", "export", "set", "true", ":", "sleep", "date"),
     *("echo", "printf", "ls", "cat", "grep", "rg", "head", "tail", "wc"),
 )
 # The `NAME=value` words that turn off husky, make pre-commit skip our hook, or move git's hooks folder.
@@ -150,10 +150,12 @@ def _changes_no_file(command: shell.Command, verb: str | None, parsed: Arguments
     redirects_into_file = any(output != "/dev/null" for output in command.outputs)
     if redirects_into_file:
         return False
-    if command.program in ("sh", "bash"):
-        return "-c" in parsed.flags  # the script's commands are listed next, and each is tested by itself
+    if runners.inner_script(command.program, command.arguments):
+        return True  # the script's commands are listed next, and each is tested by itself
+    if verb in _READ_ONLY_VERBS:
+        return "--output" not in parsed.flags
     if command.program == "git":
-        return verb in _READ_ONLY_VERBS or _only_creates_branch(verb, parsed)
+        return _only_creates_branch(verb, parsed)
     return command.program in _READ_ONLY_PROGRAMS
 
 
