@@ -27,6 +27,7 @@ class Snapshot:
         self.lessons: list[Lesson] = []
         self._read_statements()
         self._note_ignored_files()
+        self._note_possible_imports()
 
     def _read_statements(self) -> None:
         for rules_file in self._discovery.files:
@@ -37,13 +38,25 @@ class Snapshot:
 
     def _note_ignored_files(self) -> None:
         """Treat a rules file that is in the lock, but that git ignores, as unreadable and not as deleted."""
-        project = self.project
-        if not project.git_dir:
+        if not self.project.git_dir:
             return
-        undiscovered = {entry.file for entry in self.entries} - {file.path for file in self._discovery.files}
-        for path in sorted(undiscovered):
-            if os.path.isfile(project.path(path)) and Git(project.root).is_ignored(path):
+        for path in self._undiscovered_files():
+            if Git(self.project.root).is_ignored(path):
                 self.unreadable[path] = f"{path} was not read, since git now ignores it. Its checks stay."
+
+    def _note_possible_imports(self) -> None:
+        """Treat the lock's undiscovered files as unreadable while a file that may import them is unreadable."""
+        if not self.unreadable:
+            return
+        for path in self._undiscovered_files():
+            self.unreadable.setdefault(
+                path, f"{path} was not read, but an unreadable file may import it. Its checks stay."
+            )
+
+    def _undiscovered_files(self) -> list[str]:
+        """Return the rules files that are in the lock and still exist, but were not found this time."""
+        undiscovered = {entry.file for entry in self.entries} - {file.path for file in self._discovery.files}
+        return [path for path in sorted(undiscovered) if os.path.isfile(self.project.path(path))]
 
     def plan_with_installed_checks(self) -> Plan:
         """Return a plan with the installed checks and the problems met so far, but no rules yet."""

@@ -155,6 +155,27 @@ def test_a_file_that_git_now_ignores_keeps_its_checks(synced):
     assert len(checks(synced)) == 2
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param({"AGENTS.md": "@style.md\n".encode("utf-16")}, id="not UTF-8"),
+        pytest.param({".gitignore": "AGENTS.md\n"}, id="ignored"),
+    ],
+)
+def test_the_imports_of_an_unreadable_file_keep_their_checks(repo, damage):
+    repo.write({"AGENTS.md": "@style.md\n", "style.md": "- Never use `os.system`.\n", "a.py": ""})
+    repo.cli("sync")
+    repo.write(damage)
+    assert "style.md was not read" in repo.cli("sync", code=2).stderr
+    assert len(checks(repo)) == 1
+
+    repo.write({"AGENTS.md": "@style.md\n", ".gitignore": ""})
+    repo.cli("sync", "--check")
+    repo.write({"AGENTS.md": "# No imports\n"})
+    repo.cli("sync")
+    assert len(checks(repo)) == 0
+
+
 def test_a_check_whose_rule_and_lock_are_gone_is_stale(synced):
     synced.write({"tacitlint.lock": None, "AGENTS.md": "- Never use `os.system`.\n"})
     assert synced.json("sync")["stale"] == ["forbidden-pip-install"]
