@@ -14,7 +14,7 @@ INDEX = None  # in place of a revision, this stands for git's index
 
 
 class GitTree:
-    """The `Tree` of a git revision, or of the index if `revision` is None."""
+    """The `Tree` of a git revision, or of `INDEX`."""
 
     def __init__(self, git: Git, revision: str | None) -> None:
         self._git = git
@@ -43,7 +43,7 @@ class GitTree:
 
 
 def between(git: Git, base: str, target: str | None, wanted: Callable[[str], object]) -> Change:
-    """Return the change from `base` to `target`, which is the index if None.
+    """Return the change from `base` to `target`, which is a revision or `INDEX`.
 
     A file whose path `wanted` rejects is still listed, but is not read: its text is "".
     """

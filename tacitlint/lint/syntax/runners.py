@@ -48,7 +48,7 @@ _PYTHON_VALUE_FLAGS = ("-W", "-X")
 _PYTHON_MODULE_FLAG = re.compile(r"-[bBdEiIOPqsSuvx]*m(?P<module>.*)")
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _SHELL_VALUE_FLAG = re.compile(r"-[a-z]*[oO]|--rcfile|--init-file")  # as in `-euo pipefail`
-_PLUS_OF_FLAG = re.compile(r"^\+(?=[A-Za-z]+$)")
+_PLUS_OF_FLAG = re.compile(r"^\+(?=[A-Za-z]+$)")  # the `+` of `+x`
 _SCRIPT_FLAG = re.compile(r"-[a-z]*c[a-z]*")  # `-c`, alone or in a bundle such as `-lc`
 
 
@@ -77,7 +77,8 @@ def inner_script(program: str, arguments: list[str]) -> str:
     arguments = [_PLUS_OF_FLAG.sub("-", word) for word in arguments]
     value_flags = [word for word in arguments if _SHELL_VALUE_FLAG.fullmatch(word)]
     # Only the flags before the first operand count: the `-c` in `sh run.sh -c` is meant for run.sh.
-    shell_flags, operands = split_at_first_operand(arguments, value_flags)
+    shell_flags = leading_flags(arguments, value_flags)
+    operands = arguments[len(shell_flags) :]
     if operands and any(_SCRIPT_FLAG.fullmatch(flag) for flag in shell_flags):
         return operands[0]
     return ""
@@ -91,17 +92,16 @@ def skip_flags(arguments: list[str], value_flags: Container[str] = ()) -> list[s
     return arguments[index:]
 
 
-def split_at_first_operand(arguments: list[str], value_flags: Container[str]) -> tuple[list[str], list[str]]:
-    """Return the leading flags with their values, and the arguments from the first operand on."""
+def leading_flags(arguments: list[str], value_flags: Container[str]) -> list[str]:
+    """Return the flags before the first operand, with their values."""
     operands = skip_flags(arguments, value_flags)
-    return arguments[: len(arguments) - len(operands)], operands
+    return arguments[: len(arguments) - len(operands)]
 
 
 def _python_module(arguments: list[str]) -> list[str]:
     """Return the module and its arguments in `python -m module ...`, or [] if there is no `-m`."""
     # Only the flags before the first operand count: the `-m` in `python run.py -m` is meant for run.py.
-    python_flags, _ = split_at_first_operand(arguments, _PYTHON_VALUE_FLAGS)
-    for index, flag in enumerate(python_flags):
+    for index, flag in enumerate(leading_flags(arguments, _PYTHON_VALUE_FLAGS)):
         if match := _PYTHON_MODULE_FLAG.fullmatch(flag):
             after_flag = arguments[index + 1 :]
             return [match["module"], *after_flag] if match["module"] else after_flag

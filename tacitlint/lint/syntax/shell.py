@@ -232,5 +232,5 @@ def _directory_flag_values(program: str, arguments: list[str]) -> list[str]:
     if program not in _PROGRAMS_WITH_DIRECTORY_FLAG:
         return []
     if program == "git":  # after the subcommand, `-C` means something else
-        arguments, _from_subcommand_on = runners.split_at_first_operand(arguments, GIT_VALUE_FLAGS)
+        arguments = runners.leading_flags(arguments, GIT_VALUE_FLAGS)
     return [value for flag, value in pairwise(arguments) if flag == "-C"]
