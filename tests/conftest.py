@@ -63,6 +63,26 @@ def node_modules():
     return CHECKOUT / ".ci/node_modules"
 
 
+def _system_program(name):
+    path = shutil.which(name, path=os.defpath)
+    if path is None:
+        reason = f"Needs the system's {name}"
+        if os.environ.get("CI"):
+            pytest.fail(reason)
+        pytest.skip(reason)
+    return path
+
+
+@pytest.fixture(scope="session")
+def git_lfs():
+    return _system_program("git-lfs")
+
+
+@pytest.fixture(scope="session")
+def shfmt():
+    return _system_program("shfmt")
+
+
 @pytest.fixture(scope="session")
 def claude(node_modules):
     return min(node_modules.glob("@anthropic-ai/claude-code-*/claude"))

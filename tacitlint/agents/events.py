@@ -34,6 +34,7 @@ class BeforeRead(NamedTuple):
 class BeforeCommand(NamedTuple):
     line: str
     call: ToolCall
+    is_powershell: bool = False  # otherwise the line is for a POSIX shell
 
 
 class AfterTool(NamedTuple):

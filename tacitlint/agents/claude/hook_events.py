@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 EDIT_TOOLS = ("Write", "Edit", "NotebookEdit")
-SHELL_TOOLS = ("Bash", "Monitor")
+SHELL_TOOLS = ("Bash", "PowerShell", "Monitor")
 
 
 class HookEvent(NamedTuple):

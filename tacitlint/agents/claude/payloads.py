@@ -69,7 +69,9 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
     if tool == "Read":
         return events.BeforeRead(_absolute_path(payload, tool_input))
     if tool in SHELL_TOOLS:
-        return events.BeforeCommand(line=_command(tool_input), call=read_tool_call(payload))
+        return events.BeforeCommand(
+            line=_command(tool_input), call=read_tool_call(payload), is_powershell=tool == "PowerShell"
+        )
     return None
 
 
