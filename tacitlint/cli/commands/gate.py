@@ -6,8 +6,8 @@ from typing import NoReturn
 import click
 
 from tacitlint.cli import output
+from tacitlint.cli.git_hook import project_or_pass
 from tacitlint.cli.verdicts import report_and_exit
-from tacitlint.core.project import Project
 from tacitlint.gates import pre_commit, push
 from tacitlint.lint import load_checks
 
@@ -23,7 +23,7 @@ def gate() -> None:
 @click.argument("names", nargs=-1)
 def pre_commit_gate(names: tuple[str, ...]) -> None:
     """The hook of the pre-commit framework."""
-    project = Project.require()
+    project = project_or_pass()
     run = pre_commit.judge(load_checks.load(project), project, names)
     if run.left_out:  # files that have findings but are not among `names`
         files = ", ".join(run.left_out[:_MAX_FILES_NAMED])
@@ -47,6 +47,6 @@ def pre_commit_push_gate() -> None:
 
 
 def _run_push_gate(updates: list[push.Update]) -> NoReturn:
-    project = Project.require()
+    project = project_or_pass()
     verdict = push.judge_and_record(load_checks.load(project), project, updates)
     report_and_exit(verdict, scope="new in the push")

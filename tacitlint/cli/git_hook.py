@@ -1,0 +1,23 @@
+"""What the commands share that git's hooks call."""
+
+import sys
+
+from tacitlint.cli import output
+from tacitlint.core.git import Git
+from tacitlint.core.project import Project
+from tacitlint.core.roots import SETTINGS_FILE
+
+
+def project_or_pass() -> Project:
+    """Return the project of the current folder. On a branch that does not use tacitlint, say so and exit 0.
+
+    Git runs the same hooks on every branch, including `gh-pages` and those from before adoption.
+    """
+    project = Project.find()
+    if project.opted_in:
+        return project
+    # Settings that are committed but not on disk were deleted, or left out of a sparse checkout.
+    if project.git_dir is None or Git(project.root).has("HEAD", SETTINGS_FILE):
+        return Project.require()  # raises the usual error
+    output.remark(f"tacitlint: no checks ran, since the checked-out branch has no {SETTINGS_FILE}.")
+    sys.exit(0)
