@@ -5,7 +5,8 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from tacitlint.core import files, home, jsonl
+from tacitlint.core import files, home, jsonl, redact
+from tacitlint.core.errors import UserError
 
 _RECENT_SECONDS = 7 * 24 * 60 * 60
 _MAX_LOG_BYTES = 2**20
@@ -26,7 +27,7 @@ def path() -> str:
 def record(where: str, cause: str) -> None:
     """Log an error, starting a new file when the log is full. Write errors are ignored."""
     log = path()
-    entry = {"time": int(time.time()), "where": where, "cause": cause[:_MAX_CAUSE_CHARACTERS]}
+    entry = {"time": int(time.time()), "where": where, "cause": redact.redact(cause)[:_MAX_CAUSE_CHARACTERS]}
     with suppress(OSError):
         if files.size(log) > _MAX_LOG_BYTES:
             os.replace(log, f"{log}.old")
@@ -36,8 +37,8 @@ def record(where: str, cause: str) -> None:
 def last_week() -> list[LoggedError]:
     """Return the errors of the last seven days, oldest first."""
     since = time.time() - _RECENT_SECONDS
-    return [
-        LoggedError(str(entry.get("where")), str(entry.get("cause")))
-        for entry in jsonl.read(path())
-        if entry.get("time", 0) > since
-    ]
+    try:
+        entries = list(jsonl.read(path(), types={"time": int | float, "where": str, "cause": str}))
+    except UserError as error:  # the log has a newer format
+        return [LoggedError("Reading the log of errors", str(error))]
+    return [LoggedError(entry["where"], entry["cause"]) for entry in entries if entry["time"] > since]

@@ -73,6 +73,15 @@ def read_text(path: str) -> str:
     return (read_bytes(path) or b"").decode("utf-8", "surrogateescape")
 
 
+def decode(data: bytes, name: str) -> str:
+    """Return the text of a file that must be UTF-8, with any byte order mark. `name` names it in the error."""
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{name}: line {line} is not UTF-8. Save the file as UTF-8.") from error
+
+
 def split_bom(text: str) -> tuple[str, str]:
     """Return the byte order mark, or "" if there is none, and the rest of the text."""
     if text.startswith(_BOM):
@@ -92,16 +101,42 @@ def write_text(path: str, text: str, mode: int | None = None) -> None:
 def write_bytes(path: str, data: bytes, mode: int | None = None, durable: bool = True) -> None:
     """Replace a file atomically, so that a killed process or a full disk leaves the old file intact.
 
-    With no `mode`, an existing file keeps its permissions. If `durable`, wait until the data is on the disk.
+    With no `mode`, an existing file keeps its permissions, owner and hard links. Where a new file could not
+    keep them, the old one is overwritten in place. If `durable`, wait until the data is on the disk.
     """
     path = os.path.realpath(path)  # so a symlink stays, and its target is replaced
-    folder = os.path.dirname(path)
-    os.makedirs(folder, exist_ok=True)
-    if mode is None and os.path.exists(path):
-        mode = os.stat(path).st_mode
-    temporary = os.path.join(folder, f".tacitlint-{os.urandom(6).hex()}.tmp")
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    try:
+        if mode is None and os.path.isfile(path):
+            _update(path, data, durable)
+        else:
+            _replace(path, data, mode, durable)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error  # name the file, not a temporary one
+
+
+def _update(path: str, data: bytes, durable: bool) -> None:
+    """Give an existing file new content, and keep its permissions, owner and hard links."""
+    status = os.stat(path)
+    if status.st_nlink > 1:
+        _overwrite(path, data)
+        return
+    try:
+        _replace(path, data, status.st_mode, durable, owner=(status.st_uid, status.st_gid))
+    except PermissionError:  # the file is someone else's, and only root may give a new file to them
+        _overwrite(path, data)
+
+
+def _replace(
+    path: str, data: bytes, mode: int | None, durable: bool, owner: tuple[int, int] | None = None
+) -> None:
+    """Write a temporary file, and rename it to `path`. `owner` is the id of a user and of a group."""
+    temporary = os.path.join(os.path.dirname(path), f".tacitlint-{os.urandom(6).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:
+            status = os.fstat(file.fileno())
+            if owner is not None and owner != (status.st_uid, status.st_gid):
+                os.chown(temporary, *owner)
             if mode is not None:
                 os.chmod(temporary, mode)
             file.write(data)
@@ -109,9 +144,26 @@ def write_bytes(path: str, data: bytes, mode: int | None = None, durable: bool =
                 file.flush()
                 os.fsync(file.fileno())
         os.replace(temporary, path)
-    except OSError as error:
+    except OSError:
         remove(temporary)
-        raise OSError(error.errno, error.strerror, path) from error  # name the file, not the temporary one
+        raise
+
+
+def _overwrite(path: str, data: bytes) -> None:
+    """Write over a file in place. If that fails, as on a full disk, put its old content back."""
+
+    def write(content: bytes) -> None:
+        with open(path, "r+b") as file:  # not emptied first, so the old content's space stays reserved
+            file.write(content)
+            file.truncate()
+            os.fsync(file.fileno())
+
+    old_data = read_bytes(path) or b""
+    try:
+        write(data)
+    except OSError:
+        write(old_data)
+        raise
 
 
 def append_line(path: str, line: str, mode: int = 0o666) -> None:

@@ -1,18 +1,18 @@
-"""Append-only files with one JSON object on each line."""
+"""Files with one JSON object on each line. Each line has the version of its format, as `v`."""
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from types import UnionType
 from typing import Any
 
-from tacitlint.core.files import append_line
-
-_FORMAT_VERSION = 1
+from tacitlint.core import files
+from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 
 
 def line(record: dict[str, Any]) -> str:
     """Return a record as one line of JSON, with the format's version and no line end."""
-    return json.dumps({"v": _FORMAT_VERSION, **record}, ensure_ascii=False)
+    return json.dumps({"v": FORMAT_VERSION, **record}, ensure_ascii=False)
 
 
 def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
@@ -21,16 +21,28 @@ def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
     `mode` gives the permissions of a new file.
     """
     if records:
-        append_line(path, "\n".join(line(record) for record in records), mode)
+        files.append_line(path, "\n".join(line(record) for record in records), mode)
 
 
-def read(path: str, start: int = 0) -> Iterator[dict[str, Any]]:
-    """Yield the records from the byte offset `start` on.
+def replace(path: str, records: Iterable[dict[str, Any]], durable: bool = True) -> None:
+    """Make `records` the whole of a private file. Raise UserError instead if it has a line of a newer format."""
+    for _record in read(path):
+        pass  # reading checks each line's version
+    text = "".join(f"{line(record)}\n" for record in records)
+    files.write_bytes(path, text.encode("utf-8", "replace"), files.PRIVATE, durable)
 
-    A damaged line is skipped, such as a merge conflict marker or a line that a killed process cut short.
+
+def read(
+    path: str, start: int = 0, types: Mapping[str, type | UnionType] | None = None
+) -> Iterator[dict[str, Any]]:
+    """Yield the records from the byte offset `start` on. Raise UserError at a line of a newer format.
+
+    A damaged line is skipped, such as a merge conflict marker or a line that a killed process cut short. So
+    is one whose fields are not of the given `types`. A missing field counts as None.
     """
     if not os.path.isfile(path):
         return
+    expected_types = (types or {}).items()
     with open(path, "rb") as file:
         file.seek(start)
         for data in file:
@@ -38,5 +50,8 @@ def read(path: str, start: int = 0) -> Iterator[dict[str, Any]]:
                 record = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
             except (ValueError, RecursionError):
                 continue
-            if isinstance(record, dict):
+            if not isinstance(record, dict):
+                continue
+            require_known_version(record.get("v"), path)
+            if all(isinstance(record.get(key), expected) for key, expected in expected_types):
                 yield record

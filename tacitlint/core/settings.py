@@ -139,12 +139,16 @@ def parse_personal(path: str, data: bytes) -> PersonalSettings:
         raise UserError(f"{path}: {error}") from error
 
 
-def require_known_version(version: object) -> None:
-    """Raise UserError if a file's `version` is newer than this release can read."""
+def require_known_version(version: object, file: str = "") -> None:
+    """Raise UserError if a file's `version` is newer than this release can read.
+
+    The version may be a string of digits, as front matter gives it. With no `file`, the caller names the file.
+    """
+    if isinstance(version, str) and version.isdecimal():
+        version = int(version)
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise UserError(
-            f"`version` is {version}, which needs a newer tacitlint than {__version__}. Upgrade it."
-        )
+        message = f"`version` is {version}, which needs a newer tacitlint than {__version__}. Upgrade it."
+        raise UserError(f"{file}: {message}" if file else message)
 
 
 def _settings_table(name: str, data: bytes) -> Table | None:

@@ -1,4 +1,5 @@
 import os
+import resource
 import stat
 
 import pytest
@@ -39,6 +40,36 @@ def test_a_replaced_file_keeps_its_permissions(tmp_path):
     path.chmod(0o751)
     files.write_text(str(path), "new")
     assert stat.S_IMODE(path.stat().st_mode) == 0o751
+
+
+def test_a_replaced_file_keeps_its_hard_links(tmp_path):
+    (tmp_path / "a").write_text("the old text")
+    (tmp_path / "b").hardlink_to(tmp_path / "a")
+    files.write_text(str(tmp_path / "a"), "new")
+    assert (tmp_path / "b").read_text() == "new"
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root can give a file to someone else")
+def test_a_replaced_file_keeps_its_owner(tmp_path):
+    path = tmp_path / "a"
+    path.touch()
+    os.chown(path, 1234, 5678)
+    files.write_text(str(path), "new")
+    assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
+
+
+def test_a_linked_file_stays_whole_if_there_is_no_room_for_its_new_text(tmp_path):
+    path = tmp_path / "a"
+    path.write_text("old")
+    (tmp_path / "b").hardlink_to(path)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            files.write_text(str(path), "a text of more than ten bytes")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert path.read_text() == "old"
 
 
 def test_a_failed_write_leaves_no_temporary_file(tmp_path):
