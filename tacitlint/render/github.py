@@ -4,19 +4,32 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.render import text
 from tacitlint.render.terminal import safe
 
+_MAX_SHOWN_PER_LEVEL = (
+    10  # GitHub shows this many errors of a step, and as many warnings. Its log has them all.
+)
 _MESSAGE_ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {":": "%3A", ",": "%2C"}
 
 
 def report(verdict: Verdict, scope: str) -> str:
-    """Return an annotation for each finding and each problem, followed by the summary.
+    """Return an annotation for each problem and each finding, followed by the summary.
 
     `scope` is the summary's phrase for which findings were counted, such as "new in the index".
     """
-    lines = [_annotate_finding(finding) for finding in verdict.findings]
-    lines += [_annotation("error", {"title": "tacitlint"}, problem) for problem in verdict.problems]
+    # Problems come first, so that findings do not crowd them out of the annotations that GitHub shows.
+    lines = [_annotation("error", {"title": "tacitlint"}, problem) for problem in verdict.problems]
+    lines += [_annotate_finding(finding) for finding in verdict.findings]
+    if _has_more_than_is_shown(verdict):
+        limit = f"GitHub annotates only {_MAX_SHOWN_PER_LEVEL} errors and {_MAX_SHOWN_PER_LEVEL} warnings."
+        lines.append(_annotation("notice", {"title": "tacitlint"}, f"{limit} The job's log has them all."))
     lines.append(text.summary(verdict, scope))
     return safe("\n".join(lines))
+
+
+def _has_more_than_is_shown(verdict: Verdict) -> bool:
+    errors = sum(finding.blocks for finding in verdict.findings)
+    warnings = len(verdict.findings) - errors
+    return max(errors + len(verdict.problems), warnings) > _MAX_SHOWN_PER_LEVEL
 
 
 def _annotate_finding(finding: Finding) -> str:
@@ -29,7 +42,9 @@ def _annotate_finding(finding: Finding) -> str:
         properties["col"] = finding.column
         properties["endColumn"] = finding.end_column
     properties["title"] = finding.check
-    return _annotation(finding.severity, properties, finding.full_message)
+    # The job's log shows the message without the properties.
+    message = f"{text.place(finding)}: [{finding.check}] {finding.full_message}"
+    return _annotation(finding.severity, properties, message)
 
 
 def _annotation(level: str, properties: dict[str, object], message: str) -> str:

@@ -1,4 +1,4 @@
-"""A verdict as SARIF 2.1.0."""
+"""A verdict as SARIF 2.1.0, within the limits of GitHub code scanning."""
 
 import hashlib
 import os
@@ -10,9 +10,13 @@ from urllib.parse import quote
 
 from tacitlint import __version__
 from tacitlint.core.finding import Finding, Verdict
+from tacitlint.render.terminal import shorten
 
 Json = dict[str, Any]
 
+_MAX_RESULTS = 25_000  # GitHub rejects a file with more
+_MAX_RESULTS_SHOWN = 5000  # GitHub keeps this many, the most severe first
+_MAX_DESCRIPTION_LENGTH = 1024
 _DIGEST_LENGTH = 32
 _LINK_TEXT = r"\[(?P<text>[^][]*)\](?=\()"  # the `[text]` of `[text](target)`
 
@@ -20,22 +24,50 @@ _LINK_TEXT = r"\[(?P<text>[^][]*)\](?=\()"  # the `[text]` of `[text](target)`
 def report(verdict: Verdict) -> Json:
     rules = {finding.check: _rule(finding) for finding in verdict.findings}
     notifications = [{"level": "error", "message": _message(problem)} for problem in verdict.problems]
+    if notice := size_notice(verdict):
+        notifications.append({"level": "warning", "message": _message(notice)})
     invocation = {"executionSuccessful": not verdict.problems, "toolExecutionNotifications": notifications}
     run = {
         "tool": {"driver": {"name": "tacitlint", "version": __version__, "rules": list(rules.values())}},
         "invocations": [invocation],
         "columnKind": "unicodeCodePoints",
-        "results": _results(verdict.findings),
+        "results": _results(_within_limit(verdict.findings)),
     }
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 
 
+def size_notice(verdict: Verdict) -> str:
+    """Return a sentence on the findings that the report or GitHub leaves out, or "" if there are none."""
+    total = len(verdict.findings)
+    if total <= _MAX_RESULTS_SHOWN:
+        return ""
+    notice = f"GitHub code scanning shows only {_MAX_RESULTS_SHOWN:,} of these {total:,} findings."
+    if total > _MAX_RESULTS:
+        notice += f" It accepts {_MAX_RESULTS:,}, so this SARIF leaves out {total - _MAX_RESULTS:,}."
+    return f"{notice} `--format json` has them all."
+
+
+def _within_limit(findings: Sequence[Finding]) -> Sequence[Finding]:
+    """Return as many findings as GitHub accepts. If there are more, warnings are dropped before errors."""
+    if len(findings) <= _MAX_RESULTS:
+        return findings
+    errors_first = sorted(findings, key=lambda finding: not finding.blocks)
+    return errors_first[:_MAX_RESULTS]
+
+
 def _rule(finding: Finding) -> Json:
+    """Return the description of a finding's check. Only `help` is never cut."""
     return {
         "id": finding.check,
-        "shortDescription": _message(finding.message),
-        "fullDescription": _message(finding.why or finding.message),
+        "shortDescription": _description(finding.message),
+        "fullDescription": _description(finding.why or finding.message),
+        "help": _message(f"{finding.message}\n\n{finding.why}".strip()),
     }
+
+
+def _description(text: str) -> Json:
+    """Return a SARIF message, cut to the length that GitHub allows a description."""
+    return {"text": shorten(_message(text)["text"], _MAX_DESCRIPTION_LENGTH)}
 
 
 def _results(findings: Sequence[Finding]) -> list[Json]:
@@ -66,22 +98,28 @@ def _result(finding: Finding, fingerprint: str) -> Json:
         "level": finding.severity,
         "message": _message(finding.full_message),
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"tacitlint/v1": fingerprint},
+        # GitHub reads only the second key.
+        "partialFingerprints": {"tacitlint/v1": fingerprint, "primaryLocationLineHash": fingerprint},
     }
 
 
 def _region(finding: Finding) -> Json:
+    """Return where a finding is. GitHub requires all four numbers."""
     # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
     if finding.cell:
-        return {"startLine": 1}
+        return _start_of_line(1)
     if finding.is_about_whole_file:  # it has no columns
-        return {"startLine": finding.line}
+        return _start_of_line(finding.line)
     return {
         "startLine": finding.line,
         "startColumn": finding.column,
         "endLine": finding.end_line,
         "endColumn": finding.end_column,
     }
+
+
+def _start_of_line(line: int) -> Json:
+    return {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 1}
 
 
 def _message(text: str) -> Json:
