@@ -1,16 +1,19 @@
 import json
+import os
+from unittest import mock
 
 import pytest
 
+from support.scripted_model import serve
 from tacitlint.core.errors import UserError
-from tacitlint.llm.providers import claude
+from tacitlint.llm.providers import claude as provider
 from tacitlint.llm.request import BadAnswer
 
 RESULT = {"type": "result", "structured_output": {"sum": 2}}
 
 
 def ask():
-    return claude.ask("Add 1 and 1.", {"type": "object"}, "haiku")
+    return provider.ask("Add 1 and 1.", {"type": "object"}, "haiku")
 
 
 @pytest.mark.parametrize(
@@ -49,3 +52,19 @@ def test_a_program_that_cannot_be_started_is_named(fake_claude):
     fake_claude.program.write_text(f"#!{fake_claude.folder}/uninstalled-node\n")
     with pytest.raises(UserError, match="`claude` could not be started"):
         ask()
+
+
+def test_a_client_that_hangs_is_stopped(fake_claude, monkeypatch):
+    fake_claude.replies("")
+    fake_claude.program.write_text("#!/bin/sh\nexec sleep 60\n")
+    monkeypatch.setattr(provider, "_TIMEOUT_SECONDS", 0.1)
+    with pytest.raises(UserError, match=r"`claude` gave no answer within 0.1 s"):
+        ask()
+
+
+def test_the_real_client_is_understood_with_colour_and_logging_on(claude, system, tmp_path):
+    settings = {"verbose": True, "env": {"ANTHROPIC_LOG": "debug", "FORCE_COLOR": "3", "LC_ALL": "C"}}
+    with serve([{"name": "StructuredOutput", "input": {"sum": "二"}}], tmp_path) as (_model, env):
+        (tmp_path / ".claude/settings.json").write_text(json.dumps(settings))
+        with mock.patch.dict(os.environ, env | {"PATH": f"{claude.parent}:{system}"}, clear=True):
+            assert ask() == {"sum": "二"}
