@@ -3,8 +3,12 @@
 import json
 import os
 import re
+import struct
 
 from tacitlint.core import files
+
+_MAX_NAME_LENGTH = 200
+_BASE_36_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
 def config_path(*parts: str) -> str:
@@ -14,8 +18,38 @@ def config_path(*parts: str) -> str:
 
 
 def project_folder(root: str) -> str:
-    """Return the folder for the sessions that were launched in `root`: `projects/-a-b` for `/a/b`."""
-    return config_path("projects", re.sub(r"[^A-Za-z0-9]", "-", root))
+    """Return the folder for the sessions that were launched in `root`: `projects/-a-b` for `/a/b`.
+
+    A long name is cut, and ends in a hash of the path.
+    """
+    prefix = project_folder_prefix(root)
+    if len(_utf16_units(root)) <= _MAX_NAME_LENGTH:
+        return prefix
+    return f"{prefix}-{_path_hash(root)}"
+
+
+def project_folder_prefix(root: str) -> str:
+    """Return how the folders start for the sessions that were launched in `root` or below it."""
+    name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, _utf16_units(root))))
+    return config_path("projects", name[:_MAX_NAME_LENGTH])
+
+
+def _utf16_units(text: str) -> list[int]:
+    """Return a text as Claude Code's JavaScript sees it, where an emoji is two characters."""
+    return [unit for (unit,) in struct.iter_unpack("<H", text.encode("utf-16-le", "replace"))]
+
+
+def _path_hash(path: str) -> str:
+    """Return Claude Code's hash of a path: the absolute value of Java's `String.hashCode`, in base 36."""
+    unsigned = 0
+    for unit in _utf16_units(path):
+        unsigned = (31 * unsigned + unit) % 2**32
+    number = min(unsigned, 2**32 - unsigned)  # its absolute value, if read as a signed 32-bit integer
+    digits = ""
+    while number:
+        number, digit = divmod(number, 36)
+        digits = _BASE_36_DIGITS[digit] + digits
+    return digits or "0"
 
 
 def auto_memory_folder(root: str) -> str:

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -12,14 +13,35 @@ from tacitlint.core.project import Project
 from tacitlint.core.roots import relative_to
 from tacitlint.learn.observing.tool_call import ToolCall
 
+# How the error starts if a call was refused. Older clients mark them in no other way.
+_REFUSAL_PATTERNS = (
+    # By the user
+    "The user doesn't want to ",
+    r"\[Request interrupted by user",
+    # By a permission rule or mode
+    "Permission (to use|to read|to edit|for this) ",
+    "File is in a directory that is denied",
+    r".* was blocked(\. For security| by a deny rule)",
+    # For lack of anyone to ask
+    "Claude requested permissions ",
+    ".* requires? approval",
+    # By a hook. Some clients give only the hook's own words.
+    "(Hook |Execution stopped by )?PreToolUse",
+    r"\w+ operation blocked by hook",
+    "tacitlint refused ",
+    # Because another call of the same turn failed
+    "Sibling tool call errored",
+)
+_REFUSAL = re.compile("|".join(_REFUSAL_PATTERNS))
+
 
 def paths(project: Project) -> list[str]:
     """Return the transcript files that may hold work on the project."""
     transcripts: set[str] = set()
     for root in (project.root, project.main_root):  # these differ in a linked worktree
         # A launch from a subfolder has a separate folder, whose name starts like the root's.
-        folder = glob.escape(folders.project_folder(root))
-        transcripts.update(glob.glob(f"{folder}*/**/*.jsonl", recursive=True))
+        prefix = glob.escape(folders.project_folder_prefix(root))
+        transcripts.update(glob.glob(f"{prefix}*/**/*.jsonl", recursive=True))
     return sorted(transcripts)
 
 
@@ -31,10 +53,11 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
             for block in line["message"]["content"]:
                 if block["type"] == "tool_use":
                     tool_uses[block["id"]] = block
-                elif block["type"] == "tool_result" and _ran_in_project(project, line):
+                elif block["type"] == "tool_result" and _is_in_project(project, line):
                     tool_use = tool_uses.pop(block["tool_use_id"])
                     call = _read_call(path, line, tool_use, tool_result=block)
-                    yield call, datetime.fromisoformat(line["timestamp"]).timestamp()
+                    if not _was_refused(line, call):
+                        yield call, datetime.fromisoformat(line["timestamp"]).timestamp()
         except (LookupError, TypeError, ValueError, AttributeError):
             continue  # most lines are not messages with tool calls, and have other fields
 
@@ -47,18 +70,29 @@ def _read_call(path: str, line: Payload, tool_use: Payload, tool_result: Payload
         "tool_name": tool_use["name"],
         "tool_input": tool_use["input"],
         "tool_response": line.get("toolUseResult"),
-        "error": tool_result.get("content") if tool_result.get("is_error") else None,
+        "error": _text_of(tool_result) if tool_result.get("is_error") else None,
     }
     return payloads.read_tool_call(payload)
 
 
-def _ran_in_project(project: Project, line: Payload) -> bool:
-    """Return True if the call was not refused, and ran in the project.
+def _text_of(tool_result: Payload) -> str:
+    """Return the text of a result, whose content is a string or a list of blocks."""
+    content = tool_result.get("content") or ""
+    if isinstance(content, str):
+        return content
+    return "\n".join(block["text"] for block in content if block["type"] == "text")
 
-    A call that tacitlint refused never happened, so it must not be counted as a hit on a lesson.
-    """
+
+def _was_refused(line: Payload, call: ToolCall) -> bool:
+    """True if the call never ran. It is then neither a failure to learn from nor a hit on a lesson."""
     if "toolDenialKind" in line or line.get("permissionDecision", {}).get("decision") == "reject":
-        return False
+        return True
+    error = (call.error or "").removeprefix("<tool_use_error>")
+    return bool(_REFUSAL.match(error))
+
+
+def _is_in_project(project: Project, line: Payload) -> bool:
+    """True if the session's working folder was in the project when it wrote the line."""
     cwd = os.path.realpath(line.get("cwd") or project.root)
     # `relative_to` gives None for a path outside `root`. `main_root` is the root of the main worktree.
     return any(relative_to(root, cwd) for root in (project.root, project.main_root))
