@@ -8,6 +8,7 @@ from collections.abc import Callable
 from tacitlint.agents.all_agents import AGENTS, note_folders
 from tacitlint.core import error_log, locks
 from tacitlint.core.errors import UserError
+from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.learn.mining import run
 from tacitlint.learn.observing.backfill import backfill
@@ -27,10 +28,21 @@ def _mine_session(project: Project, agent_name: str, transcript_path: str) -> No
     backfill(project, AGENTS[agent_name].transcripts(), [transcript_path])
     note_store = NoteStore(project, note_folders(project))
     note_store.archive_expired()
-    # Without `may_write` the evidence is kept, but no candidate lesson is written into the working tree.
-    problems = run.mine(project, note_store, may_write=project.opted_in).problems
+    # Without `may_write` the evidence is kept, and the user's next `mine` writes the candidates.
+    problems = run.mine(project, note_store, may_write=_can_write_candidates_unseen(project)).problems
     if problems:
         raise UserError(problems[0])
+
+
+def _can_write_candidates_unseen(project: Project) -> bool:
+    """True if writing candidates leaves `git status` as it is."""
+    if not project.settings.file:  # the first candidate would bring a settings file with it
+        return False
+    if not project.git_dir:
+        return True
+    # The folder ignores itself, but that does not hide a change to a file that was added by force.
+    folder = f"{project.papercuts_folder}/candidates/"
+    return not any(path.startswith(folder) for path in Git(project.root).files(None))
 
 
 _JOBS: dict[str, Callable[..., None]] = {"indexing": _index_notes, "mining": _mine_session}

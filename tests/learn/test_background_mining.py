@@ -1,6 +1,9 @@
 """Mining as it runs by itself, when a session ends."""
 
+import sys
 import time
+
+import pytest
 
 from support import client
 
@@ -47,3 +50,37 @@ def test_a_fix_in_two_sessions_of_the_real_client_ends_in_a_refusal(repo, claude
     told = client.session(claude, repo, [client.write(repo, "c.py", "import os\nos.system(command)\n")])
     assert f"error[{candidate['id']}]" in told
     assert not (repo.root / "c.py").exists()
+
+
+def mine_as_in_the_background(repo):
+    repo.run(sys.executable, "-m", "tacitlint.hook.background_jobs", "mining", repo.root, "claude", "")
+
+
+@pytest.fixture
+def without_settings(repo, fix_yaml_load):
+    """A project that has only lessons, in which two sessions have made the same fix."""
+    repo.commit({"tacitlint.toml": None, "papercuts/a.md": "- Be brief. [hits: 1]\n"})
+    fix_yaml_load("one")
+    fix_yaml_load("two")
+    return repo
+
+
+def test_no_settings_file_is_written(without_settings):
+    mine_as_in_the_background(without_settings)
+    assert without_settings.git("status", "--porcelain") == ""
+
+
+def test_the_next_mine_offers_what_was_held_back(without_settings, mine):
+    mine_as_in_the_background(without_settings)
+    assert [candidate["hits"] for candidate in mine()] == [2]
+
+
+def test_a_committed_candidate_is_not_rewritten(repo, fix_yaml_load, mine):
+    fix_yaml_load("one")
+    fix_yaml_load("two")
+    mine()
+    repo.git("add", "--force", "papercuts/candidates")
+    repo.commit()
+    fix_yaml_load("three")
+    mine_as_in_the_background(repo)
+    assert repo.git("status", "--porcelain") == ""
