@@ -9,9 +9,10 @@ import click
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.cli import output
 from tacitlint.cli.notes import open_note_store
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.candidates import Candidate
-from tacitlint.learn.mining import review_json, reviews, run
+from tacitlint.learn.mining import gh, reviews, run
 from tacitlint.learn.mining.run import MiningResult
 from tacitlint.learn.mining.tally import Evidence
 from tacitlint.learn.observing.backfill import backfill
@@ -71,10 +72,19 @@ def _read_reviews(project: Project, review_files: Sequence[BinaryIO], prs: Seque
     """Return the review comments in the files, and those that `gh` downloads for the pull requests."""
     comments = []
     for file in review_files:
-        comments += reviews.parse(file.read().decode("utf-8-sig", "replace"), name=file.name)
+        comments += reviews.parse(_read_text(file), name=file.name)
     for number in prs:
-        comments += reviews.parse(review_json.download(number, project.root), name="gh's answer")
+        comments += reviews.parse(gh.download(number, project.root), name="gh's answer")
     return comments
+
+
+def _read_text(file: BinaryIO) -> str:
+    try:
+        return file.read().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise UserError(
+            f"{file.name} is not UTF-8. Save it as UTF-8, as `gh` and `glab` print it."
+        ) from error
 
 
 def _backfill_from_transcripts(project: Project) -> None:

@@ -1,28 +1,30 @@
-"""Read review comments from the JSON of GitHub and GitLab, and download it with `gh`.
+"""Read review comments from the JSON of GitHub and GitLab.
 
-The JSON is a sequence of entries. An entry is one of:
-- a single inline comment, from GitHub's REST API;
-- a pull request with its `comments` and `reviews`, from `gh pr view`;
-- a discussion with its `notes`, from GitLab.
+The JSON holds entries, perhaps inside lists or GraphQL's envelope. An entry is one of:
+- a single comment, from either REST API;
+- a pull request with its `comments`, `reviews` and `reviewThreads`, from `gh pr view` or GitHub's GraphQL API;
+- a merge request with its notes or discussions, from `glab mr view` or GitLab's GraphQL API;
+- a discussion with its `notes`, from GitLab's REST API.
 """
 
 import json
 import re
-import shutil
-import subprocess
 import textwrap
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tacitlint.core import home, redact
 from tacitlint.core.errors import UserError
+from tacitlint.learn.mining import bots
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.sources import SourceKind, source_key
 
 Json = dict[str, Any]
 
 _NON_SPACE = re.compile(r"\S")
-_LIST_KEYS = {"comments", "reviews", "notes"}
+_LIST_KEYS = {"comments", "reviews", "reviewThreads", "notes", "Notes", "discussions", "Discussions"}
+# An object with any of these is an entry. `iid` is the number of a merge request, which may come without notes.
+_ENTRY_KEYS = _LIST_KEYS | {"body", "iid"}
 _MAX_BODY_LENGTH = 20_000
 _MAX_CODE_LENGTH = 2000
 
@@ -37,11 +39,17 @@ class Comment(NamedTuple):
     suggestion: str  # what it proposes in their place
 
 
+class _ApiError(Exception):
+    """The JSON is an answer with `errors`, so comments may be missing from it."""
+
+
 def parse(text: str, name: str) -> list[Comment]:
     """Return the reviewers' comments in a JSON text. `name` says where the text is from, for an error message."""
     try:
-        entries = list(_flatten(_decode_values(text)))
+        entries = list(_entries_in(_decode_values(text)))
         return _reviewer_comments(entries)
+    except _ApiError as error:
+        raise UserError(f"{name} holds an error from the API: {error}") from error
     except (ValueError, RecursionError) as error:
         raise UserError(f"{name} is not valid JSON: {error}.") from error
     except (TypeError, AttributeError, LookupError) as error:
@@ -50,7 +58,7 @@ def parse(text: str, name: str) -> list[Comment]:
 
 def _decode_values(text: str) -> list[Any]:
     """Return the JSON values that follow one another in a text, as `gh api --paginate` prints its pages."""
-    decoder = json.JSONDecoder()
+    decoder = json.JSONDecoder(object_hook=_unwrap_connection)
     values = []
     position = 0
     while next_character := _NON_SPACE.search(text, position):
@@ -59,34 +67,62 @@ def _decode_values(text: str) -> list[Any]:
     return values
 
 
-def _flatten(value: Any) -> Iterator[Json]:
-    """Yield the objects in lists that are nested to any depth."""
-    if isinstance(value, dict):
-        yield value
-    elif isinstance(value, list):
-        for element in value:
-            yield from _flatten(element)
+def _unwrap_connection(value: Json) -> Json | list[Json]:
+    """Return a GraphQL connection, such as `{"nodes": [...]}`, as a plain list. Return any other object as it is."""
+    if "nodes" in value:
+        nodes = value["nodes"]
+    elif "edges" in value:
+        nodes = [edge["node"] for edge in value["edges"]]
     else:
+        return value
+    return [node for node in nodes if node is not None]  # GraphQL has null for what the user may not see
+
+
+def _entries_in(value: Any) -> Iterator[Json]:
+    """Yield the entries in a value, looking through lists and envelopes such as `{"data": {"repository": ...}}`."""
+    if isinstance(value, list):
+        for element in value:
+            yield from _entries_in(element)
+    elif not isinstance(value, dict):
         raise TypeError(f"{type(value).__name__!r} object is not a mapping")
+    elif value.get("errors"):
+        raise _ApiError(value["errors"][0]["message"])
+    elif _ENTRY_KEYS.isdisjoint(value) and (contents := _nested_values(value)):
+        yield from _entries_in(contents)
+    else:
+        yield value
+
+
+def _nested_values(envelope: Json) -> list[Any]:
+    """Return the objects, and the lists of objects, that are directly inside an object."""
+    return [value for value in envelope.values() if isinstance(value, dict) or _is_list_of_objects(value)]
+
+
+def _is_list_of_objects(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(element, dict) for element in value)
 
 
 def _reviewer_comments(entries: list[Json]) -> list[Comment]:
-    """Return the comments that start a thread, except those by the pull request's author."""
+    """Return the comments that start a thread, except those by a bot or by the pull request's author."""
     if entries and not any("body" in entry or _has_comment_list(entry) for entry in entries):
         raise TypeError("no comments in it")  # `parse` reports it as JSON of the wrong kind
-    pull_requests = [entry for entry in entries if "comments" in entry or "reviews" in entry]
-    pull_request_authors = {_pull_request_name(entry): _author(entry) for entry in pull_requests}
+    sources = [_source(entry, first_entry=entries[0]) for entry in entries]
+    author_by_source = {
+        source: bots.name_of(_account(entry))
+        for entry, source in zip(entries, sources, strict=True)
+        if _is_pull_request(entry)
+    }
+    bot_names = bots.names_among(_account(comment) for entry in entries for comment in _comments_in(entry))
 
     comments = []
-    for entry in entries:
-        source = _source(entry, first_entry=entries[0])
+    for entry, source in zip(entries, sources, strict=True):
         for comment in _comments_in(entry):
-            if _is_reply_or_hidden(comment):
+            if "body" not in comment or _is_reply_or_hidden(comment):
                 continue
-            author = _author(comment)
-            is_by_pull_request_author = bool(author) and author == pull_request_authors.get(source)
-            if not is_by_pull_request_author:
-                comments.append(_parse_comment(comment, source))
+            author = bots.name_of(_account(comment))
+            if author and (author in bot_names or author == author_by_source.get(source)):
+                continue
+            comments.append(_parse_comment(comment, source))
     return comments
 
 
@@ -95,18 +131,40 @@ def _has_comment_list(entry: Json) -> bool:
     return not _LIST_KEYS.isdisjoint(entry)
 
 
+def _is_pull_request(entry: Json) -> bool:
+    """True for a pull request or a merge request. A discussion has a list too, but no author."""
+    return "iid" in entry or (_has_comment_list(entry) and bool(_account(entry)))
+
+
 def _comments_in(entry: Json) -> list[Json]:
+    """Return an entry's comments. Of a thread or a discussion, only the first is taken: the others are replies."""
     if not _has_comment_list(entry):
         return [entry]
-    comments = entry.get("comments") or []
-    reviews = entry.get("reviews") or []
-    notes = entry.get("notes") or []
-    return [*comments, *reviews, *notes[:1]]  # a discussion's later notes are replies
+    comments = _listed(entry, "comments")
+    for review in _listed(entry, "reviews"):
+        comments += [review, *_listed(review, "comments")]
+    for thread in _listed(entry, "reviewThreads"):
+        if thread_comments := _listed(thread, "comments"):
+            comments.append(thread | thread_comments[0])  # the file and lines may be only on the thread
+    for discussion in _listed(entry, "discussions", "Discussions"):
+        comments += _listed(discussion, "notes")[:1]
+    notes = _listed(entry, "notes", "Notes")
+    return comments + (notes if _is_pull_request(entry) else notes[:1])
+
+
+def _listed(entry: Json, *keys: str) -> list[Json]:
+    """Return the elements of the lists under `keys`. A key may hold no list, but null or a number of comments."""
+    return [element for key in keys if isinstance(entry.get(key), list) for element in entry[key]]
 
 
 def _is_reply_or_hidden(comment: Json) -> bool:
     """True for a reply, a note that GitLab itself wrote, or a comment that was hidden on GitHub."""
-    return bool(comment.get("in_reply_to_id") or comment.get("system") or comment.get("isMinimized"))
+    return bool(_field(comment, "in_reply_to_id", "replyTo", "system", "isMinimized"))
+
+
+def _field(entry: Json, *keys: str) -> Any:
+    """Return the value of the first of `keys` that has one, or None. Each API has its own name for a field."""
+    return next((entry[key] for key in keys if entry.get(key)), None)
 
 
 def _source(entry: Json, first_entry: Json) -> str:
@@ -122,7 +180,7 @@ def _source(entry: Json, first_entry: Json) -> str:
 
 def _pull_request_name(entry: Json) -> str:
     """Return a name such as "pr 12" for the pull request of an entry or a comment, or "" if it names none."""
-    if number := entry.get("number") or entry.get("noteable_iid"):  # GitHub's key, and GitLab's
+    if number := _field(entry, "number", "iid", "noteable_iid"):
         return SourceKind.PULL_REQUEST.source(number)
     for key in ("pull_request_url", "html_url", "url"):
         name = source_key(str(entry.get(key)))  # "pr 12" for a URL with "/pull/12" in it
@@ -133,9 +191,9 @@ def _pull_request_name(entry: Json) -> str:
     return ""
 
 
-def _author(entry: Json) -> str:
-    user = entry.get("user") or entry.get("author") or {}
-    return str(user.get("login") or user.get("username") or "")
+def _account(entry: Json) -> bots.Account:
+    """Return the account that wrote an entry or a comment. It is empty if the account was deleted."""
+    return _field(entry, "user", "author") or {}
 
 
 def _parse_comment(comment: Json, source: str) -> Comment:
@@ -148,7 +206,7 @@ def _parse_comment(comment: Json, source: str) -> Comment:
         code = redact.redact(gitlab_suggestion["from_content"].strip())
         suggestion = redact.redact(gitlab_suggestion["to_content"].strip())
     else:
-        code = redact.redact(_commented_lines(comment)[:_MAX_CODE_LENGTH])
+        code = redact.redact(_commented_lines(comment))[:_MAX_CODE_LENGTH]
         suggestion = _suggestion_block(body)
     return Comment(source, body, _path(comment), code, suggestion)
 
@@ -156,18 +214,18 @@ def _parse_comment(comment: Json, source: str) -> Comment:
 def _path(comment: Json) -> str:
     """Return the file that a comment is about, or "" for a comment on the whole pull request."""
     position = comment.get("position")  # an object on GitLab, but a number on GitHub
-    gitlab_path = position.get("new_path") if isinstance(position, dict) else None
+    gitlab_path = _field(position, "new_path", "newPath") if isinstance(position, dict) else None
     return str(comment.get("path") or gitlab_path or "")
 
 
 def _commented_lines(comment: Json) -> str:
     """Return the lines that a GitHub comment is on. They are the last lines of its diff hunk."""
-    hunk = (comment.get("diff_hunk") or "").splitlines()[1:]  # without the `@@` line
+    hunk = (_field(comment, "diff_hunk", "diffHunk") or "").splitlines()[1:]  # without the `@@` line
     new_lines = [line[1:] for line in hunk if line[:1] in ("", " ", "+")]  # the unchanged and the added ones
     # The hunk is from the commit that was reviewed. The `original_` line numbers refer to that commit too,
     # so they are preferred.
-    first = comment.get("original_start_line") or comment.get("start_line")
-    last = comment.get("original_line") or comment.get("line")
+    first = _field(comment, "original_start_line", "originalStartLine", "start_line", "startLine")
+    last = _field(comment, "original_line", "originalLine", "line")
     line_count = last - first + 1 if first and last else 1  # a comment on a single line has no start
     return textwrap.dedent("\n".join(new_lines[-line_count:])).strip()
 
@@ -178,22 +236,3 @@ def _suggestion_block(body: str) -> str:
         if fence["info"].startswith("suggestion"):  # the text after the opening backticks
             return textwrap.dedent(fence["code"]).strip()
     return ""
-
-
-def download(number: int, root: str) -> str:
-    """Return the JSON of a pull request and of its inline comments, for the GitHub repository at `root`."""
-    gh = shutil.which("gh")
-    if gh is None:
-        raise UserError("`gh` is not on PATH. Install it, or pass its JSON to --reviews.")
-
-    def run_gh(subcommand: str, *arguments: str) -> str:
-        process = subprocess.run(
-            [gh, subcommand, *arguments], cwd=root, capture_output=True, encoding="utf-8", errors="replace"
-        )
-        if process.returncode != 0:
-            raise UserError(f"`gh {subcommand}` failed for pull request {number}: {process.stderr.strip()}")
-        return process.stdout
-
-    pull_request = run_gh("pr", "view", str(number), "--json", "number,url,author,comments,reviews")
-    inline_comments = run_gh("api", "--paginate", f"repos/{{owner}}/{{repo}}/pulls/{number}/comments")
-    return f"{pull_request}\n{inline_comments}"

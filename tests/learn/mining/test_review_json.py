@@ -74,3 +74,114 @@ def test_a_gitlab_suggestion_on_a_file_of_secrets_is_dropped():
     suggestion = {"from_content": "DB=hunter2", "to_content": "DB=hunter3"}
     (comment,) = parse({"body": "Text", "position": {"new_path": ".env"}, "suggestions": [suggestion]})
     assert (comment.code, comment.suggestion) == ("", "")
+
+
+def said(body, author="reviewer", **fields):
+    """A comment on GitHub."""
+    return {"body": body, "author": {"login": author}} | fields
+
+
+def noted(body, author="reviewer", **fields):
+    """A note on GitLab."""
+    return {"body": body, "author": {"username": author}} | fields
+
+
+def nodes(*elements):
+    return {"nodes": elements, "pageInfo": {"hasNextPage": False}}
+
+
+def github_graphql(**fields):
+    return {"data": {"repository": {"pullRequest": {"number": 7, "author": WRITER} | fields}}}
+
+
+MERGE_REQUEST = {"iid": 7, "author": {"username": "writer"}, "reviewers": [{"username": "reviewer"}]}
+OWN_NOTE = noted("Mine", "writer", noteable_iid=7)
+FIRST_NOTE = noted("First", noteable_iid=7)
+DISCUSSIONS = [{"notes": [OWN_NOTE]}, {"notes": [FIRST_NOTE, noted("Reply")]}]
+SHAPES = {
+    "glab's notes": MERGE_REQUEST | {"Notes": [noted("added 1 commit", system=True), OWN_NOTE, FIRST_NOTE]},
+    "glab's discussions": MERGE_REQUEST | {"Discussions": DISCUSSIONS},
+    "a merge request and its discussions": [MERGE_REQUEST, DISCUSSIONS],
+    "a pull request from REST and its comments": [
+        {"number": 7, "user": WRITER, "body": "Description", "comments": 2},
+        [said("Mine", "writer", url="/pull/7"), said("First", url="/pull/7")],
+    ],
+    "GraphQL comments": github_graphql(comments=nodes(said("Mine", "writer"), None, said("First"))),
+    "GraphQL edges": github_graphql(comments={"edges": [{"node": said("First")}]}),
+    "GraphQL threads": github_graphql(
+        comments={"totalCount": 3}, reviewThreads=nodes({"comments": nodes(said("First"), said("Reply"))})
+    ),
+    "GraphQL reviews": github_graphql(
+        reviews=nodes({"comments": nodes(said("First"), said("Reply", replyTo={"id": "a"}))})
+    ),
+    "a GraphQL search": {"data": {"search": nodes({}, {"number": 7, "comments": nodes(said("First"))})}},
+    "GitLab's GraphQL": {
+        "data": {"project": {"mergeRequest": MERGE_REQUEST | {"notes": nodes(OWN_NOTE, noted("First"))}}}
+    },
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
+def test_each_shape_gives_the_reviewers_comment(shape):
+    assert [(comment.source, comment.body) for comment in parse(shape)] == [("pr 7", "First")]
+
+
+def test_a_graphql_thread_gives_its_file_and_lines():
+    first = said("Text", diffHunk="@@\n a()\n+b()\n+c()")
+    thread = {"path": "a.py", "originalStartLine": 2, "originalLine": 3, "comments": nodes(first)}
+    (comment,) = parse(github_graphql(reviewThreads=nodes(thread)))
+    assert (comment.path, comment.code) == ("a.py", "b()\nc()")
+
+
+def test_a_merge_request_with_no_notes_has_no_comments():
+    assert parse(MERGE_REQUEST | {"Notes": None}) == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        pytest.param(MERGE_REQUEST, "no comments in it", id="glab without --comments"),
+        pytest.param({"data": {"viewer": WRITER}}, "no comments in it", id="another query"),
+        pytest.param(
+            github_graphql(comments=None) | {"errors": [{"message": "Rate limit exceeded"}]},
+            "a.json holds an error from the API: Rate limit exceeded",
+            id="a failed query",
+        ),
+    ],
+)
+def test_an_answer_that_lacks_the_comments_is_an_error(entry, message):
+    with pytest.raises(UserError, match=message):
+        parse(entry)
+
+
+BOTS = {
+    "REST": {"login": "Copilot", "type": "Bot"},
+    "an app's login": {"login": "tidy[bot]"},
+    "GraphQL": {"login": "tidy", "__typename": "Bot"},
+    "marked by gh": {"login": "app/tidy", "is_bot": True},
+    "a common app from gh": {"login": "github-actions"},
+    "marked by GitLab": {"username": "tidy", "bot": True},
+    "a GitLab token": {"username": "project_12_bot_3f9a"},
+    "a service account": {"username": "service_account_3f9a"},
+    "a machine user": {"login": "ReleaseBot", "type": "User"},
+}
+PEOPLE = {
+    "a name that ends in bot": {"login": "talbot"},
+    "a name that starts with bot": {"login": "botond"},
+    "an app's name on GitLab": {"username": "claude"},
+    "a deleted account": None,
+}
+
+
+@pytest.mark.parametrize("author", BOTS.values(), ids=BOTS)
+def test_a_bots_comment_is_left_out(author):
+    assert parse({"body": "Text", "author": author}) == []
+
+
+@pytest.mark.parametrize("author", PEOPLE.values(), ids=PEOPLE)
+def test_a_persons_comment_is_kept(author):
+    assert len(parse({"body": "Text", "author": author})) == 1
+
+
+def test_an_app_is_known_from_its_inline_comment():
+    assert parse({"reviews": [said("Summary", "tidy")]}, said("Inline", "tidy[bot]")) == []

@@ -68,3 +68,8 @@ def test_praise_and_single_words_ask_for_nothing(body):
 def test_only_the_reviewers_prose_is_kept():
     (evidence,) = parse_body("> A quote\n<!-- bot -->Add a\nchangelog entry.\n```\ncode\n```")
     assert evidence.proposed.text == "Add a changelog entry."
+
+
+def test_a_file_that_is_not_utf8_is_refused_by_name(repo):
+    repo.write({"a.json": json.dumps(SUGGESTION).encode("utf-16")})
+    assert "a.json is not UTF-8" in repo.cli("mine", "--reviews", "a.json", code=2).stderr

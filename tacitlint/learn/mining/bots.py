@@ -1,0 +1,66 @@
+"""Tell bots from people among the authors of review comments."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+Account = dict[str, Any]  # a comment's `user` or `author`, in the JSON of GitHub or GitLab
+
+_BOT_NAME = re.compile(
+    r"""
+    (?:^|[-_])(?i:bot)(?:$|[-_\d])  # release-bot, and GitLab's project_12_bot_3f9a
+    | [a-z]Bot$                     # ReleaseBot
+    | ^service_account_ | ^(?:GitLabDuo|codecov-commenter|coveralls)$
+    """,
+    re.VERBOSE,
+)
+# `gh pr view` gives only the login of a comment's author, so the common apps are listed.
+_WELL_KNOWN_APPS = {
+    "chatgpt-codex-connector",
+    "claude",
+    "codecov",
+    "coderabbitai",
+    "copilot",
+    "copilot-pull-request-reviewer",
+    "cursor",
+    "dependabot",
+    "gemini-code-assist",
+    "github-actions",
+    "github-advanced-security",
+    "greptile-apps",
+    "mergify",
+    "netlify",
+    "pre-commit-ci",
+    "renovate",
+    "sonarcloud",
+    "sonarqubecloud",
+    "sourcery-ai",
+    "stale",
+    "vercel",
+}
+
+
+def name_of(account: Account) -> str:
+    """Return an account's name, without the "[bot]" that only GitHub's REST API adds to an app's name."""
+    return str(account.get("login") or account.get("username") or "").removesuffix("[bot]")
+
+
+def names_among(accounts: Iterable[Account]) -> set[str]:
+    """Return the names of the accounts that are bots."""
+    return {name_of(account) for account in accounts if _is_marked_as_bot(account) or _has_bot_name(account)}
+
+
+def _is_marked_as_bot(account: Account) -> bool:
+    return bool(
+        account.get("type") == "Bot"  # GitHub's REST API
+        or str(account.get("login")).endswith("[bot]")
+        or account.get("__typename") == "Bot"  # GitHub's GraphQL API
+        or account.get("is_bot")  # gh
+        or account.get("bot")  # GitLab
+    )
+
+
+def _has_bot_name(account: Account) -> bool:
+    if account.keys() == {"login"} and account["login"] in _WELL_KNOWN_APPS:
+        return True
+    return bool(_BOT_NAME.search(name_of(account)))
