@@ -23,8 +23,8 @@ Json = dict[str, Any]
 
 _NON_SPACE = re.compile(r"\S")
 _LIST_KEYS = {"comments", "reviews", "reviewThreads", "notes", "Notes", "discussions", "Discussions"}
-# An object with any of these is an entry. `iid` is the number of a merge request, which may come without notes.
-_ENTRY_KEYS = _LIST_KEYS | {"body", "iid"}
+_NUMBER_KEYS = {"number", "iid"}  # for a pull request's number, on GitHub and on GitLab
+_ENTRY_KEYS = _LIST_KEYS | _NUMBER_KEYS | {"body"}  # an object with none of these is only an envelope
 _MAX_BODY_LENGTH = 20_000
 _MAX_CODE_LENGTH = 2000
 
@@ -104,15 +104,16 @@ def _is_list_of_objects(value: Any) -> bool:
 
 def _reviewer_comments(entries: list[Json]) -> list[Comment]:
     """Return the comments that start a thread, except those by a bot or by the pull request's author."""
-    if entries and not any("body" in entry or _has_comment_list(entry) for entry in entries):
-        raise TypeError("no comments in it")  # `parse` reports it as JSON of the wrong kind
+    all_comments = [comment for entry in entries for comment in _comments_in(entry)]
+    if all_comments and not any("body" in comment for comment in all_comments):
+        raise TypeError("no comments in it: nothing has a `body`")  # `parse` reports it as the wrong JSON
+    bot_names = bots.names_among(_account(comment) for comment in all_comments)
     sources = [_source(entry, first_entry=entries[0]) for entry in entries]
     author_by_source = {
         source: bots.name_of(_account(entry))
         for entry, source in zip(entries, sources, strict=True)
         if _is_pull_request(entry)
     }
-    bot_names = bots.names_among(_account(comment) for entry in entries for comment in _comments_in(entry))
 
     comments = []
     for entry, source in zip(entries, sources, strict=True):
@@ -132,8 +133,11 @@ def _has_comment_list(entry: Json) -> bool:
 
 
 def _is_pull_request(entry: Json) -> bool:
-    """True for a pull request or a merge request. A discussion has a list too, but no author."""
-    return "iid" in entry or (_has_comment_list(entry) and bool(_account(entry)))
+    """True for a pull request or a merge request, with or without its comments."""
+    has_number = not _NUMBER_KEYS.isdisjoint(entry)
+    if _has_comment_list(entry):
+        return has_number or bool(_account(entry))  # a discussion has neither
+    return has_number and "body" not in entry
 
 
 def _comments_in(entry: Json) -> list[Json]:

@@ -106,6 +106,10 @@ SHAPES = {
         {"number": 7, "user": WRITER, "body": "Description", "comments": 2},
         [said("Mine", "writer", url="/pull/7"), said("First", url="/pull/7")],
     ],
+    "a pull request's author and its inline comments": [
+        {"number": 7, "author": WRITER},
+        [said("Mine", "writer", url="/pull/7"), said("First", url="/pull/7")],
+    ],
     "GraphQL comments": github_graphql(comments=nodes(said("Mine", "writer"), None, said("First"))),
     "GraphQL edges": github_graphql(comments={"edges": [{"node": said("First")}]}),
     "GraphQL threads": github_graphql(
@@ -142,6 +146,9 @@ def test_a_merge_request_with_no_notes_has_no_comments():
     [
         pytest.param(MERGE_REQUEST, "no comments in it", id="glab without --comments"),
         pytest.param({"data": {"viewer": WRITER}}, "no comments in it", id="another query"),
+        pytest.param(
+            github_graphql(comments=nodes({"bodyText": "Text"})), "nothing has a `body`", id="another field"
+        ),
         pytest.param(
             github_graphql(comments=None) | {"errors": [{"message": "Rate limit exceeded"}]},
             "a.json holds an error from the API: Rate limit exceeded",
