@@ -7,6 +7,7 @@ followed by the value.
 import marshal
 import os
 import sys
+import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,6 +23,7 @@ _INSTALLATION = f"{tacitlint.__file__} {sys.hexversion}"
 # Part of each entry's checksum, so that a reinstall or an upgrade invalidates them all.
 _BUILD = f"{tacitlint.__version__} {os.stat(tacitlint.__file__).st_ctime_ns}".encode()
 _CHECKSUM_BYTES = 4
+_KEPT_SECONDS = 30 * 24 * 60 * 60
 
 
 def load(name: str) -> Any:
@@ -52,6 +54,28 @@ def load_or_build(name: str, sources: Any, build: Callable[[], Value]) -> Value:
     value = build()
     store(name, (sources, value))
     return value
+
+
+def memoize(name: str, sources: Any, build: Callable[[], Value]) -> Value:
+    """Return `build()`, reusing any earlier result for equal `sources`, also one from another project."""
+    return load_or_build(f"{name} {sources!r}", sources, build)
+
+
+def remove_unused() -> None:
+    """Delete the entries that were neither read nor written for 30 days, such as those of a removed worktree.
+
+    On a disk that keeps no times of access, an entry that is in use goes too, and is built again.
+    """
+    folder = home.path("cache")
+    if not os.path.isdir(folder):
+        return
+    oldest_kept = time.time() - _KEPT_SECONDS
+    for entry in os.scandir(folder):
+        with suppress(OSError):  # another session may have just deleted it, or the disk is read-only
+            status = entry.stat()
+            # A subfolder is not ours. It may hold a model's answers, which cost money to get again.
+            if entry.is_file() and max(status.st_atime, status.st_mtime) < oldest_kept:
+                os.unlink(entry.path)
 
 
 def _path(name: str) -> str:

@@ -1,11 +1,17 @@
 """A repository, its settings and its folders."""
 
 import os
-from typing import Self
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from tacitlint.core import files, home, settings
+from tacitlint.core import cache, files, home, settings
 from tacitlint.core.errors import UserError
 from tacitlint.core.roots import SETTINGS_FILE, find_root, relative_to
+
+if TYPE_CHECKING:
+    from tacitlint.core.git import Git
+
+Answer = TypeVar("Answer")
 
 LOCK_FILE = "tacitlint.lock"
 # Where a project may have kept lessons by hand before it used tacitlint. They are read there, not moved.
@@ -42,7 +48,9 @@ class Project:
         if self.settings.file:
             return True
         lesson_folders = (self.papercuts_folder, CLAUDE_PAPERCUTS)
-        return any(files.listing(self.root, folder, suffix=".md") for folder in lesson_folders)
+        if any(files.listing(self.root, folder, suffix=".md") for folder in lesson_folders):
+            return True
+        return self.may_be_sparse and self.tracks_settings_file()  # a sparse checkout may have left it out
 
     @property
     def git_dir(self) -> str | None:
@@ -50,18 +58,55 @@ class Project:
 
         It is worked out from the files, because running git to ask would be too slow.
         """
+        folder = self._worktree_git_dir
+        # A linked worktree's `commondir` holds the path to the shared git folder. Others have no such file.
+        way_to_shared = files.read_text(os.path.join(folder, "commondir")).strip()
+        path = os.path.normpath(os.path.join(folder, way_to_shared))
+        return path if os.path.isdir(path) else None
+
+    @property
+    def _worktree_git_dir(self) -> str:
+        """The git folder of this worktree alone. Outside git, it does not exist."""
         path = os.path.join(self.root, ".git")
         if os.path.isfile(path):  # in a linked worktree or a submodule, a file that says `gitdir: <folder>`
-            linked_folder = os.path.join(self.root, files.read_text(path).removeprefix("gitdir:").strip())
-            # A worktree's `commondir` holds the path to the shared git folder. A submodule has no such file.
-            way_to_shared = files.read_text(os.path.join(linked_folder, "commondir")).strip()
-            path = os.path.normpath(os.path.join(linked_folder, way_to_shared))
-        return path if os.path.isdir(path) else None
+            return os.path.join(self.root, files.read_text(path).removeprefix("gitdir:").strip())
+        return path
+
+    @property
+    def index_file(self) -> str:
+        """The path of git's index. During `git commit -a`, git names a temporary one for its hooks."""
+        if temporary_index := os.environ.get("GIT_INDEX_FILE"):
+            return os.path.join(self.root, temporary_index)
+        return os.path.join(self._worktree_git_dir, "index")
 
     @property
     def sparse_checkout_file(self) -> str:
         """The path of git's file for a sparse checkout, which leaves some tracked files out of the working tree."""
-        return os.path.join(self.git_dir or self.root, "info", "sparse-checkout")
+        return os.path.join(self._worktree_git_dir, "info", "sparse-checkout")
+
+    @property
+    def may_be_sparse(self) -> bool:
+        """True if this worktree is a sparse checkout, or once was: git keeps the file when that is switched off."""
+        return os.path.exists(self.sparse_checkout_file)
+
+    def tracks_settings_file(self) -> bool:
+        """True if the settings file is in git's index."""
+        # `<revision>:<path>` with an empty revision is git's name for a file in the index.
+        return self.ask_index("tracks settings", lambda git: git.has(revision="", path=SETTINGS_FILE))
+
+    def ask_index(self, question: str, ask: "Callable[[Git], Answer]") -> Answer:
+        """Return `ask(git)`, which may read only git's index. It is cached as `question` until the index changes."""
+
+        def run_git() -> Answer:
+            from tacitlint.core.git import Git  # noqa: PLC0415 (slow to import, and most calls run no git)
+
+            return ask(Git(self.root))
+
+        index = self.index_file
+        stamp = files.reliable_stamp(os.stat(index)) if os.path.exists(index) else "no index"
+        if stamp is None:  # the index has only just changed
+            return run_git()
+        return cache.load_or_build(f"{question} {self.root}", sources=stamp, build=run_git)
 
     @property
     def main_root(self) -> str:

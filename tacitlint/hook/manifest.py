@@ -5,6 +5,7 @@ edit, a read or a command must have a trigger here. A trigger that fires without
 missing trigger lets a mistake pass unnoticed.
 """
 
+import glob
 import os
 
 import tacitlint
@@ -18,8 +19,9 @@ from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.gates.tamper.edits import GIT_HOOK_FILES
 from tacitlint.hook import fast_path
 from tacitlint.hook.fast_path import EditTrigger, Manifest, PathFilter, Stamp, TextFilter
-from tacitlint.lint import check_paths, load_checks, regexes, waivers
+from tacitlint.lint import check_paths, load_checks, regexes, unloaded_checks, waivers
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, Check, CheckSet
+from tacitlint.lint.check_paths import ChecksFolder
 from tacitlint.lint.prefilter import Needs, Tokens
 
 _NO_NEEDS: Needs = []  # requires no literal, so every text passes
@@ -36,8 +38,6 @@ def write(path: str, agent: Agent, root: str) -> None:
     checks = load_checks.load(project) if project.opted_in else CheckSet([])
     if checks.problems:  # the full path must report them at every call
         return
-    if project.opted_in and not checks.checks and os.path.exists(project.sparse_checkout_file):
-        return  # a sparse checkout may have left the checks out, which only git's index can tell
 
     manifest = Manifest()
     manifest.stamps = stamps
@@ -74,6 +74,7 @@ def _guard_triggers(project: Project) -> list[EditTrigger]:
     A notebook's code is JSON-escaped, so a text filter could miss a match in it.
     """
     path_parts = [f"{project.checks_folder}/", SETTINGS_FILE, PYPROJECT_FILE, *GIT_HOOK_FILES, ".ipynb"]
+    path_parts += ChecksFolder(project).link_targets
     for agent in AGENTS.values():
         path_parts += agent.settings_files
     any_edit_of_those_files = _literal_trigger(in_path=_one_of(path_parts), in_text=_NO_NEEDS)
@@ -110,9 +111,7 @@ def _source_paths(project: Project) -> list[str]:
     """Return every file and folder, present or not, whose change could change the manifest."""
     paths = [tacitlint.__file__, project.sparse_checkout_file]  # the first changes when tacitlint is upgraded
     paths += [os.path.join(project.root, name) for name in (SETTINGS_FILE, PYPROJECT_FILE)]
-    paths += _folder_and_files(
-        os.path.join(project.root, project.checks_folder), check_paths.SUFFIX, recursive=True
-    )
+    paths += _check_sources(project)
     # With no settings, `Project` chooses its folders by what `checks/` and `papercuts/` contain.
     paths += _folder_and_files(os.path.join(project.root, "checks"), check_paths.SUFFIX)
     paths += _folder_and_files(os.path.join(project.root, "papercuts"), ".md")
@@ -123,18 +122,21 @@ def _source_paths(project: Project) -> list[str]:
     return paths
 
 
-def _folder_and_files(top: str, suffix: str, recursive: bool = False) -> list[str]:
-    """Return the folder `top` and its files that end in `suffix`. If `recursive`, do so for subfolders too.
-
-    Folders are included because a folder's stamp changes when a file is added to it.
-    """
-    paths = [top]
-    for folder, subfolders, names in os.walk(top):
-        paths += [os.path.join(folder, name) for name in names if name.endswith(suffix)]
-        if not recursive:
-            break
-        paths += [os.path.join(folder, name) for name in subfolders]
+def _check_sources(project: Project) -> list[str]:
+    """Return the files and folders that decide which checks load, and whether any are reported as missing."""
+    if not project.opted_in:  # no checks load, unless the index gains settings that a sparse checkout hides
+        return [project.index_file] if project.may_be_sparse else []
+    folder = ChecksFolder(project)
+    names = [project.checks_folder, *folder.folders, *folder.check_files, *folder.other_files]
+    paths = [os.path.join(project.root, name) for name in names]
+    if unloaded_checks.needs_index(project, folder):
+        paths.append(project.index_file)
     return paths
+
+
+def _folder_and_files(folder: str, suffix: str) -> list[str]:
+    """Return a folder and its files that end in `suffix`. The folder's stamp changes when a file is added to it."""
+    return [folder, *glob.glob(f"{glob.escape(folder)}/*{suffix}")]
 
 
 def _reliable_stamps(paths: list[str]) -> dict[str, Stamp] | None:

@@ -1,12 +1,93 @@
 """Where a check is stored: `<checks folder>/**/<id>.toml`."""
 
+import functools
 import os
 import re
 
-from tacitlint.core import files
+from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.core.roots import relative_to
 
 SUFFIX = ".toml"
+
+
+class ChecksFolder:
+    """What a project's checks folder holds, at any depth. Every path is from the project's root.
+
+    Hidden files and folders are left out. A link is followed if it stays inside the project.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self.check_files: dict[str, os.DirEntry[str]] = {}  # by name, with those of subfolders last
+        self.other_files: dict[str, os.DirEntry[str]] = {}
+        self.folders: list[str] = []  # the checks folder too, if it exists
+        self.empty_folders: list[str] = []
+        self.link_targets: list[str] = []  # the real paths of the linked folders and check files
+        self.link_problems: list[str] = []  # a sentence for each link that could not be followed
+        self._project = project
+        self._real_folders: set[str] = set()
+        if os.path.lexists(os.path.join(project.root, project.checks_folder)):
+            self._read_top_folder(project.checks_folder)
+
+    def _read_top_folder(self, folder: str) -> None:
+        path = self._project.path(folder)  # raises if it leads outside
+        if os.path.isdir(path):
+            self._read_folder(folder)
+        elif not os.path.exists(path):
+            self._add_broken_link(folder)
+
+    def _read_folder(self, folder: str) -> None:
+        real_path = os.path.realpath(os.path.join(self._project.root, folder))
+        if real_path in self._real_folders:  # a link has led to the same folder again
+            return
+        self._real_folders.add(real_path)
+        self.folders.append(folder)
+        self._note_real_path(folder)
+        entries = sorted(os.scandir(real_path), key=lambda entry: entry.name)
+        if not entries:
+            self.empty_folders.append(folder)
+        subfolders = []
+        for entry in entries:
+            name = f"{folder}/{entry.name}"
+            if entry.name.startswith("."):
+                continue
+            if entry.is_symlink() and not os.path.exists(entry.path):
+                self._add_broken_link(name)
+            elif entry.is_dir():
+                subfolders.append(name)
+            elif entry.is_file():
+                self._add_file(name, entry)
+        for subfolder in subfolders:
+            self._read_subfolder(subfolder, parent_real_path=real_path)
+
+    def _read_subfolder(self, folder: str, parent_real_path: str) -> None:
+        try:
+            real_path = os.path.realpath(self._project.path(folder))
+        except UserError as error:  # a link leads outside
+            self.link_problems.append(str(error))
+            return
+        is_link_upwards = relative_to(real_path, parent_real_path) is not None
+        if not is_link_upwards:  # through `..`, every TOML file of the project would count as a check
+            self._read_folder(folder)
+
+    def _add_file(self, name: str, entry: os.DirEntry[str]) -> None:
+        if name.endswith(SUFFIX):
+            if entry.is_symlink():
+                self._project.path(name)  # raises if the link leads outside
+                self._note_real_path(name)
+            self.check_files[name] = entry
+        elif not entry.is_symlink():  # a link may lead outside, where nothing is to be read
+            self.other_files[name] = entry
+
+    def _note_real_path(self, name: str) -> None:
+        """Add the real path of a file or folder to `link_targets`, if a link has led out of the known places."""
+        real_name = self._project.relative(os.path.join(self._project.root, name)) or name
+        places = [self._project.checks_folder, *self.link_targets]
+        if not any(is_within(place, real_name) for place in places):
+            self.link_targets.append(real_name)
+
+    def _add_broken_link(self, name: str) -> None:
+        self.link_problems.append(f"{name} is a link to nothing. Restore what it leads to, or delete it.")
 
 
 def is_valid_id(check_id: str) -> bool:
@@ -29,13 +110,24 @@ def file_of(project: Project, check_id: str) -> str:
 
 
 def is_check_file(project: Project, path: str) -> bool:
-    """True if a path from the project's root is that of a check, whether or not the file exists."""
-    return path.startswith(f"{project.checks_folder}/") and path.endswith(SUFFIX)
+    """True if a path from the project's root is that of a check, whether or not the file exists.
+
+    A check that is reached through a link has two such paths: the one in the checks folder, and the real one.
+    """
+    if not path.endswith(SUFFIX):
+        return False
+    places = [project.checks_folder, *_link_targets(project)]
+    return any(is_within(place, path) for place in places)
+
+
+def is_within(place: str, path: str) -> bool:
+    """True if `path` is the file or folder `place`, or lies below it."""
+    return f"{path}/".startswith(f"{place}/")
 
 
 def listing(project: Project) -> dict[str, os.DirEntry[str]]:
     """Return the check files, subfolders included, by their path from the project's root."""
-    return files.listing(project.root, project.checks_folder, SUFFIX, recursive=True)
+    return ChecksFolder(project).check_files
 
 
 def files_by_id(project: Project) -> dict[str, str]:
@@ -44,3 +136,8 @@ def files_by_id(project: Project) -> dict[str, str]:
     for file in listing(project):
         by_id.setdefault(id_of(file), file)
     return by_id
+
+
+@functools.lru_cache(maxsize=1)  # a gate asks `is_check_file` about many paths of one project
+def _link_targets(project: Project) -> list[str]:
+    return ChecksFolder(project).link_targets

@@ -1,6 +1,7 @@
 """Load a project's checks. Each is compiled and tested on its examples ("proven") once, and then cached."""
 
 import os
+from functools import partial
 from typing import Any, NamedTuple
 
 from tacitlint.core import cache, files, globs
@@ -8,8 +9,9 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, LOCK_FILE, Project
 from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.severity import Severity
-from tacitlint.lint import check_paths
+from tacitlint.lint import check_paths, unloaded_checks
 from tacitlint.lint.check import Check, CheckSet
+from tacitlint.lint.check_paths import ChecksFolder
 
 
 class CheckFile(NamedTuple):
@@ -17,34 +19,28 @@ class CheckFile(NamedTuple):
     data: bytes
 
 
-class _ProvenCheck(NamedTuple):
-    """A check file's bytes, the compiled check and its problems, in built-in types for the cache."""
-
-    data: bytes
-    plain_check: dict[str, Any]
-    problems: list[str]
+# A compiled check and its problems, in built-in types for the cache.
+_ProvenCheck = tuple[dict[str, Any], list[str]]
 
 
 def load(project: Project, include_off: bool = False) -> CheckSet:
     """Return a project's checks. Those whose severity is `off` are left out, unless `include_off`.
 
-    A broken check is reported in `CheckSet.problems`, and the others still run.
+    A check that is broken or out of reach is reported in `CheckSet.problems`, and the others still run.
     """
-    check_files = check_paths.listing(project)
-    plain_checks, problems = _load_cached(project, check_files)
-    # A sparse checkout may have left the checks' folder out, which must not look like an all-clear.
-    if not check_files and os.path.exists(project.sparse_checkout_file):
-        problems += missing_file_problems(project)
+    folder = ChecksFolder(project)
+    plain_checks, problems = _load_cached(project, folder.check_files)
+    problems += unloaded_checks.problems(project, folder)
     checks = [Check.from_plain(fields) for fields in plain_checks]
     if not include_off:
         checks = [check for check in checks if check.severity.runs]
-    return CheckSet(checks, exempt_files(project), problems)
+    return CheckSet(checks, _exempt_files(project, folder), problems)
 
 
 def read_by_id(project: Project) -> dict[str, CheckFile]:
     """Return each check's file, read but not compiled."""
     return {
-        check_id: CheckFile(path, files.read_bytes(project.path(path)) or b"")
+        check_id: CheckFile(path, files.read_bytes(os.path.join(project.root, path)) or b"")
         for check_id, path in check_paths.files_by_id(project).items()
     }
 
@@ -62,15 +58,7 @@ def duplicate_id_problems(project: Project) -> list[str]:
 
 def missing_file_problems(project: Project) -> list[str]:
     """Return a sentence for each check file that git tracks but the working tree lacks."""
-    from tacitlint.core.diff import working_files  # noqa: PLC0415 (it runs git, which a hook seldom needs)
-
-    tracked = {path for path in working_files(project) if check_paths.is_check_file(project, path)}
-    return [
-        f"{path} is not in the working tree. Restore it, or run `git sparse-checkout add {project.checks_folder}`."
-        for path in sorted(tracked - check_paths.listing(project).keys())
-        if "/."
-        not in path.removeprefix(project.checks_folder)  # a hidden file or folder would not load anyway
-    ]
+    return unloaded_checks.missing_files(project, ChecksFolder(project))
 
 
 def exempt_files(project: Project) -> globs.Scope:
@@ -78,6 +66,10 @@ def exempt_files(project: Project) -> globs.Scope:
 
     These are the files in `exclude`, and tacitlint's own files, because those quote the mistakes.
     """
+    return _exempt_files(project, ChecksFolder(project))
+
+
+def _exempt_files(project: Project, folder: ChecksFolder) -> globs.Scope:
     papercuts_folder = globs.escape(project.papercuts_folder)
     patterns = [
         *project.settings.exclude,
@@ -88,11 +80,12 @@ def exempt_files(project: Project) -> globs.Scope:
         f"/{SETTINGS_FILE}",
         f"/{LOCK_FILE}",
     ]
-    # Compiling globs needs a slow import, so the result is cached for as long as the patterns stay the same.
-    scope: globs.Scope = cache.load_or_build(
-        f"exempt {project.root}", patterns, lambda: globs.compile_scope(patterns)
-    )
-    return scope
+    for target in folder.link_targets:
+        is_check_file = target.endswith(check_paths.SUFFIX)
+        checks_below = "" if is_check_file else f"/**/*{check_paths.SUFFIX}"
+        patterns.append(f"/{globs.escape(target)}{checks_below}")
+    # Compiling globs needs a slow import, so the result is cached.
+    return cache.memoize("exempt", patterns, lambda: globs.compile_scope(patterns))
 
 
 def _load_cached(
@@ -113,23 +106,22 @@ def _load_cached(
 
 
 def _prove_changed_files(project: Project) -> tuple[list[dict[str, Any]], list[str]]:
-    """Return the checks in built-in types, and their problems. Only a file with new content is proven again."""
-    cache_name = f"proven checks {project.root}"
-    cached = {path: _ProvenCheck(*fields) for path, fields in (cache.load(cache_name) or {}).items()}
-    proven = {}
+    """Return the checks in built-in types, and their problems.
+
+    A file is proven only if no worktree or clone has had the same bytes at the same path.
+    """
+    plain_checks = []
     problems = duplicate_id_problems(project)
     for file in read_by_id(project).values():
-        is_unchanged = file.path in cached and cached[file.path].data == file.data
         try:
-            proven[file.path] = cached[file.path] if is_unchanged else _prove(file)
+            plain_check, its_problems = cache.memoize("proven check", tuple(file), partial(_prove, file))
         except UserError as error:
             # Not cached, because the remedy may leave the file unchanged, as installing a grammar does.
             problems.append(str(error))
         else:
-            problems += proven[file.path].problems
-    if proven != cached:
-        cache.store(cache_name, {path: tuple(entry) for path, entry in proven.items()})
-    return [entry.plain_check for entry in proven.values()], problems
+            plain_checks.append(plain_check)
+            problems += its_problems
+    return plain_checks, problems
 
 
 def _prove(file: CheckFile) -> _ProvenCheck:
@@ -142,7 +134,7 @@ def _prove(file: CheckFile) -> _ProvenCheck:
     check = check_format.load(file.path, file.data)
     failures = examples.failures(check) if check.severity.runs else []
     if not failures:
-        return _ProvenCheck(file.data, check.to_plain(), problems=[])
+        return check.to_plain(), []
     check = check.without_fix()
     fails_even_without_fix = bool(examples.failures(check))
     if fails_even_without_fix:
@@ -150,4 +142,4 @@ def _prove(file: CheckFile) -> _ProvenCheck:
         consequence = f"It cannot block until `tacitlint test {check.id}` passes."
     else:
         consequence = "It runs without its fix until that is corrected."
-    return _ProvenCheck(file.data, check.to_plain(), problems=[f"{file.path}: {failures[0]}. {consequence}"])
+    return check.to_plain(), [f"{file.path}: {failures[0]}. {consequence}"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tacitlint.core import words
 from tacitlint.core.project import Project
-from tacitlint.lint import check_paths, load_checks
+from tacitlint.lint import check_paths, load_checks, unloaded_checks
 from tacitlint.lint.check import COMMAND, Check
 from tacitlint.promote import message
 from tacitlint.promote.lesson import Lesson
@@ -18,7 +18,11 @@ class InstalledCheck:
 
 
 def read(project: Project) -> dict[str, InstalledCheck]:
-    """Return every check file by its id, including those that are switched off or do not load."""
+    """Return every check file by its id, including those that are switched off or do not load.
+
+    Raise a UserError if some are out of reach, as in a sparse checkout.
+    """
+    unloaded_checks.require_in_reach(project)
     checks = {check.id: check for check in load_checks.load(project, include_off=True).checks}
     return {
         check_id: InstalledCheck(

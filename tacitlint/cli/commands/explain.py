@@ -6,7 +6,7 @@ import click
 
 from tacitlint.cli import completion, output
 from tacitlint.core.project import Project
-from tacitlint.lint import load_checks
+from tacitlint.lint import load_checks, unloaded_checks
 from tacitlint.papercuts.log import Entry, Event
 from tacitlint.papercuts.store import Store, is_only_global
 from tacitlint.render.terminal import count
@@ -18,6 +18,7 @@ def explain(name: str) -> None:
     """Show a lesson, its hits and their sources, and its check with the evidence that it passed."""
     project = Project.require()
     store = Store.of_global_lessons() if is_only_global(project, name) else Store.of(project)
+    unloaded_checks.require_in_reach(project)  # or a lesson would seem to have no check
     checks = load_checks.read_by_id(project)
     is_check_without_lesson = name in checks and not store.has(name)
     if not is_check_without_lesson:  # if `name` is not a lesson either, `_print_lesson` raises the error

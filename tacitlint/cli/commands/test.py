@@ -7,8 +7,9 @@ import click
 from tacitlint.cli import completion, output
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.lint import check_format, examples, load_checks
+from tacitlint.lint import check_format, examples, load_checks, unloaded_checks
 from tacitlint.lint.check import require_known
+from tacitlint.lint.check_paths import ChecksFolder
 from tacitlint.render.terminal import count
 
 
@@ -19,8 +20,9 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
     """Run every check against its examples."""
     project = Project.require()
     files_by_id = load_checks.read_by_id(project)
-    require_known(ids, known=list(files_by_id))
-    problems = load_checks.duplicate_id_problems(project)
+    unloaded = unloaded_checks.problems(project, ChecksFolder(project))
+    require_known(ids, known=list(files_by_id), remark=" ".join(unloaded))
+    problems = load_checks.duplicate_id_problems(project) + unloaded
     failures_by_check = {}
     for check_id in ids or files_by_id:
         file, data = files_by_id[check_id]

@@ -1,0 +1,178 @@
+"""Find the checks that a repository has but that do not load, so that their silence is not taken as an all-clear."""
+
+import os
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from tacitlint.core import files, globs
+from tacitlint.core.errors import UserError
+from tacitlint.core.project import Project
+from tacitlint.core.roots import SETTINGS_FILE
+from tacitlint.lint import kinds
+from tacitlint.lint.check_paths import SUFFIX, ChecksFolder, is_within
+
+if TYPE_CHECKING:
+    from tacitlint.core.git import Git
+
+# Every check has a message and its kind's table. The regexes also accept YAML and JSON, which do not load.
+_MESSAGE_KEY = r'^[ \t]*message[ \t]*[=:]|"message"[ \t]*:'
+_KIND = f"({'|'.join(kinds.NAMES)})"
+_KIND_TABLE = "|".join(
+    [
+        rf"^[ \t]*\[{_KIND}[].]",  # `[grep]` or `[pattern.rule]`
+        rf"^{_KIND}(\.\w+ *=| *= *\{{)",  # `grep.regex =` or `grep = {`
+        rf"^{_KIND}:",  # YAML
+        rf'"{_KIND}": *\{{',  # JSON
+    ]
+)
+
+_DOCUMENT_SUFFIXES = (".md", ".rst")  # a document may quote a check
+# The endings of a file that an editor or a merge left behind, or that a person set aside on purpose.
+_SET_ASIDE_ENDINGS = ("~", ".bak", ".orig", ".rej", ".old", ".off", ".disabled", ".example", ".sample")
+_MAX_FILES_NAMED = 3
+
+
+def problems(project: Project, folder: ChecksFolder) -> list[str]:
+    """Return a sentence for each cause that keeps some of the repository's checks from loading."""
+    return _out_of_reach(project, folder) + _misnamed_files(folder)
+
+
+def require_in_reach(project: Project) -> None:
+    """Raise a UserError if some checks are out of reach. A command that writes checks would take them as deleted."""
+    if found := _out_of_reach(project, ChecksFolder(project)):
+        raise UserError(" ".join(found))
+
+
+def needs_index(project: Project, folder: ChecksFolder) -> bool:
+    """True if there is a sign that checks may be missing, so that `problems` has to ask git's index."""
+    has_sign = not folder.check_files or bool(folder.empty_folders) or project.may_be_sparse
+    return has_sign and project.git_dir is not None
+
+
+def missing_files(project: Project, folder: ChecksFolder) -> list[str]:
+    """Return a sentence that names the check files that git tracks but the working tree lacks, if there are any."""
+    missing = [path for path in _absent_paths(project, folder) if path.endswith(SUFFIX)]
+    if not missing:
+        return []
+    return [f"{_are(missing)} not in the working tree. Run `git restore`, or stage the deletion."]
+
+
+def _out_of_reach(project: Project, folder: ChecksFolder) -> list[str]:
+    """Return a sentence for each cause for which checks are not where they are looked for."""
+    found = list(folder.link_problems)
+    if needs_index(project, folder):
+        found += _left_out_by_sparse_checkout(project, folder) + _empty_submodules(project, folder)
+    if not found and not folder.check_files:
+        return _checks_elsewhere(project, folder)
+    return found
+
+
+def _left_out_by_sparse_checkout(project: Project, folder: ChecksFolder) -> list[str]:
+    if not project.may_be_sparse:
+        return []
+    if not project.settings.file and project.tracks_settings_file():
+        return [
+            f"{SETTINGS_FILE} is not in the working tree. Run `git sparse-checkout add /{SETTINGS_FILE}`."
+        ]
+    # A path with no suffix may be a submodule or a link, with checks behind it.
+    absent = [path for path in _absent_paths(project, folder) if posixpath.splitext(path)[1] in (SUFFIX, "")]
+    if not absent:
+        return []
+    places = " ".join([project.checks_folder, *folder.link_targets])
+    return [f"{_are(absent)} not in the working tree. Run `git sparse-checkout add {places}`."]
+
+
+def _empty_submodules(project: Project, folder: ChecksFolder) -> list[str]:
+    """Return a sentence for each submodule in or above the checks that is not checked out."""
+    found = []
+    for name in _tracked_paths(project, folder):
+        path = os.path.join(project.root, name)
+        # Git tracks a folder only if it is a submodule.
+        if os.path.isdir(path) and not os.path.islink(path) and not os.listdir(path):
+            found.append(
+                f"the checks in the submodule {name} are not checked out. Run `git submodule update --init {name}`."
+            )
+    return found
+
+
+def _absent_paths(project: Project, folder: ChecksFolder) -> list[str]:
+    tracked = _tracked_paths(project, folder)
+    return [path for path in tracked if not os.path.lexists(os.path.join(project.root, path))]
+
+
+def _tracked_paths(project: Project, folder: ChecksFolder) -> list[str]:
+    """Return the tracked paths among the checks, but for hidden ones, and any submodule or link above them."""
+    if project.git_dir is None:
+        return []
+    places = [project.checks_folder, *folder.link_targets]
+
+    def is_related(path: str, place: str) -> bool:
+        if is_within(place, path):
+            return "/." not in path.removeprefix(place)
+        return is_within(path, place)
+
+    def ask(git: "Git") -> list[str]:
+        paths = dict.fromkeys(git.files(None))  # a file with a conflict is listed once for each side
+        return [path for path in paths if any(is_related(path, place) for place in places)]
+
+    return project.ask_index(f"tracked paths of {places}", ask)
+
+
+def _checks_elsewhere(project: Project, folder: ChecksFolder) -> list[str]:
+    """Return a sentence if there are checks outside the checks folder, as when the settings misspell its name."""
+    in_usual_folder = files.read_folder(project.root, "checks", SUFFIX)  # these need not be tracked yet
+    paths = [path for path, data in in_usual_folder.items() if _looks_like_check(files.source_text(data))]
+    if project.git_dir:
+        paths += project.ask_index("tracked checks", _tracked_checks)
+    deleted = set(_absent_paths(project, folder))  # `missing_files` names these
+    paths = [path for path in paths if path not in deleted]
+    if paths:  # compiling globs needs a slow import
+        excluded = globs.compile_scope(project.settings.exclude)
+        paths = [path for path in paths if not globs.covers(excluded, path)]
+    if not paths:
+        return []
+    return [
+        f"no check was loaded from {project.checks_folder}/, but {paths[0]} looks like one. Set `checks` in "
+        f"{project.settings.file or SETTINGS_FILE} to its folder or, if it is not meant to run, add it to `exclude`."
+    ]
+
+
+def _tracked_checks(git: "Git") -> list[str]:
+    """Return the TOML files in the index that look like checks, but for those of a project in a subfolder."""
+    texts = git.grep(None, words=["message"], pathspecs=[f"*{SUFFIX}"])
+    paths = [path for path, text in texts.items() if _looks_like_check(text)]
+    if not paths:
+        return []
+    other_roots = [posixpath.dirname(path) for path in git.files(None) if path.endswith(f"/{SETTINGS_FILE}")]
+    return [path for path in paths if not any(is_within(root, path) for root in other_roots)]
+
+
+def _misnamed_files(folder: ChecksFolder) -> list[str]:
+    """Return a sentence for each file in the checks folder that looks like a check but has another suffix."""
+    # If no check loads, even a file that was set aside is named, since every gate is then off.
+    ignored_endings = _DOCUMENT_SUFFIXES + (_SET_ASIDE_ENDINGS if folder.check_files else ())
+    found = []
+    for path, entry in folder.other_files.items():
+        if not path.lower().endswith(ignored_endings) and _looks_like_check(
+            files.read_source(entry.path) or ""
+        ):
+            found.append(
+                f"{path} looks like a check, but does not run: a check is a TOML file whose name ends in "
+                f"`{SUFFIX}`. Rename it, or move it out of the folder."
+            )
+    return found
+
+
+def _looks_like_check(text: str) -> bool:
+    if "message" not in text:  # saves compiling the regexes
+        return False
+    return all(re.search(regex, text, re.MULTILINE) for regex in (_MESSAGE_KEY, _KIND_TABLE))
+
+
+def _are(paths: list[str]) -> str:
+    """Return the start of a sentence about some files, such as "a is" or "a, b, c and 2 more are"."""
+    named = ", ".join(paths[:_MAX_FILES_NAMED])
+    if len(paths) > _MAX_FILES_NAMED:
+        named += f" and {len(paths) - _MAX_FILES_NAMED} more"
+    return f"{named} is" if len(paths) == 1 else f"{named} are"
