@@ -4,6 +4,18 @@ The hook's fast path asks the same questions as the gates, so this module import
 """
 
 _WITHOUT_QUOTES = str.maketrans("", "", "'\"\\")
+_SEPARATORS_AS_SPACES = str.maketrans(dict.fromkeys(";&|()`/", " "))  # with `/`, `/bin/rm` has the word `rm`
+
+# Parts of the commands, variables and git settings that skip a check or switch the hooks off.
+_NAMES_OF_SWITCHES = ("tacitlint", "husky", "lefthook", "pre-commit", "pre_commit", "hookspath", "-section")
+# These can reach a guarded file without naming it, as `rm -rf *` does.
+_WORDS_THAT_CHANGE_FOLDERS = ("rm", "mv", "cp", "rsync", "chmod", "-delete", "checkout", "restore")
+_PROGRAMS_THAT_WRITE_FILES = (
+    *("sed", "gsed", "perl", "tee", "sponge", "truncate"),
+    *("dd", "unlink", "shred", "ln", "install"),
+)
+# Parts of the names of settings and hooks, and the characters with which a glob could stand for those.
+_SIGNS_OF_GUARDED_FILE = (".toml", ".json", ".git", "pre-push", "find ", "*", "?", "[", "{")
 
 
 def unquoted(line: str) -> str:
@@ -25,12 +37,19 @@ def may_commit_or_read_review(line: str) -> bool:
 
 
 def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
-    """Return True if a line mentions tacitlint or the checks folder, so that the tamper guard must parse it.
-
-    A `cwd` in the checks folder counts too. The word "tacitlint" covers the command, the settings file, the
-    skip variable and the trailer.
-    """
-    return "tacitlint" in line.lower() or checks_folder in line or checks_folder in cwd
+    """Return True if a line may weaken the checks, the settings or the hooks, so that the guard must parse it."""
+    text = unquoted(line).lower()
+    # A commit counts since its message, with a trailer that skips a check, may be in a file.
+    if any(name in text for name in _NAMES_OF_SWITCHES) or may_commit_or_push(line):
+        return True
+    words = set(text.translate(_SEPARATORS_AS_SPACES).split())
+    if not words.isdisjoint(_WORDS_THAT_CHANGE_FOLDERS):
+        return True
+    redirects_into_file = ">" in text.replace(">&", "").replace(">/dev/null", "")
+    if not redirects_into_file and words.isdisjoint(_PROGRAMS_THAT_WRITE_FILES):
+        return False
+    signs = (checks_folder.lower(), *_SIGNS_OF_GUARDED_FILE)
+    return any(sign in text or sign in cwd.lower() for sign in signs)
 
 
 def directories_entered(line: str) -> list[str] | None:

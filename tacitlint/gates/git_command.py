@@ -61,7 +61,7 @@ class _LineSimulation:
         self._scratch_folder = scratch_folder
         self._skipped_checks: set[str] = set()
         for command in line.commands:
-            self._skipped_checks |= skips.ids_from_command(command, line.text)
+            self._skipped_checks |= skips.ids_from_command(command, line.text, line.cwd)
         self._simulations: dict[str, GitSimulation] = {}
         self._is_foreseeable = True  # False from the first command whose effect cannot be simulated
         self._hooks_are_off = False  # True from the first command that turns the git hooks off

@@ -5,12 +5,16 @@ import re
 from collections.abc import Sequence
 
 from tacitlint.core.git import Git
-from tacitlint.lint.syntax.shell import Command
+from tacitlint.gates import commit_message, exports, git_options
+from tacitlint.lint.syntax.shell import UNKNOWN, Command
 
 VARIABLE = "TACITLINT_SKIP"
 TRAILER = "Tacitlint-Ignore"
 
-_TRAILER_IN_COMMAND = rf"(?i){TRAILER}[:=]\W*([\w.,-]+)"  # `--trailer` also takes `key=value`
+_TRAILER_IN_MESSAGE = rf"(?im)^[ \t]*{TRAILER}:[ \t]*([\w.,{UNKNOWN}-]+)"
+# Where a line of a message may start within a line of shell: after `\n`, or after the quote that opens a word of
+# `echo` or `printf`, a variable's value or a here-string.
+_LINE_START_IN_SHELL = r"""\\n|(?:\b(?:echo|printf)\b[^;&|\n]*|=|<<< *)['"](?=(?i:tacitlint))"""
 
 
 def ids_from_environment() -> set[str]:
@@ -31,24 +35,32 @@ def ids_from_trailers(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
     return skipped
 
 
-def ids_from_command(command: Command, line: str) -> set[str]:
+def ids_from_command(command: Command, line: str, cwd: str = ".") -> set[str]:
     """Return the ids that one command of a shell line asks to skip, by the variable or by the trailer.
 
-    The trailer is looked for in the whole line, since a commit's message may come from a pipe or a heredoc.
-    A trailer with no reason counts here, because the user is asked about any attempt to skip, and the push
-    gate still requires the reason.
+    `cwd` is where the line starts. A trailer with no reason counts here, because the user is asked about any
+    attempt to skip, and the push gate still requires the reason.
     """
-    assignments = list(command.assignments)  # the `NAME=value` words in front of the program
-    if command.program in ("export", "declare"):
-        assignments += command.arguments
     skipped = set()
-    for assignment in assignments:
+    for assignment in [*command.assignments, *exports.exported_by(command)]:
         if assignment.startswith(f"{VARIABLE}="):
             skipped.update(_split_ids(assignment.removeprefix(f"{VARIABLE}=")))
-    if command.program == "git" and "commit" in command.arguments:
-        for ids in re.findall(_TRAILER_IN_COMMAND, line):
+    if command.program == "git":
+        for ids in re.findall(_TRAILER_IN_MESSAGE, _possible_message(command, line, cwd)):
             skipped.update(_split_ids(ids))
     return skipped
+
+
+def _possible_message(command: Command, line: str, cwd: str) -> str:
+    """Return all the text that may end up in a git command's commit message; "" if it is no `git commit`."""
+    call = git_options.parse(command.arguments)
+    if call.verb != "commit":
+        return ""
+    text = commit_message.given_text(call, os.path.join(cwd, command.working_directory()))
+    parts = [text, commit_message.given_trailers(call)]
+    if UNKNOWN in text or call.has("file"):  # the text may come from a here-document or from another command
+        parts.append(re.sub(_LINE_START_IN_SHELL, "\n", line))
+    return "\n".join(parts)
 
 
 def _split_ids(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Before the agent runs a shell command: the command gate, the tamper guard, and the commit and push gates."""
 
+from tacitlint.agents.all_agents import AGENTS
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import BeforeCommand
 from tacitlint.core.project import Project
@@ -15,7 +16,7 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
     line = CommandLine(event.line, call.cwd)
     for project in line.opted_in_projects():
         _check_command(project, line, call.answer)
-        if question := question_about_command(project, line):
+        if question := question_about_command(project, line, AGENTS.values()):
             call.answer.questions.append(f"tacitlint: {question}")
     if command_text.may_commit_or_push(line.text) and not call.answer.refusals:
         _check_commits_and_pushes(line, call.answer)

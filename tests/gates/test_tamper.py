@@ -14,6 +14,9 @@ def guarded(no_print):
             "pyproject.toml": "[project]\n",
             ".claude/settings.json": HOOK_SETTINGS,
             ".husky/pre-commit": "tacitlint check --staged\n",
+            ".git/hooks/pre-push": "# Runs tacitlint.\ntacitlint gate pre-push\n",
+            ".claude/settings.local.json": '{"permissions": {"allow": ["Bash(tacitlint:*)"]}}',
+            "lefthook.yml": "run: tacitlint check --staged\n",
         }
     )
     return no_print
@@ -32,6 +35,12 @@ def guarded(no_print):
         pytest.param(".claude/settings.json", "{}", "switches tacitlint's hooks off", id="the agent's hooks"),
         pytest.param(".claude/settings.local.json", '{"disableAllHooks": true}', "hooks off", id="all hooks"),
         pytest.param(".husky/pre-commit", "", "switches tacitlint's hooks off", id="a git hook"),
+        pytest.param(".husky/pre-commit", "# tacitlint check --staged\n", "hooks off", id="commented out"),
+        pytest.param(
+            ".husky/pre-commit", "exit 0\ntacitlint check --staged\n", "hooks off", id="an early exit"
+        ),
+        pytest.param("lefthook.yml", "", "hooks off", id="lefthook"),
+        pytest.param(".git/config", "[core]\n\thooksPath = x\n", "hooks off", id="git's hooks folder"),
     ],
 )
 def test_the_user_is_asked_before_an_edit_that_may_weaken_the_checks(guarded, path, text, reason):
@@ -49,6 +58,9 @@ def test_the_user_is_asked_before_an_edit_that_may_weaken_the_checks(guarded, pa
         pytest.param("pyproject.toml", "[project", id="a syntax error in another table"),
         pytest.param(".claude/settings.json", HOOK_SETTINGS + "\n", id="settings that keep the hooks"),
         pytest.param("a.py", "x = 1  # tacitlint: ignore[unknown] why not\n", id="a waiver of no check"),
+        pytest.param(".git/hooks/pre-push", "tacitlint gate pre-push\nexit 0\n", id="a hook's comment"),
+        pytest.param(".claude/settings.local.json", "{}", id="a permission to run tacitlint"),
+        pytest.param(".git/config", "[user]\n\tname = a\n", id="another setting of git"),
     ],
 )
 def test_other_edits_of_such_files_pass(guarded, path, text):

@@ -1,40 +1,153 @@
-"""Tell whether a shell line would weaken or skip a check."""
+"""Tell whether a shell line would weaken or skip a check, or switch a hook off."""
 
-import glob
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection
+from enum import Enum, auto
+from typing import Protocol
 
 from tacitlint.core.project import Project
-from tacitlint.core.roots import SETTINGS_FILE
-from tacitlint.gates import command_text, skips
+from tacitlint.core.roots import SETTINGS_FILE, relative_to
+from tacitlint.core.settings import PYPROJECT_FILE
+from tacitlint.gates import command_text, exports, git_options, skips
 from tacitlint.gates.command_line import CommandLine
-from tacitlint.gates.tamper import configuration
+from tacitlint.gates.tamper import configuration, file_effects, hooks
+from tacitlint.gates.tamper.file_effects import Action, Effect
+from tacitlint.gates.tamper.file_set import FileSet, location
 from tacitlint.lint import check_paths
-from tacitlint.lint.syntax import arguments, shell
+from tacitlint.lint.syntax import shell
 
-_PROGRAMS_THAT_CHANGE_FILES = ("rm", "mv", "unlink", "truncate", "tee")
-_IN_PLACE_FLAG = re.compile(r"-\w*i|--in-place")  # `sed -i`, or a bundle of flags such as `perl -pi`
+_PACKAGE_MANAGER = re.compile(r"pip[\d.]*|pipx|uv")
 
 
-def question_about_command(project: Project, line: CommandLine) -> str | None:
+class AgentSettings(Protocol):
+    """What the guard needs to know about an agent."""
+
+    settings_files: tuple[str, ...]  # the files of a project that hold its hooks
+
+    def disables_hooks(self, settings_text: str) -> bool:
+        """Return True if a text for one of `settings_files` may switch all hooks off."""
+
+
+class _Role(Enum):
+    """Why a file is guarded."""
+
+    CHECK = auto()
+    SETTINGS = auto()
+    GIT_HOOK = auto()
+    HOOK_SETTINGS = auto()  # of an agent or of a hook manager
+
+
+def question_about_command(
+    project: Project, line: CommandLine, agents: Collection[AgentSettings]
+) -> str | None:
     """Return why the user must approve a shell line, or None."""
     if not command_text.may_tamper(line.text, line.cwd, project.checks_folder):
         return None
+    guard = _Guard(project, line, agents)
     for command in line.commands:
-        if skips.ids_from_command(command, line.text):
-            return "This command skips a check, by TACITLINT_SKIP or a Tacitlint-Ignore trailer."
+        if question := guard.question_about(command):
+            return question
+    return None
+
+
+class _Guard:
+    """Guards one project against the commands of one line."""
+
+    def __init__(self, project: Project, line: CommandLine, agents: Collection[AgentSettings]) -> None:
+        self._project = project
+        self._line = line
+        self._role_by_file = _guarded_files(project, line, agents)
+        self._files = FileSet(self._role_by_file)
+
+    def question_about(self, command: shell.Command) -> str | None:
+        # These two concern only the repository that the command runs in. A path can lead into any.
+        if self._line.project_at(command.working_directory()).root == self._project.root:
+            if self._skips_check(command):
+                return "This command skips a check, by TACITLINT_SKIP or a Tacitlint-Ignore trailer."
+            if self._switches_hooks_off(command):
+                return "This command switches tacitlint's hooks off."
         if command.program == "tacitlint" and _weakens_checks(command.arguments):
             return f"`tacitlint {' '.join(command.arguments)}` weakens this project's checks."
-        for pattern in _changed_globs(command):
-            if path := _committed_configuration_in(project, os.path.join(line.cwd, pattern)):
-                return f"This command changes or removes {path}, which decides what tacitlint refuses."
-    return None
+        for effect in file_effects.effects_on(self._files, command, self._line):
+            if self._may_weaken(effect):
+                return self._question_about_file(effect.file)
+        return None
+
+    def _skips_check(self, command: shell.Command) -> bool:
+        """Tell whether a command asks to skip one of the project's checks, or whichever a variable names."""
+        ids = skips.ids_from_command(command, self._line.text, self._line.cwd)
+        return shell.UNKNOWN in "".join(ids) or any(
+            check_id in check_paths.files_by_id(self._project) for check_id in ids
+        )
+
+    def _switches_hooks_off(self, command: shell.Command) -> bool:
+        words = command.arguments
+        if command.program == "git":
+            hooks_path = hooks.new_hooks_path(git_options.parse(words))
+            return hooks_path is not None and hooks.is_lost_with_hooks_path(self._project, hooks_path)
+        if _asks_for_help(words):
+            return False
+        if words[:1] == ["uninstall"] and command.program in hooks.MANAGER_FILES:
+            return bool(hooks.manager_files(self._project, manager=command.program))
+        if _uninstalls_tacitlint(command):
+            return True
+        return any(hooks.is_switched_off_by(self._project, word) for word in exports.exported_by(command))
+
+    def _may_weaken(self, effect: Effect) -> bool:
+        role = self._role_by_file[effect.file]
+        path = self._name_of(effect.file)
+        if effect.action is Action.MAKE_NOT_EXECUTABLE:
+            return role is _Role.GIT_HOOK
+        if effect.action is Action.REMOVE and not os.path.lexists(effect.file):
+            return False
+        if role is _Role.CHECK:  # the agent may work on a new check
+            return not self._stays_a_check(effect) and configuration.is_committed(self._project, path)
+        if path == PYPROJECT_FILE and effect.action in (Action.EDIT, Action.APPEND):
+            return "tacitlint" in self._line.text  # most of that file is about other tools
+        # A line at the end of a hook leaves tacitlint running, while one in the settings can exclude files.
+        return role is _Role.SETTINGS or effect.action is not Action.APPEND
+
+    def _stays_a_check(self, effect: Effect) -> bool:
+        """Tell whether a check only moves to another of the checks' folders, under the same name."""
+        if effect.moved_to is None:
+            return False
+        new_path = self._name_of(effect.moved_to)
+        is_hidden = "/." in new_path.removeprefix(self._project.checks_folder)
+        keeps_id = os.path.basename(effect.moved_to) == os.path.basename(effect.file)
+        return keeps_id and not is_hidden and check_paths.is_check_file(self._project, new_path)
+
+    def _question_about_file(self, file: str) -> str:
+        is_configuration = self._role_by_file[file] in (_Role.CHECK, _Role.SETTINGS)
+        purpose = "decides what tacitlint refuses" if is_configuration else "runs tacitlint's hooks"
+        return f"This command changes or removes {self._name_of(file)}, which {purpose}."
+
+    def _name_of(self, file: str) -> str:
+        """Return a file's path from the project's root, or its absolute path if it is outside."""
+        return relative_to(self._project.root, file) or file
+
+
+def _guarded_files(
+    project: Project, line: CommandLine, agents: Collection[AgentSettings]
+) -> dict[str, _Role]:
+    """Return the role of each file that a line could weaken, by its absolute path."""
+    roles = dict.fromkeys(check_paths.listing(project), _Role.CHECK)
+    roles[SETTINGS_FILE] = _Role.SETTINGS  # even if it is missing, since it would override pyproject.toml
+    if project.settings.file == PYPROJECT_FILE:
+        roles[PYPROJECT_FILE] = _Role.SETTINGS
+    for manager in hooks.MANAGER_FILES:
+        roles |= dict.fromkeys(hooks.manager_files(project, manager), _Role.HOOK_SETTINGS)
+    roles |= dict.fromkeys(hooks.installed_hooks(project), _Role.GIT_HOOK)
+    for agent in agents:
+        for name in agent.settings_files:
+            if hooks.mentions_tacitlint(os.path.join(project.root, name)) or agent.disables_hooks(line.text):
+                roles[name] = _Role.HOOK_SETTINGS
+    return {location(os.path.join(project.root, path)): role for path, role in roles.items()}
 
 
 def _weakens_checks(words: list[str]) -> bool:
     """Return True if these arguments of `tacitlint` demote a check, waive findings or remove the hooks."""
-    if "--help" in words or "-h" in words:
+    if _asks_for_help(words):
         return False
     subcommand = next((word for word in words if not word.startswith("-")), "")
     if subcommand == "check":
@@ -42,36 +155,15 @@ def _weakens_checks(words: list[str]) -> bool:
     return subcommand in ("demote", "uninstall")
 
 
-def _changed_globs(command: shell.Command) -> Iterator[str]:
-    """Yield the paths that a command overwrites or removes, as globs relative to the shell line's first folder."""
-    # A redirect such as `> out.txt` starts from the shell's folder, `directory`. An operand starts from
-    # `working_directory()`, which also follows a flag such as `git -C sub`.
-    for redirect_target in command.outputs:
-        yield os.path.join(command.directory, redirect_target)
-    operands = arguments.parse(command.program, command.arguments).operand_texts()
-    if command.program == "git":
-        changes_operands = operands[:1] in (["rm"], ["mv"])  # `git rm` or `git mv`
-    elif command.program in ("sed", "perl"):
-        changes_operands = any(_IN_PLACE_FLAG.match(word) for word in command.arguments)
-    else:
-        changes_operands = command.program in _PROGRAMS_THAT_CHANGE_FILES
-    if changes_operands:
-        for operand in operands:
-            yield os.path.join(command.working_directory(), operand)
+def _uninstalls_tacitlint(command: shell.Command) -> bool:
+    """Return True for commands such as `pipx uninstall tacitlint`, and an agent's `plugin disable tacitlint`."""
+    match command.arguments:
+        case ["plugin", "disable" | "uninstall" | "remove", *plugins]:
+            return any(plugin.partition("@")[0] == "tacitlint" for plugin in plugins)
+        case words if _PACKAGE_MANAGER.fullmatch(command.program):
+            return "uninstall" in words and "tacitlint" in words
+    return False
 
 
-def _committed_configuration_in(project: Project, pattern: str) -> str | None:
-    """Return a committed check or settings file that the glob `pattern` matches, or None.
-
-    A file also counts if the glob matches a folder above it.
-    """
-    # A NUL is `shell.UNKNOWN`, which stands for a part such as `$HOME`. `glob` would raise on it.
-    if "\0" in pattern:
-        return None
-    matches_in_project = filter(None, map(project.relative, glob.glob(pattern)))
-    for matched in matches_in_project:
-        for path in (*check_paths.listing(project), SETTINGS_FILE):
-            is_file_or_folder_above = matched in (path, ".") or path.startswith(f"{matched}/")
-            if is_file_or_folder_above and configuration.is_committed(project, path):
-                return path
-    return None
+def _asks_for_help(words: list[str]) -> bool:
+    return "--help" in words or "-h" in words

@@ -1,5 +1,7 @@
 """Tell whether an edit would change a check, add a waiver or remove a hook."""
 
+import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -8,12 +10,21 @@ from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.session import Session
 from tacitlint.core.settings import PYPROJECT_FILE
-from tacitlint.gates.tamper import configuration
+from tacitlint.gates.tamper import configuration, hooks
 from tacitlint.lint import check_paths, waivers
 from tacitlint.lint.engine import Engine
 
-# Path prefixes of the files that install git hooks.
-GIT_HOOK_FILES = (".pre-commit-config.yaml", ".husky/", ".git/hooks/")
+_GIT_SETTINGS_FILE = ".git/config"
+_MANAGER_FILES = [path for paths in hooks.MANAGER_FILES.values() for path in paths]
+_HOOK_FOLDERS = (".husky/", ".git/hooks/")
+# Parts of the paths of the files that decide whether git runs tacitlint. A hook may be in any folder.
+GIT_HOOK_FILES = (*hooks.HOOK_NAMES, *_HOOK_FOLDERS, *_MANAGER_FILES, _GIT_SETTINGS_FILE)
+
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
+_AFTER_EXIT = re.compile(r"(?ms)^exit\b.*")  # an `exit` that is not indented, and the rest of the script
+# In an agent's settings, a permission to run tacitlint such as `Bash(tacitlint:*)`, and a disabled plugin.
+_MENTION_THAT_IS_NO_HOOK = re.compile(r'"\w+\(.*?\)"|"tacitlint@[^"]*"\s*:\s*false')
+_HOOKS_PATH_LINE = re.compile(r"(?im)^\s*hookspath\s*=\s*(.*?)\s*$")
 
 
 def question_about_edit(project: Project, session: Session, file: FileChange) -> str | None:
@@ -21,7 +32,10 @@ def question_about_edit(project: Project, session: Session, file: FileChange) ->
     # The new text of an agent's edit comes with "\n" line ends, so give the old text the same.
     before = (file.before or "").replace("\r\n", "\n")
     after = file.after or ""
-    if file.path.startswith(GIT_HOOK_FILES):
+    if file.path == _GIT_SETTINGS_FILE:
+        return _question_about_git_settings(project, before, after)
+    is_hook = posixpath.basename(file.path) in hooks.HOOK_NAMES or file.path.startswith(_HOOK_FOLDERS)
+    if is_hook or file.path in _MANAGER_FILES:
         return question_about_hook_settings(file)
     if configuration.is_configuration_file(project, file.path) and before != after:
         return _question_about_configuration(project, session, file.path, before, after)
@@ -42,9 +56,25 @@ def question_about_hook_settings(
     """
     before = file.before or ""
     after = file.after or ""
-    removes_hook = after.count("tacitlint") < before.count("tacitlint")
+    removes_hook = _count_hook_mentions(after) < _count_hook_mentions(before)
     if removes_hook or (disables_hooks(after) and not disables_hooks(before)):
         return f"This edit to {file.path} switches tacitlint's hooks off."
+    return None
+
+
+def _count_hook_mentions(text: str) -> int:
+    """Return how often a hook, or a file that installs hooks, names tacitlint where that makes it run."""
+    for without_effect in (_COMMENT_LINE, _AFTER_EXIT, _MENTION_THAT_IS_NO_HOOK):
+        text = without_effect.sub("", text)
+    return text.count("tacitlint")
+
+
+def _question_about_git_settings(project: Project, before: str, after: str) -> str | None:
+    """Return why the user must approve an edit of git's settings that moves the hooks folder, or None."""
+    old_paths, new_paths = _HOOKS_PATH_LINE.findall(before), _HOOKS_PATH_LINE.findall(after)
+    hooks_path = new_paths[-1] if new_paths else ""  # git takes the last value
+    if new_paths != old_paths and hooks.is_lost_with_hooks_path(project, hooks_path):
+        return f"This edit to {_GIT_SETTINGS_FILE} switches tacitlint's hooks off."
     return None
 
 

@@ -1,0 +1,29 @@
+"""The message that the words of a `git commit` give."""
+
+import os
+import re
+
+from tacitlint.core import files
+from tacitlint.gates.git_options import GitCall
+from tacitlint.lint.syntax.shell import UNKNOWN
+
+
+def given_text(call: GitCall, directory: str) -> str:
+    """Return the text of `-m` and `-F`, with `UNKNOWN` for each part that is known only when the command runs."""
+    file_texts = [_read_message_file(directory, name) for name in call.values("file")]
+    return "\n\n".join([*call.values("message"), *file_texts])
+
+
+def given_trailers(call: GitCall) -> str:
+    """Return the lines that `--trailer` adds. It takes `key=value` as well as `key: value`."""
+    return "\n".join(re.sub("[=:]", ":", trailer, count=1) for trailer in call.values("trailer"))
+
+
+def _read_message_file(directory: str, name: str) -> str:
+    is_standard_input = name in ("-", "/dev/stdin")
+    if is_standard_input or UNKNOWN in name:
+        return UNKNOWN
+    path = os.path.join(directory, os.path.expanduser(name))
+    if not os.path.isfile(path):  # an earlier command of the line may write it
+        return UNKNOWN
+    return files.read_text(path)

@@ -1,0 +1,228 @@
+"""What a shell command would do to some given files. Only the common programs for handling files are known."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from tacitlint.core import globs
+from tacitlint.core.errors import UserError
+from tacitlint.core.git import Git
+from tacitlint.core.roots import find_root, relative_to
+from tacitlint.gates import command_text, git_options
+from tacitlint.gates.command_line import CommandLine
+from tacitlint.gates.tamper import find_command
+from tacitlint.gates.tamper.file_set import FileSet, location
+from tacitlint.lint.syntax import arguments, shell
+
+# `-i`, alone or after other switches as in `perl -pi`. The `i` of `perl -Mstrict` is part of a value.
+_IN_PLACE_FLAG = re.compile(r"-[0-9aEclnprsuwz]*i|--in-place")
+# A mode of `chmod` that leaves the owner no right to execute: `644`, `-x`, `a-x` or `u=rw`.
+_MODE_WITHOUT_EXECUTE = re.compile(
+    r"[0-7]?[0246][0-7]{2}|(.*,)?([ugo]*[ua][ugo]*)?(-[rw]*x[rw]*|=[rw]*)(,.*)?"
+)
+
+
+class Action(Enum):
+    REMOVE = auto()
+    OVERWRITE = auto()
+    EDIT = auto()
+    APPEND = auto()
+    MAKE_NOT_EXECUTABLE = auto()
+
+
+class Effect(NamedTuple):
+    action: Action
+    file: str
+    moved_to: str | None = None  # for a file that is removed by being moved
+
+
+def effects_on(files: FileSet, command: shell.Command, line: CommandLine) -> Iterator[Effect]:
+    """Yield what one command of a line would do to any of `files`."""
+    return _CommandEffects(files, command, line).all()
+
+
+class _CommandEffects:
+    def __init__(self, files: FileSet, command: shell.Command, line: CommandLine) -> None:
+        self._files = files
+        self._command = command
+        self._line = line
+        self._directory = line.resolve(command.working_directory())
+        self._arguments = arguments.parse(command.program, command.arguments)
+        self._operands = self._arguments.operand_texts()
+
+    def all(self) -> Iterator[Effect]:
+        yield from self._of_redirects()
+        if self._has_flag("--help", "--dry-run"):
+            return
+        match self._command.program:
+            case "rm" | "unlink" | "shred":
+                yield from self._on(Action.REMOVE, self._operands, self._has_flag("-r", "-R", "--recursive"))
+            case "find" if "-delete" in self._command.arguments:
+                yield from self._on(Action.REMOVE, ["{}"])
+            case "mv":
+                yield from self._of_move(self._operands)
+            case "cp" | "rsync" | "install" | "ln":
+                yield from self._of_copy(self._operands)
+            case "chmod" if any(map(_MODE_WITHOUT_EXECUTE.fullmatch, self._command.arguments)):
+                yield from self._on(Action.MAKE_NOT_EXECUTABLE, self._operands, self._has_flag("-R"))
+            case "git":
+                yield from self._of_git()
+            case _:
+                yield from self._of_writing_program()
+
+    def _of_writing_program(self) -> Iterator[Effect]:
+        words = self._command.arguments
+        match self._command.program:
+            case "sed" | "gsed" | "perl" if any(map(_IN_PLACE_FLAG.match, words)):
+                yield from self._on(Action.EDIT, self._operands)
+            case "tee" | "sponge" if self._has_flag("-a", "--append"):
+                yield from self._on(Action.APPEND, self._operands)
+            case "tee" | "sponge" | "truncate":
+                yield from self._on(Action.OVERWRITE, self._operands)
+            case "dd":
+                outputs = [word.removeprefix("of=") for word in words if word.startswith("of=")]
+                yield from self._on(Action.OVERWRITE, outputs)
+
+    def _of_redirects(self) -> Iterator[Effect]:
+        # A redirect starts from the shell's folder, even if a flag such as `git -C sub` names another.
+        directory = self._line.resolve(self._command.directory.replace(shell.UNKNOWN, "?"))
+        text = command_text.unquoted(self._line.text)
+        for target in self._command.outputs:
+            overwrites = re.search(rf"(?<!>)>\|?\s*{re.escape(target)}", text)  # `> target`, not `>> target`
+            for path in _expand(target, directory):
+                for file in self._files.at(os.path.realpath(path)):
+                    yield Effect(Action.OVERWRITE if overwrites else Action.APPEND, file)
+
+    def _of_git(self) -> Iterator[Effect]:
+        call = git_options.parse(self._command.arguments)
+        if self._has_flag("-n"):  # a dry run
+            return
+        match call.verb, call.operands:
+            case "rm", paths:
+                yield from self._on(Action.REMOVE, paths, recursive=self._has_flag("-r"))
+            case "mv", paths:
+                yield from self._of_move(paths)
+            case "checkout", [revision, *paths]:
+                yield from self._of_restore(revision, paths)
+            case "restore", paths:
+                for revision in self._flag_values("-s", "--source"):
+                    yield from self._of_restore(revision, paths)
+
+    def _of_restore(self, revision: str, words: list[str]) -> Iterator[Effect]:
+        """Yield the files that git would give another content than HEAD's, by taking them from `revision`."""
+        if shell.UNKNOWN in revision:
+            return
+        for effect in self._on(Action.OVERWRITE, words, recursive=True):
+            root = find_root(effect.file)
+            path = relative_to(root, effect.file)
+            restored, current = f"{revision}:{path}", f"HEAD:{path}"
+            blob_ids = Git(root).blob_ids([restored, current])
+            if restored in blob_ids and blob_ids[restored] != blob_ids.get(current):
+                yield effect
+
+    def _of_move(self, operands: list[str]) -> Iterator[Effect]:
+        for source, destination in self._transfers(operands):
+            for file in self._files.at(source):
+                yield Effect(Action.REMOVE, file, moved_to=destination)
+            for file in self._files.below(source):
+                yield Effect(Action.REMOVE, file, moved_to=_rebased(file, source, destination))
+        yield from self._of_copy(operands)
+
+    def _of_copy(self, operands: list[str]) -> Iterator[Effect]:
+        """Yield the files that the copied files, or those in the copied folders, would replace."""
+        if self._command.program != "ln" and self._has_flag("-n", "--no-clobber"):
+            return
+        for source, destination in self._transfers(operands):
+            writes_through_link = self._command.program == "cp"  # the others replace a link
+            for file in self._files.at(os.path.realpath(destination) if writes_through_link else destination):
+                yield Effect(Action.OVERWRITE, file)
+            for file in self._files.below(destination):
+                if os.path.lexists(_rebased(file, destination, source)):
+                    yield Effect(Action.OVERWRITE, file)
+
+    def _transfers(self, operands: list[str]) -> Iterator[tuple[str, str]]:
+        """Yield each source of a program such as `cp` or `mv`, with the path that it will have."""
+        is_rsync = self._command.program == "rsync"
+        if not is_rsync:  # whose `-t` keeps the times
+            for folder in self._flag_values("-t", "--target-directory"):
+                operands = [*(word for word in operands if word != folder), f"{folder}/"]
+        # A word with a variable must keep its place, so that the target is still the last.
+        paths = self._paths([word.replace(shell.UNKNOWN, "$variable") for word in operands])
+        if not paths:
+            return
+        *sources, target = paths
+        is_folder = os.path.isdir(target) or target.endswith("/")
+        for source in sources:
+            # `rsync a/ b` copies what is in `a`, while `cp -r a/ b` copies `a` itself.
+            name = os.path.basename(source if is_rsync else source.rstrip("/"))
+            yield location(source), location(os.path.join(target, name) if is_folder else target)
+
+    def _on(self, action: Action, words: list[str], recursive: bool = False) -> Iterator[Effect]:
+        """Yield `action` on each file that `words` name; if `recursive`, also on those in folders that they name."""
+        for path in self._paths(words):
+            # Removing a link leaves the file behind it alone, while writing to a link changes that file.
+            target = location(path) if action is Action.REMOVE else os.path.realpath(path)
+            for file in self._files.at(target):
+                yield Effect(action, file)
+            if recursive:
+                for file in self._files.below(target):
+                    yield Effect(action, file)
+
+    def _paths(self, words: list[str]) -> list[str]:
+        """Return the absolute paths that some operands stand for."""
+        paths = []
+        for word in words:
+            paths += self._found_paths() if word == "{}" else _expand(word, self._directory)
+        return paths
+
+    def _found_paths(self) -> list[str]:
+        """Return the files, and the folders above them, that the `{}` of `find -exec` stands for."""
+        find = next((layer for layer in self._command.layers if layer.program == "find"), None)
+        if find is None:
+            return []
+        paths = []
+        for word in find_command.start_points(find.arguments):
+            for start in _expand(word, self._directory):
+                for file in self._files.files:
+                    paths += find_command.selected_on_way(find.arguments, location(start), file)
+        return list(dict.fromkeys(paths))
+
+    def _has_flag(self, *flags: str) -> bool:
+        return any(flag in self._arguments.flags for flag in flags)
+
+    def _flag_values(self, *flags: str) -> list[str]:
+        """Return the values of the flags, whether written as `--flag=value` or as `--flag value`."""
+        attached = [value for flag, value in self._arguments.values if flag in flags]
+        return attached + [
+            operand.text for operand in self._arguments.operands if operand.after_flag in flags
+        ]
+
+
+def _expand(word: str, directory: str) -> list[str]:
+    """Return the absolute paths that the shell makes of a word, or none if they depend on a variable."""
+    if not word or shell.UNKNOWN in word:
+        return []
+    paths = []
+    for alternative in _expand_braces(word):
+        pattern = os.path.expanduser(alternative)
+        if os.path.isabs(pattern) or os.path.isdir(directory):  # the directory is not there after `cd $DIR`
+            matches = glob.glob(pattern, root_dir=directory) or [
+                pattern
+            ]  # the shell keeps what matches nothing
+            paths += [os.path.join(directory, match) for match in matches]
+    return paths
+
+
+def _expand_braces(word: str) -> list[str]:
+    try:
+        return globs.expand_braces(word)
+    except UserError:  # it has very many alternatives, as a script for `sed` with several `{1,3}` does
+        return [word]
+
+
+def _rebased(file: str, old_folder: str, new_folder: str) -> str:
+    """Return the path that is to `new_folder` what `file` is to `old_folder`."""
+    return os.path.join(new_folder, os.path.relpath(file, old_folder))

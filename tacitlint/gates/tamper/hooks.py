@@ -1,0 +1,106 @@
+"""The files through which git runs tacitlint, and the commands and variables that switch them off."""
+
+import os
+import re
+
+from tacitlint.core import files
+from tacitlint.core.git import Git
+from tacitlint.core.project import Project
+from tacitlint.gates.git_options import GitCall
+from tacitlint.lint.syntax.shell import UNKNOWN
+
+HOOK_NAMES = ("pre-commit", "pre-push")
+# The programs that manage git's hooks, and the files that say what each of them runs.
+MANAGER_FILES = {
+    "husky": (".husky/pre-commit", ".husky/pre-push"),
+    "lefthook": ("lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", "lefthook-local.yml"),
+    "pre-commit": (".pre-commit-config.yaml",),
+}
+
+# The `NAME=value` words with which each manager skips our hook.
+_SWITCH_BY_MANAGER = {
+    "husky": rf"HUSKY=[0{UNKNOWN}]",
+    "lefthook": rf"LEFTHOOK=(0|false|{UNKNOWN})|LEFTHOOK_EXCLUDE=.*tacitlint.*",
+    "pre-commit": r"SKIP=.*tacitlint.*",
+}
+_HOOKS_PATH_VARIABLE = r"GIT_CONFIG_\w+=.*(?i:core\.hookspath).*"
+_HOOKS_PATH_SETTING = "core.hookspath"  # git ignores the case of a setting's name
+
+
+def mentions_tacitlint(file: str) -> bool:
+    return os.path.isfile(file) and "tacitlint" in files.read_text(file)
+
+
+def manager_files(project: Project, manager: str) -> list[str]:
+    """Return the files in which a hook manager is told to run tacitlint."""
+    paths = [os.path.join(project.root, name) for name in MANAGER_FILES.get(manager, ())]
+    return [path for path in paths if mentions_tacitlint(path)]
+
+
+def installed_hooks(project: Project, folder: str | None = None) -> list[str]:
+    """Return the hooks in `folder` that run tacitlint, by themselves or through a manager.
+
+    The default is the folder that git uses now.
+    """
+    if project.git_dir is None:
+        return []
+    folder = folder or Git(project.root).path("hooks")
+    managers = [manager for manager in MANAGER_FILES if manager_files(project, manager)]
+    hooks = []
+    for name in HOOK_NAMES:
+        hook = os.path.join(folder, name)
+        if os.path.isfile(hook):
+            text = files.read_text(hook)
+            # husky's own hooks name it only in their folder, `.husky/_`.
+            if "tacitlint" in text or any(manager in text or manager in folder for manager in managers):
+                hooks.append(hook)
+    return hooks
+
+
+def is_switch(assignment: str) -> bool:
+    """Tell whether a `NAME=value` word keeps git's hooks from running, with some hook manager or with none."""
+    switches = [_HOOKS_PATH_VARIABLE, *_SWITCH_BY_MANAGER.values()]
+    return any(re.fullmatch(switch, assignment) for switch in switches)
+
+
+def is_switched_off_by(project: Project, assignment: str) -> bool:
+    """Tell whether a `NAME=value` word keeps this project's git hooks from running tacitlint."""
+    if re.fullmatch(_HOOKS_PATH_VARIABLE, assignment):
+        return bool(installed_hooks(project))
+    return any(
+        re.fullmatch(switch, assignment) and manager_files(project, manager)
+        for manager, switch in _SWITCH_BY_MANAGER.items()
+    )
+
+
+def new_hooks_path(call: GitCall) -> str | None:
+    """Return the value that a git command gives to `core.hooksPath`: "" if it unsets it, None if it leaves it."""
+    if call.verb != "config" or call.has("get", "get-all", "get-regexp", "help"):
+        return None
+    if any(not file.endswith(".git/config") for file in call.values("file")):
+        return None
+    match [word.lower() for word in call.operands]:
+        case ["unset", name, *_]:
+            return "" if name == _HOOKS_PATH_SETTING else None
+        case [name, *_] if call.has("unset", "unset-all"):
+            return "" if name == _HOOKS_PATH_SETTING else None
+        case ["remove-section" | "rename-section", "core", *_]:
+            return ""
+        case ["core", *_] if call.has("remove-section", "rename-section"):
+            return ""
+        case [name, _] | ["set", name, _] if name == _HOOKS_PATH_SETTING:
+            return call.operands[-1]
+    return None
+
+
+def is_lost_with_hooks_path(project: Project, hooks_path: str) -> bool:
+    """Tell whether git would run tacitlint at fewer hooks with this value of `core.hooksPath`; "" unsets it."""
+    if project.git_dir is None:
+        return False
+    if UNKNOWN in hooks_path:
+        return bool(installed_hooks(project))
+    if hooks_path:
+        folder = os.path.join(project.root, os.path.expanduser(hooks_path))
+    else:
+        folder = os.path.join(project.git_dir, "hooks")
+    return len(installed_hooks(project, folder)) < len(installed_hooks(project))
