@@ -3,6 +3,7 @@
 import re
 
 from tacitlint.core import globs
+from tacitlint.promote.glob_overlap import overlap
 
 TESTS = [
     "test/",
@@ -18,7 +19,7 @@ TESTS = [
     "conftest.py",
 ]
 
-_BRACES = re.compile(r"\{(?P<first_choice>[^,}]*)[^}]*\}")
+_BRACES = re.compile(r"(?<!\\)\{(?P<first_choice>[^,}]*)[^}]*\}")
 _WILDCARD = re.compile(r"(?<!\\)[*?[{]")
 
 
@@ -27,12 +28,12 @@ def example_path(glob: str, name: str = "example.txt") -> str:
 
     If the glob names only a folder, the file is called `name`.
     """
-    path = glob.replace("**/", "").replace("\\", "")  # a backslash only escapes the next character
-    path = _without_root(_BRACES.sub(r"\g<first_choice>", path))
+    path = _without_root(_BRACES.sub(r"\g<first_choice>", glob.replace("**/", "")))
     names_only_a_folder = path.endswith(("**", "/", "/*")) or path == "*"
     if names_only_a_folder:
         path = path.rstrip("*") + name
-    return path.replace("*", "a")
+    path = re.sub(r"(?<!\\)\*", "a", path)
+    return re.sub(r"\\(.)", r"\1", path)  # a backslash only escapes the next character
 
 
 def included(paths: list[str]) -> list[str]:
@@ -85,45 +86,21 @@ def _without_root(glob: str) -> str:
 def intersect(scope: list[str], paths: list[str]) -> list[str]:
     """Return globs for the part of `paths` that lies within `scope`: `*.py` within `src/**` is `src/**/*.py`.
 
-    A glob that names a folder outside `scope` is assumed to be deliberate, and is kept.
+    Paths that lie wholly outside `scope` are assumed to be deliberate, and are kept. The result never covers
+    a file that `paths` does not.
     """
     if not included(paths):
         return scope + excluded(paths)
-    narrowed = [glob for wanted in included(paths) for glob in _overlap(included(scope), wanted)]
+    if not included(scope):  # the whole repository
+        return list(dict.fromkeys(included(paths) + excluded(scope) + excluded(paths)))
+    narrowed = []
+    for wanted in included(paths):
+        overlaps = [glob for outer in included(scope) for glob in overlap(outer, wanted)]
+        if overlaps:
+            narrowed += overlaps
+        elif fixed_folder(wanted):  # it names another folder
+            narrowed.append(wanted)
+    if not narrowed:  # they name other files than the scope does, so only its folders apply
+        folders = [fixed_folder(glob) for glob in included(scope)]
+        narrowed = [glob for folder in folders for glob in from_root(folder, included(paths))]
     return list(dict.fromkeys(narrowed + excluded(scope) + excluded(paths)))
-
-
-def _overlap(scope: list[str], wanted: str) -> list[str]:
-    """Return globs for the files that match both `scope` and `wanted`.
-
-    If there seem to be none, return `wanted` if it starts with a folder, and otherwise `scope`.
-    """
-    if not scope:  # the whole repository
-        return [wanted]
-    if not fixed_folder(wanted):  # such as `*.py`
-        overlaps = [_overlap_at_any_depth(glob, wanted) for glob in scope]
-        return [glob for glob in overlaps if glob] or scope
-    # `wanted` starts with a folder, so the overlap is whichever side lies inside the other.
-    if _contains(outer=scope, inner=wanted):
-        return [wanted]
-    return [glob for glob in scope if _contains(outer=[wanted], inner=glob)] or [wanted]
-
-
-def _overlap_at_any_depth(glob: str, wanted: str) -> str | None:
-    """Return a glob for the files that match both globs, or None.
-
-    `wanted` is a glob like `*.py`, which matches in any folder.
-    """
-    if _contains(outer=[wanted], inner=glob):  # `src/**/*.py` and `*.py` give `src/**/*.py`
-        return glob
-    if glob.endswith(("/**", "/")):  # a whole folder: `src/**` and `*.py` give `src/**/*.py`
-        folder = glob.removesuffix("**")
-        return f"{folder}**/{wanted.removeprefix('**/')}"
-    # `src/**/*.py` and `test_*.py` give `src/**/test_*.py`, whereas `src/**/*.py` and `*.js` give None.
-    (wanted_in_folder,) = from_root(fixed_folder(glob), [wanted])
-    return wanted_in_folder if _contains(outer=[glob], inner=wanted_in_folder) else None
-
-
-def _contains(outer: list[str], inner: str) -> bool:
-    """True if the `outer` globs seem to cover all that `inner` does. Only one example path is tried."""
-    return globs.covers(globs.compile_scope(outer), example_path(inner))
