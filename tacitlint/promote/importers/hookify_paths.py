@@ -3,6 +3,7 @@
 import itertools
 import re
 
+from tacitlint.core import globs
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.importers.hookify_file import Condition
 
@@ -24,16 +25,28 @@ def to_globs(condition: Condition) -> list[str]:
 
 
 def _wildcards(condition: Condition) -> list[str]:
-    """Return patterns for the whole path, in which `*` stands for any text, slashes included."""
+    """Return patterns for the whole path, in which `*` stands for any text, slashes included.
+
+    Other special characters are escaped as in a glob.
+    """
     if condition.operator in ("contains", "not_contains"):
-        return [f"*{condition.pattern}*"]
+        return [f"*{_literal(condition.pattern)}*"]
     if condition.operator == "ends_with":
-        return [f"*{condition.pattern}"]
+        return [f"*{_literal(condition.pattern)}"]
     if condition.operator == "regex_match":
         branches = _BAR_OUTSIDE_GROUPS.split(condition.pattern)
         return [wildcard for branch in branches for wildcard in _expand_regex(branch)]
     # hookify's remaining operators are `starts_with` and `equals`.
     raise Decline("it compares the start of an absolute path, which differs from one machine to the next")
+
+
+def _literal(text: str) -> str:
+    """Return a wildcard that matches just `text`, as for the `[id]` in `app/[id]/page.tsx`."""
+    if "*" in text:  # its author surely meant a wildcard, but hookify takes it literally
+        raise Decline(f"it looks for a literal `*` in a path, so `{text}` never fired")
+    if "\\" in text:  # likewise for a regex's escape, as in `\.env`
+        raise Decline(f"it looks for a literal backslash in a path, so `{text}` can fire only on Windows")
+    return globs.escape(text)
 
 
 def _expand_regex(regex: str) -> list[str]:
