@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 
 from tacitlint.core.schema import Table
 from tacitlint.lint import check_format, examples, placeholders
@@ -11,6 +12,10 @@ from tacitlint.promote.drafters import vocabulary
 _PROMPT_OR_PLACEHOLDER = re.compile(r"^\$ |<[^<>]*>|\[[^]]*\]|\.\.\.$|…")
 _CAPITALISED_WORD = re.compile(r"[A-Z]\w*(?: |$)")  # such as the start of `DROP TABLE`
 _FLAG_OF_SEVERAL_WORDS = re.compile(r"--\w+-[\w=.-]+")
+_PYTHON = re.compile(r"python[\d.]*")
+# These run a program in the project's own environment, which is often what a ban on the program asks for.
+_PYTHON_RUNNERS = ("uv run", "poetry run", "pipenv run")
+_RUNNERS = (*_PYTHON_RUNNERS, "bundle exec", "pnpm exec", "npx")
 
 
 def without_placeholders(command: str) -> str:
@@ -18,8 +23,11 @@ def without_placeholders(command: str) -> str:
     return " ".join(_PROMPT_OR_PLACEHOLDER.sub("", command).split())
 
 
-def table(bad: list[str], good: list[str]) -> Table:
-    """Return a check that finds the `bad` commands or flags of a lesson that recommends the `good` ones."""
+def table(bad: list[str], good: list[str], says_bare: bool = False) -> Table:
+    """Return a check that finds the `bad` commands or flags of a lesson that recommends the `good` ones.
+
+    `says_bare` is True for a ban such as "never run bare `pytest`", which allows the program behind a runner.
+    """
     patterns = [_pattern(span) for span in bad]
     # The `*` of a pattern stands for any program, so the example gets a made-up one.
     banned = [re.sub(r"^\* ", "tool ", pattern) for pattern in patterns]
@@ -34,9 +42,31 @@ def table(bad: list[str], good: list[str]) -> Table:
     # The trial check needs a file name and a message only in order to compile.
     trial_check = check_format.compile_table("draft.toml", drafted | {"message": "Banned."})
     wrongly_caught = [command for command in recommended if examples.catches(trial_check, command)]
-    if wrongly_caught:
-        drafted["command"]["unless"] = [_up_to_banned_program(command, banned) for command in wrongly_caught]
+    exempt = [_up_to_banned_program(command, banned) for command in wrongly_caught]
+    for pattern in patterns:
+        program = pattern.partition(" ")[0]
+        if _PYTHON.fullmatch(program):
+            program = "python*"  # any version, as in the ban
+        exempt += [f"{runner} {program}" for runner in _allowed_runners(pattern, recommended, says_bare)]
+    if exempt:
+        drafted["command"]["unless"] = list(dict.fromkeys(exempt))
     return drafted
+
+
+def _allowed_runners(pattern: str, recommended: list[str], says_bare: bool) -> Sequence[str]:
+    """Return the runners, such as `uv run`, behind which a banned command is not what the lesson bans."""
+    program, _, arguments = pattern.partition(" ")
+    if program == "*":  # a flag of any program
+        return []
+    if named := [runner for runner in _RUNNERS if runner in recommended]:  # "Use `uv run`, not `pytest`"
+        return named
+    if _PYTHON.fullmatch(program):
+        tools = {command.partition(" ")[0] for command in recommended}
+        if of_those_tools := [runner for runner in _PYTHON_RUNNERS if runner.partition(" ")[0] in tools]:
+            return of_those_tools  # "Use `uv`, not `python`"
+        if not arguments:  # a ban on `python` itself means the system's interpreter
+            return _PYTHON_RUNNERS
+    return _RUNNERS if says_bare and not recommended else []
 
 
 def _pattern(span: str) -> str:

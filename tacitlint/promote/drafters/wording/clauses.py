@@ -36,6 +36,7 @@ class Clause:
 
     meaning: Meaning = Meaning.NOTHING
     verb: str = ""  # in English, such as "call"
+    says_bare: bool = False  # as in "never run bare `pytest`"
     bad: list[str] = field(default_factory=list)
     good: list[str] = field(default_factory=list)
     subjects: list[str] = field(default_factory=list)
@@ -124,6 +125,7 @@ class _Reader:
         verb = (match.groupdict().get("verb") or "").lower()
         clause.meaning = form.meaning
         clause.verb = _VERBS_IN_CHINESE.get(verb, verb)
+        clause.says_bare = "bare " in match[0].lower()
         clause.bad = self._spans_in_role(match, "BAD")
         clause.good = self._spans_in_role(match, "GOOD")
         clause.subjects = self._spans_in_role(match, "SUBJECT")
