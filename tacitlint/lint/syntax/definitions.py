@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple, TypeGuard
 
 from ast_grep_py import SgNode
 
-from tacitlint.lint.syntax.trees import end_of, span, start_of
+from tacitlint.lint.syntax.trees import end_of, span, walk
 
 _JAVASCRIPT_KINDS = (
     "function_declaration",
@@ -124,7 +125,19 @@ _KINDS_THAT_BIND_EVERY_CHILD = (
 )
 # An assignment to one of these binds the name at its end: `self.x = 1` defines x.
 _COMPOUND_TARGET_KINDS = ("attribute", "member_expression", "expression_list")
-_OVERRIDE = re.compile("[Oo]verride")  # a modifier or an annotation
+# In C and C++, these stand around a declared name, as in `char *name(void)` and `int (*name)(void)`.
+_DECLARATOR_KINDS = (
+    "pointer_declarator",
+    "reference_declarator",
+    "parenthesized_declarator",
+    "function_declarator",
+    "array_declarator",
+)
+# The children of a definition that hold its modifiers and annotations.
+_MODIFIER_KINDS = ("modifier", "modifiers", "override_modifier", "virtual_specifier", "attribute_list")
+_ANNOTATION_KINDS = ("marker_annotation", "attribute")  # in Java and PHP
+# As in `@Override`, `@typing.override`, or the `\Override` of PHP's `#[\Override]`.
+_OVERRIDE_ANNOTATION = re.compile(r"@?(?:\w*[.\\])*[Oo]verride")
 
 
 class Definition(NamedTuple):
@@ -150,7 +163,7 @@ def find(root: SgNode, grammar: str) -> Iterator[Definition]:
             name = name_node.text()
             if not re.fullmatch(r"\w+", name):
                 continue  # an operator, or a target such as `a.b` or `[a, b]`
-            if _counts_as_definition(node, name, owner) and not _is_override(node, name_node):
+            if _counts_as_definition(node, name, owner) and not _is_override(node):
                 yield Definition(name, owner)
 
 
@@ -158,22 +171,29 @@ def _is_local(definition: SgNode) -> bool:
     """True if a definition is inside a function."""
     ancestors = definition.ancestors()
     if definition.kind() == "function_declarator":
-        # In C, this is the `f()` of `int f() {...}`. Skip its parent, which is the function being defined.
-        ancestors = ancestors[1:]
+        # In C, this is the `f()` of `int *f() {...}`. Skip the `*` around it, and the function being defined.
+        ancestors = list(dropwhile(lambda ancestor: ancestor.kind() in _DECLARATOR_KINDS, ancestors))[1:]
     return any(_FUNCTION_KIND.match(ancestor.kind()) for ancestor in ancestors)
 
 
 def _owner(definition: SgNode) -> str:
     """Return the name of the type that a definition is a member of, or ""."""
     receiver = definition.field("receiver")
-    if receiver:  # Go: `func (s *Server) Run()`
-        receiver_words: list[str] = re.findall(r"\w+", receiver.text())
-        return receiver_words[-1]  # `Server`
+    if receiver:  # Go: `func (s *Stack[T]) Push()`
+        return _first_type_name(receiver)
     for ancestor in definition.ancestors():
+        if ancestor.kind() == "impl_item":  # Rust: `impl<T> Stack<T> {...}`
+            return _first_type_name(ancestor.field("type") or ancestor)
         if _TYPE_KIND.match(ancestor.kind()):
             type_names = _name_nodes(ancestor)
             return type_names[0].text() if type_names else ""
     return ""
+
+
+def _first_type_name(node: SgNode) -> str:
+    """Return "Stack" for `(s *Stack[T])` or `Stack<T>`, or "" if the node names no type."""
+    type_name = node.find(kind="type_identifier")
+    return type_name.text() if type_name else ""
 
 
 def _name_nodes(definition: SgNode) -> list[SgNode]:
@@ -183,11 +203,18 @@ def _name_nodes(definition: SgNode) -> list[SgNode]:
         return [member.field("name") or member for member in members]
     for field in ("name", "left", "declarator"):  # as in `def x()`, `x = 1` and C's `int x`
         if names := definition.field_children(field):
-            return names
+            return [_without_declarators(name) for name in names]
     for child in definition.named_children():  # some grammars have no fields, so take the first name
         if child.kind().endswith(("identifier", "name")):
             return [child]
     return []
+
+
+def _without_declarators(node: SgNode) -> SgNode:
+    """Return the `name` of C's `*name` or `(*name)(void)`. Any other node is returned as it is."""
+    while node.kind() in _DECLARATOR_KINDS and node.named_children():
+        node = node.field("declarator") or node.named_children()[-1]
+    return node
 
 
 def _counts_as_definition(node: SgNode, name: str, owner: str) -> bool:
@@ -197,15 +224,29 @@ def _counts_as_definition(node: SgNode, name: str, owner: str) -> bool:
         return name.lstrip("_")[:1].isupper()
     if kind == "variable_declarator":  # a constant, or anything outside a class
         return name[0].isupper() or not owner
+    if kind == "function_declarator":  # `int run(void)`, but not the pointer `int (*run)(void)`
+        return node.children()[0].kind() != "parenthesized_declarator"
     if kind.endswith("_specifier"):  # `struct point {...}`, but not `struct point origin;`
         return node.field("body") is not None
     return True
 
 
-def _is_override(definition: SgNode, name: SgNode) -> bool:
-    """True if a modifier or an annotation before the name says `override`."""
-    before_name = definition.text()[: start_of(name) - start_of(definition)]
-    return _OVERRIDE.search(before_name) is not None
+def _is_override(definition: SgNode) -> bool:
+    """True if a definition says that it overrides a method of a base class, or implements one of a Rust trait."""
+    parent = definition.parent()
+    if parent is not None and parent.kind() == "decorated_definition":  # Python's decorators stand beside it
+        return any(_OVERRIDE_ANNOTATION.fullmatch(child.text()) for child in parent.children())
+    if any(ancestor.kind() == "impl_item" and ancestor.field("trait") for ancestor in definition.ancestors()):
+        return True
+    modifiers = [child for child in definition.children() if child.kind() in _MODIFIER_KINDS]
+    return any(_says_override(node) for modifier in modifiers for node in walk(modifier))
+
+
+def _says_override(node: SgNode) -> bool:
+    """True for the keyword `override`, or an annotation of that name."""
+    if node.kind() in _ANNOTATION_KINDS:
+        return _OVERRIDE_ANNOTATION.fullmatch(node.text()) is not None
+    return node.kind() == "override"
 
 
 def binds(name: SgNode) -> bool:

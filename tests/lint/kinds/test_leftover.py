@@ -17,6 +17,16 @@ from support.checks import places
         ("java", "class A { static final int OLD_NAME = 1; }", "class B { int b = A.OLD_NAME; }"),
         ("cs", "interface IOldName {}", "class B : IOldName {}"),
         ("c", "int old_name(void) { return 1; }", "int f() { return old_name(); }"),
+        ("c", "char *old_name(void) { return 0; }", "void f() { old_name(); }"),
+        ("c", "int (*old_name(void))(int) { return 0; }", "void f() { old_name(); }"),
+        ("c", "typedef int (*old)(int);", "old callback;"),
+        ("c", "typedef struct point *old;", "old origin;"),
+        ("cpp", "int &old_name() { return x; }", "void f() { old_name(); }"),
+        ("go", "package a\nfunc (s Stack[T]) Old() {}", "package a // see Stack.Old"),
+        ("rs", "impl<T> Stack<T> { fn old() {} }", "fn f() { Stack::old() }"),
+        ("java", "class A { OverrideConfig oldName() {} }", "class B { Object b = a.oldName(); }"),
+        ("cs", 'class A { [Obsolete("override")] void OldName() {} }', "class B { object b = a.OldName(); }"),
+        ("py", "class A:\n  @override_settings(A=1)\n  def old_name(self): pass", "a.old_name()"),
         ("rb", "def old_name; end", "old_name"),
         ("kt", "fun oldName() {}", "val a = oldName()"),
         ("php", "<?php function old_name() {}", "<?php old_name();"),
@@ -66,3 +76,22 @@ def test_a_name_that_the_change_now_takes_from_a_module_is_no_leftover():
     before = {"a.py": "def old_name(): pass\nold_name()", "b.py": "# See old_name."}
     after = before | {"a.py": "import dependency\ndependency.old_name()"}
     assert places({"leftover": {}}, before, after) == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "override", "use"),
+    [
+        pytest.param("py", "class A(B):\n  @override\n  def on_load(self): pass", "a.on_load()", id="Python"),
+        pytest.param("py", "class A(B):\n  @typing.override\n  def on_load(self): pass", "a.on_load()", id="typing"),
+        pytest.param("java", "class A { @Override void onLoad() {} }", "class B { int b = a.onLoad(); }", id="Java"),
+        pytest.param("cs", "class A { public override void OnLoad() {} }", "a.OnLoad();", id="C#"),
+        pytest.param("cpp", "class A { void on_load() override; };", "int b = a.on_load();", id="C++"),
+        pytest.param("kt", "class A { override fun onLoad() {} }", "val b = a.onLoad()", id="Kotlin"),
+        pytest.param("ts", "class A { override onLoad() {} }", "a.onLoad()", id="TypeScript"),
+        pytest.param("php", "<?php class A { #[\\Override] function onLoad() {} }", "<?php $a->onLoad();", id="PHP"),
+        pytest.param("rs", "impl Plugin for A { fn on_load() {} }", "fn f() { a.on_load() }", id="Rust"),
+    ],
+)  # fmt: skip
+def test_a_removed_override_lives_on_in_its_base(suffix, override, use):
+    after = {f"use.{suffix}": use}
+    assert places({"leftover": {}}, after | {f"lib.{suffix}": override}, after) == []
