@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable
 
-from tacitlint.core.finding import Edit, Finding
+from tacitlint.core.finding import Finding
 from tacitlint.lint import waivers
 from tacitlint.lint.check import Check
+from tacitlint.lint.fix import preview
+from tacitlint.lint.fix.replacement import Replacement
 from tacitlint.lint.kinds.base import Hit
 from tacitlint.lint.source import Source
 from tacitlint.lint.waivers import Waiver
 
-# The most characters on each side of a hit that go into `Finding.identity` and `Finding.corrected`.
+# The most characters on each side of a hit that go into `Finding.identity`.
 # There is a limit because a minified file is one huge line.
 _IDENTITY_REACH = 2000
-_CORRECTED_REACH = 100
 
 # Turns single quotes into double quotes, and deletes `,`, `;`, parentheses and backslashes.
 _WITHOUT_LAYOUT = str.maketrans("'", '"', ",;()\\")
@@ -29,17 +30,37 @@ def from_hits(check: Check, source: Source, hits: Iterable[Hit]) -> list[Finding
     )
     if not distinct_hits:
         return []
-    check_waivers = [waiver for waiver in waivers.find(source) if check.id in waiver.checks]
+    check_waivers = _waivers_of_check(check, source)
+    real_hits = [hit for hit in distinct_hits if not _is_inside_waiver(hit, check_waivers)]
+    previews = preview.for_replacements(check, source, [hit.fix for hit in real_hits if hit.fix])
     return [
-        _finding(check, source, hit, check_waivers)
-        for hit in distinct_hits
-        if not _is_inside_waiver(hit, check_waivers)
+        _finding(check, source, hit, check_waivers, previews.get(hit.fix, preview.NO_FIX))
+        for hit in real_hits
     ]
+
+
+def unwaived_fixes(check: Check, source: Source, hits: Iterable[Hit]) -> list[Replacement]:
+    """Return the fixes of the hits that are findings, and that no comment waives."""
+    check_waivers = _waivers_of_check(check, source)
+    fixes = []
+    for hit in hits:
+        if hit.fix is None or _is_inside_waiver(hit, check_waivers):
+            continue
+        waiver = _waiver_of(
+            hit, source.position(hit.start).line, source.position(hit.end).line, check_waivers
+        )
+        if waiver is None or not waiver.reason:
+            fixes.append(hit.fix)
+    return fixes
 
 
 def without_layout(code: str) -> str:
     """Return code without what a formatter may change: white space, quote style, brackets and separators."""
     return "".join(code.split()).translate(_WITHOUT_LAYOUT)
+
+
+def _waivers_of_check(check: Check, source: Source) -> list[Waiver]:
+    return [waiver for waiver in waivers.find(source) if check.id in waiver.checks]
 
 
 def _is_inside_waiver(hit: Hit, check_waivers: list[Waiver]) -> bool:
@@ -48,7 +69,9 @@ def _is_inside_waiver(hit: Hit, check_waivers: list[Waiver]) -> bool:
     return hit.end > 0 and any(waiver.start <= hit.start < waiver.end for waiver in check_waivers)
 
 
-def _finding(check: Check, source: Source, hit: Hit, check_waivers: list[Waiver]) -> Finding:
+def _finding(
+    check: Check, source: Source, hit: Hit, check_waivers: list[Waiver], fix: preview.Preview
+) -> Finding:
     """Return a hit as a finding. A waiver with no reason waives nothing, and the `detail` then says so."""
     start, end = source.position(hit.start), source.position(hit.end)
     waiver = _waiver_of(hit, start.line, end.line, check_waivers)
@@ -69,8 +92,8 @@ def _finding(check: Check, source: Source, hit: Hit, check_waivers: list[Waiver]
         identity=_identity(source, hit, start.line, end.line),
         waiver_line=waiver.line if waiver and waiver.reason else 0,
         cell=source.cells[start.line - 1] if source.cells else None,  # only a notebook has cells
-        edit=hit.edit,
-        corrected=_corrected_line(source, hit.edit) if hit.edit else "",
+        edit=fix.edit,
+        corrected=fix.corrected,
     )
 
 
@@ -100,16 +123,3 @@ def _identity(source: Source, hit: Hit, first_line: int, last_line: int) -> str:
         start = max(first_line_start, start - _IDENTITY_REACH)
         end = min(last_line_end, end + _IDENTITY_REACH)
     return without_layout(source.text[start:end])
-
-
-def _corrected_line(source: Source, edit: Edit) -> str:
-    """Return the code around an edit as it would be afterwards, on one line, with any import it needs."""
-    text_before = source.text[max(edit.start - _CORRECTED_REACH, 0) : edit.start]
-    text_after = source.text[edit.end : edit.end + _CORRECTED_REACH]
-    start_of_line = text_before.rpartition("\n")[2]
-    rest_of_line = text_after.partition("\n")[0]
-    lines = (start_of_line + edit.text + rest_of_line).split("\n")
-    corrected = " ".join(line.strip() for line in lines).strip() or "(delete it)"
-    if edit.needs_import:
-        corrected += f"  (with `{edit.needs_import}`)"
-    return corrected

@@ -27,10 +27,16 @@ def plan(checks: CheckSet, project: Project, verdict: Verdict, skipped: set[str]
     fixing_checks = checks.with_checks(
         check for check in checks.checks if check.has_fix and check.id not in skipped
     )
+    check_ids = {check.id for check in fixing_checks.checks}
+    findings = [finding for finding in verdict.findings if finding.check in check_ids]
     fixed_files = []
-    refusals = _refusals_of_findings_without_edit(fixing_checks, verdict)
-    fixable_paths = list(dict.fromkeys(finding.path for finding in verdict.findings if finding.edit))
-    notebook_paths = {finding.path for finding in verdict.findings if finding.cell}
+    refusals = [
+        f"Not fixed at {finding.path}:{finding.line}: `{finding.check}` has no safe rewrite here."
+        for finding in findings
+        if not finding.edit
+    ]
+    fixable_paths = list(dict.fromkeys(finding.path for finding in findings))
+    notebook_paths = {finding.path for finding in findings if finding.cell}
     for path in progress.track(fixable_paths, total=len(fixable_paths), label="Fixing"):
         if path in notebook_paths:
             refusals.append(f"Not fixed in {path}: notebooks are not rewritten.")
@@ -42,16 +48,6 @@ def plan(checks: CheckSet, project: Project, verdict: Verdict, skipped: set[str]
         if fixed.text != before:
             fixed_files.append(FixedFile(path, before, fixed.text, fixed.fixes))
     return Plan(fixed_files, refusals)
-
-
-def _refusals_of_findings_without_edit(fixing_checks: CheckSet, verdict: Verdict) -> list[str]:
-    """Return a sentence for each finding that has no edit, though its check has a fix."""
-    check_ids = {check.id for check in fixing_checks.checks}
-    return [
-        f"Not fixed at {finding.path}:{finding.line}: `{finding.check}` has no safe rewrite here."
-        for finding in verdict.findings
-        if finding.check in check_ids and not finding.edit
-    ]
 
 
 def apply(planned: Plan, project: Project) -> None:

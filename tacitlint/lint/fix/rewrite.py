@@ -1,19 +1,25 @@
 """Apply the checks' fixes to one file's text until nothing changes, keeping every other byte."""
 
 import importlib
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import split_bom
 from tacitlint.core.finding import Edit
-from tacitlint.lint import kinds, workers
+from tacitlint.lint import findings, kinds, workers
 from tacitlint.lint.check import Check
-from tacitlint.lint.fix import text_edits, validity
-from tacitlint.lint.run_checks import Checker
+from tacitlint.lint.fix import fitting, text_edits, validity
+from tacitlint.lint.fix.replacement import Replacement
 from tacitlint.lint.source import Source
+from tacitlint.lint.time_limit import OutOfTime, TimeLimit
 
-_MAX_PASSES = 20  # a match inside another match takes one more pass
+# Fixing is assumed to be endless after this many passes that leave as many findings as there have been at best.
+# Other passes do not count, since each match inside another match takes one more.
+_MAX_PASSES_WITHOUT_PROGRESS = 20
+# How often a file is parsed to find the edits that only a strict parser rejects.
+_MAX_STRICT_TRIALS = 100
 
 # Fixing is assumed to be endless once a text exceeds its original length times this factor, plus this margin.
 _MAX_GROWTH_FACTOR = 10
@@ -46,70 +52,87 @@ def fix_text(checks: Sequence[Check], path: str, text: str) -> Fixed:
 def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixed:
     """Apply each check's fixes in turn, until a whole pass changes nothing.
 
-    A check whose fix fails gets a refusal, and is not tried again. If the text never stops changing, return
+    A check whose fix fails in that pass gets a refusal. If the text never stops changing, return
     `original` with a refusal.
     """
     max_length = _MAX_GROWTH_FACTOR * len(original) + _MAX_GROWTH_CHARACTERS
     text = original
     fixes = 0
-    refusals: dict[str, str] = {}  # by check id
-    for _ in range(_MAX_PASSES):
+    fewest_found = math.inf
+    passes_without_progress = 0
+    while passes_without_progress < _MAX_PASSES_WITHOUT_PROGRESS and len(text) <= max_length:
         fixes_before_pass = fixes
+        found = 0
+        refusals = []
         for check in checks:
-            if check.id in refusals:
-                continue
             try:
-                text, edit_count = _fix_once(check, path, text)
+                source = Source(path, text_edits.mask_undecoded_bytes(text))
+                replacements = _find_replacements(check, source)
+                found += len(replacements)
+                text, edit_count = _fix_once(check, source, text, replacements)
             except UserError as reason:
-                refusals[check.id] = f"with `{check.id}`, {reason}"
+                refusals.append(f"with `{check.id}`, {reason}")
             else:
                 fixes += edit_count
         if fixes == fixes_before_pass:
-            return Fixed(text, fixes, list(refusals.values()))
-        if len(text) > max_length:
-            break
+            return Fixed(text, fixes, refusals)
+        if found >= fewest_found:
+            passes_without_progress += 1
+        fewest_found = min(found, fewest_found)
     return Fixed(original, fixes=0, refusals=["each fix makes a new finding, without end"])
 
 
-def _fix_once(check: Check, path: str, text: str) -> tuple[str, int]:
-    """Return the text after one round of a check's edits, and the number of edits applied."""
-    edits = _find_edits(check, path, text)
-    if not edits:
-        return text, 0
-    edits = _keep_edits_that_parse(edits, path, text)
-    edited = text_edits.apply(text, edits)
-    return _update_imports(edited, edits, path), len(edits)
+def _find_replacements(check: Check, source: Source) -> list[Replacement]:
+    """Return what a check proposes for its findings in a file."""
+    is_in_language = not check.grammars or source.suffix in check.grammars
+    if not check.has_fix or not is_in_language or not check.may_match(source.text):
+        return []
+    kind = kinds.get(check.kind)  # outside the time limit, since it may import a parser
+    try:
+        with TimeLimit(len(source.text)):
+            return findings.unwaived_fixes(check, source, kind.find_in_source(check, source))
+    except OutOfTime:
+        raise UserError("the search ran out of time") from None
 
 
-def _find_edits(check: Check, path: str, text: str) -> list[Edit]:
-    """Return a check's edits in order. An edit that overlaps an earlier one is left for the next pass."""
-    result = Checker().check_file(path, text_edits.mask_undecoded_bytes(text), [check])
-    proposed = {finding.edit for finding in result.findings if finding.edit and not finding.is_waived}
-    edits: list[Edit] = []
-    for edit in sorted(proposed):
-        if not edits or edit.start >= edits[-1].end:
-            edits.append(edit)
-    return edits
+def _fix_once(check: Check, source: Source, text: str, replacements: list[Replacement]) -> tuple[str, int]:
+    """Return the text after one round of edits, and their number. `source` is that text, as it is parsed.
+
+    A replacement inside another waits for the next round, unless no outer one can be made. Raise a
+    UserError that says why if none can be made at all.
+    """
+    grammar = fitting.grammar_for(check, source)
+    for layer in fitting.layers(replacements):
+        fitted = list(fitting.fit(source, grammar, layer).values())
+        if edits := _keep_edits_that_parse(fitted, source, text):
+            return _update_imports(text_edits.apply(text, edits), edits, source.path), len(edits)
+    if replacements:
+        first_layer = [replacement.edit for replacement in next(fitting.layers(replacements))]
+        if not _still_parses(first_layer, source, text):
+            raise UserError("the file would no longer parse")
+        raise UserError("the code would change its meaning")
+    return text, 0
 
 
-def _keep_edits_that_parse(edits: list[Edit], path: str, text: str) -> list[Edit]:
-    """Return the edits that add no syntax error. Raise a UserError if every edit adds one."""
-    before = Source(path, text_edits.mask_undecoded_bytes(text))
-
-    def still_parses(candidates: list[Edit]) -> bool:
-        edited = text_edits.apply(text, candidates)
-        after = Source(path, text_edits.mask_undecoded_bytes(edited))
-        return not validity.is_worse(before, after)
-
-    if still_parses(edits):
-        return edits
+def _keep_edits_that_parse(edits: list[Edit], source: Source, text: str) -> list[Edit]:
+    """Return the edits that add no syntax error. Return none if it takes too long to tell them apart."""
     kept: list[Edit] = []
-    for edit in edits:
-        if still_parses([*kept, edit]):
-            kept.append(edit)
-    if not kept:
-        raise UserError("the file would no longer parse")
-    return kept
+    undecided = [edits] if edits else []  # a stack of runs of edits, with the first in the text on top
+    for _ in range(_MAX_STRICT_TRIALS):
+        if not undecided:
+            return kept
+        run = undecided.pop()
+        if _still_parses(kept + run, source, text):
+            kept += run
+        elif len(run) > 1:
+            middle = len(run) // 2
+            undecided += [run[middle:], run[:middle]]
+    return []
+
+
+def _still_parses(edits: list[Edit], source: Source, text: str) -> bool:
+    edited = text_edits.apply(text, edits)
+    return not validity.is_worse(source, Source(source.path, text_edits.mask_undecoded_bytes(edited)))
 
 
 def _update_imports(text: str, edits: list[Edit], path: str) -> str:

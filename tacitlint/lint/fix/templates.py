@@ -7,32 +7,15 @@ from ast_grep_py import SgNode
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Edit
 from tacitlint.core.schema import Table, suggestion
-from tacitlint.lint.fix import precedence
+from tacitlint.lint.fix.replacement import Capture, Replacement, Span
+from tacitlint.lint.fix.text_edits import indentation_at
 from tacitlint.lint.syntax.patterns import METAVARIABLE
 from tacitlint.lint.syntax.trees import end_of, is_comment, span, start_of, walk
 
 # Text and metavariables in turn, with text at both ends: ["log(", "$$$A", ")"]. It is cached as plain data.
 Template = list[str]
 
-_DELETION: Template = [""]
 _MULTI = "$$$"  # starts a metavariable that captures any number of nodes
-
-# Suffixes of the node kinds whose children can be deleted one by one.
-_STATEMENT_LIST_SUFFIXES = (
-    "module",
-    "program",
-    "source_file",
-    "block",
-    "_body",
-    "_case",
-    "_element",
-    "decorated_definition",
-    "statement_list",
-    "statements",
-    "compound_statement",
-    "body_statement",
-    "global_statement",
-)
 
 
 def parse(fix: str, configs: dict[str, Table]) -> Template:
@@ -53,18 +36,32 @@ def _captures(metavariable: str) -> bool:
     return name != "" and not name.startswith("_")
 
 
-def fill(template: Template, match: SgNode, text: str) -> Edit | None:
-    """Return the edit that replaces a match in a file's `text`, or None if there is no safe one."""
-    if template == _DELETION:
-        return _deletion(match)
+def fill(template: Template, match: SgNode, text: str) -> Replacement | None:
+    """Return what replaces a match in a file's `text`, or None if a comment would be lost or a capture is missing."""
     if match.kind() == "comparison_operator" and len(match.named_children()) > 2:
         return None  # the pattern `a < b` matches all of `a < b < c`, so the fix would lose `< c`
-    code = _substitute(template, match, text)
-    if code is None or _loses_comment(match, code):
+    start, end = span(match)
+    literals, metavariables = template[::2], template[1::2]
+    # A template of several lines is indented like the line of the match.
+    code, *later_literals = [
+        literal.replace("\n", "\n" + indentation_at(text, start)) if "\n" in literal else literal
+        for literal in literals
+    ]
+    captures = []
+    for metavariable, next_literal in zip(metavariables, later_literals, strict=True):
+        nodes = _captured_nodes(metavariable, match)
+        if nodes is None:
+            return None
+        copied = _span_of(nodes)
+        if metavariable.startswith(_MULTI) and code.endswith("(") and next_literal.startswith(")"):
+            copied = _whole_argument_list(nodes) or copied
+        if items := [node for node in nodes if node.is_named() and not is_comment(node)]:
+            origin = _span_of(items).trimmed(text)
+            captures.append(Capture(origin, place=origin.shifted(len(code) - copied.start)))
+        code = _join(code, text[copied.start : copied.end], next_literal)
+    if _loses_comment(match, code):
         return None
-    if precedence.replacement_needs_brackets(code, match):
-        code = f"({code})"
-    return Edit(*span(match), code)
+    return Replacement(Edit(start, end, code), tuple(captures), is_of_node=True)
 
 
 def captured(metavariable: str, match: SgNode, text: str) -> str | None:
@@ -72,64 +69,39 @@ def captured(metavariable: str, match: SgNode, text: str) -> str | None:
 
     If it captured nothing, return "" for a `$$$A`, and None for a `$A`.
     """
+    nodes = _captured_nodes(metavariable, match)
+    if nodes is None:
+        return None
+    start, end = _span_of(nodes)
+    return text[start:end]
+
+
+def _captured_nodes(metavariable: str, match: SgNode) -> list[SgNode] | None:
+    """Return the nodes that a metavariable captured, or None for a `$A` that captured none."""
     name = metavariable.lstrip("$")
     if metavariable.startswith(_MULTI):
-        nodes = match.get_multiple_matches(name)
-        return text[start_of(nodes[0]) : end_of(nodes[-1])] if nodes else ""
+        return match.get_multiple_matches(name)
     node = match.get_match(name)
-    return node.text() if node else None
+    return [node] if node else None
 
 
-def _substitute(template: Template, match: SgNode, text: str) -> str | None:
-    """Return the template with the captured code in it, or None if a metavariable is unbound."""
-    literals, metavariables = template[::2], template[1::2]
-    # A template of several lines is indented like the line of the match.
-    indent = _indentation_at(text, start_of(match))
-    code, *later_literals = [literal.replace("\n", "\n" + indent) for literal in literals]
-    for metavariable, next_literal in zip(metavariables, later_literals, strict=True):
-        value = _value_between(code, metavariable, next_literal, match, text)
-        if value is None:
-            return None
-        code = _join(code, value, next_literal)
-    return code
+def _span_of(siblings: list[SgNode]) -> Span:
+    return Span(start_of(siblings[0]), end_of(siblings[-1])) if siblings else Span(0, 0)
 
 
-def _indentation_at(text: str, offset: int) -> str:
-    line_start = text.rfind("\n", 0, offset) + 1
-    line = text[line_start:offset]
-    return line.removesuffix(line.lstrip())
-
-
-def _value_between(before: str, metavariable: str, after: str, match: SgNode, text: str) -> str | None:
-    """Return the code that a metavariable captured, adjusted to fit between `before` and `after`.
-
-    An operation may get brackets, and a whole argument list keeps its layout. Return None if it is unbound.
-    """
-    value = captured(metavariable, match, text)
-    name = metavariable.lstrip("$")
-    if metavariable.startswith(_MULTI):
-        if before.endswith("(") and after.startswith(")"):
-            return _whole_argument_list(match.get_multiple_matches(name)) or value
-        return value
-    node = match.get_match(name)
-    if node and precedence.operand_needs_brackets(before, node, after):
-        return f"({value})"
-    return value
-
-
-def _whole_argument_list(nodes: list[SgNode]) -> str:
-    """Return all the text between a call's brackets if `nodes` are all of its arguments, or else "".
+def _whole_argument_list(nodes: list[SgNode]) -> Span | None:
+    """Return the span between a call's brackets if `nodes` are all of its arguments.
 
     Unlike the captured text, this has the line breaks and comments next to the brackets.
     """
     argument_list = nodes[0].parent() if nodes else None
     if argument_list is None or not argument_list.text().startswith("("):
-        return ""
+        return None
     arguments = {span(child) for child in argument_list.named_children() if not is_comment(child)}
     has_every_argument = arguments <= {span(node) for node in nodes}
     if has_every_argument:
-        return argument_list.text()[1:-1]
-    return ""
+        return Span(start_of(argument_list) + 1, end_of(argument_list) - 1)
+    return None
 
 
 def _join(before: str, value: str, after: str) -> str:
@@ -146,23 +118,8 @@ def _join(before: str, value: str, after: str) -> str:
     return before + value + after
 
 
-def _loses_comment(match: SgNode, replacement: str) -> bool:
-    return any(is_comment(node) and node.text() not in replacement for node in walk(match))
-
-
-def _deletion(match: SgNode) -> Edit | None:
-    """Return the edit that deletes a match, which must be a whole statement in a list of statements.
-
-    Return None if deleting is unsafe: it would lose a comment inside the statement or, as in `if (a) f()`,
-    make the next statement the body of the `if`. A match that is itself a comment may be deleted.
-    """
-    statement = match
-    parent = match.parent()
-    if parent and parent.kind() == "expression_statement":
-        statement = parent  # for the match `f()`, delete all of `f();`
-    holder = statement.parent()
-    if holder is None or not holder.kind().endswith(_STATEMENT_LIST_SUFFIXES):
-        return None
-    if any(is_comment(node) and node != statement for node in walk(statement)):
-        return None
-    return Edit(*span(statement), "")
+def _loses_comment(match: SgNode, code: str) -> bool:
+    """True if a comment inside the match is not in the code. A match that is a comment may be rewritten."""
+    if is_comment(match):
+        return False
+    return any(is_comment(node) and node.text() not in code for node in walk(match))

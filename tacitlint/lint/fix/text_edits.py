@@ -18,6 +18,14 @@ def mask_undecoded_bytes(text: str) -> str:
     return _UNDECODED_BYTE.sub("\ufffd", text)
 
 
+def indentation_at(text: str, offset: int) -> str:
+    """Return the white space at the start of the line that holds an offset, in a text with LF line ends."""
+    line_start = end = text.rfind("\n", 0, offset) + 1
+    while end < offset and text[end].isspace():
+        end += 1
+    return text[line_start:end]
+
+
 def apply(text: str, edits: list[Edit]) -> str:
     """Return the text after the edits, which are in order and do not overlap.
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from tacitlint.core.change import Change
-from tacitlint.core.finding import Edit
 from tacitlint.core.schema import Key, Table
 from tacitlint.core.severity import Severity
 from tacitlint.lint.check import STATE, Check
+from tacitlint.lint.fix.replacement import Replacement
 from tacitlint.lint.prefilter import Needs, Tokens
 from tacitlint.lint.source import Source
 
@@ -41,7 +41,7 @@ class Hit(NamedTuple):
     detail: str = ""
     # True if it may be a mere word, so its whole line is needed to identify it.
     is_identified_by_line: bool = False
-    edit: Edit | None = None  # its fix
+    fix: Replacement | None = None
 
     @property
     def is_whole_file(self) -> bool:

@@ -8,6 +8,7 @@ from tacitlint.core.finding import Edit
 from tacitlint.core.schema import ANY_TEXT, TEXT, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import Check
+from tacitlint.lint.fix.replacement import Capture, Replacement, Span
 from tacitlint.lint.kinds import text_search, unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
 from tacitlint.lint.source import Source
@@ -17,6 +18,9 @@ _KEYS = {
     **text_search.KEYS,
     "fix": Key(ANY_TEXT, r"What replaces a match. `\1` and `\g<name>` stand for its groups."),
 }
+
+# In a fix, `\g<name>` and `\1` are groups. `\101` is a character in octal, and `\\1` a backslash and a digit.
+_ESCAPE = re.compile(r"\\(?:g<(?P<name>\w+)>|[0-7]{3}|(?P<number>[1-9]\d?)|.)", re.DOTALL)
 
 
 class Spec(text_search.Spec):
@@ -40,12 +44,34 @@ class Grep(Kind):
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
         spec: Spec = check.spec
-        for start, end, match in text_search.search(spec["regex"], spec, source, spec["where"]):
-            edit = None if spec["fix"] is None else Edit(start, end, match.expand(spec["fix"]))
+        for occurrence in text_search.search(spec["regex"], spec, source, spec["where"]):
+            fix = None if spec["fix"] is None else _expand(spec["fix"], occurrence)
             # `is_identified_by_line`: the match may be a mere word, so its whole line identifies the finding.
-            hit = Hit(start, end, is_identified_by_line=True, edit=edit)
+            hit = Hit(occurrence.start, occurrence.end, is_identified_by_line=True, fix=fix)
             if not unless.allows(spec, source, hit, spec["ignore_case"]):
                 yield hit
+
+
+def _expand(fix: str, occurrence: text_search.Occurrence) -> Replacement:
+    """Return the fix with the match's groups filled in, and where each of them came from and went."""
+    match = occurrence.match
+    captures = []
+    for escape in _ESCAPE.finditer(fix):
+        name = escape["name"] or escape["number"]
+        if not name:
+            continue
+        group = int(name) if name.isdecimal() else name
+        if not match[group]:  # it is empty, or took no part in the match
+            continue
+        in_match = Span(*match.span(group)).trimmed(match.string)
+        group_start_in_fix = len(match.expand(fix[: escape.start()]))
+        captures.append(
+            Capture(
+                origin=in_match.shifted(occurrence.start - match.start()),
+                place=in_match.shifted(group_start_in_fix - match.start(group)),
+            )
+        )
+    return Replacement(Edit(occurrence.start, occurrence.end, match.expand(fix)), tuple(captures))
 
 
 def _validate_fix(regex: str, fix: str) -> None:

@@ -59,8 +59,8 @@ class Pattern(Kind):
             # them is never searched, so drop the match here too, whatever else the file holds.
             if not prefilter.all_occur(check.tokens, source.text, start, end):
                 continue
-            edit = None if spec["fix"] is None else templates.fill(spec["fix"], node, source.text)
-            hit = Hit(start, end, edit=edit)
+            fix = None if spec["fix"] is None else templates.fill(spec["fix"], node, source.text)
+            hit = Hit(start, end, fix=fix)
             if not unless.allows(spec, source, hit):
                 yield hit
 

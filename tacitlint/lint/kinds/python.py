@@ -11,6 +11,7 @@ from tacitlint.core.finding import Edit
 from tacitlint.core.schema import ANY_TEXT, TEXTS, Key, Table
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix import python_edits
+from tacitlint.lint.fix.replacement import Replacement
 from tacitlint.lint.kinds import unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
 from tacitlint.lint.prefilter import Needs, Tokens
@@ -203,7 +204,11 @@ def _calls(spec: Spec, source: Source) -> Iterator[Hit]:
         if function is None or not _refers_to(function, spec["call"], names):
             continue
         if not _is_about_keywords(spec) or _has_wrong_keywords(call, spec):
-            yield Hit(*span(call), edit=_fix_call(call, function, spec, names))
+            yield Hit(*span(call), fix=_as_fix(_fix_call(call, function, spec, names)))
+
+
+def _as_fix(edit: Edit | None) -> Replacement | None:
+    return Replacement(edit) if edit else None
 
 
 def _fix_call(call: SgNode, function: SgNode, spec: Spec, names: Names) -> Edit | None:
@@ -223,7 +228,7 @@ def _names(spec: Spec, source: Source) -> Iterator[Hit]:
     for node in source.tree("python").find_all(any=[{"kind": "identifier"}, {"kind": "attribute"}]):
         if _refers_to(node, spec["name"], names) and _is_use(node):
             edit = python_edits.rename(node, fix, names) if fix else None
-            yield Hit(*span(node), is_identified_by_line=True, edit=edit)
+            yield Hit(*span(node), is_identified_by_line=True, fix=_as_fix(edit))
 
 
 def _imports(spec: Spec, source: Source) -> Iterator[Hit]:
@@ -235,7 +240,7 @@ def _imports(spec: Spec, source: Source) -> Iterator[Hit]:
     for node, full_names in source.python_names.imports:
         if _any_match(full_names, modules_and_members):
             edit = python_edits.swap_import(node, modules, replacement) if replacement else None
-            yield Hit(*span(node), edit=edit)
+            yield Hit(*span(node), fix=_as_fix(edit))
 
 
 def _refers_to(node: SgNode, targets: list[str], names: Names) -> bool:

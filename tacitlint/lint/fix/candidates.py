@@ -1,0 +1,56 @@
+"""One way to write a replacement: with brackets around some of its captures, around all of it, or neither."""
+
+from typing import NamedTuple
+
+from tacitlint.core.finding import Edit
+from tacitlint.lint.fix.replacement import Capture, Replacement, Span
+from tacitlint.lint.fix.sites import Site
+
+
+class Brackets(NamedTuple):
+    around_captures: frozenset[Capture] = frozenset()
+    around_all: bool = False
+
+    @property
+    def pairs(self) -> int:
+        return len(self.around_captures) + int(self.around_all)
+
+
+class Candidate:
+    """A replacement with some brackets. `places` says where each capture is in `edit.text`, brackets included."""
+
+    def __init__(
+        self, replacement: Replacement, site: Site | None, brackets: Brackets, file_text: str
+    ) -> None:
+        self.replacement = replacement
+        self.site = site
+        self.brackets = brackets
+        self.edit: Edit = replacement.edit
+        self.places: dict[Capture, Span] = {}
+        self._bracket_captures()
+        if site and brackets.around_all:
+            self._bracket_all(site.span, file_text)
+
+    def _bracket_captures(self) -> None:
+        text = self.edit.text
+        added = 0  # characters, so far
+        for capture in self.replacement.captures:
+            start, end = capture.place.shifted(added)
+            if capture in self.brackets.around_captures:
+                text = f"{text[:start]}({text[start:end]}){text[end:]}"
+                end += len("()")
+                added += len("()")
+            self.places[capture] = Span(start, end)
+        self.edit = self.edit._replace(text=text)
+
+    def _bracket_all(self, site: Span, file_text: str) -> None:
+        """Put brackets around the site. If the edit is of only a part of it, the edit grows to cover it."""
+        prefix, suffix = file_text[site.start : self.edit.start], file_text[self.edit.end : site.end]
+        text = prefix + self.edit.text + suffix
+        code = text.strip()
+        self.edit = self.edit._replace(
+            start=self.edit.start - len(prefix),
+            end=self.edit.end + len(suffix),
+            text=text.replace(code, f"({code})", 1),
+        )
+        self.places = {capture: place.shifted(len(prefix + "(")) for capture, place in self.places.items()}

@@ -1,0 +1,167 @@
+"""Fit replacements into a file: give each the fewest brackets with which the code keeps its shape, or drop it.
+
+All the replacements are tried at once, so the number of parses does not grow with their number.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+
+from tacitlint.core.finding import Edit
+from tacitlint.lint.check import Check
+from tacitlint.lint.fix import sites
+from tacitlint.lint.fix.candidates import Brackets, Candidate
+from tacitlint.lint.fix.node_index import NodeIndex
+from tacitlint.lint.fix.replacement import Capture, Replacement
+from tacitlint.lint.fix.text_edits import indentation_at
+from tacitlint.lint.fix.trial import Damage, DuplicationTrial, Trial
+from tacitlint.lint.source import Source
+from tacitlint.lint.syntax.trees import MAX_PARSED_CHARACTERS
+
+# Here brackets do not group, or they do more: in Bash they start a subshell.
+_GRAMMARS_WITHOUT_BRACKETS = ("bash", *sites.DATA_AND_MARKUP)
+# Edits that fail are tried again in this many groups, so that none is blamed for what its neighbour did.
+_RETRY_GROUPS = 3
+
+
+def grammar_for(check: Check, source: Source) -> str | None:
+    """Return the grammar in which a check reads a file, or None if there is none or the file is too large."""
+    if len(source.text) > MAX_PARSED_CHARACTERS:
+        return None
+    return check.grammars.get(source.suffix, source.grammar)
+
+
+def layers(replacements: Iterable[Replacement]) -> Iterator[list[Replacement]]:
+    """Yield lists of replacements that are in order and do not overlap. A nested one is in a later list."""
+    remaining = sorted(set(replacements), key=lambda each: (each.edit.start, -each.edit.end, each))
+    while remaining:
+        layer: list[Replacement] = []
+        overlapping = []
+        for replacement in remaining:
+            if layer and replacement.edit.start < layer[-1].edit.end:
+                overlapping.append(replacement)
+            else:
+                layer.append(replacement)
+        yield layer
+        remaining = overlapping
+
+
+def fit(source: Source, grammar: str | None, layer: Sequence[Replacement]) -> dict[Replacement, Edit]:
+    """Return the edit for each replacement of a layer that is safe to make, in order.
+
+    The edits are also safe to make together. With no grammar, nothing can be told, and all are returned.
+    """
+    if grammar is None:
+        return {replacement: replacement.edit for replacement in layer}
+    tree = NodeIndex(source, grammar)
+    edit_starts = [replacement.edit.start for replacement in layer]
+    deletions = _statement_deletions(layer, tree)
+    searches = {
+        replacement: _Search(deletions.get(replacement, replacement), tree, edit_starts)
+        for replacement in layer
+        if replacement in deletions or not _deletes_node(replacement)
+    }
+    successful = set(_run_searches(list(searches.values()), tree))
+    edits = {
+        replacement: search.candidate.edit for replacement, search in searches.items() if search in successful
+    }
+    # With its brackets back, a fix of `(a)` to `a` changes nothing.
+    return {each: edit for each, edit in edits.items() if edit.text != tree.text[edit.start : edit.end]}
+
+
+def _run_searches(searches: list["_Search"], tree: NodeIndex) -> list["_Search"]:
+    """Advance the searches until all their candidates pass together, and return those that did not run out."""
+    while searches:
+        candidates = [search.candidate for search in searches]
+        failing = Trial(tree, candidates).damage()
+        if not failing:
+            break
+        at_fault = failing if len(candidates) == 1 else _failing_apart(tree, list(failing), Trial)
+        if at_fault:
+            searches = [
+                search
+                for search in searches
+                if search.candidate not in at_fault or search.advance(at_fault[search.candidate])
+            ]
+        else:  # they fail only together, as when each deletes one of a block's two statements
+            dropped = set(list(failing)[::-2])  # every second one, from the last
+            searches = [search for search in searches if search.candidate not in dropped]
+    return searches
+
+
+def _failing_apart(tree: NodeIndex, suspects: list[Candidate], trial: type[Trial]) -> dict[Candidate, Damage]:
+    """Return the suspects that still fail when their neighbours' edits are not made."""
+    damage: dict[Candidate, Damage] = {}
+    for first in range(min(_RETRY_GROUPS, len(suspects))):
+        damage |= trial(tree, suspects[first::_RETRY_GROUPS]).damage()
+    return damage
+
+
+class _Search:
+    """The ways to write one replacement, tried in the order of their number of brackets."""
+
+    def __init__(self, replacement: Replacement, tree: NodeIndex, edit_starts: list[int]) -> None:
+        self._tree = tree
+        self._edit_starts = edit_starts  # of the whole layer
+        self.candidate = Candidate(replacement, sites.find(replacement, tree), Brackets(), tree.text)
+        self._tried = {self.candidate.brackets}
+        self._untried: list[Brackets] = []
+
+    def advance(self, damage: Damage) -> bool:
+        """Move on from the candidate, which has failed. Return False if there is no other."""
+        failed = self.candidate
+        if self._tree.grammar in _GRAMMARS_WITHOUT_BRACKETS:
+            return False
+        if damage.is_misread and self._can_bracket_all():
+            self._untried.append(failed.brackets._replace(around_all=True))
+        if split := frozenset(filter(self._can_bracket, damage.split_captures)):
+            self._untried.append(Brackets(failed.brackets.around_captures | split))
+        self._untried = [brackets for brackets in self._untried if brackets not in self._tried]
+        if not self._untried:
+            return False
+        fewest = min(self._untried, key=lambda brackets: brackets.pairs)
+        self._tried.add(fewest)
+        self.candidate = Candidate(failed.replacement, failed.site, fewest, self._tree.text)
+        return True
+
+    def _can_bracket_all(self) -> bool:
+        site, edit = self.candidate.site, self.candidate.replacement.edit
+        if site is None or not edit.text.strip():
+            return False
+        # The site may be wider than the edit. With brackets the edit covers it, so it must hold no other edit.
+        start, end = min(site.span.start, edit.start), max(site.span.end, edit.end)
+        return bisect_left(self._edit_starts, end) - bisect_left(self._edit_starts, start) == 1
+
+    def _can_bracket(self, capture: Capture) -> bool:
+        """False for several nodes, such as arguments, and after a word, where brackets would make a call."""
+        text_before = self.candidate.replacement.edit.text[: capture.place.start]
+        follows_word = text_before[-1:].isalnum() or text_before.endswith("_")
+        return not follows_word and len(self._tree.nodes_at(capture.origin)) == 1
+
+
+def _statement_deletions(layer: Sequence[Replacement], tree: NodeIndex) -> dict[Replacement, Replacement]:
+    """For each deletion of a node, return the deletion of its statement. Leave it out if the node is none.
+
+    A statement is whatever can be written twice in a row, unlike an argument or the body of `if (a) f()`.
+    """
+    deletions = {}
+    probes = {}
+    for replacement in filter(_deletes_node, layer):
+        site = sites.find(replacement, tree)
+        if site is None:
+            continue
+        start, end = site.statement_span
+        deletions[replacement] = Replacement(Edit(start, end, ""), is_of_node=True)
+        if not tree.enclosing(site.span).is_comment:
+            code = tree.text[start:end]
+            twice = Edit(start, end, f"{code}\n{indentation_at(tree.text, start)}{code}")
+            probe = Replacement(twice, is_of_node=True)
+            probes[Candidate(probe, sites.find(probe, tree), Brackets(), tree.text)] = replacement
+    if probes:
+        suspects = list(DuplicationTrial(tree, list(probes)).damage())
+        for candidate in _failing_apart(tree, suspects, DuplicationTrial):
+            del deletions[probes[candidate]]
+    return deletions
+
+
+def _deletes_node(replacement: Replacement) -> bool:
+    return replacement.is_of_node and not replacement.edit.text

@@ -1,0 +1,199 @@
+"""Make several edits on trial, parse the result once, and tell which of them changed the shape of the code."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tacitlint.lint.fix import grammar_gaps
+from tacitlint.lint.fix.candidates import Candidate
+from tacitlint.lint.fix.node_index import Node, NodeIndex
+from tacitlint.lint.fix.replacement import Capture, Span
+from tacitlint.lint.fix.sites import DOTTED_NAME, Site
+from tacitlint.lint.source import Source
+from tacitlint.lint.syntax import trees
+
+# `a || (b || c)` means the same as `a || b || c`. That is not so for `+`, given floats and strings.
+_ASSOCIATIVE_OPERATORS = ("&&", "||", "and", "or")
+
+
+class Damage(NamedTuple):
+    """What is wrong with a candidate in the parsed result."""
+
+    split_captures: frozenset[Capture]  # those that are no longer whole
+    is_misread: bool  # the replacement is not whole, the code around it has changed, or there is an error
+
+
+class Trial:
+    """A file after some candidates' edits, which are in order and do not overlap."""
+
+    def __init__(self, before: NodeIndex, candidates: Sequence[Candidate]) -> None:
+        self._before = before
+        self._candidates = candidates
+        self._old_spans = [Span(candidate.edit.start, candidate.edit.end) for candidate in candidates]
+        self._new_spans: list[Span] = []
+        pieces = []
+        copied_until = length = 0
+        for candidate in candidates:
+            edit = candidate.edit
+            pieces += [before.text[copied_until : edit.start], edit.text]
+            start = length + edit.start - copied_until
+            copied_until, length = edit.end, start + len(edit.text)
+            self._new_spans.append(Span(start, length))
+        pieces.append(before.text[copied_until:])
+        self._after = NodeIndex(Source("", "".join(pieces)), before.grammar)
+        self._replaced = {node for each in candidates if each.site for node in each.site.nodes}
+
+    def damage(self) -> dict[Candidate, Damage]:
+        """Return what is wrong with each candidate that fails, in their order."""
+        with_errors = self._candidates_with_errors()
+        damage = {}
+        for candidate, new_span in zip(self._candidates, self._new_spans, strict=True):
+            split_captures: frozenset[Capture] = frozenset()
+            is_misread = candidate in with_errors
+            if candidate.site:
+                split_captures = frozenset(
+                    capture
+                    for capture, place in candidate.places.items()
+                    if not self._is_capture_whole(capture, place.shifted(new_span.start))
+                )
+                is_misread = is_misread or not self._keeps_shape(candidate, candidate.site)
+            if split_captures or is_misread:
+                damage[candidate] = Damage(split_captures, is_misread)
+        return damage
+
+    def _moved(self, span: Span) -> Span:
+        """Return where a span of the old text is in the new. An end inside an edit goes to that edit's edge."""
+        start = self._moved_offset(span.start, is_end=False)
+        return Span(start, self._moved_offset(span.end, is_end=True)).trimmed(self._after.text)
+
+    def _moved_offset(self, offset: int, *, is_end: bool) -> int:
+        passed = bisect_right(self._old_spans, offset, key=lambda span: span.end)  # the edits before it
+        if passed < len(self._old_spans) and self._old_spans[passed].start < offset:
+            return self._new_spans[passed].end if is_end else self._new_spans[passed].start
+        if not passed:
+            return offset
+        return offset + self._new_spans[passed - 1].end - self._old_spans[passed - 1].end
+
+    def _candidates_with_errors(self) -> set[Candidate]:
+        """Return the candidates that touch a new syntax error, or else are the nearest on each side of one."""
+        if not self._after.errors or len(self._after.errors) <= len(self._before.errors):
+            return set()
+        old_starts = {self._moved_offset(error.start, is_end=False) for error in self._before.errors}
+        new_errors = [error for error in self._after.errors if error.start not in old_starts]
+        blamed: set[Candidate] = set()
+        for error in new_errors or self._after.errors:
+            first = bisect_left(self._new_spans, error.start, key=lambda span: span.end)
+            after_last = bisect_right(self._new_spans, error.end, key=lambda span: span.start)
+            blamed.update(
+                self._candidates[first:after_last] or self._candidates[max(first - 1, 0) : first + 1]
+            )
+        return blamed
+
+    def _keeps_shape(self, candidate: Candidate, site: Site) -> bool:
+        """Return whether the new code is whole, and the nodes around it are as they were."""
+        if not all(map(self._keeps_parent, site.neighbours)):
+            return False
+        if self._moved(site.statement_span).is_empty:  # a deletion, which may shrink or empty its parent
+            return not grammar_gaps.forbids_deleting(site.neighbours, self._after.grammar)
+        if not all(node in self._replaced or self._counterpart(node) for node in site.ancestors):
+            return False
+        span, statement_span = self._moved(site.span), self._moved(site.statement_span)
+        if not span.is_empty and self._is_replacement_whole(span, candidate, site):
+            return True
+        # With the `;` that follows the match, `f(x);` may become the statement `throw x;`.
+        return statement_span != span and self._is_replacement_whole(statement_span, candidate, site)
+
+    def _counterpart(self, old: Node) -> Node | None:
+        """Return the node of the new tree that has an old node's kind and place."""
+        span = self._moved(old.span)
+        for new in self._after.enclosing(span).lineage():
+            if new.span != span:
+                break
+            if new.kind == old.kind:
+                return new
+        return None
+
+    def _keeps_parent(self, old: Node) -> bool:
+        """True if a node is still there, in a parent of the same kind. One that is itself replaced passes."""
+        if old in self._replaced:
+            return True
+        new = self._counterpart(old)
+        if new is None or old.parent is None:
+            return False
+        # After a deletion the node may fill its parent, so look one level above those with its span.
+        holder = new.outermost().parent
+        for ancestor in new.lineage():
+            if ancestor.kind == old.parent.kind:
+                return True
+            if ancestor is holder:
+                break
+        return False
+
+    def _is_replacement_whole(self, span: Span, candidate: Candidate, site: Site) -> bool:
+        nodes = self._after.nodes_at(span)
+        grammar = self._after.grammar
+        if len(nodes) == 1:
+            replaces_block = self._before.text.startswith("{", site.span.start)
+            if not replaces_block and grammar_gaps.is_object_read_as_block(nodes[0], grammar):
+                return False
+        # `a, b` is one value in a language where `(a, b)` is, and then must not become two arguments.
+        is_split_at_comma = candidate.replacement.is_of_node and any(node.kind == "," for node in nodes)
+        if is_split_at_comma and trees.find_surroundings(
+            f"({self._after.text[span.start : span.end]})", grammar
+        ):
+            return False
+        return self._is_whole(span, separators=(";", ","))
+
+    def _is_capture_whole(self, capture: Capture, span: Span) -> bool:
+        """Return whether captured code is read as it was: as one node, or as a run of siblings."""
+        old_nodes = self._before.nodes_at(capture.origin)
+        if not old_nodes or old_nodes[0].is_token or DOTTED_NAME.fullmatch(self._after.text, *span):
+            return True  # it was no node, or it cannot fall apart
+        holder = self._after.enclosing(span)
+        if not holder.children or "string" in holder.kind:
+            return True  # the fix has put it in a string, or made it part of a longer name
+        if len(old_nodes) > 1:
+            return bool(self._after.nodes_at(span))
+        if holder.span == span and holder.text.startswith("{") and old_nodes[0].kind != holder.kind:
+            return False  # an object has become a block
+        return self._is_whole(span, separators=(";",))
+
+    def _is_whole(self, span: Span, separators: tuple[str, ...]) -> bool:
+        """True if a span is one node, or a list of them such as statements, or a part of `a || b || c`."""
+        nodes = self._after.nodes_at(span)
+        if len(nodes) == 1:
+            return not grammar_gaps.needs_brackets(nodes[0], self._after.grammar)
+        if nodes and all(node.text in separators for node in nodes if node.is_token):
+            return True
+        return _is_end_of_chain(span, self._after.enclosing(span))
+
+
+class DuplicationTrial(Trial):
+    """A trial in which each candidate writes its node twice. It passes if the node is an item of a list."""
+
+    def _is_replacement_whole(self, span: Span, candidate: Candidate, site: Site) -> bool:
+        holder = self._after.enclosing(span)
+        node = site.nodes[0]
+        if [child.text for child in holder.children_in(span)] != [node.text, node.text]:
+            return False
+        # The list held the node before, and is not a new one, as in `f("a" "a")`. If the node was its only
+        # item, both had the same span.
+        return any(
+            old.kind == holder.kind and (old.span == node.span or old is node.parent)
+            for old in self._before.enclosing(node.span).lineage()
+        )
+
+
+def _is_end_of_chain(span: Span, chain: Node) -> bool:
+    """True if a span holds the last operands of an associative operation, as `b || c` does in `a || b || c`."""
+    if chain.span.end != span.end or len(chain.children) != 3:
+        return False
+    operator = chain.children[1]
+    if not operator.is_token or operator.text not in _ASSOCIATIVE_OPERATORS:
+        return False
+    while len(chain.children) == 3 and chain.children[1].kind == operator.kind:
+        left, _, right = chain.children
+        if right.span.start <= span.start:
+            return right.span.start == span.start
+        chain = left
+    return False
