@@ -179,9 +179,11 @@ def test_a_commit_is_refused_with_no_home(unwritable_home):
     assert unwritable_home.try_bash("git commit -m x").decision == "deny"
 
 
-def test_the_end_of_a_turn_says_that_it_cannot_be_checked_with_no_home(unwritable_home):
-    home = unwritable_home.env["TACITLINT_HOME"]
-    notice = f"tacitlint could not check this: [Errno 20] Not a directory: '{home}'"
+def test_the_end_of_a_turn_names_the_findings_and_blames_nobody_with_no_home(unwritable_home):
+    notice = (
+        f"tacitlint has no record of this session's start in {unwritable_home.env['TACITLINT_HOME']}, "
+        "so it cannot tell whose these uncommitted findings are: no-print at a.py:1:1."
+    )
     assert unwritable_home.hook("Stop").answer == {"systemMessage": notice}
 
 

@@ -26,6 +26,9 @@ class PayloadKeys(NamedTuple):
     session_id: str
     subagent_id: str
     cwd: str
+    call_id: str
+    tool_result: str
+    background_task: str  # within the tool's result; it is there if the call goes on running
     # Within the tool's input:
     file: str
     content: str

@@ -25,6 +25,7 @@ class BeforeEdit(NamedTuple):
 
     paths: list[str]
     read_change: Callable[[], Change]
+    call_id: str = ""  # the `ToolCall.id` that the event after the edit will have
 
 
 class BeforeRead(NamedTuple):
@@ -39,6 +40,9 @@ class BeforeCommand(NamedTuple):
 
 class AfterTool(NamedTuple):
     call: ToolCall
+    is_still_running: bool = False  # it goes on in the background
+    # How long the call took, for a tool that may change files but has no event before it, such as an MCP tool.
+    unannounced_seconds: float | None = None
 
 
 class UserPrompt(NamedTuple):
@@ -47,6 +51,7 @@ class UserPrompt(NamedTuple):
 
 class TurnEnd(NamedTuple):
     was_already_refused: bool  # a hook has sent the agent back to work in this turn
+    transcript_path: str = ""
 
 
 class SessionStart(NamedTuple):

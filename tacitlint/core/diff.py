@@ -4,11 +4,13 @@ import os
 import posixpath
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from tacitlint.core import renames
 from tacitlint.core.change import Change, FileChange
-from tacitlint.core.git import Git
+from tacitlint.core.git import DiffEntry, Git
 from tacitlint.core.project import Project
 
 _FILES_WITHOUT_SUFFIX = ":(exclude,glob)**/*.*"  # a git pathspec
+_BLOBS_OF_ONE_FILE = 2  # before and after
 
 INDEX = None  # in place of a revision, this stands for git's index
 
@@ -24,22 +26,27 @@ class GitTree:
         return self._git.files(self._revision)
 
     def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
-        """Return the text of each file that contains one of `words`, by path.
-
-        A file is searched if `wanted` accepts its suffix, or if it has no suffix. Git is given one pathspec
-        for each suffix and not for each file, since it matches a few pathspecs much faster than many.
-        """
+        """Return the text of each file that contains one of `words` and whose suffix `wanted` accepts, by path."""
         words = list(words)
-        names = {posixpath.basename(path) for path in self.paths()}
-        suffixes = {name[name.rindex(".") :] for name in names if "." in name}
-        pathspecs = [f"*{suffix}" for suffix in suffixes if wanted(suffix.lower())]
         texts = {}
-        if pathspecs:
+        for pathspecs in searches_by_suffix(self.paths(), wanted):
             texts.update(self._git.grep(self._revision, words, pathspecs))
-        # A file with no suffix may be a script in any language.
-        if any("." not in name for name in names):
-            texts.update(self._git.grep(self._revision, words, [_FILES_WITHOUT_SUFFIX]))
         return texts
+
+
+def searches_by_suffix(paths: Iterable[str], wanted: Callable[[str], bool]) -> list[list[str]]:
+    """Return the pathspecs of each `git grep` that is needed to search the `paths` whose suffix `wanted` accepts.
+
+    There is a pathspec for each suffix and not for each file, since git matches a few much faster than many.
+    """
+    names = {posixpath.basename(path) for path in paths}
+    suffixes = {name[name.rindex(".") :] for name in names if "." in name}
+    searches = []
+    if pathspecs := [f"*{suffix}" for suffix in suffixes if wanted(suffix.lower())]:
+        searches.append(pathspecs)
+    if any("." not in name for name in names):  # a file with no suffix may be a script in any language
+        searches.append([_FILES_WITHOUT_SUFFIX])
+    return searches
 
 
 def between(git: Git, base: str, target: str | None, wanted: Callable[[str], object]) -> Change:
@@ -47,22 +54,25 @@ def between(git: Git, base: str, target: str | None, wanted: Callable[[str], obj
 
     A file whose path `wanted` rejects is still listed, but is not read: its text is "".
     """
-    differing_files = git.diff(base, target)
-    blob_ids = []
-    for file in differing_files:
-        if wanted(file.path) or wanted(file.former_path):
-            # Each side is a blob id, or None if the file is absent, or "" for a symlink or a submodule.
-            blob_ids += [blob_id for blob_id in (file.before, file.after) if blob_id]
+    wanted_entries, other_entries = [], []
+    for entry in git.diff(base, target):
+        if wanted(entry.path) or wanted(entry.former_path):
+            wanted_entries.append(entry)
+        else:
+            other_entries.append(entry)
+    # Each side is a blob id, or None if the file is absent, or "" for a symlink or a submodule.
+    blob_ids = [blob_id for entry in wanted_entries for blob_id in (entry.before, entry.after) if blob_id]
+    if len(blob_ids) > _BLOBS_OF_ONE_FILE:
+        git.fetch_blobs(base, target)
     text_of_blob = git.texts(blob_ids)
 
-    def text_of(blob_id: str | None) -> str | None:
-        return None if blob_id is None else text_of_blob.get(blob_id, "")
+    def file_change(entry: DiffEntry) -> FileChange:
+        before = None if entry.before is None else text_of_blob.get(entry.before, "")
+        after = None if entry.after is None else text_of_blob.get(entry.after, "")
+        return FileChange(entry.path, entry.former_path, before, after)
 
-    file_changes = [
-        FileChange(file.path, file.former_path, before=text_of(file.before), after=text_of(file.after))
-        for file in differing_files
-    ]
-    return Change(file_changes, tree=GitTree(git, target))
+    read_files = renames.join([file_change(entry) for entry in wanted_entries])
+    return Change(read_files + [file_change(entry) for entry in other_entries], tree=GitTree(git, target))
 
 
 def working_files(project: Project) -> list[str]:

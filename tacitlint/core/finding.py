@@ -46,6 +46,11 @@ class Finding(NamedTuple):
         return self.severity.blocks
 
     @property
+    def place(self) -> tuple[str, str, int, int]:
+        """Its check, and where it starts. That identifies it among the findings on one version of the files."""
+        return self.check, self.path, self.line, self.column
+
+    @property
     def is_about_whole_file(self) -> bool:
         """True if it has no line to show, as when a file is misplaced or lacks something."""
         return not self.line_text

@@ -29,6 +29,15 @@ def session_folder(session_id: str) -> str:
     return path("sessions", checksum(session_id))
 
 
+def baseline_file(session_id: str, root: str) -> str:
+    """Return the file that holds a session's baseline of the worktree at `root`."""
+    return os.path.join(baselines_folder(session_id), checksum(root))
+
+
+def baselines_folder(session_id: str) -> str:
+    return os.path.join(session_folder(session_id), "baselines")
+
+
 def context_folder(session_id: str) -> str:
     """Return the folder that records what a session's agent and subagents have in their context windows."""
     return os.path.join(session_folder(session_id), "context")

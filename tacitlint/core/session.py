@@ -9,7 +9,7 @@ import time
 from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
-from tacitlint.core import files, home
+from tacitlint.core import call_log, files, home
 
 Value = TypeVar("Value")
 
@@ -18,15 +18,28 @@ _RECENT_CLAIMS_BYTES = 4096
 _KEPT_SECONDS = 30 * 86400
 
 
-class Baseline(NamedTuple):
-    """The state of a repository before the agent's work. The Stop gate reports only what is new since then."""
+class KnownFinding(NamedTuple):
+    """A finding as a baseline keeps it, without any text of the file."""
 
-    # The git tree ids of the working tree at the start of the session and, if different, of the current turn.
-    trees: list[str]
-    other_refs: list[str]  # the commits of the branches and stashes at the start of the turn
-    reflog_length: int  # the number of entries in HEAD's reflog at the start of the session
-    start_time: float  # when the session started, in seconds since the epoch
-    turn_has_ended: bool = False
+    check: str
+    path: str
+    line: int
+    column: int
+    code_checksum: str  # of the finding's `identity`
+
+
+class Baseline(NamedTuple):
+    """The state of a worktree before the session's work. The Stop gate reports only what is new since then."""
+
+    time: int  # in nanoseconds since the epoch
+    head: str  # "" if there was no commit
+    other_refs: list[str]  # the commits of the branches and stashes
+    # The other fields are about the uncommitted files that a check covers, and the checks and settings.
+    stamps: dict[str, files.Stamp | None]  # by path; None for a deleted file
+    findings: list[KnownFinding]  # those that were new since `head`
+    unchecked: set[str]  # the files whose findings are not known, as there were too many or they had no text
+    weakened: set[str]  # the checks and settings that were weaker than in `head`
+    check_versions: dict[str, str]  # by id, a checksum of each check that ran
 
 
 class Stored(Generic[Value]):
@@ -35,6 +48,9 @@ class Stored(Generic[Value]):
     def __init__(self, path: str, default: Value) -> None:
         self._path = path
         self._default = default
+
+    def exists(self) -> bool:
+        return os.path.exists(self._path)
 
     def load(self) -> Value:
         try:
@@ -81,17 +97,43 @@ class Session:
         self._subagent_id = subagent_id
         self._folder = home.session_folder(session_id)
 
-    def baseline_by_root(self) -> Stored[dict[str, Baseline]]:
-        """Return the baseline of each repository that the session has worked in, by its root."""
-        return Stored(self._path("baselines"), {})
+    @property
+    def call_log_path(self) -> str:
+        return call_log.path_of(self._id)
 
-    def scratch_git_folder(self, root: str) -> str:
-        """Return the folder for snapshots of a repository's working tree."""
-        return self._path("git", root)
+    def log(self, kind: str, call_id: str = "", path: str = "", seconds_ago: float = 0) -> None:
+        """Add an entry to the session's `call_log`."""
+        with suppress(OSError):
+            _make_private_folder(self._folder)
+            call_log.append(self._id, kind, call_id, path, seconds_ago)
+
+    def baseline(self, root: str) -> Stored[Baseline | None]:
+        """Return the baseline of the worktree at `root`."""
+        return Stored(home.baseline_file(self._id, root), None)
+
+    def all_baselines(self) -> list[Baseline]:
+        stored: list[Stored[Baseline | None]] = [Stored(path, None) for path in self._baseline_files()]
+        return [baseline for one in stored if (baseline := one.load())]
+
+    def forget_baselines(self, keep_root: str) -> None:
+        """Delete the baselines of all worktrees but one."""
+        for path in self._baseline_files():
+            if path != home.baseline_file(self._id, keep_root):
+                with suppress(OSError):
+                    os.unlink(path)
+
+    def _baseline_files(self) -> list[str]:
+        try:
+            return [entry.path for entry in os.scandir(home.baselines_folder(self._id))]
+        except OSError:
+            return []
 
     def texts_before_edits(self, root: str) -> Stored[dict[str, str]]:
         """Return the text that each recently edited file had before the session's first edit, by path."""
-        return Stored(self._path("texts before edits", root), {})
+        return Stored(os.path.join(self._folder, "texts", home.checksum(root)), {})
+
+    def forget_texts_before_edits(self) -> None:
+        _empty_folder(os.path.join(self._folder, "texts"))
 
     def text_asked_about(self, root: str, path: str) -> Stored[str | None]:
         """Return the new text of a check file or settings file that the user was last asked to approve."""
@@ -123,10 +165,7 @@ class Session:
 
     def forget_context(self) -> None:
         """Delete the record of what is in the context windows. Call this after the agent compacts its context."""
-        folder = home.context_folder(self._id)
-        with suppress(OSError):
-            for name in os.listdir(folder):
-                files.remove(os.path.join(folder, name))
+        _empty_folder(home.context_folder(self._id))
 
     def claim(self, event: str, installation: str) -> bool:
         """Return True if `installation`, "plugin" or "settings", is the first to receive this event.
@@ -166,6 +205,12 @@ def expired_session_folders() -> list[str]:
         return []
     oldest_kept = time.time() - _KEPT_SECONDS
     return [entry.path for entry in os.scandir(folder) if entry.stat().st_mtime < oldest_kept]
+
+
+def _empty_folder(folder: str) -> None:
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            files.remove(os.path.join(folder, name))
 
 
 def _make_private_folder(folder: str) -> None:

@@ -1,20 +1,16 @@
-"""The commit and CI gates: what is new in the index, in a range of commits, or in the working tree.
-
-All three are read from git objects.
-"""
+"""The commit and CI gates: what is new in the index, in a range of commits, or in the working tree."""
 
 import re
-import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from tacitlint.core import block_log, diff, progress
+from tacitlint.core import block_log, diff, working_tree
+from tacitlint.core.change import Change
 from tacitlint.core.errors import UserError
-from tacitlint.core.finding import Verdict
+from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import skips
+from tacitlint.gates import before, skips
 from tacitlint.lint.check import CheckSet
-from tacitlint.lint.engine import Engine
 
 # The all-zero id, which CI gives as the previous commit of a branch's first push.
 _NULL_COMMIT_REGEX = "0{40,64}"
@@ -27,9 +23,11 @@ def judge(
 
     The findings of the checks that `skipped` or TACITLINT_SKIP names count as waived.
     """
-    # Only the files that some check covers are read.
-    changes = [diff.between(git, base, target, wanted=checks.covering) for base in bases]
-    return Engine(progress=progress.track).judge(checks, changes, skips.ids_from_environment() | set(skipped))
+
+    def change_from(base: str) -> Change:
+        return diff.between(git, base, target, wanted=checks.covering)
+
+    return before.judge(checks, git, bases, change_from, skips.ids_from_environment() | set(skipped))
 
 
 def judge_staged(checks: CheckSet, git: Git) -> Verdict:
@@ -47,20 +45,63 @@ def judge_staged_and_record(checks: CheckSet, project: Project) -> Verdict:
 def judge_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str) -> Verdict:
     """Return what is new in `to_ref` since its merge base with `from_ref`."""
     tip = _resolve(git, to_ref)
-    bases = _merge_bases(git, from_ref, tip)
-    return judge(checks, git, bases, target=tip, skipped=skips.ids_from_trailers(git, tip, bases))
+    return judge_commits(checks, git, _bases(git, from_ref, tip), tip)
+
+
+def judge_commits(
+    checks: CheckSet,
+    git: Git,
+    bases: Sequence[str],
+    tip: str,
+    replaced: Sequence[str] = (),
+    skipped: Collection[str] = (),
+) -> Verdict:
+    """Return what the commits from `bases` to `tip` add, honouring their trailers.
+
+    `replaced` are commits that they take the place of, as in a forced push. A finding that those have is old.
+    """
+    skipped = skips.ids_from_trailers(git, tip, bases) | set(skipped)
+    return _total(
+        judge(group.checks, git, [*group.last_commits, *bases, *replaced], target=tip, skipped=skipped)
+        for group in before.group_by_age(checks, git, bases, tip)
+    )
 
 
 def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
     """Return what is new in the working tree since the merge base of HEAD and `from_ref`."""
     tip = _resolve(git, "HEAD")
-    bases = _merge_bases(git, from_ref, tip)
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = git.scratch(folder)  # has its own copy of the index, so the real one is left alone
-        scratch.stage_working_tree()
-        return judge(
-            checks, scratch, bases, target=diff.INDEX, skipped=skips.ids_from_trailers(git, tip, bases)
-        )
+    bases = _bases(git, from_ref, tip)
+    dirty_paths = git.dirty_paths()
+
+    def change_from(base: str) -> Change:
+        paths = {*git.changed_paths(base, tip), *dirty_paths}
+        return working_tree.change_from(git, base, paths, wanted=checks.covering)
+
+    skipped = skips.ids_from_environment() | skips.ids_from_trailers(git, tip, bases)
+    return _total(
+        before.judge(group.checks, git, [*group.last_commits, *bases], change_from, skipped)
+        for group in before.group_by_age(checks, git, bases, tip)
+    )
+
+
+def _total(verdicts: Iterable[Verdict]) -> Verdict:
+    """Join the verdicts that different checks gave on the same files."""
+    parts = list(verdicts)
+    return Verdict(
+        findings=sorted((finding for part in parts for finding in part.findings), key=Finding.sort_key),
+        waived=sorted((finding for part in parts for finding in part.waived), key=Finding.sort_key),
+        problems=list(dict.fromkeys(problem for part in parts for problem in part.problems)),
+        file_count=max(part.file_count for part in parts),
+        check_count=sum(part.check_count for part in parts),
+        binary_files=max(part.binary_files for part in parts),
+    )
+
+
+def _bases(git: Git, from_ref: str, tip: str) -> list[str]:
+    """Return the commits that `tip` is compared with in the range from `from_ref`."""
+    if re.fullmatch(_NULL_COMMIT_REGEX, from_ref):  # a new branch, so what the other branches have is old
+        return before.bases(git, tip, old=git.remote_tips_without(tip))
+    return before.bases(git, tip, old=[_resolve(git, from_ref)])
 
 
 def _resolve(git: Git, ref: str) -> str:
@@ -68,24 +109,5 @@ def _resolve(git: Git, ref: str) -> str:
     if commit := git.resolve_commit(ref):
         return commit
     if git.is_shallow():
-        raise _shallow_clone_error(ref)
+        raise before.shallow_clone_error(f"the history back to `{ref}`")
     raise UserError(f"`{ref}` is not a commit here. Check it, or fetch it.")
-
-
-def _merge_bases(git: Git, from_ref: str, tip: str) -> list[str]:
-    """Return the merge bases of `from_ref` and `tip`; the empty tree if they share no history."""
-    if re.fullmatch(_NULL_COMMIT_REGEX, from_ref):
-        return [git.empty_tree()]
-    if bases := git.merge_bases(_resolve(git, from_ref), tip):
-        return bases
-    if git.is_shallow():  # the shared history may only be missing from this clone
-        raise _shallow_clone_error(from_ref)
-    return [git.empty_tree()]
-
-
-def _shallow_clone_error(ref: str) -> UserError:
-    return UserError(
-        f"this clone is shallow and lacks the history back to `{ref}`. "
-        "Run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`, "
-        "or clone in full (GitHub: `fetch-depth: 0`; GitLab: `GIT_DEPTH: 0`)."
-    )

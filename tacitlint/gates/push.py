@@ -8,8 +8,11 @@ from tacitlint.core import block_log
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import commits, skips
+from tacitlint.gates import before, commits
 from tacitlint.lint.check import COMMAND, CheckSet
+
+# Refs whose commits hold data about the repository, and not its source.
+_METADATA_REFS = ("refs/notes/", "refs/meta/")
 
 
 class Update(NamedTuple):
@@ -19,6 +22,11 @@ class Update(NamedTuple):
     remote: str = ""  # what the remote's ref points to now, if that is known
 
 
+def holds_source(remote_ref: str) -> bool:
+    """Tell whether what is pushed to a ref is to be judged."""
+    return not remote_ref.startswith(_METADATA_REFS)
+
+
 def from_git_hook(stdin: str) -> list[Update]:
     """Parse what git gives its pre-push hook."""
     updates = []
@@ -26,7 +34,7 @@ def from_git_hook(stdin: str) -> list[Update]:
         # Each line is "<local ref> <local id> <remote ref> <remote id>". Read it from the end, since the
         # local ref may hold spaces, as in `HEAD@{1 day ago}`.
         match line.split():
-            case [_, *_, local_id, _remote_ref, remote_id]:
+            case [_, *_, local_id, remote_ref, remote_id] if holds_source(remote_ref):
                 updates.append(Update(local_id, remote_id))
     return updates
 
@@ -36,19 +44,26 @@ def updates_from_pre_commit() -> list[Update]:
 
     The framework names only one ref. When a root commit is pushed, it gives the branch but no range.
     """
+    if not holds_source(os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "")):
+        return []
     tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
     return [Update(local=tip, remote=os.environ.get("PRE_COMMIT_FROM_REF", ""))]
 
 
 def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collection[str] = ()) -> Verdict:
     """Return the findings that are new in the pushed commits, compared with what the remotes already have."""
-    remote_tips = _resolve_commits(git, [update.remote for update in updates if update.remote])
+    remote_tips = _resolve_commits(git, [update.remote for update in updates])
     verdicts = []
-    for tip in _resolve_commits(git, [update.local for update in updates]):
-        # The newest ancestors that are already pushed, to compare with; None if `tip` itself is pushed.
-        if bases := git.unpushed_bases(tip, remote_tips):
-            skipped_here = skips.ids_from_trailers(git, tip, bases) | set(skipped)
-            verdicts.append(commits.judge(checks, git, bases, target=tip, skipped=skipped_here))
+    for update in dict.fromkeys(updates):
+        tip = git.resolve_commit(update.local)
+        if tip is None:  # the ref is being deleted, or is a tag of something that is not a commit
+            continue
+        bases = before.bases(git, tip, old=["--remotes", *remote_tips])
+        is_already_pushed = bases == [tip]
+        if not is_already_pushed:
+            # Only in a forced push is the remote's tip not among the bases.
+            replaced = [commit for commit in _resolve_commits(git, [update.remote]) if commit not in bases]
+            verdicts.append(commits.judge_commits(checks, git, bases, tip, replaced, skipped))
     return _combine(verdicts, checks)
 
 
@@ -62,10 +77,10 @@ def judge_and_record(checks: CheckSet, project: Project, updates: Sequence[Updat
 def _resolve_commits(git: Git, revisions: Iterable[str]) -> list[str]:
     """Return the distinct commits that the revisions name.
 
-    A revision that names no commit is dropped: the all-zero id of a deleted ref, a tag of something that is
-    not a commit, or a remote's commit that has not been fetched.
+    A revision that names no commit is dropped: the all-zero id of a new ref, or a commit that has not been
+    fetched.
     """
-    resolved = [git.resolve_commit(revision) for revision in revisions]
+    resolved = [git.resolve_commit(revision) for revision in revisions if revision]
     return [commit for commit in dict.fromkeys(resolved) if commit]
 
 

@@ -1,6 +1,8 @@
 """The write gate: judge one edit of the agent, before it happens."""
 
-from tacitlint.core import block_log
+from collections.abc import Iterator
+
+from tacitlint.core import block_log, renames
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.files import read_source
 from tacitlint.core.finding import Verdict
@@ -64,18 +66,43 @@ def _remember_text(project: Project, session: Session, path: str, text: str) -> 
 
 
 def _judge_files(checks: CheckSet, project: Project, session: Session, files: list[FileChange]) -> Verdict:
-    """Return the findings that are new both in this edit alone and in the session's edits taken together.
+    """Return the findings that are new in this edit, in the session's edits taken together, and since HEAD.
 
-    Moving code takes two edits. The second adds what the first removed, which must not count as new.
+    Moving code takes two steps. The second adds what the first removed, which must not count as new.
     """
+    return Engine().judge(checks, _changes_that_end_in_edit(checks, project, session, files))
+
+
+def _changes_that_end_in_edit(
+    checks: CheckSet, project: Project, session: Session, files: list[FileChange]
+) -> Iterator[Change]:
+    """Yield the edit, and then longer changes with the same end. The engine asks for those only if it has findings."""
     edit = Change(files)
-    verdict = Engine().judge(checks, [edit])
-    if not verdict.findings:
-        return verdict
+    yield edit
     all_edits = _with_earlier_edits(project, session, files)
-    if all_edits == edit:
-        return verdict
-    return Engine().judge(checks, [edit, all_edits])  # keeps only the findings that are new in both
+    if all_edits != edit:
+        yield all_edits
+    if project.git_dir and (since_head := _with_uncommitted_changes(checks, project, files)):
+        yield since_head
+
+
+def _with_uncommitted_changes(checks: CheckSet, project: Project, files: list[FileChange]) -> Change | None:
+    """Return the change from HEAD to the state after this edit, or None if no covered file of HEAD has changed."""
+    git = Git(project.root).without_user_programs()
+    if not any(map(checks.covering, git.dirty_paths(untracked=False))):
+        return None
+    from tacitlint.core import working_tree  # noqa: PLC0415 (slow to import, and most refusals need none of it)
+
+    paths = working_tree.within_budget(project.root, filter(checks.covering, git.dirty_paths()))
+    head, *_ = git.next_parents()
+    uncommitted = {
+        file.path: file for file in working_tree.change_from(git, head, paths, checks.covering).files
+    }
+    for file in files:
+        earlier = uncommitted.pop(file.former_path, file)
+        uncommitted[file.path] = file._replace(former_path=earlier.former_path, before=earlier.before)
+    # The edit itself may complete a move.
+    return Change(renames.join(list(uncommitted.values())))
 
 
 def _with_earlier_edits(project: Project, session: Session, files: list[FileChange]) -> Change:

@@ -11,7 +11,7 @@ from tacitlint.agents.all_agents import AGENTS, DEFAULT_AGENT
 from tacitlint.agents.answer import Answer
 from tacitlint.core.errors import UserError
 from tacitlint.core.roots import find_root
-from tacitlint.hook import fast_path
+from tacitlint.hook import fast_path, log_calls
 from tacitlint.hook.call import HookCall, report_error
 from tacitlint.hook.options import Options
 
@@ -69,9 +69,14 @@ def _answer_and_observe(
     if options.should_answer and call.session.claim(f"answer {payload}", installation):
         with call.step():
             _answer(agent, event, call)
+        with call.step():
+            _log_call(event, call)
         _refresh_manifest(agent, options, call.cwd)
     if options.should_observe and call.session.claim(f"observe {payload}", installation):
         with call.step():
+            # The end of most tools, and of any that fails, reaches only the hook that observes.
+            if isinstance(event, events.AfterTool) and not options.should_answer:
+                log_calls.after_tool(event, call)
             _observe(event, call)
 
 
@@ -100,7 +105,7 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
         case events.TurnEnd():
             from tacitlint.hook import on_stop
 
-            on_stop.at_turn_end(event, call)
+            on_stop.at_turn_end(event, call, agent)
         case events.SessionStart():
             from tacitlint.hook import on_session
 
@@ -109,6 +114,20 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
             from tacitlint.hook import on_session
 
             on_session.at_end(event, call, agent)
+
+
+def _log_call(event: events.Event, call: HookCall) -> None:
+    if call.answer.refusals:  # the tool will not run
+        return
+    match event:
+        case events.BeforeEdit():
+            log_calls.before_edit(event, call)
+        case events.BeforeRead():
+            log_calls.before_read(call)
+        case events.BeforeCommand():
+            log_calls.before_command(event, call)
+        case events.AfterTool():
+            log_calls.after_tool(event, call)
 
 
 def _refresh_manifest(agent: Agent, options: Options, cwd: str) -> None:

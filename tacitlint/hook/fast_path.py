@@ -15,7 +15,7 @@ import os
 import sys
 import zlib
 
-from tacitlint.core import home, roots
+from tacitlint.core import call_log, home, roots
 from tacitlint.gates import command_text
 from tacitlint.hook.options import Options
 from tacitlint.lint import prefilter
@@ -40,6 +40,7 @@ class Manifest:
     stamps: dict[str, Stamp]  # by path, for every file and folder that the other fields were derived from
     root: str
     checks_folder: str
+    logs_calls: bool  # whether the Stop gate reviews this project, and so needs its tool calls in `call_log`
     keys: dict[str, str]  # the agent's `payload_keys`
     actions: dict[tuple[str, str], str]  # the agent's `quick_actions`
     edit_triggers: list[EditTrigger]
@@ -52,7 +53,7 @@ def main() -> None:
     options = Options(sys.argv[1:])
     payload = sys.stdin.buffer.read().decode("utf-8", "replace")
     reply = ""
-    if not is_surely_silent(options, payload):
+    if not handle_silently(options, payload):
         from tacitlint.hook import dispatch  # noqa: PLC0415
 
         reply = dispatch.respond(options, payload)
@@ -63,14 +64,17 @@ def main() -> None:
         os._exit(0)  # skips the interpreter's teardown, which takes a tenth of the whole run
 
 
-def is_surely_silent(options: Options, payload: str) -> bool:
-    """Return True only if the full path would neither say nor record anything for this call."""
+def handle_silently(options: Options, payload: str) -> bool:
+    """Return True if the full path would say nothing and only log the call, which is then logged here."""
     # The full path reports an unknown flag, and records the call for a hook that only observes.
     if options.unknown or not options.should_answer:
         return False
     try:
         manifest = load_manifest(options.agent_name)
-        return manifest is not None and _Call(manifest, payload).is_silent(options.should_observe)
+        if manifest is None:
+            return False
+        call = _Call(manifest, payload)
+        return call.is_silent(options.should_observe) and call.log()
     except Exception:  # the full path deals with whatever is unusual
         return False
 
@@ -82,13 +86,14 @@ class _Call:
         self._manifest = manifest
         self._payload = _parse_json_object(payload)
         self._cwd = self._field("cwd") or os.getcwd()
+        self._action = manifest.actions.get((self._field("event"), self._field("tool")))
 
     def is_silent(self, should_observe: bool) -> bool:
         """Return True if the call surely needs no reply.
 
         With `should_observe`, a command is never silent, since the full path has to record it.
         """
-        match self._manifest.actions.get((self._field("event"), self._field("tool"))):
+        match self._action:
             case "read":
                 return self._is_silent_read()
             case "write" | "replace" as action:
@@ -99,6 +104,31 @@ class _Call:
                 return not command_text.may_commit_or_read_review(self._input("command"))
             case _:
                 return False
+
+    def log(self) -> bool:
+        """Add a silent call to the session's log, as `log_calls` does. Return False if it takes the full path."""
+        root, session_id, call_id = self._manifest.root, self._field("session_id"), self._field("call_id")
+        is_command = self._action in ("command", "after command")
+        if is_command and call_log.worktrees_named(self._input("command"), self._cwd) - {root}:
+            return False  # only the full path knows whether the other worktree has opted in
+        if not self._manifest.logs_calls:
+            return True
+        if not os.path.isdir(home.session_folder(session_id)):  # the hook was installed in mid-session
+            os.makedirs(home.session_folder(session_id), mode=0o700)
+        elif self._action != "read" and not os.path.exists(home.baseline_file(session_id, root)):
+            return False  # the turn's first call in this worktree, before which a baseline is recorded
+        if self._action == "read":
+            call_log.append(session_id, call_log.READ)
+        elif self._action == "command":
+            call_log.append(session_id, call_log.SHELL, call_id, root)
+        elif self._action == "after command":
+            result = self._payload.get(self._manifest.keys["tool_result"])
+            if not (isinstance(result, dict) and self._manifest.keys["background_task"] in result):
+                call_log.append(session_id, call_log.END, call_id, root)
+        else:
+            real_path = os.path.realpath(os.path.join(self._cwd, self._input("file")))
+            call_log.append(session_id, call_log.EDIT, call_id, real_path)
+        return True
 
     def _is_silent_read(self) -> bool:
         path = self._path_from_root()

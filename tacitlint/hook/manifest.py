@@ -43,6 +43,7 @@ def write(path: str, agent: Agent, root: str) -> None:
     manifest.stamps = stamps
     manifest.root = root
     manifest.checks_folder = project.checks_folder
+    manifest.logs_calls = project.opted_in and project.git_dir is not None
     manifest.keys = agent.payload_keys._asdict()
     manifest.actions = agent.quick_actions
     manifest.edit_triggers = (_check_triggers(checks) + _guard_triggers(project)) if project.opted_in else []

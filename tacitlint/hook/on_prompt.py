@@ -1,16 +1,24 @@
 """At the user's prompt: a reminder to capture corrections, and a new baseline for the Stop gate."""
 
+import os
+
 from tacitlint.advice.adviser import Adviser
+from tacitlint.core import call_log
 from tacitlint.core.project import Project
-from tacitlint.gates import baseline
+from tacitlint.gates.stop import baseline
+from tacitlint.gates.stop.timeline import SessionLog
 from tacitlint.hook.call import HookCall
 
 
 def at_prompt(call: HookCall) -> None:
     project = Project.find(call.cwd)
+    if project.opted_in or os.path.exists(call.session.call_log_path):  # it may work in other projects
+        call.session.log(call_log.PROMPT)
+        if not SessionLog(call.session.call_log_path).has_unreviewed_calls:
+            call.session.forget_baselines(keep_root=project.root)  # the next call in each records a new one
     if not project.opted_in:
         return
     with call.step():
         call.answer.context += Adviser(project, call.session).at_prompt()
     if project.git_dir:
-        baseline.start_turn(project, call.session)
+        baseline.record(project, call.session)

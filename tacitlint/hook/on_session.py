@@ -14,7 +14,7 @@ from tacitlint.agents.events import SessionEnd, SessionStart
 from tacitlint.core import files
 from tacitlint.core.project import Project
 from tacitlint.core.session import expired_session_folders
-from tacitlint.gates import baseline
+from tacitlint.gates.stop import baseline
 from tacitlint.hook import background
 from tacitlint.hook.call import HookCall
 from tacitlint.install import locate
@@ -38,7 +38,8 @@ def at_start(event: SessionStart, call: HookCall) -> None:
 
 
 def at_end(event: SessionEnd, call: HookCall, agent: Agent) -> None:
-    """Start mining in the background, if recording is on and the project has a journal of tool calls."""
+    """Delete the texts that the session kept, and start mining if the project has a journal of tool calls."""
+    call.session.forget_texts_before_edits()
     project = Project.find(call.cwd)
     if journal.is_on(project) and os.path.exists(journal.live_path(project)):
         background.start("mining", project, agent.name, event.transcript_path)
@@ -53,7 +54,8 @@ def _prepare_gates(project: Project, call: HookCall) -> None:
         # The hooks that the team shares find tacitlint through links in the git folder. If `init` has not
         # made those links, point them at the plugin's copy.
         locate.link_if_missing(project.git_dir)
-    baseline.start_session(project, call.session)
+    if not call.session.baseline(project.root).exists():  # a session starts again after a compaction
+        baseline.record(project, call.session)
 
 
 def _show_notes(project: Project, answer: Answer) -> None:

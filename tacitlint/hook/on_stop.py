@@ -3,12 +3,16 @@
 import os
 from collections.abc import Sequence
 
+from tacitlint.agents.agent import Agent
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import TurnEnd
-from tacitlint.core import block_log
+from tacitlint.core import block_log, call_log, home
 from tacitlint.core.finding import Finding
 from tacitlint.core.project import Project
-from tacitlint.gates import stop
+from tacitlint.core.roots import find_root
+from tacitlint.gates.stop import baseline
+from tacitlint.gates.stop.review import Review, review_work, take_findings_to_send_back
+from tacitlint.gates.stop.timeline import Call, SessionLog, Timeline
 from tacitlint.hook import messages
 from tacitlint.hook.call import HookCall
 from tacitlint.render.text import place
@@ -16,30 +20,67 @@ from tacitlint.render.text import place
 _MAX_LISTED_FINDINGS = 5
 
 
-def at_turn_end(event: TurnEnd, call: HookCall) -> None:
-    # A second refusal in one turn could keep the agent from ever stopping.
-    may_refuse = not event.was_already_refused
-    for project in _projects_of_session(call):
-        review = stop.review(project, call.session)
-        call.answer.add_problems(review.verdict.problems)
-        sent_back = _send_agent_back(project, review, call) if may_refuse else []
-        _tell_user_of_findings(project, review, sent_back, call)
-        for path in review.weakened_files:
-            _report_weakening(project, path, may_refuse, call)
-
-
-def _projects_of_session(call: HookCall) -> list[Project]:
-    """Return the projects that the session has worked in, and the current one if it is an opted-in git repository."""
-    roots = [root for root in call.session.baseline_by_root().load() if os.path.isdir(root)]
+def at_turn_end(event: TurnEnd, call: HookCall, agent: Agent) -> None:
+    """Review the session's work in each worktree. An error in one does not keep the others from being reviewed."""
+    log = SessionLog(call.session.call_log_path)
     current = Project.find(call.cwd)
-    if current.opted_in and current.git_dir and current.root not in roots:
-        roots.append(current.root)
-    return [Project(root) for root in roots]
+    calls = log.current_calls()
+    if not log.has_any_call and current.opted_in and current.git_dir:
+        calls = _calls_that_were_not_logged(event, call, agent, current, log)
+    if calls:
+        timeline = Timeline(calls, log.path)
+        # A second refusal in one turn could keep the agent from ever stopping.
+        may_refuse = not event.was_already_refused
+        for root in _worktrees_of(calls, current):
+            with call.step():
+                _review(Project(root), timeline, may_refuse, call)
+    if os.path.exists(log.path):
+        call.session.log(call_log.REVIEW)
 
 
-def _send_agent_back(project: Project, review: stop.Review, call: HookCall) -> list[Finding]:
+def _calls_that_were_not_logged(
+    event: TurnEnd, call: HookCall, agent: Agent, project: Project, log: SessionLog
+) -> list[Call]:
+    """Return one call that spans the turn, for a session of which no tool call has reached the hook.
+
+    Its log may be lost, or it may have tools that run no hook. Return none if its transcript shows no call either.
+    """
+    if os.path.isfile(event.transcript_path) and not any(
+        agent.transcripts().finished_calls(project, event.transcript_path)
+    ):
+        return []
+    return [Call(log.path, start=baseline.load(project, call.session).time, roots={project.root})]
+
+
+def _worktrees_of(calls: list[Call], current: Project) -> list[str]:
+    """Return the worktrees that the calls worked in, and the current one, which may have got their commits."""
+    roots = {root for call in calls for root in call.roots}
+    roots |= {find_root(path) for call in calls for path in call.edited_files}
+    if current.opted_in:
+        roots.add(current.root)
+    return sorted(root for root in roots if os.path.exists(os.path.join(root, ".git")))  # it may be removed
+
+
+def _review(project: Project, timeline: Timeline, may_refuse: bool, call: HookCall) -> None:
+    review = review_work(project, call.session, timeline)
+    call.answer.add_problems(review.verdict.problems)
+    if not call.session.all_baselines():  # the user's folder cannot be written, or the state is lost
+        places = _places(review.verdict.findings)
+        if places:
+            call.answer.notices.append(
+                f"tacitlint has no record of this session's start in {home.path()}, so it cannot tell whose "
+                f"these uncommitted findings are: {places}."
+            )
+        return
+    sent_back = _send_agent_back(project, review, call) if may_refuse else []
+    _tell_user_of_findings(project, review, sent_back, call)
+    for path in review.weakened_files:
+        _report_weakening(project, path, may_refuse, call)
+
+
+def _send_agent_back(project: Project, review: Review, call: HookCall) -> list[Finding]:
     """Refuse to let the agent stop if it has findings to fix that it was not yet told of. Return those findings."""
-    findings = stop.take_findings_to_send_back(review, call.session)
+    findings = take_findings_to_send_back(review, call.session)
     if findings:
         block_log.record(project, "stop", review.verdict._replace(findings=findings))
         call.answer.refusals.append(
@@ -51,10 +92,11 @@ def _send_agent_back(project: Project, review: stop.Review, call: HookCall) -> l
 
 
 def _tell_user_of_findings(
-    project: Project, review: stop.Review, sent_back: list[Finding], call: HookCall
+    project: Project, review: Review, sent_back: list[Finding], call: HookCall
 ) -> None:
     """List the findings that stay open, and the waivers that the user was not asked about."""
-    still_open = [finding for finding in review.verdict.findings if finding not in sent_back]
+    places_sent_back = {finding.place for finding in sent_back}
+    still_open = [finding for finding in review.verdict.findings if finding.place not in places_sent_back]
     _add_list(call.answer, "still open", still_open)
     waived_unasked = [
         finding
@@ -67,10 +109,15 @@ def _tell_user_of_findings(
 def _add_list(answer: Answer, state: str, findings: Sequence[Finding]) -> None:
     """Add a notice for the user that lists the first few findings. `state` is "still open" or "waived"."""
     if findings:
-        places = [f"{finding.check} at {place(finding)}" for finding in findings[:_MAX_LISTED_FINDINGS]]
-        if len(findings) > _MAX_LISTED_FINDINGS:
-            places.append(f"and {len(findings) - _MAX_LISTED_FINDINGS} more")
-        answer.notices.append(f"tacitlint: {state} in this session's work: {', '.join(places)}.")
+        answer.notices.append(f"tacitlint: {state} in this session's work: {_places(findings)}.")
+
+
+def _places(findings: Sequence[Finding]) -> str:
+    """Return the checks and places of the first few findings, as a list in prose."""
+    places = [f"{finding.check} at {place(finding)}" for finding in findings[:_MAX_LISTED_FINDINGS]]
+    if len(findings) > _MAX_LISTED_FINDINGS:
+        places.append(f"and {len(findings) - _MAX_LISTED_FINDINGS} more")
+    return ", ".join(places)
 
 
 def _report_weakening(project: Project, path: str, may_refuse: bool, call: HookCall) -> None:

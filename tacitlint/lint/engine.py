@@ -1,9 +1,9 @@
 """The engine. Every gate hands it changes, whole files or a command, and gets a verdict."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from tacitlint.core import files
+from tacitlint.core import files, stand_ins
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
@@ -38,18 +38,24 @@ class Engine:
         self._runner = runner
         self.progress = progress
 
-    def judge(self, checks: CheckSet, changes: Sequence[Change], skipped: Collection[str] = ()) -> Verdict:
+    def judge(self, checks: CheckSet, changes: Iterable[Change], skipped: Collection[str] = ()) -> Verdict:
         """Return the findings that a change introduces. Those of the `skipped` checks count as waived.
 
         `changes` usually holds one change. Several lead to the same files from different starts, such as the
         parents of a merge, or the texts before one edit and before a whole session. A finding is then new only
-        if it is new in every one of them.
+        if it is new in every one of them, so the later ones are asked for only while some finding is left.
         """
+        remaining_changes = iter(changes)
+        first = next(remaining_changes)
         # More edits may follow a single edit, so the checks on a whole change must wait.
-        is_single_edit = not changes[0].is_whole
-        runnable = checks.judging(STATE, FILE_CHANGE) if is_single_edit else checks.about_files()
-        result = _in_common([self._judge_change(runnable, change) for change in changes])
-        covered = [file for file in changes[0].files if runnable.covering(file.path)]
+        runnable = checks.about_files() if first.is_whole else checks.judging(STATE, FILE_CHANGE)
+        result = self._judge_change(runnable, first, skipped)
+        while result.findings and (change := next(remaining_changes, None)):
+            ids_with_findings = sorted({finding.check for finding in result.findings})
+            result = _in_common(
+                result, self._judge_change(runnable.named(ids_with_findings), change, skipped)
+            )
+        covered = [file for file in first.files if runnable.covering(file.path)]
         return _verdict(result, runnable, skipped, covered_files=len(covered))
 
     def scan(
@@ -118,7 +124,7 @@ class Engine:
         checker = Checker()
 
         def work(path: str) -> Result | None:
-            text = files.read_source(f"{root}/{path}")
+            text = stand_ins.read(f"{root}/{path}")
             return None if text is None else checker.check_file(path, text, checks.covering(path))
 
         # Jobs are dealt out to the workers in turn, so sorting by size evens out their shares.
@@ -128,16 +134,16 @@ class Engine:
             if outcome is not None:
                 yield paths[index], Result.from_outcome(outcome, subject=paths[index])
 
-    def _judge_change(self, checks: CheckSet, change: Change) -> Result:
+    def _judge_change(self, checks: CheckSet, change: Change, skipped: Collection[str]) -> Result:
         """Return what is newly wrong in the changed files, and what is wrong with the change itself."""
-        in_files = self._new_in_files(checks.judging(STATE), change)
+        in_files = self._new_in_files(checks.judging(STATE), change, skipped)
         about_change = self._about_change(checks.judging(FILE_CHANGE, WHOLE_CHANGE), change)
         return Result.total([in_files, about_change])
 
-    def _new_in_files(self, checks: CheckSet, change: Change) -> Result:
+    def _new_in_files(self, checks: CheckSet, change: Change, skipped: Collection[str]) -> Result:
         """Run checks on each file before and after the change, and return the findings that are new.
 
-        The result's problems and binary files are only those from after the change.
+        If a check could not run on the text before, its findings may be old. They become a problem instead.
         """
         checker = Checker()
         versions = [version for file in change.files for version in _versions(file, checks)]
@@ -146,6 +152,7 @@ class Engine:
         )
         findings_by_file = {file: new_findings.Sides(before=[], after=[]) for file in change.files}
         results_after = []
+        failed_before: set[tuple[str, str]] = set()  # a check's id, and a file's present path
         for index, outcome in self.progress(outcomes, len(versions), "Checking"):
             version = versions[index]
             result = Result.from_outcome(outcome, subject=version.path)
@@ -154,7 +161,18 @@ class Engine:
                 results_after.append(result)
             else:
                 findings_by_file[version.file].before.extend(result.findings)
-        return Result.total(results_after)._replace(findings=new_findings.new_findings(findings_by_file))
+                has_crashed = isinstance(outcome, workers.Crash)
+                failed_ids = [check.id for check in version.checks] if has_crashed else result.failed_checks
+                failed_before.update((check_id, version.file.path) for check_id in failed_ids)
+
+        total = Result.total(results_after)._replace(findings=[])
+        for finding in new_findings.new_findings(findings_by_file):
+            is_excused = finding.is_waived or finding.check in skipped
+            if (finding.check, finding.path) in failed_before and not is_excused:
+                total.problems.append(unknown_age_problem(finding))
+            else:
+                total.findings.append(finding)
+        return total
 
     def _about_change(self, checks: CheckSet, change: Change) -> Result:
         """Run the checks that judge the change itself. Their findings are all new, so none is paired with old ones."""
@@ -190,18 +208,19 @@ def _versions(file: FileChange, checks: CheckSet) -> Iterator[_Version]:
         yield _Version(file, is_after=True, path=file.path, text=file.after, checks=covering)
 
 
-def _in_common(results: Sequence[Result]) -> Result:
-    """Return the first result, keeping only the findings that every result has, and adding all their problems."""
-    first, *others = results
-    findings = first.findings
-    for other in others:
-        places = set(map(_place, other.findings))
-        findings = [finding for finding in findings if _place(finding) in places]
-    return Result(findings, Result.total(results).problems, first.binary_files)
+def unknown_age_problem(finding: Finding) -> str:
+    """Return the problem to report in place of a finding that may be old."""
+    return (
+        f"{finding.path} has findings of `{finding.check}`, but its earlier text could not be checked, so they "
+        f"may be old. `tacitlint check {finding.path}` lists them."
+    )
 
 
-def _place(finding: Finding) -> tuple[str, str, int, int]:
-    return finding.check, finding.path, finding.line, finding.column
+def _in_common(first: Result, second: Result) -> Result:
+    """Return the first result, keeping only the findings that the second has too, and adding its problems."""
+    places = {finding.place for finding in second.findings}
+    findings = [finding for finding in first.findings if finding.place in places]
+    return Result(findings, first.problems + second.problems, first.binary_files)
 
 
 def _verdict(result: Result, checks: CheckSet, skipped: Collection[str], covered_files: int) -> Verdict:

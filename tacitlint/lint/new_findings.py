@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import NamedTuple
 
+from tacitlint.core import line_diff
 from tacitlint.core.change import FileChange
 from tacitlint.core.finding import Finding
 from tacitlint.lint.findings import without_layout
@@ -14,6 +15,9 @@ from tacitlint.lint.source import Source
 
 # Two findings can be paired if their keys are equal.
 _Key = Callable[[Finding], Hashable]
+# How many old findings a new one is compared with, to see if it was rewrapped. The limit keeps the cost
+# linear. It loses little, since moved code keeps its order, and a paired finding makes room for the next.
+_MAX_REWRAP_CANDIDATES = 200
 
 
 class Sides(NamedTuple):
@@ -31,8 +35,8 @@ class _Block(NamedTuple):
     """One unchanged line of a diff, or one hunk of changed lines. It is equal before and after the change."""
 
     path: str
-    run: int  # the index of its run of equal or changed lines in `SequenceMatcher.get_opcodes()`
-    unchanged_line: int | None  # its index within a run of equal lines; None for a hunk
+    unchanged_lines_above: int
+    is_hunk: bool
 
 
 class _Diffs:
@@ -46,7 +50,7 @@ class _Diffs:
         """Diff a file, and record the block of each of its findings."""
         blocks_before, blocks_after = _blocks_by_line(file)
         # The empty line after the final newline is not diffed, so findings there share this extra block.
-        end_of_file = _Block(file.path, run=-1, unchanged_line=None)
+        end_of_file = _Block(file.path, unchanged_lines_above=-1, is_hunk=True)
         for finding in findings.before:
             self._before[finding] = blocks_before.get(finding.line, end_of_file)
         for finding in findings.after:
@@ -112,21 +116,24 @@ def _pair_within_file(file: FileChange, findings: Sides, diffs: _Diffs) -> Sides
 
 def _blocks_by_line(file: FileChange) -> tuple[dict[int, _Block], dict[int, _Block]]:
     """Return the block of each line number, before the change and after it."""
-    from difflib import SequenceMatcher  # noqa: PLC0415 (slow to import, and most edits need no diff)
-
     old_lines = _lines_to_diff(file.former_path, file.before)
     new_lines = _lines_to_diff(file.path, file.after)
-    runs = SequenceMatcher(a=old_lines, b=new_lines).get_opcodes()
-    before: dict[int, _Block] = {}
-    after: dict[int, _Block] = {}
-    for run, (tag, old_start, old_end, new_start, new_end) in enumerate(runs):
-        for block_by_line, start, end in ((before, old_start, old_end), (after, new_start, new_end)):
-            for index in range(start, end):
-                # Each unchanged line is a block of its own, while the lines of a hunk share one.
-                unchanged_line = index - start if tag == "equal" else None
-                line_number = index + 1
-                block_by_line[line_number] = _Block(file.path, run, unchanged_line)
+    unchanged = line_diff.unchanged_lines(old_lines, new_lines)
+    before = _blocks(file.path, len(old_lines), unchanged_indexes={pair.old for pair in unchanged})
+    after = _blocks(file.path, len(new_lines), unchanged_indexes={pair.new for pair in unchanged})
     return before, after
+
+
+def _blocks(path: str, line_count: int, unchanged_indexes: set[int]) -> dict[int, _Block]:
+    """Return the block of each line number in one version of a file."""
+    blocks = {}
+    unchanged_lines_above = 0
+    for index in range(line_count):
+        is_unchanged = index in unchanged_indexes
+        blocks[index + 1] = _Block(path, unchanged_lines_above, is_hunk=not is_unchanged)
+        if is_unchanged:
+            unchanged_lines_above += 1
+    return blocks
 
 
 def _lines_to_diff(path: str, text: str | None) -> list[str]:
@@ -184,7 +191,7 @@ def _without_rewrapped(findings: Sides, files: Collection[FileChange]) -> list[F
         A finding's `identity` is its code without layout, often just one line of it. So joining lines makes
         it longer, and splitting a line makes it shorter. The longer one must stand in both versions' texts.
         """
-        if old.check != new.check or not (old.identity and new.identity):
+        if not (old.identity and new.identity):
             return False
         may_be_joined = old.identity in new.identity
         if may_be_joined:
@@ -192,11 +199,17 @@ def _without_rewrapped(findings: Sides, files: Collection[FileChange]) -> list[F
         may_be_split = new.identity in old.identity
         return may_be_split and old.identity in new_texts[new.path]
 
-    unpaired_old, kept = list(findings.before), []
+    unpaired_old: dict[str, list[Finding]] = {}  # by check
+    for old in findings.before:
+        unpaired_old.setdefault(old.check, []).append(old)
+    kept = []
     for new in findings.after:
-        counterpart = next((old for old in unpaired_old if is_rewrapped(old, new)), None)
+        candidates = unpaired_old.get(new.check, [])
+        counterpart = next(
+            (old for old in candidates[:_MAX_REWRAP_CANDIDATES] if is_rewrapped(old, new)), None
+        )
         if counterpart:
-            unpaired_old.remove(counterpart)
+            candidates.remove(counterpart)
         else:
             kept.append(new)
     return kept

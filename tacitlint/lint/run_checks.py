@@ -5,8 +5,9 @@ from typing import NamedTuple, Self
 
 from tacitlint.core.change import Change
 from tacitlint.core.errors import UserError
-from tacitlint.core.files import BINARY, MAX_FILE_BYTES, OVERSIZE
+from tacitlint.core.files import MAX_FILE_BYTES, OVERSIZE
 from tacitlint.core.finding import Finding
+from tacitlint.core.stand_ins import NOT_FETCHED, UNREADABLE, is_stand_in
 from tacitlint.lint import findings, kinds, waivers
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds.base import Kind
@@ -26,6 +27,7 @@ class Result(NamedTuple):
     findings: list[Finding]
     problems: list[str]
     binary_files: int = 0
+    failed_checks: Sequence[str] = ()  # the ids of those that could not finish on the subject
 
     @classmethod
     def from_outcome(cls, outcome: Self | Crash, subject: str) -> Self:
@@ -50,13 +52,15 @@ class Checker:
         self._timeouts: dict[str, str] = {}  # the message for each check that ran out of time, by its id
 
     def check_file(self, path: str, text: str, checks: Sequence[Check]) -> Result:
-        """Run checks on a whole file. `text` is the sentinel BINARY or OVERSIZE for a file with no usable text."""
+        """Run checks on a whole file. `text` may be a stand-in, for a file with no usable text."""
         path_checks = [check for check in checks if not check.reads_text]
         if len(path_checks) == len(checks):  # the text matters only for its waivers, so it may be unusable
             return self._check_text(path, text if waivers.MARK in text else "", checks)
-        if text in (BINARY, OVERSIZE):
+        if is_stand_in(text):
             result = self._check_text(path, text="", checks=path_checks)
-            return Result(result.findings, _unreadable_problems(path, text) + result.problems, binary_files=1)
+            problems = _unreadable_problems(path, text) + result.problems
+            text_check_ids = [check.id for check in checks if check.reads_text]
+            return Result(result.findings, problems, binary_files=1, failed_checks=text_check_ids)
         return self._check_text(path, text, checks)
 
     def check_change(self, check: Check, change: Change) -> Result:
@@ -76,7 +80,8 @@ class Checker:
         try:
             source = Source(path, text)
         except UserError as error:  # a notebook that cannot be read; the error completes "it …"
-            return Result(findings=[], problems=[_not_checked(path, f"it {error}")])
+            problems = [_not_checked(path, f"it {error}")]
+            return Result(findings=[], problems=problems, failed_checks=[check.id for check in checks])
         not_ruled_out = [check for check in checks if _may_match(check, source)]
         return self._check_source(source, not_ruled_out, subject=path, size=len(text))
 
@@ -94,21 +99,21 @@ class Checker:
         A timeout or a UserError becomes a problem that names `subject`. A check that timed out earlier is
         skipped, and its problem is repeated.
         """
-        result = Result(findings=[], problems=[])
+        found: list[Finding] = []
+        problem_by_check = {}
         for check in checks:
             if check.id in self._timeouts:
-                result.problems.append(self._timeouts[check.id])
+                problem_by_check[check.id] = self._timeouts[check.id]
                 continue
             kind = kinds.get(check.kind)  # outside the time limit, since it may import a parser
             try:
                 with TimeLimit(size):
-                    result.findings.extend(find(kind, check))
+                    found += find(kind, check)
             except OutOfTime:
-                self._timeouts[check.id] = _timeout_problem(check, subject)
-                result.problems.append(self._timeouts[check.id])
+                problem_by_check[check.id] = self._timeouts[check.id] = _timeout_problem(check, subject)
             except UserError as error:
-                result.problems.append(f"{subject} was not fully checked: it {error}. {_HOW_TO_EXCLUDE}")
-        return result
+                problem_by_check[check.id] = f"{subject} was not fully checked: it {error}. {_HOW_TO_EXCLUDE}"
+        return Result(found, problems=list(problem_by_check.values()), failed_checks=list(problem_by_check))
 
 
 def _may_match(check: Check, source: Source) -> bool:
@@ -125,13 +130,27 @@ def _find_in_change(kind: Kind, check: Check, change: Change) -> list[Finding]:
     return change_findings
 
 
-def _unreadable_problems(path: str, text: str) -> list[str]:
-    """Return a problem for a file that is too large, or that is binary although its suffix is that of code."""
-    if text == OVERSIZE:
+def _unreadable_problems(path: str, stand_in: str) -> list[str]:
+    """Return a problem for a file that has no usable text, unless it is just a binary file such as an image."""
+    is_code = languages.suffix(path) in languages.GRAMMAR_OF_SUFFIX
+    if stand_in == OVERSIZE:
         return [_not_checked(path, f"it is over {MAX_FILE_BYTES // MEGABYTE} MB")]
-    if languages.suffix(path) in languages.GRAMMAR_OF_SUFFIX:
+    if stand_in == UNREADABLE:
+        return [_not_checked(path, "it cannot be read")]
+    if stand_in == NOT_FETCHED and (is_code or _is_named_like_text(path)):
+        return [_not_checked(path, "it is in Git LFS and has not been fetched. Run `git lfs pull`")]
+    if is_code:
         return [_not_checked(path, "it has NUL bytes. Save it as UTF-8")]
     return []
+
+
+def _is_named_like_text(path: str) -> bool:
+    import mimetypes  # noqa: PLC0415 (slow to import, and only a missing LFS file needs it)
+
+    media_type, compression = mimetypes.guess_type(path)
+    if media_type is None or compression:
+        return False
+    return media_type.startswith("text/") or media_type.endswith(("json", "xml"))
 
 
 def _not_checked(subject: str, cause: str) -> str:

@@ -111,3 +111,25 @@ def test_notebooks_are_judged_by_their_code_cells(no_print):
     assert "n.ipynb:cell 2:2:1" in edit_notebook(cell_id="c", new_source="y\nprint(1)").reason
     assert edit_notebook(cell_id="m", new_source="print(1)").answer == {}
     assert "cell 1:1:1" in edit_notebook(new_source="print(1)", edit_mode="insert", cell_type="code").reason
+
+
+@pytest.mark.parametrize("removal", ["git rm -q a.py", "rm a.py", "echo > a.py"])
+def test_code_may_be_moved_from_a_file_that_the_shell_emptied(no_print, removal):
+    no_print.commit({"a.py": "def f():\n    print(1)\n"})
+    no_print.run("sh", "-c", removal)
+    assert no_print.try_write("b.py", "def f():\n    print(1)\n").decision is None
+
+
+def test_code_that_was_already_moved_may_not_be_copied(no_print):
+    no_print.commit({"a.py": "print(1)\n"})
+    no_print.run("mv", "a.py", "b.py")
+    assert no_print.try_write("c.py", "print(1)\n").decision == "deny"
+
+
+def test_the_texts_before_edits_are_deleted_when_the_session_ends(no_print):
+    no_print.write({"a.py": "print('swordfish')\n"})
+    no_print.try_write("a.py", "")
+    no_print.hook("SessionEnd")
+    assert not [
+        path for path in no_print.home.rglob("*") if path.is_file() and b"swordfish" in path.read_bytes()
+    ]

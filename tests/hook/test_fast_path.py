@@ -1,5 +1,7 @@
 import json
+import re
 import time
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -50,6 +52,11 @@ def payload(repo, tool, tool_input, event="PreToolUse", session_id="one"):
     return json.dumps(fields | {"session_id": session_id, "cwd": str(repo.root)})
 
 
+def entries_without_time(session_id):
+    log = Path(Session(session_id).call_log_path).read_text()
+    return re.sub(r"(?m)^(\w+) \d+", r"\1", log).split("\n")
+
+
 def wait_for_a_clock_tick():
     time.sleep(0.1)
 
@@ -90,10 +97,12 @@ def test_whenever_the_fast_path_is_silent_the_full_path_is_silent_too(project, e
             project.write({path: before.encode("utf-8", "replace")})
         session_id = str(len(silent_calls))
         text = payload(project, tool, tool_input, event, session_id)
-        if fast_path.is_surely_silent(Options(["--answer"]), text):
+        if fast_path.handle_silently(Options(["--answer"]), text):
             silent_calls.append(call)
             assert dispatch.respond(Options(["--answer"]), text) == ""
             assert Session(session_id).texts_before_edits(str(project.root)).load() == {}
+            *_, logged_by_fast_path, logged_by_full_path = entries_without_time(session_id)
+            assert logged_by_fast_path == logged_by_full_path
 
     check()
     assert len(silent_calls) >= 5  # or the property would hold for want of cases
@@ -126,14 +135,14 @@ def test_an_ordinary_call_imports_none_of_the_slow_modules(project, event, tool,
 
 def test_a_lesson_needs_the_full_path_only_until_it_is_shown(project):
     read = payload(project, "Read", {"file_path": "db/a.sql"})
-    assert not fast_path.is_surely_silent(Options([]), read)
+    assert not fast_path.handle_silently(Options([]), read)
     assert "Lock rows" in dispatch.respond(Options([]), read)
-    assert fast_path.is_surely_silent(Options([]), read)
+    assert fast_path.handle_silently(Options([]), read)
 
 
 @pytest.mark.parametrize("arguments", [[], ["--observe"]], ids=["both halves", "observing"])
 def test_a_command_that_is_observed_needs_the_full_path(project, arguments):
-    assert not fast_path.is_surely_silent(Options(arguments), payload(project, "Bash", {"command": "ls"}))
+    assert not fast_path.handle_silently(Options(arguments), payload(project, "Bash", {"command": "ls"}))
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,14 @@ NO_PRINT = {
     "good": ["log(x)"],
     "pattern": {"language": "python", "match": "print($$$A)"},
 }
+HAS_HEADER = {"paths": ["*.py"], "bad": ["x"], "good": ["# c"], "require": {"regex": "^# c"}}
+PROTECTED = {"paths": ["vendor/**"], "bad": [{"vendor/a.c": ""}], "good": [{"a.c": ""}], "path": {}}
+WITH_VALIDATOR = {
+    "paths": ["{name}Handler.cs"],
+    "bad": [{"PayHandler.cs": "a"}],
+    "good": [{"PayHandler.cs": "a", "PayValidator.cs": "b"}],
+    "cochange": {"with": ["{name}Validator.cs"]},
+}
 
 
 def system_path(folder):
@@ -135,6 +143,22 @@ class Repo:
 
     def try_bash(self, command, **payload):
         return self.tool("Bash", {"command": command}, **payload)
+
+    def agent_runs(self, command, cwd=".", **payload):
+        """Run a shell line as the agent does: between the hook's two calls."""
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": uuid.uuid4().hex}
+        call |= {"cwd": str(self.root / cwd)} | payload
+        assert self.hook("PreToolUse", **call).decision != "deny"
+        self.run("bash", "-c", command, cwd=cwd)
+        self.hook("PostToolUse", **call)
+
+    def agent_writes(self, name, content, **payload):
+        """Write a file as the agent does: between the hook's two calls."""
+        tool_input = {"file_path": str(self.root / name), "content": content}
+        call = {"tool_name": "Write", "tool_input": tool_input, "tool_use_id": uuid.uuid4().hex} | payload
+        assert self.hook("PreToolUse", **call).decision != "deny"
+        self.write({name: content})
+        self.hook("PostToolUse", **call)
 
 
 class Reply:

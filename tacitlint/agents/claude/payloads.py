@@ -17,6 +17,9 @@ KEYS = PayloadKeys(
     session_id="session_id",
     subagent_id="agent_id",
     cwd="cwd",
+    call_id="tool_use_id",
+    tool_result="tool_response",
+    background_task="backgroundTaskId",
     file="file_path",
     content="content",
     old_text="old_string",
@@ -47,11 +50,14 @@ def read_event(payload: Payload) -> events.Event | None:
         case "PreToolUse":
             return _read_before_tool(payload)
         case "PostToolUse" | "PostToolUseFailure":
-            return events.AfterTool(read_tool_call(payload))
+            return _read_after_tool(payload)
         case "UserPromptSubmit" if not _is_task_notification(payload):
             return events.UserPrompt()
         case "Stop":
-            return events.TurnEnd(was_already_refused=bool(payload.get("stop_hook_active")))
+            return events.TurnEnd(
+                was_already_refused=bool(payload.get("stop_hook_active")),
+                transcript_path=str(payload.get("transcript_path") or ""),
+            )
         case "SessionStart":
             return events.SessionStart(is_after_compaction=payload.get("source") == "compact")
         case "SessionEnd":
@@ -65,7 +71,11 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
     tool_input = payload.get("tool_input") or {}
     if tool in EDIT_TOOLS:
         path = _absolute_path(payload, tool_input)
-        return events.BeforeEdit(paths=[path], read_change=partial(edits.read_change, path, tool, tool_input))
+        return events.BeforeEdit(
+            paths=[path],
+            read_change=partial(edits.read_change, path, tool, tool_input),
+            call_id=str(payload.get("tool_use_id") or ""),
+        )
     if tool == "Read":
         return events.BeforeRead(_absolute_path(payload, tool_input))
     if tool in SHELL_TOOLS:
@@ -73,6 +83,16 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
             line=_command(tool_input), call=read_tool_call(payload), is_powershell=tool == "PowerShell"
         )
     return None
+
+
+def _read_after_tool(payload: Payload) -> events.AfterTool:
+    call = read_tool_call(payload)
+    response = payload.get("tool_response")
+    is_in_background = isinstance(response, dict) and KEYS.background_task in response
+    event = events.AfterTool(call, is_still_running=is_in_background or call.tool == "Monitor")
+    if call.tool.startswith("mcp__"):
+        return event._replace(unannounced_seconds=float(payload.get("duration_ms") or 0) / 1000)
+    return event
 
 
 def _absolute_path(payload: Payload, tool_input: Payload) -> str:

@@ -1,10 +1,8 @@
 """Find the checks and settings that were weakened without the user being asked, as by a shell command."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from tacitlint.core.change import Change, FileChange
-from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.core.settings import PYPROJECT_FILE
@@ -15,32 +13,19 @@ from tacitlint.gates.tamper import configuration
 _KEYS_THAT_DO_NOT_MATCH_CODE = ("message", "why", "bad", "good", "severity", "evidence", "lesson")
 
 
-def find(
-    project: Project, session: Session, git: Git, changes: Sequence[Change], base_commits: Sequence[str]
-) -> list[str]:
-    """Return the paths of the check files and settings files that were weakened without the user being asked.
-
-    Each of `changes` leads from a different base to the working tree, and a file must be weaker in all of
-    them. It must also exist in one of `base_commits`, the commits that the session built on, since the agent
-    is free to edit a check that is new.
-    """
-    weakened_by_change = [
-        {file.former_path for file in change.files if _is_weakened_unasked(project, session, file)}
-        for change in changes
-    ]
-    weakened_in_all = set.intersection(*weakened_by_change)
-    return sorted(path for path in weakened_in_all if any(git.has(commit, path) for commit in base_commits))
+def weakened_paths(project: Project, session: Session, change: Change) -> set[str]:
+    """Return the check files and settings files that a change weakens without the user having been asked."""
+    return {file.former_path for file in change.files if _is_weakened_unasked(project, session, file)}
 
 
 def _is_weakened_unasked(project: Project, session: Session, file: FileChange) -> bool:
     """True if the change may weaken a check or the settings, and the user was not asked about its new text."""
     if file.before is None or not configuration.is_configuration_file(project, file.former_path):
         return False
-    if file.after is not None:
-        if file.after == session.text_asked_about(project.root, file.path).load():
-            return False
-        if configuration.is_configuration_file(project, file.path):
-            return _may_be_weaker(file.former_path, file.before, file.after)
+    if file.after is not None and file.after == session.text_asked_about(project.root, file.path).load():
+        return False
+    if file.after is not None and configuration.is_configuration_file(project, file.path):
+        return _may_be_weaker(file.former_path, file.before, file.after)
     # The file is deleted, or moved to where tacitlint does not read it.
     if file.former_path == PYPROJECT_FILE:  # that matters only if it held tacitlint's settings
         return _may_be_weaker(file.former_path, file.before, after="")

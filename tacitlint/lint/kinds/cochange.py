@@ -6,8 +6,8 @@ from typing import TypedDict
 
 from tacitlint.core import globs
 from tacitlint.core.change import Change, FileChange
-from tacitlint.core.files import BINARY, OVERSIZE
 from tacitlint.core.schema import FLAG, TEXT, TEXTS, Key, Table
+from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.lint import regexes
 from tacitlint.lint.check import WHOLE_CHANGE, Check
 from tacitlint.lint.kinds import related_paths
@@ -72,7 +72,7 @@ def _affects_partners(file: FileChange, when: str | None) -> bool:
     if when:
         added_or_removed = _stripped_lines(before) ^ _stripped_lines(after)
         return any(re.search(when, line) for line in added_or_removed)
-    if file.before is None or file.after is None or after in (BINARY, OVERSIZE):
+    if file.before is None or file.after is None or is_stand_in(after):
         return True
     return "".join(before.split()) != "".join(after.split())
 

@@ -88,7 +88,7 @@ def test_a_scratch_index_leaves_the_repository_as_it_was(git, bare_repo, tmp_pat
     bare_repo.write({"a": "2", "b": "3"})
     objects_before = bare_repo.git("count-objects")
     scratch = git.scratch(str(tmp_path / "scratch"))
-    scratch.stage_working_tree()
+    scratch.add(str(bare_repo.root), "--all")
     assert [entry.path for entry in scratch.diff("HEAD", None)] == ["a", "b"]
     assert git.diff("HEAD", None) == []
     assert bare_repo.git("count-objects") == objects_before

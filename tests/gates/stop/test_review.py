@@ -2,6 +2,13 @@ import pytest
 
 from support.repo import NO_PRINT
 
+TESTED = {
+    "paths": ["src/{name}.py"],
+    "bad": [{"src/a.py": ""}],
+    "good": [{"src/a.py": "", "src/a.md": ""}],
+    "path": {"sibling": ["{name}.md"]},
+}
+
 
 def start(repo, source="startup"):
     return repo.hook("SessionStart", source=source)
@@ -137,16 +144,19 @@ def test_what_a_pull_a_checkout_or_a_rebase_brought_is_not_the_agents(pushed):
 
 
 def test_whole_change_checks_run_in_a_repository_with_no_commits(repo):
-    repo.write(
-        {
-            "checks/old.toml": 'message = "Old name."\n[leftover]\n',
-            "a.py": "def old_name(): 1",
-            "b.py": "old_name()",
-        }
-    )
+    repo.add_check("tested", TESTED)
+    start(repo)
+    repo.write({"src/a.py": ""})
+    assert "src/a.py" in stop(repo).reason
+
+
+def test_a_name_that_the_session_removed_is_found_in_a_file_that_it_left_alone(repo):
+    check = 'message = "Old name."\n[leftover]\n'
+    repo.commit({"checks/old.toml": check, "a.py": "def old_name(): 1"})
+    repo.write({"untracked.py": "old_name()"})
     start(repo)
     repo.write({"a.py": "def new_name(): 1"})
-    assert "b.py:1:1" in stop(repo).reason
+    assert "untracked.py:1:1" in stop(repo).reason
 
 
 def test_damaged_state_lets_the_turn_end(no_print):
@@ -161,7 +171,9 @@ def test_a_waiver_that_the_user_was_not_asked_about_is_reported(no_print):
     waived = "print(1)  # tacitlint: ignore[no-print] a CLI\n"
     start(no_print)
     no_print.try_write("asked.py", waived)
-    no_print.write({"asked.py": waived, "unasked.py": waived})
+    no_print.write({"asked.py": waived})
+    no_print.try_bash("./generate")
+    no_print.write({"unasked.py": waived})
     assert stop(no_print).notice == "tacitlint: waived in this session's work: no-print at unasked.py:1:1."
 
 

@@ -1,71 +1,39 @@
-"""Every call to git."""
+"""The questions that tacitlint asks of a git repository."""
 
 import os
 import re
-import subprocess
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
-from tacitlint.core import progress
+from tacitlint.core import lfs, progress, stand_ins
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_text
+from tacitlint.core.git import output, process
+from tacitlint.core.git.output import Commit, DiffEntry, Hunk
 
 # The exit codes that are answers and not failures.
 _YES_OR_NO = (0, 1)
 _FOUND_OR_NOT = (0, 1, 128)  # rev-parse exits with 1 or 128 when it does not find a name
 
-_ABSENT_MODE = "000000"  # in a raw diff, the mode of the side on which the file does not exist
-_REGULAR_FILE_MODE_PREFIX = "100"  # symlinks have the mode 120000, and submodules 160000
 _COMMIT_ID_LINE = r"(?m)^([0-9a-f]{40,64})$"
 _COMMITS_PER_BATCH = 50
 _MAX_TIPS = 50
 
 
-class DiffEntry(NamedTuple):
-    """One file of a diff.
-
-    `before` and `after` are each a blob id, "" for a symlink or a submodule, or None if the file is absent.
-    """
-
-    path: str
-    former_path: str
-    before: str | None
-    after: str | None
-
-
-class Commit(NamedTuple):
-    id: str
-    parents: list[str]
-    subject: str
-    time: int  # the author's date, in seconds since the epoch
-
-
-class Hunk(NamedTuple):
-    path: str
-    removed: list[str]
-    added: list[str]
-
-
 class Git:
     """One repository. Wherever a revision may be None, None means the index."""
 
-    def __init__(self, root: str, env: dict[str, str] | None = None) -> None:
+    def __init__(
+        self, root: str, env: Mapping[str, str] | None = None, settings: Mapping[str, str] | None = None
+    ) -> None:
+        """`env` is added to the environment of each call, and `settings` to git's configuration."""
         self.root = root
-        # A lock that a hook holds could make the user's own git command fail, so take no optional locks.
-        self.env = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C", **(env or {})}
+        self.env = process.environment(env or {})
+        self._settings = settings or {}
 
     def _run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
         """Run git and return its output. Raise UserError if its exit code is not in `ok`."""
-        try:
-            process = subprocess.run(
-                ["git", *args], cwd=self.root, env=self.env, input=stdin, capture_output=True
-            )
-        except FileNotFoundError as error:
-            raise UserError("git is not on PATH. Install it.") from error
-        if process.returncode not in ok:
-            cause = process.stderr.decode("utf-8", "replace").strip()
-            raise UserError(f"git {_subcommand(args)} failed: {cause}")
-        return process.stdout
+        return process.run(args, self.root, self.env, self._settings, stdin, ok)
 
     def _text(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
         """Run git and return its output as stripped text."""
@@ -91,6 +59,22 @@ class Git:
     def is_shallow(self) -> bool:
         return self._text("rev-parse", "--is-shallow-repository") == "true"
 
+    @cached_property
+    def _is_partial_clone(self) -> bool:
+        """True if the clone fetches the contents of files only when they are needed."""
+        keys = r"^(remote\..*\.promisor|extensions\.partialclone)$"
+        return bool(self._text("config", "--get-regexp", keys, ok=_YES_OR_NO))
+
+    def without_user_programs(self) -> "Git":
+        """Return a `Git` for this repository that runs none of its hooks and filters, and fetches nothing."""
+        settings = {**self._settings, "core.hooksPath": os.devnull}
+        for key in self._fields("config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=_YES_OR_NO):
+            filter_section, _, _ = key.rpartition(".")  # `filter.lfs` for `filter.lfs.clean`
+            settings[f"{filter_section}.clean"] = ""
+            settings[f"{filter_section}.process"] = ""
+            settings[f"{filter_section}.required"] = "false"
+        return Git(self.root, {**self.env, "GIT_NO_LAZY_FETCH": "1"}, settings)
+
     def exclude(self, path: str) -> None:
         """Have git ignore a file, in this clone alone."""
         if not self.is_ignored(path):
@@ -110,11 +94,11 @@ class Git:
 
     def resolve_commit(self, revision: str) -> str | None:
         """Return the id of the commit that `revision` names, or None if it names no single commit."""
-        output = self._text(
+        commit = self._text(
             "rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}", ok=_FOUND_OR_NOT
         )
-        is_one_id = output.isalnum()  # an unknown name gives no output, and a range gives several lines
-        return output if is_one_id else None
+        is_one_id = commit.isalnum()  # an unknown name gives no output, and a range gives several lines
+        return commit if is_one_id else None
 
     def empty_tree(self) -> str:
         """Return the id of the tree with no files, which depends on the repository's hash function."""
@@ -140,6 +124,12 @@ class Git:
         """Return the name of the current branch, or "" if HEAD is detached."""
         return self._text("symbolic-ref", "-q", "--short", "HEAD", ok=_YES_OR_NO)
 
+    def remote_tips_without(self, commit: str) -> list[str]:
+        """Return the tips of the remote-tracking branches that lack a commit."""
+        return self._text(
+            "for-each-ref", "--format=%(objectname)", "--no-contains", commit, "refs/remotes"
+        ).split()
+
     def refs(self, *prefixes: str) -> list[str]:
         """Return the full names of the refs under prefixes such as "refs/heads"."""
         return self._text("for-each-ref", "--format=%(refname)", *prefixes).split()
@@ -157,20 +147,19 @@ class Git:
             commits += stash.parents[2:]  # a third parent holds the untracked files
         return commits
 
-    def unpushed_bases(self, tip: str, also_pushed: Sequence[str]) -> list[str] | None:
-        """Return the newest ancestors of `tip` that are already pushed, to compare `tip` with.
+    def boundary(self, tip: str, old: Sequence[str]) -> list[str] | None:
+        """Return the newest ancestors of `tip` that are reachable from `old`; None if `tip` itself is.
 
-        A commit counts as pushed if it is reachable from a remote-tracking ref or from one of `also_pushed`.
-        If no ancestor is pushed, the list holds only the empty tree. Return None if `tip` itself is pushed.
+        `old` holds commits, or options of `git rev-list` such as `--remotes`.
         """
-        lines = self._text("rev-list", "--boundary", tip, "--not", "--remotes", *also_pushed, "--").split()
+        lines = self._text("rev-list", "--boundary", tip, "--not", *old, "--").split()
         if not lines:
             return None
-        # `--boundary` also lists the pushed parents of the unpushed commits, each after a "-".
+        # `--boundary` also lists the old parents of the other commits, each after a "-".
         boundary = [line.removeprefix("-") for line in lines if line.startswith("-")]
         if len(boundary) > 1:  # drop those that are ancestors of another
             return self._text("merge-base", "--independent", *boundary).split()
-        return boundary or [self.empty_tree()]
+        return boundary
 
     # History
 
@@ -178,21 +167,45 @@ class Git:
         """Return the latest `count` commits up to `tip`, newest first."""
         return self._log(tip, f"--max-count={count}")
 
-    def reflog(self) -> list[Commit]:
-        """Return the commits that HEAD has been at, newest first.
+    def commits_since(self, tip: str, old: Sequence[str]) -> list[Commit]:
+        """Return the commits up to `tip` that are not reachable from `old`, newest first."""
+        return self._log(tip, old=old)
 
-        Each `subject` is the reflog's message, such as "commit: Fix it" or "checkout: moving from a to b".
+    def first_commits(self, paths: Collection[str], tip: str, old: Sequence[str] = ()) -> dict[str, Commit]:
+        """Return the oldest commit of `commits_since(tip, old)` that added each of `paths`, if one did."""
+        commit_by_path = {}
+        for commit in self._log(tip, "--diff-filter=A", "--no-renames", "--topo-order", old=old, paths=paths):
+            parent = commit.parents[0] if commit.parents else self.empty_tree()
+            added = self._fields(*_diff_command(parent, commit.id, ("-z", "--name-only", "--diff-filter=A")))
+            # The log is newest first, so an older commit takes the place of a newer one.
+            commit_by_path.update({path: commit for path in added if path in paths})
+        return commit_by_path
+
+    def fetched_tips(self) -> set[str]:
+        """Return the commits that remote-tracking branches are or have been at, but for those pushed from here."""
+        log_format = output.commit_format(subject_format="%gs")  # the message of the reflog's entry
+        tips = set(self._text("for-each-ref", "--format=%(objectname)", "refs/remotes").split())
+        if not tips:  # with no ref to walk, git would take HEAD
+            return set()
+        records = self._fields("log", "-z", log_format, "--walk-reflogs", "--remotes", "--")
+        entries = [output.parse_commit(record) for record in records]
+        pushed = {entry.id for entry in entries if entry.subject == "update by push"}
+        return (tips | {entry.id for entry in entries}) - pushed
+
+    def _log(
+        self, tip: str, *options: str, old: Sequence[str] = (), paths: Collection[str] = ()
+    ) -> list[Commit]:
+        """Return the commits that `git log` lists, or an empty list if `tip` does not exist.
+
+        Those that are reachable from `old` are left out. With `paths`, so are those that change none of them.
         """
-        return self._log("HEAD", "--walk-reflogs", subject_format="%gs")
-
-    def _log(self, tip: str, *options: str, subject_format: str = "%s") -> list[Commit]:
-        """Return the commits that `git log` lists, or an empty list if `tip` does not exist."""
         if not self.resolve_commit(tip):
             return []
-        # The commit's id, its author's time and its parents, and then the subject on a second line.
-        record_format = f"--format=%H %at %P%n{subject_format}"
-        output = self._text("log", "--no-show-signature", "-z", record_format, *options, tip, "--")
-        return [_parse_commit(record) for record in output.split("\0") if record]
+        revisions = ("--ignore-missing", tip, "--not", *old)  # git may have pruned an old commit
+        pathspecs = [f":(literal){path}" for path in paths]
+        log_format = output.commit_format(subject_format="%s")
+        log = self._text("log", "-z", log_format, *options, *revisions, "--", *pathspecs)
+        return [output.parse_commit(record) for record in log.split("\0") if record]
 
     def patches(self, count: int) -> Iterator[tuple[Commit, list[Hunk]]]:
         """Yield the latest `count` commits that are not merges, each with its hunks in modified files."""
@@ -201,15 +214,15 @@ class Git:
         for start in progress.track(batch_starts, total=len(batch_starts), label="Reading commits"):
             batch = {commit.id: commit for commit in commits[start : start + _COMMITS_PER_BATCH]}
             for commit_id, patch in self._patch_texts(batch).items():
-                yield batch[commit_id], _parse_hunks(patch)
+                yield batch[commit_id], output.parse_hunks(patch)
 
     def _patch_texts(self, commit_ids: Iterable[str]) -> dict[str, str]:
         """Return each commit's patch of the files that it modified, with no context lines, by commit id."""
-        command = ("-c", "core.quotePath=false", "diff-tree", "--stdin", "--always", "-r")
+        command = ("diff-tree", "--stdin", "--always", "-r")
         options = ("-p", "-U0", "-M", "--diff-filter=M", "--no-prefix", "--no-textconv")
-        output = self._text(*command, *options, stdin=_as_lines(commit_ids))
+        patches_text = self._text(*command, *options, stdin=_as_lines(commit_ids))
         # Git prints each commit's id on a line of its own, and then its patch. The split keeps the ids.
-        _, *ids_and_patches = re.split(_COMMIT_ID_LINE, output)
+        _, *ids_and_patches = re.split(_COMMIT_ID_LINE, patches_text)
         ids, patches = ids_and_patches[::2], ids_and_patches[1::2]
         return dict(zip(ids, patches, strict=True))
 
@@ -233,6 +246,24 @@ class Git:
         names = self._fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
         return list(dict.fromkeys(names))  # a file with a conflict is listed once for each side
 
+    def sparse_files(self) -> list[str]:
+        """Return the tracked files that git keeps out of the working tree, as in a sparse checkout."""
+        return [
+            line.removeprefix("S ") for line in self._fields("ls-files", "-z", "-t") if line.startswith("S ")
+        ]
+
+    def dirty_paths(self, untracked: bool = True) -> list[str]:
+        """Return the files that `git status` lists: those changed since HEAD and, if asked, the untracked ones."""
+        options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=all")
+        entries = self._fields("status", *options, "--untracked-files=" + ("all" if untracked else "no"))
+        paths = [entry[len("XY ") :] for entry in entries]  # two letters of status come first
+        # A nested repository is listed as a folder, and a file can be both deleted and untracked.
+        return [path for path in dict.fromkeys(paths) if not path.endswith("/")]
+
+    def blobs(self, revision: str) -> dict[str, str]:
+        """Return the blob id of each file of a revision, by path; "" for a symlink or a submodule."""
+        return output.parse_tree(self._fields("ls-tree", "-r", "-z", revision))
+
     def files(self, revision: str | None) -> list[str]:
         if revision is None:
             return self._fields("ls-files", "-z")
@@ -250,29 +281,62 @@ class Git:
     def diff(self, base: str, target: str | None) -> list[DiffEntry]:
         """Return the files that differ between two revisions, with renames detected."""
         options = ("-z", "-M", "--ignore-submodules=none")
-        if target:
-            return _parse_raw_diff(self._fields("diff-tree", *options, "-r", base, target, "--"))
-        return _parse_raw_diff(self._fields("diff-index", *options, "--cached", base, "--"))
+        return output.parse_raw_diff(self._fields(*_diff_command(base, target, options)))
+
+    def changed_paths(self, base: str, target: str) -> list[str]:
+        """Return the paths that differ between two revisions. A renamed file counts under both its paths."""
+        return self._fields(*_diff_command(base, target, options=("-z", "--name-only")))
+
+    def fetch_blobs(self, base: str, target: str | None) -> None:
+        """In a partial clone, fetch the files that differ between two revisions all at once, not one by one."""
+        if self._is_partial_clone:
+            # Git needs the contents in order to count the lines, and asks for them in a single request.
+            self._run(*_diff_command(base, target, options=["--shortstat"]))
 
     def versions(self, path: str, commits: Sequence[str]) -> list[str]:
         """Return the different texts that a file has in the given commits."""
-        blob_ids = self.blob_ids([f"{commit}:{path}" for commit in commits]).values()
-        text_of_blob = self.texts(blob_ids)  # equal contents have the same id, so each appears once
-        return list(text_of_blob.values())
+        return [texts[path] for texts in self.versions_of_files([path], commits)]
+
+    def versions_of_files(self, paths: Collection[str], commits: Sequence[str]) -> list[dict[str, str]]:
+        """Return the different texts that some files have in the given commits.
+
+        The first dict holds each file's first version by its path, the second each file's second, and so on.
+        """
+        blob_id_of_name = self.blob_ids([f"{commit}:{path}" for commit in commits for path in paths])
+        text_of_blob = self.texts(blob_id_of_name.values())
+        versions: list[dict[str, str]] = []
+        for path in paths:
+            blob_ids = (blob_id_of_name.get(f"{commit}:{path}") for commit in commits)
+            for number, blob_id in enumerate(dict.fromkeys(filter(None, blob_ids))):
+                if number == len(versions):
+                    versions.append({})
+                versions[number][path] = text_of_blob[blob_id]
+        return versions
 
     def blob_ids(self, objects: Sequence[str]) -> dict[str, str]:
         """Return the blob id of each `revision:path` that exists."""
         names = [name for name in objects if "\n" not in name]  # git reads one name on each line
         # For each name git prints the line "<id> <type> <size>", or "<name> missing".
-        output = self._text("cat-file", "--batch-check", stdin=_as_lines(names))
+        answers = self._text("cat-file", "--batch-check", stdin=_as_lines(names))
         ids = {}
-        for name, line in zip(names, output.split("\n"), strict=False):
+        for name, line in zip(names, answers.split("\n"), strict=False):
             match line.split():
                 case [blob_id, "blob", _size]:
                     ids[name] = blob_id
         return ids
 
     def texts(self, objects: Iterable[str]) -> dict[str, str]:
+        """Return `stored_texts`, with each pointer of Git LFS replaced by the text that it stands for."""
+        return {name: self.real_text(text) for name, text in self.stored_texts(objects).items()}
+
+    def real_text(self, stored_text: str) -> str:
+        """Return the text that a pointer of Git LFS stands for, and any other text as it is."""
+        if not lfs.is_pointer(stored_text):
+            return stored_text
+        text = lfs.read(stored_text, self._lfs_folder)
+        return stand_ins.NOT_FETCHED if text is None else text
+
+    def stored_texts(self, objects: Iterable[str]) -> dict[str, str]:
         """Return the text of each blob id or `revision:path`, from one git process.
 
         A binary or very large file gets the stand-in `files.BINARY` or `files.OVERSIZE` as its text.
@@ -282,26 +346,30 @@ class Git:
         if not names:
             return {}
         # For each name git prints "<id> <type> <size>\n<content>\n", or "<name> missing\n".
-        output = self._run("cat-file", "--batch", stdin=_as_lines(names))
+        batch = self._run("cat-file", "--batch", stdin=_as_lines(names))
         texts = {}
         header_start = 0
         for name in names:
-            content_start = output.index(b"\n", header_start) + 1
-            size_or_missing = output[header_start:content_start].split()[-1]
+            content_start = batch.index(b"\n", header_start) + 1
+            size_or_missing = batch[header_start:content_start].split()[-1]
             if not size_or_missing.isdigit():
                 raise UserError(f"git lacks the object {name}. Run `git fetch`, or `git fsck` if it is lost.")
             size = int(size_or_missing)
             # Do not copy all of a huge file: one byte over the limit makes `source_text` return OVERSIZE.
             bytes_to_copy = min(size, MAX_FILE_BYTES + 1)
-            texts[name] = source_text(output[content_start : content_start + bytes_to_copy])
+            texts[name] = source_text(batch[content_start : content_start + bytes_to_copy])
             header_start = content_start + size + len(b"\n")
         return texts
 
+    @cached_property
+    def _lfs_folder(self) -> str:
+        """The folder in which Git LFS keeps this repository's files."""
+        shared_git_folder = os.path.join(self.root, self._text("rev-parse", "--git-common-dir"))
+        return os.path.join(shared_git_folder, self.config("lfs.storage") or "lfs")
+
     def grep(self, revision: str | None, words: Iterable[str], pathspecs: Sequence[str]) -> dict[str, str]:
         """Return the text of each file that matches `pathspecs` and contains one of the words, by path."""
-        # List only names (-l), skip binary files (-I), and read literal words (-F) from stdin (-f -).
-        command = ("grep", "-z", "-l", "-I", "-F", "-f", "-", revision or "--cached", "--", *pathspecs)
-        names = self._fields(*command, stdin="\n".join(words).encode(), ok=_YES_OR_NO)
+        names = self._grep(revision or "--cached", words, pathspecs)
         names = [name for name in names if "\n" not in name]  # `texts` sends one name on each line
         if revision:
             prefix = f"{revision}:"  # git grep has already put this before each path
@@ -310,12 +378,22 @@ class Git:
             names = [prefix + name for name in names]
         return {name.removeprefix(prefix): text for name, text in self.texts(sorted(names)).items()}
 
+    def grep_working_tree(self, words: Iterable[str], pathspecs: Sequence[str]) -> list[str]:
+        """Return the files on disk, tracked or not, that match `pathspecs` and contain one of the words."""
+        return self._grep("--untracked", words, pathspecs)
+
+    def _grep(self, where: str, words: Iterable[str], pathspecs: Sequence[str]) -> list[str]:
+        """Return the names that `git grep` prints. `where` is a revision, or an option such as `--cached`."""
+        # List only names (-l), skip binary files (-I), and read literal words (-F) from stdin (-f -).
+        command = ("grep", "-z", "-l", "-I", "-F", "-f", "-", where, "--", *pathspecs)
+        return self._fields(*command, stdin="\n".join(words).encode(), ok=_YES_OR_NO)
+
     # A scratch index. The methods below `scratch` write, so call them only on the result of `scratch`.
 
     def scratch(self, folder: str) -> "Git":
         """Return a `Git` for this repository that has its own copy of the index.
 
-        That copy and any new objects are written to `folder`, never to `.git`.
+        That copy and any new objects are written to `folder`, never to `.git`. No hook or filter runs.
         """
         import shutil  # noqa: PLC0415 (slow to import, and most hook calls need no scratch index)
 
@@ -334,20 +412,7 @@ class Git:
             # which would otherwise separate two paths.
             "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{real_objects}"',
         }
-        return Git(self.root, env)
-
-    def stage_working_tree(self) -> None:
-        """Make the index equal the working tree, except for nested repositories and oversize files."""
-        to_stage = []
-        for name in self._fields("ls-files", "-z", "--modified", "--others", "--exclude-standard"):
-            path = os.path.join(self.root, name)
-            is_nested_repository = name.endswith("/")
-            is_oversize = os.path.isfile(path) and os.path.getsize(path) > MAX_FILE_BYTES
-            if not is_nested_repository and not is_oversize:
-                to_stage.append(name)
-        if to_stage:
-            names = os.fsencode("\0".join(to_stage) + "\0")
-            self._run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=names)
+        return Git(self.root, self.env | env).without_user_programs()
 
     def add(self, directory: str, *arguments: str) -> None:
         """Run `git add` from `directory`."""
@@ -363,71 +428,25 @@ class Git:
 
     def commit_index(self, parents: Sequence[str], message: str) -> str:
         """Commit the index without moving any branch, and return the commit's id."""
-        args = ["-c", "user.name=tacitlint", "-c", "user.email=tacitlint@localhost"]
-        args += ["commit-tree", "--no-gpg-sign"]
+        args = ["commit-tree", "--no-gpg-sign"]
         for parent in parents:
             if self.resolve_commit(parent):  # a first commit's "parent" is the empty tree
                 args += ["-p", parent]
-        return self._text(*args, self.write_tree(), stdin=message.encode("utf-8", "replace"))
+        identity = {
+            "user.name": "tacitlint",
+            "user.email": "tacitlint@localhost",
+        }  # the user may have set none
+        committer = Git(self.root, self.env, {**self._settings, **identity})
+        return committer._text(*args, self.write_tree(), stdin=message.encode("utf-8", "replace"))
 
 
-def _subcommand(args: Sequence[str]) -> str:
-    """Return the git subcommand in `args`, such as "add".
-
-    It is the first argument that starts with a letter, unlike an option or the `/path` after `-C`, and has
-    no `=`, unlike the `name=value` after `-c`.
-    """
-    return next(word for word in args if word[0].isalpha() and "=" not in word)
+def _diff_command(base: str, target: str | None, options: Sequence[str]) -> list[str]:
+    """Return the arguments with which git compares `base` with a revision, or with the index."""
+    if target:
+        return ["diff-tree", *options, "-r", base, target, "--"]
+    # A file that was added with `git add --intent-to-add` is in the index, but will not be committed.
+    return ["diff-index", *options, "--cached", "--ita-invisible-in-index", base, "--"]
 
 
 def _as_lines(names: Iterable[str]) -> bytes:
     return os.fsencode("".join(f"{name}\n" for name in names))
-
-
-def _parse_commit(record: str) -> Commit:
-    header, _, subject = record.partition("\n")
-    commit_id, author_time, *parents = header.split()
-    return Commit(commit_id, parents, subject, int(author_time))
-
-
-def _parse_raw_diff(fields: Iterable[str]) -> list[DiffEntry]:
-    """Parse git's raw diff format: a header and a path for each file, and a second path for a rename."""
-    entries = []
-    remaining = iter(fields)
-    for header in remaining:
-        old_mode, new_mode, old_blob, new_blob, status = header.removeprefix(":").split()
-        former_path = next(remaining)
-        is_renamed = status.startswith("R")  # followed by the similarity, as in "R95"
-        path = next(remaining) if is_renamed else former_path
-        if status == "U":  # unmerged
-            raise UserError(f"{path} has unresolved conflicts. Resolve them and `git add` it.")
-        before, after = _side(old_mode, old_blob), _side(new_mode, new_blob)
-        entries.append(DiffEntry(path, former_path, before, after))
-    return entries
-
-
-def _side(mode: str, blob: str) -> str | None:
-    """Return the `before` or `after` value of a `DiffEntry`, given that side's file mode and blob id."""
-    if mode == _ABSENT_MODE:
-        return None
-    return blob if mode.startswith(_REGULAR_FILE_MODE_PREFIX) else ""
-
-
-def _parse_hunks(patch: str) -> list[Hunk]:
-    """Parse one commit's patch.
-
-    Each file has a header that goes from a line `diff --git …` to a line `+++ <path>`. Each of its hunks
-    then starts with a line `@@ <line numbers> @@`.
-    """
-    hunks = []
-    _, *file_patches = patch.split("\ndiff --git ")
-    for file_patch in file_patches:
-        file_header, *hunk_texts = file_patch.split("\n@@")
-        _, _, written_path = file_header.rpartition("\n+++ ")
-        path = written_path.rstrip("\t")  # git puts a tab after a name with a space
-        for hunk_text in hunk_texts:
-            _line_numbers, *lines = hunk_text.split("\n")
-            removed = [line[1:] for line in lines if line.startswith("-")]
-            added = [line[1:] for line in lines if line.startswith("+")]
-            hunks.append(Hunk(path, removed, added))
-    return hunks

@@ -1,0 +1,55 @@
+"""The log of when a session's tool calls began and ended, and where. It holds no command and no text.
+
+The Stop gate compares it with the times at which files changed. The hook's fast path writes to it, so this
+module imports next to nothing.
+"""
+
+import os
+import time
+from itertools import pairwise
+
+from tacitlint.core import home, roots
+
+# The kinds of entry, and what `path` is for each.
+EDIT = "edit"  # a tool begins to change one file: that file
+SHELL = "shell"  # a tool begins that may change any file: the root of a worktree that it works in
+READ = "read"  # a tool that changes nothing
+END = "end"  # a call has ended: for a shell call, the root of a worktree that it worked in
+PROMPT = "prompt"  # the user has written a message
+REVIEW = "review"  # the Stop gate has reviewed the calls so far
+
+_MAX_NAMED_PATHS = 30
+_BEFORE_FOLDER = ("cd", "pushd", "-C")
+_SHELL_PUNCTUATION_TO_SPACE = str.maketrans("<>|;&()=", " " * 8, "'\"")
+
+
+def path_of(session_id: str) -> str:
+    return os.path.join(home.session_folder(session_id), "calls")
+
+
+def append(session_id: str, kind: str, call_id: str = "", path: str = "", seconds_ago: float = 0) -> None:
+    """Add an entry to a session's log. Raise OSError if that fails, as when the session has no folder yet."""
+    time_ns = time.time_ns() - int(seconds_ago * 1e9)
+    # In hexadecimal, a path can hold no space or line end. The line end comes first, to end a torn entry.
+    entry = f"\n{kind} {time_ns} {home.checksum(call_id)} {os.fsencode(path).hex()}."
+    descriptor = os.open(path_of(session_id), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    try:
+        os.write(descriptor, entry.encode())  # one write, so that parallel hooks do not interleave
+    finally:
+        os.close(descriptor)
+
+
+def worktrees_named(line: str, cwd: str) -> set[str]:
+    """Return the roots of the worktrees that a shell line may change: `cwd`'s, and those of the paths in it.
+
+    The line is not parsed, so a word only has to look like a path. A root too many does no harm.
+    """
+    words = line.translate(_SHELL_PUNCTUATION_TO_SPACE).split()
+    paths = [word for word in words if "/" in word or "\\" in word][:_MAX_NAMED_PATHS]
+    paths += [word for previous, word in pairwise(words) if previous in _BEFORE_FOLDER]
+    found = {
+        roots.find_root(os.path.join(cwd, os.path.expanduser(path)))
+        for path in {".", *paths}
+        if "\0" not in path
+    }
+    return {root for root in found if os.path.exists(os.path.join(root, ".git"))}

@@ -1,0 +1,99 @@
+"""Parse what git prints."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tacitlint.core.errors import UserError
+
+_ABSENT_MODE = "000000"  # in a raw diff, the mode of the side on which the file does not exist
+_REGULAR_FILE_MODE_PREFIX = "100"  # symlinks have the mode 120000, and submodules 160000
+
+
+class DiffEntry(NamedTuple):
+    """One file of a diff.
+
+    `before` and `after` are each a blob id, "" for a symlink or a submodule, or None if the file is absent.
+    """
+
+    path: str
+    former_path: str
+    before: str | None
+    after: str | None
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    subject: str
+    time: int  # the author's date, in seconds since the epoch
+    commit_time: int = 0  # when this very commit was made; unlike `time`, a rebase or an amend renews it
+
+
+class Hunk(NamedTuple):
+    path: str
+    removed: list[str]
+    added: list[str]
+
+
+def commit_format(subject_format: str) -> str:
+    """Return the option that makes `git log` print what `parse_commit` reads."""
+    return f"--format=%H %at %ct %P%n{subject_format}"
+
+
+def parse_commit(record: str) -> Commit:
+    header, _, subject = record.partition("\n")
+    commit_id, author_time, commit_time, *parents = header.split()
+    return Commit(commit_id, parents, subject, int(author_time), int(commit_time))
+
+
+def parse_raw_diff(fields: Iterable[str]) -> list[DiffEntry]:
+    """Parse git's raw diff format: a header and a path for each file, and a second path for a rename."""
+    entries = []
+    remaining = iter(fields)
+    for header in remaining:
+        old_mode, new_mode, old_blob, new_blob, status = header.removeprefix(":").split()
+        former_path = next(remaining)
+        is_renamed = status.startswith("R")  # followed by the similarity, as in "R95"
+        path = next(remaining) if is_renamed else former_path
+        if status == "U":  # unmerged
+            raise UserError(f"{path} has unresolved conflicts. Resolve them and `git add` it.")
+        before, after = _blob_id(old_mode, old_blob), _blob_id(new_mode, new_blob)
+        entries.append(DiffEntry(path, former_path, before, after))
+    return entries
+
+
+def parse_tree(fields: Iterable[str]) -> dict[str, str]:
+    """Parse `git ls-tree -z`. Return the blob id of each path, or "" for a symlink or a submodule."""
+    blob_ids = {}
+    for field in fields:
+        header, _, path = field.partition("\t")
+        mode, _type, object_id = header.split()
+        blob_ids[path] = _blob_id(mode, object_id) or ""
+    return blob_ids
+
+
+def _blob_id(mode: str, object_id: str) -> str | None:
+    """Return `object_id` for a regular file, "" for a symlink or a submodule, and None for an absent file."""
+    if mode == _ABSENT_MODE:
+        return None
+    return object_id if mode.startswith(_REGULAR_FILE_MODE_PREFIX) else ""
+
+
+def parse_hunks(patch: str) -> list[Hunk]:
+    """Parse one commit's patch.
+
+    Each file has a header that goes from a line `diff --git …` to a line `+++ <path>`. Each of its hunks
+    then starts with a line `@@ <line numbers> @@`.
+    """
+    hunks = []
+    _, *file_patches = patch.split("\ndiff --git ")
+    for file_patch in file_patches:
+        file_header, *hunk_texts = file_patch.split("\n@@")
+        _, _, written_path = file_header.rpartition("\n+++ ")
+        path = written_path.rstrip("\t")  # git puts a tab after a name with a space
+        for hunk_text in hunk_texts:
+            _line_numbers, *lines = hunk_text.split("\n")
+            removed = [line[1:] for line in lines if line.startswith("-")]
+            added = [line[1:] for line in lines if line.startswith("+")]
+            hunks.append(Hunk(path, removed, added))
+    return hunks

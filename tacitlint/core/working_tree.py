@@ -1,0 +1,103 @@
+"""Changes that lead from a commit to the files on disk. They are read directly, so nothing is copied or staged."""
+
+import hashlib
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from tacitlint.core import diff, files, lfs, renames, stand_ins
+from tacitlint.core.change import Change, FileChange
+from tacitlint.core.git import Git
+from tacitlint.core.stand_ins import NOT_FETCHED, UNREADABLE, is_stand_in
+
+_SHA1_DIGITS = 40
+# How much a hook may read of files that the agent has not touched.
+_BUDGET_FILES = 500
+_BUDGET_BYTES = 2 * 2**20
+
+
+class WorkingTree:
+    """The `Tree` of the files on disk that git tracks or does not ignore."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+
+    def paths(self) -> Sequence[str]:
+        return self._paths
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        # A file that a sparse checkout leaves out is missing on disk, but is not deleted.
+        dirty_paths = self._git.dirty_paths(untracked=False)
+        deleted = {path for path in dirty_paths if not os.path.lexists(f"{self._git.root}/{path}")}
+        return [path for path in self._git.working_files() if path not in deleted]
+
+    def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
+        """Return the text of each file that contains one of `words` and whose suffix `wanted` accepts, by path."""
+        words = list(words)
+        texts = {}
+        for pathspecs in diff.searches_by_suffix(self.paths(), wanted):
+            for path in self._git.grep_working_tree(words, pathspecs):
+                texts[path] = stand_ins.read(f"{self._git.root}/{path}") or ""
+        return texts
+
+
+def change_from(git: Git, base: str, paths: Collection[str], wanted: Callable[[str], object]) -> Change:
+    """Return the change to `paths` from the revision `base` to the disk, with moves recognised among them.
+
+    A file whose path `wanted` rejects is listed, but is not read: its text is "".
+    """
+    blob_ids = git.blobs(base) if paths else {}
+    wanted_paths = set(filter(wanted, paths))
+    stored_texts = git.stored_texts(blob_ids[path] for path in wanted_paths if blob_ids.get(path))
+    read_files, unread_files = [], []
+    for path in sorted(paths):
+        full_path = os.path.join(git.root, path)
+        blob_id = blob_ids.get(path)
+        stored_text = None if blob_id is None else stored_texts.get(blob_id, "")
+        if path not in wanted_paths:
+            after = "" if os.path.lexists(full_path) else None
+            if stored_text is not None or after is not None:
+                unread_files.append(FileChange(path, path, before=stored_text, after=after))
+            continue
+        after = stand_ins.read(full_path)
+        if not _is_unchanged(stored_text, blob_id or "", after, full_path):
+            before = stored_text and git.real_text(stored_text)
+            read_files.append(FileChange(path, path, before, after))
+    return Change(renames.join(read_files) + unread_files, tree=WorkingTree(git))
+
+
+def within_budget(root: str, paths: Iterable[str]) -> list[str]:
+    """Return as many of `paths` as a hook can afford to read: the deleted ones, and the most recently modified."""
+    deleted, statuses = [], {}
+    for path in paths:
+        try:
+            statuses[path] = os.lstat(f"{root}/{path}")
+        except OSError:
+            deleted.append(path)
+    chosen: list[str] = []
+    total_bytes = 0
+    for path in sorted(statuses, key=lambda path: (-statuses[path].st_mtime_ns, path)):
+        if len(chosen) < _BUDGET_FILES and total_bytes + statuses[path].st_size <= _BUDGET_BYTES:
+            chosen.append(path)
+            total_bytes += statuses[path].st_size
+    return sorted(deleted)[:_BUDGET_FILES] + chosen
+
+
+def _is_unchanged(stored_text: str | None, blob_id: str, text: str | None, full_path: str) -> bool:
+    """Tell whether the file at `full_path`, which holds `text`, is what git stores as `stored_text`."""
+    if stored_text is None or text is None:
+        return stored_text == text
+    if text in (UNREADABLE, NOT_FETCHED):  # there is no content to compare
+        return False
+    if lfs.is_pointer(stored_text):
+        return _hash_of_file(full_path, "sha256") == lfs.sha256(stored_text)
+    if is_stand_in(text):  # binary or very large, so compare it as git does
+        algorithm = "sha1" if len(blob_id) == _SHA1_DIGITS else "sha256"
+        return _hash_of_file(full_path, algorithm, header=f"blob {files.size(full_path)}\0") == blob_id
+    return stored_text.replace("\r\n", "\n") == text.replace("\r\n", "\n")  # git may convert line ends
+
+
+def _hash_of_file(path: str, algorithm: str, header: str = "") -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, lambda: hashlib.new(algorithm, header.encode())).hexdigest()

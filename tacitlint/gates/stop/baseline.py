@@ -1,0 +1,176 @@
+"""Record what is already wrong in a worktree's uncommitted files, before the session's work.
+
+Git has the text of every other file. No text is kept here: only stamps, and checksums of the findings.
+"""
+
+import time
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+
+from tacitlint.core import files, home, working_tree
+from tacitlint.core.finding import Finding
+from tacitlint.core.git import Git
+from tacitlint.core.project import Project
+from tacitlint.core.roots import relative_to
+from tacitlint.core.session import Baseline, KnownFinding, Session
+from tacitlint.core.stand_ins import is_stand_in
+from tacitlint.gates.stop import work
+from tacitlint.gates.stop.timeline import SessionLog, Timeline
+from tacitlint.gates.tamper import configuration, weakening
+from tacitlint.lint import kinds, load_checks
+from tacitlint.lint.check import STATE, WHOLE_CHANGE, CheckSet
+from tacitlint.lint.engine import Engine
+
+# Ways to tell that a finding is a known one, the surest first. They are those of `lint.new_findings`, as far
+# as they work without the earlier text.
+_PAIRING_KEYS: list[Callable[[KnownFinding], Hashable]] = [
+    lambda finding: finding,
+    lambda finding: (finding.check, finding.path, finding.code_checksum),  # on another line
+    lambda finding: (finding.check, finding.code_checksum),  # in another file
+    lambda finding: (finding.check, finding.path),  # edited
+]
+
+
+def record(project: Project, session: Session) -> None:
+    """Take the worktree's present state as the baseline, except for work of the session that is not yet reviewed."""
+    start_time = time.time_ns()
+    checks = load_checks.load(project)
+    git = Git(project.root).without_user_programs()
+    previous = load(project, session)
+    dirty_paths = [path for path in git.dirty_paths() if is_relevant(project, checks, path)]
+    log = SessionLog(session.call_log_path)
+    if log.has_unreviewed_calls and _has_worked_in(project.root, log):
+        timeline = Timeline(log.current_calls(), log.path)
+        unreviewed = work.find(git, timeline, previous, dirty_paths).changed
+        baseline = previous
+    else:
+        unreviewed = set()
+        head = git.resolve_commit("HEAD") or ""
+        other_refs = git.stashes() + git.tips("refs/heads")
+        baseline = previous._replace(time=start_time, head=head, other_refs=other_refs)
+
+    # What the previous baseline says of an unreviewed file stays, as does what it says of an unchanged one.
+    stamps = {path: work.stamp_of(project.root, path) for path in dirty_paths if path not in unreviewed}
+    kept = unreviewed | _unchanged_paths(git, checks, previous, stamps, baseline.head)
+    stamps |= {path: stamp for path, stamp in previous.stamps.items() if path in unreviewed}
+    baseline = _only_about(kept, baseline, checks)._replace(stamps=stamps, check_versions=versions_of(checks))
+    baseline = _with_findings_of(set(stamps) - kept, baseline, project, session, checks, git)
+    session.baseline(project.root).save(baseline)
+
+
+def load(project: Project, session: Session) -> Baseline:
+    """Return a worktree's baseline.
+
+    A worktree that a call has just made has none. It gets one with no uncommitted files, and with the commits
+    that the session's other baselines know.
+    """
+    if baseline := session.baseline(project.root).load():
+        return baseline
+    others = session.all_baselines()
+    return Baseline(
+        time=min((other.time for other in others), default=0),
+        head="",
+        other_refs=[commit for other in others for commit in [other.head, *other.other_refs] if commit],
+        stamps={},
+        findings=[],
+        unchecked=set(),
+        weakened=set(),
+        check_versions={},
+    )
+
+
+def is_relevant(project: Project, checks: CheckSet, path: str) -> bool:
+    """True if a check covers a file, or if it is itself a check or the settings."""
+    return bool(checks.covering(path)) or configuration.is_configuration_file(project, path)
+
+
+def versions_of(checks: CheckSet) -> dict[str, str]:
+    """Return, by id, a checksum of what each check matches."""
+    return {check.id: home.checksum(ascii((check.kind, check.spec, check.paths))) for check in checks.checks}
+
+
+def without_known(findings: Sequence[Finding], known: Iterable[KnownFinding]) -> list[Finding]:
+    """Return the findings that are left after each of `known` is paired with at most one of them."""
+    remaining, unpaired = list(findings), list(known)
+    for key in _PAIRING_KEYS:
+        if not unpaired:
+            break
+        known_by_key: dict[Hashable, list[KnownFinding]] = {}
+        for old in unpaired:
+            known_by_key.setdefault(key(old), []).append(old)
+        without_pair = []
+        for finding in remaining:
+            if counterparts := known_by_key.get(key(_as_known(finding))):
+                counterparts.pop()
+            else:
+                without_pair.append(finding)
+        remaining = without_pair
+        unpaired = [old for counterparts in known_by_key.values() for old in counterparts]
+    return remaining
+
+
+def _as_known(finding: Finding) -> KnownFinding:
+    return KnownFinding(
+        finding.check, finding.path, finding.line, finding.column, home.checksum(finding.identity)
+    )
+
+
+def _has_worked_in(root: str, log: SessionLog) -> bool:
+    """True if one of the calls that the session answers for may have changed a worktree."""
+    return any(
+        root in call.roots or any(relative_to(root, path) for path in call.edited_files)
+        for call in log.current_calls()
+    )
+
+
+def _unchanged_paths(
+    git: Git, checks: CheckSet, previous: Baseline, stamps: dict[str, files.Stamp | None], head: str
+) -> set[str]:
+    """Return the paths of `stamps` for which the findings in `previous` still hold."""
+    if previous.check_versions != versions_of(checks):
+        return set()
+    unchanged = {
+        path for path, stamp in stamps.items() if path in previous.stamps and previous.stamps[path] == stamp
+    }
+    if unchanged and head != previous.head:  # the findings are those that are new since the previous HEAD
+        unchanged -= set(git.changed_paths(previous.head or git.empty_tree(), head or git.empty_tree()))
+    return unchanged
+
+
+def _only_about(paths: Collection[str], baseline: Baseline, checks: CheckSet) -> Baseline:
+    """Return the baseline without what it says of any file but `paths`.
+
+    Findings of checks on a whole change stay too, since they can be in another file than their cause.
+    """
+    whole_change_ids = {check.id for check in checks.judging(WHOLE_CHANGE).checks} if paths else set()
+    return baseline._replace(
+        findings=[
+            known for known in baseline.findings if known.path in paths or known.check in whole_change_ids
+        ],
+        unchecked=baseline.unchecked.intersection(paths),
+        weakened=baseline.weakened.intersection(paths),
+    )
+
+
+def _with_findings_of(
+    paths: set[str], baseline: Baseline, project: Project, session: Session, checks: CheckSet, git: Git
+) -> Baseline:
+    """Return the baseline with what is new in `paths` since HEAD. Those that are not read are marked as unchecked."""
+    if not paths:
+        return baseline
+    to_read = working_tree.within_budget(project.root, paths)
+    head, *_ = git.next_parents()
+    change = working_tree.change_from(git, head, to_read, wanted=lambda path: True)
+    # Whoever changes a protected file, or a file without its partner, answers for that whatever came before.
+    checks_with_memory = checks.with_checks(
+        check
+        for check in checks.judging(STATE, WHOLE_CHANGE).checks
+        if not kinds.get(check.kind).has_partners
+    )
+    verdict = Engine().judge(checks_with_memory, [change])
+    findings = [_as_known(finding) for finding in [*verdict.findings, *verdict.waived]]
+    without_text = {file.path for file in change.files if is_stand_in(file.after)}
+    return baseline._replace(
+        findings=list(dict.fromkeys(baseline.findings + findings)),
+        unchecked=baseline.unchecked | (paths - set(to_read)) | without_text,
+        weakened=baseline.weakened | weakening.weakened_paths(project, session, change),
+    )

@@ -1,0 +1,64 @@
+"""Note each tool call in the session's log of calls, from which the Stop gate tells who changed what."""
+
+import os
+
+from tacitlint.agents.events import AfterTool, BeforeCommand, BeforeEdit
+from tacitlint.core import call_log
+from tacitlint.core.project import Project
+from tacitlint.core.roots import find_root
+from tacitlint.hook.call import HookCall
+
+# A hook that the agent does not wait for may run this long after the call has ended.
+_ASYNC_HOOK_DELAY_SECONDS = 1
+
+
+def before_edit(event: BeforeEdit, call: HookCall) -> None:
+    for path in event.paths:
+        if _is_reviewed_at_stop(find_root(path)):
+            _prepare_baseline(find_root(path), call)
+            call.session.log(call_log.EDIT, event.call_id, os.path.realpath(path))
+
+
+def before_command(event: BeforeCommand, call: HookCall) -> None:
+    for root in _worktrees_of(event.line, call.cwd):
+        _prepare_baseline(root, call)
+        call.session.log(call_log.SHELL, event.call.id, root)
+
+
+def before_read(call: HookCall) -> None:
+    if _is_reviewed_at_stop(find_root(call.cwd)):
+        call.session.log(call_log.READ)
+
+
+def after_tool(event: AfterTool, call: HookCall) -> None:
+    """Log the end of a call, and its start too if no hook ran before it."""
+    if event.is_still_running:
+        return
+    roots = _worktrees_of(event.call.command or "", call.cwd)
+    if event.unannounced_seconds is not None:
+        for root in roots:
+            seconds_ago = event.unannounced_seconds + _ASYNC_HOOK_DELAY_SECONDS
+            call.session.log(call_log.SHELL, event.call.id, root, seconds_ago)
+    if event.call.command:
+        for root in roots:
+            call.session.log(call_log.END, event.call.id, root)
+    elif os.path.exists(call.session.call_log_path):
+        call.session.log(call_log.END, event.call.id)
+
+
+def _worktrees_of(line: str, cwd: str) -> list[str]:
+    """Return the roots of the opted-in worktrees that a shell line may change."""
+    return [root for root in sorted(call_log.worktrees_named(line, cwd)) if _is_reviewed_at_stop(root)]
+
+
+def _is_reviewed_at_stop(root: str) -> bool:
+    project = Project(root)
+    return project.opted_in and project.git_dir is not None
+
+
+def _prepare_baseline(root: str, call: HookCall) -> None:
+    """Record a worktree's baseline, if this is the turn's first call there."""
+    if not call.session.baseline(root).exists():
+        from tacitlint.gates.stop import baseline  # noqa: PLC0415 (slow to import, and few calls need it)
+
+        baseline.record(Project(root), call.session)
