@@ -11,7 +11,7 @@ from tacitlint.agents import all_agents
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import SessionEnd, SessionStart
-from tacitlint.core import files
+from tacitlint.core import cache, files
 from tacitlint.core.project import Project
 from tacitlint.core.session import expired_session_folders
 from tacitlint.gates.stop import baseline
@@ -30,6 +30,7 @@ def at_start(event: SessionStart, call: HookCall) -> None:
     with call.step():
         for folder in expired_session_folders():
             shutil.rmtree(folder, ignore_errors=True)
+        cache.remove_unused()
         if project.opted_in:
             _prepare_gates(project, call)
     with call.step():
