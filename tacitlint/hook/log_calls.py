@@ -39,7 +39,7 @@ def after_tool(event: AfterTool, call: HookCall) -> None:
         for root in roots:
             seconds_ago = event.unannounced_seconds + _ASYNC_HOOK_DELAY_SECONDS
             call.session.log(call_log.SHELL, event.call.id, root, seconds_ago)
-    if event.call.command:
+    if event.call.command is not None:
         for root in roots:
             call.session.log(call_log.END, event.call.id, root)
     elif os.path.exists(call.session.call_log_path):
