@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from tacitlint.core import diff, files, lfs, renames, stand_ins
 from tacitlint.core.change import Change, FileChange
@@ -11,9 +12,16 @@ from tacitlint.core.git import Git
 from tacitlint.core.stand_ins import NOT_FETCHED, UNREADABLE, is_stand_in
 
 _SHA1_DIGITS = 40
-# How much a hook may read of files that the agent has not touched.
-_BUDGET_FILES = 500
-_BUDGET_BYTES = 2 * 2**20
+
+
+class Budget(NamedTuple):
+    """How much a hook may read while the agent waits."""
+
+    files: int
+    megabytes: int
+
+
+BUDGET_FOR_UNTOUCHED_FILES = Budget(files=500, megabytes=2)
 
 
 class WorkingTree:
@@ -67,8 +75,8 @@ def change_from(git: Git, base: str, paths: Collection[str], wanted: Callable[[s
     return Change(renames.join(read_files) + unread_files, tree=WorkingTree(git))
 
 
-def within_budget(root: str, paths: Iterable[str]) -> list[str]:
-    """Return as many of `paths` as a hook can afford to read: the deleted ones, and the most recently modified."""
+def within_budget(root: str, paths: Iterable[str], budget: Budget = BUDGET_FOR_UNTOUCHED_FILES) -> list[str]:
+    """Return as many of `paths` as `budget` allows: the deleted ones, and the most recently modified."""
     deleted, statuses = [], {}
     for path in paths:
         try:
@@ -78,10 +86,10 @@ def within_budget(root: str, paths: Iterable[str]) -> list[str]:
     chosen: list[str] = []
     total_bytes = 0
     for path in sorted(statuses, key=lambda path: (-statuses[path].st_mtime_ns, path)):
-        if len(chosen) < _BUDGET_FILES and total_bytes + statuses[path].st_size <= _BUDGET_BYTES:
+        if len(chosen) < budget.files and total_bytes + statuses[path].st_size <= budget.megabytes * 2**20:
             chosen.append(path)
             total_bytes += statuses[path].st_size
-    return sorted(deleted)[:_BUDGET_FILES] + chosen
+    return sorted(deleted)[: budget.files] + chosen
 
 
 def _is_unchanged(stored_text: str | None, blob_id: str, text: str | None, full_path: str) -> bool:

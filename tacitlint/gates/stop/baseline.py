@@ -36,7 +36,7 @@ def record(project: Project, session: Session) -> None:
     checks = load_checks.load(project)
     git = Git(project.root).without_user_programs()
     previous = load(project, session)
-    dirty_paths = [path for path in git.dirty_paths() if is_relevant(project, checks, path)]
+    dirty_paths = watched_paths(project, checks, git)
     log = SessionLog(session.call_log_path)
     if log.has_unreviewed_calls and _has_worked_in(project.root, log):
         timeline = Timeline(log.current_calls(), log.path)
@@ -76,6 +76,17 @@ def load(project: Project, session: Session) -> Baseline:
         weakened=set(),
         check_versions={},
     )
+
+
+def watched_paths(project: Project, checks: CheckSet, git: Git) -> list[str]:
+    """Return the uncommitted files that are relevant, and the deleted ones that a relevant file may have needed."""
+    do_deletions_matter = bool(checks.judging(WHOLE_CHANGE).checks)
+    return [
+        path
+        for path in git.dirty_paths()
+        if is_relevant(project, checks, path)
+        or (do_deletions_matter and work.stamp_of(project.root, path) is None)
+    ]
 
 
 def is_relevant(project: Project, checks: CheckSet, path: str) -> bool:

@@ -68,6 +68,12 @@ def test_a_file_too_large_for_the_baseline_is_named_and_not_blamed(no_print):
     assert "big.py has findings of `no-print`" in reply.notice
 
 
+def test_files_past_the_budget_of_a_turn_are_named(no_print):
+    reply = stop_after(no_print, "truncate -s 17M big.py; echo 'print(1)' > a.py")
+    assert "a.py:1:1" in reply.reason
+    assert "1 of the files are left to the commit, such as big.py" in reply.notice
+
+
 def test_no_text_of_a_file_is_kept(no_print):
     no_print.write({"users.py": "print('swordfish')\n", "data.bin": os.urandom(2**20)})
     stop_after(no_print, "ls")

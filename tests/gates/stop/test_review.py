@@ -150,6 +150,14 @@ def test_whole_change_checks_run_in_a_repository_with_no_commits(repo):
     assert "src/a.py" in stop(repo).reason
 
 
+def test_a_deleted_sibling_is_found_though_no_check_covers_it(repo):
+    repo.add_check("tested", TESTED)
+    repo.commit({"src/a.py": "", "src/a.md": ""})
+    start(repo)
+    repo.agent_runs("rm src/a.md")
+    assert "src/a.md is missing" in stop(repo).reason
+
+
 def test_a_name_that_the_session_removed_is_found_in_a_file_that_it_left_alone(repo):
     check = 'message = "Old name."\n[leftover]\n'
     repo.commit({"checks/old.toml": check, "a.py": "def old_name(): 1"})

@@ -1,0 +1,112 @@
+"""Of the findings that are new since the commits that a session built on, keep those that it answers for."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from tacitlint.core import working_tree
+from tacitlint.core.change import Change, FileChange
+from tacitlint.core.finding import Finding, Verdict
+from tacitlint.core.git import Git
+from tacitlint.core.session import Baseline
+from tacitlint.gates.stop import baseline
+from tacitlint.gates.stop.work import Work
+from tacitlint.lint import kinds
+from tacitlint.lint.check import STATE, CheckSet
+from tacitlint.lint.engine import Engine, unknown_age_problem
+
+
+def keep_findings_of_session(
+    verdict: Verdict, checks: CheckSet, git: Git, done: Work, recorded: Baseline, change: Change
+) -> Verdict:
+    """Return the verdict without what the baseline, other people's edits, other branches or stashes explain.
+
+    `change` leads from one of the bases to the present texts of the session's files.
+    """
+    verdict = _without_findings_of_others(verdict, checks, done, recorded)
+    excused = _findings_from_other_refs(verdict.findings, checks, change, git, recorded)
+    excused |= _findings_with_changed_partner(verdict.findings, checks, git, done)
+    verdict = verdict._replace(findings=[finding for finding in verdict.findings if finding not in excused])
+    return _with_unknown_ages_as_problems(verdict, checks, recorded)
+
+
+def _without_findings_of_others(
+    verdict: Verdict, checks: CheckSet, done: Work, recorded: Baseline
+) -> Verdict:
+    """Return the verdict without what the baseline knows, and without the text that the session did not write."""
+    state_check_ids = {check.id for check in checks.judging(STATE).checks}
+    text_check_ids = {check.id for check in checks.judging(STATE).checks if check.reads_text}
+    # A known finding in a file that the session left alone is still there, so it cannot excuse a copy.
+    known = [old for old in recorded.findings if old.path in done.changed or old.check not in state_check_ids]
+
+    def of_session(findings: Sequence[Finding]) -> list[Finding]:
+        return [
+            finding
+            for finding in baseline.without_known(findings, known)
+            if finding.path in done.written or finding.check not in text_check_ids
+        ]
+
+    return verdict._replace(findings=of_session(verdict.findings), waived=of_session(verdict.waived))
+
+
+def _with_unknown_ages_as_problems(verdict: Verdict, checks: CheckSet, recorded: Baseline) -> Verdict:
+    """Return the verdict with a problem in place of each finding that the baseline could not have known.
+
+    That is one in a file that was uncommitted then, if the file was not read or the check has changed since.
+    """
+    state_check_versions = baseline.versions_of(checks.judging(STATE))
+    findings, problems = [], list(verdict.problems)
+    for finding in verdict.findings:
+        version = state_check_versions.get(finding.check)
+        was_checked = (
+            finding.path not in recorded.unchecked and recorded.check_versions.get(finding.check) == version
+        )
+        if version and finding.path in recorded.stamps and not was_checked:
+            problems.append(unknown_age_problem(finding))
+        else:
+            findings.append(finding)
+    return verdict._replace(findings=findings, problems=list(dict.fromkeys(problems)))
+
+
+def _findings_with_changed_partner(
+    findings: Sequence[Finding], checks: CheckSet, git: Git, done: Work
+) -> set[Finding]:
+    """Return the findings that ask for a partner which has changed after all, though not in the session's work."""
+    with_partners = checks.with_checks(check for check in checks.checks if kinds.get(check.kind).has_partners)
+    ids = {check.id for check in with_partners.checks}
+    asking = {finding for finding in findings if finding.check in ids}
+    if not asking:
+        return set()
+    paths = done.changed.union(git.dirty_paths())
+    # A partner need only be listed. The files with findings are read.
+    everything = working_tree.change_from(git, done.bases[0], paths, wanted=done.changed.__contains__)
+    still_asking = {finding.place for finding in Engine().judge(with_partners, [everything]).findings}
+    return {finding for finding in asking if finding.place not in still_asking}
+
+
+def _findings_from_other_refs(
+    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, recorded: Baseline
+) -> set[Finding]:
+    """Return the findings that already exist on another branch or in a stash.
+
+    `git checkout BRANCH -- FILE` and `git stash pop` bring those into the working tree without a commit.
+    """
+    if not findings:
+        return set()
+    fetched = git.fetched_tips()
+    refs = recorded.other_refs + [tip for tip in git.tips("refs/remotes") if tip in fetched]
+    paths = {finding.path for finding in findings}
+    texts_here = {file.path: file.after for file in change.files if file.path in paths and file.after}
+    counts_here = _count_findings(checks, texts_here)
+    old_keys = set()
+    for texts_there in git.versions_of_files(texts_here, refs):
+        counts_there = _count_findings(checks, texts_there)
+        # With more copies here than in the other version, the session added some.
+        old_keys |= {key for key, count in counts_here.items() if count <= counts_there[key]}
+    return {finding for finding in findings if (finding.check, finding.path, finding.identity) in old_keys}
+
+
+def _count_findings(checks: CheckSet, text_by_path: dict[str, str]) -> Counter[tuple[str, str, str]]:
+    """Return how often the texts have each finding, by its check, its path and its `identity`, the matched code."""
+    as_new_files = [FileChange(path, path, before=None, after=text) for path, text in text_by_path.items()]
+    findings = Engine().judge(checks.judging(STATE), [Change(as_new_files)]).findings
+    return Counter((finding.check, finding.path, finding.identity) for finding in findings)
