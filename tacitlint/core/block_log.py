@@ -74,14 +74,14 @@ def _append_entries(project: Project, gate: str, verdict: Verdict) -> None:
     new_entries = []
     for finding in verdict.findings:
         outcome = BLOCKED if finding.blocks else WARNED
-        new_entries.append(Entry(gate, finding.check, outcome, _case(finding)))
+        new_entries.append(Entry(gate, finding.check, outcome, case_of(finding)))
     for finding in verdict.waived:
-        new_entries.append(Entry(gate, finding.check, WAIVED, _case(finding)))
+        new_entries.append(Entry(gate, finding.check, WAIVED, case_of(finding)))
     records = [{"time": int(time.time()), **entry._asdict()} for entry in new_entries]
     jsonl.append(project.personal_path(_LOG_FILE), *records, mode=files.PRIVATE)
 
 
-def _case(finding: Finding) -> str:
+def case_of(finding: Finding) -> str:
     """Return a checksum of a finding's check, path and matched code. Moving the code does not change it."""
     return home.checksum(ascii((finding.check, finding.path, finding.identity)))
 

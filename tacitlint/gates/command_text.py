@@ -9,10 +9,23 @@ _SEPARATORS_AS_SPACES = str.maketrans(dict.fromkeys(";&|()`/", " "))  # with `/`
 # Parts of the commands, variables and git settings that skip a check or switch the hooks off.
 _NAMES_OF_SWITCHES = ("tacitlint", "husky", "lefthook", "pre-commit", "pre_commit", "hookspath", "-section")
 # These can reach a guarded file without naming it, as `rm -rf *` does.
-_WORDS_THAT_CHANGE_FOLDERS = ("rm", "mv", "cp", "rsync", "chmod", "-delete", "checkout", "restore")
+_WORDS_THAT_CHANGE_FOLDERS = (
+    "rm",
+    "mv",
+    "cp",
+    "rsync",
+    "chmod",
+    "-delete",
+    "checkout",
+    "restore",
+    # PowerShell's names for the first three
+    *("remove-item", "ri", "del", "erase", "rd", "rmdir"),
+    *("move-item", "mi", "move", "rename-item", "ren", "rni", "copy-item", "cpi", "copy"),
+)
 _PROGRAMS_THAT_WRITE_FILES = (
     *("sed", "gsed", "perl", "tee", "sponge", "truncate"),
     *("dd", "unlink", "shred", "ln", "install"),
+    *("set-content", "add-content", "ac", "clear-content", "clc", "out-file", "tee-object"),  # PowerShell
 )
 # Parts of the names of settings and hooks, and the characters with which a glob could stand for those.
 _SIGNS_OF_GUARDED_FILE = (".toml", ".json", ".git", "pre-push", "find ", "*", "?", "[", "{")

@@ -8,12 +8,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 
-from tacitlint.core import block_log
+from tacitlint.core import block_log, diff, files
 from tacitlint.core.project import Project
 from tacitlint.core.severity import Severity
 from tacitlint.learn.instincts import store as instinct_store
-from tacitlint.lint import load_checks
-from tacitlint.lint.check import Check
+from tacitlint.lint import load_checks, waivers
+from tacitlint.lint.check import Check, CheckSet
+from tacitlint.lint.engine import Engine
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.log import Event, Log
 from tacitlint.papercuts.papercut import Papercut
@@ -22,6 +23,8 @@ from tacitlint.papercuts.store import Store
 
 _MONTHS_SHOWN = 12
 _TOLERATED_WAIVER_RATE = 0.1
+# These gates log a waiver before the user is asked about it, so it may have been refused.
+_GATES_THAT_ASK = ("write", "command")
 
 
 @dataclass
@@ -92,7 +95,8 @@ def build(project: Project) -> Scoreboard:
     lesson_scores = [_score_lesson(papercut, store.log) for papercut in papercuts]
     loaded = load_checks.load(project)
     block_entries = block_log.entries(project)  # one for each finding that was blocked, warned of or waived
-    check_scores = _score_checks(loaded.checks, block_entries)
+    waived_cases = _waived_cases(project, loaded, block_entries)
+    check_scores = _score_checks(loaded.checks, block_entries, waived_cases)
     blocks_by_gate = Counter(entry.gate for entry in block_entries if entry.outcome == block_log.BLOCKED)
     return Scoreboard(
         project=os.path.basename(project.main_root),
@@ -150,23 +154,44 @@ def _recent_months() -> list[str]:
     return months
 
 
-def _score_checks(checks: list[Check], entries: list[block_log.Entry]) -> list[CheckScore]:
+def _waived_cases(project: Project, checks: CheckSet, entries: list[block_log.Entry]) -> set[str]:
+    """Return the cases whose waiver took effect: a gate met it after the user was asked, or its file has it now."""
+    waivers_logged = [entry for entry in entries if entry.outcome == block_log.WAIVED]
+    cases = {entry.case for entry in waivers_logged if entry.gate not in _GATES_THAT_ASK}
+    checks_in_doubt = {entry.check for entry in waivers_logged if entry.case not in cases}
+    if checks_in_doubt:
+        to_run = checks.with_checks(check for check in checks.checks if check.id in checks_in_doubt)
+        cases |= _cases_waived_in_files(project, to_run)
+    return cases
+
+
+def _cases_waived_in_files(project: Project, checks: CheckSet) -> set[str]:
+    covered = filter(checks.covering, diff.working_files(project))
+    paths = [path for path in covered if waivers.MARK in (files.read_source(f"{project.root}/{path}") or "")]
+    verdict = Engine().scan(checks, project.root, paths)
+    return {block_log.case_of(finding) for finding in verdict.waived}
+
+
+def _score_checks(
+    checks: list[Check], entries: list[block_log.Entry], waived_cases: set[str]
+) -> list[CheckScore]:
     entries_by_check = defaultdict(list)
     for entry in entries:
         entries_by_check[entry.check].append(entry)
-    scores = [_score_check(check, entries_by_check[check.id]) for check in checks]
+    scores = [_score_check(check, entries_by_check[check.id], waived_cases) for check in checks]
     return sorted(scores, key=lambda score: score.blocked, reverse=True)
 
 
-def _score_check(check: Check, entries: list[block_log.Entry]) -> CheckScore:
+def _score_check(check: Check, entries: list[block_log.Entry], waived_cases: set[str]) -> CheckScore:
     outcomes = Counter(entry.outcome for entry in entries)
+    cases = {entry.case for entry in entries}
     return CheckScore(
         check=check.id,
         severity=check.severity,
         blocked=outcomes[block_log.BLOCKED],
         warned=outcomes[block_log.WARNED],
-        cases=len({entry.case for entry in entries}),
-        waived_cases=len({entry.case for entry in entries if entry.outcome == block_log.WAIVED}),
+        cases=len(cases),
+        waived_cases=len(cases & waived_cases),
     )
 
 

@@ -93,14 +93,15 @@ def new_hooks_path(call: GitCall) -> str | None:
     return None
 
 
+def installed_with_path(project: Project, hooks_path: str) -> list[str]:
+    """Return the hooks that would run tacitlint with this value of `core.hooksPath`; "" unsets it."""
+    if project.git_dir is None or UNKNOWN in hooks_path:
+        return []
+    if not hooks_path:
+        return installed_hooks(project, os.path.join(project.git_dir, "hooks"))
+    return installed_hooks(project, os.path.join(project.root, os.path.expanduser(hooks_path)))
+
+
 def is_lost_with_hooks_path(project: Project, hooks_path: str) -> bool:
-    """Tell whether git would run tacitlint at fewer hooks with this value of `core.hooksPath`; "" unsets it."""
-    if project.git_dir is None:
-        return False
-    if UNKNOWN in hooks_path:
-        return bool(installed_hooks(project))
-    if hooks_path:
-        folder = os.path.join(project.root, os.path.expanduser(hooks_path))
-    else:
-        folder = os.path.join(project.git_dir, "hooks")
-    return len(installed_hooks(project, folder)) < len(installed_hooks(project))
+    """Tell whether fewer hooks would run tacitlint with this value of `core.hooksPath` than do now."""
+    return len(installed_with_path(project, hooks_path)) < len(installed_hooks(project))
