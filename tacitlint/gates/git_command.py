@@ -8,28 +8,30 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
-from tacitlint.gates import skips
+from tacitlint.gates import exports, git_options, harmless, skips
 from tacitlint.gates.command_line import CommandLine
-from tacitlint.gates.git_simulation import GitSimulation, Unforeseeable, has_flag
+from tacitlint.gates.git_options import GitCall
+from tacitlint.gates.git_simulation import GitSimulation, Unforeseeable, commits_no_file
+from tacitlint.gates.tamper import hooks
 from tacitlint.lint.check import CheckSet
-from tacitlint.lint.syntax import arguments, runners, shell
-from tacitlint.lint.syntax.arguments import Arguments
+from tacitlint.lint.syntax import shell
 
 _SIMULATED_VERBS = ("add", "commit", "push")
-_READ_ONLY_VERBS = ("status", "diff", "log", "show", "fetch", "rev-parse", "ls-files")
-_READ_ONLY_PROGRAMS = (
-    *("cd", "pushd", "popd", "pwd", "export", "set", "true", ":", "sleep", "date"),
-    *("echo", "printf", "ls", "cat", "grep", "rg", "head", "tail", "wc"),
+# With any of these, `git commit` only shows what it would commit.
+_DRY_RUN_OPTIONS_OF_COMMIT = ("short", "porcelain", "long", "null")
+# The options before the verb, and the variables, that give git another repository, index or way to read paths.
+_REDIRECTS_GIT = re.compile(
+    r"--git-dir|--work-tree|--\w+-pathspecs|GIT_(DIR|WORK_TREE|INDEX_FILE|\w+_PATHSPECS)="
 )
-# The `NAME=value` words that turn off husky, make pre-commit skip our hook, or move git's hooks folder.
-_SETTING_THAT_SKIPS_HOOKS = re.compile(
-    r"HUSKY=0|SKIP=.*tacitlint|GIT_CONFIG_\w+=.*hookspath|core\.hookspath=", re.IGNORECASE
-)
+# The settings that change what is staged or pushed.
+_SETTING_WITH_EFFECT = re.compile(r"(?i)(push|remote|branch)\.|core\.(excludesfile|worktree|sparse)")
+_PROGRAMS_THAT_ADD_OPERANDS = ("xargs", "find")
 
 
 class GitVerdict(NamedTuple):
@@ -57,51 +59,71 @@ class _LineSimulation:
     """Follows the commands of one line, with a simulation of each repository that they change."""
 
     def __init__(self, line: CommandLine, scratch_folder: str) -> None:
-        self._cwd = line.cwd
+        self._line = line
         self._scratch_folder = scratch_folder
         self._skipped_checks: set[str] = set()
         for command in line.commands:
             self._skipped_checks |= skips.ids_from_command(command, line.text, line.cwd)
         self._simulations: dict[str, GitSimulation] = {}
+        self._exported: list[str] = []  # the `NAME=value` words that earlier commands have exported
+        self._new_repositories: set[str] = set()  # the folders in which an earlier command ran `git init`
         self._is_foreseeable = True  # False from the first command whose effect cannot be simulated
-        self._hooks_are_off = False  # True from the first command that turns the git hooks off
+        self._hooks_are_off = False  # True from the first command that moves git's hooks folder
 
     def run(self, command: shell.Command) -> GitVerdict | None:
         """Take the next command into account, and return the verdict on it, if it needs one."""
-        parsed = arguments.parse(command.program, command.arguments)
-        verb = _git_verb(command.program, parsed)
-        if verb in _SIMULATED_VERBS:
-            return self._run_git(command, verb, parsed)
-        if _switches_hooks_off(command, verb):
-            self._hooks_are_off = True
-        if not _changes_no_file(command, verb, parsed):
+        self._exported += exports.exported_by(command)
+        if command.program == "git":
+            call = git_options.parse(command.arguments)
+            if call.verb in _SIMULATED_VERBS or _created_branch(call):
+                return self._run_git(command, call)
+            self._note_setup(command, call)
+        if not harmless.is_harmless(command, self._line):
             self._is_foreseeable = False
         return None
 
-    def _run_git(self, command: shell.Command, verb: str, parsed: Arguments) -> GitVerdict | None:
-        """Simulate a `git add`, `commit` or `push`. Log and return its verdict, or None if it needs none."""
-        directory = os.path.join(self._cwd, command.working_directory())
-        # The repository is unknown if a flag picks it, or if the directory is not there, as after `cd $DIR`.
-        flag_picks_repository = "--git-dir" in parsed.flags or "--work-tree" in parsed.flags
-        knows_repository = os.path.isdir(directory) and not flag_picks_repository
-        project = Project.find(directory if knows_repository else self._cwd)
-        if not project.opted_in or not project.git_dir or has_flag(parsed, "--dry-run", "--help", "-h"):
+    def _note_setup(self, command: shell.Command, call: GitCall) -> None:
+        """Note a git command that makes a new repository, or gives git a hooks folder without our hooks."""
+        if call.verb == "init":
+            for folder in [".", *call.operands[-1:]]:
+                path = os.path.normpath(os.path.join(self._directory_of(command), folder))
+                self._new_repositories.add(path)
+        hooks_path = hooks.new_hooks_path(call)
+        if hooks_path is not None:
+            project = self._line.project_at(command.working_directory())
+            self._hooks_are_off = not hooks.installed_with_path(project, hooks_path)
+
+    def _run_git(self, command: shell.Command, call: GitCall) -> GitVerdict | None:
+        """Simulate a git command. Log and return its verdict, or None if it needs none."""
+        directory = self._directory_of(command)
+        # A folder that is not there, as after `cd $DIR`, is assumed to be in the line's own repository.
+        is_there = os.path.isdir(directory)
+        if _ships_nothing(call) or (not is_there and os.path.normpath(directory) in self._new_repositories):
+            return None
+        variables = [*self._exported, *command.assignments]
+        is_redirected = any(map(_REDIRECTS_GIT.match, [*call.global_options, *variables]))
+        project = Project.find(directory if is_there else self._line.cwd)
+        if not project.opted_in or not project.git_dir:
             return None
 
-        has_shell_expansion = shell.UNKNOWN in "".join(parsed.operand_texts())  # as in `git add $FILES`
-        if not knows_repository or has_shell_expansion:
+        if not is_there or is_redirected or not _is_understood(command, call):
             self._is_foreseeable = False
         simulation = self._simulation_of(project)
-        verdict = self._simulate(simulation, command, verb, directory, parsed)
+        verdict = self._simulate(simulation, call, directory)
 
-        has_checks = bool(simulation.checks.checks)
-        if verb == "add" or not has_checks:
+        if call.verb not in ("commit", "push") or not simulation.checks.checks:
             return None
+        if verdict is not None:
+            # The user may yet refuse a waiver. If the command runs, the git hook logs it.
+            block_log.record(project, call.verb, verdict._replace(waived=[]))
+            return GitVerdict(call.verb, simulation.checks, verdict)
         # A command that could not be simulated is left to the git hook, if that hook will run.
-        if verdict is None and not self._hooks_are_off and not _skips_hooks(command, parsed):
-            return None
-        block_log.record(project, verb, verdict or Verdict())
-        return GitVerdict(verb, simulation.checks, verdict)
+        if (self._hooks_are_off or _skips_hooks(call, variables)) and not commits_no_file(call):
+            return GitVerdict(call.verb, simulation.checks, verdict=None)
+        return None
+
+    def _directory_of(self, command: shell.Command) -> str:
+        return self._line.resolve(command.working_directory())
 
     def _simulation_of(self, project: Project) -> GitSimulation:
         """Return the project's simulation, starting it in a numbered scratch folder if there is none yet."""
@@ -110,58 +132,58 @@ class _LineSimulation:
             self._simulations[project.root] = GitSimulation(project, folder, self._skipped_checks)
         return self._simulations[project.root]
 
-    def _simulate(
-        self, simulation: GitSimulation, command: shell.Command, verb: str, directory: str, parsed: Arguments
-    ) -> Verdict | None:
-        """Return the verdict on a commit or push, or None for an `add` and for what cannot be foreseen."""
+    def _simulate(self, simulation: GitSimulation, call: GitCall, directory: str) -> Verdict | None:
+        """Return the verdict on a commit or push. Return None for other commands, and for what cannot be foreseen."""
         if not self._is_foreseeable:
             return None
-        words_after_verb = command.arguments[command.arguments.index(verb) + 1 :]
         try:
-            return simulation.run(verb, directory, words_after_verb, parsed)
+            if call.verb == "commit":
+                return simulation.commit(call, directory)
+            if call.verb == "push":
+                return simulation.push(call)
+            if branch := _created_branch(call):
+                simulation.refs.create_branch(branch)
+            else:
+                simulation.add(call, directory)
         except Unforeseeable:
             self._is_foreseeable = False
-            return None
+        return None
 
 
-def _git_verb(program: str, parsed: Arguments) -> str | None:
-    """Return git's subcommand, such as "commit", or None if there is none or the program is not git."""
-    if program == "git" and parsed.operand_texts():
-        return parsed.operand_texts()[0]
+def _created_branch(call: GitCall) -> str | None:
+    """Return the NAME of `git checkout -b NAME` or `git switch -c NAME` with no start point, and otherwise None."""
+    match call.verb, [word for word in call.words if word not in ("-q", "--quiet")]:
+        case ("checkout", ["-b" | "-B" | "-qb", name]) | ("switch", ["-c" | "-C" | "-qc" | "--create", name]):
+            return name.replace(shell.UNKNOWN, "unknown")
     return None
 
 
-def _switches_hooks_off(command: shell.Command, verb: str | None) -> bool:
-    """Return True if a command keeps the git hooks from running for the rest of its line."""
-    if command.program == "export":
-        return any(_SETTING_THAT_SKIPS_HOOKS.match(word) for word in command.arguments)
-    # `git config core.hooksPath` with no value after it only reads the setting, so ignore the last word.
-    return verb == "config" and "core.hookspath" in " ".join(command.arguments[:-1]).lower()
+def _ships_nothing(call: GitCall) -> bool:
+    """Return True for a dry run, a request for help, and a push that only deletes refs."""
+    if call.verb == "commit" and call.has(*_DRY_RUN_OPTIONS_OF_COMMIT):
+        return True
+    return call.has("dry-run", "help", "delete")
 
 
-def _skips_hooks(command: shell.Command, parsed: Arguments) -> bool:
-    """Return True if a git command has a flag, a variable or a `-c` setting that skips its hooks."""
-    settings = command.assignments + [value for flag, value in parsed.values if flag == "-c"]
-    return has_flag(parsed, "--no-verify") or any(_SETTING_THAT_SKIPS_HOOKS.match(text) for text in settings)
-
-
-def _changes_no_file(command: shell.Command, verb: str | None, parsed: Arguments) -> bool:
-    """Return True if a command surely leaves the working tree and the index as they are."""
-    redirects_into_file = any(output != "/dev/null" for output in command.outputs)
-    if redirects_into_file:
+def _is_understood(command: shell.Command, call: GitCall) -> bool:
+    """Return True if all that decides what a git command does is in its words, and is known here."""
+    if call.verb in _SIMULATED_VERBS and call.unknown_options:
         return False
-    if runners.inner_script(command.program, command.arguments):
-        return True  # the script's commands are listed next, and each is tested by itself
-    if verb in _READ_ONLY_VERBS:
-        return "--output" not in parsed.flags
-    if command.program == "git":
-        return _only_creates_branch(verb, parsed)
-    return command.program in _READ_ONLY_PROGRAMS
+    if any(layer.program in _PROGRAMS_THAT_ADD_OPERANDS for layer in command.layers):
+        return False
+    return not any(map(_SETTING_WITH_EFFECT.match, _settings_of(call)))
 
 
-def _only_creates_branch(verb: str | None, parsed: Arguments) -> bool:
-    """Return True for `git checkout -b NAME` and `git switch -c NAME`, with no start point."""
-    flags = set(parsed.flags)
-    creates_branch = (verb == "checkout" and flags == {"-b"}) or (verb == "switch" and flags == {"-c"})
-    has_only_verb_and_name = len(parsed.operand_texts()) == 2
-    return creates_branch and has_only_verb_and_name
+def _skips_hooks(call: GitCall, variables: list[str]) -> bool:
+    """Return True if a git command has an option, a setting or a variable that skips its hooks."""
+    moves_hooks = any(setting.lower().startswith("core.hookspath=") for setting in _settings_of(call))
+    return call.has("no-verify") or moves_hooks or any(map(hooks.is_switch, variables))
+
+
+def _settings_of(call: GitCall) -> list[str]:
+    """Return the `name=value` of each `-c` and `--config-env` before the verb."""
+    words = call.global_options
+    from_variables = [
+        word.removeprefix("--config-env=") for word in words if word.startswith("--config-env=")
+    ]
+    return from_variables + [value for flag, value in pairwise(words) if flag == "-c"]

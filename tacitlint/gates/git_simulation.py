@@ -2,126 +2,133 @@
 
 import re
 
-from tacitlint.core import diff
+from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
-from tacitlint.core.git import Git
+from tacitlint.core.git.scratch import ScratchGit
 from tacitlint.core.project import Project
-from tacitlint.gates import commits, push
+from tacitlint.gates import commit_message, commits, push, refspecs, skips
+from tacitlint.gates.git_options import GitCall
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import COMMAND
-from tacitlint.lint.syntax import arguments
-from tacitlint.lint.syntax.arguments import Arguments
+from tacitlint.lint.syntax.shell import UNKNOWN
 
-_EXPANDED_BY_SHELL = r"[*?{~]"  # the signs of a glob, of `{a,b}` and of `~`
+_EXPANDED_BY_SHELL = r"[*?{]|^~"  # the signs of a glob, of `{a,b}` and of the home folder
+# With these, what is staged depends on answers to prompts, or on a file's content.
+_OPTIONS_THAT_PICK_FILES = ("patch", "interactive", "pathspec-from-file")
+_PREPARED_MESSAGE_FILES = ("SQUASH_MSG", "MERGE_MSG")  # in the git folder, during a merge or a cherry-pick
 
 
 class Unforeseeable(Exception):
     """What a command will do cannot be known without running it."""
 
 
-def has_flag(given: Arguments, *flags: str) -> bool:
-    """Tell whether a git command has one of the flags, in any spelling: `git commit -a` has `--all`."""
-    # The spellings depend on the verb: `-n` is `--no-verify` for `commit`, but `--dry-run` for `push`.
-    command_words = ["git", *given.operand_texts()]
-    spellings = {spelling for flag in flags for spelling in arguments.spellings(flag, command_words)}
-    return not spellings.isdisjoint(given.flags)
+def commits_no_file(call: GitCall) -> bool:
+    """Tell whether a `git commit` leaves out all that is staged, as when it only rewords a commit."""
+    only_named_paths = call.has("only") or any(value.startswith("reword:") for value in call.values("fixup"))
+    return only_named_paths and not call.operands and not call.has("pathspec-from-file")
 
 
 class GitSimulation:
-    """Simulates the git commands of one shell line in one repository. Each sees the effects of earlier ones."""
+    """Simulates the git commands of one shell line in one repository. Each sees the effects of earlier ones.
+
+    `add`, `commit` and `push` may raise Unforeseeable. Their `directory` is where the command runs.
+    """
 
     def __init__(self, project: Project, folder: str, skipped: set[str]) -> None:
         """The scratch index and objects are written to `folder`. `skipped` has the ids of the checks to skip."""
         all_checks = load_checks.load(project)
         self.checks = all_checks.with_checks(check for check in all_checks.checks if check.judges != COMMAND)
-        self._git = Git(project.root).scratch(folder)
+        self._git = ScratchGit(project.root, folder)
+        self.refs = refspecs.LocalRefs(self._git)
         self._skipped = skipped
         self._last_commit: str | None = None  # the id of the latest simulated commit
+        self._knows_trailers = True  # False once a message that skips a check is replaced by an unknown one
 
-    def run(self, verb: str, directory: str, words_after_verb: list[str], given: Arguments) -> Verdict | None:
-        """Simulate one command, and return the verdict on it; None for `add`. May raise Unforeseeable.
-
-        `verb` is "add", "commit" or "push", and `directory` is where it runs. `given` is all of git's
-        arguments, parsed.
-        """
-        if verb == "push":
-            return push.judge(self.checks, self._git, self._updates_of_push(given), self._skipped)
-        if has_flag(given, "--patch", "-p", "--interactive", "--pathspec-from-file"):
-            raise Unforeseeable  # what is staged depends on answers to prompts, or on a file's content
-        if verb == "commit":
-            return self._commit(directory, given)
-        if has_flag(given, "-i", "-e", "--edit"):  # interactive for `add`, though not for `commit`
+    def add(self, call: GitCall, directory: str) -> None:
+        if call.has("edit", *_OPTIONS_THAT_PICK_FILES):
             raise Unforeseeable
-        self._add(directory, words_after_verb)
-        return None
-
-    def _add(self, directory: str, words: list[str]) -> None:
-        # No shell runs here, and git would expand a glob differently: git's `*` also matches `/`.
-        if any(re.search(_EXPANDED_BY_SHELL, word) for word in words):
-            raise Unforeseeable
+        _require_literal(call.words)
         try:
-            self._git.add(directory, *words)
+            self._git.add(directory, *call.words)
         except UserError as error:  # the real command will fail too, and say why
             raise Unforeseeable from error
 
-    def _commit(self, directory: str, given: Arguments) -> Verdict:
+    def commit(self, call: GitCall, directory: str) -> Verdict:
         """Return the verdict on a `git commit`, and make the commit for the later commands to build on."""
+        if call.has(*_OPTIONS_THAT_PICK_FILES):
+            raise Unforeseeable
+        _require_literal(call.operands)
         parents = [self._last_commit] if self._last_commit else self._git.next_parents()
         head = parents[0]  # any others are being merged
-        self._stage_for_commit(directory, given, head)
         bases = list(parents)
-        if has_flag(given, "--amend"):
+        if call.has("amend"):
             # The new commit replaces HEAD, so it takes HEAD's parents. A finding is new only if neither HEAD
             # nor those parents have it.
             head_commits = self._git.history(count=1, tip=head)  # empty if there is no commit yet
             parents = head_commits[0].parents if head_commits else []
             bases += parents
-        verdict = commits.judge(self.checks, self._git, bases, target=diff.INDEX, skipped=self._skipped)
-        self._last_commit = self._git.commit_index(parents, message="simulation")
-        return verdict
+        try:
+            tree = self._tree_to_commit(call, directory, head)
+        except UserError as error:  # the real command will fail too, and say why
+            raise Unforeseeable from error
 
-    def _stage_for_commit(self, directory: str, given: Arguments, head: str) -> None:
-        """Change the index as `git commit` does when it is given paths or `--all`."""
-        _verb, *paths = given.operand_texts()
-        if paths and not has_flag(given, "--include"):
-            # Only these paths are committed, whatever else is staged.
-            staged = self._git.diff(head, self._git.write_tree())
-            has_staged_new_file = any(entry.before is None for entry in staged)
-            if has_staged_new_file:
-                # It may be among the paths, but once it is unstaged, `add --update` would leave it out.
-                raise Unforeseeable
-            self._git.read_tree(head)  # unstages everything
-        if paths or has_flag(given, "--all"):
-            self._add(directory, ["--update", "--", *paths])
-
-    def _updates_of_push(self, given: Arguments) -> list[push.Update]:
-        """Return what a `git push` with these arguments would send. May raise Unforeseeable."""
-        if has_flag(given, "--delete"):
-            return []
-        if has_flag(given, "--tags", "--mirror"):  # only the remote knows which tags it has
+        message = self._message(call, directory)
+        if (
+            UNKNOWN in message
+            and call.has("amend")
+            and skips.TRAILER.lower() in self._message_of("HEAD").lower()
+        ):
+            self._knows_trailers = False
+        commit = self._git.commit_tree(tree, parents, message.replace(UNKNOWN, "?"))
+        if any(map(self.checks.covering, self._git.staged_without_filter(head, commit))):
             raise Unforeseeable
-        refspecs = given.operand_texts()[2:]  # the words are `push`, the remote, and then the refspecs
-        # In `git push origin tag v1`, the word "tag" is a keyword and not a ref.
-        sources = [_source_of(refspec) for refspec in refspecs if refspec != "tag"]
-        if has_flag(given, "--all", "--branches"):
-            sources += self._git.refs("refs/heads")
-        if not sources:
-            sources = ["HEAD"]
-        # An empty source, as in `:topic`, deletes a branch.
-        return [push.Update(self._revision_of(source)) for source in sources if source]
+        self._last_commit = commit
+        self.refs.move_head(commit)
+        return commits.judge(self.checks, self._git, bases, target=commit, skipped=self._skipped)
 
-    def _revision_of(self, source: str) -> str:
-        """Return the revision that a pushed name will stand for, once the line's commits are made."""
-        branch = self._git.branch()
-        is_current = source in ("HEAD", "@", branch, f"refs/heads/{branch}")
-        # A name that does not resolve is assumed to be a branch that an earlier command of this line creates.
-        if is_current or not self._git.resolve_commit(source):
-            return self._last_commit or "HEAD"
-        return source
+    def push(self, call: GitCall) -> Verdict:
+        """Return the verdict on a `git push`."""
+        if not self._knows_trailers or UNKNOWN in "".join([*call.operands, *call.values("repo")]):
+            raise Unforeseeable
+        updates = refspecs.updates(call, self._git, self.refs)
+        if updates is None:
+            raise Unforeseeable
+        return push.judge(self.checks, self._git, updates, self._skipped)
+
+    def _tree_to_commit(self, call: GitCall, directory: str, head: str) -> str:
+        """Change the index as a `git commit` does, and return the tree that it commits."""
+        if commits_no_file(call):
+            return f"{head}^{{tree}}"
+        if call.operands and not call.has("include"):
+            return self._git.stage_only(directory, call.operands, base=head)
+        if call.operands or call.has("all"):
+            self._git.add(directory, "--update", "--", *call.operands)
+        return self._git.write_tree()
+
+    def _message(self, call: GitCall, directory: str) -> str:
+        """Return a commit's message, as far as it can hold trailers. An editor is assumed to change nothing."""
+        if call.has("message", "file"):
+            text = commit_message.given_text(call, directory)
+        elif reused := call.values("reuse-message", "reedit-message"):
+            text = self._message_of(reused[-1])
+        elif fixups := call.values("fixup"):
+            # `amend:REV` and `reword:REV` copy the message of REV, while a plain `REV` takes only its subject.
+            kind, _, revision = fixups[-1].partition(":")
+            text = self._message_of(revision) if kind in ("amend", "reword") else "fixup!"
+        elif call.has("amend"):
+            text = self._message_of("HEAD")
+        else:
+            text = "\n".join(files.read_text(self._git.path(name)) for name in _PREPARED_MESSAGE_FILES)
+        return f"{text}\n\n{commit_message.given_trailers(call)}"
+
+    def _message_of(self, revision: str) -> str:
+        """Return the message of a commit, or `UNKNOWN` if the revision names none."""
+        commit = None if UNKNOWN in revision else self.refs.resolve(revision)
+        return self._git.message_of(commit) if commit else UNKNOWN
 
 
-def _source_of(refspec: str) -> str:
-    """Return the local side of a refspec: `topic` for `+topic:main`."""
-    source, _, _ = refspec.lstrip("+").partition(":")
-    return source
+def _require_literal(words: list[str]) -> None:
+    """Raise Unforeseeable if the shell would expand a word. Git would do so differently: its `*` matches `/`."""
+    if any(UNKNOWN in word or re.search(_EXPANDED_BY_SHELL, word) for word in words):
+        raise Unforeseeable

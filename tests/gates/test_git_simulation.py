@@ -44,9 +44,9 @@ def test_a_commit_of_named_paths_leaves_out_what_else_is_staged(two_edits):
     assert two_edits.try_bash("git add bad.py && git commit -nm x good.py").answer == {}
 
 
-def test_a_commit_of_named_paths_cannot_be_simulated_once_a_new_file_is_staged(two_edits):
-    two_edits.write({"new.py": ""})
-    assert two_edits.try_bash("git add new.py && git commit -nm x good.py").decision == "deny"
+def test_a_commit_of_named_paths_leaves_out_a_new_file_that_is_staged(two_edits):
+    two_edits.write({"new.py": "print(1)\n"})
+    assert two_edits.try_bash("git add new.py && git commit -nm x good.py").answer == {}
 
 
 def test_a_push_sees_a_finding_amended_away_earlier_in_the_line(pushed):

@@ -388,56 +388,30 @@ class Git:
         command = ("grep", "-z", "-l", "-I", "-F", "-f", "-", where, "--", *pathspecs)
         return self._fields(*command, stdin="\n".join(words).encode(), ok=_YES_OR_NO)
 
-    # A scratch index. The methods below `scratch` write, so call them only on the result of `scratch`.
-
-    def scratch(self, folder: str) -> "Git":
-        """Return a `Git` for this repository that has its own copy of the index.
-
-        That copy and any new objects are written to `folder`, never to `.git`. No hook or filter runs.
-        """
-        import shutil  # noqa: PLC0415 (slow to import, and most hook calls need no scratch index)
-
-        objects = os.path.join(folder, "objects")
-        os.makedirs(objects, exist_ok=True)
-        index = os.path.join(folder, "index")
-        real_index = self.path("index")
-        if os.path.exists(real_index):
-            # Keep the modification time, which git uses to tell which entries of the index may be stale.
-            shutil.copy2(real_index, index)
-        real_objects = self.path("objects").replace("\\", "/")  # in quotes, a backslash would be an escape
-        env = {
-            "GIT_INDEX_FILE": index,
-            "GIT_OBJECT_DIRECTORY": objects,
-            # Existing objects are still read from the repository. The quotes are for a colon in the path,
-            # which would otherwise separate two paths.
-            "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{real_objects}"',
-        }
-        return Git(self.root, self.env | env).without_user_programs()
+    # The methods below write, so call them only on a `ScratchGit`, or on a repository of our own making.
 
     def add(self, directory: str, *arguments: str) -> None:
         """Run `git add` from `directory`."""
         self._run("-C", directory, "add", *arguments)
 
-    def read_tree(self, revision: str) -> None:
-        """Make the index equal a revision."""
-        self._run("read-tree", "--reset", revision)
-
     def write_tree(self) -> str:
         """Return the id of a tree that equals the index."""
-        return self._text("write-tree")
+        return self._text("write-tree", "--missing-ok")  # a partial clone lacks some files' contents
 
     def commit_index(self, parents: Sequence[str], message: str) -> str:
         """Commit the index without moving any branch, and return the commit's id."""
+        return self.commit_tree(self.write_tree(), parents, message)
+
+    def commit_tree(self, tree: str, parents: Sequence[str], message: str) -> str:
+        """Commit a tree without moving any branch, and return the commit's id."""
         args = ["commit-tree", "--no-gpg-sign"]
         for parent in parents:
             if self.resolve_commit(parent):  # a first commit's "parent" is the empty tree
                 args += ["-p", parent]
-        identity = {
-            "user.name": "tacitlint",
-            "user.email": "tacitlint@localhost",
-        }  # the user may have set none
+        # The user may have set no identity.
+        identity = {"user.name": "tacitlint", "user.email": "tacitlint@localhost"}
         committer = Git(self.root, self.env, {**self._settings, **identity})
-        return committer._text(*args, self.write_tree(), stdin=message.encode("utf-8", "replace"))
+        return committer._text(*args, tree, stdin=message.encode("utf-8", "replace"))
 
 
 def _diff_command(base: str, target: str | None, options: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@ import pytest
 
 from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git, Hunk
+from tacitlint.core.git.scratch import ScratchGit
 
 
 @pytest.fixture
@@ -87,7 +88,7 @@ def test_a_scratch_index_leaves_the_repository_as_it_was(git, bare_repo, tmp_pat
     bare_repo.commit({"a": "1"})
     bare_repo.write({"a": "2", "b": "3"})
     objects_before = bare_repo.git("count-objects")
-    scratch = git.scratch(str(tmp_path / "scratch"))
+    scratch = ScratchGit(git.root, str(tmp_path / "scratch"))
     scratch.add(str(bare_repo.root), "--all")
     assert [entry.path for entry in scratch.diff("HEAD", None)] == ["a", "b"]
     assert git.diff("HEAD", None) == []

@@ -1,0 +1,128 @@
+"""Which commits a `git push` would send, and to which refs."""
+
+import re
+
+from tacitlint.core.git import Git
+from tacitlint.gates import push
+from tacitlint.gates.git_options import GitCall
+
+_BRANCH_PREFIX = "refs/heads/"
+_EVERY_BRANCH = "refs/heads/*"
+_MATCHING_BRANCHES = ":"  # the refspec for each branch that the remote has too
+_NAME_AND_ANCESTRY = re.compile(r"(?P<name>[^~^]*)(?P<ancestry>.*)")  # as in `main~2`
+
+
+class LocalRefs:
+    """The refs of a repository, as the simulated commands have left them."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self.branch = git.branch()  # "" if HEAD is detached
+        self._moved: dict[str, str] = {}  # the commit of "HEAD" and of each branch that is new or has moved
+
+    def create_branch(self, name: str) -> None:
+        """Start a branch at HEAD, and switch to it."""
+        self.branch = name
+        if head := self.resolve("HEAD"):
+            self.move_head(head)
+
+    def move_head(self, commit: str) -> None:
+        self._moved["HEAD"] = commit
+        if self.branch:
+            self._moved[_BRANCH_PREFIX + self.branch] = commit
+
+    def resolve(self, revision: str) -> str | None:
+        """Return the commit that a revision such as `main~2` names, or None if it names none."""
+        name, ancestry = _NAME_AND_ANCESTRY.findall(revision)[0]
+        ref = "HEAD" if name in ("HEAD", "@") else self.full_name(name)
+        return self._git.resolve_commit(self._moved.get(ref, name) + ancestry)
+
+    def full_name(self, name: str) -> str:
+        """Return `refs/heads/main` for `main`, or for `HEAD` on that branch. What is not a ref stays as it is."""
+        if name in ("HEAD", "@"):
+            return _BRANCH_PREFIX + self.branch if self.branch else name
+        candidates = [f"refs/{name}", f"refs/tags/{name}", _BRANCH_PREFIX + name]  # in git's order
+        existing = [*self._git.refs(*candidates), *self._moved]
+        return next((ref for ref in candidates if ref in existing), name)
+
+    def starting_with(self, prefix: str) -> list[str]:
+        """Return the full names of the refs that start with `prefix`."""
+        folder, _, _ = prefix.rpartition("/")
+        refs = dict.fromkeys([*self._git.refs(folder or "refs"), *self._moved])
+        return [ref for ref in refs if ref.startswith(prefix)]
+
+
+def updates(call: GitCall, git: Git, refs: LocalRefs) -> list[push.Update] | None:
+    """Return what a `git push` would send, or None if that cannot be told without the remote, or it will fail."""
+    remote = _remote_of(call, git, refs.branch)
+    refspecs = _refspecs_of(call, git, remote, refs.branch)
+    if refspecs is None:
+        return None
+    found = []
+    for refspec in refspecs:
+        for source, destination in _sources_and_destinations(refspec, remote, git, refs):
+            if not push.holds_source(destination):
+                continue
+            commit = refs.resolve(source)
+            if commit is None:
+                return None
+            found.append(push.Update(commit, remote=_tracking_ref(remote, destination)))
+    return found
+
+
+def _remote_of(call: GitCall, git: Git, branch: str) -> str:
+    if named := [*call.operands[:1], *call.values("repo")]:
+        return named[0]
+    return (
+        git.config(f"branch.{branch}.pushRemote")
+        or git.config("remote.pushDefault")
+        or git.config(f"branch.{branch}.remote")
+        or "origin"
+    )
+
+
+def _refspecs_of(call: GitCall, git: Git, remote: str, branch: str) -> list[str] | None:
+    """Return the refspecs that a push names or implies, or None if they are not known."""
+    refspecs = [word.removeprefix("+") for word in call.operands[1:]]
+    pushes_all_tags = call.has("tags", "mirror") or any(word.startswith("refs/tags/*") for word in refspecs)
+    if pushes_all_tags:  # only the remote knows which of them it has
+        return None
+    if call.has("all", "branches"):
+        return [_EVERY_BRANCH]
+    if refspecs:
+        return [word for word in refspecs if word != "tag"]  # in `git push origin tag v1`, it is a keyword
+    if git.config(f"remote.{remote}.push") or git.config(f"remote.{remote}.mirror"):
+        return None
+    match git.config("push.default"):
+        case "nothing":
+            return []
+        case "matching":
+            return [_MATCHING_BRANCHES]
+        case "upstream" | "tracking":
+            return [f"HEAD:{git.config(f'branch.{branch}.merge')}"]
+        case _:
+            return ["HEAD"]
+
+
+def _sources_and_destinations(refspec: str, remote: str, git: Git, refs: LocalRefs) -> list[tuple[str, str]]:
+    """Return each local revision that a refspec sends, with the remote's ref that it goes to."""
+    if refspec == _MATCHING_BRANCHES:
+        branches = refs.starting_with(_BRANCH_PREFIX)
+        return [(branch, branch) for branch in branches if git.resolve_commit(_tracking_ref(remote, branch))]
+    source, _, destination = refspec.partition(":")
+    if not source:  # as in `:topic`, which deletes a branch
+        return []
+    if "*" not in source:
+        return [(source, destination or refs.full_name(source))]
+    prefix, _, suffix = source.partition("*")
+    pairs = []
+    for ref in refs.starting_with(prefix):
+        if ref.endswith(suffix):
+            matched_by_star = ref.removeprefix(prefix).removesuffix(suffix)
+            pairs.append((ref, (destination or source).replace("*", matched_by_star)))
+    return pairs
+
+
+def _tracking_ref(remote: str, destination: str) -> str:
+    """Return the ref in which git usually notes where a remote's branch points. It may not exist."""
+    return f"refs/remotes/{remote}/{destination.removeprefix(_BRANCH_PREFIX)}"
