@@ -1,6 +1,7 @@
 """Evidence 4: the project's recent commits comply with the check."""
 
 import hashlib
+import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -175,12 +176,17 @@ class History:
 
     def _was_written_before(self, lesson: Lesson, commit: Commit) -> bool:
         """True if the lesson was already in its file before `commit`, ignoring layout and punctuation."""
-        if lesson.file not in self._earlier_versions:
-            self._earlier_versions[lesson.file] = self._letters_before_each_commit(lesson.file)
-        lines = self._repository.read(lesson.file).split("\n")[lesson.line - 1 : lesson.end_line]
+        project = self._repository.project
+        # If the file is a link, this is the path of its target, which is where git keeps the text.
+        path = project.relative(os.path.join(project.root, lesson.file))
+        if path is None:  # a file outside the repository, as in `promote --from ../notes.md`, has no history
+            return False
+        if path not in self._earlier_versions:
+            self._earlier_versions[path] = self._letters_before_each_commit(path)
+        lines = self._repository.read(path).split("\n")[lesson.line - 1 : lesson.end_line]
         # Prefer the file's own lines, since `lesson.text` may differ from them, as for a row of a table.
         as_written = "\n".join(lines) or lesson.text
-        file_before_commit = self._earlier_versions[lesson.file].get(commit.id, "")
+        file_before_commit = self._earlier_versions[path].get(commit.id, "")
         return _letters(as_written) in file_before_commit
 
     def _letters_before_each_commit(self, path: str) -> dict[str, str]:
@@ -188,10 +194,6 @@ class History:
 
         A commit is left out if it has no parent, or if the parent lacks the file.
         """
-        project = self._repository.project
-        is_in_repository = project.relative(f"{project.root}/{path}") == path
-        if not is_in_repository:
-            return {}
         # git names one version of a file "<commit>:<path>". Versions with the same text share one blob.
         version_before = {
             commit.id: f"{commit.parents[0]}:{path}" for commit in self.commits if commit.parents
@@ -228,7 +230,7 @@ def _doubt(proposal: Proposal, model_will_review: bool) -> str | None:
 
 def _fingerprint(check: Check) -> str:
     """Return a hash that is the same for checks that would have the same findings."""
-    # `spec` is what the kind looks for. `source` matters because a check skips the file that it came from.
+    # `spec` is what the kind looks for. `lessons_file` matters because a check skips the file that it came from.
     identity = repr((check.kind, check.spec, check.paths, check.lessons_file))
     return hashlib.sha256(identity.encode("utf-8", "replace")).hexdigest()[:16]
 
