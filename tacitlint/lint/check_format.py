@@ -18,7 +18,7 @@ from tacitlint.core.schema import (
 )
 from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 from tacitlint.core.severity import Severity
-from tacitlint.lint import check_paths, kinds, regexes
+from tacitlint.lint import check_paths, kinds, regexes, workers
 from tacitlint.lint.check import Check
 
 EXAMPLE_KEYS = ("bad", "good")
@@ -98,7 +98,10 @@ def compile_table(file: str, table: Table) -> Check:
     kind_name = _only_kind(table)
     kind = kinds.get(kind_name)
     kind_values = read_table(table[kind_name], kind.keys, prefix=f"{kind_name}.")
-    compiled = kind.compile(kind_values)
+    if kind.matches_syntax:  # compiling parses the check's own patterns, which may crash the parser
+        compiled = workers.call(lambda: kind.compile(kind_values), subject=f"`[{kind_name}]`")
+    else:
+        compiled = kind.compile(kind_values)
     kind.validate_paths(compiled.spec, values["paths"])
     if kind.needs_examples:
         _require_examples(values)

@@ -8,6 +8,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NoReturn, Protocol, TypeVar
 
+from tacitlint.core.errors import UserError
+
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
@@ -59,6 +61,28 @@ def run(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[tuple[i
     finally:
         for worker in workers:
             worker.kill()
+
+
+def call(work: Callable[[], Outcome], subject: str) -> Outcome:
+    """Return `work()`, computed in a worker. A UserError is raised again here, and a crash becomes one.
+
+    `subject` names the text that `work` parses, such as "the snippet".
+    """
+
+    def outcome_or_error(_job: None) -> Outcome | UserError:
+        try:
+            return work()
+        except UserError as error:
+            return error
+        except RecursionError:
+            return UserError(f"{subject} is nested too deeply. Simplify it.")
+
+    [(_index, outcome)] = run(outcome_or_error, jobs=[None])
+    if isinstance(outcome, Crash):
+        raise UserError(f"{subject} could not be read: {outcome}.")
+    if isinstance(outcome, UserError):
+        raise outcome
+    return outcome
 
 
 def _core_count() -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ast_grep_py import SgNode
 from tree_sitter import Node
 
+from tacitlint.lint import workers
 from tacitlint.lint.syntax import languages, trees, wheels
 
 _INDENT = "  "
@@ -16,6 +17,10 @@ def render(code: str, language: str) -> str:
     The grammar's wheel is preferred to ast-grep's copy, since it also gives the names of fields.
     """
     grammar = languages.canonical(language)  # `py` becomes `python`
+    return workers.call(lambda: _render(code, grammar), subject="the snippet")
+
+
+def _render(code: str, grammar: str) -> str:
     ast_grep_has_grammar = grammar in languages.BUILT_IN
     if ast_grep_has_grammar and not wheels.is_installed(grammar):
         lines = _ast_grep_lines(trees.parse(code, grammar))
