@@ -29,7 +29,8 @@ def find_root(path: str) -> str:
 def relative_to(root: str, path: str) -> str | None:
     """Return `path` relative to `root`, with forward slashes, or None if it is outside `root`.
 
-    The root itself gives ".". On Windows, case is ignored.
+    The root itself gives ".". On a disk that ignores case, `SRC/a.py` gives `src/a.py` if that is its real
+    name, which is the one that globs and git know.
     """
     root_with_slash = os.path.join(os.path.normpath(root), "")
     path = os.path.normpath(path)
@@ -37,7 +38,24 @@ def relative_to(root: str, path: str) -> str | None:
     # With the slashes, `/repo` contains itself, but not `/repo2`.
     if not os.path.normcase(path_with_slash).startswith(os.path.normcase(root_with_slash)):
         return None
-    return path[len(root_with_slash) :].replace(os.path.sep, "/") or "."
+    names: list[str] = []
+    for name in path[len(root_with_slash) :].split(os.path.sep):
+        names.append(_name_on_disk(os.path.join(root, *names), name))
+    return "/".join(names) or "."
+
+
+def _name_on_disk(folder: str, name: str) -> str:
+    """Return the name of the entry that `name` opens in a folder, or `name` itself if there is none."""
+    may_ignore_case = name != name.swapcase() and os.path.lexists(os.path.join(folder, name.swapcase()))
+    if not may_ignore_case or not os.path.lexists(os.path.join(folder, name)):
+        return name
+    try:
+        entries = os.listdir(folder)
+    except OSError:  # a folder may be entered but not listed
+        return name
+    if name in entries:
+        return name
+    return next((entry for entry in entries if entry.lower() == name.lower()), name)
 
 
 def _folder_of(path: str) -> str:

@@ -1,4 +1,5 @@
 import ntpath
+import os
 import types
 
 import pytest
@@ -28,3 +29,25 @@ def test_outside_git_the_root_is_the_nearest_folder_with_settings(tmp_path):
 def test_a_git_root_wins_over_nearer_settings(bare_repo):
     bare_repo.write({"sub/tacitlint.toml": ""})
     assert roots.find_root(str(bare_repo.root / "sub/a.py")) == str(bare_repo.root)
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        pytest.param("SRC/A.PY", "src/a.py", id="a file that exists"),
+        pytest.param("Src/New/B.py", "src/New/B.py", id="a new file"),
+    ],
+)
+def test_on_a_disk_that_ignores_case_a_path_gets_its_real_spelling(tmp_path, monkeypatch, path, expected):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/a.py").touch()
+    lower_paths = {str(path).lower() for path in tmp_path.rglob("*")}
+    monkeypatch.setattr(os.path, "lexists", lambda path: path.lower() in lower_paths)
+    assert roots.relative_to(str(tmp_path), str(tmp_path / path)) == expected
+
+
+@pytest.mark.parametrize("folders", [["src"], ["src", "SRC"]], ids=["new folder", "both folders"])
+def test_on_a_disk_that_heeds_case_a_path_keeps_its_spelling(tmp_path, folders):
+    for folder in folders:
+        (tmp_path / folder).mkdir()
+    assert roots.relative_to(str(tmp_path), str(tmp_path / "SRC/a.py")) == "SRC/a.py"
