@@ -21,6 +21,8 @@ def report_and_exit(verdict: Verdict, scope: str = "", output_format: str = "tex
         output.print_json(as_json.report(verdict))
     elif output_format == "sarif":
         output.print_json(sarif.report(verdict))
+        if notice := sarif.size_notice(verdict):
+            output.remark(notice)
     elif output_format == "github":
         click.echo(github.report(verdict, scope))
     else:
