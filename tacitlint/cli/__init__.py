@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import os
 import sys
 
@@ -54,8 +55,7 @@ def tacitlint() -> None:
 def main() -> None:
     """Run the command. An error ends it with a message and exit code 2; a traceback needs TACITLINT_DEBUG."""
     gc.set_threshold(100_000)  # collect garbage seldom, since a scan makes many small objects and no cycles
-    for stream in (sys.stdout, sys.stderr):  # print `?` for a character that cannot be encoded
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    _use_utf8_in_pipes()
     try:
         tacitlint(prog_name="tacitlint")
     except (UserError, OSError) as error:
@@ -70,3 +70,14 @@ def main() -> None:
         sys.exit(_EXIT_COULD_NOT_RUN)
     finally:
         gc.freeze()  # saves the time of a last garbage collection when the interpreter exits
+
+
+def _use_utf8_in_pipes() -> None:
+    """Read and write UTF-8 in a pipe or a file, where Windows would use a code page that lacks most characters.
+
+    A terminal keeps its encoding, and shows `?` for a character that it lacks.
+    """
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a stream that was closed at the start is None
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors=stream.errors if stream is sys.stdin else "replace")

@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 WITH_A_BUG = """
 from tacitlint import cli
 
@@ -36,3 +38,18 @@ def test_an_internal_error_does_not_exit_like_a_finding(bare_repo):
 
 def test_the_debug_variable_shows_the_traceback(bare_repo):
     assert run_with_a_bug(bare_repo, TACITLINT_DEBUG="1").stderr.startswith("Traceback")
+
+
+@pytest.mark.parametrize("output_format", ["text", "github"])
+def test_piped_output_is_utf8_whatever_the_code_page(no_print, output_format):
+    no_print.write({"报告.py": "print(1)\n"})
+    assert (
+        "报告.py"
+        in no_print.cli("check", "--format", output_format, code=1, PYTHONIOENCODING="cp1252").stdout
+    )
+
+
+def test_a_piped_error_is_utf8_whatever_the_code_page(no_print):
+    assert (
+        "报告.py does not exist" in no_print.cli("check", "报告.py", code=2, PYTHONIOENCODING="cp1252").stderr
+    )
