@@ -57,6 +57,9 @@ def test_a_counter_example_gives_no_check(compile_rule, text):
         ("No `print()`.", {"headings": ("In `src/`",)}, {"src/a.py": "print(1)"}, {"a.py": "print(1)"}),
         ("No `print()` in `src/`.", {"folder": "api/"}, {"api/src/a.py": "print(1)"}, {"src/a.py": "print(1)"}),
         ("No `print()`.", {"paths": ("lib/**/*.py",)}, {"lib/a.py": "print(1)"}, {"a.py": "print(1)"}),
+        ("No `print()` in `src/`.", {"paths": ("*.py",)}, {"src/a.py": "print(1)"}, {"src/a.js": "print(1)"}),
+        ("Never edit `gen/`.", {"paths": ("*.py",)}, {"gen/a.py": "a"}, {"gen/a.js": "a"}),
+        ("Files in `bin/` must contain `set -e`.", {"paths": ("*.sh",)}, {"bin/a.sh": "ls"}, {"bin/a.py": "ls"}),
         ("Never edit `gen/`.", {"folder": "api/"}, {"api/gen/a": "a"}, {"gen/a": "a"}),
     ],
 )  # fmt: skip

@@ -98,4 +98,6 @@ def _globs(spans: list[str], context: LessonContext) -> list[str]:
 def _example_path(glob: str, context: LessonContext) -> str:
     """Return a path, from the repository's root, that one of the lesson's globs covers."""
     globs_from_root = scope.from_root(context.lesson.folder, [glob])  # `glob` starts at the lesson's folder
+    if glob.endswith("/**"):  # in a whole folder, the lesson may apply to only some files, such as `*.py`
+        globs_from_root = scope.intersect(context.lesson.scope, globs_from_root)
     return scope.example_path(globs_from_root[0])

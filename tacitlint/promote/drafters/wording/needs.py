@@ -136,7 +136,8 @@ def required_text(clause: Clause, context: LessonContext) -> Table:
     # A rule for "files in `scripts/`" does not mean the README there, unless it names documents.
     if not any(languages.suffix(place) in _DOCUMENT_SUFFIXES for place in clause.places):
         paths += _NO_DOCUMENTS_OR_DOTFILES
-    example_path = scope.example_path(context.lesson.folder + paths[0], name="example")
+    covered = scope.intersect(context.lesson.scope, [context.lesson.folder + paths[0]])
+    example_path = scope.example_path(covered[0], name="example")
     return {
         "paths": paths,
         "bad": [{example_path: "example"}],  # a file that lacks the text
