@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from tacitlint.core import stand_ins
 from tacitlint.core.change import Change
 from tacitlint.core.schema import TEXTS, Key, Table
 from tacitlint.core.severity import Severity
@@ -79,6 +80,8 @@ def _removed_names(check: Check, change: Change) -> dict[str, RemovedName]:
     """
     removed = {}
     for file in change.files:
+        if stand_ins.is_stand_in(file.after):  # it is now binary or unreadable, so what it defines is unknown
+            continue
         before, after = Source(file.former_path, file.before or ""), Source(file.path, file.after or "")
         if not definitions.can_find_in(before.grammar) or not _is_in_scope(check, before.path):
             continue

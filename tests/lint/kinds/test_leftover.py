@@ -1,6 +1,7 @@
 import pytest
 
 from support.checks import places
+from tacitlint.core import files
 
 
 @pytest.mark.parametrize(
@@ -95,3 +96,8 @@ def test_a_name_that_the_change_now_takes_from_a_module_is_no_leftover():
 def test_a_removed_override_lives_on_in_its_base(suffix, override, use):
     after = {f"use.{suffix}": use}
     assert places({"leftover": {}}, after | {f"lib.{suffix}": override}, after) == []
+
+
+def test_a_file_that_can_no_longer_be_read_has_removed_no_name():
+    before = {"a.py": "def old_name(): pass", "b.py": "old_name()"}
+    assert places({"leftover": {}}, before, before | {"a.py": files.OVERSIZE}) == []
