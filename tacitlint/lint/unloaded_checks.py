@@ -51,8 +51,9 @@ def needs_index(project: Project, folder: ChecksFolder) -> bool:
 
 
 def missing_files(project: Project, folder: ChecksFolder) -> list[str]:
-    """Return a sentence that names the check files that git tracks but the working tree lacks, if there are any."""
-    missing = [path for path in _absent_paths(project, folder) if path.endswith(SUFFIX)]
+    """Return a sentence that names the check files that were deleted, but are still in git's index, if any."""
+    deleted = set(_absent_paths(project, folder)) - set(_sparse_paths(project, folder))
+    missing = sorted(path for path in deleted if path.endswith(SUFFIX))
     if not missing:
         return []
     return [f"{_are(missing)} not in the working tree. Run `git restore`, or stage the deletion."]
@@ -69,14 +70,12 @@ def _out_of_reach(project: Project, folder: ChecksFolder) -> list[str]:
 
 
 def _left_out_by_sparse_checkout(project: Project, folder: ChecksFolder) -> list[str]:
-    if not project.may_be_sparse:
-        return []
-    if not project.settings.file and project.tracks_settings_file():
+    if project.may_be_sparse and not project.settings.file and project.tracks_settings_file():
         return [
             f"{SETTINGS_FILE} is not in the working tree. Run `git sparse-checkout add /{SETTINGS_FILE}`."
         ]
     # A path with no suffix may be a submodule or a link, with checks behind it.
-    absent = [path for path in _absent_paths(project, folder) if posixpath.splitext(path)[1] in (SUFFIX, "")]
+    absent = [path for path in _sparse_paths(project, folder) if posixpath.splitext(path)[1] in (SUFFIX, "")]
     if not absent:
         return []
     places = " ".join([project.checks_folder, *folder.link_targets])
@@ -96,7 +95,16 @@ def _empty_submodules(project: Project, folder: ChecksFolder) -> list[str]:
     return found
 
 
+def _sparse_paths(project: Project, folder: ChecksFolder) -> list[str]:
+    """Return those of the `_absent_paths` that git keeps out of the working tree."""
+    absent = _absent_paths(project, folder)
+    if not absent:
+        return []
+    return project.ask_index(f"sparse {absent}", lambda git: sorted(set(absent) & set(git.sparse_files())))
+
+
 def _absent_paths(project: Project, folder: ChecksFolder) -> list[str]:
+    """Return the `_tracked_paths` that the working tree lacks."""
     tracked = _tracked_paths(project, folder)
     return [path for path in tracked if not os.path.lexists(os.path.join(project.root, path))]
 

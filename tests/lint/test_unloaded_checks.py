@@ -149,6 +149,13 @@ def test_a_sparse_checkout_that_holds_every_check_is_no_problem(no_print):
     assert loaded(no_print).problems == []
 
 
+def test_deleting_one_check_of_two_in_a_sparse_checkout_is_no_problem(no_print):
+    no_print.git("sparse-checkout", "set", "checks")
+    no_print.add_check("other", NO_PRINT)
+    no_print.write({"checks/no-print.toml": None})
+    assert loaded(no_print).problems == []
+
+
 def test_the_checks_of_a_submodule_load(no_print):
     add_submodule(no_print, "checks/team")
     assert ids(no_print) == ["no-print", "team-rule"]
@@ -270,9 +277,9 @@ def reply_after_warm_up(repo, monkeypatch):
     def reply(change):
         time.sleep(0.1)  # a stamp is reliable only after a tick of the clock
         dispatch.respond(Options([]), payload)
-        assert fast_path.is_surely_silent(Options([]), payload)
+        assert fast_path.handle_silently(Options([]), payload)
         change()
-        assert not fast_path.is_surely_silent(Options([]), payload)
+        assert not fast_path.handle_silently(Options([]), payload)
         return dispatch.respond(Options([]), payload)
 
     return reply
