@@ -102,4 +102,4 @@ def _files_changed_together(
 
 def _evidence(fix: ProposedLesson, commit: Commit) -> Evidence:
     source = SourceKind.COMMIT.source(commit.id[:_SHORT_COMMIT_ID_LENGTH])  # such as "commit 44ee1776ab"
-    return Evidence(fix, source, detail=commit.subject[:_MAX_SUBJECT_LENGTH])
+    return Evidence(fix, source, detail=redact.redact(commit.subject)[:_MAX_SUBJECT_LENGTH])

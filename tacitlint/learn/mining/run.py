@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tacitlint.core import files, jsonl, locks
+from tacitlint.core import jsonl, locks
 from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
@@ -42,14 +42,21 @@ class _Cursor:
 
     @classmethod
     def load(cls, project: Project) -> "_Cursor":
-        record = next(jsonl.read(project.personal_path(_CURSOR_FILE)), {})
-        return cls(archive_offsets=record.get("archives", {}), model_time=record.get("model", 0))
+        """Return the saved cursor. Whatever is damaged in it starts again from the beginning."""
+        path = project.personal_path(_CURSOR_FILE)
+        record = next(jsonl.read(path, types={"archives": dict, "model": int | float | None}), {})
+        offsets = {
+            name: offset
+            for name, offset in record.get("archives", {}).items()
+            if isinstance(offset, int) and offset >= 0
+        }
+        return cls(archive_offsets=offsets, model_time=record.get("model") or 0)
 
     def save(self, project: Project) -> None:
         record: dict[str, Any] = {"archives": self.archive_offsets}
         if self.model_time:
             record["model"] = self.model_time
-        files.write_text(project.personal_path(_CURSOR_FILE), jsonl.line(record) + "\n", files.PRIVATE)
+        jsonl.replace(project.personal_path(_CURSOR_FILE), [record])
 
 
 def mine(

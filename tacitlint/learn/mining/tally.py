@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tacitlint.core import files, jsonl
+from tacitlint.core import jsonl, redact
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import ProposedLesson
 from tacitlint.papercuts.sources import SourceKind
@@ -101,14 +101,18 @@ class Tally:
     def _read(self, name: str) -> list[Evidence]:
         return [
             Evidence(ProposedLesson(*record["fix"]), record["source"], record["detail"])
-            for record in jsonl.read(self._path(name))
-            if record.keys() >= {"fix", "source", "detail"}
+            for record in jsonl.read(self._path(name), types={"fix": list, "source": str, "detail": str})
+            if _is_proposed_lesson(record["fix"])
         ]
 
     def _write(self, name: str, evidence: list[Evidence]) -> None:
         """Replace a file with the last `_MAX_EVIDENCE_PER_FILE` pieces of `evidence`."""
-        lines = [jsonl.line(_as_record(piece)) + "\n" for piece in evidence[-_MAX_EVIDENCE_PER_FILE:]]
-        files.write_bytes(self._path(name), "".join(lines).encode("utf-8", "replace"), files.PRIVATE)
+        jsonl.replace(self._path(name), map(_as_record, evidence[-_MAX_EVIDENCE_PER_FILE:]))
+
+
+def _is_proposed_lesson(fields: list[Any]) -> bool:
+    """True if a stored list has the fields of a `ProposedLesson`. A damaged line may hold anything."""
+    return len(fields) == len(ProposedLesson._fields) and all(isinstance(field, str) for field in fields)
 
 
 def _without_double_counting(mined: MinedLesson) -> MinedLesson:
@@ -124,4 +128,5 @@ def _without_double_counting(mined: MinedLesson) -> MinedLesson:
 
 def _as_record(evidence: Evidence) -> dict[str, object]:
     """Return evidence as it is stored. The proposed lesson becomes a list of its fields, under "fix"."""
-    return {"fix": evidence.proposed, "source": evidence.source, "detail": evidence.detail}
+    detail = redact.mask_credentials(evidence.detail)
+    return {"fix": evidence.proposed, "source": evidence.source, "detail": detail}

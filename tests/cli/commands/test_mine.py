@@ -82,3 +82,18 @@ def test_numbers_need_the_pr_option(repo):
 )
 def test_input_that_holds_no_reviews_is_reported(repo, text, message):
     assert message in repo.cli("mine", "--reviews", "-", stdin=text, code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "cursor",
+    [
+        pytest.param({"archives": []}, id="no mapping"),
+        pytest.param({"archives": {"a.jsonl": "far", "b.jsonl": -1}, "model": None}, id="no offsets"),
+    ],
+)
+def test_a_damaged_cursor_is_started_again(repo, cursor):
+    repo.cli("mine")
+    (path,) = repo.home.rglob("cursor.jsonl")
+    path.write_text(json.dumps(cursor))
+    repo.cli("mine")
+    assert json.loads(path.read_text()) == {"v": 1, "archives": {}}

@@ -1,5 +1,6 @@
 import pytest
 
+from tacitlint.core import jsonl
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import ProposedLesson
 from tacitlint.learn.mining.tally import Evidence, MinedLesson, Miner, Tally
@@ -45,3 +46,24 @@ def test_only_the_larger_of_commits_and_sessions_counts(tally):
 )
 def test_how_many_sources_make_a_repeat(sources, expected):
     assert MinedLesson(FIX, dict.fromkeys(sources, "detail")).has_enough_sources is expected
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param({"fix": 7}, id="no list"),
+        pytest.param({"fix": []}, id="no fields"),
+        pytest.param({"fix": [1, 2, 3, 4, 5]}, id="no text"),
+        pytest.param({"source": None}, id="no source"),
+    ],
+)
+def test_a_damaged_line_is_skipped(tally, tmp_path, damage):
+    record = {"fix": FIX, "source": "pr 1", "detail": "detail"}
+    jsonl.append(Project(str(tmp_path)).personal_path("evidence", "reviews.jsonl"), record | damage, record)
+    assert tally.load(Miner.REVIEWS) == evidence_from("pr 1")
+
+
+def test_a_token_in_a_detail_is_not_stored(tally):
+    tally.save(Miner.NOTES, [Evidence(FIX, "note a", "Use ghp_" + "a1" * 18)])
+    (stored,) = tally.load(Miner.NOTES)
+    assert "a1a1" not in stored.detail
