@@ -128,3 +128,8 @@ def test_the_report_holds_the_notice_on_size(finding):
     (invocation,) = sarif.report(verdict)["runs"][0]["invocations"]
     notification = {"level": "warning", "message": {"text": sarif.size_notice(verdict)}}
     assert invocation["toolExecutionNotifications"] == [notification]
+
+
+def test_the_notice_on_size_is_shown_to_the_user(no_print):
+    no_print.write({"a.py": "print(1)\n" * 5001})
+    assert "only 5,000 of these 5,001 findings" in no_print.cli("check", "--format", "sarif", code=1).stderr
