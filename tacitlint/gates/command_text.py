@@ -29,6 +29,8 @@ _PROGRAMS_THAT_WRITE_FILES = (
 )
 # Parts of the names of settings and hooks, and the characters with which a glob could stand for those.
 _SIGNS_OF_GUARDED_FILE = (".toml", ".json", ".git", "pre-push", "find ", "*", "?", "[", "{")
+# The shell's commands, and the flags with which programs such as git, make and npm change their directory.
+_SIGNS_OF_DIRECTORY_CHANGE = ("cd ", "pushd ", " -C ", " --prefix", " --cwd", " --dir", " --chdir")
 
 
 def unquoted(line: str) -> str:
@@ -70,8 +72,7 @@ def directories_entered(line: str) -> list[str] | None:
 
     Only two forms are recognised: a line that changes no directory, and `cd DIR && …` with no other change.
     """
-    # `-C` is the flag with which programs such as git and make change their directory.
-    directory_changes = line.count("cd ") + line.count("pushd ") + line.count(" -C ")
+    directory_changes = sum(line.count(sign) for sign in _SIGNS_OF_DIRECTORY_CHANGE)
     if directory_changes == 0:
         return []
     match line.split(maxsplit=3):

@@ -35,6 +35,7 @@ class _Role(Enum):
     CHECK = auto()
     SETTINGS = auto()
     GIT_HOOK = auto()
+    GIT_SETTINGS = auto()
     HOOK_SETTINGS = auto()  # of an agent or of a hook manager
 
 
@@ -105,8 +106,8 @@ class _Guard:
             return not self._stays_a_check(effect) and configuration.is_committed(self._project, path)
         if path == PYPROJECT_FILE and effect.action in (Action.EDIT, Action.APPEND):
             return "tacitlint" in self._line.text  # most of that file is about other tools
-        # A line at the end of a hook leaves tacitlint running, while one in the settings can exclude files.
-        return role is _Role.SETTINGS or effect.action is not Action.APPEND
+        # A line at the end of a hook leaves tacitlint running, while one in a settings file can switch it off.
+        return role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or effect.action is not Action.APPEND
 
     def _stays_a_check(self, effect: Effect) -> bool:
         """Tell whether a check only moves to another of the checks' folders, under the same name."""
@@ -137,7 +138,10 @@ def _guarded_files(
         roles[PYPROJECT_FILE] = _Role.SETTINGS
     for manager in hooks.MANAGER_FILES:
         roles |= dict.fromkeys(hooks.manager_files(project, manager), _Role.HOOK_SETTINGS)
-    roles |= dict.fromkeys(hooks.installed_hooks(project), _Role.GIT_HOOK)
+    git_hooks = hooks.installed_hooks(project)
+    roles |= dict.fromkeys(git_hooks, _Role.GIT_HOOK)
+    if git_hooks and "hookspath" in line.text.lower():
+        roles[f"{project.git_dir}/config"] = _Role.GIT_SETTINGS
     for agent in agents:
         for name in agent.settings_files:
             if hooks.mentions_tacitlint(os.path.join(project.root, name)) or agent.disables_hooks(line.text):

@@ -1,19 +1,16 @@
 """What a shell command would do to some given files. Only the common programs for handling files are known."""
 
-import glob
 import os
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tacitlint.core import globs
-from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.roots import find_root, relative_to
-from tacitlint.gates import command_text, git_options
+from tacitlint.gates import command_text
 from tacitlint.gates.command_line import CommandLine
-from tacitlint.gates.tamper import find_command
+from tacitlint.gates.tamper import path_words
 from tacitlint.gates.tamper.file_set import FileSet, location
 from tacitlint.lint.syntax import arguments, shell
 
@@ -45,6 +42,8 @@ def effects_on(files: FileSet, command: shell.Command, line: CommandLine) -> Ite
 
 
 class _CommandEffects:
+    """Works out the effects of one command. Each `_of_...` method yields those of one kind of command."""
+
     def __init__(self, files: FileSet, command: shell.Command, line: CommandLine) -> None:
         self._files = files
         self._command = command
@@ -52,6 +51,8 @@ class _CommandEffects:
         self._directory = line.resolve(command.working_directory())
         self._arguments = arguments.parse(command.program, command.arguments)
         self._operands = self._arguments.operand_texts()
+        if path_words.gets_more_operands(command):
+            self._operands.append(path_words.FOUND)
 
     def all(self) -> Iterator[Effect]:
         yield from self._of_redirects()
@@ -61,7 +62,7 @@ class _CommandEffects:
             case "rm" | "unlink" | "shred":
                 yield from self._on(Action.REMOVE, self._operands, self._has_flag("-r", "-R", "--recursive"))
             case "find" if "-delete" in self._command.arguments:
-                yield from self._on(Action.REMOVE, ["{}"])
+                yield from self._on(Action.REMOVE, [path_words.FOUND])
             case "mv":
                 yield from self._of_move(self._operands)
             case "cp" | "rsync" | "install" | "ln":
@@ -92,22 +93,21 @@ class _CommandEffects:
         text = command_text.unquoted(self._line.text)
         for target in self._command.outputs:
             overwrites = re.search(rf"(?<!>)>\|?\s*{re.escape(target)}", text)  # `> target`, not `>> target`
-            for path in _expand(target, directory):
+            for path in path_words.expand(target, directory):
                 for file in self._files.at(os.path.realpath(path)):
                     yield Effect(Action.OVERWRITE if overwrites else Action.APPEND, file)
 
     def _of_git(self) -> Iterator[Effect]:
-        call = git_options.parse(self._command.arguments)
         if self._has_flag("-n"):  # a dry run
             return
-        match call.verb, call.operands:
-            case "rm", paths:
+        match self._operands:
+            case ["rm", *paths]:
                 yield from self._on(Action.REMOVE, paths, recursive=self._has_flag("-r"))
-            case "mv", paths:
+            case ["mv", *paths]:
                 yield from self._of_move(paths)
-            case "checkout", [revision, *paths]:
+            case ["checkout", revision, *paths]:
                 yield from self._of_restore(revision, paths)
-            case "restore", paths:
+            case ["restore", *paths]:
                 for revision in self._flag_values("-s", "--source"):
                     yield from self._of_restore(revision, paths)
 
@@ -175,20 +175,11 @@ class _CommandEffects:
         """Return the absolute paths that some operands stand for."""
         paths = []
         for word in words:
-            paths += self._found_paths() if word == "{}" else _expand(word, self._directory)
+            if word == path_words.FOUND:
+                paths += path_words.found_paths(self._command, self._line, self._files)
+            else:
+                paths += path_words.expand(word, self._directory)
         return paths
-
-    def _found_paths(self) -> list[str]:
-        """Return the files, and the folders above them, that the `{}` of `find -exec` stands for."""
-        find = next((layer for layer in self._command.layers if layer.program == "find"), None)
-        if find is None:
-            return []
-        paths = []
-        for word in find_command.start_points(find.arguments):
-            for start in _expand(word, self._directory):
-                for file in self._files.files:
-                    paths += find_command.selected_on_way(find.arguments, location(start), file)
-        return list(dict.fromkeys(paths))
 
     def _has_flag(self, *flags: str) -> bool:
         return any(flag in self._arguments.flags for flag in flags)
@@ -196,31 +187,8 @@ class _CommandEffects:
     def _flag_values(self, *flags: str) -> list[str]:
         """Return the values of the flags, whether written as `--flag=value` or as `--flag value`."""
         attached = [value for flag, value in self._arguments.values if flag in flags]
-        return attached + [
-            operand.text for operand in self._arguments.operands if operand.after_flag in flags
-        ]
-
-
-def _expand(word: str, directory: str) -> list[str]:
-    """Return the absolute paths that the shell makes of a word, or none if they depend on a variable."""
-    if not word or shell.UNKNOWN in word:
-        return []
-    paths = []
-    for alternative in _expand_braces(word):
-        pattern = os.path.expanduser(alternative)
-        if os.path.isabs(pattern) or os.path.isdir(directory):  # the directory is not there after `cd $DIR`
-            matches = glob.glob(pattern, root_dir=directory) or [
-                pattern
-            ]  # the shell keeps what matches nothing
-            paths += [os.path.join(directory, match) for match in matches]
-    return paths
-
-
-def _expand_braces(word: str) -> list[str]:
-    try:
-        return globs.expand_braces(word)
-    except UserError:  # it has very many alternatives, as a script for `sed` with several `{1,3}` does
-        return [word]
+        separate = [operand.text for operand in self._arguments.operands if operand.after_flag in flags]
+        return attached + separate
 
 
 def _rebased(file: str, old_folder: str, new_folder: str) -> str:

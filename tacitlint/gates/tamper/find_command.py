@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from tacitlint.core.roots import relative_to
 
-_ACTIONS = ("-delete", "-exec", "-execdir")
+_ACTIONS = ("-delete", "-exec", "-execdir", "-print", "-print0")
 
 
 def start_points(arguments: list[str]) -> list[str]:

@@ -89,6 +89,8 @@ HOOKS_OFF = "This command switches tacitlint's hooks off."
         "find . -name 'no-*.toml' -exec rm {} +",
         "find . -type d -name checks -exec rm -r {} +",
         "find checks -name '*.toml' -exec sed -i s/a/b/ {} +",
+        "find . -name 'no-*' -print0 | xargs -0 rm",
+        "ls checks/*.toml | xargs -I{} mv {} /tmp",
         "git rm -r --cached checks",
         "git mv checks/no-print.toml lib",
         "git checkout HEAD~ -- checks",
@@ -110,6 +112,7 @@ def test_a_command_that_reaches_a_committed_check_is_asked_about(installed, line
         pytest.param("rm -rf .git", ".git/hooks/pre-commit", id="the git folder"),
         pytest.param("chmod -x .git/hooks/*", ".git/hooks/pre-commit", id="a symbolic mode"),
         pytest.param("chmod 644 .git/hooks/pre-push", ".git/hooks/pre-push", id="a numeric mode"),
+        pytest.param("echo '[core] hooksPath=x' >> .git/config", ".git/config", id="git's settings"),
     ],
 )
 def test_a_command_that_reaches_a_hook_is_asked_about(installed, line, path):
@@ -181,6 +184,8 @@ def test_switching_the_hooks_off_is_asked_about(installed, line):
         "find . -name '*.pyc' -delete",
         "find . -type d -empty -delete",
         "find checks -name '*.toml' -exec cat {} +",
+        "find . -name '*.pyc' | xargs rm -f",
+        "ls checks/*.toml | xargs -I% cp % /tmp",
         "chmod +x .git/hooks/pre-commit",
         "chmod 644 checks/*",
         "echo 'make lint' >> .git/hooks/pre-commit",
