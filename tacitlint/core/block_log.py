@@ -1,10 +1,12 @@
 """The local record of what each gate blocked, warned of, and found waived. It never leaves the machine."""
 
+import re
 import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from tacitlint.core import files, home, jsonl
+from tacitlint.core import files, home, jsonl, redact
+from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.project import Project
 
@@ -32,17 +34,17 @@ class LastBlock(NamedTuple):
     path: str
     line: int
     end_line: int
-    text: str  # the whole file or command
+    text: str  # the whole file or command, redacted
 
 
 def record(project: Project, gate: str, verdict: Verdict, text: str | None = None) -> None:
     """Log the verdict of a gate: "write", "command", "stop", "commit" or "push".
 
     For each check that blocked, also keep the blocked text, for `last_block`. `text` is the command, or the
-    file's text if that is not on disk yet. Write errors are ignored, since a full disk must not keep the
-    gate from refusing.
+    file's text if that is not on disk yet. Errors are ignored, since neither a full disk nor a file of a
+    newer format may keep the gate from refusing.
     """
-    with suppress(OSError):
+    with suppress(OSError, UserError):
         _append_entries(project, gate, verdict)
         for finding in _first_block_of_each_check(verdict):
             _store_last_block(project, finding, text)
@@ -50,24 +52,18 @@ def record(project: Project, gate: str, verdict: Verdict, text: str | None = Non
 
 def entries(project: Project) -> list[Entry]:
     """Return the whole log, oldest first."""
-    return [
-        Entry(
-            gate=str(fields.get("gate")),
-            check=str(fields.get("check")),
-            outcome=str(fields.get("outcome")),
-            case=str(fields.get("case")),
-        )
-        for fields in jsonl.read(project.personal_path(_LOG_FILE))
-    ]
+    records = jsonl.read(project.personal_path(_LOG_FILE), types=Entry.__annotations__)
+    return [Entry(fields["gate"], fields["check"], fields["outcome"], fields["case"]) for fields in records]
 
 
 def last_block(project: Project, check_id: str) -> LastBlock | None:
     """Return where a check last blocked, if it ever has."""
     path = project.personal_path(_LAST_BLOCK_FOLDER, check_id)
-    fields = next(jsonl.read(path), None)  # the file holds one record
+    fields = next(jsonl.read(path, types=LastBlock.__annotations__), None)  # the file holds one record
     if fields is None:
         return None
-    return LastBlock(fields["path"], fields["line"], fields["end_line"], fields["text"])
+    text = _without_secrets(fields["path"], fields["text"])  # an earlier release stored it unredacted
+    return LastBlock(fields["path"], fields["line"], fields["end_line"], text)
 
 
 def _append_entries(project: Project, gate: str, verdict: Verdict) -> None:
@@ -100,7 +96,15 @@ def _store_last_block(project: Project, finding: Finding, text: str | None) -> N
     With no `text`, the file is read from disk. If it is missing or empty, only the finding's line is kept.
     """
     text = text or files.read_source(f"{project.root}/{finding.path}") or finding.line_text
-    block = LastBlock(finding.path, finding.line, finding.end_line, text[:_MAX_KEPT_CHARACTERS])
-    data = jsonl.line(block._asdict()).encode("utf-8", "replace")
-    path = project.personal_path(_LAST_BLOCK_FOLDER, finding.check)
-    files.write_bytes(path, data, mode=files.PRIVATE, durable=False)
+    kept_text = _without_secrets(finding.path, text[:_MAX_KEPT_CHARACTERS])
+    block = LastBlock(finding.path, finding.line, finding.end_line, kept_text)
+    jsonl.replace(project.personal_path(_LAST_BLOCK_FOLDER, finding.check), [block._asdict()], durable=False)
+
+
+def _without_secrets(path: str, text: str) -> str:
+    """Return a blocked file's or command's text, redacted. It is all masked if it holds a file of secrets."""
+    if path:
+        holds_secret_file = redact.names_secret_file(path)
+    else:  # `echo A=b >> .env` holds some of the file, but `cat .env` does not
+        holds_secret_file = redact.names_secret_file(text) and re.search("[=<>|]", text) is not None
+    return redact.MASK if holds_secret_file else redact.redact(text, keep_quotes=True)

@@ -1,126 +1,104 @@
 """Taking secrets out of text before it is stored or sent.
 
-Each pattern matches a secret and the text that leads up to it. That text is the group `keep`, and is not
-masked. Repeats are bounded wherever they could backtrack, so every pattern takes time linear in the text.
+Redact a text before it is encoded or cut, since either could hide a secret from the patterns. Redacting keeps
+the number of lines, and a second pass changes nothing.
 """
 
 import re
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from tacitlint.core import secret_patterns
+from tacitlint.core.secret_patterns import FLAGS
 
 MASK = "[redacted]"
 
-_SECRET_NAME = r"""
-    (?: secret | token | passw(?:or)?d | passphrase | pwd | credential | auth | cookie
-      | api[_-]?key | access[_-]?key | private[_-]?key | [_-]key\b | [_-]pass\b )
+_QUOTES = "\"'`"
+_PLACEHOLDER = r"""
+    (?: [\w.${}-]+ : )?  # a user's name
+    (?: \$ (?-i: [A-Z_][A-Z0-9_]* | [a-z_]+ | \d ) | \$? \{ [\w.\[\]{} ]+ \} | \$\( [^()]* \)? | <[\w -]+> | %s | %\w+%
+      | pass(?:word)? | token | x+ | [^\w\x80-\U0010ffff]+ )
 """
-# A quote may be escaped, as in JSON inside a shell string.
-_VALUE = r"""(?: \\?"[^"\n]*"? | '[^'\n]*'? | [^\s"',;&]+ )"""
-
-_PRIVATE_KEY = r"(?P<keep>-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,9}-----)(?:[^-]|-(?!----))*"
-# Keys and tokens of AWS, Google, GitHub and other services. `eyJ` starts a JSON Web Token.
-_TOKEN_WITH_KNOWN_PREFIX = r"""(?x)
-    (?P<keep>) \b
-    (?: AKIA | ASIA | AIza | gh[pousr]_ | github_pat_ | glpat- | sk- | [sr]k_(?:live|test)_ | xox[a-z]-
-      | hf_ | npm_ | pypi- | eyJ )
-    [\w.-]{12,}
-"""
-_AUTHORIZATION_HEADER = r"(?i)(?P<keep>\b(?:bearer|basic|authorization\W{1,3}token) +)[\w.~+/=-]{6,}"
-_CREDENTIALS_IN_URL = r"""(?x)
-    (?P<keep> :// )
-    (?: [^\s/@:]{0,100} : (?!\d+/) [^\s@]{1,300}  # user:password, but not host:port/
-      | [^\s/@]{1,300} )                          # a token alone
-    (?=@)
-"""
-_ASSIGNMENT = rf"""(?ix)
-    (?P<keep>
-        {_SECRET_NAME} [\w-]{{0,30}}
-        \\? ["']? \]?                              # the end of a quoted key or a subscript
-        (?: : \s? [\w\[\]|.<> ]{{1,40}} (?==) )?   # a type annotation
-        [ \t]{{0,40}} (?: := | => | [:=] ) [ \t]{{0,40}}
-    )
-    (?! bearer[ ] | basic[ ] | token[ ] | [ ] )    # a header's scheme is not a secret
-    {_VALUE}
-"""
-_FLAG_WITH_VALUE = rf"""(?ix)
-    (?P<keep>
-        (?: --[\w-]{{0,30}} {_SECRET_NAME} [\w-]{{0,30}}
-          | secret_access_key
-          | --user
-          | [ ]-u (?= [ ] \S{{1,80}} : ) )         # only with user:password
-        [ ]
-    )
-    {_VALUE}
-"""
-_XML_ELEMENT = rf"(?ix) (?P<keep> < [\w-]{{0,30}} {_SECRET_NAME} [\w-]{{0,30}} > ) [^<]+"
-_SHORT_PASSWORD_FLAG = r"(?P<keep>\b(?:mysql|sshpass|docker login)\b[^\n]{0,80}? -p ?)\S+"
-
-# Credentials that can be recognised by their form alone, whatever text surrounds them.
-_CREDENTIAL_PATTERNS = [_PRIVATE_KEY, _TOKEN_WITH_KNOWN_PREFIX]
-_PATTERNS = [
-    *_CREDENTIAL_PATTERNS,
-    _AUTHORIZATION_HEADER,
-    _CREDENTIALS_IN_URL,
-    _ASSIGNMENT,
-    _FLAG_WITH_VALUE,
-    _XML_ELEMENT,
-    _SHORT_PASSWORD_FLAG,
-]
-
-_SECRET_FILE = r"""(?x)
-    (?: ^ | [/\\\s"'<>=] )
-    (?: (?!process|import) [\w.-]{0,40} \.env (?: [._-][\w.-]+ | rc )?  # but not JavaScript's process.env
-      | id_(?:rsa|dsa|ecdsa|ed25519)
-      | \.(?:netrc|npmrc|pypirc|pgpass)
-      | credentials(?:\.json)?
-      | secrets?\.\w+
-      | [\w.-]{1,80} \.(?:pem|key|p12|pfx|jks|keystore) )
-    (?![\w.(])                                                          # the name ends here, and is not a call
-"""
-
-# Every ASCII text that a pattern above matches contains one of these keywords, once it is in lower case.
-# Most texts contain no keyword, so the hook can usually skip compiling the patterns.
-_KEYWORDS = """
-    secret token pass pwd key credential auth cookie bearer basic :// -u -p
-    akia asia aiza gh github glpat sk- k_ xox hf_ npm pypi eyj
-    .env id_ .netrc .pem .p12 .pfx .jks
-""".split()  # noqa: SIM905
+_MIN_GENERATED_LENGTH = 8
+_LONG_RUN_OF_LETTERS = r"[A-Za-z]{20,}"
+_CAMEL_CASE_NAME = r"[a-z]*(?:[A-Z][a-z]+)+"
 
 
-def redact(text: str) -> str:
-    """Return the text with everything that looks like a secret masked."""
-    if not _may_hold_secret(text):
-        return text
-    for pattern in _PATTERNS:
-        text = re.sub(pattern, rf"\g<keep>{MASK}", text)
-    return text
+def redact(text: str, keep_quotes: bool = False) -> str:
+    """Return the text with everything that may be a secret masked. This is for text that nobody has reviewed.
+
+    With `keep_quotes`, a masked string is still a string, so that code keeps its meaning for a check.
+    """
+    return _mask(text, should_mask=lambda pattern, secret: True, keep_quotes=keep_quotes)
 
 
 def mask_credentials(text: str) -> str:
-    """Return the text with only private keys and tokens of a known form masked.
+    """Return the text with only the secrets that look real masked.
 
-    Use this instead of `redact` for a lesson, which may need to quote code such as `password = "…"`.
+    This is for what a person or a model wrote, such as a lesson, which may need to quote `password = "secret"`.
     """
-    for pattern in _CREDENTIAL_PATTERNS:
-        text = re.sub(pattern, _mask_unless_placeholder, text)
-    return text
+    return _mask(text, should_mask=_looks_real, keep_quotes=True)
+
+
+def in_strings(value: Any, redactor: Callable[[str], str]) -> Any:
+    """Return a value of JSON or TOML with `redactor` applied to each string in it. Keys stay as they are."""
+    if isinstance(value, str):
+        return redactor(value)
+    if isinstance(value, list):
+        return [in_strings(element, redactor) for element in value]
+    if isinstance(value, dict):
+        return {key: in_strings(member, redactor) for key, member in value.items()}
+    return value
 
 
 def names_secret_file(text: str) -> bool:
     """Tell whether a path, or a command, names a file whose contents must never be kept."""
-    return _may_hold_secret(text) and re.search(_SECRET_FILE, text) is not None
+    if not _has_any(text.lower(), secret_patterns.SECRET_FILE_KEYWORDS):
+        return False
+    return re.search(secret_patterns.SECRET_FILE, text, FLAGS) is not None
 
 
-def _mask_unless_placeholder(match: re.Match[str]) -> str:
-    """Mask a match if it contains a digit. With no digit it is a placeholder, such as `sk-your-key-goes-here`."""
-    credential = match.group()
-    if re.search(r"\d", credential):
-        return match["keep"] + MASK
-    return credential
+def _mask(text: str, should_mask: Callable[[str, str], bool], keep_quotes: bool) -> str:
+    """Mask each secret for which `should_mask`, given the pattern that found it and its text, returns True."""
 
+    def replacement(match: re.Match[str]) -> str:
+        quoted = match["secret"]
+        secret = quoted.strip(_QUOTES)
+        if _is_placeholder(secret) or not should_mask(match.re.pattern, secret):
+            return match.group()
+        masked = re.sub(r"\S[^\r\n]*", MASK, secret)  # line by line
+        if keep_quotes:
+            masked = quoted.replace(secret, masked, 1)
+        lead_up = match.string[match.start() : match.start("secret")]  # every pattern ends with its secret
+        return lead_up + masked
 
-def _may_hold_secret(text: str) -> bool:
-    """Return False only if no pattern of this module can match the text. This is a cheap test by keywords."""
-    # The keywords can rule out only ASCII text: with IGNORECASE, `re` matches "ſ" to "s", for example.
-    if not text.isascii():
-        return True
     lowered = text.lower()
-    return any(keyword in lowered for keyword in _KEYWORDS)
+    for pattern, keywords in secret_patterns.KEYWORDS_BY_PATTERN.items():
+        if _has_any(lowered, keywords):
+            text = re.sub(pattern, replacement, text, flags=FLAGS)
+    return text
+
+
+def _is_placeholder(secret: str) -> bool:
+    """True for nothing, the mask, a variable such as `$TOKEN`, or a stand-in such as `<your key>` or `***`."""
+    secret = secret.strip('\\" ')  # escaped quotes
+    return secret in ("", MASK) or re.fullmatch(_PLACEHOLDER, secret, FLAGS) is not None
+
+
+def _looks_real(pattern: str, secret: str) -> bool:
+    """True for a password in a URL, and for any other secret that has a word that looks generated."""
+    if pattern == secret_patterns.URL_CREDENTIALS and ":" in secret:
+        return True
+    return any(_looks_generated(word) for word in secret.split())
+
+
+def _looks_generated(word: str) -> bool:
+    """True for `hunter2hunter2` or a long run of letters, but not for `secret` or `sk-your-key-goes-here`."""
+    if len(word) >= _MIN_GENERATED_LENGTH and re.search(r"\d", word):
+        return True
+    long_runs = re.findall(_LONG_RUN_OF_LETTERS, word)
+    return any(not re.fullmatch(_CAMEL_CASE_NAME, run) for run in long_runs)
+
+
+def _has_any(text: str, keywords: Iterable[str]) -> bool:
+    return any(keyword in text for keyword in keywords)

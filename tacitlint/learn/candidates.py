@@ -1,13 +1,13 @@
 """Candidates: mined lessons that wait for the user to accept or dismiss them.
 
 Until it is accepted, a candidate blocks nothing and is not shown to the agent. Each is a file in
-`papercuts/candidates/`, which git ignores. The user's decisions are kept in their home folder.
+`papercuts/candidates/`, which git ignores. The user's decisions are kept in tacitlint's data folder.
 """
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from tacitlint.core import files, front_matter, home, jsonl
+from tacitlint.core import files, front_matter, home, jsonl, redact
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.learn.fixes import ProposedLesson
@@ -130,9 +130,8 @@ class Candidates:
         if not mined.has_enough_sources:
             return None
         proposed = mined.proposed
-        lesson_text = Report(
-            proposed.text, bad=proposed.bad, good=proposed.good, language=proposed.language
-        ).as_markdown()
+        report = Report(proposed.text, bad=proposed.bad, good=proposed.good, language=proposed.language)
+        lesson_text = report.with_credentials_masked().as_markdown()
         candidate_id = ids.derive(lesson_text, taken_ids)
         content = _render(candidate_id, lesson_text, mined, same_as, paths=[])
         self._write(f"{self._folder}/{candidate_id}.md", content)
@@ -141,7 +140,7 @@ class Candidates:
     def _update(self, candidate: Candidate, mined: MinedLesson, same_as: str) -> None:
         """Bring a candidate's evidence up to date. Its wording and paths stay, as the user may have edited them."""
         mined = self._without_counted_sources(mined, lesson_id=same_as)
-        if mined.has_enough_sources and mined.sources != candidate.evidence:
+        if mined.has_enough_sources and _evidence(mined) != candidate.evidence:
             papercut = candidate.papercut
             self._write(papercut.file, _render(papercut.id, papercut.text, mined, same_as, papercut.paths))
 
@@ -159,15 +158,16 @@ class Candidates:
 
     def _decisions(self) -> _Decisions:
         """Return the user's last decision on each closed candidate."""
-        records = jsonl.read(self._decisions_path)
+        records = jsonl.read(self._decisions_path, types={"key": str, "lesson": str | None})
         # A later record replaces an earlier one. The record of a dismissal names no lesson.
-        lesson_id_by_key = {str(record.get("key")): record.get("lesson") for record in records}
+        lesson_id_by_key = {record["key"]: record.get("lesson") for record in records}
         accepted_as = {key: lesson_id for key, lesson_id in lesson_id_by_key.items() if lesson_id}
         return _Decisions(accepted_as, dismissed_keys=lesson_id_by_key.keys() - accepted_as.keys())
 
     def _close(self, candidate: Candidate, lesson_id: str | None) -> None:
         """Record the user's decision and remove the candidate. A `lesson_id` of None means "dismissed"."""
-        decision = {"key": candidate.key, "lesson": lesson_id, "text": candidate.papercut.text}
+        text = redact.mask_credentials(candidate.papercut.text)  # the user may have edited it
+        decision = {"key": candidate.key, "lesson": lesson_id, "text": text}
         jsonl.append(self._decisions_path, decision, mode=files.PRIVATE)
         self._store.remove(candidate.papercut)
 
@@ -179,13 +179,18 @@ def _candidate_key(proposed: ProposedLesson) -> str:
 
 def _render(candidate_id: str, text: str, mined: MinedLesson, same_as: str, paths: list[str]) -> str:
     """Return the content of a candidate's file: front matter, and then the lesson as a list item."""
-    header: dict[str, Any] = {"key": _candidate_key(mined.proposed), "evidence": mined.sources}
+    header: dict[str, Any] = {"key": _candidate_key(mined.proposed), "evidence": _evidence(mined)}
     if same_as:
         header["same_as"] = same_as
     if paths:
         header["paths"] = paths
     marker = Marker(hits=len(mined.sources), id=candidate_id)
     return front_matter.render(header) + markdown.as_item(text, marker)
+
+
+def _evidence(mined: MinedLesson) -> dict[str, str]:
+    """Return the `Candidate.evidence` of a mined lesson. What was seen, such as a commit's subject, is masked."""
+    return {source: redact.mask_credentials(detail) for source, detail in mined.sources.items()}
 
 
 def _similar_lesson_id(project: Project, proposed: ProposedLesson, papercuts: list[Papercut]) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import tomlkit
 
-from tacitlint.core import files
+from tacitlint.core import files, redact
 from tacitlint.core.schema import Table
 from tacitlint.lint import check_format, kinds
 from tacitlint.papercuts import ids
@@ -14,6 +14,7 @@ PROMOTE, SYNC = "promote", "sync"  # the commands that write check files
 
 _HEADER_START = "# Written by `tacitlint {command}` "
 _HEADER = _HEADER_START + "({digest}). Once you edit it, it is never overwritten.\n"
+_PROSE_KEYS = ("message", "why", "evidence", "demoted")  # these may quote a lesson, code or a commit
 _MAX_ARRAY_WIDTH = 90  # a wider array gets a line for each item
 
 
@@ -21,8 +22,11 @@ def render(table: Table, command: str = PROMOTE) -> str:
     """Return a check file's text, with a header that names `command` and holds a digest of the rest."""
     document = tomlkit.document()
     for key in check_format.KEYS:  # the top-level keys, such as `message` and `paths`
-        if table.get(key):
-            document[key] = to_toml(table[key])
+        value = table.get(key)
+        if key in _PROSE_KEYS:
+            value = redact.in_strings(value, redact.mask_credentials)
+        if value:
+            document[key] = to_toml(value)
     for kind in kinds.named_in(table):  # the table of the check's kind, such as `[grep]`
         document[kind] = tomlkit.table()
         document[kind].update({key: to_toml(value) for key, value in table[kind].items()})

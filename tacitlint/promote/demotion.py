@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import tomlkit
 
-from tacitlint.core import block_log, files
+from tacitlint.core import block_log, files, redact
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.severity import Severity
@@ -16,27 +16,37 @@ from tacitlint.promote import check_file
 def demote(project: Project, check_id: str, reason: str, example: Example | None) -> Example | None:
     """Edit a check's file to make it a warning, and add `example` to what it must pass to block again.
 
-    `example` defaults to the code or command that the check last blocked in this project. Return the example,
-    or None if there is none.
+    `example` defaults to the code or command that the check last blocked in this project. The file is
+    committed, so secrets are masked. Return the example, or None if there is none that the check still flags.
     """
     files_by_id = load_checks.read_by_id(project)
     require_known([check_id], known=list(files_by_id))
     file = files_by_id[check_id]
     check = check_format.load(file.path, file.data)
-    if example is not None and not examples.catches(check, example):
-        raise UserError(f"`{check_id}` does not flag that example. Give the code or command that it blocked.")
-    if not example:
-        example = _last_blocked(project, check)
+    example = _last_blocked(project, check) if example is None else _masked(check, example)
 
     path = project.path(check.file)
     bom, text = files.split_bom(files.read_text(path))
     document = tomlkit.parse(text)
     document["severity"] = Severity.WARNING.value
-    document["demoted"] = check_file.to_toml(reason)
+    document["demoted"] = check_file.to_toml(redact.mask_credentials(reason))
     if example is not None and example not in check.must_spare:
         document["must_spare"] = check_file.to_toml([*check.must_spare, example])
     files.write_text(path, bom + tomlkit.dumps(document))
     return example
+
+
+def _masked(check: Check, example: Example) -> Example:
+    """Return the user's example with its secrets masked. Raise UserError unless the check flags that."""
+    if not examples.catches(check, example):
+        raise UserError(f"`{check.id}` does not flag that example. Give the code or command that it blocked.")
+    masked: Example = redact.in_strings(example, redact.mask_credentials)
+    if not examples.catches(check, masked):
+        raise UserError(
+            f"`{check.id}` flags a part of that example that looks like a secret, so it is not written to "
+            f"{check.file}. Leave out --example, and add it to `must_spare` yourself if it is safe to commit."
+        )
+    return masked
 
 
 def _last_blocked(project: Project, check: Check) -> Example | None:

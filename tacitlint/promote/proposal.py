@@ -11,8 +11,8 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Commit
 from tacitlint.core.schema import Table
 from tacitlint.core.severity import Severity
-from tacitlint.lint import check_format, kinds
-from tacitlint.lint.check import Check
+from tacitlint.lint import check_format, examples, kinds
+from tacitlint.lint.check import Check, Example
 from tacitlint.promote import message, scope
 from tacitlint.promote.draft import Draft
 from tacitlint.promote.lesson import Lesson
@@ -97,12 +97,28 @@ class Proposal:
     def file_table(self) -> Table:
         """Return the check file's table, with the severity that the evidence allows."""
         table = dict(self.table)
+        for key in ("bad", "good"):
+            if isinstance(table.get(key), list):
+                table[key] = [self._without_secrets(example) for example in table[key]]
+            elif key in table:
+                table[key] = self._without_secrets(table[key])
         if not self.draft.is_spelt_out:  # a check that a person spelt out is tested only on examples
             table["evidence"] = self.passed
         is_demoted = self.severity != self.check.severity
         if is_demoted:
             table |= {"severity": self.severity.value, "demoted": f"It {self.objections[0].rstrip('.')}."}
         return table
+
+    def _without_secrets(self, example: Example) -> Example:
+        """Return an example with its secrets masked, unless that changes what the check says of it.
+
+        It does for a check against committing tokens, whose example has to have a token's form.
+        """
+        masked: Example = redact.in_strings(example, redact.mask_credentials)
+        if masked == example:
+            return example
+        has_same_verdict = examples.catches(self.check, masked) == examples.catches(self.check, example)
+        return masked if has_same_verdict else example
 
 
 def _validate(table: Table, lesson: Lesson) -> None:

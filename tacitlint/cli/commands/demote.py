@@ -4,7 +4,7 @@ import click
 
 from tacitlint.cli import completion, output
 from tacitlint.core.project import Project
-from tacitlint.lint import examples
+from tacitlint.lint import examples, unloaded_checks
 from tacitlint.promote import demotion
 
 
@@ -14,11 +14,14 @@ from tacitlint.promote import demotion
 @click.option("--example", help="The wrongly blocked code or command.  [default: what it last blocked here]")
 def demote(check_id: str, reason: str, example: str | None) -> None:
     """Make a check that blocked wrongly a warning."""
-    kept_example = demotion.demote(Project.require(), check_id, reason, example)
+    project = Project.require()
+    unloaded_checks.require_in_reach(project)
+    kept_example = demotion.demote(project, check_id, reason, example)
     output.say(f"{check_id} is now a warning.")
     if kept_example is None:
         output.say(
-            "No block of it is on record here. Run this again with --example to keep the code that it blocked."
+            "No block of it is on record here, or only one of a secret. "
+            "Run this again with --example to keep the code that it blocked."
         )
     else:
         output.say(f"Before it blocks again it must pass {examples.quote(kept_example)}.")

@@ -3,6 +3,7 @@
 This runs in the hook after every tool call, so its imports must stay light.
 """
 
+import json
 import os
 from typing import NotRequired, TypedDict
 
@@ -46,7 +47,7 @@ def observation(project: Project, call: ToolCall, phase: str, time: float) -> Ob
 
     If the call names a secret file such as `.env`, no written text, command or error is kept.
     """
-    is_secret = redact.names_secret_file(call.file or call.command or call.other_input)
+    is_secret = redact.names_secret_file(call.file or call.command or _as_json(call.other_input))
     record = Observation(
         id=call.id or os.urandom(8).hex(),
         session=call.session_id,
@@ -83,7 +84,15 @@ def _input(project: Project, call: ToolCall, is_secret: bool) -> dict[str, str]:
         return {"file_path": _excerpt(path, _MAX_TEXT_LENGTH)}
     if call.command is not None:
         return {"command": redact.MASK if is_secret else _excerpt(call.command, _MAX_TEXT_LENGTH)}
-    return {"text": redact.MASK if is_secret else _excerpt(call.other_input, _MAX_OTHER_INPUT_LENGTH)}
+    if is_secret:
+        return {"text": redact.MASK}
+    # The strings are redacted before JSON escapes them. The whole is redacted again, for a key such as "token".
+    arguments = redact.in_strings(call.other_input, lambda text: _excerpt(text, _MAX_OTHER_INPUT_LENGTH))
+    return {"text": _excerpt(_as_json(arguments), _MAX_OTHER_INPUT_LENGTH)}
+
+
+def _as_json(arguments: object) -> str:
+    return json.dumps(arguments, ensure_ascii=False)
 
 
 def _changed_lines(old_text: str, new_text: str) -> list[tuple[str, str]]:
@@ -95,7 +104,15 @@ def _changed_lines(old_text: str, new_text: str) -> list[tuple[str, str]]:
     from tacitlint.learn.observing import lines  # noqa: PLC0415 (it imports difflib, which most calls do not need)
 
     changes = lines.changed(old_text, new_text)[:_MAX_CHANGES]
-    return [(_excerpt(old, _MAX_LINE_LENGTH), _excerpt(new, _MAX_LINE_LENGTH)) for old, new in changes]
+    return [(_redacted_line(old, old_text), _redacted_line(new, new_text)) for old, new in changes]
+
+
+def _redacted_line(line: str, text: str) -> str:
+    """Return a line of `text`, redacted together with the lines above, which may name it as a secret."""
+    text_before, _, _ = text.partition(line)
+    lines_above, _, _ = text_before.rpartition("\n")
+    redacted = redact.redact(f"{lines_above[-_MAX_LINE_LENGTH:]}\n{line}")
+    return redacted.rpartition("\n")[2][:_MAX_LINE_LENGTH]
 
 
 def _excerpt(text: str, length: int) -> str:

@@ -16,5 +16,5 @@ class ToolCall(NamedTuple):
     new_text: str | None = None  # None for a call that only reads
     command: str | None = None
     description: str = ""  # what the agent says that the command is for
-    other_input: str = ""
+    other_input: object = None  # as parsed from JSON
     error: str | None = None  # None unless the call failed

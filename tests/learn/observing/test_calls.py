@@ -93,3 +93,16 @@ def test_a_huge_command_is_cut(repo, observe_command, journal_records):
     observe_command(repo, "echo " + "token_a" * 150_000)
     (result,) = journal_records()
     assert len(result["input"]["command"]) == 1000
+
+
+def test_other_input_is_redacted_before_it_is_encoded(observe):
+    arguments = {"prompt": 'Use\tpassword\t= "a b"', "nested": [{"token": "FAKE01"}]}
+    assert observe(other_input=arguments)["input"] == {
+        "text": r'{"prompt": "Use\tpassword\t= [redacted]", "nested": [{"token": [redacted]}]}'
+    }
+
+
+def test_a_changed_line_that_the_line_above_shows_to_be_a_secret_is_redacted(observe):
+    text = "env:\n- name: DB_PASSWORD\n  value: {}\n"
+    observation = observe(file="a.yaml", old_text=text.format("FAKE01"), new_text=text.format("FAKE02"))
+    assert observation["changes"] == [("value: [redacted]", "value: [redacted]")]
