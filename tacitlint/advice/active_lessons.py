@@ -15,13 +15,28 @@ class ActiveLesson(NamedTuple):
     scope: globs.Scope  # empty for a lesson about any file
 
 
-def load(project: Project) -> list[ActiveLesson]:
-    """Return the active lessons of the project and the user's global ones, those with the most hits first."""
-    lessons = []
+class Contents(NamedTuple):
+    lessons: list[ActiveLesson]  # those with the most hits first
+    problems: list[str]  # one for each lessons file that was refused
+
+
+def read(project: Project) -> Contents:
+    """Return the active lessons of the project and the user's global ones, and why any file was refused."""
+    stores = [global_store()]
     if project.opted_in:
-        lessons += _load_store(project.root, project.papercuts_folder)
-    lessons += _load_store(*global_store())
-    return sorted(lessons, key=lambda lesson: -lesson.hits)
+        stores.insert(0, (project.root, project.papercuts_folder))
+    lessons = []
+    problems = []
+    for root, folder in stores:
+        contents = _read_store(root, folder)
+        lessons += contents.lessons
+        problems += contents.problems
+    return Contents(sorted(lessons, key=lambda lesson: -lesson.hits), problems)
+
+
+def load(project: Project) -> list[ActiveLesson]:
+    """Return the active lessons that can be read, those with the most hits first."""
+    return read(project).lessons
 
 
 def global_store() -> tuple[str, str]:
@@ -29,26 +44,30 @@ def global_store() -> tuple[str, str]:
     return home.path(), "papercuts"
 
 
-def _load_store(root: str, folder: str) -> list[ActiveLesson]:
+def _read_store(root: str, folder: str) -> Contents:
     """Return the active lessons under `root`. They are parsed again only if a file has changed."""
     # A store reads its own folder and `CLAUDE_PAPERCUTS`, where lessons may have been kept by hand.
-    contents = files.read_folder(root, folder, ".md") | files.read_folder(root, CLAUDE_PAPERCUTS, ".md")
-    if not contents:
-        return []
+    sources = files.read_folder(root, folder, ".md") | files.read_folder(root, CLAUDE_PAPERCUTS, ".md")
+    if not sources:
+        return Contents([], [])
 
-    def parse_to_rows() -> list[tuple[Any, ...]]:  # the cache holds only built-in types
-        return [tuple(lesson) for lesson in _parse(root, folder)]
+    def parse_to_rows() -> tuple[list[tuple[Any, ...]], list[str]]:  # the cache holds only built-in types
+        lessons, problems = _parse(root, folder)
+        # Only these files can hold active lessons, and only a change to them renews the cache.
+        problems = [problem for problem in problems if problem.startswith(tuple(sources))]
+        return [tuple(lesson) for lesson in lessons], problems
 
-    rows = cache.load_or_build(f"advice {root}", sources=contents, build=parse_to_rows)
-    return [ActiveLesson(*row) for row in rows]
+    rows, problems = cache.load_or_build(f"advice {root}", sources=sources, build=parse_to_rows)
+    return Contents([ActiveLesson(*row) for row in rows], problems)
 
 
-def _parse(root: str, folder: str) -> list[ActiveLesson]:
+def _parse(root: str, folder: str) -> Contents:
     """Read the lessons of a store, and return the active ones, each with a summary of one line."""
     from tacitlint.papercuts import fields, store  # noqa: PLC0415 (slow to import, and lessons seldom change)
 
+    papercuts, problems = store.Store(root, folder).read()
     lessons = []
-    for papercut in store.Store(root, folder).load():
+    for papercut in papercuts:
         if not papercut.state.is_active:
             continue
         summary = fields.summary(papercut.text)
@@ -56,4 +75,4 @@ def _parse(root: str, folder: str) -> list[ActiveLesson]:
             summary += f" Why: {why}"
         scope = globs.compile_scope(papercut.paths)
         lessons.append(ActiveLesson(papercut.id, papercut.hits, summary[:_MAX_SUMMARY_LENGTH], scope))
-    return lessons
+    return Contents(lessons, problems)

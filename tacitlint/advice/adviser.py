@@ -8,10 +8,12 @@ from tacitlint.core.session import Session
 from tacitlint.lint.syntax import languages
 
 _MAX_LIST_LENGTH = 4_500  # characters, so that two lists fit in the 10,000 that an agent accepts from a hook
+_MAX_PROBLEMS_LENGTH = 800
 _LINE_OVERHEAD = 100  # room for a lesson's id and hits
 _PROMPTS_BETWEEN_REMINDERS = 10
 _CODE_CHECKLIST = "checklist for code"
 _COMMIT_CHECKLIST = "checklist after a commit"
+_REFUSED_FILES = "refused lessons files"
 _CAPTURE_SKILL = (
     "the tacitlint capture skill (`tacitlint:capture`, or `tacitlint-capture` without the plugin)"
 )
@@ -64,8 +66,11 @@ class Adviser:
 
     def _at_file(self, path: str, is_code: bool) -> list[str]:
         """Return the lessons scoped to `path` and, if `is_code`, the checklist of unscoped lessons. Neither repeats."""
-        lessons = active_lessons.load(self._project)
+        lessons, problems = active_lessons.read(self._project)
         paragraphs = []
+        if problems and self._is_first_time(_REFUSED_FILES):
+            heading = "tacitlint: tell the user that the lessons of these files are left out:"
+            paragraphs.append("\n- ".join([heading, *problems])[:_MAX_PROBLEMS_LENGTH])
         if new_lessons := self._take_lessons_about(path, lessons):
             paragraphs.append(_format_list(f"Lessons that apply to {path}:", new_lessons))
         if is_code:

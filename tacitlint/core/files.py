@@ -215,26 +215,18 @@ def safe_path(root: str, name: str) -> str:
     return path
 
 
-def listing(root: str, folder: str, suffix: str, recursive: bool = False) -> dict[str, os.DirEntry[str]]:
-    """Return the files of a folder that end in `suffix`, by their path from `root`.
-
-    They are sorted by name, with those of subfolders last. Hidden files and folders are left out.
-    """
+def listing(root: str, folder: str, suffix: str) -> dict[str, os.DirEntry[str]]:
+    """Return the files of a folder that end in `suffix`, by their path from `root`. Hidden files are left out."""
     if not os.path.isdir(os.path.join(root, folder)):
         return {}
-    in_folder = {}
-    in_subfolders = {}
+    entries = {}
     for entry in sorted(os.scandir(safe_path(root, folder)), key=lambda entry: entry.name):
-        if entry.name.startswith("."):
-            continue
-        name = f"{folder}/{entry.name}"
-        if entry.name.endswith(suffix) and entry.is_file():
+        if entry.name.endswith(suffix) and not entry.name.startswith(".") and entry.is_file():
+            name = f"{folder}/{entry.name}"
             if entry.is_symlink():
                 safe_path(root, name)  # raises if the link leads outside
-            in_folder[name] = entry
-        elif recursive and entry.is_dir(follow_symlinks=False):
-            in_subfolders.update(listing(root, name, suffix, recursive))
-    return in_folder | in_subfolders
+            entries[name] = entry
+    return entries
 
 
 def read_folder(root: str, folder: str, suffix: str) -> dict[str, bytes]:

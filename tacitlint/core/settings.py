@@ -91,9 +91,7 @@ def load_shared(root: str) -> SharedSettings:
     if not file_contents:
         return parse_shared({})  # the defaults
     # The files are parsed again only if their contents changed. The cache cannot hold a NamedTuple.
-    values = cache.load_or_build(
-        name=f"settings {root}", sources=file_contents, build=lambda: parse_shared(file_contents)._asdict()
-    )
+    values = cache.memoize("settings", file_contents, build=lambda: parse_shared(file_contents)._asdict())
     return SharedSettings(**values)
 
 

@@ -37,9 +37,8 @@ def find_nearest(
 
     def search_all(searcher: Searcher) -> SearchResults:
         searcher.sync_notes(note_store)
-        lesson_documents = nearest.documents(project)  # of all accepted lessons, the global ones included
-        searcher.sync(PAPERCUT, lesson_documents)
-        searcher.sync(_INSTINCT, _instinct_documents(project))
+        nearest.sync_lessons(searcher, project)
+        _sync_instincts(searcher, project)
         return searcher.search(query, kinds, limit, mmr=mmr, rerank=rerank)
 
     results = search.with_searcher(project, search_all)
@@ -49,13 +48,15 @@ def find_nearest(
     return results
 
 
-def _instinct_documents(project: Project) -> dict[str, Document]:
-    """Return a document for each instinct that is not deprecated, by the path of its file."""
+def _sync_instincts(searcher: Searcher, project: Project) -> None:
+    """Give the index a document for each instinct that is not deprecated, under the path of its file."""
+    instincts, problems = instinct_store.read(project)
+    searcher.problems += problems
     documents = {}
-    for path, instinct in instinct_store.load(project).items():
+    for path, instinct in instincts.items():
         if instinct.deprecated:
             continue
         details = {"description": instinct.action, "scope": instinct_store.scope(path)}
         text = f"{instinct.trigger}: {instinct.action}"
         documents[path] = Document(name=instinct.id, text=text, details=details)
-    return documents
+    searcher.sync(_INSTINCT, documents)

@@ -39,11 +39,13 @@ class Index:
     def close(self) -> None:
         self._database.close()
 
-    def sync(self, kind: str, stamps: Mapping[str, str], read_document: Callable[[str], Document]) -> None:
+    def sync(
+        self, kind: str, stamps: Mapping[str, str], read_document: Callable[[str], Document | None]
+    ) -> None:
         """Add, replace and delete documents of one kind, so that the index has exactly the keys in `stamps`.
 
         A stamp is any text that changes whenever its document does. `read_document` is called only for a key
-        whose stamp is new or has changed.
+        whose stamp is new or has changed. If it returns None, the key is left out.
         """
         stored_stamps = dict(self._database.execute("SELECT key, stamp FROM documents WHERE kind = ?", kind))
         if stored_stamps == stamps:
@@ -54,7 +56,8 @@ class Index:
             for key in [*removed_keys, *changed]:
                 self._delete(kind, key)
             for key, document in changed.items():
-                self._insert(kind, key, stamps[key], document)
+                if document is not None:
+                    self._insert(kind, key, stamps[key], document)
 
     def ids(self, kind: str) -> list[int]:
         """Return the ids of all documents of one kind."""

@@ -73,9 +73,10 @@ def setup(role: Role, name_or_folder: str) -> InstalledModel:
 
 def current(role: Role) -> InstalledModel:
     """Return the model that was last set up for a role. Raise UserError if there is none."""
-    for record in reversed(list(jsonl.read(home.path(_CHOICES_FILE)))):
-        if record.get("role") == role:
-            return InstalledModel(str(record.get("name")), str(record.get("folder")))
+    choices = jsonl.read(home.path(_CHOICES_FILE), types={"role": str, "name": str, "folder": str})
+    for choice in reversed(list(choices)):
+        if choice["role"] == role:
+            return InstalledModel(choice["name"], choice["folder"])
     option = " --reranker" if role is Role.RERANKER else ""
     raise UserError(f"no model is set up. Run `tacitlint memory setup{option}`")
 

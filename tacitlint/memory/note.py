@@ -4,10 +4,11 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from tacitlint.core import files, front_matter
+from tacitlint.core import files, front_matter, redact
 from tacitlint.core.errors import UserError
-from tacitlint.core.settings import FORMAT_VERSION
+from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 from tacitlint.core.text import collapse_whitespace, replace_surrogates
+from tacitlint.memory.folders import AUTO
 
 TYPES = ("user", "feedback", "project", "reference")  # the most important first
 DEFAULT_TYPE = "project"
@@ -72,7 +73,8 @@ class Note(NamedTuple):
 
 
 def draft_note(text: str, *, note_type: str, why: str, how: str, name: str, scope: str, pinned: bool) -> Note:
-    """Return an unsaved note, whose description is the first line of `text`."""
+    """Return an unsaved note, whose description is the first line of `text`. Secrets are masked."""
+    text, why, how, name = (redact.mask_credentials(part) for part in (text, why, how, name))
     first_line, _, other_lines = replace_surrogates(text).strip().partition("\n")
     paragraphs = []
     if other_lines.strip():
@@ -86,12 +88,14 @@ def draft_note(text: str, *, note_type: str, why: str, how: str, name: str, scop
 
 
 def read_note(path: str, scope: str = "") -> Note:
-    """Return the note in a file.
+    """Return the note in a file. Raise UserError if it is not UTF-8, or has a newer format.
 
     Any markdown file is a note. Without a header, it is named after the file and described by its first line.
     """
-    data = files.read_bytes(path) or b""
-    header, body = _split_header(data.decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+    _bom, text = files.split_bom(files.decode(files.read_bytes(path) or b"", path))
+    header, body = _split_header(text.replace("\r\n", "\n"))
+    if scope != AUTO:  # a `version` in an agent's own note is not that of our format
+        require_known_version(_metadata(header, "version"), path)
     first_line = body.partition("\n")[0].lstrip("# ")
     note_type = _metadata(header, "type")
     return Note(

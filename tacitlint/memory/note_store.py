@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from tacitlint.core import files, home, locks, settings, words
+from tacitlint.core import files, home, locks, redact, settings, words
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.schema import suggestion
@@ -32,6 +32,11 @@ class NoteFile(NamedTuple):
     scope: str
 
 
+class Contents(NamedTuple):
+    notes: list[Note]  # the most important first
+    problems: dict[str, str]  # by path, why each of the other files was refused
+
+
 class ImportCounts(NamedTuple):
     imported: int
     known: int  # notes that were skipped because an identical file was already there
@@ -52,19 +57,31 @@ class NoteStore:
             for path in folders.note_paths(folder.path)
         ]
 
+    def read(self) -> Contents:
+        """Return the notes that can be read, and why the others cannot."""
+        notes = []
+        problems = {}
+        for file in self.note_files():
+            try:
+                notes.append(read_note(file.path, file.scope))
+            except UserError as error:
+                problems[file.path] = str(error)
+        return Contents(sorted(notes, key=_priority), problems)
+
     def notes(self) -> list[Note]:
-        """Return all notes, the most important first."""
-        notes = [read_note(file.path, file.scope) for file in self.note_files()]
-        return sorted(notes, key=_priority)
+        """Return the notes that can be read, the most important first."""
+        return self.read().notes
 
     def get(self, name: str) -> Note:
         """Return the note with this name or file name. The project's note comes before a global one."""
-        notes = sorted(self.notes(), key=lambda note: _LOOKUP_ORDER.index(note.scope))
+        notes, problems = self.read()
+        notes.sort(key=lambda note: _LOOKUP_ORDER.index(note.scope))
         for note in notes:
             if name in (note.name, file_stem(note.path)):
                 return note
         hint = suggestion(name, known=[note.name for note in notes])  # "Did you mean ...?", or all the names
-        raise UserError(f"there is no note `{name}`. {hint[:_MAX_SUGGESTION_LENGTH]}")
+        message = f"there is no note `{name}`. {hint[:_MAX_SUGGESTION_LENGTH]}"
+        raise UserError("\n".join([message, *problems.values()]))  # it may be in a file that was refused
 
     def save(self, drafts: Sequence[Note]) -> list[Note]:
         """Write the drafts, and return them with their names and paths.
@@ -79,11 +96,13 @@ class NoteStore:
         return saved
 
     def import_folder(self, source: str, scope: str) -> ImportCounts:
-        """Copy in the notes of another folder, byte for byte."""
+        """Copy in the notes of another folder, byte for byte but for secrets. If one is refused, none is copied."""
         if not os.path.isdir(source):
             raise UserError(f"{source} is not a folder. Name one that holds a markdown file for each note.")
         target = folders.writable_folder(self.project, scope)
         paths = folders.note_paths(source)
+        for path in paths:
+            read_note(path, scope)  # raises if it is refused
         imported = 0
         with _lock():
             for path in paths:
@@ -220,8 +239,8 @@ def _holds_other_content(path: str, data: bytes) -> bool:
 
 
 def _copy_if_new(path: str, folder: str) -> bool:
-    """Copy a file into `folder`, with a suffix if its name is taken. Return False if it was there already."""
-    data = files.read_bytes(path) or b""
+    """Copy a file into `folder`, masked, and with a suffix if its name is taken. Return False if it was there."""
+    data = redact.mask_credentials(files.read_text(path)).encode()
     target = f"{folder}/{os.path.basename(path)}"
     while _holds_other_content(target, data):
         target = f"{target.removesuffix('.md')}-2.md"

@@ -44,12 +44,14 @@ class VectorStatus(NamedTuple):
 class SearchResults(NamedTuple):
     matches: list[Match]
     status: VectorStatus
+    problems: list[str]  # one for each file that was refused, and so not searched
 
     def as_json(self) -> dict[str, Any]:
         return {
             "embedder": self.status.embedder,
             "notice": self.status.notice,
             "results": [match.as_json() for match in self.matches],
+            "problems": self.problems,
         }
 
 
@@ -58,6 +60,7 @@ class Searcher:
 
     def __init__(self, index: Index) -> None:
         self.index = index
+        self.problems: list[str] = []  # whoever syncs documents adds one for each file that was refused
 
     def sync(self, kind: str, documents: Mapping[str, Document]) -> None:
         """Make `documents`, given by key, the only documents of this kind in the index."""
@@ -72,9 +75,13 @@ class Searcher:
         # A stamp, made of the file's size, times and inode, changes whenever the file does.
         stamps = {key: str(files.stamp(os.stat(file.path))) for key, file in note_files.items()}
 
-        def read_document(key: str) -> Document:
+        def read_document(key: str) -> Document | None:
             file = note_files[key]
-            note = read_note(file.path, file.scope)
+            try:
+                note = read_note(file.path, file.scope)
+            except UserError as error:  # it stays out of the index, so every search reads and names it again
+                self.problems.append(str(error))
+                return None
             return Document(note.name, note.searchable_text, details=note.summary()._asdict())
 
         self.index.sync(NOTE, stamps, read_document)
@@ -138,7 +145,7 @@ class Searcher:
             matches = ranking.rerank(matches, query, reranker.relevance)
         if mmr and status.is_ready:
             matches = ranking.diversify(self.index, matches)
-        return SearchResults(matches[:limit], status)
+        return SearchResults(matches[:limit], status, self.problems)
 
     def neighbours(self, kind: str, key: str, limit: int, *, use_vectors: bool) -> list[Match]:
         """Return the documents of a kind that are most like the document with this key, itself included.

@@ -40,6 +40,8 @@ def prepare(project: Project, agent_folders: Sequence[str]) -> SessionNotes:
     has_compared_vectors = results.status.is_ready
     caveat = "" if has_compared_vectors else " (ranked by BM25 alone)"
     lines = [f"tacitlint: notes that may bear on this work{caveat}:", *map(_format_note, notes)]
+    for problem in results.problems[:_NOTE_COUNT]:
+        lines.append(f"Tell the user that a note was left out. {problem}")
     return SessionNotes("\n".join(lines), results.status.has_backlog)
 
 

@@ -32,38 +32,45 @@ class Audit:
     checks_folder: str | None  # None for the global store, whose lessons become local lessons and not checks
     check_ids: Collection[str] = ()
 
-    def flaws(self) -> Iterator[Flaw]:
-        papercuts = self.store.accepted()
-        for papercut in papercuts:
+    def flaws(self, papercuts: list[Papercut], is_complete: bool) -> Iterator[Flaw]:
+        """Yield the flaws of the store, whose lessons are `papercuts`. It is not complete if a file was refused."""
+        accepted = [papercut for papercut in papercuts if papercut.state is not State.CANDIDATE]
+        yield from self._shared_ids(accepted)
+        accepted = _with_own_ids(accepted)
+        for papercut in accepted:
             yield from self._duplicates(papercut)
             yield from self._wrong_counter(papercut)
-            yield from self._shared_id(papercut)
             yield from self._overdue(papercut)
             yield from self._missing_check(papercut)
-        yield from self._missing_lessons(papercuts)
-        yield from self._split_lessons(papercuts)
-        yield from self._over_cap(papercuts)
+        if is_complete:  # otherwise a lesson that seems gone may be in the refused file
+            yield from self._missing_lessons(accepted)
+        yield from self._split_lessons(accepted)
+        yield from itertools.islice(self._over_cap(accepted), 1)
+        for name in self.store.unread_files():
+            remedy = f"move its lessons into a `.md` file directly in {self.store.folder}/"
+            yield Flaw(name, "is not read", remedy, is_error=False)
 
     def fix(self) -> list[Flaw]:
-        """Fix the flaws that need no judgement, and return them."""
+        """Fix the flaws that need no judgement, and return them. Raise UserError if a file is refused."""
         fixed: list[Flaw] = []
         with self.store.locked():
-            # A fix moves lines, so the files are read again for the next one.
-            while flaw := self._fix_next(fixed):
-                fixed.append(flaw)
+            # A fix outdates the lesson that it was made from, so the files are read again for each kind of flaw.
+            for flaws_of in (self._duplicates, self._wrong_counter, self._missing_check):
+                fixed += self._apply([flaw for papercut in self._fixable() for flaw in flaws_of(papercut)])
+            fixed += self._apply(list(self._missing_lessons(self._fixable())))
+            fixed += self._apply(list(self._over_cap(self._fixable())))
         return fixed
 
-    def _fix_next(self, fixed: list[Flaw]) -> Flaw | None:
-        """Fix the first fixable flaw and return it, or return None if there is none left.
+    def _fixable(self) -> list[Papercut]:
+        return _with_own_ids(self.store.accepted())
 
-        Flaws in `fixed` are skipped, so that a fix that has no effect cannot cause an endless loop.
-        """
-        tried = {(flaw.lesson, flaw.text) for flaw in fixed}
-        for flaw in self.flaws():
-            if flaw.fix is not None and (flaw.lesson, flaw.text) not in tried:
-                flaw.fix()
-                return flaw
-        return None
+    def _apply(self, flaws: list[Flaw]) -> list[Flaw]:
+        """Fix the flaws, of which no two are about one lesson, and return them."""
+        with self.store.batched_edits():
+            for flaw in flaws:
+                if flaw.fix is not None:
+                    flaw.fix()
+        return flaws
 
     def _duplicates(self, papercut: Papercut) -> Iterator[Flaw]:
         if papercut.duplicates:
@@ -99,15 +106,14 @@ class Audit:
         self.store.log.adopt(papercut.id, papercut.hits)
         self.store.update_marker(papercut)  # writes the id into the marker, since the log refers to it
 
-    def _shared_id(self, papercut: Papercut) -> Iterator[Flaw]:
-        written_id = papercut.written.marker.id
-        # Loading changes a lesson's id if an earlier lesson has the same one.
-        if written_id and written_id != papercut.id:
-            yield Flaw(
-                written_id,
-                f"is also the id of {papercut.place}",
-                remedy="keep one wording, or give one another id",
-            )
+    def _shared_ids(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
+        for papercut in papercuts:
+            if papercut.has_stand_in_id:
+                yield Flaw(
+                    papercut.merged_marker.id,
+                    f"is also the id of {papercut.place}",
+                    remedy="keep one wording, or give one another id",
+                )
 
     def _overdue(self, papercut: Papercut) -> Iterator[Flaw]:
         if papercut.is_due(self.promote_at):
@@ -141,32 +147,39 @@ class Audit:
                 )
 
     def _split_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
-        """Yield a flaw for each pair of lessons that say the same, since their hits belong on one lesson.
+        """Yield a flaw for each lesson that says the same as an earlier one, since their hits belong on one lesson.
 
         At least one of the two must be in the log, so two lessons that were written by hand are left alone.
         """
         logged_ids = self.store.log.lesson_ids()
         comparable = [papercut for papercut in papercuts if not self._is_known_distinct(papercut)]
-        for first, second in itertools.combinations(comparable, 2):
-            is_logged = first.id in logged_ids or second.id in logged_ids
-            if is_logged and similarity.is_repeat(first.text, second.text):
-                yield Flaw(
-                    first.id,
-                    f"is split: `{second.id}` says nearly the same",
-                    remedy="keep one, with the hits of both",
-                )
+        finder = similarity.RepeatFinder([papercut.text for papercut in comparable])
+        for index, second in enumerate(comparable):
+            for first in (comparable[earlier] for earlier in finder.earlier_repeats(index)):
+                if first.id in logged_ids or second.id in logged_ids:
+                    yield Flaw(
+                        first.id,
+                        f"is split: `{second.id}` says nearly the same",
+                        remedy="keep one, with the hits of both",
+                    )
+                    break
 
     def _is_known_distinct(self, papercut: Papercut) -> bool:
         """True if the user added it as a lesson of its own: with `capture --new`, or with `accept`."""
         return any(entry.is_distinct for entry in self.store.log.history(papercut.id))
 
     def _over_cap(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
+        """Yield a flaw for each lesson that has to go to the backlog, the least hit first."""
         active = least_hit_first(papercuts)  # only the open and advice lessons
-        if len(active) > self.store.cap:
-            least_hit = active[0]
+        for papercut, active_count in zip(active, range(len(active), self.store.cap, -1), strict=False):
             yield Flaw(
-                least_hit.id,
-                f"is the least hit of {len(active)} open or advice lessons, and the cap is {self.store.cap}",
+                papercut.id,
+                f"is the least hit of {active_count} open or advice lessons, and the cap is {self.store.cap}",
                 remedy=f"promote some, or move it to the backlog with `{_FIX_COMMAND}`",
-                fix=partial(self.store.move_to_backlog, least_hit),
+                fix=partial(self.store.move_to_backlog, papercut),
             )
+
+
+def _with_own_ids(papercuts: list[Papercut]) -> list[Papercut]:
+    """Return the papercuts but those whose id an earlier one has. Fixing those would log hits that never were."""
+    return [papercut for papercut in papercuts if not papercut.has_stand_in_id]

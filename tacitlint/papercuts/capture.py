@@ -12,13 +12,14 @@ from tacitlint.core import redact
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.papercuts import similarity
+from tacitlint.papercuts.lesson import Shape
 from tacitlint.papercuts.log import Event
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.papercut import Papercut, promotion_command
 from tacitlint.papercuts.report import Report
 from tacitlint.papercuts.sources import SourceKind, source_key
 from tacitlint.papercuts.state import State
-from tacitlint.papercuts.store import Store, is_only_global
+from tacitlint.papercuts.store import Store, is_only_global, require_list_item, require_own_id
 
 
 class Captured(NamedTuple):
@@ -27,9 +28,10 @@ class Captured(NamedTuple):
     papercut: Papercut
     added_a_hit: bool  # False if this source had been counted before
     next_step: str  # the command that promotes it, or "" if it is not due
+    notice: str = ""  # what of the report could not be added to the lesson
 
     def as_json(self) -> dict[str, object]:
-        return {
+        result: dict[str, object] = {
             "id": self.papercut.id,
             "hits": self.papercut.hits,
             "state": self.papercut.state.value,
@@ -37,6 +39,9 @@ class Captured(NamedTuple):
             "counted": self.added_a_hit,
             "due": bool(self.next_step),
         }
+        if self.notice:
+            result["notice"] = self.notice
+        return result
 
     def as_lines(self) -> list[str]:
         papercut = self.papercut
@@ -44,9 +49,12 @@ class Captured(NamedTuple):
         summary = f"{papercut.id}: {papercut.hits} {noun} ({papercut.file})"
         if not self.added_a_hit:
             summary += " This source was counted before."
+        lines = [summary]
+        if self.notice:
+            lines.append(self.notice)
         if self.next_step:
-            return [summary, f"It is due. Run `{self.next_step}`."]
-        return [summary]
+            lines.append(f"It is due. Run `{self.next_step}`.")
+        return lines
 
 
 class Ledger:
@@ -102,7 +110,8 @@ class Ledger:
         """Count a hit on a lesson, unless the report's source was counted before.
 
         The lesson also gains the report's reason and examples if it has none. The report's text replaces the
-        lesson's first paragraph if `reword` is set, or if it says the same and more.
+        lesson's first paragraph if `reword` is set, or if it says the same and more. Only a list item's text is
+        ever changed.
         """
         report = report.with_credentials_masked()
         with self.store.locked():
@@ -111,16 +120,30 @@ class Ledger:
                 raise UserError(
                     f"`{lesson_id}` is only a candidate. Run `tacitlint accept {lesson_id}` first."
                 )
+            require_own_id(papercut)
+            if reword and report.text:
+                require_list_item(papercut)
             self._opt_in()
             reword = bool(report.text) and (reword or report.sharpens(papercut.text))
+            new_text = report.merge_into(papercut.text, reword)
+            notice = ""
+            if new_text and papercut.written.shape is not Shape.ITEM:
+                notice = (
+                    f"It is not a list item, so its text is unchanged. To add to it, edit {papercut.place}."
+                )
+                new_text = None
+                reword = False
+
             key = self._key_of(self._source_of(report))
             is_new_source = key not in self.store.log.counted_source_keys(lesson_id)
             if is_new_source:
                 self._count_hit(papercut, report, is_reworded=reword)
+            elif reword and new_text != papercut.text:
+                self.store.log.append(lesson_id, Event.REWORDED, former_text=papercut.text)
             # After each write the lesson is read again, since `papercut` still has the old marker and text.
-            if new_text := report.merge_into(papercut.text, reword):
+            if new_text:
                 self.store.reword(self.store.get(lesson_id), new_text)
-            return self._result(self.store.get(lesson_id), added_a_hit=is_new_source)
+            return self._result(self.store.get(lesson_id), added_a_hit=is_new_source)._replace(notice=notice)
 
     def _count_hit(self, papercut: Papercut, report: Report, is_reworded: bool) -> None:
         """Log a hit, then raise the counter in the marker.
@@ -147,6 +170,7 @@ class Ledger:
         global_store = Store.of_global_lessons()
         with global_store.locked():
             original = global_store.get(global_id)
+            require_own_id(original)
             if not report.text.strip():
                 raise UserError(f"give the local form of `{global_id}` as TEXT, in this project's own names.")
             added = self._add_local_form(original, report)

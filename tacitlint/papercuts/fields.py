@@ -48,6 +48,18 @@ GREP = re.compile(r"(?:\$ +)?(?:! *)?(?P<program>git +grep|[ef]?grep|rg)(?= +\S)
 
 _EXAMPLE_LABEL = re.compile(r"^(?:Bad|Good):\n(?=```)", re.MULTILINE)  # as `capture` writes it
 _CODE_SPAN_BOLD_OR_BULLET = re.compile(rf"{CODE_SPAN.pattern}|\*\*|^[ \t]*[-*+] ", re.MULTILINE)
+_END_OF_FIRST_PARAGRAPH = re.compile(
+    r"""
+    \n(?=\s*(?:
+        \n                        # a blank line
+      | (?:[-*+]|\d+[.)])[ ]      # a nested item
+      | ```                       # a fence
+      | \*\* | __                 # a label in bold
+      | [^\n:：`]{1,24}[:：]       # a plain label
+    ))
+    """,
+    re.VERBOSE,
+)
 
 
 class Field(NamedTuple):
@@ -115,3 +127,8 @@ def summary(text: str) -> str:
     If `rule_text` finds nothing, all its prose is used. If it has no prose either, its code is.
     """
     return one_line(rule_text(text) or FENCE.sub("", text) or text)
+
+
+def first_paragraph(text: str) -> str:
+    """Return a lesson's text up to its first blank line, nested item, fence or label."""
+    return _END_OF_FIRST_PARAGRAPH.split(text, maxsplit=1)[0]

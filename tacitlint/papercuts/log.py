@@ -11,12 +11,20 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
+from types import UnionType
 from typing import Any, NamedTuple
 
-from tacitlint.core import files, jsonl
+from tacitlint.core import files, jsonl, redact
 from tacitlint.papercuts import ids
 
 _MAX_SLUG_LENGTH = 40
+# A line with another type in one of these is damaged, and does not count.
+_FIELD_TYPES: dict[str, type | UnionType] = {
+    "lesson": str,
+    "event": str,
+    "time": str | None,
+    "hits": int | None,
+}
 
 
 class Event(StrEnum):
@@ -24,6 +32,7 @@ class Event(StrEnum):
     ADOPTED = "adopted"  # records hits that had no log entry, such as hits counted by hand
     RETIRED = "retired"  # the lesson was removed on purpose
     IMPORTED = "imported"  # the lesson was copied from another file
+    REWORDED = "reworded"  # it got a new text, from a source that had been counted before
     PROMOTED = "promoted"  # the lesson became a check, or a global lesson got a local form
     ADVICE = "advice"  # no check could be made of it
 
@@ -38,6 +47,7 @@ class Entry(NamedTuple):
     source: str
     key: str  # the source in normal form, such as "pr 12" for "PR #12"; hits with the same key count once
     why: str
+    former_text: str  # the lesson's text before this entry reworded it
     is_distinct: bool  # the lesson was added on purpose, however much it resembles another
     hits: int | None  # the hits adopted, or the hits that a lesson had when it was left as advice
     digest: str  # of the lesson's text when it was imported or left as advice
@@ -56,22 +66,22 @@ class Entry(NamedTuple):
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Entry":
-        """Read a line. It may have been edited by hand, so no field's type is trusted."""
+        """Read a line. It may have been edited by hand, so only the types in `_FIELD_TYPES` are trusted."""
 
         def text(key: str) -> str:
             return str(record.get(key) or "")
 
-        hits = record.get("hits")
         return cls(
             id=str(record.get("id")),
             time=str(record.get("time")),
             lesson=record["lesson"],
-            event=str(record.get("event")),
+            event=record["event"],
             source=text("source"),
             key=text("key"),
             why=text("why"),
+            former_text=text("former_text"),
             is_distinct=bool(record.get("distinct")),
-            hits=hits if isinstance(hits, int) else None,
+            hits=record.get("hits"),
             digest=text("digest"),
             reason=text("reason"),
             by_model=record.get("by") == "model",
@@ -93,10 +103,9 @@ class Log:
         """The entries of all the log's files by lesson id, oldest first."""
         unique: dict[str, Entry] = {}  # a merge can leave a line twice
         for name in files.listing(self._root, self._folder, ".jsonl"):
-            for record in jsonl.read(os.path.join(self._root, name)):
-                if isinstance(record.get("lesson"), str):
-                    entry = Entry.from_json(record)
-                    unique[entry.id] = entry
+            for record in jsonl.read(os.path.join(self._root, name), types=_FIELD_TYPES):
+                entry = Entry.from_json(record)
+                unique[entry.id] = entry
         by_lesson = defaultdict(list)
         for entry in sorted(unique.values(), key=lambda entry: entry.time):
             by_lesson[entry.lesson].append(entry)
@@ -136,7 +145,7 @@ class Log:
             self.append(lesson_id, Event.ADOPTED, hits=hits_without_entry)
 
     def append(self, lesson_id: str, event: Event, source: str = "", **details: str | int) -> None:
-        """Write an entry. `details` are further keys of its JSON line."""
+        """Write an entry. `details` are further keys of its JSON line. The log is committed, so they are masked."""
         entry_id = uuid.uuid4().hex[:16]
         record = {
             "id": entry_id,
@@ -144,7 +153,7 @@ class Log:
             "lesson": lesson_id,
             "event": event,
             "source": source,
-            **details,
+            **redact.in_strings(details, redact.mask_credentials),
         }
         # An entry with no source gets a file of its own, which no other branch can write to.
         stem = _file_stem(source) if source else f"{lesson_id}-{entry_id[:8]}"

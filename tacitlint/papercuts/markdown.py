@@ -53,7 +53,7 @@ def parse(text: str) -> tuple[list[str], list[Node]]:
     """Return a file's lines and its top-level blocks.
 
     In the lines, the front matter is blanked, and bullets such as "•" are replaced by "- ". Raise UserError
-    if the file has a merge conflict.
+    if the file is not UTF-8, or has a merge conflict.
     """
     lines = _body_lines(text)
     # A first parse only finds the code fences, in which nothing may be replaced.
@@ -68,12 +68,13 @@ def parse(text: str) -> tuple[list[str], list[Node]]:
 
 
 def _body_lines(text: str) -> list[str]:
-    """Return the lines as valid Unicode. Front matter lines are blanked, not dropped, to keep the line numbers."""
+    """Return the lines. Front matter lines are blanked, not dropped, to keep the line numbers."""
     text = text.removeprefix("\ufeff")  # a byte order mark
-    # Bytes that are not UTF-8 were read as surrogates. They become the replacement character.
-    text = text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
     if "\0" in text:
         raise UserError("line 1: the file has NUL bytes. Save it as UTF-8")
+    if surrogate := re.search("[\ud800-\udfff]", text):  # how a byte that is not UTF-8 was decoded
+        line = text.count("\n", 0, surrogate.start()) + 1
+        raise UserError(f"line {line} is not UTF-8. Save the file as UTF-8")
     header, body = front_matter.split(text)
     return ["" for _ in split_lines(header)] + [line.rstrip("\r\n") for line in split_lines(body)]
 

@@ -8,6 +8,7 @@ from tacitlint.memory.index import Document
 from tacitlint.memory.search import Searcher, SearchResults
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import Papercut
+from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store
 
 PAPERCUT = "papercut"  # the kind of these documents in the index
@@ -15,8 +16,8 @@ PAPERCUT = "papercut"  # the kind of these documents in the index
 _CLASSIFY_LIMIT = 5
 
 
-def documents(project: Project) -> dict[str, Document]:
-    """Return the project's and the global lessons as documents for the index, by keys such as "global my-id".
+def sync_lessons(searcher: Searcher, project: Project) -> None:
+    """Give the index a document for each lesson, of the project or global, under a key such as "global my-id".
 
     Candidates are left out: they may hold a stranger's text, which must not reach the agent until accepted.
     """
@@ -26,9 +27,12 @@ def documents(project: Project) -> dict[str, Document]:
     stores["global"] = Store.of_global_lessons()
     by_key = {}
     for scope, store in stores.items():
-        for papercut in store.accepted():
-            by_key[f"{scope} {papercut.id}"] = _as_document(papercut, scope)
-    return by_key
+        papercuts, problems = store.read()
+        searcher.problems += problems
+        for papercut in papercuts:
+            if papercut.state is not State.CANDIDATE:
+                by_key[f"{scope} {papercut.id}"] = _as_document(papercut, scope)
+    searcher.sync(PAPERCUT, by_key)
 
 
 def _as_document(papercut: Papercut, scope: str) -> Document:
@@ -46,7 +50,7 @@ def lessons(project: Project, text: str, limit: int = 3) -> SearchResults:
     """Return the lessons, of the project or global, that are nearest to a text."""
 
     def find(searcher: Searcher) -> SearchResults:
-        searcher.sync(PAPERCUT, documents(project))
+        sync_lessons(searcher, project)
         return searcher.search(text, [PAPERCUT], limit)
 
     return search.with_searcher(project, find)
@@ -57,9 +61,14 @@ def classify(project: Project, text: str) -> dict[str, Any]:
 
     The probabilities add up to 1 even if no lesson is close, so each result also has its cosine.
     """
-    nearest = lessons(project, text, limit=_CLASSIFY_LIMIT)
-    report = nearest.as_json()
-    report["empty"] = not documents(project)  # there is no lesson at all to compare with
-    for result, probability in zip(report["results"], ranking.softmax(nearest.matches), strict=True):
-        result["probability"] = probability
-    return report
+
+    def find(searcher: Searcher) -> dict[str, Any]:
+        sync_lessons(searcher, project)
+        nearest = searcher.search(text, [PAPERCUT], _CLASSIFY_LIMIT)
+        report = nearest.as_json()
+        report["empty"] = not searcher.index.ids(PAPERCUT)  # there is no lesson at all to compare with
+        for result, probability in zip(report["results"], ranking.softmax(nearest.matches), strict=True):
+            result["probability"] = probability
+        return report
+
+    return search.with_searcher(project, find)

@@ -4,13 +4,14 @@ These three are written in the lesson's marker, such as `[hits: 3, last: 2026-09
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from tacitlint.core import front_matter, negation
 from tacitlint.core.errors import UserError
-from tacitlint.papercuts import ids, marker
-from tacitlint.papercuts.lesson import WrittenLesson
+from tacitlint.papercuts import fields, ids, marker
+from tacitlint.papercuts.lesson import Shape, WrittenLesson
 from tacitlint.papercuts.log import Log
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.reader import find_lessons
@@ -31,10 +32,24 @@ class Papercut(NamedTuple):
     written: WrittenLesson  # how it stands in its file
     # Further copies in the same file, as git's union merge leaves them.
     duplicates: tuple[WrittenLesson, ...] = ()
+    inherited_text: str = ""  # the lines that only a duplicate with an outdated wording has
 
     @property
     def text(self) -> str:
-        return self.written.text
+        return self.written.text + self.inherited_text
+
+    @property
+    def wording(self) -> str:
+        """The first paragraph of its text, which is what rewording replaces."""
+        return fields.first_paragraph(self.text)
+
+    @property
+    def has_stand_in_id(self) -> bool:
+        """True if an earlier lesson has the id in its marker, so that `id` was made up when it was read.
+
+        Nothing may be recorded under that id: the hits in the marker belong to the id that is written there.
+        """
+        return self.merged_marker.id not in ("", self.id)
 
     @property
     def text_in_context(self) -> str:
@@ -122,21 +137,27 @@ class LessonFile(NamedTuple):
 
 def read_files(lesson_files: Iterable[LessonFile], log: Log | None = None) -> list[Papercut]:
     """Return the papercuts of the files, each with a unique id. Files outside a store have no `log`."""
-    parsed = [papercut for file in lesson_files for papercut in _parse(file)]
+    return finish([papercut for file in lesson_files for papercut in parse_file(file)], log)
+
+
+def finish(parsed: list[Papercut], log: Log | None) -> list[Papercut]:
+    """Return the papercuts that `parse_file` gave for all the files, each with a unique id and its real state."""
+    if log is not None:
+        parsed = _join_reworded(parsed, log)
     papercuts = []
     for papercut in _with_unique_ids(parsed):
-        # `_parse` gave it the state of its folder, which its marker and the log may overrule.
+        # `parse_file` gave it the state of its folder, which its marker and the log may overrule.
         full_marker = papercut.merged_marker._replace(id=papercut.id)
         state = determine_state(papercut.text, full_marker, folder_state=papercut.state, log=log)
         papercuts.append(papercut._replace(state=state))
     return papercuts
 
 
-def _parse(file: LessonFile) -> list[Papercut]:
+def parse_file(file: LessonFile) -> list[Papercut]:
     """Return a file's papercuts, still unfinished: `id` is "" unless a marker has one, and `state` is the folder's."""
     try:
-        paths = front_matter_paths(file.text)
         lessons = find_lessons(file.text)
+        paths = front_matter_paths(file.text)
     except UserError as error:
         raise UserError(f"{file.name}: {error}.") from error
     papercuts = []
@@ -154,6 +175,38 @@ def _parse(file: LessonFile) -> list[Papercut]:
         )
         papercuts.append(papercut)
     return papercuts
+
+
+def _join_reworded(papercuts: list[Papercut], log: Log) -> list[Papercut]:
+    """Return the papercuts, with each outdated wording of a lesson made a duplicate of its current wording.
+
+    If one branch rewords a lesson and another counts a hit on it, the merge keeps both wordings, under one id.
+    """
+    namesakes = defaultdict(list)
+    for index, papercut in enumerate(papercuts):
+        if papercut.id:
+            namesakes[papercut.file, papercut.id].append(index)
+    by_index = dict(enumerate(papercuts))
+    for (_file, lesson_id), indexes in namesakes.items():
+        if len(indexes) == 1 or any(papercuts[index].written.shape is not Shape.ITEM for index in indexes):
+            continue  # only list items are ever reworded
+        former_wordings = {fields.first_paragraph(entry.former_text) for entry in log.history(lesson_id)}
+        current = [index for index in indexes if papercuts[index].wording not in former_wordings]
+        if len(current) == 1:  # otherwise a person has to choose, as when both branches reworded it
+            outdated = [by_index.pop(index) for index in indexes if index != current[0]]
+            by_index[current[0]] = _with_outdated(papercuts[current[0]], outdated)
+    return list(by_index.values())
+
+
+def _with_outdated(papercut: Papercut, outdated: list[Papercut]) -> Papercut:
+    """Return the papercut with the outdated ones as its duplicates, and with the reason and examples they have."""
+    for other in outdated:
+        # The merge repeats only the lines that differ, so the rest of the lesson may stand under either wording.
+        rest = other.text.removeprefix(other.wording)
+        if rest not in papercut.text:
+            papercut = papercut._replace(inherited_text=papercut.inherited_text + rest)
+        papercut = papercut._replace(duplicates=papercut.duplicates + other.copies)
+    return papercut
 
 
 def _with_unique_ids(papercuts: list[Papercut]) -> list[Papercut]:

@@ -1,24 +1,10 @@
 """What a user or an agent reports about one mistake, and the text of the lesson that this makes."""
 
-import re
 from typing import NamedTuple
 
 from tacitlint.core import redact
 from tacitlint.lint.syntax import languages
 from tacitlint.papercuts import fields, similarity
-
-_END_OF_FIRST_PARAGRAPH = re.compile(
-    r"""
-    \n(?=\s*(?:
-        \n                        # a blank line
-      | (?:[-*+]|\d+[.)])[ ]      # a nested item
-      | ```                       # a fence
-      | \*\* | __                 # a label in bold
-      | [^\n:：`]{1,24}[:：]       # a plain label
-    ))
-    """,
-    re.VERBOSE,
-)
 
 
 class Report(NamedTuple):
@@ -32,10 +18,11 @@ class Report(NamedTuple):
     language: str = ""  # of the examples
 
     def with_credentials_masked(self) -> "Report":
-        """Return the report with access tokens and private keys masked, since lessons are committed."""
+        """Return the report with its secrets masked, since lessons are committed."""
         return self._replace(
             text=redact.mask_credentials(self.text),
             why=redact.mask_credentials(self.why),
+            kind=redact.mask_credentials(self.kind),
             bad=redact.mask_credentials(self.bad),
             good=redact.mask_credentials(self.good),
         )
@@ -57,7 +44,7 @@ class Report(NamedTuple):
 
     def sharpens(self, lesson_text: str) -> bool:
         """True if the report's text says all that the lesson's first paragraph says, and more."""
-        return similarity.sharpens(self.text, _first_paragraph(lesson_text))
+        return similarity.sharpens(self.text, fields.first_paragraph(lesson_text))
 
     def merge_into(self, lesson_text: str, reword: bool) -> str | None:
         """Return `lesson_text` with the report's reason and examples added, where the lesson has none.
@@ -76,7 +63,7 @@ class Report(NamedTuple):
         if not reword and not added_text:
             return None
         if reword:
-            after_first_paragraph = lesson_text.removeprefix(_first_paragraph(lesson_text))
+            after_first_paragraph = lesson_text.removeprefix(fields.first_paragraph(lesson_text))
             lesson_text = self.text.strip() + after_first_paragraph
         return "\n".join(part for part in (lesson_text, added_text) if part)
 
@@ -94,7 +81,3 @@ class Report(NamedTuple):
             if language := languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(glob)):
                 return language
         return ""
-
-
-def _first_paragraph(text: str) -> str:
-    return _END_OF_FIRST_PARAGRAPH.split(text, maxsplit=1)[0]

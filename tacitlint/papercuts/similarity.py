@@ -1,44 +1,86 @@
 """Compare the wording of two lessons. Only the plainest cases are decided here; the rest is for a person."""
 
+import math
 import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from tacitlint.core import negation, words
 from tacitlint.papercuts import fields
 
 _NEAR_VERBATIM_RATIO = 0.9
+# At that ratio, each of two texts has at least this share of its words in common with the other: 0.9 / 1.1.
+_MIN_SHARED_WORDS = 0.81
+
+
+class _Wording:
+    """What a lesson asks for, without its reason or examples, in the form in which it is compared."""
+
+    def __init__(self, lesson: str) -> None:
+        self.summary = fields.summary(lesson)
+        self.words = [word for word in words.tokens(self.summary) if word not in words.STOP_WORDS]
+        # Each word with the number of its occurrence, so that a word that stands twice counts twice.
+        self.numbered_words = {
+            (word, number) for word, count in Counter(self.words).items() for number in range(count)
+        }
+        # Texts that differ in any of these mean different things, even if all their other words are the same.
+        self.facts = (
+            tuple(fields.code_spans(self.summary)),
+            tuple(re.findall(r"\d+", self.summary)),
+            negation.is_negative(self.summary),
+        )
+
+    def repeats(self, other: "_Wording") -> bool:
+        if not self.words or not other.words:
+            return self.summary == other.summary
+        if self.words == other.words:
+            return True
+        if self.facts != other.facts:
+            return False
+        # The ratio is slow to compute, and cannot exceed this one, which ignores the order of the words.
+        shared = len(self.numbered_words & other.numbered_words)
+        if 2 * shared / (len(self.words) + len(other.words)) < _NEAR_VERBATIM_RATIO:
+            return False
+        return SequenceMatcher(a=self.words, b=other.words).ratio() >= _NEAR_VERBATIM_RATIO
 
 
 def is_repeat(first_lesson: str, second_lesson: str) -> bool:
     """True if two lessons ask for the same thing in nearly the same words."""
-    # A summary is what the lesson asks for, without its reason or examples.
-    first = fields.summary(first_lesson)
-    second = fields.summary(second_lesson)
-    first_words = _content_words(first)
-    second_words = _content_words(second)
-    if not first_words or not second_words:
-        return first == second
-    if first_words == second_words:
-        return True
-    if not _have_same_facts(first, second):
-        return False
-    return SequenceMatcher(a=first_words, b=second_words).ratio() >= _NEAR_VERBATIM_RATIO
+    return _Wording(first_lesson).repeats(_Wording(second_lesson))
 
 
-def _content_words(text: str) -> list[str]:
-    return [word for word in words.tokens(text) if word not in words.STOP_WORDS]
+class RepeatFinder:
+    """Finds the repeats among many lessons without comparing every pair, by prefix filtering.
 
-
-def _have_same_facts(first: str, second: str) -> bool:
-    """True if two texts have the same code spans and numbers, and both or neither are negated.
-
-    Texts that differ in any of these mean different things, even if all their other words are the same.
+    Two lessons that share most of their words also share one of the few rarest words of each. So a lesson is
+    indexed under those few, and compared only with the lessons that it meets there.
     """
-    return (
-        fields.code_spans(first) == fields.code_spans(second)
-        and re.findall(r"\d+", first) == re.findall(r"\d+", second)
-        and negation.is_negative(first) == negation.is_negative(second)
-    )
+
+    def __init__(self, lessons: Sequence[str]) -> None:
+        self._wordings = [_Wording(lesson) for lesson in lessons]
+        self._frequency = Counter(word for wording in self._wordings for word in wording.numbered_words)
+        self._indexes_by_key: dict[object, list[int]] = defaultdict(list)
+        for index, wording in enumerate(self._wordings):
+            for key in self._keys(wording):
+                self._indexes_by_key[key].append(index)
+
+    def earlier_repeats(self, index: int) -> Iterator[int]:
+        """Yield the index of each earlier lesson that the lesson at `index` repeats, perhaps more than once."""
+        wording = self._wordings[index]
+        for key in self._keys(wording):
+            for other in self._indexes_by_key[key]:
+                if other >= index:
+                    break
+                if self._wordings[other].repeats(wording):
+                    yield other
+
+    def _keys(self, wording: _Wording) -> list[object]:
+        """Return the keys of a lesson, of which it shares at least one with each of its repeats."""
+        rarest_first = sorted(wording.numbered_words, key=lambda word: (self._frequency[word], word))
+        most_unshared = len(rarest_first) - math.ceil(_MIN_SHARED_WORDS * len(rarest_first))
+        exact_key = tuple(wording.words) or wording.summary
+        return [exact_key, *((word, wording.facts) for word in rarest_first[: most_unshared + 1])]
 
 
 def sharpens(new: str, old: str) -> bool:

@@ -3,22 +3,47 @@
 A lesson's marker is the `[hits: 3, last: 2026-09, id: kafka-lists, promoted]` at the end of one of its lines.
 """
 
+import glob
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple
 
-from tacitlint.core import files, front_matter, home, locks, settings
+from tacitlint.core import files, front_matter, home, locks, redact, settings
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
 from tacitlint.papercuts import ids, markdown
-from tacitlint.papercuts.lesson import Shape, WrittenLesson
+from tacitlint.papercuts.file_edit import FileEdit
+from tacitlint.papercuts.lesson import Shape
 from tacitlint.papercuts.log import Event, Log
 from tacitlint.papercuts.marker import Marker
-from tacitlint.papercuts.marker import place as place_marker
-from tacitlint.papercuts.papercut import LessonFile, Papercut, read_files
+from tacitlint.papercuts.papercut import LessonFile, Papercut, finish, parse_file, read_files
 from tacitlint.papercuts.state import State
 
 _MAX_ID_STEM = 50  # leaves room for a suffix within the 64 characters of an id
+_SUFFIX = ".md"
+_TEXT_SUFFIXES = (".md", ".markdown", ".mdc", ".mdx", ".txt")  # what someone may have written lessons in
+
+
+class Contents(NamedTuple):
+    papercuts: list[Papercut]
+    problems: list[str]  # one for each file that was refused
+
+
+class Occupancy:
+    """What a store's lessons have taken: their ids, and places under the cap."""
+
+    def __init__(self, papercuts: list[Papercut]) -> None:
+        self.ids: set[str] = set()
+        self.active_count = 0
+        for papercut in papercuts:
+            self.add(papercut)
+
+    def add(self, papercut: Papercut) -> None:
+        self.ids.add(papercut.id)
+        if papercut.state.is_active:
+            self.active_count += 1
 
 
 class Store:
@@ -29,6 +54,7 @@ class Store:
         self.folder = folder
         self.cap = cap  # how many active lessons, the ones shown to the agent, it may hold
         self.log = Log(root, folder)
+        self._open_edits: dict[str, FileEdit] | None = None  # by file, while `batched_edits` is in effect
 
     @classmethod
     def of(cls, project: Project) -> "Store":
@@ -36,7 +62,7 @@ class Store:
 
     @classmethod
     def of_global_lessons(cls) -> "Store":
-        """Return the store of global lessons, which lives in the user's home folder."""
+        """Return the store of global lessons, which lives in tacitlint's data folder."""
         return cls(root=home.path(), folder="papercuts", cap=settings.load_personal().cap)
 
     def locked(self) -> AbstractContextManager[None]:
@@ -44,20 +70,55 @@ class Store:
         self.log = Log(self.root, self.folder)  # another process may have added to it since it was read
         return locks.named(f"papercuts {self.root}")
 
+    def read(self) -> Contents:
+        """Return the papercuts of the files that can be read, whatever their state, and why the others cannot."""
+        parsed = []
+        problems = []
+        for folder, state in self._folder_states().items():
+            for name, data in files.read_folder(self.root, folder, _SUFFIX).items():
+                if name.endswith("/README.md"):
+                    continue
+                try:
+                    parsed += parse_file(LessonFile(name, _decode(data), state))
+                except UserError as error:
+                    problems.append(str(error))
+        return Contents(finish(parsed, self.log), problems)
+
     def load(self) -> list[Papercut]:
-        """Read all the papercuts, whatever their state."""
-        folder_states = {
+        """Return all the papercuts. Raise UserError if a file is refused, since its ids and hits are unknown."""
+        papercuts, problems = self.read()
+        if problems:
+            raise UserError("\n".join(problems))
+        return papercuts
+
+    def _folder_states(self) -> dict[str, State]:
+        """Return the folders that are read, each with the state that it gives its lessons."""
+        return {
             self.folder: State.OPEN,
             CLAUDE_PAPERCUTS: State.OPEN,  # where lessons may have been kept by hand, before tacitlint
             f"{self.folder}/backlog": State.BACKLOG,
             f"{self.folder}/candidates": State.CANDIDATE,
         }
-        lesson_files = []
-        for folder, state in folder_states.items():
-            for name, data in files.read_folder(self.root, folder, ".md").items():
-                if not name.endswith("/README.md"):
-                    lesson_files.append(LessonFile(name, _decode(data), state))
-        return read_files(lesson_files, self.log)
+
+    def unread_files(self) -> list[str]:
+        """Return the files that may hold lessons but are not read, because of their folder or their suffix."""
+        read_folders = self._folder_states()
+        unread = set()
+        for top in (self.folder, CLAUDE_PAPERCUTS):
+            for name in glob.glob(f"{glob.escape(top)}/**", root_dir=self.root, recursive=True):
+                folder, _, file_name = name.replace(os.sep, "/").rpartition("/")
+                stem, suffix = os.path.splitext(file_name)
+                is_read = folder in read_folders and suffix == _SUFFIX
+                if not is_read and suffix.lower() in _TEXT_SUFFIXES and stem.upper() != "README":
+                    unread.add(f"{folder}/{file_name}")
+        return sorted(unread)
+
+    def unread_notices(self) -> list[str]:
+        """Return a sentence for each of the `unread_files`."""
+        return [
+            f"{name} is not read. Lessons go in `.md` files directly in {self.folder}/."
+            for name in self.unread_files()
+        ]
 
     def accepted(self) -> list[Papercut]:
         """Return all but the candidates, whose text nobody has reviewed yet."""
@@ -71,16 +132,21 @@ class Store:
         return find_by_id(self.load(), lesson_id)
 
     def has(self, lesson_id: str) -> bool:
-        return any(papercut.id == lesson_id for papercut in self.load())
+        return any(papercut.id == lesson_id for papercut in self.read().papercuts)
 
     def add(self, text: str, paths: list[str], marker: Marker, existing_lessons: list[Papercut]) -> Papercut:
         """Write a lesson to a new file, and return it. `paths` are the globs that it applies to.
 
         If the active ones among `existing_lessons` already fill the cap, the new lesson goes to the backlog.
         """
-        taken_ids = {papercut.id for papercut in existing_lessons}
-        is_full = sum(papercut.state.is_active for papercut in existing_lessons) >= self.cap
-        return self._create(text, paths, marker, taken_ids, in_backlog=is_full)
+        return self.add_next(text, paths, marker, Occupancy(existing_lessons))
+
+    def add_next(self, text: str, paths: list[str], marker: Marker, occupancy: Occupancy) -> Papercut:
+        """Like `add`, for one of many lessons: `occupancy` is kept up to date for the next. Secrets are masked."""
+        is_full = occupancy.active_count >= self.cap
+        added = self._create(redact.mask_credentials(text), paths, marker, occupancy.ids, in_backlog=is_full)
+        occupancy.add(added)
+        return added
 
     def _create(
         self, text: str, paths: list[str], marker: Marker, taken_ids: set[str], in_backlog: bool
@@ -125,18 +191,15 @@ class Store:
         The id is always written into the marker, because an id that is derived from the text would change
         when the lesson is reworded.
         """
-        path = files.safe_path(self.root, papercut.file)
-        lines = files.split_lines(files.read_text(path))
-        for copy in papercut.copies:  # usually one, but a git merge can leave a lesson in its file twice
-            marker = copy.marker._replace(
-                id=papercut.id,
-                hits=papercut.hits if hits is None else hits,
-                last_hit_month=copy.marker.last_hit_month if last_hit_month is None else last_hit_month,
-                state=copy.marker.state if state is None else state,
-            )
-            in_table = copy.shape is Shape.ROW
-            lines[copy.marker_line] = place_marker(lines[copy.marker_line], marker, in_table=in_table)
-        files.write_text(path, "".join(lines))
+        with self._editing(papercut.file) as edit:
+            for copy in papercut.copies:  # usually one, but a git merge can leave a lesson in its file twice
+                marker = copy.marker._replace(
+                    id=papercut.id,
+                    hits=papercut.hits if hits is None else hits,
+                    last_hit_month=copy.marker.last_hit_month if last_hit_month is None else last_hit_month,
+                    state=copy.marker.state if state is None else state,
+                )
+                edit.set_marker(copy, marker)
 
     def mark_promoted(self, papercut: Papercut) -> None:
         """Record in the log and in the marker that a lesson has become a check."""
@@ -169,29 +232,23 @@ class Store:
 
     def reword(self, papercut: Papercut, text: str) -> None:
         """Replace a lesson's text, keeping its bullet and its marker. Extra copies of it are deleted."""
-        lesson = papercut.written
-        if lesson.shape is not Shape.ITEM:
-            raise UserError(
-                f"`{papercut.id}` is not a list item, so its wording is left to you: edit {papercut.place}."
-            )
-        lines = files.split_lines(files.read_text(files.safe_path(self.root, papercut.file)))
-        first_line = lines[lesson.start].removeprefix("\ufeff")  # a byte order mark
-        bullet_match = markdown.BULLET.match(first_line)
-        bullet = bullet_match[0] if bullet_match else "- "
-        marker = lesson.marker._replace(id=papercut.id, hits=papercut.hits)
-        replacements = dict.fromkeys(papercut.duplicates, "")
-        replacements[lesson] = markdown.as_item(text, marker, bullet)
-        self._replace_lessons(papercut.file, replacements)
+        require_list_item(papercut)
+        with self._editing(papercut.file) as edit:
+            edit.rewrite(papercut.written, text, _combined_marker(papercut))
+            edit.delete(papercut.duplicates)
 
     def remove_duplicates(self, papercut: Papercut) -> None:
         """Delete the extra copies that a merge left of a lesson. The remaining copy gets their combined marker."""
-        merged = papercut.merged_marker  # the most hits, the latest month and any state among the copies
-        self.update_marker(papercut, last_hit_month=merged.last_hit_month, state=merged.state)
-        self._replace_lessons(papercut.file, dict.fromkeys(papercut.duplicates, ""))
+        if papercut.inherited_text:
+            self.reword(papercut, papercut.text)
+            return
+        with self._editing(papercut.file) as edit:
+            edit.set_marker(papercut.written, _combined_marker(papercut))
+            edit.delete(papercut.duplicates)
 
     def move_to_backlog(self, papercut: Papercut) -> None:
         """Move a lesson to the backlog. It is written there first, so that a crash in between cannot lose it."""
-        marker = papercut.written.marker._replace(id=papercut.id)
+        marker = _combined_marker(papercut)
         # The lesson leaves behind the line above it, such as "Never:", so its text has to include that.
         text = papercut.text_in_context
         # No id counts as taken, so that the lesson can keep its own.
@@ -200,23 +257,58 @@ class Store:
 
     def remove(self, papercut: Papercut) -> None:
         """Delete a lesson, and any copies of it, from its file."""
-        self._replace_lessons(papercut.file, dict.fromkeys(papercut.copies, ""))
+        with self._editing(papercut.file) as edit:
+            edit.delete(papercut.copies)
 
-    def _replace_lessons(self, file: str, replacements: dict[WrittenLesson, str]) -> None:
-        """Replace the lines of each lesson with a text. A file that is left empty is deleted."""
-        path = files.safe_path(self.root, file)
-        bom, original = files.split_bom(files.read_text(path))
-        newline = "\r\n" if "\r\n" in original else "\n"
-        lines = files.split_lines(original)
-        # From the bottom up, so that the line numbers of the lessons above stay valid.
-        for lesson in sorted(replacements, key=lambda lesson: lesson.start, reverse=True):
-            lines[lesson.start : lesson.end] = [replacements[lesson].replace("\n", newline)]
-        text = "".join(lines)
-        _header, body = front_matter.split(text)
-        if body.strip():
-            files.write_text(path, bom + text)
+    @contextmanager
+    def batched_edits(self) -> Iterator[None]:
+        """Write each edited file once, at the end of the `with` block.
+
+        So the lessons of one `load` keep their line numbers, and each of them can be edited once.
+        """
+        self._open_edits = {}
+        try:
+            yield
+        finally:  # even after an error, since the log and the backlog already reflect the edits so far
+            edits, self._open_edits = self._open_edits, None
+            for edit in edits.values():
+                edit.save()
+
+    @contextmanager
+    def _editing(self, file: str) -> Iterator[FileEdit]:
+        """Give an edit of a file. It is saved at the end of the `with` block, or of the batch if there is one."""
+        if self._open_edits is None:
+            edit = FileEdit(self.root, file)
+            yield edit
+            edit.save()
         else:
-            files.remove(path)
+            if file not in self._open_edits:
+                self._open_edits[file] = FileEdit(self.root, file)
+            yield self._open_edits[file]
+
+
+def _combined_marker(papercut: Papercut) -> Marker:
+    """Return the lesson's marker with its id, and the most hits, latest month and any state among its copies."""
+    return papercut.merged_marker._replace(
+        id=papercut.id, unknown_parts=papercut.written.marker.unknown_parts
+    )
+
+
+def require_list_item(papercut: Papercut) -> None:
+    """Raise UserError unless the lesson is a list item, the only shape that tacitlint can reword."""
+    if papercut.written.shape is not Shape.ITEM:
+        raise UserError(
+            f"`{papercut.id}` is not a list item, so its wording is left to you: edit {papercut.place}."
+        )
+
+
+def require_own_id(papercut: Papercut) -> None:
+    """Raise UserError if another lesson has this lesson's id, so that nothing can be recorded for it."""
+    if papercut.has_stand_in_id:
+        raise UserError(
+            f"{papercut.place} has the id `{papercut.merged_marker.id}`, like an earlier lesson. "
+            "Keep one wording, or give one another id."
+        )
 
 
 def is_only_global(project: Project, lesson_id: str) -> bool:
@@ -242,4 +334,5 @@ def read_outside(project: Project, path: str) -> list[Papercut]:
 
 
 def _decode(data: bytes) -> str:
+    """Return a file's text. Bytes that are not UTF-8 become surrogates, which the parser refuses."""
     return data.decode("utf-8", "surrogateescape")

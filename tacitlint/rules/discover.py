@@ -9,6 +9,7 @@ from tacitlint.core import files, globs, redact, rules_files
 from tacitlint.core.diff import working_files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.core.text import replace_surrogates
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import front_matter_paths
 
@@ -152,6 +153,11 @@ class _Reader:
             raise UserError("it is not a file, or is a broken link")
         if text in (files.BINARY, files.OVERSIZE):  # `read_source` returns these in place of the text
             raise UserError("it has NUL bytes or is too large. Save it as UTF-8")
+        exact_text = files.read_text(
+            self._project.path(path)
+        )  # with a surrogate for each byte that is not UTF-8
+        if exact_text != replace_surrogates(exact_text):
+            raise UserError("it is not UTF-8. Save it as UTF-8")
         paths = tuple(front_matter_paths(text))
         if any(".." in glob.split("/") for glob in paths):
             raise UserError("`paths` in its front matter may not hold `..`")

@@ -96,8 +96,7 @@ def test_within_refuses_a_path_outside_the_files(tmp_path, name):
         files.safe_path(str(tmp_path), name)
 
 
-def test_a_listing_has_subfolders_last_and_nothing_hidden(tmp_path):
-    for name in ["a/x.toml", "z.toml", "b.md", ".hidden.toml", ".old/y.toml"]:
+def test_a_listing_is_sorted_and_has_nothing_hidden(tmp_path):
+    for name in ["z.toml", "a.toml", "b.md", ".hidden.toml", "sub/y.toml"]:
         files.write_text(str(tmp_path / "checks" / name), "")
-    listing = files.listing(str(tmp_path), "checks", ".toml", recursive=True)
-    assert list(listing) == ["checks/z.toml", "checks/a/x.toml"]
+    assert list(files.listing(str(tmp_path), "checks", ".toml")) == ["checks/a.toml", "checks/z.toml"]

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tacitlint.papercuts import similarity
 
@@ -18,3 +20,19 @@ LONG = "Always run `lint` on 2 cores, then read every warning line, fix each cau
 )
 def test_a_repeat_is_nearly_verbatim_and_has_the_same_facts(other, is_repeat):
     assert similarity.is_repeat(LONG, other) is is_repeat
+
+
+WORDS = st.sampled_from(["red", "green", "blue", "pink", "grey", "teal", "never", "`x`", "7"])
+
+
+@given(
+    base=st.lists(WORDS, max_size=24),
+    edits=st.lists(st.tuples(st.integers(0, 24), st.lists(WORDS, max_size=3))),
+)
+def test_the_finder_finds_what_comparing_every_pair_finds(base, edits):
+    lessons = [" ".join(base)]
+    lessons += [" ".join([*base[:place], *words, *base[place + 1 :]]) for place, words in edits]
+    finder = similarity.RepeatFinder(lessons)
+    for index, lesson in enumerate(lessons):
+        expected = {other for other in range(index) if similarity.is_repeat(lessons[other], lesson)}
+        assert set(finder.earlier_repeats(index)) == expected

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tacitlint.core import files
 from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store
@@ -19,7 +20,7 @@ def store_with(root, content, name="a.md"):
     newline=st.sampled_from(["\n", "\r\n"]),
     bom=st.sampled_from([b"", b"\xef\xbb\xbf"]),
     bullet=st.sampled_from(["-", "*", "1.", "•"]),
-    non_ascii=st.lists(st.integers(128, 255), max_size=6).map(bytes),
+    non_ascii=st.text(st.characters(min_codepoint=128, codec="utf-8"), max_size=6).map(str.encode),
     index=st.integers(0, 1),
 )
 def test_marking_keeps_every_other_byte(tmp_path_factory, newline, bom, bullet, non_ascii, index):
@@ -90,3 +91,13 @@ class TestAdvice:
         store, _ = store_with(tmp_path, b"- Ask early. [hits: 2, id: a]\n")
         store.mark_advice(store.get("a"), "It needs judgement.", by_model)
         assert store.is_read_by_model(store.get("a")) is by_model
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["papercuts/team/a.md", "papercuts/A.MD", "papercuts/backlog/a.markdown", ".claude/papercuts/b/a.md"],
+)
+def test_a_file_that_is_not_read_is_named(tmp_path, name):
+    for file in [name, "papercuts/b.md", "papercuts/backlog/c.md", "papercuts/team/Readme.md"]:
+        files.write_text(str(tmp_path / file), "- Ask early.\n")
+    assert Store(str(tmp_path), "papercuts").unread_files() == [name]

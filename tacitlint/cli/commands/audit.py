@@ -5,9 +5,9 @@ import sys
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import output, refusals
 from tacitlint.core.project import LOCK_FILE, Project
-from tacitlint.lint import check_paths
+from tacitlint.lint import check_paths, unloaded_checks
 from tacitlint.papercuts.audit import Audit, Flaw
 from tacitlint.papercuts.store import Store
 from tacitlint.promote.sync.drift import find_drift
@@ -21,6 +21,7 @@ from tacitlint.render.terminal import count
 def audit(fix: bool, local: bool, output_format: str) -> None:
     """Verify that the counters, the log, the lock and the checks agree."""
     project = Project.require()
+    unloaded_checks.require_in_reach(project)  # or `--fix` would take the checks for deleted
     promote_at = project.settings.promote_at  # the hits at which a lesson is due for promotion
     project_audit = Audit(
         Store.of(project),
@@ -36,11 +37,20 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
             for flaw in store_audit.fix():
                 output.remark(f"fixed: {flaw.lesson} {flaw.text}.")
 
-    flaws = [flaw for store_audit in audits for flaw in store_audit.flaws()] + _lock_flaws(project)
+    flaws: list[Flaw] = []
+    problems = []
+    lesson_count = 0
+    for store_audit in audits:
+        contents = store_audit.store.read()
+        flaws += store_audit.flaws(contents.papercuts, is_complete=not contents.problems)
+        problems += contents.problems
+        lesson_count += len(contents.papercuts)
+    flaws += _lock_flaws(project)
     if output_format == "json":
         output.print_json({"flaws": [_as_json(flaw) for flaw in flaws]})
     else:
-        _print_flaws(flaws, lesson_count=sum(len(store_audit.store.load()) for store_audit in audits))
+        _print_flaws(flaws, lesson_count)
+    refusals.exit_if_any(problems)
     sys.exit(1 if any(flaw.is_error for flaw in flaws) else 0)
 
 

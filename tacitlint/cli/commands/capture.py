@@ -71,7 +71,9 @@ def capture(
 
 def _show_nearest(project: Project, text: str) -> list[str]:
     """Print the known lessons that are nearest to `text`, and return their ids."""
-    documents = [match.document for match in nearest.lessons(project, text).matches]
+    results = nearest.lessons(project, text)
+    output.print_notices(results.problems)
+    documents = [match.document for match in results.matches]
     for document in documents:
         hits = count(document.details["hits"], "hit")
         description = shorten(document.details["description"], _DESCRIPTION_WIDTH)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import output, refusals
 from tacitlint.cli.notes import describe_embedder
 from tacitlint.core.project import Project
 from tacitlint.papercuts import nearest
@@ -27,6 +27,7 @@ def classify(text: str, output_format: str) -> None:
         lines = ["No lesson shares a word with it."]
     lines.append(describe_embedder(report["embedder"], report["notice"]))
     output.result(output_format, report, lines)
+    refusals.exit_if_any(report["problems"])
 
 
 def _format_result(result: dict[str, Any]) -> str:

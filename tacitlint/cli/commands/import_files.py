@@ -4,9 +4,9 @@ from collections import Counter
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import output, refusals
 from tacitlint.core.project import Project
-from tacitlint.promote.importers.run import KNOWN, import_paths
+from tacitlint.promote.importers.run import KNOWN, REFUSED, Imported, import_paths
 
 
 @click.command("import")
@@ -17,9 +17,14 @@ def import_files(paths: tuple[str, ...], output_format: str) -> None:
     results = import_paths(Project.find(), paths)
     if output_format == "json":
         output.print_json({"imported": [result._asdict() for result in results]})
-        return
+    else:
+        _print_results(results)
+    refusals.exit_if_any([result.note for result in results if result.outcome == REFUSED])
+
+
+def _print_results(results: list[Imported]) -> None:
     for result in results:
-        if result.outcome != KNOWN:  # what the project already has is only counted
+        if result.outcome not in (KNOWN, REFUSED):  # those are only counted here
             output.say(f"{result.outcome:<8}  {result.name}: {result.note}")
     totals = Counter(result.outcome for result in results)
     summary = ", ".join(f"{number} {outcome}" for outcome, number in totals.items())

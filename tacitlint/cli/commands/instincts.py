@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import output, refusals
 from tacitlint.core import files
 from tacitlint.core.project import Project
 from tacitlint.learn.instincts import evolve, exchange, store
@@ -23,11 +23,12 @@ def instincts() -> None:
 @output.format_option()
 def list_instincts(output_format: str) -> None:
     """List them, the most confident first."""
-    by_path = store.load(Project.find())
+    by_path, problems = store.read(Project.find())
     rows = [_as_json(path, instinct) for path, instinct in by_path.items()]
     lines = [_as_line(path, instinct) for path, instinct in by_path.items()]
     lines.append(f"{count(len(by_path), 'instinct')}.")
     output.result(output_format, {"instincts": rows}, lines)
+    refusals.exit_if_any(problems)
 
 
 def _as_json(path: str, instinct: Instinct) -> dict[str, Any]:

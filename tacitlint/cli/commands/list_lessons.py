@@ -2,7 +2,7 @@
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import output, refusals
 from tacitlint.core.project import Project
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import Papercut
@@ -18,17 +18,22 @@ _SUMMARY_WIDTH = 70
 @output.format_option()
 def list_lessons(source: str | None, is_global: bool, output_format: str) -> None:
     """List the lessons, most hit first."""
-    if source:
-        papercuts = read_outside(Project.find(), source)  # a file that belongs to no store of lessons
-    elif is_global:
-        papercuts = Store.of_global_lessons().load()
-    else:
-        papercuts = Store.of(Project.require()).load()
-    papercuts.sort(key=lambda papercut: papercut.hits, reverse=True)
+    if source:  # a file that belongs to no store of lessons
+        _print(read_outside(Project.find(), source), output_format)
+        return
+    store = Store.of_global_lessons() if is_global else Store.of(Project.require())
+    papercuts, problems = store.read()
+    _print(papercuts, output_format)
+    output.print_notices(store.unread_notices())
+    refusals.exit_if_any(problems)
+
+
+def _print(papercuts: list[Papercut], output_format: str) -> None:
+    most_hit_first = sorted(papercuts, key=lambda papercut: papercut.hits, reverse=True)
     if output_format == "json":
-        output.print_json({"papercuts": [_as_json(papercut) for papercut in papercuts]})
+        output.print_json({"papercuts": [_as_json(papercut) for papercut in most_hit_first]})
     else:
-        _print_table(papercuts)
+        _print_table(most_hit_first)
 
 
 def _as_json(papercut: Papercut) -> dict[str, object]:

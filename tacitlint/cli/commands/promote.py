@@ -9,7 +9,7 @@ from tacitlint.cli.model_options import exit_code, make_asker, model_options, pr
 from tacitlint.core.project import Project
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.state import State
-from tacitlint.papercuts.store import Store, find_by_id
+from tacitlint.papercuts.store import Store, find_by_id, require_own_id
 from tacitlint.promote import outside
 from tacitlint.promote.promotion import FAILED, Promoter, Promotion, due_papercuts
 from tacitlint.render import promotion as render
@@ -54,11 +54,16 @@ def promote(
         promotions = promoter.attempt(_select(papercuts, ids) or papercuts, neighbours=papercuts)
     else:  # the project's own lessons: those that `ids` names, or else those that are due
         project = Project.require()
-        papercuts = Store.of(project).load()
+        store = Store.of(project)
+        papercuts = store.load()
+        output.print_notices(store.unread_notices())
         least_hits = 0 if everything else project.settings.promote_at
         due = due_papercuts(project, papercuts, least_hits, has_model=asker is not None)
         promoter = Promoter(project, asker)
-        promotions = promoter.attempt(_select(papercuts, ids) or due)
+        selected = _select(papercuts, ids) or due
+        for papercut in selected:
+            require_own_id(papercut)
+        promotions = promoter.attempt(selected)
     if not dry_run:
         for promotion in promotions:
             promoter.record(promotion)

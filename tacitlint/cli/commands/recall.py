@@ -2,7 +2,7 @@
 
 import click
 
-from tacitlint.cli import output
+from tacitlint.cli import output, refusals
 from tacitlint.cli.notes import describe_embedder, open_note_store
 from tacitlint.core.project import Project
 from tacitlint.learn.recall import DEFAULT_LIMIT, KINDS, find_nearest
@@ -31,6 +31,7 @@ def recall(
         lines.append("Nothing found.")
     lines.append(describe_embedder(results.status.embedder, results.status.notice))
     output.result(output_format, results.as_json(), lines)
+    refusals.exit_if_any(results.problems)
 
 
 def _format_match(match: Match) -> str:

@@ -34,7 +34,7 @@ def write(project: Project, instincts: Sequence[Instinct]) -> None:
 
 
 def _write_domain_files(project: Project, instincts: Sequence[Instinct]) -> None:
-    """Write a file in the user's home folder for each domain with several instincts, and remove outdated files."""
+    """Write a file in tacitlint's data folder for each domain with several instincts, and remove outdated ones."""
     folder = project.personal_path("evolved")
     by_path = defaultdict(list)
     for instinct in instincts:
@@ -57,6 +57,8 @@ def _write_digest(project: Project, instincts: Sequence[Instinct]) -> None:
         return
     if instincts:
         git.exclude(DIGEST)  # has git ignore it, in this clone alone
+        if not git.is_ignored(DIGEST):  # a `.gitignore` can outrank that
+            return
     _update_file(project.path(DIGEST), instincts)
 
 

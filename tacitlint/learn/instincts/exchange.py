@@ -14,6 +14,7 @@ from itertools import pairwise
 
 from tacitlint.core import files, redact
 from tacitlint.core.errors import UserError
+from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 from tacitlint.learn.instincts.detectors import CODE_DOMAIN, FILES_DOMAIN
 from tacitlint.learn.instincts.instinct import FROM_IMPORT, FROM_STATISTICS, Instinct, parse
 from tacitlint.learn.observing.sessions import day_of
@@ -54,7 +55,7 @@ def _render_record(instinct: Instinct) -> str:
         f"trigger: {json.dumps(instinct.trigger, ensure_ascii=False)}\n"
         f"confidence: {instinct.confidence}\n"
         f"domain: {instinct.domain}\n"
-        "version: 1\n"
+        f"version: {FORMAT_VERSION}\n"
         "---\n"
         "\n"
         "## Action\n"
@@ -68,8 +69,8 @@ def read(path: str) -> list[Instinct]:
         raise UserError(f"{path} does not exist.")
     instincts: list[Instinct] = []
     for file in _files_at(path):
-        data = files.read_bytes(file) or b""
-        instincts += _parse_records(data.decode("utf-8-sig", "replace"))
+        _bom, text = files.split_bom(files.decode(files.read_bytes(file) or b"", file))
+        instincts += _parse_records(text, file)
     if not instincts:
         raise UserError(f"{path} holds no instinct: each starts with `---` and has an `id:` line.")
     return instincts
@@ -83,8 +84,8 @@ def _files_at(path: str) -> list[str]:
     return sorted(file for file in descendants if file.endswith(_SUFFIXES))
 
 
-def _parse_records(text: str) -> Iterator[Instinct]:
-    """Yield the instincts in a file's text, as if they had been first observed today.
+def _parse_records(text: str, file: str) -> Iterator[Instinct]:
+    """Yield the instincts in a file's text, with secrets masked, as if they had been first observed today.
 
     They keep their confidence, but not the sessions and days that were counted for it elsewhere.
     """
@@ -93,7 +94,9 @@ def _parse_records(text: str) -> Iterator[Instinct]:
     for part, next_part in pairwise(parts):
         header = {key: _unquote(value.strip()) for key, value in _HEADER_LINE.findall(part)}
         if header.get("id"):
-            instinct = parse(header, body=next_part)
+            require_known_version(header.get("version"), file)
+            header["trigger"] = redact.mask_credentials(header.get("trigger", ""))
+            instinct = parse(header, body=redact.mask_credentials(next_part))
             yield instinct._replace(
                 source=FROM_IMPORT, observed_at=day_of(time.time()), sessions=(), idle_days=0, weighed_at=""
             )

@@ -1,13 +1,15 @@
-"""The instinct files in the user's home folder: those of one project, and the global ones."""
+"""The instinct files in tacitlint's data folder: those of one project, and the global ones."""
 
 import glob
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from tacitlint.core import files, front_matter, home, locks
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.core.settings import require_known_version
 from tacitlint.learn.instincts import confidence
 from tacitlint.learn.instincts.instinct import Instinct, most_confident_first, parse, render
 from tacitlint.learn.instincts.sighting import Sighting
@@ -16,15 +18,32 @@ _FOLDER = "instincts"
 _LOCK = "instincts"  # one for all projects, since they share the global instincts
 
 
-def load(project: Project) -> dict[str, Instinct]:
-    """Return the global and the project's instincts, keyed by file path. The most confident come first."""
+class Contents(NamedTuple):
+    instincts: dict[str, Instinct]  # keyed by file path, the most confident first
+    problems: list[str]  # one for each file that was refused
+
+
+def read(project: Project) -> Contents:
+    """Return the global and the project's instincts that can be read, and why the others cannot."""
     instincts = {}
+    problems = []
     for folder in (home.path(_FOLDER), project.personal_path(_FOLDER)):
         for name in glob.glob("*.md", root_dir=folder):
             path = os.path.join(folder, name)
-            instincts[path] = _read(path)
+            try:
+                instincts[path] = _read(path)
+            except UserError as error:
+                problems.append(str(error))
     paths = sorted(instincts, key=lambda path: most_confident_first(instincts[path]))
-    return {path: instincts[path] for path in paths}
+    return Contents({path: instincts[path] for path in paths}, problems)
+
+
+def load(project: Project) -> dict[str, Instinct]:
+    """Return all the instincts, as `read` does. Raise UserError if any file is refused, lest it be overwritten."""
+    instincts, problems = read(project)
+    if problems:
+        raise UserError("\n".join(problems))
+    return instincts
 
 
 def scope(path: str) -> str:
@@ -80,11 +99,12 @@ def _create(project: Project, instinct: Instinct) -> None:
 
 
 def _read(path: str) -> Instinct:
-    text = files.read_text(path).replace("\r\n", "\n")
+    text = files.decode(files.read_bytes(path) or b"", path).replace("\r\n", "\n")
     try:
         header = front_matter.read(text)
     except UserError as error:
         raise UserError(f"{path}: {error}.") from error
+    require_known_version(header.get("version"), path)
     header.setdefault("id", os.path.basename(path).removesuffix(".md"))
     _, body = front_matter.split(text)
     return parse(header, body)

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tacitlint.core import files, negation
+from tacitlint.core import files, negation, progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.lint import check_format, check_paths, examples
 from tacitlint.papercuts import ids
 from tacitlint.papercuts.log import Event
 from tacitlint.papercuts.papercut import Papercut
-from tacitlint.papercuts.store import Store, read_outside
+from tacitlint.papercuts.store import Occupancy, Store, read_outside
 from tacitlint.promote import check_file, outside, scope
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.importers import hookify, hookify_file
@@ -23,13 +23,14 @@ from tacitlint.rules import discover
 CHECK = "check"  # a check was written
 KNOWN = "known"  # the project has it already
 LEFT_OUT = "left out"
+REFUSED = "refused"  # a lessons file that cannot be read
 
 _GIVES_AN_ORDER = re.compile(rf"{negation.STRONG_RULE_HINT}|\b(?:always|must)\b|必须", re.IGNORECASE)
 _MAX_ID_LENGTH = 60
 
 
 class Imported(NamedTuple):
-    outcome: str  # CHECK, KNOWN, LEFT_OUT, or the state of the new papercut
+    outcome: str  # CHECK, KNOWN, LEFT_OUT, REFUSED, or the state of the new papercut
     name: str  # an id, or the file that was left out
     note: str = ""  # the file that was written, or the reason
 
@@ -40,43 +41,58 @@ def import_paths(project: Project, paths: Sequence[str]) -> list[Imported]:
     store = Store.of(project)
     imported: list[Imported] = []
     with store.locked():
+        importer = _LessonImporter(project, store)
         project.opt_in()  # writes the settings file, if there is none
-        for source in sources:
+        for source in progress.track(sources, total=len(sources), label="Importing"):
             if hookify_file.is_rule_file(source):
                 imported.append(_import_hookify_rule(project, source))
             else:
-                imported += _import_lessons(project, store, source)
+                imported += importer.import_file(source)
     return imported
 
 
-def _import_lessons(project: Project, store: Store, source: str) -> Iterator[Imported]:
-    """Add the lessons of the file `source` to the store, except descriptions and those it has already."""
-    stored = store.load()
-    known_digests = _known_digests(store, stored)
-    papercuts = sorted(read_outside(project, source), key=_priority)
-    if not papercuts:
-        yield Imported(LEFT_OUT, source, "no lessons were found in it")
-    descriptions = [papercut for papercut in papercuts if _is_description(papercut)]
-    if descriptions:
-        yield Imported(LEFT_OUT, source, f"descriptions are not lessons ({len(descriptions)})")
+class _LessonImporter:
+    """Adds the lessons of one file after another to a store, which it reads only once."""
 
-    for papercut in papercuts:
-        text = papercut.text_in_context  # under "Never:", "use tabs" becomes "Never use tabs"
-        digest = _digest(text, papercut.paths)
-        if digest in known_digests:
-            yield Imported(KNOWN, papercut.id)
-        elif papercut not in descriptions:
-            # The lessons of a rules file such as `web/AGENTS.md` stay limited to its folder.
-            is_in_repository = bool(project.relative(source))
-            folder = discover.folder_of(papercut.file) if is_in_repository else ""
-            paths = scope.from_root(folder, papercut.paths)
-            # It keeps its hits, but not a state such as "promoted": this store has made no check of it.
-            marker = papercut.written.marker._replace(state="")
-            added = store.add(text, paths, marker, existing_lessons=stored)
-            _log_import(store, added, source, digest)
-            stored.append(added)
-            known_digests.add(digest)
-            yield Imported(outcome=added.state, name=added.id, note=added.file)
+    def __init__(self, project: Project, store: Store) -> None:
+        self._project = project
+        self._store = store
+        stored = store.load()
+        self._occupancy = Occupancy(stored)
+        self._known_digests = _known_digests(store, stored)
+
+    def import_file(self, source: str) -> Iterator[Imported]:
+        """Add the lessons of the file `source`, except descriptions and those that the store has already."""
+        try:
+            papercuts = sorted(read_outside(self._project, source), key=_priority)
+        except UserError as error:
+            yield Imported(REFUSED, source, str(error))
+            return
+        if not papercuts:
+            yield Imported(LEFT_OUT, source, "no lessons were found in it")
+        description_ids = {papercut.id for papercut in papercuts if _is_description(papercut)}
+        if description_ids:
+            yield Imported(LEFT_OUT, source, f"descriptions are not lessons ({len(description_ids)})")
+
+        for papercut in papercuts:
+            # Under "Never:", "use tabs" becomes "Never use tabs".
+            digest = _digest(papercut.text_in_context, papercut.paths)
+            if digest in self._known_digests:
+                yield Imported(KNOWN, papercut.id)
+            elif papercut.id not in description_ids:
+                added = self._add(papercut, source)
+                _log_import(self._store, added, source, digest)
+                self._known_digests.add(digest)
+                yield Imported(outcome=added.state, name=added.id, note=added.file)
+
+    def _add(self, papercut: Papercut, source: str) -> Papercut:
+        # The lessons of a rules file such as `web/AGENTS.md` stay limited to its folder.
+        is_in_repository = bool(self._project.relative(source))
+        folder = discover.folder_of(papercut.file) if is_in_repository else ""
+        paths = scope.from_root(folder, papercut.paths)
+        # It keeps its hits, but not a state such as "promoted": this store has made no check of it.
+        marker = papercut.written.marker._replace(state="")
+        return self._store.add_next(papercut.text_in_context, paths, marker, self._occupancy)
 
 
 def _digest(text: str, paths: list[str]) -> str:
@@ -121,7 +137,7 @@ def _is_description(papercut: Papercut) -> bool:
 def _import_hookify_rule(project: Project, source: str) -> Imported:
     """Write a rule as a check, unless the check fails its own examples or a file with its id exists."""
     try:
-        rule = hookify_file.parse(files.read_text(source))
+        rule = hookify_file.parse(files.decode(files.read_bytes(source) or b"", source))
         text = check_file.render(hookify.to_table(rule))
         check_id = _hookify_check_id(rule, source)
         file = check_paths.file_of(project, check_id)

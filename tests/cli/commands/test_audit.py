@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import yaml
 
@@ -156,3 +158,54 @@ def test_the_pre_commit_hook_runs_only_when_lessons_change(repo, staged, exit_co
     repo.commit({".pre-commit-config.yaml": yaml.safe_dump(config), "papercuts/a.md": "- A. [hits: 3]\n"})
     repo.stage(staged)
     repo.run("pre-commit", "run", code=exit_code)
+
+
+class TestRewordedOnOneBranchAndHitOnAnother:
+    LESSON = "- Keep functions small. [hits: 1, id: small]\n  Why: readers.\n"
+    REWORD = ("--source", "2", "--reword", "Keep functions under 40 lines.")
+    HIT = ("--source", "3")
+
+    def merge(self, repo, ours, theirs):
+        repo.commit({"tacitlint.toml": "promote_at = 9\n", "papercuts/a.md": self.LESSON})
+        repo.git("branch", "theirs")
+        for branch, arguments in [("theirs", theirs), ("main", ours)]:
+            repo.git("checkout", "-q", branch)
+            repo.cli("capture", "--same-as", "small", *arguments)
+            repo.commit()
+        repo.git("merge", "theirs", "-m", "Merge")
+
+    @pytest.mark.parametrize(("ours", "theirs"), [(REWORD, HIT), (HIT, REWORD)], ids=["ours", "theirs"])
+    def test_it_stays_one_lesson_with_the_new_wording(self, repo, ours, theirs):
+        self.merge(repo, ours, theirs)
+        assert listed(repo, "text") == ["Keep functions under 40 lines.\nWhy: readers."]
+        repo.cli("audit", "--fix", code=0)
+        assert re.sub(r"last: [\d-]+, ", "", repo.read("papercuts/a.md")) == (
+            "- Keep functions under 40 lines. [hits: 3, id: small]\n  Why: readers.\n"
+        )
+
+    def test_two_new_wordings_are_left_to_a_person(self, repo):
+        self.merge(repo, self.REWORD, ("--source", "3", "--reword", "Split long functions."))
+        assert "small is also the id of papercuts/a.md:2" in repo.cli("audit", "--fix", code=1).stdout
+        assert repo.run("grep", "-r", "small-2", "papercuts", code=1).stdout == ""
+
+
+def test_many_lessons_of_one_file_are_fixed_at_once(repo):
+    lessons = "".join(f"- Rule {n}. [hits: {n + 2}, id: r{n}, advice]\n" * 2 for n in range(4))
+    repo.write({"tacitlint.toml": "cap = 2\npromote_at = 9\n", "papercuts/a.md": lessons})
+    repo.cli("audit", "--fix", code=0)
+    assert repo.read("papercuts/a.md") == (
+        "- Rule 2. [hits: 4, id: r2, advice]\n- Rule 3. [hits: 5, id: r3, advice]\n"
+    )
+    assert listed(repo, "id") == ["r3", "r2", "r1", "r0"]
+
+
+def test_a_lesson_in_a_refused_file_is_not_taken_for_gone(repo):
+    write_store(repo, "- Lis l'énoncé. [hits: 1, id: read]\n".encode("cp1252"))
+    audit = repo.cli("audit", code=2)
+    assert audit.stdout == "Audited 0 lessons: 0 errors, 0 warnings.\n"
+    assert audit.stderr == "error: papercuts/a.md: line 1 is not UTF-8. Save the file as UTF-8.\n"
+
+
+def test_a_file_that_is_not_read_is_a_warning(repo):
+    repo.write({"papercuts/team/b.md": "- Ask early.\n"})
+    assert "warning: papercuts/team/b.md is not read." in repo.cli("audit", code=0).stdout

@@ -207,3 +207,28 @@ def test_a_kill_during_a_write_leaves_every_file_whole(repo, step):
     assert listed(repo, "text") == ["Read the error."]
     # The killed run had logged its hit, so the next one catches the counter up.
     assert capture(repo, "--same-as", lesson_id)["hits"] == 3
+
+
+class TestLessonInProse:
+    @pytest.fixture(autouse=True)
+    def _lesson(self, repo):
+        repo.write({"papercuts/b.md": "## Name things well. [hits: 1, id: prose]\n"})
+
+    def test_a_hit_with_a_reason_counts_and_says_that_the_text_stays(self, repo):
+        output = repo.cli("capture", "--same-as", "prose", "--why", "haste", "--source", "1").stdout
+        assert output.splitlines()[:2] == [
+            "prose: 2 hits (papercuts/b.md)",
+            "It is not a list item, so its text is unchanged. To add to it, edit papercuts/b.md:1.",
+        ]
+
+    def test_a_refused_rewording_counts_no_hit(self, repo):
+        repo.cli("capture", "B.", "--same-as", "prose", "--reword", "--source", "1", code=2)
+        assert repo.read("papercuts/b.md") == "## Name things well. [hits: 1, id: prose]\n"
+        assert not (repo.root / "papercuts/log").exists()
+
+
+@pytest.mark.parametrize("command", ["capture --same-as a-2", "promote"])
+def test_nothing_is_recorded_for_the_second_lesson_with_an_id(repo, command):
+    repo.write({"papercuts/a.md": "- Ask. [hits: 2, id: a]\n- Read. [hits: 2, id: a]\n"})
+    assert "papercuts/a.md:2 has the id `a`" in repo.cli(*command.split(), code=2).stderr
+    assert not (repo.root / "papercuts/log").exists()

@@ -1,0 +1,43 @@
+"""Changing the lessons in one file, while every other byte of it stays."""
+
+from collections.abc import Iterable
+
+from tacitlint.core import files, front_matter
+from tacitlint.papercuts import markdown, marker
+from tacitlint.papercuts.lesson import Shape, WrittenLesson
+from tacitlint.papercuts.marker import Marker
+
+
+class FileEdit:
+    """The changes to one file, which `save` writes. Lessons keep their line numbers until then."""
+
+    def __init__(self, root: str, name: str) -> None:
+        self._path = files.safe_path(root, name)
+        self._bom, text = files.split_bom(files.decode(files.read_bytes(self._path) or b"", name))
+        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._lines = files.split_lines(text)  # a line may be replaced by "", or by several lines
+
+    def set_marker(self, lesson: WrittenLesson, new_marker: Marker) -> None:
+        line = self._lines[lesson.marker_line]
+        self._lines[lesson.marker_line] = marker.place(line, new_marker, in_table=lesson.shape is Shape.ROW)
+
+    def rewrite(self, lesson: WrittenLesson, text: str, new_marker: Marker) -> None:
+        """Give a list item a new text and marker. It keeps its bullet."""
+        bullet = markdown.BULLET.match(self._lines[lesson.start])
+        item = markdown.as_item(text, new_marker, bullet[0] if bullet else "- ")
+        self.delete([lesson])
+        self._lines[lesson.start] = item.replace("\n", self._newline)
+
+    def delete(self, lessons: Iterable[WrittenLesson]) -> None:
+        for lesson in lessons:
+            for number in range(lesson.start, lesson.end):
+                self._lines[number] = ""
+
+    def save(self) -> None:
+        """Write the file, or delete it if nothing is left but its front matter."""
+        text = "".join(self._lines)
+        _header, body = front_matter.split(text)
+        if body.strip():
+            files.write_text(self._path, self._bom + text)
+        else:
+            files.remove(self._path)
