@@ -39,7 +39,7 @@ def file_of(installed: dict[str, InstalledCheck], project: Project, check_id: st
     return check_paths.default_file(project, check_id)
 
 
-def are_twins(first: Check, second: Check) -> bool:
+def are_equivalent(first: Check, second: Check) -> bool:
     """True if two checks are equivalent, so that having both would report each mistake twice."""
     # `spec` is what the kind looks for, such as the regex of a `[grep]`.
     return (first.kind, first.spec, first.paths) == (second.kind, second.spec, second.paths)

@@ -1,4 +1,7 @@
-"""The one pipeline behind `sync` and `promote`: draft, then test against the evidence. It writes nothing."""
+"""The one pipeline behind `sync` and `promote`: draft, then test against the evidence. It writes nothing.
+
+A lesson "spells out" its check if it holds one as a block of TOML, or a grep that finds the mistake.
+"""
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
@@ -106,7 +109,7 @@ class Pipeline:
         proposals = _all_proposals(results)
         gather.record_tree_findings(proposals, self._repository)
         self._history.record_replays(proposals, model_will_review=False)
-        # The scan rejects a check that runs out of time. Its lesson then gets no check at all.
+        # A check is broken here if it ran out of time on the working tree. Its lesson then gets no check at all.
         for lesson, result in results.items():
             if broken := [proposal for proposal in result.proposals if proposal.is_broken]:
                 results[lesson] = Result(lesson, Outcome.PENDING, broken[0].describe_first_flaw())
@@ -167,7 +170,7 @@ class Pipeline:
         if draft.origin == check_block.ORIGIN:
             return proposal
         fix = infer_fix.for_proposal(proposal)
-        if fix is None:
+        if fix is None:  # the lesson names no replacement that is safe to apply unseen
             return proposal
         kind_table = draft.table[kind] | {"fix": fix}  # `fix` is a key of the kind's table, such as `[grep]`
         table = draft.table | {kind: kind_table}
@@ -222,7 +225,7 @@ def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Resul
     One usable check makes the outcome CHECK. With none it is REMINDER, unless the lesson asks for nothing, or
     only for what no program can detect.
     """
-    if not requirements:
+    if not requirements:  # the model took the statement for a description
         return Result(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION, by_model=True)
     if all(requirement.category is Category.GENERAL for requirement in requirements):
         return Result(

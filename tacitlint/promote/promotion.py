@@ -1,4 +1,7 @@
-"""`promote`: run papercuts through the pipeline, write their checks and mark them."""
+"""`promote`: run papercuts through the pipeline, write their checks and mark them.
+
+The "store" is the project's folder of papercuts. With `--from`, the lessons come from files outside it.
+"""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -89,7 +92,7 @@ class Promoter:
     ) -> None:
         self._project = project
         self._has_model = asker is not None
-        self._is_outside = outside_folders is not None
+        self._is_outside_store = outside_folders is not None
         self._folders = outside_folders or {}
         self._installed = installed.read(project)
         self._pipeline = Pipeline(project, asker)
@@ -124,7 +127,7 @@ class Promoter:
         need_a_check = [papercut for papercut in papercuts if not self._keeps_its_check(papercut)]
         # Outcomes for an outside file are not recorded, so a rerun relies on the cache of answers. Drafting
         # all its lessons again keeps the requests identical, so that they hit that cache.
-        to_draft = papercuts if self._is_outside and self._has_model else need_a_check
+        to_draft = papercuts if self._is_outside_store and self._has_model else need_a_check
         lessons = [self._lesson(papercut) for papercut in to_draft]
         context = [self._lesson(papercut) for papercut in neighbours] or lessons
         results = self._pipeline.run(lessons, every_lesson=context)
@@ -142,7 +145,7 @@ class Promoter:
         existing = self._installed.get(papercut.id)
         # A check from this papercut's file has that file's path in its text, as the value of `source`.
         is_taken = existing is not None and papercut.file not in existing.text
-        if self._is_outside and is_taken:
+        if self._is_outside_store and is_taken:
             return papercut._replace(id=f"{papercut.id}-{ids.short_digest(papercut.text)}")
         return papercut
 
@@ -151,7 +154,7 @@ class Promoter:
         existing = self._installed.get(papercut.id)
         if existing is None:
             return False
-        if not check_file.is_untouched(existing.text):
+        if not check_file.is_untouched(existing.text):  # a person wrote or edited it
             return True
         lesson = self._lesson(papercut)
         if existing.check is None or not installed.is_drafted_from(existing.check, lesson):
@@ -166,11 +169,11 @@ class Promoter:
     def _would_weaken(self, promotion: Promotion) -> bool:
         """True if the promotion would drop a working check, or lower its severity without a person asking for it."""
         existing = self._installed.get(promotion.papercut.id)
-        if existing is None or existing.check is None:
+        if existing is None or existing.check is None:  # it has no check yet, or one that does not load
             return False
         if promotion.state in (FAILED, UNASKED):  # these write nothing, so the check stays as it is
             return False
-        if not promotion.checks:
+        if not promotion.checks:  # no check could be drafted from the lesson's new wording
             return True
         strongest = promotion.checks[0]
         is_weaker = strongest.check.severity.strength < existing.check.severity.strength
@@ -202,20 +205,22 @@ class Promoter:
             return Promotion(papercut, FAILED, result.outcome, result.reason)
         if result.is_unanswered:
             return Promotion(papercut, UNASKED, result.outcome, result.reason)
-        if not result.proposals:
+        if not result.proposals:  # no check fits, so the lesson is only shown to the agent
             return Promotion(papercut, State.ADVICE, result.outcome, result.reason, by_model=result.by_model)
         earlier_ids = self._earlier_check_ids(papercut)
         # A papercut of the store counts as promoted only while a check has its id. A lesson from outside
         # needs no check of its own if an equivalent one exists.
-        if self._is_outside and (twin := self._find_twin(result.proposals[0].check, ignored_ids=earlier_ids)):
-            return Promotion(papercut, State.ADVICE, Outcome.CHECK, f"{twin.file} checks this already")
+        if self._is_outside_store and (
+            equivalent := self._find_equivalent_check(result.proposals[0].check, ignored_ids=earlier_ids)
+        ):
+            return Promotion(papercut, State.ADVICE, Outcome.CHECK, f"{equivalent.file} checks this already")
 
         # The strongest check gets the papercut's id.
         proposals = sorted(result.proposals, key=lambda proposal: -proposal.severity.strength)
-        endless_ids = self._usable_ids(papercut, earlier_ids)
+        usable_ids = self._usable_ids(papercut, earlier_ids)  # without end
         check_files = [
             self._check_file(check_id, proposal, is_only_check=len(proposals) == 1)
-            for proposal, check_id in zip(proposals, endless_ids, strict=False)
+            for proposal, check_id in zip(proposals, usable_ids, strict=False)
         ]
         return Promotion(
             papercut,
@@ -230,7 +235,7 @@ class Promoter:
     def _earlier_check_ids(self, papercut: Papercut) -> list[str]:
         """Return the ids of the papercut's installed check and of the unedited checks from the same lesson."""
         main = self._installed.get(papercut.id)
-        if main is None:
+        if main is None:  # this is its first promotion
             return []
         check_ids = [papercut.id]
         lesson_digest = main.check.lesson_digest if main.check else ""
@@ -242,10 +247,10 @@ class Promoter:
                 check_ids.append(check_id)
         return check_ids
 
-    def _find_twin(self, check: Check, ignored_ids: list[str]) -> Check | None:
+    def _find_equivalent_check(self, check: Check, ignored_ids: list[str]) -> Check | None:
         """Return an installed check that is equivalent to `check`, other than those in `ignored_ids`."""
         for check_id, other in self._installed.items():
-            if check_id not in ignored_ids and other.check and installed.are_twins(other.check, check):
+            if check_id not in ignored_ids and other.check and installed.are_equivalent(other.check, check):
                 return other.check
         return None
 
@@ -262,7 +267,7 @@ class Promoter:
         file = installed.file_of(self._installed, self._project, check_id)
         table = proposal.file_table()
         # `source` makes a check skip its lesson's file. No check looks at the store's files anyway.
-        if not self._is_outside:
+        if not self._is_outside_store:
             del table["source"]
         # `lesson` is the lesson's digest. It shows whether the lesson has changed, and which checks belong
         # together. A single check that the lesson spells out needs neither: drafting it again shows a change.
@@ -276,7 +281,7 @@ class Promoter:
 
         In that order, a run that is killed in between only leaves the lesson due for promotion.
         """
-        marks_lesson = promotion.state in (State.PROMOTED, State.ADVICE) and not self._is_outside
+        marks_lesson = promotion.state in (State.PROMOTED, State.ADVICE) and not self._is_outside_store
         store = Store.of(self._project)
         with store.locked():
             if promotion.checks or marks_lesson:

@@ -78,7 +78,9 @@ def as_text(plan: Plan, dry_run: bool, is_installed: bool, width: int, paint: Pa
 
     `is_installed` says whether `tacitlint init` has set up an agent.
     """
-    has_former_rules = plan.removals or plan.kept  # if so, there is news even without a rules file
+    has_former_rules = (
+        plan.removals or plan.unmatched_entries
+    )  # if so, there is news even without a rules file
     if not plan.files and not has_former_rules:
         return _NO_RULES_FILES
     sections = [
@@ -247,7 +249,7 @@ def _kept_checks(plan: Plan, stale: bool) -> list[str]:
     the checks that are kept until their rules file has been read again.
     """
     ids: set[str] = set()
-    for entry in plan.kept:
+    for entry in plan.unmatched_entries:
         if entry.stale == stale:
             ids.update(entry.checks)
     return sorted(ids)

@@ -1,4 +1,7 @@
-"""Evidence 4: the project's recent commits comply with the check."""
+"""Evidence 4: the project's recent commits comply with the check.
+
+A check "stops" a commit if it has a finding that is new in it. A "doubt" is a reason to make the check a warning.
+"""
 
 import hashlib
 import os
@@ -64,7 +67,8 @@ class History:
         replays = self.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])
         for proposal, replay in zip(proposals, replays, strict=True):
             proposal.replay = replay
-            if not replay.commit_count or proposal.draft.is_spelt_out:
+            has_history = replay.commit_count > 0  # not so outside git, or before the first commit
+            if not has_history or proposal.draft.is_spelt_out:
                 continue
             if doubt := _doubt(proposal, model_will_review):
                 proposal.doubts.append(doubt)
@@ -76,7 +80,7 @@ class History:
 
     def replay(self, checks: Sequence[CheckOfLesson]) -> list[Replay]:
         """Return what each check would have done to the recent commits."""
-        if not checks or not self.commits:
+        if not checks or not self.commits:  # with no checks, git is not even asked for the commits
             return [Replay() for _ in checks]
         by_fingerprint = self._replay_through_cache([check for check, _lesson in checks])
         return [self._as_replay(by_fingerprint[_fingerprint(check)], lesson) for check, lesson in checks]

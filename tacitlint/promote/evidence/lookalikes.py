@@ -161,7 +161,7 @@ def _in_comments(match: _Match) -> Iterator[_Lookalike]:
     """Yield the matched lines in comments: `eval(x)` becomes `# eval(x)`, and `say(1) # eval(x)`."""
     path, grammar = match.source.path, match.source.grammar
     style = comments.style_of(path, match.source.suffix)
-    if style is None:
+    if style is None:  # the file's type has no comments that we know of
         return
     # A closer in the line, such as `*/`, would end the comment early.
     comment_lines = [style.wrap(comments.without_closers(line.strip())) for line in match.lines]
@@ -197,7 +197,7 @@ def _in_longer_names(check: Check, text: str, path: str | None) -> Iterator[_Loo
     if not words:
         return
     padded = re.sub(rf"\b(?:{'|'.join(words)})\b", r"x\g<0>x", text)
-    if padded != text:
+    if padded != text:  # it is unchanged if the literal is only a part of a word in the example
         yield _Lookalike("inside a longer name", padded, path)
 
 

@@ -29,8 +29,8 @@ def find_drift(project: Project) -> Drift:
     plan = snapshot.plan_with_installed_checks()
     new_rules = []
     for lesson in snapshot.lessons:
-        if lesson.digest in snapshot.locked:
-            entry = snapshot.locked[lesson.digest]
+        if lesson.digest in snapshot.entry_by_digest:
+            entry = snapshot.entry_by_digest[lesson.digest]
         elif lesson.is_description:
             entry = make_entry(lesson, Outcome.DESCRIPTION, reason=NO_INSTRUCTION)
         else:
@@ -39,7 +39,7 @@ def find_drift(project: Project) -> Drift:
         plan.rules.append(PlannedRule(lesson, entry))
     # An entry is stale if `sync` has already seen that its rule is gone, and had to leave its check. That is
     # no error, so such entries are added to the plan only after the errors have been collected.
-    plan.kept = [entry for entry in snapshot.entries_without_statement() if not entry.stale]
+    plan.unmatched_entries = [entry for entry in snapshot.entries_without_statement() if not entry.stale]
     errors = _checks_without_file(snapshot, plan) + _checks_without_rule(snapshot, plan)
     snapshot.report_broken_and_stale_checks(plan)
     return Drift(plan, list(dict.fromkeys(errors)), new_rules)
@@ -60,7 +60,7 @@ def _checks_without_rule(snapshot: Snapshot, plan: Plan) -> list[DriftError]:
     """Return an error for each existing check whose rule is gone, unless another rule has that check too."""
     in_use = plan.checks_of_rules()
     errors = []
-    for entry in plan.kept:  # the lock's entries whose statement was not found
+    for entry in plan.unmatched_entries:
         if entry.file in snapshot.unreadable:  # the rule may still be in the file
             continue
         complaint = f'enforces a rule that has changed or gone from {entry.file}: "{entry.text}"'

@@ -25,7 +25,8 @@ class PlannedRule(NamedTuple):
 class Plan:
     files: list[str] = field(default_factory=list)  # the rules files that were read
     rules: list[PlannedRule] = field(default_factory=list)  # every statement, in its file's order
-    kept: list[Entry] = field(default_factory=list)  # entries that stay though their statement was not found
+    # The lock's entries that stay though their statement was not found.
+    unmatched_entries: list[Entry] = field(default_factory=list)
     checks: dict[str, Check] = field(default_factory=dict)  # as they will be, by id
     # How many findings each newly drafted check has in the existing files.
     old_findings: dict[str, int] = field(default_factory=dict)
@@ -50,7 +51,7 @@ def write(project: Project, plan: Plan) -> None:
 
     The lock comes last so that, if the run is killed, the next run finds the new checks and adopts them.
     """
-    entries = [rule.entry for rule in plan.rules] + plan.kept
+    entries = [rule.entry for rule in plan.rules] + plan.unmatched_entries
     if not entries and lock.read(project) is None:  # a project with no rules and no lock is left untouched
         return
     with locks.named(f"sync {project.root}"):  # keeps two runs from writing at once

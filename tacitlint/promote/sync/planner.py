@@ -70,7 +70,7 @@ class Planner:
 
     def _entry_to_keep(self, lesson: Lesson, has_model: bool) -> Entry | None:
         """Return the statement's lock entry, or None if the statement has to be drafted."""
-        entry = self._snapshot.locked.get(lesson.digest)
+        entry = self._snapshot.entry_by_digest.get(lesson.digest)
         if entry and entry.checks:
             existing_ids = self._snapshot.existing_checks(entry)
             is_unedited_offline_guess = not entry.by_model and all(
@@ -113,8 +113,8 @@ class Planner:
     def _keep_entries_that_no_model_improved(self, results: list[Result]) -> None:
         """Keep a rule's old entry if the model has not answered, or if it had checks and no new draft is usable."""
         for result in results:
-            former = self._snapshot.locked.get(result.lesson.digest)
-            if former is None:
+            former = self._snapshot.entry_by_digest.get(result.lesson.digest)
+            if former is None:  # the rule is new, or was reworded
                 continue
             would_lose_checks = result.has_no_usable_draft and former.checks
             if result.is_unanswered or would_lose_checks:
@@ -138,11 +138,11 @@ class Planner:
             # An entry is stale if an earlier run has already concluded that its rule is gone.
             has_live_checks = not entry.stale and self._snapshot.existing_checks(entry)
             if entry.file in self._snapshot.unreadable or (may_be_reworded and has_live_checks):
-                self._plan.kept.append(entry)
+                self._plan.unmatched_entries.append(entry)
 
     def _remove_unused_checks(self) -> None:
         """Plan the removal of the unedited checks of rules that are gone, or are drafted anew."""
-        in_use = check_ids([*self._entries.values(), *self._plan.kept])
+        in_use = check_ids([*self._entries.values(), *self._plan.unmatched_entries])
         in_old_lock = check_ids(self._snapshot.entries)
         for check_id in sorted(in_old_lock - in_use):
             if self._snapshot.may_replace(check_id):
@@ -167,7 +167,7 @@ class Planner:
         """Plan a check's file and return its id. If an equivalent check is in the plan, return its id instead."""
         plan = self._plan
         for check_id, check in plan.checks.items():
-            if installed.are_twins(check, proposal.check):
+            if installed.are_equivalent(check, proposal.check):
                 return check_id
         check_id = self._choose_id(proposal)
         file = installed.file_of(self._snapshot.installed, self._project, check_id)
@@ -184,16 +184,17 @@ class Planner:
         back where possible. Otherwise the id is derived from the check's message.
         """
         taken = self._taken_ids()
-        former_entry = self._snapshot.locked.get(proposal.lesson.digest)
+        former_entry = self._snapshot.entry_by_digest.get(proposal.lesson.digest)
         # A reworded rule has a new digest and so no entry, but its old check may equal the new one.
-        former_ids = self._installed_twins(proposal.check)
+        former_ids = self._ids_of_equivalent_checks(proposal.check)
         if former_entry:
             former_ids += former_entry.checks
         for check_id in former_ids:
+            # A lock that was edited by hand may hold an id such as `../a`, which must not become a path.
             if check_id not in taken and check_paths.is_valid_id(check_id):
                 return check_id
         check_id = ids.derive(proposal.check.message, taken)
-        while check_id in taken:
+        while check_id in taken:  # even the longest id that the message gives is in use
             check_id += "-2"
         return check_id
 
@@ -205,12 +206,12 @@ class Planner:
                 taken.add(check_id)
         return taken | {papercut.id for papercut in Store.of(self._project).load()}
 
-    def _installed_twins(self, check: Check) -> list[str]:
+    def _ids_of_equivalent_checks(self, check: Check) -> list[str]:
         """Return the ids of the installed checks that are equivalent to `check`."""
         return [
             check_id
             for check_id, existing in self._snapshot.installed.items()
-            if existing.check and installed.are_twins(existing.check, check)
+            if existing.check and installed.are_equivalent(existing.check, check)
         ]
 
     def _list_rules(self) -> None:

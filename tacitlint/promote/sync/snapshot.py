@@ -20,7 +20,7 @@ class Snapshot:
         # git merges the lock by keeping both sides, which can leave two entries for one statement. An entry
         # from a model wins, and then an entry with checks: it is sorted last, and so overwrites the other.
         best_last = sorted(self.entries, key=lambda entry: (entry.by_model, bool(entry.checks)))
-        self.locked = {entry.digest: entry for entry in best_last}  # the entry for each statement's digest
+        self.entry_by_digest = {entry.digest: entry for entry in best_last}
         self.installed = installed.read(project)
         self._discovery = discover.discover(project)
         self.unreadable = dict(self._discovery.unreadable)  # the error for each rules file that was not read
@@ -86,7 +86,7 @@ class Snapshot:
     def report_broken_and_stale_checks(self, plan: Plan) -> None:
         """Add to `plan` a problem for each rule's check that does not load.
 
-        Also add an entry marked `stale` to `plan.kept` for each remaining check whose rule is gone.
+        Also add an entry marked `stale` to `plan.unmatched_entries` for each remaining check whose rule is gone.
         """
         for check_id in sorted(plan.checks_of_rules()):
             has_file, is_loaded = check_id in self.installed, check_id in plan.checks
@@ -94,18 +94,20 @@ class Snapshot:
                 file = self.installed[check_id].file
                 plan.problems.append(f"{file} does not load. `tacitlint test {check_id}` says why.")
 
-        in_use = plan.checks_of_rules() | check_ids(plan.kept)
+        in_use = plan.checks_of_rules() | check_ids(plan.unmatched_entries)
         for check in plan.checks.values():
             if check.id not in in_use and self._came_from_a_rule(check):
                 # If the check does not record its rule, the check's file and id stand in.
                 file = check.lessons_file or check.file
                 digest = check.lesson_digest or check.id
-                plan.kept.append(Entry(file, digest, Outcome.CHECK, checks=(check.id,), stale=True))
+                plan.unmatched_entries.append(
+                    Entry(file, digest, Outcome.CHECK, checks=(check.id,), stale=True)
+                )
 
     def _came_from_a_rule(self, check: Check) -> bool:
         """True if `sync` wrote the check, or if `promote --from` did and `sync` has listed it in the lock."""
         existing = self.installed.get(check.id)
-        if existing is None:
+        if existing is None:  # the check is only planned, so its rule is still there
             return False
         if check_file.is_written_by(existing.text, check_file.SYNC):
             return True

@@ -18,7 +18,7 @@ _PACK_UP_TO = 16_000  # small files share a batch, up to this many characters
 
 @dataclass(eq=False)
 class Batch:
-    """Lessons that are asked about together, and what is left of their budget."""
+    """Lessons that are asked about together, and how many characters may still be sent for them."""
 
     shown: list[Lesson]  # whole files or parts of one, in order
     asked: list[Lesson]  # the lessons in `shown` that the model is asked about

@@ -2,6 +2,9 @@
 
 The only state between runs is the cache of answers. A run stops where an answer is missing. The next run
 repeats the same steps from the cache, and goes on from there.
+
+A "requirement" is one thing that a lesson asks for, and an "attempt" is one set of checks for it. A "batch" is
+the lessons that are sent together, and its "budget" is the number of characters that may still be sent for them.
 """
 
 from collections.abc import Mapping, Sequence
@@ -39,7 +42,7 @@ class ModelDrafter:
         self._history = history
         self._asker = asker
         self._match_finder = MatchFinder(repository, history)
-        self._is_complete = True
+        self._is_complete = True  # until a request goes unanswered
 
     def run(self, lessons: Sequence[Lesson], every_lesson: Sequence[Lesson]) -> list[Requirement] | None:
         """Return the requirements of `lessons` with their attempts, or None if any request is unanswered.

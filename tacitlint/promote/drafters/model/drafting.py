@@ -91,7 +91,7 @@ def _read_check(source: str, requirement: Requirement) -> Table:
     """Return a model's TOML as a check's table, with only what a model may decide. It is not yet validated."""
     table = _without_reserved_keys(parse_toml(source.encode("utf-8", "replace")))
     for kind in kinds.named_in(table):  # a kind's own table, such as `[grep]`, may have a `fix`
-        if isinstance(table[kind], dict):
+        if isinstance(table[kind], dict):  # a model may write `grep = "text"`, which validation rejects later
             table[kind] = _without_reserved_keys(table[kind])
     if isinstance(table.get("paths"), list):
         _require_few_globs(table["paths"])

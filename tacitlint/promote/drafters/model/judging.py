@@ -89,7 +89,7 @@ def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequenc
             proposal.flaws.append(
                 f"flags correct code at {match.place} ({ruling.reason}): {match.marked_line}"
             )
-    if proposal.flaws:
+    if proposal.flaws:  # it cannot block, whatever the other rulings are
         return
     stopped = len(proposal.replay.stopped_since_rule)
     verdicts_on_commits = {ruling.verdict for match, ruling in rulings.items() if match.is_since_rule}
@@ -102,7 +102,7 @@ def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequenc
         )
     elif not matches:
         proposal.passed.append("It has no real match for the judge to read.")
-    elif not rulings:
+    elif not rulings:  # no match fitted in the characters that may still be sent for its batch
         proposal.doubts.append("has real matches, and the budget left no room to have them judged")
     else:
         confirmed = sum(ruling.verdict == _BREACH for ruling in rulings.values())

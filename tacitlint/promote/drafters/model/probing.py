@@ -87,7 +87,7 @@ def test_attempt(requirement: Requirement, attempt: Attempt) -> None:
             caught += _try_probes(requirement, proposal)
         except UserError as error:
             proposal.reject(f"cannot run on a probe: {error}")
-    if not attempt.usable:
+    if not attempt.usable:  # the model wrote no valid check, or a test has rejected them all
         return
     attempt.missed = [violation for violation in requirement.violations if violation not in caught]
     # Apart from the probes, the lesson may have a bad example of its own, which some check must catch.

@@ -80,7 +80,7 @@ def _summarize(search: Search, sample_by_path: dict[str, str]) -> SearchResult:
 
 def _find_words(repository: Repository, searches: list[Search]) -> dict[Search, dict[str, str]]:
     """Return, for each search, a map from each matching file to its first matching line."""
-    if not searches:
+    if not searches:  # saves reading every file
         return {}
     patterns = {search: _whole_word(search.term) for search in searches}
     first_lines: dict[Search, dict[str, str]] = {search: {} for search in searches}
