@@ -39,8 +39,10 @@ def table(bad: list[str], good: list[str], says_bare: bool = False) -> Table:
         "command": {"match": patterns},
     }
     # A recommended command may contain the banned one, as `uv run pytest` contains `pytest`. Exempt it.
-    # The trial check needs a file name and a message only in order to compile.
-    trial_check = check_format.compile_table("draft.toml", drafted | {"message": "Banned."})
+    # The trial check needs a file name and a message only in order to compile. Its good example is a dummy,
+    # since a check allows any runner that its good examples use.
+    trial_table = drafted | {"message": "Banned.", "good": [placeholders.COMMAND]}
+    trial_check = check_format.compile_table("draft.toml", trial_table)
     wrongly_caught = [command for command in recommended if examples.catches(trial_check, command)]
     exempt = [_up_to_banned_program(command, banned) for command in wrongly_caught]
     for pattern in patterns:
