@@ -11,6 +11,7 @@ from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.lint import kinds
 from tacitlint.lint.check_paths import SUFFIX, ChecksFolder, is_within
+from tacitlint.lint.syntax import languages
 
 if TYPE_CHECKING:
     from tacitlint.core.git import Git
@@ -27,6 +28,7 @@ _KIND_TABLE = "|".join(
     ]
 )
 
+_DATA_GRAMMARS = ("toml", "yaml", "json")
 _DOCUMENT_SUFFIXES = (".md", ".rst")  # a document may quote a check
 # The endings of a file that an editor or a merge left behind, or that a person set aside on purpose.
 _SET_ASIDE_ENDINGS = ("~", ".bak", ".orig", ".rej", ".old", ".off", ".disabled", ".example", ".sample")
@@ -48,6 +50,19 @@ def needs_index(project: Project, folder: ChecksFolder) -> bool:
     """True if there is a sign that checks may be missing, so that `problems` has to ask git's index."""
     has_sign = not folder.check_files or bool(folder.empty_folders) or project.may_be_sparse
     return has_sign and project.git_dir is not None
+
+
+def possibly_misnamed(folder: ChecksFolder) -> list[str]:
+    """Return the other files in the checks folder that `problems` reads, to see if they look like checks."""
+    # If no check loads, even a file that was set aside counts, since every gate is then off.
+    ignored_endings = _DOCUMENT_SUFFIXES + (_SET_ASIDE_ENDINGS if folder.check_files else ())
+    paths = []
+    for path in folder.other_files:
+        grammar = languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path))
+        is_code = grammar is not None and grammar not in _DATA_GRAMMARS
+        if not is_code and not path.lower().endswith(ignored_endings):
+            paths.append(path)
+    return paths
 
 
 def missing_files(project: Project, folder: ChecksFolder) -> list[str]:
@@ -158,13 +173,9 @@ def _tracked_checks(git: "Git") -> list[str]:
 
 def _misnamed_files(folder: ChecksFolder) -> list[str]:
     """Return a sentence for each file in the checks folder that looks like a check but has another suffix."""
-    # If no check loads, even a file that was set aside is named, since every gate is then off.
-    ignored_endings = _DOCUMENT_SUFFIXES + (_SET_ASIDE_ENDINGS if folder.check_files else ())
     found = []
-    for path, entry in folder.other_files.items():
-        if not path.lower().endswith(ignored_endings) and _looks_like_check(
-            files.read_source(entry.path) or ""
-        ):
+    for path in possibly_misnamed(folder):
+        if _looks_like_check(files.read_source(folder.other_files[path].path) or ""):
             found.append(
                 f"{path} looks like a check, but does not run: a check is a TOML file whose name ends in "
                 f"`{SUFFIX}`. Rename it, or move it out of the folder."
