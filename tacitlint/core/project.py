@@ -95,7 +95,7 @@ class Project:
         return self.ask_index("tracks settings", lambda git: git.has(revision="", path=SETTINGS_FILE))
 
     def ask_index(self, question: str, ask: "Callable[[Git], Answer]") -> Answer:
-        """Return `ask(git)`, which may read only git's index. It is cached as `question` until the index changes."""
+        """Return `ask(git)`. The answer is cached under the name `question` until git's index changes."""
 
         def run_git() -> Answer:
             from tacitlint.core.git import Git  # noqa: PLC0415 (slow to import, and most calls run no git)

@@ -43,14 +43,13 @@ class ChecksFolder:
         self._real_folders.add(real_path)
         self.folders.append(folder)
         self._note_real_path(folder)
-        entries = sorted(os.scandir(real_path), key=lambda entry: entry.name)
+        visible = [entry for entry in os.scandir(real_path) if not entry.name.startswith(".")]
+        entries = sorted(visible, key=lambda entry: entry.name)
         if not entries:
             self.empty_folders.append(folder)
         subfolders = []
         for entry in entries:
             name = f"{folder}/{entry.name}"
-            if entry.name.startswith("."):
-                continue
             if entry.is_symlink() and not os.path.exists(entry.path):
                 self._add_broken_link(name)
             elif entry.is_dir():

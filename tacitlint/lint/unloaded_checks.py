@@ -5,7 +5,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from tacitlint.core import files, globs
+from tacitlint.core import files, globs, stand_ins
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
@@ -28,7 +28,7 @@ _KIND_TABLE = "|".join(
     ]
 )
 
-_DATA_GRAMMARS = ("toml", "yaml", "json")
+_DATA_GRAMMARS = ("yaml", "json")
 _DOCUMENT_SUFFIXES = (".md", ".rst")  # a document may quote a check
 # The endings of a file that an editor or a merge left behind, or that a person set aside on purpose.
 _SET_ASIDE_ENDINGS = ("~", ".bak", ".orig", ".rej", ".old", ".off", ".disabled", ".example", ".sample")
@@ -68,7 +68,7 @@ def possibly_misnamed(folder: ChecksFolder) -> list[str]:
 def missing_files(project: Project, folder: ChecksFolder) -> list[str]:
     """Return a sentence that names the check files that were deleted, but are still in git's index, if any."""
     deleted = set(_absent_paths(project, folder)) - set(_sparse_paths(project, folder))
-    missing = sorted(path for path in deleted if path.endswith(SUFFIX))
+    missing = sorted(path for path in deleted if _may_hold_checks(path))
     if not missing:
         return []
     return [f"{_are(missing)} not in the working tree. Run `git restore`, or stage the deletion."]
@@ -80,21 +80,26 @@ def _out_of_reach(project: Project, folder: ChecksFolder) -> list[str]:
     if needs_index(project, folder):
         found += _left_out_by_sparse_checkout(project, folder) + _empty_submodules(project, folder)
     if not found and not folder.check_files:
-        return _checks_elsewhere(project, folder)
+        return _checks_elsewhere(project)
     return found
 
 
 def _left_out_by_sparse_checkout(project: Project, folder: ChecksFolder) -> list[str]:
+    """Return a sentence if a sparse checkout has left out the settings or some checks."""
     if project.may_be_sparse and not project.settings.file and project.tracks_settings_file():
         return [
             f"{SETTINGS_FILE} is not in the working tree. Run `git sparse-checkout add /{SETTINGS_FILE}`."
         ]
-    # A path with no suffix may be a submodule or a link, with checks behind it.
-    absent = [path for path in _sparse_paths(project, folder) if posixpath.splitext(path)[1] in (SUFFIX, "")]
+    absent = [path for path in _sparse_paths(project, folder) if _may_hold_checks(path)]
     if not absent:
         return []
     places = " ".join([project.checks_folder, *folder.link_targets])
     return [f"{_are(absent)} not in the working tree. Run `git sparse-checkout add {places}`."]
+
+
+def _may_hold_checks(path: str) -> bool:
+    """True for a check file, or a path with no suffix, which may be a submodule or a link to a folder."""
+    return posixpath.splitext(path)[1] in (SUFFIX, "")
 
 
 def _empty_submodules(project: Project, folder: ChecksFolder) -> list[str]:
@@ -102,8 +107,9 @@ def _empty_submodules(project: Project, folder: ChecksFolder) -> list[str]:
     found = []
     for name in _tracked_paths(project, folder):
         path = os.path.join(project.root, name)
-        # Git tracks a folder only if it is a submodule.
-        if os.path.isdir(path) and not os.path.islink(path) and not os.listdir(path):
+        # Git tracks a folder only if it is a submodule, which gets a `.git` when it is checked out.
+        is_submodule = os.path.isdir(path) and not os.path.islink(path)
+        if is_submodule and not os.path.exists(os.path.join(path, ".git")):
             found.append(
                 f"the checks in the submodule {name} are not checked out. Run `git submodule update --init {name}`."
             )
@@ -142,14 +148,14 @@ def _tracked_paths(project: Project, folder: ChecksFolder) -> list[str]:
     return project.ask_index(f"tracked paths of {places}", ask)
 
 
-def _checks_elsewhere(project: Project, folder: ChecksFolder) -> list[str]:
+def _checks_elsewhere(project: Project) -> list[str]:
     """Return a sentence if there are checks outside the checks folder, as when the settings misspell its name."""
-    in_usual_folder = files.read_folder(project.root, "checks", SUFFIX)  # these need not be tracked yet
-    paths = [path for path, data in in_usual_folder.items() if _looks_like_check(files.source_text(data))]
+    in_usual_folder = files.listing(project.root, "checks", SUFFIX)  # these need not be tracked yet
+    paths = [path for path, file in in_usual_folder.items() if _looks_like_check(file.path)]
     if project.git_dir:
         paths += project.ask_index("tracked checks", _tracked_checks)
-    deleted = set(_absent_paths(project, folder))  # `missing_files` names these
-    paths = [path for path in paths if path not in deleted]
+    # The cached answer may name a file that has been deleted since.
+    paths = [path for path in paths if os.path.exists(os.path.join(project.root, path))]
     if paths:  # compiling globs needs a slow import
         excluded = globs.compile_scope(project.settings.exclude)
         paths = [path for path in paths if not globs.covers(excluded, path)]
@@ -162,20 +168,25 @@ def _checks_elsewhere(project: Project, folder: ChecksFolder) -> list[str]:
 
 
 def _tracked_checks(git: "Git") -> list[str]:
-    """Return the TOML files in the index that look like checks, but for those of a project in a subfolder."""
-    texts = git.grep(None, words=["message"], pathspecs=[f"*{SUFFIX}"])
-    paths = [path for path, text in texts.items() if _looks_like_check(text)]
-    if not paths:
-        return []
-    other_roots = [posixpath.dirname(path) for path in git.files(None) if path.endswith(f"/{SETTINGS_FILE}")]
-    return [path for path in paths if not any(is_within(root, path) for root in other_roots)]
+    """Return the tracked TOML files that look like checks, but for those of a project in a subfolder.
+
+    They are read from the working tree, since in a partial clone git would fetch them over the network.
+    """
+    toml_files = [path for path in git.files(None) if path.endswith(SUFFIX)]
+    other_roots = [posixpath.dirname(path) for path in toml_files if path.endswith(f"/{SETTINGS_FILE}")]
+    return [
+        path
+        for path in toml_files
+        if _looks_like_check(os.path.join(git.root, path))
+        and not any(is_within(root, path) for root in other_roots)
+    ]
 
 
 def _misnamed_files(folder: ChecksFolder) -> list[str]:
     """Return a sentence for each file in the checks folder that looks like a check but has another suffix."""
     found = []
     for path in possibly_misnamed(folder):
-        if _looks_like_check(files.read_source(folder.other_files[path].path) or ""):
+        if _looks_like_check(folder.other_files[path].path):
             found.append(
                 f"{path} looks like a check, but does not run: a check is a TOML file whose name ends in "
                 f"`{SUFFIX}`. Rename it, or move it out of the folder."
@@ -183,7 +194,9 @@ def _misnamed_files(folder: ChecksFolder) -> list[str]:
     return found
 
 
-def _looks_like_check(text: str) -> bool:
+def _looks_like_check(path: str) -> bool:
+    """True if a file has the keys that every check has. One that is missing or unreadable has none."""
+    text = stand_ins.read(path) or ""
     if "message" not in text:  # saves compiling the regexes
         return False
     return all(re.search(regex, text, re.MULTILINE) for regex in (_MESSAGE_KEY, _KIND_TABLE))

@@ -163,7 +163,9 @@ def test_the_checks_of_a_submodule_load(no_print):
 
 def test_a_submodule_that_is_not_checked_out_is_named(no_print):
     add_submodule(no_print, "checks/team")
-    assert "Run `git submodule update --init checks/team`" in problem(worktree_of(no_print))
+    worktree = worktree_of(no_print)
+    worktree.write({"checks/team/.DS_Store": ""})
+    assert "Run `git submodule update --init checks/team`" in problem(worktree)
 
 
 @pytest.mark.parametrize(
