@@ -3,6 +3,7 @@
 import pytest
 
 from tacitlint.core import home
+from tacitlint.promote import check_file
 
 NOT_UTF_8 = "line 1 is not UTF-8"
 NEWER = "`version` is 2, which needs a newer tacitlint"
@@ -49,11 +50,24 @@ def test_promote_refuses_a_lessons_file_outside_the_store(repo):
     assert "it is not UTF-8" in repo.cli("promote", "--from", "lessons.md", code=2).stderr
 
 
-def test_no_hit_is_counted_beside_a_newer_log(repo):
+@pytest.mark.parametrize("command", ["capture --same-as ask", "capture Read.", "audit --fix", "list"])
+def test_nothing_is_written_beside_a_newer_log(repo, command):
     lesson = "- Ask early. [hits: 1, id: ask]\n"
-    repo.write({"papercuts/a.md": lesson, "papercuts/log/a.jsonl": '{"v": 2, "about": "ask"}\n'})
-    assert f"a.jsonl: {NEWER}" in repo.cli("capture", "--same-as", "ask", code=2).stderr
-    assert repo.read("papercuts/a.md") == lesson
+    repo.commit({"papercuts/a.md": lesson, "papercuts/log/a.jsonl": '{"v": 2, "about": "ask"}\n'})
+    assert f"a.jsonl: {NEWER}" in repo.cli(*command.split(), code=2).stderr
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_sync_does_not_replace_a_newer_check(repo):
+    table = {"version": 2, "message": "No.", "command": {"match": "make clean"}}
+    repo.write({"AGENTS.md": "- Never run `make clean`.\n"})
+    repo.cli("sync")
+    newer_check = check_file.render(table, check_file.SYNC)
+    repo.write(
+        {"AGENTS.md": "- Never run `make clean -j`.\n", "checks/never-run-make-clean.toml": newer_check}
+    )
+    repo.cli("sync", code=None)
+    assert repo.read("checks/never-run-make-clean.toml") == newer_check
 
 
 def test_a_newer_last_block_is_kept_and_the_gate_still_refuses(no_print, personal):

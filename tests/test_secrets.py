@@ -82,3 +82,8 @@ def test_a_promoted_example_is_masked(repo):
     repo.cli("promote", "--from", "../lessons.md")
     (check,) = (repo.root / "checks").iterdir()
     assert "curl -k -u [redacted] a" in tomllib.loads(check.read_text())["bad"]
+
+
+def test_a_secret_is_no_part_of_an_id(repo):
+    repo.write({"../lessons.md": f"- ghp_{SECRET} leaked, so never run `curl -k`.\n"})
+    assert repo.json("list", "--from", "../lessons.md")["papercuts"][0]["id"] == "redacted-leaked-never-run"

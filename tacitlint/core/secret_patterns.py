@@ -18,24 +18,25 @@ _END_OF_WORD = r"(?-i: (?![A-Za-z]) | (?<=[a-z])(?=[A-Z]) )"  # also inside a ca
 _NOT_AN_ORDINARY_KEY = _not_after("cache primary foreign sort partition public unique row group object")
 _NOT_ABOUT_A_SECRET = _not_after(
     "type kind mode method url uri endpoint path file dir name field class provider backend prefix stdin "
-    "count len length size limit index ttl timeout required enabled"
+    "count len length size limit index ttl timeout required enabled pattern regex"
 )
 # The end of a name whose value is a secret: `DB_PASSWORD_2`, but not `tokenizer`, `token_type` or `sort_key`.
 _NAME = rf"""
     (?: (?: secret(?:s|key)? | token | (?:api|access)[_-]?tokens | pass(?:w(?:or)?ds?|phrase) | pwd
-          | credentials? | auth | cookies? | (?:api|access|private)[_-]?keys? )
+          | credentials? | auth | cookies? | (?:api|access|private)[_-]?keys? | key-data | 密码 | 密钥 )
         {_END_OF_WORD} [\w-]{{0,30}}+ {_NOT_ABOUT_A_SECRET}
       | (?: (?<!by)(?<!com)(?<!---[ ]) pass                   # `--- PASS:` is how Go reports a test
           | (?=[_-]?key) {_NOT_AN_ORDINARY_KEY} (?: [_-]key | (?-i: (?<=[a-z])Key | \bKEY ) ) )
         [_\d]{{0,4}} \b )
 """
-_NAME_KEYWORDS = ("secret", "token", "pass", "pwd", "credential", "auth", "cookie", "key")
+_NAME_KEYWORDS = ("secret", "token", "pass", "pwd", "credential", "auth", "cookie", "key", "密")
 
 # What stands where a value could, but is code.
 _CODE = r"""
     (?: [\[({<] | \$[({] | \\\n
       | [&*!]? [a-z_$][\w.:?>$-]{0,80}+ [(\[<] (?: [^\n]{0,200}[)\]>] | \r?\n )  # a call, subscript or generic
       | (?: [&*!]? [a-z_$]{1,40} (?: (?:\.|\?\.|::|->) [a-z_]{1,60} ){1,6}       # an attribute
+          | (?-i: [a-z_]{1,40} \d{0,3} (?: \. [a-z_]{1,60} \d{0,3} ){1,6} )        # one such as `oauth2.token`
           | (?: [a-z_]{1,40} (?: _ | (?-i:(?<=[a-z])(?=[A-Z])) ) )? (?:token|key|password)  # a variable
           | auth | secret | credentials
           | none | null | nil | undefined | true | false | await | new | not | lambda | function | async
@@ -47,7 +48,7 @@ _CODE = r"""
 _STRING_PREFIX = r"""(?: [bfru]{1,2} (?=["']) )?"""
 _VALUE = rf"""
     {_STRING_PREFIX}
-    (?P<secret> \\" (?:[^"\\\n]|\\(?!"))*+ (?:\\")?     # in escaped quotes, as JSON inside a shell string
+    (?P<secret> \\{{1,3}}" (?:[^"\\\n]|\\++(?!"))*+ (?:\\++")?  # in escaped quotes, as JSON inside a shell string
       | \"\"\" [^"]*+ (?:\"\"\")?
       | " (?:[^"\\\n]|\\.)*+ "?
       | ' (?:[^'\\\n]|\\.)*+ '?
@@ -95,7 +96,7 @@ _ASSIGNMENT = rf"""
     (?: {_NAME} | authorization (?!{_SCHEME}) | (?<=[?&]) (?:key|sig) | (?<=[?&-]) signature (?==) )
     {_END_OF_KEY}
     (?: (?: :[ ]? [\w\[\]|.<>& ]{{1,40}} [ ] | :[ ]? (?:str|string) ) (?==) )?+  # a type annotation
-    [ \t]{{0,40}}+ (?: := | => | \?= | =(?!=) | :(?!:) ) [ \t]{{0,40}}+
+    [ \t]{{0,40}}+ (?: := | => | \?= | =(?!=) | :(?!:) | ： ) [ \t]{{0,40}}+
     (?: [|>]-? \r?\n [ ]{{0,40}} | \\\r?\n [ \t]{{0,40}} )?+  # the value may be on the next line
     (?! {_STRING_PREFIX} \\?["'`]? (?:bearer|basic)[ ] )      # a header's scheme is not a secret
     {_VALUE}
@@ -104,6 +105,8 @@ _NAME_THEN_VALUE = rf"""
     (?: (?<![\w-]) --? [\w-]{{0,30}}? {_NAME} (?: {_SPACE} | ["'],[ ]? )         # a flag, also in a list
       | \b (?-i:set|ENV) [ ] [\w./:]{{0,60}}? [_./:] {_NAME} [ ]                 # `aws configure set`, Dockerfile
       | name: [ ] [\w"'-]{{0,40}}? {_NAME} ["']? \s{{1,40}} value: [ ]           # Kubernetes
+      | \b secret [ ] set [ ] {_SAME_COMMAND} [ ] (?:-b|--body) [ =]               # gh
+      | convertto-securestring [ ] (?=["'])                                      # PowerShell
       | \b login [ ] \S{{1,80}} \s{{1,9}} password [ ]                           # .netrc
       | (?: identified[ ]by | \bpassword ) [ ] (?='[^\s']{{1,200}}')             # SQL
       | \b (?: auth[ ]?=[ ]? | basicauth ) \( [^\n,()]{{1,80}} ,[ ]? (?=["']) )  # a user and a password
@@ -112,7 +115,9 @@ _NAME_THEN_VALUE = rf"""
 # A text that looks generated, after a name: `getenv("API_KEY", "…")`, or "the password is …".
 _GENERATED_AFTER_NAME = rf"""
     {_NAME}
-    (?: [^\n]{{0,60}}? ["'] (?=[\w+/=-]{{12,200}}+["']) | (?:[ ]is)? [ ] `? (?=[\w+=!@#-]{{8,200}}+(?![(/]|\.\w)) )
+    (?: [^\n]{{0,60}}? ["'] (?=[\w+/=-]{{12,200}}+["'])
+      | (?:[ ]is)? [ ] `? (?=[\w+=!@#-]{{8,200}}+(?![(/]|\.\w))
+      | : \r?\n [ ]{{1,40}} (?=[\w+/=!@#-]{{8,200}}+(?![^\r\n])) )  # alone on the next line, as YAML allows
     {_HAS_DIGIT_AND_LETTER} (?![\w-]{{0,60}}=[^\s="']|-) (?P<secret> [\w+/=!@#-]++ )
 """
 _XML_ELEMENT = rf"< [\w:-]{{0,30}}? {_NAME} > (?P<secret> [^<]{{1,2000}}+ ) (?=</)"
@@ -147,7 +152,7 @@ KEYWORDS_BY_PATTERN = {
     _COOKIE_HEADER: ("cookie",),
     _ASSIGNMENT: (*_NAME_KEYWORDS, "sig"),
     _AUTHORIZATION_HEADER: ("authorization", "bearer", "basic"),
-    _NAME_THEN_VALUE: (*_NAME_KEYWORDS, "identified by"),
+    _NAME_THEN_VALUE: (*_NAME_KEYWORDS, "identified by", "securestring"),
     _GENERATED_AFTER_NAME: _NAME_KEYWORDS,
     _XML_ELEMENT: ("</",),
     _USER_AND_PASSWORD_FLAG: ("-u", "-f", "-s", "-k", "-l"),

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection
 
-from tacitlint.core import words
+from tacitlint.core import redact, words
 from tacitlint.papercuts import fields
 
 # Dates and grep commands are left out of an id, since they do not say what a lesson is about.
@@ -24,7 +24,8 @@ def short_digest(text: str) -> str:
 
 def derive(text: str, taken: Collection[str]) -> str:
     """Return a short ASCII id made of a lesson's first keywords, with a suffix if that is `taken`."""
-    slug = words.slug(_DATE_OR_GREP.sub("", fields.summary(text)))
+    summary = redact.mask_credentials(fields.summary(text))  # an id names files, so it must hold no secret
+    slug = words.slug(_DATE_OR_GREP.sub("", summary))
     if len(slug) < _MIN_SLUG_LENGTH:  # as for a lesson in Chinese: only words in Latin letters make a slug
         return f"lesson-{digest(text)}"
     if slug in taken:

@@ -82,6 +82,10 @@ class Store:
                     parsed += parse_file(LessonFile(name, _decode(data), state))
                 except UserError as error:
                     problems.append(str(error))
+        try:
+            self.log.lesson_ids()  # reads the log, so that a newer format is known before anything is written
+        except UserError as error:
+            return Contents(finish(parsed, log=None), [*problems, str(error)])
         return Contents(finish(parsed, self.log), problems)
 
     def load(self) -> list[Papercut]:

@@ -7,6 +7,7 @@ import tomlkit
 
 from tacitlint.core import files, redact
 from tacitlint.core.schema import Table
+from tacitlint.core.settings import FORMAT_VERSION
 from tacitlint.lint import check_format, kinds
 from tacitlint.papercuts import ids
 
@@ -35,11 +36,17 @@ def render(table: Table, command: str = PROMOTE) -> str:
 
 
 def is_untouched(text: str, command: str = PROMOTE) -> bool:
-    """True if this command wrote the file, and nobody has changed more than its white space."""
+    """True if this command wrote the file, and nobody has changed more than its white space.
+
+    A file of a newer format never counts, so that it is neither replaced nor removed.
+    """
     _, text = files.split_bom(text)
     header, _, body = text.replace("\r\n", "\n").partition("\n")
     body_digest = ids.digest(body)  # the same however the body is wrapped or indented
-    return f"{header}\n" == _HEADER.format(command=command, digest=body_digest)
+    if f"{header}\n" != _HEADER.format(command=command, digest=body_digest):
+        return False
+    version = re.search(r"^version = (\d+)$", body, re.MULTILINE)
+    return version is None or int(version[1]) <= FORMAT_VERSION
 
 
 def is_written_by(text: str, command: str) -> bool:

@@ -61,6 +61,11 @@ SECRETS = {
     "netrc": "machine a login b password {}",
     "SQL": "CREATE USER a IDENTIFIED BY '{}';",
     "pair": 'get(url, auth=("me", "{}"))',
+    "next line": "token:\n  {}",
+    "JSON escaped twice": r"{{\\\"password\\\": \\\"{}\\\"}}",
+    "Chinese": "密码：{}",
+    "gh": "gh secret set A --body {}",
+    "PowerShell": 'ConvertTo-SecureString "{}" -AsPlainText',
     "prose": "The staging password is {}.",
 }
 ORDINARY = [
@@ -79,6 +84,7 @@ ORDINARY = [
     "--- PASS: TestLogin (0.00s)",
     "token = get_token()",
     "self.token = token",
+    "token = self.oauth2.token",
     'password = os.environ["DB_PASSWORD"]',
     "const apiKey = process.env.API_KEY;",
     "def login(password: str, token: Token | None = None):",
@@ -192,5 +198,5 @@ def test_other_files_are_not_secret(path):
 @given(data=st.data())
 def test_every_match_of_a_pattern_has_one_of_its_keywords(pattern, data):
     regex = re.compile(pattern, secret_patterns.FLAGS)
-    text = data.draw(st.from_regex(regex, alphabet=st.characters(codec="ascii")))
+    text = data.draw(st.from_regex(regex))
     assert any(keyword in text.lower() for keyword in KEYWORDS[pattern])
