@@ -50,7 +50,7 @@ def test_promote_refuses_a_lessons_file_outside_the_store(repo):
     assert "it is not UTF-8" in repo.cli("promote", "--from", "lessons.md", code=2).stderr
 
 
-@pytest.mark.parametrize("command", ["capture --same-as ask", "capture Read.", "audit --fix", "list"])
+@pytest.mark.parametrize("command", ["capture --same-as ask", "capture Read.", "audit --fix"])
 def test_nothing_is_written_beside_a_newer_log(repo, command):
     lesson = "- Ask early. [hits: 1, id: ask]\n"
     repo.commit({"papercuts/a.md": lesson, "papercuts/log/a.jsonl": '{"v": 2, "about": "ask"}\n'})

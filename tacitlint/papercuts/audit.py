@@ -54,6 +54,7 @@ class Audit:
         """Fix the flaws that need no judgement, and return them. Raise UserError if a file is refused."""
         fixed: list[Flaw] = []
         with self.store.locked():
+            self.store.log.require_readable()
             # A fix outdates the lesson that it was made from, so the files are read again for each kind of flaw.
             for flaws_of in (self._duplicates, self._wrong_counter, self._missing_check):
                 fixed += self._apply([flaw for papercut in self._fixable() for flaw in flaws_of(papercut)])

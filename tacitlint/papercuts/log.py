@@ -111,6 +111,10 @@ class Log:
             by_lesson[entry.lesson].append(entry)
         return dict(by_lesson)
 
+    def require_readable(self) -> None:
+        """Read the log now, to raise any UserError, such as for a line of a newer format."""
+        _ = self._entries_by_lesson
+
     def lesson_ids(self) -> set[str]:
         return set(self._entries_by_lesson)
 

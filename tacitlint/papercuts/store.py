@@ -3,7 +3,6 @@
 A lesson's marker is the `[hits: 3, last: 2026-09, id: kafka-lists, promoted]` at the end of one of its lines.
 """
 
-import glob
 import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -83,10 +82,9 @@ class Store:
                 except UserError as error:
                     problems.append(str(error))
         try:
-            self.log.lesson_ids()  # reads the log, so that a newer format is known before anything is written
-        except UserError as error:
+            return Contents(finish(parsed, self.log), problems)
+        except UserError as error:  # the log was needed for a lesson's state, and is refused
             return Contents(finish(parsed, log=None), [*problems, str(error)])
-        return Contents(finish(parsed, self.log), problems)
 
     def load(self) -> list[Papercut]:
         """Return all the papercuts. Raise UserError if a file is refused, since its ids and hits are unknown."""
@@ -105,16 +103,15 @@ class Store:
         }
 
     def unread_files(self) -> list[str]:
-        """Return the files that may hold lessons but are not read, because of their folder or their suffix."""
+        """Return the files that may hold lessons but are not read, and any link to a folder that is not."""
         read_folders = self._folder_states()
         unread = set()
         for top in (self.folder, CLAUDE_PAPERCUTS):
-            for name in glob.glob(f"{glob.escape(top)}/**", root_dir=self.root, recursive=True):
-                folder, _, file_name = name.replace(os.sep, "/").rpartition("/")
-                stem, suffix = os.path.splitext(file_name)
-                is_read = folder in read_folders and suffix == _SUFFIX
-                if not is_read and suffix.lower() in _TEXT_SUFFIXES and stem.upper() != "README":
-                    unread.add(f"{folder}/{file_name}")
+            for name in _text_files_and_linked_folders(self.root, top):
+                folder = name.rpartition("/")[0]
+                is_read = name in read_folders or (folder in read_folders and name.endswith(_SUFFIX))
+                if not is_read and name != f"{self.folder}/log":
+                    unread.add(name)
         return sorted(unread)
 
     def unread_notices(self) -> list[str]:
@@ -147,6 +144,7 @@ class Store:
 
     def add_next(self, text: str, paths: list[str], marker: Marker, occupancy: Occupancy) -> Papercut:
         """Like `add`, for one of many lessons: `occupancy` is kept up to date for the next. Secrets are masked."""
+        self.log.require_readable()  # the caller logs the lesson next, which must not fail once it is written
         is_full = occupancy.active_count >= self.cap
         added = self._create(redact.mask_credentials(text), paths, marker, occupancy.ids, in_backlog=is_full)
         occupancy.add(added)
@@ -289,6 +287,21 @@ class Store:
             if file not in self._open_edits:
                 self._open_edits[file] = FileEdit(self.root, file)
             yield self._open_edits[file]
+
+
+def _text_files_and_linked_folders(root: str, folder: str) -> Iterator[str]:
+    """Yield their paths from `root`, at any depth below `folder`. Hidden files and READMEs are left out."""
+    if not os.path.isdir(os.path.join(root, folder)):
+        return
+    for entry in os.scandir(files.safe_path(root, folder)):
+        name = f"{folder}/{entry.name}"
+        stem, suffix = os.path.splitext(entry.name.lower())
+        if entry.name.startswith(".") or stem == "readme":
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _text_files_and_linked_folders(root, name)
+        elif entry.is_dir() or suffix in _TEXT_SUFFIXES:  # a link is not followed, as it may lead anywhere
+            yield name
 
 
 def _combined_marker(papercut: Papercut) -> Marker:

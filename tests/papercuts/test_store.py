@@ -101,3 +101,9 @@ def test_a_file_that_is_not_read_is_named(tmp_path, name):
     for file in [name, "papercuts/b.md", "papercuts/backlog/c.md", "papercuts/team/Readme.md"]:
         files.write_text(str(tmp_path / file), "- Ask early.\n")
     assert Store(str(tmp_path), "papercuts").unread_files() == [name]
+
+
+def test_a_linked_folder_is_named_and_not_entered(tmp_path):
+    store, path = store_with(tmp_path, b"- Ask early.\n")
+    (path.parent / "team").symlink_to(tmp_path)
+    assert store.unread_files() == ["papercuts/team"]
