@@ -12,8 +12,8 @@ fail() {
 
 # Sets $python to the newest interpreter on PATH that can run tacitlint.
 find_python() {
-    for python in python3.14 python3.13 python3.12 python3.11 python3; do
-        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+    for python in python3.14 python3.13 python3.12 python3.11 python3 python; do
+        if "$python" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))'; then
             return 0
         fi
     done
@@ -21,8 +21,10 @@ find_python() {
 }
 
 cd "$data" || exit 0 # away from the project, whose files must not be imported
-find_python || fail "it needs Python 3.11 or newer on PATH"
+find_python || fail "it needs Python 3.11 to 3.14 on PATH"
 "$python" -m venv --clear venv || fail "$python cannot make a virtual environment"
-venv/bin/python -m pip install "$CLAUDE_PLUGIN_ROOT[memory]" || fail "pip could not install it"
-mkdir -p bin && ln -sf "$data/venv/bin/tacitlint" bin/
+scripts=venv/bin
+[ -d venv/Scripts ] && scripts=venv/Scripts # as Windows names it
+"$scripts/python" -m pip install "$CLAUDE_PLUGIN_ROOT[memory]" || fail "pip could not install it"
+mkdir -p bin && ln -sf "$data/$scripts/tacitlint" bin/
 echo "$CLAUDE_PLUGIN_ROOT" >built

@@ -5,13 +5,29 @@
 # Claude Code installs no Python dependencies, so where tacitlint is not installed, this starts a build of
 # the plugin's private copy. As a hook it always exits 0, because an exit code of 2 would block the tool.
 data=${CLAUDE_PLUGIN_DATA:-$HOME/.local/share/tacitlint/plugin}
-private_hook=$data/venv/bin/tacitlint-hook
+private_scripts=$data/venv/bin
+[ -d "$data/venv/Scripts" ] && private_scripts=$data/venv/Scripts # as Windows names it
+private_hook=$private_scripts/tacitlint-hook
 retry_minutes=15
 
 # Shows a message to the user and exits. Characters that JSON would need escaped are dropped.
 exit_with_notice() {
     printf '{"systemMessage": "tacitlint: %s"}\n' "$(printf %s "$1" | tr -d '\000-\037"\\')"
     exit 0
+}
+
+# Prints a checksum of the files that the private copy is built from.
+source_checksum() {
+    (cd "$CLAUDE_PLUGIN_ROOT" && find pyproject.toml tacitlint skills -type f ! -name '*.pyc' -exec cksum {} +) 2>/dev/null |
+        LC_ALL=C sort | cksum
+}
+
+# Marks the private copy as stale if its source has changed. A plugin from a local folder runs in place, so its
+# path does not show an update. To keep tool calls quick, this looks only at SessionStart or a new version.
+notice_changed_source() {
+    [ -f "$data/built" ] || return
+    [ -n "${CLAUDE_ENV_FILE-}" ] || [ "$CLAUDE_PLUGIN_ROOT/.claude-plugin/plugin.json" -nt "$data/built" ] || return
+    [ "$(source_checksum)" = "$(cat "$data/checksum" 2>/dev/null)" ] || echo stale >"$data/built"
 }
 
 # Sets $hook to the path of tacitlint-hook. If none is installed, that path is not executable.
@@ -35,9 +51,15 @@ find_hook() {
 
 run_mcp_server() {
     if [ -x "$hook" ]; then
-        exec "${hook%-hook}" mcp
+        "${hook%-hook}" mcp
+        status=$?
+        # An installation without the `memory` extra exits 2. The private copy has that extra.
+        if [ "$status" != 2 ] || [ "$hook" = "$private_hook" ]; then
+            exit "$status"
+        fi
+        mkdir -p "$data" && start_build
     fi
-    echo "tacitlint is not installed yet. Reconnect with /mcp once the plugin has installed itself." >&2
+    echo "tacitlint's MCP server is not installed yet. Reconnect with /mcp once the plugin has installed itself." >&2
     exit 1
 }
 
@@ -58,21 +80,27 @@ run_hook() {
     "$hook" --plugin "$@" || exit_with_notice "checks are off: $hook does not start. Install tacitlint again."
 }
 
-# Starts build.sh in the background, unless a build is running or has just failed, and tells the user.
+# Starts build.sh in the background, unless a build is running or has just failed.
 start_build() {
-    mkdir -p "$data" 2>/dev/null || exit_with_notice "checks are off: $data cannot be written."
     # A build that failed or was killed is tried again after a while.
     find "$data/building" "$data/failed" -prune -mmin "+$retry_minutes" -exec rm -rf {} + 2>/dev/null
-    if [ -f "$data/failed" ]; then
-        exit_with_notice "checks are off: the set-up failed ($(cat "$data/failed")). See $data/build.log, or install tacitlint yourself."
-    fi
-    if mkdir "$data/building" 2>/dev/null; then # the folder is a lock, which build.sh removes
+    if [ ! -f "$data/failed" ] && mkdir "$data/building" 2>/dev/null; then # a lock, which build.sh removes
+        source_checksum >"$data/checksum"
         # setsid, where the system has it, lets the build outlive the session.
         $(command -v setsid) sh "$CLAUDE_PLUGIN_ROOT/hooks/build.sh" "$data" </dev/null >"$data/build.log" 2>&1 &
+    fi
+}
+
+build_and_tell_user() {
+    mkdir -p "$data" 2>/dev/null || exit_with_notice "checks are off: $data cannot be written."
+    start_build
+    if [ -f "$data/failed" ]; then
+        exit_with_notice "checks are off: the set-up failed ($(cat "$data/failed")). See $data/build.log, or install tacitlint yourself."
     fi
     exit_with_notice "checks are off until the plugin has installed itself in the background, which takes a minute or so."
 }
 
+notice_changed_source
 find_hook
 if [ "${1-}" = mcp ]; then
     run_mcp_server
@@ -81,7 +109,7 @@ elif [ -x "$hook" ]; then
 else
     cat >/dev/null # consume the payload, so that Claude Code does not write to a closed pipe
     if [ "${1-}" != --observe ]; then # one notice for each event is enough
-        start_build
+        build_and_tell_user
     fi
 fi
 exit 0

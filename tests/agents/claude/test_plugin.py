@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 import time
 
@@ -138,6 +139,47 @@ def test_after_an_update_of_the_plugin_the_private_copy_is_not_used(no_print, un
     (no_print.home / "data/venv").mkdir()
     (no_print.home / "data/venv/bin").symlink_to(SCRIPTS)
     assert "checks are off until" in notice(launch(no_print, unbuildable_plugin))
+
+
+@pytest.fixture
+def built_plugin(no_print, unbuildable_plugin):
+    """A plugin folder with a private copy, in the layout of Windows. A stand-in for Python built it."""
+    python = f"""#!/bin/sh
+    if [ "$2" = venv ]; then
+        mkdir -p venv/Scripts && cp "$0" venv/Scripts/python && cp {SCRIPTS}/tacitlint* venv/Scripts
+    fi
+    """
+    no_print.write({"../home/bin/python3.14": python, "../plugin/tacitlint/a.py": "x = 1\n"})
+    (no_print.home / "bin/python3.14").chmod(0o755)
+    launch(no_print, unbuildable_plugin, PATH=f"{no_print.home / 'bin'}:{no_print.system}")
+    wait_for_build(no_print)
+    return unbuildable_plugin
+
+
+def test_the_private_copy_is_used_while_its_source_is_unchanged(no_print, built_plugin):
+    assert decision(launch(no_print, built_plugin, CLAUDE_ENV_FILE=os.devnull)) == "deny"
+
+
+def test_a_plugin_that_changed_in_place_is_built_again_when_a_session_starts(no_print, built_plugin):
+    no_print.write({"../plugin/tacitlint/a.py": "x = 2\n", "../home/data/building/lock": ""})
+    assert "checks are off until" in notice(launch(no_print, built_plugin, CLAUDE_ENV_FILE=os.devnull))
+
+
+def test_doctor_probes_a_local_plugin_where_it_runs(with_plugin):
+    shutil.rmtree(with_plugin.home / ".claude/plugins/cache")
+    assert "plugin refused a probe" in with_plugin.cli("doctor", code=1).stdout
+
+
+def test_without_the_memory_extra_the_mcp_server_starts_a_build(no_print, unbuildable_plugin, wheel_scripts):
+    path = f"{wheel_scripts}:{no_print.system}"
+    assert "Reconnect with /mcp" in launch(no_print, unbuildable_plugin, "mcp", code=1, PATH=path).stderr
+    wait_for_build(no_print)
+    assert (no_print.home / "data/build.log").exists()
+
+
+def test_a_clone_with_windows_line_ends_keeps_the_scripts_intact(repo, published):
+    repo.git("clone", "-q", "-c", "core.autocrlf=true", published, "../clone")
+    assert "\r" not in repo.read("../clone/hooks/launch.sh")
 
 
 def test_without_tacitlint_an_observing_hook_is_silent(no_print, unbuildable_plugin):
