@@ -5,21 +5,18 @@ from typing import Protocol
 
 from tacitlint.core.project import Project
 from tacitlint.install.diagnosis import Diagnosis
+from tacitlint.install.plan import Plan
 from tacitlint.install.probe import Probe
-from tacitlint.install.report import Report
 
 
 class AgentInstaller(Protocol):
     """Manages tacitlint's hooks and skills in the files of one agent."""
 
-    def validate(self, project: Project) -> None:
-        """Raise a UserError if a file that `install` edits cannot be read. Write nothing."""
+    def install(self, project: Project, plan: Plan) -> None:
+        """Plan to add what is missing or out of date, and to keep other hooks. Write nothing yet."""
 
-    def install(self, project: Project, report: Report) -> None:
-        """Add what is missing or out of date, keep other hooks, and record each change in `report`."""
-
-    def uninstall(self, project: Project, report: Report) -> None:
-        """Remove what `install` added, and record each change in `report`."""
+    def uninstall(self, project: Project, plan: Plan) -> None:
+        """Plan to remove what `install` added."""
 
     def is_installed(self, project: Project) -> bool:
         """Return whether the settings that the team shares have our hooks, of any version."""

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 
 from tacitlint.core import error_log, progress
 from tacitlint.core.diff import working_files
+from tacitlint.core.errors import UserError
 from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
-from tacitlint.install import git_gates
+from tacitlint.install import git_doctor
 from tacitlint.install.agent_installer import AgentInstaller
 from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
 from tacitlint.install.probe import Probe
@@ -48,14 +49,16 @@ def _diagnose_gates(project: Project, installers: Sequence[AgentInstaller]) -> l
         probe = Probe(scratch_folder, project.git_dir)
         for installer in installers:
             diagnoses += installer.diagnose(project, probe)
-        diagnoses += git_gates.diagnose(project, probe)
+        diagnoses += git_doctor.diagnose(project, probe)
     return diagnoses
 
 
 def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> Iterator[Diagnosis]:
     """Report the checks that are broken, cover no file, or are missing from the working tree."""
+    missing_files = load_checks.missing_file_problems(project)  # an unstaged deletion is only a warning
     for problem in checks.problems:
-        yield Diagnosis(Status.FAILED, problem, "edit the file, then run `tacitlint test`")
+        if problem not in missing_files:
+            yield Diagnosis(Status.FAILED, problem, "edit the file, then run `tacitlint test`")
     if not checks.problems:
         yield Diagnosis(Status.OK, f"Checks that load and pass their examples: {len(checks.checks)}.")
 
@@ -65,15 +68,21 @@ def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> It
             remedy = f"correct `paths` or `language` in {check.file}"
             yield Diagnosis(Status.WARNING, f"`{check.id}` covers no file.", remedy)
 
-    for problem in load_checks.missing_file_problems(project):
-        if problem not in checks.problems:  # in a sparse checkout, it may have been reported above
-            yield Diagnosis(Status.WARNING, problem)
+    for problem in missing_files:
+        yield Diagnosis(Status.WARNING, problem)
 
 
 def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> Iterator[Diagnosis]:
     """Report the waiver comments that waive no finding."""
     engine = Engine(progress=progress.track)
-    waivers_by_path = _find_waivers(engine, project, paths)
+    waivers_by_path = {}
+    for path in paths:
+        try:
+            if file_waivers := _find_waivers(engine, project, path):
+                waivers_by_path[path] = file_waivers
+        except UserError as error:  # the file crashed its parser
+            yield Diagnosis(Status.WARNING, str(error))
+
     verdict = engine.scan(checks, project.root, list(waivers_by_path))
     used_waivers = {(finding.path, finding.waiver_line, finding.check) for finding in verdict.waived}
     # A scan runs only the checks on a file's state, so it cannot tell whether waivers of the others are used.
@@ -86,16 +95,10 @@ def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> I
                     yield _unused_waiver(path, waiver, check_id)
 
 
-def _find_waivers(engine: Engine, project: Project, paths: list[str]) -> dict[str, list[waivers.Waiver]]:
-    """Return the waivers of each file that has any."""
-    waivers_by_path = {}
-    for path in paths:
-        if path.endswith(".md"):  # a waiver in a document is most likely an example
-            continue
-        text = read_source(os.path.join(project.root, path)) or ""
-        if file_waivers := engine.find_waivers(path, text):
-            waivers_by_path[path] = file_waivers
-    return waivers_by_path
+def _find_waivers(engine: Engine, project: Project, path: str) -> list[waivers.Waiver]:
+    if path.endswith(".md"):  # a waiver in a document is most likely an example
+        return []
+    return engine.find_waivers(path, read_source(os.path.join(project.root, path)) or "")
 
 
 def _unused_waiver(path: str, waiver: waivers.Waiver, check_id: str) -> Diagnosis:

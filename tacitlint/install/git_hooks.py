@@ -7,160 +7,200 @@ A shell script gets our block of lines at its top. Any other hook is renamed to 
 import os
 import re
 import shutil
+from typing import NamedTuple
 
 from tacitlint.core import files
+from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.roots import relative_to
-from tacitlint.install import locate
+from tacitlint.install import husky, lfs, locate
+
+COMMIT = "pre-commit"
+PUSH = "pre-push"
+GATE_ARGUMENTS = {COMMIT: "check --staged", PUSH: "gate pre-push"}  # what each hook gives to `tacitlint`
 
 BLOCK_START = "# >>> tacitlint"
 BLOCK_END = "# <<< tacitlint"
+BLOCK = re.compile(rf"^[ ]*{BLOCK_START}\r?\n.*?{BLOCK_END}\r?\n", re.DOTALL | re.MULTILINE)
 SET_ASIDE_SUFFIX = ".before-tacitlint"
 
-_BLOCK = re.compile(rf"{BLOCK_START}\r?\n.*?{BLOCK_END}\r?\n", re.DOTALL)
 _SHEBANG_LINE = re.compile(r"#!.*\n")
+# What must stay above our block: the `#!` line, and the line with which husky 5 to 8 start the script anew.
+_PREAMBLE = re.compile(r"(#!.*\n)?(\s*\. .*_/husky\.sh.*\n)?")
 _SHELL_NAME = re.compile(r"\b(ba|da|z|k)?sh\b")
 _OUR_SHEBANG = "#!/bin/sh\n"
 _EXECUTABLE_MODE = 0o755
 
-# Runs the hook that was set aside. It tries `<folder>.before-tacitlint/<name>` (see `_rebuild_mirror`), and
-# falls back on `<folder>/<name>.before-tacitlint`.
-_RUN_SET_ASIDE_HOOK = f"""\
-t="${{0%/*}}{SET_ASIDE_SUFFIX}/${{0##*/}}"; [ -e "$t" ] || t="$0{SET_ASIDE_SUFFIX}"
+# Runs the hook that was set aside: from the mirror if there is one (see `_rebuild_mirror`), or else directly.
+_RUN_SET_ASIDE_HOOK = """\
+t="${{0%/*}}{suffix}/{name}"; [ -e "$t" ] || t="${{0%/*}}/{name}{suffix}"
 exec "$t" "$@"
 """
+# Matches those lines, also as release 0.1.0 wrote them.
+_SET_ASIDE_CALL = re.compile(rf'^t="\$\{{0%/\*\}}{SET_ASIDE_SUFFIX}/.*\nexec "\$t" "\$@"\n', re.MULTILINE)
 
-_PRE_COMMIT_SCRIPT = f"{locate.git_hook_command('check --staged')} || exit $?\n"
+_COMMIT_SCRIPT = f"{locate.git_hook_command(GATE_ARGUMENTS[COMMIT])} || exit $?\n"
 
 # Git sends the pushed refs on stdin, and `cat` consumes them. The `exec` with a heredoc puts them back on
 # stdin for the rest of the hook.
-_PRE_PUSH_SCRIPT = f"""\
+_PUSH_SCRIPT = f"""\
 refs=$(cat)
-printf '%s\\n' "$refs" | {{ {locate.git_hook_command("gate pre-push")}; }} || exit $?
+printf '%s\\n' "$refs" | {{ {locate.git_hook_command(GATE_ARGUMENTS[PUSH])}; }} || exit $?
 [ -z "$refs" ] || exec <<REFS
 $refs
 REFS
 """
 
-_SCRIPT_BY_HOOK = {"pre-commit": _PRE_COMMIT_SCRIPT, "pre-push": _PRE_PUSH_SCRIPT}
+_SCRIPT_BY_HOOK = {COMMIT: _COMMIT_SCRIPT, PUSH: _PUSH_SCRIPT}
 
 
-def find_folder(project: Project, git: Git) -> str | None:
-    """Return the folder of this repository's hooks, or None if other repositories may share that folder."""
-    folder = os.path.realpath(git.path("hooks"))
-    parent, name = os.path.split(folder)
-    if name == "_" and _is_husky_folder(parent):
-        folder = parent  # husky regenerates `.husky/_`, whose scripts call the ones in `.husky`
+class Hook(NamedTuple):
+    """A file that runs at one of git's hooks, started by git itself or by a hook manager."""
+
+    name: str  # COMMIT or PUSH
+    path: str
+    must_be_executable: bool = True  # false if a manager hands the file to `sh`
+
+    @property
+    def text(self) -> str:
+        return files.read_text(self.path)
+
+    @property
+    def is_enabled(self) -> bool:
+        return os.access(self.path, os.X_OK if self.must_be_executable else os.F_OK)
+
+    @property
+    def has_our_block(self) -> bool:
+        return BLOCK_START in self.text
+
+    @property
+    def set_aside_path(self) -> str:
+        return os.path.join(os.path.dirname(self.path), self.name + SET_ASIDE_SUFFIX)
+
+    def renamed(self, suffix: str) -> "Hook":
+        """Return the hook as it is after a hook manager has added `suffix` to its file's name."""
+        return self._replace(path=self.path + suffix)
+
+    def calls(self, command: re.Pattern[str]) -> bool:
+        """Return whether the hook runs, and `command` matches a line that is neither ours nor a comment."""
+        lines = BLOCK.sub("", self.text).splitlines()
+        code = [line for line in lines if not line.lstrip().startswith("#")]
+        return self.is_enabled and any(command.search(line) for line in code)
+
+
+class Edit(NamedTuple):
+    """A change that makes a hook run our block."""
+
+    hook: Hook
+    new_text: str
+    sets_aside: bool = False
+
+    def apply(self) -> None:
+        if self.sets_aside:
+            os.replace(self.hook.path, self.hook.set_aside_path)
+            _rebuild_mirror(os.path.dirname(self.hook.path))
+        keeps_its_mode = self.hook.is_enabled and not self.hook.must_be_executable
+        files.write_text(self.hook.path, self.new_text, mode=None if keeps_its_mode else _EXECUTABLE_MODE)
+
+
+def find(project: Project, hook_name: str) -> Hook:
+    """Return the hook that git runs, or with husky 9 the team's script behind it. It need not exist."""
+    folder = os.path.realpath(Git(project.root).path("hooks"))
+    if scripts_folder := husky.scripts_folder(folder):
+        return Hook(hook_name, os.path.join(scripts_folder, hook_name), must_be_executable=False)
+    return Hook(hook_name, os.path.join(folder, hook_name))
+
+
+def is_shared(project: Project, hook: Hook) -> bool:
+    """Return whether a hook lies outside the repository, so that other repositories may run it too."""
     repository_folders = (project.root, project.main_root, os.path.realpath(project.git_dir or project.root))
-    is_inside_repository = any(relative_to(outer, folder) for outer in repository_folders)
-    return folder if is_inside_repository else None
+    return not any(relative_to(folder, hook.path) for folder in repository_folders)
 
 
-def block(hook_name: str) -> str:
-    """Return our lines for a hook, with the markers around them."""
-    return f"{BLOCK_START}\n{_SCRIPT_BY_HOOK[hook_name]}{BLOCK_END}\n"
+def block(hook_name: str, with_lfs: bool = False) -> str:
+    """Return our lines for a hook, with the markers around them. `with_lfs` adds the upload of Git LFS."""
+    upload = lfs.UPLOAD_SCRIPT if with_lfs else ""
+    return f"{BLOCK_START}\n{_SCRIPT_BY_HOOK[hook_name]}{upload}{BLOCK_END}\n"
 
 
-def starts_with_our_block(folder: str, hook_name: str) -> bool:
-    _, body = _split_shebang(files.read_text(os.path.join(folder, hook_name)))
-    return body.startswith(block(hook_name))
+def script(hook_name: str) -> str:
+    """Return a script that runs only the gate of a hook."""
+    return _OUR_SHEBANG + block(hook_name)
 
 
-def install(folder: str, hook_name: str) -> bool:
-    """Make a hook run the current version of our block. Return whether the hook changed."""
-    path = os.path.join(folder, hook_name)
-    text = files.read_text(path)
-    our_block = block(hook_name)
-    is_husky = _is_husky_folder(folder)
-    is_enabled = is_husky or os.access(path, os.X_OK)  # husky also runs a hook that is not executable
-    if our_block in text and is_enabled:
-        return False
-
-    their_script = _BLOCK.sub("", text)
-    had_our_block = their_script != text
-    has_their_hook = their_script != "" or os.path.islink(path)
-    if has_their_hook and not is_enabled and not had_our_block:
-        # Git skips this hook, which is not executable or is a broken link, so we must not run it either.
-        _set_aside(folder, hook_name)
-        new_text = _OUR_SHEBANG + our_block
-    elif os.path.islink(path) or not _is_shell_script(their_script):
-        # Our lines fit only into a shell script, and writing to a link would change the file behind it.
-        _set_aside(folder, hook_name)
-        new_text = _OUR_SHEBANG + our_block + _RUN_SET_ASIDE_HOOK
-    else:
-        shebang, body = _split_shebang(their_script or _OUR_SHEBANG)
-        new_text = shebang + our_block + body  # ours first, since the body may `exec` or `exit`
-
-    keeps_its_mode = is_husky and text != ""  # an existing hook of husky need not be executable
-    files.write_text(path, new_text, mode=None if keeps_its_mode else _EXECUTABLE_MODE)
-    return True
+def starts_with_our_block(hook: Hook) -> bool:
+    """Return whether a hook runs our block, unedited, before anything that could end the script."""
+    _, body = _split_preamble(hook.text)
+    blocks = (block(hook.name), block(hook.name, with_lfs=True))
+    return body.startswith(blocks)
 
 
-def uninstall(folder: str, hook_name: str) -> bool:
-    """Restore a hook to what it was before `install`. Return whether the hook changed."""
-    path = os.path.join(folder, hook_name)
-    text = files.read_text(path)
-    if BLOCK_START not in text:
-        return False
+def plan_edit(hook: Hook) -> Edit | None:
+    """Return the edit that makes a hook run the current version of our block, or None if it already does."""
+    edit = _edit(hook)
+    if edit.new_text == hook.text and hook.is_enabled:
+        return None
+    if edit.sets_aside and os.path.lexists(hook.set_aside_path):
+        raise UserError(f"{hook.path} must be renamed to {hook.set_aside_path}, which exists. Remove one.")
+    return edit
 
-    remainder = _BLOCK.sub("", text)
-    # A script that `install` wrote from scratch leaves only our shebang, and maybe the call of the old hook.
-    has_their_lines = remainder.removesuffix(_RUN_SET_ASIDE_HOOK) != _OUR_SHEBANG
+
+def uninstall(hook: Hook) -> None:
+    """Restore a hook that has our block to what it was before."""
+    remainder = BLOCK.sub("", hook.text)
+    # A script that we wrote from scratch leaves only our shebang, and maybe the call of the old hook.
+    has_their_lines = _SET_ASIDE_CALL.sub("", remainder) != _OUR_SHEBANG
     if has_their_lines:
-        files.write_text(path, remainder)
-    elif os.path.lexists(path + SET_ASIDE_SUFFIX):
-        _restore(folder, hook_name)
+        files.write_text(hook.path, remainder)
+    elif os.path.lexists(hook.set_aside_path):
+        os.replace(hook.set_aside_path, hook.path)
+        _rebuild_mirror(os.path.dirname(hook.path))
     else:
-        files.remove(path)
-    return True
+        files.remove(hook.path)
 
 
-def _is_husky_folder(folder: str) -> bool:
-    return os.path.basename(folder) == ".husky"
+def _edit(hook: Hook) -> Edit:
+    """Return the text that a hook should have, and whether its present file must make room for that."""
+    is_push = hook.name == PUSH
+    call_set_aside = _RUN_SET_ASIDE_HOOK.format(name=hook.name, suffix=SET_ASIDE_SUFFIX)
+    their_script = _SET_ASIDE_CALL.sub(call_set_aside, BLOCK.sub("", hook.text))
+    is_link = os.path.islink(hook.path)
+
+    if (their_script or is_link) and not hook.is_enabled and not hook.has_our_block:
+        # Git skips this hook, which is not executable or is a broken link, so we must not run it either.
+        return Edit(hook, _OUR_SHEBANG + block(hook.name, with_lfs=is_push), sets_aside=True)
+    if is_link or not _is_shell_script(their_script):
+        # Our lines fit only into a shell script, and writing to a link would change the file behind it.
+        return Edit(hook, script(hook.name) + call_set_aside, sets_aside=True)
+
+    # LFS cannot install its hook over one that we created, even after the user has added lines to it.
+    is_our_file = their_script in ("", _OUR_SHEBANG) or lfs.UPLOAD_SCRIPT in hook.text
+    preamble, body = _split_preamble(their_script or _OUR_SHEBANG)
+    our_block = block(hook.name, with_lfs=is_push and is_our_file)
+    return Edit(hook, preamble + our_block + body)  # ours first, since the body may `exec` or `exit`
 
 
-def _split_shebang(script: str) -> tuple[str, str]:
-    """Return the `#!` line, which may be empty, and the rest of the script."""
-    shebang = _SHEBANG_LINE.match(script)
-    if shebang is None:
-        return "", script
-    return shebang.group(), script[shebang.end() :]
+def _split_preamble(text: str) -> tuple[str, str]:
+    """Return the lines that must stay at the top of a script, which may be none, and the rest."""
+    body = _PREAMBLE.sub("", text, count=1)
+    return text.removesuffix(body), body
 
 
-def _is_shell_script(script: str) -> bool:
-    shebang, _ = _split_shebang(script)
-    if shebang:
-        return _SHELL_NAME.search(shebang) is not None
-    return "\0" not in script  # git hands a text file with no shebang to `sh`
-
-
-def _set_aside(folder: str, hook_name: str) -> None:
-    """Rename a hook to `<name>.before-tacitlint`, to make room for our script.
-
-    Inside `.git`, also update the mirror, a folder of links through which the hook runs under its old name.
-    """
-    path = os.path.join(folder, hook_name)
-    os.replace(path, path + SET_ASIDE_SUFFIX)
-    if ".git" in folder.split(os.sep):  # anywhere else, the mirror would show in `git status`
-        _rebuild_mirror(folder)
-
-
-def _restore(folder: str, hook_name: str) -> None:
-    """Put a hook that was set aside back under its original name."""
-    path = os.path.join(folder, hook_name)
-    os.replace(path + SET_ASIDE_SUFFIX, path)
-    has_mirror = os.path.isdir(folder + SET_ASIDE_SUFFIX)
-    if has_mirror:
-        _rebuild_mirror(folder)
+def _is_shell_script(text: str) -> bool:
+    if shebang := _SHEBANG_LINE.match(text):
+        return _SHELL_NAME.search(shebang.group()) is not None
+    return "\0" not in text  # git hands a text file with no shebang to `sh`
 
 
 def _rebuild_mirror(folder: str) -> None:
     """Make `<folder>.before-tacitlint` look as the hooks folder did before any hook was set aside.
 
-    It holds a link to each file under the file's original name, because a hook may depend on its name or
-    on the files beside it. When no hook is set aside, the mirror is removed.
+    This mirror holds a link to each file under the file's original name, because a hook may depend on its
+    name or on the files beside it. When no hook is set aside, the mirror is removed.
     """
+    if ".git" not in folder.split(os.sep):  # the mirror would show in `git status`
+        return
     mirror = folder + SET_ASIDE_SUFFIX
     shutil.rmtree(mirror, ignore_errors=True)
     names = os.listdir(folder)
@@ -168,8 +208,11 @@ def _rebuild_mirror(folder: str) -> None:
         return
 
     os.makedirs(mirror, exist_ok=True)
-    for name in names:
-        if name + SET_ASIDE_SUFFIX in names:
-            continue  # this is our script; the hook that it replaced is linked under this name instead
-        target = os.path.relpath(os.path.join(folder, name), mirror)
-        os.symlink(target, os.path.join(mirror, name.removesuffix(SET_ASIDE_SUFFIX)))
+    try:
+        for name in names:
+            if name + SET_ASIDE_SUFFIX in names:
+                continue  # this is our script; the hook that it replaced is linked under this name instead
+            target = os.path.relpath(os.path.join(folder, name), mirror)
+            os.symlink(target, os.path.join(mirror, name.removesuffix(SET_ASIDE_SUFFIX)))
+    except OSError:  # the user may not make links, as is usual on Windows; the hook then runs directly
+        shutil.rmtree(mirror)

@@ -5,6 +5,7 @@ to the executables in the clone's git folder, and the hooks fall back on PATH on
 """
 
 import os
+import shlex
 import shutil
 import sys
 import sysconfig
@@ -52,7 +53,18 @@ def link(git_dir: str) -> None:
         executable = _find_executable(program)
         path = os.path.join(folder, program)
         files.remove(path)
-        os.symlink(executable, path)
+        try:
+            os.symlink(executable, path)
+        except OSError:  # the user may not make links, as is usual on Windows
+            _write_launcher(path, executable)
+
+
+def copy_links(git_dir: str, other_git_dir: str) -> None:
+    """Make the hooks of another repository find the same executables as those of the one with `git_dir`."""
+    for program in _PROGRAMS:
+        link_path = os.path.join(links_folder(git_dir), program)
+        if os.access(link_path, os.X_OK):
+            _write_launcher(os.path.join(links_folder(other_git_dir), program), link_path)
 
 
 def link_if_missing(git_dir: str) -> None:
@@ -64,6 +76,11 @@ def link_if_missing(git_dir: str) -> None:
 def unlink(git_dir: str) -> None:
     for program in _PROGRAMS:
         files.remove(os.path.join(links_folder(git_dir), program))
+
+
+def _write_launcher(path: str, executable: str) -> None:
+    """Write a script that does the job of a link to `executable`."""
+    files.write_text(path, f'#!/bin/sh\nexec {shlex.quote(executable)} "$@"\n', mode=0o755)
 
 
 def _find_executable(program: str) -> str:

@@ -1,7 +1,8 @@
 """Our entry in `.pre-commit-config.yaml`. The file is edited as text, to keep its comments and layout."""
 
+import os
 import re
-import textwrap
+from functools import partial
 from typing import Any
 
 import yaml
@@ -9,18 +10,19 @@ import yaml
 from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
-from tacitlint.install import locate
-from tacitlint.install.git_hooks import BLOCK_END, BLOCK_START
+from tacitlint.install import locate, yaml_list
+from tacitlint.install.git_hooks import BLOCK, BLOCK_END, BLOCK_START, COMMIT, PUSH
+from tacitlint.install.plan import Plan, Verb
+from tacitlint.install.pre_commit_framework import CONFIG_FILE
 
-FILE_NAME = ".pre-commit-config.yaml"
+HOOK_ID = "tacitlint"
 COMMAND = locate.git_hook_command('gate pre-commit "$@"', use_exec=True)
 
-_HOOK_ID = "tacitlint"
 _ENTRY = f"""\
 {BLOCK_START}
 - repo: local
   hooks:
-    - id: {_HOOK_ID}
+    - id: {HOOK_ID}
       name: tacitlint
       entry: >-
         sh -c '{COMMAND}' --
@@ -31,103 +33,89 @@ _ENTRY = f"""\
       verbose: true
 {BLOCK_END}
 """
-_DEFAULT_INDENT = "  "
-
-_INDENTED_BLOCK = re.compile(rf"^[ ]*{BLOCK_START}\r?\n.*?{BLOCK_END}\r?\n", re.DOTALL | re.MULTILINE)
+_STAGES_LINE = re.compile(r"^[ ]*stages: \[pre-commit, pre-merge-commit, manual\]\r?\n", re.MULTILINE)
 _REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
-_EMPTY_REPOS = re.compile(r"^repos:[ ]*(?:\[\s*\]|null\b|~)", re.MULTILINE)
+
+# pre-commit 3.2 renamed these stages. Older versions reject the new names, and 4.0 warns about the old ones.
+_NEW_STAGE_NAMES = {"commit": COMMIT, "merge-commit": "pre-merge-commit", "push": PUSH}
+# When the hooks in our `.pre-commit-hooks.yaml` run, by their id.
+_PUBLISHED_STAGES = {HOOK_ID: [COMMIT], "tacitlint-push": [PUSH]}
 
 
-def validate(project: Project) -> None:
-    """Raise a UserError if the file exists and is not a valid configuration."""
-    _hook_ids(_read(project))  # called only for the errors that it raises
+def exists(project: Project) -> bool:
+    return os.path.exists(project.path(CONFIG_FILE))
+
+
+def load(project: Project) -> dict[str, Any]:
+    """Return the configuration, which is empty if there is no file. Raise a UserError if it is not YAML."""
+    return _parse(_read(project))
 
 
 def is_installed(project: Project) -> bool:
     """Return whether the file has a tacitlint hook, whether `install` or the user added it."""
-    return _HOOK_ID in _hook_ids(_read(project))
+    return HOOK_ID in _hook_ids(_read(project))
 
 
-def install(project: Project) -> bool:
-    """Add our entry as the last of `repos`. Return whether the file changed."""
+def runs_gate(project: Project, hook_name: str) -> bool:
+    """Return whether an entry calls tacitlint's gate at the stage of a git hook."""
+    default_stages = load(project).get("default_stages") or [COMMIT, PUSH]
+    for hook in _hooks(_read(project)):
+        if "entry" not in hook:  # it is defined by another repository, which may be ours
+            is_gate = hook["id"] in _PUBLISHED_STAGES
+            stages = hook.get("stages") or _PUBLISHED_STAGES.get(hook["id"], [])
+        else:
+            is_gate = (
+                re.search(r"tacitlint.* (gate pre-commit|check --staged)", str(hook["entry"])) is not None
+            )
+            stages = hook.get("stages") or default_stages
+        if is_gate and hook_name in [_NEW_STAGE_NAMES.get(stage, stage) for stage in stages]:
+            return True
+    return False
+
+
+def install(project: Project, plan: Plan) -> None:
+    """Plan to add our entry as the last of `repos`, or to update the one that an earlier release added."""
+    text = _read(project)
+    default_stages = load(project).get("default_stages") or []
     if is_installed(project):
-        return False
+        updated = BLOCK.sub(lambda entry: _fit_stages(entry.group(), default_stages), text)
+        verb, target = Verb.UPDATE, f"the hook in {CONFIG_FILE}"
+    else:
+        entry = _fit_stages(_ENTRY, default_stages)
+        updated = yaml_list.append(text, "repos", entry)
+        verb, target = Verb.ADD, f"the hook to {CONFIG_FILE}"
+        if _hook_ids(updated) != [*_hook_ids(text), HOOK_ID]:
+            raise UserError(
+                f"{CONFIG_FILE} has a layout that cannot be edited safely. Add this under `repos`:\n{entry}"
+            )
+    if updated != text:
+        write = partial(files.write_text, project.path(CONFIG_FILE), updated)
+        plan.add(verb, target, write, file_to_stage=CONFIG_FILE)
 
+
+def uninstall(project: Project, plan: Plan) -> None:
+    """Plan to remove the entry that `install` added."""
     text = _read(project)
-    bom, content = files.split_bom(text)
-    normalized = content.replace("\r\n", "\n").rstrip("\n") + "\n"
-    updated = _with_entry(normalized)
-    # YAML allows many layouts, so verify that the edit added our hook and lost no other.
-    if _hook_ids(updated) != [*_hook_ids(text), _HOOK_ID]:
-        raise UserError(
-            f"{FILE_NAME} has a layout that cannot be edited safely. Add this under `repos`:\n{_ENTRY}"
-        )
-    if "\r\n" in text:
-        updated = updated.replace("\n", "\r\n")
-    files.write_text(project.path(FILE_NAME), bom + updated)
-    return True
-
-
-def uninstall(project: Project) -> bool:
-    """Remove the entry that `install` added. Return whether the file changed."""
-    text = _read(project)
-    updated = _INDENTED_BLOCK.sub("", text)
+    updated = BLOCK.sub("", text)
     if updated == text:
-        return False
+        return
     if not _parse(updated).get("repos"):
         updated = _REPOS_KEY.sub("repos: []", updated)  # pre-commit rejects `repos:` with no value
-    files.write_text(project.path(FILE_NAME), updated)
-    return True
+    write = partial(files.write_text, project.path(CONFIG_FILE), updated)
+    plan.add(Verb.REMOVE, f"our entry from {CONFIG_FILE}", write)
+
+
+def _fit_stages(entry: str, default_stages: list[str]) -> str:
+    """Return our entry with `stages` that every version of pre-commit accepts which accepts `default_stages`."""
+    if not default_stages:  # the entry then runs at every stage, and the gate ignores those not meant for it
+        return _STAGES_LINE.sub("", entry)
+    if any(stage in _NEW_STAGE_NAMES.values() for stage in default_stages):
+        return entry
+    return _STAGES_LINE.sub(lambda line: line.group().replace("pre-", ""), entry)  # the old names
 
 
 def _read(project: Project) -> str:
-    return files.read_text(project.path(FILE_NAME))
-
-
-def _with_entry(text: str) -> str:
-    """Return the text with our entry at the end of `repos`.
-
-    If `repos` is a non-empty list in flow style (`[…]`), return the text unchanged.
-    """
-    text = _EMPTY_REPOS.sub("repos:", text)  # drops a `[]` or `null`, so that entries can follow
-    nodes = _find_repos(text)
-    if nodes is None:  # there is no `repos`, so add it at the end
-        return f"{text.lstrip()}repos:\n{textwrap.indent(_ENTRY, _DEFAULT_INDENT)}"
-
-    key, repos = nodes
-    if not isinstance(repos, yaml.SequenceNode):  # `repos:` has no value, so ours is the first entry
-        return _insert_entry(text, line_index=key.end_mark.line + 1, indent=_DEFAULT_INDENT)
-    if repos.flow_style:
-        return text
-    line_after_list = repos.end_mark.line  # a block list ends where the next key starts, or with the text
-    return _insert_entry(text, line_index=line_after_list, indent=" " * repos.start_mark.column)
-
-
-def _find_repos(text: str) -> tuple[yaml.Node, yaml.Node] | None:
-    """Return the nodes of the top-level `repos` key and of its value, which know their positions."""
-    document = yaml.compose(text)
-    if isinstance(document, yaml.MappingNode):
-        for key, value in document.value:
-            if key.value == "repos":
-                return key, value
-    return None
-
-
-def _insert_entry(text: str, line_index: int, indent: str) -> str:
-    """Return the text with our entry inserted before the line `line_index`.
-
-    Comments and blank lines just above that line belong to it, so the entry goes before them too.
-    """
-    lines = text.split("\n")
-    while _is_blank_or_comment(lines[line_index - 1]):
-        line_index -= 1
-    lines.insert(line_index, textwrap.indent(_ENTRY, indent).rstrip("\n"))
-    return "\n".join(lines)
-
-
-def _is_blank_or_comment(line: str) -> bool:
-    content = line.strip()
-    return not content or content.startswith("#")
+    return files.read_text(project.path(CONFIG_FILE))
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -135,16 +123,20 @@ def _parse(text: str) -> dict[str, Any]:
         config = yaml.safe_load(text)
     except yaml.YAMLError as error:
         reason = " ".join(str(error).split())
-        raise UserError(f"{FILE_NAME} is not valid YAML: {reason}. Correct it.") from error
+        raise UserError(f"{CONFIG_FILE} is not valid YAML: {reason}. Correct it.") from error
     return config if isinstance(config, dict) else {}
 
 
 def _hook_ids(text: str) -> list[str]:
-    """Return the id of each hook in a configuration, in order."""
+    return [hook["id"] for hook in _hooks(text)]
+
+
+def _hooks(text: str) -> list[dict[str, Any]]:
+    """Return the hooks in a configuration, in order. Raise a UserError unless each has an id."""
     repos = _parse(text).get("repos") or []
     try:
-        return [hook["id"] for repo in repos for hook in repo.get("hooks", [])]
+        return [hook | {"id": str(hook["id"])} for repo in repos for hook in repo.get("hooks", [])]
     except (AttributeError, LookupError, TypeError) as error:
         raise UserError(
-            f"{FILE_NAME} is not a valid configuration. Run `pre-commit validate-config`."
+            f"{CONFIG_FILE} is not a valid configuration. Run `pre-commit validate-config`."
         ) from error

@@ -42,10 +42,7 @@ class Probe:
         git.add(self.root, "--force", ".")  # forced, in case the user's global gitignore covers a file
         self.bad_commit = git.commit_index(parents=[], message="probe")
 
-        # The hooks must find the same executables here as they do in the project.
-        project_links = locate.links_folder(project_git_dir)
-        probe_links = locate.links_folder(os.path.join(self.root, ".git"))
-        os.symlink(project_links, probe_links)
+        locate.copy_links(project_git_dir, os.path.join(self.root, ".git"))
 
     def send(self, gate: str, script: str, stdin: str = "", env: dict[str, str] | None = None) -> Diagnosis:
         """Run a hook's shell script in this repository, and diagnose whether it refused the mistake.
@@ -59,7 +56,8 @@ class Probe:
             env=self._env | (env or {}),
             input=stdin,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
+            errors="replace",
         )
         if _REFUSAL in process.stdout:
             return Diagnosis(Status.OK, f"{gate} refused a probe.")

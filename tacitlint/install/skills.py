@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+from functools import partial
 from pathlib import Path
 
 import tacitlint
 from tacitlint.core import files
 from tacitlint.core.project import Project
-from tacitlint.install.report import Report
+from tacitlint.install.plan import Plan, Verb
 
 _NAME_PREFIX = "tacitlint-"  # keeps our skills apart from the project's
 
@@ -17,20 +18,22 @@ _OUTDATED_DIGESTS = {
 }
 
 
-def install(project: Project, folder: str, report: Report) -> None:
-    """Write the skills that `folder` lacks. An existing skill is not overwritten: the user may have edited it."""
+def install(project: Project, folder: str, plan: Plan) -> None:
+    """Plan to write the skills that `folder` lacks. An existing skill stays: the user may have edited it."""
     for file, text in _skill_texts(folder).items():
-        if not os.path.exists(project.path(file)):
-            files.write_text(project.path(file), text)
-            report.add_change(f"Wrote the skill {file}.", file_to_stage=file)
+        path = project.path(file)
+        if not os.path.exists(path):
+            plan.add(
+                Verb.WRITE, f"the skill {file}", partial(files.write_text, path, text), file_to_stage=file
+            )
 
 
-def uninstall(project: Project, folder: str, report: Report) -> None:
-    """Remove our skills from `folder`, except those that the user has edited."""
+def uninstall(project: Project, folder: str, plan: Plan) -> None:
+    """Plan to remove our skills from `folder`, except those that the user has edited."""
     for file, text in _skill_texts(folder).items():
-        if _is_unedited(project.path(file), text):
-            files.remove(project.path(file))
-            report.add_change(f"Removed the skill {file}.")
+        path = project.path(file)
+        if _is_unedited(path, text):
+            plan.add(Verb.REMOVE, f"the skill {file}", partial(files.remove, path))
 
 
 def _is_unedited(path: str, current_text: str) -> bool:

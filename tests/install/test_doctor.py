@@ -111,3 +111,10 @@ def test_a_recent_error_of_the_hook_is_a_warning(installed):
     (complaint,) = complaints(installed, code=0)
     assert "failed lately (1×)" in complaint["text"]
     assert complaint["remedy"].startswith("once the cause is gone, `rm ")
+
+
+def test_a_file_that_crashes_the_parser_is_a_warning(installed):
+    nested = "".join(" " * depth + "if a:\n" for depth in range(600)) + " " * 600 + 'print(f"{a}")'
+    installed.write({"deep.py": f"{nested}  # tacitlint: ignore[no-print] once\n"})
+    (complaint,) = complaints(installed, code=0)
+    assert "deep.py" in complaint["text"]

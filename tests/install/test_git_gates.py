@@ -35,6 +35,22 @@ def test_init_removes_a_legacy_hook_that_would_check_each_commit_twice(moved_to_
     assert "pre-commit.legacy" not in hooks_that_run_tacitlint(moved_to_framework)
 
 
+def test_doctor_finds_our_push_hook_where_the_framework_put_it(moved_to_framework):
+    assert "ok      The push gate refused a probe." in moved_to_framework.cli("doctor").stdout
+
+
+def test_init_leaves_our_push_hook_where_the_framework_put_it(moved_to_framework):
+    moved_to_framework.cli("init")
+    assert hooks_that_run_tacitlint(moved_to_framework) == ["pre-push.legacy"]
+
+
+def test_doctor_reports_a_gate_that_runs_twice(moved_to_framework):
+    legacy_script = moved_to_framework.read(".git/hooks/pre-push.legacy").removeprefix("#!/bin/sh\n")
+    hook = moved_to_framework.read(".git/hooks/pre-push").replace("bash\n", f"bash\n{legacy_script}", 1)
+    moved_to_framework.write({".git/hooks/pre-push": hook})
+    assert "warning The push gate runs more than once." in moved_to_framework.cli("doctor").stdout
+
+
 def test_without_the_frameworks_program_the_commit_gate_is_a_plain_hook(repo):
     repo.write(EMPTY_FRAMEWORK_CONFIG)
     repo.run(f"{SCRIPTS}/tacitlint", "init", PATH=str(only_git(repo)))
@@ -94,3 +110,41 @@ def test_doctor_reports_a_hook_that_may_exit_before_our_block(repo):
     hook = ".git/hooks/pre-push"
     repo.write({hook: repo.read(hook).replace("#!/bin/sh\n", "#!/bin/sh\nexit 0\n")})
     assert "missing from the pre-push hook, or is not first in it" in repo.cli("doctor", code=1).stdout
+
+
+def test_init_moves_our_block_back_to_the_top(repo):
+    repo.cli("init")
+    hook = ".git/hooks/pre-push"
+    original = repo.read(hook)
+    repo.write({hook: original.replace("#!/bin/sh\n", "#!/bin/sh\nexit 0\n")})
+    repo.cli("init")
+    assert repo.read(hook) == f"{original}exit 0\n"
+
+
+def test_doctor_never_runs_a_call_that_the_user_wrote(repo):
+    repo.cli("init")
+    repo.write({".git/hooks/pre-commit": f"#!/bin/sh\ntouch {repo.root}/ran; tacitlint check --staged\n"})
+    assert "warning The commit gate is called by your own lines" in repo.cli("doctor").stdout
+    assert not (repo.root / "ran").exists()
+
+
+@pytest.mark.parametrize("config", [{}, EMPTY_FRAMEWORK_CONFIG], ids=["git hooks", "pre-commit"])
+def test_a_branch_without_settings_can_be_committed_to_and_pushed(pushed, config):
+    pushed.write(config)
+    pushed.cli("init")
+    pushed.commit()
+    pushed.git("switch", "-q", "--orphan", "gh-pages")
+    pushed.stage({"a.py": "print(1)\n"})
+    pushed.git("commit", "-m", "Publish")
+    push = pushed.run("git", "push", "origin", "gh-pages")
+    assert "no checks ran, since the checked-out branch has no tacitlint.toml" in push.stderr
+
+
+def test_the_frameworks_entry_passes_on_a_branch_without_settings(bare_repo):
+    assert "no checks ran" in bare_repo.cli("gate", "pre-commit", "a.py").stderr
+
+
+def test_settings_that_are_committed_but_not_on_disk_fail_the_commit(no_print):
+    no_print.cli("init")
+    no_print.write({"tacitlint.toml": None})
+    assert "has no tacitlint.toml" in no_print.run("git", "commit", "--allow-empty", "-m", "A", code=1).stderr

@@ -104,12 +104,33 @@ def test_a_tracked_hook_that_is_set_aside_is_among_the_files_to_stage(no_print):
     assert (no_print.root / "../ran").exists()
 
 
-def test_with_husky_our_block_goes_into_the_script_that_the_team_edits(no_print):
-    write_executable(no_print, ".husky/_/pre-commit", "#!/bin/sh\nsh -e .husky/pre-commit\n")
-    no_print.write({".husky/pre-commit": "true\n"})
-    no_print.git("config", "core.hooksPath", ".husky/_")
-    assert ".husky/pre-commit" in no_print.cli("init").stdout
-    assert no_print.read(".husky/pre-commit").endswith("true\n")
+def test_a_hook_that_was_set_aside_still_runs_after_the_framework_moves_ours(no_print):
+    write_executable(no_print, ".git/hooks/pre-commit", PYTHON_HOOK)
+    no_print.cli("init")
+    no_print.run("pre-commit", "install", "--allow-missing-config")
+    commit_nothing(no_print)
+    assert (no_print.root / "ran").exists()
+
+
+def test_a_hook_that_was_set_aside_is_never_overwritten(repo):
+    write_executable(repo, ".git/hooks/pre-commit", PYTHON_HOOK)
+    repo.write({".git/hooks/pre-commit.before-tacitlint": "earlier"})
+    assert "which exists. Remove one." in repo.cli("init", code=2).stderr
+    assert repo.read(".git/hooks/pre-commit.before-tacitlint") == "earlier"
+
+
+def test_without_the_right_to_make_links_every_hook_works(no_print):
+    refuse_links = (
+        "import os\ndef symlink(*paths):\n    raise OSError(1314, 'No privilege')\nos.symlink = symlink\n"
+    )
+    no_print.write({"../site/sitecustomize.py": refuse_links})
+    site = str(no_print.root.parent / "site")
+    write_executable(no_print, ".git/hooks/pre-commit", PYTHON_HOOK)
+    no_print.cli("init", PYTHONPATH=site)
+    assert not (no_print.root / ".git/tacitlint/tacitlint").is_symlink()
+    assert no_print.cli("doctor", PYTHONPATH=site).stdout.count("refused a probe") == 3
+    commit_nothing(no_print)
+    assert (no_print.root / "ran").exists()
     assert "error[no-print]" in commit_bad_file(no_print)
 
 

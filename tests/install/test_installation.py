@@ -58,3 +58,41 @@ def test_uninstall_leaves_no_file_of_ours(no_print):
 def test_uninstall_outside_git_has_nothing_to_do(repo):
     shutil.rmtree(repo.root / ".git")
     assert repo.cli("uninstall").stdout == "Nothing was installed.\n"
+
+
+def everything_under(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_a_dry_run_writes_nothing_in_the_repository_or_at_home(repo, tmp_path):
+    repo.write({".pre-commit-config.yaml": "repos: []\n", "lefthook.yml": "pre-push: {}\n"})
+    before = everything_under(tmp_path)
+    repo.cli("init", "--dry-run")
+    assert everything_under(tmp_path) == before
+
+
+def test_a_dry_run_says_what_would_change(bare_repo):
+    lines = bare_repo.cli("init", "--dry-run").stdout.splitlines()
+    assert lines[0] == "Would write tacitlint.toml."
+    assert lines[-1] == "Would install the git hook .git/hooks/pre-push."
+
+
+def test_a_link_that_leads_outside_stops_init_before_it_writes(bare_repo, tmp_path):
+    (bare_repo.root / ".claude").mkdir()
+    (bare_repo.root / ".claude/skills").symlink_to(bare_repo.home)
+    before = everything_under(tmp_path)
+    assert "leads outside" in bare_repo.cli("init", code=2).stderr
+    assert everything_under(tmp_path) == before
+
+
+def test_no_git_hooks_leaves_the_hooks_and_the_framework_alone(repo):
+    repo.write({".pre-commit-config.yaml": "repos: []\n"})
+    hooks_before = everything_under(repo.root / ".git/hooks")
+    assert "Installed Claude Code's hooks" in repo.cli("init", "--no-git-hooks").stdout
+    assert everything_under(repo.root / ".git/hooks") == hooks_before
+    assert repo.read(".pre-commit-config.yaml") == "repos: []\n"
+
+
+def test_doctor_only_warns_of_git_hooks_that_were_declined(repo):
+    repo.cli("init", "--no-git-hooks")
+    assert "warning The push gate is off, as `init --no-git-hooks` asked." in repo.cli("doctor").stdout

@@ -84,3 +84,26 @@ def test_a_teammate_without_tacitlint_sees_a_notice(teammate):
 
 def test_ci_without_tacitlint_fails(teammate):
     assert "not installed" in teammate.run(f"{SCRIPTS}/pre-commit", "run", CI="true", code=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("default_stages", "stages"),
+    [
+        pytest.param("", None, id="none, which every version accepts"),
+        pytest.param("default_stages: [push]\n", ["commit", "merge-commit", "manual"], id="old names"),
+        pytest.param(
+            "default_stages: [pre-push]\n", ["pre-commit", "pre-merge-commit", "manual"], id="new names"
+        ),
+    ],
+)
+def test_the_entry_names_its_stages_as_the_file_does(repo, default_stages, stages):
+    repo.write({CONFIG_FILE: f"{default_stages}repos: []\n"})
+    repo.cli("init")
+    (hook,) = yaml.safe_load(repo.read(CONFIG_FILE))["repos"][0]["hooks"]
+    assert hook.get("stages") == stages
+
+
+def test_an_entry_for_another_stage_does_not_stand_in_for_the_commit_gate(repo):
+    hook = "{id: tacitlint, name: a, entry: tacitlint gate pre-commit, language: system, stages: [manual]}"
+    repo.write({CONFIG_FILE: f"repos:\n- repo: local\n  hooks: [{hook}]\n"})
+    assert "Installed the git hook .git/hooks/pre-commit." in repo.cli("init").stdout

@@ -83,22 +83,35 @@ def test_doctor_has_no_complaint(upgraded):
     assert {diagnosis["status"] for diagnosis in diagnoses} == {"ok"}
 
 
-def test_init_changes_no_installed_file_and_only_adds_the_new_skill(upgraded, variant):
-    assert upgraded.cli("init").stdout == (
-        f"Wrote the skill {SKILL_ADDED_SINCE}.\n\nTo share this with your team: git add {SKILL_ADDED_SINCE}\n"
-    )
-    expected = released_files(variant)
-    assert {path: upgraded.read(path) for path in expected} == expected
+def test_doctor_wants_an_upgrade_where_the_agent_can_use_powershell(upgraded):
+    upgraded.write({"../bin/pwsh": ""})
+    (upgraded.root / "../bin/pwsh").chmod(0o755)
+    path = f"{upgraded.root.parent / 'bin'}:{upgraded.env['PATH']}"
+    assert "missing or out of date" in upgraded.cli("doctor", code=1, PATH=path).stdout
 
 
-def test_a_fresh_init_writes_the_same_hooks_as_the_release(bare_repo, variant):
+def test_init_upgrades_the_hooks_to_those_of_a_fresh_installation(upgraded, variant):
+    upgraded.cli("init")
+    fresh = upgraded.beside("fresh")
+    fresh.git("init", "-q")
+    paths = [".claude/settings.json", ".claude/settings.local.json", ".git/hooks/pre-push"]
     if variant == "pre-commit":
-        bare_repo.write({".pre-commit-config.yaml": "repos: []\n"})
-    bare_repo.cli("init")
-    for path, text in released_files(variant).items():
-        is_the_frameworks = variant == "pre-commit" and path == ".git/hooks/pre-commit"
-        if not is_the_frameworks and not path.startswith((".claude/skills/", ".git/info/")):
-            assert bare_repo.read(path) == text, path
+        fresh.write({".pre-commit-config.yaml": "repos: []\n"})
+        paths.append(".pre-commit-config.yaml")
+    else:
+        paths.append(".git/hooks/pre-commit")
+    fresh.cli("init")
+    for path in paths:
+        assert upgraded.read(path) == fresh.read(path), path
+
+
+def test_init_adds_the_new_skill(upgraded):
+    assert f"Wrote the skill {SKILL_ADDED_SINCE}." in upgraded.cli("init").stdout
+
+
+def test_the_installed_hook_passes_on_a_branch_without_settings(upgraded):
+    upgraded.git("switch", "-q", "--orphan", "gh-pages")
+    upgraded.git("commit", "--allow-empty", "-m", "Publish", PRE_COMMIT_ALLOW_NO_CONFIG="1")
 
 
 def test_uninstall_removes_everything(upgraded, variant):

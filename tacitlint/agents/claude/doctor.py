@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ _PLUGIN_COMMAND = 'sh "$CLAUDE_PLUGIN_ROOT/hooks/launch.sh"'
 
 
 class _Plugin(NamedTuple):
-    root: str  # the folder in which Claude Code installed the plugin's copy of tacitlint
+    root: str  # the folder from which Claude Code runs the plugin
     data_folder: str
 
 
@@ -29,8 +30,8 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
             yield Diagnosis(Status.FAILED, f"{file} switches every hook off.", remedy)
 
     plugin = _find_enabled_plugin(settings_by_file.values())
-    is_in_shared_file = settings.has_current_hooks(settings_by_file[SHARED_FILE])
-    is_in_local_file = settings.has_current_hooks(settings_by_file[LOCAL_FILE])
+    is_in_shared_file = _has_working_hooks(settings_by_file[SHARED_FILE])
+    is_in_local_file = _has_working_hooks(settings_by_file[LOCAL_FILE])
     if plugin:
         yield _probe_plugin(project, probe, plugin)
     if is_in_shared_file or is_in_local_file:
@@ -44,6 +45,14 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
     else:
         text = f"Claude Code's hooks in {SHARED_FILE} are missing or out of date."
         yield Diagnosis(Status.FAILED, text, RUN_INIT)
+
+
+def _has_working_hooks(file_settings: JsonObject) -> bool:
+    """Return whether settings have our hooks for every tool that the agent can use on this machine."""
+    has_powershell = shutil.which("pwsh") or shutil.which("powershell")
+    if not has_powershell and settings.lacks_only_powershell(file_settings):
+        return True
+    return settings.has_current_hooks(file_settings)
 
 
 def _read_all_settings(project: Project) -> dict[str, JsonObject]:
@@ -65,7 +74,18 @@ def _find_enabled_plugin(all_settings: Iterable[JsonObject]) -> _Plugin | None:
     for plugin_id, installations in registry.get("plugins", {}).items():  # an id is `<name>@<marketplace>`
         if plugin_id.startswith("tacitlint@") and enabled_by_id.get(plugin_id) and installations:
             data_folder = folders.config_path("plugins", "data", plugin_id.replace("@", "-"))
-            return _Plugin(root=installations[0]["installPath"], data_folder=data_folder)
+            root = _local_marketplace_folder(plugin_id) or installations[0]["installPath"]
+            return _Plugin(root=root, data_folder=data_folder)
+    return None
+
+
+def _local_marketplace_folder(plugin_id: str) -> str | None:
+    """Return the folder of a plugin's marketplace if it is a local one, whose plugins run in place."""
+    _, _, marketplace = plugin_id.partition("@")
+    match settings.read(folders.config_path("plugins", "known_marketplaces.json")).get(marketplace):
+        case {"source": {"source": "directory", "path": str(folder)}}:
+            has_our_plugin = os.path.exists(os.path.join(folder, "hooks", "launch.sh"))
+            return folder if has_our_plugin else None
     return None
 
 

@@ -60,26 +60,31 @@ def has_current_hooks(settings: JsonObject) -> bool:
     return _have_same_hooks(settings, _with_our_hooks(settings))
 
 
-def install_hooks(path: str) -> bool:
-    """Add our hooks to a settings file, in place of older ones. Return whether the file changed."""
-    settings = read(path)
-    if has_current_hooks(settings):
-        return False
-    _write(path, _with_our_hooks(settings))
-    return True
+def lacks_only_powershell(settings: JsonObject) -> bool:
+    """Return whether our hooks are current, except that they do not match the PowerShell tool, as in 0.1.0."""
+    events = []
+    for event in HOOK_EVENTS:
+        events.append(event._replace(tools=tuple(tool for tool in event.tools if tool != "PowerShell")))
+    return _have_same_hooks(settings, _with_our_hooks(settings, events))
 
 
-def uninstall_hooks(path: str) -> bool:
-    """Remove our hooks from a settings file, and the file if that empties it. Return whether it changed."""
-    settings = read(path)
-    remaining = _without_our_hooks(settings)
-    if _have_same_hooks(settings, remaining):
-        return False
+def has_our_hooks(settings: JsonObject) -> bool:
+    """Return whether the settings have any hook of ours, of any version."""
+    return not _have_same_hooks(settings, _without_our_hooks(settings))
+
+
+def install_hooks(path: str) -> None:
+    """Add our hooks to a settings file, in place of older ones."""
+    _write(path, _with_our_hooks(read(path)))
+
+
+def uninstall_hooks(path: str) -> None:
+    """Remove our hooks from a settings file, and the file if that empties it."""
+    remaining = _without_our_hooks(read(path))
     if remaining:
         _write(path, remaining)
     else:
         files.remove(path)
-    return True
 
 
 def _has_valid_hooks(settings: JsonObject) -> bool:
@@ -107,11 +112,11 @@ def _serialize_groups(settings: JsonObject) -> list[str]:
     return sorted(serialized)
 
 
-def _with_our_hooks(settings: JsonObject) -> JsonObject:
-    """Return a copy of the settings with our current hooks after everyone else's."""
+def _with_our_hooks(settings: JsonObject, events: list[HookEvent] = HOOK_EVENTS) -> JsonObject:
+    """Return a copy of the settings with our hooks for `events` after everyone else's."""
     updated = _without_our_hooks(settings)
     groups_by_event = updated.setdefault("hooks", {})
-    for event in HOOK_EVENTS:
+    for event in events:
         groups_by_event.setdefault(event.name, []).append(_our_group(event))
     return updated
 

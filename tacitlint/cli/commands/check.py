@@ -1,11 +1,13 @@
 """`tacitlint check`."""
 
+import os
 import sys
 from typing import NoReturn
 
 import click
 
 from tacitlint.cli import output
+from tacitlint.cli.git_hook import project_or_pass
 from tacitlint.cli.verdicts import report_and_exit
 from tacitlint.core import progress
 from tacitlint.core.finding import Verdict
@@ -53,7 +55,8 @@ def check(
     if to_ref is not None and from_ref is None:
         raise click.UsageError("--to-ref needs --from-ref.")
 
-    project = Project.require()
+    is_commit_hook = staged and "GIT_INDEX_FILE" in os.environ  # git sets it for the hooks of a commit
+    project = project_or_pass() if is_commit_hook else Project.require()
     checks = load_checks.load(project)
     if staged:
         verdict = commits.judge_staged_and_record(checks, project)

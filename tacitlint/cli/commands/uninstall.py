@@ -12,5 +12,7 @@ from tacitlint.install import installation
 def uninstall() -> None:
     """Remove the hooks. Lessons, checks and settings stay."""
     installers = [agent.installer() for agent in AGENTS.values()]
-    report = installation.uninstall(Project.find(), installers)
-    output.say("\n".join(report.changes) or "Nothing was installed.")
+    plan = installation.plan_uninstall(Project.find(), installers)
+    plan.apply()
+    changes = [step.describe(is_done=True) for step in plan.steps]
+    output.say("\n".join(changes) or "Nothing was installed.")

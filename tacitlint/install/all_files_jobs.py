@@ -1,0 +1,59 @@
+"""Find the jobs that run the pre-commit framework on all files, and that our entry would turn red."""
+
+import os
+import re
+
+from tacitlint.core import files
+from tacitlint.core.diff import working_files
+from tacitlint.core.project import Project
+from tacitlint.install import pre_commit_config
+from tacitlint.install.diagnosis import Diagnosis, Status
+from tacitlint.install.pre_commit_framework import CONFIG_FILE
+
+_REMEDY = (
+    "set `SKIP=tacitlint` in the job, or install tacitlint there and set `TACITLINT_BASE` to the branch that "
+    "changes are merged into, so that only new findings count"
+)
+
+# The names of CI configurations, and of the scripts and task runners that those call.
+_JOB_FILE = re.compile(
+    r"(\.(ya?ml|sh|toml|ini|cfg|mk)|Makefile|[Jj]ustfile|Jenkinsfile|noxfile\.py|package\.json)$"
+    r"|^(\.?ci|scripts?)/"
+)
+# A run on all files, or a GitHub action that makes one. The words may be the items of a list.
+_ALL_FILES_RUN = re.compile(
+    r"""^[^#\n]*(                                   # not in a comment
+        \b(pre[-_]commit|prek)\W+run\b (\\\n|.)*    # the command, which may go on in the next line
+        (--all | [\s"']-v?av?\b)
+        | pre-commit/action@ | prek-action@
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+_IS_ADAPTED = re.compile(r"SKIP\b.*tacitlint|TACITLINT_BASE")
+
+
+def diagnose(project: Project) -> list[Diagnosis]:
+    """Return a warning for each job that runs on all files, and has not been adapted to our entry."""
+    warnings = []
+    for path in filter(_JOB_FILE.search, working_files(project)):
+        content = files.read_source(os.path.join(project.root, path)) or ""
+        if _ALL_FILES_RUN.search(content) and not _IS_ADAPTED.search(content):
+            text = (
+                f"{path} runs pre-commit with `--all-files`. tacitlint's entry fails such a run if there are "
+                "old findings, and in CI also if tacitlint is not installed."
+            )
+            warnings.append(Diagnosis(Status.WARNING, text, _REMEDY))
+    if _runs_on_pre_commit_ci(project):
+        text = "pre-commit.ci runs every entry with `--all-files`, and does not have tacitlint."
+        remedy = f"add `skip: [tacitlint]` under `ci` in {CONFIG_FILE}"
+        warnings.append(Diagnosis(Status.WARNING, text, remedy))
+    return warnings
+
+
+def _runs_on_pre_commit_ci(project: Project) -> bool:
+    """Return whether the configuration has a section for the service pre-commit.ci, which does not skip us."""
+    match pre_commit_config.load(project):
+        case {"ci": {"skip": [*skipped_ids]}}:
+            return pre_commit_config.HOOK_ID not in skipped_ids
+        case config:
+            return "ci" in config

@@ -1,0 +1,184 @@
+"""What `doctor` verifies for the commit gate and the push gate.
+
+It follows each hook from the file that git runs, through husky, pre-commit or lefthook, to our own lines, and
+sends the probe through those. The rest of a hook is read but never run: it may be slow, change files, or come
+from an untrusted repository.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+
+from tacitlint.core.errors import UserError
+from tacitlint.core.git import Git
+from tacitlint.core.project import Project
+from tacitlint.install import (
+    all_files_jobs,
+    git_gates,
+    git_hooks,
+    lefthook,
+    lfs,
+    pre_commit_config,
+    pre_commit_framework,
+)
+from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
+from tacitlint.install.git_hooks import COMMIT, GATE_ARGUMENTS, PUSH, Hook
+from tacitlint.install.lefthook_config import Job
+from tacitlint.install.probe import BAD_FILE, Probe
+
+_GATE_NAMES = {COMMIT: "The commit gate", PUSH: "The push gate"}
+_NULL_COMMIT = "0" * 40  # how git tells the pre-push hook that the remote lacks a ref
+
+
+def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
+    """Report whether each gate runs once and refuses `probe`, and what the gates break."""
+    try:
+        for hook_name in (COMMIT, PUSH):
+            yield from _diagnose_gate(project, probe, git_hooks.find(project, hook_name))
+        yield from _diagnose_lfs(project)
+        if pre_commit_config.is_installed(project):
+            yield from all_files_jobs.diagnose(project)
+    except UserError as error:  # a hook manager's configuration cannot be read
+        yield Diagnosis(Status.FAILED, str(error))
+
+
+def _diagnose_gate(project: Project, probe: Probe, hook: Hook) -> list[Diagnosis]:
+    """Return a diagnosis for each way in which a hook reaches its gate, or else why there is none."""
+    gate = _GATE_NAMES[hook.name]
+    if failure := _why_git_skips(project, hook):
+        return [failure]
+    ways: list[Diagnosis] = []
+    for script in dict.fromkeys([hook, pre_commit_framework.lasting_script(hook)]):
+        ways += _through_script(probe, script, gate)
+    ways += _through_framework(project, probe, hook)
+    ways += _through_lefthook(project, probe, hook)
+    if not ways:
+        return [_missing(project, hook)]
+    if len(ways) > 1:
+        remedy = f"run `{RUN_INIT}`, and remove any call of tacitlint that you added to the {hook.name} hook"
+        ways.append(Diagnosis(Status.WARNING, f"{gate} runs more than once.", remedy))
+    return ways
+
+
+def _why_git_skips(project: Project, hook: Hook) -> Diagnosis | None:
+    """Return a failure if the script of a hook exists, but git does not get to it."""
+    if not os.path.exists(hook.path):
+        return None
+    gate = _GATE_NAMES[hook.name]
+    is_behind_husky = not hook.must_be_executable
+    if os.access(os.path.join(Git(project.root).path("hooks"), hook.name), os.X_OK):
+        if is_behind_husky and os.environ.get("HUSKY") == "0":
+            return _switched_off(gate, "HUSKY")
+        return None
+    if is_behind_husky:  # as in a new worktree, since git ignores the hooks that husky generates
+        return Diagnosis(Status.FAILED, f"{gate} does not run: husky is not set up here.", "npx husky")
+    return Diagnosis(Status.FAILED, f"{gate} does not run: the {hook.name} hook is not executable.", RUN_INIT)
+
+
+def _missing(project: Project, hook: Hook) -> Diagnosis:
+    gate = _GATE_NAMES[hook.name]
+    if git_gates.are_declined(project):
+        return Diagnosis(Status.WARNING, f"{gate} is off, as `init --no-git-hooks` asked.", RUN_INIT)
+    if git_hooks.is_shared(project, hook):
+        text = f"{gate} is not installed: core.hooksPath is shared with other repositories."
+        return Diagnosis(Status.FAILED, text, f"{git_gates.USE_LOCAL_HOOKS} && {RUN_INIT}")
+    return Diagnosis(Status.FAILED, f"{gate} is missing from the {hook.name} hook.", RUN_INIT)
+
+
+def _through_script(probe: Probe, script: Hook, gate: str) -> Iterator[Diagnosis]:
+    """Diagnose our block in a script, and a call of the gate that the user wrote there."""
+    if script.is_enabled and git_hooks.starts_with_our_block(script):
+        yield _send(probe, gate, git_hooks.block(script.name))
+    elif script.is_enabled and script.has_our_block:
+        text = f"{gate} is missing from the {script.name} hook, or is not first in it."
+        yield Diagnosis(Status.FAILED, text, RUN_INIT)
+    if script.calls(re.compile(f"tacitlint.* {GATE_ARGUMENTS[script.name]}")):
+        yield _not_probed(gate, script.path)
+
+
+def _through_framework(project: Project, probe: Probe, hook: Hook) -> Iterator[Diagnosis]:
+    """Diagnose an entry in the pre-commit framework's configuration, if the hook runs one."""
+    if not pre_commit_framework.is_run_by(hook) or not pre_commit_config.runs_gate(project, hook.name):
+        return
+    if hook.name == PUSH and pre_commit_framework.runs_our_push_block(project):
+        return  # the entry leaves the push to the block
+    gate = f"{_GATE_NAMES[hook.name]} (through pre-commit)"
+    if pre_commit_framework.is_generated(hook) and (
+        cause := pre_commit_framework.why_it_fails(project, hook)
+    ):
+        remedy = f"run `{RUN_INIT}`; if this stays, correct the file, or install a newer pre-commit"
+        yield Diagnosis(Status.FAILED, f"{gate} does not run: {cause}", remedy)
+    elif pre_commit_config.HOOK_ID in os.environ.get("SKIP", "").replace(" ", "").split(","):
+        yield _switched_off(gate, "SKIP")
+    elif hook.name == COMMIT:
+        # The framework passes the staged files as arguments, which `set --` imitates.
+        yield probe.send(gate, f"set -- {BAD_FILE}; {pre_commit_config.COMMAND}")
+    else:
+        push = {"PRE_COMMIT_REMOTE_NAME": "origin", "PRE_COMMIT_TO_REF": probe.bad_commit}
+        yield probe.send(gate, pre_commit_config.COMMAND, env=push)
+
+
+def _through_lefthook(project: Project, probe: Probe, hook: Hook) -> Iterator[Diagnosis]:
+    """Diagnose each of lefthook's jobs that calls the gate, if the hook runs lefthook."""
+    if not lefthook.is_run_by(hook):
+        return
+    gate = f"{_GATE_NAMES[hook.name]} (through lefthook)"
+    for job in lefthook.gate_jobs(project, hook.name):
+        if os.environ.get("LEFTHOOK") in ("0", "false"):
+            yield _switched_off(gate, "LEFTHOOK")
+        elif not lefthook.can_be_found(project, hook):
+            text = f"{gate} may not run: lefthook was not found, and without it the hook passes."
+            yield Diagnosis(Status.WARNING, text, "install lefthook, and run `lefthook install`")
+        else:
+            yield from _diagnose_lefthook_job(probe, hook.name, job, gate)
+
+
+def _diagnose_lefthook_job(probe: Probe, hook_name: str, job: Job, gate: str) -> Iterator[Diagnosis]:
+    plain_command = f"tacitlint {GATE_ARGUMENTS[hook_name]}"
+    if hook_name == PUSH and not job.uses_stdin:
+        yield Diagnosis(
+            Status.FAILED, f"{gate} does not get the pushed refs: it lacks `use_stdin`.", RUN_INIT
+        )
+    elif job.script_path:
+        yield from _through_script(probe, Hook(hook_name, job.script_path, must_be_executable=False), gate)
+    elif hook_name == PUSH:
+        text = (
+            f"{gate} is a command, which lefthook skips when another branch than the current one is pushed."
+        )
+        yield Diagnosis(Status.WARNING, text, f"remove the command, and run `{RUN_INIT}`")
+    elif job.command.strip() == plain_command:
+        yield _send(probe, gate, plain_command)
+    else:
+        yield _not_probed(gate, "lefthook's configuration")
+
+
+def _diagnose_lfs(project: Project) -> Iterator[Diagnosis]:
+    """Report a push hook of ours that keeps Git LFS from uploading."""
+    script = pre_commit_framework.lasting_script(git_hooks.find(project, PUSH))
+    if not script.has_our_block or not lfs.is_used(project) or lefthook.is_run_by(script):
+        return  # lefthook calls LFS by itself
+    set_aside = script._replace(path=script.set_aside_path)
+    if "lfs" in script.text or "lfs" in set_aside.text:
+        return
+    text = "A push leaves the files of Git LFS behind: the pre-push hook does not call it."
+    if git_hooks.plan_edit(script):
+        yield Diagnosis(Status.FAILED, text, RUN_INIT)
+    else:  # the hook is the user's, and may call LFS through another script
+        yield Diagnosis(Status.WARNING, text, f'add `git lfs pre-push "$@"` to {script.path}')
+
+
+def _send(probe: Probe, gate: str, script: str) -> Diagnosis:
+    """Run a script as git runs a hook, and diagnose whether it refused the probe."""
+    # What git sends to pre-push: "<local ref> <local id> <remote ref> <remote id>". pre-commit ignores it.
+    pushed_refs = f"refs/heads/a {probe.bad_commit} refs/heads/a {_NULL_COMMIT}\n"
+    return probe.send(gate, script, stdin=pushed_refs)
+
+
+def _switched_off(gate: str, variable: str) -> Diagnosis:
+    return Diagnosis(
+        Status.FAILED, f"{gate} is switched off by the variable {variable}.", f"unset {variable}"
+    )
+
+
+def _not_probed(gate: str, place: str) -> Diagnosis:
+    return Diagnosis(Status.WARNING, f"{gate} is called by your own lines in {place}, which were not probed.")

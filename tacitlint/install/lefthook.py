@@ -1,0 +1,150 @@
+"""Have lefthook run the gates at the hooks that it manages, since `lefthook install` rewrites those hooks.
+
+The team's configuration `extends` a file of ours, which names a script for each hook. They are scripts because
+lefthook skips a command at pre-push if the current branch has nothing to push, whichever branch is pushed.
+"""
+
+import os
+import re
+import shutil
+from functools import partial
+
+import yaml
+
+from tacitlint.core import files
+from tacitlint.core.errors import UserError
+from tacitlint.core.project import Project
+from tacitlint.install import git_hooks, lefthook_config, yaml_list
+from tacitlint.install.git_hooks import COMMIT, PUSH, Hook
+from tacitlint.install.lefthook_config import Job
+from tacitlint.install.plan import Plan, Verb
+
+OLD_SUFFIX = ".old"  # lefthook adds this to the name of a hook that it replaces, and never runs it
+
+_OUR_FILE = ".lefthook/tacitlint.yml"
+_SCRIPT_NAME = "tacitlint.sh"
+_CALL = re.compile(r"lefthook run\b")
+_RECORDED_PROGRAM = re.compile(r"elif [\"']?(?P<path>/.*?)[\"']? -h ")  # in a hook that lefthook wrote
+_OUR_ITEM = re.compile(rf"^[ ]*- {re.escape(_OUR_FILE)}\r?\n", re.MULTILINE)
+_LAST_KEY_IS_EMPTY_EXTENDS = re.compile(r"^extends:\r?\n\Z", re.MULTILINE)
+
+
+def is_run_by(hook: Hook) -> bool:
+    return hook.calls(_CALL)
+
+
+def manages(project: Project, hook: Hook) -> bool:
+    """Return whether lefthook runs a hook, or will after `lefthook install`."""
+    if lefthook_config.main_file(project) is None:
+        return False
+    return is_run_by(hook) or hook.name in lefthook_config.load(project)
+
+
+def can_be_found(project: Project, hook: Hook) -> bool:
+    """Return whether lefthook's program is in one of the usual places in which its hook looks."""
+    paths = [os.path.join(project.root, "node_modules", "lefthook"), *_RECORDED_PROGRAM.findall(hook.text)]
+    return bool(shutil.which(os.environ.get("LEFTHOOK_BIN") or "lefthook")) or any(map(os.path.exists, paths))
+
+
+def gate_jobs(project: Project, hook_name: str) -> list[Job]:
+    """Return the jobs that call the gate of a hook, whether `init` or the team wrote them."""
+    found = []
+    for job in lefthook_config.jobs(project, hook_name):
+        code = job.command or files.read_source(job.script_path) or ""
+        if "tacitlint" in code and git_hooks.GATE_ARGUMENTS[hook_name] in code:
+            found.append(job)
+    return found
+
+
+def install(project: Project, hook_names: list[str], plan: Plan) -> list[str]:
+    """Plan for lefthook to run the gates of some hooks. Return the hooks at which it then does."""
+    covered = [name for name in hook_names if _has_sound_job_of_the_team(project, name)]
+    missing = [name for name in hook_names if name not in covered]
+    if not missing:
+        return covered
+
+    for hook_name in missing:
+        _plan_file(project, _script_file(project, hook_name), git_hooks.script(hook_name), plan, mode=0o755)
+    _plan_file(project, _OUR_FILE, _our_config(missing), plan)
+    if PUSH in missing and any(job.command for job in gate_jobs(project, PUSH)):
+        plan.manual_steps.append(
+            "Remove the command `tacitlint gate pre-push` from lefthook's configuration. lefthook skips it "
+            f"when another branch than the current one is pushed, so {_SCRIPT_NAME} takes its place."
+        )
+    return hook_names if _plan_extends(project, plan) else covered
+
+
+def uninstall(project: Project, plan: Plan) -> None:
+    """Plan to remove what `install` added."""
+    main_file = lefthook_config.main_file(project)
+    if main_file is None:
+        return
+    text = files.read_text(project.path(main_file))
+    if _OUR_ITEM.search(text):
+        updated = _LAST_KEY_IS_EMPTY_EXTENDS.sub("", _OUR_ITEM.sub("", text))
+        write = partial(files.write_text, project.path(main_file), updated)
+        plan.add(Verb.REMOVE, f"our entry from {main_file}", write)
+    if os.path.exists(project.path(_OUR_FILE)):
+        for file in (_OUR_FILE, _script_file(project, COMMIT), _script_file(project, PUSH)):
+            if os.path.exists(project.path(file)):
+                plan.add(Verb.REMOVE, file, partial(files.remove, project.path(file)))
+
+
+def _has_sound_job_of_the_team(project: Project, hook_name: str) -> bool:
+    """Return whether the team has its own job for a gate, and lefthook runs it whenever it should."""
+    our_script = project.path(_script_file(project, hook_name))
+    has_our_file = os.path.exists(project.path(_OUR_FILE))
+    for job in gate_jobs(project, hook_name):
+        is_ours = has_our_file and job.script_path == our_script
+        sees_every_push = job.script_path and job.uses_stdin
+        if not is_ours and (hook_name == COMMIT or sees_every_push):
+            return True
+    return False
+
+
+def _script_file(project: Project, hook_name: str) -> str:
+    return f"{lefthook_config.scripts_folder(lefthook_config.load(project), hook_name)}/{_SCRIPT_NAME}"
+
+
+def _our_config(hook_names: list[str]) -> str:
+    """Return the text of `_OUR_FILE`."""
+    config = {}
+    for hook_name in hook_names:
+        config[hook_name] = {"scripts": {_SCRIPT_NAME: {"runner": "sh", "use_stdin": hook_name == PUSH}}}
+    return f"# Written by `tacitlint init`.\n{yaml.safe_dump(config)}"
+
+
+def _plan_file(project: Project, file: str, text: str, plan: Plan, mode: int | None = None) -> None:
+    """Plan to write a file of ours, unless it already has that text."""
+    path = project.path(file)
+    if files.read_text(path) != text:
+        plan.add(Verb.WRITE, file, partial(files.write_text, path, text, mode), file_to_stage=file)
+
+
+def _plan_extends(project: Project, plan: Plan) -> bool:
+    """Plan for the team's configuration to extend our file. Return False if that is left to the user."""
+    main_file = lefthook_config.main_file(project) or ""
+    text = files.read_text(project.path(main_file))
+    config = lefthook_config.parse(main_file, text)
+    extended_files = config.get("extends") or []
+    if _OUR_FILE in extended_files:
+        return True
+
+    if main_file.endswith((".yml", ".yaml")):
+        updated = yaml_list.append(text, "extends", f"- {_OUR_FILE}\n")
+        if _parses_to(main_file, updated, config | {"extends": [*extended_files, _OUR_FILE]}):
+            write = partial(files.write_text, project.path(main_file), updated)
+            plan.add(Verb.ADD, f"{_OUR_FILE} to `extends` in {main_file}", write, file_to_stage=main_file)
+            return True
+    plan.manual_steps.append(
+        f'Add "{_OUR_FILE}" to the list `extends` in {main_file}, and run `tacitlint init` again. '
+        "Until then, `lefthook install` would replace tacitlint's git hooks."
+    )
+    return False
+
+
+def _parses_to(file: str, text: str, expected: lefthook_config.Table) -> bool:
+    try:
+        return lefthook_config.parse(file, text) == expected
+    except UserError:  # the edit broke a layout that it does not know
+        return False
