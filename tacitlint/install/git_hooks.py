@@ -138,6 +138,8 @@ def starts_with_our_block(hook: Hook) -> bool:
 
 def plan_edit(hook: Hook) -> Edit | None:
     """Return the edit that makes a hook run the current version of our block, or None if it already does."""
+    if os.path.islink(hook.path) and hook.is_enabled and starts_with_our_block(hook):
+        return None  # the link leads to a script in which the team already keeps our block
     edit = _edit(hook)
     if edit.new_text == hook.text and hook.is_enabled:
         return None

@@ -22,6 +22,7 @@ _CALL = re.compile(r"hook-impl|\b(pre-commit|prek) run\b")
 _OTHER_CONFIG = re.compile(rf"--config[= ](?![\"']?{re.escape(CONFIG_FILE)})")
 _INTERPRETER = re.compile(r"^INSTALL_PYTHON='?(?P<path>.*?)'?$", re.MULTILINE)
 _TIMEOUT_SECONDS = 60
+_USAGE_ERROR = 2  # the exit code for an unknown command
 # The framework sets one of these at post-checkout, post-merge, post-rewrite and pre-rebase.
 _UNRELATED_STAGE_VARIABLES = (
     "PRE_COMMIT_CHECKOUT_TYPE",
@@ -81,11 +82,17 @@ def install_commit_hook(project: Project) -> None:
 
 
 def why_it_fails(project: Project, hook: Hook) -> str | None:
-    """Return why the framework behind a generated hook stops before it runs any entry, or None."""
+    """Return why the framework behind a generated hook stops before it runs any entry, if that is known."""
     command = _command_of(project, hook)
     if command is None:
         return "pre-commit is not installed."
     process = _run([*command, "validate-config", project.path(CONFIG_FILE)])
+    if process.returncode == _USAGE_ERROR:  # before 2.19, this command was a program of its own
+        folders = os.pathsep.join([os.path.dirname(command[0]), *os.get_exec_path()])
+        validator = shutil.which("pre-commit-validate-config", path=folders)
+        if validator is None:
+            return None
+        process = _run([validator, project.path(CONFIG_FILE)])
     if process.returncode == 0:
         return None
     return f"pre-commit cannot load {CONFIG_FILE}: {' '.join(process.stdout.split())}"

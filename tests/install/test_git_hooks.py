@@ -139,3 +139,10 @@ def test_a_broken_link_in_place_of_a_hook_does_not_block_commits(no_print):
     no_print.cli("init")
     commit_nothing(no_print)
     assert "error[no-print]" in commit_bad_file(no_print)
+
+
+def test_a_link_to_a_script_that_has_our_block_is_left_alone(repo):
+    repo.cli("init")
+    (repo.root / ".git/hooks/pre-commit").rename(repo.root / "hook.sh")
+    (repo.root / ".git/hooks/pre-commit").symlink_to("../../hook.sh")
+    assert repo.cli("init").stdout == "Everything was already installed.\n"

@@ -12,10 +12,10 @@ CONFIG_FILE = ".pre-commit-config.yaml"
 
 @pytest.fixture(scope="module")
 def old_scripts(tmp_path_factory):
-    """The folder of the last pre-commit that knows only the old names of the stages."""
+    """The folder of the oldest supported pre-commit, which knows only the old names of the stages."""
     venv = tmp_path_factory.mktemp("old-pre-commit")
     subprocess.run([f"{SCRIPTS}/uv", "venv", "-q", "-p", sys.executable, venv], check=True)
-    subprocess.run([f"{SCRIPTS}/uv", "pip", "install", "-q", "-p", venv, "pre-commit==3.1.1"], check=True)
+    subprocess.run([f"{SCRIPTS}/uv", "pip", "install", "-q", "-p", venv, "pre-commit==2.17.0"], check=True)
     return venv / "bin"
 
 
@@ -31,10 +31,14 @@ def test_an_old_framework_runs_the_entry(with_old_framework):
     assert "error[no-print]" in with_old_framework.run("git", "commit", "-m", "Bad", code=1).output
 
 
+def test_doctor_accepts_an_old_framework(with_old_framework):
+    assert "(through pre-commit) refused a probe" in with_old_framework.cli("doctor").stdout
+
+
 def test_doctor_reports_a_configuration_that_the_hooks_framework_rejects(with_old_framework):
     config = with_old_framework.read(CONFIG_FILE)
     with_old_framework.write({CONFIG_FILE: f"default_stages: [pre-commit]\n{config}"})
-    assert f"pre-commit cannot load {CONFIG_FILE}" in with_old_framework.cli("doctor", code=1).stdout
+    assert "but got: 'pre-commit'" in with_old_framework.cli("doctor", code=1).stdout
 
 
 @pytest.fixture
