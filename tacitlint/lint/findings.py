@@ -20,10 +20,11 @@ _WITHOUT_LAYOUT = str.maketrans("'", '"', ",;()\\")
 _NO_REASON = "The waiver needs a reason after the brackets."
 
 
-def from_hits(check: Check, source: Source, hits: Iterable[Hit]) -> list[Finding]:
+def from_hits(check: Check, source: Source, hits: Iterable[Hit], text_before: str = "") -> list[Finding]:
     """Return a finding for each distinct hit, in the order of the text.
 
     A waived hit gives a finding that is marked as waived. A hit inside the waiver comment itself gives none.
+    `text_before` is the file before a change, if it is known. Findings that are old get no corrected line.
     """
     distinct_hits = sorted(
         dict.fromkeys(hits), key=lambda hit: (hit.start, hit.end, hit.detail, hit.is_identified_by_line)
@@ -32,9 +33,9 @@ def from_hits(check: Check, source: Source, hits: Iterable[Hit]) -> list[Finding
         return []
     check_waivers = _waivers_of_check(check, source)
     real_hits = [hit for hit in distinct_hits if not _is_inside_waiver(hit, check_waivers)]
-    previews = preview.for_replacements(check, source, [hit.fix for hit in real_hits if hit.fix])
+    previews = preview.for_replacements(check, source, [hit.fix for hit in real_hits if hit.fix], text_before)
     return [
-        _finding(check, source, hit, check_waivers, previews.get(hit.fix, preview.NO_FIX))
+        _finding(check, source, hit, check_waivers, previews[hit.fix] if hit.fix else preview.NO_FIX)
         for hit in real_hits
     ]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tacitlint.core.finding import Edit
 from tacitlint.lint.check import Check
-from tacitlint.lint.fix import sites
+from tacitlint.lint.fix import grammar_gaps, sites
 from tacitlint.lint.fix.candidates import Brackets, Candidate
 from tacitlint.lint.fix.node_index import NodeIndex
 from tacitlint.lint.fix.replacement import Capture, Replacement
@@ -60,7 +60,8 @@ def fit(source: Source, grammar: str | None, layer: Sequence[Replacement]) -> di
         for replacement in layer
         if replacement in deletions or not _deletes_node(replacement)
     }
-    successful = set(_run_searches(list(searches.values()), tree))
+    viable = [search for search in searches.values() if not search.may_be_misparsed()]
+    successful = set(_run_searches(viable, tree))
     edits = {
         replacement: search.candidate.edit for replacement, search in searches.items() if search in successful
     }
@@ -106,6 +107,18 @@ class _Search:
         self._tried = {self.candidate.brackets}
         self._untried: list[Brackets] = []
 
+    def may_be_misparsed(self) -> bool:
+        """True if the parser may have misread the code to replace, so that no parse can vouch for the fix."""
+        site = self.candidate.site
+        if site is None:
+            return False
+        spans = [site.span, *(capture.origin for capture in self.candidate.replacement.captures)]
+        return any(
+            grammar_gaps.may_be_misparsed(node, self._tree.grammar)
+            for span in spans
+            for node in self._tree.nodes_at(span)
+        )
+
     def advance(self, damage: Damage) -> bool:
         """Move on from the candidate, which has failed. Return False if there is no other."""
         failed = self.candidate
@@ -113,8 +126,10 @@ class _Search:
             return False
         if damage.is_misread and self._can_bracket_all():
             self._untried.append(failed.brackets._replace(around_all=True))
-        if split := frozenset(filter(self._can_bracket, damage.split_captures)):
-            self._untried.append(Brackets(failed.brackets.around_captures | split))
+        # After a syntax error, as in `1.toFixed()`, the tree may not show which capture is the cause.
+        suspects = damage.split_captures or filter(self._is_more_than_a_name, failed.replacement.captures)
+        if more := frozenset(filter(self._can_bracket, suspects)):
+            self._untried.append(Brackets(failed.brackets.around_captures | more))
         self._untried = [brackets for brackets in self._untried if brackets not in self._tried]
         if not self._untried:
             return False
@@ -131,11 +146,15 @@ class _Search:
         start, end = min(site.span.start, edit.start), max(site.span.end, edit.end)
         return bisect_left(self._edit_starts, end) - bisect_left(self._edit_starts, start) == 1
 
+    def _is_more_than_a_name(self, capture: Capture) -> bool:
+        return not sites.DOTTED_NAME.fullmatch(self._tree.text, *capture.origin)
+
     def _can_bracket(self, capture: Capture) -> bool:
         """False for several nodes, such as arguments, and after a word, where brackets would make a call."""
         text_before = self.candidate.replacement.edit.text[: capture.place.start]
         follows_word = text_before[-1:].isalnum() or text_before.endswith("_")
-        return not follows_word and len(self._tree.nodes_at(capture.origin)) == 1
+        nodes = self._tree.nodes_at(capture.origin)
+        return len(nodes) == 1 and not follows_word
 
 
 def _statement_deletions(layer: Sequence[Replacement], tree: NodeIndex) -> dict[Replacement, Replacement]:

@@ -4,8 +4,10 @@ Everywhere else, a fix trusts the parser.
 """
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
+from tacitlint.lint.fix import validity
 from tacitlint.lint.fix.node_index import Node
 from tacitlint.lint.syntax import trees
 
@@ -31,25 +33,30 @@ def _beside(operator: str, neighbour: str) -> _Clash:
 
 _NO_CHAINED_COMPARISON = [_beside(_EQUALITY, _EQUALITY), _beside(_ORDER, _ORDER)]
 _NO_MIXED_COMPARISON = [*_NO_CHAINED_COMPARISON, _beside(_EQUALITY, _ORDER), _beside(_ORDER, _EQUALITY)]
-_NO_MIXED_NULLISH = [_beside(r"\?\?", r"&&|\|\|"), _beside(r"&&|\|\|", r"\?\?")]
+# The grammars accept `a || b = c` and `a || () => b`.
+_TOO_LOOSE_FOR_AN_OPERAND = _Clash(r"[-+*/%&|^]?=|=>|yield", parent="(binary|unary|await)_expression")
+_JAVASCRIPT = [_beside(r"\?\?", r"&&|\|\|"), _beside(r"&&|\|\|", r"\?\?"), _TOO_LOOSE_FOR_AN_OPERAND]
+_TYPESCRIPT = [*_JAVASCRIPT, _beside("<", "<")]
 _POSTFIX_BINDS_TIGHTEST = _Clash(rf"{_ANY_OPERATOR}|\|", after=_POSTFIX)  # in `a + b[0]`, only `b` is indexed
 
 _CLASHES = {
+    "c": [_TOO_LOOSE_FOR_AN_OPERAND],
+    "cpp": [_TOO_LOOSE_FOR_AN_OPERAND],
+    "csharp": [_TOO_LOOSE_FOR_AN_OPERAND],
     "dart": _NO_CHAINED_COMPARISON,
     "haskell": [_beside(rf"{_ANY_OPERATOR}|\.", rf"{_ANY_OPERATOR}|\.")],  # the grammar has no precedence
     "hcl": [_POSTFIX_BINDS_TIGHTEST],
-    "javascript": _NO_MIXED_NULLISH,
+    "java": [_TOO_LOOSE_FOR_AN_OPERAND],
+    "javascript": _JAVASCRIPT,
     "nix": _NO_CHAINED_COMPARISON,
     "php": [*_NO_CHAINED_COMPARISON, _Clash(r"\?", after=r"\?"), _Clash(r"[-+!~]", after=r"\*\*")],
     "python": [
         _beside(r"\^", "&"),  # the grammar has these two the wrong way round
         _Clash(r"\*\*", before="await"),
-        _Clash(":=", before=r"[^(\[,]+(?<!if)(?<!while)", after=r"[^)\],:]+"),
-        _Clash("not", parent="(binary|unary|comparison)_operator|await"),
-        _Clash("lambda", parent=r"\w+_operator|await"),
+        _Clash(":=", after="if"),
     ],
     "ruby": [_beside(_EQUALITY, _EQUALITY), _Clash("and|or", parent="argument_list|array|pair|conditional")],
-    "rust": [*_NO_MIXED_COMPARISON, _Clash("as", after="<<?")],
+    "rust": [*_NO_MIXED_COMPARISON, _Clash("as", after=f"<<?|{_POSTFIX}")],
     "scala": [_POSTFIX_BINDS_TIGHTEST],
     "solidity": [_POSTFIX_BINDS_TIGHTEST],
     "swift": [  # the grammar has the precedence of many operators wrong
@@ -57,10 +64,11 @@ _CLASHES = {
         _Clash("try|await", after=_POSTFIX),
         _POSTFIX_BINDS_TIGHTEST,
     ],
-    "tsx": _NO_MIXED_NULLISH,
-    "typescript": _NO_MIXED_NULLISH,
+    "tsx": _TYPESCRIPT,
+    "typescript": _TYPESCRIPT,
     "zig": _NO_MIXED_COMPARISON,
 }
+_BASH_BODY_CLOSERS = (";", "fi", "elif", "else", "done", "}", ")")
 _JAVASCRIPT_GRAMMARS = ("javascript", "tsx", "typescript")
 _JAVASCRIPT_LITERALS = ("object", "function_expression", "class")
 
@@ -72,6 +80,12 @@ def needs_brackets(node: Node, grammar: str) -> bool:
         return True
     if grammar in ("c", "cpp") and before == "sizeof":
         return node.kind == "cast_expression"  # `sizeof (char) a` would be the size of the type
+    if (
+        grammar == "go"
+        and before in ("+", "-")
+        and node.file_text.startswith(before * 2, node.span.start - 1)
+    ):
+        return True  # `--a` is no double negation
     parent = node.outermost().parent or node
     for clash in _CLASHES.get(grammar, []):
         is_in_place = (
@@ -84,6 +98,21 @@ def needs_brackets(node: Node, grammar: str) -> bool:
     return False
 
 
+def may_be_misparsed(node: Node, grammar: str) -> bool:
+    """Return whether a node of the file as it stands may not be the piece of code that the language sees."""
+    return any(needs_brackets(part, grammar) for part in [node, *node.children[:1]])
+
+
+def python_rejects_statement(statement: Node) -> bool:
+    """Return whether Python itself rejects a statement. Of a compound one, only the header is tried."""
+    body = next((child for child in statement.children if child.kind == "block"), None)
+    code = statement.file_text[statement.span.start : body.span.start] + "pass" if body else statement.text
+    if statement.kind == "elif_clause":
+        code = code.removeprefix("el")
+    # In a loop in a coroutine, `break`, `return` and `await` are all allowed.
+    return validity.python_rejects(f"async def f():\n while f:\n  {code}")
+
+
 def is_object_read_as_block(node: Node, grammar: str) -> bool:
     """True for the `{a: 1}` of `() => {a: 1}`, which JavaScript reads as a function's body."""
     if grammar not in _JAVASCRIPT_GRAMMARS or node.kind != "statement_block":
@@ -92,34 +121,32 @@ def is_object_read_as_block(node: Node, grammar: str) -> bool:
     return follows_arrow and not trees.count_errors(trees.parse(f"({node.text})", grammar))
 
 
-def forbids_deleting(neighbours: list[Node], grammar: str) -> bool:
-    """Return whether deleting all that is between two nodes does harm that the parser does not see."""
-    if not neighbours:
-        return False
-    before, after = neighbours[0], neighbours[-1]
+def forbids_deleting_after(before: Node, grammar: str) -> bool:
+    """Return whether deleting what followed a node did harm that the parser does not see."""
     if grammar == "rust":
         return before.kind == "attribute_item"  # it would apply to the next statement
     if grammar == "bash":  # a body must not be empty
         opens_body = _edge_token(before, index=-1) in ("then", "else", "do", "{", "(")
-        return opens_body and _edge_token(after, index=0) in (";", "fi", "elif", "else", "done", "}", ")")
+        return opens_body and _edge_token(before.after(), index=0) in _BASH_BODY_CLOSERS
     return False
 
 
 def _javascript_needs_brackets(node: Node, before: str, after: str) -> bool:
-    """True for the `-a` of `-a ** 2`, and for code that starts a statement with a literal such as `{a: 1}`."""
+    """True for the `-a` of `-a ** 2`, the `f()` of `new f()()`, and a statement that starts with `{a: 1}`."""
+    if before == "new" and node.kind == "call_expression" and after == "(":
+        return True
     if after == "**" and node.kind in ("unary_expression", "await_expression"):
         return True
+    statement_starts_here = any(
+        holder.kind == "expression_statement"
+        for holder in takewhile(lambda holder: holder.span.start == node.span.start, node.lineage())
+    )
+    if before != "=>" and not statement_starts_here:
+        return False
     first = node
     while first.children and first.kind not in _JAVASCRIPT_LITERALS:
         first = first.children[0]
-    if not first.children:
-        return False
-    if before == "=>":
-        return first.kind == "object"
-    return any(
-        holder.kind == "expression_statement" and holder.span.start == node.span.start
-        for holder in node.lineage()
-    )
+    return first.kind == "object" or (statement_starts_here and bool(first.children))
 
 
 def _edge_token(node: Node | None, index: int) -> str:
@@ -135,12 +162,13 @@ def _exposed_operators(node: Node) -> list[str]:
     pending = [node]
     while pending:
         children = pending.pop().children
-        if not children or children[0].kind in ("(", "[", "{", '"'):
+        if not children or children[0].kind in ("(", "[", "{", "<", '"'):
             continue
-        for child in children:
+        for child in children[:-1]:  # an operator at the end, as in `a!`, binds tightly
             if child.kind in ("(", "[", "{"):
                 break
-            if child.is_token:
+            is_optional_chain = node.file_text.startswith("?.", child.span.start)
+            if child.is_token and not is_optional_chain:
                 operators.append(child.text)
         pending += {children[0], children[-1]}
     return operators

@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # slow to import
     import tree_sitter
 
 _SYMBOLS = re.compile(r"[-+*/\\%<>=!&|^~?:.$@]+")
+_COMMENT_OPENER = re.compile("/[/*]")
 
 
 class Node:
@@ -26,7 +27,7 @@ class Node:
         self, parsed: "SgNode | tree_sitter.Node", file_text: str, parent: "Node | None" = None
     ) -> None:
         self._parsed = parsed
-        self._file_text = file_text
+        self.file_text = file_text
         self.parent = parent
         if isinstance(parsed, SgNode):
             self.kind, self.is_named, span = parsed.kind(), parsed.is_named(), trees.span(parsed)
@@ -37,13 +38,35 @@ class Node:
     @cached_property
     def children(self) -> list["Node"]:
         """The children that have any visible text."""
+        children = []
+        for child in self._read_children():
+            children.append(child)
+            # With no `;` to end it, JavaScript's `f() // why` is all one statement.
+            if child.kind.endswith(("statement", "declaration")):
+                children += child._release_trailing_comments()
+        return children
+
+    def _read_children(self) -> list["Node"]:
         parsed = self._parsed.children() if isinstance(self._parsed, SgNode) else self._parsed.children
-        children = (Node(child, self._file_text, parent=self) for child in parsed)
-        return [child for child in children if not child.span.is_empty]
+        children = (Node(child, self.file_text, parent=self) for child in parsed)
+        return [child for child in children if not child.span.is_empty and self.contains(child.span)]
+
+    def _release_trailing_comments(self) -> list["Node"]:
+        """Shrink the node so that it ends in code, and return the comments that then follow it as siblings."""
+        if not _COMMENT_OPENER.search(self.file_text, *self.span):  # much cheaper than reading the children
+            return []
+        children = self._read_children()
+        comments: list[Node] = []
+        while len(children) > 1 and children[-1].is_comment:
+            comment = children.pop()
+            comment.parent = self.parent
+            comments.insert(0, comment)
+            self.span = Span(self.span.start, children[-1].span.end)
+        return comments
 
     @property
     def text(self) -> str:
-        return self._file_text[self.span.start : self.span.end]
+        return self.file_text[self.span.start : self.span.end]
 
     @property
     def is_comment(self) -> bool:
@@ -52,7 +75,7 @@ class Node:
     @property
     def is_token(self) -> bool:
         """True for a keyword, punctuation or an operator. Some grammars make a named node of an operator."""
-        return not self.is_named or _SYMBOLS.fullmatch(self._file_text, *self.span) is not None
+        return not self.is_named or _SYMBOLS.fullmatch(self.file_text, *self.span) is not None
 
     def contains(self, span: Span) -> bool:
         return self.span.start <= span.start and span.end <= self.span.end

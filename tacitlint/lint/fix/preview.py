@@ -1,6 +1,8 @@
 """Work out the corrected line that a finding shows, at a cost that a hook can bear."""
 
 import re
+from collections import Counter
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -8,16 +10,23 @@ from tacitlint.core.finding import Edit
 from tacitlint.lint.check import Check
 from tacitlint.lint.fix.replacement import Replacement
 from tacitlint.lint.source import Source
+from tacitlint.lint.time_limit import OutOfTime
 
 # Beyond these limits, fitting the fixes into a file is left to `--fix`, and their findings show no line.
-_MAX_FITTED_FIXES = 200
-_MAX_FITTED_CHARACTERS = 250_000
+_MAX_FITTED_FIXES = 100
+_MAX_FITTED_CHARACTERS = 200_000
 _MAX_FITTED_LAYERS = 3  # of matches inside matches
 
 # The most characters on each side of an edit that are shown. A minified file is one huge line.
 _REACH = 100
-# A name that is called, has type arguments, or ends the code. A keyword such as `and` is none of these.
-_NAME = re.compile(r"(?<![\w.])[^\W\d][\w.]*(?=[(<]|$)")
+_NAME = re.compile(
+    r"""(?<![\w.])
+    (?! (?:not|await|typeof|void|delete|yield|sizeof|throw|return)\b )  # `not(a)` only looks like a call
+    [^\W\d][\w.]*
+    (?=[(<]|$)  # it is called, has type arguments or ends the code, unlike a word such as `and`
+    """,
+    re.VERBOSE,
+)
 
 
 class Preview(NamedTuple):
@@ -29,10 +38,14 @@ NO_FIX = Preview(edit=None, corrected="")
 
 
 def for_replacements(
-    check: Check, source: Source, replacements: list[Replacement]
-) -> dict[Replacement | None, Preview]:
-    """Return the preview of each of a check's replacements in a file."""
-    previews: dict[Replacement | None, Preview] = {}
+    check: Check, source: Source, replacements: list[Replacement], text_before: str
+) -> dict[Replacement, Preview]:
+    """Return the preview of each of a check's replacements in a file.
+
+    `text_before` is the file before a change. A finding on lines that it has too is old and will not be
+    shown, so no time is spent on it.
+    """
+    previews = {}
     unfitted = []
     for replacement in replacements:
         edit = replacement.edit
@@ -41,15 +54,30 @@ def for_replacements(
         else:
             previews[replacement] = Preview(edit, corrected="")
             unfitted.append(replacement)
-    if not unfitted or len(unfitted) > _MAX_FITTED_FIXES or len(source.text) > _MAX_FITTED_CHARACTERS:
-        return previews
+    if unfitted and text_before:
+        added_lines = Counter(source.lines) - Counter(Source(source.path, text_before).lines)
+        unfitted = [each for each in unfitted if added_lines.keys() & _lines_of(each.edit, source)]
+    if 0 < len(unfitted) <= _MAX_FITTED_FIXES and len(source.text) <= _MAX_FITTED_CHARACTERS:
+        with suppress(OutOfTime):  # the findings matter more than their corrected lines
+            previews |= _fitted_previews(check, source, unfitted)
+    return previews
+
+
+def _fitted_previews(
+    check: Check, source: Source, replacements: list[Replacement]
+) -> dict[Replacement, Preview]:
     from tacitlint.lint.fix import fitting  # noqa: PLC0415 (most refusals do not need it)
 
-    for layer in islice(fitting.layers(unfitted), _MAX_FITTED_LAYERS):
+    previews = {}
+    for layer in islice(fitting.layers(replacements), _MAX_FITTED_LAYERS):
         edits = fitting.fit(source, fitting.grammar_for(check, source), layer)
         for replacement in layer:
             previews[replacement] = _preview(source, edits[replacement]) if replacement in edits else NO_FIX
     return previews
+
+
+def _lines_of(edit: Edit, source: Source) -> list[str]:
+    return source.lines[source.position(edit.start).line - 1 : source.position(edit.end).line]
 
 
 def _only_renames(edit: Edit, text: str) -> bool:

@@ -76,7 +76,8 @@ def _nodes_changed_by_text_edit(span: Span, new_text: str, tree: NodeIndex) -> l
 
 def _can_stand_alone(nodes: list[Node], new_text: str, text: str) -> bool:
     """Return whether a text edit of these nodes is about them, and not about the node that they are in."""
-    if any(node.is_token and node.text != ";" for node in nodes):
+    # A keyword is no token here if it is all of a named node, as the type `any` is.
+    if any(node.outermost().is_token and node.text != ";" for node in nodes):
         return False
     end = nodes[-1].span.end
     if text.startswith("(", end):  # `Date` to `new Date` is about the call

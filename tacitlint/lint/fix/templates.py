@@ -21,7 +21,7 @@ _MULTI = "$$$"  # starts a metavariable that captures any number of nodes
 def parse(fix: str, configs: dict[str, Table]) -> Template:
     """Split a fix into a template. Each of its metavariables must be captured by the ast-grep configs."""
     # Searching the configs as text finds their metavariables however deeply the rules are nested.
-    capturing = {name for name in METAVARIABLE.findall(str(configs)) if _captures(name)}
+    capturing = {name for name in METAVARIABLE.findall(str(configs)) if is_capturing(name)}
     for name in METAVARIABLE.findall(fix):
         if name not in capturing:
             raise UserError(
@@ -30,7 +30,7 @@ def parse(fix: str, configs: dict[str, Table]) -> Template:
     return re.split(f"({METAVARIABLE.pattern})", fix)  # the group makes `split` keep the metavariables
 
 
-def _captures(metavariable: str) -> bool:
+def is_capturing(metavariable: str) -> bool:
     """Return False for `$$$` and `$_A`, which match without capturing."""
     name = metavariable.lstrip("$")
     return name != "" and not name.startswith("_")
@@ -38,8 +38,6 @@ def _captures(metavariable: str) -> bool:
 
 def fill(template: Template, match: SgNode, text: str) -> Replacement | None:
     """Return what replaces a match in a file's `text`, or None if a comment would be lost or a capture is missing."""
-    if match.kind() == "comparison_operator" and len(match.named_children()) > 2:
-        return None  # the pattern `a < b` matches all of `a < b < c`, so the fix would lose `< c`
     start, end = span(match)
     literals, metavariables = template[::2], template[1::2]
     # A template of several lines is indented like the line of the match.

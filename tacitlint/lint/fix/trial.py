@@ -42,6 +42,7 @@ class Trial:
         pieces.append(before.text[copied_until:])
         self._after = NodeIndex(Source("", "".join(pieces)), before.grammar)
         self._replaced = {node for each in candidates if each.site for node in each.site.nodes}
+        self._rejected: dict[Node, bool] = {}
 
     def damage(self) -> dict[Candidate, Damage]:
         """Return what is wrong with each candidate that fails, in their order."""
@@ -49,12 +50,16 @@ class Trial:
         damage = {}
         for candidate, new_span in zip(self._candidates, self._new_spans, strict=True):
             split_captures: frozenset[Capture] = frozenset()
-            is_misread = candidate in with_errors
+            is_misread = candidate in with_errors or self._breaks_python_statement(candidate, new_span)
             if candidate.site:
                 split_captures = frozenset(
                     capture
                     for capture, place in candidate.places.items()
-                    if not self._is_capture_whole(capture, place.shifted(new_span.start))
+                    if not self._is_capture_whole(
+                        capture,
+                        place.shifted(new_span.start),
+                        has_brackets=capture in candidate.brackets.around_captures,
+                    )
                 )
                 is_misread = is_misread or not self._keeps_shape(candidate, candidate.site)
             if split_captures or is_misread:
@@ -75,26 +80,35 @@ class Trial:
         return offset + self._new_spans[passed - 1].end - self._old_spans[passed - 1].end
 
     def _candidates_with_errors(self) -> set[Candidate]:
-        """Return the candidates that touch a new syntax error, or else are the nearest on each side of one."""
+        """Return the candidates that are nearest to a new syntax error."""
         if not self._after.errors or len(self._after.errors) <= len(self._before.errors):
             return set()
         old_starts = {self._moved_offset(error.start, is_end=False) for error in self._before.errors}
         new_errors = [error for error in self._after.errors if error.start not in old_starts]
         blamed: set[Candidate] = set()
         for error in new_errors or self._after.errors:
-            first = bisect_left(self._new_spans, error.start, key=lambda span: span.end)
-            after_last = bisect_right(self._new_spans, error.end, key=lambda span: span.start)
-            blamed.update(
-                self._candidates[first:after_last] or self._candidates[max(first - 1, 0) : first + 1]
-            )
+            blamed.update(self._candidates_nearest(error))
         return blamed
+
+    def _candidates_nearest(self, span: Span) -> Sequence[Candidate]:
+        """Return the candidates whose new text touches a span, or else the one with the least code between."""
+        first = bisect_left(self._new_spans, span.start, key=lambda new_span: new_span.end)
+        after_last = bisect_right(self._new_spans, span.end, key=lambda new_span: new_span.start)
+        if first < after_last:
+            return self._candidates[first:after_last]
+        gaps = {}  # by index
+        if first > 0:
+            gaps[first - 1] = Span(self._new_spans[first - 1].end, span.start).trimmed(self._after.text)
+        if first < len(self._new_spans):
+            gaps[first] = Span(span.end, self._new_spans[first].start).trimmed(self._after.text)
+        return [self._candidates[min(gaps, key=lambda index: gaps[index].end - gaps[index].start)]]
 
     def _keeps_shape(self, candidate: Candidate, site: Site) -> bool:
         """Return whether the new code is whole, and the nodes around it are as they were."""
         if not all(map(self._keeps_parent, site.neighbours)):
             return False
         if self._moved(site.statement_span).is_empty:  # a deletion, which may shrink or empty its parent
-            return not grammar_gaps.forbids_deleting(site.neighbours, self._after.grammar)
+            return not self._is_deletion_forbidden(site)
         if not all(node in self._replaced or self._counterpart(node) for node in site.ancestors):
             return False
         span, statement_span = self._moved(site.span), self._moved(site.statement_span)
@@ -102,6 +116,30 @@ class Trial:
             return True
         # With the `;` that follows the match, `f(x);` may become the statement `throw x;`.
         return statement_span != span and self._is_replacement_whole(statement_span, candidate, site)
+
+    def _is_deletion_forbidden(self, site: Site) -> bool:
+        old_before = site.nodes[0].before()
+        new_before = self._counterpart(old_before) if old_before else None
+        return new_before is not None and grammar_gaps.forbids_deleting_after(new_before, self._after.grammar)
+
+    def _breaks_python_statement(self, candidate: Candidate, new_span: Span) -> bool:
+        """True if Python rejects the edited statement though the grammar may not, as with a line break after `+`."""
+        if self._after.grammar != "python" or new_span.is_empty:
+            return False
+        old_span = Span(candidate.edit.start, candidate.edit.end)
+        return self._is_rejected(self._after.enclosing(new_span)) and not self._is_rejected(
+            self._before.enclosing(old_span)
+        )
+
+    def _is_rejected(self, node: Node) -> bool:
+        """Return whether Python rejects the statement that holds a node. Each statement is parsed only once."""
+        while node.parent and node.parent.kind not in ("block", "module") and node.kind != "elif_clause":
+            node = node.parent
+        if node.parent is None:  # the edit is of several statements
+            return False
+        if node not in self._rejected:
+            self._rejected[node] = grammar_gaps.python_rejects_statement(node)
+        return self._rejected[node]
 
     def _counterpart(self, old: Node) -> Node | None:
         """Return the node of the new tree that has an old node's kind and place."""
@@ -144,13 +182,16 @@ class Trial:
             return False
         return self._is_whole(span, separators=(";", ","))
 
-    def _is_capture_whole(self, capture: Capture, span: Span) -> bool:
+    def _is_capture_whole(self, capture: Capture, span: Span, *, has_brackets: bool) -> bool:
         """Return whether captured code is read as it was: as one node, or as a run of siblings."""
         old_nodes = self._before.nodes_at(capture.origin)
         if not old_nodes or old_nodes[0].is_token or DOTTED_NAME.fullmatch(self._after.text, *span):
             return True  # it was no node, or it cannot fall apart
         holder = self._after.enclosing(span)
-        if not holder.children or "string" in holder.kind:
+        if has_brackets:  # they must be code of their own, and not text in a string
+            return holder.span == span and bool(holder.children) and holder.children[0].kind == "("
+        is_interpolated = self._after.text.endswith("{", 0, span.start)
+        if not is_interpolated and (not holder.children or "string" in holder.kind):
             return True  # the fix has put it in a string, or made it part of a longer name
         if len(old_nodes) > 1:
             return bool(self._after.nodes_at(span))

@@ -1,6 +1,5 @@
 """Tell whether an edit broke a file's syntax, by every parser that we have for the file."""
 
-import tomllib
 import warnings
 
 from tacitlint.lint.source import Source
@@ -25,16 +24,32 @@ def _count_tree_errors(source: Source) -> int:
 
 
 def _fails_strict_parser(source: Source) -> bool:
-    """Return whether the standard library rejects a Python or TOML file. Nothing in it is run.
+    """Return whether the standard library rejects a Python or TOML file.
 
     This is needed because tree-sitter accepts some invalid code, such as a block with nothing in it.
     """
+    if source.grammar == "python":
+        return python_rejects(source.text)
+    if source.suffix == ".toml":
+        return _toml_rejects(source.text)
+    return False
+
+
+def python_rejects(code: str) -> bool:
+    """Return whether Python cannot compile some code. Nothing in it is run."""
     try:
-        if source.grammar == "python":
-            with warnings.catch_warnings(action="ignore"):
-                compile(source.text, "", "exec", dont_inherit=True)
-        elif source.suffix == ".toml":
-            tomllib.loads(source.text)
+        with warnings.catch_warnings(action="ignore"):
+            compile(code, "", "exec", dont_inherit=True)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    return False
+
+
+def _toml_rejects(text: str) -> bool:
+    import tomllib  # noqa: PLC0415 (slow to import, and a hook does not need it)
+
+    try:
+        tomllib.loads(text)
+    except (ValueError, RecursionError):
         return True
     return False

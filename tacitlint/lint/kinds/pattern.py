@@ -9,7 +9,8 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.schema import ANY_TEXT, TABLE, TEXTS, Key, Table, suggestion
 from tacitlint.lint import prefilter
 from tacitlint.lint.check import Check
-from tacitlint.lint.fix import templates
+from tacitlint.lint.fix import templates, unmatched_code
+from tacitlint.lint.fix.replacement import Replacement
 from tacitlint.lint.kinds import unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
 from tacitlint.lint.source import Source
@@ -29,6 +30,7 @@ _KEYS = {
 class Spec(unless.Spec):
     configs: dict[str, Any]  # an ast-grep config for each grammar
     fix: list[str] | None  # a `templates.Template`
+    patterns: list[str]  # one of them spells out each match; empty if that is not known
 
 
 class Pattern(Kind):
@@ -42,8 +44,9 @@ class Pattern(Kind):
         rule = rules.compile_config(config, table["language"])
         # An empty `fix` is a fix too: it deletes the match.
         fix = None if table["fix"] is None else templates.parse(table["fix"], rule.configs)
+        patterns = unmatched_code.patterns_of(config["rule"])
         return Compiled(
-            {"configs": rule.configs, "fix": fix} | unless.compile_keys(table),
+            {"configs": rule.configs, "fix": fix, "patterns": patterns} | unless.compile_keys(table),
             grammars=rule.grammars,
             needs=rule.needs,
             tokens=rule.tokens,
@@ -59,10 +62,15 @@ class Pattern(Kind):
             # them is never searched, so drop the match here too, whatever else the file holds.
             if not prefilter.all_occur(check.tokens, source.text, start, end):
                 continue
-            fix = None if spec["fix"] is None else templates.fill(spec["fix"], node, source.text)
-            hit = Hit(start, end, fix=fix)
+            hit = Hit(start, end, fix=_fix(spec, node, source.text))
             if not unless.allows(spec, source, hit):
                 yield hit
+
+
+def _fix(spec: Spec, match: SgNode, text: str) -> Replacement | None:
+    if spec["fix"] is None or unmatched_code.exists(spec["patterns"], match, text):
+        return None
+    return templates.fill(spec["fix"], match, text)
 
 
 def _ast_grep_config(table: Table) -> Table:

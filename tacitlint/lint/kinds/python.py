@@ -41,7 +41,9 @@ _NAME_FIX = r"""(?x)
     ( \*\.\w+ | \w+(\.\w+)* )   # a method on any receiver, or a full name
     ( \( (_(,[ ]?_)*)? \) )?    # how many arguments a call must have, as in `(_, _)`
 """
-_BINARY_MODE = r'(mode=)?"[rwax]\+?b\+?"'  # an argument of `open`, such as `"rb"` or `mode="w+b"`
+# An argument of `open`, such as `"rb"` or `mode="w+b"`. The letters of a mode may come in any order.
+_BINARY_MODE = r'(mode=)?"\+?([rwax]\+?b|b\+?[rwax])\+?"'
+_TEXT_MODE_KEYWORDS = ("encoding", "errors", "newline")  # in binary mode, each is an error
 
 # For each of these node kinds, the field in which an identifier is not a use of a name. It declares a name
 # there, or is a keyword's name, or is the `b` of `a.b`.
@@ -284,9 +286,10 @@ def _has_wrong_keywords(call: SgNode, spec: Spec) -> bool:
         return True
     if any(argument.kind() == "dictionary_splat" for argument in arguments):
         return False  # `**options` may hold the required ones
+    required = [_normalize(keyword) for keyword in spec["require_keyword"]]
     if any(re.fullmatch(_BINARY_MODE, _normalize(argument.text())) for argument in arguments):
-        given.add("encoding")  # binary mode takes no `encoding`, so do not report it as missing
-    return any(_normalize(keyword) not in given for keyword in spec["require_keyword"])
+        required = [keyword for keyword in required if keyword.partition("=")[0] not in _TEXT_MODE_KEYWORDS]
+    return any(keyword not in given for keyword in required)
 
 
 def _given_keywords(arguments: list[SgNode]) -> set[str]:

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ast_grep_py import SgNode, SgRoot
@@ -109,12 +110,18 @@ def walk(node: SgNode) -> Iterator[SgNode]:
 def path_to(node: SgNode, offset: int) -> Iterator[SgNode]:
     """Yield the descendants of a node that contain an offset, from the outside in."""
     while True:
-        children = node.children()
+        children = _children(node)
         index = _last_starting_by(children, offset)
         if index is None or end_of(children[index]) <= offset:
             return
         node = children[index]
         yield node
+
+
+@lru_cache(maxsize=64)
+def _children(node: SgNode) -> list[SgNode]:
+    """Return a node's children. Without the cache, each look-up in a file would list all its statements again."""
+    return node.children()
 
 
 def statements_at(node: SgNode, offsets: list[int]) -> Iterator[SgNode]:
