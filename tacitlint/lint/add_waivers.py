@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
+from itertools import accumulate
 
 from tacitlint.core import files
 from tacitlint.core.finding import Finding
@@ -14,7 +15,7 @@ from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import validity
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import comments
-from tacitlint.lint.waivers import comment_text
+from tacitlint.lint.waivers import MARK, comment_text
 
 _REASON = "was here before the check"
 
@@ -65,16 +66,18 @@ def _plan_waivers(source: Source, findings: list[Finding]) -> list[tuple[int, st
     check_id = findings[0].check  # they are all of one check
     text = comment_text(check_id, _REASON)
     waivers = []
-    for index in _line_indexes(source, findings):
+    for index in sorted(_line_indexes(source, findings)):
         style = _comment_style_above(source, index)
         if style is None:
             continue
         line = source.lines[index]
         indent = line.removesuffix(line.lstrip(" \t"))
         comment = indent + style.wrap(text)
-        if _is_only_a_comment(source, source.line_starts[index], comment):
+        if _may_be_a_comment(source, source.line_starts[index], comment):
             waivers.append((index, comment))
-    return waivers
+    if source.grammar in (None, "markdown"):  # no parser can tell more
+        return waivers
+    return _parsed_as_comments(source, waivers)
 
 
 def _line_indexes(source: Source, findings: list[Finding]) -> set[int]:
@@ -116,8 +119,8 @@ def _is_between_jsx_tags(source: Source, offset: int) -> bool:
     return source.node_at(offset).kind() in ("jsx_element", "jsx_text")
 
 
-def _is_only_a_comment(source: Source, offset: int, comment: str) -> bool:
-    """True if a line put at `offset` would be a comment, and not part of a string, a tag or a page's text."""
+def _may_be_a_comment(source: Source, offset: int, comment: str) -> bool:
+    """False if the text before `offset` shows that a line put there would be in a string, a tag or a page."""
     before = source.text[:offset]
     if source.grammar == "markdown":
         return _is_markdown_prose(source.text, offset)
@@ -128,11 +131,35 @@ def _is_only_a_comment(source: Source, offset: int, comment: str) -> bool:
         return False  # outside `<?php ... ?>`, the comment would be printed as part of the page
     if source.grammar is None:  # with no parser, a multi-line string that opened earlier may still be open
         return not re.search(_OPENS_A_LONG_STRING, before)
-    # Insert the line on trial: the parser must read it as a comment, and find no new syntax error.
-    with_comment = Source(source.path, f"{before}{comment}\n{source.text[offset:]}")
-    waiver_text_start = offset + comment.index("tacitlint")  # past the indent and the comment's opener
-    is_comment = with_comment.region(waiver_text_start) == "comments"
-    return is_comment and not validity.is_worse(source, with_comment)
+    return True
+
+
+def _parsed_as_comments(source: Source, waivers: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Return the waivers that the parser reads as comments, and that add no syntax error.
+
+    They are inserted on trial all at once, since a parse for each would be slow in a file with many.
+    """
+    if not waivers:
+        return []
+    lines = list(source.lines)
+    for index, comment in waivers:
+        lines[index] = f"{comment}\n{lines[index]}"
+    with_waivers = Source(source.path, "\n".join(lines))
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    comments_only = [
+        (index, comment)
+        for index, comment in waivers
+        # The waiver's text starts past the indent and the comment's opener.
+        if with_waivers.region(starts[index] + comment.index(MARK)) == "comments"
+    ]
+    if len(comments_only) < len(waivers):
+        return _parsed_as_comments(source, comments_only)
+    if not validity.is_worse(source, with_waivers):
+        return waivers
+    if len(waivers) == 1:
+        return []
+    middle = len(waivers) // 2
+    return _parsed_as_comments(source, waivers[:middle]) + _parsed_as_comments(source, waivers[middle:])
 
 
 def _is_markdown_prose(text: str, offset: int) -> bool:

@@ -35,3 +35,11 @@ def test_no_waiver_is_written_into_a_binary_file_or_through_a_link(repo):
     repo.cli("check", "--waive-existing", "x", code=1)
     assert (repo.root / "tmp/a.ps1").read_bytes() == utf_16
     assert repo.read("b.py") == "b = 1\n"
+
+
+def test_each_of_many_findings_gets_a_waiver_unless_it_is_in_a_string(repo):
+    repo.add_check("x", {"bad": ["BAD"], "good": ["ok"], "grep": {"regex": "BAD"}})
+    repo.write({"a.py": 'BAD\ns = """\nBAD"""\n' * 50})
+    repo.cli("check", "--waive-existing", "x", code=1)
+    waiver = "# tacitlint: ignore[x] was here before the check\n"
+    assert repo.read("a.py") == (waiver + 'BAD\ns = """\nBAD"""\n') * 50

@@ -7,11 +7,11 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from tacitlint.lint.fix import validity
 from tacitlint.lint.fix.node_index import Node
 from tacitlint.lint.syntax import trees
 
 _NEVER = "(?!)"
+# Symbols and casts, but not those that assign, label, select a member or separate the parts of a lambda.
 _ANY_OPERATOR = r"(?!(=|:|\.|->|<-|=>|::|\?\.|\|)$)[-+*/\\%<>=!&|^~?:.$@]+|as[?!]?|is|`"
 _POSTFIX = r"[.\[(]|\?\."
 _EQUALITY = r"[=!]==?|<>|<=>|[=!]~"
@@ -80,11 +80,7 @@ def needs_brackets(node: Node, grammar: str) -> bool:
         return True
     if grammar in ("c", "cpp") and before == "sizeof":
         return node.kind == "cast_expression"  # `sizeof (char) a` would be the size of the type
-    if (
-        grammar == "go"
-        and before in ("+", "-")
-        and node.file_text.startswith(before * 2, node.span.start - 1)
-    ):
+    if grammar == "go" and node.file_text.startswith(("--", "++"), node.span.start - 1):
         return True  # `--a` is no double negation
     parent = node.outermost().parent or node
     for clash in _CLASHES.get(grammar, []):
@@ -101,16 +97,6 @@ def needs_brackets(node: Node, grammar: str) -> bool:
 def may_be_misparsed(node: Node, grammar: str) -> bool:
     """Return whether a node of the file as it stands may not be the piece of code that the language sees."""
     return any(needs_brackets(part, grammar) for part in [node, *node.children[:1]])
-
-
-def python_rejects_statement(statement: Node) -> bool:
-    """Return whether Python itself rejects a statement. Of a compound one, only the header is tried."""
-    body = next((child for child in statement.children if child.kind == "block"), None)
-    code = statement.file_text[statement.span.start : body.span.start] + "pass" if body else statement.text
-    if statement.kind == "elif_clause":
-        code = code.removeprefix("el")
-    # In a loop in a coroutine, `break`, `return` and `await` are all allowed.
-    return validity.python_rejects(f"async def f():\n while f:\n  {code}")
 
 
 def is_object_read_as_block(node: Node, grammar: str) -> bool:
@@ -132,9 +118,7 @@ def forbids_deleting_after(before: Node, grammar: str) -> bool:
 
 
 def _javascript_needs_brackets(node: Node, before: str, after: str) -> bool:
-    """True for the `-a` of `-a ** 2`, the `f()` of `new f()()`, and a statement that starts with `{a: 1}`."""
-    if before == "new" and node.kind == "call_expression" and after == "(":
-        return True
+    """True for the `-a` of `-a ** 2`, and for a statement that starts with `{a: 1}`."""
     if after == "**" and node.kind in ("unary_expression", "await_expression"):
         return True
     statement_starts_here = any(

@@ -34,9 +34,9 @@ def find(replacement: Replacement, tree: NodeIndex) -> Site | None:
     span = Span(edit.start, edit.end).trimmed(tree.text)
     if span.is_empty or (tree.grammar in DATA_AND_MARKUP and not replacement.is_of_node):
         return None
-    nodes = tree.nodes_at(span)
-    if _is_rename(nodes, edit.text):
+    if _is_rename(span, edit.text, tree):
         return None
+    nodes = tree.nodes_at(span)
     if not replacement.is_of_node or not nodes:
         nodes = _nodes_changed_by_text_edit(span, edit.text, tree)
     if nodes[0].parent is None:  # the root, which has nothing around it
@@ -51,11 +51,12 @@ def find(replacement: Replacement, tree: NodeIndex) -> Site | None:
     return Site(span, nodes, neighbours, _ancestors(nodes))
 
 
-def _is_rename(nodes: list[Node], new_text: str) -> bool:
-    """True if one name, which may be dotted, takes the place of another. A keyword is no name."""
-    if len(nodes) != 1 or not nodes[0].is_named:
+def _is_rename(span: Span, new_text: str, tree: NodeIndex) -> bool:
+    """True if one name, which may be dotted, takes the place of all or part of another. A keyword is no name."""
+    node = tree.enclosing(span)
+    if not node.is_named or not DOTTED_NAME.fullmatch(new_text):
         return False
-    return all(DOTTED_NAME.fullmatch(text) for text in (nodes[0].text, new_text))
+    return DOTTED_NAME.fullmatch(tree.text, *node.span) is not None
 
 
 def _nodes_changed_by_text_edit(span: Span, new_text: str, tree: NodeIndex) -> list[Node]:

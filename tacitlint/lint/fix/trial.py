@@ -2,11 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tacitlint.lint.fix import grammar_gaps
 from tacitlint.lint.fix.candidates import Candidate
 from tacitlint.lint.fix.node_index import Node, NodeIndex
+from tacitlint.lint.fix.python_statements import PythonStatements
 from tacitlint.lint.fix.replacement import Capture, Span
 from tacitlint.lint.fix.sites import DOTTED_NAME, Site
 from tacitlint.lint.source import Source
@@ -42,26 +44,14 @@ class Trial:
         pieces.append(before.text[copied_until:])
         self._after = NodeIndex(Source("", "".join(pieces)), before.grammar)
         self._replaced = {node for each in candidates if each.site for node in each.site.nodes}
-        self._rejected: dict[Node, bool] = {}
 
     def damage(self) -> dict[Candidate, Damage]:
         """Return what is wrong with each candidate that fails, in their order."""
-        with_errors = self._candidates_with_errors()
+        with_errors = self._candidates_with_errors() | self._candidates_that_python_rejects()
         damage = {}
         for candidate, new_span in zip(self._candidates, self._new_spans, strict=True):
-            split_captures: frozenset[Capture] = frozenset()
-            is_misread = candidate in with_errors or self._breaks_python_statement(candidate, new_span)
-            if candidate.site:
-                split_captures = frozenset(
-                    capture
-                    for capture, place in candidate.places.items()
-                    if not self._is_capture_whole(
-                        capture,
-                        place.shifted(new_span.start),
-                        has_brackets=capture in candidate.brackets.around_captures,
-                    )
-                )
-                is_misread = is_misread or not self._keeps_shape(candidate, candidate.site)
+            split_captures = self._split_captures(candidate, new_span.start)
+            is_misread = candidate in with_errors or not self._keeps_shape(candidate)
             if split_captures or is_misread:
                 damage[candidate] = Damage(split_captures, is_misread)
         return damage
@@ -103,8 +93,22 @@ class Trial:
             gaps[first] = Span(span.end, self._new_spans[first].start).trimmed(self._after.text)
         return [self._candidates[min(gaps, key=lambda index: gaps[index].end - gaps[index].start)]]
 
-    def _keeps_shape(self, candidate: Candidate, site: Site) -> bool:
+    def _candidates_that_python_rejects(self) -> set[Candidate]:
+        """Return the candidates in a statement that Python accepted before, and now rejects."""
+        if self._after.grammar != "python":
+            return set()
+        before, after = PythonStatements(self._before), PythonStatements(self._after)
+        return {
+            candidate
+            for candidate, old, new in zip(self._candidates, self._old_spans, self._new_spans, strict=True)
+            if not new.is_empty and after.is_rejected_at(new) and not before.is_rejected_at(old)
+        }
+
+    def _keeps_shape(self, candidate: Candidate) -> bool:
         """Return whether the new code is whole, and the nodes around it are as they were."""
+        site = candidate.site
+        if site is None:
+            return True
         if not all(map(self._keeps_parent, site.neighbours)):
             return False
         if self._moved(site.statement_span).is_empty:  # a deletion, which may shrink or empty its parent
@@ -121,25 +125,6 @@ class Trial:
         old_before = site.nodes[0].before()
         new_before = self._counterpart(old_before) if old_before else None
         return new_before is not None and grammar_gaps.forbids_deleting_after(new_before, self._after.grammar)
-
-    def _breaks_python_statement(self, candidate: Candidate, new_span: Span) -> bool:
-        """True if Python rejects the edited statement though the grammar may not, as with a line break after `+`."""
-        if self._after.grammar != "python" or new_span.is_empty:
-            return False
-        old_span = Span(candidate.edit.start, candidate.edit.end)
-        return self._is_rejected(self._after.enclosing(new_span)) and not self._is_rejected(
-            self._before.enclosing(old_span)
-        )
-
-    def _is_rejected(self, node: Node) -> bool:
-        """Return whether Python rejects the statement that holds a node. Each statement is parsed only once."""
-        while node.parent and node.parent.kind not in ("block", "module") and node.kind != "elif_clause":
-            node = node.parent
-        if node.parent is None:  # the edit is of several statements
-            return False
-        if node not in self._rejected:
-            self._rejected[node] = grammar_gaps.python_rejects_statement(node)
-        return self._rejected[node]
 
     def _counterpart(self, old: Node) -> Node | None:
         """Return the node of the new tree that has an old node's kind and place."""
@@ -158,7 +143,7 @@ class Trial:
         new = self._counterpart(old)
         if new is None or old.parent is None:
             return False
-        # After a deletion the node may fill its parent, so look one level above those with its span.
+        # Nodes of one span may wrap one another, so the parent is one of them, or the node that holds them.
         holder = new.outermost().parent
         for ancestor in new.lineage():
             if ancestor.kind == old.parent.kind:
@@ -174,22 +159,43 @@ class Trial:
             replaces_block = self._before.text.startswith("{", site.span.start)
             if not replaces_block and grammar_gaps.is_object_read_as_block(nodes[0], grammar):
                 return False
-        # `a, b` is one value in a language where `(a, b)` is, and then must not become two arguments.
-        is_split_at_comma = candidate.replacement.is_of_node and any(node.kind == "," for node in nodes)
-        if is_split_at_comma and trees.find_surroundings(
-            f"({self._after.text[span.start : span.end]})", grammar
-        ):
+        elif candidate.replacement.is_of_node and self._is_split_expression(nodes):
             return False
         return self._is_whole(span, separators=(";", ","))
 
-    def _is_capture_whole(self, capture: Capture, span: Span, *, has_brackets: bool) -> bool:
+    def _is_split_expression(self, siblings: list[Node]) -> bool:
+        """True if nodes that look like a list are one value, as Python's `a, b` is, even among arguments."""
+        if not any(node.kind == "," for node in siblings):
+            return _is_split_call(siblings)
+        code = self._after.text[siblings[0].span.start : siblings[-1].span.end]
+        return trees.find_surroundings(f"({code})", self._after.grammar) is not None
+
+    def _split_captures(self, candidate: Candidate, edit_start: int) -> frozenset[Capture]:
+        """Return the captures that are not read as they were. `edit_start` is an offset in the new text."""
+        if candidate.site is None:
+            return frozenset()
+        split = set()
+        for capture, place in candidate.places.items():
+            span = place.shifted(edit_start)
+            if capture in candidate.brackets.around_captures:
+                is_whole = self._is_bracketed_code(span)
+            else:
+                is_whole = self._is_capture_whole(capture, span)
+            if not is_whole:
+                split.add(capture)
+        return frozenset(split)
+
+    def _is_bracketed_code(self, span: Span) -> bool:
+        """True if a span is a node in brackets, and not text in a string."""
+        node = self._after.enclosing(span)
+        return node.span == span and bool(node.children) and node.children[0].kind == "("
+
+    def _is_capture_whole(self, capture: Capture, span: Span) -> bool:
         """Return whether captured code is read as it was: as one node, or as a run of siblings."""
         old_nodes = self._before.nodes_at(capture.origin)
         if not old_nodes or old_nodes[0].is_token or DOTTED_NAME.fullmatch(self._after.text, *span):
             return True  # it was no node, or it cannot fall apart
         holder = self._after.enclosing(span)
-        if has_brackets:  # they must be code of their own, and not text in a string
-            return holder.span == span and bool(holder.children) and holder.children[0].kind == "("
         is_interpolated = self._after.text.endswith("{", 0, span.start)
         if not is_interpolated and (not holder.children or "string" in holder.kind):
             return True  # the fix has put it in a string, or made it part of a longer name
@@ -197,7 +203,7 @@ class Trial:
             return bool(self._after.nodes_at(span))
         if holder.span == span and holder.text.startswith("{") and old_nodes[0].kind != holder.kind:
             return False  # an object has become a block
-        return self._is_whole(span, separators=(";",))
+        return self._is_whole(span, separators=(";",)) and not _is_split_call(self._after.nodes_at(span))
 
     def _is_whole(self, span: Span, separators: tuple[str, ...]) -> bool:
         """True if a span is one node, or a list of them such as statements, or a part of `a || b || c`."""
@@ -223,6 +229,14 @@ class DuplicationTrial(Trial):
             old.kind == holder.kind and (old.span == node.span or old is node.parent)
             for old in self._before.enclosing(node.span).lineage()
         )
+
+
+def _is_split_call(siblings: list[Node]) -> bool:
+    """True for a function and its arguments that make no call of their own, as in `new f()()`."""
+    return any(
+        not left.is_token and left.span.end == right.span.start and right.text.startswith("(")
+        for left, right in pairwise(siblings)
+    )
 
 
 def _is_end_of_chain(span: Span, chain: Node) -> bool:

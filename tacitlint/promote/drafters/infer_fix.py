@@ -75,12 +75,26 @@ def for_proposal(proposal: Proposal) -> str | None:
         return None
     if "pattern" in table:  # the check's kind, as are "python" and "grep"
         return _pattern_fix(check, bad, good)
+    if "python" in table and (
+        builtin := _builtin_for_typing_alias(table["python"], good, proposal.lesson.text)
+    ):
+        return builtin
     rename = _find_rename(bad, good, proposal.lesson.text)
     if rename and "python" in table:
         return _python_fix(table["python"], rename)
     if rename and "grep" in table:
         return _grep_fix(check, table["grep"]["regex"], bad, rename)
     return None
+
+
+def _builtin_for_typing_alias(table: Table, good: str, lesson_text: str) -> str | None:
+    """Return `list` if a `[python]` check bans `typing.List`, and its lesson recommends `list` or `list[int]`."""
+    banned_names = table.get("call", []) + table.get("name", [])
+    new = _parse_name(good)
+    if len(banned_names) != 1 or new is None or good not in lesson_text:
+        return None
+    is_builtin = not new.receiver and hasattr(builtins, new.last)
+    return new.last if is_builtin and banned_names[0].lower() == f"typing.{new.last}" else None
 
 
 def _find_rename(bad: str, good: str, lesson_text: str) -> _Rename | None:
@@ -123,11 +137,7 @@ def _only_differing_tokens(bad: str, good: str) -> tuple[str, str]:
 
 
 def _python_fix(table: Table, rename: _Rename) -> str | None:
-    """Return the `fix` for a `[python]` check, or None.
-
-    The new name must be in the same module as the old one, or be a builtin that replaces a name from
-    `typing`, as `list` replaces `typing.List`.
-    """
+    """Return the `fix` for a `[python]` check, or None. The new name must be in the same module as the old."""
     banned_names = table.get("call", []) + table.get("name", [])
     is_about_keyword = "require_keyword" in table or "forbid_keyword" in table  # no rename fixes that
     if len(banned_names) != 1 or is_about_keyword:
@@ -135,12 +145,9 @@ def _python_fix(table: Table, rename: _Rename) -> str | None:
     module, _, _ = banned_names[0].rpartition(".")
     new = rename.new
     is_in_same_module = f".{module}".endswith(f".{new.receiver}")  # `path.join` is in `os.path`
-    if new.receiver and is_in_same_module:
-        fix = f"{module}.{new.last}"
-    elif not new.receiver and module == "typing" and hasattr(builtins, new.last):
-        fix = new.last
-    else:
+    if not new.receiver or not is_in_same_module:
         return None
+    fix = f"{module}.{new.last}"
     # `(_)` limits the fix to calls with one argument, because the safe variant lacks the original's unsafe
     # options.
     return f"{fix}(_)" if rename.is_safe_twin else fix

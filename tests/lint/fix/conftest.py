@@ -2,6 +2,7 @@ import pytest
 
 from support.checks import compiled
 from tacitlint.lint.fix import rewrite
+from tacitlint.lint.syntax import languages
 
 
 @pytest.fixture
@@ -13,5 +14,16 @@ def fix():
         fixed = rewrite.fix_text([check], path, text).text
         assert rewrite.fix_text([check], path, fixed).text == fixed
         return fixed
+
+    return run
+
+
+@pytest.fixture
+def fix_call(fix):
+    """A function that returns a text after each `f($A)` is replaced, in the language of the path."""
+
+    def run(path, replacement, text):
+        language = languages.GRAMMAR_OF_SUFFIX[languages.suffix(path)]
+        return fix({"pattern": {"language": language, "match": "f($A)", "fix": replacement}}, path, text)
 
     return run

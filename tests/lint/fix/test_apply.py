@@ -1,6 +1,7 @@
 """`check --fix` and `check --diff`."""
 
 import json
+import os
 
 import pytest
 
@@ -70,3 +71,31 @@ def test_diff_names_what_it_leaves_out(repo):
     repo.add_check("log", NO_PRINT | {"pattern": NO_PRINT["pattern"] | {"fix": "log()"}})
     repo.write({"a.py": "print(1,  # why\n    2)\n"})
     assert "Not fixed at a.py:1" in repo.cli("check", "--diff", code=1).stderr
+
+
+def test_a_fix_that_would_join_statements_is_named(repo):
+    pattern = {"language": "javascript", "match": "log($A)", "fix": ""}
+    repo.add_check("no-log", {"bad": ["log(1)"], "good": ["go()"], "pattern": pattern})
+    repo.write({"a.js": "a = b\nlog(1);\n[1].forEach(f)\n"})
+    stderr = repo.cli("check", "--fix", code=1).stderr
+    assert "Not fixed in a.js: with `no-log`, the code would change its meaning." in stderr
+
+
+REWRITES = [pytest.param(["--fix"], id="fix"), pytest.param(["--waive-existing", "log"], id="waive")]
+
+
+@pytest.mark.parametrize("flags", REWRITES)
+def test_a_hard_link_follows_the_rewritten_file(two_findings, flags):
+    link = two_findings.root.parent / "link.py"
+    link.hardlink_to(two_findings.root / "b.py")
+    two_findings.cli("check", *flags)
+    assert link.samefile(two_findings.root / "b.py")
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file to another user")
+@pytest.mark.parametrize("flags", REWRITES)
+def test_a_rewritten_file_keeps_its_owner(two_findings, flags):
+    file = two_findings.root / "b.py"
+    os.chown(file, 1234, 5678)
+    two_findings.cli("check", *flags)
+    assert (file.stat().st_uid, file.stat().st_gid) == (1234, 5678)

@@ -56,3 +56,17 @@ GET = {"call": "requests.get"}
 )
 def test_names_are_resolved(table, text, expected):
     assert lines({"python": table}, "app/web/a.py", text) == expected
+
+
+@pytest.mark.parametrize(
+    ("keyword", "call", "expected"),
+    [
+        pytest.param('encoding="utf-8"', "open(a, 'rb')", [], id="a required value"),
+        pytest.param("encoding", "open(a, mode='bw')", [], id="letters in another order"),
+        pytest.param('newline=""', "open(a, 'r+b')", [], id="another keyword of text mode"),
+        pytest.param("buffering", "open(a, 'rb')", [1], id="a keyword of any mode"),
+        pytest.param('encoding="utf-8"', "open('b', 'r')", [1], id="text mode"),
+    ],
+)
+def test_binary_mode_needs_no_keyword_of_text_mode(keyword, call, expected):
+    assert lines({"python": {"call": "open", "require_keyword": keyword}}, "a.py", call) == expected

@@ -5,6 +5,9 @@ import pytest
     ("text", "kind", "fix"),
     [
         pytest.param("`typing.List` → `list`", "python", "list", id="the builtin for a type"),
+        pytest.param("Use `list`, not `typing.List`.", "python", "list", id="the builtin, said as a preference"),
+        pytest.param("Use `set[str]`, not `Set[str]`.", "python", "set", id="the builtin with type arguments"),
+        pytest.param("Use `tuple`, not `typing.NamedTuple`.", "python", None, id="a builtin that is no alias"),
         pytest.param("Replace `os.getcwd` with `compat.getcwd`.", "python", None, id="another module"),
         pytest.param("Replace `fetchUser()` with `fetchUserById()` in JavaScript.", "grep", None, id="a name that may need an import"),
         pytest.param("Replace `api.fetchUser()` with `client.fetchUsers()` in JavaScript.", "grep", None, id="another receiver"),
