@@ -1,49 +1,92 @@
 """The command gate: each command of a shell line is judged by the checks of the repository that it runs in."""
 
-import os
+import posixpath
+from collections import defaultdict
+from enum import IntEnum
 
 from tacitlint.core import block_log
-from tacitlint.core.finding import Finding, Verdict
+from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
-from tacitlint.gates import command_text
+from tacitlint.gates import skips
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.lint.check import COMMAND, Check, CheckSet
 from tacitlint.lint.engine import Engine
-from tacitlint.lint.source import Source
+from tacitlint.lint.kinds.command import breaches
+from tacitlint.lint.source import Position
+from tacitlint.lint.syntax import shell
+
+
+class _Standing(IntEnum):
+    """What a check means for a command that it matches. If several commands share a finding, the highest counts."""
+
+    ELSEWHERE = 0  # it runs in another project, or outside the check's `within`
+    UNKNOWN_FOLDER = 1
+    SKIPPED = 2  # by TACITLINT_SKIP
+    APPLIES = 3
 
 
 def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
     """Return the verdict of a project's checks on the commands of a line that run in that project. Log it."""
-    text = command_text.unquoted(line.text)
-    # `may_match` is a cheap search for literals, which saves parsing most lines.
-    candidates = {check.id: check for check in checks.judging(COMMAND).checks if check.may_match(text)}
+    candidates = [check for check in checks.judging(COMMAND).checks if _may_match(check, line)]
     if not candidates:
         return Verdict(problems=checks.problems)
-    verdict = Engine().judge_command(checks.with_checks(candidates.values()), line.text)
-    findings = [
-        finding for finding in verdict.findings if _applies(candidates[finding.check], finding, project, line)
-    ]
-    verdict = verdict._replace(findings=findings)
+    verdict = Engine().judge_command(checks.with_checks(candidates), line.text, line.is_powershell)
+
+    broken = {finding.check for finding in verdict.findings}
+    standings = {check.id: _standings(check, project, line) for check in candidates if check.id in broken}
+    findings, waived, problems = [], list(verdict.waived), list(verdict.problems)
+    for finding in verdict.findings:
+        match standings[finding.check][Position(finding.line, finding.column)]:
+            case _Standing.APPLIES:
+                findings.append(finding)
+            case _Standing.SKIPPED:
+                waived.append(finding)
+            case _Standing.UNKNOWN_FOLDER:
+                problems.append(f"`{finding.check}` was not applied: the command's folder cannot be told.")
+    verdict = verdict._replace(findings=findings, waived=waived, problems=list(dict.fromkeys(problems)))
     block_log.record(project, "command", verdict, line.text)
     return verdict
 
 
-def _applies(check: Check, finding: Finding, project: Project, line: CommandLine) -> bool:
-    """Return True if a finding's command runs in `project`, and under the check's `within` folder if it has one."""
-    directory = line.directory_at(_offset_of(finding, line.text))
+def _may_match(check: Check, line: CommandLine) -> bool:
+    """False if the line lacks a literal that the check needs. This cheap search saves parsing most lines."""
+    if not line.is_powershell:
+        return check.may_match(line.searchable_text)
+    text = line.searchable_text.lower()  # PowerShell ignores case
+    return all(any(literal.lower() in text for literal in literals) for literals in check.needs)
+
+
+def _standings(check: Check, project: Project, line: CommandLine) -> dict[Position, _Standing]:
+    """Return the standing of each finding of a check, by where the finding starts."""
+    standings: dict[Position, _Standing] = defaultdict(lambda: _Standing.ELSEWHERE)
+    for hit, command in breaches(check, line.source):
+        start = line.source.position(hit.start)
+        standings[start] = max(standings[start], _standing(check, command, project, line))
+    return standings
+
+
+def _standing(check: Check, command: shell.Command | None, project: Project, line: CommandLine) -> _Standing:
+    """Return what a check means for a command. That is None if a regex matched a line that cannot be parsed."""
+    directory = command.working_directory() if command else "."
+    is_folder_known = command.knows_directory() if command else not line.may_change_directory()
+    # After `cd $DIR`, a command is taken to be still in the same project, but in no particular folder of it.
+    if not is_folder_known and (command is None or _required_folder(check)):
+        return _Standing.UNKNOWN_FOLDER
     if line.project_at(directory).root != project.root:
-        return False
-    if check.within is None:
-        return True
-    required_folder = os.path.normpath(check.within).strip("/")
-    if required_folder in ("", "."):  # the whole repository
-        return True
-    actual_folder = project.relative(line.resolve(directory))
-    # With the slashes, `web` covers `web` and `web/src`, but not `website`.
-    return f"{actual_folder}/".startswith(f"{required_folder}/")
+        return _Standing.ELSEWHERE if is_folder_known else _Standing.UNKNOWN_FOLDER
+    if not f"{project.relative(line.resolve(directory))}/".startswith(_required_folder(check)):
+        return _Standing.ELSEWHERE
+    if command and check.id in _skipped_ids(command, line):
+        return _Standing.SKIPPED
+    return _Standing.APPLIES
 
 
-def _offset_of(finding: Finding, text: str) -> int:
-    """Return the index in `text` at which a finding starts. A finding's line and column count from 1."""
-    line_starts = Source(path="", text=text).line_starts
-    return line_starts[finding.line - 1] + finding.column - 1
+def _required_folder(check: Check) -> str:
+    """Return the check's `within` as `web/`, so that it does not cover `website`; "" for the whole repository."""
+    folder = posixpath.normpath(check.within or ".").strip("/")
+    return "" if folder in ("", ".") else f"{folder}/"
+
+
+def _skipped_ids(command: shell.Command, line: CommandLine) -> set[str]:
+    """Return the ids that a command asks to skip, also by a variable that the line has exported before it."""
+    return skips.ids_from_command(command._replace(assignments=command.environment), line.text, line.cwd)

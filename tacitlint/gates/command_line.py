@@ -5,52 +5,58 @@ from functools import cached_property
 
 from tacitlint.core.project import Project
 from tacitlint.gates import command_text
-from tacitlint.lint.engine import Engine
+from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import shell
 
 
 class CommandLine:
-    def __init__(self, text: str, cwd: str) -> None:
+    def __init__(self, text: str, cwd: str, is_powershell: bool = False) -> None:
         self.text = text
         self.cwd = cwd
+        self.is_powershell = is_powershell
+        self.source = Source.of_command(text, is_powershell)
+
+    @property
+    def commands(self) -> list[shell.Command]:
+        """The line's commands, in the order that they run. A line that cannot be parsed has none."""
+        return self.source.shell_line.commands
+
+    @property
+    def problems(self) -> list[str]:
+        """What could not be parsed, as sentences for the user."""
+        return self.source.shell_line.problems
 
     @cached_property
-    def commands(self) -> list[shell.Command]:
-        """The line's commands, in the order that they run."""
-        return Engine().parse_command(self.text)
+    def searchable_text(self) -> str:
+        """A text that holds each word of the line as a program gets it, for cheap searches."""
+        text = command_text.unquoted(self.text)
+        if not self.is_powershell:
+            return text
+        # The commands hold what the text may not, such as `rm` for `Remove-Item`.
+        layers = [layer for command in self.commands for layer in command.layers]
+        return " ".join([text, *(word for layer in layers for word in (layer.program, *layer.arguments))])
+
+    def may_change_directory(self) -> bool:
+        """True if the text suggests that some command runs in another folder than `cwd`."""
+        return command_text.directories_entered(self.searchable_text) != []
 
     def opted_in_projects(self) -> list[Project]:
         """Return the opted-in projects that some command of the line may run in."""
-        directories = command_text.directories_entered(self.text)
-        if directories is None:  # the text alone does not tell, so parse the line
-            directories = [command.working_directory() for command in self.commands]
-        projects = [Project.find(self.cwd), *map(self.project_at, directories)]
+        directories = set()
+        if self.may_change_directory():
+            directories = {command.working_directory() for command in self.commands}
+        projects = [Project.find(self.cwd), *map(self.project_at, sorted(directories))]
         by_root = {project.root: project for project in projects}
         return [project for project in by_root.values() if project.opted_in]
 
     def project_at(self, directory: str) -> Project:
-        """Return the project whose checks apply in `directory`. Outside any repository, that is `cwd`'s project."""
-        path = self.resolve(directory)
-        if os.path.isdir(path):
-            project = Project.find(path)
-            if project.git_dir:
-                return project
-        return Project.find(self.cwd)
+        """Return the project whose checks apply in `directory`. Outside any repository, that is `cwd`'s project.
+
+        The directory need not exist yet.
+        """
+        project = Project.find(self.resolve(directory))
+        return project if project.git_dir else Project.find(self.cwd)
 
     def resolve(self, directory: str) -> str:
         """Return the absolute path of a directory that the line names."""
         return os.path.join(self.cwd, os.path.expanduser(directory))
-
-    def directory_at(self, offset: int) -> str:
-        """Return the directory, relative to `cwd`, of the command at the character `offset` of the line.
-
-        That is the command that starts last at or before `offset`. If there is none, return "".
-        """
-        started = [command for command in self.commands if command.start <= offset]
-        if not started:
-            return ""
-        latest_start = max(command.start for command in started)
-        # The commands of a script such as `sh -c 'cd a; make'` all start where the `sh` does. Take the one
-        # that runs last.
-        commands_at_offset = [command for command in started if command.start == latest_start]
-        return commands_at_offset[-1].working_directory()

@@ -13,13 +13,23 @@ from tacitlint.lint import load_checks
 
 
 def before_command(event: BeforeCommand, call: HookCall) -> None:
-    line = CommandLine(event.line, call.cwd)
-    for project in line.opted_in_projects():
+    line = CommandLine(event.line, call.cwd, event.is_powershell)
+    projects = line.opted_in_projects()
+    for project in projects:
         _check_command(project, line, call.answer)
         if question := question_about_command(project, line, AGENTS.values()):
             call.answer.questions.append(f"tacitlint: {question}")
-    if command_text.may_commit_or_push(line.text) and not call.answer.refusals:
+    if command_text.may_commit_or_push(line.searchable_text) and not call.answer.refusals:
         _check_commits_and_pushes(line, call.answer)
+    if any(_concerns_guard_or_git(project, line) for project in projects):
+        call.answer.add_problems(line.problems)
+    call.answer.notices = list(dict.fromkeys(call.answer.notices))  # several gates may report one problem
+
+
+def _concerns_guard_or_git(project: Project, line: CommandLine) -> bool:
+    """True if the tamper guard or the commit and push gates needed the line's commands."""
+    may_tamper = command_text.may_tamper(line.text, line.cwd, project.checks_folder)
+    return may_tamper or command_text.may_commit_or_push(line.searchable_text)
 
 
 def _check_command(project: Project, line: CommandLine, answer: Answer) -> None:

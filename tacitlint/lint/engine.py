@@ -1,7 +1,7 @@
 """The engine. Every gate hands it changes, whole files or a command, and gets a verdict."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from tacitlint.core import files, stand_ins
 from tacitlint.core.change import Change, FileChange
@@ -13,9 +13,6 @@ from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, WHOLE_CHANGE, Chec
 from tacitlint.lint.result_cache import ResultCache
 from tacitlint.lint.run_checks import Checker, Result
 from tacitlint.lint.source import Source
-
-if TYPE_CHECKING:
-    from tacitlint.lint.syntax.shell import Command
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -87,19 +84,15 @@ class Engine:
         verdict = _verdict(Result.total(results), runnable, skipped, covered_files=len(results))
         return verdict._replace(checks_not_run=len(checks.checks) - len(runnable.checks))
 
-    def judge_command(self, checks: CheckSet, line: str) -> Verdict:
+    def judge_command(self, checks: CheckSet, line: str, is_powershell: bool = False) -> Verdict:
         """Return the findings in a shell line."""
         runnable = checks.judging(COMMAND)
-        outcome = self._outcome_of(lambda line: Checker().check_command(line, runnable.checks), line)
+        outcome = self._outcome_of(
+            lambda line: Checker().check_command(line, runnable.checks, is_powershell), line
+        )
         return _verdict(
             Result.from_outcome(outcome, subject="the command"), runnable, skipped=(), covered_files=0
         )
-
-    def parse_command(self, line: str) -> "list[Command]":
-        """Return the commands of a shell line, in the order that they run."""
-        from tacitlint.lint.syntax import shell  # noqa: PLC0415 (slow to import, and no edit needs it)
-
-        return self.run_in_worker(shell.commands, line, subject="the command")
 
     def find_waivers(self, path: str, text: str) -> list[waivers.Waiver]:
         """Return the waiver comments in a file's text."""

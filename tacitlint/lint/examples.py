@@ -12,6 +12,7 @@ from tacitlint.lint import kinds
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, Check, CheckSet, Example
 from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import rewrite
+from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages, trees
 
 # The languages to try an example in, if the check tells code from comments but names no language or suffix.
@@ -115,11 +116,21 @@ def _flagged_by_language(check: Check, example: Example) -> list[bool]:
     if isinstance(example, dict):
         return [_flags_files(check, example)]
     if check.judges == COMMAND:
-        return [_has_findings(Engine().judge_command(CheckSet([check]), example))]
+        return [_flags_command(check, example)]
     if not check.reads_text:  # the check looks only at paths, so the example is a path
         return [_flags_files(check, {example: "text"})]  # any content will do
     # The files get made-up names, which `paths` may not cover.
     return [_flags_files(check.without_scope(), {file.path: file.text}) for file in _as_files(check, example)]
+
+
+def _flags_command(check: Check, line: str) -> bool:
+    """True if the check flags a shell line."""
+    verdict = Engine().judge_command(CheckSet([check]), line)
+    shell_line = Source.of_command(line).shell_line
+    if not shell_line.exceeds_limit:  # an example may be prose, so a syntax error does not fail the proof
+        other_problems = [problem for problem in verdict.problems if problem not in shell_line.problems]
+        verdict = verdict._replace(problems=other_problems)
+    return _has_findings(verdict)
 
 
 def _flags_files(check: Check, texts_by_path: dict[str, Any]) -> bool:

@@ -73,8 +73,11 @@ class Checker:
         size = sum(len(file.before or "") for file in change.files) + _TREE_ALLOWANCE
         return self._run([check], find, subject="the change", size=size)
 
-    def check_command(self, line: str, checks: Sequence[Check]) -> Result:
-        return self._check_source(Source.of_command(line), checks, subject="the command", size=len(line))
+    def check_command(self, line: str, checks: Sequence[Check], is_powershell: bool) -> Result:
+        source = Source.of_command(line, is_powershell)
+        parse_problems = source.shell_line.problems  # parsed here, so that no check is charged the time
+        result = self._check_source(source, checks, subject="the command", size=len(line))
+        return result._replace(problems=parse_problems + result.problems)
 
     def _check_text(self, path: str, text: str, checks: Sequence[Check]) -> Result:
         try:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:  # these are slow to import, and most checks need neither
     from tree_sitter import Node
 
     from tacitlint.lint.syntax.python_names import Names
+    from tacitlint.lint.syntax.shell import Line
 
 
 class Position(NamedTuple):
@@ -38,14 +39,17 @@ class Source:
         if self.suffix == ".ipynb":
             text, self.cells = notebook.code(text)
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        self._is_command = False
+        self._is_powershell = False
         self._trees: dict[str, SgNode] = {}
         self._query_trees: dict[str, Node] = {}
 
     @classmethod
-    def of_command(cls, line: str) -> Self:
+    def of_command(cls, line: str, is_powershell: bool = False) -> Self:
         """Return a shell line as a source, whose path is ""."""
         source = cls("", line)
-        source.grammar = "bash"
+        source._is_command = True
+        source._is_powershell = is_powershell
         return source
 
     @cached_property
@@ -87,8 +91,20 @@ class Source:
 
         return python_names.Names(self.tree("python"), self.path)
 
+    @cached_property
+    def shell_line(self) -> "Line":
+        """The commands of a shell line, and what could not be read in it."""
+        from tacitlint.lint.syntax import shell  # noqa: PLC0415 (slow to import)
+
+        return shell.read(self.text, self._is_powershell)
+
     def region(self, offset: int) -> str:
-        """Return what an offset is in: "code", "comments" or "strings". With no grammar, all text is code."""
+        """Return what an offset is in: "code", "comments" or "strings".
+
+        With no grammar, all text is code. In a shell line, all but the comments counts as strings.
+        """
+        if self._is_command:
+            return "comments" if any(offset in comment for comment in self.shell_line.comments) else "strings"
         if self.grammar is None:
             return "code"
         if self.grammar != "sql":

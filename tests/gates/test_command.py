@@ -1,5 +1,7 @@
 import pytest
 
+from support.repo import NO_PRINT
+
 
 def test_a_command_check_can_be_limited_to_a_folder(repo):
     table = {"match": "npm test", "within": "web/"}
@@ -65,3 +67,84 @@ def test_a_command_check_within_the_root_covers_its_folders(repo):
     repo.add_check("all", {"bad": ["npm test"], "good": ["pnpm test"], "command": table})
     repo.write({"web/a": ""})
     assert repo.try_bash("cd web && npm test").decision == "deny"
+
+
+NO_NPM = {"bad": ["npm i"], "good": ["pnpm i"], "command": {"match": "npm install"}}
+
+
+@pytest.mark.parametrize(
+    ("line", "decision"),
+    [
+        pytest.param("cd web | true; npm i", None, id="pipeline"),
+        pytest.param("sh -c 'npm i; cd web; ls'", None, id="script that enters later"),
+        pytest.param("sh -c 'npm i; cd web; npm i; cd ..; ls'", "deny", id="script that leaves later"),
+    ],
+)
+def test_within_goes_by_the_folder_of_the_matching_command(repo, line, decision):
+    repo.add_check("web", NO_NPM | {"command": {"match": "npm install", "within": "web"}})
+    assert repo.try_bash(line).decision == decision
+
+
+def test_an_unknown_folder_gets_a_notice_from_a_check_with_within(repo):
+    repo.add_check("web", NO_NPM | {"command": {"match": "npm install", "within": "web"}})
+    reply = repo.try_bash('cd web && cd "$DIR" && npm i')
+    assert reply.decision is None
+    assert reply.notice == "tacitlint: `web` was not applied: the command's folder cannot be told."
+
+
+def test_an_unknown_folder_does_not_escape_a_check_of_the_whole_project(repo):
+    repo.add_check("pnpm", NO_NPM)
+    assert repo.try_bash('cd "$DIR" && npm i').decision == "deny"
+
+
+def test_a_new_folder_belongs_to_the_repository_above_it(repos):
+    assert repos["project"].try_bash("mkdir ../other/a && cd ../other/a && npm install").answer == {}
+
+
+@pytest.mark.parametrize(
+    ("line", "decision"),
+    [
+        pytest.param("TACITLINT_SKIP=pnpm npm i", "ask", id="in front"),
+        pytest.param("export TACITLINT_SKIP=a,pnpm; npm i", "ask", id="exported"),
+        pytest.param("TACITLINT_SKIP=other npm i", "deny", id="another check"),
+        pytest.param("TACITLINT_SKIP=pnpm ls; npm i", "deny", id="another command"),
+    ],
+)
+def test_the_user_is_asked_about_a_skipped_check(repo, line, decision):
+    repo.add_check("pnpm", NO_NPM)
+    assert repo.try_bash(line).decision == decision
+
+
+@pytest.mark.parametrize("line", ["npm i; (", "git commit -n; (", "npm i; git commit -n; ("])
+def test_a_line_that_cannot_be_parsed_gets_one_notice_and_no_block(repo, line):
+    repo.add_check("pnpm", NO_NPM)
+    reply = repo.try_bash(line)
+    assert reply.decision is None
+    assert reply.notice == "tacitlint: the command was not checked: a `)` is missing."
+
+
+def test_a_regex_needs_no_parse(repos):
+    assert repos["project"].try_bash("git push -f; (").decision == "deny"
+
+
+def test_a_check_whose_examples_are_not_quite_shell_still_holds(repo):
+    repo.add_check("pnpm", NO_NPM | {"bad": ["npm install <name>"], "good": ["pnpm add (don't use npm)"]})
+    assert repo.try_bash("npm i").decision == "deny"
+
+
+@pytest.mark.parametrize(
+    ("line", "decision"),
+    [
+        pytest.param("$env:CI='1'; & NPM.cmd `\n install", "deny", id="command check"),
+        pytest.param('echo "a`"; npm i; `""; echo @\'\nit\'s\nnpm i\n\'@', None, id="quoted text"),
+        pytest.param("$env:TACITLINT_SKIP = 'pnpm'; npm i", "ask", id="skip"),
+        pytest.param("Remove-Item .\\checks\\pnpm.toml", "ask", id="guard"),
+        pytest.param("git.exe add .\\a.py; git commit -m @'\nit's\n'@", "deny", id="commit gate"),
+    ],
+)
+def test_powershell_meets_the_same_gates(repo, line, decision):
+    repo.add_check("pnpm", NO_NPM)
+    repo.add_check("no-print", NO_PRINT)
+    repo.commit()
+    repo.write({"a.py": "print(1)\n"})
+    assert repo.tool("PowerShell", {"command": line}).decision == decision

@@ -1,7 +1,7 @@
 import pytest
 
 from tacitlint.gates import skips
-from tacitlint.lint.engine import Engine
+from tacitlint.lint.syntax import shell
 
 BAD = {"a.py": "print(1)\n"}
 
@@ -40,5 +40,5 @@ def test_the_variable_skips_a_check_and_the_trailer_is_offered(no_print):
     ],
 )
 def test_what_a_command_asks_to_skip(line, ids):
-    (command,) = Engine().parse_command(line)
+    (command,) = shell.commands(line)
     assert skips.ids_from_command(command, line) == ids

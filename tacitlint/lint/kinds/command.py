@@ -1,8 +1,10 @@
 """The `[command]` kind: shell commands that the agent is about to run."""
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import TEXT, TEXTS, Key, Table
@@ -20,6 +22,7 @@ _KEYS = {
     "regex": Key(TEXT, "Instead of `match`: a regex for the raw line, quoted text included."),
     "within": Key(TEXT, "A folder of the repository: only commands that run in it, or below it."),
 }
+_SEPARATORS = " \t\n;&|("  # a regex may start with them, as `(^|&& )npm` does
 
 
 class Spec(TypedDict):
@@ -28,6 +31,13 @@ class Spec(TypedDict):
     unless: list[command_patterns.Pipeline]
     regex: str | None
     within: str | None
+
+
+class Breach(NamedTuple):
+    """A place in a line that breaks a check."""
+
+    hit: Hit
+    command: shell.Command | None  # None if a `regex` matches where no command was found
 
 
 class Command(Kind):
@@ -59,25 +69,86 @@ class Command(Kind):
             )
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
-        spec: Spec = check.spec
-        if spec["regex"]:
-            if match := re.search(spec["regex"], source.text):
-                yield Hit(match.start(), match.end())
-            return
-        commands = shell.commands(source.text)
-        for index, command in enumerate(commands):
-            if _is_banned(spec, commands[index:]):  # the later ones matter to a pattern such as `curl | sh`
-                yield Hit(command.start, command.end)
+        for breach in breaches(check, source):
+            yield breach.hit
 
 
-def _is_banned(spec: Spec, commands: list[shell.Command]) -> bool:
-    """True if `commands[0]`, with any commands that it is piped into, fits `match` and not `unless`.
+def breaches(check: Check, source: Source) -> list[Breach]:
+    """Return each breach of a check in a shell line. The commands of a script such as `sh -c` share one hit."""
+    spec: Spec = check.spec
+    if spec["regex"]:
+        return _regex_breaches(spec["regex"], spec, source)
+    banned = _banned(spec, source.shell_line.commands)
+    advised_runners = _advised_runners(check) if banned else set()
+    return [
+        Breach(Hit(command.start, command.end), command)
+        for command in banned
+        if not any(layer.program in advised_runners for layer in command.layers[:-1])
+    ]
 
-    If the check has `require`, the command must also lack one of its entries.
+
+def _banned(spec: Spec, commands: list[shell.Command]) -> list[shell.Command]:
+    """Return the commands that fit `match` and not `unless`, and that lack an entry of any `require`."""
+    indexes: set[int] = set()
+    for pipeline in spec["match"]:
+        indexes |= command_patterns.starts(pipeline, commands, spec["require"])
+    return [commands[index] for index in sorted(indexes - _allowed_indexes(spec, commands))]
+
+
+def _allowed_indexes(spec: Spec, commands: list[shell.Command]) -> set[int]:
+    """Return the index of each command that fits `unless`."""
+    return {index for pipeline in spec["unless"] for index in command_patterns.starts(pipeline, commands)}
+
+
+def _advised_runners(check: Check) -> set[str]:
+    """Return the runners through which a good example runs a banned command.
+
+    A check with the bad example `jest` and the good example `yarn jest` asks for `yarn`, and so allows it.
     """
-    if not any(command_patterns.matches(pipeline, commands, spec["require"]) for pipeline in spec["match"]):
-        return False
-    return not any(command_patterns.matches(pipeline, commands) for pipeline in spec["unless"])
+    runners: set[str] = set()
+    for example in check.good:
+        for command in _banned(check.spec, shell.commands(str(example))):
+            runners.update(layer.program for layer in command.layers[:-1])
+    return runners
+
+
+def _regex_breaches(regex: str, spec: Spec, source: Source) -> list[Breach]:
+    """Return the regex's first match in each command, unless `unless` or `require` allows that command."""
+    commands = source.shell_line.commands
+    if not commands:
+        match = re.search(regex, source.text)
+        may_be_allowed = spec["unless"] or spec["require"]
+        return [Breach(Hit(*match.span()), command=None)] if match and not may_be_allowed else []
+
+    indexes_by_start = defaultdict(list)
+    for index, command in enumerate(commands):
+        indexes_by_start[command.start].append(index)
+    allowed = _allowed_indexes(spec, commands)
+    found = []
+    for start, hit in _first_hits(regex, source.text, sorted(indexes_by_start)).items():
+        # The commands of a script such as `sh -c` all start where the `sh` does, so their words must tell.
+        outer, *inner = indexes_by_start[start]
+        matching = [index for index in inner if re.search(regex, _outermost_words(commands[index]))]
+        for index in matching or [outer]:
+            has_required = spec["require"] and command_patterns.meets_all(spec["require"], commands[index])
+            if index not in allowed and not has_required:
+                found.append(Breach(hit, commands[index]))
+    return found
+
+
+def _first_hits(regex: str, text: str, command_starts: list[int]) -> dict[int, Hit]:
+    """Return the regex's first match in each command, by the command's start. One reaches up to the next."""
+    hits: dict[int, Hit] = {}
+    for match in re.finditer(regex, text):
+        offset = match.end() - len(match[0].lstrip(_SEPARATORS))
+        started_count = bisect_right(command_starts, offset)
+        hits.setdefault(command_starts[max(started_count - 1, 0)], Hit(*match.span()))
+    return hits
+
+
+def _outermost_words(command: shell.Command) -> str:
+    program, arguments = command.layers[0]
+    return " ".join([program, *arguments])
 
 
 KIND = Command()

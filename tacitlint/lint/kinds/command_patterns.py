@@ -47,7 +47,7 @@ def _stage(words: list[str]) -> _Stage:
     if len(assignments) == len(words):
         return _Stage(assignments, program="", words=[])
     program_path, *rest = words[len(assignments) :]
-    return _Stage(assignments, program=program_path.rpartition("/")[2], words=rest)
+    return _Stage(assignments, program=shell.program_name(program_path), words=rest)
 
 
 def _is_assignment(word: str) -> bool:
@@ -85,23 +85,39 @@ def needs(pipeline: Pipeline) -> Needs:
     return [group for group in groups if all(re.fullmatch(_LITERAL_WORD, word) for word in group)]
 
 
-def matches(pipeline: Pipeline, commands: list[shell.Command], required: Sequence[str] = ()) -> bool:
-    """True if `commands[0]` fits the pattern's first stage, and commands further down its pipe fit the rest.
+def starts(pipeline: Pipeline, commands: list[shell.Command], required: Sequence[str] = ()) -> set[int]:
+    """Return the index of each command that fits the first stage, and is piped into commands that fit the rest.
 
-    With `required`, `commands[0]` must also lack at least one of those entries.
+    With `required`, that command must also lack at least one of those entries.
     """
-    stage, first = _stage(pipeline[0]), commands[0]
-    if not any(_fits_layer(stage, first, layer, required) for layer in first.layers):
-        return False
-    if len(pipeline) == 1:
-        return True
-    # Other commands may stand between the stages: `curl | sh` also matches `curl x | tee log | sh`.
-    for index in range(1, len(commands)):
-        if not commands[index].is_piped:  # it does not read from the command before it, so the pipe has ended
-            return False
-        if matches(pipeline[1:], commands[index:]):
-            return True
-    return False
+    stage = _stage(pipeline[0])
+    candidates = range(len(commands)) if len(pipeline) == 1 else _piped_into(pipeline[1:], commands)
+    return {
+        index
+        for index in candidates
+        if any(_fits_layer(stage, commands[index], layer, required) for layer in commands[index].layers)
+    }
+
+
+def meets_all(required: Sequence[str], command: shell.Command) -> bool:
+    """True if a command has all the entries of `require`."""
+    calls = [_Call(_generic_name(layer.program), layer.arguments) for layer in command.layers]
+    return all(any(_meets(entry, command, call) for call in calls) for entry in required)
+
+
+def _piped_into(pipeline: Pipeline, commands: list[shell.Command]) -> list[int]:
+    """Return the index of each command whose output reaches commands that fit the pipeline.
+
+    Other commands may stand between them: `curl | sh` also matches `curl x | tee log | sh`.
+    """
+    readers = starts(pipeline, commands)
+    indexes = []
+    reaches_reader = False
+    for index in reversed(range(len(commands))):
+        if reaches_reader:
+            indexes.append(index)
+        reaches_reader = commands[index].is_piped and (reaches_reader or index in readers)
+    return indexes
 
 
 def _fits_layer(stage: _Stage, command: shell.Command, layer: shell.Layer, required: Sequence[str]) -> bool:
@@ -131,7 +147,9 @@ def _fits_program(stage: _Stage, command: shell.Command, layer: shell.Layer) -> 
     may_be_the_advised_wrapper = not stage.words and program in _WRAPPER_SCRIPTS
     if not may_be_the_advised_wrapper:
         names.append(_generic_name(program))
-    return any(_fits_any(name, stage.program.split("|")) for name in names)
+    # PowerShell ignores the case of a program's name, so its parser gives the name in lower case.
+    choices = [*stage.program.split("|"), *stage.program.lower().split("|")]
+    return any(_fits_any(name, choices) for name in names)
 
 
 def _generic_name(program: str) -> str:
@@ -156,10 +174,10 @@ def _meets(entry: str, command: shell.Command, call: "_Call") -> bool:
 
 
 def _is_assigned(command: shell.Command, wanted: str) -> bool:
-    """True if a variable in front of the command fits `NAME=value`, whose value may be `a|b`."""
+    """True if a variable that is set for the command fits `NAME=value`, whose value may be `a|b`."""
     name, _, values = wanted.partition("=")
     globs = [f"{name}={value}" for value in values.split("|")]
-    return any(_fits_any(assignment, globs) for assignment in command.assignments)
+    return any(_fits_any(assignment, globs) for assignment in command.environment)
 
 
 class _Call:
@@ -188,7 +206,7 @@ class _Call:
         subcommands, others = _separate_subcommands(words)
         return (
             all(self.has(word) for word in others)
-            and self._starts_with(self._arguments.operands, subcommands)
+            and self._starts_with(subcommands)
             and (passed_on is None or self.passes_on(passed_on))
         )
 
@@ -249,24 +267,31 @@ class _Call:
                 values.append(attached)
         return values
 
-    def _starts_with(self, operands: list[arguments.Operand], subcommands: list[str]) -> bool:
+    def _starts_with(self, subcommands: list[str]) -> bool:
         """True if the operands start with the subcommands.
 
         An operand that may be a flag's value can be skipped: `kubectl -n prod delete` starts with `delete`.
         """
-        if not subcommands:
-            return True
-        first, *rest = subcommands
-        if first == _ANY_WORDS:
-            return any(self._starts_with(operands[skipped:], rest) for skipped in range(len(operands) + 1))
-        spellings = _spellings(first, self._context)
-        for index, operand in enumerate(operands):
-            if _fits_any(operand.text, spellings) and self._starts_with(operands[index + 1 :], rest):
-                return True
-            may_be_flag_value = bool(operand.after_flag)
-            if not may_be_flag_value:
-                break
-        return False
+        operands = self._arguments.operands
+        positions = {0}  # the indexes at which the operands may go on, after the subcommands so far
+        for subcommand in subcommands:
+            if subcommand == _ANY_WORDS:
+                positions = set(range(min(positions), len(operands) + 1))
+                continue
+            spellings = _spellings(subcommand, self._context)
+            next_positions = set()
+            for index, operand in enumerate(operands):
+                if index not in positions:
+                    continue
+                if _fits_any(operand.text, spellings) or _fits_any(_bare_path(operand.text), spellings):
+                    next_positions.add(index + 1)
+                may_be_flag_value = bool(operand.after_flag)
+                if may_be_flag_value:
+                    positions.add(index + 1)
+            if not next_positions:
+                return False
+            positions = next_positions
+        return True
 
 
 def _split_at_double_dash(words: list[str]) -> tuple[list[str], list[str] | None]:
@@ -286,7 +311,7 @@ def _separate_subcommands(words: list[str]) -> tuple[list[str], list[str]]:
     subcommands, others = [], []
     for previous, word in pairwise(["", *words]):
         is_flag_value = previous.startswith("-") and "=" not in previous
-        if not is_flag_value and (word == _ANY_WORDS or re.fullmatch(_SUBCOMMAND, word)):
+        if word == _ANY_WORDS or (not is_flag_value and re.fullmatch(_SUBCOMMAND, word)):
             subcommands.append(word)
         else:
             others.append(word)

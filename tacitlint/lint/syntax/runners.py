@@ -1,30 +1,57 @@
 """Programs that run another command, such as `sudo`, `npx` and `sh -c`, and how to find that command."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from tacitlint.lint.syntax import cmdlets
+from tacitlint.lint.syntax.arguments import GIT_VALUE_FLAGS
+
+EVALS = ("eval", "invoke-expression", "iex")  # they run a script in the shell itself
+POWERSHELLS = ("pwsh", "powershell", "invoke-expression", "iex")  # their scripts are PowerShell
 
 # Each runner, with its flags that take a value.
 _RUNNERS = {
+    "builtin": (),
+    "bun x": ("-p", "--package"),
     "bundle exec": (),
     "bunx": ("-p", "--package"),
+    "busybox": (),
+    "caffeinate": ("-t", "-w"),
+    "chrt": (),
     "command": (),
+    "conda run": ("-n", "-p", "--name", "--prefix", "--cwd"),
     "corepack": (),
+    "cross-env": (),
+    "direnv exec": (),
     "doas": ("-u",),
     "env": ("-u", "-C", "--unset", "--chdir"),
     "exec": ("-a",),
-    "nice": ("-n",),
+    "flock": ("-w", "-E", "--wait", "--timeout", "--conflict-exit-code"),
+    "gtimeout": ("-s", "-k", "--signal", "--kill-after"),
+    "hatch run": ("-e", "--env"),
+    "ionice": ("-c", "-n", "--class", "--classdata"),
+    "nice": ("-n", "--adjustment"),
     "nohup": (),
-    "npm exec": ("-p", "-w", "--package", "--workspace"),
-    "npx": ("-p", "--package"),
+    "npm exec": ("-p", "-w", "--package", "--workspace", "--prefix"),
+    "npm x": ("-p", "-w", "--package", "--workspace", "--prefix"),
+    "npx": ("-p", "-w", "--package", "--workspace", "--prefix"),
+    "pdm run": ("-p", "--project"),
     "pipenv run": (),
     "pipx run": ("--spec",),
     "pnpm dlx": ("-C", "-F", "--dir", "--filter"),
     "pnpm exec": ("-C", "-F", "--dir", "--filter"),
-    "poetry run": (),
+    "poetry run": ("-C", "-P", "--directory", "--project"),
+    "rtk": (),
+    "setsid": (),
     "stdbuf": ("-i", "-o", "-e"),
-    "sudo": ("-u", "-g", "-h", "-p", "-C", "-D", "--user", "--group"),
+    "strace": ("-e", "-o", "-p", "-s"),
+    "sudo": ("-u", "-g", "-h", "-p", "-C", "-D", "--user", "--group", "--chdir"),
+    "taskset": (),
     "time": ("-f", "-o"),
     "timeout": ("-s", "-k", "--signal", "--kill-after"),
+    "unbuffer": (),
     "uv run": (
         "-p",
         "--python",
@@ -37,11 +64,45 @@ _RUNNERS = {
         "--env-file",
     ),
     "uvx": ("-p", "--python", "--from", "--with"),
-    "watch": ("-n",),
-    "xargs": ("-I", "-n", "-P", "-L", "-d", "-a", "-s", "-E"),
-    "yarn dlx": (),
-    "yarn exec": (),
+    "watch": ("-n", "--interval"),
+    "xargs": ("-I", "-J", "-n", "-P", "-L", "-d", "-a", "-s", "-E", "--max-args", "--max-procs"),
+    "xvfb-run": ("-n", "-s", "-f", "-e"),
+    "yarn dlx": ("-p", "--package"),
+    "yarn exec": ("--cwd",),
+    "yarn run": ("--cwd",),
 }
+# These take one operand before the command, such as the duration in `timeout 5 make`.
+_RUNNERS_WITH_OPERAND = ("chrt", "direnv exec", "flock", "gtimeout", "taskset", "timeout")
+
+# These run a package's program if its name is not a subcommand of their own, as in `pnpm vitest`.
+_PACKAGE_MANAGERS = {
+    "pnpm": ("-C", "-F", "--dir", "--filter"),
+    "yarn": ("--cwd",),
+    "bun": ("--cwd", "--filter"),
+}
+_PACKAGE_MANAGER_SUBCOMMANDS = (
+    *("a", "add", "audit", "bin", "build", "cache", "check", "config", "create", "dedupe", "deploy", "dlx"),
+    *("doctor", "env", "exec", "fetch", "global", "help", "i", "import", "info", "init", "install"),
+    *("licenses", "link", "list", "ln", "login", "logout", "ls", "npm", "outdated", "pack", "patch"),
+    *("plugin", "pm", "prune", "publish", "rebuild", "remove", "rm", "root", "run", "set", "setup", "start"),
+    *("store", "t", "tag", "test", "un", "uninstall", "unlink", "up", "update", "upgrade", "version"),
+    *("view", "why", "workspace", "workspaces", "x"),
+)
+
+# The flags that name the folder in which a program works.
+_DIRECTORY_FLAGS = {
+    "bun": ("--cwd",),
+    "env": ("-C", "--chdir"),
+    "git": ("-C",),
+    "make": ("-C", "--directory"),
+    "npm": ("--prefix",),
+    "pnpm": ("-C", "--dir"),
+    "poetry": ("-C", "--directory"),
+    "sudo": ("-D", "--chdir"),
+    "uv": ("--directory",),
+    "yarn": ("--cwd",),
+}
+
 _PYTHON = re.compile(r"python[\d.]*|py")
 _PYTHON_VALUE_FLAGS = ("-W", "-X")
 # `-m`, which may end a bundle of flags (`-um pip`) and have the module attached (`-mpip`).
@@ -50,38 +111,116 @@ _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _SHELL_VALUE_FLAG = re.compile(r"-[a-z]*[oO]|--rcfile|--init-file")  # as in `-euo pipefail`
 _PLUS_OF_FLAG = re.compile(r"^\+(?=[A-Za-z]+$)")  # the `+` of `+x`
 _SCRIPT_FLAG = re.compile(r"-[a-z]*c[a-z]*")  # `-c`, alone or in a bundle such as `-lc`
+_SYNTAX_CHECK_FLAG = re.compile(r"-[ceuvx]*n[ceuvx]*")  # with `-n`, a shell runs nothing
+_INPUT_FLAG = re.compile(r"-[a-z]*s[a-z]*")  # with `-s`, a shell reads its script from its input
+
+
+class FindAction(NamedTuple):
+    """One `-exec` of `find`."""
+
+    find_arguments: list[str]  # those since the action before it
+    words: list[str]  # the command
+    moves: bool  # whether it runs in the folder of each file, as with `-execdir`
 
 
 def inner_command(program: str, arguments: list[str]) -> list[str]:
     """Return the words of the command that a program runs: `git push` for `sudo git push`. Otherwise return []."""
+    if cmdlets.is_known(program):
+        return cmdlets.posix_command(program, arguments)
     if _PYTHON.fullmatch(program):
-        return _python_module(arguments)
-    if program == "find":
-        return _find_action(arguments)
+        return _python_command(arguments)
+    if program in _SHELLS:
+        flags, operands = _shell_flags_and_operands(arguments)
+        runs_file = not _has_flag(flags, _SCRIPT_FLAG, _SYNTAX_CHECK_FLAG, _INPUT_FLAG)
+        return _script_file(operands) if runs_file else []
+    if program in ("source", ".", "node"):
+        return _script_file(arguments)
+    if program in ("pwsh", "powershell"):
+        return _after_powershell_flag(arguments, "-file") or _script_file(arguments)
+    if program == "cmd":
+        return [] if why_unreadable(program, arguments) else _after_cmd_flag(arguments)
     if program == "command" and arguments and arguments[0] in ("-v", "-V"):
         return []  # it only looks the name up
-    if program == "timeout":
-        return skip_flags(arguments, value_flags=_RUNNERS[program])[1:]  # the first operand is the duration
-    if program in _RUNNERS:
-        return skip_flags(arguments, value_flags=_RUNNERS[program])
-    return _after_runner_subcommand(program, arguments)
+    if inner_script(program, arguments):
+        return []
+    return _after_runner(program, arguments) or _package_program(program, arguments)
 
 
-def inner_script(program: str, arguments: list[str]) -> str:
-    """Return the shell code that `eval` or `sh -c` is given, or "" for any other command."""
-    if program == "eval":
-        return " ".join(arguments)
-    if program not in _SHELLS:
-        return ""
-    # `+x` switches off what `-x` switches on, and is a flag just the same.
-    arguments = [_PLUS_OF_FLAG.sub("-", word) for word in arguments]
-    value_flags = [word for word in arguments if _SHELL_VALUE_FLAG.fullmatch(word)]
-    # Only the flags before the first operand count: the `-c` in `sh run.sh -c` is meant for run.sh.
-    shell_flags = leading_flags(arguments, value_flags)
-    operands = arguments[len(shell_flags) :]
-    if operands and any(_SCRIPT_FLAG.fullmatch(flag) for flag in shell_flags):
-        return operands[0]
+def inner_script(program: str, arguments: list[str], input_text: str = "") -> str:
+    """Return the shell code that a program such as `eval` or `sh -c` is given, or "" for any other command.
+
+    `input_text` is its standard input, which a shell runs if it is given nothing else.
+    """
+    if program in EVALS:
+        return " ".join(skip_flags(arguments))
+    if program in ("pwsh", "powershell"):
+        return " ".join(_after_powershell_flag(arguments, "-command"))
+    if program in _SHELLS:
+        return _shell_script(arguments, input_text)
+    if program == "watch":  # it joins its operands, and gives them to `sh -c`
+        operands = _after_runner(program, arguments)
+        return " ".join(operands) if operands and " " in operands[0] else ""
+    match program, arguments:
+        case "trap", [script, _signal, *_] if not script.startswith("-"):
+            return script
+        case "npx", ["-c", script]:
+            return script
+        case "su", [*_, "-c", script]:
+            return script
+        case "flock", [*_, "-c", script] if _after_runner(program, arguments) == ["-c", script]:
+            return script
     return ""
+
+
+def why_unreadable(program: str, arguments: list[str]) -> str:
+    """Return why the command that a program runs cannot be told from its arguments, or else ""."""
+    if program in ("start-process", "saps"):
+        return "what `Start-Process` runs is not read"
+    if program in ("pwsh", "powershell") and _after_powershell_flag(arguments, "-encodedcommand"):
+        return "an encoded command is not read"
+    if program == "cmd" and any(re.search(r"[\s&|]", word) for word in _after_cmd_flag(arguments)):
+        return "a script for `cmd` is not read"
+    return ""
+
+
+def stays_in_shell(program: str) -> bool:
+    """True if a runner's command is run by the shell itself, so that `command cd a` changes its folder."""
+    return program in ("builtin", "command", "time") or cmdlets.is_known(program)
+
+
+def find_actions(arguments: list[str]) -> Iterator[FindAction]:
+    """Yield each action that runs a command. It ends at `;`, or at a `+` after `{}`."""
+    find_arguments: list[str] = []
+    remaining = iter(arguments)
+    for argument in remaining:
+        find_arguments.append(argument)
+        if argument not in ("-exec", "-execdir", "-ok", "-okdir"):
+            continue
+        words: list[str] = []
+        for word in remaining:
+            if word == ";" or (word == "+" and words[-1:] == ["{}"]):
+                break
+            words.append(word)
+        yield FindAction(find_arguments, words, moves=argument.endswith("dir"))
+        find_arguments = []
+
+
+def directory_flag_values(program: str, arguments: list[str]) -> list[str]:
+    """Return the folders that a program changes to with a flag such as `-C`, in order."""
+    if program not in _DIRECTORY_FLAGS:
+        return []
+    if program == "git":  # after the subcommand, `-C` means something else
+        own_arguments = leading_flags(arguments, GIT_VALUE_FLAGS)
+    else:
+        own_arguments = arguments[: len(arguments) - len(inner_command(program, arguments))]
+    folders = []
+    for word, next_word in pairwise([*own_arguments, ""]):
+        if word == "--":
+            break
+        flag, equals, value = word.partition("=")
+        if flag in _DIRECTORY_FLAGS[program]:
+            folders.append(value if equals else next_word)
+    return folders
 
 
 def skip_flags(arguments: list[str], value_flags: Container[str] = ()) -> list[str]:
@@ -98,31 +237,89 @@ def leading_flags(arguments: list[str], value_flags: Container[str]) -> list[str
     return arguments[: len(arguments) - len(operands)]
 
 
-def _python_module(arguments: list[str]) -> list[str]:
-    """Return the module and its arguments in `python -m module ...`, or [] if there is no `-m`."""
+def _python_command(arguments: list[str]) -> list[str]:
+    """Return the module or the script that Python runs, with its arguments."""
     # Only the flags before the first operand count: the `-m` in `python run.py -m` is meant for run.py.
-    for index, flag in enumerate(leading_flags(arguments, _PYTHON_VALUE_FLAGS)):
+    flags = leading_flags(arguments, _PYTHON_VALUE_FLAGS)
+    for index, flag in enumerate(flags):
         if match := _PYTHON_MODULE_FLAG.fullmatch(flag):
             after_flag = arguments[index + 1 :]
             return [match["module"], *after_flag] if match["module"] else after_flag
+        if flag == "-" or _SCRIPT_FLAG.match(flag):  # the code is its input, or the next word
+            return []
+    return _script_file(arguments[len(flags) :])
+
+
+def _script_file(operands: list[str]) -> list[str]:
+    """Return an interpreter's operands if the first is a file's path, as in `bash scripts/deploy.sh`."""
+    if operands and not operands[0].startswith("-") and re.search(r"[./]", operands[0]):
+        return operands
     return []
 
 
-def _find_action(arguments: list[str]) -> list[str]:
-    """Return the command in `find ... -exec command ...`."""
+def _shell_script(arguments: list[str], input_text: str) -> str:
+    """Return the code that a shell is given after `-c`, or on its input."""
+    flags, operands = _shell_flags_and_operands(arguments)
+    if _has_flag(flags, _SYNTAX_CHECK_FLAG):
+        return ""
+    if _has_flag(flags, _SCRIPT_FLAG):
+        return operands[0] if operands else ""
+    return input_text if not operands or _has_flag(flags, _INPUT_FLAG) else ""
+
+
+def _shell_flags_and_operands(arguments: list[str]) -> tuple[list[str], list[str]]:
+    # `+x` switches off what `-x` switches on, and is a flag just the same.
+    with_dashes = [_PLUS_OF_FLAG.sub("-", word) for word in arguments]
+    value_flags = {word for word in with_dashes if _SHELL_VALUE_FLAG.fullmatch(word)}
+    # Only the flags before the first operand count: the `-c` in `sh run.sh -c` is meant for run.sh.
+    flags = leading_flags(with_dashes, value_flags)
+    return flags, arguments[len(flags) :]
+
+
+def _has_flag(flags: list[str], *patterns: re.Pattern[str]) -> bool:
+    return any(pattern.fullmatch(flag) for flag in flags for pattern in patterns)
+
+
+def _after_powershell_flag(arguments: list[str], flag: str) -> list[str]:
+    """Return the words after a flag of PowerShell, which may be in any case and cut short, or else []."""
     for index, word in enumerate(arguments):
-        if word in ("-exec", "-execdir"):
+        if len(word) > 1 and flag.startswith(word.lower()):
+            return arguments[index + 1 :]
+        if word.lower().endswith(".ps1"):  # the later flags are meant for that script
+            break
+    return []
+
+
+def _after_cmd_flag(arguments: list[str]) -> list[str]:
+    """Return the words after the `/c` of Windows' `cmd`, which Git Bash spells `//c`."""
+    for index, word in enumerate(arguments):
+        if word.lower() in ("/c", "//c"):
             return arguments[index + 1 :]
     return []
 
 
-def _after_runner_subcommand(program: str, arguments: list[str]) -> list[str]:
-    """Return the command after a runner of two words, such as `uv run`. Flags may follow either word."""
+def _after_runner(program: str, arguments: list[str]) -> list[str]:
+    """Return the command after a runner such as `sudo` or `uv run`. Flags may follow either of two words."""
     for runner, value_flags in _RUNNERS.items():
         runner_program, _, subcommand = runner.partition(" ")
         if runner_program != program:
             continue
         operands = skip_flags(arguments, value_flags)
-        if operands and operands[0] == subcommand:
-            return skip_flags(operands[1:], value_flags)
+        if subcommand:
+            if operands[:1] != [subcommand]:
+                continue
+            operands = skip_flags(operands[1:], value_flags)
+        return operands[1:] if runner in _RUNNERS_WITH_OPERAND else operands
     return []
+
+
+def _package_program(program: str, arguments: list[str]) -> list[str]:
+    """Return `vitest run` for `pnpm vitest run`, and [] for a subcommand such as `pnpm add vitest`."""
+    if program not in _PACKAGE_MANAGERS:
+        return []
+    operands = skip_flags(arguments, _PACKAGE_MANAGERS[program])
+    if program == "yarn" and operands[:1] == ["workspace"]:
+        operands = operands[2:]  # after the workspace's name
+    if not operands or operands[0] in _PACKAGE_MANAGER_SUBCOMMANDS:
+        return []
+    return operands

@@ -1,29 +1,25 @@
-"""Find the commands that a line of shell will run, by parsing it with tree-sitter-bash."""
+"""Find the commands that a line of shell will run, and the folder that each runs in."""
 
-import os
 import posixpath
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
-from ast_grep_py import SgNode
+from tacitlint.lint.syntax import bash, runners, shell_state
+from tacitlint.lint.syntax import shell_tree as tree
+from tacitlint.lint.syntax.scanner import LimitExceeded, ParseError
+from tacitlint.lint.syntax.shell_state import State
+from tacitlint.lint.syntax.shell_tree import UNKNOWN as UNKNOWN
 
-from tacitlint.core.errors import UserError
-from tacitlint.lint.syntax import runners, trees
-from tacitlint.lint.syntax.arguments import GIT_VALUE_FLAGS
+# Each inner command copies what is around it, so without limits the cost would be quadratic.
+_MAX_LAYERS = 20
+_MAX_SCRIPT_DEPTH = 10
+_MAX_ASSIGNMENTS = 200
+_TOO_DEEP = "it is nested too deeply"
 
-UNKNOWN = "\0"  # replaces any part of a word whose value is known only when the shell runs, such as `$HOME`
-
-_MAX_DEPTH = 100
-_COMMAND_KINDS = ("command", "declaration_command", "unset_command")
-_SUBSHELL_KINDS = ("subshell", "command_substitution", "process_substitution")
-_PROGRAMS_WITH_DIRECTORY_FLAG = ("git", "make", "pnpm")  # their `-C` names a directory
-
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
-_PACKAGE_VERSION = re.compile(r"(?<=\w)@[\w.^~-]+$")  # as in `npx vitest@latest`
-_OUTPUT_REDIRECT = re.compile(r"[\d&]*>[>|]?[^&]")  # `>f`, `2>>f` or `&>f`, but not `2>&1`
-_ESCAPE = re.compile(r"\\(?P<character>.)")
-_ESCAPE_IN_QUOTES = re.compile(r'\\(?P<character>[\\"$`])')
+_ASSIGNMENT = re.compile(rf"[A-Za-z_]\w*(?:\[{UNKNOWN}\])?\+?=")
+_PROGRAM_SUFFIX = re.compile(r"(?<=\w)(?:@[\w.^~-]+|\.exe|\.cmd|\.bat)$")  # as in `npx vitest@latest`
+# So after `mkdir a && cd a && make`, the shell is in `a` whatever became of `make`.
+_ASSUMED_TO_SUCCEED = ("cd", "pushd", "popd", "mkdir", "export")
 
 
 class Layer(NamedTuple):
@@ -36,12 +32,13 @@ class Layer(NamedTuple):
 class Command(NamedTuple):
     layers: list[Layer]  # from the outside in: `sudo npx vitest`, `npx vitest`, `vitest`
     assignments: list[str]  # the `NAME=value` words in front of any layer
-    directory: str  # after any `cd`, relative to where the line starts
+    directory: str  # after any `cd`, relative to where the line starts; it holds `UNKNOWN` if it is not known
     outputs: list[str]  # the files that it is redirected into
     is_piped: bool  # whether it reads what the command before it wrote
     # Its offsets in the line.
     start: int
     end: int
+    exported: tuple[str, ...] = ()  # the `NAME=value` words of the `export`s before it
 
     @property
     def program(self) -> str:
@@ -53,159 +50,273 @@ class Command(NamedTuple):
         """The arguments of `program`."""
         return self.layers[-1].arguments
 
+    @property
+    def environment(self) -> list[str]:
+        """The `NAME=value` words that the line sets for it, in front of it or by an earlier `export`."""
+        return shell_state.with_variables(self.exported, self.assignments)
+
     def working_directory(self) -> str:
-        """Return the folder that the program works in: `./a/b` for the `git` in `cd a && git -C b status`.
+        """Return the folder that the program works in: `a/b` for the `git` in `cd a && git -C b status`.
 
-        `~` is expanded. `UNKNOWN` becomes `?`, since a path must not contain a NUL.
+        `UNKNOWN` becomes `?`, since a path must not contain a NUL.
         """
-        directories = [self.directory, *_directory_flag_values(self.program, self.arguments)]
-        expanded = [os.path.expanduser(directory.replace(UNKNOWN, "?")) for directory in directories]
-        return os.path.join(*expanded)
+        return _working_directory(self).replace(UNKNOWN, "?")
+
+    def knows_directory(self) -> bool:
+        """True if the line tells where the program works, as it does not after `cd $DIR`."""
+        return UNKNOWN not in _working_directory(self)
 
 
-def commands(line: str) -> list[Command]:
-    """Return the commands of a line in the order that they run, including those inside `$(...)` and `sh -c`."""
+class Line(NamedTuple):
+    """What could be read in a line."""
+
+    commands: list[Command]  # in the order that they run, including those inside `$(...)` and `sh -c`
+    comments: list[range]  # their offsets
+    problems: list[str]  # what could not be read, as sentences for the user
+    exceeds_limit: bool = False  # whether it was too long or too deep to read
+
+
+def read(text: str, is_powershell: bool = False) -> Line:
+    """Read a line of bash or PowerShell. One that cannot be parsed has a problem, and no commands."""
     collector = _CommandCollector()
-    collector.visit(trees.parse(line, "bash"))
-    return collector.commands
+    try:
+        script = _parse(text, is_powershell)
+        collector.visit(script.body, State())
+    except ParseError as error:
+        return _unread_line(str(error), exceeds_limit=False)
+    except LimitExceeded as error:
+        return _unread_line(str(error), exceeds_limit=True)
+    except RecursionError:  # each script inside a script counts its own levels
+        return _unread_line(_TOO_DEEP, exceeds_limit=True)
+    problems = [f"a part of the command was not checked: {reason}." for reason in collector.gaps()]
+    return Line(collector.commands, script.comments, problems)
+
+
+def commands(text: str) -> list[Command]:
+    """Return the commands of a line of bash, or none if it cannot be parsed."""
+    return read(text).commands
+
+
+def program_name(path: str) -> str:
+    """Return a program's name without its folder, its version or Windows' suffix: `git` for `bin/git.exe`."""
+    return _PROGRAM_SUFFIX.sub("", posixpath.basename(path))
+
+
+def _unread_line(reason: str, exceeds_limit: bool) -> Line:
+    problem = f"the command was not checked: {reason}."
+    return Line(commands=[], comments=[], problems=[problem], exceeds_limit=exceeds_limit)
+
+
+def _parse(text: str, is_powershell: bool) -> tree.Script:
+    if not is_powershell:
+        return bash.parse(text)
+    from tacitlint.lint.syntax import powershell  # noqa: PLC0415 (most hooks never need it)
+
+    return powershell.parse(text)
+
+
+class _Outcome(NamedTuple):
+    """The shell's state after some commands. None stands for a case that does not arise."""
+
+    on_success: State | None
+    on_failure: State | None
+
+    def either(self) -> State | None:
+        return shell_state.merge(self.on_success, self.on_failure)
 
 
 class _CommandCollector:
-    """Walks a shell syntax tree, keeping track of pipes and the working directory."""
+    """Walks a syntax tree in the order that it runs, keeping track of pipes and of the shell's state."""
 
     def __init__(self) -> None:
         self.commands: list[Command] = []
-        self._directory = "."
-        self._depth = 0
-        self._is_after_pipe = False
+        self._gaps: set[str] = set()
+        # None unless the next command reads from a pipe. Then it is what comes through, or "" if that is not known.
+        self._piped_text: str | None = None
+        self._printed_text = ""  # what the last command prints, if the line tells
+        self._script_depth = 0
+        self._uncalled_functions: dict[str, tree.Node] = {}
+        self._functions_that_cd: set[str] = set()
 
-    def visit(self, node: SgNode, redirects: tuple[SgNode, ...] = ()) -> None:
-        """Collect the commands under a node. `redirects` are those of the statements around it."""
-        self._depth += 1
-        if self._depth > _MAX_DEPTH:
-            raise UserError(f"nests more than {_MAX_DEPTH} levels deep")
-        kind = node.kind()
-        outer_directory = self._directory
-        if kind in _COMMAND_KINDS:
-            self._visit_command(node, redirects + _file_redirects(node))
-        elif kind == "redirected_statement":
-            self._visit_children(node, redirects + _file_redirects(node))
-        else:
-            self._visit_children(node, redirects)
-        if kind in _SUBSHELL_KINDS:  # a `cd` in a subshell ends with it
-            self._directory = outer_directory
-        self._depth -= 1
+    def gaps(self) -> list[str]:
+        """Return why some parts of the line have no commands in `commands`."""
+        if self._uncalled_functions:  # another program may call one, as `retry build` does
+            return sorted({*self._gaps, "it is not known whether a function is called"})
+        return sorted(self._gaps)
 
-    def _visit_children(self, node: SgNode, redirects: tuple[SgNode, ...]) -> None:
-        for child in _flat_children(node):
-            if child.kind() in ("|", "|&"):
-                self._is_after_pipe = True
-            elif child.kind().endswith("_redirect"):
-                self.visit(child)  # a command inside a redirect is not itself redirected
-            elif child.is_named():
-                self.visit(child, redirects)
+    def visit(self, node: tree.Node, state: State) -> _Outcome:
+        """Collect the commands under a node, which starts to run in `state`."""
+        match node:
+            case tree.Simple():
+                return self._visit_simple(node, state)
+            case tree.Steps():
+                return self._visit_steps(node.steps, state)
+            case tree.Chain():
+                return self._visit_chain(node, state)
+            case tree.Pipeline():
+                return self._visit_pipeline(node, state)
+            case tree.Branches():
+                return _one_of([self.visit(branch, state) for branch in node.branches])
+            case tree.If():
+                return self._visit_if(node, state)
+            case tree.Subshell():
+                self.visit(node.body, state)
+            case tree.Function():
+                self._uncalled_functions[node.name] = node.body
+            case tree.Unreadable():
+                self._gaps.add(node.reason)
+        return _Outcome(state, state)
 
-    def _visit_command(self, node: SgNode, redirects: tuple[SgNode, ...]) -> None:
-        is_piped = self._is_after_pipe
-        self._is_after_pipe = False
-        for child in node.named_children():
-            self.visit(child)  # substitutions in its words run first
+    def _visit_steps(self, steps: list[tree.Node], state: State) -> _Outcome:
+        outcome = _Outcome(state, state)
+        for step in steps:
+            state = outcome.either() or state  # what follows an `exit` is still collected
+            outcome = self.visit(step, state)
+        return outcome
 
-        layers, assignments = _split_into_layers(_command_words(node, redirects))
-        if not layers:
-            return
+    def _visit_chain(self, chain: tree.Chain, state: State) -> _Outcome:
+        on_success, on_failure = self.visit(chain.first, state)
+        for link in chain.links:
+            if link.operator == "&&":
+                state = on_success or state
+                outcome = self.visit(link.command, state)
+                on_success, on_failure = outcome.on_success, shell_state.merge(on_failure, outcome.on_failure)
+            else:
+                state = on_failure or state  # in `cd a || b`, `b` runs where the `cd` started
+                outcome = self.visit(link.command, state)
+                on_success, on_failure = shell_state.merge(on_success, outcome.on_success), outcome.on_failure
+        return _Outcome(on_success, on_failure)
+
+    def _visit_if(self, node: tree.If, state: State) -> _Outcome:
+        outcomes = []
+        for condition, body in node.clauses:
+            on_success, on_failure = self.visit(condition, state)
+            outcomes.append(self.visit(body, on_success or state))
+            state = on_failure or state
+        return _one_of([*outcomes, self.visit(node.otherwise, state)])
+
+    def _visit_pipeline(self, pipeline: tree.Pipeline, state: State) -> _Outcome:
+        for index, stage in enumerate(pipeline.stages):
+            if index > 0:
+                self._piped_text = self._printed_text
+            self._printed_text = ""
+            state = self.visit(stage, state).either() or state
+        self._piped_text = None  # in case the last stage has no command
+        return _Outcome(state, state)
+
+    def _visit_simple(self, node: tree.Simple, state: State) -> _Outcome:
+        piped_text = self._piped_text
+        for substitution in node.substitutions:
+            state = self.visit(substitution, state).either() or state
+            self._piped_text = piped_text  # they all read from the same pipe as the command
+        words = node.words
+        if words[:1] == ["["]:  # a test, like `[[`, is not counted as a program
+            words = []
+        layers, assignments = _split_into_layers(words)
+        if not layers and not node.outputs:
+            return _Outcome(state, state)
         command = Command(
-            layers=layers,
+            layers=layers or [Layer(":", [])],  # `> file` does what `: > file` does
             assignments=assignments,
-            directory=self._directory,
-            outputs=_output_files(redirects),
-            is_piped=is_piped,
-            start=trees.start_of(node),
-            end=trees.end_of(node),
+            directory=state.directory,
+            outputs=node.outputs,
+            is_piped=piped_text is not None,
+            start=node.start,
+            end=node.end,
+            exported=state.exported,
         )
+        if layers:
+            self._piped_text = None
+        input_text = node.inputs[-1] if node.inputs else piped_text
+        return self._visit_command(command, input_text or "", state)
+
+    def _visit_command(self, command: Command, input_text: str, state: State) -> _Outcome:
+        """Collect a command and those that it runs. `input_text` is its standard input, if the line tells."""
         self.commands.append(command)
+        self._printed_text = _printed_text(command, input_text)
+        program, arguments = command.program, command.arguments
+        if body := self._uncalled_functions.pop(program, None):
+            return self._visit_function(program, body, state)
+        if program in self._functions_that_cd:
+            state = state.with_unknown_directory()
+        elif program == "find":
+            self._visit_find_actions(command, state)
+        elif reason := runners.why_unreadable(program, arguments):
+            self._gaps.add(reason)
+        elif script := runners.inner_script(program, arguments, input_text):
+            return self._visit_script(script, command, state)
+        elif all(runners.stays_in_shell(layer.program) for layer in command.layers[:-1]):
+            return _outcome_of_builtin(command, state)
+        return _Outcome(state, state)
 
-        if command.program in ("cd", "pushd", "popd"):
-            self._change_directory(command.arguments)
-        elif script := runners.inner_script(command.program, command.arguments):
-            self._visit_script(script, command)
+    def _visit_function(self, name: str, body: tree.Node, state: State) -> _Outcome:
+        """Collect a function's commands. Only its first call does this, which keeps the cost linear."""
+        state_after = self.visit(body, state).either() or state
+        if state_after.directory != state.directory:
+            self._functions_that_cd.add(name)
+        return _Outcome(state_after, state_after)
 
-    def _change_directory(self, arguments: list[str]) -> None:
-        # With no operand, as in `cd`, `cd -` or `popd`, the new directory is not known.
-        target = next((word for word in arguments if not word.startswith("-")), UNKNOWN)
-        if target.startswith("~"):  # absolute, though `join` would take it as relative
-            self._directory = target
-        else:
-            self._directory = posixpath.join(self._directory, target)
+    def _visit_find_actions(self, find: Command, state: State) -> None:
+        """Collect the command of each `-exec` of `find`."""
+        for action in runners.find_actions(find.arguments):
+            layers, assignments = _split_into_layers(action.words)
+            command = find._replace(
+                layers=[*find.layers[:-1], Layer("find", action.find_arguments), *layers],
+                assignments=find.assignments + assignments,
+                directory=state.with_unknown_directory().directory if action.moves else find.directory,
+            )
+            if layers:
+                self._visit_command(command, input_text="", state=state)
 
-    def _visit_script(self, script: str, outer: Command) -> None:
+    def _visit_script(self, script: str, outer: Command, state: State) -> _Outcome:
         """Collect the commands of the script given to `eval` or `sh -c`.
 
         They take the offsets of `outer`, the command that runs the script, and inherit its assignments.
         """
+        if self._script_depth == _MAX_SCRIPT_DEPTH:
+            raise LimitExceeded(_TOO_DEEP)
+        try:
+            body = _parse(script, is_powershell=outer.program in runners.POWERSHELLS).body
+        except ParseError as error:
+            self._gaps.add(f"in the script of `{outer.program}`, {error}")
+            return _Outcome(state, state)
+
         first_inner_index = len(self.commands)
-        # Put a dummy expansion in place of each `UNKNOWN`, so that `_unquote` turns it back into `UNKNOWN`.
-        self.visit(trees.parse(script.replace(UNKNOWN, "${x}"), "bash"))
-        self._directory = outer.directory  # assume that the script's `cd` affects no later command
+        self._script_depth += 1
+        outcome = self.visit(body, state._replace(directory=_working_directory(outer)))
+        self._script_depth -= 1
         self.commands[first_inner_index:] = [
             inner._replace(
                 assignments=outer.assignments + inner.assignments, start=outer.start, end=outer.end
             )
             for inner in self.commands[first_inner_index:]
         ]
+        return outcome if outer.program in runners.EVALS else _Outcome(state, state)
 
 
-def _flat_children(node: SgNode) -> list[SgNode]:
-    """Return a node's children, with `a && b && c` as one flat list.
-
-    The grammar nests such a list to the left, so a long one would count as too deep.
-    """
-    children = node.children()
-    if node.kind() == "list":
-        while children and children[0].kind() == "list":
-            children = children[0].children() + children[1:]
-    return children
+def _one_of(outcomes: list[_Outcome]) -> _Outcome:
+    """Return what is known after one of several branches has run."""
+    state = shell_state.merge(*(outcome.either() for outcome in outcomes))
+    return _Outcome(state, state)
 
 
-def _file_redirects(node: SgNode) -> tuple[SgNode, ...]:
-    return tuple(child for child in node.children() if child.kind() == "file_redirect")
+def _outcome_of_builtin(command: Command, state: State) -> _Outcome:
+    """Return the state after a command that the shell itself may run, such as `cd` or `exit`."""
+    if command.program == "exit":
+        return _Outcome(on_success=None, on_failure=None)
+    state = state.after(command.program, command.arguments)
+    return _Outcome(on_success=state, on_failure=None if command.program in _ASSUMED_TO_SUCCEED else state)
 
 
-def _output_files(redirects: tuple[SgNode, ...]) -> list[str]:
-    return [
-        _unquote(redirect.field("destination") or redirect)
-        for redirect in redirects
-        if _OUTPUT_REDIRECT.match(redirect.text())
-    ]
-
-
-def _command_words(command: SgNode, redirects: tuple[SgNode, ...]) -> list[str]:
-    """Return a command's words without their quotes, leaving out redirects and comments."""
-    nodes = [child for child in command.children() if not child.kind().endswith(("_redirect", "comment"))]
-    for redirect in redirects:
-        # In `git push >log --force`, the grammar takes `--force` for a second destination.
-        nodes += redirect.field_children("destination")[1:]
-    return [_unquote(node) for node in nodes]
-
-
-def _unquote(word: SgNode) -> str:
-    """Return a word as the program will get it, with `UNKNOWN` for each expansion."""
-    kind, text = word.kind(), word.text()
-    if kind == "raw_string":  # 'text'
-        return text[1:-1]
-    if kind == "ansi_c_string":  # $'text'
-        return text[2:-1]
-    if kind.endswith(("expansion", "substitution")):
-        return UNKNOWN
-    if kind == "string":  # "text"
-        for part in word.named_children():
-            if part.kind() != "string_content":
-                expansion = part.text().strip()  # the grammar may include the space before it
-                text = text.replace(expansion, UNKNOWN, 1)
-        return _ESCAPE_IN_QUOTES.sub(r"\g<character>", text[1:-1])
-    if kind in ("concatenation", "command_name", "variable_assignment"):
-        return "".join(_unquote(part) for part in word.children())
-    return _ESCAPE.sub(r"\g<character>", text)
+def _printed_text(command: Command, input_text: str) -> str:
+    """Return what `echo` or a bare `cat` prints, and "" for any other command."""
+    if command.outputs:
+        return ""
+    if command.program == "echo":
+        return " ".join(runners.skip_flags(command.arguments))
+    if command.program == "cat" and not command.arguments:
+        return input_text
+    return ""
 
 
 def _split_into_layers(words: list[str]) -> tuple[list[Layer], list[str]]:
@@ -213,24 +324,28 @@ def _split_into_layers(words: list[str]) -> tuple[list[Layer], list[str]]:
 
     `A=1 sudo git push` has the layers `sudo git push` and `git push`, and the assignment `A=1`.
     """
-    layers = []
+    layers: list[Layer] = []
     assignments = []
-    while words:
-        first, *rest = words
-        if _ASSIGNMENT.match(first):
-            assignments.append(first)
-            words = rest
-        else:
-            program = _PACKAGE_VERSION.sub("", posixpath.basename(first))
-            layers.append(Layer(program, rest))
-            words = runners.inner_command(program, rest)  # [] unless the program runs another command
+    index = 0
+    while index < len(words):
+        if _ASSIGNMENT.match(words[index]):
+            assignments.append(words[index])
+            index += 1
+            continue
+        if len(layers) == _MAX_LAYERS:
+            raise LimitExceeded(_TOO_DEEP)
+        if len(assignments) > _MAX_ASSIGNMENTS:
+            raise LimitExceeded("it sets too many variables")
+        layer = Layer(program_name(words[index]), words[index + 1 :])
+        layers.append(layer)
+        words, index = runners.inner_command(*layer), 0  # [] unless the program runs another command
     return layers, assignments
 
 
-def _directory_flag_values(program: str, arguments: list[str]) -> list[str]:
-    """Return the directories that a program changes to with `-C`, in order."""
-    if program not in _PROGRAMS_WITH_DIRECTORY_FLAG:
-        return []
-    if program == "git":  # after the subcommand, `-C` means something else
-        arguments = runners.leading_flags(arguments, GIT_VALUE_FLAGS)
-    return [value for flag, value in pairwise(arguments) if flag == "-C"]
+def _working_directory(command: Command) -> str:
+    """Return the command's directory after the flags that change it, such as `-C`. It may hold `UNKNOWN`."""
+    directory = command.directory
+    for layer in command.layers:
+        for target in runners.directory_flag_values(layer.program, layer.arguments):
+            directory = shell_state.enter(directory, target)
+    return directory

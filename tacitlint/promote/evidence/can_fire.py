@@ -39,9 +39,7 @@ def _is_command(line: str) -> bool:
     """True if a line parses as shell, and each of its programs has a plain name, such as `git` or `g++`."""
     # The first layer is the outermost: `sudo` in `sudo npx vitest`.
     programs = [command.layers[0].program for command in shell.commands(line)]
-    if not programs or trees.count_errors(trees.parse(line, "bash")):
-        return False
-    return all(re.fullmatch(r"[\w.+-]+", program) for program in programs)
+    return bool(programs) and all(re.fullmatch(r"[\w.+-]+", program) for program in programs)
 
 
 def _example_is_code(check: Check, bad: Example) -> bool:

@@ -137,3 +137,39 @@ def test_a_command_is_found_however_it_is_wrapped_and_never_in_quotes(wrappers, 
 )
 def test_only_what_the_line_runs_is_matched(match, line, is_flagged):
     assert flags({"match": match}, line) is is_flagged
+
+
+@pytest.mark.parametrize(
+    ("table", "bad", "good"),
+    [
+        pytest.param({"match": "rm -rf"}, r"find -exec ls \; -exec rm -rf {} +", r"find -exec rm -f {} \; -print", id="find"),
+        pytest.param({"match": "rm -rf ... dist"}, "rm -fr a ./dist/", "rm -rf a dist2", id="any words after a flag"),
+        pytest.param({"match": "scripts/x.sh"}, "bash -e scripts/x.sh", "bash -n scripts/x.sh", id="script"),
+        pytest.param({"match": "vitest"}, "yarn vitest", "yarn add vitest", id="program of a package"),
+        pytest.param({"match": "curl | sh"}, "curl a | sh -s $(b) $(c)", "curl a | b; c | sh", id="pipe"),
+        pytest.param({"match": "make", "require": "CI=1"}, "(export CI=1); make", "export CI=1; make", id="export"),
+        pytest.param({"regex": "pytest", "unless": "uv run"}, "uv run pytest; pytest", "ls; uv run pytest", id="regex, unless"),
+        pytest.param({"regex": "(^|; )jest", "require": "--ci"}, "ls --ci; jest", "ls; jest --ci", id="regex, require"),
+        pytest.param({"regex": "pytest", "unless": "uv run"}, "sh -c 'pytest; uv run a'", "sh -c 'uv run pytest; a'", id="regex, script"),
+    ],
+)  # fmt: skip
+def test_a_check_tells_the_commands_of_a_line_apart(table, bad, good):
+    assert flags(table, bad)
+    assert not flags(table, good)
+
+
+@pytest.mark.parametrize(("line", "count"), [("yarn jest", 0), ("jest", 1), ("npx jest", 1)])
+def test_the_runner_of_a_good_example_is_allowed(line, count):
+    check = compiled({"good": ["yarn jest a"], "command": {"match": "jest"}})
+    assert len(Engine().judge_command(CheckSet([check]), line).findings) == count
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        pytest.param("a | b | c\nnpm i && d # tacitlint: ignore[rule] why", 1, id="comment"),
+        pytest.param("npm i '# tacitlint: ignore[rule] why'", 0, id="string"),
+    ],
+)
+def test_only_a_comment_waives(line, count):
+    assert len(Engine().judge_command(NO_NPM, line).waived) == count

@@ -1,0 +1,503 @@
+"""Parse a line of bash. What does not fit the grammar raises a ParseError, and is never guessed at.
+
+A method that is named after a construct reads it at the scanner's position. Those that read text take a list,
+`substitutions`, and add to it the commands that they meet in the text, as in `$(...)`.
+"""
+
+import codecs
+import re
+from typing import NamedTuple
+
+from tacitlint.lint.syntax.scanner import ParseError, Scanner
+from tacitlint.lint.syntax.shell_tree import (
+    UNKNOWN,
+    Branches,
+    Chain,
+    Clause,
+    Function,
+    If,
+    Link,
+    Node,
+    Pipeline,
+    Script,
+    Simple,
+    Steps,
+    Subshell,
+    Unreadable,
+    optional,
+)
+
+_WORD_END = r"(?=(?:\\\n)*(?:[ \t\n;&|()<>]|\Z))"
+_WORD_START = r"[^ \t\n;&|()<>]|[<>]\("
+_PLAIN_TEXT = r"""[^ \t\n;&|()<>'"\\$`]+"""
+_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+
+_COMPOUND_START = rf"\(|(?:\{{|\[\[|if|for|select|while|until|case){_WORD_END}"
+_LIST_END = rf"\Z|\)|;[;&]|(?:\}}|then|elif|else|fi|do|done|esac){_WORD_END}"
+_FUNCTION_START = (
+    rf"function[ \t]+(?P<after_keyword>{_PLAIN_TEXT})(?:[ \t]*\([ \t]*\))?"
+    rf"|(?P<before_brackets>{_PLAIN_TEXT})(?<!=)[ \t]*\([ \t]*\)"
+)
+# In front of a simple command, `time` is read as a program.
+_PIPELINE_PREFIX = rf"(?:!|time(?:[ \t]+-p)?(?=[ \t]*(?:{_COMPOUND_START}|! ))){_WORD_END}"
+_REDIRECT = rf"(?:[0-9]+|\{{{_NAME}\}})?(?P<operator><<<|<<-?|<[>&]|>[>|&]|[<>](?!\())|&>>?"
+_ANSI_C_ESCAPE = r"""\\(?:[abfnrtv\\'"]|[0-3]?[0-7]{1,2}|x[0-9A-Fa-f]{2}|u[0-9A-Ca-c][0-9A-Fa-f]{3})"""
+# An unquoted word with one list in braces, as in `src/{a,b}.py`.
+_BRACE_LIST = r"(?P<prefix>[\w./-]{0,255})\{(?P<items>[\w./*-]*,[\w./*,-]*)\}(?P<suffix>[\w./*-]{0,255})"
+# As in `npm install <name>`. Bash runs no such line, but a check's examples may be written so.
+_PLACEHOLDER = r"<[\w -]+>(?=[ \t]*(?:\Z|[\n;]|&&|<\w)|[ \t]+\|)"
+_CLOSING_BRACKETS = {"(": ")", "[": "]"}
+
+
+class _HereDocument(NamedTuple):
+    """A here-document whose body has yet to be read. It starts on the next line."""
+
+    delimiter: str
+    is_quoted: bool  # then nothing in the body is expanded
+    strips_tabs: bool
+    command: Simple
+
+
+def parse(text: str) -> Script:
+    parser = _Parser(Scanner(text))
+    return Script(parser.whole_text(), parser.comments)
+
+
+class _Parser:
+    def __init__(self, scanner: Scanner, offset: int = 0) -> None:
+        """`offset` is where the scanner's text starts in the whole line."""
+        self.comments: list[range] = []
+        self._scanner = scanner
+        self._offset = offset
+        self._here_documents: list[_HereDocument] = []
+        self._is_in_substitution = False
+        self._not_arithmetic: set[int] = set()  # the positions of each `((` that opens two subshells
+
+    def whole_text(self) -> Node:
+        body = self._list()
+        self._scanner.expect(r"\Z", "a new command")
+        return body
+
+    # Lists and pipelines
+
+    def _list(self) -> Node:
+        """Read commands up to whatever closes them, such as `)` or `fi`."""
+        steps = []
+        while True:
+            self._skip_lines()
+            if self._scanner.peek(_LIST_END):
+                break
+            with self._scanner.nested():
+                chain = self._chain()
+            separator = self._scanner.take(r"&|;(?![;&])|(?=\n)")
+            is_in_background = separator and separator[0] == "&"
+            steps.append(Subshell(chain) if is_in_background else chain)
+            if not separator:
+                break
+        return Steps(steps)
+
+    def _list_until(self, keyword: str) -> Node:
+        body = self._list()
+        self._expect_keyword(keyword)
+        return body
+
+    def _chain(self) -> Node:
+        first = self._pipeline()
+        links = []
+        while operator := self._scanner.take(r"&&|\|\|"):
+            self._skip_lines()
+            links.append(Link(operator[0], self._pipeline()))
+        return Chain(first, links) if links else first
+
+    def _pipeline(self) -> Node:
+        is_negated = False
+        while prefix := self._scanner.take(_PIPELINE_PREFIX):
+            is_negated = is_negated or prefix[0] == "!"
+            self._skip_blanks()
+        stages = [self._command()]
+        while self._scanner.take(r"\|&|\|(?!\|)"):
+            self._skip_lines()
+            stages.append(self._command())
+        if len(stages) > 1:
+            return Pipeline([Subshell(stage) for stage in stages])
+        # What follows `! cd a` may be meant for the case that the `cd` fails.
+        return optional(stages[0]) if is_negated else stages[0]
+
+    # Commands
+
+    def _command(self) -> Node:
+        if self._scanner.peek(_COMPOUND_START):
+            return self._redirected_compound()
+        if self._scanner.peek(_LIST_END):
+            raise self._scanner.missing("a command")
+        if self._scanner.take(rf"coproc[ \t]+(?:{_NAME}[ \t]+(?={_COMPOUND_START}))?"):
+            return Subshell(self._command())
+        if function := self._scanner.take(_FUNCTION_START):
+            self._skip_lines()
+            name = function["after_keyword"] or function["before_brackets"]
+            return Function(name, self._redirected_compound())
+        return self._simple_command()
+
+    def _simple_command(self) -> Simple:
+        scanner = self._scanner
+        command = self._command_without_words()
+        start = end = scanner.position
+        has_program = False
+        while True:
+            if has_program and scanner.take(_PLACEHOLDER):
+                command.words.append(UNKNOWN)
+            elif scanner.peek(_REDIRECT):
+                self._redirect(command)
+            elif not has_program and scanner.peek(rf"{_NAME}(?:\[|\+?=)"):
+                command.words.append(self._assignment(command.substitutions))
+            elif scanner.peek(_WORD_START):
+                command.words.extend(self._expanded_word(command.substitutions))
+                has_program = True
+            else:
+                break
+            end = scanner.position
+            self._skip_blanks()
+        if end == start:
+            raise scanner.missing("a command")
+        return command._replace(end=self._offset + end)
+
+    def _command_without_words(self) -> Simple:
+        position = self._offset + self._scanner.position
+        return Simple(words=[], substitutions=[], outputs=[], inputs=[], start=position, end=position)
+
+    def _redirected_compound(self) -> Node:
+        """Read a compound command. Its redirects and its own words become a command that runs before it."""
+        preparation = self._command_without_words()
+        body = self._compound(preparation.substitutions)
+        self._skip_blanks()
+        while self._scanner.peek(_REDIRECT):
+            self._redirect(preparation)
+            self._skip_blanks()
+        return Steps([preparation, body])
+
+    def _compound(self, substitutions: list[Node]) -> Node:
+        if self._take_arithmetic(substitutions):
+            return Steps([])
+        match self._scanner.expect(_COMPOUND_START, "a `{`")[0]:
+            case "(":
+                body = self._list()
+                self._scanner.expect(r"\)", "a `)`")
+                return Subshell(body)
+            case "{":
+                return self._list_until("}")
+            case "[[":
+                self._test(substitutions)
+                return Steps([])
+            case "if":
+                return self._if()
+            case "for" | "select":
+                return self._for(substitutions)
+            case "case":
+                return self._case(substitutions)
+            case _:  # `while` or `until`
+                return Steps([optional(self._list_until("do")), optional(self._list_until("done"))])
+
+    def _if(self) -> Node:
+        clauses = [Clause(condition=self._list_until("then"), body=self._list())]
+        while self._take_keyword("elif"):
+            clauses.append(Clause(condition=self._list_until("then"), body=self._list()))
+        otherwise = self._list() if self._take_keyword("else") else Steps([])
+        self._expect_keyword("fi")
+        return If(clauses, otherwise)
+
+    def _for(self, substitutions: list[Node]) -> Node:
+        self._skip_blanks()
+        if not self._take_arithmetic(substitutions):
+            self._scanner.expect(_NAME, "a variable's name")
+            self._skip_lines()
+            if self._take_keyword("in"):
+                self._skip_blanks()
+                while self._scanner.peek(_WORD_START):
+                    self._word(substitutions)
+                    self._skip_blanks()
+        self._scanner.take(r"[ \t]*;")
+        self._skip_lines()
+        if self._take_keyword("{"):
+            return optional(self._list_until("}"))
+        self._expect_keyword("do")
+        return optional(self._list_until("done"))
+
+    def _case(self, substitutions: list[Node]) -> Node:
+        self._skip_blanks()
+        self._word(substitutions)
+        self._skip_lines()
+        self._expect_keyword("in")
+        branches: list[Node] = [Steps([])]  # no pattern may fit
+        self._skip_lines()
+        while not self._scanner.peek(f"esac{_WORD_END}"):
+            self._case_patterns(substitutions)
+            branches.append(self._list())
+            if not self._scanner.take(r";;&?|;&"):
+                break
+            self._skip_lines()
+        self._expect_keyword("esac")
+        return Branches(branches)
+
+    def _case_patterns(self, substitutions: list[Node]) -> None:
+        self._scanner.take(r"\(")
+        while True:
+            self._skip_blanks()
+            self._word(substitutions)
+            self._skip_blanks()
+            if self._scanner.expect(r"[|)]", "a `)`")[0] == ")":
+                return
+
+    def _test(self, substitutions: list[Node]) -> None:
+        """Read the rest of `[[ ... ]]`."""
+        self._skip_lines()
+        while not self._take_keyword("]]"):
+            if self._scanner.take(r"=~[ \t]+"):
+                self._regex(substitutions)
+            elif not self._scanner.take(r"&&|\|\||[()]|[<>](?!\()"):
+                self._word(substitutions)
+            self._skip_lines()
+
+    def _regex(self, substitutions: list[Node]) -> None:
+        """Read the word after `=~`, in which `|` and brackets are no operators."""
+        while True:
+            if self._scanner.take(r"\("):
+                self._bracketed("(", substitutions)
+            elif self._scanner.peek(_WORD_START):
+                self._word(substitutions)
+            elif not self._scanner.take(r"\|"):
+                return
+
+    def _take_arithmetic(self, substitutions: list[Node]) -> bool:
+        """Read `((...))` and return True. Do not move if there is none, as at `((a); b)`."""
+        start = self._scanner.position
+        if start in self._not_arithmetic or not self._scanner.take(r"\(\("):
+            return False
+        inner_substitutions: list[Node] = []
+        self._bracketed("(", inner_substitutions)
+        if self._scanner.take(r"\)"):
+            substitutions += inner_substitutions
+            return True
+        self._not_arithmetic.add(start)  # or else each level of nesting would double the tries
+        self._scanner.position = start
+        return False
+
+    # Redirects
+
+    def _redirect(self, command: Simple) -> None:
+        """Read a redirect, and add what it says to `command`."""
+        operator = self._scanner.expect(_REDIRECT, "a redirect")["operator"] or "&>"
+        self._skip_blanks()
+        start = self._scanner.position
+        target = self._word(command.substitutions)
+        if operator in ("<<", "<<-"):
+            if UNKNOWN in target:
+                raise ParseError("a here-document's delimiter has an expansion")
+            is_quoted = target != self._scanner.since(start).replace("\\\n", "")
+            self._here_documents.append(_HereDocument(target, is_quoted, operator == "<<-", command))
+        elif operator == "<<<":
+            command.inputs.append(target)
+        elif operator == ">&" and re.fullmatch(r"[0-9]*-?", target):
+            pass  # `2>&1` copies a descriptor, and opens no file
+        elif ">" in operator:
+            command.outputs.append(target)
+
+    def _here_document(self, document: _HereDocument) -> None:
+        """Read the body of a here-document, and add it to its command."""
+        start = self._scanner.position
+        end = self._skip_here_document(document)
+        command = document.command
+        if document.is_quoted:
+            text = self._scanner.text[start:end]
+        else:
+            body = _Parser(Scanner(self._scanner.text, start, end), self._offset)
+            substitutions: list[Node] = []
+            try:
+                text = body._expanding_text(substitutions, is_in_quotes=False)
+            except ParseError as error:  # bash finds this out only when it gets to the command
+                command.substitutions.append(Unreadable(f"in a here-document, {error}"))
+                return
+            command.substitutions.extend(substitutions)
+        command.inputs.append(re.sub(r"(?m)^\t+", "", text) if document.strips_tabs else text)
+
+    def _skip_here_document(self, document: _HereDocument) -> int:
+        """Move past the line that is a here-document's delimiter, and return where the body ends."""
+        scanner = self._scanner
+        # Unless the delimiter is quoted, a backslash joins a line to the next.
+        line_pattern = r"[^\n]*" if document.is_quoted else r"(?:[^\n\\]+|\\.?)*+"
+        while not scanner.is_at_end():
+            line_start = scanner.position
+            if document.strips_tabs:
+                scanner.take(r"\t*")
+            if self._is_in_substitution and scanner.text.startswith(
+                f"{document.delimiter})", scanner.position
+            ):
+                scanner.position += len(document.delimiter)
+                return line_start
+            line = scanner.expect(line_pattern, "a line")[0]
+            scanner.take(r"\n")
+            if line.replace("\\\n", "") == document.delimiter:
+                return line_start
+        return scanner.end  # bash lets the end of the text close it
+
+    # Words
+
+    def _assignment(self, substitutions: list[Node]) -> str:
+        """Read `NAME=value` or `NAME[index]=value`. The index may hold spaces and operators."""
+        if name := self._scanner.take(rf"{_NAME}\["):
+            self._bracketed("[", substitutions)
+            rest = self._word(substitutions) if self._scanner.peek(_WORD_START) else ""
+            return f"{name[0]}{UNKNOWN}]{rest}"
+        return self._word(substitutions)
+
+    def _expanded_word(self, substitutions: list[Node]) -> list[str]:
+        """Read a word, and return the words that it stands for: `a.{c,h}` gives `a.c` and `a.h`."""
+        if braces := self._scanner.take(_BRACE_LIST + _WORD_END):
+            return [braces["prefix"] + item + braces["suffix"] for item in braces["items"].split(",")]
+        return [self._word(substitutions)]
+
+    def _word(self, substitutions: list[Node]) -> str:
+        """Read a word, and return it as the program will get it, with `UNKNOWN` for each expansion."""
+        scanner = self._scanner
+        if not scanner.peek(_WORD_START):
+            raise scanner.missing("a word")
+        parts = []
+        while True:
+            if plain := scanner.take(_PLAIN_TEXT):
+                parts.append(plain[0])
+            elif scanner.peek(r"""['"\\$`]"""):
+                parts.append(self._quote_or_expansion(substitutions))
+            elif scanner.take(r"[<>]\("):
+                parts.append(self._substitution(substitutions))
+            elif scanner.take(r"(?<==)\("):
+                parts.append(self._array(substitutions))
+            elif scanner.take(r"(?<=[?*+@!])\("):  # an extended glob, such as `!(a|b)`
+                self._bracketed("(", substitutions)
+                parts.append(UNKNOWN)
+            else:
+                return "".join(parts)
+
+    def _array(self, substitutions: list[Node]) -> str:
+        """Read the rest of `NAME=(a b)`."""
+        self._skip_lines()
+        while not self._scanner.take(r"\)"):
+            self._word(substitutions)
+            self._skip_lines()
+        return UNKNOWN
+
+    def _quote_or_expansion(self, substitutions: list[Node]) -> str:
+        """Read what starts with a quote, a backslash, a `$` or a backtick, and return its value."""
+        scanner = self._scanner
+        if scanner.take("'"):
+            return scanner.expect(r"([^']*)'", "a closing `'`")[1]
+        if scanner.take(r"\$'"):
+            text = scanner.expect(r"((?:[^'\\]+|\\.)*+)'", "a closing `'`")[1]
+            return re.sub(_ANSI_C_ESCAPE, lambda escape: codecs.decode(escape[0], "unicode_escape"), text)
+        if scanner.take(r'\$?"'):
+            text = self._expanding_text(substitutions, is_in_quotes=True)
+            scanner.expect('"', 'a closing `"`')
+            return text
+        if escape := scanner.take(r"\\(.?)"):
+            return "" if escape[1] == "\n" else escape[0][-1]
+        with scanner.nested():
+            return self._expansion(substitutions, is_in_quotes=False)
+
+    def _expanding_text(self, substitutions: list[Node], is_in_quotes: bool) -> str:
+        """Read the inside of double quotes, or else the body of a here-document."""
+        scanner = self._scanner
+        parts = []
+        while not scanner.is_at_end() and not (is_in_quotes and scanner.peek('"')):
+            if escape := scanner.take(r'\\([$`\\\n"])' if is_in_quotes else r"\\([$`\\\n])"):
+                parts.append("" if escape[1] == "\n" else escape[1])
+            elif plain := scanner.take(r'[^$`\\"]+|[\\"]'):
+                parts.append(plain[0])
+            else:
+                with scanner.nested():
+                    parts.append(self._expansion(substitutions, is_in_quotes))
+        return "".join(parts)
+
+    def _expansion(self, substitutions: list[Node], is_in_quotes: bool) -> str:
+        """Read what starts with a `$` or a backtick. Return `UNKNOWN`, or "$" if that starts nothing."""
+        scanner = self._scanner
+        if scanner.take("`"):
+            substitutions.append(self._backticks(is_in_quotes))
+            return UNKNOWN
+        scanner.expect(r"\$", "a `$`")
+        if scanner.take(rf"{_NAME}|[0-9@*#?$!-]") or self._take_arithmetic(substitutions):
+            return UNKNOWN
+        if scanner.take(r"\("):
+            return self._substitution(substitutions)
+        if scanner.take(r"\{"):
+            self._parameter(substitutions)
+        elif scanner.take(r"\["):  # the old form of arithmetic
+            self._bracketed("[", substitutions)
+        else:
+            return "$"
+        return UNKNOWN
+
+    def _substitution(self, substitutions: list[Node]) -> str:
+        """Read the rest of `$(...)` or `<(...)`."""
+        # A newline in here does not start the body of a here-document that was opened outside.
+        outer_documents, self._here_documents = self._here_documents, []
+        was_in_substitution, self._is_in_substitution = self._is_in_substitution, True
+        substitutions.append(Subshell(self._list()))
+        self._scanner.expect(r"\)", "a `)`")
+        if self._here_documents:
+            raise ParseError("a here-document in a substitution has no body")
+        self._here_documents, self._is_in_substitution = outer_documents, was_in_substitution
+        return UNKNOWN
+
+    def _backticks(self, is_in_quotes: bool) -> Node:
+        """Read the rest of a substitution in backticks."""
+        start = self._offset + self._scanner.position
+        escaped = self._scanner.expect(r"((?:[^`\\]+|\\.)*+)`", "a closing backtick")[1]
+        text = re.sub(r'\\([$`\\"])' if is_in_quotes else r"\\([$`\\])", r"\1", escaped)
+        try:
+            return Subshell(_Parser(Scanner(text), start).whole_text())
+        except ParseError as error:  # bash finds this out only when it gets to the command
+            return Unreadable(f"in backticks, {error}")
+
+    def _parameter(self, substitutions: list[Node]) -> None:
+        """Read the rest of `${...}`."""
+        if self._scanner.peek(r"[\s|]"):
+            raise ParseError("`${ command; }` is not supported")
+        while not self._scanner.take(r"\}"):
+            if self._scanner.is_at_end():
+                raise self._scanner.missing("a `}`")
+            if not self._scanner.take(r"""[^}'"\\$`]+"""):
+                self._quote_or_expansion(substitutions)
+
+    def _bracketed(self, opening: str, substitutions: list[Node]) -> None:
+        """Read up to the bracket that closes `opening`, in text that is no command, such as arithmetic."""
+        closing = _CLOSING_BRACKETS[opening]
+        while not self._scanner.take(rf"\{closing}"):
+            if self._scanner.is_at_end():
+                raise self._scanner.missing(f"a `{closing}`")
+            if self._scanner.take(rf"\{opening}"):
+                with self._scanner.nested():
+                    self._bracketed(opening, substitutions)
+            elif not self._scanner.take(rf"""[^\{opening}\{closing}'"\\$`]+"""):
+                self._quote_or_expansion(substitutions)
+
+    # Keywords and white space
+
+    def _take_keyword(self, keyword: str) -> bool:
+        return self._scanner.take(re.escape(keyword) + _WORD_END) is not None
+
+    def _expect_keyword(self, keyword: str) -> None:
+        if not self._take_keyword(keyword):
+            raise self._scanner.missing(f"a `{keyword}`")
+
+    def _skip_blanks(self) -> None:
+        """Skip spaces, continued lines and a comment."""
+        self._scanner.take(r"(?:[ \t]|\\\n)*+")
+        if comment := self._scanner.take(r"#[^\n]*"):
+            self.comments.append(range(*comment.span()))
+
+    def _skip_lines(self) -> None:
+        """Skip blanks and newlines, and read the here-documents that start after a newline."""
+        self._skip_blanks()
+        while self._scanner.take(r"\n"):
+            documents, self._here_documents = self._here_documents, []
+            for document in documents:
+                self._here_document(document)
+            self._skip_blanks()

@@ -1,0 +1,303 @@
+"""Find the commands in a line of PowerShell. Expressions are only searched for the commands inside them.
+
+A method that is named after a construct reads it at the scanner's position. Those that read text take a list,
+`substitutions`, and add to it the commands that they meet in the text, as in `$(...)`.
+"""
+
+import re
+
+from tacitlint.lint.syntax import cmdlets
+from tacitlint.lint.syntax.scanner import ParseError, Scanner
+from tacitlint.lint.syntax.shell_tree import (
+    UNKNOWN,
+    Chain,
+    Function,
+    Link,
+    Node,
+    Pipeline,
+    Script,
+    Simple,
+    Steps,
+    Subshell,
+    Unreadable,
+    optional,
+)
+
+# PowerShell takes curly quotes for straight ones, and long dashes for `-`. Each is one character, so offsets stay.
+_TO_ASCII = str.maketrans("‘’‚‛“”„–—―", "''''\"\"\"---")
+
+_WORD_END = r"(?=[\s;|&(){}]|\Z)"
+_ELEMENT_END = r"\Z|[\n;|&)}]"
+_EXPRESSION_START = r"""[$(@\[{'",!+-]|\.?[0-9][0-9.]*(?i:[kmgtp]b)?(?![\w\\])|0x"""
+_VARIABLE = r"\$(?:\{[^}]*\}|\w+(?::\w+)?|[$?^])"
+_REDIRECT = r"[1-6*]?>(?P<descriptor>&[12])|[1-6*]?>>?"
+_BLOCK_KEYWORD = rf"(?i:if|elseif|else|foreach|for|while|until|do|try|catch|finally|trap|switch){_WORD_END}"
+_UNSUPPORTED_KEYWORD = r"(?i:class|enum|data|workflow|configuration|begin|process|end)(?=[\s{])"
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": UNKNOWN}
+# These run the script block that they are given, here and now.
+_BLOCK_RUNNERS = ("foreach-object", "foreach", "%", "where-object", "where", "?", "measure-command")
+
+
+def parse(text: str) -> Script:
+    parser = _Parser(Scanner(text.translate(_TO_ASCII)))
+    return Script(parser.statements(closing=""), parser.comments)
+
+
+class _Parser:
+    def __init__(self, scanner: Scanner) -> None:
+        self.comments: list[range] = []
+        self._scanner = scanner
+        self._command_count = 0
+
+    # Statements
+
+    def statements(self, closing: str) -> Node:
+        """Read statements and the bracket that closes them. With no `closing`, read to the end of the text."""
+        steps = []
+        while True:
+            self._skip_lines()
+            if self._scanner.peek(r"\Z|[)}]"):
+                break
+            if not self._scanner.take(";"):
+                with self._scanner.nested():
+                    steps.append(self._statement())
+        if closing:
+            self._scanner.expect(re.escape(closing), f"a `{closing}`")
+        else:
+            self._scanner.expect(r"\Z", "a new command")
+        return Steps(steps)
+
+    def _statement(self) -> Node:
+        scanner = self._scanner
+        if keyword := scanner.take(_UNSUPPORTED_KEYWORD):
+            raise ParseError(f"PowerShell's `{keyword[0]}` is not supported")
+        if keyword := scanner.take(_BLOCK_KEYWORD):
+            return self._clause(keyword[0].lower())
+        if function := scanner.take(r"(?i:function|filter)[ \t]+(?P<name>[\w:.-]+)"):
+            return Function(function["name"].lower(), self._clause("function"))
+        if scanner.take(r"(?i:param)\s*\("):
+            return self.statements(")")
+        if scanner.take(r"(?i:return|throw)[ \t]+(?=[^\s;})#])"):
+            return self._statement()
+        if variable := scanner.take(r"(?i:\$env:)(?P<name>\w+)[ \t]*="):
+            return self._environment_assignment(variable)
+        return self._chain()
+
+    def _clause(self, keyword: str) -> Node:
+        """Read what follows a keyword such as `if`, `else` or `catch`: any header in brackets, and a block."""
+        scanner = self._scanner
+        header: list[Node] = []
+        self._skip_lines()
+        scanner.take(r"(?:-\w+\s*|\[[\w.]+\][\s,]*)*")  # the flags of `switch`, or the types of `catch`
+        if scanner.take(r"\((?:\s*\$\w+\s+(?i:in)\s)?"):
+            header.append(self.statements(")"))
+            self._skip_lines()
+        if keyword in ("while", "until") and not scanner.peek(r"\{"):  # the end of `do {...} while (...)`
+            return Steps(header)
+        scanner.expect(r"\{", "a `{`")
+        body = self._switch_cases() if keyword == "switch" else self.statements("}")
+        always_runs = keyword in ("try", "finally", "do", "function")
+        return Steps([*header, body if always_runs else optional(body)])
+
+    def _switch_cases(self) -> Node:
+        steps: list[Node] = []
+        self._skip_lines()
+        while not self._scanner.take(r"\}"):
+            if self._scanner.take(r"\{"):
+                steps.append(optional(self.statements("}")))
+            elif not self._scanner.take(";"):
+                self._word(steps)
+            self._skip_lines()
+        return Steps(steps)
+
+    def _environment_assignment(self, variable: re.Match[str]) -> Simple:
+        """Read the value in `$env:NAME = value`, and return it all as `export NAME=value`."""
+        scanner = self._scanner
+        self._skip_lines()
+        if literal := scanner.take(r"""(?:'([^']*)'|"([^"$`]*)"|([0-9]+))(?=[ \t]*(?:[\n;#}]|\Z))"""):
+            value, substitutions = "".join(literal.groups(default="")), []
+        else:
+            value, substitutions = UNKNOWN, [self._statement()]
+        words = ["export", f"{variable['name']}={value}"]
+        return Simple(
+            words, substitutions, outputs=[], inputs=[], start=variable.start(), end=scanner.position
+        )
+
+    def _chain(self) -> Node:
+        first = self._pipeline()
+        links = []
+        while operator := self._scanner.take(r"&&|\|\|"):
+            self._skip_lines()
+            links.append(Link(operator[0], self._pipeline()))
+        chain = Chain(first, links) if links else first
+        is_in_background = self._scanner.take("&")
+        return Subshell(chain) if is_in_background else chain
+
+    def _pipeline(self) -> Node:
+        stages: list[Node] = [self._element()]
+        while self._scanner.take(r"(?:\n[ \t]*)?\|(?!\|)"):  # the `|` may also start the next line
+            self._skip_lines()
+            stages.append(self._element())
+        return Pipeline(stages) if len(stages) > 1 else stages[0]
+
+    def _element(self) -> Simple:
+        """Read one stage of a pipeline. An expression gives a command with no words."""
+        scanner = self._scanner
+        start = scanner.position
+        command = Simple(words=[], substitutions=[], outputs=[], inputs=[], start=start, end=start)
+        if scanner.take(r"[&.][ \t]*\{"):
+            command.substitutions.append(self.statements("}"))
+            self._expression(command)
+        elif scanner.take(r"""&(?!&)[ \t]*|\.(?:[ \t]+|(?=['"$(]))"""):  # the call operators
+            self._call(command)
+        elif scanner.peek(_ELEMENT_END):
+            raise scanner.missing("a command")
+        elif scanner.peek(_EXPRESSION_START):
+            self._expression(command)
+        else:
+            self._call(command)
+        return command._replace(end=start + len(scanner.since(start).rstrip()))
+
+    # Commands
+
+    def _call(self, command: Simple) -> None:
+        """Read a program and its arguments into `command`."""
+        scanner = self._scanner
+        program = cmdlets.canonical_name(self._word(command.substitutions))
+        command.words.append(program)
+        self._command_count += 1
+        self._skip_blanks()
+        while not scanner.peek(_ELEMENT_END):
+            if scanner.peek(rf"--%{_WORD_END}"):
+                raise ParseError("PowerShell's `--%` is not supported")
+            if scanner.peek(_REDIRECT):
+                self._redirect(command)
+            elif scanner.take(","):
+                self._skip_lines()
+                if not cmdlets.is_known(
+                    program
+                ):  # a cmdlet gets a list, but a program gets `a,b` as one word
+                    command.words[-1] += "," + self._word(command.substitutions)
+            elif program in _BLOCK_RUNNERS and scanner.take(r"\{"):
+                command.substitutions.append(optional(self.statements("}")))
+            else:
+                command.words.append(self._word(command.substitutions))
+            self._skip_blanks()
+
+    def _redirect(self, command: Simple) -> None:
+        if self._scanner.expect(_REDIRECT, "a redirect")["descriptor"]:
+            return
+        self._skip_blanks()
+        if not self._scanner.take(rf"(?i:\$null){_WORD_END}"):
+            command.outputs.append(self._word(command.substitutions).replace("\\", "/"))
+
+    def _word(self, substitutions: list[Node]) -> str:
+        """Read an argument, and return its value. An unquoted backslash is taken for a path's, and becomes `/`."""
+        scanner = self._scanner
+        if scanner.peek(r"""['"({]|@['"({]"""):  # such an argument ends with its quote or bracket
+            return self._value(substitutions)
+        if scanner.take(rf"@\w+{_WORD_END}"):  # a variable that holds several arguments
+            return UNKNOWN
+        if scanner.peek(rf"{_ELEMENT_END}|[<,]"):
+            raise scanner.missing("a word")
+        parts = []
+        while True:
+            if plain := scanner.take(r"""[^\s;|&(){},'"`$]+"""):
+                parts.append(plain[0].replace("\\", "/"))
+            elif escape := scanner.take(r"`([^\n]|\Z)"):
+                parts.append(_ESCAPES.get(escape[1], escape[1]))
+            elif scanner.peek(r"""['"$]"""):
+                parts.append(self._value(substitutions))
+            else:
+                return "".join(parts)
+
+    # Expressions
+
+    def _expression(self, command: Simple) -> None:
+        """Read an expression or an assignment, and add its commands and redirects to `command`."""
+        scanner = self._scanner
+        self._skip_blanks()
+        while not scanner.peek(_ELEMENT_END):
+            if scanner.take("="):
+                self._skip_lines()
+                command.substitutions.append(self._statement())
+                return
+            if scanner.peek(_REDIRECT):
+                self._redirect(command)
+            elif scanner.peek(r"""['"$({]|@['"({]"""):
+                self._value(command.substitutions)
+            elif scanner.take(r"\[\w[\w.]* ?\("):  # an attribute, whose arguments may look like commands
+                self.statements(")")
+            else:
+                scanner.take(r"\w+|.")  # an operator, a number, a member or a type
+            self._skip_blanks()
+
+    def _value(self, substitutions: list[Node]) -> str:
+        """Read a string, a variable or anything in brackets. Return its text, or `UNKNOWN`."""
+        scanner = self._scanner
+        if scanner.take("'"):
+            return scanner.expect(r"((?:[^']+|'')*+)'", "a closing `'`")[1].replace("''", "'")
+        if scanner.take('"'):
+            return self._expanding_text(substitutions, closing='"(?!")')
+        if scanner.take(r"@'[ \t]*(?=\n)"):
+            return scanner.expect(r"(.*?)\n'@", "a closing `'@`")[1].removeprefix("\n")
+        if scanner.take(r'@"[ \t]*(?=\n)'):
+            return self._expanding_text(substitutions, closing='\n"@').removeprefix("\n")
+        if scanner.take(r"[$@]?\("):
+            substitutions.append(self.statements(")"))
+        elif scanner.take(r"@\{"):
+            self._hash_table(substitutions)
+        elif scanner.take(r"\{"):
+            self._stored_block(substitutions)
+        elif not scanner.take(_VARIABLE):
+            return scanner.expect(r"\$", "a value")[0]
+        return UNKNOWN
+
+    def _expanding_text(self, substitutions: list[Node], closing: str) -> str:
+        """Read the rest of a string in double quotes, which ends at the pattern `closing`."""
+        scanner = self._scanner
+        parts = []
+        while not scanner.take(closing):
+            if escape := scanner.take("`(.)"):
+                parts.append(_ESCAPES.get(escape[1], escape[1]))
+            elif scanner.peek(r"\$"):
+                parts.append(self._value(substitutions))
+            elif scanner.take('""?'):
+                parts.append('"')
+            else:
+                parts.append(scanner.expect(r'[^`$"\n]+|\n', 'a closing `"`')[0])
+        return "".join(parts)
+
+    def _hash_table(self, substitutions: list[Node]) -> None:
+        """Read the rest of `@{ key = value; ... }`."""
+        self._skip_lines()
+        while not self._scanner.take(r"\}"):
+            if self._scanner.take("="):
+                self._skip_lines()
+                substitutions.append(self._statement())
+            elif not self._scanner.take(r"[\w.-]+|;"):
+                self._value(substitutions)
+            self._skip_lines()
+
+    def _stored_block(self, substitutions: list[Node]) -> None:
+        """Read the rest of a script block that may run later, on another machine, or never."""
+        count_before = self._command_count
+        self.statements("}")
+        if self._command_count > count_before:
+            substitutions.append(Unreadable("it is not known when or where a script block runs"))
+
+    # White space
+
+    def _skip_blanks(self) -> None:
+        """Skip spaces, continued lines and comments."""
+        while True:
+            self._scanner.take(r"(?:[^\S\n]|`\n)*+")
+            comment = self._scanner.take(r"<#.*?(?:#>|\Z)|#[^\n]*")
+            if not comment:
+                return
+            self.comments.append(range(*comment.span()))
+
+    def _skip_lines(self) -> None:
+        self._skip_blanks()
+        while self._scanner.take(r"\n"):
+            self._skip_blanks()
