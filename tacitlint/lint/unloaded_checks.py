@@ -37,7 +37,11 @@ _MAX_FILES_NAMED = 3
 
 def problems(project: Project, folder: ChecksFolder) -> list[str]:
     """Return a sentence for each cause that keeps some of the repository's checks from loading."""
-    return _out_of_reach(project, folder) + _misnamed_files(folder)
+    found = _out_of_reach(project, folder) + _misnamed_files(folder)
+    # Deleting one check is ordinary work. With none left, every gate is off, so the deletion must be staged.
+    if not found and not folder.check_files:
+        return missing_files(project, folder)
+    return found
 
 
 def require_in_reach(project: Project) -> None:

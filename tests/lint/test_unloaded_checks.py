@@ -52,7 +52,7 @@ def misspelt(no_print):
     "command",
     [
         *("check", "check --staged", "check --from-ref HEAD", "gate pre-commit", "gate pre-push"),
-        *("test", "backtest", "report", "sync", "promote", "explain no-print"),
+        *("test", "backtest", "report", "sync", "promote", "explain no-print", "audit"),
     ],
 )
 def test_a_misspelt_folder_stops_each_command_that_needs_checks(misspelt, command):
@@ -111,6 +111,11 @@ def test_checks_that_are_all_switched_off_are_no_problem(repo):
     repo.add_check("no-print", NO_PRINT | {"severity": "off"})
     repo.commit()
     assert loaded(repo).problems == []
+
+
+def test_deleting_every_check_is_named(no_print):
+    no_print.write({"checks/no-print.toml": None})
+    assert problem(no_print).startswith("checks/no-print.toml is not in the working tree. Run `git restore`")
 
 
 def test_a_staged_deletion_of_every_check_is_no_problem(no_print):
