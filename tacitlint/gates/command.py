@@ -27,6 +27,17 @@ class _Standing(IntEnum):
 
 def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
     """Return the verdict of a project's checks on the commands of a line that run in that project. Log it."""
+    verdict = _verdict_on(checks, project, line)
+    block_log.record(project, "command", verdict, line.text)
+    return verdict
+
+
+def record_approved_waivers(checks: CheckSet, project: Project, line: CommandLine) -> None:
+    """Log the waivers of a line that has run, and that the user must therefore have approved."""
+    block_log.record(project, "after command", Verdict(waived=_verdict_on(checks, project, line).waived))
+
+
+def _verdict_on(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
     candidates = [check for check in checks.judging(COMMAND).checks if _may_match(check, line)]
     if not candidates:
         return Verdict(problems=checks.problems)
@@ -43,9 +54,7 @@ def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
                 waived.append(finding)
             case _Standing.UNKNOWN_FOLDER:
                 problems.append(f"`{finding.check}` was not applied: the command's folder cannot be told.")
-    verdict = verdict._replace(findings=findings, waived=waived, problems=list(dict.fromkeys(problems)))
-    block_log.record(project, "command", verdict, line.text)
-    return verdict
+    return verdict._replace(findings=findings, waived=waived, problems=list(dict.fromkeys(problems)))
 
 
 def _may_match(check: Check, line: CommandLine) -> bool:

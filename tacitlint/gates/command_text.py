@@ -51,6 +51,11 @@ def may_commit_or_read_review(line: str) -> bool:
     return "commit" in line or "gh " in line or "glab " in line
 
 
+def may_waive(line: str) -> bool:
+    """Return True if a line may hold a waiver comment or TACITLINT_SKIP."""
+    return "tacitlint:" in line or "TACITLINT_SKIP" in line
+
+
 def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
     """Return True if a line may weaken the checks, the settings or the hooks, so that the guard must parse it."""
     text = unquoted(line).lower()

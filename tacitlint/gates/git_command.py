@@ -14,7 +14,7 @@ from typing import NamedTuple
 from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
-from tacitlint.gates import exports, git_options, harmless, skips
+from tacitlint.gates import git_options, harmless, skips
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.git_options import GitCall
 from tacitlint.gates.git_simulation import GitSimulation, Unforeseeable, commits_no_file
@@ -65,14 +65,12 @@ class _LineSimulation:
         for command in line.commands:
             self._skipped_checks |= skips.ids_from_command(command, line.text, line.cwd)
         self._simulations: dict[str, GitSimulation] = {}
-        self._exported: list[str] = []  # the `NAME=value` words that earlier commands have exported
         self._new_repositories: set[str] = set()  # the folders in which an earlier command ran `git init`
         self._is_foreseeable = True  # False from the first command whose effect cannot be simulated
         self._hooks_are_off = False  # True from the first command that moves git's hooks folder
 
     def run(self, command: shell.Command) -> GitVerdict | None:
         """Take the next command into account, and return the verdict on it, if it needs one."""
-        self._exported += exports.exported_by(command)
         if command.program == "git":
             call = git_options.parse(command.arguments)
             if call.verb in _SIMULATED_VERBS or _created_branch(call):
@@ -100,8 +98,7 @@ class _LineSimulation:
         is_there = os.path.isdir(directory)
         if _ships_nothing(call) or (not is_there and os.path.normpath(directory) in self._new_repositories):
             return None
-        variables = [*self._exported, *command.assignments]
-        is_redirected = any(map(_REDIRECTS_GIT.match, [*call.global_options, *variables]))
+        is_redirected = any(map(_REDIRECTS_GIT.match, [*call.global_options, *command.environment]))
         project = Project.find(directory if is_there else self._line.cwd)
         if not project.opted_in or not project.git_dir:
             return None
@@ -118,7 +115,7 @@ class _LineSimulation:
             block_log.record(project, call.verb, verdict._replace(waived=[]))
             return GitVerdict(call.verb, simulation.checks, verdict)
         # A command that could not be simulated is left to the git hook, if that hook will run.
-        if (self._hooks_are_off or _skips_hooks(call, variables)) and not commits_no_file(call):
+        if (self._hooks_are_off or _skips_hooks(call, command.environment)) and not commits_no_file(call):
             return GitVerdict(call.verb, simulation.checks, verdict=None)
         return None
 

@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 
 from tacitlint.core.git import Git
-from tacitlint.gates import commit_message, exports, git_options
+from tacitlint.gates import commit_message, git_options
 from tacitlint.lint.syntax.shell import UNKNOWN, Command
+from tacitlint.lint.syntax.shell_state import exported_variables
 
 VARIABLE = "TACITLINT_SKIP"
 TRAILER = "Tacitlint-Ignore"
@@ -42,7 +43,7 @@ def ids_from_command(command: Command, line: str, cwd: str = ".") -> set[str]:
     attempt to skip, and the push gate still requires the reason.
     """
     skipped = set()
-    for assignment in [*command.assignments, *exports.exported_by(command)]:
+    for assignment in [*command.assignments, *exported_variables(command.program, command.arguments)]:
         if assignment.startswith(f"{VARIABLE}="):
             skipped.update(_split_ids(assignment.removeprefix(f"{VARIABLE}=")))
     if command.program == "git":

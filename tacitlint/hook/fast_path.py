@@ -101,7 +101,8 @@ class _Call:
             case "command" if not should_observe:
                 return self._is_silent_command()
             case "after command" if not should_observe:
-                return not command_text.may_commit_or_read_review(self._input("command"))
+                line = self._input("command")
+                return not (command_text.may_commit_or_read_review(line) or command_text.may_waive(line))
             case _:
                 return False
 

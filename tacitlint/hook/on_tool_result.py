@@ -1,13 +1,15 @@
-"""After a command has run: the checklist after a commit, and how to learn from review comments."""
+"""After a command has run: its waivers, the checklist after a commit, and how to learn from review comments."""
 
 import re
 
 from tacitlint.advice.adviser import Adviser
 from tacitlint.agents.events import AfterTool
 from tacitlint.core.project import Project
+from tacitlint.gates import command as command_gate
 from tacitlint.gates import command_text
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.hook.call import HookCall
+from tacitlint.lint import load_checks
 from tacitlint.lint.syntax import arguments, shell
 
 # Such as `gh pr view 12 --comments`.
@@ -20,8 +22,10 @@ _READS_REVIEW = re.compile(f"{_VIEWS_COMMENTS}|{_GETS_COMMENTS}")
 
 
 def after_tool(event: AfterTool, call: HookCall) -> None:
-    """Add advice after a shell line that succeeded, if it made a commit or printed review comments."""
+    """Log a shell line's waivers. If it succeeded, and made a commit or printed review comments, add advice."""
     line = event.call.command or ""
+    if command_text.may_waive(line):
+        _record_waivers(CommandLine(line, call.cwd))
     if event.call.error is not None or not command_text.may_commit_or_read_review(line):
         return
     adviser = Adviser(Project.find(call.cwd), call.session)
@@ -31,6 +35,11 @@ def after_tool(event: AfterTool, call: HookCall) -> None:
             call.answer.context += adviser.after_commit()
         elif _READS_REVIEW.match(text):
             call.answer.context += adviser.after_reading_review(text)
+
+
+def _record_waivers(line: CommandLine) -> None:
+    for project in line.opted_in_projects():
+        command_gate.record_approved_waivers(load_checks.load(project), project, line)
 
 
 def _is_git_commit(command: shell.Command) -> bool:

@@ -1,3 +1,6 @@
+import pytest
+
+NO_NPM = {"bad": ["npm i"], "good": ["pnpm i"], "command": {"match": "npm install"}}
 WAIVED = "print(1)  # tacitlint: ignore[no-print] a banner\n"
 
 
@@ -25,9 +28,19 @@ def test_a_committed_waiver_still_counts_when_its_file_is_gone(no_print):
 
 
 def test_a_waiver_in_a_command_that_the_user_refused_is_not_counted(repo):
-    repo.add_check("pnpm", {"bad": ["npm i"], "good": ["pnpm i"], "command": {"match": "npm install"}})
+    repo.add_check("pnpm", NO_NPM)
     repo.try_bash("npm i # tacitlint: ignore[pnpm] no workspace")
     assert waived_cases(repo) == 0
+
+
+@pytest.mark.parametrize(
+    "line", ["npm i # tacitlint: ignore[pnpm] no workspace", "TACITLINT_SKIP=pnpm npm i"]
+)
+def test_a_waiver_in_a_command_counts_once_it_has_run(repo, line):
+    repo.add_check("pnpm", NO_NPM)
+    repo.try_bash(line)
+    repo.tool("Bash", {"command": line}, event="PostToolUse")
+    assert waived_cases(repo) == 1
 
 
 def test_a_skip_at_commit_that_the_user_refused_is_not_counted(no_print):

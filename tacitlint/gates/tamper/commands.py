@@ -9,13 +9,14 @@ from typing import Protocol
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE, relative_to
 from tacitlint.core.settings import PYPROJECT_FILE
-from tacitlint.gates import command_text, exports, git_options, skips
+from tacitlint.gates import command_text, git_options, skips
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.tamper import configuration, file_effects, hooks
 from tacitlint.gates.tamper.file_effects import Action, Effect
 from tacitlint.gates.tamper.file_set import FileSet, location
 from tacitlint.lint import check_paths
 from tacitlint.lint.syntax import shell
+from tacitlint.lint.syntax.shell_state import exported_variables
 
 _PACKAGE_MANAGER = re.compile(r"pip[\d.]*|pipx|uv")
 
@@ -93,7 +94,8 @@ class _Guard:
             return bool(hooks.manager_files(self._project, manager=command.program))
         if _uninstalls_tacitlint(command):
             return True
-        return any(hooks.is_switched_off_by(self._project, word) for word in exports.exported_by(command))
+        assignments = exported_variables(command.program, words)
+        return any(hooks.is_switched_off_by(self._project, assignment) for assignment in assignments)
 
     def _may_weaken(self, effect: Effect) -> bool:
         role = self._role_by_file[effect.file]

@@ -1,5 +1,6 @@
 """Tell whether an edit would change a check, add a waiver or remove a hook."""
 
+import fnmatch
 import posixpath
 import re
 from collections import Counter
@@ -15,10 +16,10 @@ from tacitlint.lint import check_paths, waivers
 from tacitlint.lint.engine import Engine
 
 _GIT_SETTINGS_FILE = ".git/config"
-_MANAGER_FILES = [path for paths in hooks.MANAGER_FILES.values() for path in paths]
+_MANAGER_GLOBS = [pattern for patterns in hooks.MANAGER_FILES.values() for pattern in patterns]
 _HOOK_FOLDERS = (".husky/", ".git/hooks/")
 # Parts of the paths of the files that decide whether git runs tacitlint. A hook may be in any folder.
-GIT_HOOK_FILES = (*hooks.HOOK_NAMES, *_HOOK_FOLDERS, *_MANAGER_FILES, _GIT_SETTINGS_FILE)
+GIT_HOOK_FILES = (*hooks.HOOK_NAMES, *_HOOK_FOLDERS, "lefthook", _GIT_SETTINGS_FILE)
 
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
 _AFTER_EXIT = re.compile(r"(?ms)^exit\b.*")  # an `exit` that is not indented, and the rest of the script
@@ -35,7 +36,7 @@ def question_about_edit(project: Project, session: Session, file: FileChange) ->
     if file.path == _GIT_SETTINGS_FILE:
         return _question_about_git_settings(project, before, after)
     is_hook = posixpath.basename(file.path) in hooks.HOOK_NAMES or file.path.startswith(_HOOK_FOLDERS)
-    if is_hook or file.path in _MANAGER_FILES:
+    if is_hook or any(fnmatch.fnmatchcase(file.path, pattern) for pattern in _MANAGER_GLOBS):
         return question_about_hook_settings(file)
     if configuration.is_configuration_file(project, file.path) and before != after:
         return _question_about_configuration(project, session, file.path, before, after)

@@ -92,10 +92,12 @@ class _CommandEffects:
         directory = self._line.resolve(self._command.directory.replace(shell.UNKNOWN, "?"))
         text = command_text.unquoted(self._line.text)
         for target in self._command.outputs:
-            overwrites = re.search(rf"(?<!>)>\|?\s*{re.escape(target)}", text)  # `> target`, not `>> target`
+            # The parser does not keep the operator, so look for `>> target` in the text.
+            operators = set(re.findall(rf"(>>?)\s*{re.escape(target)}", text))
+            action = Action.APPEND if operators == {">>"} else Action.OVERWRITE
             for path in path_words.expand(target, directory):
                 for file in self._files.at(os.path.realpath(path)):
-                    yield Effect(Action.OVERWRITE if overwrites else Action.APPEND, file)
+                    yield Effect(action, file)
 
     def _of_git(self) -> Iterator[Effect]:
         if self._has_flag("-n"):  # a dry run

@@ -1,5 +1,6 @@
 """The files through which git runs tacitlint, and the commands and variables that switch them off."""
 
+import glob
 import os
 import re
 
@@ -10,10 +11,13 @@ from tacitlint.gates.git_options import GitCall
 from tacitlint.lint.syntax.shell import UNKNOWN
 
 HOOK_NAMES = ("pre-commit", "pre-push")
-# The programs that manage git's hooks, and the files that say what each of them runs.
+# The programs that manage git's hooks, and globs of the files that say what each of them runs.
 MANAGER_FILES = {
     "husky": (".husky/pre-commit", ".husky/pre-push"),
-    "lefthook": ("lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml", "lefthook-local.yml"),
+    "lefthook": (
+        *("lefthook*.*", ".lefthook*.*", ".config/lefthook*.*"),
+        *(".lefthook/tacitlint.yml", ".lefthook/*/tacitlint.sh"),
+    ),
     "pre-commit": (".pre-commit-config.yaml",),
 }
 
@@ -33,7 +37,9 @@ def mentions_tacitlint(file: str) -> bool:
 
 def manager_files(project: Project, manager: str) -> list[str]:
     """Return the files in which a hook manager is told to run tacitlint."""
-    paths = [os.path.join(project.root, name) for name in MANAGER_FILES.get(manager, ())]
+    paths = []
+    for pattern in MANAGER_FILES[manager]:
+        paths += [os.path.join(project.root, name) for name in glob.glob(pattern, root_dir=project.root)]
     return [path for path in paths if mentions_tacitlint(path)]
 
 

@@ -42,6 +42,7 @@ def managed(tmp_path_factory, system):
         ".husky/pre-commit": OUR_HOOK,
         ".husky/_/pre-commit": '. "$(dirname "$0")/h"\n',
         ".pre-commit-config.yaml": "id: tacitlint\n",
+        ".lefthook/pre-push/tacitlint.sh": OUR_HOOK,
         "lefthook.yml": "run: tacitlint check --staged\n",
         ".claude/settings.json": '{"model": "opus"}',
     }
@@ -64,6 +65,7 @@ HOOKS_OFF = "This command switches tacitlint's hooks off."
     "line",
     [
         "rm -rf *",
+        "> checks/no-print.toml",
         "/bin/rm -fr ./c*",
         "cd lib && rm -rf ../../pro*",
         "rm check's'/{no-print,other}.toml",
@@ -234,6 +236,7 @@ def test_switching_a_hook_manager_off_is_asked_about(managed, line):
         pytest.param("rm -rf .husky/_", ".husky/_/pre-commit", id="the manager's own hook"),
         pytest.param("echo 'npm test' > .husky/pre-commit", ".husky/pre-commit", id="husky"),
         pytest.param("rm lefthook.yml", "lefthook.yml", id="lefthook"),
+        pytest.param("rm -r .lefthook", ".lefthook/pre-push/tacitlint.sh", id="lefthook's script"),
         pytest.param("git rm .pre-commit-config.yaml", ".pre-commit-config.yaml", id="pre-commit"),
         pytest.param("rm pyproject.toml", "pyproject.toml", id="settings in pyproject.toml"),
         pytest.param("sed -i /tacitlint/d pyproject.toml", "pyproject.toml", id="our table"),
@@ -270,3 +273,7 @@ def test_a_command_that_leaves_the_managers_running_tacitlint_passes(managed, li
 @pytest.mark.parametrize("line", ["rm -rf *", "rm .claude/settings.json", "git config core.hooksPath x"])
 def test_the_question_reaches_the_user(installed, line):
     assert installed.try_bash(line).decision == "ask"
+
+
+def test_powershell_is_guarded_too(installed):
+    assert installed.tool("PowerShell", {"command": "Remove-Item -Recurse .\\checks"}).decision == "ask"
