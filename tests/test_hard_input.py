@@ -181,7 +181,7 @@ def test_a_commit_is_refused_with_no_home(unwritable_home):
 
 def test_the_end_of_a_turn_names_the_findings_and_blames_nobody_with_no_home(unwritable_home):
     notice = (
-        f"tacitlint has no record of this session's start in {unwritable_home.env['TACITLINT_HOME']}, "
+        f"tacitlint has no record of how {unwritable_home.root} stood before this turn, "
         "so it cannot tell whose these uncommitted findings are: no-print at a.py:1:1."
     )
     assert unwritable_home.hook("Stop").answer == {"systemMessage": notice}

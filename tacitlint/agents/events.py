@@ -48,6 +48,8 @@ class AfterTool(NamedTuple):
 class UserPrompt(NamedTuple):
     """The user has written a message. Messages that the agent's client generates by itself do not count."""
 
+    transcript_path: str = ""
+
 
 class TurnEnd(NamedTuple):
     was_already_refused: bool  # a hook has sent the agent back to work in this turn

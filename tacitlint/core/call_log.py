@@ -15,10 +15,12 @@ EDIT = "edit"  # a tool begins to change one file: that file
 SHELL = "shell"  # a tool begins that may change any file: the root of a worktree that it works in
 READ = "read"  # a tool that changes nothing
 END = "end"  # a call has ended: for a shell call, the root of a worktree that it worked in
+BACKGROUND = "background"  # a call has returned, but its command goes on running
 PROMPT = "prompt"  # the user has written a message
 REVIEW = "review"  # the Stop gate has reviewed the calls so far
 
 _MAX_NAMED_PATHS = 30
+_MAX_PATH_LENGTH = 300
 _BEFORE_FOLDER = ("cd", "pushd", "-C")
 _SHELL_PUNCTUATION_TO_SPACE = str.maketrans("<>|;&()=", " " * 8, "'\"")
 
@@ -30,13 +32,23 @@ def path_of(session_id: str) -> str:
 def append(session_id: str, kind: str, call_id: str = "", path: str = "", seconds_ago: float = 0) -> None:
     """Add an entry to a session's log. Raise OSError if that fails, as when the session has no folder yet."""
     time_ns = time.time_ns() - int(seconds_ago * 1e9)
+    last_change = change_time(path) if kind == EDIT else 0  # the edit is about to overwrite that time
     # In hexadecimal, a path can hold no space or line end. The line end comes first, to end a torn entry.
-    entry = f"\n{kind} {time_ns} {home.checksum(call_id)} {os.fsencode(path).hex()}."
+    entry = f"\n{kind} {time_ns} {home.checksum(call_id)} {last_change} {os.fsencode(path).hex()}."
     descriptor = os.open(path_of(session_id), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     try:
         os.write(descriptor, entry.encode())  # one write, so that parallel hooks do not interleave
     finally:
         os.close(descriptor)
+
+
+def change_time(path: str) -> int:
+    """Return when a file or folder was last changed, in nanoseconds since the epoch; 0 if there is none."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return 0
+    return status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns  # on Windows, ctime is the creation
 
 
 def worktrees_named(line: str, cwd: str) -> set[str]:
@@ -45,7 +57,8 @@ def worktrees_named(line: str, cwd: str) -> set[str]:
     The line is not parsed, so a word only has to look like a path. A root too many does no harm.
     """
     words = line.translate(_SHELL_PUNCTUATION_TO_SPACE).split()
-    paths = [word for word in words if "/" in word or "\\" in word][:_MAX_NAMED_PATHS]
+    quoted = line.split("'")[1::2] + line.split('"')[1::2]  # these may be paths with spaces
+    paths = [word for word in quoted + words if _looks_like_path(word)][:_MAX_NAMED_PATHS]
     paths += [word for previous, word in pairwise(words) if previous in _BEFORE_FOLDER]
     found = {
         roots.find_root(os.path.join(cwd, os.path.expanduser(path)))
@@ -53,3 +66,7 @@ def worktrees_named(line: str, cwd: str) -> set[str]:
         if "\0" not in path
     }
     return {root for root in found if os.path.exists(os.path.join(root, ".git"))}
+
+
+def _looks_like_path(word: str) -> bool:
+    return len(word) < _MAX_PATH_LENGTH and ("/" in word or "\\" in word)

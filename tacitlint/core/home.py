@@ -14,12 +14,12 @@ def path(*parts: str) -> str:
     return os.path.join(folder, *parts)
 
 
-def checksum(text: str) -> str:
+def checksum(text: str | bytes) -> str:
     """Return a short file name that stands for `text`. It is only a checksum, so it cannot hide a secret.
 
     Stored files are named by this function, so its result for a given text must never change.
     """
-    data = text.encode("utf-8", "replace")
+    data = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
     # One CRC has only 32 bits, so a second one, of the reversed bytes, makes collisions rarer.
     return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
 

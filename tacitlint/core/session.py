@@ -33,9 +33,10 @@ class Baseline(NamedTuple):
 
     time: int  # in nanoseconds since the epoch
     head: str  # "" if there was no commit
-    other_refs: list[str]  # the commits of the branches and stashes
+    other_refs: list[str]  # the commits of the latest branches, tags and stashes
     # The other fields are about the uncommitted files that a check covers, and the checks and settings.
     stamps: dict[str, files.Stamp | None]  # by path; None for a deleted file
+    checksums: dict[str, str]  # by path, of the content of those that were read
     findings: list[KnownFinding]  # those that were new since `head`
     unchecked: set[str]  # the files whose findings are not known, as there were too many or they had no text
     weakened: set[str]  # the checks and settings that were weaker than in `head`

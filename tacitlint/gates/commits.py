@@ -9,7 +9,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import before, skips
+from tacitlint.gates import before, check_age, skips
 from tacitlint.lint.check import CheckSet
 
 # The all-zero id, which CI gives as the previous commit of a branch's first push.
@@ -32,7 +32,7 @@ def judge(
 
 def judge_staged(checks: CheckSet, git: Git) -> Verdict:
     """Return what a commit of the index would add."""
-    return judge(checks, git, bases=git.next_parents(), target=diff.INDEX)
+    return judge(checks, git, bases=before.bases_of_next_commit(git), target=diff.INDEX)
 
 
 def judge_staged_and_record(checks: CheckSet, project: Project) -> Verdict:
@@ -63,7 +63,7 @@ def judge_commits(
     skipped = skips.ids_from_trailers(git, tip, bases) | set(skipped)
     return _total(
         judge(group.checks, git, [*group.last_commits, *bases, *replaced], target=tip, skipped=skipped)
-        for group in before.group_by_age(checks, git, bases, tip)
+        for group in check_age.group_by_age(checks, git, bases, tip)
     )
 
 
@@ -80,7 +80,7 @@ def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
     skipped = skips.ids_from_environment() | skips.ids_from_trailers(git, tip, bases)
     return _total(
         before.judge(group.checks, git, [*group.last_commits, *bases], change_from, skipped)
-        for group in before.group_by_age(checks, git, bases, tip)
+        for group in check_age.group_by_age(checks, git, bases, tip)
     )
 
 
@@ -100,7 +100,9 @@ def _total(verdicts: Iterable[Verdict]) -> Verdict:
 def _bases(git: Git, from_ref: str, tip: str) -> list[str]:
     """Return the commits that `tip` is compared with in the range from `from_ref`."""
     if re.fullmatch(_NULL_COMMIT_REGEX, from_ref):  # a new branch, so what the other branches have is old
-        return before.bases(git, tip, old=git.remote_tips_without(tip))
+        # One of the branches that are at `tip` is the new one, and it does not matter which.
+        new_branch = [f"--exclude={name}" for name in git.remote_branches_at(tip)[:1]]
+        return before.bases(git, tip, old=[*new_branch, "--exclude=*/HEAD", "--remotes"])
     return before.bases(git, tip, old=[_resolve(git, from_ref)])
 
 

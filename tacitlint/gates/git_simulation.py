@@ -7,7 +7,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git.scratch import ScratchGit
 from tacitlint.core.project import Project
-from tacitlint.gates import commit_message, commits, push, refspecs, skips
+from tacitlint.gates import before, commit_message, commits, push, refspecs, skips
 from tacitlint.gates.git_options import GitCall
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import COMMAND
@@ -61,7 +61,7 @@ class GitSimulation:
         _require_literal(call.operands)
         parents = [self._last_commit] if self._last_commit else self._git.next_parents()
         head = parents[0]  # any others are being merged
-        bases = list(parents)
+        bases = [self._last_commit] if self._last_commit else before.bases_of_next_commit(self._git)
         if call.has("amend"):
             # The new commit replaces HEAD, so it takes HEAD's parents. A finding is new only if neither HEAD
             # nor those parents have it.

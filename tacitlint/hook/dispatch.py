@@ -101,7 +101,7 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
         case events.UserPrompt():
             from tacitlint.hook import on_prompt
 
-            on_prompt.at_prompt(call)
+            on_prompt.at_prompt(event, call, agent)
         case events.TurnEnd():
             from tacitlint.hook import on_stop
 

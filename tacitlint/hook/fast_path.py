@@ -124,7 +124,9 @@ class _Call:
             call_log.append(session_id, call_log.SHELL, call_id, root)
         elif self._action == "after command":
             result = self._payload.get(self._manifest.keys["tool_result"])
-            if not (isinstance(result, dict) and self._manifest.keys["background_task"] in result):
+            if isinstance(result, dict) and self._manifest.keys["background_task"] in result:
+                call_log.append(session_id, call_log.BACKGROUND, call_id)
+            else:
                 call_log.append(session_id, call_log.END, call_id, root)
         else:
             real_path = os.path.realpath(os.path.join(self._cwd, self._input("file")))

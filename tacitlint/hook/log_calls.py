@@ -33,6 +33,8 @@ def before_read(call: HookCall) -> None:
 def after_tool(event: AfterTool, call: HookCall) -> None:
     """Log the end of a call, and its start too if no hook ran before it."""
     if event.is_still_running:
+        if os.path.exists(call.session.call_log_path):
+            call.session.log(call_log.BACKGROUND, event.call.id)
         return
     roots = _worktrees_of(event.call.command or "", call.cwd)
     if event.unannounced_seconds is not None:

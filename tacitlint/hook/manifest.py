@@ -36,7 +36,8 @@ def write(path: str, agent: Agent, root: str) -> None:
         return
     project = Project(root)  # a new one, so that the settings are read after their stamp was taken
     checks = load_checks.load(project) if project.opted_in else CheckSet([])
-    if checks.problems:  # the full path must report them at every call
+    lessons, lesson_problems = active_lessons.read(project)
+    if checks.problems or lesson_problems:  # the full path must report them at every call
         return
 
     manifest = Manifest()
@@ -48,9 +49,7 @@ def write(path: str, agent: Agent, root: str) -> None:
     manifest.actions = agent.quick_actions
     manifest.edit_triggers = (_check_triggers(checks) + _guard_triggers(project)) if project.opted_in else []
     manifest.command_triggers = [_text_filter(check) for check in checks.judging(COMMAND).checks]
-    manifest.advice = [
-        (adviser.file_topic(lesson), _path_filter(lesson.scope)) for lesson in active_lessons.load(project)
-    ]
+    manifest.advice = [(adviser.file_topic(lesson), _path_filter(lesson.scope)) for lesson in lessons]
     data = fast_path.encode_manifest(manifest)
     files.write_bytes(path, data, mode=files.PRIVATE, durable=False)
 
@@ -128,7 +127,12 @@ def _check_sources(project: Project) -> list[str]:
     if not project.opted_in:  # no checks load, unless the index gains settings that a sparse checkout hides
         return [project.index_file] if project.may_be_sparse else []
     folder = ChecksFolder(project)
-    names = [project.checks_folder, *folder.folders, *folder.check_files, *folder.other_files]
+    names = [
+        project.checks_folder,
+        *folder.folders,
+        *folder.check_files,
+        *unloaded_checks.possibly_misnamed(folder),
+    ]
     paths = [os.path.join(project.root, name) for name in names]
     if unloaded_checks.needs_index(project, folder):
         paths.append(project.index_file)

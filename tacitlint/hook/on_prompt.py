@@ -3,16 +3,20 @@
 import os
 
 from tacitlint.advice.adviser import Adviser
+from tacitlint.agents.agent import Agent
+from tacitlint.agents.events import UserPrompt
 from tacitlint.core import call_log
 from tacitlint.core.project import Project
 from tacitlint.gates.stop import baseline
 from tacitlint.gates.stop.timeline import SessionLog
+from tacitlint.hook import unreported_ends
 from tacitlint.hook.call import HookCall
 
 
-def at_prompt(call: HookCall) -> None:
+def at_prompt(event: UserPrompt, call: HookCall, agent: Agent) -> None:
     project = Project.find(call.cwd)
     if project.opted_in or os.path.exists(call.session.call_log_path):  # it may work in other projects
+        unreported_ends.log_from_transcript(call.session, agent, event.transcript_path)
         call.session.log(call_log.PROMPT)
         if not SessionLog(call.session.call_log_path).has_unreviewed_calls:
             call.session.forget_baselines(keep_root=project.root)  # the next call in each records a new one

@@ -7,6 +7,7 @@ start mining the session for lessons in the background.
 import os
 import shutil
 
+from tacitlint.advice import active_lessons
 from tacitlint.agents import all_agents
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.answer import Answer
@@ -47,8 +48,8 @@ def at_end(event: SessionEnd, call: HookCall, agent: Agent) -> None:
 
 
 def _prepare_gates(project: Project, call: HookCall) -> None:
-    """Report the checks that are broken, and record the baseline for the Stop gate."""
-    call.answer.add_problems(load_checks.load(project).problems)
+    """Report the checks and lessons that cannot be read, and record the baseline for the Stop gate."""
+    call.answer.add_problems(load_checks.load(project).problems + active_lessons.read(project).problems)
     if project.git_dir is None:
         return
     if call.is_from_plugin:

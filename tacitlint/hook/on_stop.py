@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import TurnEnd
-from tacitlint.core import block_log, call_log, home
+from tacitlint.core import block_log, call_log
 from tacitlint.core.finding import Finding
 from tacitlint.core.project import Project
 from tacitlint.core.roots import find_root
 from tacitlint.gates.stop import baseline
 from tacitlint.gates.stop.review import Review, review_work, take_findings_to_send_back
 from tacitlint.gates.stop.timeline import Call, SessionLog, Timeline
-from tacitlint.hook import messages
+from tacitlint.hook import messages, unreported_ends
 from tacitlint.hook.call import HookCall
 from tacitlint.render.text import place
 
@@ -22,6 +22,7 @@ _MAX_LISTED_FINDINGS = 5
 
 def at_turn_end(event: TurnEnd, call: HookCall, agent: Agent) -> None:
     """Review the session's work in each worktree. An error in one does not keep the others from being reviewed."""
+    unreported_ends.log_from_transcript(call.session, agent, event.transcript_path)
     log = SessionLog(call.session.call_log_path)
     current = Project.find(call.cwd)
     calls = log.current_calls()
@@ -64,11 +65,11 @@ def _worktrees_of(calls: list[Call], current: Project) -> list[str]:
 def _review(project: Project, timeline: Timeline, may_refuse: bool, call: HookCall) -> None:
     review = review_work(project, call.session, timeline)
     call.answer.add_problems(review.verdict.problems)
-    if not call.session.all_baselines():  # the user's folder cannot be written, or the state is lost
-        places = _places(review.verdict.findings)
-        if places:
+    # As in a fresh copy of a repository, or if the user's folder cannot be written.
+    if not baseline.is_known(project, call.session):
+        if places := _places(review.verdict.findings):
             call.answer.notices.append(
-                f"tacitlint has no record of this session's start in {home.path()}, so it cannot tell whose "
+                f"tacitlint has no record of how {project.root} stood before this turn, so it cannot tell whose "
                 f"these uncommitted findings are: {places}."
             )
         return

@@ -55,6 +55,60 @@ def test_a_check_that_is_removed_and_added_again_keeps_its_age(adopted):
     assert adopted.found("--from-ref", "release") == ["bad.py:1"]
 
 
+@pytest.mark.parametrize("update", ["status", "merge --no-edit main", "rebase main"])
+def test_a_branch_that_was_written_before_a_check_passes_it(repo, update):
+    repo.stage()
+    repo.git("commit", "-qm", "Start", "--date", "2020-01-01T00:00:00")
+    repo.git("checkout", "-qb", "topic")
+    repo.stage({"old.py": "print(0)\n"})
+    repo.git("commit", "-qm", "Old", "--date", "2020-01-02T00:00:00")
+    repo.git("checkout", "-q", "main")
+    repo.add_check("no-print", NO_PRINT)
+    repo.commit()
+    repo.git("checkout", "-q", "topic")
+    repo.git(*update.split())
+    repo.stage(BAD)
+    repo.git("commit", "-qm", "New", "--date", "2040-01-01T00:00:00")
+    repo.git("checkout", "-q", "main")
+    assert repo.found("--from-ref", "main", "--to-ref", "topic") == ["bad.py:1"]
+
+
+def test_a_check_that_is_moved_keeps_its_age(no_print):
+    base = no_print.git("rev-parse", "HEAD")
+    no_print.commit(BAD)
+    no_print.git("mv", "checks/no-print.toml", "checks/renamed.toml")
+    no_print.commit()
+    assert no_print.found("--from-ref", base) == ["bad.py:1"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        pytest.param("git merge --squash topic", id="squash"),
+        pytest.param("git cherry-pick topic; echo resolved > notes", id="cherry-pick with a conflict"),
+        pytest.param(
+            "git checkout -q topic; git rebase main; echo resolved > notes", id="rebase with a conflict"
+        ),
+        pytest.param(
+            "git checkout -q topic; git rm -q a.py; git commit -qm Drop; git revert -n HEAD", id="revert"
+        ),
+    ],
+)
+def test_what_a_replayed_commit_has_is_old_at_commit(no_print, line):
+    no_print.git("checkout", "-qb", "topic")
+    no_print.commit({"a.py": "print(0)\n", "notes": "theirs"})
+    no_print.git("checkout", "-q", "main")
+    no_print.commit({"notes": "ours"})
+    no_print.run("sh", "-c", line, code=None)
+    no_print.stage(BAD)
+    assert no_print.found("--staged") == ["bad.py:1"]
+
+
+def test_a_new_branch_at_the_tip_of_another_has_nothing_new(pushed):
+    pushed.git("push", "origin", "main:release")
+    assert pushed.found("--from-ref", "0" * 40) == []
+
+
 def test_a_new_branch_in_ci_is_compared_with_the_other_branches(pushed):
     pushed.git("checkout", "-qb", "topic")
     pushed.commit(BAD)

@@ -1,6 +1,5 @@
 """Read Claude Code's hook payloads as events."""
 
-import json
 import os
 from functools import partial
 
@@ -52,7 +51,7 @@ def read_event(payload: Payload) -> events.Event | None:
         case "PostToolUse" | "PostToolUseFailure":
             return _read_after_tool(payload)
         case "UserPromptSubmit" if not _is_task_notification(payload):
-            return events.UserPrompt()
+            return events.UserPrompt(str(payload.get("transcript_path") or ""))
         case "Stop":
             return events.TurnEnd(
                 was_already_refused=bool(payload.get("stop_hook_active")),
@@ -122,7 +121,7 @@ def read_tool_call(payload: Payload) -> ToolCall:
         return call._replace(
             command=_command(tool_input), description=str(tool_input.get("description") or "")
         )
-    return call._replace(other_input=json.dumps(tool_input, ensure_ascii=False))
+    return call._replace(other_input=tool_input)
 
 
 def _command(tool_input: Payload) -> str:

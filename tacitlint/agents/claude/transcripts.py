@@ -62,6 +62,19 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
             continue  # most lines are not messages with tool calls, and have other fields
 
 
+def end_times(path: str) -> dict[str, float]:
+    """Return, by id, the time at which each call of a transcript ended, was refused or was interrupted."""
+    times = {}
+    for line in jsonl.read(path):
+        try:
+            for block in line["message"]["content"]:
+                if block["type"] == "tool_result":
+                    times[block["tool_use_id"]] = datetime.fromisoformat(line["timestamp"]).timestamp()
+        except (LookupError, TypeError, ValueError):
+            continue  # most lines are not messages with results, and have other fields
+    return times
+
+
 def _read_call(path: str, line: Payload, tool_use: Payload, tool_result: Payload) -> ToolCall:
     """Return a tool call from the transcript at `path`, by rebuilding the payload that a hook would have got."""
     payload = {

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from tacitlint.core.errors import UserError
 
+RECORD_START = "\x01"
+
 _ABSENT_MODE = "000000"  # in a raw diff, the mode of the side on which the file does not exist
 _REGULAR_FILE_MODE_PREFIX = "100"  # symlinks have the mode 120000, and submodules 160000
 
@@ -35,15 +37,35 @@ class Hunk(NamedTuple):
     added: list[str]
 
 
-def commit_format(subject_format: str) -> str:
-    """Return the option that makes `git log` print what `parse_commit` reads."""
-    return f"--format=%H %at %ct %P%n{subject_format}"
+def commit_format(subject_format: str, prefix: str = "") -> str:
+    """Return the option that makes `git log` print `prefix`, and then what `parse_commit` reads."""
+    return f"--format={prefix}%H %at %ct %P%n{subject_format}"
 
 
 def parse_commit(record: str) -> Commit:
     header, _, subject = record.partition("\n")
     commit_id, author_time, commit_time, *parents = header.split()
     return Commit(commit_id, parents, subject, int(author_time), int(commit_time))
+
+
+def parse_first_additions(log: str) -> dict[str, Commit]:
+    """Return the commit that first added each file, following its renames.
+
+    `log` is from `git log -z --name-status`, oldest first, with `RECORD_START` before each commit.
+    """
+    commit_by_path: dict[str, Commit] = {}
+    for record in log.split(RECORD_START)[1:]:
+        header, *fields = record.split("\0")
+        commit = parse_commit(header)
+        remaining = iter(fields)
+        for status in remaining:
+            if status.strip() == "A":
+                commit_by_path.setdefault(next(remaining), commit)
+            elif status.strip().startswith("R"):
+                former_path, path = next(remaining), next(remaining)
+                if former_path in commit_by_path:
+                    commit_by_path.setdefault(path, commit_by_path[former_path])
+    return commit_by_path
 
 
 def parse_raw_diff(fields: Iterable[str]) -> list[DiffEntry]:

@@ -16,8 +16,10 @@ _YES_OR_NO = (0, 1)
 _FOUND_OR_NOT = (0, 1, 128)  # rev-parse exits with 1 or 128 when it does not find a name
 
 _COMMIT_ID_LINE = r"(?m)^([0-9a-f]{40,64})$"
+_SQUASHED_COMMIT_LINE = r"(?m)^commit ([0-9a-f]{40,64})"
 _COMMITS_PER_BATCH = 50
 _MAX_TIPS = 50
+_MAX_STASHES = 10
 
 
 class Git:
@@ -107,6 +109,10 @@ class Git:
     def merge_bases(self, first: str, second: str) -> list[str]:
         return self._text("merge-base", "--all", first, second, ok=_YES_OR_NO).split()
 
+    def is_ancestor(self, ancestor: str, commit: str) -> bool:
+        """Tell whether `commit` is the commit with the id `ancestor`, or descends from it."""
+        return self.merge_bases(ancestor, commit) == [ancestor]
+
     def next_parents(self) -> list[str]:
         """Return the parents that the next commit will have: HEAD, and any commits that are being merged.
 
@@ -120,15 +126,26 @@ class Git:
             merge_heads = [name.removeprefix("GITHEAD_") for name in self.env if name.startswith("GITHEAD_")]
         return [head, *merge_heads]
 
+    def replayed_commits(self) -> list[str]:
+        """Return the commits that an unfinished cherry-pick, rebase, squash or revert takes its files from."""
+        folder = os.path.dirname(self.path("MERGE_HEAD"))  # the git folder of this worktree
+        revisions = read_text(f"{folder}/CHERRY_PICK_HEAD").split()
+        revisions += [f"{reverted}^" for reverted in read_text(f"{folder}/REVERT_HEAD").split()]
+        revisions += re.findall(_SQUASHED_COMMIT_LINE, read_text(f"{folder}/SQUASH_MSG"))[:1]  # the newest
+        if os.path.isdir(f"{folder}/rebase-merge"):  # REBASE_HEAD can outlive its rebase
+            revisions += read_text(f"{folder}/REBASE_HEAD").split()
+        return [commit for commit in map(self.resolve_commit, revisions) if commit]
+
     def branch(self) -> str:
         """Return the name of the current branch, or "" if HEAD is detached."""
         return self._text("symbolic-ref", "-q", "--short", "HEAD", ok=_YES_OR_NO)
 
-    def remote_tips_without(self, commit: str) -> list[str]:
-        """Return the tips of the remote-tracking branches that lack a commit."""
-        return self._text(
-            "for-each-ref", "--format=%(objectname)", "--no-contains", commit, "refs/remotes"
+    def remote_branches_at(self, commit: str) -> list[str]:
+        """Return the remote-tracking branches whose tip is a commit, by names such as "origin/main"."""
+        refs = self._text(
+            "for-each-ref", "--format=%(refname)", "--points-at", commit, "refs/remotes"
         ).split()
+        return [ref.removeprefix("refs/remotes/") for ref in refs if not ref.endswith("/HEAD")]
 
     def refs(self, *prefixes: str) -> list[str]:
         """Return the full names of the refs under prefixes such as "refs/heads"."""
@@ -140,9 +157,9 @@ class Git:
         return self._text("for-each-ref", *options, prefix).split()
 
     def stashes(self) -> list[str]:
-        """Return the commits that hold stashed files."""
+        """Return the commits that hold the files of the latest stashes."""
         commits = []
-        for stash in self._log("refs/stash", "--walk-reflogs"):
+        for stash in self._log("refs/stash", "--walk-reflogs", f"--max-count={_MAX_STASHES}"):
             commits.append(stash.id)
             commits += stash.parents[2:]  # a third parent holds the untracked files
         return commits
@@ -168,43 +185,63 @@ class Git:
         return self._log(tip, f"--max-count={count}")
 
     def commits_since(self, tip: str, old: Sequence[str]) -> list[Commit]:
-        """Return the commits up to `tip` that are not reachable from `old`, newest first."""
-        return self._log(tip, old=old)
+        """Return the commits up to `tip` that are not reachable from `old`, with children before their parents."""
+        return self._log(tip, "--date-order", old=old)
 
-    def first_commits(self, paths: Collection[str], tip: str, old: Sequence[str] = ()) -> dict[str, Commit]:
-        """Return the oldest commit of `commits_since(tip, old)` that added each of `paths`, if one did."""
-        commit_by_path = {}
-        for commit in self._log(tip, "--diff-filter=A", "--no-renames", "--topo-order", old=old, paths=paths):
-            parent = commit.parents[0] if commit.parents else self.empty_tree()
-            added = self._fields(*_diff_command(parent, commit.id, ("-z", "--name-only", "--diff-filter=A")))
-            # The log is newest first, so an older commit takes the place of a newer one.
-            commit_by_path.update({path: commit for path in added if path in paths})
-        return commit_by_path
+    def commits(self, ids: Sequence[str]) -> list[Commit]:
+        """Return those of the given commits that exist, without their ancestors."""
+        if not ids:  # git would take HEAD
+            return []
+        log_format = output.commit_format(subject_format="%s")
+        records = self._fields("log", "-z", log_format, "--no-walk", "--ignore-missing", *ids, "--")
+        return [output.parse_commit(record) for record in records]
 
-    def fetched_tips(self) -> set[str]:
-        """Return the commits that remote-tracking branches are or have been at, but for those pushed from here."""
-        log_format = output.commit_format(subject_format="%gs")  # the message of the reflog's entry
-        tips = set(self._text("for-each-ref", "--format=%(objectname)", "refs/remotes").split())
-        if not tips:  # with no ref to walk, git would take HEAD
+    def first_additions(self, folder: str, tips: Sequence[str], since: int) -> dict[str, Commit]:
+        """Return, by path, the commit that first added each file of a folder, if it did so at or after `since`.
+
+        The histories of `tips` are searched. A renamed file keeps the commit of its former path.
+        """
+        log_format = output.commit_format(subject_format="", prefix=output.RECORD_START)
+        options = (
+            "--name-status",
+            "--diff-filter=AR",
+            "-M90%",
+            "--reverse",
+            "--date-order",
+            f"--max-age={since}",
+        )
+        log = self._run(
+            "log", "-z", log_format, *options, "--ignore-missing", *tips, "--", f":(literal){folder}"
+        )
+        return output.parse_first_additions(os.fsdecode(log))
+
+    def fetched_commits(self, containing: str) -> set[str]:
+        """Return the present and past tips of the remote-tracking branches that contain a commit.
+
+        Tips that were pushed from this clone are left out, as far as git has logged that.
+        """
+        listing = (
+            "for-each-ref",
+            "--format=%(refname) %(objectname)",
+            "--contains",
+            containing,
+            "refs/remotes",
+        )
+        tip_by_ref = dict(line.split() for line in self._text(*listing).splitlines())
+        if not tip_by_ref:  # git would take HEAD
             return set()
-        records = self._fields("log", "-z", log_format, "--walk-reflogs", "--remotes", "--")
+        log_format = output.commit_format(subject_format="%gs")  # the message of the reflog's entry
+        records = self._fields("log", "-z", log_format, "--walk-reflogs", *list(tip_by_ref)[:_MAX_TIPS], "--")
         entries = [output.parse_commit(record) for record in records]
         pushed = {entry.id for entry in entries if entry.subject == "update by push"}
-        return (tips | {entry.id for entry in entries}) - pushed
+        return {*tip_by_ref.values(), *(entry.id for entry in entries)} - pushed
 
-    def _log(
-        self, tip: str, *options: str, old: Sequence[str] = (), paths: Collection[str] = ()
-    ) -> list[Commit]:
-        """Return the commits that `git log` lists, or an empty list if `tip` does not exist.
-
-        Those that are reachable from `old` are left out. With `paths`, so are those that change none of them.
-        """
+    def _log(self, tip: str, *options: str, old: Sequence[str] = ()) -> list[Commit]:
+        """Return what `git log` lists, without the commits reachable from `old`; nothing if `tip` does not exist."""
         if not self.resolve_commit(tip):
             return []
         revisions = ("--ignore-missing", tip, "--not", *old)  # git may have pruned an old commit
-        pathspecs = [f":(literal){path}" for path in paths]
-        log_format = output.commit_format(subject_format="%s")
-        log = self._text("log", "-z", log_format, *options, *revisions, "--", *pathspecs)
+        log = self._text("log", "-z", output.commit_format(subject_format="%s"), *options, *revisions, "--")
         return [output.parse_commit(record) for record in log.split("\0") if record]
 
     def patches(self, count: int) -> Iterator[tuple[Commit, list[Hunk]]]:
@@ -251,6 +288,13 @@ class Git:
         return [
             line.removeprefix("S ") for line in self._fields("ls-files", "-z", "-t") if line.startswith("S ")
         ]
+
+    def filtered_paths(self, paths: Iterable[str]) -> set[str]:
+        """Return the paths that go through a filter other than Git LFS, so that git stores another text for them."""
+        names = os.fsencode("".join(f"{path}\0" for path in paths))
+        fields = self._fields("check-attr", "-z", "--stdin", "filter", stdin=names)
+        filter_by_path = zip(fields[::3], fields[2::3], strict=True)  # the attribute's name is in between
+        return {path for path, name in filter_by_path if name not in ("unspecified", "unset", "lfs")}
 
     def dirty_paths(self, untracked: bool = True) -> list[str]:
         """Return the files that `git status` lists: those changed since HEAD and, if asked, the untracked ones."""

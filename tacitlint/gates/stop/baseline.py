@@ -1,8 +1,10 @@
 """Record what is already wrong in a worktree's uncommitted files, before the session's work.
 
-Git has the text of every other file. No text is kept here: only stamps, and checksums of the findings.
+Git has the text of every other file. No text is kept here: only stamps, and checksums of files and
+findings.
 """
 
+import os
 import time
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 
@@ -32,29 +34,43 @@ _PAIRING_KEYS: list[Callable[[KnownFinding], Hashable]] = [
 
 def record(project: Project, session: Session) -> None:
     """Take the worktree's present state as the baseline, except for work of the session that is not yet reviewed."""
-    start_time = time.time_ns()
     checks = load_checks.load(project)
     git = Git(project.root).without_user_programs()
     previous = load(project, session)
+    start_time = time.time_ns()
     dirty_paths = watched_paths(project, checks, git)
-    log = SessionLog(session.call_log_path)
-    if log.has_unreviewed_calls and _has_worked_in(project.root, log):
-        timeline = Timeline(log.current_calls(), log.path)
-        unreviewed = work.find(git, timeline, previous, dirty_paths).changed
-        baseline = previous
-    else:
-        unreviewed = set()
-        head = git.resolve_commit("HEAD") or ""
-        other_refs = git.stashes() + git.tips("refs/heads")
-        baseline = previous._replace(time=start_time, head=head, other_refs=other_refs)
+    stamps = {path: work.stamp_of(project.root, path) for path in dirty_paths}
 
-    # What the previous baseline says of an unreviewed file stays, as does what it says of an unchanged one.
-    stamps = {path: work.stamp_of(project.root, path) for path in dirty_paths if path not in unreviewed}
-    kept = unreviewed | _unchanged_paths(git, checks, previous, stamps, baseline.head)
-    stamps |= {path: stamp for path, stamp in previous.stamps.items() if path in unreviewed}
-    baseline = _only_about(kept, baseline, checks)._replace(stamps=stamps, check_versions=versions_of(checks))
-    baseline = _with_findings_of(set(stamps) - kept, baseline, project, session, checks, git)
+    if unreviewed := _unreviewed_work(project, session, git, previous, dirty_paths):
+        # The start stays where it was, and so does what is known of the session's files.
+        start = previous
+        stamps = {path: stamp for path, stamp in stamps.items() if path not in unreviewed.changed}
+        stamps |= {path: stamp for path, stamp in previous.stamps.items() if path in unreviewed.changed}
+        still_known = unreviewed.changed
+    else:
+        other_refs = git.stashes() + git.tips("refs/heads") + git.tips("refs/tags")
+        start = previous._replace(
+            time=start_time, head=git.resolve_commit("HEAD") or "", other_refs=other_refs
+        )
+        still_known = set()
+    still_known = still_known | _unchanged_paths(git, checks, previous, stamps, start.head)
+
+    carried_over = _only_about(still_known, start, checks)._replace(
+        stamps=stamps, check_versions=versions_of(checks)
+    )
+    baseline = _with_findings_of(set(stamps) - still_known, carried_over, project, session, checks, git)
     session.baseline(project.root).save(baseline)
+
+
+def is_known(project: Project, session: Session) -> bool:
+    """True if the session knows how a worktree stood before its work.
+
+    Without a baseline, that holds only for a linked worktree that a call has just made, since it began clean.
+    """
+    if session.baseline(project.root).load():
+        return True
+    is_linked_worktree = os.path.isfile(os.path.join(project.root, ".git"))
+    return is_linked_worktree and bool(session.all_baselines())
 
 
 def load(project: Project, session: Session) -> Baseline:
@@ -71,6 +87,7 @@ def load(project: Project, session: Session) -> Baseline:
         head="",
         other_refs=[commit for other in others for commit in [other.head, *other.other_refs] if commit],
         stamps={},
+        checksums={},
         findings=[],
         unchecked=set(),
         weakened=set(),
@@ -125,12 +142,19 @@ def _as_known(finding: Finding) -> KnownFinding:
     )
 
 
-def _has_worked_in(root: str, log: SessionLog) -> bool:
-    """True if one of the calls that the session answers for may have changed a worktree."""
-    return any(
-        root in call.roots or any(relative_to(root, path) for path in call.edited_files)
-        for call in log.current_calls()
+def _unreviewed_work(
+    project: Project, session: Session, git: Git, previous: Baseline, dirty_paths: list[str]
+) -> work.Work | None:
+    """Return what the session has done in a worktree and Stop has not seen, or None if it has made no such call."""
+    log = SessionLog(session.call_log_path)
+    calls = log.current_calls()
+    has_worked_here = any(
+        project.root in call.roots or any(relative_to(project.root, path) for path in call.edited_files)
+        for call in calls
     )
+    if not (log.has_unreviewed_calls and has_worked_here and is_known(project, session)):
+        return None
+    return work.find(git, Timeline(calls, log.path), previous, dirty_paths)
 
 
 def _unchanged_paths(
@@ -157,6 +181,7 @@ def _only_about(paths: Collection[str], baseline: Baseline, checks: CheckSet) ->
         findings=[
             known for known in baseline.findings if known.path in paths or known.check in whole_change_ids
         ],
+        checksums={path: checksum for path, checksum in baseline.checksums.items() if path in paths},
         unchecked=baseline.unchecked.intersection(paths),
         weakened=baseline.weakened.intersection(paths),
     )
@@ -171,7 +196,8 @@ def _with_findings_of(
     to_read = working_tree.within_budget(project.root, paths)
     head, *_ = git.next_parents()
     change = working_tree.change_from(git, head, to_read, wanted=lambda path: True)
-    # Whoever changes a protected file, or a file without its partner, answers for that whatever came before.
+    # Left out are the checks on one file's change, such as a protected path, and those that ask for a partner.
+    # Whoever changes such a file answers for it, whatever came before.
     checks_with_memory = checks.with_checks(
         check
         for check in checks.judging(STATE, WHOLE_CHANGE).checks
@@ -180,7 +206,9 @@ def _with_findings_of(
     verdict = Engine().judge(checks_with_memory, [change])
     findings = [_as_known(finding) for finding in [*verdict.findings, *verdict.waived]]
     without_text = {file.path for file in change.files if is_stand_in(file.after)}
+    checksums = {path: checksum for path in to_read if (checksum := work.checksum_of(project.root, path))}
     return baseline._replace(
+        checksums=baseline.checksums | checksums,
         findings=list(dict.fromkeys(baseline.findings + findings)),
         unchecked=baseline.unchecked | (paths - set(to_read)) | without_text,
         weakened=baseline.weakened | weakening.weakened_paths(project, session, change),

@@ -1,5 +1,6 @@
 """Of the findings that are new since the commits that a session built on, keep those that it answers for."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,11 +9,14 @@ from tacitlint.core.change import Change, FileChange
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.session import Baseline
+from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.gates.stop import baseline
 from tacitlint.gates.stop.work import Work
 from tacitlint.lint import kinds
 from tacitlint.lint.check import STATE, CheckSet
 from tacitlint.lint.engine import Engine, unknown_age_problem
+
+_CONFLICT_MARKER = r"(?m)^<<<<<<< "
 
 
 def keep_findings_of_session(
@@ -22,8 +26,12 @@ def keep_findings_of_session(
 
     `change` leads from one of the bases to the present texts of the session's files.
     """
+    # Git wrote the text of a file with an open conflict, in which it may repeat an old finding.
+    in_conflict = {file.path for file in change.files if re.search(_CONFLICT_MARKER, file.after or "")}
+    done = done._replace(written=done.written - in_conflict)
     verdict = _without_findings_of_others(verdict, checks, done, recorded)
-    excused = _findings_from_other_refs(verdict.findings, checks, change, git, recorded)
+    excused = _findings_from_other_refs(verdict.findings, checks, change, git, done, recorded)
+    excused |= _findings_about_filtered_files(verdict.findings, checks, git)
     excused |= _findings_with_changed_partner(verdict.findings, checks, git, done)
     verdict = verdict._replace(findings=[finding for finding in verdict.findings if finding not in excused])
     return _with_unknown_ages_as_problems(verdict, checks, recorded)
@@ -83,26 +91,47 @@ def _findings_with_changed_partner(
     return {finding for finding in asking if finding.place not in still_asking}
 
 
+def _findings_about_filtered_files(findings: Sequence[Finding], checks: CheckSet, git: Git) -> set[Finding]:
+    """Return the findings about the change of a file that git filters, as git-crypt does.
+
+    The filter is not run, so such a file seems changed even if it was only checked out.
+    """
+    state_check_ids = {check.id for check in checks.judging(STATE).checks}
+    about_changes = [finding for finding in findings if finding.check not in state_check_ids]
+    if not about_changes:
+        return set()
+    filtered = git.filtered_paths({finding.path for finding in about_changes})
+    return {finding for finding in about_changes if finding.path in filtered}
+
+
 def _findings_from_other_refs(
-    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, recorded: Baseline
+    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, done: Work, recorded: Baseline
 ) -> set[Finding]:
-    """Return the findings that already exist on another branch or in a stash.
+    """Return the findings that another branch, a tag or a stash already has, or whose whole file it has.
 
     `git checkout BRANCH -- FILE` and `git stash pop` bring those into the working tree without a commit.
     """
     if not findings:
         return set()
-    fetched = git.fetched_tips()
-    refs = recorded.other_refs + [tip for tip in git.tips("refs/remotes") if tip in fetched]
+    refs = recorded.other_refs + [tip for tip in git.tips("refs/remotes") if tip not in done.commits]
     paths = {finding.path for finding in findings}
-    texts_here = {file.path: file.after for file in change.files if file.path in paths and file.after}
+    texts_here = {
+        file.path: file.after
+        for file in change.files
+        if file.path in paths and file.after and not is_stand_in(file.after)
+    }
     counts_here = _count_findings(checks, texts_here)
-    old_keys = set()
+    old_keys, copied_paths = set(), set()
     for texts_there in git.versions_of_files(texts_here, refs):
+        copied_paths |= {path for path, text in texts_there.items() if text == texts_here[path]}
         counts_there = _count_findings(checks, texts_there)
         # With more copies here than in the other version, the session added some.
         old_keys |= {key for key, count in counts_here.items() if count <= counts_there[key]}
-    return {finding for finding in findings if (finding.check, finding.path, finding.identity) in old_keys}
+    return {
+        finding
+        for finding in findings
+        if finding.path in copied_paths or (finding.check, finding.path, finding.identity) in old_keys
+    }
 
 
 def _count_findings(checks: CheckSet, text_by_path: dict[str, str]) -> Counter[tuple[str, str, str]]:

@@ -10,10 +10,10 @@ from tacitlint.core import call_log, files, home
 
 _SECOND_NS = 10**9
 _CLOCK_TICK_NS = 10**7  # the clock that stamps files may lag this far behind
-# A call that never ended, in a turn that never did, was most likely refused by the user. They may go on to edit
-# by hand, so only its first moments count as the call's.
+# A call that never ended, in a turn that never did, may have been refused or killed at any time. The user may
+# have gone on to edit by hand, so only its first moments count as the call's.
 _ABANDONED_CALL_NS = 5 * _SECOND_NS
-_ENTRY = re.compile(r"^(\w+) (\d+) (\w+) ((?:[0-9a-f]{2})*)\.$", re.MULTILINE | re.ASCII)
+_ENTRY = re.compile(r"^(\w+) (\d+) (\w+) (\d+) ((?:[0-9a-f]{2})*)\.$", re.MULTILINE | re.ASCII)
 
 
 @dataclass
@@ -22,9 +22,12 @@ class Call:
 
     session_log: str  # the path of the log that it is in, which identifies its session
     start: int
+    id_checksum: str = ""
     end: float = math.inf
     has_reported_end: bool = False  # if not, `end` is only when the turn ended
-    edited_files: set[str] = field(default_factory=set)  # full paths
+    is_in_background: bool = False
+    # By full path, when each file that the call edits had last changed before it; 0 for a new file.
+    edited_files: dict[str, int] = field(default_factory=dict)
     roots: set[str] = field(default_factory=set)  # the worktrees in which it may have changed any file
 
     def was_running_at(self, time: int) -> bool:
@@ -45,35 +48,51 @@ class SessionLog:
         self.work_start = 0
         self._latest_by_id: dict[str, Call] = {}
         self._running: list[Call] = []
-        for kind, time, call_id, hex_path in _ENTRY.findall(files.read_text(path)):
-            self._add(kind, int(time), call_id, os.fsdecode(bytes.fromhex(hex_path)))
+        for kind, time, call_id, last_change, hex_path in _ENTRY.findall(files.read_text(path)):
+            self._add(kind, int(time), call_id, os.fsdecode(bytes.fromhex(hex_path)), int(last_change))
 
     def current_calls(self) -> list[Call]:
         """Return the calls that the session now answers for."""
         return [call for call in self.calls if call.start >= self.work_start or call.end > self.work_start]
 
-    def _add(self, kind: str, time: int, call_id: str, path: str) -> None:
-        if kind in (call_log.EDIT, call_log.SHELL):
-            call = self._begin(call_id, time)
-            paths = call.edited_files if kind == call_log.EDIT else call.roots
-            paths.add(path)
+    def unfinished_calls(self) -> list[Call]:
+        """Return the calls of this turn that have not reported their end, and are not in the background."""
+        return [call for call in self._running if not call.has_reported_end and not call.is_in_background]
+
+    def _add(self, kind: str, time: int, call_id: str, path: str, last_change: int) -> None:
+        if kind == call_log.EDIT:
+            self._begin(call_id, time).edited_files.setdefault(path, last_change)
+        elif kind == call_log.SHELL:
+            self._begin(call_id, time).roots.add(path)
+        elif kind == call_log.BACKGROUND and call_id in self._latest_by_id:
+            self._latest_by_id[call_id].is_in_background = True
         elif kind == call_log.END:
             self._end(call_id, time, root=path)
         elif kind == call_log.PROMPT:
-            self._end_turn(time, longest_call=_ABANDONED_CALL_NS)
-            if not self.has_unreviewed_calls:
-                self.work_start = time
+            self._start_turn(time)
         elif kind == call_log.REVIEW:
-            self._end_turn(time, longest_call=math.inf)
-            self.has_unreviewed_calls = False
+            self._end_turn(time)
         if kind in (call_log.EDIT, call_log.SHELL, call_log.READ):
             self.has_any_call = True
+
+    def _start_turn(self, time: int) -> None:
+        for call in self.unfinished_calls():
+            call.end = min(time, call.start + _ABANDONED_CALL_NS)
+        self._running = [call for call in self._running if call.is_in_background]
+        if not self.has_unreviewed_calls:
+            self.work_start = time
+
+    def _end_turn(self, time: int) -> None:
+        for call in self._running:
+            call.end = min(call.end, time)
+        self._running = []
+        self.has_unreviewed_calls = False
 
     def _begin(self, call_id: str, time: int) -> Call:
         """Return the running call with this id, or else a new one. A call has an entry for each of its paths."""
         call = self._latest_by_id.get(call_id)
         if call is None or call.end != math.inf:
-            call = self._latest_by_id[call_id] = Call(self.path, start=time)
+            call = self._latest_by_id[call_id] = Call(self.path, start=time, id_checksum=call_id)
             self.calls.append(call)
             self._running.append(call)
         self.has_unreviewed_calls = True
@@ -87,13 +106,6 @@ class SessionLog:
             call.roots.add(root)
         if not call.has_reported_end:  # two hooks may report the end, and the first is nearest
             call.end, call.has_reported_end = time, True
-
-    def _end_turn(self, time: int, longest_call: float) -> None:
-        """End the calls that have not reported their end, such as a command that runs in the background."""
-        for call in self._running:
-            if not call.has_reported_end:
-                call.end = min(time, call.start + longest_call)
-        self._running = []
 
 
 class Timeline:
@@ -115,19 +127,52 @@ class Timeline:
         """True if the session has used an edit tool on a file."""
         return any(call.session_log == self._session_log for call in self._edits_by_file.get(full_path, []))
 
-    def changed_file(self, root: str, full_path: str, time: int) -> bool:
-        """True if it was this session that changed a file of the worktree `root` at `time`."""
-        edits = [call for call in self._edits_by_file.get(full_path, []) if call.was_running_at(time)]
-        if finished_edits := [call for call in edits if call.has_reported_end]:  # the surest sign
-            return self._began_last(finished_edits)
-        shell_calls = [call for call in self._shell_calls if root in call.roots and call.was_running_at(time)]
-        return self._began_last(edits + shell_calls)
+    def wrote_file(self, root: str, full_path: str, since: int) -> bool:
+        """True if what is new in a file after the time `since` is this session's, as far as times can tell.
 
-    def ran_last_shell_call(self, root: str, time: int) -> bool:
-        """True if, of the shell calls in a worktree that began by `time`, this session made the last."""
-        return self._began_last(
-            call for call in self._shell_calls if root in call.roots and call.start - _CLOCK_TICK_NS < time
-        )
+        A file shows only its last change. If that was an edit, the log has the change before it, and so on.
+        """
+        time = call_log.change_time(full_path)
+        while call := self._cause_of_change(root, full_path, time):
+            earlier = call.edited_files.get(full_path, 0)
+            # The history ends at a shell call, at the file's creation, or at `since`.
+            if earlier == 0 or not since <= earlier < time:
+                return call.session_log == self._session_log
+            time = earlier
+        return False
+
+    def _cause_of_change(self, root: str, full_path: str, time: int) -> Call | None:
+        """Return the call of any session that changed a file of the worktree `root` at `time`, if one did."""
+        # An edit cannot have made the change that it found when it began.
+        edits = [
+            call
+            for call in self._edits_by_file.get(full_path, [])
+            if call.was_running_at(time) and call.edited_files[full_path] != time
+        ]
+        if finished_edits := [call for call in edits if call.has_reported_end]:  # the surest sign
+            return _latest(finished_edits)
+        return _latest(edits + self._shell_calls_at(root, time))
+
+    def changed_folder(self, root: str, folder: str) -> bool:
+        """True if it was this session's shell that last added, removed or renamed something in a folder."""
+        time = call_log.change_time(folder)
+        if running := self._shell_calls_at(root, time):
+            return self._began_last(running)
+        # An edit in the folder changes it too, and so hides when an earlier shell call did.
+        edits = [
+            call
+            for path, calls in self._edits_by_file.items()
+            if os.path.dirname(path) == folder
+            for call in calls
+        ]
+        if any(call.was_running_at(time) for call in edits):
+            return self._began_last(
+                call for call in self._shell_calls if root in call.roots and call.start < time
+            )
+        return False
+
+    def _shell_calls_at(self, root: str, time: int) -> list[Call]:
+        return [call for call in self._shell_calls if root in call.roots and call.was_running_at(time)]
 
     def made_commit(self, root: str, seconds: int) -> bool:
         """True if it was this session that made a commit at the time `seconds`.
@@ -142,9 +187,14 @@ class Timeline:
         )
 
     def _began_last(self, calls: Iterable[Call]) -> bool:
-        """True if the call that began last is this session's. Of calls that overlap, that is the likeliest cause."""
-        latest = max(calls, key=lambda call: call.start, default=None)
+        """True if the one of `calls` that began last is this session's."""
+        latest = _latest(calls)
         return latest is not None and latest.session_log == self._session_log
+
+
+def _latest(calls: Iterable[Call]) -> Call | None:
+    """Return the call that began last. Of calls that overlap, it is the likeliest cause of a change."""
+    return max(calls, key=lambda call: call.start, default=None)
 
 
 def _calls_of_other_sessions(session_log: str, since: float) -> list[Call]:

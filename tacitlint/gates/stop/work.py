@@ -1,47 +1,56 @@
 """Find what a session has changed in one worktree: its commits, and its files."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from tacitlint.core import files
+from tacitlint.core import call_log, files, home
 from tacitlint.core.git import Commit, Git
 from tacitlint.core.session import Baseline
 from tacitlint.gates import before
 from tacitlint.gates.stop.timeline import Timeline
 
+_SECOND_NS = 10**9
+
 
 class Work(NamedTuple):
     """A session's work in one worktree. Paths are from the root."""
 
+    commits: Collection[str]  # the ids of those that it made
     bases: list[str]  # the commits that it built on, or the empty tree
-    changed: set[str]  # the files that it changed
-    # Those of them whose present text it wrote. Somebody else has changed the others since, or they only moved.
+    # The files that it changed. It answers for touching them, as when one is protected or has a partner.
+    changed: set[str]
+    # Those of them for whose text it answers too, since nobody else is known to have written in them.
     written: set[str]
 
 
 def find(git: Git, timeline: Timeline, baseline: Baseline, dirty_paths: Iterable[str]) -> Work:
     """Return the session's work since `baseline`. Of the uncommitted files, only `dirty_paths` are considered."""
-    head, *merge_heads = git.next_parents()
-    bases, committed = [head], set()
+    head, *incoming = before.bases_of_next_commit(git)
     commits = _commits_of_session(git, timeline, baseline)
+    bases = [head]
+    # A file of the baseline that git no longer lists may be an untracked one that was deleted.
+    candidates = {*dirty_paths, *baseline.stamps}
     if head in commits:
         parents = {parent for commit in commits.values() for parent in commit.parents}
         bases = before.bases(git, head, old=sorted(parents - set(commits)))
         committed = {path for base in bases for path in git.changed_paths(base, head)}
+        candidates |= committed.difference(git.sparse_files())  # those are missing on disk, but not deleted
 
-    work = Work(bases + merge_heads, changed=set(), written=set())
-    # A file of the baseline that git no longer lists may be an untracked one that was deleted.
-    uncommitted = set(dirty_paths)
-    for path in committed | uncommitted | set(baseline.stamps):
-        stamp = stamp_of(git.root, path)
-        if path in baseline.stamps and stamp == baseline.stamps[path]:  # untouched, even if it was committed
+    work = Work(commits, bases + incoming, changed=set(), written=set())
+    for path in candidates:
+        if _is_as_in_baseline(git.root, path, baseline):
             continue
-        is_as_committed = path in committed and path not in uncommitted
-        if is_as_committed or _was_written_by_session(git.root, path, timeline):
+        full_path = os.path.join(git.root, os.path.normpath(path))
+        if not os.path.lexists(full_path):
+            if timeline.changed_folder(git.root, _nearest_folder(full_path)) or timeline.has_edited(
+                full_path
+            ):
+                work.changed.add(path)
+        elif timeline.wrote_file(git.root, full_path, since=baseline.time):
             work.changed.add(path)
             work.written.add(path)
-        elif path in committed or _was_edited_or_moved_by_session(git.root, path, timeline, baseline):
+        elif timeline.has_edited(full_path) or _came_with_its_folder(git.root, path, timeline, baseline):
             work.changed.add(path)
     return work
 
@@ -54,53 +63,69 @@ def stamp_of(root: str, path: str) -> files.Stamp | None:
         return None
 
 
+def checksum_of(root: str, path: str) -> str | None:
+    """Return a checksum of a regular file's bytes, or None if there is no such file or it cannot be read."""
+    full_path = f"{root}/{path}"
+    try:
+        return home.checksum(files.read_bytes(full_path) or b"") if os.path.isfile(full_path) else None
+    except OSError:
+        return None
+
+
+def _is_as_in_baseline(root: str, path: str, baseline: Baseline) -> bool:
+    """True if a file was uncommitted at the baseline, and is the same now, even if it was stashed in between."""
+    if path not in baseline.stamps:
+        return False
+    if stamp_of(root, path) == baseline.stamps[path]:
+        return True
+    return path in baseline.checksums and checksum_of(root, path) == baseline.checksums[path]
+
+
 def _commits_of_session(git: Git, timeline: Timeline, baseline: Baseline) -> dict[str, Commit]:
-    """Return the commits of HEAD's history that were made during the session's calls and not fetched, by id."""
+    """Return the commits of HEAD's history that the session's calls made, by id.
+
+    A commit that a call only fetched, or copied from an earlier one as a rebase does, is not among them.
+    """
     is_start_unknown = baseline.time == 0  # the session has no baseline in any worktree
     if is_start_unknown or git.resolve_commit("HEAD") in (None, baseline.head):
         return {}
     old = [baseline.head, *baseline.other_refs] if baseline.head else baseline.other_refs
     recent = git.commits_since("HEAD", old)
-    candidates = [commit for commit in recent if timeline.made_commit(git.root, commit.commit_time)]
-    if not candidates:
+    made_in_calls = [commit for commit in recent if timeline.made_commit(git.root, commit.commit_time)]
+    if not made_in_calls:
         return {}
-    fetched = git.fetched_tips() & {commit.id for commit in recent}
+    fetched = git.fetched_commits(containing=made_in_calls[-1].id) & {commit.id for commit in recent}
     not_fetched = {commit.id for commit in git.commits_since("HEAD", [*old, *fetched])}
-    return {commit.id: commit for commit in candidates if commit.id in not_fetched}
+    old_tips = git.commits(old)
+
+    def is_new_or_amended(commit: Commit) -> bool:
+        # A copy and an amendment both keep the author's date, but only an amendment keeps the parents too.
+        is_amended = any((tip.time, tip.parents) == (commit.time, commit.parents) for tip in old_tips)
+        return is_amended or commit.time >= baseline.time // _SECOND_NS
+
+    return {
+        commit.id: commit
+        for commit in made_in_calls
+        if commit.id in not_fetched and is_new_or_amended(commit)
+    }
 
 
-def _was_written_by_session(root: str, path: str, timeline: Timeline) -> bool:
-    """True if a file's last change, which may be its deletion, came from one of the session's calls."""
-    full_path = os.path.join(root, os.path.normpath(path))
-    if os.path.lexists(full_path):
-        return timeline.changed_file(root, full_path, change_time(full_path))
-    # A deletion changes the folder, but so may later work. So the folder's time is the latest that it can have had.
+def _nearest_folder(full_path: str) -> str:
+    """Return the nearest folder above a deleted file that still exists. The deletion has changed that folder."""
     folder = os.path.dirname(full_path)
     while not os.path.isdir(folder):
         folder = os.path.dirname(folder)
-    return timeline.has_edited(full_path) or timeline.ran_last_shell_call(root, change_time(folder))
+    return folder
 
 
-def _was_edited_or_moved_by_session(root: str, path: str, timeline: Timeline, baseline: Baseline) -> bool:
-    """True if the session edited a file before somebody else did, or brought it here without changing it."""
+def _came_with_its_folder(root: str, path: str, timeline: Timeline, baseline: Baseline) -> bool:
+    """True if the session moved a folder that a file is in. That changes the folder's time, but not the file's."""
     full_path = os.path.join(root, os.path.normpath(path))
-    if timeline.has_edited(full_path):
-        return True
-    # A file keeps its times when its folder is moved, but the folder does not.
-    is_new_here = (
-        path not in baseline.stamps and os.path.lexists(full_path) and change_time(full_path) < baseline.time
-    )
-    if not is_new_here:
+    if path in baseline.stamps or call_log.change_time(full_path) >= baseline.time:
         return False
     folder = os.path.dirname(full_path)
     while len(folder) > len(root):
-        if change_time(folder) >= baseline.time and timeline.ran_last_shell_call(root, change_time(folder)):
+        if timeline.changed_folder(root, folder):
             return True
         folder = os.path.dirname(folder)
     return False
-
-
-def change_time(full_path: str) -> int:
-    """Return when a file was last written, renamed or replaced, in nanoseconds since the epoch."""
-    status = os.lstat(full_path)
-    return status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns  # on Windows, ctime is the creation

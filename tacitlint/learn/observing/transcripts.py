@@ -15,3 +15,6 @@ class Transcripts(Protocol):
 
     def finished_calls(self, project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
         """Yield each call of a transcript that ran in the project, with the Unix time at which it ended."""
+
+    def end_times(self, path: str) -> dict[str, float]:
+        """Return, by id, the Unix time at which each call of a transcript ended, was refused or was interrupted."""

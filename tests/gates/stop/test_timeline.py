@@ -2,6 +2,7 @@
 
 import json
 import time
+from datetime import UTC, datetime
 
 import pytest
 
@@ -9,6 +10,7 @@ from support import client
 from support.repo import PROTECTED, WITH_VALIDATOR
 
 WRITE_FINDING = "echo 'print(1)' > a.py"
+LONG_AGO = "2020-01-01T00:00:00"
 
 
 def prompt(repo, session_id="one"):
@@ -64,6 +66,31 @@ def test_the_users_edit_of_a_file_that_the_agent_wrote_is_theirs(turn):
     turn.agent_writes("a.py", "x = 1\n")
     user_writes(turn, {"a.py": "x = 1\nprint(x)\n"})
     assert stop(turn).answer == {}
+
+
+def test_the_users_edit_stays_theirs_when_the_agent_edits_the_file_again(turn):
+    turn.agent_writes("a.py", "x = 1\n")
+    user_writes(turn, {"a.py": "x = 1\nprint(x)\n"})
+    turn.agent_writes("a.py", "x = 2\nprint(x)\n")
+    assert stop(turn).answer == {}
+
+
+@pytest.mark.parametrize("editor", ["one", "two"], ids=["by the same session", "by another"])
+def test_a_later_edit_does_not_hide_what_the_shell_wrote(turn, editor):
+    turn.agent_runs(WRITE_FINDING)
+    turn.agent_writes("a.py", "print(1)\nx = 1\n", session_id=editor)
+    assert "a.py:1:1" in stop(turn).reason
+
+
+def test_a_refused_call_ends_when_the_transcript_says(turn, tmp_path):
+    turn.hook("PreToolUse", tool_name="Bash", tool_input={"command": "make"}, tool_use_id="refused")
+    result = {"type": "tool_result", "tool_use_id": "refused", "is_error": True}
+    transcript = tmp_path / "transcript.jsonl"
+    transcript.write_text(
+        json.dumps({"message": {"content": [result]}, "timestamp": datetime.now(UTC).isoformat()})
+    )
+    user_writes(turn, {"a.py": "print(1)\n"})
+    assert stop(turn, transcript_path=str(transcript)).answer == {}
 
 
 def test_another_sessions_work_is_its_own_even_during_our_call(turn):
@@ -132,7 +159,7 @@ def test_a_reviewed_turn_is_not_reviewed_again(turn):
 
 def test_a_command_in_the_background_counts_until_the_turn_ends(turn):
     turn.agent_runs("true", tool_response={"backgroundTaskId": "a"})
-    time.sleep(0.02)
+    prompt(turn)
     turn.write({"a.py": "print(1)\n"})
     assert "a.py:1:1" in stop(turn).reason
 
@@ -149,6 +176,9 @@ def test_an_mcp_tool_is_answered_for(turn):
     [
         pytest.param(["git worktree add -q ../w", "echo 'print(1)' > ../w/a.py"], id="by its path"),
         pytest.param(["git worktree add -q ../w", f"cd ../w && {WRITE_FINDING}"], id="entered"),
+        pytest.param(
+            ["git worktree add -qb w '../a b'", f"cd '../a b' && {WRITE_FINDING}"], id="with a space"
+        ),
         pytest.param([f"git worktree add -q ../w && cd ../w && {WRITE_FINDING}"], id="made in the same call"),
     ],
 )
@@ -163,6 +193,15 @@ def test_what_another_worktree_already_held_is_not_the_sessions(turn):
     turn.write({"../w/a.py": "print(1)\n"})
     turn.agent_runs("echo 'x = 1' >> ../w/a.py")
     assert stop(turn).answer == {}
+
+
+def test_the_findings_in_a_fresh_copy_of_a_repository_are_named_and_not_blamed(no_print):
+    no_print.write({"users.py": "print(0)\n"})
+    prompt(no_print)
+    no_print.agent_runs("cp -r . ../copy")
+    reply = stop(no_print)
+    assert reply.decision is None
+    assert "cannot tell whose these uncommitted findings are: no-print at users.py:1:1" in reply.notice
 
 
 def test_a_commit_that_is_merged_from_a_removed_worktree_is_answered_for(turn):
@@ -209,6 +248,70 @@ def test_a_change_to_a_protected_file_is_answered_for(repo, line):
     prompt(repo)
     repo.agent_runs(line)
     assert "this path is protected" in stop(repo).reason
+
+
+@pytest.fixture
+def protected(repo):
+    repo.add_check("protected", PROTECTED)
+    repo.stage({"vendor/a.c": "a"})
+    repo.git("commit", "-qm", "Add", "--date", LONG_AGO)
+    return repo
+
+
+def test_the_users_deletion_is_theirs(protected):
+    prompt(protected)
+    protected.agent_runs("ls")
+    user_writes(protected, {"vendor/a.c": None})
+    assert stop(protected).answer == {}
+
+
+def test_a_deletion_is_answered_for_after_an_edit_in_the_same_folder(repo):
+    repo.add_check("protected", PROTECTED | {"paths": ["vendor/*.c"]})
+    repo.commit({"vendor/a.c": "a"})
+    prompt(repo)
+    repo.agent_runs("rm vendor/a.c")
+    repo.agent_writes("vendor/README", "Gone.")
+    assert "vendor/a.c" in stop(repo).reason
+
+
+def test_the_users_change_stays_theirs_through_a_stash(protected):
+    protected.write({"vendor/a.c": "b"})
+    prompt(protected)
+    protected.agent_runs("git stash -q && git stash pop -q")
+    assert stop(protected).answer == {}
+
+
+@pytest.mark.parametrize(
+    "line", ["git checkout topic -- vendor", "git checkout -q topic && git rebase -q main"]
+)
+def test_what_git_brings_from_a_branch_is_not_the_sessions(protected, line):
+    protected.git("checkout", "-qb", "topic")
+    protected.stage({"vendor/a.c": "b"})
+    protected.git("commit", "-qm", "Change", "--date", LONG_AGO)
+    protected.git("checkout", "-q", "main")
+    protected.commit({"other": ""})
+    prompt(protected)
+    protected.agent_runs(line)
+    assert stop(protected).answer == {}
+
+
+def test_a_filtered_file_that_was_only_checked_out_has_not_changed(protected):
+    protected.git("config", "filter.rot.clean", "tr a-z b-za")
+    protected.commit({".gitattributes": "vendor/* filter=rot", "vendor/a.c": "xy"})
+    prompt(protected)
+    protected.agent_runs("touch -d tomorrow vendor/a.c")
+    assert stop(protected).answer == {}
+
+
+def test_a_conflict_does_not_make_an_old_finding_new(pushed):
+    pushed.git("config", "merge.conflictStyle", "diff3")
+    pushed.git("checkout", "-qb", "topic")
+    pushed.commit({"old.py": "print(0); y = 1\n"})
+    pushed.git("checkout", "-q", "main")
+    pushed.commit({"old.py": "print(0); y = 2\n"})
+    prompt(pushed)
+    pushed.agent_runs("git merge topic || true")
+    assert stop(pushed).answer == {}
 
 
 def test_the_real_client_is_sent_back_for_a_command_that_failed_after_writing(no_print, claude):

@@ -1,0 +1,87 @@
+"""Find the commits of a range that are older than a check, since their code is old for that check."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tacitlint.core.git import Commit, Git
+from tacitlint.lint.check import Check, CheckSet
+
+
+class AgeGroup(NamedTuple):
+    """Checks that came into being together."""
+
+    checks: CheckSet
+    # The last commits of the range that are older than the checks. They serve as further bases.
+    last_commits: list[str]
+
+
+class _Creation(NamedTuple):
+    """When a check came into being."""
+
+    time: float  # in seconds since the epoch
+    commit: str  # the id of the commit that added it, or "" if it is not committed
+
+
+def group_by_age(checks: CheckSet, git: Git, bases: Sequence[str], tip: str) -> list[AgeGroup]:
+    """Group the checks by where they begin in the range from `bases` to `tip`.
+
+    There is at least one group. Usually there is no other, because every check is older than the range.
+    """
+    commits = git.commits_since(tip, old=bases)
+    if not commits or not checks.checks:
+        return [AgeGroup(checks, last_commits=[])]
+    creations = _creations(checks, git, bases, commits)
+    last_commits_before = {
+        creation: _last_commits_before(creation, git, commits) for creation in set(creations.values())
+    }
+    checks_by_last_commits: dict[tuple[str, ...], list[Check]] = {}
+    for check in checks.checks:
+        last_commits = last_commits_before[creations[check.file]] if check.file in creations else []
+        checks_by_last_commits.setdefault(tuple(last_commits), []).append(check)
+    return [AgeGroup(checks.with_checks(group), list(key)) for key, group in checks_by_last_commits.items()]
+
+
+def _creations(
+    checks: CheckSet, git: Git, bases: Sequence[str], commits: list[Commit]
+) -> dict[str, _Creation]:
+    """Return the creation of each check file that may be newer than the oldest of `commits`."""
+    range_ids = {commit.id for commit in commits}
+    folder = os.path.commonpath([os.path.dirname(check.file) for check in checks.checks]) or "."
+    # In CI and in a push, the checks may come from another branch than the one that is judged.
+    tips = [commits[0].id, "HEAD"]
+    additions = git.first_additions(folder, tips, since=min(commit.time for commit in commits))
+    is_whole_history = list(bases) == [git.empty_tree()]
+    creations = {}
+    for check in checks.checks:
+        commit = additions.get(check.file)
+        if commit is None:
+            if is_whole_history and not git.has("HEAD", check.file):  # a check that is not yet committed
+                creations[check.file] = _Creation(os.path.getmtime(f"{git.root}/{check.file}"), commit="")
+        elif commit.id not in range_ids:  # it counts from when it reached that branch, perhaps by a rebase
+            creations[check.file] = _Creation(commit.commit_time, commit.id)
+        elif not any(git.has(base, check.file) for base in bases):  # otherwise it was only added again
+            creations[check.file] = _Creation(commit.time, commit.id)
+    return creations
+
+
+def _last_commits_before(creation: _Creation, git: Git, commits: list[Commit]) -> list[str]:
+    """Return the last of `commits` that were written before a check's creation, as were all their ancestors.
+
+    `commits` has children before their parents.
+    """
+
+    def is_older(commit: Commit) -> bool:
+        if commit.time == creation.time and creation.commit:  # dates have whole seconds, so the order decides
+            return not git.is_ancestor(creation.commit, commit.id)
+        return commit.time < creation.time
+
+    older: dict[str, Commit] = {}
+    newer: set[str] = set()
+    for commit in reversed(commits):
+        if newer.isdisjoint(commit.parents) and is_older(commit):
+            older[commit.id] = commit
+        else:
+            newer.add(commit.id)
+    parents = {parent for commit in older.values() for parent in commit.parents}
+    return [commit_id for commit_id in older if commit_id not in parents]
