@@ -96,8 +96,14 @@ def _banned(spec: Spec, commands: list[shell.Command]) -> list[shell.Command]:
 
 
 def _allowed_indexes(spec: Spec, commands: list[shell.Command]) -> set[int]:
-    """Return the index of each command that fits `unless`."""
-    return {index for pipeline in spec["unless"] for index in command_patterns.starts(pipeline, commands)}
+    """Return the index of each command that fits `unless`, or is in the script of one that does."""
+    allowed = {index for pipeline in spec["unless"] for index in command_patterns.starts(pipeline, commands)}
+    # The commands of a script such as `uv run sh -c` follow the command that runs it, and have its start.
+    outer_index_by_start: dict[int, int] = {}
+    for index, command in enumerate(commands):
+        if outer_index_by_start.setdefault(command.start, index) in allowed:
+            allowed.add(index)
+    return allowed
 
 
 def _advised_runners(check: Check) -> set[str]:

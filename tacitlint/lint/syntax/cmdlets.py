@@ -10,6 +10,7 @@ class _Cmdlet(NamedTuple):
 
 _CMDLETS = {
     "set-location": _Cmdlet("cd", ("cd", "chdir", "sl")),
+    "cd..": _Cmdlet("cd"),
     "push-location": _Cmdlet("pushd", ("pushd",)),
     "pop-location": _Cmdlet("popd", ("popd",)),
     "get-location": _Cmdlet("pwd"),
@@ -52,6 +53,8 @@ def is_known(program: str) -> bool:
 
 def posix_command(cmdlet: str, arguments: list[str]) -> list[str]:
     """Return `rm -r a/b` for `remove-item -Recurse -Path a\\b`, and [] if `-WhatIf` makes it do nothing."""
+    if cmdlet == "cd..":
+        return ["cd", ".."]
     flags, operands = [], []
     words = iter(arguments)
     for word in words:

@@ -63,6 +63,7 @@ _RUNNERS = {
         "--package",
         "--env-file",
     ),
+    "uv tool run": ("-p", "--python", "--from", "--with"),
     "uvx": ("-p", "--python", "--from", "--with"),
     "watch": ("-n", "--interval"),
     "xargs": ("-I", "-J", "-n", "-P", "-L", "-d", "-a", "-s", "-E", "--max-args", "--max-procs"),
@@ -163,7 +164,7 @@ def inner_script(program: str, arguments: list[str], input_text: str = "") -> st
     match program, arguments:
         case "trap", [script, _signal, *_] if not script.startswith("-"):
             return script
-        case "npx", ["-c", script]:
+        case ("npx", ["-c", script]) | ("env", ["-S", script]):
             return script
         case "su", [*_, "-c", script]:
             return script
@@ -299,17 +300,15 @@ def _after_cmd_flag(arguments: list[str]) -> list[str]:
 
 
 def _after_runner(program: str, arguments: list[str]) -> list[str]:
-    """Return the command after a runner such as `sudo` or `uv run`. Flags may follow either of two words."""
+    """Return the command after a runner such as `sudo` or `uv run`. Flags may follow any of its words."""
     for runner, value_flags in _RUNNERS.items():
-        runner_program, _, subcommand = runner.partition(" ")
+        runner_program, *subcommands = runner.split()
         if runner_program != program:
             continue
         operands = skip_flags(arguments, value_flags)
-        if subcommand:
-            if operands[:1] != [subcommand]:
-                continue
-            operands = skip_flags(operands[1:], value_flags)
-        return operands[1:] if runner in _RUNNERS_WITH_OPERAND else operands
+        if operands[: len(subcommands)] == subcommands:
+            command = skip_flags(operands[len(subcommands) :], value_flags)
+            return command[1:] if runner in _RUNNERS_WITH_OPERAND else command
     return []
 
 

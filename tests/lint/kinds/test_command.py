@@ -148,6 +148,7 @@ def test_only_what_the_line_runs_is_matched(match, line, is_flagged):
         pytest.param({"match": "vitest"}, "yarn vitest", "yarn add vitest", id="program of a package"),
         pytest.param({"match": "curl | sh"}, "curl a | sh -s $(b) $(c)", "curl a | b; c | sh", id="pipe"),
         pytest.param({"match": "make", "require": "CI=1"}, "(export CI=1); make", "export CI=1; make", id="export"),
+        pytest.param({"match": "pytest", "unless": "uv run"}, "sh -c 'uv run a; pytest'", "uv run sh -c pytest", id="unless, script"),
         pytest.param({"regex": "pytest", "unless": "uv run"}, "uv run pytest; pytest", "ls; uv run pytest", id="regex, unless"),
         pytest.param({"regex": "(^|; )jest", "require": "--ci"}, "ls --ci; jest", "ls; jest --ci", id="regex, require"),
         pytest.param({"regex": "pytest", "unless": "uv run"}, "sh -c 'pytest; uv run a'", "sh -c 'uv run pytest; a'", id="regex, script"),

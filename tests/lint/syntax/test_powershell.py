@@ -61,6 +61,7 @@ def test_the_programs_of_a_line(line, programs):
         pytest.param("cd 'C:\\a b'; it", "C:/a b", id="drive"),
         pytest.param("Push-Location a | Out-Null; it", "a", id="a pipeline is no subshell"),
         pytest.param("pushd a; try { b } finally { Pop-Location }; it", ".", id="Pop-Location"),
+        pytest.param("cd a\\b; cd..; it", "a", id="up"),
         pytest.param("if ($x) { cd a }; it", "?", id="after if"),
     ],
 )

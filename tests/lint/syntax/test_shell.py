@@ -53,11 +53,12 @@ def programs(line):
         pytest.param("bash run.sh <<E\na\nE", ["run.sh"], id="input of a script"),
         pytest.param("ssh host bash <<E\na\nE", ["ssh"], id="script for another machine"),
         pytest.param("bash -n run.sh; sh -nc a", ["bash", "sh"], id="syntax checks"),
+        pytest.param("env -S 'a b'", ["env", "a"], id="command in one word"),
         pytest.param("trap 'a; b' EXIT; trap - INT", ["trap", "a", "b", "trap"], id="trap"),
         pytest.param(
             "flock -w 1 lock -c a; watch 'b | c'", ["flock", "a", "watch", "b", "c"], id="other scripts"
         ),
-        pytest.param("flock lock a -c b; setsid -f c", ["a", "c"], id="runners"),
+        pytest.param("flock lock a -c b; setsid -f c; uv tool run d", ["a", "c", "d"], id="runners"),
         pytest.param(
             r"find -exec a + {} + -ok sh -c b \; -print", ["find", "a", "sh", "b"], id="actions of find"
         ),
