@@ -26,6 +26,7 @@ class _Version(NamedTuple):
     path: str
     text: str
     checks: list[Check]
+    text_before: str = ""  # for the text after the change; it tells which findings need no corrected line
 
 
 class Engine:
@@ -141,7 +142,10 @@ class Engine:
         checker = Checker()
         versions = [version for file in change.files for version in _versions(file, checks)]
         outcomes = self._runner(
-            lambda version: checker.check_file(version.path, version.text, version.checks), versions
+            lambda version: checker.check_file(
+                version.path, version.text, version.checks, version.text_before
+            ),
+            versions,
         )
         findings_by_file = {file: new_findings.Sides(before=[], after=[]) for file in change.files}
         results_after = []
@@ -198,7 +202,14 @@ def _versions(file: FileChange, checks: CheckSet) -> Iterator[_Version]:
         without_fixes = [check.without_fix() for check in covering]
         yield _Version(file, is_after=False, path=file.former_path, text=file.before, checks=without_fixes)
     if file.after is not None and (covering := checks.covering(file.path)):
-        yield _Version(file, is_after=True, path=file.path, text=file.after, checks=covering)
+        yield _Version(
+            file,
+            is_after=True,
+            path=file.path,
+            text=file.after,
+            checks=covering,
+            text_before=file.before or "",
+        )
 
 
 def unknown_age_problem(finding: Finding) -> str:

@@ -51,8 +51,11 @@ class Checker:
     def __init__(self) -> None:
         self._timeouts: dict[str, str] = {}  # the message for each check that ran out of time, by its id
 
-    def check_file(self, path: str, text: str, checks: Sequence[Check]) -> Result:
-        """Run checks on a whole file. `text` may be a stand-in, for a file with no usable text."""
+    def check_file(self, path: str, text: str, checks: Sequence[Check], text_before: str = "") -> Result:
+        """Run checks on a whole file. `text` may be a stand-in, for a file with no usable text.
+
+        With `text_before`, the file before a change, only findings on added lines are sure to get a corrected line.
+        """
         path_checks = [check for check in checks if not check.reads_text]
         if len(path_checks) == len(checks):  # the text matters only for its waivers, so it may be unusable
             return self._check_text(path, text if waivers.MARK in text else "", checks)
@@ -61,7 +64,7 @@ class Checker:
             problems = _unreadable_problems(path, text) + result.problems
             text_check_ids = [check.id for check in checks if check.reads_text]
             return Result(result.findings, problems, binary_files=1, failed_checks=text_check_ids)
-        return self._check_text(path, text, checks)
+        return self._check_text(path, text, checks, text_before)
 
     def check_change(self, check: Check, change: Change) -> Result:
         """Run a check that judges one file's change, or the whole change."""
@@ -79,18 +82,22 @@ class Checker:
         result = self._check_source(source, checks, subject="the command", size=len(line))
         return result._replace(problems=parse_problems + result.problems)
 
-    def _check_text(self, path: str, text: str, checks: Sequence[Check]) -> Result:
+    def _check_text(self, path: str, text: str, checks: Sequence[Check], text_before: str = "") -> Result:
         try:
             source = Source(path, text)
         except UserError as error:  # a notebook that cannot be read; the error completes "it …"
             problems = [_not_checked(path, f"it {error}")]
             return Result(findings=[], problems=problems, failed_checks=[check.id for check in checks])
         not_ruled_out = [check for check in checks if _may_match(check, source)]
-        return self._check_source(source, not_ruled_out, subject=path, size=len(text))
+        return self._check_source(
+            source, not_ruled_out, subject=path, size=len(text), text_before=text_before
+        )
 
-    def _check_source(self, source: Source, checks: Sequence[Check], subject: str, size: int) -> Result:
+    def _check_source(
+        self, source: Source, checks: Sequence[Check], subject: str, size: int, text_before: str = ""
+    ) -> Result:
         def find(kind: Kind, check: Check) -> list[Finding]:
-            return findings.from_hits(check, source, kind.find_in_source(check, source))
+            return findings.from_hits(check, source, kind.find_in_source(check, source), text_before)
 
         return self._run(checks, find, subject, size)
 

@@ -2,9 +2,7 @@
 
 import pytest
 
-from support.checks import compiled, judged
-from tacitlint.lint import findings, kinds
-from tacitlint.lint.source import Source
+from support.checks import judged
 
 PATTERN = {"pattern": {"language": "javascript", "match": "isNil($A)", "fix": "$A == null"}}
 GREP = {"grep": {"regex": r"isNil\((\w+)\)", "fix": r"\1 == null"}}
@@ -31,8 +29,6 @@ def test_a_finding_shows_only_a_line_that_is_safe(table, text, expected):
 
 
 def test_old_findings_do_not_cost_a_new_one_its_line():
-    check = compiled(PATTERN)
     before = "!isNil(a);\n" * 200
-    source = Source("a.js", before + "!isNil(b);\n")
-    hits = kinds.get("pattern").find_in_source(check, source)
-    assert findings.from_hits(check, source, hits, before)[-1].corrected == "!(b == null);"
+    [finding] = judged(PATTERN, {"a.js": before}, {"a.js": before + "!isNil(b);\n"}).findings
+    assert finding.corrected == "!(b == null);"
