@@ -56,7 +56,7 @@ def _is_rename(span: Span, new_text: str, tree: NodeIndex) -> bool:
     node = tree.enclosing(span)
     if not node.is_named or not DOTTED_NAME.fullmatch(new_text):
         return False
-    return node.kind == "identifier" or DOTTED_NAME.fullmatch(tree.text, *node.span) is not None
+    return DOTTED_NAME.fullmatch(tree.text, *node.span) is not None
 
 
 def _nodes_changed_by_text_edit(span: Span, new_text: str, tree: NodeIndex) -> list[Node]:

@@ -47,7 +47,10 @@ def apply(text: str, edits: list[Edit]) -> str:
             if line_start >= copied_until:  # delete the whole line, unless an earlier edit is on it
                 start, end = line_start, line_end
         pieces.append(text[copied_until:start])
-        pieces.append(edit.text.replace("\n", _line_break_near(text, start)))
+        if "\n" in edit.text:  # only then, since the search is slow on a minified line
+            pieces.append(edit.text.replace("\n", _line_break_near(text, start)))
+        else:
+            pieces.append(edit.text)
         copied_until = end
     pieces.append(text[copied_until:])
     return "".join(pieces)
