@@ -8,7 +8,7 @@ from tacitlint.agents.events import UserPrompt
 from tacitlint.core import call_log
 from tacitlint.core.project import Project
 from tacitlint.gates.stop import baseline
-from tacitlint.gates.stop.timeline import SessionLog
+from tacitlint.gates.stop.session_log import SessionLog
 from tacitlint.hook import unreported_ends
 from tacitlint.hook.call import HookCall
 

@@ -12,7 +12,8 @@ from tacitlint.core.project import Project
 from tacitlint.core.roots import find_root
 from tacitlint.gates.stop import baseline
 from tacitlint.gates.stop.review import Review, review_work, take_findings_to_send_back
-from tacitlint.gates.stop.timeline import Call, SessionLog, Timeline
+from tacitlint.gates.stop.session_log import Call, SessionLog
+from tacitlint.gates.stop.timeline import Timeline
 from tacitlint.hook import messages, unreported_ends
 from tacitlint.hook.call import HookCall
 from tacitlint.render.text import place

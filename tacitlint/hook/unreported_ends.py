@@ -6,7 +6,7 @@ import time
 from tacitlint.agents.agent import Agent
 from tacitlint.core import call_log, home
 from tacitlint.core.session import Session
-from tacitlint.gates.stop.timeline import SessionLog
+from tacitlint.gates.stop.session_log import SessionLog
 
 
 def log_from_transcript(session: Session, agent: Agent, transcript_path: str) -> None:

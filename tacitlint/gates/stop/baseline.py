@@ -6,7 +6,7 @@ findings.
 
 import os
 import time
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection
 
 from tacitlint.core import files, home, working_tree
 from tacitlint.core.finding import Finding
@@ -16,20 +16,12 @@ from tacitlint.core.roots import relative_to
 from tacitlint.core.session import Baseline, KnownFinding, Session
 from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.gates.stop import work
-from tacitlint.gates.stop.timeline import SessionLog, Timeline
+from tacitlint.gates.stop.session_log import SessionLog
+from tacitlint.gates.stop.timeline import Timeline
 from tacitlint.gates.tamper import configuration, weakening
 from tacitlint.lint import kinds, load_checks
 from tacitlint.lint.check import STATE, WHOLE_CHANGE, CheckSet
 from tacitlint.lint.engine import Engine
-
-# Ways to tell that a finding is a known one, the surest first. They are those of `lint.new_findings`, as far
-# as they work without the earlier text.
-_PAIRING_KEYS: list[Callable[[KnownFinding], Hashable]] = [
-    lambda finding: finding,
-    lambda finding: (finding.check, finding.path, finding.code_checksum),  # on another line
-    lambda finding: (finding.check, finding.code_checksum),  # in another file
-    lambda finding: (finding.check, finding.path),  # edited
-]
 
 
 def record(project: Project, session: Session) -> None:
@@ -37,29 +29,28 @@ def record(project: Project, session: Session) -> None:
     checks = load_checks.load(project)
     git = Git(project.root).without_user_programs()
     previous = load(project, session)
-    start_time = time.time_ns()
+    log = SessionLog(session.call_log_path)
+    now = time.time_ns()  # taken before the files are listed, so that no change falls in between
     dirty_paths = watched_paths(project, checks, git)
-    stamps = {path: work.stamp_of(project.root, path) for path in dirty_paths}
-
-    if unreviewed := _unreviewed_work(project, session, git, previous, dirty_paths):
-        # The start stays where it was, and so does what is known of the session's files.
+    if _has_unreviewed_work(project, session, log):  # as after an interrupt, so the start stays where it was
         start = previous
-        stamps = {path: stamp for path, stamp in stamps.items() if path not in unreviewed.changed}
-        stamps |= {path: stamp for path, stamp in previous.stamps.items() if path in unreviewed.changed}
-        still_known = unreviewed.changed
+        unreviewed_paths = work.find(
+            git, Timeline(log.current_calls(), log.path), previous, dirty_paths
+        ).changed
     else:
         other_refs = git.stashes() + git.tips("refs/heads") + git.tips("refs/tags")
-        start = previous._replace(
-            time=start_time, head=git.resolve_commit("HEAD") or "", other_refs=other_refs
-        )
-        still_known = set()
-    still_known = still_known | _unchanged_paths(git, checks, previous, stamps, start.head)
+        start = previous._replace(time=now, head=git.resolve_commit("HEAD") or "", other_refs=other_refs)
+        unreviewed_paths = set()
 
-    carried_over = _only_about(still_known, start, checks)._replace(
-        stamps=stamps, check_versions=versions_of(checks)
-    )
-    baseline = _with_findings_of(set(stamps) - still_known, carried_over, project, session, checks, git)
-    session.baseline(project.root).save(baseline)
+    # An unreviewed file keeps its former stamp, or stays without one, so that it goes on counting as changed.
+    stamps = {path: stamp for path, stamp in previous.stamps.items() if path in unreviewed_paths}
+    stamps |= {
+        path: work.stamp_of(project.root, path) for path in dirty_paths if path not in unreviewed_paths
+    }
+    kept_paths = unreviewed_paths | _unchanged_paths(git, checks, previous, stamps, start.head)
+    kept = _only_about(kept_paths, start, checks)
+    baseline = _with_findings_of(set(stamps) - kept_paths, kept, project, session, checks, git)
+    session.baseline(project.root).save(baseline._replace(stamps=stamps, check_versions=versions_of(checks)))
 
 
 def is_known(project: Project, session: Session) -> bool:
@@ -116,45 +107,20 @@ def versions_of(checks: CheckSet) -> dict[str, str]:
     return {check.id: home.checksum(ascii((check.kind, check.spec, check.paths))) for check in checks.checks}
 
 
-def without_known(findings: Sequence[Finding], known: Iterable[KnownFinding]) -> list[Finding]:
-    """Return the findings that are left after each of `known` is paired with at most one of them."""
-    remaining, unpaired = list(findings), list(known)
-    for key in _PAIRING_KEYS:
-        if not unpaired:
-            break
-        known_by_key: dict[Hashable, list[KnownFinding]] = {}
-        for old in unpaired:
-            known_by_key.setdefault(key(old), []).append(old)
-        without_pair = []
-        for finding in remaining:
-            if counterparts := known_by_key.get(key(_as_known(finding))):
-                counterparts.pop()
-            else:
-                without_pair.append(finding)
-        remaining = without_pair
-        unpaired = [old for counterparts in known_by_key.values() for old in counterparts]
-    return remaining
-
-
-def _as_known(finding: Finding) -> KnownFinding:
+def as_known(finding: Finding) -> KnownFinding:
+    """Return a finding as a baseline keeps it."""
     return KnownFinding(
         finding.check, finding.path, finding.line, finding.column, home.checksum(finding.identity)
     )
 
 
-def _unreviewed_work(
-    project: Project, session: Session, git: Git, previous: Baseline, dirty_paths: list[str]
-) -> work.Work | None:
-    """Return what the session has done in a worktree and Stop has not seen, or None if it has made no such call."""
-    log = SessionLog(session.call_log_path)
-    calls = log.current_calls()
+def _has_unreviewed_work(project: Project, session: Session, log: SessionLog) -> bool:
+    """True if the session has made calls in a worktree that Stop has not seen, and their start is known."""
     has_worked_here = any(
         project.root in call.roots or any(relative_to(project.root, path) for path in call.edited_files)
-        for call in calls
+        for call in log.current_calls()
     )
-    if not (log.has_unreviewed_calls and has_worked_here and is_known(project, session)):
-        return None
-    return work.find(git, Timeline(calls, log.path), previous, dirty_paths)
+    return log.has_unreviewed_calls and has_worked_here and is_known(project, session)
 
 
 def _unchanged_paths(
@@ -204,7 +170,7 @@ def _with_findings_of(
         if not kinds.get(check.kind).has_partners
     )
     verdict = Engine().judge(checks_with_memory, [change])
-    findings = [_as_known(finding) for finding in [*verdict.findings, *verdict.waived]]
+    findings = [as_known(finding) for finding in [*verdict.findings, *verdict.waived]]
     without_text = {file.path for file in change.files if is_stand_in(file.after)}
     checksums = {path: checksum for path in to_read if (checksum := work.checksum_of(project.root, path))}
     return baseline._replace(

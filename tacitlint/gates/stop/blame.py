@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from tacitlint.core import working_tree
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
-from tacitlint.core.session import Baseline
+from tacitlint.core.session import Baseline, KnownFinding
 from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.gates.stop import baseline
 from tacitlint.gates.stop.work import Work
@@ -17,6 +17,14 @@ from tacitlint.lint.check import STATE, CheckSet
 from tacitlint.lint.engine import Engine, unknown_age_problem
 
 _CONFLICT_MARKER = r"(?m)^<<<<<<< "
+# Ways to tell that a finding is a known one, the surest first. They are those of `lint.new_findings`, as far
+# as they work without the earlier text.
+_PAIRING_KEYS: list[Callable[[KnownFinding], Hashable]] = [
+    lambda finding: finding,
+    lambda finding: (finding.check, finding.path, finding.code_checksum),  # on another line
+    lambda finding: (finding.check, finding.code_checksum),  # in another file
+    lambda finding: (finding.check, finding.path),  # edited
+]
 
 
 def keep_findings_of_session(
@@ -49,11 +57,31 @@ def _without_findings_of_others(
     def of_session(findings: Sequence[Finding]) -> list[Finding]:
         return [
             finding
-            for finding in baseline.without_known(findings, known)
+            for finding in _without_known(findings, known)
             if finding.path in done.written or finding.check not in text_check_ids
         ]
 
     return verdict._replace(findings=of_session(verdict.findings), waived=of_session(verdict.waived))
+
+
+def _without_known(findings: Sequence[Finding], known: Iterable[KnownFinding]) -> list[Finding]:
+    """Return the findings that are left after each of `known` is paired with at most one of them."""
+    remaining, unpaired = list(findings), list(known)
+    for key in _PAIRING_KEYS:
+        if not unpaired:
+            break
+        known_by_key: dict[Hashable, list[KnownFinding]] = {}
+        for old in unpaired:
+            known_by_key.setdefault(key(old), []).append(old)
+        without_pair = []
+        for finding in remaining:
+            if counterparts := known_by_key.get(key(baseline.as_known(finding))):
+                counterparts.pop()
+            else:
+                without_pair.append(finding)
+        remaining = without_pair
+        unpaired = [old for counterparts in known_by_key.values() for old in counterparts]
+    return remaining
 
 
 def _with_unknown_ages_as_problems(verdict: Verdict, checks: CheckSet, recorded: Baseline) -> Verdict:
