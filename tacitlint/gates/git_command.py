@@ -22,7 +22,7 @@ from tacitlint.gates.tamper import hooks
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.syntax import shell
 
-_SIMULATED_VERBS = ("add", "commit", "push")
+_SIMULATED_VERBS = ("add", "commit", "tag", "push")
 # With any of these, `git commit` only shows what it would commit.
 _DRY_RUN_OPTIONS_OF_COMMIT = ("short", "porcelain", "long", "null")
 # The options before the verb, and the variables, that give git another repository, index or way to read paths.
@@ -32,6 +32,11 @@ _REDIRECTS_GIT = re.compile(
 # The settings that change what is staged or pushed.
 _SETTING_WITH_EFFECT = re.compile(r"(?i)(push|remote|branch)\.|core\.(excludesfile|worktree|sparse)")
 _PROGRAMS_THAT_ADD_OPERANDS = ("xargs", "find")
+# A substitution that gives the current branch or commit, for which git also takes `HEAD`.
+_SUBSTITUTION_OF_HEAD = re.compile(
+    r"(?:\$\(|`) *git (?:branch --show-current|(?:rev-parse|symbolic-ref)(?: --abbrev-ref| --short| -q)* HEAD)"
+    r"(?: 2> ?/dev/null)? *[)`]"
+)
 
 
 class GitVerdict(NamedTuple):
@@ -48,6 +53,8 @@ class GitVerdict(NamedTuple):
 
 def judge(line: CommandLine) -> Iterator[GitVerdict]:
     """Yield a verdict for each commit and push of a line, except those that are left to the git hooks."""
+    if _SUBSTITUTION_OF_HEAD.search(line.text):
+        line = CommandLine(_SUBSTITUTION_OF_HEAD.sub("HEAD", line.text), line.cwd, line.is_powershell)
     with tempfile.TemporaryDirectory() as scratch_folder:
         simulation = _LineSimulation(line, scratch_folder)
         for command in line.commands:
@@ -138,7 +145,9 @@ class _LineSimulation:
                 return simulation.commit(call, directory)
             if call.verb == "push":
                 return simulation.push(call)
-            if branch := _created_branch(call):
+            if call.verb == "tag":
+                simulation.tag(call)
+            elif branch := _created_branch(call):
                 simulation.refs.create_branch(branch)
             else:
                 simulation.add(call, directory)
@@ -156,7 +165,7 @@ def _created_branch(call: GitCall) -> str | None:
 
 
 def _ships_nothing(call: GitCall) -> bool:
-    """Return True for a dry run, a request for help, and a push that only deletes refs."""
+    """Return True for a dry run, a request for help, and a command that only deletes refs."""
     if call.verb == "commit" and call.has(*_DRY_RUN_OPTIONS_OF_COMMIT):
         return True
     return call.has("dry-run", "help", "delete")

@@ -34,11 +34,16 @@ _OPTIONS_BY_VERB = {
         force-with-lease? h,help mirror n,dry-run no-verify o,push-option= porcelain progress prune q,quiet
         receive-pack= recurse-submodules= repo= signed? tags thin u,set-upstream v,verbose
     """,
+    "tag": """
+        a,annotate cleanup= color? column? contains create-reflog d,delete e,edit F,file= f,force format=
+        h,help i,ignore-case l,list m,message= merged n,lines? points-at s,sign sort= trailer= u,local-user=
+        v,verify
+    """,
 }
 
 
 class GitCall(NamedTuple):
-    """One git command. Only for `add`, `commit`, `config` and `push` are the options known."""
+    """One git command. Only for `add`, `commit`, `config`, `push` and `tag` are the options known."""
 
     global_options: list[str]  # the words before the verb, such as `-C dir`
     verb: str  # "" if there is none

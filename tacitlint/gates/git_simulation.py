@@ -1,4 +1,4 @@
-"""Simulating `git add`, `commit` and `push` on a scratch index, to judge what they would commit or push."""
+"""Simulating `git add`, `commit`, `tag` and `push` on a scratch index, to judge what they would commit or push."""
 
 import re
 
@@ -16,6 +16,7 @@ from tacitlint.lint.syntax.shell import UNKNOWN
 _EXPANDED_BY_SHELL = r"[*?{]|^~"  # the signs of a glob, of `{a,b}` and of the home folder
 # With these, what is staged depends on answers to prompts, or on a file's content.
 _OPTIONS_THAT_PICK_FILES = ("patch", "interactive", "pathspec-from-file")
+_OPTIONS_THAT_READ_TAGS = ("list", "lines", "contains", "merged", "points-at", "verify")
 _PREPARED_MESSAGE_FILES = ("SQUASH_MSG", "MERGE_MSG")  # in the git folder, during a merge or a cherry-pick
 
 
@@ -32,7 +33,7 @@ def commits_no_file(call: GitCall) -> bool:
 class GitSimulation:
     """Simulates the git commands of one shell line in one repository. Each sees the effects of earlier ones.
 
-    `add`, `commit` and `push` may raise Unforeseeable. Their `directory` is where the command runs.
+    `add`, `commit`, `tag` and `push` may raise Unforeseeable. Their `directory` is where the command runs.
     """
 
     def __init__(self, project: Project, folder: str, skipped: set[str]) -> None:
@@ -86,6 +87,17 @@ class GitSimulation:
         self._last_commit = commit
         self.refs.move_head(commit)
         return commits.judge(self.checks, self._git, bases, target=commit, skipped=self._skipped)
+
+    def tag(self, call: GitCall) -> None:
+        """Note the tag that a `git tag` makes, if any, for a later push to find."""
+        if not call.operands or call.has(*_OPTIONS_THAT_READ_TAGS):
+            return
+        name, *target = call.operands
+        revision = target[0] if target else "HEAD"
+        commit = None if UNKNOWN in revision else self.refs.resolve(revision)
+        if commit is None:
+            raise Unforeseeable
+        self.refs.create_tag(name, commit)
 
     def push(self, call: GitCall) -> Verdict:
         """Return the verdict on a `git push`."""

@@ -1,48 +1,84 @@
 """The commands that can stand before a commit or a push without changing what it will hold."""
 
 import os
+import re
 
 from tacitlint.core.project import Project
 from tacitlint.gates import git_options
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.lint.syntax import runners, shell
 
-_PROGRAMS = (
-    *("cd", "pushd", "popd", "pwd", "export", "declare", "typeset", "set", "unset", "true", ":", "test", "["),
-    *(
-        "echo",
-        "printf",
-        "ls",
-        "cat",
-        "grep",
-        "rg",
-        "head",
-        "tail",
-        "wc",
-        "cut",
-        "tr",
-        "sleep",
-        "date",
-        "mkdir",
-    ),
-)
-_GIT_VERBS = ("status", "diff", "log", "show", "fetch", "rev-parse", "rev-list", "ls-files", "ls-remote")
+_PROGRAMS = {
+    # The shell's own
+    *("cd", "pushd", "popd", "pwd", "export", "declare", "typeset", "local", "readonly", "set", "unset"),
+    *("true", "false", ":", "test", "[", "exit", "return", "break", "continue", "wait", "shift", "shopt"),
+    *("read", "mapfile", "readarray", "type", "command", "echo", "printf"),
+    # Programs that only print
+    *("ls", "cat", "grep", "egrep", "rg", "head", "tail", "wc", "cut", "tr", "nl", "tac", "paste", "column"),
+    *("jq", "diff", "cmp", "comm", "stat", "du", "basename", "dirname", "realpath", "readlink", "which"),
+    *("date", "seq", "expr", "whoami", "id", "hostname", "uname", "printenv", "sha256sum", "shasum"),
+    *("sleep", "mkdir"),  # git does not see an empty folder
+    # PowerShell's
+    *("select-object", "sort-object", "measure-object", "out-string", "test-path", "split-path", "join-path"),
+    *("get-date", "start-sleep", "write-error", "write-warning"),
+}
+# These only print, unless an argument holds the pattern.
+_SIGN_OF_WRITING = {
+    "sort": r"^-[a-zA-Z]*o|^--o",
+    "uniq": r"^[^-]",  # a second operand is its output
+    "sed": r"^-[a-zA-Z]*[iIf]|^--(in-place|file)|\b[wWe](\s|$)",
+    "awk": r"^-[if]|[>|]|system",
+    "find": r"^-(delete|fprint|fls)",  # the command of an `-exec` is listed next, and tested by itself
+}
+_GIT_VERBS = {
+    *("status", "diff", "log", "show", "fetch", "grep", "blame", "describe", "shortlog", "cherry", "version"),
+    *("rev-parse", "rev-list", "ls-files", "ls-remote", "ls-tree", "cat-file", "show-ref", "for-each-ref"),
+    *("merge-base", "name-rev", "diff-index", "diff-files", "diff-tree", "check-ignore", "check-attr"),
+}
 _LISTING_FLAGS = {"-a", "-r", "-v", "-vv", "--list", "--show-current"}  # of `git branch` and `git remote`
 
 
 def is_harmless(command: shell.Command, line: CommandLine) -> bool:
     """Return True if a command surely leaves every working tree, index and branch as it is."""
-    if not all(_is_outside_git(os.path.join(command.directory, file), line) for file in command.outputs):
+    if not all(_is_outside_git(os.path.join(command.directory, file), line) for file in _outputs(command)):
         return False
-    if runners.inner_script(command.program, command.arguments):
+    if runners.inner_script(command.program, command.arguments) or _runs_here_document(command, line):
         return True  # the script's commands are listed next, and each is tested by itself
-    if command.program != "git":
-        return command.program in _PROGRAMS
-    call = git_options.parse(command.arguments)
-    if call.verb in ("branch", "remote"):
-        return _LISTING_FLAGS.issuperset(call.words)
-    if call.verb == "config":
-        return any(operand.startswith("user.") for operand in call.operands[:1])
+    if command.program == "git":
+        return _is_harmless_git(git_options.parse(command.arguments))
+    if sign := _SIGN_OF_WRITING.get(command.program):
+        return not any(re.search(sign, word) for word in command.arguments)
+    return command.program in _PROGRAMS or command.program == "tee"
+
+
+def _outputs(command: shell.Command) -> list[str]:
+    """Return the files that a command's output is written to, by a redirect or by `tee`."""
+    if command.program == "tee":
+        return command.outputs + runners.skip_flags(command.arguments)
+    return command.outputs
+
+
+def _runs_here_document(command: shell.Command, line: CommandLine) -> bool:
+    """Return True for a shell, as in `bash <<EOF`, whose script is among the line's commands."""
+    reads_script_from_input = runners.inner_script(command.program, command.arguments, input_text=":") == ":"
+    if not reads_script_from_input or command.is_piped:
+        return False
+    # The commands of a script have the offsets of the shell that runs it.
+    return any(other.start == command.start and other != command for other in line.commands)
+
+
+def _is_harmless_git(call: git_options.GitCall) -> bool:
+    match call.verb, call.operands:
+        case ("remote", ["get-url" | "show", *_]) | ("stash" | "worktree", ["list", *_]):
+            return True
+        case "branch" | "remote", _:
+            return _LISTING_FLAGS.issuperset(call.words)
+        case "symbolic-ref", [_name]:  # with a second operand, it moves that ref
+            return "-d" not in call.words and "--delete" not in call.words
+        case "config", [] | [_] | ["get", _]:  # no value is given, so this only reads
+            return not call.has("edit", "unset", "unset-all", "remove-section")
+        case "config", [name, *_]:
+            return name.startswith("user.")
     return call.verb in _GIT_VERBS and not any(word.startswith("--output") for word in call.words)
 
 

@@ -18,13 +18,16 @@ class LocalRefs:
     def __init__(self, git: Git) -> None:
         self._git = git
         self.branch = git.branch()  # "" if HEAD is detached
-        self._moved: dict[str, str] = {}  # the commit of "HEAD" and of each branch that is new or has moved
+        self._moved: dict[str, str] = {}  # the commit of "HEAD" and of each ref that is new or has moved
 
     def create_branch(self, name: str) -> None:
         """Start a branch at HEAD, and switch to it."""
         self.branch = name
         if head := self.resolve("HEAD"):
             self.move_head(head)
+
+    def create_tag(self, name: str, commit: str) -> None:
+        self._moved[f"refs/tags/{name}"] = commit
 
     def move_head(self, commit: str) -> None:
         self._moved["HEAD"] = commit
@@ -112,6 +115,8 @@ def _sources_and_destinations(refspec: str, remote: str, git: Git, refs: LocalRe
     source, _, destination = refspec.partition(":")
     if not source:  # as in `:topic`, which deletes a branch
         return []
+    if destination == "HEAD":  # it stands for the name of the current branch
+        destination = refs.full_name(destination)
     if "*" not in source:
         return [(source, destination or refs.full_name(source))]
     prefix, _, suffix = source.partition("*")

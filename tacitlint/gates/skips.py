@@ -13,9 +13,8 @@ VARIABLE = "TACITLINT_SKIP"
 TRAILER = "Tacitlint-Ignore"
 
 _TRAILER_IN_MESSAGE = rf"(?im)^[ \t]*{TRAILER}:[ \t]*([\w.,{UNKNOWN}-]+)"
-# Where a line of a message may start within a line of shell: after `\n`, or after the quote that opens a word of
-# `echo` or `printf`, a variable's value or a here-string.
-_LINE_START_IN_SHELL = r"""\\n|(?:\b(?:echo|printf)\b[^;&|\n]*|=|<<< *)['"](?=(?i:tacitlint))"""
+_PRINTING_COMMAND = r"\b(?:echo|printf)\b[^;&|\n]*"
+_QUOTE_BEFORE_TRAILER = r"""['"](?=(?i:tacitlint))"""
 
 
 def ids_from_environment() -> set[str]:
@@ -60,8 +59,18 @@ def _possible_message(command: Command, line: str, cwd: str) -> str:
     text = commit_message.given_text(call, os.path.join(cwd, command.working_directory()))
     parts = [text, commit_message.given_trailers(call)]
     if UNKNOWN in text or call.has("file"):  # the text may come from a here-document or from another command
-        parts.append(re.sub(_LINE_START_IN_SHELL, "\n", line))
+        parts.append(_with_line_breaks(line))
     return "\n".join(parts)
+
+
+def _with_line_breaks(line: str) -> str:
+    """Return a shell line with a line break wherever a trailer could start a line of a message.
+
+    That is at an escaped line break, and at the quote that opens a word of `echo` or `printf`, a variable's
+    value or a here-string.
+    """
+    line = re.sub(_PRINTING_COMMAND, lambda command: re.sub(_QUOTE_BEFORE_TRAILER, "\n", command[0]), line)
+    return re.sub(rf"\\n|(?:=|<<< *){_QUOTE_BEFORE_TRAILER}", "\n", line)
 
 
 def _split_ids(text: str) -> list[str]:

@@ -40,6 +40,35 @@ def test_a_commit_that_would_include_a_finding_is_refused(two_edits, line):
     assert "bad.py:1:1" in two_edits.try_bash(line).reason
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git add good.py || exit 1; git status -s | sort | uniq -c | sed s/a/b/ | tee /dev/null; git commit -nm x",
+        'read -r a; git describe; git tag -l "v*"; git config user.name; git commit -nm "$(basename "$PWD")"',
+        "bash <<'X'\ngit commit -nm x good.py\nX",
+        "git commit -nm x good.py && git tag -am One v1 && git push --no-verify origin v1",
+        "git commit -nm x good.py && git tag v$N && git push --no-verify",
+        'git push --no-verify -u origin "$(git branch --show-current)"',
+        "git push --no-verify origin HEAD:`git rev-parse --abbrev-ref HEAD`",
+    ],
+)
+def test_a_clean_line_passes_with_commands_that_change_no_file(two_edits, line):
+    assert two_edits.try_bash(line).answer == {}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        pytest.param("git tag v1 topic && git push --no-verify origin v1", id="a new tag"),
+        pytest.param('git push --no-verify origin "$(git branch --show-current)"', id="the current branch"),
+    ],
+)
+def test_a_push_is_judged_by_a_ref_that_the_line_works_out(pushed, line):
+    pushed.git("checkout", "-qb", "topic")
+    pushed.commit({"a.py": "print(1)\n"})
+    assert "a.py:1:1" in pushed.try_bash(line).reason
+
+
 def test_a_commit_of_named_paths_leaves_out_what_else_is_staged(two_edits):
     assert two_edits.try_bash("git add bad.py && git commit -nm x good.py").answer == {}
 
