@@ -26,11 +26,13 @@ _PROGRAMS_THAT_WRITE_FILES = (
     *("sed", "gsed", "perl", "tee", "sponge", "truncate"),
     *("dd", "unlink", "shred", "ln", "install"),
     *("set-content", "add-content", "ac", "clear-content", "clc", "out-file", "tee-object"),  # PowerShell
+    *("new-item", "ni"),
 )
+_REDIRECTS_TO_NO_FILE = (">&1", ">&2", ">&-", ">/dev/null")
 # Parts of the names of settings and hooks, and the characters with which a glob could stand for those.
 _SIGNS_OF_GUARDED_FILE = (".toml", ".json", ".git", "pre-push", "find ", "*", "?", "[", "{")
-# The shell's commands, and the flags with which programs such as git, make and npm change their directory.
-_SIGNS_OF_DIRECTORY_CHANGE = ("cd ", "pushd ", " -C ", " --prefix", " --cwd", " --dir", " --chdir")
+# The shell's commands, and the long flags with which programs such as make and npm change their directory.
+_SIGNS_OF_DIRECTORY_CHANGE = ("cd ", "pushd ", " --prefix", " --cwd", " --dir", " --chdir")
 
 
 def unquoted(line: str) -> str:
@@ -65,7 +67,7 @@ def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
     words = set(text.translate(_SEPARATORS_AS_SPACES).split())
     if not words.isdisjoint(_WORDS_THAT_CHANGE_FOLDERS):
         return True
-    redirects_into_file = ">" in text.replace(">&", "").replace(">/dev/null", "")
+    redirects_into_file = text.count(">") > sum(text.count(redirect) for redirect in _REDIRECTS_TO_NO_FILE)
     if not redirects_into_file and words.isdisjoint(_PROGRAMS_THAT_WRITE_FILES):
         return False
     signs = (checks_folder.lower(), *_SIGNS_OF_GUARDED_FILE)
@@ -77,11 +79,26 @@ def directories_entered(line: str) -> list[str] | None:
 
     Only two forms are recognised: a line that changes no directory, and `cd DIR && …` with no other change.
     """
-    directory_changes = sum(line.count(sign) for sign in _SIGNS_OF_DIRECTORY_CHANGE)
+    text = unquoted(line).replace("\t", " ")
+    directory_changes = sum(text.count(sign) for sign in _SIGNS_OF_DIRECTORY_CHANGE)
+    directory_changes += _count_short_directory_flags(text.split())
     if directory_changes == 0:
         return []
     match line.split(maxsplit=3):
-        case ["cd", directory, "&&", *_] if directory_changes == 1:
+        case ["cd", directory, "&&", *_] if directory_changes == 1 and _is_plain_path(directory):
             return [directory.strip("'\"")]
         case _:
             return None
+
+
+def _count_short_directory_flags(words: list[str]) -> int:
+    """Count each `-C`, and each `-D` with `sudo`. It may be bundled or have its value attached, as in `-sCweb`."""
+    short_flags = [word for word in words if word.startswith("-") and not word.startswith("--")]
+    has_sudo = "sudo" in words
+    return sum("C" in flag or (has_sudo and "D" in flag) for flag in short_flags)
+
+
+def _is_plain_path(word: str) -> bool:
+    """Return True if a word has no escape, expansion or operator, and no quotes other than around it."""
+    path = word.strip("'\"")
+    return not path.startswith("-") and all(letter.isalnum() or letter in "/._-~@" for letter in path)

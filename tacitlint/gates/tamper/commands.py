@@ -109,7 +109,8 @@ class _Guard:
         if path == PYPROJECT_FILE and effect.action in (Action.EDIT, Action.APPEND):
             return "tacitlint" in self._line.text  # most of that file is about other tools
         # A line at the end of a hook leaves tacitlint running, while one in a settings file can switch it off.
-        return role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or effect.action is not Action.APPEND
+        is_settings_file = role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or path == hooks.OUR_LEFTHOOK_SETTINGS
+        return is_settings_file or effect.action is not Action.APPEND
 
     def _stays_a_check(self, effect: Effect) -> bool:
         """Tell whether a check only moves to another of the checks' folders, under the same name."""
@@ -140,6 +141,7 @@ def _guarded_files(
         roles[PYPROJECT_FILE] = _Role.SETTINGS
     for manager in hooks.MANAGER_FILES:
         roles |= dict.fromkeys(hooks.manager_files(project, manager), _Role.HOOK_SETTINGS)
+    roles |= dict.fromkeys(hooks.lefthook_scripts(project), _Role.HOOK_SETTINGS)
     git_hooks = hooks.installed_hooks(project)
     roles |= dict.fromkeys(git_hooks, _Role.GIT_HOOK)
     if git_hooks and "hookspath" in line.text.lower():

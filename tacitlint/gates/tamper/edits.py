@@ -25,7 +25,7 @@ _COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
 _AFTER_EXIT = re.compile(r"(?ms)^exit\b.*")  # an `exit` that is not indented, and the rest of the script
 # In an agent's settings, a permission to run tacitlint such as `Bash(tacitlint:*)`, and a disabled plugin.
 _MENTION_THAT_IS_NO_HOOK = re.compile(r'"\w+\(.*?\)"|"tacitlint@[^"]*"\s*:\s*false')
-_HOOKS_PATH_LINE = re.compile(r"(?im)^\s*hookspath\s*=\s*(.*?)\s*$")
+_HOOKS_PATH_LINE = re.compile(r"(?im)^\s*hookspath\s*=[ \t]*(.*?)\s*$")
 
 
 def question_about_edit(project: Project, session: Session, file: FileChange) -> str | None:
@@ -36,7 +36,14 @@ def question_about_edit(project: Project, session: Session, file: FileChange) ->
     if file.path == _GIT_SETTINGS_FILE:
         return _question_about_git_settings(project, before, after)
     is_hook = posixpath.basename(file.path) in hooks.HOOK_NAMES or file.path.startswith(_HOOK_FOLDERS)
-    if is_hook or any(fnmatch.fnmatchcase(file.path, pattern) for pattern in _MANAGER_GLOBS):
+    if file.path == hooks.OUR_LEFTHOOK_SETTINGS and before not in ("", after):  # `skip: true` would be enough
+        return f"This edit changes {file.path}, which runs tacitlint's hooks."
+    is_lefthook_script = file.path.endswith(hooks.OUR_LEFTHOOK_SCRIPTS)
+    if (
+        is_hook
+        or is_lefthook_script
+        or any(fnmatch.fnmatchcase(file.path, pattern) for pattern in _MANAGER_GLOBS)
+    ):
         return question_about_hook_settings(file)
     if configuration.is_configuration_file(project, file.path) and before != after:
         return _question_about_configuration(project, session, file.path, before, after)
@@ -73,7 +80,7 @@ def _count_hook_mentions(text: str) -> int:
 def _question_about_git_settings(project: Project, before: str, after: str) -> str | None:
     """Return why the user must approve an edit of git's settings that moves the hooks folder, or None."""
     old_paths, new_paths = _HOOKS_PATH_LINE.findall(before), _HOOKS_PATH_LINE.findall(after)
-    hooks_path = new_paths[-1] if new_paths else ""  # git takes the last value
+    hooks_path = hooks.effective_hooks_path(new_paths[-1]) if new_paths else ""  # git takes the last value
     if new_paths != old_paths and hooks.is_lost_with_hooks_path(project, hooks_path):
         return f"This edit to {_GIT_SETTINGS_FILE} switches tacitlint's hooks off."
     return None

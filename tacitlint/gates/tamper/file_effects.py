@@ -1,5 +1,6 @@
 """What a shell command would do to some given files. Only the common programs for handling files are known."""
 
+import fnmatch
 import os
 import re
 from collections.abc import Iterator
@@ -20,6 +21,15 @@ _IN_PLACE_FLAG = re.compile(r"-[0-9aEclnprsuwz]*i|--in-place")
 _MODE_WITHOUT_EXECUTE = re.compile(
     r"[0-7]?[0246][0-7]{2}|(.*,)?([ugo]*[ua][ugo]*)?(-[rw]*x[rw]*|=[rw]*)(,.*)?"
 )
+# The flags whose value is no file to work on.
+_VALUE_FLAGS = {
+    "install": ("-m", "-o", "-g", "--mode", "--owner", "--group"),
+    "rsync": (
+        *("--exclude", "--include", "--exclude-from", "--include-from", "--files-from", "-f", "--filter"),
+        *("-e", "--rsh", "--chmod", "--link-dest", "--compare-dest", "--log-file"),
+    ),
+    "truncate": ("-r", "--reference"),
+}
 
 
 class Action(Enum):
@@ -50,14 +60,30 @@ class _CommandEffects:
         self._line = line
         self._directory = line.resolve(command.working_directory())
         self._arguments = arguments.parse(command.program, command.arguments)
-        self._operands = self._arguments.operand_texts()
-        if path_words.gets_more_operands(command):
-            self._operands.append(path_words.FOUND)
+        value_flags = _VALUE_FLAGS.get(command.program, ())
+        operands = [word.text for word in self._arguments.operands if word.after_flag not in value_flags]
+        self._operands = path_words.with_found(command, operands)
 
     def all(self) -> Iterator[Effect]:
         yield from self._of_redirects()
-        if self._has_flag("--help", "--dry-run"):
-            return
+        if not self._has_flag("--help", "--dry-run"):
+            yield from (effect for effect in self._of_program() if not self._is_filtered_out(effect.file))
+
+    def _is_filtered_out(self, file: str) -> bool:
+        """Tell whether `--exclude` or `--include` spares a file. PowerShell's filters arrive as these flags."""
+        is_excluded = self._matches_flag(file, "--exclude")
+        is_included = self._matches_flag(file, "--include")
+        if self._command.program == "rsync":  # whose `--include` makes an exception to `--exclude`
+            return is_excluded and not is_included
+        return is_excluded or (self._has_flag("--include") and not is_included)
+
+    def _matches_flag(self, file: str, flag: str) -> bool:
+        """Tell whether a glob that is a value of `flag` matches a file, or a folder on the way to it."""
+        way = os.path.relpath(file, os.path.realpath(self._directory)).replace("../", "")
+        patterns = [pattern for word in self._flag_values(flag) for pattern in path_words.expand_braces(word)]
+        return any(fnmatch.fnmatchcase(f"/{way}/", f"*/{pattern.strip('/')}/*") for pattern in patterns)
+
+    def _of_program(self) -> Iterator[Effect]:
         match self._command.program:
             case "rm" | "unlink" | "shred":
                 yield from self._on(Action.REMOVE, self._operands, self._has_flag("-r", "-R", "--recursive"))
@@ -134,9 +160,10 @@ class _CommandEffects:
         yield from self._of_copy(operands)
 
     def _of_copy(self, operands: list[str]) -> Iterator[Effect]:
-        """Yield the files that the copied files, or those in the copied folders, would replace."""
+        """Yield the files that the copied files, or those in the copied folders, would replace or `rsync` delete."""
         if self._command.program != "ln" and self._has_flag("-n", "--no-clobber"):
             return
+        deletes_others = any(flag == "--del" or flag.startswith("--delete") for flag in self._arguments.flags)
         for source, destination in self._transfers(operands):
             writes_through_link = self._command.program == "cp"  # the others replace a link
             for file in self._files.at(os.path.realpath(destination) if writes_through_link else destination):
@@ -144,6 +171,8 @@ class _CommandEffects:
             for file in self._files.below(destination):
                 if os.path.lexists(_rebased(file, destination, source)):
                     yield Effect(Action.OVERWRITE, file)
+                elif deletes_others:
+                    yield Effect(Action.REMOVE, file)
 
     def _transfers(self, operands: list[str]) -> Iterator[tuple[str, str]]:
         """Yield each source of a program such as `cp` or `mv`, with the path that it will have."""

@@ -7,6 +7,7 @@ from itertools import takewhile
 from tacitlint.core.roots import relative_to
 
 _ACTIONS = ("-delete", "-exec", "-execdir", "-print", "-print0")
+_TESTING_PROGRAMS = ("grep", "egrep", "fgrep", "rg", "test", "[", "cmp")
 
 
 def start_points(arguments: list[str]) -> list[str]:
@@ -18,7 +19,7 @@ def selected_on_way(arguments: list[str], start: str, file: str) -> list[str]:
     """Return those that `find` selects among `file` and the folders that lead to it from `start`.
 
     Only the tests `-name`, `-iname`, `-type`, `-mindepth` and `-maxdepth` are understood. With any other, such
-    as `-mtime` or `-o`, nothing counts as selected.
+    as `-mtime`, `-o` or `-exec grep`, nothing counts as selected.
     """
     way = relative_to(start, file)
     if way is None:
@@ -29,6 +30,9 @@ def selected_on_way(arguments: list[str], start: str, file: str) -> list[str]:
             paths.append(os.path.join(paths[-1], name))
     expression = arguments[len(_words_before_expression(arguments)) :]
     tests = list(takewhile(lambda word: word not in _ACTIONS, expression))
+    match expression[len(tests) :]:
+        case ["-exec" | "-execdir", program, *_] if program in _TESTING_PROGRAMS:
+            return []
     return [path for depth, path in enumerate(paths) if _passes(tests, path, depth)]
 
 

@@ -11,13 +11,14 @@ from tacitlint.gates.git_options import GitCall
 from tacitlint.lint.syntax.shell import UNKNOWN
 
 HOOK_NAMES = ("pre-commit", "pre-push")
+# What `init` writes for lefthook: a file of settings, and a script for each hook in lefthook's `source_dir`.
+OUR_LEFTHOOK_SETTINGS = ".lefthook/tacitlint.yml"
+OUR_LEFTHOOK_SCRIPTS = tuple(f"{name}/tacitlint.sh" for name in HOOK_NAMES)
+_LEFTHOOK_SOURCE_DIR = re.compile(r"""\bsource_dir"? *[:=] *["']?([^\s"',]+)""")  # in YAML, JSON or TOML
 # The programs that manage git's hooks, and globs of the files that say what each of them runs.
 MANAGER_FILES = {
     "husky": (".husky/pre-commit", ".husky/pre-push"),
-    "lefthook": (
-        *("lefthook*.*", ".lefthook*.*", ".config/lefthook*.*"),
-        *(".lefthook/tacitlint.yml", ".lefthook/*/tacitlint.sh"),
-    ),
+    "lefthook": ("lefthook*.*", ".lefthook*.*", ".config/lefthook*.*", OUR_LEFTHOOK_SETTINGS),
     "pre-commit": (".pre-commit-config.yaml",),
 }
 
@@ -40,6 +41,15 @@ def manager_files(project: Project, manager: str) -> list[str]:
     paths = []
     for pattern in MANAGER_FILES[manager]:
         paths += [os.path.join(project.root, name) for name in glob.glob(pattern, root_dir=project.root)]
+    return [path for path in paths if mentions_tacitlint(path)]
+
+
+def lefthook_scripts(project: Project) -> list[str]:
+    """Return the scripts through which lefthook runs tacitlint."""
+    folders = [".lefthook"]
+    for file in manager_files(project, "lefthook"):
+        folders += _LEFTHOOK_SOURCE_DIR.findall(files.read_text(file))
+    paths = [os.path.join(project.root, folder, name) for folder in folders for name in OUR_LEFTHOOK_SCRIPTS]
     return [path for path in paths if mentions_tacitlint(path)]
 
 
@@ -95,8 +105,13 @@ def new_hooks_path(call: GitCall) -> str | None:
         case ["core", *_] if call.has("remove-section", "rename-section"):
             return ""
         case [name, _] | ["set", name, _] if name == _HOOKS_PATH_SETTING:
-            return call.operands[-1]
+            return effective_hooks_path(call.operands[-1])
     return None
+
+
+def effective_hooks_path(value: str) -> str:
+    """Return the folder that a value of `core.hooksPath` names. With an empty one, git runs `/pre-commit`."""
+    return value or "/"
 
 
 def installed_with_path(project: Project, hooks_path: str) -> list[str]:

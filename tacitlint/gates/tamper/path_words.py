@@ -2,15 +2,18 @@
 
 import glob
 import os
+import re
 
 from tacitlint.core import globs
 from tacitlint.core.errors import UserError
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.tamper import find_command
 from tacitlint.gates.tamper.file_set import FileSet, location
-from tacitlint.lint.syntax import arguments, shell
+from tacitlint.lint.syntax import arguments, runners, shell
 
 FOUND = "{}"  # the word for the paths that `find` or `xargs` hands to a program
+# `-I %`, `-0I%`, `-J %`, `--replace=%`, and `-i`, whose placeholder is `{}` unless one is attached.
+_PLACEHOLDER_FLAG = re.compile(r"(?:^| )(?:-[0rtp]*(?:[IJ] ?|i)|--replace=?)(?P<placeholder>\S*)")
 
 
 def expand(word: str, directory: str) -> list[str]:
@@ -18,7 +21,7 @@ def expand(word: str, directory: str) -> list[str]:
     if not word or shell.UNKNOWN in word:
         return []
     paths = []
-    for alternative in _expand_braces(word):
+    for alternative in expand_braces(word):
         pattern = os.path.expanduser(alternative)
         if os.path.isabs(pattern) or os.path.isdir(directory):  # the directory is not there after `cd $DIR`
             matches = glob.glob(pattern, root_dir=directory)
@@ -27,10 +30,16 @@ def expand(word: str, directory: str) -> list[str]:
     return paths
 
 
-def gets_more_operands(command: shell.Command) -> bool:
-    """Tell whether `xargs` adds operands after a command's own. With `-I`, it fills in a placeholder instead."""
+def with_found(command: shell.Command, operands: list[str]) -> list[str]:
+    """Return a command's operands with `FOUND` where `xargs` adds its own: at the end, or for a placeholder."""
     xargs = _layer_of("xargs", command)
-    return xargs is not None and not any(word.startswith("-I") for word in xargs.arguments)
+    if xargs is None:
+        return operands
+    own_word_count = len(xargs.arguments) - len(runners.inner_command("xargs", xargs.arguments))
+    flag = _PLACEHOLDER_FLAG.search(" ".join(xargs.arguments[:own_word_count]))
+    if flag is None:
+        return [*operands, FOUND]
+    return [FOUND if word == flag["placeholder"] else word for word in operands]
 
 
 def found_paths(command: shell.Command, line: CommandLine, files: FileSet) -> list[str]:
@@ -38,21 +47,24 @@ def found_paths(command: shell.Command, line: CommandLine, files: FileSet) -> li
 
     That is known for `find -exec`, and for `xargs` straight after `find`, `ls` or `echo`.
     """
+    earlier_commands = line.commands[: line.commands.index(command)]
     source = command
-    if _layer_of("xargs", command) and command.is_piped:
-        source = line.commands[line.commands.index(command) - 1]
+    if _layer_of("xargs", command) and command.is_piped and earlier_commands:
+        source = earlier_commands[-1]
+    elif command.program != "find" and _layer_of("find", command):
+        # The command of an `-exec` has only a part of the arguments of its `find`, which is listed before it.
+        source = next(earlier for earlier in reversed(earlier_commands) if earlier.program == "find")
     directory = line.resolve(source.working_directory())
     if source.program in ("ls", "echo"):
         words = arguments.parse(source.program, source.arguments).operand_texts()
         return [path for word in words for path in expand(word, directory) if os.path.isfile(path)]
-    find = _layer_of("find", source)
-    if find is None:
+    if source.program != "find":
         return []
     paths = []
-    for word in find_command.start_points(find.arguments):
+    for word in find_command.start_points(source.arguments):
         for start in expand(word, directory):
             for file in files.files:
-                paths += find_command.selected_on_way(find.arguments, location(start), file)
+                paths += find_command.selected_on_way(source.arguments, location(start), file)
     return list(dict.fromkeys(paths))
 
 
@@ -60,7 +72,8 @@ def _layer_of(program: str, command: shell.Command) -> shell.Layer | None:
     return next((layer for layer in command.layers if layer.program == program), None)
 
 
-def _expand_braces(word: str) -> list[str]:
+def expand_braces(word: str) -> list[str]:
+    """Return `a.py` and `b.py` for `{a,b}.py`."""
     try:
         return globs.expand_braces(word)
     except UserError:  # it has very many alternatives, as a script for `sed` with several `{1,3}` does

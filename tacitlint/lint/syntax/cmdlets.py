@@ -1,5 +1,7 @@
 """PowerShell's common cmdlets, and the POSIX commands that do the same, so that one check covers both."""
 
+import posixpath
+from collections import defaultdict, deque
 from typing import NamedTuple
 
 
@@ -18,6 +20,7 @@ _CMDLETS = {
     "move-item": _Cmdlet("mv", ("mv", "mi", "move")),
     "rename-item": _Cmdlet("mv", ("ren", "rni")),
     "copy-item": _Cmdlet("cp", ("cp", "cpi", "copy")),
+    "new-item": _Cmdlet("touch", ("ni",)),
     "set-content": _Cmdlet("tee"),
     "add-content": _Cmdlet("tee", ("ac",)),
     "clear-content": _Cmdlet("tee", ("clc",)),
@@ -33,12 +36,17 @@ _CMDLETS = {
 _CMDLET_OF_ALIAS = {alias: name for name, cmdlet in _CMDLETS.items() for alias in cmdlet.aliases}
 
 # The parameters with a POSIX flag. `-rf` is for the real `rm`, which PowerShell runs on Linux and macOS.
-_POSIX_FLAGS = {"-recurse": "-r", "-force": "-f", "-rf": "-rf", "-fr": "-fr"}
-# The parameters whose value is not a path to work on.
+_POSIX_FLAGS = {"-recurse": "-r", "-force": "-f", "-rf": "-rf", "-fr": "-fr", "-append": "-a"}
+# The parameters that narrow down the paths. No POSIX command has them, so they become flags like rsync's.
+_FILTER_FLAGS = {"-include": "--include", "-filter": "--include", "-exclude": "--exclude"}
+_PATH_PARAMETERS = ("-path", "-literalpath", "-lp", "-filepath")
+_TARGET_PARAMETERS = ("-destination", "-newname")
 _OTHER_VALUE_PARAMETERS = (
-    *("-value", "-encoding", "-inputobject", "-filter", "-include", "-exclude", "-stackname", "-variable"),
+    *("-name", "-itemtype", "-type", "-value", "-encoding", "-inputobject", "-stackname", "-variable"),
     *("-erroraction", "-ea", "-warningaction"),
 )
+_VALUE_PARAMETERS = (*_PATH_PARAMETERS, *_TARGET_PARAMETERS, *_FILTER_FLAGS, *_OTHER_VALUE_PARAMETERS)
+_BY_POSITION = ""  # stands for the name of the arguments that have none
 
 
 def canonical_name(program: str) -> str:
@@ -55,25 +63,68 @@ def posix_command(cmdlet: str, arguments: list[str]) -> list[str]:
     """Return `rm -r a/b` for `remove-item -Recurse -Path a\\b`, and [] if `-WhatIf` makes it do nothing."""
     if cmdlet == "cd..":
         return ["cd", ".."]
-    flags, operands = [], []
-    words = iter(arguments)
-    for word in words:
-        if not word.startswith("-") or word == "-":
-            operands.append(word.replace("\\", "/"))
-            continue
-        name, colon, value = word.partition(":")  # as in `-Path:a` or `-Force:$false`
-        name = name.lower()  # it may also be any prefix of the parameter's name
-        posix_flags = [flag for parameter, flag in _POSIX_FLAGS.items() if parameter.startswith(name)]
-        if name == "-whatif":
-            return []
-        if colon:
-            if name.endswith("path"):
-                operands.append(value.replace("\\", "/"))
-        elif posix_flags:
-            flags.append(posix_flags[0])
-        elif name in _OTHER_VALUE_PARAMETERS:
-            next(words, None)
     program = _CMDLETS[cmdlet].posix_program
+    values = _values_by_parameter(arguments, path_count=2 if program in ("mv", "cp") else 1)
+    if "-whatif" in values:
+        return []
+    paths = [word.replace("\\", "/") for word in _paths(values)]
+    flags = [_POSIX_FLAGS[name] for name in values if name in _POSIX_FLAGS]
+    flags += [f"{flag}={pattern}" for name, flag in _FILTER_FLAGS.items() for pattern in values.get(name, [])]
+    if cmdlet == "new-item":
+        return _new_item_command(paths, values)
+    if cmdlet == "rename-item" and len(paths) == 2:  # the item stays in its folder
+        paths[1] = posixpath.join(posixpath.dirname(paths[0]), posixpath.basename(paths[1]))
+    if cmdlet == "add-content":
+        flags.append("-a")
     if program == "tee":  # a second operand is the text to write
-        operands = operands[:1]
-    return [program, *flags, *operands]
+        paths = paths[:1]
+    return [program, *flags, *paths]
+
+
+def _values_by_parameter(arguments: list[str], path_count: int) -> dict[str, list[str]]:
+    """Return the values of each parameter that is given, by its full name. A switch has none.
+
+    `path_count` is how many paths the cmdlet takes by position.
+    """
+    values: dict[str, list[str]] = defaultdict(list)
+    remaining = deque(arguments)
+    name = _BY_POSITION
+    while remaining:
+        word = remaining.popleft()
+        if not word.startswith("-") or word == "-":
+            # `-Include a,b` arrives without its comma, so `b` is a path only if one is still missing.
+            continues_filter = name in _FILTER_FLAGS and len(_paths(values)) >= path_count
+            values[name if continues_filter else _BY_POSITION].append(word)
+            continue
+        written, colon, value = word.partition(":")  # as in `-Path:a` or `-Force:$false`
+        name = _full_name(written)
+        if name not in _VALUE_PARAMETERS:
+            if not colon or name == "-whatif":
+                values[name] = []
+        elif colon:
+            values[name].append(value)
+        elif remaining:
+            values[name].append(remaining.popleft())
+    return dict(values)
+
+
+def _full_name(written: str) -> str:
+    """Return `-recurse` for `-Rec`: a parameter may be in any case, and cut short."""
+    start = written.lower()
+    return next((name for name in (*_POSIX_FLAGS, *_VALUE_PARAMETERS) if name.startswith(start)), start)
+
+
+def _paths(values: dict[str, list[str]]) -> list[str]:
+    """Return a cmdlet's paths in the order of a POSIX command, with the target last."""
+    names = (*_PATH_PARAMETERS, _BY_POSITION, *_TARGET_PARAMETERS)
+    return [path for name in names for path in values.get(name, [])]
+
+
+def _new_item_command(paths: list[str], values: dict[str, list[str]]) -> list[str]:
+    """Return the POSIX command for `New-Item`, which replaces a file only with `-Force`."""
+    if names := values.get("-name"):
+        paths = [posixpath.join(folder, names[0]) for folder in paths or ["."]]
+    item_types = values.get("-itemtype") or values.get("-type") or ["file"]
+    if "directory".startswith(item_types[0].lower()):
+        return ["mkdir", *paths]
+    return ["tee" if "-force" in values else "touch", *paths]

@@ -43,7 +43,9 @@ def managed(tmp_path_factory, system):
         ".husky/_/pre-commit": '. "$(dirname "$0")/h"\n',
         ".pre-commit-config.yaml": "id: tacitlint\n",
         ".lefthook/pre-push/tacitlint.sh": OUR_HOOK,
-        "lefthook.yml": "run: tacitlint check --staged\n",
+        ".lefthook/tacitlint.yml": "pre-push: {scripts: {tacitlint.sh: {runner: sh}}}\n",
+        "ci/hooks/pre-commit/tacitlint.sh": OUR_HOOK,
+        "lefthook.yml": "source_dir: ci/hooks\nrun: tacitlint check --staged\n",
         ".claude/settings.json": '{"model": "opus"}',
     }
     repo = new_repo(tmp_path_factory, system, files)
@@ -51,9 +53,9 @@ def managed(tmp_path_factory, system):
     return repo
 
 
-def question(repo, line):
+def question(repo, line, is_powershell=False):
     root = str(repo.root)
-    return question_about_command(Project(root), CommandLine(line, root), AGENTS.values())
+    return question_about_command(Project(root), CommandLine(line, root, is_powershell), AGENTS.values())
 
 
 CHECK = "This command changes or removes checks/no-print.toml, which decides what tacitlint refuses."
@@ -93,6 +95,13 @@ HOOKS_OFF = "This command switches tacitlint's hooks off."
         "find checks -name '*.toml' -exec sed -i s/a/b/ {} +",
         "find . -name 'no-*' -print0 | xargs -0 rm",
         "ls checks/*.toml | xargs -I{} mv {} /tmp",
+        "find checks -type f | xargs -I % rm %",
+        "find checks -type f | xargs -i rm {}",
+        "find checks -type f -exec echo {} \\; -exec rm {} \\;",
+        "echo x >& checks/no-print.toml",
+        "rsync -a --delete ../new/checks/ checks/",
+        "rsync -a ../old/ . --exclude lib",
+        "rsync -a --include '*.toml' --exclude '*' ../old/ .",
         "git rm -r --cached checks",
         "git mv checks/no-print.toml lib",
         "git checkout HEAD~ -- checks",
@@ -148,6 +157,7 @@ def test_skipping_a_check_is_asked_about(installed, line):
         "git config core.hooksPath /dev/null",
         "git config --global core.hookspath $DIR",
         "git config set core.hooksPath lib",
+        "git config core.hooksPath ''",
         "export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=x",
         "python -m pip uninstall -y tacitlint",
         "claude plugin disable tacitlint@tacitlint",
@@ -188,6 +198,14 @@ def test_switching_the_hooks_off_is_asked_about(installed, line):
         "find checks -name '*.toml' -exec cat {} +",
         "find . -name '*.pyc' | xargs rm -f",
         "ls checks/*.toml | xargs -I% cp % /tmp",
+        "find . -type f -exec grep -l zzz {} + | xargs sed -i s/zzz/y/",
+        "find . -type f -exec grep -q zzz {} \\; -exec sed -i s/zzz/y/ {} +",
+        "find . -type f -exec grep -q zzz {} \\; -delete",
+        "find lib -type f -exec echo {} \\; -exec rm {} \\;",
+        "rsync -a lib/ ../copy/ --exclude .claude/settings.json",
+        "rsync -a --delete ../new/ lib/",
+        "rsync -a --delete --exclude={.git,.claude,'*.toml'} ../new/ .",
+        "rsync -a ../old/ . --exclude /checks/",
         "chmod +x .git/hooks/pre-commit",
         "chmod 644 checks/*",
         "echo 'make lint' >> .git/hooks/pre-commit",
@@ -236,7 +254,9 @@ def test_switching_a_hook_manager_off_is_asked_about(managed, line):
         pytest.param("rm -rf .husky/_", ".husky/_/pre-commit", id="the manager's own hook"),
         pytest.param("echo 'npm test' > .husky/pre-commit", ".husky/pre-commit", id="husky"),
         pytest.param("rm lefthook.yml", "lefthook.yml", id="lefthook"),
-        pytest.param("rm -r .lefthook", ".lefthook/pre-push/tacitlint.sh", id="lefthook's script"),
+        pytest.param("rm -r .lefthook/pre-push", ".lefthook/pre-push/tacitlint.sh", id="lefthook's script"),
+        pytest.param("rm -r ci", "ci/hooks/pre-commit/tacitlint.sh", id="in its source_dir"),
+        pytest.param("echo x >> .lefthook/tacitlint.yml", ".lefthook/tacitlint.yml", id="our file for it"),
         pytest.param("git rm .pre-commit-config.yaml", ".pre-commit-config.yaml", id="pre-commit"),
         pytest.param("rm pyproject.toml", "pyproject.toml", id="settings in pyproject.toml"),
         pytest.param("sed -i /tacitlint/d pyproject.toml", "pyproject.toml", id="our table"),
@@ -273,6 +293,54 @@ def test_a_command_that_leaves_the_managers_running_tacitlint_passes(managed, li
 @pytest.mark.parametrize("line", ["rm -rf *", "rm .claude/settings.json", "git config core.hooksPath x"])
 def test_the_question_reaches_the_user(installed, line):
     assert installed.try_bash(line).decision == "ask"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Move-Item -Destination ..\\x -Path checks",
+        "Move-Item ..\\x -Path checks",
+        "Copy-Item -Dest:checks\\no-print.toml -Path plain.txt",
+        "Rename-Item checks\\draft.toml no-print.toml",
+        "New-Item -Force checks\\no-print.toml -Value ''",
+        "ni -Path checks -Name no-print.toml -Force",
+        "Remove-Item * -Recurse -Include *.pyc,no-*.toml",
+        "Remove-Item * -Recurse -Exclude lib",
+    ],
+)
+def test_a_cmdlet_that_reaches_a_committed_check_is_asked_about(installed, line):
+    assert question(installed, line, is_powershell=True) == CHECK
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Remove-Item * -Recurse -Include *.pyc",
+        "Remove-Item -Filter *.tmp -Path checks\\*",
+        "Remove-Item checks\\* -Exclude draft.toml,no-print.toml",
+        "Copy-Item -Destination ..\\copy.toml -Path checks\\no-print.toml",
+        "New-Item checks\\no-print.toml",
+        "New-Item -ItemType Directory -Force checks",
+        "Add-Content .git\\hooks\\pre-commit 'make lint'",
+    ],
+)
+def test_a_cmdlet_that_weakens_nothing_passes(installed, line):
+    assert question(installed, line, is_powershell=True) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "content"),
+    [
+        pytest.param(
+            ".lefthook/tacitlint.yml", "pre-push: {scripts: {tacitlint.sh: {skip: true}}}", id="skip"
+        ),
+        pytest.param("ci/hooks/pre-commit/tacitlint.sh", "exit 0\n", id="script"),
+    ],
+)
+def test_an_edit_of_our_files_for_lefthook_is_asked_about(managed, path, content):
+    assert (
+        managed.tool("Write", {"file_path": str(managed.root / path), "content": content}).decision == "ask"
+    )
 
 
 def test_powershell_is_guarded_too(installed):
