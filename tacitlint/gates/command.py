@@ -11,7 +11,7 @@ from tacitlint.gates import skips
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.lint.check import COMMAND, Check, CheckSet
 from tacitlint.lint.engine import Engine
-from tacitlint.lint.kinds.command import breaches
+from tacitlint.lint.kinds.command import breaches, may_have_required
 from tacitlint.lint.source import Position
 from tacitlint.lint.syntax import shell
 
@@ -21,8 +21,9 @@ class _Standing(IntEnum):
 
     ELSEWHERE = 0  # it runs in another project, or outside the check's `within`
     UNKNOWN_FOLDER = 1
-    SKIPPED = 2  # by TACITLINT_SKIP
-    APPLIES = 3
+    UNKNOWN_ARGUMENTS = 2  # they may hold what the check requires
+    SKIPPED = 3  # by TACITLINT_SKIP
+    APPLIES = 4
 
 
 def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
@@ -54,6 +55,8 @@ def _verdict_on(checks: CheckSet, project: Project, line: CommandLine) -> Verdic
                 waived.append(finding)
             case _Standing.UNKNOWN_FOLDER:
                 problems.append(f"`{finding.check}` was not applied: the command's folder cannot be told.")
+            case _Standing.UNKNOWN_ARGUMENTS:
+                problems.append(f"`{finding.check}` was not applied: the command's arguments cannot be told.")
     return verdict._replace(findings=findings, waived=waived, problems=list(dict.fromkeys(problems)))
 
 
@@ -87,6 +90,8 @@ def _standing(check: Check, command: shell.Command | None, project: Project, lin
         return _Standing.ELSEWHERE
     if command and check.id in _skipped_ids(command, line):
         return _Standing.SKIPPED
+    if command and may_have_required(check, command):
+        return _Standing.UNKNOWN_ARGUMENTS
     return _Standing.APPLIES
 
 

@@ -14,7 +14,7 @@ class CommandLine:
         self.text = text
         self.cwd = cwd
         self.is_powershell = is_powershell
-        self.source = Source.of_command(text, is_powershell)
+        self.source = Source.of_command(text, is_powershell, cwd)
 
     @property
     def commands(self) -> list[shell.Command]:

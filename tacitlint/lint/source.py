@@ -41,15 +41,17 @@ class Source:
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         self._is_command = False
         self._is_powershell = False
+        self._cwd: str | None = None
         self._trees: dict[str, SgNode] = {}
         self._query_trees: dict[str, Node] = {}
 
     @classmethod
-    def of_command(cls, line: str, is_powershell: bool = False) -> Self:
-        """Return a shell line as a source, whose path is ""."""
+    def of_command(cls, line: str, is_powershell: bool = False, cwd: str | None = None) -> Self:
+        """Return a shell line as a source, whose path is "". `cwd` is the folder that it starts in."""
         source = cls("", line)
         source._is_command = True
         source._is_powershell = is_powershell
+        source._cwd = cwd
         return source
 
     @cached_property
@@ -96,7 +98,7 @@ class Source:
         """The commands of a shell line, and what could not be read in it."""
         from tacitlint.lint.syntax import shell  # noqa: PLC0415 (slow to import)
 
-        return shell.read(self.text, self._is_powershell)
+        return shell.read(self.text, self._is_powershell, self._cwd)
 
     def region(self, offset: int) -> str:
         """Return what an offset is in: "code", "comments" or "strings".

@@ -92,6 +92,55 @@ def test_an_unknown_folder_gets_a_notice_from_a_check_with_within(repo):
     assert reply.notice == "tacitlint: `web` was not applied: the command's folder cannot be told."
 
 
+@pytest.mark.parametrize(
+    ("line", "decision"),
+    [
+        pytest.param('cd "$(git rev-parse --show-toplevel)" && npm i', None, id="root"),
+        pytest.param("cd $(git rev-parse --show-toplevel)/web && npm i", "deny", id="below the root"),
+        pytest.param('npm --prefix "`git rev-parse --show-toplevel`/web" i', "deny", id="in a flag"),
+    ],
+)
+def test_the_root_of_the_repository_is_a_known_folder(repo, line, decision):
+    repo.add_check("web", NO_NPM | {"command": {"match": "npm install", "within": "web"}})
+    repo.write({"web/a": ""})
+    reply = repo.try_bash(line, cwd=str(repo.root / "web"))
+    assert reply.decision == decision
+    assert not reply.notice
+
+
+def require_of_vitest(repo, entry, good):
+    repo.add_check(
+        "once", {"bad": ["vitest"], "good": [good], "command": {"match": "vitest", "require": entry}}
+    )
+
+
+@pytest.mark.parametrize(
+    ("entry", "good", "line"),
+    [
+        pytest.param("run|--run", "vitest run", "vitest $ARGS", id="word"),
+        pytest.param("--mode=ci", "vitest --mode=ci", "vitest --mode=$MODE", id="value"),
+        pytest.param("CI=1", "CI=1 vitest", "env $(cat .env) vitest", id="variable"),
+    ],
+)
+def test_what_is_required_and_may_be_in_an_expansion_gets_a_notice(repo, entry, good, line):
+    require_of_vitest(repo, entry, good)
+    reply = repo.try_bash(line)
+    assert reply.decision is None
+    assert reply.notice == "tacitlint: `once` was not applied: the command's arguments cannot be told."
+
+
+@pytest.mark.parametrize(
+    ("entry", "good", "line"),
+    [
+        pytest.param("run|--run", "vitest run", 'vitest "src/$NAME.ts"', id="another word"),
+        pytest.param("CI=1", "CI=1 vitest", "A=$B vitest $ARGS", id="another variable"),
+    ],
+)
+def test_an_expansion_that_cannot_hold_what_is_required_is_refused(repo, entry, good, line):
+    require_of_vitest(repo, entry, good)
+    assert repo.try_bash(line).decision == "deny"
+
+
 def test_an_unknown_folder_does_not_escape_a_check_of_the_whole_project(repo):
     repo.add_check("pnpm", NO_NPM)
     assert repo.try_bash('cd "$DIR" && npm i').decision == "deny"

@@ -78,13 +78,20 @@ def breaches(check: Check, source: Source) -> list[Breach]:
     spec: Spec = check.spec
     if spec["regex"]:
         return _regex_breaches(spec["regex"], spec, source)
-    banned = _banned(spec, source.shell_line.commands)
+    commands = source.shell_line.commands
+    banned = _banned(spec, commands)
     advised_runners = _advised_runners(check) if banned else set()
     return [
         Breach(Hit(command.start, command.end), command)
         for command in banned
-        if not any(layer.program in advised_runners for layer in command.layers[:-1])
+        if advised_runners.isdisjoint(shell.runners_of(command, commands))
     ]
+
+
+def may_have_required(check: Check, command: shell.Command) -> bool:
+    """True if what a command lacks of the check's `require` may be in a word whose value is not known."""
+    spec: Spec = check.spec
+    return bool(spec["require"]) and command_patterns.may_meet_all(spec["require"], command)
 
 
 def _banned(spec: Spec, commands: list[shell.Command]) -> list[shell.Command]:
@@ -98,10 +105,8 @@ def _banned(spec: Spec, commands: list[shell.Command]) -> list[shell.Command]:
 def _allowed_indexes(spec: Spec, commands: list[shell.Command]) -> set[int]:
     """Return the index of each command that fits `unless`, or is in the script of one that does."""
     allowed = {index for pipeline in spec["unless"] for index in command_patterns.starts(pipeline, commands)}
-    # The commands of a script such as `uv run sh -c` follow the command that runs it, and have its start.
-    outer_index_by_start: dict[int, int] = {}
     for index, command in enumerate(commands):
-        if outer_index_by_start.setdefault(command.start, index) in allowed:
+        if command.parent_index in allowed:
             allowed.add(index)
     return allowed
 
@@ -113,8 +118,9 @@ def _advised_runners(check: Check) -> set[str]:
     """
     runners: set[str] = set()
     for example in check.good:
-        for command in _banned(check.spec, shell.commands(str(example))):
-            runners.update(layer.program for layer in command.layers[:-1])
+        commands = shell.commands(str(example))
+        for command in _banned(check.spec, commands):
+            runners |= shell.runners_of(command, commands)
     return runners
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tacitlint.core.errors import UserError
 from tacitlint.lint.prefilter import Needs
-from tacitlint.lint.syntax import arguments, shell
+from tacitlint.lint.syntax import arguments, runners, shell
 
 # A parsed pattern: the words of each command of a pipeline.
 Pipeline = list[list[str]]
@@ -105,12 +105,32 @@ def meets_all(required: Sequence[str], command: shell.Command) -> bool:
     return all(any(_meets(entry, command, call) for call in calls) for entry in required)
 
 
+def may_meet_all(required: Sequence[str], command: shell.Command) -> bool:
+    """True if each entry of `require` that a command lacks may be in an expansion, as in `vitest $ARGS`."""
+    return all(meets_all([entry], command) or _may_be_in_expansion(entry, command) for entry in required)
+
+
+def _may_be_in_expansion(entry: str, command: shell.Command) -> bool:
+    """True if a word whose value is not known starts like a choice of the entry: `--mode=$M` may be `--mode=ci`."""
+    for choice in re.split(rf"\|(?=-|{_ASSIGNMENT})" if "=" in entry else r"\|", entry):
+        words = command.environment if _is_assignment(choice) else command.arguments
+        known_starts = [word.partition(shell.UNKNOWN)[0] for word in words if shell.UNKNOWN in word]
+        if any(choice.startswith(start) for start in known_starts):
+            return True
+    return False
+
+
 def _piped_into(pipeline: Pipeline, commands: list[shell.Command]) -> list[int]:
     """Return the index of each command whose output reaches commands that fit the pipeline.
 
     Other commands may stand between them: `curl | sh` also matches `curl x | tee log | sh`.
     """
-    readers = starts(pipeline, commands)
+    stage = _stage(pipeline[0])
+    readers = {
+        index
+        for index in starts(pipeline, commands)
+        if not _is_shell_with_other_script(stage, commands[index])
+    }
     indexes = []
     reaches_reader = False
     for index in reversed(range(len(commands))):
@@ -118,6 +138,20 @@ def _piped_into(pipeline: Pipeline, commands: list[shell.Command]) -> list[int]:
             indexes.append(index)
         reaches_reader = commands[index].is_piped and (reaches_reader or index in readers)
     return indexes
+
+
+def _is_shell_with_other_script(stage: _Stage, command: shell.Command) -> bool:
+    """True if a stage is a bare shell, as in `curl | sh`, and the command's shell does not run what is piped in."""
+    if stage.words:
+        return False
+    is_after_xargs = False  # which keeps the pipe to itself
+    for layer in command.layers:
+        if _fits_program(stage, command, layer):
+            return runners.is_shell(layer.program) and (
+                is_after_xargs or not runners.may_run_input(layer.arguments)
+            )
+        is_after_xargs = is_after_xargs or layer.program == "xargs"
+    return False
 
 
 def _fits_layer(stage: _Stage, command: shell.Command, layer: shell.Layer, required: Sequence[str]) -> bool:

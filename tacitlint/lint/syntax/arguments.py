@@ -45,6 +45,18 @@ _VALUE_FLAGS = {
 }
 # Flags assumed to have no value in any program. Any other flag may or may not have one.
 _SWITCH = re.compile(r"-[gqsy]|--(?:global|quiet|silent|verbose|yes|no-[\w-]+)")
+# The flags with no value that may stand before a program's subcommand, as in `npm --json view`.
+_NODE_SWITCHES = ("--json", "--force", "--offline", "--prefer-offline", "--dry-run", "--ignore-scripts")
+_LEADING_SWITCHES = {
+    "cargo": ("-v", "-vv", "--locked", "--frozen", "--offline"),
+    "docker": ("-D", "--debug", "--tls", "--tlsverify"),
+    "git": ("-p", "-P", "--paginate", "--bare", "--literal-pathspecs"),
+    "npm": (*_NODE_SWITCHES, "-f", "-l", "-ws", "--long", "--parseable", "--workspaces", "--if-present"),
+    "pip": ("-v", "-vv", "--isolated", "--require-virtualenv", "--disable-pip-version-check"),
+    "pnpm": (*_NODE_SWITCHES, "-r", "-w", "--recursive", "--workspace-root", "--parallel", "--if-present"),
+    "uv": ("-n", "-v", "--offline", "--native-tls"),
+    "yarn": (*_NODE_SWITCHES, "--non-interactive"),
+}
 
 _FLAG = re.compile(r"--?\w[^\s=]*(=|$)")  # `-f`, `--force`, or the start of `--depth=1`
 _BUNDLE = re.compile(r"-(?P<letters>[A-Za-z0-9]+)")  # short flags in one word, as in `-rf`
@@ -157,9 +169,16 @@ def parse(program: str, words: list[str]) -> Arguments:
             arguments.values.append(FlagValue(last_flag, attached_value))
         elif last_flag in value_flags and remaining:
             arguments.values.append(FlagValue(last_flag, remaining.popleft()))
-        elif not _SWITCH.fullmatch(last_flag):
+        elif not _is_switch(last_flag, program, arguments.operands):
             open_flag = last_flag
     return arguments
+
+
+def _is_switch(flag: str, program: str, operands: list[Operand]) -> bool:
+    """True if a flag is known to take no value. `operands` are those before it."""
+    if not operands and flag in _LEADING_SWITCHES.get(program, ()):
+        return True
+    return _SWITCH.fullmatch(flag) is not None
 
 
 def _value_flags(program: str, operands: list[Operand]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import codecs
 import re
 from typing import NamedTuple
 
+from tacitlint.lint.syntax import expansions
 from tacitlint.lint.syntax.scanner import ParseError, Scanner
 from tacitlint.lint.syntax.shell_tree import (
     UNKNOWN,
@@ -17,6 +18,7 @@ from tacitlint.lint.syntax.shell_tree import (
     Function,
     If,
     Link,
+    Loop,
     Node,
     Pipeline,
     Script,
@@ -46,6 +48,7 @@ _ANSI_C_ESCAPE = r"""\\(?:[abfnrtv\\'"]|[0-3]?[0-7]{1,2}|x[0-9A-Fa-f]{2}|u[0-9A-
 _BRACE_LIST = r"(?P<prefix>[\w./-]{0,255})\{(?P<items>[\w./*-]*,[\w./*,-]*)\}(?P<suffix>[\w./*-]{0,255})"
 # As in `npm install <name>`. Bash runs no such line, but a check's examples may be written so.
 _PLACEHOLDER = r"<[\w -]+>(?=[ \t]*(?:\Z|[\n;]|&&|<\w)|[ \t]+\|)"
+_ARGUMENT_EXPANSION = r"(?P<bare>[@*1-9])|\{(?P<in_braces>[@*1-9])\}"  # after the `$` of `$1` or `${1}`
 _CLOSING_BRACKETS = {"(": ")", "[": "]"}
 
 
@@ -61,6 +64,16 @@ class _HereDocument(NamedTuple):
 def parse(text: str) -> Script:
     parser = _Parser(Scanner(text))
     return Script(parser.whole_text(), parser.comments)
+
+
+def _substitution_value(body: Node, is_in_quotes: bool) -> str:
+    """Return what a substitution prints, if its one command tells that. Otherwise return `UNKNOWN`."""
+    match body:
+        case Steps([Simple(words=["git", "rev-parse", "--show-toplevel"])]):
+            return expansions.placeholder(expansions.REPOSITORY_ROOT, is_in_quotes)
+        case Steps([Simple(words=["cat"], inputs=[text], outputs=[])]) if is_in_quotes:
+            return text.rstrip("\n")
+    return UNKNOWN
 
 
 class _Parser:
@@ -191,11 +204,11 @@ class _Parser:
             case "if":
                 return self._if()
             case "for" | "select":
-                return self._for(substitutions)
+                return Loop(self._for(substitutions))
             case "case":
                 return self._case(substitutions)
             case _:  # `while` or `until`
-                return Steps([optional(self._list_until("do")), optional(self._list_until("done"))])
+                return Loop(Steps([optional(self._list_until("do")), optional(self._list_until("done"))]))
 
     def _if(self) -> Node:
         clauses = [Clause(condition=self._list_until("then"), body=self._list())]
@@ -361,13 +374,15 @@ class _Parser:
         if not scanner.peek(_WORD_START):
             raise scanner.missing("a word")
         parts = []
+        if scanner.take(r"=\("):  # zsh's form of `<(...)`
+            parts.append(self._process_substitution(substitutions))
         while True:
             if plain := scanner.take(_PLAIN_TEXT):
                 parts.append(plain[0])
             elif scanner.peek(r"""['"\\$`]"""):
                 parts.append(self._quote_or_expansion(substitutions))
             elif scanner.take(r"[<>]\("):
-                parts.append(self._substitution(substitutions))
+                parts.append(self._process_substitution(substitutions))
             elif scanner.take(r"(?<==)\("):
                 parts.append(self._array(substitutions))
             elif scanner.take(r"(?<=[?*+@!])\("):  # an extended glob, such as `!(a|b)`
@@ -416,16 +431,21 @@ class _Parser:
         return "".join(parts)
 
     def _expansion(self, substitutions: list[Node], is_in_quotes: bool) -> str:
-        """Read what starts with a `$` or a backtick. Return `UNKNOWN`, or "$" if that starts nothing."""
+        """Read what starts with a `$` or a backtick. Return its value, a placeholder or `UNKNOWN`."""
         scanner = self._scanner
         if scanner.take("`"):
-            substitutions.append(self._backticks(is_in_quotes))
-            return UNKNOWN
+            body = self._backticks(is_in_quotes)
+            substitutions.append(Subshell(body))
+            return _substitution_value(body, is_in_quotes)
         scanner.expect(r"\$", "a `$`")
-        if scanner.take(rf"{_NAME}|[0-9@*#?$!-]") or self._take_arithmetic(substitutions):
+        if argument := scanner.take(_ARGUMENT_EXPANSION):
+            return expansions.placeholder(argument["bare"] or argument["in_braces"], is_in_quotes)
+        if scanner.take(rf"{_NAME}|[0#?$!-]") or self._take_arithmetic(substitutions):
             return UNKNOWN
         if scanner.take(r"\("):
-            return self._substitution(substitutions)
+            body = self._substitution()
+            substitutions.append(Subshell(body))
+            return _substitution_value(body, is_in_quotes)
         if scanner.take(r"\{"):
             self._parameter(substitutions)
         elif scanner.take(r"\["):  # the old form of arithmetic
@@ -434,17 +454,22 @@ class _Parser:
             return "$"
         return UNKNOWN
 
-    def _substitution(self, substitutions: list[Node]) -> str:
-        """Read the rest of `$(...)` or `<(...)`."""
+    def _process_substitution(self, substitutions: list[Node]) -> str:
+        """Read the rest of `<(...)`, which stands for the name of a file."""
+        substitutions.append(Subshell(self._substitution()))
+        return UNKNOWN
+
+    def _substitution(self) -> Node:
+        """Read the rest of `$(...)` or `<(...)`, and return its commands."""
         # A newline in here does not start the body of a here-document that was opened outside.
         outer_documents, self._here_documents = self._here_documents, []
         was_in_substitution, self._is_in_substitution = self._is_in_substitution, True
-        substitutions.append(Subshell(self._list()))
+        body = self._list()
         self._scanner.expect(r"\)", "a `)`")
         if self._here_documents:
             raise ParseError("a here-document in a substitution has no body")
         self._here_documents, self._is_in_substitution = outer_documents, was_in_substitution
-        return UNKNOWN
+        return body
 
     def _backticks(self, is_in_quotes: bool) -> Node:
         """Read the rest of a substitution in backticks."""
@@ -452,7 +477,7 @@ class _Parser:
         escaped = self._scanner.expect(r"((?:[^`\\]+|\\.)*+)`", "a closing backtick")[1]
         text = re.sub(r'\\([$`\\"])' if is_in_quotes else r"\\([$`\\])", r"\1", escaped)
         try:
-            return Subshell(_Parser(Scanner(text), start).whole_text())
+            return _Parser(Scanner(text), start).whole_text()
         except ParseError as error:  # bash finds this out only when it gets to the command
             return Unreadable(f"in backticks, {error}")
 

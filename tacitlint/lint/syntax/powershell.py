@@ -13,6 +13,7 @@ from tacitlint.lint.syntax.shell_tree import (
     Chain,
     Function,
     Link,
+    Loop,
     Node,
     Pipeline,
     Script,
@@ -97,7 +98,8 @@ class _Parser:
         scanner.expect(r"\{", "a `{`")
         body = self._switch_cases() if keyword == "switch" else self.statements("}")
         always_runs = keyword in ("try", "finally", "do", "function")
-        return Steps([*header, body if always_runs else optional(body)])
+        clause = Steps([*header, body if always_runs else optional(body)])
+        return Loop(clause) if keyword in ("foreach", "for", "while", "do") else clause
 
     def _switch_cases(self) -> Node:
         steps: list[Node] = []

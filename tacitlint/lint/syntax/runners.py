@@ -2,78 +2,16 @@
 
 import re
 from collections.abc import Container, Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from tacitlint.lint.syntax import cmdlets
 from tacitlint.lint.syntax.arguments import GIT_VALUE_FLAGS
+from tacitlint.lint.syntax.runner_table import RUNNERS, SWITCH, Runner
+from tacitlint.lint.syntax.shell_tree import UNKNOWN
 
 EVALS = ("eval", "invoke-expression", "iex")  # they run a script in the shell itself
 POWERSHELLS = ("pwsh", "powershell", "invoke-expression", "iex")  # their scripts are PowerShell
-
-# Each runner, with its flags that take a value.
-_RUNNERS = {
-    "builtin": (),
-    "bun x": ("-p", "--package"),
-    "bundle exec": (),
-    "bunx": ("-p", "--package"),
-    "busybox": (),
-    "caffeinate": ("-t", "-w"),
-    "chrt": (),
-    "command": (),
-    "conda run": ("-n", "-p", "--name", "--prefix", "--cwd"),
-    "corepack": (),
-    "cross-env": (),
-    "direnv exec": (),
-    "doas": ("-u",),
-    "env": ("-u", "-C", "--unset", "--chdir"),
-    "exec": ("-a",),
-    "flock": ("-w", "-E", "--wait", "--timeout", "--conflict-exit-code"),
-    "gtimeout": ("-s", "-k", "--signal", "--kill-after"),
-    "hatch run": ("-e", "--env"),
-    "ionice": ("-c", "-n", "--class", "--classdata"),
-    "nice": ("-n", "--adjustment"),
-    "nohup": (),
-    "npm exec": ("-p", "-w", "--package", "--workspace", "--prefix"),
-    "npm x": ("-p", "-w", "--package", "--workspace", "--prefix"),
-    "npx": ("-p", "-w", "--package", "--workspace", "--prefix"),
-    "pdm run": ("-p", "--project"),
-    "pipenv run": (),
-    "pipx run": ("--spec",),
-    "pnpm dlx": ("-C", "-F", "--dir", "--filter"),
-    "pnpm exec": ("-C", "-F", "--dir", "--filter"),
-    "poetry run": ("-C", "-P", "--directory", "--project"),
-    "rtk": (),
-    "setsid": (),
-    "stdbuf": ("-i", "-o", "-e"),
-    "strace": ("-e", "-o", "-p", "-s"),
-    "sudo": ("-u", "-g", "-h", "-p", "-C", "-D", "--user", "--group", "--chdir"),
-    "taskset": (),
-    "time": ("-f", "-o"),
-    "timeout": ("-s", "-k", "--signal", "--kill-after"),
-    "unbuffer": (),
-    "uv run": (
-        "-p",
-        "--python",
-        "--with",
-        "--project",
-        "--directory",
-        "--group",
-        "--extra",
-        "--package",
-        "--env-file",
-    ),
-    "uv tool run": ("-p", "--python", "--from", "--with"),
-    "uvx": ("-p", "--python", "--from", "--with"),
-    "watch": ("-n", "--interval"),
-    "xargs": ("-I", "-J", "-n", "-P", "-L", "-d", "-a", "-s", "-E", "--max-args", "--max-procs"),
-    "xvfb-run": ("-n", "-s", "-f", "-e"),
-    "yarn dlx": ("-p", "--package"),
-    "yarn exec": ("--cwd",),
-    "yarn run": ("--cwd",),
-}
-# These take one operand before the command, such as the duration in `timeout 5 make`.
-_RUNNERS_WITH_OPERAND = ("chrt", "direnv exec", "flock", "gtimeout", "taskset", "timeout")
+ENVS = ("env", "cross-env")  # they take variables in front of their command
 
 # These run a package's program if its name is not a subcommand of their own, as in `pnpm vitest`.
 _PACKAGE_MANAGERS = {
@@ -103,7 +41,11 @@ _DIRECTORY_FLAGS = {
     "uv": ("--directory",),
     "yarn": ("--cwd",),
 }
+# Their other short flags with a value, which must not be read as a bundle: `make -fCustom` has no `-C`.
+_OTHER_VALUE_FLAGS = ("-f", "-F", "-g", "-I", "-o", "-p", "-u", "-W")
 
+_NODE_VALUE_FLAGS = ("-r", "-C", "--require", "--import", "--loader", "--conditions", "--env-file")
+_NODE_FLAGS_WITHOUT_SCRIPT = ("-", "-c", "-e", "-p", "-pe", "--check", "--eval", "--print", "--run", "--test")
 _PYTHON = re.compile(r"python[\d.]*|py")
 _PYTHON_VALUE_FLAGS = ("-W", "-X")
 # `-m`, which may end a bundle of flags (`-um pip`) and have the module attached (`-mpip`).
@@ -114,6 +56,14 @@ _PLUS_OF_FLAG = re.compile(r"^\+(?=[A-Za-z]+$)")  # the `+` of `+x`
 _SCRIPT_FLAG = re.compile(r"-[a-z]*c[a-z]*")  # `-c`, alone or in a bundle such as `-lc`
 _SYNTAX_CHECK_FLAG = re.compile(r"-[ceuvx]*n[ceuvx]*")  # with `-n`, a shell runs nothing
 _INPUT_FLAG = re.compile(r"-[a-z]*s[a-z]*")  # with `-s`, a shell reads its script from its input
+_INPUT_FILES = ("/dev/stdin", "/dev/fd/0")
+_LOOKUP_FLAG = re.compile(r"-p*[vV][pvV]*")  # with it, `command` only looks a name up
+_SHORT_FLAGS = re.compile(r"-(?P<letters>[A-Za-z0-9]+)")  # one flag or a bundle, at the start of a word
+
+
+class _RunnerCall(NamedTuple):
+    command: list[str]
+    unknown_flag: str = ""  # one that was taken to have no value, though the command's first word may be that
 
 
 class FindAction(NamedTuple):
@@ -133,18 +83,22 @@ def inner_command(program: str, arguments: list[str]) -> list[str]:
     if program in _SHELLS:
         flags, operands = _shell_flags_and_operands(arguments)
         runs_file = not _has_flag(flags, _SCRIPT_FLAG, _SYNTAX_CHECK_FLAG, _INPUT_FLAG)
-        return _script_file(operands) if runs_file else []
-    if program in ("source", ".", "node"):
+        return _script_file(operands) if runs_file and not _reads_input(flags, operands) else []
+    if program in ("source", "."):
         return _script_file(arguments)
+    if program == "node":
+        flags = leading_flags(arguments, _NODE_VALUE_FLAGS)
+        runs_file = set(flags).isdisjoint(_NODE_FLAGS_WITHOUT_SCRIPT)
+        return _script_file(arguments[len(flags) :]) if runs_file else []
     if program in ("pwsh", "powershell"):
         return _after_powershell_flag(arguments, "-file") or _script_file(arguments)
     if program == "cmd":
         return [] if why_unreadable(program, arguments) else _after_cmd_flag(arguments)
-    if program == "command" and arguments and arguments[0] in ("-v", "-V"):
-        return []  # it only looks the name up
+    if program == "command" and _has_flag(leading_flags(arguments, ()), _LOOKUP_FLAG):
+        return []
     if inner_script(program, arguments):
         return []
-    return _after_runner(program, arguments) or _package_program(program, arguments)
+    return _runner_call(program, arguments).command or _package_program(program, arguments)
 
 
 def inner_script(program: str, arguments: list[str], input_text: str = "") -> str:
@@ -159,7 +113,7 @@ def inner_script(program: str, arguments: list[str], input_text: str = "") -> st
     if program in _SHELLS:
         return _shell_script(arguments, input_text)
     if program == "watch":  # it joins its operands, and gives them to `sh -c`
-        operands = _after_runner(program, arguments)
+        operands = _runner_call(program, arguments).command
         return " ".join(operands) if operands and " " in operands[0] else ""
     match program, arguments:
         case "trap", [script, _signal, *_] if not script.startswith("-"):
@@ -168,7 +122,7 @@ def inner_script(program: str, arguments: list[str], input_text: str = "") -> st
             return script
         case "su", [*_, "-c", script]:
             return script
-        case "flock", [*_, "-c", script] if _after_runner(program, arguments) == ["-c", script]:
+        case "flock", [*_, "-c", script] if _runner_call(program, arguments).command == ["-c", script]:
             return script
     return ""
 
@@ -181,7 +135,22 @@ def why_unreadable(program: str, arguments: list[str]) -> str:
         return "an encoded command is not read"
     if program == "cmd" and any(re.search(r"[\s&|]", word) for word in _after_cmd_flag(arguments)):
         return "a script for `cmd` is not read"
+    if flag := _runner_call(program, arguments).unknown_flag:
+        return f"it is not known whether `{flag}` of `{program}` takes a value"
     return ""
+
+
+def is_shell(program: str) -> bool:
+    return program in _SHELLS
+
+
+def may_run_input(shell_arguments: list[str]) -> bool:
+    """True if a shell may run what is piped into it, as `sh -s a` does and `sh parse.sh` does not."""
+    flags, operands = _shell_flags_and_operands(shell_arguments)
+    if _has_flag(flags, _SYNTAX_CHECK_FLAG):
+        return False
+    has_unknown_script = operands[:1] == [UNKNOWN]  # as in `sh -c "$(cat)"` and `sh $FLAGS`
+    return has_unknown_script or _reads_input(flags, operands)
 
 
 def stays_in_shell(program: str) -> bool:
@@ -214,21 +183,24 @@ def directory_flag_values(program: str, arguments: list[str]) -> list[str]:
         own_arguments = leading_flags(arguments, GIT_VALUE_FLAGS)
     else:
         own_arguments = arguments[: len(arguments) - len(inner_command(program, arguments))]
+    value_flags = (*_DIRECTORY_FLAGS[program], *_OTHER_VALUE_FLAGS)
     folders = []
-    for word, next_word in pairwise([*own_arguments, ""]):
+    remaining = iter(own_arguments)
+    for word in remaining:
         if word == "--":
             break
-        flag, equals, value = word.partition("=")
+        flag, value = _flag_with_value(word, value_flags)
         if flag in _DIRECTORY_FLAGS[program]:
-            folders.append(value if equals else next_word)
+            folders.append(next(remaining, "") if value is None else value)
     return folders
 
 
 def skip_flags(arguments: list[str], value_flags: Container[str] = ()) -> list[str]:
-    """Return the arguments from the first operand on. Each of `value_flags` is followed by its value."""
+    """Return the arguments from the first operand on. Each of `value_flags` has a value, also in a bundle."""
     index = 0
     while index < len(arguments) and arguments[index].startswith("-"):
-        index += 2 if arguments[index] in value_flags else 1
+        flag, attached_value = _flag_with_value(arguments[index], value_flags)
+        index += 2 if flag and attached_value is None else 1
     return arguments[index:]
 
 
@@ -236,6 +208,21 @@ def leading_flags(arguments: list[str], value_flags: Container[str]) -> list[str
     """Return the flags before the first operand, with their values."""
     operands = skip_flags(arguments, value_flags)
     return arguments[: len(arguments) - len(operands)]
+
+
+def _flag_with_value(word: str, value_flags: Container[str]) -> tuple[str, str | None]:
+    """Return the one of `value_flags` that a word holds, or "", and the value that is attached to it, or None.
+
+    `-sCweb` gives `-C` and `web`. `-sC` gives `-C` and None, since the value is the next word.
+    """
+    name, equals, value = word.partition("=")
+    if name in value_flags:
+        return name, value if equals else None
+    if bundle := _SHORT_FLAGS.match(word):
+        for index_in_word, letter in enumerate(bundle["letters"], start=1):  # the dash is at 0
+            if f"-{letter}" in value_flags:
+                return f"-{letter}", word[index_in_word + 1 :] or None
+    return "", None
 
 
 def _python_command(arguments: list[str]) -> list[str]:
@@ -265,7 +252,14 @@ def _shell_script(arguments: list[str], input_text: str) -> str:
         return ""
     if _has_flag(flags, _SCRIPT_FLAG):
         return operands[0] if operands else ""
-    return input_text if not operands or _has_flag(flags, _INPUT_FLAG) else ""
+    return input_text if _reads_input(flags, operands) else ""
+
+
+def _reads_input(flags: list[str], operands: list[str]) -> bool:
+    """True if a shell with these flags and operands takes its script from its standard input."""
+    if _has_flag(flags, _SCRIPT_FLAG):
+        return False
+    return not operands or operands[0] in _INPUT_FILES or _has_flag(flags, _INPUT_FLAG)
 
 
 def _shell_flags_and_operands(arguments: list[str]) -> tuple[list[str], list[str]]:
@@ -299,17 +293,33 @@ def _after_cmd_flag(arguments: list[str]) -> list[str]:
     return []
 
 
-def _after_runner(program: str, arguments: list[str]) -> list[str]:
-    """Return the command after a runner such as `sudo` or `uv run`. Flags may follow any of its words."""
-    for runner, value_flags in _RUNNERS.items():
-        runner_program, *subcommands = runner.split()
+def _runner_call(program: str, arguments: list[str]) -> _RunnerCall:
+    """Return what a runner such as `sudo` or `uv run` is given. Any other program has no command."""
+    for name, runner in RUNNERS.items():
+        runner_program, *subcommands = name.split()
         if runner_program != program:
             continue
-        operands = skip_flags(arguments, value_flags)
-        if operands[: len(subcommands)] == subcommands:
-            command = skip_flags(operands[len(subcommands) :], value_flags)
-            return command[1:] if runner in _RUNNERS_WITH_OPERAND else command
-    return []
+        operands = skip_flags(arguments, runner.value_flags.split())  # flags may follow any of its words
+        if operands[: len(subcommands)] != subcommands:
+            continue
+        if runner.needs_double_dash:
+            return _RunnerCall(arguments[arguments.index("--") + 1 :] if "--" in arguments else [])
+        return _call_after_flags(runner, operands[len(subcommands) :] if subcommands else arguments)
+    return _RunnerCall(command=[])
+
+
+def _call_after_flags(runner: Runner, words: list[str]) -> _RunnerCall:
+    """Return the command in the words after a runner's name, and any flag that leaves it in doubt."""
+    value_flags = runner.value_flags.split()
+    flags = leading_flags(words, value_flags)
+    command = words[len(flags) :]
+    if runner.has_operand:
+        command = command[2:] if command[1:2] == ["--"] else command[1:]
+    last_flag = flags[-1] if flags else ""
+    is_unknown = re.fullmatch(r"--[\w-]+", last_flag) and not SWITCH.fullmatch(last_flag)
+    # In `npx --new a -b`, only `a` can be the program.
+    has_other_candidate = any(not word.startswith("-") for word in command[1:])
+    return _RunnerCall(command, unknown_flag=last_flag if is_unknown and has_other_candidate else "")
 
 
 def _package_program(program: str, arguments: list[str]) -> list[str]:

@@ -1,10 +1,13 @@
 """Find the commands that a line of shell will run, and the folder that each runs in."""
 
+import os
 import posixpath
 import re
+from collections import ChainMap
 from typing import NamedTuple
 
-from tacitlint.lint.syntax import bash, runners, shell_state
+from tacitlint.core import roots
+from tacitlint.lint.syntax import bash, expansions, printed, runners, shell_state
 from tacitlint.lint.syntax import shell_tree as tree
 from tacitlint.lint.syntax.scanner import LimitExceeded, ParseError
 from tacitlint.lint.syntax.shell_state import State
@@ -14,6 +17,8 @@ from tacitlint.lint.syntax.shell_tree import UNKNOWN as UNKNOWN
 _MAX_LAYERS = 20
 _MAX_SCRIPT_DEPTH = 10
 _MAX_ASSIGNMENTS = 200
+# A function is read at each call, so functions that call each other could take exponential time.
+_MAX_SIZE_OF_CALLS = 200_000  # in nodes, and in characters of their words
 _TOO_DEEP = "it is nested too deeply"
 
 _ASSIGNMENT = re.compile(rf"[A-Za-z_]\w*(?:\[{UNKNOWN}\])?\+?=")
@@ -39,6 +44,8 @@ class Command(NamedTuple):
     start: int
     end: int
     exported: tuple[str, ...] = ()  # the `NAME=value` words of the `export`s before it
+    parent_index: int | None = None  # in `Line.commands`, of the `sh -c` or `eval` whose script holds it
+    loop: int | None = None  # a number that it shares with the other commands of its outermost loop
 
     @property
     def program(self) -> str:
@@ -76,9 +83,12 @@ class Line(NamedTuple):
     exceeds_limit: bool = False  # whether it was too long or too deep to read
 
 
-def read(text: str, is_powershell: bool = False) -> Line:
-    """Read a line of bash or PowerShell. One that cannot be parsed has a problem, and no commands."""
-    collector = _CommandCollector()
+def read(text: str, is_powershell: bool = False, cwd: str | None = None) -> Line:
+    """Read a line of bash or PowerShell. One that cannot be parsed has a problem, and no commands.
+
+    `cwd`, the folder that the line starts in, gives `$(git rev-parse --show-toplevel)` its value.
+    """
+    collector = _CommandCollector(cwd)
     try:
         script = _parse(text, is_powershell)
         collector.visit(script.body, State())
@@ -95,6 +105,15 @@ def read(text: str, is_powershell: bool = False) -> Line:
 def commands(text: str) -> list[Command]:
     """Return the commands of a line of bash, or none if it cannot be parsed."""
     return read(text).commands
+
+
+def runners_of(command: Command, commands: list[Command]) -> set[str]:
+    """Return the programs that a line's command runs through: `uv` and `sh` for the `a` of `uv run sh -c a`."""
+    programs = {layer.program for layer in command.layers[:-1]}
+    while command.parent_index is not None:
+        command = commands[command.parent_index]
+        programs.update(layer.program for layer in command.layers)
+    return programs
 
 
 def program_name(path: str) -> str:
@@ -128,15 +147,21 @@ class _Outcome(NamedTuple):
 class _CommandCollector:
     """Walks a syntax tree in the order that it runs, keeping track of pipes and of the shell's state."""
 
-    def __init__(self) -> None:
+    def __init__(self, cwd: str | None) -> None:
         self.commands: list[Command] = []
+        self._cwd = cwd
         self._gaps: set[str] = set()
         # None unless the next command reads from a pipe. Then it is what comes through, or "" if that is not known.
         self._piped_text: str | None = None
         self._printed_text = ""  # what the last command prints, if the line tells
-        self._script_depth = 0
-        self._uncalled_functions: dict[str, tree.Node] = {}
-        self._functions_that_cd: set[str] = set()
+        self._parent_indexes: list[
+            int
+        ] = []  # of the commands whose scripts are being read, the innermost last
+        self._functions: ChainMap[str, tree.Node] = ChainMap()  # a map for each open subshell
+        self._uncalled_functions: set[str] = set()
+        self._running_functions: set[str] = set()
+        self._size_of_calls = 0
+        self._loop: int | None = None
 
     def gaps(self) -> list[str]:
         """Return why some parts of the line have no commands in `commands`."""
@@ -146,6 +171,7 @@ class _CommandCollector:
 
     def visit(self, node: tree.Node, state: State) -> _Outcome:
         """Collect the commands under a node, which starts to run in `state`."""
+        self._count_toward_calls(1)
         match node:
             case tree.Simple():
                 return self._visit_simple(node, state)
@@ -159,13 +185,35 @@ class _CommandCollector:
                 return _one_of([self.visit(branch, state) for branch in node.branches])
             case tree.If():
                 return self._visit_if(node, state)
+            case tree.Loop():
+                return self._visit_loop(node, state)
             case tree.Subshell():
-                self.visit(node.body, state)
-            case tree.Function():
-                self._uncalled_functions[node.name] = node.body
-            case tree.Unreadable():
-                self._gaps.add(node.reason)
+                self._visit_subshell(node.body, state)
+            case tree.Function() | tree.Unreadable():
+                self._note(node)
         return _Outcome(state, state)
+
+    def _note(self, node: tree.Function | tree.Unreadable) -> None:
+        """Remember a node that gives no commands where it stands."""
+        if isinstance(node, tree.Function):
+            self._functions[node.name] = node.body
+            self._uncalled_functions.add(node.name)
+        else:
+            self._gaps.add(node.reason)
+
+    def _visit_loop(self, loop: tree.Loop, state: State) -> _Outcome:
+        outer_loop = self._loop
+        if outer_loop is None:
+            self._loop = len(self.commands)  # the index of its first command, which no other loop has
+        outcome = self.visit(loop.body, state)
+        self._loop = outer_loop
+        return outcome
+
+    def _visit_subshell(self, body: tree.Node, state: State) -> None:
+        """Collect the commands of a shell of their own, whose state and functions end with it."""
+        self._functions = self._functions.new_child()
+        self.visit(body, state)
+        self._functions = self._functions.parents
 
     def _visit_steps(self, steps: list[tree.Node], state: State) -> _Outcome:
         outcome = _Outcome(state, state)
@@ -209,6 +257,7 @@ class _CommandCollector:
         for substitution in node.substitutions:
             state = self.visit(substitution, state).either() or state
             self._piped_text = piped_text  # they all read from the same pipe as the command
+        node = self._expanded(node, state)
         words = node.words
         if words[:1] == ["["]:  # a test, like `[[`, is not counted as a program
             words = []
@@ -224,37 +273,82 @@ class _CommandCollector:
             start=node.start,
             end=node.end,
             exported=state.exported,
+            parent_index=self._parent_indexes[-1] if self._parent_indexes else None,
+            loop=self._loop,
         )
+        input_text = node.inputs[-1] if node.inputs else piped_text
+        if call := self._function_call(layers):
+            return self._visit_function(call, command, state)
         if layers:
             self._piped_text = None
-        input_text = node.inputs[-1] if node.inputs else piped_text
         return self._visit_command(command, input_text or "", state)
+
+    def _expanded(self, node: tree.Simple, state: State) -> tree.Simple:
+        """Return a command with the values of its placeholders, such as `"$@"`."""
+        values = expansions.Values(state.parameters, find_root=lambda: self._repository_root(state.directory))
+        expanded = node._replace(
+            words=[value for word in node.words for value in values.words(word)],
+            outputs=[values.text(output) for output in node.outputs],
+            inputs=[values.text(text) for text in node.inputs],
+        )
+        self._count_toward_calls(sum(len(text) + 1 for text in expanded.words + expanded.inputs))
+        return expanded
+
+    def _repository_root(self, directory: str) -> str:
+        """Return the root of the repository that holds a folder, or `UNKNOWN`."""
+        if self._cwd is None or UNKNOWN in directory:
+            return UNKNOWN
+        root = roots.find_root(os.path.join(self._cwd, directory))
+        return root if os.path.exists(os.path.join(root, ".git")) else UNKNOWN
 
     def _visit_command(self, command: Command, input_text: str, state: State) -> _Outcome:
         """Collect a command and those that it runs. `input_text` is its standard input, if the line tells."""
         self.commands.append(command)
-        self._printed_text = _printed_text(command, input_text)
         program, arguments = command.program, command.arguments
-        if body := self._uncalled_functions.pop(program, None):
-            return self._visit_function(program, body, state)
-        if program in self._functions_that_cd:
-            state = state.with_unknown_directory()
+        self._printed_text = "" if command.outputs else printed.text_of(program, arguments, input_text)
+        for layer in command.layers:
+            if reason := runners.why_unreadable(*layer):
+                self._gaps.add(reason)
+        if program == UNKNOWN and self._running_functions:  # it may be the function's argument
+            self._gaps.add("it is not known what a function runs")
         elif program == "find":
             self._visit_find_actions(command, state)
-        elif reason := runners.why_unreadable(program, arguments):
-            self._gaps.add(reason)
         elif script := runners.inner_script(program, arguments, input_text):
             return self._visit_script(script, command, state)
         elif all(runners.stays_in_shell(layer.program) for layer in command.layers[:-1]):
             return _outcome_of_builtin(command, state)
         return _Outcome(state, state)
 
-    def _visit_function(self, name: str, body: tree.Node, state: State) -> _Outcome:
-        """Collect a function's commands. Only its first call does this, which keeps the cost linear."""
-        state_after = self.visit(body, state).either() or state
-        if state_after.directory != state.directory:
-            self._functions_that_cd.add(name)
+    def _function_call(self, layers: list[Layer]) -> Layer | None:
+        """Return the layer that calls one of the line's functions, unless that function is already running."""
+        # Any other runner, such as `command` or `sudo`, runs the program of that name.
+        call = next((layer for layer in layers if layer.program != "time"), None)
+        if call and call.program in self._functions and call.program not in self._running_functions:
+            return call
+        return None
+
+    def _visit_function(self, call: Layer, command: Command, state: State) -> _Outcome:
+        """Collect a function's commands in place of `command`, which calls it. They inherit its assignments."""
+        if command.outputs:
+            self.commands.append(command._replace(layers=[Layer(":", [])]))
+        first_inner_index = len(self.commands)
+        self._uncalled_functions.discard(call.program)
+        self._running_functions.add(call.program)
+        outcome = self.visit(self._functions[call.program], state._replace(parameters=tuple(call.arguments)))
+        self._running_functions.remove(call.program)
+        self.commands[first_inner_index:] = [
+            inner._replace(assignments=command.assignments + inner.assignments)
+            for inner in self.commands[first_inner_index:]
+        ]
+        state_after = (outcome.either() or state)._replace(parameters=state.parameters)
         return _Outcome(state_after, state_after)
+
+    def _count_toward_calls(self, size: int) -> None:
+        """Add to the size of what has been read inside functions, and give up if that is too much."""
+        if self._running_functions:
+            self._size_of_calls += size
+        if self._size_of_calls > _MAX_SIZE_OF_CALLS:
+            raise LimitExceeded("its functions are called too often")
 
     def _visit_find_actions(self, find: Command, state: State) -> None:
         """Collect the command of each `-exec` of `find`."""
@@ -273,7 +367,7 @@ class _CommandCollector:
 
         They take the offsets of `outer`, the command that runs the script, and inherit its assignments.
         """
-        if self._script_depth == _MAX_SCRIPT_DEPTH:
+        if len(self._parent_indexes) == _MAX_SCRIPT_DEPTH:
             raise LimitExceeded(_TOO_DEEP)
         try:
             body = _parse(script, is_powershell=outer.program in runners.POWERSHELLS).body
@@ -282,16 +376,21 @@ class _CommandCollector:
             return _Outcome(state, state)
 
         first_inner_index = len(self.commands)
-        self._script_depth += 1
-        outcome = self.visit(body, state._replace(directory=_working_directory(outer)))
-        self._script_depth -= 1
+        self._parent_indexes.append(first_inner_index - 1)
+        inner_state = state._replace(directory=_working_directory(outer))
+        if outer.program in runners.EVALS:
+            outcome = self.visit(body, inner_state)
+        else:
+            self._visit_subshell(body, inner_state._replace(parameters=None))
+            outcome = _Outcome(state, state)
+        self._parent_indexes.pop()
         self.commands[first_inner_index:] = [
             inner._replace(
                 assignments=outer.assignments + inner.assignments, start=outer.start, end=outer.end
             )
             for inner in self.commands[first_inner_index:]
         ]
-        return outcome if outer.program in runners.EVALS else _Outcome(state, state)
+        return outcome
 
 
 def _one_of(outcomes: list[_Outcome]) -> _Outcome:
@@ -308,17 +407,6 @@ def _outcome_of_builtin(command: Command, state: State) -> _Outcome:
     return _Outcome(on_success=state, on_failure=None if command.program in _ASSUMED_TO_SUCCEED else state)
 
 
-def _printed_text(command: Command, input_text: str) -> str:
-    """Return what `echo` or a bare `cat` prints, and "" for any other command."""
-    if command.outputs:
-        return ""
-    if command.program == "echo":
-        return " ".join(runners.skip_flags(command.arguments))
-    if command.program == "cat" and not command.arguments:
-        return input_text
-    return ""
-
-
 def _split_into_layers(words: list[str]) -> tuple[list[Layer], list[str]]:
     """Return a command's layers and its assignments.
 
@@ -328,7 +416,8 @@ def _split_into_layers(words: list[str]) -> tuple[list[Layer], list[str]]:
     assignments = []
     index = 0
     while index < len(words):
-        if _ASSIGNMENT.match(words[index]):
+        is_after_env = bool(layers) and layers[-1].program in runners.ENVS
+        if _ASSIGNMENT.match(words[index]) or (is_after_env and _is_variable_for_env(words[index])):
             assignments.append(words[index])
             index += 1
             continue
@@ -340,6 +429,11 @@ def _split_into_layers(words: list[str]) -> tuple[list[Layer], list[str]]:
         layers.append(layer)
         words, index = runners.inner_command(*layer), 0  # [] unless the program runs another command
     return layers, assignments
+
+
+def _is_variable_for_env(word: str) -> bool:
+    """True for `a-b=1`, since `env` takes any name, and for an expansion, as in `env $(cat .env) make`."""
+    return "=" in word or word == UNKNOWN
 
 
 def _working_directory(command: Command) -> str:

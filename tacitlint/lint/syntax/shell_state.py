@@ -1,4 +1,4 @@
-"""What a shell carries from one command to the next: its folder, and the variables that it exports."""
+"""What a shell carries from one command to the next: its folder, its exports and a function's arguments."""
 
 import os
 import posixpath
@@ -22,6 +22,7 @@ class State(NamedTuple):
     previous_directory: str = UNKNOWN  # where `cd -` goes
     pushed_directories: tuple[str, ...] = ()  # where each `popd` goes, the next one last
     exported: tuple[str, ...] = ()  # `NAME=value` words
+    parameters: tuple[str, ...] | None = None  # `$1`, `$2` and so on, or None if they are not known
 
     def after(self, program: str, arguments: list[str]) -> "State":
         """Return the state after a command has succeeded. Only a few of the shell's builtins change it."""
@@ -33,9 +34,9 @@ class State(NamedTuple):
             return self._after_cd(arguments[0])._replace(pushed_directories=pushed)
         if program == "popd" and not arguments and self.pushed_directories:
             *still_pushed, directory = self.pushed_directories
-            return State(directory, self.directory, tuple(still_pushed), self.exported)
+            return State(directory, self.directory, tuple(still_pushed), self.exported, self.parameters)
         if program in ("pushd", "popd"):  # it turns the stack, or takes a folder that an earlier line left
-            return State(directory=UNKNOWN, exported=self.exported)
+            return State(directory=UNKNOWN, exported=self.exported, parameters=self.parameters)
         if variables := exported_variables(program, arguments):
             exported = with_variables(self.exported, variables)
             return self._replace(exported=tuple(exported[-_MAX_REMEMBERED:]))
@@ -43,10 +44,19 @@ class State(NamedTuple):
             return self._replace(
                 exported=tuple(word for word in self.exported if _name(word) not in operands)
             )
+        if program == "shift":
+            return self._after_shift(operands[0] if operands else "1")
+        if program == "set" and "--" in arguments:
+            return self._replace(parameters=None)
         return self
 
     def with_unknown_directory(self) -> "State":
         return self._replace(directory=enter(self.directory, UNKNOWN))
+
+    def _after_shift(self, count: str) -> "State":
+        if self.parameters is None or not re.fullmatch(r"[0-9]{1,9}", count):
+            return self._replace(parameters=None)
+        return self._replace(parameters=self.parameters[int(count) :])
 
     def _after_cd(self, target: str) -> "State":
         directory = self.previous_directory if target == "-" else enter(self.directory, target)
@@ -81,6 +91,7 @@ def merge(*states: State | None) -> State | None:
             pushed_directories=state.pushed_directories if stacks_agree else (),
             # In `source env.sh && export CI=1; make`, the variable is surely meant for `make`.
             exported=tuple(with_variables(merged.exported, state.exported)[-_MAX_REMEMBERED:]),
+            parameters=state.parameters if merged.parameters == state.parameters else None,
         )
     return merged
 

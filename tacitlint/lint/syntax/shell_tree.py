@@ -54,6 +54,12 @@ class If(NamedTuple):
     otherwise: "Node"
 
 
+class Loop(NamedTuple):
+    """Commands that may run several times."""
+
+    body: "Node"
+
+
 class Subshell(NamedTuple):
     """Commands whose `cd` and `export` do not outlast them."""
 
@@ -71,7 +77,7 @@ class Unreadable(NamedTuple):
     reason: str
 
 
-Node = Simple | Steps | Chain | Pipeline | Branches | If | Subshell | Function | Unreadable
+Node = Simple | Steps | Chain | Pipeline | Branches | If | Loop | Subshell | Function | Unreadable
 
 
 class Script(NamedTuple):

@@ -147,6 +147,13 @@ def test_only_what_the_line_runs_is_matched(match, line, is_flagged):
         pytest.param({"match": "scripts/x.sh"}, "bash -e scripts/x.sh", "bash -n scripts/x.sh", id="script"),
         pytest.param({"match": "vitest"}, "yarn vitest", "yarn add vitest", id="program of a package"),
         pytest.param({"match": "curl | sh"}, "curl a | sh -s $(b) $(c)", "curl a | b; c | sh", id="pipe"),
+        pytest.param({"match": "curl | sh"}, "curl a | sudo sh -", "curl a | sh parse.sh", id="shell with a file"),
+        pytest.param({"match": "curl | sh"}, 'curl a | sh -c "$(cat)"', "curl a | sh -c wc", id="shell with a script"),
+        pytest.param({"match": "curl | sh"}, "curl a | sh /dev/stdin", "curl a | xargs -n1 sh", id="shell under xargs"),
+        pytest.param({"match": "curl | sh -c"}, "curl a | sh -c b", "curl a | sh", id="shell with the pattern's words"),
+        pytest.param({"match": "npm install"}, "npm --json install", "npm --json view install", id="switch in front"),
+        pytest.param({"match": "pytest"}, 'f() { "$@"; }; f ls; f pytest', "pytest() { ls; }; pytest", id="function"),
+        pytest.param({"match": "pytest", "unless": "uv run"}, 'f() { "$@"; }; f uv run a; f pytest', 'f() { "$@"; }; f uv run pytest', id="unless, function"),
         pytest.param({"match": "make", "require": "CI=1"}, "(export CI=1); make", "export CI=1; make", id="export"),
         pytest.param({"match": "pytest", "unless": "uv run"}, "sh -c 'uv run a; pytest'", "uv run sh -c pytest", id="unless, script"),
         pytest.param({"regex": "pytest", "unless": "uv run"}, "uv run pytest; pytest", "ls; uv run pytest", id="regex, unless"),
@@ -159,7 +166,16 @@ def test_a_check_tells_the_commands_of_a_line_apart(table, bad, good):
     assert not flags(table, good)
 
 
-@pytest.mark.parametrize(("line", "count"), [("yarn jest", 0), ("jest", 1), ("npx jest", 1)])
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        pytest.param("yarn jest", 0, id="the runner"),
+        pytest.param("jest", 1, id="no runner"),
+        pytest.param("npx jest", 1, id="another runner"),
+        pytest.param("yarn exec sh -c 'cd a && eval jest'", 0, id="around a script"),
+        pytest.param("sh -c 'yarn a; jest'", 1, id="beside it in a script"),
+    ],
+)
 def test_the_runner_of_a_good_example_is_allowed(line, count):
     check = compiled({"good": ["yarn jest a"], "command": {"match": "jest"}})
     assert len(Engine().judge_command(CheckSet([check]), line).findings) == count

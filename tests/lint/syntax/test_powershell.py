@@ -46,7 +46,7 @@ def test_the_words_of_a_command(line, words):
         pytest.param("$h = @{ npm = a; 'x' = 1 }; $h.npm.Trim('b')", ["a"], id="expressions"),
         pytest.param("'npm i' | a", ["a"], id="string alone"),
         pytest.param("a | % { b $_ }; & { c }", ["a", "b", "%", "c"], id="blocks that run"),
-        pytest.param("function F { param([Parameter(Mandatory)]$x) a }; f", ["f", "a"], id="function"),
+        pytest.param("function F { param([Parameter(Mandatory)]$x) a }; f", ["a"], id="function"),
         pytest.param("iex 'a'; bash -c 'b \\; c'", ["iex", "a", "bash", "b"], id="inner scripts"),
     ],
 )

@@ -44,7 +44,34 @@ def programs(line):
         pytest.param("a=(b $(c)\n d); declare e=(f)", ["c", "declare"], id="arrays"),
         pytest.param("ls !(a|b); [[ a =~ (#|b) ]] && [ c ] && d", ["ls", "d"], id="patterns and tests"),
         pytest.param("time (a); time b; coproc c", ["a", "b", "c"], id="keywords in front"),
-        pytest.param("f() { a; f; }; b; f", ["b", "f", "a", "f"], id="function, at its call"),
+        pytest.param("f() { a; f; }; b; f", ["b", "a", "f"], id="function, at its call"),
+        pytest.param('f() { "$@"; }; f a; time f sudo b', ["a", "b"], id="wrapper, at each call"),
+        pytest.param(
+            'f() { shift 2; eval "$*"; }; f 1 2 a b', ["shift", "eval", "a"], id="wrapper that shifts"
+        ),
+        pytest.param("f() { $2 ${1}; }; f c 'sudo a'", ["a"], id="argument that is split"),
+        pytest.param('a() { b "$@"; }; a; command a', ["b", "a"], id="function with a program's name"),
+        pytest.param("(a() { b; }); sh -c 'a() { b; }'; a", ["sh", "a"], id="function of another shell"),
+        pytest.param("command -pv a; command -p b", ["command", "b"], id="look-up of a name"),
+        pytest.param("env $(a) b-c=1 d; env $E", ["a", "d", "env"], id="variables of env"),
+        pytest.param(
+            "sudo -iu u a; xargs -rn 1 b; xargs -0I {} c; sudo -uu d", ["a", "b", "c", "d"], id="bundles"
+        ),
+        pytest.param("uv run --with-requirements r a; npx --registry r b", ["a", "b"], id="long flags"),
+        pytest.param("node --a=1 -r ./b.js c.js; node -e d.e", ["c.js", "node"], id="flags of node"),
+        pytest.param("aws-vault exec p -- a; aws-vault exec p b", ["a", "b"], id="operand of a runner"),
+        pytest.param(
+            "mise exec node@20 -- a; op run -- b; op read c", ["a", "b", "op"], id="after two dashes"
+        ),
+        pytest.param("dotenv -f e run a; dotenv -e e -- b", ["a", "b"], id="both dotenvs"),
+        pytest.param("coverage run -m a; pixi run -e e b; noglob c", ["a", "b", "c"], id="more runners"),
+        pytest.param("sh -c \"$(cat <<'E'\na\nE\n)\"", ["cat", "sh", "a"], id="here-document for -c"),
+        pytest.param('eval "$(cat <<E\na\nE\n)"', ["cat", "eval", "a"], id="here-document for eval"),
+        pytest.param(r"printf 'a\nb\n' | sh", ["printf", "sh", "a", "b"], id="printf"),
+        pytest.param(r"printf -- '%s %s\n' a b c | sh", ["printf", "sh", "a", "c"], id="printf with values"),
+        pytest.param("printf '%d' a | sh", ["printf", "sh"], id="printf with another directive"),
+        pytest.param(r"echo -e 'a\nb' | sh /dev/stdin", ["echo", "sh", "a", "b"], id="echo with escapes"),
+        pytest.param("diff =(a) b", ["a", "diff"], id="zsh's substitution"),
         pytest.param("bash <<E\na\nE", ["bash", "a"], id="here-document for a shell"),
         pytest.param(
             "cat <<'E' | sudo sh -s x\na\nE", ["cat", "sh", "a"], id="here-document piped to a shell"
@@ -131,7 +158,9 @@ def test_the_outputs_of_each_command(line, outputs):
         pytest.param("cd a || cd b; it", "?", id="either of two"),
         pytest.param("cd a; if b; then cd c; fi; it", "a/?", id="after if"),
         pytest.param("for a in b; do cd c; break; done; it", "?", id="after a loop"),
-        pytest.param("f() { cd a; }; f; f; it", "a/?", id="second call"),
+        pytest.param("f() { cd a; }; f; f; it", "a/a", id="second call"),
+        pytest.param('f() { cd "$1"; }; f a; it', "a", id="argument of a function"),
+        pytest.param('cd "$(git rev-parse --show-toplevel)"; it', "?", id="root, with no start"),
         pytest.param("cd -; it", "?", id="back to an earlier line's"),
         pytest.param("popd; it", "?", id="stack of an earlier line"),
         pytest.param(r"find . -execdir it \;", "?", id="execdir"),
@@ -143,11 +172,36 @@ def test_the_folder_that_a_command_runs_in(line, folder):
 
 
 @pytest.mark.parametrize(
+    ("line", "folder"),
+    [
+        pytest.param("make -sC a", "a", id="bundle"),
+        pytest.param("make -Ca -sCb", "a/b", id="attached"),
+        pytest.param("make -fCustom", ".", id="value of another flag"),
+        pytest.param("sudo -iD a env -iCb ls -Cc", "a/b", id="runners"),
+    ],
+)
+def test_a_flag_that_names_the_folder_is_read_in_any_form(line, folder):
+    assert shell.commands(line)[0].working_directory() == folder
+
+
+@pytest.mark.parametrize(
+    ("line", "loops"),
+    [
+        pytest.param("a; while b; do for c in d; do e; done; done; f", [None, 1, 1, None], id="nested"),
+        pytest.param("for a in b; do c; done; until d; do e; done", [0, 1, 1], id="in turn"),
+    ],
+)
+def test_the_commands_of_a_loop_share_a_number(line, loops):
+    assert [command.loop for command in shell.commands(line)] == loops
+
+
+@pytest.mark.parametrize(
     ("line", "environment"),
     [
         pytest.param("export A=1 B=2; A=3 it", ["A=3", "B=2"], id="last value"),
         pytest.param("(export A=1); B=2; it", [], id="not passed on"),
         pytest.param("declare -x A=1 B=2; unset A; it", ["B=2"], id="unset"),
+        pytest.param('f() { "$@"; }; A=1 f it', ["A=1"], id="through a function"),
     ],
 )
 def test_the_variables_that_a_command_gets(line, environment):
@@ -161,6 +215,8 @@ def test_the_variables_that_a_command_gets(line, environment):
         pytest.param("a `(`; it", "in backticks, a `)` is missing", id="backticks"),
         pytest.param("a <<E\n$(\nE\nit", "in a here-document, a `)` is missing", id="here-document"),
         pytest.param("f() { a; }; it f", "it is not known whether a function is called", id="function"),
+        pytest.param('f() { c=$1; "$c"; }; f a; it', "it is not known what a function runs", id="wrapper"),
+        pytest.param("npx --new it a", "it is not known whether `--new` of `npx` takes a value", id="flag"),
     ],
 )
 def test_an_unreadable_part_is_named_and_the_rest_is_read(line, reason):
@@ -178,6 +234,20 @@ def test_deep_nesting_is_a_problem_and_no_crash(opening):
 @pytest.mark.parametrize("operator", ["; ", " && ", " || ", " | ", "\n"])
 def test_a_long_line_is_not_deep(operator):
     assert len(shell.commands(operator.join(["a"] * 2000))) == 2000
+
+
+@pytest.mark.parametrize(
+    "line", ["uv run --frozen a b", "npx --new a -b", "npx --new=a b c", "npx --new -- a b"]
+)
+def test_a_flag_that_leaves_no_doubt_about_the_command_is_no_problem(line):
+    assert shell.read(line).problems == []
+
+
+@pytest.mark.parametrize("body", ["NEXT; NEXT", 'NEXT "$@" "$@"', 'NEXT "$1$1"'])
+def test_functions_that_multiply_the_work_are_a_problem(body):
+    functions = [f"f{level}() {{ {body.replace('NEXT', f'f{level + 1}')}; }}" for level in range(40)]
+    line = "; ".join([*functions, "f0 a"])
+    assert shell.read(line).problems == ["the command was not checked: its functions are called too often."]
 
 
 def test_a_line_that_takes_too_many_steps_is_a_problem(monkeypatch):

@@ -1,0 +1,41 @@
+"""What `echo`, `printf` and `cat` print, which is a script if it is piped into a shell."""
+
+import re
+
+from tacitlint.lint.syntax import runners
+
+_ESCAPES = {"n": "\n", "t": "\t", "\\": "\\"}
+_MAX_LENGTH = 1_000_000  # `printf` repeats its format, so its text can be far longer than the line
+
+
+def text_of(program: str, arguments: list[str], input_text: str) -> str:
+    """Return what a command prints, or "" if its arguments and its input do not tell."""
+    if program == "echo":
+        text = " ".join(runners.skip_flags(arguments))
+        return _unescaped(text) if arguments[:1] in (["-e"], ["-ne"], ["-en"]) else text
+    if program == "printf" and (operands := runners.skip_flags(arguments)):
+        prints_into_variable = arguments[0] == "-v"
+        return "" if prints_into_variable else _formatted(operands[0], operands[1:])
+    if program == "cat" and not arguments:
+        return input_text
+    return ""
+
+
+def _formatted(template: str, values: list[str]) -> str:
+    """Return what `printf` prints, or "" if its format has another directive than `%s`."""
+    if "%" in template.replace("%s", "") or len(template) * len(values) > _MAX_LENGTH:
+        return ""
+    first_text, *texts_after_values = _unescaped(template).split("%s")
+    if not texts_after_values:
+        return first_text
+    parts = []
+    remaining = iter(values)
+    # The format is used again for as long as values are left.
+    for _ in range(0, max(len(values), 1), len(texts_after_values)):
+        parts.append(first_text)
+        parts += [next(remaining, "") + text for text in texts_after_values]
+    return "".join(parts)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\([nt\\])", lambda escape: _ESCAPES[escape[1]], text)
