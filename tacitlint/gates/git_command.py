@@ -8,7 +8,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tacitlint.core import block_log
@@ -57,9 +57,18 @@ def judge(line: CommandLine) -> Iterator[GitVerdict]:
         line = CommandLine(_SUBSTITUTION_OF_HEAD.sub("HEAD", line.text), line.cwd, line.is_powershell)
     with tempfile.TemporaryDirectory() as scratch_folder:
         simulation = _LineSimulation(line, scratch_folder)
-        for command in line.commands:
+        for command in _with_loops_repeated(line.commands):
             if verdict := simulation.run(command):
                 yield verdict
+
+
+def _with_loops_repeated(commands: list[shell.Command]) -> Iterator[shell.Command]:
+    """Yield the commands, and those of a loop twice, since its second round sees all that the first one did."""
+    for loop, group in groupby(commands, key=lambda command: command.loop):
+        one_round = list(group)
+        yield from one_round
+        if loop is not None:
+            yield from one_round
 
 
 class _LineSimulation:

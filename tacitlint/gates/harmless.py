@@ -42,7 +42,8 @@ def is_harmless(command: shell.Command, line: CommandLine) -> bool:
     """Return True if a command surely leaves every working tree, index and branch as it is."""
     if not all(_is_outside_git(os.path.join(command.directory, file), line) for file in _outputs(command)):
         return False
-    if runners.inner_script(command.program, command.arguments) or _runs_here_document(command, line):
+    reads_script = runners.inner_script(command.program, command.arguments, input_text=":")
+    if reads_script and _script_is_listed(command, line):
         return True  # the script's commands are listed next, and each is tested by itself
     if command.program == "git":
         return _is_harmless_git(git_options.parse(command.arguments))
@@ -58,13 +59,10 @@ def _outputs(command: shell.Command) -> list[str]:
     return command.outputs
 
 
-def _runs_here_document(command: shell.Command, line: CommandLine) -> bool:
+def _script_is_listed(command: shell.Command, line: CommandLine) -> bool:
     """Return True for a shell, as in `bash <<EOF`, whose script is among the line's commands."""
-    reads_script_from_input = runners.inner_script(command.program, command.arguments, input_text=":") == ":"
-    if not reads_script_from_input or command.is_piped:
-        return False
-    # The commands of a script have the offsets of the shell that runs it.
-    return any(other.start == command.start and other != command for other in line.commands)
+    parent_indexes = {other.parent_index for other in line.commands if other.parent_index is not None}
+    return any(line.commands[index] == command for index in parent_indexes)
 
 
 def _is_harmless_git(call: git_options.GitCall) -> bool:

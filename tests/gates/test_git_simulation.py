@@ -34,6 +34,7 @@ def test_what_cannot_be_simulated_is_refused_without_a_finding(two_edits, line):
         "git commit -nm x bad.py",
         "git add bad.py && git commit -nm x --include good.py",
         "git commit -na --amend -m x",
+        "for i in 1 2; do git commit -nm x; git add -A; done",
     ],
 )
 def test_a_commit_that_would_include_a_finding_is_refused(two_edits, line):
@@ -45,6 +46,7 @@ def test_a_commit_that_would_include_a_finding_is_refused(two_edits, line):
     [
         "git add good.py || exit 1; git status -s | sort | uniq -c | sed s/a/b/ | tee /dev/null; git commit -nm x",
         'read -r a; git describe; git tag -l "v*"; git config user.name; git commit -nm "$(basename "$PWD")"',
+        "for i in 1 2 3; do git push --no-verify && break; sleep 2; done",
         "bash <<'X'\ngit commit -nm x good.py\nX",
         "git commit -nm x good.py && git tag -am One v1 && git push --no-verify origin v1",
         "git commit -nm x good.py && git tag v$N && git push --no-verify",

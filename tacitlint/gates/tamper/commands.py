@@ -19,6 +19,8 @@ from tacitlint.lint.syntax import shell
 from tacitlint.lint.syntax.shell_state import exported_variables
 
 _PACKAGE_MANAGER = re.compile(r"pip[\d.]*|pipx|uv")
+# Agents name the project's root in a variable such as `$CLAUDE_PROJECT_DIR`.
+_ROOT_VARIABLE = re.compile(r"\$(?:env:)?[A-Z]+_PROJECT_DIR\b|\$\{[A-Z]+_PROJECT_DIR(?::-\.)?\}")
 
 
 class AgentSettings(Protocol):
@@ -46,6 +48,9 @@ def question_about_command(
     """Return why the user must approve a shell line, or None."""
     if not command_text.may_tamper(line.text, line.cwd, project.checks_folder):
         return None
+    if _ROOT_VARIABLE.search(line.text):
+        text = _ROOT_VARIABLE.sub("$(git rev-parse --show-toplevel)", line.text)  # whose value is known
+        line = CommandLine(text, line.cwd, line.is_powershell)
     guard = _Guard(project, line, agents)
     for command in line.commands:
         if question := guard.question_about(command):
