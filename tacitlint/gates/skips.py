@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from tacitlint.core.git import Git
-from tacitlint.gates import commit_message, git_options
+from tacitlint.gates.simulation import commit_message, git_options
 from tacitlint.lint.syntax.shell import UNKNOWN, Command
 from tacitlint.lint.syntax.shell_state import exported_variables
 

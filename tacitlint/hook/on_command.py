@@ -43,7 +43,7 @@ def _check_command(project: Project, line: CommandLine, answer: Answer) -> None:
 
 def _check_commits_and_pushes(line: CommandLine, answer: Answer) -> None:
     """Add the verdict on each commit and push of the line to the answer, up to the first refusal."""
-    from tacitlint.gates import git_command  # noqa: PLC0415 (slow to import, and few commands need it)
+    from tacitlint.gates.simulation import git_command  # noqa: PLC0415 (slow to import, and few commands need it)
 
     for verb, checks, verdict in git_command.judge(line):
         if verdict is None:  # it cannot be simulated, and no git hook would check it

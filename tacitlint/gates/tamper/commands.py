@@ -9,8 +9,9 @@ from typing import Protocol
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE, relative_to
 from tacitlint.core.settings import PYPROJECT_FILE
-from tacitlint.gates import command_text, git_options, skips
+from tacitlint.gates import command_text, skips
 from tacitlint.gates.command_line import CommandLine
+from tacitlint.gates.simulation import git_options
 from tacitlint.gates.tamper import configuration, file_effects, hooks
 from tacitlint.gates.tamper.file_effects import Action, Effect
 from tacitlint.gates.tamper.file_set import FileSet, location

@@ -7,7 +7,7 @@ import re
 from tacitlint.core import files
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates.git_options import GitCall
+from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.lint.syntax.shell import UNKNOWN
 
 HOOK_NAMES = ("pre-commit", "pre-push")

@@ -7,8 +7,9 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git.scratch import ScratchGit
 from tacitlint.core.project import Project
-from tacitlint.gates import before, commit_message, commits, push, refspecs, skips
-from tacitlint.gates.git_options import GitCall
+from tacitlint.gates import before, commits, push, skips
+from tacitlint.gates.simulation import commit_message, refspecs
+from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import COMMAND
 from tacitlint.lint.syntax.shell import UNKNOWN

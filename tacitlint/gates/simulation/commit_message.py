@@ -4,7 +4,7 @@ import os
 import re
 
 from tacitlint.core import files
-from tacitlint.gates.git_options import GitCall
+from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.lint.syntax.shell import UNKNOWN
 
 

@@ -4,7 +4,7 @@ import re
 
 from tacitlint.core.git import Git
 from tacitlint.gates import push
-from tacitlint.gates.git_options import GitCall
+from tacitlint.gates.simulation.git_options import GitCall
 
 _BRANCH_PREFIX = "refs/heads/"
 _EVERY_BRANCH = "refs/heads/*"

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from support.repo import NO_PRINT, Repo
-from tacitlint.gates import git_command
 from tacitlint.gates.command_line import CommandLine
+from tacitlint.gates.simulation import git_command
 
 TRAILER = "Tacitlint-Ignore: no-print a CLI"
 

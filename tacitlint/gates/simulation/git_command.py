@@ -14,10 +14,11 @@ from typing import NamedTuple
 from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
-from tacitlint.gates import git_options, harmless, skips
+from tacitlint.gates import skips
 from tacitlint.gates.command_line import CommandLine
-from tacitlint.gates.git_options import GitCall
-from tacitlint.gates.git_simulation import GitSimulation, Unforeseeable, commits_no_file
+from tacitlint.gates.simulation import git_options, harmless
+from tacitlint.gates.simulation.git_options import GitCall
+from tacitlint.gates.simulation.git_simulation import GitSimulation, Unforeseeable, commits_no_file
 from tacitlint.gates.tamper import hooks
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.syntax import shell

@@ -1,7 +1,7 @@
 import pytest
 
-from tacitlint.gates import harmless
 from tacitlint.gates.command_line import CommandLine
+from tacitlint.gates.simulation import harmless
 
 
 @pytest.mark.parametrize(

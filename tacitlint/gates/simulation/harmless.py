@@ -4,8 +4,8 @@ import os
 import re
 
 from tacitlint.core.project import Project
-from tacitlint.gates import git_options
 from tacitlint.gates.command_line import CommandLine
+from tacitlint.gates.simulation import git_options
 from tacitlint.lint.syntax import runners, shell
 
 _PROGRAMS = {
