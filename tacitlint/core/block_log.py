@@ -105,6 +105,7 @@ def _without_secrets(path: str, text: str) -> str:
     """Return a blocked file's or command's text, redacted. It is all masked if it holds a file of secrets."""
     if path:
         holds_secret_file = redact.names_secret_file(path)
-    else:  # `echo A=b >> .env` holds some of the file, but `cat .env` does not
-        holds_secret_file = redact.names_secret_file(text) and re.search("[=<>|]", text) is not None
+    else:  # a command. `echo A=b >> .env` holds some of the file, but `cat .env` does not
+        may_write = re.search("[=<>|]", text) is not None
+        holds_secret_file = may_write and redact.names_secret_file(text)
     return redact.MASK if holds_secret_file else redact.redact(text, keep_quotes=True)

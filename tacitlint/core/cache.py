@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 
 import tacitlint
 from tacitlint.core import files, home
+from tacitlint.core.units import SECONDS_PER_DAY
 
 Value = TypeVar("Value")
 
@@ -23,7 +24,7 @@ _INSTALLATION = f"{tacitlint.__file__} {sys.hexversion}"
 # Part of each entry's checksum, so that a reinstall or an upgrade invalidates them all.
 _BUILD = f"{tacitlint.__version__} {os.stat(tacitlint.__file__).st_ctime_ns}".encode()
 _CHECKSUM_BYTES = 4
-_KEPT_SECONDS = 30 * 24 * 60 * 60
+_KEPT_SECONDS = 30 * SECONDS_PER_DAY
 
 
 def load(name: str) -> Any:

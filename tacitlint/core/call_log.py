@@ -21,8 +21,8 @@ REVIEW = "review"  # the Stop gate has reviewed the calls so far
 
 _MAX_NAMED_PATHS = 30
 _MAX_PATH_LENGTH = 300
-_BEFORE_FOLDER = ("cd", "pushd", "-C")
-_SHELL_PUNCTUATION_TO_SPACE = str.maketrans("<>|;&()=", " " * 8, "'\"")
+_WORDS_BEFORE_A_FOLDER = ("cd", "pushd", "-C")
+_SHELL_PUNCTUATION_TO_SPACE = str.maketrans("<>|;&()=", " " * 8, "'\"")  # and quotes are dropped
 
 
 def path_of(session_id: str) -> str:
@@ -33,7 +33,8 @@ def append(session_id: str, kind: str, call_id: str = "", path: str = "", second
     """Add an entry to a session's log. Raise OSError if that fails, as when the session has no folder yet."""
     time_ns = time.time_ns() - int(seconds_ago * 1e9)
     last_change = change_time(path) if kind == EDIT else 0  # the edit is about to overwrite that time
-    # In hexadecimal, a path can hold no space or line end. The line end comes first, to end a torn entry.
+    # In hexadecimal, a path can hold no space or line end. The line end comes first, to end an entry that
+    # was cut short. The full stop shows that this one was not.
     entry = f"\n{kind} {time_ns} {home.checksum(call_id)} {last_change} {os.fsencode(path).hex()}."
     descriptor = os.open(path_of(session_id), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     try:
@@ -57,13 +58,14 @@ def worktrees_named(line: str, cwd: str) -> set[str]:
     The line is not parsed, so a word only has to look like a path. A root too many does no harm.
     """
     words = line.translate(_SHELL_PUNCTUATION_TO_SPACE).split()
-    quoted = line.split("'")[1::2] + line.split('"')[1::2]  # these may be paths with spaces
+    # Every second part is between quotes, and may be a path with spaces.
+    quoted = line.split("'")[1::2] + line.split('"')[1::2]
     paths = [word for word in quoted + words if _looks_like_path(word)][:_MAX_NAMED_PATHS]
-    paths += [word for previous, word in pairwise(words) if previous in _BEFORE_FOLDER]
+    paths += [word for previous, word in pairwise(words) if previous in _WORDS_BEFORE_A_FOLDER]
     found = {
         roots.find_root(os.path.join(cwd, os.path.expanduser(path)))
         for path in {".", *paths}
-        if "\0" not in path
+        if "\0" not in path  # `os.path` would raise
     }
     return {root for root in found if os.path.exists(os.path.join(root, ".git"))}
 

@@ -62,7 +62,7 @@ def between(git: Git, base: str, target: str | None, wanted: Callable[[str], obj
             other_entries.append(entry)
     # Each side is a blob id, or None if the file is absent, or "" for a symlink or a submodule.
     blob_ids = [blob_id for entry in wanted_entries for blob_id in (entry.before, entry.after) if blob_id]
-    if len(blob_ids) > _BLOBS_OF_ONE_FILE:
+    if len(blob_ids) > _BLOBS_OF_ONE_FILE:  # fewer are not worth another call to git
         git.fetch_blobs(base, target)
     text_of_blob = git.texts(blob_ids)
 

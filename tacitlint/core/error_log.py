@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tacitlint.core import files, home, jsonl, redact
 from tacitlint.core.errors import UserError
+from tacitlint.core.units import SECONDS_PER_DAY
 
-_RECENT_SECONDS = 7 * 24 * 60 * 60
+_RECENT_SECONDS = 7 * SECONDS_PER_DAY
 _MAX_LOG_BYTES = 2**20
 _MAX_CAUSE_CHARACTERS = 500
 
@@ -35,7 +36,7 @@ def record(where: str, cause: str) -> None:
 
 
 def last_week() -> list[LoggedError]:
-    """Return the errors of the last seven days, oldest first."""
+    """Return the errors of the last seven days, oldest first. If the log is refused, that is the only one."""
     since = time.time() - _RECENT_SECONDS
     try:
         entries = list(jsonl.read(path(), types={"time": int | float, "where": str, "cause": str}))

@@ -6,31 +6,30 @@ import re
 import time
 from contextlib import suppress
 
+from tacitlint.core import lfs, stand_ins
 from tacitlint.core.errors import UserError
+from tacitlint.core.stand_ins import BINARY as BINARY
+from tacitlint.core.stand_ins import OVERSIZE as OVERSIZE
+from tacitlint.core.units import NS_PER_SECOND
 
 MAX_FILE_BYTES = 32 * 2**20
 PRIVATE = 0o600  # the mode of a file that only its owner may read
-
-# Stand-ins for the text of a file that has none to check. Real text never starts with a NUL.
-BINARY = "\0binary"
-OVERSIZE = "\0oversize"
 
 # A file's size, modification time, change time and inode. A plain tuple, so that it can be cached.
 Stamp = tuple[int, int, int, int]
 
 _BOM = "\ufeff"
 _BINARY_TEST_BYTES = 8000  # as in git: a NUL among them makes a file binary
-_SECOND_NS = 10**9
 _FINE_CLOCK_TICK_NS = 50_000_000
-_COARSE_CLOCK_TICK_NS = 2 * _SECOND_NS  # of file systems that keep no fractions of a second
+_COARSE_CLOCK_TICK_NS = 2 * NS_PER_SECOND  # of file systems that keep no fractions of a second
 
 
 def source_text(data: bytes) -> str:
-    """Decode a file that is to be checked, or return BINARY or OVERSIZE."""
+    """Decode a file that is to be checked, or return the stand-in for a binary or oversize one."""
     if b"\0" in data[:_BINARY_TEST_BYTES]:
-        return BINARY
+        return stand_ins.BINARY
     if len(data) > MAX_FILE_BYTES:
-        return OVERSIZE
+        return stand_ins.OVERSIZE
     return data.decode("utf-8", "replace").removeprefix(_BOM)
 
 
@@ -46,6 +45,15 @@ def read_source(path: str) -> str | None:
     with open(path, "rb") as file:
         length = min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES)
         return source_text(file.read(length + 1))  # the extra byte shows that a file is over the limit
+
+
+def read_source_or_stand_in(path: str) -> str | None:
+    """Return what `read_source` does, but a stand-in also for an unreadable file and for a pointer of Git LFS."""
+    try:
+        text = read_source(path)
+    except OSError:
+        return stand_ins.UNREADABLE
+    return stand_ins.NOT_FETCHED if text and lfs.is_pointer(text) else text
 
 
 def size(path: str) -> int:
@@ -74,7 +82,7 @@ def read_text(path: str) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Return the text of a file that must be UTF-8, with any byte order mark. `name` names it in the error."""
+    """Return a file's text, with any byte order mark. Raise a UserError that names it if it is not UTF-8."""
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError as error:
@@ -247,7 +255,7 @@ def reliable_stamp(status: os.stat_result) -> Stamp | None:
 
     A second write within the same tick could leave the stamp unchanged.
     """
-    has_fractions = status.st_ctime_ns % _SECOND_NS != 0
+    has_fractions = status.st_ctime_ns % NS_PER_SECOND != 0
     tick = _FINE_CLOCK_TICK_NS if has_fractions else _COARSE_CLOCK_TICK_NS
     if time.time_ns() - status.st_ctime_ns <= tick:
         return None

@@ -26,10 +26,14 @@ def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
 
 def replace(path: str, records: Iterable[dict[str, Any]], durable: bool = True) -> None:
     """Make `records` the whole of a private file. Raise UserError instead if it has a line of a newer format."""
-    for _record in read(path):
-        pass  # reading checks each line's version
+    _require_known_format(path)
     text = "".join(f"{line(record)}\n" for record in records)
     files.write_bytes(path, text.encode("utf-8", "replace"), files.PRIVATE, durable)
+
+
+def _require_known_format(path: str) -> None:
+    for _record in read(path):
+        pass  # `read` raises at a line of a newer format
 
 
 def read(

@@ -1,10 +1,9 @@
-"""Read the files that Git LFS keeps outside git. For each of them, git itself holds only a short pointer."""
+"""Find the files that Git LFS keeps outside git. For each of them, git itself holds only a short pointer."""
 
 import os
 import re
 
-from tacitlint.core.files import read_source
-
+# Such as "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a…\nsize 12345\n".
 _POINTER = (
     r"version https://git-lfs\.github\.com/spec/v1\r?\n"
     r"(?:ext-.*\n)*"
@@ -24,7 +23,7 @@ def sha256(pointer: str) -> str:
     return hashes[0]
 
 
-def read(pointer: str, lfs_folder: str) -> str | None:
-    """Return the text of the file that a pointer stands for, or None if `lfs_folder` lacks it."""
+def object_path(pointer: str, lfs_folder: str) -> str:
+    """Return where the file that a pointer stands for is kept, once it has been fetched."""
     name = sha256(pointer)
-    return read_source(os.path.join(lfs_folder, "objects", name[:2], name[2:4], name))
+    return os.path.join(lfs_folder, "objects", name[:2], name[2:4], name)

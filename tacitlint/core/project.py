@@ -91,8 +91,7 @@ class Project:
 
     def tracks_settings_file(self) -> bool:
         """True if the settings file is in git's index."""
-        # `<revision>:<path>` with an empty revision is git's name for a file in the index.
-        return self.ask_index("tracks settings", lambda git: git.has(revision="", path=SETTINGS_FILE))
+        return self.ask_index("tracks settings", lambda git: git.is_tracked(SETTINGS_FILE))
 
     def ask_index(self, question: str, ask: "Callable[[Git], Answer]") -> Answer:
         """Return `ask(git)`. The answer is cached under the name `question` until git's index changes."""

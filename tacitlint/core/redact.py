@@ -14,6 +14,7 @@ from tacitlint.core.secret_patterns import FLAGS
 MASK = "[redacted]"
 
 _QUOTES = "\"'`"
+# Such as `$TOKEN`, `${token}`, `$(cat key)`, `<your key>`, `%TOKEN%`, `xxx`, `***` or `user:password`.
 _PLACEHOLDER = r"""
     (?: [\w.${}-]+ : )?  # a user's name
     (?: \$ (?-i: [A-Z_][A-Z0-9_]* | [a-z_]+ | \d ) | \$? \{ [\w.\[\]{} ]+ \} | \$\( [^()]* \)? | <[\w -]+> | %s | %\w+%
@@ -66,7 +67,7 @@ def _mask(text: str, should_mask: Callable[[str, str], bool], keep_quotes: bool)
         secret = quoted.strip(_QUOTES)
         if _is_placeholder(secret) or not should_mask(match.re.pattern, secret):
             return match.group()
-        masked = re.sub(r"\S[^\r\n]*", MASK, secret)  # line by line
+        masked = re.sub(r"\S[^\r\n]*", MASK, secret)  # each line, after its indent
         if keep_quotes:
             masked = quoted.replace(secret, masked, 1)
         lead_up = match.string[match.start() : match.start("secret")]  # every pattern ends with its secret
@@ -80,7 +81,7 @@ def _mask(text: str, should_mask: Callable[[str, str], bool], keep_quotes: bool)
 
 
 def _is_placeholder(secret: str) -> bool:
-    """True for nothing, the mask, a variable such as `$TOKEN`, or a stand-in such as `<your key>` or `***`."""
+    """True for nothing, the mask, a variable such as `$TOKEN`, or a filler such as `<your key>` or `***`."""
     secret = secret.strip('\\" ')  # escaped quotes
     return secret in ("", MASK) or re.fullmatch(_PLACEHOLDER, secret, FLAGS) is not None
 

@@ -45,11 +45,11 @@ class _DeletedFiles:
         return self._text_by_path.pop(path)
 
     def find_unchanged(self, path: str, text: str) -> str | None:
-        """Return a deleted file with the same text and, in whatever folder, the same name."""
+        """Return a deleted file with the same text and, in whatever folder, the same name. Each is found once."""
         paths = self._paths_by_name_and_text.get((posixpath.basename(path), text))
         return paths.pop() if paths else None
 
-    def find_similar(self, path: str, text: str) -> str | None:
+    def find_similar(self, _path: str, text: str) -> str | None:
         """Return the deleted file that shares the most rare lines with `text`, if the two are alike enough."""
         if not self._text_by_path:  # saves splitting the text
             return None
@@ -68,7 +68,7 @@ class _DeletedFiles:
 
 
 def _distinct_lines(text: str) -> set[str]:
-    """Return a text's lines that are not blank, stripped. A stand-in such as `files.BINARY` has none."""
+    """Return a text's lines that are not blank, stripped. A stand-in such as `BINARY` has none."""
     if is_stand_in(text):
         return set()
     return {line.strip() for line in text.split("\n")} - {""}

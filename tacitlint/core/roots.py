@@ -46,6 +46,7 @@ def relative_to(root: str, path: str) -> str | None:
 
 def _name_on_disk(folder: str, name: str) -> str:
     """Return the name of the entry that `name` opens in a folder, or `name` itself if there is none."""
+    # Listing a folder is slow, so it is done only if the name also opens with its case swapped.
     may_ignore_case = name != name.swapcase() and os.path.lexists(os.path.join(folder, name.swapcase()))
     if not may_ignore_case or not os.path.lexists(os.path.join(folder, name)):
         return name

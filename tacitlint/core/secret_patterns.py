@@ -75,15 +75,18 @@ _TOKEN_WITH_KNOWN_PREFIX = r"""
         [\w.-]{11,} [\w-] ) )
 """
 _WEBHOOK = r"(?: hooks\.slack\.com/services | discord(?:app)?\.com/api/webhooks ) / (?P<secret> [\w/-]{12,} )"
+# Such as `https://name:…@host`.
 URL_CREDENTIALS = r"""
     :// (?!git@)
     (?P<secret> [^\s/@:"']{0,100} : (?!\d{1,5}/) [^\s@"]{1,300}+ (?:@[^\s@/"']{1,100}+){0,3}  # not host:port/
       | [^\s/@"']{1,300}+ )                                                                   # a token alone
     (?=@)
 """
+# Such as `Cookie: id=…; theme=…`.
 _COOKIE_HEADER = rf"""
     cookie {_END_OF_KEY} : [ ]? (?P<secret> [\w.-]{{1,80}} = (?: (?<==)"[^"\s]{{1,200}}" | [^\n"'`\\] )*+ )
 """
+# What comes between a header's name and its secret, such as `: Bearer ` or `": "Basic `.
 _SCHEME = (
     rf"""{_END_OF_KEY} [ ]?[:=,][ ]? {_STRING_PREFIX} \\?["'`]? (?:[a-z-]{{2,30}}|aws4[\w-]{{1,20}}) [ ]"""
 )
@@ -92,6 +95,7 @@ _AUTHORIZATION_HEADER = rf"""
       | \b (?:bearer|basic) [ ] (?-i: (?![A-Z]?[a-z-]{{1,14}}\b) ) (?=[\w.~+/=-]{{6}}) )  # not before a plain word
     [ ]{{0,9}} (?!{_CODE}) (?P<secret> [\w.~+/=:-]* [\w~+/=-] )
 """
+# Such as `DB_PASSWORD=…`, `"token": "…"`, `api_key: str = "…"` or `?sig=…`.
 _ASSIGNMENT = rf"""
     (?: {_NAME} | authorization (?!{_SCHEME}) | (?<=[?&]) (?:key|sig) | (?<=[?&-]) signature (?==) )
     {_END_OF_KEY}
@@ -101,6 +105,7 @@ _ASSIGNMENT = rf"""
     (?! {_STRING_PREFIX} \\?["'`]? (?:bearer|basic)[ ] )      # a header's scheme is not a secret
     {_VALUE}
 """
+# A name and its value with no `=` or `:` between them, such as `--token …`.
 _NAME_THEN_VALUE = rf"""
     (?: (?<![\w-]) --? [\w-]{{0,30}}? {_NAME} (?: {_SPACE} | ["'],[ ]? )         # a flag, also in a list
       | \b (?-i:set|ENV) [ ] [\w./:]{{0,60}}? [_./:] {_NAME} [ ]                 # `aws configure set`, Dockerfile
@@ -120,12 +125,15 @@ _GENERATED_AFTER_NAME = rf"""
       | : \r?\n [ ]{{1,40}} (?=[\w+/=!@#-]{{8,200}}+(?![^\r\n])) )  # alone on the next line, as YAML allows
     {_HAS_DIGIT_AND_LETTER} (?![\w-]{{0,60}}=[^\s="']|-) (?P<secret> [\w+/=!@#-]++ )
 """
+# Such as `<password>…</password>`.
 _XML_ELEMENT = rf"< [\w:-]{{0,30}}? {_NAME} > (?P<secret> [^<]{{1,2000}}+ ) (?=</)"
+# Such as `curl -u name:…`.
 _USER_AND_PASSWORD_FLAG = rf"""
     (?<!\S) (?: --(?:proxy-)?user (?:=|{_SPACE}) | -[fskl]{{0,4}}u (?:{_SPACE})? )
     (?= \\?["']? (?!\d{{1,9}}:\d) [\w$][^\s:/]{{0,80}}+ : (?!//) )  # not the ids of a user and a group, or a URL
     (?P<secret> "[^"\n]*+"? | '[^'\n]*+'? | [^\s`]++ )
 """
+# Such as `mysql -p…` or `redis-cli -a …`.
 _SHORT_PASSWORD_FLAG = rf"""
     \b (?-i: (?:mysql|mariadb|7z) {_SAME_COMMAND} \s-p                           # the value is attached
            | (?: sshpass (?:[ ]-v)? | (?:login|mongo(?:sh|dump|restore)) \b {_SAME_COMMAND} ) \s-p (?:{_SPACE})?
@@ -133,6 +141,7 @@ _SHORT_PASSWORD_FLAG = rf"""
                | (?:sqlcmd|zip|unzip) \b {_SAME_COMMAND} \s-P ) {_SPACE} )
     {_VALUE}
 """
+# Such as `echo … | docker login --password-stdin`.
 _PIPED_PASSWORD = rf"""
     \b echo [ ] (?:-n[ ])? (?= [^\n|]{{1,200}}+ \| {_SAME_COMMAND} (?:--password-stdin|--with-token|sudo[ ]-S) )
     {_VALUE}
@@ -160,6 +169,7 @@ KEYWORDS_BY_PATTERN = {
     _PIPED_PASSWORD: ("--password-stdin", "--with-token", "sudo -s"),
 }
 
+# The name of a file of secrets, in a path or a command. Every match contains one of `SECRET_FILE_KEYWORDS`.
 SECRET_FILE = r"""
     (?: ^ | [/\\\s"'<>=] )
     (?: (?!process|import) [\w.-]{0,40} \.env (?: [._-][\w.-]{1,80} | rc )?  # but not JavaScript's process.env

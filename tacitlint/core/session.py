@@ -10,12 +10,13 @@ from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
 from tacitlint.core import call_log, files, home
+from tacitlint.core.units import SECONDS_PER_DAY
 
 Value = TypeVar("Value")
 
 _SAME_EVENT_SECONDS = 5
 _RECENT_CLAIMS_BYTES = 4096
-_KEPT_SECONDS = 30 * 86400
+_KEPT_SECONDS = 30 * SECONDS_PER_DAY
 
 
 class KnownFinding(NamedTuple):
@@ -76,7 +77,10 @@ class Flag:
         return os.path.exists(self._path)
 
     def set_if_unset(self) -> bool:
-        """Set the flag. Return True only if this call set it, so that among concurrent hooks only one gets True."""
+        """Set the flag. Return True only if this call set it, so that among concurrent hooks only one gets True.
+
+        A flag that cannot be written gives False, so that nothing is repeated endlessly.
+        """
         try:
             _make_private_folder(os.path.dirname(self._path))
             # With O_EXCL, this fails if the file exists.
@@ -113,8 +117,9 @@ class Session:
         return Stored(home.baseline_file(self._id, root), None)
 
     def all_baselines(self) -> list[Baseline]:
-        stored: list[Stored[Baseline | None]] = [Stored(path, None) for path in self._baseline_files()]
-        return [baseline for one in stored if (baseline := one.load())]
+        """Return the baseline of each worktree that has one."""
+        baselines = [Stored[Baseline | None](path, default=None).load() for path in self._baseline_files()]
+        return [baseline for baseline in baselines if baseline]
 
     def forget_baselines(self, keep_root: str) -> None:
         """Delete the baselines of all worktrees but one."""
@@ -126,7 +131,7 @@ class Session:
     def _baseline_files(self) -> list[str]:
         try:
             return [entry.path for entry in os.scandir(home.baselines_folder(self._id))]
-        except OSError:
+        except OSError:  # no baseline has been saved yet
             return []
 
     def texts_before_edits(self, root: str) -> Stored[dict[str, str]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from tacitlint.core import diff, files, lfs, renames, stand_ins
+from tacitlint.core import diff, files, lfs, renames
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.git import Git
 from tacitlint.core.stand_ins import NOT_FETCHED, UNREADABLE, is_stand_in
@@ -46,14 +46,15 @@ class WorkingTree:
         texts = {}
         for pathspecs in diff.searches_by_suffix(self.paths(), wanted):
             for path in self._git.grep_working_tree(words, pathspecs):
-                texts[path] = stand_ins.read(f"{self._git.root}/{path}") or ""
+                texts[path] = files.read_source_or_stand_in(f"{self._git.root}/{path}") or ""
         return texts
 
 
 def change_from(git: Git, base: str, paths: Collection[str], wanted: Callable[[str], object]) -> Change:
     """Return the change to `paths` from the revision `base` to the disk, with moves recognised among them.
 
-    A file whose path `wanted` rejects is listed, but is not read: its text is "".
+    A file whose path `wanted` rejects is not read: it is taken to have changed, and its text is "". The other
+    files are left out if they have not changed.
     """
     blob_ids = git.blobs(base) if paths else {}
     wanted_paths = set(filter(wanted, paths))
@@ -62,21 +63,25 @@ def change_from(git: Git, base: str, paths: Collection[str], wanted: Callable[[s
     for path in sorted(paths):
         full_path = os.path.join(git.root, path)
         blob_id = blob_ids.get(path)
+        # None if `base` lacks the file, and "" if it is not read there, or is a symlink or a submodule.
         stored_text = None if blob_id is None else stored_texts.get(blob_id, "")
         if path not in wanted_paths:
             after = "" if os.path.lexists(full_path) else None
             if stored_text is not None or after is not None:
                 unread_files.append(FileChange(path, path, before=stored_text, after=after))
             continue
-        after = stand_ins.read(full_path)
+        after = files.read_source_or_stand_in(full_path)
         if not _is_unchanged(stored_text, blob_id or "", after, full_path):
-            before = stored_text and git.real_text(stored_text)
+            before = None if stored_text is None else git.real_text(stored_text)
             read_files.append(FileChange(path, path, before, after))
     return Change(renames.join(read_files) + unread_files, tree=WorkingTree(git))
 
 
 def within_budget(root: str, paths: Iterable[str], budget: Budget = BUDGET_FOR_UNTOUCHED_FILES) -> list[str]:
-    """Return as many of `paths` as `budget` allows: the deleted ones, and the most recently modified."""
+    """Return as many of `paths` as `budget` allows, preferring the most recently modified.
+
+    Deleted files have no size or time. Up to `budget.files` of them are returned besides.
+    """
     deleted, statuses = [], {}
     for path in paths:
         try:
@@ -93,7 +98,10 @@ def within_budget(root: str, paths: Iterable[str], budget: Budget = BUDGET_FOR_U
 
 
 def _is_unchanged(stored_text: str | None, blob_id: str, text: str | None, full_path: str) -> bool:
-    """Tell whether the file at `full_path`, which holds `text`, is what git stores as `stored_text`."""
+    """Tell whether the file at `full_path`, which holds `text`, is what git stores as `stored_text`.
+
+    Either text is None if the file is absent on that side.
+    """
     if stored_text is None or text is None:
         return stored_text == text
     if text in (UNREADABLE, NOT_FETCHED):  # there is no content to compare

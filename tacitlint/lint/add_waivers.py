@@ -10,6 +10,7 @@ from itertools import accumulate
 from tacitlint.core import files
 from tacitlint.core.finding import Finding
 from tacitlint.core.project import Project
+from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import validity
@@ -40,7 +41,7 @@ def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Se
     for path, findings in findings_by_path.items():
         text = files.read_source(project.path(path)) or ""
         is_link = os.path.islink(f"{project.root}/{path}")
-        if is_link or text in (files.BINARY, files.OVERSIZE):  # a check on paths finds such files too
+        if is_link or is_stand_in(text):  # a check on paths finds such files too
             continue
         source = Source(path, text)
         # Planning parses the file, so the engine does it in a worker process.

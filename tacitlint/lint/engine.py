@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from tacitlint.core import files, stand_ins
+from tacitlint.core import files
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
@@ -118,7 +118,7 @@ class Engine:
         checker = Checker()
 
         def work(path: str) -> Result | None:
-            text = stand_ins.read(f"{root}/{path}")
+            text = files.read_source_or_stand_in(f"{root}/{path}")
             return None if text is None else checker.check_file(path, text, checks.covering(path))
 
         # Jobs are dealt out to the workers in turn, so sorting by size evens out their shares.

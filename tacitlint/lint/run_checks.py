@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 
 from tacitlint.core.change import Change
 from tacitlint.core.errors import UserError
-from tacitlint.core.files import MAX_FILE_BYTES, OVERSIZE
+from tacitlint.core.files import MAX_FILE_BYTES
 from tacitlint.core.finding import Finding
-from tacitlint.core.stand_ins import NOT_FETCHED, UNREADABLE, is_stand_in
+from tacitlint.core.stand_ins import NOT_FETCHED, OVERSIZE, UNREADABLE, is_stand_in
 from tacitlint.lint import findings, kinds, waivers
 from tacitlint.lint.check import Check
 from tacitlint.lint.kinds.base import Kind

@@ -5,7 +5,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from tacitlint.core import files, globs, stand_ins
+from tacitlint.core import files, globs
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
@@ -200,7 +200,7 @@ def _misnamed_files(folder: ChecksFolder) -> list[str]:
 
 def _looks_like_check(path: str) -> bool:
     """True if a file has the keys that every check has. One that is missing or unreadable has none."""
-    text = stand_ins.read(path) or ""
+    text = files.read_source_or_stand_in(path) or ""
     if "message" not in text:  # saves compiling the regexes
         return False
     return all(re.search(regex, text, re.MULTILINE) for regex in (_MESSAGE_KEY, _KIND_TABLE))

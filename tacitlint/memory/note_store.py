@@ -14,11 +14,11 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.schema import suggestion
 from tacitlint.core.text import collapse_whitespace
+from tacitlint.core.units import SECONDS_PER_DAY
 from tacitlint.memory import folders, usage
 from tacitlint.memory.folders import AUTO, CONTENTS_FILE, GLOBAL, PROJECT
 from tacitlint.memory.note import TYPES, Note, file_stem, read_note
 
-_SECONDS_PER_DAY = 24 * 60 * 60
 _LOOKUP_ORDER = (PROJECT, GLOBAL, AUTO)
 _MAX_SUGGESTION_LENGTH = 300
 _MAX_WORDS_FROM_NAME = 12  # in a file name
@@ -192,7 +192,7 @@ def _lifetimes_in_days() -> dict[str, int]:
 def _has_expired(note: Note, lifetime_in_days: int) -> bool:
     if note.pinned or note.scope == AUTO:
         return False
-    return usage.last_used(note) < time.time() - lifetime_in_days * _SECONDS_PER_DAY
+    return usage.last_used(note) < time.time() - lifetime_in_days * SECONDS_PER_DAY
 
 
 def _combine(kept: Note, other: Note) -> Note:

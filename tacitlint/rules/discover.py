@@ -9,6 +9,7 @@ from tacitlint.core import files, globs, redact, rules_files
 from tacitlint.core.diff import working_files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.core.text import replace_surrogates
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import front_matter_paths
@@ -151,7 +152,7 @@ class _Reader:
         text = files.read_source(self._project.path(path))
         if text is None:
             raise UserError("it is not a file, or is a broken link")
-        if text in (files.BINARY, files.OVERSIZE):  # `read_source` returns these in place of the text
+        if is_stand_in(text):
             raise UserError("it has NUL bytes or is too large. Save it as UTF-8")
         exact_text = files.read_text(
             self._project.path(path)

@@ -4,7 +4,7 @@ import stat
 
 import pytest
 
-from tacitlint.core import files
+from tacitlint.core import files, stand_ins
 from tacitlint.core.errors import UserError
 
 
@@ -13,7 +13,7 @@ from tacitlint.core.errors import UserError
     [
         pytest.param(b"\xef\xbb\xbfa", "a", id="byte order mark"),
         pytest.param(b"caf\xe9", "caf\ufffd", id="not UTF-8"),
-        pytest.param(b"a\0b", files.BINARY, id="binary"),
+        pytest.param(b"a\0b", stand_ins.BINARY, id="binary"),
     ],
 )
 def test_source_text(data, text):

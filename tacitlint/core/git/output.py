@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tacitlint.core.errors import UserError
 
-RECORD_START = "\x01"
+RECORD_START = "\x01"  # sets commits apart in a log whose NULs already set their files apart
 
 _ABSENT_MODE = "000000"  # in a raw diff, the mode of the side on which the file does not exist
 _REGULAR_FILE_MODE_PREFIX = "100"  # symlinks have the mode 120000, and submodules 160000
@@ -58,10 +58,11 @@ def parse_first_additions(log: str) -> dict[str, Commit]:
         header, *fields = record.split("\0")
         commit = parse_commit(header)
         remaining = iter(fields)
-        for status in remaining:
-            if status.strip() == "A":
+        for field in remaining:
+            status = field.strip()  # a line end comes before a commit's first status
+            if status == "A":  # added; its path follows
                 commit_by_path.setdefault(next(remaining), commit)
-            elif status.strip().startswith("R"):
+            elif status.startswith("R"):  # renamed, as in "R95"; both paths follow
                 former_path, path = next(remaining), next(remaining)
                 if former_path in commit_by_path:
                     commit_by_path.setdefault(path, commit_by_path[former_path])

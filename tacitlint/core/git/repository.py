@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tacitlint.core import lfs, progress, stand_ins
 from tacitlint.core.errors import UserError
-from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_text, source_text
+from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_source, read_text, source_text
 from tacitlint.core.git import output, process
 from tacitlint.core.git.output import Commit, DiffEntry, Hunk
 
@@ -16,7 +16,7 @@ _YES_OR_NO = (0, 1)
 _FOUND_OR_NOT = (0, 1, 128)  # rev-parse exits with 1 or 128 when it does not find a name
 
 _COMMIT_ID_LINE = r"(?m)^([0-9a-f]{40,64})$"
-_SQUASHED_COMMIT_LINE = r"(?m)^commit ([0-9a-f]{40,64})"
+_SQUASHED_COMMIT_LINE = r"(?m)^commit ([0-9a-f]{40,64})"  # SQUASH_MSG lists commits as `git log` does
 _COMMITS_PER_BATCH = 50
 _MAX_TIPS = 50
 _MAX_STASHES = 10
@@ -106,6 +106,10 @@ class Git:
         """Return the id of the tree with no files, which depends on the repository's hash function."""
         return self._text("hash-object", "-t", "tree", "--stdin", stdin=b"")
 
+    def head_or_empty_tree(self) -> str:
+        """Return the id of HEAD or, in a repository with no commit yet, of the empty tree."""
+        return self.resolve_commit("HEAD") or self.empty_tree()
+
     def merge_bases(self, first: str, second: str) -> list[str]:
         return self._text("merge-base", "--all", first, second, ok=_YES_OR_NO).split()
 
@@ -118,13 +122,12 @@ class Git:
 
         In a repository with no commit yet, the empty tree stands in for HEAD.
         """
-        head = self.resolve_commit("HEAD") or self.empty_tree()
         merge_heads = read_text(self.path("MERGE_HEAD")).split()
         if not merge_heads:
             # A merge with no conflict runs its hook before MERGE_HEAD exists. The merged commits are then
             # named only by environment variables called `GITHEAD_<commit id>`.
             merge_heads = [name.removeprefix("GITHEAD_") for name in self.env if name.startswith("GITHEAD_")]
-        return [head, *merge_heads]
+        return [self.head_or_empty_tree(), *merge_heads]
 
     def replayed_commits(self) -> list[str]:
         """Return the commits that an unfinished cherry-pick, rebase, squash or revert takes its files from."""
@@ -190,7 +193,7 @@ class Git:
 
     def commits(self, ids: Sequence[str]) -> list[Commit]:
         """Return those of the given commits that exist, without their ancestors."""
-        if not ids:  # git would take HEAD
+        if not ids:  # given no commit, `git log` would list HEAD
             return []
         log_format = output.commit_format(subject_format="%s")
         records = self._fields("log", "-z", log_format, "--no-walk", "--ignore-missing", *ids, "--")
@@ -228,7 +231,7 @@ class Git:
             "refs/remotes",
         )
         tip_by_ref = dict(line.split() for line in self._text(*listing).splitlines())
-        if not tip_by_ref:  # git would take HEAD
+        if not tip_by_ref:  # given no ref, `git log` would read HEAD's reflog
             return set()
         log_format = output.commit_format(subject_format="%gs")  # the message of the reflog's entry
         records = self._fields("log", "-z", log_format, "--walk-reflogs", *list(tip_by_ref)[:_MAX_TIPS], "--")
@@ -291,10 +294,14 @@ class Git:
 
     def filtered_paths(self, paths: Iterable[str]) -> set[str]:
         """Return the paths that go through a filter other than Git LFS, so that git stores another text for them."""
-        names = os.fsencode("".join(f"{path}\0" for path in paths))
-        fields = self._fields("check-attr", "-z", "--stdin", "filter", stdin=names)
-        filter_by_path = zip(fields[::3], fields[2::3], strict=True)  # the attribute's name is in between
-        return {path for path, name in filter_by_path if name not in ("unspecified", "unset", "lfs")}
+        return {path for path, name in self._filter_by_path(paths).items() if name != "lfs"}
+
+    def _filter_by_path(self, paths: Iterable[str]) -> dict[str, str]:
+        """Return the name of the filter, such as "lfs", of each of `paths` that has one."""
+        # For each path git prints three fields: the path, the word "filter", and the filter's name.
+        fields = self._fields("check-attr", "-z", "--stdin", "filter", stdin=as_fields(paths))
+        paths_and_names = zip(fields[::3], fields[2::3], strict=True)
+        return {path: name for path, name in paths_and_names if name not in ("unspecified", "unset")}
 
     def dirty_paths(self, untracked: bool = True) -> list[str]:
         """Return the files that `git status` lists: those changed since HEAD and, if asked, the untracked ones."""
@@ -309,6 +316,7 @@ class Git:
         return output.parse_tree(self._fields("ls-tree", "-r", "-z", revision))
 
     def files(self, revision: str | None) -> list[str]:
+        """Return the paths of the files in a revision or, for None, in the index."""
         if revision is None:
             return self._fields("ls-files", "-z")
         return self._fields("ls-tree", "-r", "-z", "--name-only", revision)
@@ -317,9 +325,12 @@ class Git:
         """Tell whether `path` exists in a revision."""
         return bool(self._text("rev-parse", "-q", "--verify", f"{revision}:{path}", ok=_FOUND_OR_NOT))
 
+    def is_tracked(self, path: str) -> bool:
+        return self.has(revision="", path=path)  # `:<path>` is git's name for a file in the index
+
     def is_ignored(self, path: str) -> bool:
         """Tell whether git ignores a path. A tracked file is never ignored."""
-        pathspec = os.fsencode(f"./{path}\0")  # with `./`, a leading colon is not pathspec magic
+        pathspec = as_fields([f"./{path}"])  # with `./`, a leading colon is not pathspec magic
         return bool(self._run("check-ignore", "-z", "--stdin", stdin=pathspec, ok=_YES_OR_NO))
 
     def diff(self, base: str, target: str | None) -> list[DiffEntry]:
@@ -345,6 +356,7 @@ class Git:
         """Return the different texts that some files have in the given commits.
 
         The first dict holds each file's first version by its path, the second each file's second, and so on.
+        So a dict need not be the state of any one commit.
         """
         blob_id_of_name = self.blob_ids([f"{commit}:{path}" for commit in commits for path in paths])
         text_of_blob = self.texts(blob_id_of_name.values())
@@ -374,16 +386,16 @@ class Git:
         return {name: self.real_text(text) for name, text in self.stored_texts(objects).items()}
 
     def real_text(self, stored_text: str) -> str:
-        """Return the text that a pointer of Git LFS stands for, and any other text as it is."""
+        """Return the text that a pointer of Git LFS stands for, or `NOT_FETCHED`. Return any other text as it is."""
         if not lfs.is_pointer(stored_text):
             return stored_text
-        text = lfs.read(stored_text, self._lfs_folder)
+        text = read_source(lfs.object_path(stored_text, self._lfs_folder))
         return stand_ins.NOT_FETCHED if text is None else text
 
     def stored_texts(self, objects: Iterable[str]) -> dict[str, str]:
         """Return the text of each blob id or `revision:path`, from one git process.
 
-        A binary or very large file gets the stand-in `files.BINARY` or `files.OVERSIZE` as its text.
+        A binary or very large file gets one of the `stand_ins` as its text.
         Raise UserError if an object is missing.
         """
         names = list(dict.fromkeys(objects))
@@ -413,8 +425,8 @@ class Git:
 
     def grep(self, revision: str | None, words: Iterable[str], pathspecs: Sequence[str]) -> dict[str, str]:
         """Return the text of each file that matches `pathspecs` and contains one of the words, by path."""
-        names = self._grep(revision or "--cached", words, pathspecs)
-        names = [name for name in names if "\n" not in name]  # `texts` sends one name on each line
+        found = self._grep(revision or "--cached", words, pathspecs)
+        names = [name for name in found if "\n" not in name]  # `texts` sends one name on each line
         if revision:
             prefix = f"{revision}:"  # git grep has already put this before each path
         else:
@@ -464,6 +476,11 @@ def _diff_command(base: str, target: str | None, options: Sequence[str]) -> list
         return ["diff-tree", *options, "-r", base, target, "--"]
     # A file that was added with `git add --intent-to-add` is in the index, but will not be committed.
     return ["diff-index", *options, "--cached", "--ita-invisible-in-index", base, "--"]
+
+
+def as_fields(paths: Iterable[str]) -> bytes:
+    """Return paths as the input of a git command that has `-z --stdin`."""
+    return os.fsencode("".join(f"{path}\0" for path in paths))
 
 
 def _as_lines(names: Iterable[str]) -> bytes:

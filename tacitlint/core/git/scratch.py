@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Sequence
 
-from tacitlint.core.git.repository import Git
+from tacitlint.core.git.repository import Git, as_fields
 
 
 class ScratchGit(Git):
@@ -46,7 +46,7 @@ class ScratchGit(Git):
         partial._run("read-tree", base)
         for git in (self, partial):
             git._run(
-                "update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_as_fields(paths)
+                "update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=as_fields(paths)
             )
         return partial.write_tree()
 
@@ -58,17 +58,11 @@ class ScratchGit(Git):
         """Return the files that changed from `base` to `commit`, and that git would have passed through a filter.
 
         No filter runs here, so the real commit will hold something else for them, such as a Git LFS pointer.
+        A file that is the same in the real index is left out: it was staged there, and so was filtered.
         """
         blob_by_path = {entry.path: entry.after for entry in self.diff(base, commit) if entry.after}
-        # For each path git prints three fields: the path, the word "filter", and the filter's name.
-        fields = self._fields("check-attr", "-z", "--stdin", "filter", stdin=_as_fields(list(blob_by_path)))
-        filter_by_path = dict(zip(fields[::3], fields[2::3], strict=True))
-        filtered = [path for path, name in filter_by_path.items() if name not in ("unspecified", "unset")]
+        filtered = self._filter_by_path(blob_by_path)
         if not filtered:
             return []
         really_staged = self._real.blob_ids([f":0:{path}" for path in filtered])  # `:0:` stands for the index
         return [path for path in filtered if blob_by_path[path] != really_staged.get(f":0:{path}")]
-
-
-def _as_fields(paths: Sequence[str]) -> bytes:
-    return os.fsencode("".join(f"{path}\0" for path in paths))

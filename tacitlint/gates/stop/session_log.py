@@ -6,12 +6,12 @@ import re
 from dataclasses import dataclass, field
 
 from tacitlint.core import call_log, files, home
+from tacitlint.core.units import NS_PER_SECOND
 
-_SECOND_NS = 10**9
 _CLOCK_TICK_NS = 10**7  # the clock that stamps files may lag this far behind
 # A call that never ended, in a turn that never did, may have been refused or killed at any time. The user may
 # have gone on to edit by hand, so only its first moments count as the call's.
-_ABANDONED_CALL_NS = 5 * _SECOND_NS
+_ABANDONED_CALL_NS = 5 * NS_PER_SECOND
 # What `call_log.append` writes: the kind, the time, the call, the file's last change, and the path.
 _ENTRY = re.compile(r"^(\w+) (\d+) (\w+) (\d+) ((?:[0-9a-f]{2})*)\.$", re.MULTILINE | re.ASCII)
 
@@ -32,7 +32,7 @@ class Call:
 
     def was_running_at(self, time: int) -> bool:
         # A time with no fraction is a commit's, or comes from a file system that keeps whole seconds.
-        rounding = _SECOND_NS if time % _SECOND_NS == 0 else _CLOCK_TICK_NS
+        rounding = NS_PER_SECOND if time % NS_PER_SECOND == 0 else _CLOCK_TICK_NS
         return self.start - rounding < time <= self.end
 
 

@@ -5,9 +5,8 @@ import os
 from collections.abc import Iterable
 
 from tacitlint.core import call_log
+from tacitlint.core.units import NS_PER_SECOND
 from tacitlint.gates.stop.session_log import Call, calls_of_other_sessions
-
-_SECOND_NS = 10**9
 
 
 class Timeline:
@@ -83,7 +82,7 @@ class Timeline:
             call
             for call in self._shell_calls
             if (call.session_log == self._session_log or root in call.roots)
-            and call.was_running_at(seconds * _SECOND_NS)
+            and call.was_running_at(seconds * NS_PER_SECOND)
         )
 
     def _is_latest_ours(self, calls: Iterable[Call]) -> bool:

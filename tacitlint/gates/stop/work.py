@@ -7,10 +7,9 @@ from typing import NamedTuple
 from tacitlint.core import call_log, files, home
 from tacitlint.core.git import Commit, Git
 from tacitlint.core.session import Baseline
+from tacitlint.core.units import NS_PER_SECOND
 from tacitlint.gates import before
 from tacitlint.gates.stop.timeline import Timeline
-
-_SECOND_NS = 10**9
 
 
 class Work(NamedTuple):
@@ -101,7 +100,7 @@ def _commits_of_session(git: Git, timeline: Timeline, baseline: Baseline) -> dic
     def is_new_or_amended(commit: Commit) -> bool:
         # A copy and an amendment both keep the author's date, but only an amendment keeps the parents too.
         is_amended = any((tip.time, tip.parents) == (commit.time, commit.parents) for tip in old_tips)
-        return is_amended or commit.time >= baseline.time // _SECOND_NS
+        return is_amended or commit.time >= baseline.time // NS_PER_SECOND
 
     return {
         commit.id: commit

@@ -48,12 +48,11 @@ def _write_domain_files(project: Project, instincts: Sequence[Instinct]) -> None
 
 
 def _write_digest(project: Project, instincts: Sequence[Instinct]) -> None:
-    """Write the digest into the working tree, unless git tracks that file. `git status` must not change."""
+    """Write the digest into the working tree, unless that would change `git status`."""
     if not project.opted_in or not project.git_dir:
         return
     git = Git(project.root)
-    is_tracked = git.has("", DIGEST)  # the revision "" is git's index
-    if is_tracked:
+    if git.is_tracked(DIGEST):
         return
     if instincts:
         git.exclude(DIGEST)  # has git ignore it, in this clone alone

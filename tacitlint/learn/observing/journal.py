@@ -13,9 +13,8 @@ from contextlib import AbstractContextManager
 from tacitlint.core import files, jsonl, locks, settings
 from tacitlint.core.project import Project
 from tacitlint.core.settings import STARTED_BY_TACITLINT
+from tacitlint.core.units import SECONDS_PER_DAY
 from tacitlint.learn.observing.calls import Observation
-
-SECONDS_PER_DAY = 86400
 
 # The live file is rotated when it exceeds `_MAX_BYTES` or `_MAX_LINES`.
 _MAX_BYTES = 5 * 2**20

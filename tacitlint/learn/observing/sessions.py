@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from tacitlint.core import jsonl
 from tacitlint.core.project import Project
+from tacitlint.core.units import SECONDS_PER_DAY
 from tacitlint.learn.observing import calls, journal
-from tacitlint.learn.observing.journal import SECONDS_PER_DAY
 from tacitlint.learn.observing.lines import LineChange
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE
 

@@ -1,7 +1,7 @@
 import pytest
 
 from support.checks import places
-from tacitlint.core import files
+from tacitlint.core import stand_ins
 
 
 @pytest.mark.parametrize(
@@ -100,4 +100,4 @@ def test_a_removed_override_lives_on_in_its_base(suffix, override, use):
 
 def test_a_file_that_can_no_longer_be_read_has_removed_no_name():
     before = {"a.py": "def old_name(): pass", "b.py": "old_name()"}
-    assert places({"leftover": {}}, before, before | {"a.py": files.OVERSIZE}) == []
+    assert places({"leftover": {}}, before, before | {"a.py": stand_ins.OVERSIZE}) == []
