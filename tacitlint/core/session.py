@@ -106,6 +106,11 @@ class Session:
     def call_log_path(self) -> str:
         return call_log.path_of(self._id)
 
+    @property
+    def has_call_log(self) -> bool:
+        """True once the session has worked in a project that has opted in."""
+        return os.path.exists(self.call_log_path)
+
     def log(self, kind: str, call_id: str = "", path: str = "", seconds_ago: float = 0) -> None:
         """Add an entry to the session's `call_log`."""
         with suppress(OSError):

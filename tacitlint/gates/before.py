@@ -24,7 +24,7 @@ def bases(git: Git, tip: str, old: Sequence[str]) -> list[str]:
     is the empty tree. But a shallow clone cannot know that, and raises a UserError.
     """
     boundary = git.boundary(tip, old)
-    if boundary is None:
+    if boundary is None:  # `tip` itself is old
         return [tip]
     if boundary:
         return boundary
@@ -53,12 +53,17 @@ def judge(
     change_from: Callable[[str], Change],
     skipped: Collection[str],
 ) -> Verdict:
-    """Return the findings that are new against every base. `change_from` gives the change from a base to now."""
+    """Return the findings that are new against every base. `change_from` gives the change from a base to now.
+
+    The findings of the checks whose ids are in `skipped` count as waived.
+    """
     verdict = Engine(progress=progress.track).judge(checks, map(change_from, bases), skipped)
-    state_check_ids = {check.id for check in checks.judging(STATE).checks}
-    if len(bases) == 1 or all(finding.check in state_check_ids for finding in verdict.findings):
+    state_check_ids = checks.judging(STATE).ids
+    has_finding_about_change = any(finding.check not in state_check_ids for finding in verdict.findings)
+    if len(bases) == 1 or not has_finding_about_change:
         return verdict
-    # A merge has to change a file that both sides changed, so a check on changes must not object to that.
+    # A merge has to change a file that both sides changed, so a check on the change itself, such as a protected
+    # path, must not object to that.
     merged_paths = _changed_on_both_sides(git, bases)
     return verdict._replace(
         findings=[

@@ -39,13 +39,16 @@ def group_by_age(checks: CheckSet, git: Git, bases: Sequence[str], tip: str) -> 
     for check in checks.checks:
         last_commits = last_commits_before[creations[check.file]] if check.file in creations else []
         checks_by_last_commits.setdefault(tuple(last_commits), []).append(check)
-    return [AgeGroup(checks.with_checks(group), list(key)) for key, group in checks_by_last_commits.items()]
+    return [AgeGroup(checks.with_checks(group), list(ids)) for ids, group in checks_by_last_commits.items()]
 
 
 def _creations(
     checks: CheckSet, git: Git, bases: Sequence[str], commits: list[Commit]
 ) -> dict[str, _Creation]:
-    """Return the creation of each check file that may be newer than the oldest of `commits`."""
+    """Return, by path, the creation of each check file that may be newer than the oldest of `commits`.
+
+    `commits` are those after `bases`, with the tip first.
+    """
     range_ids = {commit.id for commit in commits}
     folder = os.path.commonpath([os.path.dirname(check.file) for check in checks.checks]) or "."
     # In CI and in a push, the checks may come from another branch than the one that is judged.
@@ -56,11 +59,16 @@ def _creations(
     for check in checks.checks:
         commit = additions.get(check.file)
         if commit is None:
-            if is_whole_history and not git.has("HEAD", check.file):  # a check that is not yet committed
+            # It is older than the range, or not yet committed. The latter is dated by its file only if there
+            # is no base, as in a first push, where all the code would otherwise be new.
+            if is_whole_history and not git.has("HEAD", check.file):
                 creations[check.file] = _Creation(os.path.getmtime(f"{git.root}/{check.file}"), commit="")
-        elif commit.id not in range_ids:  # it counts from when it reached that branch, perhaps by a rebase
+        elif commit.id not in range_ids:
+            # It was added outside the range, and counts from when it got there, perhaps by a rebase.
             creations[check.file] = _Creation(commit.commit_time, commit.id)
-        elif not any(git.has(base, check.file) for base in bases):  # otherwise it was only added again
+        elif not any(
+            git.has(base, check.file) for base in bases
+        ):  # if a base has it, it was only added again
             creations[check.file] = _Creation(commit.time, commit.id)
     return creations
 
@@ -72,7 +80,7 @@ def _last_commits_before(creation: _Creation, git: Git, commits: list[Commit]) -
     """
 
     def is_older(commit: Commit) -> bool:
-        if commit.time == creation.time and creation.commit:  # dates have whole seconds, so the order decides
+        if commit.time == creation.time and creation.commit:  # in the same second, so ancestry decides
             return not git.is_ancestor(creation.commit, commit.id)
         return commit.time < creation.time
 

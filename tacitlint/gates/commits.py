@@ -56,13 +56,13 @@ def judge_commits(
     replaced: Sequence[str] = (),
     skipped: Collection[str] = (),
 ) -> Verdict:
-    """Return what the commits from `bases` to `tip` add, honouring their trailers.
+    """Return what the commits from `bases` to `tip` add, without the checks that their trailers skip.
 
     `replaced` are commits that they take the place of, as in a forced push. A finding that those have is old.
     """
-    skipped = skips.ids_from_trailers(git, tip, bases) | set(skipped)
+    all_skipped = skips.ids_from_trailers(git, tip, bases) | set(skipped)
     return _total(
-        judge(group.checks, git, [*group.last_commits, *bases, *replaced], target=tip, skipped=skipped)
+        judge(group.checks, git, [*group.last_commits, *bases, *replaced], target=tip, skipped=all_skipped)
         for group in check_age.group_by_age(checks, git, bases, tip)
     )
 
@@ -100,9 +100,10 @@ def _total(verdicts: Iterable[Verdict]) -> Verdict:
 def _bases(git: Git, from_ref: str, tip: str) -> list[str]:
     """Return the commits that `tip` is compared with in the range from `from_ref`."""
     if re.fullmatch(_NULL_COMMIT_REGEX, from_ref):  # a new branch, so what the other branches have is old
-        # One of the branches that are at `tip` is the new one, and it does not matter which.
-        new_branch = [f"--exclude={name}" for name in git.remote_branches_at(tip)[:1]]
-        return before.bases(git, tip, old=[*new_branch, "--exclude=*/HEAD", "--remotes"])
+        # One of the remote branches that are at `tip` is the new one, and it does not matter which.
+        # `origin/HEAD` is left out too, since it may be another name for that one.
+        without_new_branch = [f"--exclude={name}" for name in git.remote_branches_at(tip)[:1]]
+        return before.bases(git, tip, old=[*without_new_branch, "--exclude=*/HEAD", "--remotes"])
     return before.bases(git, tip, old=[_resolve(git, from_ref)])
 
 

@@ -23,7 +23,7 @@ class Update(NamedTuple):
 
 
 def holds_source(remote_ref: str) -> bool:
-    """Tell whether what is pushed to a ref is to be judged."""
+    """True for a branch or a tag, but not for a ref of metadata such as `refs/notes/commits`."""
     return not remote_ref.startswith(_METADATA_REFS)
 
 

@@ -24,7 +24,9 @@ def judge(checks: CheckSet, project: Project, session: Session, edit: Change) ->
     checks_to_run: dict[str, Check] = {}
     files = []
     for file in edit.files:
-        if file.path.startswith(".git/"):
+        if file.path.startswith(
+            ".git/"
+        ):  # git's own files are not source, though it does not call them ignored
             continue
         # Old text that no check can match has no finding that could be moved, so it need not be saved.
         if file.before and _checks_that_may_match(checks, file.former_path, file.before):
@@ -94,14 +96,13 @@ def _with_uncommitted_changes(checks: CheckSet, project: Project, files: list[Fi
     from tacitlint.core import working_tree  # noqa: PLC0415 (slow to import, and most refusals need none of it)
 
     paths = working_tree.within_budget(project.root, filter(checks.covering, git.dirty_paths()))
-    head, *_ = git.next_parents()
-    uncommitted = {
-        file.path: file for file in working_tree.change_from(git, head, paths, checks.covering).files
-    }
+    head_to_disk = working_tree.change_from(git, git.head_or_empty_tree(), paths, checks.covering)
+    uncommitted = {file.path: file for file in head_to_disk.files}
     for file in files:
+        # The edit starts where the file's uncommitted change does, if it has one.
         earlier = uncommitted.pop(file.former_path, file)
         uncommitted[file.path] = file._replace(former_path=earlier.former_path, before=earlier.before)
-    # The edit itself may complete a move.
+    # Moves are looked for again, since the edit may add a file in place of one that was deleted earlier.
     return Change(renames.join(list(uncommitted.values())))
 
 
@@ -121,7 +122,9 @@ def _with_earlier_edits(project: Project, session: Session, files: list[FileChan
 
 def _text_of_first_finding(verdict: Verdict, files: list[FileChange]) -> str | None:
     """Return the new text of the file that has the verdict's first finding, or None if there is no finding."""
+    if not verdict.findings:
+        return None
     for file in files:
-        if verdict.findings and verdict.findings[0].path == file.path:
+        if verdict.findings[0].path == file.path:
             return file.after
     return None

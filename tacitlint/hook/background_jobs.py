@@ -29,12 +29,12 @@ def _mine_session(project: Project, agent_name: str, transcript_path: str) -> No
     note_store = NoteStore(project, note_folders(project))
     note_store.archive_expired()
     # Without `may_write` the evidence is kept, and the user's next `mine` writes the candidates.
-    problems = run.mine(project, note_store, may_write=_can_write_candidates_unseen(project)).problems
+    problems = run.mine(project, note_store, may_write=_are_candidates_hidden_from_git(project)).problems
     if problems:
         raise UserError(problems[0])
 
 
-def _can_write_candidates_unseen(project: Project) -> bool:
+def _are_candidates_hidden_from_git(project: Project) -> bool:
     """True if writing candidates leaves `git status` as it is."""
     if not project.settings.file:  # the first candidate would bring a settings file with it
         return False
@@ -42,7 +42,7 @@ def _can_write_candidates_unseen(project: Project) -> bool:
         return True
     # The folder ignores itself, but that does not hide a change to a file that was added by force.
     folder = f"{project.papercuts_folder}/candidates/"
-    return not any(path.startswith(folder) for path in Git(project.root).files(None))
+    return not any(path.startswith(folder) for path in Git(project.root).tracked_files())
 
 
 _JOBS: dict[str, Callable[..., None]] = {"indexing": _index_notes, "mining": _mine_session}

@@ -117,6 +117,7 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
 
 
 def _log_call(event: events.Event, call: HookCall) -> None:
+    """Add the start or the end of a tool call to the log that the Stop gate reads."""
     if call.answer.refusals:  # the tool will not run
         return
     match event:
@@ -145,6 +146,7 @@ def _refresh_manifest(agent: Agent, options: Options, cwd: str) -> None:
 
 
 def _observe(event: events.Event, call: HookCall) -> None:
+    """Add a tool call to the journal from which lessons are mined."""
     if isinstance(event, events.BeforeCommand | events.AfterTool):
         from tacitlint.hook import observe
 

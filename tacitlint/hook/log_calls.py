@@ -1,4 +1,7 @@
-"""Note each tool call in the session's log of calls, from which the Stop gate tells who changed what."""
+"""Note each tool call in the session's log of calls, from which the Stop gate tells who changed what.
+
+In this module `call` is the call of the hook, and `event.call` that of the tool.
+"""
 
 import os
 
@@ -14,18 +17,20 @@ _ASYNC_HOOK_DELAY_SECONDS = 1
 
 def before_edit(event: BeforeEdit, call: HookCall) -> None:
     for path in event.paths:
-        if _is_reviewed_at_stop(find_root(path)):
-            _prepare_baseline(find_root(path), call)
+        root = find_root(path)
+        if _is_reviewed_at_stop(root):
+            _record_baseline_if_missing(root, call)
             call.session.log(call_log.EDIT, event.call_id, os.path.realpath(path))
 
 
 def before_command(event: BeforeCommand, call: HookCall) -> None:
     for root in _worktrees_of(event.line, call.cwd):
-        _prepare_baseline(root, call)
+        _record_baseline_if_missing(root, call)
         call.session.log(call_log.SHELL, event.call.id, root)
 
 
 def before_read(call: HookCall) -> None:
+    """Log a read, so that the Stop gate can tell a session that only read from one whose log is lost."""
     if _is_reviewed_at_stop(find_root(call.cwd)):
         call.session.log(call_log.READ)
 
@@ -33,18 +38,18 @@ def before_read(call: HookCall) -> None:
 def after_tool(event: AfterTool, call: HookCall) -> None:
     """Log the end of a call, and its start too if no hook ran before it."""
     if event.is_still_running:
-        if os.path.exists(call.session.call_log_path):
+        if call.session.has_call_log:
             call.session.log(call_log.BACKGROUND, event.call.id)
         return
     roots = _worktrees_of(event.call.command or "", call.cwd)
-    if event.unannounced_seconds is not None:
+    if event.unannounced_seconds is not None:  # how long a tool took that has no hook before it, as in MCP
+        seconds_ago = event.unannounced_seconds + _ASYNC_HOOK_DELAY_SECONDS
         for root in roots:
-            seconds_ago = event.unannounced_seconds + _ASYNC_HOOK_DELAY_SECONDS
             call.session.log(call_log.SHELL, event.call.id, root, seconds_ago)
     if event.call.command is not None:
-        for root in roots:
+        for root in roots:  # these include any worktree that the command has made
             call.session.log(call_log.END, event.call.id, root)
-    elif os.path.exists(call.session.call_log_path):
+    elif call.session.has_call_log:
         call.session.log(call_log.END, event.call.id)
 
 
@@ -58,8 +63,8 @@ def _is_reviewed_at_stop(root: str) -> bool:
     return project.opted_in and project.git_dir is not None
 
 
-def _prepare_baseline(root: str, call: HookCall) -> None:
-    """Record a worktree's baseline, if this is the turn's first call there."""
+def _record_baseline_if_missing(root: str, call: HookCall) -> None:
+    """Record what is already wrong in a worktree, unless the session has that record."""
     if not call.session.baseline(root).exists():
         from tacitlint.gates.stop import baseline  # noqa: PLC0415 (slow to import, and few calls need it)
 

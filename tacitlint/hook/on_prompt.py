@@ -1,7 +1,5 @@
 """At the user's prompt: a reminder to capture corrections, and a new baseline for the Stop gate."""
 
-import os
-
 from tacitlint.advice.adviser import Adviser
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.events import UserPrompt
@@ -15,7 +13,7 @@ from tacitlint.hook.call import HookCall
 
 def at_prompt(event: UserPrompt, call: HookCall, agent: Agent) -> None:
     project = Project.find(call.cwd)
-    if project.opted_in or os.path.exists(call.session.call_log_path):  # it may work in other projects
+    if project.opted_in or call.session.has_call_log:  # its calls may be in another project than `cwd`
         unreported_ends.log_from_transcript(call.session, agent, event.transcript_path)
         call.session.log(call_log.PROMPT)
         if not SessionLog(call.session.call_log_path).has_unreviewed_calls:

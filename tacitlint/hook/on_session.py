@@ -25,6 +25,7 @@ from tacitlint.memory import folders
 
 
 def at_start(event: SessionStart, call: HookCall) -> None:
+    """Delete expired sessions and cache entries, prepare the gates, and show the notes and the candidates."""
     if event.is_after_compaction:
         call.session.forget_context()  # the advice has left the agent's context, so it may be shown again
     project = Project.find(call.cwd)
@@ -56,7 +57,7 @@ def _prepare_gates(project: Project, call: HookCall) -> None:
         # The hooks that the team shares find tacitlint through links in the git folder. If `init` has not
         # made those links, point them at the plugin's copy.
         locate.link_if_missing(project.git_dir)
-    if not call.session.baseline(project.root).exists():  # a session starts again after a compaction
+    if not call.session.baseline(project.root).exists():  # one exists if this start follows a compaction
         baseline.record(project, call.session)
 
 

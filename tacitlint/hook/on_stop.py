@@ -36,7 +36,7 @@ def at_turn_end(event: TurnEnd, call: HookCall, agent: Agent) -> None:
         for root in _worktrees_of(calls, current):
             with call.step():
                 _review(Project(root), timeline, may_refuse, call)
-    if os.path.exists(log.path):
+    if call.session.has_call_log:
         call.session.log(call_log.REVIEW)
 
 
@@ -47,11 +47,12 @@ def _calls_that_were_not_logged(
 
     Its log may be lost, or it may have tools that run no hook. Return none if its transcript shows no call either.
     """
-    if os.path.isfile(event.transcript_path) and not any(
-        agent.transcripts().finished_calls(project, event.transcript_path)
-    ):
-        return []
-    return [Call(log.path, start=baseline.load(project, call.session).time, roots={project.root})]
+    if os.path.isfile(event.transcript_path):
+        transcript_calls = agent.transcripts().finished_calls(project, event.transcript_path)
+        if next(transcript_calls, None) is None:
+            return []
+    turn_start = baseline.load(project, call.session).time
+    return [Call(log.path, start=turn_start, roots={project.root})]
 
 
 def _worktrees_of(calls: list[Call], current: Project) -> list[str]:
@@ -60,14 +61,16 @@ def _worktrees_of(calls: list[Call], current: Project) -> list[str]:
     roots |= {find_root(path) for call in calls for path in call.edited_files}
     if current.opted_in:
         roots.add(current.root)
-    return sorted(root for root in roots if os.path.exists(os.path.join(root, ".git")))  # it may be removed
+    # A worktree may have been removed since.
+    return sorted(root for root in roots if os.path.exists(os.path.join(root, ".git")))
 
 
 def _review(project: Project, timeline: Timeline, may_refuse: bool, call: HookCall) -> None:
+    """Add what is wrong in one worktree to the answer. Only if `may_refuse` is the agent kept from stopping."""
     review = review_work(project, call.session, timeline)
     call.answer.add_problems(review.verdict.problems)
-    # As in a fresh copy of a repository, or if the user's folder cannot be written.
     if not baseline.is_known(project, call.session):
+        # The session has just made this copy of a repository, or the user's folder cannot be written.
         if places := _places(review.verdict.findings):
             call.answer.notices.append(
                 f"tacitlint has no record of how {project.root} stood before this turn, so it cannot tell whose "
@@ -99,16 +102,16 @@ def _tell_user_of_findings(
     """List the findings that stay open, and the waivers that the user was not asked about."""
     places_sent_back = {finding.place for finding in sent_back}
     still_open = [finding for finding in review.verdict.findings if finding.place not in places_sent_back]
-    _add_list(call.answer, "still open", still_open)
+    _add_notice(call.answer, "still open", still_open)
     waived_unasked = [
         finding
         for finding in review.verdict.waived
         if not call.session.waiver_was_asked_about(project.root, finding.path).is_set()
     ]
-    _add_list(call.answer, "waived", waived_unasked)
+    _add_notice(call.answer, "waived", waived_unasked)
 
 
-def _add_list(answer: Answer, state: str, findings: Sequence[Finding]) -> None:
+def _add_notice(answer: Answer, state: str, findings: Sequence[Finding]) -> None:
     """Add a notice for the user that lists the first few findings. `state` is "still open" or "waived"."""
     if findings:
         answer.notices.append(f"tacitlint: {state} in this session's work: {_places(findings)}.")
@@ -123,7 +126,7 @@ def _places(findings: Sequence[Finding]) -> str:
 
 
 def _report_weakening(project: Project, path: str, may_refuse: bool, call: HookCall) -> None:
-    """Tell the user of a weakened file. If `may_refuse`, also send the agent back, once for each file."""
+    """Tell the user of a weakened check or settings file. If `may_refuse`, also send the agent back, once."""
     call.answer.notices.append(
         f"tacitlint: {path} was weakened or removed in this session. See `git diff -- {path}`."
     )

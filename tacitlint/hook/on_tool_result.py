@@ -38,6 +38,7 @@ def after_tool(event: AfterTool, call: HookCall) -> None:
 
 
 def _record_waivers(line: CommandLine) -> None:
+    """Log the waivers of a line that has run, and that the user has therefore approved."""
     for project in line.opted_in_projects():
         command_gate.record_approved_waivers(load_checks.load(project), project, line)
 

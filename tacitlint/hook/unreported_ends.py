@@ -12,6 +12,7 @@ from tacitlint.gates.stop.session_log import SessionLog
 def log_from_transcript(session: Session, agent: Agent, transcript_path: str) -> None:
     """Log the end of each unfinished call at the time that the agent's transcript gives for it."""
     unfinished = {call.id_checksum for call in SessionLog(session.call_log_path).unfinished_calls()}
+    # The transcript is long, so it is read only if needed. The agent may keep none.
     if not unfinished or not os.path.isfile(transcript_path):
         return
     for call_id, end_time in agent.transcripts().end_times(transcript_path).items():

@@ -130,6 +130,10 @@ class CheckSet:
         self.problems = list(problems)
         self._suffix_groups: dict[str, _SuffixGroup] = {}
 
+    @property
+    def ids(self) -> set[str]:
+        return {check.id for check in self.checks}
+
     def with_checks(self, checks: Iterable[Check]) -> "CheckSet":
         """Return a set of other checks, with the same exemptions and problems."""
         return CheckSet(checks, self.exempt, self.problems)

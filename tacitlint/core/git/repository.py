@@ -281,6 +281,10 @@ class Git:
 
     # Files
 
+    def tracked_files(self) -> list[str]:
+        """Return the files in the index. One with a conflict is listed once for each side."""
+        return self._fields("ls-files", "-z")
+
     def working_files(self) -> list[str]:
         """Return the tracked files, and the untracked ones that are not ignored."""
         names = self._fields("ls-files", "-z", "--cached", "--others", "--exclude-standard")
@@ -318,7 +322,7 @@ class Git:
     def files(self, revision: str | None) -> list[str]:
         """Return the paths of the files in a revision or, for None, in the index."""
         if revision is None:
-            return self._fields("ls-files", "-z")
+            return self.tracked_files()
         return self._fields("ls-tree", "-r", "-z", "--name-only", revision)
 
     def has(self, revision: str, path: str) -> bool:

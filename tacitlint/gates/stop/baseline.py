@@ -1,7 +1,7 @@
 """Record what is already wrong in a worktree's uncommitted files, before the session's work.
 
-Git has the text of every other file. No text is kept here: only stamps, and checksums of files and
-findings.
+Git has the text of every other file. No text is kept here: only stamps (a file's size, times and inode), and
+checksums of files and findings. The session's work is unreviewed until the Stop gate has judged it.
 """
 
 import os
@@ -34,9 +34,8 @@ def record(project: Project, session: Session) -> None:
     dirty_paths = watched_paths(project, checks, git)
     if _has_unreviewed_work(project, session, log):  # as after an interrupt, so the start stays where it was
         start = previous
-        unreviewed_paths = work.find(
-            git, Timeline(log.current_calls(), log.path), previous, dirty_paths
-        ).changed
+        timeline = Timeline(log.current_calls(), log.path)
+        unreviewed_paths = work.find(git, timeline, previous, dirty_paths).changed
     else:
         other_refs = git.stashes() + git.tips("refs/heads") + git.tips("refs/tags")
         start = previous._replace(time=now, head=git.resolve_commit("HEAD") or "", other_refs=other_refs)
@@ -47,9 +46,10 @@ def record(project: Project, session: Session) -> None:
     stamps |= {
         path: work.stamp_of(project.root, path) for path in dirty_paths if path not in unreviewed_paths
     }
+    # What was recorded of these files is carried over. The others are checked now.
     kept_paths = unreviewed_paths | _unchanged_paths(git, checks, previous, stamps, start.head)
-    kept = _only_about(kept_paths, start, checks)
-    baseline = _with_findings_of(set(stamps) - kept_paths, kept, project, session, checks, git)
+    carried_over = _only_about(kept_paths, start, checks)
+    baseline = _with_findings_of(set(stamps) - kept_paths, carried_over, project, session, checks, git)
     session.baseline(project.root).save(baseline._replace(stamps=stamps, check_versions=versions_of(checks)))
 
 
@@ -68,7 +68,7 @@ def load(project: Project, session: Session) -> Baseline:
     """Return a worktree's baseline.
 
     A worktree that a call has just made has none. It gets one with no uncommitted files, and with the commits
-    that the session's other baselines know.
+    that the session's other baselines know. If there are no others either, its time is 0.
     """
     if baseline := session.baseline(project.root).load():
         return baseline
@@ -87,13 +87,15 @@ def load(project: Project, session: Session) -> Baseline:
 
 
 def watched_paths(project: Project, checks: CheckSet, git: Git) -> list[str]:
-    """Return the uncommitted files that are relevant, and the deleted ones that a relevant file may have needed."""
+    """Return the uncommitted files for which `is_relevant` holds.
+
+    If a check judges whole changes, every deleted file is included, since another file may still refer to it.
+    """
     do_deletions_matter = bool(checks.judging(WHOLE_CHANGE).checks)
     return [
         path
         for path in git.dirty_paths()
-        if is_relevant(project, checks, path)
-        or (do_deletions_matter and work.stamp_of(project.root, path) is None)
+        if is_relevant(project, checks, path) or (do_deletions_matter and work.is_deleted(project.root, path))
     ]
 
 
@@ -115,7 +117,7 @@ def as_known(finding: Finding) -> KnownFinding:
 
 
 def _has_unreviewed_work(project: Project, session: Session, log: SessionLog) -> bool:
-    """True if the session has made calls in a worktree that Stop has not seen, and their start is known."""
+    """True if the session has worked in this worktree, Stop has not judged that, and the state before is known."""
     has_worked_here = any(
         project.root in call.roots or any(relative_to(project.root, path) for path in call.edited_files)
         for call in log.current_calls()
@@ -128,7 +130,7 @@ def _unchanged_paths(
 ) -> set[str]:
     """Return the paths of `stamps` for which the findings in `previous` still hold."""
     if previous.check_versions != versions_of(checks):
-        return set()
+        return set()  # a check was added, removed or edited
     unchanged = {
         path for path, stamp in stamps.items() if path in previous.stamps and previous.stamps[path] == stamp
     }
@@ -141,8 +143,9 @@ def _only_about(paths: Collection[str], baseline: Baseline, checks: CheckSet) ->
     """Return the baseline without what it says of any file but `paths`.
 
     Findings of checks on a whole change stay too, since they can be in another file than their cause.
+    With no `paths`, no cause is left, so they go as well.
     """
-    whole_change_ids = {check.id for check in checks.judging(WHOLE_CHANGE).checks} if paths else set()
+    whole_change_ids = checks.judging(WHOLE_CHANGE).ids if paths else set()
     return baseline._replace(
         findings=[
             known for known in baseline.findings if known.path in paths or known.check in whole_change_ids
@@ -160,16 +163,15 @@ def _with_findings_of(
     if not paths:
         return baseline
     to_read = working_tree.within_budget(project.root, paths)
-    head, *_ = git.next_parents()
-    change = working_tree.change_from(git, head, to_read, wanted=lambda path: True)
-    # Left out are the checks on one file's change, such as a protected path, and those that ask for a partner.
-    # Whoever changes such a file answers for it, whatever came before.
-    checks_with_memory = checks.with_checks(
+    change = working_tree.change_from(git, git.head_or_empty_tree(), to_read, wanted=lambda path: True)
+    # Left out are the checks on one file's change, such as a protected path, and those that want another file
+    # to change with it (`has_partners`). Whoever changes such a file answers for it, whatever came before.
+    checks_to_record = checks.with_checks(
         check
         for check in checks.judging(STATE, WHOLE_CHANGE).checks
         if not kinds.get(check.kind).has_partners
     )
-    verdict = Engine().judge(checks_with_memory, [change])
+    verdict = Engine().judge(checks_to_record, [change])
     findings = [as_known(finding) for finding in [*verdict.findings, *verdict.waived]]
     without_text = {file.path for file in change.files if is_stand_in(file.after)}
     checksums = {path: checksum for path in to_read if (checksum := work.checksum_of(project.root, path))}

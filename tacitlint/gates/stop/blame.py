@@ -1,4 +1,7 @@
-"""Of the findings that are new since the commits that a session built on, keep those that it answers for."""
+"""Of the findings that are new since the commits that a session built on, keep those that it answers for.
+
+`work` is what the session changed, and `recorded` is the baseline that was taken before it.
+"""
 
 import re
 from collections import Counter
@@ -28,7 +31,7 @@ _PAIRING_KEYS: list[Callable[[KnownFinding], Hashable]] = [
 
 
 def keep_findings_of_session(
-    verdict: Verdict, checks: CheckSet, git: Git, done: Work, recorded: Baseline, change: Change
+    verdict: Verdict, checks: CheckSet, git: Git, work: Work, recorded: Baseline, change: Change
 ) -> Verdict:
     """Return the verdict without what the baseline, other people's edits, other branches or stashes explain.
 
@@ -36,29 +39,29 @@ def keep_findings_of_session(
     """
     # Git wrote the text of a file with an open conflict, in which it may repeat an old finding.
     in_conflict = {file.path for file in change.files if re.search(_CONFLICT_MARKER, file.after or "")}
-    done = done._replace(written=done.written - in_conflict)
-    verdict = _without_findings_of_others(verdict, checks, done, recorded)
-    excused = _findings_from_other_refs(verdict.findings, checks, change, git, done, recorded)
+    without_conflicts = work._replace(written=work.written - in_conflict)
+    verdict = _without_findings_of_others(verdict, checks, without_conflicts, recorded)
+    excused = _findings_from_other_refs(verdict.findings, checks, change, git, work, recorded)
     excused |= _findings_about_filtered_files(verdict.findings, checks, git)
-    excused |= _findings_with_changed_partner(verdict.findings, checks, git, done)
+    excused |= _findings_with_changed_partner(verdict.findings, checks, git, work)
     verdict = verdict._replace(findings=[finding for finding in verdict.findings if finding not in excused])
     return _with_unknown_ages_as_problems(verdict, checks, recorded)
 
 
 def _without_findings_of_others(
-    verdict: Verdict, checks: CheckSet, done: Work, recorded: Baseline
+    verdict: Verdict, checks: CheckSet, work: Work, recorded: Baseline
 ) -> Verdict:
-    """Return the verdict without what the baseline knows, and without the text that the session did not write."""
-    state_check_ids = {check.id for check in checks.judging(STATE).checks}
+    """Return the verdict without the findings that the baseline has, or that are in text that others wrote."""
+    state_check_ids = checks.judging(STATE).ids
     text_check_ids = {check.id for check in checks.judging(STATE).checks if check.reads_text}
     # A known finding in a file that the session left alone is still there, so it cannot excuse a copy.
-    known = [old for old in recorded.findings if old.path in done.changed or old.check not in state_check_ids]
+    known = [old for old in recorded.findings if old.path in work.changed or old.check not in state_check_ids]
 
     def of_session(findings: Sequence[Finding]) -> list[Finding]:
         return [
             finding
             for finding in _without_known(findings, known)
-            if finding.path in done.written or finding.check not in text_check_ids
+            if finding.path in work.written or finding.check not in text_check_ids
         ]
 
     return verdict._replace(findings=of_session(verdict.findings), waived=of_session(verdict.waived))
@@ -68,7 +71,7 @@ def _without_known(findings: Sequence[Finding], known: Iterable[KnownFinding]) -
     """Return the findings that are left after each of `known` is paired with at most one of them."""
     remaining, unpaired = list(findings), list(known)
     for key in _PAIRING_KEYS:
-        if not unpaired:
+        if not unpaired:  # saves working out the keys
             break
         known_by_key: dict[Hashable, list[KnownFinding]] = {}
         for old in unpaired:
@@ -90,13 +93,17 @@ def _with_unknown_ages_as_problems(verdict: Verdict, checks: CheckSet, recorded:
     That is one in a file that was uncommitted then, if the file was not read or the check has changed since.
     """
     state_check_versions = baseline.versions_of(checks.judging(STATE))
+
+    def may_be_old(finding: Finding) -> bool:
+        # A finding about a change is always new, and git has the earlier text of a file that was committed.
+        if finding.check not in state_check_versions or finding.path not in recorded.stamps:
+            return False
+        has_check_changed = recorded.check_versions.get(finding.check) != state_check_versions[finding.check]
+        return has_check_changed or finding.path in recorded.unchecked
+
     findings, problems = [], list(verdict.problems)
     for finding in verdict.findings:
-        version = state_check_versions.get(finding.check)
-        was_checked = (
-            finding.path not in recorded.unchecked and recorded.check_versions.get(finding.check) == version
-        )
-        if version and finding.path in recorded.stamps and not was_checked:
+        if may_be_old(finding):
             problems.append(unknown_age_problem(finding))
         else:
             findings.append(finding)
@@ -104,17 +111,20 @@ def _with_unknown_ages_as_problems(verdict: Verdict, checks: CheckSet, recorded:
 
 
 def _findings_with_changed_partner(
-    findings: Sequence[Finding], checks: CheckSet, git: Git, done: Work
+    findings: Sequence[Finding], checks: CheckSet, git: Git, work: Work
 ) -> set[Finding]:
-    """Return the findings that ask for a partner which has changed after all, though not in the session's work."""
+    """Return the findings that ask for a partner which has changed after all, though not in the session's work.
+
+    A partner is a file that must change along with another, as in `[cochange]`.
+    """
     with_partners = checks.with_checks(check for check in checks.checks if kinds.get(check.kind).has_partners)
-    ids = {check.id for check in with_partners.checks}
-    asking = {finding for finding in findings if finding.check in ids}
+    partner_check_ids = with_partners.ids
+    asking = {finding for finding in findings if finding.check in partner_check_ids}
     if not asking:
         return set()
-    paths = done.changed.union(git.dirty_paths())
+    paths = work.changed.union(git.dirty_paths())
     # A partner need only be listed. The files with findings are read.
-    everything = working_tree.change_from(git, done.bases[0], paths, wanted=done.changed.__contains__)
+    everything = working_tree.change_from(git, work.bases[0], paths, wanted=lambda path: path in work.changed)
     still_asking = {finding.place for finding in Engine().judge(with_partners, [everything]).findings}
     return {finding for finding in asking if finding.place not in still_asking}
 
@@ -124,7 +134,7 @@ def _findings_about_filtered_files(findings: Sequence[Finding], checks: CheckSet
 
     The filter is not run, so such a file seems changed even if it was only checked out.
     """
-    state_check_ids = {check.id for check in checks.judging(STATE).checks}
+    state_check_ids = checks.judging(STATE).ids
     about_changes = [finding for finding in findings if finding.check not in state_check_ids]
     if not about_changes:
         return set()
@@ -133,7 +143,7 @@ def _findings_about_filtered_files(findings: Sequence[Finding], checks: CheckSet
 
 
 def _findings_from_other_refs(
-    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, done: Work, recorded: Baseline
+    findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, work: Work, recorded: Baseline
 ) -> set[Finding]:
     """Return the findings that another branch, a tag or a stash already has, or whose whole file it has.
 
@@ -141,7 +151,8 @@ def _findings_from_other_refs(
     """
     if not findings:
         return set()
-    refs = recorded.other_refs + [tip for tip in git.tips("refs/remotes") if tip not in done.commits]
+    # Pushing its own commits does not make the session's findings old.
+    remote_tips = [tip for tip in git.tips("refs/remotes") if tip not in work.commits]
     paths = {finding.path for finding in findings}
     texts_here = {
         file.path: file.after
@@ -150,7 +161,7 @@ def _findings_from_other_refs(
     }
     counts_here = _count_findings(checks, texts_here)
     old_keys, copied_paths = set(), set()
-    for texts_there in git.versions_of_files(texts_here, refs):
+    for texts_there in git.versions_of_files(texts_here, recorded.other_refs + remote_tips):
         copied_paths |= {path for path, text in texts_there.items() if text == texts_here[path]}
         counts_there = _count_findings(checks, texts_there)
         # With more copies here than in the other version, the session added some.

@@ -13,7 +13,6 @@ from tacitlint.core.session import Session
 from tacitlint.gates import before, skips
 from tacitlint.gates.stop import baseline, blame, work
 from tacitlint.gates.stop.timeline import Timeline
-from tacitlint.gates.stop.work import Work
 from tacitlint.gates.tamper import weakening
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import WHOLE_CHANGE, CheckSet
@@ -32,22 +31,24 @@ def review_work(project: Project, session: Session, timeline: Timeline) -> Revie
     checks = load_checks.load(project)
     git = Git(project.root).without_user_programs()
     recorded = baseline.load(project, session)
-    done = work.find(git, timeline, recorded, baseline.watched_paths(project, checks, git))
-    unread = _paths_over_budget(project, checks, done)
-    done = done._replace(changed=done.changed - unread)
+    all_work = work.find(git, timeline, recorded, baseline.watched_paths(project, checks, git))
+    unread = _paths_over_budget(project, checks, all_work.changed)
+    to_review = all_work._replace(changed=all_work.changed - unread)
     problems = [_over_budget_problem(unread)] if unread else []
-    if not done.changed:
+    if not to_review.changed:
         return Review(checks, Verdict(problems=checks.problems + problems), weakened_files=[])
 
     @cache
     def change_from(base: str) -> Change:
         wanted = partial(baseline.is_relevant, project, checks)
-        return working_tree.change_from(git, base, done.changed, wanted)
+        return working_tree.change_from(git, base, to_review.changed, wanted)
 
     # What HEAD had at the baseline is old too, even if an amend, a rebase or a reset has replaced that commit.
-    bases = list(dict.fromkeys(filter(None, [*done.bases, recorded.head])))
-    verdict = before.judge(checks, git, bases, change_from, _skipped_checks(git, done.bases))
-    verdict = blame.keep_findings_of_session(verdict, checks, git, done, recorded, change_from(bases[0]))
+    former_head = [recorded.head] if recorded.head else []
+    bases = list(dict.fromkeys(to_review.bases + former_head))
+    verdict = before.judge(checks, git, bases, change_from, _skipped_checks(git, to_review.bases))
+    verdict = blame.keep_findings_of_session(verdict, checks, git, to_review, recorded, change_from(bases[0]))
+    # Like a finding, a weakening is the session's only if it is new against every base, and not in the baseline.
     weakened_by_base = [weakening.weakened_paths(project, session, change_from(base)) for base in bases]
     weakened_files = sorted(set.intersection(*weakened_by_base) - recorded.weakened)
     return Review(checks, verdict._replace(problems=[*verdict.problems, *problems]), weakened_files)
@@ -58,11 +59,11 @@ def take_findings_to_send_back(review: Review, session: Session) -> list[Finding
 
     These are the errors, and also the warnings of checks on a whole change, which no earlier gate could show.
     """
-    whole_change_checks = {check.id for check in review.checks.judging(WHOLE_CHANGE).checks}
+    whole_change_ids = review.checks.judging(WHOLE_CHANGE).ids
     occurrences: Counter[tuple[str, str, str]] = Counter()
     to_send_back = []
     for finding in review.verdict.findings:
-        if not finding.blocks and finding.check not in whole_change_checks:
+        if not finding.blocks and finding.check not in whole_change_ids:
             continue
         # `identity` is the matched code, which stays the same when it moves to another line. Findings with
         # the same key are told apart by numbering them.
@@ -74,12 +75,15 @@ def take_findings_to_send_back(review: Review, session: Session) -> list[Finding
     return to_send_back
 
 
-def _paths_over_budget(project: Project, checks: CheckSet, done: Work) -> set[str]:
-    """Return the covered files that there is no time to read, as after a large download."""
-    covered = set(filter(checks.covering, done.changed))
+def _paths_over_budget(project: Project, checks: CheckSet, changed: set[str]) -> set[str]:
+    """Return the covered files that there is no time to read, as after a large download.
+
+    If a deleted file is among them, return all: code that was moved out of it would seem new.
+    """
+    covered = set(filter(checks.covering, changed))
     unread = covered.difference(working_tree.within_budget(project.root, covered, _BUDGET))
-    if any(work.stamp_of(project.root, path) is None for path in unread):
-        return covered  # code that was moved out of an unread, deleted file would seem new
+    if any(work.is_deleted(project.root, path) for path in unread):
+        return covered
     return unread
 
 

@@ -12,7 +12,8 @@ _CLOCK_TICK_NS = 10**7  # the clock that stamps files may lag this far behind
 # A call that never ended, in a turn that never did, may have been refused or killed at any time. The user may
 # have gone on to edit by hand, so only its first moments count as the call's.
 _ABANDONED_CALL_NS = 5 * NS_PER_SECOND
-# What `call_log.append` writes: the kind, the time, the call, the file's last change, and the path.
+# What `call_log.append` writes: the kind, the time, the call, the file's last change, and the path in
+# hexadecimal, such as `edit 1700000000500000000 0a1b2c3d4e5f6a7b 1690000000250000000 2f612e7079.`
 _ENTRY = re.compile(r"^(\w+) (\d+) (\w+) (\d+) ((?:[0-9a-f]{2})*)\.$", re.MULTILINE | re.ASCII)
 
 
@@ -22,22 +23,23 @@ class Call:
 
     session_log: str  # the path of the log that it is in, which identifies its session
     start: int
-    id_checksum: str = ""
-    end: float = math.inf
-    has_reported_end: bool = False  # if not, `end` is only when the turn ended
+    id_checksum: str = ""  # of the agent's id for the call
+    end: float = math.inf  # infinite while it runs
+    has_reported_end: bool = False  # if not, `end` is only an estimate
     is_in_background: bool = False
     # By full path, when each file that the call edits had last changed before it; 0 for a new file.
     edited_files: dict[str, int] = field(default_factory=dict)
     roots: set[str] = field(default_factory=set)  # the worktrees in which it may have changed any file
 
     def was_running_at(self, time: int) -> bool:
+        """True if the call may have made a change that is dated `time`."""
         # A time with no fraction is a commit's, or comes from a file system that keeps whole seconds.
         rounding = NS_PER_SECOND if time % NS_PER_SECOND == 0 else _CLOCK_TICK_NS
         return self.start - rounding < time <= self.end
 
 
 class SessionLog:
-    """The calls of one session and its subagents."""
+    """The calls of one session and its subagents. A call is unreviewed until the Stop gate has run after it."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -45,27 +47,33 @@ class SessionLog:
         self.has_any_call = False  # one that only reads counts too
         self.has_unreviewed_calls = False
         # When the work that the session now answers for began: at the last prompt that found nothing unreviewed.
-        self.work_start = 0
+        self._work_start = 0
         self._latest_by_id: dict[str, Call] = {}
-        self._running: list[Call] = []
+        self._calls_of_turn: list[
+            Call
+        ] = []  # those of this turn, ended or not, and earlier ones in the background
         for kind, time, call_id, last_change, hex_path in _ENTRY.findall(files.read_text(path)):
             self._add(kind, int(time), call_id, os.fsdecode(bytes.fromhex(hex_path)), int(last_change))
 
     def current_calls(self) -> list[Call]:
-        """Return the calls that the session now answers for."""
-        return [call for call in self.calls if call.start >= self.work_start or call.end > self.work_start]
+        """Return the calls that ran after the last prompt at which no earlier call was unreviewed."""
+        return [call for call in self.calls if call.start >= self._work_start or call.end > self._work_start]
 
     def unfinished_calls(self) -> list[Call]:
         """Return the calls of this turn that have not reported their end, and are not in the background."""
-        return [call for call in self._running if not call.has_reported_end and not call.is_in_background]
+        return [
+            call for call in self._calls_of_turn if not call.has_reported_end and not call.is_in_background
+        ]
 
     def _add(self, kind: str, time: int, call_id: str, path: str, last_change: int) -> None:
+        """Bring the calls up to date with one entry of the log."""
         if kind == call_log.EDIT:
             self._begin(call_id, time).edited_files.setdefault(path, last_change)
         elif kind == call_log.SHELL:
             self._begin(call_id, time).roots.add(path)
-        elif kind == call_log.BACKGROUND and call_id in self._latest_by_id:
-            self._latest_by_id[call_id].is_in_background = True
+        elif kind == call_log.BACKGROUND:
+            if call := self._latest_by_id.get(call_id):  # one that only read has no start in the log
+                call.is_in_background = True
         elif kind == call_log.END:
             self._end(call_id, time, root=path)
         elif kind == call_log.PROMPT:
@@ -76,29 +84,31 @@ class SessionLog:
             self.has_any_call = True
 
     def _start_turn(self, time: int) -> None:
+        """Handle a prompt. Calls are left over only if the last turn ended without Stop, as by an interrupt."""
         for call in self.unfinished_calls():
             call.end = min(time, call.start + _ABANDONED_CALL_NS)
-        self._running = [call for call in self._running if call.is_in_background]
+        self._calls_of_turn = [call for call in self._calls_of_turn if call.is_in_background]
         if not self.has_unreviewed_calls:
-            self.work_start = time
+            self._work_start = time
 
     def _end_turn(self, time: int) -> None:
-        for call in self._running:
+        for call in self._calls_of_turn:
             call.end = min(call.end, time)
-        self._running = []
+        self._calls_of_turn = []
         self.has_unreviewed_calls = False
 
     def _begin(self, call_id: str, time: int) -> Call:
-        """Return the running call with this id, or else a new one. A call has an entry for each of its paths."""
+        """Add a call, unless one with this id is running, and return it. A call has an entry for each of its paths."""
         call = self._latest_by_id.get(call_id)
         if call is None or call.end != math.inf:
             call = self._latest_by_id[call_id] = Call(self.path, start=time, id_checksum=call_id)
             self.calls.append(call)
-            self._running.append(call)
+            self._calls_of_turn.append(call)
         self.has_unreviewed_calls = True
         return call
 
     def _end(self, call_id: str, time: int, root: str) -> None:
+        """Record a call's end. `root` is a worktree in which a shell call worked, or ""."""
         call = self._latest_by_id.get(call_id)
         if call is None:  # it only read, or was refused
             return
@@ -109,7 +119,10 @@ class SessionLog:
 
 
 def calls_of_other_sessions(session_log: str, since: float) -> list[Call]:
-    """Return the calls of every other session that were still running at the time `since`, or began later."""
+    """Return the calls of every other session that were still running at the time `since`, or began later.
+
+    `session_log` is the path of the log of the session to leave out.
+    """
     sessions_folder = home.path("sessions")
     names = os.listdir(sessions_folder) if os.path.isdir(sessions_folder) else []
     calls = []

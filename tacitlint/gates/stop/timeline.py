@@ -10,9 +10,14 @@ from tacitlint.gates.stop.session_log import Call, calls_of_other_sessions
 
 
 class Timeline:
-    """One session's calls, beside those that other sessions made at the same time."""
+    """One session's calls, beside those that other sessions made at the same time.
+
+    An edit is a call that names the files it changes. A shell call may change any file of its worktrees.
+    `root` is the root of a worktree, and times are in nanoseconds since the epoch.
+    """
 
     def __init__(self, calls: list[Call], session_log: str) -> None:
+        """`session_log` is the path of the log that `calls` are from."""
         self._session_log = session_log
         first_start = min((call.start for call in calls), default=math.inf)
         all_calls = calls + calls_of_other_sessions(session_log, since=first_start)
@@ -24,21 +29,22 @@ class Timeline:
 
     def has_edited(self, full_path: str) -> bool:
         """True if the session has used an edit tool on a file."""
-        return any(call.session_log == self._session_log for call in self._edits_by_file.get(full_path, []))
+        return any(self._is_ours(call) for call in self._edits_by_file.get(full_path, []))
 
     def wrote_file(self, root: str, full_path: str, since: int) -> bool:
         """True if what is new in a file after the time `since` is this session's, as far as times can tell.
 
         A file shows only its last change. If that was an edit, the log has the change before it, and so on.
+        The file is the session's if it made the first change after `since`, and calls explain all later ones.
         """
         time = call_log.change_time(full_path)
         while call := self._cause_of_change(root, full_path, time):
             earlier = call.edited_files.get(full_path, 0)
             # The history ends at a shell call, at the file's creation, or at `since`.
             if earlier == 0 or not since <= earlier < time:
-                return call.session_log == self._session_log
+                return self._is_ours(call)
             time = earlier
-        return False
+        return False  # no call explains a change, so it was made by hand
 
     def _cause_of_change(self, root: str, full_path: str, time: int) -> Call | None:
         """Return the call of any session that changed a file of the worktree `root` at `time`, if one did."""
@@ -57,7 +63,8 @@ class Timeline:
         time = call_log.change_time(folder)
         if running := self._shell_calls_at(root, time):
             return self._is_latest_ours(running)
-        # An edit in the folder changes it too, and so hides when an earlier shell call did.
+        # An edit in the folder changes it too, and so hides when an earlier shell call did. The last shell call
+        # before the edit is then taken for the cause.
         edits = [
             call
             for path, calls in self._edits_by_file.items()
@@ -81,14 +88,16 @@ class Timeline:
         return self._is_latest_ours(
             call
             for call in self._shell_calls
-            if (call.session_log == self._session_log or root in call.roots)
-            and call.was_running_at(seconds * NS_PER_SECOND)
+            if (self._is_ours(call) or root in call.roots) and call.was_running_at(seconds * NS_PER_SECOND)
         )
+
+    def _is_ours(self, call: Call) -> bool:
+        return call.session_log == self._session_log
 
     def _is_latest_ours(self, calls: Iterable[Call]) -> bool:
         """True if the `_latest` of the calls is this session's."""
         latest = _latest(calls)
-        return latest is not None and latest.session_log == self._session_log
+        return latest is not None and self._is_ours(latest)
 
 
 def _latest(calls: Iterable[Call]) -> Call | None:

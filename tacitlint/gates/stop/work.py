@@ -16,8 +16,8 @@ class Work(NamedTuple):
     """A session's work in one worktree. Paths are from the root."""
 
     commits: Collection[str]  # the ids of those that it made
-    bases: list[str]  # the commits that it built on, or the empty tree
-    # The files that it changed. It answers for touching them, as when one is protected or has a partner.
+    bases: list[str]  # the commits that it built on, or the empty tree; any that are being merged come last
+    # The files that it changed, deleted or moved. It answers for touching them, as when one is protected.
     changed: set[str]
     # Those of them for whose text it answers too, since nobody else is known to have written in them.
     written: set[str]
@@ -25,33 +25,37 @@ class Work(NamedTuple):
 
 def find(git: Git, timeline: Timeline, baseline: Baseline, dirty_paths: Iterable[str]) -> Work:
     """Return the session's work since `baseline`. Of the uncommitted files, only `dirty_paths` are considered."""
-    head, *incoming = before.bases_of_next_commit(git)
+    head, *being_merged = before.bases_of_next_commit(git)
     commits = _commits_of_session(git, timeline, baseline)
-    bases = [head]
     # A file of the baseline that git no longer lists may be an untracked one that was deleted.
     candidates = {*dirty_paths, *baseline.stamps}
-    if head in commits:
+    if head in commits:  # the session's work begins before its own commits
         parents = {parent for commit in commits.values() for parent in commit.parents}
         bases = before.bases(git, head, old=sorted(parents - set(commits)))
         committed = {path for base in bases for path in git.changed_paths(base, head)}
         candidates |= committed.difference(git.sparse_files())  # those are missing on disk, but not deleted
+    else:
+        bases = [head]
 
-    work = Work(commits, bases + incoming, changed=set(), written=set())
+    changed, written = set(), set()
     for path in candidates:
         if _is_as_in_baseline(git.root, path, baseline):
             continue
         full_path = os.path.join(git.root, os.path.normpath(path))
-        if not os.path.lexists(full_path):
-            if timeline.changed_folder(git.root, _nearest_folder(full_path)) or timeline.has_edited(
-                full_path
-            ):
-                work.changed.add(path)
+        if is_deleted(git.root, path):
+            folder = _nearest_folder(full_path)
+            if timeline.changed_folder(git.root, folder) or timeline.has_edited(full_path):
+                changed.add(path)
         elif timeline.wrote_file(git.root, full_path, since=baseline.time):
-            work.changed.add(path)
-            work.written.add(path)
+            changed.add(path)
+            written.add(path)
         elif timeline.has_edited(full_path) or _came_with_its_folder(git.root, path, timeline, baseline):
-            work.changed.add(path)
-    return work
+            changed.add(path)
+    return Work(commits, bases + being_merged, changed, written)
+
+
+def is_deleted(root: str, path: str) -> bool:
+    return not os.path.lexists(os.path.join(root, os.path.normpath(path)))
 
 
 def stamp_of(root: str, path: str) -> files.Stamp | None:
@@ -86,15 +90,17 @@ def _commits_of_session(git: Git, timeline: Timeline, baseline: Baseline) -> dic
     A commit that a call only fetched, or copied from an earlier one as a rebase does, is not among them.
     """
     is_start_unknown = baseline.time == 0  # the session has no baseline in any worktree
-    if is_start_unknown or git.resolve_commit("HEAD") in (None, baseline.head):
+    head = git.resolve_commit("HEAD")
+    if is_start_unknown or head is None or head == baseline.head:
         return {}
     old = [baseline.head, *baseline.other_refs] if baseline.head else baseline.other_refs
     recent = git.commits_since("HEAD", old)
     made_in_calls = [commit for commit in recent if timeline.made_commit(git.root, commit.commit_time)]
     if not made_in_calls:
         return {}
-    fetched = git.fetched_commits(containing=made_in_calls[-1].id) & {commit.id for commit in recent}
-    not_fetched = {commit.id for commit in git.commits_since("HEAD", [*old, *fetched])}
+    oldest = made_in_calls[-1]
+    fetched_tips = git.fetched_commits(containing=oldest.id) & {commit.id for commit in recent}
+    not_fetched = {commit.id for commit in git.commits_since("HEAD", [*old, *fetched_tips])}
     old_tips = git.commits(old)
 
     def is_new_or_amended(commit: Commit) -> bool:
@@ -121,9 +127,9 @@ def _came_with_its_folder(root: str, path: str, timeline: Timeline, baseline: Ba
     """True if the session moved a folder that a file is in. That changes the folder's time, but not the file's."""
     full_path = os.path.join(root, os.path.normpath(path))
     if path in baseline.stamps or call_log.change_time(full_path) >= baseline.time:
-        return False
+        return False  # it was in this place before, or it has changed itself
     folder = os.path.dirname(full_path)
-    while len(folder) > len(root):
+    while len(folder) > len(root):  # each folder above the file, but for the root
         if timeline.changed_folder(root, folder):
             return True
         folder = os.path.dirname(folder)
