@@ -17,7 +17,7 @@ class ActiveLesson(NamedTuple):
 
 class Contents(NamedTuple):
     lessons: list[ActiveLesson]  # those with the most hits first
-    problems: list[str]  # one for each lessons file that was refused
+    problems: list[str]  # one for each lessons file that was refused, as for its encoding or a newer format
 
 
 def read(project: Project) -> Contents:
@@ -52,9 +52,10 @@ def _read_store(root: str, folder: str) -> Contents:
         return Contents([], [])
 
     def parse_to_rows() -> tuple[list[tuple[Any, ...]], list[str]]:  # the cache holds only built-in types
-        lessons, problems = _parse(root, folder)
-        # Only these files can hold active lessons, and only a change to them renews the cache.
-        problems = [problem for problem in problems if problem.startswith(tuple(sources))]
+        lessons, all_problems = _parse(root, folder)
+        # A problem starts with its file's path. Those of other files are dropped: only `sources` can hold active
+        # lessons, and only a change to them renews the cache.
+        problems = [problem for problem in all_problems if problem.startswith(tuple(sources))]
         return [tuple(lesson) for lesson in lessons], problems
 
     rows, problems = cache.load_or_build(f"advice {root}", sources=sources, build=parse_to_rows)

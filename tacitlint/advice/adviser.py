@@ -48,7 +48,7 @@ class Adviser:
 
     def after_reading_review(self, command: str) -> list[str]:
         """Tell the agent how to learn from the review comments that `command` printed, once for each command."""
-        if not self._project.opted_in or not self._is_first_time(f"review {command}"):
+        if not self._project.opted_in or not self._mark_shown_if_new(f"review {command}"):
             return []
         return [
             f"tacitlint: those are review comments. Use {_CAPTURE_SKILL}: triage each, fix the valid ones, and for "
@@ -65,10 +65,13 @@ class Adviser:
         return [f"tacitlint: when the user corrects you or you get review comments, use {_CAPTURE_SKILL}."]
 
     def _at_file(self, path: str, is_code: bool) -> list[str]:
-        """Return the lessons scoped to `path` and, if `is_code`, the checklist of unscoped lessons. Neither repeats."""
+        """Return the lessons scoped to `path` and, if `is_code`, the checklist of unscoped lessons. Neither repeats.
+
+        The first call also names the lessons files that cannot be read.
+        """
         lessons, problems = active_lessons.read(self._project)
         paragraphs = []
-        if problems and self._is_first_time(_REFUSED_FILES):
+        if problems and self._mark_shown_if_new(_REFUSED_FILES):
             heading = "tacitlint: tell the user that the lessons of these files are left out:"
             paragraphs.append("\n- ".join([heading, *problems])[:_MAX_PROBLEMS_LENGTH])
         if new_lessons := self._take_lessons_about(path, lessons):
@@ -83,8 +86,9 @@ class Adviser:
         room = _MAX_LIST_LENGTH
         for lesson in lessons:
             length = len(lesson.summary) + _LINE_OVERHEAD
-            # `_is_first_time` comes last, because it marks the lesson as shown.
-            if length < room and globs.covers(lesson.scope, path) and self._is_first_time(file_topic(lesson)):
+            if length >= room or not globs.covers(lesson.scope, path):
+                continue
+            if self._mark_shown_if_new(file_topic(lesson)):
                 taken.append(lesson)
                 room -= length
         return taken
@@ -92,11 +96,11 @@ class Adviser:
     def _checklist(self, lessons: list[ActiveLesson], topic: str, heading: str) -> list[str]:
         """Return the list of the lessons that have no scope, unless it was already shown under this topic."""
         unscoped = [lesson for lesson in lessons if not lesson.scope]
-        if unscoped and self._is_first_time(topic):
+        if unscoped and self._mark_shown_if_new(topic):
             return [_format_list(heading, unscoped)]
         return []
 
-    def _is_first_time(self, topic: str) -> bool:
+    def _mark_shown_if_new(self, topic: str) -> bool:
         """Mark `topic` as shown, and return True if it had not been shown before."""
         return self._session.advice_was_shown(self._project.root, topic).set_if_unset()
 

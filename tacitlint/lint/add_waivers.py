@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
+from typing import NamedTuple
 
 from tacitlint.core import files
 from tacitlint.core.finding import Finding
@@ -27,6 +28,11 @@ _OPENS_A_LONG_STRING = r"""<<[-~]?["']?[A-Za-z_]|"{3}|'{3}|@["']\n|<!\[CDATA\[""
 # An unclosed `<title>` or `<textarea>`, in which a comment would be shown as text.
 _ENDS_IN_RAW_MARKUP = r"<(title|textarea)\b[^<]*\Z"
 _CODE_FENCE = r"(?m)^\s*(?:```|~~~)"
+
+
+class _NewLine(NamedTuple):
+    above: int  # the index, counted from 0, of the line that it goes above
+    text: str
 
 
 def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Sequence[str]) -> int:
@@ -52,8 +58,8 @@ def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Se
     return written
 
 
-def _insert_lines(path: str, new_lines: list[tuple[int, str]]) -> None:
-    """Insert each `(index, line)` above the line at that index. The file keeps its encoding and its line ends."""
+def _insert_lines(path: str, new_lines: list[_NewLine]) -> None:
+    """Insert lines into a file, which keeps its encoding and its line ends."""
     bom, text = files.split_bom(files.read_text(path))
     lines = files.split_lines(text)
     newline = "\r\n" if "\r\n" in text else "\n"
@@ -62,8 +68,8 @@ def _insert_lines(path: str, new_lines: list[tuple[int, str]]) -> None:
     files.write_text(path, bom + "".join(lines))
 
 
-def _plan_waivers(source: Source, findings: list[Finding]) -> list[tuple[int, str]]:
-    """Return `(index of the line to go above, comment)` for each waiver that can safely be added."""
+def _plan_waivers(source: Source, findings: list[Finding]) -> list[_NewLine]:
+    """Return the comment line of each waiver that can safely be added."""
     check_id = findings[0].check  # they are all of one check
     text = comment_text(check_id, _REASON)
     waivers = []
@@ -75,7 +81,7 @@ def _plan_waivers(source: Source, findings: list[Finding]) -> list[tuple[int, st
         indent = line.removesuffix(line.lstrip(" \t"))
         comment = indent + style.wrap(text)
         if _may_be_a_comment(source, source.line_starts[index], comment):
-            waivers.append((index, comment))
+            waivers.append(_NewLine(above=index, text=comment))
     if source.grammar in (None, "markdown"):  # no parser can tell more
         return waivers
     return _parsed_as_comments(source, waivers)
@@ -135,7 +141,7 @@ def _may_be_a_comment(source: Source, offset: int, comment: str) -> bool:
     return True
 
 
-def _parsed_as_comments(source: Source, waivers: list[tuple[int, str]]) -> list[tuple[int, str]]:
+def _parsed_as_comments(source: Source, waivers: list[_NewLine]) -> list[_NewLine]:
     """Return the waivers that the parser reads as comments, and that add no syntax error.
 
     They are inserted on trial all at once, since a parse for each would be slow in a file with many.
@@ -148,15 +154,16 @@ def _parsed_as_comments(source: Source, waivers: list[tuple[int, str]]) -> list[
     with_waivers = Source(source.path, "\n".join(lines))
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     comments_only = [
-        (index, comment)
-        for index, comment in waivers
+        waiver
+        for waiver in waivers
         # The waiver's text starts past the indent and the comment's opener.
-        if with_waivers.region(starts[index] + comment.index(MARK)) == "comments"
+        if with_waivers.region(starts[waiver.above] + waiver.text.index(MARK)) == "comments"
     ]
-    if len(comments_only) < len(waivers):
+    if len(comments_only) < len(waivers):  # the others may have changed how these were parsed, so try again
         return _parsed_as_comments(source, comments_only)
     if not validity.is_worse(source, with_waivers):
         return waivers
+    # Some waiver breaks the syntax. Halve the list until it is found.
     if len(waivers) == 1:
         return []
     middle = len(waivers) // 2

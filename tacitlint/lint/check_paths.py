@@ -2,6 +2,7 @@
 
 import functools
 import os
+import posixpath
 import re
 
 from tacitlint.core.errors import UserError
@@ -18,7 +19,7 @@ class ChecksFolder:
     """
 
     def __init__(self, project: Project) -> None:
-        self.check_files: dict[str, os.DirEntry[str]] = {}  # by name, with those of subfolders last
+        self.check_files: dict[str, os.DirEntry[str]] = {}  # by path, with those of subfolders last
         self.other_files: dict[str, os.DirEntry[str]] = {}
         self.folders: list[str] = []  # the checks folder too, if it exists
         self.empty_folders: list[str] = []
@@ -33,7 +34,7 @@ class ChecksFolder:
         path = self._project.path(folder)  # raises if it leads outside
         if os.path.isdir(path):
             self._read_folder(folder)
-        elif not os.path.exists(path):
+        elif not os.path.exists(path):  # the name is there, but leads nowhere
             self._add_broken_link(folder)
 
     def _read_folder(self, folder: str) -> None:
@@ -42,7 +43,7 @@ class ChecksFolder:
             return
         self._real_folders.add(real_path)
         self.folders.append(folder)
-        self._note_real_path(folder)
+        self._add_link_target(folder)
         visible = [entry for entry in os.scandir(real_path) if not entry.name.startswith(".")]
         entries = sorted(visible, key=lambda entry: entry.name)
         if not entries:
@@ -66,19 +67,20 @@ class ChecksFolder:
             self.link_problems.append(str(error))
             return
         is_link_upwards = relative_to(real_path, parent_real_path) is not None
-        if not is_link_upwards:  # through `..`, every TOML file of the project would count as a check
-            self._read_folder(folder)
+        if is_link_upwards:  # through `..`, every TOML file of the project would count as a check
+            return
+        self._read_folder(folder)
 
     def _add_file(self, name: str, entry: os.DirEntry[str]) -> None:
         if name.endswith(SUFFIX):
             if entry.is_symlink():
                 self._project.path(name)  # raises if the link leads outside
-                self._note_real_path(name)
+                self._add_link_target(name)
             self.check_files[name] = entry
         elif not entry.is_symlink():  # a link may lead outside, where nothing is to be read
             self.other_files[name] = entry
 
-    def _note_real_path(self, name: str) -> None:
+    def _add_link_target(self, name: str) -> None:
         """Add the real path of a file or folder to `link_targets`, if a link has led out of the known places."""
         real_name = self._project.relative(os.path.join(self._project.root, name)) or name
         places = [self._project.checks_folder, *self.link_targets]
@@ -95,7 +97,7 @@ def is_valid_id(check_id: str) -> bool:
 
 def id_of(file: str) -> str:
     """Return the id of the check in a file, which is the file's name without the suffix."""
-    return file.rpartition("/")[2].removesuffix(SUFFIX)
+    return posixpath.basename(file).removesuffix(SUFFIX)
 
 
 def default_file(project: Project, check_id: str) -> str:

@@ -50,9 +50,8 @@ class Engine:
         result = self._judge_change(runnable, first, skipped)
         while result.findings and (change := next(remaining_changes, None)):
             ids_with_findings = sorted({finding.check for finding in result.findings})
-            result = _in_common(
-                result, self._judge_change(runnable.named(ids_with_findings), change, skipped)
-            )
+            from_other_start = self._judge_change(runnable.named(ids_with_findings), change, skipped)
+            result = _in_common(result, from_other_start)
         covered = [file for file in first.files if runnable.covering(file.path)]
         return _verdict(result, runnable, skipped, covered_files=len(covered))
 
@@ -137,7 +136,8 @@ class Engine:
     def _new_in_files(self, checks: CheckSet, change: Change, skipped: Collection[str]) -> Result:
         """Run checks on each file before and after the change, and return the findings that are new.
 
-        If a check could not run on the text before, its findings may be old. They become a problem instead.
+        If a check could not run on the text before, its findings may be old. They become a problem instead,
+        unless they are waived or their check is `skipped`.
         """
         checker = Checker()
         versions = [version for file in change.files for version in _versions(file, checks)]
@@ -162,7 +162,7 @@ class Engine:
                 failed_ids = [check.id for check in version.checks] if has_crashed else result.failed_checks
                 failed_before.update((check_id, version.file.path) for check_id in failed_ids)
 
-        total = Result.total(results_after)._replace(findings=[])
+        total = Result.total(results_after)._replace(findings=[])  # only the new findings are put back
         for finding in new_findings.new_findings(findings_by_file):
             is_excused = finding.is_waived or finding.check in skipped
             if (finding.check, finding.path) in failed_before and not is_excused:

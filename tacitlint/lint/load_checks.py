@@ -57,7 +57,7 @@ def duplicate_id_problems(project: Project) -> list[str]:
 
 
 def missing_file_problems(project: Project) -> list[str]:
-    """Return a sentence for each check file that git tracks but the working tree lacks."""
+    """Return a sentence that names the check files that git tracks but the working tree lacks, if there are any."""
     return unloaded_checks.missing_files(project, ChecksFolder(project))
 
 

@@ -26,7 +26,7 @@ class Result(NamedTuple):
 
     findings: list[Finding]
     problems: list[str]
-    binary_files: int = 0
+    binary_files: int = 0  # how many files had a stand-in for their text
     failed_checks: Sequence[str] = ()  # the ids of those that could not finish on the subject
 
     @classmethod
@@ -38,6 +38,7 @@ class Result(NamedTuple):
 
     @classmethod
     def total(cls, results: Sequence[Self]) -> Self:
+        """Return the results as one. It has no `failed_checks`, since those are about a single subject."""
         return cls(
             [finding for result in results for finding in result.findings],
             [problem for result in results for problem in result.problems],
@@ -56,13 +57,13 @@ class Checker:
 
         With `text_before`, the file before a change, only findings on added lines are sure to get a corrected line.
         """
-        path_checks = [check for check in checks if not check.reads_text]
-        if len(path_checks) == len(checks):  # the text matters only for its waivers, so it may be unusable
+        text_check_ids = [check.id for check in checks if check.reads_text]
+        if not text_check_ids:  # the text matters only for its waivers, so it may be unusable
             return self._check_text(path, text if waivers.MARK in text else "", checks)
         if is_stand_in(text):
+            path_checks = [check for check in checks if not check.reads_text]
             result = self._check_text(path, text="", checks=path_checks)
-            problems = _unreadable_problems(path, text) + result.problems
-            text_check_ids = [check.id for check in checks if check.reads_text]
+            problems = _stand_in_problems(path, text) + result.problems
             return Result(result.findings, problems, binary_files=1, failed_checks=text_check_ids)
         return self._check_text(path, text, checks, text_before)
 
@@ -140,7 +141,7 @@ def _find_in_change(kind: Kind, check: Check, change: Change) -> list[Finding]:
     return change_findings
 
 
-def _unreadable_problems(path: str, stand_in: str) -> list[str]:
+def _stand_in_problems(path: str, stand_in: str) -> list[str]:
     """Return a problem for a file that has no usable text, unless it is just a binary file such as an image."""
     is_code = languages.suffix(path) in languages.GRAMMAR_OF_SUFFIX
     if stand_in == OVERSIZE:
@@ -149,7 +150,7 @@ def _unreadable_problems(path: str, stand_in: str) -> list[str]:
         return [_not_checked(path, "it cannot be read")]
     if stand_in == NOT_FETCHED and (is_code or _is_named_like_text(path)):
         return [_not_checked(path, "it is in Git LFS and has not been fetched. Run `git lfs pull`")]
-    if is_code:
+    if is_code:  # it is binary, though its name says otherwise, as when it is in UTF-16
         return [_not_checked(path, "it has NUL bytes. Save it as UTF-8")]
     return []
 

@@ -1,4 +1,8 @@
-"""Find the checks that a repository has but that do not load, so that their silence is not taken as an all-clear."""
+"""Find the checks that a repository has but that do not load, so that their silence is not taken as an all-clear.
+
+A check is out of reach if it is not where checks are looked for: it is behind a broken link, left out by a
+sparse checkout, in a submodule that is not checked out, or in another folder than the settings name.
+"""
 
 import os
 import posixpath
@@ -75,7 +79,7 @@ def missing_files(project: Project, folder: ChecksFolder) -> list[str]:
     missing = sorted(path for path in deleted if _may_hold_checks(path))
     if not missing:
         return []
-    return [f"{_are(missing)} not in the working tree. Run `git restore`, or stage the deletion."]
+    return [f"{_names_and_verb(missing)} not in the working tree. Run `git restore`, or stage the deletion."]
 
 
 def _out_of_reach(project: Project, folder: ChecksFolder) -> list[str]:
@@ -98,7 +102,7 @@ def _left_out_by_sparse_checkout(project: Project, folder: ChecksFolder) -> list
     if not absent:
         return []
     places = " ".join([project.checks_folder, *folder.link_targets])
-    return [f"{_are(absent)} not in the working tree. Run `git sparse-checkout add {places}`."]
+    return [f"{_names_and_verb(absent)} not in the working tree. Run `git sparse-checkout add {places}`."]
 
 
 def _may_hold_checks(path: str) -> bool:
@@ -123,7 +127,7 @@ def _empty_submodules(project: Project, folder: ChecksFolder) -> list[str]:
 def _sparse_paths(project: Project, folder: ChecksFolder) -> list[str]:
     """Return those of the `_absent_paths` that git keeps out of the working tree."""
     absent = _absent_paths(project, folder)
-    if not absent:
+    if not absent:  # saves running git
         return []
     return project.ask_index(f"sparse {absent}", lambda git: sorted(set(absent) & set(git.sparse_files())))
 
@@ -140,14 +144,17 @@ def _tracked_paths(project: Project, folder: ChecksFolder) -> list[str]:
         return []
     places = [project.checks_folder, *folder.link_targets]
 
-    def is_related(path: str, place: str) -> bool:
-        if is_within(place, path):
-            return "/." not in path.removeprefix(place)
-        return is_within(path, place)
+    def is_in_or_above(path: str, place: str) -> bool:
+        if is_within(place=place, path=path):
+            is_hidden = "/." in path.removeprefix(place)
+            return not is_hidden
+        return is_within(
+            place=path, path=place
+        )  # a tracked path with others below it is a submodule or a link
 
     def ask(git: "Git") -> list[str]:
-        paths = dict.fromkeys(git.files(None))  # a file with a conflict is listed once for each side
-        return [path for path in paths if any(is_related(path, place) for place in places)]
+        paths = dict.fromkeys(git.tracked_files())  # a file with a conflict is listed once for each side
+        return [path for path in paths if any(is_in_or_above(path, place) for place in places)]
 
     return project.ask_index(f"tracked paths of {places}", ask)
 
@@ -160,13 +167,14 @@ def _checks_elsewhere(project: Project) -> list[str]:
         paths += project.ask_index("tracked checks", _tracked_checks)
     # The cached answer may name a file that has been deleted since.
     paths = [path for path in paths if os.path.exists(os.path.join(project.root, path))]
-    if paths:  # compiling globs needs a slow import
-        excluded = globs.compile_scope(project.settings.exclude)
-        paths = [path for path in paths if not globs.covers(excluded, path)]
-    if not paths:
+    if not paths:  # saves compiling the globs, which needs a slow import
+        return []
+    excluded = globs.compile_scope(project.settings.exclude)
+    stray_check = next((path for path in paths if not globs.covers(excluded, path)), None)
+    if stray_check is None:
         return []
     return [
-        f"no check was loaded from {project.checks_folder}/, but {paths[0]} looks like one. Set `checks` in "
+        f"no check was loaded from {project.checks_folder}/, but {stray_check} looks like one. Set `checks` in "
         f"{project.settings.file or SETTINGS_FILE} to its folder or, if it is not meant to run, add it to `exclude`."
     ]
 
@@ -176,7 +184,7 @@ def _tracked_checks(git: "Git") -> list[str]:
 
     They are read from the working tree, since in a partial clone git would fetch them over the network.
     """
-    toml_files = [path for path in git.files(None) if path.endswith(SUFFIX)]
+    toml_files = [path for path in git.tracked_files() if path.endswith(SUFFIX)]
     other_roots = [posixpath.dirname(path) for path in toml_files if path.endswith(f"/{SETTINGS_FILE}")]
     return [
         path
@@ -206,7 +214,7 @@ def _looks_like_check(path: str) -> bool:
     return all(re.search(regex, text, re.MULTILINE) for regex in (_MESSAGE_KEY, _KIND_TABLE))
 
 
-def _are(paths: list[str]) -> str:
+def _names_and_verb(paths: list[str]) -> str:
     """Return the start of a sentence about some files, such as "a is" or "a, b, c and 2 more are"."""
     named = ", ".join(paths[:_MAX_FILES_NAMED])
     if len(paths) > _MAX_FILES_NAMED:

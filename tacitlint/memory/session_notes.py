@@ -24,7 +24,10 @@ class SessionNotes(NamedTuple):
 
 
 def prepare(project: Project, agent_folders: Sequence[str]) -> SessionNotes:
-    """Return a message with the notes that are nearest to the current work, and mark them as used."""
+    """Return a message with the notes that are nearest to the current work, and mark them as used.
+
+    The message also names the first few notes that cannot be read.
+    """
     store = NoteStore(project, agent_folders)
     query = _describe_current_work(project)
 

@@ -20,7 +20,7 @@ _LOCK = "instincts"  # one for all projects, since they share the global instinc
 
 class Contents(NamedTuple):
     instincts: dict[str, Instinct]  # keyed by file path, the most confident first
-    problems: list[str]  # one for each file that was refused
+    problems: list[str]  # one for each file that could not be read, or has a newer format
 
 
 def read(project: Project) -> Contents:
@@ -99,6 +99,7 @@ def _create(project: Project, instinct: Instinct) -> None:
 
 
 def _read(path: str) -> Instinct:
+    """Return a file's instinct. Raise UserError if it is not UTF-8, has a broken header or has a newer format."""
     text = files.decode(files.read_bytes(path) or b"", path).replace("\r\n", "\n")
     try:
         header = front_matter.read(text)

@@ -61,6 +61,7 @@ def _is_marked_as_bot(account: Account) -> bool:
 
 
 def _has_bot_name(account: Account) -> bool:
+    # Only `gh pr view` gives a bare login. Elsewhere an app is marked, so an unmarked "claude" is a person.
     if account.keys() == {"login"} and account["login"] in _WELL_KNOWN_APPS:
         return True
     return bool(_BOT_NAME.search(name_of(account)))

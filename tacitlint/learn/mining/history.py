@@ -92,7 +92,7 @@ def _files_changed_together(
     `changed_paths` has the paths of each of `commits`. A pair must be in at least 8 commits, and in 90% of
     the commits that change each of its files.
     """
-    tracked_files = set(git.files(None))  # the revision None is git's index
+    tracked_files = set(git.tracked_files())
     patterns = []
     for pair, indexes in cochange.find_pairs(changed_paths, min_times=8, min_share=0.9).items():
         if tracked_files.issuperset(pair):

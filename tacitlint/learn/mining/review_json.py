@@ -137,12 +137,12 @@ def _is_pull_request(entry: Json) -> bool:
     has_number = not _NUMBER_KEYS.isdisjoint(entry)
     if _has_comment_list(entry):
         return has_number or bool(_account(entry))  # a discussion has neither
-    return has_number and "body" not in entry
+    return has_number and "body" not in entry  # with a body, it is a comment
 
 
 def _comments_in(entry: Json) -> list[Json]:
     """Return an entry's comments. Of a thread or a discussion, only the first is taken: the others are replies."""
-    if not _has_comment_list(entry):
+    if not _has_comment_list(entry):  # it is itself a comment
         return [entry]
     comments = _listed(entry, "comments")
     for review in _listed(entry, "reviews"):
@@ -153,7 +153,8 @@ def _comments_in(entry: Json) -> list[Json]:
     for discussion in _listed(entry, "discussions", "Discussions"):
         comments += _listed(discussion, "notes")[:1]
     notes = _listed(entry, "notes", "Notes")
-    return comments + (notes if _is_pull_request(entry) else notes[:1])
+    is_discussion = not _is_pull_request(entry)
+    return comments + (notes[:1] if is_discussion else notes)
 
 
 def _listed(entry: Json, *keys: str) -> list[Json]:

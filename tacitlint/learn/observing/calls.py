@@ -97,7 +97,7 @@ def _as_json(arguments: object) -> str:
 
 def _changed_lines(old_text: str, new_text: str) -> list[tuple[str, str]]:
     """Return the first few lines that an edit changed, before and after."""
-    if not old_text:
+    if not old_text:  # a new file, or one whose earlier text is unknown
         return []
     if "PRIVATE KEY" in old_text + new_text:  # redaction would not recognise a single line of a key
         return []
@@ -112,7 +112,8 @@ def _redacted_line(line: str, text: str) -> str:
     text_before, _, _ = text.partition(line)
     lines_above, _, _ = text_before.rpartition("\n")
     redacted = redact.redact(f"{lines_above[-_MAX_LINE_LENGTH:]}\n{line}")
-    return redacted.rpartition("\n")[2][:_MAX_LINE_LENGTH]
+    _, _, redacted_line = redacted.rpartition("\n")
+    return redacted_line[:_MAX_LINE_LENGTH]
 
 
 def _excerpt(text: str, length: int) -> str:
