@@ -45,9 +45,11 @@ def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Se
         findings_by_path[finding.path].append(finding)
     written = 0
     for path, findings in findings_by_path.items():
+        # A check on paths also finds links, and files that have no text to put a comment in.
+        if os.path.islink(f"{project.root}/{path}"):
+            continue
         text = files.read_source(project.path(path)) or ""
-        is_link = os.path.islink(f"{project.root}/{path}")
-        if is_link or is_stand_in(text):  # a check on paths finds such files too
+        if is_stand_in(text):
             continue
         source = Source(path, text)
         # Planning parses the file, so the engine does it in a worker process.

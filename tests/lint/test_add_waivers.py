@@ -43,3 +43,11 @@ def test_each_of_many_findings_gets_a_waiver_unless_it_is_in_a_string(repo):
     repo.cli("check", "--waive-existing", "x", code=1)
     waiver = "# tacitlint: ignore[x] was here before the check\n"
     assert repo.read("a.py") == (waiver + 'BAD\ns = """\nBAD"""\n') * 50
+
+
+def test_a_link_that_leads_outside_does_not_keep_other_files_from_their_waivers(repo):
+    repo.add_check("x", MISPLACED)
+    repo.write({"tmp/b.py": "b = 1\n"})
+    (repo.root / "tmp/a.py").symlink_to("../../outside.py")
+    repo.cli("check", "--waive-existing", "x", code=1)
+    assert repo.found() == ["tmp/a.py:1"]
