@@ -107,6 +107,8 @@ def _is_unchanged(stored_text: str | None, blob_id: str, text: str | None, full_
     if text in (UNREADABLE, NOT_FETCHED):  # there is no content to compare
         return False
     if lfs.is_pointer(stored_text):
+        if os.path.islink(full_path):  # it has replaced the file, and may lead to nothing that can be read
+            return False
         return _hash_of_file(full_path, "sha256") == lfs.sha256(stored_text)
     if is_stand_in(text):  # binary or very large, so compare it as git does
         algorithm = "sha1" if len(blob_id) == _SHA1_DIGITS else "sha256"

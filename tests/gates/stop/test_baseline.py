@@ -105,6 +105,18 @@ def test_a_file_in_lfs_that_was_only_touched_has_not_changed(repo, git_lfs):
 
 
 @pytest.mark.parametrize(
+    "target", [pytest.param("gone", id="to nothing"), pytest.param(".", id="to a folder")]
+)
+def test_a_file_in_lfs_that_became_a_link_has_changed(repo, git_lfs, target):
+    repo.git("lfs", "install")
+    repo.git("lfs", "track", "vendor/*")
+    repo.add_check("protected", PROTECTED)
+    repo.commit({"vendor/model": "\0weights"})
+    reply = stop_after(repo, f"ln -sf {target} vendor/model")
+    assert "vendor/model" in reply.reason
+
+
+@pytest.mark.parametrize(
     "line",
     [
         pytest.param("mkfifo odd.py", id="pipe"),
