@@ -42,6 +42,7 @@ class AfterTool(NamedTuple):
     call: ToolCall
     is_still_running: bool = False  # it goes on in the background
     # How long the call took, for a tool that may change files but has no event before it, such as an MCP tool.
+    # None for any other tool.
     unannounced_seconds: float | None = None
 
 

@@ -80,4 +80,5 @@ def _use_utf8_in_pipes() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a stream that was closed at the start is None
             encoding = stream.encoding if stream.isatty() else "utf-8"
-            stream.reconfigure(encoding=encoding, errors=stream.errors if stream is sys.stdin else "replace")
+            errors = stream.errors if stream is sys.stdin else "replace"  # input must not be altered
+            stream.reconfigure(encoding=encoding, errors=errors)

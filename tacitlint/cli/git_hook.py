@@ -1,4 +1,4 @@
-"""What the commands share that git's hooks call."""
+"""Finding the project for a command that a git hook calls."""
 
 import sys
 
@@ -8,10 +8,11 @@ from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
 
 
-def project_or_pass() -> Project:
+def find_project_or_exit() -> Project:
     """Return the project of the current folder. On a branch that does not use tacitlint, say so and exit 0.
 
     Git runs the same hooks on every branch, including `gh-pages` and those from before adoption.
+    Raise UserError outside a git repository, or if the branch's settings are missing from the disk.
     """
     project = Project.find()
     if project.opted_in:

@@ -1,4 +1,4 @@
-"""Ending a command that has shown what it could read, but had to refuse some files."""
+"""Ending a command that has shown what it could read, but had to refuse some files, such as one not in UTF-8."""
 
 import sys
 from collections.abc import Sequence

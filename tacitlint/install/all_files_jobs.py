@@ -1,4 +1,7 @@
-"""Find the jobs that run the pre-commit framework on all files, and that our entry would turn red."""
+"""Find the jobs that run the pre-commit framework on all files, which fail once tacitlint is among its hooks.
+
+"Our entry" is that hook, in `.pre-commit-config.yaml`.
+"""
 
 import os
 import re
@@ -15,29 +18,29 @@ _REMEDY = (
     "changes are merged into, so that only new findings count"
 )
 
-# The names of CI configurations, and of the scripts and task runners that those call.
+# The paths of CI configurations, and of the scripts and task runners that those call: `ci.yml`, `scripts/lint`.
 _JOB_FILE = re.compile(
     r"(\.(ya?ml|sh|toml|ini|cfg|mk)|Makefile|[Jj]ustfile|Jenkinsfile|noxfile\.py|package\.json)$"
     r"|^(\.?ci|scripts?)/"
 )
-# A run on all files, or a GitHub action that makes one. The words may be the items of a list.
+# A run on all files, such as `pre-commit run -a` or `["prek", "run", "--all-files"]` (prek is a compatible tool).
 _ALL_FILES_RUN = re.compile(
     r"""^[^#\n]*(                                   # not in a comment
         \b(pre[-_]commit|prek)\W+run\b (\\\n|.)*    # the command, which may go on in the next line
-        (--all | [\s"']-v?av?\b)
-        | pre-commit/action@ | prek-action@
+        (--all | [\s"']-v?av?\b)                    # `--all-files`, `-a`, `-av` or `-va`
+        | pre-commit/action@ | prek-action@         # or a GitHub action that makes such a run
     )""",
     re.MULTILINE | re.VERBOSE,
 )
-_IS_ADAPTED = re.compile(r"SKIP\b.*tacitlint|TACITLINT_BASE")
+_APPLIED_REMEDY = re.compile(r"SKIP\b.*tacitlint|TACITLINT_BASE")  # such as `SKIP: mypy,tacitlint`
 
 
 def diagnose(project: Project) -> list[Diagnosis]:
-    """Return a warning for each job that runs on all files, and has not been adapted to our entry."""
+    """Return a warning for each job that runs on all files, unless its file already follows `_REMEDY`."""
     warnings = []
     for path in filter(_JOB_FILE.search, working_files(project)):
         content = files.read_source(os.path.join(project.root, path)) or ""
-        if _ALL_FILES_RUN.search(content) and not _IS_ADAPTED.search(content):
+        if _ALL_FILES_RUN.search(content) and not _APPLIED_REMEDY.search(content):
             text = (
                 f"{path} runs pre-commit with `--all-files`. tacitlint's entry fails such a run if there are "
                 "old findings, and in CI also if tacitlint is not installed."
@@ -51,9 +54,10 @@ def diagnose(project: Project) -> list[Diagnosis]:
 
 
 def _runs_on_pre_commit_ci(project: Project) -> bool:
-    """Return whether the configuration has a section for the service pre-commit.ci, which does not skip us."""
+    """Return whether the configuration sets up the service pre-commit.ci, without skipping our entry."""
     match pre_commit_config.load(project):
         case {"ci": {"skip": [*skipped_ids]}}:
             return pre_commit_config.HOOK_ID not in skipped_ids
-        case config:
-            return "ci" in config
+        case {"ci": _}:
+            return True
+    return False

@@ -39,7 +39,7 @@ def diagnose(
 
 
 def _diagnose_gates(project: Project, installers: Sequence[AgentInstaller]) -> list[Diagnosis]:
-    """Send a probe through the hooks of each agent and through the git hooks."""
+    """Report whether the hooks of each agent and of git refuse a probe: a mistake in a scratch repository."""
     if project.git_dir is None:
         text = "This is not a git repository, so no gate is installed."
         return [Diagnosis(Status.FAILED, text, f"git init && {RUN_INIT}")]
@@ -55,9 +55,10 @@ def _diagnose_gates(project: Project, installers: Sequence[AgentInstaller]) -> l
 
 def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> Iterator[Diagnosis]:
     """Report the checks that are broken, cover no file, or are missing from the working tree."""
-    missing_files = load_checks.missing_file_problems(project)  # an unstaged deletion is only a warning
+    # A check whose deletion is not staged yet is only a warning, though `checks.problems` may name it too.
+    unstaged_deletions = load_checks.missing_file_problems(project)
     for problem in checks.problems:
-        if problem not in missing_files:
+        if problem not in unstaged_deletions:
             yield Diagnosis(Status.FAILED, problem, "edit the file, then run `tacitlint test`")
     if not checks.problems:
         yield Diagnosis(Status.OK, f"Checks that load and pass their examples: {len(checks.checks)}.")
@@ -68,7 +69,7 @@ def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> It
             remedy = f"correct `paths` or `language` in {check.file}"
             yield Diagnosis(Status.WARNING, f"`{check.id}` covers no file.", remedy)
 
-    for problem in missing_files:
+    for problem in unstaged_deletions:
         yield Diagnosis(Status.WARNING, problem)
 
 
@@ -96,6 +97,7 @@ def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> I
 
 
 def _find_waivers(engine: Engine, project: Project, path: str) -> list[waivers.Waiver]:
+    """Return the waiver comments in a file, or none if it is a markdown document."""
     if path.endswith(".md"):  # a waiver in a document is most likely an example
         return []
     return engine.find_waivers(path, read_source(os.path.join(project.root, path)) or "")

@@ -3,12 +3,16 @@
 It follows each hook from the file that git runs, through husky, pre-commit or lefthook, to our own lines, and
 sends the probe through those. The rest of a hook is read but never run: it may be slow, change files, or come
 from an untrusted repository.
+
+The probe is a scratch repository with a mistake in it. "Our block" is the lines that `init` adds to a hook, and
+"the framework" is the hook manager pre-commit.
 """
 
 import os
 import re
 from collections.abc import Iterator
 
+from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
@@ -31,7 +35,7 @@ _NULL_COMMIT = "0" * 40  # how git tells the pre-push hook that the remote lacks
 
 
 def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
-    """Report whether each gate runs once and refuses `probe`, and what the gates break."""
+    """Report whether each gate runs once and refuses `probe`, and whether they break Git LFS or a CI job."""
     try:
         for hook_name in (COMMIT, PUSH):
             yield from _diagnose_gate(project, probe, git_hooks.find(project, hook_name))
@@ -47,35 +51,39 @@ def _diagnose_gate(project: Project, probe: Probe, hook: Hook) -> list[Diagnosis
     gate = _GATE_NAMES[hook.name]
     if failure := _why_git_skips(project, hook):
         return [failure]
-    ways: list[Diagnosis] = []
-    for script in dict.fromkeys([hook, pre_commit_framework.lasting_script(hook)]):
-        ways += _through_script(probe, script, gate)
-    ways += _through_framework(project, probe, hook)
-    ways += _through_lefthook(project, probe, hook)
-    if not ways:
-        return [_missing(project, hook)]
-    if len(ways) > 1:
+    diagnoses: list[Diagnosis] = []
+    for script in pre_commit_framework.scripts_run_by(hook):
+        diagnoses += _diagnose_script(probe, script, gate)
+    diagnoses += _diagnose_framework(project, probe, hook)
+    diagnoses += _diagnose_lefthook(project, probe, hook)
+    if not diagnoses:
+        return [_why_missing(project, hook)]
+    if len(diagnoses) > 1:
         remedy = f"run `{RUN_INIT}`, and remove any call of tacitlint that you added to the {hook.name} hook"
-        ways.append(Diagnosis(Status.WARNING, f"{gate} runs more than once.", remedy))
-    return ways
+        diagnoses.append(Diagnosis(Status.WARNING, f"{gate} runs more than once.", remedy))
+    return diagnoses
 
 
 def _why_git_skips(project: Project, hook: Hook) -> Diagnosis | None:
-    """Return a failure if the script of a hook exists, but git does not get to it."""
+    """Return a failure if the script of a hook exists, but git does not get to it. Otherwise return None."""
     if not os.path.exists(hook.path):
         return None
     gate = _GATE_NAMES[hook.name]
+    # With husky 9, git starts a generated hook, which hands the script to `sh`. Otherwise they are one file.
     is_behind_husky = not hook.must_be_executable
-    if os.access(os.path.join(Git(project.root).path("hooks"), hook.name), os.X_OK):
-        if is_behind_husky and os.environ.get("HUSKY") == "0":
-            return _switched_off(gate, "HUSKY")
-        return None
-    if is_behind_husky:  # as in a new worktree, since git ignores the hooks that husky generates
+    git_can_start_hook = os.access(os.path.join(Git(project.root).path("hooks"), hook.name), os.X_OK)
+    if is_behind_husky and not git_can_start_hook:  # as in a new worktree: generated hooks are not committed
         return Diagnosis(Status.FAILED, f"{gate} does not run: husky is not set up here.", "npx husky")
-    return Diagnosis(Status.FAILED, f"{gate} does not run: the {hook.name} hook is not executable.", RUN_INIT)
+    if is_behind_husky and os.environ.get("HUSKY") == "0":
+        return _switched_off(gate, "HUSKY")
+    if not git_can_start_hook:
+        text = f"{gate} does not run: the {hook.name} hook is not executable."
+        return Diagnosis(Status.FAILED, text, RUN_INIT)
+    return None
 
 
-def _missing(project: Project, hook: Hook) -> Diagnosis:
+def _why_missing(project: Project, hook: Hook) -> Diagnosis:
+    """Return the diagnosis of a hook that does not call its gate in any way."""
     gate = _GATE_NAMES[hook.name]
     if git_gates.are_declined(project):
         return Diagnosis(Status.WARNING, f"{gate} is off, as `init --no-git-hooks` asked.", RUN_INIT)
@@ -85,27 +93,26 @@ def _missing(project: Project, hook: Hook) -> Diagnosis:
     return Diagnosis(Status.FAILED, f"{gate} is missing from the {hook.name} hook.", RUN_INIT)
 
 
-def _through_script(probe: Probe, script: Hook, gate: str) -> Iterator[Diagnosis]:
+def _diagnose_script(probe: Probe, script: Hook, gate: str) -> Iterator[Diagnosis]:
     """Diagnose our block in a script, and a call of the gate that the user wrote there."""
     if script.is_enabled and git_hooks.starts_with_our_block(script):
-        yield _send(probe, gate, git_hooks.block(script.name))
-    elif script.is_enabled and script.has_our_block:
+        yield _probe_as_hook(probe, gate, git_hooks.block(script.name))
+    elif script.is_enabled and script.has_our_block:  # edited, outdated, or below lines that may exit
         text = f"{gate} is missing from the {script.name} hook, or is not first in it."
         yield Diagnosis(Status.FAILED, text, RUN_INIT)
-    if script.calls(re.compile(f"tacitlint.* {GATE_ARGUMENTS[script.name]}")):
+    gate_call = re.compile(f"tacitlint.* {GATE_ARGUMENTS[script.name]}")  # such as `tacitlint check --staged`
+    if script.calls(gate_call):  # outside our block
         yield _not_probed(gate, script.path)
 
 
-def _through_framework(project: Project, probe: Probe, hook: Hook) -> Iterator[Diagnosis]:
+def _diagnose_framework(project: Project, probe: Probe, hook: Hook) -> Iterator[Diagnosis]:
     """Diagnose an entry in the pre-commit framework's configuration, if the hook runs one."""
     if not pre_commit_framework.is_run_by(hook) or not pre_commit_config.runs_gate(project, hook.name):
         return
     if hook.name == PUSH and pre_commit_framework.runs_our_push_block(project):
         return  # the entry leaves the push to the block
     gate = f"{_GATE_NAMES[hook.name]} (through pre-commit)"
-    if pre_commit_framework.is_generated(hook) and (
-        cause := pre_commit_framework.why_it_fails(project, hook)
-    ):
+    if cause := pre_commit_framework.why_it_fails(project, hook):
         remedy = f"run `{RUN_INIT}`; if this stays, correct the file, or install a newer pre-commit"
         yield Diagnosis(Status.FAILED, f"{gate} does not run: {cause}", remedy)
     elif pre_commit_config.HOOK_ID in os.environ.get("SKIP", "").replace(" ", "").split(","):
@@ -114,11 +121,11 @@ def _through_framework(project: Project, probe: Probe, hook: Hook) -> Iterator[D
         # The framework passes the staged files as arguments, which `set --` imitates.
         yield probe.send(gate, f"set -- {BAD_FILE}; {pre_commit_config.COMMAND}")
     else:
-        push = {"PRE_COMMIT_REMOTE_NAME": "origin", "PRE_COMMIT_TO_REF": probe.bad_commit}
-        yield probe.send(gate, pre_commit_config.COMMAND, env=push)
+        push_variables = {"PRE_COMMIT_REMOTE_NAME": "origin", "PRE_COMMIT_TO_REF": probe.bad_commit}
+        yield probe.send(gate, pre_commit_config.COMMAND, env=push_variables)
 
 
-def _through_lefthook(project: Project, probe: Probe, hook: Hook) -> Iterator[Diagnosis]:
+def _diagnose_lefthook(project: Project, probe: Probe, hook: Hook) -> Iterator[Diagnosis]:
     """Diagnose each of lefthook's jobs that calls the gate, if the hook runs lefthook."""
     if not lefthook.is_run_by(hook):
         return
@@ -134,20 +141,20 @@ def _through_lefthook(project: Project, probe: Probe, hook: Hook) -> Iterator[Di
 
 
 def _diagnose_lefthook_job(probe: Probe, hook_name: str, job: Job, gate: str) -> Iterator[Diagnosis]:
+    """Diagnose a job that calls the gate. Only our block and the plain command are safe to probe."""
     plain_command = f"tacitlint {GATE_ARGUMENTS[hook_name]}"
     if hook_name == PUSH and not job.uses_stdin:
-        yield Diagnosis(
-            Status.FAILED, f"{gate} does not get the pushed refs: it lacks `use_stdin`.", RUN_INIT
-        )
+        text = f"{gate} does not get the pushed refs: it lacks `use_stdin`."
+        yield Diagnosis(Status.FAILED, text, RUN_INIT)
     elif job.script_path:
-        yield from _through_script(probe, Hook(hook_name, job.script_path, must_be_executable=False), gate)
+        yield from _diagnose_script(probe, Hook(hook_name, job.script_path, must_be_executable=False), gate)
     elif hook_name == PUSH:
         text = (
             f"{gate} is a command, which lefthook skips when another branch than the current one is pushed."
         )
         yield Diagnosis(Status.WARNING, text, f"remove the command, and run `{RUN_INIT}`")
     elif job.command.strip() == plain_command:
-        yield _send(probe, gate, plain_command)
+        yield _probe_as_hook(probe, gate, plain_command)
     else:
         yield _not_probed(gate, "lefthook's configuration")
 
@@ -155,23 +162,24 @@ def _diagnose_lefthook_job(probe: Probe, hook_name: str, job: Job, gate: str) ->
 def _diagnose_lfs(project: Project) -> Iterator[Diagnosis]:
     """Report a push hook of ours that keeps Git LFS from uploading."""
     script = pre_commit_framework.lasting_script(git_hooks.find(project, PUSH))
-    if not script.has_our_block or not lfs.is_used(project) or lefthook.is_run_by(script):
-        return  # lefthook calls LFS by itself
-    set_aside = script._replace(path=script.set_aside_path)
-    if "lfs" in script.text or "lfs" in set_aside.text:
+    if not script.has_our_block or not lfs.is_used(project):
+        return
+    former_hook = files.read_text(script.set_aside_path)  # a hook that `init` renamed, and that ours calls
+    calls_lfs = "lfs" in script.text or "lfs" in former_hook
+    if calls_lfs or lefthook.is_run_by(script):  # lefthook calls LFS by itself
         return
     text = "A push leaves the files of Git LFS behind: the pre-push hook does not call it."
-    if git_hooks.plan_edit(script):
+    if git_hooks.plan_edit(script):  # `init` would update it, as it does the hook of an earlier release
         yield Diagnosis(Status.FAILED, text, RUN_INIT)
     else:  # the hook is the user's, and may call LFS through another script
         yield Diagnosis(Status.WARNING, text, f'add `git lfs pre-push "$@"` to {script.path}')
 
 
-def _send(probe: Probe, gate: str, script: str) -> Diagnosis:
-    """Run a script as git runs a hook, and diagnose whether it refused the probe."""
-    # What git sends to pre-push: "<local ref> <local id> <remote ref> <remote id>". pre-commit ignores it.
+def _probe_as_hook(probe: Probe, gate: str, shell_code: str) -> Diagnosis:
+    """Run shell code as git runs a hook, and diagnose whether it refused the probe."""
+    # What git sends to pre-push: "<local ref> <local id> <remote ref> <remote id>". A commit hook ignores it.
     pushed_refs = f"refs/heads/a {probe.bad_commit} refs/heads/a {_NULL_COMMIT}\n"
-    return probe.send(gate, script, stdin=pushed_refs)
+    return probe.send(gate, shell_code, stdin=pushed_refs)
 
 
 def _switched_off(gate: str, variable: str) -> Diagnosis:

@@ -33,18 +33,20 @@ def install(project: Project, plan: Plan) -> None:
     plan.actions.append(partial(files.remove, _declined_marker(project)))
     hooks = [git_hooks.find(project, name) for name in (COMMIT, PUSH)]
     managed_by_lefthook = [hook.name for hook in hooks if lefthook.manages(project, hook)]
-    run_by_lefthook = lefthook.install(project, managed_by_lefthook, plan)
+    with_lefthook_job = lefthook.install(project, managed_by_lefthook, plan)
 
     for hook in hooks:
         may_use_framework = hook.name == COMMIT and COMMIT not in managed_by_lefthook
-        if hook.name in run_by_lefthook and lefthook.is_run_by(hook):
-            _remove_blocks(project, _possible_places(hook), plan)
+        # Until `lefthook install` has written the hook, the job does not run, so a block is still needed.
+        if hook.name in with_lefthook_job and lefthook.is_run_by(hook):
+            _plan_block_removal(project, _with_renamed_files(hook), plan)
         elif may_use_framework and pre_commit_config.exists(project):
-            _install_with_framework(project, hook, plan)
+            _plan_framework_entry(project, hook, plan)
         else:
-            _install_block(project, hook, plan)
+            _plan_block(project, hook, plan)
 
-    if plan.steps and lefthook_config.main_file(project) and not managed_by_lefthook:
+    has_idle_lefthook = lefthook_config.main_file(project) is not None and not managed_by_lefthook
+    if has_idle_lefthook and plan.steps:  # an `init` that changes nothing does not repeat the note
         plan.notes.append(
             "`lefthook install` would replace these git hooks once its configuration names them. "
             "When it does, run `tacitlint init` again."
@@ -57,6 +59,7 @@ def decline(project: Project, plan: Plan) -> None:
 
 
 def are_declined(project: Project) -> bool:
+    """Return whether the last `init` in this clone had `--no-git-hooks`."""
     return os.path.exists(_declined_marker(project))
 
 
@@ -71,42 +74,47 @@ def uninstall(project: Project, plan: Plan) -> None:
         hook = git_hooks.find(project, hook_name)
         # Before husky or `core.hooksPath` took over, `init` may have written to git's usual folder.
         usual_hook = Hook(hook_name, os.path.join(os.path.realpath(project.git_dir), "hooks", hook_name))
-        places = [*_possible_places(hook), *_possible_places(usual_hook), *_future_places(project, hook)]
-        _remove_blocks(project, list(dict.fromkeys(places)), plan)
-        if hook_name == PUSH and hook.has_our_block and not git_hooks.is_shared(project, hook):
+        places = [
+            *_with_renamed_files(hook),
+            *_with_renamed_files(usual_hook),
+            *_future_husky_scripts(project, hook),
+        ]
+        _plan_block_removal(project, list(dict.fromkeys(places)), plan)
+        if hook_name == PUSH and _has_removable_block(project, hook):  # it may have uploaded for Git LFS
             plan.actions.append(partial(lfs.restore_hook, project))
 
 
-def _install_with_framework(project: Project, hook: Hook, plan: Plan) -> None:
+def _plan_framework_entry(project: Project, hook: Hook, plan: Plan) -> None:
     """Plan our entry in the framework's configuration. If the framework will not run it, plan a block too."""
-    # An entry that the user wrote or edited may be meant for another stage.
-    entry_runs_at_commit = not pre_commit_config.is_installed(project) or pre_commit_config.runs_gate(
-        project, COMMIT
-    )
+    # A new entry runs at commit. One that the user wrote or edited may be meant for another stage.
+    is_new_entry = not pre_commit_config.is_installed(project)
+    entry_runs_at_commit = is_new_entry or pre_commit_config.runs_gate(project, COMMIT)
     pre_commit_config.install(project, plan)
     for warning in all_files_jobs.diagnose(project):
         plan.manual_steps.append(f"{warning.text} To keep it passing, {warning.remedy}.")
 
     if entry_runs_at_commit and pre_commit_framework.is_run_by(hook):
-        _remove_blocks(project, _possible_places(hook), plan)
+        _plan_block_removal(project, _with_renamed_files(hook), plan)
     elif entry_runs_at_commit and _can_install_framework(project, hook):
         # Remove our block first, or the framework would keep it as `pre-commit.legacy` and run it too.
-        _remove_blocks(project, _possible_places(hook), plan)
+        _plan_block_removal(project, _with_renamed_files(hook), plan)
         plan.add(Verb.RUN, "`pre-commit install`", partial(pre_commit_framework.install_commit_hook, project))
     else:
-        _install_block(project, hook, plan)
+        _plan_block(project, hook, plan)
 
 
 def _can_install_framework(project: Project, hook: Hook) -> bool:
-    """Return whether `pre-commit install` would work, and its hook would stay."""
+    """Return whether `pre-commit install` would work and stay, at a hook that does not yet run our entry."""
     if pre_commit_framework.is_generated(hook):  # it was installed for another configuration file
         return False
-    if Git(project.root).config("core.hooksPath") or husky.inactive_folder(project):
+    if Git(project.root).config("core.hooksPath"):  # the framework then refuses to install
+        return False
+    if husky.inactive_folder(project):  # husky will set `core.hooksPath`, and git will then skip the hook
         return False
     return not git_hooks.is_shared(project, hook) and pre_commit_framework.is_available()
 
 
-def _install_block(project: Project, hook: Hook, plan: Plan) -> None:
+def _plan_block(project: Project, hook: Hook, plan: Plan) -> None:
     """Plan our block in a git hook. If other repositories share the hook, only say what to do."""
     if git_hooks.is_shared(project, hook):
         plan.manual_steps.append(
@@ -115,37 +123,43 @@ def _install_block(project: Project, hook: Hook, plan: Plan) -> None:
         )
         return
     script = pre_commit_framework.lasting_script(hook)
-    _remove_blocks(project, [place for place in _possible_places(hook) if place != script], plan)
-    for place in [script, *_future_places(project, hook)]:
+    _plan_block_removal(project, [place for place in _with_renamed_files(hook) if place != script], plan)
+    for place in [script, *_future_husky_scripts(project, hook)]:
         if edit := git_hooks.plan_edit(place):
-            _add_edit(project, edit, plan)
+            _add_edit_to_plan(project, edit, plan)
 
 
-def _add_edit(project: Project, edit: git_hooks.Edit, plan: Plan) -> None:
+def _add_edit_to_plan(project: Project, edit: git_hooks.Edit, plan: Plan) -> None:
     """Add the edit of a hook to the plan, with the files to stage if the team keeps its hooks in git."""
     name = _display_name(project, edit.hook.path)
     verb = Verb.UPDATE if edit.hook.has_our_block else Verb.INSTALL
     plan.add(verb, f"the git hook {name}", edit.apply)
-    if not os.path.isabs(name) and not name.startswith(".git/"):
+    is_in_working_tree = not os.path.isabs(name) and not name.startswith(".git/")
+    if is_in_working_tree:
         plan.files_to_stage.append(name)
         if edit.sets_aside:
             plan.files_to_stage.append(_display_name(project, edit.hook.set_aside_path))
 
 
-def _remove_blocks(project: Project, places: list[Hook], plan: Plan) -> None:
+def _plan_block_removal(project: Project, places: list[Hook], plan: Plan) -> None:
     for hook in places:
-        if hook.has_our_block and not git_hooks.is_shared(project, hook):
+        if _has_removable_block(project, hook):
             target = f"our part of the {os.path.basename(hook.path)} hook"
             plan.add(Verb.REMOVE, target, partial(git_hooks.uninstall, hook))
 
 
-def _possible_places(hook: Hook) -> list[Hook]:
+def _has_removable_block(project: Project, hook: Hook) -> bool:
+    """Return whether a hook has our block, and no other repository may depend on it."""
+    return hook.has_our_block and not git_hooks.is_shared(project, hook)
+
+
+def _with_renamed_files(hook: Hook) -> list[Hook]:
     """Return a hook, and the files to which a hook manager may have moved it."""
     return [hook, hook.renamed(pre_commit_framework.LEGACY_SUFFIX), hook.renamed(lefthook.OLD_SUFFIX)]
 
 
-def _future_places(project: Project, hook: Hook) -> list[Hook]:
-    """Return the script that replaces a hook when husky is activated, in a list that is empty without husky."""
+def _future_husky_scripts(project: Project, hook: Hook) -> list[Hook]:
+    """Return the script that will replace a hook once husky is activated, or [] if no activation is pending."""
     folder = husky.inactive_folder(project)
     if folder is None:
         return []
@@ -158,4 +172,5 @@ def _display_name(project: Project, path: str) -> str:
 
 
 def _declined_marker(project: Project) -> str:
+    """Return the path of the empty file, in the git folder, that `decline` writes."""
     return os.path.join(locate.links_folder(project.git_dir or project.root), "no-git-hooks")

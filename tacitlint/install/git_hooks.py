@@ -22,17 +22,20 @@ GATE_ARGUMENTS = {COMMIT: "check --staged", PUSH: "gate pre-push"}  # what each 
 
 BLOCK_START = "# >>> tacitlint"
 BLOCK_END = "# <<< tacitlint"
+# The two markers and the lines between them. They may be indented, as in a YAML file.
 BLOCK = re.compile(rf"^[ ]*{BLOCK_START}\r?\n.*?{BLOCK_END}\r?\n", re.DOTALL | re.MULTILINE)
 SET_ASIDE_SUFFIX = ".before-tacitlint"
 
 _SHEBANG_LINE = re.compile(r"#!.*\n")
-# What must stay above our block: the `#!` line, and the line with which husky 5 to 8 start the script anew.
+# What must stay above our block: the `#!` line, and the line with which husky 5 to 8 start the script anew,
+# which is `. "$(dirname "$0")/_/husky.sh"`.
 _PREAMBLE = re.compile(r"(#!.*\n)?(\s*\. .*_/husky\.sh.*\n)?")
-_SHELL_NAME = re.compile(r"\b(ba|da|z|k)?sh\b")
+_SHELL_NAME = re.compile(r"\b(ba|da|z|k)?sh\b")  # as in `#!/bin/sh` or `#!/usr/bin/env bash`
 _OUR_SHEBANG = "#!/bin/sh\n"
 _EXECUTABLE_MODE = 0o755
 
 # Runs the hook that was set aside: from the mirror if there is one (see `_rebuild_mirror`), or else directly.
+# `${0%/*}` is the folder of the running hook.
 _RUN_SET_ASIDE_HOOK = """\
 t="${{0%/*}}{suffix}/{name}"; [ -e "$t" ] || t="${{0%/*}}/{name}{suffix}"
 exec "$t" "$@"
@@ -68,6 +71,7 @@ class Hook(NamedTuple):
 
     @property
     def is_enabled(self) -> bool:
+        """Whether the file exists, and is executable if it has to be."""
         return os.access(self.path, os.X_OK if self.must_be_executable else os.F_OK)
 
     @property
@@ -76,6 +80,7 @@ class Hook(NamedTuple):
 
     @property
     def set_aside_path(self) -> str:
+        """Where the user's hook goes if our block cannot be added to it."""
         return os.path.join(os.path.dirname(self.path), self.name + SET_ASIDE_SUFFIX)
 
     def renamed(self, suffix: str) -> "Hook":
@@ -94,12 +99,13 @@ class Edit(NamedTuple):
 
     hook: Hook
     new_text: str
-    sets_aside: bool = False
+    sets_aside: bool = False  # whether the present file is renamed first
 
     def apply(self) -> None:
         if self.sets_aside:
             os.replace(self.hook.path, self.hook.set_aside_path)
             _rebuild_mirror(os.path.dirname(self.hook.path))
+        # An existing script that a manager hands to `sh` is in git, where a new mode would be a change.
         keeps_its_mode = self.hook.is_enabled and not self.hook.must_be_executable
         files.write_text(self.hook.path, self.new_text, mode=None if keeps_its_mode else _EXECUTABLE_MODE)
 
@@ -132,15 +138,17 @@ def script(hook_name: str) -> str:
 def starts_with_our_block(hook: Hook) -> bool:
     """Return whether a hook runs our block, unedited, before anything that could end the script."""
     _, body = _split_preamble(hook.text)
-    blocks = (block(hook.name), block(hook.name, with_lfs=True))
-    return body.startswith(blocks)
+    return body.startswith((block(hook.name), block(hook.name, with_lfs=True)))
 
 
 def plan_edit(hook: Hook) -> Edit | None:
-    """Return the edit that makes a hook run the current version of our block, or None if it already does."""
+    """Return the edit that makes a hook run the current version of our block, or None if it already does.
+
+    Raise UserError if the hook must be set aside, and that would overwrite a file.
+    """
     if os.path.islink(hook.path) and hook.is_enabled and starts_with_our_block(hook):
         return None  # the link leads to a script in which the team already keeps our block
-    edit = _edit(hook)
+    edit = _desired_edit(hook)
     if edit.new_text == hook.text and hook.is_enabled:
         return None
     if edit.sets_aside and os.path.lexists(hook.set_aside_path):
@@ -162,21 +170,24 @@ def uninstall(hook: Hook) -> None:
         files.remove(hook.path)
 
 
-def _edit(hook: Hook) -> Edit:
+def _desired_edit(hook: Hook) -> Edit:
     """Return the text that a hook should have, and whether its present file must make room for that."""
     is_push = hook.name == PUSH
     call_set_aside = _RUN_SET_ASIDE_HOOK.format(name=hook.name, suffix=SET_ASIDE_SUFFIX)
-    their_script = _SET_ASIDE_CALL.sub(call_set_aside, BLOCK.sub("", hook.text))
+    without_block = BLOCK.sub("", hook.text)
+    their_script = _SET_ASIDE_CALL.sub(call_set_aside, without_block)  # updates an earlier release's call
     is_link = os.path.islink(hook.path)
 
-    if (their_script or is_link) and not hook.is_enabled and not hook.has_our_block:
+    is_their_hook = (their_script != "" or is_link) and not hook.has_our_block
+    if is_their_hook and not hook.is_enabled:
         # Git skips this hook, which is not executable or is a broken link, so we must not run it either.
         return Edit(hook, _OUR_SHEBANG + block(hook.name, with_lfs=is_push), sets_aside=True)
     if is_link or not _is_shell_script(their_script):
         # Our lines fit only into a shell script, and writing to a link would change the file behind it.
         return Edit(hook, script(hook.name) + call_set_aside, sets_aside=True)
 
-    # LFS cannot install its hook over one that we created, even after the user has added lines to it.
+    # Git LFS cannot install its push hook over a file that we created, so our block uploads in its stead. It
+    # goes on doing so after the user has added lines to the file.
     is_our_file = their_script in ("", _OUR_SHEBANG) or lfs.UPLOAD_SCRIPT in hook.text
     preamble, body = _split_preamble(their_script or _OUR_SHEBANG)
     our_block = block(hook.name, with_lfs=is_push and is_our_file)

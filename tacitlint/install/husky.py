@@ -18,12 +18,16 @@ def scripts_folder(hooks_folder: str) -> str | None:
     parent, name = os.path.split(hooks_folder)
     if name != "_":
         return None
-    has_runner = os.path.exists(os.path.join(hooks_folder, "h"))  # the team may have chosen another folder
+    # husky's runner, `_/h`, identifies a folder of any name, but a new worktree does not have it yet.
+    has_runner = os.path.exists(os.path.join(hooks_folder, "h"))
     return parent if has_runner or os.path.basename(parent) == _DEFAULT_FOLDER else None
 
 
 def inactive_folder(project: Project) -> str | None:
-    """Return husky's folder if the project uses husky, but `npm install` has yet to activate it in this clone."""
+    """Return husky's folder if `npm install` has yet to activate it in this clone.
+
+    Return None if it is active, or the project does not use husky.
+    """
     package = files.read_source(os.path.join(project.root, "package.json")) or ""
     uses_husky = '"husky"' in package and os.path.isdir(os.path.join(project.root, _DEFAULT_FOLDER))
     if uses_husky and not Git(project.root).config("core.hooksPath"):

@@ -46,7 +46,7 @@ def plan_uninstall(project: Project, installers: Sequence[AgentInstaller]) -> Pl
 
 
 def _plan_settings_and_folders(project: Project, plan: Plan) -> None:
-    if not project.settings.file:
+    if not project.settings.file:  # neither our own file nor `pyproject.toml` has settings
         plan.add(Verb.WRITE, SETTINGS_FILE, project.opt_in, file_to_stage=SETTINGS_FILE)
     for folder in (project.papercuts_folder, project.checks_folder):
         path = project.path(folder)

@@ -24,17 +24,20 @@ OLD_SUFFIX = ".old"  # lefthook adds this to the name of a hook that it replaces
 _OUR_FILE = ".lefthook/tacitlint.yml"
 _SCRIPT_NAME = "tacitlint.sh"
 _CALL = re.compile(r"lefthook run\b")
-_RECORDED_PROGRAM = re.compile(r"elif [\"']?(?P<path>/.*?)[\"']? -h ")  # in a hook that lefthook wrote
-_OUR_ITEM = re.compile(rf"^[ ]*- {re.escape(_OUR_FILE)}\r?\n", re.MULTILINE)
+# lefthook writes the path of its program into a hook, as in `elif /opt/bin/lefthook -h >/dev/null`.
+_RECORDED_PROGRAM = re.compile(r"elif [\"']?(?P<path>/.*?)[\"']? -h ")
+_OUR_ITEM = re.compile(rf"^[ ]*- {re.escape(_OUR_FILE)}\r?\n", re.MULTILINE)  # in the list `extends`
+# What remains if `install` added the key for our item, and that item is removed.
 _LAST_KEY_IS_EMPTY_EXTENDS = re.compile(r"^extends:\r?\n\Z", re.MULTILINE)
 
 
 def is_run_by(hook: Hook) -> bool:
+    """Return whether a git hook starts lefthook."""
     return hook.calls(_CALL)
 
 
 def manages(project: Project, hook: Hook) -> bool:
-    """Return whether lefthook runs a hook, or will after `lefthook install`."""
+    """Return whether a git hook starts lefthook, or will after `lefthook install`."""
     if lefthook_config.main_file(project) is None:
         return False
     return is_run_by(hook) or hook.name in lefthook_config.load(project)
@@ -42,8 +45,10 @@ def manages(project: Project, hook: Hook) -> bool:
 
 def can_be_found(project: Project, hook: Hook) -> bool:
     """Return whether lefthook's program is in one of the usual places in which its hook looks."""
+    if shutil.which(os.environ.get("LEFTHOOK_BIN") or "lefthook"):
+        return True
     paths = [os.path.join(project.root, "node_modules", "lefthook"), *_RECORDED_PROGRAM.findall(hook.text)]
-    return bool(shutil.which(os.environ.get("LEFTHOOK_BIN") or "lefthook")) or any(map(os.path.exists, paths))
+    return any(os.path.exists(path) for path in paths)
 
 
 def gate_jobs(project: Project, hook_name: str) -> list[Job]:
@@ -57,21 +62,25 @@ def gate_jobs(project: Project, hook_name: str) -> list[Job]:
 
 
 def install(project: Project, hook_names: list[str], plan: Plan) -> list[str]:
-    """Plan for lefthook to run the gates of some hooks. Return the hooks at which it then does."""
-    covered = [name for name in hook_names if _has_sound_job_of_the_team(project, name)]
-    missing = [name for name in hook_names if name not in covered]
-    if not missing:
-        return covered
+    """Plan for lefthook to run the gates of some hooks. Return the hooks that will have a job for it.
 
-    for hook_name in missing:
+    If the team's configuration cannot be edited, those are only the hooks for which the team wrote a job.
+    """
+    with_team_job = [name for name in hook_names if _has_reliable_team_job(project, name)]
+    needing_our_job = [name for name in hook_names if name not in with_team_job]
+    if not needing_our_job:
+        return with_team_job
+
+    for hook_name in needing_our_job:
         _plan_file(project, _script_file(project, hook_name), git_hooks.script(hook_name), plan, mode=0o755)
-    _plan_file(project, _OUR_FILE, _our_config(missing), plan)
-    if PUSH in missing and any(job.command for job in gate_jobs(project, PUSH)):
+    _plan_file(project, _OUR_FILE, _our_config(needing_our_job), plan)
+    if PUSH in needing_our_job and any(job.command for job in gate_jobs(project, PUSH)):
         plan.manual_steps.append(
             "Remove the command `tacitlint gate pre-push` from lefthook's configuration. lefthook skips it "
             f"when another branch than the current one is pushed, so {_SCRIPT_NAME} takes its place."
         )
-    return hook_names if _plan_extends(project, plan) else covered
+    will_extend_our_file = _plan_extends(project, plan)
+    return hook_names if will_extend_our_file else with_team_job
 
 
 def uninstall(project: Project, plan: Plan) -> None:
@@ -84,13 +93,13 @@ def uninstall(project: Project, plan: Plan) -> None:
         updated = _LAST_KEY_IS_EMPTY_EXTENDS.sub("", _OUR_ITEM.sub("", text))
         write = partial(files.write_text, project.path(main_file), updated)
         plan.add(Verb.REMOVE, f"our entry from {main_file}", write)
-    if os.path.exists(project.path(_OUR_FILE)):
+    if os.path.exists(project.path(_OUR_FILE)):  # without it, scripts of these names are the team's own
         for file in (_OUR_FILE, _script_file(project, COMMIT), _script_file(project, PUSH)):
             if os.path.exists(project.path(file)):
                 plan.add(Verb.REMOVE, file, partial(files.remove, project.path(file)))
 
 
-def _has_sound_job_of_the_team(project: Project, hook_name: str) -> bool:
+def _has_reliable_team_job(project: Project, hook_name: str) -> bool:
     """Return whether the team has its own job for a gate, and lefthook runs it whenever it should."""
     our_script = project.path(_script_file(project, hook_name))
     has_our_file = os.path.exists(project.path(_OUR_FILE))
@@ -103,7 +112,9 @@ def _has_sound_job_of_the_team(project: Project, hook_name: str) -> bool:
 
 
 def _script_file(project: Project, hook_name: str) -> str:
-    return f"{lefthook_config.scripts_folder(lefthook_config.load(project), hook_name)}/{_SCRIPT_NAME}"
+    """Return the path of our script from the project's root, such as `.lefthook/pre-push/tacitlint.sh`."""
+    folder = lefthook_config.scripts_folder(lefthook_config.load(project), hook_name)
+    return f"{folder}/{_SCRIPT_NAME}"
 
 
 def _our_config(hook_names: list[str]) -> str:
@@ -144,6 +155,7 @@ def _plan_extends(project: Project, plan: Plan) -> bool:
 
 
 def _parses_to(file: str, text: str, expected: lefthook_config.Table) -> bool:
+    """Return whether an edited text is valid and holds exactly the `expected` configuration."""
     try:
         return lefthook_config.parse(file, text) == expected
     except UserError:  # the edit broke a layout that it does not know

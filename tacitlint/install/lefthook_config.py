@@ -33,12 +33,15 @@ def main_file(project: Project) -> str | None:
 
 
 def load(project: Project) -> Table:
-    """Return the team's configuration, merged with the files that it extends and with the user's own."""
+    """Return the team's configuration, merged with the files that it extends and with `lefthook-local`.
+
+    It is empty if the project does not use lefthook.
+    """
     file = main_file(project)
     if file is None:
         return {}
     config = parse(file, files.read_text(project.path(file)))
-    for pattern in _list(config.get("extends")):
+    for pattern in _as_list(config.get("extends")):
         for extended_file in sorted(glob.glob(str(pattern), root_dir=project.root)):
             config = _merge(config, _read_if_inside(project, extended_file))
     if local_file := _find_file(project, "lefthook-local"):
@@ -53,7 +56,7 @@ def parse(file: str, text: str) -> Table:
             return tomllib.loads(text)
         if file.endswith((".json", ".jsonc")):  # JSON is YAML too, but for comments and tabs
             text = _JSON_COMMENT_LINE.sub("", text).expandtabs()
-        return _table(yaml.safe_load(text))
+        return _as_table(yaml.safe_load(text))
     except (tomllib.TOMLDecodeError, yaml.YAMLError) as error:
         raise UserError(f"{file} cannot be read: {' '.join(str(error).split())}. Correct it.") from error
 
@@ -68,7 +71,7 @@ def jobs(project: Project, hook_name: str) -> list[Job]:
     config = load(project)
     folder = os.path.join(project.root, scripts_folder(config, hook_name))
     found = []
-    for job in _job_tables(_table(config.get(hook_name))):
+    for job in _job_tables(_as_table(config.get(hook_name))):
         script_path = os.path.join(folder, str(job["script"])) if "script" in job else ""
         found.append(Job(str(job.get("run", "")), script_path, uses_stdin=bool(job.get("use_stdin"))))
     return found
@@ -78,19 +81,22 @@ def _job_tables(group: Table) -> Iterator[Table]:
     """Yield the jobs of a hook or of a group in it, whether they stand under `commands`, `scripts` or `jobs`."""
     if group.get("skip") is True:
         return
-    commands = [_table(command) for command in _table(group.get("commands")).values()]
-    scripts = [_table(script) | {"script": name} for name, script in _table(group.get("scripts")).items()]
-    listed_jobs = [_table(job) for job in _list(group.get("jobs"))]
+    commands = [_as_table(command) for command in _as_table(group.get("commands")).values()]
+    scripts = [
+        _as_table(script) | {"script": name} for name, script in _as_table(group.get("scripts")).items()
+    ]
+    listed_jobs = [_as_table(job) for job in _as_list(group.get("jobs"))]
     for job in [*commands, *scripts, *listed_jobs]:
         if job.get("skip") is True:
             continue
         if "group" in job:
-            yield from _job_tables(_table(job["group"]))
+            yield from _job_tables(_as_table(job["group"]))
         else:
             yield job
 
 
 def _find_file(project: Project, stem: str) -> str | None:
+    """Return the file that lefthook would read, such as `.config/<stem>.toml`, or None if there is none."""
     for extension in _EXTENSIONS:
         for prefix in ("", ".", ".config/"):
             if os.path.isfile(os.path.join(project.root, f"{prefix}{stem}{extension}")):
@@ -102,7 +108,7 @@ def _read_if_inside(project: Project, file: str) -> Table:
     """Return the table in a file, or an empty one if the file is outside the project, where we do not read."""
     try:
         path = project.path(file)
-    except UserError:
+    except UserError:  # a link or `..` leads out of the project
         return {}
     return parse(file, files.read_text(path))
 
@@ -112,18 +118,18 @@ def _merge(base: Table, override: Table) -> Table:
     merged = dict(base)
     for key, value in override.items():
         if isinstance(value, dict):
-            merged[key] = _merge(_table(base.get(key)), value)
+            merged[key] = _merge(_as_table(base.get(key)), value)
         elif isinstance(value, list):
-            merged[key] = _list(base.get(key)) + value
+            merged[key] = _as_list(base.get(key)) + value
         else:
             merged[key] = value
     return merged
 
 
-def _table(value: object) -> Table:
+def _as_table(value: object) -> Table:
     """Return `value` if it is a table, or else an empty one. Reporting a wrong type is left to lefthook."""
     return value if isinstance(value, dict) else {}
 
 
-def _list(value: object) -> list[Any]:
+def _as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else []

@@ -12,7 +12,8 @@ from tacitlint.core import files
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 
-# Does the job of LFS's hook, if LFS is switched on and has been used in this clone. `$refs` is git's input.
+# Does the job of LFS's hook, if LFS is switched on and has been used in this clone. The lines above it
+# in our push hook have saved git's input, the pushed refs, in `$refs`.
 UPLOAD_SCRIPT = """\
 lfs_storage=$(git config lfs.storage || echo lfs)
 if git config filter.lfs.clean >/dev/null && (cd "$(git rev-parse --git-common-dir)" && [ -d "$lfs_storage" ]); then
@@ -22,7 +23,7 @@ fi
 
 
 def is_used(project: Project) -> bool:
-    """Return whether the project assigns files to LFS at its root, or the clone holds LFS objects."""
+    """Return whether the root's `.gitattributes` assigns files to LFS, or the clone holds LFS objects."""
     if "filter=lfs" in (files.read_source(os.path.join(project.root, ".gitattributes")) or ""):
         return True
     objects = os.path.join(project.git_dir or project.root, "lfs", "objects")

@@ -60,7 +60,10 @@ def link(git_dir: str) -> None:
 
 
 def copy_links(git_dir: str, other_git_dir: str) -> None:
-    """Make the hooks of another repository find the same executables as those of the one with `git_dir`."""
+    """Make the hooks of another repository find the same executables as those of the one with `git_dir`.
+
+    A missing or broken link is not copied, so both repositories then fall back on PATH.
+    """
     for program in _PROGRAMS:
         link_path = os.path.join(links_folder(git_dir), program)
         if os.access(link_path, os.X_OK):

@@ -35,6 +35,8 @@ _ENTRY = f"""\
 """
 _STAGES_LINE = re.compile(r"^[ ]*stages: \[pre-commit, pre-merge-commit, manual\]\r?\n", re.MULTILINE)
 _REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
+# An `entry` that calls a gate, such as `uv run tacitlint check --staged`, or our own.
+_GATE_CALL = re.compile(r"tacitlint.* (gate pre-commit|check --staged)")
 
 # pre-commit 3.2 renamed these stages. Older versions reject the new names, and 4.0 warns about the old ones.
 _NEW_STAGE_NAMES = {"commit": COMMIT, "merge-commit": "pre-merge-commit", "push": PUSH}
@@ -58,15 +60,13 @@ def is_installed(project: Project) -> bool:
 
 def runs_gate(project: Project, hook_name: str) -> bool:
     """Return whether an entry calls tacitlint's gate at the stage of a git hook."""
-    default_stages = load(project).get("default_stages") or [COMMIT, PUSH]
+    default_stages = load(project).get("default_stages") or [COMMIT, PUSH]  # with none, every stage runs
     for hook in _hooks(_read(project)):
         if "entry" not in hook:  # it is defined by another repository, which may be ours
             is_gate = hook["id"] in _PUBLISHED_STAGES
             stages = hook.get("stages") or _PUBLISHED_STAGES.get(hook["id"], [])
         else:
-            is_gate = (
-                re.search(r"tacitlint.* (gate pre-commit|check --staged)", str(hook["entry"])) is not None
-            )
+            is_gate = _GATE_CALL.search(str(hook["entry"])) is not None
             stages = hook.get("stages") or default_stages
         if is_gate and hook_name in [_NEW_STAGE_NAMES.get(stage, stage) for stage in stages]:
             return True
@@ -74,11 +74,14 @@ def runs_gate(project: Project, hook_name: str) -> bool:
 
 
 def install(project: Project, plan: Plan) -> None:
-    """Plan to add our entry as the last of `repos`, or to update the one that an earlier release added."""
+    """Plan to add our entry as the last of `repos`, or to correct the stages of the one that is there.
+
+    Raise a UserError if the entry cannot be added.
+    """
     text = _read(project)
     default_stages = load(project).get("default_stages") or []
     if is_installed(project):
-        updated = BLOCK.sub(lambda entry: _fit_stages(entry.group(), default_stages), text)
+        updated = BLOCK.sub(lambda our_block: _fit_stages(our_block.group(), default_stages), text)
         verb, target = Verb.UPDATE, f"the hook in {CONFIG_FILE}"
     else:
         entry = _fit_stages(_ENTRY, default_stages)
@@ -106,10 +109,14 @@ def uninstall(project: Project, plan: Plan) -> None:
 
 
 def _fit_stages(entry: str, default_stages: list[str]) -> str:
-    """Return our entry with `stages` that every version of pre-commit accepts which accepts `default_stages`."""
+    """Return our entry with its `stages` spelled like the project's `default_stages`, or dropped if it has none.
+
+    So the entry asks for no newer version of pre-commit than the project already does.
+    """
     if not default_stages:  # the entry then runs at every stage, and the gate ignores those not meant for it
         return _STAGES_LINE.sub("", entry)
-    if any(stage in _NEW_STAGE_NAMES.values() for stage in default_stages):
+    uses_new_names = any(stage in _NEW_STAGE_NAMES.values() for stage in default_stages)
+    if uses_new_names:
         return entry
     return _STAGES_LINE.sub(lambda line: line.group().replace("pre-", ""), entry)  # the old names
 

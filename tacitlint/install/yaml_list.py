@@ -25,10 +25,11 @@ def append(text: str, key: str, item: str) -> str:
 
 
 def _with_item(text: str, key: str, item: str) -> str:
+    """Do the work of `append`, on a text with no byte order mark and with LF at the end of each line."""
     # Drop a `[]` or `null`, so that items can follow.
     text = re.sub(rf"^{key}:[ ]*(?:\[\s*\]|null\b|~)", f"{key}:", text, flags=re.MULTILINE)
     nodes = _find_key(text, key)
-    if nodes is None:
+    if nodes is None:  # `lstrip` drops the lone line end of an empty file
         return f"{text.lstrip()}{key}:\n{textwrap.indent(item, _DEFAULT_INDENT)}"
 
     key_node, items = nodes
@@ -41,7 +42,7 @@ def _with_item(text: str, key: str, item: str) -> str:
 
 
 def _find_key(text: str, key: str) -> tuple[yaml.Node, yaml.Node] | None:
-    """Return the nodes of a top-level key and of its value, which know their positions."""
+    """Return the nodes of a top-level key and of its value, with their positions, or None if it is missing."""
     document = yaml.compose(text)
     if isinstance(document, yaml.MappingNode):
         for key_node, value_node in document.value:

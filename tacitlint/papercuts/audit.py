@@ -1,6 +1,8 @@
-"""`audit`: find where a store's counters, its log and the checks disagree, and fix what needs no judgement."""
+"""`audit`: find where a store's counters, its log and the checks disagree, and fix what needs no judgement.
 
-import itertools
+A lesson's marker is the `[hits: 3, id: kafka-lists]` in its file. The log has an entry for each of its hits.
+"""
+
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -16,8 +18,8 @@ _FIX_COMMAND = "tacitlint audit --fix"
 
 
 class Flaw(NamedTuple):
-    lesson: str
-    text: str  # continues a sentence that starts with the lesson's id
+    subject: str  # usually a lesson's id; or else a check's id or a file
+    text: str  # continues a sentence that starts with the subject
     remedy: str
     fix: Callable[[], None] | None = None  # what `--fix` does; None if a person must decide
     is_error: bool = True
@@ -32,40 +34,43 @@ class Audit:
     checks_folder: str | None  # None for the global store, whose lessons become local lessons and not checks
     check_ids: Collection[str] = ()
 
-    def flaws(self, papercuts: list[Papercut], is_complete: bool) -> Iterator[Flaw]:
-        """Yield the flaws of the store, whose lessons are `papercuts`. It is not complete if a file was refused."""
+    def flaws(self, papercuts: list[Papercut], all_files_read: bool) -> Iterator[Flaw]:
+        """Yield the flaws of the store, from which `papercuts` were read."""
         accepted = [papercut for papercut in papercuts if papercut.state is not State.CANDIDATE]
         yield from self._shared_ids(accepted)
-        accepted = _with_own_ids(accepted)
-        for papercut in accepted:
+        auditable = _with_own_ids(accepted)
+        for papercut in auditable:
             yield from self._duplicates(papercut)
             yield from self._wrong_counter(papercut)
             yield from self._overdue(papercut)
             yield from self._missing_check(papercut)
-        if is_complete:  # otherwise a lesson that seems gone may be in the refused file
-            yield from self._missing_lessons(accepted)
-        yield from self._split_lessons(accepted)
-        yield from itertools.islice(self._over_cap(accepted), 1)
+        if all_files_read:  # otherwise a lesson that seems gone may be in a file that could not be read
+            yield from self._missing_lessons(auditable)
+        yield from self._split_lessons(auditable)
+        if over_cap := next(self._over_cap(auditable), None):  # the first one gives the count and the cap
+            yield over_cap
         for name in self.store.unread_files():
             remedy = f"move its lessons into a `.md` file directly in {self.store.folder}/"
             yield Flaw(name, "is not read", remedy, is_error=False)
 
     def fix(self) -> list[Flaw]:
-        """Fix the flaws that need no judgement, and return them. Raise UserError if a file is refused."""
+        """Fix the flaws that need no judgement, and return them. Raise UserError for an unreadable file."""
         fixed: list[Flaw] = []
         with self.store.locked():
             self.store.log.require_readable()
             # A fix outdates the lesson that it was made from, so the files are read again for each kind of flaw.
             for flaws_of in (self._duplicates, self._wrong_counter, self._missing_check):
-                fixed += self._apply([flaw for papercut in self._fixable() for flaw in flaws_of(papercut)])
-            fixed += self._apply(list(self._missing_lessons(self._fixable())))
-            fixed += self._apply(list(self._over_cap(self._fixable())))
+                flaws = [flaw for papercut in self._read_lessons() for flaw in flaws_of(papercut)]
+                fixed += self._apply_fixes(flaws)
+            fixed += self._apply_fixes(list(self._missing_lessons(self._read_lessons())))
+            fixed += self._apply_fixes(list(self._over_cap(self._read_lessons())))
         return fixed
 
-    def _fixable(self) -> list[Papercut]:
+    def _read_lessons(self) -> list[Papercut]:
+        """Read the store's files again, and return the lessons that may be fixed."""
         return _with_own_ids(self.store.accepted())
 
-    def _apply(self, flaws: list[Flaw]) -> list[Flaw]:
+    def _apply_fixes(self, flaws: list[Flaw]) -> list[Flaw]:
         """Fix the flaws, of which no two are about one lesson, and return them."""
         with self.store.batched_edits():
             for flaw in flaws:
@@ -108,10 +113,11 @@ class Audit:
         self.store.update_marker(papercut)  # writes the id into the marker, since the log refers to it
 
     def _shared_ids(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
+        """Yield a flaw for each lesson whose marker has the id of an earlier lesson."""
         for papercut in papercuts:
             if papercut.has_stand_in_id:
                 yield Flaw(
-                    papercut.merged_marker.id,
+                    papercut.merged_marker.id,  # as it is written; `papercut.id` was made unique
                     f"is also the id of {papercut.place}",
                     remedy="keep one wording, or give one another id",
                 )
@@ -156,7 +162,8 @@ class Audit:
         comparable = [papercut for papercut in papercuts if not self._is_known_distinct(papercut)]
         finder = similarity.RepeatFinder([papercut.text for papercut in comparable])
         for index, second in enumerate(comparable):
-            for first in (comparable[earlier] for earlier in finder.earlier_repeats(index)):
+            for earlier_index in finder.earlier_repeats(index):
+                first = comparable[earlier_index]
                 if first.id in logged_ids or second.id in logged_ids:
                     yield Flaw(
                         first.id,
@@ -172,7 +179,10 @@ class Audit:
     def _over_cap(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
         """Yield a flaw for each lesson that has to go to the backlog, the least hit first."""
         active = least_hit_first(papercuts)  # only the open and advice lessons
-        for papercut, active_count in zip(active, range(len(active), self.store.cap, -1), strict=False):
+        for moved_count, papercut in enumerate(active):
+            active_count = len(active) - moved_count
+            if active_count <= self.store.cap:
+                return
             yield Flaw(
                 papercut.id,
                 f"is the least hit of {active_count} open or advice lessons, and the cap is {self.store.cap}",
@@ -182,5 +192,8 @@ class Audit:
 
 
 def _with_own_ids(papercuts: list[Papercut]) -> list[Papercut]:
-    """Return the papercuts but those whose id an earlier one has. Fixing those would log hits that never were."""
+    """Return the papercuts, except those whose marker repeats the id of an earlier one.
+
+    Such a lesson is read under a made-up id, so a fix would log its hits a second time, under that id.
+    """
     return [papercut for papercut in papercuts if not papercut.has_stand_in_id]

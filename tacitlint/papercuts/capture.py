@@ -28,7 +28,7 @@ class Captured(NamedTuple):
     papercut: Papercut
     added_a_hit: bool  # False if this source had been counted before
     next_step: str  # the command that promotes it, or "" if it is not due
-    notice: str = ""  # what of the report could not be added to the lesson
+    notice: str = ""  # tells the user if the report's text, reason or examples could not be added
 
     def as_json(self) -> dict[str, object]:
         result: dict[str, object] = {
@@ -124,26 +124,26 @@ class Ledger:
             if reword and report.text:
                 require_list_item(papercut)
             self._opt_in()
-            reword = bool(report.text) and (reword or report.sharpens(papercut.text))
-            new_text = report.merge_into(papercut.text, reword)
+            replaces_wording = bool(report.text) and (reword or report.sharpens(papercut.text))
+            new_text = report.merge_into(papercut.text, replaces_wording)  # None if nothing would change
             notice = ""
             if new_text and papercut.written.shape is not Shape.ITEM:
                 notice = (
                     f"It is not a list item, so its text is unchanged. To add to it, edit {papercut.place}."
                 )
                 new_text = None
-                reword = False
+                replaces_wording = False
 
             key = self._key_of(self._source_of(report))
             is_new_source = key not in self.store.log.counted_source_keys(lesson_id)
             if is_new_source:
-                self._count_hit(papercut, report, is_reworded=reword)
-            elif reword and new_text != papercut.text:
+                self._count_hit(papercut, report, is_reworded=replaces_wording)
+            elif replaces_wording and new_text != papercut.text:
                 self.store.log.append(lesson_id, Event.REWORDED, former_text=papercut.text)
             # After each write the lesson is read again, since `papercut` still has the old marker and text.
             if new_text:
                 self.store.reword(self.store.get(lesson_id), new_text)
-            return self._result(self.store.get(lesson_id), added_a_hit=is_new_source)._replace(notice=notice)
+            return self._result(self.store.get(lesson_id), added_a_hit=is_new_source, notice=notice)
 
     def _count_hit(self, papercut: Papercut, report: Report, is_reworded: bool) -> None:
         """Log a hit, then raise the counter in the marker.
@@ -188,7 +188,7 @@ class Ledger:
             self._opt_in()
             marker = Marker(hits=original.hits, last_hit_month=_this_month())
             added = self.store.add(report.as_markdown(), list(report.paths), marker, existing_lessons)
-            # The log takes over the hits. "global" is read back as `global_id`, in the test above.
+            # The log takes over the hits. "global" is read back as `entry.global_id`, in the loop above.
             details: dict[str, str | int] = {"hits": original.hits, "global": original.id}
             self.store.log.append(added.id, Event.ADOPTED, source="", **details)
             return added
@@ -235,10 +235,10 @@ class Ledger:
             details["former_text"] = former_text
         self.store.log.append(lesson_id, Event.HIT, source, **details)
 
-    def _result(self, papercut: Papercut, added_a_hit: bool = True) -> Captured:
+    def _result(self, papercut: Papercut, added_a_hit: bool = True, notice: str = "") -> Captured:
         is_due = papercut.is_due(self._project.settings.promote_at)
         next_step = promotion_command(papercut.id, self._is_global) if is_due else ""
-        return Captured(papercut, added_a_hit, next_step)
+        return Captured(papercut, added_a_hit, next_step, notice)
 
 
 def _refuse_repeat(text: str, existing_lessons: list[Papercut]) -> None:

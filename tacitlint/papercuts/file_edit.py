@@ -1,4 +1,7 @@
-"""Changing the lessons in one file, while every other byte of it stays."""
+"""Changing the lessons in one file, while every other byte of it stays.
+
+A marker is the `[hits: 3, id: kafka-lists]` at the end of a line of a lesson.
+"""
 
 from collections.abc import Iterable
 
@@ -13,7 +16,8 @@ class FileEdit:
 
     def __init__(self, root: str, name: str) -> None:
         self._path = files.safe_path(root, name)
-        self._bom, text = files.split_bom(files.decode(files.read_bytes(self._path) or b"", name))
+        data = files.read_bytes(self._path) or b""
+        self._bom, text = files.split_bom(files.decode(data, name))
         self._newline = "\r\n" if "\r\n" in text else "\n"
         self._lines = files.split_lines(text)  # a line may be replaced by "", or by several lines
 
@@ -22,9 +26,10 @@ class FileEdit:
         self._lines[lesson.marker_line] = marker.place(line, new_marker, in_table=lesson.shape is Shape.ROW)
 
     def rewrite(self, lesson: WrittenLesson, text: str, new_marker: Marker) -> None:
-        """Give a list item a new text and marker. It keeps its bullet."""
-        bullet = markdown.BULLET.match(self._lines[lesson.start])
-        item = markdown.as_item(text, new_marker, bullet[0] if bullet else "- ")
+        """Give a list item a new text and marker. It keeps a markdown bullet."""
+        old_bullet = markdown.BULLET.match(self._lines[lesson.start])
+        bullet = old_bullet.group() if old_bullet else "- "  # a bullet such as "•" is not markdown
+        item = markdown.as_item(text, new_marker, bullet)
         self.delete([lesson])
         self._lines[lesson.start] = item.replace("\n", self._newline)
 

@@ -8,6 +8,7 @@ from tacitlint.core import redact, words
 from tacitlint.papercuts import fields
 
 # Dates and grep commands are left out of an id, since they do not say what a lesson is about.
+# Examples: "2026-09", "2026/09/30 14:05", "`rg -n print`".
 _DATE_OR_GREP = re.compile(r"\d{4}[-/]\d\d([-/]\d\d)?( \d\d:\d\d)?|`(?:grep|rg|git grep) [^`]*`")
 _MIN_SLUG_LENGTH = 3
 

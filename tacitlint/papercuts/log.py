@@ -18,7 +18,7 @@ from tacitlint.core import files, jsonl, redact
 from tacitlint.papercuts import ids
 
 _MAX_SLUG_LENGTH = 40
-# A line with another type in one of these is damaged, and does not count.
+# A line in which one of these keys has another type is damaged, and does not count.
 _FIELD_TYPES: dict[str, type | UnionType] = {
     "lesson": str,
     "event": str,
@@ -149,7 +149,10 @@ class Log:
             self.append(lesson_id, Event.ADOPTED, hits=hits_without_entry)
 
     def append(self, lesson_id: str, event: Event, source: str = "", **details: str | int) -> None:
-        """Write an entry. `details` are further keys of its JSON line. The log is committed, so they are masked."""
+        """Write an entry. `details` are further keys of its JSON line.
+
+        Credentials in `details` are masked, since the log is committed.
+        """
         entry_id = uuid.uuid4().hex[:16]
         record = {
             "id": entry_id,
@@ -168,7 +171,10 @@ class Log:
         cached_entries.setdefault(lesson_id, []).append(Entry.from_json(record))
 
     def _ensure_union_merge(self) -> None:
-        """Tell git to keep both sides when two branches raise one counter or add to one source's file."""
+        """Write `.gitattributes`, if it is missing.
+
+        It tells git to keep both sides when two branches raise one counter or add to one source's file.
+        """
         path = files.safe_path(self._root, f"{self._papercuts_folder}/.gitattributes")
         if not os.path.exists(path):
             files.write_text(path, "*.md merge=union\n*.jsonl merge=union\n")

@@ -17,7 +17,8 @@ from tacitlint.papercuts import marker
 
 LIST_TYPES = ("bullet_list", "ordered_list")
 CODE_TYPES = ("fence", "code_block")
-BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
+BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")  # such as "- " or "  2. "
+# A title that only introduces an example, such as "**Bad:**".
 EXAMPLE_TITLE = re.compile(
     r"\W*(?:bad|good|wrong|right|(?:in)?correct|examples?|正[确確]|反例|正例)\W*", re.IGNORECASE
 )
@@ -29,7 +30,7 @@ _NONSTANDARD_BULLET = re.compile(
     (?: [•◦▪‣●○·・–—－＊] [ \t\u00a0\u3000]*   # as pasted from a word processor
       | [-*+] [\u00a0\u3000]                   # with a space that markdown does not take for one
     )
-    (?=[^\s–—])
+    (?=[^\s–—])                                # text follows, so it is not a line of dashes
     """,
     re.VERBOSE,
 )

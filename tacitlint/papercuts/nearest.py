@@ -20,6 +20,7 @@ def sync_lessons(searcher: Searcher, project: Project) -> None:
     """Give the index a document for each lesson, of the project or global, under a key such as "global my-id".
 
     Candidates are left out: they may hold a stranger's text, which must not reach the agent until accepted.
+    A file that cannot be read is added to `searcher.problems`.
     """
     stores = {}
     if project.opted_in:

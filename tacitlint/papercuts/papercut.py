@@ -17,7 +17,7 @@ from tacitlint.papercuts.marker import Marker
 from tacitlint.papercuts.reader import find_lessons
 from tacitlint.papercuts.state import State, determine_state
 
-_FORBIDS = re.compile(rf"\W*{negation.BAN_LEAD_IN}\b[^\w`]*", re.IGNORECASE)
+_FORBIDS = re.compile(rf"\W*{negation.BAN_LEAD_IN}\b[^\w`]*", re.IGNORECASE)  # such as "**Never:**"
 _OPENS_WITH_CONDITION = re.compile(r"(?:in|when|for|inside)\b", re.IGNORECASE)
 # Splits "*.py,*.{js,ts}" into two globs.
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")
@@ -32,7 +32,8 @@ class Papercut(NamedTuple):
     written: WrittenLesson  # how it stands in its file
     # Further copies in the same file, as git's union merge leaves them.
     duplicates: tuple[WrittenLesson, ...] = ()
-    inherited_text: str = ""  # the lines that only a duplicate with an outdated wording has
+    # Lines, such as its reason, that a merge left only under an outdated wording among the duplicates.
+    inherited_text: str = ""
 
     @property
     def text(self) -> str:
@@ -137,10 +138,10 @@ class LessonFile(NamedTuple):
 
 def read_files(lesson_files: Iterable[LessonFile], log: Log | None = None) -> list[Papercut]:
     """Return the papercuts of the files, each with a unique id. Files outside a store have no `log`."""
-    return finish([papercut for file in lesson_files for papercut in parse_file(file)], log)
+    return resolve_ids_and_states([papercut for file in lesson_files for papercut in parse_file(file)], log)
 
 
-def finish(parsed: list[Papercut], log: Log | None) -> list[Papercut]:
+def resolve_ids_and_states(parsed: list[Papercut], log: Log | None) -> list[Papercut]:
     """Return the papercuts that `parse_file` gave for all the files, each with a unique id and its real state."""
     if log is not None:
         parsed = _join_reworded(parsed, log)
@@ -154,7 +155,10 @@ def finish(parsed: list[Papercut], log: Log | None) -> list[Papercut]:
 
 
 def parse_file(file: LessonFile) -> list[Papercut]:
-    """Return a file's papercuts, still unfinished: `id` is "" unless a marker has one, and `state` is the folder's."""
+    """Return a file's papercuts. Raise UserError if it cannot be parsed.
+
+    Until `resolve_ids_and_states`, `id` is "" unless a marker has one, and `state` is the folder's.
+    """
     try:
         lessons = find_lessons(file.text)
         paths = front_matter_paths(file.text)
@@ -182,20 +186,39 @@ def _join_reworded(papercuts: list[Papercut], log: Log) -> list[Papercut]:
 
     If one branch rewords a lesson and another counts a hit on it, the merge keeps both wordings, under one id.
     """
-    namesakes = defaultdict(list)
-    for index, papercut in enumerate(papercuts):
+    namesakes_by_file_and_id = defaultdict(list)
+    for papercut in papercuts:
         if papercut.id:
-            namesakes[papercut.file, papercut.id].append(index)
-    by_index = dict(enumerate(papercuts))
-    for (_file, lesson_id), indexes in namesakes.items():
-        if len(indexes) == 1 or any(papercuts[index].written.shape is not Shape.ITEM for index in indexes):
-            continue  # only list items are ever reworded
-        former_wordings = {fields.first_paragraph(entry.former_text) for entry in log.history(lesson_id)}
-        current = [index for index in indexes if papercuts[index].wording not in former_wordings]
-        if len(current) == 1:  # otherwise a person has to choose, as when both branches reworded it
-            outdated = [by_index.pop(index) for index in indexes if index != current[0]]
-            by_index[current[0]] = _with_outdated(papercuts[current[0]], outdated)
-    return list(by_index.values())
+            namesakes_by_file_and_id[papercut.file, papercut.id].append(papercut)
+    current_by_file_and_id = {
+        key: _find_current(namesakes, log) for key, namesakes in namesakes_by_file_and_id.items()
+    }
+
+    joined = []
+    for papercut in papercuts:
+        key = (papercut.file, papercut.id)
+        current = current_by_file_and_id.get(key)
+        if current is None:
+            joined.append(papercut)
+        elif papercut is current:
+            outdated = [other for other in namesakes_by_file_and_id[key] if other is not current]
+            joined.append(_with_outdated(current, outdated))
+    return joined
+
+
+def _find_current(namesakes: list[Papercut], log: Log) -> Papercut | None:
+    """Return which of the papercuts with one id has the wording that replaced those of all the others.
+
+    Return None if there are no others, or if a person has to choose, as when both branches reworded it.
+    """
+    if len(namesakes) == 1:
+        return None
+    if any(papercut.written.shape is not Shape.ITEM for papercut in namesakes):
+        return None  # only list items are ever reworded
+    history = log.history(namesakes[0].id)
+    former_wordings = {fields.first_paragraph(entry.former_text) for entry in history}
+    not_replaced = [papercut for papercut in namesakes if papercut.wording not in former_wordings]
+    return not_replaced[0] if len(not_replaced) == 1 else None
 
 
 def _with_outdated(papercut: Papercut, outdated: list[Papercut]) -> Papercut:

@@ -52,7 +52,7 @@ class Report(NamedTuple):
         With `reword`, the report's text also replaces the lesson's first paragraph. Return None if there is
         nothing to add and `reword` is not set.
         """
-        additions = Report(paths=self.paths, language=self.language)  # these only give the fences a language
+        additions = Report(paths=self.paths, language=self.language)  # these two only label the code fences
         has_reason = bool(fields.text_of(lesson_text, role=fields.WHY))
         if not has_reason:
             additions = additions._replace(why=self.why)

@@ -21,9 +21,9 @@ class _Wording:
         self.summary = fields.summary(lesson)
         self.words = [word for word in words.tokens(self.summary) if word not in words.STOP_WORDS]
         # Each word with the number of its occurrence, so that a word that stands twice counts twice.
-        self.numbered_words = {
-            (word, number) for word, count in Counter(self.words).items() for number in range(count)
-        }
+        self.numbered_words: set[tuple[str, int]] = set()
+        for word, count in Counter(self.words).items():
+            self.numbered_words.update((word, number) for number in range(count))
         # Texts that differ in any of these mean different things, even if all their other words are the same.
         self.facts = (
             tuple(fields.code_spans(self.summary)),
@@ -32,15 +32,17 @@ class _Wording:
         )
 
     def repeats(self, other: "_Wording") -> bool:
-        if not self.words or not other.words:
+        """True if both say the same in nearly the same words."""
+        if not self.words or not other.words:  # one has nothing but stop words or symbols
             return self.summary == other.summary
         if self.words == other.words:
             return True
         if self.facts != other.facts:
             return False
-        # The ratio is slow to compute, and cannot exceed this one, which ignores the order of the words.
-        shared = len(self.numbered_words & other.numbered_words)
-        if 2 * shared / (len(self.words) + len(other.words)) < _NEAR_VERBATIM_RATIO:
+        # `SequenceMatcher` is slow, and its ratio cannot exceed the one that ignores the order of the words.
+        shared_count = len(self.numbered_words & other.numbered_words)
+        ratio_in_any_order = 2 * shared_count / (len(self.words) + len(other.words))
+        if ratio_in_any_order < _NEAR_VERBATIM_RATIO:
             return False
         return SequenceMatcher(a=self.words, b=other.words).ratio() >= _NEAR_VERBATIM_RATIO
 
@@ -69,18 +71,20 @@ class RepeatFinder:
         """Yield the index of each earlier lesson that the lesson at `index` repeats, perhaps more than once."""
         wording = self._wordings[index]
         for key in self._keys(wording):
-            for other in self._indexes_by_key[key]:
-                if other >= index:
+            for other_index in self._indexes_by_key[key]:  # in rising order
+                if other_index >= index:
                     break
-                if self._wordings[other].repeats(wording):
-                    yield other
+                if self._wordings[other_index].repeats(wording):
+                    yield other_index
 
     def _keys(self, wording: _Wording) -> list[object]:
         """Return the keys of a lesson, of which it shares at least one with each of its repeats."""
         rarest_first = sorted(wording.numbered_words, key=lambda word: (self._frequency[word], word))
-        most_unshared = len(rarest_first) - math.ceil(_MIN_SHARED_WORDS * len(rarest_first))
-        exact_key = tuple(wording.words) or wording.summary
-        return [exact_key, *((word, wording.facts) for word in rarest_first[: most_unshared + 1])]
+        # A near repeat lacks at most this many of the words, so among one more than that it shares one.
+        max_unshared = len(rarest_first) - math.ceil(_MIN_SHARED_WORDS * len(rarest_first))
+        near_keys = [(word, wording.facts) for word in rarest_first[: max_unshared + 1]]
+        exact_key = tuple(wording.words) or wording.summary  # an exact repeat may have other facts
+        return [exact_key, *near_keys]
 
 
 def sharpens(new: str, old: str) -> bool:

@@ -17,7 +17,7 @@ from tacitlint.papercuts.file_edit import FileEdit
 from tacitlint.papercuts.lesson import Shape
 from tacitlint.papercuts.log import Event, Log
 from tacitlint.papercuts.marker import Marker
-from tacitlint.papercuts.papercut import LessonFile, Papercut, finish, parse_file, read_files
+from tacitlint.papercuts.papercut import LessonFile, Papercut, parse_file, read_files, resolve_ids_and_states
 from tacitlint.papercuts.state import State
 
 _MAX_ID_STEM = 50  # leaves room for a suffix within the 64 characters of an id
@@ -27,11 +27,11 @@ _TEXT_SUFFIXES = (".md", ".markdown", ".mdc", ".mdx", ".txt")  # what someone ma
 
 class Contents(NamedTuple):
     papercuts: list[Papercut]
-    problems: list[str]  # one for each file that was refused
+    problems: list[str]  # one for each file that could not be read, such as one with a merge conflict
 
 
 class Occupancy:
-    """What a store's lessons have taken: their ids, and places under the cap."""
+    """The ids that a store's lessons use, and how many of the lessons count towards its cap."""
 
     def __init__(self, papercuts: list[Papercut]) -> None:
         self.ids: set[str] = set()
@@ -82,12 +82,12 @@ class Store:
                 except UserError as error:
                     problems.append(str(error))
         try:
-            return Contents(finish(parsed, self.log), problems)
-        except UserError as error:  # the log was needed for a lesson's state, and is refused
-            return Contents(finish(parsed, log=None), [*problems, str(error)])
+            return Contents(resolve_ids_and_states(parsed, self.log), problems)
+        except UserError as error:  # the log cannot be read, as when a newer tacitlint wrote to it
+            return Contents(resolve_ids_and_states(parsed, log=None), [*problems, str(error)])
 
     def load(self) -> list[Papercut]:
-        """Return all the papercuts. Raise UserError if a file is refused, since its ids and hits are unknown."""
+        """Return all the papercuts. Raise UserError if a file cannot be read, since its ids are then unknown."""
         papercuts, problems = self.read()
         if problems:
             raise UserError("\n".join(problems))
@@ -103,14 +103,15 @@ class Store:
         }
 
     def unread_files(self) -> list[str]:
-        """Return the files that may hold lessons but are not read, and any link to a folder that is not."""
+        """Return the files that may hold lessons but are not read, and the links to folders that are not read."""
         read_folders = self._folder_states()
         unread = set()
         for top in (self.folder, CLAUDE_PAPERCUTS):
             for name in _text_files_and_linked_folders(self.root, top):
                 folder = name.rpartition("/")[0]
                 is_read = name in read_folders or (folder in read_folders and name.endswith(_SUFFIX))
-                if not is_read and name != f"{self.folder}/log":
+                is_link_to_log = name == f"{self.folder}/log"
+                if not is_read and not is_link_to_log:
                     unread.add(name)
         return sorted(unread)
 
@@ -143,7 +144,10 @@ class Store:
         return self.add_next(text, paths, marker, Occupancy(existing_lessons))
 
     def add_next(self, text: str, paths: list[str], marker: Marker, occupancy: Occupancy) -> Papercut:
-        """Like `add`, for one of many lessons: `occupancy` is kept up to date for the next. Secrets are masked."""
+        """Write a lesson, with its credentials masked, to a new file. Count it in `occupancy`, and return it.
+
+        To add many lessons, pass one `occupancy` to every call, so that the store is read only once.
+        """
         self.log.require_readable()  # the caller logs the lesson next, which must not fail once it is written
         is_full = occupancy.active_count >= self.cap
         added = self._create(redact.mask_credentials(text), paths, marker, occupancy.ids, in_backlog=is_full)
@@ -241,7 +245,7 @@ class Store:
 
     def remove_duplicates(self, papercut: Papercut) -> None:
         """Delete the extra copies that a merge left of a lesson. The remaining copy gets their combined marker."""
-        if papercut.inherited_text:
+        if papercut.inherited_text:  # lines that only an extra copy has, which must be written anew
             self.reword(papercut, papercut.text)
             return
         with self._editing(papercut.file) as edit:
@@ -290,7 +294,10 @@ class Store:
 
 
 def _text_files_and_linked_folders(root: str, folder: str) -> Iterator[str]:
-    """Yield their paths from `root`, at any depth below `folder`. Hidden files and READMEs are left out."""
+    """Yield the text files and the links to folders at any depth below `folder`, as paths from `root`.
+
+    Hidden files and READMEs are left out.
+    """
     if not os.path.isdir(os.path.join(root, folder)):
         return
     for entry in os.scandir(files.safe_path(root, folder)):

@@ -4,9 +4,8 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.render import text
 from tacitlint.render.terminal import safe
 
-_MAX_SHOWN_PER_LEVEL = (
-    10  # GitHub shows this many errors of a step, and as many warnings. Its log has them all.
-)
+# GitHub shows this many errors of a step, and as many warnings. Its log has them all.
+_MAX_SHOWN_PER_LEVEL = 10
 _MESSAGE_ESCAPES = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {":": "%3A", ",": "%2C"}
 
@@ -14,7 +13,8 @@ _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {":": "%3A", ",": "%2C"}
 def report(verdict: Verdict, scope: str) -> str:
     """Return an annotation for each problem and each finding, followed by the summary.
 
-    `scope` is the summary's phrase for which findings were counted, such as "new in the index".
+    A problem is something that could not be checked. `scope` is the summary's phrase for which findings were
+    counted, such as "new in the index".
     """
     # Problems come first, so that findings do not crowd them out of the annotations that GitHub shows.
     lines = [_annotation("error", {"title": "tacitlint"}, problem) for problem in verdict.problems]
@@ -27,9 +27,10 @@ def report(verdict: Verdict, scope: str) -> str:
 
 
 def _has_more_than_is_shown(verdict: Verdict) -> bool:
-    errors = sum(finding.blocks for finding in verdict.findings)
-    warnings = len(verdict.findings) - errors
-    return max(errors + len(verdict.problems), warnings) > _MAX_SHOWN_PER_LEVEL
+    blocking_findings = sum(finding.blocks for finding in verdict.findings)
+    errors = blocking_findings + len(verdict.problems)
+    warnings = len(verdict.findings) - blocking_findings
+    return max(errors, warnings) > _MAX_SHOWN_PER_LEVEL
 
 
 def _annotate_finding(finding: Finding) -> str:

@@ -56,7 +56,7 @@ def _within_limit(findings: Sequence[Finding]) -> Sequence[Finding]:
 
 
 def _rule(finding: Finding) -> Json:
-    """Return the description of a finding's check. Only `help` is never cut."""
+    """Return the SARIF rule for a finding's check. Its descriptions may be cut, so `help` has the whole text."""
     return {
         "id": finding.check,
         "shortDescription": _description(finding.message),
@@ -98,7 +98,7 @@ def _result(finding: Finding, fingerprint: str) -> Json:
         "level": finding.severity,
         "message": _message(finding.full_message),
         "locations": [{"physicalLocation": location}],
-        # GitHub reads only the second key.
+        # GitHub reads only the second key. The first is for other readers of SARIF.
         "partialFingerprints": {"tacitlint/v1": fingerprint, "primaryLocationLineHash": fingerprint},
     }
 

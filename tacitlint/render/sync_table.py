@@ -68,7 +68,7 @@ def as_json(plan: Plan, waiting: list[str]) -> dict[str, Any]:
         "rules": rules,
         "waiting": waiting,
         "removed": plan.removals,
-        "stale": _kept_checks(plan, stale=True),
+        "stale": _kept_check_ids(plan, stale=True),
         "problems": plan.failures + plan.problems,
     }
 
@@ -78,9 +78,8 @@ def as_text(plan: Plan, dry_run: bool, is_installed: bool, width: int, paint: Pa
 
     `is_installed` says whether `tacitlint init` has set up an agent.
     """
-    has_former_rules = (
-        plan.removals or plan.unmatched_entries
-    )  # if so, there is news even without a rules file
+    # A rule that has gone is worth a table even if no rules file is left.
+    has_former_rules = plan.removals or plan.unmatched_entries
     if not plan.files and not has_former_rules:
         return _NO_RULES_FILES
     sections = [
@@ -94,11 +93,11 @@ def as_text(plan: Plan, dry_run: bool, is_installed: bool, width: int, paint: Pa
 
 
 def drift_as_lines(drift: Drift) -> list[str]:
-    """Return the report of `sync --check`."""
+    """Return the report of `sync --check`: how the rules files and the checks differ from the lock."""
     lines = [f"error: {check_id} {complaint}." for check_id, complaint in drift.errors]
     for rule in drift.new_rules:
         lines.append(f"warning: {rule.place} is a new rule: {_excerpt(rule, _NEW_RULE_WIDTH)}")
-    for check_id in _kept_checks(drift.plan, stale=True):
+    for check_id in _kept_check_ids(drift.plan, stale=True):
         lines.append(f"warning: {check_id} is stale: {_WHY_STALE}")
     if drift.errors or drift.new_rules:
         lines.append("Run `tacitlint sync`.")
@@ -204,11 +203,11 @@ def _former_checks_section(plan: Plan, dry_run: bool, paint: Paint) -> list[str]
     removed = paint("Would remove" if dry_run else "Removed", "bold")
     kept = paint("Kept", "warning")
     lines = [f"{removed} {safe_line(file)}: no rule asks for it now." for file in plan.removals]
-    for check_id in _kept_checks(plan, stale=False):
+    for check_id in _kept_check_ids(plan, stale=False):
         lines.append(
             f"{kept} {safe_line(check_id)} until its rules file has been read again, by `sync --draft`."
         )
-    for check_id in _kept_checks(plan, stale=True):
+    for check_id in _kept_check_ids(plan, stale=True):
         # The file's first line says that `sync` wrote it. Without that, it counts as written by hand.
         remedy = "Delete it, or its first line to keep it."
         lines.append(f"{kept} {safe_line(check_id)}, which is stale: {_WHY_STALE} {remedy}")
@@ -242,7 +241,7 @@ def _next_section(steps: dict[str, str], paint: Paint) -> list[str]:
     return lines
 
 
-def _kept_checks(plan: Plan, stale: bool) -> list[str]:
+def _kept_check_ids(plan: Plan, stale: bool) -> list[str]:
     """Return the sorted ids of the checks that are kept although their rule has changed or gone.
 
     With `stale`, these are the checks that `sync` may not remove, such as edited ones. Without it, they are

@@ -49,9 +49,9 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
 
 def _has_working_hooks(file_settings: JsonObject) -> bool:
     """Return whether settings have our hooks for every tool that the agent can use on this machine."""
-    has_powershell = shutil.which("pwsh") or shutil.which("powershell")
-    if not has_powershell and settings.lacks_only_powershell(file_settings):
-        return True
+    if settings.lacks_only_powershell(file_settings):  # as an earlier release installed them
+        has_powershell = shutil.which("pwsh") or shutil.which("powershell")
+        return not has_powershell
     return settings.has_current_hooks(file_settings)
 
 
@@ -65,7 +65,7 @@ def _read_all_settings(project: Project) -> dict[str, JsonObject]:
 
 
 def _find_enabled_plugin(all_settings: Iterable[JsonObject]) -> _Plugin | None:
-    """Return the folders of our plugin, if it is installed and enabled."""
+    """Return the folders of our plugin, or None unless it is installed and enabled."""
     enabled_by_id: dict[str, object] = {}
     for file_settings in all_settings:  # a later file overrides an earlier one
         enabled_by_id.update(file_settings.get("enabledPlugins", {}))
@@ -80,7 +80,10 @@ def _find_enabled_plugin(all_settings: Iterable[JsonObject]) -> _Plugin | None:
 
 
 def _local_marketplace_folder(plugin_id: str) -> str | None:
-    """Return the folder of a plugin's marketplace if it is a local one, whose plugins run in place."""
+    """Return the folder of the plugin's marketplace, or None unless that is a local folder with our plugin.
+
+    Claude Code runs the plugin from such a folder, and not from its installed copy.
+    """
     _, _, marketplace = plugin_id.partition("@")
     match settings.read(folders.config_path("plugins", "known_marketplaces.json")).get(marketplace):
         case {"source": {"source": "directory", "path": str(folder)}}:

@@ -29,8 +29,9 @@ def project_folder(root: str) -> str:
 
 
 def project_folder_prefix(root: str) -> str:
-    """Return how the folders start for the sessions that were launched in `root` or below it."""
-    name = re.sub(r"[^A-Za-z0-9]", "-", "".join(map(chr, _utf16_units(root))))
+    """Return the start of the path of `project_folder`, which is the same for `root` and every folder below it."""
+    javascript_text = "".join(chr(unit) for unit in _utf16_units(root))  # so an emoji gets two dashes
+    name = re.sub(r"[^A-Za-z0-9]", "-", javascript_text)
     return config_path("projects", name[:_MAX_NAME_LENGTH])
 
 
@@ -44,7 +45,11 @@ def _path_hash(path: str) -> str:
     unsigned = 0
     for unit in _utf16_units(path):
         unsigned = (31 * unsigned + unit) % 2**32
-    number = min(unsigned, 2**32 - unsigned)  # its absolute value, if read as a signed 32-bit integer
+    absolute_value = min(unsigned, 2**32 - unsigned)  # if it is read as a signed 32-bit integer
+    return _in_base_36(absolute_value)
+
+
+def _in_base_36(number: int) -> str:
     digits = ""
     while number:
         number, digit = divmod(number, 36)

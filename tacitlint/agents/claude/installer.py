@@ -40,6 +40,7 @@ class ClaudeInstaller:
         skills.uninstall(project, _SKILLS_FOLDER, plan)
 
     def is_installed(self, project: Project) -> bool:
+        # A search of the text also finds our plugin, and does not fail on a file that is not valid JSON.
         return "tacitlint" in files.read_text(project.path(SHARED_FILE))
 
     def diagnose(self, project: Project, probe: Probe) -> Iterable[Diagnosis]:

@@ -45,22 +45,24 @@ def read_origin(payload: Payload) -> events.Origin:
 
 
 def read_event(payload: Payload) -> events.Event | None:
+    """Return the event that a payload describes, or None if tacitlint ignores that event or tool."""
+    transcript_path = str(payload.get("transcript_path") or "")
     match payload["hook_event_name"]:
         case "PreToolUse":
             return _read_before_tool(payload)
         case "PostToolUse" | "PostToolUseFailure":
             return _read_after_tool(payload)
         case "UserPromptSubmit" if not _is_task_notification(payload):
-            return events.UserPrompt(str(payload.get("transcript_path") or ""))
+            return events.UserPrompt(transcript_path)
         case "Stop":
             return events.TurnEnd(
                 was_already_refused=bool(payload.get("stop_hook_active")),
-                transcript_path=str(payload.get("transcript_path") or ""),
+                transcript_path=transcript_path,
             )
         case "SessionStart":
             return events.SessionStart(is_after_compaction=payload.get("source") == "compact")
         case "SessionEnd":
-            return events.SessionEnd(str(payload.get("transcript_path") or ""))
+            return events.SessionEnd(transcript_path)
         case _:
             return None
 
@@ -87,14 +89,16 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
 def _read_after_tool(payload: Payload) -> events.AfterTool:
     call = read_tool_call(payload)
     response = payload.get("tool_response")
-    is_in_background = isinstance(response, dict) and KEYS.background_task in response
-    event = events.AfterTool(call, is_still_running=is_in_background or call.tool == "Monitor")
-    if call.tool.startswith("mcp__"):
-        return event._replace(unannounced_seconds=float(payload.get("duration_ms") or 0) / 1000)
-    return event
+    has_background_task = isinstance(response, dict) and KEYS.background_task in response
+    is_still_running = has_background_task or call.tool == "Monitor"  # which always runs in the background
+    unannounced_seconds = None
+    if call.tool.startswith("mcp__"):  # an MCP tool may change files, and we have no hook before it
+        unannounced_seconds = float(payload.get("duration_ms") or 0) / 1000
+    return events.AfterTool(call, is_still_running, unannounced_seconds)
 
 
 def _absolute_path(payload: Payload, tool_input: Payload) -> str:
+    """Return the path of the file or notebook that a call is about."""
     path: str = tool_input.get("file_path") or tool_input["notebook_path"]
     return os.path.join(read_origin(payload).cwd, path)
 

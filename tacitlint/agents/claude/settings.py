@@ -44,7 +44,7 @@ def hook_command(event: HookEvent) -> str:
 
 
 def read(path: str) -> JsonObject:
-    """Return the settings in a file, or an empty dict if the file is missing or empty."""
+    """Return the settings in a file, or an empty dict if it is missing or empty. Raise UserError if invalid."""
     _, text = files.split_bom(files.read_text(path))
     try:
         settings: JsonObject = json.loads(text.strip() or "{}")
@@ -64,7 +64,8 @@ def lacks_only_powershell(settings: JsonObject) -> bool:
     """Return whether our hooks are current, except that they do not match the PowerShell tool, as in 0.1.0."""
     events = []
     for event in HOOK_EVENTS:
-        events.append(event._replace(tools=tuple(tool for tool in event.tools if tool != "PowerShell")))
+        other_tools = tuple(tool for tool in event.tools if tool != "PowerShell")
+        events.append(event._replace(tools=other_tools))
     return _have_same_hooks(settings, _with_our_hooks(settings, events))
 
 

@@ -13,7 +13,7 @@ from tacitlint.core.project import Project
 from tacitlint.core.roots import relative_to
 from tacitlint.learn.observing.tool_call import ToolCall
 
-# How the error starts if a call was refused. Older clients mark them in no other way.
+# How the error starts if a call was refused. Older clients mark a refusal in no other way.
 _REFUSAL_PATTERNS = (
     # By the user
     "The user doesn't want to ",
@@ -46,7 +46,7 @@ def paths(project: Project) -> list[str]:
 
 
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
-    """Yield each call of a transcript that ran in the project, with the time at which it ended."""
+    """Yield each call of a transcript that ran in the project, with the Unix time at which it ended."""
     tool_uses: dict[str, Payload] = {}  # by id, the calls whose result has not come yet
     for line in jsonl.read(path):
         try:
@@ -98,7 +98,8 @@ def _text_of(tool_result: Payload) -> str:
 
 def _was_refused(line: Payload, call: ToolCall) -> bool:
     """True if the call never ran. It is then neither a failure to learn from nor a hit on a lesson."""
-    if "toolDenialKind" in line or line.get("permissionDecision", {}).get("decision") == "reject":
+    was_rejected = line.get("permissionDecision", {}).get("decision") == "reject"
+    if was_rejected or "toolDenialKind" in line:  # how newer clients mark a refusal
         return True
     error = (call.error or "").removeprefix("<tool_use_error>")
     return bool(_REFUSAL.match(error))

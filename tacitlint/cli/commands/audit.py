@@ -21,7 +21,8 @@ from tacitlint.render.terminal import count
 def audit(fix: bool, local: bool, output_format: str) -> None:
     """Verify that the counters, the log, the lock and the checks agree."""
     project = Project.require()
-    unloaded_checks.require_in_reach(project)  # or `--fix` would take the checks for deleted
+    # Stop if checks are not on disk, as in a sparse checkout: `--fix` would take them for deleted.
+    unloaded_checks.require_in_reach(project)
     promote_at = project.settings.promote_at  # the hits at which a lesson is due for promotion
     project_audit = Audit(
         Store.of(project),
@@ -35,14 +36,14 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
     if fix:
         for store_audit in audits:
             for flaw in store_audit.fix():
-                output.remark(f"fixed: {flaw.lesson} {flaw.text}.")
+                output.remark(f"fixed: {flaw.subject} {flaw.text}.")
 
     flaws: list[Flaw] = []
-    problems = []
+    problems = []  # why some files of lessons could not be read
     lesson_count = 0
     for store_audit in audits:
         contents = store_audit.store.read()
-        flaws += store_audit.flaws(contents.papercuts, is_complete=not contents.problems)
+        flaws += store_audit.flaws(contents.papercuts, all_files_read=not contents.problems)
         problems += contents.problems
         lesson_count += len(contents.papercuts)
     flaws += _lock_flaws(project)
@@ -59,25 +60,25 @@ def _lock_flaws(project: Project) -> list[Flaw]:
     if not os.path.exists(project.path(LOCK_FILE)):
         return []
     drift = find_drift(project)
-    # A flaw is shown as its first two fields: what it is about, and then the rest of the sentence.
-    flaws = [Flaw(error.check_id, error.complaint, remedy="tacitlint sync") for error in drift.errors]
+    flaws = []
+    for error in drift.errors:
+        flaws.append(Flaw(subject=error.check_id, text=error.complaint, remedy="tacitlint sync"))
     for problem in drift.plan.problems:
-        flaws.append(
-            Flaw(LOCK_FILE, f"cannot be verified: {problem.rstrip('.')}", remedy="correct that file")
-        )
+        text = f"cannot be verified: {problem.rstrip('.')}"
+        flaws.append(Flaw(subject=LOCK_FILE, text=text, remedy="correct that file"))
     for rule in drift.new_rules:
-        flaws.append(Flaw(rule.place, "is a new rule", remedy="tacitlint sync", is_error=False))
+        flaws.append(Flaw(subject=rule.place, text="is a new rule", remedy="tacitlint sync", is_error=False))
     return flaws
 
 
 def _as_json(flaw: Flaw) -> dict[str, object]:
-    return {"lesson": flaw.lesson, "text": flaw.text, "remedy": flaw.remedy, "error": flaw.is_error}
+    return {"lesson": flaw.subject, "text": flaw.text, "remedy": flaw.remedy, "error": flaw.is_error}
 
 
 def _print_flaws(flaws: list[Flaw], lesson_count: int) -> None:
     for flaw in flaws:
         level = "error" if flaw.is_error else "warning"
-        output.say(f"{level}: {flaw.lesson} {flaw.text}.\n  fix it: {flaw.remedy}")
+        output.say(f"{level}: {flaw.subject} {flaw.text}.\n  fix it: {flaw.remedy}")
     errors = sum(flaw.is_error for flaw in flaws)
     warnings = len(flaws) - errors
     output.say(

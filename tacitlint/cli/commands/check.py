@@ -7,7 +7,7 @@ from typing import NoReturn
 import click
 
 from tacitlint.cli import output
-from tacitlint.cli.git_hook import project_or_pass
+from tacitlint.cli.git_hook import find_project_or_exit
 from tacitlint.cli.verdicts import report_and_exit
 from tacitlint.core import progress
 from tacitlint.core.finding import Verdict
@@ -56,7 +56,7 @@ def check(
         raise click.UsageError("--to-ref needs --from-ref.")
 
     is_commit_hook = staged and "GIT_INDEX_FILE" in os.environ  # git sets it for the hooks of a commit
-    project = project_or_pass() if is_commit_hook else Project.require()
+    project = find_project_or_exit() if is_commit_hook else Project.require()
     checks = load_checks.load(project)
     if staged:
         verdict = commits.judge_staged_and_record(checks, project)
@@ -65,17 +65,17 @@ def check(
         verdict = commits.judge_range(checks, Git(project.root), from_ref, to_ref or "HEAD")
         report_and_exit(verdict, scope=f"new since {from_ref}", output_format=output_format)
 
-    names = whole_files.select(project, paths)
+    file_names = whole_files.select(project, paths)
     if waive_existing:  # the id of a check
         checks = checks.named([waive_existing])
-        written = add_waivers.waive_existing(Engine(progress=progress.track), checks, project, names)
+        written = add_waivers.waive_existing(Engine(progress=progress.track), checks, project, file_names)
         output.remark(f"Wrote {count(written, 'waiver')}.")
-    verdict = whole_files.judge(checks, project, names, is_cached=not no_cache)
+    verdict = whole_files.judge(checks, project, file_names, is_cached=not no_cache)
     if diff:
         _print_patch_and_exit(checks, project, verdict)
     if fix:
         _apply_fixes(checks, project, verdict)
-        verdict = _without_fixes(whole_files.judge(checks, project, names, is_cached=not no_cache))
+        verdict = _without_fixes(whole_files.judge(checks, project, file_names, is_cached=not no_cache))
     report_and_exit(verdict, output_format=output_format)
 
 

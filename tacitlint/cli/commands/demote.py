@@ -15,10 +15,10 @@ from tacitlint.promote import demotion
 def demote(check_id: str, reason: str, example: str | None) -> None:
     """Make a check that blocked wrongly a warning."""
     project = Project.require()
-    unloaded_checks.require_in_reach(project)
+    unloaded_checks.require_in_reach(project)  # stops if checks are not on disk, as in a sparse checkout
     kept_example = demotion.demote(project, check_id, reason, example)
     output.say(f"{check_id} is now a warning.")
-    if kept_example is None:
+    if kept_example is None:  # no blocked code was added to what the check must pass
         output.say(
             "No block of it is on record here, or only one of a secret. "
             "Run this again with --example to keep the code that it blocked."

@@ -18,7 +18,8 @@ def explain(name: str) -> None:
     """Show a lesson, its hits and their sources, and its check with the evidence that it passed."""
     project = Project.require()
     store = Store.of_global_lessons() if is_only_global(project, name) else Store.of(project)
-    unloaded_checks.require_in_reach(project)  # or a lesson would seem to have no check
+    # Stop if checks are not on disk, as in a sparse checkout: a lesson would seem to have no check.
+    unloaded_checks.require_in_reach(project)
     checks = load_checks.read_by_id(project)
     is_check_without_lesson = name in checks and not store.has(name)
     if not is_check_without_lesson:  # if `name` is not a lesson either, `_print_lesson` raises the error

@@ -6,7 +6,7 @@ from typing import NoReturn
 import click
 
 from tacitlint.cli import output
-from tacitlint.cli.git_hook import project_or_pass
+from tacitlint.cli.git_hook import find_project_or_exit
 from tacitlint.cli.verdicts import report_and_exit
 from tacitlint.core.project import Project
 from tacitlint.gates import pre_commit, push
@@ -25,12 +25,12 @@ def gate() -> None:
 @click.argument("names", nargs=-1)
 def pre_commit_gate(names: tuple[str, ...]) -> None:
     """The hook of the pre-commit framework."""
-    project = project_or_pass()
+    project = find_project_or_exit()
     # An entry with no `stages` runs at every git hook that the framework is installed for.
     if pre_commit_framework.is_at_unrelated_stage(project, names):
         return
     if pre_commit_framework.is_at_push():
-        _run_framework_push_gate(project)
+        _judge_framework_push_and_exit(project)
     run = pre_commit.judge(load_checks.load(project), project, names)
     if run.left_out:  # files that have findings but are not among `names`
         files = ", ".join(run.left_out[:_MAX_FILES_NAMED])
@@ -44,21 +44,23 @@ def pre_commit_gate(names: tuple[str, ...]) -> None:
 @gate.command("pre-push")
 def pre_push_gate() -> None:
     """Git's pre-push hook: the refs are on stdin."""
-    _run_push_gate(project_or_pass(), push.from_git_hook(sys.stdin.read()))
+    _judge_push_and_exit(find_project_or_exit(), push.from_git_hook(sys.stdin.read()))
 
 
 @gate.command("pre-commit-push")
 def pre_commit_push_gate() -> None:
     """The push hook of the pre-commit framework."""
-    _run_framework_push_gate(project_or_pass())
+    _judge_framework_push_and_exit(find_project_or_exit())
 
 
-def _run_framework_push_gate(project: Project) -> NoReturn:
+def _judge_framework_push_and_exit(project: Project) -> NoReturn:
+    """Judge the push that the pre-commit framework describes, unless git's pre-push hook already has."""
+    # `is_at_push` is false in `pre-commit run --hook-stage pre-push`, where no git hook has run.
     if pre_commit_framework.is_at_push() and pre_commit_framework.runs_our_push_block(project):
-        sys.exit(0)  # that block has judged every ref of this push
-    _run_push_gate(project, push.updates_from_pre_commit())
+        sys.exit(0)
+    _judge_push_and_exit(project, push.updates_from_pre_commit())
 
 
-def _run_push_gate(project: Project, updates: list[push.Update]) -> NoReturn:
+def _judge_push_and_exit(project: Project, updates: list[push.Update]) -> NoReturn:
     verdict = push.judge_and_record(load_checks.load(project), project, updates)
     report_and_exit(verdict, scope="new in the push")

@@ -19,7 +19,8 @@ def import_files(paths: tuple[str, ...], output_format: str) -> None:
         output.print_json({"imported": [result._asdict() for result in results]})
     else:
         _print_results(results)
-    refusals.exit_if_any([result.note for result in results if result.outcome == REFUSED])
+    reasons_for_refusal = [result.note for result in results if result.outcome == REFUSED]
+    refusals.exit_if_any(reasons_for_refusal)
 
 
 def _print_results(results: list[Imported]) -> None:

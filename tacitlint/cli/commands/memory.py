@@ -49,14 +49,14 @@ def import_notes(folder: str, scope: str, output_format: str) -> None:
 @output.format_option()
 def list_notes(output_format: str) -> None:
     """List the notes, by priority."""
-    notes, problems = open_note_store(Project.find()).read()
+    notes, problems_by_file = open_note_store(Project.find()).read()
     lines = [
         f"{note.type:<9}  {note.scope:<7}  {note.name}  {shorten(note.description, _DESCRIPTION_WIDTH)}"
         for note in notes
     ]
     lines.append(f"{count(len(notes), 'note')}.")
     output.result(output_format, {"notes": [note._asdict() for note in notes]}, lines)
-    refusals.exit_if_any(list(problems.values()))
+    refusals.exit_if_any(list(problems_by_file.values()))
 
 
 @memory.command()

@@ -1,13 +1,12 @@
 """`tacitlint mine`."""
 
-import sys
 from collections.abc import Sequence
 from typing import Any, BinaryIO
 
 import click
 
 from tacitlint.agents.all_agents import AGENTS
-from tacitlint.cli import output
+from tacitlint.cli import output, refusals
 from tacitlint.cli.notes import open_note_store
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
@@ -64,8 +63,7 @@ def mine(
     commits_to_mine = commits if history else 0
     result = run.mine(project, open_note_store(project), commits_to_mine, comments)
     output.result(output_format, _as_json(result), _as_lines(result))
-    output.print_problems(result.problems)
-    sys.exit(2 if result.problems else 0)
+    refusals.exit_if_any(result.problems)
 
 
 def _read_reviews(project: Project, review_files: Sequence[BinaryIO], prs: Sequence[int]) -> list[Evidence]:

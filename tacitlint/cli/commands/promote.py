@@ -42,7 +42,7 @@ def promote(
     output_format: str,
 ) -> None:
     """Turn lessons with two or more hits into proven checks."""
-    asker = make_asker(draft, requests, model, max_calls)
+    asker = make_asker(draft, requests, model, max_calls)  # asks a model; None if none is to be used
     # `attempt` only works out what becomes of each lesson. `record`, further down, writes that.
     if sources:  # the lessons of files outside the store: those that `ids` names, or else all
         project = Project.find()
@@ -50,8 +50,8 @@ def promote(
         output.print_notices(outside_lessons.notices)
         papercuts = outside_lessons.papercuts
         promoter = Promoter(project, asker, outside_folders=outside_lessons.folders)
-        # The `neighbours` are read as context.
-        promotions = promoter.attempt(_select(papercuts, ids) or papercuts, neighbours=papercuts)
+        selected = _select(papercuts, ids) if ids else papercuts
+        promotions = promoter.attempt(selected, neighbours=papercuts)  # `neighbours` are read as context
     else:  # the project's own lessons: those that `ids` names, or else those that are due
         project = Project.require()
         store = Store.of(project)
@@ -60,9 +60,9 @@ def promote(
         least_hits = 0 if everything else project.settings.promote_at
         due = due_papercuts(project, papercuts, least_hits, has_model=asker is not None)
         promoter = Promoter(project, asker)
-        selected = _select(papercuts, ids) or due
+        selected = _select(papercuts, ids) if ids else due
         for papercut in selected:
-            require_own_id(papercut)
+            require_own_id(papercut)  # raises if two lessons have the same id
         promotions = promoter.attempt(selected)
     if not dry_run:
         for promotion in promotions:
@@ -77,7 +77,7 @@ def promote(
     else:
         _print_promotions(promotions, len(papercuts), dry_run)
     output.print_notices(promoter.notices)
-    output.print_problems(dict.fromkeys(problems))
+    output.print_problems(dict.fromkeys(problems))  # each one once
     has_failures = any(promotion.state == FAILED for promotion in promotions)
     sys.exit(exit_code(has_problems=bool(problems), has_failures=has_failures))
 

@@ -20,9 +20,10 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
     """Run every check against its examples."""
     project = Project.require()
     files_by_id = load_checks.read_by_id(project)
-    unloaded = unloaded_checks.problems(project, ChecksFolder(project))
-    require_known(ids, known=list(files_by_id), remark=" ".join(unloaded))
-    problems = load_checks.duplicate_id_problems(project) + unloaded
+    # Why some checks are not among those files, such as a wrong suffix. That may explain an unknown id too.
+    loading_problems = unloaded_checks.problems(project, ChecksFolder(project))
+    require_known(ids, known=list(files_by_id), remark=" ".join(loading_problems))
+    problems = load_checks.duplicate_id_problems(project) + loading_problems
     failures_by_check = {}
     for check_id in ids or files_by_id:
         file, data = files_by_id[check_id]
