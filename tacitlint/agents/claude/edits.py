@@ -7,6 +7,7 @@ import re
 from tacitlint.agents.agent import Payload
 from tacitlint.core import files
 from tacitlint.core.change import Change, FileChange
+from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.lint.syntax import notebook
 
 _STRAIGHTEN_QUOTES = str.maketrans("“”‘’", "\"\"''")
@@ -18,7 +19,7 @@ _WHERE_A_QUOTE_OPENS = r"(?:^|(?<=[\s(\[{—–]))"
 def read_change(path: str, tool: str, tool_input: Payload) -> Change:
     """Return what a call will do to the file at `path`. The change is empty if Claude Code will reject the call."""
     before = files.read_source(os.path.realpath(path))
-    if tool != "Write" and before in (files.BINARY, files.OVERSIZE):
+    if tool != "Write" and is_stand_in(before):
         # A binary or oversize file is assumed to still be that after the edit. The engine reports it.
         return Change([FileChange(path=path, former_path=path, before=before, after=before)])
     text = text_after(tool, tool_input, before or "")
