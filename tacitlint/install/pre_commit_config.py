@@ -35,8 +35,12 @@ _ENTRY = f"""\
 """
 _STAGES_LINE = re.compile(r"^[ ]*stages: \[pre-commit, pre-merge-commit, manual\]\r?\n", re.MULTILINE)
 _REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
-# An `entry` that calls a gate, such as `uv run tacitlint check --staged`, or our own.
-_GATE_CALL = re.compile(r"tacitlint.* (gate pre-commit|check --staged)")
+# An `entry` that calls the gate of a git hook, such as `uv run tacitlint check --staged`. That one reads only the
+# index, so it is no gate for a push.
+_GATE_CALLS = {
+    COMMIT: re.compile(r"tacitlint.* (gate pre-commit|check --staged)"),
+    PUSH: re.compile(r"tacitlint.* gate pre-commit"),
+}
 
 # pre-commit 3.2 renamed these stages. Older versions reject the new names, and 4.0 warns about the old ones.
 _NEW_STAGE_NAMES = {"commit": COMMIT, "merge-commit": "pre-merge-commit", "push": PUSH}
@@ -66,7 +70,7 @@ def runs_gate(project: Project, hook_name: str) -> bool:
             is_gate = hook["id"] in _PUBLISHED_STAGES
             stages = hook.get("stages") or _PUBLISHED_STAGES.get(hook["id"], [])
         else:
-            is_gate = _GATE_CALL.search(str(hook["entry"])) is not None
+            is_gate = _GATE_CALLS[hook_name].search(str(hook["entry"])) is not None
             stages = hook.get("stages") or default_stages
         if is_gate and hook_name in [_NEW_STAGE_NAMES.get(stage, stage) for stage in stages]:
             return True

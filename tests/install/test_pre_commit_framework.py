@@ -73,3 +73,11 @@ def test_a_push_is_judged_once_after_the_framework_installs_its_push_hook(instal
 
 def test_doctor_reports_that_the_environment_skips_the_entry(installed):
     assert "switched off by the variable SKIP" in installed.cli("doctor", code=1, SKIP="a,tacitlint").stdout
+
+
+def test_doctor_does_not_take_an_entry_that_checks_the_index_for_the_push_gate(no_print):
+    entry = "{id: lint, name: lint, entry: tacitlint check --staged, language: system, pass_filenames: false}"
+    no_print.write({CONFIG_FILE: f"repos: [{{repo: local, hooks: [{entry}]}}]\n"})
+    no_print.run("pre-commit", "install", "-t", "pre-commit", "-t", "pre-push")
+    no_print.cli("init", "--no-git-hooks")
+    assert "warning The push gate is off" in no_print.cli("doctor").stdout
