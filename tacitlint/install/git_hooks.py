@@ -90,8 +90,9 @@ class Hook(NamedTuple):
     def calls(self, command: re.Pattern[str]) -> bool:
         """Return whether the hook runs, and `command` matches a line that is neither ours nor a comment."""
         lines = BLOCK.sub("", self.text).splitlines()
-        code = [line for line in lines if not line.lstrip().startswith("#")]
-        return self.is_enabled and any(command.search(line) for line in code)
+        code = "\n".join(line for line in lines if not line.lstrip().startswith("#"))
+        joined_lines = code.replace("\\\n", "").splitlines()  # a final backslash continues a line
+        return self.is_enabled and any(command.search(line) for line in joined_lines)
 
 
 class Edit(NamedTuple):

@@ -81,3 +81,23 @@ def test_doctor_does_not_take_an_entry_that_checks_the_index_for_the_push_gate(n
     no_print.run("pre-commit", "install", "-t", "pre-commit", "-t", "pre-push")
     no_print.cli("init", "--no-git-hooks")
     assert "warning The push gate is off" in no_print.cli("doctor").stdout
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        pytest.param("true --config lint.json\npre-commit run\n", id="another tool's configuration"),
+        pytest.param("true --config lint.json && pre-commit run\n", id="the same on one line"),
+        pytest.param("pre-commit run && true --config lint.json\n", id="the same after it"),
+        pytest.param("pre-commit run --config other.yaml\n", id="its own other configuration"),
+        pytest.param("pre-commit run \\\n  --config other.yaml\n", id="the same on the next line"),
+        pytest.param("pre-commit run -c other.yaml\n", id="the same with the short option"),
+    ],
+)
+def test_a_commit_is_judged_once_if_the_teams_script_runs_the_framework(no_print, script):
+    no_print.write({CONFIG_FILE: "repos: []\n", "other.yaml": "repos: []\n", "hooks/pre-commit": script})
+    (no_print.root / "hooks/pre-commit").chmod(0o755)
+    no_print.git("config", "core.hooksPath", "hooks")
+    no_print.cli("init")
+    no_print.git("add", "--all")
+    assert no_print.run("git", "commit", "-m", "Good").output.count("Ran 1 check") == 1
