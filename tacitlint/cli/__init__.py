@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import sys
+from subprocess import TimeoutExpired
 
 import click
 
@@ -58,7 +59,7 @@ def main() -> None:
     _use_utf8_in_pipes()
     try:
         tacitlint(prog_name="tacitlint")
-    except (UserError, OSError) as error:
+    except (UserError, OSError, TimeoutExpired) as error:
         click.echo(f"error: {safe(str(error))}", err=True)
         sys.exit(_EXIT_COULD_NOT_RUN)
     except Exception as error:

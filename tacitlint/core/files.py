@@ -8,8 +8,6 @@ from contextlib import suppress
 
 from tacitlint.core import lfs, stand_ins
 from tacitlint.core.errors import UserError
-from tacitlint.core.stand_ins import BINARY as BINARY
-from tacitlint.core.stand_ins import OVERSIZE as OVERSIZE
 from tacitlint.core.units import NS_PER_SECOND
 
 MAX_FILE_BYTES = 32 * 2**20

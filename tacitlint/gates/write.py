@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tacitlint.core import block_log, renames
 from tacitlint.core.change import Change, FileChange
-from tacitlint.core.files import read_source
+from tacitlint.core.files import read_source_or_stand_in
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
@@ -115,7 +115,7 @@ def _with_earlier_edits(project: Project, session: Session, files: list[FileChan
         changed.append(file._replace(before=earlier_text))
     # What is left are the files that only earlier edits touched.
     for path, earlier_text in earlier_texts.items():
-        present_text = read_source(f"{project.root}/{path}")
+        present_text = read_source_or_stand_in(f"{project.root}/{path}")
         changed.append(FileChange(path=path, former_path=path, before=earlier_text, after=present_text))
     return Change(changed)
 

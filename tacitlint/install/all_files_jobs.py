@@ -39,7 +39,7 @@ def diagnose(project: Project) -> list[Diagnosis]:
     """Return a warning for each job that runs on all files, unless its file already follows `_REMEDY`."""
     warnings = []
     for path in filter(_JOB_FILE.search, working_files(project)):
-        content = files.read_source(os.path.join(project.root, path)) or ""
+        content = files.read_source_or_stand_in(os.path.join(project.root, path)) or ""
         if _ALL_FILES_RUN.search(content) and not _APPLIED_REMEDY.search(content):
             text = (
                 f"{path} runs pre-commit with `--all-files`. tacitlint's entry fails such a run if there are "

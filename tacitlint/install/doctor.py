@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from tacitlint.core import error_log, progress
 from tacitlint.core.diff import working_files
 from tacitlint.core.errors import UserError
-from tacitlint.core.files import read_source
+from tacitlint.core.files import read_source_or_stand_in
 from tacitlint.core.project import Project
 from tacitlint.install import git_doctor
 from tacitlint.install.agent_installer import AgentInstaller
@@ -100,7 +100,7 @@ def _find_waivers(engine: Engine, project: Project, path: str) -> list[waivers.W
     """Return the waiver comments in a file, or none if it is a markdown document."""
     if path.endswith(".md"):  # a waiver in a document is most likely an example
         return []
-    return engine.find_waivers(path, read_source(os.path.join(project.root, path)) or "")
+    return engine.find_waivers(path, read_source_or_stand_in(os.path.join(project.root, path)) or "")
 
 
 def _unused_waiver(path: str, waiver: waivers.Waiver, check_id: str) -> Diagnosis:

@@ -20,6 +20,7 @@ good = ["x"]
 regex = "{BAD_TEXT}"
 """
 _REFUSAL = "error[probe]"  # how a gate's output labels a finding of `checks/probe.toml`
+_TIMEOUT_SECONDS = 60
 _MAX_OUTPUT_CHARACTERS = 300
 
 
@@ -58,6 +59,7 @@ class Probe:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
+            timeout=_TIMEOUT_SECONDS,
         )
         if _REFUSAL in process.stdout:
             return Diagnosis(Status.OK, f"{gate} refused a probe.")

@@ -168,7 +168,11 @@ def _waived_cases(project: Project, checks: CheckSet, entries: list[block_log.En
 def _cases_waived_in_files(project: Project, checks: CheckSet) -> set[str]:
     """Return the cases that a comment in the working tree waives now."""
     covered = filter(checks.covering, diff.working_files(project))
-    paths = [path for path in covered if waivers.MARK in (files.read_source(f"{project.root}/{path}") or "")]
+    paths = [
+        path
+        for path in covered
+        if waivers.MARK in (files.read_source_or_stand_in(f"{project.root}/{path}") or "")
+    ]
     verdict = Engine().scan(checks, project.root, paths)
     return {block_log.case_of(finding) for finding in verdict.waived}
 

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from tacitlint.core import globs
 from tacitlint.core.diff import working_files
-from tacitlint.core.files import BINARY, OVERSIZE, read_source
+from tacitlint.core.files import read_source_or_stand_in
 from tacitlint.core.project import Project
+from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import Check, CheckSet
 from tacitlint.lint.syntax import languages
@@ -66,10 +67,10 @@ class Repository:
     def read(self, path: str) -> str:
         """Return a file's text, or "" if it is missing, unreadable, a link, binary or too large."""
         try:
-            text = read_source(f"{self.project.root}/{path}") or ""
+            text = read_source_or_stand_in(f"{self.project.root}/{path}") or ""
         except OSError:
             return ""
-        if text in (BINARY, OVERSIZE):  # what `read_source` returns in place of such a file's text
+        if is_stand_in(text):  # such as a binary file
             return ""
         return text.replace("\r\n", "\n")
 
