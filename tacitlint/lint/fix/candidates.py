@@ -13,6 +13,7 @@ class Brackets(NamedTuple):
 
     @property
     def pairs(self) -> int:
+        """How many pairs of brackets these are."""
         return len(self.around_captures) + int(self.around_all)
 
 
@@ -32,6 +33,7 @@ class Candidate:
             self._bracket_all(site.span, file_text)
 
     def _bracket_captures(self) -> None:
+        """Put the chosen captures of `edit` in brackets, and note in `places` where each capture ends up."""
         text = self.edit.text
         added = 0  # characters, so far
         for capture in self.replacement.captures:

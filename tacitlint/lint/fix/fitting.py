@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tacitlint.core.finding import Edit
 from tacitlint.lint.check import Check
-from tacitlint.lint.fix import grammar_gaps, sites
+from tacitlint.lint.fix import governed, grammar_gaps, loose_regexes, sites, special_items
 from tacitlint.lint.fix.candidates import Brackets, Candidate
 from tacitlint.lint.fix.node_index import NodeIndex
-from tacitlint.lint.fix.replacement import Capture, Replacement
+from tacitlint.lint.fix.replacement import Capture, Replacement, Span
 from tacitlint.lint.fix.text_edits import indentation_at
 from tacitlint.lint.fix.trial import Damage, DuplicationTrial, Trial
 from tacitlint.lint.source import Source
@@ -60,13 +60,33 @@ def fit(source: Source, grammar: str | None, layer: Sequence[Replacement]) -> di
         for replacement in layer
         if replacement in deletions or not _deletes_node(replacement)
     }
-    viable = [search for search in searches.values() if not search.may_be_misparsed()]
+    viable = [
+        search
+        for search in searches.values()
+        if _can_be_verified(search.candidate, tree)
+        and not governed.strands_directive(search.candidate.edit, tree.text)
+    ]
     successful = set(_run_searches(viable, tree))
     edits = {
         replacement: search.candidate.edit for replacement, search in searches.items() if search in successful
     }
     # With its brackets back, a fix of `(a)` to `a` changes nothing.
     return {each: edit for each, edit in edits.items() if edit.text != tree.text[edit.start : edit.end]}
+
+
+def _can_be_verified(candidate: Candidate, tree: NodeIndex) -> bool:
+    """Return False if the code to replace may not be what it seems, so that no parse can vouch for the fix."""
+    site, replacement = candidate.site, candidate.replacement
+    if site is None:
+        return True
+    if not replacement.is_of_node and loose_regexes.cuts_through_code(replacement, tree):
+        return False
+    spans = [site.span, *(capture.origin for capture in replacement.captures)]
+    return not any(
+        grammar_gaps.is_unparsed(node) or grammar_gaps.may_be_misread(node, tree.grammar)
+        for span in spans
+        for node in tree.nodes_at(span)
+    )
 
 
 def _run_searches(searches: list["_Search"], tree: NodeIndex) -> list["_Search"]:
@@ -107,18 +127,6 @@ class _Search:
         self._tried = {self.candidate.brackets}
         self._untried: list[Brackets] = []
 
-    def may_be_misparsed(self) -> bool:
-        """True if the parser may have misread the code to replace, so that no parse can vouch for the fix."""
-        site = self.candidate.site
-        if site is None:
-            return False
-        spans = [site.span, *(capture.origin for capture in self.candidate.replacement.captures)]
-        return any(
-            grammar_gaps.may_be_misparsed(node, self._tree.grammar)
-            for span in spans
-            for node in self._tree.nodes_at(span)
-        )
-
     def advance(self, damage: Damage) -> bool:
         """Move on from the candidate, which has failed. Return False if there is no other."""
         failed = self.candidate
@@ -128,8 +136,8 @@ class _Search:
             self._untried.append(failed.brackets._replace(around_all=True))
         # After a syntax error, as in `1.toFixed()`, the tree may not show which capture is the cause.
         suspects = damage.split_captures or filter(self._is_more_than_a_name, failed.replacement.captures)
-        if more := frozenset(filter(self._can_bracket, suspects)):
-            self._untried.append(Brackets(failed.brackets.around_captures | more))
+        if to_bracket := frozenset(filter(self._can_bracket, suspects)):
+            self._untried.append(Brackets(failed.brackets.around_captures | to_bracket))
         self._untried = [brackets for brackets in self._untried if brackets not in self._tried]
         if not self._untried:
             return False
@@ -139,6 +147,7 @@ class _Search:
         return True
 
     def _can_bracket_all(self) -> bool:
+        """Return whether brackets can go around the whole replacement."""
         site, edit = self.candidate.site, self.candidate.replacement.edit
         if site is None or not edit.text.strip():
             return False
@@ -147,14 +156,15 @@ class _Search:
         return bisect_left(self._edit_starts, end) - bisect_left(self._edit_starts, start) == 1
 
     def _is_more_than_a_name(self, capture: Capture) -> bool:
+        """Return False for `a` or `a.b`, which never needs brackets."""
         return not sites.DOTTED_NAME.fullmatch(self._tree.text, *capture.origin)
 
     def _can_bracket(self, capture: Capture) -> bool:
-        """False for several nodes, such as arguments, and after a word, where brackets would make a call."""
+        """Return whether a capture is one value, and does not follow a word, where brackets would make a call."""
         text_before = self.candidate.replacement.edit.text[: capture.place.start]
         follows_word = text_before[-1:].isalnum() or text_before.endswith("_")
         nodes = self._tree.nodes_at(capture.origin)
-        return len(nodes) == 1 and not follows_word
+        return len(nodes) == 1 and not special_items.is_special(nodes[0]) and not follows_word
 
 
 def _statement_deletions(layer: Sequence[Replacement], tree: NodeIndex) -> dict[Replacement, Replacement]:
@@ -163,7 +173,7 @@ def _statement_deletions(layer: Sequence[Replacement], tree: NodeIndex) -> dict[
     A statement is whatever can be written twice in a row, unlike an argument or the body of `if (a) f()`.
     """
     deletions = {}
-    probes = {}
+    probes = {}  # the deletion that each candidate tests
     for replacement in filter(_deletes_node, layer):
         site = sites.find(replacement, tree)
         if site is None:
@@ -171,15 +181,20 @@ def _statement_deletions(layer: Sequence[Replacement], tree: NodeIndex) -> dict[
         start, end = site.statement_span
         deletions[replacement] = Replacement(Edit(start, end, ""), is_of_node=True)
         if not tree.enclosing(site.span).is_comment:
-            code = tree.text[start:end]
-            twice = Edit(start, end, f"{code}\n{indentation_at(tree.text, start)}{code}")
-            probe = Replacement(twice, is_of_node=True)
-            probes[Candidate(probe, sites.find(probe, tree), Brackets(), tree.text)] = replacement
+            probes[_written_twice(site.statement_span, tree)] = replacement
     if probes:
         suspects = list(DuplicationTrial(tree, list(probes)).damage())
         for candidate in _failing_apart(tree, suspects, DuplicationTrial):
             del deletions[probes[candidate]]
     return deletions
+
+
+def _written_twice(span: Span, tree: NodeIndex) -> Candidate:
+    """Return the candidate that repeats some code on the next line."""
+    code = tree.text[span.start : span.end]
+    twice = f"{code}\n{indentation_at(tree.text, span.start)}{code}"
+    replacement = Replacement(Edit(span.start, span.end, twice), is_of_node=True)
+    return Candidate(replacement, sites.find(replacement, tree), Brackets(), tree.text)
 
 
 def _deletes_node(replacement: Replacement) -> bool:

@@ -4,6 +4,7 @@ Everywhere else, a fix trusts the parser.
 """
 
 import re
+from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -16,6 +17,11 @@ _ANY_OPERATOR = r"(?!(=|:|\.|->|<-|=>|::|\?\.|\|)$)[-+*/\\%<>=!&|^~?:.$@]+|as[?!
 _POSTFIX = r"[.\[(]|\?\."
 _EQUALITY = r"[=!]==?|<>|<=>|[=!]~"
 _ORDER = r"[<>]=?"
+_ARITHMETIC = r"[-+*/%]"
+# A token that makes an operand of the code beside it.
+_TAKES_AN_OPERAND = re.compile(rf"{_ANY_OPERATOR}|\||await|delete|in|instanceof|satisfies|sizeof|typeof|void")
+# Some grammars read each of these as two tokens where one would make no sense. The languages never do.
+_FUSED_TOKENS = ("/*", "//", "<-", "--", "++")
 
 
 class _Clash(NamedTuple):
@@ -28,6 +34,7 @@ class _Clash(NamedTuple):
 
 
 def _beside(operator: str, neighbour: str) -> _Clash:
+    """Return the clash of an operator with a neighbour on either side."""
     return _Clash(operator, before=neighbour, after=neighbour)
 
 
@@ -35,14 +42,26 @@ _NO_CHAINED_COMPARISON = [_beside(_EQUALITY, _EQUALITY), _beside(_ORDER, _ORDER)
 _NO_MIXED_COMPARISON = [*_NO_CHAINED_COMPARISON, _beside(_EQUALITY, _ORDER), _beside(_ORDER, _EQUALITY)]
 # The grammars accept `a || b = c` and `a || () => b`.
 _TOO_LOOSE_FOR_AN_OPERAND = _Clash(r"[-+*/%&|^]?=|=>|yield", parent="(binary|unary|await)_expression")
-_JAVASCRIPT = [_beside(r"\?\?", r"&&|\|\|"), _beside(r"&&|\|\|", r"\?\?"), _TOO_LOOSE_FOR_AN_OPERAND]
-_TYPESCRIPT = [*_JAVASCRIPT, _beside("<", "<")]
+_JAVASCRIPT = [
+    _beside(r"\?\?", r"&&|\|\|"),
+    _beside(r"&&|\|\|", r"\?\?"),
+    _TOO_LOOSE_FOR_AN_OPERAND,
+    _Clash("=>", after=_POSTFIX),
+    _Clash(rf"{_ANY_OPERATOR}|\||=>?", parent="class_heritage|extends_clause"),
+]
+_TYPESCRIPT = [
+    *_JAVASCRIPT,
+    _beside("<", "<"),
+    # The grammar reads `a && b!` as `(a && b)!`, and `a && b as T` as `(a && b) as T`.
+    _Clash(rf"{_ANY_OPERATOR}|\||delete|in|instanceof|satisfies|typeof|void", after="!"),
+    _Clash(rf"{_EQUALITY}|&&?|\|\|?|\^|\?\?", after="as|satisfies"),
+]
 _POSTFIX_BINDS_TIGHTEST = _Clash(rf"{_ANY_OPERATOR}|\|", after=_POSTFIX)  # in `a + b[0]`, only `b` is indexed
 
 _CLASHES = {
     "c": [_TOO_LOOSE_FOR_AN_OPERAND],
-    "cpp": [_TOO_LOOSE_FOR_AN_OPERAND],
-    "csharp": [_TOO_LOOSE_FOR_AN_OPERAND],
+    "cpp": [_TOO_LOOSE_FOR_AN_OPERAND, _Clash(r"[-+?]", before="delete")],
+    "csharp": [_TOO_LOOSE_FOR_AN_OPERAND, _Clash(r"\?", parent="interpolation")],  # `:` starts a format
     "dart": _NO_CHAINED_COMPARISON,
     "haskell": [_beside(rf"{_ANY_OPERATOR}|\.", rf"{_ANY_OPERATOR}|\.")],  # the grammar has no precedence
     "hcl": [_POSTFIX_BINDS_TIGHTEST],
@@ -54,11 +73,17 @@ _CLASHES = {
         _beside(r"\^", "&"),  # the grammar has these two the wrong way round
         _Clash(r"\*\*", before="await"),
         _Clash(":=", after="if"),
+        _Clash(":=|lambda", parent="interpolation"),  # `:` starts a format
     ],
     "ruby": [_beside(_EQUALITY, _EQUALITY), _Clash("and|or", parent="argument_list|array|pair|conditional")],
     "rust": [*_NO_MIXED_COMPARISON, _Clash("as", after=f"<<?|{_POSTFIX}")],
     "scala": [_POSTFIX_BINDS_TIGHTEST],
     "solidity": [_POSTFIX_BINDS_TIGHTEST],
+    "sql": [  # dialects differ on the precedence of `||`
+        _beside(r"\|\|", _ARITHMETIC),
+        _beside(_ARITHMETIC, r"\|\|"),
+        _Clash(_ANY_OPERATOR, after="::"),
+    ],
     "swift": [  # the grammar has the precedence of many operators wrong
         _beside(rf"{_ANY_OPERATOR}|\|", rf"{_ANY_OPERATOR}|\|"),
         _Clash("try|await", after=_POSTFIX),
@@ -71,17 +96,94 @@ _CLASHES = {
 _BASH_BODY_CLOSERS = (";", "fi", "elif", "else", "done", "}", ")")
 _JAVASCRIPT_GRAMMARS = ("javascript", "tsx", "typescript")
 _JAVASCRIPT_LITERALS = ("object", "function_expression", "class")
+_DECLARATION_KINDS = ("lexical_declaration", "local_declaration_statement", "local_variable_declaration")
+_CONTROL_KINDS = re.compile("(if|for|for_in|enhanced_for|foreach|while|do)_statement|else_clause")
 
 
-def needs_brackets(node: Node, grammar: str) -> bool:
-    """Return whether a node needs brackets although the parser takes it for a whole."""
-    before, after = _edge_token(node.before(), index=-1), _edge_token(node.after(), index=0)
+def may_be_misread(node: Node, grammar: str) -> bool:
+    """Return whether the language may not take a node for a whole where it stands, although the parser does."""
+    if _needs_brackets(node, grammar):
+        return True
+    # If a part is misread, so is the node's own precedence. That matters only beside another operator.
+    if not _is_operand(node):
+        return False
+    return any(_needs_brackets(part, grammar) for part in _exposed_nodes(node) if _is_operation(part))
+
+
+def is_rejected(node: Node) -> bool:
+    """True for the declaration in `if (a) const b = 1`, and for Go's `a...` before another argument."""
+    if node.kind in _DECLARATION_KINDS and node.parent and _CONTROL_KINDS.fullmatch(node.parent.kind):
+        return node.token_before() != "("  # in `for (let a = 0; ...)` it is no body
+    if node.kind == "variadic_argument" and node.parent:
+        return any(_is_code(other) and other.span.start > node.span.start for other in node.parent.children)
+    return False
+
+
+def is_unparsed(node: Node) -> bool:
+    """True for the body of a `#define`, which the grammar takes for plain text."""
+    return node.kind == "preproc_arg"
+
+
+def is_object_read_as_block(node: Node, grammar: str) -> bool:
+    """True for the `{a: 1}` of JavaScript's `() => {a: 1}`, and for the `{}` of Ruby's `puts {}`."""
+    if grammar == "ruby":
+        return node.kind == "block"
+    if grammar not in _JAVASCRIPT_GRAMMARS or node.kind != "statement_block":
+        return False
+    return node.token_before() == "=>" and not trees.count_errors(trees.parse(f"({node.text})", grammar))
+
+
+def becomes_method_call(old: Node, new: Node, grammar: str) -> bool:
+    """True if Rust's `a.f` was a value and is now called. `a.f()` calls a method, and `(a.f)()` the field."""
+    if grammar != "rust" or new.kind != "field_expression" or new.token_after() != "(":
+        return False
+    return old.kind == "call_expression" or old.token_after() != "("
+
+
+def opens_empty_body(node: Node, grammar: str) -> bool:
+    """Return whether a node starts a body that has nothing in it, which Bash does not allow."""
+    opens_body = grammar == "bash" and node.last_token().text in ("then", "else", "do", "{", "(")
+    return opens_body and node.token_after() in _BASH_BODY_CLOSERS
+
+
+def _is_code(node: Node) -> bool:
+    return node.is_named and not node.is_comment
+
+
+def _is_operation(node: Node) -> bool:
+    """True for `a + b`, `-a` or `a as T`, but not for a name, a member or a call."""
+    return any(child.is_token and child.text not in (".", "?.") for child in node.children)
+
+
+def _is_operand(node: Node) -> bool:
+    """Return whether a node stands beside an operator, or before a member, an index or arguments."""
+    before, after = node.token_before(), node.token_after()
+    if _TAKES_AN_OPERAND.fullmatch(before) or _TAKES_AN_OPERAND.fullmatch(after):
+        return True
+    return re.fullmatch(_POSTFIX, after) is not None
+
+
+def _needs_brackets(node: Node, grammar: str) -> bool:
+    """Return whether a node clashes with the tokens beside it, or with its parent."""
+    if node.is_token:
+        return False
+    start = node.span.start
+    if start > 0 and node.file_text.startswith(_FUSED_TOKENS, start - 1):
+        return True
+    if _may_be_subtraction_read_as_cast(node) or _is_star_read_as_receiver(node):
+        return True
+    before, after = node.token_before(), node.token_after()
     if grammar in _JAVASCRIPT_GRAMMARS and _javascript_needs_brackets(node, before, after):
+        return True
+    if grammar == "ruby" and _starts_arguments_with_brace(node):
         return True
     if grammar in ("c", "cpp") and before == "sizeof":
         return node.kind == "cast_expression"  # `sizeof (char) a` would be the size of the type
-    if grammar == "go" and node.file_text.startswith(("--", "++"), node.span.start - 1):
-        return True  # `--a` is no double negation
+    return _has_clash(node, grammar, before, after)
+
+
+def _has_clash(node: Node, grammar: str, before: str, after: str) -> bool:
+    """Return whether a row of `_CLASHES` applies to a node, which is between the tokens `before` and `after`."""
     parent = node.outermost().parent or node
     for clash in _CLASHES.get(grammar, []):
         is_in_place = (
@@ -94,27 +196,31 @@ def needs_brackets(node: Node, grammar: str) -> bool:
     return False
 
 
-def may_be_misparsed(node: Node, grammar: str) -> bool:
-    """Return whether a node of the file as it stands may not be the piece of code that the language sees."""
-    return any(needs_brackets(part, grammar) for part in [node, *node.children[:1]])
-
-
-def is_object_read_as_block(node: Node, grammar: str) -> bool:
-    """True for the `{a: 1}` of `() => {a: 1}`, which JavaScript reads as a function's body."""
-    if grammar not in _JAVASCRIPT_GRAMMARS or node.kind != "statement_block":
+def _may_be_subtraction_read_as_cast(node: Node) -> bool:
+    """True for the `-b` of a cast `(a) -b`. Unless `a` is a type, which no parser knows, that is a subtraction."""
+    cast = node.parent
+    if cast is None or cast.kind != "cast_expression" or cast.children[0].kind != "(":
         return False
-    follows_arrow = _edge_token(node.before(), index=-1) == "=>"
-    return follows_arrow and not trees.count_errors(trees.parse(f"({node.text})", grammar))
+    _bracket, target_type, *_ = cast.children
+    starts_with_sign = node.file_text.startswith(("-", "+", "*", "&"), node.span.start)
+    return starts_with_sign and target_type.last_token().kind.endswith("identifier")
 
 
-def forbids_deleting_after(before: Node, grammar: str) -> bool:
-    """Return whether deleting what followed a node did harm that the parser does not see."""
-    if grammar == "rust":
-        return before.kind == "attribute_item"  # it would apply to the next statement
-    if grammar == "bash":  # a body must not be empty
-        opens_body = _edge_token(before, index=-1) in ("then", "else", "do", "{", "(")
-        return opens_body and _edge_token(before.after(), index=0) in _BASH_BODY_CLOSERS
-    return False
+def _starts_arguments_with_brace(node: Node) -> bool:
+    """True for the `{}` of `assert_equal {}, a`, which Ruby reads as a block."""
+    if not node.file_text.startswith("{", node.span.start):
+        return False
+    return any(holder.kind == "argument_list" for holder in _nodes_starting_with(node))
+
+
+def _nodes_starting_with(node: Node) -> Iterator[Node]:
+    """Yield a node, and those of its ancestors that start where it does."""
+    return takewhile(lambda holder: holder.span.start == node.span.start, node.lineage())
+
+
+def _is_star_read_as_receiver(node: Node) -> bool:
+    """True for the `*a` of `[*a.b()]`, which Python's grammar reads as `(*a).b()`."""
+    return node.kind == "list_splat" and node.token_after() not in (",", ")", "]", "}")
 
 
 def _javascript_needs_brackets(node: Node, before: str, after: str) -> bool:
@@ -122,37 +228,41 @@ def _javascript_needs_brackets(node: Node, before: str, after: str) -> bool:
     if after == "**" and node.kind in ("unary_expression", "await_expression"):
         return True
     statement_starts_here = any(
-        holder.kind == "expression_statement"
-        for holder in takewhile(lambda holder: holder.span.start == node.span.start, node.lineage())
+        holder.kind == "expression_statement" for holder in _nodes_starting_with(node)
     )
     if before != "=>" and not statement_starts_here:
         return False
     first = node
     while first.children and first.kind not in _JAVASCRIPT_LITERALS:
         first = first.children[0]
-    return first.kind == "object" or (statement_starts_here and bool(first.children))
+    if first.kind == "object":
+        return True
+    return statement_starts_here and first.is_named and first.kind in _JAVASCRIPT_LITERALS
 
 
-def _edge_token(node: Node | None, index: int) -> str:
-    """Return the text of a node's first token (`index=0`) or last (`index=-1`). Return "" for no node."""
-    while node and node.children:
-        node = node.children[index]
-    return node.text if node else ""
+def _exposed_nodes(node: Node) -> Iterator[Node]:
+    """Yield a node, its first and last children, theirs in turn, and so on, but nothing inside brackets."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        yield node
+        if node.children and not _is_bracketed(node):
+            pending += {node.children[0], node.children[-1]}
+
+
+def _is_bracketed(node: Node) -> bool:
+    """True for `(a + b)`, `[a]` or a string, but not for the cast `(T) a`."""
+    return node.children[0].kind in ("(", "[", "{", "<", '"') and node.kind != "cast_expression"
 
 
 def _exposed_operators(node: Node) -> list[str]:
     """Return the tokens of a node, and of its first and last descendants, that no brackets enclose."""
     operators = []
-    pending = [node]
-    while pending:
-        children = pending.pop().children
-        if not children or children[0].kind in ("(", "[", "{", "<", '"'):
-            continue
-        for child in children[:-1]:  # an operator at the end, as in `a!`, binds tightly
-            if child.kind in ("(", "[", "{"):
+    for part in _exposed_nodes(node):
+        for child in part.children[:-1]:  # an operator at the end, as in `a!`, binds tightly
+            if child.kind in ("(", "[", "{") or _is_bracketed(part):
                 break
             is_optional_chain = node.file_text.startswith("?.", child.span.start)
             if child.is_token and not is_optional_chain:
                 operators.append(child.text)
-        pending += {children[0], children[-1]}
     return operators

@@ -86,6 +86,28 @@ class Node:
         after_last = bisect_left(self.children, span.end, key=attrgetter("span.start"))
         return self.children[first:after_last]
 
+    def first_token(self) -> "Node":
+        node = self
+        while node.children:
+            node = node.children[0]
+        return node
+
+    def last_token(self) -> "Node":
+        node = self
+        while node.children:
+            node = node.children[-1]
+        return node
+
+    def token_before(self) -> str:
+        """Return the text of the token before the node, or "" at the start of the file."""
+        before = self.before()
+        return before.last_token().text if before else ""
+
+    def token_after(self) -> str:
+        """Return the text of the token after the node, or "" at the end of the file."""
+        after = self.after()
+        return after.first_token().text if after else ""
+
     def lineage(self) -> Iterator["Node"]:
         """Yield the node, and then its ancestors from the inside out."""
         node: Node | None = self
@@ -109,6 +131,7 @@ class Node:
         return self._neighbour(step=1)
 
     def _neighbour(self, step: int) -> "Node | None":
+        """Return the previous (`step=-1`) or next (`step=1`) sibling of the node, or else of an ancestor."""
         for node in self.lineage():
             siblings = node.parent.children if node.parent else []
             index = bisect_left(siblings, node.span.start, key=attrgetter("span.start")) + step
@@ -169,6 +192,7 @@ class NodeIndex:
 
 
 def _tree_sitter_errors(root: "tree_sitter.Node") -> Iterator[Span]:
+    """Yield the span of each error, and of each missing token, in a tree of the `tree_sitter` package."""
     stack = [root]
     while stack:
         node = stack.pop()

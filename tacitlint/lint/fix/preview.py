@@ -66,6 +66,7 @@ def for_replacements(
 def _fitted_previews(
     check: Check, source: Source, replacements: list[Replacement]
 ) -> dict[Replacement, Preview]:
+    """Return previews that have the brackets which `--fix` would add. A deeply nested replacement gets none."""
     from tacitlint.lint.fix import fitting  # noqa: PLC0415 (most refusals do not need it)
 
     previews = {}
@@ -77,6 +78,7 @@ def _fitted_previews(
 
 
 def _lines_of(edit: Edit, source: Source) -> list[str]:
+    """Return the whole lines that an edit touches."""
     return source.lines[source.position(edit.start).line - 1 : source.position(edit.end).line]
 
 

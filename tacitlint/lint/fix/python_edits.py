@@ -3,6 +3,8 @@
 Each function returns None instead of an edit that could change the meaning of other code.
 """
 
+import re
+
 from ast_grep_py import SgNode
 
 from tacitlint.core.finding import Edit
@@ -10,6 +12,10 @@ from tacitlint.lint.syntax.python_names import Names, chain, is_within
 from tacitlint.lint.syntax.trees import end_of, span, start_of
 
 _NOT_POSITIONAL_KINDS = ("keyword_argument", "list_splat", "dictionary_splat")
+TEXT_MODE_KEYWORDS = ("encoding", "errors", "newline")  # in binary mode, each is an error
+_TEXT_MODE = re.compile(r"""(mode *= *)?["'][rwaxt+]+["']""")
+# These methods take a mode or an encoding first, where `open` takes the path.
+_METHODS_WITHOUT_PATH = re.compile(r"(?<!\bio)\.(open|read_text|decode|encode)$")
 
 
 def rename(node: SgNode, replacement: str, names: Names) -> Edit | None:
@@ -30,6 +36,8 @@ def rename(node: SgNode, replacement: str, names: Names) -> Edit | None:
         return None
     if node.text().startswith("*"):
         return None  # in `f(*a.b())` the node of `a.b` includes the star, which the edit would drop
+    if node.find(kind="comment"):
+        return None  # it stands between the parts of the name, and would be lost
     if _is_defined_in(full_name, names.module):
         return None  # this file defines the replacement, which may wrap the banned name and would call itself
     # The file may already import it: after `import numpy as np`, `numpy.array` is spelt `np.array`.
@@ -94,7 +102,24 @@ def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | None
             if keyword:
                 return Edit(*span(argument), keyword)
             return _remove_argument(argument_list, index)
-    return _append_argument(argument_list, keyword) if keyword else None
+    if not keyword:
+        return None
+    if _keyword_name(keyword) in TEXT_MODE_KEYWORDS and not _is_surely_in_text_mode(call, argument_list):
+        return None
+    return _append_argument(argument_list, keyword)
+
+
+def _is_surely_in_text_mode(call: SgNode, argument_list: SgNode) -> bool:
+    """Return False if a call such as `open(...)` may have a binary mode, or an encoding given by position."""
+    arguments = _arguments(argument_list)
+    if any(argument.text().startswith("*") for argument in arguments):
+        return False
+    positional = [argument.text() for argument in arguments if argument.kind() != "keyword_argument"]
+    function = call.field("function") or call
+    starts_with_path = not _METHODS_WITHOUT_PATH.search(function.text())
+    possible_modes = positional[1:] if starts_with_path else positional
+    possible_modes += [argument.text() for argument in arguments if re.match("mode *=", argument.text())]
+    return all(_TEXT_MODE.fullmatch(mode) for mode in possible_modes)
 
 
 def _keyword_name(keyword: str) -> str:

@@ -18,7 +18,9 @@ def update(text: str, root: SgNode, needed: set[str], freed: set[str]) -> str:
 
     `freed` holds the names that a fix replaced somewhere. `root` is the syntax tree of `text`.
     """
-    unused = {name for name in freed if not _is_used(name, root)}
+    unused = {
+        name for name in freed if not _is_used(name, root) and not _is_imported_conditionally(name, root)
+    }
     if not needed and not unused:
         return text
     lines = split_lines(text)
@@ -26,6 +28,36 @@ def update(text: str, root: SgNode, needed: set[str], freed: set[str]) -> str:
     head_length = _count_lines_through_imports(root, unused) or len(lines)
     head, tail = "".join(lines[:head_length]), "".join(lines[head_length:])
     return _rewrite_imports(head, needed, unused) + tail
+
+
+def require_place_for_import(root: SgNode, replaced_names: set[str]) -> None:
+    """Raise a UserError if a new import at the top of a file might fail where the `replaced_names` did not."""
+    if _runs_code_among_imports(root):
+        raise UserError("code runs before an import, so a new import has no safe place")
+    for name in sorted(replaced_names):
+        if _is_imported_conditionally(name, root):
+            raise UserError(
+                f"`{name}` is imported under an `if` or a `try`, so a new import has no safe place"
+            )
+
+
+def _runs_code_among_imports(root: SgNode) -> bool:
+    """Return whether a call such as `sys.path.insert(...)` runs before a top-level import, which may need it."""
+    has_called = False
+    for statement in root.children():
+        if statement.kind() in _IMPORT_KINDS and has_called:
+            return True
+        if not statement.kind().endswith("_definition") and statement.find(kind="call"):
+            has_called = True
+    return False
+
+
+def _is_imported_conditionally(name: str, root: SgNode) -> bool:
+    """Return whether a name is imported under an `if` or a `try`, where the import may be a test or a fallback."""
+    inside_branch: Rule = {
+        "inside": {"any": [{"kind": "if_statement"}, {"kind": "try_statement"}], "stopBy": "end"}
+    }
+    return root.find(all=[_identifier(name), _INSIDE_IMPORT, inside_branch]) is not None
 
 
 def _is_used(name: str, root: SgNode) -> bool:

@@ -26,6 +26,7 @@ class PythonStatements:
 
 
 def _is_statement(node: Node) -> bool:
+    """True for a child of a block or of the module. An `elif` counts too, since it has its own condition."""
     return node.kind == "elif_clause" or (node.parent is not None and node.parent.kind in ("block", "module"))
 
 

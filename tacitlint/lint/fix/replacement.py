@@ -33,6 +33,7 @@ class Capture(NamedTuple):
 
     origin: Span  # in the file
     place: Span  # in the edit's text
+    is_one_item: bool = False  # True for a `$A`, which stands for one node, unlike `$$$A` or a group
 
 
 class Replacement(NamedTuple):

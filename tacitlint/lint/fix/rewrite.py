@@ -131,6 +131,7 @@ def _keep_edits_that_parse(edits: list[Edit], source: Source, text: str) -> list
 
 
 def _still_parses(edits: list[Edit], source: Source, text: str) -> bool:
+    """Return whether some edits of `text` add no syntax error. `source` is that text, as it is parsed."""
     edited = text_edits.apply(text, edits)
     return not validity.is_worse(source, Source(source.path, text_edits.mask_undecoded_bytes(edited)))
 
@@ -139,11 +140,13 @@ def _update_imports(text: str, edits: list[Edit], path: str) -> str:
     """Return edited Python code with the imports that the edits need, and without those they made unused."""
     needed_imports = {edit.needs_import for edit in edits if edit.needs_import}
     maybe_unused_names = {edit.maybe_unused_name for edit in edits if edit.maybe_unused_name}
-    if path.endswith("__init__.py"):
-        maybe_unused_names.clear()  # other modules may import those names from the package
     if not needed_imports and not maybe_unused_names:
         return text
     from tacitlint.lint.fix import python_imports  # noqa: PLC0415 (LibCST is slow to load)
 
     root = Source(path, text_edits.mask_undecoded_bytes(text)).tree("python")
+    if needed_imports:
+        python_imports.require_place_for_import(root, replaced_names=maybe_unused_names)
+    if path.endswith("__init__.py"):
+        maybe_unused_names.clear()  # other modules may import those names from the package
     return python_imports.update(text, root, needed_imports, maybe_unused_names)

@@ -106,10 +106,12 @@ def _with_semicolon(node: Node) -> Node:
 
 
 def _is_text(node: Node) -> bool:
+    """True for plain text in markup, such as a `jsx_text`."""
     return node.kind.endswith("text")
 
 
 def _ancestors(nodes: list[Node]) -> list[Node]:
+    """Return the ancestors of some siblings, up to the first that reaches past them on both sides."""
     start, end = nodes[0].span.start, nodes[-1].span.end
     ancestors = []
     ancestor = nodes[0].parent

@@ -1,6 +1,7 @@
 """Fix templates: code with metavariables, such as `log($$$A)`, that replaces a match of an ast-grep rule."""
 
 import re
+from functools import lru_cache
 
 from ast_grep_py import SgNode
 
@@ -9,6 +10,7 @@ from tacitlint.core.finding import Edit
 from tacitlint.core.schema import Table, suggestion
 from tacitlint.lint.fix.replacement import Capture, Replacement, Span
 from tacitlint.lint.fix.text_edits import indentation_at
+from tacitlint.lint.syntax import trees
 from tacitlint.lint.syntax.patterns import METAVARIABLE
 from tacitlint.lint.syntax.trees import end_of, is_comment, span, start_of, walk
 
@@ -16,6 +18,8 @@ from tacitlint.lint.syntax.trees import end_of, is_comment, span, start_of, walk
 Template = list[str]
 
 _MULTI = "$$$"  # starts a metavariable that captures any number of nodes
+_OPENERS, _CLOSERS = ("(", "["), (")", "]")
+_QUOTED_KINDS = re.compile("string|heredoc|nowdoc")
 
 
 def parse(fix: str, configs: dict[str, Table]) -> Template:
@@ -27,6 +31,10 @@ def parse(fix: str, configs: dict[str, Table]) -> Template:
             raise UserError(
                 f"`fix` uses `{name}`, which the pattern does not capture. {suggestion(name, sorted(capturing))}"
             )
+    return _split(fix)
+
+
+def _split(fix: str) -> Template:
     return re.split(f"({METAVARIABLE.pattern})", fix)  # the group makes `split` keep the metavariables
 
 
@@ -36,30 +44,54 @@ def is_capturing(metavariable: str) -> bool:
     return name != "" and not name.startswith("_")
 
 
-def fill(template: Template, match: SgNode, text: str) -> Replacement | None:
+def with_semicolon(template: Template, match: SgNode, text: str) -> Template:
+    """Return a template that ends in `;` once it is filled in, unless it is empty or ends in a block."""
+    filled = METAVARIABLE.sub(lambda name: captured(name[0], match, text) or "", "".join(template)).rstrip()
+    ends_in_block = template[-1].rstrip().endswith("}")
+    if not filled or filled.endswith(";") or ends_in_block:
+        return template
+    return [*template[:-1], template[-1].rstrip() + ";"]
+
+
+def fill(template: Template, match: SgNode, text: str, grammar: str) -> Replacement | None:
     """Return what replaces a match in a file's `text`, or None if a comment would be lost or a capture is missing."""
     start, end = span(match)
-    literals, metavariables = template[::2], template[1::2]
-    # A template of several lines is indented like the line of the match.
-    code, *later_literals = [
-        literal.replace("\n", "\n" + indentation_at(text, start)) if "\n" in literal else literal
-        for literal in literals
-    ]
+    if any("\n" in part for part in template):
+        template = _split(_indent("".join(template), indentation_at(text, start), grammar))
+    code, *later_literals = template[::2]
+    metavariables = template[1::2]
     captures = []
     for metavariable, next_literal in zip(metavariables, later_literals, strict=True):
         nodes = _captured_nodes(metavariable, match)
         if nodes is None:
             return None
         copied = _span_of(nodes)
-        if metavariable.startswith(_MULTI) and code.endswith("(") and next_literal.startswith(")"):
-            copied = _whole_argument_list(nodes) or copied
+        is_one_item = not metavariable.startswith(_MULTI)
+        if not is_one_item and code.endswith(_OPENERS) and next_literal.startswith(_CLOSERS):
+            copied = _whole_list(nodes) or copied
         if items := [node for node in nodes if node.is_named() and not is_comment(node)]:
             origin = _span_of(items).trimmed(text)
-            captures.append(Capture(origin, place=origin.shifted(len(code) - copied.start)))
+            place = origin.shifted(len(code) - copied.start)
+            captures.append(Capture(origin, place, is_one_item))
         code = _join(code, text[copied.start : copied.end], next_literal)
     if _loses_comment(match, code):
         return None
     return Replacement(Edit(start, end, code), tuple(captures), is_of_node=True)
+
+
+@lru_cache(maxsize=64)
+def _indent(fix: str, indentation: str, grammar: str) -> str:
+    """Return a fix with each line but the first indented. A line that continues a string stays as it is."""
+    code = METAVARIABLE.sub(lambda name: "x" * len(name[0]), fix)  # a name of the same length parses
+    surroundings = trees.find_surroundings(code, grammar) or trees.Surroundings("", "")
+    root = trees.parse(surroundings.wrap(code), grammar)
+
+    def indented(line_break: re.Match[str]) -> str:
+        holders = trees.path_to(root, len(surroundings.before) + line_break.start())
+        is_in_string = any(_QUOTED_KINDS.search(holder.kind()) for holder in holders)
+        return "\n" if is_in_string else "\n" + indentation
+
+    return re.sub("\n", indented, fix)
 
 
 def captured(metavariable: str, match: SgNode, text: str) -> str | None:
@@ -87,18 +119,20 @@ def _span_of(siblings: list[SgNode]) -> Span:
     return Span(start_of(siblings[0]), end_of(siblings[-1])) if siblings else Span(0, 0)
 
 
-def _whole_argument_list(nodes: list[SgNode]) -> Span | None:
-    """Return the span between a call's brackets if `nodes` are all of its arguments.
+def _whole_list(nodes: list[SgNode]) -> Span | None:
+    """Return the span between a list's brackets if `nodes` are all of its items.
 
     Unlike the captured text, this has the line breaks and comments next to the brackets.
     """
-    argument_list = nodes[0].parent() if nodes else None
-    if argument_list is None or not argument_list.text().startswith("("):
+    if not nodes:
         return None
-    arguments = {span(child) for child in argument_list.named_children() if not is_comment(child)}
-    has_every_argument = arguments <= {span(node) for node in nodes}
-    if has_every_argument:
-        return Span(start_of(argument_list) + 1, end_of(argument_list) - 1)
+    opener, closer = nodes[0].prev(), nodes[-1].next()
+    while opener and is_comment(opener):
+        opener = opener.prev()
+    while closer and (is_comment(closer) or closer.kind() == ","):
+        closer = closer.next()
+    if opener and closer and opener.kind() in _OPENERS and closer.kind() in _CLOSERS:
+        return Span(end_of(opener), start_of(closer))
     return None
 
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tacitlint.lint.fix import grammar_gaps
+from tacitlint.core.finding import Edit
+from tacitlint.lint.fix import governed, grammar_gaps, special_items
 from tacitlint.lint.fix.candidates import Candidate
 from tacitlint.lint.fix.node_index import Node, NodeIndex
 from tacitlint.lint.fix.python_statements import PythonStatements
@@ -32,17 +33,8 @@ class Trial:
         self._before = before
         self._candidates = candidates
         self._old_spans = [Span(candidate.edit.start, candidate.edit.end) for candidate in candidates]
-        self._new_spans: list[Span] = []
-        pieces = []
-        copied_until = length = 0
-        for candidate in candidates:
-            edit = candidate.edit
-            pieces += [before.text[copied_until : edit.start], edit.text]
-            start = length + edit.start - copied_until
-            copied_until, length = edit.end, start + len(edit.text)
-            self._new_spans.append(Span(start, length))
-        pieces.append(before.text[copied_until:])
-        self._after = NodeIndex(Source("", "".join(pieces)), before.grammar)
+        new_text, self._new_spans = _apply([candidate.edit for candidate in candidates], before.text)
+        self._after = NodeIndex(Source("", new_text), before.grammar)
         self._replaced = {node for each in candidates if each.site for node in each.site.nodes}
 
     def damage(self) -> dict[Candidate, Damage]:
@@ -62,6 +54,7 @@ class Trial:
         return Span(start, self._moved_offset(span.end, is_end=True)).trimmed(self._after.text)
 
     def _moved_offset(self, offset: int, *, is_end: bool) -> int:
+        """Return where an offset of the old text is in the new. `is_end` picks the edge of an edit around it."""
         passed = bisect_right(self._old_spans, offset, key=lambda span: span.end)  # the edits before it
         if passed < len(self._old_spans) and self._old_spans[passed].start < offset:
             return self._new_spans[passed].end if is_end else self._new_spans[passed].start
@@ -122,9 +115,16 @@ class Trial:
         return statement_span != span and self._is_replacement_whole(statement_span, candidate, site)
 
     def _is_deletion_forbidden(self, site: Site) -> bool:
+        """Return whether a deletion did harm that the parser does not see."""
+        if self._is_governed(site):
+            return True
         old_before = site.nodes[0].before()
         new_before = self._counterpart(old_before) if old_before else None
-        return new_before is not None and grammar_gaps.forbids_deleting_after(new_before, self._after.grammar)
+        return new_before is not None and grammar_gaps.opens_empty_body(new_before, self._after.grammar)
+
+    def _is_governed(self, site: Site) -> bool:
+        """Return whether a loop, an attribute or the like before a site applies to it, unseen by the parser."""
+        return governed.is_governed_by_code(site.nodes[0], self._before.grammar)
 
     def _counterpart(self, old: Node) -> Node | None:
         """Return the node of the new tree that has an old node's kind and place."""
@@ -153,14 +153,19 @@ class Trial:
         return False
 
     def _is_replacement_whole(self, span: Span, candidate: Candidate, site: Site) -> bool:
+        """Return whether the new code at a span is read as one piece, which can stand where the old one did."""
         nodes = self._after.nodes_at(span)
         grammar = self._after.grammar
         if len(nodes) == 1:
-            replaces_block = self._before.text.startswith("{", site.span.start)
-            if not replaces_block and grammar_gaps.is_object_read_as_block(nodes[0], grammar):
+            old, new = self._before.enclosing(site.span), nodes[0]
+            if not old.text.startswith("{") and grammar_gaps.is_object_read_as_block(new, grammar):
+                return False
+            if grammar_gaps.is_rejected(new) or grammar_gaps.becomes_method_call(old, new, grammar):
                 return False
         elif candidate.replacement.is_of_node and self._is_split_expression(nodes):
             return False
+        elif len(nodes) > len(site.nodes) and self._is_governed(site):
+            return False  # only the first of the new statements would be governed
         return self._is_whole(span, separators=(";", ","))
 
     def _is_split_expression(self, siblings: list[Node]) -> bool:
@@ -193,23 +198,42 @@ class Trial:
     def _is_capture_whole(self, capture: Capture, span: Span) -> bool:
         """Return whether captured code is read as it was: as one node, or as a run of siblings."""
         old_nodes = self._before.nodes_at(capture.origin)
-        if not old_nodes or old_nodes[0].is_token or DOTTED_NAME.fullmatch(self._after.text, *span):
-            return True  # it was no node, or it cannot fall apart
+        if not old_nodes:
+            return True  # a regex's group may be any text
         holder = self._after.enclosing(span)
+        if holder.span == span and grammar_gaps.becomes_method_call(
+            old_nodes[0], holder, self._after.grammar
+        ):
+            return False
+        if old_nodes[0].is_token or DOTTED_NAME.fullmatch(self._after.text, *span):
+            return True  # it cannot fall apart
         is_interpolated = self._after.text.endswith("{", 0, span.start)
         if not is_interpolated and (not holder.children or "string" in holder.kind):
             return True  # the fix has put it in a string, or made it part of a longer name
+        if not self._keeps_special_items(capture, old_nodes, span):
+            return False
         if len(old_nodes) > 1:
             return bool(self._after.nodes_at(span))
         if holder.span == span and holder.text.startswith("{") and old_nodes[0].kind != holder.kind:
             return False  # an object has become a block
         return self._is_whole(span, separators=(";",)) and not _is_split_call(self._after.nodes_at(span))
 
+    def _keeps_special_items(self, capture: Capture, old_nodes: list[Node], span: Span) -> bool:
+        """Return whether each spread or named argument of a capture, which is now at `span`, means what it did."""
+        distance = span.start - capture.origin.start
+        for old in filter(special_items.is_special, old_nodes):
+            new = self._after.enclosing(old.span.shifted(distance))
+            if not special_items.is_same_kind(old, new) or grammar_gaps.is_rejected(new):
+                return False
+            if capture.is_one_item and not special_items.is_in_same_position(old, new):
+                return False
+        return True
+
     def _is_whole(self, span: Span, separators: tuple[str, ...]) -> bool:
         """True if a span is one node, or a list of them such as statements, or a part of `a || b || c`."""
         nodes = self._after.nodes_at(span)
         if len(nodes) == 1:
-            return not grammar_gaps.needs_brackets(nodes[0], self._after.grammar)
+            return not grammar_gaps.may_be_misread(nodes[0], self._after.grammar)
         if nodes and all(node.text in separators for node in nodes if node.is_token):
             return True
         return _is_end_of_chain(span, self._after.enclosing(span))
@@ -219,6 +243,7 @@ class DuplicationTrial(Trial):
     """A trial in which each candidate writes its node twice. It passes if the node is an item of a list."""
 
     def _is_replacement_whole(self, span: Span, candidate: Candidate, site: Site) -> bool:
+        """Return whether the two copies at a span are two items of the list that held the original."""
         holder = self._after.enclosing(span)
         node = site.nodes[0]
         if [child.text for child in holder.children_in(span)] != [node.text, node.text]:
@@ -231,12 +256,32 @@ class DuplicationTrial(Trial):
         )
 
 
+def _apply(edits: list[Edit], text: str) -> tuple[str, list[Span]]:
+    """Return the text after some edits, and where the text of each edit is in it."""
+    pieces = []
+    new_spans = []
+    copied_until = 0
+    growth = 0  # how many characters the earlier edits have added
+    for edit in edits:
+        pieces += [text[copied_until : edit.start], edit.text]
+        copied_until = edit.end
+        new_start = edit.start + growth
+        new_spans.append(Span(new_start, new_start + len(edit.text)))
+        growth += len(edit.text) - (edit.end - edit.start)
+    pieces.append(text[copied_until:])
+    return "".join(pieces), new_spans
+
+
 def _is_split_call(siblings: list[Node]) -> bool:
-    """True for a function and its arguments that make no call of their own, as in `new f()()`."""
-    return any(
-        not left.is_token and left.span.end == right.span.start and right.text.startswith("(")
-        for left, right in pairwise(siblings)
-    )
+    """True for a function and its arguments that make no call of their own.
+
+    That is so for `f()` in `new f()()`, and in Ruby's `puts f do ... end`, where `puts` gets the block.
+    """
+    for left, right in pairwise(siblings):
+        is_argument_list = left.span.end == right.span.start and right.text.startswith("(")
+        if not left.is_token and (is_argument_list or right.kind == "do_block"):
+            return True
+    return False
 
 
 def _is_end_of_chain(span: Span, chain: Node) -> bool:

@@ -45,4 +45,5 @@ def exists(patterns: list[str], match: SgNode, text: str) -> bool:
 
 
 def _tokens(code: str) -> Counter[str]:
+    """Count the words and symbols of some code."""
     return Counter(_TOKEN.findall(code.casefold()))  # PHP's keywords ignore case

@@ -8,6 +8,7 @@ from tacitlint.core.finding import Edit
 from tacitlint.core.schema import ANY_TEXT, TEXT, Key, Table
 from tacitlint.lint import regexes
 from tacitlint.lint.check import Check
+from tacitlint.lint.fix import loose_regexes
 from tacitlint.lint.fix.replacement import Capture, Replacement, Span
 from tacitlint.lint.kinds import text_search, unless
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
@@ -52,8 +53,11 @@ class Grep(Kind):
                 yield hit
 
 
-def _expand(fix: str, occurrence: text_search.Occurrence) -> Replacement:
-    """Return the fix with the match's groups filled in, and where each of them came from and went."""
+def _expand(fix: str, occurrence: text_search.Occurrence) -> Replacement | None:
+    """Return the fix with the match's groups filled in, and where each of them came from and went.
+
+    Return None if the fix would drop code that the regex matched by accident.
+    """
     match = occurrence.match
     captures = []
     for escape in _ESCAPE.finditer(fix):
@@ -71,6 +75,8 @@ def _expand(fix: str, occurrence: text_search.Occurrence) -> Replacement:
                 place=in_match.shifted(group_start_in_fix - match.start(group)),
             )
         )
+    if not captures and loose_regexes.runs_past_call(match):
+        return None
     return Replacement(Edit(occurrence.start, occurrence.end, match.expand(fix)), tuple(captures))
 
 

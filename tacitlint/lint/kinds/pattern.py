@@ -55,6 +55,7 @@ class Pattern(Kind):
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
         spec: Spec = check.spec
+        grammar = check.grammars[source.suffix]
         for node in _matching_nodes(check, source):
             start, end = trees.span(node)
             # ast-grep skips code that does not parse, so the pattern `a.b()` matches `a x.b()`. Such a match
@@ -62,15 +63,20 @@ class Pattern(Kind):
             # them is never searched, so drop the match here too, whatever else the file holds.
             if not prefilter.all_occur(check.tokens, source.text, start, end):
                 continue
-            hit = Hit(start, end, fix=_fix(spec, node, source.text))
+            hit = Hit(start, end, fix=_fix(spec, node, source.text, grammar))
             if not unless.allows(spec, source, hit):
                 yield hit
 
 
-def _fix(spec: Spec, match: SgNode, text: str) -> Replacement | None:
-    if spec["fix"] is None or unmatched_code.exists(spec["patterns"], match, text):
+def _fix(spec: Spec, match: SgNode, text: str, grammar: str) -> Replacement | None:
+    """Return what replaces a match in a file's `text`, or None if there is no fix or it would drop code."""
+    template, patterns = spec["fix"], spec["patterns"]
+    if template is None or unmatched_code.exists(patterns, match, text):
         return None
-    return templates.fill(spec["fix"], match, text)
+    # `var $A = $B` also matches the statement's `;`, which its author did not mean to replace.
+    if patterns and match.text().endswith(";") and not any(each.rstrip().endswith(";") for each in patterns):
+        template = templates.with_semicolon(template, match, text)
+    return templates.fill(template, match, text, grammar)
 
 
 def _ast_grep_config(table: Table) -> Table:

@@ -43,7 +43,6 @@ _NAME_FIX = r"""(?x)
 """
 # An argument of `open`, such as `"rb"` or `mode="w+b"`. The letters of a mode may come in any order.
 _BINARY_MODE = r'(mode=)?"\+?([rwax]\+?b|b\+?[rwax])\+?"'
-_TEXT_MODE_KEYWORDS = ("encoding", "errors", "newline")  # in binary mode, each is an error
 
 # For each of these node kinds, the field in which an identifier is not a use of a name. It declares a name
 # there, or is a keyword's name, or is the `b` of `a.b`.
@@ -288,7 +287,11 @@ def _has_wrong_keywords(call: SgNode, spec: Spec) -> bool:
         return False  # `**options` may hold the required ones
     required = [_normalize(keyword) for keyword in spec["require_keyword"]]
     if any(re.fullmatch(_BINARY_MODE, _normalize(argument.text())) for argument in arguments):
-        required = [keyword for keyword in required if keyword.partition("=")[0] not in _TEXT_MODE_KEYWORDS]
+        required = [
+            keyword
+            for keyword in required
+            if keyword.partition("=")[0] not in python_edits.TEXT_MODE_KEYWORDS
+        ]
     return any(keyword not in given for keyword in required)
 
 

@@ -116,6 +116,8 @@ class Names:
             bindings = self._visible_bindings(name, place)
             if len(bindings) != 1 or not bindings[0].is_unconditional:
                 continue  # the name may mean something else here
+            if bindings[0].position > start_of(place):
+                continue  # the import may not have run yet
             for imported in bindings[0].imported:
                 if is_within(full_name, imported):
                     spellings.append(name + full_name.removeprefix(imported))

@@ -91,3 +91,115 @@ def test_a_fix_that_the_grammar_cannot_vouch_for_is_left_out(fix, language, path
 def test_an_operation_beside_an_operator_gets_brackets_in_haskell(fix):
     table = {"pattern": {"language": "haskell", "match": "succ $A", "fix": "$A + 1"}}
     assert fix(table, "a.hs", "y = 2 * succ a\nz = succ a\n") == "y = 2 * (a + 1)\nz = a + 1\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "replacement", "before", "after"),
+    [
+        pytest.param("a.ts", "$A!", "f(a ?? b).c", "(a ?? b)!.c", id="non-null"),
+        pytest.param("a.ts", "$A as T", "y = f(a || b)", "y = (a || b) as T", id="as"),
+        pytest.param("a.ts", "$A as T", "y = f(a + b)", "y = a + b as T", id="none before as for a sum"),
+        pytest.param("a.ts", "$A.d", "y = f(a && b!.c)", "y = (a && b!.c).d", id="a misread part"),
+        pytest.param(
+            "a.ts", "g(0, $A)", "f(a && b!.c)", "g(0, a && b!.c)", id="none for a misread part of an argument"
+        ),
+        pytest.param(
+            "a.c",
+            "$A * $A",
+            "void g(){\ny = f((a) - b);\n}\n",
+            "void g(){\ny = ((a) - b) * ((a) - b);\n}\n",
+            id="a subtraction like a cast",
+        ),
+        pytest.param("a.cs", "-$A", "y = (T)f(a);", "y = (T)(-a);", id="a sign after a cast"),
+        pytest.param(
+            "a.cs", "-$A", "y = (int)f(a);", "y = (int)-a;", id="none after a cast to a built-in type"
+        ),
+        pytest.param("a.rb", "{k: $A}", "g f(a)\n", "g ({k: a})\n", id="a hash as the only argument"),
+        pytest.param("a.rb", "{k: $A}", "g f(a), b\n", "g ({k: a}), b\n", id="a hash as the first argument"),
+        pytest.param("a.rb", "$A", "g f(a.map do 1 end)\n", "g (a.map do 1 end)\n", id="a do block"),
+        pytest.param("a.py", 'f"{$A}"', "f(x := 10)\n", 'f"{(x := 10)}"\n', id="a walrus in an f-string"),
+        pytest.param(
+            "a.cs",
+            "$A",
+            'y = $"{f(a ? b : c)}";',
+            'y = $"{(a ? b : c)}";',
+            id="a conditional in an interpolation",
+        ),
+        pytest.param(
+            "a.cpp",
+            "1/$A",
+            "void g(){\ny = f(*p);\n}\n",
+            "void g(){\ny = 1/(*p);\n}\n",
+            id="a comment would open",
+        ),
+        pytest.param(
+            "a.go",
+            "$A",
+            "package a\nfunc g() { y = a<f(-b) }\n",
+            "package a\nfunc g() { y = a<(-b) }\n",
+            id="an arrow would form",
+        ),
+        pytest.param("a.js", "$A()", "f(async () => {})", "(async () => {})()", id="a called arrow function"),
+        pytest.param(
+            "a.js", "$A", "class A extends f(b || c) {}", "class A extends (b || c) {}", id="a base class"
+        ),
+        pytest.param("a.rs", "$A", "fn g(){ f(a.b)(); }", "fn g(){ (a.b)(); }", id="a called field"),
+        pytest.param(
+            "a.rs", "$A()", "fn g(){ f(a.b); }", "fn g(){ (a.b)(); }", id="a field that the fix calls"
+        ),
+        pytest.param(
+            "a.cpp", "delete $A", "void g(){\nf(a + 1);\n}\n", "void g(){\ndelete (a + 1);\n}\n", id="delete"
+        ),
+    ],
+)
+def test_brackets_keep_the_language_from_reading_it_in_another_way(
+    fix_call, path, replacement, before, after
+):
+    assert fix_call(path, replacement, before) == after
+
+
+@pytest.mark.parametrize(
+    ("language", "path", "match", "replacement", "text"),
+    [
+        pytest.param(
+            "typescript", "a.ts", "$A.has($B)", "has($A, $B)", "ok && xs!.has(b)", id="a receiver before !"
+        ),
+        pytest.param(
+            "typescript", "a.ts", "$A.has($B)", "has($A, $B)", "!xs!.a.b.has(b)", id="a longer receiver"
+        ),
+        pytest.param(
+            "typescript",
+            "a.ts",
+            "$A == $B",
+            "eq($A, $B)",
+            "ok && a == b!.c",
+            id="an operation that ends before !",
+        ),
+        pytest.param(
+            "python", "a.py", "$A.keys()", "list($A)", "[*d.keys()]\n", id="a receiver after a star"
+        ),
+        pytest.param(
+            "javascript",
+            "a.js",
+            "var $A = $B",
+            "const $A = $B",
+            "if (c) var b = 1;",
+            id="a declaration as a body",
+        ),
+        pytest.param(
+            "go",
+            "a.go",
+            "f($$$A)",
+            "g($$$A, z)",
+            "package a\nfunc g() { y = f(b, a...) }\n",
+            id="an argument after Go's spread",
+        ),
+    ],
+)
+def test_misread_or_rejected_code_is_left_as_it_is(fix, language, path, match, replacement, text):
+    assert fix({"pattern": {"language": language, "match": match, "fix": replacement}}, path, text) == text
+
+
+def test_concatenation_gets_brackets_in_sql(fix):
+    table = {"grep": {"regex": r"CONCAT\((.*?), (.*?)\)", "fix": r"\1 || \2"}}
+    assert fix(table, "a.sql", "SELECT CONCAT(a + 1, b)::int;") == "SELECT ((a + 1) || b)::int;"

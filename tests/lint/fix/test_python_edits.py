@@ -138,3 +138,22 @@ def test_a_keyword_is_removed_with_its_comma(fix, before, after):
 )
 def test_a_swapped_import_binds_the_same_names(fix, before, after):
     assert fix({"python": MOCK}, "a.py", before) == after
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param("open(a, m)\n", id="a variable as the mode"),
+        pytest.param("open(a, mode=m)\n", id="as a keyword"),
+        pytest.param("path.open(m)\n", id="of a method"),
+        pytest.param("open(a, 'r', -1, 'latin1')\n", id="an encoding by position"),
+        pytest.param("open(*a)\n", id="a spread"),
+    ],
+)
+def test_no_encoding_is_added_to_a_call_that_might_reject_it(fix, text):
+    assert fix({"python": ENCODING | {"call": ["open", "*.open"]}}, "a.py", text) == text
+
+
+def test_a_name_with_a_comment_inside_is_not_replaced(fix):
+    text = "import json\n(json  # why\n .loads(a))\n"
+    assert fix({"python": {"call": "json.loads", "fix": "fast.loads"}}, "a.py", text) == text

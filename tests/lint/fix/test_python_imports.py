@@ -84,3 +84,28 @@ def test_a_fix_is_refused_if_the_imports_do_not_parse():
     text = "x = = 1\nimport time\ntime.time()\n"
     fixed = rewrite.fix_text([compiled({"python": NOW})], "a.py", text)
     assert fixed == (text, 0, ["with `rule`, its imports cannot be updated, since they do not parse"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param(
+            "import json\ndef f():\n    json.loads(a)\n    import fast\n", id="imported later in the function"
+        ),
+        pytest.param(
+            "import sys\nsys.path.insert(0, 'v')\nimport json\njson.loads(a)\n", id="the path is set first"
+        ),
+        pytest.param(
+            "try:\n    import json\nexcept ImportError:\n    pass\njson.loads(a)\n",
+            id="the old import is optional",
+        ),
+    ],
+)
+def test_a_fix_is_left_out_if_its_import_might_fail(fix, text):
+    assert fix({"python": {"call": "json.loads", "fix": "fast.loads"}}, "a.py", text) == text
+
+
+def test_a_fallback_import_stays(fix):
+    imports = "import fast\ntry:\n    import ujson as json\nexcept ImportError:\n    import json\n"
+    python = {"call": "json.loads", "fix": "fast.loads"}
+    assert fix({"python": python}, "a.py", imports + "json.loads(a)\n") == imports + "fast.loads(a)\n"

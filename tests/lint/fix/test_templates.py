@@ -90,3 +90,30 @@ def test_only_a_whole_statement_of_a_block_is_deleted(fix):
     kept = "if (a) log(1)\nsave()\nconst f = () => log(2)\nrun()\n"
     before = "log(0);\n" + kept + "{\n  log(3)\n}"
     assert fix(pattern("log($$$A)", "", "javascript"), "a.js", before) == kept + "{\n}"
+
+
+@pytest.mark.parametrize(
+    ("path", "replacement", "before", "after"),
+    [
+        pytest.param(
+            "a.py",
+            'g("""a\nb""",\n  $A)',
+            "if x:\n    f(1)\n",
+            'if x:\n    g("""a\nb""",\n      1)\n',
+            id="Python",
+        ),
+        pytest.param("a.js", "g($A, `a\nb`)", "{\n  f(1)\n}", "{\n  g(1, `a\nb`)\n}", id="JavaScript"),
+    ],
+)
+def test_a_string_of_the_template_is_not_indented(fix_call, path, replacement, before, after):
+    assert fix_call(path, replacement, before) == after
+
+
+def test_a_statement_keeps_the_semicolon_that_the_pattern_leaves_out(fix):
+    table = pattern("var $A = $B", "let $A = $B", "javascript")
+    assert fix(table, "a.js", "var a = {};\nvar b = 1\n") == "let a = {};\nlet b = 1\n"
+
+
+def test_a_list_keeps_its_layout_in_other_brackets(fix):
+    table = pattern("array($$$A)", "[$$$A]", "php")
+    assert fix(table, "a.php", "<?php array(\n  1, // why\n);") == "<?php [\n  1, // why\n];"

@@ -1,0 +1,63 @@
+"""Tell when a regex has matched other code than its author meant, so that its fix would do harm."""
+
+import re
+
+from tacitlint.lint.fix.node_index import NodeIndex
+from tacitlint.lint.fix.replacement import Capture, Replacement
+
+_MEMBER_ACCESS = (".", "->", "::")
+_BRACKET = re.compile(r"[][(){}]")
+_STRING_OR_PARENTHESIS = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1|[()]""")
+
+
+def cuts_through_code(replacement: Replacement, tree: NodeIndex) -> bool:
+    """Return whether a regex's fix would rearrange pieces of code that are not what they seem."""
+    if _replaces_member_by_value(replacement, tree.text):
+        return True
+    return any(_moves_broken_argument(replacement, group, tree) for group in replacement.captures)
+
+
+def _replaces_member_by_value(replacement: Replacement, text: str) -> bool:
+    """True if a match starts at the `d` of `self.d.has_key(a)`, and the fix puts something else after the dot.
+
+    One spelt-out name may take the place of another there, and a group may stay there.
+    """
+    start = replacement.edit.start
+    if not text.endswith(_MEMBER_ACCESS, 0, start) or text.endswith("..", 0, start):
+        return False
+    groups_at_old_start = {group.origin for group in replacement.captures if group.origin.start == start}
+    groups_at_new_start = {group.origin for group in replacement.captures if group.place.start == 0}
+    return groups_at_old_start != groups_at_new_start
+
+
+def _moves_broken_argument(replacement: Replacement, group: Capture, tree: NodeIndex) -> bool:
+    """True if a group holds only part of an argument, as `g(a` does in `f(g(a))`, and what follows it changes."""
+    edit = replacement.edit
+    starts_argument = tree.text[edit.start : group.origin.start].rstrip().endswith(("(", "[", ","))
+    if not starts_argument or not _BRACKET.search(tree.text, *group.origin) or tree.nodes_at(group.origin):
+        return False
+    return tree.text[group.origin.end : edit.end] != edit.text[group.place.end :]
+
+
+def runs_past_call(match: re.Match[str]) -> bool:
+    """Return whether a match of one call has run on to a later `)`, as `f\\(.*\\);` does in `f(a); g();`."""
+    code = match[0]
+    call_end = _end_of_first_call(code)
+    last_bracket_end = code.rfind(")") + 1
+    if call_end is None or call_end == last_bracket_end:
+        return False
+    # The regex was not written for the code in between if it matches without it too.
+    return match.re.fullmatch(code[:call_end] + code[last_bracket_end:]) is not None
+
+
+def _end_of_first_call(code: str) -> int | None:
+    """Return the offset after the `)` that closes the first `(`, or None if there is none."""
+    depth = 0
+    for token in _STRING_OR_PARENTHESIS.finditer(code):
+        if token[0] == "(":
+            depth += 1
+        elif token[0] == ")":
+            depth -= 1
+            if depth == 0:
+                return token.end()
+    return None
