@@ -210,7 +210,10 @@ def _starts_arguments_with_brace(node: Node) -> bool:
     """True for the `{}` of `assert_equal {}, a`, which Ruby reads as a block."""
     if not node.file_text.startswith("{", node.span.start):
         return False
-    return any(holder.kind == "argument_list" for holder in _nodes_starting_with(node))
+    for holder in _nodes_starting_with(node):
+        if holder.kind == "argument_list" and holder.parent:
+            return holder.parent.kind != "return"  # which takes no block
+    return False
 
 
 def _nodes_starting_with(node: Node) -> Iterator[Node]:
