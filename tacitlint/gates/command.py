@@ -12,8 +12,8 @@ from tacitlint.gates.command_line import CommandLine
 from tacitlint.lint.check import COMMAND, Check, CheckSet
 from tacitlint.lint.engine import Engine
 from tacitlint.lint.kinds.command import breaches, may_have_required
+from tacitlint.lint.shell import shell
 from tacitlint.lint.source import Position
-from tacitlint.lint.syntax import shell
 
 
 class _Standing(IntEnum):

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from tacitlint.core.project import Project
 from tacitlint.gates import command_text
+from tacitlint.lint.shell import shell
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import shell
 
 
 class CommandLine:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from tacitlint.core.git import Git
 from tacitlint.gates.simulation import commit_message, git_options
-from tacitlint.lint.syntax.shell import UNKNOWN, Command
-from tacitlint.lint.syntax.shell_state import exported_variables
+from tacitlint.lint.shell.shell import UNKNOWN, Command
+from tacitlint.lint.shell.shell_state import exported_variables
 
 VARIABLE = "TACITLINT_SKIP"
 TRAILER = "Tacitlint-Ignore"

@@ -10,7 +10,7 @@ from tacitlint.gates import command_text
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.hook.call import HookCall
 from tacitlint.lint import load_checks
-from tacitlint.lint.syntax import arguments, shell
+from tacitlint.lint.shell import arguments, shell
 
 # Such as `gh pr view 12 --comments`.
 _VIEWS_COMMENTS = r"(?:gh pr|glab mr) view .*(?:--comments|(?<= )-c\b|--json \S*(?:comments|reviews))"

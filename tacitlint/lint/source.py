@@ -12,8 +12,8 @@ from tacitlint.lint.syntax import languages, notebook, regions, trees
 if TYPE_CHECKING:  # these are slow to import, and most checks need neither
     from tree_sitter import Node
 
+    from tacitlint.lint.shell.shell import Line
     from tacitlint.lint.syntax.python_names import Names
-    from tacitlint.lint.syntax.shell import Line
 
 
 class Position(NamedTuple):
@@ -96,7 +96,7 @@ class Source:
     @cached_property
     def shell_line(self) -> "Line":
         """The commands of a shell line, and what could not be read in it."""
-        from tacitlint.lint.syntax import shell  # noqa: PLC0415 (slow to import)
+        from tacitlint.lint.shell import shell  # noqa: PLC0415 (slow to import)
 
         return shell.read(self.text, self._is_powershell, self._cwd)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tacitlint.gates import skips
-from tacitlint.lint.syntax import shell
+from tacitlint.lint.shell import shell
 
 BAD = {"a.py": "print(1)\n"}
 

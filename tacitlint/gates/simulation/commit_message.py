@@ -5,7 +5,7 @@ import re
 
 from tacitlint.core import files
 from tacitlint.gates.simulation.git_options import GitCall
-from tacitlint.lint.syntax.shell import UNKNOWN
+from tacitlint.lint.shell.shell import UNKNOWN
 
 
 def given_text(call: GitCall, directory: str) -> str:

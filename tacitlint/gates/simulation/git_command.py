@@ -21,7 +21,7 @@ from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.gates.simulation.git_simulation import GitSimulation, Unforeseeable, commits_no_file
 from tacitlint.gates.tamper import hooks
 from tacitlint.lint.check import CheckSet
-from tacitlint.lint.syntax import shell
+from tacitlint.lint.shell import shell
 
 _SIMULATED_VERBS = ("add", "commit", "tag", "push")
 # With any of these, `git commit` only shows what it would commit.

@@ -7,8 +7,8 @@ attached: `-uno` is `--untracked-files=no`. Neither `argparse` nor `getopt` can 
 from collections import deque
 from typing import NamedTuple
 
-from tacitlint.lint.syntax import runners
-from tacitlint.lint.syntax.arguments import GIT_VALUE_FLAGS
+from tacitlint.lint.shell import runners
+from tacitlint.lint.shell.arguments import GIT_VALUE_FLAGS
 
 # In the notation of `git rev-parse --parseopt`: `=` marks a required value, and `?` an optional one.
 _OPTIONS_BY_VERB = {

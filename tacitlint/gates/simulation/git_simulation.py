@@ -12,7 +12,7 @@ from tacitlint.gates.simulation import commit_message, refspecs
 from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import COMMAND
-from tacitlint.lint.syntax.shell import UNKNOWN
+from tacitlint.lint.shell.shell import UNKNOWN
 
 _EXPANDED_BY_SHELL = r"[*?{]|^~"  # the signs of a glob, of `{a,b}` and of the home folder
 # With these, what is staged depends on answers to prompts, or on a file's content.

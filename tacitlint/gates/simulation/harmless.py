@@ -6,7 +6,7 @@ import re
 from tacitlint.core.project import Project
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.simulation import git_options
-from tacitlint.lint.syntax import runners, shell
+from tacitlint.lint.shell import runners, shell
 
 _PROGRAMS = {
     # The shell's own

@@ -16,8 +16,8 @@ from tacitlint.gates.tamper import configuration, file_effects, hooks
 from tacitlint.gates.tamper.file_effects import Action, Effect
 from tacitlint.gates.tamper.file_set import FileSet, location
 from tacitlint.lint import check_paths
-from tacitlint.lint.syntax import shell
-from tacitlint.lint.syntax.shell_state import exported_variables
+from tacitlint.lint.shell import shell
+from tacitlint.lint.shell.shell_state import exported_variables
 
 _PACKAGE_MANAGER = re.compile(r"pip[\d.]*|pipx|uv")
 # Agents name the project's root in a variable such as `$CLAUDE_PROJECT_DIR`.

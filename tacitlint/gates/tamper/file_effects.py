@@ -13,7 +13,7 @@ from tacitlint.gates import command_text
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.tamper import path_words
 from tacitlint.gates.tamper.file_set import FileSet, location
-from tacitlint.lint.syntax import arguments, shell
+from tacitlint.lint.shell import arguments, shell
 
 # `-i`, alone or after other switches as in `perl -pi`. The `i` of `perl -Mstrict` is part of a value.
 _IN_PLACE_FLAG = re.compile(r"-[0-9aEclnprsuwz]*i|--in-place")

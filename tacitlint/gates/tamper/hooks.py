@@ -8,7 +8,7 @@ from tacitlint.core import files
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.gates.simulation.git_options import GitCall
-from tacitlint.lint.syntax.shell import UNKNOWN
+from tacitlint.lint.shell.shell import UNKNOWN
 
 HOOK_NAMES = ("pre-commit", "pre-push")
 # What `init` writes for lefthook: a file of settings, and a script for each hook in lefthook's `source_dir`.

@@ -9,7 +9,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.tamper import find_command
 from tacitlint.gates.tamper.file_set import FileSet, location
-from tacitlint.lint.syntax import arguments, runners, shell
+from tacitlint.lint.shell import arguments, runners, shell
 
 FOUND = "{}"  # the word for the paths that `find` or `xargs` hands to a program
 # `-I %`, `-0I%`, `-J %`, `--replace=%`, and `-i`, whose placeholder is `{}` unless one is attached.

@@ -12,8 +12,8 @@ from tacitlint.lint import regexes
 from tacitlint.lint.check import COMMAND, Check
 from tacitlint.lint.kinds import command_patterns
 from tacitlint.lint.kinds.base import Compiled, Hit, Kind
+from tacitlint.lint.shell import shell
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import shell
 
 _KEYS = {
     "match": Key(TEXTS, "A command such as `git push --force`. A list means any of them."),

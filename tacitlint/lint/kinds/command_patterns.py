@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tacitlint.core.errors import UserError
 from tacitlint.lint.prefilter import Needs
-from tacitlint.lint.syntax import arguments, runners, shell
+from tacitlint.lint.shell import arguments, runners, shell
 
 # A parsed pattern: the words of each command of a pipeline.
 Pipeline = list[list[str]]

@@ -1,1 +1,1 @@
-"""What tacitlint knows about languages: file types, parsers, comments, names and shell commands."""
+"""What tacitlint knows about languages: file types, parsers, comments and names."""

@@ -4,8 +4,9 @@ import re
 
 from tacitlint.lint import examples, kinds
 from tacitlint.lint.check import COMMAND, Check, Example
+from tacitlint.lint.shell import shell
 from tacitlint.lint.source import Source
-from tacitlint.lint.syntax import languages, shell, trees
+from tacitlint.lint.syntax import languages, trees
 from tacitlint.promote import scope
 from tacitlint.promote.isolation import run_in_worker
 from tacitlint.promote.proposal import Proposal

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tacitlint.lint.syntax.shell_tree import UNKNOWN
+from tacitlint.lint.shell.shell_tree import UNKNOWN
 
 REPOSITORY_ROOT = "root"  # the name of `$(git rev-parse --show-toplevel)`; the others are `@`, `*` and 1 to 9
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from tacitlint.lint.syntax import cmdlets
-from tacitlint.lint.syntax.arguments import GIT_VALUE_FLAGS
-from tacitlint.lint.syntax.runner_table import RUNNERS, SWITCH, Runner
-from tacitlint.lint.syntax.shell_tree import UNKNOWN
+from tacitlint.lint.shell import cmdlets
+from tacitlint.lint.shell.arguments import GIT_VALUE_FLAGS
+from tacitlint.lint.shell.runner_table import RUNNERS, SWITCH, Runner
+from tacitlint.lint.shell.shell_tree import UNKNOWN
 
 EVALS = ("eval", "invoke-expression", "iex")  # they run a script in the shell itself
 POWERSHELLS = ("pwsh", "powershell", "invoke-expression", "iex")  # their scripts are PowerShell

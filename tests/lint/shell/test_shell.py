@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tacitlint.lint.syntax import scanner, shell
+from tacitlint.lint.shell import scanner, shell
 
 WORDS = st.lists(
     st.text(st.characters(codec="utf-8", min_codepoint=32, exclude_categories=["C", "Z"]) | st.just(" ")),

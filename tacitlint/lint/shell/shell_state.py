@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tacitlint.lint.syntax.shell_tree import UNKNOWN
+from tacitlint.lint.shell.shell_tree import UNKNOWN
 
 # Each command holds a copy of the state, so these limits keep a line's cost linear.
 _MAX_PATH_LENGTH = 4096

@@ -2,7 +2,7 @@
 
 import re
 
-from tacitlint.lint.syntax import runners
+from tacitlint.lint.shell import runners
 
 _ESCAPES = {"n": "\n", "t": "\t", "\\": "\\"}
 _MAX_LENGTH = 1_000_000  # `printf` repeats its format, so its text can be far longer than the line

@@ -8,9 +8,9 @@ import codecs
 import re
 from typing import NamedTuple
 
-from tacitlint.lint.syntax import expansions
-from tacitlint.lint.syntax.scanner import ParseError, Scanner
-from tacitlint.lint.syntax.shell_tree import (
+from tacitlint.lint.shell import expansions
+from tacitlint.lint.shell.scanner import ParseError, Scanner
+from tacitlint.lint.shell.shell_tree import (
     UNKNOWN,
     Branches,
     Chain,

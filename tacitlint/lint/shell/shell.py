@@ -7,11 +7,11 @@ from collections import ChainMap
 from typing import NamedTuple
 
 from tacitlint.core import roots
-from tacitlint.lint.syntax import bash, expansions, printed, runners, shell_state
-from tacitlint.lint.syntax import shell_tree as tree
-from tacitlint.lint.syntax.scanner import LimitExceeded, ParseError
-from tacitlint.lint.syntax.shell_state import State
-from tacitlint.lint.syntax.shell_tree import UNKNOWN as UNKNOWN
+from tacitlint.lint.shell import bash, expansions, printed, runners, shell_state
+from tacitlint.lint.shell import shell_tree as tree
+from tacitlint.lint.shell.scanner import LimitExceeded, ParseError
+from tacitlint.lint.shell.shell_state import State
+from tacitlint.lint.shell.shell_tree import UNKNOWN as UNKNOWN
 
 # Each inner command copies what is around it, so without limits the cost would be quadratic.
 _MAX_LAYERS = 20
@@ -129,7 +129,7 @@ def _unread_line(reason: str, exceeds_limit: bool) -> Line:
 def _parse(text: str, is_powershell: bool) -> tree.Script:
     if not is_powershell:
         return bash.parse(text)
-    from tacitlint.lint.syntax import powershell  # noqa: PLC0415 (most hooks never need it)
+    from tacitlint.lint.shell import powershell  # noqa: PLC0415 (most hooks never need it)
 
     return powershell.parse(text)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tacitlint.lint.syntax import shell
+from tacitlint.lint.shell import shell
 
 
 def read(line):

@@ -6,9 +6,9 @@ A method that is named after a construct reads it at the scanner's position. Tho
 
 import re
 
-from tacitlint.lint.syntax import cmdlets
-from tacitlint.lint.syntax.scanner import ParseError, Scanner
-from tacitlint.lint.syntax.shell_tree import (
+from tacitlint.lint.shell import cmdlets
+from tacitlint.lint.shell.scanner import ParseError, Scanner
+from tacitlint.lint.shell.shell_tree import (
     UNKNOWN,
     Chain,
     Function,

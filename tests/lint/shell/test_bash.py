@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from tacitlint.lint.syntax import bash
-from tacitlint.lint.syntax import shell_tree as tree
-from tacitlint.lint.syntax.scanner import ParseError
+from tacitlint.lint.shell import bash
+from tacitlint.lint.shell import shell_tree as tree
+from tacitlint.lint.shell.scanner import ParseError
 
 PROGRAMS = ["npm", "git", "ls", "./run.sh", "'git'", '"ls"', "n\\pm", "iffy", "done2", "$TOOL", "\\if"]
 PLAIN_WORDS = [
