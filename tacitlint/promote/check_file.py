@@ -20,7 +20,10 @@ _MAX_ARRAY_WIDTH = 90  # a wider array gets a line for each item
 
 
 def render(table: Table, command: str = PROMOTE) -> str:
-    """Return a check file's text, with a header that names `command` and holds a digest of the rest."""
+    """Return a check file's text, with a header that names `command` and holds a digest of the rest.
+
+    Secrets in its prose are masked, and top-level keys with an empty value are left out.
+    """
     document = tomlkit.document()
     for key in check_format.KEYS:  # the top-level keys, such as `message` and `paths`
         value = table.get(key)

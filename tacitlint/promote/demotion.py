@@ -50,7 +50,10 @@ def _masked(check: Check, example: Example) -> Example:
 
 
 def _last_blocked(project: Project, check: Check) -> Example | None:
-    """Return the shortest excerpt of the last blocked file or command that the check still flags."""
+    """Return the shortest excerpt of the last blocked file or command that the check still flags.
+
+    Return None if the check has no block on record, or flags no excerpt of it.
+    """
     block = block_log.last_block(project, check.id)
     if block is None:
         return None
@@ -62,7 +65,7 @@ def _as_examples(block: block_log.LastBlock, check: Check) -> Iterator[Example]:
 
     An example is a string of code or a command, or else a dict that maps a file's path to its text.
     """
-    if check.reads_text:
+    if check.reads_text:  # it looks at a text, and not only at a path
         lines = block.text.split("\n")
         excerpt = "\n".join(lines[block.line - 1 : block.end_line]).strip()
         imports = [line for line in lines if line.startswith(("import ", "from "))]

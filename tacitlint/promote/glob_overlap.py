@@ -14,7 +14,7 @@ _Pattern = tuple[str, ...]  # a glob's segments, or a segment's characters
 
 _ANY_FOLDERS = "**"
 _ANY_TEXT = "*"
-# An escape, a class such as `[ab]` and a stem such as `{name}` each count as one character.
+# An escape, a class such as `[ab]` and a stem (a named wildcard such as `{name}`) each count as one character.
 _CHARACTER = re.compile(r"\\.|\[[^]]*\]|\{\w+\}|\*+|.", re.DOTALL)
 
 
@@ -43,6 +43,7 @@ def _contains(outer: str, inner: str) -> bool:
 
 
 def _includes(wide: _Pattern, narrow: _Pattern) -> bool:
+    """True if `wide` surely matches all that `narrow` does: what they have in common is `narrow` itself."""
     return narrow in _merge_paths(wide, narrow)
 
 
@@ -65,7 +66,7 @@ def _patterns(glob: str) -> list[_Pattern]:
         if matches_at_any_depth and segments != (_ANY_FOLDERS,):
             segments = (_ANY_FOLDERS, *segments)
         name = segments[-1]
-        if name == _ANY_FOLDERS:
+        if name == _ANY_FOLDERS:  # `src/**` is `src/**/*`
             patterns.append((*segments, _ANY_TEXT))
             continue
         is_folder = choice.endswith("/")
@@ -78,6 +79,7 @@ def _patterns(glob: str) -> list[_Pattern]:
 
 
 def _as_glob(segments: _Pattern) -> str:
+    """Return the glob, in its usual spelling, for segments as `_patterns` gives them."""
     if segments[-2:] == (_ANY_FOLDERS, _ANY_TEXT):  # `src/**` is the usual way to write `src/**/*`
         segments = segments[:-1]
     if len(segments) == 1:  # without a slash, it would match at any depth
@@ -88,10 +90,12 @@ def _as_glob(segments: _Pattern) -> str:
 
 
 def _merge_paths(first: _Pattern, second: _Pattern) -> list[_Pattern]:
+    """Return patterns for the paths that both patterns match."""
     return _merge(first, second, star=_ANY_FOLDERS, merge_items=_merge_segments)
 
 
 def _merge_segments(first: str, second: str) -> list[str]:
+    """Return segments for the names that both segments match: `test_*` and `*.py` give `test_*.py`."""
     merged = _merge(_characters(first), _characters(second), star=_ANY_TEXT, merge_items=_merge_characters)
     return ["".join(characters) for characters in merged]
 

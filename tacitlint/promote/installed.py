@@ -20,7 +20,8 @@ class InstalledCheck:
 def read(project: Project) -> dict[str, InstalledCheck]:
     """Return every check file by its id, including those that are switched off or do not load.
 
-    Raise a UserError if some are out of reach, as in a sparse checkout.
+    Raise a UserError if some cannot be read from the working tree, as in a sparse checkout. They would be
+    taken for deleted.
     """
     unloaded_checks.require_in_reach(project)
     checks = {check.id: check for check in load_checks.load(project, include_off=True).checks}

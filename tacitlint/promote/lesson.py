@@ -20,6 +20,7 @@ class Lesson(Statement):
     @classmethod
     def of_papercut(cls, papercut: Papercut, folder: str = "") -> "Lesson":
         """Return a papercut as a lesson. `folder` is the folder that the lessons in its file apply to."""
+        # What stands above it in its file: a heading, and lines such as "Never use:" that introduce its list.
         heading, lead_ins = papercut.written.titles
         return cls(
             text=papercut.text,

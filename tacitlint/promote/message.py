@@ -13,7 +13,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
 def from_lesson(lesson: Lesson) -> str:
-    """Return what the lesson asks for, in whole sentences."""
+    """Return what the lesson asks for, in whole sentences. One that is only a grep gets a stock message."""
     return as_sentences(summary(lesson.text) or "Do not write this")
 
 
@@ -24,13 +24,14 @@ def summary(text: str) -> str:
     """
 
     def mark_if_removed(span: re.Match[str]) -> str:
+        """Return `_REMOVED` for inline code that is such a grep, and any other inline code as it is."""
         if not fields.GREP.match(span["code"].strip()):
             return span[0]
         is_what_the_rule_is_about = _TAKES_AN_OBJECT.search(text, 0, span.start())
         return span[0] if is_what_the_rule_is_about else _REMOVED
 
     marked_text = fields.CODE_SPAN.sub(mark_if_removed, text)
-    marked_rule = fields.summary(marked_text)
+    marked_rule = fields.summary(marked_text)  # on one line, without fields such as "Why:"
     # Remove each mark, with any brackets around it.
     rule = re.sub(rf"\s*(?:\(\s*{_REMOVED}\s*\)|{_REMOVED})", "", marked_rule)
     return rule.strip().rstrip(" :：")  # "No TODOs: `grep TODO`" would leave its colon

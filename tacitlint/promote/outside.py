@@ -21,7 +21,10 @@ class OutsideLessons(NamedTuple):
 
 
 def read(project: Project, paths: Sequence[str]) -> OutsideLessons:
-    """Return the lessons in the given files and folders. `@` imports are followed only within the repository."""
+    """Return the lessons in the given files and folders. `@` imports are followed only within the repository.
+
+    Raise a UserError if a path does not exist, or if a file in the repository cannot be read.
+    """
     in_repository, elsewhere = [], []
     for name in markdown_files(paths):
         if path := project.relative(os.path.realpath(name)):
@@ -42,7 +45,10 @@ def read(project: Project, paths: Sequence[str]) -> OutsideLessons:
 
 
 def markdown_files(paths: Sequence[str]) -> list[str]:
-    """Return the paths, with each folder replaced by the markdown files under it."""
+    """Return the paths, with each folder replaced by the markdown files under it.
+
+    Raise a UserError if a path does not exist.
+    """
     names = []
     for path in paths:
         if not os.path.exists(path):

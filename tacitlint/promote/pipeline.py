@@ -109,7 +109,7 @@ class Pipeline:
         proposals = _all_proposals(results)
         gather.record_tree_findings(proposals, self._repository)
         self._history.record_replays(proposals, model_will_review=False)
-        # A check is broken here if it ran out of time on the working tree. Its lesson then gets no check at all.
+        # The scan of the tree marks a check as broken if it runs out of time. Its lesson then gets no check at all.
         for lesson, result in results.items():
             if broken := [proposal for proposal in result.proposals if proposal.is_broken]:
                 results[lesson] = Result(lesson, Outcome.PENDING, broken[0].describe_first_flaw())
@@ -155,7 +155,10 @@ class Pipeline:
         return Result(lesson, Outcome.CHECK, reason=origin, proposals=with_fixes)
 
     def _propose(self, draft: Draft, lesson: Lesson) -> Proposal:
-        """Compile a draft, and run the tests that need neither the tree nor the history."""
+        """Compile a draft, and run the tests that need neither the tree nor the history.
+
+        Raise a UserError if the draft is not a valid check.
+        """
         try:
             proposal = Proposal.of(draft, lesson)
         except UserError as error:
@@ -222,8 +225,8 @@ def _is_in_section_of(lesson: Lesson, other: Lesson) -> bool:
 def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Result:
     """Combine what the model made of each requirement (each thing that the lesson asks for) into one result.
 
-    One usable check makes the outcome CHECK. With none it is REMINDER, unless the lesson asks for nothing, or
-    only for what no program can detect.
+    One usable check makes the outcome CHECK. With none it is REMINDER, unless the lesson asks for nothing
+    (DESCRIPTION), or no program can even detect when it applies (GENERAL).
     """
     if not requirements:  # the model took the statement for a description
         return Result(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION, by_model=True)

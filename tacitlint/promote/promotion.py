@@ -1,6 +1,7 @@
 """`promote`: run papercuts through the pipeline, write their checks and mark them.
 
-The "store" is the project's folder of papercuts. With `--from`, the lessons come from files outside it.
+A papercut is a lesson with a count of its "hits": the times that its mistake was made. The "store" is the
+project's folder of papercuts. With `--from`, the lessons come from files outside it.
 """
 
 import itertools
@@ -99,6 +100,7 @@ class Promoter:
 
     @property
     def notices(self) -> list[str]:
+        """Messages about what could not be checked when the recent commits were replayed."""
         return self._pipeline.notices
 
     def attempt(self, papercuts: Sequence[Papercut], neighbours: Sequence[Papercut] = ()) -> list[Promotion]:
@@ -116,7 +118,8 @@ class Promoter:
                 promotion = self._from_installed_check(papercut)
                 kept_proposals += [promoted.proposal for promoted in promotion.checks]
             promotions.append(promotion)
-        # Fill in each kept proposal's `tree_verdict` and `replay`, since the report shows those too.
+        # The report shows what each check finds in the tree and in the recent commits. The pipeline has
+        # recorded that in the new proposals only.
         repository = Repository(self._project)
         gather.record_tree_findings(kept_proposals, repository)
         History(repository).record_replays(kept_proposals, model_will_review=False)
@@ -129,7 +132,7 @@ class Promoter:
         # all its lessons again keeps the requests identical, so that they hit that cache.
         to_draft = papercuts if self._is_outside_store and self._has_model else need_a_check
         lessons = [self._lesson(papercut) for papercut in to_draft]
-        context = [self._lesson(papercut) for papercut in neighbours] or lessons
+        context = [self._lesson(papercut) for papercut in neighbours] if neighbours else lessons
         results = self._pipeline.run(lessons, every_lesson=context)
         results_by_id = {papercut.id: result for papercut, result in zip(to_draft, results, strict=True)}
         return {papercut.id: results_by_id[papercut.id] for papercut in need_a_check}
@@ -180,7 +183,10 @@ class Promoter:
         return is_weaker and not strongest.proposal.draft.is_spelt_out
 
     def _from_installed_check(self, papercut: Papercut) -> Promotion:
-        """Promote a papercut whose check exists already. Only the check's examples are run."""
+        """Return a promotion that keeps the papercut's installed check.
+
+        Its state is FAILED if that check does not load, or fails its own examples.
+        """
         existing = self._installed[papercut.id]
         origin = (
             "an earlier run" if check_file.is_untouched(existing.text) else "the file as a person left it"
@@ -218,8 +224,8 @@ class Promoter:
         # The strongest check gets the papercut's id.
         proposals = sorted(result.proposals, key=lambda proposal: -proposal.severity.strength)
         usable_ids = self._usable_ids(papercut, earlier_ids)  # without end
-        check_files = [
-            self._check_file(check_id, proposal, is_only_check=len(proposals) == 1)
+        checks = [
+            self._promoted_check(check_id, proposal, is_only_check=len(proposals) == 1)
             for proposal, check_id in zip(proposals, usable_ids, strict=False)
         ]
         return Promotion(
@@ -227,23 +233,23 @@ class Promoter:
             State.PROMOTED,
             result.outcome,
             result.reason,
-            checks=check_files,
+            checks=checks,
             by_model=result.by_model,
             replaces=[self._installed[check_id].file for check_id in earlier_ids],
         )
 
     def _earlier_check_ids(self, papercut: Papercut) -> list[str]:
         """Return the ids of the papercut's installed check and of the unedited checks from the same lesson."""
-        main = self._installed.get(papercut.id)
-        if main is None:  # this is its first promotion
+        existing = self._installed.get(papercut.id)
+        if existing is None:  # this is its first promotion
             return []
         check_ids = [papercut.id]
-        lesson_digest = main.check.lesson_digest if main.check else ""
+        lesson_digest = existing.check.lesson_digest if existing.check else ""
         if not lesson_digest:  # nothing else shows which checks came from the same lesson
             return check_ids
         for check_id, other in self._installed.items():
             is_from_same_lesson = other.check is not None and other.check.lesson_digest == lesson_digest
-            if other is not main and is_from_same_lesson and check_file.is_untouched(other.text):
+            if other is not existing and is_from_same_lesson and check_file.is_untouched(other.text):
                 check_ids.append(check_id)
         return check_ids
 
@@ -262,11 +268,12 @@ class Promoter:
             if check_id in earlier_ids or check_id not in self._installed:
                 yield check_id
 
-    def _check_file(self, check_id: str, proposal: Proposal, is_only_check: bool) -> PromotedCheck:
+    def _promoted_check(self, check_id: str, proposal: Proposal, is_only_check: bool) -> PromotedCheck:
         """Return the proposal as the check file with this id. Nothing is written."""
         file = installed.file_of(self._installed, self._project, check_id)
         table = proposal.file_table()
-        # `source` makes a check skip its lesson's file. No check looks at the store's files anyway.
+        # The key `source` names the lesson's file, which the check then skips. A papercut of the store needs
+        # none, since no check looks at the store's files.
         if not self._is_outside_store:
             del table["source"]
         # `lesson` is the lesson's digest. It shows whether the lesson has changed, and which checks belong
@@ -301,7 +308,7 @@ class Promoter:
             files.remove(self._project.path(file))
 
     def _mark_lesson(self, promotion: Promotion, store: Store) -> None:
-        """Record the promotion in the lesson's marker and log, unless it is recorded already."""
+        """Write the papercut's new state to its file and to the store's log, unless it is there already."""
         # Read it again, since it may have changed before the store was locked.
         papercut = store.get(promotion.papercut.id)
         if papercut.has_check(check_paths.files_by_id(self._project)):  # it is marked as promoted already

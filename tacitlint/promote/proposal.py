@@ -65,6 +65,7 @@ class Proposal:
         for key in ("message", "why"):
             table[key] = redact.mask_credentials(table[key])
         table |= _scope_keys(table, lesson)
+        # These record where the check came from, so that a later run can tell whether its lesson has changed.
         table |= {"source": lesson.file, "lesson": lesson.digest}
         # A check's id is its file's name. Until it has a file, a digest tells it from other drafts.
         digest = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]
@@ -92,10 +93,11 @@ class Proposal:
         self.is_broken = True
 
     def describe_first_flaw(self) -> str:
+        """Return a phrase such as "the check from its wording misses its bad example". There must be a flaw."""
         return f"the check from {self.draft.origin} {self.flaws[0]}"
 
     def file_table(self) -> Table:
-        """Return the check file's table, with the severity that the evidence allows."""
+        """Return the check file's table, with the severity that the evidence allows and its examples masked."""
         table = dict(self.table)
         for key in ("bad", "good"):
             if isinstance(table.get(key), list):

@@ -32,8 +32,8 @@ PROGRAMMING = [
     "scala",
 ]
 PROGRAMMING_GRAMMARS = [*PROGRAMMING, "tsx"]
-# Hidden from the drafters. Otherwise writing a request or running `init` would change the next prompts, and
-# so their cache keys.
+# The files of requests to a model, and the skills that `init` installs. They are hidden from the drafters,
+# since writing one would otherwise change the next prompts, and so their cache keys.
 _OUR_FILES = ["*.request.md", "*.answer.json", "*.rejected.json", "/.*/skills/tacitlint-*/"]
 
 
@@ -75,4 +75,5 @@ class Repository:
         return text.replace("\r\n", "\n")
 
     def check_set(self, checks: list[Check]) -> CheckSet:
+        """Return the checks as a set that can be run, and that skips the `exempt` files."""
         return CheckSet(checks, self.exempt)

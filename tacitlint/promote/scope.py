@@ -1,4 +1,7 @@
-"""Combine the globs of a check's `paths`, and make example paths for them. A leading `!` excludes."""
+"""Combine the globs of a check's `paths`, and make example paths for them. A leading `!` excludes.
+
+"The root" is the repository's root.
+"""
 
 import re
 
@@ -19,6 +22,7 @@ TESTS = [
     "conftest.py",
 ]
 
+# Alternatives such as `{js,ts}`.
 _BRACES = re.compile(r"(?<!\\)\{(?P<first_choice>[^,}]*)[^}]*\}")
 _WILDCARD = re.compile(r"(?<!\\)[*?[{]")
 
@@ -28,7 +32,7 @@ def example_path(glob: str, name: str = "example.txt") -> str:
 
     If the glob names only a folder, the file is called `name`.
     """
-    path = _without_root(_BRACES.sub(r"\g<first_choice>", glob.replace("**/", "")))
+    path = _without_leading_slash(_BRACES.sub(r"\g<first_choice>", glob.replace("**/", "")))
     names_only_a_folder = path.endswith(("**", "/", "/*")) or path == "*"
     if names_only_a_folder:
         path = path.rstrip("*") + name
@@ -48,7 +52,7 @@ def fixed_folder(glob: str) -> str:
     """Return the literal folders that a glob starts with: "a/b/" for `a/b/*.py`, and "" for `*.py`."""
     if not _is_anchored(glob):
         return ""
-    before_wildcard = _WILDCARD.split(_without_root(glob))[0]
+    before_wildcard = _WILDCARD.split(_without_leading_slash(glob))[0]
     folder, slash, _ = before_wildcard.rpartition("/")
     return (folder + slash).replace("\\", "")  # a backslash only escapes the next character
 
@@ -61,12 +65,14 @@ def from_root(folder: str, paths: list[str]) -> list[str]:
     if not folder:
         return paths
     prefix = globs.escape(folder)
-    rooted = [_under(prefix, glob) for glob in included(paths)] or [f"{prefix}**"]
-    return rooted + ["!" + _under(prefix, glob.removeprefix("!")) for glob in excluded(paths)]
+    inclusions = [_under(prefix, glob) for glob in included(paths)] or [f"{prefix}**"]
+    exclusions = ["!" + _under(prefix, glob.removeprefix("!")) for glob in excluded(paths)]
+    return inclusions + exclusions
 
 
 def _under(prefix: str, glob: str) -> str:
-    bare = _without_root(glob)
+    """Return a glob that is relative to the folder `prefix`, such as "web/", as a glob from the root."""
+    bare = _without_leading_slash(glob)
     if bare.startswith(prefix):  # already written from the root
         return bare
     if _is_anchored(glob):
@@ -75,11 +81,15 @@ def _under(prefix: str, glob: str) -> str:
 
 
 def _is_anchored(glob: str) -> bool:
-    """True if a glob matches only from the root. As in `.gitignore`, it does if it has a slash before its end."""
+    """True if a glob matches only from the folder that it is relative to, and not at any depth below that.
+
+    As in `.gitignore`, it does if it has a slash before its end: `src/*.py`, but not `*.py` or `src/`.
+    """
     return "/" in glob.rstrip("/")
 
 
-def _without_root(glob: str) -> str:
+def _without_leading_slash(glob: str) -> str:
+    """Return `./src/*.py` or `/src/*.py` as `src/*.py`."""
     return glob.removeprefix("./").lstrip("/")
 
 
@@ -89,9 +99,9 @@ def intersect(scope: list[str], paths: list[str]) -> list[str]:
     Paths that lie wholly outside `scope` are assumed to be deliberate, and are kept. The result never covers
     a file that `paths` does not.
     """
-    if not included(paths):
+    if not included(paths):  # `paths` covers every file that it does not exclude
         return scope + excluded(paths)
-    if not included(scope):  # the whole repository
+    if not included(scope):  # likewise
         return list(dict.fromkeys(included(paths) + excluded(scope) + excluded(paths)))
     narrowed = []
     for wanted in included(paths):
@@ -100,7 +110,9 @@ def intersect(scope: list[str], paths: list[str]) -> list[str]:
             narrowed += overlaps
         elif fixed_folder(wanted):  # it names another folder
             narrowed.append(wanted)
-    if not narrowed:  # they name other files than the scope does, so only its folders apply
+    # `paths` names other files than the scope does, so only the scope's folders apply: `*.js` within
+    # `src/**/*.py` is `src/**/*.js`.
+    if not narrowed:
         folders = [fixed_folder(glob) for glob in included(scope)]
         narrowed = [glob for folder in folders for glob in from_root(folder, included(paths))]
     return list(dict.fromkeys(narrowed + excluded(scope) + excluded(paths)))

@@ -48,7 +48,10 @@ def is_rules_file(path: str) -> bool:
 
 
 def discover(project: Project) -> Discovery:
-    """Return every rules file once, however many ways lead to it."""
+    """Return every rules file once, however many ways lead to it.
+
+    They are the files that the setting `sources` covers, or else those with a usual name, and all that they import.
+    """
     tree = working_files(project)
     if project.settings.sources:  # a file listed in `sources` is read even if `exclude` covers it
         wanted = globs.compile_scope(project.settings.sources)
@@ -101,17 +104,17 @@ def imports(text: str) -> list[str]:
 class _Reader:
     """Reads rules files and their imports, depth first, into a `Discovery`."""
 
-    def __init__(self, project: Project, roots: list[str], importable: set[str] | None) -> None:
+    def __init__(self, project: Project, start_paths: list[str], importable: set[str] | None) -> None:
         self.discovery = Discovery()
         self._project = project
-        self._roots = set(roots)  # the files that are read in their own right, imported or not
+        self._start_paths = set(start_paths)  # the files that are read in their own right, imported or not
         self._importable = importable  # None if any file may be imported
         self._folders: dict[str, str] = {}  # the folder of each visited file's rules, by its real path
 
     def visit(self, path: str, folder: str, importers: tuple[str, ...]) -> None:
         """Read a file whose rules apply to `folder`, and then its imports. No file is read twice.
 
-        `importers` is the chain of files that led to it.
+        `importers` is the chain of files that led to it. The file, or why it was not read, goes into `discovery`.
         """
         real_path = self._real_path(path)
         if real_path is None:
@@ -152,11 +155,10 @@ class _Reader:
         text = files.read_source(self._project.path(path))
         if text is None:
             raise UserError("it is not a file, or is a broken link")
-        if is_stand_in(text):
+        if is_stand_in(text):  # a placeholder that `read_source` gives for a binary or huge file
             raise UserError("it has NUL bytes or is too large. Save it as UTF-8")
-        exact_text = files.read_text(
-            self._project.path(path)
-        )  # with a surrogate for each byte that is not UTF-8
+        # Unlike `text`, this has a surrogate for each byte that is not UTF-8.
+        exact_text = files.read_text(self._project.path(path))
         if exact_text != replace_surrogates(exact_text):
             raise UserError("it is not UTF-8. Save it as UTF-8")
         paths = tuple(front_matter_paths(text))
@@ -176,7 +178,7 @@ class _Reader:
             self.discovery.skipped.append(f"{importer.path} imports {target}, which {obstacle}.")
             return
         # A file that is also read in its own right keeps its own folder. Any other gets its importer's.
-        folder = folder_of(path) if path in self._roots else importer.folder
+        folder = folder_of(path) if path in self._start_paths else importer.folder
         self.visit(path, folder, importers)
 
     def _names_a_file(self, target: str, real_path: str | None) -> bool:

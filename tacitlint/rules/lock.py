@@ -42,9 +42,9 @@ _HEADER = (
 _CONFLICT_MARKER = re.compile(rb"^(?:<{7}|>{7}|={7}\r?$)", re.MULTILINE)
 _NOT_ALLOWED_IN_TOML = re.compile("[\x7f\ud800-\udfff]")  # `json.dumps` does not escape these
 _TABLES = Type(
-    "a list of tables",
-    lambda value: isinstance(value, list) and all(isinstance(row, dict) for row in value),
-    {},
+    wording="a list of tables",
+    accepts=lambda value: isinstance(value, list) and all(isinstance(row, dict) for row in value),
+    json_schema={},
 )
 _KEYS = {
     "version": Key(COUNT, "The version of this file's format.", required=True),
@@ -63,7 +63,7 @@ _ENTRY_KEYS = {
 
 
 def read(project: Project) -> list[Entry] | None:
-    """Return the lock's entries, or None if there is no lock."""
+    """Return the lock's entries, or None if there is no lock. Raise a UserError if it is damaged."""
     data = files.read_bytes(project.path(LOCK_FILE))
     if data is None:
         return None

@@ -35,8 +35,8 @@ class Statement:
     end_line: int
     headings: tuple[str, ...] = ()
     lead_ins: tuple[str, ...] = ()  # lines that introduce its list, such as "Never use:", outermost first
-    folder: str = ""  # as in RulesFile
-    paths: tuple[str, ...] = ()
+    folder: str = ""  # the folder that it applies to, as "a/b/"; "" for the whole repository
+    paths: tuple[str, ...] = ()  # globs from its file's front matter, relative to `folder`
 
     @property
     def place(self) -> str:
@@ -164,6 +164,7 @@ class _Reader:
         self.statements.append(statement)
 
     def _extend_last(self, text: str, start: int, end: int) -> None:
+        """Append a block, such as an example or a reason, to the last statement."""
         last = self.statements[-1]
         self.statements[-1] = replace(last, text=f"{last.text}\n{text}", end_line=self._last_line(start, end))
 

@@ -28,6 +28,7 @@ _INSTRUCTS = re.compile(
     r"|必[须須]|务必|应该|请|統一|统一|一律",
     re.IGNORECASE,
 )
+# A clause that opens with the verb of an order, as in "Run the tests" or "For dates, use UTC".
 _IMPERATIVE = re.compile(
     r"(?:^|[.:;,—–] |\n)[\W_]*(?:use|run|keep|add|write|put|follow|update|call|pass|read|import|name|set|check)\s",
     re.IGNORECASE,

@@ -64,7 +64,8 @@ def _scope_can_hold_a_file(check: Check, repository: Repository) -> bool:
     for bad in check.bad:
         if isinstance(bad, dict):  # such an example maps paths to texts
             example_paths += bad.keys()
-    check_set = repository.check_set([check])  # unlike the check alone, it knows which files are exempt
+    # Unlike the check alone, a check set leaves out the files that no check looks at, such as excluded ones.
+    check_set = repository.check_set([check])
     return any(check_set.covering(path) for path in example_paths + repository.paths)
 
 

@@ -19,7 +19,10 @@ def reject_if_examples_fail(proposal: Proposal) -> None:
 
 
 def record_static_evidence(proposal: Proposal, repository: Repository) -> None:
-    """Record the evidence that needs neither a scan nor the history. Stop at a test that rejects it."""
+    """Run the tests that need neither a scan nor the history, until one rejects the proposal.
+
+    Each test records its result in the proposal. A rejection sets `is_broken`.
+    """
     try:
         reject_if_examples_fail(proposal)
         if not proposal.is_broken:
@@ -58,6 +61,7 @@ def record_tree_findings(
         findings = [finding for finding in verdict.findings if finding.check == check.id]
         covered_file_count = sum(map(check.covers, repository.paths))
         proposal.tree_verdict = verdict._replace(findings=findings, file_count=covered_file_count)
+        # The engine reports a timeout only in the words of a problem.
         timed_out = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
         if timed_out and not proposal.draft.is_spelt_out:
             proposal.reject("runs out of time on this repository's files")

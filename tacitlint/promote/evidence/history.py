@@ -55,6 +55,7 @@ class History:
 
     @cached_property
     def commits(self) -> list[Commit]:
+        """The commits to replay, newest first. There are none outside a git repository."""
         return backtest.recent_commits(self._git, COMMITS) if self._repository.project.git_dir else []
 
     def record_replays(self, proposals: Sequence[Proposal], model_will_review: bool) -> None:
@@ -83,9 +84,16 @@ class History:
         if not checks or not self.commits:  # with no checks, git is not even asked for the commits
             return [Replay() for _ in checks]
         by_fingerprint = self._replay_through_cache([check for check, _lesson in checks])
-        return [self._as_replay(by_fingerprint[_fingerprint(check)], lesson) for check, lesson in checks]
+        return [
+            self._read_replay_for_lesson(by_fingerprint[_fingerprint(check)], lesson)
+            for check, lesson in checks
+        ]
 
-    def _as_replay(self, cached: _CachedReplay, lesson: Lesson) -> Replay:
+    def _read_replay_for_lesson(self, cached: _CachedReplay, lesson: Lesson) -> Replay:
+        """Return a cached replay as a `Replay`, which also says which stopped commits came after the lesson.
+
+        To tell that, it reads the lesson's file, and that file's earlier versions from git.
+        """
         findings = cached.first_findings
         stopped = [
             Stop(commit, Finding.from_plain(findings[commit.id]))
@@ -146,7 +154,7 @@ class History:
         `problems` is set to those of the cached replays and the new ones.
         """
         cache_name = f"replays {self._repository.project.root}"
-        # The cache is valid only while the commits and the exempt files stay the same.
+        # The cache is valid only while the commits, and the files that no check looks at, stay the same.
         inputs = ([commit.id for commit in self.commits], repr(self._repository.exempt))
         replays: dict[str, _CachedReplay] = {}
         self.problems = []
@@ -218,10 +226,11 @@ def _doubt(proposal: Proposal, model_will_review: bool) -> str | None:
     stopped, since_rule = len(replay.stopped), len(replay.stopped_since_rule)
 
     def is_noisy_among(commit_count: int) -> bool:
+        """True if the stopped commits are too large a share of `commit_count` commits."""
         return stopped * _NOISY_ONE_IN > commit_count
 
-    # A check that files change together, as `[cochange]` is, is also measured against only the commits that
-    # touch its paths. Those may be few, so a single stop proves nothing.
+    # A check such as `[cochange]`, which requires files to change together, is also measured against only
+    # the commits that touch its paths. Those may be few, so a single stop proves nothing.
     needs_files_to_change_together = kinds.get(proposal.check.kind).has_partners
     if needs_files_to_change_together and stopped > 1 and is_noisy_among(replay.in_scope):
         return f"would have stopped {stopped} of the {replay.in_scope} recent commits that touch its paths"

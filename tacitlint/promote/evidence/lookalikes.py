@@ -67,6 +67,7 @@ def test(proposal: Proposal) -> None:
 
 
 def _is_flagged(check: Check, lookalike: _Lookalike) -> bool:
+    """True if the check takes the harmless mention for a mistake."""
     # Ignore `paths`, so that a lookalike cannot pass just by being out of scope. A document is the exception:
     # `paths` is a fair way to leave it out.
     if lookalike.place != _IN_A_DOCUMENT:
@@ -78,7 +79,8 @@ def _lookalikes(check: Check) -> list[_Lookalike]:
     """Return the lookalikes of the check's bad examples. A check on paths or on a change has none."""
     if check.judges == COMMAND:
         return list(_command_lookalikes(check))
-    if check.judges == STATE and check.reads_text:
+    is_about_file_text = check.judges == STATE and check.reads_text
+    if is_about_file_text:
         matches = [match for bad in check.bad for match in _first_matches(check, bad)]
         # Making them parses the examples, and a parser can crash or hang.
         return run_in_worker(lambda: list(_file_lookalikes(check, matches)), subject="its bad example")
@@ -86,6 +88,7 @@ def _lookalikes(check: Check) -> list[_Lookalike]:
 
 
 def _command_lookalikes(check: Check) -> Iterator[_Lookalike]:
+    """Yield each bad command as a harmless mention: in a comment, an argument and a longer name."""
     commands = [bad for bad in check.bad if isinstance(bad, str)]
     for command in commands[:_MAX_EXAMPLES]:
         line = " ".join(command.split())

@@ -57,7 +57,10 @@ def _severity(rule: Rule) -> Severity:
 
 
 def _regex(condition: Condition) -> str:
-    """Return a regex that finds the condition's pattern. For a negative condition, the caller must negate it."""
+    """Return a regex that finds the condition's pattern. For a negative condition, the caller must negate it.
+
+    Raise Decline for an unknown operator, and UserError for a pattern that is not a valid regex.
+    """
     if condition.operator == "regex_match":
         regexes.validate(condition.pattern, key="pattern")
         return f"(?i:{condition.pattern.removeprefix('(?i)')})"  # hookify's regexes always ignore case
@@ -67,7 +70,7 @@ def _regex(condition: Condition) -> str:
 
 
 def _bad_example(conditions: list[Condition]) -> str:
-    """Return a text in which the pattern of each positive condition occurs."""
+    """Return a text in which the pattern of each positive condition occurs, or else raise Decline."""
     positive, _ = _by_sign(conditions)
     # A sample is a short text that the regex matches, or "" if none could be made.
     samples = [regexes.sample(_regex(condition)) or "" for condition in positive]
@@ -103,7 +106,7 @@ def _file_table(conditions: list[Condition]) -> Table:
     """Return the check for conditions on a file's path and text.
 
     It is a `[require]` if the rule fires on missing text, a `[grep]` if it fires on text that is there, and a
-    `[path]` if it tests only the path.
+    `[path]` if it tests only the path. Raise Decline if none of these can hold the conditions.
     """
     for condition in conditions:
         if condition.field not in (*_TEXT_FIELDS, _PATH_FIELD):
@@ -123,8 +126,8 @@ def _file_table(conditions: list[Condition]) -> Table:
     if text_has:
         grep = {"regex": _regex(text_has[0]), "multiline": True}
         return {"paths": paths, "bad": [_bad_example(text_has)], "good": [placeholders.TEXT], "grep": grep}
-    # Only the path is tested. hookify sees only the agent's edits, so `by_hand` lets a generator still change
-    # these files.
+    # Only the path is tested. `by_hand` forbids editing these files, but lets a generator change them. That
+    # matches hookify, which sees only the agent's edits.
     bad = scope.example_path(paths[0])
     return {"paths": paths, "bad": [bad], "good": [placeholders.TEXT], "path": {"by_hand": True}}
 
@@ -136,4 +139,5 @@ def _require_table(required: Condition, when: Condition | None) -> Table:
     if when:
         require["when"] = _regex(when)
         bad = _bad_example([when])
-    return {"bad": [bad], "good": [f"{bad} {required.pattern}"], "require": require}
+    good = f"{bad} {required.pattern}"  # a negative condition's pattern is plain text, and not a regex
+    return {"bad": [bad], "good": [good], "require": require}

@@ -38,11 +38,13 @@ def is_rule_file(path: str) -> bool:
 
 
 def parse(text: str) -> Rule:
-    """Return a file's rule. Its header looks like YAML, but hookify reads it line by line, and so do we."""
+    """Return a file's rule, or raise Decline if it has no header.
+
+    The header looks like YAML, but hookify reads it line by line, and so do we.
+    """
+    normalized = text.removeprefix("\ufeff").replace("\r\n", "\n")
     try:
-        _, header_text, body = _HEADER_FENCE.split(
-            text.removeprefix("\ufeff").replace("\r\n", "\n"), maxsplit=2
-        )
+        _, header_text, body = _HEADER_FENCE.split(normalized, maxsplit=2)
     except ValueError:
         raise Decline("it has no `---` header") from None
     header: dict[str, str] = {}

@@ -7,6 +7,7 @@ from tacitlint.core import globs
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.importers.hookify_file import Condition
 
+# The second `|` in `\.(js|ts)$|Makefile`, but not the first.
 _BAR_OUTSIDE_GROUPS = re.compile(r"\|(?![^(]*\))")
 _TOKEN = re.compile(
     r"""
@@ -15,12 +16,15 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_GROUP_BRACKETS = re.compile(r"^\((?:\?:)?|\)$")
-_PLAIN_PATH_TEXT = re.compile(r"(?:[\w/.-]|\\[./-])+")
+_GROUP_BRACKETS = re.compile(r"^\((?:\?:)?|\)$")  # the `(` or `(?:` that opens a group, and its `)`
+_PLAIN_PATH_TEXT = re.compile(r"(?:[\w/.-]|\\[./-])+")  # such as `src/a\.py`
 
 
 def to_globs(condition: Condition) -> list[str]:
-    """Return globs for the paths that match the condition's pattern. The caller negates a negative condition."""
+    """Return globs for the paths that match the condition's pattern. The caller negates a negative condition.
+
+    Raise Decline if no glob can say the same.
+    """
     return [_as_glob(wildcard) for wildcard in _wildcards(condition)]
 
 

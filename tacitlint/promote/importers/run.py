@@ -58,11 +58,14 @@ class _LessonImporter:
         self._project = project
         self._store = store
         stored = store.load()
-        self._occupancy = Occupancy(stored)
+        self._occupancy = Occupancy(stored)  # the ids in use, and how full the store is
         self._known_digests = _known_digests(store, stored)
 
     def import_file(self, source: str) -> Iterator[Imported]:
-        """Add the lessons of the file `source`, except descriptions and those that the store has already."""
+        """Add the lessons of the file `source`, except descriptions and those that the store has already.
+
+        Yield what became of each. A lesson is written only when the iteration reaches it.
+        """
         try:
             papercuts = sorted(read_outside(self._project, source), key=_priority)
         except UserError as error:
@@ -75,7 +78,7 @@ class _LessonImporter:
             yield Imported(LEFT_OUT, source, f"descriptions are not lessons ({len(description_ids)})")
 
         for papercut in papercuts:
-            # Under "Never:", "use tabs" becomes "Never use tabs".
+            # A lesson is stored with its context: under "Never:", "use tabs" becomes "Never use tabs".
             digest = _digest(papercut.text_in_context, papercut.paths)
             if digest in self._known_digests:
                 yield Imported(KNOWN, papercut.id)
@@ -86,6 +89,7 @@ class _LessonImporter:
                 yield Imported(outcome=added.state, name=added.id, note=added.file)
 
     def _add(self, papercut: Papercut, source: str) -> Papercut:
+        """Write a lesson of the file `source` to a new file in the store, and return it as it is stored."""
         # The lessons of a rules file such as `web/AGENTS.md` stay limited to its folder.
         is_in_repository = bool(self._project.relative(source))
         folder = discover.folder_of(papercut.file) if is_in_repository else ""
@@ -96,6 +100,7 @@ class _LessonImporter:
 
 
 def _digest(text: str, paths: list[str]) -> str:
+    """Return the hash by which a lesson is recognised when it is imported again."""
     return ids.digest(" ".join([text, *paths]))
 
 
@@ -111,7 +116,7 @@ def _known_digests(store: Store, papercuts: list[Papercut]) -> set[str]:
 def _priority(papercut: Papercut) -> tuple[int, bool]:
     """Return a sort key for importing: most hits first, and then instructions ("always …") before facts.
 
-    This matters because papercuts go to the backlog once the store's cap is reached.
+    This matters because the store has a cap on active papercuts. Those that come later go to its backlog.
     """
     is_mere_fact = not _GIVES_AN_ORDER.search(papercut.text)
     return -papercut.hits, is_mere_fact
@@ -120,16 +125,16 @@ def _priority(papercut: Papercut) -> tuple[int, bool]:
 def _log_import(store: Store, papercut: Papercut, source: str, digest: str) -> None:
     """Log that a papercut was imported, and the hits that it came with."""
     log_source = f"import {os.path.basename(source)}"
-    # `distinct` keeps the audit from reporting the papercut as a duplicate of a similar one.
+    # `distinct` keeps the audit of the store from reporting the papercut as a duplicate of a similar one.
     store.log.append(papercut.id, Event.IMPORTED, log_source, digest=digest, distinct="yes")
     if papercut.hits > 1:  # 1 is also the default for a lesson with no counter, so it is not logged
-        store.log.adopt(papercut.id, papercut.hits)
+        store.log.adopt(papercut.id, papercut.hits)  # raises the log's count of its hits to this
 
 
 def _is_description(papercut: Papercut) -> bool:
-    """True for a plain fact in a rules file.
+    """True for a plain fact in a rules file, such as AGENTS.md.
 
-    In a lessons file a fact still counts as a lesson, since someone got it wrong.
+    In any other file a fact still counts as a lesson, since someone got it wrong.
     """
     return discover.is_rules_file(papercut.file) and Lesson.of_papercut(papercut).is_description
 

@@ -1,4 +1,7 @@
-"""`sync --check`: how the rules files and the checks differ from the lock."""
+"""`sync --check`: how the rules files and the checks differ from the lock.
+
+The lock is the file `tacitlint.lock`. Each of its entries says what became of one statement of the rules files.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -38,10 +41,10 @@ def find_drift(project: Project) -> Drift:
             new_rules.append(lesson)
         plan.rules.append(PlannedRule(lesson, entry))
     # An entry is stale if `sync` has already seen that its rule is gone, and had to leave its check. That is
-    # no error, so such entries are added to the plan only after the errors have been collected.
+    # no error, so stale entries are left out here.
     plan.unmatched_entries = [entry for entry in snapshot.entries_without_statement() if not entry.stale]
     errors = _checks_without_file(snapshot, plan) + _checks_without_rule(snapshot, plan)
-    snapshot.report_broken_and_stale_checks(plan)
+    snapshot.report_broken_and_stale_checks(plan)  # adds stale entries, so it must come after the errors
     return Drift(plan, list(dict.fromkeys(errors)), new_rules)
 
 

@@ -18,7 +18,7 @@ _MAX_REASON = 300
 
 class PlannedRule(NamedTuple):
     lesson: Lesson
-    entry: Entry  # its line in the lock
+    entry: Entry  # its line in the lock, which is the file `tacitlint.lock`
 
 
 @dataclass

@@ -1,4 +1,8 @@
-"""Decide which checks to draft, keep and remove, so that they match the rules files."""
+"""Decide which checks to draft, keep and remove, so that they match the rules files.
+
+The lock is the file `tacitlint.lock`. Each of its entries says what became of one statement of the rules files,
+and is found by that statement's digest. Each statement is drafted as a `Lesson`.
+"""
 
 from dataclasses import replace
 
@@ -54,9 +58,10 @@ class Planner:
             keeps_old_entry = result.lesson.digest in self._entries
             if not keeps_old_entry:
                 self._entries[result.lesson.digest] = self._add_result(result)
-        self._list_rules()
+        self._add_rules_to_plan()
 
         plan = self._plan
+        # A rule that spells out its check, as TOML or as a grep, needs no model.
         plan.unread_by_model = [
             result.lesson for result in results if not result.by_model and not result.is_spelt_out
         ]
@@ -73,12 +78,10 @@ class Planner:
         entry = self._snapshot.entry_by_digest.get(lesson.digest)
         if entry and entry.checks:
             existing_ids = self._snapshot.existing_checks(entry)
-            is_unedited_offline_guess = not entry.by_model and all(
-                map(self._snapshot.may_replace, existing_ids)
-            )
             if not existing_ids:  # the files of all its checks are gone
                 return None
-            if has_model and is_unedited_offline_guess:  # the model may do better
+            are_unedited = all(map(self._snapshot.may_replace, existing_ids))
+            if has_model and not entry.by_model and are_unedited:  # a model may draft better checks
                 return None
             return replace(entry, checks=existing_ids)
         if entry and entry.by_model:  # a model has read it and made no check, so it is not asked again
@@ -145,7 +148,7 @@ class Planner:
         in_use = check_ids([*self._entries.values(), *self._plan.unmatched_entries])
         in_old_lock = check_ids(self._snapshot.entries)
         for check_id in sorted(in_old_lock - in_use):
-            if self._snapshot.may_replace(check_id):
+            if self._snapshot.may_replace(check_id):  # `sync` wrote it, and nobody has edited it
                 self._plan.checks.pop(check_id, None)
                 self._plan.removals.append(self._snapshot.installed[check_id].file)
 
@@ -214,7 +217,7 @@ class Planner:
             if existing.check and installed.are_equivalent(existing.check, check)
         ]
 
-    def _list_rules(self) -> None:
+    def _add_rules_to_plan(self) -> None:
         """Add every statement to the plan with its entry, and update the checks of those that have moved.
 
         A repeated statement's entry names its first file.
@@ -227,13 +230,14 @@ class Planner:
             self._follow_move(entry)
 
     def _follow_move(self, entry: Entry) -> None:
-        """Update `source` in the unedited checks of a rule that has moved to another file.
+        """Plan to update `source` in the unedited checks of a rule that has moved to another file.
 
         A check skips its `source` file. Otherwise it would flag the rule itself, which quotes the mistake.
         """
         for check_id in filter(self._snapshot.may_replace, entry.checks):
             existing, check = self._snapshot.installed[check_id], self._plan.checks.get(check_id)
             # Several rules may share a check. It follows only the rule that it was drafted from.
+            # `lessons_file` is the value of its `source`.
             if check and check.lesson_digest == entry.digest and check.lessons_file != entry.file:
                 table = parse_toml(existing.text.encode()) | {"source": entry.file}
                 text = check_file.render(table, command=check_file.SYNC)

@@ -1,4 +1,7 @@
-"""The rules files, the lock and the check files as they stand."""
+"""The rules files, the lock and the check files as they stand.
+
+The lock is the file `tacitlint.lock`. Each of its entries says what became of one statement of the rules files.
+"""
 
 import os
 
@@ -16,7 +19,7 @@ from tacitlint.rules.lock import Entry, Outcome
 class Snapshot:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.entries = lock.read(project) or []
+        self.entries = lock.read(project) or []  # None if there is no lock yet
         # git merges the lock by keeping both sides, which can leave two entries for one statement. An entry
         # from a model wins, and then an entry with checks: it is sorted last, and so overwrites the other.
         best_last = sorted(self.entries, key=lambda entry: (entry.by_model, bool(entry.checks)))
@@ -30,6 +33,7 @@ class Snapshot:
         self._note_possible_imports()
 
     def _read_statements(self) -> None:
+        """Add each rules file's statements to `lessons`, or its error to `unreadable`."""
         for rules_file in self._discovery.files:
             try:
                 self.lessons += map(Lesson.of_statement, statements.read(rules_file))
@@ -111,7 +115,7 @@ class Snapshot:
             return False
         if check_file.is_written_by(existing.text, check_file.SYNC):
             return True
-        # `promote` gives a check a `source` only with `--from`.
+        # `promote` records a check's `lessons_file` only with `--from`.
         if not check.lessons_file or not check_file.is_written_by(existing.text, check_file.PROMOTE):
             return False
         return check.id in check_ids(self.entries)
