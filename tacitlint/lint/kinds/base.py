@@ -18,6 +18,7 @@ class Compiled(NamedTuple):
     # What the kind needs to run the check, as a dict of built-in types. The kind's module declares it as
     # `Spec`. Other code knows only its `fix` key, through `Check.has_fix` and `Check.without_fix`.
     spec: Any
+    # What the check looks at: a file's state, one file's change, the whole change, or a command.
     judges: str = STATE
     # The grammar for each file suffix that the check applies to. Empty for a check on any file.
     grammars: dict[str, str] = {}  # noqa: RUF012
@@ -45,6 +46,7 @@ class Hit(NamedTuple):
 
     @property
     def is_whole_file(self) -> bool:
+        """True for the empty range at 0, unless it is a regex's empty match there, which belongs to line 1."""
         return self.end == 0 and not self.is_identified_by_line
 
 

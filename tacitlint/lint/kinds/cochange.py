@@ -55,10 +55,12 @@ class Cochange(Kind):
             missing = _missing_partners(check, file.path, other_changed_paths=changed_paths - {file.path})
             is_deleted = file.after is None  # deleting a file is no reason to create its partner
             only_existing_partners_count = spec["if_exists"] or is_deleted
+            # `change.tree` lists the repository's files after the change, if they are known.
             if missing and change.tree and only_existing_partners_count:
                 missing = _existing_partners(missing, change.tree.paths())
             if missing:
                 whole_file_hit = Hit(detail=f"it changed, and {conjunction.join(missing)} did not")
+                # The hit points at no text, so the source needs none.
                 yield Source(file.path, text=""), whole_file_hit
 
 

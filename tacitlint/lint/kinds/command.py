@@ -89,7 +89,7 @@ def breaches(check: Check, source: Source) -> list[Breach]:
 
 
 def may_have_required(check: Check, command: shell.Command) -> bool:
-    """True if what a command lacks of the check's `require` may be in a word whose value is not known."""
+    """True if what a command lacks of the check's `require` may be in an expansion, as in `vitest $ARGS`."""
     spec: Spec = check.spec
     return bool(spec["require"]) and command_patterns.may_meet_all(spec["require"], command)
 
@@ -106,7 +106,7 @@ def _allowed_indexes(spec: Spec, commands: list[shell.Command]) -> set[int]:
     """Return the index of each command that fits `unless`, or is in the script of one that does."""
     allowed = {index for pipeline in spec["unless"] for index in command_patterns.starts(pipeline, commands)}
     for index, command in enumerate(commands):
-        if command.parent_index in allowed:
+        if command.parent_index in allowed:  # the parent is the `sh -c` or `eval` whose script holds it
             allowed.add(index)
     return allowed
 
@@ -127,8 +127,9 @@ def _advised_runners(check: Check) -> set[str]:
 def _regex_breaches(regex: str, spec: Spec, source: Source) -> list[Breach]:
     """Return the regex's first match in each command, unless `unless` or `require` allows that command."""
     commands = source.shell_line.commands
-    if not commands:
+    if not commands:  # as in a line that does not parse
         match = re.search(regex, source.text)
+        # With no command to compare them with, `unless` and `require` get the benefit of the doubt.
         may_be_allowed = spec["unless"] or spec["require"]
         return [Breach(Hit(*match.span()), command=None)] if match and not may_be_allowed else []
 
@@ -138,7 +139,8 @@ def _regex_breaches(regex: str, spec: Spec, source: Source) -> list[Breach]:
     allowed = _allowed_indexes(spec, commands)
     found = []
     for start, hit in _first_hits(regex, source.text, sorted(indexes_by_start)).items():
-        # The commands of a script such as `sh -c` all start where the `sh` does, so their words must tell.
+        # The commands in the script of `sh -c` share the offsets of the `sh`. So the breach goes to those whose
+        # own words match the regex, or else to the `sh`.
         outer, *inner = indexes_by_start[start]
         matching = [index for index in inner if re.search(regex, _outermost_words(commands[index]))]
         for index in matching or [outer]:
@@ -149,7 +151,10 @@ def _regex_breaches(regex: str, spec: Spec, source: Source) -> list[Breach]:
 
 
 def _first_hits(regex: str, text: str, command_starts: list[int]) -> dict[int, Hit]:
-    """Return the regex's first match in each command, by the command's start. One reaches up to the next."""
+    """Return the regex's first match in each command, by the command's start.
+
+    A match belongs to the last command that starts at or before it, or else to the first command.
+    """
     hits: dict[int, Hit] = {}
     for match in re.finditer(regex, text):
         offset = match.end() - len(match[0].lstrip(_SEPARATORS))
@@ -159,6 +164,7 @@ def _first_hits(regex: str, text: str, command_starts: list[int]) -> dict[int, H
 
 
 def _outermost_words(command: shell.Command) -> str:
+    """Return a command as one string, with any runner in front of it: `sudo git push`, not `git push`."""
     program, arguments = command.layers[0]
     return " ".join([program, *arguments])
 

@@ -1,6 +1,9 @@
 """The patterns in the `match`, `unless` and `require` of a `[command]` check, and how commands fit them.
 
 A pattern is written like a command. In it `a|b` is either word, `*` any text and `...` any words.
+
+A real command has a layer for each program that it runs through: `sudo git push` has the layers `sudo git push`
+and `git push`.
 """
 
 import re
@@ -112,8 +115,11 @@ def may_meet_all(required: Sequence[str], command: shell.Command) -> bool:
 
 def _may_be_in_expansion(entry: str, command: shell.Command) -> bool:
     """True if a word whose value is not known starts like a choice of the entry: `--mode=$M` may be `--mode=ci`."""
-    for choice in re.split(rf"\|(?=-|{_ASSIGNMENT})" if "=" in entry else r"\|", entry):
+    # In `--mode=a|b|--ci`, only a bar before a flag or a variable starts another choice.
+    separator = rf"\|(?=-|{_ASSIGNMENT})" if "=" in entry else r"\|"
+    for choice in re.split(separator, entry):
         words = command.environment if _is_assignment(choice) else command.arguments
+        # `shell.UNKNOWN` stands in a word where it had an expansion.
         known_starts = [word.partition(shell.UNKNOWN)[0] for word in words if shell.UNKNOWN in word]
         if any(choice.startswith(start) for start in known_starts):
             return True
@@ -132,10 +138,11 @@ def _piped_into(pipeline: Pipeline, commands: list[shell.Command]) -> list[int]:
         if not _is_shell_with_other_script(stage, commands[index])
     }
     indexes = []
-    reaches_reader = False
+    reaches_reader = False  # whether the output of the command at `index` does
     for index in reversed(range(len(commands))):
         if reaches_reader:
             indexes.append(index)
+        # `is_piped` means that a command reads the output of the one before it, which is looked at next.
         reaches_reader = commands[index].is_piped and (reaches_reader or index in readers)
     return indexes
 
@@ -144,7 +151,7 @@ def _is_shell_with_other_script(stage: _Stage, command: shell.Command) -> bool:
     """True if a stage is a bare shell, as in `curl | sh`, and the command's shell does not run what is piped in."""
     if stage.words:
         return False
-    is_after_xargs = False  # which keeps the pipe to itself
+    is_after_xargs = False  # in `xargs sh`, what is piped in becomes arguments, and not the script
     for layer in command.layers:
         if _fits_program(stage, command, layer):
             return runners.is_shell(layer.program) and (
@@ -155,10 +162,7 @@ def _is_shell_with_other_script(stage: _Stage, command: shell.Command) -> bool:
 
 
 def _fits_layer(stage: _Stage, command: shell.Command, layer: shell.Layer, required: Sequence[str]) -> bool:
-    """True if one layer of a command fits the stage and, if `required` has entries, lacks one of them.
-
-    `sudo git push` has the layers `sudo git push` and `git push`.
-    """
+    """True if one layer of a command fits the stage and, if `required` has entries, lacks one of them."""
     if not _fits_program(stage, command, layer):
         return False
     call = _Call(_generic_name(layer.program), layer.arguments)
@@ -320,7 +324,7 @@ class _Call:
                 if _fits_any(operand.text, spellings) or _fits_any(_bare_path(operand.text), spellings):
                     next_positions.add(index + 1)
                 may_be_flag_value = bool(operand.after_flag)
-                if may_be_flag_value:
+                if may_be_flag_value:  # then the next operand is tried for this same subcommand
                     positions.add(index + 1)
             if not next_positions:
                 return False

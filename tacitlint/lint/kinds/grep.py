@@ -56,25 +56,24 @@ class Grep(Kind):
 def _expand(fix: str, occurrence: text_search.Occurrence) -> Replacement | None:
     """Return the fix with the match's groups filled in, and where each of them came from and went.
 
-    Return None if the fix would drop code that the regex matched by accident.
+    Return None if the fix would drop code that the regex matched by accident: it keeps no group, and the match
+    has run on past the end of a call, as a greedy one does in `f(a); g();`.
     """
     match = occurrence.match
     captures = []
     for escape in _ESCAPE.finditer(fix):
         name = escape["name"] or escape["number"]
-        if not name:
+        if not name:  # an escape such as `\n`
             continue
         group = int(name) if name.isdecimal() else name
         if not match[group]:  # it is empty, or took no part in the match
             continue
-        in_match = Span(*match.span(group)).trimmed(match.string)
+        group_span = Span(*match.span(group)).trimmed(match.string)
         group_start_in_fix = len(match.expand(fix[: escape.start()]))
-        captures.append(
-            Capture(
-                origin=in_match.shifted(occurrence.start - match.start()),
-                place=in_match.shifted(group_start_in_fix - match.start(group)),
-            )
-        )
+        # The match's offsets may be within one line, while the occurrence's are in the file.
+        in_file = group_span.shifted(occurrence.start - match.start())
+        in_fix = group_span.shifted(group_start_in_fix - match.start(group))
+        captures.append(Capture(origin=in_file, place=in_fix))
     if not captures and loose_regexes.runs_past_call(match):
         return None
     return Replacement(Edit(occurrence.start, occurrence.end, match.expand(fix)), tuple(captures))

@@ -58,7 +58,7 @@ class Leftover(Kind):
     def find_in_change(self, check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
         spec: Spec = check.spec
         removed = _removed_names(check, change)
-        if not removed or change.tree is None:
+        if not removed or change.tree is None:  # without the repository's files, there is nowhere to search
             return
         added_lines = _added_lines(change)
         for name in _newly_qualified(removed, change, added_lines):

@@ -44,6 +44,7 @@ class Pattern(Kind):
         rule = rules.compile_config(config, table["language"])
         # An empty `fix` is a fix too: it deletes the match.
         fix = None if table["fix"] is None else templates.parse(table["fix"], rule.configs)
+        # Kept so that `_fix` can tell whether a match holds more code than its pattern spells out.
         patterns = unmatched_code.patterns_of(config["rule"])
         return Compiled(
             {"configs": rule.configs, "fix": fix, "patterns": patterns} | unless.compile_keys(table),
@@ -69,8 +70,9 @@ class Pattern(Kind):
 
 
 def _fix(spec: Spec, match: SgNode, text: str, grammar: str) -> Replacement | None:
-    """Return what replaces a match in a file's `text`, or None if there is no fix or it would drop code."""
+    """Return what replaces a match in a file's `text`, or None if there is no fix or it would lose any text."""
     template, patterns = spec["fix"], spec["patterns"]
+    # `f($A)` also matches Ruby's `f(a) { b }`, whose block the fix would drop.
     if template is None or unmatched_code.exists(patterns, match, text):
         return None
     # `var $A = $B` also matches the statement's `;`, which its author did not mean to replace.

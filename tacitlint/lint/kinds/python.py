@@ -199,6 +199,7 @@ def _calls(spec: Spec, source: Source) -> Iterator[Hit]:
     """Yield a hit for each call of a name in `call`. With a keyword rule, the call must also break that."""
     if not spec["call"]:
         return
+    # What each name in the file resolves to, through its imports and aliases.
     names = source.python_names
     for call in source.tree("python").find_all(kind="call"):
         function = call.field("function")
@@ -213,6 +214,7 @@ def _as_fix(edit: Edit | None) -> Replacement | None:
 
 
 def _fix_call(call: SgNode, function: SgNode, spec: Spec, names: Names) -> Edit | None:
+    """Return the edit to a call's keywords or to its `function`, or None if there is no fix or no safe one."""
     if spec["fix"] is None:
         return None
     if _is_about_keywords(spec):
@@ -286,6 +288,7 @@ def _has_wrong_keywords(call: SgNode, spec: Spec) -> bool:
     if any(argument.kind() == "dictionary_splat" for argument in arguments):
         return False  # `**options` may hold the required ones
     required = [_normalize(keyword) for keyword in spec["require_keyword"]]
+    # `open(path, "rb")` cannot be asked for a keyword such as `encoding`, which is an error in binary mode.
     if any(re.fullmatch(_BINARY_MODE, _normalize(argument.text())) for argument in arguments):
         required = [
             keyword

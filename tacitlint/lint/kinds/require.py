@@ -15,7 +15,7 @@ _KEYS = {
     "when": Key(TEXT, "A regex: only files that hold it need `regex`. Comments do not count."),
     **text_search.KEYS,
 }
-_QUOTED_CHARACTERS = 60
+_QUOTED_CHARACTERS = 60  # how much of the match of `when` a finding quotes
 
 
 class Spec(text_search.Spec):

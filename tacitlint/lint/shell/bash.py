@@ -2,6 +2,9 @@
 
 A method that is named after a construct reads it at the scanner's position. Those that read text take a list,
 `substitutions`, and add to it the commands that they meet in the text, as in `$(...)`.
+
+In a word, `UNKNOWN` stands for a value that is known only when the shell runs, and a placeholder for one that
+`expansions` fills in later. `optional(node)` marks commands that may or may not run.
 """
 
 import codecs
@@ -36,18 +39,21 @@ _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 
 _COMPOUND_START = rf"\(|(?:\{{|\[\[|if|for|select|while|until|case){_WORD_END}"
 _LIST_END = rf"\Z|\)|;[;&]|(?:\}}|then|elif|else|fi|do|done|esac){_WORD_END}"
+# `function name`, `function name()` or `name()`. `name=()` is an empty array.
 _FUNCTION_START = (
     rf"function[ \t]+(?P<after_keyword>{_PLAIN_TEXT})(?:[ \t]*\([ \t]*\))?"
     rf"|(?P<before_brackets>{_PLAIN_TEXT})(?<!=)[ \t]*\([ \t]*\)"
 )
-# In front of a simple command, `time` is read as a program.
+# `!`, or `time` before a compound command. In front of a simple command, `time` is read as a program.
 _PIPELINE_PREFIX = rf"(?:!|time(?:[ \t]+-p)?(?=[ \t]*(?:{_COMPOUND_START}|! ))){_WORD_END}"
+# As in `>`, `2>>`, `{fd}<` and `<<-`. `&>` and `&>>` match with no `operator`.
 _REDIRECT = rf"(?:[0-9]+|\{{{_NAME}\}})?(?P<operator><<<|<<-?|<[>&]|>[>|&]|[<>](?!\())|&>>?"
+# An escape in `$'...'`, such as `\n`, `\033` or `\x1b`.
 _ANSI_C_ESCAPE = r"""\\(?:[abfnrtv\\'"]|[0-3]?[0-7]{1,2}|x[0-9A-Fa-f]{2}|u[0-9A-Ca-c][0-9A-Fa-f]{3})"""
 # An unquoted word with one list in braces, as in `src/{a,b}.py`.
 _BRACE_LIST = r"(?P<prefix>[\w./-]{0,255})\{(?P<items>[\w./*-]*,[\w./*,-]*)\}(?P<suffix>[\w./*-]{0,255})"
 # As in `npm install <name>`. Bash runs no such line, but a check's examples may be written so.
-_PLACEHOLDER = r"<[\w -]+>(?=[ \t]*(?:\Z|[\n;]|&&|<\w)|[ \t]+\|)"
+_NAME_IN_ANGLE_BRACKETS = r"<[\w -]+>(?=[ \t]*(?:\Z|[\n;]|&&|<\w)|[ \t]+\|)"
 _ARGUMENT_EXPANSION = r"(?P<bare>[@*1-9])|\{(?P<in_braces>[@*1-9])\}"  # after the `$` of `$1` or `${1}`
 _CLOSING_BRACKETS = {"(": ")", "[": "]"}
 
@@ -71,6 +77,7 @@ def _substitution_value(body: Node, is_in_quotes: bool) -> str:
     match body:
         case Steps([Simple(words=["git", "rev-parse", "--show-toplevel"])]):
             return expansions.placeholder(expansions.REPOSITORY_ROOT, is_in_quotes)
+        # As in `git commit -m "$(cat <<EOF ...)"`. Without the quotes, the text would be split into words.
         case Steps([Simple(words=["cat"], inputs=[text], outputs=[])]) if is_in_quotes:
             return text.rstrip("\n")
     return UNKNOWN
@@ -152,12 +159,13 @@ class _Parser:
         return self._simple_command()
 
     def _simple_command(self) -> Simple:
+        """Read a command's assignments, words and redirects. Its end offset leaves out trailing blanks."""
         scanner = self._scanner
         command = self._command_without_words()
         start = end = scanner.position
         has_program = False
         while True:
-            if has_program and scanner.take(_PLACEHOLDER):
+            if has_program and scanner.take(_NAME_IN_ANGLE_BRACKETS):
                 command.words.append(UNKNOWN)
             elif scanner.peek(_REDIRECT):
                 self._redirect(command)
@@ -189,8 +197,10 @@ class _Parser:
         return Steps([preparation, body])
 
     def _compound(self, substitutions: list[Node]) -> Node:
+        """Read a compound command. Arithmetic and `[[` run only their substitutions, so they give no steps."""
         if self._take_arithmetic(substitutions):
             return Steps([])
+        # Only a function's body can be missing here, and that usually starts with `{`.
         match self._scanner.expect(_COMPOUND_START, "a `{`")[0]:
             case "(":
                 body = self._list()
@@ -208,7 +218,9 @@ class _Parser:
             case "case":
                 return self._case(substitutions)
             case _:  # `while` or `until`
-                return Loop(Steps([optional(self._list_until("do")), optional(self._list_until("done"))]))
+                condition = self._list_until("do")
+                body = self._list_until("done")
+                return Loop(Steps([optional(condition), optional(body)]))
 
     def _if(self) -> Node:
         clauses = [Clause(condition=self._list_until("then"), body=self._list())]
@@ -219,6 +231,7 @@ class _Parser:
         return If(clauses, otherwise)
 
     def _for(self, substitutions: list[Node]) -> Node:
+        """Read the rest of `for x in a b; do ...; done` or `for ((...)) { ...; }`, and return the body."""
         self._skip_blanks()
         if not self._take_arithmetic(substitutions):
             self._scanner.expect(_NAME, "a variable's name")
@@ -240,7 +253,7 @@ class _Parser:
         self._word(substitutions)
         self._skip_lines()
         self._expect_keyword("in")
-        branches: list[Node] = [Steps([])]  # no pattern may fit
+        branches: list[Node] = [Steps([])]  # the empty branch is for a word that fits no pattern
         self._skip_lines()
         while not self._scanner.peek(f"esac{_WORD_END}"):
             self._case_patterns(substitutions)
@@ -252,6 +265,7 @@ class _Parser:
         return Branches(branches)
 
     def _case_patterns(self, substitutions: list[Node]) -> None:
+        """Read the `a|b)` or `(a|b)` that starts a branch of `case`."""
         self._scanner.take(r"\(")
         while True:
             self._skip_blanks()
@@ -297,7 +311,7 @@ class _Parser:
     # Redirects
 
     def _redirect(self, command: Simple) -> None:
-        """Read a redirect, and add what it says to `command`."""
+        """Read a redirect, and add what it says to `command`. A here-document is queued for `_skip_lines`."""
         operator = self._scanner.expect(_REDIRECT, "a redirect")["operator"] or "&>"
         self._skip_blanks()
         start = self._scanner.position
@@ -305,6 +319,7 @@ class _Parser:
         if operator in ("<<", "<<-"):
             if UNKNOWN in target:
                 raise ParseError("a here-document's delimiter has an expansion")
+            # `target` has lost its quotes and backslashes, so it differs from the source if there were any.
             is_quoted = target != self._scanner.since(start).replace("\\\n", "")
             self._here_documents.append(_HereDocument(target, is_quoted, operator == "<<-", command))
         elif operator == "<<<":
@@ -341,9 +356,9 @@ class _Parser:
             line_start = scanner.position
             if document.strips_tabs:
                 scanner.take(r"\t*")
-            if self._is_in_substitution and scanner.text.startswith(
-                f"{document.delimiter})", scanner.position
-            ):
+            # In `$(cat <<EOF`, bash lets the `)` follow the delimiter on its line. The `)` is left unread.
+            is_before_bracket = scanner.text.startswith(f"{document.delimiter})", scanner.position)
+            if self._is_in_substitution and is_before_bracket:
                 scanner.position += len(document.delimiter)
                 return line_start
             line = scanner.expect(line_pattern, "a line")[0]
@@ -383,7 +398,7 @@ class _Parser:
                 parts.append(self._quote_or_expansion(substitutions))
             elif scanner.take(r"[<>]\("):
                 parts.append(self._process_substitution(substitutions))
-            elif scanner.take(r"(?<==)\("):
+            elif scanner.take(r"(?<==)\("):  # the `(` of `NAME=(a b)`
                 parts.append(self._array(substitutions))
             elif scanner.take(r"(?<=[?*+@!])\("):  # an extended glob, such as `!(a|b)`
                 self._bracketed("(", substitutions)
@@ -412,7 +427,8 @@ class _Parser:
             scanner.expect('"', 'a closing `"`')
             return text
         if escape := scanner.take(r"\\(.?)"):
-            return "" if escape[1] == "\n" else escape[0][-1]
+            escaped = escape[1] or "\\"  # at the end of the text, a backslash stands for itself
+            return "" if escaped == "\n" else escaped
         with scanner.nested():
             return self._expansion(substitutions, is_in_quotes=False)
 
@@ -440,6 +456,7 @@ class _Parser:
         scanner.expect(r"\$", "a `$`")
         if argument := scanner.take(_ARGUMENT_EXPANSION):
             return expansions.placeholder(argument["bare"] or argument["in_braces"], is_in_quotes)
+        # `$HOME`, a special parameter such as `$?`, or `$((1 + 2))`.
         if scanner.take(rf"{_NAME}|[0#?$!-]") or self._take_arithmetic(substitutions):
             return UNKNOWN
         if scanner.take(r"\("):
@@ -451,7 +468,7 @@ class _Parser:
         elif scanner.take(r"\["):  # the old form of arithmetic
             self._bracketed("[", substitutions)
         else:
-            return "$"
+            return "$"  # one that starts no expansion stands for itself
         return UNKNOWN
 
     def _process_substitution(self, substitutions: list[Node]) -> str:
@@ -472,7 +489,7 @@ class _Parser:
         return body
 
     def _backticks(self, is_in_quotes: bool) -> Node:
-        """Read the rest of a substitution in backticks."""
+        """Read the rest of a substitution in backticks. Return its commands, or `Unreadable` if they do not parse."""
         start = self._offset + self._scanner.position
         escaped = self._scanner.expect(r"((?:[^`\\]+|\\.)*+)`", "a closing backtick")[1]
         text = re.sub(r'\\([$`\\"])' if is_in_quotes else r"\\([$`\\])", r"\1", escaped)

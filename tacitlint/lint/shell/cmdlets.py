@@ -56,6 +56,7 @@ def canonical_name(program: str) -> str:
 
 
 def is_known(program: str) -> bool:
+    """True if a name from `canonical_name` is a cmdlet that `posix_command` can translate."""
     return program in _CMDLETS
 
 
@@ -76,7 +77,7 @@ def posix_command(cmdlet: str, arguments: list[str]) -> list[str]:
         paths[1] = posixpath.join(posixpath.dirname(paths[0]), posixpath.basename(paths[1]))
     if cmdlet == "add-content":
         flags.append("-a")
-    if program == "tee":  # a second operand is the text to write
+    if program == "tee":  # in `Set-Content a.txt hello`, the second operand is the text and not a path
         paths = paths[:1]
     return [program, *flags, *paths]
 
@@ -99,6 +100,8 @@ def _values_by_parameter(arguments: list[str], path_count: int) -> dict[str, lis
         written, colon, value = word.partition(":")  # as in `-Path:a` or `-Force:$false`
         name = _full_name(written)
         if name not in _VALUE_PARAMETERS:
+            # A switch's value, as in `-Force:$flag`, is not read. In doubt, the command is taken to do less:
+            # `-WhatIf` counts as on, and any other switch as off.
             if not colon or name == "-whatif":
                 values[name] = []
         elif colon:
@@ -125,6 +128,6 @@ def _new_item_command(paths: list[str], values: dict[str, list[str]]) -> list[st
     if names := values.get("-name"):
         paths = [posixpath.join(folder, names[0]) for folder in paths or ["."]]
     item_types = values.get("-itemtype") or values.get("-type") or ["file"]
-    if "directory".startswith(item_types[0].lower()):
+    if "directory".startswith(item_types[0].lower()):  # it may be cut short, as in `-ItemType dir`
         return ["mkdir", *paths]
     return ["tee" if "-force" in values else "touch", *paths]

@@ -11,6 +11,7 @@ from tacitlint.lint.shell.shell_tree import UNKNOWN
 
 REPOSITORY_ROOT = "root"  # the name of `$(git rev-parse --show-toplevel)`; the others are `@`, `*` and 1 to 9
 
+# What `placeholder` returns. `quote` tells that the expansion stood in double quotes.
 _PLACEHOLDER = re.compile(f'{UNKNOWN}\x01(?P<quote>"?)(?P<name>[@*1-9]|{REPOSITORY_ROOT})\x01')
 
 

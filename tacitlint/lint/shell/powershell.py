@@ -2,6 +2,9 @@
 
 A method that is named after a construct reads it at the scanner's position. Those that read text take a list,
 `substitutions`, and add to it the commands that they meet in the text, as in `$(...)`.
+
+In a word, `UNKNOWN` stands for a value that is known only when the shell runs. `optional(node)` marks commands
+that may or may not run.
 """
 
 import re
@@ -29,8 +32,10 @@ _TO_ASCII = str.maketrans("‘’‚‛“”„–—―", "''''\"\"\"---")
 
 _WORD_END = r"(?=[\s;|&(){}]|\Z)"
 _ELEMENT_END = r"\Z|[\n;|&)}]"
+# As in `$a`, `[int]`, `'text'`, `-not`, `1.5` and `10MB`. `7z` is a program.
 _EXPRESSION_START = r"""[$(@\[{'",!+-]|\.?[0-9][0-9.]*(?i:[kmgtp]b)?(?![\w\\])|0x"""
 _VARIABLE = r"\$(?:\{[^}]*\}|\w+(?::\w+)?|[$?^])"
+# As in `>`, `2>>` and `*>`. `2>&1` has a `descriptor`, and names no file.
 _REDIRECT = r"[1-6*]?>(?P<descriptor>&[12])|[1-6*]?>>?"
 _BLOCK_KEYWORD = rf"(?i:if|elseif|else|foreach|for|while|until|do|try|catch|finally|trap|switch){_WORD_END}"
 _UNSUPPORTED_KEYWORD = r"(?i:class|enum|data|workflow|configuration|begin|process|end)(?=[\s{])"
@@ -48,7 +53,7 @@ class _Parser:
     def __init__(self, scanner: Scanner) -> None:
         self.comments: list[range] = []
         self._scanner = scanner
-        self._command_count = 0
+        self._command_count = 0  # tells `_stored_block` whether a block holds any command
 
     # Statements
 
@@ -78,6 +83,7 @@ class _Parser:
             return Function(function["name"].lower(), self._clause("function"))
         if scanner.take(r"(?i:param)\s*\("):
             return self.statements(")")
+        # With a value after it, which may be a command, as in `return git status`.
         if scanner.take(r"(?i:return|throw)[ \t]+(?=[^\s;})#])"):
             return self._statement()
         if variable := scanner.take(r"(?i:\$env:)(?P<name>\w+)[ \t]*="):
@@ -90,6 +96,7 @@ class _Parser:
         header: list[Node] = []
         self._skip_lines()
         scanner.take(r"(?:-\w+\s*|\[[\w.]+\][\s,]*)*")  # the flags of `switch`, or the types of `catch`
+        # The header's `(`, with the `$item in` of a `foreach`.
         if scanner.take(r"\((?:\s*\$\w+\s+(?i:in)\s)?"):
             header.append(self.statements(")"))
             self._skip_lines()
@@ -102,6 +109,7 @@ class _Parser:
         return Loop(clause) if keyword in ("foreach", "for", "while", "do") else clause
 
     def _switch_cases(self) -> Node:
+        """Read the rest of a `switch`'s `{ value { ... } ... }`. Return its blocks and its values' commands."""
         steps: list[Node] = []
         self._skip_lines()
         while not self._scanner.take(r"\}"):
@@ -116,6 +124,7 @@ class _Parser:
         """Read the value in `$env:NAME = value`, and return it all as `export NAME=value`."""
         scanner = self._scanner
         self._skip_lines()
+        # `'text'`, `"text"` or a number, and nothing more. Only one of the three groups takes part.
         if literal := scanner.take(r"""(?:'([^']*)'|"([^"$`]*)"|([0-9]+))(?=[ \t]*(?:[\n;#}]|\Z))"""):
             value, substitutions = "".join(literal.groups(default="")), []
         else:
@@ -147,10 +156,10 @@ class _Parser:
         scanner = self._scanner
         start = scanner.position
         command = Simple(words=[], substitutions=[], outputs=[], inputs=[], start=start, end=start)
-        if scanner.take(r"[&.][ \t]*\{"):
+        if scanner.take(r"[&.][ \t]*\{"):  # `& { ... }` runs the block at once
             command.substitutions.append(self.statements("}"))
             self._expression(command)
-        elif scanner.take(r"""&(?!&)[ \t]*|\.(?:[ \t]+|(?=['"$(]))"""):  # the call operators
+        elif scanner.take(r"""&(?!&)[ \t]*|\.(?:[ \t]+|(?=['"$(]))"""):  # as in `& $tool` or `. ./env.ps1`
             self._call(command)
         elif scanner.peek(_ELEMENT_END):
             raise scanner.missing("a command")
@@ -176,9 +185,8 @@ class _Parser:
                 self._redirect(command)
             elif scanner.take(","):
                 self._skip_lines()
-                if not cmdlets.is_known(
-                    program
-                ):  # a cmdlet gets a list, but a program gets `a,b` as one word
+                # A cmdlet gets a list, whose items become separate words. A program gets `a,b` as one word.
+                if not cmdlets.is_known(program):
                     command.words[-1] += "," + self._word(command.substitutions)
             elif program in _BLOCK_RUNNERS and scanner.take(r"\{"):
                 command.substitutions.append(optional(self.statements("}")))
@@ -187,6 +195,7 @@ class _Parser:
             self._skip_blanks()
 
     def _redirect(self, command: Simple) -> None:
+        """Read a redirect, and add its file to `command`. `2>&1` and `> $null` have none."""
         if self._scanner.expect(_REDIRECT, "a redirect")["descriptor"]:
             return
         self._skip_blanks()
@@ -240,8 +249,8 @@ class _Parser:
         if scanner.take("'"):
             return scanner.expect(r"((?:[^']+|'')*+)'", "a closing `'`")[1].replace("''", "'")
         if scanner.take('"'):
-            return self._expanding_text(substitutions, closing='"(?!")')
-        if scanner.take(r"@'[ \t]*(?=\n)"):
+            return self._expanding_text(substitutions, closing='"(?!")')  # `""` is an escaped quote
+        if scanner.take(r"@'[ \t]*(?=\n)"):  # a here-string
             return scanner.expect(r"(.*?)\n'@", "a closing `'@`")[1].removeprefix("\n")
         if scanner.take(r'@"[ \t]*(?=\n)'):
             return self._expanding_text(substitutions, closing='\n"@').removeprefix("\n")
@@ -252,7 +261,7 @@ class _Parser:
         elif scanner.take(r"\{"):
             self._stored_block(substitutions)
         elif not scanner.take(_VARIABLE):
-            return scanner.expect(r"\$", "a value")[0]
+            return scanner.expect(r"\$", "a value")[0]  # a `$` that starts no variable stands for itself
         return UNKNOWN
 
     def _expanding_text(self, substitutions: list[Node], closing: str) -> str:
@@ -282,7 +291,10 @@ class _Parser:
             self._skip_lines()
 
     def _stored_block(self, substitutions: list[Node]) -> None:
-        """Read the rest of a script block that may run later, on another machine, or never."""
+        """Read the rest of a script block that may run later, on another machine, or never.
+
+        Its commands are dropped. If it has any, `substitutions` gets an `Unreadable` in their place.
+        """
         count_before = self._command_count
         self.statements("}")
         if self._command_count > count_before:

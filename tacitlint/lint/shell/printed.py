@@ -38,4 +38,5 @@ def _formatted(template: str, values: list[str]) -> str:
 
 
 def _unescaped(text: str) -> str:
+    """Return a text with its escapes for a newline, a tab and a backslash replaced by those characters."""
     return re.sub(r"\\([nt\\])", lambda escape: _ESCAPES[escape[1]], text)

@@ -94,7 +94,7 @@ RUNNERS = {
     "yarn run": Runner("--cwd"),
 }
 
-# The long flags that take no value in any runner. Of one that is neither here nor above, that is not known.
+# The long flags that take no value in any runner. One that is neither here nor above may or may not take one.
 SWITCH = re.compile(
     r"--(?:(?:no|all|ignore|prefer|preserve)-[\w-]+|active|append|auto-servernum|branch|bun|dev|exact|foreground"
     r"|frozen|if-present|isolated|live-stream|locked|login|module|no|non-interactive|nonblock|null|offline"

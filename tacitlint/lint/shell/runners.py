@@ -63,7 +63,8 @@ _SHORT_FLAGS = re.compile(r"-(?P<letters>[A-Za-z0-9]+)")  # one flag or a bundle
 
 class _RunnerCall(NamedTuple):
     command: list[str]
-    unknown_flag: str = ""  # one that was taken to have no value, though the command's first word may be that
+    # A flag that was assumed to take no value. If it does take one, that is the first word of `command`.
+    unknown_flag: str = ""
 
 
 class FindAction(NamedTuple):
@@ -71,11 +72,15 @@ class FindAction(NamedTuple):
 
     find_arguments: list[str]  # those since the action before it
     words: list[str]  # the command
-    moves: bool  # whether it runs in the folder of each file, as with `-execdir`
+    runs_in_folder_of_match: bool  # as with `-execdir`
 
 
 def inner_command(program: str, arguments: list[str]) -> list[str]:
-    """Return the words of the command that a program runs: `git push` for `sudo git push`. Otherwise return []."""
+    """Return the words of the command that a program runs: `git push` for `sudo git push`. Otherwise return [].
+
+    A PowerShell cmdlet gives the POSIX command that does the same, and an interpreter its script's file. Code
+    that is given as a string, as to `sh -c`, is left to `inner_script`.
+    """
     if cmdlets.is_known(program):
         return cmdlets.posix_command(program, arguments)
     if _PYTHON.fullmatch(program):
@@ -112,7 +117,8 @@ def inner_script(program: str, arguments: list[str], input_text: str = "") -> st
         return " ".join(_after_powershell_flag(arguments, "-command"))
     if program in _SHELLS:
         return _shell_script(arguments, input_text)
-    if program == "watch":  # it joins its operands, and gives them to `sh -c`
+    if program == "watch":
+        # It joins its operands for `sh -c`. `watch "a | b"` has a script, while `watch a b` is a plain command.
         operands = _runner_call(program, arguments).command
         return " ".join(operands) if operands and " " in operands[0] else ""
     match program, arguments:
@@ -122,6 +128,7 @@ def inner_script(program: str, arguments: list[str], input_text: str = "") -> st
             return script
         case "su", [*_, "-c", script]:
             return script
+        # The `-c` must be flock's own, as it is not in `flock file grep -c x`.
         case "flock", [*_, "-c", script] if _runner_call(program, arguments).command == ["-c", script]:
             return script
     return ""
@@ -171,7 +178,7 @@ def find_actions(arguments: list[str]) -> Iterator[FindAction]:
             if word == ";" or (word == "+" and words[-1:] == ["{}"]):
                 break
             words.append(word)
-        yield FindAction(find_arguments, words, moves=argument.endswith("dir"))
+        yield FindAction(find_arguments, words, runs_in_folder_of_match=argument.endswith("dir"))
         find_arguments = []
 
 
@@ -181,7 +188,7 @@ def directory_flag_values(program: str, arguments: list[str]) -> list[str]:
         return []
     if program == "git":  # after the subcommand, `-C` means something else
         own_arguments = leading_flags(arguments, GIT_VALUE_FLAGS)
-    else:
+    else:  # in `sudo make -C a`, the `-C` is not sudo's
         own_arguments = arguments[: len(arguments) - len(inner_command(program, arguments))]
     value_flags = (*_DIRECTORY_FLAGS[program], *_OTHER_VALUE_FLAGS)
     folders = []
@@ -239,7 +246,7 @@ def _python_command(arguments: list[str]) -> list[str]:
 
 
 def _script_file(operands: list[str]) -> list[str]:
-    """Return an interpreter's operands if the first is a file's path, as in `bash scripts/deploy.sh`."""
+    """Return an interpreter's operands if the first looks like a path, as in `bash deploy.sh`, or else []."""
     if operands and not operands[0].startswith("-") and re.search(r"[./]", operands[0]):
         return operands
     return []
@@ -263,6 +270,7 @@ def _reads_input(flags: list[str], operands: list[str]) -> bool:
 
 
 def _shell_flags_and_operands(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """Return a shell's own flags with their values, and the words after them."""
     # `+x` switches off what `-x` switches on, and is a flag just the same.
     with_dashes = [_PLUS_OF_FLAG.sub("-", word) for word in arguments]
     value_flags = {word for word in with_dashes if _SHELL_VALUE_FLAG.fullmatch(word)}
@@ -313,11 +321,12 @@ def _call_after_flags(runner: Runner, words: list[str]) -> _RunnerCall:
     value_flags = runner.value_flags.split()
     flags = leading_flags(words, value_flags)
     command = words[len(flags) :]
-    if runner.has_operand:
+    if runner.has_operand:  # drop the `5` of `timeout 5 make`, and any `--` after it
         command = command[2:] if command[1:2] == ["--"] else command[1:]
     last_flag = flags[-1] if flags else ""
+    # `SWITCH` matches the long flags that are known to take no value.
     is_unknown = re.fullmatch(r"--[\w-]+", last_flag) and not SWITCH.fullmatch(last_flag)
-    # In `npx --new a -b`, only `a` can be the program.
+    # In `npx --new a b`, `a` may be the flag's value and `b` the program. In `npx --new a -b`, only `a` can be it.
     has_other_candidate = any(not word.startswith("-") for word in command[1:])
     return _RunnerCall(command, unknown_flag=last_flag if is_unknown and has_other_candidate else "")
 

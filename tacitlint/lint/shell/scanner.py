@@ -31,7 +31,7 @@ class Scanner:
         return self.position == self.end
 
     def peek(self, pattern: str) -> re.Match[str] | None:
-        """Return the match of a pattern at the position, without moving."""
+        """Return the match of a pattern at the position, without moving. Raise LimitExceeded after too many."""
         self._tries += 1
         if self._tries > _MAX_TRIES:
             raise LimitExceeded("it is too long")
@@ -52,13 +52,13 @@ class Scanner:
 
     def missing(self, name: str) -> ParseError:
         """Return the error for something that should have come at the position."""
-        if found := self.peek(r"\w{1,20}|[!-~]"):
+        if found := self.peek(r"\w{1,20}|[!-~]"):  # a word, or one visible ASCII character
             return ParseError(f"{name} is expected before `{found[0]}`")
         return ParseError(f"{name} is missing")
 
     @contextmanager
     def nested(self) -> Iterator[None]:
-        """Count one more level of nesting while the block runs."""
+        """Count one more level of nesting while the block runs. Raise LimitExceeded if that is too deep."""
         if self._depth == _MAX_DEPTH:
             raise LimitExceeded(f"it nests more than {_MAX_DEPTH} levels deep")
         self._depth += 1

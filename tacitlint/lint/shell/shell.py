@@ -1,4 +1,7 @@
-"""Find the commands that a line of shell will run, and the folder that each runs in."""
+"""Find the commands that a line of shell will run, and the folder that each runs in.
+
+In a word or a folder, `UNKNOWN` stands for a value that is known only when the shell runs, such as `$HOME`.
+"""
 
 import os
 import posixpath
@@ -18,9 +21,10 @@ _MAX_LAYERS = 20
 _MAX_SCRIPT_DEPTH = 10
 _MAX_ASSIGNMENTS = 200
 # A function is read at each call, so functions that call each other could take exponential time.
-_MAX_SIZE_OF_CALLS = 200_000  # in nodes, and in characters of their words
+_MAX_SIZE_IN_FUNCTIONS = 200_000  # in nodes, and in characters of their words
 _TOO_DEEP = "it is nested too deeply"
 
+# The start of `A=1`, `A+=1` or `A[i]=1`. The parser puts `UNKNOWN` in place of an index.
 _ASSIGNMENT = re.compile(rf"[A-Za-z_]\w*(?:\[{UNKNOWN}\])?\+?=")
 _PROGRAM_SUFFIX = re.compile(r"(?<=\w)(?:@[\w.^~-]+|\.exe|\.cmd|\.bat)$")  # as in `npx vitest@latest`
 # So after `mkdir a && cd a && make`, the shell is in `a` whatever became of `make`.
@@ -135,7 +139,11 @@ def _parse(text: str, is_powershell: bool) -> tree.Script:
 
 
 class _Outcome(NamedTuple):
-    """The shell's state after some commands. None stands for a case that does not arise."""
+    """The shell's state after some commands. None stands for a case that does not arise, as after `exit`.
+
+    The commands that would run in such a case are still collected, in the last state that was known. That is
+    what each `or state` below is for.
+    """
 
     on_success: State | None
     on_failure: State | None
@@ -150,18 +158,17 @@ class _CommandCollector:
     def __init__(self, cwd: str | None) -> None:
         self.commands: list[Command] = []
         self._cwd = cwd
-        self._gaps: set[str] = set()
+        self._gaps: set[str] = set()  # the reasons why parts of the line could not be read
         # None unless the next command reads from a pipe. Then it is what comes through, or "" if that is not known.
         self._piped_text: str | None = None
         self._printed_text = ""  # what the last command prints, if the line tells
-        self._parent_indexes: list[
-            int
-        ] = []  # of the commands whose scripts are being read, the innermost last
+        # The indexes in `commands` of those whose scripts are being read, the innermost last.
+        self._parent_indexes: list[int] = []
         self._functions: ChainMap[str, tree.Node] = ChainMap()  # a map for each open subshell
         self._uncalled_functions: set[str] = set()
         self._running_functions: set[str] = set()
-        self._size_of_calls = 0
-        self._loop: int | None = None
+        self._size_in_functions = 0
+        self._loop: int | None = None  # the `Command.loop` of the commands being collected
 
     def gaps(self) -> list[str]:
         """Return why some parts of the line have no commands in `commands`."""
@@ -171,7 +178,7 @@ class _CommandCollector:
 
     def visit(self, node: tree.Node, state: State) -> _Outcome:
         """Collect the commands under a node, which starts to run in `state`."""
-        self._count_toward_calls(1)
+        self._count_size_in_functions(1)
         match node:
             case tree.Simple():
                 return self._visit_simple(node, state)
@@ -244,15 +251,18 @@ class _CommandCollector:
         return _one_of([*outcomes, self.visit(node.otherwise, state)])
 
     def _visit_pipeline(self, pipeline: tree.Pipeline, state: State) -> _Outcome:
+        """Collect the commands of each stage, and pipe what one stage prints into the next."""
         for index, stage in enumerate(pipeline.stages):
             if index > 0:
                 self._piped_text = self._printed_text
             self._printed_text = ""
+            # Only in PowerShell can a stage change the state: bash's parser makes each a subshell.
             state = self.visit(stage, state).either() or state
         self._piped_text = None  # in case the last stage has no command
         return _Outcome(state, state)
 
     def _visit_simple(self, node: tree.Simple, state: State) -> _Outcome:
+        """Collect the commands of a node's substitutions, then its own, or those of the function that it calls."""
         piped_text = self._piped_text
         for substitution in node.substitutions:
             state = self.visit(substitution, state).either() or state
@@ -262,7 +272,7 @@ class _CommandCollector:
         if words[:1] == ["["]:  # a test, like `[[`, is not counted as a program
             words = []
         layers, assignments = _split_into_layers(words)
-        if not layers and not node.outputs:
+        if not layers and not node.outputs:  # it runs no program and writes no file, as with `A=1`
             return _Outcome(state, state)
         command = Command(
             layers=layers or [Layer(":", [])],  # `> file` does what `: > file` does
@@ -276,10 +286,11 @@ class _CommandCollector:
             parent_index=self._parent_indexes[-1] if self._parent_indexes else None,
             loop=self._loop,
         )
+        # A here-document or here-string takes the pipe's place, and the last of them wins.
         input_text = node.inputs[-1] if node.inputs else piped_text
         if call := self._function_call(layers):
             return self._visit_function(call, command, state)
-        if layers:
+        if layers:  # the program uses up the pipe, so in `a | { b; c; }` only `b` reads from it
             self._piped_text = None
         return self._visit_command(command, input_text or "", state)
 
@@ -291,7 +302,7 @@ class _CommandCollector:
             outputs=[values.text(output) for output in node.outputs],
             inputs=[values.text(text) for text in node.inputs],
         )
-        self._count_toward_calls(sum(len(text) + 1 for text in expanded.words + expanded.inputs))
+        self._count_size_in_functions(sum(len(text) + 1 for text in expanded.words + expanded.inputs))
         return expanded
 
     def _repository_root(self, directory: str) -> str:
@@ -299,6 +310,7 @@ class _CommandCollector:
         if self._cwd is None or UNKNOWN in directory:
             return UNKNOWN
         root = roots.find_root(os.path.join(self._cwd, directory))
+        # Outside git, `find_root` falls back on another folder.
         return root if os.path.exists(os.path.join(root, ".git")) else UNKNOWN
 
     def _visit_command(self, command: Command, input_text: str, state: State) -> _Outcome:
@@ -309,7 +321,8 @@ class _CommandCollector:
         for layer in command.layers:
             if reason := runners.why_unreadable(*layer):
                 self._gaps.add(reason)
-        if program == UNKNOWN and self._running_functions:  # it may be the function's argument
+        # In `run() { cmd=$1; $cmd; }`, the program is an argument that was passed on through a variable.
+        if program == UNKNOWN and self._running_functions:
             self._gaps.add("it is not known what a function runs")
         elif program == "find":
             self._visit_find_actions(command, state)
@@ -329,7 +342,7 @@ class _CommandCollector:
 
     def _visit_function(self, call: Layer, command: Command, state: State) -> _Outcome:
         """Collect a function's commands in place of `command`, which calls it. They inherit its assignments."""
-        if command.outputs:
+        if command.outputs:  # `build > log` still writes the file, as `: > log` does
             self.commands.append(command._replace(layers=[Layer(":", [])]))
         first_inner_index = len(self.commands)
         self._uncalled_functions.discard(call.program)
@@ -343,29 +356,32 @@ class _CommandCollector:
         state_after = (outcome.either() or state)._replace(parameters=state.parameters)
         return _Outcome(state_after, state_after)
 
-    def _count_toward_calls(self, size: int) -> None:
+    def _count_size_in_functions(self, size: int) -> None:
         """Add to the size of what has been read inside functions, and give up if that is too much."""
         if self._running_functions:
-            self._size_of_calls += size
-        if self._size_of_calls > _MAX_SIZE_OF_CALLS:
+            self._size_in_functions += size
+        if self._size_in_functions > _MAX_SIZE_IN_FUNCTIONS:
             raise LimitExceeded("its functions are called too often")
 
     def _visit_find_actions(self, find: Command, state: State) -> None:
         """Collect the command of each `-exec` of `find`."""
+        folder_of_match = state.with_unknown_directory().directory  # where `-execdir` runs its command
         for action in runners.find_actions(find.arguments):
             layers, assignments = _split_into_layers(action.words)
+            if not layers:
+                continue
             command = find._replace(
                 layers=[*find.layers[:-1], Layer("find", action.find_arguments), *layers],
                 assignments=find.assignments + assignments,
-                directory=state.with_unknown_directory().directory if action.moves else find.directory,
+                directory=folder_of_match if action.runs_in_folder_of_match else find.directory,
             )
-            if layers:
-                self._visit_command(command, input_text="", state=state)
+            self._visit_command(command, input_text="", state=state)
 
     def _visit_script(self, script: str, outer: Command, state: State) -> _Outcome:
         """Collect the commands of the script given to `eval` or `sh -c`.
 
-        They take the offsets of `outer`, the command that runs the script, and inherit its assignments.
+        They take the offsets of `outer`, the command that runs the script, and inherit its assignments. A
+        script that does not parse is noted as a gap.
         """
         if len(self._parent_indexes) == _MAX_SCRIPT_DEPTH:
             raise LimitExceeded(_TOO_DEEP)
@@ -376,9 +392,9 @@ class _CommandCollector:
             return _Outcome(state, state)
 
         first_inner_index = len(self.commands)
-        self._parent_indexes.append(first_inner_index - 1)
+        self._parent_indexes.append(first_inner_index - 1)  # `outer` is the command collected last
         inner_state = state._replace(directory=_working_directory(outer))
-        if outer.program in runners.EVALS:
+        if outer.program in runners.EVALS:  # the script runs in this shell, so its `cd` outlasts it
             outcome = self.visit(body, inner_state)
         else:
             self._visit_subshell(body, inner_state._replace(parameters=None))

@@ -35,7 +35,7 @@ class State(NamedTuple):
         if program == "popd" and not arguments and self.pushed_directories:
             *still_pushed, directory = self.pushed_directories
             return State(directory, self.directory, tuple(still_pushed), self.exported, self.parameters)
-        if program in ("pushd", "popd"):  # it turns the stack, or takes a folder that an earlier line left
+        if program in ("pushd", "popd"):  # it rotates the stack, or takes a folder that an earlier line left
             return State(directory=UNKNOWN, exported=self.exported, parameters=self.parameters)
         if variables := exported_variables(program, arguments):
             exported = with_variables(self.exported, variables)
@@ -46,7 +46,7 @@ class State(NamedTuple):
             )
         if program == "shift":
             return self._after_shift(operands[0] if operands else "1")
-        if program == "set" and "--" in arguments:
+        if program == "set" and "--" in arguments:  # `set -- a b` replaces `$1`, `$2` and so on
             return self._replace(parameters=None)
         return self
 
@@ -64,8 +64,8 @@ class State(NamedTuple):
 
 
 def enter(directory: str, target: str) -> str:
-    """Return the folder that `cd target` leads to from `directory`."""
-    target = re.sub(r"[*?]", UNKNOWN, target)
+    """Return the folder that `cd target` leads to from `directory`. It ends in `UNKNOWN` if that is not known."""
+    target = re.sub(r"[*?]", UNKNOWN, target)  # only the shell knows what a glob matches
     if target.startswith("~") and UNKNOWN not in target:
         target = os.path.expanduser(target)
     path = target if _ABSOLUTE_PATH.match(target) else posixpath.join(directory, target)
@@ -81,15 +81,17 @@ def merge(*states: State | None) -> State | None:
     """Return what is known of a shell that is in one of several states. Return None if all are None."""
     merged = None
     for state in states:
-        if merged is None or state is None or merged == state:
-            merged = merged or state
+        if state is None or state == merged:
+            continue
+        if merged is None:
+            merged = state
             continue
         stacks_agree = merged.pushed_directories == state.pushed_directories
         merged = State(
             directory=_either_folder(merged.directory, state.directory),
             previous_directory=_either_folder(merged.previous_directory, state.previous_directory),
             pushed_directories=state.pushed_directories if stacks_agree else (),
-            # In `source env.sh && export CI=1; make`, the variable is surely meant for `make`.
+            # An export of either state is kept: in `source env.sh && export CI=1; make`, it is meant for `make`.
             exported=tuple(with_variables(merged.exported, state.exported)[-_MAX_REMEMBERED:]),
             parameters=state.parameters if merged.parameters == state.parameters else None,
         )
