@@ -49,7 +49,7 @@ def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Se
         if os.path.islink(f"{project.root}/{path}"):
             continue
         text = files.read_source(project.path(path)) or ""
-        if is_stand_in(text):
+        if is_stand_in(text):  # a marker in place of the text, as for a binary or oversized file
             continue
         source = Source(path, text)
         # Planning parses the file, so the engine does it in a worker process.
@@ -150,6 +150,7 @@ def _parsed_as_comments(source: Source, waivers: list[_NewLine]) -> list[_NewLin
     """
     if not waivers:
         return []
+    # A waiver shares an entry with the line below it, so that `above` still indexes `lines` and `starts`.
     lines = list(source.lines)
     for index, comment in waivers:
         lines[index] = f"{comment}\n{lines[index]}"

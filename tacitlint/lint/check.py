@@ -63,7 +63,7 @@ class Check(NamedTuple):
         return self.spec.get("fix") is not None
 
     def to_plain(self) -> dict[str, Any]:
-        """Return the check as built-in types, for the cache."""
+        """Return the check as built-in types, for the cache. `from_plain` turns it back."""
         return self._asdict() | {"severity": self.severity.value}
 
     @classmethod
@@ -116,7 +116,7 @@ class _SuffixGroup(NamedTuple):
     """The checks that apply to the files with one suffix."""
 
     checks: list[Check]
-    depends_on_path: bool  # whether any check has `paths` or `source`, and so may skip some of the files
+    depends_on_path: bool  # whether any check has `paths` or a `lessons_file`, and so may skip some files
 
 
 class CheckSet:

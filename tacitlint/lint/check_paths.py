@@ -15,7 +15,8 @@ SUFFIX = ".toml"
 class ChecksFolder:
     """What a project's checks folder holds, at any depth. Every path is from the project's root.
 
-    Hidden files and folders are left out. A link is followed if it stays inside the project.
+    Hidden files and folders are left out. A link is followed if it stays inside the project. One that leads
+    outside raises a UserError if it is the checks folder or a check file, and goes in `link_problems` if a subfolder.
     """
 
     def __init__(self, project: Project) -> None:
@@ -38,6 +39,7 @@ class ChecksFolder:
             self._add_broken_link(folder)
 
     def _read_folder(self, folder: str) -> None:
+        """Add a folder and its files to the lists, and then its subfolders."""
         real_path = os.path.realpath(os.path.join(self._project.root, folder))
         if real_path in self._real_folders:  # a link has led to the same folder again
             return
@@ -66,7 +68,7 @@ class ChecksFolder:
         except UserError as error:  # a link leads outside
             self.link_problems.append(str(error))
             return
-        is_link_upwards = relative_to(real_path, parent_real_path) is not None
+        is_link_upwards = relative_to(root=real_path, path=parent_real_path) is not None
         if is_link_upwards:  # through `..`, every TOML file of the project would count as a check
             return
         self._read_folder(folder)
@@ -81,7 +83,8 @@ class ChecksFolder:
             self.other_files[name] = entry
 
     def _add_link_target(self, name: str) -> None:
-        """Add the real path of a file or folder to `link_targets`, if a link has led out of the known places."""
+        """Add a file's or folder's real path to `link_targets`, unless the checks folder or a target holds it."""
+        # `relative` resolves links. It gives None only for a path outside the project.
         real_name = self._project.relative(os.path.join(self._project.root, name)) or name
         places = [self._project.checks_folder, *self.link_targets]
         if not any(is_within(place, real_name) for place in places):

@@ -45,7 +45,8 @@ class Engine:
         """
         remaining_changes = iter(changes)
         first = next(remaining_changes)
-        # More edits may follow a single edit, so the checks on a whole change must wait.
+        # A commit, a push or an agent's turn is whole. A single edit is not, since more edits may follow, so
+        # the checks on a whole change must wait.
         runnable = checks.about_files() if first.is_whole else checks.judging(STATE, FILE_CHANGE)
         result = self._judge_change(runnable, first, skipped)
         while result.findings and (change := next(remaining_changes, None)):
@@ -117,6 +118,7 @@ class Engine:
         checker = Checker()
 
         def work(path: str) -> Result | None:
+            # For a binary, oversized or unreadable file this is a marker, which `check_file` recognises.
             text = files.read_source_or_stand_in(f"{root}/{path}")
             return None if text is None else checker.check_file(path, text, checks.covering(path))
 

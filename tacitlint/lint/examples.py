@@ -127,7 +127,8 @@ def _flags_command(check: Check, line: str) -> bool:
     """True if the check flags a shell line."""
     verdict = Engine().judge_command(CheckSet([check]), line)
     shell_line = Source.of_command(line).shell_line
-    if not shell_line.exceeds_limit:  # an example may be prose, so a syntax error does not fail the proof
+    # An example may be prose, so its syntax errors are ignored. Being too long or too deep to read is not.
+    if not shell_line.exceeds_limit:
         other_problems = [problem for problem in verdict.problems if problem not in shell_line.problems]
         verdict = verdict._replace(problems=other_problems)
     return _has_findings(verdict)
@@ -163,7 +164,10 @@ def _as_change(texts_by_path: dict[str, Any]) -> Change:
 
 
 def _as_files(check: Check, text: str) -> list[ExampleFile]:
-    """Return a file for each language that an example with no path may be in."""
+    """Return a file for each language that an example with no path may be in.
+
+    For a check that matches syntax trees, a fragment such as a lone method gets the code that it needs to parse.
+    """
     kind = kinds.get(check.kind)
     if not kind.depends_on_language(check):
         return [ExampleFile("example", text)]
@@ -175,7 +179,7 @@ def _as_files(check: Check, text: str) -> list[ExampleFile]:
     completed = Engine().run_in_worker(
         lambda text: _completed_files(text, suffixes), text, subject="the example"
     )
-    return completed or as_written
+    return completed or as_written  # a fragment that parses in no language is tried as it is
 
 
 def _completed_files(fragment: str, suffix_by_grammar: dict[str, str]) -> list[ExampleFile]:
@@ -196,6 +200,7 @@ def _suffix_by_grammar(check: Check) -> dict[str, str]:
     grammar_by_suffix = check.grammars
     if not grammar_by_suffix:
         suffixes = _suffixes_in_paths(check) or _LIKELY_SUFFIXES
+        # The suffixes that have no grammar share the key "", so only one of them is tried.
         grammar_by_suffix = {suffix: languages.GRAMMAR_OF_SUFFIX.get(suffix, "") for suffix in suffixes}
     # In reverse, so that a grammar's first suffix overwrites its later ones.
     return {grammar: suffix for suffix, grammar in reversed(grammar_by_suffix.items())}

@@ -50,7 +50,7 @@ def unwaived_fixes(check: Check, source: Source, hits: Iterable[Hit]) -> list[Re
         waiver = _waiver_of(
             hit, source.position(hit.start).line, source.position(hit.end).line, check_waivers
         )
-        if waiver is None or not waiver.reason:
+        if waiver is None or not waiver.reason:  # a waiver with no reason waives nothing
             fixes.append(hit.fix)
     return fixes
 

@@ -27,6 +27,7 @@ def load(project: Project, include_off: bool = False) -> CheckSet:
     """Return a project's checks. Those whose severity is `off` are left out, unless `include_off`.
 
     A check that is broken or out of reach is reported in `CheckSet.problems`, and the others still run.
+    Raise a UserError if the checks folder or a check file is a link that leads out of the project.
     """
     folder = ChecksFolder(project)
     plain_checks, problems = _load_cached(project, folder.check_files)
@@ -80,6 +81,7 @@ def _exempt_files(project: Project, folder: ChecksFolder) -> globs.Scope:
         f"/{SETTINGS_FILE}",
         f"/{LOCK_FILE}",
     ]
+    # A check that is reached through a link is exempt at its real path too.
     for target in folder.link_targets:
         is_check_file = target.endswith(check_paths.SUFFIX)
         checks_below = "" if is_check_file else f"/**/*{check_paths.SUFFIX}"

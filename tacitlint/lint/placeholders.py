@@ -10,6 +10,7 @@ _OLDER_TEXT = "fine()"  # stands for TEXT in checks that version 1 drafted
 
 
 def is_placeholder(example: str, is_command: bool) -> bool:
+    """True if a `good` example is a dummy. `is_command` says whether its check is on commands or on text."""
     if is_command:
         return example == COMMAND or example.startswith(ECHO)
     return example in (TEXT, _OLDER_TEXT)

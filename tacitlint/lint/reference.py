@@ -7,6 +7,7 @@ from tacitlint.lint import check_format, kinds
 
 
 def as_text() -> str:
+    """Return the keys of a check file with their help: first the top-level ones, then those of each kind's table."""
     lines = ["Top-level keys:", *_key_lines(check_format.KEYS)]
     for name in kinds.NAMES:
         kind = kinds.get(name)
@@ -24,6 +25,7 @@ def _key_lines(keys: Mapping[str, Key]) -> list[str]:
 
 
 def json_schema() -> Table:
+    """Return the JSON schema of a check file, which has the top-level keys and the table of exactly one kind."""
     top_level = _table_schema(check_format.KEYS)
     required_by_kind = []  # a check must satisfy exactly one of these
     for name in kinds.NAMES:

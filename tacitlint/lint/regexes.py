@@ -165,6 +165,7 @@ def _sample(parsed: _Parsed) -> str:
 
 
 def _sample_of_construct(operator: str, argument: Any) -> str:
+    """Return a short text that one element of a parsed regex matches. Where any character will do, it is "x"."""
     if operator == "LITERAL":
         return chr(argument)
     if operator == "NOT_LITERAL":  # any character but one, as in `[^,]`
@@ -200,6 +201,7 @@ def _sample_of_set(members: list[tuple[Any, Any]]) -> str:
 
 
 def _set_holds(members: list[tuple[Any, Any]], character: str) -> bool:
+    """True if a character is in one of a set's members: a category, a range or a single character."""
     return any(_member_holds(str(operator), argument, character) for operator, argument in members)
 
 

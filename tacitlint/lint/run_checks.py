@@ -26,7 +26,7 @@ class Result(NamedTuple):
 
     findings: list[Finding]
     problems: list[str]
-    binary_files: int = 0  # how many files had a stand-in for their text
+    binary_files: int = 0  # how many files had no usable text: binary, oversized, unreadable or not fetched
     failed_checks: Sequence[str] = ()  # the ids of those that could not finish on the subject
 
     @classmethod
@@ -53,13 +53,16 @@ class Checker:
         self._timeouts: dict[str, str] = {}  # the message for each check that ran out of time, by its id
 
     def check_file(self, path: str, text: str, checks: Sequence[Check], text_before: str = "") -> Result:
-        """Run checks on a whole file. `text` may be a stand-in, for a file with no usable text.
+        """Run checks on a whole file. If it has no usable text, `text` is a stand-in: a marker such as `OVERSIZE`.
 
         With `text_before`, the file before a change, only findings on added lines are sure to get a corrected line.
         """
         text_check_ids = [check.id for check in checks if check.reads_text]
-        if not text_check_ids:  # the text matters only for its waivers, so it may be unusable
-            return self._check_text(path, text if waivers.MARK in text else "", checks)
+        if not text_check_ids:
+            # Checks on paths need the text only for its waivers. Without any it is dropped, so that a file
+            # that cannot be read, such as a broken notebook, is no problem.
+            text_with_waivers = text if waivers.MARK in text else ""
+            return self._check_text(path, text_with_waivers, checks)
         if is_stand_in(text):
             path_checks = [check for check in checks if not check.reads_text]
             result = self._check_text(path, text="", checks=path_checks)
@@ -84,6 +87,7 @@ class Checker:
         return result._replace(problems=parse_problems + result.problems)
 
     def _check_text(self, path: str, text: str, checks: Sequence[Check], text_before: str = "") -> Result:
+        """Run those of the checks that may match on a file's text, which is no stand-in."""
         try:
             source = Source(path, text)
         except UserError as error:  # a notebook that cannot be read; the error completes "it …"

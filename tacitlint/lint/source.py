@@ -32,6 +32,7 @@ class Source:
 
     def __init__(self, path: str, text: str) -> None:
         self.path = path
+        # A script with no suffix gets the one that its `#!` line stands for, such as ".py".
         self.suffix = languages.suffix(path) or languages.script_suffix(text)
         self.grammar = languages.GRAMMAR_OF_SUFFIX.get(self.suffix)
         # In a notebook, for each line of `text`: the cell's number, and the line's number within the cell.
@@ -118,6 +119,6 @@ class Source:
 
     def node_at(self, offset: int) -> SgNode:
         """Return the innermost node at an offset, in a file with one of ast-grep's grammars."""
-        root = self.tree(self.grammar or "")
+        root = self.tree(self.grammar or "")  # the fallback is only for the type checker
         outermost_to_innermost = [root, *trees.path_to(root, offset)]
         return outermost_to_innermost[-1]

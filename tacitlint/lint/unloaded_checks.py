@@ -56,6 +56,7 @@ def require_in_reach(project: Project) -> None:
 
 def needs_index(project: Project, folder: ChecksFolder) -> bool:
     """True if there is a sign that checks may be missing, so that `problems` has to ask git's index."""
+    # An empty folder may be a submodule that is not checked out.
     has_sign = not folder.check_files or bool(folder.empty_folders) or project.may_be_sparse
     return has_sign and project.git_dir is not None
 
@@ -107,7 +108,8 @@ def _left_out_by_sparse_checkout(project: Project, folder: ChecksFolder) -> list
 
 def _may_hold_checks(path: str) -> bool:
     """True for a check file, or a path with no suffix, which may be a submodule or a link to a folder."""
-    return posixpath.splitext(path)[1] in (SUFFIX, "")
+    _stem, suffix = posixpath.splitext(path)
+    return suffix in (SUFFIX, "")
 
 
 def _empty_submodules(project: Project, folder: ChecksFolder) -> list[str]:
@@ -129,7 +131,8 @@ def _sparse_paths(project: Project, folder: ChecksFolder) -> list[str]:
     absent = _absent_paths(project, folder)
     if not absent:  # saves running git
         return []
-    return project.ask_index(f"sparse {absent}", lambda git: sorted(set(absent) & set(git.sparse_files())))
+    cache_key = f"sparse {absent}"  # the answer is kept until git's index changes
+    return project.ask_index(cache_key, lambda git: sorted(set(absent) & set(git.sparse_files())))
 
 
 def _absent_paths(project: Project, folder: ChecksFolder) -> list[str]:
@@ -148,15 +151,15 @@ def _tracked_paths(project: Project, folder: ChecksFolder) -> list[str]:
         if is_within(place=place, path=path):
             is_hidden = "/." in path.removeprefix(place)
             return not is_hidden
-        return is_within(
-            place=path, path=place
-        )  # a tracked path with others below it is a submodule or a link
+        # A tracked path with the checks below it is a submodule or a link.
+        return is_within(place=path, path=place)
 
     def ask(git: "Git") -> list[str]:
         paths = dict.fromkeys(git.tracked_files())  # a file with a conflict is listed once for each side
         return [path for path in paths if any(is_in_or_above(path, place) for place in places)]
 
-    return project.ask_index(f"tracked paths of {places}", ask)
+    cache_key = f"tracked paths of {places}"  # the answer is kept until git's index changes
+    return project.ask_index(cache_key, ask)
 
 
 def _checks_elsewhere(project: Project) -> list[str]:

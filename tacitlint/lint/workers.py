@@ -170,6 +170,7 @@ def _serve(work: Callable[[Job], Any], jobs: Sequence[Job], write_end: int) -> N
 
 
 def _pickled_outcome(work: Callable[[Job], Any], job: Job) -> bytes:
+    """Return `work(job)` as a pickle, or a pickled `Crash` if the work or the pickling raises."""
     try:
         return pickle.dumps(work(job))
     except Exception as error:

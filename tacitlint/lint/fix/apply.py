@@ -36,7 +36,7 @@ def plan(checks: CheckSet, project: Project, verdict: Verdict, skipped: set[str]
         if not finding.edit
     ]
     fixable_paths = list(dict.fromkeys(finding.path for finding in findings))
-    notebook_paths = {finding.path for finding in findings if finding.cell}
+    notebook_paths = {finding.path for finding in findings if finding.cell}  # only a notebook has cells
     for path in progress.track(fixable_paths, total=len(fixable_paths), label="Fixing"):
         if path in notebook_paths:
             refusals.append(f"Not fixed in {path}: notebooks are not rewritten.")

@@ -18,7 +18,11 @@ class Brackets(NamedTuple):
 
 
 class Candidate:
-    """A replacement with some brackets. `places` says where each capture is in `edit.text`, brackets included."""
+    """A replacement with some brackets. `places` says where each capture is in `edit.text`, brackets included.
+
+    A capture is code that the fix carries over from the match. The `site` is the whole syntax nodes that the
+    replacement changes. It is None if there is no shape to keep, as in a mere rename.
+    """
 
     def __init__(
         self, replacement: Replacement, site: Site | None, brackets: Brackets, file_text: str
@@ -45,9 +49,10 @@ class Candidate:
             self.places[capture] = Span(start, end)
         self.edit = self.edit._replace(text=text)
 
-    def _bracket_all(self, site: Span, file_text: str) -> None:
+    def _bracket_all(self, site_span: Span, file_text: str) -> None:
         """Put brackets around the site. If the edit is of only a part of it, the edit grows to cover it."""
-        prefix, suffix = file_text[site.start : self.edit.start], file_text[self.edit.end : site.end]
+        prefix = file_text[site_span.start : self.edit.start]
+        suffix = file_text[self.edit.end : site_span.end]
         text = prefix + self.edit.text + suffix
         code = text.strip()
         self.edit = self.edit._replace(

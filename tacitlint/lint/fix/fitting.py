@@ -1,6 +1,11 @@
 """Fit replacements into a file: give each the fewest brackets with which the code keeps its shape, or drop it.
 
 All the replacements are tried at once, so the number of parses does not grow with their number.
+
+A *capture* is code that a replacement carries over from the match, such as the value of `$A`. A *candidate* is a
+replacement with one choice of brackets. Its *site* is the whole syntax nodes that it changes, or None if there is no
+shape to keep, as in a mere rename. A *trial* makes some candidates' edits and parses the result, and its *damage*
+says what is wrong with each candidate that fails.
 """
 
 from bisect import bisect_left
@@ -32,6 +37,7 @@ def grammar_for(check: Check, source: Source) -> str | None:
 
 def layers(replacements: Iterable[Replacement]) -> Iterator[list[Replacement]]:
     """Yield lists of replacements that are in order and do not overlap. A nested one is in a later list."""
+    # Of two that start together, the longer comes first, since it holds the other.
     remaining = sorted(set(replacements), key=lambda each: (each.edit.start, -each.edit.end, each))
     while remaining:
         layer: list[Replacement] = []
@@ -54,12 +60,14 @@ def fit(source: Source, grammar: str | None, layer: Sequence[Replacement]) -> di
         return {replacement: replacement.edit for replacement in layer}
     tree = NodeIndex(source, grammar)
     edit_starts = [replacement.edit.start for replacement in layer]
+    # A node is deleted only as a whole statement. Other deletions of a node get no search, and so no edit.
     deletions = _statement_deletions(layer, tree)
     searches = {
         replacement: _Search(deletions.get(replacement, replacement), tree, edit_starts)
         for replacement in layer
         if replacement in deletions or not _deletes_node(replacement)
     }
+    # A stranded directive is a comment such as `// eslint-disable-next-line` whose line is deleted.
     viable = [
         search
         for search in searches.values()
@@ -77,8 +85,9 @@ def fit(source: Source, grammar: str | None, layer: Sequence[Replacement]) -> di
 def _can_be_verified(candidate: Candidate, tree: NodeIndex) -> bool:
     """Return False if the code to replace may not be what it seems, so that no parse can vouch for the fix."""
     site, replacement = candidate.site, candidate.replacement
-    if site is None:
+    if site is None:  # only the syntax matters, and a parse tells that
         return True
+    # A replacement that is not of a node, such as a regex's, may start and end anywhere.
     if not replacement.is_of_node and loose_regexes.cuts_through_code(replacement, tree):
         return False
     spans = [site.span, *(capture.origin for capture in replacement.captures)]
@@ -110,7 +119,7 @@ def _run_searches(searches: list["_Search"], tree: NodeIndex) -> list["_Search"]
 
 
 def _failing_apart(tree: NodeIndex, suspects: list[Candidate], trial: type[Trial]) -> dict[Candidate, Damage]:
-    """Return the suspects that still fail when their neighbours' edits are not made."""
+    """Return the damage of each suspect that still fails when its neighbours' edits are not made."""
     damage: dict[Candidate, Damage] = {}
     for first in range(min(_RETRY_GROUPS, len(suspects))):
         damage |= trial(tree, suspects[first::_RETRY_GROUPS]).damage()
@@ -132,9 +141,11 @@ class _Search:
         failed = self.candidate
         if self._tree.grammar in _GRAMMARS_WITHOUT_BRACKETS:
             return False
+        # Misread means that the new code fell apart, changed the code around it, or has a syntax error.
         if damage.is_misread and self._can_bracket_all():
             self._untried.append(failed.brackets._replace(around_all=True))
-        # After a syntax error, as in `1.toFixed()`, the tree may not show which capture is the cause.
+        # The suspects are the captures that fell apart, as `a + b` does in `$A * 2`. After a syntax error, as
+        # in `1.toFixed()`, the tree may show none, and then all that could need brackets are suspects.
         suspects = damage.split_captures or filter(self._is_more_than_a_name, failed.replacement.captures)
         if to_bracket := frozenset(filter(self._can_bracket, suspects)):
             self._untried.append(Brackets(failed.brackets.around_captures | to_bracket))
@@ -153,7 +164,8 @@ class _Search:
             return False
         # The site may be wider than the edit. With brackets the edit covers it, so it must hold no other edit.
         start, end = min(site.span.start, edit.start), max(site.span.end, edit.end)
-        return bisect_left(self._edit_starts, end) - bisect_left(self._edit_starts, start) == 1
+        edits_inside = bisect_left(self._edit_starts, end) - bisect_left(self._edit_starts, start)
+        return edits_inside == 1
 
     def _is_more_than_a_name(self, capture: Capture) -> bool:
         """Return False for `a` or `a.b`, which never needs brackets."""
@@ -164,23 +176,25 @@ class _Search:
         text_before = self.candidate.replacement.edit.text[: capture.place.start]
         follows_word = text_before[-1:].isalnum() or text_before.endswith("_")
         nodes = self._tree.nodes_at(capture.origin)
-        return len(nodes) == 1 and not special_items.is_special(nodes[0]) and not follows_word
+        # A special item is a spread such as `*a`, or a named argument such as `a=1`.
+        is_one_value = len(nodes) == 1 and not special_items.is_special(nodes[0])
+        return is_one_value and not follows_word
 
 
 def _statement_deletions(layer: Sequence[Replacement], tree: NodeIndex) -> dict[Replacement, Replacement]:
-    """For each deletion of a node, return the deletion of its statement. Leave it out if the node is none.
+    """Map each deletion of a node that is a statement or a comment to a deletion that takes any `;` with it.
 
     A statement is whatever can be written twice in a row, unlike an argument or the body of `if (a) f()`.
     """
     deletions = {}
-    probes = {}  # the deletion that each candidate tests
+    probes = {}  # for each candidate that writes a node twice, the deletion that it tests
     for replacement in filter(_deletes_node, layer):
         site = sites.find(replacement, tree)
         if site is None:
             continue
         start, end = site.statement_span
         deletions[replacement] = Replacement(Edit(start, end, ""), is_of_node=True)
-        if not tree.enclosing(site.span).is_comment:
+        if not tree.enclosing(site.span).is_comment:  # a comment can always go, so it needs no test
             probes[_written_twice(site.statement_span, tree)] = replacement
     if probes:
         suspects = list(DuplicationTrial(tree, list(probes)).damage())

@@ -31,13 +31,13 @@ def is_governed_by_code(statement: Node, grammar: str) -> bool:
     if grammar == "kotlin":  # the grammar ends a `for` at its line's end, and so misses a body on the next
         token = before.last_token()
         return token.kind == ")" and token.parent is not None and token.parent.kind == "for_statement"
-    return grammar == "rust" and before.kind == "attribute_item"
+    return grammar == "rust" and before.kind == "attribute_item"  # such as `#[cfg(test)]`
 
 
 def _is_body_or_follows_pragma(statement: Node) -> bool:
     """True after a `#pragma`, and for the body of an `if`, a loop or a loop macro, even across `#if` lines."""
     token = _token_before(statement)
-    while token and (line := _line_up_to(token)).startswith("#"):
+    while token and (line := _line_up_to(token)).startswith("#"):  # go back over the preprocessor's lines
         if _PRAGMA.match(line):
             return True
         token = _token_before(token)
@@ -71,7 +71,7 @@ def strands_directive(edit: Edit, text: str) -> bool:
         return False  # code stays on the line
     line_end = text.find("\n", deleted.end)
     rest_of_line = (text[deleted.end :] if line_end == -1 else text[deleted.end : line_end]).strip()
-    if rest_of_line:
+    if rest_of_line:  # a directive at the end of the line would be left alone on it, above the next line
         return _DIRECTIVE.match(rest_of_line) is not None
     end_of_line_above = max(line_start - 1, 0)
     line_above = text[text.rfind("\n", 0, end_of_line_above) + 1 : end_of_line_above]

@@ -137,6 +137,7 @@ def becomes_method_call(old: Node, new: Node, grammar: str) -> bool:
     """True if Rust's `a.f` was a value and is now called. `a.f()` calls a method, and `(a.f)()` the field."""
     if grammar != "rust" or new.kind != "field_expression" or new.token_after() != "(":
         return False
+    # The old node was a value unless it was itself the name in a call. In `g()()`, the call `g()` is a value.
     return old.kind == "call_expression" or old.token_after() != "("
 
 
@@ -165,9 +166,10 @@ def _is_operand(node: Node) -> bool:
 
 def _needs_brackets(node: Node, grammar: str) -> bool:
     """Return whether a node clashes with the tokens beside it, or with its parent."""
-    if node.is_token:
+    if node.is_token:  # a lone keyword or operator
         return False
     start = node.span.start
+    # Its first character may fuse with the one before it, as the `-b` of `a--b` does.
     if start > 0 and node.file_text.startswith(_FUSED_TOKENS, start - 1):
         return True
     if _may_be_subtraction_read_as_cast(node) or _is_star_read_as_receiver(node):
@@ -184,7 +186,7 @@ def _needs_brackets(node: Node, grammar: str) -> bool:
 
 def _has_clash(node: Node, grammar: str, before: str, after: str) -> bool:
     """Return whether a row of `_CLASHES` applies to a node, which is between the tokens `before` and `after`."""
-    parent = node.outermost().parent or node
+    parent = node.outermost().parent or node  # past any wrappers of the same span; the root has no parent
     for clash in _CLASHES.get(grammar, []):
         is_in_place = (
             re.fullmatch(clash.before, before)
@@ -227,7 +229,11 @@ def _is_star_read_as_receiver(node: Node) -> bool:
 
 
 def _javascript_needs_brackets(node: Node, before: str, after: str) -> bool:
-    """True for the `-a` of `-a ** 2`, and for a statement that starts with `{a: 1}`."""
+    """True for the `-a` of `-a ** 2`, and for a literal where JavaScript would read a block or a declaration.
+
+    That is an object at the start of a statement or of an arrow function's body, and a function or a class at
+    the start of a statement. `before` and `after` are the tokens beside the node.
+    """
     if after == "**" and node.kind in ("unary_expression", "await_expression"):
         return True
     statement_starts_here = any(
@@ -240,6 +246,7 @@ def _javascript_needs_brackets(node: Node, before: str, after: str) -> bool:
         first = first.children[0]
     if first.kind == "object":
         return True
+    # The bare keyword `class` has the same kind as a class, but is not a named node.
     return statement_starts_here and first.is_named and first.kind in _JAVASCRIPT_LITERALS
 
 

@@ -7,6 +7,7 @@ from tacitlint.lint.fix.replacement import Capture, Replacement
 
 _MEMBER_ACCESS = (".", "->", "::")
 _BRACKET = re.compile(r"[][(){}]")
+# A quoted string is matched whole, so that the parentheses in it, as in `f(")")`, are passed over.
 _STRING_OR_PARENTHESIS = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1|[()]""")
 
 
@@ -23,8 +24,10 @@ def _replaces_member_by_value(replacement: Replacement, text: str) -> bool:
     One spelt-out name may take the place of another there, and a group may stay there.
     """
     start = replacement.edit.start
-    if not text.endswith(_MEMBER_ACCESS, 0, start) or text.endswith("..", 0, start):
+    follows_range_or_spread = text.endswith("..", 0, start)  # as in `0..n` or `...rest`
+    if not text.endswith(_MEMBER_ACCESS, 0, start) or follows_range_or_spread:
         return False
+    # A group's `origin` is its span in the file, and its `place` is its span in the fix's text.
     groups_at_old_start = {group.origin for group in replacement.captures if group.origin.start == start}
     groups_at_new_start = {group.origin for group in replacement.captures if group.place.start == 0}
     return groups_at_old_start != groups_at_new_start
@@ -34,9 +37,13 @@ def _moves_broken_argument(replacement: Replacement, group: Capture, tree: NodeI
     """True if a group holds only part of an argument, as `g(a` does in `f(g(a))`, and what follows it changes."""
     edit = replacement.edit
     starts_argument = tree.text[edit.start : group.origin.start].rstrip().endswith(("(", "[", ","))
-    if not starts_argument or not _BRACKET.search(tree.text, *group.origin) or tree.nodes_at(group.origin):
+    if not starts_argument or not _BRACKET.search(tree.text, *group.origin):
         return False
-    return tree.text[group.origin.end : edit.end] != edit.text[group.place.end :]
+    if tree.nodes_at(group.origin):  # the group is whole syntax nodes, so its brackets are balanced
+        return False
+    old_text_after = tree.text[group.origin.end : edit.end]
+    new_text_after = edit.text[group.place.end :]
+    return old_text_after != new_text_after
 
 
 def runs_past_call(match: re.Match[str]) -> bool:

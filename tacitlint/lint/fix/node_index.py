@@ -37,7 +37,7 @@ class Node:
 
     @cached_property
     def children(self) -> list["Node"]:
-        """The children that have any visible text."""
+        """The children that have any visible text. A statement's trailing comments are moved out to follow it."""
         children = []
         for child in self._read_children():
             children.append(child)
@@ -47,6 +47,7 @@ class Node:
         return children
 
     def _read_children(self) -> list["Node"]:
+        """Return the parser's children, without blank ones or those that `_release_trailing_comments` cut off."""
         parsed = self._parsed.children() if isinstance(self._parsed, SgNode) else self._parsed.children
         children = (Node(child, self.file_text, parent=self) for child in parsed)
         return [child for child in children if not child.span.is_empty and self.contains(child.span)]
@@ -149,7 +150,7 @@ class NodeIndex:
         self.text = source.text
         self.grammar = grammar
         self._parsed: SgNode | tree_sitter.Node
-        if grammar == "sql":
+        if grammar == "sql":  # ast-grep lacks this grammar, so the `tree_sitter` package parses it
             # This parser counts bytes. With one byte for each character, they are the text's offsets too.
             self._parsed = Source(source.path, re.sub(r"[^\x00-\x7f]", "_", source.text)).query_tree(grammar)
         else:
@@ -169,7 +170,7 @@ class NodeIndex:
     def nodes_at(self, span: Span) -> list[Node]:
         """Return the one node, or the run of siblings, that fills a span exactly. Return [] if there is none."""
         node = self.enclosing(span)
-        if node.span == span and node.parent:
+        if node.span == span and node.parent:  # in place of the root, its children are returned
             return [node]
         run = node.children_in(span)
         if run and (run[0].span.start, run[-1].span.end) == span:
@@ -181,6 +182,7 @@ class NodeIndex:
         """Where the parser skipped text, or found nothing where something must be."""
         if not isinstance(self._parsed, SgNode):
             return set(_tree_sitter_errors(self._parsed))
+        # A token that the parser made up has no text, so it matches `^$`.
         suspects = self._parsed.find_all(any=[{"kind": "ERROR"}, {"regex": "^$"}])
         return {Span(*trees.span(node)) for node in suspects if not self._may_be_empty(node)}
 

@@ -1,4 +1,8 @@
-"""Work out the corrected line that a finding shows, at a cost that a hook can bear."""
+"""Work out the corrected line that a finding shows, at a cost that a hook can bear.
+
+To *fit* a replacement is to parse the file with it, to learn whether it is safe and which brackets it needs.
+That is the costly step.
+"""
 
 import re
 from collections import Counter
@@ -66,8 +70,11 @@ def for_replacements(
 def _fitted_previews(
     check: Check, source: Source, replacements: list[Replacement]
 ) -> dict[Replacement, Preview]:
-    """Return previews that have the brackets which `--fix` would add. A deeply nested replacement gets none."""
-    from tacitlint.lint.fix import fitting  # noqa: PLC0415 (most refusals do not need it)
+    """Return previews that have the brackets which `--fix` would add.
+
+    An unsafe replacement gets `NO_FIX`, and a deeply nested one is left out.
+    """
+    from tacitlint.lint.fix import fitting  # noqa: PLC0415 (most findings do not need it)
 
     previews = {}
     for layer in islice(fitting.layers(replacements), _MAX_FITTED_LAYERS):

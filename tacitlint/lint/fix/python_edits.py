@@ -117,6 +117,7 @@ def _is_surely_in_text_mode(call: SgNode, argument_list: SgNode) -> bool:
     positional = [argument.text() for argument in arguments if argument.kind() != "keyword_argument"]
     function = call.field("function") or call
     starts_with_path = not _METHODS_WITHOUT_PATH.search(function.text())
+    # Any positional argument but the path may be a mode or an encoding, so each must be a literal such as "w".
     possible_modes = positional[1:] if starts_with_path else positional
     possible_modes += [argument.text() for argument in arguments if re.match("mode *=", argument.text())]
     return all(_TEXT_MODE.fullmatch(mode) for mode in possible_modes)

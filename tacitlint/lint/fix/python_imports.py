@@ -31,7 +31,11 @@ def update(text: str, root: SgNode, needed: set[str], freed: set[str]) -> str:
 
 
 def require_place_for_import(root: SgNode, replaced_names: set[str]) -> None:
-    """Raise a UserError if a new import at the top of a file might fail where the `replaced_names` did not."""
+    """Raise a UserError if it is not safe to add an import at the top of a file.
+
+    `replaced_names` are the names that the fix took out. If one is imported only under a condition, the module
+    that takes its place may be missing too.
+    """
     if _runs_code_among_imports(root):
         raise UserError("code runs before an import, so a new import has no safe place")
     for name in sorted(replaced_names):
@@ -70,6 +74,7 @@ def _is_used(name: str, root: SgNode) -> bool:
 
 
 def _identifier(name: str) -> Rule:
+    """Return the ast-grep rule that matches this name."""
     return {"kind": "identifier", "regex": f"^{name}$"}
 
 
@@ -110,6 +115,7 @@ def _rewrite_imports(code: str, needed: set[str], unused: set[str]) -> str:
 
 
 def _add_imports(module: libcst.Module, statements: set[str]) -> libcst.Module:
+    """Return the module with the statements added, each of the form `import a` or `from a import b`."""
     context = CodemodContext()
     for statement in sorted(statements):
         match statement.split():

@@ -34,9 +34,9 @@ def _as_program(statement: Node) -> str:
     """Return a program that holds only the statement. Of a compound statement, only the header is kept."""
     code = statement.text
     if body := next((child for child in statement.children if child.kind == "block"), None):
-        colon = body.before() or body
+        colon = body.before() or body  # a block always follows a colon; the fallback is for the type checker
         code = statement.file_text[statement.span.start : colon.span.end] + " pass"
     if statement.kind == "elif_clause":
-        code = code.removeprefix("el")
+        code = code.removeprefix("el")  # an `if` can stand alone
     # In a loop in a coroutine, `break`, `return` and `await` are all allowed.
     return f"async def f():\n while f:\n  {code}"

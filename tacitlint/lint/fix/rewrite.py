@@ -83,7 +83,7 @@ def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixe
 
 
 def _find_replacements(check: Check, source: Source) -> list[Replacement]:
-    """Return what a check proposes for its findings in a file."""
+    """Return what a check proposes for its unwaived findings in a file. Raise a UserError if that takes too long."""
     is_in_language = not check.grammars or source.suffix in check.grammars
     if not check.has_fix or not is_in_language or not check.may_match(source.text):
         return []
@@ -102,11 +102,12 @@ def _fix_once(check: Check, source: Source, text: str, replacements: list[Replac
     UserError that says why if none can be made at all.
     """
     grammar = fitting.grammar_for(check, source)
-    for layer in fitting.layers(replacements):
+    for layer in fitting.layers(replacements):  # the outermost replacements first, then those inside them
+        # Fitting adds the brackets that an edit needs, and drops an edit that would change the code's meaning.
         fitted = list(fitting.fit(source, grammar, layer).values())
         if edits := _keep_edits_that_parse(fitted, source, text):
             return _update_imports(text_edits.apply(text, edits), edits, source.path), len(edits)
-    if replacements:
+    if replacements:  # none could be made, so find out which reason to give
         first_layer = [replacement.edit for replacement in next(fitting.layers(replacements))]
         if not _still_parses(first_layer, source, text):
             raise UserError("the file would no longer parse")
@@ -115,7 +116,7 @@ def _fix_once(check: Check, source: Source, text: str, replacements: list[Replac
 
 
 def _keep_edits_that_parse(edits: list[Edit], source: Source, text: str) -> list[Edit]:
-    """Return the edits that add no syntax error. Return none if it takes too long to tell them apart."""
+    """Return the edits that add no syntax error, by halving each run that fails. Return [] if that takes too long."""
     kept: list[Edit] = []
     undecided = [edits] if edits else []  # a stack of runs of edits, with the first in the text on top
     for _ in range(_MAX_STRICT_TRIALS):
@@ -137,7 +138,11 @@ def _still_parses(edits: list[Edit], source: Source, text: str) -> bool:
 
 
 def _update_imports(text: str, edits: list[Edit], path: str) -> str:
-    """Return edited Python code with the imports that the edits need, and without those they made unused."""
+    """Return edited Python code with the imports that the edits need, and without those they made unused.
+
+    Text in another language is returned as it is, since its edits ask for no imports. Raise a UserError if a
+    new import has no safe place.
+    """
     needed_imports = {edit.needs_import for edit in edits if edit.needs_import}
     maybe_unused_names = {edit.maybe_unused_name for edit in edits if edit.maybe_unused_name}
     if not needed_imports and not maybe_unused_names:

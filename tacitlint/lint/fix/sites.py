@@ -37,7 +37,7 @@ def find(replacement: Replacement, tree: NodeIndex) -> Site | None:
     if _is_rename(span, edit.text, tree):
         return None
     nodes = tree.nodes_at(span)
-    if not replacement.is_of_node or not nodes:
+    if not replacement.is_of_node or not nodes:  # as with a regex's match, which may start and end anywhere
         nodes = _nodes_changed_by_text_edit(span, edit.text, tree)
     if nodes[0].parent is None:  # the root, which has nothing around it
         return None
@@ -45,7 +45,7 @@ def find(replacement: Replacement, tree: NodeIndex) -> Site | None:
         return None
     span = Span(nodes[0].span.start, nodes[-1].span.end)
     if len(nodes) == 1:
-        nodes = [_with_semicolon(nodes[0].outermost())]
+        nodes = [_with_semicolon(nodes[0].outermost())]  # of the nodes with this span, the highest
     # Plain text, as between two tags, is no neighbour: it merges with the text that comes next to it.
     neighbours = [node for node in (nodes[0].before(), nodes[-1].after()) if node and not _is_text(node)]
     return Site(span, nodes, neighbours, _ancestors(nodes))
@@ -66,7 +66,7 @@ def _nodes_changed_by_text_edit(span: Span, new_text: str, tree: NodeIndex) -> l
         holder = nodes[0]
     else:
         holder = tree.enclosing(span)
-        if holder.span == span:
+        if holder.span == span:  # the span is a node that cannot stand alone, such as an operator
             holder = holder.outermost().parent or holder
         nodes = [holder]
     while holder.parent and _QUOTED_KINDS.search(holder.parent.kind):  # a string's parts may split or merge
@@ -77,7 +77,8 @@ def _nodes_changed_by_text_edit(span: Span, new_text: str, tree: NodeIndex) -> l
 
 def _can_stand_alone(nodes: list[Node], new_text: str, text: str) -> bool:
     """Return whether a text edit of these nodes is about them, and not about the node that they are in."""
-    # A keyword is no token here if it is all of a named node, as the type `any` is.
+    # An edit of an operator or a keyword is about the node that it is in. That does not go for a `;`, nor for
+    # a keyword that is all of a named node, as the type `any` is.
     if any(node.outermost().is_token and node.text != ";" for node in nodes):
         return False
     end = nodes[-1].span.end
@@ -85,16 +86,18 @@ def _can_stand_alone(nodes: list[Node], new_text: str, text: str) -> bool:
         return False
     if new_text.strip():
         return True
-    # Deleting the `sudo` of `sudo make` is about the command.
+    # A deletion stands alone only if it ends a statement. Deleting the `sudo` of `sudo make` is about the command.
     return text[end - 1] in ";}" or _REST_OF_LINE_IS_BLANK.match(text, end) is not None
 
 
 def _is_in_broken_code(node: Node, tree: NodeIndex) -> bool:
     """True if a node has no shape to keep: the parser gave up on what holds it, or missed a token after it."""
-    holder = node.outermost().parent or node
-    if "ERROR" in (holder.kind, (holder.parent or holder).kind):
+    parent = node.outermost().parent or node
+    grandparent = parent.parent or parent
+    if "ERROR" in (parent.kind, grandparent.kind):
         return True
-    return Span(node.span.end, node.span.end) in tree.errors
+    missing_token = Span(node.span.end, node.span.end)  # such an error has an empty span
+    return missing_token in tree.errors
 
 
 def _with_semicolon(node: Node) -> Node:
@@ -115,7 +118,7 @@ def _ancestors(nodes: list[Node]) -> list[Node]:
     start, end = nodes[0].span.start, nodes[-1].span.end
     ancestors = []
     ancestor = nodes[0].parent
-    while ancestor and ancestor.parent:  # the root is always the root
+    while ancestor and ancestor.parent:  # the root is left out, since no fix can change it
         ancestors.append(ancestor)
         if ancestor.span.start < start and end < ancestor.span.end:
             break

@@ -40,6 +40,7 @@ def _special_kind(item: Node) -> str:
     node = item.outermost()
     while node.children:
         is_named_argument = node.kind in _ARGUMENT_KINDS and len(node.children) > 1
+        # In Ruby, the `a: 1` of `f(a: 1)` is a pair.
         is_ruby_keyword = node.kind == "pair" and node.parent and node.parent.kind == "argument_list"
         if _SPECIAL_KINDS.search(node.kind) or is_named_argument or is_ruby_keyword:
             return node.kind
@@ -48,6 +49,7 @@ def _special_kind(item: Node) -> str:
 
 
 def _position(item: Node) -> _Position:
+    """Return where an item stands in the list that holds it. Punctuation and comments do not count."""
     item = item.outermost()
     holder = item.parent or item
     items = [child for child in holder.children if child.is_named and not child.is_comment]

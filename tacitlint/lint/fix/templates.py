@@ -45,7 +45,7 @@ def is_capturing(metavariable: str) -> bool:
 
 
 def with_semicolon(template: Template, match: SgNode, text: str) -> Template:
-    """Return a template that ends in `;` once it is filled in, unless it is empty or ends in a block."""
+    """Return the template with a `;` added, unless it ends in a block, or is empty or ends in `;` once filled in."""
     filled = METAVARIABLE.sub(lambda name: captured(name[0], match, text) or "", "".join(template)).rstrip()
     ends_in_block = template[-1].rstrip().endswith("}")
     if not filled or filled.endswith(";") or ends_in_block:
@@ -54,7 +54,10 @@ def with_semicolon(template: Template, match: SgNode, text: str) -> Template:
 
 
 def fill(template: Template, match: SgNode, text: str, grammar: str) -> Replacement | None:
-    """Return what replaces a match in a file's `text`, or None if a comment would be lost or a capture is missing."""
+    """Return what replaces a match in a file's `text`, or None if a comment would be lost or a capture is missing.
+
+    The result also says where each captured piece of code came from and went, so that it can be given brackets.
+    """
     start, end = span(match)
     if any("\n" in part for part in template):
         template = _split(_indent("".join(template), indentation_at(text, start), grammar))
@@ -68,10 +71,11 @@ def fill(template: Template, match: SgNode, text: str, grammar: str) -> Replacem
         copied = _span_of(nodes)
         is_one_item = not metavariable.startswith(_MULTI)
         if not is_one_item and code.endswith(_OPENERS) and next_literal.startswith(_CLOSERS):
+            # In `f($$$A)`, keep the layout inside the brackets too, if the nodes were a whole list before.
             copied = _whole_list(nodes) or copied
         if items := [node for node in nodes if node.is_named() and not is_comment(node)]:
-            origin = _span_of(items).trimmed(text)
-            place = origin.shifted(len(code) - copied.start)
+            origin = _span_of(items).trimmed(text)  # in the file, without commas or comments at the ends
+            place = origin.shifted(len(code) - copied.start)  # in `code`, once the copied text is appended
             captures.append(Capture(origin, place, is_one_item))
         code = _join(code, text[copied.start : copied.end], next_literal)
     if _loses_comment(match, code):
@@ -83,6 +87,7 @@ def fill(template: Template, match: SgNode, text: str, grammar: str) -> Replacem
 def _indent(fix: str, indentation: str, grammar: str) -> str:
     """Return a fix with each line but the first indented. A line that continues a string stays as it is."""
     code = METAVARIABLE.sub(lambda name: "x" * len(name[0]), fix)  # a name of the same length parses
+    # The code that a fragment needs around it to parse. If nothing helps, it is parsed bare, errors and all.
     surroundings = trees.find_surroundings(code, grammar) or trees.Surroundings("", "")
     root = trees.parse(surroundings.wrap(code), grammar)
 
@@ -116,6 +121,7 @@ def _captured_nodes(metavariable: str, match: SgNode) -> list[SgNode] | None:
 
 
 def _span_of(siblings: list[SgNode]) -> Span:
+    """Return the span from the first node to the last. It is empty if there are none, as for an empty `$$$A`."""
     return Span(start_of(siblings[0]), end_of(siblings[-1])) if siblings else Span(0, 0)
 
 

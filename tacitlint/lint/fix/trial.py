@@ -1,4 +1,10 @@
-"""Make several edits on trial, parse the result once, and tell which of them changed the shape of the code."""
+"""Make several edits on trial, parse the result once, and tell which of them changed the shape of the code.
+
+A *candidate* is an edit with one choice of added brackets. Its *captures* are the code that it carries over from the
+match, such as the value of `$A`. Its *site* is the old nodes that it changes, with their neighbours and ancestors,
+or None if only the syntax matters, as in a mere rename. Code is *whole* if it is read as one piece: `a + b` is
+whole in `f(a + b)`, but not in `a + b * 2`. `grammar_gaps` knows where a language disagrees with its parser.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -35,7 +41,7 @@ class Trial:
         self._old_spans = [Span(candidate.edit.start, candidate.edit.end) for candidate in candidates]
         new_text, self._new_spans = _apply([candidate.edit for candidate in candidates], before.text)
         self._after = NodeIndex(Source("", new_text), before.grammar)
-        self._replaced = {node for each in candidates if each.site for node in each.site.nodes}
+        self._replaced_nodes = {node for each in candidates if each.site for node in each.site.nodes}
 
     def damage(self) -> dict[Candidate, Damage]:
         """Return what is wrong with each candidate that fails, in their order."""
@@ -55,12 +61,15 @@ class Trial:
 
     def _moved_offset(self, offset: int, *, is_end: bool) -> int:
         """Return where an offset of the old text is in the new. `is_end` picks the edge of an edit around it."""
-        passed = bisect_right(self._old_spans, offset, key=lambda span: span.end)  # the edits before it
-        if passed < len(self._old_spans) and self._old_spans[passed].start < offset:
-            return self._new_spans[passed].end if is_end else self._new_spans[passed].start
-        if not passed:
+        # The index of the first edit that ends after the offset.
+        next_edit = bisect_right(self._old_spans, offset, key=lambda span: span.end)
+        is_inside_edit = next_edit < len(self._old_spans) and self._old_spans[next_edit].start < offset
+        if is_inside_edit:
+            return self._new_spans[next_edit].end if is_end else self._new_spans[next_edit].start
+        if next_edit == 0:
             return offset
-        return offset + self._new_spans[passed - 1].end - self._old_spans[passed - 1].end
+        # It has moved as far as the end of the edit before it.
+        return offset + self._new_spans[next_edit - 1].end - self._old_spans[next_edit - 1].end
 
     def _candidates_with_errors(self) -> set[Candidate]:
         """Return the candidates that are nearest to a new syntax error."""
@@ -69,6 +78,7 @@ class Trial:
         old_starts = {self._moved_offset(error.start, is_end=False) for error in self._before.errors}
         new_errors = [error for error in self._after.errors if error.start not in old_starts]
         blamed: set[Candidate] = set()
+        # There are more errors than before. If each starts where an old one did, any of them may be new.
         for error in new_errors or self._after.errors:
             blamed.update(self._candidates_nearest(error))
         return blamed
@@ -79,12 +89,13 @@ class Trial:
         after_last = bisect_right(self._new_spans, span.end, key=lambda new_span: new_span.start)
         if first < after_last:
             return self._candidates[first:after_last]
-        gaps = {}  # by index
+        gaps = {}  # the code between the span and the edit on each side of it, by the edit's index
         if first > 0:
             gaps[first - 1] = Span(self._new_spans[first - 1].end, span.start).trimmed(self._after.text)
         if first < len(self._new_spans):
             gaps[first] = Span(span.end, self._new_spans[first].start).trimmed(self._after.text)
-        return [self._candidates[min(gaps, key=lambda index: gaps[index].end - gaps[index].start)]]
+        nearest = min(gaps, key=lambda index: gaps[index].end - gaps[index].start)
+        return [self._candidates[nearest]]
 
     def _candidates_that_python_rejects(self) -> set[Candidate]:
         """Return the candidates in a statement that Python accepted before, and now rejects."""
@@ -106,7 +117,7 @@ class Trial:
             return False
         if self._moved(site.statement_span).is_empty:  # a deletion, which may shrink or empty its parent
             return not self._is_deletion_forbidden(site)
-        if not all(node in self._replaced or self._counterpart(node) for node in site.ancestors):
+        if not all(node in self._replaced_nodes or self._counterpart(node) for node in site.ancestors):
             return False
         span, statement_span = self._moved(site.span), self._moved(site.statement_span)
         if not span.is_empty and self._is_replacement_whole(span, candidate, site):
@@ -115,19 +126,19 @@ class Trial:
         return statement_span != span and self._is_replacement_whole(statement_span, candidate, site)
 
     def _is_deletion_forbidden(self, site: Site) -> bool:
-        """Return whether a deletion did harm that the parser does not see."""
-        if self._is_governed(site):
+        """Return whether a deletion did harm that the parser does not see, such as emptying a `then` in Bash."""
+        if self._is_governed(site):  # the loop or attribute would now apply to the next statement
             return True
-        old_before = site.nodes[0].before()
-        new_before = self._counterpart(old_before) if old_before else None
-        return new_before is not None and grammar_gaps.opens_empty_body(new_before, self._after.grammar)
+        old_previous = site.nodes[0].before()
+        new_previous = self._counterpart(old_previous) if old_previous else None
+        return new_previous is not None and grammar_gaps.opens_empty_body(new_previous, self._after.grammar)
 
     def _is_governed(self, site: Site) -> bool:
         """Return whether a loop, an attribute or the like before a site applies to it, unseen by the parser."""
         return governed.is_governed_by_code(site.nodes[0], self._before.grammar)
 
     def _counterpart(self, old: Node) -> Node | None:
-        """Return the node of the new tree that has an old node's kind and place."""
+        """Return the node of the new tree that has an old node's kind and place, or None if there is none."""
         span = self._moved(old.span)
         for new in self._after.enclosing(span).lineage():
             if new.span != span:
@@ -138,7 +149,7 @@ class Trial:
 
     def _keeps_parent(self, old: Node) -> bool:
         """True if a node is still there, in a parent of the same kind. One that is itself replaced passes."""
-        if old in self._replaced:
+        if old in self._replaced_nodes:
             return True
         new = self._counterpart(old)
         if new is None or old.parent is None:
@@ -158,6 +169,7 @@ class Trial:
         grammar = self._after.grammar
         if len(nodes) == 1:
             old, new = self._before.enclosing(site.span), nodes[0]
+            # A new `{a: 1}` after `=>` is meant as an object, unless the old code was in braces too.
             if not old.text.startswith("{") and grammar_gaps.is_object_read_as_block(new, grammar):
                 return False
             if grammar_gaps.is_rejected(new) or grammar_gaps.becomes_method_call(old, new, grammar):
@@ -169,10 +181,14 @@ class Trial:
         return self._is_whole(span, separators=(";", ","))
 
     def _is_split_expression(self, siblings: list[Node]) -> bool:
-        """True if nodes that look like a list are one value, as Python's `a, b` is, even among arguments."""
+        """True if code that is meant as one value is read as several nodes.
+
+        Python's tuple `a, b` becomes two arguments in `f(a, b)`, and a call may come apart from its arguments.
+        """
         if not any(node.kind == "," for node in siblings):
             return _is_split_call(siblings)
         code = self._after.text[siblings[0].span.start : siblings[-1].span.end]
+        # It is one value if it parses in brackets. `find_surroundings` gives None for code that cannot parse.
         return trees.find_surroundings(f"({code})", self._after.grammar) is not None
 
     def _split_captures(self, candidate: Candidate, edit_start: int) -> frozenset[Capture]:
@@ -201,12 +217,12 @@ class Trial:
         if not old_nodes:
             return True  # a regex's group may be any text
         holder = self._after.enclosing(span)
-        if holder.span == span and grammar_gaps.becomes_method_call(
-            old_nodes[0], holder, self._after.grammar
-        ):
+        is_one_node = holder.span == span
+        if is_one_node and grammar_gaps.becomes_method_call(old_nodes[0], holder, self._after.grammar):
             return False
         if old_nodes[0].is_token or DOTTED_NAME.fullmatch(self._after.text, *span):
             return True  # it cannot fall apart
+        # Inside the braces of `f"{a}"` it is still code, although a string holds it.
         is_interpolated = self._after.text.endswith("{", 0, span.start)
         if not is_interpolated and (not holder.children or "string" in holder.kind):
             return True  # the fix has put it in a string, or made it part of a longer name
@@ -214,7 +230,7 @@ class Trial:
             return False
         if len(old_nodes) > 1:
             return bool(self._after.nodes_at(span))
-        if holder.span == span and holder.text.startswith("{") and old_nodes[0].kind != holder.kind:
+        if is_one_node and holder.text.startswith("{") and old_nodes[0].kind != holder.kind:
             return False  # an object has become a block
         return self._is_whole(span, separators=(";",)) and not _is_split_call(self._after.nodes_at(span))
 
@@ -225,12 +241,13 @@ class Trial:
             new = self._after.enclosing(old.span.shifted(distance))
             if not special_items.is_same_kind(old, new) or grammar_gaps.is_rejected(new):
                 return False
+            # A `$A` that caught `*b` may stand for several arguments, so it must not move within its list.
             if capture.is_one_item and not special_items.is_in_same_position(old, new):
                 return False
         return True
 
     def _is_whole(self, span: Span, separators: tuple[str, ...]) -> bool:
-        """True if a span is one node, or a list of them such as statements, or a part of `a || b || c`."""
+        """True if a span is one node, or a list with only `separators` between, or the end of `a || b || c`."""
         nodes = self._after.nodes_at(span)
         if len(nodes) == 1:
             return not grammar_gaps.may_be_misread(nodes[0], self._after.grammar)
@@ -288,9 +305,10 @@ def _is_end_of_chain(span: Span, chain: Node) -> bool:
     """True if a span holds the last operands of an associative operation, as `b || c` does in `a || b || c`."""
     if chain.span.end != span.end or len(chain.children) != 3:
         return False
-    operator = chain.children[1]
+    _left, operator, _right = chain.children
     if not operator.is_token or operator.text not in _ASSOCIATIVE_OPERATORS:
         return False
+    # The chain is parsed as `(a || b) || c`, so going down its left side meets the operands from last to first.
     while len(chain.children) == 3 and chain.children[1].kind == operator.kind:
         left, _, right = chain.children
         if right.span.start <= span.start:

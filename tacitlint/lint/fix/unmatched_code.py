@@ -18,7 +18,10 @@ _TOKEN = re.compile(r"""\w+|[^\s,;()'"\\]""")  # without those that are a matter
 
 
 def patterns_of(rule: Table) -> list[str]:
-    """Return patterns of which one spells out each match of an ast-grep rule. Return [] if there are none."""
+    """Return an ast-grep rule's patterns, such that every match is one of them with its metavariables filled in.
+
+    Return [] if that cannot be said, as for a rule that matches by `kind`, or a pattern with a `$_`.
+    """
     if "pattern" in rule:
         pattern = rule["pattern"]
         code = pattern if isinstance(pattern, str) else pattern["context"]
@@ -33,12 +36,16 @@ def patterns_of(rule: Table) -> list[str]:
 
 
 def exists(patterns: list[str], match: SgNode, text: str) -> bool:
-    """Return whether a match in a file's `text` has more code than each of the patterns, once that is filled in."""
+    """Return whether a match in a file's `text` has more code than each of the patterns, once that is filled in.
+
+    With no patterns, nothing can be told, and the answer is False.
+    """
     for pattern in patterns:
         filled = METAVARIABLE.sub(lambda name: templates.captured(name[0], match, text) or "", pattern)
         if filled == match.text():  # the usual case, which needs no counting
             return False
         comments = " ".join(node.text() for node in walk(match) if is_comment(node))
+        # `<=` on counters: the pattern and the comments account for every token of the match.
         if _tokens(match.text()) <= _tokens(f"{filled} {comments}"):
             return False
     return bool(patterns)

@@ -237,7 +237,7 @@ def _is_override(definition: SgNode) -> bool:
     if parent is not None and parent.kind() == "decorated_definition":  # Python's decorators stand beside it
         return any(_OVERRIDE_ANNOTATION.fullmatch(child.text()) for child in parent.children())
     if any(ancestor.kind() == "impl_item" and ancestor.field("trait") for ancestor in definition.ancestors()):
-        return True
+        return True  # it is inside Rust's `impl Trait for Type`
     modifiers = [child for child in definition.children() if child.kind() in _MODIFIER_KINDS]
     return any(_says_override(node) for modifier in modifiers for node in walk(modifier))
 

@@ -13,7 +13,10 @@ class Code(NamedTuple):
 
 
 def load(text: str) -> dict[str, Any]:
-    """Return a notebook's JSON, with each cell's source as one string. An empty file has no cells."""
+    """Return a notebook's JSON, with each cell's source as one string. An empty file has no cells.
+
+    Raise a UserError if it is not a notebook. The message has no subject, since the caller names the file.
+    """
     if not text:
         return {"cells": []}
     try:

@@ -17,6 +17,7 @@ def render(code: str, language: str) -> str:
     The grammar's wheel is preferred to ast-grep's copy, since it also gives the names of fields.
     """
     grammar = languages.canonical(language)  # `py` becomes `python`
+    # A parser may crash its process, so it runs in a forked one.
     return workers.call(lambda: _render(code, grammar), subject="the snippet")
 
 

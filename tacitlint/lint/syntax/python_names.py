@@ -74,6 +74,7 @@ class Names:
     """The names that one Python file binds, and what each refers to."""
 
     def __init__(self, root: SgNode, path: str) -> None:
+        # `src/app/db.py` is the module `src.app.db`.
         self.module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         self.imports: list[Import] = []
         self._folders = path.split("/")[:-1]
@@ -187,6 +188,7 @@ class Names:
             self._bind(node, name, alias_of=_aliased_name(node) if is_sole_target else None)
 
     def _collect_parameters(self, parameters: SgNode) -> None:
+        """Record a function's parameters in its own scope. With position 0, they are bound in all of it."""
         function = parameters.parent() or parameters
         scope = _Scope(function.kind(), span(function))
         for name in _target_names(parameters):
@@ -235,6 +237,7 @@ class Names:
     def _bind(
         self, node: SgNode, name: str, imported: tuple[str, ...] = (), alias_of: SgNode | None = None
     ) -> None:
+        """Record that a node binds a name: in the scope around the node, or in the module if the name is `global`."""
         scope = _scope_bound_by(node)
         if (scope, name) in self._declared_global:
             scope = _MODULE_SCOPE

@@ -97,7 +97,7 @@ def _prepare_for_language(config: Table, language: str) -> dict[str, _Prepared]:
 def _validate(config: Any, grammar: str) -> None:
     """Have ast-grep load a config. If it cannot, raise a UserError with the root cause."""
     try:
-        trees.parse("", grammar).find(config)
+        trees.parse("", grammar).find(config)  # searching an empty file is enough to load it
     except Exception as error:  # ast-grep raises a bare Exception for a malformed rule
         # The message lists the causes as "0: ...", "1: ..." with the deepest last. A backtrace may follow.
         causes = str(error).partition("Stack backtrace")[0].strip().splitlines()
@@ -106,7 +106,7 @@ def _validate(config: Any, grammar: str) -> None:
 
 
 def _prepare_rule(rule: object, grammar: str, known_keys: list[str] = _RULE_KEYS) -> _Prepared:
-    """Check a rule's keys and prepare its patterns, and do the same for the rules inside it."""
+    """Return a rule with its patterns prepared, and those of the rules in it. Raise a UserError for an unknown key."""
     if not isinstance(rule, dict):
         raise UserError(f"a rule must be a table, not {rule!r}.")
     prepared = {}

@@ -72,7 +72,10 @@ class Surroundings(NamedTuple):
 
 
 def parse(text: str, grammar: str) -> SgNode:
-    """Return the root of the text's syntax tree. Its offsets count characters."""
+    """Return the root of the text's syntax tree, whose offsets count characters.
+
+    Raise a UserError if the text is too large. The message has no subject, since the caller names the file.
+    """
     if len(text) > MAX_PARSED_CHARACTERS:
         raise UserError(f"is larger than the {_MAX_PARSED_MEGABYTES} MB that can be parsed")
     root: SgNode = SgRoot(text, grammar).root()
@@ -125,7 +128,11 @@ def _children(node: SgNode) -> list[SgNode]:
 
 
 def statements_at(node: SgNode, offsets: list[int]) -> Iterator[SgNode]:
-    """Yield subtrees that together contain the statements at `offsets`, so that a search can skip the rest."""
+    """Yield subtrees that together contain the statements at `offsets`, so that a search can skip the rest.
+
+    A subtree may hold much more than one statement. A node is yielded whole, even if it is the root, when it is
+    not a list of statements or is too small to be worth splitting.
+    """
     start, end = span(node)
     # Splitting may take one search for each offset, so it pays only if searching the whole node costs more.
     cost_of_splitting = _CHARACTERS_PER_SEARCH * len(offsets)
