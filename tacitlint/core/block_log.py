@@ -51,7 +51,7 @@ def record(project: Project, gate: str, verdict: Verdict, text: str | None = Non
 
 
 def entries(project: Project) -> list[Entry]:
-    """Return the whole log, oldest first."""
+    """Return the whole log, oldest first, without any line that lacks a field of `Entry`."""
     records = jsonl.read(project.personal_path(_LOG_FILE), types=Entry.__annotations__)
     return [Entry(fields["gate"], fields["check"], fields["outcome"], fields["case"]) for fields in records]
 

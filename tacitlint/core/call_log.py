@@ -30,9 +30,13 @@ def path_of(session_id: str) -> str:
 
 
 def append(session_id: str, kind: str, call_id: str = "", path: str = "", seconds_ago: float = 0) -> None:
-    """Add an entry to a session's log. Raise OSError if that fails, as when the session has no folder yet."""
+    """Add an entry to a session's log. Raise OSError if that fails, as when the session has no folder yet.
+
+    `seconds_ago` backdates the entry, for a call whose start or end the hook learns of only afterwards.
+    """
     time_ns = time.time_ns() - int(seconds_ago * 1e9)
-    last_change = change_time(path) if kind == EDIT else 0  # the edit is about to overwrite that time
+    # When the file last changed before this edit. That is logged now, since the edit will overwrite it.
+    last_change = change_time(path) if kind == EDIT else 0
     # In hexadecimal, a path can hold no space or line end. The line end comes first, to end an entry that
     # was cut short. The full stop shows that this one was not.
     entry = f"\n{kind} {time_ns} {home.checksum(call_id)} {last_change} {os.fsencode(path).hex()}."
@@ -67,6 +71,7 @@ def worktrees_named(line: str, cwd: str) -> set[str]:
         for path in {".", *paths}
         if "\0" not in path  # `os.path` would raise
     }
+    # `find_root` also gives a folder for a path outside git, which is no worktree.
     return {root for root in found if os.path.exists(os.path.join(root, ".git"))}
 
 

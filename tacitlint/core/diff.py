@@ -62,7 +62,8 @@ def between(git: Git, base: str, target: str | None, wanted: Callable[[str], obj
             other_entries.append(entry)
     # Each side is a blob id, or None if the file is absent, or "" for a symlink or a submodule.
     blob_ids = [blob_id for entry in wanted_entries for blob_id in (entry.before, entry.after) if blob_id]
-    if len(blob_ids) > _BLOBS_OF_ONE_FILE:  # fewer are not worth another call to git
+    # A partial clone would download the blobs one by one. For a single file, that beats another call to git.
+    if len(blob_ids) > _BLOBS_OF_ONE_FILE:
         git.fetch_blobs(base, target)
     text_of_blob = git.texts(blob_ids)
 
@@ -71,6 +72,7 @@ def between(git: Git, base: str, target: str | None, wanted: Callable[[str], obj
         after = None if entry.after is None else text_of_blob.get(entry.after, "")
         return FileChange(entry.path, entry.former_path, before, after)
 
+    # Past its limit on renames, git lists a moved file as deleted and added. `join` makes a move of those.
     read_files = renames.join([file_change(entry) for entry in wanted_entries])
     return Change(read_files + [file_change(entry) for entry in other_entries], tree=GitTree(git, target))
 

@@ -36,10 +36,13 @@ def record(where: str, cause: str) -> None:
 
 
 def last_week() -> list[LoggedError]:
-    """Return the errors of the last seven days, oldest first. If the log is refused, that is the only one."""
+    """Return the errors of the last seven days, oldest first.
+
+    If a newer tacitlint has written to the log, return a single error that says so.
+    """
     since = time.time() - _RECENT_SECONDS
     try:
         entries = list(jsonl.read(path(), types={"time": int | float, "where": str, "cause": str}))
-    except UserError as error:  # the log has a newer format
+    except UserError as error:
         return [LoggedError("Reading the log of errors", str(error))]
     return [LoggedError(entry["where"], entry["cause"]) for entry in entries if entry["time"] > since]

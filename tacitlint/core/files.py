@@ -23,7 +23,7 @@ _COARSE_CLOCK_TICK_NS = 2 * NS_PER_SECOND  # of file systems that keep no fracti
 
 
 def source_text(data: bytes) -> str:
-    """Decode a file that is to be checked, or return the stand-in for a binary or oversize one."""
+    """Decode a file that is to be checked. A binary or oversize one gives a stand-in: a fixed text that says so."""
     if b"\0" in data[:_BINARY_TEST_BYTES]:
         return stand_ins.BINARY
     if len(data) > MAX_FILE_BYTES:
@@ -172,18 +172,19 @@ def _overwrite(path: str, data: bytes) -> None:
         raise
 
 
-def append_line(path: str, line: str, mode: int = 0o666) -> None:
-    """Add a line in a single write, so that parallel writers do not interleave.
+def append_line(path: str, text: str, mode: int = 0o666) -> None:
+    """Add `text`, which is one line or several, and a final line end.
 
-    The file and its folder are created if they are missing. `mode` gives the permissions of a new file.
+    It is a single write, so that parallel writers do not interleave. The file and its folder are created if
+    they are missing. `mode` gives the permissions of a new file.
     """
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    data = line.encode("utf-8", "replace") + b"\n"
+    data = text.encode("utf-8", "replace") + b"\n"
     with open(path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file_size = file.seek(0, os.SEEK_END)
         file.seek(max(file_size - 1, 0))
         last_byte = file.read(1)
-        # If the last line was cut short, end it first, so that the new line is not joined to it.
+        # If the last line was cut short, end it first, so that `text` is not joined to it.
         if last_byte not in (b"", b"\n"):
             data = b"\n" + data
         # On a full disk, an unbuffered write may stop short without an error.
@@ -222,7 +223,10 @@ def safe_path(root: str, name: str) -> str:
 
 
 def listing(root: str, folder: str, suffix: str) -> dict[str, os.DirEntry[str]]:
-    """Return the files of a folder that end in `suffix`, by their path from `root`. Hidden files are left out."""
+    """Return the files of a folder that end in `suffix`, by their path from `root`. Hidden files are left out.
+
+    Raise UserError if the folder or one of those files is a link that `safe_path` refuses.
+    """
     if not os.path.isdir(os.path.join(root, folder)):
         return {}
     entries = {}

@@ -38,7 +38,10 @@ def split(text: str) -> tuple[str, str]:
 
 
 def read(text: str) -> dict[str, Any]:
-    """Return the fields of a file's header. Every scalar is a string."""
+    """Return the fields of a file's header, or {} if it has none. Every scalar is a string.
+
+    Raise UserError if the header cannot be parsed.
+    """
     header, _ = split(text)
     source = header.strip("\ufeff \t\r\n").removeprefix("---").removesuffix("---")
     if not source:

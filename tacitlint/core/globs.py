@@ -15,13 +15,16 @@ Scope = list[tuple[bool, str, str]]
 
 _MAX_ALTERNATIVES = 1000
 _STEM = re.compile(r"\{(?P<name>\w+)\}")
-_INNERMOST_ALTERNATIVES = r"(?<!\\)\{(?P<choices>[^{},]*,[^{}]*)\}"
+_INNERMOST_ALTERNATIVES = r"(?<!\\)\{(?P<choices>[^{},]*,[^{}]*)\}"  # the `{b,c}` of `{a,{b,c}}`
 _SPECIAL_CHARACTER = r"[][*?\\!#{}]"
 _NOT_LITERAL = r"\\.|\{\w+\}|[*?/ ]"  # an escape, a stem, a wildcard, or what gitignore may strip
 
 
 def compile_scope(globs: list[str]) -> Scope:
-    """Translate globs for `match` and `covers`. If every glob starts with `!`, all other paths are included."""
+    """Translate globs for `match` and `covers`. If every glob starts with `!`, all other paths are included.
+
+    Raise UserError for a glob that is not valid.
+    """
     if globs and all(glob.startswith("!") for glob in globs):
         globs = ["*", *globs]
     scope = []
@@ -69,7 +72,7 @@ def expand_braces(glob: str) -> list[str]:
     """Return one glob for each combination of `{a,b}` alternatives.
 
     This differs from a shell on purpose: the range `{1..3}` stays literal, and `$` is an ordinary
-    character, so `${a,b}` gives `$a` and `$b`.
+    character, so `${a,b}` gives `$a` and `$b`. Raise UserError if there are too many combinations.
     """
     expanded = []
     pending = [glob]

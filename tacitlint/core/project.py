@@ -109,7 +109,10 @@ class Project:
 
     @property
     def main_root(self) -> str:
-        """The root of the main worktree. It is the same for all worktrees, so it identifies the repository."""
+        """The root of the main worktree. It is the same for all worktrees, so it identifies the repository.
+
+        If the git folder is not called `.git`, as in a submodule, this is the git folder itself.
+        """
         return os.path.realpath(self.git_dir or self.root).removesuffix(os.sep + ".git")
 
     def personal_path(self, *parts: str) -> str:

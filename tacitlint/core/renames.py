@@ -50,7 +50,10 @@ class _DeletedFiles:
         return paths.pop() if paths else None
 
     def find_similar(self, _path: str, text: str) -> str | None:
-        """Return the deleted file that shares the most rare lines with `text`, if the two are alike enough."""
+        """Return the deleted file that shares the most rare lines with `text`, if the two are alike enough.
+
+        `_path` is there only so that `join` can call this as it calls `find_unchanged`.
+        """
         if not self._text_by_path:  # saves splitting the text
             return None
         lines = _distinct_lines(text)
@@ -61,6 +64,7 @@ class _DeletedFiles:
                 shared_rare_lines.update(origin for origin in paths if origin in self._text_by_path)
         if not shared_rare_lines:
             return None
+        # They are sorted so that a tie ends the same way in every run.
         origin = max(sorted(shared_rare_lines), key=shared_rare_lines.__getitem__)
         origin_lines = _distinct_lines(self._text_by_path[origin])
         similarity = len(lines & origin_lines) / max(len(lines), len(origin_lines))

@@ -55,6 +55,7 @@ class Stored(Generic[Value]):
         return os.path.exists(self._path)
 
     def load(self) -> Value:
+        """Return the saved value, or the default if none can be read."""
         try:
             value: Value = pickle.loads(files.read_bytes(self._path) or b"")
         except Exception:  # missing, cut short, or written by another version
@@ -112,7 +113,7 @@ class Session:
         return os.path.exists(self.call_log_path)
 
     def log(self, kind: str, call_id: str = "", path: str = "", seconds_ago: float = 0) -> None:
-        """Add an entry to the session's `call_log`."""
+        """Add an entry to the session's log of tool calls. `call_log.append` describes the arguments."""
         with suppress(OSError):
             _make_private_folder(self._folder)
             call_log.append(self._id, kind, call_id, path, seconds_ago)

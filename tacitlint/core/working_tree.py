@@ -21,6 +21,7 @@ class Budget(NamedTuple):
     megabytes: int
 
 
+# For files that are uncommitted, but are not what the hook was called to check.
 BUDGET_FOR_UNTOUCHED_FILES = Budget(files=500, megabytes=2)
 
 
@@ -35,7 +36,8 @@ class WorkingTree:
 
     @cached_property
     def _paths(self) -> list[str]:
-        # A file that a sparse checkout leaves out is missing on disk, but is not deleted.
+        # `working_files` still lists a tracked file that was deleted. Being missing on disk does not prove a
+        # deletion, since a sparse checkout leaves files out, so git must also report the file as changed.
         dirty_paths = self._git.dirty_paths(untracked=False)
         deleted = {path for path in dirty_paths if not os.path.lexists(f"{self._git.root}/{path}")}
         return [path for path in self._git.working_files() if path not in deleted]
@@ -72,6 +74,7 @@ def change_from(git: Git, base: str, paths: Collection[str], wanted: Callable[[s
             continue
         after = files.read_source_or_stand_in(full_path)
         if not _is_unchanged(stored_text, blob_id or "", after, full_path):
+            # For a file in Git LFS, `real_text` gives the content in place of the stored pointer.
             before = None if stored_text is None else git.real_text(stored_text)
             read_files.append(FileChange(path, path, before, after))
     return Change(renames.join(read_files) + unread_files, tree=WorkingTree(git))
@@ -100,13 +103,13 @@ def within_budget(root: str, paths: Iterable[str], budget: Budget = BUDGET_FOR_U
 def _is_unchanged(stored_text: str | None, blob_id: str, text: str | None, full_path: str) -> bool:
     """Tell whether the file at `full_path`, which holds `text`, is what git stores as `stored_text`.
 
-    Either text is None if the file is absent on that side.
+    Either text is None if the file is absent on that side. `blob_id` is git's hash of the stored file.
     """
     if stored_text is None or text is None:
         return stored_text == text
     if text in (UNREADABLE, NOT_FETCHED):  # there is no content to compare
         return False
-    if lfs.is_pointer(stored_text):
+    if lfs.is_pointer(stored_text):  # git holds only the hash of a file that is in Git LFS
         if os.path.islink(full_path):  # it has replaced the file, and may lead to nothing that can be read
             return False
         return _hash_of_file(full_path, "sha256") == lfs.sha256(stored_text)

@@ -35,7 +35,10 @@ class Audit:
     check_ids: Collection[str] = ()
 
     def flaws(self, papercuts: list[Papercut], all_files_read: bool) -> Iterator[Flaw]:
-        """Yield the flaws of the store, from which `papercuts` were read."""
+        """Yield the flaws of the store, from which `papercuts` were read.
+
+        Candidates, which are proposed lessons that the user has not accepted yet, are not audited.
+        """
         accepted = [papercut for papercut in papercuts if papercut.state is not State.CANDIDATE]
         yield from self._shared_ids(accepted)
         auditable = _with_own_ids(accepted)
@@ -71,7 +74,10 @@ class Audit:
         return _with_own_ids(self.store.accepted())
 
     def _apply_fixes(self, flaws: list[Flaw]) -> list[Flaw]:
-        """Fix the flaws, of which no two are about one lesson, and return them."""
+        """Fix the flaws, writing each file once, and return them.
+
+        No two may be about one lesson, since the second fix would work from the lesson as it was before the first.
+        """
         with self.store.batched_edits():
             for flaw in flaws:
                 if flaw.fix is not None:
@@ -79,6 +85,7 @@ class Audit:
         return flaws
 
     def _duplicates(self, papercut: Papercut) -> Iterator[Flaw]:
+        """Yield a flaw if git has left extra copies of the lesson, as it does when two branches both change it."""
         if papercut.duplicates:
             yield Flaw(
                 papercut.id,
@@ -123,6 +130,7 @@ class Audit:
                 )
 
     def _overdue(self, papercut: Papercut) -> Iterator[Flaw]:
+        """Yield a flaw if the lesson has enough hits to be made into a check, and that is still to be tried."""
         if papercut.is_due(self.promote_at):
             yield Flaw(
                 papercut.id,

@@ -98,7 +98,10 @@ class Ledger:
             return self._result(added)
 
     def admit(self, candidate: Papercut, sources: list[str], existing_lessons: list[Papercut]) -> Captured:
-        """Make a lesson of a mined candidate, with a hit for each source."""
+        """Add a candidate, a proposed lesson that the user has just accepted, with a hit for each source.
+
+        It is logged as distinct, so that `audit` does not report it as a repeat of a similar lesson.
+        """
         with self.store.locked():
             marker = Marker(hits=len(sources), last_hit_month=_this_month(), id=candidate.id)
             added = self.store.add(candidate.text, candidate.paths, marker, existing_lessons)
@@ -111,7 +114,10 @@ class Ledger:
 
         The lesson also gains the report's reason and examples if it has none. The report's text replaces the
         lesson's first paragraph if `reword` is set, or if it says the same and more. Only a list item's text is
-        ever changed.
+        ever changed: for a paragraph or a table row, the result has a notice instead.
+
+        Raise UserError if the lesson is unknown, is not accepted yet, or has the id of an earlier one, and if
+        `reword` cannot be done.
         """
         report = report.with_credentials_masked()
         with self.store.locked():
@@ -170,7 +176,7 @@ class Ledger:
         global_store = Store.of_global_lessons()
         with global_store.locked():
             original = global_store.get(global_id)
-            require_own_id(original)
+            require_own_id(original)  # raises if an earlier lesson has the same id in its marker
             if not report.text.strip():
                 raise UserError(f"give the local form of `{global_id}` as TEXT, in this project's own names.")
             added = self._add_local_form(original, report)

@@ -89,7 +89,7 @@ def split(text: str) -> list[Field]:
     prose = FENCE.sub("", _EXAMPLE_LABEL.sub("", text))
     # Code spans are masked, so that a label inside one is not matched. The mask is as long as the span, so
     # positions in `masked` are also valid in `prose`.
-    masked = CODE_SPAN.sub(lambda span: "x" * len(span[0]), prose)
+    masked = CODE_SPAN.sub(lambda span: "x" * len(span.group()), prose)
     parts = []
     role, start = NO_ROLE, 0
     for label in _LABEL.finditer(masked):  # a label ends one field and starts the next
@@ -117,7 +117,7 @@ def code_spans(text: str) -> list[str]:
 def one_line(text: str) -> str:
     """Return prose for a message: without bullets, bold or line breaks. A `**` in a code span stays."""
     # Code spans are matched only to be put back whole, so that nothing inside them is removed.
-    plain = _CODE_SPAN_BOLD_OR_BULLET.sub(lambda match: match[0] if match["code"] else "", text)
+    plain = _CODE_SPAN_BOLD_OR_BULLET.sub(lambda match: match.group() if match["code"] else "", text)
     return " ".join(plain.split())
 
 

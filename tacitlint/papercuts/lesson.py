@@ -59,7 +59,7 @@ class WrittenLesson(NamedTuple):
     def is_placeholder(self) -> bool:
         """True if the lesson is only filler such as "TBD" or "(what went wrong)", apart from its title and labels."""
         has_code_block = "```" in self.text or self.text.startswith("~~~")
-        if self.marker.id or has_code_block:
+        if self.marker.id or has_code_block:  # either shows that it is a real lesson, whatever its prose
             return False
         # In a lesson with labels such as "Mistake:", the body is what follows them. The unlabelled start is
         # its title, and a NOTE is bookkeeping such as "Date:".
@@ -153,7 +153,7 @@ def _without_bullet(lines: list[str]) -> list[str]:
     # often is in hand-written lists. Lines that are not indented at all are ignored in finding the smallest.
     indented_lines = [line for line in other_lines if line.startswith(" ") and line.strip()]
     indents = [len(line) - len(line.lstrip(" ")) for line in indented_lines]
-    bullet_width = len(bullet[0].expandtabs(4))
+    bullet_width = len(bullet.group().expandtabs(4))
     margin = min([bullet_width, *indents])
     spaces_up_to_margin = rf"^ {{0,{margin}}}"
     return [first_line, *(re.sub(spaces_up_to_margin, "", line) for line in other_lines)]

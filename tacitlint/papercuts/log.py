@@ -127,7 +127,8 @@ class Log:
         """Return the first hit of each source, by its key. A hit that names no source always counts."""
         first_hits: dict[str, Entry] = {}
         for hit in self.history(lesson_id, Event.HIT):
-            key = hit.key or hit.source or hit.id  # an entry's id is unique, so that hit is never a repeat
+            # A line with no `key` goes by its source as written. With neither, it goes by its unique id.
+            key = hit.key or hit.source or hit.id
             first_hits.setdefault(key, hit)
         return first_hits
 
@@ -183,7 +184,8 @@ class Log:
 def _file_stem(source: str) -> str:
     """Return the name of a source's log file, without `.jsonl`.
 
-    A long source is cut at the front, because URLs differ at their end.
+    A long source is cut at the front, because URLs differ at their end. The digest tells apart sources
+    that give the same slug.
     """
     slug = re.sub(r"[^a-z0-9]+", "-", source.lower())[-_MAX_SLUG_LENGTH:].strip("-")
     return f"{slug or 'source'}-{ids.digest(source)}"

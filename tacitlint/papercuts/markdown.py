@@ -118,7 +118,8 @@ def as_item(text: str, item_marker: marker.Marker, bullet: str = "- ") -> str:
     lines = [line.rstrip() for line in split_lines(text)]
     if _OPENS_A_BLOCK.match(lines[0]):  # such as a fence, a quotation or a list
         lines.insert(0, "")  # a marker would be lost inside that block, so it gets a line to itself
-    # Text that would be read as a marker is escaped, except in code fences.
+    # Text that would be read as a marker is escaped, except in code fences. The item is parsed to find those,
+    # with a plain bullet: a nested item's `bullet` is indented, and by itself could be parsed as code.
     unescaped_item = _join_as_item(lines, item_marker, bullet="- ")
     fenced = _fenced_lines(_PARSER.parse(unescaped_item))
     escaped_lines = [line if number in fenced else marker.escape(line) for number, line in enumerate(lines)]

@@ -47,7 +47,10 @@ class Marker(NamedTuple):
 
 
 def read(line: str) -> Marker:
-    """Return the marker that ends a line, or the default of one hit if there is none."""
+    """Return the marker that ends a line, or the default of one hit if there is none.
+
+    Raise UserError if its hits or its id are not valid.
+    """
     match = PATTERN.search(line)
     if match is None:
         return Marker()
@@ -59,10 +62,13 @@ def read(line: str) -> Marker:
 
 
 def _with_part(marker: Marker, part: str) -> Marker:
-    """Return `marker` updated by one of its parts, such as `hits: 3` or `promoted`."""
-    pieces = re.split("[:=]", part, maxsplit=1)
-    key = pieces[0].strip().lower()
-    value = pieces[1].strip() if len(pieces) > 1 else ""
+    """Return `marker` updated by one of its parts, such as `hits: 3` or `promoted`.
+
+    Raise UserError if the hits or the id are not valid.
+    """
+    written_key, *after_separator = re.split("[:=]", part, maxsplit=1)
+    key = written_key.strip().lower()
+    value = "".join(after_separator).strip()  # "" for a part such as `promoted`
     if key in ("hit", "hits"):
         if not _HITS.fullmatch(value):
             raise UserError(f"`hits` must be a whole number, not {value!r}")

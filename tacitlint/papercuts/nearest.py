@@ -48,7 +48,7 @@ def _as_document(papercut: Papercut, scope: str) -> Document:
 
 
 def lessons(project: Project, text: str, limit: int = 3) -> SearchResults:
-    """Return the lessons, of the project or global, that are nearest to a text."""
+    """Return the lessons, of the project or global, that are nearest to a text. The search index is updated first."""
 
     def find(searcher: Searcher) -> SearchResults:
         sync_lessons(searcher, project)

@@ -14,6 +14,7 @@ _LABEL = re.compile(
     rf"[\s*_>-]*(?:(?P<bad>{negation.BAD_EXAMPLE_LABEL}|before\W*$)|(?P<good>{_GOOD_LABEL}|after\W*$))",
     re.IGNORECASE,
 )
+# A comment in any language, to the end of its line, such as `# bad` or `// good`.
 _COMMENT = re.compile(rf"(?:^|\s){comments.ANY_OPENER}\s*(?P<text>.*)$")
 _LABEL_LENGTH_LIMIT = 40  # a longer line above a fence is prose, even if it starts with "Do" or "Never"
 _DIFF_HEADERS = ("@@", "---", "+++")

@@ -1,6 +1,6 @@
 """A papercut, which is a lesson with its id, hits and state, and how files are read into papercuts.
 
-These three are written in the lesson's marker, such as `[hits: 3, last: 2026-09, id: kafka-lists, promoted]`.
+The id, hits and state are written in a marker, such as `[hits: 3, last: 2026-09, id: kafka-lists, promoted]`.
 """
 
 import re
@@ -124,7 +124,10 @@ def least_hit_first(papercuts: list[Papercut]) -> list[Papercut]:
 
 
 def promotion_command(lesson_id: str, is_global: bool = False) -> str:
-    """Return the command to run for a lesson that is due. A global one first needs a local form."""
+    """Return the command to run for a lesson that is due to become a check.
+
+    A global lesson is too general for that, so its command restates it as a lesson of this project.
+    """
     if is_global:
         return f"tacitlint capture --from-global {lesson_id} TEXT"
     return f"tacitlint promote {lesson_id}"
@@ -198,9 +201,9 @@ def _join_reworded(papercuts: list[Papercut], log: Log) -> list[Papercut]:
     for papercut in papercuts:
         key = (papercut.file, papercut.id)
         current = current_by_file_and_id.get(key)
-        if current is None:
+        if current is None:  # there is nothing to join it with, or a person has to choose
             joined.append(papercut)
-        elif papercut is current:
+        elif papercut is current:  # the outdated ones are not listed by themselves
             outdated = [other for other in namesakes_by_file_and_id[key] if other is not current]
             joined.append(_with_outdated(current, outdated))
     return joined

@@ -24,7 +24,8 @@ class _Wording:
         self.numbered_words: set[tuple[str, int]] = set()
         for word, count in Counter(self.words).items():
             self.numbered_words.update((word, number) for number in range(count))
-        # Texts that differ in any of these mean different things, even if all their other words are the same.
+        # Its code, its numbers, and whether it is negated. Texts with only nearly the same words must agree in
+        # these to be repeats.
         self.facts = (
             tuple(fields.code_spans(self.summary)),
             tuple(re.findall(r"\d+", self.summary)),

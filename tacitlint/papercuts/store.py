@@ -109,6 +109,7 @@ class Store:
         for top in (self.folder, CLAUDE_PAPERCUTS):
             for name in _text_files_and_linked_folders(self.root, top):
                 folder = name.rpartition("/")[0]
+                # `name` is itself one of `read_folders` if that folder is a link.
                 is_read = name in read_folders or (folder in read_folders and name.endswith(_SUFFIX))
                 is_link_to_log = name == f"{self.folder}/log"
                 if not is_read and not is_link_to_log:
@@ -131,6 +132,7 @@ class Store:
         return [papercut for papercut in self.load() if papercut.state.is_active]
 
     def get(self, lesson_id: str) -> Papercut:
+        """Read the files again, and return the papercut with this id. Raise UserError if there is none."""
         return find_by_id(self.load(), lesson_id)
 
     def has(self, lesson_id: str) -> bool:
@@ -313,9 +315,8 @@ def _text_files_and_linked_folders(root: str, folder: str) -> Iterator[str]:
 
 def _combined_marker(papercut: Papercut) -> Marker:
     """Return the lesson's marker with its id, and the most hits, latest month and any state among its copies."""
-    return papercut.merged_marker._replace(
-        id=papercut.id, unknown_parts=papercut.written.marker.unknown_parts
-    )
+    unknown_parts = papercut.written.marker.unknown_parts  # what a person added, which merging drops
+    return papercut.merged_marker._replace(id=papercut.id, unknown_parts=unknown_parts)
 
 
 def require_list_item(papercut: Papercut) -> None:

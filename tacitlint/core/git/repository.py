@@ -168,9 +168,10 @@ class Git:
         return commits
 
     def boundary(self, tip: str, old: Sequence[str]) -> list[str] | None:
-        """Return the newest ancestors of `tip` that are reachable from `old`; None if `tip` itself is.
+        """Return the newest ancestors of `tip` that are reachable from `old`, or [] if none is.
 
-        `old` holds commits, or options of `git rev-list` such as `--remotes`.
+        Return None if `tip` itself is reachable from `old`. `old` holds commits, or options of `git rev-list`
+        such as `--remotes`.
         """
         lines = self._text("rev-list", "--boundary", tip, "--not", *old, "--").split()
         if not lines:
@@ -379,6 +380,7 @@ class Git:
         # For each name git prints the line "<id> <type> <size>", or "<name> missing".
         answers = self._text("cat-file", "--batch-check", stdin=_as_lines(names))
         ids = {}
+        # Not strict, because with no names the split still gives one empty line.
         for name, line in zip(names, answers.split("\n"), strict=False):
             match line.split():
                 case [blob_id, "blob", _size]:

@@ -36,11 +36,13 @@ class ScratchGit(Git):
         """Stage some tracked files, and return a tree that differs from `base` only in those.
 
         This is what `git commit PATH` does: whatever else is staged stays so, and is not committed.
+        `pathspecs` are relative to `directory`.
         """
         listing = ("ls-files", "-z", "-t", "--full-name", "--error-unmatch", f"--with-tree={base}")
         entries = self._fields("-C", directory, *listing, "--", *pathspecs)
         # `-t` puts a letter and a space before each path. `S` marks a file that a sparse checkout leaves out.
         paths = [entry[2:] for entry in entries if not entry.startswith("S")]
+        # The tree is built in a second index that starts as `base`. The files are staged in both indexes.
         second_index = os.path.join(self._folder, "second-index")
         partial = Git(self.root, self.env | {"GIT_INDEX_FILE": second_index}, self._settings)
         partial._run("read-tree", base)
