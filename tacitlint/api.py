@@ -39,6 +39,7 @@ def fix_text(project: Project, path: str, text: str) -> str:
 
 
 def _load_checks(project: Project) -> CheckSet:
+    """Return the project's checks. Raise a UserError if the project does not use tacitlint."""
     if not project.opted_in:
         raise UserError(f"{project.root} has no checks. Run `tacitlint init`.")
     return load_checks.load(project)

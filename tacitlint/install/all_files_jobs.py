@@ -39,6 +39,7 @@ def diagnose(project: Project) -> list[Diagnosis]:
     """Return a warning for each job that runs on all files, unless its file already follows `_REMEDY`."""
     warnings = []
     for path in filter(_JOB_FILE.search, working_files(project)):
+        # A binary or unreadable file gives a placeholder, which matches nothing. A missing one gives None.
         content = files.read_source_or_stand_in(os.path.join(project.root, path)) or ""
         if _ALL_FILES_RUN.search(content) and not _APPLIED_REMEDY.search(content):
             text = (

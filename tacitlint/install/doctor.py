@@ -28,6 +28,7 @@ def diagnose(
 ) -> list[Diagnosis]:
     """Return every diagnosis, in the order in which they are shown."""
     checks = load_checks.load(project)
+    # Exempt are the files in the setting `exclude`, and tacitlint's own.
     checked_paths = [path for path in working_files(project) if not checks.exempts(path)]
     return [
         *_diagnose_gates(project, installers),
@@ -86,7 +87,7 @@ def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> I
 
     verdict = engine.scan(checks, project.root, list(waivers_by_path))
     used_waivers = {(finding.path, finding.waiver_line, finding.check) for finding in verdict.waived}
-    # A scan runs only the checks on a file's state, so it cannot tell whether waivers of the others are used.
+    # A scan cannot run the checks that judge a change or a command, so it cannot tell if their waivers are used.
     unscanned_ids = {check.id for check in checks.checks if check.judges != STATE}
 
     for path, file_waivers in waivers_by_path.items():
@@ -100,7 +101,9 @@ def _find_waivers(engine: Engine, project: Project, path: str) -> list[waivers.W
     """Return the waiver comments in a file, or none if it is a markdown document."""
     if path.endswith(".md"):  # a waiver in a document is most likely an example
         return []
-    return engine.find_waivers(path, read_source_or_stand_in(os.path.join(project.root, path)) or "")
+    # A binary or unreadable file gives a placeholder, which has no waivers. A missing one gives None.
+    text = read_source_or_stand_in(os.path.join(project.root, path))
+    return engine.find_waivers(path, text or "")
 
 
 def _unused_waiver(path: str, waiver: waivers.Waiver, check_id: str) -> Diagnosis:

@@ -40,6 +40,7 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
         for hook_name in (COMMIT, PUSH):
             yield from _diagnose_gate(project, probe, git_hooks.find(project, hook_name))
         yield from _diagnose_lfs(project)
+        # With tacitlint in the framework's configuration, a CI job that runs it on all files may fail.
         if pre_commit_config.is_installed(project):
             yield from all_files_jobs.diagnose(project)
     except UserError as error:  # a hook manager's configuration cannot be read
@@ -52,6 +53,7 @@ def _diagnose_gate(project: Project, probe: Probe, hook: Hook) -> list[Diagnosis
     if failure := _why_git_skips(project, hook):
         return [failure]
     diagnoses: list[Diagnosis] = []
+    # The hook itself, and, if the framework generated it, the former hook that the framework still runs.
     for script in pre_commit_framework.scripts_run_by(hook):
         diagnoses += _diagnose_script(probe, script, gate)
     diagnoses += _diagnose_framework(project, probe, hook)
@@ -87,6 +89,7 @@ def _why_missing(project: Project, hook: Hook) -> Diagnosis:
     gate = _GATE_NAMES[hook.name]
     if git_gates.are_declined(project):
         return Diagnosis(Status.WARNING, f"{gate} is off, as `init --no-git-hooks` asked.", RUN_INIT)
+    # `init` leaves a hook alone if it lies outside the repository.
     if git_hooks.is_shared(project, hook):
         text = f"{gate} is not installed: core.hooksPath is shared with other repositories."
         return Diagnosis(Status.FAILED, text, f"{git_gates.USE_LOCAL_HOOKS} && {RUN_INIT}")
@@ -110,7 +113,7 @@ def _diagnose_framework(project: Project, probe: Probe, hook: Hook) -> Iterator[
     if not pre_commit_framework.is_run_by(hook) or not pre_commit_config.runs_gate(project, hook.name):
         return
     if hook.name == PUSH and pre_commit_framework.runs_our_push_block(project):
-        return  # the entry leaves the push to the block
+        return  # the entry then exits at once, so that the push is not judged twice
     gate = f"{_GATE_NAMES[hook.name]} (through pre-commit)"
     if cause := pre_commit_framework.why_it_fails(project, hook):
         remedy = f"run `{RUN_INIT}`; if this stays, correct the file, or install a newer pre-commit"
@@ -121,6 +124,7 @@ def _diagnose_framework(project: Project, probe: Probe, hook: Hook) -> Iterator[
         # The framework passes the staged files as arguments, which `set --` imitates.
         yield probe.send(gate, f"set -- {BAD_FILE}; {pre_commit_config.COMMAND}")
     else:
+        # The framework describes a push in variables, not on stdin.
         push_variables = {"PRE_COMMIT_REMOTE_NAME": "origin", "PRE_COMMIT_TO_REF": probe.bad_commit}
         yield probe.send(gate, pre_commit_config.COMMAND, env=push_variables)
 
@@ -161,6 +165,7 @@ def _diagnose_lefthook_job(probe: Probe, hook_name: str, job: Job, gate: str) ->
 
 def _diagnose_lfs(project: Project) -> Iterator[Diagnosis]:
     """Report a push hook of ours that keeps Git LFS from uploading."""
+    # If the framework generated the hook, our block is in the `.legacy` file beside it.
     script = pre_commit_framework.lasting_script(git_hooks.find(project, PUSH))
     if not script.has_our_block or not lfs.is_used(project):
         return

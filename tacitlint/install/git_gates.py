@@ -30,7 +30,7 @@ USE_LOCAL_HOOKS = "git config core.hooksPath .git/hooks"
 
 def install(project: Project, plan: Plan) -> None:
     """Plan to install both gates, so that each runs once."""
-    plan.actions.append(partial(files.remove, _declined_marker(project)))
+    plan.actions.append(partial(files.remove, _declined_marker(project)))  # undoes an earlier `decline`
     hooks = [git_hooks.find(project, name) for name in (COMMIT, PUSH)]
     managed_by_lefthook = [hook.name for hook in hooks if lefthook.manages(project, hook)]
     with_lefthook_job = lefthook.install(project, managed_by_lefthook, plan)
@@ -80,7 +80,8 @@ def uninstall(project: Project, plan: Plan) -> None:
             *_future_husky_scripts(project, hook),
         ]
         _plan_block_removal(project, list(dict.fromkeys(places)), plan)
-        if hook_name == PUSH and _has_removable_block(project, hook):  # it may have uploaded for Git LFS
+        # Our block may have stood in for the push hook of Git LFS, which LFS must then install again.
+        if hook_name == PUSH and _has_removable_block(project, hook):
             plan.actions.append(partial(lfs.restore_hook, project))
 
 
@@ -90,6 +91,7 @@ def _plan_framework_entry(project: Project, hook: Hook, plan: Plan) -> None:
     is_new_entry = not pre_commit_config.is_installed(project)
     entry_runs_at_commit = is_new_entry or pre_commit_config.runs_gate(project, COMMIT)
     pre_commit_config.install(project, plan)
+    # The entry may break a CI job that runs the framework on all files.
     for warning in all_files_jobs.diagnose(project):
         plan.manual_steps.append(f"{warning.text} To keep it passing, {warning.remedy}.")
 
@@ -122,6 +124,7 @@ def _plan_block(project: Project, hook: Hook, plan: Plan) -> None:
             f"which other repositories may share. Run `{USE_LOCAL_HOOKS}` and `tacitlint init` again."
         )
         return
+    # The framework rewrites a hook that it generated, so there our block goes in the `.legacy` file that it runs.
     script = pre_commit_framework.lasting_script(hook)
     _plan_block_removal(project, [place for place in _with_renamed_files(hook) if place != script], plan)
     for place in [script, *_future_husky_scripts(project, hook)]:
@@ -137,7 +140,7 @@ def _add_edit_to_plan(project: Project, edit: git_hooks.Edit, plan: Plan) -> Non
     is_in_working_tree = not os.path.isabs(name) and not name.startswith(".git/")
     if is_in_working_tree:
         plan.files_to_stage.append(name)
-        if edit.sets_aside:
+        if edit.sets_aside:  # the team's own hook is renamed to make room for ours
             plan.files_to_stage.append(_display_name(project, edit.hook.set_aside_path))
 
 
@@ -173,4 +176,6 @@ def _display_name(project: Project, path: str) -> str:
 
 def _declined_marker(project: Project) -> str:
     """Return the path of the empty file, in the git folder, that `decline` writes."""
-    return os.path.join(locate.links_folder(project.git_dir or project.root), "no-git-hooks")
+    # Every caller has a git folder, so `or` only satisfies the type checker.
+    our_folder = locate.links_folder(project.git_dir or project.root)  # usually `.git/tacitlint`
+    return os.path.join(our_folder, "no-git-hooks")

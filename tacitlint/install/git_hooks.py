@@ -67,6 +67,7 @@ class Hook(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The file's text, or "" if there is no file."""
         return files.read_text(self.path)
 
     @property
@@ -103,6 +104,7 @@ class Edit(NamedTuple):
     sets_aside: bool = False  # whether the present file is renamed first
 
     def apply(self) -> None:
+        """Write the hook, after setting the present file aside if the edit asks for that."""
         if self.sets_aside:
             os.replace(self.hook.path, self.hook.set_aside_path)
             _rebuild_mirror(os.path.dirname(self.hook.path))
@@ -121,6 +123,7 @@ def find(project: Project, hook_name: str) -> Hook:
 
 def is_shared(project: Project, hook: Hook) -> bool:
     """Return whether a hook lies outside the repository, so that other repositories may run it too."""
+    # In a linked worktree, the hooks may be in the main worktree (`main_root`) or in the git folder.
     repository_folders = (project.root, project.main_root, os.path.realpath(project.git_dir or project.root))
     return not any(relative_to(folder, hook.path) for folder in repository_folders)
 
@@ -182,13 +185,13 @@ def _desired_edit(hook: Hook) -> Edit:
     is_their_hook = (their_script != "" or is_link) and not hook.has_our_block
     if is_their_hook and not hook.is_enabled:
         # Git skips this hook, which is not executable or is a broken link, so we must not run it either.
+        # Git LFS cannot install its push hook over our new file, so our block uploads in its stead.
         return Edit(hook, _OUR_SHEBANG + block(hook.name, with_lfs=is_push), sets_aside=True)
     if is_link or not _is_shell_script(their_script):
         # Our lines fit only into a shell script, and writing to a link would change the file behind it.
         return Edit(hook, script(hook.name) + call_set_aside, sets_aside=True)
 
-    # Git LFS cannot install its push hook over a file that we created, so our block uploads in its stead. It
-    # goes on doing so after the user has added lines to the file.
+    # Here too our block uploads for Git LFS if we created the file, even after the user has added lines to it.
     is_our_file = their_script in ("", _OUR_SHEBANG) or lfs.UPLOAD_SCRIPT in hook.text
     preamble, body = _split_preamble(their_script or _OUR_SHEBANG)
     our_block = block(hook.name, with_lfs=is_push and is_our_file)

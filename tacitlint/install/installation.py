@@ -20,15 +20,17 @@ def plan_install(project: Project, installers: Sequence[AgentInstaller], with_gi
         raise UserError(f"{project.root} is not a git repository. Run `git init` first.")
 
     plan = Plan()
-    plan.actions.append(partial(locate.link, git_dir))  # how the hooks find tacitlint's executables
+    # The hooks find tacitlint's executables through links in the git folder.
+    plan.actions.append(partial(locate.link, git_dir))
     _plan_settings_and_folders(project, plan)
     for installer in installers:
         installer.install(project, plan)
     if with_git_hooks:
         git_gates.install(project, plan)
     else:
-        git_gates.decline(project, plan)
+        git_gates.decline(project, plan)  # records the choice, so that `doctor` does not fail for it
 
+    # The user is told to `git add` these files, which git would refuse for an ignored one.
     git = Git(project.root)
     plan.files_to_stage = [name for name in plan.files_to_stage if not git.is_ignored(name)]
     return plan
@@ -40,14 +42,15 @@ def plan_uninstall(project: Project, installers: Sequence[AgentInstaller]) -> Pl
     for installer in installers:
         installer.uninstall(project, plan)
     git_gates.uninstall(project, plan)
-    if project.git_dir:
+    if project.git_dir:  # remove the links through which the hooks found tacitlint's executables
         plan.actions.append(partial(locate.unlink, project.git_dir))
     return plan
 
 
 def _plan_settings_and_folders(project: Project, plan: Plan) -> None:
     if not project.settings.file:  # neither our own file nor `pyproject.toml` has settings
-        plan.add(Verb.WRITE, SETTINGS_FILE, project.opt_in, file_to_stage=SETTINGS_FILE)
+        write_default_settings = project.opt_in
+        plan.add(Verb.WRITE, SETTINGS_FILE, write_default_settings, file_to_stage=SETTINGS_FILE)
     for folder in (project.papercuts_folder, project.checks_folder):
         path = project.path(folder)
         if not os.path.isdir(path):

@@ -105,6 +105,7 @@ def _has_reliable_team_job(project: Project, hook_name: str) -> bool:
     has_our_file = os.path.exists(project.path(_OUR_FILE))
     for job in gate_jobs(project, hook_name):
         is_ours = has_our_file and job.script_path == our_script
+        # lefthook may skip a command at a push, and gives the pushed refs only to a job that asks for stdin.
         sees_every_push = job.script_path and job.uses_stdin
         if not is_ours and (hook_name == COMMIT or sees_every_push):
             return True
@@ -134,7 +135,7 @@ def _plan_file(project: Project, file: str, text: str, plan: Plan, mode: int | N
 
 def _plan_extends(project: Project, plan: Plan) -> bool:
     """Plan for the team's configuration to extend our file. Return False if that is left to the user."""
-    main_file = lefthook_config.main_file(project) or ""
+    main_file = lefthook_config.main_file(project) or ""  # never None, since lefthook manages some hook
     text = files.read_text(project.path(main_file))
     config = lefthook_config.parse(main_file, text)
     extended_files = config.get("extends") or []

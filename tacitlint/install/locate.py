@@ -46,7 +46,7 @@ def links_folder(git_dir: str) -> str:
 
 
 def link(git_dir: str) -> None:
-    """Point the clone's links at the executables of the tacitlint that is running."""
+    """Point the clone's links at the executables of the running tacitlint. Raise UserError if one is missing."""
     folder = links_folder(git_dir)
     os.makedirs(folder, exist_ok=True)
     for program in _PROGRAMS:

@@ -85,13 +85,15 @@ def install(project: Project, plan: Plan) -> None:
     text = _read(project)
     default_stages = load(project).get("default_stages") or []
     if is_installed(project):
+        # `BLOCK` matches only the marked lines that we wrote, so an entry that the user wrote stays as it is.
         updated = BLOCK.sub(lambda our_block: _fit_stages(our_block.group(), default_stages), text)
         verb, target = Verb.UPDATE, f"the hook in {CONFIG_FILE}"
     else:
         entry = _fit_stages(_ENTRY, default_stages)
         updated = yaml_list.append(text, "repos", entry)
         verb, target = Verb.ADD, f"the hook to {CONFIG_FILE}"
-        if _hook_ids(updated) != [*_hook_ids(text), HOOK_ID]:
+        was_appended = _hook_ids(updated) == [*_hook_ids(text), HOOK_ID]  # not so in `repos: [{…}]`
+        if not was_appended:
             raise UserError(
                 f"{CONFIG_FILE} has a layout that cannot be edited safely. Add this under `repos`:\n{entry}"
             )
@@ -103,7 +105,7 @@ def install(project: Project, plan: Plan) -> None:
 def uninstall(project: Project, plan: Plan) -> None:
     """Plan to remove the entry that `install` added."""
     text = _read(project)
-    updated = BLOCK.sub("", text)
+    updated = BLOCK.sub("", text)  # our entry, with the marker comments around it
     if updated == text:
         return
     if not _parse(updated).get("repos"):

@@ -31,9 +31,11 @@ class Probe:
     """
 
     def __init__(self, scratch_folder: str, project_git_dir: str) -> None:
+        """Create the repository in `scratch_folder`. `project_git_dir` belongs to the project under diagnosis."""
         self.root = os.path.join(scratch_folder, "probe")
         self._env = _isolated_environment(home=os.path.join(scratch_folder, "home"))
 
+        # An empty settings file is enough to switch tacitlint on in a repository.
         contents = {SETTINGS_FILE: "", "checks/probe.toml": _CHECK, BAD_FILE: f"{BAD_TEXT}\n"}
         for name, text in contents.items():
             files.write_text(os.path.join(self.root, name), text)
@@ -43,6 +45,8 @@ class Probe:
         git.add(self.root, "--force", ".")  # forced, in case the user's global gitignore covers a file
         self.bad_commit = git.commit_index(parents=[], message="probe")
 
+        # A hook finds tacitlint's executables through links that `init` puts in the repository's git folder.
+        # Give this repository the project's links, so that a hook runs the same tacitlint here as there.
         locate.copy_links(project_git_dir, os.path.join(self.root, ".git"))
 
     def send(self, gate: str, script: str, stdin: str = "", env: dict[str, str] | None = None) -> Diagnosis:
@@ -50,6 +54,7 @@ class Probe:
 
         `gate` names the hook for the user. `script` must be built by tacitlint, never read from the
         project's files, since `doctor` must be safe to run in an untrusted repository.
+        Raise TimeoutExpired if the script hangs.
         """
         process = subprocess.run(
             ["sh", "-c", script],
@@ -70,5 +75,5 @@ class Probe:
 def _isolated_environment(home: str) -> dict[str, str]:
     """Return an environment in which a probe touches neither the real repository nor the user's records."""
     env = {name: value for name, value in os.environ.items() if not name.startswith(("GIT_", "TACITLINT_"))}
-    env["TACITLINT_HOME"] = home
+    env["TACITLINT_HOME"] = home  # the folder in which tacitlint keeps its logs and caches
     return env

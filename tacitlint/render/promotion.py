@@ -99,7 +99,7 @@ def _describe_promoted(promotion: Promotion, dry_run: bool, paint: Paint) -> str
     lines = [_heading(state, promotion, paint)]
     origin = promotion.reason  # how the checks were made, such as "its wording"
     for promoted in promotion.checks:
-        toml = check_file.without_header(promoted.text).strip()
+        toml = check_file.without_header(promoted.text).strip()  # the header says which command wrote it
         lines.append(f"  {promoted.check.file}, from {origin}:")
         lines.append(textwrap.indent(safe(toml), "    "))
         lines += _describe_effect(promoted)

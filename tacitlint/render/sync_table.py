@@ -1,4 +1,8 @@
-"""What `sync` made of the rules files, as text and as JSON."""
+"""What `sync` made of the rules files, as text and as JSON.
+
+A rule is a statement in a file such as AGENTS.md, and has the type `Lesson`. Its "entry" is what the lock file
+records of it: the outcome, and the ids of its checks. An unmatched entry is one whose rule has changed or gone.
+"""
 
 import itertools
 import textwrap

@@ -40,7 +40,7 @@ class ClaudeCode:
         return os.environ.get("CLAUDE_CODE_SESSION_ID")
 
     def note_folder(self, project: Project) -> str:
-        return folders.auto_memory_folder(project.main_root)
+        return folders.auto_memory_folder(project.main_root)  # all worktrees share the main one's notes
 
     def transcripts(self) -> Transcripts:
         from tacitlint.agents.claude import transcripts  # noqa: PLC0415 (no hook call needs it)

@@ -22,7 +22,10 @@ class _Plugin(NamedTuple):
 
 
 def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
-    """Report the settings that switch hooks off, and send the probe through the hooks that are installed."""
+    """Report the settings that switch hooks off, and whether our hooks are installed and refuse a bad Write.
+
+    `probe` is a scratch repository with one check, which forbids `BAD_TEXT`.
+    """
     settings_by_file = _read_all_settings(project)
     for file, file_settings in settings_by_file.items():
         if file_settings.get("disableAllHooks"):
@@ -93,6 +96,7 @@ def _local_marketplace_folder(plugin_id: str) -> str | None:
 
 
 def _probe_plugin(project: Project, probe: Probe, plugin: _Plugin) -> Diagnosis:
+    """Diagnose the plugin's hook, with the variables that Claude Code would set in the real project."""
     env = {
         "CLAUDE_PROJECT_DIR": project.root,
         "CLAUDE_PLUGIN_ROOT": plugin.root,
@@ -102,7 +106,8 @@ def _probe_plugin(project: Project, probe: Probe, plugin: _Plugin) -> Diagnosis:
 
 
 def _probe_settings_hook(project: Project, probe: Probe) -> Diagnosis:
-    env = {"CLAUDE_PROJECT_DIR": project.root}
+    """Diagnose the hook command that `init` puts in the settings."""
+    env = {"CLAUDE_PROJECT_DIR": project.root}  # the command looks for tacitlint in this project's git folder
     return _send_bad_write(probe, "Claude Code's hook", settings.hook_command(BEFORE_EDIT), env)
 
 
@@ -113,6 +118,7 @@ def _send_bad_write(probe: Probe, gate: str, command: str, env: dict[str, str]) 
         # Each gate gets its own session, since within one session only the first of them would answer.
         "session_id": gate,
         "tool_name": "Write",
+        # A new file, since only a new finding is refused.
         "tool_input": {"file_path": os.path.join(probe.root, "b.txt"), "content": BAD_TEXT},
     }
     return probe.send(gate, command, stdin=json.dumps(payload), env=env)

@@ -18,9 +18,10 @@ _WHERE_A_QUOTE_OPENS = r"(?:^|(?<=[\s(\[{—–]))"
 
 def read_change(path: str, tool: str, tool_input: Payload) -> Change:
     """Return what a call will do to the file at `path`. The change is empty if Claude Code will reject the call."""
-    before = files.read_source(os.path.realpath(path))
+    before = files.read_source(os.path.realpath(path))  # None for a new file; it follows no link by itself
     if tool != "Write" and is_stand_in(before):
-        # A binary or oversize file is assumed to still be that after the edit. The engine reports it.
+        # The file is binary or oversize, so `before` is only a placeholder, which cannot be edited. The file
+        # is assumed to stay so, and the engine reports it.
         return Change([FileChange(path=path, former_path=path, before=before, after=before)])
     text = text_after(tool, tool_input, before or "")
     if text is None:
@@ -45,7 +46,10 @@ def text_after(tool: str, tool_input: Payload, before: str) -> str | None:
 
 
 def _replace(text: str, old: str, new: str, replace_all: bool) -> str | None:
-    """Return `text` after an Edit, or None if Claude Code will reject it, as when `old` is not found."""
+    """Return `text` after an Edit, or None if Claude Code will reject it, as when `old` is not found.
+
+    Without `replace_all`, the first occurrence is replaced, even if there are several.
+    """
     if not old:  # an empty `old` creates a file or fills a blank one, and is rejected for any other file
         return None if text.strip() else new
     if old not in text:  # straight quotes also match curly ones
@@ -72,7 +76,10 @@ def _curl_quotes_like(old: str, new: str) -> str:
 
 
 def _edit_notebook(text: str, tool_input: Payload) -> str | None:
-    """Return a notebook's JSON after a NotebookEdit, or None if there is no such cell."""
+    """Return a notebook's JSON after a NotebookEdit, or None if the cell to replace or delete is missing.
+
+    Raise UserError if `text` is not a notebook.
+    """
     document = notebook.load(text)
     cells = document["cells"]
     index = _cell_index(cells, tool_input.get("cell_id") or "")

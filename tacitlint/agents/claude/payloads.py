@@ -68,6 +68,7 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
+    """Return the event before an edit, a read or a shell command, or None for any other tool."""
     tool = payload.get("tool_name")
     tool_input = payload.get("tool_input") or {}
     if tool in EDIT_TOOLS:
@@ -91,8 +92,9 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
     response = payload.get("tool_response")
     has_background_task = isinstance(response, dict) and KEYS.background_task in response
     is_still_running = has_background_task or call.tool == "Monitor"  # which always runs in the background
+    # An MCP tool may change files, and we have no hook before it. Its duration tells when it began.
     unannounced_seconds = None
-    if call.tool.startswith("mcp__"):  # an MCP tool may change files, and we have no hook before it
+    if call.tool.startswith("mcp__"):
         unannounced_seconds = float(payload.get("duration_ms") or 0) / 1000
     return events.AfterTool(call, is_still_running, unannounced_seconds)
 

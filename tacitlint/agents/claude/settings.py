@@ -30,8 +30,9 @@ def hook_command(event: HookEvent) -> str:
 
     Any change to this text makes `doctor` report the hooks that users have installed as out of date.
     """
-    # The shell variable `t` gets the program's path. The command runs on every tool call, so it tries the
-    # usual path first, and only then `shell_lookup`, which runs git.
+    # The shell variable `t` gets the program's path, which is a link that `init` puts in the git folder. The
+    # command runs on every tool call, so it tries the usual `.git` first. Only then comes `shell_lookup`,
+    # which asks git for the folder, and falls back on PATH.
     try_usual_path = 't="$CLAUDE_PROJECT_DIR/.git/tacitlint/tacitlint-hook"'
     find_hook = f'{try_usual_path}; [ -x "$t" ] || {{ {locate.shell_lookup("tacitlint-hook")}; }}'
     if event.warns_if_missing:

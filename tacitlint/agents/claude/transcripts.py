@@ -106,7 +106,7 @@ def _was_refused(line: Payload, call: ToolCall) -> bool:
 
 
 def _is_in_project(project: Project, line: Payload) -> bool:
-    """True if the session's working folder was in the project when it wrote the line."""
+    """True if the session's working folder was in the project when it wrote the line, or the line names none."""
     cwd = os.path.realpath(line.get("cwd") or project.root)
     # `relative_to` gives None for a path outside `root`. `main_root` is the root of the main worktree.
     return any(relative_to(root, cwd) for root in (project.root, project.main_root))

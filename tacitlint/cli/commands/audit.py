@@ -43,6 +43,7 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
     lesson_count = 0
     for store_audit in audits:
         contents = store_audit.store.read()
+        # A lesson counts as missing only if every file was read, since it may be in one that was not.
         flaws += store_audit.flaws(contents.papercuts, all_files_read=not contents.problems)
         problems += contents.problems
         lesson_count += len(contents.papercuts)

@@ -56,6 +56,7 @@ def check(
         raise click.UsageError("--to-ref needs --from-ref.")
 
     is_commit_hook = staged and "GIT_INDEX_FILE" in os.environ  # git sets it for the hooks of a commit
+    # A hook runs on every branch, so it passes on one that does not use tacitlint. Elsewhere that is an error.
     project = find_project_or_exit() if is_commit_hook else Project.require()
     checks = load_checks.load(project)
     if staged:
@@ -81,6 +82,7 @@ def check(
 
 def _print_patch_and_exit(checks: CheckSet, project: Project, verdict: Verdict) -> NoReturn:
     """Print the fixes for a verdict's findings as a patch, and on stderr why any were not made."""
+    # The checks that TACITLINT_SKIP names fix nothing.
     plan = apply.plan(checks, project, verdict, skipped=skips.ids_from_environment())
     output.print_exactly(
         "".join(patch.unified_diff(file.path, file.before, file.after) for file in plan.files)
@@ -94,6 +96,7 @@ def _print_patch_and_exit(checks: CheckSet, project: Project, verdict: Verdict) 
 
 def _apply_fixes(checks: CheckSet, project: Project, verdict: Verdict) -> None:
     """Write the fixes for a verdict's findings to the files. Say how many were made, and why any were not."""
+    # The checks that TACITLINT_SKIP names fix nothing.
     plan = apply.plan(checks, project, verdict, skipped=skips.ids_from_environment())
     apply.apply(plan, project)
     for refusal in plan.refusals:

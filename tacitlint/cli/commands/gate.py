@@ -21,12 +21,13 @@ def gate() -> None:
     """What the installed hooks call."""
 
 
+# `names` are the files that the framework passes. One that starts with `-` must not be read as an option.
 @gate.command("pre-commit", context_settings={"ignore_unknown_options": True})
 @click.argument("names", nargs=-1)
 def pre_commit_gate(names: tuple[str, ...]) -> None:
     """The hook of the pre-commit framework."""
     project = find_project_or_exit()
-    # An entry with no `stages` runs at every git hook that the framework is installed for.
+    # Unless its configuration limits the `stages`, the framework calls this at every git hook that it has.
     if pre_commit_framework.is_at_unrelated_stage(project, names):
         return
     if pre_commit_framework.is_at_push():

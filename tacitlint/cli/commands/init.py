@@ -17,7 +17,7 @@ from tacitlint.install import installation
 def init(dry_run: bool, no_git_hooks: bool) -> None:
     """Make the folders, and install the agent's hooks and the git hooks."""
     if dry_run:
-        # Reading the settings caches them in the data folder. Where that cannot be written, they are only read.
+        # Reading the settings would write a cache in tacitlint's data folder, so name one that cannot be written.
         os.environ["TACITLINT_HOME"] = os.devnull
     installers = [agent.installer() for agent in AGENTS.values()]
     plan = installation.plan_install(Project.find(), installers, with_git_hooks=not no_git_hooks)

@@ -132,7 +132,7 @@ def _describe(candidate: Candidate) -> list[str]:
     papercut = candidate.papercut
     summary = shorten(fields.summary(papercut.text), _SUMMARY_WIDTH)
     lines = [f"{papercut.id} ({count(papercut.hits, 'hit')}): {summary}"]
-    if candidate.same_as:
+    if candidate.same_as:  # the id of a known lesson that it seems to repeat
         lines.append(f"  offered as a hit on {candidate.same_as}")
     for source, detail in list(candidate.evidence.items())[:_SOURCES_SHOWN]:
         lines.append(f"  {source[:_SOURCE_WIDTH]}: {shorten(str(detail), _DETAIL_WIDTH)}")

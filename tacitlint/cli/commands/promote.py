@@ -58,6 +58,7 @@ def promote(
         papercuts = store.load()
         output.print_notices(store.unread_notices())
         least_hits = 0 if everything else project.settings.promote_at
+        # With a model, a lesson of which an earlier run could make no check may be due again.
         due = due_papercuts(project, papercuts, least_hits, has_model=asker is not None)
         promoter = Promoter(project, asker)
         selected = _select(papercuts, ids) if ids else due

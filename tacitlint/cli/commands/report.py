@@ -20,7 +20,7 @@ from tacitlint.render import scores
     "html_file",
     metavar="[FILE]",
     is_flag=False,
-    flag_value="tacitlint-report.html",
+    flag_value="tacitlint-report.html",  # the value of a bare `--html`
     help="Write one self-contained page; `-` for stdout.  [default: tacitlint-report.html]",
 )
 @output.format_option()

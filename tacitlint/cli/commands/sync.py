@@ -50,6 +50,7 @@ def sync(
     if asker is None and output_format == "text" and _user_wants_model(plan):
         # Run again, as with `--draft`.
         plan = _run(project, ProviderAsker(model, max_calls, report=output.remark), dry_run, output_format)
+    # A problem kept `sync` from some of its work. A failure is an error in a check that a rule spells out.
     sys.exit(exit_code(has_problems=bool(plan.problems), has_failures=bool(plan.failures)))
 
 

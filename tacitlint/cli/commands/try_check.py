@@ -34,11 +34,12 @@ def try_check(
     lacks_language = not language and not regex  # only a regex needs none
     if len(given) != 1 or lacks_language:
         raise click.UsageError("Give --regex, or --language with one of --pattern, --query and --tree.")
-    if snippet and language:
+    if snippet and language:  # a snippet has a language by now, which the type checker cannot see
         output.say(outline.render(snippet, language))
         return
     project = Project.find()
     check = _one_off_check(regex, pattern, query, language)
+    # Like any check, it skips the files in the setting `exclude`, and tacitlint's own.
     checks = CheckSet([check], exempt=load_checks.exempt_files(project))
     verdict = whole_files.judge(checks, project, whole_files.select(project, paths), is_cached=False)
     report_and_exit(verdict, output_format=output_format)
