@@ -2,6 +2,9 @@
 
 Until it is accepted, a candidate blocks nothing and is not shown to the agent. Each is a file in
 `papercuts/candidates/`, which git ignores. The user's decisions are kept in tacitlint's data folder.
+
+A `Papercut` is a stored lesson in any state, so also a candidate. A hit is one sighting of a lesson's mistake, and
+each source (a session, a pull request, a commit or a note) gives at most one.
 """
 
 from collections.abc import Sequence
@@ -87,16 +90,18 @@ class Candidates:
     def accept(self, candidate_id: str, as_new: bool = False) -> Captured:
         """Turn a candidate into a new lesson, or into hits on its `same_as` lesson if that exists.
 
-        With `as_new`, it always becomes a new lesson.
+        Return that lesson. With `as_new`, the candidate always becomes a new one.
         """
         with self._store.locked():
             candidate = self._get(candidate_id)
             lessons = [papercut for papercut in self._store.load() if papercut.state is not State.CANDIDATE]
-            sources = list(candidate.evidence) or [""]  # one hit even if the user has deleted the evidence
+            # If the user has deleted the evidence, there is still one hit, with no source.
+            sources = list(candidate.evidence) or [""]
             if not as_new and any(lesson.id == candidate.same_as for lesson in lessons):
                 for source in sources:
                     captured = self._ledger.hit(candidate.same_as, Report(source=source))
             else:
+                # This writes the new lesson's file, and logs a hit for each source.
                 captured = self._ledger.admit(candidate.papercut, sources, existing_lessons=lessons)
             # The candidate is removed last, so that a crash before this point loses nothing.
             self._close(candidate, lesson_id=captured.papercut.id)
@@ -108,6 +113,7 @@ class Candidates:
             self._close(self._get(candidate_id), lesson_id=None)
 
     def _get(self, candidate_id: str) -> Candidate:
+        """Return the candidate with this id. Raise UserError if the id is unknown, or is an accepted lesson's."""
         papercut = find_by_id(self._store.load(), candidate_id)
         if papercut.state is not State.CANDIDATE:
             raise UserError(f"`{candidate_id}` is not a candidate: it is {papercut.state}.")
@@ -138,7 +144,10 @@ class Candidates:
         return candidate_id
 
     def _update(self, candidate: Candidate, mined: MinedLesson, same_as: str) -> None:
-        """Bring a candidate's evidence up to date. Its wording and paths stay, as the user may have edited them."""
+        """Bring a candidate's evidence up to date, unless too little of it is new to the `same_as` lesson.
+
+        Its wording and paths stay, as the user may have edited them.
+        """
         mined = self._without_counted_sources(mined, lesson_id=same_as)
         if mined.has_enough_sources and _evidence(mined) != candidate.evidence:
             papercut = candidate.papercut
@@ -178,13 +187,16 @@ def _candidate_key(proposed: ProposedLesson) -> str:
 
 
 def _render(candidate_id: str, text: str, mined: MinedLesson, same_as: str, paths: list[str]) -> str:
-    """Return the content of a candidate's file: front matter, and then the lesson as a list item."""
+    """Return the content of a candidate's file: front matter, and then the lesson as a list item.
+
+    `paths` are the globs of the files that the lesson applies to, if it is limited to some.
+    """
     header: dict[str, Any] = {"key": _candidate_key(mined.proposed), "evidence": _evidence(mined)}
     if same_as:
         header["same_as"] = same_as
     if paths:
         header["paths"] = paths
-    marker = Marker(hits=len(mined.sources), id=candidate_id)
+    marker = Marker(hits=len(mined.sources), id=candidate_id)  # becomes a comment in the item
     return front_matter.render(header) + markdown.as_item(text, marker)
 
 
@@ -204,7 +216,8 @@ def _similar_lesson_id(project: Project, proposed: ProposedLesson, papercuts: li
     if proposed.subject or not lessons:
         return ""
     for match in nearest.lessons(project, proposed.text).matches:
-        near_lesson = lessons.get(match.document.name)  # None for a global lesson, which the search finds too
+        # A document's name is its lesson's id. The search also finds global lessons, which are not in `lessons`.
+        near_lesson = lessons.get(match.document.name)
         if near_lesson and remarks.are_alike(proposed.text, fields.summary(near_lesson.text), match.cosine):
             return near_lesson.id
     return ""

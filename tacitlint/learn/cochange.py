@@ -14,7 +14,7 @@ class FilePair(NamedTuple):
     first: str
     second: str
 
-    def as_fix(self) -> ProposedLesson:
+    def as_lesson(self) -> ProposedLesson:
         return ProposedLesson(f"`{self.first}` and `{self.second}` change together.", subject=self.first)
 
 

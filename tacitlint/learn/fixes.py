@@ -26,6 +26,7 @@ _TOKEN = re.compile(
 )
 # One keyword argument and its comma, as tokens that are joined by spaces: ", timeout = 5".
 _KEYWORD_ARGUMENT = re.compile(r"(?:, )?(?P<name>[a-z_]+) = (?P<value>\S+)(?: ,)?")
+# A path such as `vendor/a.go`, `src/__fixtures__/a.js` or `app.min.js`.
 _VENDORED_OR_GENERATED = re.compile(
     r"(?:^|/)(?:vendor|third_party|node_modules|dist|generated|_*fixtures?_*|testdata)/|\.(?:min|pb|gen)\.\w+$"
 )
@@ -87,11 +88,11 @@ class _TokenDiff(NamedTuple):
 def language_of(path: str) -> str:
     """Return the language of a file as a code fence names it, or "" if it is unknown."""
     grammar = languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path), "")
-    return "typescript" if grammar == "tsx" else grammar
+    return "typescript" if grammar == "tsx" else grammar  # TSX has its own grammar, but is the same language
 
 
 def from_changed_line(path: str, old_line: str, new_line: str) -> ProposedLesson | None:
-    """Return the fix that turns `old_line` into `new_line`, or None if the change teaches nothing."""
+    """Return the lesson in the change from `old_line` to `new_line`, or None if it teaches nothing."""
     language = language_of(path)
     if language not in PROGRAMMING or _VENDORED_OR_GENERATED.search(path):
         return None
@@ -107,14 +108,14 @@ def from_changed_line(path: str, old_line: str, new_line: str) -> ProposedLesson
 
 @functools.lru_cache(maxsize=4096)
 def _lesson_in_change(old_line: str, new_line: str) -> Statement | None:
-    """Return the lesson in the change of a line, if the change has one of the known shapes."""
+    """Return the lesson in the change of a line, or None if the change has none of the known shapes."""
     diff = _diff_tokens(_TOKEN.findall(old_line), _TOKEN.findall(new_line))
     if _is_declaration(diff):
         return None
     was_bare_except = diff.previous_token == "except" and diff.old_to_end[:1] == [":"]
     if was_bare_except:
         return _use_instead(old="except:", new="except Exception:")
-    if not diff.old or not diff.new:
+    if not diff.old or not diff.new:  # tokens were only added, or only removed
         return _added_or_removed_argument(diff)
     if _starts_with_call(diff.old_to_end) and _starts_with_call(diff.new_to_end):
         return _replaced_function(diff)
@@ -184,8 +185,9 @@ def _replaced_function(diff: _TokenDiff) -> Statement | None:
         old_name, new_name = f".{old_name}", f".{new_name}"
 
     bare_name = old_name.lstrip(".")
+    # Too many types have a method such as `get` for a lesson to ban it. A builtin such as `open` may be banned.
     if bare_name in vocabulary.COMMON_METHODS and bare_name not in vocabulary.PYTHON_BUILTINS:
-        return None  # too many types have a method of this name
+        return None
     return _use_instead(f"{old_name}()", f"{new_name}()")
 
 
@@ -217,7 +219,7 @@ def _flipped_argument(diff: _TokenDiff) -> Statement | None:
     function = _enclosing_function(diff.prefix)
     if not _is_library_name(function):
         return None
-    *_, name, _equals_sign = diff.prefix
+    *_, name, _equals_sign = diff.prefix  # it ends with the `verify =` of `verify=False`
     return _never_pass(function, name, value=diff.old[0])
 
 
@@ -259,6 +261,8 @@ def _replaced_construct(diff: _TokenDiff) -> Statement | None:
     if is_one_token and old == "var" and new in ("let", "const"):
         return _use_instead(old, new)
 
+    # The lesson quotes only the first token of each side, so both must be library names. So must every other
+    # name in the change, or else the change is about this place alone.
     names = [token for token in diff.old + diff.new if _NAME.fullmatch(token) and token not in _KEYWORDS]
     has_only_library_names = all(_is_library_name(name) for name in (old, new, *names))
     if old != new and has_only_library_names:  # `os.name` to `sys.platform`

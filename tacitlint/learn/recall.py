@@ -44,12 +44,15 @@ def find_nearest(
     results = search.with_searcher(project, search_all)
     for match in results.matches:
         if match.kind == NOTE:
-            usage.mark_used(search.note_summary(match))
+            usage.mark_used(search.note_summary(match))  # which puts off the note's expiry
     return results
 
 
 def _sync_instincts(searcher: Searcher, project: Project) -> None:
-    """Give the index a document for each instinct that is not deprecated, under the path of its file."""
+    """Give the index a document for each instinct that is not deprecated, under the path of its file.
+
+    A file that cannot be read is added to `searcher.problems`.
+    """
     instincts, problems = instinct_store.read(project)
     searcher.problems += problems
     documents = {}

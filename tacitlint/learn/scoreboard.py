@@ -1,6 +1,7 @@
 """The figures of `report`: each lesson's hits before and after promotion, and what each check has stopped.
 
-The fields of these classes are the keys of `report --format json`.
+A hit is one sighting of a lesson's mistake, and promotion turns a lesson into a check. A gate is a point at which
+the checks run, such as a write or a commit. The fields of these classes are the keys of `report --format json`.
 """
 
 import os
@@ -81,7 +82,7 @@ class Scoreboard:
     checks: list[CheckScore]  # most blocks first
     gates: dict[str, int]  # the number of blocks at each gate, such as "commit"; most first
     due: list[str]  # ids of the lessons that have enough hits to be promoted
-    global_due: list[str]
+    global_due: list[str]  # the same, for the lessons that all projects share
     often_waived: list[str]  # ids of checks
     never_fired: list[str]
     candidates: list[LessonScore]
@@ -90,6 +91,7 @@ class Scoreboard:
 
 
 def build(project: Project) -> Scoreboard:
+    """Return the figures for a project. The counts of blocks and waivers are those of this machine alone."""
     store = Store.of(project)
     papercuts = sorted(store.load(), key=lambda papercut: papercut.hits, reverse=True)
     lesson_scores = [_score_lesson(papercut, store.log) for papercut in papercuts]
@@ -108,7 +110,7 @@ def build(project: Project) -> Scoreboard:
         often_waived=[score.check for score in check_scores if score.is_often_waived],
         never_fired=[score.check for score in check_scores if score.cases == 0],
         candidates=[score for score in lesson_scores if score.state is State.CANDIDATE],
-        instincts=_live_instincts(project),
+        instincts=_undeprecated_instincts(project),
         problems=loaded.problems,
     )
 
@@ -127,7 +129,7 @@ def _score_lesson(papercut: Papercut, log: Log) -> LessonScore:
     promotion = promotions[0] if promotions and papercut.state is State.PROMOTED else None
     before: Counter[str] = Counter()
     after: Counter[str] = Counter()
-    for hit in log.counted_hits(papercut.id).values():
+    for hit in log.counted_hits(papercut.id).values():  # one for each source, such as a session
         if promotion is not None and hit.time > promotion.time:
             after[hit.month] += 1
         else:
@@ -155,7 +157,10 @@ def _recent_months() -> list[str]:
 
 
 def _waived_cases(project: Project, checks: CheckSet, entries: list[block_log.Entry]) -> set[str]:
-    """Return the cases whose waiver took effect: a gate met it after the user was asked, or its file has it now."""
+    """Return the cases whose waiver took effect.
+
+    A waiver that only `_GATES_THAT_ASK` have logged may have been refused, so it counts only if its file has it now.
+    """
     waivers_logged = [entry for entry in entries if entry.outcome == block_log.WAIVED]
     cases = {entry.case for entry in waivers_logged if entry.gate not in _GATES_THAT_ASK}
     checks_in_doubt = {entry.check for entry in waivers_logged if entry.case not in cases}
@@ -167,14 +172,16 @@ def _waived_cases(project: Project, checks: CheckSet, entries: list[block_log.En
 
 def _cases_waived_in_files(project: Project, checks: CheckSet) -> set[str]:
     """Return the cases that a comment in the working tree waives now."""
-    covered = filter(checks.covering, diff.working_files(project))
-    paths = [
-        path
-        for path in covered
-        if waivers.MARK in (files.read_source_or_stand_in(f"{project.root}/{path}") or "")
-    ]
-    verdict = Engine().scan(checks, project.root, paths)
+    checked_paths = [path for path in diff.working_files(project) if checks.covering(path)]
+    paths_to_scan = [path for path in checked_paths if _may_have_waiver(f"{project.root}/{path}")]
+    verdict = Engine().scan(checks, project.root, paths_to_scan)
     return {block_log.case_of(finding) for finding in verdict.waived}
+
+
+def _may_have_waiver(path: str) -> bool:
+    """True if a file has the mark that every waiver comment has. This test is far cheaper than a scan."""
+    text = files.read_source_or_stand_in(path)  # None if it is missing, and a placeholder if it is unreadable
+    return text is not None and waivers.MARK in text
 
 
 def _score_checks(
@@ -200,7 +207,7 @@ def _score_check(check: Check, entries: list[block_log.Entry], waived_cases: set
     )
 
 
-def _live_instincts(project: Project) -> list[InstinctSummary]:
+def _undeprecated_instincts(project: Project) -> list[InstinctSummary]:
     return [
         InstinctSummary(instinct.id, instinct.trigger, instinct.action, instinct.confidence)
         for instinct in instinct_store.load(project).values()

@@ -35,12 +35,12 @@ class ProviderAsker:
     """
 
     def __init__(self, model: str, max_calls: int | None, report: Callable[[str], None]) -> None:
-        self.waiting: list[str] = []
+        self.waiting: list[str] = []  # stays empty, since this asker writes no request files
         self.problems: list[str] = []
         self._model = model
         self._max_calls = max_calls  # None for no limit
-        self._report = report
-        self._calls = 0
+        self._report = report  # shows the user a line about the progress
+        self._calls_made = 0
         self._calls_lock = threading.Lock()
 
     def ask(self, requests: Sequence[Request]) -> dict[str, Answer]:
@@ -63,22 +63,25 @@ class ProviderAsker:
         return answers | self._ask_in_parallel(provider, unanswered)
 
     def _ask_in_parallel(self, provider: Provider, requests: Sequence[Request]) -> dict[str, Answer]:
+        """Return the answers by their request's key. A request whose call failed or was skipped is left out."""
         answers = {}
         pool = ThreadPoolExecutor(_CALLS_AT_ONCE)
         try:
-            request_of_call = {pool.submit(self._answer, provider, request): request for request in requests}
-            finished_calls = as_completed(request_of_call)
-            for call in progress.track(finished_calls, len(request_of_call), "Waiting for answers"):
-                if (answer := call.result()) is not None:
-                    answers[request_of_call[call].key] = answer
+            key_by_future = {
+                pool.submit(self._answer, provider, request): request.key for request in requests
+            }
+            for future in progress.track(as_completed(key_by_future), len(requests), "Waiting for answers"):
+                if (answer := future.result()) is not None:
+                    answers[key_by_future[future]] = answer
         finally:
-            pool.shutdown(cancel_futures=True)  # after Ctrl-C, no further call starts
+            pool.shutdown(cancel_futures=True)  # after Ctrl-C, the queued requests are not sent
         return answers
 
     def _answer(self, provider: Provider, request: Request) -> Answer | None:
         """Return the answer to one request, and cache it at once, in case the run is killed.
 
-        If the call fails, add the reason to `problems` and return None.
+        If the call fails, add the reason to `problems` and return None. After an earlier failure, return None
+        without a call.
         """
         if self.problems:  # whatever made one call fail, such as a missing login, would fail this one too
             return None
@@ -101,18 +104,21 @@ class ProviderAsker:
             return self._call(provider, request, remark=_RETRY_REMARK.format(complaint))
 
     def _call(self, provider: Provider, request: Request, remark: str = "") -> Answer:
-        """Make one call, which counts towards the cap, and validate its answer. `remark` ends the prompt."""
+        """Call the provider once, with `remark` after the prompt, and return its answer.
+
+        Raise BadAnswer if the answer is not valid, and UserError if the call fails or `max_calls` is reached.
+        """
         with self._calls_lock:
-            if self._calls == self._max_calls:
+            if self._calls_made == self._max_calls:
                 raise UserError(
                     "the cap on calls to the model is reached. Run this again to go on from here."
                 )
-            self._calls += 1
+            self._calls_made += 1
         return request.validate(provider.ask(request.prompt + remark, request.schema, self._model))
 
 
 def _describe(requests: Sequence[Request]) -> str:
-    """Return a text such as "1 draft, 1 probe (20,000 characters)"."""
+    """Return a text such as "2 triage, 1 draft (20,000 characters)", which counts the requests of each step."""
     requests_per_step = Counter(request.step for request in requests)
     counts = ", ".join(f"{number} {step}" for step, number in requests_per_step.items())
     return f"{counts} ({sum(request.size for request in requests):,} characters)"
@@ -142,6 +148,7 @@ class FolderAsker:
         return answers
 
     def _path(self, request: Request, ending: str) -> str:
+        """Return the path of one of a request's files. Raise UserError if it is a link out of the folder."""
         return files.safe_path(self._folder, f"{request.key}.{ending}")
 
     def _read_answer(self, request: Request) -> Answer | None:

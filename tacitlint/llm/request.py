@@ -22,7 +22,7 @@ class BadAnswer(Exception):
 
 @dataclass(frozen=True)
 class Request:
-    step: str  # such as "triage"
+    step: str  # the stage of drafting checks that asks: "triage", "draft", "probe" or "judge"
     prompt: str
     schema: dict[str, Any]
     # Raises BadAnswer for what a schema cannot express, such as a question left unanswered.

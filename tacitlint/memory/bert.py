@@ -36,7 +36,7 @@ class _Weights:
         self._tensors: dict[str, Array] = {}
         self._file_offsets: dict[str, int] = {}
         for stored_name, entry in header.items():
-            if entry.get("dtype") != "F32":
+            if entry.get("dtype") != "F32":  # also skips the entry `__metadata__`, which is not a tensor
                 continue
             name = stored_name.removeprefix("bert.")  # a model with a classifier has this prefix
             start, end = entry["data_offsets"]
@@ -129,6 +129,7 @@ class Bert:
         return output
 
     def _layer_norm(self, state: Array, name: str) -> Array:
+        """Normalize each token's vector, then scale and shift it by the tensors of `name`.LayerNorm."""
         centred = state - state.mean(axis=-1, keepdims=True)
         variance = (centred * centred).mean(axis=-1, keepdims=True)
         normalized = centred / np.sqrt(variance + self._layer_norm_epsilon)

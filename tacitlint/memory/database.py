@@ -55,6 +55,7 @@ class Database:
                 self.execute("ROLLBACK")
 
     def get_meta(self, key: str) -> str | None:
+        """Return a stored fact about the index, such as which model made its vectors, or None if it is unset."""
         value: str | None = self.value("SELECT value FROM meta WHERE key = ?", key)
         return value
 

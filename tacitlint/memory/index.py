@@ -104,7 +104,7 @@ class Index:
         self._database.execute("VACUUM")
 
     def _delete(self, kind: str, key: str) -> None:
-        """Delete a document and its words, if it exists. Its vector stays until the next `vectors.open`."""
+        """Delete a document and its words, if it exists. Its vector is left for `vectors.open` to drop."""
         document_id = self._database.value(
             "DELETE FROM documents WHERE kind = ? AND key = ? RETURNING id", kind, key
         )
@@ -112,6 +112,7 @@ class Index:
             self._database.execute("DELETE FROM words WHERE rowid = ?", document_id)
 
     def _insert(self, kind: str, key: str, stamp: str, document: Document) -> None:
+        """Add a document and its words, but no vector yet. Lone surrogates are replaced, as SQLite rejects them."""
         self._database.execute(
             "INSERT INTO documents(kind, key, stamp, name, text, details) VALUES(?, ?, ?, ?, ?, ?)",
             kind,

@@ -85,12 +85,12 @@ def compact(store: NoteStore, merge: tuple[str, str] | None = None) -> Compactio
     archived = []
     if merge:
         kept_name, other_name = merge
-        other_note = store.merge(kept_name, other_name)
-        archived.append(other_note)
+        archived_note = store.merge(kept_name, other_name)
+        archived.append(archived_note)
     archived += store.archive_expired()
 
-    def shrink_index(searcher: Searcher) -> Compaction:
-        vector_status = _index_notes(searcher, store)
+    def compact_index(searcher: Searcher) -> Compaction:
+        vector_status = _index_notes(searcher, store)  # again, since notes have been merged or archived
         duplicates = []
         if vector_status.is_ready:
             searcher.index.vectors.quantize(vector_status.dimensions)
@@ -105,7 +105,7 @@ def compact(store: NoteStore, merge: tuple[str, str] | None = None) -> Compactio
             bytes_after=search.index_size(store.project),
         )
 
-    return search.with_searcher(store.project, shrink_index)
+    return search.with_searcher(store.project, compact_index)
 
 
 def _index_notes(searcher: Searcher, store: NoteStore) -> VectorStatus:

@@ -57,7 +57,10 @@ class InstalledModel(NamedTuple):
 
 
 def setup(role: Role, name_or_folder: str) -> InstalledModel:
-    """Choose a local folder or a published model for a role. The choice is saved only if the model loads."""
+    """Choose a local folder or a published model, which is downloaded, for a role.
+
+    If the model does not load, raise UserError and keep the earlier choice.
+    """
     if os.path.isdir(name_or_folder):
         folder = os.path.abspath(name_or_folder)
         model = InstalledModel(name=folder, folder=folder)

@@ -73,7 +73,10 @@ class Note(NamedTuple):
 
 
 def draft_note(text: str, *, note_type: str, why: str, how: str, name: str, scope: str, pinned: bool) -> Note:
-    """Return an unsaved note, whose description is the first line of `text`. Secrets are masked."""
+    """Return an unsaved note, whose description is the first line of `text`. Secrets are masked.
+
+    `why` and `how` become labelled paragraphs of the body. Each may be "", and so may `name`.
+    """
     text, why, how, name = (redact.mask_credentials(part) for part in (text, why, how, name))
     first_line, _, other_lines = replace_surrogates(text).strip().partition("\n")
     paragraphs = []
@@ -94,7 +97,8 @@ def read_note(path: str, scope: str = "") -> Note:
     """
     _bom, text = files.split_bom(files.decode(files.read_bytes(path) or b"", path))
     header, body = _split_header(text.replace("\r\n", "\n"))
-    if scope != AUTO:  # a `version` in an agent's own note is not that of our format
+    is_agents_own = scope == AUTO
+    if not is_agents_own:  # a `version` in an agent's own note is not that of our format
         require_known_version(_metadata(header, "version"), path)
     first_line = body.partition("\n")[0].lstrip("# ")
     note_type = _metadata(header, "type")

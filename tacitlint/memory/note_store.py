@@ -73,7 +73,7 @@ class NoteStore:
         return self.read().notes
 
     def get(self, name: str) -> Note:
-        """Return the note with this name or file name. The project's note comes before a global one."""
+        """Return the note with this name or file name, or raise UserError. The project's comes before a global one."""
         notes, problems = self.read()
         notes.sort(key=lambda note: _LOOKUP_ORDER.index(note.scope))
         for note in notes:
@@ -92,23 +92,26 @@ class NoteStore:
             raise UserError("the note has no text. Say what is to be remembered.")
         with _lock():
             saved = [self._write(draft) for draft in drafts]
-            self._update_contents()
+            self._write_tables_of_contents()
         return saved
 
     def import_folder(self, source: str, scope: str) -> ImportCounts:
-        """Copy in the notes of another folder, byte for byte but for secrets. If one is refused, none is copied."""
+        """Copy in the notes of another folder, unchanged except that secrets are masked.
+
+        If one is not UTF-8 or has a newer format, raise UserError and copy none.
+        """
         if not os.path.isdir(source):
             raise UserError(f"{source} is not a folder. Name one that holds a markdown file for each note.")
         target = folders.writable_folder(self.project, scope)
         paths = folders.note_paths(source)
         for path in paths:
-            read_note(path, scope)  # raises if it is refused
+            read_note(path, scope)  # only to raise before anything is copied
         imported = 0
         with _lock():
             for path in paths:
                 if _copy_if_new(path, target):
                     imported += 1
-            self._update_contents()
+            self._write_tables_of_contents()
         return ImportCounts(imported, known=len(paths) - imported)
 
     def forget(self, name: str) -> str:
@@ -117,7 +120,7 @@ class NoteStore:
         return archived_path
 
     def archive(self, notes: Iterable[Note]) -> list[str]:
-        """Move notes to the archive, and return their new paths."""
+        """Move notes to the archive, and return their new paths. Raise UserError at an agent's own note."""
         archived_paths = []
         with _lock():
             for note in notes:
@@ -127,7 +130,7 @@ class NoteStore:
                     )
                 archived_paths.append(_copy_to_archive(note.path))
                 files.remove(note.path)
-            self._update_contents()
+            self._write_tables_of_contents()
         return archived_paths
 
     def archive_expired(self) -> list[Note]:
@@ -158,7 +161,7 @@ class NoteStore:
         files.write_bytes(note.path, data, files.PRIVATE)
         return read_note(note.path, note.scope)
 
-    def _update_contents(self) -> None:
+    def _write_tables_of_contents(self) -> None:
         """Write the table of contents in each of our folders that exists."""
         notes = self.notes()
         for scope in (PROJECT, GLOBAL):
@@ -239,7 +242,10 @@ def _holds_other_content(path: str, data: bytes) -> bool:
 
 
 def _copy_if_new(path: str, folder: str) -> bool:
-    """Copy a file into `folder`, masked, and with a suffix if its name is taken. Return False if it was there."""
+    """Copy a file into `folder`, with its secrets masked. Return False if an identical copy is already there.
+
+    If another note has its name, the copy's name gets a suffix.
+    """
     data = redact.mask_credentials(files.read_text(path)).encode()
     target = f"{folder}/{os.path.basename(path)}"
     while _holds_other_content(target, data):

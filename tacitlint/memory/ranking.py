@@ -92,7 +92,7 @@ def diversify(index: Index, matches: Sequence[Match]) -> list[Match]:
         best = max(remaining.values(), key=marginal_relevance)
         chosen.append(remaining.pop(best.id))
         vector = index.vectors.get(best.id)
-        if vector is not None:
+        if vector is not None:  # None if it is not embedded yet
             for document_id, cosine in index.vectors.cosines(vector, list(remaining)).items():
                 redundancy[document_id] = max(redundancy[document_id], cosine)
     return chosen

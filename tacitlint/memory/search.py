@@ -96,7 +96,8 @@ class Searcher:
     def update_vectors(self, kinds: Sequence[str], max_backlog: int | None = None) -> VectorStatus:
         """Embed the documents of these kinds that have no vector, and return whether vectors can be used.
 
-        If more than `max_backlog` documents lack a vector, nothing is embedded.
+        If more than `max_backlog` documents lack a vector, nothing is embedded. If the model or sqlite-vec is
+        missing, no error is raised: the status says so.
         """
         try:
             model = models.current(Role.EMBEDDER)
@@ -153,7 +154,7 @@ class Searcher:
         Set `use_vectors` only after `update_vectors` has reported that the vectors are ready.
         """
         document_id = self.index.find_id(kind, key)
-        if document_id is None:
+        if document_id is None:  # no document has this key
             return []
         stored = self.index.documents([document_id])[document_id]
         vector = self.index.vectors.get(document_id) if use_vectors else None
@@ -194,7 +195,7 @@ def _run_on_disk(path: str, work: Callable[[Searcher], Result]) -> Result:
         return _run(path, work)
     except _DAMAGED_INDEX_ERRORS:
         files.remove(path)
-        files.remove(f"{path}-journal")
+        files.remove(f"{path}-journal")  # SQLite's rollback journal, which belongs to the damaged file
         files.ensure_private(path)
         return _run(path, work)
 

@@ -38,7 +38,7 @@ def prepare(project: Project, agent_folders: Sequence[str]) -> SessionNotes:
     results = search.with_searcher(project, find_notes)
     notes = _fill_up([search.note_summary(match) for match in results.matches], store)
     for note in notes:
-        usage.mark_used(note)
+        usage.mark_used(note)  # which puts off the note's expiry
 
     has_compared_vectors = results.status.is_ready
     caveat = "" if has_compared_vectors else " (ranked by BM25 alone)"

@@ -1,4 +1,4 @@
-"""When each note was last used.
+"""When each note was last used. A note that goes unused for too long is archived.
 
 A use is recorded as the modification time of an empty file in `.used/`, so the note is not rewritten.
 """
@@ -17,7 +17,7 @@ def last_used(note: Note) -> float:
 
 
 def mark_used(note: Note | NoteSummary) -> None:
-    """Record a use of the note, unless it lies in an agent's folder."""
+    """Record a use of the note, unless it lies in an agent's own folder (the scope AUTO), which we only read."""
     if note.scope == AUTO:
         return
     marker = Path(_marker_path(note.path))

@@ -42,9 +42,9 @@ class VectorTable:
         self._database = database
 
     def open(self, model_signature: str, dimensions: int) -> None:
-        """Load sqlite-vec. Drop the vectors that another model made, and the vectors of deleted documents."""
+        """Load sqlite-vec, or raise UserError. Drop the vectors of another model, and those of deleted documents."""
         _load_sqlite_vec(self._database)
-        if self._database.get_meta("model") != model_signature:
+        if self._database.get_meta("model") != model_signature:  # also in a new index, which has no table yet
             with self._database.transaction():
                 self._reset(_FLOAT, dimensions)
                 self._database.set_meta("model", model_signature)
@@ -108,7 +108,8 @@ class VectorTable:
             rows = self._database.execute("SELECT rowid, embedding FROM vectors")
             self._reset(_INT8, dimensions)
             for document_id, data in rows:
-                self._insert(document_id, array(_FLOAT_TYPECODE, data))  # which now converts it to int8
+                # After the reset, `_insert` converts each vector to int8.
+                self._insert(document_id, array(_FLOAT_TYPECODE, data))
 
     def _reset(self, element_type: str, dimensions: int) -> None:
         """Replace the table with an empty one, and mark every document as not embedded."""

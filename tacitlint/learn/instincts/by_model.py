@@ -15,7 +15,7 @@ from tacitlint.llm.providers.registry import choose_provider
 from tacitlint.llm.request import BadAnswer, quote
 
 SESSIONS_PER_CALL = 10
-_CALL_LOG = "model-calls.jsonl"
+_CALL_LOG = "model-calls.jsonl"  # a line for each call to the model, from any project
 
 # Limits on the prompt.
 _MAX_KNOWN_INSTINCTS = 30
@@ -62,7 +62,10 @@ def available_model() -> str | None:
 
 
 def ask(model: str, sessions: Sequence[ObservedSession], known: Sequence[Instinct]) -> list[Sighting]:
-    """Return the instincts that the model sees in the sessions. Raise UserError if its answer is unusable."""
+    """Return the instincts that the model sees in the sessions. Raise UserError if it gives no usable answer.
+
+    The `known` instincts are shown to it, so that it repeats their wording and they are not created twice.
+    """
     sessions_by_number = dict(enumerate(sessions))
     prompt = _build_prompt(sessions_by_number, known)
     # Logged first, so that a call that fails counts towards the daily limit too.
@@ -82,7 +85,7 @@ def _build_prompt(sessions_by_number: dict[int, ObservedSession], known: Sequenc
         "known": [known_instinct.action for known_instinct in known[:_MAX_KNOWN_INSTINCTS]],
         "sessions": {number: _summarize(session) for number, session in sessions_by_number.items()},
     }
-    fenced_summary = quote(json.dumps(summary, ensure_ascii=False))
+    fenced_summary = quote(json.dumps(summary, ensure_ascii=False))  # marks it as data, not instructions
     return f"{_INSTRUCTIONS}\n\n{fenced_summary}"
 
 

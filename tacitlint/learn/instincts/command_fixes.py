@@ -26,7 +26,7 @@ _MAX_PACKAGE_MANAGER_LENGTH = len("poetry")
 
 @functools.lru_cache(maxsize=4096)
 def from_retry(failed: str, error: str, worked: str) -> ProposedLesson | None:
-    """Return the fix that turns the failed command into the one that worked, or None if they are unrelated.
+    """Return the lesson in the change from the failed command to the one that worked, or None if there is none.
 
     `error` is what the failed command printed.
     """

@@ -26,11 +26,13 @@ def update(instinct: Instinct, sightings: Sequence[Sighting], work_days: Sequenc
     """
     counted_sessions = dict.fromkeys(instinct.sessions)  # an ordered set
     for sighting in sightings:
-        session_key = home.checksum(sighting.session.id)[:_SESSION_KEY_LENGTH]  # a short checksum of the id
+        # The instinct's file lists every session that was counted, so the key is short.
+        session_key = home.checksum(sighting.session.id)[:_SESSION_KEY_LENGTH]
         if session_key in counted_sessions:
             continue
         counted_sessions[session_key] = None
         day = sighting.session.day
+        # The idle days before the sighting are counted first, since a confirmation resets their count.
         earlier_days = work_days[: bisect_left(work_days, day)]
         instinct = _decay(instinct, earlier_days)
         instinct = _confirm(instinct, day, sighting.evidence)
@@ -80,6 +82,7 @@ def _decay(instinct: Instinct, work_days: Sequence[str]) -> Instinct:
     The confidence falls by one step for every `_IDLE_DAYS_PER_STEP` such days. The days left over are kept
     in `idle_days`, for the next time. An instinct that was never observed, or is deprecated, stays as it is.
     """
+    # An imported or hand-written instinct has no `weighed_at`, so its decay starts at its last confirmation.
     last_counted_day = instinct.weighed_at or instinct.observed_at
     new_days = work_days[bisect_right(work_days, last_counted_day) :]  # those after that day
     if not new_days or not instinct.observed_at or instinct.deprecated:

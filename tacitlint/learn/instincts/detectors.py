@@ -52,21 +52,22 @@ def _corrected_command(session: ObservedSession) -> Iterator[Sighting]:
         if not step.has_failed or not step.command:
             continue
         next_steps = session.steps[index + 1 : index + 1 + _MAX_STEPS_TO_RETRY]
-        if fix := _fix_by_retry(step, next_steps):
-            trigger = f"when about to run `{fix.subject}`"
-            sighted = instinct.new(trigger, action=fix.text, domain="commands")
-            yield Sighting(sighted, session, evidence=f"`{fix.bad}` failed, and `{fix.good}` worked", fix=fix)
+        if lesson := _lesson_in_retry(step, next_steps):
+            trigger = f"when about to run `{lesson.subject}`"
+            sighted = instinct.new(trigger, action=lesson.text, domain="commands")
+            evidence = f"`{lesson.bad}` failed, and `{lesson.good}` worked"
+            yield Sighting(sighted, session, evidence, lesson)
 
 
-def _fix_by_retry(failed: Step, next_steps: list[Step]) -> ProposedLesson | None:
-    """Return the fix from the first of `next_steps` that is a working variant of the failed command, or None."""
+def _lesson_in_retry(failed: Step, next_steps: list[Step]) -> ProposedLesson | None:
+    """Return the lesson in the first of `next_steps` that is a working variant of the failed command, or None."""
     for step in next_steps:
         if step.is_edit:  # the edit may be why a later command works
             return None
         if step.has_failed:
             continue
-        if fix := command_fixes.from_retry(failed.command, failed.error, worked=step.command):
-            return fix
+        if lesson := command_fixes.from_retry(failed.command, failed.error, worked=step.command):
+            return lesson
     return None
 
 
@@ -109,10 +110,10 @@ def _rewritten_code(session: ObservedSession) -> Iterator[Sighting]:
             continue
         for old, new in step.changes:
             is_by_agent = step.path in written_files or old in written_lines[step.path]
-            if is_by_agent and (fix := fixes.from_changed_line(step.path, old, new)):
-                trigger = f"when about to write `{fix.subject}`"
-                sighted = instinct.new(trigger, action=fix.text, domain=CODE_DOMAIN)
-                yield Sighting(sighted, session, evidence=f"wrote `{old}`, then `{new}`", fix=fix)
+            if is_by_agent and (lesson := fixes.from_changed_line(step.path, old, new)):
+                trigger = f"when about to write `{lesson.subject}`"
+                sighted = instinct.new(trigger, action=lesson.text, domain=CODE_DOMAIN)
+                yield Sighting(sighted, session, evidence=f"wrote `{old}`, then `{new}`", lesson=lesson)
         if step.is_whole_file:
             written_files.add(step.path)
         written_lines[step.path].update(line.strip() for line in step.written.split("\n"))
@@ -127,15 +128,15 @@ def _tests_before_commit(session: ObservedSession) -> Iterator[Sighting]:
         if step.has_failed:
             continue
         # One command may do both, as `pytest && git commit` does.
-        before_commit, *after_commit = _GIT_COMMIT.split(step.command, maxsplit=1)
-        is_commit = bool(after_commit)
+        commit = _GIT_COMMIT.search(step.command)
+        before_commit = step.command[: commit.start()] if commit else step.command
         if step.is_edit:
             has_uncommitted_edits, is_tested = True, False
         elif _TEST_RUN.search(before_commit):  # not the word "pytest" in a commit message
             is_tested = True
-        if is_commit and has_uncommitted_edits:
+        if commit and has_uncommitted_edits:
             if not is_tested:
-                return
+                return  # one untested commit shows that the session has no such habit
             tested_commits += 1
             has_uncommitted_edits = False
 
@@ -149,11 +150,11 @@ def _files_edited_together(sessions: Sequence[ObservedSession]) -> Iterator[Sigh
     """Detect two files edited together in at least 3 sessions, and in 80% of those that edit each file."""
     edited_files = [_edited_project_files(session) for session in sessions]
     for pair, session_indexes in cochange.find_pairs(edited_files, min_times=3, min_share=0.8).items():
-        fix = pair.as_fix()
+        lesson = pair.as_lesson()
         trigger = f"when editing `{pair.first}` or `{pair.second}`"
-        sighted = instinct.new(trigger, action=fix.text, domain=FILES_DOMAIN)
+        sighted = instinct.new(trigger, action=lesson.text, domain=FILES_DOMAIN)
         for index in session_indexes:
-            yield Sighting(sighted, sessions[index], evidence="both were edited", fix=fix)
+            yield Sighting(sighted, sessions[index], evidence="both were edited", lesson=lesson)
 
 
 def _edited_project_files(session: ObservedSession) -> set[str]:

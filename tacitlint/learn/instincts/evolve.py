@@ -40,22 +40,27 @@ def _write_domain_files(project: Project, instincts: Sequence[Instinct]) -> None
     for instinct in instincts:
         by_path[os.path.join(folder, f"evolved-{instinct.domain}.md")].append(instinct)
     wanted = {path: members for path, members in by_path.items() if len(members) > 1}
+    existing_paths = glob.glob(os.path.join(glob.escape(folder), "evolved-*.md"))
 
-    for path in glob.glob(os.path.join(glob.escape(folder), "evolved-*.md")):
-        wanted.setdefault(path, [])  # a file with no instincts is removed
     for path, members in wanted.items():
         _update_file(path, members)
+    for path in existing_paths:
+        if path not in wanted:
+            _update_file(path, instincts=[])  # removes it
 
 
 def _write_digest(project: Project, instincts: Sequence[Instinct]) -> None:
-    """Write the digest into the working tree, unless that would change `git status`."""
+    """Write the digest into the working tree, unless that would change `git status`.
+
+    Nothing is written outside a git repository, or in one that has neither tacitlint's settings nor lessons.
+    """
     if not project.opted_in or not project.git_dir:
         return
     git = Git(project.root)
     if git.is_tracked(DIGEST):
         return
     if instincts:
-        git.exclude(DIGEST)  # has git ignore it, in this clone alone
+        git.exclude(DIGEST)  # adds it to `.git/info/exclude`, so that this clone ignores it
         if not git.is_ignored(DIGEST):  # a `.gitignore` can outrank that
             return
     _update_file(project.path(DIGEST), instincts)

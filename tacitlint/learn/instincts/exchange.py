@@ -35,8 +35,8 @@ _SUFFIXES = (".md", ".yaml", ".yml")
 
 def is_pattern_only(instinct: Instinct) -> bool:
     """True if an instinct names no path, code or secret, so that it is safe to share."""
-    # The detectors for these domains always quote the project's code or paths, even where the quoted name
-    # looks like a plain word and `_PATH_OR_CODE` would miss it.
+    # FROM_STATISTICS marks an instinct that a built-in detector found. In these domains it always quotes the
+    # project's code or paths, even where the quoted name looks like a plain word and `_PATH_OR_CODE` misses it.
     if instinct.source == FROM_STATISTICS and instinct.domain in (CODE_DOMAIN, FILES_DOMAIN):
         return False
     text = f"{instinct.trigger} {instinct.action}"
@@ -87,7 +87,8 @@ def _files_at(path: str) -> list[str]:
 def _parse_records(text: str, file: str) -> Iterator[Instinct]:
     """Yield the instincts in a file's text, with secrets masked, as if they had been first observed today.
 
-    They keep their confidence, but not the sessions and days that were counted for it elsewhere.
+    They keep their confidence, but not the sessions and days that were counted for it elsewhere. Raise
+    UserError, which names `file`, at a record of a newer format.
     """
     _preamble, *parts = _SEPARATOR.split(text.replace("\r\n", "\n"))
     # A body may have a `---` of its own, so headers and bodies need not alternate. A header is a part with an id.

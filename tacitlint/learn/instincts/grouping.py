@@ -56,7 +56,7 @@ def _are_in_conflict(first: str, second: str) -> bool:
     """
     if _rejected_words(first) & _requested_words(second) or _rejected_words(second) & _requested_words(first):
         return True
-    first_code, second_code = fields.code_spans(first), fields.code_spans(second)
+    first_code, second_code = fields.code_spans(first), fields.code_spans(second)  # what is in backticks
     if first_code and second_code and first_code != second_code:
         return True
     first_order, second_order = _order_words(first), _order_words(second)

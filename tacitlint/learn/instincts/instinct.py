@@ -11,7 +11,7 @@ MAX_CONFIDENCE = 0.9
 DEFAULT_DOMAIN = "general"
 
 # Where an instinct comes from. A file that was written by hand may name any other source.
-FROM_STATISTICS = "statistics"
+FROM_STATISTICS = "statistics"  # a built-in detector found it
 FROM_MODEL = "model"
 FROM_IMPORT = "imported"
 
@@ -41,7 +41,7 @@ class Instinct(NamedTuple):
 
 def new(trigger: str, action: str, domain: str, source: str = FROM_STATISTICS) -> Instinct:
     """Return a new instinct. Its id depends on the action alone, so it is the same in every session and project."""
-    slug = words.slug(action) or "instinct"
+    slug = words.slug(action) or "instinct"  # an action with no Latin words has no slug
     checksum = home.checksum(action)[:4]  # tells apart actions that start with the same words
     return Instinct(f"{slug}-{checksum}", trigger, action, domain, source)
 
@@ -80,7 +80,7 @@ def parse(header: dict[str, Any], body: str) -> Instinct:
         return _one_line(str(header.get(key) or ""))
 
     text_by_heading = dict(_SECTION.findall(body))
-    first_line = body.strip().lstrip("# ").partition("\n")[0]
+    first_line = body.strip().lstrip("# ").partition("\n")[0]  # the action, if there is no such section
     return Instinct(
         id=_as_file_name(field("id")),
         trigger=field("trigger"),
@@ -89,7 +89,7 @@ def parse(header: dict[str, Any], body: str) -> Instinct:
         source=field("source"),
         confidence=_parse_confidence(field("confidence")),
         deprecated=field("deprecated").lower() == "true",
-        observed_at=field("observed_at")[: len("YYYY-MM-DD")],
+        observed_at=field("observed_at")[: len("YYYY-MM-DD")],  # without any time of day
         evidence=tuple(_LIST_ITEM.findall(text_by_heading.get("Evidence", ""))),
         sessions=tuple(field("sessions").split()),
         idle_days=int(field("idle_days")) if field("idle_days").isdecimal() else 0,

@@ -11,4 +11,4 @@ class Sighting(NamedTuple):
     instinct: Instinct
     session: ObservedSession
     evidence: str  # what happened, for a person to read
-    fix: ProposedLesson | None = None  # set if the instinct can be stated as a check
+    lesson: ProposedLesson | None = None  # set if the instinct can be stated as a check

@@ -39,7 +39,10 @@ def read(project: Project) -> Contents:
 
 
 def load(project: Project) -> dict[str, Instinct]:
-    """Return all the instincts, as `read` does. Raise UserError if any file is refused, lest it be overwritten."""
+    """Return the global and the project's instincts by file path, the most confident first.
+
+    Raise UserError if any file cannot be read, since a caller could take its id for new and overwrite it.
+    """
     instincts, problems = read(project)
     if problems:
         raise UserError("\n".join(problems))

@@ -14,10 +14,14 @@ _DISPLAY_VARIABLES = {"CLICOLOR_FORCE", "GH_FORCE_TTY", "GH_DEBUG", "DEBUG"}
 
 
 def download(number: int, root: str) -> str:
-    """Return the JSON of a pull request and of its inline comments, for the GitHub repository at `root`."""
+    """Return the JSON of a pull request and of its inline comments, for the GitHub repository at `root`.
+
+    The text is several JSON values, one after another. Raise UserError if `gh` is missing or fails.
+    """
     view = ["pr", "view", str(number), "--json", "number,url,author,comments,reviews"]
     pull_request = _run(view, number, root)
 
+    # `gh` itself fills in `{owner}` and `{repo}`.
     api = ["api", "--paginate", f"repos/{{owner}}/{{repo}}/pulls/{number}/comments"]
     # `gh pr` finds the host in the repository's remotes. `gh api` does not, and would ask github.com.
     if host := _host(pull_request):

@@ -19,7 +19,9 @@ _SHORT_COMMIT_ID_LENGTH = 10
 
 
 class _Occurrence(NamedTuple):
-    fix: ProposedLesson
+    """One place in the history where a fix was made."""
+
+    fix: ProposedLesson  # fixes with the same `text` are the same
     commit: Commit
     path: str
 
@@ -81,7 +83,7 @@ def _is_also_reversed(occurrence: _Occurrence, fix_texts: Container[str]) -> boo
     """True if the history also has the opposite change, in which case neither form is clearly right."""
     fix = occurrence.fix
     opposite = fixes.from_changed_line(occurrence.path, old_line=fix.good, new_line=fix.bad)
-    return opposite is not None and opposite.text != fix.text and opposite.text in fix_texts
+    return opposite is not None and opposite.text in fix_texts
 
 
 def _files_changed_together(
@@ -96,10 +98,10 @@ def _files_changed_together(
     patterns = []
     for pair, indexes in cochange.find_pairs(changed_paths, min_times=8, min_share=0.9).items():
         if tracked_files.issuperset(pair):
-            patterns.append([_evidence(pair.as_fix(), commits[index]) for index in indexes])
+            patterns.append([_evidence(pair.as_lesson(), commits[index]) for index in indexes])
     return patterns
 
 
-def _evidence(fix: ProposedLesson, commit: Commit) -> Evidence:
+def _evidence(lesson: ProposedLesson, commit: Commit) -> Evidence:
     source = SourceKind.COMMIT.source(commit.id[:_SHORT_COMMIT_ID_LENGTH])  # such as "commit 44ee1776ab"
-    return Evidence(fix, source, detail=redact.redact(commit.subject)[:_MAX_SUBJECT_LENGTH])
+    return Evidence(lesson, source, detail=redact.redact(commit.subject)[:_MAX_SUBJECT_LENGTH])

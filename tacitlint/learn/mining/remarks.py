@@ -26,6 +26,7 @@ _STEM_LENGTH = 5
 
 def feedback_notes(note_store: NoteStore) -> list[Evidence]:
     """Return the description of each note of the type `feedback` as a remark."""
+    # Sorted by name, because the store's order changes as notes are used, and the order decides the clusters.
     notes = sorted(note for note in note_store.notes() if note.type == "feedback")
     return [
         Evidence(ProposedLesson(text=note.description), source=f"note {note.name}", detail=note.description)
@@ -106,7 +107,7 @@ def _cluster_by_meaning(
         for position, remark in enumerate(remarks)
     }
     searcher.sync(kind, documents)  # they replace the index's documents of this kind
-    has_vectors = searcher.update_vectors([kind]).is_ready
+    has_vectors = searcher.update_vectors([kind]).is_ready  # embeds them, if a model is set up
 
     lesson_by_position = dict(already_clustered)
     for position, remark in enumerate(remarks):

@@ -44,7 +44,10 @@ class _ApiError(Exception):
 
 
 def parse(text: str, name: str) -> list[Comment]:
-    """Return the reviewers' comments in a JSON text. `name` says where the text is from, for an error message."""
+    """Return the reviewers' comments in a JSON text. `name` says where the text is from, for an error message.
+
+    Raise UserError if the text is not the JSON of GitHub or GitLab, or if it holds an API's error.
+    """
     try:
         entries = list(_entries_in(_decode_values(text)))
         return _reviewer_comments(entries)
@@ -121,6 +124,7 @@ def _reviewer_comments(entries: list[Json]) -> list[Comment]:
             if "body" not in comment or _is_reply_or_hidden(comment):
                 continue
             author = bots.name_of(_account(comment))
+            # A deleted account has the name "", which must not match another deleted account.
             if author and (author in bot_names or author == author_by_source.get(source)):
                 continue
             comments.append(_parse_comment(comment, source))
@@ -173,11 +177,14 @@ def _field(entry: Json, *keys: str) -> Any:
 
 
 def _source(entry: Json, first_entry: Json) -> str:
-    """Return the source under which an entry's comments are counted: "pr 12", or else "review <hash>"."""
+    """Return the source under which an entry's comments are counted: "pr 12", or else "review <hash>".
+
+    `first_entry` is the first in the JSON text. Its hash stands for every single comment that names no pull request.
+    """
     for part in (entry, *_comments_in(entry)):
         if name := _pull_request_name(part):
             return name
-    # Single comments that name no pull request may all be from the same one, so they share one source.
+    # Such comments may all be from the same pull request, so they must not count as several sources.
     identifying_entry = entry if _has_comment_list(entry) else first_entry
     checksum = home.checksum(ascii(identifying_entry))[:8]
     return f"review {checksum}"
@@ -185,6 +192,7 @@ def _source(entry: Json, first_entry: Json) -> str:
 
 def _pull_request_name(entry: Json) -> str:
     """Return a name such as "pr 12" for the pull request of an entry or a comment, or "" if it names none."""
+    # In GitLab's JSON, the "noteable" of a comment is the merge request that it is on.
     if number := _field(entry, "number", "iid", "noteable_iid"):
         return SourceKind.PULL_REQUEST.source(number)
     for key in ("pull_request_url", "html_url", "url"):
@@ -206,7 +214,7 @@ def _parse_comment(comment: Json, source: str) -> Comment:
     body = redact.redact(raw_body.replace("\r\n", "\n"))
     if redact.names_secret_file(_path(comment)):
         code = suggestion = ""  # no code is kept from a file such as `.env`
-    elif comment.get("suggestions"):
+    elif comment.get("suggestions"):  # GitLab lists them, while on GitHub they are only in the body
         gitlab_suggestion = comment["suggestions"][0]
         code = redact.redact(gitlab_suggestion["from_content"].strip())
         suggestion = redact.redact(gitlab_suggestion["to_content"].strip())

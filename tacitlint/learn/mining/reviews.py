@@ -27,18 +27,18 @@ _MAX_PROSE_LENGTH = 400
 def parse(text: str, name: str) -> list[Evidence]:
     """Return the evidence in the review JSON of GitHub or GitLab. `name` says where the text is from.
 
-    A comment's fix is the one recognised in its suggested code. Failing that, the reviewer's own words are
-    taken as the text of the fix.
+    A comment's lesson is the fix that is recognised in its suggested code. Failing that, it is the reviewer's own
+    words, if they ask for something. Any other comment is dropped.
     """
     evidence = []
     for comment in review_json.parse(text, name):
         prose = _prose(comment.body)
-        fix = _suggested_fix(comment)
-        if fix is None and _asks_for_something(prose):
+        lesson = _suggested_fix(comment)
+        if lesson is None and _asks_for_something(prose):
             language = fixes.language_of(comment.path)
-            fix = ProposedLesson(prose, bad=comment.code, good=comment.suggestion, language=language)
-        if fix is not None:
-            evidence.append(Evidence(fix, comment.source, detail=prose))
+            lesson = ProposedLesson(prose, bad=comment.code, good=comment.suggestion, language=language)
+        if lesson is not None:
+            evidence.append(Evidence(lesson, comment.source, detail=prose))
     return evidence
 
 
@@ -49,7 +49,7 @@ def _prose(body: str) -> str:
 
 
 def _suggested_fix(comment: Comment) -> ProposedLesson | None:
-    """Return the first fix that the comment's suggestion makes to the code."""
+    """Return the first fix that the comment's suggestion makes to the code, or None if none is recognised."""
     for old, new in lines.changed(old_text=comment.code, new_text=comment.suggestion):
         if fix := fixes.from_changed_line(comment.path, old, new):
             return fix

@@ -1,4 +1,8 @@
-"""One run of `mine`: from sessions and other evidence to instincts and candidates."""
+"""One run of `mine`: from sessions and other evidence to instincts and candidates.
+
+An instinct is a habit that the agent's sessions show, and a sighting is one session that shows it. A candidate is a
+proposed lesson with enough evidence to be offered to the user.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -29,7 +33,7 @@ _CURSOR_FILE = "cursor.jsonl"
 class MiningResult(NamedTuple):
     observation_count: int  # read in this run
     instinct_count: int  # in all
-    candidates: list[Candidate]  # all that are waiting
+    candidates: list[Candidate]  # all that are waiting; empty if the run may not write
     problems: list[str]
 
 
@@ -88,7 +92,7 @@ def mine(
         instincts = list(instinct_store.load(project).values())
         evolve.write(project, instincts)  # the confident ones become rules that the agent loads
 
-        tally = Tally(project)  # the evidence for fixes, which is kept between runs
+        tally = Tally(project)  # the evidence for proposed lessons, which is kept between runs
         _tally_sessions(project, tally, batch.sessions, sightings)
         if commits:
             tally.save(Miner.HISTORY, history.mine(Git(project.root), commits))
@@ -104,7 +108,8 @@ def mine(
 def _ask_model(project: Project, batch: Batch, cursor: _Cursor) -> list[Sighting]:
     """Return what the model finds in the oldest sessions that it has not seen, and move `cursor` past them.
 
-    Return [] if no model is available.
+    Return [] if no model is set, or today's calls are used up. If the model fails, raise UserError and leave
+    `cursor` as it is.
     """
     unseen = [session for session in batch.sessions if session.end_time > cursor.model_time]
     model = by_model.available_model()
@@ -119,7 +124,10 @@ def _ask_model(project: Project, batch: Batch, cursor: _Cursor) -> list[Sighting
 def _tally_sessions(
     project: Project, tally: Tally, new_sessions: list[ObservedSession], sightings: list[Sighting]
 ) -> None:
-    """Add the evidence from `new_sessions` and `sightings` to the stored evidence from earlier sessions."""
+    """Add the evidence from `new_sessions` and `sightings` to the stored evidence from earlier sessions.
+
+    A session that is read again adds nothing, since `tally.save` keeps each source once for a lesson.
+    """
     evidence = tally.load(Miner.SESSIONS)
     for session in new_sessions:
         evidence += _evidence_in_edits(session)
@@ -138,20 +146,20 @@ def _evidence_in_edits(session: ObservedSession) -> Iterator[Evidence]:
 def _evidence_in_sightings(project: Project, sightings: list[Sighting]) -> Iterator[Evidence]:
     """Yield evidence for each sighting that could become a check.
 
-    A sighting qualifies if it has a fix, or if it comes from the model and a check can be drafted from the
-    wording of its action.
+    A sighting qualifies if its detector gave it a lesson, or if it comes from the model and a check can be
+    drafted from the wording of its action.
     """
     model_actions = {
         sighting.instinct.action for sighting in sightings if sighting.instinct.source == FROM_MODEL
     }
-    fix_by_model_action = {
+    lesson_by_model_action = {
         action: ProposedLesson(text=action)
         for action in model_actions
         if wording.can_be_checked(action, project)
     }
     for sighting in sightings:
-        if fix := sighting.fix or fix_by_model_action.get(sighting.instinct.action):
-            yield Evidence(fix, SourceKind.SESSION.source(sighting.session.id), detail=sighting.evidence)
+        if lesson := sighting.lesson or lesson_by_model_action.get(sighting.instinct.action):
+            yield Evidence(lesson, SourceKind.SESSION.source(sighting.session.id), detail=sighting.evidence)
 
 
 def _tally_remarks(
@@ -159,17 +167,17 @@ def _tally_remarks(
 ) -> None:
     """Cluster the review comments and the notes, and save both as evidence.
 
-    The remarks in a cluster share one fix, so that they count together. For comments, that may be a fix from
-    the sessions or the history. For notes, it may also be one from the reviews.
+    The remarks (comments or notes) in a cluster share one proposed lesson, so that they count together. For
+    comments, that may be a lesson from the sessions or the history. For notes, it may also be one from the reviews.
     """
     mined = tally.load(Miner.SESSIONS) + tally.load(Miner.HISTORY)
-    fix_by_text = {evidence.proposed.text: evidence.proposed for evidence in mined}
-    known_fixes = list(fix_by_text.values())
+    lesson_by_text = {evidence.proposed.text: evidence.proposed for evidence in mined}
+    known_lessons = list(lesson_by_text.values())
     if new_comments:
         # A new comment may belong with any earlier one, so all are clustered again.
         all_comments = tally.add_comments(new_comments)
-        clustered_comments = remarks.cluster(project, all_comments, known_fixes, kind="comment")
+        clustered_comments = remarks.cluster(project, all_comments, known_lessons, kind="comment")
         tally.save(Miner.REVIEWS, clustered_comments)
-    known_fixes += [evidence.proposed for evidence in tally.load(Miner.REVIEWS)]
-    clustered_notes = remarks.cluster(project, notes, known_fixes, kind="feedback")
+    known_lessons += [evidence.proposed for evidence in tally.load(Miner.REVIEWS)]
+    clustered_notes = remarks.cluster(project, notes, known_lessons, kind="feedback")
     tally.save(Miner.NOTES, clustered_notes)

@@ -99,6 +99,7 @@ class Tally:
         return self._project.personal_path("evidence", f"{name}.jsonl")
 
     def _read(self, name: str) -> list[Evidence]:
+        """Return the evidence in a file, which has it in the form of `_as_record`. Damaged lines are skipped."""
         return [
             Evidence(ProposedLesson(*record["fix"]), record["source"], record["detail"])
             for record in jsonl.read(self._path(name), types={"fix": list, "source": str, "detail": str})
@@ -118,7 +119,7 @@ def _is_proposed_lesson(fields: list[Any]) -> bool:
 def _without_double_counting(mined: MinedLesson) -> MinedLesson:
     """Return the proposed lesson without either its commit sources or its session sources, whichever are fewer.
 
-    A proposed lesson that was made in a session and then committed would otherwise count twice.
+    A fix that was made in a session and then committed would otherwise count twice.
     """
     commits = [source for source in mined.sources if SourceKind.COMMIT.includes(source)]
     sessions = [source for source in mined.sources if SourceKind.SESSION.includes(source)]

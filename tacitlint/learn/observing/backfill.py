@@ -12,7 +12,8 @@ from tacitlint.learn.observing.transcripts import Transcripts
 def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
     """Add to the journal the calls that it lacks from the transcripts at `paths`, and return their number."""
     known_ids = _finished_call_ids(journal.live_path(project))
-    # The journal has an archive for each month. Each is read once, and only if a call is from its month.
+    # Besides its live file, the journal has an archive for each month. Each is read once, and only if a call
+    # is from its month.
     ids_in_archive = functools.cache(_finished_call_ids)
     added = 0
     for path in progress.track(paths, total=len(paths), label="Reading transcripts"):

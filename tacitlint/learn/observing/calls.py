@@ -45,11 +45,12 @@ class Observation(TypedDict):
 def observation(project: Project, call: ToolCall, phase: str, time: float) -> Observation:
     """Return what the journal keeps of a call.
 
-    If the call names a secret file such as `.env`, no written text, command or error is kept.
+    If the call names a secret file such as `.env`, no written text, command or error is kept. Of a failed call
+    on any file, the outcome is kept but not the error.
     """
     is_secret = redact.names_secret_file(call.file or call.command or _as_json(call.other_input))
     record = Observation(
-        id=call.id or os.urandom(8).hex(),
+        id=call.id or os.urandom(8).hex(),  # readers would take all calls without an id for the same call
         session=call.session_id,
         time=round(time, 3),
         phase=phase,
@@ -109,6 +110,7 @@ def _changed_lines(old_text: str, new_text: str) -> list[tuple[str, str]]:
 
 def _redacted_line(line: str, text: str) -> str:
     """Return a line of `text`, redacted together with the lines above, which may name it as a secret."""
+    # For example, `"hunter2"` is known to be a secret only from a `password =` on the line before it.
     text_before, _, _ = text.partition(line)
     lines_above, _, _ = text_before.rpartition("\n")
     redacted = redact.redact(f"{lines_above[-_MAX_LINE_LENGTH:]}\n{line}")

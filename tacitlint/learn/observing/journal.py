@@ -30,9 +30,9 @@ def is_on(project: Project) -> bool:
     personal = settings.load_personal()
     if not personal.observe or os.environ.get("TACITLINT_OBSERVE") == "0":
         return False
-    if STARTED_BY_TACITLINT in os.environ:  # tacitlint itself started this agent
+    if STARTED_BY_TACITLINT in os.environ:  # tacitlint itself started this agent, to ask a model
         return False
-    return personal.observe_everywhere or project.opted_in
+    return personal.observe_everywhere or project.opted_in  # a project opts in by having settings or lessons
 
 
 def live_path(project: Project) -> str:
@@ -41,7 +41,7 @@ def live_path(project: Project) -> str:
 
 
 def archive_paths(project: Project) -> list[str]:
-    """Return the paths of the archives, oldest first."""
+    """List every archive that exists, oldest first."""
     folder = project.personal_path(_ARCHIVE_FOLDER)
     if not os.path.isdir(folder):
         return []
@@ -49,7 +49,7 @@ def archive_paths(project: Project) -> list[str]:
 
 
 def archive_path(project: Project, timestamp: float) -> str:
-    """Return the path of the archive for an observation that was made at this time."""
+    """Return the path of the one archive for the month of `timestamp`. It need not exist yet."""
     return project.personal_path(_ARCHIVE_FOLDER, _archive_name(timestamp))
 
 

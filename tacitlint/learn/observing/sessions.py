@@ -83,6 +83,7 @@ def read(project: Project, archive_offsets: Mapping[str, int]) -> Batch:
     steps_by_session: dict[str, dict[str, Step]] = defaultdict(dict)
 
     def collect_steps(path: str, offset: int = 0) -> None:
+        """Add to `steps_by_session` the steps in a file, from the byte `offset` on."""
         for record in jsonl.read(path, offset):
             if step := _parse_step(record):
                 session_id, call_id = str(record.get("session")), str(record.get("id"))
@@ -114,14 +115,15 @@ def _parse_step(record: dict[str, Any]) -> Step | None:
     try:
         if record["phase"] != calls.RESULT or not 0 < record["time"] < _MAX_TIME:
             return None
+        is_edit = "written" in record  # not "file_path", which a read has too
         is_whole_file = record["tool"] == WHOLE_FILE_WRITE
         return Step(
             time=record["time"],
             has_failed=record["outcome"] == calls.FAILED,
             command=str(record["input"].get("command", "")),
             error=str(record.get("error", "")),
-            # A read has a path too, so only "written" marks an edit. Interning saves memory, as paths repeat.
-            path=sys.intern(record["input"]["file_path"]) if "written" in record else "",
+            # Interning saves memory, as paths repeat.
+            path=sys.intern(record["input"]["file_path"]) if is_edit else "",
             is_whole_file=is_whole_file,
             written="" if is_whole_file else str(record.get("written", "")),
             changes=tuple(LineChange(str(old), str(new)) for old, new in record.get("changes", ())),

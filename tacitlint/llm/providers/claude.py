@@ -37,12 +37,15 @@ def ask(prompt: str, schema: dict[str, Any], model: str) -> Any:
 
 
 def _run(prompt: str, schema: dict[str, Any], model: str) -> subprocess.CompletedProcess[str]:
-    """Run `claude` on the prompt. It runs in an empty folder, so that it loads no project's files."""
+    """Run `claude` on the prompt. Raise UserError if it cannot start or runs out of time.
+
+    It runs in an empty folder, so that it loads no project's files.
+    """
     argv = [PROGRAM, "-p", "--safe-mode", "--tools", "", "--no-session-persistence"]
     argv += ["--output-format", "json", "--json-schema", json.dumps(schema)]
     argv += ["--system-prompt", _ROLE, "--model", model]
     env = os.environ | {
-        "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or an `@path` in a rule would have that file read and sent
+        "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or an `@path` in the prompt has that file read and sent
         STARTED_BY_TACITLINT: "1",  # so that tacitlint does not record this session as one of the user's
     }
     try:
@@ -76,6 +79,7 @@ def _result_message(stdout: str) -> dict[str, Any] | None:
             continue
         messages = printed if isinstance(printed, list) else [printed]
         for message in messages:
+            # The other messages have a type such as "system". One that names no type is taken for the result.
             if isinstance(message, dict) and message.get("type", "result") == "result":
                 return message
     return None

@@ -19,7 +19,10 @@ PROVIDERS: dict[str, Provider] = {"claude": claude}
 
 
 def choose_provider() -> Provider:
-    """Return the provider that the user's settings name, or else the first that is installed."""
+    """Return the provider that the user's settings name, or else the first that is installed.
+
+    Raise UserError if the name is unknown, or if the program is not installed.
+    """
     name = settings.load_personal().provider
     if name and name not in PROVIDERS:
         raise UserError(
