@@ -10,7 +10,7 @@ _MAX_SUMMARY_LENGTH = 400
 
 class ActiveLesson(NamedTuple):
     id: str
-    hits: int
+    hits: int  # how often the mistake was made
     summary: str  # one line, with the reason
     scope: globs.Scope  # empty for a lesson about any file
 

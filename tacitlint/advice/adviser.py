@@ -1,4 +1,7 @@
-"""Choose what to tell the agent at each moment. Repeated text gets ignored, so each piece is told once."""
+"""Choose what to tell the agent at each moment. Repeated text gets ignored, so each piece is told once.
+
+A lesson's scope is the files that it is about. A checklist is the list of all the lessons that have no scope.
+"""
 
 from tacitlint.advice import active_lessons
 from tacitlint.advice.active_lessons import ActiveLesson

@@ -58,7 +58,7 @@ def judge(
     The findings of the checks whose ids are in `skipped` count as waived.
     """
     verdict = Engine(progress=progress.track).judge(checks, map(change_from, bases), skipped)
-    state_check_ids = checks.judging(STATE).ids
+    state_check_ids = checks.judging(STATE).ids  # these judge what a file holds, and not how it changed
     has_finding_about_change = any(finding.check not in state_check_ids for finding in verdict.findings)
     if len(bases) == 1 or not has_finding_about_change:
         return verdict

@@ -66,9 +66,8 @@ def _creations(
         elif commit.id not in range_ids:
             # It was added outside the range, and counts from when it got there, perhaps by a rebase.
             creations[check.file] = _Creation(commit.commit_time, commit.id)
-        elif not any(
-            git.has(base, check.file) for base in bases
-        ):  # if a base has it, it was only added again
+        elif not any(git.has(base, check.file) for base in bases):
+            # It is new in the range. If a base had it, it would only have been removed and added again.
             creations[check.file] = _Creation(commit.time, commit.id)
     return creations
 

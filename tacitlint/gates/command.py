@@ -39,6 +39,10 @@ def record_approved_waivers(checks: CheckSet, project: Project, line: CommandLin
 
 
 def _verdict_on(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
+    """Return the engine's verdict on a line, with each finding kept, waived, made a problem or dropped.
+
+    The engine only matches commands. It knows neither which project they run in nor what they ask to skip.
+    """
     candidates = [check for check in checks.judging(COMMAND).checks if _may_match(check, line)]
     if not candidates:
         return Verdict(problems=checks.problems)
@@ -65,6 +69,7 @@ def _may_match(check: Check, line: CommandLine) -> bool:
     if not line.is_powershell:
         return check.may_match(line.searchable_text)
     text = line.searchable_text.lower()  # PowerShell ignores case
+    # `needs` holds groups of literals, and a match contains one literal of each group.
     return all(any(literal.lower() in text for literal in literals) for literals in check.needs)
 
 
@@ -78,7 +83,7 @@ def _standings(check: Check, project: Project, line: CommandLine) -> dict[Positi
 
 
 def _standing(check: Check, command: shell.Command | None, project: Project, line: CommandLine) -> _Standing:
-    """Return what a check means for a command. That is None if a regex matched a line that cannot be parsed."""
+    """Return what a check means for `command`, which is None if a regex matched a line that cannot be parsed."""
     directory = command.working_directory() if command else "."
     is_folder_known = command.knows_directory() if command else not line.may_change_directory()
     # After `cd $DIR`, a command is taken to be still in the same project, but in no particular folder of it.
@@ -96,7 +101,10 @@ def _standing(check: Check, command: shell.Command | None, project: Project, lin
 
 
 def _required_folder(check: Check) -> str:
-    """Return the check's `within` as `web/`, so that it does not cover `website`; "" for the whole repository."""
+    """Return the folder that a check is limited to, or "" for the whole repository.
+
+    It ends in a slash, so that `web/` is no prefix of `website`.
+    """
     folder = posixpath.normpath(check.within or ".").strip("/")
     return "" if folder in ("", ".") else f"{folder}/"
 

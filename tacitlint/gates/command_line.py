@@ -32,13 +32,14 @@ class CommandLine:
         text = command_text.unquoted(self.text)
         if not self.is_powershell:
             return text
-        # The commands hold what the text may not, such as `rm` for `Remove-Item`.
+        # The commands hold what the text may not, such as `rm` for `Remove-Item`. A command's layers are
+        # its program and those that wrap it, such as `sudo`.
         layers = [layer for command in self.commands for layer in command.layers]
         return " ".join([text, *(word for layer in layers for word in (layer.program, *layer.arguments))])
 
     def may_change_directory(self) -> bool:
         """True if the text suggests that some command runs in another folder than `cwd`."""
-        return command_text.directories_entered(self.searchable_text) != []
+        return command_text.directories_entered(self.searchable_text) != []  # None, for unknown, counts too
 
     def opted_in_projects(self) -> list[Project]:
         """Return the opted-in projects that some command of the line may run in."""

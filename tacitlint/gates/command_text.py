@@ -70,6 +70,7 @@ def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
     redirects_into_file = text.count(">") > sum(text.count(redirect) for redirect in _REDIRECTS_TO_NO_FILE)
     if not redirects_into_file and words.isdisjoint(_PROGRAMS_THAT_WRITE_FILES):
         return False
+    # The line writes some file, which matters only if that could be a guarded one.
     signs = (checks_folder.lower(), *_SIGNS_OF_GUARDED_FILE)
     return any(sign in text or sign in cwd.lower() for sign in signs)
 

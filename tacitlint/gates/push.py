@@ -28,7 +28,7 @@ def holds_source(remote_ref: str) -> bool:
 
 
 def from_git_hook(stdin: str) -> list[Update]:
-    """Parse what git gives its pre-push hook."""
+    """Return the updates that git lists for its pre-push hook, without those of metadata refs."""
     updates = []
     for line in stdin.splitlines():
         # Each line is "<local ref> <local id> <remote ref> <remote id>". Read it from the end, since the

@@ -12,9 +12,10 @@ from tacitlint.lint.shell.shell_state import exported_variables
 VARIABLE = "TACITLINT_SKIP"
 TRAILER = "Tacitlint-Ignore"
 
+# Captures `a,b` in the line `Tacitlint-Ignore: a,b reason`. `UNKNOWN` stands for an expansion such as `$ID`.
 _TRAILER_IN_MESSAGE = rf"(?im)^[ \t]*{TRAILER}:[ \t]*([\w.,{UNKNOWN}-]+)"
-_PRINTING_COMMAND = r"\b(?:echo|printf)\b[^;&|\n]*"
-_QUOTE_BEFORE_TRAILER = r"""['"](?=(?i:tacitlint))"""
+_PRINTING_COMMAND = r"\b(?:echo|printf)\b[^;&|\n]*"  # an `echo` or `printf`, up to the command's end
+_QUOTE_BEFORE_TRAILER = r"""['"](?=(?i:tacitlint))"""  # the first quote of `"Tacitlint-Ignore: a"`
 
 
 def ids_from_environment() -> set[str]:

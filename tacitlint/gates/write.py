@@ -24,9 +24,8 @@ def judge(checks: CheckSet, project: Project, session: Session, edit: Change) ->
     checks_to_run: dict[str, Check] = {}
     files = []
     for file in edit.files:
-        if file.path.startswith(
-            ".git/"
-        ):  # git's own files are not source, though it does not call them ignored
+        # Git's own files are not source, though it does not call them ignored.
+        if file.path.startswith(".git/"):
             continue
         # Old text that no check can match has no finding that could be moved, so it need not be saved.
         if file.before and _checks_that_may_match(checks, file.former_path, file.before):
@@ -95,6 +94,7 @@ def _with_uncommitted_changes(checks: CheckSet, project: Project, files: list[Fi
         return None
     from tacitlint.core import working_tree  # noqa: PLC0415 (slow to import, and most refusals need none of it)
 
+    # If there are too many files to read in a hook, the most recently modified are taken.
     paths = working_tree.within_budget(project.root, filter(checks.covering, git.dirty_paths()))
     head_to_disk = working_tree.change_from(git, git.head_or_empty_tree(), paths, checks.covering)
     uncommitted = {file.path: file for file in head_to_disk.files}
@@ -115,7 +115,7 @@ def _with_earlier_edits(project: Project, session: Session, files: list[FileChan
         changed.append(file._replace(before=earlier_text))
     # What is left are the files that only earlier edits touched.
     for path, earlier_text in earlier_texts.items():
-        present_text = read_source_or_stand_in(f"{project.root}/{path}")
+        present_text = read_source_or_stand_in(f"{project.root}/{path}")  # a marker, if it cannot be read
         changed.append(FileChange(path=path, former_path=path, before=earlier_text, after=present_text))
     return Change(changed)
 

@@ -9,6 +9,7 @@ from tacitlint.core.project import Project
 
 
 def start(job: Literal["indexing", "mining"], project: Project, *arguments: str) -> None:
+    """Start a job and return at once. `arguments` go to the job's function, after the project."""
     # `-P` keeps Python from importing modules from the working directory.
     subprocess.Popen(
         [sys.executable, "-P", "-m", "tacitlint.hook.background_jobs", job, project.root, *arguments],

@@ -28,7 +28,7 @@ def _mine_session(project: Project, agent_name: str, transcript_path: str) -> No
     backfill(project, AGENTS[agent_name].transcripts(), [transcript_path])
     note_store = NoteStore(project, note_folders(project))
     note_store.archive_expired()
-    # Without `may_write` the evidence is kept, and the user's next `mine` writes the candidates.
+    # Candidates are proposed lessons. Without `may_write`, their files are left to the user's next `mine`.
     problems = run.mine(project, note_store, may_write=_are_candidates_hidden_from_git(project)).problems
     if problems:
         raise UserError(problems[0])
@@ -36,11 +36,11 @@ def _mine_session(project: Project, agent_name: str, transcript_path: str) -> No
 
 def _are_candidates_hidden_from_git(project: Project) -> bool:
     """True if writing candidates leaves `git status` as it is."""
-    if not project.settings.file:  # the first candidate would bring a settings file with it
+    if not project.settings.file:  # writing the first candidate would also create a settings file
         return False
     if not project.git_dir:
         return True
-    # The folder ignores itself, but that does not hide a change to a file that was added by force.
+    # The folder's own `.gitignore` hides it, except for a file that was added to git by force.
     folder = f"{project.papercuts_folder}/candidates/"
     return not any(path.startswith(folder) for path in Git(project.root).tracked_files())
 

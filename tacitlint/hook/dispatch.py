@@ -48,6 +48,7 @@ def _chosen_agent(options: Options) -> Agent:
 
 
 def _read_payload(agent: Agent, payload: str) -> tuple[events.Origin, events.Event | None]:
+    """Return a payload's origin, and its event or None if tacitlint ignores it. Raise a UserError if malformed."""
     try:
         fields = json.loads(payload)
         return agent.read_origin(fields), agent.read_event(fields)
@@ -60,27 +61,32 @@ def _read_payload(agent: Agent, payload: str) -> tuple[events.Origin, events.Eve
 def _answer_and_observe(
     agent: Agent, event: events.Event, call: HookCall, options: Options, payload: str
 ) -> None:
-    """Answer the event and record it, as far as `options` ask for each.
+    """Do the jobs that `options` select: answering the event, observing it, or both.
 
-    Either step is skipped if another installation of the hook has already done it for this payload.
+    To answer is to run the gates, give advice, and add the tool call to the call log that the Stop gate reads.
+    To observe is to add the tool call to the journal from which lessons are mined. The agent usually runs this
+    program separately for each job, with `--answer` or `--observe`.
     """
-    # If both installations exist, each gets the payload. `claim` is True for the one that asks first.
+    # tacitlint may be installed twice, as a plugin and in the agent's settings, and then both get the payload.
+    # Each job is done only by the installation that claims it first.
     installation = "plugin" if call.is_from_plugin else "settings"
     if options.should_answer and call.session.claim(f"answer {payload}", installation):
         with call.step():
             _answer(agent, event, call)
         with call.step():
-            _log_call(event, call)
+            _add_to_call_log(event, call)
         _refresh_manifest(agent, options, call.cwd)
     if options.should_observe and call.session.claim(f"observe {payload}", installation):
         with call.step():
-            # The end of most tools, and of any that fails, reaches only the hook that observes.
+            # After most tools, and after any that fails, the agent runs only `--observe`. So that run has to
+            # put the tool's end in the call log.
             if isinstance(event, events.AfterTool) and not options.should_answer:
                 log_calls.after_tool(event, call)
-            _observe(event, call)
+            _add_to_journal(event, call)
 
 
 def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
+    """Run the event's handler, which adds to `call.answer`."""
     match event:
         case events.BeforeEdit():
             from tacitlint.hook import on_edit
@@ -116,7 +122,7 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
             on_session.at_end(event, call, agent)
 
 
-def _log_call(event: events.Event, call: HookCall) -> None:
+def _add_to_call_log(event: events.Event, call: HookCall) -> None:
     """Add the start or the end of a tool call to the log that the Stop gate reads."""
     if call.answer.refusals:  # the tool will not run
         return
@@ -145,8 +151,8 @@ def _refresh_manifest(agent: Agent, options: Options, cwd: str) -> None:
             manifest.write(fast_path.manifest_path(options.agent_name), agent, root)
 
 
-def _observe(event: events.Event, call: HookCall) -> None:
-    """Add a tool call to the journal from which lessons are mined."""
+def _add_to_journal(event: events.Event, call: HookCall) -> None:
+    """Add the start of a command, or the end of any tool call, to the journal from which lessons are mined."""
     if isinstance(event, events.BeforeCommand | events.AfterTool):
         from tacitlint.hook import observe
 

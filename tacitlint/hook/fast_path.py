@@ -66,7 +66,7 @@ def main() -> None:
 
 def handle_silently(options: Options, payload: str) -> bool:
     """Return True if the full path would say nothing and only log the call, which is then logged here."""
-    # The full path reports an unknown flag, and records the call for a hook that only observes.
+    # Only the full path can report an unknown flag, or write the journal, which is the job of `--observe`.
     if options.unknown or not options.should_answer:
         return False
     try:
@@ -91,7 +91,7 @@ class _Call:
     def is_silent(self, should_observe: bool) -> bool:
         """Return True if the call surely needs no reply.
 
-        With `should_observe`, a command is never silent, since the full path has to record it.
+        With `should_observe`, a command is never silent, since the full path has to add it to the journal.
         """
         match self._action:
             case "read":
@@ -102,12 +102,16 @@ class _Call:
                 return self._is_silent_command()
             case "after command" if not should_observe:
                 line = self._input("command")
+                # Advice may follow a commit or review comments, and a waiver that has run is logged.
                 return not (command_text.may_commit_or_read_review(line) or command_text.may_waive(line))
             case _:
                 return False
 
     def log(self) -> bool:
-        """Add a silent call to the session's log, as `log_calls` does. Return False if it takes the full path."""
+        """Add a silent call to the log that the Stop gate reads, as `log_calls` does on the full path.
+
+        Return False, with nothing logged, if the call needs the full path after all.
+        """
         root, session_id, call_id = self._manifest.root, self._field("session_id"), self._field("call_id")
         is_command = self._action in ("command", "after command")
         if is_command and call_log.worktrees_named(self._input("command"), self._cwd) - {root}:
@@ -117,7 +121,7 @@ class _Call:
         if not os.path.isdir(home.session_folder(session_id)):  # the hook was installed in mid-session
             os.makedirs(home.session_folder(session_id), mode=0o700)
         elif self._action != "read" and not os.path.exists(home.baseline_file(session_id, root)):
-            return False  # the turn's first call in this worktree, before which a baseline is recorded
+            return False  # the full path must first save a baseline: what is already wrong in this worktree
         if self._action == "read":
             call_log.append(session_id, call_log.READ)
         elif self._action == "command":
@@ -217,7 +221,7 @@ class _Call:
         return _require_text(self._payload.get(self._manifest.keys[name]) or "")
 
     def _input(self, name: str) -> str:
-        """Return a field of the tool's input."""
+        """Return a field of the tool's input. Raise if it is missing or is not text."""
         tool_input = self._payload[self._manifest.keys["tool_input"]]
         return _require_text(tool_input[self._manifest.keys[name]])  # type: ignore[index]
 

@@ -16,6 +16,7 @@ _ASYNC_HOOK_DELAY_SECONDS = 1
 
 
 def before_edit(event: BeforeEdit, call: HookCall) -> None:
+    """Log the start of an edit for each of its files, after making sure that the worktree has a baseline."""
     for path in event.paths:
         root = find_root(path)
         if _is_reviewed_at_stop(root):
@@ -24,6 +25,7 @@ def before_edit(event: BeforeEdit, call: HookCall) -> None:
 
 
 def before_command(event: BeforeCommand, call: HookCall) -> None:
+    """Log the start of a command in each worktree that it may change, after making sure that it has a baseline."""
     for root in _worktrees_of(event.line, call.cwd):
         _record_baseline_if_missing(root, call)
         call.session.log(call_log.SHELL, event.call.id, root)
@@ -38,6 +40,7 @@ def before_read(call: HookCall) -> None:
 def after_tool(event: AfterTool, call: HookCall) -> None:
     """Log the end of a call, and its start too if no hook ran before it."""
     if event.is_still_running:
+        # A session with no log has worked in no opted-in project, and is not given a log here or below.
         if call.session.has_call_log:
             call.session.log(call_log.BACKGROUND, event.call.id)
         return
@@ -64,7 +67,7 @@ def _is_reviewed_at_stop(root: str) -> bool:
 
 
 def _record_baseline_if_missing(root: str, call: HookCall) -> None:
-    """Record what is already wrong in a worktree, unless the session has that record."""
+    """Record a worktree's baseline, which is what is already wrong in it, unless the session has one."""
     if not call.session.baseline(root).exists():
         from tacitlint.gates.stop import baseline  # noqa: PLC0415 (slow to import, and few calls need it)
 

@@ -55,7 +55,10 @@ def write(path: str, agent: Agent, root: str) -> None:
 
 
 def _check_triggers(checks: CheckSet) -> list[EditTrigger]:
-    """Return a trigger for each set of checks that look at the same files."""
+    """Return a trigger for each set of checks that look at the same files.
+
+    Only the checks that can judge a single edit count, and not those on a whole change or a command.
+    """
     checks_by_files: dict[str, list[Check]] = {}
     for check in checks.judging(STATE, FILE_CHANGE).checks:
         files_key = repr((check.suffixes, check.paths))  # as text, since lists cannot be keys
@@ -74,6 +77,7 @@ def _guard_triggers(project: Project) -> list[EditTrigger]:
     A notebook's code is JSON-escaped, so a text filter could miss a match in it.
     """
     path_parts = [f"{project.checks_folder}/", SETTINGS_FILE, PYPROJECT_FILE, *GIT_HOOK_FILES, ".ipynb"]
+    # A check may be a symbolic link, and can then be edited at the link's target.
     path_parts += ChecksFolder(project).link_targets
     for agent in AGENTS.values():
         path_parts += agent.settings_files
@@ -134,7 +138,7 @@ def _check_sources(project: Project) -> list[str]:
         *unloaded_checks.possibly_misnamed(folder),
     ]
     paths = [os.path.join(project.root, name) for name in names]
-    if unloaded_checks.needs_index(project, folder):
+    if unloaded_checks.needs_index(project, folder):  # checks may be missing, which only git's index can tell
         paths.append(project.index_file)
     return paths
 

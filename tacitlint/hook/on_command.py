@@ -13,6 +13,7 @@ from tacitlint.lint import load_checks
 
 
 def before_command(event: BeforeCommand, call: HookCall) -> None:
+    """Add to the answer why a shell line is refused, what the user must approve, and what could not be checked."""
     line = CommandLine(event.line, call.cwd, event.is_powershell)
     projects = line.opted_in_projects()
     for project in projects:
@@ -21,6 +22,7 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
             call.answer.questions.append(f"tacitlint: {question}")
     if command_text.may_commit_or_push(line.searchable_text) and not call.answer.refusals:
         _check_commits_and_pushes(line, call.answer)
+    # What could not be parsed is worth a notice only if it may have hidden something from these gates.
     if any(_concerns_guard_or_git(project, line) for project in projects):
         call.answer.add_problems(line.problems)
     call.answer.notices = list(dict.fromkeys(call.answer.notices))  # several gates may report one problem

@@ -14,6 +14,7 @@ from tacitlint.lint import load_checks
 
 
 def before_edit(event: BeforeEdit, call: HookCall) -> None:
+    """Add the verdict on an edit to the answer and, unless it is refused, the lessons about its files."""
     distinct_roots = dict.fromkeys(map(find_root, event.paths))
     projects = [Project(root) for root in distinct_roots]
     with call.step():
@@ -55,13 +56,13 @@ def _part_within(project: Project, change: Change) -> Change:
         path = project.relative(file.path)
         # A file under the root may still belong to a nested repository, such as a submodule.
         if path is not None and find_root(file.path) == project.root:
-            former_path = project.relative(file.former_path) or path
+            former_path = project.relative(file.former_path) or path  # a move from outside is not followed
             files.append(file._replace(path=path, former_path=former_path))
     return Change(files)
 
 
 def _tamper_question(project: Project, file: FileChange, call: HookCall) -> str | None:
-    """Return why the user must approve the edit of a file, or None."""
+    """Return why the user must approve the edit of a file, or None. The session may note that it was asked."""
     for agent in AGENTS.values():
         if file.path in agent.settings_files:
             return question_about_hook_settings(file, agent.disables_hooks)

@@ -12,12 +12,17 @@ from tacitlint.hook.call import HookCall
 
 
 def at_prompt(event: UserPrompt, call: HookCall, agent: Agent) -> None:
+    """Start a turn: mark it in the session's log of tool calls, add the reminder if due, and renew the baselines.
+
+    A worktree's baseline is what was already wrong in it, which the Stop gate does not blame on the agent.
+    """
     project = Project.find(call.cwd)
     if project.opted_in or call.session.has_call_log:  # its calls may be in another project than `cwd`
         unreported_ends.log_from_transcript(call.session, agent, event.transcript_path)
         call.session.log(call_log.PROMPT)
+        # After an interrupted turn, the Stop gate has yet to review its calls, and needs the old baselines.
         if not SessionLog(call.session.call_log_path).has_unreviewed_calls:
-            call.session.forget_baselines(keep_root=project.root)  # the next call in each records a new one
+            call.session.forget_baselines(keep_root=project.root)  # the others are renewed when next used
     if not project.opted_in:
         return
     with call.step():

@@ -41,7 +41,7 @@ def at_start(event: SessionStart, call: HookCall) -> None:
 
 
 def at_end(event: SessionEnd, call: HookCall, agent: Agent) -> None:
-    """Delete the texts that the session kept, and start mining if the project has a journal of tool calls."""
+    """Delete the session's copies of edited files, and start mining if the project has a journal of tool calls."""
     call.session.forget_texts_before_edits()
     project = Project.find(call.cwd)
     if journal.is_on(project) and os.path.exists(journal.live_path(project)):
@@ -54,8 +54,8 @@ def _prepare_gates(project: Project, call: HookCall) -> None:
     if project.git_dir is None:
         return
     if call.is_from_plugin:
-        # The hooks that the team shares find tacitlint through links in the git folder. If `init` has not
-        # made those links, point them at the plugin's copy.
+        # Hooks that are committed cannot hold this machine's path to tacitlint, so they find it through links
+        # in the git folder. If `init` has not made those links, point them at the plugin's copy.
         locate.link_if_missing(project.git_dir)
     if not call.session.baseline(project.root).exists():  # one exists if this start follows a compaction
         baseline.record(project, call.session)

@@ -1,4 +1,8 @@
-"""At the end of the agent's turn: the Stop gate."""
+"""At the end of the agent's turn: the Stop gate.
+
+In this module `call` is the call of the hook, and a `Call` is that of a tool. A worktree's baseline is what was
+already wrong in it before the session's work.
+"""
 
 import os
 from collections.abc import Sequence
@@ -26,18 +30,18 @@ def at_turn_end(event: TurnEnd, call: HookCall, agent: Agent) -> None:
     unreported_ends.log_from_transcript(call.session, agent, event.transcript_path)
     log = SessionLog(call.session.call_log_path)
     current = Project.find(call.cwd)
-    calls = log.current_calls()
+    tool_calls = log.current_calls()
     if not log.has_any_call and current.opted_in and current.git_dir:
-        calls = _calls_that_were_not_logged(event, call, agent, current, log)
-    if calls:
-        timeline = Timeline(calls, log.path)
+        tool_calls = _calls_that_were_not_logged(event, call, agent, current, log)
+    if tool_calls:
+        timeline = Timeline(tool_calls, log.path)
         # A second refusal in one turn could keep the agent from ever stopping.
         may_refuse = not event.was_already_refused
-        for root in _worktrees_of(calls, current):
+        for root in _worktrees_of(tool_calls, current):
             with call.step():
                 _review(Project(root), timeline, may_refuse, call)
     if call.session.has_call_log:
-        call.session.log(call_log.REVIEW)
+        call.session.log(call_log.REVIEW)  # marks the tool calls so far as reviewed
 
 
 def _calls_that_were_not_logged(
@@ -55,10 +59,10 @@ def _calls_that_were_not_logged(
     return [Call(log.path, start=turn_start, roots={project.root})]
 
 
-def _worktrees_of(calls: list[Call], current: Project) -> list[str]:
+def _worktrees_of(tool_calls: list[Call], current: Project) -> list[str]:
     """Return the worktrees that the calls worked in, and the current one, which may have got their commits."""
-    roots = {root for call in calls for root in call.roots}
-    roots |= {find_root(path) for call in calls for path in call.edited_files}
+    roots = {root for tool_call in tool_calls for root in tool_call.roots}
+    roots |= {find_root(path) for tool_call in tool_calls for path in tool_call.edited_files}
     if current.opted_in:
         roots.add(current.root)
     # A worktree may have been removed since.
@@ -70,7 +74,7 @@ def _review(project: Project, timeline: Timeline, may_refuse: bool, call: HookCa
     review = review_work(project, call.session, timeline)
     call.answer.add_problems(review.verdict.problems)
     if not baseline.is_known(project, call.session):
-        # The session has just made this copy of a repository, or the user's folder cannot be written.
+        # There is no baseline: the session has only just made this clone, or its state could not be saved.
         if places := _places(review.verdict.findings):
             call.answer.notices.append(
                 f"tacitlint has no record of how {project.root} stood before this turn, so it cannot tell whose "

@@ -23,7 +23,7 @@ _READS_REVIEW = re.compile(f"{_VIEWS_COMMENTS}|{_GETS_COMMENTS}")
 
 def after_tool(event: AfterTool, call: HookCall) -> None:
     """Log a shell line's waivers. If it succeeded, and made a commit or printed review comments, add advice."""
-    line = event.call.command or ""
+    line = event.call.command or ""  # a tool other than the shell has none
     if command_text.may_waive(line):
         _record_waivers(CommandLine(line, call.cwd))
     if event.call.error is not None or not command_text.may_commit_or_read_review(line):

@@ -4,8 +4,8 @@
 class Options:
     """The parsed flags. The hook has two jobs, and does both unless `--answer` or `--observe` selects one.
 
-    `--answer` runs the gates and gives advice. `--observe` records tool calls, and is installed as an
-    asynchronous hook, so that the agent does not wait for it.
+    `--answer` runs the gates and gives advice. `--observe` adds tool calls to the journal from which lessons
+    are mined. It is registered as a separate, asynchronous hook, so that the agent does not wait for it.
     """
 
     def __init__(self, arguments: list[str]) -> None:

@@ -32,7 +32,7 @@ _REDIRECTS_GIT = re.compile(
 )
 # The settings that change what is staged or pushed.
 _SETTING_WITH_EFFECT = re.compile(r"(?i)(push|remote|branch)\.|core\.(excludesfile|worktree|sparse)")
-_PROGRAMS_THAT_ADD_OPERANDS = ("xargs", "find")
+_PROGRAMS_THAT_ADD_OPERANDS = ("xargs", "find")  # to a command that they wrap, as in `xargs git add`
 # A substitution that gives the current branch or commit, for which git also takes `HEAD`.
 _SUBSTITUTION_OF_HEAD = re.compile(
     r"(?:\$\(|`) *git (?:branch --show-current|(?:rev-parse|symbolic-ref)(?: --abbrev-ref| --short| -q)* HEAD)"
@@ -84,7 +84,7 @@ class _LineSimulation:
         self._simulations: dict[str, GitSimulation] = {}
         self._new_repositories: set[str] = set()  # the folders in which an earlier command ran `git init`
         self._is_foreseeable = True  # False from the first command whose effect cannot be simulated
-        self._hooks_are_off = False  # True from the first command that moves git's hooks folder
+        self._hooks_are_off = False  # True while the line has pointed git at a folder without our hooks
 
     def run(self, command: shell.Command) -> GitVerdict | None:
         """Take the next command into account, and return the verdict on it, if it needs one."""
@@ -100,6 +100,8 @@ class _LineSimulation:
     def _note_setup(self, command: shell.Command, call: GitCall) -> None:
         """Note a git command that makes a new repository, or gives git a hooks folder without our hooks."""
         if call.verb == "init":
+            # The repository is made in the operand, or else where the command runs. Both are noted, since the
+            # last word may instead be an option's value, as in `git init -b main`.
             for folder in [".", *call.operands[-1:]]:
                 path = os.path.normpath(os.path.join(self._directory_of(command), folder))
                 self._new_repositories.add(path)
@@ -109,11 +111,13 @@ class _LineSimulation:
             self._hooks_are_off = not hooks.installed_with_path(project, hooks_path)
 
     def _run_git(self, command: shell.Command, call: GitCall) -> GitVerdict | None:
-        """Simulate a git command. Log and return its verdict, or None if it needs none."""
+        """Simulate a git command. Log and return its verdict, or None if it needs none or is left to a git hook."""
         directory = self._directory_of(command)
         # A folder that is not there, as after `cd $DIR`, is assumed to be in the line's own repository.
         is_there = os.path.isdir(directory)
-        if _ships_nothing(call) or (not is_there and os.path.normpath(directory) in self._new_repositories):
+        # A repository that the line has yet to make has no checks.
+        is_new_repository = not is_there and os.path.normpath(directory) in self._new_repositories
+        if _ships_nothing(call) or is_new_repository:
             return None
         is_redirected = any(map(_REDIRECTS_GIT.match, [*call.global_options, *command.environment]))
         project = Project.find(directory if is_there else self._line.cwd)
@@ -147,7 +151,10 @@ class _LineSimulation:
         return self._simulations[project.root]
 
     def _simulate(self, simulation: GitSimulation, call: GitCall, directory: str) -> Verdict | None:
-        """Return the verdict on a commit or push. Return None for other commands, and for what cannot be foreseen."""
+        """Apply a command to the simulation, and return the verdict if it is a commit or push, or else None.
+
+        If it cannot be foreseen, return None, and simulate no later command of the line.
+        """
         if not self._is_foreseeable:
             return None
         try:
@@ -170,7 +177,7 @@ def _created_branch(call: GitCall) -> str | None:
     """Return the NAME of `git checkout -b NAME` or `git switch -c NAME` with no start point, and otherwise None."""
     match call.verb, [word for word in call.words if word not in ("-q", "--quiet")]:
         case ("checkout", ["-b" | "-B" | "-qb", name]) | ("switch", ["-c" | "-C" | "-qc" | "--create", name]):
-            return name.replace(shell.UNKNOWN, "unknown")
+            return name.replace(shell.UNKNOWN, "unknown")  # for `$NAME`, any valid name will do
     return None
 
 

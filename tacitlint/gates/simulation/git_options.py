@@ -95,6 +95,7 @@ def parse(arguments: list[str]) -> GitCall:
 
 
 def _parse_notation(text: str) -> _Option:
+    """Return the option that a word of `_OPTIONS_BY_VERB`, such as `m,message=`, describes."""
     letter, _, name = text.rstrip("=?").rpartition(",")
     return _Option(letter, name, needs_value=text.endswith("="), takes_value=text.endswith(("=", "?")))
 

@@ -1,4 +1,7 @@
-"""Simulating `git add`, `commit`, `tag` and `push` on a scratch index, to judge what they would commit or push."""
+"""Simulating `git add`, `commit`, `tag` and `push` on a scratch index, to judge what they would commit or push.
+
+`UNKNOWN` marks a part of a word or message that is known only when the line runs, such as the value of `$NAME`.
+"""
 
 import re
 
@@ -48,6 +51,7 @@ class GitSimulation:
         self._knows_trailers = True  # False once a message that skips a check is replaced by an unknown one
 
     def add(self, call: GitCall, directory: str) -> None:
+        """Stage in the scratch index what a `git add` would."""
         if call.has("edit", *_OPTIONS_THAT_PICK_FILES):
             raise Unforeseeable
         _require_literal(call.words)
@@ -76,13 +80,12 @@ class GitSimulation:
             raise Unforeseeable from error
 
         message = self._message(call, directory)
-        if (
-            UNKNOWN in message
-            and call.has("amend")
-            and skips.TRAILER.lower() in self._message_of("HEAD").lower()
-        ):
+        replaces_with_unknown = call.has("amend") and UNKNOWN in message
+        if replaces_with_unknown and skips.TRAILER.lower() in self._message_of("HEAD").lower():
+            # The new message may or may not keep the trailer that skips a check, so a push cannot be judged.
             self._knows_trailers = False
         commit = self._git.commit_tree(tree, parents, message.replace(UNKNOWN, "?"))
+        # The simulation runs no git filter, such as Git LFS, so it has the wrong content for a filtered file.
         if any(map(self.checks.covering, self._git.staged_without_filter(head, commit))):
             raise Unforeseeable
         self._last_commit = commit

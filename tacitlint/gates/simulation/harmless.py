@@ -42,14 +42,15 @@ def is_harmless(command: shell.Command, line: CommandLine) -> bool:
     """Return True if a command surely leaves every working tree, index and branch as it is."""
     if not all(_is_outside_git(os.path.join(command.directory, file), line) for file in _outputs(command)):
         return False
-    reads_script = runners.inner_script(command.program, command.arguments, input_text=":")
-    if reads_script and _script_is_listed(command, line):
+    # `:` is a dummy input, so that a shell which takes its script from stdin is recognised too.
+    runs_script = bool(runners.inner_script(command.program, command.arguments, input_text=":"))
+    if runs_script and _script_is_listed(command, line):
         return True  # the script's commands are listed next, and each is tested by itself
     if command.program == "git":
         return _is_harmless_git(git_options.parse(command.arguments))
     if sign := _SIGN_OF_WRITING.get(command.program):
         return not any(re.search(sign, word) for word in command.arguments)
-    return command.program in _PROGRAMS or command.program == "tee"
+    return command.program in _PROGRAMS or command.program == "tee"  # whose files were tested above
 
 
 def _outputs(command: shell.Command) -> list[str]:
@@ -66,6 +67,7 @@ def _script_is_listed(command: shell.Command, line: CommandLine) -> bool:
 
 
 def _is_harmless_git(call: git_options.GitCall) -> bool:
+    """Return True if a git command only reads, fetches, or sets the user's name or the like."""
     match call.verb, call.operands:
         case ("remote", ["get-url" | "show", *_]) | ("stash" | "worktree", ["list", *_]):
             return True
@@ -81,4 +83,5 @@ def _is_harmless_git(call: git_options.GitCall) -> bool:
 
 
 def _is_outside_git(path: str, line: CommandLine) -> bool:
+    """Return True if a path is surely in no repository, as `/dev/null` is. One with a variable could be in any."""
     return shell.UNKNOWN not in path and Project.find(line.resolve(path)).git_dir is None

@@ -74,6 +74,7 @@ def updates(call: GitCall, git: Git, refs: LocalRefs) -> list[push.Update] | Non
 
 
 def _remote_of(call: GitCall, git: Git, branch: str) -> str:
+    """Return the remote that a push names, or else the one that git would choose for `branch`."""
     if named := [*call.operands[:1], *call.values("repo")]:
         return named[0]
     return (
@@ -86,6 +87,7 @@ def _remote_of(call: GitCall, git: Git, branch: str) -> str:
 
 def _refspecs_of(call: GitCall, git: Git, remote: str, branch: str) -> list[str] | None:
     """Return the refspecs that a push names or implies, or None if they are not known."""
+    # The first operand is the remote, and a `+` only forces the update.
     refspecs = [word.removeprefix("+") for word in call.operands[1:]]
     pushes_all_tags = call.has("tags", "mirror") or any(word.startswith("refs/tags/*") for word in refspecs)
     if pushes_all_tags:  # only the remote knows which of them it has

@@ -173,6 +173,7 @@ def _with_findings_of(
     )
     verdict = Engine().judge(checks_to_record, [change])
     findings = [as_known(finding) for finding in [*verdict.findings, *verdict.waived]]
+    # A stand-in takes the place of a text that cannot be read, such as a binary file's.
     without_text = {file.path for file in change.files if is_stand_in(file.after)}
     checksums = {path: checksum for path in to_read if (checksum := work.checksum_of(project.root, path))}
     return baseline._replace(

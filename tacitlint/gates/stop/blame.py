@@ -1,6 +1,7 @@
 """Of the findings that are new since the commits that a session built on, keep those that it answers for.
 
-`work` is what the session changed, and `recorded` is the baseline that was taken before it.
+`work` is what the session changed, and `recorded` is the baseline that was taken before it. A state check judges
+what a file holds, while the other checks judge a change, such as that of a protected path.
 """
 
 import re
@@ -39,6 +40,7 @@ def keep_findings_of_session(
     """
     # Git wrote the text of a file with an open conflict, in which it may repeat an old finding.
     in_conflict = {file.path for file in change.files if re.search(_CONFLICT_MARKER, file.after or "")}
+    # So it leaves `written`, the files for whose text the session answers.
     without_conflicts = work._replace(written=work.written - in_conflict)
     verdict = _without_findings_of_others(verdict, checks, without_conflicts, recorded)
     excused = _findings_from_other_refs(verdict.findings, checks, change, git, work, recorded)
@@ -123,7 +125,8 @@ def _findings_with_changed_partner(
     if not asking:
         return set()
     paths = work.changed.union(git.dirty_paths())
-    # A partner need only be listed. The files with findings are read.
+    # Judge again, with everyone's uncommitted changes. Only the session's files are read: a partner need only
+    # be listed as changed.
     everything = working_tree.change_from(git, work.bases[0], paths, wanted=lambda path: path in work.changed)
     still_asking = {finding.place for finding in Engine().judge(with_partners, [everything]).findings}
     return {finding for finding in asking if finding.place not in still_asking}
@@ -154,6 +157,7 @@ def _findings_from_other_refs(
     # Pushing its own commits does not make the session's findings old.
     remote_tips = [tip for tip in git.tips("refs/remotes") if tip not in work.commits]
     paths = {finding.path for finding in findings}
+    # A stand-in is left out: it takes the place of an unreadable text, so equal ones prove nothing.
     texts_here = {
         file.path: file.after
         for file in change.files

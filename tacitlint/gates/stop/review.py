@@ -27,7 +27,10 @@ class Review(NamedTuple):
 
 
 def review_work(project: Project, session: Session, timeline: Timeline) -> Review:
-    """Return what the calls in `timeline` have made wrong in a project."""
+    """Return what the session's tool calls in `timeline` have made wrong in a project since its baseline.
+
+    The baseline tells what was wrong before them. The bases are the commits that the work is compared with.
+    """
     checks = load_checks.load(project)
     git = Git(project.root).without_user_programs()
     recorded = baseline.load(project, session)

@@ -49,9 +49,8 @@ class SessionLog:
         # When the work that the session now answers for began: at the last prompt that found nothing unreviewed.
         self._work_start = 0
         self._latest_by_id: dict[str, Call] = {}
-        self._calls_of_turn: list[
-            Call
-        ] = []  # those of this turn, ended or not, and earlier ones in the background
+        # The calls of this turn, ended or not, and earlier ones in the background.
+        self._calls_of_turn: list[Call] = []
         for kind, time, call_id, last_change, hex_path in _ENTRY.findall(files.read_text(path)):
             self._add(kind, int(time), call_id, os.fsdecode(bytes.fromhex(hex_path)), int(last_change))
 
@@ -92,6 +91,7 @@ class SessionLog:
             self._work_start = time
 
     def _end_turn(self, time: int) -> None:
+        """Handle a run of the Stop gate. Calls that are still running, even in the background, count as ended."""
         for call in self._calls_of_turn:
             call.end = min(call.end, time)
         self._calls_of_turn = []
@@ -114,7 +114,7 @@ class SessionLog:
             return
         if root:  # the call may have made that worktree, so that its start could not name it
             call.roots.add(root)
-        if not call.has_reported_end:  # two hooks may report the end, and the first is nearest
+        if not call.has_reported_end:  # the end may be logged twice, and the first time is the more exact
             call.end, call.has_reported_end = time, True
 
 

@@ -39,7 +39,7 @@ class Timeline:
         """
         time = call_log.change_time(full_path)
         while call := self._cause_of_change(root, full_path, time):
-            earlier = call.edited_files.get(full_path, 0)
+            earlier = call.edited_files.get(full_path, 0)  # the time of the change before this one, or 0
             # The history ends at a shell call, at the file's creation, or at `since`.
             if earlier == 0 or not since <= earlier < time:
                 return self._is_ours(call)

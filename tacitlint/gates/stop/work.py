@@ -1,4 +1,8 @@
-"""Find what a session has changed in one worktree: its commits, and its files."""
+"""Find what a session has changed in one worktree: its commits, and its files.
+
+The baseline is the worktree's state before that work. It has a stamp (size, times and inode) for each file that
+was uncommitted then.
+"""
 
 import os
 from collections.abc import Collection, Iterable
@@ -98,13 +102,14 @@ def _commits_of_session(git: Git, timeline: Timeline, baseline: Baseline) -> dic
     made_in_calls = [commit for commit in recent if timeline.made_commit(git.root, commit.commit_time)]
     if not made_in_calls:
         return {}
+    # A commit that someone else made during a call, and that was then pulled, fits the times too.
     oldest = made_in_calls[-1]
     fetched_tips = git.fetched_commits(containing=oldest.id) & {commit.id for commit in recent}
     not_fetched = {commit.id for commit in git.commits_since("HEAD", [*old, *fetched_tips])}
     old_tips = git.commits(old)
 
     def is_new_or_amended(commit: Commit) -> bool:
-        # A copy and an amendment both keep the author's date, but only an amendment keeps the parents too.
+        # A copy and an amendment both keep `time`, the author's date. Only an amendment keeps the parents too.
         is_amended = any((tip.time, tip.parents) == (commit.time, commit.parents) for tip in old_tips)
         return is_amended or commit.time >= baseline.time // NS_PER_SECOND
 

@@ -69,6 +69,7 @@ class _Guard:
         self._files = FileSet(self._role_by_file)
 
     def question_about(self, command: shell.Command) -> str | None:
+        """Return why the user must approve one command of the line, or None."""
         # These two concern only the repository that the command runs in. A path can lead into any.
         if self._line.project_at(command.working_directory()).root == self._project.root:
             if self._skips_check(command):
@@ -83,13 +84,14 @@ class _Guard:
         return None
 
     def _skips_check(self, command: shell.Command) -> bool:
-        """Tell whether a command asks to skip one of the project's checks, or whichever a variable names."""
+        """Tell whether a command asks to skip one of the project's checks, or an id that is not known, as `$ID`."""
         ids = skips.ids_from_command(command, self._line.text, self._line.cwd)
         return shell.UNKNOWN in "".join(ids) or any(
             check_id in check_paths.files_by_id(self._project) for check_id in ids
         )
 
     def _switches_hooks_off(self, command: shell.Command) -> bool:
+        """Tell whether a command disables our hooks by `core.hooksPath`, an uninstall or an exported variable."""
         words = command.arguments
         if command.program == "git":
             hooks_path = hooks.new_hooks_path(git_options.parse(words))
@@ -104,13 +106,14 @@ class _Guard:
         return any(hooks.is_switched_off_by(self._project, assignment) for assignment in assignments)
 
     def _may_weaken(self, effect: Effect) -> bool:
+        """Tell whether an effect on a guarded file could make tacitlint refuse less, or keep it from running."""
         role = self._role_by_file[effect.file]
         path = self._name_of(effect.file)
         if effect.action is Action.MAKE_NOT_EXECUTABLE:
             return role is _Role.GIT_HOOK
         if effect.action is Action.REMOVE and not os.path.lexists(effect.file):
             return False
-        if role is _Role.CHECK:  # the agent may work on a new check
+        if role is _Role.CHECK:  # the agent is free to change a check that is not yet committed
             return not self._stays_a_check(effect) and configuration.is_committed(self._project, path)
         if path == PYPROJECT_FILE and effect.action in (Action.EDIT, Action.APPEND):
             return "tacitlint" in self._line.text  # most of that file is about other tools
@@ -123,6 +126,7 @@ class _Guard:
         if effect.moved_to is None:
             return False
         new_path = self._name_of(effect.moved_to)
+        # No check is loaded from a hidden folder.
         is_hidden = "/." in new_path.removeprefix(self._project.checks_folder)
         keeps_id = os.path.basename(effect.moved_to) == os.path.basename(effect.file)
         return keeps_id and not is_hidden and check_paths.is_check_file(self._project, new_path)
@@ -150,10 +154,11 @@ def _guarded_files(
     roles |= dict.fromkeys(hooks.lefthook_scripts(project), _Role.HOOK_SETTINGS)
     git_hooks = hooks.installed_hooks(project)
     roles |= dict.fromkeys(git_hooks, _Role.GIT_HOOK)
-    if git_hooks and "hookspath" in line.text.lower():
+    if git_hooks and "hookspath" in line.text.lower():  # only that setting can take the hooks away
         roles[f"{project.git_dir}/config"] = _Role.GIT_SETTINGS
     for agent in agents:
         for name in agent.settings_files:
+            # A file that holds none of our hooks matters only if the line may write a switch for all hooks.
             if hooks.mentions_tacitlint(os.path.join(project.root, name)) or agent.disables_hooks(line.text):
                 roles[name] = _Role.HOOK_SETTINGS
     return {location(os.path.join(project.root, path)): role for path, role in roles.items()}

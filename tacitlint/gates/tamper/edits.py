@@ -25,25 +25,26 @@ _COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
 _AFTER_EXIT = re.compile(r"(?ms)^exit\b.*")  # an `exit` that is not indented, and the rest of the script
 # In an agent's settings, a permission to run tacitlint such as `Bash(tacitlint:*)`, and a disabled plugin.
 _MENTION_THAT_IS_NO_HOOK = re.compile(r'"\w+\(.*?\)"|"tacitlint@[^"]*"\s*:\s*false')
-_HOOKS_PATH_LINE = re.compile(r"(?im)^\s*hookspath\s*=[ \t]*(.*?)\s*$")
+_HOOKS_PATH_LINE = re.compile(r"(?im)^\s*hookspath\s*=[ \t]*(.*?)\s*$")  # as in `hooksPath = .husky/_`
 
 
 def question_about_edit(project: Project, session: Session, file: FileChange) -> str | None:
-    """Return why the user must approve the edit of a file, or None."""
+    """Return why the user must approve the edit of a file, or None.
+
+    A question about a check, the settings or a waiver is noted in the session, for the Stop gate.
+    """
     # The new text of an agent's edit comes with "\n" line ends, so give the old text the same.
     before = (file.before or "").replace("\r\n", "\n")
     after = file.after or ""
     if file.path == _GIT_SETTINGS_FILE:
         return _question_about_git_settings(project, before, after)
-    is_hook = posixpath.basename(file.path) in hooks.HOOK_NAMES or file.path.startswith(_HOOK_FOLDERS)
-    if file.path == hooks.OUR_LEFTHOOK_SETTINGS and before not in ("", after):  # `skip: true` would be enough
+    # Any change to this file, other than creating it, needs approval: adding `skip: true` would disable a hook.
+    if file.path == hooks.OUR_LEFTHOOK_SETTINGS and before not in ("", after):
         return f"This edit changes {file.path}, which runs tacitlint's hooks."
+    is_hook = posixpath.basename(file.path) in hooks.HOOK_NAMES or file.path.startswith(_HOOK_FOLDERS)
     is_lefthook_script = file.path.endswith(hooks.OUR_LEFTHOOK_SCRIPTS)
-    if (
-        is_hook
-        or is_lefthook_script
-        or any(fnmatch.fnmatchcase(file.path, pattern) for pattern in _MANAGER_GLOBS)
-    ):
+    is_hook_manager_file = any(fnmatch.fnmatchcase(file.path, pattern) for pattern in _MANAGER_GLOBS)
+    if is_hook or is_lefthook_script or is_hook_manager_file:
         return question_about_hook_settings(file)
     if configuration.is_configuration_file(project, file.path) and before != after:
         return _question_about_configuration(project, session, file.path, before, after)

@@ -65,6 +65,7 @@ class _CommandEffects:
         self._operands = path_words.with_found(command, operands)
 
     def all(self) -> Iterator[Effect]:
+        """Yield the effects of the redirects, which the shell makes even for a dry run, and those of the program."""
         yield from self._of_redirects()
         if not self._has_flag("--help", "--dry-run"):
             yield from (effect for effect in self._of_program() if not self._is_filtered_out(effect.file))
@@ -88,6 +89,7 @@ class _CommandEffects:
             case "rm" | "unlink" | "shred":
                 yield from self._on(Action.REMOVE, self._operands, self._has_flag("-r", "-R", "--recursive"))
             case "find" if "-delete" in self._command.arguments:
+                # `FOUND` stands for the paths that `find` selects.
                 yield from self._on(Action.REMOVE, [path_words.FOUND])
             case "mv":
                 yield from self._of_move(self._operands)
@@ -115,6 +117,7 @@ class _CommandEffects:
 
     def _of_redirects(self) -> Iterator[Effect]:
         # A redirect starts from the shell's folder, even if a flag such as `git -C sub` names another.
+        # After `cd $DIR` it holds `UNKNOWN`, a NUL, which no path may contain.
         directory = self._line.resolve(self._command.directory.replace(shell.UNKNOWN, "?"))
         text = command_text.unquoted(self._line.text)
         for target in self._command.outputs:
@@ -161,6 +164,7 @@ class _CommandEffects:
 
     def _of_copy(self, operands: list[str]) -> Iterator[Effect]:
         """Yield the files that the copied files, or those in the copied folders, would replace or `rsync` delete."""
+        # With `-n` nothing is replaced, except by `ln`, for which it means `--no-dereference`.
         if self._command.program != "ln" and self._has_flag("-n", "--no-clobber"):
             return
         deletes_others = any(flag == "--del" or flag.startswith("--delete") for flag in self._arguments.flags)
@@ -177,7 +181,8 @@ class _CommandEffects:
     def _transfers(self, operands: list[str]) -> Iterator[tuple[str, str]]:
         """Yield each source of a program such as `cp` or `mv`, with the path that it will have."""
         is_rsync = self._command.program == "rsync"
-        if not is_rsync:  # whose `-t` keeps the times
+        # Rewrite `cp -t dir a b` as `cp a b dir/`. The `-t` of rsync is another flag, which keeps the times.
+        if not is_rsync:
             for folder in self._flag_values("-t", "--target-directory"):
                 operands = [*(word for word in operands if word != folder), f"{folder}/"]
         # A word with a variable must keep its place, so that the target is still the last.

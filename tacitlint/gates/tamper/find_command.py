@@ -7,7 +7,7 @@ from itertools import takewhile
 from tacitlint.core.roots import relative_to
 
 _ACTIONS = ("-delete", "-exec", "-execdir", "-print", "-print0")
-_TESTING_PROGRAMS = ("grep", "egrep", "fgrep", "rg", "test", "[", "cmp")
+_TESTING_PROGRAMS = ("grep", "egrep", "fgrep", "rg", "test", "[", "cmp")  # `-exec` with one acts as a filter
 
 
 def start_points(arguments: list[str]) -> list[str]:

@@ -22,12 +22,13 @@ MANAGER_FILES = {
     "pre-commit": (".pre-commit-config.yaml",),
 }
 
-# The `NAME=value` words with which each manager skips our hook.
+# The `NAME=value` words with which each manager skips our hook. `UNKNOWN` stands for a value such as `$OFF`.
 _SWITCH_BY_MANAGER = {
     "husky": rf"HUSKY=[0{UNKNOWN}]",
     "lefthook": rf"LEFTHOOK=(0|false|{UNKNOWN})|LEFTHOOK_EXCLUDE=.*tacitlint.*",
     "pre-commit": r"SKIP=.*tacitlint.*",
 }
+# Such as `GIT_CONFIG_KEY_0=core.hooksPath`.
 _HOOKS_PATH_VARIABLE = r"GIT_CONFIG_\w+=.*(?i:core\.hookspath).*"
 _HOOKS_PATH_SETTING = "core.hookspath"  # git ignores the case of a setting's name
 
@@ -93,6 +94,7 @@ def new_hooks_path(call: GitCall) -> str | None:
     """Return the value that a git command gives to `core.hooksPath`: "" if it unsets it, None if it leaves it."""
     if call.verb != "config" or call.has("get", "get-all", "get-regexp", "help"):
         return None
+    # With `--file`, the command writes to that file, and not to the repository's settings.
     if any(not file.endswith(".git/config") for file in call.values("file")):
         return None
     match [word.lower() for word in call.operands]:
@@ -110,7 +112,7 @@ def new_hooks_path(call: GitCall) -> str | None:
 
 
 def effective_hooks_path(value: str) -> str:
-    """Return the folder that a value of `core.hooksPath` names. With an empty one, git runs `/pre-commit`."""
+    """Return the folder that a value of `core.hooksPath` names. Git takes an empty value for `/`, not for unset."""
     return value or "/"
 
 

@@ -48,7 +48,7 @@ def found_paths(command: shell.Command, line: CommandLine, files: FileSet) -> li
     That is known for `find -exec`, and for `xargs` straight after `find`, `ls` or `echo`.
     """
     earlier_commands = line.commands[: line.commands.index(command)]
-    source = command
+    source = command  # the command that lists the paths
     if _layer_of("xargs", command) and command.is_piped and earlier_commands:
         source = earlier_commands[-1]
     elif command.program != "find" and _layer_of("find", command):
@@ -69,6 +69,7 @@ def found_paths(command: shell.Command, line: CommandLine, files: FileSet) -> li
 
 
 def _layer_of(program: str, command: shell.Command) -> shell.Layer | None:
+    """Return the part of a command that runs `program`, such as `xargs` in `sudo xargs rm`, or None."""
     return next((layer for layer in command.layers if layer.program == program), None)
 
 
