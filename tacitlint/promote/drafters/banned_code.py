@@ -22,8 +22,12 @@ _BOOLEAN_KEYWORD = re.compile(
 
 
 def table(bad: list[str], good: list[str], context: LessonContext) -> Table:
-    """Return a check that finds the `bad` code spans of a lesson that recommends the `good` ones."""
+    """Return a check that finds the `bad` code spans of a lesson that recommends the `good` ones.
+
+    Raises Decline if a span is too vague to look for, or if no one check can find them all.
+    """
     for span in bad:
+        # "Never use `float`" or "no `snake_case`" is about values or names, and not about that word.
         if span in vocabulary.PYTHON_TYPES or _NAMING_STYLE.fullmatch(span):
             raise Decline(f"`{span}` may name a sort of thing, and not a text to look for")
     if all(_is_module(span, good, context) for span in bad):
@@ -51,8 +55,10 @@ def _is_module(span: str, good: list[str], context: LessonContext) -> bool:
         return False
     if span in vocabulary.PYTHON_MODULES and context.may_be_python:
         return True
+    if span in vocabulary.JAVASCRIPT_GLOBALS:  # such as `fetch`, even if its replacement is a package
+        return False
     # A banned package has often left the manifests already, so its recommended replacement counts too.
-    return span not in vocabulary.JAVASCRIPT_GLOBALS and any(map(context.is_dependency, [span, *good]))
+    return any(map(context.is_dependency, [span, *good]))
 
 
 def _is_wrong_only_without_arguments(span: str, good: list[str]) -> bool:
@@ -120,6 +126,7 @@ def _grep_table(bad: list[str], empty_calls: set[str], context: LessonContext) -
 
 
 def _with_good_examples(drafted: Table, good: list[str]) -> Table:
+    """Return the table with the recommended code as its good examples, or else with a made-up one."""
     if good:
         return drafted | {"good": good}
     return drafted | {"good": [_harmless_mention(drafted)]}

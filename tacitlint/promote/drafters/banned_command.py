@@ -39,12 +39,7 @@ def table(bad: list[str], good: list[str], says_bare: bool = False) -> Table:
         "command": {"match": patterns},
     }
     # A recommended command may contain the banned one, as `uv run pytest` contains `pytest`. Exempt it.
-    # The trial check needs a file name and a message only in order to compile. Its good example is a dummy,
-    # since a check allows any runner that its good examples use.
-    trial_table = drafted | {"message": "Banned.", "good": [placeholders.COMMAND]}
-    trial_check = check_format.compile_table("draft.toml", trial_table)
-    wrongly_caught = [command for command in recommended if examples.catches(trial_check, command)]
-    exempt = [_up_to_banned_program(command, banned) for command in wrongly_caught]
+    exempt = [_up_to_banned_program(command, banned) for command in _caught_by(drafted, recommended)]
     for pattern in patterns:
         program = pattern.partition(" ")[0]
         if _PYTHON.fullmatch(program):
@@ -53,6 +48,15 @@ def table(bad: list[str], good: list[str], says_bare: bool = False) -> Table:
     if exempt:
         drafted["command"]["unless"] = list(dict.fromkeys(exempt))
     return drafted
+
+
+def _caught_by(drafted: Table, commands: list[str]) -> list[str]:
+    """Return those of `commands` that the drafted check's patterns match."""
+    # The trial check needs a file name and a message only in order to compile. Its good example is a dummy,
+    # since a check allows any runner that its good examples use.
+    trial_table = drafted | {"message": "Banned.", "good": [placeholders.COMMAND]}
+    trial_check = check_format.compile_table("draft.toml", trial_table)
+    return [command for command in commands if examples.catches(trial_check, command)]
 
 
 def _allowed_runners(pattern: str, recommended: list[str], says_bare: bool) -> Sequence[str]:
@@ -72,7 +76,10 @@ def _allowed_runners(pattern: str, recommended: list[str], says_bare: bool) -> S
 
 
 def _pattern(span: str) -> str:
-    """Return the `match` pattern for a command, or one such as `* --no-verify` for a flag of any program."""
+    """Return the `match` pattern for a command, or one such as `* --no-verify` for a flag of any program.
+
+    Raises Decline if the span is not a shell command, or is a flag that needs its program.
+    """
     if _CAPITALISED_WORD.match(span):
         raise Decline(f"`{span}` is not a shell command")
     if not vocabulary.is_flag(span):
@@ -84,9 +91,11 @@ def _pattern(span: str) -> str:
 
 
 def _up_to_banned_program(command: str, banned: list[str]) -> str:
-    """Cut `command` after the banned program: `uv run pytest -q` gives `uv run pytest`.
+    """Return the pattern that exempts a recommended command: `uv run pytest -q` gives `uv run pytest`.
 
-    A command that starts with the banned program, or lacks it, is unchanged.
+    It is cut after the banned program, so that other arguments are exempt too. A command that lacks that program
+    stays whole. So does one that starts with it: `npm install --ignore-scripts`, cut to `npm`, would also exempt
+    the banned `npm install`.
     """
     programs = {banned_command.split()[0] for banned_command in banned}
     words = command.split()

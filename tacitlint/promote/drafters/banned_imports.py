@@ -7,13 +7,14 @@ from tacitlint.promote.draft import Decline
 from tacitlint.promote.drafters import text_regex, vocabulary
 from tacitlint.promote.drafters.lesson_context import LessonContext
 
-MODULE = re.compile(r"@?[a-z][\w-]*(?:[./][\w-]+)*")
+MODULE = re.compile(r"@?[a-z][\w-]*(?:[./][\w-]+)*")  # such as `os.path` or `@scope/some-package`
 
 
 def table(modules: list[str], good: list[str], context: LessonContext) -> Table:
     """Return a check that bans importing `modules`. The caller adds its good examples.
 
-    `good` is the code that the lesson recommends. Raises Decline if that is part of a banned module.
+    `good` is the code that the lesson recommends. Raises Decline if that is part of a banned module, or if one of
+    `modules` is not spelt like a module.
     """
     if not all(map(MODULE.fullmatch, modules)):
         raise Decline("it does not name the module that may not be imported")

@@ -26,7 +26,7 @@ _TYPESCRIPT_DIRECTIVE = re.compile(r"@ts-[\w-]+")
 _LANGUAGES_WITHOUT_SLASH_COMMENTS = ("python", "ruby", "elixir")
 _NOT_A_DEFINITION = r"(?<!def )(?<!function )(?<!fn )(?<!func )"
 _NOT_A_SYMBOL_OR_FIELD = r"(?<![^:]:)(?<!@)"  # Ruby's `:name` and `@name`
-_LOOKS_LIKE_CODE = re.compile(r"[=(\[]|:$|^new ")
+_LOOKS_LIKE_CODE = re.compile(r"[=(\[]|:$|^new ")  # such as `== null`, `except:` or `new Date`
 # An argument such as the `path` of `open(path)`, or a gap such as `<name>` or `...`.
 _STAND_IN = re.compile(r"[(\[,] ?[a-z_]\w+ ?[,)\]]|[<…*]|\.\.\.")
 
@@ -59,9 +59,9 @@ def from_span(span: str, context: LessonContext, only_without_arguments: bool) -
         return keyword
     if comment := _COMMENT.fullmatch(span):
         return _comment(comment["opener"], comment["text"], context)
-    if _TYPESCRIPT_DIRECTIVE.fullmatch(span):
+    if _TYPESCRIPT_DIRECTIVE.fullmatch(span):  # such as `@ts-ignore`, which stands in a comment
         return _comment(comments.SLASHES.opener, span, context)
-    if tag := vocabulary.JSX_TAG.fullmatch(span):
+    if tag := vocabulary.JSX_TAG.fullmatch(span):  # `<img>` finds `<img src=…`, but not `<imgur>`
         regex = rf"(?<![\w$])<{text_regex.escape(tag['name'])}(?![\w.-])"
         return BannedText(regex, f"<{tag['name']} />", vocabulary.JSX_LANGUAGES)
     if named := NAME.fullmatch(re.sub("^->", ".", span)):  # `->save()` is read as `.save()`
@@ -79,6 +79,7 @@ def _keyword(span: str, context: LessonContext) -> BannedText | None:
     keyword = KEYWORDS.get(span)
     if keyword is None:
         return None
+    # `.tsx` files have a grammar of their own. Every other grammar has its language's name.
     main_language = "typescript" if context.main_grammar == "tsx" else context.main_grammar
     project_is_in_other_language = main_language is not None and main_language not in keyword.languages
     if not context.named_languages and project_is_in_other_language:
@@ -87,7 +88,10 @@ def _keyword(span: str, context: LessonContext) -> BannedText | None:
 
 
 def _comment(opener: str, text: str, context: LessonContext) -> BannedText:
-    """Return a ban on a text in comments. The `opener`, "#" or "//", decides the languages."""
+    """Return a ban on a text in comments. The `opener`, "#" or "//", decides the languages.
+
+    "#" is taken for Python. "//" is for the lesson's languages that have such comments, or else for JavaScript.
+    """
     if opener == comments.HASH.opener:
         languages = ["python"]
     else:
@@ -145,6 +149,7 @@ def _name_regex(name: str) -> tuple[str, str]:
 
 
 def _is_global(name: str) -> bool:
+    """True for a name that JavaScript or Python provides without an import, such as `alert` or `print`."""
     return name in vocabulary.JAVASCRIPT_GLOBALS or name in vocabulary.PYTHON_BUILTINS
 
 
@@ -178,7 +183,8 @@ def _snippet(span: str, context: LessonContext) -> BannedText:
 def _as_parsing_example(span: str, choices: list[list[str]]) -> tuple[str, list[str]]:
     """Return an example that contains the span, and the languages in which it parses.
 
-    `choices` are lists of languages. They are tried in order, until one has a language that fits.
+    `choices` are lists of languages. They are tried in order, until one has a language that fits. Raises Decline
+    if none has.
     """
     for candidates in choices:
         # A span may parse only after an operand, as `== null` does, or only as an argument.

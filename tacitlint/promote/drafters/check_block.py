@@ -26,8 +26,8 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     """Yield one list with a draft for each of the lesson's `check` blocks, if it has any."""
     try:
         tables = [parse_toml(block.encode()) for block in blocks(lesson.text)]
-    except UserError as error:
+    except UserError as error:  # its message lacks a subject, as in "is not valid TOML"
         raise UserError(f"{ORIGIN} {error}") from error
     if tables:
-        # Explicit, since a person wrote the checks: they need to pass only their examples.
+        # `is_spelt_out`: a person wrote the checks, so they need to pass only their examples.
         yield [Draft(table, ORIGIN, is_spelt_out=True) for table in tables]

@@ -71,15 +71,14 @@ def for_proposal(proposal: Proposal) -> str | None:
     if len(check.bad) != 1 or len(check.good) != 1:
         return None
     bad, good = check.bad[0], check.good[0]
-    if not isinstance(bad, str) or not isinstance(good, str):
+    if not isinstance(bad, str) or not isinstance(good, str):  # an example may also be a table of files
         return None
     if "pattern" in table:  # the check's kind, as are "python" and "grep"
         return _pattern_fix(check, bad, good)
-    if "python" in table and (
-        builtin := _builtin_for_typing_alias(table["python"], good, proposal.lesson.text)
-    ):
+    lesson_text = proposal.lesson.text
+    if "python" in table and (builtin := _builtin_for_typing_alias(table["python"], good, lesson_text)):
         return builtin
-    rename = _find_rename(bad, good, proposal.lesson.text)
+    rename = _find_rename(bad, good, lesson_text)
     if rename and "python" in table:
         return _python_fix(table["python"], rename)
     if rename and "grep" in table:
@@ -118,6 +117,7 @@ def _find_rename(bad: str, good: str, lesson_text: str) -> _Rename | None:
 
 
 def _parse_name(code: str) -> _Name | None:
+    """Return the parts of a name such as `yaml.load(x)` or `List[int]`; None for any other code."""
     match = _NAME.fullmatch(code)
     if match is None:
         return None
@@ -157,15 +157,17 @@ def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None
     """Return the `fix` for a `[grep]` check; None unless its regex finds just the old name, as a whole word."""
     old, new = rename
     match = re.search(regex, bad)
-    if not match or match[0].count(old.last) != 1:
+    flagged_text = match[0] if match else ""  # the text that the fix will replace
+    if flagged_text.count(old.last) != 1:
         return None
-    if "|" in regex.removeprefix(ANY_RECEIVER):  # one fix cannot suit all the alternatives
+    # One fix cannot suit several alternatives. Those of `ANY_RECEIVER`, `.` or `->`, are handled below.
+    if "|" in regex.removeprefix(ANY_RECEIVER):
         return None
     # If the check also flags `xload` or `loadx`, a fix for `load` would rewrite part of another name.
     with_longer_name = [bad.replace(old.last, longer) for longer in (f"x{old.last}", f"{old.last}x")]
     if any(examples.catches(check, example) for example in with_longer_name):
         return None
-    fix = match[0].replace(old.last, new.last)
+    fix = flagged_text.replace(old.last, new.last)
     if regex.startswith(ANY_RECEIVER):  # it finds a method of any object, from the `.` or `->` on
         is_still_a_method = not new.receiver or vocabulary.is_placeholder(new.receiver)
         # `\g<1>` keeps the `.` or `->`.
@@ -203,7 +205,7 @@ def _fix_template(config: Config, grammar: str, bad_file: str, good_file: str) -
         return None
     if _free_names(good_file, grammar) - _free_names(bad_file, grammar):  # a new name may need an import
         return None
-    metavariables = patterns.METAVARIABLE.findall(str(config["rule"]))
+    metavariables = patterns.METAVARIABLE.findall(str(config["rule"]))  # the rule holds just the one pattern
     captured = {name: templates.captured(name, matches[0], bad_file) or "" for name in metavariables}
     replacement = good_file.removeprefix(before).removesuffix(after)
     template = _put_back_metavariables(replacement, captured)
@@ -211,7 +213,7 @@ def _fix_template(config: Config, grammar: str, bad_file: str, good_file: str) -
 
 
 def _put_back_metavariables(code: str, captured: dict[str, str]) -> str | None:
-    """Replace each captured text in `code` by its metavariable. Return None unless each occurs exactly once.
+    """Return `code` with each captured text replaced by its metavariable; None unless each occurs exactly once.
 
     `captured` maps a metavariable, such as `$V1`, to its text. Only whole words are replaced.
     """

@@ -33,6 +33,7 @@ _GENERAL_TITLE = re.compile(
     r"|rules?|conventions?|guidelines?|style|standards?|notes?|do|must|规则|规范|注意) ?)+",
     re.IGNORECASE,
 )
+# The start of a title such as "Before a release" or "In handlers".
 _CONDITION = re.compile(
     r"(?:in|for|on|inside|within|under|during|before|after|with|without|to)\b", re.IGNORECASE
 )
@@ -74,7 +75,8 @@ class LessonContext:
         state a condition.
         """
         without_code = fields.CODE_SPAN.sub("", title)
-        words = " ".join(re.findall(r"[\w#'’]+", without_code))  # as in "C#" and "Don't"
+        # Punctuation is dropped, except that of words such as "C#" and "Don't".
+        words = " ".join(re.findall(r"[\w#'’]+", without_code))
         if ban := _BAN_TITLE.fullmatch(words):
             self.ban_prefix = "Never" + (ban["verb"] or "")
             return
@@ -87,7 +89,8 @@ class LessonContext:
         # A heading's topic may merely group its rules, but a lead-in is part of their sentence, so it limits
         # them.
         is_condition = topic and (is_lead_in or _CONDITION.match(topic))
-        if is_condition or HEDGE.search(words) or not all(map(vocabulary.looks_like_path, spans)):
+        names_other_code = not all(map(vocabulary.looks_like_path, spans))  # as in "`UserService`"
+        if is_condition or HEDGE.search(words) or names_other_code:
             raise _narrowed_by(fields.one_line(title))
 
         if spans:
@@ -118,7 +121,7 @@ class LessonContext:
 
     @cached_property
     def main_grammar(self) -> str | None:
-        """The grammar of most of the files in the lesson's scope: a language's name, or "tsx"."""
+        """The grammar of most of the files in the lesson's scope: a language's name, "tsx", or None for no code."""
         return self._repository.main_grammar(self.lesson.scope)
 
     @property
@@ -163,7 +166,7 @@ class LessonContext:
         return any(entry.search(self._repository.read(path)) for path in manifests)
 
     def glob(self, place: str) -> str:
-        """Return the glob for a folder, file or suffix that the lesson names."""
+        """Return the glob for a folder, file or suffix that the lesson names: `src/**` for `src/`."""
         glob = re.sub(r"<[^>]*>", "*", place.removeprefix("./"))  # a placeholder, as in `apps/<name>/`
         glob = re.sub(r"[][]", r"\\\g<0>", glob)  # brackets are literal, as in `pages/[id].tsx`
         if glob in languages.GRAMMAR_OF_SUFFIX:  # a bare suffix, such as `.py`

@@ -57,8 +57,8 @@ _WELL_KNOWN_FILE = re.compile(r"[A-Z]\w+file|\.env[\w.*]*|\.\w+(?:rc|ignore)")
 _FILE_IN_FOLDER = re.compile(r"[\w.*-]+/.*\.[a-z]+")
 _GLOB_WITH_SUFFIX = re.compile(r".*\*\.[\w.{},]+")
 
-_PROMPT_AND_VARIABLES = re.compile(r"^(?:\$ |\w+=\S+ )+")
-_CODE_OR_CHAIN = re.compile(r"\w\(|[;{}]|&&|\s[<>=]+\s")
+_PROMPT_AND_VARIABLES = re.compile(r"^(?:\$ |\w+=\S+ )+")  # such as the `$ CI=1 ` of `$ CI=1 npm test`
+_CODE_OR_CHAIN = re.compile(r"\w\(|[;{}]|&&|\s[<>=]+\s")  # such as `find(x)`, `go = 1` or `cd a && make`
 # camelCase, HTTPClient, snake_case or base64.
 _COMPOUND_SPELLING = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]_[A-Za-z]|[a-z]\d")
 

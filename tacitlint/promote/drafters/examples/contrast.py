@@ -48,7 +48,9 @@ def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonConte
     if anchor.kind() == "default_parameter" and not difference.old.named_children():
         checks.append({"pattern": {"language": languages, "rule": _default_value_rule(difference.old)}})
     if languages == ["python"] and anchor.kind() == "call":
-        context.named_languages = ["python"]  # the examples show it, whatever else the repository holds
+        # The examples show the language. Tell `context`, which otherwise resolves Python's names only if the
+        # lesson's titles or the repository suggest Python.
+        context.named_languages = ["python"]
         if spec := _python_spec(anchor, difference, good, context):
             checks.append({"python": spec})
     # Patterns come last. If none can be made, that matters only if there is no other check.
@@ -63,7 +65,10 @@ def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonConte
 
 
 def _find_difference(bad: SgNode, good: SgNode) -> Difference:
-    """Return the smallest differing nodes, by descending both trees while just one named child differs."""
+    """Return the smallest differing nodes, by descending both trees while just one named child differs.
+
+    Here and below, a difference's `old` node is in the bad example, and its `new` node in the good one.
+    """
     while bad.kind() == good.kind():
         bad_children = nodes.children_without_comments(bad)
         good_children = nodes.children_without_comments(good)
@@ -197,7 +202,7 @@ def _python_spec(call: SgNode, difference: Difference, good: SgNode, context: Le
     Unlike a pattern, such a check matches however the function was imported.
     """
     callee = nodes.callee(call)
-    names = context.python_names(callee)
+    names = context.python_names(callee)  # qualified, such as `numpy.array` for `np.array`
     if not names:
         return None
     # If the good example calls the same function, the mistake is in the arguments.

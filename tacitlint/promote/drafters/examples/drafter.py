@@ -20,14 +20,18 @@ from tacitlint.promote.repository import PROGRAMMING, Repository
 ORIGIN = "its examples"
 
 _MAX_LINES = 12  # a longer example illustrates a design, and not one mistake
+# As in "in handlers" or "for dates", but not "in this repository".
 _NAMES_A_SCOPE = re.compile(r"\b(?:in|inside|within|for|on) (?!this\b)\w|[里中时]", re.IGNORECASE)
-_PROGRAM_AND_SUBCOMMANDS = re.compile(r"\S+(?: [a-z][a-z-]*(?= |$))*")
+_PROGRAM_AND_SUBCOMMANDS = re.compile(r"\S+(?: [a-z][a-z-]*(?= |$))*")  # the `git push` of `git push -f`
 # A check from a JavaScript example applies to TypeScript too. "typescript" covers `.tsx` files.
 _LANGUAGES_OF_GRAMMAR = {"javascript": vocabulary.JAVASCRIPT_LANGUAGES, "tsx": ["typescript"]}
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
-    """Yield one draft at a time for the lesson's pair of examples, the most general first."""
+    """Yield one draft at a time for the lesson's pair of examples, the most general first.
+
+    Yield nothing if it has no pair. Raises Decline if the pair or its prose is unclear.
+    """
     pair = pairs.find(lesson.text)
     if pair is None:
         return
@@ -39,7 +43,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
         paths = scope.TESTS
     for table in _tables(pair, context):
         table |= {"bad": [pair.bad], "good": [pair.good]}
-        if not kinds.is_about_commands(table):
+        if not kinds.is_about_commands(table):  # a check on commands may not have `paths`
             table["paths"] = paths
         yield [Draft(table, ORIGIN)]
 
@@ -50,9 +54,9 @@ def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
     # A word such as "unless" may state an exception, and a path may state a scope.
     if HEDGE.search(words) or any(map(vocabulary.looks_like_path, fields.code_spans(lesson.rule))):
         raise Decline("its words may narrow its examples, which takes a model to read")
-    if lesson.has_hit_counter:
+    if lesson.has_hit_counter:  # someone counts how often it is broken, so it is about one mistake
         return
-    # Be stricter without a hit counter: in a rules file, examples often show a style, not one mistake.
+    # Be stricter with the others: in a rules file, examples often show a style.
     has_long_example = "\n" in pair.bad
     if has_long_example or _NAMES_A_SCOPE.search(words):
         raise Decline("what its examples show takes a model to tell")
@@ -60,7 +64,7 @@ def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
 
 def _tables(pair: Pair, context: LessonContext) -> list[Table]:
     """Return candidate checks for the pair: a command ban, a regex for a line of YAML or shell, or syntax checks."""
-    language = languages.canonical(pair.language)
+    language = languages.canonical(pair.language)  # from the code fence's tag; "" if it has none
     is_one_line = "\n" not in pair.bad + pair.good
     is_command = language in ("bash", "console", "") and vocabulary.is_command(pair.bad)
     is_about_files = bool(context.places or context.lesson.paths)
@@ -70,11 +74,16 @@ def _tables(pair: Pair, context: LessonContext) -> list[Table]:
         regex = text_regex.for_tokens(pair.bad.lstrip("- "))  # without the dash of a YAML list item
         return [{"grep": {"regex": regex, "where": "code", "language": language}}]
     grammars = _likely_grammars(language, pair, context)
+    # In a worker process, since a parser may crash or hang.
     return run_in_worker(lambda: _syntax_tables(pair, grammars, context), subject="its example")
 
 
 def _syntax_tables(pair: Pair, grammars: list[str], context: LessonContext) -> list[Table]:
-    """Return the checks from the first grammar in which both examples parse."""
+    """Return the checks from the first grammar in which both examples parse.
+
+    Raises Decline if there is no such grammar, if the bad example has more than `_MAX_LINES` lines, or if the
+    examples do not single out one mistake.
+    """
     if pair.bad.count("\n") < _MAX_LINES:
         for grammar in grammars:
             bad = trees.parse_fragment(pair.bad, grammar)
@@ -97,6 +106,7 @@ def _likely_grammars(language: str, pair: Pair, context: LessonContext) -> list[
 
 
 def _grammars_of(language: str) -> list[str]:
+    """Return the grammars to try for code in `language`; [] if it is not a programming language with a parser."""
     if language in vocabulary.JAVASCRIPT_GRAMMARS:  # authors often tag a fence with the wrong one of these
         return vocabulary.JAVASCRIPT_GRAMMARS
     if language in PROGRAMMING:

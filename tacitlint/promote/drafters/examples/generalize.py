@@ -46,7 +46,9 @@ class PatternWriter:
         self.constraints: Table = {}
         self.is_specific = False  # whether the pattern keeps a token that sets the mistake apart
         self._old, self._new = difference
-        self._unchanged: set[str] = set()  # the texts within `old` that `new` has too
+        # The texts of `_new` and its parts: a part of `_old` with such a text is not the mistake. Nodes of
+        # different kinds count as having nothing in common.
+        self._unchanged: set[str] = set()
         if self._old.kind() == self._new.kind():
             self._unchanged = {nodes.text_without_whitespace(node) for node in trees.walk(self._new)}
         # A variable is keyed by its name, so that all its uses share one metavariable. Other nodes are keyed
@@ -67,11 +69,11 @@ class PatternWriter:
         if nodes.is_variable(node):
             return self._write_variable(node, in_callee)
         if self._differs(node):
-            placeholder = self._function_placeholder(node)
+            wildcard = self._wildcard_for_function(node)
         else:
-            placeholder = self._context_placeholder(node, in_callee)
-        if placeholder:
-            return placeholder
+            wildcard = self._wildcard_for_shared_code(node, in_callee)
+        if wildcard:
+            return wildcard
         if nodes.children_without_comments(node):
             return self._write_parts(node, in_callee)
         return self._write_leaf(node)
@@ -131,7 +133,7 @@ class PatternWriter:
             return self._metavariable(variable, {"kind": variable.kind()})
         return self._metavariable(variable)
 
-    def _context_placeholder(self, node: SgNode, in_callee: bool) -> str | None:
+    def _wildcard_for_shared_code(self, node: SgNode, in_callee: bool) -> str | None:
         """Return the wildcard for a node that both examples have, or None if the node must be spelt out."""
         kind, text = node.kind(), node.text()
         if kind.startswith("jsx_") and kind.endswith("element"):
@@ -146,7 +148,7 @@ class PatternWriter:
             return "{ $$$ }"
         return self._metavariable(node)
 
-    def _function_placeholder(self, node: SgNode) -> str | None:
+    def _wildcard_for_function(self, node: SgNode) -> str | None:
         """Return the wildcard for an inline function whose body does not matter, or None for any other node."""
         if not _FUNCTION_KIND.search(node.kind()):
             return None
@@ -156,7 +158,7 @@ class PatternWriter:
         holds_the_mistake = nodes.contains(node, self._old)
         if holds_the_mistake and not is_wrongly_async:
             return None
-        if is_async:
+        if is_async:  # any async function, and otherwise any function of this kind
             return self._metavariable(node, {"regex": r"^async\b"})
         return self._metavariable(node, {"kind": node.kind()})
 

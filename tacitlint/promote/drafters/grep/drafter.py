@@ -18,13 +18,16 @@ ORIGIN = "its grep"
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
-    """Yield one draft that joins all the lesson's greps, if it has any."""
+    """Yield one draft that joins all the lesson's greps, if it has any.
+
+    Raises Decline if they are not meant as a check, or cannot be translated into one.
+    """
     greps = intent.find_greps(lesson.text)
     if not greps:
         return
     if not intent.is_meant_as_check(lesson):
         raise Decline("its grep is offered for looking around. Say that it must find nothing, if it must")
-    folder = f"{repository.project.root}/{lesson.folder}"
+    folder = f"{repository.project.root}/{lesson.folder}"  # where the greps would be run
     try:
         table = _merge([translate.to_table(command, folder) for command in greps])
     except Decline as reason:
@@ -34,7 +37,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     regexes.validate(table["grep"]["regex"], key=ORIGIN)  # raises a UserError about "its grep"
     # In a worker process, since the regex may run away.
     examples = run_in_worker(lambda: _examples(table, lesson, repository), subject="its grep's regex")
-    # Explicit, since a person wrote the grep: the check needs to pass only its examples.
+    # `is_spelt_out`: a person wrote the grep, so the check needs to pass only its examples.
     yield [Draft(table | examples, ORIGIN, is_spelt_out=True)]
 
 
@@ -84,7 +87,7 @@ def _match_in_lesson(pattern: re.Pattern[str], lesson: Lesson) -> str | None:
 
 
 def _match_in_tree(pattern: re.Pattern[str], paths: list[str], repository: Repository) -> str | None:
-    """Return a match from the repository. Only the matched text is returned, as its line may hold a secret."""
+    """Return a one-line match from the repository, or None. The rest of its line is left out: it may hold a secret."""
     for path in repository.covered_by(paths):
         match = pattern.search(repository.read(path))
         text = match[0] if match else ""

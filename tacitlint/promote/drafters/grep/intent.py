@@ -56,8 +56,8 @@ def is_meant_as_check(lesson: Lesson) -> bool:
         return True
     if len(text) >= _SHORT_LESSON:
         return False
-    # In a short lesson with a hit counter, the grep was most likely written as a check. Any other lesson
-    # needs a ban in the grep's sentence or the one before.
+    # If someone counts how often a short lesson is broken, its grep was most likely written as a check. Any
+    # other lesson needs a ban in the grep's sentence or the one before.
     if not lesson.has_hit_counter and not _has_ban_next_to_grep(sentences):
         return False
     return all(map(_stands_by_itself, with_grep))
@@ -65,8 +65,8 @@ def is_meant_as_check(lesson: Lesson) -> bool:
 
 def _mark_greps(text: str) -> str:
     """Return the text with `_MARK` for each grep. Other code is blanked, so that it is not read as prose."""
-    text = fields.FENCE.sub(lambda fence: f" {_MARK} " if find_greps(fence[0]) else "", text)
-    return fields.CODE_SPAN.sub(lambda span: _MARK if find_greps(span[0]) else "`x`", text)
+    without_fences = fields.FENCE.sub(lambda fence: f" {_MARK} " if find_greps(fence.group()) else "", text)
+    return fields.CODE_SPAN.sub(lambda span: _MARK if find_greps(span.group()) else "`x`", without_fences)
 
 
 def _says_it_must_find_nothing(sentence: str) -> bool:

@@ -44,7 +44,7 @@ def from_perl(regex: str) -> str:
 
 
 def from_posix(regex: str, extended: bool) -> str:
-    """Translate the syntax of plain `grep`, or of `grep -E` if `extended`."""
+    """Translate the "basic" syntax of plain `grep`, or that of `grep -E` if `extended`."""
     tokens = _TOKEN.findall(regex)
     if not extended:
         tokens = _escape_literal_anchors([_as_extended(token) for token in tokens])
@@ -56,7 +56,7 @@ def from_posix(regex: str, extended: bool) -> str:
 
 def _as_extended(token: str) -> str:
     r"""Return a token of basic syntax as extended syntax writes it. For example, `\(` and `(` swap."""
-    character = token[-1]
+    character = token[-1]  # without any backslash before it
     if character not in _SWAPPED_IN_BASIC_SYNTAX:
         return token
     is_escaped = token.startswith("\\")
@@ -77,9 +77,10 @@ def _escape_literal_anchors(tokens: list[str]) -> list[str]:
 def _translate_token(previous: str, token: str, extended: bool) -> str:
     """Return a token as Python writes it.
 
-    Both tokens are spelt as in extended syntax by now. `extended` says whether the grep itself used it.
+    Both tokens are spelt as in extended syntax by now. `extended` says whether the grep itself used it. Raises
+    Decline for an escaped plain letter, or an unknown class.
     """
-    if token.startswith("[") and len(token) > 1:
+    if token.startswith("[") and len(token) > 1:  # a lone `[` is one that is never closed
         return _translate_brackets(token)
     # A `*` with nothing to repeat is ignored in extended syntax, and literal in basic syntax.
     if token == "*" and previous in ("(", "|", "^"):
@@ -106,6 +107,7 @@ def _translate_brackets(expression: str) -> str:
 
 
 def _class_members(name: str) -> str:
+    """Return what `[:name:]` stands for within brackets, such as "0-9". Raises Decline for an unknown name."""
     if name not in _CLASSES:
         raise Decline(f"`[:{name}:]` is not a character class")
     return _CLASSES[name]

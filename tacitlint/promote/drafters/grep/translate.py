@@ -50,6 +50,7 @@ def _regex(grep: GrepCommand) -> str:
 
 
 def _translate_pattern(pattern: str, grep: GrepCommand) -> str:
+    """Return one pattern as a Python regex, reading it in the syntax that the program and its flags select."""
     if grep.program == "fgrep" or grep.has("-F", "--fixed-strings"):
         return text_regex.escape(pattern)
     if grep.program == "rg" or grep.has("-P", "--perl-regexp"):
@@ -59,7 +60,7 @@ def _translate_pattern(pattern: str, grep: GrepCommand) -> str:
 
 
 def _paths(grep: GrepCommand, folder: str) -> list[str]:
-    """Return the globs of the files that the command searches."""
+    """Return the globs of the files that the command searches, followed by a `!` glob for each exclusion."""
     names, excluded = _included_names(grep), _excluded_names(grep)
     # Globs such as `--include=*.py` apply within each path operand. With no operand, they stand alone.
     included = [] if grep.places else names
@@ -94,7 +95,8 @@ def _excluded_names(grep: GrepCommand) -> list[str]:
 def _place_globs(place: str, names: list[str], program: str, folder: str) -> list[str]:
     """Return the globs for one path operand, `place`, of a `program` that would be run in `folder`.
 
-    If `place` is a folder, any globs in `names` limit its files: `src` and `*.py` give `src/**/*.py`.
+    If `place` is a folder, any globs in `names` limit its files: `src` and `*.py` give `src/**/*.py`. Raises
+    Decline for a place outside the repository.
     """
     path = posixpath.normpath(place)
     if path.startswith(("/", "..", "~")):
@@ -124,7 +126,7 @@ def _in_folder(folder: str, glob: str) -> str:
 
 
 def _type_glob(name: str) -> str:
-    """Return the glob for one of ripgrep's file types, such as `*.go` for "go"."""
+    """Return the glob for one of ripgrep's file types, such as `*.go` for "go". Raises Decline if it is unknown."""
     has_grammar = languages.canonical(name) in languages.GRAMMAR_OF_SUFFIX.values()
     if not has_grammar and name not in _TYPES_WITHOUT_GRAMMAR:
         raise Decline(f"its grep names the file type `{name}`, which is not known here. Use `-g '*.ext'`")

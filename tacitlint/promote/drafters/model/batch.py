@@ -77,7 +77,7 @@ def _split_file(lessons: list[Lesson]) -> Iterator[list[Lesson]]:
 
 
 def _undivided_pieces(lessons: list[Lesson]) -> Iterator[list[Lesson]]:
-    """Yield each section, or its lessons one by one if it is too large for one batch."""
+    """Yield each section (the lessons under one heading), or its lessons one by one if it is too large for a batch."""
     for _, group in itertools.groupby(lessons, key=lambda lesson: lesson.headings):
         section = list(group)
         if _size(section) <= _SPLIT_AT:

@@ -79,6 +79,7 @@ class ModelDrafter:
         return answered
 
     def _layout(self, batch: Batch) -> str:
+        """Return a listing of the repository's folders, in more depth where the batch's lessons apply."""
         return layout.describe(self._repository, {lesson.folder for lesson in batch.asked})
 
     def _triage(self, batches: Sequence[Batch]) -> list[Batch]:
@@ -135,7 +136,10 @@ class ModelDrafter:
         self._history.record_replays(still_usable, model_will_review=True)
 
     def _judge(self, drafted: _Drafted) -> list[Batch]:
-        """Have the matches of the last attempts judged. Return the batches that wait for no answer."""
+        """Have the matches of the last attempts judged, and record the rulings in their proposals.
+
+        Return the batches that can go on: those whose request was answered, or that had nothing to ask.
+        """
         matches: dict[Proposal, list[Match]] = {}
         questions: dict[Batch, list[judging.Question]] = {}
         requests: dict[Batch, list[Request]] = {}
@@ -151,7 +155,7 @@ class ModelDrafter:
                 judging.read_answer(questions[batch], answers[0])
             for requirement in drafted[batch]:
                 for proposal in requirement.last_attempt.proposals:
-                    if proposal in matches:
+                    if proposal in matches:  # only enforced checks were sampled
                         judging.apply_rulings(requirement, proposal, matches[proposal])
         return list(answered)
 
@@ -163,7 +167,7 @@ class ModelDrafter:
         }
 
     def _draft_again(self, batches: Sequence[Batch]) -> _Drafted:
-        """Add a new attempt to the requirements whose last one failed, as far as the budget allows."""
+        """Add an attempt to the requirements whose last one failed, as far as the budget allows, and return them."""
         failed = {}
         for batch in batches:
             if requirements := _affordable_redrafts(batch):

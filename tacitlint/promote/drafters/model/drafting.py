@@ -49,6 +49,7 @@ def request_again(batch: Batch, requirements: Sequence[Requirement]) -> Request:
 
 
 def _request(text: str, requirements: Sequence[Requirement]) -> Request:
+    """Return a request with the prompt `text`, whose answer must cover exactly these requirements."""
     asked = [requirement.id for requirement in requirements]
 
     def verify(answer: Answer) -> None:
@@ -88,8 +89,12 @@ def read_answer(requirements: Sequence[Requirement], answer: Answer) -> None:
 
 
 def _read_check(source: str, requirement: Requirement) -> Table:
-    """Return a model's TOML as a check's table, with only what a model may decide. It is not yet validated."""
-    table = _without_reserved_keys(parse_toml(source.encode("utf-8", "replace")))
+    """Return a model's TOML as a check's table, with only what a model may decide. It is not yet validated.
+
+    Raises UserError if the text is not TOML, or has too many globs.
+    """
+    toml = source.encode("utf-8", "replace")  # a model's JSON may hold a lone surrogate
+    table = _without_reserved_keys(parse_toml(toml))
     for kind in kinds.named_in(table):  # a kind's own table, such as `[grep]`, may have a `fix`
         if isinstance(table[kind], dict):  # a model may write `grep = "text"`, which validation rejects later
             table[kind] = _without_reserved_keys(table[kind])

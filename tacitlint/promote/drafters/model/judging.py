@@ -79,7 +79,7 @@ def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequenc
     """Record the judge's rulings on a proposal's matches in its `flaws`, `doubts` or `passed`.
 
     Each match that is ruled correct code is a flaw. A proposal with no flaw, from here or from an earlier
-    test, gets one doubt or one pass.
+    test, gets one doubt or one pass. A flaw or a doubt makes the check a mere warning.
     """
     rulings = {
         match: requirement.rulings[match.place] for match in matches if match.place in requirement.rulings

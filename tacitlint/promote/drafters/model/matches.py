@@ -50,6 +50,7 @@ class Match(NamedTuple):
 
     @property
     def marked_line(self) -> str:
+        """The flagged line of the excerpt, without its ">"; "" if the excerpt is withheld, as for secrets."""
         for line in self.excerpt.split("\n"):
             if line.startswith(">"):
                 return line.removeprefix(">").strip()
@@ -75,7 +76,7 @@ class MatchFinder:
         """
         if proposal.check.judges == COMMAND:
             return self._in_scripts(proposal.check)
-        replay = proposal.replay
+        replay = proposal.replay  # what the check would have done to the recent commits
         # A commit from before the rule proves little, so at most one is shown, and only if there is no later
         # one.
         stops = replay.stopped_since_rule[:_FROM_COMMITS] or replay.stopped[:1]
@@ -96,6 +97,7 @@ class MatchFinder:
         return matches
 
     def _in_commit(self, stop: Stop, is_since_rule: bool) -> Match:
+        """Return the match for a `stop`: a commit that the check would have stopped, with its first finding."""
         commit, finding = stop
         place = f"{finding.path}:{finding.line} in commit {commit.id[:9]}"
         if not finding.is_about_whole_file:
@@ -158,6 +160,7 @@ def _excerpt(text: str, finding: Finding) -> str:
     start = max(line_index - _LINES_BEFORE, 0)
     if not finding.is_about_whole_file:
         return _quote_lines(text, start, end=finding.line + _LINES_AFTER, marked=finding.line)
+    # Such a finding is on line 1, so `start` is 0.
     top = _quote_lines(text, start, end=_LINES_BEFORE + _LINES_AFTER, marked=None)
     return f"{top}\n> {finding.detail}"
 

@@ -47,7 +47,11 @@ def request(batch: Batch) -> Request:
 
 
 def read_answer(batch: Batch, answer: Answer) -> None:
-    """Store each requirement's probes, and change its category if the model says "ask" or "judgement"."""
+    """Store each requirement's probes, and change its category if the model says "ask" or "judgement".
+
+    "ask" means that the rule yields to the user's word. "judgement" means that no check can decide it, so the
+    requirement becomes a reminder and is no longer checkable.
+    """
     entries_by_id = {entry["id"]: entry for entry in answer["requirements"]}
     for requirement in batch.checkable:
         entry = entries_by_id[requirement.id]
@@ -134,6 +138,7 @@ def _cases_for(check: Check, cases: list[Example]) -> list[Example]:
 
 
 def _describe_success(requirement: Requirement, attempt: Attempt, check: Check) -> str:
+    """Return the evidence for a check that flags no correct case. Violations count for its whole attempt."""
     correct = len(_cases_for(check, requirement.correct))
     violations = len(requirement.violations)
     return (

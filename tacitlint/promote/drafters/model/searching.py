@@ -110,12 +110,14 @@ def _whole_word(term: str) -> re.Pattern[str]:
 
 
 def _is_source(repository: Repository, path: str) -> bool:
+    """True for a file to search: not prose, vendored, generated, secret, or a rules file such as CLAUDE.md."""
     if globs.covers(_NOT_SOURCE, path) or redact.names_secret_file(path) or discover.is_rules_file(path):
         return False
     return files.size(f"{repository.project.root}/{path}") <= _MAX_FILE_BYTES
 
 
 def _find_files(repository: Repository, search: Search) -> list[str]:
+    """Return the paths in the search's folder that its glob covers."""
     glob = search.term.removeprefix(_FILE_SEARCH).strip()
     try:
         paths = repository.covered_by([glob])

@@ -11,7 +11,10 @@ from tacitlint.promote.drafters.wording.clauses import Clause
 
 
 def plain_ban(clause: Clause, context: LessonContext) -> Table:
-    """Return the check for a ban. The clause's verb decides its kind, or else the look of the banned spans does."""
+    """Return the check for a ban. The clause's verb decides its kind, or else the look of the banned spans does.
+
+    Raises Decline if it is unclear what is banned, as in "No `tsconfig.json`".
+    """
     bad = clause.bad
     # A place (a file, a folder or a glob) cannot serve as an example of good code.
     good = [span for span in clause.good if not vocabulary.looks_like_path(span)]
@@ -31,7 +34,7 @@ def plain_ban(clause: Clause, context: LessonContext) -> Table:
 
 
 def avoid_ban(clause: Clause, context: LessonContext) -> Table:
-    """Return a ban for "avoid `X`", but only if the lesson has a hit counter.
+    """Return a ban for "avoid `X`". Raises Decline unless the lesson has a counter of how often it is broken.
 
     A counter shows a recurring mistake. Without one, "avoid" often leaves room for judgement.
     """
@@ -41,7 +44,7 @@ def avoid_ban(clause: Clause, context: LessonContext) -> Table:
 
 
 def arrow_ban(clause: Clause, context: LessonContext) -> Table:
-    """Return a ban on `X` for "`X` → `Y`", if `Y` clearly replaces `X`."""
+    """Return a ban on `X` for "`X` → `Y`". Raises Decline unless `Y` clearly replaces `X`."""
     if not _is_replacement(clause.bad[0], clause.good[0], context):
         raise Decline('its arrow may mean "and then"')
     return plain_ban(clause, context)
@@ -69,7 +72,7 @@ def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
 
 
 def _last_name(code: str) -> str:
-    """Return "load" for `yaml.Load(text)`."""
+    """Return the last name before any arguments, in lower case: "load" for `yaml.Load(text)`; "" if none."""
     callee, _, _ = code.partition("(")
     names: list[str] = re.findall(r"\w+", callee.lower())
     return names[-1] if names else ""

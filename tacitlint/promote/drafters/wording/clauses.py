@@ -50,7 +50,8 @@ class Clause:
 def read(context: LessonContext) -> list[Clause]:
     """Return the clauses of a lesson's rule, ignoring its account of what happened.
 
-    Raises Decline if a clause fits no form.
+    A language that a clause names is recorded in `context`. Raises Decline if a clause fits no form, if the rule is
+    very long, or if the lesson's "Scope" or "Why" field may narrow it.
     """
     lesson = context.lesson
     if fields.text_of(lesson.text, fields.SCOPE):
@@ -65,6 +66,7 @@ def read(context: LessonContext) -> list[Clause]:
 
 
 def starts_with_ban(text: str) -> bool:
+    """True if the text opens with words such as "Never" or "Do not"."""
     return re.match(negation.BAN_OPENING, text, re.IGNORECASE) is not None
 
 
@@ -116,13 +118,14 @@ class _Reader:
                     return clause
             text = self._take_modifier(clause, text)
         # The text had only modifiers. "Except in tests" clearly belongs to the rule before it, but "In tests"
-        # could belong to the rule before or after.
+        # could belong to the rule before or after. A first clause has no rule before it.
         if is_first or clause.included:
             raise Decline(TAKES_A_MODEL)
         return clause
 
     def _apply_form(self, clause: Clause, form: Form, match: re.Match[str]) -> None:
-        verb = (match.groupdict().get("verb") or "").lower()
+        """Fill in the clause from the match of its form."""
+        verb = (match.groupdict().get("verb") or "").lower()  # a form may have no verb, or an optional one
         clause.meaning = form.meaning
         clause.verb = _VERBS_IN_CHINESE.get(verb, verb)
         clause.says_bare = "bare " in match[0].lower()
@@ -134,7 +137,10 @@ class _Reader:
         clause.forms.append(form)
 
     def _take_modifier(self, clause: Clause, text: str) -> str:
-        """Apply one modifier (an opener or an ending) of `text` to the clause, and return the rest of `text`."""
+        """Apply one modifier (an opener or an ending) of `text` to the clause, and return the rest of `text`.
+
+        Raises Decline if it has none.
+        """
         for form in forms.OPENERS:
             if match := form.pattern.match(text):
                 self._apply_modifier(clause, form, match)

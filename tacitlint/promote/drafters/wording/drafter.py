@@ -34,7 +34,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     """Yield at most one list, with a draft for each clause of the lesson that is a rule.
 
     A recommendation ("Use `Y` instead") or an exception ("except in tests") in any clause holds for all the
-    rules.
+    rules. Raises Decline if any clause cannot be read, or cannot be turned into a check.
     """
     context = LessonContext(lesson, repository)
     rules: list[Clause] = []
@@ -64,7 +64,8 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
 
 def can_be_checked(text: str, project: Project) -> bool:
     """True if a papercut with this wording would give a draft."""
-    # Every papercut has a hit counter, so its text is read as a rule and never as a description.
+    # A papercut is a recorded mistake with a count of its repeats. Some wordings, such as "avoid `X`", give a
+    # draft only in a lesson with such a counter.
     lesson = Lesson(text, file="", line=1, end_line=1, has_hit_counter=True)
     try:
         return any(drafts(lesson, Repository(project)))
@@ -102,7 +103,7 @@ def _message_under_ban_title(context: LessonContext) -> str | None:
     """
     # The summary leaves greps out, so it is empty if a grep is the banned thing.
     summary = message.summary(context.lesson.text) or context.lesson.text
-    summary = summary.lstrip("❌🚫 ")
+    summary = summary.lstrip("❌🚫 ")  # marks that a list of bans may put before each item
     if not context.ban_prefix or clauses.starts_with_ban(summary):
         return None
     prefix = context.ban_prefix

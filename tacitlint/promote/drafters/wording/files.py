@@ -14,7 +14,7 @@ _ONLY_BY_HAND = re.compile(
     r"\b(?:hand|manual(?:ly)?|direct(?:ly)?|produce[sd]?)\b|\block|generat|\.(?:gen|pb)\.|手动|直接|生成",
     re.IGNORECASE,
 )
-_UNRELATED_FILE = "README"
+_UNRELATED_FILE = "README"  # the good example of a `[path]` check: a file that it should not cover
 
 
 def one_way_cochange(clause: Clause, context: LessonContext) -> Table:
@@ -39,7 +39,8 @@ def mutual_cochange(clause: Clause, context: LessonContext) -> Table:
 def protected_paths(clause: Clause, context: LessonContext) -> Table:
     """Return the check for "never edit `dir/`".
 
-    If the files seem to be generated, it refuses only edits by hand, since the generator must change them.
+    If the files seem to be generated, it refuses only edits by hand, since the generator must change them. Raises
+    Decline for migrations, where new files must be allowed.
     """
     paths = _globs(clause.places, context)
     is_about_migrations = "migrat" in " ".join(paths).lower()
@@ -84,11 +85,13 @@ def _cochange(paths: list[str], partners: list[str], context: LessonContext) -> 
         "paths": paths,
         "bad": [alone],
         "good": [with_partners],
+        # `paths` are made to start at the root later, when the draft is compiled. `with` is not.
         "cochange": {"with": scope.from_root(context.lesson.folder, partners)},
     }
 
 
 def _globs(spans: list[str], context: LessonContext) -> list[str]:
+    """Return a glob for each code span. Raises Decline if one is not a path."""
     for span in spans:
         if not vocabulary.looks_like_path(span):
             raise Decline(f"`{span}` is not plainly a file or a folder")

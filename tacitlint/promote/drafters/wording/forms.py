@@ -63,7 +63,8 @@ def _form(meaning: Meaning, pattern: str, examples: Sequence[str], counter_examp
 
     For example, the word BAD becomes a group named "BAD" that matches a list of code spans.
     """
-    pattern = re.sub("|".join(ROLES), lambda role: f"(?P<{role[0]}>{_LIST})", pattern)
+    for role in ROLES:
+        pattern = pattern.replace(role, f"(?P<{role}>{_LIST})")
     pattern = pattern.replace("VERB", "(?P<verb>use|call|run|import|write|commit)")
     return Form(meaning, re.compile(pattern, re.IGNORECASE), examples, counter_examples)
 

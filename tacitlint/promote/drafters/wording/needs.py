@@ -23,7 +23,8 @@ _NO_DOCUMENTS_OR_DOTFILES = ["!*.{md,rst,txt}", "!.*"]
 def required_argument(clause: Clause, context: LessonContext) -> Table:
     """Return a check for a command that lacks a flag, a JSX tag an attribute, or a call a keyword.
 
-    In "`uv run` needs `--frozen`", the clause's subject is `uv run` and its requirement is `--frozen`.
+    In "`uv run` needs `--frozen`", the clause's subject is `uv run` and its requirement is `--frozen`. Raises
+    Decline if there are several requirements, or if the spans look like none of the three.
     """
     if len(clause.requirements) > 1:
         raise Decline("it names several companions, and not whether one is enough")
@@ -81,7 +82,7 @@ def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
     The subject picks the elements by their tag, as `<img>` does, or by another attribute, as
     `target="_blank"` does.
     """
-    required = _ATTRIBUTE.fullmatch(requirement.rstrip("="))
+    required = _ATTRIBUTE.fullmatch(requirement.rstrip("="))  # a lesson may write `alt=` for `alt`
     if not required or len(subjects) > 1:
         return None
     tag, attribute = vocabulary.JSX_TAG.fullmatch(subjects[0]), _ATTRIBUTE.fullmatch(subjects[0])
@@ -106,7 +107,10 @@ def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
 
 
 def required_longer_form(clause: Clause, context: LessonContext) -> Table:
-    """Return a check for a comment directive that lacks the lesson's longer form: `# noqa` for `# noqa: E501`."""
+    """Return a check for a comment directive that lacks the lesson's longer form: `# noqa` for `# noqa: E501`.
+
+    Raises Decline unless the clause's bad span is a comment, and its good span continues it.
+    """
     bare, longer = clause.bad[0], clause.good[0]
     comment = _COMMENT.fullmatch(bare)
     continuation = _SEPARATOR.match(longer, pos=len(bare))
@@ -118,13 +122,14 @@ def required_longer_form(clause: Clause, context: LessonContext) -> Table:
         # The directive as a whole word, with no separator after it.
         "regex": rf"{comment['opener']}\s*{directive}(?![\w-])(?!\s*{separator})",
         "where": "comments",
+        # A "#" comment is taken for Python.
         "language": ["python"] if comment["opener"] == comments.HASH.opener else context.candidate_languages,
     }
     return {"bad": [bare], "good": [longer], "grep": grep}
 
 
 def required_text(clause: Clause, context: LessonContext) -> Table:
-    """Return the check for "files in `dir/` must contain `Z`"."""
+    """Return the check for "files in `dir/` must contain `Z`". Raises Decline unless `Z` is one text, and no path."""
     requirement = clause.requirements[0]
     if (
         len(clause.requirements) > 1
@@ -136,6 +141,7 @@ def required_text(clause: Clause, context: LessonContext) -> Table:
     # A rule for "files in `scripts/`" does not mean the README there, unless it names documents.
     if not any(languages.suffix(place) in _DOCUMENT_SUFFIXES for place in clause.places):
         paths += _NO_DOCUMENTS_OR_DOTFILES
+    # The example file must lie in the first place and in the lesson's scope, and its path starts at the root.
     covered = scope.intersect(context.lesson.scope, [context.lesson.folder + paths[0]])
     example_path = scope.example_path(covered[0], name="example")
     return {
