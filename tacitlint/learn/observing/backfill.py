@@ -19,7 +19,7 @@ def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -
     for path in progress.track(paths, total=len(paths), label="Reading transcripts"):
         new_observations = []
         for call, time in transcripts.finished_calls(project, path):
-            if call.id in known_ids or call.id in ids_in_archive(journal.archive_path(project, time)):
+            if call.id in known_ids or call.id in ids_in_archive(journal.archive_for_month(project, time)):
                 continue
             observation = calls.observation(project, call, phase=calls.RESULT, time=time)
             known_ids.add(observation["id"])

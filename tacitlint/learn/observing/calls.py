@@ -60,7 +60,7 @@ def observation(project: Project, call: ToolCall, phase: str, time: float) -> Ob
     )
     if call.file:
         # A call that only reads has no `new_text`, and one that failed has written nothing.
-        if call.new_text is not None and not call.error and not is_secret:
+        if call.new_text is not None and call.error is None and not is_secret:
             record["written"] = _excerpt(call.new_text, _MAX_TEXT_LENGTH)
             record["changes"] = _changed_lines(call.old_text, call.new_text)
         return record

@@ -48,7 +48,7 @@ def archive_paths(project: Project) -> list[str]:
     return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(".jsonl")]
 
 
-def archive_path(project: Project, timestamp: float) -> str:
+def archive_for_month(project: Project, timestamp: float) -> str:
     """Return the path of the one archive for the month of `timestamp`. It need not exist yet."""
     return project.personal_path(_ARCHIVE_FOLDER, _archive_name(timestamp))
 

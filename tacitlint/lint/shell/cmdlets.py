@@ -100,9 +100,8 @@ def _values_by_parameter(arguments: list[str], path_count: int) -> dict[str, lis
         written, colon, value = word.partition(":")  # as in `-Path:a` or `-Force:$false`
         name = _full_name(written)
         if name not in _VALUE_PARAMETERS:
-            # A switch's value, as in `-Force:$flag`, is not read. In doubt, the command is taken to do less:
-            # `-WhatIf` counts as on, and any other switch as off.
-            if not colon or name == "-whatif":
+            # If a switch's value is a variable, the command is taken to do less: only `-WhatIf` counts as on.
+            if not colon or value == "$true" or (name == "-whatif" and value != "$false"):
                 values[name] = []
         elif colon:
             values[name].append(value)
@@ -114,7 +113,9 @@ def _values_by_parameter(arguments: list[str], path_count: int) -> dict[str, lis
 def _full_name(written: str) -> str:
     """Return `-recurse` for `-Rec`: a parameter may be in any case, and cut short."""
     start = written.lower()
-    return next((name for name in (*_POSIX_FLAGS, *_VALUE_PARAMETERS) if name.startswith(start)), start)
+    return next(
+        (name for name in (*_POSIX_FLAGS, *_VALUE_PARAMETERS, "-whatif") if name.startswith(start)), start
+    )
 
 
 def _paths(values: dict[str, list[str]]) -> list[str]:

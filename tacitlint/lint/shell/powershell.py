@@ -254,6 +254,8 @@ class _Parser:
             return scanner.expect(r"(.*?)\n'@", "a closing `'@`")[1].removeprefix("\n")
         if scanner.take(r'@"[ \t]*(?=\n)'):
             return self._expanding_text(substitutions, closing='\n"@').removeprefix("\n")
+        if constant := scanner.take(r"\$(?i:true|false)\b"):  # as in `-Force:$false`
+            return constant[0].lower()
         if scanner.take(r"[$@]?\("):
             substitutions.append(self.statements(")"))
         elif scanner.take(r"@\{"):

@@ -27,7 +27,9 @@ def test_a_call_in_two_transcripts_is_added_once(project):
 
 
 def test_a_call_that_has_been_archived_is_not_added_again(project):
-    jsonl.append(journal.archive_path(project, TIME), calls.observation(project, CALL, calls.RESULT, TIME))
+    jsonl.append(
+        journal.archive_for_month(project, TIME), calls.observation(project, CALL, calls.RESULT, TIME)
+    )
     assert backfill(project, OneCall(), ["a"]) == 0
 
 

@@ -35,7 +35,7 @@ def test_sessions_and_steps_are_in_the_order_of_time(project):
 
 def test_a_call_in_both_the_live_file_and_an_archive_counts_once(project):
     journal.append(project, [record("a")])
-    jsonl.append(journal.archive_path(project, 1), record("a"))
+    jsonl.append(journal.archive_for_month(project, 1), record("a"))
     assert commands_of(sessions.read(project, {})) == [["a"]]
 
 
@@ -53,14 +53,14 @@ def test_an_unusable_record_is_skipped(project, fields):
 
 
 def test_an_archive_is_read_from_where_the_last_read_ended(project):
-    jsonl.append(journal.archive_path(project, 1), record("a"))
+    jsonl.append(journal.archive_for_month(project, 1), record("a"))
     offsets = sessions.read(project, {}).archive_offsets
-    jsonl.append(journal.archive_path(project, 1), record("b"))
+    jsonl.append(journal.archive_for_month(project, 1), record("b"))
     assert commands_of(sessions.read(project, offsets)) == [["b"]]
 
 
 def test_an_archive_that_has_shrunk_is_read_from_its_start(project):
-    jsonl.append(journal.archive_path(project, 1), record("a"))
+    jsonl.append(journal.archive_for_month(project, 1), record("a"))
     assert commands_of(sessions.read(project, {"1970-01.jsonl": 10_000})) == [["a"]]
 
 

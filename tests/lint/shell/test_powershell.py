@@ -26,6 +26,8 @@ def read(line):
         pytest.param("Remove-Item -Rec -Force -Path a,'b\\c' -EA Stop", ["rm", "-r", "-f", "a", "b/c"], id="cmdlet"),
         pytest.param("rm -Force a", ["rm", "-f", "a"], id="parameter that is no bundle"),
         pytest.param("del a -WhatIf", ["remove-item", "a", "-WhatIf"], id="dry run"),
+        pytest.param("del a -Wh", ["remove-item", "a", "-Wh"], id="dry run, cut short"),
+        pytest.param("del a -Recurse:$True -Force:$false -WhatIf:$false", ["rm", "-r", "a"], id="switches with values"),
         pytest.param("Set-Content a b", ["tee", "a"], id="text to write"),
     ],
 )  # fmt: skip
