@@ -11,7 +11,7 @@ from tacitlint.core.roots import SETTINGS_FILE, find_root, relative_to
 if TYPE_CHECKING:
     from tacitlint.core.git import Git
 
-Answer = TypeVar("Answer")
+Result = TypeVar("Result")
 
 LOCK_FILE = "tacitlint.lock"
 # Where a project may have kept lessons by hand before it used tacitlint. They are read there, not moved.
@@ -93,10 +93,10 @@ class Project:
         """True if the settings file is in git's index."""
         return self.ask_index("tracks settings", lambda git: git.is_tracked(SETTINGS_FILE))
 
-    def ask_index(self, question: str, ask: "Callable[[Git], Answer]") -> Answer:
+    def ask_index(self, question: str, ask: "Callable[[Git], Result]") -> Result:
         """Return `ask(git)`. The answer is cached under the name `question` until git's index changes."""
 
-        def run_git() -> Answer:
+        def run_git() -> Result:
             from tacitlint.core.git import Git  # noqa: PLC0415 (slow to import, and most calls run no git)
 
             return ask(Git(self.root))

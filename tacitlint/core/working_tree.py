@@ -73,7 +73,7 @@ def change_from(git: Git, base: str, paths: Collection[str], wanted: Callable[[s
                 unread_files.append(FileChange(path, path, before=stored_text, after=after))
             continue
         after = files.read_source_or_stand_in(full_path)
-        if not _is_unchanged(stored_text, blob_id or "", after, full_path):
+        if _has_changed(stored_text, blob_id or "", after, full_path):
             # For a file in Git LFS, `real_text` gives the content in place of the stored pointer.
             before = None if stored_text is None else git.real_text(stored_text)
             read_files.append(FileChange(path, path, before, after))
@@ -100,23 +100,23 @@ def within_budget(root: str, paths: Iterable[str], budget: Budget = BUDGET_FOR_U
     return sorted(deleted)[: budget.files] + chosen
 
 
-def _is_unchanged(stored_text: str | None, blob_id: str, text: str | None, full_path: str) -> bool:
-    """Tell whether the file at `full_path`, which holds `text`, is what git stores as `stored_text`.
+def _has_changed(stored_text: str | None, blob_id: str, text: str | None, full_path: str) -> bool:
+    """Tell whether the file at `full_path`, which holds `text`, differs from what git stores as `stored_text`.
 
     Either text is None if the file is absent on that side. `blob_id` is git's hash of the stored file.
     """
     if stored_text is None or text is None:
-        return stored_text == text
+        return stored_text != text
     if text in (UNREADABLE, NOT_FETCHED):  # there is no content to compare
-        return False
+        return True
     if lfs.is_pointer(stored_text):  # git holds only the hash of a file that is in Git LFS
         if os.path.islink(full_path):  # it has replaced the file, and may lead to nothing that can be read
-            return False
-        return _hash_of_file(full_path, "sha256") == lfs.sha256(stored_text)
+            return True
+        return _hash_of_file(full_path, "sha256") != lfs.sha256(stored_text)
     if is_stand_in(text):  # binary or very large, so compare it as git does
         algorithm = "sha1" if len(blob_id) == _SHA1_DIGITS else "sha256"
-        return _hash_of_file(full_path, algorithm, header=f"blob {files.size(full_path)}\0") == blob_id
-    return stored_text.replace("\r\n", "\n") == text.replace("\r\n", "\n")  # git may convert line ends
+        return _hash_of_file(full_path, algorithm, header=f"blob {files.size(full_path)}\0") != blob_id
+    return stored_text.replace("\r\n", "\n") != text.replace("\r\n", "\n")  # git may convert line ends
 
 
 def _hash_of_file(path: str, algorithm: str, header: str = "") -> str:

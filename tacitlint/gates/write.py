@@ -11,6 +11,7 @@ from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.lint.check import FILE_CHANGE, STATE, Check, CheckSet
 from tacitlint.lint.engine import Engine
+from tacitlint.lint.findings import without_layout
 
 _MAX_REMEMBERED_FILES = 20
 
@@ -88,9 +89,9 @@ def _changes_that_end_in_edit(
 
 
 def _with_uncommitted_changes(checks: CheckSet, project: Project, files: list[FileChange]) -> Change | None:
-    """Return the change from HEAD to the state after this edit, or None if no covered file of HEAD has changed."""
+    """Return the change from HEAD to the state after this edit, or None if no code can have moved from HEAD."""
     git = Git(project.root).without_user_programs()
-    if not any(map(checks.covering, git.dirty_paths(untracked=False))):
+    if not _may_move_code(git, files):
         return None
     from tacitlint.core import working_tree  # noqa: PLC0415 (slow to import, and most refusals need none of it)
 
@@ -104,6 +105,19 @@ def _with_uncommitted_changes(checks: CheckSet, project: Project, files: list[Fi
         uncommitted[file.path] = file._replace(former_path=earlier.former_path, before=earlier.before)
     # Moves are looked for again, since the edit may add a file in place of one that was deleted earlier.
     return Change(renames.join(list(uncommitted.values())))
+
+
+def _may_move_code(git: Git, files: list[FileChange]) -> bool:
+    """True if the edit adds a line that HEAD has and the files on disk have lost. One quick call of git tells."""
+    added: set[str] = set()
+    for file in files:
+        added |= _code_lines(file.after or "") - _code_lines(file.before or "")
+    return not added.isdisjoint(_code_lines(git.removed_text()))
+
+
+def _code_lines(text: str) -> set[str]:
+    """Return a text's lines without their layout, leaving out the blank ones."""
+    return {without_layout(line) for line in text.split("\n")} - {""}
 
 
 def _with_earlier_edits(project: Project, session: Session, files: list[FileChange]) -> Change:

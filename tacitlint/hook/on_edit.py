@@ -7,7 +7,6 @@ from tacitlint.core.change import Change, FileChange
 from tacitlint.core.project import Project
 from tacitlint.core.roots import find_root
 from tacitlint.gates import write
-from tacitlint.gates.tamper.edits import question_about_edit, question_about_hook_settings
 from tacitlint.hook import messages
 from tacitlint.hook.call import HookCall
 from tacitlint.lint import load_checks
@@ -63,7 +62,9 @@ def _part_within(project: Project, change: Change) -> Change:
 
 def _tamper_question(project: Project, file: FileChange, call: HookCall) -> str | None:
     """Return why the user must approve the edit of a file, or None. The session may note that it was asked."""
+    from tacitlint.gates.tamper import edits  # noqa: PLC0415 (slow to import, and no refusal needs it)
+
     for agent in AGENTS.values():
         if file.path in agent.settings_files:
-            return question_about_hook_settings(file, agent.disables_hooks)
-    return question_about_edit(project, call.session, file)
+            return edits.question_about_hook_settings(file, agent.disables_hooks)
+    return edits.question_about_edit(project, call.session, file)

@@ -105,14 +105,14 @@ def _line_for_new_marker(document: Document, start: int, end: int) -> int:
         for number in range(start, end)
         if number not in document.fenced_lines and document.lines[number].strip()
     ]
-    if not prose_lines:
+    if not prose_lines:  # the lesson is only a block of code
         return start
     for number in prose_lines:
         text_so_far = "\n".join(document.lines[prose_lines[0] : number + 1])
         has_open_code_span = "`" in fields.CODE_SPAN.sub("", text_so_far)
         if not has_open_code_span:
             return number
-    return prose_lines[0]
+    return prose_lines[0]  # a backtick is never closed, so it starts no code span
 
 
 def _plain_text(document: Document, start: int, end: int, shape: Shape) -> str:

@@ -71,14 +71,12 @@ def due_papercuts(
     """
     store, check_ids = Store.of(project), check_paths.files_by_id(project)
 
-    def needs_no_draft(papercut: Papercut) -> bool:
+    def needs_draft(papercut: Papercut) -> bool:
         if papercut.state is State.ADVICE:
-            return not has_model or store.is_read_by_model(papercut)
-        return papercut.state is State.CANDIDATE or papercut.has_check(check_ids)
+            return has_model and not store.is_read_by_model(papercut)
+        return papercut.state is not State.CANDIDATE and not papercut.has_check(check_ids)
 
-    return [
-        papercut for papercut in papercuts if papercut.hits >= least_hits and not needs_no_draft(papercut)
-    ]
+    return [papercut for papercut in papercuts if papercut.hits >= least_hits and needs_draft(papercut)]
 
 
 class Promoter:

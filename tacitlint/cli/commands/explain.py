@@ -8,6 +8,7 @@ from tacitlint.cli import completion, output
 from tacitlint.core.project import Project
 from tacitlint.lint import load_checks, unloaded_checks
 from tacitlint.papercuts.log import Entry, Event
+from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.store import Store, is_only_global
 from tacitlint.render.terminal import count
 
@@ -15,25 +16,25 @@ from tacitlint.render.terminal import count
 @click.command()
 @click.argument("name", metavar="ID", shell_complete=completion.lessons)
 def explain(name: str) -> None:
-    """Show a lesson, its hits and their sources, and its check with the evidence that it passed."""
+    """Show a lesson, its hits and their sources, and the file of its check."""
     project = Project.require()
     store = Store.of_global_lessons() if is_only_global(project, name) else Store.of(project)
     # Stop if checks are not on disk, as in a sparse checkout: a lesson would seem to have no check.
     unloaded_checks.require_in_reach(project)
     checks = load_checks.read_by_id(project)
-    is_check_without_lesson = name in checks and not store.has(name)
-    if not is_check_without_lesson:  # if `name` is not a lesson either, `_print_lesson` raises the error
-        _print_lesson(store, name)
-    if name in checks:
-        file, content = checks[name]
-        _print_check(file, content)
+    if name not in checks:
+        _print_lesson(store, store.get(name))  # `get` raises a UserError for an unknown id
+        return
+    if store.has(name):  # a check that a person wrote may have no lesson
+        _print_lesson(store, store.get(name))
+    file, content = checks[name]
+    _print_check(file, content)
 
 
-def _print_lesson(store: Store, lesson_id: str) -> None:
-    papercut = store.get(lesson_id)
+def _print_lesson(store: Store, papercut: Papercut) -> None:
     output.say(f"{papercut.id}: {papercut.state}, {count(papercut.hits, 'hit')} ({papercut.place})\n")
     output.say(textwrap.indent(papercut.text, "  ") + "\n")
-    for entry in store.log.history(lesson_id):
+    for entry in store.log.history(papercut.id):
         output.say(_describe(entry))
 
 

@@ -18,7 +18,7 @@ from tacitlint.gates import skips
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.simulation import git_options, harmless
 from tacitlint.gates.simulation.git_options import GitCall
-from tacitlint.gates.simulation.git_simulation import GitSimulation, Unforeseeable, commits_no_file
+from tacitlint.gates.simulation.git_simulation import GitSimulation, Unforeseeable, leaves_staged_files_out
 from tacitlint.gates.tamper import hooks
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.shell import shell
@@ -136,7 +136,9 @@ class _LineSimulation:
             block_log.record(project, call.verb, verdict._replace(waived=[]))
             return GitVerdict(call.verb, simulation.checks, verdict)
         # A command that could not be simulated is left to the git hook, if that hook will run.
-        if (self._hooks_are_off or _skips_hooks(call, command.environment)) and not commits_no_file(call):
+        if (self._hooks_are_off or _skips_hooks(call, command.environment)) and not leaves_staged_files_out(
+            call
+        ):
             return GitVerdict(call.verb, simulation.checks, verdict=None)
         return None
 

@@ -28,7 +28,7 @@ class Unforeseeable(Exception):
     """What a command will do cannot be known without running it."""
 
 
-def commits_no_file(call: GitCall) -> bool:
+def leaves_staged_files_out(call: GitCall) -> bool:
     """Tell whether a `git commit` leaves out all that is staged, as when it only rewords a commit."""
     only_named_paths = call.has("only") or any(value.startswith("reword:") for value in call.values("fixup"))
     return only_named_paths and not call.operands and not call.has("pathspec-from-file")
@@ -114,7 +114,7 @@ class GitSimulation:
 
     def _tree_to_commit(self, call: GitCall, directory: str, head: str) -> str:
         """Change the index as a `git commit` does, and return the tree that it commits."""
-        if commits_no_file(call):
+        if leaves_staged_files_out(call):
             return f"{head}^{{tree}}"
         if call.operands and not call.has("include"):
             return self._git.stage_only(directory, call.operands, base=head)

@@ -160,8 +160,8 @@ def _needs(spec: Spec) -> Needs:
     # Not for `import` targets, because `from . import x` may import one without spelling its name.
     if not spec["imports"] and not _has_wildcard(last_words):
         needs.append(last_words)
-    fires_without_forbidden_keyword = spec["require_keyword"] or spec["name"] or spec["imports"]
-    if spec["forbid_keyword"] and not fires_without_forbidden_keyword:
+    has_other_way_to_fire = spec["require_keyword"] or spec["name"] or spec["imports"]
+    if spec["forbid_keyword"] and not has_other_way_to_fire:
         keyword_names = [keyword.partition("=")[0].strip() for keyword in spec["forbid_keyword"]]
         needs.append(keyword_names)
     return needs

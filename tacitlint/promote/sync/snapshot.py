@@ -29,7 +29,7 @@ class Snapshot:
         self.unreadable = dict(self._discovery.unreadable)  # the error for each rules file that was not read
         self.lessons: list[Lesson] = []
         self._read_statements()
-        self._note_ignored_files()
+        self._mark_ignored_files_unreadable()
         self._note_possible_imports()
 
     def _read_statements(self) -> None:
@@ -40,7 +40,7 @@ class Snapshot:
             except UserError as error:
                 self.unreadable[rules_file.path] = f"{rules_file.path} could not be read: {error}."
 
-    def _note_ignored_files(self) -> None:
+    def _mark_ignored_files_unreadable(self) -> None:
         """Treat a rules file that is in the lock, but that git ignores, as unreadable and not as deleted."""
         if not self.project.git_dir:
             return
