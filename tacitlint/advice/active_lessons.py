@@ -46,15 +46,15 @@ def global_store() -> tuple[str, str]:
 
 def _read_store(root: str, folder: str) -> Contents:
     """Return the active lessons under `root`. They are parsed again only if a file has changed."""
-    # A store reads its own folder and `CLAUDE_PAPERCUTS`, where lessons may have been kept by hand.
+    # Active lessons stand directly in the store's folder, or in `CLAUDE_PAPERCUTS`, where people keep them by hand.
     sources = files.read_folder(root, folder, ".md") | files.read_folder(root, CLAUDE_PAPERCUTS, ".md")
     if not sources:
         return Contents([], [])
 
     def parse_to_rows() -> tuple[list[tuple[Any, ...]], list[str]]:  # the cache holds only built-in types
         lessons, all_problems = _parse(root, folder)
-        # A problem starts with its file's path. Those of other files are dropped: only `sources` can hold active
-        # lessons, and only a change to them renews the cache.
+        # The store also reads its `backlog/` and `candidates/`. Their problems, which start with the file's path,
+        # are dropped: those files hold no active lessons, and a change to them does not renew the cache.
         problems = [problem for problem in all_problems if problem.startswith(tuple(sources))]
         return [tuple(lesson) for lesson in lessons], problems
 

@@ -25,7 +25,7 @@ _WORDS_BEFORE_A_FOLDER = ("cd", "pushd", "-C")
 _SHELL_PUNCTUATION_TO_SPACE = str.maketrans("<>|;&()=", " " * 8, "'\"")  # and quotes are dropped
 
 
-def path_of(session_id: str) -> str:
+def log_file(session_id: str) -> str:
     return os.path.join(home.session_folder(session_id), "calls")
 
 
@@ -40,7 +40,7 @@ def append(session_id: str, kind: str, call_id: str = "", path: str = "", second
     # In hexadecimal, a path can hold no space or line end. The line end comes first, to end an entry that
     # was cut short. The full stop shows that this one was not.
     entry = f"\n{kind} {time_ns} {home.checksum(call_id)} {last_change} {os.fsencode(path).hex()}."
-    descriptor = os.open(path_of(session_id), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+    descriptor = os.open(log_file(session_id), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
     try:
         os.write(descriptor, entry.encode())  # one write, so that parallel hooks do not interleave
     finally:

@@ -46,7 +46,7 @@ def read_source(path: str) -> str | None:
 
 
 def read_source_or_stand_in(path: str) -> str | None:
-    """Return what `read_source` does, but a stand-in also for an unreadable file and for a pointer of Git LFS."""
+    """Return a file's text like `read_source`, with a stand-in also for an unreadable file or a Git LFS pointer."""
     try:
         text = read_source(path)
     except OSError:

@@ -105,7 +105,7 @@ class Session:
 
     @property
     def call_log_path(self) -> str:
-        return call_log.path_of(self._id)
+        return call_log.log_file(self._id)
 
     @property
     def has_call_log(self) -> bool:

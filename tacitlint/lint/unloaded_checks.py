@@ -62,8 +62,8 @@ def needs_index(project: Project, folder: ChecksFolder) -> bool:
 
 
 def possibly_misnamed(folder: ChecksFolder) -> list[str]:
-    """Return the other files in the checks folder that `problems` reads, to see if they look like checks."""
-    # If no check loads, even a file that was set aside counts, since every gate is then off.
+    """Return the files of the checks folder that lack a check's suffix, and are not named like code or documents."""
+    # If no check loads, even a file that was set aside by its name counts, since every gate is then off.
     ignored_endings = _DOCUMENT_SUFFIXES + (_SET_ASIDE_ENDINGS if folder.check_files else ())
     paths = []
     for path in folder.other_files:

@@ -41,6 +41,11 @@ def test_a_first_push_is_refused_for_code_newer_than_its_check(adopted):
     assert "old.py" not in output
 
 
+def test_a_first_push_passes_code_older_than_a_check_that_is_not_committed(adopted):
+    adopted.add_check("header", HAS_HEADER)
+    push(adopted, "origin", "main", code=0)
+
+
 def test_each_check_has_its_own_age(adopted):
     adopted.commit(BAD)
     adopted.add_check("header", HAS_HEADER)

@@ -83,13 +83,14 @@ def posix_command(cmdlet: str, arguments: list[str]) -> list[str]:
 
 
 def _values_by_parameter(arguments: list[str], path_count: int) -> dict[str, list[str]]:
-    """Return the values of each parameter that is given, by its full name. A switch has none.
+    """Return the values of each parameter that is given, by its full name. A switch that is on has none.
 
+    A switch that is off is left out, and the arguments with no parameter go under `_BY_POSITION`.
     `path_count` is how many paths the cmdlet takes by position.
     """
     values: dict[str, list[str]] = defaultdict(list)
     remaining = deque(arguments)
-    name = _BY_POSITION
+    name = _BY_POSITION  # the latest parameter
     while remaining:
         word = remaining.popleft()
         if not word.startswith("-") or word == "-":
@@ -101,7 +102,8 @@ def _values_by_parameter(arguments: list[str], path_count: int) -> dict[str, lis
         name = _full_name(written)
         if name not in _VALUE_PARAMETERS:
             # If a switch's value is a variable, the command is taken to do less: only `-WhatIf` counts as on.
-            if not colon or value == "$true" or (name == "-whatif" and value != "$false"):
+            is_on = value != "$false" if name == "-whatif" else value == "$true"
+            if is_on or not colon:
                 values[name] = []
         elif colon:
             values[name].append(value)
