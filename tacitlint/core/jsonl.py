@@ -25,7 +25,10 @@ def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
 
 
 def replace(path: str, records: Iterable[dict[str, Any]], durable: bool = True) -> None:
-    """Make `records` the whole of a private file. Raise UserError instead if it has a line of a newer format."""
+    """Make `records` the whole of a private file. Raise UserError instead if it has a line of a newer format.
+
+    If `durable`, wait until the data is on the disk.
+    """
     _require_known_format(path)
     text = "".join(f"{line(record)}\n" for record in records)
     files.write_bytes(path, text.encode("utf-8", "replace"), files.PRIVATE, durable)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tacitlint.core import block_log, renames
+from tacitlint.core import block_log, redact, renames
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.files import read_source_or_stand_in
 from tacitlint.core.finding import Verdict
@@ -58,11 +58,14 @@ def _is_ignored(project: Project, path: str) -> bool:
 
 
 def _remember_text(project: Project, session: Session, path: str, text: str) -> None:
-    """Keep the text that a file has before the session's first edit of it. Only the latest few files stay."""
+    """Keep the text that a file has before the session's first edit of it. Only the latest few files stay.
+
+    A file of secrets, such as `.env`, is not kept, and credentials in any other are masked.
+    """
     stored = session.texts_before_edits(project.root)
     texts = stored.load()
-    if path not in texts:
-        texts[path] = text
+    if path not in texts and not redact.names_secret_file(path):
+        texts[path] = redact.mask_credentials(text)
         most_recent = list(texts.items())[-_MAX_REMEMBERED_FILES:]
         stored.save(dict(most_recent))
 

@@ -32,6 +32,9 @@ def git_hook_command(arguments: str, use_exec: bool = False) -> str:
 
     Where tacitlint is not installed, the code prints a notice and succeeds, so that a teammate can still
     commit. In CI it fails, because success there would be assumed to mean that the checks passed.
+
+    With `use_exec`, tacitlint replaces the shell. Under pre-commit it must, so that all the batches of one run
+    have the same parent process, by which the gate recognises the run.
     """
     run = f'"$t" {arguments}'  # `shell_lookup` sets `$t`
     if use_exec:

@@ -27,6 +27,7 @@ class Step(NamedTuple):
     target: str  # completes the sentence that the verb starts
 
     def describe(self, is_done: bool) -> str:
+        """Return the step as a sentence: what was done or, as in a dry run, what would be."""
         if is_done:
             return f"{self.verb.value} {self.target}."
         return f"Would {self.verb.name.lower()} {self.target}."

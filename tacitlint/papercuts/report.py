@@ -18,7 +18,10 @@ class Report(NamedTuple):
     language: str = ""  # of the examples
 
     def with_credentials_masked(self) -> "Report":
-        """Return the report with its secrets masked, since lessons are committed."""
+        """Return the report with the secrets in the lesson's own text masked, since lessons are committed.
+
+        `source` is no part of that text. It goes to the log of hits, and is redacted there.
+        """
         return self._replace(
             text=redact.mask_credentials(self.text),
             why=redact.mask_credentials(self.why),

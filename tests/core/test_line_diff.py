@@ -27,3 +27,22 @@ def test_a_moved_line_is_not_unchanged():
 def test_a_long_repetitive_text_that_is_edited_in_place_keeps_its_other_lines():
     pairs = unchanged_lines(["old", "same"] * 300, ["new", "same"] * 300)
     assert pairs == [(index, index) for index in range(1, 600, 2)]
+
+
+def test_ten_times_the_lines_take_about_ten_times_the_comparisons():
+    comparisons = []
+
+    class Line(str):
+        __hash__ = str.__hash__
+
+        def __eq__(self, other):
+            comparisons[-1] += 1
+            return str.__eq__(self, other)
+
+    def rows(count, status):
+        return [Line(line) for row in range(count) for line in ("{", f"id: {row}", status, "}")]
+
+    for count in (100, 1000):
+        comparisons.append(0)
+        unchanged_lines(rows(count, "old"), rows(count, "new"))
+    assert comparisons[1] <= 11 * comparisons[0]

@@ -133,3 +133,12 @@ def test_the_texts_before_edits_are_deleted_when_the_session_ends(no_print):
     assert not [
         path for path in no_print.home.rglob("*") if path.is_file() and b"swordfish" in path.read_bytes()
     ]
+
+
+@pytest.mark.parametrize("name", ["settings.py", "secrets.py"])
+def test_no_credential_is_kept_with_the_text_before_an_edit(no_print, name):
+    no_print.write({name: "print(1)\npassword = 'hunter2hunter2'\n"})
+    no_print.try_write(name, "")
+    assert not [
+        path for path in no_print.home.rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()
+    ]

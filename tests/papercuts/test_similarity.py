@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -36,3 +38,14 @@ def test_the_finder_finds_what_comparing_every_pair_finds(base, edits):
     for index, lesson in enumerate(lessons):
         expected = {other for other in range(index) if similarity.is_repeat(lessons[other], lesson)}
         assert set(finder.earlier_repeats(index)) == expected
+
+
+def test_the_finder_compares_no_lessons_that_share_only_common_words(monkeypatch):
+    compared = []
+    monkeypatch.setattr(similarity._Wording, "repeats", lambda first, second: compared.append(second))
+    words = ["".join(letters) for letters in itertools.product("bcdfg", repeat=4)]
+    lessons = [f"Always keep {word}ing beside {word}er inside {word}s folders." for word in words]
+    finder = similarity.RepeatFinder(lessons)
+    for index in range(len(lessons)):
+        list(finder.earlier_repeats(index))
+    assert compared == []

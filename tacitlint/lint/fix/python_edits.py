@@ -110,7 +110,7 @@ def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | None
 
 
 def _is_surely_in_text_mode(call: SgNode, argument_list: SgNode) -> bool:
-    """Return False if a call such as `open(...)` may have a binary mode, or an encoding given by position."""
+    """True unless a call such as `open(...)` may have a binary mode, or an encoding given by position."""
     arguments = _arguments(argument_list)
     if any(argument.text().startswith("*") for argument in arguments):
         return False

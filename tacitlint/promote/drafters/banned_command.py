@@ -60,7 +60,10 @@ def _caught_by(drafted: Table, commands: list[str]) -> list[str]:
 
 
 def _allowed_runners(pattern: str, recommended: list[str], says_bare: bool) -> Sequence[str]:
-    """Return the runners, such as `uv run`, behind which a banned command is not what the lesson bans."""
+    """Return the runners, such as `uv run`, behind which a banned command is not what the lesson bans.
+
+    `says_bare` means that the lesson bans only the program on its own, as in "never run bare `pytest`".
+    """
     program, _, arguments = pattern.partition(" ")
     if program == "*":  # a flag of any program
         return []

@@ -221,7 +221,10 @@ class History:
 
 
 def _doubt(proposal: Proposal, model_will_review: bool) -> str | None:
-    """Return why the replayed commits forbid the proposal to block, or None if they do not."""
+    """Return why the replayed commits forbid the proposal to block, or None if they do not.
+
+    With `model_will_review`, a few stopped commits raise no doubt here, since a model will judge each of them.
+    """
     replay = proposal.replay
     stopped, since_rule = len(replay.stopped), len(replay.stopped_since_rule)
 

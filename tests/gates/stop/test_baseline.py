@@ -132,6 +132,14 @@ def test_an_odd_file_does_not_hide_the_others(pushed, line):
     assert "a.py:1:1" in stop_after(pushed, f"{line}; echo 'print(1)' > a.py").reason
 
 
+def test_what_a_killed_hook_or_git_left_behind_does_not_stop_the_review(no_print):
+    no_print.hook("UserPromptSubmit", prompt="Go.")
+    [log] = no_print.home.rglob("calls")
+    log.write_bytes(log.read_bytes() + b"\nshell 17")  # an entry that was cut short
+    no_print.write({".git/index.lock": ""})
+    assert "a.py:1:1" in stop_after(no_print, "echo 'print(1)' > a.py").reason
+
+
 def test_a_merge_with_conflicts_is_reviewed(pushed):
     pushed.git("checkout", "-qb", "topic")
     pushed.commit({"notes.txt": "theirs\n", "theirs.py": "print(2)\n"})

@@ -97,7 +97,10 @@ class MatchFinder:
         return matches
 
     def _in_commit(self, stop: Stop, is_since_rule: bool) -> Match:
-        """Return the match for a `stop`: a commit that the check would have stopped, with its first finding."""
+        """Return the match for a `stop`: a commit that the check would have stopped, with its first finding.
+
+        `is_since_rule` tells whether the rule was already written when the commit was made.
+        """
         commit, finding = stop
         place = f"{finding.path}:{finding.line} in commit {commit.id[:9]}"
         if not finding.is_about_whole_file:
