@@ -61,6 +61,7 @@ def from_root(folder: str, paths: list[str]) -> list[str]:
     """Rewrite `paths`, which are relative to `folder`, as globs from the root that stay inside `folder`.
 
     Under "web/", `src/*.js` becomes `web/src/*.js` and `*.js` becomes `web/**/*.js`. No globs mean `web/**`.
+    A rule may also spell its paths from the root, so a glob that starts with `folder` stays as it is.
     """
     if not folder:
         return paths

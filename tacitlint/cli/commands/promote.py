@@ -69,7 +69,9 @@ def promote(
         for promotion in promotions:
             promoter.record(promotion)
 
-    waiting = asker.waiting if asker else []  # the request files that have no answer yet
+    # With `--requests DIR`, each question for a model is written to a file there, and the user has it answered
+    # and runs the command again. While some have no answer, the outcome is incomplete and is not shown.
+    waiting = asker.waiting if asker else []
     problems = asker.problems if asker else []
     if output_format == "json":
         output.print_json({"lessons": list(map(render.as_json, promotions)), "waiting": waiting})

@@ -59,7 +59,9 @@ def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: st
     plan = Planner(project).plan(asker)
     if not dry_run:
         write(project, plan)
-    waiting = asker.waiting if asker else []  # the request files that have no answer yet
+    # With `--requests DIR`, each question for a model is written to a file there, and the user has it answered
+    # and runs the command again. While some have no answer, the outcome is incomplete and is not shown.
+    waiting = asker.waiting if asker else []
     if output_format == "json":
         output.print_json(sync_table.as_json(plan, waiting))
     elif waiting:
