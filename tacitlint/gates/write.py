@@ -1,8 +1,10 @@
 """The write gate: judge one edit of the agent, before it happens."""
 
+import os
+from collections import Counter
 from collections.abc import Iterator
 
-from tacitlint.core import block_log, redact, renames
+from tacitlint.core import block_log, home, redact, renames
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.files import read_source_or_stand_in
 from tacitlint.core.finding import Verdict
@@ -11,7 +13,6 @@ from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.lint.check import FILE_CHANGE, STATE, Check, CheckSet
 from tacitlint.lint.engine import Engine
-from tacitlint.lint.findings import without_layout
 
 _MAX_REMEMBERED_FILES = 20
 
@@ -75,7 +76,8 @@ def _judge_files(checks: CheckSet, project: Project, session: Session, files: li
 
     Moving code takes two steps. The second adds what the first removed, which must not count as new.
     """
-    return Engine().judge(checks, _changes_that_end_in_edit(checks, project, session, files))
+    verdict = Engine().judge(checks, _changes_that_end_in_edit(checks, project, session, files))
+    return _without_moved_from_deleted_files(verdict, project, session)
 
 
 def _changes_that_end_in_edit(
@@ -92,9 +94,9 @@ def _changes_that_end_in_edit(
 
 
 def _with_uncommitted_changes(checks: CheckSet, project: Project, files: list[FileChange]) -> Change | None:
-    """Return the change from HEAD to the state after this edit, or None if no code can have moved from HEAD."""
+    """Return the change from HEAD to the state after this edit, or None if no covered file of HEAD has changed."""
     git = Git(project.root).without_user_programs()
-    if not _may_move_code(git, files):
+    if not any(map(checks.covering, git.dirty_paths(untracked=False))):
         return None
     from tacitlint.core import working_tree  # noqa: PLC0415 (slow to import, and most refusals need none of it)
 
@@ -110,17 +112,27 @@ def _with_uncommitted_changes(checks: CheckSet, project: Project, files: list[Fi
     return Change(renames.join(list(uncommitted.values())))
 
 
-def _may_move_code(git: Git, files: list[FileChange]) -> bool:
-    """True if the edit adds a line that HEAD has and the files on disk have lost. One quick call of git tells."""
-    added: set[str] = set()
-    for file in files:
-        added |= _code_lines(file.after or "") - _code_lines(file.before or "")
-    return not added.isdisjoint(_code_lines(git.removed_text()))
+def _without_moved_from_deleted_files(verdict: Verdict, project: Project, session: Session) -> Verdict:
+    """Return the verdict without the findings that the turn's baseline knows from a file that is now deleted.
 
-
-def _code_lines(text: str) -> set[str]:
-    """Return a text's lines without their layout, leaving out the blank ones."""
-    return {without_layout(line) for line in text.split("\n")} - {""}
+    Such a file was never committed with them, so git cannot show that the code has moved.
+    """
+    baseline = session.baseline(project.root).load() if verdict.findings else None
+    if baseline is None:
+        return verdict
+    deleted = Counter(
+        (known.check, known.code_checksum)
+        for known in baseline.findings
+        if not os.path.lexists(f"{project.root}/{known.path}")
+    )
+    findings = []
+    for finding in verdict.findings:
+        key = (finding.check, home.checksum(finding.identity))
+        if finding.identity and deleted[key] > 0:  # a finding about a whole file has no code that could move
+            deleted[key] -= 1
+        else:
+            findings.append(finding)
+    return verdict._replace(findings=findings)
 
 
 def _with_earlier_edits(project: Project, session: Session, files: list[FileChange]) -> Change:

@@ -120,6 +120,27 @@ def test_code_may_be_moved_from_a_file_that_the_shell_emptied(no_print, removal)
     assert no_print.try_write("b.py", "def f():\n    print(1)\n").decision is None
 
 
+def test_code_may_be_rewrapped_as_it_is_moved_from_a_deleted_file(no_print):
+    no_print.commit({"a.py": "print(\n    1,\n    2,\n)\n"})
+    no_print.run("rm", "a.py")
+    assert no_print.try_write("b.py", "print(1, 2)\n").decision is None
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "decision"),
+    [
+        pytest.param("rm a.py", "print(1)\n", None, id="moved"),
+        pytest.param("rm a.py", "print(1)\nprint(1)\n", "deny", id="moved and repeated"),
+        pytest.param("ls", "print(1)\n", "deny", id="copied"),
+    ],
+)
+def test_uncommitted_code_may_be_moved_from_a_deleted_file(no_print, line, text, decision):
+    no_print.write({"a.py": "print(1)\n"})
+    no_print.hook("UserPromptSubmit", prompt="Go.")
+    no_print.agent_runs(line)
+    assert no_print.try_write("b.py", text).decision == decision
+
+
 def test_code_that_was_already_moved_may_not_be_copied(no_print):
     no_print.commit({"a.py": "print(1)\n"})
     no_print.run("mv", "a.py", "b.py")

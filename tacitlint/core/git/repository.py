@@ -316,13 +316,6 @@ class Git:
         # A nested repository is listed as a folder, and a file can be both deleted and untracked.
         return [path for path in dict.fromkeys(paths) if not path.endswith("/")]
 
-    def removed_text(self) -> str:
-        """Return the lines of HEAD that the files on disk lack, as one text; "" before the first commit."""
-        patch = self._text(
-            "diff-index", "-p", "-U0", "--ignore-submodules=all", "HEAD", "--", ok=_FOUND_OR_NOT
-        )
-        return "\n".join(line.removeprefix("-") for line in patch.split("\n") if line.startswith("-"))
-
     def blobs(self, revision: str) -> dict[str, str]:
         """Return the blob id of each file of a revision, by path; "" for a symlink or a submodule."""
         return output.parse_tree(self._fields("ls-tree", "-r", "-z", revision))
