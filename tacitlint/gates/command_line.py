@@ -15,6 +15,7 @@ class CommandLine:
         self.cwd = cwd
         self.is_powershell = is_powershell
         self.source = Source.of_command(text, is_powershell, cwd)
+        self._project_by_directory: dict[str, Project] = {}
 
     @property
     def commands(self) -> list[shell.Command]:
@@ -55,8 +56,10 @@ class CommandLine:
 
         The directory need not exist yet.
         """
-        project = Project.find(self.resolve(directory))
-        return project if project.git_dir else Project.find(self.cwd)
+        if directory not in self._project_by_directory:  # most of a line's commands share one directory
+            project = Project.find(self.resolve(directory))
+            self._project_by_directory[directory] = project if project.git_dir else Project.find(self.cwd)
+        return self._project_by_directory[directory]
 
     def resolve(self, directory: str) -> str:
         """Return the absolute path of a directory that the line names."""

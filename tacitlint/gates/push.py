@@ -1,7 +1,7 @@
 """The push gate: judge the commits of each pushed ref that no remote has yet."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from tacitlint.core import block_log
@@ -52,17 +52,22 @@ def updates_from_pre_commit() -> list[Update]:
 
 def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collection[str] = ()) -> Verdict:
     """Return the findings that are new in the pushed commits, compared with what the remotes already have."""
-    remote_tips = _resolve_commits(git, [update.remote for update in updates])
+    remote_tip_of = {update: git.resolve_commit(update.remote) for update in updates if update.remote}
+    # The all-zero id of a new ref names no commit, and nor does one that has not been fetched.
+    remote_tips = list(filter(None, remote_tip_of.values()))
+    # A branch and its tags often bring the same commit, which is judged once.
+    pushes = dict.fromkeys(
+        (git.resolve_commit(update.local), remote_tip_of.get(update)) for update in updates
+    )
     verdicts = []
-    for update in dict.fromkeys(updates):
-        tip = git.resolve_commit(update.local)
+    for tip, overwritten in pushes:
         if tip is None:  # the ref is being deleted, or is a tag of something that is not a commit
             continue
         bases = before.bases(git, tip, old=["--remotes", *remote_tips])
         is_already_pushed = bases == [tip]
         if not is_already_pushed:
             # Only in a forced push is the remote's tip not among the bases.
-            replaced = [commit for commit in _resolve_commits(git, [update.remote]) if commit not in bases]
+            replaced = [overwritten] if overwritten and overwritten not in bases else []
             verdicts.append(commits.judge_commits(checks, git, bases, tip, replaced, skipped))
     return _combine(verdicts, checks)
 
@@ -72,16 +77,6 @@ def judge_and_record(checks: CheckSet, project: Project, updates: Sequence[Updat
     verdict = judge(checks, Git(project.root), updates)
     block_log.record(project, "push", verdict)
     return verdict
-
-
-def _resolve_commits(git: Git, revisions: Iterable[str]) -> list[str]:
-    """Return the distinct commits that the revisions name.
-
-    A revision that names no commit is dropped: the all-zero id of a new ref, or a commit that has not been
-    fetched.
-    """
-    resolved = [git.resolve_commit(revision) for revision in revisions if revision]
-    return [commit for commit in dict.fromkeys(resolved) if commit]
 
 
 def _combine(verdicts: Sequence[Verdict], checks: CheckSet) -> Verdict:

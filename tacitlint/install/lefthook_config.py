@@ -12,6 +12,7 @@ import yaml
 from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.core.text import collapse_whitespace
 
 Table = dict[str, Any]
 
@@ -58,7 +59,7 @@ def parse(file: str, text: str) -> Table:
             text = _JSON_COMMENT_LINE.sub("", text).expandtabs()
         return _as_table(yaml.safe_load(text))
     except (tomllib.TOMLDecodeError, yaml.YAMLError) as error:
-        raise UserError(f"{file} cannot be read: {' '.join(str(error).split())}. Correct it.") from error
+        raise UserError(f"{file} cannot be read: {collapse_whitespace(str(error))}. Correct it.") from error
 
 
 def scripts_folder(config: Table, hook_name: str) -> str:

@@ -10,6 +10,7 @@ import yaml
 from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.core.text import collapse_whitespace
 from tacitlint.install import locate, yaml_list
 from tacitlint.install.git_hooks import BLOCK, BLOCK_END, BLOCK_START, COMMIT, PUSH
 from tacitlint.install.plan import Plan, Verb
@@ -64,8 +65,9 @@ def is_installed(project: Project) -> bool:
 
 def runs_gate(project: Project, hook_name: str) -> bool:
     """Return whether an entry calls tacitlint's gate at the stage of a git hook."""
-    default_stages = load(project).get("default_stages") or [COMMIT, PUSH]  # with none, every stage runs
-    for hook in _hooks(_read(project)):
+    text = _read(project)
+    default_stages = _parse(text).get("default_stages") or [COMMIT, PUSH]  # with none, every stage runs
+    for hook in _hooks(text):
         if "entry" not in hook:  # it is defined by another repository, which may be ours
             is_gate = hook["id"] in _PUBLISHED_STAGES
             stages = hook.get("stages") or _PUBLISHED_STAGES.get(hook["id"], [])
@@ -83,8 +85,8 @@ def install(project: Project, plan: Plan) -> None:
     Raise a UserError if the entry cannot be added.
     """
     text = _read(project)
-    default_stages = load(project).get("default_stages") or []
-    if is_installed(project):
+    default_stages = _parse(text).get("default_stages") or []
+    if HOOK_ID in _hook_ids(text):
         # `BLOCK` matches only the marked lines that we wrote, so an entry that the user wrote stays as it is.
         updated = BLOCK.sub(lambda our_block: _fit_stages(our_block.group(), default_stages), text)
         verb, target = Verb.UPDATE, f"the hook in {CONFIG_FILE}"
@@ -135,7 +137,7 @@ def _parse(text: str) -> dict[str, Any]:
     try:
         config = yaml.safe_load(text)
     except yaml.YAMLError as error:
-        reason = " ".join(str(error).split())
+        reason = collapse_whitespace(str(error))
         raise UserError(f"{CONFIG_FILE} is not valid YAML: {reason}. Correct it.") from error
     return config if isinstance(config, dict) else {}
 

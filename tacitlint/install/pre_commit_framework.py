@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.roots import relative_to
+from tacitlint.core.text import collapse_whitespace
 from tacitlint.install import git_hooks
 from tacitlint.install.git_hooks import Hook
 
@@ -109,7 +110,7 @@ def why_it_fails(project: Project, hook: Hook) -> str | None:
         process = _run([validator, project.path(CONFIG_FILE)])
     if process.returncode == 0:
         return None
-    return f"pre-commit cannot load {CONFIG_FILE}: {' '.join(process.stdout.split())}"
+    return f"pre-commit cannot load {CONFIG_FILE}: {collapse_whitespace(process.stdout)}"
 
 
 def _command_of(project: Project, hook: Hook) -> list[str] | None:
