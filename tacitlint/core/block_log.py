@@ -1,7 +1,8 @@
-"""The local record of what each gate blocked, warned of, and found waived. It never leaves the machine."""
+"""The local record of what was blocked, warned of, waived and told as a reminder. It never leaves the machine."""
 
 import re
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from tacitlint.core.project import Project
 BLOCKED = "blocked"
 WARNED = "warned"
 WAIVED = "waived"
+REMINDED = "reminded"
 
 _LOG_FILE = "blocks.jsonl"
 _LAST_BLOCK_FOLDER = "last-block"
@@ -22,9 +24,10 @@ _MAX_KEPT_CHARACTERS = 200_000
 class Entry(NamedTuple):
     """One finding at one gate."""
 
+    time: int  # in seconds since the epoch
     gate: str
     check: str
-    outcome: str  # BLOCKED, WARNED or WAIVED
+    outcome: str  # BLOCKED, WARNED, WAIVED or REMINDED
     case: str  # a hash of the check, the path and the code, so one finding has the same `case` at every gate
 
 
@@ -45,15 +48,21 @@ def record(project: Project, gate: str, verdict: Verdict, text: str | None = Non
     newer format may keep the gate from refusing.
     """
     with suppress(OSError, UserError):
-        _append_entries(project, gate, verdict)
+        _append(project, gate, _outcomes(verdict))
         for finding in _first_block_of_each_check(verdict):
             _store_last_block(project, finding, text)
+
+
+def record_reminders(project: Project, gate: str, findings: Sequence[Finding]) -> None:
+    """Log the reminders that the agent was told at a gate, or at a "read". Errors are ignored."""
+    with suppress(OSError, UserError):
+        _append(project, gate, [(finding, REMINDED) for finding in findings])
 
 
 def entries(project: Project) -> list[Entry]:
     """Return the whole log, oldest first, without any line that lacks a field of `Entry`."""
     records = jsonl.read(project.personal_path(_LOG_FILE), types=Entry.__annotations__)
-    return [Entry(fields["gate"], fields["check"], fields["outcome"], fields["case"]) for fields in records]
+    return [Entry(*(fields[name] for name in Entry._fields)) for fields in records]
 
 
 def last_block(project: Project, check_id: str) -> LastBlock | None:
@@ -66,15 +75,19 @@ def last_block(project: Project, check_id: str) -> LastBlock | None:
     return LastBlock(fields["path"], fields["line"], fields["end_line"], text)
 
 
-def _append_entries(project: Project, gate: str, verdict: Verdict) -> None:
-    new_entries = []
-    for finding in verdict.findings:
-        outcome = BLOCKED if finding.blocks else WARNED
-        new_entries.append(Entry(gate, finding.check, outcome, case_of(finding)))
-    for finding in verdict.waived:
-        new_entries.append(Entry(gate, finding.check, WAIVED, case_of(finding)))
-    records = [{"time": int(time.time()), **entry._asdict()} for entry in new_entries]
-    jsonl.append(project.personal_path(_LOG_FILE), *records, mode=files.PRIVATE)
+def _outcomes(verdict: Verdict) -> list[tuple[Finding, str]]:
+    """Return each finding with its outcome. Reminders are left out, since they count only when they are told."""
+    outcomes = [(finding, BLOCKED if finding.blocks else WARNED) for finding in verdict.findings]
+    outcomes += [(finding, WAIVED) for finding in verdict.waived]
+    return [(finding, outcome) for finding, outcome in outcomes if not finding.reminds]
+
+
+def _append(project: Project, gate: str, outcomes: Sequence[tuple[Finding, str]]) -> None:
+    now = int(time.time())
+    new_entries = [
+        Entry(now, gate, finding.check, outcome, case_of(finding)) for finding, outcome in outcomes
+    ]
+    jsonl.append(project.personal_path(_LOG_FILE), *map(Entry._asdict, new_entries), mode=files.PRIVATE)
 
 
 def case_of(finding: Finding) -> str:

@@ -28,7 +28,7 @@ class Finding(NamedTuple):
     end_line: int
     end_column: int
     check: str  # its id
-    severity: Severity  # ERROR or WARNING, which is the `shown_as` of the check's severity
+    severity: Severity  # the `shown_as` of the check's severity
     message: str
     why: str = ""
     detail: str = ""  # what is wrong in this one place
@@ -44,6 +44,10 @@ class Finding(NamedTuple):
     @property
     def blocks(self) -> bool:
         return self.severity.blocks
+
+    @property
+    def reminds(self) -> bool:
+        return self.severity.reminds
 
     @property
     def place(self) -> tuple[str, str, int, int]:

@@ -10,6 +10,7 @@ class Severity(StrEnum):
     WARNING = "warning"  # is shown at every gate
     OFF = "off"  # does not run
     ASK = "ask"  # the user decides on an agent's edit or command; elsewhere it is a warning
+    REMINDER = "reminder"  # is told to the agent once, and shows at no gate
 
     @property
     def runs(self) -> bool:
@@ -26,13 +27,18 @@ class Severity(StrEnum):
         return self is Severity.ASK
 
     @property
+    def reminds(self) -> bool:
+        """True if a finding is no mistake, but only marks the moment to tell the agent the lesson."""
+        return self is Severity.REMINDER
+
+    @property
     def is_enforced(self) -> bool:
         """True if a finding can stop an agent."""
         return self.blocks or self.asks
 
     @property
     def shown_as(self) -> "Severity":
-        """The level of a finding in reports, which know only errors and warnings."""
+        """The level of a finding in reports, which do not know `ask`."""
         return Severity.WARNING if self.asks else self
 
     @property
@@ -41,4 +47,4 @@ class Severity(StrEnum):
         return _WEAKEST_FIRST.index(self)
 
 
-_WEAKEST_FIRST = (Severity.OFF, Severity.WARNING, Severity.ASK, Severity.ERROR)
+_WEAKEST_FIRST = (Severity.OFF, Severity.REMINDER, Severity.WARNING, Severity.ASK, Severity.ERROR)

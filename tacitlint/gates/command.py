@@ -28,17 +28,17 @@ class _Standing(IntEnum):
 
 def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
     """Return the verdict of a project's checks on the commands of a line that run in that project. Log it."""
-    verdict = _verdict_on(checks, project, line)
+    verdict = verdict_on(checks, project, line)
     block_log.record(project, "command", verdict, line.text)
     return verdict
 
 
 def record_approved_waivers(checks: CheckSet, project: Project, line: CommandLine) -> None:
     """Log the waivers of a line that has run, and that the user must therefore have approved."""
-    block_log.record(project, "after command", Verdict(waived=_verdict_on(checks, project, line).waived))
+    block_log.record(project, "after command", Verdict(waived=verdict_on(checks, project, line).waived))
 
 
-def _verdict_on(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
+def verdict_on(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
     """Return the engine's verdict on a line, with each finding kept, waived, made a problem or dropped.
 
     The engine only matches commands. It knows neither which project they run in nor what they ask to skip.

@@ -11,7 +11,7 @@ from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
-from tacitlint.lint.check import FILE_CHANGE, STATE, Check, CheckSet
+from tacitlint.lint.check import Check, CheckSet
 from tacitlint.lint.engine import Engine
 
 _MAX_REMEMBERED_FILES = 20
@@ -30,9 +30,9 @@ def judge(checks: CheckSet, project: Project, session: Session, edit: Change) ->
         if file.path.startswith(".git/"):
             continue
         # Old text that no check can match has no finding that could be moved, so it need not be saved.
-        if file.before and _checks_that_may_match(checks, file.former_path, file.before):
+        if file.before and checks.may_match_edit(file.former_path, file.before):
             _remember_text(project, session, file.former_path, file.before)
-        file_checks = _checks_that_may_match(checks, file.path, file.after or "")
+        file_checks = checks.may_match_edit(file.path, file.after or "")
         if file_checks and not _is_ignored(project, file.path):
             checks_to_run.update({check.id: check for check in file_checks})
             files.append(file)
@@ -43,15 +43,6 @@ def judge(checks: CheckSet, project: Project, session: Session, edit: Change) ->
     # The log keeps the blocked text, which it cannot read from the disk, since nothing is written yet.
     block_log.record(project, "write", verdict, text=_text_of_first_finding(verdict, files))
     return verdict
-
-
-def _checks_that_may_match(checks: CheckSet, path: str, text: str) -> list[Check]:
-    """Return the checks that cover `path`, except those that a cheap search of `text` rules out."""
-    # A check on a whole change or on a command cannot judge a single edit.
-    covering = checks.judging(STATE, FILE_CHANGE).covering(path)
-    if path.endswith(".ipynb"):  # a notebook's code is JSON-escaped, so a search for literals could miss it
-        return covering
-    return [check for check in covering if check.may_match(text)]
 
 
 def _is_ignored(project: Project, path: str) -> bool:

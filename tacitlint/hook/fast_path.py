@@ -29,6 +29,9 @@ PathFilter = list[prefilter.Needs]
 # Which edits need the full path: those to a file that has one of the suffixes (any, if the list is empty),
 # passes the path filter, and passes one of the text filters before or after the edit.
 EditTrigger = tuple[list[str], PathFilter, list[TextFilter]]
+# When a reminder on files may be due: its `reminders.topic`, whether it ignores edits to existing files,
+# whether a read triggers it, and the edits that do.
+ReminderTrigger = tuple[str, bool, bool, EditTrigger]
 
 _MAX_FILE_BYTES = 2**20
 _CHECKSUM_BYTES = 4
@@ -45,6 +48,10 @@ class Manifest:
     actions: dict[tuple[str, str], str]  # the agent's `quick_actions`
     edit_triggers: list[EditTrigger]
     command_triggers: list[TextFilter]
+    file_reminders: list[ReminderTrigger]
+    command_reminders: list[
+        tuple[str, TextFilter]
+    ]  # each `reminders.topic`, and the lines that may trigger it
     advice: list[tuple[str, PathFilter]]  # each `adviser.file_topic`, and the paths for which it is shown
 
 
@@ -139,14 +146,19 @@ class _Call:
 
     def _is_silent_read(self) -> bool:
         path = self._path_from_root()
-        return path is not None and not self._may_need_advice(path)
+        if path is None or self._may_need_advice(path):
+            return False
+        return not any(
+            is_due_at_read and _may_apply(trigger, path) and not self._was_shown(topic)
+            for topic, _, is_due_at_read, trigger in self._manifest.file_reminders
+        )
 
     def _is_silent_edit(self, action: str) -> bool:
         """Return True if no advice is due, and no text filter matches the file before or after the edit."""
         path = self._path_from_root()
         if path is None or self._may_need_advice(path):
             return False
-        text_filters = self._text_filters_for(path)
+        text_filters = self._text_filters_for(path) + self._reminder_filters_for(path)
         if not text_filters:
             return True
         # The old text counts too: if a check may match it, the write gate saves it to recognise moved code.
@@ -165,7 +177,11 @@ class _Call:
             path = os.path.join(self._cwd, os.path.expanduser(directory))
             if roots.find_root(path) != self._manifest.root:  # another project's checks apply there
                 return False
-        return not _may_match(self._manifest.command_triggers, command_text.unquoted(line))
+        text = command_text.unquoted(line)
+        for topic, text_filter in self._manifest.command_reminders:
+            if _may_match([text_filter], text) and not self._was_shown(topic):
+                return False
+        return not _may_match(self._manifest.command_triggers, text)
 
     def _path_from_root(self) -> str | None:
         """Return the path of the call's file, or None if it belongs to another project."""
@@ -176,22 +192,34 @@ class _Call:
 
     def _may_need_advice(self, path: str) -> bool:
         """Return True if a lesson may apply to `path` and is not yet in the agent's context."""
-        session_id = self._field("session_id")
-        subagent_id = self._field("subagent_id")
-        for topic, path_filter in self._manifest.advice:
-            if _may_cover(path_filter, path):
-                shown_flag = home.context_file(session_id, subagent_id, self._manifest.root, topic)
-                if not os.path.exists(shown_flag):
-                    return True
-        return False
+        return any(
+            _may_cover(path_filter, path) and not self._was_shown(topic)
+            for topic, path_filter in self._manifest.advice
+        )
+
+    def _was_shown(self, topic: str) -> bool:
+        """Return True if the advice or reminder with this key is in the agent's context."""
+        session_id, subagent_id = self._field("session_id"), self._field("subagent_id")
+        return os.path.exists(home.context_file(session_id, subagent_id, self._manifest.root, topic))
 
     def _text_filters_for(self, path: str) -> list[TextFilter]:
         """Return the text filters of every edit trigger that may apply to `path`."""
-        suffix = os.path.splitext(path)[1].lower()
         applicable = []
-        for suffixes, path_filter, text_filters in self._manifest.edit_triggers:
-            # A file with no suffix may be a script in any language.
-            if (not suffixes or not suffix or suffix in suffixes) and _may_cover(path_filter, path):
+        for trigger in self._manifest.edit_triggers:
+            if _may_apply(trigger, path):
+                _, _, text_filters = trigger
+                applicable += text_filters
+        return applicable
+
+    def _reminder_filters_for(self, path: str) -> list[TextFilter]:
+        """Return the text filters of the reminders that an edit of `path` may trigger, and that were not told yet."""
+        is_new_file = not os.path.exists(os.path.join(self._manifest.root, path))
+        applicable = []
+        for topic, ignores_modifications, _, trigger in self._manifest.file_reminders:
+            if ignores_modifications and not is_new_file:
+                continue
+            if _may_apply(trigger, path) and not self._was_shown(topic):
+                _, _, text_filters = trigger
                 applicable += text_filters
         return applicable
 
@@ -230,6 +258,14 @@ def _may_match(text_filters: list[TextFilter], text: str) -> bool:
     return any(
         prefilter.may_match(needs, tokens, folds_case, text) for needs, tokens, folds_case in text_filters
     )
+
+
+def _may_apply(trigger: EditTrigger, path: str) -> bool:
+    """Return True if `path` has one of the trigger's suffixes, and passes its path filter."""
+    suffixes, path_filter, _ = trigger
+    suffix = os.path.splitext(path)[1].lower()
+    # A file with no suffix may be a script in any language.
+    return (not suffixes or not suffix or suffix in suffixes) and _may_cover(path_filter, path)
 
 
 def _may_cover(path_filter: PathFilter, path: str) -> bool:

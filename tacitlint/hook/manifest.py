@@ -9,7 +9,7 @@ import glob
 import os
 
 import tacitlint
-from tacitlint.advice import active_lessons, adviser
+from tacitlint.advice import active_lessons, adviser, reminders
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.core import files, globs
@@ -18,7 +18,7 @@ from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.gates.tamper.edits import GIT_HOOK_FILES
 from tacitlint.hook import fast_path
-from tacitlint.hook.fast_path import EditTrigger, Manifest, PathFilter, Stamp, TextFilter
+from tacitlint.hook.fast_path import EditTrigger, Manifest, PathFilter, ReminderTrigger, Stamp, TextFilter
 from tacitlint.lint import check_paths, load_checks, regexes, unloaded_checks, waivers
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, Check, CheckSet
 from tacitlint.lint.check_paths import ChecksFolder
@@ -36,6 +36,7 @@ def write(path: str, agent: Agent, root: str) -> None:
         return
     project = Project(root)  # a new one, so that the settings are read after their stamp was taken
     checks = load_checks.load(project) if project.opted_in else CheckSet([])
+    reminder_checks = load_checks.load_reminders(project) if project.opted_in else CheckSet([])
     lessons, lesson_problems = active_lessons.read(project)
     if checks.problems or lesson_problems:  # the full path must report them at every call
         return
@@ -49,6 +50,10 @@ def write(path: str, agent: Agent, root: str) -> None:
     manifest.actions = agent.quick_actions
     manifest.edit_triggers = (_check_triggers(checks) + _guard_triggers(project)) if project.opted_in else []
     manifest.command_triggers = [_text_filter(check) for check in checks.judging(COMMAND).checks]
+    manifest.file_reminders = list(map(_reminder_trigger, reminder_checks.judging(STATE, FILE_CHANGE).checks))
+    manifest.command_reminders = [
+        (reminders.topic(check), _text_filter(check)) for check in reminder_checks.judging(COMMAND).checks
+    ]
     manifest.advice = [(adviser.file_topic(lesson), _path_filter(lesson.scope)) for lesson in lessons]
     data = fast_path.encode_manifest(manifest)
     files.write_bytes(path, data, mode=files.PRIVATE, durable=False)
@@ -69,6 +74,12 @@ def _check_triggers(checks: CheckSet) -> list[EditTrigger]:
         first = group[0]  # the others have the same suffixes and scope
         triggers.append((first.suffixes, _path_filter(first.scope), [_text_filter(check) for check in group]))
     return triggers
+
+
+def _reminder_trigger(check: Check) -> ReminderTrigger:
+    is_due_at_read = check.judges == FILE_CHANGE and not check.ignores_modifications
+    edit_trigger = (check.suffixes, _path_filter(check.scope), [_text_filter(check)])
+    return reminders.topic(check), check.ignores_modifications, is_due_at_read, edit_trigger
 
 
 def _guard_triggers(project: Project) -> list[EditTrigger]:

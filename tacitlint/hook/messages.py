@@ -17,7 +17,7 @@ def add_verdict(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: s
     """Add a verdict to the answer.
 
     Errors refuse the call, `ask` findings become questions for the user, and warnings go into the agent's
-    context. `next_step` is the text that ends a refusal.
+    context. Reminders are left to `advice.reminders`. `next_step` is the text that ends a refusal.
     """
     answer.add_problems(verdict.problems)
     errors = [finding for finding in verdict.findings if finding.blocks]
@@ -29,7 +29,9 @@ def add_verdict(answer: Answer, verdict: Verdict, checks: CheckSet, next_step: s
     question_by_check = {finding.check: _question(finding) for finding in verdict.findings if finding.asks}
     answer.questions += question_by_check.values()
 
-    warnings = [finding for finding in verdict.findings if not finding.blocks and not finding.asks]
+    warnings = [
+        finding for finding in verdict.findings if not (finding.blocks or finding.asks or finding.reminds)
+    ]
     if warnings:
         heading = f"tacitlint has {count(len(warnings), 'warning')}:"
         answer.context.append(f"{heading}\n\n{describe(warnings, checks)}")

@@ -1,8 +1,12 @@
-"""Before the agent runs a shell command: the command gate, the tamper guard, and the commit and push gates."""
+"""Before the agent runs a shell command: the command gate, the tamper guard, the git gates, and reminders."""
 
+from collections import defaultdict
+
+from tacitlint.advice.reminders import Reminders
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import BeforeCommand
+from tacitlint.core.finding import Finding
 from tacitlint.core.project import Project
 from tacitlint.gates import command, command_text
 from tacitlint.gates.command_line import CommandLine
@@ -20,12 +24,20 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
         _check_command(project, line, call.answer)
         if question := question_about_command(project, line, AGENTS.values()):
             call.answer.questions.append(f"tacitlint: {question}")
+    triggered_by_commits: dict[str, list[Finding]] = {}
     if command_text.may_commit_or_push(line.searchable_text) and not call.answer.refusals:
-        _check_commits_and_pushes(line, call.answer)
+        triggered_by_commits = _check_commits_and_pushes(line, call.answer)
     # What could not be parsed is worth a notice only if it may have hidden something from these gates.
     if any(_concerns_guard_or_git(project, line) for project in projects):
         call.answer.add_problems(line.problems)
     call.answer.notices = list(dict.fromkeys(call.answer.notices))  # several gates may report one problem
+    if call.answer.refusals:  # the line will not run, so it needs no reminders
+        return
+    for project in projects:
+        reminders = Reminders(project, call.session)
+        triggered = command.verdict_on(reminders.waiting, project, line).findings
+        call.answer.context += reminders.tell(triggered, gate="command")
+        call.answer.context += reminders.tell_before_commit(triggered_by_commits.get(project.root, []))
 
 
 def _concerns_guard_or_git(project: Project, line: CommandLine) -> bool:
@@ -43,11 +55,15 @@ def _check_command(project: Project, line: CommandLine, answer: Answer) -> None:
         answer.questions.append(f"tacitlint: This command waives the check `{finding.check}`.")
 
 
-def _check_commits_and_pushes(line: CommandLine, answer: Answer) -> None:
-    """Add the verdict on each commit and push of the line to the answer, up to the first refusal."""
+def _check_commits_and_pushes(line: CommandLine, answer: Answer) -> dict[str, list[Finding]]:
+    """Add the verdict on each commit and push of the line to the answer, up to the first refusal.
+
+    Return the findings of the reminders that the commits trigger, by the root of their project.
+    """
     from tacitlint.gates.simulation import git_command  # noqa: PLC0415 (slow to import, and few commands need it)
 
-    for verb, checks, verdict in git_command.judge(line):
+    triggered: dict[str, list[Finding]] = defaultdict(list)
+    for root, verb, checks, verdict in git_command.judge(line):
         if verdict is None:  # it cannot be simulated, and no git hook would check it
             answer.refusals.append(
                 f"tacitlint refused this: it skips the git hooks, and what the {verb} will hold cannot be told "
@@ -57,5 +73,7 @@ def _check_commits_and_pushes(line: CommandLine, answer: Answer) -> None:
         else:
             next_step = f"Nothing was run. Fix this, then {verb} again."
             messages.add_verdict(answer, verdict, checks, next_step)
+            triggered[root] += [finding for finding in verdict.findings if finding.reminds]
         if answer.refusals:
-            return
+            break
+    return triggered

@@ -1,12 +1,21 @@
-"""Before the agent reads a file: lessons about that file."""
+"""Before the agent reads a file: the reminders on its path, and lessons about it."""
 
 from tacitlint.advice.adviser import Adviser
+from tacitlint.advice.reminders import Reminders
 from tacitlint.agents.events import BeforeRead
 from tacitlint.core.project import Project
+from tacitlint.gates import triggers
 from tacitlint.hook.call import HookCall
 
 
 def before_read(event: BeforeRead, call: HookCall) -> None:
     project = Project.find(event.path)
-    if path := project.relative(event.path):
-        call.answer.context += Adviser(project, call.session).before_reading(path)
+    path = project.relative(event.path)
+    if not path:
+        return
+    if project.opted_in:
+        with call.step():
+            reminders = Reminders(project, call.session)
+            triggered = triggers.in_read(reminders.waiting, path)
+            call.answer.context += reminders.tell(triggered.findings, gate="read")
+    call.answer.context += Adviser(project, call.session).before_reading(path)

@@ -27,7 +27,7 @@ def diagnose(
     project: Project, installers: Sequence[AgentInstaller], note_store: NoteStore
 ) -> list[Diagnosis]:
     """Return every diagnosis, in the order in which they are shown."""
-    checks = load_checks.load(project)
+    checks = load_checks.load(project, with_reminders=True)
     # Exempt are the files in the setting `exclude`, and tacitlint's own.
     checked_paths = [path for path in working_files(project) if not checks.exempts(path)]
     return [

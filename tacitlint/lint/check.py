@@ -51,6 +51,7 @@ class Check(NamedTuple):
     folds_case: bool  # whether those are looked for without regard to case
     reads_text: bool  # False if it looks only at paths
     expects_files: bool  # False if it is normal for it to cover no file
+    ignores_modifications: bool  # True if no edit to an existing file can give a new finding
     within: str | None  # the folder that a command must run in
 
     @property
@@ -166,6 +167,15 @@ class CheckSet:
         if checks and self.exempts(path):
             return []
         return checks
+
+    def may_match_edit(self, path: str, text: str) -> list[Check]:
+        """Return the checks that can judge a single edit of `path`, less those that a search of `text` rules out."""
+        covering = self.judging(STATE, FILE_CHANGE).covering(path)
+        if path.endswith(
+            ".ipynb"
+        ):  # a notebook's code is JSON-escaped, so a search for literals could miss it
+            return covering
+        return [check for check in covering if check.may_match(text)]
 
     def _suffix_group(self, suffix: str) -> _SuffixGroup:
         """Return the checks that apply to a suffix. They are worked out once for each suffix."""

@@ -62,7 +62,7 @@ KEYS = {
     # No default here, because each kind has its own `default_severity`.
     "severity": Key(
         TEXT,
-        "Only an error blocks. With `ask`, the user decides.",
+        "Only an error blocks. With `ask`, the user decides. A reminder is only told to the agent.",
         choices=tuple(severity.value for severity in Severity),
     ),
     "paths": Key(TEXTS, "Globs of the files in scope; `!` excludes."),

@@ -23,8 +23,21 @@ class CheckFile(NamedTuple):
 _ProvenCheck = tuple[dict[str, Any], list[str]]
 
 
-def load(project: Project, include_off: bool = False) -> CheckSet:
-    """Return a project's checks. Those whose severity is `off` are left out, unless `include_off`.
+def load(project: Project, with_reminders: bool = False) -> CheckSet:
+    """Return the checks that the gates run: all that are not `off`, and reminders only if asked for."""
+    checks = load_all(project)
+    running = [check for check in checks.checks if check.severity.runs]
+    return checks.with_checks(check for check in running if with_reminders or not check.severity.reminds)
+
+
+def load_reminders(project: Project) -> CheckSet:
+    """Return the checks whose severity is `reminder`, without the problems, which `load` reports."""
+    checks = load_all(project)
+    return CheckSet((check for check in checks.checks if check.severity.reminds), checks.exempt)
+
+
+def load_all(project: Project) -> CheckSet:
+    """Return a project's checks, whatever their severity.
 
     A check that is broken or out of reach is reported in `CheckSet.problems`, and the others still run.
     Raise a UserError if the checks folder or a check file is a link that leads out of the project.
@@ -33,8 +46,6 @@ def load(project: Project, include_off: bool = False) -> CheckSet:
     plain_checks, problems = _load_cached(project, folder.check_files)
     problems += unloaded_checks.problems(project, folder)
     checks = [Check.from_plain(fields) for fields in plain_checks]
-    if not include_off:
-        checks = [check for check in checks if check.severity.runs]
     return CheckSet(checks, _exempt_files(project, folder), problems)
 
 
@@ -129,7 +140,7 @@ def _prove_changed_files(project: Project) -> tuple[list[dict[str, Any]], list[s
 def _prove(file: CheckFile) -> _ProvenCheck:
     """Compile a check and run its examples.
 
-    If the examples fail, drop the check's fix. If they still fail, make the check a warning.
+    If the examples fail, drop the check's fix. If they still fail, make the check a warning at most.
     """
     from tacitlint.lint import check_format, examples  # noqa: PLC0415 (they load the parsers)
 
@@ -139,7 +150,9 @@ def _prove(file: CheckFile) -> _ProvenCheck:
         return check.to_plain(), []
     check = check.without_fix()
     fails_even_without_fix = bool(examples.failures(check))
-    if fails_even_without_fix:
+    if fails_even_without_fix and check.severity.reminds:
+        consequence = f"It may remind at the wrong moments until `tacitlint test {check.id}` passes."
+    elif fails_even_without_fix:
         check = check._replace(severity=Severity.WARNING)
         consequence = f"It cannot block until `tacitlint test {check.id}` passes."
     else:

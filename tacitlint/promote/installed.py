@@ -24,7 +24,7 @@ def read(project: Project) -> dict[str, InstalledCheck]:
     taken for deleted.
     """
     unloaded_checks.require_in_reach(project)
-    checks = {check.id: check for check in load_checks.load(project, include_off=True).checks}
+    checks = {check.id: check for check in load_checks.load_all(project).checks}
     return {
         check_id: InstalledCheck(
             file, text=data.decode("utf-8", "surrogateescape"), check=checks.get(check_id)

@@ -45,7 +45,7 @@ def _annotate_finding(finding: Finding) -> str:
     properties["title"] = finding.check
     # The job's log shows the message without the properties.
     message = f"{text.place(finding)}: [{finding.check}] {finding.full_message}"
-    return _annotation(finding.severity, properties, message)
+    return _annotation("notice" if finding.reminds else finding.severity, properties, message)
 
 
 def _annotation(level: str, properties: dict[str, object], message: str) -> str:

@@ -95,7 +95,7 @@ def _result(finding: Finding, fingerprint: str) -> Json:
     }
     return {
         "ruleId": finding.check,
-        "level": finding.severity,
+        "level": "note" if finding.reminds else finding.severity,
         "message": _message(finding.full_message),
         "locations": [{"physicalLocation": location}],
         # GitHub reads only the second key. The first is for other readers of SARIF.

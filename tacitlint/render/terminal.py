@@ -2,7 +2,15 @@
 
 import re
 
-_ANSI_CODES = {"bold": "1", "dim": "2", "error": "1;31", "warning": "1;33", "good": "1;32", "frame": "1;34"}
+_ANSI_CODES = {
+    "bold": "1",
+    "dim": "2",
+    "error": "1;31",
+    "warning": "1;33",
+    "reminder": "1;36",
+    "good": "1;32",
+    "frame": "1;34",
+}
 _UNSAFE_CHARACTER = (
     "["
     r"\x00-\x08\x0b-\x1f\x7f-\x9f"  # control characters, except tab and line feed

@@ -113,12 +113,15 @@ def _count_findings(verdict: Verdict) -> str:
     if not verdict.findings:
         return "No findings"
     errors = sum(finding.blocks for finding in verdict.findings)
-    warnings = len(verdict.findings) - errors
+    reminders = sum(finding.reminds for finding in verdict.findings)
+    warnings = len(verdict.findings) - errors - reminders
     counts = []
     if errors:
         counts.append(count(errors, "error"))
     if warnings:
         counts.append(count(warnings, "warning"))
+    if reminders:
+        counts.append(count(reminders, "reminder"))
     return f"Found {' and '.join(counts)}"
 
 

@@ -15,12 +15,18 @@ from tacitlint.hook.options import Options
 
 NO_FORCE = {"bad": ["git branch -D a"], "good": ["git branch -d a"], "command": {"match": "git branch -D"}}
 NO_TODO = {"paths": ["docs/**/*.md"], "bad": ["TODO"], "good": ["done"], "grep": {"regex": "(?i)to-?do"}}
+REMINDERS = {
+    "on-path": {"paths": ["api/*.txt"], "bad": ["api/a.txt"], "good": ["a.txt"], "path": {}},
+    "on-new-file": {"paths": ["new/*"], "bad": ["new/a"], "good": ["a"], "path": {"on": ["add"]}},
+    "on-text": {"paths": ["*.txt"], "bad": ["(x"], "good": ["x"], "grep": {"regex": r"\(x"}},
+    "on-command": {"bad": ["make"], "good": ["ls"], "command": {"match": "make"}},
+}
 SCOPED_LESSON = '---\npaths: ["db/**/*.sql"]\n---\n- Lock rows in id order.\n'
 
 PATHS = [
     *("a.py", "A.PY", "script", "b.txt", "docs/a.md", "db/a.sql", "db/a.py", "n.ipynb", "link.txt"),
     *("tacitlint.toml", "pyproject.toml", "checks/no-print.toml", ".claude/settings.json", ".git/hooks/x"),
-    *("nested/a.txt", "../other/a.txt"),
+    *("nested/a.txt", "../other/a.txt", "api/a.txt", "new/a.txt"),
 ]
 CODE = ["pri", "nt", "print", "(", ")", "x", "\n", "\r\n", " ", "To", "do", "#!/usr/bin/env python\n"]
 UNUSUAL_CODE = ["print(x)", "# tacitlint: ignore[no-print] why", "\0", "\ufeff", "“", '"', "\ud800"]
@@ -66,6 +72,8 @@ def project(no_print, monkeypatch):
     """A project with checks and a lesson, two other projects, and a manifest for this process."""
     no_print.add_check("no-force", NO_FORCE)
     no_print.add_check("no-todo", NO_TODO)
+    for check_id, table in REMINDERS.items():
+        no_print.add_check(check_id, table | {"message": f"Mind {check_id}.", "severity": "reminder"})
     no_print.commit({"papercuts/db.md": SCOPED_LESSON, ".claude/settings.json": '{"a": "tacitlint-hook"}'})
     (no_print.root / "link.txt").symlink_to("a.py")
     for name in ("project/nested", "other"):
@@ -138,6 +146,28 @@ def test_a_lesson_needs_the_full_path_only_until_it_is_shown(project):
     assert not fast_path.handle_silently(Options([]), read)
     assert "Lock rows" in dispatch.respond(Options([]), read)
     assert fast_path.handle_silently(Options([]), read)
+
+
+@pytest.mark.parametrize(
+    ("tool", "tool_input"),
+    [
+        pytest.param("Read", {"file_path": "api/a.txt"}, id="path"),
+        pytest.param("Write", {"file_path": "new/a.txt", "content": ""}, id="new file"),
+        pytest.param("Write", {"file_path": "a.txt", "content": "(x"}, id="text"),
+        pytest.param("Bash", {"command": "make"}, id="command"),
+    ],
+)
+def test_a_reminder_needs_the_full_path_only_until_it_is_told(project, tool, tool_input):
+    call = payload(project, tool, tool_input)
+    assert not fast_path.handle_silently(Options(["--answer"]), call)
+    assert "reminder[" in dispatch.respond(Options(["--answer"]), call)
+    assert fast_path.handle_silently(Options(["--answer"]), call)
+
+
+def test_a_reminder_about_new_files_leaves_edits_of_old_ones_to_the_fast_path(project):
+    project.write({"new/old.txt": "a"})
+    edit = payload(project, "Edit", {"file_path": "new/old.txt", "old_string": "a", "new_string": "b"})
+    assert fast_path.handle_silently(Options(["--answer"]), edit)
 
 
 @pytest.mark.parametrize("arguments", [[], ["--observe"]], ids=["both halves", "observing"])

@@ -26,7 +26,7 @@ _SUBJECT_WIDTH = 50
 def backtest(ids: tuple[str, ...], commits: int, output_format: str) -> None:
     """Show the past commits that each check would have flagged."""
     project = Project.require()
-    checks = load_checks.load(project, include_off=True)
+    checks = load_checks.load_all(project)
     if ids:
         checks = checks.named(ids)
     result = run_backtest(checks, Git(project.root), commits)

@@ -31,6 +31,7 @@ from tacitlint.render.terminal import count
 @click.option("--diff", is_flag=True, help="Print those fixes as a patch, and change nothing.")
 @click.option("--waive-existing", metavar="ID", help="Write a waiver above each present finding of a check.")
 @click.option("--no-cache", is_flag=True, help="Read every file again, and keep no results.")
+@click.option("--reminders", is_flag=True, help="Also show where the reminders are triggered.")
 @output.format_option("sarif", "github")
 def check(
     paths: tuple[str, ...],
@@ -41,6 +42,7 @@ def check(
     diff: bool,
     waive_existing: str | None,
     no_cache: bool,
+    reminders: bool,
     output_format: str,
 ) -> None:
     """Check whole files, or only what is new."""
@@ -58,7 +60,7 @@ def check(
     is_commit_hook = staged and "GIT_INDEX_FILE" in os.environ  # git sets it for the hooks of a commit
     # A hook runs on every branch, so it passes on one that does not use tacitlint. Elsewhere that is an error.
     project = find_project_or_exit() if is_commit_hook else Project.require()
-    checks = load_checks.load(project)
+    checks = load_checks.load(project, with_reminders=reminders)
     if staged:
         verdict = commits.judge_staged_and_record(checks, project)
         report_and_exit(verdict, scope="new in the index", output_format=output_format)

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
+from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import skips
+from tacitlint.gates import skips, triggers
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.simulation import git_options, harmless
 from tacitlint.gates.simulation.git_options import GitCall
@@ -44,16 +45,17 @@ class GitVerdict(NamedTuple):
     """The verdict on one commit or push.
 
     `verdict` is None if the command cannot be simulated and also skips the git hooks, so that nothing would
-    check it.
+    check it. The findings of a commit include those of the reminders that it triggers.
     """
 
+    root: str  # of the project
     verb: str
     checks: CheckSet
     verdict: Verdict | None
 
 
 def judge(line: CommandLine) -> Iterator[GitVerdict]:
-    """Yield a verdict for each commit and push of a line, except those that are left to the git hooks."""
+    """Yield a verdict for each commit and push of a line. If it is left to the git hooks, it has only reminders."""
     if _SUBSTITUTION_OF_HEAD.search(line.text):
         line = CommandLine(_SUBSTITUTION_OF_HEAD.sub("HEAD", line.text), line.cwd, line.is_powershell)
     with tempfile.TemporaryDirectory() as scratch_folder:
@@ -111,7 +113,7 @@ class _LineSimulation:
             self._hooks_are_off = not hooks.installed_with_path(project, hooks_path)
 
     def _run_git(self, command: shell.Command, call: GitCall) -> GitVerdict | None:
-        """Simulate a git command. Log and return its verdict, or None if it needs none or is left to a git hook."""
+        """Simulate a git command. Log and return its verdict, or None if it needs none."""
         directory = self._directory_of(command)
         # A folder that is not there, as after `cd $DIR`, is assumed to be in the line's own repository.
         is_there = os.path.isdir(directory)
@@ -129,18 +131,26 @@ class _LineSimulation:
         simulation = self._simulation_of(project)
         verdict = self._simulate(simulation, call, directory)
 
-        if call.verb not in ("commit", "push") or not simulation.checks.checks:
+        if call.verb not in ("commit", "push") or not (
+            simulation.checks.checks or simulation.reminders.checks
+        ):
             return None
         if verdict is not None:
             # The user may yet refuse a waiver. If the command runs, the git hook logs it.
             block_log.record(project, call.verb, verdict._replace(waived=[]))
-            return GitVerdict(call.verb, simulation.checks, verdict)
+            return GitVerdict(project.root, call.verb, simulation.checks, verdict)
+        if leaves_staged_files_out(call):
+            return None
         # A command that could not be simulated is left to the git hook, if that hook will run.
-        if (self._hooks_are_off or _skips_hooks(call, command.environment)) and not leaves_staged_files_out(
-            call
-        ):
-            return GitVerdict(call.verb, simulation.checks, verdict=None)
-        return None
+        if simulation.checks.checks and (self._hooks_are_off or _skips_hooks(call, command.environment)):
+            return GitVerdict(project.root, call.verb, simulation.checks, verdict=None)
+        if call.verb == "push":
+            return None
+        # No git hook tells reminders.
+        triggered = triggers.in_uncommitted_work(
+            simulation.reminders, Git(project.root).without_user_programs()
+        )
+        return GitVerdict(project.root, call.verb, simulation.checks, triggered)
 
     def _directory_of(self, command: shell.Command) -> str:
         return self._line.resolve(command.working_directory())

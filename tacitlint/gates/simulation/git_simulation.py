@@ -44,6 +44,7 @@ class GitSimulation:
         """The scratch index and objects are written to `folder`. `skipped` has the ids of the checks to skip."""
         all_checks = load_checks.load(project)
         self.checks = all_checks.with_checks(check for check in all_checks.checks if check.judges != COMMAND)
+        self.reminders = load_checks.load_reminders(project)
         self._git = ScratchGit(project.root, folder)
         self.refs = refspecs.LocalRefs(self._git)
         self._skipped = skipped
@@ -90,7 +91,8 @@ class GitSimulation:
             raise Unforeseeable
         self._last_commit = commit
         self.refs.move_head(commit)
-        return commits.judge(self.checks, self._git, bases, target=commit, skipped=self._skipped)
+        with_reminders = self.checks.with_checks([*self.checks.checks, *self.reminders.checks])
+        return commits.judge(with_reminders, self._git, bases, target=commit, skipped=self._skipped)
 
     def tag(self, call: GitCall) -> None:
         """Note the tag that a `git tag` makes, if any, for a later push to find."""

@@ -30,6 +30,8 @@ class Compiled(NamedTuple):
     reads_text: bool = True
     # False if it is normal for the check to cover no file.
     expects_files: bool = True
+    # True if no edit to an existing file can give a new finding, as when the check is about adding a file.
+    ignores_modifications: bool = False
     # For a check on commands: the folder that a command must run in, if any.
     within: str | None = None
 

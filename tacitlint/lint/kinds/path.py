@@ -57,7 +57,14 @@ class Path(Kind):
         else:
             judges = FILE_CHANGE  # `on`, `by_hand` or an empty table: `paths` are protected from changes
         expects_files = not table["misplaced"]  # with `misplaced`, all is well when `paths` match no file
-        return Compiled(table, judges=judges, reads_text=False, expects_files=expects_files)
+        flags_modifications = judges == FILE_CHANGE and "modify" in (table["on"] or _ACTIONS)
+        return Compiled(
+            table,
+            judges=judges,
+            reads_text=False,
+            expects_files=expects_files,
+            ignores_modifications=not flags_modifications,
+        )
 
     def validate_paths(self, spec: Spec, paths: list[str]) -> None:
         related_paths.validate("path", paths, spec["sibling"])
@@ -87,7 +94,7 @@ def _protected_files(check: Check, change: Change) -> Iterator[tuple[Source, Hit
         for action, path in _actions(file):
             if action in refused_actions and check.covers(path):
                 detail = f"this path is protected, and the change would {action} it"
-                yield Source(path, text=""), Hit(detail=detail)
+                yield Source(path, text=""), Hit(detail="" if check.severity.reminds else detail)
 
 
 def _actions(file: FileChange) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,133 @@
+"""Tell the agent the reminders that its work triggers: each once in a context, and only a few at a time."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from tacitlint.core import block_log, cache, files
+from tacitlint.core.finding import Finding
+from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
+from tacitlint.core.session import Flag, Session
+from tacitlint.lint import load_checks
+from tacitlint.lint.check import Check, CheckSet
+from tacitlint.render import text
+from tacitlint.render.terminal import safe_line, shorten
+
+MAX_PER_CALL = 3
+
+_MAX_LENGTH = 700  # of a message, and of a reason, so that three reminders leave room for other advice
+_HEADING = (
+    "tacitlint: these rules of the project may apply here. They block nothing; follow those that fit."
+)
+_COMMIT_HEADING = (
+    "tacitlint: this commit touches on the rules below. They block nothing. "
+    "Check the commit against them, and correct it before you push."
+)
+
+
+def topic(check: Check) -> str:
+    """Return the key under which the session records that a reminder was told.
+
+    It is the reminder's text, so a lesson with several triggers is told once, and a reworded one is told again.
+    """
+    return f"reminder {check.message} {check.why}"
+
+
+class Reminders:
+    """A project's reminders during one call of the hook. Each `tell` method returns paragraphs for the agent."""
+
+    def __init__(self, project: Project, session: Session) -> None:
+        self._project = project
+        self._session = session
+        self._all = load_checks.load_reminders(project)
+        self._by_id = {check.id: check for check in self._all.checks}
+        self._told_now: list[Finding] = []
+
+    @property
+    def waiting(self) -> CheckSet:
+        """The reminders that are not in the agent's context."""
+        return self._all.with_checks(check for check in self._all.checks if not self._told(check).is_set())
+
+    def tell(self, findings: Sequence[Finding], gate: str) -> list[str]:
+        """Return the most hit of the triggered reminders, and log them at `gate`. The rest wait for a trigger."""
+        told = []
+        for finding in self._most_hit_first(findings):
+            if len(self._told_now) < MAX_PER_CALL and self._told(self._by_id[finding.check]).set_if_unset():
+                self._told_now.append(finding)
+                told.append(finding)
+        block_log.record_reminders(self._project, gate, told)
+        return (
+            ["\n".join([_HEADING, *(_describe(finding, with_why=True) for finding in told)])] if told else []
+        )
+
+    def tell_before_commit(self, findings: Sequence[Finding]) -> list[str]:
+        """Return one short list of the reminders that a commit triggers, whether or not they were told earlier.
+
+        Those that were not come first, since this is their last trigger. The list is not repeated when the
+        same commit is tried again.
+        """
+        triggered = self._most_hit_first(findings)
+        cases = sorted(map(block_log.case_of, triggered))
+        if not triggered or not self._flag(f"reminders at commit {cases}").set_if_unset():
+            return []
+        told_now = {topic(self._by_id[finding.check]) for finding in self._told_now}
+        triggered = [finding for finding in triggered if topic(self._by_id[finding.check]) not in told_now]
+        triggered.sort(key=lambda finding: self._told(self._by_id[finding.check]).is_set())
+        listed = triggered[: MAX_PER_CALL - len(self._told_now)]
+        if not listed:
+            return []
+        self._told_now += listed
+        block_log.record_reminders(self._project, "commit", listed)
+        lines = [_COMMIT_HEADING]
+        for finding in listed:
+            is_new = self._told(self._by_id[finding.check]).set_if_unset()
+            lines.append(_describe(finding, with_why=is_new))
+        return ["\n".join(lines)]
+
+    def _most_hit_first(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Return the first finding of each reminder, in the order in which they are told.
+
+        Among equals a trigger on code goes before one on a path, which the next edit of the file sets off again.
+        """
+        first_by_topic: dict[str, Finding] = {}
+        for finding in findings:
+            first_by_topic.setdefault(topic(self._by_id[finding.check]), finding)
+        distinct = list(first_by_topic.values())
+        if len(distinct) < 2:  # saves reading the lessons
+            return distinct
+        return sorted(distinct, key=lambda finding: (-self._hits(finding), finding.is_about_whole_file))
+
+    def _hits(self, finding: Finding) -> int:
+        """Return how often the mistake behind a reminder was made. A rule from a rules file has no count."""
+        check = self._by_id[finding.check]
+        # Only the first of a lesson's checks has the lesson's id.
+        same_lesson = [other.id for other in self._all.checks if topic(other) == topic(check)]
+        return max(self._hits_by_lesson.get(check_id, 0) for check_id in same_lesson)
+
+    @cached_property
+    def _hits_by_lesson(self) -> dict[str, int]:
+        root, folder = self._project.root, self._project.papercuts_folder
+        sources = files.read_folder(root, folder, ".md") | files.read_folder(root, CLAUDE_PAPERCUTS, ".md")
+        sources |= files.read_folder(root, f"{folder}/backlog", ".md")
+
+        def count_hits() -> dict[str, int]:
+            from tacitlint.papercuts.store import Store  # noqa: PLC0415 (slow to import, and seldom needed)
+
+            return {papercut.id: papercut.hits for papercut in Store(root, folder).read().papercuts}
+
+        return cache.load_or_build(f"hits {root}", sources, count_hits) if sources else {}
+
+    def _told(self, check: Check) -> Flag:
+        return self._flag(topic(check))
+
+    def _flag(self, key: str) -> Flag:
+        return self._session.advice_was_shown(self._project.root, key)
+
+
+def _describe(finding: Finding, with_why: bool) -> str:
+    """Return a line such as "- reminder[lock-order]: Lock rows in id order. Why: … (db/orders.py:3:1)"."""
+    line = f"- reminder[{finding.check}]: {shorten(finding.message, _MAX_LENGTH)}"
+    if with_why and finding.why:
+        line += f" Why: {shorten(finding.why, _MAX_LENGTH)}"
+    if finding.path:  # a command has none
+        line += f" ({finding.path if finding.is_about_whole_file else text.place(finding)})"
+    return safe_line(line)

@@ -1,0 +1,32 @@
+"""Find the reminders that the agent's work triggers. They are ordinary checks, so the engine does the matching."""
+
+from tacitlint.core.change import Change, FileChange
+from tacitlint.core.finding import Verdict
+from tacitlint.core.git import Git
+from tacitlint.lint.check import FILE_CHANGE, Check, CheckSet
+from tacitlint.lint.engine import Engine
+
+
+def in_edit(reminders: CheckSet, edit: Change) -> Verdict:
+    """Return the findings that one edit adds."""
+    candidates: dict[str, Check] = {}
+    for file in edit.files:
+        candidates |= {check.id: check for check in reminders.may_match_edit(file.path, file.after or "")}
+    return Engine().judge(reminders.with_checks(candidates.values()), [edit]) if candidates else Verdict()
+
+
+def in_read(reminders: CheckSet, path: str) -> Verdict:
+    """Return the findings that any edit of a file would have, whatever its text. An agent reads before it edits."""
+    any_edit = Change([FileChange(path, former_path=path, before="", after="")])
+    return in_edit(reminders.judging(FILE_CHANGE), any_edit)
+
+
+def in_uncommitted_work(reminders: CheckSet, git: Git) -> Verdict:
+    """Return the findings that are new on disk since HEAD. They stand in for a commit that cannot be foreseen."""
+    from tacitlint.core import working_tree  # noqa: PLC0415 (slow to import, and no edit needs it)
+
+    if not reminders.about_files().checks:
+        return Verdict()
+    paths = working_tree.within_budget(git.root, git.dirty_paths())
+    change = working_tree.change_from(git, git.head_or_empty_tree(), paths, reminders.covering)
+    return Engine().judge(reminders, [change])
