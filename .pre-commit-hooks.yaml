@@ -8,6 +8,15 @@
   require_serial: true
   verbose: true # or warnings would be hidden
   minimum_pre_commit_version: "3.2.0"
+- id: tacitlint-commit-msg
+  name: tacitlint (commit message)
+  description: Refuse a commit message that breaks the project's checks.
+  entry: tacitlint gate commit-msg
+  language: python
+  stages: [commit-msg]
+  always_run: true
+  verbose: true
+  minimum_pre_commit_version: "3.2.0"
 - id: tacitlint-push
   name: tacitlint (push)
   description: Refuse new findings in the commits being pushed.

@@ -7,6 +7,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.files import read_source, source_text
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
+from tacitlint.gates import branches
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
@@ -39,10 +40,10 @@ def fix_text(project: Project, path: str, text: str) -> str:
 
 
 def _load_checks(project: Project) -> CheckSet:
-    """Return the project's checks. Raise a UserError if the project does not use tacitlint."""
+    """Return the checks of the project's branch. Raise a UserError if the project does not use tacitlint."""
     if not project.opted_in:
         raise UserError(f"{project.root} has no checks. Run `tacitlint init`.")
-    return load_checks.load(project)
+    return branches.for_worktree(load_checks.load(project), project.root)
 
 
 def _path_from_root(project: Project, path: str) -> str:

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from support import client
-from support.repo import CHECKOUT, KAFKA_LESSON, SCRIPTS
+from support.repo import CHECKOUT, CONVENTIONAL, KAFKA_LESSON, SCRIPTS
 
 OLD = "class Order {\n    IList<int> Lines;\n}\n"
 NEW = "class Refund {\n    IList<int> Lines;\n}\n"
@@ -48,11 +48,22 @@ def test_a_range_is_refused_a_new_mistake_only(shop, wheel_scripts):
 def test_pre_commit_installs_from_a_git_url_and_refuses_a_new_mistake_only(shop, published):
     revision = shop.git("-C", published, "rev-parse", "HEAD")
     config = f"repos:\n- repo: {published.as_uri()}\n  rev: {revision}\n  hooks:\n  - id: tacitlint\n"
-    shop.commit({".pre-commit-config.yaml": config})
+    shop.add_check("form", CONVENTIONAL)
+    shop.commit({".pre-commit-config.yaml": f"{config}  - id: tacitlint-commit-msg\n"})
     network = {key: value for key, value in os.environ.items() if "CERT" in key or key.startswith("PIP_")}
-    shop.run(f"{SCRIPTS}/pre-commit", "install", "--install-hooks", **network)
+    shop.run(
+        f"{SCRIPTS}/pre-commit",
+        "install",
+        "--install-hooks",
+        "-t",
+        "pre-commit",
+        "-t",
+        "commit-msg",
+        **network,
+    )
     shop.stage({"src/Messages/Order.cs": "public " + OLD})
-    shop.git("commit", "-m", "Unrelated")
+    assert "error[form]" in shop.run("git", "commit", "-m", "Unrelated", code=1).output
+    shop.git("commit", "-m", "fix: unrelated")
     shop.stage({"src/Messages/Refund.cs": NEW})
     assert "Refund.cs:2:5" in shop.run("git", "commit", "-m", "New", code=1).output
 

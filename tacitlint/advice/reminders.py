@@ -15,9 +15,7 @@ from tacitlint.render.terminal import safe_line, shorten
 MAX_PER_CALL = 3
 
 _MAX_LENGTH = 700  # of a message, and of a reason, so that three reminders leave room for other advice
-_HEADING = (
-    "tacitlint: these rules of the project may apply here. They block nothing; follow those that fit."
-)
+_HEADING = "tacitlint: these rules of the project may apply here. They block nothing; follow those that fit."
 _COMMIT_HEADING = (
     "tacitlint: this commit touches on the rules below. They block nothing. "
     "Check the commit against them, and correct it before you push."

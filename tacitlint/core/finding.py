@@ -19,7 +19,8 @@ class Edit(NamedTuple):
 class Finding(NamedTuple):
     """One place that a check objects to.
 
-    Lines and columns count characters from 1, and the end is exclusive. A command has the path "".
+    Lines and columns count characters from 1, and the end is exclusive. A command or a commit's message has
+    the path "".
     """
 
     path: str
@@ -40,6 +41,9 @@ class Finding(NamedTuple):
     edit: Edit | None = None  # its fix
     corrected: str = ""  # the line as it would read after `edit`
     asks: bool = False  # whether the check's severity is ASK, so the user decides on an edit or command
+    commit: str | None = (
+        None  # if it is in a commit's message: the commit's id, or "" if that is yet to be made
+    )
 
     @property
     def blocks(self) -> bool:
@@ -79,6 +83,8 @@ class Finding(NamedTuple):
 
     def sort_key(self) -> tuple[str, int, int, int, int, str, str]:
         """Return what findings are ordered by: their place, and then their check."""
+        if self.commit is not None:  # with equal keys, these stay in the order of their commits
+            return "", 0, 0, 0, 0, "", ""
         return self.path, self.line, self.column, self.end_line, self.end_column, self.check, self.detail
 
     def to_plain(self) -> dict[str, Any]:
@@ -105,6 +111,7 @@ class Verdict(NamedTuple):
     check_count: int = 0  # how many ran
     checks_not_run: int = 0  # in a run on whole files, those that need a change or a command
     binary_files: int = 0  # how many files were left out as binary or too large
+    message_count: int = 0  # how many commit messages were checked
 
     @property
     def blocks(self) -> bool:

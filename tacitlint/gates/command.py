@@ -7,7 +7,7 @@ from enum import IntEnum
 from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
 from tacitlint.core.project import Project
-from tacitlint.gates import skips
+from tacitlint.gates import line_branches, skips
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.lint.check import COMMAND, Check, CheckSet
 from tacitlint.lint.engine import Engine
@@ -19,11 +19,12 @@ from tacitlint.lint.source import Position
 class _Standing(IntEnum):
     """What a check means for a command that it matches. If several commands share a finding, the highest counts."""
 
-    ELSEWHERE = 0  # it runs in another project, or outside the check's `within`
+    ELSEWHERE = 0  # it runs in another project, outside the check's `within`, or on another branch
     UNKNOWN_FOLDER = 1
     UNKNOWN_ARGUMENTS = 2  # they may hold what the check requires
-    SKIPPED = 3  # by TACITLINT_SKIP
-    APPLIES = 4
+    UNKNOWN_BRANCH = 3
+    SKIPPED = 4  # by TACITLINT_SKIP
+    APPLIES = 5
 
 
 def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
@@ -61,6 +62,8 @@ def verdict_on(checks: CheckSet, project: Project, line: CommandLine) -> Verdict
                 problems.append(f"`{finding.check}` was not applied: the command's folder cannot be told.")
             case _Standing.UNKNOWN_ARGUMENTS:
                 problems.append(f"`{finding.check}` was not applied: the command's arguments cannot be told.")
+            case _Standing.UNKNOWN_BRANCH:
+                problems.append(f"`{finding.check}` was not applied: the command's branch cannot be told.")
     return verdict._replace(findings=findings, waived=waived, problems=list(dict.fromkeys(problems)))
 
 
@@ -93,6 +96,12 @@ def _standing(check: Check, command: shell.Command | None, project: Project, lin
         return _Standing.ELSEWHERE if is_folder_known else _Standing.UNKNOWN_FOLDER
     if not f"{project.relative(line.resolve(directory))}/".startswith(_required_folder(check)):
         return _Standing.ELSEWHERE
+    if check.branches:
+        affected = line_branches.affected_by(command, line) if command else None
+        if affected is None:
+            return _Standing.UNKNOWN_BRANCH
+        if not any(map(check.applies_on, affected)):
+            return _Standing.ELSEWHERE
     if command and check.id in _skipped_ids(command, line):
         return _Standing.SKIPPED
     if command and may_have_required(check, command):

@@ -30,7 +30,7 @@ _PROGRAMS_THAT_WRITE_FILES = (
 )
 _REDIRECTS_TO_NO_FILE = (">&1", ">&2", ">&-", ">/dev/null")
 # Parts of the names of settings and hooks, and the characters with which a glob could stand for those.
-_SIGNS_OF_GUARDED_FILE = (".toml", ".json", ".git", "pre-push", "find ", "*", "?", "[", "{")
+_SIGNS_OF_GUARDED_FILE = (".toml", ".json", ".git", "commit-msg", "pre-push", "find ", "*", "?", "[", "{")
 # The shell's commands, and the long flags with which programs such as make and npm change their directory.
 _SIGNS_OF_DIRECTORY_CHANGE = ("cd ", "pushd ", " --prefix", " --cwd", " --dir", " --chdir")
 

@@ -9,8 +9,8 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import before, check_age, skips
-from tacitlint.lint.check import CheckSet
+from tacitlint.gates import before, branches, check_age, messages, skips
+from tacitlint.lint.check import MESSAGE, CheckSet
 
 # The all-zero id, which CI gives as the previous commit of a branch's first push.
 _NULL_COMMIT_REGEX = "0{40,64}"
@@ -30,22 +30,24 @@ def judge(
     return before.judge(checks, git, bases, change_from, skips.ids_from_environment() | set(skipped))
 
 
-def judge_staged(checks: CheckSet, git: Git) -> Verdict:
-    """Return what a commit of the index would add."""
+def judge_staged(checks: CheckSet, git: Git, branch: str | None = None) -> Verdict:
+    """Return what a commit of the index would add, on `branch` or else on the one that is checked out."""
+    checks = checks.on_branch(branch) if branch else branches.for_worktree(checks, git.root)
     return judge(checks, git, bases=before.bases_of_next_commit(git), target=diff.INDEX)
 
 
-def judge_staged_and_record(checks: CheckSet, project: Project) -> Verdict:
+def judge_staged_and_record(checks: CheckSet, project: Project, branch: str | None) -> Verdict:
     """Run the commit gate: judge the index, and put the verdict in the block log."""
-    verdict = judge_staged(checks, Git(project.root))
+    verdict = judge_staged(checks, Git(project.root), branch)
     block_log.record(project, "commit", verdict)
     return verdict
 
 
-def judge_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str) -> Verdict:
-    """Return what is new in `to_ref` since its merge base with `from_ref`."""
+def judge_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str, branch: str | None = None) -> Verdict:
+    """Return what is new in `to_ref` since its merge base with `from_ref`. `branch` is where the commits go."""
     tip = _resolve(git, to_ref)
-    return judge_commits(checks, git, _bases(git, from_ref, tip), tip)
+    checks = branches.for_range(checks, git, to_ref, branch)
+    return judge_commits(checks, git, _bases(git, from_ref, tip), tip, is_request=True)
 
 
 def judge_commits(
@@ -55,21 +57,36 @@ def judge_commits(
     tip: str,
     replaced: Sequence[str] = (),
     skipped: Collection[str] = (),
+    is_request: bool = False,
 ) -> Verdict:
     """Return what the commits from `bases` to `tip` add, without the checks that their trailers skip.
 
     `replaced` are commits that they take the place of, as in a forced push. A finding that those have is old.
+    `is_request` says that `tip` may be the merge that a code host makes of a pull request.
     """
-    all_skipped = skips.ids_from_trailers(git, tip, bases) | set(skipped)
-    return _total(
-        judge(group.checks, git, [*group.last_commits, *bases, *replaced], target=tip, skipped=all_skipped)
-        for group in check_age.group_by_age(checks, git, bases, tip)
-    )
+    all_skipped = skips.ids_from_environment() | skips.ids_from_trailers(git, tip, bases) | set(skipped)
+    verdicts = []
+    for group in check_age.group_by_age(checks, git, bases, tip):
+        old = [*group.last_commits, *bases]
+        verdicts.append(judge(group.checks, git, [*old, *replaced], target=tip, skipped=all_skipped))
+        if group.checks.judging(MESSAGE).checks:
+            own_tip = _tip_of_request(git, tip, bases) if is_request else tip
+            verdicts.append(messages.judge_commits(group.checks, git, own_tip, old, replaced, all_skipped))
+    return total(verdicts)
+
+
+def _tip_of_request(git: Git, tip: str, bases: Sequence[str]) -> str:
+    """Return the last commit of a pull request, if `tip` merges it into its base. Otherwise return `tip`."""
+    match git.history(count=1, tip=tip)[0].parents:
+        case [first_parent, second_parent] if first_parent in bases:
+            return second_parent
+    return tip
 
 
 def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
     """Return what is new in the working tree since the merge base of HEAD and `from_ref`."""
     tip = _resolve(git, "HEAD")
+    checks = branches.for_range(checks, git, "HEAD")
     bases = _bases(git, from_ref, tip)
     dirty_paths = git.dirty_paths()
 
@@ -78,14 +95,14 @@ def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
         return working_tree.change_from(git, base, paths, wanted=checks.covering)
 
     skipped = skips.ids_from_environment() | skips.ids_from_trailers(git, tip, bases)
-    return _total(
+    return total(
         before.judge(group.checks, git, [*group.last_commits, *bases], change_from, skipped)
         for group in check_age.group_by_age(checks, git, bases, tip)
     )
 
 
-def _total(verdicts: Iterable[Verdict]) -> Verdict:
-    """Join the verdicts that different checks gave on the same files."""
+def total(verdicts: Iterable[Verdict]) -> Verdict:
+    """Join the verdicts that different checks gave on the same commits."""
     parts = list(verdicts)
     return Verdict(
         findings=sorted((finding for part in parts for finding in part.findings), key=Finding.sort_key),
@@ -94,6 +111,7 @@ def _total(verdicts: Iterable[Verdict]) -> Verdict:
         file_count=max(part.file_count for part in parts),
         check_count=sum(part.check_count for part in parts),
         binary_files=max(part.binary_files for part in parts),
+        message_count=max(part.message_count for part in parts),
     )
 
 

@@ -12,7 +12,7 @@ from tacitlint.core import block_log, cache, diff
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import commits, whole_files
+from tacitlint.gates import branches, commits, whole_files
 from tacitlint.lint.check import STATE, CheckSet
 
 _BASE_VARIABLE = "TACITLINT_BASE"  # names a ref; a run over all files then reports only what is new since it
@@ -43,6 +43,7 @@ def judge(checks: CheckSet, project: Project, names: Sequence[str]) -> Run:
         verdict = commits.judge_working_tree(checks, git, base)
         scope = f"new since {base}"
     else:
+        checks = branches.for_run(checks, project.root)
         return Run(whole_files.judge(checks, project, names), scope="", left_out=[])
     run = _narrow_to_batch(verdict, scope, checks, project, names)
     block_log.record(project, "commit", run.verdict)

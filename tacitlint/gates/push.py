@@ -8,18 +8,21 @@ from tacitlint.core import block_log
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import before, commits
+from tacitlint.gates import before, branches, commits
 from tacitlint.lint.check import COMMAND, CheckSet
 
 # Refs whose commits hold data about the repository, and not its source.
 _METADATA_REFS = ("refs/notes/", "refs/meta/")
+# The options of `git rev-list` for the remotes' branches that others start from, and merge to catch up.
+_TRUNKS = [f"--remotes=*/{name}" for name in ("HEAD", "main", "master", "develop")]
 
 
 class Update(NamedTuple):
     """One ref of a push."""
 
     local: str  # the revision that is pushed
-    remote: str = ""  # what the remote's ref points to now, if that is known
+    remote: str  # what the remote's ref points to now, or "" if that is not known
+    ref: str  # the name of the remote's ref, or "" if that is not known
 
 
 def holds_source(remote_ref: str) -> bool:
@@ -35,7 +38,7 @@ def from_git_hook(stdin: str) -> list[Update]:
         # local ref may hold spaces, as in `HEAD@{1 day ago}`.
         match line.split():
             case [_, *_, local_id, remote_ref, remote_id] if holds_source(remote_ref):
-                updates.append(Update(local_id, remote_id))
+                updates.append(Update(local_id, remote_id, remote_ref))
     return updates
 
 
@@ -44,10 +47,11 @@ def updates_from_pre_commit() -> list[Update]:
 
     The framework names only one ref. When a root commit is pushed, it gives the branch but no range.
     """
-    if not holds_source(os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "")):
+    ref = os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "")
+    if not holds_source(ref):
         return []
     tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
-    return [Update(local=tip, remote=os.environ.get("PRE_COMMIT_FROM_REF", ""))]
+    return [Update(local=tip, remote=os.environ.get("PRE_COMMIT_FROM_REF", ""), ref=ref)]
 
 
 def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collection[str] = ()) -> Verdict:
@@ -56,20 +60,53 @@ def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collec
     # The all-zero id of a new ref names no commit, and nor does one that has not been fetched.
     remote_tips = list(filter(None, remote_tip_of.values()))
     # A branch and its tags often bring the same commit, which is judged once.
-    pushes = dict.fromkeys(
-        (git.resolve_commit(update.local), remote_tip_of.get(update)) for update in updates
+    pushes = {update: (git.resolve_commit(update.local), remote_tip_of.get(update)) for update in updates}
+    on_any_remote = ["--remotes", *remote_tips]
+    for_all_branches = checks.with_checks(check for check in checks.checks if not check.branches)
+    verdicts = [
+        _judge_ref(for_all_branches, git, tip, overwritten, on_any_remote, skipped)
+        for tip, overwritten in dict.fromkeys(pushes.values())
+    ]
+    applied_ids = for_all_branches.ids
+    for update, (tip, overwritten) in pushes.items():
+        for_its_branch = _checks_for_branch_of(update, checks, git)
+        if for_its_branch.checks:
+            applied_ids |= for_its_branch.ids
+            # These checks did not judge a commit when it was pushed to another branch, so that does not make it old.
+            old = [overwritten, *_TRUNKS] if overwritten else on_any_remote
+            verdicts.append(_judge_ref(for_its_branch, git, tip, overwritten, old, skipped))
+    return _combine(verdicts, checks.named(sorted(applied_ids)))
+
+
+def _checks_for_branch_of(update: Update, checks: CheckSet, git: Git) -> CheckSet:
+    """Return the checks whose `branches` cover the branch that is pushed to. There are none for a tag."""
+    limited = checks.with_checks(
+        check for check in checks.checks if check.branches and check.judges != COMMAND
     )
-    verdicts = []
-    for tip, overwritten in pushes:
-        if tip is None:  # the ref is being deleted, or is a tag of something that is not a commit
-            continue
-        bases = before.bases(git, tip, old=["--remotes", *remote_tips])
-        is_already_pushed = bases == [tip]
-        if not is_already_pushed:
-            # Only in a forced push is the remote's tip not among the bases.
-            replaced = [overwritten] if overwritten and overwritten not in bases else []
-            verdicts.append(commits.judge_commits(checks, git, bases, tip, replaced, skipped))
-    return _combine(verdicts, checks)
+    if not update.ref:
+        return branches.for_worktree(limited, git.root)
+    branch = branches.of_pushed_ref(update.ref)
+    return limited.on_branch(branch) if branch else limited.with_checks([])
+
+
+def _judge_ref(
+    checks: CheckSet,
+    git: Git,
+    tip: str | None,
+    overwritten: str | None,
+    old: Sequence[str],
+    skipped: Collection[str],
+) -> Verdict:
+    """Return the findings that are new since `old` when `tip` takes the place of `overwritten`."""
+    if tip is None:  # the ref is being deleted, or is a tag of something that is not a commit
+        return Verdict()
+    bases = before.bases(git, tip, old)
+    is_already_pushed = bases == [tip]
+    if is_already_pushed:
+        return Verdict()
+    # Only in a forced push is the remote's tip not among the bases.
+    replaced = [overwritten] if overwritten and overwritten not in bases else []
+    return commits.judge_commits(checks, git, bases, tip, replaced, skipped)
 
 
 def judge_and_record(checks: CheckSet, project: Project, updates: Sequence[Update]) -> Verdict:
@@ -95,4 +132,5 @@ def _combine(verdicts: Sequence[Verdict], checks: CheckSet) -> Verdict:
         file_count=sum(verdict.file_count for verdict in verdicts),
         check_count=sum(check.judges != COMMAND for check in checks.checks),  # how many apply to a push
         binary_files=sum(verdict.binary_files for verdict in verdicts),
+        message_count=sum(verdict.message_count for verdict in verdicts),
     )

@@ -24,14 +24,21 @@ def ids_from_environment() -> set[str]:
 
 
 def ids_from_trailers(git: Git, tip: str, bases: Sequence[str]) -> set[str]:
-    """Return the ids of the checks that trailers skip in the commits after `bases`, up to `tip`.
+    """Return the ids of the checks that trailers skip in the commits after `bases`, up to `tip`."""
+    return {check_id for logged in git.messages(tip, bases) for check_id in ids_from_message(logged.text)}
 
-    A trailer counts only if a reason follows the id, as in `Tacitlint-Ignore: no-print it is a script`.
+
+def ids_from_message(text: str) -> set[str]:
+    """Return the ids of the checks that the trailers of a commit's message skip.
+
+    A trailer counts only if a reason follows the id, as in `Tacitlint-Ignore: no-print it is a script`. Git reads
+    trailers only in the last paragraph. We read every line, since squashing moves them into the middle.
     """
     skipped = set()
-    for value in git.trailers(TRAILER, tip, bases):
+    for line in text.splitlines():
+        name, _, value = line.strip().partition(":")
         match value.split(maxsplit=1):
-            case [ids, _reason]:
+            case [ids, _reason] if name.lower() == TRAILER.lower():
                 skipped.update(_split_ids(ids))
     return skipped
 

@@ -3,22 +3,24 @@
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
+from tacitlint.gates import branches
 from tacitlint.lint.check import FILE_CHANGE, Check, CheckSet
 from tacitlint.lint.engine import Engine
 
 
-def in_edit(reminders: CheckSet, edit: Change) -> Verdict:
-    """Return the findings that one edit adds."""
+def in_edit(reminders: CheckSet, root: str, edit: Change) -> Verdict:
+    """Return the findings that one edit adds in the worktree at `root`."""
     candidates: dict[str, Check] = {}
     for file in edit.files:
         candidates |= {check.id: check for check in reminders.may_match_edit(file.path, file.after or "")}
-    return Engine().judge(reminders.with_checks(candidates.values()), [edit]) if candidates else Verdict()
+    on_branch = branches.for_worktree(reminders.with_checks(candidates.values()), root)
+    return Engine().judge(on_branch, [edit]) if on_branch.checks else Verdict()
 
 
-def in_read(reminders: CheckSet, path: str) -> Verdict:
+def in_read(reminders: CheckSet, root: str, path: str) -> Verdict:
     """Return the findings that any edit of a file would have, whatever its text. An agent reads before it edits."""
     any_edit = Change([FileChange(path, former_path=path, before="", after="")])
-    return in_edit(reminders.judging(FILE_CHANGE), any_edit)
+    return in_edit(reminders.judging(FILE_CHANGE), root, any_edit)
 
 
 def in_uncommitted_work(reminders: CheckSet, git: Git) -> Verdict:

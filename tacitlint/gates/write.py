@@ -11,6 +11,7 @@ from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
+from tacitlint.gates import branches
 from tacitlint.lint.check import Check, CheckSet
 from tacitlint.lint.engine import Engine
 
@@ -39,7 +40,8 @@ def judge(checks: CheckSet, project: Project, session: Session, edit: Change) ->
     if not files:
         return Verdict(problems=checks.problems)
 
-    verdict = _judge_files(checks.with_checks(checks_to_run.values()), project, session, files)
+    on_branch = branches.for_worktree(checks.with_checks(checks_to_run.values()), project.root)
+    verdict = _judge_files(on_branch, project, session, files)
     # The log keeps the blocked text, which it cannot read from the disk, since nothing is written yet.
     block_log.record(project, "write", verdict, text=_text_of_first_finding(verdict, files))
     return verdict

@@ -27,7 +27,7 @@ def before_edit(event: BeforeEdit, call: HookCall) -> None:
     with call.step():
         for project, change in changes.items():
             reminders = Reminders(project, call.session)
-            triggered = triggers.in_edit(reminders.waiting, change)
+            triggered = triggers.in_edit(reminders.waiting, project.root, change)
             call.answer.add_problems(triggered.problems)
             call.answer.context += reminders.tell(triggered.findings, gate="write")
     for project in projects:

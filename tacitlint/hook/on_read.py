@@ -16,6 +16,6 @@ def before_read(event: BeforeRead, call: HookCall) -> None:
     if project.opted_in:
         with call.step():
             reminders = Reminders(project, call.session)
-            triggered = triggers.in_read(reminders.waiting, path)
+            triggered = triggers.in_read(reminders.waiting, project.root, path)
             call.answer.context += reminders.tell(triggered.findings, gate="read")
     call.answer.context += Adviser(project, call.session).before_reading(path)

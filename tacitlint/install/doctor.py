@@ -15,7 +15,7 @@ from tacitlint.install.agent_installer import AgentInstaller
 from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
 from tacitlint.install.probe import Probe
 from tacitlint.lint import load_checks, waivers
-from tacitlint.lint.check import STATE, CheckSet
+from tacitlint.lint.check import MESSAGE, STATE, CheckSet
 from tacitlint.lint.engine import Engine
 from tacitlint.memory import maintenance
 from tacitlint.memory.note_store import NoteStore
@@ -31,7 +31,7 @@ def diagnose(
     # Exempt are the files in the setting `exclude`, and tacitlint's own.
     checked_paths = [path for path in working_files(project) if not checks.exempts(path)]
     return [
-        *_diagnose_gates(project, installers),
+        *_diagnose_gates(project, installers, checks),
         *_diagnose_checks(project, checks, checked_paths),
         *_diagnose_waivers(project, checks, checked_paths),
         _diagnose_recall(note_store),
@@ -39,7 +39,9 @@ def diagnose(
     ]
 
 
-def _diagnose_gates(project: Project, installers: Sequence[AgentInstaller]) -> list[Diagnosis]:
+def _diagnose_gates(
+    project: Project, installers: Sequence[AgentInstaller], checks: CheckSet
+) -> list[Diagnosis]:
     """Report whether the hooks of each agent and of git refuse a probe: a mistake in a scratch repository."""
     if project.git_dir is None:
         text = "This is not a git repository, so no gate is installed."
@@ -50,7 +52,9 @@ def _diagnose_gates(project: Project, installers: Sequence[AgentInstaller]) -> l
         probe = Probe(scratch_folder, project.git_dir)
         for installer in installers:
             diagnoses += installer.diagnose(project, probe)
-        diagnoses += git_doctor.diagnose(project, probe)
+        diagnoses += git_doctor.diagnose(
+            project, probe, has_message_checks=bool(checks.judging(MESSAGE).checks)
+        )
     return diagnoses
 
 

@@ -1,4 +1,4 @@
-"""What `doctor` verifies for the commit gate and the push gate.
+"""What `doctor` verifies for the gates that git runs.
 
 It follows each hook from the file that git runs, through husky, pre-commit or lefthook, to our own lines, and
 sends the probe through those. The rest of a hook is read but never run: it may be slow, change files, or come
@@ -26,18 +26,22 @@ from tacitlint.install import (
     pre_commit_framework,
 )
 from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
-from tacitlint.install.git_hooks import COMMIT, GATE_ARGUMENTS, PUSH, Hook
+from tacitlint.install.git_hooks import COMMIT, GATE_ARGUMENTS, MESSAGE, PUSH, Hook
 from tacitlint.install.lefthook_config import Job
 from tacitlint.install.probe import BAD_FILE, Probe
 
-_GATE_NAMES = {COMMIT: "The commit gate", PUSH: "The push gate"}
+_GATE_NAMES = {COMMIT: "The commit gate", MESSAGE: "The message gate", PUSH: "The push gate"}
 _NULL_COMMIT = "0" * 40  # how git tells the pre-push hook that the remote lacks a ref
 
 
-def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
-    """Report whether each gate runs once and refuses `probe`, and whether they break Git LFS or a CI job."""
+def diagnose(project: Project, probe: Probe, has_message_checks: bool) -> Iterator[Diagnosis]:
+    """Report whether each gate runs once and refuses `probe`, and whether they break Git LFS or a CI job.
+
+    The message gate matters only if the project has checks for it to run.
+    """
+    hook_names = git_hooks.NAMES if has_message_checks else (COMMIT, PUSH)
     try:
-        for hook_name in (COMMIT, PUSH):
+        for hook_name in hook_names:
             yield from _diagnose_gate(project, probe, git_hooks.find(project, hook_name))
         yield from _diagnose_lfs(project)
         # With tacitlint in the framework's configuration, a CI job that runs it on all files may fail.
@@ -115,11 +119,14 @@ def _diagnose_framework(project: Project, probe: Probe, hook: Hook) -> Iterator[
     if hook.name == PUSH and pre_commit_framework.runs_our_push_block(project):
         return  # the entry then exits at once, so that the push is not judged twice
     gate = f"{_GATE_NAMES[hook.name]} (through pre-commit)"
+    hook_id = pre_commit_config.MESSAGE_HOOK_ID if hook.name == MESSAGE else pre_commit_config.HOOK_ID
     if cause := pre_commit_framework.why_it_fails(project, hook):
         remedy = f"run `{RUN_INIT}`; if this stays, correct the file, or install a newer pre-commit"
         yield Diagnosis(Status.FAILED, f"{gate} does not run: {cause}", remedy)
-    elif pre_commit_config.HOOK_ID in os.environ.get("SKIP", "").replace(" ", "").split(","):
+    elif hook_id in os.environ.get("SKIP", "").replace(" ", "").split(","):
         yield _switched_off(gate, "SKIP")
+    elif hook.name == MESSAGE:
+        yield _probe_as_hook(probe, gate, git_hooks.block(MESSAGE))  # which calls what the entry does
     elif hook.name == COMMIT:
         # The framework passes the staged files as arguments, which `set --` imitates.
         yield probe.send(gate, f"set -- {BAD_FILE}; {pre_commit_config.COMMAND}")
@@ -157,6 +164,8 @@ def _diagnose_lefthook_job(probe: Probe, hook_name: str, job: Job, gate: str) ->
             f"{gate} is a command, which lefthook skips when another branch than the current one is pushed."
         )
         yield Diagnosis(Status.WARNING, text, f"remove the command, and run `{RUN_INIT}`")
+    elif hook_name == MESSAGE and job.command.strip() == f"{plain_command} {{1}}":  # lefthook's `$1`
+        yield _probe_as_hook(probe, gate, f'{plain_command} "$1"')
     elif job.command.strip() == plain_command:
         yield _probe_as_hook(probe, gate, plain_command)
     else:
@@ -182,9 +191,10 @@ def _diagnose_lfs(project: Project) -> Iterator[Diagnosis]:
 
 def _probe_as_hook(probe: Probe, gate: str, shell_code: str) -> Diagnosis:
     """Run shell code as git runs a hook, and diagnose whether it refused the probe."""
-    # What git sends to pre-push: "<local ref> <local id> <remote ref> <remote id>". A commit hook ignores it.
+    # What git sends to pre-push: "<local ref> <local id> <remote ref> <remote id>". The other hooks ignore it.
     pushed_refs = f"refs/heads/a {probe.bad_commit} refs/heads/a {_NULL_COMMIT}\n"
-    return probe.send(gate, shell_code, stdin=pushed_refs)
+    # The argument is for commit-msg, which takes the file for a message.
+    return probe.send(gate, f"set -- {BAD_FILE}\n{shell_code}", stdin=pushed_refs)
 
 
 def _switched_off(gate: str, variable: str) -> Diagnosis:

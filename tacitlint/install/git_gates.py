@@ -1,4 +1,4 @@
-"""Install and uninstall the commit gate and the push gate.
+"""Install and uninstall the commit gate, the message gate and the push gate.
 
 A gate runs through lefthook at the hooks that lefthook manages. Failing that, the commit gate runs through the
 pre-commit framework where the project uses it. Otherwise a gate is a block of lines in a git hook.
@@ -22,23 +22,24 @@ from tacitlint.install import (
     pre_commit_config,
     pre_commit_framework,
 )
-from tacitlint.install.git_hooks import COMMIT, PUSH, Hook
+from tacitlint.install.git_hooks import COMMIT, MESSAGE, PUSH, Hook
 from tacitlint.install.plan import Plan, Verb
 
 USE_LOCAL_HOOKS = "git config core.hooksPath .git/hooks"
 
 
 def install(project: Project, plan: Plan) -> None:
-    """Plan to install both gates, so that each runs once."""
+    """Plan to install the gates, so that each runs once."""
     plan.actions.append(partial(files.remove, _declined_marker(project)))  # undoes an earlier `decline`
-    hooks = [git_hooks.find(project, name) for name in (COMMIT, PUSH)]
+    hooks = [git_hooks.find(project, name) for name in git_hooks.NAMES]
     managed_by_lefthook = [hook.name for hook in hooks if lefthook.manages(project, hook)]
     with_lefthook_job = lefthook.install(project, managed_by_lefthook, plan)
 
     for hook in hooks:
         may_use_framework = hook.name == COMMIT and COMMIT not in managed_by_lefthook
         # Until `lefthook install` has written the hook, the job does not run, so a block is still needed.
-        if hook.name in with_lefthook_job and lefthook.is_run_by(hook):
+        has_lefthook_job = hook.name in with_lefthook_job and lefthook.is_run_by(hook)
+        if has_lefthook_job or _has_message_entry(project, hook):
             _plan_block_removal(project, _with_renamed_files(hook), plan)
         elif may_use_framework and pre_commit_config.exists(project):
             _plan_framework_entry(project, hook, plan)
@@ -64,13 +65,13 @@ def are_declined(project: Project) -> bool:
 
 
 def uninstall(project: Project, plan: Plan) -> None:
-    """Plan to remove both gates."""
+    """Plan to remove the gates."""
     pre_commit_config.uninstall(project, plan)
     lefthook.uninstall(project, plan)
     if project.git_dir is None:
         return
     plan.actions.append(partial(files.remove, _declined_marker(project)))
-    for hook_name in (COMMIT, PUSH):
+    for hook_name in git_hooks.NAMES:
         hook = git_hooks.find(project, hook_name)
         # Before husky or `core.hooksPath` took over, `init` may have written to git's usual folder.
         usual_hook = Hook(hook_name, os.path.join(os.path.realpath(project.git_dir), "hooks", hook_name))
@@ -83,6 +84,13 @@ def uninstall(project: Project, plan: Plan) -> None:
         # Our block may have stood in for the push hook of Git LFS, which LFS must then install again.
         if hook_name == PUSH and _has_removable_block(project, hook):
             plan.actions.append(partial(lfs.restore_hook, project))
+
+
+def _has_message_entry(project: Project, hook: Hook) -> bool:
+    """Return whether a hook already runs the message gate, through an entry that the team gave the framework."""
+    if hook.name != MESSAGE:
+        return False
+    return pre_commit_framework.is_run_by(hook) and pre_commit_config.runs_gate(project, MESSAGE)
 
 
 def _plan_framework_entry(project: Project, hook: Hook, plan: Plan) -> None:

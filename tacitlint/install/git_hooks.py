@@ -17,8 +17,11 @@ from tacitlint.core.roots import relative_to
 from tacitlint.install import husky, lfs, locate
 
 COMMIT = "pre-commit"
+MESSAGE = "commit-msg"
 PUSH = "pre-push"
-GATE_ARGUMENTS = {COMMIT: "check --staged", PUSH: "gate pre-push"}  # what each hook gives to `tacitlint`
+NAMES = (COMMIT, MESSAGE, PUSH)
+# What each hook gives to `tacitlint`. For MESSAGE, the path of the message's file follows.
+GATE_ARGUMENTS = {COMMIT: "check --staged", MESSAGE: "gate commit-msg", PUSH: "gate pre-push"}
 
 BLOCK_START = "# >>> tacitlint"
 BLOCK_END = "# <<< tacitlint"
@@ -44,6 +47,7 @@ exec "$t" "$@"
 _SET_ASIDE_CALL = re.compile(rf'^t="\$\{{0%/\*\}}{SET_ASIDE_SUFFIX}/.*\nexec "\$t" "\$@"\n', re.MULTILINE)
 
 _COMMIT_SCRIPT = f"{locate.git_hook_command(GATE_ARGUMENTS[COMMIT])} || exit $?\n"
+_MESSAGE_SCRIPT = locate.git_hook_command(f'{GATE_ARGUMENTS[MESSAGE]} "$1"') + " || exit $?\n"
 
 # Git sends the pushed refs on stdin, and `cat` consumes them. The `exec` with a heredoc puts them back on
 # stdin for the rest of the hook.
@@ -55,13 +59,13 @@ $refs
 REFS
 """
 
-_SCRIPT_BY_HOOK = {COMMIT: _COMMIT_SCRIPT, PUSH: _PUSH_SCRIPT}
+_SCRIPT_BY_HOOK = {COMMIT: _COMMIT_SCRIPT, MESSAGE: _MESSAGE_SCRIPT, PUSH: _PUSH_SCRIPT}
 
 
 class Hook(NamedTuple):
     """A file that runs at one of git's hooks, started by git itself or by a hook manager."""
 
-    name: str  # COMMIT or PUSH
+    name: str  # one of NAMES
     path: str
     must_be_executable: bool = True  # false if a manager hands the file to `sh`
 

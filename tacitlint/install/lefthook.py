@@ -15,7 +15,7 @@ from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.install import git_hooks, lefthook_config, yaml_list
-from tacitlint.install.git_hooks import COMMIT, PUSH, Hook
+from tacitlint.install.git_hooks import PUSH, Hook
 from tacitlint.install.lefthook_config import Job
 from tacitlint.install.plan import Plan, Verb
 
@@ -94,7 +94,8 @@ def uninstall(project: Project, plan: Plan) -> None:
         write = partial(files.write_text, project.path(main_file), updated)
         plan.add(Verb.REMOVE, f"our entry from {main_file}", write)
     if os.path.exists(project.path(_OUR_FILE)):  # without it, scripts of these names are the team's own
-        for file in (_OUR_FILE, _script_file(project, COMMIT), _script_file(project, PUSH)):
+        scripts = [_script_file(project, hook_name) for hook_name in git_hooks.NAMES]
+        for file in (_OUR_FILE, *scripts):
             if os.path.exists(project.path(file)):
                 plan.add(Verb.REMOVE, file, partial(files.remove, project.path(file)))
 
@@ -107,7 +108,7 @@ def _has_reliable_team_job(project: Project, hook_name: str) -> bool:
         is_ours = has_our_file and job.script_path == our_script
         # lefthook may skip a command at a push, and gives the pushed refs only to a job that asks for stdin.
         sees_every_push = job.script_path and job.uses_stdin
-        if not is_ours and (hook_name == COMMIT or sees_every_push):
+        if not is_ours and (hook_name != PUSH or sees_every_push):
             return True
     return False
 

@@ -12,11 +12,12 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.text import collapse_whitespace
 from tacitlint.install import locate, yaml_list
-from tacitlint.install.git_hooks import BLOCK, BLOCK_END, BLOCK_START, COMMIT, PUSH
+from tacitlint.install.git_hooks import BLOCK, BLOCK_END, BLOCK_START, COMMIT, MESSAGE, NAMES, PUSH
 from tacitlint.install.plan import Plan, Verb
 from tacitlint.install.pre_commit_framework import CONFIG_FILE
 
 HOOK_ID = "tacitlint"
+MESSAGE_HOOK_ID = "tacitlint-commit-msg"
 COMMAND = locate.git_hook_command('gate pre-commit "$@"', use_exec=True)
 
 _ENTRY = f"""\
@@ -40,13 +41,14 @@ _REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
 # index, so it is no gate for a push.
 _GATE_CALLS = {
     COMMIT: re.compile(r"tacitlint.* (gate pre-commit|check --staged)"),
+    MESSAGE: re.compile(r"tacitlint.* gate commit-msg"),
     PUSH: re.compile(r"tacitlint.* gate pre-commit"),
 }
 
 # pre-commit 3.2 renamed these stages. Older versions reject the new names, and 4.0 warns about the old ones.
 _NEW_STAGE_NAMES = {"commit": COMMIT, "merge-commit": "pre-merge-commit", "push": PUSH}
 # When the hooks in our `.pre-commit-hooks.yaml` run, by their id.
-_PUBLISHED_STAGES = {HOOK_ID: [COMMIT], "tacitlint-push": [PUSH]}
+_PUBLISHED_STAGES = {HOOK_ID: [COMMIT], MESSAGE_HOOK_ID: [MESSAGE], "tacitlint-push": [PUSH]}
 
 
 def exists(project: Project) -> bool:
@@ -66,10 +68,11 @@ def is_installed(project: Project) -> bool:
 def runs_gate(project: Project, hook_name: str) -> bool:
     """Return whether an entry calls tacitlint's gate at the stage of a git hook."""
     text = _read(project)
-    default_stages = _parse(text).get("default_stages") or [COMMIT, PUSH]  # with none, every stage runs
+    default_stages = _parse(text).get("default_stages") or NAMES  # with none, every stage runs
     for hook in _hooks(text):
         if "entry" not in hook:  # it is defined by another repository, which may be ours
-            is_gate = hook["id"] in _PUBLISHED_STAGES
+            is_for_messages = hook["id"] == MESSAGE_HOOK_ID
+            is_gate = hook["id"] in _PUBLISHED_STAGES and is_for_messages == (hook_name == MESSAGE)
             stages = hook.get("stages") or _PUBLISHED_STAGES.get(hook["id"], [])
         else:
             is_gate = _GATE_CALLS[hook_name].search(str(hook["entry"])) is not None

@@ -19,15 +19,22 @@ good = ["x"]
 [grep]
 regex = "{BAD_TEXT}"
 """
-_REFUSAL = "error[probe]"  # how a gate's output labels a finding of `checks/probe.toml`
+_MESSAGE_CHECK = f"""\
+message = "A probe."
+bad = ["{BAD_TEXT}"]
+good = ["x"]
+[commit]
+forbid = "{BAD_TEXT}"
+"""
+_REFUSAL = "error[probe"  # how a gate's output starts the label of a finding of either check
 _TIMEOUT_SECONDS = 60
 _MAX_OUTPUT_CHARACTERS = 300
 
 
 class Probe:
-    """A repository with one check, which forbids `BAD_TEXT`.
+    """A repository whose checks forbid `BAD_TEXT`, in a file and in a commit's message.
 
-    `BAD_FILE` breaks the check. It is staged, and also part of `bad_commit`, which is on no branch.
+    `BAD_FILE` breaks them. It is staged, and also part of `bad_commit`, which is on no branch.
     """
 
     def __init__(self, scratch_folder: str, project_git_dir: str) -> None:
@@ -36,7 +43,12 @@ class Probe:
         self._env = _isolated_environment(home=os.path.join(scratch_folder, "home"))
 
         # An empty settings file is enough to switch tacitlint on in a repository.
-        contents = {SETTINGS_FILE: "", "checks/probe.toml": _CHECK, BAD_FILE: f"{BAD_TEXT}\n"}
+        contents = {
+            SETTINGS_FILE: "",
+            "checks/probe.toml": _CHECK,
+            "checks/probe-message.toml": _MESSAGE_CHECK,
+            BAD_FILE: f"{BAD_TEXT}\n",
+        }
         for name, text in contents.items():
             files.write_text(os.path.join(self.root, name), text)
         git = Git(self.root)

@@ -1,13 +1,14 @@
 """Replay checks over past commits."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from tacitlint.core import diff, progress
+from tacitlint.core.commit_message import Message
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding
 from tacitlint.core.git import Commit, Git
-from tacitlint.lint.check import CheckSet
+from tacitlint.lint.check import MESSAGE, CheckSet
 from tacitlint.lint.engine import Engine
 
 _SHORT_ID_LENGTH = 9
@@ -23,7 +24,9 @@ class Backtest(NamedTuple):
 
     commit_count: int  # how many were tried
     flagged: dict[str, list[FlaggedCommit]]  # by check id, newest first
-    in_scope: Counter[str]  # by check id, how many commits changed a file in its scope
+    in_scope: Counter[
+        str
+    ]  # by check id, how many commits changed a file in its scope, or had a message to judge
     problems: list[str]
 
 
@@ -36,23 +39,44 @@ def recent_commits(git: Git, count: int) -> list[Commit]:
 
 
 def run(checks: CheckSet, git: Git, count: int) -> Backtest:
-    """Replay all the checks over the latest `count` commits. An unreadable commit is reported in `problems`."""
-    checks = checks.about_files()
+    """Replay all the checks over the latest `count` commits. An unreadable commit is reported in `problems`.
+
+    Git does not record the branch that a commit was made on, so a check's `branches` are ignored.
+    """
+    file_checks, message_checks = checks.about_files(), checks.judging(MESSAGE)
     commits = recent_commits(git, count)
     result = Backtest(
         commit_count=len(commits),
-        flagged={check.id: [] for check in checks.checks},
+        flagged={check.id: [] for check in [*file_checks.checks, *message_checks.checks]},
         in_scope=Counter(),
         problems=list(checks.problems),
     )
-    if checks.checks:
+    if message_checks.checks:
+        _replay_messages(message_checks, git, commits, result)
+    if file_checks.checks:
         for commit in progress.track(commits, len(commits), "Replaying commits"):
             try:
-                _replay(checks, git, commit, result)
+                _replay(file_checks, git, commit, result)
             except UserError as error:
                 result.problems.append(f"commit {commit.id[:_SHORT_ID_LENGTH]} was not replayed: {error}")
     distinct_problems = list(dict.fromkeys(result.problems))
     return result._replace(problems=distinct_problems)
+
+
+def _replay_messages(checks: CheckSet, git: Git, commits: list[Commit], result: Backtest) -> None:
+    """Judge the messages that people wrote for the latest commits, and add the outcome to `result`."""
+    log = git.messages("HEAD", count=len(commits))
+    messages = [Message(logged.text, logged.commit) for logged in log if logged.is_by_person]
+    verdict = Engine().judge_messages(checks, messages)
+    result.problems.extend(verdict.problems)
+    findings = defaultdict(list)
+    for finding in verdict.findings:
+        findings[finding.check, finding.commit].append(finding)
+    for check in checks.checks:
+        result.in_scope[check.id] = verdict.message_count
+        for commit in commits:
+            if found := findings[check.id, commit.id]:
+                result.flagged[check.id].append(FlaggedCommit(commit, found))
 
 
 def _replay(checks: CheckSet, git: Git, commit: Commit, result: Backtest) -> None:

@@ -7,7 +7,7 @@ from tacitlint.core import globs, rules_files
 from tacitlint.core.errors import UserError
 from tacitlint.core.schema import suggestion
 from tacitlint.core.severity import Severity
-from tacitlint.lint import prefilter
+from tacitlint.lint import branch_globs, prefilter
 from tacitlint.lint.syntax import languages
 
 # The values of `Check.judges`: what a check needs to look at.
@@ -15,9 +15,10 @@ STATE = "a file's state"
 FILE_CHANGE = "one file's change"
 WHOLE_CHANGE = "the whole change"
 COMMAND = "a command"
+MESSAGE = "a commit's message"
 
-# A string is a file's text, a command or, for a check on paths, a path. A table stands for several files:
-# it maps each path to a new file's text, or to `{before, after}`.
+# A string is a file's text, a command, a commit's message or, for a check on paths, a path. A table stands
+# for several files: it maps each path to a new file's text, or to `{before, after}`.
 Example = str | dict[str, object]
 
 
@@ -33,6 +34,7 @@ class Check(NamedTuple):
     why: str
     severity: Severity
     paths: list[str]
+    branches: list[str]  # globs; empty for every branch
     lessons_file: str  # the lessons file that the check came from; "" for a papercut or no file
     lesson_digest: str  # of the lesson that it was drafted from, if any
     demoted: str  # why it was lowered to a warning, or ""
@@ -44,7 +46,7 @@ class Check(NamedTuple):
 
     # The fields that the check's kind fills in. `kinds.base.Compiled` says more about each.
     spec: Any  # the kind's own settings, as a dict
-    judges: str  # STATE, FILE_CHANGE, WHOLE_CHANGE or COMMAND
+    judges: str  # STATE, FILE_CHANGE, WHOLE_CHANGE, COMMAND or MESSAGE
     grammars: dict[str, str]  # by file suffix; empty for a check on any file
     needs: prefilter.Needs  # literals that a text must hold for the check to match
     tokens: prefilter.Tokens  # likewise, words with the characters around them
@@ -77,6 +79,16 @@ class Check(NamedTuple):
     def without_scope(self) -> Self:
         """Return the check as if it had no `paths`."""
         return self._replace(scope=globs.compile_scope([]))
+
+    def applies_on(self, branch: str) -> bool:
+        return branch_globs.covers(self.branches, branch)
+
+    def for_unknown_branch(self) -> Self:
+        """Return the check as it runs where no branch is known: it says so, and stops nothing."""
+        if not self.branches or self.severity.reminds:
+            return self
+        note = f"(This applies on {', '.join(self.branches)}, and the branch cannot be told.)"
+        return self._replace(severity=Severity.WARNING, message=f"{self.message} {note}")
 
     def applies_to_suffix(self, suffix: str) -> bool:
         """True if files with this suffix may be in one of the check's languages.
@@ -135,6 +147,16 @@ class CheckSet:
     def ids(self) -> set[str]:
         return {check.id for check in self.checks}
 
+    @property
+    def depends_on_branch(self) -> bool:
+        return any(check.branches for check in self.checks)
+
+    def on_branch(self, branch: str | None) -> "CheckSet":
+        """Return the checks that apply on a branch. If none is known, those that have `branches` only warn."""
+        if branch is None:
+            return self.with_checks(check.for_unknown_branch() for check in self.checks)
+        return self.with_checks(check for check in self.checks if check.applies_on(branch))
+
     def with_checks(self, checks: Iterable[Check]) -> "CheckSet":
         """Return a set of other checks, with the same exemptions and problems."""
         return CheckSet(checks, self.exempt, self.problems)
@@ -144,7 +166,7 @@ class CheckSet:
         return self.with_checks(check for check in self.checks if check.judges in subjects)
 
     def about_files(self) -> "CheckSet":
-        """Return all the checks but those on commands."""
+        """Return all the checks but those on commands and on commit messages."""
         return self.judging(STATE, FILE_CHANGE, WHOLE_CHANGE)
 
     def named(self, ids: Sequence[str]) -> "CheckSet":

@@ -18,7 +18,7 @@ from tacitlint.core.schema import (
 )
 from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 from tacitlint.core.severity import Severity
-from tacitlint.lint import check_paths, kinds, regexes, workers
+from tacitlint.lint import branch_globs, check_paths, kinds, regexes, workers
 from tacitlint.lint.check import Check
 
 EXAMPLE_KEYS = ("bad", "good")
@@ -66,6 +66,7 @@ KEYS = {
         choices=tuple(severity.value for severity in Severity),
     ),
     "paths": Key(TEXTS, "Globs of the files in scope; `!` excludes."),
+    "branches": Key(TEXTS, "Globs of the branches that it applies on, such as `release/*`; `!` excludes."),
     "source": Key(TEXT, "The lessons file that the check came from, which it does not look at.", ""),
     "bad": Key(_EXAMPLES, "Examples that the check must catch.", []),
     "good": Key(_EXAMPLES, "Examples that the check must pass.", []),
@@ -103,6 +104,7 @@ def compile_table(file: str, table: Table) -> Check:
     else:
         compiled = kind.compile(kind_values)
     kind.validate_paths(compiled.spec, values["paths"])
+    branch_globs.validate(values["branches"])
     if kind.needs_examples:
         _require_examples(values)
 
@@ -117,6 +119,7 @@ def compile_table(file: str, table: Table) -> Check:
         why=values["why"],
         severity=Severity(values["severity"] or kind.default_severity),
         paths=values["paths"],
+        branches=values["branches"],
         lessons_file=values["source"],
         lesson_digest=values["lesson"],
         demoted=values["demoted"],

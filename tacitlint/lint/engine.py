@@ -1,15 +1,16 @@
-"""The engine. Every gate hands it changes, whole files or a command, and gets a verdict."""
+"""The engine. Every gate hands it changes, whole files, a command or commit messages, and gets a verdict."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from tacitlint.core import files
+from tacitlint.core import commit_message, files
 from tacitlint.core.change import Change, FileChange
+from tacitlint.core.commit_message import Message
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.progress import Progress, no_progress
 from tacitlint.lint import kinds, new_findings, waivers, workers
-from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, WHOLE_CHANGE, Check, CheckSet
+from tacitlint.lint.check import COMMAND, FILE_CHANGE, MESSAGE, STATE, WHOLE_CHANGE, Check, CheckSet
 from tacitlint.lint.result_cache import ResultCache
 from tacitlint.lint.run_checks import Checker, Result
 from tacitlint.lint.source import Source
@@ -94,6 +95,26 @@ class Engine:
         return _verdict(
             Result.from_outcome(outcome, subject="the command"), runnable, skipped=(), covered_files=0
         )
+
+    def judge_messages(
+        self, checks: CheckSet, messages: Sequence[Message], skipped: Collection[str] = ()
+    ) -> Verdict:
+        """Return the findings in commit messages. Empty ones, and those that git generates, are not judged."""
+        runnable = checks.judging(MESSAGE)
+        if not runnable.checks:
+            return Verdict(problems=checks.problems)
+        written = [
+            message for message in messages if message.text and not commit_message.is_generated(message.text)
+        ]
+        checker = Checker()
+        outcomes = dict(
+            self._runner(lambda message: checker.check_message(message, runnable.checks), written)
+        )
+        results = [
+            Result.from_outcome(outcomes[index], subject="a commit's message") for index in sorted(outcomes)
+        ]
+        verdict = _verdict(Result.total(results), runnable, skipped, covered_files=0)
+        return verdict._replace(message_count=len(written))
 
     def find_waivers(self, path: str, text: str) -> list[waivers.Waiver]:
         """Return the waiver comments in a file's text."""

@@ -3,13 +3,14 @@
 import re
 from typing import Any, NamedTuple
 
+from tacitlint.core import commit_message
 from tacitlint.core.change import Change, FileChange, TextTree
 from tacitlint.core.errors import UserError
 from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.globs import expand_braces
 from tacitlint.core.text import collapse_whitespace
 from tacitlint.lint import kinds
-from tacitlint.lint.check import COMMAND, FILE_CHANGE, Check, CheckSet, Example
+from tacitlint.lint.check import COMMAND, FILE_CHANGE, MESSAGE, Check, CheckSet, Example
 from tacitlint.lint.engine import Engine
 from tacitlint.lint.fix import rewrite
 from tacitlint.lint.source import Source
@@ -111,8 +112,10 @@ def _why_not_fixed(check: Check, file: ExampleFile) -> str | None:
 def _flagged_by_language(check: Check, example: Example) -> list[bool]:
     """Return whether the check flags the example, for each language that it may be in.
 
-    There is just one answer if the example is a table of files, a command or a path.
+    There is just one answer if the example is a table of files, a command, a message or a path.
     """
+    if check.judges == MESSAGE:
+        return [_flags_message(check, example)]
     if isinstance(example, dict):
         return [_flags_files(check, example)]
     if check.judges == COMMAND:
@@ -121,6 +124,13 @@ def _flagged_by_language(check: Check, example: Example) -> list[bool]:
         return [_flags_files(check, {example: "text"})]  # any content will do
     # The files get made-up names, which `paths` may not cover.
     return [_flags_files(check.without_scope(), {file.path: file.text}) for file in _as_files(check, example)]
+
+
+def _flags_message(check: Check, example: Example) -> bool:
+    if not isinstance(example, str):
+        raise UserError("an example of `[commit]` is a message, so write it as a string")
+    message = commit_message.Message(commit_message.clean(example))
+    return _has_findings(Engine().judge_messages(CheckSet([check]), [message]))
 
 
 def _flags_command(check: Check, line: str) -> bool:

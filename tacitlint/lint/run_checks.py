@@ -1,9 +1,10 @@
-"""Run checks on one file, change or command. This is the work that the engine hands to a worker."""
+"""Run checks on one file, change, command or commit message. This is the work that the engine hands to a worker."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self
 
 from tacitlint.core.change import Change
+from tacitlint.core.commit_message import Message
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import MAX_FILE_BYTES
 from tacitlint.core.finding import Finding
@@ -85,6 +86,13 @@ class Checker:
         parse_problems = source.shell_line.problems  # parsed here, so that no check is charged the time
         result = self._check_source(source, checks, subject="the command", size=len(line))
         return result._replace(problems=parse_problems + result.problems)
+
+    def check_message(self, message: Message, checks: Sequence[Check]) -> Result:
+        source = Source.of_message(message.text)
+        result = self._check_source(source, checks, subject="a commit's message", size=len(message.text))
+        return result._replace(
+            findings=[finding._replace(commit=message.commit) for finding in result.findings]
+        )
 
     def _check_text(self, path: str, text: str, checks: Sequence[Check], text_before: str = "") -> Result:
         """Run those of the checks that may match on a file's text, which is no stand-in."""

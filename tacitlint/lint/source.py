@@ -41,6 +41,7 @@ class Source:
             text, self.cells = notebook.code(text)
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         self._is_command = False
+        self._is_message = False
         self._is_powershell = False
         self._cwd: str | None = None
         self._trees: dict[str, SgNode] = {}
@@ -53,6 +54,13 @@ class Source:
         source._is_command = True
         source._is_powershell = is_powershell
         source._cwd = cwd
+        return source
+
+    @classmethod
+    def of_message(cls, text: str) -> Self:
+        """Return a commit's message as a source, whose path is ""."""
+        source = cls("", text)
+        source._is_message = True
         return source
 
     @cached_property
@@ -104,8 +112,11 @@ class Source:
     def region(self, offset: int) -> str:
         """Return what an offset is in: "code", "comments" or "strings".
 
-        With no grammar, all text is code. In a shell line, all but the comments counts as strings.
+        With no grammar, all text is code. In a shell line, all but the comments counts as strings, and so
+        does all of a commit's message, where no comment can waive a finding.
         """
+        if self._is_message:
+            return "strings"
         if self._is_command:
             return "comments" if any(offset in comment for comment in self.shell_line.comments) else "strings"
         if self.grammar is None:

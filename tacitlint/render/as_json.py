@@ -8,6 +8,7 @@ from tacitlint.core.finding import Finding, Verdict
 def report(verdict: Verdict) -> dict[str, Any]:
     return {
         "files": verdict.file_count,
+        "messages": verdict.message_count,
         "checks": verdict.check_count,
         "findings": [_finding_as_json(finding) for finding in verdict.findings],
         "waived": len(verdict.waived),
@@ -33,6 +34,7 @@ def _finding_as_json(finding: Finding) -> dict[str, Any]:
         "end_line": line + further_lines,
         "end_column": finding.end_column,
         "cell": cell,
+        "commit": finding.commit or None,  # the commit whose message has the finding
         "message": finding.message,
         "why": finding.why,
         "detail": finding.detail,

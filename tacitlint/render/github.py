@@ -35,7 +35,9 @@ def _has_more_than_is_shown(verdict: Verdict) -> bool:
 
 def _annotate_finding(finding: Finding) -> str:
     properties: dict[str, object] = {"file": finding.path, "line": finding.line}
-    if finding.cell:
+    if finding.commit is not None:  # a message is in no file
+        properties = {}
+    elif finding.cell:
         # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
         properties["line"] = 1
     elif not finding.is_about_whole_file and finding.line == finding.end_line:

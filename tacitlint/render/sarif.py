@@ -18,6 +18,7 @@ _MAX_RESULTS = 25_000  # GitHub rejects a file with more
 _MAX_RESULTS_SHOWN = 5000  # GitHub keeps this many, the most severe first
 _MAX_DESCRIPTION_LENGTH = 1024
 _DIGEST_LENGTH = 32
+_MESSAGE_FILE = "COMMIT_EDITMSG"  # stands for a commit's message, since GitHub requires a file of each result
 _LINK_TEXT = r"\[(?P<text>[^][]*)\](?=\()"  # the `[text]` of `[text](target)`
 
 
@@ -89,14 +90,17 @@ def _digest(finding: Finding) -> str:
 
 
 def _result(finding: Finding, fingerprint: str) -> Json:
+    path, message = finding.path, finding.full_message
+    if finding.commit:
+        path, message = _MESSAGE_FILE, f"{message}\nIn the message of commit {finding.commit}."
     location = {
-        "artifactLocation": {"uri": quote(os.fsencode(finding.path)), "uriBaseId": "%SRCROOT%"},
+        "artifactLocation": {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"},
         "region": _region(finding),
     }
     return {
         "ruleId": finding.check,
         "level": "note" if finding.reminds else finding.severity,
-        "message": _message(finding.full_message),
+        "message": _message(message),
         "locations": [{"physicalLocation": location}],
         # GitHub reads only the second key. The first is for other readers of SARIF.
         "partialFingerprints": {"tacitlint/v1": fingerprint, "primaryLocationLineHash": fingerprint},

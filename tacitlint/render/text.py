@@ -7,6 +7,7 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.render.terminal import Paint, count, plain, safe, safe_line
 
 _CONTEXT_CHARACTERS = 100  # how much of a long line is shown on each side of the match's start
+_SHORT_ID_LENGTH = 9
 _TAB = "    "
 
 
@@ -23,7 +24,11 @@ def place(finding: Finding) -> str:
     if finding.cell:
         cell, line = finding.cell
         return f"{path}:cell {cell}:{line}:{finding.column}"
-    if not path:  # only a finding in a command has no path
+    if finding.commit:
+        return f"the message of commit {finding.commit[:_SHORT_ID_LENGTH]}"
+    if finding.commit is not None:
+        return "the commit's message"
+    if not path:  # apart from those, only a finding in a command has no path
         return "the command"
     return f"{path}:{finding.line}:{finding.column}"
 
@@ -104,8 +109,16 @@ def summary(verdict: Verdict, scope: str, paint: Paint = plain) -> str:
     headline = _count_findings(verdict)
     if scope:
         headline += f" {safe_line(scope)}"
-    ran = f"Ran {count(verdict.check_count, 'check')} on {count(verdict.file_count, 'file')}."
+    ran = f"Ran {count(verdict.check_count, 'check')} on {_count_subjects(verdict)}."
     return " ".join([paint(f"{headline}.", _headline_style(verdict)), ran, *_remarks(verdict)])
+
+
+def _count_subjects(verdict: Verdict) -> str:
+    """Return a phrase such as "2 files and 1 commit message"."""
+    files, messages = count(verdict.file_count, "file"), count(verdict.message_count, "commit message")
+    if not verdict.message_count:
+        return files
+    return f"{files} and {messages}" if verdict.file_count else messages
 
 
 def _count_findings(verdict: Verdict) -> str:

@@ -111,4 +111,4 @@ def test_an_earlier_hook_still_gets_the_refs(pushed):
 
 def test_a_local_ref_may_hold_spaces():
     stdin = "HEAD@{1 day ago} aaa refs/heads/main bbb\n\n"
-    assert push.from_git_hook(stdin) == [push.Update(local="aaa", remote="bbb")]
+    assert push.from_git_hook(stdin) == [push.Update(local="aaa", remote="bbb", ref="refs/heads/main")]

@@ -21,7 +21,7 @@ def moved_to_framework(repo):
     repo.cli("init")
     repo.write(EMPTY_FRAMEWORK_CONFIG)
     repo.run("pre-commit", "install", "-t", "pre-commit", "-t", "pre-push")
-    assert hooks_that_run_tacitlint(repo) == ["pre-commit.legacy", "pre-push.legacy"]
+    assert hooks_that_run_tacitlint(repo) == ["commit-msg", "pre-commit.legacy", "pre-push.legacy"]
     return repo
 
 
@@ -41,7 +41,7 @@ def test_doctor_finds_our_push_hook_where_the_framework_put_it(moved_to_framewor
 
 def test_init_leaves_our_push_hook_where_the_framework_put_it(moved_to_framework):
     moved_to_framework.cli("init")
-    assert hooks_that_run_tacitlint(moved_to_framework) == ["pre-push.legacy"]
+    assert hooks_that_run_tacitlint(moved_to_framework) == ["commit-msg", "pre-push.legacy"]
 
 
 def test_doctor_reports_a_gate_that_runs_twice(moved_to_framework):
@@ -54,7 +54,7 @@ def test_doctor_reports_a_gate_that_runs_twice(moved_to_framework):
 def test_without_the_frameworks_program_the_commit_gate_is_a_plain_hook(repo):
     repo.write(EMPTY_FRAMEWORK_CONFIG)
     repo.run(f"{SCRIPTS}/tacitlint", "init", PATH=str(only_git(repo)))
-    assert hooks_that_run_tacitlint(repo) == ["pre-commit", "pre-push"]
+    assert hooks_that_run_tacitlint(repo) == ["commit-msg", "pre-commit", "pre-push"]
 
 
 def only_git(repo):

@@ -12,6 +12,7 @@ Wrote the skill .claude/skills/tacitlint-capture/SKILL.md.
 Wrote the skill .claude/skills/tacitlint-promote/SKILL.md.
 Wrote the skill .claude/skills/tacitlint-sync/SKILL.md.
 Installed the git hook .git/hooks/pre-commit.
+Installed the git hook .git/hooks/commit-msg.
 Installed the git hook .git/hooks/pre-push.
 
 To share this with your team: git add tacitlint.toml .claude/settings.json \

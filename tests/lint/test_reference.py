@@ -13,7 +13,7 @@ def keys_under(heading):
 
 
 def test_the_text_has_a_section_for_each_kind():
-    kinds = "grep pattern query python command path require cochange leftover"
+    kinds = "grep pattern query python command path require cochange leftover commit"
     assert re.findall(r"(?m)^\[(\w+)\] \S", reference.as_text()) == kinds.split()
 
 

@@ -23,6 +23,7 @@ NO_PRINT = {
     "good": ["log(x)"],
     "pattern": {"language": "python", "match": "print($$$A)"},
 }
+CONVENTIONAL = {"bad": ["Bad"], "good": ["fix: good"], "commit": {"subject": r"^(feat|fix): \S"}}
 HAS_HEADER = {"paths": ["*.py"], "bad": ["x"], "good": ["# c"], "require": {"regex": "^# c"}}
 PROTECTED = {"paths": ["vendor/**"], "bad": [{"vendor/a.c": ""}], "good": [{"a.c": ""}], "path": {}}
 WITH_VALIDATOR = {

@@ -13,7 +13,7 @@ from tacitlint.core import progress
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import commits, skips, whole_files
+from tacitlint.gates import branches, commits, skips, whole_files
 from tacitlint.lint import add_waivers, load_checks
 from tacitlint.lint.check import CheckSet
 from tacitlint.lint.engine import Engine
@@ -27,6 +27,7 @@ from tacitlint.render.terminal import count
 @click.option("--staged", is_flag=True, help="Only what is new in the index.")
 @click.option("--from-ref", metavar="A", help="Only what is new since the merge base with A.")
 @click.option("--to-ref", metavar="B", help="The end of that range.  [default: HEAD]")
+@click.option("--branch", metavar="NAME", help="The branch that counts for checks with `branches`.")
 @click.option("--fix", is_flag=True, help="Apply the checks' fixes to the files, then check them.")
 @click.option("--diff", is_flag=True, help="Print those fixes as a patch, and change nothing.")
 @click.option("--waive-existing", metavar="ID", help="Write a waiver above each present finding of a check.")
@@ -38,6 +39,7 @@ def check(
     staged: bool,
     from_ref: str | None,
     to_ref: str | None,
+    branch: str | None,
     fix: bool,
     diff: bool,
     waive_existing: str | None,
@@ -62,10 +64,10 @@ def check(
     project = find_project_or_exit() if is_commit_hook else Project.require()
     checks = load_checks.load(project, with_reminders=reminders)
     if staged:
-        verdict = commits.judge_staged_and_record(checks, project)
+        verdict = commits.judge_staged_and_record(checks, project, branch)
         report_and_exit(verdict, scope="new in the index", output_format=output_format)
     if from_ref is not None:
-        verdict = commits.judge_range(checks, Git(project.root), from_ref, to_ref or "HEAD")
+        verdict = commits.judge_range(checks, Git(project.root), from_ref, to_ref or "HEAD", branch)
         report_and_exit(verdict, scope=f"new since {from_ref}", output_format=output_format)
 
     file_names = whole_files.select(project, paths)
@@ -73,6 +75,7 @@ def check(
         checks = checks.named([waive_existing])
         written = add_waivers.waive_existing(Engine(progress=progress.track), checks, project, file_names)
         output.remark(f"Wrote {count(written, 'waiver')}.")
+    checks = branches.for_run(checks, project.root, branch)
     verdict = whole_files.judge(checks, project, file_names, is_cached=not no_cache)
     if diff:
         _print_patch_and_exit(checks, project, verdict)

@@ -9,9 +9,10 @@ from tacitlint.cli import output
 from tacitlint.cli.git_hook import find_project_or_exit
 from tacitlint.cli.verdicts import report_and_exit
 from tacitlint.core.project import Project
-from tacitlint.gates import pre_commit, push
+from tacitlint.gates import messages, pre_commit, push
 from tacitlint.install import pre_commit_framework
 from tacitlint.lint import load_checks
+from tacitlint.lint.check import MESSAGE
 
 _MAX_FILES_NAMED = 5
 
@@ -40,6 +41,23 @@ def pre_commit_gate(names: tuple[str, ...]) -> None:
             "The other gates will count them, unless `exclude` in tacitlint's settings covers them too."
         )
     report_and_exit(run.verdict, run.scope)
+
+
+@gate.command("commit-msg")
+@click.argument("file", type=click.Path())
+def commit_msg_gate(file: str) -> None:
+    """Git's commit-msg hook: FILE holds the message."""
+    project = Project.find()
+    if not project.opted_in:  # the commit gate has said so
+        return
+    checks = load_checks.load(project).judging(MESSAGE)
+    if checks.checks or checks.problems:  # a check that does not load may be one on messages
+        verdict = messages.judge_file_and_record(checks, project, file)
+        if verdict.message_count or verdict.problems:
+            report_and_exit(verdict, scope="in the message")
+        output.remark(
+            "tacitlint: the message was not judged: it is old, generated or empty, or no check applies here."
+        )
 
 
 @gate.command("pre-push")

@@ -4,12 +4,20 @@ import click
 
 from tacitlint.cli import output
 from tacitlint.cli.verdicts import report_and_exit
+from tacitlint.core.commit_message import Message
+from tacitlint.core.finding import Verdict
+from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.schema import Table
 from tacitlint.gates import whole_files
 from tacitlint.lint import check_format, load_checks
 from tacitlint.lint.check import Check, CheckSet
+from tacitlint.lint.engine import Engine
 from tacitlint.lint.syntax import outline
+
+_FILE = "try.toml"  # no such file exists; its name gives the check's id
+# The format requires examples, but these are never run.
+_TOP_LEVEL: Table = {"message": "A match.", "severity": "warning", "bad": [""], "good": [""]}
 
 
 @click.command("try")
@@ -19,6 +27,9 @@ from tacitlint.lint.syntax import outline
 @click.option("--query", help="A tree-sitter query.")
 @click.option("--tree", "snippet", metavar="CODE", help="Print the syntax tree of this code instead.")
 @click.option("--language", "-l", help="Needed for all but --regex.")
+@click.option(
+    "--commits", type=click.IntRange(1), metavar="N", help="Run --regex on the last N commit messages."
+)
 @output.format_option()
 def try_check(
     paths: tuple[str, ...],
@@ -27,6 +38,7 @@ def try_check(
     query: str | None,
     snippet: str | None,
     language: str | None,
+    commits: int | None,
     output_format: str,
 ) -> None:
     """Run a one-off regex, pattern or query over the tree."""
@@ -34,6 +46,10 @@ def try_check(
     lacks_language = not language and not regex  # only a regex needs none
     if len(given) != 1 or lacks_language:
         raise click.UsageError("Give --regex, or --language with one of --pattern, --query and --tree.")
+    if commits:
+        if not regex or paths or language:
+            raise click.UsageError("--commits goes with --regex alone.")
+        report_and_exit(_search_messages(regex, commits), output_format=output_format)
     if snippet and language:  # a snippet has a language by now, which the type checker cannot see
         output.say(outline.render(snippet, language))
         return
@@ -45,14 +61,21 @@ def try_check(
     report_and_exit(verdict, output_format=output_format)
 
 
+def _search_messages(regex: str, count: int) -> Verdict:
+    """Return the regex's matches in those of the latest commit messages that a `[commit]` check would judge."""
+    check = check_format.compile_table(_FILE, _TOP_LEVEL | {"commit": {"forbid": regex}})
+    log = Git(Project.find().root).messages("HEAD", count=count)
+    messages = [Message(logged.text, logged.commit) for logged in log if logged.is_by_person]
+    return Engine().judge_messages(CheckSet([check]), messages)
+
+
 def _one_off_check(regex: str | None, pattern: str | None, query: str | None, language: str | None) -> Check:
     """Return a check with the severity "warning", built from whichever of `regex`, `pattern` and `query` is given."""
-    # The format requires examples, but these are never run.
-    table: Table = {"message": "A match.", "severity": "warning", "bad": [""], "good": [""]}
+    table = dict(_TOP_LEVEL)
     if regex:
         table["grep"] = {"regex": regex, "language": language}
     elif pattern:
         table["pattern"] = {"match": pattern, "language": language}
     else:
         table["query"] = {"match": query, "language": language}
-    return check_format.compile_table("try.toml", table)  # no such file exists; its name gives the check's id
+    return check_format.compile_table(_FILE, table)

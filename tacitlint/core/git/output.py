@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tacitlint.core import commit_message
 from tacitlint.core.errors import UserError
 
 RECORD_START = "\x01"  # sets commits apart in a log whose NULs already set their files apart
+MESSAGE_FORMAT = "--format=%H %at %P%n%an%n%ae%n%B"  # what `parse_message` reads
 
 _ABSENT_MODE = "000000"  # in a raw diff, the mode of the side on which the file does not exist
 _REGULAR_FILE_MODE_PREFIX = "100"  # symlinks have the mode 120000, and submodules 160000
@@ -31,6 +33,22 @@ class Commit(NamedTuple):
     commit_time: int = 0  # when this very commit was made; unlike `time`, a rebase or an amend renews it
 
 
+class LoggedMessage(NamedTuple):
+    """A commit's whole message, and who wrote it."""
+
+    commit: str
+    parents: list[str]
+    time: int  # the author's date
+    author_name: str
+    author_email: str
+    text: str
+
+    @property
+    def is_by_person(self) -> bool:
+        """False for the message of a merge, which git proposes, and for that of a bot."""
+        return len(self.parents) < 2 and not commit_message.is_bot(self.author_name)
+
+
 class Hunk(NamedTuple):
     path: str
     removed: list[str]
@@ -46,6 +64,14 @@ def parse_commit(record: str) -> Commit:
     header, _, subject = record.partition("\n")
     commit_id, author_time, commit_time, *parents = header.split()
     return Commit(commit_id, parents, subject, int(author_time), int(commit_time))
+
+
+def parse_message(record: str) -> LoggedMessage:
+    header, name, email, text = record.split("\n", maxsplit=3)
+    commit_id, author_time, *parents = header.split()
+    return LoggedMessage(
+        commit_id, parents, int(author_time), name, email.lower(), commit_message.clean(text)
+    )
 
 
 def parse_first_additions(log: str) -> dict[str, Commit]:

@@ -9,7 +9,7 @@ from tacitlint.core import lfs, progress, stand_ins
 from tacitlint.core.errors import UserError
 from tacitlint.core.files import MAX_FILE_BYTES, append_line, read_source, read_text, source_text
 from tacitlint.core.git import output, process
-from tacitlint.core.git.output import Commit, DiffEntry, Hunk
+from tacitlint.core.git.output import Commit, DiffEntry, Hunk, LoggedMessage
 
 # The exit codes that are answers and not failures.
 _YES_OR_NO = (0, 1)
@@ -57,6 +57,17 @@ class Git:
     def config(self, name: str) -> str:
         """Return a setting of git, or "" if it is not set."""
         return self._text("config", "--get", name, ok=_YES_OR_NO)
+
+    def comment_prefix(self) -> str:
+        """Return what starts a comment in a commit's message, or "auto" if git chooses that for each message."""
+        settings = self._text("config", "--get-regexp", r"^core\.comment(char|string)$", ok=_YES_OR_NO)
+        last_setting = settings.rpartition("\n")[2]  # such as "core.commentchar ;"
+        return last_setting.partition(" ")[2] or "#"
+
+    def committer(self) -> str:
+        """Return the user as "Name <address>", or "" if git does not know them."""
+        identity = self._text("var", "GIT_COMMITTER_IDENT", ok=_FOUND_OR_NOT)
+        return identity[: identity.rfind(">") + 1]  # the date follows
 
     def is_shallow(self) -> bool:
         return self._text("rev-parse", "--is-shallow-repository") == "true"
@@ -143,6 +154,20 @@ class Git:
         """Return the name of the current branch, or "" if HEAD is detached."""
         return self._text("symbolic-ref", "-q", "--short", "HEAD", ok=_YES_OR_NO)
 
+    def working_branch(self) -> str | None:
+        """Return the branch that is checked out or being rebased, or None if there is none. It may have no commit."""
+        ref = self._text("symbolic-ref", "-q", "HEAD", ok=_YES_OR_NO)
+        for folder in ("rebase-merge", "rebase-apply"):
+            ref = ref or read_text(self.path(f"{folder}/head-name")).strip()
+        return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
+
+    def branch_named(self, revision: str) -> str | None:
+        """Return "main" for the revisions `main` and `origin/main`, and None for one that names no branch."""
+        options = ("-q", "--verify", "--symbolic-full-name", "--end-of-options")
+        ref = self._text("rev-parse", *options, revision, ok=_FOUND_OR_NOT)
+        branch = re.fullmatch(r"refs/(?:heads|remotes/[^/]+)/(.+)", ref)
+        return branch[1] if branch else None
+
     def remote_branches_at(self, commit: str) -> list[str]:
         """Return the remote-tracking branches whose tip is a commit, by names such as "origin/main"."""
         refs = self._text(
@@ -199,6 +224,19 @@ class Git:
         log_format = output.commit_format(subject_format="%s")
         records = self._fields("log", "-z", log_format, "--no-walk", "--ignore-missing", *ids, "--")
         return [output.parse_commit(record) for record in records]
+
+    def messages(self, tip: str, old: Sequence[str] = (), count: int = -1) -> list[LoggedMessage]:
+        """Return the messages of the commits up to `tip` that are not reachable from `old`, with `tip`'s first.
+
+        There are at most `count`, unless that is negative, and none if `tip` does not exist.
+        """
+        revisions = ("--ignore-missing", tip, "--not", *old)
+        log = self._run("log", "-z", output.MESSAGE_FORMAT, f"--max-count={count}", *revisions, "--")
+        return [output.parse_message(record) for record in log.decode("utf-8", "replace").split("\0")[:-1]]
+
+    def message_of(self, revision: str) -> str:
+        """Return the whole message of a commit, or "" if there is no such commit."""
+        return "".join(logged.text for logged in self.messages(revision, count=1))
 
     def first_additions(self, folder: str, tips: Sequence[str], since: int) -> dict[str, Commit]:
         """Return, by path, the commit that first added each file of a folder, if it did so at or after `since`.
@@ -266,19 +304,6 @@ class Git:
         _, *ids_and_patches = re.split(_COMMIT_ID_LINE, patches_text)
         ids, patches = ids_and_patches[::2], ids_and_patches[1::2]
         return dict(zip(ids, patches, strict=True))
-
-    def trailers(self, key: str, tip: str, bases: Sequence[str]) -> list[str]:
-        """Return the values of the trailer `key` in the commits after `bases`, up to `tip`.
-
-        Git reads trailers only in a message's last paragraph. We read every line, since squashing commits
-        moves their trailers into the middle of the message.
-        """
-        values = []
-        for line in self._text("log", "--format=%B", tip, "--not", *bases, "--").splitlines():
-            name, _, value = line.strip().partition(":")
-            if name.lower() == key.lower():
-                values.append(value.strip())
-        return values
 
     # Files
 

@@ -28,6 +28,9 @@ class ScratchGit(Git):
             # Existing objects are still read from the repository. The quotes are for a colon in the path,
             # which would otherwise separate two paths.
             "GIT_ALTERNATE_OBJECT_DIRECTORIES": f'"{real_objects}"',
+            # A message is judged before its commit is tried here, and may be known only in part. As a bot's, it
+            # is not judged again when a push is tried.
+            "GIT_AUTHOR_NAME": "tacitlint[bot]",
         }
         harmless = self._real.without_user_programs()
         super().__init__(root, harmless.env | env, harmless._settings)
@@ -51,10 +54,6 @@ class ScratchGit(Git):
                 "update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=as_fields(paths)
             )
         return partial.write_tree()
-
-    def message_of(self, commit: str) -> str:
-        """Return the whole message of a commit."""
-        return self._text("log", "--max-count=1", "--format=%B", commit, "--")
 
     def staged_without_filter(self, base: str, commit: str) -> list[str]:
         """Return the files that changed from `base` to `commit`, and that git would have passed through a filter.

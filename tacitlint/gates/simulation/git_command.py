@@ -7,7 +7,7 @@ will commit and push. Once it does something that cannot be foreseen, the rest i
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -15,13 +15,13 @@ from tacitlint.core import block_log
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
-from tacitlint.gates import skips, triggers
+from tacitlint.gates import commits, line_branches, skips, triggers
 from tacitlint.gates.command_line import CommandLine
-from tacitlint.gates.simulation import git_options, harmless
+from tacitlint.gates.simulation import git_options, harmless, message_gate
 from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.gates.simulation.git_simulation import GitSimulation, Unforeseeable, leaves_staged_files_out
 from tacitlint.gates.tamper import hooks
-from tacitlint.lint.check import CheckSet
+from tacitlint.lint.check import MESSAGE, CheckSet
 from tacitlint.lint.shell import shell
 
 _SIMULATED_VERBS = ("add", "commit", "tag", "push")
@@ -126,31 +126,53 @@ class _LineSimulation:
         if not project.opted_in or not project.git_dir:
             return None
 
-        if not is_there or is_redirected or not _is_understood(command, call):
+        is_understood = is_there and not is_redirected and _is_understood(command, call)
+        if not is_understood:
             self._is_foreseeable = False
         simulation = self._simulation_of(project)
-        verdict = self._simulate(simulation, call, directory)
-
-        if call.verb not in ("commit", "push") or not (
-            simulation.checks.checks or simulation.reminders.checks
-        ):
+        if call.verb == "commit":
+            return self._run_commit(command, call, project, is_understood)
+        verdict = self._simulate(lambda: _apply(simulation, call, directory))
+        if call.verb != "push" or not simulation.checks.checks:
             return None
         if verdict is not None:
-            # The user may yet refuse a waiver. If the command runs, the git hook logs it.
-            block_log.record(project, call.verb, verdict._replace(waived=[]))
-            return GitVerdict(project.root, call.verb, simulation.checks, verdict)
-        if leaves_staged_files_out(call):
+            _record(project, "push", verdict)
+        elif not self._skips_hooks(command, call):  # it is left to the git hook
             return None
-        # A command that could not be simulated is left to the git hook, if that hook will run.
-        if simulation.checks.checks and (self._hooks_are_off or _skips_hooks(call, command.environment)):
-            return GitVerdict(project.root, call.verb, simulation.checks, verdict=None)
-        if call.verb == "push":
+        return GitVerdict(project.root, "push", simulation.checks, verdict)
+
+    def _run_commit(
+        self, command: shell.Command, call: GitCall, project: Project, is_understood: bool
+    ) -> GitVerdict | None:
+        """Simulate a `git commit`. Log and return the verdict on its files and its message, if it needs one."""
+        simulation = self._simulation_of(project)
+        checks = simulation.with_reminders.about_files()
+        if checks.depends_on_branch:
+            checks = checks.on_branch(line_branches.checked_out_at(command, self._line))
+        on_files = self._simulate(lambda: simulation.commit(call, self._directory_of(command), checks))
+        if not simulation.with_reminders.checks:
             return None
-        # No git hook tells reminders.
-        triggered = triggers.in_uncommitted_work(
-            simulation.reminders, Git(project.root).without_user_programs()
-        )
-        return GitVerdict(project.root, call.verb, simulation.checks, triggered)
+        reminders = CheckSet((check for check in checks.checks if check.severity.reminds), checks.exempt)
+        if on_files is not None:
+            _record(project, "commit", on_files)
+        elif leaves_staged_files_out(call):
+            on_files = Verdict()
+        elif checks.ids != reminders.ids and self._skips_hooks(command, call):
+            return GitVerdict(project.root, "commit", simulation.checks, verdict=None)
+        else:  # the files are left to the git hook, but that tells no reminders
+            on_files = triggers.in_uncommitted_work(reminders, Git(project.root).without_user_programs())
+
+        message_checks = simulation.with_reminders.judging(MESSAGE)
+        if is_understood:
+            on_message = message_gate.judge(
+                message_checks, project, command, self._line, self._skipped_checks
+            )
+        else:
+            on_message = message_gate.left_to_git(message_checks, "what the command does cannot be told")
+        return GitVerdict(project.root, "commit", simulation.checks, commits.total([on_files, on_message]))
+
+    def _skips_hooks(self, command: shell.Command, call: GitCall) -> bool:
+        return self._hooks_are_off or _has_switch_for_hooks(call, command.environment)
 
     def _directory_of(self, command: shell.Command) -> str:
         return self._line.resolve(command.working_directory())
@@ -162,27 +184,36 @@ class _LineSimulation:
             self._simulations[project.root] = GitSimulation(project, folder, self._skipped_checks)
         return self._simulations[project.root]
 
-    def _simulate(self, simulation: GitSimulation, call: GitCall, directory: str) -> Verdict | None:
-        """Apply a command to the simulation, and return the verdict if it is a commit or push, or else None.
+    def _simulate(self, step: Callable[[], Verdict | None]) -> Verdict | None:
+        """Take a step of the simulation, and return its verdict, if it has one.
 
         If it cannot be foreseen, return None, and simulate no later command of the line.
         """
         if not self._is_foreseeable:
             return None
         try:
-            if call.verb == "commit":
-                return simulation.commit(call, directory)
-            if call.verb == "push":
-                return simulation.push(call)
-            if call.verb == "tag":
-                simulation.tag(call)
-            elif branch := _created_branch(call):
-                simulation.refs.create_branch(branch)
-            else:
-                simulation.add(call, directory)
+            return step()
         except Unforeseeable:
             self._is_foreseeable = False
-        return None
+            return None
+
+
+def _apply(simulation: GitSimulation, call: GitCall, directory: str) -> Verdict | None:
+    """Apply a command other than `git commit` to a simulation. Return the verdict if it is a push."""
+    if call.verb == "push":
+        return simulation.push(call)
+    if call.verb == "tag":
+        simulation.tag(call)
+    elif branch := _created_branch(call):
+        simulation.refs.create_branch(branch)
+    else:
+        simulation.add(call, directory)
+    return None
+
+
+def _record(project: Project, gate: str, verdict: Verdict) -> None:
+    """Log a verdict without its waivers, which the user may yet refuse. If the command runs, the git hook logs them."""
+    block_log.record(project, gate, verdict._replace(waived=[]))
 
 
 def _created_branch(call: GitCall) -> str | None:
@@ -209,7 +240,7 @@ def _is_understood(command: shell.Command, call: GitCall) -> bool:
     return not any(map(_SETTING_WITH_EFFECT.match, _settings_of(call)))
 
 
-def _skips_hooks(call: GitCall, variables: list[str]) -> bool:
+def _has_switch_for_hooks(call: GitCall, variables: list[str]) -> bool:
     """Return True if a git command has an option, a setting or a variable that skips its hooks."""
     moves_hooks = any(setting.lower().startswith("core.hookspath=") for setting in _settings_of(call))
     return call.has("no-verify") or moves_hooks or any(map(hooks.is_switch, variables))

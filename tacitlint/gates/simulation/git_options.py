@@ -17,6 +17,12 @@ _OPTIONS_BY_VERB = {
         inter-hunk-context= n,dry-run N,intent-to-add p,patch pathspec-file-nul pathspec-from-file= refresh
         renormalize sparse u,update U,unified= v,verbose warn-embedded-repo
     """,
+    "checkout": """
+        b,create= B,force-create= conflict= d,detach f,force m,merge orphan= p,patch q,quiet t,track?
+    """,
+    "switch": """
+        c,create= C,force-create= conflict= d,detach f,force m,merge orphan= q,quiet t,track?
+    """,
     "commit": """
         a,all ahead-behind allow-empty allow-empty-message amend author= branch c,reedit-message=
         C,reuse-message= cleanup= date= dry-run e,edit F,file= fixup= h,help i,include inter-hunk-context=
@@ -43,7 +49,7 @@ _OPTIONS_BY_VERB = {
 
 
 class GitCall(NamedTuple):
-    """One git command. Only for `add`, `commit`, `config`, `push` and `tag` are the options known."""
+    """One git command. Its options are known only for the verbs of `_OPTIONS_BY_VERB`."""
 
     global_options: list[str]  # the words before the verb, such as `-C dir`
     verb: str  # "" if there is none

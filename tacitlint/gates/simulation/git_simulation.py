@@ -14,7 +14,7 @@ from tacitlint.gates import before, commits, push, skips
 from tacitlint.gates.simulation import commit_message, refspecs
 from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.lint import load_checks
-from tacitlint.lint.check import COMMAND
+from tacitlint.lint.check import COMMAND, CheckSet
 from tacitlint.lint.shell.shell import UNKNOWN
 
 _EXPANDED_BY_SHELL = r"[*?{]|^~"  # the signs of a glob, of `{a,b}` and of the home folder
@@ -44,7 +44,10 @@ class GitSimulation:
         """The scratch index and objects are written to `folder`. `skipped` has the ids of the checks to skip."""
         all_checks = load_checks.load(project)
         self.checks = all_checks.with_checks(check for check in all_checks.checks if check.judges != COMMAND)
-        self.reminders = load_checks.load_reminders(project)
+        reminders = load_checks.load_reminders(project).checks
+        self.with_reminders = self.checks.with_checks(
+            [*self.checks.checks, *(check for check in reminders if check.judges != COMMAND)]
+        )
         self._git = ScratchGit(project.root, folder)
         self.refs = refspecs.LocalRefs(self._git)
         self._skipped = skipped
@@ -61,8 +64,8 @@ class GitSimulation:
         except UserError as error:  # the real command will fail too, and say why
             raise Unforeseeable from error
 
-    def commit(self, call: GitCall, directory: str) -> Verdict:
-        """Return the verdict on a `git commit`, and make the commit for the later commands to build on."""
+    def commit(self, call: GitCall, directory: str, checks: CheckSet) -> Verdict:
+        """Return the verdict of `checks` on what a `git commit` holds, and make it for later commands to build on."""
         if call.has(*_OPTIONS_THAT_PICK_FILES):
             raise Unforeseeable
         _require_literal(call.operands)
@@ -91,8 +94,7 @@ class GitSimulation:
             raise Unforeseeable
         self._last_commit = commit
         self.refs.move_head(commit)
-        with_reminders = self.checks.with_checks([*self.checks.checks, *self.reminders.checks])
-        return commits.judge(with_reminders, self._git, bases, target=commit, skipped=self._skipped)
+        return commits.judge(checks, self._git, bases, target=commit, skipped=self._skipped)
 
     def tag(self, call: GitCall) -> None:
         """Note the tag that a `git tag` makes, if any, for a later push to find."""

@@ -5,6 +5,7 @@ import re
 from tacitlint.core.git import Git
 from tacitlint.gates import push
 from tacitlint.gates.simulation.git_options import GitCall
+from tacitlint.lint.shell.shell import UNKNOWN
 
 _BRANCH_PREFIX = "refs/heads/"
 _EVERY_BRANCH = "refs/heads/*"
@@ -69,8 +70,30 @@ def updates(call: GitCall, git: Git, refs: LocalRefs) -> list[push.Update] | Non
             commit = refs.resolve(source)
             if commit is None:
                 return None
-            found.append(push.Update(commit, remote=_tracking_ref(remote, destination)))
+            found.append(push.Update(commit, _tracking_ref(remote, destination), destination))
     return found
+
+
+def destinations(call: GitCall, git: Git, branch: str | None) -> list[str] | None:
+    """Return the remote's refs that a `git push` on `branch` would update or delete, or None if they are unknown."""
+    refs = LocalRefs(git)
+    refs.branch = branch or ""
+    remote = _remote_of(call, git, refs.branch)
+    # `--tags` only adds the tags to what else is named.
+    if call.has("tags") and len(call.operands) < 2:
+        return []
+    without_tags = call._replace(
+        options={name: values for name, values in call.options.items() if name != "tags"}
+    )
+    refspecs = _refspecs_of(without_tags, git, remote, refs.branch)
+    if refspecs is None or any(UNKNOWN in refspec for refspec in refspecs):
+        return None
+    found = []
+    for refspec in refspecs:
+        is_deletion = refspec.startswith(":") and refspec != _MATCHING_BRANCHES
+        pairs = _sources_and_destinations(refspec[1:] if is_deletion else refspec, remote, git, refs)
+        found += [destination for _source, destination in pairs]
+    return None if "HEAD" in found else found  # it stays `HEAD` if the branch is not known
 
 
 def _remote_of(call: GitCall, git: Git, branch: str) -> str:

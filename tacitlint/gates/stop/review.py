@@ -10,7 +10,7 @@ from tacitlint.core.finding import Finding, Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
-from tacitlint.gates import before, skips
+from tacitlint.gates import before, branches, skips
 from tacitlint.gates.stop import baseline, blame, work
 from tacitlint.gates.stop.timeline import Timeline
 from tacitlint.gates.tamper import weakening
@@ -31,7 +31,7 @@ def review_work(project: Project, session: Session, timeline: Timeline) -> Revie
 
     The baseline tells what was wrong before them. The bases are the commits that the work is compared with.
     """
-    checks = load_checks.load(project)
+    checks = branches.for_worktree(load_checks.load(project), project.root)
     git = Git(project.root).without_user_programs()
     recorded = baseline.load(project, session)
     all_work = work.find(git, timeline, recorded, baseline.watched_paths(project, checks, git))

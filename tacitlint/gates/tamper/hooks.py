@@ -10,14 +10,14 @@ from tacitlint.core.project import Project
 from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.lint.shell.shell import UNKNOWN
 
-HOOK_NAMES = ("pre-commit", "pre-push")
+HOOK_NAMES = ("pre-commit", "commit-msg", "pre-push")
 # What `init` writes for lefthook: a file of settings, and a script for each hook in lefthook's `source_dir`.
 OUR_LEFTHOOK_SETTINGS = ".lefthook/tacitlint.yml"
 OUR_LEFTHOOK_SCRIPTS = tuple(f"{name}/tacitlint.sh" for name in HOOK_NAMES)
 _LEFTHOOK_SOURCE_DIR = re.compile(r"""\bsource_dir"? *[:=] *["']?([^\s"',]+)""")  # in YAML, JSON or TOML
 # The programs that manage git's hooks, and globs of the files that say what each of them runs.
 MANAGER_FILES = {
-    "husky": (".husky/pre-commit", ".husky/pre-push"),
+    "husky": tuple(f".husky/{name}" for name in HOOK_NAMES),
     "lefthook": ("lefthook*.*", ".lefthook*.*", ".config/lefthook*.*", OUR_LEFTHOOK_SETTINGS),
     "pre-commit": (".pre-commit-config.yaml",),
 }

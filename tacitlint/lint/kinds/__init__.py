@@ -24,6 +24,7 @@ _MODULES = {
     "require": "tacitlint.lint.kinds.require",
     "cochange": "tacitlint.lint.kinds.cochange",
     "leftover": "tacitlint.lint.kinds.leftover",
+    "commit": "tacitlint.lint.kinds.commit",
 }
 
 NAMES = tuple(_MODULES)

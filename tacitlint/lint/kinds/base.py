@@ -18,7 +18,7 @@ class Compiled(NamedTuple):
     # What the kind needs to run the check, as a dict of built-in types. The kind's module declares it as
     # `Spec`. Other code knows only its `fix` key, through `Check.has_fix` and `Check.without_fix`.
     spec: Any
-    # What the check looks at: a file's state, one file's change, the whole change, or a command.
+    # What the check looks at: a file's state, one file's change, the whole change, a command or a message.
     judges: str = STATE
     # The grammar for each file suffix that the check applies to. Empty for a check on any file.
     grammars: dict[str, str] = {}  # noqa: RUF012
@@ -93,7 +93,7 @@ class Kind(Protocol):
         return bool(check.grammars)
 
     def find_in_source(self, check: Check, source: Source) -> Iterable[Hit]:
-        """Return the hits in a file or a command line. It is called for checks on `STATE` or `COMMAND`."""
+        """Return the hits in a file, a command line or a message, for checks on `STATE`, `COMMAND` or `MESSAGE`."""
         return ()
 
     def find_in_change(self, check: Check, change: Change) -> Iterable[tuple[Source, Hit]]:

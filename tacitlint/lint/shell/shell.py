@@ -50,6 +50,7 @@ class Command(NamedTuple):
     exported: tuple[str, ...] = ()  # the `NAME=value` words of the `export`s before it
     parent_index: int | None = None  # in `Line.commands`, of the `sh -c` or `eval` whose script holds it
     loop: int | None = None  # a number that it shares with the other commands of its outermost loop
+    input_text: str = ""  # its standard input, if the line tells
 
     @property
     def program(self) -> str:
@@ -315,7 +316,7 @@ class _CommandCollector:
 
     def _visit_command(self, command: Command, input_text: str, state: State) -> _Outcome:
         """Collect a command and those that it runs. `input_text` is its standard input, if the line tells."""
-        self.commands.append(command)
+        self.commands.append(command._replace(input_text=input_text))
         program, arguments = command.program, command.arguments
         self._printed_text = "" if command.outputs else printed.text_of(program, arguments, input_text)
         for layer in command.layers:

@@ -68,7 +68,7 @@ def clone(template, tmp_path, system, monkeypatch):
 def refused_by_simulation(repo, line):
     """The files of the first verdict that has findings."""
     # With the hooks off, a command that cannot be foreseen gets the verdict None, and is not just left out.
-    for _verb, _checks, verdict in git_command.judge(CommandLine(f"export HUSKY=0; {line}", str(repo.root))):
+    for *_, verdict in git_command.judge(CommandLine(f"export HUSKY=0; {line}", str(repo.root))):
         if verdict is None:
             return "unforeseeable"
         if verdict.findings:
@@ -177,7 +177,7 @@ def test_what_ships_no_finding_may_skip_the_hooks(shared, line):
 )
 def test_what_cannot_be_foreseen_is_refused_only_if_it_skips_the_hooks(shared, line, skips_hooks):
     verdicts = list(git_command.judge(CommandLine(f"make && {line}", str(shared.root))))
-    assert bool(verdicts) == skips_hooks
+    assert any(verdict is None for *_, verdict in verdicts) == skips_hooks
 
 
 @pytest.fixture

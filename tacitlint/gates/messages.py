@@ -1,0 +1,119 @@
+"""The message gate: judge the message of a commit that is being made, or those of a range of commits."""
+
+import os
+from collections.abc import Collection, Sequence
+
+from tacitlint.core import block_log, commit_message, files
+from tacitlint.core.commit_message import Message
+from tacitlint.core.errors import UserError
+from tacitlint.core.finding import Verdict
+from tacitlint.core.git import Git, LoggedMessage
+from tacitlint.core.project import Project
+from tacitlint.gates import branches, skips
+from tacitlint.lint.check import CheckSet
+from tacitlint.lint.engine import Engine
+
+_MODES_THAT_KEEP_COMMENTS = ("whitespace", "verbatim", "scissors")  # of `commit.cleanup`
+
+
+def judge_file_and_record(checks: CheckSet, project: Project, path: str) -> Verdict:
+    """Judge the file that git gives to its commit-msg hook, and put the verdict in the block log."""
+    git = Git(project.root)
+    text, *other_readings = _readings(git, _read(path))
+    author = os.environ.get("GIT_AUTHOR_NAME", "")  # git sets it for the hooks of a commit
+    if commit_message.is_bot(author) or _is_merging(git):  # not even a broken check stops these
+        return Verdict()
+    checks = branches.for_worktree(checks, project.root)
+    verdict = judge_next(checks, git, text, skips.ids_from_environment())
+    for reading in other_readings:
+        if verdict.findings:
+            other_verdict = judge_next(checks, git, reading, skips.ids_from_environment())
+            verdict = verdict if other_verdict.findings else other_verdict
+    block_log.record(project, "commit", verdict, text)
+    return verdict
+
+
+def judge_next(checks: CheckSet, git: Git, text: str, skipped: Collection[str]) -> Verdict:
+    """Return the verdict on the clean message of the next commit. That of a merge, or an old one, is not judged."""
+    verdict = Engine().judge_messages(checks, [Message(text)], {*skipped, *skips.ids_from_message(text)})
+    has_findings = verdict.findings or verdict.waived
+    if has_findings and (_is_merging(git) or _is_old(git, text)):
+        return Verdict(problems=verdict.problems, check_count=verdict.check_count)
+    return verdict
+
+
+def judge_commits(
+    checks: CheckSet,
+    git: Git,
+    tip: str,
+    old: Sequence[str],
+    replaced: Sequence[str],
+    skipped: Collection[str],
+) -> Verdict:
+    """Return the verdict on the messages of the commits after `old`, up to `tip`.
+
+    `replaced` are the commits that they take the place of, as in a forced push. A message that those have is old.
+    """
+    published = {(logged.time, logged.text) for commit in replaced for logged in git.messages(commit, old)}
+    messages = [
+        Message(logged.text, logged.commit)
+        for logged in _without_others_work(git.messages(tip, old))
+        if logged.is_by_person and (logged.time, logged.text) not in published
+    ]
+    return Engine().judge_messages(checks, messages, skipped)
+
+
+def _without_others_work(log: list[LoggedMessage]) -> list[LoggedMessage]:
+    """Return the commits of a range, less those that a merge has brought in from other authors.
+
+    The range's own authors are those on the line of first parents from its tip, which is first in `log`.
+    """
+    by_id = {logged.commit: logged for logged in log}
+    own_authors = set()
+    current = log[0] if log else None
+    while current:
+        own_authors.add(current.author_email)
+        current = by_id.get(current.parents[0]) if current.parents else None
+    return [logged for logged in log if logged.author_email in own_authors]
+
+
+def _read(path: str) -> str:
+    """Return the text of a message's file. Raise a UserError if it has none."""
+    data = files.read_bytes(path)
+    if data is None:
+        raise UserError(f"{path} does not exist. Give the file that holds the commit's message.")
+    # The diff of `git commit --verbose` may be of any size, so `files.read_source` will not do.
+    text = data.decode("utf-8", "replace")
+    if "\0" in commit_message.above_scissors(text):
+        raise UserError(f"{path} has NUL bytes, which git does not allow in a message. Save it as UTF-8.")
+    return text
+
+
+def _readings(git: Git, text: str) -> list[str]:
+    """Return what git may make of a message's file, the likeliest first.
+
+    Git drops comments only if it has opened an editor, or if `--cleanup=strip` asks, which it tells no hook.
+    """
+    with_comments = commit_message.above_scissors(text)
+    mode = git.config("commit.cleanup")
+    if mode in _MODES_THAT_KEEP_COMMENTS:
+        return [with_comments]
+    without_comments = commit_message.without_comments(text, git.comment_prefix())
+    used_editor = os.environ.get("GIT_EDITOR") != ":"  # git sets this value for a hook if it opened none
+    if mode == "strip" or used_editor:
+        return [without_comments]
+    if without_comments in ("", with_comments):
+        return [with_comments]
+    return [with_comments, without_comments]
+
+
+def _is_merging(git: Git) -> bool:
+    return len(git.next_parents()) > 1
+
+
+def _is_old(git: Git, text: str) -> bool:
+    """True if a message is taken over from a commit, as by `--amend`, `-c ORIG_HEAD` or a cherry-pick."""
+    if text in (git.message_of("HEAD"), git.message_of("ORIG_HEAD")):
+        return True
+    # Git may add lines to a replayed message, such as "(cherry picked from commit …)".
+    return any(f"{text}\n".startswith(f"{git.message_of(commit)}\n") for commit in git.replayed_commits())

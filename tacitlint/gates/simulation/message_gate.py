@@ -1,0 +1,107 @@
+"""Judge the message of the agent's `git commit`, which is often known even when the commit's files are not."""
+
+import os
+from collections.abc import Collection
+from itertools import takewhile
+
+from tacitlint.core import block_log, commit_message
+from tacitlint.core.finding import Verdict
+from tacitlint.core.git import Git
+from tacitlint.core.project import Project
+from tacitlint.gates import line_branches, messages
+from tacitlint.gates.command_line import CommandLine
+from tacitlint.gates.simulation import git_options, harmless
+from tacitlint.gates.simulation.commit_message import STANDARD_INPUT, given_text, given_trailers
+from tacitlint.gates.simulation.git_options import GitCall
+from tacitlint.lint.check import CheckSet
+from tacitlint.lint.shell.shell import UNKNOWN, Command
+
+_PREPARING_HOOK = "prepare-commit-msg"
+
+
+def judge(
+    checks: CheckSet, project: Project, command: Command, line: CommandLine, skipped: Collection[str]
+) -> Verdict:
+    """Return the verdict of checks on messages on a `git commit`, and log it. An unknown message is a problem."""
+    call = git_options.parse(command.arguments)
+    if checks.depends_on_branch:
+        checks = checks.on_branch(line_branches.checked_out_at(command, line))
+    git = Git(project.root)
+    earlier = list(takewhile(lambda other: other != command, line.commands))
+    if not checks.checks or not _writes_message(call, git, earlier):
+        return Verdict()
+    text = _text(call, command, line, git, earlier)
+    if UNKNOWN in text:
+        return left_to_git(checks, "its text is known only when the command runs")
+    verdict = messages.judge_next(checks, git, text, skipped)
+    if verdict.findings and _has_preparing_hook(git):
+        return left_to_git(checks, f"the {_PREPARING_HOOK} hook may change it")
+    # The user may yet refuse a waiver. If the command runs, the git hook logs it.
+    block_log.record(project, "commit", verdict._replace(waived=[]), text)
+    return verdict
+
+
+def left_to_git(checks: CheckSet, reason: str) -> Verdict:
+    """Return a verdict that says why a message was not judged. Reminders block nothing, so they need none."""
+    if all(check.severity.reminds for check in checks.checks):
+        return Verdict()
+    return Verdict(problems=[f"the commit's message is left to the git hooks, since {reason}."])
+
+
+def _writes_message(call: GitCall, git: Git, earlier: list[Command]) -> bool:
+    """False if git generates the message, takes it from another commit, or may be ending a merge."""
+    if call.has("fixup", "squash", "reuse-message", "reedit-message"):
+        return False
+    for command in earlier:
+        if command.program == "git" and _may_start_merge(git_options.parse(command.arguments)):
+            return False
+    if call.has("amend"):
+        is_merge = any(len(head.parents) > 1 for head in git.history(count=1))
+        return call.has("message", "file") and not is_merge
+    return call.has("message", "file") or "--no-edit" not in call.words
+
+
+def _may_start_merge(call: GitCall) -> bool:
+    return call.verb == "merge" and not {"--squash", "--ff-only", "--abort"}.intersection(call.words)
+
+
+def _text(call: GitCall, command: Command, line: CommandLine, git: Git, earlier: list[Command]) -> str:
+    """Return the message that git will store, with `UNKNOWN` for what the line does not tell."""
+    if not call.has("message", "file"):  # it is written in an editor
+        return UNKNOWN
+    reads_file = any(name not in STANDARD_INPUT for name in call.values("file"))
+    if reads_file and any(_may_write_file(other, line) for other in earlier):
+        return UNKNOWN
+    directory = line.resolve(command.working_directory())
+    text = given_text(call, directory, _standard_input(command, line, earlier))
+    mode = [git.config("commit.cleanup") or "default", *call.values("cleanup")][-1]
+    if mode == "strip" or (mode == "default" and call.has("edit")):
+        text = commit_message.without_comments(text, git.comment_prefix())
+    if not text.strip():
+        return ""
+    sign_off = f"Signed-off-by: {git.committer() or UNKNOWN}\n" if call.has("signoff") else ""
+    return commit_message.clean(f"{text}\n\n{sign_off}{given_trailers(call)}")
+
+
+def _may_write_file(command: Command, line: CommandLine) -> bool:
+    if command.program == "tee" or any(output != os.devnull for output in command.outputs):
+        return True
+    only_stages = command.program == "git" and git_options.parse(command.arguments).verb == "add"
+    return not only_stages and not harmless.is_harmless(command, line)
+
+
+def _standard_input(command: Command, line: CommandLine, earlier: list[Command]) -> str:
+    """Return all that a command reads, or `UNKNOWN`. Of `{ a; b; } |`, the line tells only what `b` prints."""
+    if command.is_piped and earlier and line.source.text[earlier[-1].end : command.start].strip() != "|":
+        return UNKNOWN
+    return command.input_text or UNKNOWN
+
+
+def _has_preparing_hook(git: Git) -> bool:
+    """True if a hook may add to the message, as those do that take a ticket from the branch's name."""
+    folder = git.path("hooks")
+    if (
+        os.path.basename(folder) == "_"
+    ):  # husky generates every hook there, and runs the team's scripts above it
+        return os.path.exists(os.path.join(os.path.dirname(folder), _PREPARING_HOOK))
+    return os.access(os.path.join(folder, _PREPARING_HOOK), os.X_OK)

@@ -1,0 +1,28 @@
+"""The globs of a check's `branches`.
+
+Unlike those of `paths`, they match whole names: `dev` is neither `alice/dev` nor `dev/alice`.
+"""
+
+from fnmatch import fnmatchcase
+
+from tacitlint.core.errors import UserError
+from tacitlint.core.globs import expand_braces
+
+
+def validate(globs: list[str]) -> None:
+    """Raise a UserError for a glob that no branch's name can match."""
+    for glob in globs:
+        for alternative in expand_braces(glob.removeprefix("!")):
+            is_one_word = alternative.split() == [alternative]
+            if not is_one_word or alternative.startswith(("refs/", "/", "^")) or alternative.endswith("/"):
+                raise UserError(
+                    f"{glob!r} in `branches` matches no branch. Write a glob such as `main` or `release/*`."
+                )
+
+
+def covers(globs: list[str], branch: str) -> bool:
+    """True if the last glob that matches a branch has no `!`. If every glob has one, all other branches count."""
+    for glob in reversed(globs):
+        if any(fnmatchcase(branch, alternative) for alternative in expand_braces(glob.removeprefix("!"))):
+            return not glob.startswith("!")
+    return all(glob.startswith("!") for glob in globs)
