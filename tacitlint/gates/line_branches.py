@@ -8,6 +8,7 @@ from tacitlint.gates import branches
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.simulation import git_options, refspecs
 from tacitlint.gates.simulation.git_options import GitCall
+from tacitlint.lint.shell import shell
 from tacitlint.lint.shell.shell import UNKNOWN, Command
 
 # The options of `git checkout` and `git switch` whose value is a new branch.
@@ -22,6 +23,12 @@ def affected_by(command: Command, line: CommandLine) -> list[str] | None:
     call = git_options.parse(command.arguments) if command.program == "git" else None
     if call is None or call.verb != "push":
         return [branch] if branch else None
+    # As in `git push origin $(git branch --show-current)`.
+    text, substitutions = refspecs.SUBSTITUTION_OF_HEAD.subn(
+        "HEAD", line.source.text[command.start : command.end]
+    )
+    if substitutions and len(rewritten := shell.commands(text)) == 1:
+        call = git_options.parse(rewritten[0].arguments)
     git = Git(line.project_at(command.working_directory()).root)
     destinations = refspecs.destinations(call, git, branch)
     if destinations is None:
@@ -77,7 +84,10 @@ def _branch_after_checkout(call: GitCall, branch: str | None, git: Git, created:
     if name == "-" or UNKNOWN in name:
         return None
     # Git makes a local branch for one that only a remote has.
-    if name in created or git.refs(branches.PREFIX + name, f"refs/remotes/*/{name}"):
+    refs = git.refs(
+        branches.PREFIX + name, f"refs/remotes/*/{name}"
+    )  # with those below them, such as `name/x`
+    if name in created or any(ref.endswith(f"/{name}") for ref in refs):
         return name
     if git.resolve_commit(name):  # which detaches HEAD
         return branch if name == "HEAD" else None

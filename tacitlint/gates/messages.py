@@ -21,23 +21,31 @@ def judge_file_and_record(checks: CheckSet, project: Project, path: str) -> Verd
     git = Git(project.root)
     text, *other_readings = _readings(git, _read(path))
     author = os.environ.get("GIT_AUTHOR_NAME", "")  # git sets it for the hooks of a commit
-    if commit_message.is_bot(author) or _is_merging(git):  # not even a broken check stops these
-        return Verdict()
+    if commit_message.is_bot(author) or _is_merging(git) or _amends_merge(git):
+        return Verdict()  # not even a broken check stops these
     checks = branches.for_worktree(checks, project.root)
-    verdict = judge_next(checks, git, text, skips.ids_from_environment())
+    skipped = skips.ids_from_environment()
+    # Git does not tell a hook about `--amend` or `-c ORIG_HEAD`.
+    may_reuse = ["HEAD", "ORIG_HEAD"]
+    verdict = judge_next(checks, git, text, skipped, may_reuse)
     for reading in other_readings:
         if verdict.findings:
-            other_verdict = judge_next(checks, git, reading, skips.ids_from_environment())
+            other_verdict = judge_next(checks, git, reading, skipped, may_reuse)
             verdict = verdict if other_verdict.findings else other_verdict
     block_log.record(project, "commit", verdict, text)
     return verdict
 
 
-def judge_next(checks: CheckSet, git: Git, text: str, skipped: Collection[str]) -> Verdict:
-    """Return the verdict on the clean message of the next commit. That of a merge, or an old one, is not judged."""
+def judge_next(
+    checks: CheckSet, git: Git, text: str, skipped: Collection[str], may_reuse: Sequence[str]
+) -> Verdict:
+    """Return the verdict on the clean message of the next commit. That of a merge, or an old one, is not judged.
+
+    `may_reuse` are the commits whose message it may have taken over.
+    """
     verdict = Engine().judge_messages(checks, [Message(text)], {*skipped, *skips.ids_from_message(text)})
     has_findings = verdict.findings or verdict.waived
-    if has_findings and (_is_merging(git) or _is_old(git, text)):
+    if has_findings and (_is_merging(git) or _is_old(git, text, may_reuse)):
         return Verdict(problems=verdict.problems, check_count=verdict.check_count)
     return verdict
 
@@ -111,9 +119,17 @@ def _is_merging(git: Git) -> bool:
     return len(git.next_parents()) > 1
 
 
-def _is_old(git: Git, text: str) -> bool:
-    """True if a message is taken over from a commit, as by `--amend`, `-c ORIG_HEAD` or a cherry-pick."""
-    if text in (git.message_of("HEAD"), git.message_of("ORIG_HEAD")):
+def _amends_merge(git: Git) -> bool:
+    """True in a hook of `git commit --amend` on a merge. The only sign is that HEAD's author date is kept."""
+    author_date = os.environ.get("GIT_AUTHOR_DATE", "")  # such as "@1700000000 +0100"
+    return any(
+        len(head.parents) > 1 and author_date.startswith(f"@{head.time} ") for head in git.history(count=1)
+    )
+
+
+def _is_old(git: Git, text: str, may_reuse: Sequence[str]) -> bool:
+    """True if a message is that of a commit in `may_reuse`, or of one that is being replayed."""
+    if text in map(git.message_of, may_reuse):
         return True
     # Git may add lines to a replayed message, such as "(cherry picked from commit …)".
     return any(f"{text}\n".startswith(f"{git.message_of(commit)}\n") for commit in git.replayed_commits())

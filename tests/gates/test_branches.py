@@ -147,6 +147,7 @@ def guarded_main(tmp_path_factory, system):
     repo.add_check("not-on-main", NOT_ON_MAIN)
     repo.commit({"tacitlint.toml": ""})
     repo.git("branch", "topic")
+    repo.git("branch", "checks/new")
     repo.git("tag", "v1")
     return repo
 
@@ -156,6 +157,8 @@ def guarded_main(tmp_path_factory, system):
     [
         ("main", "git commit -m x", "refused"),
         ("main", "git push", "refused"),
+        ("main", 'git push -u origin "$(git branch --show-current)"', "refused"),
+        ("main", "git checkout checks && git commit", "refused"),
         ("main", "git checkout -- tacitlint.toml && git checkout . && git commit", "refused"),
         ("main", "git commit -m x && git switch topic", "refused"),
         ("main", "git checkout -qb new origin/main && git commit && git push -u origin HEAD", "passed"),

@@ -85,6 +85,7 @@ def test_a_merge_may_have_any_message(hooked):
     hooked.commit()
     hooked.git("switch", "-q", "main")
     assert "was not judged" in hooked.run("git", "merge", "--no-ff", "-m", "Catch up", "topic").output
+    assert "was not judged" in commit(hooked, "--amend", "-m", "Catch up again")
 
 
 def test_a_trailer_with_a_reason_skips_the_check(hooked):
@@ -111,6 +112,7 @@ def test_a_missing_file_is_an_error(project):
         pytest.param("git commit -F - <<'EOF'\nBad\nEOF", id="a here-document"),
         pytest.param("echo Bad | git commit -F -", id="a pipe"),
         pytest.param("git add -A && git commit -F bad.txt", id="a file"),
+        pytest.param("git commit -m Old", id="the last commit's, without amending it"),
         pytest.param("make && git commit --no-verify -am Bad", id="files that cannot be foreseen"),
     ],
 )
@@ -136,6 +138,7 @@ def test_the_agents_commit_passes(project, line):
     "line",
     [
         pytest.param('git commit -m "$TEXT" && git push', id="a variable"),
+        pytest.param('git commit -m "$(git branch --show-current): it"', id="the branch's name"),
         pytest.param("echo 'fix: it' > ../text && git commit -F ../text", id="a file that the line rewrites"),
         pytest.param("{ echo 'fix: it'; echo More; } | git commit -F -", id="several commands' output"),
     ],

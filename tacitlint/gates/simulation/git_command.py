@@ -20,6 +20,7 @@ from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.simulation import git_options, harmless, message_gate
 from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.gates.simulation.git_simulation import GitSimulation, Unforeseeable, leaves_staged_files_out
+from tacitlint.gates.simulation.refspecs import SUBSTITUTION_OF_HEAD
 from tacitlint.gates.tamper import hooks
 from tacitlint.lint.check import MESSAGE, CheckSet
 from tacitlint.lint.shell import shell
@@ -34,11 +35,6 @@ _REDIRECTS_GIT = re.compile(
 # The settings that change what is staged or pushed.
 _SETTING_WITH_EFFECT = re.compile(r"(?i)(push|remote|branch)\.|core\.(excludesfile|worktree|sparse)")
 _PROGRAMS_THAT_ADD_OPERANDS = ("xargs", "find")  # to a command that they wrap, as in `xargs git add`
-# A substitution that gives the current branch or commit, for which git also takes `HEAD`.
-_SUBSTITUTION_OF_HEAD = re.compile(
-    r"(?:\$\(|`) *git (?:branch --show-current|(?:rev-parse|symbolic-ref)(?: --abbrev-ref| --short| -q)* HEAD)"
-    r"(?: 2> ?/dev/null)? *[)`]"
-)
 
 
 class GitVerdict(NamedTuple):
@@ -56,10 +52,11 @@ class GitVerdict(NamedTuple):
 
 def judge(line: CommandLine) -> Iterator[GitVerdict]:
     """Yield a verdict for each commit and push of a line. If it is left to the git hooks, it has only reminders."""
-    if _SUBSTITUTION_OF_HEAD.search(line.text):
-        line = CommandLine(_SUBSTITUTION_OF_HEAD.sub("HEAD", line.text), line.cwd, line.is_powershell)
+    text, substitutions = SUBSTITUTION_OF_HEAD.subn("HEAD", line.text)
+    if substitutions:
+        line = CommandLine(text, line.cwd, line.is_powershell)
     with tempfile.TemporaryDirectory() as scratch_folder:
-        simulation = _LineSimulation(line, scratch_folder)
+        simulation = _LineSimulation(line, scratch_folder, is_rewritten=bool(substitutions))
         for command in _with_loops_repeated(line.commands):
             if verdict := simulation.run(command):
                 yield verdict
@@ -77,8 +74,10 @@ def _with_loops_repeated(commands: list[shell.Command]) -> Iterator[shell.Comman
 class _LineSimulation:
     """Follows the commands of one line, with a simulation of each repository that they change."""
 
-    def __init__(self, line: CommandLine, scratch_folder: str) -> None:
+    def __init__(self, line: CommandLine, scratch_folder: str, is_rewritten: bool) -> None:
+        """`is_rewritten` says that `HEAD` may stand in the line for a substitution that gives the branch's name."""
         self._line = line
+        self._is_rewritten = is_rewritten
         self._scratch_folder = scratch_folder
         self._skipped_checks: set[str] = set()
         for command in line.commands:
@@ -163,12 +162,13 @@ class _LineSimulation:
             on_files = triggers.in_uncommitted_work(reminders, Git(project.root).without_user_programs())
 
         message_checks = simulation.with_reminders.judging(MESSAGE)
-        if is_understood:
+        may_name_branch = self._is_rewritten and "HEAD" in " ".join([*call.words, command.input_text])
+        if is_understood and not may_name_branch:
             on_message = message_gate.judge(
                 message_checks, project, command, self._line, self._skipped_checks
             )
         else:
-            on_message = message_gate.left_to_git(message_checks, "what the command does cannot be told")
+            on_message = message_gate.left_to_git(message_checks, "the command does not tell it")
         return GitVerdict(project.root, "commit", simulation.checks, commits.total([on_files, on_message]))
 
     def _skips_hooks(self, command: shell.Command, call: GitCall) -> bool:

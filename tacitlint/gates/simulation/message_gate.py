@@ -33,7 +33,7 @@ def judge(
     text = _text(call, command, line, git, earlier)
     if UNKNOWN in text:
         return left_to_git(checks, "its text is known only when the command runs")
-    verdict = messages.judge_next(checks, git, text, skipped)
+    verdict = messages.judge_next(checks, git, text, skipped, may_reuse=["HEAD"] if call.has("amend") else [])
     if verdict.findings and _has_preparing_hook(git):
         return left_to_git(checks, f"the {_PREPARING_HOOK} hook may change it")
     # The user may yet refuse a waiver. If the command runs, the git hook logs it.

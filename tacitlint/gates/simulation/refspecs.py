@@ -11,6 +11,11 @@ _BRANCH_PREFIX = "refs/heads/"
 _EVERY_BRANCH = "refs/heads/*"
 _MATCHING_BRANCHES = ":"  # the refspec for each branch that the remote has too
 _NAME_AND_ANCESTRY = re.compile(r"(?P<name>[^~^]*)(?P<ancestry>.*)")  # as in `main~2`
+# A substitution that gives the current branch or commit, for which git also takes `HEAD`.
+SUBSTITUTION_OF_HEAD = re.compile(
+    r"(?:\$\(|`) *git (?:branch --show-current|(?:rev-parse|symbolic-ref)(?: --abbrev-ref| --short| -q)* HEAD)"
+    r"(?: 2> ?/dev/null)? *[)`]"
+)
 
 
 class LocalRefs:

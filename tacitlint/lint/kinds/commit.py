@@ -20,7 +20,7 @@ _KEYS = {
 }
 _PULL_REQUEST_NUMBER = r" \(#\d+\)$"  # which GitHub adds to the subject when it squashes
 # The lines that are no body. A trailer's key has a hyphen, unlike the `Note:` of a sentence, or is a usual one.
-_TRAILER = r"(?i)(\w+(-\w+)+|cc|closes|fixes|link|refs|resolves): |\(cherry picked from commit "
+_TRAILER = r"(?i)(\w+(-\w+)+|cc|closes|fixes|link|refs|resolves)(: | #)|\(cherry picked from commit "
 
 
 class Spec(TypedDict):

@@ -22,7 +22,7 @@ from tacitlint.lint import examples
             {"forbid": "By"}, "By # tacitlint: ignore[rule] why", True, id="a comment waives nothing"
         ),
         pytest.param({"one_line": True}, "Fix\n\nNote: it was broken.", True, id="a body"),
-        pytest.param({"one_line": True}, "Fix\n\nSigned-off-by: me\nRefs: 1\n", False, id="trailers"),
+        pytest.param({"one_line": True}, "Fix\n\nSigned-off-by: me\nCloses #1\n", False, id="trailers"),
         pytest.param({"require": "x"}, "\n", False, id="empty"),
     ],
 )
