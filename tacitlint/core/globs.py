@@ -106,6 +106,7 @@ def _longest_literal(glob: str) -> str:
     return max(re.split(_NOT_LITERAL, line), key=len)
 
 
+@functools.cache  # many lessons share their globs
 def _translate(glob: str) -> str:
     """Return the regex of a glob that has no alternatives. Each stem becomes a named group.
 

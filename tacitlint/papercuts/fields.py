@@ -1,13 +1,19 @@
 """The parts of a lesson's text: its labelled fields (`**Mistake:** …`, `Rule: …`, `Why: …`) and its code."""
 
+import functools
 import re
+import textwrap
 from typing import NamedTuple
+
+from tacitlint.core import words
+from tacitlint.papercuts import field_values
 
 # The roles that a field can have.
 RULE = "rule"  # what to do
 INCIDENT = "story"  # what happened
 WHY = "why"
-SCOPE = "scope"
+SCOPE = "scope"  # where it applies, in globs or in prose
+PATTERN = "pattern"  # a regex or an ast-grep pattern that finds the mistake
 NOTE = "note"  # bookkeeping, such as a date
 NO_ROLE = ""  # of the text before any label
 
@@ -20,8 +26,9 @@ _LABELS_BY_ROLE = {
     r"|what I did|situation|failure(?: mode)?|incident|impact|问题|問題|错误|錯誤|现象|現象|背景|场景|失[败敗]模式",
     WHY: r"why(?: it matters)?|(?:root )?cause|reason|rationale|原因|根因|为什么",
     SCOPE: r"applies to|scope|适用范围|適用範圍",
-    NOTE: r"date|source|tags|class|category|severity|evidence|日期|来源",
+    NOTE: r"date|source|tags|class|category|severity|engine|evidence|日期|来源",
 }
+_NOTES_IN_PROSE = ("source", "evidence", "来源")  # these may fill a paragraph, and the others only a line
 # Each role is a named group, so the name of the group that matched is the label's role.
 _ANY_LABEL = "|".join(f"(?P<{role}>{labels})" for role, labels in _LABELS_BY_ROLE.items())
 _START_OF_LINE_OR_SENTENCE = r"(?:^[ \t]*(?:[-*+][ \t]+)?|(?<=[.。])[ \t]*)"
@@ -32,6 +39,17 @@ _LABEL = re.compile(
 )
 # A heading or a column title that is nothing but a label, such as "Why".
 _TITLE = re.compile(rf"\W*(?:{_ANY_LABEL})\W*", re.IGNORECASE)
+# A line such as "**Pattern:** \bexec\(". The label more often starts an account of a habit, which is an INCIDENT.
+_PATTERN_LINE = re.compile(
+    rf"^[ \t]*(?:[-*+][ \t]+)?{_MAYBE_BOLD}pattern{_MAYBE_BOLD}[ \t]*[:：]{_MAYBE_BOLD}(?P<value>.*)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ENGINE_LINE = re.compile(r"^[\W_]*engine[\W_]*(?:regex|ast)", re.IGNORECASE | re.MULTILINE)
+_END_OF_PARAGRAPH = re.compile(r"\n[ \t]*\n|\Z")
+# The line goes on after a comma, and in a list under the label.
+_END_OF_LINE = re.compile(r"(?<!,)\n(?![ \t]*[-*+] )|\n[ \t]*\n|\Z")
+_ENTRY_PREFIX = re.compile(r"\ALesson(?:\s*[—–]|\s-)\s+")  # as in the heading "Lesson — Close what you open"
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[\dTZ:. +-]*")
 
 FENCE = re.compile(
     r"""
@@ -65,6 +83,7 @@ _END_OF_FIRST_PARAGRAPH = re.compile(
 class Field(NamedTuple):
     role: str
     text: str
+    label: str = ""  # as written, but in lower case
 
 
 def role_of_title(title: str) -> str:
@@ -84,19 +103,52 @@ def _role_of(label: re.Match[str] | None) -> str:
     return label.lastgroup
 
 
-def split(text: str) -> list[Field]:
+@functools.lru_cache(maxsize=4096)  # a lesson is split for each thing that is asked about it
+def split(text: str) -> tuple[Field, ...]:
     """Return a lesson's prose as fields, split at its labels. Fenced code and empty fields are left out."""
     prose = FENCE.sub("", _EXAMPLE_LABEL.sub("", text))
-    # Code spans are masked, so that a label inside one is not matched. The mask is as long as the span, so
-    # positions in `masked` are also valid in `prose`.
-    masked = CODE_SPAN.sub(lambda span: "x" * len(span.group()), prose)
+    pattern_lines = _pattern_lines(prose)
+    # Patterns and code spans are masked, so that a label inside one is not matched. Each mask is as long as
+    # what it hides, so positions in `masked` are also valid in `prose`.
+    masked = prose
+    for line in pattern_lines:
+        masked = masked[: line.start("value")] + "x" * len(line["value"]) + masked[line.end() :]
+    masked = CODE_SPAN.sub(lambda span: "x" * len(span.group()), masked)
+    pattern_by_start = {line.start("value"): line["value"].strip() for line in pattern_lines}
+
     parts = []
-    role, start = NO_ROLE, 0
+    role, name, start = NO_ROLE, "", 0
     for label in _LABEL.finditer(masked):  # a label ends one field and starts the next
-        parts.append(Field(role, prose[start : label.start()].strip()))
+        parts += _without_following_prose(Field(role, prose[start : label.start()].strip(), name))
         role, start = _role_of(label), label.end()
-    parts.append(Field(role, prose[start:].strip()))
-    return [part for part in parts if part.text]
+        name = label[role].lower()
+        if start in pattern_by_start:
+            # With no value on its line, the pattern was in a fence, and what follows is prose.
+            role = PATTERN if pattern_by_start[start] else NO_ROLE
+    parts += _without_following_prose(Field(role, prose[start:].strip(), name))
+    return tuple(part for part in parts if part.text)
+
+
+def _pattern_lines(prose: str) -> list[re.Match[str]]:
+    """Return the "Pattern:" lines that hold a pattern to search for. An "Engine:" line says that they do."""
+    lines = list(_PATTERN_LINE.finditer(prose))
+    if lines and _ENGINE_LINE.search(prose):
+        return lines
+    return [line for line in lines if field_values.is_search_pattern(line["value"])]
+
+
+def _without_following_prose(field: Field) -> list[Field]:
+    """Split a short field, such as "Tags: a, b", from the prose that follows it without a label."""
+    if field.role not in (NOTE, SCOPE, PATTERN):
+        return [field]
+    line = _END_OF_LINE.split(field.text, maxsplit=1)[0]
+    if field.role == PATTERN:
+        value = field.text.partition("\n")[0]
+    elif field.label in _NOTES_IN_PROSE or (field.role == SCOPE and not field_values.scope_globs(line)):
+        value = _END_OF_PARAGRAPH.split(field.text, maxsplit=1)[0]
+    else:
+        value = line
+    return [field._replace(text=value.strip()), Field(NO_ROLE, field.text.removeprefix(value).strip())]
 
 
 def text_of(text: str, role: str) -> str:
@@ -104,9 +156,45 @@ def text_of(text: str, role: str) -> str:
     return "\n\n".join(field.text for field in split(text) if field.role == role)
 
 
+def value_of(text: str, label: str) -> str:
+    """Return the text of a lesson's first field with this label, such as "severity", or ""."""
+    return next((field.text for field in split(text) if field.label == label), "")
+
+
+def scope_globs(text: str) -> list[str]:
+    """Return the globs in a lesson's "Scope" field, or [] if it has none, or says in prose where it applies."""
+    return field_values.scope_globs(text_of(text, SCOPE))
+
+
+def search_pattern(text: str) -> str:
+    """Return the regex or ast-grep pattern in a lesson's "Pattern" field, or in a fence right under it, or ""."""
+    if inline := [field.text for field in split(text) if field.role == PATTERN]:
+        return field_values.without_backticks(inline[0])
+    for line in _pattern_lines(text):
+        if fence := FENCE.match(text[line.end() :].lstrip("\n")):
+            code_lines = textwrap.dedent(fence["code"]).strip().split("\n")
+            return "\n".join(code_line.rstrip() for code_line in code_lines)
+    return ""
+
+
 def rule_text(text: str) -> str:
-    """Return what a lesson asks for: its rule fields, or else the text before any label."""
-    return text_of(text, RULE) or text_of(text, NO_ROLE)
+    """Return what a lesson asks for: its rule fields, or else its text that has no label."""
+    return text_of(text, RULE) or _unlabelled_text(text)
+
+
+def _unlabelled_text(text: str) -> str:
+    """Return the text outside a lesson's fields. A title is left out if the prose repeats it, or it is a time."""
+    parts = [field.text for field in split(text) if field.role == NO_ROLE]
+    if len(parts) < 2:  # no field stands between a title and the prose
+        return "".join(parts)
+    title = _ENTRY_PREFIX.sub("", parts[0])
+    prose = "\n\n".join(parts[1:])
+    is_repeated = "".join(words.tokens(prose)).startswith("".join(words.tokens(title)))
+    if is_repeated or _TIMESTAMP.fullmatch(title):
+        return prose
+    title = title.rstrip(",;")
+    full_stop = "" if title.endswith(tuple(".!?:。！？：")) else "."
+    return f"{title}{full_stop}\n\n{prose}"
 
 
 def code_spans(text: str) -> list[str]:
@@ -127,6 +215,26 @@ def summary(text: str) -> str:
     If `rule_text` finds nothing, all its prose is used. If it has no prose either, its code is.
     """
     return one_line(rule_text(text) or FENCE.sub("", text) or text)
+
+
+def advice(text: str) -> str:
+    """Return all that someone needs in order to follow a lesson, on one line.
+
+    That is what it asks for, where and why, and its pattern.
+    A lesson with no rule may be a title over an incident, so it keeps both.
+    """
+    parts = [summary(text)]
+    if not rule_text(text):  # then the summary is all of it
+        return parts[0]
+    if not text_of(text, RULE):
+        parts.append(one_line(text_of(text, INCIDENT)))
+    if text_of(text, SCOPE) and not scope_globs(text):
+        parts.append(f"Scope: {one_line(text_of(text, SCOPE))}")
+    if why := text_of(text, WHY):
+        parts.append(f"Why: {one_line(why)}")
+    if pattern := search_pattern(text):
+        parts.append(f"The mistake matches `{' '.join(pattern.split())}`")
+    return " ".join(filter(None, parts))
 
 
 def first_paragraph(text: str) -> str:

@@ -25,8 +25,17 @@ def short_digest(text: str) -> str:
 
 def derive(text: str, taken: Collection[str]) -> str:
     """Return a short ASCII id made of a lesson's first keywords, with a suffix if that is `taken`."""
+    return from_slug(slug_of(text), text, taken)
+
+
+def slug_of(text: str) -> str:
+    """Return a lesson's first keywords, joined by hyphens."""
     summary = redact.mask_credentials(fields.summary(text))  # an id names files, so it must hold no secret
-    slug = words.slug(_DATE_OR_GREP.sub("", summary))
+    return words.slug(_DATE_OR_GREP.sub("", summary))
+
+
+def from_slug(slug: str, text: str, taken: Collection[str]) -> str:
+    """Return the id that `derive` gives, for a caller that has the text's slug already."""
     if len(slug) < _MIN_SLUG_LENGTH:  # as for a lesson in Chinese: only words in Latin letters make a slug
         return f"lesson-{digest(text)}"
     if slug in taken:

@@ -63,9 +63,10 @@ class WrittenLesson(NamedTuple):
             return False
         # In a lesson with labels such as "Mistake:", the body is what follows them. The unlabelled start is
         # its title, and a NOTE is bookkeeping such as "Date:".
-        body = [
-            field.text for field in fields.split(self.text) if field.role not in (fields.NO_ROLE, fields.NOTE)
-        ]
+        parts = fields.split(self.text)
+        if parts and parts[0].role == fields.NO_ROLE:
+            parts = parts[1:]
+        body = [field.text for field in parts if field.role != fields.NOTE]
         if not body:  # then it is the lines under the title, or the title if that is all there is
             title, *rest = self.text.split("\n")
             body = [line for line in rest if line.strip()] or [title]

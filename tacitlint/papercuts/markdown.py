@@ -20,7 +20,8 @@ CODE_TYPES = ("fence", "code_block")
 BULLET = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+")  # such as "- " or "  2. "
 # A title that only introduces an example, such as "**Bad:**".
 EXAMPLE_TITLE = re.compile(
-    r"\W*(?:bad|good|wrong|right|(?:in)?correct|examples?|正[确確]|反例|正例)\W*", re.IGNORECASE
+    r"\W*(?:(?:bad|good|wrong|right|(?:in)?correct)(?: examples?)?|examples?|正[确確]|反例|正例)\W*",
+    re.IGNORECASE,
 )
 
 _PARSER = MarkdownIt("commonmark").enable("table")
@@ -34,6 +35,7 @@ _NONSTANDARD_BULLET = re.compile(
     """,
     re.VERBOSE,
 )
+_HEADING_WITH_ODD_SPACE = re.compile(r"^(?P<hashes>#{1,6})[\u00a0\u3000]")
 _CONFLICT_MARKER = re.compile(r"(<{7}|>{7}) ")
 _OPENS_A_BLOCK = re.compile(r"(?!\*\*)(?:```|~~~|[-*+>#<|]|\d+[.)])")  # `**` is only bold
 
@@ -64,7 +66,8 @@ def parse(text: str) -> tuple[list[str], list[Node]]:
             continue
         if _CONFLICT_MARKER.match(line):
             raise UserError(f"line {number + 1}: an unresolved merge conflict. Resolve it")
-        lines[number] = _NONSTANDARD_BULLET.sub(r"\g<indent>- ", line)
+        with_plain_bullet = _NONSTANDARD_BULLET.sub(r"\g<indent>- ", line)
+        lines[number] = _HEADING_WITH_ODD_SPACE.sub(r"\g<hashes> ", with_plain_bullet)
     return lines, Node(_PARSER.parse("\n".join(lines) + "\n")).children
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tacitlint.core import front_matter, negation
 from tacitlint.core.errors import UserError
-from tacitlint.papercuts import fields, ids, marker
+from tacitlint.papercuts import field_values, fields, ids, marker
 from tacitlint.papercuts.lesson import Shape, WrittenLesson
 from tacitlint.papercuts.log import Log
 from tacitlint.papercuts.marker import Marker
@@ -19,9 +19,6 @@ from tacitlint.papercuts.state import State, determine_state
 
 _FORBIDS = re.compile(rf"\W*{negation.BAN_LEAD_IN}\b[^\w`]*", re.IGNORECASE)  # such as "**Never:**"
 _OPENS_WITH_CONDITION = re.compile(r"(?:in|when|for|inside)\b", re.IGNORECASE)
-# Splits "*.py,*.{js,ts}" into two globs.
-_COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")
-_GLOBS_FOR_EVERY_FILE = ("", "**", "**/*")
 
 
 class Papercut(NamedTuple):
@@ -34,6 +31,7 @@ class Papercut(NamedTuple):
     duplicates: tuple[WrittenLesson, ...] = ()
     # Lines, such as its reason, that a merge left only under an outdated wording among the duplicates.
     inherited_text: str = ""
+    slug: str = ""  # what its id is derived from, if its marker has none
 
     @property
     def text(self) -> str:
@@ -176,9 +174,10 @@ def parse_file(file: LessonFile) -> list[Papercut]:
             id=written_id,
             state=file.folder_state,
             file=file.name,
-            paths=paths,
+            paths=paths or fields.scope_globs(longest.text),
             written=longest,
             duplicates=duplicates,
+            slug="" if written_id else ids.slug_of(longest.text),
         )
         papercuts.append(papercut)
     return papercuts
@@ -240,7 +239,7 @@ def _with_unique_ids(papercuts: list[Papercut]) -> list[Papercut]:
     taken = {papercut.id for papercut in papercuts}
     by_id: dict[str, Papercut] = {}
     for papercut in papercuts:
-        lesson_id = papercut.id or ids.derive(papercut.text, taken)
+        lesson_id = papercut.id or ids.from_slug(papercut.slug, papercut.text, taken)
         while lesson_id in by_id:
             lesson_id += "-2"
         taken.add(lesson_id)
@@ -284,7 +283,7 @@ def front_matter_paths(text: str) -> list[str]:
     """
     header = front_matter.read(text)
     value = header.get("paths") or header.get("applyTo") or header.get("globs") or []
-    globs = _COMMA_OUTSIDE_BRACES.split(value) if isinstance(value, str) else value
+    globs = field_values.COMMA_OUTSIDE_BRACES.split(value) if isinstance(value, str) else value
     if not isinstance(globs, list) or not all(isinstance(glob, str) for glob in globs):
         raise UserError("`paths` in its front matter must be a list of globs")
-    return [glob.strip() for glob in globs if glob.strip() not in _GLOBS_FOR_EVERY_FILE]
+    return [glob.strip() for glob in globs if glob.strip() not in field_values.GLOBS_FOR_EVERY_FILE]

@@ -23,10 +23,34 @@ _SENTENCE_LENGTH = 6  # in words or ideographs
 def find_lessons(text: str) -> list[WrittenLesson]:
     """Return a file's lessons in order, without placeholders and templates."""
     document = Document(text)
+    sections = list(sections_with_lessons(document))
     lessons: list[WrittenLesson] = []
-    for section in sections_with_lessons(document):
-        lessons.extend(_SectionReader(document, section).lessons())
+    if (start := _start_of_only_lesson(document, sections)) is not None:
+        lessons.append(read_lesson(document, start, len(document.lines), Titles(), Shape.PROSE))
+    else:
+        for section in sections:
+            lessons.extend(_SectionReader(document, section).lessons())
     return [lesson for lesson in lessons if not lesson.is_placeholder]
+
+
+def _start_of_only_lesson(document: Document, sections: list[Section]) -> int | None:
+    """Return the first line of a file's lesson if the whole file is one, whatever headings it has. Else None.
+
+    Such a file opens with a heading like "Lesson — …" and a field like "Tags:". No other heading is like
+    that, and no marker shows another lesson.
+    """
+    filled = [section for section in sections if section.title or section.blocks]
+    if not filled or not filled[0].blocks or filled[0].title_line is None:
+        return None
+    first, *others = filled
+    opens_with_field = fields.leading_role(document.text(first.blocks[0])) in (fields.NOTE, fields.SCOPE)
+    if not (first.title.startswith("Lesson") and first.has_dated_or_numbered_title and opens_with_field):
+        return None
+    if any(section.has_dated_or_numbered_title for section in others):
+        return None
+    if set(document.marker_lines(0, len(document.lines))) - {first.title_line}:
+        return None
+    return first.title_line
 
 
 class _SectionReader:

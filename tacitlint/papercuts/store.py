@@ -4,7 +4,7 @@ A lesson's marker is the `[hits: 3, last: 2026-09, id: kafka-lists, promoted]` a
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from tacitlint.core import files, front_matter, home, locks, redact, settings
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
 from tacitlint.core.schema import suggestion
-from tacitlint.papercuts import ids, markdown
+from tacitlint.papercuts import fields, ids, markdown
 from tacitlint.papercuts.file_edit import FileEdit
 from tacitlint.papercuts.lesson import Shape
 from tacitlint.papercuts.log import Event, Log
@@ -69,8 +69,11 @@ class Store:
         self.log = Log(self.root, self.folder)  # another process may have added to it since it was read
         return locks.named(f"papercuts {self.root}")
 
-    def read(self) -> Contents:
-        """Return the papercuts of the files that can be read, whatever their state, and why the others cannot."""
+    def read(self, parse: Callable[[LessonFile], list[Papercut]] = parse_file) -> Contents:
+        """Return the papercuts of the files that can be read, whatever their state, and why the others cannot.
+
+        A caller that has parsed some of the files before may give a `parse` that remembers them.
+        """
         parsed = []
         problems = []
         for folder, state in self._folder_states().items():
@@ -78,7 +81,7 @@ class Store:
                 if name.endswith("/README.md"):
                     continue
                 try:
-                    parsed += parse_file(LessonFile(name, _decode(data), state))
+                    parsed += parse(LessonFile(name, _decode(data), state))
                 except UserError as error:
                     problems.append(str(error))
         try:
@@ -168,6 +171,7 @@ class Store:
             # The file name includes a digest of the paths, because two branches may derive the same id. If
             # git merged their lessons into one file, both would get the same `paths`.
             name = f"{folder}/{lesson_id}-{ids.short_digest(' '.join(paths))}.md"
+        if paths and paths != fields.scope_globs(text):  # front matter would overrule a later edit of "Scope"
             content = front_matter.render({"paths": paths}) + content
         # The content is parsed before it is written, so that an unreadable file is never created.
         (added,) = read_files([LessonFile(name, content, State.BACKLOG if in_backlog else State.OPEN)])
