@@ -1,33 +1,29 @@
 """Choose what to tell the agent at each moment. Repeated text gets ignored, so each piece is told once.
 
-A lesson's scope is the files that it is about. A checklist is the list of all the lessons that have no scope.
+A lesson's scope is the files that it is about. The checklist is a list of lessons that have no scope.
 """
 
-from tacitlint.advice import active_lessons
-from tacitlint.advice.active_lessons import ActiveLesson
-from tacitlint.core import globs
+from collections.abc import Sequence
+
+from tacitlint.advice import by_path, lessons
+from tacitlint.advice.lessons import Lesson
+from tacitlint.advice.shown import Shown
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.lint.syntax import languages
+from tacitlint.memory import folders
 
-_MAX_LIST_LENGTH = 4_500  # characters, so that two lists fit in the 10,000 that an agent accepts from a hook
+CODE_CHECKLIST = "checklist for code"
+
+_MAX_CHECKLIST_LENGTH = 4_000  # characters, of the 10,000 that an agent accepts from a hook
+_VERY_MANY_LESSONS = 60
 _MAX_PROBLEMS_LENGTH = 800
-_LINE_OVERHEAD = 100  # room for a lesson's id and hits
 _PROMPTS_BETWEEN_REMINDERS = 10
-_CODE_CHECKLIST = "checklist for code"
 _COMMIT_CHECKLIST = "checklist after a commit"
 _REFUSED_FILES = "refused lessons files"
 _CAPTURE_SKILL = (
     "the tacitlint capture skill (`tacitlint:capture`, or `tacitlint-capture` without the plugin)"
 )
-
-
-def file_topic(lesson: ActiveLesson) -> str:
-    """Return the key under which the session records that `lesson` was shown when a file was read or edited.
-
-    Lessons with no scope share one key, since they are shown together as a checklist.
-    """
-    return f"lesson {lesson.id}" if lesson.scope else _CODE_CHECKLIST
 
 
 class Adviser:
@@ -38,16 +34,14 @@ class Adviser:
         self._session = session
 
     def before_reading(self, path: str) -> list[str]:
-        """Return the advice on a file. Reading a document, data or an unknown type brings no checklist."""
-        return self._at_file(path, is_code=_grammar(path) not in (None, "markdown", "json", "yaml"))
+        return self._at_file(path, by_path.READ, is_code_to_read(_grammar(path)))
 
     def before_editing(self, path: str) -> list[str]:
-        """Return the advice on a file. Editing any file but markdown also brings the checklist for code."""
-        return self._at_file(path, is_code=_grammar(path) != "markdown")
+        return self._at_file(path, by_path.EDIT, is_code_to_edit(_grammar(path)))
 
     def after_commit(self) -> list[str]:
         heading = "Before you push, check the work against these lessons:"
-        return self._checklist(active_lessons.load(self._project), _COMMIT_CHECKLIST, heading)
+        return self._checklist(lessons.read(self._project).lessons, _COMMIT_CHECKLIST, heading)
 
     def after_reading_review(self, command: str) -> list[str]:
         """Tell the agent how to learn from the review comments that `command` printed, once for each command."""
@@ -58,7 +52,16 @@ class Adviser:
             'each of them answer "why did I write it that way?" and "what class of mistake is this?", then capture it.'
         ]
 
-    def at_prompt(self) -> list[str]:
+    def at_prompt(self, prompt: str, agent_folders: Sequence[str]) -> list[str]:
+        """Return the notes and lessons that clearly apply to a prompt. `agent_folders` hold the agents' own notes."""
+        known_lessons = lessons.read(self._project).lessons
+        if not known_lessons and not folders.has_notes(self._project, agent_folders):
+            return []
+        from tacitlint.advice.recall import Recall  # noqa: PLC0415 (slow to import, and many have nothing to recall)
+
+        return Recall(self._project, self._session, agent_folders, known_lessons).at_prompt(prompt)
+
+    def capture_reminder(self) -> list[str]:
         """Remind the agent to capture corrections, at the first prompt in its context and every tenth after."""
         prompt_count = self._session.prompt_count()
         earlier_prompts = prompt_count.load()
@@ -67,58 +70,65 @@ class Adviser:
             return []
         return [f"tacitlint: when the user corrects you or you get review comments, use {_CAPTURE_SKILL}."]
 
-    def _at_file(self, path: str, is_code: bool) -> list[str]:
-        """Return the lessons scoped to `path` and, if `is_code`, the checklist of unscoped lessons. Neither repeats.
+    def _at_file(self, path: str, action: str, is_code: bool) -> list[str]:
+        """Return the lessons scoped to `path` and, if `is_code`, the checklist of unscoped lessons.
 
         The first call also names the lessons files that cannot be read.
         """
-        lessons, problems = active_lessons.read(self._project)
+        known_lessons, problems = lessons.read(self._project)
         paragraphs = []
         if problems and self._mark_shown_if_new(_REFUSED_FILES):
             heading = "tacitlint: tell the user that the lessons of these files are left out:"
             paragraphs.append("\n- ".join([heading, *problems])[:_MAX_PROBLEMS_LENGTH])
-        if new_lessons := self._take_lessons_about(path, lessons):
-            paragraphs.append(_format_list(f"Lessons that apply to {path}:", new_lessons))
+        paragraphs += by_path.advise(known_lessons, self._session, self._project.root, path, action)
         if is_code:
-            paragraphs += self._checklist(lessons, _CODE_CHECKLIST, "Lessons from earlier reviews:")
+            paragraphs += self._checklist(known_lessons, CODE_CHECKLIST, "Lessons from earlier reviews:")
         return paragraphs
 
-    def _take_lessons_about(self, path: str, lessons: list[ActiveLesson]) -> list[ActiveLesson]:
-        """Return the lessons scoped to `path` that were not yet shown, as many as fit in a list. Mark them shown."""
-        taken = []
-        room = _MAX_LIST_LENGTH
-        for lesson in lessons:
-            length = len(lesson.summary) + _LINE_OVERHEAD
-            if length >= room or not globs.covers(lesson.scope, path):
-                continue
-            if self._mark_shown_if_new(file_topic(lesson)):
-                taken.append(lesson)
-                room -= length
-        return taken
-
-    def _checklist(self, lessons: list[ActiveLesson], topic: str, heading: str) -> list[str]:
-        """Return the list of the lessons that have no scope, unless it was already shown under this topic."""
-        unscoped = [lesson for lesson in lessons if not lesson.scope]
-        if unscoped and self._mark_shown_if_new(topic):
-            return [_format_list(heading, unscoped)]
-        return []
+    def _checklist(self, known_lessons: list[Lesson], topic: str, heading: str) -> list[str]:
+        """Return the unseen lessons of the checklist, the first time that it is asked for under this topic."""
+        checklist = _on_checklist(known_lessons)
+        if not checklist or not self._mark_shown_if_new(topic):
+            return []
+        relevance = self._session.lesson_relevance().load()
+        checklist.sort(key=lambda lesson: (lesson.hits, relevance.get(lesson.key, 0.0)), reverse=True)
+        shown = Shown(self._session)
+        lines = shown.take_lessons(shown.unseen(checklist), _MAX_CHECKLIST_LENGTH)
+        if not lines:
+            return []
+        if unseen_count := len(shown.unseen(checklist)):
+            lines.append(f"And {unseen_count} more: `tacitlint list`.")
+        return ["\n".join([f"tacitlint: {heading}", *lines])]
 
     def _mark_shown_if_new(self, topic: str) -> bool:
         """Mark `topic` as shown, and return True if it had not been shown before."""
         return self._session.advice_was_shown(self._project.root, topic).set_if_unset()
 
 
+def has_checklist(known_lessons: list[Lesson]) -> bool:
+    return bool(_on_checklist(known_lessons))
+
+
+def is_code_to_read(grammar: str | None) -> bool:
+    """True if reading such a file brings the checklist. A document, data or an unknown type does not."""
+    return grammar not in (None, "markdown", "json", "yaml")
+
+
+def is_code_to_edit(grammar: str | None) -> bool:
+    """True if editing such a file brings the checklist, as any but markdown does."""
+    return grammar != "markdown"
+
+
+def _on_checklist(known_lessons: list[Lesson]) -> list[Lesson]:
+    """Return the active lessons that have no scope.
+
+    Among very many, it is only file order that makes one with a single hit active. It then waits for a prompt.
+    """
+    unscoped = [lesson for lesson in known_lessons if not lesson.paths]
+    min_hits = 2 if len(unscoped) > _VERY_MANY_LESSONS else 0
+    return [lesson for lesson in unscoped if lesson.is_active and lesson.hits >= min_hits]
+
+
 def _grammar(path: str) -> str | None:
     """Return the name of the grammar for a file's suffix, such as "markdown", or None for an unknown suffix."""
     return languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path))
-
-
-def _format_list(heading: str, lessons: list[ActiveLesson]) -> str:
-    """Return as many lessons as fit, under a heading."""
-    text = f"tacitlint: {heading}"
-    for shown_count, lesson in enumerate(lessons):
-        line = f"\n- {lesson.summary} ({lesson.id}, {lesson.hits}×)"
-        if len(text) + len(line) > _MAX_LIST_LENGTH:
-            return f"{text}\nAnd {len(lessons) - shown_count} more: `tacitlint list`."
-        text += line
-    return text

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from tacitlint.core import block_log, cache, files
+from tacitlint.advice import lessons
+from tacitlint.core import block_log
 from tacitlint.core.finding import Finding
-from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
+from tacitlint.core.project import Project
 from tacitlint.core.session import Flag, Session
 from tacitlint.lint import load_checks
 from tacitlint.lint.check import Check, CheckSet
@@ -103,16 +104,7 @@ class Reminders:
 
     @cached_property
     def _hits_by_lesson(self) -> dict[str, int]:
-        root, folder = self._project.root, self._project.papercuts_folder
-        sources = files.read_folder(root, folder, ".md") | files.read_folder(root, CLAUDE_PAPERCUTS, ".md")
-        sources |= files.read_folder(root, f"{folder}/backlog", ".md")
-
-        def count_hits() -> dict[str, int]:
-            from tacitlint.papercuts.store import Store  # noqa: PLC0415 (slow to import, and seldom needed)
-
-            return {papercut.id: papercut.hits for papercut in Store(root, folder).read().papercuts}
-
-        return cache.load_or_build(f"hits {root}", sources, count_hits) if sources else {}
+        return lessons.hits_by_id(self._project)
 
     def _told(self, check: Check) -> Flag:
         return self._flag(topic(check))

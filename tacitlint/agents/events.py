@@ -49,6 +49,7 @@ class AfterTool(NamedTuple):
 class UserPrompt(NamedTuple):
     """The user has written a message. Messages that the agent's client generates by itself do not count."""
 
+    text: str
     transcript_path: str = ""
 
 

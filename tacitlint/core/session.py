@@ -91,6 +91,23 @@ class Flag:
         return True
 
 
+class KeySet:
+    """A set of keys in the session's state, which only grows. It is a file with a key on each line."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def load(self) -> set[str]:
+        return set(files.read_text(self._path).split())
+
+    def add(self, keys: list[str]) -> None:
+        """Add keys that hold no white space. They are appended, so concurrent hooks lose none."""
+        with suppress(OSError):
+            _make_private_folder(os.path.dirname(self._path))
+            with open(self._path, "ab", buffering=0) as file:
+                file.write("".join(f"{key}\n" for key in keys).encode())
+
+
 class Session:
     """The stored state of one session.
 
@@ -170,6 +187,14 @@ class Session:
     def advice_was_shown(self, root: str, topic: str) -> Flag:
         """Return the flag that the advice on `topic` is already in the agent's context window."""
         return Flag(home.context_file(self._id, self._subagent_id, root, topic))
+
+    def settled_scopes(self, root: str, action: str) -> KeySet:
+        """Return the keys of the scopes whose lessons have had their turn at an `action`, "read" or "edit"."""
+        return KeySet(home.context_file(self._id, self._subagent_id, root, "settled scopes", action))
+
+    def lesson_relevance(self) -> Stored[dict[str, float]]:
+        """Return how well lessons fit the user's prompts, by their keys. Subagents work on the same prompts."""
+        return Stored(home.context_file(self._id, "", "lesson relevance"), {})
 
     def prompt_count(self) -> Stored[int]:
         """Return how many prompts of the user are in the agent's context."""

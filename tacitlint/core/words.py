@@ -10,14 +10,14 @@ _STOP_WORDS = """
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
-_IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff]"  # kana, and Chinese characters
+IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff]"  # kana, and Chinese characters
 _APOSTROPHE_OR_ACCENT = "['’\u0300-\u036f]"
 _SLUG_CHARACTERS_PER_WORD = 10
 
 
 def tokens(text: str) -> list[str]:
     """Return the words in lower case. Each ideograph counts as a word, since no spaces separate them."""
-    spaced = re.sub(_IDEOGRAPH, r" \g<0> ", text.lower())
+    spaced = re.sub(IDEOGRAPH, r" \g<0> ", text.lower())
     return re.findall(r"[^\W_]+", spaced)  # runs of letters and digits
 
 

@@ -145,7 +145,7 @@ def _refresh_manifest(agent: Agent, options: Options, cwd: str) -> None:
     with suppress(Exception):
         root = find_root(cwd)
         current = fast_path.load_manifest(options.agent_name)  # None if it is missing or out of date
-        if current is None or current.root != root:
+        if current is None or current.root != root or fast_path.has_changed_lessons(current):
             from tacitlint.hook import manifest
 
             manifest.write(fast_path.manifest_path(options.agent_name), agent, root)

@@ -9,6 +9,7 @@ full path would be silent too.
 """
 
 import _json
+import _sre  # type: ignore[import-not-found]
 import gc
 import marshal
 import os
@@ -19,6 +20,7 @@ from tacitlint.core import call_log, home, roots
 from tacitlint.gates import command_text
 from tacitlint.hook.options import Options
 from tacitlint.lint import prefilter
+from tacitlint.lint.syntax import languages
 
 # A file's size, modification time, change time and inode; None if there is no such file.
 Stamp = tuple[int, int, int, int] | None
@@ -32,6 +34,11 @@ EditTrigger = tuple[list[str], PathFilter, list[TextFilter]]
 # When a reminder on files may be due: its `reminders.topic`, whether it ignores edits to existing files,
 # whether a read triggers it, and the edits that do.
 ReminderTrigger = tuple[str, bool, bool, EditTrigger]
+# A glob of a lesson's scope: whether it includes, a literal that every match holds, and its regex as the
+# marshalled arguments of `_sre.compile`.
+Glob = tuple[bool, str, bytes]
+# The topic of the checklist for code, the suffixes whose reads bring it, and those whose edits do not.
+ChecklistTrigger = tuple[str, list[str], list[str]]
 
 _MAX_FILE_BYTES = 2**20
 _CHECKSUM_BYTES = 4
@@ -52,7 +59,10 @@ class Manifest:
     command_reminders: list[
         tuple[str, TextFilter]
     ]  # each `reminders.topic`, and the lines that may trigger it
-    advice: list[tuple[str, PathFilter]]  # each `adviser.file_topic`, and the paths for which it is shown
+    lesson_scopes: bytes  # a marshalled `dict[str, list[Glob]]`, with the keys of `by_path.by_scope`
+    checklist: ChecklistTrigger | None
+    # By path, the `folder_checksum` of each folder that has too many lessons to stamp them all at every call.
+    large_folders: dict[str, str]
 
 
 def main() -> None:
@@ -146,7 +156,7 @@ class _Call:
 
     def _is_silent_read(self) -> bool:
         path = self._path_from_root()
-        if path is None or self._may_need_advice(path):
+        if path is None or self._may_need_advice(path, "read"):
             return False
         return not any(
             is_due_at_read and _may_apply(trigger, path) and not self._was_shown(topic)
@@ -156,7 +166,7 @@ class _Call:
     def _is_silent_edit(self, action: str) -> bool:
         """Return True if no advice is due, and no text filter matches the file before or after the edit."""
         path = self._path_from_root()
-        if path is None or self._may_need_advice(path):
+        if path is None or self._may_need_advice(path, "edit"):
             return False
         text_filters = self._text_filters_for(path) + self._reminder_filters_for(path)
         if not text_filters:
@@ -190,17 +200,31 @@ class _Call:
             return None
         return roots.relative_to(self._manifest.root, real_path)
 
-    def _may_need_advice(self, path: str) -> bool:
-        """Return True if a lesson may apply to `path` and is not yet in the agent's context."""
-        return any(
-            _may_cover(path_filter, path) and not self._was_shown(topic)
-            for topic, path_filter in self._manifest.advice
-        )
+    def _may_need_advice(self, path: str, action: str) -> bool:
+        """Return True if a "read" or an "edit" of `path` may bring the checklist, or lessons about that path."""
+        if self._may_need_checklist(path, action):
+            return True
+        scopes: dict[str, list[Glob]] = marshal.loads(self._manifest.lesson_scopes)
+        if not scopes:
+            return False
+        settled = set(_read_plain_text(self._context_file("settled scopes", action)).split())
+        return any(key not in settled and _covers(globs, path) for key, globs in scopes.items())
+
+    def _may_need_checklist(self, path: str, action: str) -> bool:
+        if self._manifest.checklist is None:
+            return False
+        topic, code_suffixes, document_suffixes = self._manifest.checklist
+        suffix = languages.suffix(path)
+        is_code = suffix in code_suffixes if action == "read" else suffix not in document_suffixes
+        return is_code and not self._was_shown(topic)
 
     def _was_shown(self, topic: str) -> bool:
         """Return True if the advice or reminder with this key is in the agent's context."""
+        return os.path.exists(self._context_file(topic))
+
+    def _context_file(self, *topic: str) -> str:
         session_id, subagent_id = self._field("session_id"), self._field("subagent_id")
-        return os.path.exists(home.context_file(session_id, subagent_id, self._manifest.root, topic))
+        return home.context_file(session_id, subagent_id, self._manifest.root, *topic)
 
     def _text_filters_for(self, path: str) -> list[TextFilter]:
         """Return the text filters of every edit trigger that may apply to `path`."""
@@ -273,6 +297,14 @@ def _may_cover(path_filter: PathFilter, path: str) -> bool:
     return any(prefilter.may_match(needs, tokens=[], folds_case=False, text=path) for needs in path_filter)
 
 
+def _covers(globs: list[Glob], path: str) -> bool:
+    """Return what `core.globs.covers` would. The regexes come compiled, since importing `re` is slow."""
+    for includes, literal, compiled in reversed(globs):
+        if literal in path and _sre.compile(*marshal.loads(compiled)).search(path):
+            return includes
+    return False
+
+
 def _require_text(value: object) -> str:
     """Return `value` if it is a string that can be encoded as UTF-8, and raise otherwise."""
     if not isinstance(value, str):
@@ -342,6 +374,16 @@ def load_manifest(agent_name: str) -> Manifest | None:
     if any(stamp_of(path) != stamp for path, stamp in manifest.stamps.items()):
         return None
     return manifest
+
+
+def has_changed_lessons(manifest: Manifest) -> bool:
+    """Return True if a file in one of the `large_folders` has changed. Only the full path has time to ask."""
+    return any(folder_checksum(folder) != checksum for folder, checksum in manifest.large_folders.items())
+
+
+def folder_checksum(folder: str) -> str:
+    """Return a checksum of the stamps of all that a folder holds."""
+    return home.checksum(ascii([stamp_of(os.path.join(folder, name)) for name in sorted(os.listdir(folder))]))
 
 
 def stamp_of(path: str) -> Stamp:

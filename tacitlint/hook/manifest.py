@@ -5,39 +5,58 @@ edit, a read or a command must have a trigger here. A trigger that fires without
 missing trigger lets a mistake pass unnoticed.
 """
 
+import functools
 import glob
+import marshal
 import os
+import re
 
 import tacitlint
-from tacitlint.advice import active_lessons, adviser, reminders
+from tacitlint.advice import adviser, by_path, lessons, reminders
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.core import files, globs
-from tacitlint.core.project import CLAUDE_PAPERCUTS, Project
+from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.gates.tamper.edits import GIT_HOOK_FILES
 from tacitlint.hook import fast_path
-from tacitlint.hook.fast_path import EditTrigger, Manifest, PathFilter, ReminderTrigger, Stamp, TextFilter
+from tacitlint.hook.fast_path import (
+    ChecklistTrigger,
+    EditTrigger,
+    Glob,
+    Manifest,
+    PathFilter,
+    ReminderTrigger,
+    Stamp,
+    TextFilter,
+)
 from tacitlint.lint import check_paths, load_checks, regexes, unloaded_checks, waivers
 from tacitlint.lint.check import COMMAND, FILE_CHANGE, STATE, Check, CheckSet
 from tacitlint.lint.check_paths import ChecksFolder
 from tacitlint.lint.prefilter import Needs, Tokens
+from tacitlint.lint.syntax import languages
 
 _NO_NEEDS: Needs = []  # requires no literal, so every text passes
 _ANY_PATH: PathFilter = [_NO_NEEDS]
+_MAX_STAMPED_LESSONS = 50  # in one folder; each stamp costs every call a few microseconds
 
 
 def write(path: str, agent: Agent, root: str) -> None:
     """Write the manifest of the project at `root`, unless every call there needs the full path."""
     # Take the stamps first, so that a change made while the files are being read invalidates the manifest.
     stamps = _reliable_stamps(_source_paths(Project(root)))
+    large_folders = {
+        folder: fast_path.folder_checksum(folder)
+        for folder in _lesson_folders(Project(root))
+        if _is_large(folder)
+    }
     if stamps is None:  # a file has only just changed, so leave the manifest to a later call
         return
     project = Project(root)  # a new one, so that the settings are read after their stamp was taken
     checks = load_checks.load(project) if project.opted_in else CheckSet([])
     reminder_checks = load_checks.load_reminders(project) if project.opted_in else CheckSet([])
-    lessons, lesson_problems = active_lessons.read(project)
+    known_lessons, lesson_problems = lessons.read(project)
     if checks.problems or lesson_problems:  # the full path must report them at every call
         return
 
@@ -54,7 +73,10 @@ def write(path: str, agent: Agent, root: str) -> None:
     manifest.command_reminders = [
         (reminders.topic(check), _text_filter(check)) for check in reminder_checks.judging(COMMAND).checks
     ]
-    manifest.advice = [(adviser.file_topic(lesson), _path_filter(lesson.scope)) for lesson in lessons]
+    scopes = {key: _compile_scope(group[0].scope) for key, group in by_path.by_scope(known_lessons).items()}
+    manifest.lesson_scopes = marshal.dumps(scopes)
+    manifest.checklist = _checklist_trigger() if adviser.has_checklist(known_lessons) else None
+    manifest.large_folders = large_folders
     data = fast_path.encode_manifest(manifest)
     files.write_bytes(path, data, mode=files.PRIVATE, durable=False)
 
@@ -80,6 +102,27 @@ def _reminder_trigger(check: Check) -> ReminderTrigger:
     is_due_at_read = check.judges == FILE_CHANGE and not check.ignores_modifications
     edit_trigger = (check.suffixes, _path_filter(check.scope), [_text_filter(check)])
     return reminders.topic(check), check.ignores_modifications, is_due_at_read, edit_trigger
+
+
+def _checklist_trigger() -> ChecklistTrigger:
+    suffixes = languages.GRAMMAR_OF_SUFFIX.items()
+    code_suffixes = [suffix for suffix, grammar in suffixes if adviser.is_code_to_read(grammar)]
+    document_suffixes = [suffix for suffix, grammar in suffixes if not adviser.is_code_to_edit(grammar)]
+    return adviser.CODE_CHECKLIST, code_suffixes, document_suffixes
+
+
+def _compile_scope(scope: globs.Scope) -> list[Glob]:
+    return [(includes, literal, _compile_regex(regex)) for includes, literal, regex in scope]
+
+
+@functools.cache  # then `marshal` also writes each result only once
+def _compile_regex(regex: str) -> bytes:
+    """Return the marshalled arguments with which `re.compile` would call `_sre.compile` for a glob's regex."""
+    parsed = re._parser.parse(regex, re.DOTALL.value)  # type: ignore[attr-defined]
+    code = re._compiler._code(parsed, re.DOTALL.value)  # type: ignore[attr-defined]
+    flags = re.DOTALL.value | parsed.state.flags
+    group_count = parsed.state.groups - 1
+    return marshal.dumps((None, flags, [int(word) for word in code], group_count, {}, ()))
 
 
 def _guard_triggers(project: Project) -> list[EditTrigger]:
@@ -129,12 +172,25 @@ def _source_paths(project: Project) -> list[str]:
     paths += _check_sources(project)
     # With no settings, `Project` chooses its folders by what `checks/` and `papercuts/` contain.
     paths += _folder_and_files(os.path.join(project.root, "checks"), check_paths.SUFFIX)
-    paths += _folder_and_files(os.path.join(project.root, "papercuts"), ".md")
-    # The lessons of the project and the user's global ones. Each store also reads `CLAUDE_PAPERCUTS`.
-    for root, folder in [(project.root, project.papercuts_folder), active_lessons.global_store()]:
-        paths += _folder_and_files(os.path.join(root, folder), ".md")
-        paths += _folder_and_files(os.path.join(root, CLAUDE_PAPERCUTS), ".md")
+    paths.append(os.path.join(project.root, "papercuts"))
+    for folder in _lesson_folders(project):
+        paths += [folder] if _is_large(folder) else _folder_and_files(folder, ".md")
     return paths
+
+
+def _lesson_folders(project: Project) -> list[str]:
+    """Return the folders, present or not, of the project's lessons and the user's global ones."""
+    stores = [(project.root, project.papercuts_folder), lessons.global_store()]
+    return [os.path.join(root, name) for root, folder in stores for name in lessons.folders(folder)]
+
+
+def _is_large(folder: str) -> bool:
+    """True if a folder has so many lessons that only the folder itself is stamped.
+
+    That shows a file being added, removed or replaced. An edit in place shows at the next call on the full
+    path, which is the next prompt at the latest. It can delay advice, but never a check.
+    """
+    return os.path.isdir(folder) and len(os.listdir(folder)) > _MAX_STAMPED_LESSONS
 
 
 def _check_sources(project: Project) -> list[str]:

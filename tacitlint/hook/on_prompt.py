@@ -1,6 +1,7 @@
-"""At the user's prompt: a reminder to capture corrections, and a new baseline for the Stop gate."""
+"""At the user's prompt: the notes and lessons that apply, a reminder to capture corrections, and new baselines."""
 
 from tacitlint.advice.adviser import Adviser
+from tacitlint.agents import all_agents
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.events import UserPrompt
 from tacitlint.core import call_log
@@ -12,7 +13,7 @@ from tacitlint.hook.call import HookCall
 
 
 def at_prompt(event: UserPrompt, call: HookCall, agent: Agent) -> None:
-    """Start a turn: mark it in the session's log of tool calls, add the reminder if due, and renew the baselines.
+    """Start a turn: mark it in the session's log of tool calls, add the advice, and renew the baselines.
 
     A worktree's baseline is what was already wrong in it, which the Stop gate does not blame on the agent.
     """
@@ -23,9 +24,12 @@ def at_prompt(event: UserPrompt, call: HookCall, agent: Agent) -> None:
         # After an interrupted turn, the Stop gate has yet to review its calls, and needs the old baselines.
         if not SessionLog(call.session.call_log_path).has_unreviewed_calls:
             call.session.forget_baselines(keep_root=project.root)  # the others are renewed when next used
+    adviser = Adviser(project, call.session)
+    with call.step():
+        call.answer.context += adviser.at_prompt(event.text, all_agents.note_folders(project))
     if not project.opted_in:
         return
     with call.step():
-        call.answer.context += Adviser(project, call.session).at_prompt()
+        call.answer.context += adviser.capture_reminder()
     if project.git_dir:
         baseline.record(project, call.session)

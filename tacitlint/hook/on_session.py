@@ -7,7 +7,7 @@ start mining the session for lessons in the background.
 import os
 import shutil
 
-from tacitlint.advice import active_lessons
+from tacitlint.advice import lessons
 from tacitlint.agents import all_agents
 from tacitlint.agents.agent import Agent
 from tacitlint.agents.answer import Answer
@@ -36,7 +36,7 @@ def at_start(event: SessionStart, call: HookCall) -> None:
         if project.opted_in:
             _prepare_gates(project, call)
     with call.step():
-        _show_notes(project, call.answer)
+        _show_notes(project, call)
     _announce_candidates(project, call.answer)
 
 
@@ -50,7 +50,7 @@ def at_end(event: SessionEnd, call: HookCall, agent: Agent) -> None:
 
 def _prepare_gates(project: Project, call: HookCall) -> None:
     """Report the checks and lessons that cannot be read, and record the baseline for the Stop gate."""
-    call.answer.add_problems(load_checks.load(project).problems + active_lessons.read(project).problems)
+    call.answer.add_problems(load_checks.load(project).problems + lessons.read(project).problems)
     if project.git_dir is None:
         return
     if call.is_from_plugin:
@@ -61,15 +61,16 @@ def _prepare_gates(project: Project, call: HookCall) -> None:
         baseline.record(project, call.session)
 
 
-def _show_notes(project: Project, answer: Answer) -> None:
-    """Add the notes that are nearest to the current work to the agent's context."""
+def _show_notes(project: Project, call: HookCall) -> None:
+    """Add the notes about the user and the current work to the agent's context, and index all for the prompts."""
     agent_folders = all_agents.note_folders(project)
-    if folders.has_notes(project, agent_folders):
-        from tacitlint.memory import session_notes  # noqa: PLC0415 (slow to import, and only notes need it)
+    known_lessons = lessons.read(project).lessons
+    if known_lessons or folders.has_notes(project, agent_folders):
+        from tacitlint.advice.recall import Recall  # noqa: PLC0415 (slow to import, and many have nothing to recall)
 
-        prepared = session_notes.prepare(project, agent_folders)
-        answer.context.append(prepared.text)
-        if prepared.has_backlog:  # some notes have yet to be embedded
+        opening = Recall(project, call.session, agent_folders, known_lessons).at_session_start()
+        call.answer.context += opening.paragraphs
+        if opening.has_backlog:  # some notes have yet to be embedded
             background.start("indexing", project)
 
 

@@ -62,6 +62,13 @@ class Database:
     def set_meta(self, key: str, value: str) -> None:
         self.execute("REPLACE INTO meta VALUES(?, ?)", key, value)
 
+    def stems(self, words: list[str]) -> list[str]:
+        """Return the words as the table `words` holds them: in lower case, and without accents or endings."""
+        tokenize = self._connection.fts5_tokenizer("porter", ["unicode61"])
+        text = " ".join(words).encode()
+        stems = tokenize(text, apsw.FTS5_TOKENIZE_QUERY, None, include_offsets=False, include_colocated=False)
+        return [str(stem) for stem in stems]
+
     def load_extension(self, path: str) -> None:
         self._connection.enable_load_extension(True)
         self._connection.load_extension(path)

@@ -5,14 +5,21 @@ All of it is derived from files, so it can be deleted at any time.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from contextlib import closing
+from typing import Any, NamedTuple, TypeVar
 
-from tacitlint.core import words
+import apsw
+
+from tacitlint.core import files, words
 from tacitlint.core.text import replace_surrogates
 from tacitlint.memory.database import IN_JSON_LIST, Database
 from tacitlint.memory.vectors import VectorTable
 
+Result = TypeVar("Result")
+Splitter = Callable[[str], list[str]]  # returns the words by which a text is found
+
 _MAX_QUERY_TERMS = 64
+_DAMAGED_INDEX_ERRORS = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError)
 
 
 class Document(NamedTuple):
@@ -26,14 +33,23 @@ class StoredDocument(NamedTuple):
     document: Document
 
 
+class Occurrence(NamedTuple):
+    """How often one document has a word."""
+
+    document_id: int
+    times: int
+    document_bytes: int
+
+
 class Index:
     """The documents in one database. A caller identifies a document by its kind and a key.
 
     The index also gives each document a numeric id, which changes whenever the document does.
     """
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, split: Splitter = words.tokens) -> None:
         self._database = Database(path)
+        self._split = split
         self.vectors = VectorTable(self._database)
 
     def close(self) -> None:
@@ -97,6 +113,25 @@ class Index:
         )
         return dict(rows)
 
+    def size(self) -> int:
+        """Return the number of documents of all kinds."""
+        count: int = self._database.value("SELECT count(*) FROM documents")
+        return count
+
+    def occurrences(self, query_words: list[str]) -> dict[str, list[Occurrence]]:
+        """Return, for the stem of each word, the documents that have it."""
+        self._database.execute(
+            "CREATE VIRTUAL TABLE IF NOT EXISTS temp.instances USING fts5vocab(main, words, instance)"
+        )
+        sql = (
+            "SELECT id, times, octet_length(text) FROM documents JOIN "
+            "(SELECT doc, count(*) AS times FROM instances WHERE term = ? GROUP BY doc) ON id = doc"
+        )
+        return {
+            stem: [Occurrence(*row) for row in self._database.execute(sql, stem)]
+            for stem in self._database.stems(query_words)
+        }
+
     def shrink(self) -> None:
         """Give unused space back to the disk."""
         # This adds no row. It is FTS5's command to merge the parts of its index.
@@ -123,10 +158,34 @@ class Index:
             json.dumps(document.details),
         )
         # We split the words ourselves, since FTS5 would take a run of ideographs for a single word.
-        tokens = words.tokens(f"{document.name} {document.text}")
+        tokens = self._split(f"{document.name} {document.text}")
         self._database.execute(
             "INSERT INTO words(rowid, text) VALUES(last_insert_rowid(), ?)", " ".join(tokens)
         )
+
+
+def with_index(path: str, work: Callable[[Index], Result], split: Splitter = words.tokens) -> Result:
+    """Call `work` with the index at `path` open, and return its result.
+
+    If the index turns out to be damaged, `work` is called again with an empty index. If the disk cannot hold
+    an index, `work` is called with an empty index in memory. So `work` must sync the documents that it needs.
+    """
+
+    def run(location: str) -> Result:
+        with closing(Index(location, split)) as index:
+            return work(index)
+
+    try:
+        files.ensure_private(path)  # creates the file before SQLite does, so that only the user can read it
+        try:
+            return run(path)
+        except _DAMAGED_INDEX_ERRORS:
+            files.remove(path)
+            files.remove(f"{path}-journal")  # SQLite's rollback journal, which belongs to the damaged file
+            files.ensure_private(path)
+            return run(path)
+    except (apsw.Error, OSError):
+        return run(":memory:")
 
 
 def _query_terms(query: str) -> list[str]:

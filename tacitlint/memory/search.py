@@ -2,17 +2,14 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
 from typing import Any, NamedTuple, TypeVar
-
-import apsw
 
 from tacitlint.core import files, home, progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.text import replace_surrogates
 from tacitlint.memory import models, ranking
-from tacitlint.memory.index import Document, Index
+from tacitlint.memory.index import Document, Index, with_index
 from tacitlint.memory.models import Role
 from tacitlint.memory.note import NoteSummary, read_note
 from tacitlint.memory.note_store import NoteStore
@@ -25,7 +22,6 @@ NOTE = "note"  # the kind of document that a note is
 _NO_EMBEDDER = "bm25"
 _VECTORS_PER_TRANSACTION = 32  # few, so that a process that is killed loses little work
 _SHORTLIST_SIZE = 20  # the matches that MMR and the reranker choose from
-_DAMAGED_INDEX_ERRORS = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, UnicodeDecodeError)
 
 
 class VectorStatus(NamedTuple):
@@ -162,15 +158,8 @@ class Searcher:
 
 
 def with_searcher(project: Project, work: Callable[[Searcher], Result]) -> Result:
-    """Call `work` with the project's index open, and return its result.
-
-    If the index turns out to be damaged, `work` is called again with an empty index. If the disk cannot hold
-    an index, `work` is called with an empty index in memory. So `work` must sync the documents that it needs.
-    """
-    try:
-        return _run_on_disk(_index_path(project), work)
-    except (apsw.Error, OSError):
-        return _run(":memory:", work)
+    """Call `work` with the project's index open, and return its result. `with_index` says what `work` must do."""
+    return with_index(_index_path(project), lambda index: work(Searcher(index)))
 
 
 def note_summary(match: Match) -> NoteSummary:
@@ -186,20 +175,3 @@ def index_size(project: Project) -> int:
 
 def _index_path(project: Project) -> str:
     return project.personal_path("index-1.sqlite")  # the number is the version of the schema
-
-
-def _run_on_disk(path: str, work: Callable[[Searcher], Result]) -> Result:
-    """Call `work` with the index at `path`. If the index is damaged, replace it and call `work` once more."""
-    files.ensure_private(path)  # creates the file before SQLite does, so that only the user can read it
-    try:
-        return _run(path, work)
-    except _DAMAGED_INDEX_ERRORS:
-        files.remove(path)
-        files.remove(f"{path}-journal")  # SQLite's rollback journal, which belongs to the damaged file
-        files.ensure_private(path)
-        return _run(path, work)
-
-
-def _run(path: str, work: Callable[[Searcher], Result]) -> Result:
-    with closing(Index(path)) as index:
-        return work(Searcher(index))

@@ -12,11 +12,11 @@ class State(StrEnum):
     OPEN = "open"  # counted, and shown to the agent
     ADVICE = "advice"  # the same, but `promote` has tried and found no check for it
     PROMOTED = "promoted"  # it became a check, so the agent need not be shown it
-    BACKLOG = "backlog"  # beyond the cap on active lessons, and never shown
+    BACKLOG = "backlog"  # beyond the cap on active lessons, and shown only for its files or a fitting prompt
 
     @property
     def is_active(self) -> bool:
-        """True if the agent is shown such a lesson. Only these count towards the cap."""
+        """True if such a lesson may be on the agent's checklist. Only these count towards the cap."""
         return self in (State.OPEN, State.ADVICE)
 
 

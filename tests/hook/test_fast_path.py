@@ -21,10 +21,21 @@ REMINDERS = {
     "on-text": {"paths": ["*.txt"], "bad": ["(x"], "good": ["x"], "grep": {"regex": r"\(x"}},
     "on-command": {"bad": ["make"], "good": ["ls"], "command": {"match": "make"}},
 }
-SCOPED_LESSON = '---\npaths: ["db/**/*.sql"]\n---\n- Lock rows in id order.\n'
+SCOPED_LESSON = '---\npaths: ["db/**/*.sql", "!old.*"]\n---\n- Lock rows in id order.\n'
 
 PATHS = [
-    *("a.py", "A.PY", "script", "b.txt", "docs/a.md", "db/a.sql", "db/a.py", "n.ipynb", "link.txt"),
+    *(
+        "a.py",
+        "A.PY",
+        "script",
+        "b.txt",
+        "docs/a.md",
+        "db/a.sql",
+        "db/old.sql",
+        "db/a.py",
+        "n.ipynb",
+        "link.txt",
+    ),
     *("tacitlint.toml", "pyproject.toml", "checks/no-print.toml", ".claude/settings.json", ".git/hooks/x"),
     *("nested/a.txt", "../other/a.txt", "api/a.txt", "new/a.txt"),
 ]
@@ -122,6 +133,7 @@ def test_whenever_the_fast_path_is_silent_the_full_path_is_silent_too(project, e
         pytest.param("PreToolUse", "Write", {"file_path": "a.py", "content": "log(x)"}, id="clean write"),
         pytest.param("PreToolUse", "Write", {"file_path": "a.md", "content": "TODO"}, id="out of scope"),
         pytest.param("PreToolUse", "Read", {"file_path": "db/a.py"}, id="read with no lesson"),
+        pytest.param("PreToolUse", "Read", {"file_path": "db/old.sql"}, id="read that a scope excludes"),
         pytest.param("PreToolUse", "Bash", {"command": "cd docs && git status"}, id="plain command"),
         pytest.param("PostToolUse", "Bash", {"command": "ls"}, id="after a plain command"),
     ],
@@ -170,6 +182,40 @@ def test_a_reminder_about_new_files_leaves_edits_of_old_ones_to_the_fast_path(pr
     assert fast_path.handle_silently(Options(["--answer"]), edit)
 
 
+def respond_until_there_is_a_manifest(project):
+    wait_for_a_clock_tick()
+    dispatch.respond(Options([]), payload(project, "Bash", {"command": "ls"}))
+    assert fast_path.load_manifest("") is not None
+
+
+def test_lessons_that_missed_their_list_keep_no_file_off_the_fast_path(project):
+    project.write({"papercuts/db.md": SCOPED_LESSON + "".join(f"- Mind rule {n}.\n" for n in range(30))})
+    respond_until_there_is_a_manifest(project)
+    dispatch.respond(Options([]), payload(project, "Read", {"file_path": "db/a.sql"}))
+    assert fast_path.handle_silently(Options([]), payload(project, "Read", {"file_path": "db/b.sql"}))
+
+
+@pytest.mark.parametrize(
+    ("tool", "path", "is_silent"),
+    [("Read", "a.py", False), ("Read", "a.json", True), ("Write", "a.json", False), ("Write", "a.md", True)],
+)
+def test_the_checklist_needs_the_full_path_only_where_it_shows(project, tool, path, is_silent):
+    project.write({"papercuts/all.md": "- Keep functions short.\n"})
+    respond_until_there_is_a_manifest(project)
+    call = payload(project, tool, {"file_path": path, "content": "y"})
+    assert fast_path.handle_silently(Options([]), call) == is_silent
+    assert (dispatch.respond(Options([]), call) == "") == is_silent
+
+
+def test_an_edit_in_place_in_a_large_folder_is_seen_after_the_next_prompt(project):
+    project.write({f"papercuts/backlog/{n}.md": f"- Mind rule {n}.\n" for n in range(60)})
+    respond_until_there_is_a_manifest(project)
+    project.write({"papercuts/backlog/7.md": "- Quote each key.\n  Scope: *.yml\n"})
+    prompt = {"hook_event_name": "UserPromptSubmit", "prompt": "Go", "cwd": str(project.root)}
+    dispatch.respond(Options([]), json.dumps(prompt))
+    assert not fast_path.handle_silently(Options([]), payload(project, "Read", {"file_path": "a.yml"}))
+
+
 @pytest.mark.parametrize("arguments", [[], ["--observe"]], ids=["both halves", "observing"])
 def test_a_command_that_is_observed_needs_the_full_path(project, arguments):
     assert not fast_path.handle_silently(Options(arguments), payload(project, "Bash", {"command": "ls"}))
@@ -185,6 +231,7 @@ def test_a_command_that_is_observed_needs_the_full_path(project, arguments):
         "pyproject.toml",
         "papercuts/db.md",
         "papercuts/new.md",
+        "papercuts/backlog/new.md",
         ".claude/papercuts/new.md",
         "../home/tacitlint/papercuts/new.md",
         ".git/info/sparse-checkout",

@@ -28,25 +28,27 @@ def test_without_notes_nothing_is_said(repo):
     assert repo.hook("SessionStart").context == ""
 
 
-def test_without_notes_no_heavy_library_is_imported(bare_repo):
-    payload = json.dumps({"hook_event_name": "SessionStart", "session_id": "one", "cwd": str(bare_repo.root)})
+@pytest.mark.parametrize("event", ["SessionStart", "UserPromptSubmit"])
+def test_without_notes_no_heavy_library_is_imported(bare_repo, event):
+    fields = {"hook_event_name": event, "session_id": "one", "prompt": "Deploy to staging"}
+    payload = json.dumps(fields | {"cwd": str(bare_repo.root)})
     import_log = bare_repo.run("tacitlint-hook", stdin=payload, PYTHONPROFILEIMPORTTIME="1").stderr
     imported = {line.rpartition("|")[2].strip() for line in import_log.splitlines()}
     assert "tacitlint" in imported
     assert imported & HEAVY_LIBRARIES == set()
 
 
-def test_a_note_is_told_with_its_type_and_reason(repo):
+def test_a_note_is_told_with_its_type_name_and_body(repo):
     repo.cli("remember", "Invoices are immutable", "--why", "Auditors ask.", "--type", "reference")
     assert repo.hook("SessionStart").context == (
         "tacitlint: notes that may bear on this work (ranked by BM25 alone):\n"
-        "- [reference] Invoices are immutable Why: Auditors ask."
+        "- [reference] invoices-immutable: Invoices are immutable\n  **Why:** Auditors ask."
     )
 
 
 def test_five_notes_are_told_even_outside_git_and_when_none_matches(repo):
     add_global_fillers(repo, 7)
-    assert repo.beside("plain").hook("SessionStart").context.count("\n- [project] Filler") == 5
+    assert repo.beside("plain").hook("SessionStart").context.count(": Filler") == 5
 
 
 def test_the_real_client_is_told_the_note_nearest_to_the_last_commit(bare_repo, claude):
@@ -55,7 +57,7 @@ def test_the_real_client_is_told_the_note_nearest_to_the_last_commit(bare_repo, 
     bare_repo.cli("init")
     bare_repo.commit(message="Fix the invoice total")
     told = client.session(claude, bare_repo, ["done"])
-    assert "- [reference] Invoices are immutable Why: Auditors ask." in told
+    assert "- [reference] invoices-immutable: Invoices are immutable" in told
     assert told.count("Filler") == 4
 
 

@@ -22,11 +22,17 @@ def bash(command):
     return {"name": "Bash", "input": {"command": command}}
 
 
-def session(claude, repo, script, *args, cwd=".", **env):
+def session(claude, repo, script, *args, cwd=".", prompt="go", **env):
     """Run one session, and return all that the model was told by its end."""
     permissions = ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"]
     run = drive(
-        claude, repo.root / cwd, script, args=[*permissions, *args], env=repo.env | env, home=repo.home
+        claude,
+        repo.root / cwd,
+        script,
+        args=[*permissions, *args],
+        env=repo.env | env,
+        prompt=prompt,
+        home=repo.home,
     )
     assert run.returncode == 0, run.stdout + run.stderr
     return json.dumps(

@@ -1,6 +1,7 @@
 """Read Claude Code's hook payloads as events."""
 
 import os
+import re
 from functools import partial
 
 from tacitlint.agents import events
@@ -53,7 +54,7 @@ def read_event(payload: Payload) -> events.Event | None:
         case "PostToolUse" | "PostToolUseFailure":
             return _read_after_tool(payload)
         case "UserPromptSubmit" if not _is_task_notification(payload):
-            return events.UserPrompt(transcript_path)
+            return events.UserPrompt(_prompt_text(payload), transcript_path)
         case "Stop":
             return events.TurnEnd(
                 was_already_refused=bool(payload.get("stop_hook_active")),
@@ -103,6 +104,11 @@ def _absolute_path(payload: Payload, tool_input: Payload) -> str:
     """Return the path of the file or notebook that a call is about."""
     path: str = tool_input.get("file_path") or tool_input["notebook_path"]
     return os.path.join(read_origin(payload).cwd, path)
+
+
+def _prompt_text(payload: Payload) -> str:
+    """Return what the user wrote, without the name of a slash command such as `/review`."""
+    return re.sub(r"\A\s*/[\w:-]+(?!\S)", "", str(payload.get("prompt") or ""))
 
 
 def _is_task_notification(payload: Payload) -> bool:

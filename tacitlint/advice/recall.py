@@ -1,0 +1,193 @@
+"""Choose the notes and lessons for a prompt, and the notes for the start of a session."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from tacitlint.advice.lessons import Lesson
+from tacitlint.advice.shown import Shown, describe_lesson
+from tacitlint.core.project import Project
+from tacitlint.core.session import Session
+from tacitlint.memory import relevance, session_notes, usage
+from tacitlint.memory.index import Document, Index, with_index
+from tacitlint.memory.note import Note, NoteSummary, read_note
+from tacitlint.memory.note_store import NoteStore
+from tacitlint.memory.search import NOTE, Searcher
+from tacitlint.render.terminal import shorten
+
+Result = TypeVar("Result")
+
+_LESSON = "lesson"  # the kind of these documents in the index
+_INDEX_FILE = "prompt-index-1.sqlite"  # the number is the version of the schema and of `relevance.terms`
+
+_MAX_MATCHES = 4
+_MIN_SHARE_OF_BEST = 0.6  # a match that is much weaker than the best is left out, even if it is clear
+_WORTH_RANKING = relevance.CLEAR / 2  # from this score, a lesson goes before others that cover the same file
+_MAX_PROBLEMS = 3
+
+# In characters. An agent accepts 10,000 from a hook.
+_MAX_NOTE_LENGTH = 2_000
+_MIN_NOTE_LENGTH = 200
+_SHORT_NOTE_LENGTH = 600
+_ROOM_FOR_USER_NOTES = 5_000
+_ROOM_AT_START = 8_500
+
+
+class Opening(NamedTuple):
+    paragraphs: list[str]
+    has_backlog: bool = (
+        False  # some notes have no vector yet, so the caller should embed them in the background
+    )
+
+
+class _Match(NamedTuple):
+    found: NoteSummary | Lesson
+    score: float
+
+
+class Recall:
+    """The notes and lessons of a project during one call of the hook."""
+
+    def __init__(
+        self, project: Project, session: Session, agent_folders: Sequence[str], lessons: list[Lesson]
+    ) -> None:
+        self._project = project
+        self._session = session
+        self._shown = Shown(session)
+        self._store = NoteStore(project, agent_folders)
+        self._lessons = {lesson.key: lesson for lesson in lessons}
+
+    def at_prompt(self, prompt: str) -> list[str]:
+        """Return the paragraph of the unseen notes and lessons that clearly apply to a prompt, if any do."""
+        matches = self._search(lambda index: self._matches(index, prompt))
+        self._remember_relevance(matches)
+        lines = []
+        # Those that were shown keep their places, so that saying the same again does not bring the next best.
+        for match in _clear_matches(matches):
+            if isinstance(match.found, NoteSummary):
+                lines += self._take_note(match.found, _MAX_NOTE_LENGTH)
+            elif self._shown.lesson(match.found).set_if_unset():
+                scope = f" For {shorten(', '.join(match.found.paths), 200)}" if match.found.paths else ""
+                lines.append(describe_lesson(match.found) + scope)
+        if not lines:
+            return []
+        return ["\n".join(["tacitlint: notes and lessons that may apply to this request:", *lines])]
+
+    def at_session_start(self) -> Opening:
+        """Return the notes about the user and those near the current work. This also readies the index."""
+        if not self._store.note_files():
+            self._search(lambda index: None)
+            return Opening([])
+        work = session_notes.describe_current_work(self._project)
+        user_notes, matches = self._search(lambda index: (_user_notes(index), self._matches(index, work)))
+        nearest = session_notes.find_nearest(self._store, work)
+        clear_paths = [
+            match.found.path for match in _clear_matches(matches) if isinstance(match.found, NoteSummary)
+        ]
+
+        about_user = self._take_user_notes(user_notes)
+        room = _ROOM_AT_START - sum(map(len, about_user))
+        about_work = []
+        for note in nearest.notes:
+            # These are guesses. A long note is worth its room only if it clearly applies; else it awaits a prompt.
+            is_worth_room = note.path in clear_paths or len(_text(_read(note))) <= _SHORT_NOTE_LENGTH
+            if is_worth_room and room >= _SHORT_NOTE_LENGTH:
+                lines = self._take_note(note, min(room, _MAX_NOTE_LENGTH))
+                about_work += lines
+                room -= sum(map(len, lines))
+
+        caveat = "" if nearest.results.status.is_ready else " (ranked by BM25 alone)"
+        paragraphs = []
+        if about_user:
+            paragraphs.append("\n".join(["tacitlint: notes about the user:", *about_user]))
+        if about_work:
+            paragraphs.append(
+                "\n".join([f"tacitlint: notes that may bear on this work{caveat}:", *about_work])
+            )
+        for problem in nearest.results.problems[:_MAX_PROBLEMS]:
+            paragraphs.append(f"tacitlint: Tell the user that a note was left out. {problem}")
+        return Opening(paragraphs, nearest.results.status.has_backlog)
+
+    def _search(self, work: Callable[[Index], Result]) -> Result:
+        """Call `work` with an index of the present notes and lessons. Only what has changed is indexed again."""
+
+        def read_lesson(key: str) -> Document:
+            lesson = self._lessons[key]
+            return Document(name="", text=f"{lesson.advice} {lesson.tags}", details={"key": key})
+
+        def sync_and_work(index: Index) -> Result:
+            Searcher(index).sync_notes(self._store)
+            index.sync(_LESSON, {key: lesson.tags for key, lesson in self._lessons.items()}, read_lesson)
+            return work(index)
+
+        return with_index(self._project.personal_path(_INDEX_FILE), sync_and_work, split=relevance.terms)
+
+    def _matches(self, index: Index, text: str) -> list[_Match]:
+        """Return the notes and lessons that fit a text at least loosely, best first."""
+        scores = relevance.scores(index, text)
+        matches = []
+        documents = index.documents([key for key, score in scores.items() if score >= _WORTH_RANKING])
+        for document_id, (kind, document) in documents.items():
+            if kind == NOTE:
+                matches.append(_Match(NoteSummary(**document.details), scores[document_id]))
+            elif lesson := self._lessons.get(document.details["key"]):  # another worktree shares the index
+                matches.append(_Match(lesson, scores[document_id]))
+        return sorted(matches, key=lambda match: match.score, reverse=True)
+
+    def _remember_relevance(self, matches: list[_Match]) -> None:
+        """Keep each lesson's best score in this context, by which the lessons for a file are ordered later."""
+        stored = self._session.lesson_relevance()
+        best = stored.load()
+        for match in matches:
+            if isinstance(match.found, Lesson):
+                best[match.found.key] = max(match.score, best.get(match.found.key, 0.0))
+        if best:
+            stored.save(best)
+
+    def _take_user_notes(self, notes: list[NoteSummary]) -> list[str]:
+        """Return the lines of the notes about the user. If they are many, each gets less room."""
+        length = min(_MAX_NOTE_LENGTH, max(_MIN_NOTE_LENGTH, _ROOM_FOR_USER_NOTES // max(len(notes), 1)))
+        lines: list[str] = []
+        for position, note in enumerate(notes):
+            if sum(map(len, lines)) > _ROOM_AT_START - length:
+                return [*lines, f"And {len(notes) - position} more: `tacitlint memory list`."]
+            lines += self._take_note(note, length)
+        return lines
+
+    def _take_note(self, summary: NoteSummary, max_length: int) -> list[str]:
+        """Return a list item with a note's name and text, and mark it as shown and used. Return [] if it was shown."""
+        note = _read(summary)
+        if not self._shown.note(note.path).set_if_unset():
+            return []
+        usage.mark_used(note)  # which puts off the note's expiry
+        text = _text(note)
+        item = f"- [{note.type}] {shorten(note.name, 100)}: {shorten(text, max_length)}"
+        if len(text) > max_length:
+            item += f"\n  The rest is in {note.path}"
+        return [item]
+
+
+def _clear_matches(matches: list[_Match]) -> list[_Match]:
+    """Return the best few of the sorted matches, if they clearly apply."""
+    if not matches:
+        return []
+    bar = max(relevance.CLEAR, _MIN_SHARE_OF_BEST * matches[0].score)
+    return [match for match in matches[:_MAX_MATCHES] if match.score >= bar]
+
+
+def _user_notes(index: Index) -> list[NoteSummary]:
+    stored = index.documents(index.ids(NOTE)).values()
+    notes = [NoteSummary(**document.details) for _kind, document in stored]
+    return sorted((note for note in notes if note.type == "user"), key=lambda note: note.path)
+
+
+def _read(summary: NoteSummary) -> Note:
+    return read_note(summary.path, summary.scope)
+
+
+def _text(note: Note) -> str:
+    """Return a note's description and body, indented to stand in a list item."""
+    lines = [line.rstrip() for line in note.body.split("\n") if line.strip()]
+    # A note with no header is described by its first line.
+    if not lines or lines[0].lstrip("# ") != note.description:
+        lines.insert(0, note.description)
+    return "\n  ".join(lines)
