@@ -12,7 +12,9 @@ from datetime import date
 from tacitlint.core import block_log, diff, files
 from tacitlint.core.project import Project
 from tacitlint.core.severity import Severity
+from tacitlint.learn import reminder_scores
 from tacitlint.learn.instincts import store as instinct_store
+from tacitlint.learn.reminder_scores import ReminderScore
 from tacitlint.lint import load_checks, waivers
 from tacitlint.lint.check import Check, CheckSet
 from tacitlint.lint.engine import Engine
@@ -80,6 +82,7 @@ class Scoreboard:
     project: str
     lessons: list[LessonScore]  # most hit first
     checks: list[CheckScore]  # most blocks first
+    reminders: list[ReminderScore]  # most fired first
     gates: dict[str, int]  # the number of blocks at each gate, such as "commit"; most first
     due: list[str]  # ids of the lessons that have enough hits to be promoted
     global_due: list[str]  # the same, for the lessons that all projects share
@@ -104,6 +107,9 @@ def build(project: Project) -> Scoreboard:
         project=os.path.basename(project.main_root),
         lessons=[score for score in lesson_scores if score.state is not State.CANDIDATE],
         checks=check_scores,
+        reminders=reminder_scores.score_all(
+            load_checks.load_reminders(project).checks, block_entries, store.log
+        ),
         gates=dict(blocks_by_gate.most_common()),
         due=_due_ids(papercuts, project),
         global_due=_due_ids(Store.of_global_lessons().load(), project),

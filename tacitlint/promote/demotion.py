@@ -23,6 +23,10 @@ def demote(project: Project, check_id: str, reason: str, example: Example | None
     require_known([check_id], known=list(files_by_id))
     file = files_by_id[check_id]
     check = check_format.load(file.path, file.data)
+    if check.severity.reminds:
+        raise UserError(
+            f'`{check_id}` is a reminder, and blocks nothing. To be rid of it, set `severity = "off"` in {check.file}.'
+        )
     example = _last_blocked(project, check) if example is None else _masked(check, example)
 
     path = project.path(check.file)

@@ -42,8 +42,16 @@ def file_of(installed: dict[str, InstalledCheck], project: Project, check_id: st
 
 def are_equivalent(first: Check, second: Check) -> bool:
     """True if two checks are equivalent, so that having both would report each mistake twice."""
+    has_reminder = first.severity.reminds or second.severity.reminds
+    # Different lessons may share a trigger, and a reminder can never stand in for a check that blocks.
+    if has_reminder and (first.severity, first.message) != (second.severity, second.message):
+        return False
+    return _what_is_matched(first) == _what_is_matched(second)
+
+
+def _what_is_matched(check: Check) -> tuple[object, ...]:
     # `spec` is what the kind looks for, such as the regex of a `[grep]`.
-    return (first.kind, first.spec, first.paths) == (second.kind, second.spec, second.paths)
+    return check.kind, check.spec, check.paths, check.branches
 
 
 def is_drafted_from(check: Check, lesson: Lesson) -> bool:

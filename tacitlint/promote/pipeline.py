@@ -16,7 +16,7 @@ from tacitlint.promote.drafters import check_block, infer_fix, pattern_field
 from tacitlint.promote.drafters.examples import drafter as examples_drafter
 from tacitlint.promote.drafters.grep import drafter as grep_drafter
 from tacitlint.promote.drafters.model.drafter import ModelDrafter
-from tacitlint.promote.drafters.model.requirement import Category, Requirement
+from tacitlint.promote.drafters.model.requirement import Requirement
 from tacitlint.promote.drafters.wording import drafter as wording_drafter
 from tacitlint.promote.evidence import gather, lesson_examples
 from tacitlint.promote.evidence.history import CheckOfLesson, History
@@ -49,7 +49,7 @@ class Result:
     by_model: bool = False
     is_unanswered: bool = False  # a model was wanted, and has not answered yet
     is_failed: bool = False  # the lesson spells out a check, and that check is wrong
-    has_no_usable_draft: bool = False  # the model tried, and none of its drafts was even usable
+    has_no_usable_draft: bool = False  # the model tried a check, and none was usable; it may have a reminder
 
     @property
     def is_spelt_out(self) -> bool:
@@ -78,22 +78,23 @@ class Pipeline:
         self,
         lessons: Sequence[Lesson],
         every_lesson: Sequence[Lesson],
-        existing_blocking_checks: Sequence[CheckOfLesson] = (),
+        existing_checks: Sequence[CheckOfLesson] = (),
     ) -> list[Result]:
         """Return a result for each of `lessons`.
 
         `every_lesson` holds `lessons` and the statements around them, in order, as context.
-        `existing_blocking_checks` are from earlier runs. They count towards the limit on how many recent
-        commits all checks together may stop. A new check that exceeds that limit becomes a warning.
+        `existing_checks` are from earlier runs. They count towards the limits on how many recent commits all
+        errors together may stop, and all reminders may fire on. Beyond those, a new error becomes a warning, and
+        a new reminder is dropped.
         """
         results = self._without_model(lessons, every_lesson)
         if self._asker:
             for_model = [lesson for lesson, result in results.items() if not result.is_spelt_out]
-            results |= self._with_model(self._asker, for_model, every_lesson)
+            results |= self._with_model(self._asker, for_model, every_lesson, existing_checks)
         proposals = _all_proposals(results)
         # If no new check stops a commit, none can exceed the limit, and the existing ones need no replay.
         if any(proposal.replay.stopped_since_rule for proposal in proposals):
-            self._history.keep_to_budget(proposals, existing_blocking_checks)
+            self._history.keep_to_budget(proposals, existing_checks)
         return [results[lesson] for lesson in lessons]
 
     def _without_model(
@@ -152,7 +153,7 @@ class Pipeline:
         if not is_spelt_out and lesson_examples.missed_by(proposals):
             return Result(lesson, Outcome.PENDING, f"the check from {origin} misses the lesson's bad example")
         with_fixes = [self._with_fix(proposal) for proposal in proposals]
-        return Result(lesson, Outcome.CHECK, reason=origin, proposals=with_fixes)
+        return Result(lesson, outcome_of(with_fixes), reason=origin, proposals=with_fixes)
 
     def _propose(self, draft: Draft, lesson: Lesson) -> Proposal:
         """Compile a draft, and run the tests that need neither the tree nor the history.
@@ -181,10 +182,16 @@ class Pipeline:
         return proposal if with_fix.flaws else with_fix
 
     def _with_model(
-        self, asker: Asker, lessons: list[Lesson], every_lesson: Sequence[Lesson]
+        self,
+        asker: Asker,
+        lessons: list[Lesson],
+        every_lesson: Sequence[Lesson],
+        existing: Sequence[CheckOfLesson],
     ) -> dict[Lesson, Result]:
         """Have a model split each lesson into requirements (the things it asks for), and draft checks."""
-        requirements = ModelDrafter(self._repository, self._history, asker).run(lessons, every_lesson)
+        requirements = ModelDrafter(self._repository, self._history, asker).run(
+            lessons, every_lesson, existing
+        )
         if requirements is None:  # some request has no answer yet
             reason = asker.problems[0] if asker.problems else "it waits for a model's answers"
             return {lesson: Result(lesson, Outcome.PENDING, reason, is_unanswered=True) for lesson in lessons}
@@ -222,31 +229,32 @@ def _is_in_section_of(lesson: Lesson, other: Lesson) -> bool:
     return lesson.file == other.file and lesson.headings[: len(other.headings)] == other.headings
 
 
-def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Result:
-    """Combine what the model made of each requirement (each thing that the lesson asks for) into one result.
+def outcome_of(proposals: Sequence[Proposal]) -> Outcome:
+    """Return the outcome of a lesson that has these proposals, of which there is at least one."""
+    return Outcome.REMINDER if all(proposal.severity.reminds for proposal in proposals) else Outcome.CHECK
 
-    One usable check makes the outcome CHECK. With none it is REMINDER, unless the lesson asks for nothing
-    (DESCRIPTION), or no program can even detect when it applies (GENERAL).
-    """
+
+def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Result:
+    """Combine what the model made of each requirement (each thing that the lesson asks for) into one result."""
     if not requirements:  # the model took the statement for a description
         return Result(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION, by_model=True)
-    if all(requirement.category is Category.GENERAL for requirement in requirements):
-        return Result(
-            lesson, Outcome.GENERAL, "it takes judgement, and nothing marks its moment", by_model=True
-        )
+    usable = [proposal for requirement in requirements for proposal in requirement.usable]
+    checkable = [requirement for requirement in requirements if requirement.is_checkable]
+    has_no_usable_draft = any(requirement.best_attempt.has_failed for requirement in checkable) and not any(
+        requirement.usable for requirement in checkable
+    )
+    if usable:
+        outcome, reason = outcome_of(usable), usable[0].draft.origin
+    else:
+        outcome, reason = Outcome.GENERAL, _why_nothing_is_usable(requirements)
+    return Result(lesson, outcome, reason, usable, by_model=True, has_no_usable_draft=has_no_usable_draft)
 
-    # An attempt is one answer of the model, with its checks. A check is usable unless a test rejected it.
-    attempts = [requirement.best_attempt for requirement in requirements if requirement.attempts]
-    if usable := [proposal for attempt in attempts for proposal in attempt.usable]:
-        return Result(lesson, Outcome.CHECK, reason=usable[0].draft.origin, proposals=usable, by_model=True)
 
-    failures = [proposal.describe_first_flaw() for attempt in attempts for proposal in attempt.proposals]
-    for attempt in attempts:
+def _why_nothing_is_usable(requirements: list[Requirement]) -> str:
+    """Return the first failure of the requirements' attempts, or else the model's reason for writing no check."""
+    failures, reasons = [], []
+    for attempt in (attempt for requirement in requirements for attempt in reversed(requirement.attempts)):
+        failures += [proposal.describe_first_flaw() for proposal in attempt.proposals if proposal.flaws]
         failures += [f"the check from a model is not valid: {error}" for error in attempt.errors]
-    if failures:
-        return Result(lesson, Outcome.REMINDER, failures[0], by_model=True, has_no_usable_draft=True)
-
-    # The model found that no check fits, and may have said why.
-    reasons = [attempt.reason for attempt in attempts] + [requirement.reason for requirement in requirements]
-    first_reason = next(filter(None, reasons), "it takes judgement")
-    return Result(lesson, Outcome.REMINDER, first_reason, by_model=True)
+        reasons.append(attempt.reason)
+    return next(filter(None, failures + reasons), "it takes judgement, and nothing marks its moment")

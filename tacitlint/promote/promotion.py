@@ -26,7 +26,7 @@ from tacitlint.promote.drafters.grep.intent import find_greps
 from tacitlint.promote.evidence import gather
 from tacitlint.promote.evidence.history import History
 from tacitlint.promote.lesson import Lesson
-from tacitlint.promote.pipeline import Pipeline, Result
+from tacitlint.promote.pipeline import Pipeline, Result, outcome_of
 from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.repository import Repository
 from tacitlint.rules.lock import Outcome
@@ -201,7 +201,7 @@ class Promoter:
         if proposal.flaws:
             return Promotion(papercut, FAILED, Outcome.PENDING, proposal.describe_first_flaw())
         kept_check = PromotedCheck(check, existing.text, proposal)
-        return Promotion(papercut, State.PROMOTED, Outcome.CHECK, reason=origin, checks=[kept_check])
+        return Promotion(papercut, State.PROMOTED, outcome_of([proposal]), reason=origin, checks=[kept_check])
 
     def _from_result(self, papercut: Papercut, result: Result) -> Promotion:
         """Return the promotion for the pipeline's result, with an id and a file's text for each check."""

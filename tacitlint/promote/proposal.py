@@ -53,6 +53,7 @@ class Proposal:
     flaws: list[str] = field(default_factory=list)  # faults of the check, which a new draft might fix
     doubts: list[str] = field(default_factory=list)  # reasons not to enforce it, though it may be right
     is_broken: bool = False  # it is useless even as a warning: see `reject`
+    is_too_broad: bool = False  # one of its flaws is that it flags correct work
     tree_verdict: Verdict = field(default_factory=Verdict)  # what it finds in the working tree today
     replay: Replay = field(default_factory=Replay)
 
@@ -78,10 +79,14 @@ class Proposal:
 
     @property
     def severity(self) -> Severity:
-        """The drafted severity, or a warning if there is any objection to enforcing it."""
-        if self.objections and self.check.severity.is_enforced:
-            return Severity.WARNING
-        return self.check.severity
+        """The drafted severity, or a lower one if there is any objection to enforcing it.
+
+        A check that also flags correct work still marks its lesson's moment, so it becomes a reminder, unless
+        the history gave a doubt. Any other becomes a warning.
+        """
+        if not (self.objections and self.check.severity.is_enforced):
+            return self.check.severity
+        return Severity.REMINDER if self.is_too_broad and not self.doubts else Severity.WARNING
 
     @property
     def is_enforced(self) -> bool:
@@ -91,6 +96,11 @@ class Proposal:
         """Record a flaw that makes the check useless. The provisional id is cut from `flaw`, as no user knows it."""
         self.flaws.append(re.sub(rf"\b{_PROVISIONAL_ID}\b(\.toml: )?", "", flaw))
         self.is_broken = True
+
+    def note_too_broad(self, flaw: str) -> None:
+        """Record that the check flags correct work."""
+        self.flaws.append(flaw)
+        self.is_too_broad = True
 
     def describe_first_flaw(self) -> str:
         """Return a phrase such as "the check from its wording misses its bad example". There must be a flaw."""

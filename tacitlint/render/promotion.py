@@ -4,7 +4,7 @@ import textwrap
 from collections import defaultdict
 from typing import Any
 
-from tacitlint.lint.check import COMMAND, STATE
+from tacitlint.lint.check import COMMAND, MESSAGE, STATE
 from tacitlint.papercuts import fields
 from tacitlint.promote import check_file
 from tacitlint.promote.promotion import FAILED, PromotedCheck, Promotion
@@ -117,8 +117,14 @@ def _describe_effect(promoted: PromotedCheck) -> list[str]:
     tree = promoted.proposal.tree_verdict  # the check's verdict on the working tree
     replay = promoted.proposal.replay  # what it would have done to the recent commits
     lines = []
-    if check.judges != COMMAND:
+    if check.judges not in (COMMAND, MESSAGE):
         lines.append(f"  scope: {safe_line(', '.join(check.paths)) or 'the whole repository'}")
+    if check.severity.reminds:  # its findings are no mistakes, so those in the tree do not matter
+        if replay.commit_count:
+            lines.append(
+                f"  backtest: would have fired on {len(replay.stopped)} of {count(replay.commit_count, 'commit')}"
+            )
+        return lines
     if check.judges == STATE:  # only a check on files as they stand, not on a change, can scan the tree
         matches = count(len(tree.findings), "match", "matches")
         lines.append(f"  already in the tree: {matches} in {count(tree.file_count, 'file')}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from tacitlint.learn.reminder_scores import ReminderScore
 from tacitlint.learn.scoreboard import Scoreboard
 from tacitlint.papercuts import fields
 from tacitlint.papercuts.papercut import promotion_command
@@ -32,9 +33,15 @@ def as_lines(board: Scoreboard) -> Iterator[str]:
     if board.lessons:
         yield from _lesson_table(board)
         yield ""
+    if fired := [score for score in board.reminders if score.fired]:
+        yield "Fired  Hits since  Reminder"
+        for reminder in fired[:_MAX_ROWS]:
+            yield f"{reminder.fired:>5}  {len(reminder.hits_after_shown):>10}  {reminder.check}"
+        yield ""
     totals = [
         count(len(board.lessons), "lesson"),
         count(len(board.checks), "check"),
+        *([count(len(board.reminders), "reminder")] if board.reminders else []),
         count(len(board.instincts), "instinct"),
         f"{count(len(board.candidates), 'candidate')} waiting",
     ]
@@ -45,6 +52,16 @@ def as_lines(board: Scoreboard) -> Iterator[str]:
         yield f"{action.reason}: `{action.command}`"
     if board.never_fired:
         yield f"Never fired here: {', '.join(board.never_fired)}."
+
+
+def reminder_as_lines(score: ReminderScore) -> Iterator[str]:
+    """Yield how often a reminder fired, and each hit that came after it was first shown."""
+    if not score.fired:
+        yield f"{score.check} has not fired on this machine."
+        return
+    yield f"{score.check} fired {count(score.fired, 'time')} on this machine, first on {score.first_shown}."
+    for hit in score.hits_after_shown:
+        yield safe_line(f"  Hit after it was shown: {hit.day} {hit.source}".rstrip())
 
 
 def _lesson_table(board: Scoreboard) -> Iterator[str]:
@@ -61,7 +78,7 @@ def _lesson_table(board: Scoreboard) -> Iterator[str]:
 
 
 def _actions(board: Scoreboard) -> Iterator[_Action]:
-    """Yield an action for each lesson that is due for promotion, and each check that is often waived."""
+    """Yield an action for each lesson that is due, each check that is often waived, and each unheeded reminder."""
     for lesson_id in board.due:
         yield _Action(f"{lesson_id} is due", promotion_command(lesson_id))
     for lesson_id in board.global_due:
@@ -70,6 +87,10 @@ def _actions(board: Scoreboard) -> Iterator[_Action]:
         if score.is_often_waived:
             reason = f"{score.check} was waived in {score.waived_cases} of {count(score.cases, 'case')}"
             yield _Action(reason, f"tacitlint demote {score.check}")
+    for reminder in board.reminders:
+        if hits := len(reminder.hits_after_shown):
+            reason = f"{reminder.check} had {count(hits, 'hit')} after it was shown"
+            yield _Action(reason, f"tacitlint explain {reminder.check}")
 
 
 def as_html(board: Scoreboard) -> str:

@@ -36,11 +36,12 @@ _HEADINGS_BY_SEVERITY = {
     Severity.ERROR: _Heading("Blocks", "good"),
     Severity.ASK: _Heading("Asks you first", "good"),
     Severity.WARNING: _Heading("Only warns", "warning"),
+    Severity.REMINDER: _Heading("Reminds the agent", "reminder"),
     Severity.OFF: _Heading("Switched off", "dim"),
 }
 _WHY_NO_CHECK = {
     Outcome.PENDING: "pending: a model has to read these",
-    Outcome.REMINDER: "for reminders: they take judgement, at a moment that a program can see",
+    Outcome.REMINDER: "for reminders, which `sync --draft` writes",
     Outcome.GENERAL: "general: they take judgement, and stay prose",
 }
 _WHY_STALE = "its rule has changed or gone."
@@ -116,7 +117,10 @@ def _headline(plan: Plan) -> str:
     rule_count = len(plan.rules) - outcomes[Outcome.DESCRIPTION]  # `plan.rules` has mere descriptions too
     has_few_files = 0 < len(plan.files) <= _FILES_NAMED
     where = ", ".join(plan.files) if has_few_files else count(len(plan.files), "rules file")
-    return safe_line(f"{count(rule_count, 'rule')} in {where}, {outcomes[Outcome.CHECK]} with a check.")
+    headline = f"{count(rule_count, 'rule')} in {where}, {outcomes[Outcome.CHECK]} with a check"
+    if reminded := sum(entry.outcome is Outcome.REMINDER and bool(entry.checks) for _, entry in plan.rules):
+        headline += f", {reminded} with a reminder"
+    return safe_line(f"{headline}.")
 
 
 def _rows(plan: Plan) -> list[_Row]:
@@ -155,7 +159,7 @@ def _format_rows(rows: list[_Row], plan: Plan, width: int, paint: Paint) -> list
             check_id = paint(check.id.ljust(id_width), "bold")
             message = _message(check, plan.old_findings.get(check.id, 0), message_width, paint)
             lines.append(f"    {number}  {check_id}  {message}")
-            for line in _why_only_a_warning(check, message_width):
+            for line in _why_demoted(check, message_width):
                 lines.append(message_indent + paint(line, "dim"))
     return lines
 
@@ -168,22 +172,23 @@ def _message(check: Check, old_findings: int, width: int, paint: Paint) -> str:
     return safe_line(shorten(check.message, width - len(remark))) + paint(remark, "dim")
 
 
-def _why_only_a_warning(check: Check, width: int) -> list[str]:
-    """Return the reason why a check was demoted to a warning, in at most two lines, or [] if it was not."""
-    if check.severity is not Severity.WARNING or not check.demoted:
+def _why_demoted(check: Check, width: int) -> list[str]:
+    """Return the reason why a check was demoted, in at most two lines, or [] if it was not."""
+    if check.severity not in (Severity.WARNING, Severity.REMINDER) or not check.demoted:
         return []
     return textwrap.wrap(safe_line(check.demoted), width, max_lines=2, placeholder="…")
 
 
 def _no_check_section(plan: Plan, width: int, paint: Paint) -> list[str]:
     """Return the section that counts the rules without a check, by reason, and lists the first pending rules."""
-    total = sum(entry.outcome in _WHY_NO_CHECK for _, entry in plan.rules)
+    without_check = [(rule, entry) for rule, entry in plan.rules if not entry.checks]
+    total = sum(entry.outcome in _WHY_NO_CHECK for _, entry in without_check)
     if not total:
         return []
     number_width = len(str(total))
     lines = [paint(f"No check ({total})", "bold")]
     for outcome, reason in _WHY_NO_CHECK.items():
-        rules = [rule for rule, entry in plan.rules if entry.outcome == outcome]
+        rules = [rule for rule, entry in without_check if entry.outcome == outcome]
         if rules:
             lines.append(f"  {len(rules):>{number_width}} {reason}")
         if outcome == Outcome.PENDING:

@@ -16,7 +16,7 @@ from tacitlint.core.settings import FORMAT_VERSION, require_known_version
 
 class Outcome(StrEnum):
     CHECK = "check"
-    REMINDER = "reminder"  # it needs judgement, but a program can detect when it applies
+    REMINDER = "reminder"  # all its checks are reminders
     GENERAL = "general"  # it needs judgement, and no program can detect when it applies
     DESCRIPTION = "description"  # it is not a rule
     PENDING = "pending"  # it needs a model

@@ -5,18 +5,21 @@ import textwrap
 import click
 
 from tacitlint.cli import completion, output
+from tacitlint.core import block_log
 from tacitlint.core.project import Project
+from tacitlint.learn import reminder_scores
 from tacitlint.lint import load_checks, unloaded_checks
 from tacitlint.papercuts.log import Entry, Event
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.store import Store, is_only_global
+from tacitlint.render import scores
 from tacitlint.render.terminal import count
 
 
 @click.command()
 @click.argument("name", metavar="ID", shell_complete=completion.lessons)
 def explain(name: str) -> None:
-    """Show a lesson, its hits and their sources, and the file of its check."""
+    """Show a lesson, its hits and their sources, the file of its check, and how often a reminder fired."""
     project = Project.require()
     store = Store.of_global_lessons() if is_only_global(project, name) else Store.of(project)
     # Stop if checks are not on disk, as in a sparse checkout: a lesson would seem to have no check.
@@ -29,6 +32,10 @@ def explain(name: str) -> None:
         _print_lesson(store, store.get(name))
     file, content = checks[name]
     _print_check(file, content)
+    reminders = load_checks.load_reminders(project).checks
+    for score in reminder_scores.score_all(reminders, block_log.entries(project), store.log):
+        if score.check == name:
+            output.say("\n".join(scores.reminder_as_lines(score)))
 
 
 def _print_lesson(store: Store, papercut: Papercut) -> None:

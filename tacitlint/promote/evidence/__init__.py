@@ -5,4 +5,6 @@
 3. `can_fire`         real code, and a scope that can hold it
 4. `history`          the project's recent commits
 5. a model's probes and its judge, in `drafters/model/`
+
+A reminder blocks nothing, so it needs only its own examples, `can_fire` and `frequency`.
 """

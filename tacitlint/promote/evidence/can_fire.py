@@ -3,7 +3,7 @@
 import re
 
 from tacitlint.lint import examples, kinds
-from tacitlint.lint.check import COMMAND, Check, Example
+from tacitlint.lint.check import COMMAND, MESSAGE, Check, Example
 from tacitlint.lint.shell import shell
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages, trees
@@ -20,6 +20,8 @@ def test(proposal: Proposal, repository: Repository) -> None:
     folders seem invented.
     """
     check = proposal.check
+    if check.judges == MESSAGE:  # any text can be a commit's message
+        return
     if check.judges == COMMAND:
         commands = [bad for bad in check.bad if isinstance(bad, str)]
         if run_in_worker(lambda: any(map(_is_command, commands)), subject="its bad example"):

@@ -23,15 +23,17 @@ def record_static_evidence(proposal: Proposal, repository: Repository) -> None:
 
     Each test records its result in the proposal. A rejection sets `is_broken`.
     """
+    # A reminder may fire on correct work, so neither the lesson's good example nor a lookalike counts against it.
+    is_reminder = proposal.check.severity.reminds
     try:
         reject_if_examples_fail(proposal)
-        if not proposal.is_broken:
+        if not proposal.is_broken and not is_reminder:
             lesson_examples.test(proposal)
         # A check that a person spelt out needs no further evidence. The remaining tests need a bad example.
         if proposal.is_broken or proposal.draft.is_spelt_out or not proposal.check.bad:
             return
         can_fire.test(proposal, repository)
-        if not proposal.is_broken:
+        if not proposal.is_broken and not is_reminder:
             lookalikes.test(proposal)
     except UserError as error:
         proposal.reject(f"cannot run: {error}")

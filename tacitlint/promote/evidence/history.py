@@ -23,9 +23,9 @@ from tacitlint.promote.repository import Repository
 COMMITS = 200
 # With this many stopped commits since the rule was written, a model must confirm them.
 MIN_STOPS_TO_NEED_JUDGE = 2
+ENOUGH_FOR_A_SHARE = 20  # with fewer commits than this, the share that is stopped means little
 
 _NOISY_ONE_IN = 10  # a check is noisy if it would have stopped more than one in this many commits
-_ENOUGH_FOR_A_SHARE = 20  # with fewer commits than this, the share that is stopped means little
 # All blocking checks together may stop `_BUDGET` of the last `_BUDGET_COMMITS` commits.
 _BUDGET_COMMITS = 100
 _BUDGET = 5
@@ -57,6 +57,12 @@ class History:
     def commits(self) -> list[Commit]:
         """The commits to replay, newest first. There are none outside a git repository."""
         return backtest.recent_commits(self._git, COMMITS) if self._repository.project.git_dir else []
+
+    @property
+    def budget_commit_ids(self) -> set[str]:
+        """The ids of the latest commits but merges, on which all checks together must keep to a budget."""
+        without_merges = [commit.id for commit in self.commits if len(commit.parents) < 2]
+        return set(without_merges[:_BUDGET_COMMITS])
 
     def record_replays(self, proposals: Sequence[Proposal], model_will_review: bool) -> None:
         """Replay the proposals in one pass, and give each its `replay`, and a doubt or a pass.
@@ -111,18 +117,17 @@ class History:
     def keep_to_budget(self, proposals: Sequence[Proposal], existing: Sequence[CheckOfLesson]) -> None:
         """Add a doubt to each proposal that exceeds the budget of stopped commits, making it a warning.
 
-        Each check may be right, but a team turns off a tool that stops every tenth commit. The `existing`
-        blocking checks use the budget first, and then the proposals, starting with the one that stops the
+        Each check may be right, but a team turns off a tool that stops every tenth commit. The blocking ones
+        among the `existing` checks use the budget first, and then the proposals, starting with the one that stops the
         fewest commits. A check that a person spelt out is left alone.
         """
-        without_merges = [commit.id for commit in self.commits if len(commit.parents) < 2]
-        recent = set(without_merges[:_BUDGET_COMMITS])
+        recent = self.budget_commit_ids
 
         def stopped_by(replay: Replay) -> set[str]:
             return {stop.commit.id for stop in replay.stopped_since_rule} & recent
 
         already_stopped: set[str] = set()
-        for replay in self.replay(existing):
+        for replay in self.replay([known for known in existing if known.check.severity.blocks]):
             already_stopped |= stopped_by(replay)
         blocking = [
             proposal for proposal in proposals if proposal.severity.blocks and not proposal.draft.is_spelt_out
@@ -237,7 +242,7 @@ def _doubt(proposal: Proposal, model_will_review: bool) -> str | None:
     needs_files_to_change_together = kinds.get(proposal.check.kind).has_partners
     if needs_files_to_change_together and stopped > 1 and is_noisy_among(replay.in_scope):
         return f"would have stopped {stopped} of the {replay.in_scope} recent commits that touch its paths"
-    if replay.commit_count >= _ENOUGH_FOR_A_SHARE and is_noisy_among(replay.commit_count):
+    if replay.commit_count >= ENOUGH_FOR_A_SHARE and is_noisy_among(replay.commit_count):
         return f"would have stopped {stopped} of the last {replay.commit_count} commits"
     if since_rule >= MIN_STOPS_TO_NEED_JUDGE and not model_will_review:
         return f"would have stopped {since_rule} commits made since the rule was written, which no model has judged"

@@ -48,7 +48,7 @@ class Planner:
         results = pipeline.run(
             to_draft,
             every_lesson=self._snapshot.lessons,
-            existing_blocking_checks=self._existing_blocking_checks(),
+            existing_checks=self._existing_checks(),
         )
 
         self._keep_entries_that_no_model_improved(results)
@@ -84,6 +84,8 @@ class Planner:
             if has_model and not entry.by_model and are_unedited:  # a model may draft better checks
                 return None
             return replace(entry, checks=existing_ids)
+        if entry and entry.outcome is Outcome.REMINDER and has_model:  # its reminder has yet to be drafted
+            return None
         if entry and entry.by_model:  # a model has read it and made no check, so it is not asked again
             return entry
         return self._adopt_checks(lesson)
@@ -100,18 +102,18 @@ class Planner:
         ]
         if not adopted:
             return None
-        entry = make_entry(lesson, Outcome.CHECK, f"{adopted[0].file} checks it already")
+        outcome = Outcome.REMINDER if all(check.severity.reminds for check in adopted) else Outcome.CHECK
+        entry = make_entry(lesson, outcome, f"{adopted[0].file} checks it already")
         return replace(entry, checks=tuple(check.id for check in adopted))
 
-    def _existing_blocking_checks(self) -> list[CheckOfLesson]:
-        """Return the blocking checks of the rules that are not drafted again."""
-        blocking = []
+    def _existing_checks(self) -> list[CheckOfLesson]:
+        """Return the checks of the rules that are not drafted again."""
+        existing = {}
         for digest, entry in self._entries.items():
             for check_id in entry.checks:
-                check = self._plan.checks.get(check_id)
-                if check and check.severity.blocks:
-                    blocking.append(CheckOfLesson(check, self._lessons[digest]))
-        return blocking
+                if check := self._plan.checks.get(check_id):
+                    existing[check_id] = CheckOfLesson(check, self._lessons[digest])
+        return list(existing.values())
 
     def _keep_entries_that_no_model_improved(self, results: list[Result]) -> None:
         """Keep a rule's old entry if the model has not answered, or if it had checks and no new draft is usable."""
@@ -169,15 +171,17 @@ class Planner:
     def _add_check(self, proposal: Proposal) -> str:
         """Plan a check's file and return its id. If an equivalent check is in the plan, return its id instead."""
         plan = self._plan
+        drafted = proposal.check._replace(severity=proposal.severity)
         for check_id, check in plan.checks.items():
-            if installed.are_equivalent(check, proposal.check):
+            if installed.are_equivalent(check, drafted):
                 return check_id
         check_id = self._choose_id(proposal)
         file = installed.file_of(self._snapshot.installed, self._project, check_id)
         text = check_file.render(proposal.file_table(), command=check_file.SYNC)
         plan.writes[file] = text
         plan.checks[check_id] = check_format.load(file, text.encode())
-        plan.old_findings[check_id] = len(proposal.tree_verdict.findings)  # in the working tree today
+        if not proposal.severity.reminds:  # a reminder's findings are no mistakes
+            plan.old_findings[check_id] = len(proposal.tree_verdict.findings)  # in the working tree today
         return check_id
 
     def _choose_id(self, proposal: Proposal) -> str:
@@ -189,7 +193,7 @@ class Planner:
         taken = self._taken_ids()
         former_entry = self._snapshot.entry_by_digest.get(proposal.lesson.digest)
         # A reworded rule has a new digest and so no entry, but its old check may equal the new one.
-        former_ids = self._ids_of_equivalent_checks(proposal.check)
+        former_ids = self._ids_of_equivalent_checks(proposal.check._replace(severity=proposal.severity))
         if former_entry:
             former_ids += former_entry.checks
         for check_id in former_ids:

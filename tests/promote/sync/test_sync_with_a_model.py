@@ -4,99 +4,30 @@ import json
 import os
 import pty
 import subprocess
-import tomllib
 from pathlib import Path
 
 import pytest
 
+from support.drafting import (
+    MIGRATION,
+    NAP,
+    NAP_PROBE,
+    RELEASE,
+    RELEASE_PROBE,
+    RIGHT,
+    RULES,
+    TREE,
+    WIDE,
+    answer_all,
+    check,
+    drafts,
+    script,
+    triage,
+    verdicts,
+)
 from support.repo import SCRIPTS
 from support.scripted_model import serve
 from tacitlint.promote.drafters.model import prompt
-
-RULES = """\
-# Shop
-
-The shop is a Python service. See @secret.txt for nothing.
-
-- Handlers wait on an event and do not `nap`.
-- Skip release builds unless asked.
-- Think about migrations.
-- Be kind.
-"""
-TREE = {
-    "AGENTS.md": RULES,
-    "secret.txt": "HIDDEN",
-    "handlers/pay.py": "nap(1, token='hunter2hunter2')\n",
-    "handlers/clock.py": "def wait():\n    nap(9)\n",
-    "kidnap.py": "kidnap()\n",
-}
-NAP = 'message = "Wait on an event"\nbad = ["nap(1)"]\ngood = ["event.wait()"]\npaths = [{}]\n[python]\ncall = "nap"\n'
-WIDE, RIGHT = NAP.format('"handlers/**"'), NAP.format('"handlers/**", "!clock.py"')
-RELEASE = 'message = "Build for debug."\nbad = ["make release"]\ngood = ["make"]\n[command]\nmatch = "make release"\n'
-
-
-def triage(*requirements, descriptions=()):
-    keys = ("statement", "class", "searches")
-    listed = [dict(zip(keys, row, strict=True), requirement="Keep to it.") for row in requirements]
-    return {"descriptions": list(descriptions), "requirements": listed}
-
-
-def drafts(**checks):
-    return {"requirements": [{"id": name, "checks": texts, "reason": ""} for name, texts in checks.items()]}
-
-
-def probe(name, violation, correct, verdict="checkable"):
-    cases = [
-        {"command": case} if isinstance(case, str) else {"files": [case]} for case in (violation, correct)
-    ]
-    return {
-        "id": name,
-        "verdict": verdict,
-        "reason": "It takes taste.",
-        "violations": cases[:1],
-        "correct": cases[1:],
-    }
-
-
-def verdicts(*words):
-    return {
-        "verdicts": [
-            {"id": f"M{n}", "verdict": word, "reason": "the helper"} for n, word in enumerate(words, 1)
-        ]
-    }
-
-
-NAP_PROBE = probe("R1", {"path": "handlers/a.py", "text": "nap(2)"}, {"path": "tools/a.py", "text": "nap(2)"})
-RELEASE_PROBE = probe("R2", "make -j2 release", "make test")
-
-
-def script(**changes):
-    """Return the answers to each step, in the order that they are asked."""
-    rules = [("S2", "block", ["nap"]), ("S3", "ask", []), ("S4", "trigger", []), ("S5", "general", [])]
-    return {
-        "triage": [triage(*rules, descriptions=["S1"])],
-        "draft": [drafts(R1=[WIDE], R2=[RELEASE]), drafts(R1=[RIGHT])],
-        "probe": [{"requirements": [NAP_PROBE, RELEASE_PROBE]}],
-        "judge": [verdicts("correct", "breach")],
-    } | changes
-
-
-def answer_all(repo, answers, *command):
-    """Answer requests until none waits. Return the last output, and each request's step and text."""
-    asked = []
-    for _ in range(9):
-        result = repo.json(*command or ["sync"], "--requests", "requests", code=0)
-        if not result["waiting"]:
-            return result, asked
-        for path in result["waiting"]:
-            step = Path(path).name.partition("-")[0]
-            asked.append((step, repo.read(path)))
-            repo.write({path.replace("request.md", "answer.json"): json.dumps(answers[step].pop(0))})
-    pytest.fail("The requests never end.")
-
-
-def check(repo, name="wait-event"):
-    return tomllib.loads(repo.read(f"checks/{name}.toml"))
 
 
 @pytest.fixture
@@ -107,7 +38,7 @@ def shop(bare_repo):
 
 def test_requests_lead_to_checks(shop):
     result, asked = answer_all(shop, script())
-    assert [step for step, _ in asked] == ["triage", "draft", "probe", "judge", "draft"]
+    assert [step for step, _ in asked] == ["triage", "draft", "probe", "judge", "draft", "remind"]
     assert [rule["outcome"] for rule in result["rules"]] == [
         "description",
         "check",
@@ -122,7 +53,7 @@ def test_requests_lead_to_checks(shop):
 
 
 def test_what_each_request_shows(shop):
-    _, (_, (_, draft), (_, probes), _, (_, redraft)) = answer_all(shop, script())
+    _, (_, (_, draft), (_, probes), _, (_, redraft), _) = answer_all(shop, script())
     assert "handlers/pay.py: nap(1, token=[redacted])" in draft
     assert "kidnap()" not in draft
     assert "[python]" not in probes
@@ -174,35 +105,37 @@ def test_unusable_drafts_do_not_cost_a_working_check(bare_repo, draft):
     bare_repo.write({"AGENTS.md": "- Never use `os.system`.\n"})
     bare_repo.cli("sync")
     answers = {"triage": [triage(("S1", "block", []))], "draft": [drafts(R1=[draft])] * 2}
-    result, _ = answer_all(bare_repo, answers | {"probe": [{"requirements": [NAP_PROBE]}]})
+    answers |= {"probe": [{"requirements": [NAP_PROBE]}], "remind": [drafts(R1=[MIGRATION])]}
+    result, _ = answer_all(bare_repo, answers)
     assert result["rules"][0]["checks"] == ["never-use-os-system"]
 
 
 def test_a_model_overrules_a_guess_from_wording(bare_repo):
     bare_repo.write({"AGENTS.md": "- Never use `os.system`.\n"})
     bare_repo.cli("sync")
-    result, _ = answer_all(bare_repo, {"triage": [triage(("S1", "trigger", []))]})
+    result, _ = answer_all(bare_repo, {"triage": [triage(("S1", "general", []))]})
     assert result["removed"] == ["checks/never-use-os-system.toml"]
 
 
 @pytest.mark.parametrize(
-    ("changes", "reason"),
+    ("changes", "severity", "reason"),
     [
-        pytest.param({"draft": [drafts(R1=[WIDE], R2=[RELEASE]), drafts(R1=[WIDE])]}, "It flags correct code at handlers/clock.py:2", id="the judge"),
-        pytest.param({"draft": [drafts(R1=[NAP.format('"*.py"')], R2=[RELEASE]), drafts(R1=[NAP.format('"*.py"')])]}, "It refuses correct work", id="a clean probe"),
-        pytest.param({"draft": [drafts(R1=[NAP.format('"pay.py"')], R2=[RELEASE]), drafts(R1=[NAP.format('"pay.py"')])]}, "It catches none of the violations", id="the violations"),
+        pytest.param({"draft": [drafts(R1=[WIDE], R2=[RELEASE]), drafts(R1=[WIDE])]}, "reminder", "It flags correct code at handlers/clock.py:2", id="the judge"),
+        pytest.param({"draft": [drafts(R1=[NAP.format('"*.py"')], R2=[RELEASE]), drafts(R1=[NAP.format('"*.py"')])]}, "reminder", "It refuses correct work", id="a clean probe"),
+        pytest.param({"draft": [drafts(R1=[NAP.format('"pay.py"')], R2=[RELEASE]), drafts(R1=[NAP.format('"pay.py"')])]}, "warning", "It catches none of the violations", id="the violations"),
     ],
 )  # fmt: skip
-def test_a_draft_that_keeps_failing_only_warns(shop, changes, reason):
+def test_a_draft_that_keeps_failing_does_not_block(shop, changes, severity, reason):
     answer_all(shop, script(**changes))
-    assert check(shop)["severity"] == "warning"
+    assert check(shop)["severity"] == severity
     assert check(shop)["demoted"].startswith(reason)
 
 
 def test_the_prober_can_say_that_it_takes_judgement(shop):
     probes = {"requirements": [NAP_PROBE | {"verdict": "judgement"}, RELEASE_PROBE]}
-    rule = answer_all(shop, script(probe=[probes]))[0]["rules"][1]
-    assert (rule["outcome"], rule["checks"], rule["reason"]) == ("reminder", [], "It takes taste.")
+    answers = script(probe=[probes], remind=[drafts(R1=[WIDE], R3=[MIGRATION])])
+    assert answer_all(shop, answers)[0]["rules"][1]["outcome"] == "reminder"
+    assert check(shop)["severity"] == "reminder"
 
 
 @pytest.mark.parametrize(("verdict", "severity"), [("breach", "error"), ("unclear", "warning")])
@@ -219,7 +152,7 @@ def test_the_judge_sees_commands_in_scripts(shop):
     shop.write({".github/workflows/ci.yml": "steps:\n  - run: make release\n"})
     answers = script(draft=[drafts(R1=[RIGHT], R2=[RELEASE])], judge=[verdicts("breach", "breach")])
     _, asked = answer_all(shop, answers)
-    assert "[M2] .github/workflows/ci.yml:2\n> make release" in asked[-1][1]
+    assert "[M2] .github/workflows/ci.yml:2\n> make release" in dict(asked)["judge"]
 
 
 def test_an_answer_chooses_no_file_and_writes_no_evidence(shop):
@@ -285,10 +218,11 @@ def test_a_large_file_is_split(bare_repo):
     assert len(bare_repo.json("sync", "--requests", "requests")["waiting"]) == 3
 
 
-def test_the_worked_examples_are_proven(repo):
-    examples = [part.partition("```")[0] for part in prompt.instructions("draft").split("```toml\n")[1:]]
+@pytest.mark.parametrize(("step", "count"), [("draft", 11), ("remind", 3)])
+def test_the_worked_examples_are_proven(repo, step, count):
+    examples = [part.partition("```")[0] for part in prompt.instructions(step).split("```toml\n")[1:]]
     repo.write({f"checks/example-{number}.toml": text for number, text in enumerate(examples)})
-    assert "9 checks proven, 0 failed" in repo.cli("test").stdout
+    assert f"{count} checks proven, 0 failed" in repo.cli("test").stdout
 
 
 def test_promote_shares_the_pipeline(repo):
@@ -309,6 +243,7 @@ TITLES = {
     "draft": "# Write checks",
     "probe": "# Write test cases",
     "judge": "# Judge real",
+    "remind": "# Write reminders",
 }
 
 
@@ -328,7 +263,7 @@ def test_through_the_real_client(shop, claude, settings):
     with serve(lanes(script()), shop.home) as (model, env):
         (shop.home / ".claude/settings.json").write_text(json.dumps(settings))
         shop.cli("sync", "--draft", **with_client(shop, claude, env))
-    assert len(model.requests) == 5
+    assert len(model.requests) == 6
     assert "HIDDEN" not in json.dumps(model.requests)
     assert shop.try_write("handlers/b.py", "nap(3)\n").decision == "deny"
 
@@ -346,7 +281,7 @@ def test_a_run_that_ends_early_loses_no_answer(shop, claude, options, changes, c
         assert cause in shop.cli("sync", "--draft", *options, code=2, **with_client(shop, claude, env)).stderr
     with serve(lanes(script(draft=[drafts(R1=[RIGHT])])), shop.home) as (model, env):
         shop.cli("sync", "--draft", **with_client(shop, claude, env))
-    assert len(model.requests) == 2
+    assert len(model.requests) == 3
     assert "severity" not in check(shop)
 
 

@@ -7,9 +7,10 @@ from functools import cached_property
 
 from tacitlint.promote.drafters.model import prompt
 from tacitlint.promote.drafters.model.requirement import Requirement
+from tacitlint.promote.drafters.model.searching import Search, SearchResult
 from tacitlint.promote.lesson import Lesson
 
-MAX_CALLS = 8  # for one batch
+MAX_CALLS = 8  # for one batch: triage, probe, and two each of draft, judge and remind
 MAX_CHARACTERS = 150_000  # sent for one batch, over all its calls
 
 _SPLIT_AT = 24_000  # a file with more characters than this is split
@@ -22,7 +23,10 @@ class Batch:
 
     shown: list[Lesson]  # whole files or parts of one, in order
     asked: list[Lesson]  # the lessons in `shown` that the model is asked about
+    layout: str = ""  # a listing of the repository's folders, in more depth where the lessons apply
     requirements: list[Requirement] = field(default_factory=list)
+    reminders: list[Requirement] = field(default_factory=list)  # `as_reminder` of those that need one
+    search_results: dict[Search, SearchResult] = field(default_factory=dict)
     context: str = ""  # the text that the draft and probe prompts share
     characters_left: int = MAX_CHARACTERS
 
@@ -34,6 +38,15 @@ class Batch:
     @property
     def checkable(self) -> list[Requirement]:
         return [requirement for requirement in self.requirements if requirement.is_checkable]
+
+    @property
+    def needing_reminders(self) -> list[Requirement]:
+        return [requirement for requirement in self.requirements if requirement.needs_reminder]
+
+    def results_for(self, requirements: Sequence[Requirement]) -> list[SearchResult]:
+        """Return the result of each search that the requirements name, once."""
+        searches = dict.fromkeys(search for requirement in requirements for search in requirement.searches)
+        return [self.search_results[search] for search in searches]
 
     def rules(self, requirements: Sequence[Requirement], with_neighbours: bool) -> str:
         """Return the requirements' lessons as prompt text. `with_neighbours` adds the rest of their sections."""

@@ -34,7 +34,9 @@ cause, not the one case. A test may itself be wrong: never refuse what the rule 
 
 def request(batch: Batch) -> Request:
     """Return the request for the first drafts of a batch's checkable requirements."""
-    return _request(prompt.join(prompt.instructions("draft"), batch.context), batch.checkable)
+    return request_for_checks(
+        "draft", prompt.join(prompt.instructions("draft"), batch.context), batch.checkable
+    )
 
 
 def request_again(batch: Batch, requirements: Sequence[Requirement]) -> Request:
@@ -43,22 +45,22 @@ def request_again(batch: Batch, requirements: Sequence[Requirement]) -> Request:
         prompt.instructions("draft"),
         _AGAIN,
         prompt.section("The rules", batch.rules(requirements, with_neighbours=False)),
-        prompt.section("The requirements", "\n\n".join(map(_describe_failure, requirements))),
+        prompt.section("The requirements", "\n\n".join(map(describe_failure, requirements))),
     )
-    return _request(text, requirements)
+    return request_for_checks("draft", text, requirements)
 
 
-def _request(text: str, requirements: Sequence[Requirement]) -> Request:
+def request_for_checks(step: str, text: str, requirements: Sequence[Requirement]) -> Request:
     """Return a request with the prompt `text`, whose answer must cover exactly these requirements."""
     asked = [requirement.id for requirement in requirements]
 
     def verify(answer: Answer) -> None:
         require_ids(asked, [entry["id"] for entry in answer["requirements"]])
 
-    return Request("draft", text, _SCHEMA, verify)
+    return Request(step, text, _SCHEMA, verify)
 
 
-def _describe_failure(requirement: Requirement) -> str:
+def describe_failure(requirement: Requirement) -> str:
     """Return prompt text with a requirement, its last attempt and each way in which that failed."""
     attempt = requirement.last_attempt
     lines = [prompt.requirements([requirement]), f"Attempt {len(requirement.attempts)} was:"]
@@ -68,7 +70,7 @@ def _describe_failure(requirement: Requirement) -> str:
         lines += [
             f'FAILED: "{proposal.check.message[:_MAX_QUOTED_MESSAGE]}" {flaw}' for flaw in proposal.flaws
         ]
-    lines += [f"FAILED: no check catches {prompt.show(violation)}" for violation in attempt.missed]
+    lines += [f"FAILED: no check catches {prompt.show_probe(violation)}" for violation in attempt.missed]
     return "\n".join(lines)
 
 
@@ -81,8 +83,12 @@ def read_answer(requirements: Sequence[Requirement], answer: Answer) -> None:
         attempt = Attempt(sources, reason=" ".join(entries[0]["reason"].split()))
         for source in sources:
             try:
-                draft = Draft(_read_check(source, requirement), ORIGIN)
-                attempt.proposals.append(Proposal.of(draft, requirement.lesson))
+                table = _read_check(source, requirement)
+                if requirement.category is Category.REMINDER and attempt.proposals:
+                    # Reminders with the same words are told once, whichever of their triggers fires.
+                    first = attempt.proposals[0].check
+                    table |= {"message": first.message, "why": first.why}
+                attempt.proposals.append(Proposal.of(Draft(table, ORIGIN), requirement.lesson))
             except UserError as error:
                 attempt.errors.append(str(error))
         requirement.attempts.append(attempt)
@@ -120,13 +126,15 @@ def _limit_severity(table: Table, requirement: Requirement) -> None:
     """Set the severity in a model's `table`.
 
     A model may lower a check to "warning" or "ask". It may not go above the kind's default, or switch the
-    check off. A requirement that yields to the user's word gets "ask" at most. If nothing lowers the check,
-    the key is left out, so that the kind's default holds.
+    check off. A requirement that yields to the user's word gets "ask" at most, and one that takes judgement
+    "reminder". If nothing lowers the check, the key is left out, so that the kind's default holds.
     """
     drafted = table.pop("severity", None)
     # The table is not validated yet, so it may have no kind, or several.
     kind_defaults = [kinds.get(name).default_severity for name in kinds.named_in(table)]
-    if drafted == Severity.WARNING or Severity.WARNING in kind_defaults:
+    if requirement.category is Category.REMINDER:
+        table["severity"] = Severity.REMINDER.value
+    elif drafted in (Severity.WARNING, Severity.REMINDER) or Severity.WARNING in kind_defaults:
         table["severity"] = Severity.WARNING.value
     elif drafted == Severity.ASK or requirement.category is Category.ASK:
         table["severity"] = Severity.ASK.value

@@ -79,14 +79,14 @@ def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequenc
     """Record the judge's rulings on a proposal's matches in its `flaws`, `doubts` or `passed`.
 
     Each match that is ruled correct code is a flaw. A proposal with no flaw, from here or from an earlier
-    test, gets one doubt or one pass. A flaw or a doubt makes the check a mere warning.
+    test, gets one doubt or one pass. With a flaw or a doubt, the check cannot block.
     """
     rulings = {
         match: requirement.rulings[match.place] for match in matches if match.place in requirement.rulings
     }
     for match, ruling in rulings.items():
         if ruling.verdict == _CORRECT:
-            proposal.flaws.append(
+            proposal.note_too_broad(
                 f"flags correct code at {match.place} ({ruling.reason}): {match.marked_line}"
             )
     if proposal.flaws:  # it cannot block, whatever the other rulings are

@@ -102,6 +102,11 @@ class MatchFinder:
         `is_since_rule` tells whether the rule was already written when the commit was made.
         """
         commit, finding = stop
+        if finding.commit:  # it is in the commit's message
+            excerpt = f"> {finding.line_text[:_MAX_LINE_MASKED]}\n{finding.detail}"
+            return Match(
+                f"the message of commit {commit.id[:9]}", redact.redact(excerpt)[:_MAX_COMMAND], is_since_rule
+            )
         place = f"{finding.path}:{finding.line} in commit {commit.id[:9]}"
         if not finding.is_about_whole_file:
             return Match(place, _excerpt(self._history.text_at(commit, finding.path), finding), is_since_rule)

@@ -8,11 +8,11 @@ from typing import Any
 from tacitlint.core import redact
 from tacitlint.core.errors import UserError
 from tacitlint.lint import examples
-from tacitlint.lint.check import COMMAND, Check, Example
+from tacitlint.lint.check import COMMAND, MESSAGE, WHOLE_CHANGE, Check
 from tacitlint.llm.request import Answer, BadAnswer, Request, array_schema, object_schema, require_ids
 from tacitlint.promote.drafters.model import prompt
 from tacitlint.promote.drafters.model.batch import Batch
-from tacitlint.promote.drafters.model.requirement import Attempt, Category, Requirement
+from tacitlint.promote.drafters.model.requirement import Attempt, Category, Probe, Requirement
 from tacitlint.promote.evidence import lesson_examples
 from tacitlint.promote.proposal import Proposal
 
@@ -20,8 +20,14 @@ _CHECKABLE, _ASK, _JUDGEMENT = "checkable", "ask", "judgement"
 _MAX_CASES = 6  # of each sort, for one requirement
 _FILE = object_schema(path={"type": "string", "minLength": 1}, text=prompt.TEXT)
 _FILE["properties"]["before"] = prompt.TEXT  # optional
+_FORMS_OF_CASE = [
+    object_schema(command=prompt.TEXT),
+    object_schema(message=prompt.TEXT),
+    object_schema(files=array_schema(_FILE) | {"minItems": 1}),
+]
+# Each may name a branch.
 _CASE = {
-    "anyOf": [object_schema(command=prompt.TEXT), object_schema(files=array_schema(_FILE) | {"minItems": 1})]
+    "anyOf": [form | {"properties": form["properties"] | {"branch": prompt.TEXT}} for form in _FORMS_OF_CASE]
 }
 _PROBES = object_schema(
     id=prompt.TEXT,
@@ -55,27 +61,25 @@ def read_answer(batch: Batch, answer: Answer) -> None:
     entries_by_id = {entry["id"]: entry for entry in answer["requirements"]}
     for requirement in batch.checkable:
         entry = entries_by_id[requirement.id]
-        requirement.violations = [_as_example(case) for case in entry["violations"][:_MAX_CASES]]
-        requirement.correct = [_as_example(case) for case in entry["correct"][:_MAX_CASES]]
+        requirement.violations = [_as_probe(case) for case in entry["violations"][:_MAX_CASES]]
+        requirement.correct = [_as_probe(case) for case in entry["correct"][:_MAX_CASES]]
         if entry["verdict"] == _ASK:
             requirement.category = Category.ASK
         elif entry["verdict"] == _JUDGEMENT:
             requirement.category = Category.REMINDER
-            requirement.reason = " ".join(entry["reason"].split())
 
 
-def _as_example(case: dict[str, Any]) -> Example:
-    """Return a model's case as a check's example.
-
-    That is a command, or a map from each path to the text of a new file or to an edit's `{before, after}`.
-    """
+def _as_probe(case: dict[str, Any]) -> Probe:
+    branch = case.get("branch", "")
     if isinstance(case.get("command"), str):
-        return _sanitize(case["command"])
+        return Probe(_sanitize(case["command"]), COMMAND, branch)
+    if isinstance(case.get("message"), str):
+        return Probe(_sanitize(case["message"]), MESSAGE, branch)
     example: dict[str, object] = {}
     for file in case["files"]:
         path, after = _sanitize(file["path"]).removeprefix("./"), _sanitize(file["text"])
         example[path] = {"before": _sanitize(file["before"]), "after": after} if file.get("before") else after
-    return example
+    return Probe(example, WHOLE_CHANGE, branch)
 
 
 def _sanitize(text: str) -> str:
@@ -85,7 +89,7 @@ def _sanitize(text: str) -> str:
 
 def test_attempt(requirement: Requirement, attempt: Attempt) -> None:
     """Try an attempt's checks on the probes, and record the outcome in each proposal and in the attempt."""
-    caught: list[Example] = []
+    caught: list[Probe] = []
     for proposal in attempt.usable:
         try:
             caught += _try_probes(requirement, proposal)
@@ -105,18 +109,20 @@ def test_attempt(requirement: Requirement, attempt: Attempt) -> None:
             proposal.passed.append(_describe_success(requirement, attempt, proposal.check))
 
 
-def _try_probes(requirement: Requirement, proposal: Proposal) -> list[Example]:
+def _try_probes(requirement: Requirement, proposal: Proposal) -> list[Probe]:
     """Run a check on the probes, and return the violations that it catches.
 
     Each correct case that it flags is recorded as a flaw. The probes that it gets right are added to its
     examples.
     """
     check = proposal.check
-    caught = [case for case in _cases_for(check, requirement.violations) if examples.catches(check, case)]
+    caught = [
+        case for case in _cases_for(check, requirement.violations) if examples.catches(check, case.example)
+    ]
     passed = []
     for case in _cases_for(check, requirement.correct):
-        if examples.catches(check, case):
-            proposal.flaws.append(f"refuses correct work: {prompt.show(case)}")
+        if examples.catches(check, case.example):
+            proposal.note_too_broad(f"refuses correct work: {prompt.show_probe(case)}")
         else:
             passed.append(case)
     _add_examples(proposal, "bad", caught)
@@ -124,17 +130,20 @@ def _try_probes(requirement: Requirement, proposal: Proposal) -> list[Example]:
     return caught
 
 
-def _add_examples(proposal: Proposal, key: str, cases: list[Example]) -> None:
+def _add_examples(proposal: Proposal, key: str, cases: list[Probe]) -> None:
     """Add the cases to the list under `key`, "bad" or "good", in the check file that will be written."""
     known = proposal.table.get(key, [])
-    proposal.table[key] = known + [case for case in cases if case not in known]
+    proposal.table[key] = known + [case.example for case in cases if case.example not in known]
 
 
-def _cases_for(check: Check, cases: list[Example]) -> list[Example]:
-    """Return the cases that apply to a check: commands for a check on commands, and otherwise files."""
-    if check.judges == COMMAND:
-        return [case for case in cases if isinstance(case, str)]
-    return [case for case in cases if isinstance(case, dict)]
+def _cases_for(check: Check, cases: list[Probe]) -> list[Probe]:
+    """Return the cases that a check would see: those of its sort, unless they are on a branch that it leaves out."""
+    subject = check.judges if check.judges in (COMMAND, MESSAGE) else WHOLE_CHANGE
+    return [
+        case
+        for case in cases
+        if case.subject == subject and (not case.branch or check.applies_on(case.branch))
+    ]
 
 
 def _describe_success(requirement: Requirement, attempt: Attempt, check: Check) -> str:

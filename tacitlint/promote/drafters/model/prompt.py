@@ -9,7 +9,7 @@ from importlib import resources
 from tacitlint.core import redact
 from tacitlint.lint.check import Example
 from tacitlint.llm.request import quote
-from tacitlint.promote.drafters.model.requirement import Requirement
+from tacitlint.promote.drafters.model.requirement import Probe, Requirement
 from tacitlint.promote.lesson import Lesson
 
 TEXT = {"type": "string"}  # as a JSON Schema
@@ -60,6 +60,13 @@ def requirements(listed: Sequence[Requirement]) -> str:
 def show(example: Example) -> str:
     """Return an example on one line, as JSON."""
     return json.dumps(example, ensure_ascii=False)[:_MAX_QUOTED]
+
+
+def show_probe(probe: Probe) -> str:
+    """Return a probe on one line, with its branch if it names one."""
+    return (
+        f"{show(probe.example)} on the branch {show(probe.branch)}" if probe.branch else show(probe.example)
+    )
 
 
 def _title_line(titles: tuple[str, ...]) -> str:

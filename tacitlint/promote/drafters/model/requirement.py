@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from tacitlint.lint.check import Example
+from tacitlint.promote.drafters.model.searching import Search
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.proposal import Proposal
 
@@ -16,6 +17,14 @@ class Category(StrEnum):
     ASK = "ask"  # it is forbidden unless the user asks for it
     REMINDER = "trigger"  # it needs judgement, but a program can detect when it applies
     GENERAL = "general"  # it needs judgement, and no program can detect when it applies
+
+
+class Probe(NamedTuple):
+    """A test case that was written without sight of the checks."""
+
+    example: Example
+    subject: str  # COMMAND, MESSAGE, or WHOLE_CHANGE for files
+    branch: str  # "" if it does not matter
 
 
 class Ruling(NamedTuple):
@@ -33,7 +42,7 @@ class Attempt:
     reason: str  # the model's reason, if it wrote no check
     proposals: list[Proposal] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # the error for each source that is not a valid check
-    missed: list[Example] = field(default_factory=list)  # violations that none of its checks catches
+    missed: list[Probe] = field(default_factory=list)  # violations that none of its checks catches
 
     @property
     def has_failed(self) -> bool:
@@ -41,7 +50,7 @@ class Attempt:
 
     @property
     def usable(self) -> list[Proposal]:
-        """The proposals that can serve at least as warnings."""
+        """The proposals that can serve at least as warnings or reminders."""
         return [proposal for proposal in self.proposals if not proposal.is_broken]
 
     @property
@@ -54,9 +63,10 @@ class Attempt:
         """A sort key, higher for better.
 
         It counts most that some check is enforced, then that all are, then that few violations are missed.
+        Among attempts that enforce nothing, it counts that some check is usable.
         """
         if not self.enforces_anything:
-            return False, False, 0
+            return False, bool(self.usable), 0
         enforces_all = not self.errors and all(proposal.is_enforced for proposal in self.proposals)
         return True, enforces_all, -len(self.missed)
 
@@ -70,16 +80,33 @@ class Requirement:
     lesson: Lesson
     text: str
     category: Category
-    searches: list[str]  # terms to look for in the repository
-    reason: str = ""  # why it takes judgement, if the prober says so
-    violations: list[Example] = field(default_factory=list)  # probes that its checks should catch
-    correct: list[Example] = field(default_factory=list)  # probes that they must pass
+    searches: list[Search]  # what to look for in the repository
+    violations: list[Probe] = field(default_factory=list)  # probes that its checks should catch
+    correct: list[Probe] = field(default_factory=list)  # probes that they must pass
     attempts: list[Attempt] = field(default_factory=list)
     rulings: dict[str, Ruling] = field(default_factory=dict)  # by the match's place
 
     @property
     def is_checkable(self) -> bool:
         return self.category in (Category.BLOCK, Category.ASK)
+
+    @property
+    def needs_reminder(self) -> bool:
+        """True if it takes judgement at a moment that a program can see, or if no attempt gave it a check."""
+        if self.is_checkable:
+            return not self.usable
+        return self.category is Category.REMINDER
+
+    @property
+    def usable(self) -> list[Proposal]:
+        """The usable proposals of its best attempt, if it has had one."""
+        return self.best_attempt.usable if self.attempts else []
+
+    def as_reminder(self) -> "Requirement":
+        """Return the same requirement with no attempts, for a reminder to be drafted."""
+        return Requirement(
+            self.id, self.statement_id, self.lesson, self.text, Category.REMINDER, self.searches
+        )
 
     @property
     def number(self) -> int:

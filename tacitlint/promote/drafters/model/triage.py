@@ -4,6 +4,7 @@ from tacitlint.llm.request import Answer, Request, array_schema, object_schema, 
 from tacitlint.promote.drafters.model import prompt
 from tacitlint.promote.drafters.model.batch import Batch
 from tacitlint.promote.drafters.model.requirement import Category, Requirement
+from tacitlint.promote.drafters.model.searching import Search
 
 _MAX_SEARCHES = 3
 _MAX_TERM = 80  # characters
@@ -17,8 +18,8 @@ _REQUIREMENT = object_schema(
 _SCHEMA = object_schema(descriptions=array_schema(prompt.TEXT), requirements=array_schema(_REQUIREMENT))
 
 
-def request(batch: Batch, layout: str) -> Request:
-    """Return the request to sort a batch's statements. `layout` is a listing of the repository's folders."""
+def request(batch: Batch) -> Request:
+    """Return the request to sort a batch's statements."""
 
     def verify(answer: Answer) -> None:
         # Both `descriptions` and `statement` hold the ids of statements, such as "S1".
@@ -27,7 +28,7 @@ def request(batch: Batch, layout: str) -> Request:
 
     text = prompt.join(
         prompt.instructions("triage"),
-        prompt.section("The repository", layout),
+        prompt.section("The repository", batch.layout),
         prompt.section("The statements", prompt.statements(batch.shown, batch.ids)),
     )
     return Request("triage", text, _SCHEMA, verify)
@@ -39,13 +40,14 @@ def read_answer(batch: Batch, answer: Answer) -> list[Requirement]:
     requirements = []
     for number, entry in enumerate(answer["requirements"], 1):
         terms = [term.strip()[:_MAX_TERM] for term in entry["searches"][:_MAX_SEARCHES]]
+        lesson = lessons_by_id[entry["statement"]]
         requirement = Requirement(
             id=f"R{number}",
             statement_id=entry["statement"],
-            lesson=lessons_by_id[entry["statement"]],
+            lesson=lesson,
             text=" ".join(entry["requirement"].split())[:_MAX_REQUIREMENT],
             category=Category(entry["class"]),
-            searches=[term for term in terms if term],
+            searches=[Search(lesson.folder, term) for term in terms if term],
         )
         requirements.append(requirement)
     return requirements

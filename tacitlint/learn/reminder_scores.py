@@ -1,0 +1,60 @@
+"""How often each reminder was told on this machine, and whether its mistake was made again afterwards."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from tacitlint.core import block_log
+from tacitlint.lint.check import Check
+from tacitlint.papercuts.log import Entry, Log
+
+
+@dataclass
+class LaterHit:
+    day: str  # YYYY-MM-DD
+    source: str  # such as a pull request; it may be ""
+
+
+@dataclass
+class ReminderScore:
+    """The fields are the keys of a reminder in `report --format json`."""
+
+    check: str
+    fired: int
+    first_shown: str | None  # YYYY-MM-DD
+    hits_after_shown: list[LaterHit]  # of its papercut; a rule from a rules file has no hits
+
+
+def score_all(
+    reminders: Sequence[Check], entries: Sequence[block_log.Entry], log: Log
+) -> list[ReminderScore]:
+    """Return a score for each reminder, those that fired most often first."""
+    times_by_check = defaultdict(list)
+    for entry in entries:
+        if entry.outcome == block_log.REMINDED:
+            times_by_check[entry.check].append(entry.time)
+    scores = [_score(check, times_by_check[check.id], _hits(check, reminders, log)) for check in reminders]
+    return sorted(scores, key=lambda score: score.fired, reverse=True)
+
+
+def _score(check: Check, times: list[int], hits: list[Entry]) -> ReminderScore:
+    if not times:
+        return ReminderScore(check.id, fired=0, first_shown=None, hits_after_shown=[])
+    first_shown = datetime.fromtimestamp(min(times), UTC)
+    # The log's times are ISO 8601 in UTC, and so compare as text.
+    later_hits = [hit for hit in hits if hit.time > first_shown.isoformat(timespec="milliseconds")]
+    return ReminderScore(
+        check.id,
+        fired=len(times),
+        first_shown=first_shown.date().isoformat(),
+        hits_after_shown=[LaterHit(hit.day, hit.source) for hit in later_hits],
+    )
+
+
+def _hits(check: Check, checks: Sequence[Check], log: Log) -> list[Entry]:
+    """Return the logged hits of a check's papercut. Of a papercut's several checks, only one has its id."""
+    same_lesson = [
+        other.id for other in checks if other.lesson_digest and other.lesson_digest == check.lesson_digest
+    ]
+    return [hit for check_id in same_lesson or [check.id] for hit in log.counted_hits(check_id).values()]
