@@ -24,7 +24,7 @@ _MAX_KEPT_CHARACTERS = 200_000
 class Entry(NamedTuple):
     """One finding at one gate."""
 
-    time: int  # in seconds since the epoch
+    time: float | int  # in seconds since the epoch
     gate: str
     check: str
     outcome: str  # BLOCKED, WARNED, WAIVED or REMINDED
@@ -83,7 +83,7 @@ def _outcomes(verdict: Verdict) -> list[tuple[Finding, str]]:
 
 
 def _append(project: Project, gate: str, outcomes: Sequence[tuple[Finding, str]]) -> None:
-    now = int(time.time())
+    now = round(time.time(), 3)
     new_entries = [
         Entry(now, gate, finding.check, outcome, case_of(finding)) for finding, outcome in outcomes
     ]

@@ -38,7 +38,7 @@ def score_all(
     return sorted(scores, key=lambda score: score.fired, reverse=True)
 
 
-def _score(check: Check, times: list[int], hits: list[Entry]) -> ReminderScore:
+def _score(check: Check, times: list[float], hits: list[Entry]) -> ReminderScore:
     if not times:
         return ReminderScore(check.id, fired=0, first_shown=None, hits_after_shown=[])
     first_shown = datetime.fromtimestamp(min(times), UTC)

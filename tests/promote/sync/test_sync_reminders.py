@@ -29,10 +29,10 @@ def test_a_rule_that_takes_judgement_gets_a_reminder(bare_repo):
     result, asked = answer_all(bare_repo, {"triage": [triage(*TRIGGER)], "remind": [drafts(R1=[MIGRATION])]})
     assert (result["rules"][0]["outcome"], result["rules"][0]["checks"]) == (
         "reminder",
-        ["think-about-migrations"],
+        ["think-migrations"],
     )
     assert "migrations/0.sql" in dict(asked)["remind"]
-    assert "reminder[think-about-migrations]" in bare_repo.try_write("migrations/1.sql", "x").context
+    assert "reminder[think-migrations]" in bare_repo.try_write("migrations/1.sql", "x").context
     table = bare_repo.cli("sync").stdout
     assert "1 rule in AGENTS.md, 0 with a check, 1 with a reminder.\n\nReminds the agent (1)" in table
 
@@ -42,7 +42,7 @@ def test_a_reminders_draft_cannot_block(bare_repo):
     answer_all(
         bare_repo, {"triage": [triage(*TRIGGER)], "remind": [drafts(R1=['severity = "error"\n' + MIGRATION])]}
     )
-    assert check(bare_repo, "think-about-migrations")["severity"] == "reminder"
+    assert check(bare_repo, "think-migrations")["severity"] == "reminder"
 
 
 def test_a_requirements_triggers_share_one_message(bare_repo):

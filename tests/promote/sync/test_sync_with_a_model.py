@@ -294,7 +294,7 @@ def test_a_terminal_is_offered_the_model(shop, claude):
     shown = os.read(keyboard, 4096).decode()
     os.close(keyboard)
     os.close(terminal)
-    assert "`claude` can read them now, in 1 to 8 calls and at most 150,000 characters." in shown
+    assert "`claude` can read them now, in 1 to 8 calls and at most 220,000 characters." in shown
     assert check(shop)["message"] == "Wait on an event."
 
 

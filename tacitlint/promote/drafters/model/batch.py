@@ -11,7 +11,10 @@ from tacitlint.promote.drafters.model.searching import Search, SearchResult
 from tacitlint.promote.lesson import Lesson
 
 MAX_CALLS = 8  # for one batch: triage, probe, and two each of draft, judge and remind
-MAX_CHARACTERS = 150_000  # sent for one batch, over all its calls
+# The characters that are sent for one batch. Reminders have their own, so that they never cost a check its evidence.
+CHARACTERS_FOR_CHECKS = 150_000
+CHARACTERS_FOR_REMINDERS = 70_000
+MAX_CHARACTERS = CHARACTERS_FOR_CHECKS + CHARACTERS_FOR_REMINDERS
 
 _SPLIT_AT = 24_000  # a file with more characters than this is split
 _PACK_UP_TO = 16_000  # small files share a batch, up to this many characters
@@ -28,7 +31,7 @@ class Batch:
     reminders: list[Requirement] = field(default_factory=list)  # `as_reminder` of those that need one
     search_results: dict[Search, SearchResult] = field(default_factory=dict)
     context: str = ""  # the text that the draft and probe prompts share
-    characters_left: int = MAX_CHARACTERS
+    characters_left: int = CHARACTERS_FOR_CHECKS
 
     @cached_property
     def ids(self) -> dict[Lesson, str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tacitlint.core import progress
 from tacitlint.llm.request import Request
-from tacitlint.promote.drafters.model import drafting, judging, probing, prompt, reminding, searching
+from tacitlint.promote.drafters.model import drafting, judging, probing, prompt, searching
 from tacitlint.promote.drafters.model.batch import Batch
 from tacitlint.promote.drafters.model.batch_asker import BatchAsker, cost
 from tacitlint.promote.drafters.model.matches import Match, MatchFinder
@@ -80,7 +80,7 @@ class CheckDrafter:
         for batch, requirements in drafted.items():
             matches |= self._sample_matches(requirements)
             wanted = judging.choose_questions(requirements, matches, _FOR_MATCHES_AT_MOST)
-            questions[batch] = _affordable_questions(batch, wanted, _room(batch))
+            questions[batch] = _affordable_questions(batch, wanted)
             requests[batch] = [judging.request(batch, questions[batch])] if questions[batch] else []
 
         answered = self._asker.ask(requests)
@@ -104,7 +104,7 @@ class CheckDrafter:
         """Add an attempt to the requirements whose last one failed, as far as the budget allows, and return them."""
         failed = {}
         for batch in batches:
-            if requirements := _affordable_redrafts(batch, _room(batch)):
+            if requirements := _affordable_redrafts(batch):
                 failed[batch] = requirements
         answered = self._asker.ask(
             {batch: [drafting.request_again(batch, failed[batch])] for batch in failed}
@@ -133,29 +133,21 @@ def _context(batch: Batch) -> str:
     )
 
 
-def _room(batch: Batch) -> int:
-    """Return the characters that are left of a batch's budget, less what its reminders will need."""
-    for_reminders = cost(reminding.request(batch)) if batch.needing_reminders else 0
-    return batch.characters_left - for_reminders
-
-
-def _affordable_questions(
-    batch: Batch, questions: list[judging.Question], room: int
-) -> list[judging.Question]:
-    """Return as many of the first questions as fit in `room` characters."""
-    while questions and cost(judging.request(batch, questions)) > room:
+def _affordable_questions(batch: Batch, questions: list[judging.Question]) -> list[judging.Question]:
+    """Return as many of the first questions as the batch's budget allows."""
+    while questions and cost(judging.request(batch, questions)) > batch.characters_left:
         questions = questions[:-1]
     return questions
 
 
-def _affordable_redrafts(batch: Batch, room: int) -> list[Requirement]:
-    """Return the requirements to draft again, as many as fit in `room` characters.
+def _affordable_redrafts(batch: Batch) -> list[Requirement]:
+    """Return the requirements to draft again, as many as the budget allows.
 
-    Requirements that have no enforced check yet come first. Some of the room is kept for judging the new
+    Requirements that have no enforced check yet come first. Some of the budget is kept for judging the new
     drafts.
     """
     failed = [requirement for requirement in batch.checkable if requirement.needs_redraft]
     failed.sort(key=lambda requirement: requirement.best_attempt.enforces_anything)
-    while failed and drafting.request_again(batch, failed).size + _FOR_LAST_JUDGE > room:
+    while failed and drafting.request_again(batch, failed).size + _FOR_LAST_JUDGE > batch.characters_left:
         failed.pop()
     return failed

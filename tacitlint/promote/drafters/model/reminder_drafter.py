@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from tacitlint.core import progress
 from tacitlint.llm.request import Request
 from tacitlint.promote.drafters.model import drafting, reminding
-from tacitlint.promote.drafters.model.batch import Batch
+from tacitlint.promote.drafters.model.batch import CHARACTERS_FOR_REMINDERS, Batch
 from tacitlint.promote.drafters.model.batch_asker import BatchAsker, cost
 from tacitlint.promote.drafters.model.requirement import Requirement
 from tacitlint.promote.evidence import frequency, gather
@@ -23,6 +23,7 @@ class ReminderDrafter:
         """Fill in each batch's `reminders`. The `existing` checks count towards the budget of reminders."""
         for batch in batches:
             batch.reminders = [requirement.as_reminder() for requirement in batch.needing_reminders]
+            batch.characters_left += CHARACTERS_FOR_REMINDERS
         wanted = {batch: batch.reminders for batch in batches if batch.reminders}
         self._attempt(wanted, requests={batch: [reminding.request(batch)] for batch in wanted})
         if not self._asker.is_complete:  # all reminders share one budget, so each must have its first attempt
