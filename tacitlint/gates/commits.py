@@ -70,8 +70,10 @@ def judge_commits(
         old = [*group.last_commits, *bases]
         verdicts.append(judge(group.checks, git, [*old, *replaced], target=tip, skipped=all_skipped))
         if group.checks.judging(MESSAGE).checks:
-            own_tip = _tip_of_request(git, tip, bases) if is_request else tip
-            verdicts.append(messages.judge_commits(group.checks, git, own_tip, old, replaced, all_skipped))
+            last_commit = _tip_of_request(git, tip, bases) if is_request else tip
+            verdicts.append(
+                messages.judge_commits(group.checks, git, last_commit, old, replaced, all_skipped)
+            )
     return total(verdicts)
 
 

@@ -84,9 +84,7 @@ def _branch_after_checkout(call: GitCall, branch: str | None, git: Git, created:
     if name == "-" or UNKNOWN in name:
         return None
     # Git makes a local branch for one that only a remote has.
-    refs = git.refs(
-        branches.PREFIX + name, f"refs/remotes/*/{name}"
-    )  # with those below them, such as `name/x`
+    refs = git.refs(branches.PREFIX + name, f"refs/remotes/*/{name}")  # these include `name/x`
     if name in created or any(ref.endswith(f"/{name}") for ref in refs):
         return name
     if git.resolve_commit(name):  # which detaches HEAD

@@ -74,15 +74,15 @@ def judge_commits(
 def _without_others_work(log: list[LoggedMessage]) -> list[LoggedMessage]:
     """Return the commits of a range, less those that a merge has brought in from other authors.
 
-    The range's own authors are those on the line of first parents from its tip, which is first in `log`.
+    The authors that count are those on the line of first parents from its tip, which is first in `log`.
     """
     by_id = {logged.commit: logged for logged in log}
-    own_authors = set()
+    first_parent_authors = set()
     current = log[0] if log else None
     while current:
-        own_authors.add(current.author_email)
+        first_parent_authors.add(current.author_email)
         current = by_id.get(current.parents[0]) if current.parents else None
-    return [logged for logged in log if logged.author_email in own_authors]
+    return [logged for logged in log if logged.author_email in first_parent_authors]
 
 
 def _read(path: str) -> str:

@@ -100,8 +100,7 @@ def _standard_input(command: Command, line: CommandLine, earlier: list[Command])
 def _has_preparing_hook(git: Git) -> bool:
     """True if a hook may add to the message, as those do that take a ticket from the branch's name."""
     folder = git.path("hooks")
-    if (
-        os.path.basename(folder) == "_"
-    ):  # husky generates every hook there, and runs the team's scripts above it
+    # Husky generates every hook in `_`, and runs the team's scripts from the folder above.
+    if os.path.basename(folder) == "_":
         return os.path.exists(os.path.join(os.path.dirname(folder), _PREPARING_HOOK))
     return os.access(os.path.join(folder, _PREPARING_HOOK), os.X_OK)

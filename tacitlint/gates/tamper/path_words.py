@@ -35,8 +35,8 @@ def with_found(command: shell.Command, operands: list[str]) -> list[str]:
     xargs = _layer_of("xargs", command)
     if xargs is None:
         return operands
-    own_word_count = len(xargs.arguments) - len(runners.inner_command("xargs", xargs.arguments))
-    flag = _PLACEHOLDER_FLAG.search(" ".join(xargs.arguments[:own_word_count]))
+    xargs_word_count = len(xargs.arguments) - len(runners.inner_command("xargs", xargs.arguments))
+    flag = _PLACEHOLDER_FLAG.search(" ".join(xargs.arguments[:xargs_word_count]))
     if flag is None:
         return [*operands, FOUND]
     return [FOUND if word == flag["placeholder"] else word for word in operands]

@@ -187,12 +187,12 @@ def directory_flag_values(program: str, arguments: list[str]) -> list[str]:
     if program not in _DIRECTORY_FLAGS:
         return []
     if program == "git":  # after the subcommand, `-C` means something else
-        own_arguments = leading_flags(arguments, GIT_VALUE_FLAGS)
+        runner_arguments = leading_flags(arguments, GIT_VALUE_FLAGS)
     else:  # in `sudo make -C a`, the `-C` is not sudo's
-        own_arguments = arguments[: len(arguments) - len(inner_command(program, arguments))]
+        runner_arguments = arguments[: len(arguments) - len(inner_command(program, arguments))]
     value_flags = (*_DIRECTORY_FLAGS[program], *_OTHER_VALUE_FLAGS)
     folders = []
-    remaining = iter(own_arguments)
+    remaining = iter(runner_arguments)
     for word in remaining:
         if word == "--":
             break
