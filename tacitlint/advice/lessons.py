@@ -29,12 +29,12 @@ def read(project: Project) -> Contents:
     """Return the lessons of the project and the user's global ones, and why any file was refused."""
     lessons, problems = _read_store(*global_store())
     if project.opted_in:
-        own_lessons, own_problems = _read_store(project.root, project.papercuts_folder)
-        if own_lessons:
+        project_lessons, project_problems = _read_store(project.root, project.papercuts_folder)
+        if project_lessons:
             # `promote --from` makes a check under a lesson's id, and leaves the lesson unmarked.
             check_ids = check_paths.files_by_id(project)
-            lessons = [lesson for lesson in own_lessons if lesson.id not in check_ids] + lessons
-        problems = own_problems + problems
+            lessons = [lesson for lesson in project_lessons if lesson.id not in check_ids] + lessons
+        problems = project_problems + problems
     not_promoted = [lesson for lesson in lessons if not lesson.is_promoted]
     return Contents(sorted(not_promoted, key=lambda lesson: -lesson.hits), problems)
 

@@ -19,13 +19,14 @@ Result = TypeVar("Result")
 _LESSON = "lesson"  # the kind of these documents in the index
 _INDEX_FILE = "prompt-index-1.sqlite"  # the number is the version of the schema and of `relevance.terms`
 
-_MAX_MATCHES = 4
-_MIN_SHARE_OF_BEST = 0.6  # a match that is much weaker than the best is left out, even if it is clear
+_MAX_MATCHES = 5
+_MIN_SHARE_OF_BEST = 0.5  # the score that a match needs, as a share of the best one's
 _WORTH_RANKING = relevance.CLEAR / 2  # from this score, a lesson goes before others that cover the same file
 _MAX_PROBLEMS = 3
 
 # In characters. An agent accepts 10,000 from a hook.
 _MAX_NOTE_LENGTH = 2_000
+_RUNNER_UP_LENGTH = 1_200  # for a note at a prompt, unless it is the best match
 _MIN_NOTE_LENGTH = 200
 _SHORT_NOTE_LENGTH = 600
 _ROOM_FOR_USER_NOTES = 5_000
@@ -34,9 +35,7 @@ _ROOM_AT_START = 8_500
 
 class Opening(NamedTuple):
     paragraphs: list[str]
-    has_backlog: bool = (
-        False  # some notes have no vector yet, so the caller should embed them in the background
-    )
+    has_backlog: bool = False  # some notes have no vector yet, and should be embedded in the background
 
 
 class _Match(NamedTuple):
@@ -62,9 +61,11 @@ class Recall:
         self._remember_relevance(matches)
         lines = []
         # Those that were shown keep their places, so that saying the same again does not bring the next best.
-        for match in _clear_matches(matches):
+        for match in _best_matches(matches):
             if isinstance(match.found, NoteSummary):
-                lines += self._take_note(match.found, _MAX_NOTE_LENGTH)
+                lines += self._take_note(
+                    match.found, _MAX_NOTE_LENGTH if match is matches[0] else _RUNNER_UP_LENGTH
+                )
             elif self._shown.lesson(match.found).set_if_unset():
                 scope = f" For {shorten(', '.join(match.found.paths), 200)}" if match.found.paths else ""
                 lines.append(describe_lesson(match.found) + scope)
@@ -81,7 +82,9 @@ class Recall:
         user_notes, matches = self._search(lambda index: (_user_notes(index), self._matches(index, work)))
         nearest = session_notes.find_nearest(self._store, work)
         clear_paths = [
-            match.found.path for match in _clear_matches(matches) if isinstance(match.found, NoteSummary)
+            match.found.path
+            for match in matches
+            if isinstance(match.found, NoteSummary) and match.score >= relevance.CLEAR
         ]
 
         about_user = self._take_user_notes(user_notes)
@@ -166,12 +169,15 @@ class Recall:
         return [item]
 
 
-def _clear_matches(matches: list[_Match]) -> list[_Match]:
-    """Return the best few of the sorted matches, if they clearly apply."""
-    if not matches:
+def _best_matches(matches: list[_Match]) -> list[_Match]:
+    """Return the best few of the sorted matches, or none unless the first clearly applies.
+
+    Words tell well whether the store knows a prompt's subject, but less well which of its notes on that
+    subject is the one needed. So the close runners-up come too.
+    """
+    if not matches or matches[0].score < relevance.CLEAR:
         return []
-    bar = max(relevance.CLEAR, _MIN_SHARE_OF_BEST * matches[0].score)
-    return [match for match in matches[:_MAX_MATCHES] if match.score >= bar]
+    return [match for match in matches[:_MAX_MATCHES] if match.score >= _MIN_SHARE_OF_BEST * matches[0].score]
 
 
 def _user_notes(index: Index) -> list[NoteSummary]:

@@ -41,9 +41,8 @@ class Finding(NamedTuple):
     edit: Edit | None = None  # its fix
     corrected: str = ""  # the line as it would read after `edit`
     asks: bool = False  # whether the check's severity is ASK, so the user decides on an edit or command
-    commit: str | None = (
-        None  # if it is in a commit's message: the commit's id, or "" if that is yet to be made
-    )
+    # If it is in a commit's message: the commit's id, or "" if that is yet to be made.
+    commit: str | None = None
 
     @property
     def blocks(self) -> bool:

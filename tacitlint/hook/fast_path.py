@@ -56,9 +56,7 @@ class Manifest:
     edit_triggers: list[EditTrigger]
     command_triggers: list[TextFilter]
     file_reminders: list[ReminderTrigger]
-    command_reminders: list[
-        tuple[str, TextFilter]
-    ]  # each `reminders.topic`, and the lines that may trigger it
+    command_reminders: list[tuple[str, TextFilter]]  # each `reminders.topic`, and its trigger
     lesson_scopes: bytes  # a marshalled `dict[str, list[Glob]]`, with the keys of `by_path.by_scope`
     checklist: ChecklistTrigger | None
     # By path, the `folder_checksum` of each folder that has too many lessons to stamp them all at every call.

@@ -19,14 +19,14 @@ _SATURATION = 2.0
 _LENGTH_WEIGHT = 0.75
 _USUAL_BYTES = 2_000
 # Documents without the word that are added to each store. In five notes, a word that three have is not common.
-_PRIOR_DOCUMENTS = 200
+_PRIOR_DOCUMENTS = 1_000
 # A longer prompt shares more words with any document by chance, so the sum is divided by a power of its length.
-_LENGTH_EXPONENT = 0.75
+_LENGTH_EXPONENT = 0.9
 _MIN_LENGTH = 8  # in terms; or one shared word would carry a prompt of two
 # In a larger store the rarest word weighs more, and the best of more chance matches is higher still. So the bar
 # rises with a power of that weight.
 _SIZE_EXPONENT = 1.5
-_BAR = 0.084  # chosen on real notes, so that fewer than one in ten unrelated prompts get any
+_BAR = 0.057  # chosen on real notes, so that fewer than one in ten unrelated prompts get any
 
 _MAX_PASSAGE_CHARACTERS = 2_000
 _LONG_PROMPT_CHARACTERS = 500
