@@ -48,8 +48,14 @@ def failures(check: Check) -> list[str]:
 
 
 def catches(check: Check, example: Example) -> bool:
-    """True if the check flags the example in at least one of the languages that it may be in."""
-    return any(_flagged_by_language(check, example))
+    """True if the check flags the example in at least one of the languages that it may be in.
+
+    A path stands for a new file, or else for an edit of that file.
+    """
+    if any(_flagged_by_language(check, example)):
+        return True
+    is_path = isinstance(example, str) and check.judges == FILE_CHANGE
+    return is_path and _flags_files(check, {str(example): {"before": "old", "after": "new"}})
 
 
 def passes(check: Check, example: Example) -> bool:
