@@ -20,7 +20,10 @@ _KEY_AT_LINE_START = re.compile(r"(?:^|[\r\n])\w[\w-]*[ \t]*:")
 _UNQUOTED_VALUE = re.compile(
     r"""
     ^(?P<lead> \w[\w-]* : [ \t]+ | [ \t]* - [ \t]+ )  # a key, or the dash of a list item
-    (?P<value> [^\s'"\[>|] .* )                       # not quoted, not a list, and not a block
+    (?P<value>
+        [^\s'"\[>|] .*  # not quoted, not a list, and not a block
+      | (?: "(?:[^"\\\n]|\\.)*+" | '(?:[^'\n]|'')*+' ) [ \t]* [^\s\#] .*  # only its first words are quoted
+    )
     """,
     re.MULTILINE | re.VERBOSE,
 )

@@ -189,3 +189,10 @@ def test_the_real_client_tells_the_model_a_reminder_once(project, claude):
     seen = client.session(claude, project, script)
     assert seen.count("reminder[threads]: Prefer a task group to a thread. Why: A thread outlives") == 1
     assert project.read("b.py") == THREAD
+
+
+def test_a_path_is_a_bad_example_of_a_trigger_on_edits(repo):
+    repo.add_check(
+        "edits", on_path("db/*", "Mind it.", on=["modify"]) | {"bad": ["db/a"], "good": ["db/new"]}
+    )
+    assert "1 check proven" in repo.cli("test").stdout

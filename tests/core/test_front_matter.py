@@ -12,6 +12,11 @@ from tacitlint.core.errors import UserError
         pytest.param("\ufeff---\r\nhits: 2\r\n---\r\n", {"hits": "2"}, id="as saved on Windows"),
         pytest.param("---\npaths:\n  - *.py\n---\n", {"paths": ["*.py"]}, id="unquoted glob"),
         pytest.param("---\nabout: Don't: ever\n---\n", {"about": "Don't: ever"}, id="colon in a value"),
+        pytest.param(
+            "---\na: \"x\" or y\nb: 'x' too\nc: 'it''s' # kept\n---\n",
+            {"a": '"x" or y', "b": "'x' too", "c": "it's"},
+            id="quoted first words",
+        ),
     ],
 )
 def test_read(text, fields):
