@@ -26,7 +26,7 @@ _MIN_LENGTH = 8  # in terms; or one shared word would carry a prompt of two
 # In a larger store the rarest word weighs more, and the best of more chance matches is higher still. So the bar
 # rises with a power of that weight.
 _SIZE_EXPONENT = 1.5
-_BAR = 0.057  # chosen on real notes, so that fewer than one in ten unrelated prompts get any
+_BAR = 0.06  # chosen on real notes, so that fewer than one in ten unrelated prompts get any
 
 _MAX_PASSAGE_CHARACTERS = 2_000
 _LONG_PROMPT_CHARACTERS = 500
