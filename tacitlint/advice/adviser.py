@@ -18,7 +18,7 @@ CODE_CHECKLIST = "checklist for code"
 _MAX_CHECKLIST_LENGTH = 4_000  # characters, of the 10,000 that an agent accepts from a hook
 _VERY_MANY_LESSONS = 60
 _MAX_PROBLEMS_LENGTH = 800
-_PROMPTS_BETWEEN_REMINDERS = 10
+_PROMPTS_BETWEEN_NUDGES = 10
 _COMMIT_CHECKLIST = "checklist after a commit"
 _REFUSED_FILES = "refused lessons files"
 _CAPTURE_SKILL = (
@@ -61,12 +61,12 @@ class Adviser:
 
         return Recall(self._project, self._session, agent_folders, known_lessons).at_prompt(prompt)
 
-    def capture_reminder(self) -> list[str]:
-        """Remind the agent to capture corrections, at the first prompt in its context and every tenth after."""
+    def capture_nudge(self) -> list[str]:
+        """Ask the agent to capture corrections, at the first prompt in its context and every tenth after."""
         prompt_count = self._session.prompt_count()
         earlier_prompts = prompt_count.load()
         prompt_count.save(earlier_prompts + 1)
-        if earlier_prompts % _PROMPTS_BETWEEN_REMINDERS != 0:
+        if earlier_prompts % _PROMPTS_BETWEEN_NUDGES != 0:
             return []
         return [f"tacitlint: when the user corrects you or you get review comments, use {_CAPTURE_SKILL}."]
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from tacitlint.advice import lessons
 from tacitlint.core import block_log
 from tacitlint.core.finding import Finding
+from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Flag, Session
 from tacitlint.lint import load_checks
@@ -65,8 +66,7 @@ class Reminders:
         same commit is tried again.
         """
         triggered = self._most_hit_first(findings)
-        cases = sorted(map(block_log.case_of, triggered))
-        if not triggered or not self._flag(f"reminders at commit {cases}").set_if_unset():
+        if not triggered or not self._is_first_try(triggered):
             return []
         told_now = {topic(self._by_id[finding.check]) for finding in self._told_now}
         triggered = [finding for finding in triggered if topic(self._by_id[finding.check]) not in told_now]
@@ -80,7 +80,15 @@ class Reminders:
         for finding in listed:
             is_new = self._told(self._by_id[finding.check]).set_if_unset()
             lines.append(_describe(finding, with_why=is_new))
+        if more := len(triggered) - len(listed):
+            lines.append(f"And {more} more: `tacitlint check --reminders --from-ref HEAD~`.")
         return ["\n".join(lines)]
+
+    def _is_first_try(self, triggered: list[Finding]) -> bool:
+        """Return True only the first time that a commit on the present HEAD has these findings."""
+        root = self._project.root
+        key = f"commit on {Git(root).head_or_empty_tree()} with {sorted(map(block_log.case_of, triggered))}"
+        return self._session.advice_was_shown(root, key).set_if_unset()
 
     def _most_hit_first(self, findings: Sequence[Finding]) -> list[Finding]:
         """Return the first finding of each reminder, in the order in which they are told.
@@ -107,10 +115,8 @@ class Reminders:
         return lessons.hits_by_id(self._project)
 
     def _told(self, check: Check) -> Flag:
-        return self._flag(topic(check))
-
-    def _flag(self, key: str) -> Flag:
-        return self._session.advice_was_shown(self._project.root, key)
+        """Return the flag that a reminder is in the agent's context, from whichever worktree."""
+        return self._session.advice_was_shown(root="", topic=topic(check))
 
 
 def _describe(finding: Finding, with_why: bool) -> str:

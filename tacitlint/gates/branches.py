@@ -32,7 +32,7 @@ def for_range(checks: CheckSet, git: Git, to_ref: str, branch: str | None = None
     """
     if not checks.depends_on_branch:
         return checks
-    branch = branch or _of_ci_job() or git.branch_named(to_ref) or git.working_branch()
+    branch = branch or of_range(git, to_ref)
     on_branch = checks.on_branch(branch)
     if branch is None:
         ids = ", ".join(f"`{check.id}`" for check in checks.checks if check.branches)
@@ -41,6 +41,11 @@ def for_range(checks: CheckSet, git: Git, to_ref: str, branch: str | None = None
             "Name the branch with `tacitlint check --branch NAME`."
         )
     return on_branch
+
+
+def of_range(git: Git, to_ref: str) -> str | None:
+    """Return the branch that counts for the commits up to `to_ref`, or None if none is known."""
+    return _of_ci_job() or git.branch_named(to_ref) or git.working_branch()
 
 
 def of_worktree(root: str) -> str | None:

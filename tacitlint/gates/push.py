@@ -14,7 +14,7 @@ from tacitlint.lint.check import COMMAND, CheckSet
 # Refs whose commits hold data about the repository, and not its source.
 _METADATA_REFS = ("refs/notes/", "refs/meta/")
 # The options of `git rev-list` for the remotes' branches that others start from, and merge to catch up.
-_TRUNKS = [f"--remotes=*/{name}" for name in ("HEAD", "main", "master", "develop")]
+_TRUNKS = [f"--remotes=*/{name}" for name in ("HEAD", "main", "master", "trunk", "develop", "dev")]
 
 
 class Update(NamedTuple):
@@ -73,7 +73,9 @@ def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collec
         if for_its_branch.checks:
             applied_ids |= for_its_branch.ids
             # These checks did not judge a commit when it was pushed to another branch, so that does not make it old.
-            old = [overwritten, *_TRUNKS] if overwritten else on_any_remote
+            # But a new or rebased branch starts from some other, whose commits are not its work.
+            adds_to_branch = overwritten and tip and git.is_ancestor(overwritten, tip)
+            old = [overwritten, *_TRUNKS] if overwritten and adds_to_branch else on_any_remote
             verdicts.append(_judge_ref(for_its_branch, git, tip, overwritten, old, skipped))
     return _combine(verdicts, checks.named(sorted(applied_ids)))
 

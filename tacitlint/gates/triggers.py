@@ -4,15 +4,24 @@ from tacitlint.core.change import Change, FileChange
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.gates import branches
+from tacitlint.lint import prefilter
 from tacitlint.lint.check import FILE_CHANGE, Check, CheckSet
 from tacitlint.lint.engine import Engine
 
 
 def in_edit(reminders: CheckSet, root: str, edit: Change) -> Verdict:
-    """Return the findings that one edit adds in the worktree at `root`."""
+    """Return the findings that one edit adds in the worktree at `root`.
+
+    A reminder is run only if the added lines mention what it looks for. Most files hold some trigger already,
+    and parsing them for it at every edit would be slow.
+    """
     candidates: dict[str, Check] = {}
     for file in edit.files:
-        candidates |= {check.id: check for check in reminders.may_match_edit(file.path, file.after or "")}
+        added = prefilter.added_lines(file.before or "", file.after or "")
+        is_notebook = file.path.endswith(".ipynb")  # its code is JSON-escaped, so a search could miss it
+        for check in reminders.may_match_edit(file.path, file.after or ""):
+            if is_notebook or prefilter.mentions(check.needs, check.folds_case, added):
+                candidates[check.id] = check
     on_branch = branches.for_worktree(reminders.with_checks(candidates.values()), root)
     return Engine().judge(on_branch, [edit]) if on_branch.checks else Verdict()
 
@@ -27,7 +36,8 @@ def in_uncommitted_work(reminders: CheckSet, git: Git) -> Verdict:
     """Return the findings that are new on disk since HEAD. They stand in for a commit that cannot be foreseen."""
     from tacitlint.core import working_tree  # noqa: PLC0415 (slow to import, and no edit needs it)
 
-    if not reminders.about_files().checks:
+    # In a merge, most of what is uncommitted is other people's work.
+    if not reminders.about_files().checks or len(git.next_parents()) > 1:
         return Verdict()
     paths = working_tree.within_budget(git.root, git.dirty_paths())
     change = working_tree.change_from(git, git.head_or_empty_tree(), paths, reminders.covering)

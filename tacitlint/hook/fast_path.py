@@ -157,21 +157,26 @@ class _Call:
         if path is None or self._may_need_advice(path, "read"):
             return False
         return not any(
-            is_due_at_read and _may_apply(trigger, path) and not self._was_shown(topic)
+            is_due_at_read and _may_apply(trigger, path) and not self._was_told(topic)
             for topic, _, is_due_at_read, trigger in self._manifest.file_reminders
         )
 
     def _is_silent_edit(self, action: str) -> bool:
-        """Return True if no advice is due, and no text filter matches the file before or after the edit."""
+        """Return True if no advice or reminder is due, and no check may match the file before or after the edit."""
         path = self._path_from_root()
         if path is None or self._may_need_advice(path, "edit"):
             return False
-        text_filters = self._text_filters_for(path) + self._reminder_filters_for(path)
-        if not text_filters:
+        text_filters, reminder_filters = self._text_filters_for(path), self._reminder_filters_for(path)
+        if not text_filters and not reminder_filters:
             return True
-        # The old text counts too: if a check may match it, the write gate saves it to recognise moved code.
         texts = self._texts_before_and_after(action, os.path.join(self._manifest.root, path))
-        return texts is not None and not any(_may_match(text_filters, text) for text in texts)
+        if texts is None:
+            return False
+        before, afters = texts
+        # The old text counts too: if a check may match it, the write gate saves it to recognise moved code.
+        if any(_may_match(text_filters, text) for text in {before, *afters}):
+            return False
+        return not any(_may_remind(reminder_filters, before, after) for after in afters)
 
     def _is_silent_command(self) -> bool:
         """Return True if the line surely stays in this project, and concerns no gate and no check."""
@@ -187,7 +192,7 @@ class _Call:
                 return False
         text = command_text.unquoted(line)
         for topic, text_filter in self._manifest.command_reminders:
-            if _may_match([text_filter], text) and not self._was_shown(topic):
+            if _may_match([text_filter], text) and not self._was_told(topic):
                 return False
         return not _may_match(self._manifest.command_triggers, text)
 
@@ -205,7 +210,9 @@ class _Call:
         scopes: dict[str, list[Glob]] = marshal.loads(self._manifest.lesson_scopes)
         if not scopes:
             return False
-        settled = set(_read_plain_text(self._context_file("settled scopes", action)).split())
+        settled = set(
+            _read_plain_text(self._context_file(self._manifest.root, "settled scopes", action)).split()
+        )
         return any(key not in settled and _covers(globs, path) for key, globs in scopes.items())
 
     def _may_need_checklist(self, path: str, action: str) -> bool:
@@ -214,15 +221,15 @@ class _Call:
         topic, code_suffixes, document_suffixes = self._manifest.checklist
         suffix = languages.suffix(path)
         is_code = suffix in code_suffixes if action == "read" else suffix not in document_suffixes
-        return is_code and not self._was_shown(topic)
+        return is_code and not os.path.exists(self._context_file(self._manifest.root, topic))
 
-    def _was_shown(self, topic: str) -> bool:
-        """Return True if the advice or reminder with this key is in the agent's context."""
-        return os.path.exists(self._context_file(topic))
+    def _was_told(self, topic: str) -> bool:
+        """Return True if the reminder with this key is in the agent's context, from whichever worktree."""
+        return os.path.exists(self._context_file("", topic))
 
-    def _context_file(self, *topic: str) -> str:
+    def _context_file(self, root: str, *topic: str) -> str:
         session_id, subagent_id = self._field("session_id"), self._field("subagent_id")
-        return home.context_file(session_id, subagent_id, self._manifest.root, *topic)
+        return home.context_file(session_id, subagent_id, root, *topic)
 
     def _text_filters_for(self, path: str) -> list[TextFilter]:
         """Return the text filters of every edit trigger that may apply to `path`."""
@@ -240,12 +247,12 @@ class _Call:
         for topic, ignores_modifications, _, trigger in self._manifest.file_reminders:
             if ignores_modifications and not is_new_file:
                 continue
-            if _may_apply(trigger, path) and not self._was_shown(topic):
+            if _may_apply(trigger, path) and not self._was_told(topic):
                 _, _, text_filters = trigger
                 applicable += text_filters
         return applicable
 
-    def _texts_before_and_after(self, action: str, real_path: str) -> set[str] | None:
+    def _texts_before_and_after(self, action: str, real_path: str) -> tuple[str, set[str]] | None:
         """Return the file's current text, and each text that the edit may leave.
 
         Return None if the edit is unusual, or a text is binary or too large. The full path handles those.
@@ -261,10 +268,10 @@ class _Call:
                 return None
             # The edit may replace the first occurrence or all of them, so consider both.
             afters = [before.replace(old, new, 1), before.replace(old, new)]
-        texts = {stored_text, *(after.replace("\r\n", "\n") for after in afters)}
-        if any("\0" in text or len(text) > _MAX_FILE_BYTES for text in texts):
+        distinct_afters = {after.replace("\r\n", "\n") for after in afters}
+        if any("\0" in text or len(text) > _MAX_FILE_BYTES for text in (stored_text, *distinct_afters)):
             return None
-        return texts
+        return stored_text, distinct_afters
 
     def _field(self, name: str) -> str:
         """Return a field of the payload, or "" if it is missing."""
@@ -279,6 +286,15 @@ class _Call:
 def _may_match(text_filters: list[TextFilter], text: str) -> bool:
     return any(
         prefilter.may_match(needs, tokens, folds_case, text) for needs, tokens, folds_case in text_filters
+    )
+
+
+def _may_remind(text_filters: list[TextFilter], before: str, after: str) -> bool:
+    """Return True if `triggers.in_edit` would run a reminder that has one of the filters."""
+    added = prefilter.added_lines(before, after) if text_filters else ""
+    return any(
+        prefilter.mentions(needs, folds_case, added) and prefilter.may_match(needs, tokens, folds_case, after)
+        for needs, tokens, folds_case in text_filters
     )
 
 

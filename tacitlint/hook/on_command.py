@@ -68,7 +68,7 @@ def _check_commits_and_pushes(line: CommandLine, answer: Answer) -> dict[str, li
             answer.refusals.append(
                 f"tacitlint refused this: it skips the git hooks, and what the {verb} will hold cannot be told "
                 f"beforehand. Let the hooks run, or give the `git {verb}` as a command of its own, "
-                "with its paths and refs written out."
+                "with its paths, refs and message written out."
             )
         else:
             next_step = f"Nothing was run. Fix this, then {verb} again."

@@ -1,4 +1,4 @@
-"""At the user's prompt: the notes and lessons that apply, a reminder to capture corrections, and new baselines."""
+"""At the user's prompt: the notes and lessons that apply, a nudge to capture corrections, and new baselines."""
 
 from tacitlint.advice.adviser import Adviser
 from tacitlint.agents import all_agents
@@ -30,6 +30,6 @@ def at_prompt(event: UserPrompt, call: HookCall, agent: Agent) -> None:
     if not project.opted_in:
         return
     with call.step():
-        call.answer.context += adviser.capture_reminder()
+        call.answer.context += adviser.capture_nudge()
     if project.git_dir:
         baseline.record(project, call.session)

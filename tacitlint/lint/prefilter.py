@@ -32,6 +32,27 @@ def may_match(needs: Needs, tokens: Tokens, folds_case: bool, text: str) -> bool
     return all_occur(tokens, text)
 
 
+def added_lines(before: str, after: str) -> str:
+    """Return the lines that `after` has more often than `before`, without their indentation."""
+    unmatched: dict[str, int] = {}
+    for line in map(str.strip, before.split("\n")):
+        unmatched[line] = unmatched.get(line, 0) + 1
+    added = []
+    for line in map(str.strip, after.split("\n")):
+        if unmatched.get(line):
+            unmatched[line] -= 1
+        else:
+            added.append(line)
+    return "\n".join(added)
+
+
+def mentions(needs: Needs, folds_case: bool, text: str) -> bool:
+    """True if the text holds any one literal of `needs`, or if nothing is needed."""
+    if folds_case:
+        text = text.casefold()
+    return not needs or any(literal.strip() in text for literals in needs for literal in literals)
+
+
 def all_occur(tokens: Tokens, text: str, start: int = 0, end: int | None = None) -> bool:
     """True if at least one token of each group occurs between `start` and `end`."""
     return all(_any_occurs(group, text, start, end) for group in tokens)

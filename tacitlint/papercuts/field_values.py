@@ -10,6 +10,7 @@ COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")  # splits "*.py,*.{js,ts}" in
 GLOBS_FOR_EVERY_FILE = ("", "**", "**/*")
 
 _OTHER_SEPARATOR = re.compile(r"^[ \t]*[-*+] |[\n;，、]|(?<=`) +(?:(?:and|or) +)?(?=`)", re.MULTILINE)
+_REMARK = re.compile(r" \([^()`*/]*\)")  # as in "`api/**` (handlers only)"
 _SURELY_A_PATH = re.compile(
     r"""
       .* \* .*                                     # a wildcard
@@ -35,8 +36,10 @@ def scope_globs(value: str) -> list[str]:
 
     The exclusions come last, since in such a list they hold wherever they stand.
     """
-    items = [item.strip() for item in COMMA_OUTSIDE_BRACES.split(_OTHER_SEPARATOR.sub(",", value))]
-    items = [item for item in items if item]
+    items: list[str] = []
+    for item in COMMA_OUTSIDE_BRACES.split(_OTHER_SEPARATOR.sub(",", _REMARK.sub("", value))):
+        words = item.split()
+        items += words if all(map(_is_path, words)) else [item.strip()]
     patterns = [_unquoted(item) for item in items]
     if not any(map(_is_path, items)) or any(" " in pattern for pattern in patterns):
         return []

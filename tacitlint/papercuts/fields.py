@@ -31,7 +31,8 @@ _LABELS_BY_ROLE = {
 _NOTES_IN_PROSE = ("source", "evidence", "来源")  # these may fill a paragraph, and the others only a line
 # Each role is a named group, so the name of the group that matched is the label's role.
 _ANY_LABEL = "|".join(f"(?P<{role}>{labels})" for role, labels in _LABELS_BY_ROLE.items())
-_START_OF_LINE_OR_SENTENCE = r"(?:^[ \t]*(?:[-*+][ \t]+)?|(?<=[.。])[ \t]*)"
+# A label in bold may also follow a bar, as in "**Tags:** css | **Scope:** styles/**".
+_START_OF_LINE_OR_SENTENCE = r"(?:^[ \t]*(?:[-*+][ \t]+)?|(?<=[.。])[ \t]*|[ \t]\|[ \t]+(?=\*\*))"
 _MAYBE_BOLD = r"(?:\*\*|__)?"
 _LABEL = re.compile(
     rf"{_START_OF_LINE_OR_SENTENCE}{_MAYBE_BOLD}(?:{_ANY_LABEL}){_MAYBE_BOLD}[ \t]*[:：]{_MAYBE_BOLD}",
@@ -46,8 +47,9 @@ _PATTERN_LINE = re.compile(
 )
 _ENGINE_LINE = re.compile(r"^[\W_]*engine[\W_]*(?:regex|ast)", re.IGNORECASE | re.MULTILINE)
 _END_OF_PARAGRAPH = re.compile(r"\n[ \t]*\n|\Z")
-# The line goes on after a comma, and in a list under the label.
-_END_OF_LINE = re.compile(r"(?<!,)\n(?![ \t]*[-*+] )|\n[ \t]*\n|\Z")
+_END_OF_LINE = re.compile(r"(?<!,)\n|\n[ \t]*\n|\Z")  # the line goes on after a comma
+_END_OF_LIST = re.compile(r"\n(?![ \t]*[-*+] )|\Z")
+_BULLETS = ("- ", "* ", "+ ")
 _ENTRY_PREFIX = re.compile(r"\ALesson(?:\s*[—–]|\s-)\s+")  # as in the heading "Lesson — Close what you open"
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[\dTZ:. +-]*")
 
@@ -141,7 +143,9 @@ def _without_following_prose(field: Field) -> list[Field]:
     """Split a short field, such as "Tags: a, b", from the prose that follows it without a label."""
     if field.role not in (NOTE, SCOPE, PATTERN):
         return [field]
-    line = _END_OF_LINE.split(field.text, maxsplit=1)[0]
+    # A list is the value only if the label's line has none. Otherwise it is the lesson.
+    end = _END_OF_LIST if field.text.startswith(_BULLETS) else _END_OF_LINE
+    line = end.split(field.text, maxsplit=1)[0]
     if field.role == PATTERN:
         value = field.text.partition("\n")[0]
     elif field.label in _NOTES_IN_PROSE or (field.role == SCOPE and not field_values.scope_globs(line)):
@@ -163,7 +167,9 @@ def value_of(text: str, label: str) -> str:
 
 def scope_globs(text: str) -> list[str]:
     """Return the globs in a lesson's "Scope" field, or [] if it has none, or says in prose where it applies."""
-    return field_values.scope_globs(text_of(text, SCOPE))
+    # A later sentence may happen to start with "Scope:".
+    first_value = next((field.text for field in split(text) if field.role == SCOPE), "")
+    return field_values.scope_globs(text_of(text, SCOPE)) or field_values.scope_globs(first_value)
 
 
 def search_pattern(text: str) -> str:
@@ -226,7 +232,9 @@ def advice(text: str) -> str:
     parts = [summary(text)]
     if not rule_text(text):  # then the summary is all of it
         return parts[0]
-    if not text_of(text, RULE):
+    if text_of(text, RULE):  # a "Fix:" may be a mere pointer, with the lesson in the prose
+        parts.append(one_line(_unlabelled_text(text)))
+    else:
         parts.append(one_line(text_of(text, INCIDENT)))
     if text_of(text, SCOPE) and not scope_globs(text):
         parts.append(f"Scope: {one_line(text_of(text, SCOPE))}")

@@ -196,3 +196,35 @@ def test_a_path_is_a_bad_example_of_a_trigger_on_edits(repo):
         "edits", on_path("db/*", "Mind it.", on=["modify"]) | {"bad": ["db/a"], "good": ["db/new"]}
     )
     assert "1 check proven" in repo.cli("test").stdout
+
+
+def test_the_next_commit_gets_its_list_too(project):
+    for text in "bc":
+        project.write({"db/schema.sql": text})
+        assert told(project.try_bash("git commit -am x").context) == ["schema"]
+        project.commit()
+
+
+def test_the_list_counts_what_it_leaves_out(project):
+    project.add_check("sql", on_path("*.sql", "Mind the dialect."))
+    project.stage({"a.py": THREAD, "db/schema.sql": "b", "tests/new.txt": "a"})
+    assert project.try_bash("git commit -m x").context.splitlines()[-1].startswith("And 1 more: ")
+
+
+def test_a_merge_gets_no_list_for_the_other_branchs_work(project):
+    project.git("switch", "-qc", "other")
+    project.commit({"db/schema.sql": "b"})
+    project.git("switch", "-q", "-")
+    project.git("merge", "-q", "--no-ff", "--no-commit", "other")
+    assert project.try_bash("./test && git commit --no-edit").answer == {}
+
+
+def test_a_second_worktree_does_not_repeat_a_reminder(project):
+    project.git("worktree", "add", "-q", "../second")
+    project.try_write("a.py", THREAD)
+    assert project.try_write("../second/a.py", THREAD).answer == {}
+
+
+def test_one_more_of_the_same_line_triggers(project):
+    project.write({"a.py": THREAD})
+    assert told(project.try_write("a.py", THREAD + "threading.Thread()\n").context) == ["threads"]

@@ -98,6 +98,23 @@ def test_a_push_goes_by_its_destination_even_if_another_branch_has_the_commit(pr
     assert "error[no-print]" in project.git("push", "origin", "HEAD:release/1", code=1)
 
 
+def test_what_a_rebase_takes_from_any_remote_branch_is_old(project):
+    project.git("switch", "-q", "release/1")
+    project.commit({"fix.txt": "a"})
+    project.git("push", "origin", "release/1")
+    project.git("switch", "-qc", "integration", "main")
+    project.commit(BAD)
+    project.git("push", "origin", "integration")
+    project.git("rebase", "integration", "release/1")
+    project.git("push", "-f", "origin", "release/1")
+    assert project.git("rev-parse", "origin/release/1") == project.git("rev-parse", "HEAD")
+
+
+def test_a_range_names_the_checks_that_its_branch_leaves_out(project):
+    done = project.cli("check", "--from-ref", "HEAD", GITHUB_BASE_REF="main")
+    assert done.stderr == "Not run, since the branch that counts is main: no-print.\n"
+
+
 def test_what_a_branch_takes_from_main_is_old(project):
     project.commit(BAD)
     project.git("push", "origin", "main")

@@ -150,6 +150,10 @@ def test_a_message_that_the_line_does_not_tell_is_named_and_not_refused(project,
     assert "message is left to the git hooks" in reply.notice
 
 
+def test_an_untold_message_is_refused_if_the_line_also_skips_the_hooks(project):
+    assert project.try_bash('git commit --no-verify -m "$TEXT"').decision == "deny"
+
+
 def test_the_agents_sign_off_counts(project):
     project.add_check("form", SIGNED)
     assert project.try_bash("git commit -sm Fix").answer == {}

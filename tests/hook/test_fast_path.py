@@ -176,8 +176,8 @@ def test_a_reminder_needs_the_full_path_only_until_it_is_told(project, tool, too
     assert fast_path.handle_silently(Options(["--answer"]), call)
 
 
-def test_a_reminder_about_new_files_leaves_edits_of_old_ones_to_the_fast_path(project):
-    project.write({"new/old.txt": "a"})
+def test_an_edit_of_an_old_file_that_has_old_triggers_stays_on_the_fast_path(project):
+    project.write({"new/old.txt": "(x\na"})
     edit = payload(project, "Edit", {"file_path": "new/old.txt", "old_string": "a", "new_string": "b"})
     assert fast_path.handle_silently(Options(["--answer"]), edit)
 

@@ -18,6 +18,11 @@ def only_lesson(text):
         ("\n- src/a/**\n- Makefile", ["src/a/**", "Makefile"]),
         ("src/**,\n  lib/**", ["src/**", "lib/**"]),
         ("**/*, !vendor/", ["!vendor/"]),
+        ("`api/**` (handlers only)", ["api/**"]),
+        ("app/(shop)/**", ["app/(shop)/**"]),
+        ("cmd/**/*.go internal/**/*.go", ["cmd/**/*.go", "internal/**/*.go"]),
+        ("db/**\n- Sort first.", ["db/**"]),
+        ("db/**\n\nSort first. Scope: every query", ["db/**"]),
         ("global", []),
         ("CI/CD", []),
         ("Node.js", []),
@@ -32,6 +37,17 @@ def test_a_lesson_with_a_no_break_space_after_its_hashes_is_read():
     assert only_lesson("##\u00a0Order\n\nScope: db/**\n\nLock rows.\n").paths == ["db/**"]
 
 
+def test_fields_may_share_a_line():
+    assert only_lesson("## Order\n\n**Tags:** sql | **Scope:** db/**\n\nLock rows.\n").paths == ["db/**"]
+
+
+def test_advice_keeps_the_prose_beside_a_fix():
+    assert (
+        fields.advice("Ack after the commit.\n\n**Fix:** Move the call.")
+        == "Move the call. Ack after the commit."
+    )
+
+
 def test_front_matter_overrules_a_scope_field():
     assert only_lesson("---\npaths: db/**\n---\n- Lock rows.\n  Scope: src/**\n").paths == ["db/**"]
 
@@ -42,6 +58,9 @@ def test_front_matter_overrules_a_scope_field():
         pytest.param("Order\n**Tags:** a, b\n\nLock rows.", "Order. Lock rows.", id="after a blank line"),
         pytest.param("Order\nTags: a, b\nLock rows.", "Order. Lock rows.", id="on the next line"),
         pytest.param("Order\nTags:\n- a\n- b\n\nLock rows.", "Order. Lock rows.", id="tags in a list"),
+        pytest.param(
+            "Order\nTags: a\n- Lock rows.\n- Sort.", "Order. Lock rows. Sort.", id="prose in a list"
+        ),
         pytest.param("Lesson — Lock,\nTags: a\n\nLock, then read.", "Lock, then read.", id="repeated title"),
         pytest.param("Lock rows.\nSource: a talk that\nwas long", "Lock rows.", id="wrapped source"),
     ],

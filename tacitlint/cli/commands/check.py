@@ -67,7 +67,7 @@ def check(
         verdict = commits.judge_staged_and_record(checks, project, branch)
         report_and_exit(verdict, scope="new in the index", output_format=output_format)
     if from_ref is not None:
-        verdict = commits.judge_range(checks, Git(project.root), from_ref, to_ref or "HEAD", branch)
+        verdict = _judge_range(checks, Git(project.root), from_ref, to_ref or "HEAD", branch)
         report_and_exit(verdict, scope=f"new since {from_ref}", output_format=output_format)
 
     file_names = whole_files.select(project, paths)
@@ -83,6 +83,15 @@ def check(
         _apply_fixes(checks, project, verdict)
         verdict = _without_fixes(whole_files.judge(checks, project, file_names, is_cached=not no_cache))
     report_and_exit(verdict, output_format=output_format)
+
+
+def _judge_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str, branch: str | None) -> Verdict:
+    """Return the verdict on a range, and name the checks that its branch leaves out, which in CI may surprise."""
+    if checks.depends_on_branch:
+        branch = branch or branches.of_range(git, to_ref)
+        if left_out := sorted(checks.ids - checks.on_branch(branch).ids):
+            output.remark(f"Not run, since the branch that counts is {branch}: {', '.join(left_out)}.")
+    return commits.judge_range(checks, git, from_ref, to_ref, branch)
 
 
 def _print_patch_and_exit(checks: CheckSet, project: Project, verdict: Verdict) -> NoReturn:

@@ -169,6 +169,8 @@ class _LineSimulation:
             )
         else:
             on_message = message_gate.left_to_git(message_checks, "the command does not tell it")
+        if on_message.problems and not on_message.message_count and self._skips_hooks(command, call):
+            return GitVerdict(project.root, "commit", simulation.checks, verdict=None)
         return GitVerdict(project.root, "commit", simulation.checks, commits.total([on_files, on_message]))
 
     def _skips_hooks(self, command: shell.Command, call: GitCall) -> bool:
