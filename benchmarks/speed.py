@@ -109,6 +109,14 @@ def hook(bench: Bench) -> None:
     os.environ |= {"CLAUDE_PLUGIN_ROOT": str(CHECKOUT), "CLAUDE_PLUGIN_DATA": str(bench.folder / "data")}
     bench.time_hook("Clean Write, through the plugin's launcher", "Write", clean_write, argv=launcher)
 
+    reminders = bench.root / "checks/reminders"
+    reminders.mkdir()
+    for n in range(30):
+        keys = f'message = "Mind {n}."\nseverity = "reminder"\nbad = ["risky{n}()"]\ngood = ["x"]\n'
+        (reminders / f"m{n}.toml").write_text(f'{keys}[grep]\nregex = "risky{n}"\nlanguage = "python"\n')
+    bench.time_hook("Clean Write, with 30 reminders too", "Write", clean_write)
+    shutil.rmtree(reminders)
+
     more_rules = [
         {"id": f"r{n}", "message": "No.", "language": "python", "rule": {"pattern": f"legacy.call{n}($$$A)"}}
         for n in range(270)

@@ -96,7 +96,7 @@ def read_note(path: str, scope: str = "") -> Note:
     Any markdown file is a note. Without a header, it is named after the file and described by its first line.
     """
     _bom, text = files.split_bom(files.decode(files.read_bytes(path) or b"", path))
-    header, body = _split_header(text.replace("\r\n", "\n"))
+    header, body = _split_header(text.replace("\r\n", "\n").replace("\r", "\n"))
     is_agents_own = scope == AUTO
     if not is_agents_own:  # a `version` in an agent's own note is not that of our format
         require_known_version(_metadata(header, "version"), path)

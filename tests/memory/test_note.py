@@ -31,6 +31,10 @@ def test_an_invalid_header_is_kept_in_the_body(read):
     assert read(text).body == text
 
 
+def test_lines_may_end_in_a_carriage_return_alone(read):
+    assert read("---\rtype: user\r---\rBody\r").type == "user"
+
+
 def test_a_byte_order_mark_crlf_and_an_unquoted_colon_are_read(read):
     text = "\ufeff---\r\nname: Who\r\ndescription: Likes: tea\r\ntype: user\r\n---\r\n"
     assert read(text) == Note("Who", "Likes: tea", "user")
