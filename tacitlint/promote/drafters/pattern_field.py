@@ -36,15 +36,15 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     pattern = fields.search_pattern(lesson.text)
     if not pattern:
         return
-    own_globs = fields.scope_globs(lesson.text)
-    if fields.text_of(lesson.text, fields.SCOPE) and not own_globs:
+    scope_globs = fields.scope_globs(lesson.text)
+    if fields.text_of(lesson.text, fields.SCOPE) and not scope_globs:
         raise Decline("its Scope field takes a model to read", is_final=True)
-    common: Table = {"paths": own_globs}
+    common: Table = {"paths": scope_globs}
     if fields.value_of(lesson.text, "severity").lower() not in _BLOCKING_SEVERITIES:
         common["severity"] = "warning"
     elif pairs.find(lesson.text) is None:
         common |= {"severity": "warning", "demoted": "Its lesson has no bad and good example to prove it on."}
-    paths = scope.intersect(lesson.scope, scope.from_root(lesson.folder, own_globs))
+    paths = scope.intersect(lesson.scope, scope.from_root(lesson.folder, scope_globs))
 
     if _is_for_ast_grep(pattern, lesson):
         kinds = [{"pattern": _ast_grep_table(pattern, paths, repository)}]
