@@ -14,8 +14,7 @@ from tacitlint.lint.check import Check, CheckSet
 from tacitlint.render import text
 from tacitlint.render.terminal import safe_line, shorten
 
-MAX_PER_CALL = 3
-
+_MAX_PER_CALL = 3
 _MAX_LENGTH = 700  # of a message, and of a reason, so that three reminders leave room for other advice
 _HEADING = "tacitlint: these rules of the project may apply here. They block nothing; follow those that fit."
 _COMMIT_HEADING = (
@@ -24,12 +23,12 @@ _COMMIT_HEADING = (
 )
 
 
-def topic(check: Check) -> str:
+def topic(reminder: Check | Finding) -> str:
     """Return the key under which the session records that a reminder was told.
 
     It is the reminder's text, so a lesson with several triggers is told once, and a reworded one is told again.
     """
-    return f"reminder {check.message} {check.why}"
+    return f"reminder {reminder.message} {reminder.why}"
 
 
 class Reminders:
@@ -39,7 +38,6 @@ class Reminders:
         self._project = project
         self._session = session
         self._all = load_checks.load_reminders(project)
-        self._by_id = {check.id: check for check in self._all.checks}
         self._told_now: list[Finding] = []
 
     @property
@@ -51,13 +49,14 @@ class Reminders:
         """Return the most hit of the triggered reminders, and log them at `gate`. The rest wait for a trigger."""
         told = []
         for finding in self._most_hit_first(findings):
-            if len(self._told_now) < MAX_PER_CALL and self._told(self._by_id[finding.check]).set_if_unset():
+            if len(self._told_now) < _MAX_PER_CALL and self._told(finding).set_if_unset():
                 self._told_now.append(finding)
                 told.append(finding)
+        if not told:
+            return []
         block_log.record_reminders(self._project, gate, told)
-        return (
-            ["\n".join([_HEADING, *(_describe(finding, with_why=True) for finding in told)])] if told else []
-        )
+        lines = [_describe(finding, with_why=True) for finding in told]
+        return ["\n".join([_HEADING, *lines])]
 
     def tell_before_commit(self, findings: Sequence[Finding]) -> list[str]:
         """Return one short list of the reminders that a commit triggers, whether or not they were told earlier.
@@ -68,17 +67,17 @@ class Reminders:
         triggered = self._most_hit_first(findings)
         if not triggered or not self._is_first_try(triggered):
             return []
-        told_now = {topic(self._by_id[finding.check]) for finding in self._told_now}
-        triggered = [finding for finding in triggered if topic(self._by_id[finding.check]) not in told_now]
-        triggered.sort(key=lambda finding: self._told(self._by_id[finding.check]).is_set())
-        listed = triggered[: MAX_PER_CALL - len(self._told_now)]
+        told_now = {topic(finding) for finding in self._told_now}
+        triggered = [finding for finding in triggered if topic(finding) not in told_now]
+        triggered.sort(key=lambda finding: self._told(finding).is_set())
+        listed = triggered[: _MAX_PER_CALL - len(self._told_now)]
         if not listed:
             return []
         self._told_now += listed
         block_log.record_reminders(self._project, "commit", listed)
         lines = [_COMMIT_HEADING]
         for finding in listed:
-            is_new = self._told(self._by_id[finding.check]).set_if_unset()
+            is_new = self._told(finding).set_if_unset()
             lines.append(_describe(finding, with_why=is_new))
         if more := len(triggered) - len(listed):
             lines.append(f"And {more} more: `tacitlint check --reminders --from-ref HEAD~`.")
@@ -97,7 +96,7 @@ class Reminders:
         """
         first_by_topic: dict[str, Finding] = {}
         for finding in findings:
-            first_by_topic.setdefault(topic(self._by_id[finding.check]), finding)
+            first_by_topic.setdefault(topic(finding), finding)
         distinct = list(first_by_topic.values())
         if len(distinct) < 2:  # saves reading the lessons
             return distinct
@@ -105,18 +104,17 @@ class Reminders:
 
     def _hits(self, finding: Finding) -> int:
         """Return how often the mistake behind a reminder was made. A rule from a rules file has no count."""
-        check = self._by_id[finding.check]
         # Only the first of a lesson's checks has the lesson's id.
-        same_lesson = [other.id for other in self._all.checks if topic(other) == topic(check)]
+        same_lesson = [check.id for check in self._all.checks if topic(check) == topic(finding)]
         return max(self._hits_by_lesson.get(check_id, 0) for check_id in same_lesson)
 
     @cached_property
     def _hits_by_lesson(self) -> dict[str, int]:
         return lessons.hits_by_id(self._project)
 
-    def _told(self, check: Check) -> Flag:
+    def _told(self, reminder: Check | Finding) -> Flag:
         """Return the flag that a reminder is in the agent's context, from whichever worktree."""
-        return self._session.advice_was_shown(root="", topic=topic(check))
+        return self._session.advice_was_shown(root="", topic=topic(reminder))
 
 
 def _describe(finding: Finding, with_why: bool) -> str:

@@ -17,9 +17,12 @@ def in_edit(reminders: CheckSet, root: str, edit: Change) -> Verdict:
     """
     candidates: dict[str, Check] = {}
     for file in edit.files:
+        matching = reminders.may_match_edit(file.path, file.after or "")
+        if not matching:  # saves comparing the file's lines
+            continue
         added = prefilter.added_lines(file.before or "", file.after or "")
         is_notebook = file.path.endswith(".ipynb")  # its code is JSON-escaped, so a search could miss it
-        for check in reminders.may_match_edit(file.path, file.after or ""):
+        for check in matching:
             if is_notebook or prefilter.mentions(check.needs, check.folds_case, added):
                 candidates[check.id] = check
     on_branch = branches.for_worktree(reminders.with_checks(candidates.values()), root)

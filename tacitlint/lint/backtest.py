@@ -24,9 +24,8 @@ class Backtest(NamedTuple):
 
     commit_count: int  # how many were tried
     flagged: dict[str, list[FlaggedCommit]]  # by check id, newest first
-    in_scope: Counter[
-        str
-    ]  # by check id, how many commits changed a file in its scope, or had a message to judge
+    # By check id, how many commits changed a file in its scope, or had a message to judge.
+    in_scope: Counter[str]
     problems: list[str]
 
 
@@ -36,6 +35,12 @@ def recent_commits(git: Git, count: int) -> list[Commit]:
     if git.is_shallow():  # a shallow clone's oldest commit has no parent, so it would seem to add every file
         return [commit for commit in commits if commit.parents]
     return commits
+
+
+def recent_messages(git: Git, count: int) -> list[Message]:
+    """Return the messages that people wrote for the latest `count` commits, newest first."""
+    log = git.messages("HEAD", count=count)
+    return [Message(logged.text, logged.commit) for logged in log if logged.is_by_person]
 
 
 def run(checks: CheckSet, git: Git, count: int) -> Backtest:
@@ -65,9 +70,7 @@ def run(checks: CheckSet, git: Git, count: int) -> Backtest:
 
 def _replay_messages(checks: CheckSet, git: Git, commits: list[Commit], result: Backtest) -> None:
     """Judge the messages that people wrote for the latest commits, and add the outcome to `result`."""
-    log = git.messages("HEAD", count=len(commits))
-    messages = [Message(logged.text, logged.commit) for logged in log if logged.is_by_person]
-    verdict = Engine().judge_messages(checks, messages)
+    verdict = Engine().judge_messages(checks, recent_messages(git, len(commits)))
     result.problems.extend(verdict.problems)
     findings = defaultdict(list)
     for finding in verdict.findings:

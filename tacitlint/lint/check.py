@@ -193,9 +193,7 @@ class CheckSet:
     def may_match_edit(self, path: str, text: str) -> list[Check]:
         """Return the checks that can judge a single edit of `path`, less those that a search of `text` rules out."""
         covering = self.judging(STATE, FILE_CHANGE).covering(path)
-        if path.endswith(
-            ".ipynb"
-        ):  # a notebook's code is JSON-escaped, so a search for literals could miss it
+        if path.endswith(".ipynb"):  # its code is JSON-escaped, so a search for literals could miss it
             return covering
         return [check for check in covering if check.may_match(text)]
 

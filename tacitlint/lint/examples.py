@@ -54,8 +54,9 @@ def catches(check: Check, example: Example) -> bool:
     """
     if any(_flagged_by_language(check, example)):
         return True
-    is_path = isinstance(example, str) and check.judges == FILE_CHANGE
-    return is_path and _flags_files(check, {str(example): {"before": "old", "after": "new"}})
+    if isinstance(example, str) and check.judges == FILE_CHANGE:  # it is a path
+        return _flags_files(check, {example: {"before": "old", "after": "new"}})
+    return False
 
 
 def passes(check: Check, example: Example) -> bool:

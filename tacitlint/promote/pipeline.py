@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from tacitlint.core import progress
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
+from tacitlint.lint.check import Check
 from tacitlint.llm.askers import Asker
 from tacitlint.promote.draft import TAKES_A_MODEL, Decline, Draft
 from tacitlint.promote.drafters import check_block, infer_fix, pattern_field
@@ -229,9 +230,9 @@ def _is_in_section_of(lesson: Lesson, other: Lesson) -> bool:
     return lesson.file == other.file and lesson.headings[: len(other.headings)] == other.headings
 
 
-def outcome_of(proposals: Sequence[Proposal]) -> Outcome:
-    """Return the outcome of a lesson that has these proposals, of which there is at least one."""
-    return Outcome.REMINDER if all(proposal.severity.reminds for proposal in proposals) else Outcome.CHECK
+def outcome_of(checks: Sequence[Proposal | Check]) -> Outcome:
+    """Return the outcome of a lesson that has these checks, of which there is at least one."""
+    return Outcome.REMINDER if all(check.severity.reminds for check in checks) else Outcome.CHECK
 
 
 def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Result:
@@ -240,9 +241,9 @@ def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Resul
         return Result(lesson, Outcome.DESCRIPTION, NO_INSTRUCTION, by_model=True)
     usable = [proposal for requirement in requirements for proposal in requirement.usable]
     checkable = [requirement for requirement in requirements if requirement.is_checkable]
-    has_no_usable_draft = any(requirement.best_attempt.has_failed for requirement in checkable) and not any(
-        requirement.usable for requirement in checkable
-    )
+    has_failed_draft = any(requirement.best_attempt.has_failed for requirement in checkable)
+    has_usable_draft = any(requirement.usable for requirement in checkable)
+    has_no_usable_draft = has_failed_draft and not has_usable_draft
     if usable:
         outcome, reason = outcome_of(usable), usable[0].draft.origin
     else:
@@ -253,7 +254,8 @@ def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Resul
 def _why_nothing_is_usable(requirements: list[Requirement]) -> str:
     """Return the first failure of the requirements' attempts, or else the model's reason for writing no check."""
     failures, reasons = [], []
-    for attempt in (attempt for requirement in requirements for attempt in reversed(requirement.attempts)):
+    attempts = [attempt for requirement in requirements for attempt in reversed(requirement.attempts)]
+    for attempt in attempts:
         failures += [proposal.describe_first_flaw() for proposal in attempt.proposals if proposal.flaws]
         failures += [f"the check from a model is not valid: {error}" for error in attempt.errors]
         reasons.append(attempt.reason)

@@ -38,13 +38,11 @@ def as_lines(board: Scoreboard) -> Iterator[str]:
         for reminder in fired[:_MAX_ROWS]:
             yield f"{reminder.fired:>5}  {len(reminder.hits_after_shown):>10}  {reminder.check}"
         yield ""
-    totals = [
-        count(len(board.lessons), "lesson"),
-        count(len(board.checks), "check"),
-        *([count(len(board.reminders), "reminder")] if board.reminders else []),
-        count(len(board.instincts), "instinct"),
-        f"{count(len(board.candidates), 'candidate')} waiting",
-    ]
+    totals = [count(len(board.lessons), "lesson"), count(len(board.checks), "check")]
+    if board.reminders:
+        totals.append(count(len(board.reminders), "reminder"))
+    totals.append(count(len(board.instincts), "instinct"))
+    totals.append(f"{count(len(board.candidates), 'candidate')} waiting")
     yield f"{', '.join(totals)}."
     blocks = ", ".join(f"{number} at {gate}" for gate, number in board.gates.items())
     yield f"Blocks on this machine: {blocks or 'none'}."

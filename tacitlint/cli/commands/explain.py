@@ -32,8 +32,10 @@ def explain(name: str) -> None:
         _print_lesson(store, store.get(name))
     file, content = checks[name]
     _print_check(file, content)
-    reminders = load_checks.load_reminders(project).checks
-    for score in reminder_scores.score_all(reminders, block_log.entries(project), store.log):
+    reminders = load_checks.load_reminders(project)
+    if name not in reminders.ids:  # saves reading the log
+        return
+    for score in reminder_scores.score_all(reminders.checks, block_log.entries(project), store.log):
         if score.check == name:
             output.say("\n".join(scores.reminder_as_lines(score)))
 

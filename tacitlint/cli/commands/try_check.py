@@ -4,13 +4,12 @@ import click
 
 from tacitlint.cli import output
 from tacitlint.cli.verdicts import report_and_exit
-from tacitlint.core.commit_message import Message
 from tacitlint.core.finding import Verdict
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.schema import Table
 from tacitlint.gates import whole_files
-from tacitlint.lint import check_format, load_checks
+from tacitlint.lint import backtest, check_format, load_checks
 from tacitlint.lint.check import Check, CheckSet
 from tacitlint.lint.engine import Engine
 from tacitlint.lint.syntax import outline
@@ -64,8 +63,7 @@ def try_check(
 def _search_messages(regex: str, count: int) -> Verdict:
     """Return the regex's matches in those of the latest commit messages that a `[commit]` check would judge."""
     check = check_format.compile_table(_FILE, _TOP_LEVEL | {"commit": {"forbid": regex}})
-    log = Git(Project.find().root).messages("HEAD", count=count)
-    messages = [Message(logged.text, logged.commit) for logged in log if logged.is_by_person]
+    messages = backtest.recent_messages(Git(Project.find().root), count)
     return Engine().judge_messages(CheckSet([check]), messages)
 
 

@@ -42,11 +42,10 @@ class GitSimulation:
 
     def __init__(self, project: Project, folder: str, skipped: set[str]) -> None:
         """The scratch index and objects are written to `folder`. `skipped` has the ids of the checks to skip."""
-        all_checks = load_checks.load(project)
-        self.checks = all_checks.with_checks(check for check in all_checks.checks if check.judges != COMMAND)
-        reminders = load_checks.load_reminders(project).checks
-        self.with_reminders = self.checks.with_checks(
-            [*self.checks.checks, *(check for check in reminders if check.judges != COMMAND)]
+        loaded = load_checks.load(project, with_reminders=True)
+        self.with_reminders = loaded.with_checks(check for check in loaded.checks if check.judges != COMMAND)
+        self.checks = loaded.with_checks(
+            check for check in self.with_reminders.checks if not check.severity.reminds
         )
         self._git = ScratchGit(project.root, folder)
         self.refs = refspecs.LocalRefs(self._git)

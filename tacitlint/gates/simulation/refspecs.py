@@ -3,11 +3,10 @@
 import re
 
 from tacitlint.core.git import Git
-from tacitlint.gates import push
+from tacitlint.gates import branches, push
 from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.lint.shell.shell import UNKNOWN
 
-_BRANCH_PREFIX = "refs/heads/"
 _EVERY_BRANCH = "refs/heads/*"
 _MATCHING_BRANCHES = ":"  # the refspec for each branch that the remote has too
 _NAME_AND_ANCESTRY = re.compile(r"(?P<name>[^~^]*)(?P<ancestry>.*)")  # as in `main~2`
@@ -38,7 +37,7 @@ class LocalRefs:
     def move_head(self, commit: str) -> None:
         self._moved["HEAD"] = commit
         if self.branch:
-            self._moved[_BRANCH_PREFIX + self.branch] = commit
+            self._moved[branches.PREFIX + self.branch] = commit
 
     def resolve(self, revision: str) -> str | None:
         """Return the commit that a revision such as `main~2` names, or None if it names none."""
@@ -49,8 +48,8 @@ class LocalRefs:
     def full_name(self, name: str) -> str:
         """Return `refs/heads/main` for `main`, or for `HEAD` on that branch. What is not a ref stays as it is."""
         if name in ("HEAD", "@"):
-            return _BRANCH_PREFIX + self.branch if self.branch else name
-        candidates = [f"refs/{name}", f"refs/tags/{name}", _BRANCH_PREFIX + name]  # in git's order
+            return branches.PREFIX + self.branch if self.branch else name
+        candidates = [f"refs/{name}", f"refs/tags/{name}", branches.PREFIX + name]  # in git's order
         existing = [*self._git.refs(*candidates), *self._moved]
         return next((ref for ref in candidates if ref in existing), name)
 
@@ -140,8 +139,10 @@ def _refspecs_of(call: GitCall, git: Git, remote: str, branch: str) -> list[str]
 def _sources_and_destinations(refspec: str, remote: str, git: Git, refs: LocalRefs) -> list[tuple[str, str]]:
     """Return each local revision that a refspec sends, with the remote's ref that it goes to."""
     if refspec == _MATCHING_BRANCHES:
-        branches = refs.starting_with(_BRANCH_PREFIX)
-        return [(branch, branch) for branch in branches if git.resolve_commit(_tracking_ref(remote, branch))]
+        local_branches = refs.starting_with(branches.PREFIX)
+        return [
+            (branch, branch) for branch in local_branches if git.resolve_commit(_tracking_ref(remote, branch))
+        ]
     source, _, destination = refspec.partition(":")
     if not source:  # as in `:topic`, which deletes a branch
         return []
@@ -160,4 +161,4 @@ def _sources_and_destinations(refspec: str, remote: str, git: Git, refs: LocalRe
 
 def _tracking_ref(remote: str, destination: str) -> str:
     """Return the ref in which git usually notes where a remote's branch points. It may not exist."""
-    return f"refs/remotes/{remote}/{destination.removeprefix(_BRANCH_PREFIX)}"
+    return f"refs/remotes/{remote}/{destination.removeprefix(branches.PREFIX)}"

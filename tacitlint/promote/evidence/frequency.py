@@ -17,9 +17,8 @@ _PATHS_NAMED = 3
 
 def test(proposals: Sequence[Proposal], history: History) -> None:
     """Replay drafted reminders. Reject each that fires on too many commits, and record a pass for the others."""
-    proposals = [
-        proposal for proposal in proposals if proposal.check.judges != COMMAND
-    ]  # commits hold no commands
+    # Commits hold no commands.
+    proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]
     replays = history.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])
     for proposal, replay in zip(proposals, replays, strict=True):
         proposal.replay = replay

@@ -16,7 +16,7 @@ from tacitlint.papercuts.store import Store
 from tacitlint.promote import check_file, installed
 from tacitlint.promote.evidence.history import CheckOfLesson
 from tacitlint.promote.lesson import Lesson
-from tacitlint.promote.pipeline import Pipeline, Result
+from tacitlint.promote.pipeline import Pipeline, Result, outcome_of
 from tacitlint.promote.proposal import Proposal
 from tacitlint.promote.sync.plan import Plan, PlannedRule, check_ids, make_entry
 from tacitlint.promote.sync.snapshot import Snapshot
@@ -102,8 +102,7 @@ class Planner:
         ]
         if not adopted:
             return None
-        outcome = Outcome.REMINDER if all(check.severity.reminds for check in adopted) else Outcome.CHECK
-        entry = make_entry(lesson, outcome, f"{adopted[0].file} checks it already")
+        entry = make_entry(lesson, outcome_of(adopted), f"{adopted[0].file} checks it already")
         return replace(entry, checks=tuple(check.id for check in adopted))
 
     def _existing_checks(self) -> list[CheckOfLesson]:

@@ -43,6 +43,11 @@ class Batch:
         return [requirement for requirement in self.requirements if requirement.is_checkable]
 
     @property
+    def with_reminders(self) -> list[Requirement]:
+        """Its requirements, followed by the reminders that were drafted for some of them."""
+        return self.requirements + self.reminders
+
+    @property
     def needing_reminders(self) -> list[Requirement]:
         return [requirement for requirement in self.requirements if requirement.needs_reminder]
 

@@ -42,7 +42,7 @@ class ModelDrafter:
             ReminderDrafter(self._repository, self._history, self._asker).run(batches, existing)
         if not self._asker.is_complete:
             return None
-        return [requirement for batch in batches for requirement in batch.requirements + batch.reminders]
+        return [requirement for batch in batches for requirement in batch.with_reminders]
 
     def _triage(self, batches: Sequence[Batch]) -> list[Batch]:
         """Have the model list each batch's requirements. Return the batches that were answered."""

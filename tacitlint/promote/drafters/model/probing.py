@@ -70,6 +70,10 @@ def read_answer(batch: Batch, answer: Answer) -> None:
 
 
 def _as_probe(case: dict[str, Any]) -> Probe:
+    """Return a model's case as a probe.
+
+    Its example is a command, a message, or a map from each path to a new file's text or an edit's `{before, after}`.
+    """
     branch = case.get("branch", "")
     if isinstance(case.get("command"), str):
         return Probe(_sanitize(case["command"]), COMMAND, branch)

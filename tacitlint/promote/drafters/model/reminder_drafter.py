@@ -47,10 +47,8 @@ class ReminderDrafter:
         frequency.test([proposal for proposal in proposals if not proposal.is_broken], self._history)
 
     def _keep_to_budget(self, batches: Sequence[Batch], existing: Sequence[CheckOfLesson]) -> None:
-        # A check that was too broad to block is a reminder too.
-        requirements = [
-            requirement for batch in batches for requirement in batch.requirements + batch.reminders
-        ]
+        """Reject the reminders that exceed the shared budget. A check that was too broad to block is one too."""
+        requirements = [requirement for batch in batches for requirement in batch.with_reminders]
         proposals = [proposal for requirement in requirements for proposal in requirement.usable]
         frequency.keep_to_budget(proposals, existing, self._history)
 
