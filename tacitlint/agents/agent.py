@@ -1,6 +1,6 @@
 """What tacitlint needs from a coding agent."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import Event, Origin
@@ -14,8 +14,14 @@ if TYPE_CHECKING:  # no hook call needs the installer
 Payload = dict[str, Any]
 
 
+# What a call is, for the hook's fast path. A "replace" puts new text in place of old text; one whose input is
+# a string counts as a "patch". "after tool" is the end of an edit or a read. "ignore" is a call for which
+# `read_event` gives None.
+QuickAction = Literal["write", "replace", "patch", "read", "command", "after command", "after tool", "ignore"]
+
+
 class PayloadKeys(NamedTuple):
-    """The agent's key for each field of its most frequent payloads.
+    """The agent's key for each field of its most frequent payloads, or "" if it has no such field.
 
     The hook's fast path cannot afford to import an agent's code, so it reads payloads by these keys.
     """
@@ -35,17 +41,25 @@ class PayloadKeys(NamedTuple):
     old_text: str
     new_text: str
     command: str
+    command_folder: str = ""  # absolute, or relative to `cwd`
+    patch: str = ""
 
 
 class Agent(Protocol):
     name: str  # its key in `AGENTS`
     title: str  # its name for display, such as "Claude Code"
-    settings_files: tuple[str, ...]  # the files of a project that hold its hooks
+    settings_files: tuple[str, ...]  # the files of a project that hold its hooks, or can switch them off
+
+    can_ask: bool  # whether a hook can have it ask the user; if not, an answer never has questions
+    shows_notices: bool  # whether the user always sees an answer's notices; if not, the model is told too
+    events_with_context: tuple[type[Event], ...]  # at any other event, context is held for a later one
+    # Whether it may run the hook several times for one event. No two of its events may have the same payload.
+    repeats_hooks: bool
+    # For an agent that also loads the default agent's settings, a key that only its payloads have; else "".
+    payload_marker: str
+
     payload_keys: PayloadKeys
-    # For the fast path, maps (event name, tool name) to the kind of call: "write", "replace", "read",
-    # "command" or "after command". If it is empty, every call takes the full path, and `payload_keys` does
-    # not matter.
-    quick_actions: dict[tuple[str, str], str]
+    quick_actions: dict[tuple[str, str], QuickAction]  # by event and tool; any other call takes the full path
 
     def read_origin(self, payload: Payload) -> Origin:
         """Return where a payload comes from. Raise LookupError or TypeError if it is not this agent's."""
@@ -59,7 +73,7 @@ class Agent(Protocol):
     def format_reply(self, origin: Origin | None, answer: Answer) -> Payload:
         """Return the answer as the JSON object that the agent expects, empty if there is nothing to say.
 
-        `origin` is None if the payload could not be read.
+        `origin` is None if the payload could not be read. The reply must never skip a permission prompt.
         """
 
     def disables_hooks(self, settings_text: str) -> bool:
@@ -71,11 +85,11 @@ class Agent(Protocol):
     def session_id(self) -> str | None:
         """Return the session id that the agent passes to its child processes, or None if it is not set."""
 
-    def note_folder(self, project: Project) -> str:
-        """Return the folder in which the agent keeps its notes on a project. It need not exist."""
+    def note_folder(self, project: Project) -> str | None:
+        """Return the folder, present or not, of the agent's notes on a project, or None if it keeps none."""
 
-    def transcripts(self) -> Transcripts:
-        """Return the reader of the agent's past sessions. An agent with no transcripts returns one that lists none."""
+    def transcripts(self) -> Transcripts | None:
+        """Return the reader of the agent's past sessions, or None if tacitlint cannot read them."""
 
     def installer(self) -> "AgentInstaller":
         """Return what `init`, `uninstall` and `doctor` use for this agent."""

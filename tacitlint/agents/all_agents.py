@@ -1,6 +1,6 @@
 """The agents that tacitlint supports."""
 
-from tacitlint.agents.agent import Agent
+from tacitlint.agents.agent import Agent, Payload
 from tacitlint.agents.claude.agent import ClaudeCode
 from tacitlint.core.project import Project
 
@@ -10,9 +10,17 @@ AGENTS: dict[str, Agent] = {
 DEFAULT_AGENT = "claude"
 
 
+def sender_of(payload: Payload) -> Agent:
+    """Return the agent that sent a payload through the default agent's settings, which others load too."""
+    for agent in AGENTS.values():
+        if agent.payload_marker and agent.payload_marker in payload:
+            return agent
+    return AGENTS[DEFAULT_AGENT]
+
+
 def note_folders(project: Project) -> list[str]:
     """Return the folders in which agents keep their notes on a project. tacitlint only reads them."""
-    return [agent.note_folder(project) for agent in AGENTS.values()]
+    return [folder for agent in AGENTS.values() if (folder := agent.note_folder(project))]
 
 
 def project_dir() -> str | None:

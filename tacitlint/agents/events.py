@@ -1,9 +1,8 @@
 """What can happen in an agent's session, in terms that are the same for every agent."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from tacitlint.core.change import Change
+from tacitlint.agents.edits import FileEdit
 from tacitlint.learn.observing.tool_call import ToolCall
 
 
@@ -13,19 +12,24 @@ class Origin(NamedTuple):
     event_name: str  # the agent's name for the event, for the error log
     session_id: str
     subagent_id: str  # "" for the main agent
-    cwd: str
+    cwd: str  # for a shell command, the folder in which it runs
 
 
 class BeforeEdit(NamedTuple):
-    """The agent is about to change files. All paths are absolute.
+    """The agent is about to change files. The edits are judged as one change."""
 
-    `read_change` reads the files and returns what the edit will do to them. It is a function so that files
-    outside an opted-in project are never read. If the agent itself will reject the edit, the change is empty.
-    """
+    edits: list[FileEdit]
 
-    paths: list[str]
-    read_change: Callable[[], Change]
-    call_id: str = ""  # the `ToolCall.id` that the event after the edit will have
+    @property
+    def paths(self) -> list[str]:
+        """The absolute path of each file that is touched, and for a moved file its former path too."""
+        return list(dict.fromkeys(path for edit in self.edits for path in (edit.source_path, edit.path)))
+
+
+class UnknownEdit(NamedTuple):
+    """The agent is about to use a tool that looks like an edit, but whose effect tacitlint cannot work out."""
+
+    tool: str
 
 
 class BeforeRead(NamedTuple):
@@ -44,6 +48,7 @@ class AfterTool(NamedTuple):
     # How long the call took, for a tool that may change files but has no event before it, such as an MCP tool.
     # None for any other tool.
     unannounced_seconds: float | None = None
+    is_powershell: bool = False  # of a shell command
 
 
 class UserPrompt(NamedTuple):
@@ -66,4 +71,16 @@ class SessionEnd(NamedTuple):
     transcript_path: str
 
 
-Event = BeforeEdit | BeforeRead | BeforeCommand | AfterTool | UserPrompt | TurnEnd | SessionStart | SessionEnd
+Event = (
+    (
+)
+    BeforeEdit
+    | UnknownEdit
+    | BeforeRead
+    | BeforeCommand
+    | AfterTool
+    | UserPrompt
+    | TurnEnd
+    | SessionStart
+    | SessionEnd
+)

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -40,17 +40,17 @@ class LastBlock(NamedTuple):
     text: str  # the whole file or command, redacted
 
 
-def record(project: Project, gate: str, verdict: Verdict, text: str | None = None) -> None:
+def record(project: Project, gate: str, verdict: Verdict, unsaved: Mapping[str, str] | None = None) -> None:
     """Log the verdict of a gate: "write", "command", "stop", "commit" or "push".
 
-    For each check that blocked, also keep the blocked text, for `last_block`. `text` is the command, or the
-    file's text if that is not on disk yet. Errors are ignored, since neither a full disk nor a file of a
-    newer format may keep the gate from refusing.
+    For each check that blocked, also keep the blocked text, for `last_block`. `unsaved` has the texts that
+    are not on disk, by path; a command or a message has the path "". Errors are ignored, since neither a full
+    disk nor a file of a newer format may keep the gate from refusing.
     """
     with suppress(OSError, UserError):
         _append(project, gate, _outcomes(verdict))
         for finding in _first_block_of_each_check(verdict):
-            _store_last_block(project, finding, text)
+            _store_last_block(project, finding, (unsaved or {}).get(finding.path))
 
 
 def record_reminders(project: Project, gate: str, findings: Sequence[Finding]) -> None:

@@ -47,6 +47,11 @@ def append(session_id: str, kind: str, call_id: str = "", path: str = "", second
         os.close(descriptor)
 
 
+def call_id(agents_id: object, tool_input: object) -> str:
+    """Return the id that pairs a call's start with its end: the agent's, or if it gives none, the call's input."""
+    return str(agents_id or ascii(tool_input))
+
+
 def change_time(path: str) -> int:
     """Return when a file or folder was last changed, in nanoseconds since the epoch; 0 if there is none."""
     try:

@@ -51,3 +51,8 @@ def context_file(session_id: str, subagent_id: str, *topic: str) -> str:
     # `ascii` quotes each part, so they cannot run together.
     file_name = checksum(ascii((subagent_id, *topic)))
     return os.path.join(context_folder(session_id), file_name)
+
+
+def held_context_file(session_id: str, subagent_id: str) -> str:
+    """Return the file of the context that waits for the agent's next event which takes any."""
+    return os.path.join(session_folder(session_id), "held", checksum(subagent_id))

@@ -9,13 +9,11 @@ import time
 from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
-from tacitlint.core import call_log, files, home
+from tacitlint.core import call_log, claims, files, home
 from tacitlint.core.units import SECONDS_PER_DAY
 
 Value = TypeVar("Value")
 
-_SAME_EVENT_SECONDS = 5
-_RECENT_CLAIMS_BYTES = 4096
 _KEPT_SECONDS = 30 * SECONDS_PER_DAY
 
 
@@ -60,6 +58,13 @@ class Stored(Generic[Value]):
             value: Value = pickle.loads(files.read_bytes(self._path) or b"")
         except Exception:  # missing, cut short, or written by another version
             return self._default
+        return value
+
+    def take(self) -> Value:
+        """Return what `load` would, and delete the saved value."""
+        value = self.load()
+        with suppress(OSError):
+            os.unlink(self._path)
         return value
 
     def save(self, value: Value) -> None:
@@ -204,31 +209,25 @@ class Session:
         """Delete the record of what is in the context windows. Call this after the agent compacts its context."""
         _empty_folder(home.context_folder(self._id))
 
-    def claim(self, event: str, installation: str) -> bool:
-        """Return True if `installation`, "plugin" or "settings", is the first to receive this event.
+    def held_context(self) -> Stored[list[str]]:
+        """Return the context that the agent would have dropped, and that waits for a later event."""
+        return Stored(home.held_context_file(self._id, self._subagent_id), [])
 
-        If the hook is installed both by the plugin and by `init`, each event arrives twice, and must be
-        answered only once. So each call logs a claim, and the event's first claim within the last
-        `_SAME_EVENT_SECONDS` wins. If the log cannot be used, return True.
-        """
-        now = int(time.time())
-        event_checksum = home.checksum(event)
-        with suppress(OSError, ValueError):
-            recent_claims = self._append_claim(f"{event_checksum} {now} {installation}")
-            for line in recent_claims:
-                if line.startswith(event_checksum):
-                    _, claimed_at, claimant = line.split()
-                    if now - int(claimed_at) <= _SAME_EVENT_SECONDS:
-                        return claimant == installation
-        return True
+    def open_questions(self) -> Stored[set[str]]:
+        """Return the checksums of the questions that the agent was told to put to the user in this turn."""
+        return Stored(self._path("open questions"), set())
 
-    def _append_claim(self, claim: str) -> list[str]:
-        """Add a line to the log of claims, and return its last lines in order. The first may be partial."""
-        _make_private_folder(self._folder)
-        with open(os.path.join(self._folder, "claims"), "a+b", buffering=0) as log:
-            log.write(f"{claim}\n".encode())
-            log.seek(max(log.tell() - _RECENT_CLAIMS_BYTES, 0))
-            return log.read().decode().split("\n")
+    def approved_questions(self) -> Stored[set[str]]:
+        """Return the checksums of the questions that the user approved at the start of this turn."""
+        return Stored(self._path("approved questions"), set())
+
+    def was_sent_back(self) -> Stored[bool]:
+        """Return whether the agent is at work because the Stop gate refused the end of its turn."""
+        return Stored(self._path("sent back", self._subagent_id), False)
+
+    def claim(self, event: str, claimant: str) -> bool:
+        """Return True if `claimant` is the first to receive this event."""
+        return claims.claim(self._id, event, claimant)
 
     def _path(self, *key: str | int) -> str:
         """Return the path in the session's folder for `key`. Its name is a checksum of the key."""

@@ -30,7 +30,7 @@ class _Standing(IntEnum):
 def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
     """Return the verdict of a project's checks on the commands of a line that run in that project. Log it."""
     verdict = verdict_on(checks, project, line)
-    block_log.record(project, "command", verdict, line.text)
+    block_log.record(project, "command", verdict, {"": line.text})
     return verdict
 
 

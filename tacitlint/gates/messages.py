@@ -32,7 +32,7 @@ def judge_file_and_record(checks: CheckSet, project: Project, path: str) -> Verd
         if verdict.findings:
             other_verdict = judge_next(checks, git, reading, skipped, may_reuse)
             verdict = verdict if other_verdict.findings else other_verdict
-    block_log.record(project, "commit", verdict, text)
+    block_log.record(project, "commit", verdict, {"": text})
     return verdict
 
 

@@ -12,7 +12,7 @@ from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.session import Session
 from tacitlint.gates import branches
-from tacitlint.lint.check import Check, CheckSet
+from tacitlint.lint.check import FILE_CHANGE, Check, CheckSet
 from tacitlint.lint.engine import Engine
 
 _MAX_REMEMBERED_FILES = 20
@@ -31,19 +31,24 @@ def judge(checks: CheckSet, project: Project, session: Session, edit: Change) ->
         if file.path.startswith(".git/"):
             continue
         # Old text that no check can match has no finding that could be moved, so it need not be saved.
-        if file.before and checks.may_match_edit(file.former_path, file.before):
+        may_lose_findings = bool(file.before and checks.may_match_edit(file.former_path, file.before))
+        if file.before and may_lose_findings:
             _remember_text(project, session, file.former_path, file.before)
         file_checks = checks.may_match_edit(file.path, file.after or "")
-        if file_checks and not _is_ignored(project, file.path):
+        if file.leaves_former_path:
+            file_checks = [*file_checks, *checks.judging(FILE_CHANGE).covering(file.former_path)]
+        # In an edit of several files, code may move from this one to another.
+        is_needed = file_checks or (may_lose_findings and len(edit.files) > 1)
+        if is_needed and not _is_ignored(project, file.path):
             checks_to_run.update({check.id: check for check in file_checks})
             files.append(file)
-    if not files:
+    if not checks_to_run:
         return Verdict(problems=checks.problems)
 
     on_branch = branches.for_worktree(checks.with_checks(checks_to_run.values()), project.root)
     verdict = _judge_files(on_branch, project, session, files)
     # The log keeps the blocked text, which it cannot read from the disk, since nothing is written yet.
-    block_log.record(project, "write", verdict, text=_text_of_first_finding(verdict, files))
+    block_log.record(project, "write", verdict, unsaved={file.path: file.after or "" for file in files})
     return verdict
 
 
@@ -140,13 +145,3 @@ def _with_earlier_edits(project: Project, session: Session, files: list[FileChan
         present_text = read_source_or_stand_in(f"{project.root}/{path}")  # a marker, if it cannot be read
         changed.append(FileChange(path=path, former_path=path, before=earlier_text, after=present_text))
     return Change(changed)
-
-
-def _text_of_first_finding(verdict: Verdict, files: list[FileChange]) -> str | None:
-    """Return the new text of the file that has the verdict's first finding, or None if there is no finding."""
-    if not verdict.findings:
-        return None
-    for file in files:
-        if verdict.findings[0].path == file.path:
-            return file.after
-    return None

@@ -25,7 +25,8 @@ def _index_notes(project: Project) -> None:
 def _mine_session(project: Project, agent_name: str, transcript_path: str) -> None:
     """Mine the project after a session, and archive its expired notes. Raise the first problem, if any."""
     # Read the transcript too: the agent may have exited before the hooks had recorded its last tool calls.
-    backfill(project, AGENTS[agent_name].transcripts(), [transcript_path])
+    if transcripts := AGENTS[agent_name].transcripts():
+        backfill(project, transcripts, [transcript_path])
     note_store = NoteStore(project, note_folders(project))
     note_store.archive_expired()
     # Candidates are proposed lessons. Without `may_write`, their files are left to the user's next `mine`.

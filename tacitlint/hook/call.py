@@ -3,19 +3,26 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tacitlint.agents.agent import Agent, Payload
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import Origin
-from tacitlint.core import error_log
+from tacitlint.core import call_log, error_log
 from tacitlint.core.errors import UserError
 from tacitlint.core.session import Session
 
 
 class HookCall:
-    def __init__(self, origin: Origin, answer: Answer, is_from_plugin: bool) -> None:
+    def __init__(
+        self, agent: Agent, origin: Origin, payload: Payload, answer: Answer, is_from_plugin: bool
+    ) -> None:
+        self.agent = agent
         self.cwd = origin.cwd
         self.session = Session(origin.session_id, origin.subagent_id)
+        self.is_from_subagent = bool(origin.subagent_id)
         self.answer = answer
         self.is_from_plugin = is_from_plugin
+        keys = agent.payload_keys
+        self.tool_call_id = call_log.call_id(payload.get(keys.call_id), payload.get(keys.tool_input))
         self._event_name = origin.event_name
 
     @contextmanager

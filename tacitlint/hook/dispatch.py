@@ -3,15 +3,16 @@
 # ruff: noqa: PLC0415 (an entry point: each event imports only its handler)
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from tacitlint.agents import events
 from tacitlint.agents.agent import Agent
-from tacitlint.agents.all_agents import AGENTS, DEFAULT_AGENT
+from tacitlint.agents.all_agents import AGENTS, DEFAULT_AGENT, sender_of
 from tacitlint.agents.answer import Answer
 from tacitlint.core.errors import UserError
 from tacitlint.core.roots import find_root
-from tacitlint.hook import fast_path, log_calls
+from tacitlint.hook import delivery, fast_path, log_calls
 from tacitlint.hook.call import HookCall, report_error
 from tacitlint.hook.options import Options
 
@@ -21,62 +22,64 @@ def respond(options: Options, payload: str) -> str:
 
     An error is not raised, but is put in the output as a notice for the user.
     """
-    agent = AGENTS[DEFAULT_AGENT]  # formats the error if the options are wrong
+    agent = AGENTS.get(options.agent_name, AGENTS[DEFAULT_AGENT])
     answer = Answer()
     origin = None
     try:
-        agent = _chosen_agent(options)
-        origin, event = _read_payload(agent, payload)
+        _validate(options)
+        with _expecting_payload_of(agent):
+            fields = json.loads(payload)
+            agent = agent if options.agent_name else sender_of(fields)
+        with _expecting_payload_of(agent):
+            origin = agent.read_origin(fields)
+            event = agent.read_event(fields)
         if event is not None:
-            call = HookCall(origin, answer, options.is_from_plugin)
-            _answer_and_observe(agent, event, call, options, payload)
+            call = HookCall(agent, origin, fields, answer, options.is_from_plugin)
+            _answer_and_observe(event, call, options, payload)
     except BaseException as error:  # a panic in a Rust parser is not a subclass of Exception
         report_error(answer, origin.event_name if origin else "the hook", error)
     reply = agent.format_reply(origin, answer)
     return json.dumps(reply) + "\n" if reply else ""
 
 
-def _chosen_agent(options: Options) -> Agent:
-    """Return the agent that the options name. Raise a UserError if they are wrong."""
+def _validate(options: Options) -> None:
+    """Raise a UserError if the options are wrong."""
     if options.unknown:
         unknown = " ".join(options.unknown)
         raise UserError(f"tacitlint-hook does not take {unknown}. Run `tacitlint init` again.")
-    name = options.agent_name or DEFAULT_AGENT
-    if name not in AGENTS:
-        raise UserError(f"tacitlint-hook knows no agent `{name}`, only {', '.join(AGENTS)}.")
-    return AGENTS[name]
+    if options.agent_name and options.agent_name not in AGENTS:
+        raise UserError(f"tacitlint-hook knows no agent `{options.agent_name}`, only {', '.join(AGENTS)}.")
 
 
-def _read_payload(agent: Agent, payload: str) -> tuple[events.Origin, events.Event | None]:
-    """Return a payload's origin, and its event or None if tacitlint ignores it. Raise a UserError if malformed."""
+@contextmanager
+def _expecting_payload_of(agent: Agent) -> Iterator[None]:
+    """Turn what a malformed payload raises in the `with` block into a UserError."""
     try:
-        fields = json.loads(payload)
-        return agent.read_origin(fields), agent.read_event(fields)
+        yield
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise UserError(
             f"tacitlint-hook expects a {agent.title} hook payload on stdin ({error!r})."
         ) from error
 
 
-def _answer_and_observe(
-    agent: Agent, event: events.Event, call: HookCall, options: Options, payload: str
-) -> None:
+def _answer_and_observe(event: events.Event, call: HookCall, options: Options, payload: str) -> None:
     """Do the jobs that `options` select: answering the event, observing it, or both.
 
     To answer is to run the gates, give advice, and add the tool call to the call log that the Stop gate reads.
     To observe is to add the tool call to the journal from which lessons are mined. The agent usually runs this
     program separately for each job, with `--answer` or `--observe`.
     """
-    # tacitlint may be installed twice, as a plugin and in the agent's settings, and then both get the payload.
-    # Each job is done only by the installation that claims it first.
-    installation = "plugin" if call.is_from_plugin else "settings"
-    if options.should_answer and call.session.claim(f"answer {payload}", installation):
+    # A payload may come several times: to the plugin and through the settings, or through several settings
+    # files. Each job is done only by the run that claims it first.
+    claimant = options.claimant(call.agent.repeats_hooks)
+    if options.should_answer and call.session.claim(f"answer {payload}", claimant):
         with call.step():
-            _answer(agent, event, call)
+            _answer(event, call)
         with call.step():
             _add_to_call_log(event, call)
-        _refresh_manifest(agent, options, call.cwd)
-    if options.should_observe and call.session.claim(f"observe {payload}", installation):
+        delivery.fit_answer(event, call)
+        _refresh_manifest(call.cwd)
+    if options.should_observe and call.session.claim(f"observe {payload}", claimant):
         with call.step():
             # After most tools, and after any that fails, the agent runs only `--observe`. So that run has to
             # put the tool's end in the call log.
@@ -85,13 +88,17 @@ def _answer_and_observe(
             _add_to_journal(event, call)
 
 
-def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
+def _answer(event: events.Event, call: HookCall) -> None:
     """Run the event's handler, which adds to `call.answer`."""
     match event:
         case events.BeforeEdit():
             from tacitlint.hook import on_edit
 
             on_edit.before_edit(event, call)
+        case events.UnknownEdit():
+            from tacitlint.hook import on_edit
+
+            on_edit.before_unknown_edit(event, call)
         case events.BeforeRead():
             from tacitlint.hook import on_read
 
@@ -107,11 +114,11 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
         case events.UserPrompt():
             from tacitlint.hook import on_prompt
 
-            on_prompt.at_prompt(event, call, agent)
+            on_prompt.at_prompt(event, call)
         case events.TurnEnd():
             from tacitlint.hook import on_stop
 
-            on_stop.at_turn_end(event, call, agent)
+            on_stop.at_turn_end(event, call)
         case events.SessionStart():
             from tacitlint.hook import on_session
 
@@ -119,7 +126,7 @@ def _answer(agent: Agent, event: events.Event, call: HookCall) -> None:
         case events.SessionEnd():
             from tacitlint.hook import on_session
 
-            on_session.at_end(event, call, agent)
+            on_session.at_end(event, call)
 
 
 def _add_to_call_log(event: events.Event, call: HookCall) -> None:
@@ -132,23 +139,25 @@ def _add_to_call_log(event: events.Event, call: HookCall) -> None:
         case events.BeforeRead():
             log_calls.before_read(call)
         case events.BeforeCommand():
-            log_calls.before_command(event, call)
+            log_calls.before_any_change(call, event.line)
+        case events.UnknownEdit():
+            log_calls.before_any_change(call)
         case events.AfterTool():
             log_calls.after_tool(event, call)
 
 
-def _refresh_manifest(agent: Agent, options: Options, cwd: str) -> None:
+def _refresh_manifest(cwd: str) -> None:
     """Write the fast path's manifest, unless it is up to date.
 
     Errors are ignored, since a missing manifest only makes the next calls slower.
     """
     with suppress(Exception):
         root = find_root(cwd)
-        current = fast_path.load_manifest(options.agent_name)  # None if it is missing or out of date
+        current = fast_path.load_manifest()  # None if it is missing or out of date
         if current is None or current.root != root or fast_path.has_changed_lessons(current):
             from tacitlint.hook import manifest
 
-            manifest.write(fast_path.manifest_path(options.agent_name), agent, root)
+            manifest.write(fast_path.manifest_path(), root)
 
 
 def _add_to_journal(event: events.Event, call: HookCall) -> None:

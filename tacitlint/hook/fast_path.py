@@ -16,7 +16,7 @@ import os
 import sys
 import zlib
 
-from tacitlint.core import call_log, home, roots
+from tacitlint.core import call_log, claims, home, roots
 from tacitlint.gates import command_text
 from tacitlint.hook.options import Options
 from tacitlint.lint import prefilter
@@ -39,7 +39,11 @@ ReminderTrigger = tuple[str, bool, bool, EditTrigger]
 Glob = tuple[bool, str, bytes]
 # The topic of the checklist for code, the suffixes whose reads bring it, and those whose edits do not.
 ChecklistTrigger = tuple[str, list[str], list[str]]
+# An agent's `payload_keys`, `quick_actions` and `repeats_hooks`.
+AgentFacts = tuple[dict[str, str], dict[tuple[str, str], str], bool]
 
+_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ")
+_PATCH_MARKS = ("*** Begin Patch", "*** End Patch", "*** End of File")
 _MAX_FILE_BYTES = 2**20
 _CHECKSUM_BYTES = 4
 
@@ -51,8 +55,9 @@ class Manifest:
     root: str
     checks_folder: str
     logs_calls: bool  # whether the Stop gate reviews this project, and so needs its tool calls in `call_log`
-    keys: dict[str, str]  # the agent's `payload_keys`
-    actions: dict[tuple[str, str], str]  # the agent's `quick_actions`
+    agents: dict[str, AgentFacts]  # by name
+    agent_by_marker: dict[str, str]  # the name of the agent for each `payload_marker`
+    default_agent: str
     edit_triggers: list[EditTrigger]
     command_triggers: list[TextFilter]
     file_reminders: list[ReminderTrigger]
@@ -66,7 +71,7 @@ class Manifest:
 def main() -> None:
     gc.disable()  # the process is too short-lived to gain from it
     options = Options(sys.argv[1:])
-    payload = sys.stdin.buffer.read().decode("utf-8", "replace")
+    payload = sys.stdin.buffer.read().decode("utf-8", "replace").removeprefix("\ufeff")
     reply = ""
     if not handle_silently(options, payload):
         from tacitlint.hook import dispatch  # noqa: PLC0415
@@ -81,15 +86,17 @@ def main() -> None:
 
 def handle_silently(options: Options, payload: str) -> bool:
     """Return True if the full path would say nothing and only log the call, which is then logged here."""
-    # Only the full path can report an unknown flag, or write the journal, which is the job of `--observe`.
-    if options.unknown or not options.should_answer:
+    if options.unknown:
         return False
     try:
-        manifest = load_manifest(options.agent_name)
+        manifest = load_manifest()
         if manifest is None:
             return False
-        call = _Call(manifest, payload)
-        return call.is_silent(options.should_observe) and call.log()
+        call = _Call(manifest, options.agent_name, payload)
+        if call.is_repeat(options):
+            return True
+        # Only the full path can write the journal, which is the job of `--observe`.
+        return options.should_answer and call.is_silent(options.should_observe) and call.log()
     except Exception:  # the full path deals with whatever is unusual
         return False
 
@@ -97,25 +104,50 @@ def handle_silently(options: Options, payload: str) -> bool:
 class _Call:
     """One call of the hook. The manifest gives the agent's names for the fields of the payload."""
 
-    def __init__(self, manifest: Manifest, payload: str) -> None:
+    def __init__(self, manifest: Manifest, agent_name: str, payload: str) -> None:
         self._manifest = manifest
+        self._payload_text = payload
         self._payload = _parse_json_object(payload)
-        self._cwd = self._field("cwd") or os.getcwd()
-        self._action = manifest.actions.get((self._field("event"), self._field("tool")))
+        marked = [name for marker, name in manifest.agent_by_marker.items() if marker in self._payload]
+        agent_name = agent_name or (marked[0] if marked else manifest.default_agent)
+        self._keys, actions, self._repeats_hooks = manifest.agents[agent_name]
+        self._tool_input = self._payload.get(self._keys["tool_input"])
+        self._action = actions.get((self._field("event"), self._field("tool")))
+        if self._action == "replace" and isinstance(self._tool_input, str):
+            self._action = "patch"
+        self._cwd = self._field("cwd")
+        if self._action in ("command", "after command") and isinstance(self._tool_input, dict):
+            self._cwd = os.path.join(self._cwd, self._tool_input.get(self._keys["command_folder"]) or "")
+
+    def is_repeat(self, options: Options) -> bool:
+        """Return True if another run of the hook has claimed this run's one job for the same event."""
+        if not self._repeats_hooks or options.should_answer == options.should_observe:
+            return False
+        job = "answer" if options.should_answer else "observe"
+        claimant = options.claimant(repeats_hooks=True)
+        return not claims.claim(self._field("session_id"), f"{job} {self._payload_text}", claimant)
 
     def is_silent(self, should_observe: bool) -> bool:
         """Return True if the call surely needs no reply.
 
-        With `should_observe`, a command is never silent, since the full path has to add it to the journal.
+        With `should_observe`, a command or a tool's end is never silent, since it has to go in the journal.
         """
         match self._action:
+            case "ignore":
+                return True
             case "read":
                 return self._is_silent_read()
             case "write" | "replace" as action:
                 return self._is_silent_edit(action)
+            case "patch":
+                return all(
+                    self._is_silent_patch(file, lines) for file, lines in self._patched_files().items()
+                )
             case "command" if not should_observe:
                 return self._is_silent_command()
-            case "after command" if not should_observe:
+            case "after tool" if not should_observe:
+                return not self._has_held_context()
+            case "after command" if not should_observe and not self._has_held_context():
                 line = self._input("command")
                 # Advice may follow a commit or review comments, and a waiver that has run is logged.
                 return not (command_text.may_commit_or_read_review(line) or command_text.may_waive(line))
@@ -127,33 +159,42 @@ class _Call:
 
         Return False, with nothing logged, if the call needs the full path after all.
         """
-        root, session_id, call_id = self._manifest.root, self._field("session_id"), self._field("call_id")
+        root, session_id = self._manifest.root, self._field("session_id")
         is_command = self._action in ("command", "after command")
-        if is_command and call_log.worktrees_named(self._input("command"), self._cwd) - {root}:
+        if is_command and call_log.worktrees_named(self._input("command"), self._absolute(".")) - {root}:
             return False  # only the full path knows whether the other worktree has opted in
-        if not self._manifest.logs_calls:
+        if not self._manifest.logs_calls or self._action == "ignore":
             return True
         if not os.path.isdir(home.session_folder(session_id)):  # the hook was installed in mid-session
             os.makedirs(home.session_folder(session_id), mode=0o700)
         elif self._action != "read" and not os.path.exists(home.baseline_file(session_id, root)):
             return False  # the full path must first save a baseline: what is already wrong in this worktree
+        self._append_to_log(session_id, root)
+        return True
+
+    def _append_to_log(self, session_id: str, root: str) -> None:
+        call_id = call_log.call_id(self._field("call_id"), self._tool_input)
         if self._action == "read":
             call_log.append(session_id, call_log.READ)
         elif self._action == "command":
             call_log.append(session_id, call_log.SHELL, call_id, root)
         elif self._action == "after command":
-            result = self._payload.get(self._manifest.keys["tool_result"])
-            if isinstance(result, dict) and self._manifest.keys["background_task"] in result:
+            result = self._payload.get(self._keys["tool_result"])
+            if isinstance(result, dict) and self._keys["background_task"] in result:
                 call_log.append(session_id, call_log.BACKGROUND, call_id)
             else:
                 call_log.append(session_id, call_log.END, call_id, root)
+        elif self._action == "after tool":
+            call_log.append(session_id, call_log.END, call_id)
         else:
-            real_path = os.path.realpath(os.path.join(self._cwd, self._input("file")))
-            call_log.append(session_id, call_log.EDIT, call_id, real_path)
-        return True
+            for file in self._patched_files() if self._action == "patch" else [self._input("file")]:
+                call_log.append(session_id, call_log.EDIT, call_id, os.path.realpath(self._absolute(file)))
+
+    def _has_held_context(self) -> bool:
+        return os.path.exists(home.held_context_file(self._field("session_id"), self._field("subagent_id")))
 
     def _is_silent_read(self) -> bool:
-        path = self._path_from_root()
+        path = self._path_from_root(self._input("file"))
         if path is None or self._may_need_advice(path, "read"):
             return False
         return not any(
@@ -163,9 +204,11 @@ class _Call:
 
     def _is_silent_edit(self, action: str) -> bool:
         """Return True if no advice or reminder is due, and no check may match the file before or after the edit."""
-        path = self._path_from_root()
+        path = self._path_from_root(self._input("file"))
         if path is None or self._may_need_advice(path, "edit"):
             return False
+        if action == "replace" and not os.path.exists(os.path.join(self._manifest.root, path)):
+            return False  # the agent may look for the file elsewhere
         text_filters, reminder_filters = self._text_filters_for(path), self._reminder_filters_for(path)
         if not text_filters and not reminder_filters:
             return True
@@ -178,16 +221,57 @@ class _Call:
             return False
         return not any(_may_remind(reminder_filters, before, after) for after in afters)
 
+    def _is_silent_patch(self, file: str, lines: list[str]) -> bool:
+        """Return what `_is_silent_edit` would, for a file of a patch and its `lines` there.
+
+        Agents differ in how they apply a patch, but the result has only lines of the file and of the patch.
+        """
+        path = self._path_from_root(file)
+        if path is None or self._may_need_advice(path, "edit"):
+            return False
+        text_filters, reminder_filters = self._text_filters_for(path), self._reminder_filters_for(path)
+        if not text_filters and not reminder_filters:
+            return True
+        before = _read_plain_text(os.path.join(self._manifest.root, path))
+        all_lines = "\n".join([before, *(line[1:] for line in lines)])
+        if "\0" in all_lines or len(all_lines) > _MAX_FILE_BYTES:
+            return False
+        added = "\n".join(line for line in lines if line.startswith("+"))
+        for needs, tokens, folds_case in reminder_filters:
+            if prefilter.mentions(needs, folds_case, added):
+                text_filters.append((needs, tokens, folds_case))
+        return not any(
+            prefilter.may_match_in_any_order(*text_filter, all_lines) for text_filter in text_filters
+        )
+
+    def _patched_files(self) -> dict[str, list[str]]:
+        """Return the lines of the call's patch, by file. Raise unless it only adds and updates files."""
+        patch = _require_text(self._tool_input) if isinstance(self._tool_input, str) else self._input("patch")
+        lines_by_file: dict[str, list[str]] = {}
+        lines: list[str] = []
+        for line in patch.split("\n"):
+            if line.startswith(_PATCH_HEADERS):
+                lines = lines_by_file.setdefault(line.partition(": ")[2].strip(), [])
+            elif line.lstrip().startswith("***") and line.strip() not in _PATCH_MARKS:
+                raise ValueError(line)
+            elif line.startswith(("+", " ")):
+                lines.append(line)
+            elif not line.startswith(("-", "@@", "***")):  # some agents take it for context
+                lines.append(f" {line}")
+        if not lines_by_file:
+            raise ValueError("no file")
+        return lines_by_file
+
     def _is_silent_command(self) -> bool:
         """Return True if the line surely stays in this project, and concerns no gate and no check."""
         line = self._input("command")
         directories = command_text.directories_entered(line)  # None if only parsing could tell
         if directories is None or command_text.may_commit_or_push(line):
             return False
-        if command_text.may_tamper(line, self._cwd, self._manifest.checks_folder):
+        if command_text.may_tamper(line, self._absolute("."), self._manifest.checks_folder):
             return False
         for directory in [".", *directories]:
-            path = os.path.join(self._cwd, os.path.expanduser(directory))
+            path = self._absolute(os.path.expanduser(directory))
             if roots.find_root(path) != self._manifest.root:  # another project's checks apply there
                 return False
         text = command_text.unquoted(line)
@@ -196,9 +280,16 @@ class _Call:
                 return False
         return not _may_match(self._manifest.command_triggers, text)
 
-    def _path_from_root(self) -> str | None:
-        """Return the path of the call's file, or None if it belongs to another project."""
-        real_path = os.path.realpath(os.path.join(self._cwd, self._input("file")))
+    def _absolute(self, path: str) -> str:
+        """Return a path of the call as an absolute one. Raise if the agent may mean another place by it."""
+        absolute = os.path.join(self._cwd, path)
+        if not os.path.isabs(absolute) or path.startswith(("@", "~")) or "%" in path or "://" in path:
+            raise ValueError(path)
+        return absolute
+
+    def _path_from_root(self, file: str) -> str | None:
+        """Return the path of a file of the call, or None if it belongs to another project."""
+        real_path = os.path.realpath(self._absolute(file))
         if roots.find_root(real_path) != self._manifest.root:
             return None
         return roots.relative_to(self._manifest.root, real_path)
@@ -275,12 +366,11 @@ class _Call:
 
     def _field(self, name: str) -> str:
         """Return a field of the payload, or "" if it is missing."""
-        return _require_text(self._payload.get(self._manifest.keys[name]) or "")
+        return _require_text(self._payload.get(self._keys[name]) or "")
 
     def _input(self, name: str) -> str:
         """Return a field of the tool's input. Raise if it is missing or is not text."""
-        tool_input = self._payload[self._manifest.keys["tool_input"]]
-        return _require_text(tool_input[self._manifest.keys[name]])  # type: ignore[index]
+        return _require_text(self._tool_input[self._keys[name]])  # type: ignore[index]
 
 
 def _may_match(text_filters: list[TextFilter], text: str) -> bool:
@@ -358,13 +448,13 @@ def _parse_json_object(text: str) -> dict[str, object]:
     return value
 
 
-def manifest_path(agent_name: str) -> str:
-    """Return the path of the manifest for this agent and the process's working directory.
+def manifest_path() -> str:
+    """Return the path of the manifest for the process's working directory.
 
     The `cwd` in the payload cannot be used instead, because reading the payload needs the manifest's keys.
     """
     installation = f"{__file__} {sys.hexversion}"  # each copy of tacitlint and version of Python has its own
-    file_name = home.checksum(f"manifest {installation} {agent_name} {os.getcwd()}")
+    file_name = home.checksum(f"manifest {installation} {os.getcwd()}")
     return home.path("cache", file_name)
 
 
@@ -373,10 +463,10 @@ def encode_manifest(manifest: Manifest) -> bytes:
     return _checksum(body) + body
 
 
-def load_manifest(agent_name: str) -> Manifest | None:
+def load_manifest() -> Manifest | None:
     """Return the manifest, or None if it is missing or damaged, or if any of its sources has changed."""
     try:
-        with open(manifest_path(agent_name), "rb", buffering=0) as file:
+        with open(manifest_path(), "rb", buffering=0) as file:
             data = file.readall()
     except OSError:
         return None

@@ -5,7 +5,7 @@ In this module `call` is the call of the hook, and `event.call` that of the tool
 
 import os
 
-from tacitlint.agents.events import AfterTool, BeforeCommand, BeforeEdit
+from tacitlint.agents.events import AfterTool, BeforeEdit
 from tacitlint.core import call_log
 from tacitlint.core.project import Project
 from tacitlint.core.roots import find_root
@@ -21,14 +21,14 @@ def before_edit(event: BeforeEdit, call: HookCall) -> None:
         root = find_root(path)
         if _is_reviewed_at_stop(root):
             _record_baseline_if_missing(root, call)
-            call.session.log(call_log.EDIT, event.call_id, os.path.realpath(path))
+            call.session.log(call_log.EDIT, call.tool_call_id, os.path.realpath(path))
 
 
-def before_command(event: BeforeCommand, call: HookCall) -> None:
-    """Log the start of a command in each worktree that it may change, after making sure that it has a baseline."""
-    for root in _worktrees_of(event.line, call.cwd):
+def before_any_change(call: HookCall, line: str = "") -> None:
+    """Log the start of a call that may change any file, in each worktree that it or its shell `line` may work in."""
+    for root in _worktrees_of(line, call.cwd):
         _record_baseline_if_missing(root, call)
-        call.session.log(call_log.SHELL, event.call.id, root)
+        call.session.log(call_log.SHELL, call.tool_call_id, root)
 
 
 def before_read(call: HookCall) -> None:
@@ -42,18 +42,18 @@ def after_tool(event: AfterTool, call: HookCall) -> None:
     if event.is_still_running:
         # A session with no log has worked in no opted-in project, and is not given a log here or below.
         if call.session.has_call_log:
-            call.session.log(call_log.BACKGROUND, event.call.id)
+            call.session.log(call_log.BACKGROUND, call.tool_call_id)
         return
     roots = _worktrees_of(event.call.command or "", call.cwd)
     if event.unannounced_seconds is not None:  # how long a tool took that has no hook before it, as in MCP
         seconds_ago = event.unannounced_seconds + _ASYNC_HOOK_DELAY_SECONDS
         for root in roots:
-            call.session.log(call_log.SHELL, event.call.id, root, seconds_ago)
+            call.session.log(call_log.SHELL, call.tool_call_id, root, seconds_ago)
     if event.call.command is not None:
         for root in roots:  # these include any worktree that the command has made
-            call.session.log(call_log.END, event.call.id, root)
+            call.session.log(call_log.END, call.tool_call_id, root)
     elif call.session.has_call_log:
-        call.session.log(call_log.END, event.call.id)
+        call.session.log(call_log.END, call.tool_call_id)
 
 
 def _worktrees_of(line: str, cwd: str) -> list[str]:

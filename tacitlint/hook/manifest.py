@@ -14,7 +14,7 @@ import re
 import tacitlint
 from tacitlint.advice import adviser, by_path, lessons, reminders
 from tacitlint.agents.agent import Agent
-from tacitlint.agents.all_agents import AGENTS
+from tacitlint.agents.all_agents import AGENTS, DEFAULT_AGENT
 from tacitlint.core import files, globs
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
@@ -22,6 +22,7 @@ from tacitlint.core.settings import PYPROJECT_FILE
 from tacitlint.gates.tamper.edits import GIT_HOOK_FILES
 from tacitlint.hook import fast_path
 from tacitlint.hook.fast_path import (
+    AgentFacts,
     ChecklistTrigger,
     EditTrigger,
     Glob,
@@ -42,7 +43,7 @@ _ANY_PATH: PathFilter = [_NO_NEEDS]
 _MAX_STAMPED_LESSONS = 50  # in one folder; each stamp costs every call a few microseconds
 
 
-def write(path: str, agent: Agent, root: str) -> None:
+def write(path: str, root: str) -> None:
     """Write the manifest of the project at `root`, unless every call there needs the full path."""
     # Take the stamps first, so that a change made while the files are being read invalidates the manifest.
     stamps = _reliable_stamps(_source_paths(Project(root)))
@@ -65,8 +66,11 @@ def write(path: str, agent: Agent, root: str) -> None:
     manifest.root = root
     manifest.checks_folder = project.checks_folder
     manifest.logs_calls = project.opted_in and project.git_dir is not None
-    manifest.keys = agent.payload_keys._asdict()
-    manifest.actions = agent.quick_actions
+    manifest.agents = {name: _agent_facts(agent) for name, agent in AGENTS.items()}
+    manifest.agent_by_marker = {
+        agent.payload_marker: name for name, agent in AGENTS.items() if agent.payload_marker
+    }
+    manifest.default_agent = DEFAULT_AGENT
     manifest.edit_triggers = (_check_triggers(checks) + _guard_triggers(project)) if project.opted_in else []
     manifest.command_triggers = [_text_filter(check) for check in checks.judging(COMMAND).checks]
     manifest.file_reminders = list(map(_reminder_trigger, reminder_checks.judging(STATE, FILE_CHANGE).checks))
@@ -79,6 +83,10 @@ def write(path: str, agent: Agent, root: str) -> None:
     manifest.large_folders = large_folders
     data = fast_path.encode_manifest(manifest)
     files.write_bytes(path, data, mode=files.PRIVATE, durable=False)
+
+
+def _agent_facts(agent: Agent) -> AgentFacts:
+    return agent.payload_keys._asdict(), dict(agent.quick_actions), agent.repeats_hooks
 
 
 def _check_triggers(checks: CheckSet) -> list[EditTrigger]:

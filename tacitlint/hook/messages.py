@@ -9,6 +9,8 @@ from tacitlint.lint.placeholders import is_placeholder
 from tacitlint.render import text
 from tacitlint.render.terminal import count, safe_line, shorten
 
+STOP_REFUSAL = "tacitlint found "  # how each refusal of the Stop gate starts
+
 _MAX_FINDINGS = 10
 _MAX_EXAMPLE_LENGTH = 200
 

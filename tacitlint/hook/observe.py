@@ -12,7 +12,7 @@ from tacitlint.learn.observing import calls, journal
 def record(event: BeforeCommand | AfterTool, call: HookCall) -> None:
     """Add a tool call to the project's journal: as an intent before it runs, and as a result after."""
     project = Project.find(call.cwd)
-    if not journal.is_on(project):
+    if not journal.is_on(project) or not event.call.is_outcome_known:
         return
     phase = calls.INTENT if isinstance(event, BeforeCommand) else calls.RESULT
     try:

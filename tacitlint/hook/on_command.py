@@ -11,7 +11,7 @@ from tacitlint.core.project import Project
 from tacitlint.gates import command, command_text
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.tamper.commands import question_about_command
-from tacitlint.hook import messages
+from tacitlint.hook import approvals, messages
 from tacitlint.hook.call import HookCall
 from tacitlint.lint import load_checks
 
@@ -31,6 +31,7 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
     if any(_concerns_guard_or_git(project, line) for project in projects):
         call.answer.add_problems(line.problems)
     call.answer.notices = list(dict.fromkeys(call.answer.notices))  # several gates may report one problem
+    approvals.refuse_unless_approved(call)
     if call.answer.refusals:  # the line will not run, so it needs no reminders
         return
     for project in projects:

@@ -3,31 +3,35 @@
 from tacitlint.advice.adviser import Adviser
 from tacitlint.advice.reminders import Reminders
 from tacitlint.agents.all_agents import AGENTS
-from tacitlint.agents.events import BeforeEdit
+from tacitlint.agents.edits import Prediction, predict
+from tacitlint.agents.events import BeforeEdit, UnknownEdit
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.project import Project
 from tacitlint.core.roots import find_root
 from tacitlint.gates import triggers, write
-from tacitlint.hook import messages
+from tacitlint.hook import approvals, messages
 from tacitlint.hook.call import HookCall
 from tacitlint.lint import load_checks
+from tacitlint.lint.check import FILE_CHANGE, STATE
+from tacitlint.render.terminal import safe_line
 
 
 def before_edit(event: BeforeEdit, call: HookCall) -> None:
     """Add the verdict on an edit to the answer and, unless it is refused, its reminders and lessons."""
     distinct_roots = dict.fromkeys(map(find_root, event.paths))
     projects = [Project(root) for root in distinct_roots]
-    changes: dict[Project, Change] = {}
+    predictions: dict[Project, Prediction] = {}
     with call.step():
-        changes = _changes_by_project(event, projects)
-        for project, change in changes.items():
-            _check_edit(project, change, call)
+        predictions = _predictions_by_project(event, projects)
+        for project, prediction in predictions.items():
+            _check_edit(project, prediction, call)
+    approvals.refuse_unless_approved(call)
     if call.answer.refusals:  # the edit will not happen, so it needs no advice
         return
     with call.step():
-        for project, change in changes.items():
+        for project, prediction in predictions.items():
             reminders = Reminders(project, call.session)
-            triggered = triggers.in_edit(reminders.waiting, project.root, change)
+            triggered = triggers.in_edit(reminders.waiting, project.root, prediction.change)
             call.answer.add_problems(triggered.problems)
             call.answer.context += reminders.tell(triggered.findings, gate="write")
     for project in projects:
@@ -37,39 +41,78 @@ def before_edit(event: BeforeEdit, call: HookCall) -> None:
             call.answer.context += adviser.before_editing(path)
 
 
-def _changes_by_project(event: BeforeEdit, projects: list[Project]) -> dict[Project, Change]:
+def before_unknown_edit(event: UnknownEdit, call: HookCall) -> None:
+    """Tell the user that a tool may change files unchecked."""
+    if Project.find(call.cwd).opted_in:
+        problem = f"what the tool `{safe_line(event.tool)}` writes is not checked until the end of the turn."
+        call.answer.add_problems([problem])
+
+
+def _predictions_by_project(event: BeforeEdit, projects: list[Project]) -> dict[Project, Prediction]:
     """Return what the edit does in each project that has opted in and that it changes."""
     guarded_projects = [project for project in projects if project.opted_in]
-    if not guarded_projects:
+    if not guarded_projects:  # then no file is even read
         return {}
-    whole_change = event.read_change()
-    parts = {project: _part_within(project, whole_change) for project in guarded_projects}
-    return {project: change for project, change in parts.items() if change.files}
+    whole = predict(event.edits)
+    parts = {project: _part_within(project, whole) for project in guarded_projects}
+    return {project: part for project, part in parts.items() if part.change.files}
 
 
-def _check_edit(project: Project, change: Change, call: HookCall) -> None:
+def _part_within(project: Project, prediction: Prediction) -> Prediction:
+    """Return the part of a prediction that is in `project`, with paths relative to the project's root."""
+    files = []
+    for file in prediction.change.files:
+        path, former_path = _path_within(project, file.path), _path_within(project, file.former_path)
+        if path and former_path:
+            files.append(file._replace(path=path, former_path=former_path))
+        elif path:  # it is moved in from outside
+            files.append(FileChange(path, path, before=None, after=file.after))
+        elif former_path:  # it is moved out
+            files.append(FileChange(former_path, former_path, file.before, after=None))
+    unsure_paths = [_path_within(project, path) for path in prediction.unsure_paths]
+    return Prediction(Change(files), list(filter(None, unsure_paths)))
+
+
+def _path_within(project: Project, path: str) -> str | None:
+    # A file under the root may still belong to a nested repository, such as a submodule.
+    return project.relative(path) if find_root(path) == project.root else None
+
+
+def _check_edit(project: Project, prediction: Prediction, call: HookCall) -> None:
     """Add the write gate's verdict to the answer and, if nothing is refused, the tamper guard's questions."""
     checks = load_checks.load(project)
-    verdict = write.judge(checks, project, call.session, change)
+    if prediction.unsure_paths:
+        # No file's text is judged, since code in a sure one may have moved there from an unsure one.
+        unchecked = [
+            file.path for file in prediction.change.files if checks.judging(STATE).covering(file.path)
+        ]
+        call.answer.add_problems(
+            f"the result of an inexact edit is not known, so {path} is not checked until the end of the turn."
+            for path in unchecked
+        )
+        checks = checks.judging(FILE_CHANGE)
+    verdict = write.judge(checks, project, call.session, prediction.change)
     next_step = "Nothing was written. Make the same edit without the mistake."
     messages.add_verdict(call.answer, verdict, checks, next_step)
     if call.answer.refusals:  # the user would not see a question, so it must not be recorded as asked
         return
-    for file in change.files:
-        if question := _tamper_question(project, file, call):
+    for file in _with_moves_split(prediction.change):
+        if file.path not in prediction.unsure_paths:
+            question = _tamper_question(project, file, call)
+        elif _tamper_question(project, file._replace(after=""), call):  # the worst that the edit could do
+            question = f"This inexact edit changes {file.path}, on which tacitlint's checks depend."
+        else:
+            question = None
+        if question:
             call.answer.questions.append(f"tacitlint: {question}")
 
 
-def _part_within(project: Project, change: Change) -> Change:
-    """Return the part of `change` that is in `project`, with paths relative to the project's root."""
-    files = []
-    for file in change.files:
-        path = project.relative(file.path)
-        # A file under the root may still belong to a nested repository, such as a submodule.
-        if path is not None and find_root(file.path) == project.root:
-            former_path = project.relative(file.former_path) or path  # a move from outside is not followed
-            files.append(file._replace(path=path, former_path=former_path))
-    return Change(files)
+def _with_moves_split(change: Change) -> list[FileChange]:
+    """Return the files of a change, with a deletion added at the former path of each that is moved."""
+    moved = [file for file in change.files if file.former_path != file.path]
+    return [FileChange(file.former_path, file.former_path, file.before, None) for file in moved] + list(
+        change.files
+    )
 
 
 def _tamper_question(project: Project, file: FileChange, call: HookCall) -> str | None:

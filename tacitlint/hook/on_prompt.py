@@ -2,24 +2,28 @@
 
 from tacitlint.advice.adviser import Adviser
 from tacitlint.agents import all_agents
-from tacitlint.agents.agent import Agent
 from tacitlint.agents.events import UserPrompt
 from tacitlint.core import call_log
 from tacitlint.core.project import Project
 from tacitlint.gates.stop import baseline
 from tacitlint.gates.stop.session_log import SessionLog
-from tacitlint.hook import unreported_ends
+from tacitlint.hook import approvals, messages, unreported_ends
 from tacitlint.hook.call import HookCall
 
 
-def at_prompt(event: UserPrompt, call: HookCall, agent: Agent) -> None:
+def at_prompt(event: UserPrompt, call: HookCall) -> None:
     """Start a turn: mark it in the session's log of tool calls, add the advice, and renew the baselines.
 
     A worktree's baseline is what was already wrong in it, which the Stop gate does not blame on the agent.
     """
+    if call.session.was_sent_back().load() and messages.STOP_REFUSAL in event.text:
+        return  # the agent passes the Stop gate's reason on as a prompt, which is not the user's
+    call.session.was_sent_back().take()
+    if not call.is_from_subagent:
+        approvals.read_reply(event.text, call.session)
     project = Project.find(call.cwd)
     if project.opted_in or call.session.has_call_log:  # its calls may be in another project than `cwd`
-        unreported_ends.log_from_transcript(call.session, agent, event.transcript_path)
+        unreported_ends.log_from_transcript(call.session, call.agent, event.transcript_path)
         call.session.log(call_log.PROMPT)
         # After an interrupted turn, the Stop gate has yet to review its calls, and needs the old baselines.
         if not SessionLog(call.session.call_log_path).has_unreviewed_calls:

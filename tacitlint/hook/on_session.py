@@ -9,7 +9,6 @@ import shutil
 
 from tacitlint.advice import lessons
 from tacitlint.agents import all_agents
-from tacitlint.agents.agent import Agent
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import SessionEnd, SessionStart
 from tacitlint.core import cache, files
@@ -40,12 +39,13 @@ def at_start(event: SessionStart, call: HookCall) -> None:
     _announce_candidates(project, call.answer)
 
 
-def at_end(event: SessionEnd, call: HookCall, agent: Agent) -> None:
-    """Delete the session's copies of edited files, and start mining if the project has a journal of tool calls."""
+def at_end(event: SessionEnd, call: HookCall) -> None:
+    """Delete the session's copies of edited files, and start mining if there may be tool calls to learn from."""
     call.session.forget_texts_before_edits()
     project = Project.find(call.cwd)
-    if journal.is_on(project) and os.path.exists(journal.live_path(project)):
-        background.start("mining", project, agent.name, event.transcript_path)
+    # The calls of an agent that has no observing hook are not in the journal yet, but in its transcript.
+    if journal.is_on(project) and (call.session.has_call_log or os.path.exists(journal.live_path(project))):
+        background.start("mining", project, call.agent.name, event.transcript_path)
 
 
 def _prepare_gates(project: Project, call: HookCall) -> None:

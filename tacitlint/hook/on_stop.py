@@ -7,7 +7,6 @@ already wrong in it before the session's work.
 import os
 from collections.abc import Sequence
 
-from tacitlint.agents.agent import Agent
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.events import TurnEnd
 from tacitlint.core import block_log, call_log
@@ -25,34 +24,37 @@ from tacitlint.render.text import place
 _MAX_LISTED_FINDINGS = 5
 
 
-def at_turn_end(event: TurnEnd, call: HookCall, agent: Agent) -> None:
+def at_turn_end(event: TurnEnd, call: HookCall) -> None:
     """Review the session's work in each worktree. An error in one does not keep the others from being reviewed."""
-    unreported_ends.log_from_transcript(call.session, agent, event.transcript_path)
+    unreported_ends.log_from_transcript(call.session, call.agent, event.transcript_path)
+    was_sent_back = call.session.was_sent_back().take()
     log = SessionLog(call.session.call_log_path)
     current = Project.find(call.cwd)
     tool_calls = log.current_calls()
     if not log.has_any_call and current.opted_in and current.git_dir:
-        tool_calls = _calls_that_were_not_logged(event, call, agent, current, log)
+        tool_calls = _calls_that_were_not_logged(event, call, current, log)
     if tool_calls:
         timeline = Timeline(tool_calls, log.path)
         # A second refusal in one turn could keep the agent from ever stopping.
-        may_refuse = not event.was_already_refused
+        may_refuse = not (event.was_already_refused or was_sent_back)
         for root in _worktrees_of(tool_calls, current):
             with call.step():
                 _review(Project(root), timeline, may_refuse, call)
     if call.session.has_call_log:
         call.session.log(call_log.REVIEW)  # marks the tool calls so far as reviewed
+    if call.answer.refusals:
+        call.session.was_sent_back().save(True)
 
 
 def _calls_that_were_not_logged(
-    event: TurnEnd, call: HookCall, agent: Agent, project: Project, log: SessionLog
+    event: TurnEnd, call: HookCall, project: Project, log: SessionLog
 ) -> list[Call]:
     """Return one call that spans the turn, for a session of which no tool call has reached the hook.
 
     Its log may be lost, or it may have tools that run no hook. Return none if its transcript shows no call either.
     """
-    if os.path.isfile(event.transcript_path):
-        transcript_calls = agent.transcripts().finished_calls(project, event.transcript_path)
+    if os.path.isfile(event.transcript_path) and (transcripts := call.agent.transcripts()):
+        transcript_calls = transcripts.finished_calls(project, event.transcript_path)
         if next(transcript_calls, None) is None:
             return []
     turn_start = baseline.load(project, call.session).time
@@ -93,7 +95,7 @@ def _send_agent_back(project: Project, review: Review, call: HookCall) -> list[F
     if findings:
         block_log.record(project, "stop", review.verdict._replace(findings=findings))
         call.answer.refusals.append(
-            f"tacitlint found this in this session's work on {project.root}:\n\n"
+            f"{messages.STOP_REFUSAL}this in this session's work on {project.root}:\n\n"
             f"{messages.describe(findings, review.checks)}\n\n"
             "Fix it. If a finding is wrong, say so and stop: it will not be raised again."
         )
@@ -136,5 +138,6 @@ def _report_weakening(project: Project, path: str, may_refuse: bool, call: HookC
     )
     if may_refuse and call.session.weakening_was_sent_back(project.root, path).set_if_unset():
         call.answer.refusals.append(
-            f"{path} was weakened or removed through the shell. Unless the user asked for that, restore it."
+            f"{messages.STOP_REFUSAL}that {path} was weakened or removed through the shell. "
+            "Unless the user asked for that, restore it."
         )

@@ -25,11 +25,11 @@ def after_tool(event: AfterTool, call: HookCall) -> None:
     """Log a shell line's waivers. If it succeeded, and made a commit or printed review comments, add advice."""
     line = event.call.command or ""  # a tool other than the shell has none
     if command_text.may_waive(line):
-        _record_waivers(CommandLine(line, call.cwd))
+        _record_waivers(CommandLine(line, call.cwd, event.is_powershell))
     if event.call.error is not None or not command_text.may_commit_or_read_review(line):
         return
     adviser = Adviser(Project.find(call.cwd), call.session)
-    for command in CommandLine(line, call.cwd).commands:
+    for command in CommandLine(line, call.cwd, event.is_powershell).commands:
         text = " ".join([command.program, *command.arguments])
         if _is_git_commit(command):
             call.answer.context += adviser.after_commit()

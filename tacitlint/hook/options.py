@@ -1,4 +1,6 @@
-"""The flags of `tacitlint-hook`. The fast path imports this module, so it imports nothing itself."""
+"""The flags of `tacitlint-hook`. The fast path imports this module, so it imports only `os`."""
+
+import os
 
 
 class Options:
@@ -9,7 +11,7 @@ class Options:
     """
 
     def __init__(self, arguments: list[str]) -> None:
-        self.agent_name = ""  # empty for the default agent
+        self.agent_name = ""  # if empty, the payload tells
         self.should_answer = True
         self.should_observe = True
         self.is_from_plugin = False
@@ -27,3 +29,10 @@ class Options:
                     self.agent_name = remaining.pop(0)
                 case argument:
                     self.unknown.append(argument)
+
+    def claimant(self, repeats_hooks: bool) -> str:
+        """Return the name under which this run claims an event. `repeats_hooks` is the agent's."""
+        if repeats_hooks:
+            return str(os.getpid())
+        # Here the same payload may be a new event, unless it has come to the other installation.
+        return "plugin" if self.is_from_plugin else "settings"

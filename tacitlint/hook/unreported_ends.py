@@ -15,6 +15,8 @@ def log_from_transcript(session: Session, agent: Agent, transcript_path: str) ->
     # The transcript is long, so it is read only if needed. The agent may keep none.
     if not unfinished or not os.path.isfile(transcript_path):
         return
-    for call_id, end_time in agent.transcripts().end_times(transcript_path).items():
+    transcripts = agent.transcripts()
+    end_times = transcripts.end_times(transcript_path) if transcripts else {}
+    for call_id, end_time in end_times.items():
         if home.checksum(call_id) in unfinished:
             session.log(call_log.END, call_id, seconds_ago=time.time() - end_time)

@@ -32,6 +32,13 @@ def may_match(needs: Needs, tokens: Tokens, folds_case: bool, text: str) -> bool
     return all_occur(tokens, text)
 
 
+def may_match_in_any_order(needs: Needs, tokens: Tokens, folds_case: bool, lines: str) -> bool:
+    """Return False only if `may_match` would for every text made of these lines, however ordered and indented."""
+    needs_within_lines = [[max(literal.split("\n"), key=len).strip() for literal in group] for group in needs]
+    # A backslash is no plain code, so it keeps a word at the end of a line from being ruled out by the next.
+    return may_match(needs_within_lines, tokens, folds_case, lines.replace("\n", "\\\n"))
+
+
 def added_lines(before: str, after: str) -> str:
     """Return the lines that `after` has more often than `before`, without their indentation."""
     unmatched: dict[str, int] = {}

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from tacitlint.agents.agent import PayloadKeys
 from tacitlint.agents.all_agents import AGENTS
+from tacitlint.agents.edits import FileEdit
 from tacitlint.agents.events import BeforeEdit, Origin
-from tacitlint.core.change import Change, FileChange
 from tacitlint.hook import dispatch
 from tacitlint.hook.options import Options
 
@@ -16,14 +17,23 @@ class PatchAgent:
 
     title = "Patch Agent"
     settings_files = ()
+    can_ask = shows_notices = True
+    events_with_context = ()
+    repeats_hooks = False
+    payload_marker = ""
+    payload_keys = PayloadKeys(*[""] * 14)
 
     def read_origin(self, payload):
         return Origin("patch", payload["thread"], subagent_id="", cwd=payload["folder"])
 
     def read_event(self, payload):
-        texts = {f"{payload['folder']}/{name}": text for name, text in payload["add"].items()}
-        files = [FileChange(path, path, None, text) for path, text in texts.items()]
-        return BeforeEdit(list(texts), read_change=lambda: Change(files))
+        added = payload["add"].items()
+        return BeforeEdit(
+            [
+                FileEdit(f"{payload['folder']}/{name}", lambda _, text=text: text.encode())
+                for name, text in added
+            ]
+        )
 
     def format_reply(self, origin, answer):
         return {"veto": answer.refusals, "notices": answer.notices}

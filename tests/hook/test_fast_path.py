@@ -8,7 +8,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from support.repo import NO_PRINT
-from tacitlint.agents.all_agents import AGENTS
 from tacitlint.core.session import Session
 from tacitlint.hook import dispatch, fast_path, manifest
 from tacitlint.hook.options import Options
@@ -96,7 +95,7 @@ def project(no_print, monkeypatch):
     monkeypatch.chdir(no_print.root)
     monkeypatch.setenv("TACITLINT_HOME", str(no_print.home / "tacitlint"))
     wait_for_a_clock_tick()
-    manifest.write(fast_path.manifest_path(""), AGENTS["claude"], str(no_print.root))
+    manifest.write(fast_path.manifest_path(), str(no_print.root))
     return no_print
 
 
@@ -185,7 +184,7 @@ def test_an_edit_of_an_old_file_that_has_old_triggers_stays_on_the_fast_path(pro
 def respond_until_there_is_a_manifest(project):
     wait_for_a_clock_tick()
     dispatch.respond(Options([]), payload(project, "Bash", {"command": "ls"}))
-    assert fast_path.load_manifest("") is not None
+    assert fast_path.load_manifest() is not None
 
 
 def test_lessons_that_missed_their_list_keep_no_file_off_the_fast_path(project):
@@ -238,28 +237,28 @@ def test_a_command_that_is_observed_needs_the_full_path(project, arguments):
     ],
 )
 def test_a_change_to_any_source_voids_the_manifest(project, path):
-    assert fast_path.load_manifest("") is not None
+    assert fast_path.load_manifest() is not None
     project.write({path: "changed"})
-    assert fast_path.load_manifest("") is None
+    assert fast_path.load_manifest() is None
 
 
 def test_a_damaged_manifest_is_not_used(project):
-    with open(fast_path.manifest_path(""), "rb") as file:
+    with open(fast_path.manifest_path(), "rb") as file:
         data = file.read()
-    with open(fast_path.manifest_path(""), "wb") as file:
+    with open(fast_path.manifest_path(), "wb") as file:
         file.write(data.replace(b"print", b"qrint"))
-    assert fast_path.load_manifest("") is None
+    assert fast_path.load_manifest() is None
 
 
 def test_the_full_path_writes_the_manifest_again(project):
     project.add_check("no-log", NO_PRINT | {"good": ["x"]})
     wait_for_a_clock_tick()
     dispatch.respond(Options([]), payload(project, "Read", {"file_path": "a.py"}))
-    assert fast_path.load_manifest("") is not None
+    assert fast_path.load_manifest() is not None
 
 
 def test_a_project_with_a_broken_check_gets_no_manifest(project):
     project.write({"checks/broken.toml": "["})
     wait_for_a_clock_tick()
     dispatch.respond(Options([]), payload(project, "Read", {"file_path": "a.py"}))
-    assert fast_path.load_manifest("") is None
+    assert fast_path.load_manifest() is None

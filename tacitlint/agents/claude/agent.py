@@ -1,7 +1,7 @@
 """Claude Code as an `Agent`."""
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
@@ -18,6 +18,11 @@ class ClaudeCode:
     name = "claude"
     title = "Claude Code"
     settings_files: tuple[str, ...] = (".claude/settings.json", ".claude/settings.local.json")
+    can_ask = True
+    shows_notices = True
+    events_with_context: tuple[type[Event], ...] = get_args(Event)
+    repeats_hooks = False
+    payload_marker = ""
     payload_keys = payloads.KEYS
     quick_actions = payloads.QUICK_ACTIONS
 

@@ -1,12 +1,11 @@
 """Work out the file that a Write, Edit or NotebookEdit will leave, exactly as Claude Code does."""
 
 import json
-import os
 import re
 
 from tacitlint.agents.agent import Payload
+from tacitlint.agents.edits import EditFails
 from tacitlint.core import files
-from tacitlint.core.change import Change, FileChange
 from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.lint.syntax import notebook
 
@@ -16,19 +15,15 @@ _CURLY_QUOTES = {'"': ("“", "”"), "'": ("‘", "’")}
 _WHERE_A_QUOTE_OPENS = r"(?:^|(?<=[\s(\[{—–]))"
 
 
-def read_change(path: str, tool: str, tool_input: Payload) -> Change:
-    """Return what a call will do to the file at `path`. The change is empty if Claude Code will reject the call."""
-    before = files.read_source(os.path.realpath(path))  # None for a new file; it follows no link by itself
-    if tool != "Write" and is_stand_in(before):
-        # The file is binary or oversize, so `before` is only a placeholder, which cannot be edited. The file
-        # is assumed to stay so, and the engine reports it.
-        return Change([FileChange(path=path, former_path=path, before=before, after=before)])
-    text = text_after(tool, tool_input, before or "")
+def rewrite(tool: str, tool_input: Payload, before: bytes | None) -> bytes | None:
+    """Return a file's bytes after a call. Raise EditFails if Claude Code will reject the call."""
+    old_text = files.source_text(before or b"")
+    if tool != "Write" and is_stand_in(old_text):
+        return before  # the file is binary or oversize; it is assumed to stay so, and the engine reports it
+    text = text_after(tool, tool_input, old_text)
     if text is None:
-        return Change([])
-    # Decode the new text as a saved file is decoded, so that it too may turn out to be binary or oversize.
-    after = files.source_text(text.replace("\r\n", "\n").encode("utf-8", "replace"))
-    return Change([FileChange(path=path, former_path=path, before=before, after=after)])
+        raise EditFails
+    return text.encode("utf-8", "replace")
 
 
 def text_after(tool: str, tool_input: Payload, before: str) -> str | None:

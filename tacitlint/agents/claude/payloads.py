@@ -5,9 +5,11 @@ import re
 from functools import partial
 
 from tacitlint.agents import events
-from tacitlint.agents.agent import Payload, PayloadKeys
+from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
 from tacitlint.agents.claude import edits
 from tacitlint.agents.claude.hook_events import EDIT_TOOLS, SHELL_TOOLS
+from tacitlint.agents.edits import FileEdit
+from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import ToolCall
 
 KEYS = PayloadKeys(
@@ -26,7 +28,7 @@ KEYS = PayloadKeys(
     new_text="new_string",
     command="command",
 )
-QUICK_ACTIONS = {
+QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
     ("PreToolUse", "Write"): "write",
     ("PreToolUse", "Edit"): "replace",
     ("PreToolUse", "Read"): "read",
@@ -74,17 +76,15 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
     tool_input = payload.get("tool_input") or {}
     if tool in EDIT_TOOLS:
         path = _absolute_path(payload, tool_input)
-        return events.BeforeEdit(
-            paths=[path],
-            read_change=partial(edits.read_change, path, tool, tool_input),
-            call_id=str(payload.get("tool_use_id") or ""),
-        )
+        return events.BeforeEdit([FileEdit(path, partial(edits.rewrite, tool, tool_input))])
     if tool == "Read":
         return events.BeforeRead(_absolute_path(payload, tool_input))
     if tool in SHELL_TOOLS:
         return events.BeforeCommand(
             line=_command(tool_input), call=read_tool_call(payload), is_powershell=tool == "PowerShell"
         )
+    if looks_like_edit(str(tool), tool_input):
+        return events.UnknownEdit(str(tool))
     return None
 
 
@@ -97,7 +97,9 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
     unannounced_seconds = None
     if call.tool.startswith("mcp__"):
         unannounced_seconds = float(payload.get("duration_ms") or 0) / 1000
-    return events.AfterTool(call, is_still_running, unannounced_seconds)
+    return events.AfterTool(
+        call, is_still_running, unannounced_seconds, is_powershell=call.tool == "PowerShell"
+    )
 
 
 def _absolute_path(payload: Payload, tool_input: Payload) -> str:

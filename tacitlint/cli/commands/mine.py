@@ -36,7 +36,7 @@ _DETAIL_WIDTH = 80
     "--pr", "prs", metavar="N...", type=click.IntRange(1), multiple=True, help="Pull requests, through gh."
 )
 @click.option(
-    "--transcripts", "read_transcripts", is_flag=True, help="First backfill from Claude Code's transcripts."
+    "--transcripts", "read_transcripts", is_flag=True, help="First backfill from the agents' transcripts."
 )
 @output.format_option()
 def mine(
@@ -88,10 +88,10 @@ def _read_text(file: BinaryIO) -> str:
 def _backfill_from_transcripts(project: Project) -> None:
     """Add the calls in every agent's transcripts to the journal, and say how many were new."""
     transcript_count = new_call_count = 0
-    for agent in AGENTS.values():
-        paths = agent.transcripts().paths(project)
+    for transcripts in filter(None, (agent.transcripts() for agent in AGENTS.values())):
+        paths = transcripts.paths(project)
         transcript_count += len(paths)
-        new_call_count += backfill(project, agent.transcripts(), paths)
+        new_call_count += backfill(project, transcripts, paths)
     output.remark(f"Read {count(transcript_count, 'transcript')}: {count(new_call_count, 'new call')}.")
 
 

@@ -37,7 +37,7 @@ def judge(
     if verdict.findings and _has_preparing_hook(git):
         return left_to_git(checks, f"the {_PREPARING_HOOK} hook may change it")
     # The user may yet refuse a waiver. If the command runs, the git hook logs it.
-    block_log.record(project, "commit", verdict._replace(waived=[]), text)
+    block_log.record(project, "commit", verdict._replace(waived=[]), {"": text})
     return verdict
 
 

@@ -1,7 +1,8 @@
 """Backfill observations from the transcripts that an agent keeps."""
 
 import functools
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
 from tacitlint.core import jsonl, progress
 from tacitlint.core.project import Project
@@ -12,6 +13,12 @@ from tacitlint.learn.observing.transcripts import Transcripts
 def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
     """Add to the journal the calls that it lacks from the transcripts at `paths`, and return their number."""
     known_ids = _finished_call_ids(journal.live_path(project))
+    # Some agents tell their hooks no id, so a call that a hook has observed can only be known by what it did.
+    without_id = Counter(
+        _content(record)
+        for record in _finished_calls(journal.live_path(project))
+        if str(record.get("id")).startswith(calls.MADE_UP_ID)
+    )
     # Besides its live file, the journal has an archive for each month. Each is read once, and only if a call
     # is from its month.
     ids_in_archive = functools.cache(_finished_call_ids)
@@ -22,6 +29,9 @@ def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -
             if call.id in known_ids or call.id in ids_in_archive(journal.archive_for_month(project, time)):
                 continue
             observation = calls.observation(project, call, phase=calls.RESULT, time=time)
+            if without_id[_content(observation)] > 0:
+                without_id[_content(observation)] -= 1
+                continue
             known_ids.add(observation["id"])
             new_observations.append(observation)
         journal.append(project, new_observations)
@@ -29,7 +39,13 @@ def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -
     return added
 
 
+def _finished_calls(journal_file: str) -> Iterator[Mapping[str, object]]:
+    return (record for record in jsonl.read(journal_file) if record.get("phase") == calls.RESULT)
+
+
 def _finished_call_ids(journal_file: str) -> set[str]:
-    return {
-        str(record.get("id")) for record in jsonl.read(journal_file) if record.get("phase") == calls.RESULT
-    }
+    return {str(record.get("id")) for record in _finished_calls(journal_file)}
+
+
+def _content(record: Mapping[str, object]) -> str:
+    return repr((record.get("session"), record.get("input")))

@@ -19,6 +19,8 @@ RESULT = "result"  # it has finished
 OK = "ok"
 FAILED = "failed"
 
+MADE_UP_ID = "no-id-"  # how the id of a call starts if the agent gave none
+
 _MAX_TEXT_LENGTH = 1000  # of a path, a command or written text
 _MAX_OTHER_INPUT_LENGTH = 400
 _MAX_ERROR_LENGTH = 400
@@ -50,7 +52,8 @@ def observation(project: Project, call: ToolCall, phase: str, time: float) -> Ob
     """
     is_secret = redact.names_secret_file(call.file or call.command or _as_json(call.other_input))
     record = Observation(
-        id=call.id or os.urandom(8).hex(),  # readers would take all calls without an id for the same call
+        # Readers would take all calls without an id for the same call.
+        id=call.id or MADE_UP_ID + os.urandom(8).hex(),
         session=call.session_id,
         time=round(time, 3),
         phase=phase,

@@ -8,7 +8,7 @@ WHOLE_FILE_WRITE = "Write"  # the name under which any tool that writes a whole 
 class ToolCall(NamedTuple):
     """A call that is about a file, runs a command, or does neither and has its arguments in `other_input`."""
 
-    id: str
+    id: str  # "" if the agent gives none
     session_id: str
     tool: str  # the agent's name for it, or WHOLE_FILE_WRITE
     file: str | None = None
@@ -18,3 +18,4 @@ class ToolCall(NamedTuple):
     description: str = ""  # what the agent says that the command is for
     other_input: object = None  # as parsed from JSON
     error: str | None = None  # None unless the call failed
+    is_outcome_known: bool = True  # if not, the call may have failed with no `error`, and is not observed

@@ -17,4 +17,7 @@ class Transcripts(Protocol):
         """Yield each call of a transcript that ran in the project, with the Unix time at which it ended."""
 
     def end_times(self, path: str) -> dict[str, float]:
-        """Return, by id, the Unix time at which each call of a transcript ended, was refused or was interrupted."""
+        """Return the Unix time at which each call of a transcript ended, was refused or was interrupted.
+
+        Each key is the `call_log.call_id` that the call had in the hook.
+        """

@@ -7,6 +7,7 @@ import pytest
 from support.repo import DATA
 from tacitlint.agents import events
 from tacitlint.agents.all_agents import AGENTS
+from tacitlint.agents.edits import predict
 from tacitlint.core.change import FileChange
 
 CLAUDE = AGENTS["claude"]
@@ -89,13 +90,13 @@ def test_an_edit_is_read_as_the_change_that_the_client_then_made(tmp_path, name,
     if before is not None:
         (tmp_path / path).parent.mkdir(exist_ok=True)
         (tmp_path / path).write_text(before, encoding="utf-8")
-    assert event.read_change().files == [FileChange(path, path, before, after)]
+    assert predict(event.edits).change.files == [FileChange(path, path, before, after)]
 
 
 def test_a_notebook_edit_is_read_as_the_cells_that_the_client_then_wrote(tmp_path):
     response = recorded("post_tool_use_notebook_edit")["tool_response"]
     (tmp_path / "nb.ipynb").write_text(response["original_file"], encoding="utf-8")
-    (file,) = event_of("pre_tool_use_notebook_edit", tmp_path).read_change().files
+    (file,) = predict(event_of("pre_tool_use_notebook_edit", tmp_path).edits).change.files
     assert json.loads(file.after) == json.loads(response["updated_file"])
 
 

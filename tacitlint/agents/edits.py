@@ -1,0 +1,75 @@
+"""Work out what an agent's edit will do to the files, from that agent's rules for rewriting one file."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tacitlint.core import files
+from tacitlint.core.change import Change, FileChange
+
+
+class EditFails(Exception):
+    """The agent will surely reject the whole call, as when the text to replace is not there."""
+
+
+class EditUnsure(Exception):
+    """The result depends on a fuzzy match that cannot be reproduced with certainty."""
+
+
+class FileEdit(NamedTuple):
+    """What a call does to one file. Paths are absolute.
+
+    `rewrite` takes the file's bytes, or None if there is no file, and returns the bytes that the agent will
+    leave, or None if it deletes the file. It may raise `EditFails` or `EditUnsure`.
+    """
+
+    path: str
+    rewrite: Callable[[bytes | None], bytes | None]
+    former_path: str = ""  # if the file is moved; `rewrite` then gets the bytes that are there
+
+    @property
+    def source_path(self) -> str:
+        return self.former_path or self.path
+
+
+class Prediction(NamedTuple):
+    change: Change  # empty if the agent will reject the call
+    unsure_paths: list[str]  # the files whose new text is not known; in `change` they keep their old text
+
+
+def predict(edits: Sequence[FileEdit]) -> Prediction:
+    """Read the files, and return what the edits will make of them. Each edit sees the result of those before it."""
+    new_bytes: dict[str, bytes | None] = {}
+    former_paths: dict[str, str] = {}
+    unsure_paths = []
+    for edit in edits:
+        source = edit.source_path
+        before = new_bytes.pop(source) if source in new_bytes else _read(source)
+        former_paths[edit.path] = former_paths.pop(source, source)
+        try:
+            new_bytes[edit.path] = edit.rewrite(before)
+        except EditUnsure:
+            new_bytes[edit.path] = before or b""
+            unsure_paths.append(edit.path)
+        except EditFails:
+            if edit.source_path not in unsure_paths:  # or else `before` was only a guess
+                return Prediction(Change([]), unsure_paths=[])
+            new_bytes[edit.path] = before
+    changes = [_file_change(path, former_paths[path], after) for path, after in new_bytes.items()]
+    real_changes = [file for file in changes if file.before is not None or file.after is not None]
+    return Prediction(Change(real_changes), unsure_paths)
+
+
+def _read(path: str) -> bytes | None:
+    """Return a file's bytes, or None if it is no regular file. An oversize file is cut, and stays oversize."""
+    if not os.path.isfile(path):
+        return None
+    with open(path, "rb") as file:
+        return file.read(min(os.path.getsize(path), files.MAX_FILE_BYTES + 1))
+
+
+def _file_change(path: str, former_path: str, after: bytes | None) -> FileChange:
+    before = files.read_source(os.path.realpath(former_path))  # it follows no link by itself
+    # The new bytes are decoded as a saved file is, so that they too may turn out to be binary or oversize.
+    text = None if after is None else files.source_text(after.replace(b"\r\n", b"\n"))
+    return FileChange(path, former_path, before, text)

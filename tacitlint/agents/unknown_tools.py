@@ -1,0 +1,17 @@
+"""Tell whether a tool that tacitlint does not know may be an edit. Agents gain and rename tools with each release."""
+
+import re
+
+_EDIT_VERB = r"write|edit|replace|patch|insert|create_?file|delete|move|rename"
+_PATH_KEY = r"(path|file|file_?name|uri)s?$"
+_TEXT_KEY = r"^(new|old)_?(str|text|source|code)|^(content|contents|file_?text|code|edits|patch|diff)$"
+
+
+def looks_like_edit(tool: str, tool_input: object) -> bool:
+    """True if the input holds a patch, or names a file while the tool's name or other input suggests a change."""
+    if "*** Begin Patch" in str(tool_input):
+        return True
+    keys = [str(key).lower() for key in tool_input] if isinstance(tool_input, dict) else []
+    if not any(re.search(_PATH_KEY, key) for key in keys):
+        return False
+    return bool(re.search(_EDIT_VERB, tool.lower())) or any(re.search(_TEXT_KEY, key) for key in keys)
