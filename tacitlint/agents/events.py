@@ -72,8 +72,6 @@ class SessionEnd(NamedTuple):
 
 
 Event = (
-    (
-)
     BeforeEdit
     | UnknownEdit
     | BeforeRead
