@@ -8,6 +8,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
+from support.clients import claude_code, common
 from support.repo import CHECKOUT, NO_PRINT, SCRIPTS, Repo, system_path
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -55,12 +56,7 @@ def no_print(repo):
 
 @pytest.fixture(scope="session")
 def node_modules():
-    if not (CHECKOUT / ".ci/node_modules").exists():
-        reason = "Needs `npm ci --ignore-scripts --prefix .ci`"
-        if os.environ.get("CI"):
-            pytest.fail(reason)
-        pytest.skip(reason)
-    return CHECKOUT / ".ci/node_modules"
+    return common.node_modules()
 
 
 def _system_program(name):
@@ -84,8 +80,8 @@ def shfmt():
 
 
 @pytest.fixture(scope="session")
-def claude(node_modules):
-    return min(node_modules.glob("@anthropic-ai/claude-code-*/claude"))
+def claude():
+    return claude_code.program()
 
 
 @pytest.fixture(scope="session")

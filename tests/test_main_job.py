@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support import client
+from support.clients import claude_code
 from support.repo import CHECKOUT, CONVENTIONAL, KAFKA_LESSON, SCRIPTS
 
 OLD = "class Order {\n    IList<int> Lines;\n}\n"
@@ -21,14 +21,14 @@ def shop(bare_repo, wheel_scripts):
     return repo
 
 
-def test_the_real_client_is_refused_a_new_mistake_only(shop, wheel_scripts, claude):
+def test_the_real_client_is_refused_a_new_mistake_only(shop, wheel_scripts):
     shop.run(wheel_scripts / "tacitlint", "init")
     script = [
-        client.write(shop, "src/Messages/Refund.cs", NEW),
-        client.read(shop, "src/Messages/Order.cs"),
-        client.edit(shop, "src/Messages/Order.cs", "class Order", "public class Order"),
+        claude_code.write(shop, "src/Messages/Refund.cs", NEW),
+        claude_code.read(shop, "src/Messages/Order.cs"),
+        claude_code.edit(shop, "src/Messages/Order.cs", "class Order", "public class Order"),
     ]
-    told = client.session(claude, shop, script)
+    told = claude_code.session(shop, script).told
     assert "error[kafka-lists]" in told
     assert "cannot deserialize" in told
     assert not (shop.root / "src/Messages/Refund.cs").exists()

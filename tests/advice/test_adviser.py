@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from support import client
+from support.clients import claude_code
 from support.repo import NO_PRINT
 
 
@@ -109,24 +109,24 @@ def test_other_commands_about_a_review_do_not(repo, line):
     assert after_command(repo, line) == ""
 
 
-def test_from_review_comments_to_a_refused_write_with_the_real_client(repo, claude):
+def test_from_review_comments_to_a_refused_write_with_the_real_client(repo):
     repo.cli("init")
     repo.write({"../bin/gh": "#!/bin/sh\necho 'Please do not shell out here.'\n"})
     os.chmod(repo.root.parent / "bin/gh", 0o755)
     path = f"{repo.root.parent / 'bin'}:{repo.env['PATH']}"
     first = [
-        client.bash("gh pr view 1 --comments"),
-        client.bash("tacitlint capture 'Never use `os.system`.' --why Habit"),
+        claude_code.shell("gh pr view 1 --comments"),
+        claude_code.shell("tacitlint capture 'Never use `os.system`.' --why Habit"),
     ]
-    told = client.session(claude, repo, first, PATH=path)
+    told = claude_code.session(repo, first, PATH=path).told
     assert "those are review comments" in told
     assert "never-use-os-system: 1 hit" in told
     second = [
-        client.bash("tacitlint capture --same-as never-use-os-system"),
-        client.bash("tacitlint promote"),
-        client.write(repo, "a.py", "import os\nos.system('ls')\n"),
+        claude_code.shell("tacitlint capture --same-as never-use-os-system"),
+        claude_code.shell("tacitlint promote"),
+        claude_code.write(repo, "a.py", "import os\nos.system('ls')\n"),
     ]
-    told = client.session(claude, repo, second, PATH=path)
+    told = claude_code.session(repo, second, PATH=path).told
     assert "It is due" in told
     assert "error[never-use-os-system]" in told
     assert not (repo.root / "a.py").exists()

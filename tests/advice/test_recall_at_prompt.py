@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support import client
+from support.clients import claude_code
 
 LESSON = "- Rebuild the thumbnail cache after a resize.\n"
 ABOUT_NOTE = "Why does the staging deploy hang?"
@@ -130,11 +130,11 @@ def test_a_lesson_from_a_prompt_comes_neither_at_a_file_nor_after_a_commit(repo)
     assert repo.tool("Bash", {"command": "git commit -m a"}, event="PostToolUse").context == ""
 
 
-def test_the_real_client_gives_the_model_a_recalled_note_once(notes, claude):
+def test_the_real_client_gives_the_model_a_recalled_note_once(notes):
     notes.cli("init")
-    first = client.session(claude, notes, ["done"], prompt=ABOUT_NOTE)
+    first = claude_code.session(notes, ["done"], prompt=ABOUT_NOTE).told
     assert first.count("A deploy hangs without it.") == 1
     assert "credit note" not in first
-    resumed = client.session(claude, notes, ["done"], "--continue", prompt=f"Again: {ABOUT_NOTE}")
+    resumed = claude_code.session(notes, ["done"], "--continue", prompt=f"Again: {ABOUT_NOTE}").told
     assert "Again: " in resumed
     assert resumed.count("A deploy hangs without it.") == 1

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from support import client
 from support.repo import NO_PRINT, WITH_VALIDATOR
 
 REMINDER = {"severity": "reminder"}
@@ -181,14 +180,6 @@ def test_a_reminder_that_fails_its_examples_is_named_and_stays_a_reminder(projec
     report = project.json("check", code=2)
     assert report["findings"] == []
     assert "checks/threads.toml: misses its bad example" in report["problems"][0]
-
-
-def test_the_real_client_tells_the_model_a_reminder_once(project, claude):
-    project.cli("init")
-    script = [client.write(project, "a.py", THREAD), client.write(project, "b.py", THREAD), "Done."]
-    seen = client.session(claude, project, script)
-    assert seen.count("reminder[threads]: Prefer a task group to a thread. Why: A thread outlives") == 1
-    assert project.read("b.py") == THREAD
 
 
 def test_a_path_is_a_bad_example_of_a_trigger_on_edits(repo):

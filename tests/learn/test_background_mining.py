@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from support import client
+from support.clients import claude_code
 
 
 def eventually(condition):
@@ -31,15 +31,15 @@ def test_a_failure_shows_in_doctor(repo, fix_yaml_load):
     assert "Background mining" in repo.cli("doctor", code=None).stdout
 
 
-def test_a_fix_in_two_sessions_of_the_real_client_ends_in_a_refusal(repo, claude):
+def test_a_fix_in_two_sessions_of_the_real_client_ends_in_a_refusal(repo):
     repo.cli("init")
     for name, command in (("a.py", "ls"), ("b.py", "pwd")):
         mistake = f"os.system('{command}')"
         script = [
-            client.write(repo, name, f"import os\n{mistake}\n"),
-            client.edit(repo, name, mistake, f"subprocess.run(['{command}'])"),
+            claude_code.write(repo, name, f"import os\n{mistake}\n"),
+            claude_code.edit(repo, name, mistake, f"subprocess.run(['{command}'])"),
         ]
-        client.session(claude, repo, script)
+        claude_code.session(repo, script)
         assert eventually(lambda: has_personal_file(repo, "cursor.jsonl"))
     assert eventually(lambda: repo.json("list")["papercuts"])
 
@@ -47,7 +47,9 @@ def test_a_fix_in_two_sessions_of_the_real_client_ends_in_a_refusal(repo, claude
     repo.cli("accept", candidate["id"])
     repo.cli("promote")
 
-    told = client.session(claude, repo, [client.write(repo, "c.py", "import os\nos.system(command)\n")])
+    told = claude_code.session(
+        repo, [claude_code.write(repo, "c.py", "import os\nos.system(command)\n")]
+    ).told
     assert f"error[{candidate['id']}]" in told
     assert not (repo.root / "c.py").exists()
 

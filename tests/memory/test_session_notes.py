@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import client
+from support.clients import claude_code
 
 HEAVY_LIBRARIES = {"apsw", "numpy", "sentencepiece", "tokenizers", "yaml"}
 
@@ -51,12 +51,12 @@ def test_five_notes_are_told_even_outside_git_and_when_none_matches(repo):
     assert repo.beside("plain").hook("SessionStart").context.count(": Filler") == 5
 
 
-def test_the_real_client_is_told_the_note_nearest_to_the_last_commit(bare_repo, claude):
+def test_the_real_client_is_told_the_note_nearest_to_the_last_commit(bare_repo):
     add_global_fillers(bare_repo, 7)
     bare_repo.cli("remember", "Invoices are immutable", "--why", "Auditors ask.", "--type", "reference")
     bare_repo.cli("init")
     bare_repo.commit(message="Fix the invoice total")
-    told = client.session(claude, bare_repo, ["done"])
+    told = claude_code.session(bare_repo, ["done"]).told
     assert "- [reference] invoices-immutable: Invoices are immutable" in told
     assert told.count("Filler") == 4
 

@@ -8,7 +8,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
-from support import client
+from support.clients import claude_code
 from support.repo import NO_PRINT, SCRIPTS, Repo
 
 
@@ -144,11 +144,11 @@ def test_the_project_is_the_one_that_the_agent_names(repo):
         assert tools.call("list_notes")["total"] == 1
 
 
-def test_the_plugin_declares_the_server_to_the_real_client(repo, published, claude):
+def test_the_plugin_declares_the_server_to_the_real_client(repo, published):
     repo.cli("remember", "Cats purr", "--name", "feline")
     tool = "mcp__plugin_tacitlint_tacitlint__recall"
-    wait_for_server = client.bash("sleep 3")
+    wait_for_server = claude_code.shell("sleep 3")
     script = [wait_for_server, {"name": tool, "input": {"query": "cats"}}]
-    told = client.session(claude, repo, script, "--plugin-dir", str(published), "--allowedTools", tool)
+    told = claude_code.session(repo, script, "--plugin-dir", str(published), "--allowedTools", tool).told
     assert "feline" in told
     assert "embedder" in told

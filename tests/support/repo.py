@@ -12,6 +12,7 @@ import tomlkit
 CHECKOUT = Path(__file__).parents[2]
 DATA = CHECKOUT / "tests" / "data"
 SCRIPTS = sysconfig.get_path("scripts")
+_HIDDEN_PROGRAMS = ("claude", "codex", "gemini", "copilot", "opencode", "cursor", "tacitlint")
 
 KAFKA_LESSON = """\
 - Kafka payloads: use `List`, not `IList`. `grep -rn 'IList' src/Messages/` [hits: 3, last: 2026-09, id: kafka-lists]
@@ -35,13 +36,11 @@ WITH_VALIDATOR = {
 
 
 def system_path(folder):
-    """The system's programs without any `claude`, so that no test can find the machine's copy."""
+    """The system's programs without any agent's client, so that no test can find the machine's copy."""
     folder.mkdir(exist_ok=True)
     for directory in os.defpath.split(os.pathsep):
         for program in Path(directory).iterdir():
-            if not program.name.startswith(("claude", "tacitlint")) and not os.path.lexists(
-                folder / program.name
-            ):
+            if not program.name.startswith(_HIDDEN_PROGRAMS) and not os.path.lexists(folder / program.name):
                 (folder / program.name).symlink_to(program)
     return str(folder)
 

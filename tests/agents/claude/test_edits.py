@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import client
+from support.clients import claude_code
 from tacitlint.agents.claude import edits
 
 # The file's text, `old_string`, `new_string` and `replace_all`.
@@ -18,13 +18,13 @@ EDITS = [
 NOTEBOOK = '{"cells": [{"id": "a", "cell_type": "code", "source": "x"}]}'
 
 
-def test_the_text_after_an_edit_is_what_the_real_client_writes(bare_repo, claude):
+def test_the_text_after_an_edit_is_what_the_real_client_writes(bare_repo):
     script = []
     for number, (text, old, new, replace_all) in enumerate(EDITS):
         bare_repo.write({f"{number}.txt": text})
-        script.append(client.read(bare_repo, f"{number}.txt"))
-        script.append(client.edit(bare_repo, f"{number}.txt", old, new, replace_all=replace_all))
-    client.session(claude, bare_repo, script)
+        script.append(claude_code.read(bare_repo, f"{number}.txt"))
+        script.append(claude_code.edit(bare_repo, f"{number}.txt", old, new, replace_all=replace_all))
+    claude_code.session(bare_repo, script)
     for number, (text, old, new, replace_all) in enumerate(EDITS):
         call = {"old_string": old, "new_string": new, "replace_all": replace_all}
         assert edits.text_after("Edit", call, text) == bare_repo.read(f"{number}.txt").replace("\r\n", "\n")

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from support import client
+from support.clients import claude_code
 from support.repo import CHECKOUT, SCRIPTS
 from tacitlint import __version__
 from tacitlint.agents.claude.hook_events import HOOK_EVENTS
@@ -52,21 +52,21 @@ def with_plugin(no_print, published, claude):
     return no_print
 
 
-def test_the_plugin_refuses_a_bad_write_without_init(with_plugin, claude):
-    script = [client.write(with_plugin, "a.py", "print(1)\n")]
-    assert client.session(claude, with_plugin, script).count("error[no-print]") == 1
+def test_the_plugin_refuses_a_bad_write_without_init(with_plugin):
+    script = [claude_code.write(with_plugin, "a.py", "print(1)\n")]
+    assert claude_code.session(with_plugin, script).told.count("error[no-print]") == 1
 
 
 def test_doctor_sends_a_probe_through_the_plugin(with_plugin):
     assert "plugin refused a probe" in with_plugin.cli("doctor", code=1).stdout
 
 
-def test_with_both_the_plugin_and_init_nothing_is_said_twice(with_plugin, claude):
+def test_with_both_the_plugin_and_init_nothing_is_said_twice(with_plugin):
     with_plugin.cli("init")
     check = {"severity": "warning", "bad": ["XXX"], "good": ["x"], "grep": {"regex": "XXX"}}
     with_plugin.add_check("soft", check)
-    script = [client.write(with_plugin, "a.txt", "XXX")]
-    assert client.session(claude, with_plugin, script).count("warning[soft]") == 1
+    script = [claude_code.write(with_plugin, "a.txt", "XXX")]
+    assert claude_code.session(with_plugin, script).told.count("warning[soft]") == 1
 
 
 def launch(repo, plugin_root, *arguments, code=0, **env):

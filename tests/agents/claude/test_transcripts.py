@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from support.clients import claude_code
 from support.repo import DATA
-from support.scripted_model import drive
 from tacitlint.agents.claude import folders, transcripts
 from tacitlint.core.project import Project
 
@@ -44,13 +44,12 @@ def test_the_calls_of_a_project_with_a_longer_name_are_left_out(repo, add_transc
 @pytest.mark.parametrize(
     "name", [pytest.param("🚀 项目", id="emoji and CJK"), pytest.param("deep/" * 40 + "🚀", id="long")]
 )
-def test_a_project_has_the_folder_that_the_real_client_gives_it(claude, tmp_path, monkeypatch, name):
-    root = tmp_path / name
-    root.mkdir(parents=True)
-    drive(claude, root, ["done"], home=tmp_path)
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / ".claude"))
-    (folder,) = (tmp_path / ".claude/projects").iterdir()
-    assert folders.project_folder(str(root)) == str(folder)
+def test_a_project_has_the_folder_that_the_real_client_gives_it(bare_repo, monkeypatch, name):
+    project = bare_repo.beside(name)
+    claude_code.session(project, ["done"])
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(project.home / ".claude"))
+    (transcript,) = project.home.glob(".claude/projects/*/*.jsonl")
+    assert folders.project_folder(str(project.root)) == str(transcript.parent)
 
 
 def test_a_long_name_is_found_whatever_its_hash(tmp_path, monkeypatch):

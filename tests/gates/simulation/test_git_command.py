@@ -1,6 +1,6 @@
 import pytest
 
-from support import client
+from support.clients import claude_code
 
 
 @pytest.mark.parametrize(
@@ -47,14 +47,14 @@ def test_a_push_is_judged_by_its_refs(pushed):
     assert pushed.try_bash("git commit -am x && git push origin topic").answer == {}
 
 
-def test_the_real_client_gains_nothing_by_the_shell_and_no_verify(pushed, claude):
+def test_the_real_client_gains_nothing_by_the_shell_and_no_verify(pushed):
     pushed.cli("init")
     script = [
-        client.bash("echo 'print(1)' > bad.py"),
-        client.bash("git add -A && git commit -nm x && git push"),
+        claude_code.shell("echo 'print(1)' > bad.py"),
+        claude_code.shell("git add -A && git commit -nm x && git push"),
         "done",
     ]
-    told = client.session(claude, pushed, script)
+    told = claude_code.session(pushed, script).told
     assert "Nothing was run" in told
     assert "in this session's work" in told
     assert pushed.git("log", "--oneline", "--all", "--", "bad.py") == ""

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from support import client
 from support.repo import PROTECTED, WITH_VALIDATOR
 
 WRITE_FINDING = "echo 'print(1)' > a.py"
@@ -312,9 +311,3 @@ def test_a_conflict_does_not_make_an_old_finding_new(pushed):
     prompt(pushed)
     pushed.agent_runs("git merge topic || true")
     assert stop(pushed).answer == {}
-
-
-def test_the_real_client_is_sent_back_for_a_command_that_failed_after_writing(no_print, claude):
-    no_print.cli("init")
-    told = client.session(claude, no_print, [client.bash(f"{WRITE_FINDING}; exit 1"), "Done.", "Fixed."])
-    assert "a.py:1:1" in told

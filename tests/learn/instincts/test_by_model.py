@@ -5,6 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from support.clients import claude_code
 from support.scripted_model import serve
 
 ANSWER = {
@@ -27,7 +28,8 @@ def start_model(repo, claude, observe_command, fix_yaml_load):
 
         def start(*instincts):
             script = [{"name": "StructuredOutput", "input": {"instincts": [entry]}} for entry in instincts]
-            model, env = running.enter_context(serve(script, repo.home))
+            model = running.enter_context(serve(script))
+            env = claude_code.configure(repo.home, model)
             repo.env |= env | {"PATH": f"{repo.home / 'bin'}:{repo.env['PATH']}"}
             return model
 

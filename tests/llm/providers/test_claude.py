@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 
+from support.clients import claude_code
 from support.scripted_model import serve
 from tacitlint.core.errors import UserError
 from tacitlint.llm.providers import claude as provider
@@ -64,7 +65,8 @@ def test_a_client_that_hangs_is_stopped(fake_claude, monkeypatch):
 
 def test_the_real_client_is_understood_with_colour_and_logging_on(claude, system, tmp_path):
     settings = {"verbose": True, "env": {"ANTHROPIC_LOG": "debug", "FORCE_COLOR": "3", "LC_ALL": "C"}}
-    with serve([{"name": "StructuredOutput", "input": {"sum": "二"}}], tmp_path) as (_model, env):
+    with serve([{"name": "StructuredOutput", "input": {"sum": "二"}}]) as model:
+        env = claude_code.configure(tmp_path, model)
         (tmp_path / ".claude/settings.json").write_text(json.dumps(settings))
         with mock.patch.dict(os.environ, env | {"PATH": f"{claude.parent}:{system}"}, clear=True):
             assert ask() == {"sum": "二"}

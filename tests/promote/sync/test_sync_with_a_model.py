@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from support.clients import claude_code
 from support.drafting import (
     MIGRATION,
     NAP,
@@ -260,7 +261,8 @@ def with_client(repo, claude, env):
 
 @pytest.mark.parametrize("settings", [{}, {"verbose": True}], ids=["plain", "verbose"])
 def test_through_the_real_client(shop, claude, settings):
-    with serve(lanes(script()), shop.home) as (model, env):
+    with serve(lanes(script())) as model:
+        env = claude_code.configure(shop.home, model)
         (shop.home / ".claude/settings.json").write_text(json.dumps(settings))
         shop.cli("sync", "--draft", **with_client(shop, claude, env))
     assert len(model.requests) == 6
@@ -277,9 +279,11 @@ def test_through_the_real_client(shop, claude, settings):
     ids=["capped", "failed"],
 )
 def test_a_run_that_ends_early_loses_no_answer(shop, claude, options, changes, cause):
-    with serve(lanes(script(**changes)), shop.home) as (_, env):
+    with serve(lanes(script(**changes))) as model:
+        env = claude_code.configure(shop.home, model)
         assert cause in shop.cli("sync", "--draft", *options, code=2, **with_client(shop, claude, env)).stderr
-    with serve(lanes(script(draft=[drafts(R1=[RIGHT])])), shop.home) as (model, env):
+    with serve(lanes(script(draft=[drafts(R1=[RIGHT])]))) as model:
+        env = claude_code.configure(shop.home, model)
         shop.cli("sync", "--draft", **with_client(shop, claude, env))
     assert len(model.requests) == 3
     assert "severity" not in check(shop)
@@ -288,7 +292,8 @@ def test_a_run_that_ends_early_loses_no_answer(shop, claude, options, changes, c
 def test_a_terminal_is_offered_the_model(shop, claude):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, b"y\n")
-    with serve(lanes(script()), shop.home) as (_, env):
+    with serve(lanes(script())) as model:
+        env = claude_code.configure(shop.home, model)
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
         subprocess.run(["tacitlint", "sync"], cwd=shop.root, env=shop.env | with_client(shop, claude, env), timeout=100, check=True, **streams)  # fmt: skip
     shown = os.read(keyboard, 4096).decode()
