@@ -74,7 +74,13 @@ def test_what_no_check_applies_to_passes(no_print, path, text):
 
 @pytest.mark.parametrize("tool", ["Read", "Grep", "Unknown"])
 def test_other_tools_pass(no_print, tool):
-    assert no_print.tool(tool, {"file_path": str(no_print.root / "a.py"), "content": "print(1)"}).answer == {}
+    assert no_print.tool(tool, {"file_path": str(no_print.root / "a.py"), "pattern": "print(1)"}).answer == {}
+
+
+def test_an_unknown_tool_that_looks_like_an_edit_gets_a_notice(no_print):
+    reply = no_print.tool("Rewrite", {"file_path": str(no_print.root / "a.py"), "content": "print(1)"})
+    assert list(reply.answer) == ["systemMessage"]
+    assert "what the tool `Rewrite` writes is not checked until the end of the turn" in reply.notice
 
 
 def test_code_may_move_in_two_edits(no_print):
