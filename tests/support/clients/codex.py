@@ -55,6 +55,8 @@ def configure(home, model, **more):
         "web_search": "disabled",
         "analytics": {"enabled": False},
         "feedback": {"enabled": False},
+        # Or the sandbox keeps an empty /tmp/.git while it runs, and other tests take /tmp for a repository.
+        "sandbox_workspace_write": {"exclude_slash_tmp": True},
         "model_providers": {"scripted": provider},
         "features": dict.fromkeys(_FEATURES_OFF, False),
     }
