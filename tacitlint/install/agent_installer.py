@@ -1,5 +1,9 @@
-"""What an agent provides so that `init`, `uninstall` and `doctor` can handle it."""
+"""What an agent provides so that `init`, `uninstall` and `doctor` can handle it.
 
+An installer is mostly a table: a `HookFile` of `HookCommand`s, and an `McpFile`.
+"""
+
+import os
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -10,16 +14,26 @@ from tacitlint.install.probe import Probe
 
 
 class AgentInstaller(Protocol):
-    """Manages tacitlint's hooks and skills in the files of one agent."""
+    """Manages tacitlint's hooks and MCP server in the files of one agent."""
+
+    skills_folder: str  # where it looks for skills. Agents share folders, so `installation` writes them
 
     def install(self, project: Project, plan: Plan) -> None:
         """Plan to add what is missing or out of date, and to keep other hooks. Write nothing yet."""
 
     def uninstall(self, project: Project, plan: Plan) -> None:
-        """Plan to remove what `install` added."""
+        """Plan to remove what `install` added. Where that is nothing, a bad file must not be an error."""
 
     def is_installed(self, project: Project) -> bool:
-        """Return whether the settings that the team shares have our hooks, of any version."""
+        """Return whether the agent has our hooks in this project, of any version. Never fail on a bad file."""
+
+    def is_used(self, project: Project) -> bool:
+        """Return whether the repository shows signs of the agent, such as its folder or its own rules file."""
 
     def diagnose(self, project: Project, probe: Probe) -> Iterable[Diagnosis]:
         """Return diagnoses: whether the agent's hooks refuse `probe`, and anything that keeps them from running."""
+
+
+def has_any(project: Project, *names: str) -> bool:
+    """Return whether the project has one of these files or folders."""
+    return any(os.path.exists(os.path.join(project.root, name)) for name in names)

@@ -8,7 +8,7 @@ from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 from tacitlint.core.roots import SETTINGS_FILE
-from tacitlint.install import git_gates, locate
+from tacitlint.install import git_gates, locate, skills
 from tacitlint.install.agent_installer import AgentInstaller
 from tacitlint.install.plan import Plan, Verb
 
@@ -25,6 +25,8 @@ def plan_install(project: Project, installers: Sequence[AgentInstaller], with_gi
     _plan_settings_and_folders(project, plan)
     for installer in installers:
         installer.install(project, plan)
+    for folder in _skills_folders(project, installers).values():
+        skills.install(project, folder, plan)
     if with_git_hooks:
         git_gates.install(project, plan)
     else:
@@ -38,13 +40,34 @@ def plan_install(project: Project, installers: Sequence[AgentInstaller], with_gi
 
 def plan_uninstall(project: Project, installers: Sequence[AgentInstaller]) -> Plan:
     """Return the plan that removes every gate. Lessons, checks and settings are the user's, and stay."""
-    plan = Plan()
-    for installer in installers:
-        installer.uninstall(project, plan)
+    plan = plan_uninstall_agents(project, installers, others=[])
     git_gates.uninstall(project, plan)
     if project.git_dir:  # remove the links through which the hooks found tacitlint's executables
         plan.actions.append(partial(locate.unlink, project.git_dir))
     return plan
+
+
+def plan_uninstall_agents(
+    project: Project, installers: Sequence[AgentInstaller], others: Sequence[AgentInstaller]
+) -> Plan:
+    """Return the plan that removes what these agents have. Skills stay if an installed one of `others` uses them."""
+    plan = Plan()
+    for installer in installers:
+        installer.uninstall(project, plan)
+    still_used = _skills_folders(project, [other for other in others if other.is_installed(project)])
+    for real_path, folder in _skills_folders(project, installers).items():
+        if real_path not in still_used:
+            skills.uninstall(project, folder, plan)
+    return plan
+
+
+def _skills_folders(project: Project, installers: Sequence[AgentInstaller]) -> dict[str, str]:
+    """Return the agents' folders for skills by their real paths, since one is often a link to another."""
+    folders: dict[str, str] = {}
+    for installer in installers:
+        real_path = os.path.realpath(os.path.join(project.root, installer.skills_folder))
+        folders.setdefault(real_path, installer.skills_folder)
+    return folders
 
 
 def _plan_settings_and_folders(project: Project, plan: Plan) -> None:

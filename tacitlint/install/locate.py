@@ -44,6 +44,20 @@ def git_hook_command(arguments: str, use_exec: bool = False) -> str:
     return f'{shell_lookup("tacitlint")}; if [ -x "$t" ]; then {run}; else {notify}; {fail_in_ci}; fi'
 
 
+def through_git(program: str, script: str) -> list[str]:
+    """Return a command line that has git run a shell script, in which `$t` is `program`.
+
+    This is how to reach sh on Windows, where git has its own and PATH has none. Git runs the script at the top of
+    the worktree. It must hold no quotes, since Windows PowerShell would not pass them on.
+    """
+    # These two settings do the job of quotes around `$t`. In a linked worktree, git sets `GIT_DIR` for an alias.
+    prepare = "IFS=; set -f; unset GIT_DIR"
+    try_usual_link = f"t=.git/tacitlint/{program}"
+    try_link = f"t=$(git rev-parse --git-common-dir)/tacitlint/{program}"
+    find = f"{try_usual_link}; [ -x $t ] || {try_link}; [ -x $t ] || t={program}"
+    return ["git", "-c", f"alias.run-tacitlint=!{prepare}; {find}; {script}", "run-tacitlint"]
+
+
 def links_folder(git_dir: str) -> str:
     return os.path.join(git_dir, "tacitlint")
 

@@ -4,10 +4,14 @@ Everything is read and decided before anything is written. So a bad file cannot 
 a dry run is a plan that is not applied.
 """
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
+
+from tacitlint.core import files
 
 
 class Verb(Enum):
@@ -45,9 +49,16 @@ class Plan:
         """Add a change, and the step that tells the user of it."""
         self.steps.append(Step(verb, target))
         self.actions.append(action)
-        if file_to_stage:
+        if file_to_stage and file_to_stage not in self.files_to_stage:
             self.files_to_stage.append(file_to_stage)
 
     def apply(self) -> None:
         for action in self.actions:
             action()
+
+
+def remove_file(path: str) -> None:
+    """Delete a file of the project, and the folders that this empties, which would look like signs of an agent."""
+    files.remove(path)
+    with suppress(OSError):  # the folder is not empty
+        os.removedirs(os.path.dirname(path))

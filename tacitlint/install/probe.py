@@ -1,7 +1,9 @@
 """A scratch repository with a real mistake in it, which `doctor` expects every gate to refuse."""
 
+import json
 import os
 import subprocess
+from collections.abc import Mapping
 
 from tacitlint.core import files
 from tacitlint.core.git import Git
@@ -40,6 +42,8 @@ class Probe:
     def __init__(self, scratch_folder: str, project_git_dir: str) -> None:
         """Create the repository in `scratch_folder`. `project_git_dir` belongs to the project under diagnosis."""
         self.root = os.path.join(scratch_folder, "probe")
+        # Where an agent's payload should write `BAD_TEXT`. Only a new finding is refused, so it does not exist.
+        self.new_file = os.path.join(self.root, "b.txt")
         self._env = _isolated_environment(home=os.path.join(scratch_folder, "home"))
 
         # An empty settings file is enough to switch tacitlint on in a repository.
@@ -60,6 +64,15 @@ class Probe:
         # A hook finds tacitlint's executables through links that `init` puts in the repository's git folder.
         # Give this repository the project's links, so that a hook runs the same tacitlint here as there.
         locate.copy_links(project_git_dir, os.path.join(self.root, ".git"))
+
+    def send_payload(
+        self, gate: str, command: str, payload: Mapping[str, object], env: dict[str, str] | None = None
+    ) -> Diagnosis:
+        """Give an agent's hook `command` a payload that writes `BAD_TEXT` to `new_file`, and diagnose the reply.
+
+        Use `gate` as the payload's session id: within one session, only the first hook would answer.
+        """
+        return self.send(gate, command, json.dumps(payload), env)
 
     def send(self, gate: str, script: str, stdin: str = "", env: dict[str, str] | None = None) -> Diagnosis:
         """Run a hook's shell script in this repository, and diagnose whether it refused the mistake.

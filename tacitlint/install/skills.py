@@ -8,38 +8,43 @@ from pathlib import Path
 import tacitlint
 from tacitlint.core import files
 from tacitlint.core.project import Project
-from tacitlint.install.plan import Plan, Verb
+from tacitlint.install.plan import Plan, Verb, remove_file
 
 _NAME_PREFIX = "tacitlint-"  # keeps our skills apart from the project's
 
-# The SHA-256 of the skills' texts in earlier releases, so that `uninstall` recognises those as unedited too.
+# The SHA-256 of the skills' texts in earlier releases, by which we recognise those as unedited.
 _OUTDATED_DIGESTS = {
     "fa0d314f60174cd34e4c3e8189a479596b82e10e2ee45cf528da4ccb3f6a0bbf",  # promote, in 0.1.0
 }
 
 
 def install(project: Project, folder: str, plan: Plan) -> None:
-    """Plan to write the skills that `folder` lacks. An existing skill stays: the user may have edited it."""
+    """Plan to write the skills that `folder` lacks, and to update those that the user has not edited."""
     for file, text in _skill_texts(folder).items():
         path = project.path(file)
+        write = partial(files.write_text, path, text)
         if not os.path.exists(path):
-            plan.add(
-                Verb.WRITE, f"the skill {file}", partial(files.write_text, path, text), file_to_stage=file
-            )
+            plan.add(Verb.WRITE, f"the skill {file}", write, file_to_stage=file)
+        elif _is_outdated(path):
+            plan.add(Verb.UPDATE, f"the skill {file}", write, file_to_stage=file)
 
 
 def uninstall(project: Project, folder: str, plan: Plan) -> None:
     """Plan to remove our skills from `folder`, except those that the user has edited."""
     for file, text in _skill_texts(folder).items():
         path = project.path(file)
-        if _is_unedited(path, text):
-            plan.add(Verb.REMOVE, f"the skill {file}", partial(files.remove, path))
+        if _read(path) == text.encode() or _is_outdated(path):
+            plan.add(Verb.REMOVE, f"the skill {file}", partial(remove_file, path))
 
 
-def _is_unedited(path: str, current_text: str) -> bool:
-    """Return whether a file holds a skill exactly as this release or an earlier one wrote it."""
-    data = files.read_bytes(path) or b""
-    return data == current_text.encode() or hashlib.sha256(data).hexdigest() in _OUTDATED_DIGESTS
+def _is_outdated(path: str) -> bool:
+    """Return whether a file holds a skill exactly as an earlier release wrote it."""
+    return hashlib.sha256(_read(path)).hexdigest() in _OUTDATED_DIGESTS
+
+
+def _read(path: str) -> bytes:
+    """Return a skill's bytes, without the CRLF that git may have given it at checkout."""
+    return (files.read_bytes(path) or b"").replace(b"\r\n", b"\n")
 
 
 def _skill_texts(folder: str) -> dict[str, str]:

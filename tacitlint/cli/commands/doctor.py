@@ -4,11 +4,12 @@ import sys
 
 import click
 
-from tacitlint.agents.all_agents import AGENTS
+from tacitlint.agents.all_agents import AGENTS, DEFAULT_AGENT
 from tacitlint.cli import output
+from tacitlint.cli.agent_option import all_installers
 from tacitlint.cli.notes import open_note_store
 from tacitlint.core.project import Project
-from tacitlint.install.diagnosis import Diagnosis, Status
+from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
 from tacitlint.install.doctor import diagnose
 from tacitlint.render import terminal
 
@@ -21,8 +22,7 @@ _STATUS_WIDTH = max(len(status) for status in Status)
 def doctor(output_format: str) -> None:
     """Send a probe through every gate, and look for checks that have gone quiet."""
     project = Project.require()
-    installers = [agent.installer() for agent in AGENTS.values()]
-    diagnoses = diagnose(project, installers, open_note_store(project))
+    diagnoses = _diagnose(project)
     if output_format == "json":
         output.print_json({"results": [diagnosis._asdict() for diagnosis in diagnoses]})
     else:
@@ -30,6 +30,19 @@ def doctor(output_format: str) -> None:
             _print_diagnosis(diagnosis)
     if any(diagnosis.status is Status.FAILED for diagnosis in diagnoses):
         sys.exit(1)
+
+
+def _diagnose(project: Project) -> list[Diagnosis]:
+    """Diagnose the installed agents, or else the default one, and warn of any other that the repository uses."""
+    installers = all_installers()
+    names = [name for name, installer in installers.items() if installer.is_installed(project)]
+    names = names or [DEFAULT_AGENT]
+    diagnoses = diagnose(project, [installers[name] for name in names], open_note_store(project))
+    for name, installer in installers.items():
+        if name not in names and installer.is_used(project):
+            text = f"The repository shows signs of {AGENTS[name].title}, which has no hooks of ours."
+            diagnoses.append(Diagnosis(Status.WARNING, text, f"{RUN_INIT} --agent {name}"))
+    return diagnoses
 
 
 def _print_diagnosis(diagnosis: Diagnosis) -> None:

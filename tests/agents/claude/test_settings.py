@@ -41,9 +41,10 @@ def test_init_replaces_an_outdated_hook_and_keeps_the_rest_of_its_group(repo):
     outdated_hook = {"type": "command", "command": "tacitlint-hook"}
     repo.write({SHARED_FILE: json.dumps({"hooks": {"Stop": [{"hooks": [outdated_hook, THEIR_HOOK]}]}})})
     repo.cli("init")
-    their_group, our_group = read_settings(repo)["hooks"]["Stop"]
-    assert their_group == {"hooks": [THEIR_HOOK]}
-    assert 'exec "$t" --answer' in our_group["hooks"][0]["command"]
+    [group] = read_settings(repo)["hooks"]["Stop"]
+    our_hook, their_hook = group["hooks"]
+    assert their_hook == THEIR_HOOK
+    assert '"$t" --answer' in our_hook["command"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,53 @@
+"""Read an agent's JSON settings, and plan edits to them."""
+
+import json
+from collections.abc import Callable
+
+from tacitlint.core import files
+from tacitlint.core.errors import UserError
+from tacitlint.core.project import Project
+from tacitlint.install.json_text import JsonText
+from tacitlint.install.plan import Plan, Step, remove_file
+
+
+def read(path: str, allow_comments: bool = True) -> JsonText:
+    """Return the settings in a file, which are empty if it is missing. Raise UserError if it is invalid.
+
+    `allow_comments` also allows trailing commas. It is False for an agent that would ignore such a file.
+    """
+    text = files.decode(files.read_bytes(path) or b"", path)
+    try:
+        settings = JsonText(text)
+        if not settings.is_plain and not allow_comments:
+            json.loads(files.split_bom(text)[1])  # raises, with the position
+    except ValueError as error:
+        raise UserError(f"{path} is not valid JSON: {error}. Correct it and run this again.") from error
+    return settings
+
+
+def plan_edit(
+    project: Project, plan: Plan, file: str, edit: Callable[[JsonText], None], step: Step, share: bool = False
+) -> None:
+    """Plan `step`, unless `edit` would change nothing in `file`. With `share`, the user is told to stage it.
+
+    `edit` is tried now, so that a bad file stops the command before anything is written. It runs again when the
+    plan is applied, so several edits of one file add up. A file that it leaves with nothing is removed.
+    """
+    path = project.path(file)
+
+    def edited_text() -> str:
+        settings = read(path)
+        try:
+            edit(settings)
+        except ValueError as error:
+            raise UserError(f"{path}: {error}. Correct it and run this again.") from error
+        return settings.text
+
+    def write() -> None:
+        if text := edited_text():
+            files.write_text(path, text)
+        else:
+            remove_file(path)
+
+    if edited_text() != read(path).text:
+        plan.add(step.verb, step.target, write, file_to_stage=file if share else "")
