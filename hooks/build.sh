@@ -12,7 +12,7 @@ fail() {
 
 # Sets $python to the newest interpreter on PATH that can run tacitlint.
 find_python() {
-    for python in python3.14 python3.13 python3.12 python3.11 python3 python; do
+    for python in python3.14 python3.13 python3.12 python3.11 python3 python py; do
         if "$python" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))'; then
             return 0
         fi

@@ -4,6 +4,7 @@
 #
 # Claude Code installs no Python dependencies, so where tacitlint is not installed, this starts a build of
 # the plugin's private copy. As a hook it always exits 0, because an exit code of 2 would block the tool.
+# hooks.json runs it by a command line, not with `args`: Cursor drops those, and a bare `sh` would run the payload.
 data=${CLAUDE_PLUGIN_DATA:-$HOME/.local/share/tacitlint/plugin}
 private_scripts=$data/venv/bin
 [ -d "$data/venv/Scripts" ] && private_scripts=$data/venv/Scripts # as Windows names it
@@ -69,6 +70,9 @@ extend_agent_path() {
         folder=$data/bin # unlike venv/bin, it has no python or pip
     else
         folder=${hook%/*}
+    fi
+    if command -v cygpath >/dev/null; then # in Git Bash, where the colon of `C:` would split the entry
+        folder=$(cygpath -u "$folder")
     fi
     printf 'export PATH="$PATH:%s"\n' "$folder" >>"$CLAUDE_ENV_FILE"
 }

@@ -58,7 +58,8 @@ def main() -> None:
     gc.set_threshold(100_000)  # collect garbage seldom, since a scan makes many small objects and no cycles
     _use_utf8_in_pipes()
     try:
-        tacitlint(prog_name="tacitlint")
+        # On Windows, click would expand globs and variables in every argument, also in a lesson's text or `--paths`.
+        tacitlint(prog_name="tacitlint", windows_expand_args=False)
     except (UserError, OSError, TimeoutExpired) as error:
         click.echo(f"error: {safe(str(error))}", err=True)
         sys.exit(_EXIT_COULD_NOT_RUN)

@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import sys
 import time
 from contextlib import suppress
 
@@ -20,6 +21,7 @@ _BOM = "\ufeff"
 _BINARY_TEST_BYTES = 8000  # as in git: a NUL among them makes a file binary
 _FINE_CLOCK_TICK_NS = 50_000_000
 _COARSE_CLOCK_TICK_NS = 2 * NS_PER_SECOND  # of file systems that keep no fractions of a second
+_RENAME_PAUSES_SECONDS = (0.01, 0.05, 0.2)
 
 
 def source_text(data: bytes) -> str:
@@ -149,10 +151,22 @@ def _replace(
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(temporary, path)
+        _rename(temporary, path)
     except OSError:
         remove(temporary)
         raise
+
+
+def _rename(source: str, target: str) -> None:
+    """Move a file over another. Windows refuses that while a hook or a virus scanner has either open, so wait."""
+    if sys.platform == "win32":
+        for seconds in _RENAME_PAUSES_SECONDS:
+            try:
+                os.replace(source, target)
+                return
+            except PermissionError:
+                time.sleep(seconds)
+    os.replace(source, target)
 
 
 def _overwrite(path: str, data: bytes) -> None:
@@ -257,8 +271,11 @@ def reliable_stamp(status: os.stat_result) -> Stamp | None:
 
     A second write within the same tick could leave the stamp unchanged.
     """
-    has_fractions = status.st_ctime_ns % NS_PER_SECOND != 0
+    changed_at = status.st_ctime_ns
+    if sys.platform == "win32":  # where ctime is the time of creation
+        changed_at = max(changed_at, status.st_mtime_ns)
+    has_fractions = changed_at % NS_PER_SECOND != 0
     tick = _FINE_CLOCK_TICK_NS if has_fractions else _COARSE_CLOCK_TICK_NS
-    if time.time_ns() - status.st_ctime_ns <= tick:
+    if time.time_ns() - changed_at <= tick:
         return None
     return stamp(status)

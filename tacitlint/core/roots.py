@@ -1,9 +1,10 @@
 """Find the root of the project that a path belongs to.
 
-The hook's fast path imports this module, so it imports only `os`.
+The hook's fast path imports this module, so it imports only `os` and `sys`.
 """
 
 import os
+import sys
 
 SETTINGS_FILE = "tacitlint.toml"
 
@@ -41,7 +42,25 @@ def relative_to(root: str, path: str) -> str | None:
     names: list[str] = []
     for name in path[len(root_with_slash) :].split(os.path.sep):
         names.append(_name_on_disk(os.path.join(root, *names), name))
-    return "/".join(names) or "."
+    return _as_git_spells("/".join(names)) or "."
+
+
+def native_path(path: str) -> str:
+    """Return a path as the system takes it: with `~` expanded, and `C:/a` for Git Bash's `/c/a` or a URI's `/c:/a`."""
+    if sys.platform == "win32":
+        match path.split("/", 2):
+            case ["", drive, *rest] if drive[:1].isalpha() and drive[1:] in ("", ":"):
+                return f"{drive[0].upper()}:/{''.join(rest)}"
+    return os.path.expanduser(path)
+
+
+def _as_git_spells(path: str) -> str:
+    """On macOS, a name opens whether an accent is a character of its own or not, and git uses the second form."""
+    if sys.platform == "darwin" and not path.isascii():
+        import unicodedata  # noqa: PLC0415 (few calls need it)
+
+        return unicodedata.normalize("NFC", path)
+    return path
 
 
 def _name_on_disk(folder: str, name: str) -> str:

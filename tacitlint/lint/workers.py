@@ -36,7 +36,8 @@ class Runner(Protocol):
 def run(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[tuple[int, Outcome | Crash]]:
     """The default `Runner`. Outcomes must be picklable. Without `fork`, the jobs run in this process."""
     if not hasattr(os, "fork"):
-        yield from enumerate(map(work, jobs))
+        for index, job in enumerate(jobs):
+            yield index, _outcome(work, job)
         return
     useful_count = (len(jobs) + _JOBS_PER_WORKER - 1) // _JOBS_PER_WORKER  # a division that rounds up
     worker_count = min(_core_count(), useful_count)
@@ -171,7 +172,13 @@ def _serve(work: Callable[[Job], Any], jobs: Sequence[Job], write_end: int) -> N
 
 def _pickled_outcome(work: Callable[[Job], Any], job: Job) -> bytes:
     """Return `work(job)` as a pickle, or a pickled `Crash` if the work or the pickling raises."""
+    outcome = _outcome(lambda job: pickle.dumps(work(job)), job)
+    return pickle.dumps(outcome) if isinstance(outcome, Crash) else outcome
+
+
+def _outcome(work: Callable[[Job], Outcome], job: Job) -> Outcome | Crash:
+    """Return `work(job)`, or a `Crash` if it raises."""
     try:
-        return pickle.dumps(work(job))
+        return work(job)
     except Exception as error:
-        return pickle.dumps(Crash(f"{type(error).__name__}: {error}"))
+        return Crash(f"{type(error).__name__}: {error}")

@@ -1,5 +1,6 @@
 import ntpath
 import os
+import sys
 import types
 
 import pytest
@@ -51,3 +52,27 @@ def test_on_a_disk_that_heeds_case_a_path_keeps_its_spelling(tmp_path, folders):
     for folder in folders:
         (tmp_path / folder).mkdir()
     assert roots.relative_to(str(tmp_path), str(tmp_path / "SRC/a.py")) == "SRC/a.py"
+
+
+@pytest.mark.parametrize(
+    ("platform", "expected"), [("darwin", "caf\u00e9/a.py"), ("linux", "cafe\u0301/a.py")]
+)
+def test_only_on_macos_a_decomposed_name_is_composed_as_git_does(tmp_path, monkeypatch, platform, expected):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert roots.relative_to(str(tmp_path), f"{tmp_path}/cafe\u0301/a.py") == expected
+
+
+@pytest.mark.parametrize(
+    ("platform", "path", "expected"),
+    [
+        ("win32", "/c/repo/src", "C:/repo/src"),
+        ("win32", "/c:/repo", "C:/repo"),
+        ("win32", "/d", "D:/"),
+        ("win32", "/dev/null", "/dev/null"),
+        ("win32", "a/b", "a/b"),
+        ("linux", "/c/repo", "/c/repo"),
+    ],
+)
+def test_only_on_windows_a_drive_after_a_slash_is_read(monkeypatch, platform, path, expected):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert roots.native_path(path) == expected

@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Mapping, Sequence
 
+from tacitlint.core import programs
 from tacitlint.core.errors import UserError
 
 _TIMEOUT_VARIABLE = "TACITLINT_GIT_TIMEOUT"
@@ -56,7 +57,10 @@ def run(
 
     `settings` are git settings for this call alone.
     """
-    command = ["git", "--no-pager"]
+    git = programs.find("git", env)
+    if git is None:
+        raise UserError("git is not on PATH. Install it.")
+    command = [git, "--no-pager"]
     for name, value in {**_SETTINGS, **settings}.items():
         command += ["-c", f"{name}={value}"]
     seconds = _timeout_seconds()
@@ -64,8 +68,8 @@ def run(
         process = subprocess.run(
             [*command, *args], cwd=cwd, env=env, input=stdin, capture_output=True, timeout=seconds
         )
-    except FileNotFoundError as error:
-        raise UserError("git is not on PATH. Install it.") from error
+    except (FileNotFoundError, NotADirectoryError) as error:  # Windows raises the second
+        raise UserError(f"git could not run in {cwd}: {error.strerror}.") from error
     except subprocess.TimeoutExpired as error:
         raise UserError(
             f"git {_subcommand(args)} did not end within {seconds} s. To allow more, set {_TIMEOUT_VARIABLE}."

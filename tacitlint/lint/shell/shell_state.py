@@ -1,11 +1,11 @@
 """What a shell carries from one command to the next: its folder, its exports and a function's arguments."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tacitlint.core import roots
 from tacitlint.lint.shell.shell_tree import UNKNOWN
 
 # Each command holds a copy of the state, so these limits keep a line's cost linear.
@@ -66,8 +66,8 @@ class State(NamedTuple):
 def enter(directory: str, target: str) -> str:
     """Return the folder that `cd target` leads to from `directory`. It ends in `UNKNOWN` if that is not known."""
     target = re.sub(r"[*?]", UNKNOWN, target)  # only the shell knows what a glob matches
-    if target.startswith("~") and UNKNOWN not in target:
-        target = os.path.expanduser(target)
+    if UNKNOWN not in target:
+        target = roots.native_path(target)
     path = target if _ABSOLUTE_PATH.match(target) else posixpath.join(directory, target)
     if len(path) > _MAX_PATH_LENGTH or target.startswith("~"):  # `~-` and the like are left unexpanded
         return UNKNOWN

@@ -20,8 +20,8 @@ BUILD_TIMEOUT_SECONDS = 600
 
 def plugin_group(event):
     """Return what hooks.json must hold for one of the hook's events."""
-    arguments = ["${CLAUDE_PLUGIN_ROOT}/hooks/launch.sh", event.role]
-    hook = {"type": "command", "command": "sh", "args": arguments, "timeout": 60}
+    command = f'sh "${{CLAUDE_PLUGIN_ROOT}}/hooks/launch.sh" {event.role}'
+    hook = {"type": "command", "command": command, "timeout": 60}
     if event.role == "--observe":
         hook["async"] = True
     if event.tools:
@@ -194,3 +194,12 @@ def test_the_launcher_puts_tacitlint_on_the_agents_path(no_print, unbuildable_pl
     env_file = no_print.home / "session-env"
     launch(no_print, unbuildable_plugin, PATH=no_print.env["PATH"], CLAUDE_ENV_FILE=str(env_file))
     assert env_file.read_text() == f'export PATH="$PATH:{SCRIPTS}"\n'
+
+
+def test_in_git_bash_the_agents_path_gets_the_folder_without_a_drive_colon(no_print, unbuildable_plugin):
+    no_print.write({"../home/bin/cygpath": '#!/bin/sh\necho "/c$2"\n'})
+    (no_print.home / "bin/cygpath").chmod(0o755)
+    env_file = no_print.home / "session-env"
+    path = f"{no_print.home / 'bin'}:{no_print.env['PATH']}"
+    launch(no_print, unbuildable_plugin, PATH=path, CLAUDE_ENV_FILE=str(env_file))
+    assert env_file.read_text() == f'export PATH="$PATH:/c{SCRIPTS}"\n'
