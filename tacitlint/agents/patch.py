@@ -14,6 +14,7 @@
 *** End Patch
 """
 
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 Action = Literal["add", "delete", "update"]
@@ -90,7 +91,10 @@ def _lines_between_markers(text: str) -> list[str]:
         lines = lines[1:-1]
     if len(lines) < 2 or lines[0].strip() != _BEGIN or lines[-1].strip() != _END:
         raise MalformedPatch(f"a patch starts with {_BEGIN!r} and ends with {_END!r}")
-    return lines[1:-1]
+    body = list(takewhile(lambda line: line.rstrip() != _END, lines[1:-1]))
+    if any(line.strip() not in ("", _END) for line in lines[1 + len(body) :]):  # models sometimes repeat it
+        raise MalformedPatch(f"there is text after {_END!r}")
+    return body
 
 
 def _read_header(line: str) -> tuple[Action, str] | None:

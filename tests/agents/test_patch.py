@@ -57,6 +57,7 @@ def test_context_stays_context_whatever_it_holds(text):
     [
         pytest.param(ADD.replace("\n", "\r\n"), id="crlf"),
         pytest.param(f"<<'EOF'\n{ADD}\nEOF\n", id="here-document"),
+        pytest.param(f"{ADD}\n\n*** End Patch", id="repeated end"),
         pytest.param("\n" + ADD.replace("***", "  ***").replace(".py", ".py ") + " \n", id="spaces"),
     ],
 )
@@ -69,6 +70,7 @@ def test_harmless_slips_are_accepted(patch):
     [
         pytest.param("", id="empty"),
         pytest.param(ADD.removesuffix("*** End Patch"), id="no end"),
+        pytest.param(f"{ADD}\n{ADD}", id="two patches"),
         pytest.param("*** Begin Patch\n+x\n*** End Patch", id="no header"),
         pytest.param(ADD.replace("+x", "x"), id="added line without a plus"),
         pytest.param(ADD.replace("Add", "Delete"), id="lines after a deletion"),

@@ -1,0 +1,69 @@
+"""Codex CLI as an `Agent`."""
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from tacitlint.agents import events
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.answer import Answer
+from tacitlint.agents.codex import folders, payloads, replies
+from tacitlint.core.project import Project
+from tacitlint.learn.observing.transcripts import Transcripts
+
+if TYPE_CHECKING:  # no hook call needs the installer
+    from tacitlint.install.agent_installer import AgentInstaller
+
+# The feature's key under its present or former name, in a table, an inline table or a dotted key.
+_HOOKS_OFF = r"""(?m)^[^#\n]*\b(codex_)?hooks["']?\s*=\s*false\b"""
+
+
+class Codex:
+    name = "codex"
+    title = "Codex"
+    settings_files: tuple[str, ...] = (folders.HOOKS_FILE, folders.CONFIG_FILE)
+    can_ask = False  # it lets the call go ahead
+    shows_notices = False  # `codex exec` does not
+    events_with_context: tuple[type[events.Event], ...] = (
+        events.SessionStart,
+        events.UserPrompt,
+        events.BeforeEdit,
+        events.UnknownEdit,
+        events.BeforeCommand,
+        events.AfterTool,
+    )
+    repeats_hooks = False
+    payload_marker = ""
+    payload_keys = payloads.KEYS
+    quick_actions = payloads.QUICK_ACTIONS
+
+    def read_origin(self, payload: Payload) -> events.Origin:
+        return payloads.read_origin(payload)
+
+    def read_event(self, payload: Payload) -> events.Event | None:
+        return payloads.read_event(payload)
+
+    def format_reply(self, origin: events.Origin | None, answer: Answer) -> Payload:
+        return replies.format_reply(origin.event_name if origin else "", answer)
+
+    def disables_hooks(self, settings_text: str) -> bool:
+        return bool(re.search(_HOOKS_OFF, settings_text))
+
+    def project_dir(self) -> str | None:
+        return None
+
+    def session_id(self) -> str | None:
+        return os.environ.get("CODEX_SESSION_ID")
+
+    def note_folder(self, project: Project) -> str | None:
+        return None
+
+    def transcripts(self) -> Transcripts:
+        from tacitlint.agents.codex import transcripts  # noqa: PLC0415 (few hook calls need it)
+
+        return transcripts  # the module's functions are the methods of `Transcripts`
+
+    def installer(self) -> "AgentInstaller":
+        from tacitlint.agents.codex import installer  # noqa: PLC0415 (no hook call needs it)
+
+        return installer.CodexInstaller()

@@ -1,0 +1,83 @@
+"""What `doctor` verifies for Codex: that our hooks refuse a bad patch, and that Codex will not skip them."""
+
+import os
+from collections.abc import Iterator
+
+from tacitlint.agents.codex import config_file, folders, trust
+from tacitlint.agents.codex.hook_entries import COMMAND, HOOKS
+from tacitlint.agents.codex.payloads import PATCH_TOOL
+from tacitlint.core import files
+from tacitlint.core.project import Project
+from tacitlint.install.diagnosis import Diagnosis, Status
+from tacitlint.install.probe import BAD_TEXT, Probe
+
+_FEATURE_KEYS = ("hooks", "codex_hooks")  # the second is its former name, and counts only without the first
+_KEYS_OF_HOOKS_FILE = {"hooks", "description"}
+
+
+def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
+    """Report whether our hooks are installed and work, and each thing that makes Codex skip them."""
+    checkout = trust.main_checkout(project)
+    if not HOOKS.is_current(checkout):
+        yield HOOKS.out_of_date() if checkout.root == project.root else _missing_in_main_checkout(checkout)
+        return
+    yield _send_bad_patch(probe)
+    problems = [*_unloaded_file(project, checkout), *_feature_off(project), *_missing_trust(project)]
+    yield from problems or [Diagnosis(Status.OK, "Codex trusts this project and our hooks.")]
+
+
+def _missing_in_main_checkout(checkout: Project) -> Diagnosis:
+    text = (
+        f"In a linked worktree Codex runs the main checkout's {HOOKS.file}, "
+        "where our hooks are missing or out of date."
+    )
+    return Diagnosis(Status.FAILED, text, f"run `tacitlint init --agent codex` in {checkout.root}")
+
+
+def _send_bad_patch(probe: Probe) -> Diagnosis:
+    gate = "Codex's hook"
+    patch = f"*** Begin Patch\n*** Add File: {probe.new_file}\n+{BAD_TEXT}\n*** End Patch"
+    payload = {
+        "hook_event_name": "PreToolUse",
+        "session_id": gate,
+        "tool_name": PATCH_TOOL,
+        "tool_input": {"command": patch},
+    }
+    return probe.send_payload(gate, COMMAND.for_sh(), payload)
+
+
+def _unloaded_file(project: Project, checkout: Project) -> Iterator[Diagnosis]:
+    """Report what keeps Codex from loading the file of hooks at all."""
+    if not os.path.isdir(os.path.join(project.root, folders.FOLDER)):
+        text = f"Codex runs no hooks in a linked worktree that has no folder {folders.FOLDER}."
+        yield Diagnosis(Status.FAILED, text, "tacitlint init --agent codex")
+    path = checkout.path(HOOKS.file)
+    if (files.read_bytes(path) or b"").startswith(b"\xef\xbb\xbf"):
+        text = f"Codex ignores {HOOKS.file}, since it starts with a byte order mark."
+        yield Diagnosis(Status.FAILED, text, f"save {path} as UTF-8 without one")
+    for key in sorted(HOOKS.read(checkout).value.keys() - _KEYS_OF_HOOKS_FILE):
+        text = f"Codex ignores {HOOKS.file}, since it has the unknown key {key!r}."
+        yield Diagnosis(Status.FAILED, text, f"remove that key from {path}")
+
+
+def _feature_off(project: Project) -> Iterator[Diagnosis]:
+    """Report the setting that switches all hooks off. The project's overrides the user's."""
+    for path in (project.path(folders.CONFIG_FILE), trust.user_config_path()):
+        config = config_file.read(path)
+        for key in _FEATURE_KEYS:
+            is_on = config_file.lookup(config, "features", key)
+            if is_on is False:
+                remedy = f"remove `{key} = false` from `[features]` in {path}"
+                yield Diagnosis(Status.FAILED, f"{path} switches every hook of Codex off.", remedy)
+            if is_on is not None:
+                return
+
+
+def _missing_trust(project: Project) -> Iterator[Diagnosis]:
+    if not trust.is_project_trusted(project):
+        text = "Codex does not trust this project, so it skips our hooks in silence."
+        yield Diagnosis(Status.FAILED, text, trust.HOW_TO_TRUST)
+        return
+    for reason, events in trust.skipped_hooks(project).items():
+        text = f"Codex skips our hooks for {', '.join(events)} in silence, since they are {reason}."
+        yield Diagnosis(Status.FAILED, text, "start `codex` here, and trust and enable them in `/hooks`")

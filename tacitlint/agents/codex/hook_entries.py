@@ -1,0 +1,40 @@
+"""Our entries in Codex's `hooks.json`.
+
+Codex ties the user's trust to each entry's text and position, and skips a changed one in silence. So they must
+stay as they are from release to release. That is also why none has a matcher, which a new tool would outdate.
+"""
+
+from tacitlint.agents.codex import folders
+from tacitlint.install.hook_command import NOTICE, HookCommand
+from tacitlint.install.hook_file import Hook, HookFile
+
+_ARGUMENTS = "--agent codex --answer"
+_TIMEOUT_SECONDS = 60
+_SESSION_END_SECONDS = 3  # the most that Codex allows
+
+COMMAND = HookCommand(_ARGUMENTS)
+_COMMAND_THAT_WARNS = HookCommand(_ARGUMENTS, reply_if_missing={"systemMessage": NOTICE})
+
+
+def _hook(event: str, command: HookCommand = COMMAND, timeout: int = _TIMEOUT_SECONDS) -> Hook:
+    entry = {
+        "type": "command",
+        "command": command.for_sh(),
+        "commandWindows": command.for_powershell(),
+        "timeout": timeout,
+    }
+    return Hook(event, entry)
+
+
+HOOKS = HookFile(
+    folders.HOOKS_FILE,
+    "Codex's hooks",
+    [
+        _hook("SessionStart", _COMMAND_THAT_WARNS),
+        _hook("UserPromptSubmit"),
+        _hook("PreToolUse"),
+        _hook("PostToolUse"),
+        _hook("Stop", _COMMAND_THAT_WARNS),
+        _hook("SessionEnd", timeout=_SESSION_END_SECONDS),
+    ],
+)

@@ -1,0 +1,116 @@
+"""Read Codex's hook payloads as events."""
+
+import os
+
+from tacitlint.agents import events
+from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
+from tacitlint.agents.unknown_tools import looks_like_edit
+from tacitlint.learn.observing.tool_call import ToolCall
+
+PATCH_TOOL = "apply_patch"
+SHELL_TOOL = "Bash"
+_RUNS_POWERSHELL = os.name == "nt"  # the tool has the same name there
+
+KEYS = PayloadKeys(
+    event="hook_event_name",
+    tool="tool_name",
+    tool_input="tool_input",
+    session_id="session_id",
+    subagent_id="agent_id",
+    cwd="cwd",
+    call_id="tool_use_id",
+    tool_result="tool_response",
+    background_task="",  # a command that is still running has no event until it has ended
+    file="",
+    content="",
+    old_text="",
+    new_text="",
+    command="command",
+    patch="command",
+)
+QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
+    ("PreToolUse", PATCH_TOOL): "patch",
+    ("PostToolUse", PATCH_TOOL): "after tool",
+    ("PreToolUse", "update_plan"): "ignore",
+    ("PostToolUse", "update_plan"): "after tool",
+}
+if not _RUNS_POWERSHELL:  # the fast path reads only POSIX lines
+    QUICK_ACTIONS["PreToolUse", SHELL_TOOL] = "command"
+    QUICK_ACTIONS["PostToolUse", SHELL_TOOL] = "after command"
+
+
+def read_origin(payload: Payload) -> events.Origin:
+    return events.Origin(
+        event_name=payload["hook_event_name"],
+        session_id=str(payload.get("session_id") or ""),
+        subagent_id=str(payload.get("agent_id") or ""),
+        cwd=payload.get("cwd") or os.getcwd(),
+    )
+
+
+def read_event(payload: Payload) -> events.Event | None:
+    """Return the event that a payload describes, or None if tacitlint ignores that event or tool."""
+    if payload.get("tool_target_is_remote"):  # the paths name files on another machine
+        return None
+    transcript_path = str(payload.get("transcript_path") or "")
+    match payload["hook_event_name"]:
+        case "PreToolUse":
+            return _read_before_tool(payload)
+        case "PostToolUse":
+            return _read_after_tool(payload)
+        case "UserPromptSubmit" if not payload.get("agent_id"):  # a subagent's prompt is not the user's
+            return events.UserPrompt(str(payload.get("prompt") or ""), transcript_path)
+        case "Stop":
+            return events.TurnEnd(bool(payload.get("stop_hook_active")), transcript_path)
+        case "SessionStart":
+            return events.SessionStart(is_after_compaction=payload.get("source") == "compact")
+        case "SessionEnd":
+            return events.SessionEnd(transcript_path)
+        case _:
+            return None
+
+
+def _read_before_tool(payload: Payload) -> events.Event | None:
+    """Return the event before a shell command or an edit, or None for any other tool.
+
+    A patch that is given to the shell comes twice: as a command, and then as an edit.
+    """
+    call = _read_tool_call(payload)
+    if call.command is not None:
+        return events.BeforeCommand(call.command, call, _RUNS_POWERSHELL)
+    if call.tool == PATCH_TOOL:
+        return _read_patch(payload)
+    if looks_like_edit(call.tool, call.other_input):
+        return events.UnknownEdit(call.tool)
+    return None
+
+
+def _read_patch(payload: Payload) -> events.Event:
+    from tacitlint.agents.codex import edits  # noqa: PLC0415 (only a patch needs these)
+    from tacitlint.agents.patch import MalformedPatch  # noqa: PLC0415
+
+    try:
+        return events.BeforeEdit(edits.file_edits(payload["tool_input"]["command"], read_origin(payload).cwd))
+    except MalformedPatch:  # Codex runs no hook for a patch that it cannot parse, so its format has grown
+        return events.UnknownEdit(PATCH_TOOL)
+
+
+def _read_after_tool(payload: Payload) -> events.AfterTool:
+    call = _read_tool_call(payload)
+    # An MCP tool may change files. Codex does not say how long it took, so only its last moments count.
+    unannounced_seconds = 0.0 if call.tool.startswith("mcp__") else None
+    return events.AfterTool(call, unannounced_seconds=unannounced_seconds, is_powershell=_RUNS_POWERSHELL)
+
+
+def _read_tool_call(payload: Payload) -> ToolCall:
+    """Return the call that a payload describes. Of the tools that fail, only the shell has an event afterwards."""
+    call = ToolCall(
+        id=str(payload.get("tool_use_id") or ""),
+        session_id=str(payload.get("session_id") or ""),
+        tool=payload["tool_name"],
+    )
+    if call.tool != SHELL_TOOL:
+        return call._replace(other_input=payload.get("tool_input"))
+    # A lone surrogate, which JSON allows but the parsers reject, becomes `?`.
+    line = payload["tool_input"]["command"].encode("utf-8", "replace").decode()
+    return call._replace(command=line, is_outcome_known=False)  # the payload has no exit code

@@ -1,0 +1,131 @@
+"""Read the tool calls in Codex's transcripts.
+
+Each call that ran has an `item_completed` event, also if a script made it. A refused call has none.
+"""
+
+import glob
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.codex import folders
+from tacitlint.agents.codex.payloads import PATCH_TOOL, SHELL_TOOL
+from tacitlint.core import jsonl
+from tacitlint.core.project import Project
+from tacitlint.core.roots import relative_to
+from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
+
+_KILLED = -1  # the exit code of a command that Codex ended, as at the end of a session
+_UNEXPECTED_SHAPE = (LookupError, TypeError, ValueError, AttributeError)
+
+
+def paths(project: Project) -> list[str]:
+    """Return the transcripts of the sessions that began in the project."""
+    transcripts = []
+    for folder in ("sessions", "archived_sessions"):
+        pattern = os.path.join(glob.escape(folders.home_path(folder)), "**", "rollout-*.jsonl")
+        transcripts += glob.glob(pattern, recursive=True)
+    return sorted(path for path in transcripts if _is_in_project(project, _header(path).get("cwd")))
+
+
+def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
+    """Yield each call of a transcript that ran in the project, with the Unix time at which it ended."""
+    header = _header(path)
+    session_id = str(header.get("session_id") or header.get("id") or "")  # for a subagent, its parent's
+    for line in jsonl.read(path):
+        try:
+            if line["payload"]["type"] != "item_completed":
+                continue
+            item = line["payload"]["item"]
+            folder = url2pathname(urlsplit(item["cwd"]).path) if "cwd" in item else header["cwd"]
+            if item["status"] in ("completed", "failed") and _is_in_project(project, folder):
+                for call in _read_calls(item, session_id):
+                    yield call, _time_of(line)
+        except _UNEXPECTED_SHAPE:
+            continue  # most lines are not about tool calls, and have other fields
+
+
+def end_times(path: str) -> dict[str, float]:
+    """Return, by id, the time at which each call of a transcript ended or was rejected."""
+    times = {}
+    for line in jsonl.read(path):
+        try:
+            match line["payload"]:
+                case {"type": "item_completed", "item": {"id": call_id}}:
+                    times[call_id] = _time_of(line)
+                case {"type": "function_call_output" | "custom_tool_call_output", "call_id": call_id}:
+                    if not _says_still_running(line["payload"]["output"]):
+                        times.setdefault(call_id, _time_of(line))
+        except _UNEXPECTED_SHAPE:
+            continue
+    return times
+
+
+def _says_still_running(output: object) -> bool:
+    """True if a tool's output is that of a command which outlives its call."""
+    status, _, _ = str(output).partition("\nOutput:")
+    return "\nProcess running with session ID " in status
+
+
+def _header(path: str) -> Payload:
+    """Return what a transcript's first line says of its session."""
+    match next(jsonl.read(path), None):
+        case {"type": "session_meta", "payload": dict(header)}:
+            return header
+    return {}
+
+
+def _time_of(line: Payload) -> float:
+    return datetime.fromisoformat(line["timestamp"]).timestamp()
+
+
+def _is_in_project(project: Project, folder: object) -> bool:
+    if not isinstance(folder, str):
+        return False
+    # `relative_to` gives None for a path outside `root`. `main_root` is the root of the main worktree.
+    return any(relative_to(root, os.path.realpath(folder)) for root in (project.root, project.main_root))
+
+
+def _read_calls(item: Payload, session_id: str) -> list[ToolCall]:
+    """Return the calls in an item: one for a command or an MCP tool, and one for each file that a patch wrote."""
+    has_failed = item["status"] == "failed"
+    match item["type"]:
+        case "CommandExecution" if item["exit_code"] != _KILLED:
+            error = f"Exit code {item['exit_code']}\n{item['aggregated_output']}" if has_failed else None
+            line = item["command"][-1]  # it follows the shell and its flags
+            return [ToolCall(item["id"], session_id, SHELL_TOOL, command=line, error=error)]
+        case "McpToolCall":
+            tool = f"mcp__{item['server']}__{item['tool']}"
+            error = _mcp_error(item) if has_failed else None
+            return [ToolCall(item["id"], session_id, tool, other_input=item["arguments"], error=error)]
+        case "FileChange":
+            error = item["stderr"] if has_failed else None
+            return [
+                _with_change(ToolCall(f"{item['id']}-{index}", session_id, PATCH_TOOL, file, error=error), change)
+                for index, (file, change) in enumerate(sorted(item["changes"].items()))
+                if change["type"] != "delete"
+            ]
+        case _:
+            return []
+
+
+def _with_change(call: ToolCall, change: Payload) -> ToolCall:
+    """Return a call with the text that it added, or with both sides of its diff."""
+    if change["type"] == "add":
+        return call._replace(tool=WHOLE_FILE_WRITE, new_text=change["content"])
+    diff = change["unified_diff"].split("\n")
+    return call._replace(
+        file=change.get("move_path") or call.file,
+        old_text="\n".join(line[1:] for line in diff if line.startswith((" ", "-"))),
+        new_text="\n".join(line[1:] for line in diff if line.startswith((" ", "+"))),
+    )
+
+
+def _mcp_error(item: Payload) -> str:
+    """Return the text of a failed tool's result, or Codex's own message if the server gave none."""
+    if item.get("error"):
+        return str(item["error"]["message"])
+    return "\n".join(block["text"] for block in item["result"]["content"] if block["type"] == "text")
