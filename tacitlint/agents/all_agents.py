@@ -2,10 +2,12 @@
 
 from tacitlint.agents.agent import Agent, Payload
 from tacitlint.agents.claude.agent import ClaudeCode
+from tacitlint.agents.codex.agent import Codex
 from tacitlint.core.project import Project
 
 AGENTS: dict[str, Agent] = {
     "claude": ClaudeCode(),
+    "codex": Codex(),
 }
 DEFAULT_AGENT = "claude"
 

@@ -2,10 +2,11 @@
 
 import pytest
 
-from support.clients import claude_code
+from support.clients import claude_code, codex
 
 CLIENTS = [
     claude_code,
+    codex,
 ]
 
 NO_TOUCH = {
@@ -30,7 +31,7 @@ def test_the_real_client_keeps_the_contract(no_print, client):
     repo.add_check("no-touch", NO_TOUCH)
     repo.add_check("threads", THREADS)
     repo.write({"clean.py": "a = 1\nb = 1\n", "old.py": "print(0)\nc = 1\n"})
-    repo.cli("init")
+    repo.cli("init", "--agent", client.NAME)
     repo.commit()
     script = [
         client.read(repo, "clean.py"),  # some clients edit only what they have read

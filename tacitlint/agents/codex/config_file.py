@@ -56,7 +56,7 @@ def remove_server(project: Project, plan: Plan) -> None:
         return
     path = project.path(CONFIG_FILE)
     config = read(path)
-    servers = config.get(_SERVERS)
+    servers = config.get(_SERVERS, {})
     if mcp_server.is_ours(lookup(servers, mcp_server.NAME)):
         del servers[mcp_server.NAME]
         plan.add(Verb.REMOVE, f"the MCP server from {CONFIG_FILE}", partial(_write, path, config.as_string()))

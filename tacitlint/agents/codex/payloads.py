@@ -1,6 +1,7 @@
 """Read Codex's hook payloads as events."""
 
 import os
+import re
 
 from tacitlint.agents import events
 from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
@@ -10,6 +11,11 @@ from tacitlint.learn.observing.tool_call import ToolCall
 PATCH_TOOL = "apply_patch"
 SHELL_TOOL = "Bash"
 _RUNS_POWERSHELL = os.name == "nt"  # the tool has the same name there
+# A line that only gives a patch to `apply_patch`, which Codex applies by itself and without a shell.
+_PATCH_IN_HERE_DOCUMENT = r"""(?sx)
+    \s* (?P<command> (cd \ + [\w./"'\ -]+ && \s*)? apply_?patch ) \ * << \ * ["']? (?P<end> \w+ ) ["']? \n
+    .*? \n (?P=end) (?= \n | \Z )
+"""
 
 KEYS = PayloadKeys(
     event="hook_event_name",
@@ -71,18 +77,26 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
-    """Return the event before a shell command or an edit, or None for any other tool.
-
-    A patch that is given to the shell comes twice: as a command, and then as an edit.
-    """
+    """Return the event before a shell command or an edit, or None for any other tool."""
     call = _read_tool_call(payload)
     if call.command is not None:
-        return events.BeforeCommand(call.command, call, _RUNS_POWERSHELL)
+        return events.BeforeCommand(_without_patch(call.command), call, _RUNS_POWERSHELL)
     if call.tool == PATCH_TOOL:
         return _read_patch(payload)
     if looks_like_edit(call.tool, call.other_input):
         return events.UnknownEdit(call.tool)
     return None
+
+
+def _without_patch(line: str) -> str:
+    """Return a shell line without its patch, if applying that is all it does. The patch comes again as an edit.
+
+    Codex takes the here-document literally, even where a shell would run a `$(…)` in it.
+    """
+    match = re.match(_PATCH_IN_HERE_DOCUMENT, line)
+    if match and not line[match.end() :].strip():
+        return match["command"]
+    return line
 
 
 def _read_patch(payload: Payload) -> events.Event:

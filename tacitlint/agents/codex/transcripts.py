@@ -104,7 +104,9 @@ def _read_calls(item: Payload, session_id: str) -> list[ToolCall]:
         case "FileChange":
             error = item["stderr"] if has_failed else None
             return [
-                _with_change(ToolCall(f"{item['id']}-{index}", session_id, PATCH_TOOL, file, error=error), change)
+                _with_change(
+                    ToolCall(f"{item['id']}-{index}", session_id, PATCH_TOOL, file, error=error), change
+                )
                 for index, (file, change) in enumerate(sorted(item["changes"].items()))
                 if change["type"] != "delete"
             ]

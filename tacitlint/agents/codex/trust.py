@@ -23,7 +23,9 @@ def user_config_path() -> str:
 
 def main_checkout(project: Project) -> Project:
     """Return the checkout whose hooks Codex runs. For a linked worktree, that is the main one."""
-    is_checkout = os.path.exists(os.path.join(project.main_root, ".git"))  # not so if bare, or for a submodule
+    is_checkout = os.path.exists(
+        os.path.join(project.main_root, ".git")
+    )  # not so if bare, or for a submodule
     return Project(project.main_root) if is_checkout else project
 
 

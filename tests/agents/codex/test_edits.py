@@ -26,7 +26,9 @@ def patched(texts, patch):
                 files[edit.path] = after
     except EditFails:
         return texts
-    return {path.removeprefix(f"{ROOT}/"): data.decode(errors="surrogateescape") for path, data in files.items()}
+    return {
+        path.removeprefix(f"{ROOT}/"): data.decode(errors="surrogateescape") for path, data in files.items()
+    }
 
 
 @pytest.mark.parametrize("case", recorded("edits.json"), ids=lambda case: case["file"])

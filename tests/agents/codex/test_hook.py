@@ -33,14 +33,16 @@ def patch(*lines):
 
 def test_one_bad_file_refuses_the_patch(before):
     reply = before("apply_patch", patch("*** Add File: a.py", "+x = 1", "*** Add File: b.py", "+print(1)"))
-    assert "b.py:1:1: error[no-print]" in reply.reason
+    assert "error[no-print]: Log, do not print.\n --> b.py:1:1" in reply.reason
 
 
 @pytest.mark.parametrize(
     "lines",
     [
         pytest.param(["*** Update File: old.py", "*** Move to: new.py", "-x = 1", "+x = 2"], id="file"),
-        pytest.param(["*** Update File: old.py", "-print(0)", "*** Add File: new.py", "+print(0)"], id="line"),
+        pytest.param(
+            ["*** Update File: old.py", "-print(0)", "*** Add File: new.py", "+print(0)"], id="line"
+        ),
     ],
 )
 def test_an_old_finding_may_move(no_print, before, lines):
@@ -62,15 +64,25 @@ def test_a_patch_given_to_the_shell_is_not_read_as_commands(no_print, before, st
     assert before("Bash", line).answer == {}
 
 
+def test_a_command_after_a_patch_is_judged(no_print, before):
+    no_print.add_check("no-touch", NO_TOUCH)
+    line = "\n".join(["apply_patch <<EOF", patch("*** Add File: a.py"), "EOF", "touch b <<EOF", "EOF"])
+    assert "error[no-touch]" in before("Bash", line).reason
+
+
 @pytest.mark.parametrize(
     ("tool", "command"),
     [
         pytest.param("apply_patch", patch("*** Delete File: .codex/hooks.json"), id="hooks deleted"),
         pytest.param(
-            "apply_patch", patch("*** Add File: .codex/config.toml", "+features.hooks = false"), id="feature off"
+            "apply_patch",
+            patch("*** Add File: .codex/config.toml", "+features.hooks = false"),
+            id="feature off",
         ),
         pytest.param("Bash", "rm -r .codex", id="folder removed"),
-        pytest.param("Bash", "echo 'features.hooks = false' > .codex/config.toml", id="feature off by the shell"),
+        pytest.param(
+            "Bash", "echo 'features.hooks = false' > .codex/config.toml", id="feature off by the shell"
+        ),
     ],
 )
 def test_switching_the_hooks_off_needs_the_users_approval(no_print, before, tool, command):

@@ -50,7 +50,11 @@ def test_a_subagent_is_part_of_its_parents_session():
 def test_the_outcome_of_a_command_is_not_known():
     sent = payload("post-shell-exit-3")
     assert event("post-shell-exit-3").call == ToolCall(
-        sent["tool_use_id"], sent["session_id"], "Bash", command=sent["tool_input"]["command"], is_outcome_known=False
+        sent["tool_use_id"],
+        sent["session_id"],
+        "Bash",
+        command=sent["tool_input"]["command"],
+        is_outcome_known=False,
     )
 
 
@@ -79,7 +83,9 @@ def test_the_events_of_a_session(name, make_event):
         ("subagent-stop", {}),
         pytest.param("prompt", {"agent_id": "a"}, id="a subagent's prompt"),
         pytest.param("pre-patch-add", {"tool_target_is_remote": True}, id="a remote patch"),
-        pytest.param("pre-shell", {"tool_name": "view_image", "tool_input": {"path": "a.png"}}, id="an image"),
+        pytest.param(
+            "pre-shell", {"tool_name": "view_image", "tool_input": {"path": "a.png"}}, id="an image"
+        ),
     ],
 )
 def test_other_payloads_are_ignored(name, changes):
@@ -114,7 +120,9 @@ def own_output(event_name, **fields):
 def test_a_reply_has_only_the_keys_of_its_event(name, expected):
     answer = Answer()
     answer.refusals, answer.context, answer.notices = ["No."], ["Know."], ["Note."]
-    assert CODEX.format_reply(CODEX.read_origin(payload(name)), answer) == expected | {"systemMessage": "Note."}
+    assert CODEX.format_reply(CODEX.read_origin(payload(name)), answer) == expected | {
+        "systemMessage": "Note."
+    }
 
 
 @pytest.mark.parametrize(

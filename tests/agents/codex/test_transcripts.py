@@ -42,7 +42,9 @@ def test_commands_have_their_outcome_unless_refused_or_killed(repo, mode):
 
 @pytest.mark.parametrize("mode", ["direct", "code-mode"])
 def test_a_patch_is_a_call_for_each_file(repo, mode):
-    assert [(call.tool, call.file, call.old_text, call.new_text) for call in calls(repo, mode) if call.file] == [
+    assert [
+        (call.tool, call.file, call.old_text, call.new_text) for call in calls(repo, mode) if call.file
+    ] == [
         ("apply_patch", f"{repo.root}/moved.py", "a", "b"),
         ("Write", f"{repo.root}/new.py", "", "x = 1\n"),
     ]
