@@ -12,9 +12,13 @@ from tacitlint.install.plan import Plan, Verb, remove_file
 
 _NAME_PREFIX = "tacitlint-"  # keeps our skills apart from the project's
 
-# The SHA-256 of the skills' texts in earlier releases, by which we recognise those as unedited.
+# The SHA-256 of the skills' texts in earlier versions, by which we recognise those as unedited.
 _OUTDATED_DIGESTS = {
     "fa0d314f60174cd34e4c3e8189a479596b82e10e2ee45cf528da4ccb3f6a0bbf",  # promote, in 0.1.0
+    "4cec8fef74fdf638ab91cbafea4a209da52a9ed634f244806c47183d9d00f994",  # capture, in 0.1.0
+    "cfb74e873dfe019b81e0ad3cb62d211aab38f4bbbd454939cd6e944f58e2d8dc",  # promote
+    "4139e04acf517a5bb2141f336c272d5c46555bada149b59d0e7bf5e322743c01",  # promote
+    "671b29c0c302c069690789d4a901534f64bb0ad602943c912c5523df0283d186",  # sync
 }
 
 

@@ -109,6 +109,11 @@ def test_init_adds_the_new_skill(upgraded):
     assert f"Wrote the skill {SKILL_ADDED_SINCE}." in upgraded.cli("init").stdout
 
 
+def test_init_updates_the_skills_that_the_user_has_not_edited(upgraded):
+    upgraded.cli("init")
+    assert "cannot start a subagent" in upgraded.read(".claude/skills/tacitlint-promote/SKILL.md")
+
+
 def test_the_installed_hook_passes_on_a_branch_without_settings(upgraded):
     upgraded.git("switch", "-q", "--orphan", "gh-pages")
     upgraded.git("commit", "--allow-empty", "-m", "Publish", PRE_COMMIT_ALLOW_NO_CONFIG="1")

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from support.repo import CHECKOUT
+
 SHARED_FILE = ".claude/settings.json"
 LOCAL_FILE = ".claude/settings.local.json"
 
@@ -41,3 +43,30 @@ def test_a_command_from_the_repository_is_never_run(installed):
         installed.write({file: installed.read(file).replace('"{ t=', f'"touch {installed.root}/ran; {{ t=')})
     installed.cli("doctor", code=1)
     assert not (installed.root / "ran").exists()
+
+
+def enable_plugin(repo, *installations):
+    registry = {"plugins": {"tacitlint@market": installations}}
+    repo.write(
+        {
+            "../home/.claude/settings.json": json.dumps({"enabledPlugins": {"tacitlint@market": True}}),
+            "../home/.claude/plugins/installed_plugins.json": json.dumps(registry),
+        }
+    )
+
+
+OF_ANOTHER_PROJECT = {"scope": "project", "projectPath": "/elsewhere", "installPath": "/elsewhere/plugin"}
+
+
+@pytest.mark.parametrize("scope", ["project", "user"])
+def test_the_plugin_that_serves_this_project_is_probed(installed, scope):
+    installation = {"scope": scope, "installPath": str(CHECKOUT)}
+    if scope == "project":
+        installation["projectPath"] = str(installed.root)
+    enable_plugin(installed, OF_ANOTHER_PROJECT, installation)
+    assert "Claude Code's plugin refused a probe" in installed.cli("doctor").stdout
+
+
+def test_the_plugin_of_another_project_does_not_count(installed):
+    enable_plugin(installed, OF_ANOTHER_PROJECT)
+    assert "plugin" not in installed.cli("doctor").stdout

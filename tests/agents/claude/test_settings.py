@@ -81,3 +81,12 @@ def test_a_teammate_without_tacitlint_sees_a_notice_at_a_write(repo):
     command = read_settings(teammate)["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     reply = json.loads(teammate.run("sh", "-c", command, PATH=teammate.system).stdout)
     assert "not installed" in reply["systemMessage"]
+
+
+def test_a_broken_installation_gives_a_notice_and_exit_code_0(repo):
+    repo.cli("init")
+    link = repo.root / ".git/tacitlint/tacitlint-hook"
+    link.unlink()
+    link.symlink_to(f"{repo.system}/false")
+    command = read_settings(repo)["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    assert "does not start" in json.loads(repo.run("sh", "-c", command).stdout)["systemMessage"]
