@@ -3,11 +3,13 @@
 from tacitlint.agents.agent import Agent, Payload
 from tacitlint.agents.claude.agent import ClaudeCode
 from tacitlint.agents.codex.agent import Codex
+from tacitlint.agents.gemini.agent import GeminiCli
 from tacitlint.core.project import Project
 
 AGENTS: dict[str, Agent] = {
     "claude": ClaudeCode(),
     "codex": Codex(),
+    "gemini": GeminiCli(),
 }
 DEFAULT_AGENT = "claude"
 

@@ -2,11 +2,12 @@
 
 import pytest
 
-from support.clients import claude_code, codex
+from support.clients import claude_code, codex, gemini
 
 CLIENTS = [
     claude_code,
     codex,
+    gemini,
 ]
 
 NO_TOUCH = {

@@ -1,0 +1,63 @@
+"""Gemini CLI as an `Agent`."""
+
+import os
+from typing import TYPE_CHECKING
+
+from tacitlint.agents import events
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.answer import Answer
+from tacitlint.agents.events import Event, Origin
+from tacitlint.agents.gemini import folders, payloads, replies
+from tacitlint.core.project import Project
+from tacitlint.learn.observing.transcripts import Transcripts
+
+if TYPE_CHECKING:  # no hook call needs the installer
+    from tacitlint.install.agent_installer import AgentInstaller
+
+
+class GeminiCli:
+    name = "gemini"
+    title = "Gemini CLI"
+    settings_files: tuple[str, ...] = (folders.SETTINGS_FILE,)
+    can_ask = (
+        False  # a hook's question ends a headless run in silence, and no payload tells if the run is one
+    )
+    shows_notices = True
+    events_with_context: tuple[type[Event], ...] = (events.SessionStart, events.UserPrompt, events.AfterTool)
+    repeats_hooks = False
+    payload_marker = ""
+    payload_keys = payloads.KEYS
+    quick_actions = payloads.QUICK_ACTIONS
+
+    def read_origin(self, payload: Payload) -> Origin:
+        return payloads.read_origin(payload)
+
+    def read_event(self, payload: Payload) -> Event | None:
+        return payloads.read_event(payload)
+
+    def format_reply(self, origin: Origin | None, answer: Answer) -> Payload:
+        return replies.format_reply(origin.event_name if origin else "", answer)
+
+    def disables_hooks(self, settings_text: str) -> bool:
+        from tacitlint.agents.gemini import switches  # noqa: PLC0415 (few hook calls need it)
+
+        return switches.may_disable_hooks(settings_text)
+
+    def project_dir(self) -> str | None:
+        return os.environ.get("GEMINI_PROJECT_DIR")
+
+    def session_id(self) -> str | None:
+        return os.environ.get("GEMINI_SESSION_ID")
+
+    def note_folder(self, project: Project) -> str | None:
+        return folders.note_folder(project.root)
+
+    def transcripts(self) -> Transcripts:
+        from tacitlint.agents.gemini import transcripts  # noqa: PLC0415 (no hook call needs it)
+
+        return transcripts  # the module's functions are the methods of `Transcripts`
+
+    def installer(self) -> "AgentInstaller":
+        from tacitlint.agents.gemini import installer  # noqa: PLC0415 (no hook call needs it)
+
+        return installer.GeminiInstaller()

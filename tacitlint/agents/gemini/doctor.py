@@ -1,0 +1,54 @@
+"""What `doctor` reports for Gemini CLI besides the probe: whatever makes it skip our hooks."""
+
+import os
+import sys
+from collections.abc import Iterator
+
+from tacitlint.agents.gemini import folders, switches, trust
+from tacitlint.core.project import Project
+from tacitlint.install import json_file
+from tacitlint.install.diagnosis import Diagnosis, Status
+from tacitlint.install.json_text import JsonText, Path
+
+_SYSTEM_FOLDERS = {"darwin": "/Library/Application Support/GeminiCli", "win32": r"C:\ProgramData\gemini-cli"}
+_REQUIRES_TRUST = ("security", "folderTrust", "enabled")
+
+
+def reasons_to_skip_hooks(project: Project) -> Iterator[Diagnosis]:
+    """Report the settings that switch our hooks off, and a project that Gemini CLI does not trust."""
+    settings_by_file = {file: json_file.read(file) for file in _settings_files(project)}
+    if file := _file_that_turns_off(switches.ENABLED, settings_by_file):
+        remedy = f"remove `hooksConfig.enabled` from {file}"
+        yield Diagnosis(Status.FAILED, f"{file} switches every hook of Gemini CLI off.", remedy)
+    for file, settings in settings_by_file.items():  # their lists add up
+        if switches.disables_ours(settings):
+            remedy = f"remove `{switches.HOOK_NAME}` from `hooksConfig.disabled` in {file}"
+            yield Diagnosis(Status.FAILED, f"{file} switches our hooks for Gemini CLI off.", remedy)
+
+    del settings_by_file[project.path(folders.SETTINGS_FILE)]  # a project has no say in its own trust
+    is_trust_required = _file_that_turns_off(_REQUIRES_TRUST, settings_by_file) is None
+    is_trusted = trust.is_trusted(project.root, is_trust_required)
+    if is_trusted is None:  # only a warning, since this user may not be among those who use Gemini CLI
+        text = "Gemini CLI has not been told to trust this folder, and runs no hooks in it until then."
+        yield Diagnosis(Status.WARNING, text, "start `gemini` here, and trust the folder")
+    elif not is_trusted:
+        text = "Gemini CLI is told not to trust this folder, so it runs no hooks in it."
+        yield Diagnosis(Status.FAILED, text, "start `gemini` here, and run `/permissions trust`")
+
+
+def _settings_files(project: Project) -> list[str]:
+    """Return the paths of the settings that apply to the project. Later ones take precedence."""
+    system_folder = _SYSTEM_FOLDERS.get(sys.platform, "/etc/gemini-cli")
+    system = os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH") or os.path.join(system_folder, "settings.json")
+    usual_defaults = os.path.join(os.path.dirname(system), "system-defaults.json")
+    defaults = os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or usual_defaults
+    return [defaults, folders.config_path("settings.json"), project.path(folders.SETTINGS_FILE), system]
+
+
+def _file_that_turns_off(setting: Path, settings_by_file: dict[str, JsonText]) -> str | None:
+    """Return the file that has the last word on a setting if it turns that off, or else None."""
+    for file, settings in reversed(settings_by_file.items()):
+        value = settings.get(setting)
+        if value is not None:
+            return None if value else file
+    return None

@@ -1,0 +1,128 @@
+"""Work out the file that a `write_file` or `replace` will leave, exactly as Gemini CLI does."""
+
+import os
+import re
+
+from tacitlint.agents.edits import EditFails, EditUnsure
+
+_BOM = "\ufeff"
+# JavaScript and Python disagree on whether these are white space, or end a line.
+_AMBIGUOUS_SPACE = "[\r\x1c-\x1f\x85\u2028\u2029\ufeff]"
+# A token is one delimiter, or a run of anything but delimiters and white space.
+_TOKEN = r"[():\[\]{}><=]|[^():\[\]{}><=\s]+"
+# A line that stands for code which the model has left out, such as `// (rest of methods ...)`.
+_PLACEHOLDER = (
+    r"(?i)(?://\s*)?(?P<bracket>\(\s*)?"
+    r"(?P<words>rest of(?: code| methods?)?|unchanged (?:code|methods?))"
+    r"\s*\.\.\.\s*\.*(?(bracket)\s*\))"
+)
+
+
+def write_file(content: str, before: bytes | None) -> bytes:
+    """Return a file's bytes after `write_file`."""
+    if _placeholders(content):
+        raise EditFails
+    return _encode(content, before)
+
+
+def replace(old: str, new: str, allow_multiple: bool, before: bytes | None) -> bytes:
+    """Return a file's bytes after `replace`. Raise EditUnsure if only a match by edit distance is left to try."""
+    if _placeholders(new) - _placeholders(old):
+        raise EditFails
+    if before is None and not old:  # this creates a file
+        return _encode(new, before)
+    old, new = _with_lf(old), _with_lf(new)
+    if before is None or not old or old == new:
+        raise EditFails
+    text = _with_lf(before.decode("utf-8", "replace"))
+    replaced, count = _replace_all(text, old, new)
+    if count > 1 and not allow_multiple:
+        raise EditFails
+    return _encode(_with_final_newline_of(text, replaced), before)
+
+
+def _replace_all(text: str, old: str, new: str) -> tuple[str, int]:
+    """Return the new text and the number of matches, by the strictest way of matching that finds any."""
+    if old in text:
+        return text.replace(old, new), text.count(old)
+    if re.search(_AMBIGUOUS_SPACE, text.removeprefix(_BOM) + old + new):
+        raise EditUnsure
+    for replace_loosely in (_replace_lines, _replace_tokens):
+        replaced, count = replace_loosely(text, old, new)
+        if count:
+            return replaced, count
+    raise EditUnsure
+
+
+def _replace_lines(text: str, old: str, new: str) -> tuple[str, int]:
+    """Replace each run of whole lines that equals `old` but for the white space around each line."""
+    lines = re.findall(r".*\n|.+", text)
+    trimmed_lines = [line.removeprefix(_BOM).strip() for line in lines]
+    wanted = [line.strip() for line in old.split("\n")]
+    pieces = []
+    count = start = 0
+    while start < len(lines):
+        end = start + len(wanted)
+        if trimmed_lines[start:end] != wanted:
+            pieces.append(lines[start])
+            start += 1
+            continue
+        replacement = _reindent(new, _indent_of(lines[start]))
+        if new and lines[end - 1].endswith("\n") and not replacement.endswith("\n"):
+            replacement += "\n"
+        pieces.append(replacement)
+        count += 1
+        start = end
+    return "".join(pieces), count
+
+
+def _replace_tokens(text: str, old: str, new: str) -> tuple[str, int]:
+    """Replace the tokens of `old` wherever they start a line, whatever white space is between them."""
+    tokens = re.findall(_TOKEN, old)
+    if not tokens:
+        return text, 0
+    pattern = r"(?m)^(?P<indent>[ \t]*)" + r"\s*".join(re.escape(token) for token in tokens)
+    return re.subn(pattern, lambda match: _reindent(new, match["indent"]), text)
+
+
+def _reindent(text: str, indent: str) -> str:
+    """Return `text` with `indent` in place of its first line's indentation on every line that is not blank."""
+    first_indent = _indent_of(text)
+    lines = []
+    for line in text.split("\n"):
+        if not line.strip():
+            lines.append("")
+        elif line.startswith(first_indent):
+            lines.append(indent + line.removeprefix(first_indent))
+        else:
+            lines.append(indent + line.lstrip())
+    return "\n".join(lines)
+
+
+def _indent_of(text: str) -> str:
+    return text.removesuffix(text.lstrip(" \t"))
+
+
+def _with_final_newline_of(original: str, text: str) -> str:
+    """Return `text` with a final newline added or taken away, if it differs from `original` in having one."""
+    if not original.endswith("\n"):
+        return text.removesuffix("\n")
+    return text if text.endswith("\n") else text + "\n"
+
+
+def _placeholders(text: str) -> set[str]:
+    """Return the words of each placeholder in a text. Gemini CLI rejects an edit that adds one."""
+    matches = [re.fullmatch(_PLACEHOLDER, line.strip()) for line in text.split("\n") if "..." in line]
+    return {match["words"].lower() for match in matches if match}
+
+
+def _encode(text: str, before: bytes | None) -> bytes:
+    """Return `text` as it is saved over `before`. One CRLF there makes every line end so."""
+    uses_crlf = b"\r\n" in before if before else os.linesep == "\r\n"
+    if uses_crlf:
+        text = _with_lf(text).replace("\n", "\r\n")
+    return text.encode("utf-8", "replace")
+
+
+def _with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n")

@@ -1,0 +1,48 @@
+"""Find the file that Gemini CLI takes the `file_path` of a call to mean."""
+
+import os
+import re
+
+from tacitlint.core.git import Git
+from tacitlint.core.project import Project
+
+
+def resolve(cwd: str, typed_path: str) -> str:
+    """Return the absolute path of a call's file."""
+    path = os.path.abspath(os.path.join(cwd, _without_at_sign(cwd, typed_path)))
+    if "%" in path:  # Gemini CLI decodes every path as if it were a URL
+        from urllib.parse import unquote  # noqa: PLC0415 (slow to import, and few paths need it)
+
+        return unquote(path)
+    return path
+
+
+def candidates_for_replace(cwd: str, typed_path: str) -> list[str]:
+    """Return the absolute paths of the files that a `replace` in an existing file may change.
+
+    If a relative path names no file, Gemini CLI searches for a file whose path ends in it. It gives up after
+    some folders, so it may find just one of several.
+    """
+    path = resolve(cwd, typed_path)
+    if os.path.isabs(typed_path) or os.path.exists(path):
+        return [path]
+    project = Project.find(cwd)
+    if not project.opted_in or project.git_dir is None:
+        return [path]
+    ending = _without_at_sign(cwd, typed_path).replace("\\", "/")
+    matches = [
+        project.path(file)
+        for file in Git(project.root).working_files()
+        if file.endswith(ending) and os.path.basename(file) == os.path.basename(ending)
+    ]
+    return matches or [path]
+
+
+def _without_at_sign(cwd: str, typed_path: str) -> str:
+    """Return a path without the `@` with which prompts refer to files. One that is part of a name is kept."""
+    if not typed_path.startswith("@"):
+        return typed_path
+    first_name = re.split(r"[/\\]", typed_path)[0]
+    if os.path.exists(os.path.join(cwd, first_name)):
+        return typed_path
+    return typed_path.removeprefix("@").lstrip("/\\")

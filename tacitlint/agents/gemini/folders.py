@@ -1,0 +1,34 @@
+"""Where Gemini CLI keeps its files. tacitlint only reads those in the user's home."""
+
+import glob
+import os
+
+from tacitlint.core import files
+
+SETTINGS_FILE = ".gemini/settings.json"  # in a project
+_OWNER_FILE = ".project_root"  # in a project folder; it holds the path in which Gemini CLI was launched
+
+
+def config_path(*parts: str) -> str:
+    """Return a path within Gemini CLI's configuration folder."""
+    home = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
+    return os.path.join(home, ".gemini", *parts)
+
+
+def project_folders() -> list[str]:
+    """Return the folders with transcripts and notes. There is one for each place where Gemini CLI was launched."""
+    owner_files = glob.glob(os.path.join(glob.escape(config_path("tmp")), "*", _OWNER_FILE))
+    return sorted(os.path.dirname(file) for file in owner_files)
+
+
+def launch_folder(project_folder: str) -> str:
+    """Return where the sessions of one of the `project_folders` were launched, or "" if that is not recorded."""
+    return files.read_text(os.path.join(project_folder, _OWNER_FILE)).strip()
+
+
+def note_folder(root: str) -> str | None:
+    """Return the folder of Gemini CLI's notes on a project, or None if it was never launched there."""
+    for folder in project_folders():
+        if os.path.normcase(launch_folder(folder)) == os.path.normcase(root):
+            return os.path.join(folder, "memory")
+    return None

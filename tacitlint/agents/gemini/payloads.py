@@ -1,0 +1,138 @@
+"""Read Gemini CLI's hook payloads as events."""
+
+import os
+import re
+import sys
+from functools import partial
+
+from tacitlint.agents import events
+from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
+from tacitlint.agents.edits import EditUnsure, FileEdit
+from tacitlint.agents.gemini import edits, file_paths, tool_calls
+from tacitlint.agents.gemini.tool_calls import READ, REPLACE, SHELL, WRITE
+from tacitlint.agents.unknown_tools import looks_like_edit
+from tacitlint.learn.observing.tool_call import ToolCall
+
+KEYS = PayloadKeys(
+    event="hook_event_name",
+    tool="tool_name",
+    tool_input="tool_input",
+    session_id="session_id",
+    subagent_id="",
+    cwd="cwd",
+    call_id="",
+    tool_result="tool_response",
+    background_task="is_background",
+    file="file_path",
+    content="content",
+    old_text="old_string",
+    new_text="new_string",
+    command="command",
+    command_folder="dir_path",
+)
+# The frequent tools that concern no gate.
+_OTHER_TOOLS = ("glob", "grep_search", "list_directory", "read_many_files", "update_topic", "write_todos")
+QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
+    ("BeforeTool", WRITE): "write",
+    ("BeforeTool", REPLACE): "replace",
+    ("BeforeTool", READ): "read",
+    ("BeforeTool", SHELL): "command",
+    ("AfterTool", SHELL): "after command",
+    **{("BeforeTool", tool): "ignore" for tool in _OTHER_TOOLS},
+    **{("AfterTool", tool): "after tool" for tool in (WRITE, REPLACE, READ, *_OTHER_TOOLS)},
+}
+_OUR_MCP_TOOLS = "mcp_tacitlint_"  # how their names start
+
+
+def read_origin(payload: Payload) -> events.Origin:
+    cwd = payload.get("cwd") or os.getcwd()
+    if payload.get("tool_name") == SHELL and (folder := payload["tool_input"].get("dir_path")):
+        cwd = os.path.normpath(os.path.join(cwd, folder))
+    return events.Origin(
+        event_name=payload["hook_event_name"],
+        session_id=str(payload.get("session_id") or ""),
+        subagent_id="",  # a subagent's calls look like its parent's
+        cwd=cwd,
+    )
+
+
+def read_event(payload: Payload) -> events.Event | None:
+    """Return the event that a payload describes, or None if tacitlint ignores that event or tool."""
+    transcript_path = str(payload.get("transcript_path") or "")
+    match payload["hook_event_name"]:
+        case "BeforeTool":
+            return _read_before_tool(payload)
+        case "AfterTool":
+            return _read_after_tool(payload)
+        case "BeforeAgent":
+            return events.UserPrompt(_prompt_text(payload), transcript_path)
+        case "AfterAgent":
+            return events.TurnEnd(bool(payload.get("stop_hook_active")), transcript_path)
+        case "SessionStart":
+            # No event tells of a compaction: PreCompress comes before every request to the model.
+            return events.SessionStart(is_after_compaction=False)
+        case "SessionEnd":
+            return events.SessionEnd(transcript_path)
+        case _:
+            return None
+
+
+def _read_before_tool(payload: Payload) -> events.Event | None:
+    """Return the event before an edit, a read or a shell command, or None for any other tool."""
+    tool, tool_input = payload["tool_name"], payload["tool_input"]
+    cwd = read_origin(payload).cwd
+    if tool == WRITE:
+        path = file_paths.resolve(cwd, tool_input["file_path"])
+        return events.BeforeEdit([FileEdit(path, partial(edits.write_file, tool_input["content"]))])
+    if tool == REPLACE:
+        return events.BeforeEdit(_read_replace(cwd, tool_input))
+    if tool == READ:
+        return events.BeforeRead(file_paths.resolve(cwd, tool_input["file_path"]))
+    if tool == SHELL:
+        call = _read_request(payload)
+        return events.BeforeCommand(call.command or "", call, is_powershell=_uses_powershell())
+    if looks_like_edit(tool, tool_input) and not tool.startswith(_OUR_MCP_TOOLS):
+        return events.UnknownEdit(tool)
+    return None
+
+
+def _read_replace(cwd: str, tool_input: Payload) -> list[FileEdit]:
+    """Return the edit of a `replace`. If its path may mean several files, return an unsure edit of each."""
+    old, new = tool_input["old_string"], tool_input["new_string"]
+    if old:
+        paths = file_paths.candidates_for_replace(cwd, tool_input["file_path"])
+    else:  # it creates a file
+        paths = [file_paths.resolve(cwd, tool_input["file_path"])]
+    if len(paths) > 1:
+        return [FileEdit(path, _abstain) for path in paths]
+    return [FileEdit(paths[0], partial(edits.replace, old, new, bool(tool_input.get("allow_multiple"))))]
+
+
+def _abstain(_before: bytes | None) -> bytes:
+    raise EditUnsure
+
+
+def _read_after_tool(payload: Payload) -> events.AfterTool:
+    response = payload["tool_response"]
+    output = response.get("llmContent")
+    error = str(response["error"].get("message", "")) if response.get("error") else None
+    call = tool_calls.with_result(_read_request(payload), output, response.get("returnDisplay"), error)
+    if call.command is None:
+        return events.AfterTool(call)
+    is_still_running = tool_calls.is_in_background(output)
+    return events.AfterTool(call, is_still_running, is_powershell=_uses_powershell())
+
+
+def _read_request(payload: Payload) -> ToolCall:
+    origin = read_origin(payload)
+    return tool_calls.read_request(payload["tool_name"], payload["tool_input"], origin.session_id, origin.cwd)
+
+
+def _uses_powershell() -> bool:
+    return sys.platform == "win32"
+
+
+def _prompt_text(payload: Payload) -> str:
+    """Return what the user wrote. A headless run puts the context from the session's start in front of it."""
+    # `<` is escaped within the context, so the first closing tag is the real one.
+    return re.sub(r"\A<hook_context>[^<]*</hook_context>\s*", "", str(payload.get("prompt") or ""))
