@@ -1,0 +1,156 @@
+"""Read Cursor's hook payloads as events. They have this shape also when Claude Code's settings ran the hook."""
+
+import json
+import os
+import sys
+
+from tacitlint.agents import events
+from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
+from tacitlint.agents.edits import FileEdit
+from tacitlint.agents.unknown_tools import looks_like_edit
+from tacitlint.core import roots
+from tacitlint.learn.observing.tool_call import ToolCall
+
+_IS_POWERSHELL = sys.platform == "win32"  # no payload names the shell, so this is Cursor's default
+_MCP_PREFIX = "MCP:"
+
+KEYS = PayloadKeys(
+    event="hook_event_name",
+    tool="tool_name",
+    tool_input="tool_input",
+    session_id="conversation_id",
+    subagent_id="",
+    cwd="cwd",
+    call_id="tool_use_id",
+    tool_result="",  # it is JSON within a string
+    background_task="",
+    file="file_path",
+    content="content",
+    old_text="",  # every edit comes as the whole new file
+    new_text="",
+    command="command",
+    command_folder="cwd",
+)
+QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
+    ("preToolUse", "Write"): "write",
+    ("preToolUse", "Read"): "read",
+    ("preToolUse", "Grep"): "ignore",
+    ("postToolUse", "Write"): "after tool",
+    ("postToolUse", "Read"): "after tool",
+    ("postToolUse", "Grep"): "after tool",
+}
+if not _IS_POWERSHELL:  # the fast path knows only the words of a POSIX shell
+    QUICK_ACTIONS["preToolUse", "Shell"] = "command"
+
+
+def read_origin(payload: Payload) -> events.Origin:
+    workspaces = payload.get("workspace_roots") or [os.getcwd()]
+    cwd = roots.native_path(payload.get("cwd") or workspaces[0])  # `cwd` is usually empty or absent
+    if payload.get("tool_name") == "Shell":
+        tool_input = _tool_input(payload)
+        cwd = os.path.join(cwd, tool_input.get("cwd") or tool_input.get("working_directory") or "")
+    return events.Origin(
+        event_name=payload["hook_event_name"],
+        session_id=str(payload.get("conversation_id") or ""),
+        subagent_id="",  # a subagent has a conversation of its own
+        cwd=cwd,
+    )
+
+
+def read_event(payload: Payload) -> events.Event | None:
+    """Return the event that a payload describes, or None if tacitlint ignores that event or tool."""
+    match payload["hook_event_name"]:
+        case "preToolUse":
+            return _read_before_tool(payload)
+        case "postToolUse" | "postToolUseFailure":
+            return _read_after_tool(payload)
+        case "beforeSubmitPrompt":
+            return events.UserPrompt(str(payload.get("prompt") or ""))
+        # A turn that was aborted must not be taken up again. Its work is reviewed with the next one.
+        case "stop" if payload.get("status") not in ("aborted", "error"):
+            return events.TurnEnd(was_already_refused=False)  # `loop_count` is for the whole conversation
+        case "sessionStart":
+            return events.SessionStart(is_after_compaction=False)
+        case "sessionEnd":
+            return events.SessionEnd(transcript_path="")
+        case _:
+            return None
+
+
+def _read_before_tool(payload: Payload) -> events.Event | None:
+    """Return the event before an edit, a read or a shell command, or None for any other tool."""
+    call = _read_tool_call(payload)
+    match call.tool:
+        case "Write" if call.file and call.new_text is not None:
+            content = call.new_text.encode("utf-8", "replace")
+            return events.BeforeEdit([FileEdit(call.file, lambda before: content)])
+        case "Delete" if call.file:
+            return events.BeforeEdit([FileEdit(call.file, lambda before: None)])
+        case "Write" | "Delete":  # its input has changed shape
+            return events.UnknownEdit(call.tool)
+        case "Read" if call.file:
+            return events.BeforeRead(call.file)
+        case "Shell":
+            return events.BeforeCommand(call.command or "", call, _IS_POWERSHELL)
+        case tool if not tool.startswith(_MCP_PREFIX) and looks_like_edit(tool, payload.get("tool_input")):
+            return events.UnknownEdit(tool)
+        case _:
+            return None
+
+
+def _read_after_tool(payload: Payload) -> events.AfterTool:
+    call = _read_tool_call(payload)
+    if (
+        payload.get("failure_type") == "permission_denied"
+    ):  # nothing ran, so only the call's end is of interest
+        return events.AfterTool(ToolCall(call.id, call.session_id, call.tool, is_outcome_known=False))
+    is_still_running = False
+    if payload["hook_event_name"] == "postToolUseFailure":
+        # Cursor reads a file before it writes it, so a failed read may only mean that the file is new.
+        is_mistake = not payload.get("is_interrupt") and call.tool != "Read"
+        call = call._replace(error=str(payload.get("error_message") or ""), is_outcome_known=is_mistake)
+    elif call.tool == "Shell":
+        result = _json_object(payload.get("tool_output"))
+        exit_code = result.get("exitCode")
+        if exit_code is None:  # it was sent to the background
+            is_still_running = True
+            call = call._replace(is_outcome_known=False)
+        elif exit_code != 0:
+            output = result.get("output") or result.get("stderr") or result.get("stdout") or ""
+            call = call._replace(error=f"Exit code {exit_code}\n{output}")
+    # An MCP tool may change files unannounced. So may Delete, which Claude Code's matchers leave out.
+    unannounced_seconds = None
+    if call.tool == "Delete" or call.tool.startswith(_MCP_PREFIX):
+        unannounced_seconds = float(payload.get("duration") or 0) / 1000
+    return events.AfterTool(call, is_still_running, unannounced_seconds, _IS_POWERSHELL)
+
+
+def _read_tool_call(payload: Payload) -> ToolCall:
+    """Return the tool call that a payload describes, without its outcome."""
+    origin = read_origin(payload)
+    tool_input = _tool_input(payload)
+    call = ToolCall(
+        id=str(payload.get("tool_use_id") or ""), session_id=origin.session_id, tool=payload["tool_name"]
+    )
+    if call.tool == "Shell":
+        # A lone surrogate, which JSON allows but the parsers reject, becomes `?`.
+        return call._replace(command=str(tool_input["command"]).encode("utf-8", "replace").decode())
+    if call.tool in ("Write", "Delete", "Read") and (file := tool_input.get("file_path")):
+        content = tool_input.get("content")
+        path = os.path.join(origin.cwd, file)
+        return call._replace(file=path, new_text=content if isinstance(content, str) else None)
+    return call._replace(other_input=tool_input)
+
+
+def _tool_input(payload: Payload) -> Payload:
+    return _json_object(payload.get("tool_input"))
+
+
+def _json_object(value: object) -> Payload:
+    """Return a value that is an object, or the object that a string holds as JSON. Anything else gives {}."""
+    if isinstance(value, str):
+        try:
+            value = json.loads(value)
+        except ValueError:
+            return {}
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,19 @@
+"""Write an answer as Cursor reads it. Before a tool, it takes a reply of any other shape for a refusal."""
+
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.answer import Answer
+
+
+def format_reply(event_name: str, answer: Answer) -> Payload:
+    """Return the JSON object for an answer."""
+    reason = "\n\n".join(answer.refusals)
+    match event_name:
+        case "preToolUse" if reason:
+            # The editor gives the model `agent_message`, but the command line only `user_message`.
+            return {"permission": "deny", "user_message": reason, "agent_message": reason}
+        case "stop" if reason:
+            return {"followup_message": reason}
+        case "sessionStart" | "postToolUse" | "postToolUseFailure" if answer.context:
+            return {"additional_context": "\n\n".join(answer.context)}
+        case _:
+            return {}
