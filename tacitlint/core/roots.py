@@ -17,7 +17,7 @@ def find_root(path: str) -> str:
     start = os.path.realpath(path)
     folder_with_settings = None
     folder = start
-    while not os.path.exists(os.path.join(folder, ".git")):
+    while not _is_repository(folder):
         if folder_with_settings is None and os.path.isfile(os.path.join(folder, SETTINGS_FILE)):
             folder_with_settings = folder
         parent = os.path.dirname(folder)
@@ -25,6 +25,12 @@ def find_root(path: str) -> str:
             return folder_with_settings or _folder_of(start)
         folder = parent
     return folder
+
+
+def _is_repository(folder: str) -> bool:
+    """True if a folder has git's folder, or a file that leads to it. A sandbox may leave an empty `.git` behind."""
+    git = os.path.join(folder, ".git")
+    return os.path.lexists(os.path.join(git, "HEAD")) or os.path.isfile(git)
 
 
 def relative_to(root: str, path: str) -> str | None:

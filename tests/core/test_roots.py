@@ -27,6 +27,11 @@ def test_outside_git_the_root_is_the_nearest_folder_with_settings(tmp_path):
     assert roots.find_root(str(tmp_path / "a/b/c.py")) == str(tmp_path / "a")
 
 
+def test_an_empty_git_folder_makes_no_root(bare_repo):
+    (bare_repo.root / "sub/.git").mkdir(parents=True)
+    assert roots.find_root(str(bare_repo.root / "sub/a.py")) == str(bare_repo.root)
+
+
 def test_a_git_root_wins_over_nearer_settings(bare_repo):
     bare_repo.write({"sub/tacitlint.toml": ""})
     assert roots.find_root(str(bare_repo.root / "sub/a.py")) == str(bare_repo.root)
