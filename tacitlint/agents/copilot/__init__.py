@@ -1,0 +1,1 @@
+"""GitHub Copilot: its CLI, and VS Code, which loads the same hook files but has tools of its own."""

@@ -1,0 +1,86 @@
+"""GitHub Copilot as an `Agent`."""
+
+# ruff: noqa: PLC0415 (the hook calls of every agent import this module, and need no more of this folder)
+
+import os
+from typing import TYPE_CHECKING
+
+from tacitlint.agents import events
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.answer import Answer
+from tacitlint.agents.copilot import quick_calls
+from tacitlint.core.project import Project
+from tacitlint.learn.observing.transcripts import Transcripts
+
+if TYPE_CHECKING:
+    from tacitlint.install.agent_installer import AgentInstaller
+
+HOOKS_FILE = ".github/hooks/tacitlint.json"
+# `disableAllHooks` in any of these switches off the hooks of every file.
+GENERAL_SETTINGS_FILES = (
+    ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json",
+    ".claude/settings.json",
+    ".claude/settings.local.json",
+)
+
+
+class Copilot:
+    name = "copilot"
+    title = "GitHub Copilot"
+    settings_files: tuple[str, ...] = (HOOKS_FILE, *GENERAL_SETTINGS_FILES, ".vscode/settings.json")
+
+    can_ask = True
+    shows_notices = False
+    events_with_context: tuple[type[events.Event], ...] = (
+        events.SessionStart,
+        events.UserPrompt,
+        events.BeforeEdit,
+        events.UnknownEdit,
+        events.BeforeRead,
+        events.BeforeCommand,
+        events.AfterTool,
+    )
+    repeats_hooks = True
+    payload_marker = "timestamp"
+
+    payload_keys = quick_calls.KEYS
+    quick_actions = quick_calls.actions()
+
+    def read_origin(self, payload: Payload) -> events.Origin:
+        from tacitlint.agents.copilot import payloads
+
+        return payloads.read_origin(payload)
+
+    def read_event(self, payload: Payload) -> events.Event | None:
+        from tacitlint.agents.copilot import payloads
+
+        return payloads.read_event(payload)
+
+    def format_reply(self, origin: events.Origin | None, answer: Answer) -> Payload:
+        from tacitlint.agents.copilot import replies
+
+        return replies.format_reply(origin.event_name if origin else "", answer)
+
+    def disables_hooks(self, settings_text: str) -> bool:
+        # Any mention counts, whatever its value. The last two are VS Code's.
+        return any(key in settings_text for key in ("disableAllHooks", "chat.useHooks", "chat.hookFilesLocations"))
+
+    def project_dir(self) -> str | None:
+        return os.environ.get("COPILOT_PROJECT_DIR")
+
+    def session_id(self) -> str | None:
+        return os.environ.get("COPILOT_AGENT_SESSION_ID")
+
+    def note_folder(self, project: Project) -> str | None:
+        return None
+
+    def transcripts(self) -> Transcripts:
+        from tacitlint.agents.copilot import transcripts
+
+        return transcripts  # the module's functions are the methods of `Transcripts`
+
+    def installer(self) -> "AgentInstaller":
+        from tacitlint.agents.copilot import installer
+
+        return installer.CopilotInstaller()

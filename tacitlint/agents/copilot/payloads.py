@@ -1,0 +1,76 @@
+"""Read the hook payloads of the CLI and of VS Code as events."""
+
+import os
+
+from tacitlint.agents import events
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.copilot import cli_tools, folders, own_names, vscode_tools
+from tacitlint.agents.copilot.tool_use import ToolUse
+
+
+def read_origin(payload: Payload) -> events.Origin:
+    """Return a payload's origin. A subagent has a session of its own, but its work counts as the main one's."""
+    payload = own_names.translate(payload)
+    parent_id = str(payload.get("parent_agent_id") or "")
+    return events.Origin(
+        event_name=payload["hook_event_name"],
+        session_id=folders.main_session(parent_id) if parent_id else str(payload.get("session_id") or ""),
+        subagent_id=str(payload.get("agent_id") or ""),
+        cwd=payload.get("cwd") or os.getcwd(),
+    )
+
+
+def read_event(payload: Payload) -> events.Event | None:
+    """Return the event that a payload describes, or None if tacitlint ignores that event or tool."""
+    payload = own_names.translate(payload)
+    origin = read_origin(payload)
+    if "tool_name" in payload:
+        return _read_tool_event(payload, origin)
+    if origin.subagent_id:  # its prompt is not the user's, and the turn goes on after it stops
+        return None
+    transcript_path = str(payload.get("transcript_path") or folders.transcript(origin.session_id))
+    prompt = str(payload.get("prompt") or "")
+    match origin.event_name:
+        case "UserPromptSubmit" if not prompt.startswith("<system_notification>"):
+            return events.UserPrompt(prompt, transcript_path)
+        case "Stop":
+            return events.TurnEnd(bool(payload.get("stop_hook_active")), transcript_path)
+        case "SessionStart":
+            return events.SessionStart(is_after_compaction=False)
+        case "SessionEnd":
+            return events.SessionEnd(transcript_path)
+        case _:
+            return None
+
+
+def _read_tool_event(payload: Payload, origin: events.Origin) -> events.Event | None:
+    use = ToolUse(
+        tool=payload["tool_name"],
+        input=payload.get("tool_input") or {},
+        cwd=origin.cwd,
+        session_id=origin.session_id,
+        id=str(payload.get("tool_use_id") or ""),
+    )
+    is_vscode_tool = use.tool in vscode_tools.TOOLS
+    match origin.event_name:
+        case "PreToolUse":
+            return vscode_tools.read_before(use) if is_vscode_tool else cli_tools.read_before(use)
+        case "PostToolUse" if is_vscode_tool:
+            return vscode_tools.read_after(use)
+        case "PostToolUse" | "PostToolUseFailure":
+            return _read_after_tool(payload, use)
+        case _:
+            return None
+
+
+def _read_after_tool(payload: Payload, use: ToolUse) -> events.AfterTool:
+    result = payload.get("tool_result") or {}
+    error = payload.get("error")
+    event = cli_tools.read_after(
+        use, str(result.get("text_result_for_llm") or ""), None if error is None else str(error)
+    )
+    if "tool_response" in payload:  # from VS Code
+        event = event._replace(call=event.call._replace(is_outcome_known=False))
+    # An MCP tool may change any file. No duration is given, so only its last moments count as the agent's.
+    is_mcp_tool = "-" in use.tool or use.tool.startswith("mcp_")  # in the CLI, and in VS Code
+    return event._replace(unannounced_seconds=0) if is_mcp_tool else event

@@ -1,0 +1,45 @@
+"""What the hook's fast path needs to know about Copilot's most frequent payloads."""
+
+import sys
+
+from tacitlint.agents.agent import PayloadKeys, QuickAction
+
+KEYS = PayloadKeys(
+    event="hook_event_name",
+    tool="tool_name",
+    tool_input="tool_input",
+    session_id="session_id",
+    subagent_id="agent_id",
+    cwd="cwd",
+    call_id="tool_use_id",
+    tool_result="tool_result",
+    background_task="with shellId: ",
+    file="path",
+    content="file_text",
+    old_text="old_str",
+    new_text="new_str",
+    command="command",
+)
+
+_FILE_TOOLS: dict[str, QuickAction] = {"Write": "write", "Edit": "replace", "Read": "read"}
+_HARMLESS_TOOLS = (
+    # The CLI's
+    *("Grep", "Glob", "WebFetch", "TodoWrite", "read_bash", "read_agent", "report_intent", "skill", "sql"),
+    # VS Code's
+    *("grep_search", "file_search", "semantic_search", "list_dir", "get_errors", "manage_todo_list"),
+)
+
+
+def actions() -> dict[tuple[str, str], QuickAction]:
+    """Return what each call is, by event and tool."""
+    by_call: dict[tuple[str, str], QuickAction] = {}
+    for tool, action in _FILE_TOOLS.items():
+        by_call["PreToolUse", tool] = action
+    for tool in _HARMLESS_TOOLS:
+        by_call["PreToolUse", tool] = "ignore"
+    for tool in (*_FILE_TOOLS, *_HARMLESS_TOOLS):
+        by_call["PostToolUse", tool] = "after tool"
+    if sys.platform != "win32":  # the fast path cannot read PowerShell
+        by_call["PreToolUse", "Bash"] = by_call["PreToolUse", "run_in_terminal"] = "command"
+        by_call["PostToolUse", "Bash"] = "after command"
+    return by_call

@@ -1,0 +1,91 @@
+"""One use of a tool, by the CLI or by VS Code."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from tacitlint.agents import events, patch
+from tacitlint.agents.edits import FileEdit
+from tacitlint.agents.unknown_tools import looks_like_edit
+from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
+
+_OUR_MCP_TOOLS = ("tacitlint-", "mcp_tacitlint_")  # `check_file` takes a path and a text, but writes nothing
+
+
+class ToolUse(NamedTuple):
+    tool: str
+    input: Any  # an object, or the text of a patch
+    cwd: str
+    session_id: str
+    id: str = ""  # the CLI gives its hooks none
+
+    def absolute(self, path: str) -> str:
+        return os.path.join(self.cwd, os.path.expanduser(path))
+
+    def text(self, key: str) -> str:
+        """Return a field of the input. Raise LookupError or TypeError if it is missing or is not text."""
+        value = self.input[key]
+        if not isinstance(value, str):
+            raise TypeError(f"`{key}` is not text")
+        return value
+
+    def as_call(self) -> ToolCall:
+        """Return a call that has nothing but this use's identity."""
+        return ToolCall(self.id, self.session_id, self.tool)
+
+    def as_command(self) -> ToolCall:
+        # JSON allows a lone surrogate, but the parsers reject it.
+        command = self.text("command").encode("utf-8", "replace").decode()
+        description = self.input.get("description") or self.input.get("explanation") or ""
+        return self.as_call()._replace(command=command, description=str(description))
+
+    def as_patch(self, text: str) -> ToolCall:
+        """Return a call about the first file of a patch, since a call has only one."""
+        try:
+            file = patch.parse(text)[0]
+        except (patch.MalformedPatch, IndexError):
+            return self.as_call()._replace(other_input=text)
+        call = self.as_call()._replace(file=self.absolute(file.path))
+        if file.action == "add":
+            return call._replace(tool=WHOLE_FILE_WRITE, new_text="\n".join(file.added_lines))
+        return call._replace(
+            old_text="\n".join(line for hunk in file.hunks for line in hunk.old_lines()),
+            new_text="\n".join(line for hunk in file.hunks for line in hunk.new_lines()),
+        )
+
+
+def is_powershell() -> bool:
+    """True if Copilot's shell is PowerShell. Payloads do not tell: the CLI calls it `Bash` there too."""
+    return sys.platform == "win32"
+
+
+def before_command(use: ToolUse) -> events.BeforeCommand:
+    call = use.as_command()
+    return events.BeforeCommand(call.command or "", call, is_powershell())
+
+
+def before_patch(
+    use: ToolUse, text: str, rewrite: Callable[[patch.FilePatch, bytes | None], bytes | None]
+) -> events.BeforeEdit | events.UnknownEdit:
+    """Return the event before a patch. `rewrite` applies one file's part of it, by the client's rules."""
+    try:
+        files = patch.parse(text)
+    except patch.MalformedPatch:  # the client may forgive more than the parser does
+        return events.UnknownEdit("apply_patch")
+    edits = []
+    for file in files:
+        path = use.absolute(file.path)
+        if file.move_to:
+            edits.append(FileEdit(use.absolute(file.move_to), partial(rewrite, file), former_path=path))
+        else:
+            edits.append(FileEdit(path, partial(rewrite, file)))
+    return events.BeforeEdit(edits)
+
+
+def before_other_tool(use: ToolUse) -> events.UnknownEdit | None:
+    """Return the event before a tool that tacitlint does not know, or None if it does not look like an edit."""
+    if use.tool.startswith(_OUR_MCP_TOOLS) or not looks_like_edit(use.tool, use.input):
+        return None
+    return events.UnknownEdit(use.tool)

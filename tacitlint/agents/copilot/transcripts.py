@@ -1,0 +1,91 @@
+"""Read the tool calls in the CLI's transcripts."""
+
+import json
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.copilot import cli_tools, folders, own_names
+from tacitlint.agents.copilot.tool_use import ToolUse
+from tacitlint.core import call_log, jsonl
+from tacitlint.core.project import Project
+from tacitlint.core.roots import relative_to
+from tacitlint.learn.observing.tool_call import ToolCall
+
+_REFUSAL_CODES = ("denied", "rejected")  # by a hook or a permission rule, and by the user
+
+
+class _EndedUse(NamedTuple):
+    use: ToolUse
+    outcome: Payload
+    time: float
+
+
+def paths(project: Project) -> list[str]:
+    """Return the transcripts of the sessions that started in the project."""
+    return sorted(path for path in folders.all_transcripts() if _is_in_project(project, _first_cwd(path)))
+
+
+def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
+    """Yield each call of a transcript that ran in the project, with the Unix time at which it ended."""
+    for ended in _ended_uses(path):
+        try:
+            error = ended.outcome.get("error") or {}
+            if error.get("code") in _REFUSAL_CODES or not _is_in_project(project, ended.use.cwd):
+                continue
+            message = None if ended.outcome["success"] else str(error.get("message") or "")
+            call = cli_tools.read_after(ended.use, _result_text(ended.outcome), message).call
+        except (LookupError, TypeError, AttributeError):
+            continue  # another version's record
+        if call.is_outcome_known:
+            yield call, ended.time
+
+
+def end_times(path: str) -> dict[str, float]:
+    """Return the time at which each call of a transcript ended or was refused, by its id in the hook."""
+    return {call_log.call_id("", ended.use.input): ended.time for ended in _ended_uses(path)}
+
+
+def _ended_uses(path: str) -> Iterator[_EndedUse]:
+    session_id = os.path.basename(os.path.dirname(path))
+    cwd = ""
+    running: dict[str, ToolUse] = {}
+    for record in jsonl.read(path):
+        try:
+            data = record["data"]
+            match record["type"]:
+                case "session.start" | "session.resume":
+                    cwd = data["context"]["cwd"]
+                case "session.context_changed":
+                    cwd = data["cwd"]
+                case "tool.execution_start":
+                    tool = own_names.TOOLS.get(data["toolName"], data["toolName"])
+                    call_id = data["toolCallId"]
+                    running[call_id] = ToolUse(tool, data["arguments"], cwd, session_id, call_id)
+                case "tool.execution_complete":
+                    time = datetime.fromisoformat(record["timestamp"]).timestamp()
+                    yield _EndedUse(running.pop(data["toolCallId"]), data, time)
+        except (LookupError, TypeError, ValueError):
+            continue  # a damaged record, or another version's
+
+
+def _result_text(outcome: Payload) -> str:
+    """Return what the tool itself gave. If a hook has added to `content`, the original is in `detailedContent`."""
+    result = outcome.get("result") or {}
+    return str(result.get("detailedContent") or result.get("content") or "")
+
+
+def _first_cwd(path: str) -> str:
+    """Return the folder in which a session started, or "" if its transcript does not say."""
+    try:
+        with open(path, "rb") as file:
+            return str(json.loads(file.readline())["data"]["context"]["cwd"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""
+
+
+def _is_in_project(project: Project, cwd: str) -> bool:
+    roots = (project.root, project.main_root)  # these differ in a linked worktree
+    return bool(cwd) and any(relative_to(root, os.path.realpath(cwd)) for root in roots)

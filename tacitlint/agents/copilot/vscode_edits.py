@@ -1,0 +1,107 @@
+"""Work out the file that an edit in VS Code will leave.
+
+Only exact matches are predicted. VS Code hands an edit that finds no match to a model for repair, so such an
+edit may do anything.
+"""
+
+import json
+
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.copilot.edits import decode_existing, encode, line_ending, split_lines
+from tacitlint.agents.edits import EditFails, EditUnsure
+from tacitlint.agents.patch import FilePatch, Hunk
+from tacitlint.lint.syntax import notebook
+
+_BOM = "\ufeff"
+
+
+def unknown(before: bytes | None) -> bytes:
+    """Abstain, for an edit whose result the payload does not determine."""
+    raise EditUnsure
+
+
+def create(content: str, before: bytes | None) -> bytes:
+    """Return the new file. Only an empty file may be overwritten."""
+    if before:
+        raise EditFails
+    return encode(content)
+
+
+def replace(replacements: list[Payload], before: bytes | None) -> bytes:
+    """Return the file after the replacements of one call, each of which is looked for in the original text."""
+    text = _editor_text(before or b"")
+    spans = []
+    for replacement in replacements:
+        old, new = (replacement[key].replace("\r\n", "\n") for key in ("oldString", "newString"))
+        if text.count(old) != 1:  # an empty `old` is in an empty file once
+            raise EditUnsure
+        spans.append((text.index(old), text.index(old) + len(old), new))
+    limit = len(text)
+    for start, end, new in sorted(spans, reverse=True):
+        if end > limit:  # two replacements overlap
+            raise EditUnsure
+        text, limit = text[:start] + new + text[end:], start
+    return _saved(text, before or b"")
+
+
+def apply_patch(patch: FilePatch, before: bytes | None) -> bytes | None:
+    """Return a file after its part of a patch, or None if that deletes it.
+
+    VS Code may also convert the indentation of added lines to the file's style, which is not predicted.
+    """
+    if patch.action == "add":
+        return encode("\n".join(patch.added_lines))
+    if before is None:
+        raise EditUnsure
+    if patch.action == "delete":
+        return None
+    lines = _editor_text(before).split("\n")
+    cursor = 0
+    for hunk in patch.hunks:
+        start = _find_hunk(lines, hunk, cursor)
+        lines[start : start + len(hunk.old_lines())] = hunk.new_lines()
+        cursor = start + len(hunk.new_lines())
+    return _saved("\n".join(lines), before)
+
+
+def _find_hunk(lines: list[str], hunk: Hunk, cursor: int) -> int:
+    """Return the index of the hunk's first match below `cursor` and its anchor, or else in the whole file."""
+    trimmed = [line.strip() for line in lines]
+    anchor = (hunk.anchor or "").strip()
+    if anchor and anchor in trimmed[cursor:] and anchor not in trimmed[:cursor]:
+        cursor = trimmed.index(anchor, cursor) + 1
+    old = hunk.old_lines()
+    starts = [*range(cursor, len(lines)), *range(cursor)]
+    if hunk.is_at_end_of_file:
+        starts.insert(0, max(len(lines) - len(old), 0))
+    for start in starts:
+        if lines[start : start + len(old)] == old:
+            return start
+    raise EditUnsure
+
+
+def edit_notebook(tool_input: Payload, before: bytes | None) -> bytes:
+    """Return a notebook with a new first or last cell. VS Code names any other cell by an id that is not saved."""
+    place = str(tool_input.get("cellId") or "bottom").strip().lower()
+    if tool_input.get("editType") != "insert" or place not in ("top", "bottom"):
+        raise EditUnsure
+    document = notebook.load(decode_existing(before).removeprefix(_BOM))
+    code = tool_input.get("newCode") or ""
+    cell = {
+        "cell_type": "markdown" if tool_input.get("language") == "markdown" else "code",
+        "source": "\n".join(code) if isinstance(code, list) else code,
+    }
+    document["cells"].insert(0 if place == "top" else len(document["cells"]), cell)
+    return json.dumps(document).encode()
+
+
+def _editor_text(before: bytes) -> str:
+    """Return a file as the tools see it, with no BOM and one kind of line ending."""
+    return "\n".join(split_lines(decode_existing(before).removeprefix(_BOM)))
+
+
+def _saved(text: str, before: bytes) -> bytes:
+    """Return the text with the BOM and the line ending that its file had."""
+    original = decode_existing(before)
+    bom = _BOM if original.startswith(_BOM) else ""
+    return encode(bom + text.replace("\n", line_ending(original)))
