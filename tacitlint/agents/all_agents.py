@@ -3,6 +3,7 @@
 from tacitlint.agents.agent import Agent, Payload
 from tacitlint.agents.claude.agent import ClaudeCode
 from tacitlint.agents.codex.agent import Codex
+from tacitlint.agents.copilot.agent import Copilot
 from tacitlint.agents.cursor.agent import Cursor
 from tacitlint.agents.gemini.agent import GeminiCli
 from tacitlint.core.project import Project
@@ -11,6 +12,7 @@ AGENTS: dict[str, Agent] = {
     "claude": ClaudeCode(),
     "codex": Codex(),
     "gemini": GeminiCli(),
+    "copilot": Copilot(),
     "cursor": Cursor(),
 }
 DEFAULT_AGENT = "claude"

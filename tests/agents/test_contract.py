@@ -2,12 +2,13 @@
 
 import pytest
 
-from support.clients import claude_code, codex, gemini
+from support.clients import claude_code, codex, copilot, gemini
 
 CLIENTS = [
     claude_code,
     codex,
     gemini,
+    copilot,
 ]
 
 NO_TOUCH = {

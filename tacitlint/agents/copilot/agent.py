@@ -64,7 +64,9 @@ class Copilot:
 
     def disables_hooks(self, settings_text: str) -> bool:
         # Any mention counts, whatever its value. The last two are VS Code's.
-        return any(key in settings_text for key in ("disableAllHooks", "chat.useHooks", "chat.hookFilesLocations"))
+        return any(
+            key in settings_text for key in ("disableAllHooks", "chat.useHooks", "chat.hookFilesLocations")
+        )
 
     def project_dir(self) -> str | None:
         return os.environ.get("COPILOT_PROJECT_DIR")

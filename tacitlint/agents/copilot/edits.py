@@ -32,6 +32,8 @@ def replace(old: str, new: str, before: bytes | None) -> bytes:
         raise EditUnsure
     if len(matches) > 1:
         raise EditFails
+    if old not in text and old.startswith("\n") and new.count("\n") == old.count("\n") - 1:
+        raise EditUnsure  # the CLI then goes by lines, and has the fault that `patches` describes
     head, tail = text[: matches[0].start()], text[matches[0].end() :]
     starts_a_line = not head or head.endswith("\n")
     if not new and starts_a_line and not old.endswith("\n"):  # deleted lines leave no empty one

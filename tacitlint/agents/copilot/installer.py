@@ -102,9 +102,13 @@ def _is_untrusted(project: Project) -> bool:
     config_file = os.path.join(folders.home(), "config.json")
     if not os.path.isfile(config_file):  # a teammate uses it, or this user has only VS Code
         return False
-    trusted = [os.path.realpath(str(folder)) for folder in _read_settings(config_file).get("trustedFolders") or []]
+    trusted = [
+        os.path.realpath(str(folder)) for folder in _read_settings(config_file).get("trustedFolders") or []
+    ]
     # A linked worktree has the trust of the main one.
-    return not any(relative_to(folder, root) for folder in trusted for root in (project.root, project.main_root))
+    return not any(
+        relative_to(folder, root) for folder in trusted for root in (project.root, project.main_root)
+    )
 
 
 def _read_settings(path: str) -> JsonObject:

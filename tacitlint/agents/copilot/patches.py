@@ -50,10 +50,11 @@ def _locate(lines: list[str], hunks: list[Hunk]) -> list[_Replacement]:
     try:
         replacements = _locate_in_order(trimmed, hunks)
     except EditUnsure:
-        # Before the CLI sorts the hunks, it takes any match below the last one, even in the middle of a line.
+        # Before the CLI sorts the hunks, it tries each without its first line, even in the middle of a line.
         text = "\n".join(lines)
-        if any(text.count("\n".join(hunk.old_lines()).strip()) != 1 for hunk in hunks):
-            raise
+        for old in map(Hunk.old_lines, hunks):
+            if text.count("\n".join(old[1:] or old).strip()) != 1:
+                raise
         in_order = sorted(hunks, key=lambda hunk: _locate_in_order(trimmed, [hunk])[0].start)
         replacements = _locate_in_order(trimmed, in_order)
     return sorted(replacements, key=lambda replacement: replacement.start)
@@ -93,7 +94,7 @@ def _find_hunk(trimmed: list[str], hunk: Hunk, cursor: int) -> _Replacement:
     if len(old) > 1 and not old[-1]:
         attempts.append((old[:-1], new[:-1] if new[-1:] == [""] else new))
     starts = list(range(cursor, len(trimmed)))
-    if cursor and hunk.lines[0].kind == "context":  # it may repeat the anchor, or the last hunk's end
+    if cursor and not hunk.anchor and hunk.lines[0].kind == "context":  # it may repeat the last hunk's end
         starts.append(cursor - 1)
     for old, new in attempts:
         wanted = [_trim(line) for line in old]
@@ -106,6 +107,9 @@ def _find_hunk(trimmed: list[str], hunk: Hunk, cursor: int) -> _Replacement:
 
 def _fit(found: list[str], old: list[str], new: list[str]) -> list[str]:
     """Return the `new` lines as they are written in place of `found`, which the patch gives as `old`."""
+    has_stray_spaces = any(line != line.rstrip() and line not in found for line in old)
+    if has_stray_spaces and len(old) != len(new):  # the CLI then keeps some of them
+        raise EditUnsure
     fitted = _reindent(found, old, new)
     # A line that keeps its place keeps the file's text. By a fault of the CLI (seen in 1.0.102), that text
     # lands a line too high if the hunk starts with empty context and gets one line shorter.

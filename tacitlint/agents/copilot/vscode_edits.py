@@ -71,7 +71,7 @@ def _find_hunk(lines: list[str], hunk: Hunk, cursor: int) -> int:
     if anchor and anchor in trimmed[cursor:] and anchor not in trimmed[:cursor]:
         cursor = trimmed.index(anchor, cursor) + 1
     old = hunk.old_lines()
-    starts = [*range(cursor, len(lines)), *range(cursor)]
+    starts: list[int] = [*range(cursor, len(lines)), *range(cursor)]
     if hunk.is_at_end_of_file:
         starts.insert(0, max(len(lines) - len(old), 0))
     for start in starts:

@@ -30,7 +30,9 @@ def read_before(use: ToolUse) -> events.Event | None:
         case "read_file":
             return events.BeforeRead(_path(use))
         case "create_file":
-            return _before_text_edits([FileEdit(_path(use), partial(vscode_edits.create, use.text("content")))])
+            return _before_text_edits(
+                [FileEdit(_path(use), partial(vscode_edits.create, use.text("content")))]
+            )
         case "replace_string_in_file":
             return _before_replacements(use, [use.input])
         case "multi_replace_string_in_file":
@@ -63,7 +65,9 @@ def _read_call(use: ToolUse) -> ToolCall:
         case "create_file":
             return call._replace(tool=WHOLE_FILE_WRITE, file=_path(use), new_text=use.text("content"))
         case "replace_string_in_file":
-            return call._replace(file=_path(use), old_text=use.text("oldString"), new_text=use.text("newString"))
+            return call._replace(
+                file=_path(use), old_text=use.text("oldString"), new_text=use.text("newString")
+            )
         case "apply_patch":
             return use.as_patch(use.text("input"))
         case _:
@@ -82,7 +86,10 @@ def _before_replacements(use: ToolUse, replacements: list[Payload]) -> events.Be
 def _before_text_edits(edits: list[FileEdit]) -> events.BeforeEdit:
     """Return the event, abstaining for each notebook: the model sees and edits those in a format of VS Code's."""
     return events.BeforeEdit(
-        [edit._replace(rewrite=vscode_edits.unknown) if edit.path.endswith(".ipynb") else edit for edit in edits]
+        [
+            edit._replace(rewrite=vscode_edits.unknown) if edit.path.endswith(".ipynb") else edit
+            for edit in edits
+        ]
     )
 
 
