@@ -6,6 +6,7 @@ from tacitlint.agents.codex.agent import Codex
 from tacitlint.agents.copilot.agent import Copilot
 from tacitlint.agents.cursor.agent import Cursor
 from tacitlint.agents.gemini.agent import GeminiCli
+from tacitlint.agents.opencode.agent import OpenCode
 from tacitlint.core.project import Project
 
 AGENTS: dict[str, Agent] = {
@@ -14,6 +15,7 @@ AGENTS: dict[str, Agent] = {
     "gemini": GeminiCli(),
     "copilot": Copilot(),
     "cursor": Cursor(),
+    "opencode": OpenCode(),
 }
 DEFAULT_AGENT = "claude"
 

@@ -91,6 +91,7 @@ def _exempt_files(project: Project, folder: ChecksFolder) -> globs.Scope:
         f"/{globs.escape(project.checks_folder)}/**/*{check_paths.SUFFIX}",
         f"/{SETTINGS_FILE}",
         f"/{LOCK_FILE}",
+        "/.opencode/plugins/tacitlint.js",  # `init` writes it, so nobody could fix a finding there
     ]
     # A check that is reached through a link is exempt at its real path too.
     for target in folder.link_targets:

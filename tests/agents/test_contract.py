@@ -2,13 +2,14 @@
 
 import pytest
 
-from support.clients import claude_code, codex, copilot, gemini
+from support.clients import claude_code, codex, copilot, gemini, opencode
 
 CLIENTS = [
     claude_code,
     codex,
     gemini,
     copilot,
+    opencode,
 ]
 
 NO_TOUCH = {

@@ -1,0 +1,158 @@
+"""Read the payloads that `plugin.js` sends as events."""
+
+import os
+from functools import partial
+
+from tacitlint.agents import events
+from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
+from tacitlint.agents.edits import FileEdit
+from tacitlint.agents.unknown_tools import looks_like_edit
+from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
+
+BEFORE_TOOL = "tool.execute.before"
+_AFTER_TOOL = "tool.execute.after"
+_EDIT_TOOLS = ("write", "edit", "apply_patch")
+_SHELL_TOOLS = ("bash", "powershell")
+_CHECKED_TOOLS = (*_EDIT_TOOLS, *_SHELL_TOOLS, "read")
+# How the error of a call starts if it was the user, or the user's rules, that stopped it.
+_STOPPED_BY_USER = ("The user ", "Tool execution aborted")
+
+KEYS = PayloadKeys(
+    event="event",
+    tool="tool",
+    tool_input="args",
+    session_id="sessionID",
+    subagent_id="subagentID",
+    cwd="cwd",
+    call_id="callID",
+    tool_result="",
+    background_task="",
+    file="filePath",
+    content="content",
+    old_text="oldString",
+    new_text="newString",
+    command="command",
+    command_folder="workdir",
+    patch="patchText",
+)
+QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
+    (BEFORE_TOOL, "write"): "write",
+    (BEFORE_TOOL, "edit"): "replace",
+    (BEFORE_TOOL, "apply_patch"): "patch",
+    (BEFORE_TOOL, "read"): "read",
+    (BEFORE_TOOL, "bash"): "command",
+    (_AFTER_TOOL, "bash"): "after command",
+    **{(_AFTER_TOOL, tool): "after tool" for tool in (*_EDIT_TOOLS, "read")},
+}
+
+
+def read_origin(payload: Payload) -> events.Origin:
+    cwd = payload["cwd"]
+    if payload.get("tool") in _SHELL_TOOLS and (folder := _arguments(payload).get("workdir")):
+        cwd = os.path.normpath(os.path.join(cwd, str(folder)))
+    return events.Origin(payload["event"], payload["sessionID"], payload.get("subagentID") or "", cwd)
+
+
+def read_event(payload: Payload) -> events.Event | None:
+    """Return the event that a payload describes, or None if tacitlint ignores that event or tool."""
+    match payload["event"]:
+        case "tool.execute.before":
+            return _read_before_tool(payload)
+        case "tool.execute.after" | "tool.error":
+            return _read_after_tool(payload)
+        case "session.compacted":
+            return events.SessionStart(is_after_compaction=True)
+        case _ if payload.get("subagentID"):  # its prompt, start and end are not those of the user's session
+            return None
+        case "chat.message":
+            return _read_prompt(payload)
+        case "session.idle":
+            return _read_turn_end(payload)
+        case "session.start":
+            return events.SessionStart(is_after_compaction=False)
+        case "session.end":
+            return events.SessionEnd(transcript_path="")
+        case _:
+            return None
+
+
+def _read_before_tool(payload: Payload) -> events.Event | None:
+    """Return the event before a tool, or None if it changes no file or OpenCode will reject its arguments."""
+    from tacitlint.agents.opencode import edits, patches  # noqa: PLC0415 (other agents' calls do not need them)
+
+    cwd, tool, arguments = payload["cwd"], payload["tool"], _arguments(payload)
+    match tool, arguments:
+        case "write", {"filePath": str(file), "content": str(content)}:
+            rewrite = partial(edits.write, content=content)
+            return events.BeforeEdit([FileEdit(os.path.join(cwd, file), rewrite)])
+        case "edit", {"filePath": str(file), "oldString": str(old), "newString": str(new)}:
+            rewrite = partial(edits.edit, old=old, new=new, replace_all=bool(arguments.get("replaceAll")))
+            return events.BeforeEdit([FileEdit(os.path.join(cwd, file), rewrite)])
+        case "apply_patch", {"patchText": str(patch_text)}:
+            file_edits = patches.read_edits(patch_text, cwd)
+            return events.BeforeEdit(file_edits) if file_edits else None
+        case "read", {"filePath": str(file)}:
+            return events.BeforeRead(os.path.join(cwd, file))
+        case "bash" | "powershell", {"command": str()}:
+            call = _read_tool_call(payload)
+            return events.BeforeCommand(call.command or "", call, is_powershell=tool == "powershell")
+        case _ if looks_like_edit(tool, arguments):
+            return events.UnknownEdit(tool)
+        case _:
+            return None
+
+
+def _read_after_tool(payload: Payload) -> events.AfterTool:
+    tool = payload["tool"]
+    call = _read_tool_call(payload)
+    if error := payload.get("error"):
+        call = call._replace(error=error, is_outcome_known=not error.startswith(_STOPPED_BY_USER))
+    elif tool in _SHELL_TOOLS and payload.get("exit") is None:  # by the user or a time-out
+        call = call._replace(error="Interrupted", is_outcome_known=False)
+    elif tool in _SHELL_TOOLS and payload["exit"] != 0:
+        call = call._replace(error=f"Exit code {payload['exit']}\n{payload.get('output') or ''}")
+    # A tool of an MCP server or a plugin may have changed any file while it ran.
+    unannounced_seconds = None if tool in _CHECKED_TOOLS else payload.get("seconds")
+    return events.AfterTool(call, unannounced_seconds=unannounced_seconds, is_powershell=tool == "powershell")
+
+
+def _read_prompt(payload: Payload) -> events.UserPrompt | None:
+    """Return what the user wrote, or None if OpenCode wrote all of it, as for the result of a background task."""
+    parts = payload["parts"]
+    texts = [part["text"] for part in parts if not part.get("synthetic")]
+    if parts and not texts:
+        return None
+    return events.UserPrompt("\n".join(texts))
+
+
+def _read_turn_end(payload: Payload) -> events.TurnEnd | None:
+    """Return the end of a turn, or None if it was interrupted or failed. The next turn's end then covers both."""
+    finish_reason = payload.get("finish")
+    if not finish_reason or payload.get("error"):
+        return None
+    # A turn ends at a tool call if a permission was refused. The agent must not be restarted then.
+    return events.TurnEnd(was_already_refused=finish_reason == "tool-calls")
+
+
+def _read_tool_call(payload: Payload) -> ToolCall:
+    call = ToolCall(id=payload.get("callID") or "", session_id=payload["sessionID"], tool=payload["tool"])
+    arguments = _arguments(payload)
+    match call.tool, arguments:
+        case "write", {"filePath": str(file), "content": str(content)}:
+            return call._replace(tool=WHOLE_FILE_WRITE, file=file, new_text=content)
+        case "edit", {"filePath": str(file), "oldString": str(old), "newString": str(new)}:
+            return call._replace(file=file, old_text=old, new_text=new)
+        case "read", {"filePath": str(file)}:
+            return call._replace(file=file)
+        case "bash" | "powershell", {"command": str(command)}:
+            # A lone surrogate, which JSON allows but the parsers reject, becomes `?`.
+            line = command.encode("utf-8", "replace").decode()
+            return call._replace(command=line, description=str(arguments.get("description") or ""))
+        case _:
+            return call._replace(other_input=arguments)
+
+
+def _arguments(payload: Payload) -> Payload:
+    """Return the tool's arguments. The plugin gets them before OpenCode has validated them."""
+    arguments = payload.get("args")
+    return arguments if isinstance(arguments, dict) else {}
