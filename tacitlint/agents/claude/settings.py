@@ -19,7 +19,11 @@ _TIMEOUT_SECONDS = 60
 def hook_command(event: HookEvent) -> str:
     """Return the shell command that runs `tacitlint-hook` for an event. It names no agent, since several run it."""
     reply_if_missing = {"systemMessage": NOTICE} if event.warns_if_missing else None
-    return HookCommand(event.role, reply_if_missing).for_sh(root="$CLAUDE_PROJECT_DIR")
+    for_sh = HookCommand(event.role, reply_if_missing).for_sh(root="$CLAUDE_PROJECT_DIR")
+    # On Windows, Copilot gives this text to PowerShell, and would deny every tool at a syntax error. PowerShell
+    # ends the string at `\"` and takes the rest from `#` on for a comment. For sh, the string goes on to `#"`.
+    for_powershell = f"try {{ tacitlint-hook {event.role} }} catch {{}}; exit 0"
+    return rf'echo "\" >$null; {for_powershell} #" >/dev/null; {for_sh}'
 
 
 def _released_hook_command(event: HookEvent) -> str:

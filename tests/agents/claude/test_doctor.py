@@ -40,7 +40,7 @@ def test_a_hook_that_answers_nothing_fails(installed):
 
 def test_a_command_from_the_repository_is_never_run(installed):
     for file in (SHARED_FILE, LOCAL_FILE):
-        installed.write({file: installed.read(file).replace('"{ t=', f'"touch {installed.root}/ran; {{ t=')})
+        installed.write({file: installed.read(file).replace('"echo ', f'"touch {installed.root}/ran; echo ')})
     installed.cli("doctor", code=1)
     assert not (installed.root / "ran").exists()
 

@@ -1,6 +1,7 @@
 """What `init` and `uninstall` do to Claude Code's settings files."""
 
 import json
+import shutil
 
 import pytest
 
@@ -90,3 +91,17 @@ def test_a_broken_installation_gives_a_notice_and_exit_code_0(repo):
     link.symlink_to(f"{repo.system}/false")
     command = read_settings(repo)["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     assert "does not start" in json.loads(repo.run("sh", "-c", command).stdout)["systemMessage"]
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="Needs pwsh")
+@pytest.mark.parametrize("is_on_path", [True, False], ids=["installed", "missing"])
+def test_in_powershell_the_hook_comes_from_path_and_never_fails(no_print, is_on_path):
+    no_print.cli("init")
+    command = read_settings(no_print)["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    write = {"file_path": str(no_print.root / "a.py"), "content": "print(1)\n"}
+    payload = {"hook_event_name": "PreToolUse", "session_id": "a", "tool_name": "Write", "tool_input": write}
+    path = no_print.env["PATH"] if is_on_path else no_print.system
+    done = no_print.run(
+        shutil.which("pwsh"), "-NoProfile", "-c", command, stdin=json.dumps(payload), PATH=path
+    )
+    assert ("error[no-print]" in done.stdout) == is_on_path
