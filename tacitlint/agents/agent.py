@@ -34,8 +34,8 @@ class PayloadKeys(NamedTuple):
     cwd: str
     call_id: str
     tool_result: str
-    background_task: str  # within the tool's result; it is there if the call goes on running
-    # Within the tool's input:
+    background_task: str  # no key, but a text that the payload holds if a command goes on running
+    # Within the tool's input. Alternatives are joined by `|`.
     file: str
     content: str
     old_text: str
@@ -43,6 +43,8 @@ class PayloadKeys(NamedTuple):
     command: str
     command_folder: str = ""  # absolute, or relative to `cwd`
     patch: str = ""
+    # Not within the input: the session that started a subagent, if the subagent has a session id to itself.
+    parent_session_id: str = ""
 
 
 class Agent(Protocol):

@@ -52,7 +52,8 @@ def predict(edits: Sequence[FileEdit]) -> Prediction:
             new_bytes[edit.path] = before or b""
             unsure_paths.append(edit.path)
         except EditFails:
-            if edit.source_path not in unsure_paths:  # or else `before` was only a guess
+            is_whole_text = source not in unsure_paths and len(before or b"") <= files.MAX_FILE_BYTES
+            if is_whole_text:  # otherwise the agent may find what is missing from `before`
                 return Prediction(Change([]), unsure_paths=[])
             new_bytes[edit.path] = before
     changes = [_file_change(path, former_paths[path], after) for path, after in new_bytes.items()]

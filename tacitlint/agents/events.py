@@ -27,9 +27,10 @@ class BeforeEdit(NamedTuple):
 
 
 class UnknownEdit(NamedTuple):
-    """The agent is about to use a tool that looks like an edit, but whose effect tacitlint cannot work out."""
+    """The agent is about to use a tool that may change files, in a way that tacitlint cannot work out."""
 
     tool: str
+    is_likely: bool = True  # False if nothing suggests that it does, as for most MCP tools
 
 
 class BeforeRead(NamedTuple):

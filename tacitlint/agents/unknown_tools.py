@@ -9,6 +9,8 @@ _TEXT_KEY = r"^(new|old)_?(str|text|source|code)|^(content|contents|file_?text|c
 
 def looks_like_edit(tool: str, tool_input: object) -> bool:
     """True if the input holds a patch, or names a file while the tool's name or other input suggests a change."""
+    if "tacitlint" in tool:  # our MCP tools take a path and a text to check, and write neither
+        return False
     if "*** Begin Patch" in str(tool_input):
         return True
     keys = [str(key).lower() for key in tool_input] if isinstance(tool_input, dict) else []

@@ -115,6 +115,7 @@ class _Call:
         self._action = actions.get((self._field("event"), self._field("tool")))
         if self._action == "replace" and isinstance(self._tool_input, str):
             self._action = "patch"
+        self._session_id = self._field("parent_session_id") or self._field("session_id")
         self._cwd = self._field("cwd")
         if self._action in ("command", "after command") and isinstance(self._tool_input, dict):
             self._cwd = os.path.join(self._cwd, self._tool_input.get(self._keys["command_folder"]) or "")
@@ -125,7 +126,7 @@ class _Call:
             return False
         job = "answer" if options.should_answer else "observe"
         claimant = options.claimant(repeats_hooks=True)
-        return not claims.claim(self._field("session_id"), f"{job} {self._payload_text}", claimant)
+        return not claims.claim(self._session_id, f"{job} {self._payload_text}", claimant)
 
     def is_silent(self, should_observe: bool) -> bool:
         """Return True if the call surely needs no reply.
@@ -147,10 +148,8 @@ class _Call:
                 return self._is_silent_command()
             case "after tool" if not should_observe:
                 return not self._has_held_context()
-            case "after command" if not should_observe and not self._has_held_context():
-                line = self._input("command")
-                # Advice may follow a commit or review comments, and a waiver that has run is logged.
-                return not (command_text.may_commit_or_read_review(line) or command_text.may_waive(line))
+            case "after command" if not should_observe:
+                return self._is_silent_after_command()
             case _:
                 return False
 
@@ -159,7 +158,7 @@ class _Call:
 
         Return False, with nothing logged, if the call needs the full path after all.
         """
-        root, session_id = self._manifest.root, self._field("session_id")
+        root, session_id = self._manifest.root, self._session_id
         is_command = self._action in ("command", "after command")
         if is_command and call_log.worktrees_named(self._input("command"), self._absolute(".")) - {root}:
             return False  # only the full path knows whether the other worktree has opted in
@@ -179,19 +178,23 @@ class _Call:
         elif self._action == "command":
             call_log.append(session_id, call_log.SHELL, call_id, root)
         elif self._action == "after command":
-            result = self._payload.get(self._keys["tool_result"])
-            if isinstance(result, dict) and self._keys["background_task"] in result:
-                call_log.append(session_id, call_log.BACKGROUND, call_id)
-            else:
-                call_log.append(session_id, call_log.END, call_id, root)
+            call_log.append(session_id, call_log.END, call_id, root)
         elif self._action == "after tool":
             call_log.append(session_id, call_log.END, call_id)
         else:
             for file in self._patched_files() if self._action == "patch" else [self._input("file")]:
                 call_log.append(session_id, call_log.EDIT, call_id, os.path.realpath(self._absolute(file)))
 
+    def _is_silent_after_command(self) -> bool:
+        background_mark = self._keys["background_task"]
+        if self._has_held_context() or (background_mark and background_mark in self._payload_text):
+            return False
+        line = self._input("command")
+        # Advice may follow a commit or review comments, and a waiver that has run is logged.
+        return not (command_text.may_commit_or_read_review(line) or command_text.may_waive(line))
+
     def _has_held_context(self) -> bool:
-        return os.path.exists(home.held_context_file(self._field("session_id"), self._field("subagent_id")))
+        return os.path.exists(home.held_context_file(self._session_id, self._field("subagent_id")))
 
     def _is_silent_read(self) -> bool:
         path = self._path_from_root(self._input("file"))
@@ -319,8 +322,7 @@ class _Call:
         return os.path.exists(self._context_file("", topic))
 
     def _context_file(self, root: str, *topic: str) -> str:
-        session_id, subagent_id = self._field("session_id"), self._field("subagent_id")
-        return home.context_file(session_id, subagent_id, root, *topic)
+        return home.context_file(self._session_id, self._field("subagent_id"), root, *topic)
 
     def _text_filters_for(self, path: str) -> list[TextFilter]:
         """Return the text filters of every edit trigger that may apply to `path`."""
@@ -370,7 +372,11 @@ class _Call:
 
     def _input(self, name: str) -> str:
         """Return a field of the tool's input. Raise if it is missing or is not text."""
-        return _require_text(self._tool_input[self._keys[name]])  # type: ignore[index]
+        if isinstance(self._tool_input, dict):
+            for key in self._keys[name].split("|"):
+                if key in self._tool_input:
+                    return _require_text(self._tool_input[key])
+        raise KeyError(name)
 
 
 def _may_match(text_filters: list[TextFilter], text: str) -> bool:

@@ -1,11 +1,14 @@
 """Before the agent edits files: the write gate, the tamper guard, reminders, and lessons about those files."""
 
+from collections.abc import Iterator
+
 from tacitlint.advice.adviser import Adviser
 from tacitlint.advice.reminders import Reminders
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.agents.edits import Prediction, predict
 from tacitlint.agents.events import BeforeEdit, UnknownEdit
 from tacitlint.core.change import Change, FileChange
+from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
 from tacitlint.core.roots import find_root
 from tacitlint.gates import triggers, write
@@ -42,8 +45,8 @@ def before_edit(event: BeforeEdit, call: HookCall) -> None:
 
 
 def before_unknown_edit(event: UnknownEdit, call: HookCall) -> None:
-    """Tell the user that a tool may change files unchecked."""
-    if Project.find(call.cwd).opted_in:
+    """Tell the user of a tool that looks like an edit, and goes unchecked."""
+    if event.is_likely and Project.find(call.cwd).opted_in:
         problem = f"what the tool `{safe_line(event.tool)}` writes is not checked until the end of the turn."
         call.answer.add_problems([problem])
 
@@ -96,7 +99,7 @@ def _check_edit(project: Project, prediction: Prediction, call: HookCall) -> Non
     messages.add_verdict(call.answer, verdict, checks, next_step)
     if call.answer.refusals:  # the user would not see a question, so it must not be recorded as asked
         return
-    for file in _with_moves_split(prediction.change):
+    for file in _with_moves_split(project, prediction.change):
         if file.path not in prediction.unsure_paths:
             question = _tamper_question(project, file, call)
         elif _tamper_question(project, file._replace(after=""), call):  # the worst that the edit could do
@@ -107,12 +110,14 @@ def _check_edit(project: Project, prediction: Prediction, call: HookCall) -> Non
             call.answer.questions.append(f"tacitlint: {question}")
 
 
-def _with_moves_split(change: Change) -> list[FileChange]:
-    """Return the files of a change, with a deletion added at the former path of each that is moved."""
-    moved = [file for file in change.files if file.former_path != file.path]
-    return [FileChange(file.former_path, file.former_path, file.before, None) for file in moved] + list(
-        change.files
-    )
+def _with_moves_split(project: Project, change: Change) -> Iterator[FileChange]:
+    """Yield the files of a change. A move also counts as a deletion, and as a write over any file at its end."""
+    for file in change.files:
+        if file.former_path != file.path:
+            yield FileChange(file.former_path, file.former_path, file.before, after=None)
+            if (overwritten := read_source(project.path(file.path))) is not None:
+                yield FileChange(file.path, file.path, overwritten, file.after)
+        yield file
 
 
 def _tamper_question(project: Project, file: FileChange, call: HookCall) -> str | None:

@@ -53,7 +53,10 @@ def _calls_that_were_not_logged(
 
     Its log may be lost, or it may have tools that run no hook. Return none if its transcript shows no call either.
     """
-    if os.path.isfile(event.transcript_path) and (transcripts := call.agent.transcripts()):
+    transcripts = call.agent.transcripts()
+    if transcripts is None and call.session.has_call_log:  # the log works, and nothing else could tell
+        return []
+    if transcripts and os.path.isfile(event.transcript_path):
         transcript_calls = transcripts.finished_calls(project, event.transcript_path)
         if next(transcript_calls, None) is None:
             return []

@@ -21,7 +21,7 @@ class PatchAgent:
     events_with_context = ()
     repeats_hooks = False
     payload_marker = ""
-    payload_keys = PayloadKeys(*[""] * 14)
+    payload_keys = PayloadKeys._make([""] * len(PayloadKeys._fields))
 
     def read_origin(self, payload):
         return Origin("patch", payload["thread"], subagent_id="", cwd=payload["folder"])

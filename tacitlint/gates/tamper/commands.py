@@ -65,6 +65,7 @@ class _Guard:
     def __init__(self, project: Project, line: CommandLine, agents: Collection[AgentSettings]) -> None:
         self._project = project
         self._line = line
+        self._may_disable_hooks = any(agent.disables_hooks(line.text) for agent in agents)
         self._role_by_file = _guarded_files(project, line, agents)
         self._files = FileSet(self._role_by_file)
 
@@ -118,8 +119,8 @@ class _Guard:
         if path == PYPROJECT_FILE and effect.action in (Action.EDIT, Action.APPEND):
             return "tacitlint" in self._line.text  # most of that file is about other tools
         # A line at the end of a hook leaves tacitlint running, while one in a settings file can switch it off.
-        is_settings_file = role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or path == hooks.OUR_LEFTHOOK_SETTINGS
-        return is_settings_file or effect.action is not Action.APPEND
+        is_settings_file = role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or hooks.is_wholly_ours(path)
+        return is_settings_file or self._may_disable_hooks or effect.action is not Action.APPEND
 
     def _stays_a_check(self, effect: Effect) -> bool:
         """Tell whether a check only moves to another of the checks' folders, under the same name."""

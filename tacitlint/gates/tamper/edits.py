@@ -38,13 +38,10 @@ def question_about_edit(project: Project, session: Session, file: FileChange) ->
     after = file.after or ""
     if file.path == _GIT_SETTINGS_FILE:
         return _question_about_git_settings(project, before, after)
-    # Any change to this file, other than creating it, needs approval: adding `skip: true` would disable a hook.
-    if file.path == hooks.OUR_LEFTHOOK_SETTINGS and before not in ("", after):
-        return f"This edit changes {file.path}, which runs tacitlint's hooks."
     is_hook = posixpath.basename(file.path) in hooks.HOOK_NAMES or file.path.startswith(_HOOK_FOLDERS)
     is_lefthook_script = file.path.endswith(hooks.OUR_LEFTHOOK_SCRIPTS)
     is_hook_manager_file = any(fnmatch.fnmatchcase(file.path, pattern) for pattern in _MANAGER_GLOBS)
-    if is_hook or is_lefthook_script or is_hook_manager_file:
+    if is_hook or is_lefthook_script or is_hook_manager_file or file.path == hooks.OUR_LEFTHOOK_SETTINGS:
         return question_about_hook_settings(file)
     if configuration.is_configuration_file(project, file.path) and before != after:
         return _question_about_configuration(project, session, file.path, before, after)
@@ -65,6 +62,8 @@ def question_about_hook_settings(
     """
     before = file.before or ""
     after = file.after or ""
+    if hooks.is_wholly_ours(file.path) and before.replace("\r\n", "\n") not in ("", after):
+        return f"This edit changes {file.path}, which runs tacitlint's hooks."
     removes_hook = _count_hook_mentions(after) < _count_hook_mentions(before)
     if removes_hook or (disables_hooks(after) and not disables_hooks(before)):
         return f"This edit to {file.path} switches tacitlint's hooks off."

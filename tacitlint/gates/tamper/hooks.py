@@ -128,3 +128,8 @@ def installed_with_path(project: Project, hooks_path: str) -> list[str]:
 def is_lost_with_hooks_path(project: Project, hooks_path: str) -> bool:
     """Tell whether fewer hooks would run tacitlint with this value of `core.hooksPath` than do now."""
     return len(installed_with_path(project, hooks_path)) < len(installed_hooks(project))
+
+
+def is_wholly_ours(path: str) -> bool:
+    """True if a file that runs hooks is named after tacitlint. Any line that is added to it could disable them."""
+    return os.path.basename(path).startswith("tacitlint.")
