@@ -3,7 +3,6 @@
 import os
 import re
 
-from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 
 
@@ -29,6 +28,8 @@ def candidates_for_replace(cwd: str, typed_path: str) -> list[str]:
     project = Project.find(cwd)
     if not project.opted_in or project.git_dir is None:
         return [path]
+    from tacitlint.core.git import Git  # noqa: PLC0415 (slow to import, and few edits need it)
+
     ending = _without_at_sign(cwd, typed_path).replace("\\", "/")
     matches = [
         project.path(file)

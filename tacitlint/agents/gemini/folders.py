@@ -1,6 +1,5 @@
 """Where Gemini CLI keeps its files. tacitlint only reads those in the user's home."""
 
-import glob
 import os
 
 from tacitlint.core import files
@@ -17,8 +16,11 @@ def config_path(*parts: str) -> str:
 
 def project_folders() -> list[str]:
     """Return the folders with transcripts and notes. There is one for each place where Gemini CLI was launched."""
-    owner_files = glob.glob(os.path.join(glob.escape(config_path("tmp")), "*", _OWNER_FILE))
-    return sorted(os.path.dirname(file) for file in owner_files)
+    try:
+        paths = [entry.path for entry in os.scandir(config_path("tmp"))]
+    except OSError:  # Gemini CLI is not used here
+        return []
+    return sorted(path for path in paths if os.path.isfile(os.path.join(path, _OWNER_FILE)))
 
 
 def launch_folder(project_folder: str) -> str:
