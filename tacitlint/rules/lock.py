@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
@@ -94,7 +95,10 @@ def write(project: Project, entries: Iterable[Entry]) -> None:
         files.write_text(project.path(LOCK_FILE), text)
     if project.git_dir:
         # Two branches that add lines at the same place would conflict, though keeping both is always valid.
-        Git(project.root).merge_by_union(LOCK_FILE)
+        with suppress(
+            OSError
+        ):  # an agent's sandbox keeps the git folder read-only; a later run adds the line
+            Git(project.root).merge_by_union(LOCK_FILE)
 
 
 def _inline_table(entry: Entry) -> str:

@@ -1,9 +1,11 @@
 """Read Codex's `config.toml`, and keep our MCP server in a project's."""
 
+import re
 from functools import partial
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable
 
 from tacitlint.agents.codex.folders import CONFIG_FILE
 from tacitlint.core import files
@@ -13,6 +15,11 @@ from tacitlint.install import mcp_server
 from tacitlint.install.plan import Plan, Verb, remove_file
 
 _SERVERS = "mcp_servers"
+# Our table or one within it, from the blank line above it to its last line that is neither blank nor a comment.
+_OUR_TABLE = rf"""(?mx)
+    (^\r?\n)? ^\[ {_SERVERS} \. {mcp_server.NAME} [.\]] .* \n?
+    ( (^[ \t\r]* (\#.*)? \n)* ^[ \t]* [^\[\#\s] .* \n? )*
+"""
 
 
 def read(path: str) -> tomlkit.TOMLDocument:
@@ -37,16 +44,12 @@ def add_server(project: Project, plan: Plan) -> None:
         return
     path = project.path(CONFIG_FILE)
     config = read(path)
-    old_text = config.as_string()
-    servers = config.setdefault(_SERVERS, tomlkit.table(is_super_table=True))
-    if not isinstance(servers, dict):
+    if not isinstance(config.get(_SERVERS, {}), dict):
         raise UserError(f"{path}: `{_SERVERS}` must be a table. Correct it and run this again.")
-    if mcp_server.NAME not in servers:
-        servers[mcp_server.NAME] = mcp_server.ENTRY
-    elif mcp_server.is_ours(entry := servers[mcp_server.NAME]):
-        entry.update({key: value for key, value in mcp_server.ENTRY.items() if entry.get(key) != value})
-    if config.as_string() != old_text:
-        write = partial(_write, path, config.as_string())
+    old_text = config.as_string()
+    text = _text_with_server(config)
+    if text != old_text:
+        write = partial(_write, path, text)
         plan.add(Verb.ADD, f"the MCP server to {CONFIG_FILE}", write, file_to_stage=CONFIG_FILE)
 
 
@@ -56,10 +59,34 @@ def remove_server(project: Project, plan: Plan) -> None:
         return
     path = project.path(CONFIG_FILE)
     config = read(path)
+    if mcp_server.is_ours(lookup(config, _SERVERS, mcp_server.NAME)):
+        write = partial(_write, path, _text_without_server(config))
+        plan.add(Verb.REMOVE, f"the MCP server from {CONFIG_FILE}", write)
+
+
+def _text_with_server(config: tomlkit.TOMLDocument) -> str:
     servers = config.get(_SERVERS, {})
-    if mcp_server.is_ours(lookup(servers, mcp_server.NAME)):
+    if mcp_server.NAME in servers:
+        entry = servers[mcp_server.NAME]
+        if mcp_server.is_ours(entry):
+            entry.update({key: value for key, value in mcp_server.ENTRY.items() if entry.get(key) != value})
+        return config.as_string()
+    if isinstance(servers, InlineTable):  # which no later table may add to
+        servers[mcp_server.NAME] = mcp_server.ENTRY
+        return config.as_string()
+    # tomlkit would put the table beside the other servers. After a dotted key, it would take in the keys below.
+    table = tomlkit.dumps({_SERVERS: {mcp_server.NAME: mcp_server.ENTRY}})
+    text = config.as_string().rstrip()
+    return f"{text}\n\n{table}" if text else table
+
+
+def _text_without_server(config: tomlkit.TOMLDocument) -> str:
+    servers = config.get(_SERVERS, {})
+    if not re.search(_OUR_TABLE, config.as_string()):
         del servers[mcp_server.NAME]
-        plan.add(Verb.REMOVE, f"the MCP server from {CONFIG_FILE}", partial(_write, path, config.as_string()))
+        return config.as_string()
+    # tomlkit would also delete the comments above the next table.
+    return re.sub(_OUR_TABLE, "", config.as_string())
 
 
 def _write(path: str, text: str) -> None:

@@ -22,8 +22,12 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
         yield HOOKS.out_of_date() if checkout.root == project.root else _missing_in_main_checkout(checkout)
         return
     yield _send_bad_patch(probe)
-    problems = [*_unloaded_file(project, checkout), *_feature_off(project), *_missing_trust(project)]
-    yield from problems or [Diagnosis(Status.OK, "Codex trusts this project and our hooks.")]
+    yield from reasons_to_skip(project) or [Diagnosis(Status.OK, "Codex trusts this project and our hooks.")]
+
+
+def reasons_to_skip(project: Project) -> list[Diagnosis]:
+    """Return what makes Codex skip our hooks, although they are installed."""
+    return [*_unloaded_file(project), *_feature_off(project), *_missing_trust(project)]
 
 
 def _missing_in_main_checkout(checkout: Project) -> Diagnosis:
@@ -46,11 +50,12 @@ def _send_bad_patch(probe: Probe) -> Diagnosis:
     return probe.send_payload(gate, COMMAND.for_sh(), payload)
 
 
-def _unloaded_file(project: Project, checkout: Project) -> Iterator[Diagnosis]:
+def _unloaded_file(project: Project) -> Iterator[Diagnosis]:
     """Report what keeps Codex from loading the file of hooks at all."""
     if not os.path.isdir(os.path.join(project.root, folders.FOLDER)):
         text = f"Codex runs no hooks in a linked worktree that has no folder {folders.FOLDER}."
         yield Diagnosis(Status.FAILED, text, "tacitlint init --agent codex")
+    checkout = trust.main_checkout(project)
     path = checkout.path(HOOKS.file)
     if (files.read_bytes(path) or b"").startswith(b"\xef\xbb\xbf"):
         text = f"Codex ignores {HOOKS.file}, since it starts with a byte order mark."

@@ -23,9 +23,8 @@ def user_config_path() -> str:
 
 def main_checkout(project: Project) -> Project:
     """Return the checkout whose hooks Codex runs. For a linked worktree, that is the main one."""
-    is_checkout = os.path.exists(
-        os.path.join(project.main_root, ".git")
-    )  # not so if bare, or for a submodule
+    # A bare repository has no main checkout, and a submodule's git folder is outside its own.
+    is_checkout = os.path.exists(os.path.join(project.main_root, ".git"))
     return Project(project.main_root) if is_checkout else project
 
 
@@ -63,14 +62,14 @@ def _reason_to_skip(hook: Hook, state: object) -> str | None:
     trusted_hash = lookup(state, "trusted_hash")
     if trusted_hash is None:
         return "not trusted"
-    if trusted_hash != _hash(hook):
+    if trusted_hash != entry_hash(hook):
         return "changed or moved since they were trusted"
     if lookup(state, "enabled") is False:
         return "switched off"
     return None
 
 
-def _hash(hook: Hook) -> str:
+def entry_hash(hook: Hook) -> str:
     """Return the hash that Codex records when the user trusts one of our hooks."""
     entry = {
         "type": hook.entry["type"],
