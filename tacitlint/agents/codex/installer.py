@@ -33,7 +33,7 @@ class CodexInstaller:
         config_file.remove_server(project, plan)
 
     def is_installed(self, project: Project) -> bool:
-        return HOOKS.is_installed(project)
+        return HOOKS.is_installed(project) or HOOKS.is_installed(trust.main_checkout(project))
 
     def is_used(self, project: Project) -> bool:
         return has_any(project, folders.FOLDER)  # AGENTS.md is no sign, since most agents read it

@@ -63,7 +63,7 @@ def read_event(payload: Payload) -> events.Event | None:
         case "PreToolUse":
             return _read_before_tool(payload)
         case "PostToolUse":
-            return _read_after_tool(payload)
+            return events.AfterTool(_read_tool_call(payload), is_powershell=_RUNS_POWERSHELL)
         case "UserPromptSubmit" if not payload.get("agent_id"):  # a subagent's prompt is not the user's
             return events.UserPrompt(str(payload.get("prompt") or ""), transcript_path)
         case "Stop":
@@ -77,7 +77,7 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
-    """Return the event before a shell command or an edit, or None for any other tool."""
+    """Return the event before a tool that may change files, or None for any other."""
     call = _read_tool_call(payload)
     if call.command is not None:
         return events.BeforeCommand(_without_patch(call.command), call, _RUNS_POWERSHELL)
@@ -85,6 +85,8 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
         return _read_patch(payload)
     if looks_like_edit(call.tool, call.other_input):
         return events.UnknownEdit(call.tool)
+    if call.tool.startswith("mcp__"):  # any of these may change files
+        return events.UnknownEdit(call.tool, is_likely=False)
     return None
 
 
@@ -107,13 +109,6 @@ def _read_patch(payload: Payload) -> events.Event:
         return events.BeforeEdit(edits.file_edits(payload["tool_input"]["command"], read_origin(payload).cwd))
     except MalformedPatch:  # Codex runs no hook for a patch that it cannot parse, so its format has grown
         return events.UnknownEdit(PATCH_TOOL)
-
-
-def _read_after_tool(payload: Payload) -> events.AfterTool:
-    call = _read_tool_call(payload)
-    # An MCP tool may change files. Codex does not say how long it took, so only its last moments count.
-    unannounced_seconds = 0.0 if call.tool.startswith("mcp__") else None
-    return events.AfterTool(call, unannounced_seconds=unannounced_seconds, is_powershell=_RUNS_POWERSHELL)
 
 
 def _read_tool_call(payload: Payload) -> ToolCall:

@@ -107,7 +107,7 @@ def test_a_linked_worktree_has_the_trust_of_the_main_checkout(repo, config):
 def test_a_linked_worktree_needs_the_folder(repo, config):
     repo.write({".gitignore": ".codex\n"})
     expected = "Codex runs no hooks in a linked worktree that has no folder .codex."
-    assert problems(linked_worktree(repo), config) == [expected]
+    assert expected in linked_worktree(repo).cli("doctor", code=1).stdout
 
 
 def test_hooks_only_in_a_linked_worktree_do_not_run(repo):

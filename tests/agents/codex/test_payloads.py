@@ -103,6 +103,12 @@ def test_an_edit_that_cannot_be_read_is_reported(tool, tool_input):
     assert event("pre-patch-add", tool_name=tool, tool_input=tool_input) == events.UnknownEdit(tool)
 
 
+def test_any_mcp_tool_may_change_files():
+    assert event("pre-shell", tool_name="mcp__db__migrate", tool_input={}) == events.UnknownEdit(
+        "mcp__db__migrate", is_likely=False
+    )
+
+
 def own_output(event_name, **fields):
     return {"hookSpecificOutput": {"hookEventName": event_name, **fields, "additionalContext": "Know."}}
 
