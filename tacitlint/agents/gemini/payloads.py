@@ -22,7 +22,7 @@ KEYS = PayloadKeys(
     cwd="cwd",
     call_id="",
     tool_result="tool_response",
-    background_task="is_background",
+    background_task="background",
     file="file_path",
     content="content",
     old_text="old_string",
@@ -41,7 +41,6 @@ QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
     **{("BeforeTool", tool): "ignore" for tool in _OTHER_TOOLS},
     **{("AfterTool", tool): "after tool" for tool in (WRITE, REPLACE, READ, *_OTHER_TOOLS)},
 }
-_OUR_MCP_TOOLS = "mcp_tacitlint_"  # how their names start
 
 
 def read_origin(payload: Payload) -> events.Origin:
@@ -78,7 +77,7 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
-    """Return the event before an edit, a read or a shell command, or None for any other tool."""
+    """Return the event before a tool, or None if the tool concerns no gate."""
     tool, tool_input = payload["tool_name"], payload["tool_input"]
     cwd = read_origin(payload).cwd
     if tool == WRITE:
@@ -91,8 +90,10 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
     if tool == SHELL:
         call = _read_request(payload)
         return events.BeforeCommand(call.command or "", call, is_powershell=_uses_powershell())
-    if looks_like_edit(tool, tool_input) and not tool.startswith(_OUR_MCP_TOOLS):
+    if looks_like_edit(tool, tool_input):
         return events.UnknownEdit(tool)
+    if tool.startswith("mcp_"):
+        return events.UnknownEdit(tool, is_likely=False)
     return None
 
 

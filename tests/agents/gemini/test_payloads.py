@@ -21,8 +21,11 @@ def recorded(name, root="/home/dev/project", **tool_input):
 
 
 def send(repo, name, **tool_input):
-    stdin = json.dumps(recorded(name, repo.root, **tool_input))
-    done = repo.run("tacitlint-hook", "--agent", "gemini", "--answer", stdin=stdin)
+    return reply_to(repo, recorded(name, repo.root, **tool_input))
+
+
+def reply_to(repo, payload):
+    done = repo.run("tacitlint-hook", "--agent", "gemini", "--answer", stdin=json.dumps(payload))
     return Reply(json.loads(done.stdout or "{}"))
 
 
@@ -59,11 +62,6 @@ def test_the_outcome_of_a_recorded_call(name, has_failed):
     assert (GEMINI.read_event(recorded(name)).call.error is not None) == has_failed
 
 
-def test_a_command_in_the_background_is_still_running():
-    payload = recorded("post-shell") | {"tool_response": {"llmContent": "Command is running in background."}}
-    assert GEMINI.read_event(payload).is_still_running
-
-
 def test_a_prompt_is_read_without_the_context_in_front_of_it():
     assert GEMINI.read_event(recorded("prompt")).text == "go"
 
@@ -81,12 +79,10 @@ def test_a_command_is_for_powershell_on_windows(monkeypatch):
     assert GEMINI.read_event(recorded("pre-shell")).is_powershell
 
 
-@pytest.mark.parametrize(
-    ("tool", "event"),
-    [("mcp_files_save", events.UnknownEdit("mcp_files_save")), ("mcp_tacitlint_check_file", None)],
-)
-def test_a_tool_that_takes_a_file_and_a_text_may_be_an_edit_unless_it_is_ours(tool, event):
-    assert GEMINI.read_event(recorded("pre-write") | {"tool_name": tool}) == event
+@pytest.mark.parametrize(("name", "is_likely"), [("pre-write", True), ("pre-invoke-agent", False)])
+def test_an_mcp_tool_is_a_likely_edit_if_it_takes_a_file_and_a_text(name, is_likely):
+    event = GEMINI.read_event(recorded(name) | {"tool_name": "mcp_team_run"})
+    assert event == events.UnknownEdit("mcp_team_run", is_likely)
 
 
 @pytest.mark.parametrize(
@@ -153,3 +149,12 @@ def test_a_file_that_a_command_wrote_is_raised_at_the_end_of_the_turn(no_print):
     reply = send(no_print, "stop")
     assert reply.decision == "deny"
     assert "made.py:1" in reply.reason
+
+
+def test_a_file_that_a_command_in_the_background_writes_later_is_raised(no_print):
+    send(no_print, "session-start")
+    send(no_print, "pre-shell")
+    response = {"llmContent": "Command is running in background. PID: 7."}
+    reply_to(no_print, recorded("post-shell", no_print.root) | {"tool_response": response})
+    no_print.write({"late.py": "print(1)\n"})
+    assert "late.py:1" in send(no_print, "stop").reason
