@@ -23,7 +23,10 @@ def model_options(max_calls: int | None) -> Callable[[output.Command], output.Co
             type=click.Path(file_okay=False),
             help="Write the questions for a model to this folder, and read its answers there.",
         ),
-        click.option("--model", default="sonnet", show_default=True, help="The model for --draft."),
+        click.option(
+            "--model",
+            help="The model for --draft. By default sonnet for Claude Code, and otherwise the agent's own.",
+        ),
         click.option(
             "--max-calls",
             type=click.IntRange(1),
@@ -41,7 +44,7 @@ def model_options(max_calls: int | None) -> Callable[[output.Command], output.Co
     return decorate
 
 
-def make_asker(draft: bool, requests: str | None, model: str, max_calls: int | None) -> Asker | None:
+def make_asker(draft: bool, requests: str | None, model: str | None, max_calls: int | None) -> Asker | None:
     """Return the way of asking a model that the options select, or None if they select none.
 
     `--requests` exchanges files in a folder, and `--draft` calls an agent's command line.

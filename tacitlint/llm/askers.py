@@ -34,10 +34,10 @@ class ProviderAsker:
     fail, such as a missing login, would fail the next too.
     """
 
-    def __init__(self, model: str, max_calls: int | None, report: Callable[[str], None]) -> None:
+    def __init__(self, model: str | None, max_calls: int | None, report: Callable[[str], None]) -> None:
         self.waiting: list[str] = []  # stays empty, since this asker writes no request files
         self.problems: list[str] = []
-        self._model = model
+        self._model = model  # None for the provider's default
         self._max_calls = max_calls  # None for no limit
         self._report = report  # shows the user a line about the progress
         self._calls_made = 0

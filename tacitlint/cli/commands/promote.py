@@ -36,7 +36,7 @@ def promote(
     sources: tuple[str, ...],
     draft: bool,
     requests: str | None,
-    model: str,
+    model: str | None,
     max_calls: int,
     dry_run: bool,
     output_format: str,

@@ -33,7 +33,7 @@ _FALLBACK_TERMINAL_SIZE = (120, 24)  # columns and lines, for output that does n
 def sync(
     draft: bool,
     requests: str | None,
-    model: str,
+    model: str | None,
     max_calls: int | None,
     dry_run: bool,
     check: bool,

@@ -88,5 +88,5 @@ def test_a_check_that_would_have_stopped_many_commits_starts_as_a_warning(repo):
 
 def test_draft_without_claude_says_so_and_loses_nothing(repo):
     repo.commit({"papercuts/a.md": "- Think. [hits: 2]\n"})
-    assert "`claude` is not on PATH" in repo.cli("promote", "--draft", code=2).stderr
+    assert "`copilot` is on PATH, so no model" in repo.cli("promote", "--draft", code=2).stderr
     assert repo.git("status", "--porcelain") == ""

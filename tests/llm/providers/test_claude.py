@@ -8,6 +8,7 @@ from support.clients import claude_code
 from support.scripted_model import serve
 from tacitlint.core.errors import UserError
 from tacitlint.llm.providers import claude as provider
+from tacitlint.llm.providers import process
 from tacitlint.llm.request import BadAnswer
 
 RESULT = {"type": "result", "structured_output": {"sum": 2}}
@@ -58,7 +59,7 @@ def test_a_program_that_cannot_be_started_is_named(fake_claude):
 def test_a_client_that_hangs_is_stopped(fake_claude, monkeypatch):
     fake_claude.replies("")
     fake_claude.program.write_text("#!/bin/sh\nexec sleep 60\n")
-    monkeypatch.setattr(provider, "_TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr(process, "_TIMEOUT_SECONDS", 0.1)
     with pytest.raises(UserError, match=r"`claude` gave no answer within 0.1 s"):
         ask()
 

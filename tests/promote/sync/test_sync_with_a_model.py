@@ -305,7 +305,11 @@ def test_a_terminal_is_offered_the_model(shop, claude):
 
 @pytest.mark.parametrize(
     ("settings", "cause"),
-    [("", "`claude` is not on PATH"), ('provider = "oracle"', "must be one of claude, not 'oracle'")],
+    [
+        ("", "None of `claude`, `codex`, `gemini`, `copilot` is on PATH"),
+        ('provider = "codex"', "`codex` is not on PATH"),
+        ('provider = "oracle"', "must be one of claude, codex, gemini, copilot, not 'oracle'"),
+    ],
 )
 def test_a_missing_provider_is_named(shop, tmp_path, settings, cause):
     (tmp_path / "settings.toml").write_text(settings)
