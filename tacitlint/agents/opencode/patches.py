@@ -9,10 +9,11 @@ from typing import NamedTuple
 from tacitlint.agents import patch
 from tacitlint.agents.edits import EditFails, FileEdit
 from tacitlint.agents.opencode.text import WHITESPACE, decode, encode, trim
+from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
 _BEGIN = "*** Begin Patch"
 _END = "*** End Patch"
-_HEADER = r"\*\*\* (Add File|Delete File|Update File|Move to):\s*(\S.*)"
+_HEADER = r"\*\*\* (Add File|Delete File|Update File|Move to):[\s\ufeff]*([^\s\ufeff].*)"
 # How a line must start to count, after each header and within a hunk.
 _MARKS_AFTER_HEADER = {"Add File": ("+",), "Delete File": (), "Update File": ("@@",), "Move to": ("@@",)}
 _MARKS_IN_HUNK = ("@@", " ", "-", "+")
@@ -40,21 +41,36 @@ class _Replacement(NamedTuple):
 
 def read_edits(patch_text: str, cwd: str) -> list[FileEdit]:
     """Return an edit for each file of a patch, or none if OpenCode will reject the text as no patch."""
-    # The parser removes one "\r" from each line, so the patch's own are kept, as OpenCode keeps them.
-    parts = patch.parse("\r\n".join([_BEGIN, *_heeded_lines(patch_text), _END]))
-    edits = [_read_edit(part, cwd) for part in parts]
+    edits = [_read_edit(part, cwd) for part in _parse(patch_text)]
     # Each part starts from the files as they were before the patch, so the last one that writes a file wins.
     return list({edit.path: edit for edit in edits}.values())
+
+
+def describe(call: ToolCall, patch_text: str) -> ToolCall:
+    """Return a call with the first file that its patch writes, since a `ToolCall` is about one file."""
+    for part in _parse(patch_text):
+        if part.action == "add":
+            return call._replace(tool=WHOLE_FILE_WRITE, file=part.path, new_text=_join_lines(part.added_lines))
+        if part.action == "update":
+            old_text = "\n".join(line for hunk in part.hunks for line in hunk.old_lines())
+            new_text = "\n".join(line for hunk in part.hunks for line in hunk.new_lines())
+            return call._replace(file=part.move_to or part.path, old_text=old_text, new_text=new_text)
+    return call
+
+
+def _parse(patch_text: str) -> list[patch.FilePatch]:
+    # The parser removes one "\r" from each line, so the patch's own are kept, as OpenCode keeps them.
+    return patch.parse("\r\n".join([_BEGIN, *_heeded_lines(patch_text), _END]))
 
 
 def _heeded_lines(patch_text: str) -> list[str]:
     """Return a patch's lines in their strict form, without those that OpenCode skips, such as empty ones."""
     heeded = []
     marks: tuple[str, ...] = ()
-    previous_line = ""
+    may_move = False  # only on the line after an update's header
     for line in _lines_between_markers(patch_text):
         header = re.match(_HEADER, line)
-        if header and (header[1] != "Move to" or previous_line.startswith("*** Update File:")):
+        if header and (header[1] != "Move to" or may_move):
             heeded.append(f"*** {header[1]}: {trim(header[2])}")
             marks = _MARKS_AFTER_HEADER[header[1]]
         elif line.startswith("***"):  # it ends the file's part, which is all that `*** End of File` does
@@ -64,7 +80,7 @@ def _heeded_lines(patch_text: str) -> list[str]:
             marks = _MARKS_IN_HUNK
         elif line.startswith(marks):
             heeded.append(line)
-        previous_line = line
+        may_move = header is not None and header[1] == "Update File"
     return heeded
 
 

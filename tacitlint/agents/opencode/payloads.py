@@ -142,6 +142,10 @@ def _read_tool_call(payload: Payload) -> ToolCall:
             return call._replace(tool=WHOLE_FILE_WRITE, file=file, new_text=content)
         case "edit", {"filePath": str(file), "oldString": str(old), "newString": str(new)}:
             return call._replace(file=file, old_text=old, new_text=new)
+        case "apply_patch", {"patchText": str(patch_text)}:
+            from tacitlint.agents.opencode import patches  # noqa: PLC0415 (as above)
+
+            return patches.describe(call, patch_text)
         case "read", {"filePath": str(file)}:
             return call._replace(file=file)
         case "bash" | "powershell", {"command": str(command)}:

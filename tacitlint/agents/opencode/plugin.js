@@ -60,14 +60,16 @@ class Bridge {
 
   async onMessage({ sessionID }, { message, parts }) {
     await this.queue
+    this.reportedFailures.clear()
+    const replies = []
     if (!this.sessions.has(sessionID)) {
       this.sessions.set(sessionID, { rootID: await this.findRootID(sessionID) })
-      await this.answer("session.start", sessionID)
+      replies.push(await this.answer("session.start", sessionID))
     }
     this.sessions.get(sessionID).prompt = message
-    this.reportedFailures.clear()
     const textParts = parts.filter((part) => part.type === "text")
-    const { context } = await this.answer("chat.message", sessionID, { parts: textParts })
+    replies.push(await this.answer("chat.message", sessionID, { parts: textParts }))
+    const context = replies.flatMap((reply) => reply.context ?? []).join("\n\n")
     if (context) {
       const id = `${parts.at(-1).id}_tacitlint` // parts are sorted by id
       parts.push({ id, sessionID, messageID: message.id, type: "text", text: context, synthetic: true })

@@ -42,6 +42,38 @@ def test_a_recorded_edit_is_rebuilt(case):
     assert after == ("unsure" if case["file"] in UNSURE else {case["file"]: as_bytes(case["after"])})
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        pytest.param("*** Update File:a\n@@\n-1\n+2", id="no space"),
+        pytest.param("Prose\n*** Update File: a\n@@\n-1\n\\ No newline\n+2", id="stray lines"),
+        pytest.param("*** Add File: a\n\n+2\n", id="empty lines"),
+        pytest.param("*** Update File:\n*** Move to: b\n*** Add File: a\n+2", id="no path"),
+    ],
+)
+def test_what_opencode_skips_in_a_patch_is_skipped(body):
+    patch = f"Here it is:\n*** Begin Patch\n{body}\n*** End Patch\nDone."
+    assert files_after("apply_patch", {"patchText": patch}, {"a": b"1\n"}) == {"a": b"2\n"}
+
+
+@pytest.mark.parametrize(
+    ("before", "old"),
+    [
+        pytest.param(b"if x:\n  total = 1\nend\n", "if x:\n  totel = 1\nend", id="typo"),
+        pytest.param(b'say("a")\n', 'say(\\"a\\")', id="escapes"),
+        pytest.param(b"a\nb\na\n\n", "a\n", id="repeated, once before a blank line"),
+    ],
+)
+def test_a_match_that_only_a_looser_search_finds_is_left_open(before, old):
+    with pytest.raises(EditUnsure):
+        files_after("edit", {"filePath": "a", "oldString": old, "newString": "new"}, {"a": before})
+
+
+def test_replacing_all_expands_dollars_as_javascript_does():
+    arguments = {"filePath": "a", "oldString": "b", "newString": "[$$ $& $1 $` $']", "replaceAll": True}
+    assert files_after("edit", arguments, {"a": b"abc"}) == {"a": b"a[$ b $1 a c]c"}
+
+
 def test_a_patch_moves_deletes_and_adds_files():
     patch = (
         "*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n-1\n+2\n"

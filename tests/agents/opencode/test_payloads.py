@@ -37,6 +37,12 @@ def test_a_command_s_outcome(fields, error, is_outcome_known):
     assert (call.error, call.is_outcome_known) == (error, is_outcome_known)
 
 
+def test_a_patch_is_observed_as_an_edit_of_the_first_file_that_it_writes():
+    patch = "*** Begin Patch\n*** Delete File: a\n*** Update File: b\n@@\n 0\n-1\n+2\n*** End Patch"
+    call = read("tool.execute.after", tool="apply_patch", args={"patchText": patch}).call
+    assert (call.file, call.old_text, call.new_text) == ("b", "0\n1", "0\n2")
+
+
 def test_a_command_runs_in_its_workdir():
     payload = {
         "event": "x",

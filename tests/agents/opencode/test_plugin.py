@@ -10,6 +10,7 @@ import pytest
 from support.repo import CHECKOUT, SCRIPTS
 
 HERE = Path(__file__).parent
+PLUGIN = CHECKOUT / "tacitlint/agents/opencode/plugin.js"
 HOOK = Path(SCRIPTS, "tacitlint-hook")
 LINK = ".git/tacitlint/tacitlint-hook"
 NO_BREAKPOINT = {"bad": ["breakpoint()"], "good": ["x"], "grep": {"regex": "breakpoint"}}
@@ -31,8 +32,7 @@ def repo(repo):
     return repo
 
 
-def play(repo, *steps, **env):
-    plugin = CHECKOUT / "tacitlint/agents/opencode/plugin.js"
+def play(repo, *steps, plugin=PLUGIN, **env):
     done = repo.run(shutil.which("node"), HERE / "host.mjs", plugin, stdin=json.dumps(steps), **env)
     return json.loads(done.stdout)
 
@@ -73,7 +73,7 @@ def test_a_broken_link_falls_back_on_path(repo):
 
 
 def test_a_missing_tacitlint_gives_one_notice_and_no_refusal(repo):
-    seen = play(repo, BAD_WRITE, BAD_WRITE, PATH=repo.system)
+    seen = play(repo, PROMPT, BAD_WRITE, PATH=repo.system)
     assert seen["refusals"] == []
     assert seen["toasts"] == [
         "tacitlint is not installed here, so its checks did not run. Install it, then run tacitlint init."
@@ -86,6 +86,15 @@ def test_a_broken_hook_gives_a_notice_and_no_refusal(repo, script):
     seen = play(repo, BAD_WRITE, PATH=f"{repo.root / 'bin'}:{repo.system}")
     assert seen["refusals"] == []
     assert [toast.partition(":")[0] for toast in seen["toasts"]] == ["tacitlint's checks did not run"]
+
+
+def test_a_hook_that_hangs_is_ended(repo):
+    impatient = repo.home / "plugin.js"
+    impatient.write_text(PLUGIN.read_text().replace("TIMEOUT_MS = 60_000", "TIMEOUT_MS = 500"))
+    write_script(repo, "bin/tacitlint-hook", "exec sleep 30")
+    seen = play(repo, BAD_WRITE, plugin=impatient, PATH=f"{repo.root / 'bin'}:{repo.system}")
+    assert seen["refusals"] == []
+    assert seen["toasts"] == ["tacitlint's checks did not run: tacitlint-hook took too long"]
 
 
 def test_an_error_in_the_plugin_is_no_refusal(repo):
