@@ -50,7 +50,9 @@ def describe(call: ToolCall, patch_text: str) -> ToolCall:
     """Return a call with the first file that its patch writes, since a `ToolCall` is about one file."""
     for part in _parse(patch_text):
         if part.action == "add":
-            return call._replace(tool=WHOLE_FILE_WRITE, file=part.path, new_text=_join_lines(part.added_lines))
+            return call._replace(
+                tool=WHOLE_FILE_WRITE, file=part.path, new_text=_join_lines(part.added_lines)
+            )
         if part.action == "update":
             old_text = "\n".join(line for hunk in part.hunks for line in hunk.old_lines())
             new_text = "\n".join(line for hunk in part.hunks for line in hunk.new_lines())

@@ -13,7 +13,6 @@ BEFORE_TOOL = "tool.execute.before"
 _AFTER_TOOL = "tool.execute.after"
 _EDIT_TOOLS = ("write", "edit", "apply_patch")
 _SHELL_TOOLS = ("bash", "powershell")
-_CHECKED_TOOLS = (*_EDIT_TOOLS, *_SHELL_TOOLS, "read")
 # How the error of a call starts if it was the user, or the user's rules, that stopped it.
 _STOPPED_BY_USER = ("The user ", "Tool execution aborted")
 
@@ -77,7 +76,7 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
-    """Return the event before a tool, or None if it changes no file or OpenCode will reject its arguments."""
+    """Return the event before a tool, or None for a patch that OpenCode will reject as no patch."""
     from tacitlint.agents.opencode import edits, patches  # noqa: PLC0415 (other agents' calls do not need them)
 
     cwd, tool, arguments = payload["cwd"], payload["tool"], _arguments(payload)
@@ -96,10 +95,8 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
         case "bash" | "powershell", {"command": str()}:
             call = _read_tool_call(payload)
             return events.BeforeCommand(call.command or "", call, is_powershell=tool == "powershell")
-        case _ if looks_like_edit(tool, arguments):
-            return events.UnknownEdit(tool)
-        case _:
-            return None
+        case _:  # a tool of an MCP server or a plugin may change any file
+            return events.UnknownEdit(tool, is_likely=looks_like_edit(tool, arguments))
 
 
 def _read_after_tool(payload: Payload) -> events.AfterTool:
@@ -111,9 +108,7 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
         call = call._replace(error="Interrupted", is_outcome_known=False)
     elif tool in _SHELL_TOOLS and payload["exit"] != 0:
         call = call._replace(error=f"Exit code {payload['exit']}\n{payload.get('output') or ''}")
-    # A tool of an MCP server or a plugin may have changed any file while it ran.
-    unannounced_seconds = None if tool in _CHECKED_TOOLS else payload.get("seconds")
-    return events.AfterTool(call, unannounced_seconds=unannounced_seconds, is_powershell=tool == "powershell")
+    return events.AfterTool(call, is_powershell=tool == "powershell")
 
 
 def _read_prompt(payload: Payload) -> events.UserPrompt | None:

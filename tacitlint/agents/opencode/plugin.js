@@ -40,7 +40,7 @@ export const Tacitlint = async ({ client, directory }) => {
 
 class Bridge {
   sessions = new Map() // by id, each session that has had a prompt
-  runningCalls = new Map() // by id, the start time of each tool call that was not refused
+  runningCalls = new Set() // the ids of the tool calls that were not refused, and have not ended
   observers = new Set() // the runs of `--observe` that have not ended
   queue = Promise.resolve() // the handling of events, for which OpenCode does not wait
   reportedFailures = new Set() // those of this turn
@@ -84,13 +84,14 @@ class Bridge {
       const { refusal } = await this.answer("tool.execute.before", sessionID, call)
       if (refusal) return refusal
     }
-    this.runningCalls.set(callID, Date.now())
+    this.runningCalls.add(callID)
     if (tool === "bash") this.observe("tool.execute.before", sessionID, call)
   }
 
   async afterTool({ tool, sessionID, callID, args }, result) {
+    this.runningCalls.delete(callID)
     const { exit, output } = result?.metadata ?? {} // of a shell command
-    const call = { ...this.endCall(tool, callID, args), exit, output }
+    const call = { ...this.describeCall(tool, callID, args), exit, output }
     this.observe("tool.execute.after", sessionID, call)
     if (UNCHECKED_TOOLS.includes(tool)) return
     const { context } = await this.answer("tool.execute.after", sessionID, call)
@@ -110,7 +111,8 @@ class Bridge {
     if (type === "message.updated" && info.role === "assistant" && !info.summary) {
       session.response = info // the last one tells how the turn ended
     } else if (type === "message.part.updated" && part.state?.error && this.runningCalls.has(part.callID)) {
-      const call = this.endCall(part.tool, part.callID, part.state.input)
+      this.runningCalls.delete(part.callID)
+      const call = this.describeCall(part.tool, part.callID, part.state.input)
       this.observe("tool.error", sessionID, { ...call, error: part.state.error })
     } else if (type === "session.compacted") {
       this.enqueue(() => this.answer(type, sessionID))
@@ -140,13 +142,6 @@ class Bridge {
   describeCall(tool, callID, args) {
     // OpenCode calls its shell tool "bash", whichever shell it runs.
     return { tool: tool === "bash" && this.usesPowerShell ? "powershell" : tool, callID, args }
-  }
-
-  endCall(tool, callID, args) {
-    const call = this.describeCall(tool, callID, args)
-    if (!UNCHECKED_TOOLS.includes(tool)) call.seconds = (Date.now() - this.runningCalls.get(callID)) / 1000
-    this.runningCalls.delete(callID)
-    return call
   }
 
   // Returns the id of the user's session: a subagent has a session of its own below that one.

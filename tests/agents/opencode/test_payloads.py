@@ -14,7 +14,7 @@ def read(event, **fields):
     return payloads.read_event({"event": event, "sessionID": "one", "cwd": "/project"} | fields)
 
 
-def before_tool(repo, tool, **arguments):
+def before_tool(repo, tool, arguments):
     payload = {"event": "tool.execute.before", "sessionID": str(repo.root), "cwd": str(repo.root)}
     payload |= {"tool": tool, "args": arguments}
     return json.loads(
@@ -54,9 +54,9 @@ def test_a_command_runs_in_its_workdir():
     assert payloads.read_origin(payload).cwd == "/web"
 
 
-@pytest.mark.parametrize(("tool", "seconds"), [("db_migrate", 3), ("bash", None), ("edit", None)])
-def test_only_a_foreign_tool_is_unannounced(tool, seconds):
-    assert read("tool.execute.after", tool=tool, args={}, seconds=3).unannounced_seconds == seconds
+def test_a_foreign_tool_may_change_files():
+    event = read("tool.execute.before", tool="db_migrate", args={})
+    assert event == events.UnknownEdit("db_migrate", is_likely=False)
 
 
 @pytest.mark.parametrize(
@@ -89,18 +89,26 @@ def test_a_prompt_is_only_what_the_user_wrote(fields, event):
     assert read("chat.message", **fields) == event
 
 
-@pytest.mark.parametrize("arguments", [None, "text", {}, {"filePath": 1, "command": 2, "patchText": "hello"}])
+@pytest.mark.parametrize("arguments", ["text", {"filePath": 1, "command": 2, "patchText": "hello"}])
 @pytest.mark.parametrize("tool", ["read", "bash", "apply_patch"])
-def test_arguments_that_opencode_will_reject_are_ignored(tool, arguments):
-    assert read("tool.execute.before", tool=tool, args=arguments) is None
+def test_arguments_that_opencode_will_reject_get_no_reply(no_print, tool, arguments):
+    assert before_tool(no_print, tool, arguments) == {}
 
 
 def test_an_unknown_edit_gets_a_notice(no_print):
-    reply = before_tool(no_print, "multiedit", filePath="a.py", edits=[])
+    reply = before_tool(no_print, "multiedit", {"filePath": "a.py", "edits": []})
     assert "`multiedit`" in reply["notice"]
+
+
+def test_any_edit_of_the_plugin_needs_approval(no_print):
+    no_print.commit({PLUGIN_FILE: "run('tacitlint-hook')\n"})
+    reply = before_tool(
+        no_print, "edit", {"filePath": PLUGIN_FILE, "oldString": "run(", "newString": "false && run("}
+    )
+    assert "needs the user's approval" in reply["refusal"]
 
 
 @pytest.mark.parametrize("line", [f"rm {PLUGIN_FILE}", "rm -r .opencode", f"sed -i 1d {PLUGIN_FILE}"])
 def test_a_command_that_changes_the_plugin_needs_approval(no_print, line):
     no_print.commit({PLUGIN_FILE: "run('tacitlint-hook')\n"})
-    assert "needs the user's approval" in before_tool(no_print, "bash", command=line)["refusal"]
+    assert "needs the user's approval" in before_tool(no_print, "bash", {"command": line})["refusal"]
