@@ -1,0 +1,63 @@
+"""A transcript that the real CLI wrote, cut down to its header, prompts, subagents and tool calls."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tacitlint.agents.copilot import folders, transcripts
+from tacitlint.core import call_log
+from tacitlint.core.project import Project
+
+TEXT = (Path(__file__).parent / "data" / "transcript.jsonl").read_text(encoding="utf-8")
+
+
+def save(repo, session_id, root):
+    """Put the transcript where the CLI keeps it, as if the session had run in `root`."""
+    path = repo.home / f".copilot/session-state/{session_id}/events.jsonl"
+    path.parent.mkdir(parents=True)
+    path.write_text(TEXT.replace("/home/dev/project", str(root)), encoding="utf-8")
+    return str(path)
+
+
+@pytest.fixture
+def transcript(repo, monkeypatch):
+    monkeypatch.setenv("COPILOT_HOME", str(repo.home / ".copilot"))
+    return save(repo, "main", repo.root)
+
+
+@pytest.fixture
+def calls(repo, transcript):
+    return [call for call, _ in transcripts.finished_calls(Project(str(repo.root)), transcript)]
+
+
+def test_commands_have_their_outcome_unless_refused_or_in_the_background(calls):
+    assert [(call.command, call.error) for call in calls if call.command] == [
+        ("echo oops; (exit 3)", "Exit code 3\noops"),
+        ("echo fine", None),
+        ("echo nested", None),
+    ]
+
+
+def test_edits_have_their_texts_and_outcome(repo, calls):
+    assert [(call.tool, call.file, call.new_text, call.error is None) for call in calls if call.file] == [
+        ("Write", f"{repo.root}/new.py", "y = 2\n", True),
+        ("Edit", f"{repo.root}/app.py", "2", True),
+        ("Edit", f"{repo.root}/app.py", "2", False),
+    ]
+
+
+def test_a_refused_call_has_an_end_under_its_id_in_the_hook(transcript):
+    call_id = call_log.call_id("", {"command": "echo refused", "description": "d"})
+    assert call_id in transcripts.end_times(transcript)
+
+
+def test_only_the_projects_sessions_are_listed(repo, transcript):
+    save(repo, "other", f"{repo.root}-other")
+    Path(save(repo, "empty", repo.root)).write_text("")
+    assert transcripts.paths(Project(str(repo.root))) == [transcript]
+
+
+def test_a_subagent_of_a_subagent_belongs_to_the_main_session(transcript):
+    outer = next(record["agentId"] for record in map(json.loads, TEXT.splitlines()) if "agentId" in record)
+    assert folders.main_session(outer) == "main"
