@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from tacitlint.agents.copilot import folders
 from tacitlint.agents.copilot.agent import GENERAL_SETTINGS_FILES, HOOKS_FILE
+from tacitlint.core import files
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.roots import relative_to
 from tacitlint.install import json_file
 from tacitlint.install.agent_installer import has_any
-from tacitlint.install.diagnosis import Diagnosis, Status
+from tacitlint.install.diagnosis import RUN_INIT, Diagnosis, Status
 from tacitlint.install.hook_command import NOTICE, HookCommand
 from tacitlint.install.hook_file import Hook, HookFile
 from tacitlint.install.json_text import JsonObject
@@ -83,6 +84,11 @@ class CopilotInstaller:
         if _is_untrusted(project):
             problem = "Copilot CLI does not trust this folder, so it skips the hooks in silence."
             yield Diagnosis(Status.FAILED, problem, "Run `copilot` here, and have it remember the folder.")
+        if _is_mcp_server_hidden(project):
+            problem = (
+                f"Copilot CLI skips {_OWN_MCP.file}, and so our MCP server, since {_SHARED_MCP.file} exists."
+            )
+            yield Diagnosis(Status.WARNING, problem, RUN_INIT)
 
 
 def _send_probe(probe: Probe) -> Diagnosis:
@@ -109,6 +115,11 @@ def _is_untrusted(project: Project) -> bool:
     return not any(
         relative_to(folder, root) for folder in trusted for root in (project.root, project.main_root)
     )
+
+
+def _is_mcp_server_hidden(project: Project) -> bool:
+    own, shared = (files.read_text(os.path.join(project.root, mcp.file)) for mcp in (_OWN_MCP, _SHARED_MCP))
+    return "tacitlint" in own and bool(shared) and "tacitlint" not in shared
 
 
 def _read_settings(path: str) -> JsonObject:

@@ -70,7 +70,5 @@ def _read_after_tool(payload: Payload, use: ToolUse) -> events.AfterTool:
         use, str(result.get("text_result_for_llm") or ""), None if error is None else str(error)
     )
     if "tool_response" in payload:  # from VS Code
-        event = event._replace(call=event.call._replace(is_outcome_known=False))
-    # An MCP tool may change any file. No duration is given, so only its last moments count as the agent's.
-    is_mcp_tool = "-" in use.tool or use.tool.startswith("mcp_")  # in the CLI, and in VS Code
-    return event._replace(unannounced_seconds=0) if is_mcp_tool else event
+        return event._replace(call=event.call._replace(is_outcome_known=False))
+    return event

@@ -14,14 +14,26 @@ KEYS = PayloadKeys(
     call_id="tool_use_id",
     tool_result="tool_result",
     background_task="with shellId: ",
-    file="path",
-    content="file_text",
-    old_text="old_str",
-    new_text="new_str",
+    file="path|filePath",  # the CLI's key, then VS Code's
+    content="file_text|content",
+    old_text="old_str|oldString",
+    new_text="new_str|newString",
     command="command",
+    patch="input",
+    parent_session_id="parent_agent_id",
 )
 
-_FILE_TOOLS: dict[str, QuickAction] = {"Write": "write", "Edit": "replace", "Read": "read"}
+_FILE_TOOLS: dict[str, QuickAction] = {
+    # The CLI's
+    "Write": "write",
+    "Edit": "replace",
+    "Read": "read",
+    # VS Code's
+    "create_file": "write",
+    "replace_string_in_file": "replace",
+    "apply_patch": "patch",
+    "read_file": "read",
+}
 _HARMLESS_TOOLS = (
     # The CLI's
     *("Grep", "Glob", "WebFetch", "TodoWrite", "read_bash", "read_agent", "report_intent", "skill", "sql"),

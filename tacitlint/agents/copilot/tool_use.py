@@ -11,7 +11,7 @@ from tacitlint.agents.edits import FileEdit
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
-_OUR_MCP_TOOLS = ("tacitlint-", "mcp_tacitlint_")  # `check_file` takes a path and a text, but writes nothing
+_TOOLS_THAT_RUN_CODE = ("run_task", "create_and_run_task", "run_notebook_cell", "run_vscode_command")
 
 
 class ToolUse(NamedTuple):
@@ -85,7 +85,10 @@ def before_patch(
 
 
 def before_other_tool(use: ToolUse) -> events.UnknownEdit | None:
-    """Return the event before a tool that tacitlint does not know, or None if it does not look like an edit."""
-    if use.tool.startswith(_OUR_MCP_TOOLS) or not looks_like_edit(use.tool, use.input):
-        return None
-    return events.UnknownEdit(use.tool)
+    """Return the event before a tool that tacitlint does not know, or None if it is not expected to write."""
+    if looks_like_edit(use.tool, use.input):
+        return events.UnknownEdit(use.tool)
+    is_mcp_tool = "-" in use.tool or use.tool.startswith("mcp_")  # as the CLI and VS Code name them
+    if is_mcp_tool or use.tool in _TOOLS_THAT_RUN_CODE:
+        return events.UnknownEdit(use.tool, is_likely=False)
+    return None

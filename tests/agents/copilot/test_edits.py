@@ -30,7 +30,12 @@ def encoded(text):
 def result(case, folder):
     """The bytes that we expect in the case's file."""
     arguments = json.loads(json.dumps(case["call"]["input"]).replace("/home/dev/project/", ""))
-    payload = {"sessionId": "one", "cwd": str(folder), "toolName": case["call"]["name"], "toolArgs": arguments}
+    payload = {
+        "sessionId": "one",
+        "cwd": str(folder),
+        "toolName": case["call"]["name"],
+        "toolArgs": arguments,
+    }
     content = encoded(case["before"])
     try:
         for edit in payloads.read_event(payload).edits:
@@ -41,7 +46,9 @@ def result(case, folder):
     return content
 
 
-@pytest.mark.parametrize("case", [case for case in RECORDED if name(case) not in ABSTAINED] + UNUSUAL, ids=name)
+@pytest.mark.parametrize(
+    "case", [case for case in RECORDED if name(case) not in ABSTAINED] + UNUSUAL, ids=name
+)
 def test_our_bytes_are_the_clients(case, tmp_path):
     assert result(case, tmp_path) == encoded(case["after"])
 

@@ -139,4 +139,6 @@ def test_removing_our_hooks_needs_the_user(client):
 
 def test_other_settings_of_the_editor_may_change(client):
     client.repo.write({".vscode/settings.json": '{"editor.tabSize": 2}'})
-    assert client.before("Edit", {"path": ".vscode/settings.json", "old_str": "2", "new_str": "4"}).answer == {}
+    assert (
+        client.before("Edit", {"path": ".vscode/settings.json", "old_str": "2", "new_str": "4"}).answer == {}
+    )

@@ -32,7 +32,9 @@ def test_doctor_reports_an_untrusted_folder(installed):
 
 def test_doctor_reports_hooks_that_are_switched_off(installed):
     installed.write({".github/copilot/settings.local.json": '{"disableAllHooks": true}'})
-    assert "`disableAllHooks` in .github/copilot/settings.local.json" in installed.cli("doctor", code=1).stdout
+    assert (
+        "`disableAllHooks` in .github/copilot/settings.local.json" in installed.cli("doctor", code=1).stdout
+    )
 
 
 def test_doctor_reports_an_mcp_server_that_another_file_hides(installed):

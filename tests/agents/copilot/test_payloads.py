@@ -88,7 +88,9 @@ def test_a_command_in_the_background_has_no_outcome_yet(where):
     assert (after.is_still_running, after.call.is_outcome_known) == (True, False)
 
 
-@pytest.mark.parametrize(("name", "was_refused"), [("stop", False), ("native-stop", False), ("stop-again", True)])
+@pytest.mark.parametrize(
+    ("name", "was_refused"), [("stop", False), ("native-stop", False), ("stop-again", True)]
+)
 def test_a_stop_ends_the_turn(name, was_refused):
     assert event(name).was_already_refused is was_refused
 
@@ -127,7 +129,8 @@ def test_some_prompts_are_not_the_users(changes):
         ("Edit", {"command": "insert", "path": "a.py", "new_str": ""}, events.UnknownEdit("Edit")),
         ("Edit", "*** Begin Patch\nnonsense", events.UnknownEdit("apply_patch")),
         ("Edit", {"command": "view", "path": "/a.py"}, events.BeforeRead("/a.py")),
-        ("tacitlint-check_file", {"path": "a.py", "content": ""}, None),
+        ("lint-format", {}, events.UnknownEdit("lint-format", is_likely=False)),
+        ("run_task", {"id": "build"}, events.UnknownEdit("run_task", is_likely=False)),
         ("Grep", {"pattern": "x", "paths": "."}, None),
     ],
 )

@@ -48,7 +48,9 @@ def edit_notebook(edit_type, cell_id):
         pytest.param(create("a\n"), b"", b"a\n", id="create over an empty file"),
         pytest.param(replace("b", ""), b"a\nb\nc\n", b"a\n\nc\n", id="a deletion leaves its newline"),
         pytest.param(replace("", "a"), None, b"a", id="replace creates"),
-        pytest.param(replace("a\nb", "c\nd"), b"\xef\xbb\xbfa\r\nb", b"\xef\xbb\xbfc\r\nd", id="BOM and CRLF"),
+        pytest.param(
+            replace("a\nb", "c\nd"), b"\xef\xbb\xbfa\r\nb", b"\xef\xbb\xbfc\r\nd", id="BOM and CRLF"
+        ),
         pytest.param(replace_several(("a", "b"), ("b", "c")), b"a b", b"b c", id="each sees the original"),
         pytest.param(patch("+a\n+b\n", "Add"), None, b"a\nb", id="add"),
         pytest.param(patch("", "Delete"), b"a", None, id="delete"),
