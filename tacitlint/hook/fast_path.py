@@ -227,7 +227,8 @@ class _Call:
     def _is_silent_patch(self, file: str, lines: list[str]) -> bool:
         """Return what `_is_silent_edit` would, for a file of a patch and its `lines` there.
 
-        Agents differ in how they apply a patch, but the result has only lines of the file and of the patch.
+        Agents differ in how they apply a patch, but the result has only lines of the file and of the patch. If no
+        check can match those, even an inexact patch needs no notice.
         """
         path = self._path_from_root(file)
         if path is None or self._may_need_advice(path, "edit"):
@@ -358,6 +359,8 @@ class _Call:
             old, new = self._input("old_text"), self._input("new_text")
             # Agents differ in how they apply such an edit, so its result cannot be predicted here.
             if not old or not new or "\r" in old or old not in before:
+                return None
+            if "\r" in stored_text and old.replace("\n", "\r\n") not in stored_text:  # mixed line ends
                 return None
             # The edit may replace the first occurrence or all of them, so consider both.
             afters = [before.replace(old, new, 1), before.replace(old, new)]

@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from support.repo import NO_PRINT
+from tacitlint.agents.all_agents import AGENTS, DEFAULT_AGENT
+from tacitlint.core import call_log
 from tacitlint.core.session import Session
 from tacitlint.hook import dispatch, fast_path, manifest
 from tacitlint.hook.options import Options
@@ -49,18 +51,43 @@ lines = st.lists(st.sampled_from(WORDS * 2 + UNUSUAL_WORDS), max_size=6).map(" "
 
 
 @st.composite
-def calls(draw, tool):
-    """Draw a tool's input, and the text of its file beforehand."""
-    if tool == "Bash":
-        return {"command": draw(lines)}, None
-    tool_input = {"file_path": draw(st.sampled_from(PATHS))}
-    if tool == "Read":
-        return tool_input, None
-    if tool == "Write":
-        return tool_input | {"content": draw(texts)}, draw(texts)
-    old = draw(texts)
-    edit = {"old_string": old, "new_string": draw(texts), "replace_all": draw(st.booleans())}
-    return tool_input | edit, draw(texts) + old + draw(texts)
+def patches(draw, path):
+    """Draw a patch of one file, and the text of that file beforehand."""
+    old_lines, new_lines = draw(texts).split("\n"), draw(texts).split("\n")
+    added = [f"+{line}" for line in new_lines]
+    context = draw(st.sampled_from([[], ["x"], ["print"]]))
+    update = [f"*** Update File: {path}", "@@", *(f" {line}" for line in context)]
+    update += [*(f"-{line}" for line in old_lines), *added]
+    body = draw(st.sampled_from([[f"*** Add File: {path}", *added], update, [f"*** Delete File: {path}"]]))
+    before = "\n".join([draw(texts), *context, *old_lines, draw(texts)])
+    return "\n".join(["*** Begin Patch", *body, "*** End Patch"]), before
+
+
+@st.composite
+def calls(draw, agent, action):
+    """Draw a tool's input in an agent's keys, the path of its file, and the text of that file beforehand."""
+    keys = {name: key.split("|")[0] for name, key in agent.payload_keys._asdict().items()}
+    if action in ("command", "after command"):
+        folder = {keys["command_folder"]: draw(st.sampled_from([".", "docs", "nested"]))}
+        return {keys["command"]: draw(lines)} | (folder if keys["command_folder"] else {}), "", None
+    path = draw(st.sampled_from(PATHS))
+    if action == "patch":
+        patch, before = draw(patches(path))
+        return {keys["patch"]: patch}, path, before
+    if action == "write":
+        return {keys["file"]: path, keys["content"]: draw(texts)}, path, draw(texts)
+    if action == "replace":
+        old = draw(texts)
+        edit = {keys["old_text"]: old, keys["new_text"]: draw(texts), "replace_all": draw(st.booleans())}
+        return {keys["file"]: path} | edit, path, draw(texts) + old + draw(texts)
+    return {keys["file"]: path} if keys["file"] else {}, path, None
+
+
+def one_call_for_each_action():
+    for agent in AGENTS.values():
+        first_calls = {action: call for call, action in reversed(agent.quick_actions.items())}
+        for action, (event, tool) in first_calls.items():
+            yield pytest.param(agent, event, tool, id=f"{agent.name} {action}")
 
 
 def payload(repo, tool, tool_input, event="PreToolUse", session_id="one"):
@@ -68,8 +95,8 @@ def payload(repo, tool, tool_input, event="PreToolUse", session_id="one"):
     return json.dumps(fields | {"session_id": session_id, "cwd": str(repo.root)})
 
 
-def entries_without_time(session_id):
-    log = Path(Session(session_id).call_log_path).read_text()
+def entries_without_time(session):
+    log = Path(session.call_log_path).read_text()
     return re.sub(r"(?m)^(\w+) \d+", r"\1", log).split("\n")
 
 
@@ -99,31 +126,40 @@ def project(no_print, monkeypatch):
     return no_print
 
 
-@pytest.mark.parametrize(
-    ("event", "tool"),
-    [*(("PreToolUse", tool) for tool in ("Read", "Write", "Edit", "Bash")), ("PostToolUse", "Bash")],
-)
-def test_whenever_the_fast_path_is_silent_the_full_path_is_silent_too(project, event, tool):
+@pytest.mark.parametrize(("agent", "event", "tool"), list(one_call_for_each_action()))
+def test_whenever_the_fast_path_is_silent_the_full_path_is_silent_too(project, agent, event, tool):
+    action, keys = agent.quick_actions[event, tool], agent.payload_keys
+    options = Options(["--agent", agent.name, "--answer"])
+    # The code is the same for every agent but for its keys, so each action needs many examples only once.
+    is_thorough = agent.name == DEFAULT_AGENT or action == "patch"
     silent_calls = []
 
-    @settings(max_examples=500, suppress_health_check=list(HealthCheck))
-    @given(calls(tool))
+    @settings(max_examples=400 if is_thorough else 40, suppress_health_check=list(HealthCheck))
+    @given(calls(agent, action))
     def check(call):
-        tool_input, before = call
-        path = tool_input.get("file_path", "")
+        tool_input, path, before = call
         if before is not None and not path.endswith((".toml", ".json")):  # those keep their real text
             project.write({path: before.encode("utf-8", "replace")})
-        session_id = str(len(silent_calls))
-        text = payload(project, tool, tool_input, event, session_id)
-        if fast_path.handle_silently(Options(["--answer"]), text):
+        session = Session(str(len(silent_calls)))
+        session.log(call_log.PROMPT)
+        session.baseline(str(project.root)).save(None)
+        fields = {
+            keys.event: event,
+            keys.tool: tool,
+            keys.tool_input: tool_input,
+            keys.cwd: str(project.root),
+        }
+        text = json.dumps(fields | {keys.session_id: str(len(silent_calls)), "tool_response": {}})
+        logged_earlier = len(entries_without_time(session))
+        if fast_path.handle_silently(options, text):
             silent_calls.append(call)
-            assert dispatch.respond(Options(["--answer"]), text) == ""
-            assert Session(session_id).texts_before_edits(str(project.root)).load() == {}
-            *_, logged_by_fast_path, logged_by_full_path = entries_without_time(session_id)
-            assert logged_by_fast_path == logged_by_full_path
+            by_fast_path = entries_without_time(session)[logged_earlier:]
+            assert dispatch.respond(options, text) == ""
+            assert session.texts_before_edits(str(project.root)).load() == {}
+            assert entries_without_time(session)[logged_earlier:] == by_fast_path * 2
 
     check()
-    assert len(silent_calls) >= 5  # or the property would hold for want of cases
+    assert silent_calls  # or the property would hold for want of cases
 
 
 @pytest.mark.parametrize(

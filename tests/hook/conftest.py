@@ -1,0 +1,35 @@
+import json
+import uuid
+
+import pytest
+
+from support.repo import Reply
+
+
+@pytest.fixture
+def codex(no_print):
+    return Codex(no_print)
+
+
+class Codex:
+    """Sends the hook what Codex would: an agent that edits by patches, cannot ask, and may hide notices."""
+
+    def __init__(self, repo):
+        self.repo = repo
+
+    def send(self, event, **fields):
+        payload = {"hook_event_name": event, "session_id": "one", "cwd": str(self.repo.root)} | fields
+        done = self.repo.run("tacitlint-hook", "--agent", "codex", "--answer", stdin=json.dumps(payload))
+        return Reply(json.loads(done.stdout or "{}"))
+
+    def tool(self, name, tool_input):
+        return self.send("PreToolUse", tool_name=name, tool_input=tool_input, tool_use_id=uuid.uuid4().hex)
+
+    def patch(self, *lines):
+        return self.tool("apply_patch", {"command": "\n".join(["*** Begin Patch", *lines, "*** End Patch"])})
+
+    def command(self, line):
+        return self.tool("Bash", {"command": line})
+
+    def prompt(self, text):
+        return self.send("UserPromptSubmit", prompt=text)
