@@ -44,6 +44,7 @@ AgentFacts = tuple[dict[str, str], dict[tuple[str, str], str], bool]
 
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ")
 _PATCH_MARKS = ("*** Begin Patch", "*** End Patch", "*** End of File")
+_JAVASCRIPT_REPLACEMENT_PATTERNS = ("$$", "$&", "$`", "$'")  # some agents expand these in an edit's new text
 _MAX_FILE_BYTES = 2**20
 _CHECKSUM_BYTES = 4
 
@@ -361,6 +362,8 @@ class _Call:
             if not old or not new or "\r" in old or old not in before:
                 return None
             if "\r" in stored_text and old.replace("\n", "\r\n") not in stored_text:  # mixed line ends
+                return None
+            if any(pattern in new for pattern in _JAVASCRIPT_REPLACEMENT_PATTERNS):
                 return None
             # The edit may replace the first occurrence or all of them, so consider both.
             afters = [before.replace(old, new, 1), before.replace(old, new)]

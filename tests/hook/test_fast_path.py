@@ -80,7 +80,7 @@ def calls(draw, agent, action):
         old = draw(texts)
         edit = {keys["old_text"]: old, keys["new_text"]: draw(texts), "replace_all": draw(st.booleans())}
         return {keys["file"]: path} | edit, path, draw(texts) + old + draw(texts)
-    return {keys["file"]: path} if keys["file"] else {}, path, None
+    return {keys["file"]: path, keys["content"]: ""} if keys["file"] else {}, path, None
 
 
 def one_call_for_each_action():

@@ -71,7 +71,8 @@ def ask(model: str, sessions: Sequence[ObservedSession], known: Sequence[Instinc
     # Logged first, so that a call that fails counts towards the daily limit too.
     jsonl.append(home.path(_CALL_LOG), {"day": day_of(time.time())}, mode=files.PRIVATE)
     try:
-        answer = choose_provider().ask(prompt, _ANSWER_SCHEMA, model)
+        # Sessions go to another vendor only if the user has named it as `provider`.
+        answer = choose_provider(default="claude").ask(prompt, _ANSWER_SCHEMA, model)
     except BadAnswer as error:
         raise UserError(f"the model gave no usable answer: {error}.") from error
     try:
