@@ -92,7 +92,9 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
             return events.BeforeRead(call.file)
         case "Shell":
             return events.BeforeCommand(call.command or "", call, _IS_POWERSHELL)
-        case tool if not tool.startswith(_MCP_PREFIX) and looks_like_edit(tool, payload.get("tool_input")):
+        case tool if tool.startswith(_MCP_PREFIX):  # its name lacks the server's, so it may be one of ours
+            return events.UnknownEdit(tool, is_likely=False)
+        case tool if looks_like_edit(tool, payload.get("tool_input")):
             return events.UnknownEdit(tool)
         case _:
             return None
@@ -118,7 +120,7 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
         elif exit_code != 0:
             output = result.get("output") or result.get("stderr") or result.get("stdout") or ""
             call = call._replace(error=f"Exit code {exit_code}\n{output}")
-    # An MCP tool may change files unannounced. So may Delete, which Claude Code's matchers leave out.
+    # With Claude Code's settings alone, no hook runs before these tools.
     unannounced_seconds = None
     if call.tool == "Delete" or call.tool.startswith(_MCP_PREFIX):
         unannounced_seconds = float(payload.get("duration") or 0) / 1000
