@@ -45,6 +45,8 @@ class PayloadKeys(NamedTuple):
     patch: str = ""
     # Not within the input: the session that started a subagent, if the subagent has a session id to itself.
     parent_session_id: str = ""
+    # Beside `cwd`: a list of folders, of which the first serves if `cwd` is empty.
+    workspaces: str = ""
 
 
 class Agent(Protocol):

@@ -72,7 +72,7 @@ def worktrees_named(line: str, cwd: str) -> set[str]:
     paths = [word for word in quoted + words if _looks_like_path(word)][:_MAX_NAMED_PATHS]
     paths += [word for previous, word in pairwise(words) if previous in _WORDS_BEFORE_A_FOLDER]
     found = {
-        roots.find_root(os.path.join(cwd, os.path.expanduser(path)))
+        roots.find_root(os.path.join(cwd, roots.native_path(path)))
         for path in {".", *paths}
         if "\0" not in path  # `os.path` would raise
     }

@@ -3,6 +3,7 @@
 import os
 from functools import cached_property
 
+from tacitlint.core import roots
 from tacitlint.core.project import Project
 from tacitlint.gates import command_text
 from tacitlint.lint.shell import shell
@@ -63,4 +64,4 @@ class CommandLine:
 
     def resolve(self, directory: str) -> str:
         """Return the absolute path of a directory that the line names."""
-        return os.path.join(self.cwd, os.path.expanduser(directory))
+        return os.path.join(self.cwd, roots.native_path(directory))

@@ -7,6 +7,11 @@ from typing import Literal
 
 from tacitlint.core.project import Project
 
+if sys.platform == "win32":
+    _WINDOWS_FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+else:
+    _WINDOWS_FLAGS = 0
+
 
 def start(job: Literal["indexing", "mining"], project: Project, *arguments: str) -> None:
     """Start a job and return at once. `arguments` go to the job's function, after the project."""
@@ -18,4 +23,6 @@ def start(job: Literal["indexing", "mining"], project: Project, *arguments: str)
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
+        # The same on Windows, which ignores the line above, and would open a console window for each git command.
+        creationflags=_WINDOWS_FLAGS,
     )

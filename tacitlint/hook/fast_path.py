@@ -118,6 +118,9 @@ class _Call:
             self._action = "patch"
         self._session_id = self._field("parent_session_id") or self._field("session_id")
         self._cwd = self._field("cwd")
+        workspaces = self._payload.get(self._keys["workspaces"])
+        if isinstance(workspaces, list):
+            self._cwd = roots.native_path(self._cwd or workspaces[0])
         if self._action in ("command", "after command") and isinstance(self._tool_input, dict):
             self._cwd = os.path.join(self._cwd, self._tool_input.get(self._keys["command_folder"]) or "")
 
@@ -276,7 +279,7 @@ class _Call:
         if command_text.may_tamper(line, self._absolute("."), self._manifest.checks_folder):
             return False
         for directory in [".", *directories]:
-            path = self._absolute(os.path.expanduser(directory))
+            path = self._absolute(roots.native_path(directory))
             if roots.find_root(path) != self._manifest.root:  # another project's checks apply there
                 return False
         text = command_text.unquoted(line)

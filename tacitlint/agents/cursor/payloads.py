@@ -30,6 +30,7 @@ KEYS = PayloadKeys(
     new_text="",
     command="command",
     command_folder="cwd",
+    workspaces="workspace_roots",
 )
 QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
     ("preToolUse", "Write"): "write",

@@ -3,7 +3,7 @@
 import os
 import re
 
-from tacitlint.core import files
+from tacitlint.core import files, roots
 from tacitlint.gates.simulation.git_options import GitCall
 from tacitlint.lint.shell.shell import UNKNOWN
 
@@ -27,7 +27,7 @@ def given_trailers(call: GitCall) -> str:
 def _read_message_file(directory: str, name: str) -> str:
     if UNKNOWN in name:
         return UNKNOWN
-    path = os.path.join(directory, os.path.expanduser(name))
+    path = os.path.join(directory, roots.native_path(name))
     if not os.path.isfile(path):  # an earlier command of the line may write it
         return UNKNOWN
     return (files.read_bytes(path) or b"").decode("utf-8", "replace")

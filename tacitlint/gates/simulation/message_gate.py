@@ -84,7 +84,7 @@ def _text(call: GitCall, command: Command, line: CommandLine, git: Git, earlier:
 
 
 def _may_write_file(command: Command, line: CommandLine) -> bool:
-    if command.program == "tee" or any(output != os.devnull for output in command.outputs):
+    if command.program == "tee" or any(output != "/dev/null" for output in command.outputs):
         return True
     only_stages = command.program == "git" and git_options.parse(command.arguments).verb == "add"
     return not only_stages and not harmless.is_harmless(command, line)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from pathlib import PurePath
 from typing import NamedTuple
 
 from tacitlint.core.git import Git
@@ -80,7 +81,9 @@ class _CommandEffects:
 
     def _matches_flag(self, file: str, flag: str) -> bool:
         """Tell whether a glob that is a value of `flag` matches a file, or a folder on the way to it."""
-        way = os.path.relpath(file, os.path.realpath(self._directory)).replace("../", "")
+        folders = PurePath(os.path.realpath(self._directory), "any file").parents
+        # On Windows, a file on another drive has no folder in common.
+        way = next(filter(None, (relative_to(str(folder), file) for folder in folders)), file)
         patterns = [pattern for word in self._flag_values(flag) for pattern in path_words.expand_braces(word)]
         return any(fnmatch.fnmatchcase(f"/{way}/", f"*/{pattern.strip('/')}/*") for pattern in patterns)
 

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 
-from tacitlint.core import globs
+from tacitlint.core import globs, roots
 from tacitlint.core.errors import UserError
 from tacitlint.gates.command_line import CommandLine
 from tacitlint.gates.tamper import find_command
@@ -22,7 +22,7 @@ def expand(word: str, directory: str) -> list[str]:
         return []
     paths = []
     for alternative in expand_braces(word):
-        pattern = os.path.expanduser(alternative)
+        pattern = roots.native_path(alternative)
         if os.path.isabs(pattern) or os.path.isdir(directory):  # the directory is not there after `cd $DIR`
             matches = glob.glob(pattern, root_dir=directory)
             # The shell keeps a pattern that matches nothing.

@@ -2,10 +2,10 @@
 
 import json
 import os
-import shutil
 import subprocess
 from urllib.parse import urlsplit
 
+from tacitlint.core import programs
 from tacitlint.core.errors import UserError
 
 _TIMEOUT_SECONDS = 60
@@ -41,7 +41,7 @@ def _host(pull_request_json: str) -> str | None:
 
 def _run(arguments: list[str], number: int, root: str) -> str:
     """Return what `gh` prints. `number` is the pull request that an error message names."""
-    gh = shutil.which("gh")
+    gh = programs.find("gh")
     if gh is None:
         raise UserError("`gh` is not on PATH. Install it, or pass its JSON to --reviews.")
     failure = f"`gh {arguments[0]}` failed for pull request {number}"
