@@ -9,7 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 from tacitlint.core import files, home
 
@@ -30,7 +30,22 @@ class LockTimeout(TimeoutError):
 def named(name: str, timeout: float | None = 60) -> AbstractContextManager[None]:
     """Return the lock with this name. Its file is in the user's folder, so it never shows in `git status`."""
     file_name = home.checksum(name)  # a checksum, so any text can be a lock's name
-    return on_file(home.path("locks", file_name), timeout)
+    return on_file(os.path.join(_folder_for_named_locks(), file_name), timeout)
+
+
+def _folder_for_named_locks() -> str:
+    """Return a folder in the user's own, or a temporary one if that is read-only, as in an agent's sandbox.
+
+    Processes in the sandbox then exclude each other, but not those outside it.
+    """
+    folder = home.path("locks")
+    with suppress(OSError):
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    if os.access(folder, os.W_OK):
+        return folder
+    import tempfile  # noqa: PLC0415 (slow to import, and no hook runs in a sandbox)
+
+    return os.path.join(tempfile.gettempdir(), f"tacitlint-locks-{home.checksum(folder)}")
 
 
 @contextmanager

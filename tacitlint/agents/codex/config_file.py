@@ -76,8 +76,16 @@ def _text_with_server(config: tomlkit.TOMLDocument) -> str:
         return config.as_string()
     # tomlkit would put the table beside the other servers. After a dotted key, it would take in the keys below.
     table = tomlkit.dumps({_SERVERS: {mcp_server.NAME: mcp_server.ENTRY}})
-    text = config.as_string().rstrip()
-    return f"{text}\n\n{table}" if text else table
+    return _appended(config.as_string(), table)
+
+
+def _appended(text: str, table: str) -> str:
+    """Return `text` with a blank line and `table` below it. Its line ends stay, as does the lack of a final one."""
+    if not text:
+        return table
+    newline = "\r\n" if "\r\n" in text else "\n"
+    addition = f"\n{table}" if text.endswith("\n") else f"\n\n{table.rstrip()}"
+    return text + addition.replace("\n", newline)
 
 
 def _text_without_server(config: tomlkit.TOMLDocument) -> str:
@@ -86,15 +94,14 @@ def _text_without_server(config: tomlkit.TOMLDocument) -> str:
         del servers[mcp_server.NAME]
         return config.as_string()
     # tomlkit would also delete the comments above the next table.
-    return re.sub(_OUR_TABLE, "", config.as_string())
+    text = re.sub(_OUR_TABLE, "", config.as_string())
+    return text if config.as_string().endswith("\n") else re.sub(r"\r?\n\Z", "", text)
 
 
 def _write(path: str, text: str) -> None:
-    """Save settings with the file's own byte order mark and line ends. A file with nothing in it is removed."""
+    """Save settings with the file's own byte order mark. A file with nothing in it is removed."""
     if not text.strip():
         remove_file(path)
         return
-    bom, old_text = files.split_bom(files.decode(files.read_bytes(path) or b"", path))
-    if "\r\n" in old_text:
-        text = text.replace("\r\n", "\n").replace("\n", "\r\n")
+    bom, _ = files.split_bom(files.decode(files.read_bytes(path) or b"", path))
     files.write_text(path, bom + text)

@@ -81,7 +81,8 @@ def _feature_off(project: Project) -> Iterator[Diagnosis]:
 def _missing_trust(project: Project) -> Iterator[Diagnosis]:
     if not trust.is_project_trusted(project):
         text = "Codex does not trust this project, so it skips our hooks in silence."
-        yield Diagnosis(Status.FAILED, text, trust.HOW_TO_TRUST)
+        has_run_here = os.path.exists(trust.user_config_path())  # a teammate, or CI, may not use Codex
+        yield Diagnosis(Status.FAILED if has_run_here else Status.WARNING, text, trust.HOW_TO_TRUST)
         return
     for reason, events in trust.skipped_hooks(project).items():
         text = f"Codex skips our hooks for {', '.join(events)} in silence, since they are {reason}."

@@ -74,6 +74,14 @@ def test_a_hook_that_another_has_pushed_down(repo, config):
     ]
 
 
+@pytest.mark.parametrize(("has_run", "status"), [(False, "warning"), (True, "failed")])
+@pytest.mark.usefixtures("config")
+def test_missing_trust_fails_only_where_codex_has_run(repo, has_run, status):
+    if has_run:
+        write_file(repo.home / "codex/config.toml", "")
+    assert [problem.status for problem in doctor.reasons_to_skip(Project(str(repo.root)))] == [status]
+
+
 def test_a_project_cannot_trust_itself(repo, config):
     repo.write({".codex/config.toml": tomlkit.dumps(config)})
     assert problems(repo, {}) == ["Codex does not trust this project, so it skips our hooks in silence."]

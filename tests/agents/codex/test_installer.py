@@ -64,10 +64,12 @@ def test_no_hook_moves_when_init_runs_again(repo):
     "text",
     [
         pytest.param('# Ours\nmodel = "x"  # why\n', id="comments"),
+        pytest.param('model = "x"  ', id="no final newline"),
+        pytest.param('model = "x"\r\n# Why\n\n\n', id="mixed line ends and blank lines"),
         pytest.param("\ufeff[features]\r\napps = false\r\n", id="BOM and CRLF"),
         pytest.param('[mcp_servers.db]\ncommand = "db"\n\n# Why\n[features]\napps = false\n', id="a server"),
         pytest.param('[mcp_servers.a]\nurl = "a"\n[tui]\n[mcp_servers.b]\nurl = "b"\n', id="servers apart"),
-        pytest.param('mcp_servers = { db = { command = "db" } }\n', id="inline table"),
+        pytest.param('mcp_servers = {db = {command = "db"}}\n', id="inline table"),
         pytest.param('mcp_servers.db.command = "db"\nmodel = "x"\n', id="dotted keys"),
     ],
 )
@@ -79,17 +81,17 @@ class TestOtherSettings:
         assert after["mcp_servers"].pop("tacitlint")["command"] == "git"
         assert after == {"mcp_servers": {}} | tomllib.loads(text.removeprefix("\ufeff"))
 
-    def test_are_the_same_after_uninstall_but_for_spacing(self, repo, text):
+    def test_are_the_same_after_uninstall(self, repo, text):
         repo.write({CONFIG_FILE: text})
         install(repo)
         run(CodexInstaller.uninstall, repo)
-        assert repo.read(CONFIG_FILE).split() == text.split()
+        assert repo.read(CONFIG_FILE) == text
 
 
 def test_uninstall_keeps_what_was_written_below_our_server(repo):
     install(repo)
     below = "\n# Why\n[features]\napps = false\n"
-    repo.write({CONFIG_FILE: repo.read(CONFIG_FILE) + below + '[mcp_servers.tacitlint.env]\nA = "b"'})
+    repo.write({CONFIG_FILE: repo.read(CONFIG_FILE) + below + '[mcp_servers.tacitlint.env]\nA = "b"\n'})
     run(CodexInstaller.uninstall, repo)
     assert repo.read(CONFIG_FILE) == below
 

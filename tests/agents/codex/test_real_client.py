@@ -67,3 +67,27 @@ def test_a_session_that_starts_in_a_subfolder(no_print):
     assert not (no_print.root / "sub/new.py").exists()
     assert "mcp__tacitlint__check_file" in in_the_turn
     assert "sub/late.py:1:1" in at_its_end
+
+
+def test_the_commands_of_the_skills_work_in_the_sandbox(no_print):
+    """The user's folder and git's are read-only there."""
+    no_print.commit({"AGENTS.md": "- Never use `eval(` in Python files.\n"})
+    command = codex.shell("tacitlint capture 'Use `List`, not `IList`.' && tacitlint sync && touch finished")
+    command["input"]["yield_time_ms"] = 30_000
+
+    told = codex.session(no_print, [command, "Done."]).told
+
+    assert (no_print.root / "finished").exists(), told[-1000:]
+
+
+def test_the_sandboxs_empty_git_folder_hides_no_project(no_print):
+    """Codex makes one in its launch folder for as long as a command runs."""
+    no_print.cli("init", "--agent", "codex")
+    no_print.commit({"sub/a.py": "x = 1\n"})
+    running = codex.shell("sleep 30")
+    running["input"]["yield_time_ms"] = 250
+    script = [running, codex.write(no_print, "sub/new.py", "print(1)\n"), "Done."]
+
+    codex.session(no_print, script, cwd="sub")
+
+    assert not (no_print.root / "sub/new.py").exists()
