@@ -54,7 +54,7 @@ def test_a_session_that_starts_in_a_subfolder(no_print):
         from_script("list_mcp_resources", {"server": "tacitlint"}),  # it waits for the server to start
         {"name": "exec", "input": "text(ALL_TOOLS.map(tool => tool.name))"},
         from_script("exec_command", late_write["input"]),
-        {"name": "exec", "input": "await new Promise(done => setTimeout(done, 2000))"},
+        {"name": "exec", "input": "await new Promise(done => setTimeout(done, 4000))"},
         "Done.",
         "I was sent back.",
     ]
