@@ -32,9 +32,10 @@ def plan_install(project: Project, installers: Sequence[AgentInstaller], with_gi
     else:
         git_gates.decline(project, plan)  # records the choice, so that `doctor` does not fail for it
 
-    # The user is told to `git add` these files, which git would refuse for an ignored one.
+    # The user is told to `git add` these files, which git would refuse for an ignored one, or a path through a link.
     git = Git(project.root)
-    plan.files_to_stage = [name for name in plan.files_to_stage if not git.is_ignored(name)]
+    real_names = [project.relative(os.path.join(project.root, name)) for name in plan.files_to_stage]
+    plan.files_to_stage = [name for name in real_names if name and not git.is_ignored(name)]
     return plan
 
 

@@ -1,6 +1,5 @@
 """Read an agent's JSON settings, and plan edits to them."""
 
-import json
 from collections.abc import Callable
 
 from tacitlint.core import files
@@ -18,8 +17,8 @@ def read(path: str, allow_comments: bool = True) -> JsonText:
     text = files.decode(files.read_bytes(path) or b"", path)
     try:
         settings = JsonText(text)
-        if not settings.is_plain and not allow_comments:
-            json.loads(files.split_bom(text)[1])  # raises, with the position
+        if not allow_comments:
+            settings.require_plain()
     except ValueError as error:
         raise UserError(f"{path} is not valid JSON: {error}. Correct it and run this again.") from error
     return settings

@@ -47,6 +47,13 @@ class JsonText:
         """Whether the text has neither comments nor trailing commas."""
         return self._text == self._plain
 
+    def require_plain(self) -> None:
+        """Raise ValueError if the text has a comment or a trailing comma."""
+        lines = zip(self._text.split("\n"), self._plain.split("\n"), strict=True)
+        for number, (line, plain_line) in enumerate(lines, start=1):
+            if line != plain_line:
+                raise ValueError(f"line {number} has a comment or a trailing comma, which the agent rejects")
+
     def get(self, path: Path) -> Any:
         """Return the value at `path`, or None if there is none."""
         value: Any = self.value

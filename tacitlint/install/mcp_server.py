@@ -2,7 +2,9 @@
 
 import json
 from dataclasses import dataclass, field
-from importlib.util import find_spec
+from importlib import metadata
+
+from packaging.version import Version
 
 from tacitlint.core import files
 from tacitlint.core.project import Project
@@ -15,13 +17,14 @@ NAME = "tacitlint"
 COMMAND_LINE = locate.through_git("tacitlint", "exec $t mcp")  # the program, then its arguments
 ENTRY: JsonObject = {"command": COMMAND_LINE[0], "args": COMMAND_LINE[1:]}  # as most agents want it
 
+_OLDEST_SDK = Version("2")  # as in the `memory` extra; another package may have brought an older one
 _OUR_MARK = "alias.run-tacitlint="  # tells the entry that `init` wrote from one that the user did
 _LEFT_OUT = f"The MCP server is left out, since {NEEDS_EXTRA}, and then `tacitlint init` again."
 
 
 def can_install(plan: Plan) -> bool:
     """Return whether this installation can run the server. If not, the plan tells the user how to get it."""
-    if find_spec("mcp") is not None:
+    if any(Version(found.version) >= _OLDEST_SDK for found in metadata.distributions(name="mcp")):
         return True
     if _LEFT_OUT not in plan.notes:
         plan.notes.append(_LEFT_OUT)

@@ -97,3 +97,10 @@ def test_no_git_hooks_leaves_the_hooks_and_the_framework_alone(repo):
 def test_doctor_only_warns_of_git_hooks_that_were_declined(repo):
     repo.cli("init", "--no-git-hooks")
     assert "warning The push gate is off, as `init --no-git-hooks` asked." in repo.cli("doctor").stdout
+
+
+def test_files_behind_a_link_are_named_and_ignored_by_their_real_paths(no_print):
+    (no_print.root / "config").mkdir()
+    (no_print.root / ".claude").symlink_to("config")
+    assert "git add config/settings.json config/skills/" in no_print.cli("init").stdout
+    assert no_print.git("check-ignore", "config/settings.local.json") == "config/settings.local.json"

@@ -23,7 +23,8 @@ class ClaudeInstaller:
         SHARED.install(project, plan)
         LOCAL.install(project, plan)
         # The local file is personal, so have git ignore it in this clone.
-        plan.actions.append(partial(Git(project.root).exclude, LOCAL.file))
+        real_name = project.relative(project.path(LOCAL.file))  # `.claude` may be a link
+        plan.actions.append(partial(Git(project.root).exclude, real_name or LOCAL.file))
 
     def uninstall(self, project: Project, plan: Plan) -> None:
         SHARED.uninstall(project, plan)
