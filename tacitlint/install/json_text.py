@@ -183,10 +183,13 @@ class JsonText:
         elif (previous := self._uncommented[:start].rstrip()).endswith(","):
             before = text[: len(previous) - 1] + text[len(previous) : start]
 
-        follows_comment = text[start - 1] != self._uncommented[start - 1]
-        if follows_comment and "\n" in text[start : member.start] and after.partition("\n")[0].strip():
+        if self._is_in_line_comment(start - 1) and after.partition("\n")[0].strip():
             before += text[start : member.start]  # or the comment would swallow the rest of the line
         self._load(before + after)
+
+    def _is_in_line_comment(self, position: int) -> bool:
+        spans = [_span(comment) for comment in _parse(self._text).find_all(kind="comment")]
+        return any(span.start <= position < span.stop and self._text[span].startswith("//") for span in spans)
 
     def _was_empty_mark(self, container: _Member) -> str:
         """Return the blank line that ends a list or object which was empty before we added to it.

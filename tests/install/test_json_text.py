@@ -10,6 +10,7 @@ TEXTS = {
     "one line": '{"a": 1}',
     "tabs, CRLF and a BOM": '\ufeff{\r\n\t"a": [1, 2]\r\n}\r\n',
     "comments": '// é😀\n{\n  /* "hooks": 1, */\n  "a": "http://b" // last\n  // more\n} // end',
+    "a comment before the brace": '{\n  "a": 1 /* last */ }',
     "comments and CRLF": '{\r\n  "a": 1 // last\r\n}\r\n',
     "trailing commas": '{\n  "a": [1, ",]",],\n  "hooks": {"Stop": [1,],}, // last\n}\n',
     "a comma on its own line": '{\n  "a": 1\n  ,\n}',
