@@ -5,10 +5,9 @@ Without it, a push succeeds and leaves the large files behind.
 """
 
 import os
-import shutil
 import subprocess
 
-from tacitlint.core import files
+from tacitlint.core import files, programs
 from tacitlint.core.git import Git
 from tacitlint.core.project import Project
 
@@ -32,7 +31,7 @@ def is_used(project: Project) -> bool:
 
 def restore_hook(project: Project) -> None:
     """Have LFS install its own hooks, if the project uses it and has no pre-push hook."""
-    program = shutil.which("git-lfs")
+    program = programs.find("git-lfs")
     has_push_hook = os.path.lexists(os.path.join(Git(project.root).path("hooks"), "pre-push"))
     if program and is_used(project) and not has_push_hook:
         # It writes the pre-push hook first, so a failure over another of its hooks does not matter here.

@@ -6,11 +6,10 @@ to the executables in the clone's git folder, and the hooks fall back on PATH on
 
 import os
 import shlex
-import shutil
 import sys
 import sysconfig
 
-from tacitlint.core import files
+from tacitlint.core import files, programs
 from tacitlint.core.errors import UserError
 
 NOT_INSTALLED_NOTICE = (
@@ -107,7 +106,7 @@ def _find_executable(program: str) -> str:
     """Return the path of `program` in the running installation. PATH is not used: it may lead to another one."""
     running_folder = os.path.dirname(os.path.realpath(sys.argv[0]))
     scripts_folder = sysconfig.get_path("scripts")
-    path = shutil.which(program, path=os.pathsep.join([running_folder, scripts_folder]))
+    path = programs.find(program, {"PATH": os.pathsep.join([running_folder, scripts_folder])})
     if path is None:
         raise UserError(f"{program} is not in {scripts_folder}. Install tacitlint again.")
     return path

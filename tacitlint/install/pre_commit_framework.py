@@ -5,11 +5,11 @@
 
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
 
+from tacitlint.core import programs
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.core.roots import relative_to
@@ -81,7 +81,7 @@ def is_at_unrelated_stage(project: Project, names: Sequence[str]) -> bool:
 
 def is_available() -> bool:
     """Return whether `pre-commit` is on PATH and starts. A version manager's shim may not."""
-    program = shutil.which("pre-commit")
+    program = programs.find("pre-commit")
     return program is not None and _run([program, "--version"]).returncode == 0
 
 
@@ -104,7 +104,7 @@ def why_it_fails(project: Project, hook: Hook) -> str | None:
     process = _run([*command, "validate-config", project.path(CONFIG_FILE)])
     if process.returncode == _USAGE_ERROR:  # before 2.19, this command was a program of its own
         folders = os.pathsep.join([os.path.dirname(command[0]), *os.get_exec_path()])
-        validator = shutil.which("pre-commit-validate-config", path=folders)
+        validator = programs.find("pre-commit-validate-config", {"PATH": folders})
         if validator is None:
             return None
         process = _run([validator, project.path(CONFIG_FILE)])
@@ -119,7 +119,7 @@ def _command_of(project: Project, hook: Hook) -> list[str] | None:
     # A hook outside the git folder may have come with the clone, and must not choose what we run.
     if interpreter and _is_in_git_folder(project, hook.path) and os.access(interpreter["path"], os.X_OK):
         return [interpreter["path"], "-m", "pre_commit"]
-    program = shutil.which("pre-commit")
+    program = programs.find("pre-commit")
     return [program] if program else None
 
 

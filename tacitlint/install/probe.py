@@ -5,7 +5,7 @@ import os
 import subprocess
 from collections.abc import Mapping
 
-from tacitlint.core import files
+from tacitlint.core import files, programs
 from tacitlint.core.git import Git
 from tacitlint.core.roots import SETTINGS_FILE
 from tacitlint.install import locate
@@ -81,8 +81,11 @@ class Probe:
         project's files, since `doctor` must be safe to run in an untrusted repository.
         Raise TimeoutExpired if the script hangs.
         """
+        sh = programs.find_sh()
+        if sh is None:
+            return Diagnosis(Status.WARNING, f"{gate} was not probed, since no `sh` was found.")
         process = subprocess.run(
-            ["sh", "-c", script],
+            [sh, "-c", script],
             cwd=self.root,
             env=self._env | (env or {}),
             input=stdin,

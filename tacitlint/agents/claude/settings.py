@@ -1,12 +1,12 @@
 """Our hooks in Claude Code's settings files."""
 
 import json
-import shutil
 from collections.abc import Callable
 from dataclasses import replace
 
 from tacitlint.agents.claude import folders
 from tacitlint.agents.claude.hook_events import HOOK_EVENTS, HookEvent
+from tacitlint.core import programs
 from tacitlint.core.project import Project
 from tacitlint.install import json_file, locate
 from tacitlint.install.hook_command import NOTICE, HookCommand
@@ -66,6 +66,6 @@ def read_all(project: Project) -> dict[str, JsonObject]:
 def has_working_hooks(project: Project, file: HookFile) -> bool:
     """Return whether a file has our hooks, of any release, for every tool that the agent can use on this machine."""
     versions = [file.hooks, _hooks(_released_hook_command)]
-    if not (shutil.which("pwsh") or shutil.which("powershell")):
+    if not (programs.find("pwsh") or programs.find("powershell")):
         versions.append(_hooks(_released_hook_command, without_tool="PowerShell"))  # as in 0.1.0
     return any(replace(file, hooks=hooks).is_current(project) for hooks in versions)
