@@ -93,6 +93,8 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
             return events.BeforeRead(call.file)
         case "Shell":
             return events.BeforeCommand(call.command or "", call, _IS_POWERSHELL)
+        case "Grep":
+            return None
         case tool if tool.startswith(_MCP_PREFIX):  # its name lacks the server's, so it may be one of ours
             return events.UnknownEdit(tool, is_likely=False)
         case tool if looks_like_edit(tool, payload.get("tool_input")):
