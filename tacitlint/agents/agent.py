@@ -33,7 +33,6 @@ class PayloadKeys(NamedTuple):
     subagent_id: str
     cwd: str
     call_id: str
-    tool_result: str
     background_task: str  # no key, but a text that the payload holds if a command goes on running
     # Within the tool's input. Alternatives are joined by `|`.
     file: str

@@ -100,12 +100,10 @@ def _check_edit(project: Project, prediction: Prediction, call: HookCall) -> Non
     if call.answer.refusals:  # the user would not see a question, so it must not be recorded as asked
         return
     for file in _with_moves_split(project, prediction.change):
-        if file.path not in prediction.unsure_paths:
-            question = _tamper_question(project, file, call)
-        elif _tamper_question(project, file._replace(after=""), call):  # the worst that the edit could do
-            question = f"This inexact edit changes {file.path}, on which tacitlint's checks depend."
+        if file.path in prediction.unsure_paths:
+            question = _question_about_inexact_edit(project, file, call)
         else:
-            question = None
+            question = _tamper_question(project, file, call)
         if question:
             call.answer.questions.append(f"tacitlint: {question}")
 
@@ -128,3 +126,11 @@ def _tamper_question(project: Project, file: FileChange, call: HookCall) -> str 
         if file.path in agent.settings_files:
             return edits.question_about_hook_settings(file, agent.disables_hooks)
     return edits.question_about_edit(project, call.session, file)
+
+
+def _question_about_inexact_edit(project: Project, file: FileChange, call: HookCall) -> str | None:
+    """Return why the user must approve an edit whose result is not known, or None if no result could need that."""
+    could_switch_hooks_off = any(file.path in agent.settings_files for agent in AGENTS.values())
+    if could_switch_hooks_off or _tamper_question(project, file._replace(after=""), call):
+        return f"This inexact edit changes {file.path}, on which tacitlint's checks depend."
+    return None

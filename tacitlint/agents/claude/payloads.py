@@ -20,7 +20,6 @@ KEYS = PayloadKeys(
     subagent_id="agent_id",
     cwd="cwd",
     call_id="tool_use_id",
-    tool_result="tool_response",
     background_task="backgroundTaskId",
     file="file_path",
     content="content",

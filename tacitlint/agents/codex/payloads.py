@@ -25,7 +25,6 @@ KEYS = PayloadKeys(
     subagent_id="agent_id",
     cwd="cwd",
     call_id="tool_use_id",
-    tool_result="tool_response",
     background_task="",  # a command that is still running has no event until it has ended
     file="",
     content="",

@@ -12,7 +12,6 @@ KEYS = PayloadKeys(
     subagent_id="agent_id",
     cwd="cwd",
     call_id="tool_use_id",
-    tool_result="tool_result",
     background_task="with shellId: ",
     file="path|filePath",  # the CLI's key, then VS Code's
     content="file_text|content",

@@ -22,7 +22,6 @@ KEYS = PayloadKeys(
     subagent_id="",
     cwd="cwd",
     call_id="tool_use_id",
-    tool_result="",  # it is JSON within a string
     background_task="",
     file="file_path",
     content="content",

@@ -21,7 +21,6 @@ KEYS = PayloadKeys(
     subagent_id="",
     cwd="cwd",
     call_id="",
-    tool_result="tool_response",
     background_task="background",
     file="file_path",
     content="content",

@@ -24,7 +24,6 @@ KEYS = PayloadKeys(
     subagent_id="subagentID",
     cwd="cwd",
     call_id="callID",
-    tool_result="",
     background_task="",
     file="filePath",
     content="content",
