@@ -7,7 +7,9 @@ import types
 
 import pytest
 
-from tacitlint.core import files
+from tacitlint.core import call_log, files
+from tacitlint.core.session import Session
+from tacitlint.gates.stop.session_log import SessionLog
 from tacitlint.lint import workers
 
 WITHOUT_POSIX_CALLS = """
@@ -70,6 +72,15 @@ def test_a_file_is_replaced_once_another_process_has_closed_it(tmp_path, monkeyp
     monkeypatch.setattr(os, "replace", replace_unless_open)
     files.write_text(str(tmp_path / "state"), "new", mode=files.PRIVATE)
     assert (tmp_path / "state").read_text() == "new"
+
+
+def test_the_log_of_calls_is_not_written_in_text_mode(monkeypatch):
+    write = os.write
+    monkeypatch.setattr(os, "write", lambda file, data: write(file, data.replace(b"\n", b"\r\n")))
+    session = Session("text mode")
+    session.log(call_log.SHELL, "first", "/repo")
+    session.log(call_log.SHELL, "second", "/repo")
+    assert len(SessionLog(session.call_log_path).calls) == 2
 
 
 def test_an_old_file_that_has_just_been_written_has_no_reliable_stamp(monkeypatch):

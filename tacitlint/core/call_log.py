@@ -40,11 +40,13 @@ def append(session_id: str, kind: str, call_id: str = "", path: str = "", second
     # In hexadecimal, a path can hold no space or line end. The line end comes first, to end an entry that
     # was cut short. The full stop shows that this one was not.
     entry = f"\n{kind} {time_ns} {home.checksum(call_id)} {last_change} {os.fsencode(path).hex()}."
-    descriptor = os.open(log_file(session_id), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-    try:
-        os.write(descriptor, entry.encode())  # one write, so that parallel hooks do not interleave
-    finally:
-        os.close(descriptor)
+    # Not `os.open` alone, whose files are in text mode on Windows.
+    with open(log_file(session_id), "ab", buffering=0, opener=_open_privately) as log:
+        log.write(entry.encode())  # one write, so that parallel hooks do not interleave
+
+
+def _open_privately(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
 
 
 def call_id(agents_id: object, tool_input: object) -> str:

@@ -58,6 +58,11 @@ def may_waive(line: str) -> bool:
     return "tacitlint:" in line or "TACITLINT_SKIP" in line
 
 
+def matters_after_running(line: str) -> bool:
+    """Return True if advice may follow a line, or it may hold a waiver, which is logged once it has run."""
+    return may_commit_or_read_review(line) or may_waive(line)
+
+
 def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
     """Return True if a line may weaken the checks, the settings or the hooks, so that the guard must parse it."""
     text = unquoted(line).lower()

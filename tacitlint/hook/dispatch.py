@@ -12,6 +12,7 @@ from tacitlint.agents.all_agents import AGENTS, DEFAULT_AGENT, sender_of
 from tacitlint.agents.answer import Answer
 from tacitlint.core.errors import UserError
 from tacitlint.core.roots import find_root
+from tacitlint.gates import command_text
 from tacitlint.hook import delivery, fast_path, log_calls
 from tacitlint.hook.call import HookCall, report_error
 from tacitlint.hook.options import Options
@@ -107,7 +108,7 @@ def _answer(event: events.Event, call: HookCall) -> None:
             from tacitlint.hook import on_command
 
             on_command.before_command(event, call)
-        case events.AfterTool():
+        case events.AfterTool() if command_text.matters_after_running(event.call.command or ""):
             from tacitlint.hook import on_tool_result
 
             on_tool_result.after_tool(event, call)

@@ -193,9 +193,7 @@ class _Call:
         background_mark = self._keys["background_task"]
         if self._has_held_context() or (background_mark and background_mark in self._payload_text):
             return False
-        line = self._input("command")
-        # Advice may follow a commit or review comments, and a waiver that has run is logged.
-        return not (command_text.may_commit_or_read_review(line) or command_text.may_waive(line))
+        return not command_text.matters_after_running(self._input("command"))
 
     def _has_held_context(self) -> bool:
         return os.path.exists(home.held_context_file(self._session_id, self._field("subagent_id")))
