@@ -34,5 +34,5 @@ class Options:
         """Return the name under which this run claims an event. `repeats_hooks` is the agent's."""
         if repeats_hooks:
             return str(os.getpid())
-        # Here the same payload may be a new event, unless it has come to the other installation.
-        return "plugin" if self.is_from_plugin else "settings"
+        # Here the same payload may be a new event, unless it has come through another command.
+        return "plugin" if self.is_from_plugin else f"settings{os.environ.get('TACITLINT_HOOK_REVISION', '')}"

@@ -14,12 +14,20 @@ from tacitlint.install.hook_file import Hook, HookFile
 from tacitlint.install.json_text import JsonObject
 
 _TIMEOUT_SECONDS = 60
+# Copilot CLI runs the hooks of both files as well as ours for Copilot, one after another, and waits for each.
+# They would be silent, so this only saves the time. Claude Code sets CLAUDECODE, even if Copilot has started it.
+_COPILOTS_HOOKS = "$COPILOT_PROJECT_DIR/.github/hooks/tacitlint.json"
+_LEAVE_TO_COPILOTS_HOOKS = f'[ -z "$CLAUDECODE" ] && [ -s "{_COPILOTS_HOOKS}" ] && exec cat >/dev/null'
+# After a teammate's upgrade, the shared file has this command and the local one still the released one. Both
+# then run, and this lets the hook tell them apart.
+_MARK_REVISION = "export TACITLINT_HOOK_REVISION=2"
 
 
 def hook_command(event: HookEvent) -> str:
     """Return the shell command that runs `tacitlint-hook` for an event. It names no agent, since several run it."""
     reply_if_missing = {"systemMessage": NOTICE} if event.warns_if_missing else None
-    for_sh = HookCommand(event.role, reply_if_missing).for_sh(root="$CLAUDE_PROJECT_DIR")
+    run_hook = HookCommand(event.role, reply_if_missing).for_sh(root="$CLAUDE_PROJECT_DIR")
+    for_sh = f"{_LEAVE_TO_COPILOTS_HOOKS}; {_MARK_REVISION}; {run_hook}"
     # On Windows, Copilot gives this text to PowerShell, and would deny every tool at a syntax error. PowerShell
     # ends the string at `\"` and takes the rest from `#` on for a comment. For sh, the string goes on to `#"`.
     for_powershell = f"try {{ tacitlint-hook {event.role} }} catch {{}}; exit 0"
