@@ -225,6 +225,10 @@ class Session:
         """Return whether the agent is at work because the Stop gate refused the end of its turn."""
         return Stored(self._path("sent back", self._subagent_id), False)
 
+    def main_session(self) -> Stored[str]:
+        """Return the id of the user's session, if this one belongs to a subagent."""
+        return Stored(self._path("main session"), "")
+
     def claim(self, event: str, claimant: str) -> bool:
         """Return True if `claimant` is the first to receive this event."""
         return claims.claim(self._id, event, claimant)

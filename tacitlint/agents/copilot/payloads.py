@@ -6,18 +6,30 @@ from tacitlint.agents import events
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.copilot import cli_tools, folders, own_names, vscode_tools
 from tacitlint.agents.copilot.tool_use import ToolUse
+from tacitlint.core.session import Session
 
 
 def read_origin(payload: Payload) -> events.Origin:
     """Return a payload's origin. A subagent has a session of its own, but its work counts as the main one's."""
     payload = own_names.translate(payload)
+    session_id = str(payload.get("session_id") or "")
     parent_id = str(payload.get("parent_agent_id") or "")
     return events.Origin(
         event_name=payload["hook_event_name"],
-        session_id=folders.main_session(parent_id) if parent_id else str(payload.get("session_id") or ""),
+        session_id=_main_session(session_id, parent_id) if parent_id else session_id,
         subagent_id=str(payload.get("agent_id") or ""),
         cwd=payload.get("cwd") or os.getcwd(),
     )
+
+
+def _main_session(subagent_session: str, parent_session: str) -> str:
+    """Return the main session above a subagent, and store it for the subagents that this one may start.
+
+    A payload names only the parent, which may itself be a subagent.
+    """
+    main_session = Session(parent_session).main_session().load() or parent_session
+    Session(subagent_session).main_session().save(main_session)
+    return main_session
 
 
 def read_event(payload: Payload) -> events.Event | None:

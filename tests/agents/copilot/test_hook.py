@@ -1,6 +1,7 @@
 """The hook's answers to the CLI and to VS Code."""
 
 import json
+import time
 import uuid
 
 import pytest
@@ -66,6 +67,8 @@ def test_every_tool_that_makes_a_mistake_is_refused(client, arguments):
 
 
 def test_frequent_harmless_calls_take_the_fast_path(client):
+    time.sleep(0.1)  # no manifest is written until the project's files are a moment old
+    client.send("UserPromptSubmit", prompt="Go.")
     calls = [
         ("Read", {"path": "app.py"}),
         ("Write", {"path": "a.py", "file_text": "y = 1"}),

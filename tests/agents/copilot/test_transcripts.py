@@ -1,11 +1,10 @@
 """A transcript that the real CLI wrote, cut down to its header, prompts, subagents and tool calls."""
 
-import json
 from pathlib import Path
 
 import pytest
 
-from tacitlint.agents.copilot import folders, transcripts
+from tacitlint.agents.copilot import transcripts
 from tacitlint.core import call_log
 from tacitlint.core.project import Project
 
@@ -56,8 +55,3 @@ def test_only_the_projects_sessions_are_listed(repo, transcript):
     save(repo, "other", f"{repo.root}-other")
     Path(save(repo, "empty", repo.root)).write_text("")
     assert transcripts.paths(Project(str(repo.root))) == [transcript]
-
-
-def test_a_subagent_of_a_subagent_belongs_to_the_main_session(transcript):
-    outer = next(record["agentId"] for record in map(json.loads, TEXT.splitlines()) if "agentId" in record)
-    assert folders.main_session(outer) == "main"
