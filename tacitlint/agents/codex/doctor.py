@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 
 from tacitlint.agents.codex import config_file, folders, trust
-from tacitlint.agents.codex.hook_entries import COMMAND, HOOKS
 from tacitlint.agents.codex.payloads import PATCH_TOOL
+from tacitlint.agents.codex.settings import COMMAND, HOOKS
 from tacitlint.core import files
 from tacitlint.core.project import Project
 from tacitlint.install.diagnosis import Diagnosis, Status

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from tacitlint.agents.codex import config_file, doctor, folders, trust
-from tacitlint.agents.codex.hook_entries import HOOKS
+from tacitlint.agents.codex.settings import HOOKS
 from tacitlint.core.project import Project
 from tacitlint.install.agent_installer import has_any
 from tacitlint.install.diagnosis import Diagnosis

@@ -101,11 +101,13 @@ def _without_patch(line: str) -> str:
 
 
 def _read_patch(payload: Payload) -> events.Event:
-    from tacitlint.agents.codex import edits  # noqa: PLC0415 (only a patch needs these)
+    from tacitlint.agents.codex import patches  # noqa: PLC0415 (only a patch needs these)
     from tacitlint.agents.patch import MalformedPatch  # noqa: PLC0415
 
     try:
-        return events.BeforeEdit(edits.file_edits(payload["tool_input"]["command"], read_origin(payload).cwd))
+        return events.BeforeEdit(
+            patches.file_edits(payload["tool_input"]["command"], read_origin(payload).cwd)
+        )
     except MalformedPatch:  # Codex runs no hook for a patch that it cannot parse, so its format has grown
         return events.UnknownEdit(PATCH_TOOL)
 

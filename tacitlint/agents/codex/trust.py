@@ -10,7 +10,7 @@ import re
 
 from tacitlint.agents.codex import folders
 from tacitlint.agents.codex.config_file import lookup, read
-from tacitlint.agents.codex.hook_entries import HOOKS
+from tacitlint.agents.codex.settings import HOOKS
 from tacitlint.core.project import Project
 from tacitlint.install.hook_file import Hook
 

@@ -4,14 +4,14 @@ import os
 
 from tacitlint.agents import events
 from tacitlint.agents.agent import Payload
-from tacitlint.agents.copilot import cli_tools, folders, own_names, vscode_tools
+from tacitlint.agents.copilot import cli_tools, folders, native_names, vscode_tools
 from tacitlint.agents.copilot.tool_use import ToolUse
 from tacitlint.core.session import Session
 
 
 def read_origin(payload: Payload) -> events.Origin:
     """Return a payload's origin. A subagent has a session of its own, but its work counts as the main one's."""
-    payload = own_names.translate(payload)
+    payload = native_names.translate(payload)
     session_id = str(payload.get("session_id") or "")
     parent_id = str(payload.get("parent_agent_id") or "")
     return events.Origin(
@@ -34,7 +34,7 @@ def _main_session(subagent_session: str, parent_session: str) -> str:
 
 def read_event(payload: Payload) -> events.Event | None:
     """Return the event that a payload describes, or None if tacitlint ignores that event or tool."""
-    payload = own_names.translate(payload)
+    payload = native_names.translate(payload)
     origin = read_origin(payload)
     if "tool_name" in payload:
         return _read_tool_event(payload, origin)

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from tacitlint.agents.agent import Payload
-from tacitlint.agents.copilot import cli_tools, folders, own_names
+from tacitlint.agents.copilot import cli_tools, folders, native_names
 from tacitlint.agents.copilot.tool_use import ToolUse
 from tacitlint.core import call_log, jsonl
 from tacitlint.core.project import Project
@@ -61,7 +61,7 @@ def _ended_uses(path: str) -> Iterator[_EndedUse]:
                 case "session.context_changed":
                     cwd = data["cwd"]
                 case "tool.execution_start":
-                    tool = own_names.TOOLS.get(data["toolName"], data["toolName"])
+                    tool = native_names.TOOLS.get(data["toolName"], data["toolName"])
                     call_id = data["toolCallId"]
                     running[call_id] = ToolUse(tool, data["arguments"], cwd, session_id, call_id)
                 case "tool.execution_complete":

@@ -3,7 +3,7 @@
 import re
 
 from tacitlint.agents.edits import EditFails, EditUnsure
-from tacitlint.agents.opencode.text import WHITESPACE, decode, encode, trim
+from tacitlint.agents.opencode.javascript_text import WHITESPACE, decode, encode, trim
 
 # OpenCode may reject a loose match that is longer than the text it looked for by this many characters.
 _MAX_EXCESS_LENGTH = 500

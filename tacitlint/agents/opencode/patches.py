@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tacitlint.agents import patch
 from tacitlint.agents.edits import EditFails, FileEdit
-from tacitlint.agents.opencode.text import WHITESPACE, decode, encode, trim
+from tacitlint.agents.opencode.javascript_text import WHITESPACE, decode, encode, trim
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
 _BEGIN = "*** Begin Patch"

@@ -7,7 +7,7 @@ import tomlkit
 
 from support.clients.common import write_file
 from tacitlint.agents.codex import doctor, trust
-from tacitlint.agents.codex.hook_entries import HOOKS
+from tacitlint.agents.codex.settings import HOOKS
 from tacitlint.core.project import Project
 from tacitlint.install.plan import Plan
 

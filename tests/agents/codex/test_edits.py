@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tacitlint.agents.codex.edits import file_edits
+from tacitlint.agents.codex.patches import file_edits
 from tacitlint.agents.edits import EditFails
 
 DATA = Path(__file__).parent / "data"
@@ -37,7 +37,7 @@ def test_a_patch_of_one_file(case):
     assert patched(before, case["call"]["input"]) == {case["file"]: case["after"]}
 
 
-@pytest.mark.parametrize("case", recorded("unusual-patches.json"), ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", recorded("unusual-edits.json"), ids=lambda case: case["name"])
 def test_an_unusual_patch(case):
     assert patched(case["before"], case["patch"]) == case["after"]
 

@@ -6,8 +6,8 @@ import tomllib
 
 import pytest
 
-from tacitlint.agents.codex.hook_entries import HOOKS
 from tacitlint.agents.codex.installer import CodexInstaller
+from tacitlint.agents.codex.settings import HOOKS
 from tacitlint.core.errors import UserError
 from tacitlint.core.project import Project
 from tacitlint.install.plan import Plan

@@ -13,7 +13,7 @@ DATA = Path(__file__).parent / "data"
 
 def save(repo, mode, root=None):
     """Put a transcript where Codex keeps it, as if the session had run in `root`."""
-    text = (DATA / f"transcript-{mode}.jsonl").read_text(encoding="utf-8")
+    text = (DATA / f"transcripts/{mode}.jsonl").read_text(encoding="utf-8")
     path = repo.home / f".codex/sessions/2026/01/02/rollout-{mode}.jsonl"
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text.replace("/home/dev/project", str(root or repo.root)), encoding="utf-8")

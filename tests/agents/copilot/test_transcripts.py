@@ -8,7 +8,7 @@ from tacitlint.agents.copilot import transcripts
 from tacitlint.core import call_log
 from tacitlint.core.project import Project
 
-TEXT = (Path(__file__).parent / "data" / "transcript.jsonl").read_text(encoding="utf-8")
+TEXT = (Path(__file__).parent / "data/transcripts/events.jsonl").read_text(encoding="utf-8")
 
 
 def save(repo, session_id, root):

@@ -1,4 +1,4 @@
-"""The session in `data/chats` is the real client's, without its prompts and descriptions of tools."""
+"""The session in `data/transcripts` is the real client's, without its prompts and descriptions of tools."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import pytest
 from tacitlint.agents.gemini import transcripts
 from tacitlint.core.project import Project
 
-CHATS = Path(__file__).parent / "data/chats"
+CHATS = Path(__file__).parent / "data/transcripts"
 FINISHED_CALLS = 13  # two more were refused
 
 

@@ -17,7 +17,7 @@ NO_BREAKPOINT = {"bad": ["breakpoint()"], "good": ["x"], "grep": {"regex": "brea
 
 
 def recorded(hook, name):
-    return {"hook": hook} | json.loads((HERE / f"data/{name}.json").read_text(encoding="utf-8"))
+    return {"hook": hook} | json.loads((HERE / f"data/payloads/{name}.json").read_text(encoding="utf-8"))
 
 
 PROMPT = recorded("chat.message", "chat-message")
