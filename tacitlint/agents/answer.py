@@ -15,3 +15,20 @@ class Answer:
     def add_problems(self, problems: Iterable[str]) -> None:
         """Tell the user what could not be checked."""
         self.notices += [f"tacitlint: {problem}" for problem in problems]
+
+    @property
+    def refusal_text(self) -> str:
+        return "\n\n".join(self.refusals)
+
+    @property
+    def question_text(self) -> str:
+        return "\n".join(self.questions)
+
+    @property
+    def context_text(self) -> str:
+        return "\n\n".join(self.context)
+
+    @property
+    def notice_text(self) -> str:
+        """The notices, each only once."""
+        return "\n".join(dict.fromkeys(self.notices))

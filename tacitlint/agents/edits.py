@@ -32,6 +32,11 @@ class FileEdit(NamedTuple):
         return self.former_path or self.path
 
 
+def abstain(before: bytes | None) -> bytes:
+    """Raise EditUnsure. This is the `rewrite` of an edit whose result the payload does not determine."""
+    raise EditUnsure
+
+
 class Prediction(NamedTuple):
     change: Change  # empty if the agent will reject the call
     unsure_paths: list[str]  # the files whose new text is not known; in `change` they keep their old text

@@ -14,8 +14,12 @@
 *** End Patch
 """
 
+from collections.abc import Callable
+from functools import partial
 from itertools import takewhile
 from typing import Literal, NamedTuple
+
+from tacitlint.agents.edits import FileEdit
 
 Action = Literal["add", "delete", "update"]
 # An "empty" line lacks even the space that starts a context line. Not every agent takes it for context.
@@ -62,6 +66,25 @@ class FilePatch(NamedTuple):
     added_lines: list[str]  # for "add": the whole file
     hunks: list[Hunk]  # for "update"
     move_to: str = ""  # for "update"
+
+    def old_text(self) -> str:
+        """Return the old lines of all the hunks as one text."""
+        return "\n".join(line for hunk in self.hunks for line in hunk.old_lines())
+
+    def new_text(self) -> str:
+        """Return the new lines of all the hunks as one text."""
+        return "\n".join(line for hunk in self.hunks for line in hunk.new_lines())
+
+
+# An agent's rules for applying one file's part of a patch. The rest is as for `FileEdit.rewrite`.
+Rewrite = Callable[[FilePatch, bytes | None], bytes | None]
+
+
+def file_edit(part: FilePatch, rewrite: Rewrite, absolute: Callable[[str], str]) -> FileEdit:
+    """Return one file's part of a patch as an edit. `absolute` resolves a path as the agent does."""
+    if part.move_to:
+        return FileEdit(absolute(part.move_to), partial(rewrite, part), former_path=absolute(part.path))
+    return FileEdit(absolute(part.path), partial(rewrite, part))
 
 
 def parse(text: str) -> list[FilePatch]:

@@ -28,7 +28,7 @@ class AgentInstaller(Protocol):
         """Return whether the agent has our hooks in this project, of any version. Never fail on a bad file."""
 
     def is_used(self, project: Project) -> bool:
-        """Return whether the repository shows signs of the agent, such as its folder or its own rules file."""
+        """Return whether the repository shows signs of the agent, such as its folder or its rules file."""
 
     def diagnose(self, project: Project, probe: Probe) -> Iterable[Diagnosis]:
         """Return diagnoses: whether the agent's hooks refuse `probe`, and anything that keeps them from running."""

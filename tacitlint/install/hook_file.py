@@ -102,17 +102,17 @@ class HookFile:
             if key not in settings.value:
                 settings.set((key,), value)
 
-        spare = self._find_ours(settings)
+        unclaimed = self._find_ours(settings)
         missing = list(self.hooks)
         for can_become in _MATCHES_BEST_FIRST:
             for hook in list(missing):
-                if old := next((old for old in spare if can_become(old, hook)), None):
+                if old := next((old for old in unclaimed if can_become(old, hook)), None):
                     self._replace(settings, old, hook)
-                    spare.remove(old)
+                    unclaimed.remove(old)
                     missing.remove(hook)
         for hook in missing:
             settings.append(("hooks", hook.event), self._item(hook))
-        _remove(settings, spare)
+        _remove(settings, unclaimed)
 
     def _replace(self, settings: JsonText, old: _Installed, hook: Hook) -> None:
         if old.hook.matcher == hook.matcher:

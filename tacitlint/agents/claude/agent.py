@@ -1,16 +1,18 @@
 """Claude Code as an `Agent`."""
 
+# ruff: noqa: PLC0415 (the hook calls of every agent import this module, and need little of this folder)
+
 import os
 from typing import TYPE_CHECKING, get_args
 
+from tacitlint.agents import claude_format, events
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
-from tacitlint.agents.claude import folders, payloads, replies
-from tacitlint.agents.events import Event, Origin
+from tacitlint.agents.claude import folders, quick_calls, replies
 from tacitlint.core.project import Project
 from tacitlint.learn.observing.transcripts import Transcripts
 
-if TYPE_CHECKING:  # no hook call needs the installer
+if TYPE_CHECKING:
     from tacitlint.install.agent_installer import AgentInstaller
 
 
@@ -20,19 +22,21 @@ class ClaudeCode:
     settings_files: tuple[str, ...] = (".claude/settings.json", ".claude/settings.local.json")
     can_ask = True
     shows_notices = True
-    events_with_context: tuple[type[Event], ...] = get_args(Event)
+    events_with_context: tuple[type[events.Event], ...] = get_args(events.Event)
     repeats_hooks = False
     payload_marker = ""
-    payload_keys = payloads.KEYS
-    quick_actions = payloads.QUICK_ACTIONS
+    payload_keys = quick_calls.KEYS
+    quick_actions = quick_calls.ACTIONS
 
-    def read_origin(self, payload: Payload) -> Origin:
-        return payloads.read_origin(payload)
+    def read_origin(self, payload: Payload) -> events.Origin:
+        return claude_format.read_origin(payload)
 
-    def read_event(self, payload: Payload) -> Event | None:
+    def read_event(self, payload: Payload) -> events.Event | None:
+        from tacitlint.agents.claude import payloads
+
         return payloads.read_event(payload)
 
-    def format_reply(self, origin: Origin | None, answer: Answer) -> Payload:
+    def format_reply(self, origin: events.Origin | None, answer: Answer) -> Payload:
         return replies.format_reply(origin.event_name if origin else "", answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
@@ -48,11 +52,11 @@ class ClaudeCode:
         return folders.auto_memory_folder(project.main_root)  # all worktrees share the main one's notes
 
     def transcripts(self) -> Transcripts:
-        from tacitlint.agents.claude import transcripts  # noqa: PLC0415 (no hook call needs it)
+        from tacitlint.agents.claude import transcripts
 
         return transcripts  # the module's functions are the methods of `Transcripts`
 
     def installer(self) -> "AgentInstaller":
-        from tacitlint.agents.claude import installer  # noqa: PLC0415 (no hook call needs it)
+        from tacitlint.agents.claude import installer
 
         return installer.ClaudeInstaller()

@@ -5,6 +5,7 @@ import re
 
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.edits import EditFails
+from tacitlint.agents.text import encode, with_lf
 from tacitlint.core import files
 from tacitlint.core.stand_ins import is_stand_in
 from tacitlint.lint.syntax import notebook
@@ -23,7 +24,7 @@ def rewrite(tool: str, tool_input: Payload, before: bytes | None) -> bytes | Non
     text = text_after(tool, tool_input, old_text)
     if text is None:
         raise EditFails
-    return text.encode("utf-8", "replace")
+    return encode(text)
 
 
 def text_after(tool: str, tool_input: Payload, before: str) -> str | None:
@@ -33,8 +34,8 @@ def text_after(tool: str, tool_input: Payload, before: str) -> str | None:
     if tool == "NotebookEdit":
         return _edit_notebook(before, tool_input)
     return _replace(
-        before.replace("\r\n", "\n"),
-        old=tool_input["old_string"].replace("\r\n", "\n"),
+        with_lf(before),
+        old=with_lf(tool_input["old_string"]),
         new=tool_input["new_string"],
         replace_all=bool(tool_input.get("replace_all")),
     )

@@ -4,46 +4,14 @@ import os
 import re
 from functools import partial
 
-from tacitlint.agents import events
-from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
+from tacitlint.agents import claude_format, events, shell
+from tacitlint.agents.agent import Payload
 from tacitlint.agents.claude import edits
 from tacitlint.agents.claude.hook_events import EDIT_TOOLS, SHELL_TOOLS
+from tacitlint.agents.claude.quick_calls import KEYS
 from tacitlint.agents.edits import FileEdit
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import ToolCall
-
-KEYS = PayloadKeys(
-    event="hook_event_name",
-    tool="tool_name",
-    tool_input="tool_input",
-    session_id="session_id",
-    subagent_id="agent_id",
-    cwd="cwd",
-    call_id="tool_use_id",
-    background_task="backgroundTaskId",
-    file="file_path",
-    content="content",
-    old_text="old_string",
-    new_text="new_string",
-    command="command",
-)
-QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
-    ("PreToolUse", "Write"): "write",
-    ("PreToolUse", "Edit"): "replace",
-    ("PreToolUse", "Read"): "read",
-    ("PreToolUse", "Bash"): "command",
-    ("PreToolUse", "Monitor"): "command",
-    ("PostToolUse", "Bash"): "after command",
-}
-
-
-def read_origin(payload: Payload) -> events.Origin:
-    return events.Origin(
-        event_name=payload["hook_event_name"],
-        session_id=str(payload.get("session_id") or ""),
-        subagent_id=str(payload.get("agent_id") or ""),
-        cwd=payload.get("cwd") or os.getcwd(),
-    )
 
 
 def read_event(payload: Payload) -> events.Event | None:
@@ -80,7 +48,7 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
         return events.BeforeRead(_absolute_path(payload, tool_input))
     if tool in SHELL_TOOLS:
         return events.BeforeCommand(
-            line=_command(tool_input), call=read_tool_call(payload), is_powershell=tool == "PowerShell"
+            line=_line(tool_input), call=read_tool_call(payload), is_powershell=tool == "PowerShell"
         )
     if looks_like_edit(str(tool), tool_input):
         return events.UnknownEdit(str(tool))
@@ -104,7 +72,7 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
 def _absolute_path(payload: Payload, tool_input: Payload) -> str:
     """Return the path of the file or notebook that a call is about."""
     path: str = tool_input.get("file_path") or tool_input["notebook_path"]
-    return os.path.join(read_origin(payload).cwd, path)
+    return os.path.join(claude_format.read_origin(payload).cwd, path)
 
 
 def _prompt_text(payload: Payload) -> str:
@@ -131,15 +99,12 @@ def read_tool_call(payload: Payload) -> ToolCall:
         old_text = _replaced_text(tool_input, payload.get("tool_response"))
         return call._replace(file=str(file), old_text=old_text, new_text=_written_text(tool_input))
     if "command" in tool_input:
-        return call._replace(
-            command=_command(tool_input), description=str(tool_input.get("description") or "")
-        )
+        return call._replace(command=_line(tool_input), description=str(tool_input.get("description") or ""))
     return call._replace(other_input=tool_input)
 
 
-def _command(tool_input: Payload) -> str:
-    """Return a call's shell line. A lone surrogate, which JSON allows but the parsers reject, becomes `?`."""
-    return str(tool_input.get("command") or "").encode("utf-8", "replace").decode()
+def _line(tool_input: Payload) -> str:
+    return shell.clean_line(str(tool_input.get("command") or ""))
 
 
 def _replaced_text(tool_input: Payload, response: object) -> str:

@@ -4,13 +4,12 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from datetime import datetime
 
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.claude import folders, payloads
+from tacitlint.agents.transcript_records import UNEXPECTED_SHAPE, is_in_project, time_of
 from tacitlint.core import jsonl
 from tacitlint.core.project import Project
-from tacitlint.core.roots import relative_to
 from tacitlint.learn.observing.tool_call import ToolCall
 
 # How the error starts if a call was refused. Older clients mark a refusal in no other way.
@@ -49,16 +48,17 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
     """Yield each call of a transcript that ran in the project, with the Unix time at which it ended."""
     tool_uses: dict[str, Payload] = {}  # by id, the calls whose result has not come yet
     for line in jsonl.read(path):
+        cwd = line.get("cwd") or project.root
         try:
             for block in line["message"]["content"]:
                 if block["type"] == "tool_use":
                     tool_uses[block["id"]] = block
-                elif block["type"] == "tool_result" and _is_in_project(project, line):
+                elif block["type"] == "tool_result" and is_in_project(project, cwd):
                     tool_use = tool_uses.pop(block["tool_use_id"])
                     call = _read_call(path, line, tool_use, tool_result=block)
                     if not _was_refused(line, call):
-                        yield call, datetime.fromisoformat(line["timestamp"]).timestamp()
-        except (LookupError, TypeError, ValueError, AttributeError):
+                        yield call, time_of(line)
+        except UNEXPECTED_SHAPE:
             continue  # most lines are not messages with tool calls, and have other fields
 
 
@@ -69,8 +69,8 @@ def end_times(path: str) -> dict[str, float]:
         try:
             for block in line["message"]["content"]:
                 if block["type"] == "tool_result":
-                    times[block["tool_use_id"]] = datetime.fromisoformat(line["timestamp"]).timestamp()
-        except (LookupError, TypeError, ValueError):
+                    times[block["tool_use_id"]] = time_of(line)
+        except UNEXPECTED_SHAPE:
             continue  # most lines are not messages with results, and have other fields
     return times
 
@@ -103,10 +103,3 @@ def _was_refused(line: Payload, call: ToolCall) -> bool:
         return True
     error = (call.error or "").removeprefix("<tool_use_error>")
     return bool(_REFUSAL.match(error))
-
-
-def _is_in_project(project: Project, line: Payload) -> bool:
-    """True if the session's working folder was in the project when it wrote the line, or the line names none."""
-    cwd = os.path.realpath(line.get("cwd") or project.root)
-    # `relative_to` gives None for a path outside `root`. `main_root` is the root of the main worktree.
-    return any(relative_to(root, cwd) for root in (project.root, project.main_root))

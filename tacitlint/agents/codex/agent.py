@@ -1,17 +1,19 @@
 """Codex CLI as an `Agent`."""
 
+# ruff: noqa: PLC0415 (the hook calls of every agent import this module, and need little of this folder)
+
 import os
 import re
 from typing import TYPE_CHECKING
 
-from tacitlint.agents import events
+from tacitlint.agents import claude_format, events
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
-from tacitlint.agents.codex import folders, payloads, replies
+from tacitlint.agents.codex import folders, quick_calls, replies
 from tacitlint.core.project import Project
 from tacitlint.learn.observing.transcripts import Transcripts
 
-if TYPE_CHECKING:  # no hook call needs the installer
+if TYPE_CHECKING:
     from tacitlint.install.agent_installer import AgentInstaller
 
 # The feature's key under its present or former name, in a table, an inline table or a dotted key.
@@ -34,13 +36,15 @@ class Codex:
     )
     repeats_hooks = False
     payload_marker = ""
-    payload_keys = payloads.KEYS
-    quick_actions = payloads.QUICK_ACTIONS
+    payload_keys = quick_calls.KEYS
+    quick_actions = quick_calls.ACTIONS
 
     def read_origin(self, payload: Payload) -> events.Origin:
-        return payloads.read_origin(payload)
+        return claude_format.read_origin(payload)
 
     def read_event(self, payload: Payload) -> events.Event | None:
+        from tacitlint.agents.codex import payloads
+
         return payloads.read_event(payload)
 
     def format_reply(self, origin: events.Origin | None, answer: Answer) -> Payload:
@@ -49,21 +53,21 @@ class Codex:
     def disables_hooks(self, settings_text: str) -> bool:
         return bool(re.search(_HOOKS_OFF, settings_text))
 
-    def project_dir(self) -> str | None:
+    def project_dir(self) -> None:
         return None
 
     def session_id(self) -> str | None:
         return os.environ.get("CODEX_SESSION_ID")
 
-    def note_folder(self, project: Project) -> str | None:
+    def note_folder(self, project: Project) -> None:
         return None
 
     def transcripts(self) -> Transcripts:
-        from tacitlint.agents.codex import transcripts  # noqa: PLC0415 (few hook calls need it)
+        from tacitlint.agents.codex import transcripts
 
         return transcripts  # the module's functions are the methods of `Transcripts`
 
     def installer(self) -> "AgentInstaller":
-        from tacitlint.agents.codex import installer  # noqa: PLC0415 (no hook call needs it)
+        from tacitlint.agents.codex import installer
 
         return installer.CodexInstaller()

@@ -24,7 +24,7 @@ _OUR_TABLE = rf"""(?mx)
 
 def read(path: str) -> tomlkit.TOMLDocument:
     """Return the settings in a file, which are empty if it is missing. Raise UserError if it is invalid."""
-    _, text = files.split_bom(files.decode(files.read_bytes(path) or b"", path))
+    _, text = _read_bom_and_text(path)
     try:
         return tomlkit.parse(text)
     except TOMLKitError as error:
@@ -98,10 +98,14 @@ def _text_without_server(config: tomlkit.TOMLDocument) -> str:
     return text if config.as_string().endswith("\n") else re.sub(r"\r?\n\Z", "", text)
 
 
+def _read_bom_and_text(path: str) -> tuple[str, str]:
+    return files.split_bom(files.decode(files.read_bytes(path) or b"", path))
+
+
 def _write(path: str, text: str) -> None:
-    """Save settings with the file's own byte order mark. A file with nothing in it is removed."""
+    """Save settings with the byte order mark that the file had. A file with nothing in it is removed."""
     if not text.strip():
         remove_file(path)
         return
-    bom, _ = files.split_bom(files.decode(files.read_bytes(path) or b"", path))
+    bom, _ = _read_bom_and_text(path)
     files.write_text(path, bom + text)

@@ -8,6 +8,7 @@ from functools import partial
 
 from tacitlint.agents import patch
 from tacitlint.agents.edits import EditFails, FileEdit
+from tacitlint.agents.text import encode, with_lf
 
 # It follows the patch's first line if the session has several machines.
 _ENVIRONMENT_LINE = r"(\*\*\* Begin Patch\s*\n)\s*\*\*\* Environment ID:.*\n"
@@ -18,7 +19,7 @@ _TO_ASCII = str.maketrans(
     | dict.fromkeys("\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000", " ")
 )
 # The forms in which lines are compared. Each is tried on all the rest of the file before the next.
-_FORMS: tuple[Callable[[str], str], ...] = (
+_COMPARED_FORMS: tuple[Callable[[str], str], ...] = (
     str,
     str.rstrip,
     str.strip,
@@ -26,47 +27,41 @@ _FORMS: tuple[Callable[[str], str], ...] = (
 )
 
 
-def file_edits(patch_text: str, cwd: str) -> list[FileEdit]:
+def read_edits(patch_text: str, cwd: str) -> list[FileEdit]:
     """Return a patch's edits, or none if Codex rejects it whatever the files hold. Raise MalformedPatch."""
     text = re.sub(_ENVIRONMENT_LINE, r"\1", patch_text, count=1)
-    text = text.replace("\r\n", "\n")  # the parser drops one more CR from each line, and so does Codex
-    edits = [_file_edit(file_patch, cwd) for file_patch in patch.parse(text)]
+    text = with_lf(text)  # the parser drops one more CR from each line, and so does Codex
+    edits = [_read_edit(part, cwd) for part in patch.parse(text)]
     names_a_file_twice = len({edit.source_path for edit in edits}) < len(edits)
     return [] if names_a_file_twice else edits
 
 
-def _file_edit(file_patch: patch.FilePatch, cwd: str) -> FileEdit:
-    path = _absolute(file_patch.path, cwd)
-    rewrite = partial(_rewrite, file_patch)
-    if not file_patch.move_to:
-        return FileEdit(path, rewrite)
-    new_path = _absolute(file_patch.move_to, cwd)
-    if new_path == path:  # Codex writes the new file and then removes the old one, which is the same
-        return FileEdit(path, partial(_rewrite_and_remove, file_patch))
-    return FileEdit(new_path, rewrite, former_path=path)
+def _read_edit(part: patch.FilePatch, cwd: str) -> FileEdit:
+    edit = patch.file_edit(part, _rewrite, lambda path: os.path.normpath(os.path.join(cwd, path)))
+    if (
+        edit.former_path == edit.path
+    ):  # Codex writes the new file and then removes the old one, which is the same
+        return FileEdit(edit.path, partial(_rewrite_and_remove, part))
+    return edit
 
 
-def _absolute(path: str, cwd: str) -> str:
-    return os.path.normpath(os.path.join(cwd, path))
-
-
-def _rewrite(file_patch: patch.FilePatch, before: bytes | None) -> bytes | None:
+def _rewrite(part: patch.FilePatch, before: bytes | None) -> bytes | None:
     """Return a file's bytes after its part of the patch, or None if it is deleted. Raise EditFails."""
-    if file_patch.action == "add":  # it overwrites a file that is there
-        return "".join(f"{line}\n" for line in file_patch.added_lines).encode("utf-8", "replace")
+    if part.action == "add":  # it overwrites a file that is there
+        return encode("".join(f"{line}\n" for line in part.added_lines))
     if before is None:
         raise EditFails
     try:
         text = before.decode()
     except UnicodeDecodeError as error:
         raise EditFails from error
-    if file_patch.action == "delete":
+    if part.action == "delete":
         return None
-    return _apply_hunks(text, file_patch.hunks).encode("utf-8", "replace")
+    return encode(_apply_hunks(text, part.hunks))
 
 
-def _rewrite_and_remove(file_patch: patch.FilePatch, before: bytes | None) -> None:
-    _rewrite(file_patch, before)  # it may raise
+def _rewrite_and_remove(part: patch.FilePatch, before: bytes | None) -> None:
+    _rewrite(part, before)  # it may raise
 
 
 def _apply_hunks(text: str, hunks: list[patch.Hunk]) -> str:
@@ -150,7 +145,7 @@ def _find(lines: list[str], wanted: list[str], start: int, must_end_file: bool =
     last_start = len(lines) - len(wanted)
     if must_end_file:
         start = max(start, last_start)
-    for form in _FORMS:
+    for form in _COMPARED_FORMS:
         pattern = [form(line) for line in wanted]
         for index in range(start, last_start + 1):
             if all(form(lines[index + offset]) == line for offset, line in enumerate(pattern)):

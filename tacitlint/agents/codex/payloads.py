@@ -1,56 +1,21 @@
 """Read Codex's hook payloads as events."""
 
-import os
 import re
 
-from tacitlint.agents import events
-from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
+from tacitlint.agents import claude_format, events, shell
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.codex import patches
+from tacitlint.agents.patch import MalformedPatch
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import ToolCall
 
 PATCH_TOOL = "apply_patch"
-SHELL_TOOL = "Bash"
-_RUNS_POWERSHELL = os.name == "nt"  # the tool has the same name there
+SHELL_TOOL = "Bash"  # also where it runs PowerShell
 # A line that only gives a patch to `apply_patch`, which Codex applies by itself and without a shell.
 _PATCH_IN_HERE_DOCUMENT = r"""(?sx)
     \s* (?P<command> (cd \ + [\w./"'\ -]+ && \s*)? apply_?patch ) \ * << \ * ["']? (?P<end> \w+ ) ["']? \n
     .*? \n (?P=end) (?= \n | \Z )
 """
-
-KEYS = PayloadKeys(
-    event="hook_event_name",
-    tool="tool_name",
-    tool_input="tool_input",
-    session_id="session_id",
-    subagent_id="agent_id",
-    cwd="cwd",
-    call_id="tool_use_id",
-    background_task="",  # a command that is still running has no event until it has ended
-    file="",
-    content="",
-    old_text="",
-    new_text="",
-    command="command",
-    patch="command",
-)
-QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
-    ("PreToolUse", PATCH_TOOL): "patch",
-    ("PostToolUse", PATCH_TOOL): "after tool",
-    ("PreToolUse", "update_plan"): "ignore",
-    ("PostToolUse", "update_plan"): "after tool",
-}
-if not _RUNS_POWERSHELL:  # the fast path reads only POSIX lines
-    QUICK_ACTIONS["PreToolUse", SHELL_TOOL] = "command"
-    QUICK_ACTIONS["PostToolUse", SHELL_TOOL] = "after command"
-
-
-def read_origin(payload: Payload) -> events.Origin:
-    return events.Origin(
-        event_name=payload["hook_event_name"],
-        session_id=str(payload.get("session_id") or ""),
-        subagent_id=str(payload.get("agent_id") or ""),
-        cwd=payload.get("cwd") or os.getcwd(),
-    )
 
 
 def read_event(payload: Payload) -> events.Event | None:
@@ -62,7 +27,7 @@ def read_event(payload: Payload) -> events.Event | None:
         case "PreToolUse":
             return _read_before_tool(payload)
         case "PostToolUse":
-            return events.AfterTool(_read_tool_call(payload), is_powershell=_RUNS_POWERSHELL)
+            return events.AfterTool(_read_tool_call(payload), is_powershell=shell.is_powershell())
         case "UserPromptSubmit" if not payload.get("agent_id"):  # a subagent's prompt is not the user's
             return events.UserPrompt(str(payload.get("prompt") or ""), transcript_path)
         case "Stop":
@@ -79,7 +44,7 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
     """Return the event before a tool that may change files, or None for any other."""
     call = _read_tool_call(payload)
     if call.command is not None:
-        return events.BeforeCommand(_without_patch(call.command), call, _RUNS_POWERSHELL)
+        return events.BeforeCommand(_without_patch(call.command), call, shell.is_powershell())
     if call.tool == PATCH_TOOL:
         return _read_patch(payload)
     if looks_like_edit(call.tool, call.other_input):
@@ -101,13 +66,9 @@ def _without_patch(line: str) -> str:
 
 
 def _read_patch(payload: Payload) -> events.Event:
-    from tacitlint.agents.codex import patches  # noqa: PLC0415 (only a patch needs these)
-    from tacitlint.agents.patch import MalformedPatch  # noqa: PLC0415
-
+    cwd = claude_format.read_origin(payload).cwd
     try:
-        return events.BeforeEdit(
-            patches.file_edits(payload["tool_input"]["command"], read_origin(payload).cwd)
-        )
+        return events.BeforeEdit(patches.read_edits(payload["tool_input"]["command"], cwd))
     except MalformedPatch:  # Codex runs no hook for a patch that it cannot parse, so its format has grown
         return events.UnknownEdit(PATCH_TOOL)
 
@@ -121,6 +82,5 @@ def _read_tool_call(payload: Payload) -> ToolCall:
     )
     if call.tool != SHELL_TOOL:
         return call._replace(other_input=payload.get("tool_input"))
-    # A lone surrogate, which JSON allows but the parsers reject, becomes `?`.
-    line = payload["tool_input"]["command"].encode("utf-8", "replace").decode()
+    line = shell.clean_line(payload["tool_input"]["command"])
     return call._replace(command=line, is_outcome_known=False)  # the payload has no exit code

@@ -6,29 +6,28 @@ Each call that ran has an `item_completed` event, also if a script made it. A re
 import glob
 import os
 from collections.abc import Iterator
-from datetime import datetime
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from tacitlint.agents import shell
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.codex import folders
 from tacitlint.agents.codex.payloads import PATCH_TOOL, SHELL_TOOL
+from tacitlint.agents.transcript_records import UNEXPECTED_SHAPE, is_in_project, time_of
 from tacitlint.core import jsonl
 from tacitlint.core.project import Project
-from tacitlint.core.roots import relative_to
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
 _KILLED = -1  # the exit code of a command that Codex ended, as at the end of a session
-_UNEXPECTED_SHAPE = (LookupError, TypeError, ValueError, AttributeError)
 
 
 def paths(project: Project) -> list[str]:
     """Return the transcripts of the sessions that began in the project."""
     transcripts = []
     for folder in ("sessions", "archived_sessions"):
-        pattern = os.path.join(glob.escape(folders.home_path(folder)), "**", "rollout-*.jsonl")
+        pattern = os.path.join(glob.escape(folders.config_path(folder)), "**", "rollout-*.jsonl")
         transcripts += glob.glob(pattern, recursive=True)
-    return sorted(path for path in transcripts if _is_in_project(project, _header(path).get("cwd")))
+    return sorted(path for path in transcripts if is_in_project(project, _header(path).get("cwd")))
 
 
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
@@ -41,10 +40,10 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
                 continue
             item = line["payload"]["item"]
             folder = url2pathname(urlsplit(item["cwd"]).path) if "cwd" in item else header["cwd"]
-            if item["status"] in ("completed", "failed") and _is_in_project(project, folder):
+            if item["status"] in ("completed", "failed") and is_in_project(project, folder):
                 for call in _read_calls(item, session_id):
-                    yield call, _time_of(line)
-        except _UNEXPECTED_SHAPE:
+                    yield call, time_of(line)
+        except UNEXPECTED_SHAPE:
             continue  # most lines are not about tool calls, and have other fields
 
 
@@ -55,11 +54,11 @@ def end_times(path: str) -> dict[str, float]:
         try:
             match line["payload"]:
                 case {"type": "item_completed", "item": {"id": call_id}}:
-                    times[call_id] = _time_of(line)
+                    times[call_id] = time_of(line)
                 case {"type": "function_call_output" | "custom_tool_call_output", "call_id": call_id}:
                     if not _says_still_running(line["payload"]["output"]):
-                        times.setdefault(call_id, _time_of(line))
-        except _UNEXPECTED_SHAPE:
+                        times.setdefault(call_id, time_of(line))
+        except UNEXPECTED_SHAPE:
             continue
     return times
 
@@ -78,23 +77,12 @@ def _header(path: str) -> Payload:
     return {}
 
 
-def _time_of(line: Payload) -> float:
-    return datetime.fromisoformat(line["timestamp"]).timestamp()
-
-
-def _is_in_project(project: Project, folder: object) -> bool:
-    if not isinstance(folder, str):
-        return False
-    # `relative_to` gives None for a path outside `root`. `main_root` is the root of the main worktree.
-    return any(relative_to(root, os.path.realpath(folder)) for root in (project.root, project.main_root))
-
-
 def _read_calls(item: Payload, session_id: str) -> list[ToolCall]:
     """Return the calls in an item: one for a command or an MCP tool, and one for each file that a patch wrote."""
     has_failed = item["status"] == "failed"
     match item["type"]:
         case "CommandExecution" if item["exit_code"] != _KILLED:
-            error = f"Exit code {item['exit_code']}\n{item['aggregated_output']}" if has_failed else None
+            error = shell.exit_error(item["exit_code"], item["aggregated_output"]) if has_failed else None
             line = item["command"][-1]  # it follows the shell and its flags
             return [ToolCall(item["id"], session_id, SHELL_TOOL, command=line, error=error)]
         case "McpToolCall":
@@ -127,7 +115,7 @@ def _with_change(call: ToolCall, change: Payload) -> ToolCall:
 
 
 def _mcp_error(item: Payload) -> str:
-    """Return the text of a failed tool's result, or Codex's own message if the server gave none."""
+    """Return the text of a failed tool's result, or Codex's message if the server gave none."""
     if item.get("error"):
         return str(item["error"]["message"])
     return "\n".join(block["text"] for block in item["result"]["content"] if block["type"] == "text")

@@ -18,7 +18,7 @@ HOW_TO_TRUST = "start `codex` here, trust the folder, and trust tacitlint's hook
 
 
 def user_config_path() -> str:
-    return folders.home_path("config.toml")
+    return folders.config_path("config.toml")
 
 
 def main_checkout(project: Project) -> Project:

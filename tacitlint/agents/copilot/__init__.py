@@ -1,1 +1,1 @@
-"""GitHub Copilot: its CLI, and VS Code, which loads the same hook files but has tools of its own."""
+"""GitHub Copilot: its CLI, and VS Code, which loads the same hook files but has other tools."""

@@ -1,6 +1,6 @@
 """GitHub Copilot as an `Agent`."""
 
-# ruff: noqa: PLC0415 (the hook calls of every agent import this module, and need no more of this folder)
+# ruff: noqa: PLC0415 (the hook calls of every agent import this module, and need little of this folder)
 
 import os
 from typing import TYPE_CHECKING
@@ -8,28 +8,22 @@ from typing import TYPE_CHECKING
 from tacitlint.agents import events
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
-from tacitlint.agents.copilot import quick_calls
+from tacitlint.agents.copilot import folders, quick_calls, replies
 from tacitlint.core.project import Project
 from tacitlint.learn.observing.transcripts import Transcripts
 
 if TYPE_CHECKING:
     from tacitlint.install.agent_installer import AgentInstaller
 
-HOOKS_FILE = ".github/hooks/tacitlint.json"
-# `disableAllHooks` in any of these switches off the hooks of every file.
-GENERAL_SETTINGS_FILES = (
-    ".github/copilot/settings.json",
-    ".github/copilot/settings.local.json",
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-)
-
 
 class Copilot:
     name = "copilot"
     title = "GitHub Copilot"
-    settings_files: tuple[str, ...] = (HOOKS_FILE, *GENERAL_SETTINGS_FILES, ".vscode/settings.json")
-
+    settings_files: tuple[str, ...] = (
+        folders.HOOKS_FILE,
+        *folders.GENERAL_SETTINGS_FILES,
+        ".vscode/settings.json",
+    )
     can_ask = True
     shows_notices = False
     events_with_context: tuple[type[events.Event], ...] = (
@@ -43,9 +37,8 @@ class Copilot:
     )
     repeats_hooks = True
     payload_marker = "timestamp"
-
     payload_keys = quick_calls.KEYS
-    quick_actions = quick_calls.actions()
+    quick_actions = quick_calls.ACTIONS
 
     def read_origin(self, payload: Payload) -> events.Origin:
         from tacitlint.agents.copilot import payloads
@@ -58,8 +51,6 @@ class Copilot:
         return payloads.read_event(payload)
 
     def format_reply(self, origin: events.Origin | None, answer: Answer) -> Payload:
-        from tacitlint.agents.copilot import replies
-
         return replies.format_reply(origin.event_name if origin else "", answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
@@ -74,7 +65,7 @@ class Copilot:
     def session_id(self) -> str | None:
         return os.environ.get("COPILOT_AGENT_SESSION_ID")
 
-    def note_folder(self, project: Project) -> str | None:
+    def note_folder(self, project: Project) -> None:
         return None
 
     def transcripts(self) -> Transcripts:

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from tacitlint.agents import events
+from tacitlint.agents import events, shell
 from tacitlint.agents.copilot import edits, patches, tool_use
 from tacitlint.agents.copilot.tool_use import ToolUse
 from tacitlint.agents.edits import FileEdit
@@ -42,9 +42,9 @@ def read_after(use: ToolUse, result: str, error: str | None) -> events.AfterTool
     if exit_line is None:
         call = call._replace(is_outcome_known=False)
     elif exit_line[1] != "0":
-        call = call._replace(error=f"Exit code {exit_line[1]}\n{result[: exit_line.start()]}")
+        call = call._replace(error=shell.exit_error(exit_line[1], result[: exit_line.start()]))
     is_still_running = bool(re.search(_STILL_RUNNING_LINE, result))
-    return events.AfterTool(call, is_still_running, is_powershell=tool_use.is_powershell())
+    return events.AfterTool(call, is_still_running, is_powershell=shell.is_powershell())
 
 
 def _read_call(use: ToolUse) -> ToolCall:

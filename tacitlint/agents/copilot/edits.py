@@ -8,6 +8,7 @@ import os
 import re
 
 from tacitlint.agents.edits import EditFails, EditUnsure
+from tacitlint.agents.text import encode, with_lf
 
 
 def create(path: str, content: str, before: bytes | None) -> bytes:
@@ -48,13 +49,9 @@ def decode_existing(before: bytes | None) -> str:
     return before.decode("utf-8", "replace")
 
 
-def encode(text: str) -> bytes:
-    return text.encode("utf-8", "replace")  # JSON can hold a lone surrogate
-
-
 def split_lines(text: str) -> list[str]:
     """Split at LF and CRLF. If the text ends with one, the last item is empty."""
-    return text.replace("\r\n", "\n").split("\n")
+    return with_lf(text).split("\n")
 
 
 def line_ending(text: str) -> str:

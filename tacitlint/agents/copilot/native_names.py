@@ -1,4 +1,7 @@
-"""Translate the CLI's own names into Claude Code's, which it uses only for hooks that are registered by them."""
+"""Translate the CLI's native names into Claude Code's.
+
+The CLI sends Claude Code's names only to a hook that is registered under one of Claude Code's events.
+"""
 
 import json
 from contextlib import suppress

@@ -5,9 +5,10 @@ The CLI keeps the files that it has written when a later one fails, so nothing h
 
 from typing import NamedTuple
 
-from tacitlint.agents.copilot.edits import decode_existing, encode, line_ending, split_lines
+from tacitlint.agents.copilot.edits import decode_existing, line_ending, split_lines
 from tacitlint.agents.edits import EditUnsure
 from tacitlint.agents.patch import FilePatch, Hunk
+from tacitlint.agents.text import BOM, encode, indent_of
 
 
 class _Replacement(NamedTuple):
@@ -16,14 +17,14 @@ class _Replacement(NamedTuple):
     new: list[str]
 
 
-def rewrite(patch: FilePatch, before: bytes | None) -> bytes | None:
+def rewrite(part: FilePatch, before: bytes | None) -> bytes | None:
     """Return a file after its part of a patch, or None if that deletes it."""
-    if patch.action == "add":
+    if part.action == "add":
         if before is not None:
             raise EditUnsure
-        return encode("".join(f"{line}\n" for line in patch.added_lines))
+        return encode("".join(f"{line}\n" for line in part.added_lines))
     text = decode_existing(before)
-    return None if patch.action == "delete" else encode(_update(text, patch.hunks))
+    return None if part.action == "delete" else encode(_update(text, part.hunks))
 
 
 def _update(text: str, hunks: list[Hunk]) -> str:
@@ -122,7 +123,9 @@ def _fit(found: list[str], old: list[str], new: list[str]) -> list[str]:
 
 def _reindent(found: list[str], old: list[str], new: list[str]) -> list[str]:
     """Return the `new` lines with each indentation of the patch swapped for the one that it has in the file."""
-    pairs = {(_indent(ours), _indent(theirs)) for ours, theirs in zip(old, found, strict=True) if _trim(ours)}
+    pairs = {
+        (indent_of(ours), indent_of(theirs)) for ours, theirs in zip(old, found, strict=True) if _trim(ours)
+    }
     indents = dict(pairs)
     if len(indents) < len(pairs):  # one indentation of the patch stands for two of the file
         raise EditUnsure
@@ -133,9 +136,5 @@ def _reindent(found: list[str], old: list[str], new: list[str]) -> list[str]:
     return reindented
 
 
-def _indent(line: str) -> str:
-    return line.removesuffix(line.lstrip(" \t"))
-
-
 def _trim(line: str) -> str:
-    return line.removeprefix("\ufeff").strip()
+    return line.removeprefix(BOM).strip()

@@ -1,8 +1,6 @@
 """Read the hook payloads of the CLI and of VS Code as events."""
 
-import os
-
-from tacitlint.agents import events
+from tacitlint.agents import claude_format, events
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.copilot import cli_tools, folders, native_names, vscode_tools
 from tacitlint.agents.copilot.tool_use import ToolUse
@@ -10,16 +8,12 @@ from tacitlint.core.session import Session
 
 
 def read_origin(payload: Payload) -> events.Origin:
-    """Return a payload's origin. A subagent has a session of its own, but its work counts as the main one's."""
+    """Return a payload's origin. A subagent has a separate session, but its work counts as the main one's."""
     payload = native_names.translate(payload)
-    session_id = str(payload.get("session_id") or "")
-    parent_id = str(payload.get("parent_agent_id") or "")
-    return events.Origin(
-        event_name=payload["hook_event_name"],
-        session_id=_main_session(session_id, parent_id) if parent_id else session_id,
-        subagent_id=str(payload.get("agent_id") or ""),
-        cwd=payload.get("cwd") or os.getcwd(),
-    )
+    origin = claude_format.read_origin(payload)
+    if parent_id := payload.get("parent_agent_id"):
+        return origin._replace(session_id=_main_session(origin.session_id, str(parent_id)))
+    return origin
 
 
 def _main_session(subagent_session: str, parent_session: str) -> str:

@@ -1,7 +1,6 @@
 """What the hook's fast path needs to know about Copilot's most frequent payloads."""
 
-import sys
-
+from tacitlint.agents import shell
 from tacitlint.agents.agent import PayloadKeys, QuickAction
 
 KEYS = PayloadKeys(
@@ -40,17 +39,12 @@ _HARMLESS_TOOLS = (
     *("grep_search", "file_search", "semantic_search", "list_dir", "get_errors", "manage_todo_list"),
 )
 
-
-def actions() -> dict[tuple[str, str], QuickAction]:
-    """Return what each call is, by event and tool."""
-    by_call: dict[tuple[str, str], QuickAction] = {}
-    for tool, action in _FILE_TOOLS.items():
-        by_call["PreToolUse", tool] = action
-    for tool in _HARMLESS_TOOLS:
-        by_call["PreToolUse", tool] = "ignore"
-    for tool in (*_FILE_TOOLS, *_HARMLESS_TOOLS):
-        by_call["PostToolUse", tool] = "after tool"
-    if sys.platform != "win32":  # the fast path cannot read PowerShell
-        by_call["PreToolUse", "Bash"] = by_call["PreToolUse", "run_in_terminal"] = "command"
-        by_call["PostToolUse", "Bash"] = "after command"
-    return by_call
+ACTIONS: dict[tuple[str, str], QuickAction] = {
+    **{("PreToolUse", tool): action for tool, action in _FILE_TOOLS.items()},
+    **{("PreToolUse", tool): "ignore" for tool in _HARMLESS_TOOLS},
+    **{("PostToolUse", tool): "after tool" for tool in (*_FILE_TOOLS, *_HARMLESS_TOOLS)},
+}
+if not shell.is_powershell():  # the fast path cannot read PowerShell
+    ACTIONS["PreToolUse", "Bash"] = "command"
+    ACTIONS["PreToolUse", "run_in_terminal"] = "command"
+    ACTIONS["PostToolUse", "Bash"] = "after command"

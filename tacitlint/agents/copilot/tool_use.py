@@ -1,13 +1,9 @@
 """One use of a tool, by the CLI or by VS Code."""
 
 import os
-import sys
-from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
-from tacitlint.agents import events, patch
-from tacitlint.agents.edits import FileEdit
+from tacitlint.agents import events, patch, shell
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
@@ -36,52 +32,34 @@ class ToolUse(NamedTuple):
         return ToolCall(self.id, self.session_id, self.tool)
 
     def as_command(self) -> ToolCall:
-        # JSON allows a lone surrogate, but the parsers reject it.
-        command = self.text("command").encode("utf-8", "replace").decode()
+        command = shell.clean_line(self.text("command"))
         description = self.input.get("description") or self.input.get("explanation") or ""
         return self.as_call()._replace(command=command, description=str(description))
 
     def as_patch(self, text: str) -> ToolCall:
         """Return a call about the first file of a patch, since a call has only one."""
         try:
-            file = patch.parse(text)[0]
+            part = patch.parse(text)[0]
         except (patch.MalformedPatch, IndexError):
             return self.as_call()._replace(other_input=text)
-        call = self.as_call()._replace(file=self.absolute(file.path))
-        if file.action == "add":
-            return call._replace(tool=WHOLE_FILE_WRITE, new_text="\n".join(file.added_lines))
-        return call._replace(
-            old_text="\n".join(line for hunk in file.hunks for line in hunk.old_lines()),
-            new_text="\n".join(line for hunk in file.hunks for line in hunk.new_lines()),
-        )
-
-
-def is_powershell() -> bool:
-    """True if Copilot's shell is PowerShell. Payloads do not tell: the CLI calls it `Bash` there too."""
-    return sys.platform == "win32"
+        call = self.as_call()._replace(file=self.absolute(part.path))
+        if part.action == "add":
+            return call._replace(tool=WHOLE_FILE_WRITE, new_text="\n".join(part.added_lines))
+        return call._replace(old_text=part.old_text(), new_text=part.new_text())
 
 
 def before_command(use: ToolUse) -> events.BeforeCommand:
     call = use.as_command()
-    return events.BeforeCommand(call.command or "", call, is_powershell())
+    return events.BeforeCommand(call.command or "", call, shell.is_powershell())
 
 
-def before_patch(
-    use: ToolUse, text: str, rewrite: Callable[[patch.FilePatch, bytes | None], bytes | None]
-) -> events.BeforeEdit | events.UnknownEdit:
+def before_patch(use: ToolUse, text: str, rewrite: patch.Rewrite) -> events.BeforeEdit | events.UnknownEdit:
     """Return the event before a patch. `rewrite` applies one file's part of it, by the client's rules."""
     try:
-        files = patch.parse(text)
+        parts = patch.parse(text)
     except patch.MalformedPatch:  # the client may forgive more than the parser does
         return events.UnknownEdit("apply_patch")
-    edits = []
-    for file in files:
-        path = use.absolute(file.path)
-        if file.move_to:
-            edits.append(FileEdit(use.absolute(file.move_to), partial(rewrite, file), former_path=path))
-        else:
-            edits.append(FileEdit(path, partial(rewrite, file)))
-    return events.BeforeEdit(edits)
+    return events.BeforeEdit([patch.file_edit(part, rewrite, use.absolute) for part in parts])
 
 
 def before_other_tool(use: ToolUse) -> events.UnknownEdit | None:

@@ -3,15 +3,14 @@
 import json
 import os
 from collections.abc import Iterator
-from datetime import datetime
 from typing import NamedTuple
 
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.copilot import cli_tools, folders, native_names
 from tacitlint.agents.copilot.tool_use import ToolUse
+from tacitlint.agents.transcript_records import UNEXPECTED_SHAPE, is_in_project, time_of
 from tacitlint.core import call_log, jsonl
 from tacitlint.core.project import Project
-from tacitlint.core.roots import relative_to
 from tacitlint.learn.observing.tool_call import ToolCall
 
 _REFUSAL_CODES = ("denied", "rejected")  # by a hook or a permission rule, and by the user
@@ -25,7 +24,7 @@ class _EndedUse(NamedTuple):
 
 def paths(project: Project) -> list[str]:
     """Return the transcripts of the sessions that started in the project."""
-    return sorted(path for path in folders.all_transcripts() if _is_in_project(project, _first_cwd(path)))
+    return sorted(path for path in folders.all_transcripts() if is_in_project(project, _first_cwd(path)))
 
 
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
@@ -33,11 +32,11 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
     for ended in _ended_uses(path):
         try:
             error = ended.outcome.get("error") or {}
-            if error.get("code") in _REFUSAL_CODES or not _is_in_project(project, ended.use.cwd):
+            if error.get("code") in _REFUSAL_CODES or not is_in_project(project, ended.use.cwd):
                 continue
             message = None if ended.outcome["success"] else str(error.get("message") or "")
             call = cli_tools.read_after(ended.use, _result_text(ended.outcome), message).call
-        except (LookupError, TypeError, AttributeError):
+        except UNEXPECTED_SHAPE:
             continue  # another version's record
         if call.is_outcome_known:
             yield call, ended.time
@@ -65,9 +64,8 @@ def _ended_uses(path: str) -> Iterator[_EndedUse]:
                     call_id = data["toolCallId"]
                     running[call_id] = ToolUse(tool, data["arguments"], cwd, session_id, call_id)
                 case "tool.execution_complete":
-                    time = datetime.fromisoformat(record["timestamp"]).timestamp()
-                    yield _EndedUse(running.pop(data["toolCallId"]), data, time)
-        except (LookupError, TypeError, ValueError):
+                    yield _EndedUse(running.pop(data["toolCallId"]), data, time_of(record))
+        except UNEXPECTED_SHAPE:
             continue  # a damaged record, or another version's
 
 
@@ -84,8 +82,3 @@ def _first_cwd(path: str) -> str:
             return str(json.loads(file.readline())["data"]["context"]["cwd"])
     except (OSError, ValueError, LookupError, TypeError):
         return ""
-
-
-def _is_in_project(project: Project, cwd: str) -> bool:
-    roots = (project.root, project.main_root)  # these differ in a linked worktree
-    return bool(cwd) and any(relative_to(root, os.path.realpath(cwd)) for root in roots)

@@ -7,17 +7,11 @@ edit may do anything.
 import json
 
 from tacitlint.agents.agent import Payload
-from tacitlint.agents.copilot.edits import decode_existing, encode, line_ending, split_lines
+from tacitlint.agents.copilot.edits import decode_existing, line_ending
 from tacitlint.agents.edits import EditFails, EditUnsure
 from tacitlint.agents.patch import FilePatch, Hunk
+from tacitlint.agents.text import BOM, encode, with_lf
 from tacitlint.lint.syntax import notebook
-
-_BOM = "\ufeff"
-
-
-def unknown(before: bytes | None) -> bytes:
-    """Abstain, for an edit whose result the payload does not determine."""
-    raise EditUnsure
 
 
 def create(content: str, before: bytes | None) -> bytes:
@@ -32,7 +26,7 @@ def replace(replacements: list[Payload], before: bytes | None) -> bytes:
     text = _editor_text(before or b"")
     spans = []
     for replacement in replacements:
-        old, new = (replacement[key].replace("\r\n", "\n") for key in ("oldString", "newString"))
+        old, new = with_lf(replacement["oldString"]), with_lf(replacement["newString"])
         if text.count(old) != 1:  # an empty `old` is in an empty file once
             raise EditUnsure
         spans.append((text.index(old), text.index(old) + len(old), new))
@@ -44,20 +38,20 @@ def replace(replacements: list[Payload], before: bytes | None) -> bytes:
     return _saved(text, before or b"")
 
 
-def apply_patch(patch: FilePatch, before: bytes | None) -> bytes | None:
+def apply_patch(part: FilePatch, before: bytes | None) -> bytes | None:
     """Return a file after its part of a patch, or None if that deletes it.
 
     VS Code may also convert the indentation of added lines to the file's style, which is not predicted.
     """
-    if patch.action == "add":
-        return encode("\n".join(patch.added_lines))
+    if part.action == "add":
+        return encode("\n".join(part.added_lines))
     if before is None:
         raise EditUnsure
-    if patch.action == "delete":
+    if part.action == "delete":
         return None
     lines = _editor_text(before).split("\n")
     cursor = 0
-    for hunk in patch.hunks:
+    for hunk in part.hunks:
         start = _find_hunk(lines, hunk, cursor)
         lines[start : start + len(hunk.old_lines())] = hunk.new_lines()
         cursor = start + len(hunk.new_lines())
@@ -85,7 +79,7 @@ def edit_notebook(tool_input: Payload, before: bytes | None) -> bytes:
     place = str(tool_input.get("cellId") or "bottom").strip().lower()
     if tool_input.get("editType") != "insert" or place not in ("top", "bottom"):
         raise EditUnsure
-    document = notebook.load(decode_existing(before).removeprefix(_BOM))
+    document = notebook.load(decode_existing(before).removeprefix(BOM))
     code = tool_input.get("newCode") or ""
     cell = {
         "cell_type": "markdown" if tool_input.get("language") == "markdown" else "code",
@@ -97,11 +91,11 @@ def edit_notebook(tool_input: Payload, before: bytes | None) -> bytes:
 
 def _editor_text(before: bytes) -> str:
     """Return a file as the tools see it, with no BOM and one kind of line ending."""
-    return "\n".join(split_lines(decode_existing(before).removeprefix(_BOM)))
+    return with_lf(decode_existing(before).removeprefix(BOM))
 
 
 def _saved(text: str, before: bytes) -> bytes:
     """Return the text with the BOM and the line ending that its file had."""
     original = decode_existing(before)
-    bom = _BOM if original.startswith(_BOM) else ""
+    bom = BOM if original.startswith(BOM) else ""
     return encode(bom + text.replace("\n", line_ending(original)))

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from tacitlint.agents import events
+from tacitlint.agents import events, shell
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.copilot import tool_use, vscode_edits
 from tacitlint.agents.copilot.tool_use import ToolUse
-from tacitlint.agents.edits import FileEdit
+from tacitlint.agents.edits import FileEdit, abstain
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
 TOOLS = (
@@ -41,7 +41,7 @@ def read_before(use: ToolUse) -> events.Event | None:
             event = tool_use.before_patch(use, use.text("input"), vscode_edits.apply_patch)
             return _before_text_edits(event.edits) if isinstance(event, events.BeforeEdit) else event
         case "insert_edit_into_file":  # a second model merges the code into the file
-            return events.BeforeEdit([FileEdit(_path(use), vscode_edits.unknown)])
+            return events.BeforeEdit([FileEdit(_path(use), abstain)])
         case "edit_notebook_file":
             return events.BeforeEdit([FileEdit(_path(use), partial(vscode_edits.edit_notebook, use.input))])
         case _:  # `memory` looks like an edit, but its files are outside the project
@@ -52,7 +52,7 @@ def read_after(use: ToolUse) -> events.AfterTool:
     """Return the event after a call of one of `TOOLS`. VS Code does not say whether the call succeeded."""
     call = _read_call(use)._replace(is_outcome_known=False)
     is_still_running = bool(use.input.get("isBackground")) or use.input.get("mode") == "async"
-    return events.AfterTool(call, is_still_running, is_powershell=tool_use.is_powershell())
+    return events.AfterTool(call, is_still_running, is_powershell=shell.is_powershell())
 
 
 def _read_call(use: ToolUse) -> ToolCall:
@@ -86,10 +86,7 @@ def _before_replacements(use: ToolUse, replacements: list[Payload]) -> events.Be
 def _before_text_edits(edits: list[FileEdit]) -> events.BeforeEdit:
     """Return the event, abstaining for each notebook: the model sees and edits those in a format of VS Code's."""
     return events.BeforeEdit(
-        [
-            edit._replace(rewrite=vscode_edits.unknown) if edit.path.endswith(".ipynb") else edit
-            for edit in edits
-        ]
+        [edit._replace(rewrite=abstain) if edit.path.endswith(".ipynb") else edit for edit in edits]
     )
 
 

@@ -1,37 +1,43 @@
 """Cursor as an `Agent`."""
 
+# ruff: noqa: PLC0415 (the hook calls of every agent import this module, and need little of this folder)
+
 import os
 from typing import TYPE_CHECKING
 
+from tacitlint.agents import events
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
-from tacitlint.agents.cursor import payloads, replies
-from tacitlint.agents.events import AfterTool, Event, Origin, SessionStart
+from tacitlint.agents.cursor import folders, quick_calls, replies
 from tacitlint.core.project import Project
 
-if TYPE_CHECKING:  # no hook call needs the installer
+if TYPE_CHECKING:
     from tacitlint.install.agent_installer import AgentInstaller
 
 
 class Cursor:
     name = "cursor"
     title = "Cursor"
-    settings_files: tuple[str, ...] = (".cursor/hooks.json",)
+    settings_files: tuple[str, ...] = (folders.HOOKS_FILE,)
     can_ask = False  # it accepts the answer "ask", and goes ahead
     shows_notices = False
-    events_with_context: tuple[type[Event], ...] = (SessionStart, AfterTool)
+    events_with_context: tuple[type[events.Event], ...] = (events.SessionStart, events.AfterTool)
     repeats_hooks = True  # it also runs those of Claude Code
     payload_marker = "cursor_version"
-    payload_keys = payloads.KEYS
-    quick_actions = payloads.QUICK_ACTIONS
+    payload_keys = quick_calls.KEYS
+    quick_actions = quick_calls.ACTIONS
 
-    def read_origin(self, payload: Payload) -> Origin:
+    def read_origin(self, payload: Payload) -> events.Origin:
+        from tacitlint.agents.cursor import payloads
+
         return payloads.read_origin(payload)
 
-    def read_event(self, payload: Payload) -> Event | None:
+    def read_event(self, payload: Payload) -> events.Event | None:
+        from tacitlint.agents.cursor import payloads
+
         return payloads.read_event(payload)
 
-    def format_reply(self, origin: Origin | None, answer: Answer) -> Payload:
+    def format_reply(self, origin: events.Origin | None, answer: Answer) -> Payload:
         return replies.format_reply(origin.event_name if origin else "", answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
@@ -50,6 +56,6 @@ class Cursor:
         return None
 
     def installer(self) -> "AgentInstaller":
-        from tacitlint.agents.cursor import installer  # noqa: PLC0415 (no hook call needs it)
+        from tacitlint.agents.cursor import installer
 
         return installer.CursorInstaller()

@@ -2,45 +2,16 @@
 
 import json
 import os
-import sys
 
-from tacitlint.agents import events
-from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
+from tacitlint.agents import events, shell
+from tacitlint.agents.agent import Payload
 from tacitlint.agents.edits import FileEdit
+from tacitlint.agents.text import encode
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.core import roots
 from tacitlint.learn.observing.tool_call import ToolCall
 
-_IS_POWERSHELL = sys.platform == "win32"  # no payload names the shell, so this is Cursor's default
 _MCP_PREFIX = "MCP:"
-
-KEYS = PayloadKeys(
-    event="hook_event_name",
-    tool="tool_name",
-    tool_input="tool_input",
-    session_id="conversation_id",
-    subagent_id="",
-    cwd="cwd",
-    call_id="tool_use_id",
-    background_task="",
-    file="file_path",
-    content="content",
-    old_text="",  # every edit comes as the whole new file
-    new_text="",
-    command="command",
-    command_folder="cwd",
-    workspaces="workspace_roots",
-)
-QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
-    ("preToolUse", "Write"): "write",
-    ("preToolUse", "Read"): "read",
-    ("preToolUse", "Grep"): "ignore",
-    ("postToolUse", "Write"): "after tool",
-    ("postToolUse", "Read"): "after tool",
-    ("postToolUse", "Grep"): "after tool",
-}
-if not _IS_POWERSHELL:  # the fast path knows only the words of a POSIX shell
-    QUICK_ACTIONS["preToolUse", "Shell"] = "command"
 
 
 def read_origin(payload: Payload) -> events.Origin:
@@ -82,7 +53,7 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
     call = _read_tool_call(payload)
     match call.tool:
         case "Write" if call.file and call.new_text is not None:
-            content = call.new_text.encode("utf-8", "replace")
+            content = encode(call.new_text)
             return events.BeforeEdit([FileEdit(call.file, lambda before: content)])
         case "Delete" if call.file:
             return events.BeforeEdit([FileEdit(call.file, lambda before: None)])
@@ -91,7 +62,7 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
         case "Read" if call.file:
             return events.BeforeRead(call.file)
         case "Shell":
-            return events.BeforeCommand(call.command or "", call, _IS_POWERSHELL)
+            return events.BeforeCommand(call.command or "", call, shell.is_powershell())
         case "Grep":
             return None
         case tool if tool.startswith(_MCP_PREFIX):  # its name lacks the server's, so it may be one of ours
@@ -104,9 +75,8 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
 
 def _read_after_tool(payload: Payload) -> events.AfterTool:
     call = _read_tool_call(payload)
-    if (
-        payload.get("failure_type") == "permission_denied"
-    ):  # nothing ran, so only the call's end is of interest
+    # After a refusal nothing ran, so only the call's end is of interest.
+    if payload.get("failure_type") == "permission_denied":
         return events.AfterTool(ToolCall(call.id, call.session_id, call.tool, is_outcome_known=False))
     is_still_running = False
     if payload["hook_event_name"] == "postToolUseFailure":
@@ -121,12 +91,12 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
             call = call._replace(is_outcome_known=False)
         elif exit_code != 0:
             output = result.get("output") or result.get("stderr") or result.get("stdout") or ""
-            call = call._replace(error=f"Exit code {exit_code}\n{output}")
+            call = call._replace(error=shell.exit_error(exit_code, output))
     # With Claude Code's settings alone, no hook runs before these tools.
     unannounced_seconds = None
     if call.tool == "Delete" or call.tool.startswith(_MCP_PREFIX):
         unannounced_seconds = float(payload.get("duration") or 0) / 1000
-    return events.AfterTool(call, is_still_running, unannounced_seconds, _IS_POWERSHELL)
+    return events.AfterTool(call, is_still_running, unannounced_seconds, shell.is_powershell())
 
 
 def _read_tool_call(payload: Payload) -> ToolCall:
@@ -137,8 +107,7 @@ def _read_tool_call(payload: Payload) -> ToolCall:
         id=str(payload.get("tool_use_id") or ""), session_id=origin.session_id, tool=payload["tool_name"]
     )
     if call.tool == "Shell":
-        # A lone surrogate, which JSON allows but the parsers reject, becomes `?`.
-        return call._replace(command=str(tool_input["command"]).encode("utf-8", "replace").decode())
+        return call._replace(command=shell.clean_line(str(tool_input["command"])))
     if call.tool in ("Write", "Delete", "Read") and (file := tool_input.get("file_path")):
         content = tool_input.get("content")
         path = os.path.join(origin.cwd, file)

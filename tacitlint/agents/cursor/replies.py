@@ -6,7 +6,7 @@ from tacitlint.agents.answer import Answer
 
 def format_reply(event_name: str, answer: Answer) -> Payload:
     """Return the JSON object for an answer."""
-    reason = "\n\n".join(answer.refusals)
+    reason = answer.refusal_text
     match event_name:
         case "preToolUse" if reason:
             # The editor gives the model `agent_message`, but the command line only `user_message`.
@@ -14,6 +14,6 @@ def format_reply(event_name: str, answer: Answer) -> Payload:
         case "stop" if reason:
             return {"followup_message": reason}
         case "sessionStart" | "postToolUse" | "postToolUseFailure" if answer.context:
-            return {"additional_context": "\n\n".join(answer.context)}
+            return {"additional_context": answer.context_text}
         case _:
             return {}

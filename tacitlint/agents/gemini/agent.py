@@ -1,17 +1,18 @@
 """Gemini CLI as an `Agent`."""
 
+# ruff: noqa: PLC0415 (the hook calls of every agent import this module, and need little of this folder)
+
 import os
 from typing import TYPE_CHECKING
 
 from tacitlint.agents import events
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
-from tacitlint.agents.events import Event, Origin
-from tacitlint.agents.gemini import folders, payloads, replies
+from tacitlint.agents.gemini import folders, quick_calls, replies
 from tacitlint.core.project import Project
 from tacitlint.learn.observing.transcripts import Transcripts
 
-if TYPE_CHECKING:  # no hook call needs the installer
+if TYPE_CHECKING:
     from tacitlint.install.agent_installer import AgentInstaller
 
 
@@ -19,27 +20,34 @@ class GeminiCli:
     name = "gemini"
     title = "Gemini CLI"
     settings_files: tuple[str, ...] = (folders.SETTINGS_FILE,)
-    can_ask = (
-        False  # a hook's question ends a headless run in silence, and no payload tells if the run is one
-    )
+    # A hook's question ends a headless run in silence, and no payload tells whether the run is one.
+    can_ask = False
     shows_notices = True
-    events_with_context: tuple[type[Event], ...] = (events.SessionStart, events.UserPrompt, events.AfterTool)
+    events_with_context: tuple[type[events.Event], ...] = (
+        events.SessionStart,
+        events.UserPrompt,
+        events.AfterTool,
+    )
     repeats_hooks = False
     payload_marker = ""
-    payload_keys = payloads.KEYS
-    quick_actions = payloads.QUICK_ACTIONS
+    payload_keys = quick_calls.KEYS
+    quick_actions = quick_calls.ACTIONS
 
-    def read_origin(self, payload: Payload) -> Origin:
+    def read_origin(self, payload: Payload) -> events.Origin:
+        from tacitlint.agents.gemini import payloads
+
         return payloads.read_origin(payload)
 
-    def read_event(self, payload: Payload) -> Event | None:
+    def read_event(self, payload: Payload) -> events.Event | None:
+        from tacitlint.agents.gemini import payloads
+
         return payloads.read_event(payload)
 
-    def format_reply(self, origin: Origin | None, answer: Answer) -> Payload:
+    def format_reply(self, origin: events.Origin | None, answer: Answer) -> Payload:
         return replies.format_reply(origin.event_name if origin else "", answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
-        from tacitlint.agents.gemini import switches  # noqa: PLC0415 (few hook calls need it)
+        from tacitlint.agents.gemini import switches
 
         return switches.may_disable_hooks(settings_text)
 
@@ -53,11 +61,11 @@ class GeminiCli:
         return folders.note_folder(project.root)
 
     def transcripts(self) -> Transcripts:
-        from tacitlint.agents.gemini import transcripts  # noqa: PLC0415 (no hook call needs it)
+        from tacitlint.agents.gemini import transcripts
 
         return transcripts  # the module's functions are the methods of `Transcripts`
 
     def installer(self) -> "AgentInstaller":
-        from tacitlint.agents.gemini import installer  # noqa: PLC0415 (no hook call needs it)
+        from tacitlint.agents.gemini import installer
 
         return installer.GeminiInstaller()

@@ -1,20 +1,28 @@
-"""What `doctor` reports for Gemini CLI besides the probe: whatever makes it skip our hooks."""
+"""What `doctor` verifies for Gemini CLI: that our hooks refuse a bad write, and that it will not skip them."""
 
 import os
 import sys
 from collections.abc import Iterator
 
-from tacitlint.agents.gemini import folders, switches, trust
+from tacitlint.agents.gemini import folders, switches, tool_calls, trust
+from tacitlint.agents.gemini.settings import HOOKS, hook_command
 from tacitlint.core.project import Project
 from tacitlint.install import json_file
 from tacitlint.install.diagnosis import Diagnosis, Status
 from tacitlint.install.json_text import JsonText, Path
+from tacitlint.install.probe import BAD_TEXT, Probe
 
 _SYSTEM_FOLDERS = {"darwin": "/Library/Application Support/GeminiCli", "win32": r"C:\ProgramData\gemini-cli"}
 _REQUIRES_TRUST = ("security", "folderTrust", "enabled")
 
 
-def reasons_to_skip_hooks(project: Project) -> Iterator[Diagnosis]:
+def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
+    """Report whether our hooks are installed and work, and each thing that makes Gemini CLI skip them."""
+    yield _send_bad_write(probe) if HOOKS.is_current(project) else HOOKS.out_of_date()
+    yield from reasons_to_skip(project)
+
+
+def reasons_to_skip(project: Project) -> Iterator[Diagnosis]:
     """Report the settings that switch our hooks off, and a project that Gemini CLI does not trust."""
     settings_by_file = {file: json_file.read(file) for file in _settings_files(project)}
     if file := _file_that_turns_off(switches.ENABLED, settings_by_file):
@@ -25,7 +33,7 @@ def reasons_to_skip_hooks(project: Project) -> Iterator[Diagnosis]:
             remedy = f"remove `{switches.HOOK_NAME}` from `hooksConfig.disabled` in {file}"
             yield Diagnosis(Status.FAILED, f"{file} switches our hooks for Gemini CLI off.", remedy)
 
-    del settings_by_file[project.path(folders.SETTINGS_FILE)]  # a project has no say in its own trust
+    del settings_by_file[project.path(folders.SETTINGS_FILE)]  # a project cannot trust itself
     is_trust_required = _file_that_turns_off(_REQUIRES_TRUST, settings_by_file) is None
     is_trusted = trust.is_trusted(project.root, is_trust_required)
     if is_trusted is None:  # only a warning, since this user may not be among those who use Gemini CLI
@@ -34,6 +42,17 @@ def reasons_to_skip_hooks(project: Project) -> Iterator[Diagnosis]:
     elif not is_trusted:
         text = "Gemini CLI is told not to trust this folder, so it runs no hooks in it."
         yield Diagnosis(Status.FAILED, text, "start `gemini` here, and run `/permissions trust`")
+
+
+def _send_bad_write(probe: Probe) -> Diagnosis:
+    gate = "Gemini CLI's hook"
+    payload = {
+        "hook_event_name": "BeforeTool",
+        "session_id": gate,
+        "tool_name": tool_calls.WRITE,
+        "tool_input": {"file_path": probe.new_file, "content": BAD_TEXT},
+    }
+    return probe.send_payload(gate, hook_command("BeforeTool"), payload)
 
 
 def _settings_files(project: Project) -> list[str]:

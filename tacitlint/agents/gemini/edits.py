@@ -4,8 +4,8 @@ import os
 import re
 
 from tacitlint.agents.edits import EditFails, EditUnsure
+from tacitlint.agents.text import BOM, encode, indent_of, with_lf
 
-_BOM = "\ufeff"
 # JavaScript and Python disagree on whether these are white space, or end a line.
 _AMBIGUOUS_SPACE = "[\r\x1c-\x1f\x85\u2028\u2029\ufeff]"
 # A token is one delimiter, or a run of anything but delimiters and white space.
@@ -22,7 +22,7 @@ def write_file(content: str, before: bytes | None) -> bytes:
     """Return a file's bytes after `write_file`."""
     if _placeholders(content):
         raise EditFails
-    return _encode(content, before)
+    return _saved(content, before)
 
 
 def replace(old: str, new: str, allow_multiple: bool, before: bytes | None) -> bytes:
@@ -30,22 +30,22 @@ def replace(old: str, new: str, allow_multiple: bool, before: bytes | None) -> b
     if _placeholders(new) - _placeholders(old):
         raise EditFails
     if before is None and not old:  # this creates a file
-        return _encode(new, before)
-    old, new = _with_lf(old), _with_lf(new)
+        return _saved(new, before)
+    old, new = with_lf(old), with_lf(new)
     if before is None or not old or old == new:
         raise EditFails
-    text = _with_lf(before.decode("utf-8", "replace"))
+    text = with_lf(before.decode("utf-8", "replace"))
     replaced, count = _replace_all(text, old, new)
     if count > 1 and not allow_multiple:
         raise EditFails
-    return _encode(_with_final_newline_of(text, replaced), before)
+    return _saved(_with_final_newline_of(text, replaced), before)
 
 
 def _replace_all(text: str, old: str, new: str) -> tuple[str, int]:
     """Return the new text and the number of matches, by the strictest way of matching that finds any."""
     if old in text:
         return text.replace(old, new), text.count(old)
-    if re.search(_AMBIGUOUS_SPACE, text.removeprefix(_BOM) + old + new):
+    if re.search(_AMBIGUOUS_SPACE, text.removeprefix(BOM) + old + new):
         raise EditUnsure
     for replace_loosely in (_replace_lines, _replace_tokens):
         replaced, count = replace_loosely(text, old, new)
@@ -57,7 +57,7 @@ def _replace_all(text: str, old: str, new: str) -> tuple[str, int]:
 def _replace_lines(text: str, old: str, new: str) -> tuple[str, int]:
     """Replace each run of whole lines that equals `old` but for the white space around each line."""
     lines = re.findall(r".*\n|.+", text)
-    trimmed_lines = [line.removeprefix(_BOM).strip() for line in lines]
+    trimmed_lines = [line.removeprefix(BOM).strip() for line in lines]
     wanted = [line.strip() for line in old.split("\n")]
     pieces = []
     count = start = 0
@@ -67,7 +67,7 @@ def _replace_lines(text: str, old: str, new: str) -> tuple[str, int]:
             pieces.append(lines[start])
             start += 1
             continue
-        replacement = _reindent(new, _indent_of(lines[start]))
+        replacement = _reindent(new, indent_of(lines[start]))
         if new and lines[end - 1].endswith("\n") and not replacement.endswith("\n"):
             replacement += "\n"
         pieces.append(replacement)
@@ -87,7 +87,7 @@ def _replace_tokens(text: str, old: str, new: str) -> tuple[str, int]:
 
 def _reindent(text: str, indent: str) -> str:
     """Return `text` with `indent` in place of its first line's indentation on every line that is not blank."""
-    first_indent = _indent_of(text)
+    first_indent = indent_of(text)
     lines = []
     for line in text.split("\n"):
         if not line.strip():
@@ -97,10 +97,6 @@ def _reindent(text: str, indent: str) -> str:
         else:
             lines.append(indent + line.lstrip())
     return "\n".join(lines)
-
-
-def _indent_of(text: str) -> str:
-    return text.removesuffix(text.lstrip(" \t"))
 
 
 def _with_final_newline_of(original: str, text: str) -> str:
@@ -116,13 +112,9 @@ def _placeholders(text: str) -> set[str]:
     return {match["words"].lower() for match in matches if match}
 
 
-def _encode(text: str, before: bytes | None) -> bytes:
+def _saved(text: str, before: bytes | None) -> bytes:
     """Return `text` as it is saved over `before`. One CRLF there makes every line end so."""
     uses_crlf = b"\r\n" in before if before else os.linesep == "\r\n"
     if uses_crlf:
-        text = _with_lf(text).replace("\n", "\r\n")
-    return text.encode("utf-8", "replace")
-
-
-def _with_lf(text: str) -> str:
-    return text.replace("\r\n", "\n")
+        text = with_lf(text).replace("\n", "\r\n")
+    return encode(text)

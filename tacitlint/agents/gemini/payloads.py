@@ -2,44 +2,15 @@
 
 import os
 import re
-import sys
 from functools import partial
 
-from tacitlint.agents import events
-from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
-from tacitlint.agents.edits import EditUnsure, FileEdit
+from tacitlint.agents import events, shell
+from tacitlint.agents.agent import Payload
+from tacitlint.agents.edits import FileEdit, abstain
 from tacitlint.agents.gemini import edits, file_paths, tool_calls
 from tacitlint.agents.gemini.tool_calls import READ, REPLACE, SHELL, WRITE
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import ToolCall
-
-KEYS = PayloadKeys(
-    event="hook_event_name",
-    tool="tool_name",
-    tool_input="tool_input",
-    session_id="session_id",
-    subagent_id="",
-    cwd="cwd",
-    call_id="",
-    background_task="background",
-    file="file_path",
-    content="content",
-    old_text="old_string",
-    new_text="new_string",
-    command="command",
-    command_folder="dir_path",
-)
-# The frequent tools that concern no gate.
-_OTHER_TOOLS = ("glob", "grep_search", "list_directory", "read_many_files", "update_topic", "write_todos")
-QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
-    ("BeforeTool", WRITE): "write",
-    ("BeforeTool", REPLACE): "replace",
-    ("BeforeTool", READ): "read",
-    ("BeforeTool", SHELL): "command",
-    ("AfterTool", SHELL): "after command",
-    **{("BeforeTool", tool): "ignore" for tool in _OTHER_TOOLS},
-    **{("AfterTool", tool): "after tool" for tool in (WRITE, REPLACE, READ, *_OTHER_TOOLS)},
-}
 
 
 def read_origin(payload: Payload) -> events.Origin:
@@ -88,7 +59,7 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
         return events.BeforeRead(file_paths.resolve(cwd, tool_input["file_path"]))
     if tool == SHELL:
         call = _read_request(payload)
-        return events.BeforeCommand(call.command or "", call, is_powershell=_uses_powershell())
+        return events.BeforeCommand(call.command or "", call, is_powershell=shell.is_powershell())
     if looks_like_edit(tool, tool_input):
         return events.UnknownEdit(tool)
     if tool.startswith("mcp_"):
@@ -104,12 +75,8 @@ def _read_replace(cwd: str, tool_input: Payload) -> list[FileEdit]:
     else:  # it creates a file
         paths = [file_paths.resolve(cwd, tool_input["file_path"])]
     if len(paths) > 1:
-        return [FileEdit(path, _abstain) for path in paths]
+        return [FileEdit(path, abstain) for path in paths]
     return [FileEdit(paths[0], partial(edits.replace, old, new, bool(tool_input.get("allow_multiple"))))]
-
-
-def _abstain(_before: bytes | None) -> bytes:
-    raise EditUnsure
 
 
 def _read_after_tool(payload: Payload) -> events.AfterTool:
@@ -120,16 +87,12 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
     if call.command is None:
         return events.AfterTool(call)
     is_still_running = tool_calls.is_in_background(output)
-    return events.AfterTool(call, is_still_running, is_powershell=_uses_powershell())
+    return events.AfterTool(call, is_still_running, is_powershell=shell.is_powershell())
 
 
 def _read_request(payload: Payload) -> ToolCall:
     origin = read_origin(payload)
     return tool_calls.read_request(payload["tool_name"], payload["tool_input"], origin.session_id, origin.cwd)
-
-
-def _uses_powershell() -> bool:
-    return sys.platform == "win32"
 
 
 def _prompt_text(payload: Payload) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from tacitlint.agents import shell
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.gemini import file_paths
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
@@ -27,8 +28,7 @@ def read_request(tool: str, tool_input: Payload, session_id: str, cwd: str) -> T
     """Return a call as the model made it, without its id and its result."""
     call = ToolCall(id="", session_id=session_id, tool=tool)
     if tool == SHELL:
-        # A lone surrogate, which JSON allows but the parsers reject, becomes `?`.
-        command = str(tool_input["command"]).encode("utf-8", "replace").decode()
+        command = shell.clean_line(str(tool_input["command"]))
         return call._replace(command=command, description=str(tool_input.get("description") or ""))
     if tool not in (WRITE, REPLACE, READ):
         return call._replace(other_input=tool_input)
@@ -63,13 +63,12 @@ def _with_command_outcome(call: ToolCall, text: str) -> ToolCall:
     if text.startswith(_TIMED_OUT):
         return call._replace(error=text)
     trailer = re.search(_TRAILER, text)
-    if (
-        trailer is None
-    ):  # the command is in the background or was interrupted, or a model summarised its output
+    # It is missing if the command is in the background or was interrupted, or a model summarised the output.
+    if trailer is None:
         return call._replace(is_outcome_known=False)
     output = text[: trailer.start()].removeprefix("Output: ").removesuffix("(empty)")
     if trailer["exit_code"]:
-        return call._replace(error=f"Exit code {trailer['exit_code']}\n{output}".rstrip())
+        return call._replace(error=shell.exit_error(trailer["exit_code"], output).rstrip())
     if trailer["signal"]:
         return call._replace(error=f"Signal {trailer['signal']}\n{output}".rstrip())
     return call

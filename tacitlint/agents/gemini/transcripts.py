@@ -7,14 +7,13 @@ A session's transcript is `chats/session-*.jsonl` in a project folder, and those
 import glob
 import os
 from collections.abc import Iterator
-from datetime import datetime
 from typing import NamedTuple
 
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.gemini import folders, tool_calls
+from tacitlint.agents.transcript_records import UNEXPECTED_SHAPE, is_in_project, time_of
 from tacitlint.core import call_log, jsonl
 from tacitlint.core.project import Project
-from tacitlint.core.roots import relative_to
 from tacitlint.learn.observing.tool_call import ToolCall
 
 # How the error starts if a call was refused.
@@ -25,7 +24,6 @@ _REFUSALS = (
     "Tool execution for ",  # for lack of anyone to ask
     "Path not in workspace",
 )
-_MALFORMED = (LookupError, TypeError, ValueError, AttributeError)
 
 
 class _Record(NamedTuple):
@@ -41,7 +39,7 @@ def paths(project: Project) -> list[str]:
     """Return the transcripts of the sessions that were launched in the project."""
     transcripts = []
     for folder in folders.project_folders():
-        if _is_in_project(project, folders.launch_folder(folder)):
+        if is_in_project(project, folders.launch_folder(folder)):
             transcripts += glob.glob(os.path.join(glob.escape(folder), "chats", "*.jsonl"))
     return sorted(transcripts)
 
@@ -49,7 +47,7 @@ def paths(project: Project) -> list[str]:
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
     """Yield each call of a session that ran in the project, with the Unix time at which it ended."""
     cwd = _launch_folder(path) or project.root
-    if not _is_in_project(project, cwd):
+    if not is_in_project(project, cwd):
         return
     for record in _records(path, cwd):
         if not record.was_refused:
@@ -75,7 +73,7 @@ def _records(path: str, cwd: str) -> list[_Record]:
                 try:
                     if entry["status"] in ("success", "error", "cancelled"):
                         records[entry["id"]] = _read_record(entry, session_id, cwd)
-                except _MALFORMED:
+                except UNEXPECTED_SHAPE:
                     continue  # such as a call that lacks an argument
     return sorted(records.values(), key=lambda record: record.end_time)
 
@@ -91,17 +89,10 @@ def _read_record(entry: Payload, session_id: str, cwd: str) -> _Record:
         call=tool_calls.with_result(call, response.get("output"), entry.get("resultDisplay"), error),
         tool_input=entry["args"],
         was_refused=entry["status"] == "cancelled" or (error or "").startswith(_REFUSALS),
-        end_time=datetime.fromisoformat(entry["timestamp"]).timestamp(),
+        end_time=time_of(entry),
     )
 
 
 def _launch_folder(path: str) -> str:
     chats_folder = os.path.dirname(path)
     return folders.launch_folder(os.path.dirname(chats_folder))
-
-
-def _is_in_project(project: Project, folder: str) -> bool:
-    if not folder:
-        return False
-    # `relative_to` gives None for a path outside `root`. `main_root` is the root of the main worktree.
-    return any(relative_to(root, os.path.realpath(folder)) for root in (project.root, project.main_root))

@@ -14,9 +14,8 @@ def is_trusted(folder: str, is_trust_required: bool) -> bool | None:
         return False
     if trust_variable == "true" or not is_trust_required:
         return True
-    rules_file = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or folders.config_path(
-        "trustedFolders.json"
-    )
+    usual_file = folders.config_path("trustedFolders.json")
+    rules_file = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or usual_file
     level_by_path = json_file.read(rules_file).value
     covering = [path for path, level in level_by_path.items() if _covers(path, level, folder)]
     if not covering:

@@ -1,45 +1,44 @@
 """OpenCode as an `Agent`."""
 
+# ruff: noqa: PLC0415 (the hook calls of every agent import this module, and need little of this folder)
+
 import os
 from typing import TYPE_CHECKING
 
 from tacitlint.agents import events
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
-from tacitlint.agents.opencode import PLUGIN_FILE, payloads
+from tacitlint.agents.opencode import folders, quick_calls, replies
 from tacitlint.core.project import Project
 
-if TYPE_CHECKING:  # no hook call needs the installer
+if TYPE_CHECKING:
     from tacitlint.install.agent_installer import AgentInstaller
 
 
 class OpenCode:
     name = "opencode"
     title = "OpenCode"
-    settings_files: tuple[str, ...] = (PLUGIN_FILE,)
-
+    settings_files: tuple[str, ...] = (folders.PLUGIN_FILE,)
     can_ask = False
     shows_notices = False  # the terminal does, but another client of `opencode serve` may not
     events_with_context: tuple[type[events.Event], ...] = (events.UserPrompt, events.AfterTool)
     repeats_hooks = False  # of several copies of the plugin, only one is active
     payload_marker = ""
-
-    payload_keys = payloads.KEYS
-    quick_actions = payloads.QUICK_ACTIONS
+    payload_keys = quick_calls.KEYS
+    quick_actions = quick_calls.ACTIONS
 
     def read_origin(self, payload: Payload) -> events.Origin:
+        from tacitlint.agents.opencode import payloads
+
         return payloads.read_origin(payload)
 
     def read_event(self, payload: Payload) -> events.Event | None:
+        from tacitlint.agents.opencode import payloads
+
         return payloads.read_event(payload)
 
     def format_reply(self, origin: events.Origin | None, answer: Answer) -> Payload:
-        reply = {
-            "refusal": "\n\n".join(answer.refusals),
-            "context": "\n\n".join(answer.context),
-            "notice": "\n".join(dict.fromkeys(answer.notices)),
-        }
-        return {key: text for key, text in reply.items() if text}
+        return replies.format_reply(answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
         return False  # no setting switches a plugin off, and the guard asks about any change to ours
@@ -57,6 +56,6 @@ class OpenCode:
         return None
 
     def installer(self) -> "AgentInstaller":
-        from tacitlint.agents.opencode import installer  # noqa: PLC0415 (no hook call needs it)
+        from tacitlint.agents.opencode import installer
 
         return installer.OpenCodeInstaller()

@@ -4,18 +4,20 @@ import re
 
 from tacitlint.agents.edits import EditFails, EditUnsure
 from tacitlint.agents.opencode.javascript_text import WHITESPACE, decode, encode, trim
+from tacitlint.agents.text import with_lf
 
 # OpenCode may reject a loose match that is longer than the text it looked for by this many characters.
 _MAX_EXCESS_LENGTH = 500
 _DROP_WHITESPACE_AND_ESCAPES = str.maketrans("", "", WHITESPACE + "\\ntr")  # the letters of \n, \t and \r
 
 
-def write(before: bytes | None, content: str) -> bytes:
+def write(content: str, before: bytes | None) -> bytes:
+    """Return a file's bytes after `write`."""
     return encode(content, before)
 
 
-def edit(before: bytes | None, old: str, new: str, replace_all: bool) -> bytes:
-    """Return the file with `old` replaced by `new`. An empty `old` creates a file."""
+def replace(old: str, new: str, replace_all: bool, before: bytes | None) -> bytes:
+    """Return a file's bytes after `edit`. An empty `old` creates a file."""
     if old == new:
         raise EditFails
     if before is None and not old:
@@ -24,14 +26,14 @@ def edit(before: bytes | None, old: str, new: str, replace_all: bool) -> bytes:
         raise EditFails
     text = decode(before)
     line_ending = "\r\n" if "\r\n" in text else "\n"
-    old = old.replace("\r\n", "\n").replace("\n", line_ending)
-    new = new.replace("\r\n", "\n").replace("\n", line_ending)
+    old = with_lf(old).replace("\n", line_ending)
+    new = with_lf(new).replace("\n", line_ending)
     if old == new:
         raise EditFails
-    return encode(_replace(text, old, new, replace_all), before)
+    return encode(_replace_in_text(text, old, new, replace_all), before)
 
 
-def _replace(text: str, old: str, new: str, replace_all: bool) -> str:
+def _replace_in_text(text: str, old: str, new: str, replace_all: bool) -> str:
     """Replace `old`, or else lines that equal its lines when trimmed. Without `replace_all` they must be unique."""
     for match in [old, *_trimmed_matches(text, old)]:
         if match not in text:

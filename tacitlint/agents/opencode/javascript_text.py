@@ -1,6 +1,7 @@
 """Read, trim and write text as OpenCode's JavaScript does."""
 
-_BOM = "\ufeff"
+from tacitlint.agents.text import BOM
+
 # What JavaScript's `trim` removes. Python's `strip` differs in a few characters.
 WHITESPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
     map(chr, range(0x2000, 0x200B))
@@ -9,13 +10,13 @@ WHITESPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".jo
 
 def decode(content: bytes) -> str:
     """Return a file's text without its byte order mark. OpenCode replaces what is not UTF-8."""
-    return content.decode("utf-8", "replace").removeprefix(_BOM)
+    return content.decode("utf-8", "replace").removeprefix(BOM)
 
 
 def encode(text: str, before: bytes | None = None) -> bytes:
     """Return the file that OpenCode writes for `text`. It keeps a byte order mark that `before` has."""
-    if before and before.startswith(_BOM.encode()):
-        text = _BOM + text.removeprefix(_BOM)
+    if before and before.startswith(BOM.encode()):
+        text = BOM + text.removeprefix(BOM)
     # JSON allows a lone surrogate, which is written as U+FFFD.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
 

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from tacitlint.agents import patch
@@ -46,7 +45,7 @@ def read_edits(patch_text: str, cwd: str) -> list[FileEdit]:
     return list({edit.path: edit for edit in edits}.values())
 
 
-def describe(call: ToolCall, patch_text: str) -> ToolCall:
+def with_first_file(call: ToolCall, patch_text: str) -> ToolCall:
     """Return a call with the first file that its patch writes, since a `ToolCall` is about one file."""
     for part in _parse(patch_text):
         if part.action == "add":
@@ -54,14 +53,13 @@ def describe(call: ToolCall, patch_text: str) -> ToolCall:
                 tool=WHOLE_FILE_WRITE, file=part.path, new_text=_join_lines(part.added_lines)
             )
         if part.action == "update":
-            old_text = "\n".join(line for hunk in part.hunks for line in hunk.old_lines())
-            new_text = "\n".join(line for hunk in part.hunks for line in hunk.new_lines())
-            return call._replace(file=part.move_to or part.path, old_text=old_text, new_text=new_text)
+            file = part.move_to or part.path
+            return call._replace(file=file, old_text=part.old_text(), new_text=part.new_text())
     return call
 
 
 def _parse(patch_text: str) -> list[patch.FilePatch]:
-    # The parser removes one "\r" from each line, so the patch's own are kept, as OpenCode keeps them.
+    # OpenCode keeps a "\r" that ends a line. The parser removes one, so each line gets an extra one.
     return patch.parse("\r\n".join([_BEGIN, *_heeded_lines(patch_text), _END]))
 
 
@@ -96,23 +94,23 @@ def _lines_between_markers(patch_text: str) -> list[str]:
 
 
 def _read_edit(part: patch.FilePatch, cwd: str) -> FileEdit:
-    path = os.path.normpath(os.path.join(cwd, part.path))
-    if part.action == "add":
-        return FileEdit(path, partial(_add, lines=part.added_lines))
+    edit = patch.file_edit(part, _rewrite, lambda path: os.path.normpath(os.path.join(cwd, path)))
+    if (
+        edit.former_path == edit.path
+    ):  # OpenCode writes the new file and then removes the old one, which is the same
+        return FileEdit(edit.path, _delete)
+    return edit
+
+
+def _rewrite(part: patch.FilePatch, before: bytes | None) -> bytes | None:
+    """Return a file's bytes after its part of the patch, or None if it is deleted. Raise EditFails."""
+    if part.action == "add":  # it overwrites a file that is there
+        return encode(_join_lines(part.added_lines))
+    if before is None:
+        raise EditFails
     if part.action == "delete":
-        return FileEdit(path, _delete)
-    update = partial(_update, hunks=part.hunks)
-    if not part.move_to:
-        return FileEdit(path, update)
-    new_path = os.path.normpath(os.path.join(cwd, part.move_to))
-    if new_path == path:  # OpenCode writes the new file, and then removes the old one
-        return FileEdit(path, _delete)
-    return FileEdit(new_path, update, former_path=path)
-
-
-def _add(before: bytes | None, lines: list[str]) -> bytes:
-    """Return a new file, which replaces any old one."""
-    return encode(_join_lines(lines))
+        return None
+    return _update(before, part.hunks)
 
 
 def _delete(before: bytes | None) -> None:
@@ -120,10 +118,8 @@ def _delete(before: bytes | None) -> None:
         raise EditFails
 
 
-def _update(before: bytes | None, hunks: list[patch.Hunk]) -> bytes:
+def _update(before: bytes, hunks: list[patch.Hunk]) -> bytes:
     """Return the file with its hunks applied. Context lines are written as the patch has them."""
-    if before is None:
-        raise EditFails
     lines = decode(before).split("\n")
     if not lines[-1]:
         lines.pop()

@@ -3,45 +3,16 @@
 import os
 from functools import partial
 
-from tacitlint.agents import events
-from tacitlint.agents.agent import Payload, PayloadKeys, QuickAction
+from tacitlint.agents import events, shell
+from tacitlint.agents.agent import Payload
 from tacitlint.agents.edits import FileEdit
+from tacitlint.agents.opencode import edits, patches
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
-BEFORE_TOOL = "tool.execute.before"
-_AFTER_TOOL = "tool.execute.after"
-_EDIT_TOOLS = ("write", "edit", "apply_patch")
 _SHELL_TOOLS = ("bash", "powershell")
 # How the error of a call starts if it was the user, or the user's rules, that stopped it.
 _STOPPED_BY_USER = ("The user ", "Tool execution aborted")
-
-KEYS = PayloadKeys(
-    event="event",
-    tool="tool",
-    tool_input="args",
-    session_id="sessionID",
-    subagent_id="subagentID",
-    cwd="cwd",
-    call_id="callID",
-    background_task="",
-    file="filePath",
-    content="content",
-    old_text="oldString",
-    new_text="newString",
-    command="command",
-    command_folder="workdir",
-    patch="patchText",
-)
-QUICK_ACTIONS: dict[tuple[str, str], QuickAction] = {
-    (BEFORE_TOOL, "write"): "write",
-    (BEFORE_TOOL, "edit"): "replace",
-    (BEFORE_TOOL, "apply_patch"): "patch",
-    (BEFORE_TOOL, "read"): "read",
-    (BEFORE_TOOL, "bash"): "command",
-    (_AFTER_TOOL, "bash"): "after command",
-    **{(_AFTER_TOOL, tool): "after tool" for tool in (*_EDIT_TOOLS, "read")},
-}
 
 
 def read_origin(payload: Payload) -> events.Origin:
@@ -76,15 +47,13 @@ def read_event(payload: Payload) -> events.Event | None:
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
     """Return the event before a tool, or None for a patch that OpenCode will reject as no patch."""
-    from tacitlint.agents.opencode import edits, patches  # noqa: PLC0415 (other agents' calls do not need them)
-
     cwd, tool, arguments = payload["cwd"], payload["tool"], _arguments(payload)
     match tool, arguments:
         case "write", {"filePath": str(file), "content": str(content)}:
-            rewrite = partial(edits.write, content=content)
+            rewrite = partial(edits.write, content)
             return events.BeforeEdit([FileEdit(os.path.join(cwd, file), rewrite)])
         case "edit", {"filePath": str(file), "oldString": str(old), "newString": str(new)}:
-            rewrite = partial(edits.edit, old=old, new=new, replace_all=bool(arguments.get("replaceAll")))
+            rewrite = partial(edits.replace, old, new, bool(arguments.get("replaceAll")))
             return events.BeforeEdit([FileEdit(os.path.join(cwd, file), rewrite)])
         case "apply_patch", {"patchText": str(patch_text)}:
             file_edits = patches.read_edits(patch_text, cwd)
@@ -106,7 +75,7 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
     elif tool in _SHELL_TOOLS and payload.get("exit") is None:  # by the user or a time-out
         call = call._replace(error="Interrupted", is_outcome_known=False)
     elif tool in _SHELL_TOOLS and payload["exit"] != 0:
-        call = call._replace(error=f"Exit code {payload['exit']}\n{payload.get('output') or ''}")
+        call = call._replace(error=shell.exit_error(payload["exit"], payload.get("output") or ""))
     return events.AfterTool(call, is_powershell=tool == "powershell")
 
 
@@ -137,14 +106,11 @@ def _read_tool_call(payload: Payload) -> ToolCall:
         case "edit", {"filePath": str(file), "oldString": str(old), "newString": str(new)}:
             return call._replace(file=file, old_text=old, new_text=new)
         case "apply_patch", {"patchText": str(patch_text)}:
-            from tacitlint.agents.opencode import patches  # noqa: PLC0415 (as above)
-
-            return patches.describe(call, patch_text)
+            return patches.with_first_file(call, patch_text)
         case "read", {"filePath": str(file)}:
             return call._replace(file=file)
         case "bash" | "powershell", {"command": str(command)}:
-            # A lone surrogate, which JSON allows but the parsers reject, becomes `?`.
-            line = command.encode("utf-8", "replace").decode()
+            line = shell.clean_line(command)
             return call._replace(command=line, description=str(arguments.get("description") or ""))
         case _:
             return call._replace(other_input=arguments)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tacitlint.agents.codex.patches import file_edits
+from tacitlint.agents.codex.patches import read_edits
 from tacitlint.agents.edits import EditFails
 
 DATA = Path(__file__).parent / "data"
@@ -20,7 +20,7 @@ def patched(texts, patch):
     """The text of each file after a patch."""
     files = {f"{ROOT}/{name}": text.encode(errors="surrogateescape") for name, text in texts.items()}
     try:
-        for edit in file_edits(patch, ROOT):
+        for edit in read_edits(patch, ROOT):
             after = edit.rewrite(files.pop(edit.source_path, None))
             if after is not None:
                 files[edit.path] = after

@@ -28,7 +28,7 @@ def diagnose(tmp_path, monkeypatch):
         for name, content in contents.items():
             files[name].parent.mkdir(parents=True, exist_ok=True)
             files[name].write_text(f"// A comment.\n{json.dumps(content)}")
-        return list(doctor.reasons_to_skip_hooks(Project(str(root))))
+        return list(doctor.reasons_to_skip(Project(str(root))))
 
     return run
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from support.repo import CHECKOUT
-from tacitlint.agents.opencode import PLUGIN_FILE
+from tacitlint.agents.opencode.folders import PLUGIN_FILE
 
 PLUGIN = (CHECKOUT / "tacitlint/agents/opencode/plugin.js").read_text(encoding="utf-8")
 INIT = ("init", "--agent", "opencode", "--no-git-hooks")

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from tacitlint.agents import events
-from tacitlint.agents.opencode import PLUGIN_FILE, payloads
+from tacitlint.agents.opencode import payloads
+from tacitlint.agents.opencode.folders import PLUGIN_FILE
 from tacitlint.hook import dispatch
 from tacitlint.hook.options import Options
 

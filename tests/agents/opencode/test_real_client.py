@@ -6,7 +6,7 @@ import pytest
 
 from support.clients import common, opencode
 from support.scripted_model import history, serve
-from tacitlint.agents.opencode import PLUGIN_FILE
+from tacitlint.agents.opencode.folders import PLUGIN_FILE
 
 TODOS = {"severity": "reminder", "bad": ["TODO"], "good": ["x"], "grep": {"regex": "TODO"}}
 
