@@ -1,5 +1,6 @@
 """What the hook's fast path needs to know about Gemini CLI's most frequent payloads."""
 
+from tacitlint.agents import shell
 from tacitlint.agents.agent import PayloadKeys, QuickAction
 
 KEYS = PayloadKeys(
@@ -25,6 +26,7 @@ ACTIONS: dict[tuple[str, str], QuickAction] = {
     **{("BeforeTool", tool): action for tool, action in _FILE_TOOLS.items()},
     **{("BeforeTool", tool): "ignore" for tool in _HARMLESS_TOOLS},
     **{("AfterTool", tool): "after tool" for tool in (*_FILE_TOOLS, *_HARMLESS_TOOLS)},
-    ("BeforeTool", "run_shell_command"): "command",
-    ("AfterTool", "run_shell_command"): "after command",
 }
+if not shell.is_powershell():  # the fast path cannot read PowerShell
+    ACTIONS["BeforeTool", "run_shell_command"] = "command"
+    ACTIONS["AfterTool", "run_shell_command"] = "after command"

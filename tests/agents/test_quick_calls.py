@@ -1,0 +1,16 @@
+"""The tables by which the hook's fast path reads each agent's payloads."""
+
+import runpy
+
+import pytest
+
+from support.repo import CHECKOUT
+from tacitlint.agents import shell
+
+
+@pytest.mark.parametrize("name", ["codex", "copilot", "cursor", "gemini"])
+def test_a_shell_that_is_powershell_is_left_to_the_full_path(name, monkeypatch):
+    """These agents' shell tools have the same name on Windows, and the fast path reads only POSIX lines."""
+    monkeypatch.setattr(shell, "is_powershell", lambda: True)
+    actions = runpy.run_path(str(CHECKOUT / f"tacitlint/agents/{name}/quick_calls.py"))["ACTIONS"]
+    assert {"command", "after command"}.isdisjoint(actions.values())
