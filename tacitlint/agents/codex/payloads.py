@@ -5,6 +5,7 @@ import re
 from tacitlint.agents import claude_format, events, shell
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.codex import patches
+from tacitlint.agents.codex.quick_calls import HARMLESS_TOOLS
 from tacitlint.agents.patch import MalformedPatch
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import ToolCall
@@ -47,6 +48,8 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
         return events.BeforeCommand(_without_patch(call.command), call, shell.is_powershell())
     if call.tool == PATCH_TOOL:
         return _read_patch(payload)
+    if call.tool in HARMLESS_TOOLS:
+        return None
     if looks_like_edit(call.tool, call.other_input):
         return events.UnknownEdit(call.tool)
     if call.tool.startswith("mcp__"):  # any of these may change files

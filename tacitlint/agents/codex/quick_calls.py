@@ -19,11 +19,13 @@ KEYS = PayloadKeys(
     command="command",
     patch="command",
 )
+# The frequent tools that concern no gate.
+HARMLESS_TOOLS = ("update_plan",)
 ACTIONS: dict[tuple[str, str], QuickAction] = {
     ("PreToolUse", "apply_patch"): "patch",
     ("PostToolUse", "apply_patch"): "after tool",
-    ("PreToolUse", "update_plan"): "ignore",
-    ("PostToolUse", "update_plan"): "after tool",
+    **{("PreToolUse", tool): "ignore" for tool in HARMLESS_TOOLS},
+    **{("PostToolUse", tool): "after tool" for tool in HARMLESS_TOOLS},
 }
 if not shell.is_powershell():  # the fast path cannot read PowerShell
     ACTIONS["PreToolUse", "Bash"] = "command"

@@ -32,7 +32,8 @@ _FILE_TOOLS: dict[str, QuickAction] = {
     "apply_patch": "patch",
     "read_file": "read",
 }
-_HARMLESS_TOOLS = (
+# The frequent tools that concern no gate.
+HARMLESS_TOOLS = (
     # The CLI's
     *("Grep", "Glob", "WebFetch", "TodoWrite", "read_bash", "read_agent", "report_intent", "skill", "sql"),
     # VS Code's
@@ -41,8 +42,8 @@ _HARMLESS_TOOLS = (
 
 ACTIONS: dict[tuple[str, str], QuickAction] = {
     **{("PreToolUse", tool): action for tool, action in _FILE_TOOLS.items()},
-    **{("PreToolUse", tool): "ignore" for tool in _HARMLESS_TOOLS},
-    **{("PostToolUse", tool): "after tool" for tool in (*_FILE_TOOLS, *_HARMLESS_TOOLS)},
+    **{("PreToolUse", tool): "ignore" for tool in HARMLESS_TOOLS},
+    **{("PostToolUse", tool): "after tool" for tool in (*_FILE_TOOLS, *HARMLESS_TOOLS)},
 }
 if not shell.is_powershell():  # the fast path cannot read PowerShell
     ACTIONS["PreToolUse", "Bash"] = "command"

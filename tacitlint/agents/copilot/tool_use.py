@@ -4,6 +4,7 @@ import os
 from typing import Any, NamedTuple
 
 from tacitlint.agents import events, patch, shell
+from tacitlint.agents.copilot.quick_calls import HARMLESS_TOOLS
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
@@ -64,6 +65,8 @@ def before_patch(use: ToolUse, text: str, rewrite: patch.Rewrite) -> events.Befo
 
 def before_other_tool(use: ToolUse) -> events.UnknownEdit | None:
     """Return the event before a tool that tacitlint does not know, or None if it is not expected to write."""
+    if use.tool in HARMLESS_TOOLS:
+        return None
     if looks_like_edit(use.tool, use.input):
         return events.UnknownEdit(use.tool)
     is_mcp_tool = "-" in use.tool or use.tool.startswith("mcp_")  # as the CLI and VS Code name them

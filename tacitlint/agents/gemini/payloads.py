@@ -8,6 +8,7 @@ from tacitlint.agents import events, shell
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.edits import FileEdit, abstain
 from tacitlint.agents.gemini import edits, file_paths, tool_calls
+from tacitlint.agents.gemini.quick_calls import HARMLESS_TOOLS
 from tacitlint.agents.gemini.tool_calls import READ, REPLACE, SHELL, WRITE
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import ToolCall
@@ -60,6 +61,8 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
     if tool == SHELL:
         call = _read_request(payload)
         return events.BeforeCommand(call.command or "", call, is_powershell=shell.is_powershell())
+    if tool in HARMLESS_TOOLS:
+        return None
     if looks_like_edit(tool, tool_input):
         return events.UnknownEdit(tool)
     if tool.startswith("mcp_"):

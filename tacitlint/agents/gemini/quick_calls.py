@@ -21,11 +21,11 @@ KEYS = PayloadKeys(
 )
 _FILE_TOOLS: dict[str, QuickAction] = {"write_file": "write", "replace": "replace", "read_file": "read"}
 # The frequent tools that concern no gate.
-_HARMLESS_TOOLS = ("glob", "grep_search", "list_directory", "read_many_files", "update_topic", "write_todos")
+HARMLESS_TOOLS = ("glob", "grep_search", "list_directory", "read_many_files", "update_topic", "write_todos")
 ACTIONS: dict[tuple[str, str], QuickAction] = {
     **{("BeforeTool", tool): action for tool, action in _FILE_TOOLS.items()},
-    **{("BeforeTool", tool): "ignore" for tool in _HARMLESS_TOOLS},
-    **{("AfterTool", tool): "after tool" for tool in (*_FILE_TOOLS, *_HARMLESS_TOOLS)},
+    **{("BeforeTool", tool): "ignore" for tool in HARMLESS_TOOLS},
+    **{("AfterTool", tool): "after tool" for tool in (*_FILE_TOOLS, *HARMLESS_TOOLS)},
 }
 if not shell.is_powershell():  # the fast path cannot read PowerShell
     ACTIONS["BeforeTool", "run_shell_command"] = "command"
