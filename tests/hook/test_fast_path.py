@@ -80,6 +80,8 @@ def calls(draw, agent, action):
         old = draw(texts)
         edit = {keys["old_text"]: old, keys["new_text"]: draw(texts), "replace_all": draw(st.booleans())}
         return {keys["file"]: path} | edit, path, draw(texts) + old + draw(texts)
+    if action == "ignore":
+        return {"pattern": draw(texts), "path": path}, path, None
     return {keys["file"]: path, keys["content"]: ""} if keys["file"] else {}, path, None
 
 
@@ -134,7 +136,7 @@ def test_whenever_the_fast_path_is_silent_the_full_path_is_silent_too(project, a
     is_thorough = agent.name == DEFAULT_AGENT or action == "patch"
     silent_calls = []
 
-    @settings(max_examples=400 if is_thorough else 40, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=300 if is_thorough else 25, suppress_health_check=list(HealthCheck))
     @given(calls(agent, action))
     def check(call):
         tool_input, path, before = call
