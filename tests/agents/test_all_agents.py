@@ -1,15 +1,12 @@
 """An agent that is nothing like Claude Code gets the same gates by its line in the table alone."""
 
-import json
-
 import pytest
 
+from support.agents import send
 from tacitlint.agents.agent import PayloadKeys
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.agents.edits import FileEdit
 from tacitlint.agents.events import BeforeEdit, Origin
-from tacitlint.hook import dispatch
-from tacitlint.hook.options import Options
 
 
 class PatchAgent:
@@ -44,8 +41,7 @@ def add_files(no_print, monkeypatch):
     monkeypatch.setitem(AGENTS, "patch", PatchAgent())
 
     def call_hook(texts):
-        payload = json.dumps({"thread": "one", "folder": str(no_print.root), "add": texts})
-        return json.loads(dispatch.respond(Options(["--agent", "patch"]), payload))
+        return send({"thread": "one", "folder": str(no_print.root), "add": texts}, "--agent", "patch").answer
 
     return call_hook
 

@@ -18,6 +18,14 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
         yield HOOKS.out_of_date()
         return
     yield _send_bad_write(probe)
+    yield from reasons_to_skip(project)
+    if _is_mcp_server_hidden(project):
+        text = f"Copilot CLI skips {GITHUB_MCP.file}, and so our MCP server, since {ROOT_MCP.file} exists."
+        yield Diagnosis(Status.WARNING, text, RUN_INIT)
+
+
+def reasons_to_skip(project: Project) -> Iterator[Diagnosis]:
+    """Report the settings that switch our hooks off, and a project that the CLI does not trust."""
     for name in (HOOKS_FILE, *GENERAL_SETTINGS_FILES):
         if settings.read_or_empty(os.path.join(project.root, name)).get("disableAllHooks") is True:
             text = f"Copilot's hooks are switched off by `disableAllHooks` in {name}."
@@ -25,9 +33,6 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
     if trust.is_untrusted(project):
         text = "Copilot CLI does not trust this folder, so it skips the hooks in silence."
         yield Diagnosis(Status.FAILED, text, "Run `copilot` here, and have it remember the folder.")
-    if _is_mcp_server_hidden(project):
-        text = f"Copilot CLI skips {GITHUB_MCP.file}, and so our MCP server, since {ROOT_MCP.file} exists."
-        yield Diagnosis(Status.WARNING, text, RUN_INIT)
 
 
 def _send_bad_write(probe: Probe) -> Diagnosis:

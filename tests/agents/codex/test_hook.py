@@ -1,13 +1,10 @@
 """The hook's answers to Codex."""
 
-import json
 import uuid
 
 import pytest
 
-from support.repo import Reply
-from tacitlint.hook import dispatch
-from tacitlint.hook.options import Options
+from support.agents import send
 
 NO_TOUCH = {"bad": ["touch a"], "good": ["ls"], "command": {"match": "touch"}}
 OUR_HOOK = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "tacitlint-hook"}]}]}}\n'
@@ -19,12 +16,11 @@ def before(no_print, monkeypatch):
     monkeypatch.chdir(no_print.root)
     common = {"hook_event_name": "PreToolUse", "session_id": uuid.uuid4().hex, "cwd": str(no_print.root)}
 
-    def send(tool, command):
+    def before_tool(tool, command):
         payload = common | {"tool_name": tool, "tool_input": {"command": command}, "tool_use_id": "call"}
-        reply = dispatch.respond(Options(["--agent", "codex", "--answer"]), json.dumps(payload))
-        return Reply(json.loads(reply or "{}"))
+        return send(payload, "--agent", "codex", "--answer")
 
-    return send
+    return before_tool
 
 
 def patch(*lines):

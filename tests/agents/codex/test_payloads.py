@@ -1,22 +1,18 @@
 """Codex's recorded payloads as events, and answers in its shape."""
 
-import json
-from pathlib import Path
-
 import pytest
 
+from support.agents import RECORDED_ROOT, recorded_payload
 from tacitlint.agents import events
 from tacitlint.agents.answer import Answer
 from tacitlint.agents.codex.agent import Codex
 from tacitlint.learn.observing.tool_call import ToolCall
 
-PAYLOADS = Path(__file__).parent / "data" / "payloads"
-ROOT = "/home/dev/project"
 CODEX = Codex()
 
 
 def payload(name):
-    return json.loads((PAYLOADS / f"{name}.json").read_text(encoding="utf-8"))
+    return recorded_payload("codex", name)
 
 
 def event(name, **changes):
@@ -34,11 +30,11 @@ def event(name, **changes):
     ],
 )
 def test_a_patch_names_its_files(name, paths):
-    assert event(name).paths == [f"{ROOT}/{path}" for path in paths]
+    assert event(name).paths == [f"{RECORDED_ROOT}/{path}" for path in paths]
 
 
 def test_a_command_comes_from_its_folder():
-    assert CODEX.read_origin(payload("pre-shell-workdir")).cwd == f"{ROOT}/sub"
+    assert CODEX.read_origin(payload("pre-shell-workdir")).cwd == f"{RECORDED_ROOT}/sub"
 
 
 def test_a_subagent_is_part_of_its_parents_session():
@@ -109,17 +105,17 @@ def test_any_mcp_tool_may_change_files():
     )
 
 
-def own_output(event_name, **fields):
+def event_output(event_name, **fields):
     return {"hookSpecificOutput": {"hookEventName": event_name, **fields, "additionalContext": "Know."}}
 
 
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("pre-shell", own_output("PreToolUse", permissionDecision="deny", permissionDecisionReason="No.")),
-        ("post-shell", own_output("PostToolUse")),
-        ("prompt", own_output("UserPromptSubmit")),
-        ("session-start", own_output("SessionStart")),
+        ("pre-shell", event_output("PreToolUse", permissionDecision="deny", permissionDecisionReason="No.")),
+        ("post-shell", event_output("PostToolUse")),
+        ("prompt", event_output("UserPromptSubmit")),
+        ("session-start", event_output("SessionStart")),
         ("stop", {"decision": "block", "reason": "No."}),
     ],
 )

@@ -55,6 +55,9 @@ def test_a_session_that_starts_in_a_subfolder(no_print):
         {"name": "exec", "input": "text(ALL_TOOLS.map(tool => tool.name))"},
         from_script("exec_command", late_write["input"]),
         {"name": "exec", "input": "await new Promise(done => setTimeout(done, 4000))"},
+        # While a command runs, the sandbox keeps an empty `.git` in the launch folder.
+        from_script("exec_command", {"cmd": "sleep 30", "yield_time_ms": 250}),
+        from_script("apply_patch", BAD_PATCH.replace("new.py", "meanwhile.py")),
         "Done.",
         "I was sent back.",
     ]
@@ -65,6 +68,7 @@ def test_a_session_that_starts_in_a_subfolder(no_print):
     assert "tacitlint-capture" in in_the_turn  # the skill
     assert "sub/new.py:1:1" in in_the_turn
     assert not (no_print.root / "sub/new.py").exists()
+    assert "sub/meanwhile.py:1:1" in in_the_turn
     assert "mcp__tacitlint__check_file" in in_the_turn
     assert "sub/late.py:1:1" in at_its_end
 
@@ -78,16 +82,3 @@ def test_the_commands_of_the_skills_work_in_the_sandbox(no_print):
     told = codex.session(no_print, [command, "Done."]).told
 
     assert (no_print.root / "finished").exists(), told[-1000:]
-
-
-def test_the_sandboxs_empty_git_folder_hides_no_project(no_print):
-    """Codex makes one in its launch folder for as long as a command runs."""
-    no_print.cli("init", "--agent", "codex")
-    no_print.commit({"sub/a.py": "x = 1\n"})
-    running = codex.shell("sleep 30")
-    running["input"]["yield_time_ms"] = 250
-    script = [running, codex.write(no_print, "sub/new.py", "print(1)\n"), "Done."]
-
-    codex.session(no_print, script, cwd="sub")
-
-    assert not (no_print.root / "sub/new.py").exists()

@@ -1,22 +1,20 @@
 """Transcripts that the real Codex wrote, cut down to their header and their tool calls."""
 
 import json
-from pathlib import Path
 
 import pytest
 
+from support.agents import recorded_text
 from tacitlint.agents.codex import transcripts
 from tacitlint.core.project import Project
-
-DATA = Path(__file__).parent / "data"
 
 
 def save(repo, mode, root=None):
     """Put a transcript where Codex keeps it, as if the session had run in `root`."""
-    text = (DATA / f"transcripts/{mode}.jsonl").read_text(encoding="utf-8")
+    text = recorded_text("codex", f"transcripts/{mode}.jsonl", root or repo.root)
     path = repo.home / f".codex/sessions/2026/01/02/rollout-{mode}.jsonl"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text.replace("/home/dev/project", str(root or repo.root)), encoding="utf-8")
+    path.write_text(text, encoding="utf-8")
     return path
 
 

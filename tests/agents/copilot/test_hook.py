@@ -6,8 +6,8 @@ import uuid
 
 import pytest
 
-from support.repo import Reply
-from tacitlint.hook import dispatch, fast_path
+from support.agents import send
+from tacitlint.hook import fast_path
 from tacitlint.hook.options import Options
 
 OURS = ["--agent", "copilot", "--answer"]
@@ -22,13 +22,10 @@ class Client:
 
     def payload(self, event, **fields):
         common = {"session_id": self.session_id, "timestamp": uuid.uuid4().hex, "cwd": str(self.repo.root)}
-        return json.dumps(common | {"hook_event_name": event} | fields)
+        return common | {"hook_event_name": event} | fields
 
     def send(self, event, arguments=OURS, **fields):
-        """Answer as the executable does: on the fast path if possible."""
-        payload, options = self.payload(event, **fields), Options(arguments)
-        reply = "" if fast_path.handle_silently(options, payload) else dispatch.respond(options, payload)
-        return Reply(json.loads(reply or "{}"))
+        return send(self.payload(event, **fields), *arguments)
 
     def before(self, tool, tool_input, **fields):
         return self.send("PreToolUse", tool_name=tool, tool_input=tool_input, **fields)
@@ -82,14 +79,16 @@ def test_frequent_harmless_calls_take_the_fast_path(client):
         ("apply_patch", {"input": BAD_PATCH.replace("print", "log")}),
         ("run_in_terminal", {"command": "ls"}),
     ]
-    payloads = [client.payload("PreToolUse", tool_name=tool, tool_input=input) for tool, input in calls]
-    assert [payload for payload in payloads if not fast_path.handle_silently(Options(OURS), payload)] == []
+    payloads = [client.payload("PreToolUse", tool_name=tool, tool_input=fields) for tool, fields in calls]
+    assert [
+        payload for payload in payloads if not fast_path.handle_silently(Options(OURS), json.dumps(payload))
+    ] == []
 
 
-def test_under_its_own_names_the_cli_reads_a_denial_at_the_top_level(client):
+def test_under_its_native_names_the_cli_reads_a_denial_at_the_top_level(client):
     call = {"toolName": "create", "toolArgs": {"path": "a.py", "file_text": "print(1)"}}
     payload = {"sessionId": client.session_id, "timestamp": 1, "cwd": str(client.repo.root)} | call
-    assert json.loads(dispatch.respond(Options([]), json.dumps(payload)))["permissionDecision"] == "deny"
+    assert send(payload).answer["permissionDecision"] == "deny"
 
 
 def test_an_inexact_edit_passes_and_the_model_is_told(client):

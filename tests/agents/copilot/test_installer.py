@@ -1,4 +1,4 @@
-"""`init`, `uninstall` and `doctor` for Copilot."""
+"""What `init` and `uninstall` do to Copilot's files."""
 
 import json
 
@@ -13,36 +13,7 @@ def installed(no_print):
     return no_print
 
 
-def trust(repo, *folders):
-    """Write the CLI's own record of trust, which starts with a comment."""
-    (repo.home / ".copilot").mkdir(exist_ok=True)
-    config = json.dumps({"trustedFolders": list(map(str, folders))})
-    (repo.home / ".copilot/config.json").write_text(f"// Managed automatically.\n{config}")
-
-
-def test_doctor_passes_below_a_trusted_folder(installed):
-    trust(installed, installed.root.parent)
-    assert "Copilot's hook refused a probe." in installed.cli("doctor").stdout
-
-
-def test_doctor_reports_an_untrusted_folder(installed):
-    trust(installed, installed.root / "sub")
-    assert "Copilot CLI does not trust this folder" in installed.cli("doctor", code=1).stdout
-
-
-def test_doctor_reports_hooks_that_are_switched_off(installed):
-    installed.write({".github/copilot/settings.local.json": '{"disableAllHooks": true}'})
-    assert (
-        "`disableAllHooks` in .github/copilot/settings.local.json" in installed.cli("doctor", code=1).stdout
-    )
-
-
-def test_doctor_reports_an_mcp_server_that_another_file_hides(installed):
-    installed.write({".mcp.json": '{"mcpServers": {}}'})
-    assert "Copilot CLI skips .github/mcp.json" in installed.cli("doctor").stdout
-
-
-def test_the_mcp_server_joins_a_file_that_would_hide_copilots_own(no_print):
+def test_the_mcp_server_joins_a_file_that_would_hide_the_usual_one(no_print):
     no_print.write({".mcp.json": '{"mcpServers": {"db": {"command": "db"}}}'})
     no_print.cli("init", "--agent", "copilot")
     assert list(json.loads(no_print.read(".mcp.json"))["mcpServers"]) == ["db", "tacitlint"]

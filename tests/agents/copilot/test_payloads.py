@@ -1,19 +1,18 @@
 """Payloads that the real CLI has sent."""
 
-import json
 import sys
-from pathlib import Path
 
 import pytest
 
+from support.agents import data_folder, recorded_payload
 from tacitlint.agents import all_agents, events
 from tacitlint.agents.copilot import payloads
 
-PAYLOADS = Path(__file__).parent / "data" / "payloads"
+PAYLOADS = data_folder("copilot") / "payloads"
 
 
 def load(name, **changes):
-    return json.loads((PAYLOADS / f"{name}.json").read_text(encoding="utf-8")) | changes
+    return recorded_payload("copilot", name) | changes
 
 
 def event(name, **changes):

@@ -1,21 +1,20 @@
-"""A transcript that the real CLI wrote, cut down to its header, prompts, subagents and tool calls."""
+"""A transcript that the real CLI wrote, cut down to its header and its tool calls."""
 
 from pathlib import Path
 
 import pytest
 
+from support.agents import recorded_text
 from tacitlint.agents.copilot import transcripts
 from tacitlint.core import call_log
 from tacitlint.core.project import Project
-
-TEXT = (Path(__file__).parent / "data/transcripts/events.jsonl").read_text(encoding="utf-8")
 
 
 def save(repo, session_id, root):
     """Put the transcript where the CLI keeps it, as if the session had run in `root`."""
     path = repo.home / f".copilot/session-state/{session_id}/events.jsonl"
     path.parent.mkdir(parents=True)
-    path.write_text(TEXT.replace("/home/dev/project", str(root)), encoding="utf-8")
+    path.write_text(recorded_text("copilot", "transcripts/events.jsonl", root), encoding="utf-8")
     return str(path)
 
 

@@ -99,5 +99,5 @@ def test_a_command_may_go_on_in_the_background():
     assert event("run_in_terminal", {"command": "make", "isBackground": True}, "PostToolUse").is_still_running
 
 
-def test_its_own_memory_is_no_edit():
+def test_a_note_in_its_memory_is_no_edit():
     assert event("memory", {"command": "create", "path": "/memories/a.md", "file_text": "a"}) is None

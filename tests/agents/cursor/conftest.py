@@ -6,8 +6,7 @@ import uuid
 
 import pytest
 
-from tacitlint.hook import dispatch
-from tacitlint.hook.options import Options
+from support.agents import send
 
 
 class Cursor:
@@ -30,8 +29,7 @@ class Cursor:
 
     def send(self, event, **fields):
         """Return the hook's reply."""
-        reply = dispatch.respond(Options(["--agent", "cursor"]), json.dumps(self.payload(event, **fields)))
-        return json.loads(reply or "{}")
+        return send(self.payload(event, **fields), "--agent", "cursor").answer
 
     def tool(self, name, tool_input, event="preToolUse", **fields):
         return self.send(event, tool_name=name, tool_input=tool_input, **{"tool_use_id": "a"} | fields)

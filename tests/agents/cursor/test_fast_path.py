@@ -1,3 +1,5 @@
+"""Which of Cursor's calls the fast path answers."""
+
 import json
 import time
 

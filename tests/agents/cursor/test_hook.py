@@ -1,3 +1,5 @@
+"""The hook's answers to Cursor."""
+
 import json
 import os
 import sys

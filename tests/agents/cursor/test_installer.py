@@ -1,3 +1,5 @@
+"""What `init`, `uninstall` and `doctor` do for Cursor, and the hooks as they are installed."""
+
 import json
 
 import pytest

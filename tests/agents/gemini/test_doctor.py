@@ -1,3 +1,5 @@
+"""`doctor` names each thing that makes Gemini CLI skip our hooks."""
+
 import json
 
 import pytest

@@ -1,42 +1,11 @@
-import json
+"""Gemini CLI's rules for an edit, where no recorded edit shows them."""
+
 import os
-from pathlib import Path
 
 import pytest
 
 from tacitlint.agents.edits import EditFails, EditUnsure
 from tacitlint.agents.gemini import edits
-
-RECORDED = {
-    case["file"]: case for case in json.loads((Path(__file__).parent / "data/edits.json").read_text())
-}
-NEED_EDIT_DISTANCE = ["fuzzy", "curly"]
-
-
-def as_bytes(text):
-    return None if text is None else text.encode("utf-8", "surrogateescape")
-
-
-def result_of(case):
-    arguments, before = case["call"]["input"], as_bytes(case["before"])
-    if case["call"]["name"] == "write_file":
-        return edits.write_file(arguments["content"], before)
-    allow_multiple = arguments.get("allow_multiple", False)
-    try:
-        return edits.replace(arguments["old_string"], arguments["new_string"], allow_multiple, before)
-    except EditFails:
-        return before
-
-
-@pytest.mark.parametrize("name", [name for name in RECORDED if name not in NEED_EDIT_DISTANCE])
-def test_a_recorded_edit_leaves_the_same_bytes_as_in_the_client(name):
-    assert result_of(RECORDED[name]) == as_bytes(RECORDED[name]["after"])
-
-
-@pytest.mark.parametrize("name", NEED_EDIT_DISTANCE)
-def test_a_match_by_edit_distance_is_not_guessed(name):
-    with pytest.raises(EditUnsure):
-        result_of(RECORDED[name])
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+"""Gemini CLI's files: what `init` and `uninstall` do to them, and the guard over them."""
+
 import json
 
 import pytest
@@ -78,7 +80,7 @@ def test_what_switches_the_hooks_off(text, disables):
     assert GEMINI.disables_hooks(text) == disables
 
 
-def test_geminis_own_notes_are_recalled(repo):
+def test_geminis_notes_are_recalled(repo):
     folder = repo.home / ".gemini/tmp/project"
     repo.write(
         {folder / ".project_root": str(repo.root), folder / "memory/deploys.md": "Deploy on Mondays.\n"}

@@ -1,32 +1,22 @@
-import json
+"""Gemini CLI's recorded payloads as events."""
+
 import sys
-from pathlib import Path
 
 import pytest
 
-from support.repo import Reply
+from support.agents import RECORDED_ROOT, recorded_payload
 from tacitlint.agents import events
 from tacitlint.agents.all_agents import AGENTS
 from tacitlint.agents.edits import predict
 
 GEMINI = AGENTS["gemini"]
-PAYLOADS = Path(__file__).parent / "data/payloads"
 
 
-def recorded(name, root="/home/dev/project", **tool_input):
+def recorded(name, root=RECORDED_ROOT, **tool_input):
     """Return a payload of the real client, moved to `root`, with some of the tool's input replaced."""
-    payload = json.loads((PAYLOADS / f"{name}.json").read_text().replace("/home/dev/project", str(root)))
+    payload = recorded_payload("gemini", name, root)
     payload.get("tool_input", {}).update(tool_input)
     return payload
-
-
-def send(repo, name, **tool_input):
-    return reply_to(repo, recorded(name, repo.root, **tool_input))
-
-
-def reply_to(repo, payload):
-    done = repo.run("tacitlint-hook", "--agent", "gemini", "--answer", stdin=json.dumps(payload))
-    return Reply(json.loads(done.stdout or "{}"))
 
 
 @pytest.mark.parametrize(
@@ -107,54 +97,3 @@ def test_a_suffix_of_two_files_is_not_guessed(repo):
     repo.write({"a/app.py": "return 1\n", "b/app.py": "return 1\n"})
     prediction = predict(GEMINI.read_event(recorded("pre-replace", repo.root)).edits)
     assert prediction.unsure_paths == [str(repo.root / "a/app.py"), str(repo.root / "b/app.py")]
-
-
-def test_a_bad_write_is_denied_in_geminis_shape(no_print):
-    reply = send(no_print, "pre-write", content="print(1)\n")
-    assert reply.answer == {"decision": "deny", "reason": reply.reason}
-    assert "bad.py:1" in reply.reason
-
-
-def test_a_good_write_gets_no_reply(no_print):
-    assert send(no_print, "pre-write", content="x = 1\n").answer == {}
-
-
-def test_a_bad_edit_of_a_file_that_is_named_by_its_suffix_is_denied(no_print):
-    no_print.commit({"src/app.py": "def f():\n    return 1\n"})
-    send(no_print, "session-start")  # so that the fast path has its manifest
-    assert "src/app.py:2" in send(no_print, "pre-replace", new_string="print(1)").reason
-
-
-def test_a_question_becomes_a_refusal(repo):
-    repo.add_check(
-        "no-echo", {"severity": "ask", "bad": ["echo hi"], "good": ["ls"], "command": {"match": "echo"}}
-    )
-    reply = send(repo, "pre-shell")
-    assert reply.decision == "deny"
-    assert "ask the user" in reply.reason
-
-
-def test_a_reminder_comes_after_the_tool(repo):
-    reminder = {"severity": "reminder", "bad": ["echo hi"], "good": ["ls"], "command": {"match": "echo"}}
-    repo.add_check("on-echo", reminder)
-    assert send(repo, "pre-shell").answer == {}
-    assert "reminder[on-echo]" in send(repo, "post-shell").context
-
-
-def test_a_file_that_a_command_wrote_is_raised_at_the_end_of_the_turn(no_print):
-    send(no_print, "session-start")
-    send(no_print, "pre-shell")
-    no_print.write({"made.py": "print(1)\n"})
-    send(no_print, "post-shell")
-    reply = send(no_print, "stop")
-    assert reply.decision == "deny"
-    assert "made.py:1" in reply.reason
-
-
-def test_a_file_that_a_command_in_the_background_writes_later_is_raised(no_print):
-    send(no_print, "session-start")
-    send(no_print, "pre-shell")
-    response = {"llmContent": "Command is running in background. PID: 7."}
-    reply_to(no_print, recorded("post-shell", no_print.root) | {"tool_response": response})
-    no_print.write({"late.py": "print(1)\n"})
-    assert "late.py:1" in send(no_print, "stop").reason

@@ -1,13 +1,14 @@
-"""The session in `data/transcripts` is the real client's, without its prompts and descriptions of tools."""
+"""A session that the real client wrote, cut down to its headers and its tool calls."""
 
 from pathlib import Path
 
 import pytest
 
+from support.agents import data_folder, recorded_text
 from tacitlint.agents.gemini import transcripts
 from tacitlint.core.project import Project
 
-CHATS = Path(__file__).parent / "data/transcripts"
+CHATS = data_folder("gemini") / "transcripts"
 FINISHED_CALLS = 13  # two more were refused
 
 
@@ -16,7 +17,7 @@ def store_session(repo, launched_in):
     folder = repo.home / ".gemini/tmp/project"
     repo.write({folder / ".project_root": str(launched_in)})
     for file in CHATS.rglob("*.jsonl"):
-        text = file.read_text().replace("/home/dev/project", str(launched_in))
+        text = recorded_text("gemini", file, launched_in)
         repo.write({folder / "chats" / file.relative_to(CHATS): text})
     (path,) = folder.glob("chats/*.jsonl")
     return path

@@ -1,3 +1,5 @@
+"""What `init`, `uninstall` and `doctor` do for OpenCode."""
+
 import json
 
 import pytest
@@ -48,7 +50,7 @@ def test_uninstall_leaves_the_project_as_it_was(no_print, config):
     assert no_print.git("status", "--porcelain") == ""
 
 
-def test_the_project_s_checks_spare_the_plugin(repo):
+def test_the_projects_checks_skip_the_plugin(repo):
     repo.add_check("no-console", {"bad": ["console.x"], "good": ["x"], "grep": {"regex": r"console\."}})
     repo.stage({PLUGIN_FILE: PLUGIN, "a.js": "console.log(1)\n"})
     assert repo.found() == ["a.js:1"]

@@ -1,26 +1,15 @@
-import json
+"""The plugin's payloads as events."""
 
 import pytest
 
 from tacitlint.agents import events
 from tacitlint.agents.opencode import payloads
-from tacitlint.agents.opencode.folders import PLUGIN_FILE
-from tacitlint.hook import dispatch
-from tacitlint.hook.options import Options
 
 COMMAND = {"tool": "bash", "args": {"command": "make"}}
 
 
 def read(event, **fields):
     return payloads.read_event({"event": event, "sessionID": "one", "cwd": "/project"} | fields)
-
-
-def before_tool(repo, tool, arguments):
-    payload = {"event": "tool.execute.before", "sessionID": str(repo.root), "cwd": str(repo.root)}
-    payload |= {"tool": tool, "args": arguments}
-    return json.loads(
-        dispatch.respond(Options(["--agent", "opencode", "--answer"]), json.dumps(payload)) or "{}"
-    )
 
 
 @pytest.mark.parametrize(
@@ -33,7 +22,7 @@ def before_tool(repo, tool, arguments):
         pytest.param({"error": "The user rejected it"}, "The user rejected it", False, id="refused"),
     ],
 )
-def test_a_command_s_outcome(fields, error, is_outcome_known):
+def test_a_commands_outcome(fields, error, is_outcome_known):
     call = read("tool.execute.after", **COMMAND, **fields).call
     assert (call.error, call.is_outcome_known) == (error, is_outcome_known)
 
@@ -82,34 +71,11 @@ def test_the_end_of_a_turn(fields, event):
             events.UserPrompt("Fix it"),
             id="with an attachment",
         ),
-        pytest.param({"parts": [{"text": "A task ended", "synthetic": True}]}, None, id="OpenCode's own"),
+        pytest.param(
+            {"parts": [{"text": "A task ended", "synthetic": True}]}, None, id="written by OpenCode"
+        ),
         pytest.param({"parts": [{"text": "Fix it"}], "subagentID": "two"}, None, id="a subagent's"),
     ],
 )
 def test_a_prompt_is_only_what_the_user_wrote(fields, event):
     assert read("chat.message", **fields) == event
-
-
-@pytest.mark.parametrize("arguments", ["text", {"filePath": 1, "command": 2, "patchText": "hello"}])
-@pytest.mark.parametrize("tool", ["read", "bash", "apply_patch"])
-def test_arguments_that_opencode_will_reject_get_no_reply(no_print, tool, arguments):
-    assert before_tool(no_print, tool, arguments) == {}
-
-
-def test_an_unknown_edit_gets_a_notice(no_print):
-    reply = before_tool(no_print, "multiedit", {"filePath": "a.py", "edits": []})
-    assert "`multiedit`" in reply["notice"]
-
-
-def test_any_edit_of_the_plugin_needs_approval(no_print):
-    no_print.commit({PLUGIN_FILE: "run('tacitlint-hook')\n"})
-    reply = before_tool(
-        no_print, "edit", {"filePath": PLUGIN_FILE, "oldString": "run(", "newString": "false && run("}
-    )
-    assert "needs the user's approval" in reply["refusal"]
-
-
-@pytest.mark.parametrize("line", [f"rm {PLUGIN_FILE}", "rm -r .opencode", f"sed -i 1d {PLUGIN_FILE}"])
-def test_a_command_that_changes_the_plugin_needs_approval(no_print, line):
-    no_print.commit({PLUGIN_FILE: "run('tacitlint-hook')\n"})
-    assert "needs the user's approval" in before_tool(no_print, "bash", {"command": line})["refusal"]

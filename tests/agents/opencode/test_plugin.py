@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from support.agents import recorded_payload
 from support.repo import CHECKOUT, SCRIPTS
 
 HERE = Path(__file__).parent
@@ -17,7 +18,7 @@ NO_BREAKPOINT = {"bad": ["breakpoint()"], "good": ["x"], "grep": {"regex": "brea
 
 
 def recorded(hook, name):
-    return {"hook": hook} | json.loads((HERE / f"data/payloads/{name}.json").read_text(encoding="utf-8"))
+    return {"hook": hook} | recorded_payload("opencode", name)
 
 
 PROMPT = recorded("chat.message", "chat-message")
@@ -48,7 +49,7 @@ def test_a_bad_edit_is_thrown(repo, name):
     assert "bad.py:1:1" in refusal
 
 
-def test_a_reminder_follows_the_tool_s_output(repo):
+def test_a_reminder_follows_the_tools_output(repo):
     reminder = {"severity": "reminder", "bad": ["return 2"], "good": ["x"], "grep": {"regex": "return 2"}}
     repo.add_check("twos", reminder)
     seen = play(

@@ -21,7 +21,7 @@ def repo(repo):
     return repo
 
 
-def test_a_subagent_s_work_is_its_parent_s_and_two_plugins_double_nothing(repo):
+def test_a_subagents_work_is_its_parents_and_two_plugins_double_nothing(repo):
     common.write_file(repo.home / ".config/opencode/plugins/tacitlint.js", repo.read(PLUGIN_FILE))
     task = {"description": "Help", "prompt": "DELEGATED", "subagent_type": "general"}
     script = {
