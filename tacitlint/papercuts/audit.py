@@ -41,7 +41,7 @@ class Audit:
         """
         accepted = [papercut for papercut in papercuts if papercut.state is not State.CANDIDATE]
         yield from self._shared_ids(accepted)
-        auditable = _with_own_ids(accepted)
+        auditable = _with_unique_ids(accepted)
         for papercut in auditable:
             yield from self._duplicates(papercut)
             yield from self._wrong_counter(papercut)
@@ -71,7 +71,7 @@ class Audit:
 
     def _read_lessons(self) -> list[Papercut]:
         """Read the store's files again, and return the lessons that may be fixed."""
-        return _with_own_ids(self.store.accepted())
+        return _with_unique_ids(self.store.accepted())
 
     def _apply_fixes(self, flaws: list[Flaw]) -> list[Flaw]:
         """Fix the flaws, writing each file once, and return them.
@@ -199,7 +199,7 @@ class Audit:
             )
 
 
-def _with_own_ids(papercuts: list[Papercut]) -> list[Papercut]:
+def _with_unique_ids(papercuts: list[Papercut]) -> list[Papercut]:
     """Return the papercuts, except those whose marker repeats the id of an earlier one.
 
     Such a lesson is read under a made-up id, so a fix would log its hits a second time, under that id.

@@ -19,7 +19,7 @@ from tacitlint.papercuts.papercut import Papercut, promotion_command
 from tacitlint.papercuts.report import Report
 from tacitlint.papercuts.sources import SourceKind, source_key
 from tacitlint.papercuts.state import State
-from tacitlint.papercuts.store import Store, is_only_global, require_list_item, require_own_id
+from tacitlint.papercuts.store import Store, is_only_global, require_list_item, require_unique_id
 
 
 class Captured(NamedTuple):
@@ -126,7 +126,7 @@ class Ledger:
                 raise UserError(
                     f"`{lesson_id}` is only a candidate. Run `tacitlint accept {lesson_id}` first."
                 )
-            require_own_id(papercut)
+            require_unique_id(papercut)
             if reword and report.text:
                 require_list_item(papercut)
             self._opt_in()
@@ -176,7 +176,7 @@ class Ledger:
         global_store = Store.of_global_lessons()
         with global_store.locked():
             original = global_store.get(global_id)
-            require_own_id(original)  # raises if an earlier lesson has the same id in its marker
+            require_unique_id(original)  # raises if an earlier lesson has the same id in its marker
             if not report.text.strip():
                 raise UserError(f"give the local form of `{global_id}` as TEXT, in this project's own names.")
             added = self._add_local_form(original, report)

@@ -331,7 +331,7 @@ def require_list_item(papercut: Papercut) -> None:
         )
 
 
-def require_own_id(papercut: Papercut) -> None:
+def require_unique_id(papercut: Papercut) -> None:
     """Raise UserError if another lesson has this lesson's id, so that nothing can be recorded for it."""
     if papercut.has_stand_in_id:
         raise UserError(

@@ -46,7 +46,7 @@ def test_a_first_push_passes_code_older_than_a_check_that_is_not_committed(adopt
     push(adopted, "origin", "main", code=0)
 
 
-def test_each_check_has_its_own_age(adopted):
+def test_each_check_has_a_separate_age(adopted):
     adopted.commit(BAD)
     adopted.add_check("header", HAS_HEADER)
     adopted.commit({"new.py": "x\n"})

@@ -43,7 +43,7 @@ def test_an_edit_is_refused_after_a_switch_to_the_branch(project):
     assert project.try_write("bad.py", "print(1)\n").decision == "deny"
 
 
-def test_a_linked_worktree_has_its_own_branch(project):
+def test_a_linked_worktree_has_a_separate_branch(project):
     project.git("worktree", "add", "-q", "../linked", "release/1")
     assert project.beside("linked").try_write("bad.py", "print(1)\n").decision == "deny"
 

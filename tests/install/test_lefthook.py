@@ -71,7 +71,7 @@ def test_doctor_probes_both_gates(installed):
     assert installed.cli("doctor").stdout.count("(through lefthook) refused a probe") == 2
 
 
-def test_doctor_reports_a_script_that_the_users_own_file_skips(installed):
+def test_doctor_reports_a_script_that_the_users_file_skips(installed):
     installed.write({"lefthook-local.yml": "pre-push: {scripts: {tacitlint.sh: {skip: true}}}\n"})
     assert "failed  The push gate is missing" in installed.cli("doctor", code=1).stdout
 

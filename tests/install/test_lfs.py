@@ -59,7 +59,7 @@ def test_lfs_is_not_started_in_a_repository_that_does_not_use_it(repo_with_lfs):
     assert not (repo_with_lfs.root / ".git/lfs").exists()
 
 
-def test_uninstall_gives_lfs_its_own_hook(repo_with_lfs):
+def test_uninstall_gives_lfs_its_hook_back(repo_with_lfs):
     repo_with_lfs.cli("init")
     commit_large_file(repo_with_lfs)
     repo_with_lfs.cli("uninstall")

@@ -12,7 +12,7 @@ def outcomes(work, jobs):
     return [f"crash: {outcome}" if isinstance(outcome, workers.Crash) else outcome for _, outcome in by_index]
 
 
-def test_each_of_many_jobs_gets_its_own_outcome():
+def test_each_of_many_jobs_gets_the_right_outcome():
     assert outcomes(lambda job: -job, range(40)) == [-job for job in range(40)]
 
 

@@ -9,7 +9,7 @@ from tacitlint.cli.model_options import exit_code, make_asker, model_options, pr
 from tacitlint.core.project import Project
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.state import State
-from tacitlint.papercuts.store import Store, find_by_id, require_own_id
+from tacitlint.papercuts.store import Store, find_by_id, require_unique_id
 from tacitlint.promote import outside
 from tacitlint.promote.promotion import FAILED, Promoter, Promotion, due_papercuts
 from tacitlint.render import promotion as render
@@ -63,7 +63,7 @@ def promote(
         promoter = Promoter(project, asker)
         selected = _select(papercuts, ids) if ids else due
         for papercut in selected:
-            require_own_id(papercut)  # raises if two lessons have the same id
+            require_unique_id(papercut)  # raises if two lessons have the same id
         promotions = promoter.attempt(selected)
     if not dry_run:
         for promotion in promotions:

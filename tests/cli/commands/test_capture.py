@@ -21,7 +21,7 @@ def lesson_id(repo):
     return capture(repo, "Never use `os.system`.", "--why", "I copied a snippet.", "--source", "PR #7")["id"]
 
 
-def test_a_new_lesson_has_one_hit_and_a_file_of_its_own(repo):
+def test_a_new_lesson_has_one_hit_and_a_separate_file(repo):
     assert capture(repo, "Read the error.") == {
         "id": "read-error",
         "hits": 1,

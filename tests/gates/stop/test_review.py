@@ -90,7 +90,7 @@ def test_a_second_copy_of_a_committed_finding_is_the_agents(no_print):
     assert "a.py:3" in stop(no_print).reason
 
 
-def test_a_stale_branch_excuses_only_its_own_lines(no_print):
+def test_a_stale_branch_excuses_only_the_lines_that_it_has(no_print):
     no_print.git("branch", "old", no_print.commit({"a.py": "def f():\n    print('old')\n"}))
     no_print.commit({"a.py": "def f():\n    log('old')\n"})
     start(no_print)

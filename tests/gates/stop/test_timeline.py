@@ -92,7 +92,7 @@ def test_a_refused_call_ends_when_the_transcript_says(turn, tmp_path):
     assert stop(turn, transcript_path=str(transcript)).answer == {}
 
 
-def test_another_sessions_work_is_its_own_even_during_our_call(turn):
+def test_another_sessions_work_is_not_ours_even_during_our_call(turn):
     prompt(turn, "two")
     turn.try_bash("make test")
     turn.agent_runs(WRITE_FINDING, session_id="two")
@@ -118,7 +118,7 @@ def with_partners(repo):
     return repo
 
 
-def test_another_sessions_half_done_change_is_its_own(with_partners):
+def test_another_sessions_half_done_change_is_not_ours(with_partners):
     prompt(with_partners, "two")
     with_partners.agent_writes("PayHandler.cs", "b", session_id="two")
     assert stop(with_partners).answer == {}

@@ -95,11 +95,12 @@ def github_graphql(**fields):
 
 
 MERGE_REQUEST = {"iid": 7, "author": {"username": "writer"}, "reviewers": [{"username": "reviewer"}]}
-OWN_NOTE = noted("Mine", "writer", noteable_iid=7)
+AUTHORS_NOTE = noted("Mine", "writer", noteable_iid=7)
 FIRST_NOTE = noted("First", noteable_iid=7)
-DISCUSSIONS = [{"notes": [OWN_NOTE]}, {"notes": [FIRST_NOTE, noted("Reply")]}]
+DISCUSSIONS = [{"notes": [AUTHORS_NOTE]}, {"notes": [FIRST_NOTE, noted("Reply")]}]
 SHAPES = {
-    "glab's notes": MERGE_REQUEST | {"Notes": [noted("added 1 commit", system=True), OWN_NOTE, FIRST_NOTE]},
+    "glab's notes": MERGE_REQUEST
+    | {"Notes": [noted("added 1 commit", system=True), AUTHORS_NOTE, FIRST_NOTE]},
     "glab's discussions": MERGE_REQUEST | {"Discussions": DISCUSSIONS},
     "a merge request and its discussions": [MERGE_REQUEST, DISCUSSIONS],
     "a pull request from REST and its comments": [
@@ -120,7 +121,7 @@ SHAPES = {
     ),
     "a GraphQL search": {"data": {"search": nodes({}, {"number": 7, "comments": nodes(said("First"))})}},
     "GitLab's GraphQL": {
-        "data": {"project": {"mergeRequest": MERGE_REQUEST | {"notes": nodes(OWN_NOTE, noted("First"))}}}
+        "data": {"project": {"mergeRequest": MERGE_REQUEST | {"notes": nodes(AUTHORS_NOTE, noted("First"))}}}
     },
 }
 
