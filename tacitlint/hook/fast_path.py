@@ -44,7 +44,8 @@ AgentFacts = tuple[dict[str, str], dict[tuple[str, str], str], bool]
 
 _PATCH_HEADERS = ("*** Add File: ", "*** Update File: ")
 _PATCH_MARKS = ("*** Begin Patch", "*** End Patch", "*** End of File")
-_JAVASCRIPT_REPLACEMENT_PATTERNS = ("$$", "$&", "$`", "$'")  # some agents expand these in an edit's new text
+# As in JavaScript, some agents expand these in an edit's new text.
+_REPLACEMENT_PATTERNS = ("$$", "$&", "$`", "$'")
 _MAX_FILE_BYTES = 2**20
 _CHECKSUM_BYTES = 4
 
@@ -217,14 +218,14 @@ class _Call:
         text_filters, reminder_filters = self._text_filters_for(path), self._reminder_filters_for(path)
         if not text_filters and not reminder_filters:
             return True
-        texts = self._texts_before_and_after(action, os.path.join(self._manifest.root, path))
-        if texts is None:
+        before = _read_plain_text(os.path.join(self._manifest.root, path))
+        after = self._text_after(action, before)
+        if after is None or _is_binary_or_large(before) or _is_binary_or_large(after):
             return False
-        before, afters = texts
         # The old text counts too: if a check may match it, the write gate saves it to recognise moved code.
-        if any(_may_match(text_filters, text) for text in {before, *afters}):
+        if _may_match(text_filters, before) or _may_match(text_filters, after):
             return False
-        return not any(_may_remind(reminder_filters, before, after) for after in afters)
+        return not _may_remind(reminder_filters, before, after)
 
     def _is_silent_patch(self, file: str, lines: list[str]) -> bool:
         """Return what `_is_silent_edit` would, for a file of a patch and its `lines` there.
@@ -240,7 +241,7 @@ class _Call:
             return True
         before = _read_plain_text(os.path.join(self._manifest.root, path))
         all_lines = "\n".join([before, *(line[1:] for line in lines)])
-        if "\0" in all_lines or len(all_lines) > _MAX_FILE_BYTES:
+        if _is_binary_or_large(all_lines):
             return False
         added = "\n".join(line for line in lines if line.startswith("+"))
         for needs, tokens, folds_case in reminder_filters:
@@ -348,30 +349,17 @@ class _Call:
                 applicable += text_filters
         return applicable
 
-    def _texts_before_and_after(self, action: str, real_path: str) -> tuple[str, set[str]] | None:
-        """Return the file's current text, and each text that the edit may leave.
-
-        Return None if the edit is unusual, or a text is binary or too large. The full path handles those.
-        """
-        stored_text = _read_plain_text(real_path)
-        before = stored_text.replace("\r\n", "\n")
+    def _text_after(self, action: str, before: str) -> str | None:
+        """Return the text that an edit leaves, or None if agents differ in how they apply such an edit."""
         if action == "write":
-            afters = [self._input("content")]
-        else:
-            old, new = self._input("old_text"), self._input("new_text")
-            # Agents differ in how they apply such an edit, so its result cannot be predicted here.
-            if not old or not new or "\r" in old or old not in before:
-                return None
-            if "\r" in stored_text and old.replace("\n", "\r\n") not in stored_text:  # mixed line ends
-                return None
-            if any(pattern in new for pattern in _JAVASCRIPT_REPLACEMENT_PATTERNS):
-                return None
-            # The edit may replace the first occurrence or all of them, so consider both.
-            afters = [before.replace(old, new, 1), before.replace(old, new)]
-        distinct_afters = {after.replace("\r\n", "\n") for after in afters}
-        if any("\0" in text or len(text) > _MAX_FILE_BYTES for text in (stored_text, *distinct_afters)):
+            return self._input("content").replace("\r\n", "\n")
+        old, new = self._input("old_text"), self._input("new_text")
+        if not old or not new or "\r" in old or any(pattern in new for pattern in _REPLACEMENT_PATTERNS):
             return None
-        return stored_text, distinct_afters
+        if "\r" in before and old.replace("\n", "\r\n") not in before:  # the line ends may be mixed
+            return None
+        text = before.replace("\r\n", "\n")
+        return text.replace(old, new).replace("\r\n", "\n") if text.count(old) == 1 else None
 
     def _field(self, name: str) -> str:
         """Return a field of the payload, or "" if it is missing."""
@@ -428,6 +416,10 @@ def _require_text(value: object) -> str:
         raise TypeError(value)
     value.encode()  # raises for a lone surrogate
     return value
+
+
+def _is_binary_or_large(text: str) -> bool:
+    return "\0" in text or len(text) > _MAX_FILE_BYTES
 
 
 def _read_plain_text(path: str) -> str:

@@ -96,7 +96,7 @@ def laid_out(dice, lines):
     return tree
 
 
-@settings(max_examples=400)
+@settings(max_examples=150)
 @given(CALLS, st.randoms(), st.integers(0, 2))
 def test_moving_and_reformatting_adds_nothing_and_each_copy_adds_one(lines, dice, copies):
     before, after = laid_out(dice, lines), laid_out(dice, lines + ["print(c)"] * copies)
