@@ -1,6 +1,5 @@
 """Where Copilot keeps its files."""
 
-import glob
 import os
 
 # From a project's root.
@@ -23,7 +22,3 @@ def config_path(*parts: str) -> str:
 def transcript(session_id: str) -> str:
     """Return the path of a main session's transcript, which also holds the work of its subagents."""
     return config_path("session-state", session_id, "events.jsonl")
-
-
-def all_transcripts() -> list[str]:
-    return glob.glob(os.path.join(glob.escape(config_path("session-state")), "*", "events.jsonl"))

@@ -1,5 +1,6 @@
 """Read the tool calls in the CLI's transcripts."""
 
+import glob
 import json
 import os
 from collections.abc import Iterator
@@ -24,7 +25,8 @@ class _EndedUse(NamedTuple):
 
 def paths(project: Project) -> list[str]:
     """Return the transcripts of the sessions that started in the project."""
-    return sorted(path for path in folders.all_transcripts() if is_in_project(project, _first_cwd(path)))
+    pattern = os.path.join(glob.escape(folders.config_path("session-state")), "*", "events.jsonl")
+    return sorted(path for path in glob.glob(pattern) if is_in_project(project, _first_cwd(path)))
 
 
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
