@@ -13,7 +13,10 @@ _TIMEOUT_SECONDS = 60
 _SESSION_END_SECONDS = 3  # the most that Codex allows
 
 COMMAND = HookCommand(_ARGUMENTS)
-_COMMAND_THAT_WARNS = HookCommand(_ARGUMENTS, reply_if_missing={"systemMessage": NOTICE})
+_COMMAND_AT_STOP = HookCommand(_ARGUMENTS, reply_if_missing={"systemMessage": NOTICE})
+# `codex exec` shows no `systemMessage`, so the model is told too.
+_TELL_MODEL = {"hookEventName": "SessionStart", "additionalContext": f"Tell the user that {NOTICE}"}
+_COMMAND_AT_START = HookCommand(_ARGUMENTS, {"systemMessage": NOTICE, "hookSpecificOutput": _TELL_MODEL})
 
 
 def _hook(event: str, command: HookCommand = COMMAND, timeout: int = _TIMEOUT_SECONDS) -> Hook:
@@ -30,11 +33,11 @@ HOOKS = HookFile(
     folders.HOOKS_FILE,
     "Codex's hooks",
     [
-        _hook("SessionStart", _COMMAND_THAT_WARNS),
+        _hook("SessionStart", _COMMAND_AT_START),
         _hook("UserPromptSubmit"),
         _hook("PreToolUse"),
         _hook("PostToolUse"),
-        _hook("Stop", _COMMAND_THAT_WARNS),
+        _hook("Stop", _COMMAND_AT_STOP),
         _hook("SessionEnd", timeout=_SESSION_END_SECONDS),
     ],
 )

@@ -34,11 +34,11 @@ def test_the_entries_never_change():
         for hook in HOOKS.hooks
     ]
     assert digests == [
-        ("SessionStart", "", "6661ac2b31d2"),
+        ("SessionStart", "", "b3ee29571f47"),
         ("UserPromptSubmit", "", "d6a27bddcdb1"),
         ("PreToolUse", "", "d6a27bddcdb1"),
         ("PostToolUse", "", "d6a27bddcdb1"),
-        ("Stop", "", "6661ac2b31d2"),
+        ("Stop", "", "b3ee29571f47"),
         ("SessionEnd", "", "1ef1fffbcead"),
     ]
 
