@@ -213,13 +213,13 @@ class Session:
         """Return the context that the agent would have dropped, and that waits for a later event."""
         return Stored(home.held_context_file(self._id, self._subagent_id), [])
 
-    def open_questions(self) -> Stored[set[str]]:
-        """Return the checksums of the questions that the agent was told to put to the user in this turn."""
-        return Stored(self._path("open questions"), set())
+    def calls_awaiting_approval(self) -> Stored[set[str]]:
+        """Return the checksums of the calls that the agent was told to ask the user about in this turn."""
+        return Stored(self._path("calls awaiting approval"), set())
 
-    def approved_questions(self) -> Stored[set[str]]:
-        """Return the checksums of the questions that the user approved at the start of this turn."""
-        return Stored(self._path("approved questions"), set())
+    def approved_calls(self) -> Stored[set[str]]:
+        """Return the checksums of the calls that the user approved at the start of this turn."""
+        return Stored(self._path("approved calls"), set())
 
     def was_sent_back(self) -> Stored[bool]:
         """Return whether the agent is at work because the Stop gate refused the end of its turn."""

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from tacitlint.core import block_log, home, redact, renames
 from tacitlint.core.change import Change, FileChange
@@ -18,11 +18,13 @@ from tacitlint.lint.engine import Engine
 _MAX_REMEMBERED_FILES = 20
 
 
-def judge(checks: CheckSet, project: Project, session: Session, edit: Change) -> Verdict:
+def judge(
+    checks: CheckSet, project: Project, session: Session, edit: Change, pending_paths: Set[str]
+) -> Verdict:
     """Return the verdict on an edit, and log it. Files that git ignores are not checked.
 
     Each file's old text is also saved in the session, so that code which this edit removes does not count as
-    new if a later edit puts it back.
+    new if a later edit puts it back. `pending_paths` are the files with such an edit that is not on disk yet.
     """
     checks_to_run: dict[str, Check] = {}
     files = []
@@ -46,7 +48,7 @@ def judge(checks: CheckSet, project: Project, session: Session, edit: Change) ->
         return Verdict(problems=checks.problems)
 
     on_branch = branches.for_worktree(checks.with_checks(checks_to_run.values()), project.root)
-    verdict = _judge_files(on_branch, project, session, files)
+    verdict = _judge_files(on_branch, project, session, files, pending_paths)
     # The log keeps the blocked text, which it cannot read from the disk, since nothing is written yet.
     block_log.record(project, "write", verdict, unsaved={file.path: file.after or "" for file in files})
     return verdict
@@ -69,22 +71,26 @@ def _remember_text(project: Project, session: Session, path: str, text: str) -> 
         stored.save(dict(most_recent))
 
 
-def _judge_files(checks: CheckSet, project: Project, session: Session, files: list[FileChange]) -> Verdict:
+def _judge_files(
+    checks: CheckSet, project: Project, session: Session, files: list[FileChange], pending_paths: Set[str]
+) -> Verdict:
     """Return the findings that are new in this edit, in the session's edits taken together, and since HEAD.
 
     Moving code takes two steps. The second adds what the first removed, which must not count as new.
     """
-    verdict = Engine().judge(checks, _changes_that_end_in_edit(checks, project, session, files))
+    verdict = Engine().judge(
+        checks, _changes_that_end_in_edit(checks, project, session, files, pending_paths)
+    )
     return _without_moved_from_deleted_files(verdict, project, session)
 
 
 def _changes_that_end_in_edit(
-    checks: CheckSet, project: Project, session: Session, files: list[FileChange]
+    checks: CheckSet, project: Project, session: Session, files: list[FileChange], pending_paths: Set[str]
 ) -> Iterator[Change]:
     """Yield the edit, and then longer changes with the same end. The engine asks for those only if it has findings."""
     edit = Change(files)
     yield edit
-    all_edits = _with_earlier_edits(project, session, files)
+    all_edits = _with_earlier_edits(project, session, files, pending_paths)
     if all_edits != edit:
         yield all_edits
     if project.git_dir and (since_head := _with_uncommitted_changes(checks, project, files)):
@@ -133,7 +139,9 @@ def _without_moved_from_deleted_files(verdict: Verdict, project: Project, sessio
     return verdict._replace(findings=findings)
 
 
-def _with_earlier_edits(project: Project, session: Session, files: list[FileChange]) -> Change:
+def _with_earlier_edits(
+    project: Project, session: Session, files: list[FileChange], pending_paths: Set[str]
+) -> Change:
     """Return the change from the texts that the session remembers to the state after this edit."""
     earlier_texts = session.texts_before_edits(project.root).load()
     changed = []
@@ -142,6 +150,7 @@ def _with_earlier_edits(project: Project, session: Session, files: list[FileChan
         changed.append(file._replace(before=earlier_text))
     # What is left are the files that only earlier edits touched.
     for path, earlier_text in earlier_texts.items():
-        present_text = read_source_or_stand_in(f"{project.root}/{path}")  # a marker, if it cannot be read
+        # A pending edit may remove any of a file's code.
+        present_text = None if path in pending_paths else read_source_or_stand_in(f"{project.root}/{path}")
         changed.append(FileChange(path=path, former_path=path, before=earlier_text, after=present_text))
     return Change(changed)

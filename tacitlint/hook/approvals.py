@@ -10,31 +10,34 @@ from tacitlint.core import home
 from tacitlint.core.session import Session
 from tacitlint.hook.call import HookCall
 
-_APPROVAL = r"(?i)\W*approved?\b(?!\s*\?)"  # at the start of a message
+# The word at the start of a message, as a sentence or clause of its own. "Approve what?" is no approval.
+_APPROVAL = r"""(?i)\W*approved?["'`*]* *([.,;!\r\n]|$)"""
 
 
-def refuse_unless_approved(call: HookCall) -> None:
-    """If the agent cannot ask, turn the answer's questions into a refusal, unless the user has approved them."""
+def refuse_unless_approved(call: HookCall, action: str) -> None:
+    """If the agent cannot ask, turn the answer's questions into a refusal, unless the user has approved the call.
+
+    `action` is a text that stands for all that the call would do, so that an approval covers nothing else.
+    """
     if call.agent.can_ask or not call.answer.questions:
         return
-    approved = call.session.approved_questions().load()
-    questions = [question for question in call.answer.questions if home.checksum(question) not in approved]
-    call.answer.questions = []
-    if not questions or call.answer.refusals:
+    questions, call.answer.questions = call.answer.questions, []
+    checksum = home.checksum(ascii((action, questions)))
+    if call.answer.refusals or checksum in call.session.approved_calls().load():
         return
-    open_questions = call.session.open_questions()
-    open_questions.save(open_questions.load() | set(map(home.checksum, questions)))
+    waiting = call.session.calls_awaiting_approval()
+    waiting.save(waiting.load() | {checksum})
     listing = "\n".join(f"- {question.removeprefix('tacitlint: ')}" for question in questions)
     call.answer.refusals.append(
         f"tacitlint refused this: it needs the user's approval.\n\n{listing}\n\n"
-        "Nothing was done. Do not work around this. Stop and ask the user, and tell them to start their reply "
-        'with the word "approve" if they agree. Then make the same call again.'
+        "Nothing was done. Do not work around this. Stop and ask the user, and tell them to reply "
+        'with the word "approve" if they agree. Then make exactly the same call again.'
     )
 
 
 def read_reply(prompt: str, session: Session) -> None:
-    """Approve the open questions for the turn that this prompt starts, if it says so. Either way, close them."""
-    questions = session.open_questions().take()
-    session.approved_questions().take()
-    if questions and re.match(_APPROVAL, prompt):
-        session.approved_questions().save(questions)
+    """Approve the waiting calls for the turn that this prompt starts, if it says so. Either way, they stop waiting."""
+    waiting = session.calls_awaiting_approval().take()
+    session.approved_calls().take()
+    if waiting and re.match(_APPROVAL, prompt):
+        session.approved_calls().save(waiting)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from tacitlint.agents.agent import Agent, Payload
 from tacitlint.agents.answer import Answer
@@ -9,6 +10,9 @@ from tacitlint.agents.events import Origin
 from tacitlint.core import call_log, error_log
 from tacitlint.core.errors import UserError
 from tacitlint.core.session import Session
+
+if TYPE_CHECKING:
+    from tacitlint.gates.stop.session_log import Call
 
 
 class HookCall:
@@ -22,8 +26,17 @@ class HookCall:
         self.answer = answer
         self.is_from_plugin = is_from_plugin
         keys = agent.payload_keys
-        self.tool_call_id = call_log.call_id(payload.get(keys.call_id), payload.get(keys.tool_input))
+        self.tool_input = payload.get(keys.tool_input)
+        self.tool_call_id = call_log.call_id(payload.get(keys.call_id), self.tool_input)
         self._event_name = origin.event_name
+
+    def pending_tool_calls(self) -> list["Call"]:
+        """Return the session's tool calls that have just passed the hook, and may yet change files."""
+        if not self.agent.overlaps_calls:
+            return []
+        from tacitlint.gates.stop.session_log import SessionLog  # noqa: PLC0415 (slow to import, and few need it)
+
+        return SessionLog(self.session.call_log_path).just_begun_calls()
 
     @contextmanager
     def step(self) -> Iterator[None]:

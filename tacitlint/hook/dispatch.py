@@ -39,6 +39,7 @@ def respond(options: Options, payload: str) -> str:
             _answer_and_observe(event, call, options, payload)
     except BaseException as error:  # a panic in a Rust parser is not a subclass of Exception
         report_error(answer, origin.event_name if origin else "the hook", error)
+        delivery.pass_notices_to_model(agent, answer)
     reply = agent.format_reply(origin, answer)
     return json.dumps(reply) + "\n" if reply else ""
 

@@ -26,12 +26,12 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
             call.answer.questions.append(f"tacitlint: {question}")
     triggered_by_commits: dict[str, list[Finding]] = {}
     if command_text.may_commit_or_push(line.searchable_text) and not call.answer.refusals:
-        triggered_by_commits = _check_commits_and_pushes(line, call.answer)
+        triggered_by_commits = _check_commits_and_pushes(line, call)
     # What could not be parsed is worth a notice only if it may have hidden something from these gates.
     if any(_concerns_guard_or_git(project, line) for project in projects):
         call.answer.add_problems(line.problems)
     call.answer.notices = list(dict.fromkeys(call.answer.notices))  # several gates may report one problem
-    approvals.refuse_unless_approved(call)
+    approvals.refuse_unless_approved(call, action=f"{call.cwd} {event.line}")
     if call.answer.refusals:  # the line will not run, so it needs no reminders
         return
     for project in projects:
@@ -56,20 +56,22 @@ def _check_command(project: Project, line: CommandLine, answer: Answer) -> None:
         answer.questions.append(f"tacitlint: This command waives the check `{finding.check}`.")
 
 
-def _check_commits_and_pushes(line: CommandLine, answer: Answer) -> dict[str, list[Finding]]:
+def _check_commits_and_pushes(line: CommandLine, call: HookCall) -> dict[str, list[Finding]]:
     """Add the verdict on each commit and push of the line to the answer, up to the first refusal.
 
     Return the findings of the reminders that the commits trigger, by the root of their project.
     """
     from tacitlint.gates.simulation import git_command  # noqa: PLC0415 (slow to import, and few commands need it)
 
+    answer = call.answer
     triggered: dict[str, list[Finding]] = defaultdict(list)
-    for root, verb, checks, verdict in git_command.judge(line):
+    # Another call of the same message may yet change what is committed.
+    for root, verb, checks, verdict in git_command.judge(line, is_foreseeable=not call.pending_tool_calls()):
         if verdict is None:  # it cannot be simulated, and no git hook would check it
             answer.refusals.append(
                 f"tacitlint refused this: it skips the git hooks, and what the {verb} will hold cannot be told "
                 f"beforehand. Let the hooks run, or give the `git {verb}` as a command of its own, "
-                "with its paths, refs and message written out."
+                "with no other call beside it, and with its paths, refs and message written out."
             )
         else:
             next_step = f"Nothing was run. Fix this, then {verb} again."

@@ -28,7 +28,8 @@ def before_edit(event: BeforeEdit, call: HookCall) -> None:
         predictions = _predictions_by_project(event, projects)
         for project, prediction in predictions.items():
             _check_edit(project, prediction, call)
-    approvals.refuse_unless_approved(call)
+    if call.answer.questions:
+        approvals.refuse_unless_approved(call, action=_describe_edit(list(predictions.values()), call))
     if call.answer.refusals:  # the edit will not happen, so it needs no advice
         return
     with call.step():
@@ -49,6 +50,13 @@ def before_unknown_edit(event: UnknownEdit, call: HookCall) -> None:
     if event.is_likely and Project.find(call.cwd).opted_in:
         problem = f"what the tool `{safe_line(event.tool)}` writes is not checked until the end of the turn."
         call.answer.add_problems([problem])
+
+
+def _describe_edit(predictions: list[Prediction], call: HookCall) -> str:
+    """Return a text that differs between edits with different results."""
+    if any(prediction.unsure_paths for prediction in predictions):
+        return ascii(call.tool_input)
+    return ascii([prediction.change.files for prediction in predictions])
 
 
 def _predictions_by_project(event: BeforeEdit, projects: list[Project]) -> dict[Project, Prediction]:
@@ -94,7 +102,10 @@ def _check_edit(project: Project, prediction: Prediction, call: HookCall) -> Non
             for path in unchecked
         )
         checks = checks.judging(FILE_CHANGE)
-    verdict = write.judge(checks, project, call.session, prediction.change)
+    pending = [
+        project.relative(path) for earlier in call.pending_tool_calls() for path in earlier.edited_files
+    ]
+    verdict = write.judge(checks, project, call.session, prediction.change, set(filter(None, pending)))
     next_step = "Nothing was written. Make the same edit without the mistake."
     messages.add_verdict(call.answer, verdict, checks, next_step)
     if call.answer.refusals:  # the user would not see a question, so it must not be recorded as asked
@@ -124,7 +135,9 @@ def _tamper_question(project: Project, file: FileChange, call: HookCall) -> str 
 
     for agent in AGENTS.values():
         if file.path in agent.settings_files:
-            return edits.question_about_hook_settings(file, agent.disables_hooks)
+            return edits.question_about_hook_settings(file, agent.disables_hooks) or _question_about_entries(
+                file
+            )
     return edits.question_about_edit(project, call.session, file)
 
 
@@ -133,4 +146,13 @@ def _question_about_inexact_edit(project: Project, file: FileChange, call: HookC
     could_switch_hooks_off = any(file.path in agent.settings_files for agent in AGENTS.values())
     if could_switch_hooks_off or _tamper_question(project, file._replace(after=""), call):
         return f"This inexact edit changes {file.path}, on which tacitlint's checks depend."
+    return None
+
+
+def _question_about_entries(file: FileChange) -> str | None:
+    """Return why the user must approve an edit that changes when or how an agent's settings run our hook, or None."""
+    from tacitlint.install import hook_entries  # noqa: PLC0415 (slow to import, and few edits need it)
+
+    if hook_entries.are_changed(file.before or "", file.after or ""):
+        return f"This edit to {file.path} changes tacitlint's hooks, or keeps the file from loading."
     return None

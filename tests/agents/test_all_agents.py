@@ -16,7 +16,7 @@ class PatchAgent:
     settings_files = ()
     can_ask = shows_notices = True
     events_with_context = ()
-    repeats_hooks = False
+    overlaps_calls = repeats_hooks = False
     payload_marker = ""
     payload_keys = PayloadKeys._make([""] * len(PayloadKeys._fields))
 

@@ -100,7 +100,7 @@ def test_an_edit_of_several_files_is_judged_as_one_change(no_print):
             FileChange("c.py", "c.py", None, "print(new)\n"),
         ]
     )
-    verdict = write.judge(load_checks.load(project), project, Session("one"), edit)
+    verdict = write.judge(load_checks.load(project), project, Session("one"), edit, pending_paths=set())
     assert [finding.path for finding in verdict.findings] == ["c.py"]
 
 

@@ -1,13 +1,13 @@
-import json
 import uuid
 
 import pytest
 
-from support.repo import Reply
+from support import agents
 
 
 @pytest.fixture
-def codex(no_print):
+def codex(no_print, monkeypatch):
+    monkeypatch.setenv("TACITLINT_HOME", str(no_print.home / "tacitlint"))
     return Codex(no_print)
 
 
@@ -19,8 +19,7 @@ class Codex:
 
     def send(self, event, **fields):
         payload = {"hook_event_name": event, "session_id": "one", "cwd": str(self.repo.root)} | fields
-        done = self.repo.run("tacitlint-hook", "--agent", "codex", "--answer", stdin=json.dumps(payload))
-        return Reply(json.loads(done.stdout or "{}"))
+        return agents.send(payload, "--agent", "codex", "--answer")
 
     def tool(self, name, tool_input):
         return self.send("PreToolUse", tool_name=name, tool_input=tool_input, tool_use_id=uuid.uuid4().hex)

@@ -12,7 +12,7 @@ def refused(codex):
 def test_an_agent_that_cannot_ask_is_refused_and_told_to_ask(refused):
     assert refused.decision == "deny"
     assert "ask[deploys]: Do not." in refused.reason
-    assert 'start their reply with the word "approve"' in refused.reason
+    assert 'reply with the word "approve"' in refused.reason
 
 
 def test_trying_again_is_no_approval(codex, refused):
@@ -21,7 +21,12 @@ def test_trying_again_is_no_approval(codex, refused):
 
 @pytest.mark.parametrize(
     ("reply", "decision"),
-    [("approve", None), ('"Approved", go on', None), ("Do not approve.", "deny"), ("approve? Why?", "deny")],
+    [
+        ("approve", None),
+        ('"Approved", go on', None),
+        ("Do not approve.", "deny"),
+        ("Approve what? Explain.", "deny"),
+    ],
 )
 def test_only_a_reply_that_starts_with_the_word_approves(codex, refused, reply, decision):
     codex.prompt(reply)
@@ -34,6 +39,16 @@ def test_an_approval_lasts_for_one_turn(codex, refused):
     assert codex.command("deploy").decision == "deny"
 
 
-def test_an_approval_covers_only_what_was_asked(codex, refused):
+def test_an_approval_covers_no_other_command(codex, refused):
     codex.prompt("approve")
-    assert "checks/no-print.toml" in codex.patch("*** Delete File: checks/no-print.toml").reason
+    assert codex.command("deploy --production").decision == "deny"
+
+
+def test_an_approval_covers_no_other_edit_of_the_same_file(codex):
+    def add_line(line):
+        return codex.patch("*** Update File: tacitlint.toml", "@@", f"+{line}").decision
+
+    assert add_line("# A comment") == "deny"
+    codex.prompt("approve")
+    assert add_line('exclude = ["**"]') == "deny"
+    assert add_line("# A comment") is None

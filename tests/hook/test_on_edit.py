@@ -38,6 +38,27 @@ def test_each_check_that_blocks_keeps_the_text_of_its_file(codex):
     assert kept == {"no-print": "print(1)\nfirst = 1\n", "no-todo": "TODO\nsecond\n"}
 
 
-def test_appending_a_switch_to_an_agents_settings_needs_approval(codex):
-    reply = codex.command("echo 'features.hooks = false' >> .codex/config.toml")
+@pytest.mark.parametrize(
+    "printing", ["echo 'features.hooks = false'", r"printf '[features]\nhooks = false\n'"]
+)
+def test_appending_a_switch_to_an_agents_settings_needs_approval(codex, printing):
+    reply = codex.command(f"{printing} >> .codex/config.toml")
     assert "changes or removes .codex/config.toml" in reply.reason
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "needs_approval"),
+    [
+        pytest.param('"PreToolUse"', '"BeforeTool"', True, id="another event"),
+        pytest.param('"timeout": 60', '"timeout": 0', True, id="no time"),
+        pytest.param('"hooks": [', '"matcher": "none", "hooks": [', True, id="a matcher"),
+        pytest.param('"hooks": {', '"hooks": {{', True, id="a syntax error"),
+        pytest.param('"hooks": {', '"hooks": { // ours', True, id="a comment"),
+        pytest.param('"hooks": {', '"hooks": {"PreCompact": [],', False, id="another hook"),
+    ],
+)
+def test_a_change_to_how_our_hooks_run_needs_approval(codex, old, new, needs_approval):
+    codex.repo.cli("init", "--agent=codex", "--no-git-hooks")
+    lines = codex.repo.read(".codex/hooks.json").replace(old, new, 1).splitlines()
+    reply = codex.patch("*** Add File: .codex/hooks.json", *(f"+{line}" for line in lines))
+    assert ("changes tacitlint's hooks" in reply.reason) == needs_approval

@@ -23,6 +23,7 @@ class ClaudeCode:
     can_ask = True
     shows_notices = True
     events_with_context: tuple[type[events.Event], ...] = get_args(events.Event)
+    overlaps_calls = False
     repeats_hooks = False
     payload_marker = ""
     payload_keys = quick_calls.KEYS

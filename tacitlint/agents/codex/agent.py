@@ -34,6 +34,7 @@ class Codex:
         events.BeforeCommand,
         events.AfterTool,
     )
+    overlaps_calls = True
     repeats_hooks = False
     payload_marker = ""
     payload_keys = quick_calls.KEYS

@@ -35,6 +35,7 @@ class Copilot:
         events.BeforeCommand,
         events.AfterTool,
     )
+    overlaps_calls = True
     repeats_hooks = True
     payload_marker = "timestamp"
     payload_keys = quick_calls.KEYS

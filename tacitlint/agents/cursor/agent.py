@@ -22,6 +22,7 @@ class Cursor:
     can_ask = False  # it accepts the answer "ask", and goes ahead
     shows_notices = False
     events_with_context: tuple[type[events.Event], ...] = (events.SessionStart, events.AfterTool)
+    overlaps_calls = False
     repeats_hooks = True  # it also runs those of Claude Code
     payload_marker = "cursor_version"
     payload_keys = quick_calls.KEYS

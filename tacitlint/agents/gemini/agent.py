@@ -28,6 +28,7 @@ class GeminiCli:
         events.UserPrompt,
         events.AfterTool,
     )
+    overlaps_calls = True
     repeats_hooks = False
     payload_marker = ""
     payload_keys = quick_calls.KEYS

@@ -22,6 +22,7 @@ class OpenCode:
     can_ask = False
     shows_notices = False  # the terminal does, but another client of `opencode serve` may not
     events_with_context: tuple[type[events.Event], ...] = (events.UserPrompt, events.AfterTool)
+    overlaps_calls = False
     repeats_hooks = False  # of several copies of the plugin, only one is active
     payload_marker = ""
     payload_keys = quick_calls.KEYS

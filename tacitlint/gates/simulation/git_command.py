@@ -50,13 +50,18 @@ class GitVerdict(NamedTuple):
     verdict: Verdict | None
 
 
-def judge(line: CommandLine) -> Iterator[GitVerdict]:
-    """Yield a verdict for each commit and push of a line. If it is left to the git hooks, it has only reminders."""
+def judge(line: CommandLine, is_foreseeable: bool = True) -> Iterator[GitVerdict]:
+    """Yield a verdict for each commit and push of a line. If it is left to the git hooks, it has only reminders.
+
+    `is_foreseeable` is False if the repository may change before the line runs.
+    """
     text, substitutions = SUBSTITUTION_OF_HEAD.subn("HEAD", line.text)
     if substitutions:
         line = CommandLine(text, line.cwd, line.is_powershell)
     with tempfile.TemporaryDirectory() as scratch_folder:
-        simulation = _LineSimulation(line, scratch_folder, is_rewritten=bool(substitutions))
+        simulation = _LineSimulation(
+            line, scratch_folder, is_rewritten=bool(substitutions), is_foreseeable=is_foreseeable
+        )
         for command in _with_loops_repeated(line.commands):
             if verdict := simulation.run(command):
                 yield verdict
@@ -74,7 +79,9 @@ def _with_loops_repeated(commands: list[shell.Command]) -> Iterator[shell.Comman
 class _LineSimulation:
     """Follows the commands of one line, with a simulation of each repository that they change."""
 
-    def __init__(self, line: CommandLine, scratch_folder: str, is_rewritten: bool) -> None:
+    def __init__(
+        self, line: CommandLine, scratch_folder: str, is_rewritten: bool, is_foreseeable: bool
+    ) -> None:
         """`is_rewritten` says that `HEAD` may stand in the line for a substitution that gives the branch's name."""
         self._line = line
         self._is_rewritten = is_rewritten
@@ -84,7 +91,7 @@ class _LineSimulation:
             self._skipped_checks |= skips.ids_from_command(command, line.text, line.cwd)
         self._simulations: dict[str, GitSimulation] = {}
         self._new_repositories: set[str] = set()  # the folders in which an earlier command ran `git init`
-        self._is_foreseeable = True  # False from the first command whose effect cannot be simulated
+        self._is_foreseeable = is_foreseeable  # False from the first command whose effect cannot be simulated
         self._hooks_are_off = False  # True while the line has pointed git at a folder without our hooks
 
     def run(self, command: shell.Command) -> GitVerdict | None:

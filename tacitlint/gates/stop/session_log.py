@@ -4,6 +4,7 @@ import math
 import os
 import re
 from dataclasses import dataclass, field
+from time import time_ns
 
 from tacitlint.core import call_log, files, home
 from tacitlint.core.units import NS_PER_SECOND
@@ -64,6 +65,10 @@ class SessionLog:
             call for call in self._calls_of_turn if not call.has_reported_end and not call.is_in_background
         ]
 
+    def just_begun_calls(self) -> list[Call]:
+        """Return the unfinished calls that began a moment ago. An older one may have been refused or have failed."""
+        return [call for call in self.unfinished_calls() if time_ns() - call.start < _ABANDONED_CALL_NS]
+
     def _add(self, kind: str, time: int, call_id: str, path: str, last_change: int) -> None:
         """Bring the calls up to date with one entry of the log."""
         if kind == call_log.EDIT:
@@ -100,12 +105,30 @@ class SessionLog:
     def _begin(self, call_id: str, time: int) -> Call:
         """Add a call, unless one with this id is running, and return it. A call has an entry for each of its paths."""
         call = self._latest_by_id.get(call_id)
+        # Where a call's input stands for its id, the same call may come again after it was refused.
+        if (
+            call
+            and call.end == math.inf
+            and not call.is_in_background
+            and time - call.start > _ABANDONED_CALL_NS
+        ):
+            call.end = call.start + _ABANDONED_CALL_NS
         if call is None or call.end != math.inf:
+            self._end_failed_edit(time)
             call = self._latest_by_id[call_id] = Call(self.path, start=time, id_checksum=call_id)
             self.calls.append(call)
             self._calls_of_turn.append(call)
         self.has_unreviewed_calls = True
         return call
+
+    def _end_failed_edit(self, time: int) -> None:
+        """End the latest call, if it is an edit with no end yet. Some agents report none if an edit fails.
+
+        If its end is reported after all, that counts.
+        """
+        for call in self._calls_of_turn[-1:]:
+            if call.edited_files and not call.roots:
+                call.end = min(call.end, time)
 
     def _end(self, call_id: str, time: int, root: str) -> None:
         """Record a call's end. `root` is a worktree in which a shell call worked, or ""."""

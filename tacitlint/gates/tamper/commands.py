@@ -65,7 +65,7 @@ class _Guard:
     def __init__(self, project: Project, line: CommandLine, agents: Collection[AgentSettings]) -> None:
         self._project = project
         self._line = line
-        self._may_disable_hooks = any(agent.disables_hooks(line.text) for agent in agents)
+        self._may_disable_hooks = any(_may_disable_hooks(agent, line) for agent in agents)
         self._role_by_file = _guarded_files(project, line, agents)
         self._files = FileSet(self._role_by_file)
 
@@ -160,9 +160,14 @@ def _guarded_files(
     for agent in agents:
         for name in agent.settings_files:
             # A file that holds none of our hooks matters only if the line may write a switch for all hooks.
-            if hooks.mentions_tacitlint(os.path.join(project.root, name)) or agent.disables_hooks(line.text):
+            if hooks.mentions_tacitlint(os.path.join(project.root, name)) or _may_disable_hooks(agent, line):
                 roles[name] = _Role.HOOK_SETTINGS
     return {location(os.path.join(project.root, path)): role for path, role in roles.items()}
+
+
+def _may_disable_hooks(agent: AgentSettings, line: CommandLine) -> bool:
+    """Return True if a line holds a setting that switches the agent's hooks off, also as `printf` would spell it."""
+    return agent.disables_hooks(line.text.replace("\\n", "\n"))
 
 
 def _weakens_checks(words: list[str]) -> bool:
