@@ -62,3 +62,8 @@ def test_a_change_to_how_our_hooks_run_needs_approval(codex, old, new, needs_app
     lines = codex.repo.read(".codex/hooks.json").replace(old, new, 1).splitlines()
     reply = codex.patch("*** Add File: .codex/hooks.json", *(f"+{line}" for line in lines))
     assert ("changes tacitlint's hooks" in reply.reason) == needs_approval
+
+
+def test_appending_anything_to_hooks_in_json_needs_approval(codex):
+    codex.repo.commit({".codex/hooks.json": '{"a": "tacitlint-hook"}\n'})
+    assert "changes or removes .codex/hooks.json" in codex.command("echo '// x' >> .codex/hooks.json").reason

@@ -34,15 +34,13 @@ def test_code_that_a_pending_edit_removes_is_not_new_elsewhere(codex):
     assert codex.patch("*** Add File: c.py", "+print(2)").decision == "deny"
 
 
-def test_an_edit_that_never_ends_does_not_take_the_blame_after_the_next_call(codex):
+def test_an_edit_that_never_ends_does_not_take_the_blame_for_long(codex):
     codex.repo.commit({"a.py": "x = 1\n"})
+    codex.prompt("Go.")
     codex.patch("*** Update File: a.py", "@@", "-no such line", "+y = 2")
-    call = {"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_use_id": "next"}
-    codex.send("PreToolUse", **call)
-    codex.send("PostToolUse", **call)
-    time.sleep(0.05)  # the clock that stamps files is coarse
-    codex.repo.write({"a.py": "print(1)\n"})  # by the user
-    assert codex.send("Stop").decision is None
+    (call,) = SessionLog(Session("one").call_log_path).calls
+    assert call.was_running_at(call.start + 10**9)
+    assert not call.was_running_at(call.start + 30 * 10**9)
 
 
 def test_a_refused_call_does_not_last_until_the_same_call_comes_again():

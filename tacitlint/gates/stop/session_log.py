@@ -36,7 +36,10 @@ class Call:
         """True if the call may have made a change that is dated `time`."""
         # A time with no fraction is a commit's, or comes from a file system that keeps whole seconds.
         rounding = NS_PER_SECOND if time % NS_PER_SECOND == 0 else _CLOCK_TICK_NS
-        return self.start - rounding < time <= self.end
+        end = self.end
+        if not self.roots and not self.has_reported_end:  # an edit, whose failure some agents do not report
+            end = min(end, self.start + _ABANDONED_CALL_NS)
+        return self.start - rounding < time <= end
 
 
 class SessionLog:
@@ -114,21 +117,11 @@ class SessionLog:
         ):
             call.end = call.start + _ABANDONED_CALL_NS
         if call is None or call.end != math.inf:
-            self._end_failed_edit(time)
             call = self._latest_by_id[call_id] = Call(self.path, start=time, id_checksum=call_id)
             self.calls.append(call)
             self._calls_of_turn.append(call)
         self.has_unreviewed_calls = True
         return call
-
-    def _end_failed_edit(self, time: int) -> None:
-        """End the latest call, if it is an edit with no end yet. Some agents report none if an edit fails.
-
-        If its end is reported after all, that counts.
-        """
-        for call in self._calls_of_turn[-1:]:
-            if call.edited_files and not call.roots:
-                call.end = min(call.end, time)
 
     def _end(self, call_id: str, time: int, root: str) -> None:
         """Record a call's end. `root` is a worktree in which a shell call worked, or ""."""

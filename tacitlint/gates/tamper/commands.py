@@ -120,7 +120,10 @@ class _Guard:
             return "tacitlint" in self._line.text  # most of that file is about other tools
         # A line at the end of a hook leaves tacitlint running, while one in a settings file can switch it off.
         is_settings_file = role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or hooks.is_wholly_ours(path)
-        return is_settings_file or self._may_disable_hooks or effect.action is not Action.APPEND
+        breaks_json = path.endswith(".json")
+        return (
+            is_settings_file or breaks_json or self._may_disable_hooks or effect.action is not Action.APPEND
+        )
 
     def _stays_a_check(self, effect: Effect) -> bool:
         """Tell whether a check only moves to another of the checks' folders, under the same name."""

@@ -38,7 +38,7 @@ def test_the_entries_never_change():
         ("UserPromptSubmit", "", "d6a27bddcdb1"),
         ("PreToolUse", "", "d6a27bddcdb1"),
         ("PostToolUse", "", "d6a27bddcdb1"),
-        ("Stop", "", "b3ee29571f47"),
+        ("Stop", "", "6661ac2b31d2"),
         ("SessionEnd", "", "1ef1fffbcead"),
     ]
 
