@@ -3,8 +3,11 @@
 import json
 import re
 import socket
+import sys
 import time
 import urllib.request
+
+import pytest
 
 from support.clients.common import TIMEOUT_SECONDS, Session, node_modules, started, write_file
 from support.scripted_model import serve
@@ -16,7 +19,9 @@ _SECONDS_FOR_A_PLUGIN = 30  # to start another turn
 
 
 def program():
-    return min(node_modules().glob("opencode-*/bin/opencode"), key=lambda path: len(str(path)))
+    if sys.platform != "linux":
+        pytest.skip("OpenCode is pinned only for Linux")
+    return min(node_modules().glob("opencode-linux-*/bin/opencode"))
 
 
 def read(repo, name):
