@@ -1,14 +1,10 @@
 """Before the agent edits files: the write gate, the tamper guard, reminders, and lessons about those files."""
 
-from collections.abc import Iterator
-
 from tacitlint.advice.adviser import Adviser
 from tacitlint.advice.reminders import Reminders
-from tacitlint.agents.all_agents import AGENTS
 from tacitlint.agents.edits import Prediction, predict
 from tacitlint.agents.events import BeforeEdit, UnknownEdit
 from tacitlint.core.change import Change, FileChange
-from tacitlint.core.files import read_source
 from tacitlint.core.project import Project
 from tacitlint.core.roots import find_root
 from tacitlint.gates import triggers, write
@@ -102,57 +98,18 @@ def _check_edit(project: Project, prediction: Prediction, call: HookCall) -> Non
             for path in unchecked
         )
         checks = checks.judging(FILE_CHANGE)
-    pending = [
-        project.relative(path) for earlier in call.pending_tool_calls() for path in earlier.edited_files
-    ]
-    verdict = write.judge(checks, project, call.session, prediction.change, set(filter(None, pending)))
+    verdict = write.judge(checks, project, call.session, prediction.change, _pending_paths(project, call))
     next_step = "Nothing was written. Make the same edit without the mistake."
     messages.add_verdict(call.answer, verdict, checks, next_step)
     if call.answer.refusals:  # the user would not see a question, so it must not be recorded as asked
         return
-    for file in _with_moves_split(project, prediction.change):
-        if file.path in prediction.unsure_paths:
-            question = _question_about_inexact_edit(project, file, call)
-        else:
-            question = _tamper_question(project, file, call)
-        if question:
-            call.answer.questions.append(f"tacitlint: {question}")
+    from tacitlint.hook import edit_guard  # noqa: PLC0415 (slow to import, and no refusal needs it)
+
+    questions = edit_guard.questions_about(prediction, project, call.session)
+    call.answer.questions += [f"tacitlint: {question}" for question in questions]
 
 
-def _with_moves_split(project: Project, change: Change) -> Iterator[FileChange]:
-    """Yield the files of a change. A move also counts as a deletion, and as a write over any file at its end."""
-    for file in change.files:
-        if file.former_path != file.path:
-            yield FileChange(file.former_path, file.former_path, file.before, after=None)
-            if (overwritten := read_source(project.path(file.path))) is not None:
-                yield FileChange(file.path, file.path, overwritten, file.after)
-        yield file
-
-
-def _tamper_question(project: Project, file: FileChange, call: HookCall) -> str | None:
-    """Return why the user must approve the edit of a file, or None. The session may note that it was asked."""
-    from tacitlint.gates.tamper import edits  # noqa: PLC0415 (slow to import, and no refusal needs it)
-
-    for agent in AGENTS.values():
-        if file.path in agent.settings_files:
-            return edits.question_about_hook_settings(file, agent.disables_hooks) or _question_about_entries(
-                file
-            )
-    return edits.question_about_edit(project, call.session, file)
-
-
-def _question_about_inexact_edit(project: Project, file: FileChange, call: HookCall) -> str | None:
-    """Return why the user must approve an edit whose result is not known, or None if no result could need that."""
-    could_switch_hooks_off = any(file.path in agent.settings_files for agent in AGENTS.values())
-    if could_switch_hooks_off or _tamper_question(project, file._replace(after=""), call):
-        return f"This inexact edit changes {file.path}, on which tacitlint's checks depend."
-    return None
-
-
-def _question_about_entries(file: FileChange) -> str | None:
-    """Return why the user must approve an edit that changes when or how an agent's settings run our hook, or None."""
-    from tacitlint.install import hook_entries  # noqa: PLC0415 (slow to import, and few edits need it)
-
-    if hook_entries.are_changed(file.before or "", file.after or ""):
-        return f"This edit to {file.path} changes tacitlint's hooks, or keeps the file from loading."
-    return None
+def _pending_paths(project: Project, call: HookCall) -> set[str]:
+    """Return the project's files whose edits have passed the hook, but may not be on disk yet."""
+    paths = [path for earlier in call.pending_tool_calls() for path in earlier.edited_files]
+    return set(filter(None, map(project.relative, paths)))
