@@ -56,9 +56,8 @@ class Agent(Protocol):
     can_ask: bool  # whether a hook can have it ask the user; if not, an answer never has questions
     shows_notices: bool  # whether the user always sees an answer's notices; if not, the model is told too
     events_with_context: tuple[type[Event], ...]  # at any other event, context is held for a later one
-    overlaps_calls: (
-        bool  # whether a call's hook may run before the earlier calls of its message have finished
-    )
+    # Whether a call's hook may run before the earlier calls of its message have finished.
+    overlaps_calls: bool
     # Whether it may run the hook several times for one event. No two of its events may have the same payload.
     repeats_hooks: bool
     # For an agent that also loads the default agent's settings, a key that only its payloads have; else "".

@@ -1,5 +1,6 @@
 """Work out what an agent's edit will do to the files, from that agent's rules for rewriting one file."""
 
+import functools
 import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -44,12 +45,13 @@ class Prediction(NamedTuple):
 
 def predict(edits: Sequence[FileEdit]) -> Prediction:
     """Read the files, and return what the edits will make of them. Each edit sees the result of those before it."""
+    read_once = functools.cache(_read)
     new_bytes: dict[str, bytes | None] = {}
     former_paths: dict[str, str] = {}
     unsure_paths = []
     for edit in edits:
         source = edit.source_path
-        before = new_bytes.pop(source) if source in new_bytes else _read(source)
+        before = new_bytes.pop(source) if source in new_bytes else read_once(source)
         former_paths[edit.path] = former_paths.pop(source, source)
         try:
             new_bytes[edit.path] = edit.rewrite(before)
@@ -61,7 +63,10 @@ def predict(edits: Sequence[FileEdit]) -> Prediction:
             if is_whole_text:  # otherwise the agent may find what is missing from `before`
                 return Prediction(Change([]), unsure_paths=[])
             new_bytes[edit.path] = before
-    changes = [_file_change(path, former_paths[path], after) for path, after in new_bytes.items()]
+    changes = [
+        _file_change(path, former_paths[path], read_once(former_paths[path]), after)
+        for path, after in new_bytes.items()
+    ]
     real_changes = [file for file in changes if file.before is not None or file.after is not None]
     return Prediction(Change(real_changes), unsure_paths)
 
@@ -74,8 +79,8 @@ def _read(path: str) -> bytes | None:
         return file.read(min(os.path.getsize(path), files.MAX_FILE_BYTES + 1))
 
 
-def _file_change(path: str, former_path: str, after: bytes | None) -> FileChange:
-    before = files.read_source(os.path.realpath(former_path))  # it follows no link by itself
-    # The new bytes are decoded as a saved file is, so that they too may turn out to be binary or oversize.
-    text = None if after is None else files.source_text(after.replace(b"\r\n", b"\n"))
-    return FileChange(path, former_path, before, text)
+def _file_change(path: str, former_path: str, before: bytes | None, after: bytes | None) -> FileChange:
+    """Return a change with both sides decoded as a saved file is, so either may be binary or oversize."""
+    old_text = None if before is None else files.source_text(before)
+    new_text = None if after is None else files.source_text(after.replace(b"\r\n", b"\n"))
+    return FileChange(path, former_path, old_text, new_text)

@@ -14,7 +14,7 @@
 *** End Patch
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import Literal, NamedTuple
@@ -24,6 +24,8 @@ from tacitlint.agents.edits import FileEdit
 Action = Literal["add", "delete", "update"]
 # An "empty" line lacks even the space that starts a context line. Not every agent takes it for context.
 LineKind = Literal["context", "removed", "added", "empty"]
+# Turns a line into what is compared, such as the line without its indentation.
+LineForm = Callable[[str], str]
 
 _BEGIN = "*** Begin Patch"
 _END = "*** End Patch"
@@ -85,6 +87,19 @@ def file_edit(part: FilePatch, rewrite: Rewrite, absolute: Callable[[str], str])
     if part.move_to:
         return FileEdit(absolute(part.move_to), partial(rewrite, part), former_path=absolute(part.path))
     return FileEdit(absolute(part.path), partial(rewrite, part))
+
+
+def find_lines(lines: list[str], wanted: list[str], start: int, forms: Sequence[LineForm]) -> int | None:
+    """Return the first index from `start` on at which `wanted` matches, unique or not, or None.
+
+    Each form is tried on all the rest of the file before the next.
+    """
+    for form in forms:
+        pattern = [form(line) for line in wanted]
+        for index in range(start, len(lines) - len(wanted) + 1):
+            if all(form(lines[index + offset]) == line for offset, line in enumerate(pattern)):
+                return index
+    return None
 
 
 def parse(text: str) -> list[FilePatch]:

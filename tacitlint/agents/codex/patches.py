@@ -3,7 +3,6 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from functools import partial
 
 from tacitlint.agents import patch
@@ -18,8 +17,8 @@ _TO_ASCII = str.maketrans(
     | dict.fromkeys("\u201c\u201d\u201e\u201f", '"')
     | dict.fromkeys("\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000", " ")
 )
-# The forms in which lines are compared. Each is tried on all the rest of the file before the next.
-_COMPARED_FORMS: tuple[Callable[[str], str], ...] = (
+# The forms in which lines are compared, from the strictest to the loosest.
+_COMPARED_FORMS: tuple[patch.LineForm, ...] = (
     str,
     str.rstrip,
     str.strip,
@@ -38,9 +37,8 @@ def read_edits(patch_text: str, cwd: str) -> list[FileEdit]:
 
 def _read_edit(part: patch.FilePatch, cwd: str) -> FileEdit:
     edit = patch.file_edit(part, _rewrite, lambda path: os.path.normpath(os.path.join(cwd, path)))
-    if (
-        edit.former_path == edit.path
-    ):  # Codex writes the new file and then removes the old one, which is the same
+    # A file that is moved onto itself is lost: Codex writes the new one and then removes the old one.
+    if edit.former_path == edit.path:
         return FileEdit(edit.path, partial(_rewrite_and_remove, part))
     return edit
 
@@ -142,12 +140,9 @@ def _find(lines: list[str], wanted: list[str], start: int, must_end_file: bool =
     """Return the first index from `start` on at which `wanted` matches, unique or not. Raise EditFails."""
     if not wanted:
         return start
-    last_start = len(lines) - len(wanted)
     if must_end_file:
-        start = max(start, last_start)
-    for form in _COMPARED_FORMS:
-        pattern = [form(line) for line in wanted]
-        for index in range(start, last_start + 1):
-            if all(form(lines[index + offset]) == line for offset, line in enumerate(pattern)):
-                return index
-    raise EditFails
+        start = max(start, len(lines) - len(wanted))
+    index = patch.find_lines(lines, wanted, start, _COMPARED_FORMS)
+    if index is None:
+        raise EditFails
+    return index

@@ -22,7 +22,9 @@ def _main_session(subagent_session: str, parent_session: str) -> str:
     A payload names only the parent, which may itself be a subagent.
     """
     main_session = Session(parent_session).main_session().load() or parent_session
-    Session(subagent_session).main_session().save(main_session)
+    stored = Session(subagent_session).main_session()
+    if stored.load() != main_session:
+        stored.save(main_session)
     return main_session
 
 

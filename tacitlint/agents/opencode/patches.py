@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from tacitlint.agents import patch
@@ -24,7 +23,7 @@ _TO_ASCII = {
     0x00A0: " ",
 }
 # The forms in which lines are compared, from the strictest to the loosest.
-_COMPARED_FORMS: tuple[Callable[[str], str], ...] = (
+_COMPARED_FORMS: tuple[patch.LineForm, ...] = (
     lambda line: line,
     lambda line: line.rstrip(WHITESPACE),
     trim,
@@ -95,9 +94,8 @@ def _lines_between_markers(patch_text: str) -> list[str]:
 
 def _read_edit(part: patch.FilePatch, cwd: str) -> FileEdit:
     edit = patch.file_edit(part, _rewrite, lambda path: os.path.normpath(os.path.join(cwd, path)))
-    if (
-        edit.former_path == edit.path
-    ):  # OpenCode writes the new file and then removes the old one, which is the same
+    # A file that is moved onto itself is lost: OpenCode writes the new one and then removes the old one.
+    if edit.former_path == edit.path:
         return FileEdit(edit.path, _delete)
     return edit
 
@@ -142,7 +140,7 @@ def _find_replacements(lines: list[str], hunks: list[patch.Hunk]) -> list[_Repla
     cursor = 0
     for hunk in hunks:
         if hunk.anchor:
-            anchor_index = _find(lines, [hunk.anchor], cursor)
+            anchor_index = patch.find_lines(lines, [hunk.anchor], cursor, _COMPARED_FORMS)
             if anchor_index is None:
                 raise EditFails
             cursor = anchor_index + 1
@@ -161,23 +159,12 @@ def _find_replacement(
     lines: list[str], old_lines: list[str], new_lines: list[str], cursor: int
 ) -> _Replacement:
     """Find a hunk's old lines. If they are missing and the last is empty, try again without it."""
-    start = _find(lines, old_lines, cursor)
+    start = patch.find_lines(lines, old_lines, cursor, _COMPARED_FORMS)
     if start is None and len(old_lines) > 1 and not old_lines[-1]:
         old_lines = old_lines[:-1]
         if new_lines[-1:] == [""]:
             new_lines = new_lines[:-1]
-        start = _find(lines, old_lines, cursor)
+        start = patch.find_lines(lines, old_lines, cursor, _COMPARED_FORMS)
     if start is None:
         raise EditFails
     return _Replacement(start, len(old_lines), new_lines)
-
-
-def _find(lines: list[str], wanted: list[str], cursor: int) -> int | None:
-    """Return the index of the first match from `cursor` on, in the strictest form that has one."""
-    for form in _COMPARED_FORMS:
-        compared_lines = [form(line) for line in lines]
-        compared_wanted = [form(line) for line in wanted]
-        for start in range(cursor, len(lines) - len(wanted) + 1):
-            if compared_lines[start : start + len(wanted)] == compared_wanted:
-                return start
-    return None

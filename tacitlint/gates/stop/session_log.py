@@ -41,6 +41,10 @@ class Call:
             end = min(end, self.start + _ABANDONED_CALL_NS)
         return self.start - rounding < time <= end
 
+    def seems_abandoned_at(self, time: int) -> bool:
+        """True if the call began well before `time`, and has neither ended nor gone to the background."""
+        return self.end == math.inf and not self.is_in_background and time - self.start > _ABANDONED_CALL_NS
+
 
 class SessionLog:
     """The calls of one session and its subagents. A call is unreviewed until the Stop gate has run after it."""
@@ -109,12 +113,7 @@ class SessionLog:
         """Add a call, unless one with this id is running, and return it. A call has an entry for each of its paths."""
         call = self._latest_by_id.get(call_id)
         # Where a call's input stands for its id, the same call may come again after it was refused.
-        if (
-            call
-            and call.end == math.inf
-            and not call.is_in_background
-            and time - call.start > _ABANDONED_CALL_NS
-        ):
+        if call and call.seems_abandoned_at(time):
             call.end = call.start + _ABANDONED_CALL_NS
         if call is None or call.end != math.inf:
             call = self._latest_by_id[call_id] = Call(self.path, start=time, id_checksum=call_id)

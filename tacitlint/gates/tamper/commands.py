@@ -65,8 +65,9 @@ class _Guard:
     def __init__(self, project: Project, line: CommandLine, agents: Collection[AgentSettings]) -> None:
         self._project = project
         self._line = line
-        self._may_disable_hooks = any(_may_disable_hooks(agent, line) for agent in agents)
-        self._role_by_file = _guarded_files(project, line, agents)
+        switched_off = [agent for agent in agents if _may_disable_hooks(agent, line)]
+        self._may_disable_hooks = bool(switched_off)
+        self._role_by_file = _guarded_files(project, line, agents, switched_off)
         self._files = FileSet(self._role_by_file)
 
     def question_about(self, command: shell.Command) -> str | None:
@@ -118,12 +119,12 @@ class _Guard:
             return not self._stays_a_check(effect) and configuration.is_committed(self._project, path)
         if path == PYPROJECT_FILE and effect.action in (Action.EDIT, Action.APPEND):
             return "tacitlint" in self._line.text  # most of that file is about other tools
+        if effect.action is not Action.APPEND:
+            return True
         # A line at the end of a hook leaves tacitlint running, while one in a settings file can switch it off.
         is_settings_file = role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or hooks.is_wholly_ours(path)
         breaks_json = path.endswith(".json")
-        return (
-            is_settings_file or breaks_json or self._may_disable_hooks or effect.action is not Action.APPEND
-        )
+        return is_settings_file or breaks_json or self._may_disable_hooks
 
     def _stays_a_check(self, effect: Effect) -> bool:
         """Tell whether a check only moves to another of the checks' folders, under the same name."""
@@ -146,9 +147,12 @@ class _Guard:
 
 
 def _guarded_files(
-    project: Project, line: CommandLine, agents: Collection[AgentSettings]
+    project: Project, line: CommandLine, agents: Collection[AgentSettings], switched_off: list[AgentSettings]
 ) -> dict[str, _Role]:
-    """Return the role of each file that a line could weaken, by its absolute path."""
+    """Return the role of each file that a line could weaken, by its absolute path.
+
+    `switched_off` are the agents for which the line holds a setting that switches all hooks off.
+    """
     roles = dict.fromkeys(check_paths.listing(project), _Role.CHECK)
     roles[SETTINGS_FILE] = _Role.SETTINGS  # even if it is missing, since it would override pyproject.toml
     if project.settings.file == PYPROJECT_FILE:
@@ -163,7 +167,7 @@ def _guarded_files(
     for agent in agents:
         for name in agent.settings_files:
             # A file that holds none of our hooks matters only if the line may write a switch for all hooks.
-            if hooks.mentions_tacitlint(os.path.join(project.root, name)) or _may_disable_hooks(agent, line):
+            if hooks.mentions_tacitlint(os.path.join(project.root, name)) or agent in switched_off:
                 roles[name] = _Role.HOOK_SETTINGS
     return {location(os.path.join(project.root, path)): role for path, role in roles.items()}
 

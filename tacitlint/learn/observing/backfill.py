@@ -12,13 +12,14 @@ from tacitlint.learn.observing.transcripts import Transcripts
 
 def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
     """Add to the journal the calls that it lacks from the transcripts at `paths`, and return their number."""
-    known_ids = _finished_call_ids(journal.live_path(project))
+    known_ids = set()
     # Some agents tell their hooks no id, so a call that a hook has observed can only be known by what it did.
-    without_id = Counter(
-        _content(record)
-        for record in _finished_calls(journal.live_path(project))
-        if str(record.get("id")).startswith(calls.MADE_UP_ID)
-    )
+    without_id: Counter[str] = Counter()
+    for record in _finished_calls(journal.live_path(project)):
+        call_id = str(record.get("id"))
+        known_ids.add(call_id)
+        if call_id.startswith(calls.MADE_UP_ID):
+            without_id[_content(record)] += 1
     # Besides its live file, the journal has an archive for each month. Each is read once, and only if a call
     # is from its month.
     ids_in_archive = functools.cache(_finished_call_ids)
