@@ -44,9 +44,8 @@ class HookCommand(NamedTuple):
         if self.reply_if_missing is not None:
             reply = f"echo {shlex.quote(json.dumps(self.reply_if_missing))}"
         run = f'[ -x "$t" ] && "$t" {self.arguments} || {{ {_READ_PAYLOAD}; {reply}; }}'
-        return (
-            f"{{ {find}; {run}; }}"  # one command, since an agent may append the payload as a here-document
-        )
+        # The braces make it one command, since an agent may append the payload as a here-document.
+        return f"{{ {find}; {run}; }}"
 
     def for_powershell(self) -> str:
         """Return the command for an agent that has a key for Windows, where it uses PowerShell."""

@@ -15,6 +15,9 @@ from tacitlint.learn.observing.transcripts import Transcripts
 if TYPE_CHECKING:
     from tacitlint.install.agent_installer import AgentInstaller
 
+# The key of the switches, a hook that may be commented out, and the escape that could spell either.
+_SIGNS_OF_A_SWITCH = ("hooksConfig", "tacitlint-hook", "\\u")
+
 
 class GeminiCli:
     name = "gemini"
@@ -48,6 +51,9 @@ class GeminiCli:
         return replies.format_reply(origin.event_name if origin else "", answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
+        # The guard asks this of many shell lines, and the parser of settings is slow to import.
+        if not any(sign in settings_text for sign in _SIGNS_OF_A_SWITCH):
+            return False
         from tacitlint.agents.gemini import switches
 
         return switches.may_disable_hooks(settings_text)
