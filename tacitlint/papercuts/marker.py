@@ -97,10 +97,16 @@ def merge(markers: Sequence[Marker]) -> Marker:
     states = {marker.state for marker in markers}
     return Marker(
         hits=max(marker.hits for marker in markers),
-        last_hit_month=max(marker.last_hit_month for marker in markers),
+        last_hit_month=latest_month([marker.last_hit_month for marker in markers]),
         id=next((marker.id for marker in markers if marker.id), ""),
         state=next((word for word in _STATE_WORDS if word in states), ""),
     )
+
+
+def latest_month(months: Sequence[str]) -> str:
+    """Return the latest of some `last:` values. A date wins over other text, such as "unknown"."""
+    dates = [month for month in months if _DATE.match(month)]
+    return max(dates or months)
 
 
 def place(line: str, marker: Marker, in_table: bool = False) -> str:

@@ -21,3 +21,16 @@ def test_a_marker_is_read_as_it_was_written():
         hits=3, last_hit_month="2026-09", id="a", state="promoted", unknown_parts=("owner: Ann",)
     )
     assert marker.read(f"Ask early. {written}") == written
+
+
+@pytest.mark.parametrize(
+    ("months", "latest"),
+    [
+        pytest.param(["2026-10", "2026-09"], "2026-10", id="two dates"),
+        pytest.param(["unknown", "2026-09"], "2026-09", id="a word and a date"),
+        pytest.param(["", "unknown"], "unknown", id="no date"),
+    ],
+)
+def test_merged_markers_have_the_latest_month(months, latest):
+    markers = [Marker(last_hit_month=month) for month in months]
+    assert marker.merge(markers).last_hit_month == latest
