@@ -1,6 +1,8 @@
 """`audit`: find where a store's counters, its log and the checks disagree, and fix what needs no judgement.
 
-A lesson's marker is the `[hits: 3, id: kafka-lists]` in its file. The log has an entry for each of its hits.
+A lesson's marker is the `[hits: 3, id: kafka-lists]` in its file. A hit is one sighting of the mistake, and
+the log has an entry for each hit. A lesson with enough hits is promoted: it is made into a check. If no check can
+be made, the lesson is left as advice.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -35,8 +37,9 @@ class Audit:
     check_ids: Collection[str] = ()
 
     def flaws(self, papercuts: list[Papercut], all_files_read: bool) -> Iterator[Flaw]:
-        """Yield the flaws of the store, from which `papercuts` were read.
+        """Yield the store's flaws.
 
+        `papercuts` are the store's lessons, and `all_files_read` is False if one of its files was unreadable.
         Candidates, which are proposed lessons that the user has not accepted yet, are not audited.
         """
         accepted = [papercut for papercut in papercuts if papercut.state is not State.CANDIDATE]
@@ -52,7 +55,8 @@ class Audit:
             yield from self._leftovers()
             yield from self._checks_of_retired()
         yield from self._split_lessons(auditable)
-        if over_cap := next(self._over_cap(auditable), None):  # the first one gives the count and the cap
+        # One flaw about the cap is enough, since its text says how many lessons there are and how many may be.
+        if over_cap := next(self._over_cap(auditable), None):
             yield over_cap
         for name in self.store.unread_files():
             remedy = f"move its lessons into a `.md` file directly in {self.store.folder}/"
@@ -63,7 +67,7 @@ class Audit:
         fixed: list[Flaw] = []
         with self.store.locked():
             self.store.log.require_readable()
-            # A fix outdates the lesson that it was made from, so the files are read again for each kind of flaw.
+            # Fixes change the files, so the lessons are read again for each kind of flaw.
             for flaws_of in (self._duplicates, self._wrong_counter, self._missing_check):
                 flaws = [flaw for papercut in self._read_lessons() for flaw in flaws_of(papercut)]
                 fixed += self._apply_fixes(flaws)
@@ -73,13 +77,13 @@ class Audit:
         return fixed
 
     def _read_lessons(self) -> list[Papercut]:
-        """Read the store's files again, and return the lessons that may be fixed."""
+        """Read the store's files again, and return the accepted lessons, except any that repeats an id."""
         return _with_unique_ids(self.store.accepted())
 
     def _apply_fixes(self, flaws: list[Flaw]) -> list[Flaw]:
-        """Fix the flaws, writing each file once, and return them.
+        """Fix the flaws, writing each file once, and return `flaws`.
 
-        No two may be about one lesson, since the second fix would work from the lesson as it was before the first.
+        Pass at most one flaw for each lesson: a second fix would not see what the first fix changed.
         """
         with self.store.batched_edits():
             for flaw in flaws:
@@ -99,7 +103,7 @@ class Audit:
             )
 
     def _wrong_counter(self, papercut: Papercut) -> Iterator[Flaw]:
-        """Yield a flaw if the hits in the lesson's marker differ from the log's. The higher count wins."""
+        """Yield a flaw if the hits in the lesson's marker differ from the log's. The fix keeps the higher count."""
         logged = self.store.log.hits(papercut.id)
         if papercut.hits > max(logged, 1):  # a lesson written by hand has one hit and no log
             yield Flaw(
@@ -133,7 +137,7 @@ class Audit:
                 )
 
     def _overdue(self, papercut: Papercut) -> Iterator[Flaw]:
-        """Yield a flaw if the lesson has enough hits to be made into a check, and that is still to be tried."""
+        """Yield a flaw if the lesson has enough hits to be promoted, and is neither promoted nor advice."""
         if papercut.is_due(self.promote_at):
             yield Flaw(
                 papercut.id,
@@ -142,6 +146,7 @@ class Audit:
             )
 
     def _missing_check(self, papercut: Papercut) -> Iterator[Flaw]:
+        """Yield a flaw if a project's lesson is marked as promoted, but its check no longer exists."""
         if self.checks_folder and papercut.state is State.PROMOTED and not papercut.has_check(self.check_ids):
             yield Flaw(
                 papercut.id,
@@ -154,9 +159,10 @@ class Audit:
     def _missing_lessons(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
         """Yield a flaw for each papercut that is in the log but in no file, unless it was retired or merged."""
         log = self.store.log
-        for lesson_id in sorted(
-            log.lesson_ids() - log.removals.keys() - {papercut.id for papercut in papercuts}
-        ):
+        ids_in_files = {papercut.id for papercut in papercuts}
+        missing_ids = log.lesson_ids() - ids_in_files - log.removals.keys()
+        for lesson_id in sorted(missing_ids):
+            # The fix below logs RETIRED without adding to `log.removals`, so the history is checked too.
             latest_entry = log.history(lesson_id)[-1]
             if latest_entry.event != Event.RETIRED:
                 yield Flaw(
@@ -197,24 +203,27 @@ class Audit:
         logged_ids = self.store.log.lesson_ids()
         comparable = [papercut for papercut in papercuts if not self._is_known_distinct(papercut)]
         finder = similarity.RepeatFinder([papercut.text for papercut in comparable])
-        for index, second in enumerate(comparable):
+        for index, later in enumerate(comparable):
             for earlier_index in finder.earlier_repeats(index):
-                first = comparable[earlier_index]
-                if first.id in logged_ids or second.id in logged_ids:
+                earlier = comparable[earlier_index]
+                if earlier.id in logged_ids or later.id in logged_ids:
                     yield Flaw(
-                        first.id,
-                        f"is split: `{second.id}` says nearly the same",
-                        remedy=f"tacitlint merge {first.id} {second.id}",
+                        earlier.id,
+                        f"is split: `{later.id}` says nearly the same",
+                        remedy=f"tacitlint merge {earlier.id} {later.id}",
                     )
                     break
 
     def _is_known_distinct(self, papercut: Papercut) -> bool:
-        """True if the user added it as a lesson of its own: with `capture --new`, or with `accept`."""
+        """True if the user chose to keep the lesson apart from similar ones, with `capture --new`, or with `accept`."""
         return any(entry.is_distinct for entry in self.store.log.history(papercut.id))
 
     def _over_cap(self, papercuts: list[Papercut]) -> Iterator[Flaw]:
-        """Yield a flaw for each lesson that has to go to the backlog, the least hit first."""
-        active = least_hit_first(papercuts)  # only the open and advice lessons
+        """Yield a flaw for each lesson that has to move to the backlog, starting with the fewest hits.
+
+        The cap limits how many lessons are active, which means open or advice. The backlog holds the rest.
+        """
+        active = least_hit_first(papercuts)  # leaves out the lessons that are not active
         for moved_count, papercut in enumerate(active):
             active_count = len(active) - moved_count
             if active_count <= self.store.cap:

@@ -1,7 +1,8 @@
 """`capture`: add a new lesson, or count one more hit on a known one.
 
-A hit is recorded twice: as an entry in the store's log, and in the counter of the lesson's marker, which is
-the `[hits: 3, last: 2026-09]` in its file.
+A hit is one sighting of a lesson's mistake. Its source is where the mistake was seen, such as a pull request or an
+agent's session, and each source counts once. A hit is recorded twice: as an entry in the store's log, and in the
+counter of the lesson's marker, which is the `[hits: 3, last: 2026-09]` in its file.
 """
 
 import os
@@ -89,7 +90,10 @@ class Ledger:
         return cls(project, is_global, session_id)
 
     def add(self, report: Report, even_if_repeat: bool = False) -> Captured:
-        """Add a lesson with one hit. One that repeats a known lesson is refused, unless `even_if_repeat`."""
+        """Add a lesson with one hit.
+
+        Raise UserError if the report has no text, or if it repeats a known lesson and `even_if_repeat` is False.
+        """
         report = report.with_credentials_masked()
         if not report.text.strip():
             raise UserError("the lesson has no text. Say what to do next time.")
@@ -107,7 +111,7 @@ class Ledger:
     def admit(self, candidate: Papercut, sources: list[str], existing_lessons: list[Papercut]) -> Captured:
         """Add a candidate, a proposed lesson that the user has just accepted, with a hit for each source.
 
-        It is logged as distinct, so that `audit` does not report it as a repeat of a similar lesson.
+        The hits are logged with `is_distinct`, so that `audit` does not call the lesson a repeat of a similar lesson.
         """
         with self.store.locked():
             marker = Marker(hits=len(sources), last_hit_month=_this_month(), id=candidate.id)
@@ -119,27 +123,19 @@ class Ledger:
     def hit(self, lesson_id: str, report: Report, reword: bool = False) -> Captured:
         """Count a hit on a lesson, unless the report's source was counted before.
 
-        The lesson also gains the report's reason and examples if it has none. The report's text replaces the
-        lesson's first paragraph if `reword` is set, or if it says the same and more. Only a list item's text is
-        ever changed: for a paragraph or a table row, the result has a notice instead.
+        A lesson with no reason or no examples also gains those of the report. The report's text replaces the
+        lesson's first paragraph if `reword` is set, or if the report says all that the paragraph says, and more.
 
-        A hit on a merged lesson goes to the one that was kept. Raise UserError if the lesson is unknown, is
-        retired or not accepted yet, or has the id of an earlier one, and if `reword` cannot be done.
+        Only a lesson that is a list item can have its text changed. For a paragraph or a table row, `reword`
+        raises UserError, and any other change is skipped with a notice in the result.
         """
         report = report.with_credentials_masked()
         with self.store.locked():
-            if retirement := self.store.log.retirement(lesson_id):
-                raise UserError(_retired_message(retirement))
-            lesson_id = self.store.log.current_id(lesson_id)
-            papercut = self.store.get(lesson_id)
-            if papercut.state is State.CANDIDATE:
-                raise UserError(
-                    f"`{lesson_id}` is only a candidate. Run `tacitlint accept {lesson_id}` first."
-                )
-            require_unique_id(papercut)
+            papercut = self._lesson_to_hit(lesson_id)
             if reword and report.text:
                 require_list_item(papercut)
             self._opt_in()
+
             replaces_wording = bool(report.text) and (reword or report.sharpens(papercut.text))
             new_text = report.merge_into(papercut.text, replaces_wording)  # None if nothing would change
             notice = ""
@@ -150,16 +146,35 @@ class Ledger:
                 new_text = None
                 replaces_wording = False
 
-            key = self._key_of(self._source_of(report))
-            is_new_source = key not in self.store.log.counted_source_keys(lesson_id)
+            is_new_source = self._is_new_source(papercut.id, report)
             if is_new_source:
                 self._count_hits(papercut, [report], is_reworded=replaces_wording)
             elif replaces_wording and new_text != papercut.text:
-                self.store.log.append(lesson_id, Event.REWORDED, former_text=papercut.text)
+                # There is no hit to log the old text with, so the rewording gets an entry of its own.
+                self.store.log.append(papercut.id, Event.REWORDED, former_text=papercut.text)
             # After each write the lesson is read again, since `papercut` still has the old marker and text.
             if new_text:
-                self.store.reword(self.store.get(lesson_id), new_text)
-            return self._result(self.store.get(lesson_id), added_a_hit=is_new_source, notice=notice)
+                self.store.reword(self.store.get(papercut.id), new_text)
+            return self._result(self.store.get(papercut.id), added_a_hit=is_new_source, notice=notice)
+
+    def _lesson_to_hit(self, lesson_id: str) -> Papercut:
+        """Return the lesson with this id or, if that lesson was merged into another, the other lesson.
+
+        Raise UserError if the lesson is unknown, retired or not accepted yet, or repeats an earlier lesson's id.
+        """
+        if retirement := self.store.log.retirement(lesson_id):
+            raise UserError(_retired_message(retirement))
+        lesson_id = self.store.log.current_id(lesson_id)
+        papercut = self.store.get(lesson_id)
+        if papercut.state is State.CANDIDATE:
+            raise UserError(f"`{lesson_id}` is only a candidate. Run `tacitlint accept {lesson_id}` first.")
+        require_unique_id(papercut)
+        return papercut
+
+    def _is_new_source(self, lesson_id: str, report: Report) -> bool:
+        """True if the report's source has not been counted for the lesson yet."""
+        key = self._key_of(self._source_of(report))
+        return key not in self.store.log.counted_source_keys(lesson_id)
 
     def hit_from(self, lesson_id: str, sources: list[str]) -> Captured:
         """Count a hit on a lesson for each of the sources that was not counted before."""
@@ -172,7 +187,10 @@ class Ledger:
             return self._result(self.store.get(lesson_id), added_a_hit=bool(reports))
 
     def hit_rule_from(self, rule_id: str, sources: list[str]) -> bool:
-        """Log a hit on a rule of a rules file for each new source, and return whether there was one."""
+        """Log a hit on a rule for each source that was not counted before. Return True if any hit was logged.
+
+        The rule is in a rules file, such as CLAUDE.md. It has no marker, so only the log counts its hits.
+        """
         with self.store.locked():
             reports = self._uncounted(rule_id, sources)
             for report in reports:
@@ -180,9 +198,10 @@ class Ledger:
             return bool(reports)
 
     def _uncounted(self, lesson_id: str, sources: list[str]) -> list[Report]:
-        """Return one report for each source that the log does not have for a lesson."""
+        """Return one report for each of the sources that has not been counted for the lesson yet."""
         counted_keys = set(self.store.log.counted_source_keys(lesson_id))
         reports = [Report(source=source) for source in sources]
+        # Two spellings of one source, such as "#12" and "PR 12", have the same key and so give one report.
         report_by_key = {self._key_of(self._source_of(report)): report for report in reports}
         return [report for key, report in report_by_key.items() if key not in counted_keys]
 
@@ -190,16 +209,16 @@ class Ledger:
         """Log a hit for each report, then raise the counter in the marker.
 
         In this order, a process that is killed in between loses no hit: the counter can be restored from
-        the log.
+        the log. With `is_reworded`, the entries also record the lesson's text from before the rewording.
         """
         log = self.store.log
-        if log.hits(papercut.id) == 0:  # its hits so far were counted by hand, so the log takes them over
+        if log.hits(papercut.id) == 0:  # the marker's hits were counted by hand, so log those first
             log.adopt(papercut.id, papercut.hits)
         for report in reports:
             self._log_hit(papercut.id, report, former_text=papercut.text if is_reworded else None)
-        # A lesson that `promote` left as advice loses that mark: a new hit gives it another chance.
+        # "advice" means that `promote` found no check. A new hit clears it, so that `promote` tries again.
         state = "" if papercut.state is State.ADVICE else papercut.written.marker.state
-        # The log may be ahead, as after a merge.
+        # After a git merge, the log may have more hits than the marker.
         hits = max(papercut.hits + len(reports), log.hits(papercut.id))
         self.store.update_marker(papercut, hits=hits, last_hit_month=_this_month(), state=state)
 
@@ -222,7 +241,11 @@ class Ledger:
         return self._result(added)
 
     def _add_local_form(self, original: Papercut, report: Report) -> Papercut:
-        """Add a project lesson with the hits of the global `original`, so that it is just as due for promotion."""
+        """Add `report` to the project as the local form of the global lesson `original`, and return the new lesson.
+
+        The new lesson starts with the hits of `original`, so that they count towards its promotion. Raise
+        UserError if the project already has a local form of `original`.
+        """
         with self.store.locked():
             existing_lessons = self.store.load()
             for papercut in existing_lessons:
@@ -231,7 +254,7 @@ class Ledger:
             self._opt_in()
             marker = Marker(hits=original.hits, last_hit_month=_this_month())
             added = self.store.add(report.as_markdown(), list(report.paths), marker, existing_lessons)
-            # The log takes over the hits. "global" is read back as `entry.global_id`, in the loop above.
+            # ADOPTED logs the starting hits. The key "global" is what `entry.global_id` reads.
             details: dict[str, str | int] = {"hits": original.hits, "global": original.id}
             self.store.log.append(added.id, Event.ADOPTED, source="", **details)
             return added

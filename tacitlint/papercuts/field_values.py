@@ -1,4 +1,7 @@
-"""Tell the values of "Scope" and "Pattern" fields that a program can use from those written in prose."""
+"""Read the values of a lesson's "Scope:" and "Pattern:" fields.
+
+A value may be globs or a regex, which a program can use. It may also be prose, as in "Scope: the backend".
+"""
 
 import re
 
@@ -9,6 +12,7 @@ from tacitlint.lint.syntax import languages
 COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")  # splits "*.py,*.{js,ts}" into two globs
 GLOBS_FOR_EVERY_FILE = ("", "**", "**/*")
 
+# What separates globs besides a comma: a bullet, a line break, `;`, a Chinese comma, or the gap in "`a` and `b`".
 _OTHER_SEPARATOR = re.compile(r"^[ \t]*[-*+] |[\n;，、]|(?<=`) +(?:(?:and|or) +)?(?=`)", re.MULTILINE)
 _REMARK = re.compile(r" \([^()`*/]*\)")  # as in "`api/**` (handlers only)"
 _SURELY_A_PATH = re.compile(
@@ -26,32 +30,45 @@ _SURELY_A_PATH = re.compile(
 _FRAMEWORK = re.compile(r"[A-Z][a-z]+\.js")  # such as Node.js
 _IN_BOLD = re.compile(r"\*\*[\w -]+\*\*")
 _CODE_SPAN = re.compile(r"(?P<ticks>`+) ?(?P<code>.+?) ?(?P=ticks)")
+# Such as `\b`, `\.`, `(?:`, `.*`, or a `^` at the start.
 _REGEX_SYNTAX = re.compile(r"\\[bsSdw.(\[]|\(\?[:!=<i]|^\^|\.[*+]")
 _THREE_WORDS = re.compile(r"(?:^| )[^\W\d_]+,? [^\W\d_]+,? [^\W\d_]+")
 METAVARIABLE = re.compile(r"\$\$\$|\$[A-Z][A-Z_0-9]*\b")  # of ast-grep
 
 
 def scope_globs(value: str) -> list[str]:
-    """Return the globs in a list such as "src/**, !**/*.test.*", or [] for prose or for every file.
+    """Return the globs in a value such as "src/**, !**/*.test.*". Return [] if it is prose, or means every file.
 
-    The exclusions come last, since in such a list they hold wherever they stand.
+    Exclusions, which start with `!`, are moved to the end, so that they apply to all the other globs.
     """
-    items: list[str] = []
-    for item in COMMA_OUTSIDE_BRACES.split(_OTHER_SEPARATOR.sub(",", _REMARK.sub("", value))):
-        words = item.split()
-        items += words if all(map(_is_path, words)) else [item.strip()]
+    items = _split_list(value)
     patterns = [_unquoted(item) for item in items]
-    if not any(map(_is_path, items)) or any(" " in pattern for pattern in patterns):
+    is_prose = not any(map(_is_path, items)) or any(" " in pattern for pattern in patterns)
+    if is_prose:
         return []
     try:
         globs.compile_scope(patterns)
-    except UserError:
+    except UserError:  # not valid as globs
         return []
     included = [pattern for pattern in patterns if not pattern.startswith("!")]
     excluded = [pattern for pattern in patterns if pattern.startswith("!")]
     if any(pattern in GLOBS_FOR_EVERY_FILE for pattern in included):
-        return excluded
+        return excluded  # a scope with only exclusions covers every other file
     return included + excluded
+
+
+def _split_list(value: str) -> list[str]:
+    """Return the items of a list, without remarks in parentheses. Spaces separate items only between paths."""
+    without_remarks = _REMARK.sub("", value)
+    comma_separated = _OTHER_SEPARATOR.sub(",", without_remarks)
+    items: list[str] = []
+    for item in COMMA_OUTSIDE_BRACES.split(comma_separated):
+        words = item.split()
+        if all(map(_is_path, words)):  # as in "src/** lib/**"
+            items += words
+        else:
+            items.append(item.strip())
+    return items
 
 
 def _unquoted(item: str) -> str:
@@ -64,24 +81,29 @@ def _is_path(item: str) -> bool:
     path = _unquoted(item).removeprefix("!")
     if _IN_BOLD.fullmatch(path) or _FRAMEWORK.fullmatch(path):
         return False
-    if item.startswith("`") and "/" in path and not path.startswith("@"):  # `@org/name` is a package
+    # In backticks, a slash is enough to make a path, except in the name of a package, such as `@org/name`.
+    if item.startswith("`") and "/" in path and not path.startswith("@"):
         return True
-    return _SURELY_A_PATH.fullmatch(path) is not None or languages.suffix(path) in languages.GRAMMAR_OF_SUFFIX
+    is_source_file = languages.suffix(path) in languages.GRAMMAR_OF_SUFFIX
+    return is_source_file or _SURELY_A_PATH.fullmatch(path) is not None
 
 
 def is_search_pattern(value: str) -> bool:
     """True if a value is clearly a regex or an ast-grep pattern, and neither prose nor a sample of code."""
     value = value.strip()
     code = without_backticks(value)
-    if code != value:
-        is_call_with_metavariable = "(" in code and METAVARIABLE.search(code) is not None
+    if code != value:  # the value is one code span
+        is_call_with_metavariable = "(" in code and METAVARIABLE.search(code) is not None  # `eval($A)`
         return is_call_with_metavariable or _REGEX_SYNTAX.search(code) is not None
-    return _REGEX_SYNTAX.search(value) is not None and not _THREE_WORDS.search(value) and " `" not in value
+    # Three words in a row, or a code span after a space, suggest a sentence that only mentions a regex.
+    is_prose = _THREE_WORDS.search(value) is not None or " `" in value
+    return not is_prose and _REGEX_SYNTAX.search(value) is not None
 
 
 def without_backticks(value: str) -> str:
-    """Return the code of a value that is one code span, and any other value as it is."""
+    """If the whole value is one code span, return the code inside the backticks. Otherwise return the value."""
     span = _CODE_SPAN.fullmatch(value)
-    if span is None or f"{span['ticks']} " in span["code"]:  # it only starts and ends with code
+    if span is None:
         return value
-    return span["code"]
+    has_several_spans = f"{span['ticks']} " in span["code"]  # as in "`a` or `b`"
+    return value if has_several_spans else span["code"]

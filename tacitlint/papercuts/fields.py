@@ -1,4 +1,8 @@
-"""The parts of a lesson's text: its labelled fields (`**Mistake:** …`, `Rule: …`, `Why: …`) and its code."""
+"""The parts of a lesson's text: its labelled fields (`**Mistake:** …`, `Rule: …`, `Why: …`) and its code.
+
+A field is a label and the text that follows it. Labels that mean the same share a role: "Fix:" and "Next time:"
+both have the role RULE. A fence is a block of code between two lines of backticks or tildes.
+"""
 
 import functools
 import re
@@ -105,54 +109,69 @@ def _role_of(label: re.Match[str] | None) -> str:
     return label.lastgroup
 
 
-@functools.lru_cache(maxsize=4096)  # a lesson is split for each thing that is asked about it
+@functools.lru_cache(maxsize=4096)  # most functions below call this, often on the same text
 def split(text: str) -> tuple[Field, ...]:
     """Return a lesson's prose as fields, split at its labels. Fenced code and empty fields are left out."""
     prose = FENCE.sub("", _EXAMPLE_LABEL.sub("", text))
     pattern_lines = _pattern_lines(prose)
-    # Patterns and code spans are masked, so that a label inside one is not matched. Each mask is as long as
-    # what it hides, so positions in `masked` are also valid in `prose`.
-    masked = prose
-    for line in pattern_lines:
-        masked = masked[: line.start("value")] + "x" * len(line["value"]) + masked[line.end() :]
-    masked = CODE_SPAN.sub(lambda span: "x" * len(span.group()), masked)
-    pattern_by_start = {line.start("value"): line["value"].strip() for line in pattern_lines}
+    pattern_by_position = {line.start("value"): line["value"].strip() for line in pattern_lines}
+    labels = list(_LABEL.finditer(_mask_code(prose, pattern_lines)))
+    # Each field ends where the next label starts, and the last field ends with the prose.
+    unlabelled_end, *field_ends = [label.start() for label in labels] + [len(prose)]
 
-    parts = []
-    role, name, start = NO_ROLE, "", 0
-    for label in _LABEL.finditer(masked):  # a label ends one field and starts the next
-        parts += _without_following_prose(Field(role, prose[start : label.start()].strip(), name))
-        role, start = _role_of(label), label.end()
-        name = label[role].lower()
-        if start in pattern_by_start:
-            # With no value on its line, the pattern was in a fence, and what follows is prose.
-            role = PATTERN if pattern_by_start[start] else NO_ROLE
-    parts += _without_following_prose(Field(role, prose[start:].strip(), name))
+    parts = [Field(NO_ROLE, prose[:unlabelled_end].strip())]
+    for label, end in zip(labels, field_ends, strict=True):
+        role = _role_of(label)
+        name = label[role].lower()  # the group named after the role holds the label's words
+        if label.end() in pattern_by_position:
+            # If the "Pattern:" line is otherwise empty, the pattern was in a fence, and what follows is prose.
+            role = PATTERN if pattern_by_position[label.end()] else NO_ROLE
+        parts += _split_off_prose(Field(role, prose[label.end() : end].strip(), name))
     return tuple(part for part in parts if part.text)
 
 
+def _mask_code(prose: str, pattern_lines: list[re.Match[str]]) -> str:
+    """Overwrite patterns and code spans with "x", so that no label is found inside them. Positions stay the same."""
+    masked = prose
+    for line in pattern_lines:
+        masked = masked[: line.start("value")] + "x" * len(line["value"]) + masked[line.end() :]
+    return CODE_SPAN.sub(lambda span: "x" * len(span.group()), masked)
+
+
 def _pattern_lines(prose: str) -> list[re.Match[str]]:
-    """Return the "Pattern:" lines that hold a pattern to search for. An "Engine:" line says that they do."""
+    """Return the "Pattern:" lines that give a regex or an ast-grep pattern, rather than describe a habit.
+
+    If the lesson has a line such as "Engine: regex", all its "Pattern:" lines count.
+    """
     lines = list(_PATTERN_LINE.finditer(prose))
     if lines and _ENGINE_LINE.search(prose):
         return lines
     return [line for line in lines if field_values.is_search_pattern(line["value"])]
 
 
-def _without_following_prose(field: Field) -> list[Field]:
-    """Split a short field, such as "Tags: a, b", from the prose that follows it without a label."""
+def _split_off_prose(field: Field) -> list[Field]:
+    """Split a NOTE, SCOPE or PATTERN field in two: its value, and the unlabelled prose after it, which may be "".
+
+    These fields are short, as in "Tags: a, b". A field with any other role is returned whole.
+    """
     if field.role not in (NOTE, SCOPE, PATTERN):
         return [field]
-    # A list is the value only if the label's line has none. Otherwise it is the lesson.
-    end = _END_OF_LIST if field.text.startswith(_BULLETS) else _END_OF_LINE
-    line = end.split(field.text, maxsplit=1)[0]
+    value = _short_value(field)
+    prose = field.text.removeprefix(value)
+    return [field._replace(text=value.strip()), Field(NO_ROLE, prose.strip())]
+
+
+def _short_value(field: Field) -> str:
+    """Return the value at the start of a NOTE, SCOPE or PATTERN field: a line, a list or a paragraph."""
     if field.role == PATTERN:
-        value = field.text.partition("\n")[0]
-    elif field.label in _NOTES_IN_PROSE or (field.role == SCOPE and not field_values.scope_globs(line)):
-        value = _END_OF_PARAGRAPH.split(field.text, maxsplit=1)[0]
-    else:
-        value = line
-    return [field._replace(text=value.strip()), Field(NO_ROLE, field.text.removeprefix(value).strip())]
+        return field.text.partition("\n")[0]
+    # A list right after the label is the value. A list under "Tags: a, b" belongs to the lesson's prose.
+    end = _END_OF_LIST if field.text.startswith(_BULLETS) else _END_OF_LINE
+    line_or_list = end.split(field.text, maxsplit=1)[0]
+    is_scope_in_prose = field.role == SCOPE and not field_values.scope_globs(line_or_list)
+    if is_scope_in_prose or field.label in _NOTES_IN_PROSE:
+        return _END_OF_PARAGRAPH.split(field.text, maxsplit=1)[0]
+    return line_or_list
 
 
 def text_of(text: str, role: str) -> str:
@@ -167,9 +186,11 @@ def value_of(text: str, label: str) -> str:
 
 def scope_globs(text: str) -> list[str]:
     """Return the globs in a lesson's "Scope" field, or [] if it has none, or says in prose where it applies."""
-    # A later sentence may happen to start with "Scope:".
+    if globs := field_values.scope_globs(text_of(text, SCOPE)):  # from all its "Scope" fields together
+        return globs
+    # A later sentence that happens to start with "Scope:" makes the whole read as prose. Try the first field alone.
     first_value = next((field.text for field in split(text) if field.role == SCOPE), "")
-    return field_values.scope_globs(text_of(text, SCOPE)) or field_values.scope_globs(first_value)
+    return field_values.scope_globs(first_value)
 
 
 def search_pattern(text: str) -> str:
@@ -189,9 +210,13 @@ def rule_text(text: str) -> str:
 
 
 def _unlabelled_text(text: str) -> str:
-    """Return the text outside a lesson's fields. A title is left out if the prose repeats it, or it is a time."""
+    """Return the text of a lesson that is under no label.
+
+    If that text comes in several parts, as when "Tags: a, b" stands between them, the first part is taken as the
+    title. The title is left out if it is only a timestamp, or if the other parts start with the same words.
+    """
     parts = [field.text for field in split(text) if field.role == NO_ROLE]
-    if len(parts) < 2:  # no field stands between a title and the prose
+    if len(parts) < 2:
         return "".join(parts)
     title = _ENTRY_PREFIX.sub("", parts[0])
     prose = "\n\n".join(parts[1:])
@@ -204,7 +229,7 @@ def _unlabelled_text(text: str) -> str:
 
 
 def without_code_blocks(text: str) -> str:
-    """Return a lesson's text without its fences, and without the labels of its examples."""
+    """Return a lesson's text without its fences, and without the "Bad:" and "Good:" lines above them."""
     return re.sub(r"\n{3,}", "\n\n", FENCE.sub("", _EXAMPLE_LABEL.sub("", text))).strip()
 
 
@@ -231,15 +256,16 @@ def summary(text: str) -> str:
 def advice(text: str) -> str:
     """Return all that someone needs in order to follow a lesson, on one line.
 
-    That is what it asks for, where and why, and its pattern.
-    A lesson with no rule may be a title over an incident, so it keeps both.
+    That is the lesson's summary and its background, then any scope in prose, reason and search pattern.
     """
+    if not rule_text(text):  # then the summary already has all of the lesson's prose
+        return summary(text)
     parts = [summary(text)]
-    if not rule_text(text):  # then the summary is all of it
-        return parts[0]
-    if text_of(text, RULE):  # a "Fix:" may be a mere pointer, with the lesson in the prose
+    if text_of(text, RULE):
+        # A "Fix:" field may only point to a change, while the unlabelled text states the lesson.
         parts.append(one_line(_unlabelled_text(text)))
     else:
+        # The summary is the unlabelled text, which may be only a title above an account of what happened.
         parts.append(one_line(text_of(text, INCIDENT)))
     if text_of(text, SCOPE) and not scope_globs(text):
         parts.append(f"Scope: {one_line(text_of(text, SCOPE))}")

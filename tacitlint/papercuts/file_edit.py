@@ -27,9 +27,9 @@ class FileEdit:
         self._lines[lesson.marker_line] = marker.place(line, new_marker, in_table=lesson.shape is Shape.ROW)
 
     def rewrite(self, lesson: WrittenLesson, text: str, new_marker: Marker) -> None:
-        """Give a list item a new text and marker. It keeps a markdown bullet."""
+        """Give a list item a new text and marker. Its bullet stays, or becomes "- " if it is not markdown."""
         old_bullet = markdown.BULLET.match(self._lines[lesson.start])
-        bullet = old_bullet.group() if old_bullet else "- "  # a bullet such as "•" is not markdown
+        bullet = old_bullet.group() if old_bullet else "- "  # BULLET does not match "•", for example
         item = markdown.as_item(text, new_marker, bullet)
         self.delete([lesson])
         self._lines[lesson.start] = item.replace("\n", self._newline)
@@ -44,7 +44,7 @@ class FileEdit:
         self._placeholder = f"<!-- {comment} -->{self._newline}"
 
     def save(self) -> None:
-        """Write the file, or delete it if nothing is left but its front matter."""
+        """Write the file. If nothing is left but its front matter, delete it, unless `keep_file` was called."""
         text = "".join(self._lines)
         _header, body = front_matter.split(text)
         if body.strip():

@@ -24,7 +24,7 @@ def short_digest(text: str) -> str:
 
 
 def derive(text: str, taken: Collection[str]) -> str:
-    """Return a short ASCII id made of a lesson's first keywords, with a suffix if that is `taken`."""
+    """Return a short ASCII id made of a lesson's first keywords, with a suffix if the id is in `taken`."""
     return from_slug(slug_of(text), text, taken)
 
 
@@ -35,7 +35,10 @@ def slug_of(text: str) -> str:
 
 
 def from_slug(slug: str, text: str, taken: Collection[str]) -> str:
-    """Return the id that `derive` gives, for a caller that has the text's slug already."""
+    """Return an id for the lesson `text`, given the `slug` that `slug_of` made of it.
+
+    The id is the slug, with a suffix if the slug is in `taken`. If the slug is too short, a digest is used instead.
+    """
     if len(slug) < _MIN_SLUG_LENGTH:  # as for a lesson in Chinese: only words in Latin letters make a slug
         return f"lesson-{digest(text)}"
     if slug in taken:

@@ -59,7 +59,7 @@ class WrittenLesson(NamedTuple):
     def is_placeholder(self) -> bool:
         """True if the lesson is only filler such as "TBD" or "(what went wrong)", apart from its title and labels."""
         has_code_block = "```" in self.text or self.text.startswith("~~~")
-        if self.marker.id or has_code_block:  # either shows that it is a real lesson, whatever its prose
+        if self.marker.id or has_code_block:  # a lesson with an id or with code is real, whatever its prose
             return False
         # In a lesson with labels such as "Mistake:", the body is what follows them. The unlabelled start is
         # its title, and a NOTE is bookkeeping such as "Date:".
@@ -67,7 +67,7 @@ class WrittenLesson(NamedTuple):
         if parts and parts[0].role == fields.NO_ROLE:
             parts = parts[1:]
         body = [field.text for field in parts if field.role != fields.NOTE]
-        if not body:  # then it is the lines under the title, or the title if that is all there is
+        if not body:  # with no such labels, judge the lines under the title, or the title if it stands alone
             title, *rest = self.text.split("\n")
             body = [line for line in rest if line.strip()] or [title]
         return all(_PLACEHOLDER.fullmatch(part) for part in body)
@@ -113,7 +113,7 @@ def _line_for_new_marker(document: Document, start: int, end: int) -> int:
         has_open_code_span = "`" in fields.CODE_SPAN.sub("", text_so_far)
         if not has_open_code_span:
             return number
-    return prose_lines[0]  # a backtick is never closed, so it starts no code span
+    return prose_lines[0]  # the open backtick was never closed, so it is plain text and starts no code span
 
 
 def _plain_text(document: Document, start: int, end: int, shape: Shape) -> str:
@@ -150,11 +150,17 @@ def _without_bullet(lines: list[str]) -> list[str]:
         return lines
     first_line = lines[0][bullet.end() :]
     other_lines = [re.sub(r"^\t", "    ", line) for line in lines[1:]]
-    # Remove the bullet's width from the other lines, or their smallest indentation if that is less, as it
-    # often is in hand-written lists. Lines that are not indented at all are ignored in finding the smallest.
-    indented_lines = [line for line in other_lines if line.startswith(" ") and line.strip()]
-    indents = [len(line) - len(line.lstrip(" ")) for line in indented_lines]
     bullet_width = len(bullet.group().expandtabs(4))
-    margin = min([bullet_width, *indents])
+    return [first_line, *_unindent(other_lines, max_spaces=bullet_width)]
+
+
+def _unindent(lines: list[str], max_spaces: int) -> list[str]:
+    """Remove the indentation that all the indented lines share, but no more than `max_spaces`.
+
+    Unlike in `textwrap.dedent`, a line with no indentation does not keep the other lines from moving left.
+    """
+    indented_lines = [line for line in lines if line.startswith(" ") and line.strip()]
+    indents = [len(line) - len(line.lstrip(" ")) for line in indented_lines]
+    margin = min([max_spaces, *indents])
     spaces_up_to_margin = rf"^ {{0,{margin}}}"
-    return [first_line, *(re.sub(spaces_up_to_margin, "", line) for line in other_lines)]
+    return [re.sub(spaces_up_to_margin, "", line) for line in lines]

@@ -1,10 +1,14 @@
 """The log of what happened to each lesson.
 
-A papercut is logged under its id, and a rule of a rules file under its `rule_id`.
+A papercut is logged under its id, and a rule of a rules file under its `rule_id`. A hit is one sighting of a
+lesson's mistake, and its source is where the mistake was seen, such as a pull request. To adopt hits is to log
+hits that so far only the counter in the lesson's file has.
 
 The log is only appended to. Each line has a unique id and each source has its own file, so that git can merge
-the logs of two branches without a conflict. So merging two lessons moves no entry: the history of the lesson that
-is kept includes that of the other, along with whatever another branch still adds to it.
+the logs of two branches without a conflict.
+
+The command `merge` joins two lessons, and has nothing to do with git. It moves no entry. Instead, the history of
+the lesson that is kept includes the history of the other lesson, even entries that another branch adds later.
 
 Every reader of the lessons, the hooks included, needs to know which were retired or merged. Those entries stand in
 files that end in `.removed.jsonl`, so that the rest of a long log need not be read.
@@ -52,7 +56,7 @@ class Event(StrEnum):
 
 
 def rule_id(digest: str) -> str:
-    """Return the id in the log of the rule with this digest, which outlasts moving and rewrapping the rule."""
+    """Return the id under which a rule is logged. Its `digest` stays the same if the rule is moved or rewrapped."""
     return _RULE_PREFIX + digest
 
 
@@ -87,7 +91,10 @@ class Entry(NamedTuple):
 
     @property
     def is_removal(self) -> bool:
-        """True if `retire` or `merge` wrote it. The RETIRED of `audit --fix` has no text, and only notes a loss."""
+        """True if the command `retire` or `merge` wrote this entry.
+
+        `audit --fix` also logs RETIRED, for a lesson that has gone missing, but that entry has no text.
+        """
         return self.event in (Event.RETIRED, Event.MERGED) and bool(self.text)
 
     @property
@@ -140,7 +147,7 @@ class Log:
 
     def _read(self, suffix: str) -> list[Entry]:
         """Return the entries of the log's files that end in `suffix`."""
-        unique: dict[str, Entry] = {}  # a merge can leave a line twice
+        unique: dict[str, Entry] = {}  # by id, since a git merge can leave a line twice
         for name in files.listing(self._root, self._folder, suffix):
             for record in jsonl.read(os.path.join(self._root, name), types=_FIELD_TYPES):
                 entry = Entry.from_json(record)
@@ -157,25 +164,27 @@ class Log:
 
     @cached_property
     def removals(self) -> dict[str, Entry]:
-        """The entry that retired or merged each lesson, by its id.
+        """The entry that retired or merged each lesson, by the lesson's id.
 
-        Where branches disagree, a merge holds before a retirement, since the other lesson's counter includes
-        the hits. After that the earlier entry holds.
+        Two branches may each have removed the same lesson. Then a MERGED entry wins over a RETIRED entry, since
+        the lesson that was kept already counts the removed lesson's hits. Otherwise the earlier entry wins.
         """
         entries = [entry for entry in self._read(_REMOVAL_SUFFIX) if entry.is_removal]
+        merges_first = sorted(entries, key=lambda entry: (not entry.into, entry.time, entry.id))
         removals: dict[str, Entry] = {}
-        for entry in sorted(entries, key=lambda entry: (not entry.into, entry.time, entry.id)):
+        for entry in merges_first:
+            # If one branch merged A into B and another merged B into A, only the earlier entry counts.
             closes_a_circle = _follow_merges(entry.into, removals) == entry.lesson
             if not closes_a_circle:
                 removals.setdefault(entry.lesson, entry)
         return removals
 
     def current_id(self, lesson_id: str) -> str:
-        """Return the id of the lesson that this one was merged into in the end, or else `lesson_id`."""
+        """Return the id that has the lesson's hits now: `lesson_id` itself, unless it was merged into another."""
         return _follow_merges(lesson_id, self.removals)
 
     def retirement(self, lesson_id: str) -> Entry | None:
-        """Return the entry that retired a lesson, or the lesson that it was merged into."""
+        """Return the entry that retired a lesson, or None. If A was merged into B, retiring B also retires A."""
         return self.removals.get(self.current_id(lesson_id))
 
     def merged_ids(self, lesson_id: str) -> list[str]:
@@ -200,18 +209,21 @@ class Log:
         return {lesson_id.removeprefix(_RULE_PREFIX): self.hits(lesson_id) for lesson_id in rule_ids}
 
     def mined_check_ids(self, lesson_id: str) -> list[str]:
-        """Return the ids of the checks that a lesson got from candidates that repeated it."""
+        """Return the ids of the checks that a lesson took over from proposed lessons that said the same."""
         return [entry.check_id for entry in self.history(lesson_id, Event.MINED)]
 
     def history(self, lesson_id: str, event: Event | None = None) -> list[Entry]:
-        """Return the entries of a lesson and of those merged into it, oldest first: all, or those of one event."""
+        """Return the entries of a lesson and of the lessons merged into it, oldest first.
+
+        If `event` is given, return only the entries of that event.
+        """
         logged_ids = [lesson_id, *self.merged_ids(lesson_id)]
         histories = [self._entries_by_lesson.get(logged_id, []) for logged_id in logged_ids]
         entries = heapq.merge(*histories, key=lambda entry: entry.time)
         return [entry for entry in entries if event is None or entry.event == event]
 
     def counted_hits(self, lesson_id: str) -> dict[str, Entry]:
-        """Return the first hit of each source, by its key. A hit that names no source always counts."""
+        """Return a lesson's first hit from each source, by source key. A hit that names no source always counts."""
         first_hits: dict[str, Entry] = {}
         for hit in self.history(lesson_id, Event.HIT):
             # A line with no `key` goes by its source as written. With neither, it goes by its unique id.
@@ -229,13 +241,17 @@ class Log:
         return adopted + len(self.counted_source_keys(lesson_id))
 
     def joint_hits(self, hits_by_id: dict[str, int]) -> int:
-        """Return the hits that lessons with these counters have together. A source of several counts once."""
+        """Return how many hits some lessons would have if they were merged into one.
+
+        `hits_by_id` gives the counter in each lesson's file. A source that hit several of the lessons counts once.
+        """
         total = sum(max(hits, self.hits(lesson_id)) for lesson_id, hits in hits_by_id.items())
-        keys = [key for lesson_id in hits_by_id for key in self.counted_source_keys(lesson_id)]
-        return total - (len(keys) - len(set(keys)))
+        source_keys = [key for lesson_id in hits_by_id for key in self.counted_source_keys(lesson_id)]
+        repeat_count = len(source_keys) - len(set(source_keys))
+        return total - repeat_count
 
     def _adopted_hits(self, lesson_id: str) -> int:
-        """Return the hits that were adopted under this very id."""
+        """Return the hits that were adopted for a lesson, without those of the lessons merged into it."""
         entries = self._entries_by_lesson.get(lesson_id, [])
         # Two branches may both adopt the same hits, so the largest adoption counts and not their sum.
         return max((entry.hits or 0 for entry in entries if entry.event == Event.ADOPTED), default=0)
@@ -243,7 +259,8 @@ class Log:
     def adopt(self, lesson_id: str, hits: int) -> None:
         """Log an ADOPTED entry that raises the log's count for a lesson to `hits`, if the count is lower."""
         missing = hits - self.hits(lesson_id)
-        if missing > 0:  # the new entry supersedes earlier adoptions, so it holds their hits too
+        if missing > 0:
+            # Only a lesson's largest ADOPTED entry counts, so the new entry includes the hits adopted before.
             self.append(lesson_id, Event.ADOPTED, hits=self._adopted_hits(lesson_id) + missing)
 
     def append(self, lesson_id: str, event: Event, source: str = "", **details: object) -> None:
@@ -260,14 +277,11 @@ class Log:
             "source": source,
             **redact.in_strings(details, redact.mask_credentials),
         }
-        # An entry with no source gets a file of its own, which no other branch can write to.
-        stem = _file_stem(source) if source else f"{lesson_id}-{entry_id[:8]}"
         entry = Entry.from_json(record)
-        suffix = _REMOVAL_SUFFIX if entry.is_removal else _SUFFIX
         # Load the log before writing, or the new entry would be both read from its file and added below.
         cached_entries = self._entries_by_lesson
         self._ensure_union_merge()
-        jsonl.append(files.safe_path(self._root, f"{self._folder}/{stem}{suffix}"), record)
+        jsonl.append(files.safe_path(self._root, f"{self._folder}/{_file_name(entry)}"), record)
         cached_entries.setdefault(lesson_id, []).append(entry)
         if entry.is_removal:
             vars(self).pop("removals", None)  # empties the cached property
@@ -283,9 +297,19 @@ class Log:
 
 
 def _follow_merges(lesson_id: str, removals: dict[str, Entry]) -> str:
+    """Return the last id in a chain of merges: C for A, if A was merged into B and B into C."""
     while lesson_id in removals and removals[lesson_id].into:
         lesson_id = removals[lesson_id].into
     return lesson_id
+
+
+def _file_name(entry: Entry) -> str:
+    """Return the name of the file in the log's folder that an entry is written to."""
+    suffix = _REMOVAL_SUFFIX if entry.is_removal else _SUFFIX
+    if entry.source:
+        return _file_stem(entry.source) + suffix
+    # An entry with no source gets a file of its own, which no other branch can write to.
+    return f"{entry.lesson}-{entry.id[:8]}{suffix}"
 
 
 def _file_stem(source: str) -> str:

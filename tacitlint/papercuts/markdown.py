@@ -35,6 +35,7 @@ _NONSTANDARD_BULLET = re.compile(
     """,
     re.VERBOSE,
 )
+# A heading whose `#` is followed by a no-break or a full-width space.
 _HEADING_WITH_ODD_SPACE = re.compile(r"^(?P<hashes>#{1,6})[\u00a0\u3000]")
 _CONFLICT_MARKER = re.compile(r"(<{7}|>{7}) ")
 _OPENS_A_BLOCK = re.compile(r"(?!\*\*)(?:```|~~~|[-*+>#<|]|\d+[.)])")  # `**` is only bold
@@ -72,7 +73,10 @@ def parse(text: str) -> tuple[list[str], list[Node]]:
 
 
 def _body_lines(text: str) -> list[str]:
-    """Return the lines. Front matter lines are blanked, not dropped, to keep the line numbers."""
+    """Return a file's lines, without line endings. Raise UserError if the file is not UTF-8.
+
+    Lines of front matter are blanked, not dropped, to keep the line numbers.
+    """
     text = text.removeprefix("\ufeff")  # a byte order mark
     if "\0" in text:
         raise UserError("line 1: the file has NUL bytes. Save it as UTF-8")
@@ -116,15 +120,15 @@ class Document:
 
 
 def as_item(text: str, item_marker: marker.Marker, bullet: str = "- ") -> str:
-    """Return a text that is not blank as one list item, with the marker at the end of its first line."""
+    """Return `text` as one list item, with the marker at the end of the first line. `text` must not be blank."""
     text = text.strip().replace("\0", "\ufffd")  # `parse` would refuse a file with a NUL
     lines = [line.rstrip() for line in split_lines(text)]
     if _OPENS_A_BLOCK.match(lines[0]):  # such as a fence, a quotation or a list
         lines.insert(0, "")  # a marker would be lost inside that block, so it gets a line to itself
-    # Text that would be read as a marker is escaped, except in code fences. The item is parsed to find those,
-    # with a plain bullet: a nested item's `bullet` is indented, and by itself could be parsed as code.
+    # Parse the item to find its code fences. Use "- ", since an indented `bullet` could be parsed as code.
     unescaped_item = _join_as_item(lines, item_marker, bullet="- ")
     fenced = _fenced_lines(_PARSER.parse(unescaped_item))
+    # Outside the fences, escape any text that would be read as a marker.
     escaped_lines = [line if number in fenced else marker.escape(line) for number, line in enumerate(lines)]
     return _join_as_item(escaped_lines, item_marker, bullet)
 

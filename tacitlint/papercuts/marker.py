@@ -24,7 +24,7 @@ _PART_SEPARATOR = re.compile(r"[,;、]|\s(?=(?i:last|id)\s*:)")
 _HITS = re.compile(r"[0-9]{1,9}\+?")
 _DATE = re.compile(r"(?P<year>\d{4})[-/.年](?P<month>\d\d?)")
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")  # an id names files, so it must be safe in a path
-_STATE_WORDS = ("promoted", "advice")  # in `merge`, the first wins
+_STATE_WORDS = ("promoted", "advice")  # if markers differ, `merge` prefers the word that is listed first
 
 
 class Marker(NamedTuple):
@@ -93,7 +93,11 @@ def _month_of(text: str) -> str:
 
 
 def merge(markers: Sequence[Marker]) -> Marker:
-    """Combine the markers of one lesson's copies: the most hits, the latest month, the first id and any state."""
+    """Combine the markers of a lesson that a git merge has left in its file more than once.
+
+    The result has the most hits, the latest month, the first id, and the state "promoted" or else "advice" if
+    any marker has that state. It has no `unknown_parts`.
+    """
     states = {marker.state for marker in markers}
     return Marker(
         hits=max(marker.hits for marker in markers),

@@ -17,23 +17,23 @@ _CLASSIFY_LIMIT = 5
 
 
 def sync_lessons(searcher: Searcher, project: Project) -> None:
-    """Give the index a document for each lesson, of the project or global, under a key such as "global my-id".
+    """Put the project's lessons and the global lessons in the search index, under keys such as "global my-id".
 
-    Candidates are left out: they may hold a stranger's text, which must not reach the agent until accepted.
-    A file that cannot be read is added to `searcher.problems`.
+    Candidates, which are proposed lessons, are left out. They may hold a stranger's text, which must not reach the
+    agent until the user accepts it. An error in reading a file is added to `searcher.problems`.
     """
     stores = {}
     if project.opted_in:
         stores["project"] = Store.of(project)
     stores["global"] = Store.of_global_lessons()
-    by_key = {}
+    document_by_key = {}
     for scope, store in stores.items():
         papercuts, problems = store.read()
         searcher.problems += problems
         for papercut in papercuts:
             if papercut.state is not State.CANDIDATE:
-                by_key[f"{scope} {papercut.id}"] = _as_document(papercut, scope)
-    searcher.sync(PAPERCUT, by_key)
+                document_by_key[f"{scope} {papercut.id}"] = _as_document(papercut, scope)
+    searcher.sync(PAPERCUT, document_by_key)
 
 
 def _as_document(papercut: Papercut, scope: str) -> Document:
@@ -64,7 +64,7 @@ def lessons(project: Project, text: str, limit: int = 3, is_indexed: bool = Fals
 def classify(project: Project, text: str) -> dict[str, Any]:
     """Return the JSON of the command `classify`: the lessons nearest to `text`, each with a probability.
 
-    The probabilities add up to 1 even if no lesson is close, so each result also has its cosine.
+    The probabilities add up to 1 even if no lesson is close, so each result also has its cosine similarity.
     """
 
     def find(searcher: Searcher) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""Find a lesson's bad and good example: in two fences, one fence with comments, a diff or a suggestion."""
+"""Find a lesson's bad and good example: in two fences, one fence with comments, a diff or a suggestion.
+
+A fence is a markdown code block. A label is text such as "Bad:" or "✅" that says which kind an example is.
+"""
 
 import re
 import textwrap
@@ -27,7 +30,7 @@ class Pair(NamedTuple):
 
 
 def find(text: str) -> Pair | None:
-    """Return the first bad and the first good example of a lesson, if it has both."""
+    """Return the first bad and the first good example of a lesson, or None if it lacks either."""
     examples = _Examples()
     previous_end = 0
     for fence in fields.FENCE.finditer(text):
@@ -49,15 +52,15 @@ class _Examples:
         self.bad: list[str] = []
         self.good: list[str] = []
         self.language = ""
-        self._previous_code = ""
+        self._previous_code = ""  # of the latest fence that is neither a diff nor a suggestion
 
     def add_fence(self, language: str, code: str, line_above: str) -> None:
         """Sort one fence's code into the two sides. `line_above` may be its label, such as "Bad:"."""
         if language == "diff":
             self.bad.append(_side_of_diff(code, dropped_sign="+"))
             self.good.append(_side_of_diff(code, dropped_sign="-"))
-        elif language == "suggestion":  # as in a review on GitHub: it replaces the code above it
-            if not self.bad:
+        elif language == "suggestion":  # in a review on GitHub, the code that should replace the code above
+            if not self.bad:  # then the fence above is the bad example, though it has no label
                 self.bad.append(self._previous_code)
             self.good.append(code)
         else:
@@ -68,8 +71,8 @@ class _Examples:
     def _add_code(self, code: str, label: str) -> None:
         """Add each line of `code` to the bad or the good side, according to its label.
 
-        `label`, the line above the fence, applies from the first line. A comment such as `# bad` on a line
-        of its own labels the lines that follow. At the end of a line of code, it labels only that line.
+        `label` is the line above the fence, and applies until a comment gives another label. A comment such as
+        `# bad` on a line of its own labels the lines that follow. After code, the comment labels only its line.
         Unlabelled code is dropped, and so are lines that hold only a comment.
         """
         # A side is the list `self.bad` or `self.good`. Its last element is the example being collected.
@@ -81,13 +84,13 @@ class _Examples:
             before_comment = line[: comment.start()] if comment else line
             is_comment_only = comment is not None and not before_comment.strip()
             side_in_comment = self._side_named_by(comment["text"]) if comment else None
-            if side_in_comment is None:  # the line has no label
+            if side_in_comment is None:  # the line has no label, so it continues the current example
                 if current_side is not None and not is_comment_only:
                     current_side[-1] += line + "\n"
-            elif is_comment_only:  # `# bad`
+            elif is_comment_only:  # a line such as `# bad` starts a new example
                 current_side = side_in_comment
                 current_side.append("")
-            else:  # `eval(text)  # bad`
+            else:  # a line such as `eval(text)  # bad` is a whole example
                 side_in_comment.append(before_comment)
 
     def _side_named_by(self, text: str) -> list[str] | None:
@@ -105,4 +108,5 @@ def _side_of_diff(diff: str, dropped_sign: str) -> str:
 
 
 def _first_example(examples: list[str]) -> str:
+    """Return the first example that is not blank, without its indentation, or ""."""
     return next((textwrap.dedent(code).strip() for code in examples if code.strip()), "")

@@ -1,6 +1,10 @@
 """A papercut, which is a lesson with its id, hits and state, and how files are read into papercuts.
 
 The id, hits and state are written in a marker, such as `[hits: 3, last: 2026-09, id: kafka-lists, promoted]`.
+
+When two branches change the same line of a lesson, git's union merge keeps both versions of the line. The file then
+has several copies of the lesson, which are read as one papercut. The command `merge` is something else: it joins
+two different lessons, and the log records that one was merged into the other.
 """
 
 import re
@@ -29,10 +33,10 @@ class Papercut(NamedTuple):
     written: WrittenLesson  # how it stands in its file
     # Further copies in the same file, as git's union merge leaves them.
     duplicates: tuple[WrittenLesson, ...] = ()
-    # Lines, such as its reason, that a merge left only under an outdated wording among the duplicates.
+    # Lines of the lesson, such as its reason, that git left under one of the `duplicates` and not under `written`.
     inherited_text: str = ""
     slug: str = ""  # what its id is derived from, if its marker has none
-    merged_ids: tuple[str, ...] = ()  # of the lessons that were merged into it, whose checks keep their ids
+    merged_ids: tuple[str, ...] = ()  # of the lessons merged into this one; their checks still have these ids
 
     @property
     def text(self) -> str:
@@ -45,9 +49,9 @@ class Papercut(NamedTuple):
 
     @property
     def has_stand_in_id(self) -> bool:
-        """True if an earlier lesson has the id in its marker, so that `id` was made up when it was read.
+        """True if this lesson's marker repeats an earlier lesson's id, so that `self.id` is made up, as in "tabs-2".
 
-        Nothing may be recorded under that id: the hits in the marker belong to the id that is written there.
+        Nothing may be logged under the made-up id, since the marker's hits belong to the id in the marker.
         """
         return self.merged_marker.id not in ("", self.id)
 
@@ -120,7 +124,10 @@ class Papercut(NamedTuple):
 
 
 def least_hit_first(papercuts: list[Papercut]) -> list[Papercut]:
-    """Return the active papercuts in the order in which they go to the backlog: fewest hits, then oldest last hit."""
+    """Return only the open and advice papercuts, sorted by fewest hits and then by oldest last hit.
+
+    When a store has too many of them, they move to the backlog in this order.
+    """
     active = [papercut for papercut in papercuts if papercut.state.is_active]
     return sorted(active, key=lambda papercut: (papercut.hits, papercut.written.marker.last_hit_month))
 
@@ -128,7 +135,7 @@ def least_hit_first(papercuts: list[Papercut]) -> list[Papercut]:
 def promotion_command(lesson_id: str, is_global: bool = False) -> str:
     """Return the command to run for a lesson that is due to become a check.
 
-    A global lesson is too general for that, so its command restates it as a lesson of this project.
+    A global lesson is too general to become a check, so its command first restates it for this project.
     """
     if is_global:
         return f"tacitlint capture --from-global {lesson_id} TEXT"
@@ -149,19 +156,22 @@ def read_files(lesson_files: Iterable[LessonFile], log: Log | None = None) -> li
 def resolve_ids_and_states(
     parsed: list[Papercut], log: Log | None, reopens_advice: bool = True
 ) -> list[Papercut]:
-    """Return the papercuts that `parse_file` gave for all the files, each with a unique id and its real state.
+    """Return the papercuts in `parsed`, each with a unique id and its real state.
 
-    Those that the log has as retired or merged are left out. Without `reopens_advice`, a lesson that was left as
-    advice keeps that state even if it has changed since, which saves reading the whole log.
+    `parsed` is what `parse_file` returned for all the files. Lessons that were retired or merged are left out.
+
+    A lesson is marked as advice when no check could be made of it, and is open again after an edit or a new hit.
+    Finding that out reads the whole log. If `reopens_advice` is False, that is skipped and the lesson stays advice.
     """
-    log_of_attempts = log if reopens_advice else None
     if log is not None:
-        parsed = _join_reworded([papercut for papercut in parsed if not removed_id(papercut, log)], log)
+        not_removed = [papercut for papercut in parsed if not removed_id(papercut, log)]
+        parsed = _join_reworded(not_removed, log)
+    log_for_advice = log if reopens_advice else None
     papercuts = []
     for papercut in _with_unique_ids(parsed, removed_ids=log.removals if log else ()):
-        # `parse_file` gave it the state of its folder, which its marker and the log may overrule.
-        full_marker = papercut.merged_marker._replace(id=papercut.id)
-        state = determine_state(papercut.text, full_marker, folder_state=papercut.state, log=log_of_attempts)
+        marker_with_id = papercut.merged_marker._replace(id=papercut.id)
+        folder_state = papercut.state  # `parse_file` set it from the file's folder alone
+        state = determine_state(papercut.text, marker_with_id, folder_state, log_for_advice)
         merged_ids = log.merged_ids(papercut.id) if log else []
         papercuts.append(papercut._replace(state=state, merged_ids=tuple(merged_ids)))
     return papercuts
@@ -170,12 +180,14 @@ def resolve_ids_and_states(
 def removed_id(parsed: Papercut, log: Log) -> str:
     """Return the id under which a papercut from `parse_file` was retired or merged, or "" if it was not.
 
-    Git puts such a lesson back when it merges a branch that changed it, or the line next to it.
+    A removed lesson can be back in its file: git restores it when merging a branch that changed the lesson, or
+    the line next to the lesson.
     """
-    if parsed.state is State.CANDIDATE:  # it gets a free id when it is accepted
+    if parsed.state is State.CANDIDATE:  # a proposed lesson, which gets an unused id when it is accepted
         return ""
     if parsed.id:
         return parsed.id if parsed.id in log.removals else ""
+    # Its marker has no id, so the lesson is recognised by its file and its text.
     for removal in log.removals.values():
         if removal.file == parsed.file and removal.digest == ids.digest(parsed.text):
             return removal.lesson
@@ -211,49 +223,53 @@ def parse_file(file: LessonFile) -> list[Papercut]:
 
 
 def _join_reworded(papercuts: list[Papercut], log: Log) -> list[Papercut]:
-    """Return the papercuts, with each outdated wording of a lesson made a duplicate of its current wording.
+    """Return the papercuts, with the versions of each reworded lesson joined into one papercut.
 
-    If one branch rewords a lesson and another counts a hit on it, the merge keeps both wordings, under one id.
+    If one branch rewords a lesson and another counts a hit on it, git keeps both wordings, with the same id in
+    the same file. The version with the current wording stays, and the outdated versions become its duplicates.
     """
-    namesakes_by_file_and_id = defaultdict(list)
+    versions_by_file_and_id = defaultdict(list)
     for papercut in papercuts:
         if papercut.id:
-            namesakes_by_file_and_id[papercut.file, papercut.id].append(papercut)
+            versions_by_file_and_id[papercut.file, papercut.id].append(papercut)
     current_by_file_and_id = {
-        key: _find_current(namesakes, log) for key, namesakes in namesakes_by_file_and_id.items()
+        key: _find_current(versions, log) for key, versions in versions_by_file_and_id.items()
     }
 
     joined = []
     for papercut in papercuts:
         key = (papercut.file, papercut.id)
         current = current_by_file_and_id.get(key)
-        if current is None:  # there is nothing to join it with, or a person has to choose
+        if current is None:  # the lesson has only one version, or the log does not show which is current
             joined.append(papercut)
-        elif papercut is current:  # the outdated ones are not listed by themselves
-            outdated = [other for other in namesakes_by_file_and_id[key] if other is not current]
+        elif papercut is current:
+            outdated = [version for version in versions_by_file_and_id[key] if version is not current]
             joined.append(_with_outdated(current, outdated))
     return joined
 
 
-def _find_current(namesakes: list[Papercut], log: Log) -> Papercut | None:
-    """Return which of the papercuts with one id has the wording that replaced those of all the others.
+def _find_current(versions: list[Papercut], log: Log) -> Papercut | None:
+    """Of several papercuts with the same id, return the only one whose wording the log does not show as replaced.
 
-    Return None if there are no others, or if a person has to choose, as when both branches reworded it.
+    Return None if there is just one version, or if a person has to choose, as when both branches reworded it.
     """
-    if len(namesakes) == 1:
+    if len(versions) == 1:
         return None
-    if any(papercut.written.shape is not Shape.ITEM for papercut in namesakes):
+    if any(papercut.written.shape is not Shape.ITEM for papercut in versions):
         return None  # only list items are ever reworded
-    history = log.history(namesakes[0].id)
+    history = log.history(versions[0].id)
     former_wordings = {fields.first_paragraph(entry.former_text) for entry in history}
-    not_replaced = [papercut for papercut in namesakes if papercut.wording not in former_wordings]
+    not_replaced = [papercut for papercut in versions if papercut.wording not in former_wordings]
     return not_replaced[0] if len(not_replaced) == 1 else None
 
 
 def _with_outdated(papercut: Papercut, outdated: list[Papercut]) -> Papercut:
-    """Return the papercut with the outdated ones as its duplicates, and with the reason and examples they have."""
+    """Return `papercut` with its `outdated` versions added as duplicates.
+
+    It also inherits any text that only an outdated version has after its first paragraph, such as a reason.
+    """
     for other in outdated:
-        # The merge repeats only the lines that differ, so the rest of the lesson may stand under either wording.
+        # Git repeats only the lines that differ, so the rest of the lesson may be under either wording.
         rest = other.text.removeprefix(other.wording)
         if rest not in papercut.text:
             papercut = papercut._replace(inherited_text=papercut.inherited_text + rest)
@@ -262,7 +278,10 @@ def _with_outdated(papercut: Papercut, outdated: list[Papercut]) -> Papercut:
 
 
 def _with_unique_ids(papercuts: list[Papercut], removed_ids: Iterable[str]) -> list[Papercut]:
-    """Return the papercuts with unique ids. A missing id is derived from the text, and a repeated id gets `-2`."""
+    """Return the papercuts with unique ids. A repeated id gets the suffix `-2`.
+
+    A missing id is derived from the text, avoiding the other lessons' ids and the `removed_ids`.
+    """
     taken = {papercut.id for papercut in papercuts}.union(removed_ids)
     by_id: dict[str, Papercut] = {}
     for papercut in papercuts:
