@@ -181,16 +181,18 @@ def _keep_edits_that_parse(edits: list[Edit], source: Source, text: str) -> list
     """Return the edits that add no syntax error, by halving each run that fails. Return [] if that takes too long."""
     kept: list[Edit] = []
     undecided = [edits] if edits else []  # a stack of runs of edits, with the first in the text on top
-    for _ in range(_MAX_STRICT_TRIALS):
-        if not undecided:
-            return kept
+    trials = 0
+    while undecided:
+        if trials == _MAX_STRICT_TRIALS:
+            return []
+        trials += 1
         run = undecided.pop()
         if _still_parses(kept + run, source, text):
             kept += run
         elif len(run) > 1:
             middle = len(run) // 2
             undecided += [run[middle:], run[:middle]]
-    return []
+    return kept
 
 
 def _still_parses(edits: list[Edit], source: Source, text: str) -> bool:

@@ -20,6 +20,11 @@ def test_a_fix_that_grows_without_end_changes_nothing(fix):
     assert fix({"grep": {"regex": "a", "fix": "aa"}}, "a.cs", "a") == "a"
 
 
+def test_an_edit_that_passes_in_the_last_allowed_trial_is_made(fix, monkeypatch):
+    monkeypatch.setattr(rewrite, "_MAX_STRICT_TRIALS", 1)
+    assert fix({"grep": {"regex": "old", "fix": "neu"}}, "a.py", "old\n") == "neu\n"
+
+
 def test_two_fixes_that_undo_each_other_change_nothing(repo):
     for old, new in [("a", "b"), ("b", "a")]:
         repo.add_check(
