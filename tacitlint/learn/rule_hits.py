@@ -1,4 +1,4 @@
-"""Find the rules of the rules files that have hits."""
+"""Find the rules in files such as AGENTS.md that have hits. A hit records one time that a rule was broken."""
 
 from tacitlint.core.project import Project
 from tacitlint.papercuts.store import Store

@@ -1,7 +1,8 @@
 """This machine's part of `report`: each lesson's hits before and after promotion, and what each check has stopped.
 
 A hit is one sighting of a lesson's mistake, and promotion turns a lesson into a check. A gate is a point at which
-the checks run, such as a write or a commit. The fields of these classes are the keys of `report --format json`.
+the checks run, such as a write or a commit. A case is one finding in one file, however often it was reported.
+The fields of these classes are the keys of `report --format json`.
 """
 
 import os
@@ -28,7 +29,7 @@ from tacitlint.rules.broken_rule import BrokenRule
 _MONTHS_SHOWN = 12
 _TOLERATED_WAIVER_RATE = 0.1
 _MIN_WAIVED_CASES = 3  # fewer say little about a check
-# These gates log a waiver before the user is asked about it, so it may have been refused.
+# These gates log a waiver comment before the user is asked to approve it, so a logged waiver may have been refused.
 _GATES_THAT_ASK = ("write", "command")
 
 
@@ -57,7 +58,7 @@ class LessonScore:
 
 @dataclass
 class CheckScore:
-    """What a check did on this machine. A case is one finding in one file, however often it was reported."""
+    """What a check did on this machine."""
 
     check: str
     severity: Severity
@@ -171,7 +172,8 @@ def _recent_months() -> list[str]:
 def _waived_cases(project: Project, checks: CheckSet, entries: list[block_log.Entry]) -> set[str]:
     """Return the cases whose waiver took effect.
 
-    A waiver that only `_GATES_THAT_ASK` have logged may have been refused, so it counts only if its file has it now.
+    The user may have refused a waiver that only `_GATES_THAT_ASK` have logged. Its case counts only if the waiver
+    comment is in the working tree now.
     """
     waivers_logged = [entry for entry in entries if entry.outcome == block_log.WAIVED]
     cases = {entry.case for entry in waivers_logged if entry.gate not in _GATES_THAT_ASK}

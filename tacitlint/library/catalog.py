@@ -36,6 +36,7 @@ def by_id() -> dict[str, LibraryCheck]:
 
 
 def _read(file: Path) -> LibraryCheck:
+    """Read a check's file. Its opening comment has the rule, and may have a second paragraph on what to adapt."""
     text = file.read_text(encoding="utf-8")
     comment_lines = itertools.takewhile(lambda line: line.startswith("#"), text.splitlines())
     comment = "\n".join(line.removeprefix("#").strip() for line in comment_lines)
@@ -54,8 +55,8 @@ def _read(file: Path) -> LibraryCheck:
 
 
 def _languages(table: Table) -> list[str]:
-    """Return the languages that a check names. Compiling it would tell too, but loads the parsers."""
-    (kind,) = kinds.named_in(table)
+    """Return the languages that a check's TOML names. The check is not compiled, since that loads the parsers."""
+    (kind,) = kinds.named_in(table)  # a check has exactly one kind, such as `grep` or `python`
     if kind in languages.BUILT_IN:  # a kind for one language is named after it
         return [kind]
     named = table[kind].get("language", [])

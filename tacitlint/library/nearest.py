@@ -1,6 +1,8 @@
 """Find the library's checks that a rule seems to ask for, by the phrases in `phrases.toml`.
 
-A search would not do: "use npm, never pnpm" has the same words as its opposite.
+Such a check is *near* the rule. That file has two tables of phrases for the checks. A phrase in `forbids` counts if
+the rule rejects it, as in "never force push". A phrase in `demands` counts unless the rule negates it.
+A search by keywords would not do: "use npm, never pnpm" has the same words as its opposite.
 """
 
 import functools
@@ -30,11 +32,12 @@ _ENDING = r"(?:e?s|e?d|ing)?"
 
 
 def for_rule(text: str, titles: Sequence[str]) -> list[LibraryCheck]:
-    """Return the checks that are near a rule, which stands under the headings and lead-ins in `titles`."""
+    """Return the checks that are near a rule.
+
+    `titles` are the headings above the rule and any line that introduces its list, such as "Never:", outermost first.
+    """
     prose = fields.one_line(fields.FENCE.sub("", text)).replace("’", "'")
-    nearest_titles = titles[
-        -2:
-    ]  # such as its heading and its lead-in; one further up may be about other rules
+    nearest_titles = titles[-2:]  # a title further up may be about other rules
     is_under_ban = any(_NEGATIVE_TITLE.search(title) for title in nearest_titles)
     near_ids = set()
     for sentence in _SENTENCE_END.split(prose):
@@ -54,7 +57,7 @@ def words_for(check_id: str) -> list[str]:
 
 
 def _is_forbidden(phrase: re.Match[str]) -> bool:
-    """True if its sentence rejects a phrase, as in "never force push" or "force pushes are not allowed"."""
+    """True if a phrase is rejected in its sentence, as in "never force push" or "force pushes are not allowed"."""
     before, after = phrase.string[: phrase.start()], phrase.string[phrase.end() :]
     return bool(_REJECTS_WHAT_FOLLOWS.search(before) or _REJECTS_WHAT_PRECEDES.search(after))
 
@@ -80,15 +83,21 @@ def _phrases(table: str) -> dict[str, re.Pattern[str]]:
 
 
 def _as_regex(phrase: str) -> str:
+    """Return a regex for a phrase such as `skip|bypass ... hook`, in which `...` stands for a few other words."""
     return _BETWEEN_WORDS.join(_ANY_WORDS if word == "..." else _word_regex(word) for word in phrase.split())
 
 
 def _word_regex(word: str) -> str:
-    """Return a regex for a word of a phrase, such as `skip|bypass`. It does not match part of a longer name."""
+    """Return a regex for a word of a phrase, in which `|` separates alternatives, as in `skip|bypass`.
+
+    The regex allows an ending such as "-ing", but does not match inside a longer word.
+    """
     alternatives = []
     for alternative in word.split("|"):
         start = r"(?<!\w)" if alternative[0].isalnum() else ""
         end = rf"{_ENDING}(?!\w)" if alternative[-1].isalnum() else ""
-        literal = f"(?-i:{re.escape(alternative)})" if "`" in alternative else re.escape(alternative)
+        literal = re.escape(alternative)
+        if "`" in alternative:  # a backtick marks code, whose case must match
+            literal = f"(?-i:{literal})"
         alternatives.append(start + literal + end)
     return f"(?:{'|'.join(alternatives)})"

@@ -11,10 +11,12 @@ _MIN_SHARE_OF_BEST = 0.5  # the score that a result needs, as a share of the bes
 
 
 def search(query: str, limit: int | None = None) -> list[LibraryCheck]:
-    """Return the checks that fit the query, best first."""
+    """Return the checks that fit the query, best first. Those that score far below the best are left out."""
     checks = catalog.by_id()
     with closing(Index(":memory:")) as index:
-        index.sync(_KIND, dict.fromkeys(checks, ""), lambda check_id: _as_document(checks[check_id]))
+        # Stamps tell an index which documents have changed. This index is new, so any stamp will do.
+        stamps = dict.fromkeys(checks, "")
+        index.sync(_KIND, stamps, lambda check_id: _as_document(checks[check_id]))
         scores = index.bm25(query, [_KIND])
         documents = index.documents(list(scores))
     least_score = _MIN_SHARE_OF_BEST * max(scores.values(), default=0)

@@ -1,4 +1,8 @@
-"""Reduce a short request to the terms that carry it, so that "Needs a test" and "Please add tests" are equal."""
+"""Reduce a reviewer's short request to a few terms, so that "Needs a test" and "Please add tests" are equal.
+
+A *term* is an identifier, or the stem of a meaningful word. A request's *wording* is its terms and its *direction*,
+which says what to do about them. Both requests above have the direction "add" and the one term "test".
+"""
 
 import itertools
 import math
@@ -60,16 +64,16 @@ _ALTERNATIVE = re.compile(r"\b(?:instead of|rather than)\b", re.IGNORECASE)
 
 
 class Wording(NamedTuple):
-    """The terms of a request."""
+    """The direction and the terms of a request."""
 
     direction: str  # "add", "remove", "keep", "not", or "" if the terms say it all
-    terms: tuple[str, ...]  # sorted
+    terms: tuple[str, ...]  # sorted; a term that follows "instead of" or "rather than" starts with "-"
 
     def __str__(self) -> str:
         return " ".join([self.direction, *self.terms]).strip()
 
     def shortened(self) -> Iterator["Wording"]:
-        """Yield each wording that says the same with a few terms less."""
+        """Yield each wording that results from leaving out a few of the terms."""
         fewest = max(_MIN_TERMS, math.ceil(_MIN_SHARE_OF_TERMS * len(self.terms)))
         for size in range(fewest, len(self.terms)):
             for part in itertools.combinations(self.terms, size):
@@ -79,7 +83,8 @@ class Wording(NamedTuple):
 def requests_in(sentence: str, is_whole_comment: bool) -> Iterator[Wording]:
     """Yield the wording of each short request in a sentence.
 
-    A whole comment such as "Trailing whitespace" is a request without any word that says so.
+    A clause normally needs a word such as "please" or "should" to count. But if the whole review comment is one
+    clause, such as "Trailing whitespace", it is taken for a complaint, which counts as a request too.
     """
     clauses = _CLAUSE_BREAK.split(_REASON_OR_ASIDE.sub("", sentence))
     is_complaint = is_whole_comment and len(clauses) == 1 and not _NO_COMPLAINT.search(sentence)
@@ -94,29 +99,33 @@ def is_request(text: str) -> bool:
 
 
 def terms(text: str) -> set[str]:
-    """Return the identifiers of a text, and the stems of its words that are more than politeness."""
+    """Return the identifiers of a text, and the stems of its words, except filler such as "please" or "remove"."""
     keywords = words.keywords(identifiers.without_code(text)) - _IGNORED_WORDS
     stems = {_ENDING.sub("", word)[:_STEM_LENGTH] for word in keywords if not word.isdigit()}
     return stems | identifiers.mentioned(text)
 
 
 def _wording_of(clause: str) -> Wording | None:
-    """Return the wording of a clause, or None if it says too little or too much to be compared."""
-    wanted, *rejected = _ALTERNATIVE.split(clause)
+    """Return the wording of a clause, or None if it has too few or too many terms to be compared."""
+    wanted, *rejected = _ALTERNATIVE.split(clause)  # "wanted instead of rejected"
     all_terms = terms(wanted) | {f"-{term}" for text in rejected for term in terms(text)}
-    plain = identifiers.without_code(clause)
-    plain_words = words.tokens(plain)
-    is_negative = negation.is_negative(plain) or "t" in plain_words  # the end of "shouldn't"
-    if not _REMOVING_WORDS.isdisjoint(plain_words):
-        direction = "keep" if is_negative else "remove"
-    elif is_negative:
-        direction = "not"
-    else:
-        direction = ""
-    if len(all_terms) == 1 and not identifiers.mentioned(clause):  # "Add a test", "Extra space"
-        is_added = not is_negative and _ADDITION.search(plain)
-        if direction == "remove" or is_added:
-            return Wording(direction or "add", tuple(all_terms))
+    prose = identifiers.without_code(clause)
+    direction = _direction_of(prose)
     if _MIN_TERMS <= len(all_terms) <= _MAX_TERMS:
         return Wording(direction, tuple(sorted(all_terms)))
+    # One ordinary word is enough only if the clause asks to remove or add that thing.
+    if len(all_terms) == 1 and not identifiers.mentioned(clause):
+        if direction == "remove":  # "Extra space"
+            return Wording("remove", tuple(all_terms))
+        if not direction and _ADDITION.search(prose):  # "Add a test"
+            return Wording("add", tuple(all_terms))
     return None
+
+
+def _direction_of(prose: str) -> str:
+    """Return "remove" for "drop X", "keep" for "don't drop X", "not" for any other negation, and otherwise ""."""
+    tokens = words.tokens(prose)
+    is_negative = negation.is_negative(prose) or "t" in tokens  # the end of "shouldn't"
+    if any(token in _REMOVING_WORDS for token in tokens):
+        return "keep" if is_negative else "remove"
+    return "not" if is_negative else ""

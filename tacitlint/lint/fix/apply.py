@@ -24,16 +24,16 @@ class Plan(NamedTuple):
 
 
 def plan(checks: CheckSet, verdict: Verdict, read_text: Callable[[str], str], skipped: set[str]) -> Plan:
-    """Return what fixing a verdict's findings would change. The checks in `skipped` fix nothing.
+    """Return what fixing a verdict's findings would change. Nothing is written.
 
-    `read_text` gives the text of the file at a path from the root, as `files.read_text` does.
+    `read_text` takes a path relative to the project's root, and returns the file's text as `files.read_text` does.
+    `skipped` has the ids of the checks whose fixes must not be applied.
     """
     fixing_checks = checks.with_checks(
         check for check in checks.checks if check.has_fix and check.id not in skipped
     )
     check_ids = {check.id for check in fixing_checks.checks}
     findings = [finding for finding in verdict.findings if finding.check in check_ids]
-    fixed_files = []
     refusals = [
         f"Not fixed at {finding.path}:{finding.line}: `{finding.check}` has no safe rewrite here."
         for finding in findings
@@ -41,6 +41,7 @@ def plan(checks: CheckSet, verdict: Verdict, read_text: Callable[[str], str], sk
     ]
     fixable_paths = list(dict.fromkeys(finding.path for finding in findings))
     notebook_paths = {finding.path for finding in findings if finding.cell}  # only a notebook has cells
+    fixed_files = []
     for path in progress.track(fixable_paths, total=len(fixable_paths), label="Fixing"):
         if path in notebook_paths:
             refusals.append(f"Not fixed in {path}: notebooks are not rewritten.")

@@ -1,4 +1,8 @@
-"""Fill in an imported rule's fix or message character for character as ast-grep does, which its binding cannot."""
+"""Fill in the fix or message of a rule imported from ast-grep, with exactly the text that ast-grep would give.
+
+ast-grep's Python binding cannot do this. A *template* is text with metavariables, such as `log($A, $$$REST)`.
+A line's *depth* is the number of spaces that it starts with.
+"""
 
 import re
 from collections.abc import Iterable
@@ -16,18 +20,24 @@ _MAX_LOOK_BACK = 512  # how far before an offset ast-grep looks for the start of
 def fill(template: str, match: SgNode, text: str) -> str:
     """Return the code that replaces a match in a file's `text`.
 
-    Captured code is indented to where it stands in the template, and the whole to where the match stands.
+    Code of several lines is indented twice. First each metavariable's code moves to the depth of that
+    metavariable's line in the template. Then the filled template moves by the depth of the match's line in the file.
     """
 
     def indented_value(metavariable: re.Match[str]) -> str:
         code, old_depth = value_of(metavariable, match, text)
-        return _shift(code, _depth_at(template, metavariable.start()) - old_depth)
+        new_depth = _depth_at(template, metavariable.start())
+        return _shift(code, new_depth - old_depth)
 
-    return _shift(METAVARIABLE.sub(indented_value, template), _depth_at(text, trees.start_of(match)))
+    filled = METAVARIABLE.sub(indented_value, template)
+    return _shift(filled, _depth_at(text, trees.start_of(match)))
 
 
 def value_of(metavariable: re.Match[str], match: SgNode, text: str) -> tuple[str, int]:
-    """Return the text that a metavariable stands for, or "", and how many spaces its first line was indented."""
+    """Return the code that a metavariable captured in a file's `text`, and the depth of the line where it starts.
+
+    The depth is 0 for a value made by the rule's `transform`. If nothing was captured, return ("", 0).
+    """
     name = metavariable["name"]
     if metavariable["dollars"] == "$$$":
         nodes = match.get_multiple_matches(name)
@@ -45,7 +55,11 @@ def value_of(metavariable: re.Match[str], match: SgNode, text: str) -> tuple[str
 def replaced_span(
     match: SgNode, expand_start: Table | None, expand_end: Table | None, utils: Table
 ) -> tuple[int, int]:
-    """Return the offsets of what a fix replaces: the match, and the siblings that the two rules reach."""
+    """Return the start and end offsets of the text that a fix replaces.
+
+    That is the match, unless the fix has an `expandStart` or `expandEnd` rule. These extend the span to an earlier
+    or later sibling, such as a comma. `utils` has the named rules that they may refer to.
+    """
     first = last = match
     if expand_start:
         first = _sibling_reached(match.prev_all(), expand_start, utils) or match
@@ -55,7 +69,11 @@ def replaced_span(
 
 
 def _sibling_reached(siblings: Iterable[SgNode], relation: Table, utils: Table) -> SgNode | None:
-    """Return the first sibling that a relation's rule matches, going no further than its `stopBy`."""
+    """Return the first sibling that matches `relation`, or None if there is none.
+
+    `relation` is a rule with an optional `stopBy`, which says how far to look: at the first sibling only
+    ("neighbor"), at all of them ("end"), or up to the first sibling that matches another rule.
+    """
     rule = {key: value for key, value in relation.items() if key != "stopBy"}
     stop_by = relation.get("stopBy", "neighbor")
     for sibling in siblings:
@@ -67,22 +85,23 @@ def _sibling_reached(siblings: Iterable[SgNode], relation: Table, utils: Table) 
 
 
 def _matches(node: SgNode, rule: Table, utils: Table) -> bool:
+    """Return whether the node itself, and not just a descendant, matches a rule."""
     config: Any = {"rule": rule, "utils": utils}
-    first_match = node.find(config)  # `node.matches` takes no utilities
+    first_match = node.find(config)  # `node.matches` does not accept `utils`
     return first_match is not None and first_match == node
 
 
 def _depth_at(text: str, offset: int) -> int:
     """Return how many spaces start the line at an offset. Tabs do not count."""
-    look_back = max(offset - _MAX_LOOK_BACK, 0)
-    _, line_break, line = text[look_back:offset].rpartition("\n")
-    if look_back and not line_break:
+    window_start = max(offset - _MAX_LOOK_BACK, 0)
+    _, line_break, line = text[window_start:offset].rpartition("\n")
+    if window_start > 0 and not line_break:  # the line starts further back than ast-grep looks
         return 0
     return len(line) - len(line.lstrip(" "))
 
 
 def _shift(code: str, spaces: int) -> str:
-    """Return code with its later lines moved to the right, or for a negative number to the left."""
+    """Indent every line of the code but the first by `spaces`, or dedent it if that number is negative."""
     if spaces >= 0:
         return code.replace("\n", "\n" + " " * spaces)
     return code.replace("\n" + " " * -spaces, "\n")

@@ -39,7 +39,7 @@ class Candidate:
     def _bracket_captures(self) -> None:
         """Put the chosen captures of `edit` in brackets, and note in `places` where each capture ends up."""
         text = self.edit.text
-        added = 0  # characters, so far
+        added = 0  # how many characters the brackets around earlier captures have added
         for capture in self.replacement.captures:
             start, end = capture.place.shifted(added)
             if capture in self.brackets.around_captures:
@@ -50,14 +50,17 @@ class Candidate:
         self.edit = self.edit._replace(text=text)
 
     def _bracket_all(self, site_span: Span, file_text: str) -> None:
-        """Put brackets around the site. If the edit is of only a part of it, the edit grows to cover it."""
+        """Put brackets around the site, and move `places` to match.
+
+        If the edit replaces only a part of the site, it grows to cover the whole site.
+        """
         prefix = file_text[site_span.start : self.edit.start]
         suffix = file_text[self.edit.end : site_span.end]
-        text = prefix + self.edit.text + suffix
-        code = text.strip()
+        new_site_text = prefix + self.edit.text + suffix
+        code = new_site_text.strip()  # white space at the ends stays outside the brackets
         self.edit = self.edit._replace(
             start=self.edit.start - len(prefix),
             end=self.edit.end + len(suffix),
-            text=text.replace(code, f"({code})", 1),
+            text=new_site_text.replace(code, f"({code})", 1),
         )
         self.places = {capture: place.shifted(len(prefix + "(")) for capture, place in self.places.items()}

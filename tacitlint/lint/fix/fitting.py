@@ -5,7 +5,8 @@ All the replacements are tried at once, so the number of parses does not grow wi
 A *capture* is code that a replacement carries over from the match, such as the value of `$A`. A *candidate* is a
 replacement with one choice of brackets. Its *site* is the whole syntax nodes that it changes, or None if there is no
 shape to keep, as in a mere rename. A *trial* makes some candidates' edits and parses the result, and its *damage*
-says what is wrong with each candidate that fails.
+says what is wrong with each candidate that fails. A *search* goes through the candidates of one replacement until
+one passes. A *layer* is a list of replacements that are in the text's order and do not overlap.
 """
 
 from bisect import bisect_left
@@ -36,7 +37,7 @@ def grammar_for(check: Check, source: Source) -> str | None:
 
 
 def layers(replacements: Iterable[Replacement]) -> Iterator[list[Replacement]]:
-    """Yield lists of replacements that are in order and do not overlap. A nested one is in a later list."""
+    """Split replacements into layers. A replacement that is inside another goes into a later layer."""
     # Of two that start together, the longer comes first, since it holds the other.
     remaining = sorted(set(replacements), key=lambda each: (each.edit.start, -each.edit.end, each))
     while remaining:
@@ -54,38 +55,42 @@ def layers(replacements: Iterable[Replacement]) -> Iterator[list[Replacement]]:
 def fit(source: Source, grammar: str | None, layer: Sequence[Replacement]) -> dict[Replacement, Edit]:
     """Return the edit for each replacement of a layer that is safe to make, in order.
 
-    The edits are also safe to make together. With no grammar, nothing can be told, and all are returned.
+    The edits are also safe to make together. With no grammar, nothing is tested, and every edit is returned.
     """
     if grammar is None:
         return {replacement: replacement.edit for replacement in layer}
     tree = NodeIndex(source, grammar)
+    searches = _start_searches(layer, tree)
+    successful = set(_run_searches(list(searches.values()), tree))
+    edits = {}
+    for replacement, search in searches.items():
+        edit = search.candidate.edit
+        # A fix of `(a)` to `a` changes nothing if the search had to put the brackets back.
+        if search in successful and edit.text != tree.text[edit.start : edit.end]:
+            edits[replacement] = edit
+    return edits
+
+
+def _start_searches(layer: Sequence[Replacement], tree: NodeIndex) -> dict[Replacement, "_Search"]:
+    """Return a search for each replacement, except those that no brackets could make safe."""
     edit_starts = [replacement.edit.start for replacement in layer]
-    # A node is deleted only as a whole statement. Other deletions of a node get no search, and so no edit.
-    deletions = _statement_deletions(layer, tree)
-    searches = {
-        replacement: _Search(deletions.get(replacement, replacement), tree, edit_starts)
-        for replacement in layer
-        if replacement in deletions or not _deletes_node(replacement)
-    }
-    # A stranded directive is a comment such as `// eslint-disable-next-line` whose line is deleted.
-    viable = [
-        search
-        for search in searches.values()
-        if _can_be_verified(search.candidate, tree)
-        and not governed.strands_directive(search.candidate.edit, tree.text)
-    ]
-    successful = set(_run_searches(viable, tree))
-    edits = {
-        replacement: search.candidate.edit for replacement, search in searches.items() if search in successful
-    }
-    # With its brackets back, a fix of `(a)` to `a` changes nothing.
-    return {each: edit for each, edit in edits.items() if edit.text != tree.text[edit.start : edit.end]}
+    statement_deletions = _statement_deletions(layer, tree)
+    searches = {}
+    for replacement in layer:
+        if _deletes_node(replacement) and replacement not in statement_deletions:
+            continue  # only a whole statement or a comment may be deleted
+        search = _Search(statement_deletions.get(replacement, replacement), tree, edit_starts)
+        if governed.strands_directive(search.candidate.edit, tree.text):
+            continue  # a comment such as `// eslint-disable-next-line` would then apply to another line
+        if _can_be_verified(search.candidate, tree):
+            searches[replacement] = search
+    return searches
 
 
 def _can_be_verified(candidate: Candidate, tree: NodeIndex) -> bool:
-    """Return False if the code to replace may not be what it seems, so that no parse can vouch for the fix."""
+    """Return False if the old code may be misread, by a regex or by the parser. A trial would then prove nothing."""
     site, replacement = candidate.site, candidate.replacement
-    if site is None:  # only the syntax matters, and a parse tells that
+    if site is None:  # there is no shape to keep, so a trial only has to find syntax errors
         return True
     # A replacement that is not of a node, such as a regex's, may start and end anywhere.
     if not replacement.is_of_node and loose_regexes.cuts_through_code(replacement, tree):
@@ -99,30 +104,43 @@ def _can_be_verified(candidate: Candidate, tree: NodeIndex) -> bool:
 
 
 def _run_searches(searches: list["_Search"], tree: NodeIndex) -> list["_Search"]:
-    """Advance the searches until all their candidates pass together, and return those that did not run out."""
+    """Advance the searches until their candidates pass one trial together, and return the searches that remain.
+
+    A search is dropped if it runs out of candidates, or if its edit conflicts with another.
+    """
     while searches:
         candidates = [search.candidate for search in searches]
         failing = Trial(tree, candidates).damage()
         if not failing:
             break
+        # A good candidate can fail because of its neighbour's edit, so retry the failing ones separately.
         at_fault = failing if len(candidates) == 1 else _failing_apart(tree, list(failing), Trial)
         if at_fault:
-            searches = [
-                search
-                for search in searches
-                if search.candidate not in at_fault or search.advance(at_fault[search.candidate])
-            ]
+            searches = _advance_failed(searches, at_fault)
         else:  # they fail only together, as when each deletes one of a block's two statements
             dropped = set(list(failing)[::-2])  # every second one, from the last
             searches = [search for search in searches if search.candidate not in dropped]
     return searches
 
 
-def _failing_apart(tree: NodeIndex, suspects: list[Candidate], trial: type[Trial]) -> dict[Candidate, Damage]:
+def _advance_failed(searches: list["_Search"], damage: dict[Candidate, Damage]) -> list["_Search"]:
+    """Move each search whose candidate is damaged to its next one. Return the searches that still have one."""
+    remaining = []
+    for search in searches:
+        if search.candidate not in damage or search.advance(damage[search.candidate]):
+            remaining.append(search)
+    return remaining
+
+
+def _failing_apart(
+    tree: NodeIndex, suspects: list[Candidate], trial_class: type[Trial]
+) -> dict[Candidate, Damage]:
     """Return the damage of each suspect that still fails when its neighbours' edits are not made."""
     damage: dict[Candidate, Damage] = {}
     for first in range(min(_RETRY_GROUPS, len(suspects))):
-        damage |= trial(tree, suspects[first::_RETRY_GROUPS]).damage()
+        # Suspects that are next to each other go into different groups.
+        group = suspects[first::_RETRY_GROUPS]
+        damage |= trial_class(tree, group).damage()
     return damage
 
 
@@ -137,35 +155,42 @@ class _Search:
         self._untried: list[Brackets] = []
 
     def advance(self, damage: Damage) -> bool:
-        """Move on from the candidate, which has failed. Return False if there is no other."""
-        failed = self.candidate
+        """Replace the candidate, which has failed with `damage`, by the next. Return False if there is none."""
         if self._tree.grammar in _GRAMMARS_WITHOUT_BRACKETS:
             return False
-        # Misread means that the new code fell apart, changed the code around it, or has a syntax error.
-        if damage.is_misread and self._can_bracket_all():
-            self._untried.append(failed.brackets._replace(around_all=True))
-        # The suspects are the captures that fell apart, as `a + b` does in `$A * 2`. After a syntax error, as
-        # in `1.toFixed()`, the tree may show none, and then all that could need brackets are suspects.
-        suspects = damage.split_captures or filter(self._is_more_than_a_name, failed.replacement.captures)
-        if to_bracket := frozenset(filter(self._can_bracket, suspects)):
-            self._untried.append(Brackets(failed.brackets.around_captures | to_bracket))
+        self._untried += self._brackets_that_may_repair(damage)
         self._untried = [brackets for brackets in self._untried if brackets not in self._tried]
         if not self._untried:
             return False
         fewest = min(self._untried, key=lambda brackets: brackets.pairs)
         self._tried.add(fewest)
-        self.candidate = Candidate(failed.replacement, failed.site, fewest, self._tree.text)
+        self.candidate = Candidate(self.candidate.replacement, self.candidate.site, fewest, self._tree.text)
         return True
+
+    def _brackets_that_may_repair(self, damage: Damage) -> list[Brackets]:
+        """Return the choices of brackets that are worth trying, given the damage of the current candidate."""
+        failed = self.candidate
+        choices = []
+        # Misread means that the new code fell apart, changed the code around it, or has a syntax error.
+        if damage.is_misread and self._can_bracket_all():
+            choices.append(failed.brackets._replace(around_all=True))
+        suspects = damage.split_captures  # these fell apart, as `a + b` does in `$A * 2`
+        if not suspects:  # after a syntax error, as in `1.toFixed()`, the tree may not show which is to blame
+            suspects = frozenset(filter(self._is_more_than_a_name, failed.replacement.captures))
+        if to_bracket := frozenset(filter(self._can_bracket, suspects)):
+            choices.append(Brackets(failed.brackets.around_captures | to_bracket))
+        return choices
 
     def _can_bracket_all(self) -> bool:
         """Return whether brackets can go around the whole replacement."""
         site, edit = self.candidate.site, self.candidate.replacement.edit
         if site is None or not edit.text.strip():
             return False
-        # The site may be wider than the edit. With brackets the edit covers it, so it must hold no other edit.
+        # The site may be wider than the edit. Brackets make the edit grow to cover the site,
+        # so no other edit may start there.
         start, end = min(site.span.start, edit.start), max(site.span.end, edit.end)
         edits_inside = bisect_left(self._edit_starts, end) - bisect_left(self._edit_starts, start)
-        return edits_inside == 1
+        return edits_inside == 1  # this edit alone
 
     def _is_more_than_a_name(self, capture: Capture) -> bool:
         """Return False for `a` or `a.b`, which never needs brackets."""
@@ -182,9 +207,10 @@ class _Search:
 
 
 def _statement_deletions(layer: Sequence[Replacement], tree: NodeIndex) -> dict[Replacement, Replacement]:
-    """Map each deletion of a node that is a statement or a comment to a deletion that takes any `;` with it.
+    """Find the replacements that delete a statement or a comment. Map each to a deletion that includes any `;`.
 
-    A statement is whatever can be written twice in a row, unlike an argument or the body of `if (a) f()`.
+    To tell a statement in any grammar, a trial writes the node twice in a row. That works for a statement, but
+    not for an argument or for the body of `if (a) f()`.
     """
     deletions = {}
     probes = {}  # for each candidate that writes a node twice, the deletion that it tests

@@ -1,6 +1,6 @@
-"""Find statements that something outside them governs, though the tree does not show it.
+"""Find governed statements: those that a loop, an attribute or a comment applies to, without the tree showing it.
 
-If such a statement were deleted or made into two, a loop, an attribute or a waiver would apply to other code.
+If such a statement were deleted or split in two, the loop, attribute or comment would apply to the wrong code.
 """
 
 import re
@@ -28,7 +28,7 @@ def is_governed_by_code(statement: Node, grammar: str) -> bool:
     before = statement.before()
     if before is None:
         return False
-    if grammar == "kotlin":  # the grammar ends a `for` at its line's end, and so misses a body on the next
+    if grammar == "kotlin":  # the grammar misses the body of a `for` if it is on the next line
         token = before.last_token()
         return token.kind == ")" and token.parent is not None and token.parent.kind == "for_statement"
     return grammar == "rust" and before.kind == "attribute_item"  # such as `#[cfg(test)]`
@@ -43,7 +43,7 @@ def _is_body_or_follows_pragma(statement: Node) -> bool:
         token = _token_before(token)
     if token and token.text in _TOKENS_BEFORE_A_BODY:
         return True
-    # After an `#else`, what counts is the code before the `#if`.
+    # Any branch of an `#if` may be the one that is compiled, so also look at what stands before the `#if`.
     holder = statement.parent
     return holder is not None and holder.kind.startswith("preproc_") and _is_body_or_follows_pragma(holder)
 
@@ -60,9 +60,12 @@ def _line_up_to(token: Node) -> str:
 
 
 def strands_directive(edit: Edit, text: str) -> bool:
-    """Return whether an edit deletes a line's code, and so hands its `// eslint-disable-next-line` to the next."""
+    """Return whether an edit deletes all the code on a line that has a directive, above it or at its end.
+
+    A directive is a comment such as `// eslint-disable-next-line`. After the edit, it would apply to the next line.
+    """
     if edit.text.strip():
-        return False
+        return False  # not a deletion
     deleted = Span(edit.start, edit.end).trimmed(text)
     if deleted.is_empty:
         return False

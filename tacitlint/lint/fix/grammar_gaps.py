@@ -1,6 +1,10 @@
 """The known places where a grammar accepts code that its language rejects, or reads in another way.
 
 Everywhere else, a fix trusts the parser.
+
+A *clash* is an operator and a position in which code with that operator needs brackets, though the parser does not
+ask for them. JavaScript rejects `a ?? b || c`, for example. A node's *exposed* parts are those at its left and right
+edges that no brackets enclose, so that an operator beside the node may bind to them.
 """
 
 import re
@@ -25,7 +29,7 @@ _FUSED_TOKENS = ("/*", "//", "<-", "--", "++")
 
 
 class _Clash(NamedTuple):
-    """Code with an `operator` needs brackets in any of three places. Each field is a regex."""
+    """Code with `operator` needs brackets if `before`, `after` or `parent` matches. Each field is a regex."""
 
     operator: str
     before: str = _NEVER  # the token before the code
@@ -101,19 +105,23 @@ _CONTROL_KINDS = re.compile("(if|for|for_in|enhanced_for|foreach|while|do)_state
 
 
 def may_be_misread(node: Node, grammar: str) -> bool:
-    """Return whether the language may not take a node for a whole where it stands, although the parser does."""
+    """Return whether the language may split up or reject a node that the parser reads as one piece."""
     if _needs_brackets(node, grammar):
         return True
-    # If a part is misread, so is the node's own precedence. That matters only beside another operator.
+    # If the parser grouped the node's parts wrongly, another operator may be the node's outermost one.
+    # That matters only if the node is itself an operand.
     if not _is_operand(node):
         return False
     return any(_needs_brackets(part, grammar) for part in _exposed_nodes(node) if _is_operation(part))
 
 
 def is_rejected(node: Node) -> bool:
-    """True for the declaration in `if (a) const b = 1`, and for Go's `a...` before another argument."""
+    """Return whether the language rejects a node that the parser accepts.
+
+    The cases are a declaration as a body, as in `if (a) const b = 1`, and Go's `a...` before another argument.
+    """
     if node.kind in _DECLARATION_KINDS and node.parent and _CONTROL_KINDS.fullmatch(node.parent.kind):
-        return node.token_before() != "("  # in `for (let a = 0; ...)` it is no body
+        return node.token_before() != "("  # the declaration in `for (let a = 0; ...)` is allowed
     if node.kind == "variadic_argument" and node.parent:
         return any(_is_code(other) and other.span.start > node.span.start for other in node.parent.children)
     return False
@@ -130,11 +138,15 @@ def is_object_read_as_block(node: Node, grammar: str) -> bool:
         return node.kind == "block"
     if grammar not in _JAVASCRIPT_GRAMMARS or node.kind != "statement_block":
         return False
+    # The braces could be an object if they also parse as an expression.
     return node.token_before() == "=>" and not trees.count_errors(trees.parse(f"({node.text})", grammar))
 
 
 def becomes_method_call(old: Node, new: Node, grammar: str) -> bool:
-    """True if Rust's `a.f` was a value and is now called. `a.f()` calls a method, and `(a.f)()` the field."""
+    """True if Rust code that was a value, `old`, has become the `a.f` of `a.f()`, which is `new`.
+
+    `a.f()` calls the method `f`. To call the value in the field `f`, one must write `(a.f)()`.
+    """
     if grammar != "rust" or new.kind != "field_expression" or new.token_after() != "(":
         return False
     # The old node was a value unless it was itself the name in a call. In `g()()`, the call `g()` is a value.
@@ -165,7 +177,7 @@ def _is_operand(node: Node) -> bool:
 
 
 def _needs_brackets(node: Node, grammar: str) -> bool:
-    """Return whether a node clashes with the tokens beside it, or with its parent."""
+    """Return whether the language needs brackets around a node, given the tokens beside it and its parent."""
     if node.is_token:  # a lone keyword or operator
         return False
     start = node.span.start
@@ -199,7 +211,10 @@ def _has_clash(node: Node, grammar: str, before: str, after: str) -> bool:
 
 
 def _may_be_subtraction_read_as_cast(node: Node) -> bool:
-    """True for the `-b` of a cast `(a) -b`. Unless `a` is a type, which no parser knows, that is a subtraction."""
+    """True for the `-b` of `(a) -b`, if the parser read that as a cast.
+
+    It is a subtraction unless `a` is a type, which the parser cannot know. The same goes for `+`, `*` and `&`.
+    """
     cast = node.parent
     if cast is None or cast.kind != "cast_expression" or cast.children[0].kind != "(":
         return False
@@ -214,7 +229,7 @@ def _starts_arguments_with_brace(node: Node) -> bool:
         return False
     for holder in _nodes_starting_with(node):
         if holder.kind == "argument_list" and holder.parent:
-            return holder.parent.kind != "return"  # which takes no block
+            return holder.parent.kind != "return"  # `return` takes no block, so `return {}` is safe
     return False
 
 
@@ -241,7 +256,7 @@ def _javascript_needs_brackets(node: Node, before: str, after: str) -> bool:
     )
     if before != "=>" and not statement_starts_here:
         return False
-    first = node
+    first = node  # go down the left edge, to a literal or else to the first token
     while first.children and first.kind not in _JAVASCRIPT_LITERALS:
         first = first.children[0]
     if first.kind == "object":
@@ -266,12 +281,14 @@ def _is_bracketed(node: Node) -> bool:
 
 
 def _exposed_operators(node: Node) -> list[str]:
-    """Return the tokens of a node, and of its first and last descendants, that no brackets enclose."""
+    """Return the operators and keywords of a node's exposed parts: `+` and `*` for `a * b + f(c - d)`."""
     operators = []
     for part in _exposed_nodes(node):
+        if part.children and _is_bracketed(part):
+            continue
         for child in part.children[:-1]:  # an operator at the end, as in `a!`, binds tightly
-            if child.kind in ("(", "[", "{") or _is_bracketed(part):
-                break
+            if child.kind in ("(", "[", "{"):
+                break  # the remaining children are inside brackets
             is_optional_chain = node.file_text.startswith("?.", child.span.start)
             if child.is_token and not is_optional_chain:
                 operators.append(child.text)

@@ -1,4 +1,8 @@
-"""Tell when a regex has matched other code than its author meant, so that its fix would do harm."""
+"""Tell when a regex has matched other code than its author meant, so that its fix would do harm.
+
+A *group* is a group of the regex whose text the fix reuses. Its `origin` is its span in the file, and its `place`
+is its span in the fix's text.
+"""
 
 import re
 
@@ -12,29 +16,32 @@ _STRING_OR_PARENTHESIS = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1|[()]""")
 
 
 def cuts_through_code(replacement: Replacement, tree: NodeIndex) -> bool:
-    """Return whether a regex's fix would rearrange pieces of code that are not what they seem."""
+    """Return whether a regex's fix would break up a member access such as `self.d`, or a call's argument."""
     if _replaces_member_by_value(replacement, tree.text):
         return True
     return any(_moves_broken_argument(replacement, group, tree) for group in replacement.captures)
 
 
 def _replaces_member_by_value(replacement: Replacement, text: str) -> bool:
-    """True if a match starts at the `d` of `self.d.has_key(a)`, and the fix puts something else after the dot.
+    """True if a match starts right after a member access, and the fix moves a group to or from that position.
 
-    One spelt-out name may take the place of another there, and a group may stay there.
+    A fix of `d.has_key(a)` to `a in d` would turn `self.d.has_key(a)` into `self.a in d`. A fix is safe if the
+    same group stays first, or if no group is first before or after it.
     """
     start = replacement.edit.start
     follows_range_or_spread = text.endswith("..", 0, start)  # as in `0..n` or `...rest`
     if not text.endswith(_MEMBER_ACCESS, 0, start) or follows_range_or_spread:
         return False
-    # A group's `origin` is its span in the file, and its `place` is its span in the fix's text.
     groups_at_old_start = {group.origin for group in replacement.captures if group.origin.start == start}
     groups_at_new_start = {group.origin for group in replacement.captures if group.place.start == 0}
     return groups_at_old_start != groups_at_new_start
 
 
 def _moves_broken_argument(replacement: Replacement, group: Capture, tree: NodeIndex) -> bool:
-    """True if a group holds only part of an argument, as `g(a` does in `f(g(a))`, and what follows it changes."""
+    """True if a group holds only part of an argument, and the fix changes the text that follows the group.
+
+    In `f(g(a))`, a group that stops at the first `)` holds `g(a`. A fix that adds an argument would add it to `g`.
+    """
     edit = replacement.edit
     starts_argument = tree.text[edit.start : group.origin.start].rstrip().endswith(("(", "[", ","))
     if not starts_argument or not _BRACKET.search(tree.text, *group.origin):
@@ -53,8 +60,9 @@ def runs_past_call(match: re.Match[str]) -> bool:
     last_bracket_end = code.rfind(")") + 1
     if call_end is None or call_end == last_bracket_end:
         return False
-    # The regex was not written for the code in between if it matches without it too.
-    return match.re.fullmatch(code[:call_end] + code[last_bracket_end:]) is not None
+    # If the regex also matches the first call alone, its author did not mean it to match the later code.
+    first_call_alone = code[:call_end] + code[last_bracket_end:]  # `f(a);` for `f(a); g();`
+    return match.re.fullmatch(first_call_alone) is not None
 
 
 def _end_of_first_call(code: str) -> int | None:

@@ -117,7 +117,10 @@ class Node:
             node = node.parent
 
     def outermost(self) -> "Node":
-        """Return the highest node with the same span, short of the root: for a call, maybe its statement."""
+        """Return the highest ancestor that has this node's span, or else this node. The root does not count.
+
+        For a call that is a whole statement, that is the statement's node.
+        """
         node = self
         while node.parent and node.parent.parent and node.parent.span == self.span:
             node = node.parent
@@ -132,10 +135,14 @@ class Node:
         return self._neighbour(step=1)
 
     def _neighbour(self, step: int) -> "Node | None":
-        """Return the previous (`step=-1`) or next (`step=1`) sibling of the node, or else of an ancestor."""
+        """Return the previous (`step=-1`) or next (`step=1`) sibling that is not a comment.
+
+        If the node has none, its parent's siblings are tried, and so on. Return None at the edge of the file.
+        """
         for node in self.lineage():
             siblings = node.parent.children if node.parent else []
-            index = bisect_left(siblings, node.span.start, key=attrgetter("span.start")) + step
+            node_index = bisect_left(siblings, node.span.start, key=attrgetter("span.start"))
+            index = node_index + step
             while 0 <= index < len(siblings):
                 if not siblings[index].is_comment:
                     return siblings[index]
@@ -151,7 +158,7 @@ class NodeIndex:
         self.grammar = grammar
         self._parsed: SgNode | tree_sitter.Node
         if grammar == "sql":  # ast-grep lacks this grammar, so the `tree_sitter` package parses it
-            # This parser counts bytes. With one byte for each character, they are the text's offsets too.
+            # This parser counts bytes. In ASCII text, byte offsets equal character offsets.
             self._parsed = Source(source.path, re.sub(r"[^\x00-\x7f]", "_", source.text)).query_tree(grammar)
         else:
             self._parsed = source.tree(grammar)
@@ -159,6 +166,7 @@ class NodeIndex:
 
     def enclosing(self, span: Span) -> Node:
         """Return the innermost node that contains a span, or else the root."""
+        # Climb from the previous result until the span is inside, and then go down as far as possible.
         node = self._last_found
         while node.parent and not node.contains(span):
             node = node.parent

@@ -23,6 +23,7 @@ _MAX_FITTED_LAYERS = 3  # of matches inside matches
 
 # The most characters on each side of an edit that are shown. A minified file is one huge line.
 _REACH = 100
+# The name of a function or a type, such as the `log.info` of `log.info(a)`.
 _NAME = r"""(?x)
     (?<![\w.])
     (?! (?:not|await|typeof|void|delete|yield|sizeof|throw|return)\b )  # `not(a)` only looks like a call
@@ -44,8 +45,9 @@ def for_replacements(
 ) -> dict[Replacement, Preview]:
     """Return the preview of each of a check's replacements in a file.
 
-    `text_before` is the file before a change. A finding on lines that it has too is old and will not be
-    shown, so no time is spent on it.
+    A replacement that needs fitting gets a corrected line only if it touches a line that is new since
+    `text_before`, the file before the change: old findings are not shown. If `text_before` is "", every line is
+    new. In a file beyond the limits above, such replacements get no corrected line either.
     """
     previews = {}
     unfitted = []
@@ -54,11 +56,10 @@ def for_replacements(
         if source.grammar is None or _only_renames(edit, source.text):
             previews[replacement] = _preview(source, edit)
         else:
-            previews[replacement] = Preview(edit, corrected="")
+            previews[replacement] = Preview(edit, corrected="")  # replaced below if it gets fitted
             unfitted.append(replacement)
     if unfitted and text_before:
-        added_lines = Counter(source.lines) - Counter(Source(source.path, text_before).lines)
-        unfitted = [each for each in unfitted if added_lines.keys() & _lines_of(each.edit, source)]
+        unfitted = _on_added_lines(unfitted, source, text_before)
     if 0 < len(unfitted) <= _MAX_FITTED_FIXES and len(source.text) <= _MAX_FITTED_CHARACTERS:
         with suppress(OutOfTime):  # the findings matter more than their corrected lines
             previews |= _fitted_previews(check, source, unfitted)
@@ -82,6 +83,14 @@ def _fitted_previews(
     return previews
 
 
+def _on_added_lines(replacements: list[Replacement], source: Source, text_before: str) -> list[Replacement]:
+    """Return the replacements that touch a line which occurs more often in the file now than in `text_before`."""
+    added_lines = Counter(source.lines) - Counter(Source(source.path, text_before).lines)
+    return [
+        each for each in replacements if any(line in added_lines for line in _lines_of(each.edit, source))
+    ]
+
+
 def _lines_of(edit: Edit, source: Source) -> list[str]:
     """Return the whole lines that an edit touches."""
     return source.lines[source.position(edit.start).line - 1 : source.position(edit.end).line]
@@ -93,11 +102,11 @@ def _only_renames(edit: Edit, text: str) -> bool:
 
 
 def _preview(source: Source, edit: Edit) -> Preview:
-    """Return an edit with the code around it as it would be afterwards, on one line, with any import it needs."""
-    text_before = source.text[max(edit.start - _REACH, 0) : edit.start]
-    text_after = source.text[edit.end : edit.end + _REACH]
-    start_of_line = text_before.rpartition("\n")[2]
-    rest_of_line = text_after.partition("\n")[0]
+    """Return an edit's preview: the edited lines joined into one, followed by any import that the edit needs."""
+    left_context = source.text[max(edit.start - _REACH, 0) : edit.start]
+    right_context = source.text[edit.end : edit.end + _REACH]
+    start_of_line = left_context.rpartition("\n")[2]
+    rest_of_line = right_context.partition("\n")[0]
     lines = (start_of_line + edit.text + rest_of_line).split("\n")
     corrected = " ".join(line.strip() for line in lines).strip() or "(delete it)"
     if edit.needs_import:

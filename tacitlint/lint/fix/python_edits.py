@@ -22,7 +22,8 @@ def rename(node: SgNode, replacement: str, names: Names) -> Edit | None:
     """Return the edit that writes another name in place of a node, adding an import if it needs one.
 
     The replacement is a full name (`yaml.safe_load`), or an attribute of any receiver (`*.items`).
-    With brackets (`yaml.safe_load(_)`), it applies only to calls with that many positional arguments.
+    It may end in placeholders (`yaml.safe_load(_)`). Then only a call with one positional argument for each `_`
+    is renamed. `names` knows what the file imports and defines.
     """
     full_name, bracket, placeholders = replacement.partition("(")
     if bracket and not _is_called_with(node, count=placeholders.count("_")):
@@ -37,7 +38,7 @@ def rename(node: SgNode, replacement: str, names: Names) -> Edit | None:
     if node.text().startswith("*"):
         return None  # in `f(*a.b())` the node of `a.b` includes the star, which the edit would drop
     if node.find(kind="comment"):
-        return None  # it stands between the parts of the name, and would be lost
+        return None  # a comment between the parts of the name would be lost
     if _is_defined_in(full_name, names.module):
         return None  # this file defines the replacement, which may wrap the banned name and would call itself
     # The file may already import it: after `import numpy as np`, `numpy.array` is spelt `np.array`.
@@ -68,7 +69,10 @@ def _is_defined_in(full_name: str, module: str) -> bool:
 
 
 def _rename_with_import(node: SgNode, full_name: str, names: Names) -> Edit | None:
-    """Return the edit for a name that the file has not imported, or None if the name to write is taken."""
+    """Return the edit that replaces a node by `full_name`, and asks for the import that the file lacks.
+
+    Return None if the first part of the new name already means something else there.
+    """
     old_base, old_attributes = chain(node)  # `yaml.load` has the base `yaml` and the attributes ["load"]
     *qualifiers, name = full_name.split(".")
     if not qualifiers:  # a builtin
@@ -91,7 +95,8 @@ def set_keyword(call: SgNode, keyword: str, forbidden: list[str]) -> Edit | None
     """Return the edit that gives a call a keyword argument, such as `timeout=30`.
 
     `keyword` replaces the first argument that has its name or a name in `forbidden`, or else is appended.
-    An empty `keyword` only removes the forbidden argument.
+    An empty `keyword` only removes the forbidden argument. Return None if there is nothing to remove, or if
+    `keyword` is one such as `encoding=` and the call may not accept it.
     """
     argument_list = call.field("arguments")
     if argument_list is None or argument_list.kind() != "argument_list":
@@ -113,7 +118,7 @@ def _is_surely_in_text_mode(call: SgNode, argument_list: SgNode) -> bool:
     """True unless a call such as `open(...)` may have a binary mode, or an encoding given by position."""
     arguments = _arguments(argument_list)
     if any(argument.text().startswith("*") for argument in arguments):
-        return False
+        return False  # `*args` or `**kwargs` may hold either
     positional = [argument.text() for argument in arguments if argument.kind() != "keyword_argument"]
     function = call.field("function") or call
     starts_with_path = not _METHODS_WITHOUT_PATH.search(function.text())
@@ -129,20 +134,18 @@ def _keyword_name(keyword: str) -> str:
 
 
 def _append_argument(argument_list: SgNode, text: str) -> Edit:
-    """Return the edit that adds a last argument. It gets its own line if the previous argument has its own."""
+    """Return the edit that adds a last argument. It goes on a new line if the previous argument starts a line."""
     arguments = _arguments(argument_list)
     if not arguments:
         after_bracket = start_of(argument_list) + 1
         return Edit(after_bracket, after_bracket, text)
     last = arguments[-1]
-    before_last = argument_list.text()[: start_of(last) - start_of(argument_list)]
-    line_before_last = before_last.rpartition("\n")[2]
-    is_on_separate_line = not line_before_last.strip()
-    separator = ", "
-    # Stay on the same line if there is a comment, since a line break could part it from its argument.
-    if is_on_separate_line and not argument_list.find(kind="comment"):
-        indentation = line_before_last
-        separator = f",\n{indentation}"
+    text_before_last = argument_list.text()[: start_of(last) - start_of(argument_list)]
+    start_of_line = text_before_last.rpartition("\n")[2]
+    last_starts_line = not start_of_line.strip()  # then `start_of_line` is its indentation
+    # A new line could separate a comment from the argument that it describes.
+    has_comment = argument_list.find(kind="comment") is not None
+    separator = f",\n{start_of_line}" if last_starts_line and not has_comment else ", "
     return Edit(end_of(last), end_of(last), separator + text)
 
 
@@ -164,7 +167,8 @@ def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit |
     """Return the edit that imports from `replacement` instead of a `banned` module, binding the same names.
 
     So `import old` becomes `import new as old`. `imported` is the node of one imported name, with any `as`,
-    or else the whole statement of a `from old import *`.
+    or else the whole statement of a `from old import *`. Return None if the module is not banned, or if no
+    import can bind the same name.
     """
     statement = imported
     if imported.kind() != "import_from_statement":
@@ -179,8 +183,12 @@ def swap_import(imported: SgNode, banned: list[str], replacement: str) -> Edit |
     is_plain_import = span(module) == span(imported)
     if not is_plain_import:  # `from old import a` and `import old as a` bind `a`, whatever the module is
         return Edit(*span(module), new_name)
+    return _swap_plain_import(statement, module, new_name)
 
-    # A plain `import old`, whose name must stay bound.
+
+def _swap_plain_import(statement: SgNode, module: SgNode, new_name: str) -> Edit | None:
+    """Return the edit that makes `import old` bind `old` to the module `new_name`, or None if `old` is dotted."""
+    old_name = module.text()
     package, _, last_part = new_name.rpartition(".")
     is_only_import = len(statement.named_children()) == 1
     if last_part == old_name and is_only_import:  # `import mock` becomes `from unittest import mock`

@@ -13,18 +13,21 @@ _IMPORT_KINDS = ("import_statement", "import_from_statement", "future_import_sta
 _INSIDE_IMPORT: Rule = {"inside": {"any": [{"kind": kind} for kind in _IMPORT_KINDS], "stopBy": "end"}}
 
 
-def update(text: str, root: SgNode, needed: set[str], freed: set[str]) -> str:
-    """Return the text with the `needed` import statements added, and unused imports of `freed` names removed.
+def update(text: str, root: SgNode, needed: set[str], replaced_names: set[str]) -> str:
+    """Return the text with the `needed` import statements added, and the imports that a fix left unused removed.
 
-    `freed` holds the names that a fix replaced somewhere. `root` is the syntax tree of `text`.
+    `replaced_names` are the names that the fix took out somewhere. The import of such a name is removed if nothing
+    uses the name now, unless the import is under an `if` or a `try`. `root` is the syntax tree of `text`.
     """
     unused = {
-        name for name in freed if not _is_used(name, root) and not _is_imported_conditionally(name, root)
+        name
+        for name in replaced_names
+        if not _is_used(name, root) and not _is_imported_conditionally(name, root)
     }
     if not needed and not unused:
         return text
     lines = split_lines(text)
-    # LibCST takes a second for a large file, so it gets only the lines up to the last import if it can.
+    # LibCST takes a second for a large file, so give it only the lines up to the last import, if possible.
     head_length = _count_lines_through_imports(root, unused) or len(lines)
     head, tail = "".join(lines[:head_length]), "".join(lines[head_length:])
     return _rewrite_imports(head, needed, unused) + tail
@@ -33,8 +36,8 @@ def update(text: str, root: SgNode, needed: set[str], freed: set[str]) -> str:
 def require_place_for_import(root: SgNode, replaced_names: set[str]) -> None:
     """Raise a UserError if it is not safe to add an import at the top of a file.
 
-    `replaced_names` are the names that the fix took out. If one is imported only under a condition, the module
-    that takes its place may be missing too.
+    `replaced_names` are the names that the fix took out. If one is imported under an `if` or a `try`, its module
+    may not always be installed, and the same may be true of the new module.
     """
     if _runs_code_among_imports(root):
         raise UserError("code runs before an import, so a new import has no safe place")
@@ -46,7 +49,7 @@ def require_place_for_import(root: SgNode, replaced_names: set[str]) -> None:
 
 
 def _runs_code_among_imports(root: SgNode) -> bool:
-    """Return whether a call such as `sys.path.insert(...)` runs before a top-level import, which may need it."""
+    """Return whether a call such as `sys.path.insert(...)` precedes a top-level import, which may depend on it."""
     has_called = False
     for statement in root.children():
         if statement.kind() in _IMPORT_KINDS and has_called:

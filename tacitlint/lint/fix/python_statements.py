@@ -38,5 +38,5 @@ def _as_program(statement: Node) -> str:
         code = statement.file_text[statement.span.start : colon.span.end] + " pass"
     if statement.kind == "elif_clause":
         code = code.removeprefix("el")  # an `if` can stand alone
-    # In a loop in a coroutine, `break`, `return` and `await` are all allowed.
+    # Wrap the statement in a loop in a coroutine, where `break`, `return` and `await` are all allowed.
     return f"async def f():\n while f:\n  {code}"

@@ -1,4 +1,9 @@
-"""Apply the checks' fixes to one file's text until nothing changes, keeping every other byte."""
+"""Apply the checks' fixes to one file's text until nothing changes, keeping every other byte.
+
+A *pass* applies each check's fixes once. A *refusal* is a message that says why a fix was left out. Several
+functions take the file in two forms. `text` is the exact text, which is edited. `source` is the copy for the
+parsers: it has U+FFFD in place of each byte that is not UTF-8, and the same offsets.
+"""
 
 import importlib
 import math
@@ -17,8 +22,8 @@ from tacitlint.lint.kinds.base import Hit
 from tacitlint.lint.source import Source
 from tacitlint.lint.time_limit import OutOfTime, TimeLimit
 
-# Fixing is assumed to be endless after this many passes that leave as many findings as there have been at best.
-# Other passes do not count, since each match inside another match takes one more.
+# Fixing is assumed to be endless after this many passes that find no fewer matches than the best pass before them.
+# Passes that make progress are not limited, since nested matches need one pass for each level.
 _MAX_PASSES_WITHOUT_PROGRESS = 20
 # How often a file is parsed to find the edits that only a strict parser rejects.
 _MAX_STRICT_TRIALS = 100
@@ -56,7 +61,10 @@ def fix_text(checks: Sequence[Check], path: str, text: str, runner: workers.Runn
 
 
 def fix_finding(check: Check, text: str, finding: Finding, runner: workers.Runner) -> str:
-    """Return a file's text, which is as for `fix_text`, with one finding fixed. Raise a UserError if it cannot be."""
+    """Return a file's text with one finding fixed. Raise a UserError if the finding has no safe fix.
+
+    `text` has the same form as in `fix_text`.
+    """
     bom, body = split_bom(text)
     return bom + workers.call(partial(_fix_finding, check, body, finding), finding.path, runner)
 
@@ -68,6 +76,7 @@ def _load_import_editor(checks: Sequence[Check]) -> None:
 
 
 def _fix_finding(check: Check, text: str, finding: Finding) -> str:
+    """Run the check again, and return the text with only the hit at the finding's position fixed."""
     source = Source(finding.path, text_edits.mask_undecoded_bytes(text))
     extent = (finding.line, finding.column), (finding.end_line, finding.end_column)
     hits = [
@@ -84,8 +93,8 @@ def _fix_finding(check: Check, text: str, finding: Finding) -> str:
 def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixed:
     """Apply each check's fixes in turn, until a whole pass changes nothing.
 
-    A check whose fix fails in that pass gets a refusal. If the text never stops changing, return
-    `original` with a refusal.
+    Only the refusals of that last pass are returned. If the text never stops changing, return `original`
+    with a refusal.
     """
     max_length = _MAX_GROWTH_FACTOR * len(original) + _MAX_GROWTH_CHARACTERS
     text = original
@@ -102,6 +111,7 @@ def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixe
             found += len(proposals.replacements)
             refusals += proposals.refusals
             try:
+                # The check only decides how edits are fitted, which is the same for a whole group.
                 text, edit_count = _fix_once(group[0], source, text, proposals.replacements)
             except UserError as reason:
                 refusals += [f"with `{check_id}`, {reason}" for check_id in proposals.check_ids]
@@ -118,8 +128,9 @@ def _fix_until_stable(checks: Sequence[Check], path: str, original: str) -> Fixe
 def _groups(checks: Sequence[Check]) -> list[list[Check]]:
     """Return the checks in groups, whose fixes are made together.
 
-    Each check stands alone, except for ast-grep's rules. Those count on its order: where two overlap, the
-    outer match is fixed, and of two equal matches that of the first id.
+    Each check is a group of its own, except that the rules imported from ast-grep (`is_verbatim`) share one.
+    They rely on how ast-grep settles overlaps: the outer match wins, and if two rules match the same text,
+    the rule whose id sorts first wins.
     """
     groups = [[check] for check in checks if not check.is_verbatim]
     if verbatim := [check for check in checks if check.is_verbatim]:
@@ -128,7 +139,7 @@ def _groups(checks: Sequence[Check]) -> list[list[Check]]:
 
 
 def _propose(group: list[Check], source: Source) -> _Proposals:
-    """Return what a group of checks proposes for a file. Of two checks that replace the same text, the first counts."""
+    """Return what a group of checks proposes for a file. If two checks replace the same span, the first wins."""
     proposals = _Proposals(replacements=[], check_ids=[], refusals=[])
     taken_spans: set[tuple[int, int]] = set()
     for check in group:
@@ -137,15 +148,16 @@ def _propose(group: list[Check], source: Source) -> _Proposals:
         except UserError as reason:
             proposals.refusals.append(f"with `{check.id}`, {reason}")
             continue
-        if free := [each for each in replacements if (each.edit.start, each.edit.end) not in taken_spans]:
-            taken_spans.update((each.edit.start, each.edit.end) for each in free)
-            proposals.replacements.extend(free)
+        accepted = [each for each in replacements if (each.edit.start, each.edit.end) not in taken_spans]
+        if accepted:
+            taken_spans.update((each.edit.start, each.edit.end) for each in accepted)
+            proposals.replacements.extend(accepted)
             proposals.check_ids.append(check.id)
     return proposals
 
 
 def _find_hits(check: Check, source: Source) -> list[Hit]:
-    """Return a check's hits in a file, or none if it has no fix. Raise a UserError if that takes too long."""
+    """Return a check's hits in a file, or [] if the check has no fix. Raise a UserError if the search times out."""
     is_in_language = not check.grammars or source.suffix in check.grammars
     if not check.has_fix or not is_in_language or not check.may_match(source.text):
         return []
@@ -158,10 +170,10 @@ def _find_hits(check: Check, source: Source) -> list[Hit]:
 
 
 def _fix_once(check: Check, source: Source, text: str, replacements: list[Replacement]) -> tuple[str, int]:
-    """Return the text after one round of edits, and their number. `source` is that text, as it is parsed.
+    """Apply the safe replacements to `text`. Return the new text and the number of edits made.
 
-    A replacement inside another waits for the next round, unless no outer one can be made. Raise a
-    UserError that says why if none can be made at all.
+    Of nested replacements, only the outer ones are applied. The inner ones are tried if no outer one is safe.
+    If there are replacements but none is safe, raise a UserError that says why.
     """
     grammar = fitting.grammar_for(check, source)
     for layer in fitting.layers(replacements):  # the outermost replacements first, then those inside them
@@ -178,25 +190,29 @@ def _fix_once(check: Check, source: Source, text: str, replacements: list[Replac
 
 
 def _keep_edits_that_parse(edits: list[Edit], source: Source, text: str) -> list[Edit]:
-    """Return the edits that add no syntax error, by halving each run that fails. Return [] if that takes too long."""
+    """Return the edits that add no syntax error, or [] if finding them takes more than `_MAX_STRICT_TRIALS`.
+
+    The edits are first tried as one batch. A batch that fails is split in half, and a single edit that fails
+    is dropped.
+    """
     kept: list[Edit] = []
-    undecided = [edits] if edits else []  # a stack of runs of edits, with the first in the text on top
+    batches = [edits] if edits else []  # a stack, with the batch that comes first in the text on top
     trials = 0
-    while undecided:
+    while batches:
         if trials == _MAX_STRICT_TRIALS:
             return []
         trials += 1
-        run = undecided.pop()
-        if _still_parses(kept + run, source, text):
-            kept += run
-        elif len(run) > 1:
-            middle = len(run) // 2
-            undecided += [run[middle:], run[:middle]]
+        batch = batches.pop()
+        if _still_parses(kept + batch, source, text):
+            kept += batch
+        elif len(batch) > 1:
+            middle = len(batch) // 2
+            batches += [batch[middle:], batch[:middle]]
     return kept
 
 
 def _still_parses(edits: list[Edit], source: Source, text: str) -> bool:
-    """Return whether some edits of `text` add no syntax error. `source` is that text, as it is parsed."""
+    """Return whether the edits can be applied to `text` without adding a syntax error."""
     edited = text_edits.apply(text, edits)
     return not validity.is_worse(source, Source(source.path, text_edits.mask_undecoded_bytes(edited)))
 
