@@ -1,4 +1,8 @@
-"""Find the papercut, or the rule of a rules file, that a mined lesson says again."""
+"""Find the papercut, or the rule of a rules file, that a mined lesson says again.
+
+Lessons are compared by their words and by their `Stance`: which of the code in backticks they reject, which they
+want, and which they only mention. The log records the hits of papercuts and rules, each under its "log id".
+"""
 
 import re
 from functools import cached_property
@@ -42,7 +46,7 @@ class Repeat(NamedTuple):
 
     @property
     def log_id(self) -> str:
-        """The id under which the log has the hits of what is repeated, or ""."""
+        """The log id of the repeated rule or papercut, or "" if the lesson repeats neither."""
         return log.rule_id(self.rule.digest) if self.rule else self.same_as
 
 
@@ -92,7 +96,10 @@ class KnownLessons:
         return {rule: _stance_of(rule) for rule in self._rules.values() if not rule.is_description}
 
     def by_log_id(self, log_id: str) -> Repeat | None:
-        """Return a repeat of the papercut or the rule with this id, or None if there is no such thing."""
+        """Return a `Repeat` of the papercut or the rule with this id, or None if neither exists.
+
+        The id of a papercut that was merged leads to the papercut that it was merged into.
+        """
         if (lesson_id := self._log.current_id(log_id)) in self._papercuts:
             return Repeat(same_as=lesson_id)
         if log.is_rule_id(log_id) and log_id in self._rules:
@@ -108,21 +115,30 @@ class KnownLessons:
         )
 
     def find(self, mined: MinedLesson) -> Repeat:
-        """Return what a mined lesson repeats: what its miner says, or else a papercut, or else a rule."""
-        if named := self.by_log_id(mined.proposed.repeats):
-            return named
+        """Return the known lesson that a mined lesson repeats, or else a rule that it contradicts.
+
+        The `Repeat` is empty if there is neither.
+        """
+        if named_by_miner := self.by_log_id(mined.proposed.repeats):
+            return named_by_miner
+
         wording = _Wording.of(mined.proposed.text)
+        # Removed papercuts are compared too, since a merged one leads to the papercut that replaced it.
         for lesson_id, known in (self._wordings | self._removed_wordings).items():
             if _says_the_same(known, wording) and (repeat := self.by_log_id(lesson_id)):
                 return repeat
-        rules = {rule: stance for rule, stance in self._rule_stances.items() if _applies_to(rule, mined)}
-        for rule, rule_stance in rules.items():
+
+        stances = {rule: stance for rule, stance in self._rule_stances.items() if _applies_to(rule, mined)}
+        for rule, rule_stance in stances.items():
             if rule_stance.agrees_with(wording.stance) or _is_verbatim(rule, wording.text):
                 return Repeat(rule=QuotedRule.of(rule))
+
         # Only prose is searched by meaning: a search finds "Use `a`, not `b`" close to every lesson of that form.
-        if not mined.proposed.subject and (similar_id := self._similar_papercut_id(wording)):
+        is_prose = not mined.proposed.subject
+        if is_prose and (similar_id := self._similar_papercut_id(wording)):
             return Repeat(same_as=similar_id)
-        for rule, rule_stance in rules.items():
+
+        for rule, rule_stance in stances.items():
             if rule_stance.opposes(wording.stance):
                 return Repeat(opposite_rule=QuotedRule.of(rule))
         return Repeat()
@@ -134,28 +150,33 @@ class KnownLessons:
         matches = nearest.lessons(self._project, mined.text, is_indexed=self._is_indexed).matches
         self._is_indexed = True
         for match in matches:
-            # A document's name is its lesson's id. The search also finds global lessons.
-            known = self._wordings.get(match.document.name)
+            lesson_id = match.document.name
+            known = self._wordings.get(lesson_id)  # None for a global lesson, which the search also finds
             if known is None or _differ(known, mined):
                 continue
             if similarity.are_alike(mined.text, known.text, match.cosine):
-                return match.document.name
+                return lesson_id
         return ""
 
 
 def _stance_of(rule: Lesson) -> Stance:
-    """Return a rule's stance. A title such as "Never use:" turns round what stands under it."""
+    """Return a rule's stance, given the title above it: under "Never use:", the rule "`eval`" rejects `eval`."""
     title = rule.titles[-1] if rule.titles else ""
     stance = Stance.of(rule.text)
     if stance.rejected or not re.search(negation.NEGATIVE_TITLE, title, re.IGNORECASE):
         return stance
-    is_plain_ban = re.fullmatch(rf"\W*{negation.BAN_LEAD_IN}\W*", title, re.IGNORECASE)
-    # Under a longer title, such as "What not to do", the rule may be the mistake or its remedy.
-    return Stance.of(f"Never {rule.text}" if is_plain_ban else "")
+    if re.fullmatch(rf"\W*{negation.BAN_LEAD_IN}\W*", title, re.IGNORECASE):  # such as "Don't:"
+        return Stance.of(f"Never {rule.text}")
+    # Under a longer title, such as "What not to do", the rule may be the mistake or its remedy. Take no side.
+    return Stance.of("")
 
 
 def _says_the_same(known: _Wording, mined: _Wording) -> bool:
-    """True if a known lesson has the mined one's words, takes its side, or quotes all of its several spans of code."""
+    """True if a known lesson says what the mined lesson says.
+
+    The two must not be opposites. Then any of three signs is enough: the known lesson quotes all the code spans
+    of the mined one, and those are at least two; their stances agree; or they have nearly the same words.
+    """
     if _is_reverse(known.stance, mined.stance):
         return False
     has_same_code = len(mined.stance.quoted) > 1 and mined.stance.quoted <= known.stance.quoted
@@ -187,14 +208,15 @@ def _forbids(text: str) -> bool:
 
 
 def _is_verbatim(rule: Lesson, text: str) -> bool:
-    """True if a rule has nearly the words of `text`, and no title such as "Don't" turns them round."""
+    """True if a rule has nearly the words of `text`, and is not under a negative title such as "Don't"."""
     return not any(map(negation.is_negative, rule.titles[-1:])) and similarity.is_repeat(rule.text, text)
 
 
 def _applies_to(rule: Lesson, mined: MinedLesson) -> bool:
-    """True unless a rule is about some files only, and neither the lesson nor its evidence names one of them."""
+    """True if a rule is about all files, or covers a file that the mined lesson or its evidence names."""
     if not rule.scope:
         return True
     scope = globs.compile_scope(rule.scope)
+    # The `detail` of some evidence, such as that of a fix in a session, is a file's path.
     places = [*mined.proposed.paths, *(evidence.detail for evidence in mined.sources.values())]
     return any(globs.covers(scope, place) for place in places)

@@ -1,6 +1,8 @@
-"""Which of the code that a text quotes it rejects, and which it asks for.
+"""Sort the code that a text quotes in backticks into rejected, wanted and merely mentioned.
 
-Only plain wording is read. Any other code is merely mentioned, and so neither agrees with a text nor opposes it.
+"Use `uv`, not `pip`, in `ci.sh`" wants `uv`, rejects `pip` and mentions `ci.sh`. The code that a lesson rejects is
+its mistake, and the code that it wants is its remedy. Only plain wording is understood. Code in any other wording
+counts as mentioned, and makes two texts neither agree nor oppose each other.
 """
 
 import re
@@ -13,7 +15,7 @@ from tacitlint.papercuts import fields
 Code = tuple[str, ...]  # the tokens of a code span
 
 _TOKEN = re.compile(r"[\w-]+(?::[\w-]+)*|[=!<>&|+*?:]+|\S")  # a name such as `test:unit`, or an operator
-_ANY_ARGUMENTS = re.compile(r"\((?:\.\.\.|…)?\)$")
+_ANY_ARGUMENTS = re.compile(r"\((?:\.\.\.|…)?\)$")  # the `()` or `(...)` after a function's name
 _SPAN = "\ue000"  # a private-use character, which stands for a code span
 _GAP = r"[\s*_:：]*"
 _VERB = r"(?:us(?:e|ing)|run(?:ning)?|call(?:ing)?|import|write|pass|add|invoke|execute|使用|用)"
@@ -47,7 +49,9 @@ class Stance(NamedTuple):
 
     @classmethod
     def of(cls, text: str) -> "Stance":
+        """Return the stance of a text. Fenced blocks of code are ignored."""
         prose = fields.one_line(fields.FENCE.sub("", text)).replace("’", "'").replace(_SPAN, "")
+        # Each span is masked by one character, so that its code is not read as words of the sentence.
         masked = fields.CODE_SPAN.sub(_SPAN, prose)
         stance = cls([], [], [], insists=_INSISTS.search(masked) is not None)
         for span, mask in zip(fields.CODE_SPAN.finditer(prose), re.finditer(_SPAN, masked), strict=True):
@@ -58,9 +62,9 @@ class Stance(NamedTuple):
         return stance
 
     def _list_for(self, before: str, after: str) -> list[Code]:
-        """Return the list for a span that has these texts around it."""
+        """Return the list in which a code span belongs, judging by the text before and after the span."""
         clause = _END_OF_CLAUSE.split(before)[-1]
-        if without := _WITHOUT.search(clause):  # "never commit without `-s`" asks for it
+        if without := _WITHOUT.search(clause):  # "never commit without `-s`" wants `-s`
             return self.wanted if negation.is_negative(clause[: without.start()]) else self.rejected
         if _REJECTS.search(clause) or _IS_BANNED.match(after):
             return self.mentioned if _CONDITION.match(after) else self.rejected
@@ -78,25 +82,34 @@ class Stance(NamedTuple):
             return False
         if self.rejected:
             return any(map(lesson._marks_mistake, self.rejected))
-        # A single name may be asked for to another end, as in "use `json.dumps` for keys".
+        # A text may want a name for an unrelated purpose, as in "use `json.dumps` for keys". So wanted code
+        # counts only if the text insists, or if the code is a command.
         demanded = [code for code in self.wanted if self.insists or _is_command(code)]
-        return any(map(lesson._marks_remedy, demanded)) and set(lesson.mentioned) <= self.quoted
+        quotes_all_that_lesson_mentions = set(lesson.mentioned) <= self.quoted
+        return any(map(lesson._marks_remedy, demanded)) and quotes_all_that_lesson_mentions
 
     def opposes(self, lesson: "Stance") -> bool:
-        """True if this text only asks for the mistake that `lesson` is about, or only forbids its remedy."""
+        """True if this text wants the mistake of `lesson` or rejects its remedy, and agrees with it on neither."""
         rejects_mistake = any(map(lesson._marks_mistake, self.rejected))
         wants_remedy = any(map(lesson._marks_remedy, self.wanted))
         return self._takes_other_side(lesson) and not rejects_mistake and not wants_remedy
 
     def _takes_other_side(self, lesson: "Stance") -> bool:
-        if not lesson.wanted:  # then nothing tells which part of the rejected code is at fault
+        """True if this text wants the mistake of `lesson`, or rejects its remedy."""
+        if not lesson.wanted:
+            # With no remedy to compare, any part of a rejected span may be the mistake. Only a whole span counts.
             return any(code in lesson.rejected for code in self.wanted)
         return any(map(lesson._marks_mistake, self.wanted)) or any(map(lesson._marks_remedy, self.rejected))
 
     def _marks_mistake(self, code: Code) -> bool:
+        """True if `code` is part of the rejected code, and not of the wanted code.
+
+        In "Use `npm ci`, not `npm install`", `install` marks the mistake, and `npm` does not.
+        """
         return _is_in_any(code, self.rejected) and not _is_in_any(code, self.wanted)
 
     def _marks_remedy(self, code: Code) -> bool:
+        """True if `code` is part of the wanted code, and not of the rejected code."""
         return _is_in_any(code, self.wanted) and not _is_in_any(code, self.rejected)
 
 
@@ -106,7 +119,10 @@ def _is_command(code: Code) -> bool:
 
 
 def _is_in_any(part: Code, spans: Sequence[Code]) -> bool:
-    """True if `part` stands in one of the spans. `eval` does not stand in `model.eval`, nor `src` in `web/src`."""
+    """True if one of the spans contains the tokens of `part` in a row.
+
+    A match after a dot or a slash does not count: `eval` is not in `model.eval`, nor `src` in `web/src`.
+    """
     for span in spans:
         for start in range(len(span)):
             is_member = start > 0 and span[start - 1] in (".", "/")

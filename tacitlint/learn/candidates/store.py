@@ -4,7 +4,8 @@ Until it is accepted, a candidate blocks nothing and is not shown to the agent. 
 `papercuts/candidates/`, which git ignores. The user's decisions are kept in tacitlint's data folder.
 
 A `Papercut` is a stored lesson in any state, so also a candidate. A hit is one sighting of a lesson's mistake, and
-each source (a session, a pull request, a commit or a note) gives at most one.
+each source (a session, a pull request, a commit or a note) gives at most one. The log records the hits of each
+papercut and rule under its "log id". A lesson's cost is what its mistake has cost so far, in tool calls.
 """
 
 from collections.abc import Sequence
@@ -42,7 +43,7 @@ class Candidates:
         self._decisions_path = project.personal_path("decided.jsonl")
 
     def waiting(self) -> list[Candidate]:
-        """Return the candidates, first the one that would have saved the most."""
+        """Return the candidates, the costliest first."""
         candidates = [
             self._read(papercut) for papercut in self._store.load() if papercut.state is State.CANDIDATE
         ]
@@ -56,10 +57,10 @@ class Candidates:
         return self._read(papercut)
 
     def offer(self, mined_lessons: Sequence[MinedLesson]) -> Offer:
-        """Make the costliest lessons the candidates, and withdraw the others.
+        """Make the costliest lessons the candidates, withdraw the other candidates, and return what now waits.
 
-        A candidate that the user has edited keeps its place and its wording. A lesson that was accepted before
-        is offered again, as a repeat, once it has been seen in enough new sources.
+        A candidate that the user has edited is never withdrawn, and keeps its wording. A lesson that was accepted
+        before is offered again, as a repeat, once it has been seen in enough new sources.
         """
         with self._store.locked():
             papercuts = self._store.load()
@@ -68,7 +69,7 @@ class Candidates:
             edited = {candidate.facts.key: candidate for candidate in waiting if candidate.is_edited}
             unedited = {candidate.facts.key: candidate for candidate in waiting if not candidate.is_edited}
             undecided = self._undecided(mined_lessons, known)
-            # Among equals, one that waits already keeps its place.
+            # The costliest come first. At equal cost, a lesson that is already a candidate comes first.
             undecided.sort(key=lambda mined: (-mined.cost, _key(mined) not in unedited))
 
             contenders = []
@@ -96,7 +97,7 @@ class Candidates:
     def close(self, candidate: Candidate, log_id: str | None) -> None:
         """Record the user's decision and remove the candidate. The caller holds the store's lock.
 
-        `log_id` names the papercut or the rule that got its hits, and is None if it was dismissed.
+        `log_id` names the papercut or the rule that got the candidate's hits. It is None for a dismissal.
         """
         text = redact.mask_credentials(candidate.papercut.text)  # the user may have edited it
         decision = {"key": candidate.facts.key, "lesson": log_id, "text": text}
@@ -104,27 +105,44 @@ class Candidates:
         self._store.remove(candidate.papercut)
 
     def _undecided(self, mined_lessons: Sequence[MinedLesson], known: KnownLessons) -> list[MinedLesson]:
-        """Return the lessons that have enough sources on which the user has not decided, with only those sources."""
+        """Return the lessons that may be offered: those that have enough sources, and were not dismissed.
+
+        A lesson that was accepted before keeps only the sources that are new since then.
+        """
         records = jsonl.read(self._decisions_path, types={"key": str, "lesson": str | None})
         log_id_by_key = {record["key"]: record.get("lesson") for record in records}  # the last decision holds
         undecided = []
         for mined in mined_lessons:
             if _key(mined) not in log_id_by_key:
                 undecided.append(mined)
-            elif log_id := log_id_by_key[_key(mined)]:
-                # A lesson whose papercut was deleted counts as dismissed. A missing rule may only be reworded.
-                repeat = known.by_log_id(log_id)
-                if repeat is None and log.is_rule_id(log_id):
-                    repeat = known.find(mined)
-                if repeat and repeat.log_id:
-                    as_repeat = mined._replace(proposed=mined.proposed._replace(repeats=repeat.log_id))
-                    undecided.append(self._without_counted_sources(as_repeat, repeat.log_id))
+                continue
+            log_id = log_id_by_key[_key(mined)]  # None if the lesson was dismissed
+            if log_id and (as_repeat := self._as_repeat_of_accepted(mined, log_id, known)):
+                undecided.append(as_repeat)
         return [mined for mined in undecided if mined.has_enough_sources]
+
+    def _as_repeat_of_accepted(
+        self, mined: MinedLesson, log_id: str, known: KnownLessons
+    ) -> MinedLesson | None:
+        """Return a lesson that was accepted under `log_id`, marked as a repeat and with only its new sources.
+
+        Return None if the papercut or the rule has been deleted, which counts as dismissing the lesson.
+        """
+        repeat = known.by_log_id(log_id)
+        if repeat is None and log.is_rule_id(log_id):  # the rule may have been reworded, which changes its id
+            repeat = known.find(mined)
+        if repeat is None or not repeat.log_id:
+            return None
+        as_repeat = mined._replace(proposed=mined.proposed._replace(repeats=repeat.log_id))
+        return self._without_counted_sources(as_repeat, repeat.log_id)
 
     def _choose(
         self, contenders: Sequence[MinedLesson], places: int, known: KnownLessons
     ) -> tuple[list[tuple[MinedLesson, Facts]], int]:
-        """Return the first lessons that are worth a place, with their facts, and how many were not reached."""
+        """Fill up to `places` from the contenders, in order. Return the chosen lessons, and how many are left over.
+
+        A lesson is skipped if it only repeats a retired papercut, or if too few of its sources are new.
+        """
         chosen: list[tuple[MinedLesson, Facts]] = []
         for index, mined in enumerate(contenders):
             if len(chosen) >= places:
@@ -142,7 +160,11 @@ class Candidates:
         chosen: list[tuple[MinedLesson, Facts]],
         papercuts: list[Papercut],
     ) -> None:
-        """Write the chosen lessons, and remove the other unedited candidates. One that stays keeps its id and file."""
+        """Write the chosen lessons as candidates, and remove the unedited candidates that were not chosen.
+
+        `unedited` is by `Facts.key`. A candidate that is chosen again keeps its id and its file.
+        """
+        # A new id must differ from those of all papercuts, removed ones included, and from those of all checks.
         taken_ids = {papercut.id for papercut in papercuts}
         taken_ids.update(check_paths.files_by_id(self._project), self._store.log.removals)
         withdrawn = dict(unedited)
@@ -169,7 +191,10 @@ class Candidates:
             self._write_edited(candidate, papercut.text, facts)
 
     def _facts(self, mined: MinedLesson, repeat: Repeat) -> Facts | None:
-        """Return a lesson's facts without the sources that `repeat` has counted, or None if too few are left."""
+        """Return the facts for a lesson's candidate, or None if the lesson has too few new sources.
+
+        A source is new unless it has already given a hit to the papercut or the rule that the lesson repeats.
+        """
         mined = self._without_counted_sources(mined, repeat.log_id)
         if not mined.has_enough_sources:
             return None

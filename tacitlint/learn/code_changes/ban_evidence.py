@@ -1,4 +1,9 @@
-"""Decide whether a mined ban on code may block, from its sources and from what the project does with the old form."""
+"""Decide whether a mined ban on code may block, may only warn, or is dropped.
+
+A ban is a lesson such as "Use `new()`, not `old()`", with a check that finds `old()`. Those two are its new form
+and its old form. Its sources are the commits, sessions and reviews that made or asked for that fix. The decision
+rests on the sources, and on what the project still does with the old form.
+"""
 
 from collections.abc import Container, Sequence
 from functools import cached_property
@@ -28,14 +33,16 @@ _SOURCES_PER_LEFTOVER = 2  # a ban that blocks needs this many sources for each 
 def weigh(
     project: Project, bans: Sequence[MinedLesson], seen_identities: Container[str]
 ) -> dict[str, ProposedLesson | None]:
-    """Return each ban by its identity, with the check that its evidence allows, or None if it is no lesson.
+    """Map each ban's identity to its lesson, whose check blocks or only warns, or to None if the ban is dropped.
 
-    `seen_identities` are those of all mined lessons, however few their sources.
+    `seen_identities` has the identity of every mined lesson, even one with a single source. It shows whether the
+    opposite of a fix was made too.
     """
     if not bans:
         return {}
     repository = Repository(project)
     tables = [_in_scope_of_sources(mined) for mined in bans]
+    # These checks serve only to find the old forms in the working tree, so their names and message are dummies.
     checks = [
         check_format.compile_table(f"ban-{number}.toml", table | {"message": "Mined."})
         for number, table in enumerate(tables)
@@ -51,7 +58,11 @@ def weigh(
 
 
 def _in_scope_of_sources(mined: MinedLesson) -> Table:
-    """Return the lesson's check. It keeps its `paths`, which limit it to tests, only if every source has them."""
+    """Return the table of the lesson's check.
+
+    A fix in a test file gives a check whose `paths` limit it to tests. If any source's check has no such limit, the
+    limit is removed.
+    """
     table = dict(mined.proposed.check or {})
     checks = [evidence.proposed.check for evidence in mined.sources.values() if evidence.proposed.check]
     if not all("paths" in check for check in checks):
@@ -72,11 +83,15 @@ class _Ban:
         self._old = mined.proposed.subject.removesuffix("()")
         self._new = mined.proposed.new_name
         self._is_library_name = vocabulary.is_library_name(self._old, mined.proposed.language)
-        # Only a library's names get a `[python]` check, whose subject may be an argument.
+        # The old form may also be an argument of a library's function, such as `verify=False`. Such a ban has a
+        # `[python]` check, a kind that is mined only for libraries.
         self._is_of_library = self._is_library_name or check.kind == "python"
 
     def as_lesson(self, table: Table, is_reversed: bool) -> ProposedLesson | None:
-        """Return the lesson with `table` as its check, as a warning if there is a doubt; None if it is no lesson."""
+        """Return the lesson with `table` as its check, or None if the ban is to be dropped.
+
+        The check only warns if there is a doubt, such as that the opposite change was made too (`is_reversed`).
+        """
         if self._is_ordinary_edit or self._is_rename or self._is_outdated:
             return None
         if excluded := [f"!/{globs.escape(path)}" for path in self._defining_files]:
@@ -87,7 +102,7 @@ class _Ban:
         return self._mined.proposed._replace(check=table)
 
     def _doubt(self) -> str | None:
-        """Return why the ban may not block, or None if it may."""
+        """Return the reason why the ban should only warn, or None if it may block."""
         source_count = len(self._mined.sources)
         if len(self._uses) > self._leftovers_allowed:
             return f"The project still has the old form, which may be right, as in {self._uses[0].path}."
@@ -113,12 +128,13 @@ class _Ban:
         source_count = len(self._mined.sources)
         if self._is_known_wrong:
             return source_count * _WIDE_USE_PER_SOURCE
-        # A library's function has right uses, and one that all the fixes passed over is likely to be such a use.
+        # A library's function has legitimate uses. A use that all the fixes left alone is probably legitimate.
         return 0 if self._is_of_library else source_count // _SOURCES_PER_LEFTOVER
 
     @property
     def _is_ordinary_edit(self) -> bool:
         """True if the old form is in wide use, is not known to be wrong, and no person has spoken against it."""
+        # Any other source is a review or a note, in which a person asked for the fix.
         is_asked_for = not all(
             SourceKind.COMMIT.includes(source) or SourceKind.SESSION.includes(source)
             for source in self._mined.sources
@@ -127,7 +143,10 @@ class _Ban:
 
     @property
     def _is_outdated(self) -> bool:
-        """True if the lesson is from commits alone, and its old name or its new form has since left the project."""
+        """True if the lesson is from commits alone, and its old name or its new form has since left the project.
+
+        A ban on a form that is known to be wrong is never outdated.
+        """
         is_from_history = all(map(SourceKind.COMMIT.includes, self._mined.sources))
         if not is_from_history or self._is_known_wrong:
             return False
@@ -135,12 +154,12 @@ class _Ban:
 
     @property
     def _may_be_gone(self) -> bool:
-        """True if the project neither uses nor defines the old name, and it is no library's."""
+        """True if the project neither uses nor defines the old name, and the name is not from a library."""
         return not (self._findings or self._is_of_library or self._old_definitions)
 
     @property
     def _swaps_functions(self) -> bool:
-        """True if one function or library name took another's place, as `json.loads` may take that of `json.load`."""
+        """True if the fix replaces one function or library name with another, such as `json.load` with `json.loads`."""
         is_call = self._mined.proposed.subject.endswith("()")
         return (is_call or self._is_library_name) and self._new != self._old
 
@@ -162,7 +181,7 @@ class _Ban:
 
     @property
     def _is_rename(self) -> bool:
-        """True if the project renamed or moved the old name. A use of it then fails, so no check is needed."""
+        """True if the project renamed or moved the old name. Code with that name then fails, and needs no check."""
         if self._findings or self._is_of_library or self._is_known_wrong:
             return False
         return renames.is_redefined(self._old_definitions, self._new_definitions)
@@ -179,25 +198,41 @@ class _Ban:
 
     @cached_property
     def _defining_files(self) -> list[str]:
-        """The files with a finding that define the old or the new function. One often wraps the other there."""
+        """The files that have a finding and also define the old or the new function.
+
+        In such a file, one of the two functions often wraps the other.
+        """
         defining = {definition.path for definition in self._old_definitions + self._new_definitions}
         return sorted(defining & {finding.path for finding in self._findings})
 
     @cached_property
     def _uses(self) -> list[Finding]:
-        """The findings, apart from definitions, and from the one call that a wrapper in a defining file needs."""
+        """The findings that are real uses of the old form.
+
+        A definition of the old name does not count. If a file that defines the old or the new function has only one
+        call, that call does not count either: it is probably one function wrapping the other.
+        """
         defined_at = {(definition.path, definition.line) for definition in self._old_definitions}
         uses = [finding for finding in self._findings if (finding.path, finding.line) not in defined_at]
         paths = [use.path for use in uses]
         return [use for use in uses if use.path not in self._defining_files or paths.count(use.path) > 1]
 
     def _use_added_since_fixes_began(self) -> Finding | None:
-        """Return a use that its file lacked at the first commit among the sources. Other sources have no date."""
-        ids = [source.split()[-1] for source in self._mined.sources if SourceKind.COMMIT.includes(source)]
+        """Return a use of the old form that was added after the earliest commit with the fix, or None.
+
+        Only the sources that are commits count, since the others have no date.
+        """
+        commit_sources = filter(SourceKind.COMMIT.includes, self._mined.sources)
+        commit_ids = [source.split()[-1] for source in commit_sources]  # a source is like "commit 44ee1776ab"
         git = Git(self._repository.project.root)
-        commits = git.commits(ids) if self._uses else []
+        commits = git.commits(commit_ids) if self._uses else []
         if not commits:
             return None
         first_fix = min(commits, key=lambda commit: commit.time)
-        (texts,) = git.versions_of_files({use.path for use in self._uses}, [first_fix.id]) or [{}]
-        return next((use for use in self._uses if use.line_text.strip() not in texts.get(use.path, "")), None)
+        versions = git.versions_of_files({use.path for use in self._uses}, [first_fix.id])
+        # There is no version if none of the files existed yet.
+        old_text_by_path = versions[0] if versions else {}
+        for use in self._uses:
+            if use.line_text.strip() not in old_text_by_path.get(use.path, ""):
+                return use
+        return None

@@ -36,7 +36,7 @@ def on_keyword(function: str, language: str, rule: dict[str, str]) -> Table | No
 
 
 def on_bare_except() -> Table:
-    """Return a ban on Python's `except:`. A handler that raises again may clean up, and needs to catch everything."""
+    """Return a ban on Python's `except:`. A handler with a `raise` is allowed: clean-up must catch everything."""
     raises = {"has": {"kind": "raise_statement", "stopBy": "end"}}
     rule = {"kind": "except_clause", "regex": r"^except\s*:", "not": raises}
     return {"pattern": {"language": "python", "rule": rule, "unless": "noqa"}}
@@ -50,6 +50,7 @@ def on_regex(regex: str, language: str) -> Table:
 
 
 def _name_regex(name: str) -> str:
+    """Return a regex for the uses of a name. `.load` matches a member of any object, and `load` no member."""
     if name.startswith("."):
         return rf"{ANY_RECEIVER}\s*{text_regex.for_tokens(name.removeprefix('.'))}"
     return _NOT_A_MEMBER + NOT_A_DEFINITION + text_regex.for_tokens(name)

@@ -43,8 +43,8 @@ def find_pairs(changes: Sequence[set[str]], min_times: int, min_share: float) ->
 
     A change is the set of paths that one commit or session touched. A pair must be in at least `min_times`
     changes, and in at least the fraction `min_share` of each file's changes. A file that qualifies for
-    several pairs is kept only in the most frequent pair. Tests are in no pair: that a file changes with its
-    test is no lesson.
+    several pairs is kept only in the most frequent pair. Test files are left out, since everyone knows
+    that a file changes with its test.
     """
     small_changes = {index: paths for index, paths in enumerate(changes) if len(paths) <= _MAX_FILES}
     times_changed = Counter(path for paths in small_changes.values() for path in paths)
@@ -76,33 +76,45 @@ def pair_of(lesson: ProposedLesson) -> FilePair | None:
 
 
 def as_confirmed_lesson(git: Git, pair: FilePair) -> ProposedLesson | None:
-    """Return a lesson with a check for the directions that the commits bear out, or None if they bear out neither.
+    """Return the pair's lesson with a check, or None if the recent commits do not confirm the pair.
 
-    The check only warns. History shows that two files did change together, and not that they must.
+    A file is a trigger if nearly every commit to it also changed the other file. One or both files may be triggers.
+    The check reports a trigger that changes without the other file. It only warns: history shows that two files did
+    change together, and not that they must. A pair with a test or an untracked file is never confirmed.
     """
     if any(_TEST_FILE.search(path) or not git.is_tracked(path) for path in pair):
         return None
-    leading = {}  # each file that seldom changes without the other, with the count in words
-    for path, partner in (pair, reversed(pair)):
+    evidence_by_trigger = _find_triggers(git, pair)
+    if not evidence_by_trigger:
+        return None
+
+    triggers = list(evidence_by_trigger)
+    lesson = pair.as_lesson()
+    if len(triggers) == 1:
+        partner = pair.second if triggers[0] == pair.first else pair.first
+        required_paths = [partner]
+        # The former text becomes the key, so that the reworded lesson keeps its identity.
+        lesson = lesson._replace(text=f"When `{triggers[0]}` changes, update `{partner}`.", key=lesson.text)
+    else:
+        required_paths = list(pair)
+    evidence = " and in ".join(evidence_by_trigger.values())
+    check = {
+        "severity": Severity.WARNING.value,
+        "demoted": f"Both files changed in {evidence}. That may be mere habit.",
+        "paths": [f"/{globs.escape(path)}" for path in triggers],
+        "bad": [{triggers[0]: "changed"}],
+        "good": [dict.fromkeys(pair, "changed")],
+        "cochange": {"with": [f"/{globs.escape(path)}" for path in required_paths]},
+    }
+    return lesson._replace(check=check)
+
+
+def _find_triggers(git: Git, pair: FilePair) -> dict[str, str]:
+    """Map each file of the pair that seldom changes without the other to the evidence for that, in words."""
+    evidence_by_trigger = {}
+    for path, partner in ((pair.first, pair.second), (pair.second, pair.first)):
         commits = git.commits_touching(path, _MAX_COMMITS_READ)
         together = git.count_touching(partner, among=commits)
         if together >= max(_MIN_COMMITS_TOGETHER, _MIN_SHARE_TOGETHER * len(commits)):
-            leading[path] = f"{together} of the last {len(commits)} commits to {path}"
-    if not leading:
-        return None
-
-    lesson = pair.as_lesson()
-    first = next(iter(leading))
-    partners = list(pair)
-    if len(leading) == 1:
-        partners.remove(first)
-        lesson = lesson._replace(text=f"When `{first}` changes, update `{partners[0]}`.", key=lesson.text)
-    check = {
-        "severity": Severity.WARNING.value,
-        "demoted": f"Both files changed in {' and in '.join(leading.values())}. That may be mere habit.",
-        "paths": [f"/{globs.escape(path)}" for path in leading],
-        "bad": [{first: "changed"}],
-        "good": [dict.fromkeys(pair, "changed")],
-        "cochange": {"with": [f"/{globs.escape(path)}" for path in partners]},
-    }
-    return lesson._replace(check=check)
+            evidence_by_trigger[path] = f"{together} of the last {len(commits)} commits to {path}"
+    return evidence_by_trigger

@@ -33,7 +33,7 @@ class Definition(NamedTuple):
 
 
 def names_in(line: str) -> set[str]:
-    """Return the names that a line defines. The line has no indentation."""
+    """Return the names that a line defines. The caller must strip the line's indentation."""
     return {name for match in _DEFINITION.finditer(line) for name in match.groups() if name}
 
 
@@ -60,7 +60,10 @@ def files_with(repository: Repository, check: Check, text: str) -> list[str]:
 
 
 def _is_marked_deprecated(lines: list[str], index: int) -> bool:
-    """True if the lines next to `lines[index]`, up to a blank one on each side, speak of deprecation."""
+    """True if the definition at `lines[index]`, or a line near it, mentions deprecation.
+
+    The search goes a few lines up and a few down, and stops at a blank line.
+    """
     above = reversed(lines[max(0, index - _LINES_AROUND) : index])
     below = lines[index : index + _LINES_AROUND]
     for side in (above, below):

@@ -38,7 +38,8 @@ def from_changed_line(path: str, old_line: str, new_line: str) -> ProposedLesson
     check = fix.check
     is_wrong_anywhere = vocabulary.is_discouraged(fix.subject.removesuffix("()"), language)
     if not is_wrong_anywhere and globs.covers(_test_scope(), path):
-        check = check | {"paths": scope.TESTS}  # `t.Setenv` replaces `os.Setenv` only there
+        # A fix in a test may hold only for tests, as when `t.Setenv` replaces `os.Setenv`.
+        check = check | {"paths": scope.TESTS}
     return ProposedLesson(
         fix.text, fix.subject, old_line, new_line, language, check=check, new_name=fix.new_name
     )
@@ -47,7 +48,7 @@ def from_changed_line(path: str, old_line: str, new_line: str) -> ProposedLesson
 def reverse_identity(lesson: ProposedLesson) -> str:
     """Return the identity of the lesson in the opposite change, or "" if that change teaches nothing."""
     opposite = fix_shapes.recognise(old_line=lesson.good, new_line=lesson.bad, language=lesson.language)
-    return opposite.text if opposite else ""
+    return opposite.text if opposite else ""  # the identity of a fix is its text
 
 
 @functools.cache

@@ -27,10 +27,9 @@ class _Occurrence(NamedTuple):
 
 
 def mine(git: Git, max_commits: int) -> list[Evidence]:
-    """Return the evidence for the patterns in the latest commits.
+    """Return the evidence for the patterns in the latest commits: first the recurring fixes, then the pairs of files.
 
-    A pattern is a recurring fix or a pair of files that change together, held as a list with a piece of
-    evidence for each commit. Fixes rank above pairs.
+    Each pattern has one piece of evidence for each commit that shows it.
     """
     commits = []
     changed_paths = []  # of each commit

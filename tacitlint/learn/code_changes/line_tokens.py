@@ -71,13 +71,16 @@ def compare(old_line: str, new_line: str) -> TokenDiff:
 
 
 def call_at(line: str, index: int) -> Call | None:
-    """Return the call whose name is the line's token at `index`; None if that is no name, or the call goes on."""
+    """Return the call that starts at the line's token number `index`. The token after that one must be "(".
+
+    Return None if the token is not a name, or if the call does not end on this line.
+    """
     name, opening, *rest = list(TOKEN.finditer(line))[index:]
     if not NAME.fullmatch(name[0]):
         return None
     arguments = []
     argument_start = opening.end()
-    depth = 0
+    depth = 0  # of the brackets that are open inside an argument
     for position, token in enumerate(rest):
         if depth == 0 and token[0] in (",", ")"):
             if argument := line[argument_start : token.start()].strip():

@@ -35,33 +35,44 @@ def removed_definitions(session: ObservedSession) -> set[str]:
 
 
 def replaced_names(fix: ProposedLesson) -> set[str]:
-    """Return the names that a fix does away with. A well-known library's are left out: no project renames those."""
-    names = _IDENTIFIER.findall(fix.subject)
-    if fix.subject.partition(".")[0].removesuffix("()") in _LIBRARY_NAMES:
+    """Return the names in the replaced code (`fix.subject`) that the fixed line (`fix.good`) no longer has.
+
+    Return none if the replaced code is from a well-known library, since a project cannot rename that.
+    """
+    first_name = fix.subject.partition(".")[0].removesuffix("()")
+    if first_name in _LIBRARY_NAMES:
         return set()
-    return set(names) - set(_IDENTIFIER.findall(fix.good))
+    return set(_IDENTIFIER.findall(fix.subject)) - set(_IDENTIFIER.findall(fix.good))
 
 
 def has_left_the_project(fix: ProposedLesson, project: Project) -> bool:
-    """True if the project's code no longer has a name that the fix replaces, and that is due to a rename.
+    """True if a name that the fix replaces is gone from the project's code, apparently because it was renamed.
 
-    The name is gone as well once every call of a library's function has been fixed. That case is told by the new
-    name, which the project then uses but does not define.
+    A library's function is also gone once all its calls have been fixed, and that is no rename. So return False if
+    the fix brings in a name from a library. Outside a git repository, always return False.
     """
     if not project.git_dir:
         return False
-    if all(any(_lines_with(name, fix.language, project)) for name in replaced_names(fix)):
+    if all(_is_in_code(name, fix.language, project) for name in replaced_names(fix)):
         return False
     new_names = set(_IDENTIFIER.findall(fix.good)) - set(_IDENTIFIER.findall(fix.bad))
     return not any(_is_from_a_library(name, fix.language, project) for name in new_names)
 
 
 def is_redefined(old_definitions: list[Definition], new_definitions: list[Definition]) -> bool:
-    """True if the new name is defined, and the old one is not or, as after a move, has the same definitions."""
+    """True if the project defines the new name, and has no separate definition of the old name.
+
+    After a move, such as from `a.load` to `b.load`, both names lead to the same definitions of `load`.
+    """
     return bool(new_definitions) and old_definitions in ([], new_definitions)
 
 
+def _is_in_code(name: str, language: str, project: Project) -> bool:
+    return any(_lines_with(name, language, project))
+
+
 def _is_from_a_library(name: str, language: str, project: Project) -> bool:
+    """True if the project uses the name, but does not define it."""
     lines = list(_lines_with(name, language, project))
     return bool(lines) and not any(name in definitions.names_in(line) for line in lines)
 

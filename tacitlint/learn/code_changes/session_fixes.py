@@ -1,4 +1,7 @@
-"""Mine the sessions for small fixes to code. One that two sessions made is a lesson, unless it is a rename."""
+"""Mine the sessions for small fixes to code. A fix that two sessions made is a lesson, unless it is a rename.
+
+Evidence counts towards a candidate for a papercut. A sighting counts towards an instinct, a habit of the agent.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -32,28 +35,39 @@ class _Fix(NamedTuple):
 
 def mine(project: Project, sessions: Sequence[ObservedSession], earlier: Sequence[Evidence]) -> MinedFixes:
     """Return the evidence and the sightings for the sessions' fixes. `earlier` is the evidence of earlier runs."""
-    made: list[_Fix] = []
-    renamed = set()  # the identities of lessons
+    new_fixes: list[_Fix] = []
+    rename_identities: set[str] = set()
     for session in sessions:
         session_fixes = _fixes_in(session)
-        made += session_fixes
-        removed_names = renames.removed_definitions(session) if session_fixes else set()
-        for fix in session_fixes:
-            if renames.replaced_names(fix.lesson) & removed_names:
-                renamed.add(fix.lesson.identity)
+        new_fixes += session_fixes
+        rename_identities |= _renames_among(session_fixes, session)
 
-    evidence = [*earlier, *map(_as_evidence, made)]
-    recurring = _recurring_fixes(evidence)
-    renamed |= {lesson.identity for lesson in recurring if renames.has_left_the_project(lesson, project)}
-    confirmed = {lesson.identity for lesson in recurring} - renamed
+    evidence = [*earlier, *map(_as_evidence, new_fixes)]
+    confirmed = set()  # the identities of the fixes that recur and are not renames
+    for lesson in _recurring_fixes(evidence):
+        if renames.has_left_the_project(lesson, project):
+            rename_identities.add(lesson.identity)
+        if lesson.identity not in rename_identities:
+            confirmed.add(lesson.identity)
+
+    agent_mistakes = [fix for fix in new_fixes if fix.is_by_agent]
     return MinedFixes(
-        [piece for piece in evidence if piece.proposed.identity not in renamed],
-        [_as_sighting(fix) for fix in made if fix.is_by_agent and fix.lesson.identity in confirmed],
+        evidence=[piece for piece in evidence if piece.proposed.identity not in rename_identities],
+        sightings=[_as_sighting(fix) for fix in agent_mistakes if fix.lesson.identity in confirmed],
     )
 
 
+def _renames_among(session_fixes: list[_Fix], session: ObservedSession) -> set[str]:
+    """Return the identities of the fixes that replace a name whose definition the same session replaced."""
+    if not session_fixes:
+        return set()
+    removed_names = renames.removed_definitions(session)
+    lessons = [fix.lesson for fix in session_fixes]
+    return {lesson.identity for lesson in lessons if renames.replaced_names(lesson) & removed_names}
+
+
 def _fixes_in(session: ObservedSession) -> list[_Fix]:
-    """Return each fix that a session made, once."""
+    """Return each fix that a session made. A fix that it made in several edits is listed once, with their count."""
     by_identity: dict[str, _Fix] = {}
     for fix in _fixes_of_each_edit(session):
         if first := by_identity.get(fix.lesson.identity):
@@ -67,7 +81,8 @@ def _fixes_in(session: ObservedSession) -> list[_Fix]:
 
 
 def _fixes_of_each_edit(session: ObservedSession) -> Iterator[_Fix]:
-    """Yield the fixes in a session's edits. One that an edit makes in several lines is yielded once."""
+    """Yield the fixes in a session's edits. A fix that one edit makes in several lines is yielded once."""
+    # What the session has written so far, which tells whether the agent itself wrote a wrong line.
     written_files: set[str] = set()  # written as a whole
     written_lines: dict[str, set[str]] = defaultdict(set)  # by path
     for step in session.steps:
@@ -77,7 +92,8 @@ def _fixes_of_each_edit(session: ObservedSession) -> Iterator[_Fix]:
         for old, new in step.changes:
             if lesson := fixes.from_changed_line(step.path, old, new):
                 is_by_agent = step.path in written_files or old in written_lines[step.path]
-                by_identity.setdefault(lesson.identity, _Fix(lesson, session, step.path, 1, is_by_agent))
+                fix = _Fix(lesson, session, step.path, edit_count=1, is_by_agent=is_by_agent)
+                by_identity.setdefault(lesson.identity, fix)
         yield from by_identity.values()
         if step.is_whole_file:
             written_files.add(step.path)
@@ -85,7 +101,7 @@ def _fixes_of_each_edit(session: ObservedSession) -> Iterator[_Fix]:
 
 
 def _recurring_fixes(evidence: Sequence[Evidence]) -> list[ProposedLesson]:
-    """Return the lessons about code that have evidence from enough sessions."""
+    """Return the lessons about code, meaning those with a language, that have evidence from enough sessions."""
     lessons = {piece.proposed.identity: piece.proposed for piece in evidence if piece.proposed.language}
     sources = defaultdict(set)
     for piece in evidence:

@@ -1,4 +1,8 @@
-"""The third step: the model sees each recurring rule beside its remarks, says which ask for it, and words it."""
+"""The third step: the model sees each recurring rule beside its remarks, says which ask for it, and words it.
+
+A claim says that a remark asks for a rule, and becomes a hit when the model confirms it. A rule with hits from
+enough sources is settled: it gets a `key`, and its wording no longer changes.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -71,15 +75,17 @@ class Group(NamedTuple):
 
     @classmethod
     def of(cls, rule: Rule, remark_by_id: Mapping[str, Remark]) -> "Group":
-        claims = prompting.numbered("R", {claim.remark_id: claim for claim in rule.claims}.values())
+        one_claim_per_remark = {claim.remark_id: claim for claim in rule.claims}
+        claims = prompting.numbered("R", one_claim_per_remark.values())
         records = []
         for name, claim in claims.items():
-            remark = remark_by_id.get(claim.remark_id)
+            remark = remark_by_id.get(claim.remark_id)  # None if, say, its transcript has been deleted
             shown = remark.shown if remark else {"gist": claim.gist}
             records.append({"id": name, **shown})
         return cls(rule, claims, records)
 
     def length(self) -> int:
+        """Return about how many characters the group adds to a request."""
         return len(self.rule.text) + sum(len(prompting.as_line(record)) for record in self.records)
 
 
@@ -113,14 +119,18 @@ class Confirmation:
         rules = []
         for name, group in self._groups.items():
             entries = entries_by_group[name]
-            if group.rule.key:
+            if group.rule.key:  # the rule is settled
                 rules.append(_with_new_hits(group, entries))
             else:
-                rules += filter(None, (self._new_rule(group, entry) for entry in entries))
+                new_rules = [self._new_rule(group, entry) for entry in entries]
+                rules += [rule for rule in new_rules if rule is not None]
         return rules
 
     def _new_rule(self, group: Group, entry: Answer) -> Rule | None:
-        """Return the rule in an entry of the answer. With too few sources it has no key, and waits for more."""
+        """Return the rule in an entry of the answer, or None if the entry has no usable wording or no remarks.
+
+        The rule is settled if it has enough sources. Otherwise its claims stay claims, and it waits for more.
+        """
         text = plain_text.clean(entry["rule"])
         claims = tuple(group.claims[name] for name in dict.fromkeys(entry["remarks"]))
         if not text or not claims:
@@ -140,7 +150,7 @@ class Confirmation:
 
 
 def _with_new_hits(group: Group, entries: list[Answer]) -> Rule:
-    """Return a settled rule, with the claims that the model has confirmed for its wording as hits."""
+    """Return the group's settled rule, with the confirmed claims added to its hits and the other claims dropped."""
     if len(entries) > 1:  # the model has split the group, so only one entry is about this rule
         entries = [entry for entry in entries if plain_text.clean(entry["rule"]) == group.rule.text]
     new_hits = [group.claims[name] for entry in entries for name in entry["remarks"]]

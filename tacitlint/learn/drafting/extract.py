@@ -46,6 +46,7 @@ class Extraction:
             require_known_ids(self._remarks, entry["remarks"])
 
     def rules(self, answer: Answer) -> list[Rule]:
+        """Return the rules in the answer, each with a claim for every remark that asks for it. Skip unusable ones."""
         rules = []
         for entry in answer["rules"]:
             text = plain_text.clean(entry["rule"])

@@ -42,17 +42,21 @@ class Merge:
     def rules(self, answer: Answer) -> list[Rule]:
         """Return all the rules, with each group joined into one.
 
-        A rule that has a key is never joined into another, since the user may have accepted or dismissed it.
+        One rule of a group stays, and takes over the claims of the others: the remarks that ask for them.
+        A rule that has a key always stays, since the user may have accepted or dismissed it.
         """
         rules = dict(self._rules)
         for group in answer["groups"]:
+            # The model may list a rule twice, or list one that an earlier group has absorbed.
             names = [name for name in dict.fromkeys(group["rules"]) if name in rules]
+            if not names:
+                continue
             with_key = [name for name in names if rules[name].key]
             without_key = [name for name in names if not rules[name].key]
-            members = with_key[:1] + without_key
-            if members:
-                claims = [claim for name in members for claim in rules[name].claims]
-                rules[members[0]] = rules[members[0]]._replace(claims=tuple(claims))
-                for name in members[1:]:
-                    del rules[name]
+            # The first rule with a key stays, or else the first rule, which the model found best worded.
+            kept_name, *absorbed_names = with_key[:1] + without_key
+            claims = rules[kept_name].claims
+            for name in absorbed_names:
+                claims += rules.pop(name).claims
+            rules[kept_name] = rules[kept_name]._replace(claims=claims)
         return list(rules.values())

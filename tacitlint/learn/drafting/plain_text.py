@@ -1,4 +1,8 @@
-"""Keep a model's wording plain. It has read strangers' text, and a lesson's fences and fields can define a check."""
+"""Reduce a model's wording of a lesson to plain prose.
+
+The model has read strangers' text, so it is not trusted. Markup in a lesson, such as a code fence or a field like
+"Scope:", can define a check.
+"""
 
 import re
 
@@ -12,7 +16,10 @@ _ROLES_THAT_SHAPE_A_CHECK = (fields.SCOPE, fields.PATTERN, fields.NOTE)
 
 
 def clean(wording: str) -> str:
-    """Return the wording as one line of prose, or "" if it tries to be more than that."""
+    """Return the wording as one line of prose, with credentials masked.
+
+    Return "" if it has a code fence, an HTML comment, a field that shapes a check, or a papercut's marker.
+    """
     printable = "".join(character if character.isprintable() else " " for character in wording)
     text = redact.mask_credentials(" ".join(printable.split()))
     if _FENCE_OR_HIDDEN_TEXT.search(text):

@@ -43,7 +43,10 @@ def from_comment(comment: ReviewComment) -> Remark:
 
 
 def cut(text: str, length: int = _MAX_WORDS_LENGTH) -> str:
-    """Return a text on one line. Of a long one, return both ends: a request stands before or after a paste."""
+    """Return a text on one line, with its middle cut out if it is longer than `length`.
+
+    Both ends are kept, since people write their request before or after a long pasted text.
+    """
     line = " ".join(text.split())
     if len(line) <= length:
         return line

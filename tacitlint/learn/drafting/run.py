@@ -41,9 +41,10 @@ def draft(
     max_calls: int,
     announce: Callable[[list[list[Remark]]], None],
 ) -> int:
-    """Have the model read the remarks that it has not read, save its rules, and return how many remarks are left.
+    """Have the model read the remarks that it has not read, save its rules, and return how many are still unread.
 
-    If `max_calls` is too few for all, the newest are read. `announce` gets their batches before any is sent.
+    If `max_calls` is too few for all the unread remarks, the newest are read. `announce` is called with the batches
+    of remarks before any is sent. If a request goes unanswered, nothing is saved and all count as unread.
     """
     remark_by_id = {remark.id: remark for remark in remarks}
     with locks.named(f"drafting lessons {project.main_root}", timeout=None):
@@ -64,7 +65,11 @@ def draft(
 
 
 def _newest_batches(remarks: Sequence[Remark], limit: int) -> list[list[Remark]]:
-    """Return the last `limit` batches. They are cut from the oldest remark on, so a new one changes only the last."""
+    """Split the remarks into batches, and return the newest `limit` batches.
+
+    The batches are filled oldest first. A new remark then changes only the last batch, and the cached answers for
+    the other batches still apply.
+    """
     oldest_first = sorted(remarks, key=lambda remark: (remark.time, remark.id))
     return prompting.in_batches(oldest_first, lambda remark: len(prompting.as_line(remark.shown)))[-limit:]
 
@@ -72,6 +77,7 @@ def _newest_batches(remarks: Sequence[Remark], limit: int) -> list[list[Remark]]
 def _extract_and_merge(asker: Asker, batches: list[list[Remark]], earlier_rules: list[Rule]) -> list[Rule]:
     """Return the earlier rules together with those that the batches ask for."""
     new_rules = _ask(asker, [Extraction(batch) for batch in batches])
+    # The model states each rule once in a batch, so duplicates can only come from other batches or earlier runs.
     if new_rules and (earlier_rules or len(batches) > 1):
         return _ask(asker, [Merge(earlier_rules, new_rules)])
     return earlier_rules + new_rules
@@ -98,6 +104,6 @@ def _ask(asker: Asker, steps: Sequence[_Step]) -> list[Rule]:
 
 
 def _worth_keeping(rules: list[Rule]) -> list[Rule]:
-    """Return every confirmed rule, and the latest of those that only one source has asked for."""
+    """Return every confirmed rule, meaning one with a key, and the latest of the unconfirmed rules."""
     unconfirmed = [rule for rule in rules if not rule.key]
     return [rule for rule in rules if rule.key] + unconfirmed[-_MAX_UNCONFIRMED_RULES:]
