@@ -11,7 +11,7 @@ from tacitlint.rules.statements import Statement
 
 @dataclass(frozen=True)
 class Lesson(Statement):
-    has_hit_counter: bool = False  # someone counts how often it is broken, so it is a rule
+    has_hit_counter: bool = False  # someone keeps a count of how often the lesson was disobeyed
 
     @classmethod
     def of_statement(cls, statement: Statement) -> "Lesson":
@@ -20,7 +20,7 @@ class Lesson(Statement):
     @classmethod
     def of_papercut(cls, papercut: Papercut, folder: str = "") -> "Lesson":
         """Return a papercut as a lesson. `folder` is the folder that the lessons in its file apply to."""
-        # What stands above it in its file: a heading, and lines such as "Never use:" that introduce its list.
+        # The heading above the papercut, and any lines such as "Never use:" that introduce the list it is in.
         heading, lead_ins = papercut.written.titles
         return cls(
             text=papercut.text,
@@ -37,7 +37,7 @@ class Lesson(Statement):
     @property
     def is_description(self) -> bool:
         """True if the lesson clearly only describes how things are, and so is not a rule."""
-        if self.has_hit_counter:  # only a rule can be broken, and have that counted
+        if self.has_hit_counter:  # a description cannot be disobeyed, so the lesson must be a rule
             return False
         return wording.is_description(self.text, self.titles)
 

@@ -13,7 +13,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 
 
 def from_lesson(lesson: Lesson) -> str:
-    """Return what the lesson asks for, in whole sentences. One that is only a grep gets a stock message."""
+    """Return what the lesson asks for, in whole sentences, or a stock message if the lesson is only a grep."""
     return as_sentences(summary(lesson.text) or "Do not write this")
 
 
@@ -24,7 +24,7 @@ def summary(text: str) -> str:
     """
 
     def mark_if_removed(span: re.Match[str]) -> str:
-        """Return `_REMOVED` for inline code that is such a grep, and any other inline code as it is."""
+        """Return `_REMOVED` for a grep command that only says how to check. Return other inline code unchanged."""
         if not fields.GREP.match(span["code"].strip()):
             return span[0]
         is_what_the_rule_is_about = _TAKES_AN_OBJECT.search(text, 0, span.start())
@@ -32,7 +32,7 @@ def summary(text: str) -> str:
 
     marked_text = fields.CODE_SPAN.sub(mark_if_removed, text)
     marked_rule = fields.summary(marked_text)  # on one line, without fields such as "Why:"
-    # Remove each mark, with any brackets around it.
+    # Remove each mark, with any parentheses around it.
     rule = re.sub(rf"\s*(?:\(\s*{_REMOVED}\s*\)|{_REMOVED})", "", marked_rule)
     return rule.strip().rstrip(" :：")  # "No TODOs: `grep TODO`" would leave its colon
 
@@ -44,7 +44,10 @@ def why(lesson: Lesson) -> str:
 
 
 def as_sentences(text: str) -> str:
-    """Return a text with a capital and a full stop. A long one is cut after a sentence, never inside one."""
+    """Return the text, which must not be empty, with a capital first letter and a full stop.
+
+    A text longer than `_MAX_LENGTH` is shortened by dropping whole sentences from its end.
+    """
     sentence_ends = [match.start() for match in _SENTENCE_END.finditer(text)]
     if len(text) > _MAX_LENGTH and sentence_ends:
         ends_that_fit = [end for end in sentence_ends if end <= _MAX_LENGTH]

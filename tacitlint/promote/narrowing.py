@@ -1,4 +1,8 @@
-"""Find the part of a repository where a check does not fit, and leave it out of the check."""
+"""Find the part of a repository where a check does not fit, and exclude that part from the check's paths.
+
+The "evidence" that a check does not fit a file is a finding in the file, a waiver in it, or the "disputed block":
+the last time that the check blocked something, if the user says that this block was wrong.
+"""
 
 import posixpath
 import re
@@ -18,17 +22,19 @@ from tacitlint.lint.engine import Engine
 from tacitlint.promote import check_origin, override_edit, toml_edit
 from tacitlint.promote.toml_edit import TomlFile
 
-_DISPUTE_WEIGHT = 3  # a waiver or a disputed block says more than a finding, which may be a true one
-_MOST_FILES_LEFT_OUT = 2 / 3  # of those that the check covers
-_LEAST_CONTRAST = 2  # how many times as often the check objects inside the part as outside it
-_LEAST_SHARE = 2 / 3  # of the evidence, unless the part holds the disputed block
-# As in `test_a.py`, and in `a_test.go` or `a.stories.tsx`.
+# The weight of a file with a waiver or the disputed block. A file with only findings weighs 1: they may be right.
+_DISPUTE_WEIGHT = 3
+_MOST_FILES_LEFT_OUT = 2 / 3  # the largest share of a check's files that an offer may exclude
+_LEAST_CONTRAST = 2  # files with evidence must be this many times as common inside a glob as outside it
+_LEAST_SHARE = 2 / 3  # the share of the total weight that a glob must hold, if no block is disputed
+# Matches `test_a.py`, with the prefix "test_" and the suffix ".py".
 _NAME_PREFIX = re.compile(r"(?P<prefix>[A-Za-z]+[_-]).+(?P<suffix>\.\w+)")
+# Matches `a_test.go` and `a.stories.tsx`, with the endings "_test.go" and ".stories.tsx".
 _NAME_ENDING = re.compile(r".+(?P<ending>[._-]\w+\.\w+)")
 
 
 class Offer(NamedTuple):
-    """A glob to leave out, and what speaks for it."""
+    """A glob that the user could exclude from a check. Each `_inside` count is the part that the glob matches."""
 
     glob: str
     files: int  # that the check covers
@@ -37,7 +43,7 @@ class Offer(NamedTuple):
     findings_inside: int
     waivers: int
     waivers_inside: int
-    blocked_path: str  # of the disputed block, which is inside; "" if there is none
+    blocked_path: str  # the file of the disputed block, which the glob matches; "" if no block is disputed
 
 
 class Narrowed(NamedTuple):
@@ -47,19 +53,20 @@ class Narrowed(NamedTuple):
 
 
 def find_offer(project: Project, check: Check, with_last_block: bool) -> Offer | None:
-    """Return the part of the repository that holds the check's disputes, or None if none stands out.
+    """Return an offer to exclude the files where the evidence against a check is concentrated.
 
-    `with_last_block` says that what the check last blocked here is what the user disputes.
+    Return None if no glob stands out. If `with_last_block` is true, the check's last block counts as disputed.
     """
-    if check.judges in (COMMAND, MESSAGE):
+    if check.judges in (COMMAND, MESSAGE):  # the check looks at no files
         return None
     blocked_path = _last_blocked_path(project, check) if with_last_block else ""
     covered = _covered_files(project, check, blocked_path)
     verdict = Engine(progress=progress.track).scan(CheckSet([check]), project.root, covered)
-    found = [finding.path for finding in verdict.findings]
-    waived = [finding.path for finding in verdict.waived]
-    disputed = [*waived, blocked_path] if blocked_path else waived
-    weights = dict.fromkeys(found, 1) | dict.fromkeys(disputed, _DISPUTE_WEIGHT)
+    finding_paths = [finding.path for finding in verdict.findings]
+    waiver_paths = [finding.path for finding in verdict.waived]
+    weights = dict.fromkeys(finding_paths, 1) | dict.fromkeys(waiver_paths, _DISPUTE_WEIGHT)
+    if blocked_path:
+        weights[blocked_path] = _DISPUTE_WEIGHT
     glob = best_glob(covered, weights, blocked_path)
     if glob is None:
         return None
@@ -67,10 +74,10 @@ def find_offer(project: Project, check: Check, with_last_block: bool) -> Offer |
         glob,
         files=len(covered),
         files_inside=len(_matching(glob, covered)),
-        findings=len(found),
-        findings_inside=len(_matching(glob, found)),
-        waivers=len(waived),
-        waivers_inside=len(_matching(glob, waived)),
+        findings=len(finding_paths),
+        findings_inside=len(_matching(glob, finding_paths)),
+        waivers=len(waiver_paths),
+        waivers_inside=len(_matching(glob, waiver_paths)),
         blocked_path=blocked_path,
     )
 
@@ -78,33 +85,41 @@ def find_offer(project: Project, check: Check, with_last_block: bool) -> Offer |
 def best_glob(covered: Sequence[str], weights: dict[str, int], blocked_path: str) -> str | None:
     """Return the glob that holds the most evidence in the fewest files, or None if none stands out.
 
-    `weights` has the evidence against the check in each of the `covered` files that has any. The glob has to
-    match `blocked_path`, unless that is "".
+    `covered` is all the files that the check covers. `weights` maps each file with evidence to the weight of that
+    evidence. If `blocked_path` is not "", only the globs that match it are considered.
     """
-    sizes = Counter(glob for path in covered for glob in _globs_for(path))
-    evidence: dict[str, list[int]] = {}
+    file_count_by_glob = Counter(glob for path in covered for glob in _globs_for(path))
+    weights_by_glob: dict[str, list[int]] = {}  # one weight for each file with evidence that the glob matches
     for path, weight in weights.items():
         for glob in _globs_for(path):
-            evidence.setdefault(glob, []).append(weight)
-    total = sum(weights.values())
+            weights_by_glob.setdefault(glob, []).append(weight)
+    total_weight = sum(weights.values())
+    candidates = list(_globs_for(blocked_path)) if blocked_path else list(weights_by_glob)
 
     scores = {}
-    for glob in _globs_for(blocked_path) if blocked_path else evidence:
-        inside, size = evidence[glob], sizes[glob]
-        if size > _MOST_FILES_LEFT_OUT * len(covered) or sum(inside) < _DISPUTE_WEIGHT:
+    for glob in candidates:
+        files_inside, weights_inside = file_count_by_glob[glob], weights_by_glob[glob]
+        if files_inside > _MOST_FILES_LEFT_OUT * len(covered):
             continue
-        share = sum(inside) / total
-        density_outside = (len(weights) - len(inside)) / (len(covered) - size)
-        stands_out = len(inside) / size >= _LEAST_CONTRAST * density_outside
-        if stands_out and (blocked_path or share >= _LEAST_SHARE):
-            scores[glob] = share - size / len(covered)
+        if sum(weights_inside) < _DISPUTE_WEIGHT:  # findings in one or two files are too little to go on
+            continue
+        share_of_weight = sum(weights_inside) / total_weight
+        if not blocked_path and share_of_weight < _LEAST_SHARE:
+            continue
+        # A density is the share of the files that have evidence.
+        density_inside = len(weights_inside) / files_inside
+        density_outside = (len(weights) - len(weights_inside)) / (len(covered) - files_inside)
+        if density_inside >= _LEAST_CONTRAST * density_outside:
+            share_of_files = files_inside / len(covered)
+            scores[glob] = share_of_weight - share_of_files
     return max(scores, key=lambda glob: scores[glob], default=None)
 
 
 def narrow(project: Project, check: Check, excluded: Sequence[str], reason: str) -> Narrowed:
-    """Leave globs out of a check, which is given with its override applied.
+    """Exclude globs from a check's paths, and save the change with `reason` as a comment.
 
-    Raise UserError, and change nothing, if a glob is not valid or the check would cover nothing.
+    `check` must have its override applied already. Raise UserError, and change nothing, if a glob is not valid
+    or the check would cover nothing.
     """
     if check.judges in (COMMAND, MESSAGE):
         raise UserError(f"`{check.id}` judges {check.judges} and no files, so it has no paths to leave out.")
@@ -118,33 +133,45 @@ def narrow(project: Project, check: Check, excluded: Sequence[str], reason: str)
             f"that would leave `{check.id}` no file to check. Run `tacitlint demote {check.id}` to make it a warning."
         )
 
+    place = _save_exclusions(project, check, exclusions, reason)
+    unmatched = [glob for glob in excluded if not _matching(glob, covered)]
+    return Narrowed(place, len(covered) - len(remaining), unmatched)
+
+
+def _save_exclusions(project: Project, check: Check, exclusions: list[str], reason: str) -> str:
+    """Add exclusions to `paths` in the check's file, or else in its override. Return which place was changed.
+
+    The override is used if it sets `paths` already, if the check is a copy from the library or a pack, or if
+    excluding the path of an example would make that example fail. Examples are tested without the override's paths.
+    """
     override_paths = project.settings.overrides.get(check.id, {}).get("paths")
     file = TomlFile(project, check.file)
-    text = _with_exclusions(file, exclusions, reason)
+    new_text = _with_exclusions(file, exclusions, reason)
     if (
         override_paths is None
         and not check_origin.copied_from(project, check.id)
-        and not _fails_more(check.file, file.text, text)
+        and not _breaks_an_example(check.file, file.text, new_text)
     ):
-        file.write(text)
-        place = check.file
-    else:  # the examples are proven without the override's paths, so it also suits one that lies in the globs
-        place = project.settings.place_of_override(check.id)
-        if override_paths == []:  # that is everywhere, and exclusions alone would bring back the file's paths
-            raise UserError(f"`paths` of {place} is empty. List the files that it is to check, or remove it.")
-        paths = _extended(override_paths or [], exclusions)
-        override_edit.set_value(project, check.id, "paths", paths, comment=reason)
-    unmatched = [glob for glob in excluded if not _matching(glob, covered)]
-    return Narrowed(place, len(covered) - len(remaining), unmatched)
+        file.write(new_text)
+        return check.file
+
+    place = project.settings.place_of_override(check.id)
+    # An override with `paths = []` means "every file", but one with only exclusions means "the check's usual
+    # paths, minus these". Adding exclusions to the empty list would therefore drop other files as well.
+    if override_paths == []:
+        raise UserError(f"`paths` of {place} is empty. List the files that it is to check, or remove it.")
+    paths = _extended(override_paths or [], exclusions)
+    override_edit.set_value(project, check.id, "paths", paths, comment=reason)
+    return place
 
 
 def _with_exclusions(file: TomlFile, exclusions: list[str], reason: str) -> str:
     """Return the text of a check's file with exclusions added to its `paths`."""
     document = file.parse()
     paths = document.unwrap().get("paths", [])
-    toml_edit.set_value(
-        document, "paths", _extended([paths] if isinstance(paths, str) else paths, exclusions)
-    )
+    if isinstance(paths, str):
+        paths = [paths]
+    toml_edit.set_value(document, "paths", _extended(paths, exclusions))
     toml_edit.add_comment(document, "paths", reason)
     return tomlkit.dumps(document)
 
@@ -154,19 +181,24 @@ def _extended(paths: list[str], exclusions: list[str]) -> list[str]:
     return [glob for glob in paths if glob not in exclusions] + list(dict.fromkeys(exclusions))
 
 
-def _fails_more(file: str, before: str, after: str) -> bool:
+def _breaks_an_example(file: str, old_text: str, new_text: str) -> bool:
     """True if a check's new text fails an example that its old text passed."""
-    old, new = (examples.failures(check_format.load(file, text.encode())) for text in (before, after))
-    return not set(new) <= set(old)
+    old_failures = examples.failures(check_format.load(file, old_text.encode()))
+    new_failures = examples.failures(check_format.load(file, new_text.encode()))
+    return any(failure not in old_failures for failure in new_failures)
 
 
 def _last_blocked_path(project: Project, check: Check) -> str:
+    """Return the file of the check's last block, or "" if there is none or the check no longer covers the file."""
     block = block_log.last_block(project, check.id)
     return block.path if block and block.path and check.covers(block.path) else ""
 
 
 def _covered_files(project: Project, check: Check, blocked_path: str) -> list[str]:
-    """Return the files that a check covers. The blocked one counts, though a refused file is never written."""
+    """Return the files that a check covers, sorted.
+
+    `blocked_path` is included even if it does not exist: the block may have kept the file from being created.
+    """
     checks = CheckSet([check], load_checks.exempt_files(project))
     covered = set(filter(checks.covering, working_files(project)))
     if blocked_path:
@@ -175,7 +207,11 @@ def _covered_files(project: Project, check: Check, blocked_path: str) -> list[st
 
 
 def _globs_for(path: str) -> Iterator[str]:
-    """Yield the globs that a person might write for a file. Of two that do equally well, the earlier is chosen."""
+    """Yield the globs that a person might write for a file. The order breaks ties: `best_glob` picks the earlier.
+
+    `db/gen/a_test.go` gives `db/gen/**`, `db/**`, `db/gen/a_test.go`, `**/db/**`, `**/gen/**`, `*_test.go` and
+    `a_*.go`.
+    """
     *folders, name = [globs.escape(part) for part in path.split("/")]
     for depth in range(len(folders), 0, -1):
         yield f"{'/'.join(folders[:depth])}/**"

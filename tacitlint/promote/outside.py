@@ -37,8 +37,9 @@ def read(project: Project, paths: Sequence[str]) -> OutsideLessons:
 
     texts = {file.path: file.text for file in discovery.files}
     for name in elsewhere:
-        # A link in the repository to a file outside it goes by the link's path from the root.
-        texts[project.relative(name) or name] = files.read_text(name)
+        # `name` may be a link in the repository to a file outside. The file is then named by the link's path.
+        link_path = project.relative(name)
+        texts[link_path or name] = files.read_text(name)
     papercuts = read_files(LessonFile(name, text) for name, text in texts.items())
     folders = {file.path: file.folder for file in discovery.files}
     return OutsideLessons(papercuts, folders, notices=discovery.skipped)

@@ -1,4 +1,8 @@
-"""Write and remove `[overrides.<id>]` in the settings file, keeping its comments."""
+"""Write and remove `[overrides.<id>]` in the settings file, keeping its comments.
+
+tomlkit keeps comments, but garbles some layouts of TOML. So each edit is also made on the plain data that tomllib
+reads, and the edited text must parse to that `expected` data.
+"""
 
 import tomllib
 from collections.abc import Collection
@@ -23,12 +27,13 @@ def set_value(project: Project, check_id: str, key: str, value: str | list[str],
     file = _settings_file(project)
     keys = [*_keys_of_overrides(project), check_id]
     expected = tomllib.loads(file.text)
-    text = ""
-    with suppress(TOMLKitError, TypeError, ValueError):  # as when `overrides` is no table
+    try:
         _table_at(expected, keys)[key] = value
         document = file.parse()
         _set(document, keys, key, value, comment)
         text = tomlkit.dumps(document)
+    except (TOMLKitError, TypeError, ValueError):  # for example, `overrides` is not a table
+        text = ""  # `_require_result` rejects this, and tells the user what to do
     _require_result(project, text, expected, remedy=f"set `{key}` of {_place(project, check_id)}")
     file.write(text)
 
@@ -64,7 +69,7 @@ def _keys_of_overrides(project: Project) -> list[str]:
 
 
 def _table_at(table: Any, keys: list[str]) -> Any:
-    """Return the table that the keys lead to in plain data. Those that are missing are created."""
+    """Return the nested table `table[keys[0]][keys[1]]...`, creating any table on the way that is missing."""
     for key in keys:
         if key not in table:
             table[key] = {}
@@ -73,10 +78,14 @@ def _table_at(table: Any, keys: list[str]) -> Any:
 
 
 def _set(document: Any, keys: list[str], key: str, value: str | list[str], comment: str) -> None:
+    """Set `key` in the nested table that `keys` lead to, creating any table on the way that is missing.
+
+    The comment is left out inside an inline table, `{ ... }`, where TOML allows none.
+    """
     table, is_inline = document, False
     for name in keys:
         if name not in table:
-            is_parent = name != keys[-1]  # such a table needs no header
+            is_parent = name != keys[-1]  # a table that only holds another table needs no `[header]` line
             table[name] = tomlkit.inline_table() if is_inline else tomlkit.table(is_super_table=is_parent)
         table = table[name]
         is_inline = is_inline or isinstance(table, InlineTable)
@@ -86,15 +95,16 @@ def _set(document: Any, keys: list[str], key: str, value: str | list[str], comme
 
 
 def _without(text: str, keys: list[str], check_id: str) -> str:
-    """Return the settings' text without one override."""
+    """Return the settings' text without one check's override. `keys` lead to the `overrides` table."""
     document: Any = tomlkit.parse(text)
     overrides = _table_at(document, keys)
     lines = text.splitlines(keepends=True)
     header = next((line for line in lines if _is_header(line, [*keys, check_id])), None)
-    if header is None:  # it is written inline, or with dotted keys
+    if header is None:  # the override is written inline, or with dotted keys
         del overrides[check_id]
         return tomlkit.dumps(document)
-    # Deleting the whole table would take along the comments above the next one.
+    # tomlkit counts the comments above the next table as part of this table. To keep those comments, delete only
+    # this table's keys and its header line.
     for key in list(overrides[check_id]):
         del overrides[check_id][key]
     return tomlkit.dumps(document).replace(header, "", 1)
@@ -111,10 +121,12 @@ def _is_header(line: str, keys: list[str]) -> bool:
 
 
 def _require_result(project: Project, text: str, expected: dict[str, Any], remedy: str) -> None:
-    """Raise UserError unless an edited text holds the `expected` data. TOML has layouts that tomlkit garbles."""
+    """Raise UserError unless the edited text parses to the `expected` data. `remedy` is what to do by hand."""
     with suppress(tomllib.TOMLDecodeError):
         result = tomllib.loads(text)
-        _table_at(result, _keys_of_overrides(project))  # it goes with the last override
+        # Removing the last override may remove the `overrides` table from the text, while `expected` still has
+        # an empty one. Create it in `result` too, so that the two compare equal.
+        _table_at(result, _keys_of_overrides(project))
         if result == expected:
             return
     raise UserError(f"the layout of {project.settings.file} cannot be edited safely. By hand, {remedy}.")

@@ -1,6 +1,8 @@
 """The one pipeline behind `sync` and `promote`: draft, then test against the evidence. It writes nothing.
 
 A lesson "spells out" its check if it holds one as a block of TOML, or a grep that finds the mistake.
+A "mined" lesson is one that tacitlint proposed, from sessions, reviews or history. It has "mined wording" until a
+person rewords it.
 """
 
 import itertools
@@ -58,7 +60,7 @@ class Result:
     by_model: bool = False
     is_unanswered: bool = False  # a model was wanted, and has not answered yet
     is_failed: bool = False  # the lesson spells out a check, and that check is wrong
-    has_no_usable_draft: bool = False  # the model tried a check, and none was usable; it may have a reminder
+    has_no_usable_draft: bool = False  # all the model's checks failed; `proposals` may still hold a reminder
 
     @property
     def is_spelt_out(self) -> bool:
@@ -98,9 +100,9 @@ class Pipeline:
         """Return a result for each of `lessons`.
 
         `every_lesson` holds `lessons` and the statements around them, in order, as context.
-        `existing_checks` are from earlier runs. They count towards the limits on how many recent commits all
-        errors together may stop, and all reminders may fire on. Beyond those, a new error becomes a warning, and
-        a new reminder is dropped.
+        `existing_checks` are from earlier runs. Together with the new checks, they must keep within two limits:
+        how many recent commits all errors would have stopped, and how many all reminders would have fired on.
+        A new error that exceeds its limit becomes a warning, and a new reminder that does is dropped.
         """
         results = self._without_model(lessons, every_lesson)
         if self._asker:
@@ -115,7 +117,10 @@ class Pipeline:
     def _without_model(
         self, lessons: Sequence[Lesson], every_lesson: Sequence[Lesson]
     ) -> dict[Lesson, Result]:
-        """Draft and test what needs no model. With an asker, that is only the checks that lessons hold."""
+        """Return a result for each lesson, using only the drafters that need no model.
+
+        Checks are guessed from a lesson's wording only if there is no model to ask.
+        """
         depend_on_neighbours = _qualified_by_neighbours(every_lesson)
         results = {}
         for lesson in progress.track(lessons, len(lessons), "Reading lessons"):
@@ -136,8 +141,9 @@ class Pipeline:
         return results
 
     def _draft(self, lesson: Lesson, drafters: list[Drafter]) -> Result:
-        """Return the result of the first reading that passes its tests, or else one that says why none did.
+        """Try the drafters in order, and return the result of the first reading of the lesson that passes its tests.
 
+        A reading is one interpretation, as a list of drafts. If none passes, the result says why.
         If a check that the lesson spells out is faulty, that is the result: no other check is guessed for it.
         """
         reasons = []
@@ -211,7 +217,10 @@ class Pipeline:
         every_lesson: Sequence[Lesson],
         existing: Sequence[CheckOfLesson],
     ) -> dict[Lesson, Result]:
-        """Have a model split each lesson into requirements (the things it asks for), and draft checks."""
+        """Have a model split each lesson into requirements (the things that the lesson asks for), and draft checks.
+
+        Return a result for each lesson. If any request has no answer yet, every result is marked as unanswered.
+        """
         requirements = ModelDrafter(self._repository, self._history, asker).run(
             lessons, every_lesson, existing
         )
@@ -227,9 +236,10 @@ class Pipeline:
 
 
 def _let_only_warn(proposals: Sequence[Proposal]) -> None:
-    """Keep a model's checks for a mined wording from blocking.
+    """Turn the blocking checks that a model drafted from mined wording into warnings, by adding a doubt to each.
 
-    Nobody has stated such a rule with its exceptions, and no commit was made under it, so history cannot show them.
+    No person has stated the rule, so its wording may lack exceptions. Replaying the history cannot reveal the
+    exceptions either, since no commit was made while the rule was in force.
     """
     for proposal in proposals:
         if proposal.is_enforced:
@@ -288,7 +298,11 @@ def _result_from_model(lesson: Lesson, requirements: list[Requirement]) -> Resul
 
 
 def _why_nothing_is_usable(requirements: list[Requirement]) -> str:
-    """Return the first failure of the requirements' attempts, or else the model's reason for writing no check."""
+    """Return why the model's attempts gave no usable check.
+
+    That is the first flaw or error in a drafted check, or else the model's reason for writing no check, or else
+    a stock phrase. Each requirement's attempts are searched from the latest to the earliest.
+    """
     failures, reasons = [], []
     attempts = [attempt for requirement in requirements for attempt in reversed(requirement.attempts)]
     for attempt in attempts:

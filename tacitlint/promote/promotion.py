@@ -66,8 +66,9 @@ def due_papercuts(
 ) -> list[Papercut]:
     """Return the papercuts that have at least `least_hits` and are worth drafting in this run.
 
-    That leaves out candidates, which nobody has accepted yet, and papercuts that have their check. Advice, of
-    which an earlier run could make no check, is drafted again only if there is a model that has not read it.
+    That leaves out candidates, which nobody has accepted yet, and papercuts that have their check. A papercut is
+    "advice" if an earlier run could make no check from it. Advice is drafted again only if `has_model` is true and
+    no model has read it yet.
     """
     store, check_ids = Store.of(project), check_paths.files_by_id(project)
 
@@ -126,8 +127,8 @@ class Promoter:
     def _draft(self, papercuts: Sequence[Papercut], neighbours: Sequence[Papercut]) -> dict[str, Result]:
         """Return the pipeline's result, by id, for each papercut that does not keep its check."""
         need_a_check = [papercut for papercut in papercuts if not self._keeps_its_check(papercut)]
-        # Outcomes for an outside file are not recorded, so a rerun relies on the cache of answers. Drafting
-        # all its lessons again keeps the requests identical, so that they hit that cache.
+        # Nothing records what became of an outside file's lessons, so a rerun relies on the cache of the model's
+        # answers. Drafting all the lessons again keeps the requests identical, so that they hit the cache.
         to_draft = papercuts if self._is_outside_store and self._has_model else need_a_check
         lessons = [self._lesson(papercut) for papercut in to_draft]
         context = [self._lesson(papercut) for papercut in neighbours] if neighbours else lessons
@@ -160,7 +161,9 @@ class Promoter:
         lesson = self._lesson(papercut)
         if existing.check is None or not installed.is_drafted_from(existing.check, lesson):
             return False
-        if existing.check.lesson_digest:  # it matched, so the whole lesson is unchanged
+        if (
+            existing.check.lesson_digest
+        ):  # `is_drafted_from` compared digests, so the whole lesson is unchanged
             return True
         # Without a digest, only the rule's words and paths were compared. If the lesson spells out its check,
         # as a block of TOML or as a grep, a change to that shows only by drafting again.
@@ -194,7 +197,7 @@ class Promoter:
         except UserError as error:
             return Promotion(papercut, FAILED, Outcome.PENDING, str(error))
         table = parse_toml(existing.text.encode())
-        # It counts as spelt out by a person, so that only its examples can count against it.
+        # Treat the check like one that a person wrote out in a lesson: it only has to pass its examples.
         draft = Draft(table, origin, is_spelt_out=True)
         proposal = Proposal(self._lesson(papercut), draft, table, check)
         gather.reject_if_examples_fail(proposal)
@@ -212,17 +215,15 @@ class Promoter:
         if not result.proposals:  # no check fits, so the lesson is only shown to the agent
             return Promotion(papercut, State.ADVICE, result.outcome, result.reason, by_model=result.by_model)
         earlier_ids = self._earlier_check_ids(papercut)
-        # A papercut of the store counts as promoted only while a check has its id, or that of a lesson merged
-        # into it. A lesson from outside needs no check of its own if an equivalent one exists.
-        has_merged_check = papercut.has_check(self._installed.keys() - {papercut.id})
-        if (self._is_outside_store or has_merged_check) and (
-            equivalent := self._find_equivalent_check(result.proposals[0].check, ignored_ids=earlier_ids)
-        ):
-            return Promotion(papercut, State.ADVICE, Outcome.CHECK, f"{equivalent.file} checks this already")
+        if not self._needs_check_with_its_id(papercut):
+            equivalent = self._find_equivalent_check(result.proposals[0].check, ignored_ids=earlier_ids)
+            if equivalent:
+                reason = f"{equivalent.file} checks this already"
+                return Promotion(papercut, State.ADVICE, Outcome.CHECK, reason)
 
         # The strongest check gets the papercut's id.
         proposals = sorted(result.proposals, key=lambda proposal: -proposal.severity.strength)
-        usable_ids = self._usable_ids(papercut, earlier_ids)  # without end
+        usable_ids = self._usable_ids(papercut, earlier_ids)  # an endless iterator
         checks = [
             self._promoted_check(check_id, proposal, is_only_check=len(proposals) == 1)
             for proposal, check_id in zip(proposals, usable_ids, strict=False)
@@ -236,6 +237,18 @@ class Promoter:
             by_model=result.by_model,
             replaces=[self._installed[check_id].file for check_id in earlier_ids],
         )
+
+    def _needs_check_with_its_id(self, papercut: Papercut) -> bool:
+        """True if the papercut has to get a check of its own, even if an equivalent check is installed.
+
+        A papercut in the store counts as promoted only while some check has the papercut's id, or the id of a
+        lesson that was merged into the papercut.
+        """
+        if self._is_outside_store:
+            return False
+        other_check_ids = self._installed.keys() - {papercut.id}
+        has_check_of_merged_lesson = papercut.has_check(other_check_ids)
+        return not has_check_of_merged_lesson
 
     def _earlier_check_ids(self, papercut: Papercut) -> list[str]:
         """Return the ids of the papercut's installed check and of the unedited checks from the same lesson."""
@@ -275,8 +288,9 @@ class Promoter:
         # none, since no check looks at the store's files.
         if not self._is_outside_store:
             del table["source"]
-        # `lesson` is the lesson's digest. It shows whether the lesson has changed, and which checks belong
-        # together. A single check that the lesson spells out needs neither: drafting it again shows a change.
+        # The key `lesson` holds the lesson's digest, which shows whether the lesson has changed and which checks
+        # belong together. If the lesson spells out its only check, promoting it again always drafts the check anew,
+        # so no digest is needed to notice a change.
         if proposal.draft.is_spelt_out and is_only_check:
             del table["lesson"]
         text = check_file.render(table)
@@ -307,12 +321,12 @@ class Promoter:
             files.remove(self._project.path(file))
 
     def _mark_lesson(self, promotion: Promotion, store: Store) -> None:
-        """Write the papercut's new state to its file and to the store's log, unless it is there already."""
-        # Read it again, since it may have changed before the store was locked.
+        """Write the papercut's new state to its file and to the store's log, unless the state is unchanged."""
+        # Read the papercut again, since it may have changed before the store was locked.
         papercut = store.get(promotion.papercut.id)
         if papercut.has_check(check_paths.files_by_id(self._project)):  # it is marked as promoted already
             return
-        # Advice that stays advice is still recorded once a model has read it, so that none is asked again.
+        # Record a model's first reading even if the state stays the same, so that no model is asked again.
         is_first_reading_by_model = promotion.by_model and not store.is_read_by_model(papercut)
         if papercut.state == promotion.state and not is_first_reading_by_model:
             return

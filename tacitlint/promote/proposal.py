@@ -72,9 +72,8 @@ class Proposal:
         # A check's id is its file's name. Until it has a file, a digest tells it from other drafts.
         digest = hashlib.sha256(json.dumps(table, default=str).encode()).hexdigest()[:12]
         check = check_format.compile_table(file=f"draft-{digest}.toml", table=table)
-        if (
-            check.is_verbatim and not draft.is_spelt_out
-        ):  # it needs no examples, and so would skip the evidence
+        # A verbatim check is an ast-grep rule as imported. It needs no examples, so a draft could go untested.
+        if check.is_verbatim and not draft.is_spelt_out:
             raise UserError("`pattern.ast_grep` is only for imported rules. Leave it out.")
         return cls(lesson, draft, table, check)
 
@@ -86,12 +85,14 @@ class Proposal:
     def severity(self) -> Severity:
         """The drafted severity, or a lower one if there is any objection to enforcing it.
 
-        A check that also flags correct work still marks its lesson's moment, so it becomes a reminder, unless
-        the history gave a doubt. Any other becomes a warning.
+        A check that flags correct work too still fires when its lesson is relevant, so it becomes a reminder,
+        unless it also has `doubts`. Any other objection makes the check a warning.
         """
-        if not (self.objections and self.check.severity.is_enforced):
+        if not self.objections or not self.check.severity.is_enforced:
             return self.check.severity
-        return Severity.REMINDER if self.is_too_broad and not self.doubts else Severity.WARNING
+        if self.is_too_broad and not self.doubts:
+            return Severity.REMINDER
+        return Severity.WARNING
 
     @property
     def is_enforced(self) -> bool:
@@ -127,9 +128,9 @@ class Proposal:
         return table
 
     def _without_secrets(self, example: Example) -> Example:
-        """Return an example with its secrets masked, unless that changes what the check says of it.
+        """Return an example with its secrets masked, unless masking changes whether the check flags the example.
 
-        It does for a check against committing tokens, whose example has to have a token's form.
+        For instance, a check that forbids tokens needs a bad example that still looks like a token.
         """
         masked: Example = redact.in_strings(example, redact.mask_credentials)
         if masked == example:
@@ -149,9 +150,10 @@ def _validate(table: Table, lesson: Lesson) -> None:
 
 
 def _scope_keys(table: Table, lesson: Lesson) -> Table:
-    """Return the keys that keep a check within its lesson's scope."""
+    """Return the keys to set in a check's table, so that the check applies only where its lesson does."""
     if kinds.is_about_commands(table):
-        # Such a check has no `paths`. Its kind's table has `within`, the folder that a command must run in.
+        # A check on commands has no `paths`. Instead, the table of its kind, such as `[command]`, has `within`:
+        # the check applies only to commands that run in that folder.
         (kind,) = kinds.named_in(table)
         if not lesson.folder:
             return {}

@@ -1,4 +1,6 @@
-"""`retire` and `merge`: take a papercut out, and remove or hand on its checks and their overrides.
+"""`retire` and `merge`: remove a lesson (a papercut) from its store.
+
+`retire` also removes the lesson's checks and their overrides. `merge` gives them to the lesson that is kept.
 
 Whatever can fail is worked out before anything is written, and the log gets every text before it is deleted. A
 command that was interrupted is finished by running it again.
@@ -22,13 +24,15 @@ from tacitlint.promote import check_origin, installed, override_edit
 
 @dataclass
 class RemovedChecks:
-    """The checks that go, and what names them."""
+    """The checks to remove, with the overrides and waivers that refer to them."""
 
-    files: dict[str, str] = field(default_factory=dict)  # by the check's id
-    overrides: list[str] = field(default_factory=list)  # the ids of those that have one, which goes too
-    waivers: list[str] = field(default_factory=list)  # `path:line` of the comments, which stay
-    texts: dict[str, str] = field(default_factory=dict)  # of the files and overrides, for the log
-    settings_text: str = ""  # without the overrides
+    files: dict[str, str] = field(default_factory=dict)  # each check's file, by the check's id
+    overrides: list[str] = field(default_factory=list)  # the ids of the checks whose override is removed too
+    waivers: list[str] = field(
+        default_factory=list
+    )  # `path:line` of each waiver comment; these are not removed
+    texts: dict[str, str] = field(default_factory=dict)  # the text of each file and override, for the log
+    settings_text: str = ""  # the settings file's new text, if any override is removed
 
 
 @dataclass
@@ -41,9 +45,9 @@ class Retired:
 @dataclass
 class Merged:
     hits: int
-    checks: list[str]  # the ids of those that the kept lesson has now
+    checks: list[str]  # the ids of the checks that the kept lesson has now
     removed: RemovedChecks
-    next_step: str  # the command that promotes it, or "" if it is not due
+    next_step: str  # the command that promotes the kept lesson, or "" if that is not due
     notices: list[str]
 
 
@@ -58,12 +62,14 @@ class Retirer:
         self._installed = {} if is_global else installed.read(project)  # global lessons have no checks
 
     def retire(self, lesson_id: str, reason: str) -> Retired:
-        """Take a lesson and its checks out. Raise UserError if the id is not that of an accepted lesson."""
+        """Remove a lesson and its checks. Raise UserError if the id is not that of an accepted lesson."""
         store = self._store
         with store.locked():
             store.load()  # raises if a file cannot be read
-            is_logged = lesson_id in store.log.removals and store.log.current_id(lesson_id) == lesson_id
-            papercut = None if is_logged else self._get(lesson_id)
+            # After an interrupted run, the log already has the lesson as retired, and only the deleting is left.
+            was_merged = store.log.current_id(lesson_id) != lesson_id
+            was_retired = lesson_id in store.log.removals and not was_merged
+            papercut = None if was_retired else self._get(lesson_id)
             removed = self._plan_removal(self._checks_of(lesson_id))
             hits = max(store.log.hits(lesson_id), papercut.hits if papercut else 0)
             if self._is_dry_run:
@@ -74,9 +80,10 @@ class Retirer:
             return Retired(hits, removed, notices=self._remove(lesson_id, removed))
 
     def merge(self, keep_id: str, other_id: str) -> Merged:
-        """Give a lesson the hits and checks of another, and take that one out.
+        """Give the lesson `keep_id` the hits and checks of the lesson `other_id`, and remove the other lesson.
 
-        The checks keep their ids, so that waivers and overrides go on applying. Only one that adds nothing goes.
+        The checks keep their ids, so that waivers and overrides go on applying. A check of the other lesson is
+        removed only if the kept lesson has an equivalent check.
         """
         if keep_id == other_id:
             raise UserError(f"`{keep_id}` cannot be merged into itself. Name two lessons.")
@@ -85,14 +92,14 @@ class Retirer:
             keep = self._get(keep_id)
             # After an interrupted run, the log already has the other lesson as merged.
             other = None if other_id in keep.merged_ids else self._get(other_id)
-            checks, removed = self._join_checks(keep_id, other_id)
-            # As for `Papercut.has_check`, only a check that has a lesson's id counts.
+            check_ids, removed = self._join_checks(keep_id, other_id)
+            # The kept lesson counts as promoted only if a check has its id, or the id of a lesson merged into it.
             lesson_ids = [keep_id, other_id, *store.log.merged_ids(other_id)]
-            has_check = any(lesson_id in checks for lesson_id in lesson_ids)
+            has_check = any(lesson_id in check_ids for lesson_id in lesson_ids)
             hits = store.log.joint_hits({lesson.id: lesson.hits for lesson in (keep, other) if lesson})
             is_due = not has_check and keep.awaits_promotion and hits >= self._project.settings.promote_at
             next_step = promotion_command(keep_id, self._is_global) if is_due else ""
-            merged = Merged(hits, checks, removed, next_step, _scope_notices(keep, other))
+            merged = Merged(hits, check_ids, removed, next_step, _scope_notices(keep, other))
             if self._is_dry_run:
                 return merged
             self._opt_in()
@@ -106,7 +113,8 @@ class Retirer:
     def _get(self, lesson_id: str) -> Papercut:
         """Return an accepted lesson. For any other id, raise a UserError that says what to do instead."""
         papercuts = self._store.load()
-        if lesson_id in self._installed and not self._store.knows(lesson_id):
+        is_only_a_check_id = lesson_id in self._installed and not self._store.knows(lesson_id)
+        if is_only_a_check_id:
             for papercut in papercuts:
                 if lesson_id in self._checks_of(papercut.id):
                     raise UserError(
@@ -121,16 +129,18 @@ class Retirer:
             raise UserError(
                 f"`{lesson_id}` is only a candidate. Run `tacitlint dismiss {lesson_id}`, or accept it first."
             )
-        for namesake in papercuts:  # the log could not tell two lessons with one id apart
-            if lesson_id in (namesake.id, namesake.merged_marker.id):
-                require_unique_id(namesake)
+        # Refuse if two lessons have this id in their markers, since the log could not tell them apart. The later
+        # lesson is loaded under a stand-in `id`, so its marker's id has to be compared too.
+        for lesson in papercuts:
+            if lesson_id in (lesson.id, lesson.merged_marker.id):
+                require_unique_id(lesson)
         return papercut
 
     def _checks_of(self, lesson_id: str) -> list[str]:
         return check_origin.checks_of(self._project, self._installed, self._store.log, lesson_id)
 
     def _join_checks(self, keep_id: str, other_id: str) -> tuple[list[str], RemovedChecks]:
-        """Return the ids of the checks that the kept lesson is to have, and the checks that add nothing."""
+        """Return the ids of the checks that the kept lesson is to have, and a plan to remove the duplicates."""
         other_checks = self._checks_of(other_id)
         kept_checks = [check_id for check_id in self._checks_of(keep_id) if check_id not in other_checks]
         removed = self._plan_removal(self._redundant(other_checks, kept_checks))
@@ -138,24 +148,28 @@ class Retirer:
         return kept_checks + gained_checks, removed
 
     def _redundant(self, check_ids: list[str], kept_ids: list[str]) -> list[str]:
-        """Return the checks that flag just what one of the kept checks flags, and no more severely."""
+        """Return each of `check_ids` for which `kept_ids` has an equivalent check that is at least as severe."""
         if not check_ids or not kept_ids:
             return []
         checks = load_checks.load_all(self._project).checks  # with their overrides
         kept = [check for check in checks if check.id in kept_ids]
         redundant = []
         for check in checks:
-            rivals = [rival for rival in kept if rival.severity.strength >= check.severity.strength]
-            if check.id in check_ids and any(installed.are_equivalent(check, rival) for rival in rivals):
+            if check.id not in check_ids:
+                continue
+            as_severe = [other for other in kept if other.severity.strength >= check.severity.strength]
+            if any(installed.are_equivalent(check, other) for other in as_severe):
                 redundant.append(check.id)
         return redundant
 
     def _plan_removal(self, check_ids: list[str]) -> RemovedChecks:
+        """Return what removing these checks involves. Nothing is written."""
         settings = self._project.settings
         removed = RemovedChecks(waivers=_waiver_places(self._project, check_ids))
         for check_id in check_ids:
             check = self._installed[check_id]
             removed.files[check_id] = check.file
+            # Bytes that were not valid UTF-8 become "?".
             removed.texts[check.file] = check.text.encode("utf-8", "replace").decode()
             if override := settings.overrides.get(check_id):
                 removed.overrides.append(check_id)
@@ -165,9 +179,10 @@ class Retirer:
         return removed
 
     def _remove(self, lesson_id: str, removed: RemovedChecks) -> list[str]:
-        """Delete the overrides, the checks and then the lesson, which the log has as retired or merged.
+        """Delete the overrides, the checks and then the lesson. The log must already have it as retired or merged.
 
-        Return a sentence for each text that now reads as a lesson, such as the line above a list that is gone.
+        Deleting a lesson can leave text that now parses as a new lesson, such as the line that introduced a list
+        whose only item is gone. Return a notice for each such text.
         """
         if removed.texts:
             self._store.log.append(lesson_id, Event.DROPPED, removed=removed.texts)
@@ -175,7 +190,7 @@ class Retirer:
             override_edit.write(self._project, removed.settings_text)
         for file in removed.files.values():
             files.remove(self._project.path(file))
-            command_edits.record(self._project, file)
+            command_edits.record(self._project, file)  # so that the Stop gate does not report the deletion
         known_ids = {papercut.id for papercut in self._store.load()}
         removal.remove_leftovers(self._store, lesson_id)
         return [
@@ -185,14 +200,16 @@ class Retirer:
         ]
 
     def _opt_in(self) -> None:
-        """Write the settings file if there is none, or taking out the last lesson would switch the gates off."""
+        """Write the settings file if there is none. Without it, removing the last lesson would switch the gates off."""
         if not self._is_global:
             self._project.opt_in()
 
 
 def _scope_notices(keep: Papercut, other: Papercut | None) -> list[str]:
-    """Return a sentence if the lesson that goes applied to files that the kept one does not name."""
-    if other is None or not keep.paths or (other.paths and set(other.paths) <= set(keep.paths)):
+    """Return a notice if `other`, the lesson that is removed, may apply to files that `keep` does not cover."""
+    if other is None or not keep.paths:  # a lesson with no paths applies everywhere
+        return []
+    if other.paths and set(other.paths) <= set(keep.paths):
         return []
     where = f"to {', '.join(other.paths)}" if other.paths else "everywhere"
     return [

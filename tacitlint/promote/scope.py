@@ -102,18 +102,17 @@ def intersect(scope: list[str], paths: list[str]) -> list[str]:
     """
     if not included(paths):  # `paths` covers every file that it does not exclude
         return scope + excluded(paths)
-    if not included(scope):  # likewise
+    if not included(scope):  # `scope` covers every file that it does not exclude
         return list(dict.fromkeys(included(paths) + excluded(scope) + excluded(paths)))
     narrowed = []
     for wanted in included(paths):
         overlaps = [glob for outer in included(scope) for glob in overlap(outer, wanted)]
         if overlaps:
             narrowed += overlaps
-        elif fixed_folder(wanted):  # it names another folder
+        elif fixed_folder(wanted):  # `wanted` names a folder outside the scope, so it is kept
             narrowed.append(wanted)
-    # `paths` names other files than the scope does, so only the scope's folders apply: `*.js` within
-    # `src/**/*.py` is `src/**/*.js`.
     if not narrowed:
+        # No glob overlaps the scope, so take only the scope's folders: `*.js` within `src/**/*.py` is `src/**/*.js`.
         folders = [fixed_folder(glob) for glob in included(scope)]
         narrowed = [glob for folder in folders for glob in from_root(folder, included(paths))]
     return list(dict.fromkeys(narrowed + excluded(scope) + excluded(paths)))

@@ -1,4 +1,7 @@
-"""The rules of the rules files that have hits, each with its checks or the command that may give it one."""
+"""List the rules of the rules files that have been broken. A "hit" is one logged time that a rule was broken.
+
+Each rule is listed with its checks or, if it has none, with the command that may give it a check.
+"""
 
 from tacitlint.core.project import Project
 from tacitlint.papercuts import fields
@@ -15,8 +18,9 @@ def in_plan(project: Project, plan: Plan) -> list[BrokenRule]:
     hits_by_digest = log.hits_by_rule()
     broken = []
     for rule in plan.rules:
-        if hits := hits_by_digest.pop(rule.lesson.digest, 0):  # a rule that stands twice is listed once
-            lesson, checks = rule.lesson, check_ids(rule, plan, log)
+        lesson = rule.lesson
+        if hits := hits_by_digest.pop(lesson.digest, 0):  # `pop`, so that a repeated rule is listed once
+            checks = check_ids(rule, plan, log)
             command = None if checks else _command(rule)
             text = fields.summary(lesson.text)
             broken.append(BrokenRule(lesson.file, lesson.line, text, hits, checks, command))
@@ -32,7 +36,10 @@ def check_ids(rule: PlannedRule, plan: Plan, log: Log) -> list[str]:
 
 
 def _command(rule: PlannedRule) -> str:
-    """Return the next thing to try for a rule with no check: its wording, then a model, then a check by hand."""
-    if rule.entry.reason == NEW_RULE or rule.entry.checks:  # or the files of its checks are gone
+    """Return the command to try next for a rule that has no check."""
+    check_files_are_gone = bool(rule.entry.checks)  # the lock lists checks, though the rule has none
+    if rule.entry.reason == NEW_RULE or check_files_are_gone:
         return "tacitlint sync"
-    return "tacitlint try --help" if rule.entry.by_model else "tacitlint sync --draft"
+    if rule.entry.by_model:  # even a model made no check, so a person has to write one
+        return "tacitlint try --help"
+    return "tacitlint sync --draft"

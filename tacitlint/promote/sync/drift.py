@@ -42,8 +42,8 @@ def find_drift(project: Project) -> Drift:
             entry = make_entry(lesson, Outcome.PENDING, NEW_RULE)
             new_rules.append(lesson)
         plan.rules.append(PlannedRule(lesson, entry))
-    # An entry is stale if `sync` has already seen that its rule is gone, and had to leave its check. That is
-    # no error, so stale entries are left out here.
+    # An entry is marked stale once `sync` has seen that the rule is gone but was not allowed to remove the check.
+    # A stale entry is not an error, so it is left out here.
     plan.unmatched_entries = [entry for entry in snapshot.entries_without_statement() if not entry.stale]
     errors = _checks_without_file(snapshot, plan) + _checks_without_rule(snapshot, plan)
     snapshot.report_broken_and_stale_checks(plan)  # adds stale entries, so it must come after the errors

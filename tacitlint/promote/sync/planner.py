@@ -1,7 +1,8 @@
 """Decide which checks to draft, keep and remove, so that they match the rules files.
 
 The lock is the file `tacitlint.lock`. Each of its entries says what became of one statement of the rules files,
-and is found by that statement's digest. Each statement is drafted as a `Lesson`.
+and is found by that statement's digest. Each statement is drafted as a `Lesson`. A statement is "pending" if it
+has no check and is waiting for a model to read it.
 """
 
 from dataclasses import replace
@@ -53,7 +54,7 @@ class Planner:
             existing_checks=self._existing_checks(),
         )
 
-        self._keep_entries_that_no_model_improved(results)
+        self._keep_entries_where_model_failed(results)
         self._keep_entries_without_statement(results)
         self._remove_unused_checks()  # first, so that new checks can reuse the freed ids
         for result in results:
@@ -77,7 +78,7 @@ class Planner:
         return plan
 
     def _entry_to_keep(self, lesson: Lesson, has_model: bool) -> Entry | None:
-        """Return the statement's lock entry, or None if the statement has to be drafted."""
+        """Return the statement's entry for the new lock, or None if the statement has to be drafted."""
         entry = self._snapshot.entry_by_digest.get(lesson.digest)
         if entry and entry.checks:
             existing_ids = self._snapshot.existing_checks(entry)
@@ -87,9 +88,10 @@ class Planner:
             if has_model and not entry.by_model and are_unedited:  # a model may draft better checks
                 return None
             return replace(entry, checks=existing_ids)
-        if entry and entry.outcome is Outcome.REMINDER and has_model:  # its reminder has yet to be drafted
+        # The lock says that the rule should have a reminder, but lists none. The model can draft the reminder now.
+        if entry and entry.outcome is Outcome.REMINDER and has_model:
             return None
-        if entry and entry.by_model:  # a model has read it and made no check, so it is not asked again
+        if entry and entry.by_model:  # a model read the statement and made no check, so do not ask again
             return entry
         return self._adopt_checks(lesson)
 
@@ -117,15 +119,18 @@ class Planner:
                     existing[check_id] = CheckOfLesson(check, self._lessons[digest])
         return list(existing.values())
 
-    def _keep_entries_that_no_model_improved(self, results: list[Result]) -> None:
-        """Keep a rule's old entry if the model has not answered, or if it had checks and no new draft is usable."""
+    def _keep_entries_where_model_failed(self, results: list[Result]) -> None:
+        """Keep the old lock entry of a rule that was drafted again, in two cases.
+
+        Either the model has not answered yet, or the old entry has checks and none of the model's drafts is usable.
+        """
         for result in results:
             former = self._snapshot.entry_by_digest.get(result.lesson.digest)
             if former is None:  # the rule is new, or was reworded
                 continue
             would_lose_checks = result.has_no_usable_draft and former.checks
             if result.is_unanswered or would_lose_checks:
-                # `by_model` records whether the model has had its try, so that it does not get a second one.
+                # If the model did answer, `by_model` becomes true, so that the next run does not ask again.
                 self._entries[result.lesson.digest] = replace(former, by_model=result.by_model)
 
     def _keep_entries_without_statement(self, results: list[Result]) -> None:
@@ -139,7 +144,7 @@ class Planner:
             result.lesson.file for result in results if result.outcome is Outcome.PENDING
         }
         for entry in self._snapshot.entries_without_statement():
-            # If the old wording took a model, a run without one would leave the new wording pending.
+            # If the old wording needed a model, a pending rule in the same file may be its new wording.
             may_now_be_pending = entry.by_model and entry.file in files_with_pending_rules
             may_be_reworded = entry.file in files_awaiting_answers or may_now_be_pending
             # An entry is stale if an earlier run has already concluded that its rule is gone.
@@ -236,7 +241,7 @@ class Planner:
             self._follow_move(entry)
 
     def _name_library_checks(self) -> None:
-        """Note the library's checks that are near each pending rule."""
+        """For each pending rule, note in the plan which of the library's checks may enforce it."""
         repository = Repository(self._project)
         for lesson, entry in self._plan.rules:
             if entry.outcome is Outcome.PENDING:
@@ -249,8 +254,8 @@ class Planner:
         """
         for check_id in filter(self._snapshot.may_replace, entry.checks):
             existing, check = self._snapshot.installed[check_id], self._plan.checks.get(check_id)
-            # Several rules may share a check. It follows only the rule that it was drafted from.
-            # `lessons_file` is the value of its `source`.
+            # Several rules may share a check, so update the check only for the rule that it was drafted from.
+            # `lessons_file` is the value of the check's `source` key.
             if check and check.lesson_digest == entry.digest and check.lessons_file != entry.file:
                 table = parse_toml(existing.text.encode()) | {"source": entry.file}
                 text = check_file.render(table, command=check_file.SYNC)

@@ -20,8 +20,8 @@ class Snapshot:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.entries = lock.read(project) or []  # None if there is no lock yet
-        # git merges the lock by keeping both sides, which can leave two entries for one statement. An entry
-        # from a model wins, and then an entry with checks: it is sorted last, and so overwrites the other.
+        # git merges the lock by keeping both sides, which can leave two entries for one statement. Prefer an entry
+        # from a model, and then an entry with checks. The better entry is sorted last, so it overwrites the other.
         best_last = sorted(self.entries, key=lambda entry: (entry.by_model, bool(entry.checks)))
         self.entry_by_digest = {entry.digest: entry for entry in best_last}
         self.installed = installed.read(project)
@@ -30,7 +30,7 @@ class Snapshot:
         self.lessons: list[Lesson] = []
         self._read_statements()
         self._mark_ignored_files_unreadable()
-        self._note_possible_imports()
+        self._mark_possible_imports_unreadable()
 
     def _read_statements(self) -> None:
         """Add each rules file's statements to `lessons`, or its error to `unreadable`."""
@@ -48,8 +48,11 @@ class Snapshot:
             if Git(self.project.root).is_ignored(path):
                 self.unreadable[path] = f"{path} was not read, since git now ignores it. Its checks stay."
 
-    def _note_possible_imports(self) -> None:
-        """Treat the lock's undiscovered files as unreadable while a file that may import them is unreadable."""
+    def _mark_possible_imports_unreadable(self) -> None:
+        """If any rules file is unreadable, treat the lock's files that were not found as unreadable too.
+
+        The unreadable file may import them, so their rules must not be taken for deleted.
+        """
         if not self.unreadable:
             return
         for path in self._undiscovered_files():
