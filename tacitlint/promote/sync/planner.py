@@ -122,13 +122,13 @@ class Planner:
     def _keep_entries_where_model_failed(self, results: list[Result]) -> None:
         """Keep the old lock entry of a rule that was drafted again, in two cases.
 
-        Either the model has not answered yet, or the old entry has checks and none of the model's drafts is usable.
+        Either the model has not answered yet, or none of its drafts is usable and the rule still has a check file.
         """
         for result in results:
             former = self._snapshot.entry_by_digest.get(result.lesson.digest)
             if former is None:  # the rule is new, or was reworded
                 continue
-            would_lose_checks = result.has_no_usable_draft and former.checks
+            would_lose_checks = result.has_no_usable_draft and self._snapshot.existing_checks(former)
             if result.is_unanswered or would_lose_checks:
                 # If the model did answer, `by_model` becomes true, so that the next run does not ask again.
                 self._entries[result.lesson.digest] = replace(former, by_model=result.by_model)

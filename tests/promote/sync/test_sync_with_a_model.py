@@ -114,6 +114,17 @@ def test_unusable_drafts_do_not_cost_a_working_check(bare_repo, draft):
     assert result["rules"][0]["checks"] == ["never-use-os-system"]
 
 
+def test_a_deleted_check_leaves_the_lock_though_no_new_draft_is_usable(bare_repo):
+    bare_repo.write({"AGENTS.md": "- Never use `os.system`.\n"})
+    bare_repo.cli("sync")
+    (bare_repo.root / "checks/never-use-os-system.toml").unlink()
+    answers = {"triage": [triage(("S1", "block", []))], "draft": [drafts(R1=["not toml ["])] * 2}
+    answers |= {"probe": [{"requirements": [NAP_PROBE]}], "remind": [drafts(R1=[])]}
+    result, _ = answer_all(bare_repo, answers)
+    assert result["rules"][0]["checks"] == []
+    bare_repo.cli("sync", "--check", code=0)
+
+
 def test_a_model_overrules_a_guess_from_wording(bare_repo):
     bare_repo.write({"AGENTS.md": "- Never use `os.system`.\n"})
     bare_repo.cli("sync")
