@@ -85,7 +85,7 @@ class Proposal:
     def severity(self) -> Severity:
         """The drafted severity, or a lower one if there is any objection to enforcing it.
 
-        A check that flags correct work too still fires when its lesson is relevant, so it becomes a reminder,
+        A check that is too broad still fires whenever its lesson is relevant, so it becomes a reminder,
         unless it also has `doubts`. Any other objection makes the check a warning.
         """
         if not self.objections or not self.check.severity.is_enforced:
