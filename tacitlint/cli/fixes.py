@@ -19,7 +19,7 @@ from tacitlint.render.terminal import count
 def fix_files_and_exit(
     checks: CheckSet, project: Project, names: list[str], is_diff: bool, is_cached: bool, output_format: str
 ) -> NoReturn:
-    """Fix saved files, and report the findings that are left."""
+    """Fix the files at the paths `names`, and report the findings that are left. `is_diff` only prints a patch."""
     verdict = whole_files.judge(checks, project, names, is_cached)
     plan = apply.plan(
         checks,
@@ -31,20 +31,23 @@ def fix_files_and_exit(
         _print_patch_and_exit(plan, verdict)
     apply.apply(plan, project)
     _report_fixes(plan)
-    verdict = whole_files.judge(checks, project, names, is_cached)
-    report_and_exit(_without_fixes(verdict), output_format=output_format)
+    verdict_after_fixes = whole_files.judge(checks, project, names, is_cached)
+    report_and_exit(_without_fixes(verdict_after_fixes), output_format=output_format)
 
 
 def fix_unsaved_and_exit(
     checks: CheckSet, name: str, data: bytes, is_diff: bool, output_format: str
 ) -> NoReturn:
-    """Fix `data` as the file `name`. The fixed text goes to stdout, and the report to stderr."""
+    """Fix `data`, the unsaved content of the file `name`.
+
+    The fixed text goes to stdout, or with `is_diff` a patch does. The report goes to stderr.
+    """
     verdict = whole_files.judge_unsaved(checks, name, data)
     content = data.decode("utf-8", "surrogateescape")  # keeps the bytes that are not UTF-8
     plan = apply.plan(checks, verdict, lambda _name: content, skipped=skips.ids_from_environment())
     if is_diff:
         _print_patch_and_exit(plan, verdict)
-    if plan.files:
+    if plan.files:  # empty if nothing was fixed
         content = plan.files[0].after
         verdict = whole_files.judge_unsaved(checks, name, content.encode("utf-8", "surrogateescape"))
     output.print_exactly(content)
@@ -54,7 +57,10 @@ def fix_unsaved_and_exit(
 
 
 def _print_patch_and_exit(plan: apply.Plan, verdict: Verdict) -> NoReturn:
-    """Print the fixes for a verdict's findings as a patch, and on stderr why any were not made."""
+    """Print the planned fixes as a patch, and exit with the verdict's code.
+
+    Errors, the reasons why any fixes were refused, and a summary go to stderr.
+    """
     output.print_exactly(
         "".join(patch.unified_diff(file.path, file.before, file.after) for file in plan.files)
     )

@@ -17,8 +17,8 @@ def find_project_or_exit() -> Project:
     project = Project.find()
     if project.opted_in:
         return project
-    # Settings that are committed but not on disk were deleted, or left out of a sparse checkout.
+    # If HEAD has the settings, the branch does use tacitlint: the file was deleted, or a sparse checkout omits it.
     if project.git_dir is None or Git(project.root).has("HEAD", SETTINGS_FILE):
-        return Project.require()  # raises the usual error
+        return Project.require()  # always raises here, since the project has not opted in
     output.remark(f"tacitlint: no checks ran, since the checked-out branch has no {SETTINGS_FILE}.")
     sys.exit(0)

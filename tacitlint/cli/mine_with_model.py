@@ -1,4 +1,8 @@
-"""The part of `mine` that `--draft` and `--requests` add: gather the remarks, say what is sent, and ask."""
+"""The part of `mine` that `--draft` and `--requests` add: gather the remarks, say what is sent, and ask.
+
+A `Remark` is a review comment, or a message that the user typed to an agent. (`output.remark` is unrelated: it
+prints to stderr.)
+"""
 
 from collections.abc import Sequence
 
@@ -17,7 +21,10 @@ from tacitlint.render.terminal import count
 
 
 def draft(project: Project, new_comments: Sequence[ReviewComment], asker: Asker, max_calls: int) -> int:
-    """Have a model read the review comments and the user's remarks, and return how many are still unread."""
+    """Have a model draft rules from the remarks, and return how many remarks the model has yet to read.
+
+    `new_comments` are first added to the review comments that earlier runs stored.
+    """
     with mining_lock(project):
         comment_store.add(project, new_comments)
         comments = comment_store.load(project)
@@ -33,21 +40,24 @@ def draft(project: Project, new_comments: Sequence[ReviewComment], asker: Asker,
 
 
 def _user_remarks(project: Project) -> list[Remark]:
+    """Return what the user typed to agents, from the transcripts. Return [] if observing is switched off."""
     if journal.is_switched_off():
         output.remark("Observing is off, so what you typed to agents is not read.")
         return []
     remarks = []
-    for transcripts in filter(None, (agent.transcripts() for agent in AGENTS.values())):
-        remarks += user_remarks.read(project, transcripts)
+    for agent in AGENTS.values():
+        if transcripts := agent.transcripts():
+            remarks += user_remarks.read(project, transcripts)
     return remarks
 
 
 def _announce(batches: list[list[Remark]]) -> None:
-    """Say what is about to be sent, and in how many calls."""
+    """Tell the user what is about to be sent to the model. Each batch is one call."""
     sources = [remark.source for batch in batches for remark in batch]
-    typed_count = sum(map(SourceKind.SESSION.includes, sources))
+    typed_count = sum(SourceKind.SESSION.includes(source) for source in sources)  # typed to an agent
+    comment_count = len(sources) - typed_count
     parts = []
-    if comment_count := len(sources) - typed_count:
+    if comment_count:
         parts.append(f"{count(comment_count, 'review comment')} with the code in question")
     if typed_count:
         parts.append(f"{count(typed_count, 'remark')} of yours with the agent's last calls and words")

@@ -39,7 +39,8 @@ def model_options(
     ]
 
     def decorate(command: output.Command) -> output.Command:
-        for option in reversed(options):  # as stacked decorators are applied, so `--help` keeps the order
+        # Decorators apply from the bottom up. Reversing makes `--help` show the options in the list's order.
+        for option in reversed(options):
             command = option(command)
         return command
 

@@ -22,5 +22,8 @@ def open_note_store(project: Project) -> NoteStore:
 
 
 def describe_embedder(embedder: str, notice: str) -> str:
-    """Return a line that names the embedding model, or else `notice`, which says why only BM25 ranks results."""
+    """Return `notice` if there is one, and otherwise a line that names the embedding model.
+
+    A notice says why no model could be used, so that the results are ranked by keywords (BM25) alone.
+    """
     return notice or f"Embedder: {embedder}."

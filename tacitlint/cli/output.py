@@ -12,6 +12,8 @@ from tacitlint.render import terminal
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+
 
 def format_option(*extra_formats: str) -> Callable[[Command], Command]:
     """Return the `--format` option, which offers text, JSON and any `extra_formats`."""

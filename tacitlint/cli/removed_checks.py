@@ -16,7 +16,10 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would c
 
 
 def retirer_for(project: Project, lesson_id: str, is_global: bool, dry_run: bool) -> Retirer:
-    """Return a `Retirer` for the store that has the lesson. A check's id is always taken as the project's."""
+    """Return a `Retirer` that works on the project's lessons, or on the user's global lessons.
+
+    The global lessons are used with `--global`, or if only they have the id: no lesson or check of the project does.
+    """
     if not is_global and lesson_id not in check_paths.files_by_id(project):
         is_global = is_only_global(project, lesson_id)
     return Retirer(project, is_global, dry_run)
@@ -27,6 +30,7 @@ def as_json(removed: RemovedChecks) -> dict[str, object]:
 
 
 def as_lines(project: Project, removed: RemovedChecks, dry_run: bool) -> list[str]:
+    """Return a line for each removed check file and override, and one for the waiver comments left unused."""
     verb = "Would remove" if dry_run else "Removed"
     places = [*removed.files.values(), *map(project.settings.place_of_override, removed.overrides)]
     lines = [f"{verb} {place}." for place in places]
@@ -39,6 +43,10 @@ def as_lines(project: Project, removed: RemovedChecks, dry_run: bool) -> list[st
 
 
 def warn_if_no_check_is_left(project: Project, removed: RemovedChecks) -> None:
-    """Say that the deletion of the last check has to be staged, since the gates take it for an accident."""
-    if removed.files and not check_paths.files_by_id(project) and load_checks.missing_file_problems(project):
+    """If the project's last check was removed, tell the user to stage the deletion.
+
+    Until then, the gates see that git tracks checks and that none is on disk, and report that as an accident.
+    """
+    removed_last_check = bool(removed.files) and not check_paths.files_by_id(project)
+    if removed_last_check and load_checks.missing_file_problems(project):  # git still tracks the files
         output.print_notices(["That was the last check. The gates complain until its deletion is staged."])

@@ -16,13 +16,14 @@ from tacitlint.install.probe import Probe
 class AgentInstaller(Protocol):
     """Manages tacitlint's hooks and MCP server in the files of one agent."""
 
-    skills_folder: str  # where it looks for skills. Agents share folders, so `installation` writes them
+    # Where the agent looks for skills. Agents may share this folder, so the module `installation` fills it.
+    skills_folder: str
 
     def install(self, project: Project, plan: Plan) -> None:
         """Plan to add what is missing or out of date, and to keep other hooks. Write nothing yet."""
 
     def uninstall(self, project: Project, plan: Plan) -> None:
-        """Plan to remove what `install` added. Where that is nothing, a bad file must not be an error."""
+        """Plan to remove what `install` added. If nothing was added, an invalid settings file is no error."""
 
     def is_installed(self, project: Project) -> bool:
         """Return whether the agent has our hooks in this project, of any version. Never fail on a bad file."""

@@ -1,6 +1,6 @@
-"""Find the jobs that run the pre-commit framework on all files, which fail once tacitlint is among its hooks.
+"""Find the CI jobs and scripts that run `pre-commit run --all-files`.
 
-"Our entry" is that hook, in `.pre-commit-config.yaml`.
+Such a job may start to fail once `.pre-commit-config.yaml` has a hook for tacitlint, here called "our entry".
 """
 
 import os
@@ -36,7 +36,10 @@ _APPLIED_REMEDY = re.compile(r"SKIP\b.*tacitlint|TACITLINT_BASE")  # such as `SK
 
 
 def diagnose(project: Project) -> list[Diagnosis]:
-    """Return a warning for each job that runs on all files, unless its file already follows `_REMEDY`."""
+    """Return a warning for each file that runs pre-commit on all files, and one if pre-commit.ci does so.
+
+    A file that already sets one of the variables in `_REMEDY` gets no warning.
+    """
     warnings = []
     for path in filter(_JOB_FILE.search, working_files(project)):
         # A binary or unreadable file gives a placeholder, which matches nothing. A missing one gives None.

@@ -28,7 +28,7 @@ def diagnose(
 ) -> list[Diagnosis]:
     """Return every diagnosis, in the order in which they are shown."""
     checks = load_checks.load(project, with_reminders=True)
-    # Exempt are the files in the setting `exclude`, and tacitlint's own.
+    # The checks skip tacitlint's own files and the files in the setting `exclude`.
     checked_paths = [path for path in working_files(project) if not checks.exempts(path)]
     return [
         *_diagnose_gates(project, installers, checks),
@@ -43,7 +43,10 @@ def diagnose(
 def _diagnose_gates(
     project: Project, installers: Sequence[AgentInstaller], checks: CheckSet
 ) -> list[Diagnosis]:
-    """Report whether the hooks of each agent and of git refuse a probe: a mistake in a scratch repository."""
+    """Report whether each agent's hooks and git's hooks block a deliberate mistake (the "probe").
+
+    The mistake is made in a scratch repository, so the project is not touched.
+    """
     if project.git_dir is None:
         text = "This is not a git repository, so no gate is installed."
         return [Diagnosis(Status.FAILED, text, f"git init && {RUN_INIT}")]
@@ -53,15 +56,14 @@ def _diagnose_gates(
         probe = Probe(scratch_folder, project.git_dir)
         for installer in installers:
             diagnoses += installer.diagnose(project, probe)
-        diagnoses += git_doctor.diagnose(
-            project, probe, has_message_checks=bool(checks.judging(MESSAGE).checks)
-        )
+        has_message_checks = bool(checks.judging(MESSAGE).checks)  # checks on commit messages
+        diagnoses += git_doctor.diagnose(project, probe, has_message_checks)
     return diagnoses
 
 
 def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> Iterator[Diagnosis]:
-    """Report the checks that are broken, cover no file, or are missing from the working tree."""
-    # A check whose deletion is not staged yet is only a warning, though `checks.problems` may name it too.
+    """Report how many checks load, and which are broken or missing, cover none of `paths`, or miss embedded JS."""
+    # A check file that was deleted but is still tracked by git gets a warning at the end, and not a failure here.
     unstaged_deletions = load_checks.missing_file_problems(project)
     for problem in checks.problems:
         if problem not in unstaged_deletions:
@@ -86,9 +88,10 @@ def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> It
 
 
 def _diagnose_overrides(project: Project, all_checks_load: bool) -> Iterator[Diagnosis]:
-    """Report what each override does, and warn of those that name no check."""
-    if all_checks_load:  # otherwise an override may be the cause
-        check_ids = check_paths.files_by_id(project)  # includes those that are `off`
+    """Report how each override in the settings changes its check, and warn of overrides that name no check."""
+    # If a check fails to load, an override may be the cause, so no override is reported as OK.
+    if all_checks_load:
+        check_ids = check_paths.files_by_id(project)  # includes the checks that are switched off
         for check_id, override in project.settings.overrides.items():
             if check_id in check_ids:
                 yield Diagnosis(Status.OK, f"An override gives `{check_id}` {overrides.describe(override)}.")
@@ -97,7 +100,7 @@ def _diagnose_overrides(project: Project, all_checks_load: bool) -> Iterator[Dia
 
 
 def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> Iterator[Diagnosis]:
-    """Report the waiver comments that waive no finding."""
+    """Report the waiver comments in `paths` that suppress no finding, and the files that cannot be parsed."""
     engine = Engine(progress=progress.track)
     waivers_by_path = {}
     for path in paths:
@@ -107,9 +110,10 @@ def _diagnose_waivers(project: Project, checks: CheckSet, paths: list[str]) -> I
         except UserError as error:  # the file crashed its parser
             yield Diagnosis(Status.WARNING, str(error))
 
+    # Run the checks on the files with waivers, to see which waivers suppress a finding.
     verdict = engine.scan(checks, project.root, list(waivers_by_path))
     used_waivers = {(finding.path, finding.waiver_line, finding.check) for finding in verdict.waived}
-    # A scan cannot run the checks that judge a change or a command, so it cannot tell if their waivers are used.
+    # A scan runs only the checks on a file's content (STATE). Waivers of other checks may be in use, so they pass.
     unscanned_ids = {check.id for check in checks.checks if check.judges != STATE}
 
     for path, file_waivers in waivers_by_path.items():
@@ -129,7 +133,8 @@ def _find_waivers(engine: Engine, project: Project, path: str) -> list[waivers.W
 
 
 def _unused_waiver(path: str, waiver: waivers.Waiver, check_id: str) -> Diagnosis:
-    # A waiver with no reason never applies, even when there is a finding for it.
+    """Return the warning for a waiver that suppresses no finding of `check_id`."""
+    # A waiver needs a reason after `[check-id]`. Without one it never applies, even if there is a finding.
     remedy = "delete the comment" if waiver.reason else "give a reason after the brackets"
     return Diagnosis(Status.WARNING, f"{path}:{waiver.line}: the waiver of `{check_id}` is unused.", remedy)
 

@@ -1,11 +1,12 @@
 """What `doctor` verifies for the gates that git runs.
 
-It follows each hook from the file that git runs, through husky, pre-commit or lefthook, to our own lines, and
-sends the probe through those. The rest of a hook is read but never run: it may be slow, change files, or come
-from an untrusted repository.
+A gate is the tacitlint command that a git hook runs. "Our block" is the lines that `init` adds to a hook to call
+the gate, and "the framework" is the hook manager pre-commit. "To probe" a gate is to run it on a deliberate
+mistake in a scratch repository (the `Probe`), and see whether it refuses.
 
-The probe is a scratch repository with a mistake in it. "Our block" is the lines that `init` adds to a hook, and
-"the framework" is the hook manager pre-commit.
+Each hook is followed from the file that git runs, through husky, pre-commit or lefthook, to our own lines. Only
+those lines are probed. The rest of a hook is read but never run: it may be slow, change files, or come from an
+untrusted repository.
 """
 
 import os
@@ -37,14 +38,14 @@ _NULL_COMMIT = "0" * 40  # how git tells the pre-push hook that the remote lacks
 def diagnose(project: Project, probe: Probe, has_message_checks: bool) -> Iterator[Diagnosis]:
     """Report whether each gate runs once and refuses `probe`, and whether they break Git LFS or a CI job.
 
-    The message gate matters only if the project has checks for it to run.
+    The commit-msg hook is diagnosed only if the project has checks on commit messages.
     """
     hook_names = git_hooks.NAMES if has_message_checks else (COMMIT, PUSH)
     try:
         for hook_name in hook_names:
             yield from _diagnose_gate(project, probe, git_hooks.find(project, hook_name))
         yield from _diagnose_lfs(project)
-        # With tacitlint in the framework's configuration, a CI job that runs it on all files may fail.
+        # With tacitlint in the framework's configuration, a CI job that uses `--all-files` may fail.
         if pre_commit_config.is_installed(project):
             yield from all_files_jobs.diagnose(project)
     except UserError as error:  # a hook manager's configuration cannot be read
@@ -52,12 +53,15 @@ def diagnose(project: Project, probe: Probe, has_message_checks: bool) -> Iterat
 
 
 def _diagnose_gate(project: Project, probe: Probe, hook: Hook) -> list[Diagnosis]:
-    """Return a diagnosis for each way in which a hook reaches its gate, or else why there is none."""
+    """Return a diagnosis for each place from which a hook calls its gate: a script, the framework or lefthook.
+
+    If the gate is never called, return one diagnosis that says why. If it is called twice or more, add a warning.
+    """
     gate = _GATE_NAMES[hook.name]
     if failure := _why_git_skips(project, hook):
         return [failure]
     diagnoses: list[Diagnosis] = []
-    # The hook itself, and, if the framework generated it, the former hook that the framework still runs.
+    # The scripts are the hook itself and, if the framework replaced an older hook, that older hook (`.legacy`).
     for script in pre_commit_framework.scripts_run_by(hook):
         diagnoses += _diagnose_script(probe, script, gate)
     diagnoses += _diagnose_framework(project, probe, hook)
@@ -71,11 +75,12 @@ def _diagnose_gate(project: Project, probe: Probe, hook: Hook) -> list[Diagnosis
 
 
 def _why_git_skips(project: Project, hook: Hook) -> Diagnosis | None:
-    """Return a failure if the script of a hook exists, but git does not get to it. Otherwise return None."""
+    """Return a failure if the file `hook.path` exists but git will not run it. Otherwise return None."""
     if not os.path.exists(hook.path):
         return None
     gate = _GATE_NAMES[hook.name]
-    # With husky 9, git starts a generated hook, which hands the script to `sh`. Otherwise they are one file.
+    # Usually git starts `hook.path` itself. With husky 9, git starts a file that husky generates, and that file
+    # runs `sh hook.path`. Only in that case does `hook.path` not have to be executable.
     is_behind_husky = not hook.must_be_executable
     git_can_start_hook = os.access(os.path.join(Git(project.root).path("hooks"), hook.name), os.X_OK)
     if is_behind_husky and not git_can_start_hook:  # as in a new worktree: generated hooks are not committed
@@ -101,7 +106,10 @@ def _why_missing(project: Project, hook: Hook) -> Diagnosis:
 
 
 def _diagnose_script(probe: Probe, script: Hook, gate: str) -> Iterator[Diagnosis]:
-    """Diagnose our block in a script, and a call of the gate that the user wrote there."""
+    """Diagnose our block in a script, and any call of the gate that the user wrote there.
+
+    Yield nothing if the script has neither, or does not run. `gate` is the gate's name in messages.
+    """
     if script.is_enabled and git_hooks.starts_with_our_block(script):
         yield _probe_as_hook(probe, gate, git_hooks.block(script.name))
     elif script.is_enabled and script.has_our_block:  # edited, outdated, or below lines that may exit
@@ -113,20 +121,24 @@ def _diagnose_script(probe: Probe, script: Hook, gate: str) -> Iterator[Diagnosi
 
 
 def _diagnose_framework(project: Project, probe: Probe, hook: Hook) -> Iterator[Diagnosis]:
-    """Diagnose an entry in the pre-commit framework's configuration, if the hook runs one."""
+    """Diagnose tacitlint's entry in `.pre-commit-config.yaml`. Yield nothing if this hook does not run the entry."""
     if not pre_commit_framework.is_run_by(hook) or not pre_commit_config.runs_gate(project, hook.name):
         return
     if hook.name == PUSH and pre_commit_framework.runs_our_push_block(project):
-        return  # the entry then exits at once, so that the push is not judged twice
+        return  # our block checks the push, and the entry exits at once so as not to check it again
     gate = f"{_GATE_NAMES[hook.name]} (through pre-commit)"
     hook_id = pre_commit_config.MESSAGE_HOOK_ID if hook.name == MESSAGE else pre_commit_config.HOOK_ID
+    skipped_ids = (
+        os.environ.get("SKIP", "").replace(" ", "").split(",")
+    )  # the entries that the framework skips
     if cause := pre_commit_framework.why_it_fails(project, hook):
         remedy = f"run `{RUN_INIT}`; if this stays, correct the file, or install a newer pre-commit"
         yield Diagnosis(Status.FAILED, f"{gate} does not run: {cause}", remedy)
-    elif hook_id in os.environ.get("SKIP", "").replace(" ", "").split(","):
+    elif hook_id in skipped_ids:
         yield _switched_off(gate, "SKIP")
     elif hook.name == MESSAGE:
-        yield _probe_as_hook(probe, gate, git_hooks.block(MESSAGE))  # which calls what the entry does
+        # Our block runs the same command as the entry, so it can be probed in the entry's place.
+        yield _probe_as_hook(probe, gate, git_hooks.block(MESSAGE))
     elif hook.name == COMMIT:
         # The framework passes the staged files as arguments, which `set --` imitates.
         yield probe.send(gate, f"set -- {BAD_FILE}; {pre_commit_config.COMMAND}")
@@ -152,7 +164,10 @@ def _diagnose_lefthook(project: Project, probe: Probe, hook: Hook) -> Iterator[D
 
 
 def _diagnose_lefthook_job(probe: Probe, hook_name: str, job: Job, gate: str) -> Iterator[Diagnosis]:
-    """Diagnose a job that calls the gate. Only our block and the plain command are safe to probe."""
+    """Diagnose a lefthook job that calls the gate. A job is either a script or a command.
+
+    A command is probed only if it is exactly tacitlint's own, since any other may be unsafe to run.
+    """
     plain_command = f"tacitlint {GATE_ARGUMENTS[hook_name]}"
     if hook_name == PUSH and not job.uses_stdin:
         text = f"{gate} does not get the pushed refs: it lacks `use_stdin`."
@@ -173,7 +188,7 @@ def _diagnose_lefthook_job(probe: Probe, hook_name: str, job: Job, gate: str) ->
 
 
 def _diagnose_lfs(project: Project) -> Iterator[Diagnosis]:
-    """Report a push hook of ours that keeps Git LFS from uploading."""
+    """Report if the project uses Git LFS, but the pre-push hook that has our block does not call LFS to upload."""
     # If the framework generated the hook, our block is in the `.legacy` file beside it.
     script = pre_commit_framework.lasting_script(git_hooks.find(project, PUSH))
     if not script.has_our_block or not lfs.is_used(project):
@@ -183,7 +198,7 @@ def _diagnose_lfs(project: Project) -> Iterator[Diagnosis]:
     if calls_lfs or lefthook.is_run_by(script):  # lefthook calls LFS by itself
         return
     text = "A push leaves the files of Git LFS behind: the pre-push hook does not call it."
-    if git_hooks.plan_edit(script):  # `init` would update it, as it does the hook of an earlier release
+    if git_hooks.plan_edit(script):  # `init` would rewrite the hook, such as one from an earlier release
         yield Diagnosis(Status.FAILED, text, RUN_INIT)
     else:  # the hook is the user's, and may call LFS through another script
         yield Diagnosis(Status.WARNING, text, f'add `git lfs pre-push "$@"` to {script.path}')
@@ -193,7 +208,7 @@ def _probe_as_hook(probe: Probe, gate: str, shell_code: str) -> Diagnosis:
     """Run shell code as git runs a hook, and diagnose whether it refused the probe."""
     # What git sends to pre-push: "<local ref> <local id> <remote ref> <remote id>". The other hooks ignore it.
     pushed_refs = f"refs/heads/a {probe.bad_commit} refs/heads/a {_NULL_COMMIT}\n"
-    # The argument is for commit-msg, which takes the file for a message.
+    # `set --` sets `$1`, which commit-msg reads as the file with the commit message. The other hooks do not need it.
     return probe.send(gate, f"set -- {BAD_FILE}\n{shell_code}", stdin=pushed_refs)
 
 

@@ -1,7 +1,13 @@
 """Install and uninstall the commit gate, the message gate and the push gate.
 
-A gate runs through lefthook at the hooks that lefthook manages. Failing that, the commit gate runs through the
-pre-commit framework where the project uses it. Otherwise a gate is a block of lines in a git hook.
+A gate is the tacitlint command that a git hook runs. It is installed in the first of these ways that applies:
+
+1. As a lefthook job, if lefthook manages the hook.
+2. As an "entry" in `.pre-commit-config.yaml`, if the project uses pre-commit ("the framework"). `init` adds an
+   entry only for the commit gate.
+3. As "our block": a few lines in the hook's script.
+
+The functions here add steps to a `Plan`, which the caller applies.
 """
 
 import os
@@ -33,19 +39,21 @@ def install(project: Project, plan: Plan) -> None:
     plan.actions.append(partial(files.remove, _declined_marker(project)))  # undoes an earlier `decline`
     hooks = [git_hooks.find(project, name) for name in git_hooks.NAMES]
     managed_by_lefthook = [hook.name for hook in hooks if lefthook.manages(project, hook)]
-    with_lefthook_job = lefthook.install(project, managed_by_lefthook, plan)
+    names_with_lefthook_job = lefthook.install(project, managed_by_lefthook, plan)
 
     for hook in hooks:
         may_use_framework = hook.name == COMMIT and COMMIT not in managed_by_lefthook
         # Until `lefthook install` has written the hook, the job does not run, so a block is still needed.
-        has_lefthook_job = hook.name in with_lefthook_job and lefthook.is_run_by(hook)
+        has_lefthook_job = hook.name in names_with_lefthook_job and lefthook.is_run_by(hook)
         if has_lefthook_job or _has_message_entry(project, hook):
+            # A hook manager runs the gate, so a block from an earlier `init` would run it a second time.
             _plan_block_removal(project, _with_renamed_files(hook), plan)
         elif may_use_framework and pre_commit_config.exists(project):
             _plan_framework_entry(project, hook, plan)
         else:
             _plan_block(project, hook, plan)
 
+    # The project has a lefthook configuration, but lefthook manages none of our three hooks yet.
     has_idle_lefthook = lefthook_config.main_file(project) is not None and not managed_by_lefthook
     if has_idle_lefthook and plan.steps:  # an `init` that changes nothing does not repeat the note
         plan.notes.append(
@@ -75,26 +83,29 @@ def uninstall(project: Project, plan: Plan) -> None:
         hook = git_hooks.find(project, hook_name)
         # Before husky or `core.hooksPath` took over, `init` may have written to git's usual folder.
         usual_hook = Hook(hook_name, os.path.join(os.path.realpath(project.git_dir), "hooks", hook_name))
-        places = [
+        scripts = [
             *_with_renamed_files(hook),
             *_with_renamed_files(usual_hook),
             *_future_husky_scripts(project, hook),
         ]
-        _plan_block_removal(project, list(dict.fromkeys(places)), plan)
-        # Our block may have stood in for the push hook of Git LFS, which LFS must then install again.
+        _plan_block_removal(project, list(dict.fromkeys(scripts)), plan)
+        # Our block may have been doing the uploads for Git LFS. Without the block, LFS needs its own hook again.
         if hook_name == PUSH and _has_removable_block(project, hook):
             plan.actions.append(partial(lfs.restore_hook, project))
 
 
 def _has_message_entry(project: Project, hook: Hook) -> bool:
-    """Return whether a hook already runs the message gate, through an entry that the team gave the framework."""
+    """Return whether this is the commit-msg hook, and the framework already runs the message gate from it."""
     if hook.name != MESSAGE:
         return False
     return pre_commit_framework.is_run_by(hook) and pre_commit_config.runs_gate(project, MESSAGE)
 
 
 def _plan_framework_entry(project: Project, hook: Hook, plan: Plan) -> None:
-    """Plan our entry in the framework's configuration. If the framework will not run it, plan a block too."""
+    """Plan to add our entry to the framework's configuration, and to have the commit gate run exactly once.
+
+    If the framework will run the entry at each commit, our block is removed from `hook`. If not, the block is added.
+    """
     # A new entry runs at commit. One that the user wrote or edited may be meant for another stage.
     is_new_entry = not pre_commit_config.is_installed(project)
     entry_runs_at_commit = is_new_entry or pre_commit_config.runs_gate(project, COMMIT)
@@ -114,8 +125,11 @@ def _plan_framework_entry(project: Project, hook: Hook, plan: Plan) -> None:
 
 
 def _can_install_framework(project: Project, hook: Hook) -> bool:
-    """Return whether `pre-commit install` would work and stay, at a hook that does not yet run our entry."""
-    if pre_commit_framework.is_generated(hook):  # it was installed for another configuration file
+    """Return whether we can run `pre-commit install`, and git would go on using the hook that it writes.
+
+    Call this only if `hook` does not yet run the framework on `.pre-commit-config.yaml`.
+    """
+    if pre_commit_framework.is_generated(hook):  # so the hook uses another configuration file
         return False
     if Git(project.root).config("core.hooksPath"):  # the framework then refuses to install
         return False
@@ -132,11 +146,12 @@ def _plan_block(project: Project, hook: Hook, plan: Plan) -> None:
             f"which other repositories may share. Run `{USE_LOCAL_HOOKS}` and `tacitlint init` again."
         )
         return
-    # The framework rewrites a hook that it generated, so there our block goes in the `.legacy` file that it runs.
+    # The framework overwrites a hook that it generated. It also runs `<hook>.legacy`, so our block then goes there.
     script = pre_commit_framework.lasting_script(hook)
-    _plan_block_removal(project, [place for place in _with_renamed_files(hook) if place != script], plan)
-    for place in [script, *_future_husky_scripts(project, hook)]:
-        if edit := git_hooks.plan_edit(place):
+    other_scripts = [other for other in _with_renamed_files(hook) if other != script]
+    _plan_block_removal(project, other_scripts, plan)
+    for target in [script, *_future_husky_scripts(project, hook)]:
+        if edit := git_hooks.plan_edit(target):
             _add_edit_to_plan(project, edit, plan)
 
 
@@ -152,15 +167,15 @@ def _add_edit_to_plan(project: Project, edit: git_hooks.Edit, plan: Plan) -> Non
             plan.files_to_stage.append(_display_name(project, edit.hook.set_aside_path))
 
 
-def _plan_block_removal(project: Project, places: list[Hook], plan: Plan) -> None:
-    for hook in places:
+def _plan_block_removal(project: Project, hooks: list[Hook], plan: Plan) -> None:
+    for hook in hooks:
         if _has_removable_block(project, hook):
             target = f"our part of the {os.path.basename(hook.path)} hook"
             plan.add(Verb.REMOVE, target, partial(git_hooks.uninstall, hook))
 
 
 def _has_removable_block(project: Project, hook: Hook) -> bool:
-    """Return whether a hook has our block, and no other repository may depend on it."""
+    """Return whether a hook has our block, and the hook is not shared with other repositories."""
     return hook.has_our_block and not git_hooks.is_shared(project, hook)
 
 
@@ -170,7 +185,10 @@ def _with_renamed_files(hook: Hook) -> list[Hook]:
 
 
 def _future_husky_scripts(project: Project, hook: Hook) -> list[Hook]:
-    """Return the script that will replace a hook once husky is activated, or [] if no activation is pending."""
+    """Return a list of the one script that will run in place of `hook` once husky is set up in this clone.
+
+    Return [] if the project does not use husky, or husky is already set up.
+    """
     folder = husky.inactive_folder(project)
     if folder is None:
         return []
@@ -178,7 +196,7 @@ def _future_husky_scripts(project: Project, hook: Hook) -> list[Hook]:
 
 
 def _display_name(project: Project, path: str) -> str:
-    """Return a path from the project's root, or the full path if it is outside, as in a linked worktree."""
+    """Return `path` relative to the project's root, or unchanged if it is outside, like a linked worktree's hooks."""
     return relative_to(project.root, path) or path
 
 

@@ -93,7 +93,7 @@ class Hook(NamedTuple):
         return self._replace(path=self.path + suffix)
 
     def calls(self, command: re.Pattern[str]) -> bool:
-        """Return whether the hook runs, and `command` matches a line that is neither ours nor a comment."""
+        """Return whether the hook is enabled, and `command` matches a line outside our block that is no comment."""
         lines = BLOCK.sub("", self.text).splitlines()
         code = "\n".join(line for line in lines if not line.lstrip().startswith("#"))
         joined_lines = code.replace("\\\n", "").splitlines()  # a final backslash continues a line
@@ -112,13 +112,16 @@ class Edit(NamedTuple):
         if self.sets_aside:
             os.replace(self.hook.path, self.hook.set_aside_path)
             _rebuild_mirror(os.path.dirname(self.hook.path))
-        # An existing script that a manager hands to `sh` is in git, where a new mode would be a change.
+        # A script that a hook manager runs with `sh` is committed. Making it executable would be a needless change.
         keeps_its_mode = self.hook.is_enabled and not self.hook.must_be_executable
         files.write_text(self.hook.path, self.new_text, mode=None if keeps_its_mode else _EXECUTABLE_MODE)
 
 
 def find(project: Project, hook_name: str) -> Hook:
-    """Return the hook that git runs, or with husky 9 the team's script behind it. It need not exist."""
+    """Return the hook file that git runs. The file need not exist.
+
+    With husky 9, git runs a generated file that calls the team's script, so return the team's script.
+    """
     folder = os.path.realpath(Git(project.root).path("hooks"))
     if scripts_folder := husky.scripts_folder(folder):
         return Hook(hook_name, os.path.join(scripts_folder, hook_name), must_be_executable=False)
@@ -165,11 +168,11 @@ def plan_edit(hook: Hook) -> Edit | None:
 
 
 def uninstall(hook: Hook) -> None:
-    """Restore a hook that has our block to what it was before."""
+    """Remove our block from a hook. If we wrote the whole file, delete it, or put back the hook that was set aside."""
     remainder = BLOCK.sub("", hook.text)
     # A script that we wrote from scratch leaves only our shebang, and maybe the call of the old hook.
-    has_their_lines = _SET_ASIDE_CALL.sub("", remainder) != _OUR_SHEBANG
-    if has_their_lines:
+    has_user_lines = _SET_ASIDE_CALL.sub("", remainder) != _OUR_SHEBANG
+    if has_user_lines:
         files.write_text(hook.path, remainder)
     elif os.path.lexists(hook.set_aside_path):
         os.replace(hook.set_aside_path, hook.path)
@@ -179,26 +182,31 @@ def uninstall(hook: Hook) -> None:
 
 
 def _desired_edit(hook: Hook) -> Edit:
-    """Return the text that a hook should have, and whether its present file must make room for that."""
-    is_push = hook.name == PUSH
-    call_set_aside = _RUN_SET_ASIDE_HOOK.format(name=hook.name, suffix=SET_ASIDE_SUFFIX)
-    without_block = BLOCK.sub("", hook.text)
-    their_script = _SET_ASIDE_CALL.sub(call_set_aside, without_block)  # updates an earlier release's call
-    is_link = os.path.islink(hook.path)
+    """Return the edit that gives a hook the current version of our block, even if the edit changes nothing.
 
-    is_their_hook = (their_script != "" or is_link) and not hook.has_our_block
-    if is_their_hook and not hook.is_enabled:
-        # Git skips this hook, which is not executable or is a broken link, so we must not run it either.
-        # Git LFS cannot install its push hook over our new file, so our block uploads in its stead.
+    Git LFS installs its pre-push hook only where there is no such file. So if we create the pre-push file, and
+    it calls no older hook, our block does the LFS upload too (`with_lfs`).
+    """
+    is_push = hook.name == PUSH
+    is_link = os.path.islink(hook.path)
+    call_set_aside = _RUN_SET_ASIDE_HOOK.format(name=hook.name, suffix=SET_ASIDE_SUFFIX)
+    # The hook without our block. If it calls a set-aside hook as an earlier release did, that call is updated.
+    rest = _SET_ASIDE_CALL.sub(call_set_aside, BLOCK.sub("", hook.text))
+
+    is_users_hook = (rest != "" or is_link) and not hook.has_our_block
+    if is_users_hook and not hook.is_enabled:
+        # Git skips this hook, which is not executable or is a broken link. Set it aside, and do not call it.
         return Edit(hook, _OUR_SHEBANG + block(hook.name, with_lfs=is_push), sets_aside=True)
-    if is_link or not _is_shell_script(their_script):
-        # Our lines fit only into a shell script, and writing to a link would change the file behind it.
+    if is_link or not _is_shell_script(rest):
+        # Our block fits only into a shell script, and writing to a link would change the link's target.
+        # Set the hook aside, and call it after our block.
         return Edit(hook, script(hook.name) + call_set_aside, sets_aside=True)
 
-    # Here too our block uploads for Git LFS if we created the file, even after the user has added lines to it.
-    is_our_file = their_script in ("", _OUR_SHEBANG) or lfs.UPLOAD_SCRIPT in hook.text
-    preamble, body = _split_preamble(their_script or _OUR_SHEBANG)
+    # The hook is a shell script, or does not exist yet. If our block already does the LFS upload, we created
+    # the file, though the user may have added lines since.
+    is_our_file = rest in ("", _OUR_SHEBANG) or lfs.UPLOAD_SCRIPT in hook.text
     our_block = block(hook.name, with_lfs=is_push and is_our_file)
+    preamble, body = _split_preamble(rest or _OUR_SHEBANG)
     return Edit(hook, preamble + our_block + body)  # ours first, since the body may `exec` or `exit`
 
 
@@ -215,12 +223,12 @@ def _is_shell_script(text: str) -> bool:
 
 
 def _rebuild_mirror(folder: str) -> None:
-    """Make `<folder>.before-tacitlint` look as the hooks folder did before any hook was set aside.
+    """Rebuild the "mirror" `<folder>.before-tacitlint`, or remove it if no hook in `folder` is set aside.
 
-    This mirror holds a link to each file under the file's original name, because a hook may depend on its
-    name or on the files beside it. When no hook is set aside, the mirror is removed.
+    A hook may depend on its own name or on the files beside it, so a set-aside hook is run through the mirror.
+    The mirror has a symlink to each file under its original name: `pre-push` -> `pre-push.before-tacitlint`.
     """
-    if ".git" not in folder.split(os.sep):  # the mirror would show in `git status`
+    if ".git" not in folder.split(os.sep):  # in the working tree, a mirror would show in `git status`
         return
     mirror = folder + SET_ASIDE_SUFFIX
     shutil.rmtree(mirror, ignore_errors=True)

@@ -23,7 +23,7 @@ _MAX_SUGGESTIONS = 3
 @click.argument("words", metavar="[NAME | URL[@REV]]...", nargs=-1)
 @click.option("--search", "query", metavar="WORDS", help="List the library's checks that fit these words.")
 @click.option("--name", help="The pack's name and folder. By default, that of its repository.")
-@copying.dry_run_option
+@output.dry_run_option
 @output.format_option()
 def add(
     words: tuple[str, ...], query: str | None, name: str | None, dry_run: bool, output_format: str

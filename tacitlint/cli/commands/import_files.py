@@ -19,7 +19,7 @@ from tacitlint.promote.importers.run import import_paths
     type=click.Path(exists=True, file_okay=False),
     help="The folder in which ast-grep is run. Its rules apply there, and their globs start there.",
 )
-@click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+@output.dry_run_option
 @output.format_option()
 def import_files(paths: tuple[str, ...], folder: str | None, dry_run: bool, output_format: str) -> None:
     """Bring in lessons files as papercuts, and ast-grep and hookify rules as checks."""

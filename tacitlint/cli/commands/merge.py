@@ -25,8 +25,8 @@ def merge(keep: str, other: str, is_global: bool, dry_run: bool, output_format: 
         lines.append(f"Its checks: {', '.join(merged.checks)}.")
     if not dry_run:
         lines.append(f"`tacitlint explain {keep}` still shows the wording of {other}.")
-    if merged.next_step and not dry_run:
-        lines.append(f"It is due. Run `{merged.next_step}`.")
+        if merged.next_step:  # set if KEEP is now due for promotion
+            lines.append(f"It is due. Run `{merged.next_step}`.")
     result = {"id": keep, "merged": other, "hits": merged.hits, "checks": merged.checks}
     result |= {"due": bool(merged.next_step), **removed_checks.as_json(merged.removed)}
     output.result(output_format, result, lines)

@@ -61,9 +61,11 @@ def mine(
     if read_transcripts:
         _backfill_from_transcripts(project)
 
-    waiting: list[str] = []  # request files. While there are any, no candidate is offered.
+    # With `--requests DIR`, each question for a model is written to a file there, and the user has it answered
+    # and runs the command again. No candidate is written while a question has no answer.
+    waiting: list[str] = []  # the files of the unanswered questions
     model_problems: list[str] = []
-    unread_count = 0
+    unread_count = 0  # the comments and messages that the model has yet to read
     if asker := make_asker(draft, requests, model, max_calls):
         unread_count = mine_with_model.draft(project, comments, asker, max_calls)
         waiting, model_problems = asker.waiting, asker.problems
@@ -102,9 +104,12 @@ def _read_text(file: BinaryIO) -> str:
 
 
 def _backfill_from_transcripts(project: Project) -> None:
-    """Add the calls in every agent's transcripts to the journal, and say how many were new."""
+    """Copy the tool calls in every agent's transcripts to the journal that `mine` reads. Say how many were new."""
     transcript_count = new_call_count = 0
-    for transcripts in filter(None, (agent.transcripts() for agent in AGENTS.values())):
+    for agent in AGENTS.values():
+        transcripts = agent.transcripts()
+        if transcripts is None:  # we cannot read this agent's transcripts
+            continue
         paths = transcripts.paths(project)
         transcript_count += len(paths)
         new_call_count += backfill(project, transcripts, paths)

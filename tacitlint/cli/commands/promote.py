@@ -1,4 +1,8 @@
-"""`tacitlint promote`."""
+"""`tacitlint promote`.
+
+A papercut is a lesson with its count of hits: the times that its mistake was made. A lesson is "due" once it has
+enough hits to become a check.
+"""
 
 import sys
 
@@ -28,7 +32,7 @@ from tacitlint.render.terminal import count
     help="Read a lessons file, or a folder of them, and leave it as is. May be repeated.",
 )
 @model_options(max_calls=30)
-@click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+@output.dry_run_option
 @output.format_option()
 def promote(
     ids: tuple[str, ...],
@@ -43,8 +47,8 @@ def promote(
 ) -> None:
     """Turn lessons with two or more hits into proven checks."""
     asker = make_asker(draft, requests, model, max_calls)  # asks a model; None if none is to be used
-    # `attempt` only works out what becomes of each lesson. `record`, further down, writes that.
-    if sources:  # the lessons of files outside the store: those that `ids` names, or else all
+    # `attempt` drafts and tests the checks. Nothing is saved until `record`, further down.
+    if sources:  # `--from`: the lessons are read from the given files
         project = Project.find()
         outside_lessons = outside.read(project, sources)
         output.print_notices(outside_lessons.notices)
@@ -52,13 +56,13 @@ def promote(
         promoter = Promoter(project, asker, outside_folders=outside_lessons.folders)
         selected = _select(papercuts, ids) if ids else papercuts
         promotions = promoter.attempt(selected, neighbours=papercuts)  # `neighbours` are read as context
-    else:  # the project's own lessons: those that `ids` names, or else those that are due
+    else:  # the project's own lessons
         project = Project.require()
         store = Store.of(project)
         papercuts = store.load()
         output.print_notices(store.unread_notices())
         least_hits = 0 if everything else project.settings.promote_at
-        # With a model, a lesson of which an earlier run could make no check may be due again.
+        # If an earlier run failed to make a check from a lesson, having a model may make the lesson due again.
         due = due_papercuts(project, papercuts, least_hits, has_model=asker is not None)
         promoter = Promoter(project, asker)
         selected = _select(papercuts, ids) if ids else due
@@ -97,6 +101,7 @@ def _select(papercuts: list[Papercut], ids: tuple[str, ...]) -> list[Papercut]:
 
 
 def _print_promotions(promotions: list[Promotion], lesson_count: int, dry_run: bool) -> None:
+    """Print the outcome for each lesson and a summary, or say that none of the `lesson_count` lessons is due."""
     if not promotions:
         output.say(f"Nothing is due among {count(lesson_count, 'lesson')}. Name one, or use --all.")
         return

@@ -9,7 +9,7 @@ from tacitlint.packs import pins, plan
 
 @click.command()
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
-@copying.dry_run_option
+@output.dry_run_option
 @output.format_option()
 def remove(names: tuple[str, ...], dry_run: bool, output_format: str) -> None:
     """Take out packs or library checks that `add` copied. A copy that was edited stays, without its pin."""

@@ -28,8 +28,8 @@ from tacitlint.report import team
 def report(html_file: str | None, commits: int, output_format: str) -> None:
     """Show the team's rules, old findings and waivers, and what the checks stop."""
     project = Project.require()
-    board = scoreboard.build(project)
-    team_report = team.build(project, commits)
+    board = scoreboard.build(project)  # from this machine's records
+    team_report = team.build(project, commits)  # from HEAD and its history, so the same in every clone
     uncommitted = team.uncommitted_definitions(project)
     if html_file:
         _write_html(as_html.render(team_report, board, uncommitted), html_file)
@@ -46,11 +46,12 @@ def report(html_file: str | None, commits: int, output_format: str) -> None:
 
 
 def _write_html(text: str, html_file: str) -> None:
+    """Write the page to `html_file`, or to stdout if that is "-"."""
     page = text.encode("utf-8", "replace")
     if html_file == "-":
         click.echo(page)
         return
-    # The repository may hold a symlink of this name. `safe_path` raises if it leads out of its folder.
+    # The repository may hold a symlink of this name. `safe_path` raises if the link leads out of `folder`.
     folder, name = os.path.split(os.path.abspath(html_file))
     files.write_bytes(files.safe_path(folder, name), page)
     output.say(f"Wrote {html_file}.")

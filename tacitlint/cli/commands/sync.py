@@ -26,7 +26,7 @@ _FALLBACK_TERMINAL_SIZE = (120, 24)  # columns and lines, for output that does n
 
 @click.command()
 @model_options(max_calls=None)
-@click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+@output.dry_run_option
 @click.option(
     "--check", is_flag=True, help="Write nothing; exit 1 if a rule with a check has changed or gone."
 )
@@ -51,12 +51,12 @@ def sync(
     if asker is None and output_format == "text" and _user_wants_model(plan):
         # Run again, as with `--draft`.
         plan = _run(project, ProviderAsker(model, max_calls, report=output.remark), dry_run, output_format)
-    # A problem kept `sync` from some of its work. A failure is an error in a check that a rule spells out.
+    # `problems` kept `sync` from doing all its work. `failures` are errors in checks written out in a rules file.
     sys.exit(exit_code(has_problems=bool(plan.problems), has_failures=bool(plan.failures)))
 
 
 def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: str) -> Plan:
-    """Make the plan, write it unless this is a dry run, and report it."""
+    """Plan the checks for the rules, write them unless this is a dry run, print the outcome, and return the plan."""
     plan = Planner(project).plan(asker)
     if not dry_run:
         write(project, plan)
@@ -69,11 +69,11 @@ def _run(project: Project, asker: Asker | None, dry_run: bool, output_format: st
         print_waiting(waiting)
     else:
         width = shutil.get_terminal_size(_FALLBACK_TERMINAL_SIZE).columns
-        is_installed = any(agent.installer().is_installed(project) for agent in AGENTS.values())
+        hooks_are_installed = any(agent.installer().is_installed(project) for agent in AGENTS.values())
         broken = broken_rules.in_plan(project, plan)
-        click.echo(sync_table.as_text(plan, broken, dry_run, is_installed, width, output.paint()))
+        click.echo(sync_table.as_text(plan, broken, dry_run, hooks_are_installed, width, output.paint()))
     output.print_notices(plan.notices)
-    output.print_problems(dict.fromkeys(plan.failures + plan.problems))
+    output.print_problems(dict.fromkeys(plan.failures + plan.problems))  # each one once
     return plan
 
 
@@ -91,19 +91,21 @@ def _check(project: Project, output_format: str) -> int:
 
 
 def _user_wants_model(plan: Plan) -> bool:
-    """Ask whether a model should read the rules that need one, after saying what it costs and what is sent.
+    """Ask the user whether a model should read the rules that need one, after saying the cost and what is sent.
 
-    Return False without asking if there are no such rules, no terminal or no provider.
+    Return False without asking if no rule needs a model, there is no terminal, or no agent's program is found.
     """
     some_rule_needs_model = any(rule.entry.outcome is Outcome.PENDING for rule in plan.rules)
-    if not (some_rule_needs_model and plan.unread_by_model and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not some_rule_needs_model or not plan.unread_by_model:
+        return False
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return False
     try:
         provider = choose_provider()
     except UserError:
         return False
     batches = make_batches(to_ask=plan.unread_by_model, every_lesson=[rule.lesson for rule in plan.rules])
-    # Each batch takes at least one call, and the two limits are for each batch.
+    # The rules are sent in batches. One batch takes 1 to MAX_CALLS calls, and at most MAX_CHARACTERS.
     min_calls = len(batches)
     max_calls = len(batches) * MAX_CALLS
     max_characters = len(batches) * MAX_CHARACTERS

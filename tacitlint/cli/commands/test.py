@@ -20,12 +20,14 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
     """Run every check against its examples."""
     project = Project.find()
     files_by_id = load_checks.read_by_id(project)
-    if not files_by_id:  # a pack's repository needs only its checks
+    # A repository that only publishes checks need not have run `init`. With no checks, `init` is required.
+    if not files_by_id:
         project = Project.require()
-    # Why some checks are not among those files, such as a wrong suffix. That may explain an unknown id too.
-    loading_problems = unloaded_checks.problems(project, ChecksFolder(project))
-    require_known(ids, known=list(files_by_id), remark=" ".join(loading_problems))
-    problems = load_checks.duplicate_id_problems(project) + loading_problems
+    # A check file may have been passed over, as for a wrong suffix. The error for an unknown id says so too.
+    unread_file_problems = unloaded_checks.problems(project, ChecksFolder(project))
+    require_known(ids, known=list(files_by_id), remark=" ".join(unread_file_problems))
+    problems = load_checks.duplicate_id_problems(project) + unread_file_problems
+
     failures_by_check = {}
     without_examples = []
     for check_id in ids or files_by_id:
@@ -35,12 +37,13 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
         except UserError as error:
             problems.append(str(error))
         else:
+            # An override's severity applies here. Its paths do not: the examples fit the check's own paths.
             override = project.settings.overrides.get(check_id, {})
             failures_by_check[check_id] = examples.failures(overrides.with_severity(check, override))
-            if check.is_verbatim and not (check.bad or check.good):
+            if check.is_verbatim and not (check.bad or check.good):  # another tool's rule may have none
                 without_examples.append(check_id)
-    lines = _lines(failures_by_check, without_examples, problems)
-    problems += load_checks.override_problems(project)
+    lines = _result_lines(failures_by_check, without_examples, unloaded_count=len(problems))
+    problems += load_checks.override_problems(project)  # these do not count as checks that did not load
 
     output.print_problems(problems)
     output.print_notices(overrides.unused_notices(project))
@@ -48,14 +51,15 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
     report = {"checks": rows, "without_examples": without_examples, "problems": problems}
     output.result(output_format, report, lines)
     if problems:
-        sys.exit(2)  # some check could not be loaded, or an override applied
+        sys.exit(2)  # a check could not be loaded, or an override is invalid
     if any(failures_by_check.values()):
         sys.exit(1)
 
 
-def _lines(
-    failures_by_check: dict[str, list[str]], without_examples: list[str], problems: list[str]
+def _result_lines(
+    failures_by_check: dict[str, list[str]], without_examples: list[str], unloaded_count: int
 ) -> list[str]:
+    """Return the result of each check, with any failures below it, and then a line of totals."""
     lines = []
     failed = 0
     for check_id, failures in failures_by_check.items():
@@ -71,6 +75,6 @@ def _lines(
     summary = f"{count(proven, 'check')} proven, {failed} failed"
     if without_examples:
         summary += f", {len(without_examples)} without examples"
-    if problems:
-        summary += f", {len(problems)} did not load"
+    if unloaded_count:
+        summary += f", {unloaded_count} did not load"
     return [*lines, f"{summary}."]

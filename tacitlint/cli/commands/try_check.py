@@ -15,8 +15,8 @@ from tacitlint.lint.engine import Engine
 from tacitlint.lint.syntax import outline
 
 _FILE = "try.toml"  # no such file exists; its name gives the check's id
-# The format requires examples, but these are never run.
-_TOP_LEVEL: Table = {"message": "A match.", "severity": "warning", "bad": [""], "good": [""]}
+# The keys that every check needs. The examples, `bad` and `good`, are never run.
+_COMMON_KEYS: Table = {"message": "A match.", "severity": "warning", "bad": [""], "good": [""]}
 
 
 @click.command("try")
@@ -49,27 +49,27 @@ def try_check(
         if not regex or paths or language:
             raise click.UsageError("--commits goes with --regex alone.")
         report_and_exit(_search_messages(regex, commits), output_format=output_format)
-    if snippet and language:  # a snippet has a language by now, which the type checker cannot see
+    if snippet and language:  # `--tree`. The test of `language` is only for the type checker
         output.say(outline.render(snippet, language))
         return
     project = Project.find()
     check = _one_off_check(regex, pattern, query, language)
-    # Like any check, it skips the files in the setting `exclude`, and tacitlint's own.
+    # Like any check, this one skips tacitlint's own files and the files in the setting `exclude`.
     checks = CheckSet([check], exempt=load_checks.exempt_files(project))
     verdict = whole_files.judge(checks, project, whole_files.select(project, paths), is_cached=False)
     report_and_exit(verdict, output_format=output_format)
 
 
 def _search_messages(regex: str, count: int) -> Verdict:
-    """Return the regex's matches in those of the latest commit messages that a `[commit]` check would judge."""
-    check = check_format.compile_table(_FILE, _TOP_LEVEL | {"commit": {"forbid": regex}})
+    """Return the regex's matches in the messages of the last `count` commits, if a person wrote the message."""
+    check = check_format.compile_table(_FILE, _COMMON_KEYS | {"commit": {"forbid": regex}})
     messages = backtest.recent_messages(Git(Project.find().root), count)
     return Engine().judge_messages(CheckSet([check]), messages)
 
 
 def _one_off_check(regex: str | None, pattern: str | None, query: str | None, language: str | None) -> Check:
     """Return a check with the severity "warning", built from whichever of `regex`, `pattern` and `query` is given."""
-    table = dict(_TOP_LEVEL)
+    table = dict(_COMMON_KEYS)
     if regex:
         table["grep"] = {"regex": regex, "language": language}
     elif pattern:
