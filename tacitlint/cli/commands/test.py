@@ -30,7 +30,7 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
 
     failures_by_check = {}
     without_examples = []
-    for check_id in ids or files_by_id:
+    for check_id in dict.fromkeys(ids or files_by_id):  # each one once
         file, data = files_by_id[check_id]
         try:
             check = check_format.load(file, data)

@@ -185,6 +185,12 @@ def test_tests_become_examples_and_a_rule_needs_none(project):
     )
 
 
+def test_a_rule_without_examples_that_is_named_twice_is_counted_once(project):
+    assert project.cli("test", "js-log", "js-log").stdout == (
+        "--   js-log has no examples\n0 checks proven, 0 failed, 1 without examples.\n"
+    )
+
+
 def test_a_rule_file_is_read_with_its_project_and_adds_nothing_twice(project):
     imported = rows(project, ".sg/rules/all.yml")
     assert [row for row in imported if row[0] != "known"] == [
