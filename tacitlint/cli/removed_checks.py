@@ -18,7 +18,7 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would c
 def retirer_for(project: Project, lesson_id: str, is_global: bool, dry_run: bool) -> Retirer:
     """Return a `Retirer` that works on the project's lessons, or on the user's global lessons.
 
-    The global lessons are used with `--global`, or if only they have the id: no lesson or check of the project does.
+    The global lessons are used with `--global`, or if the id names a global lesson and nothing in the project.
     """
     if not is_global and lesson_id not in check_paths.files_by_id(project):
         is_global = is_only_global(project, lesson_id)

@@ -62,7 +62,10 @@ def _diagnose_gates(
 
 
 def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> Iterator[Diagnosis]:
-    """Report how many checks load, and which are broken or missing, cover none of `paths`, or miss embedded JS."""
+    """Report how many checks load, and which ones are broken, are missing from the disk, or cover none of `paths`.
+
+    Also warn of files, such as Vue components, whose scripts the JavaScript checks do not read.
+    """
     # A check file that was deleted but is still tracked by git gets a warning at the end, and not a failure here.
     unstaged_deletions = load_checks.missing_file_problems(project)
     for problem in checks.problems:

@@ -23,7 +23,7 @@ def test(ids: tuple[str, ...], output_format: str) -> None:
     # A repository that only publishes checks need not have run `init`. With no checks, `init` is required.
     if not files_by_id:
         project = Project.require()
-    # A check file may have been passed over, as for a wrong suffix. The error for an unknown id says so too.
+    # A check file may go unread, e.g. with a wrong suffix. That could explain an unknown id, hence `remark`.
     unread_file_problems = unloaded_checks.problems(project, ChecksFolder(project))
     require_known(ids, known=list(files_by_id), remark=" ".join(unread_file_problems))
     problems = load_checks.duplicate_id_problems(project) + unread_file_problems
