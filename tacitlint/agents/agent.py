@@ -14,9 +14,9 @@ if TYPE_CHECKING:  # few hook calls need these
 Payload = dict[str, Any]
 
 
-# What a call is, for the hook's fast path. A "replace" puts new text in place of old text; one whose input is
-# a string counts as a "patch". "after tool" is the end of an edit or a read. "ignore" is a call for which
-# `read_event` gives None.
+# The kind of a hook call, for the hook's fast path. A "replace" puts new text in place of old text, but counts
+# as a "patch" if the tool's input is a string. "after tool" is the end of an edit or a read. "ignore" is a call
+# for which `read_event` gives None.
 QuickAction = Literal["write", "replace", "patch", "read", "command", "after command", "after tool", "ignore"]
 
 
@@ -33,8 +33,8 @@ class PayloadKeys(NamedTuple):
     subagent_id: str
     cwd: str
     call_id: str
-    background_task: str  # no key, but a text that the payload holds if a command goes on running
-    # Within the tool's input. Alternatives are joined by `|`.
+    background_task: str  # not a key: a text that appears in the payload if a command is still running
+    # From `file` to `patch`, the keys are within the tool's input. Alternatives are joined by `|`.
     file: str
     content: str
     old_text: str
@@ -42,9 +42,9 @@ class PayloadKeys(NamedTuple):
     command: str
     command_folder: str = ""  # absolute, or relative to `cwd`
     patch: str = ""
-    # Not within the input: the session that started a subagent, if the subagent has a session id to itself.
+    # At the top level: the session that started a subagent, if the subagent has a separate session id.
     parent_session_id: str = ""
-    # Beside `cwd`: a list of folders, of which the first serves if `cwd` is empty.
+    # At the top level: a list of folders. The first is used if `cwd` is empty.
     workspaces: str = ""
 
 
@@ -53,21 +53,22 @@ class Agent(Protocol):
     title: str  # its name for display, such as "Claude Code"
     settings_files: tuple[str, ...]  # the files of a project that hold its hooks, or can switch them off
 
-    can_ask: bool  # whether a hook can have it ask the user; if not, an answer never has questions
+    can_ask: bool  # whether a hook can make the agent ask the user; if not, an answer has no questions
     shows_notices: bool  # whether the user always sees an answer's notices; if not, the model is told too
-    # Whether it reads `.claude/rules/` by itself. If not, the hook gives it the digest of instincts.
+    # Whether the agent reads `.claude/rules/` by itself. If not, the hook sends it the digest of instincts.
     loads_claude_rules: bool
     events_with_context: tuple[type[Event], ...]  # at any other event, context is held for a later one
     # Whether a call's hook may run before the earlier calls of its message have finished.
     overlaps_calls: bool
-    # Whether it may run the hook several times for one event. No two of its events may have the same payload.
+    # Whether the agent may run the hook several times for one event. If True, a repeated payload is dropped,
+    # so different events must never have the same payload.
     repeats_hooks: bool
 
     payload_keys: PayloadKeys
     quick_actions: dict[tuple[str, str], QuickAction]  # by event and tool; any other call takes the full path
 
     def read_origin(self, payload: Payload) -> Origin:
-        """Return where a payload comes from. Raise LookupError or TypeError if it is not this agent's."""
+        """Return where a payload comes from. Raise LookupError or TypeError if another agent sent it."""
 
     def read_event(self, payload: Payload) -> Event | None:
         """Return the event that a payload describes, or None if tacitlint ignores that event.

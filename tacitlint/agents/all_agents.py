@@ -15,12 +15,13 @@ _MODULES = {
     "opencode": "tacitlint.agents.opencode.agent",
 }
 DEFAULT_AGENT = "claude"
-# The agents that also load the default agent's settings, each by a key that only its payloads have.
+# These agents also run the hooks in the default agent's settings. A marker is a key that only one agent's
+# payloads have.
 AGENT_BY_MARKER = {"timestamp": "copilot", "cursor_version": "cursor"}
 
 
 class _Agents(Mapping[str, Agent]):
-    """The agents by name. Each is imported when first used, since a refusal needs only one."""
+    """The agents by name. Each is imported when first used, since refusing an edit needs only one."""
 
     def __getitem__(self, name: str) -> Agent:
         agent: Agent = importlib.import_module(_MODULES[name]).AGENT
@@ -37,7 +38,10 @@ AGENTS = _Agents()
 
 
 def sender_of(payload: Payload) -> Agent:
-    """Return the agent that sent a payload through the default agent's settings, which others load too."""
+    """Return the agent that sent a payload, for a hook command that has no `--agent`.
+
+    That is the command in the default agent's settings, which some other agents run too.
+    """
     for marker, name in AGENT_BY_MARKER.items():
         if marker in payload:
             return AGENTS[name]

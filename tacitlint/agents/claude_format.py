@@ -24,7 +24,7 @@ def stop_decision(answer: Answer) -> Payload:
 
 
 def permission_decision(answer: Answer) -> Payload:
-    """Return the fields that deny a call or ask about it, if any. A refusal leaves the questions out."""
+    """Return the fields that deny a call, or else those that ask the user about it. They may be empty."""
     if answer.refusals:
         return {"permissionDecision": "deny", "permissionDecisionReason": answer.refusal_text}
     if answer.questions:
@@ -33,7 +33,7 @@ def permission_decision(answer: Answer) -> Payload:
 
 
 def build_reply(event_name: str, answer: Answer, top_fields: Payload, event_fields: Payload) -> Payload:
-    """Return a reply with some fields at the top level, some under the event's name, and the answer's notices."""
+    """Return a reply with `top_fields`, with `event_fields` in `hookSpecificOutput`, and with the notices."""
     reply = dict(top_fields)
     if event_fields:
         reply["hookSpecificOutput"] = {"hookEventName": event_name, **event_fields}

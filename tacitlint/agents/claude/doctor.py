@@ -38,11 +38,12 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
         yield SHARED.out_of_date()
 
 
-def _send_bad_write(probe: Probe, gate: str, command: str, env: dict[str, str]) -> Diagnosis:
+def _send_bad_write(probe: Probe, hook_name: str, command: str, env: dict[str, str]) -> Diagnosis:
+    """Send a hook's shell command a Write that it must refuse. `hook_name` is shown to the user."""
     payload = {
         "hook_event_name": BEFORE_EDIT.name,
-        "session_id": gate,
+        "session_id": hook_name,  # within one session, only the first hook would answer
         "tool_name": "Write",
         "tool_input": {"file_path": probe.new_file, "content": BAD_TEXT},
     }
-    return probe.send_payload(gate, command, payload, env)
+    return probe.send_payload(hook_name, command, payload, env)

@@ -20,7 +20,9 @@ def rewrite(tool: str, tool_input: Payload, before: bytes | None) -> bytes | Non
     """Return a file's bytes after a call. Raise EditFails if Claude Code will reject the call."""
     old_text = files.source_text(before or b"")
     if tool != "Write" and is_stand_in(old_text):
-        return before  # the file is binary or oversize; it is assumed to stay so, and the engine reports it
+        # The file is binary or too large, so its text is unknown. Assume that the edit leaves it binary or
+        # too large; the engine reports such a file.
+        return before
     text = text_after(tool, tool_input, old_text)
     if text is None:
         raise EditFails
@@ -46,9 +48,10 @@ def _replace(text: str, old: str, new: str, replace_all: bool) -> str | None:
 
     Without `replace_all`, the first occurrence is replaced, even if there are several.
     """
-    if not old:  # an empty `old` creates a file or fills a blank one, and is rejected for any other file
+    if not old:  # an empty `old` is accepted only if the file is missing or blank
         return None if text.strip() else new
-    if old not in text:  # straight quotes also match curly ones
+    if old not in text:
+        # Search again, treating curly and straight quotes as equal.
         start = text.translate(_STRAIGHTEN_QUOTES).find(old.translate(_STRAIGHTEN_QUOTES))
         if start < 0:
             return None
@@ -98,7 +101,7 @@ def _edit_notebook(text: str, tool_input: Payload) -> str | None:
 
 
 def _cell_index(cells: list[Payload], cell_id: str) -> int:
-    """Return the index of the cell with that id, or the N of `cell-N`, or else -1."""
+    """Return the index of the cell with that id, or the N of `cell-N`, or else -1. N may be out of range."""
     for index, cell in enumerate(cells):
         if cell_id and cell.get("id") == cell_id:
             return index

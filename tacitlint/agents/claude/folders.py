@@ -20,7 +20,7 @@ def config_path(*parts: str) -> str:
 def project_folder(root: str) -> str:
     """Return the folder for the sessions that were launched in `root`: `projects/-a-b` for `/a/b`.
 
-    A long name is cut, and ends in a hash of the path.
+    If the folder's name is too long, Claude Code truncates it and appends a hash of `root`.
     """
     prefix = project_folder_prefix(root)
     if len(_utf16_units(root)) <= _MAX_NAME_LENGTH:
@@ -29,14 +29,17 @@ def project_folder(root: str) -> str:
 
 
 def project_folder_prefix(root: str) -> str:
-    """Return the start of the path of `project_folder`, which is the same for `root` and every folder below it."""
+    """Return `project_folder(root)` without any hash.
+
+    The project folder of every subfolder of `root` starts with this prefix too.
+    """
     javascript_text = "".join(chr(unit) for unit in _utf16_units(root))  # so an emoji gets two dashes
     name = re.sub(r"[^A-Za-z0-9]", "-", javascript_text)
     return config_path("projects", name[:_MAX_NAME_LENGTH])
 
 
 def _utf16_units(text: str) -> list[int]:
-    """Return a text as Claude Code's JavaScript sees it, where an emoji is two characters."""
+    """Return a text's UTF-16 code units. Claude Code's JavaScript counts each as a character, so an emoji is two."""
     return [unit for (unit,) in struct.iter_unpack("<H", text.encode("utf-16-le", "replace"))]
 
 
@@ -45,8 +48,8 @@ def _path_hash(path: str) -> str:
     unsigned = 0
     for unit in _utf16_units(path):
         unsigned = (31 * unsigned + unit) % 2**32
-    absolute_value = min(unsigned, 2**32 - unsigned)  # if it is read as a signed 32-bit integer
-    return _in_base_36(absolute_value)
+    signed = unsigned - 2**32 if unsigned >= 2**31 else unsigned  # Java's `int` has 32 bits and a sign
+    return _in_base_36(abs(signed))
 
 
 def _in_base_36(number: int) -> str:

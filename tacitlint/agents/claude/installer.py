@@ -23,8 +23,9 @@ class ClaudeInstaller:
         SHARED.install(project, plan)
         LOCAL.install(project, plan)
         # The local file is personal, so have git ignore it in this clone.
-        real_name = project.relative(project.path(LOCAL.file))  # `.claude` may be a link
-        plan.actions.append(partial(Git(project.root).exclude, real_name or LOCAL.file))
+        # If `.claude` is a symlink, git knows the file by the path that the link leads to.
+        resolved_path = project.relative(project.path(LOCAL.file))
+        plan.actions.append(partial(Git(project.root).exclude, resolved_path or LOCAL.file))
 
     def uninstall(self, project: Project, plan: Plan) -> None:
         SHARED.uninstall(project, plan)
@@ -35,7 +36,7 @@ class ClaudeInstaller:
             return True
         try:
             return plugin.find_enabled(project) is not None
-        except UserError:  # Claude Code cannot read those settings either
+        except UserError:  # a settings file is invalid, so Claude Code cannot read it either
             return False
 
     def is_used(self, project: Project) -> bool:

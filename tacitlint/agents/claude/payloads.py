@@ -13,7 +13,8 @@ from tacitlint.agents.edits import FileEdit
 from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import ToolCall
 
-_REPLY_KEYS = ("answers", "annotations")
+# When the model asks the user a question, Claude Code adds the reply to the tool's input under these keys.
+_USER_REPLY_KEYS = ("answers", "annotations")
 
 
 def read_event(payload: Payload) -> events.Event | None:
@@ -40,7 +41,7 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
-    """Return the event before an edit, a read or a shell command, or None for any other tool."""
+    """Return the event before an edit, a read, a shell command or an unknown tool that seems to edit, or None."""
     tool = payload.get("tool_name")
     tool_input = payload.get("tool_input") or {}
     if tool in EDIT_TOOLS:
@@ -50,7 +51,7 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
         return events.BeforeRead(_absolute_path(payload, tool_input))
     if tool in SHELL_TOOLS:
         return events.BeforeCommand(
-            line=_line(tool_input), call=read_tool_call(payload), is_powershell=tool == "PowerShell"
+            line=_command_line(tool_input), call=read_tool_call(payload), is_powershell=tool == "PowerShell"
         )
     if looks_like_edit(str(tool), tool_input):
         return events.UnknownEdit(str(tool))
@@ -58,11 +59,13 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
 
 
 def _read_after_tool(payload: Payload) -> events.AfterTool:
+    """Return the event after a call that succeeded or failed."""
     call = read_tool_call(payload)
     response = payload.get("tool_response")
     has_background_task = isinstance(response, dict) and KEYS.background_task in response
-    is_still_running = has_background_task or call.tool == "Monitor"  # which always runs in the background
-    # An MCP tool may change files, and we have no hook before it. Its duration tells when it began.
+    is_still_running = has_background_task or call.tool == "Monitor"  # Monitor always runs in the background
+    # An MCP tool may change files, but no hook of ours announces the call beforehand. Pass on the call's
+    # duration, so that its start time can be worked out.
     unannounced_seconds = None
     if call.tool.startswith("mcp__"):
         unannounced_seconds = float(payload.get("duration_ms") or 0) / 1000
@@ -102,22 +105,21 @@ def read_tool_call(payload: Payload) -> ToolCall:
         return call._replace(file=str(file), old_text=old_text, new_text=_written_text(tool_input))
     if "command" in tool_input:
         return call._replace(
-            command=_line(tool_input),
+            command=_command_line(tool_input),
             description=str(tool_input.get("description") or ""),
             output=_output(payload.get("tool_response")),
         )
-    # The client adds the user's reply to the input of a question, and what a user types is never stored.
-    return call._replace(
-        other_input={key: value for key, value in tool_input.items() if key not in _REPLY_KEYS}
-    )
+    # What a user types is never stored.
+    input_without_reply = {key: value for key, value in tool_input.items() if key not in _USER_REPLY_KEYS}
+    return call._replace(other_input=input_without_reply)
 
 
-def _line(tool_input: Payload) -> str:
+def _command_line(tool_input: Payload) -> str:
     return shell.clean_line(str(tool_input.get("command") or ""))
 
 
 def _output(response: object) -> str:
-    """Return what a command printed. Only the response of one that did not fail has that."""
+    """Return a command's stdout and stderr. Return "" if it failed or has not run: the response then has neither."""
     if not isinstance(response, dict):
         return ""
     return "\n".join(str(response[stream]) for stream in ("stdout", "stderr") if response.get(stream))

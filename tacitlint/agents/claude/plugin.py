@@ -26,17 +26,19 @@ def find_enabled(project: Project) -> Plugin | None:
             continue
         if installation := _installation_for(project, installations):
             data_folder = folders.config_path("plugins", "data", plugin_id.replace("@", "-"))
-            return Plugin(_local_marketplace_folder(plugin_id) or installation["installPath"], data_folder)
+            root = _local_marketplace_folder(plugin_id) or installation["installPath"]
+            return Plugin(root, data_folder)
     return None
 
 
 def _installation_for(project: Project, installations: list[JsonObject]) -> JsonObject | None:
-    """Return the installation that was made for this project, or else the one for all of the user's projects."""
+    """Return the plugin's installation for this project, or else its user-wide installation, or else None."""
     roots = {os.path.realpath(project.root), os.path.realpath(project.main_root)}
     for installation in installations:
         if "projectPath" in installation and os.path.realpath(installation["projectPath"]) in roots:
             return installation
-    return next((installation for installation in installations if "projectPath" not in installation), None)
+    user_wide = [installation for installation in installations if "projectPath" not in installation]
+    return user_wide[0] if user_wide else None
 
 
 def _local_marketplace_folder(plugin_id: str) -> str | None:
@@ -53,4 +55,5 @@ def _local_marketplace_folder(plugin_id: str) -> str | None:
 
 
 def _read_registry(name: str) -> JsonObject:
+    """Return the content of one of the JSON files in which Claude Code lists its plugins and marketplaces."""
     return json_file.read(folders.config_path("plugins", name)).value

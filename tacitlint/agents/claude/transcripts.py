@@ -1,4 +1,8 @@
-"""Read the tool calls and the conversation in Claude Code's transcripts."""
+"""Read the tool calls and the conversation in Claude Code's transcripts.
+
+A transcript has one JSON object on each line. A line's `message` holds a list of blocks, such as a `text`, a
+`tool_use` (the model calls a tool) or a `tool_result` (the call has ended).
+"""
 
 import glob
 import os
@@ -35,6 +39,7 @@ _REFUSAL_PATTERNS = (
 )
 _REFUSAL = re.compile("|".join(_REFUSAL_PATTERNS))
 
+# The error of a call that the user refused. `remark` is what the user typed with the refusal, if anything.
 _REFUSAL_BY_USER = re.compile(
     r"""
     (?:The[ ]user[ ]doesn't[ ]want[ ]to|Permission[ ]for[ ]this[ ]tool[ ]use[ ]was[ ]denied)
@@ -53,7 +58,7 @@ def paths(project: Project) -> list[str]:
     """Return the transcript files that may hold work on the project."""
     transcripts: set[str] = set()
     for root in (project.root, project.main_root):  # these differ in a linked worktree
-        # A launch from a subfolder has a separate folder, whose name starts like the root's.
+        # A launch from a subfolder has a separate transcript folder, whose name starts with the same prefix.
         prefix = glob.escape(folders.project_folder_prefix(root))
         transcripts.update(glob.glob(f"{prefix}*/**/*.jsonl", recursive=True))
     return sorted(transcripts)
@@ -79,21 +84,22 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
 
 def conversation(project: Project, path: str) -> Iterator[ConversationEntry]:
     """Yield, in order, what the user typed in the project and what the agent said and did."""
-    calls: dict[str, ToolCall] = {}  # by id
+    calls_by_id: dict[str, ToolCall] = {}  # a user's refusal names its call only by id
     for line in jsonl.read(path):
         try:
             if line["type"] == "assistant":
                 for entry in _agent_entries(line):
                     if isinstance(entry, ToolCall):
-                        calls[entry.id] = entry
+                        calls_by_id[entry.id] = entry
                     yield entry
             elif line["type"] in ("user", "attachment") and is_in_project(project, line["cwd"]):
-                yield from _user_messages(line, calls)
+                yield from _user_messages(line, calls_by_id)
         except UNEXPECTED_SHAPE:
-            continue  # a damaged line, or an attachment that is no message
+            continue  # a damaged line, or an attachment that is not a message
 
 
 def _agent_entries(line: Payload) -> Iterator[AgentMessage | ToolCall]:
+    """Yield what the agent said in a line, and the calls that it made there. The calls have no results yet."""
     for block in line["message"]["content"]:
         if block["type"] == "text":
             yield AgentMessage(str(block["text"]))
@@ -102,25 +108,32 @@ def _agent_entries(line: Payload) -> Iterator[AgentMessage | ToolCall]:
             yield payloads.read_tool_call(payload)
 
 
-def _user_messages(line: Payload, calls: dict[str, ToolCall]) -> Iterator[UserMessage]:
-    """Yield the user's refusals of `calls` in a line, and the turn that they typed."""
+def _user_messages(line: Payload, calls_by_id: dict[str, ToolCall]) -> Iterator[UserMessage]:
+    """Yield a message for each call that the user refused in a line, and then for any text that the user typed."""
     match line:
-        case {"attachment": {"type": "queued_command", "commandMode": "prompt"} as message}:
-            content = message["prompt"]  # typed while the agent was at work
+        # A prompt that is typed while the agent is at work is stored as an attachment.
+        case {"attachment": {"type": "queued_command", "commandMode": "prompt"} as record}:
+            content = record["prompt"]
         case _:
-            message = line
+            record = line
             content = line["message"]["content"]
     blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
     session_id, time = line["sessionId"], time_of(line)
+
     for block in blocks:
         if block.get("is_error") and (refusal := _REFUSAL_BY_USER.match(_text_of(block))):
             remark = typed_text([refusal["remark"] or ""])
-            yield UserMessage(session_id, time, remark, refused_call=calls[block["tool_use_id"]])
-    if _is_generated(line) or _is_generated(message):
-        return
-    texts = [block["text"] for block in blocks if block["type"] == "text"]
-    if text := typed_text(text for text in texts if not text.startswith(_STARTS_OF_GENERATED_TURNS)):
+            yield UserMessage(session_id, time, remark, refused_call=calls_by_id[block["tool_use_id"]])
+
+    is_typed_by_user = not _is_generated(line) and not _is_generated(record)
+    if is_typed_by_user and (text := _typed_text_of(blocks)):
         yield UserMessage(session_id, time, text)
+
+
+def _typed_text_of(blocks: list[Payload]) -> str:
+    """Return what the user typed in a message's blocks, without the texts that Claude Code generated."""
+    texts = [block["text"] for block in blocks if block["type"] == "text"]
+    return typed_text(text for text in texts if not text.startswith(_STARTS_OF_GENERATED_TURNS))
 
 
 def _is_generated(record: Payload) -> bool:
@@ -143,7 +156,10 @@ def end_times(path: str) -> dict[str, float]:
 
 
 def _read_call(path: str, line: Payload, tool_use: Payload, tool_result: Payload) -> ToolCall:
-    """Return a tool call from the transcript at `path`, by rebuilding the payload that a hook would have got."""
+    """Return a finished call, by rebuilding the payload that a hook would have got.
+
+    `line` holds `tool_result`. The transcript's `path` gives the session id if the line has none.
+    """
     payload = {
         "session_id": line.get("sessionId") or os.path.basename(path).removesuffix(".jsonl"),
         "tool_use_id": str(tool_use["id"]),
@@ -164,7 +180,7 @@ def _text_of(tool_result: Payload) -> str:
 
 
 def _was_refused(line: Payload, call: ToolCall) -> bool:
-    """True if the call never ran. It is then neither a failure to learn from nor a hit on a lesson."""
+    """True if the call never ran. Its error then says nothing about the command or the edit itself."""
     was_rejected = line.get("permissionDecision", {}).get("decision") == "reject"
     if was_rejected or "toolDenialKind" in line:  # how newer clients mark a refusal
         return True

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from tacitlint.install.agent_installer import AgentInstaller
     from tacitlint.learn.observing.transcripts import Transcripts
 
-# The feature's key under its present or former name, in a table, an inline table or a dotted key.
+# Matches `hooks = false` outside a comment, also as `features.hooks = false`, within an inline table, or under
+# the setting's former name `codex_hooks`.
 _HOOKS_OFF = r"""(?m)^[^#\n]*\b(codex_)?hooks["']?\s*=\s*false\b"""
 
 
@@ -24,8 +25,8 @@ class Codex:
     name = "codex"
     title = "Codex"
     settings_files: tuple[str, ...] = (folders.HOOKS_FILE, folders.CONFIG_FILE)
-    can_ask = False  # it lets the call go ahead
-    shows_notices = False  # `codex exec` does not
+    can_ask = False  # if a hook answers "ask", Codex runs the call without asking
+    shows_notices = False  # `codex exec` hides them
     loads_claude_rules = False
     events_with_context: tuple[type[events.Event], ...] = (
         events.SessionStart,

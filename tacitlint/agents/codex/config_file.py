@@ -1,4 +1,4 @@
-"""Read Codex's `config.toml`, and keep our MCP server in a project's."""
+"""Read Codex's `config.toml`, and add or remove our MCP server in a project's `config.toml`."""
 
 import re
 from functools import partial
@@ -15,7 +15,8 @@ from tacitlint.install import mcp_server
 from tacitlint.install.plan import Plan, Verb, remove_file
 
 _SERVERS = "mcp_servers"
-# Our table or one within it, from the blank line above it to its last line that is neither blank nor a comment.
+# Matches the table `[mcp_servers.tacitlint]` or a subtable such as `[mcp_servers.tacitlint.env]`. The match
+# includes one blank line above the header, but not the blank lines and comments after the table's last key.
 _OUR_TABLE = rf"""(?mx)
     (^\r?\n)? ^\[ {_SERVERS} \. {mcp_server.NAME} [.\]] .* \n?
     ( (^[ \t\r]* (\#.*)? \n)* ^[ \t]* [^\[\#\s] .* \n? )*
@@ -55,6 +56,7 @@ def add_server(project: Project, plan: Plan) -> None:
 
 def remove_server(project: Project, plan: Plan) -> None:
     """Plan to remove our server, and the file if it holds nothing else."""
+    # Look at the raw text first, so that an invalid file raises no error unless it mentions our server.
     if not mcp_server.is_ours(files.read_text(f"{project.root}/{CONFIG_FILE}")):
         return
     path = project.path(CONFIG_FILE)
@@ -65,22 +67,28 @@ def remove_server(project: Project, plan: Plan) -> None:
 
 
 def _text_with_server(config: tomlkit.TOMLDocument) -> str:
+    """Return the file's text with our server added or updated. This may modify `config`."""
     servers = config.get(_SERVERS, {})
     if mcp_server.NAME in servers:
         entry = servers[mcp_server.NAME]
         if mcp_server.is_ours(entry):
-            entry.update({key: value for key, value in mcp_server.ENTRY.items() if entry.get(key) != value})
+            changed = {key: value for key, value in mcp_server.ENTRY.items() if entry.get(key) != value}
+            entry.update(changed)  # the other keys keep their formatting
         return config.as_string()
-    if isinstance(servers, InlineTable):  # which no later table may add to
+    if isinstance(servers, InlineTable):  # TOML forbids extending `mcp_servers = {...}` with a later table
         servers[mcp_server.NAME] = mcp_server.ENTRY
         return config.as_string()
-    # tomlkit would put the table beside the other servers. After a dotted key, it would take in the keys below.
+    # Append our table as text. tomlkit would insert it right after the other servers, and if those are dotted
+    # keys (`mcp_servers.x.command = ...`), the top-level keys below them would end up in our table.
     table = tomlkit.dumps({_SERVERS: {mcp_server.NAME: mcp_server.ENTRY}})
     return _appended(config.as_string(), table)
 
 
 def _appended(text: str, table: str) -> str:
-    """Return `text` with a blank line and `table` below it. Its line ends stay, as does the lack of a final one."""
+    """Return `text`, a blank line and `table`.
+
+    The result uses the line ending of `text`, and lacks a final newline if `text` does.
+    """
     if not text:
         return table
     newline = "\r\n" if "\r\n" in text else "\n"
@@ -89,13 +97,17 @@ def _appended(text: str, table: str) -> str:
 
 
 def _text_without_server(config: tomlkit.TOMLDocument) -> str:
-    servers = config.get(_SERVERS, {})
-    if not re.search(_OUR_TABLE, config.as_string()):
+    """Return the file's text without our server. This may modify `config`."""
+    old_text = config.as_string()
+    if not re.search(_OUR_TABLE, old_text):  # our server is written in another way, such as an inline table
+        servers = config.get(_SERVERS, {})
         del servers[mcp_server.NAME]
         return config.as_string()
-    # tomlkit would also delete the comments above the next table.
-    text = re.sub(_OUR_TABLE, "", config.as_string())
-    return text if config.as_string().endswith("\n") else re.sub(r"\r?\n\Z", "", text)
+    # Cut our table out of the text, since tomlkit would also delete the comments above the next table.
+    new_text = re.sub(_OUR_TABLE, "", old_text)
+    if old_text.endswith("\n"):
+        return new_text
+    return re.sub(r"\r?\n\Z", "", new_text)  # the file had no final newline, so leave none
 
 
 def _read_bom_and_text(path: str) -> tuple[str, str]:
@@ -103,7 +115,7 @@ def _read_bom_and_text(path: str) -> tuple[str, str]:
 
 
 def _write(path: str, text: str) -> None:
-    """Save settings with the byte order mark that the file had. A file with nothing in it is removed."""
+    """Save settings with the byte order mark that the file had. If `text` is blank, remove the file."""
     if not text.strip():
         remove_file(path)
         return

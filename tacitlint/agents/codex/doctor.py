@@ -1,5 +1,6 @@
 """What `doctor` verifies for Codex: that our hooks refuse a bad patch, and that Codex will not skip them."""
 
+import codecs
 import os
 from collections.abc import Iterator
 
@@ -11,23 +12,28 @@ from tacitlint.core.project import Project
 from tacitlint.install.diagnosis import Diagnosis, Status
 from tacitlint.install.probe import BAD_TEXT, Probe
 
-_FEATURE_KEYS = ("hooks", "codex_hooks")  # the second is its former name, and counts only without the first
+# The key in `[features]` that switches hooks on or off, then its former name, which Codex reads as a fallback.
+_FEATURE_KEYS = ("hooks", "codex_hooks")
 _KEYS_OF_HOOKS_FILE = {"hooks", "description"}
 
 
 def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
     """Report whether our hooks are installed and work, and each thing that makes Codex skip them."""
-    checkout = trust.main_checkout(project)
+    checkout = trust.main_checkout(project)  # in a linked worktree, Codex runs the main checkout's hooks
     if not HOOKS.is_current(checkout):
-        yield HOOKS.out_of_date() if checkout.root == project.root else _missing_in_main_checkout(checkout)
+        is_linked_worktree = checkout.root != project.root
+        yield _missing_in_main_checkout(checkout) if is_linked_worktree else HOOKS.out_of_date()
         return
     yield _send_bad_patch(probe)
-    yield from reasons_to_skip(project) or [Diagnosis(Status.OK, "Codex trusts this project and our hooks.")]
+    if reasons := reasons_to_skip(project):
+        yield from reasons
+    else:
+        yield Diagnosis(Status.OK, "Codex trusts this project and our hooks.")
 
 
 def reasons_to_skip(project: Project) -> list[Diagnosis]:
     """Return what makes Codex skip our hooks, although they are installed."""
-    return [*_unloaded_file(project), *_feature_off(project), *_missing_trust(project)]
+    return [*_reasons_to_ignore_hooks_file(project), *_feature_off(project), *_missing_trust(project)]
 
 
 def _missing_in_main_checkout(checkout: Project) -> Diagnosis:
@@ -39,25 +45,26 @@ def _missing_in_main_checkout(checkout: Project) -> Diagnosis:
 
 
 def _send_bad_patch(probe: Probe) -> Diagnosis:
-    gate = "Codex's hook"
+    """Send our hook's command a patch that it must refuse."""
+    hook_name = "Codex's hook"
     patch = f"*** Begin Patch\n*** Add File: {probe.new_file}\n+{BAD_TEXT}\n*** End Patch"
     payload = {
         "hook_event_name": "PreToolUse",
-        "session_id": gate,
+        "session_id": hook_name,
         "tool_name": PATCH_TOOL,
         "tool_input": {"command": patch},
     }
-    return probe.send_payload(gate, COMMAND.for_sh(), payload)
+    return probe.send_payload(hook_name, COMMAND.for_sh(), payload)
 
 
-def _unloaded_file(project: Project) -> Iterator[Diagnosis]:
-    """Report what keeps Codex from loading the file of hooks at all."""
+def _reasons_to_ignore_hooks_file(project: Project) -> Iterator[Diagnosis]:
+    """Report what keeps Codex from loading `hooks.json` at all."""
     if not os.path.isdir(os.path.join(project.root, folders.FOLDER)):
         text = f"Codex runs no hooks in a linked worktree that has no folder {folders.FOLDER}."
         yield Diagnosis(Status.FAILED, text, "tacitlint init --agent codex")
     checkout = trust.main_checkout(project)
     path = checkout.path(HOOKS.file)
-    if (files.read_bytes(path) or b"").startswith(b"\xef\xbb\xbf"):
+    if (files.read_bytes(path) or b"").startswith(codecs.BOM_UTF8):
         text = f"Codex ignores {HOOKS.file}, since it starts with a byte order mark."
         yield Diagnosis(Status.FAILED, text, f"save {path} as UTF-8 without one")
     for key in sorted(HOOKS.read(checkout).value.keys() - _KEYS_OF_HOOKS_FILE):
@@ -66,7 +73,7 @@ def _unloaded_file(project: Project) -> Iterator[Diagnosis]:
 
 
 def _feature_off(project: Project) -> Iterator[Diagnosis]:
-    """Report the setting that switches all hooks off. The project's overrides the user's."""
+    """Report the setting that switches all hooks off, if any. The project's config overrides the user's config."""
     for path in (project.path(folders.CONFIG_FILE), trust.user_config_path()):
         config = config_file.read(path)
         for key in _FEATURE_KEYS:
@@ -74,15 +81,17 @@ def _feature_off(project: Project) -> Iterator[Diagnosis]:
             if is_on is False:
                 remedy = f"remove `{key} = false` from `[features]` in {path}"
                 yield Diagnosis(Status.FAILED, f"{path} switches every hook of Codex off.", remedy)
-            if is_on is not None:
+            if is_on is not None:  # the first value that is set decides, whether true or false
                 return
 
 
 def _missing_trust(project: Project) -> Iterator[Diagnosis]:
+    """Report an untrusted project, or else those of our hooks that the user has not trusted or has disabled."""
     if not trust.is_project_trusted(project):
         text = "Codex does not trust this project, so it skips our hooks in silence."
-        has_run_here = os.path.exists(trust.user_config_path())  # a teammate, or CI, may not use Codex
-        yield Diagnosis(Status.FAILED if has_run_here else Status.WARNING, text, trust.HOW_TO_TRUST)
+        # This is just a warning if Codex has never run on this machine: a teammate, or CI, may not use it.
+        has_codex_run = os.path.exists(trust.user_config_path())
+        yield Diagnosis(Status.FAILED if has_codex_run else Status.WARNING, text, trust.HOW_TO_TRUST)
         return
     for reason, events in trust.skipped_hooks(project).items():
         text = f"Codex skips our hooks for {', '.join(events)} in silence, since they are {reason}."

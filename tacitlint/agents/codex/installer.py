@@ -36,7 +36,7 @@ class CodexInstaller:
         return HOOKS.is_installed(project) or HOOKS.is_installed(trust.main_checkout(project))
 
     def is_used(self, project: Project) -> bool:
-        return has_any(project, folders.FOLDER)  # AGENTS.md is no sign, since most agents read it
+        return has_any(project, folders.FOLDER)  # AGENTS.md does not count, since most agents read it
 
     def diagnose(self, project: Project, probe: Probe) -> Iterable[Diagnosis]:
         return doctor.diagnose(project, probe)

@@ -11,8 +11,8 @@ from tacitlint.agents.unknown_tools import looks_like_edit
 from tacitlint.learn.observing.tool_call import ToolCall
 
 PATCH_TOOL = "apply_patch"
-SHELL_TOOL = "Bash"  # also where it runs PowerShell
-# A line that only gives a patch to `apply_patch`, which Codex applies by itself and without a shell.
+SHELL_TOOL = "Bash"  # Codex uses this name even if the shell is PowerShell
+# Matches `apply_patch <<'EOF'` with its here-document, perhaps after `cd folder &&`.
 _PATCH_IN_HERE_DOCUMENT = r"""(?sx)
     \s* (?P<command> (cd \ + [\w./"'\ -]+ && \s*)? apply_?patch ) \ * << \ * ["']? (?P<end> \w+ ) ["']? \n
     .*? \n (?P=end) (?= \n | \Z )
@@ -42,7 +42,7 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
-    """Return the event before a tool that may change files, or None for any other."""
+    """Return the event before a shell command or a tool that may change files, or None for any other tool."""
     call = _read_tool_call(payload)
     if call.command is not None:
         return events.BeforeCommand(_without_patch(call.command), call, shell.is_powershell())
@@ -58,9 +58,10 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
 
 
 def _without_patch(line: str) -> str:
-    """Return a shell line without its patch, if applying that is all it does. The patch comes again as an edit.
+    """Return only `apply_patch` (with any `cd`) for a line that just feeds it a patch. Other lines are unchanged.
 
-    Codex takes the here-document literally, even where a shell would run a `$(…)` in it.
+    Codex runs no shell for such a line, so even a `$(…)` in the patch is not a command. The patch is still
+    checked, since Codex sends it to the hook again as an edit.
     """
     match = re.match(_PATCH_IN_HERE_DOCUMENT, line)
     if match and not line[match.end() :].strip():
@@ -72,12 +73,17 @@ def _read_patch(payload: Payload) -> events.Event:
     cwd = claude_format.read_origin(payload).cwd
     try:
         return events.BeforeEdit(patches.read_edits(payload["tool_input"]["command"], cwd))
-    except MalformedPatch:  # Codex runs no hook for a patch that it cannot parse, so its format has grown
+    except MalformedPatch:
+        # Codex runs the hook only for a patch that it could parse, so this one uses syntax that we don't know.
         return events.UnknownEdit(PATCH_TOOL)
 
 
 def _read_tool_call(payload: Payload) -> ToolCall:
-    """Return the call that a payload describes. Of the tools that fail, only the shell has an event afterwards."""
+    """Return the call that a payload describes.
+
+    The call never has an error: Codex sends no event after a tool has failed, except after a shell command,
+    whose payload has no exit code.
+    """
     call = ToolCall(
         id=str(payload.get("tool_use_id") or ""),
         session_id=str(payload.get("session_id") or ""),
@@ -86,4 +92,4 @@ def _read_tool_call(payload: Payload) -> ToolCall:
     if call.tool != SHELL_TOOL:
         return call._replace(other_input=payload.get("tool_input"))
     line = shell.clean_line(payload["tool_input"]["command"])
-    return call._replace(command=line, is_outcome_known=False)  # the payload has no exit code
+    return call._replace(command=line, is_outcome_known=False)

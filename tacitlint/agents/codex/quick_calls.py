@@ -19,7 +19,7 @@ KEYS = PayloadKeys(
     command="command",
     patch="command",
 )
-# The frequent tools that concern no gate.
+# Frequent tools that neither change files nor run commands.
 HARMLESS_TOOLS = ("update_plan",)
 ACTIONS: dict[tuple[str, str], QuickAction] = {
     ("PreToolUse", "apply_patch"): "patch",

@@ -1,4 +1,7 @@
-"""Write an answer as Codex reads it. It drops a whole reply, even a denial, that has a key unknown to that event."""
+"""Write an answer as Codex reads it.
+
+Codex drops a whole reply, even a denial, if the reply has a key that Codex does not expect at that event.
+"""
 
 from tacitlint.agents import claude_format
 from tacitlint.agents.agent import Payload

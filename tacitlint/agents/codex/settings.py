@@ -1,7 +1,8 @@
 """Our entries in Codex's `hooks.json`.
 
-Codex ties the user's trust to each entry's text and position, and skips a changed one in silence. So they must
-stay as they are from release to release. That is also why none has a matcher, which a new tool would outdate.
+Codex ties the user's trust to each entry's text and position, and silently skips an entry that has changed. So
+the entries must stay the same from release to release. For that reason no entry has a matcher: it would have to
+change whenever Codex gets a new tool.
 """
 
 from tacitlint.agents.codex import folders

@@ -1,6 +1,8 @@
 """Read the tool calls and the conversation in Codex's transcripts.
 
-Each call that ran has an `item_completed` event, also if a script made it. A refused call has none.
+A transcript has one JSON object on each line. The first line, the header, describes the session. An item is a
+message or a tool call, and is recorded in an `item_completed` line. Each call that ran has such a line, even if
+a script made the call. A refused call has none.
 """
 
 import glob
@@ -34,13 +36,14 @@ def paths(project: Project) -> list[str]:
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
     """Yield each call of a transcript that ran in the project, with the Unix time at which it ended."""
     header = _header(path)
-    session_id = str(header.get("session_id") or header.get("id") or "")  # for a subagent, its parent's
+    # In a subagent's header, `session_id` is the parent's session.
+    session_id = str(header.get("session_id") or header.get("id") or "")
     for line in jsonl.read(path):
         try:
             if line["payload"]["type"] != "item_completed":
                 continue
             item = line["payload"]["item"]
-            folder = url2pathname(urlsplit(item["cwd"]).path) if "cwd" in item else header["cwd"]
+            folder = _path_of_file_url(item["cwd"]) if "cwd" in item else header["cwd"]
             if item["status"] in ("completed", "failed") and is_in_project(project, folder):
                 for call in _read_calls(item, session_id):
                     yield call, time_of(line)
@@ -48,13 +51,18 @@ def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, floa
             continue  # most lines are not about tool calls, and have other fields
 
 
+def _path_of_file_url(url: str) -> str:
+    return url2pathname(urlsplit(url).path)
+
+
 def conversation(project: Project, path: str) -> Iterator[ConversationEntry]:
     """Yield, in order, what the user typed in the project and what the agent said and did.
 
-    Codex takes no remark with a refusal. It ends the turn, and the user types the next.
+    A subagent's transcript yields nothing. No message names a refused call: in Codex, refusing a call ends the
+    turn, and the user's explanation is an ordinary message.
     """
     header = _header(path)
-    is_subagent = isinstance(header.get("source"), dict)  # a person's session has a name, such as "cli"
+    is_subagent = isinstance(header.get("source"), dict)  # otherwise `source` is a string, such as "cli"
     if is_subagent or not is_in_project(project, header.get("cwd")):
         return
     session_id = str(header.get("id") or "")
@@ -82,6 +90,7 @@ def end_times(path: str) -> dict[str, float]:
             match line["payload"]:
                 case {"type": "item_completed", "item": {"id": call_id}}:
                     times[call_id] = time_of(line)
+                # A rejected call has no item, only an output. If a call has both, the item's time wins.
                 case {"type": "function_call_output" | "custom_tool_call_output", "call_id": call_id}:
                     if not _says_still_running(line["payload"]["output"]):
                         times.setdefault(call_id, time_of(line))
@@ -91,13 +100,13 @@ def end_times(path: str) -> dict[str, float]:
 
 
 def _says_still_running(output: object) -> bool:
-    """True if a tool's output is that of a command which outlives its call."""
+    """True if the status lines at the top of a tool's output say that the command is still running."""
     status, _, _ = str(output).partition("\nOutput:")
     return "\nProcess running with session ID " in status
 
 
 def _header(path: str) -> Payload:
-    """Return what a transcript's first line says of its session."""
+    """Return what a transcript's first line says about the session, or {} if that line is not a header."""
     match next(jsonl.read(path), None):
         case {"type": "session_meta", "payload": dict(header)}:
             return header
@@ -105,11 +114,14 @@ def _header(path: str) -> Payload:
 
 
 def _read_calls(item: Payload, session_id: str) -> list[ToolCall]:
-    """Return the calls in an item: one for a command or an MCP tool, and one for each file that a patch wrote."""
+    """Return the calls in an item: one for a command or an MCP tool, and one for each file that a patch wrote.
+
+    Return no calls for a command that Codex killed, or for any other kind of item.
+    """
     has_failed = item["status"] == "failed"
     match item["type"]:
         case "CommandExecution" if item["exit_code"] != _KILLED:
-            line = item["command"][-1]  # it follows the shell and its flags
+            line = item["command"][-1]  # of a list such as ["bash", "-lc", "make test"]
             call = ToolCall(item["id"], session_id, SHELL_TOOL, command=line)
             output = item.get("aggregated_output") or ""
             if has_failed:
@@ -121,19 +133,24 @@ def _read_calls(item: Payload, session_id: str) -> list[ToolCall]:
             return [ToolCall(item["id"], session_id, tool, other_input=item["arguments"], error=error)]
         case "FileChange":
             error = item["stderr"] if has_failed else None
-            return [
-                _with_change(
-                    ToolCall(f"{item['id']}-{index}", session_id, PATCH_TOOL, file, error=error), change
-                )
-                for index, (file, change) in enumerate(sorted(item["changes"].items()))
-                if change["type"] != "delete"
-            ]
+            return _read_patch_calls(item, session_id, error)
         case _:
             return []
 
 
+def _read_patch_calls(item: Payload, session_id: str, error: str | None) -> list[ToolCall]:
+    """Return a call for each file that a patch adds or updates."""
+    calls = []
+    for index, (file, change) in enumerate(sorted(item["changes"].items())):
+        if change["type"] != "delete":
+            call_id = f"{item['id']}-{index}"  # the item has one id for all its files
+            call = ToolCall(call_id, session_id, PATCH_TOOL, file, error=error)
+            calls.append(_with_change(call, change))
+    return calls
+
+
 def _with_change(call: ToolCall, change: Payload) -> ToolCall:
-    """Return a call with the text that it added, or with both sides of its diff."""
+    """Return `call` with the content of an added file, or with the old and new lines of an updated file's diff."""
     if change["type"] == "add":
         return call._replace(tool=WHOLE_FILE_WRITE, new_text=change["content"])
     diff = change["unified_diff"].split("\n")

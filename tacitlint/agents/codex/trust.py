@@ -1,6 +1,7 @@
 """Tell whether the user has let Codex run a project's hooks. Only the user's settings can say so.
 
-They are read here, since asking Codex would mean starting it in a repository that may not be trusted.
+This module reads those settings itself, since asking Codex would mean starting it in a repository that may
+not be trusted.
 """
 
 import hashlib
@@ -23,13 +24,17 @@ def user_config_path() -> str:
 
 def main_checkout(project: Project) -> Project:
     """Return the checkout whose hooks Codex runs. For a linked worktree, that is the main one."""
-    # A bare repository has no main checkout, and a submodule's git folder is outside its own.
+    # For a bare repository or a submodule, `main_root` is a git folder and not a checkout.
     is_checkout = os.path.exists(os.path.join(project.main_root, ".git"))
     return Project(project.main_root) if is_checkout else project
 
 
 def is_project_trusted(project: Project) -> bool:
-    """True if the project is trusted, or else has no entry and its main checkout is. A folder above does not count."""
+    """True if the user's settings mark the project as trusted.
+
+    If they have no trust level for the project's folder, its main checkout's level applies. Trust in a parent
+    folder does not count.
+    """
     projects = _table(read(user_config_path()), "projects")
     levels = {_comparable(folder): lookup(entry, "trust_level") for folder, entry in projects.items()}
     level = levels.get(_comparable(project.root)) or levels.get(_comparable(main_checkout(project).root))
@@ -37,19 +42,24 @@ def is_project_trusted(project: Project) -> bool:
 
 
 def skipped_hooks(project: Project) -> dict[str, list[str]]:
-    """Return the events of our hooks that Codex will skip, by the reason. Each reason completes "The hooks are"."""
+    """Return why Codex will skip hooks of ours, with their events: for example `{"not trusted": ["Stop"]}`."""
     checkout = main_checkout(project)
     states = _states_in(os.path.join(checkout.root, folders.HOOKS_FILE))
     skipped: dict[str, list[str]] = {}
-    for hook, (_, _, group_index, _, index) in HOOKS.positions(checkout):
-        state = states.get(f"{_snake_case(hook.event)}:{group_index}:{index}")
+    for hook, json_path in HOOKS.positions(checkout):
+        _, _, group_index, _, hook_index = json_path  # such as ("hooks", "Stop", 0, "hooks", 1)
+        state = states.get(f"{_snake_case(hook.event)}:{group_index}:{hook_index}")
         if reason := _reason_to_skip(hook, state):
             skipped.setdefault(reason, []).append(hook.event)
     return skipped
 
 
 def _states_in(hooks_path: str) -> dict[str, object]:
-    """Return what the user has decided for the hooks of one file, by `event:group:index`."""
+    """Return the state of each hook in one file: the hash that the user trusted, and whether it is enabled.
+
+    The user's settings have keys such as `/repo/.codex/hooks.json:pre_tool_use:0:1`, which end in the indexes of
+    the hook's group and of the hook within it. The result has these keys without the file: `pre_tool_use:0:1`.
+    """
     states = {}
     for key, state in _table(read(user_config_path()), "hooks", "state").items():
         file, *position = key.rsplit(":", maxsplit=3)
@@ -59,6 +69,7 @@ def _states_in(hooks_path: str) -> dict[str, object]:
 
 
 def _reason_to_skip(hook: Hook, state: object) -> str | None:
+    """Return why Codex will skip a hook, in words that follow "they are", or None if Codex will run it."""
     trusted_hash = lookup(state, "trusted_hash")
     if trusted_hash is None:
         return "not trusted"

@@ -55,7 +55,7 @@ class Copilot:
         return replies.format_reply(origin.event_name if origin else "", answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
-        # Any mention counts, whatever its value. The last two are VS Code's.
+        # Any mention counts, whatever its value. The `chat.` keys are VS Code's settings.
         return any(
             key in settings_text for key in ("disableAllHooks", "chat.useHooks", "chat.hookFilesLocations")
         )

@@ -1,4 +1,4 @@
-"""Read the calls of the CLI's tools, by the names that Claude Code has for them."""
+"""Read the tool calls of Copilot CLI. Its payloads use Claude Code's names for the tools, such as `Bash`."""
 
 import re
 from functools import partial
@@ -9,8 +9,9 @@ from tacitlint.agents.copilot.tool_use import ToolUse
 from tacitlint.agents.edits import FileEdit
 from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
-# The last line of a command's result, if it has ended and if it has not.
+# The last line of a command's result if the command has ended, such as `<exited with exit code 1>`.
 _EXIT_LINE = r"\n?<(?:shellId: [^\n]* completed|exited) with exit code (-?\d+)>\s*\Z"
+# The last line if the command is still running.
 _STILL_RUNNING_LINE = r"<command [^\n]*with shellId: [^\n]*\s*\Z"
 
 
@@ -19,10 +20,11 @@ def read_before(use: ToolUse) -> events.Event | None:
     match use.tool, use.input:
         case "Bash", _:
             return tool_use.before_command(use)
-        case ("Read", _) | ("Edit", {"command": "view"}):  # some models get one tool for all work on files
+        # Some models get a single tool, `Edit`, for reading, creating and editing files.
+        case ("Read", _) | ("Edit", {"command": "view"}):
             return events.BeforeRead(use.absolute(use.text("path")))
-        case "Edit", str(text):
-            return tool_use.before_patch(use, text, patches.rewrite)
+        case "Edit", str(patch_text):
+            return tool_use.before_patch(use, patch_text, patches.rewrite)
         case "Write" | "Edit", {"path": str(path), "file_text": str(content)}:
             path = use.absolute(path)
             return events.BeforeEdit([FileEdit(path, partial(edits.create, path, content))])
@@ -33,11 +35,11 @@ def read_before(use: ToolUse) -> events.Event | None:
 
 
 def read_after(use: ToolUse, result: str, error: str | None) -> events.AfterTool:
-    """Return the event after a call, given the text that the model gets and the error, if the tool failed."""
+    """Return the event after a call, given the `result` that the model reads, and the `error` of a failed tool."""
     call = _read_call(use)._replace(error=error)
     if call.command is None or error is not None:
         return events.AfterTool(call)
-    # A command that fails is a success of the tool.
+    # The shell tool reports no error when a command fails, so read the exit code from the result.
     exit_line = re.search(_EXIT_LINE, result)
     if exit_line is None:
         call = call._replace(is_outcome_known=False)
@@ -50,12 +52,13 @@ def read_after(use: ToolUse, result: str, error: str | None) -> events.AfterTool
 
 
 def _read_call(use: ToolUse) -> ToolCall:
+    """Return a call with its command, file or texts filled in, but without its outcome."""
     call = use.as_call()
     match use.tool, use.input:
         case "Bash", {"command": str()}:
             return use.as_command()
-        case "Edit", str(text):
-            return use.as_patch(text)
+        case "Edit", str(patch_text):
+            return use.as_patch(patch_text)
         case "Write" | "Edit", {"path": str(path), "file_text": str(content)}:
             return call._replace(tool=WHOLE_FILE_WRITE, file=use.absolute(path), new_text=content)
         case "Edit", {"path": str(path), "old_str": str(old), "new_str": str(new)}:

@@ -1,4 +1,4 @@
-"""What `doctor` verifies for Copilot: that our hooks refuse a bad write, and that it will not skip them."""
+"""What `doctor` verifies for Copilot: that our hooks refuse a bad write, and that Copilot will not skip them."""
 
 import os
 from collections.abc import Iterator
@@ -36,19 +36,20 @@ def reasons_to_skip(project: Project) -> Iterator[Diagnosis]:
 
 
 def _send_bad_write(probe: Probe) -> Diagnosis:
-    gate = "Copilot's hook"
+    """Send our hook's command a Write that it must refuse."""
+    hook_name = "Copilot's hook"
     payload = {
         "hook_event_name": "PreToolUse",
-        "session_id": gate,
+        "session_id": hook_name,
         "cwd": probe.root,
         "tool_name": "Write",
         "tool_input": {"path": probe.new_file, "file_text": BAD_TEXT},
     }
-    return probe.send_payload(gate, COMMAND.for_sh(), payload)
+    return probe.send_payload(hook_name, COMMAND.for_sh(), payload)
 
 
 def _is_mcp_server_hidden(project: Project) -> bool:
-    """Return True if our server is only in the file that the CLI skips."""
+    """Return True if our server is only in `GITHUB_MCP`, which Copilot CLI skips because `ROOT_MCP` exists."""
     github_text = files.read_text(os.path.join(project.root, GITHUB_MCP.file))
     root_text = files.read_text(os.path.join(project.root, ROOT_MCP.file))
     return "tacitlint" in github_text and bool(root_text) and "tacitlint" not in root_text

@@ -1,7 +1,8 @@
-"""Work out the file that the CLI's `create` or `edit` will leave.
+"""Work out the file that Copilot CLI's `create` or `edit` tool will leave.
 
 The CLI runs the hooks for all the calls of one message before it runs any of the calls. So a folder, a file or
-a text that is missing now may be there in time, and is no sure sign that the call will fail.
+a text that is missing now may exist by the time the call runs. Such a case raises `EditUnsure` (the result is
+unknown), and not `EditFails` (the CLI will reject the call).
 """
 
 import os
@@ -12,7 +13,7 @@ from tacitlint.agents.text import encode, with_lf
 
 
 def create(path: str, content: str, before: bytes | None) -> bytes:
-    """Return the new file. `create` neither overwrites a file nor makes a folder."""
+    """Return the new file's bytes. The CLI's `create` neither overwrites a file nor makes a missing folder."""
     if before is not None:
         raise EditFails
     if not os.path.isdir(os.path.dirname(path)):
@@ -21,36 +22,56 @@ def create(path: str, content: str, before: bytes | None) -> bytes:
 
 
 def replace(old: str, new: str, before: bytes | None) -> bytes:
-    """Return the file with its one exact occurrence of `old` replaced. Line endings need not match."""
+    """Return the file's bytes with its only occurrence of `old` replaced by `new`. Line endings need not match.
+
+    Raise EditFails if the CLI will reject the edit, and EditUnsure if the result cannot be predicted.
+    """
     text = decode_existing(before)
-    if old == new or (text and not old):
+    if old == new:
         raise EditFails
-    if not old:
+    if not old:  # an empty `old` is accepted only if the file is empty
+        if text:
+            raise EditFails
         return encode(new)
-    pattern = re.escape(old) if old in text else r"\r?\n".join(map(re.escape, split_lines(old)))
+
+    match = _find_only_occurrence(old, text)
+    # If `old` matches only with other line endings, the CLI edits line by line. It then has a bug that misplaces
+    # a line if the edit starts with an empty line and is one line shorter afterwards (see `patches.py`).
+    if old not in text and old.startswith("\n") and new.count("\n") == old.count("\n") - 1:
+        raise EditUnsure
+
+    head, tail = text[: match.start()], text[match.end() :]
+    starts_a_line = not head or head.endswith("\n")
+    if not new and starts_a_line and not old.endswith("\n"):
+        tail = re.sub(r"\A\r?\n", "", tail)  # deleting whole lines leaves no empty line behind
+    new_with_file_endings = line_ending(text).join(split_lines(new))
+    return encode(head + new_with_file_endings + tail)
+
+
+def _find_only_occurrence(old: str, text: str) -> re.Match[str]:
+    """Find `old` in `text` exactly, or else with any line endings.
+
+    Raise EditFails if `old` occurs several times, and EditUnsure if it is not found.
+    """
+    with_any_endings = r"\r?\n".join(re.escape(line) for line in split_lines(old))
+    pattern = re.escape(old) if old in text else with_any_endings
     matches = list(re.finditer(pattern, text))
-    if not matches:  # the CLI also forgives indentation, trailing spaces and curly quotes
+    if not matches:  # the CLI may still find it, by ignoring indentation, trailing spaces and curly quotes
         raise EditUnsure
     if len(matches) > 1:
         raise EditFails
-    if old not in text and old.startswith("\n") and new.count("\n") == old.count("\n") - 1:
-        raise EditUnsure  # the CLI then goes by lines, and has the fault that `patches` describes
-    head, tail = text[: matches[0].start()], text[matches[0].end() :]
-    starts_a_line = not head or head.endswith("\n")
-    if not new and starts_a_line and not old.endswith("\n"):  # deleted lines leave no empty one
-        tail = re.sub(r"\A\r?\n", "", tail)
-    return encode(head + line_ending(text).join(split_lines(new)) + tail)
+    return matches[0]
 
 
 def decode_existing(before: bytes | None) -> str:
-    """Return the text of a file that an edit needs to exist. Raise EditUnsure if it does not."""
+    """Return the text of the file to edit. Raise EditUnsure if the file is missing."""
     if before is None:
         raise EditUnsure
     return before.decode("utf-8", "replace")
 
 
 def split_lines(text: str) -> list[str]:
-    """Split at LF and CRLF. If the text ends with one, the last item is empty."""
+    """Split at LF and CRLF. If the text ends with a line ending, the last item is empty."""
     return with_lf(text).split("\n")
 
 
