@@ -1,4 +1,8 @@
-"""Work out which code a replacement changes, and which nodes around it must stay as they are."""
+"""Work out which code a replacement changes, and which nodes around that code must stay as they are.
+
+A replacement comes from a match of a syntax node (`is_of_node`), or else it is a *text edit*, such as a regex's,
+which may start and end anywhere. Its *site* is the whole nodes that it changes: `a == b` for an edit of the `==`.
+"""
 
 import re
 from typing import NamedTuple
@@ -11,7 +15,8 @@ DATA_AND_MARKUP = ("css", "html", "json", "markdown", "yaml")
 
 DOTTED_NAME = re.compile(r"[^\W\d]\w*(\.[^\W\d]\w*)*")
 _QUOTED_KINDS = re.compile("string|comment|heredoc")
-_REST_OF_LINE_IS_BLANK = re.compile(r"[ \t]*(\n|\Z|#|//|--|;|})")
+# The end of the line, a comment, a `;` or a `}`.
+_END_OF_STATEMENT = re.compile(r"[ \t]*(\n|\Z|#|//|--|;|})")
 
 
 class Site(NamedTuple):
@@ -20,7 +25,7 @@ class Site(NamedTuple):
     span: Span  # of the whole nodes that it changes
     nodes: list[Node]  # those nodes, or the statement that is one of them plus a `;`
     neighbours: list[Node]  # the nodes just before and after them
-    ancestors: list[Node]  # up to the first that reaches past them on both sides
+    ancestors: list[Node]  # up to the first that has code both before and after them
 
     @property
     def statement_span(self) -> Span:
@@ -29,7 +34,11 @@ class Site(NamedTuple):
 
 
 def find(replacement: Replacement, tree: NodeIndex) -> Site | None:
-    """Return a replacement's site, or None if there is no shape to keep, so that only the syntax matters."""
+    """Return a replacement's site in the tree before the fix.
+
+    Return None if the tree's structure need not be compared, as for an insertion or a rename. Such a fix only
+    has to parse.
+    """
     edit = replacement.edit
     span = Span(edit.start, edit.end).trimmed(tree.text)
     if span.is_empty or (tree.grammar in DATA_AND_MARKUP and not replacement.is_of_node):
@@ -37,36 +46,47 @@ def find(replacement: Replacement, tree: NodeIndex) -> Site | None:
     if _is_rename(span, edit.text, tree):
         return None
     nodes = tree.nodes_at(span)
-    if not replacement.is_of_node or not nodes:  # as with a regex's match, which may start and end anywhere
+    if not replacement.is_of_node or not nodes:
         nodes = _nodes_changed_by_text_edit(span, edit.text, tree)
     if nodes[0].parent is None:  # the root, which has nothing around it
         return None
     if not replacement.is_of_node and _is_in_broken_code(nodes[0], tree):
         return None
+    return _site_of(nodes)
+
+
+def _site_of(nodes: list[Node]) -> Site:
+    """Return the site of a replacement that changes these sibling nodes."""
     span = Span(nodes[0].span.start, nodes[-1].span.end)
     if len(nodes) == 1:
-        nodes = [_with_semicolon(nodes[0].outermost())]  # of the nodes with this span, the highest
-    # Plain text, as between two tags, is no neighbour: it merges with the text that comes next to it.
+        # Several nested nodes may have the same span, such as a call and its statement. Take the outermost.
+        nodes = [_with_semicolon(nodes[0].outermost())]
+    # Plain text, as between two tags, does not count as a neighbour, since a fix may merge it with other text.
     neighbours = [node for node in (nodes[0].before(), nodes[-1].after()) if node and not _is_text(node)]
     return Site(span, nodes, neighbours, _ancestors(nodes))
 
 
 def _is_rename(span: Span, new_text: str, tree: NodeIndex) -> bool:
-    """True if one name, which may be dotted, takes the place of all or part of another. A keyword is no name."""
+    """True if the span is all or part of a name such as `a` or `a.b`, and the new text is a name too."""
     node = tree.enclosing(span)
-    if not node.is_named or not DOTTED_NAME.fullmatch(new_text):
+    is_keyword_or_symbol = not node.is_named
+    if is_keyword_or_symbol or not DOTTED_NAME.fullmatch(new_text):
         return False
     return DOTTED_NAME.fullmatch(tree.text, *node.span) is not None
 
 
 def _nodes_changed_by_text_edit(span: Span, new_text: str, tree: NodeIndex) -> list[Node]:
-    """Return the nodes that fill a span, or else the node that it is a part of: `a == b` for `== b`."""
+    """Return the whole nodes that change when `new_text` replaces a span.
+
+    These are the nodes that fill the span, if they can be edited on their own. Otherwise the result is the one
+    node around the span: `a == b` for an edit of `== b`. An edit inside a string changes the whole string.
+    """
     nodes = tree.nodes_at(span)
-    if nodes and _can_stand_alone(nodes, new_text, tree.text):
+    if nodes and _can_be_edited_alone(nodes, new_text, tree.text):
         holder = nodes[0]
     else:
         holder = tree.enclosing(span)
-        if holder.span == span:  # the span is a node that cannot stand alone, such as an operator
+        if holder.span == span:  # the span is itself a node, such as an operator, so take its parent
             holder = holder.outermost().parent or holder
         nodes = [holder]
     while holder.parent and _QUOTED_KINDS.search(holder.parent.kind):  # a string's parts may split or merge
@@ -75,28 +95,28 @@ def _nodes_changed_by_text_edit(span: Span, new_text: str, tree: NodeIndex) -> l
     return nodes
 
 
-def _can_stand_alone(nodes: list[Node], new_text: str, text: str) -> bool:
-    """Return whether a text edit of these nodes is about them, and not about the node that they are in."""
-    # An edit of an operator or a keyword is about the node that it is in. That does not go for a `;`, nor for
-    # a keyword that is all of a named node, as the type `any` is.
+def _can_be_edited_alone(nodes: list[Node], new_text: str, text: str) -> bool:
+    """Return False if replacing these nodes with `new_text` changes their parent too. `text` is the file's."""
+    # Editing an operator or a keyword changes its parent. A `;` is an exception. So is a keyword that makes up
+    # a named node, such as the type `any`: `outermost` gives that node, which is not a token.
     if any(node.outermost().is_token and node.text != ";" for node in nodes):
         return False
     end = nodes[-1].span.end
-    if text.startswith("(", end):  # `Date` to `new Date` is about the call
+    if text.startswith("(", end):  # replacing the `Date` of `Date()` with `new Date` changes the call
         return False
     if new_text.strip():
         return True
-    # A deletion stands alone only if it ends a statement. Deleting the `sudo` of `sudo make` is about the command.
-    return text[end - 1] in ";}" or _REST_OF_LINE_IS_BLANK.match(text, end) is not None
+    # Deleted code must reach the end of a statement. Deleting the `sudo` of `sudo make` changes the whole command.
+    return text[end - 1] in ";}" or _END_OF_STATEMENT.match(text, end) is not None
 
 
 def _is_in_broken_code(node: Node, tree: NodeIndex) -> bool:
-    """True if a node has no shape to keep: the parser gave up on what holds it, or missed a token after it."""
+    """True if a node's parent or grandparent is a syntax error, or a token is missing right after the node."""
     parent = node.outermost().parent or node
     grandparent = parent.parent or parent
     if "ERROR" in (parent.kind, grandparent.kind):
         return True
-    missing_token = Span(node.span.end, node.span.end)  # such an error has an empty span
+    missing_token = Span(node.span.end, node.span.end)  # the error for a missing token has an empty span
     return missing_token in tree.errors
 
 
@@ -114,7 +134,7 @@ def _is_text(node: Node) -> bool:
 
 
 def _ancestors(nodes: list[Node]) -> list[Node]:
-    """Return the ancestors of some siblings, up to the first that reaches past them on both sides."""
+    """Return the ancestors of some siblings, up to the first with code both before and after the siblings."""
     start, end = nodes[0].span.start, nodes[-1].span.end
     ancestors = []
     ancestor = nodes[0].parent

@@ -1,6 +1,6 @@
-"""Items of a list that are no values on their own: a spread such as `*a`, or a named argument such as `a=1`.
+"""Recognize the *special items* of a list: a spread such as `*a`, or a named argument such as `a=1`.
 
-Elsewhere the same text means something else: `x = a=1` assigns twice.
+They are not values, so moving one out of its list changes its meaning: `x = a=1` assigns twice.
 """
 
 import re
@@ -30,7 +30,10 @@ def is_same_kind(old: Node, new: Node) -> bool:
 
 
 def is_in_same_position(old: Node, new: Node) -> bool:
-    """Return whether a special item still stands for the same parameters: in `f(a, *b)`, the second and on."""
+    """Return whether a special item has the same place in the same kind of list after a fix.
+
+    The place decides which parameters a spread fills: in `f(a, *b)`, `*b` fills all but the first.
+    """
     return _position(old) == _position(new)
 
 

@@ -45,7 +45,10 @@ def is_capturing(metavariable: str) -> bool:
 
 
 def with_semicolon(template: Template, match: SgNode, text: str) -> Template:
-    """Return the template with a `;` added, unless it ends in a block, or is empty or ends in `;` once filled in."""
+    """Return the template with a `;` at its end, for a match that includes its statement's `;`.
+
+    No `;` is added after a block, or if the filled-in template is empty or already ends in `;`.
+    """
     filled = METAVARIABLE.sub(lambda name: captured(name[0], match, text) or "", "".join(template)).rstrip()
     ends_in_block = template[-1].rstrip().endswith("}")
     if not filled or filled.endswith(";") or ends_in_block:
@@ -54,40 +57,45 @@ def with_semicolon(template: Template, match: SgNode, text: str) -> Template:
 
 
 def fill(template: Template, match: SgNode, text: str, grammar: str) -> Replacement | None:
-    """Return what replaces a match in a file's `text`, or None if a comment would be lost or a capture is missing.
+    """Fill in a template's metavariables, and return the replacement for a match in a file's `text`.
 
-    The result also says where each captured piece of code came from and went, so that it can be given brackets.
+    Return None if a comment would be lost, or a `$A` captured nothing. The replacement records where each
+    captured piece of code came from and went, so that brackets can be put around that piece later.
     """
     start, end = span(match)
     if any("\n" in part for part in template):
         template = _split(_indent("".join(template), indentation_at(text, start), grammar))
-    code, *later_literals = template[::2]
+    first_literal, *later_literals = template[::2]
     metavariables = template[1::2]
+
+    filled = first_literal
     captures = []
     for metavariable, next_literal in zip(metavariables, later_literals, strict=True):
         nodes = _captured_nodes(metavariable, match)
         if nodes is None:
             return None
+        is_multi = metavariable.startswith(_MULTI)
         copied = _span_of(nodes)
-        is_one_item = not metavariable.startswith(_MULTI)
-        if not is_one_item and code.endswith(_OPENERS) and next_literal.startswith(_CLOSERS):
-            # In `f($$$A)`, keep the layout inside the brackets too, if the nodes were a whole list before.
-            copied = _whole_list(nodes) or copied
-        if items := [node for node in nodes if node.is_named() and not is_comment(node)]:
-            origin = _span_of(items).trimmed(text)  # in the file, without commas or comments at the ends
-            place = origin.shifted(len(code) - copied.start)  # in `code`, once the copied text is appended
-            captures.append(Capture(origin, place, is_one_item))
-        code = _join(code, text[copied.start : copied.end], next_literal)
-    if _loses_comment(match, code):
+        if is_multi and filled.endswith(_OPENERS) and next_literal.startswith(_CLOSERS):
+            # For a template such as `f($$$A)`, also copy the line breaks and comments next to the old brackets.
+            copied = _inside_of_brackets(nodes) or copied
+        if span_in_file := _span_of_code(nodes, text):
+            # The copied text is about to be appended, so `copied.start` will be at `len(filled)`.
+            span_in_filled = span_in_file.shifted(len(filled) - copied.start)
+            captures.append(Capture(origin=span_in_file, place=span_in_filled, is_one_item=not is_multi))
+        filled = _join(filled, text[copied.start : copied.end], next_literal)
+
+    if _loses_comment(match, filled):
         return None
-    return Replacement(Edit(start, end, code), tuple(captures), is_of_node=True)
+    return Replacement(Edit(start, end, filled), tuple(captures), is_of_node=True)
 
 
 @lru_cache(maxsize=64)
 def _indent(fix: str, indentation: str, grammar: str) -> str:
     """Return a fix with each line but the first indented. A line that continues a string stays as it is."""
-    code = METAVARIABLE.sub(lambda name: "x" * len(name[0]), fix)  # a name of the same length parses
-    # The code that a fragment needs around it to parse. If nothing helps, it is parsed bare, errors and all.
+    # Parse the fix to find its strings. `$A` becomes `xx`, which is valid code and keeps the offsets.
+    code = METAVARIABLE.sub(lambda name: "x" * len(name[0]), fix)
+    # A fragment may parse only inside other code, such as a function. Failing that, parse it alone, with errors.
     surroundings = trees.find_surroundings(code, grammar) or trees.Surroundings("", "")
     root = trees.parse(surroundings.wrap(code), grammar)
 
@@ -125,8 +133,14 @@ def _span_of(siblings: list[SgNode]) -> Span:
     return Span(start_of(siblings[0]), end_of(siblings[-1])) if siblings else Span(0, 0)
 
 
-def _whole_list(nodes: list[SgNode]) -> Span | None:
-    """Return the span between a list's brackets if `nodes` are all of its items.
+def _span_of_code(siblings: list[SgNode], text: str) -> Span | None:
+    """Return the span of some nodes without the punctuation and comments at the ends, or None if none is left."""
+    items = [node for node in siblings if node.is_named() and not is_comment(node)]
+    return _span_of(items).trimmed(text) if items else None
+
+
+def _inside_of_brackets(nodes: list[SgNode]) -> Span | None:
+    """Return the span between a list's brackets if `nodes` are all of its items, and otherwise None.
 
     Unlike the captured text, this has the line breaks and comments next to the brackets.
     """
@@ -157,7 +171,7 @@ def _join(before: str, value: str, after: str) -> str:
 
 
 def _loses_comment(match: SgNode, code: str) -> bool:
-    """True if a comment inside the match is not in the code. A match that is a comment may be rewritten."""
-    if is_comment(match):
+    """True if a comment inside the match is missing from the code that replaces the match."""
+    if is_comment(match):  # the fix is meant to rewrite this comment
         return False
     return any(is_comment(node) and node.text() not in code for node in walk(match))

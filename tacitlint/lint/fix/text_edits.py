@@ -36,8 +36,7 @@ def apply(text: str, edits: list[Edit]) -> str:
     pieces = []
     copied_until = 0
     for edit in edits:
-        # Each CRLF before an offset moves it one character further in the real text.
-        # `bisect_left` counts those CRLFs.
+        # The edit counts a CRLF as one character, so add one for each earlier CRLF. `bisect_left` counts them.
         start = edit.start + bisect_left(crlf_offsets, edit.start)
         end = edit.end + bisect_left(crlf_offsets, edit.end)
         if _UNDECODED_BYTE.search(text, start, end):
@@ -47,7 +46,7 @@ def apply(text: str, edits: list[Edit]) -> str:
             if line_start >= copied_until:  # delete the whole line, unless an earlier edit is on it
                 start, end = line_start, line_end
         pieces.append(text[copied_until:start])
-        if "\n" in edit.text:  # only then, since the search is slow on a minified line
+        if "\n" in edit.text:  # skip the search if it is not needed: it is slow on a minified line
             pieces.append(edit.text.replace("\n", _line_break_near(text, start)))
         else:
             pieces.append(edit.text)
@@ -62,14 +61,14 @@ def _crlf_offsets(text: str) -> list[int]:
 
 
 def _widen_to_line(text: str, start: int, end: int) -> tuple[int, int]:
-    """Return the range of the whole line, with its line break, if nothing else is on that line.
+    """Widen the range `start:end` to its whole line, with the line break, if the rest of the line is blank.
 
-    Otherwise, or if the range spans lines or has no line break after it, return it unchanged.
+    A range that spans lines, or is on a last line that has no line break, is never widened.
     """
     line_break = _LINE_BREAK.search(text, start)
     if line_break is None or line_break.start() < end:
         return start, end
-    # Look back for the previous line's break. LF and CRLF both end in LF.
+    # The line starts after the previous LF, or after the previous CR if this line ends in a lone CR.
     last_character_of_break = line_break.group()[-1]
     line_start = text.rfind(last_character_of_break, 0, start) + 1
     if text[line_start:start].strip() or text[end : line_break.start()].strip():

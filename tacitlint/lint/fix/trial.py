@@ -1,9 +1,13 @@
 """Make several edits on trial, parse the result once, and tell which of them changed the shape of the code.
 
-A *candidate* is an edit with one choice of added brackets. Its *captures* are the code that it carries over from the
-match, such as the value of `$A`. Its *site* is the old nodes that it changes, with their neighbours and ancestors,
-or None if only the syntax matters, as in a mere rename. Code is *whole* if it is read as one piece: `a + b` is
-whole in `f(a + b)`, but not in `a + b * 2`. `grammar_gaps` knows where a language disagrees with its parser.
+- A *candidate* is an edit with one choice of added brackets.
+- Its *captures* are the code that it carries over from the match, such as the value of `$A`.
+- Its *site* is the old nodes that it changes, with their neighbours and ancestors. The site is None if the edit
+  only has to parse, as a mere rename does.
+- Code is *whole* if it is read as one piece: `a + b` is whole in `f(a + b)`, but not in `a + b * 2`.
+- A *token* is a keyword, an operator or punctuation.
+
+`grammar_gaps` knows where a language disagrees with its parser.
 """
 
 from bisect import bisect_left, bisect_right
@@ -55,12 +59,16 @@ class Trial:
         return damage
 
     def _moved(self, span: Span) -> Span:
-        """Return where a span of the old text is in the new. An end inside an edit goes to that edit's edge."""
+        """Return where a span of the old text is in the new text. It grows to cover any edit that it overlaps."""
         start = self._moved_offset(span.start, is_end=False)
-        return Span(start, self._moved_offset(span.end, is_end=True)).trimmed(self._after.text)
+        end = self._moved_offset(span.end, is_end=True)
+        return Span(start, end).trimmed(self._after.text)
 
     def _moved_offset(self, offset: int, *, is_end: bool) -> int:
-        """Return where an offset of the old text is in the new. `is_end` picks the edge of an edit around it."""
+        """Return where an offset of the old text is in the new text.
+
+        An offset inside an edit goes to the end of the edit's new text if `is_end`, and otherwise to the start.
+        """
         # The index of the first edit that ends after the offset.
         next_edit = bisect_right(self._old_spans, offset, key=lambda span: span.end)
         is_inside_edit = next_edit < len(self._old_spans) and self._old_spans[next_edit].start < offset
@@ -68,34 +76,39 @@ class Trial:
             return self._new_spans[next_edit].end if is_end else self._new_spans[next_edit].start
         if next_edit == 0:
             return offset
-        # It has moved as far as the end of the edit before it.
-        return offset + self._new_spans[next_edit - 1].end - self._old_spans[next_edit - 1].end
+        previous_edit = next_edit - 1
+        growth = self._new_spans[previous_edit].end - self._old_spans[previous_edit].end
+        return offset + growth
 
     def _candidates_with_errors(self) -> set[Candidate]:
-        """Return the candidates that are nearest to a new syntax error."""
+        """Return the candidates nearest to each new syntax error, or none if the number of errors has not grown."""
         if not self._after.errors or len(self._after.errors) <= len(self._before.errors):
             return set()
         old_starts = {self._moved_offset(error.start, is_end=False) for error in self._before.errors}
         new_errors = [error for error in self._after.errors if error.start not in old_starts]
+        if not new_errors:  # every error starts where an old one did, so any of them may be the new one
+            new_errors = list(self._after.errors)
         blamed: set[Candidate] = set()
-        # There are more errors than before. If each starts where an old one did, any of them may be new.
-        for error in new_errors or self._after.errors:
+        for error in new_errors:
             blamed.update(self._candidates_nearest(error))
         return blamed
 
-    def _candidates_nearest(self, span: Span) -> Sequence[Candidate]:
-        """Return the candidates whose new text touches a span, or else the one with the least code between."""
-        first = bisect_left(self._new_spans, span.start, key=lambda new_span: new_span.end)
-        after_last = bisect_right(self._new_spans, span.end, key=lambda new_span: new_span.start)
-        if first < after_last:
-            return self._candidates[first:after_last]
-        gaps = {}  # the code between the span and the edit on each side of it, by the edit's index
-        if first > 0:
-            gaps[first - 1] = Span(self._new_spans[first - 1].end, span.start).trimmed(self._after.text)
-        if first < len(self._new_spans):
-            gaps[first] = Span(span.end, self._new_spans[first].start).trimmed(self._after.text)
-        nearest = min(gaps, key=lambda index: gaps[index].end - gaps[index].start)
-        return [self._candidates[nearest]]
+    def _candidates_nearest(self, error: Span) -> Sequence[Candidate]:
+        """Return the candidates whose new text touches an error. If none does, return the closest candidate."""
+        first = bisect_left(self._new_spans, error.start, key=lambda new_span: new_span.end)
+        after_last = bisect_right(self._new_spans, error.end, key=lambda new_span: new_span.start)
+        if touching := self._candidates[first:after_last]:
+            return touching
+
+        # The error lies between two edits, or before or after all of them.
+        previous, following = first - 1, first
+        if previous < 0:
+            return [self._candidates[following]]
+        if following == len(self._candidates):
+            return [self._candidates[previous]]
+        gap_before = self._after.text[self._new_spans[previous].end : error.start].strip()
+        gap_after = self._after.text[error.end : self._new_spans[following].start].strip()
+        return [self._candidates[previous if len(gap_before) <= len(gap_after) else following]]
 
     def _candidates_that_python_rejects(self) -> set[Candidate]:
         """Return the candidates in a statement that Python accepted before, and now rejects."""
@@ -117,12 +130,14 @@ class Trial:
             return False
         if self._moved(site.statement_span).is_empty:  # a deletion, which may shrink or empty its parent
             return not self._is_deletion_forbidden(site)
-        if not all(node in self._replaced_nodes or self._counterpart(node) for node in site.ancestors):
-            return False
+        for ancestor in site.ancestors:
+            # An ancestor may be gone only if another candidate replaces it.
+            if ancestor not in self._replaced_nodes and self._counterpart(ancestor) is None:
+                return False
         span, statement_span = self._moved(site.span), self._moved(site.statement_span)
         if not span.is_empty and self._is_replacement_whole(span, candidate, site):
             return True
-        # With the `;` that follows the match, `f(x);` may become the statement `throw x;`.
+        # Try again with the `;` after the match. If `f(x);` becomes `throw x;`, the new node includes the `;`.
         return statement_span != span and self._is_replacement_whole(statement_span, candidate, site)
 
     def _is_deletion_forbidden(self, site: Site) -> bool:
@@ -134,7 +149,10 @@ class Trial:
         return new_previous is not None and grammar_gaps.opens_empty_body(new_previous, self._after.grammar)
 
     def _is_governed(self, site: Site) -> bool:
-        """Return whether a loop, an attribute or the like before a site applies to it, unseen by the parser."""
+        """Return whether the code before a site applies to the site, although the tree shows them as siblings.
+
+        Examples are Rust's `#[cfg(test)]` and C's `#pragma`.
+        """
         return governed.is_governed_by_code(site.nodes[0], self._before.grammar)
 
     def _counterpart(self, old: Node) -> Node | None:
@@ -148,23 +166,23 @@ class Trial:
         return None
 
     def _keeps_parent(self, old: Node) -> bool:
-        """True if a node is still there, in a parent of the same kind. One that is itself replaced passes."""
+        """True if an old node is still there, in a parent of the same kind, or if a candidate replaces the node."""
         if old in self._replaced_nodes:
             return True
         new = self._counterpart(old)
         if new is None or old.parent is None:
             return False
-        # Nodes of one span may wrap one another, so the parent is one of them, or the node that holds them.
-        holder = new.outermost().parent
+        # Several nested nodes may have the same span. Look at each of those, and at the first larger node.
+        first_larger = new.outermost().parent
         for ancestor in new.lineage():
             if ancestor.kind == old.parent.kind:
                 return True
-            if ancestor is holder:
+            if ancestor is first_larger:
                 break
         return False
 
     def _is_replacement_whole(self, span: Span, candidate: Candidate, site: Site) -> bool:
-        """Return whether the new code at a span is read as one piece, which can stand where the old one did."""
+        """Return whether the new code at a span is read as one piece, and is valid in the old code's place."""
         nodes = self._after.nodes_at(span)
         grammar = self._after.grammar
         if len(nodes) == 1:
@@ -177,7 +195,7 @@ class Trial:
         elif candidate.replacement.is_of_node and self._is_split_expression(nodes):
             return False
         elif len(nodes) > len(site.nodes) and self._is_governed(site):
-            return False  # only the first of the new statements would be governed
+            return False  # the loop or attribute before the site would apply to the first new statement only
         return self._is_whole(span, separators=(";", ","))
 
     def _is_split_expression(self, siblings: list[Node]) -> bool:
@@ -188,11 +206,11 @@ class Trial:
         if not any(node.kind == "," for node in siblings):
             return _is_split_call(siblings)
         code = self._after.text[siblings[0].span.start : siblings[-1].span.end]
-        # It is one value if it parses in brackets. `find_surroundings` gives None for code that cannot parse.
+        # Code with commas is one value if it parses in brackets. `find_surroundings` gives None if it does not.
         return trees.find_surroundings(f"({code})", self._after.grammar) is not None
 
     def _split_captures(self, candidate: Candidate, edit_start: int) -> frozenset[Capture]:
-        """Return the captures that are not read as they were. `edit_start` is an offset in the new text."""
+        """Return a candidate's captures that are no longer whole. Its edit is at `edit_start` in the new text."""
         if candidate.site is None:
             return frozenset()
         split = set()
@@ -212,7 +230,10 @@ class Trial:
         return node.span == span and bool(node.children) and node.children[0].kind == "("
 
     def _is_capture_whole(self, capture: Capture, span: Span) -> bool:
-        """Return whether captured code is read as it was: as one node, or as a run of siblings."""
+        """Return whether captured code, which is now at `span`, is still read as one node or one run of siblings.
+
+        Text that was not code before the fix, or is not code after it, cannot be misread and counts as whole.
+        """
         old_nodes = self._before.nodes_at(capture.origin)
         if not old_nodes:
             return True  # a regex's group may be any text
@@ -221,11 +242,9 @@ class Trial:
         if is_one_node and grammar_gaps.becomes_method_call(old_nodes[0], holder, self._after.grammar):
             return False
         if old_nodes[0].is_token or DOTTED_NAME.fullmatch(self._after.text, *span):
-            return True  # it cannot fall apart
-        # Inside the braces of `f"{a}"` it is still code, although a string holds it.
-        is_interpolated = self._after.text.endswith("{", 0, span.start)
-        if not is_interpolated and (not holder.children or "string" in holder.kind):
-            return True  # the fix has put it in a string, or made it part of a longer name
+            return True  # no operator next to a token or a name can split it
+        if self._is_in_string_or_name(span, holder):
+            return True
         if not self._keeps_special_items(capture, old_nodes, span):
             return False
         if len(old_nodes) > 1:
@@ -234,6 +253,12 @@ class Trial:
             return False  # an object has become a block
         return self._is_whole(span, separators=(";",)) and not _is_split_call(self._after.nodes_at(span))
 
+    def _is_in_string_or_name(self, span: Span, holder: Node) -> bool:
+        """True if a span is text in a string, or in a leaf such as a name. `holder` is the node around the span."""
+        if self._after.text.endswith("{", 0, span.start):  # the `a` of `f"{a}"` is still code
+            return False
+        return not holder.children or "string" in holder.kind
+
     def _keeps_special_items(self, capture: Capture, old_nodes: list[Node], span: Span) -> bool:
         """Return whether each spread or named argument of a capture, which is now at `span`, means what it did."""
         distance = span.start - capture.origin.start
@@ -241,13 +266,17 @@ class Trial:
             new = self._after.enclosing(old.span.shifted(distance))
             if not special_items.is_same_kind(old, new) or grammar_gaps.is_rejected(new):
                 return False
-            # A `$A` that caught `*b` may stand for several arguments, so it must not move within its list.
+            # The fix takes `$A` for one argument, but a captured `*b` may be several. So `*b` must keep its place.
             if capture.is_one_item and not special_items.is_in_same_position(old, new):
                 return False
         return True
 
     def _is_whole(self, span: Span, separators: tuple[str, ...]) -> bool:
-        """True if a span is one node, or a list with only `separators` between, or the end of `a || b || c`."""
+        """Return whether the new code at a span is read as one piece.
+
+        That holds for one node, for siblings with no tokens among them but `separators`, and for the last
+        operands of a chain such as `a || b || c`.
+        """
         nodes = self._after.nodes_at(span)
         if len(nodes) == 1:
             return not grammar_gaps.may_be_misread(nodes[0], self._after.grammar)
@@ -257,7 +286,10 @@ class Trial:
 
 
 class DuplicationTrial(Trial):
-    """A trial in which each candidate writes its node twice. It passes if the node is an item of a list."""
+    """A trial in which each candidate writes its node twice, to find out whether the node is an item of a list.
+
+    A statement in a block is such an item. The body of an `if` without braces is not, and is reported as damaged.
+    """
 
     def _is_replacement_whole(self, span: Span, candidate: Candidate, site: Site) -> bool:
         """Return whether the two copies at a span are two items of the list that held the original."""
@@ -265,8 +297,8 @@ class DuplicationTrial(Trial):
         node = site.nodes[0]
         if [child.text for child in holder.children_in(span)] != [node.text, node.text]:
             return False
-        # The list held the node before, and is not a new one, as in `f("a" "a")`. If the node was its only
-        # item, both had the same span.
+        # The list must have existed before: the copies in `f("a" "a")` form a new node, a concatenation.
+        # The old list is the node's parent, or has the node's span if the node was its only item.
         return any(
             old.kind == holder.kind and (old.span == node.span or old is node.parent)
             for old in self._before.enclosing(node.span).lineage()
@@ -290,9 +322,10 @@ def _apply(edits: list[Edit], text: str) -> tuple[str, list[Span]]:
 
 
 def _is_split_call(siblings: list[Node]) -> bool:
-    """True for a function and its arguments that make no call of their own.
+    """True if some siblings look like a call, but the parser did not group them into a call node.
 
-    That is so for `f()` in `new f()()`, and in Ruby's `puts f do ... end`, where `puts` gets the block.
+    In `new f()()`, the `f` and the first `()` belong to `new`. In Ruby's `puts f do ... end`, the block goes to
+    `puts` and not to `f`.
     """
     for left, right in pairwise(siblings):
         is_argument_list = left.span.end == right.span.start and right.text.startswith("(")

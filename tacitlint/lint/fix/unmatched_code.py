@@ -14,19 +14,21 @@ from tacitlint.lint.fix import templates
 from tacitlint.lint.syntax.patterns import METAVARIABLE
 from tacitlint.lint.syntax.trees import is_comment, walk
 
-_TOKEN = re.compile(r"""\w+|[^\s,;()'"\\]""")  # without those that are a matter of layout
+# A word or one symbol. Commas, semicolons, round brackets, quotes and backslashes are left out as mere layout.
+_TOKEN = re.compile(r"""\w+|[^\s,;()'"\\]""")
 
 
 def patterns_of(rule: Table) -> list[str]:
-    """Return an ast-grep rule's patterns, such that every match is one of them with its metavariables filled in.
+    """Return the patterns that spell out an ast-grep rule's matches. Every match fits at least one of them.
 
-    Return [] if that cannot be said, as for a rule that matches by `kind`, or a pattern with a `$_`.
+    Return [] if some match cannot be rebuilt from a pattern and its captures. That is so for a rule that matches
+    by `kind`, and for a pattern with a `$_`, which captures nothing.
     """
     if "pattern" in rule:
         pattern = rule["pattern"]
         code = pattern if isinstance(pattern, str) else pattern["context"]
         return [code] if all(map(templates.is_capturing, METAVARIABLE.findall(code))) else []
-    for part in rule.get("all", []):
+    for part in rule.get("all", []):  # a match fits every part, so the patterns of one part are enough
         if patterns := patterns_of(part):
             return patterns
     alternatives = [patterns_of(alternative) for alternative in rule.get("any", [])]
@@ -36,9 +38,10 @@ def patterns_of(rule: Table) -> list[str]:
 
 
 def exists(patterns: list[str], match: SgNode, text: str) -> bool:
-    """Return whether a match in a file's `text` has more code than each of the patterns, once that is filled in.
+    """Return whether a match in a file's `text` has code that none of the patterns accounts for.
 
-    With no patterns, nothing can be told, and the answer is False.
+    Each pattern is filled in with the match's captures, and compared with the match. Return False if there are
+    no patterns to compare.
     """
     for pattern in patterns:
         filled = METAVARIABLE.sub(lambda name: templates.captured(name[0], match, text) or "", pattern)

@@ -9,13 +9,14 @@ from tacitlint.lint.syntax import languages, trees
 def is_worse(before: Source, after: Source) -> bool:
     """Return whether an edit added syntax errors. The file may have had some before."""
     errors_after = _count_tree_errors(after)
-    if errors_after and errors_after > _count_tree_errors(before):  # with none, `before` need not be counted
+    # If `after` has no errors, save the time of parsing `before`.
+    if errors_after and errors_after > _count_tree_errors(before):
         return True
     return _fails_strict_parser(after) and not _fails_strict_parser(before)
 
 
 def _count_tree_errors(source: Source) -> int:
-    """Count the errors that tree-sitter finds. For SQL, any number of them counts as one."""
+    """Count the errors that tree-sitter finds: at most 1 for SQL, and 0 for a file that has no grammar."""
     if source.grammar == "sql":
         root = source.query_tree("sql")  # parsed by SQL's own wheel, since ast-grep lacks this grammar
         return int(root.has_error)

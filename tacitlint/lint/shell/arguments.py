@@ -1,4 +1,7 @@
-"""Sort a command's words into flags and operands, however they are bundled, ordered or spelt."""
+"""Sort a command's words into flags and operands, however they are bundled, ordered or spelt.
+
+A *bundle* is several short flags in one word, as in `-rf`. A *switch* is a flag that takes no value.
+"""
 
 import re
 from collections import deque
@@ -169,6 +172,7 @@ def parse(program: str, words: list[str]) -> Arguments:
             open_flag = ""
             continue
 
+        # After one of these flags, the rest of the word is the flag's value.
         flags_that_end_bundle = (*value_flags, *_optional_value_flags(program, arguments.operands))
         flags, last_flag, attached_value = _split_flag_word(word, program, flags_that_end_bundle)
         arguments.flags.extend(flags)
@@ -183,7 +187,7 @@ def parse(program: str, words: list[str]) -> Arguments:
 
 
 def _is_switch(flag: str, program: str, operands: list[Operand]) -> bool:
-    """True if a flag is known to take no value. `operands` are those before it."""
+    """True if a flag is known to take no value. `operands` are the operands that come before the flag."""
     if not operands and flag in _LEADING_SWITCHES.get(program, ()):
         return True
     return _SWITCH.fullmatch(flag) is not None

@@ -1,10 +1,10 @@
 """Parse a line of bash. What does not fit the grammar raises a ParseError, and is never guessed at.
 
-A method that is named after a construct reads it at the scanner's position. Those that read text take a list,
-`substitutions`, and add to it the commands that they meet in the text, as in `$(...)`.
+A method that is named after a construct reads that construct at the scanner's position. Words may have commands
+inside them, as in `$(...)`, so a method that reads words appends those commands to its argument `substitutions`.
 
-In a word, `UNKNOWN` stands for a value that is known only when the shell runs, and a placeholder for one that
-`expansions` fills in later. `optional(node)` marks commands that may or may not run.
+In a word, `UNKNOWN` stands for a value that is known only when the shell runs. A *placeholder* stands for a value
+that `expansions` fills in later, such as `$1`. `optional(node)` marks commands that may or may not run.
 """
 
 import codecs
@@ -73,7 +73,10 @@ def parse(text: str) -> Script:
 
 
 def _substitution_value(body: Node, is_in_quotes: bool) -> str:
-    """Return what a substitution prints, if its one command tells that. Otherwise return `UNKNOWN`."""
+    """Return the value of a `$(...)` whose commands are `body`.
+
+    That is a placeholder for the repository's root, the text that `cat` prints from a here-document, or `UNKNOWN`.
+    """
     match body:
         case Steps([Simple(words=["git", "rev-parse", "--show-toplevel"])]):
             return expansions.placeholder(expansions.REPOSITORY_ROOT, is_in_quotes)
@@ -109,7 +112,7 @@ class _Parser:
                 break
             with self._scanner.nested():
                 chain = self._chain()
-            separator = self._scanner.take(r"&|;(?![;&])|(?=\n)")
+            separator = self._scanner.take(r"&|;(?![;&])|(?=\n)")  # `;;` and `;&` end a branch of `case`
             is_in_background = separator and separator[0] == "&"
             steps.append(Subshell(chain) if is_in_background else chain)
             if not separator:
@@ -130,6 +133,7 @@ class _Parser:
         return Chain(first, links) if links else first
 
     def _pipeline(self) -> Node:
+        """Read one command, or several joined by `|` or `|&`, with any `!` or `time` in front."""
         is_negated = False
         while prefix := self._scanner.take(_PIPELINE_PREFIX):
             is_negated = is_negated or prefix[0] == "!"
@@ -140,16 +144,18 @@ class _Parser:
             stages.append(self._command())
         if len(stages) > 1:
             return Pipeline([Subshell(stage) for stage in stages])
-        # What follows `! cd a` may be meant for the case that the `cd` fails.
+        # In `! cd a && b`, `b` runs if the `cd` fails, so a negated command may have had no effect.
         return optional(stages[0]) if is_negated else stages[0]
 
     # Commands
 
     def _command(self) -> Node:
+        """Read a compound command, a `coproc`, a function's definition or a simple command."""
         if self._scanner.peek(_COMPOUND_START):
             return self._redirected_compound()
         if self._scanner.peek(_LIST_END):
             raise self._scanner.missing("a command")
+        # `coproc command`, or `coproc NAME { ...; }`. Only a compound command may be given a name.
         if self._scanner.take(rf"coproc[ \t]+(?:{_NAME}[ \t]+(?={_COMPOUND_START}))?"):
             return Subshell(self._command())
         if function := self._scanner.take(_FUNCTION_START):
@@ -169,7 +175,7 @@ class _Parser:
                 command.words.append(UNKNOWN)
             elif scanner.peek(_REDIRECT):
                 self._redirect(command)
-            elif not has_program and scanner.peek(rf"{_NAME}(?:\[|\+?=)"):
+            elif not has_program and scanner.peek(rf"{_NAME}(?:\[|\+?=)"):  # `a=`, `a+=` or `a[`
                 command.words.append(self._assignment(command.substitutions))
             elif scanner.peek(_WORD_START):
                 command.words.extend(self._expanded_word(command.substitutions))
@@ -187,7 +193,11 @@ class _Parser:
         return Simple(words=[], substitutions=[], outputs=[], inputs=[], start=position, end=position)
 
     def _redirected_compound(self) -> Node:
-        """Read a compound command. Its redirects and its own words become a command that runs before it."""
+        """Read a compound command and its redirects, as in `for x in $(ls); do ...; done > log`.
+
+        The result has two steps. The first is a command with no words, which holds the redirects (`> log`) and
+        the substitutions outside the body (`$(ls)`). The second is the body.
+        """
         preparation = self._command_without_words()
         body = self._compound(preparation.substitutions)
         self._skip_blanks()
@@ -200,7 +210,7 @@ class _Parser:
         """Read a compound command. Arithmetic and `[[` run only their substitutions, so they give no steps."""
         if self._take_arithmetic(substitutions):
             return Steps([])
-        # Only a function's body can be missing here, and that usually starts with `{`.
+        # `expect` fails only for a function that has no body, so the error asks for the usual `{`.
         match self._scanner.expect(_COMPOUND_START, "a `{`")[0]:
             case "(":
                 body = self._list()
@@ -249,6 +259,7 @@ class _Parser:
         return optional(self._list_until("done"))
 
     def _case(self, substitutions: list[Node]) -> Node:
+        """Read the rest of `case word in a) ...;; b) ...;; esac`, and return its branches."""
         self._skip_blanks()
         self._word(substitutions)
         self._skip_lines()
@@ -258,7 +269,7 @@ class _Parser:
         while not self._scanner.peek(f"esac{_WORD_END}"):
             self._case_patterns(substitutions)
             branches.append(self._list())
-            if not self._scanner.take(r";;&?|;&"):
+            if not self._scanner.take(r";;&?|;&"):  # only the last branch may lack its `;;`
                 break
             self._skip_lines()
         self._expect_keyword("esac")
@@ -280,12 +291,12 @@ class _Parser:
         while not self._take_keyword("]]"):
             if self._scanner.take(r"=~[ \t]+"):
                 self._regex(substitutions)
-            elif not self._scanner.take(r"&&|\|\||[()]|[<>](?!\()"):
+            elif not self._scanner.take(r"&&|\|\||[()]|[<>](?!\()"):  # skip an operator; `<(` starts a word
                 self._word(substitutions)
             self._skip_lines()
 
     def _regex(self, substitutions: list[Node]) -> None:
-        """Read the word after `=~`, in which `|` and brackets are no operators."""
+        """Read the word after `=~`, in which `|` and `(` are part of the regex."""
         while True:
             if self._scanner.take(r"\("):
                 self._bracketed("(", substitutions)
@@ -295,7 +306,10 @@ class _Parser:
                 return
 
     def _take_arithmetic(self, substitutions: list[Node]) -> bool:
-        """Read `((...))` and return True. Do not move if there is none, as at `((a); b)`."""
+        """Read the arithmetic `((...))` and return True. If there is none, return False without moving.
+
+        A `((` may also open two subshells, as in `((a); b)`, which shows only at the first closing bracket.
+        """
         start = self._scanner.position
         if start in self._not_arithmetic or not self._scanner.take(r"\(\("):
             return False
@@ -304,14 +318,18 @@ class _Parser:
         if self._scanner.take(r"\)"):
             substitutions += inner_substitutions
             return True
-        self._not_arithmetic.add(start)  # or else each level of nesting would double the tries
+        # The text will be read again as commands. Without this note, each nested `((` would double the work.
+        self._not_arithmetic.add(start)
         self._scanner.position = start
         return False
 
     # Redirects
 
     def _redirect(self, command: Simple) -> None:
-        """Read a redirect, and add what it says to `command`. A here-document is queued for `_skip_lines`."""
+        """Read a redirect, and add its output file or its input text to `command`. An input file is ignored.
+
+        A here-document's body starts on the next line, so it is only queued here, and `_skip_lines` reads it.
+        """
         operator = self._scanner.expect(_REDIRECT, "a redirect")["operator"] or "&>"
         self._skip_blanks()
         start = self._scanner.position
@@ -321,7 +339,8 @@ class _Parser:
                 raise ParseError("a here-document's delimiter has an expansion")
             # `target` has lost its quotes and backslashes, so it differs from the source if there were any.
             is_quoted = target != self._scanner.since(start).replace("\\\n", "")
-            self._here_documents.append(_HereDocument(target, is_quoted, operator == "<<-", command))
+            strips_tabs = operator == "<<-"
+            self._here_documents.append(_HereDocument(target, is_quoted, strips_tabs, command))
         elif operator == "<<<":
             command.inputs.append(target)
         elif operator == ">&" and re.fullmatch(r"[0-9]*-?", target):
@@ -330,17 +349,17 @@ class _Parser:
             command.outputs.append(target)
 
     def _here_document(self, document: _HereDocument) -> None:
-        """Read the body of a here-document, and add it to its command."""
+        """Read a here-document's body, and add its text and its substitutions to the command that it feeds."""
         start = self._scanner.position
         end = self._skip_here_document(document)
         command = document.command
         if document.is_quoted:
             text = self._scanner.text[start:end]
         else:
-            body = _Parser(Scanner(self._scanner.text, start, end), self._offset)
+            body_parser = _Parser(Scanner(self._scanner.text, start, end), self._offset)
             substitutions: list[Node] = []
             try:
-                text = body._expanding_text(substitutions, is_in_quotes=False)
+                text = body_parser._expanding_text(substitutions, is_in_quotes=False)
             except ParseError as error:  # bash finds this out only when it gets to the command
                 command.substitutions.append(Unreadable(f"in a here-document, {error}"))
                 return
@@ -365,12 +384,15 @@ class _Parser:
             scanner.take(r"\n")
             if line.replace("\\\n", "") == document.delimiter:
                 return line_start
-        return scanner.end  # bash lets the end of the text close it
+        return scanner.end  # bash accepts a here-document whose delimiter never comes
 
     # Words
 
     def _assignment(self, substitutions: list[Node]) -> str:
-        """Read `NAME=value` or `NAME[index]=value`. The index may hold spaces and operators."""
+        """Read `NAME=value` or `NAME[index]=value`, and return it as one word, with `UNKNOWN` for the index.
+
+        The index is read apart from the rest, since it may hold spaces and operators, which would end a word.
+        """
         if name := self._scanner.take(rf"{_NAME}\["):
             self._bracketed("[", substitutions)
             rest = self._word(substitutions) if self._scanner.peek(_WORD_START) else ""
@@ -433,13 +455,16 @@ class _Parser:
             return self._expansion(substitutions, is_in_quotes=False)
 
     def _expanding_text(self, substitutions: list[Node], is_in_quotes: bool) -> str:
-        """Read the inside of double quotes, or else the body of a here-document."""
+        """Read text in which `$` and backticks expand, and return its value.
+
+        If `is_in_quotes`, the text ends before the closing `"`. Otherwise it is the whole body of a here-document.
+        """
         scanner = self._scanner
         parts = []
         while not scanner.is_at_end() and not (is_in_quotes and scanner.peek('"')):
             if escape := scanner.take(r'\\([$`\\\n"])' if is_in_quotes else r"\\([$`\\\n])"):
                 parts.append("" if escape[1] == "\n" else escape[1])
-            elif plain := scanner.take(r'[^$`\\"]+|[\\"]'):
+            elif plain := scanner.take(r'[^$`\\"]+|[\\"]'):  # any other backslash or quote stands for itself
                 parts.append(plain[0])
             else:
                 with scanner.nested():
@@ -468,7 +493,7 @@ class _Parser:
         elif scanner.take(r"\["):  # the old form of arithmetic
             self._bracketed("[", substitutions)
         else:
-            return "$"  # one that starts no expansion stands for itself
+            return "$"  # a `$` that starts no expansion stands for itself
         return UNKNOWN
 
     def _process_substitution(self, substitutions: list[Node]) -> str:
@@ -492,6 +517,7 @@ class _Parser:
         """Read the rest of a substitution in backticks. Return its commands, or `Unreadable` if they do not parse."""
         start = self._offset + self._scanner.position
         escaped = self._scanner.expect(r"((?:[^`\\]+|\\.)*+)`", "a closing backtick")[1]
+        # Bash removes one level of backslashes before it parses the commands.
         text = re.sub(r'\\([$`\\"])' if is_in_quotes else r"\\([$`\\])", r"\1", escaped)
         try:
             return _Parser(Scanner(text), start).whole_text()
@@ -509,7 +535,7 @@ class _Parser:
                 self._quote_or_expansion(substitutions)
 
     def _bracketed(self, opening: str, substitutions: list[Node]) -> None:
-        """Read up to the bracket that closes `opening`, in text that is no command, such as arithmetic."""
+        """Read past the bracket that closes `opening`, which was just read. The inside is text, such as `1 + 2`."""
         closing = _CLOSING_BRACKETS[opening]
         while not self._scanner.take(rf"\{closing}"):
             if self._scanner.is_at_end():

@@ -1,4 +1,7 @@
-"""PowerShell's common cmdlets, and the POSIX commands that do the same, so that one check covers both."""
+"""PowerShell's common cmdlets, and the POSIX commands that do the same, so that one check covers both.
+
+A *parameter* is PowerShell's word for a flag, such as `-Path`. A *switch* is one with no value, such as `-Force`.
+"""
 
 import posixpath
 from collections import defaultdict, deque
@@ -46,11 +49,11 @@ _OTHER_VALUE_PARAMETERS = (
     *("-erroraction", "-ea", "-warningaction"),
 )
 _VALUE_PARAMETERS = (*_PATH_PARAMETERS, *_TARGET_PARAMETERS, *_FILTER_FLAGS, *_OTHER_VALUE_PARAMETERS)
-_BY_POSITION = ""  # stands for the name of the arguments that have none
+_BY_POSITION = ""  # used as the parameter name of the arguments that follow no parameter
 
 
 def canonical_name(program: str) -> str:
-    """Return a program's name in lower case, or that of the cmdlet if it is an alias: `del` gives `remove-item`."""
+    """Return a program's name in lower case, with `/` for `\\`. An alias such as `del` gives its cmdlet's name."""
     name = program.lower().replace("\\", "/")
     return _CMDLET_OF_ALIAS.get(name, name)
 
@@ -61,7 +64,10 @@ def is_known(program: str) -> bool:
 
 
 def posix_command(cmdlet: str, arguments: list[str]) -> list[str]:
-    """Return `rm -r a/b` for `remove-item -Recurse -Path a\\b`, and [] if `-WhatIf` makes it do nothing."""
+    """Return the words of the POSIX command that does the same as a cmdlet with these arguments.
+
+    `remove-item -Recurse -Path a\\b` gives `rm -r a/b`. Return [] for `-WhatIf`, with which a cmdlet does nothing.
+    """
     if cmdlet == "cd..":
         return ["cd", ".."]
     program = _CMDLETS[cmdlet].posix_program
@@ -73,7 +79,7 @@ def posix_command(cmdlet: str, arguments: list[str]) -> list[str]:
     flags += [f"{flag}={pattern}" for name, flag in _FILTER_FLAGS.items() for pattern in values.get(name, [])]
     if cmdlet == "new-item":
         return _new_item_command(paths, values)
-    if cmdlet == "rename-item" and len(paths) == 2:  # the item stays in its folder
+    if cmdlet == "rename-item" and len(paths) == 2:  # `Rename-Item a/b c` means `mv a/b a/c`
         paths[1] = posixpath.join(posixpath.dirname(paths[0]), posixpath.basename(paths[1]))
     if cmdlet == "add-content":
         flags.append("-a")
@@ -83,10 +89,10 @@ def posix_command(cmdlet: str, arguments: list[str]) -> list[str]:
 
 
 def _values_by_parameter(arguments: list[str], path_count: int) -> dict[str, list[str]]:
-    """Return the values of each parameter that is given, by its full name. A switch that is on has none.
+    """Group a cmdlet's arguments by the full name of their parameter.
 
-    A switch that is off is left out, and the arguments with no parameter go under `_BY_POSITION`.
-    `path_count` is how many paths the cmdlet takes by position.
+    `a -Dest b -Force` gives `{_BY_POSITION: ["a"], "-destination": ["b"], "-force": []}`. A switch that is off,
+    as in `-Force:$false`, is left out. `path_count` is how many paths the cmdlet needs.
     """
     values: dict[str, list[str]] = defaultdict(list)
     remaining = deque(arguments)
@@ -94,16 +100,15 @@ def _values_by_parameter(arguments: list[str], path_count: int) -> dict[str, lis
     while remaining:
         word = remaining.popleft()
         if not word.startswith("-") or word == "-":
-            # `-Include a,b` arrives without its comma, so `b` is a path only if one is still missing.
+            # The parser turns `-Include a,b` into `-Include a b`, so `b` may be a pattern or a path.
+            # Take it for a pattern if the cmdlet already has all of its paths.
             continues_filter = name in _FILTER_FLAGS and len(_paths(values)) >= path_count
             values[name if continues_filter else _BY_POSITION].append(word)
             continue
         written, colon, value = word.partition(":")  # as in `-Path:a` or `-Force:$false`
         name = _full_name(written)
         if name not in _VALUE_PARAMETERS:
-            # If a switch's value is a variable, the command is taken to do less: only `-WhatIf` counts as on.
-            is_on = value != "$false" if name == "-whatif" else value == "$true"
-            if is_on or not colon:
+            if not colon or _is_switch_on(name, value):
                 values[name] = []
         elif colon:
             values[name].append(value)
@@ -112,12 +117,23 @@ def _values_by_parameter(arguments: list[str], path_count: int) -> dict[str, lis
     return dict(values)
 
 
+def _is_switch_on(name: str, value: str) -> bool:
+    """Return whether a switch that is given a value, as in `-Force:$true`, is on.
+
+    If the value is a variable, assume the less harmful case: `-WhatIf` is on, and any other switch is off.
+    """
+    if name == "-whatif":
+        return value != "$false"
+    return value == "$true"
+
+
 def _full_name(written: str) -> str:
-    """Return `-recurse` for `-Rec`: a parameter may be in any case, and cut short."""
-    start = written.lower()
-    return next(
-        (name for name in (*_POSIX_FLAGS, *_VALUE_PARAMETERS, "-whatif") if name.startswith(start)), start
-    )
+    """Return a parameter's full name in lower case: `-recurse` for `-Rec`. An unknown name is only lowered."""
+    prefix = written.lower()
+    for name in (*_POSIX_FLAGS, *_VALUE_PARAMETERS, "-whatif"):
+        if name.startswith(prefix):
+            return name
+    return prefix
 
 
 def _paths(values: dict[str, list[str]]) -> list[str]:
@@ -127,10 +143,10 @@ def _paths(values: dict[str, list[str]]) -> list[str]:
 
 
 def _new_item_command(paths: list[str], values: dict[str, list[str]]) -> list[str]:
-    """Return the POSIX command for `New-Item`, which replaces a file only with `-Force`."""
-    if names := values.get("-name"):
+    """Return the POSIX command for `New-Item`: `mkdir`, `touch`, or `tee` if `-Force` lets it overwrite a file."""
+    if names := values.get("-name"):  # the paths are then the folders in which to create that name
         paths = [posixpath.join(folder, names[0]) for folder in paths or ["."]]
     item_types = values.get("-itemtype") or values.get("-type") or ["file"]
-    if "directory".startswith(item_types[0].lower()):  # it may be cut short, as in `-ItemType dir`
+    if "directory".startswith(item_types[0].lower()):  # the type may be cut short, as in `-ItemType dir`
         return ["mkdir", *paths]
     return ["tee" if "-force" in values else "touch", *paths]

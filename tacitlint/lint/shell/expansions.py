@@ -1,6 +1,7 @@
-"""The expansions whose value a line may tell: a function's arguments, and the root of the repository.
+"""The expansions whose value can be found without running the line: a function's arguments, and the git root.
 
-The parser leaves a placeholder for each in a word. It is filled in when the command is reached.
+The parser leaves a placeholder in the word for each, since a function's arguments differ from call to call.
+`Values` fills in the placeholders of one command.
 """
 
 import re
@@ -16,7 +17,7 @@ _PLACEHOLDER = re.compile(f'{UNKNOWN}\x01(?P<quote>"?)(?P<name>[@*1-9]|{REPOSITO
 
 
 def placeholder(name: str, is_in_quotes: bool) -> str:
-    """Return what stands for an expansion in a word, until `Values` replaces it."""
+    """Return the text that marks an expansion in a word, until `Values` replaces that text with the value."""
     quote = '"' if is_in_quotes else ""
     return f"{UNKNOWN}\x01{quote}{name}\x01"
 
@@ -28,7 +29,10 @@ class Values(NamedTuple):
     find_root: Callable[[], str]  # called only for a word that needs it, since it reads the disk
 
     def words(self, word: str) -> list[str]:
-        """Return the words that a word becomes: `"$@"` gives one for each argument."""
+        """Fill in a word's placeholders, and return the resulting words.
+
+        That is one word, unless the whole word is `"$@"` or an unquoted argument such as `$1`.
+        """
         match = _PLACEHOLDER.fullmatch(word)
         if not match or match["name"] == REPOSITORY_ROOT:
             return [self.text(word)]

@@ -1,7 +1,7 @@
 """Find the commands in a line of PowerShell. Expressions are only searched for the commands inside them.
 
-A method that is named after a construct reads it at the scanner's position. Those that read text take a list,
-`substitutions`, and add to it the commands that they meet in the text, as in `$(...)`.
+A method that is named after a construct reads that construct at the scanner's position. Words may have commands
+inside them, as in `$(...)`, so a method that reads words appends those commands to its argument `substitutions`.
 
 In a word, `UNKNOWN` stands for a value that is known only when the shell runs. `optional(node)` marks commands
 that may or may not run.
@@ -74,6 +74,7 @@ class _Parser:
         return Steps(steps)
 
     def _statement(self) -> Node:
+        """Read one statement. Each part of an `if ... else` or a `try ... catch` counts as a statement."""
         scanner = self._scanner
         if keyword := scanner.take(_UNSUPPORTED_KEYWORD):
             raise ParseError(f"PowerShell's `{keyword[0]}` is not supported")
@@ -83,7 +84,7 @@ class _Parser:
             return Function(function["name"].lower(), self._clause("function"))
         if scanner.take(r"(?i:param)\s*\("):
             return self.statements(")")
-        # With a value after it, which may be a command, as in `return git status`.
+        # Skip a `return` or `throw` that has a value, since the value may be a command: `return git status`.
         if scanner.take(r"(?i:return|throw)[ \t]+(?=[^\s;})#])"):
             return self._statement()
         if variable := scanner.take(r"(?i:\$env:)(?P<name>\w+)[ \t]*="):
@@ -109,19 +110,22 @@ class _Parser:
         return Loop(clause) if keyword in ("foreach", "for", "while", "do") else clause
 
     def _switch_cases(self) -> Node:
-        """Read the rest of a `switch`'s `{ value { ... } ... }`. Return its blocks and its values' commands."""
+        """Read the cases of `switch (x) { a { ... } b { ... } }`, after the first `{`.
+
+        Return the block of each case, and any commands in the values `a` and `b`.
+        """
         steps: list[Node] = []
         self._skip_lines()
         while not self._scanner.take(r"\}"):
             if self._scanner.take(r"\{"):
                 steps.append(optional(self.statements("}")))
             elif not self._scanner.take(";"):
-                self._word(steps)
+                self._word(substitutions=steps)
             self._skip_lines()
         return Steps(steps)
 
     def _environment_assignment(self, variable: re.Match[str]) -> Simple:
-        """Read the value in `$env:NAME = value`, and return it all as `export NAME=value`."""
+        """Read the value after `variable`, the match of `$env:NAME =`. Return the command `export NAME=value`."""
         scanner = self._scanner
         self._skip_lines()
         # `'text'`, `"text"` or a number, and nothing more. Only one of the three groups takes part.
@@ -203,7 +207,7 @@ class _Parser:
             command.outputs.append(self._word(command.substitutions).replace("\\", "/"))
 
     def _word(self, substitutions: list[Node]) -> str:
-        """Read an argument, and return its value. An unquoted backslash is taken for a path's, and becomes `/`."""
+        """Read an argument, and return its value. An unquoted backslash is read as a path separator, `/`."""
         scanner = self._scanner
         if scanner.peek(r"""['"({]|@['"({]"""):  # such an argument ends with its quote or bracket
             return self._value(substitutions)
@@ -215,7 +219,7 @@ class _Parser:
         while True:
             if plain := scanner.take(r"""[^\s;|&(){},'"`$]+"""):
                 parts.append(plain[0].replace("\\", "/"))
-            elif escape := scanner.take(r"`([^\n]|\Z)"):
+            elif escape := scanner.take(r"`([^\n]|\Z)"):  # the backtick is PowerShell's escape character
                 parts.append(_ESCAPES.get(escape[1], escape[1]))
             elif scanner.peek(r"""['"$]"""):
                 parts.append(self._value(substitutions))
@@ -237,8 +241,8 @@ class _Parser:
                 self._redirect(command)
             elif scanner.peek(r"""['"$({]|@['"({]"""):
                 self._value(command.substitutions)
-            elif scanner.take(r"\[\w[\w.]* ?\("):  # an attribute, whose arguments may look like commands
-                self.statements(")")
+            elif scanner.take(r"\[\w[\w.]* ?\("):  # an attribute, such as `[Parameter(Mandatory)]`
+                self.statements(")")  # dropped, since its arguments only look like commands
             else:
                 scanner.take(r"\w+|.")  # an operator, a number, a member or a type
             self._skip_blanks()
@@ -256,7 +260,7 @@ class _Parser:
             return self._expanding_text(substitutions, closing='\n"@').removeprefix("\n")
         if constant := scanner.take(r"\$(?i:true|false)\b"):  # as in `-Force:$false`
             return constant[0].lower()
-        if scanner.take(r"[$@]?\("):
+        if scanner.take(r"[$@]?\("):  # `(...)`, `$(...)` or `@(...)`
             substitutions.append(self.statements(")"))
         elif scanner.take(r"@\{"):
             self._hash_table(substitutions)
@@ -275,7 +279,7 @@ class _Parser:
                 parts.append(_ESCAPES.get(escape[1], escape[1]))
             elif scanner.peek(r"\$"):
                 parts.append(self._value(substitutions))
-            elif scanner.take('""?'):
+            elif scanner.take('""?'):  # an escaped quote, or a single `"` in a here-string
                 parts.append('"')
             else:
                 parts.append(scanner.expect(r'[^`$"\n]+|\n', 'a closing `"`')[0])
@@ -288,8 +292,8 @@ class _Parser:
             if self._scanner.take("="):
                 self._skip_lines()
                 substitutions.append(self._statement())
-            elif not self._scanner.take(r"[\w.-]+|;"):
-                self._value(substitutions)
+            elif not self._scanner.take(r"[\w.-]+|;"):  # skip a plain key or a `;`
+                self._value(substitutions)  # a key in quotes, or one that is computed
             self._skip_lines()
 
     def _stored_block(self, substitutions: list[Node]) -> None:

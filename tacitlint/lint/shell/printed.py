@@ -1,6 +1,7 @@
 """What `echo`, `printf` and `cat` print, which is a script if it is piped into a shell."""
 
 import re
+from collections import deque
 
 from tacitlint.lint.shell import runners
 
@@ -9,7 +10,7 @@ _MAX_LENGTH = 1_000_000  # `printf` repeats its format, so its text can be far l
 
 
 def text_of(program: str, arguments: list[str], input_text: str) -> str:
-    """Return what a command prints, or "" if its arguments and its input do not tell."""
+    """Return what a command prints when `input_text` is its standard input, or "" if that is not known."""
     if program == "echo":
         text = " ".join(runners.skip_flags(arguments))
         return _unescaped(text) if arguments[:1] in (["-e"], ["-ne"], ["-en"]) else text
@@ -22,19 +23,21 @@ def text_of(program: str, arguments: list[str], input_text: str) -> str:
 
 
 def _formatted(template: str, values: list[str]) -> str:
-    """Return what `printf` prints, or "" if its format has another directive than `%s`."""
+    """Return what `printf` prints, or "" if the format has a directive other than `%s` or the text is too long."""
     if "%" in template.replace("%s", "") or len(template) * len(values) > _MAX_LENGTH:
         return ""
-    first_text, *texts_after_values = _unescaped(template).split("%s")
-    if not texts_after_values:
-        return first_text
+    first_literal, *later_literals = _unescaped(template).split("%s")
+    if not later_literals:
+        return first_literal
     parts = []
-    remaining = iter(values)
-    # The format is used again for as long as values are left.
-    for _ in range(0, max(len(values), 1), len(texts_after_values)):
-        parts.append(first_text)
-        parts += [next(remaining, "") + text for text in texts_after_values]
-    return "".join(parts)
+    remaining = deque(values)
+    while True:  # `printf` prints its format once, and then again for as long as values are left
+        parts.append(first_literal)
+        for literal in later_literals:
+            value = remaining.popleft() if remaining else ""
+            parts += [value, literal]
+        if not remaining:
+            return "".join(parts)
 
 
 def _unescaped(text: str) -> str:

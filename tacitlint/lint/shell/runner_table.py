@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 class Runner(NamedTuple):
     value_flags: str = ""  # the flags that take a value, separated by spaces
-    has_operand: bool = False  # whether one stands before the command, as the duration in `timeout 5 make`
-    needs_double_dash: bool = False  # whether the command is what follows `--`, whatever stands before that
+    has_operand: bool = False  # whether an operand comes before the command, as the `5` in `timeout 5 make`
+    needs_double_dash: bool = False  # whether the command starts after `--`, as in `op run -- make`
 
 
 _NPX = Runner(
@@ -94,7 +94,7 @@ RUNNERS = {
     "yarn run": Runner("--cwd"),
 }
 
-# The long flags that take no value in any runner. One that is neither here nor above may or may not take one.
+# The long flags that take no value in any runner. A flag that is neither here nor in `value_flags` is unknown.
 SWITCH = re.compile(
     r"--(?:(?:no|all|ignore|prefer|preserve)-[\w-]+|active|append|auto-servernum|branch|bun|dev|exact|foreground"
     r"|frozen|if-present|isolated|live-stream|locked|login|module|no|non-interactive|nonblock|null|offline"
