@@ -1,4 +1,7 @@
-"""What the model has read and found, kept between runs so that each remark is sent once."""
+"""What the model has read and found, kept between runs so that each remark is sent once.
+
+A remark is a review comment or a user's message. Its source is the pull request or the session that it is from.
+"""
 
 from typing import Any, NamedTuple
 
@@ -22,7 +25,11 @@ class ModelRules(NamedTuple):
         return [evidence for rule in self.rules for evidence in rule.evidence()]
 
     def without_superseded(self, mined_lessons: list[MinedLesson]) -> list[MinedLesson]:
-        """Return the lessons, except groups of review comments that were made offline and that the model has read."""
+        """Return the lessons, except those that the model's reading of the same pull requests replaces.
+
+        A lesson is dropped if it is a group of review comments that was made without the model and gave no check, and
+        the model has read a remark from any of the lesson's pull requests.
+        """
         read_sources = set(self.source_by_remark_id.values())
         return [
             mined
@@ -69,5 +76,6 @@ def _rule_from(record: dict[str, Any]) -> Rule:
 
 
 def _claims_from(rows: list[Any]) -> tuple[Claim, ...]:
+    """Return the claims, each of which was saved as a list of its fields. Damaged rows are skipped."""
     whole_rows = [row for row in rows if isinstance(row, list) and len(row) == len(Claim._fields)]
     return tuple(Claim(*map(str, row)) for row in whole_rows)

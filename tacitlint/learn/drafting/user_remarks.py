@@ -19,7 +19,10 @@ _MAX_AGENT_MESSAGE_LENGTH = 300
 
 
 def read(project: Project, transcripts: Transcripts) -> list[Remark]:
-    """Return the remarks in one agent's transcripts. A fork's copy of a remark has the same id as the original."""
+    """Return the remarks in one agent's transcripts.
+
+    A forked session repeats earlier messages, so a remark may be listed twice. Both copies have the same id.
+    """
     paths = transcripts.paths(project)
     remarks: list[Remark] = []
     for path in progress.track(paths, total=len(paths), label="Reading transcripts"):
@@ -28,7 +31,10 @@ def read(project: Project, transcripts: Transcripts) -> list[Remark]:
 
 
 def _remarks_in(project: Project, conversation: Iterable[ConversationEntry]) -> Iterator[Remark]:
-    """Yield each message that follows some work of the agent's. The ones before that only set the task."""
+    """Yield a remark for each message of the user, with what the agent did before that message.
+
+    Messages from before the agent's first call or reply are skipped, since they only set the task.
+    """
     has_agent_worked = False
     # What has happened since the user last said something.
     agent_calls: list[ToolCall] = []
@@ -43,7 +49,8 @@ def _remarks_in(project: Project, conversation: Iterable[ConversationEntry]) -> 
             has_agent_worked = True
             agent_text = entry.text or agent_text
         else:
-            refused_call = entry.refused_call or refused_call  # the reason for a refusal may be the next turn
+            # A user may refuse a call without a word, and give the reason in their next message.
+            refused_call = entry.refused_call or refused_call
             if entry.text and has_agent_worked:
                 yield _remark(entry, _context(project, agent_calls, agent_text, refused_call))
                 agent_calls, agent_text, refused_call = [], "", None
@@ -52,6 +59,7 @@ def _remarks_in(project: Project, conversation: Iterable[ConversationEntry]) -> 
 def _context(
     project: Project, agent_calls: list[ToolCall], agent_text: str, refused_call: ToolCall | None
 ) -> dict[str, str]:
+    """Return what led to a remark: the call that the user refused, or else the agent's last calls and reply."""
     if refused_call:
         return {"refused": _describe(project, refused_call, _MAX_REFUSED_CALL_LENGTH)}
     last_calls = [_describe(project, call, _MAX_CALL_LENGTH) for call in agent_calls[-_CALLS_SHOWN:]]
@@ -63,14 +71,16 @@ def _context(
 
 
 def _describe(project: Project, call: ToolCall, length: int) -> str:
-    """Return a call's tool, its input and what it writes, with no more than the journal would keep."""
+    """Return a call's tool, its input and the text that it writes, cut to `length` characters."""
+    # The journal's record of a call leaves out secrets. The record's phase and time are not used here.
     observation = calls.observation(project, call, phase=calls.INTENT, time=0)
     return cut(" ".join([call.tool, *observation["input"].values(), observation.get("written", "")]), length)
 
 
 def _remark(message: UserMessage, context: dict[str, str]) -> Remark:
     time = datetime.fromtimestamp(message.time, UTC)
-    words = redact.redact(message.text)  # before the cut, since half a secret would not be recognised
+    # Redact before `cut` shortens the text, since half a secret would not be recognised.
+    words = redact.redact(message.text)
     return Remark(
         id=home.checksum(f"{message.time} {words}"),
         source=SourceKind.SESSION.source(message.session_id),

@@ -1,4 +1,4 @@
-"""Group failed commands by their signature: the program, and its first error line without the particulars."""
+"""Group failed commands by their signature: the program and its error line, without paths, numbers and the like."""
 
 import re
 from collections import defaultdict
@@ -12,8 +12,8 @@ from tacitlint.learn.mining.tally import MIN_SOURCES
 from tacitlint.learn.observing import error_lines
 from tacitlint.learn.observing.sessions import ObservedSession
 
-# A word with a slash, a digit or a suffix, and a quotation of several words. A plain word, as in "unknown flag: --x",
-# tells one failure from another, and stays.
+# What varies between two cases of the same error: a word with a slash, a digit or a file extension, or several words
+# in quotes. Other words stay in the signature, since they tell one error from another.
 _PARTICULAR = re.compile(r"""\S*(?:[/\\\d]|\w\.\w)\S*|(?<!\w)(?:"[^"]* [^"]*"|'[^']* [^']*')""")
 
 
@@ -26,18 +26,20 @@ def recurrences(sessions: Sequence[ObservedSession]) -> Iterator[Recurrence]:
 
     successes = Successes(sessions)
     for signature, failures in by_signature.items():
-        if command_lessons.session_count(failures) < MIN_SOURCES:  # most are, and judging one takes time
+        # Most failures occur in too few sessions for a lesson. Skipping them here saves time.
+        if command_lessons.session_count(failures) < MIN_SOURCES:
             continue
-        if recurrence := command_lessons.of(signature, failures, successes):
+        if recurrence := command_lessons.find_lesson(signature, failures, successes):
             yield recurrence
 
 
 def _failures_in(session: ObservedSession) -> Iterator[Failure]:
+    """Yield the session's failed commands that may hold a lesson, each with what the agent did about it."""
     for index, step in enumerate(session.steps):
         error_line = step.error_line
         if not step.command or not error_line:
             continue
-        if step.lint_reports:  # `lint_rules` counts it
+        if step.lint_reports:  # the module `lint_rules` counts what linters report
             continue
         if error_lines.is_about_network(error_line):
             continue
@@ -45,19 +47,20 @@ def _failures_in(session: ObservedSession) -> Iterator[Failure]:
         if invocation is None:
             continue
         if invocation.is_system_tool and not error_lines.is_about_spelling(error_line):
-            continue  # looking for what is not there is no mistake
+            continue  # `ls` of a missing file is no mistake, whereas an unknown flag is
         next_steps = session.steps[index + 1 : index + 1 + remedies.STEPS_LOOKED_AT]
         recovery = remedies.find(invocation, error_line, next_steps)
         yield Failure(session, step.time, invocation, error_line, recovery)
 
 
 def _signature(failure: Failure) -> str:
+    """Return the text by which failures are grouped, such as "jq: not found" or "gh: unknown stat"."""
     if error_lines.is_unmatched_glob(failure.error_line):  # the shell's error, whatever the program
         return "no matches found"
     if program := error_lines.missing_program(failure.error_line):  # each shell has its own wording
         return f"{program}: not found"
     if word := error_lines.rejected_word(failure.error_line):
         return f"{failure.invocation.program}: unknown {word.lstrip('-')}"
-    # A task runner may put a package's name first.
-    general = _PARTICULAR.sub("…", failure.error_line).lstrip("… ")
-    return f"{failure.invocation.program}: {general}"
+    masked_error = _PARTICULAR.sub("…", failure.error_line)
+    # A task runner may start the line with a package's name, which is now a leading "…".
+    return f"{failure.invocation.program}: {masked_error.lstrip('… ')}"

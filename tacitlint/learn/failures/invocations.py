@@ -63,12 +63,13 @@ def in_line(line: str) -> tuple[Invocation, ...]:
 
 
 def _invocation(command: shell.Command, typed: str) -> Invocation:
-    outer, *inner = command.layers
-    # A layer's program lacks its folder, but `.venv/bin/pytest` may work where `pytest` does not.
-    typed_words = [word for word in typed.split() if "=" not in word]
+    """Return the invocation for a parsed command. `typed` is the command's text in the line."""
+    outer, *inner = command.layers  # for `uv run pytest`: first `uv`, then `pytest`
+    # The parser drops a program's folder. Get it back from the text: `.venv/bin/pytest` may work where `pytest` fails.
+    typed_words = [word for word in typed.split() if "=" not in word]  # skips `A=lib/python`
     program = next((word for word in typed_words if shell.program_name(word) == outer.program), outer.program)
     arguments = outer.arguments
-    if program == "git" and arguments[:1] == ["-C"]:  # it is one more way to name the folder
+    if program == "git" and arguments[:1] == ["-C"]:  # `-C FOLDER` is recorded in `directory` instead
         arguments = arguments[2:]
     return Invocation(
         words=(program, *arguments),
@@ -79,9 +80,9 @@ def _invocation(command: shell.Command, typed: str) -> Invocation:
 
 
 def blamed_for(step: Step) -> Invocation | None:
-    """Return the program of a failed line that its error is most likely from, or None if it cannot be told.
+    """Return the invocation in a failed command line that most likely printed the error.
 
-    Among equals it is the last.
+    In a tie, the last invocation wins. Return None if the line cannot be parsed or runs no program.
     """
     _, _, text_after_error = step.error.partition(step.error_line)
     words_in_error, words_after_error = _words_in(step.error_line), _words_in(text_after_error)

@@ -1,4 +1,7 @@
-"""Group what linters reported by the rule's id. The linter is the check, so the lesson is for when code is written."""
+"""Group what linters reported by the rule's id.
+
+These lessons have no check, since the linter is one already. They remind the agent of a rule while it writes code.
+"""
 
 import posixpath
 from collections import Counter, defaultdict
@@ -20,7 +23,7 @@ class _Breach(NamedTuple):
 
 
 def recurrences(sessions: Sequence[ObservedSession]) -> Iterator[Recurrence]:
-    """Yield each rule that the agent's code broke."""
+    """Yield a lesson for each lint rule that the agent's code broke. All formatting rules count as one."""
     by_rule = defaultdict(list)
     for session in sessions:
         for report in _reports_on_edited_files(session):
@@ -36,10 +39,10 @@ def recurrences(sessions: Sequence[ObservedSession]) -> Iterator[Recurrence]:
 
 
 def _reports_on_edited_files(session: ObservedSession) -> list[LintReport]:
-    """Return what the session is to blame for: one report for each rule and run of a linter.
+    """Return the lint reports that the session is to blame for, at most one per rule for each run of a linter.
 
-    A linter also repeats old findings. So the session must have edited the file before, and must either have been
-    stopped by the report or have gone back to the file.
+    A linter also repeats old findings. So a report counts only if the session edited the file before the run, and
+    either the run failed or the session edited the file again afterwards.
     """
     reports = {}
     for index, step in enumerate(session.steps):
@@ -54,13 +57,14 @@ def _reports_on_edited_files(session: ObservedSession) -> list[LintReport]:
 
 def _has_edit_of(steps: Sequence[Step], reported_path: str) -> bool:
     """True if a step edits the file. The linter's path may be absolute, or relative to another folder."""
+    # With a leading "/" on both paths, only whole names match: "/a.py" ends "/src/a.py", but not "/data.py".
     reported = "/" + posixpath.normpath(reported_path).lstrip("./")
     paths = ("/" + step.path.lstrip("./") for step in steps if step.is_edit)
     return any(path.endswith(reported) or reported.endswith(path) for path in paths)
 
 
 def _lesson(rule: str, reports: Sequence[LintReport]) -> ProposedLesson:
-    """Return the lesson for a rule, with its most frequent message, for the kinds of file that broke it."""
+    """Return the lesson for a rule. It quotes the most frequent message, and is scoped to the reported file types."""
     if rule == FORMAT:
         text = "Run the formatter on the files that you edit, before the linter and before a commit."
     else:

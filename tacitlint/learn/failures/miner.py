@@ -1,4 +1,7 @@
-"""Turn the failures in the recent sessions into evidence for lessons, and into sightings of instincts."""
+"""Turn the failures in the recent sessions into evidence for lessons, and into sightings of instincts.
+
+An instinct is a habit that the agent is told. A sighting records that one session supports an instinct.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,24 +23,30 @@ class MinedFailures(NamedTuple):
 
 
 def mine(sessions: Sequence[ObservedSession]) -> MinedFailures:
-    """Return a piece of evidence for each recurring failure and each session that had it."""
+    """Return a piece of evidence for each recurring failure and each session that had the failure.
+
+    If the failure suggests an instinct, each of those sessions also gives a sighting.
+    """
     mined = MinedFailures(evidence=[], sightings=[])
-    for kind in (commands, lint_rules, tools):
-        for lesson, occurrences, instinct in kind.recurrences(sessions):
+    for module in (commands, lint_rules, tools):
+        for lesson, occurrences, instinct in module.recurrences(sessions):
             per_session = _one_per_session(occurrences)
             if len(per_session) < MIN_SOURCES:
                 continue
             for session, detail, cost in per_session:
                 mined.evidence.append(Evidence(lesson, SourceKind.SESSION.source(session.id), detail, cost))
                 if instinct:
-                    # An instinct needs only the session's end, and the other steps take much memory.
-                    ending = session._replace(steps=session.steps[-1:])
-                    mined.sightings.append(Sighting(instinct, ending, detail))
+                    # A sighting needs only the session's id and end time. Drop the earlier steps to save memory.
+                    trimmed_session = session._replace(steps=session.steps[-1:])
+                    mined.sightings.append(Sighting(instinct, trimmed_session, detail))
     return mined
 
 
 def _one_per_session(occurrences: list[Occurrence]) -> list[Occurrence]:
-    """Return each session's first occurrence with the cost of all of them, the latest session first."""
+    """Return the first occurrence in each session, with the latest session first.
+
+    The cost of each is the total for its session, up to `_MAX_COST_PER_SESSION`.
+    """
     by_session = defaultdict(list)
     for occurrence in occurrences:
         by_session[occurrence.session.id].append(occurrence)

@@ -9,7 +9,7 @@ from tacitlint.learn.observing.sessions import ObservedSession
 from tacitlint.learn.proposed_lesson import ProposedLesson
 
 _MAX_QUOTED_LENGTH = 120
-# These are left out of a lesson, since they are one machine's and may name its user.
+# The folders of an absolute path: `/home/me/` in `/home/me/a.py`. They differ between machines and may name the user.
 _FOLDERS_FROM_ROOT = re.compile(r"(?<![\w.:/*-])/(?:[\w.@+-]+/)+")
 
 
@@ -24,12 +24,15 @@ class Recurrence(NamedTuple):
 
     lesson: ProposedLesson
     occurrences: list[Occurrence]
-    # The agent is told an instinct without the user's review, so it never quotes a program's output.
+    # The agent is told an instinct without the user's review, so an instinct never quotes a program's output.
     instinct: Instinct | None = None
 
 
 def quoted(text: str) -> str:
-    """Return the start of a command or of a program's message as inline code, which it cannot break out of."""
+    """Return a command or a program's message as one short line of markdown inline code.
+
+    Backticks become `'`, so that the text cannot end the inline code. The folders of absolute paths become `…/`.
+    """
     one_line = _FOLDERS_FROM_ROOT.sub("…/", collapse_whitespace(text)).replace("`", "'").removesuffix(".")
     cut = one_line if len(one_line) <= _MAX_QUOTED_LENGTH else f"{one_line[:_MAX_QUOTED_LENGTH]}…"
     return f"`{cut}`"

@@ -1,4 +1,8 @@
-"""Tell what an agent did about a failed command, from the calls that followed."""
+"""Tell what an agent did about a failed command, from the calls that followed.
+
+A step is one tool call, and an invocation is one program of a command line with its arguments. In this module,
+`failed` is the invocation that failed, and `worked` is a later one that succeeded.
+"""
 
 import itertools
 import re
@@ -11,11 +15,11 @@ from tacitlint.learn.failures.invocations import Invocation, is_plain_word
 from tacitlint.learn.observing import error_lines
 from tacitlint.learn.observing.sessions import Step
 
-STEPS_LOOKED_AT = 40  # for a second run of the command after an edit
-_STEPS_TO_RECOVER = 8  # after more, a command that works says little about the failure
+STEPS_LOOKED_AT = 40  # how far to look for a second run of the command after an edit
+_STEPS_TO_RECOVER = 8  # a command that works later than this says little about the failure
 
 _FLAG = re.compile(r"--?[A-Za-z][\w-]*")
-_RELATIVE_PROGRAM = re.compile(r"[\w.][\w./-]*")
+_RELATIVE_PROGRAM = re.compile(r"[\w.][\w./-]*")  # `npm` or `./gradlew`, but not `/usr/bin/npm`
 # A flag or a variable that overrides a safeguard. No lesson may advise one.
 _OVERRIDE = re.compile(
     r"""
@@ -24,7 +28,7 @@ _OVERRIDE = re.compile(
     """,
     re.VERBOSE,
 )
-# A subcommand or script that gets a checkout ready. Any other that ran in between is taken for a coincidence.
+# A subcommand or script that gets a checkout ready. No other earlier command counts as a remedy.
 _PREPARES = re.compile(
     r"i|ci|(?:install|sync|build|compile|generate|codegen|download|tidy|setup|migrate|fetch|pull)\b.*"
 )
@@ -45,7 +49,7 @@ class Kind(Enum):
 
 
 class Remedy(NamedTuple):
-    """What was different when a command worked. It holds no particulars, so that sessions can agree on it."""
+    """What was different when a command worked. It omits file names and values, so that sessions can agree on it."""
 
     kind: Kind
     old: str = ""  # the part of the command that was replaced
@@ -58,26 +62,37 @@ class Recovery(NamedTuple):
     line: str = ""  # the line that worked
 
 
+class _Difference(NamedTuple):
+    """How the words of one command changed: `before + removed + after` became `before + added + after`."""
+
+    before: tuple[str, ...]
+    removed: tuple[str, ...]
+    added: tuple[str, ...]
+    after: tuple[str, ...]
+
+
 def find(failed: Invocation, error_line: str, next_steps: Sequence[Step]) -> Recovery | None:
     """Return how the agent got past a failure in the steps after it, or None if that cannot be seen."""
-    earlier: list[Invocation] = []  # those that worked in the meantime
+    in_between: list[Invocation] = []  # the unrelated invocations that have worked since the failure
     for wasted_calls, step in enumerate(next_steps[:_STEPS_TO_RECOVER], start=1):
+        # An edit may be the remedy, unless the error is in the command line itself, such as an unknown flag.
         if step.is_edit and not error_lines.is_about_spelling(error_line):
-            is_run_again = any(" ".join(failed.name) in later.command for later in next_steps[wasted_calls:])
+            steps_after_edit = next_steps[wasted_calls:]
+            is_run_again = any(" ".join(failed.name) in later.command for later in steps_after_edit)
             return Recovery(Remedy(Kind.EDIT), wasted_calls) if is_run_again else None
         if step.has_failed or step.error_line:
             continue
         for worked in invocations.in_line(step.command):
             if not _DOES_NOTHING.isdisjoint(worked.words):
                 continue
-            if _is_forced(failed, worked):
+            if _is_forced(failed, worked):  # no lesson may advise that
                 return None
             if worked.words == failed.words:
-                setting = _changed_setting(failed, error_line, earlier, worked)
-                return Recovery(setting, wasted_calls, step.command)
+                cause = _changed_environment(failed, error_line, in_between, worked)
+                return Recovery(cause, wasted_calls, step.command)
             if remedy := _changed_words(failed, worked, error_line):
                 return Recovery(remedy, wasted_calls, step.command)
-            earlier.append(worked)
+            in_between.append(worked)
     return None
 
 
@@ -87,18 +102,21 @@ def _is_forced(failed: Invocation, worked: Invocation) -> bool:
     return failed.program in worked.words and any(_OVERRIDE.fullmatch(word) for word in added_words)
 
 
-def _changed_setting(
-    failed: Invocation, error_line: str, earlier: list[Invocation], worked: Invocation
+def _changed_environment(
+    failed: Invocation, error_line: str, in_between: list[Invocation], worked: Invocation
 ) -> Remedy:
-    """Return why the same words worked the second time."""
-    # A script cannot appear because of another command. But that command's `cd` outlasts its line.
-    may_have_moved = [*earlier, worked] if error_lines.missing_script(error_line) else [worked]
+    """Return why the same words worked the second time: a folder, a variable, an earlier command, or just a retry.
+
+    `in_between` has the invocations that worked between the two runs.
+    """
+    # If a missing script is found now, a `cd` on any line since the failure may be why: the shell stays in that folder.
+    may_have_moved = [*in_between, worked] if error_lines.missing_script(error_line) else [worked]
     if any(invocation.directory not in (".", failed.directory) for invocation in may_have_moved):
         return Remedy(Kind.FOLDER)
     for assignment in worked.assignments:
         if assignment not in failed.assignments:
             return Remedy(Kind.VARIABLE, new=assignment.partition("=")[0])
-    for invocation in earlier:
+    for invocation in in_between:
         prepares = invocation.name != failed.name and any(map(_PREPARES.fullmatch, invocation.name[1:]))
         if prepares and _RELATIVE_PROGRAM.fullmatch(invocation.program):
             return Remedy(Kind.EARLIER_COMMAND, new=" ".join(invocation.name))
@@ -110,7 +128,7 @@ def _changed_words(failed: Invocation, worked: Invocation, error_line: str) -> R
     if failed.words in worked.wrapped:  # `pytest -q` became `uv run pytest -q`
         runner = worked.words[: -len(failed.words)]
         return _replacement(Kind.OTHER_PROGRAM, old=failed.words[:1], new=(*runner, failed.program))
-    if worked.words in failed.wrapped:  # the reverse
+    if worked.words in failed.wrapped:  # `nice deno test` became `deno test`
         runner = failed.words[: -len(worked.words)]
         return _replacement(Kind.OTHER_ARGUMENTS, old=(*runner, worked.program), new=worked.words[:1])
     if failed.program == worked.program:
@@ -119,43 +137,65 @@ def _changed_words(failed: Invocation, worked: Invocation, error_line: str) -> R
 
 
 def _changed_program(failed: Invocation, worked: Invocation, error_line: str) -> Remedy | None:
-    """Return the remedy if the same arguments worked with a related program, such as `uv pip` for `pip`."""
+    """Return the remedy if the same arguments worked with a related program, such as `uv pip` for `pip`, or None."""
     arguments = failed.words[1:]
-    program = worked.words[: len(worked.words) - len(arguments)]
-    if program + arguments != worked.words or not 1 <= len(program) <= _MAX_WORDS_OF_PROGRAM:
+    new_program = worked.words[: len(worked.words) - len(arguments)]
+    if new_program + arguments != worked.words or not 1 <= len(new_program) <= _MAX_WORDS_OF_PROGRAM:
         return None
     if error_lines.missing_program(error_line) == failed.program:
-        # Having no arguments in common shows nothing.
-        is_related = not worked.is_system_tool and (bool(arguments) or failed.program in worked.program)
-        return _replacement(Kind.OTHER_PROGRAM, old=failed.words[:1], new=program) if is_related else None
-    is_suggested = worked.program in re.findall(r"[\w-]+", error_line) and not worked.is_system_tool
-    if is_suggested or {failed.program, worked.program} <= _PACKAGE_MANAGERS:
-        return _replacement(Kind.OTHER_PROGRAM, old=failed.name[:2], new=program + failed.name[1:2])
+        # If there are no arguments to compare, the names must be alike, as `python` and `python3` are.
+        is_related = bool(arguments) or failed.program in worked.program
+        if is_related and not worked.is_system_tool:
+            return _replacement(Kind.OTHER_PROGRAM, old=failed.words[:1], new=new_program)
+        return None
+    is_named_in_error = worked.program in re.findall(r"[\w-]+", error_line) and not worked.is_system_tool
+    if is_named_in_error or {failed.program, worked.program} <= _PACKAGE_MANAGERS:
+        # The old program is installed, so replace it only for this subcommand: `pnpm install` for `npm install`.
+        subcommand = failed.name[1:2]
+        return _replacement(
+            Kind.OTHER_PROGRAM, old=(failed.program, *subcommand), new=new_program + subcommand
+        )
     return None
 
 
 def _changed_arguments(failed: Invocation, worked: Invocation, error_line: str) -> Remedy | None:
-    """Return the remedy if a few adjacent flags or subcommands differ, and the rest is the same."""
-    start = _shared_length(failed.words, worked.words)
-    old, new = failed.words[start:], worked.words[start:]
-    shared_end = _shared_length(old[::-1], new[::-1])
-    old, new = old[: len(old) - shared_end], new[: len(new) - shared_end]
-    if max(len(old), len(new)) > _MAX_CHANGED_WORDS:
+    """Return the remedy if a few adjacent flags or subcommands differ and the rest is the same, or else None."""
+    before, removed, added, after = _difference(failed.words, worked.words)
+    if max(len(removed), len(added)) > _MAX_CHANGED_WORDS:
         return None
-    name = failed.name[:start]
-    if not old and new == ("--",) and shared_end:  # the flag was meant for another program
-        flag = failed.words[start : start + 1]
-        return _replacement(Kind.OTHER_ARGUMENTS, old=name + flag, new=name + new + flag)
-    if all(_FLAG.fullmatch(word) for word in old + new):
-        # A flag that the error does not speak of may only silence it.
-        if not any(flag in error_line for flag in old + new) and not error_lines.rejected_word(error_line):
-            return None
-        return _replacement(Kind.OTHER_ARGUMENTS, old=name + old, new=name + new)
-    # A subcommand may be added or left out, as in `bun run test`. With one replaced, it is another command.
-    if start < len(failed.name) and not (old and new) and shared_end:
-        before, after = failed.words[:start], failed.words[-shared_end:][:1]
-        return _replacement(Kind.OTHER_ARGUMENTS, old=before + old + after, new=before + new + after)
+    name = failed.name[: len(before)]  # the program and the subcommands in front of the change
+    next_word = after[:1]
+
+    # `cargo test --nocapture` became `cargo test -- --nocapture`: the flag was meant for another program.
+    if not removed and added == ("--",) and next_word:
+        return _replacement(Kind.OTHER_ARGUMENTS, old=name + next_word, new=name + added + next_word)
+
+    # Only flags changed, as when `npm ci --fast` became `npm ci`.
+    changed = removed + added
+    if all(_FLAG.fullmatch(word) for word in changed):
+        if any(flag in error_line for flag in changed) or error_lines.rejected_word(error_line):
+            return _replacement(Kind.OTHER_ARGUMENTS, old=name + removed, new=name + added)
+        # The error is not about a flag, so a flag such as `--quiet` may only have hidden the error.
+        return None
+
+    # A subcommand was added or left out, as when `bun test` became `bun run test`.
+    is_change_in_name = len(before) < len(failed.name)
+    is_other_command = bool(removed and added)  # as when `git push` is followed by `git pull`
+    if is_change_in_name and not is_other_command and next_word:
+        return _replacement(
+            Kind.OTHER_ARGUMENTS, old=before + removed + next_word, new=before + added + next_word
+        )
     return None
+
+
+def _difference(old: tuple[str, ...], new: tuple[str, ...]) -> _Difference:
+    """Split two commands into the words that both start with, the words that differ, and those that both end with."""
+    start = _shared_length(old, new)
+    old_rest, new_rest = old[start:], new[start:]
+    end_length = _shared_length(old_rest[::-1], new_rest[::-1])
+    removed = old_rest[: len(old_rest) - end_length]
+    added = new_rest[: len(new_rest) - end_length]
+    return _Difference(before=old[:start], removed=removed, added=added, after=old_rest[len(removed) :])
 
 
 def _shared_length(first: tuple[str, ...], second: tuple[str, ...]) -> int:
@@ -165,7 +205,10 @@ def _shared_length(first: tuple[str, ...], second: tuple[str, ...]) -> int:
 
 
 def _replacement(kind: Kind, old: tuple[str, ...], new: tuple[str, ...]) -> Remedy | None:
-    """Return the remedy, or None if it would hold a particular, such as a file's name."""
+    """Return the remedy of running `new` in place of `old`.
+
+    Return None if either has more than a program, subcommands and flags, such as a file's name or an absolute path.
+    """
     for program, *arguments in (old, new):
         if not _RELATIVE_PROGRAM.fullmatch(program):
             return None

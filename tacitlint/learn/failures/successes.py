@@ -1,4 +1,4 @@
-"""The commands that worked. They are to a check on commands what the project's commits are to a check on code."""
+"""The commands that worked in the sessions. No check should ban a command that is known to work."""
 
 import re
 from collections.abc import Sequence
@@ -20,25 +20,32 @@ class Successes:
 
     def last_time_of(self, command: str) -> float | None:
         """Return when a command such as `gh pr diff --stat` last worked, with any further arguments, or None."""
-        program, *arguments = command.split()
-        subcommands = tuple(word for word in arguments if not word.startswith("-"))
         times = [
             self._time_by_line[line]
             for line in self._lines_with(command)
-            for invocation in invocations.in_line(line)
-            if invocation.words[: 1 + len(subcommands)] == (program, *subcommands)
-            and set(arguments) <= {word.partition("=")[0] for word in _before_double_dash(invocation.words)}
+            if any(_is_run_of(command, invocation.words) for invocation in invocations.in_line(line))
         ]
         return max(times, default=None)
 
     def _lines_with(self, command: str) -> list[str]:
-        """Return the lines that hold each word of the command, and surely worked."""
+        """Return the successful lines that hold each word of the command, except lines that could hide a failure."""
         words = command.split()
         return [
             line
             for line in self._time_by_line
             if all(word in line for word in words) and not _HIDES_FAILURE.search(line)
         ]
+
+
+def _is_run_of(command: str, words: tuple[str, ...]) -> bool:
+    """True if `words` start with the command's program and subcommands, and have each of the command's flags."""
+    program, *arguments = command.split()
+    name = (program, *(word for word in arguments if not word.startswith("-")))
+    if words[: len(name)] != name:
+        return False
+    # `--depth=1` counts as `--depth`. The words after `--` are not the program's flags.
+    words_without_values = {word.partition("=")[0] for word in _before_double_dash(words)}
+    return set(arguments) <= words_without_values
 
 
 def _before_double_dash(words: tuple[str, ...]) -> tuple[str, ...]:

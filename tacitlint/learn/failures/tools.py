@@ -8,12 +8,12 @@ from tacitlint.learn.failures.recurrence import Occurrence, Recurrence, quoted
 from tacitlint.learn.observing.sessions import ObservedSession
 from tacitlint.learn.proposed_lesson import ProposedLesson
 
-# The input is JSON that may have been cut short, so it cannot be parsed.
+# A short JSON string. A tool's input may have been cut short, so a JSON parser could not read it.
 _SHORT_STRING = re.compile(r'"([^"\\]{1,80})"')
 
 
 def recurrences(sessions: Sequence[ObservedSession]) -> Iterator[Recurrence]:
-    """Yield each distinct error of a tool that blames a part of its input.
+    """Yield a lesson for each distinct error of a tool, if the error names a key or value of the tool's input.
 
     An error that names nothing in the input, such as a time-out, is not the agent's to avoid.
     """
@@ -32,5 +32,10 @@ def recurrences(sessions: Sequence[ObservedSession]) -> Iterator[Recurrence]:
 
 def _blamed_part(tool_input: str, error_line: str) -> str:
     """Return the last key or value of the input that the error quotes or ends with, or ""."""
-    named = re.findall(r"""[`'"]([^`'"]+)[`'"]""", error_line) + re.findall(r": (\S+)$", error_line)
-    return next((part for part in reversed(_SHORT_STRING.findall(tool_input)) if part in named), "")
+    quoted_in_error = re.findall(r"""[`'"]([^`'"]+)[`'"]""", error_line)
+    ending_of_error = re.findall(r": (\S+)$", error_line)  # "ship" in "Unknown skill: ship"
+    input_parts: list[str] = _SHORT_STRING.findall(tool_input)
+    for part in reversed(input_parts):
+        if part in quoted_in_error or part in ending_of_error:
+            return part
+    return ""

@@ -62,16 +62,17 @@ def available_model() -> str | None:
 
 
 def ask(model: str, sessions: Sequence[ObservedSession], known: Sequence[Instinct]) -> list[Sighting]:
-    """Return the instincts that the model sees in the sessions. Raise UserError if it gives no usable answer.
+    """Return a sighting for each instinct that the model sees in a session.
 
-    The `known` instincts are shown to it, so that it repeats their wording and they are not created twice.
+    The model is shown the `known` instincts, so that it repeats their wording and they are not created twice. Raise
+    UserError if the model gives no usable answer.
     """
     sessions_by_number = dict(enumerate(sessions))
     prompt = _build_prompt(sessions_by_number, known)
     # Logged first, so that a call that fails counts towards the daily limit too.
     jsonl.append(home.path(_CALL_LOG), {"day": day_of(time.time())}, mode=files.PRIVATE)
     try:
-        # Sessions go to another vendor only if the user has named it as `provider`.
+        # The sessions go to Claude, unless the user's `provider` setting names another vendor.
         answer = choose_provider(default="claude").ask(prompt, _ANSWER_SCHEMA, model)
     except BadAnswer as error:
         raise UserError(f"the model gave no usable answer: {error}.") from error
@@ -119,7 +120,7 @@ def _parse_instinct(entry: dict[str, Any]) -> Instinct:
     # The domain becomes part of a file name, so it is cut down to a slug of two words.
     domain = words.slug(_clean(entry["domain"]), keep=2) or instinct.DEFAULT_DOMAIN
     if not action:
-        raise LookupError("an empty action")  # `ask` reports it as it does a missing key
+        raise LookupError("an empty action")  # `ask` catches this, and reports an invalid answer
     return instinct.new(trigger, action, domain, source=instinct.FROM_MODEL)
 
 

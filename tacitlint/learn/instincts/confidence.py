@@ -40,11 +40,11 @@ def update(instinct: Instinct, sightings: Sequence[Sighting], work_days: Sequenc
 
 
 def merge(instinct: Instinct, other: Instinct) -> Instinct:
-    """Return `instinct` combined with `other`, which is the same instinct as another project has it.
+    """Return `instinct` combined with `other`, which is another project's copy of the same instinct.
 
-    The result has the sessions of both, and the higher of two confidences: that of `instinct`, or that of
-    `other` raised by a step for each session that only `instinct` has. It has decayed only if both have, and
-    a person's deprecation of either holds.
+    The result has the sessions of both copies. The confidence of `other` rises by a step for each session that only
+    `instinct` has, and then the higher of the two confidences is kept. The result is deprecated if both copies have
+    decayed, or if a person has deprecated either copy.
     """
     sessions = tuple(dict.fromkeys(other.sessions + instinct.sessions))
     new_to_other = len(sessions) - len(other.sessions)
@@ -98,8 +98,8 @@ def _decay(instinct: Instinct, work_days: Sequence[str]) -> Instinct:
         return instinct
     steps, idle_days = divmod(instinct.idle_days + len(new_days), _IDLE_DAYS_PER_STEP)
     confidence, decayed = instinct.confidence, False
-    # A new instinct starts below the threshold, so it is deprecated only once it has lost a step. It loses no
-    # more after that, so that the result is the same whether the days are counted at once or one by one.
+    # The threshold is tested only after a step, because a new instinct starts below the threshold.
+    # Stopping at deprecation gives the same result whether the days are counted at once or one by one.
     while steps and not decayed:
         steps -= 1
         confidence = max(round(confidence - _STEP, 2), 0)

@@ -27,19 +27,19 @@ def detect(sessions: Sequence[ObservedSession]) -> Iterator[Sighting]:
 
 
 def _tests_before_commit(session: ObservedSession) -> Iterator[Sighting]:
-    """Detect a session in which every commit of edits came after a passing test run, with no edit in between."""
+    """Yield a sighting if the session committed edits, and tests passed between the last edit and each commit."""
     tested_commits = 0
     has_uncommitted_edits = False
     is_tested = False  # tests have passed since the last edit
     for step in session.steps:
         if step.has_failed:
             continue
-        # One command may do both, as `pytest && git commit` does.
+        # One command may both test and commit, as `pytest && git commit` does.
         commit = _GIT_COMMIT.search(step.command)
         before_commit = step.command[: commit.start()] if commit else step.command
         if step.is_edit:
             has_uncommitted_edits, is_tested = True, False
-        elif _TEST_RUN.search(before_commit):  # not the word "pytest" in a commit message
+        elif _TEST_RUN.search(before_commit):  # a "pytest" in the commit's message does not count
             is_tested = True
         if commit and has_uncommitted_edits:
             if not is_tested:
@@ -54,7 +54,10 @@ def _tests_before_commit(session: ObservedSession) -> Iterator[Sighting]:
 
 
 def _files_edited_together(sessions: Sequence[ObservedSession]) -> Iterator[Sighting]:
-    """Detect two files edited together in at least 3 sessions, and in 80% of those that edit each file."""
+    """Yield a sighting for each pair of files that are usually edited together, in each session that edited both.
+
+    The pair must be in at least 3 sessions, and in at least 80% of the sessions that edit each of its files.
+    """
     edited_files = [_edited_project_files(session) for session in sessions]
     for pair, session_indexes in cochange.find_pairs(edited_files, min_times=3, min_share=0.8).items():
         lesson = pair.as_lesson()

@@ -16,6 +16,7 @@ from tacitlint.papercuts.fields import CODE_SPAN
 _MIN_CONFIDENCE = 0.7
 _MAX_RULES_IN_DIGEST = 15
 _MAX_RULE_LENGTH = 600
+# Matches a `sign` that must be escaped, and also escapes and code spans, so that the signs in those are skipped.
 # Outside code, `<` can open an HTML comment, which hides the next rules, and `@path` makes an agent load that file.
 # A sign at the start can make the rule a heading, a quote or a fence.
 _MARKUP = re.compile(rf"\\.|(?P<sign>[<@]|^[#>~]|^`(?=``))|{CODE_SPAN.pattern}")
@@ -62,7 +63,7 @@ def _write_digest(project: Project, instincts: Sequence[Instinct]) -> None:
         return
     if instincts:
         git.exclude(digest.PATH)  # adds it to `.git/info/exclude`, so that this clone ignores it
-        if not git.is_ignored(digest.PATH):  # a `.gitignore` can outrank that
+        if not git.is_ignored(digest.PATH):  # a `!` pattern in a `.gitignore` overrides the exclusion
             return
     _update_file(project.path(digest.PATH), instincts)
 

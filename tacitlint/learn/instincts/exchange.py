@@ -34,7 +34,7 @@ _PATH_OR_CODE = re.compile(
 _SEPARATOR = re.compile(r"^---$", re.MULTILINE)
 # A key, and its value with any indented lines that continue it. A `|` or `>` only announces such lines.
 _HEADER_FIELD = re.compile(r"^(\w+):(?: *[|>][+-]?$)?(.*(?:\n+[ \t].*)*)", re.MULTILINE)
-_TELLING_KEYS = ("id", "trigger", "confidence")  # a header has at least one of them
+_HEADER_KEYS = ("id", "trigger", "confidence")  # a header has at least one of them
 _SUFFIXES = (".md", ".yaml", ".yml")
 
 
@@ -76,7 +76,10 @@ def _render_record(instinct: Instinct) -> str:
 
 
 def read(path: str) -> Contents:
-    """Return the instincts in a file, or anywhere below a folder. Raise UserError if there are none."""
+    """Return the instincts in a file or anywhere below a folder, and the files that hold no instinct.
+
+    Raise UserError if there are no instincts at all.
+    """
     if not os.path.exists(path):
         raise UserError(f"{path} does not exist.")
     instincts: list[Instinct] = []
@@ -103,31 +106,35 @@ def _files_at(path: str) -> list[str]:
 
 
 def _parse_records(text: str, file: str) -> Iterator[Instinct]:
-    """Yield the instincts in a file's text, with secrets masked, as if they had been first observed today.
-
-    They keep their confidence, but not the sessions and days that were counted for it elsewhere. Raise
-    UserError, which names `file`, at a record of a newer format.
-    """
+    """Yield the instincts in a file's text. Raise UserError, which names `file`, at a record of a newer format."""
     parts = _split_at_separators(text)
-    # A body may have a `---` of its own, so headers and bodies need not alternate.
-    starts = [index for index, part in enumerate(parts[:-1]) if _is_header(part)]
-    for start, end in pairwise([*starts, len(parts)]):
+    # A body may contain a `---` line, so a record runs from one header to the next. The last part is never a header,
+    # since no `---` closes it.
+    header_indexes = [index for index, part in enumerate(parts[:-1]) if _is_header(part)]
+    for start, end in pairwise([*header_indexes, len(parts)]):
         header = _parse_header(parts[start])
         require_known_version(header.get("version"), file)
-        header["trigger"] = redact.mask_credentials(header.get("trigger", ""))
-        body = "".join(parts[start + 1 : end])
-        if header.get("action"):
-            body = f"## Action\n{header['action']}\n## Notes\n{body}"
-        instinct = parse(header, redact.mask_credentials(body))
-        if not header.get("id"):
-            instinct = instinct._replace(id=id_for(f"{instinct.action} {instinct.trigger}"))
-        yield instinct._replace(
-            source=FROM_IMPORT, observed_at=day_of(time.time()), sessions=(), idle_days=0, weighed_at=""
-        )
+        yield _imported_instinct(header, body="".join(parts[start + 1 : end]))
+
+
+def _imported_instinct(header: dict[str, str], body: str) -> Instinct:
+    """Return a record's instinct with secrets masked, as if it had been first observed today.
+
+    The instinct keeps its confidence, but not the sessions and days that were counted elsewhere.
+    """
+    header = header | {"trigger": redact.mask_credentials(header.get("trigger", ""))}
+    if header.get("action"):  # `parse` looks for the action only in the body
+        body = f"## Action\n{header['action']}\n## Notes\n{body}"
+    instinct = parse(header, redact.mask_credentials(body))
+    if not header.get("id"):
+        instinct = instinct._replace(id=id_for(f"{instinct.action} {instinct.trigger}"))
+    return instinct._replace(
+        source=FROM_IMPORT, observed_at=day_of(time.time()), sessions=(), idle_days=0, weighed_at=""
+    )
 
 
 def _split_at_separators(text: str) -> list[str]:
-    """Return the text after each `---` line, up to the next. One in a block of code is only an example."""
+    """Return the text after each `---` line, up to the next such line. A `---` in a code block does not count."""
     text = "\n".join(line.rstrip() for line in unicodedata.normalize("NFC", text).splitlines())
     separators = sections.outside_code(_SEPARATOR, text)
     ends = [separator.start() for separator in separators[1:]] + [len(text)]
@@ -136,7 +143,7 @@ def _split_at_separators(text: str) -> list[str]:
 
 def _is_header(part: str) -> bool:
     header = _parse_header(part)
-    return any(header.get(key) for key in _TELLING_KEYS)
+    return any(header.get(key) for key in _HEADER_KEYS)
 
 
 def _parse_header(part: str) -> dict[str, str]:

@@ -50,6 +50,7 @@ class Instinct(NamedTuple):
 
 
 def new(trigger: str, action: str, domain: str, source: str = FROM_STATISTICS) -> Instinct:
+    """Return an instinct that no session has confirmed yet. Its id depends only on the action."""
     return Instinct(id_for(action), trigger, action, domain, source)
 
 
@@ -100,7 +101,7 @@ def parse(header: dict[str, Any], body: str) -> Instinct:
     parts = sections.split(body)
     confidence = _parse_confidence(field("confidence"))
     deprecated = field("deprecated").lower() == "true"
-    # Earlier versions did not record the cause, but their decay deprecated an instinct only below the threshold.
+    # Earlier versions did not record whether decay or a person deprecated an instinct. Low confidence means decay.
     decayed = field("decayed").lower() == "true" if "decayed" in header else confidence < DEPRECATED_BELOW
     return Instinct(
         id=_as_file_name(field("id")),

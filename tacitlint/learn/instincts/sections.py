@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tacitlint.papercuts.fields import FENCE
 
-# The two known headings may lack their space.
+# A markdown heading. "##Action" and "##Evidence" count too, though they lack the space.
 _HEADING = re.compile(r"^(?P<signs>#+)(?: +|(?=Action|Evidence))(?P<title>.*)$", re.MULTILINE)
 
 
@@ -25,19 +25,26 @@ def split(body: str) -> Sections:
 
 
 def _take_section(body: str, name: str) -> tuple[str, str]:
-    """Return the text under the first heading of this name, subsections included, and the rest."""
+    """Return the text of the first section with this name, subsections included, and the body without that section.
+
+    If there is no such section, return "" and the whole body.
+    """
     headings = outside_code(_HEADING, body)
-    start = next((heading for heading in headings if _is_named(heading, name)), None)
-    if start is None:
+    opening = next((heading for heading in headings if _is_named(heading, name)), None)
+    if opening is None:
         return "", body
-    later = headings[headings.index(start) + 1 :]
-    ends = (heading.start() for heading in later if len(heading["signs"]) <= len(start["signs"]))
+    # The section ends at the next heading that has as many `#` signs or fewer.
+    later_headings = headings[headings.index(opening) + 1 :]
+    ends = (heading.start() for heading in later_headings if len(heading["signs"]) <= len(opening["signs"]))
     end = next(ends, len(body))
-    return body[start.end() : end], body[: start.start()] + body[end:]
+    return body[opening.end() : end], body[: opening.start()] + body[end:]
 
 
 def _is_named(heading: re.Match[str], name: str) -> bool:
-    """True for "## Action to take", but not for a file's title that only starts so: "# Evidence before claims"."""
+    """True if a heading starts with the word `name`, as "## Action to take" starts with "Action".
+
+    A top-level heading must be `name` alone, since "# Evidence before claims" is the title of a file.
+    """
     if heading["signs"] == "#":
         return heading["title"].strip(": ") == name
     return re.match(rf"{name}\b", heading["title"]) is not None
@@ -50,7 +57,11 @@ def outside_code(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
 
 
 def _as_prose(text: str) -> str:
-    """Return markdown in a form that keeps its meaning on one line: inline code for a block, and no headings."""
+    """Return markdown in a form that keeps its meaning when its lines are joined.
+
+    A code block becomes inline code, and the heading "## Why" becomes "Why:". A text that is only a heading gets
+    no colon.
+    """
     text = FENCE.sub(_as_inline_code, text).strip()
     if title := _HEADING.fullmatch(text):
         return title["title"]
@@ -58,5 +69,6 @@ def _as_prose(text: str) -> str:
 
 
 def _as_inline_code(block: re.Match[str]) -> str:
+    """Return each line of a code block as inline code. A line that has a backtick needs double backticks."""
     lines = [line.strip() for line in block["code"].split("\n") if line.strip()]
     return " ".join(f"`` {line} ``" if "`" in line else f"`{line}`" for line in lines)

@@ -41,7 +41,8 @@ def read(project: Project) -> Contents:
 def load(project: Project) -> dict[str, Instinct]:
     """Return the global and the project's instincts by file path, the most confident first.
 
-    Raise UserError if any file cannot be read, since a caller could take its id for new and overwrite it.
+    Raise UserError if any file cannot be read, since a caller could mistake that file's instinct for a new one
+    and overwrite the file.
     """
     instincts, problems = read(project)
     if problems:
@@ -67,7 +68,7 @@ def add(project: Project, instincts: Iterable[Instinct]) -> int:
 def record(project: Project, sightings: Iterable[Sighting], work_days: Sequence[str]) -> None:
     """Update the confidence of every stored instinct, and create those that were sighted for the first time.
 
-    `work_days` are the days on which the agent worked. An instinct decays over those with no sighting of it.
+    `work_days` are the days on which the agent worked. An instinct decays on the days when it is not sighted.
     """
     sightings_by_id = defaultdict(list)
     for sighting in sorted(sightings, key=lambda sighting: sighting.session.end_time):

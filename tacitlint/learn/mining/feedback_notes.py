@@ -1,4 +1,7 @@
-"""Mine the notes of the type `feedback`: those that say the same count for one lesson."""
+"""Mine the notes of the type `feedback`. Notes that say the same thing form a cluster, which counts for one lesson.
+
+A text is a note's description, and a position is the index of a text in the list of all texts.
+"""
 
 from collections.abc import Sequence
 
@@ -37,7 +40,7 @@ def mine(project: Project, note_store: NoteStore, known_lessons: Sequence[Propos
 def _cluster_by_code(
     texts: Sequence[str], known_lessons: Sequence[ProposedLesson]
 ) -> dict[int, ProposedLesson]:
-    """Return, by position, the lesson of each text that quotes a lesson's code."""
+    """Map the position of each text that quotes a known lesson's code to the first such lesson."""
     lesson_by_position = {}
     for position, text in enumerate(texts):
         if quoted_lessons := [lesson for lesson in known_lessons if _quotes_code_of(text, lesson)]:
@@ -62,7 +65,7 @@ def _cluster_by_meaning(
         for position, text in enumerate(texts)
     }
     searcher.sync(_KIND, documents)  # they replace the index's documents of this kind
-    has_vectors = searcher.update_vectors([_KIND]).is_ready  # embeds them, if a model is set up
+    has_vectors = searcher.update_vectors([_KIND]).is_ready  # embeds the texts, if a model is set up
 
     lesson_by_position = dict(already_clustered)
     for position, text in enumerate(texts):

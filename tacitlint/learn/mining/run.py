@@ -34,8 +34,8 @@ from tacitlint.promote.drafters.wording import drafter as wording
 
 
 class MiningResult(NamedTuple):
-    observation_count: int  # read in this run
-    instinct_count: int  # in all
+    observation_count: int  # the tool calls that this run has read
+    instinct_count: int  # all stored instincts, old and new
     candidates: Offer  # empty if the run may not write
     problems: list[str]
 
@@ -68,7 +68,7 @@ def mine(
         _mine_reviews(project, tally, comments, known_lessons)
         known_lessons += [evidence.proposed for evidence in tally.load(Miner.REVIEWS)]
         tally.save(Miner.NOTES, feedback_notes.mine(project, note_store, known_lessons))
-        model_rules = model_rule_store.load(project)  # of `mine --draft`
+        model_rules = model_rule_store.load(project)  # the rules that `mine --draft` has saved
         tally.save(Miner.MODEL, model_rules.evidence())
 
         offer = Offer(waiting=[], queued_count=0)
@@ -84,10 +84,11 @@ def mine(
 
 
 def _mine_sessions(project: Project, tally: Tally, cursor: Cursor) -> tuple[int, list[str]]:
-    """Save the instincts and the evidence in the journal, and move `cursor` past it.
+    """Mine the journal of the agent's calls, save the instincts and the evidence, and move `cursor` past those calls.
 
-    Return the number of observations that were read, and the problems.
+    Return the number of calls that were read, and an error message if the model failed.
     """
+    # The failures are counted afresh in every run, so they do not depend on `cursor`.
     failures = failure_miner.mine(sessions.read_recent(project).sessions)
     batch, observation_count = _read_batch(project, cursor)
     mined_fixes = session_fixes.mine(project, batch.sessions, earlier=tally.load(Miner.SESSIONS))
@@ -95,6 +96,7 @@ def _mine_sessions(project: Project, tally: Tally, cursor: Cursor) -> tuple[int,
     sightings = [*failures.sightings, *detected, *mined_fixes.sightings]
     problems = []
     try:
+        # One call at a time, so that the sightings of earlier calls are kept if a later call fails.
         for sightings_of_call in _ask_model(project, cursor):
             sightings += sightings_of_call
     except UserError as error:
@@ -108,7 +110,10 @@ def _mine_sessions(project: Project, tally: Tally, cursor: Cursor) -> tuple[int,
 
 
 def _mine_history(project: Project, tally: Tally, commits: int) -> list[str]:
-    """Save the evidence in the latest commits, and return the problems. They do not stop the other miners."""
+    """Save the evidence in the latest `commits` commits.
+
+    If the history cannot be read, return the error message instead of raising, so that the other miners still run.
+    """
     try:
         tally.save(Miner.HISTORY, history.mine(Git(project.root), commits))
     except UserError as error:
@@ -117,21 +122,26 @@ def _mine_history(project: Project, tally: Tally, commits: int) -> list[str]:
 
 
 def _read_batch(project: Project, cursor: Cursor) -> tuple[sessions.Batch, int]:
-    """Return the sessions to mine and the number of observations that were read, and move `cursor` past them."""
+    """Return the sessions to mine and the number of calls that were read, and move `cursor` past those calls.
+
+    The batch has no sessions if the journal has not changed since the last run.
+    """
     live_size = files.size(journal.live_path(project))
     batch = sessions.read(project, cursor.archive_offsets)  # the recent sessions, and any not yet mined
     observation_count = sum(len(session.steps) for session in batch.sessions)
     if (live_size, batch.archive_offsets) == (cursor.live_size, cursor.archive_offsets):
-        # Nothing is new, and the recent sessions alone could show a pattern that all together did not.
+        # Don't mine the recent sessions again. Without the older sessions, they could show a pattern that the
+        # last run rightly rejected.
         batch = batch._replace(sessions=[])
     cursor.live_size, cursor.archive_offsets = live_size, batch.archive_offsets
     return batch, observation_count
 
 
 def _ask_model(project: Project, cursor: Cursor) -> Iterator[list[Sighting]]:
-    """Yield what each call of the model finds in sessions that it has not seen, and move `cursor` past them.
+    """Show the model the sessions that it has not seen, a few per call, and yield the sightings of each call.
 
-    The latest sessions come first, until none is left or today's calls are used up. Raise UserError if a call fails.
+    The latest sessions go first, until none is left or today's calls are used up. `cursor` records which sessions
+    were shown. Yield nothing if no model is set, and raise UserError if a call fails.
     """
     if by_model.available_model() is None:
         return
@@ -146,8 +156,10 @@ def _ask_model(project: Project, cursor: Cursor) -> Iterator[list[Sighting]]:
         del unseen[-by_model.SESSIONS_PER_CALL :]
         sightings = by_model.ask(model, shown, known)
         cursor.model_sessions |= {session.id: session.end_time for session in shown}
+        # The next call should reuse the wording of these instincts. They go first, as the prompt's list is capped.
         known = list(dict.fromkeys([sighting.instinct for sighting in sightings] + known))
         yield sightings
+    # Only now that the model has seen every session may the next run skip these parts of the archives.
     cursor.model_offsets = batch.archive_offsets
 
 
@@ -180,7 +192,10 @@ def _mine_reviews(
     new_comments: Sequence[ReviewComment],
     known_lessons: Sequence[ProposedLesson],
 ) -> None:
-    """Keep the new comments, and save the evidence in all the comments."""
+    """Store the new review comments, and save the evidence in all the stored comments.
+
+    Do nothing if there are no new comments, unless the saved evidence is in an earlier version's format.
+    """
     if new_comments:
         comment_store.add(project, new_comments)
     earlier = tally.load(Miner.REVIEWS)
