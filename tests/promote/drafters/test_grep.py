@@ -45,6 +45,20 @@ def test_a_grep_keeps_its_scope(command, paths):
 
 
 @pytest.mark.parametrize(
+    ("command", "regex"),
+    [
+        pytest.param("rg x src/ 2>/dev/null", "x", id="silenced errors"),
+        pytest.param("rg 'x 2>/dev/null' src/", "x 2>/dev/null", id="a redirection in quotes"),
+        pytest.param("rg 'x #y' src/ # a | b", "x #y", id="a hash in quotes"),
+        pytest.param('rg x src/ # see "docs"', "x", id="quotes in a comment"),
+        pytest.param("rg x src/ # don't", "x", id="an apostrophe in a comment"),
+    ],
+)
+def test_a_comment_or_silenced_errors_are_dropped_only_outside_quotes(command, regex):
+    assert translate.to_table(command, "/nowhere") == {"paths": ["src/**"], "grep": {"regex": regex}}
+
+
+@pytest.mark.parametrize(
     ("command", "reason"),
     [
         ("grep x . | wc -l", "pipeline"),

@@ -25,9 +25,10 @@ _RG_LONG = f"{_SHARED_LONG} glob= type= type-not= smart-case case-sensitive mult
 _UNSUPPORTED = ("--file", "--files-without-match", "--invert-match", "-L", "-f", "-v")
 
 _COLOR_OPTION = re.compile(r"^--colou?r(=.*)?$")
-_CONTINUATION_OR_SILENCED_ERRORS = re.compile(r"\\\n|\s2>\s*/dev/null")
 _QUOTED_OR_ESCAPED = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""")
-_SUBSTITUTION = re.compile(r"`|\$[({\w]")
+_COMMENT = r"\s#(?s:.*)"
+_SILENCED_ERRORS = r"\s2>\s*/dev/null"
+_SUBSTITUTION = re.compile(r"`|\$[({\w]")  # a backtick, `$(`, `${` or `$name`
 _OPERATOR = re.compile(r"[|;&<>]")
 
 
@@ -83,25 +84,35 @@ def parse(command: str) -> GrepCommand:
 
 def _split_words(arguments: str) -> list[str]:
     """Split arguments as a shell does. Raises Decline for a substitution, a pipe, a chain or a redirection."""
-    arguments = _CONTINUATION_OR_SILENCED_ERRORS.sub(" ", arguments)
-    # Keep only what a shell would act on: nothing in quotes or in a comment, except a `$x` in double quotes.
-    active_text = _QUOTED_OR_ESCAPED.sub(_substitutions_in_quotes, arguments)
-    active_text = re.sub(r"\s#.*", "", active_text)
-    if _SUBSTITUTION.search(active_text):
-        raise Decline("its grep has a substitution, and nothing from a lesson is ever run")
-    if _OPERATOR.search(active_text):
-        raise Decline("its grep is part of a pipeline or chain, and nothing from a lesson is ever run")
-    # A `#` with a quote after it may be inside the pattern, so it is not taken for a comment.
-    without_comment = re.sub(r"\s+#[^'\"]*$", "", arguments)
+    arguments = arguments.replace("\\\n", " ")  # joins continued lines
+    arguments = _without_comment_or_silenced_errors(arguments)
+    _require_no_substitution_or_operator(arguments)
     try:
-        return shlex.split(without_comment)
+        return shlex.split(arguments)
     except ValueError as error:
         raise Decline(f"its grep is not a whole command: {str(error).lower()}") from error
 
 
-def _substitutions_in_quotes(quoted: re.Match[str]) -> str:
-    """Return the marks of substitution, such as `$(`, in a double-quoted text; "" for other quoting."""
-    if not quoted[0].startswith('"'):
-        return ""
-    without_escapes = re.sub(r"\\.", "", quoted[0])
-    return "".join(_SUBSTITUTION.findall(without_escapes))
+def _without_comment_or_silenced_errors(arguments: str) -> str:
+    """Return the arguments without a trailing `# comment` or a `2>/dev/null`. Quoted text is left alone."""
+    # Quoted text is matched too, and put back unchanged, so that a `#` in quotes does not start a comment.
+    pattern = f"(?P<quoted>{_QUOTED_OR_ESCAPED.pattern})|{_COMMENT}|{_SILENCED_ERRORS}"
+    return re.sub(pattern, lambda match: match["quoted"] or " ", arguments)
+
+
+def _require_no_substitution_or_operator(arguments: str) -> None:
+    """Raise Decline if a shell would do more with the arguments than split them into words."""
+    unquoted = _QUOTED_OR_ESCAPED.sub("", arguments)
+    quoted_texts = _QUOTED_OR_ESCAPED.findall(arguments)
+    if _SUBSTITUTION.search(unquoted) or any(map(_substitutes_despite_quotes, quoted_texts)):
+        raise Decline("its grep has a substitution, and nothing from a lesson is ever run")
+    if _OPERATOR.search(unquoted):
+        raise Decline("its grep is part of a pipeline or chain, and nothing from a lesson is ever run")
+
+
+def _substitutes_despite_quotes(quoted: str) -> bool:
+    """True for text such as `"$HOME"`: a shell substitutes within double quotes, unless the `$` is escaped."""
+    if not quoted.startswith('"'):
+        return False
+    without_escapes = re.sub(r"\\.", "", quoted)
+    return _SUBSTITUTION.search(without_escapes) is not None
