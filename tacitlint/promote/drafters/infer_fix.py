@@ -1,4 +1,8 @@
-"""Infer a check's `fix` if its lesson gives a drop-in replacement. In doubt, no fix is given."""
+"""Infer a check's `fix` if its lesson gives a drop-in replacement. In doubt, no fix is given.
+
+A "mined" check was drafted by a miner, and not from a lesson's wording. A "correction" is a bad example together
+with the good example that should replace it.
+"""
 
 import builtins
 import re
@@ -47,7 +51,10 @@ class _Rename(NamedTuple):
 
     @property
     def affix(self) -> str | None:
-        """The extra part of the longer name, such as "safe_" for `load` and `safe_load`; None if they are unrelated."""
+        """The extra part of the longer name, such as "safe_" for `load` and `safe_load`.
+
+        None if the names are unrelated: neither contains the other, or the shorter has too few letters to tell.
+        """
         shorter, longer = sorted((self.old.last.lower(), self.new.last.lower()), key=len)
         if len(shorter) < _MIN_SHARED_LENGTH or shorter not in longer:
             return None
@@ -67,9 +74,10 @@ class _Rename(NamedTuple):
 
 
 def for_proposal(proposal: Proposal) -> str | None:
-    """Return a `fix` if the check's good example is a drop-in replacement for its bad one.
+    """Return a `fix` if the check's good example is a drop-in replacement for its bad one, or else None.
 
-    Only a mined check may have several of each. The caller must test the fix with `gives_good_examples`.
+    A check with several bad or good examples gets no fix, unless it is mined. The caller must test the fix with
+    `gives_good_examples`.
     """
     check, table = proposal.check, proposal.table
     if proposal.draft.origin == mined_block.ORIGIN:
@@ -79,35 +87,40 @@ def for_proposal(proposal: Proposal) -> str | None:
     bad, good = check.bad[0], check.good[0]
     if not isinstance(bad, str) or not isinstance(good, str):  # an example may also be a table of files
         return None
-    if "pattern" in table:  # the check's kind, as are "python" and "grep"
-        return _pattern_fix(check, bad, good)
     lesson_text = proposal.lesson.text
-    if "python" in table and (builtin := _builtin_for_typing_alias(table["python"], good, lesson_text)):
+    if check.kind == "pattern":
+        return _pattern_fix(check, bad, good)
+    if check.kind == "python" and (builtin := _builtin_for_typing_alias(table["python"], good, lesson_text)):
         return builtin
     rename = _find_rename(bad, good, lesson_text)
-    if rename and "python" in table:
+    if rename is None:
+        return None
+    if check.kind == "python":
         return _python_fix(table["python"], rename)
-    if rename and "grep" in table:
+    if check.kind == "grep":
         return _grep_fix(check, table["grep"]["regex"], bad, rename)
     return None
 
 
 def gives_good_examples(proposal: Proposal) -> bool:
-    """True if the proposal's fix turns each bad example that has a correction into just that, apart from layout."""
-    check = proposal.check
+    """True if the proposal's fix turns the bad example of each correction into the good one."""
     corrections = _mined_corrections(proposal) if proposal.draft.origin == mined_block.ORIGIN else []
-    if pair := pairs.find(proposal.lesson.text):
+    if pair := pairs.find(proposal.lesson.text):  # a bad and a good example in code fences
         corrections.append((pair.bad, pair.good))
-    for bad, good in corrections:
-        for path, text in examples.flagged_files(check, bad):
-            fixed = rewrite.fix_text([check], path, text)
-            if fixed.refusals:  # as for half a statement. The check's own examples are proven separately
-                continue
-            actual, expected = fixed.text, text.replace(bad, good)
-            if check.kind == "python":  # such a fix imports its module if the example does not
-                actual, expected = _PYTHON_IMPORT.sub("", actual), _PYTHON_IMPORT.sub("", expected)
-            if _tokens(actual) != _tokens(expected):
-                return False
+    return all(_fix_turns_into(proposal.check, bad, good) for bad, good in corrections)
+
+
+def _fix_turns_into(check: Check, bad: str, good: str) -> bool:
+    """True if the check's fix turns `bad` into `good`, apart from white space, wherever the fix can be applied."""
+    for path, text in examples.flagged_files(check, bad):
+        fixed = rewrite.fix_text([check], path, text)
+        if fixed.refusals:  # the fix was not applied, as when the example is only half a statement
+            continue
+        actual, expected = fixed.text, text.replace(bad, good)
+        if check.kind == "python":  # the fix may add an import that the good example leaves out
+            actual, expected = _PYTHON_IMPORT.sub("", actual), _PYTHON_IMPORT.sub("", expected)
+        if _tokens(actual) != _tokens(expected):
+            return False
     return True
 
 
@@ -117,7 +130,10 @@ def _tokens(code: str) -> list[str]:
 
 
 def _mined_corrections(proposal: Proposal) -> list[tuple[str, str]]:
-    """Return each bad example of a mined check with the good one at its index; [] unless all are such pairs."""
+    """Pair a mined check's first bad example with its first good one, the second with the second, and so on.
+
+    Return [] if a bad example has no partner, or if either one of a pair is a table of files and not a string.
+    """
     check = proposal.check
     corrections = [
         (bad, good)
@@ -128,9 +144,10 @@ def _mined_corrections(proposal: Proposal) -> list[tuple[str, str]]:
 
 
 def _mined_fix(proposal: Proposal) -> str | None:
-    """Return the `fix` for a mined check that may block, if it swaps a module's function for a variant of it.
+    """Return the `fix` for a mined check, or None.
 
-    Any other name may need an import, and a method may belong to a type that lacks the new one.
+    A fix is given only if the check is enforced, and its first correction calls a similarly named function of
+    the same module, as `yaml.safe_load(f)` for `yaml.load(f)`. A function from elsewhere may need an import.
     """
     check, table = proposal.check, proposal.table
     corrections = _mined_corrections(proposal)
@@ -147,13 +164,17 @@ def _mined_fix(proposal: Proposal) -> str | None:
         return None
     if "python" in table:
         return _python_fix(table["python"], rename)
+    # A check on a method of any object gets no fix, since some of those objects may lack the new method.
     if "grep" in table and not table["grep"]["regex"].startswith(ANY_RECEIVER):
         return _grep_fix(check, table["grep"]["regex"], bad, rename)
     return None
 
 
 def _builtin_for_typing_alias(table: Table, good: str, lesson_text: str) -> str | None:
-    """Return `list` if a `[python]` check bans `typing.List`, and its lesson recommends `list` or `list[int]`."""
+    """Return the builtin that replaces the `typing` alias that a `[python]` table bans, or None.
+
+    For example, return "list" if the table bans `typing.List` and the lesson recommends `list` or `list[int]`.
+    """
     banned_names = table.get("call", []) + table.get("name", [])
     new = _parse_name(good)
     if len(banned_names) != 1 or new is None or good not in lesson_text:
@@ -163,11 +184,14 @@ def _builtin_for_typing_alias(table: Table, good: str, lesson_text: str) -> str 
 
 
 def _find_rename(bad: str, good: str, lesson_text: str) -> _Rename | None:
-    """Return the two names, if the examples differ only in a name and the new one is used like the old."""
+    """Return the old and the new name if the examples differ only in a name, and the new name is a drop-in.
+
+    Otherwise return None.
+    """
     if good not in lesson_text:  # the drafter made the good example up
         return None
     has_example_pair = pairs.find(lesson_text) is not None  # a bad and a good example in code fences
-    if has_example_pair:  # those are whole pieces of code, and not bare names
+    if has_example_pair:  # fenced examples are whole pieces of code, so pick out the names
         bad, good = _only_differing_tokens(bad, good)
     old, new = _parse_name(bad), _parse_name(good)
     if old is None or new is None:
@@ -185,7 +209,10 @@ def _find_rename(bad: str, good: str, lesson_text: str) -> _Rename | None:
 
 
 def _shows_other_arguments(lesson_text: str, old: _Name, new: _Name) -> bool:
-    """True if the lesson's prose passes the new function something that it does not pass the old one."""
+    """True if the lesson's code spans call the new function with arguments that they never give the old one.
+
+    With `load(f)` and `load_all(f, strict)`, renaming alone would not give the recommended code.
+    """
 
     def arguments_of(name: _Name) -> set[str]:
         call = re.compile(rf"\b{name.last}\((.+)\)")
@@ -232,29 +259,35 @@ def _python_fix(table: Table, rename: _Rename) -> str | None:
 
 
 def _grep_fix(check: Check, regex: str, bad: str, rename: _Rename) -> str | None:
-    """Return the `fix` for a `[grep]` check; None unless its regex finds just the old name, as a whole word."""
+    """Return the `fix` for a `[grep]` check: the text that `regex` matches in `bad`, with the name replaced.
+
+    Return None if that text would not be right for every match, or if the new name may need an import.
+    """
     old, new = rename
     match = re.search(regex, bad)
-    flagged_text = match[0] if match else ""  # the text that the fix will replace
+    flagged_text = match[0] if match else ""
     if flagged_text.count(old.last) != 1:
         return None
-    # One fix cannot suit several alternatives. Those of `ANY_RECEIVER`, `.` or `->`, are handled below.
+    # One fix cannot suit several alternatives. The `|` in `ANY_RECEIVER` only chooses between `.` and `->`.
     if "|" in regex.removeprefix(ANY_RECEIVER):
         return None
-    # If the check also flags `xload` or `loadx`, a fix for `load` would rewrite part of another name.
-    with_longer_name = [bad.replace(old.last, longer) for longer in (f"x{old.last}", f"{old.last}x")]
-    if any(examples.catches(check, example) for example in with_longer_name):
+    if _flags_longer_names(check, bad, old.last):
         return None
     fix = flagged_text.replace(old.last, new.last)
-    if regex.startswith(ANY_RECEIVER):  # it finds a method of any object, from the `.` or `->` on
+    if regex.startswith(ANY_RECEIVER):  # the regex matches a method of any object, as in `.load` or `->load`
         is_still_a_method = not new.receiver or vocabulary.is_placeholder(new.receiver)
         # `\g<1>` keeps the `.` or `->`.
         return r"\g<1>" + fix.removeprefix(".") if is_still_a_method else None
-    # A bare name may need an import. The class of an interface, as `List` is of `IList`, comes with it.
-    may_need_import = not old.receiver and old.last != f"I{new.last}"
-    if may_need_import or old.receiver != new.receiver:
+    if old.receiver != new.receiver:
         return None
-    return fix
+    # A name with no receiver may need an import. `List` for `IList` does not: one import brings both.
+    is_class_for_interface = old.last == f"I{new.last}"
+    return fix if old.receiver or is_class_for_interface else None
+
+
+def _flags_longer_names(check: Check, bad: str, name: str) -> bool:
+    """True if a check on `load` also flags `xload` or `loadx`. A fix would then rewrite part of another name."""
+    return any(examples.catches(check, bad.replace(name, longer)) for longer in (f"x{name}", f"{name}x"))
 
 
 def _pattern_fix(check: Check, bad: str, good: str) -> str | None:

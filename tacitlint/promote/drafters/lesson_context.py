@@ -1,4 +1,9 @@
-"""What surrounds a lesson, for the offline drafters: its titles, its language and its repository."""
+"""What surrounds a lesson, for the offline drafters: its titles, its language and its repository.
+
+A "title" is a heading above the lesson, or a lead-in: a line that introduces a list, such as "Never use:". A
+title's "topic" is what it says besides a path, a language or "tests": "Python migrations" has the topic
+"migrations".
+"""
 
 import re
 from functools import cached_property
@@ -70,9 +75,8 @@ class LessonContext:
     def _read_title(self, title: str, is_lead_in: bool) -> None:
         """Record what one title says: a ban, places, a topic, a language, or that it is about tests.
 
-        A title is a heading, or a lead-in: a line that introduces a list, such as "Never use:". Titles are
-        read outermost first, so that an inner one overrides an outer one. Raises Decline for a title that may
-        state a condition.
+        Titles are read outermost first, so that an inner one overrides an outer one. Raises Decline for a title
+        that may state a condition.
         """
         without_code = fields.CODE_SPAN.sub("", title)
         # Punctuation is dropped, except that of words such as "C#" and "Don't".
@@ -86,11 +90,11 @@ class LessonContext:
         named_languages = _languages_in(words)
         names_tests = _TESTS.search(words) is not None
         topic = _topic(words, names_scope=bool(spans or named_languages or names_tests))
-        # A heading's topic may merely group its rules, but a lead-in is part of their sentence, so it limits
-        # them.
+        # A heading such as "Logging" may only group rules. A lead-in such as "For public APIs:" is part of each
+        # rule's sentence, so its topic always limits the rule.
         is_condition = topic and (is_lead_in or _CONDITION.match(topic))
-        names_other_code = not all(map(vocabulary.looks_like_path, spans))  # as in "`UserService`"
-        if is_condition or HEDGE.search(words) or names_other_code:
+        names_code_other_than_paths = not all(map(vocabulary.looks_like_path, spans))  # as `UserService` does
+        if is_condition or HEDGE.search(words) or names_code_other_than_paths:
             raise _narrowed_by(fields.one_line(title))
 
         if spans:
@@ -116,7 +120,7 @@ class LessonContext:
 
     @property
     def candidate_languages(self) -> list[str]:
-        """The languages that the lesson names, or else all of them, since the project may add a language later."""
+        """The languages that the lesson names, or else every programming language: the project may add one later."""
         return list(dict.fromkeys(self.named_languages)) or PROGRAMMING
 
     @cached_property
@@ -142,9 +146,9 @@ class LessonContext:
         if not self.may_be_python or not re.fullmatch(r"\w+(\.\w+)*", name):
             return []
         _, _, member = name.partition(".")
-        if not member:
+        if not member:  # a name with no dot, such as `eval`
             return [name] if self._is_python_builtin(name) else []
-        if self.main_grammar == "go" and member[0].isupper():  # `time.Sleep` is from Go's own `time`
+        if self.main_grammar == "go" and member[0].isupper():  # `time.Sleep` is Go's `time`, and not Python's
             return []
         return vocabulary.python_member_names(name)
 
@@ -163,7 +167,7 @@ class LessonContext:
     def glob(self, place: str) -> str:
         """Return the glob for a folder, file or suffix that the lesson names: `src/**` for `src/`."""
         glob = re.sub(r"<[^>]*>", "*", place.removeprefix("./"))  # a placeholder, as in `apps/<name>/`
-        glob = re.sub(r"[][]", r"\\\g<0>", glob)  # brackets are literal, as in `pages/[id].tsx`
+        glob = re.sub(r"[][]", r"\\\g<0>", glob)  # escapes the brackets of `pages/[id].tsx`
         if glob in languages.GRAMMAR_OF_SUFFIX:  # a bare suffix, such as `.py`
             return f"*{glob}"
         if glob.endswith("/"):

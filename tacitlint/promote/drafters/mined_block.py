@@ -1,7 +1,7 @@
 """What a miner leaves in its lesson: a draft in a `mined` block, and a line that marks the wording as mined.
 
-No person wrote the draft, so it needs all the evidence. The line holds a digest of the wording, so it stops
-applying once the user has reworded the lesson.
+No person wrote the draft, so it must pass every test, and not only its examples. The marking line holds a digest
+of the wording, so the lesson no longer counts as mined once the user has reworded it.
 """
 
 import re
@@ -29,13 +29,13 @@ def render(table: Table) -> str:
     """Return a check's keys as a block to put in a lesson."""
     document = {}
     for key, value in table.items():
-        if isinstance(value, dict):  # the table of the check's kind, which gets a header
+        if isinstance(value, dict):  # such as `grep`. It stays a dict, so that it gets a `[grep]` header
             document[key] = {name: toml_values.to_toml(member) for name, member in value.items()}
         else:
             document[key] = toml_values.to_toml(value)
     toml = tomlkit.dumps(document).strip()
     fence = "```"
-    while fence in toml:
+    while fence in toml:  # backticks in an example must not close the block
         fence += "`"
     return f"{fence}toml mined\n{toml}\n{fence}"
 
@@ -59,7 +59,8 @@ def without_mined_parts(text: str) -> str:
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     """Yield the draft in each of the lesson's `mined` blocks.
 
-    Raise Decline if the user has reworded the lesson with a condition, of which the block knows nothing.
+    Raises Decline if the user has reworded the lesson, and it now has a word such as "unless": the block was
+    drafted for the old wording. Raises UserError if a block is not valid TOML.
     """
     is_reworded = _MARK.search(lesson.text) and not has_mined_wording(lesson.text)
     for fence in filter(_is_mined, fields.FENCE.finditer(lesson.text)):

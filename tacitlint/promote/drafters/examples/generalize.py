@@ -2,6 +2,9 @@
 
 What differs from the good example stays, and so do the names of APIs. The rest becomes metavariables. Against
 `parseInt(raw, 10)`, the example `parseInt(raw)` gives `parseInt($V1)`.
+
+The "mistake" is the code of the bad example that the good example replaces. A pattern is "specific" if it keeps
+a literal, the name of an API, or a keyword or operator of the mistake. Without any, it would match too much.
 """
 
 import re
@@ -44,10 +47,10 @@ class PatternWriter:
 
     def __init__(self, difference: Difference) -> None:
         self.constraints: Table = {}
-        self.is_specific = False  # whether the pattern keeps a token that sets the mistake apart
+        self.is_specific = False  # whether the pattern written so far is specific
         self._old, self._new = difference
-        # The texts of `_new` and its parts: a part of `_old` with such a text is not the mistake. Nodes of
-        # different kinds count as having nothing in common.
+        # The texts of `_new` and of every node in it. A part of `_old` whose text is among them was not changed.
+        # If `_old` and `_new` are of different kinds, all of `_old` counts as changed.
         self._unchanged: set[str] = set()
         if self._old.kind() == self._new.kind():
             self._unchanged = {nodes.text_without_whitespace(node) for node in trees.walk(self._new)}
@@ -81,22 +84,19 @@ class PatternWriter:
     def binding_rule(self, anchor: SgNode, example: SgNode) -> Table:
         """Return an `inside` rule if the mistake uses a variable that the example declares around `anchor`.
 
+        Otherwise return {}. `anchor` is the node of the bad `example` that the pattern matches. Call
+        `write(anchor)` first, since that names the metavariables.
+
         In `xs.map((x, i) => <Li key={i} />)`, the key is wrong only because `i` is the callback's parameter.
-        Otherwise return {}. Call `write(anchor)` first, since that names the metavariables.
+        So the rule requires the match to be inside a function with that parameter.
         """
         anchor_start, _ = trees.span(anchor)
         for identifier in filter(nodes.is_identifier, trees.walk(example)):
             name = self._metavariables.get(identifier.text())
+            is_part_of_mistake = name in self.constraints  # `_write_variable` constrains no other variable
             _, end = trees.span(identifier)
-            # Only a variable that is part of the mistake has a constraint, and it must be declared earlier.
-            if name not in self.constraints or end > anchor_start:
-                continue
-            # Describe the way down to the declaration, from the first ancestor that also holds the anchor.
-            rule: Table = {"pattern": f"${name}"}
-            for ancestor in identifier.ancestors():
-                rule = {"kind": ancestor.kind(), "has": rule}
-                if nodes.contains(ancestor, anchor):
-                    return {"inside": rule | {"stopBy": "end"}}  # at any depth inside that ancestor
+            if is_part_of_mistake and end <= anchor_start:  # an earlier mention is taken for the declaration
+                return _inside_scope_of(identifier, f"${name}", anchor)
         return {}
 
     def _is_old(self, node: SgNode) -> bool:
@@ -126,7 +126,11 @@ class PatternWriter:
         return token.text()
 
     def _write_variable(self, variable: SgNode, in_callee: bool) -> str:
-        """Return a variable's metavariable. If passing a variable is itself the mistake, it matches only variables."""
+        """Return the metavariable that stands for a variable.
+
+        A metavariable usually matches any expression. Where using a variable is itself the mistake, as in
+        `key={i}`, the metavariable is constrained to match only variables.
+        """
         is_operand = _OPERATION_KIND.search(nodes.parent_kind(variable))
         # The `x` of `x.reverse()` or of `x == None` stands for any expression, even within the mistake.
         if self._differs(variable) and not in_callee and not is_operand:
@@ -149,18 +153,20 @@ class PatternWriter:
         return self._metavariable(node)
 
     def _wildcard_for_function(self, node: SgNode) -> str | None:
-        """Return the wildcard for an inline function whose body does not matter, or None for any other node."""
+        """Return the wildcard for an inline function, or None if the node is no function or must be spelt out.
+
+        A function is spelt out if it contains the whole mistake, unless the mistake is that it is async.
+        """
         if not _FUNCTION_KIND.search(node.kind()):
             return None
         is_async = node.text().startswith("async")
         # As in `forEach(async (x) => …)`, where the good example's function is not async.
         is_wrongly_async = is_async and self._is_old(node) and not self._new.text().startswith("async")
-        holds_the_mistake = nodes.contains(node, self._old)
-        if holds_the_mistake and not is_wrongly_async:
+        if nodes.contains(node, self._old) and not is_wrongly_async:
             return None
-        if is_async:  # any async function, and otherwise any function of this kind
-            return self._metavariable(node, {"regex": r"^async\b"})
-        return self._metavariable(node, {"kind": node.kind()})
+        if is_async:
+            return self._metavariable(node, {"regex": r"^async\b"})  # any async function
+        return self._metavariable(node, {"kind": node.kind()})  # any function of this kind
 
     def _write_parts(self, node: SgNode, in_callee: bool) -> str:
         """Return a node's text with each child, except a comment, replaced by that child's pattern."""
@@ -179,8 +185,8 @@ class PatternWriter:
     def _write_leaf(self, leaf: SgNode) -> str:
         """Return the pattern for a literal or the name of an API. Either makes the pattern specific."""
         self.is_specific = True
-        # A string counts as a leaf, though it has children. One that embeds code, as an f-string does, stands
-        # for any string that does.
+        # A string counts as a leaf, though it has children. If the string embeds code, as `f"id = {x}"`
+        # does, the pattern matches any string that embeds code.
         for child in leaf.children():
             if child.kind().endswith(("interpolation", "substitution")):
                 return self._metavariable(leaf, {"kind": leaf.kind(), "has": {"kind": child.kind()}})
@@ -211,3 +217,17 @@ class PatternWriter:
             constraint = {"regex": re.escape(dropped.pop()), "not": {"regex": re.escape(added.pop())}}
             return self._metavariable(literal, constraint)
         return old_text
+
+
+def _inside_scope_of(declaration: SgNode, metavariable: str, anchor: SgNode) -> Table:
+    """Return a rule that matches only inside code that declares `metavariable` the way the example does.
+
+    The scope is the smallest node that contains both `declaration` and `anchor`. The rule has one nested `has`
+    for each level from the scope down to the declaration. Return {} if no node contains both.
+    """
+    rule: Table = {"pattern": metavariable}
+    for ancestor in declaration.ancestors():
+        rule = {"kind": ancestor.kind(), "has": rule}
+        if nodes.contains(ancestor, anchor):
+            return {"inside": rule | {"stopBy": "end"}}  # at any depth inside the scope
+    return {}

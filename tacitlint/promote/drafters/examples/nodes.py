@@ -52,13 +52,13 @@ def _names_an_api(identifier: SgNode) -> bool:
         return True
     if after.startswith("("):  # a call, unless the example defines the function here
         return not before.endswith(_DEFINING_KEYWORDS)
-    if after.startswith("="):
+    if after.startswith("="):  # the `shell` of `run(shell=True)`, but not the `x` of `x = 1`
         return parent_kind(identifier) == "keyword_argument"
     member = re.match(r"\.\s*(?P<name>\w+)", after)
     if member is None:
         return False
-    # The identifier is a receiver, as in `name.member`. It counts if it is a well-known module or object, or
-    # if the method is as common as `get`, and so is meaningless without it.
+    # The code is `name.member`. Keep the name of a well-known module or object. Also keep the name before a
+    # very common method: `requests.get` says what is called, but `$V1.get` would match any dict.
     return name in vocabulary.NAMESPACES or member["name"] in vocabulary.COMMON_METHODS
 
 

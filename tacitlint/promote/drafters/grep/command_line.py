@@ -43,6 +43,7 @@ class GrepCommand:
         return any(flag in flags for flag, _ in self.options)
 
     def values(self, *flags: str) -> list[str]:
+        """Return the values given to any of these flags, in order."""
         return [value for flag, value in self.options if flag in flags]
 
     @property
@@ -65,7 +66,7 @@ def parse(command: str) -> GrepCommand:
     assert program_match
     program = program_match["program"].split()[0]  # "git" for `git grep`
     arguments = command[program_match.end() :]
-    # `getopt` has no optional values, so `--color[=WHEN]` is replaced by `-n`, which is just as harmless.
+    # `getopt` has no optional values, so `--color[=WHEN]` is replaced by `-n`, a flag that is ignored.
     words = [_COLOR_OPTION.sub("-n", word) for word in _split_words(arguments)]
     short, long = (_RG_SHORT, _RG_LONG) if program == "rg" else (_GREP_SHORT, _GREP_LONG)
     try:

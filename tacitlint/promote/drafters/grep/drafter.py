@@ -20,7 +20,7 @@ ORIGIN = "its grep"
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     """Yield one draft that joins all the lesson's greps, if it has any.
 
-    Raises Decline if they are not meant as a check, or cannot be translated into one.
+    Raises Decline if the greps are not meant as a check, or cannot be translated into a check.
     """
     greps = intent.find_greps(lesson.text)
     if not greps:
@@ -35,7 +35,7 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
         # draft from the wording would lose.
         raise Decline(str(reason), is_final=True) from reason
     regexes.validate(table["grep"]["regex"], key=ORIGIN)  # raises a UserError about "its grep"
-    # In a worker process, since the regex may run away.
+    # In a worker process, since matching the user's regex may take too long.
     examples = run_in_worker(lambda: _examples(table, lesson, repository), subject="its grep's regex")
     # `is_spelt_out`: a person wrote the grep, so the check needs to pass only its examples.
     yield [Draft(table | examples, ORIGIN, is_spelt_out=True)]
@@ -43,9 +43,9 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
 
 def _merge(tables: list[Table]) -> Table:
     """Return one check that finds what any of `tables` finds. Raises Decline unless only their regexes differ."""
-    regex = "|".join(table["grep"]["regex"] for table in tables)
-    # Once each has the joined regex, the tables must all be equal.
-    first, *others = [table | {"grep": table["grep"] | {"regex": regex}} for table in tables]
+    joined_regex = "|".join(table["grep"]["regex"] for table in tables)
+    # Give every table the same regex, so that any difference that remains is in the paths or options.
+    first, *others = [table | {"grep": table["grep"] | {"regex": joined_regex}} for table in tables]
     if any(other != first for other in others):
         raise Decline("its greps differ in their paths or options. Give each a lesson of its own")
     return first
@@ -55,14 +55,14 @@ def _examples(table: Table, lesson: Lesson, repository: Repository) -> Table:
     """Return the check's `bad` and `good` keys, and an `evidence` key that says if the bad one was made up.
 
     The bad example comes from the lesson, or else from the repository, or else from the regex. Raises Decline
-    if either example cannot be had.
+    if no bad example or no good example can be found or made.
     """
     flags = re.MULTILINE
     if table["grep"].get("ignore_case"):
         flags |= re.IGNORECASE
     pattern = re.compile(table["grep"]["regex"], flags)
     grep_paths_from_root = scope.from_root(lesson.folder, table["paths"])
-    paths = scope.intersect(lesson.scope, grep_paths_from_root)  # the part of them that the lesson applies to
+    paths = scope.intersect(lesson.scope, grep_paths_from_root)  # what both the lesson and the grep cover
 
     evidence = []
     bad = _match_in_lesson(pattern, lesson) or _match_in_tree(pattern, paths, repository)
@@ -87,7 +87,10 @@ def _match_in_lesson(pattern: re.Pattern[str], lesson: Lesson) -> str | None:
 
 
 def _match_in_tree(pattern: re.Pattern[str], paths: list[str], repository: Repository) -> str | None:
-    """Return a one-line match from the repository, or None. The rest of its line is left out: it may hold a secret."""
+    """Return the text of a one-line match in the repository's files under `paths`, or None.
+
+    Only the matched text is returned, because the rest of the line may hold a secret.
+    """
     for path in repository.covered_by(paths):
         match = pattern.search(repository.read(path))
         text = match[0] if match else ""
@@ -100,14 +103,19 @@ def _match_in_tree(pattern: re.Pattern[str], paths: list[str], repository: Repos
 def _good_example(
     pattern: re.Pattern[str], bad: str, lesson: Lesson, paths: list[str]
 ) -> str | dict[str, str] | None:
-    """Return what the lesson recommends, or else a `{path: text}` with a near miss of `bad`, or else None."""
+    """Return an example that the pattern does not match, or None if none can be made.
+
+    Code that the lesson recommends is preferred. Otherwise `bad` is changed slightly, and returned as
+    `{path: text}`.
+    """
     for span in lesson_examples.recommended(lesson):
         if not pattern.search(span):
             return span
     near_miss = _near_miss(pattern, bad)
     if near_miss is None:
         return None
-    # A made-up example is given as a file, because the agent is shown plain good examples as hints.
+    # A good example that is a plain string is shown to the agent as a hint. This made-up text would be a bad
+    # hint, so it is given as a file.
     globs = scope.included(paths) or ["**"]  # without the `!` globs, which exclude
     return {scope.example_path(globs[0]): near_miss}
 

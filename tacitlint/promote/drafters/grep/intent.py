@@ -12,6 +12,7 @@ _NEAR = 80  # characters on either side of a grep
 
 _WITHOUT_PATTERN = re.compile(r"(?:git )?\w+(?: -[\w-]+)*")  # such as `grep -r`
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|[。！？]")
+# Such as "prints nothing", "must not match", "Guard:" or "any hit".
 _MUST_FIND_NOTHING = re.compile(
     r"\b(?:print|return|find|match|show|output|list|give|ha[sv]e?|be|stay|come (?:back|up))\w* "
     r"(?:nothing|empty|clean|zero|no \w+|0\b)"
@@ -46,8 +47,8 @@ def find_greps(text: str) -> list[str]:
 def is_meant_as_check(lesson: Lesson) -> bool:
     """True if the lesson's grep is meant as its check, and not for exploring the code.
 
-    Either the lesson says that the grep must find nothing, or the lesson is a short rule whose sentence ends
-    with the grep.
+    That is so if the lesson says that the grep must find nothing. It is also so in a short rule where each grep
+    ends its sentence, as in "Never nap: `grep -r nap src/`."
     """
     text = _mark_greps(lesson.text)
     sentences = _SENTENCE_END.split(text)
@@ -56,11 +57,10 @@ def is_meant_as_check(lesson: Lesson) -> bool:
         return True
     if len(text) >= _SHORT_LESSON:
         return False
-    # If someone counts how often a short lesson is broken, its grep was most likely written as a check. Any
-    # other lesson needs a ban in the grep's sentence or the one before.
-    if not lesson.has_hit_counter and not _has_ban_next_to_grep(sentences):
-        return False
-    return all(map(_stands_by_itself, with_grep))
+    # Only a rule can have a check. A lesson is taken for a rule if someone counts how often it is broken, or if
+    # a word such as "never" stands near the grep.
+    is_rule = lesson.has_hit_counter or _has_ban_next_to_grep(sentences)
+    return is_rule and all(map(_ends_with_bare_grep, with_grep))
 
 
 def _mark_greps(text: str) -> str:
@@ -82,8 +82,11 @@ def _has_ban_next_to_grep(sentences: list[str]) -> bool:
     return any(_BAN.search(previous + sentence) for previous, sentence in with_previous if _MARK in sentence)
 
 
-def _stands_by_itself(sentence: str) -> bool:
-    """True if a grep ends the sentence or a line, and is neither the rule's object nor offered as a search."""
+def _ends_with_bare_grep(sentence: str) -> bool:
+    """True if a grep ends the sentence or a line, and the sentence gives the grep no other purpose.
+
+    In "Never run `grep x`" the grep is what the rule is about. In "To find callers: `grep x`" it is a search.
+    """
     if _GREP_AS_OBJECT.search(sentence) or _FOR_LOOKING_AROUND.search(sentence):
         return False
     return _ENDS_WITH_GREP.search(sentence) is not None

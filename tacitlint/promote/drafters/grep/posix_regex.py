@@ -48,7 +48,7 @@ def from_posix(regex: str, extended: bool) -> str:
     tokens = _TOKEN.findall(regex)
     if not extended:
         tokens = _escape_literal_anchors([_as_extended(token) for token in tokens])
-    # The added bracket lets the regex's start be treated like a group's.
+    # The first token has no previous one. It is given "(", since a regex starts the same way as a group.
     return "".join(
         _translate_token(previous, token, extended) for previous, token in pairwise(["(", *tokens])
     )
@@ -64,7 +64,11 @@ def _as_extended(token: str) -> str:
 
 
 def _escape_literal_anchors(tokens: list[str]) -> list[str]:
-    """Escape each `^` that does not start a branch and each `$` that does not end one, as basic syntax means."""
+    """Escape each `^` and `$` that basic syntax reads as a plain character, as in `a^b` or `a$b`.
+
+    `^` is an anchor only at the start of a branch, and `$` only at the end. A branch is the whole regex, a group,
+    or one side of a `|`.
+    """
     escaped = list(tokens)
     for index, token in enumerate(tokens):
         starts_branch = index == 0 or tokens[index - 1] in ("(", "|")
@@ -75,10 +79,11 @@ def _escape_literal_anchors(tokens: list[str]) -> list[str]:
 
 
 def _translate_token(previous: str, token: str, extended: bool) -> str:
-    """Return a token as Python writes it.
+    r"""Return a token as Python writes it.
 
-    Both tokens are spelt as in extended syntax by now. `extended` says whether the grep itself used it. Raises
-    Decline for an escaped plain letter, or an unknown class.
+    `previous` and `token` are in extended syntax, even if they were converted from basic syntax. `extended`
+    says whether the original regex was in extended syntax. Raises Decline for an escape that grep reads as a
+    plain letter, such as `\d`, and for an unknown class.
     """
     if token.startswith("[") and len(token) > 1:  # a lone `[` is one that is never closed
         return _translate_brackets(token)

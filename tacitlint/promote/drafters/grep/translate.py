@@ -29,13 +29,13 @@ def to_table(command: str, folder: str) -> Table:
 def _ignores_case(grep: GrepCommand) -> bool:
     if grep.has("-i", "--ignore-case"):
         return True
-    # Smart case ignores case unless a pattern has a capital. An escape such as `\S` is none.
+    # Smart case ignores case unless a pattern has a capital. The `S` of `\S` does not count as one.
     has_capital = re.search(r"(?<!\\)[A-Z]", "".join(grep.patterns))
     return grep.has("-S", "--smart-case") and not has_capital
 
 
 def _regex(grep: GrepCommand) -> str:
-    """Return one Python regex for all the command's patterns, on whole lines or words if it asks for that."""
+    """Return one Python regex for all the command's patterns, limited to whole lines by `-x` or words by `-w`."""
     regex = "|".join(_translate_pattern(pattern, grep) for pattern in grep.patterns)
     grouped = f"(?:{regex})" if "|" in regex else regex
     if grep.has("-x", "--line-regexp"):
@@ -60,17 +60,23 @@ def _translate_pattern(pattern: str, grep: GrepCommand) -> str:
 
 
 def _paths(grep: GrepCommand, folder: str) -> list[str]:
-    """Return the globs of the files that the command searches, followed by a `!` glob for each exclusion."""
-    names, excluded = _included_names(grep), _excluded_names(grep)
-    # Globs such as `--include=*.py` apply within each path operand. With no operand, they stand alone.
-    included = [] if grep.places else names
+    """Return the globs of the files that the command searches, followed by a `!` glob for each exclusion.
+
+    `grep x src --include='*.py' --exclude-dir=gen` gives `src/**/*.py` and `!gen/`. A search of every
+    file gives only the exclusions.
+    """
+    names = _included_names(grep)
+    excluded = _excluded_names(grep)
+    if not grep.places:
+        return names + [f"!{glob}" for glob in excluded]
+    included = []
     for place in grep.places:
         if prefix := _EXCLUDING_PATHSPEC.match(place):  # as in `git grep x -- ':!tests/'`
             excluded_place = place[prefix.end() :]
             excluded += _place_globs(excluded_place, names=[], program=grep.program, folder=folder)
         else:
             included += _place_globs(place, names, grep.program, folder)
-    if grep.places and "**" in included:  # a check with no `paths` covers everything
+    if "**" in included:  # a check needs no glob to cover every file
         included = []
     return included + [f"!{glob}" for glob in excluded]
 
@@ -119,7 +125,7 @@ def _place_globs(place: str, names: list[str], program: str, folder: str) -> lis
 
 
 def _in_folder(folder: str, glob: str) -> str:
-    """Limit a file-name glob to `folder`. A glob that has a folder is unchanged."""
+    """Limit a file-name glob to `folder`: `*.py` gives `src/**/*.py`. A glob such as `api/*.py` is unchanged."""
     if "/" in glob.removeprefix("**/"):
         return glob
     return f"{folder}/**/{glob}"

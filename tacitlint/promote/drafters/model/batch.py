@@ -11,7 +11,8 @@ from tacitlint.promote.drafters.model.searching import Search, SearchResult
 from tacitlint.promote.lesson import Lesson
 
 MAX_CALLS = 8  # for one batch: triage, probe, and two each of draft, judge and remind
-# The characters that are sent for one batch. Reminders have their own, so that they never cost a check its evidence.
+# How many characters may be sent for one batch. Reminders have a separate budget, so that they cannot use up
+# what is needed to test the checks.
 CHARACTERS_FOR_CHECKS = 150_000
 CHARACTERS_FOR_REMINDERS = 70_000
 MAX_CHARACTERS = CHARACTERS_FOR_CHECKS + CHARACTERS_FOR_REMINDERS
@@ -28,7 +29,9 @@ class Batch:
     asked: list[Lesson]  # the lessons in `shown` that the model is asked about
     layout: str = ""  # a listing of the repository's folders, in more depth where the lessons apply
     requirements: list[Requirement] = field(default_factory=list)
-    reminders: list[Requirement] = field(default_factory=list)  # `as_reminder` of those that need one
+    reminders: list[Requirement] = field(
+        default_factory=list
+    )  # copies of the requirements that need a reminder
     search_results: dict[Search, SearchResult] = field(default_factory=dict)
     context: str = ""  # the text that the draft and probe prompts share
     characters_left: int = CHARACTERS_FOR_CHECKS
@@ -52,17 +55,21 @@ class Batch:
         return [requirement for requirement in self.requirements if requirement.needs_reminder]
 
     def results_for(self, requirements: Sequence[Requirement]) -> list[SearchResult]:
-        """Return the result of each search that the requirements name, once."""
+        """Return the results of the requirements' searches. A search that several of them share is listed once."""
         searches = dict.fromkeys(search for requirement in requirements for search in requirement.searches)
         return [self.search_results[search] for search in searches]
 
     def rules(self, requirements: Sequence[Requirement], with_neighbours: bool) -> str:
-        """Return the requirements' lessons as prompt text. `with_neighbours` adds the rest of their sections."""
+        """Return the requirements' lessons as prompt text.
+
+        `with_neighbours` adds the other lessons that stand under the same headings.
+        """
         lessons = {requirement.lesson for requirement in requirements}
-        sections = {(lesson.file, lesson.headings) for lesson in lessons} if with_neighbours else set()
-        shown = [
-            lesson for lesson in self.shown if lesson in lessons or (lesson.file, lesson.headings) in sections
-        ]
+        if with_neighbours:
+            sections = {(lesson.file, lesson.headings) for lesson in lessons}
+            shown = [lesson for lesson in self.shown if (lesson.file, lesson.headings) in sections]
+        else:
+            shown = [lesson for lesson in self.shown if lesson in lessons]
         # The neighbours get no id, which tells the model that they are only context.
         return prompt.statements(shown, ids={lesson: self.ids[lesson] for lesson in lessons})
 
@@ -87,7 +94,7 @@ def make_batches(to_ask: Collection[Lesson], every_lesson: Sequence[Lesson]) -> 
 
 
 def _split_file(lessons: list[Lesson]) -> Iterator[list[Lesson]]:
-    """Yield parts of a file, cut between sections where that is possible."""
+    """Split a file's lessons into parts of up to `_SPLIT_AT` characters, between sections where possible."""
     part: list[Lesson] = []
     for piece in _undivided_pieces(lessons):
         if part and _size(part + piece) > _SPLIT_AT:

@@ -20,9 +20,10 @@ class BatchAsker:
         self.is_complete = True  # until a request goes unanswered
 
     def ask(self, requests_by_batch: Mapping[Batch, Sequence[Request]]) -> dict[Batch, list[Answer]]:
-        """Return the answers of each fully answered batch, in the order of its requests.
+        """Send all the requests, and subtract their cost from each batch's `characters_left`.
 
-        Any other batch is left out, so that it goes no further, and makes this run incomplete.
+        Return each batch's answers, in the order of its requests. A batch with an unanswered request is left
+        out, so that later steps skip it, and `is_complete` becomes False.
         """
         answers = self._asker.ask(
             [request for requests in requests_by_batch.values() for request in requests]

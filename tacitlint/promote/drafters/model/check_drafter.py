@@ -1,4 +1,9 @@
-"""Draft checks for the requirements that can block: draft and probe, test and judge, and redraft what failed."""
+"""Draft checks for the requirements that can block: draft and probe, test and judge, and redraft what failed.
+
+A "probe" is a test case that the model writes without seeing the checks. The "judge" is the model, when asked
+whether a check's real matches break the rule. An "attempt" is one set of drafted checks, or "proposals", for a
+requirement.
+"""
 
 from collections.abc import Sequence
 
@@ -32,7 +37,7 @@ class CheckDrafter:
         self._match_finder = MatchFinder(repository, history)
 
     def run(self, batches: Sequence[Batch]) -> None:
-        """Give each checkable requirement probes and an attempt, and a second attempt if that fails."""
+        """Give each checkable requirement probes and an attempt, and a second attempt if the first fails."""
         drafted = self._draft_and_probe([batch for batch in batches if batch.checkable])
         self._test(drafted, round_number=1)
         redrafted = self._draft_again(self._judge(drafted))
@@ -40,21 +45,23 @@ class CheckDrafter:
         self._judge(redrafted)
 
     def _draft_and_probe(self, batches: Sequence[Batch]) -> _Drafted:
-        """Give each checkable requirement probes (test cases) and a first attempt."""
+        """Give each checkable requirement probes and a first attempt. Return those of the answered batches."""
         for batch in batches:
             batch.context = _context(batch)
         answered = self._asker.ask(
             {batch: [drafting.request(batch, self._repository), probing.request(batch)] for batch in batches}
         )
         for batch, (drafts, probes) in answered.items():
-            probing.read_answer(batch, probes)  # first, since it may find that a requirement is not checkable
+            # The probes are read first, because their answer may take a requirement out of `batch.checkable`.
+            probing.read_answer(batch, probes)
             drafting.read_answer(batch.checkable, drafts)
         return {batch: batch.checkable for batch in answered}
 
     def _test(self, drafted: _Drafted, round_number: int) -> None:
         """Test the last attempts on examples, probes, the working tree and the recent commits.
 
-        Each test records its outcome in the proposals. Each `round_number` has its own cache of the scan.
+        Each test records its outcome in the proposals. `round_number` names the cache for the scan of the
+        working tree, so that the two rounds are cached separately.
         """
         requirements = [requirement for in_batch in drafted.values() for requirement in in_batch]
         usable = []
@@ -65,7 +72,8 @@ class CheckDrafter:
             probing.test_attempt(requirement, attempt)
             usable += attempt.usable
         gather.record_tree_findings(usable, self._repository, round_number)
-        still_usable = [proposal for proposal in usable if not proposal.is_broken]  # the scan may time out
+        # A check that ran out of time on the working tree is now broken.
+        still_usable = [proposal for proposal in usable if not proposal.is_broken]
         # With `model_will_review`, a few stopped commits do not count against a check, since `_judge` reviews them.
         self._history.record_replays(still_usable, model_will_review=True)
 
@@ -85,12 +93,9 @@ class CheckDrafter:
 
         answered = self._asker.ask(requests)
         for batch, answers in answered.items():
-            if answers:  # a batch with no questions sent no request, but earlier rulings may still apply
+            if answers:  # a batch with no questions sent no request
                 judging.read_answer(questions[batch], answers[0])
-            for requirement in drafted[batch]:
-                for proposal in requirement.last_attempt.proposals:
-                    if proposal in matches:  # only enforced checks were sampled
-                        judging.apply_rulings(requirement, proposal, matches[proposal])
+            _apply_rulings(drafted[batch], matches)  # including the rulings of the previous round
         return list(answered)
 
     def _sample_matches(self, requirements: Sequence[Requirement]) -> dict[Proposal, list[Match]]:
@@ -101,7 +106,10 @@ class CheckDrafter:
         }
 
     def _draft_again(self, batches: Sequence[Batch]) -> _Drafted:
-        """Add an attempt to the requirements whose last one failed, as far as the budget allows, and return them."""
+        """Redraft the requirements whose last attempt failed, as far as the budget allows.
+
+        Return the requirements that got a new attempt.
+        """
         failed = {}
         for batch in batches:
             if requirements := _affordable_redrafts(batch):
@@ -131,6 +139,14 @@ def _context(batch: Batch) -> str:
         prompt.section("The rules, among their neighbours", rules),
         prompt.section("The requirements", requirements),
     )
+
+
+def _apply_rulings(requirements: Sequence[Requirement], matches: dict[Proposal, list[Match]]) -> None:
+    """Record the judge's rulings in the proposals of the requirements' last attempts."""
+    for requirement in requirements:
+        for proposal in requirement.last_attempt.proposals:
+            if proposal in matches:  # only enforced checks were sampled
+                judging.apply_rulings(requirement, proposal, matches[proposal])
 
 
 def _affordable_questions(batch: Batch, questions: list[judging.Question]) -> list[judging.Question]:

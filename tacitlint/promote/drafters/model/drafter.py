@@ -32,8 +32,8 @@ class ModelDrafter:
     ) -> list[Requirement] | None:
         """Return the requirements of `lessons` with their attempts, or None if any request is unanswered.
 
-        `every_lesson` also has the other lessons of their files, which the model is shown as context. The
-        `existing` checks count towards the budget of reminders.
+        `every_lesson` is all the lessons in the same files as `lessons`. The model is shown them as context.
+        The `existing` checks count towards the limit on how often reminders may fire.
         """
         batches = self._triage(make_batches(lessons, every_lesson))
         self._search(batches)

@@ -47,7 +47,7 @@ def request(batch: Batch, repository: Repository) -> Request:
 
 
 def _library_examples(batch: Batch, repository: Repository) -> str:
-    """Return the texts of the library's checks that are near the requirements' rules, as many as there is room for."""
+    """Return the TOML of library checks for rules like the batch's, as many as there is room for."""
     texts = dict.fromkeys(
         check.text for requirement in batch.checkable for check in near_checks(requirement.lesson, repository)
     )
@@ -80,7 +80,7 @@ def request_for_checks(step: str, text: str, requirements: Sequence[Requirement]
 
 
 def describe_failure(requirement: Requirement) -> str:
-    """Return prompt text with a requirement, its last attempt and each way in which that failed."""
+    """Return prompt text with a requirement, its last attempt, and each way in which the attempt failed."""
     attempt = requirement.last_attempt
     lines = [prompt.requirements([requirement]), f"Attempt {len(requirement.attempts)} was:"]
     lines += [source.strip() for source in attempt.sources]
@@ -94,23 +94,30 @@ def describe_failure(requirement: Requirement) -> str:
 
 
 def read_answer(requirements: Sequence[Requirement], answer: Answer) -> None:
-    """Add an attempt to each requirement. Its valid checks become proposals, and the others give errors."""
+    """Add the attempt that the model's answer gives to each requirement."""
     for requirement in requirements:
         # The request's `verify` ensures at least one entry. A model may list a requirement several times.
         entries = [entry for entry in answer["requirements"] if entry["id"] == requirement.id]
         sources = [source for entry in entries for source in entry["checks"]][:_MAX_CHECKS]
-        attempt = Attempt(sources, reason=" ".join(entries[0]["reason"].split()))
-        for source in sources:
-            try:
-                table = _read_check(source, requirement)
-                if requirement.category is Category.REMINDER and attempt.proposals:
-                    # Reminders with the same words are told once, whichever of their triggers fires.
-                    first = attempt.proposals[0].check
-                    table |= {"message": first.message, "why": first.why}
-                attempt.proposals.append(Proposal.of(Draft(table, ORIGIN), requirement.lesson))
-            except UserError as error:
-                attempt.errors.append(str(error))
-        requirement.attempts.append(attempt)
+        reason = " ".join(entries[0]["reason"].split())
+        requirement.attempts.append(_read_attempt(requirement, sources, reason))
+
+
+def _read_attempt(requirement: Requirement, sources: list[str], reason: str) -> Attempt:
+    """Return an attempt with a proposal for each TOML text that is a valid check, and an error for each other."""
+    attempt = Attempt(sources, reason)
+    for source in sources:
+        try:
+            table = _read_check(source, requirement)
+            if requirement.category is Category.REMINDER and attempt.proposals:
+                # Reminders with the same words are shown only once. So give all of a requirement's reminders
+                # the words of the first, in case several of them fire.
+                first = attempt.proposals[0].check
+                table |= {"message": first.message, "why": first.why}
+            attempt.proposals.append(Proposal.of(Draft(table, ORIGIN), requirement.lesson))
+        except UserError as error:
+            attempt.errors.append(str(error))
+    return attempt
 
 
 def _read_check(source: str, requirement: Requirement) -> Table:
@@ -142,11 +149,11 @@ def _require_few_globs(paths: list[object]) -> None:
 
 
 def _limit_severity(table: Table, requirement: Requirement) -> None:
-    """Set the severity in a model's `table`.
+    """Replace the severity that the model wrote in `table` with one that it may have.
 
-    A model may lower a check to "warning" or "ask". It may not go above the kind's default, or switch the
-    check off. A requirement that yields to the user's word gets "ask" at most, and one that takes judgement
-    "reminder". If nothing lowers the check, the key is left out, so that the kind's default holds.
+    A reminder always gets "reminder". A model may lower any other check to "warning" or "ask", but may not
+    raise it above its kind's default, or switch it off. A check gets "ask" at most if the user may permit what
+    it forbids (`Category.ASK`). If nothing lowers the check, the key is left out, so that the default holds.
     """
     drafted = table.pop("severity", None)
     # The table is not validated yet, so it may have no kind, or several.

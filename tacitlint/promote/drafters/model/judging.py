@@ -1,4 +1,8 @@
-"""Judge: ask a model whether a check's matches in the repository really break the rule."""
+"""Judge: ask a model whether a check's matches in the repository really break the rule.
+
+A "ruling" is the model's verdict on one match, with its reason. The verdict is "breach" if the matched code breaks
+the rule, "correct" if the code is fine and so the check is wrong, or "unclear".
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -27,7 +31,8 @@ def choose_questions(
 ) -> list[Question]:
     """Return a question for each match with no ruling yet, as far as they fit in `limit` characters.
 
-    The checks take turns, so that the limit cuts them all alike.
+    The order is each check's first match, then each check's second, and so on, so that one check with many
+    matches does not use up the limit.
     """
     by_check = []
     for requirement in requirements:
@@ -36,7 +41,7 @@ def choose_questions(
                 match for match in matches.get(proposal, []) if match.place not in requirement.rulings
             ]
             by_check.append([Question(requirement, match) for match in unjudged])
-    # Two checks of one requirement may match at the same place.
+    # Ask only once if two checks of one requirement match at the same place.
     unique = {
         (question.requirement, question.match.place): question for question in sampling.interleave(by_check)
     }
@@ -78,8 +83,8 @@ def read_answer(questions: Sequence[Question], answer: Answer) -> None:
 def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequence[Match]) -> None:
     """Record the judge's rulings on a proposal's matches in its `flaws`, `doubts` or `passed`.
 
-    Each match that is ruled correct code is a flaw. A proposal with no flaw, from here or from an earlier
-    test, gets one doubt or one pass. With a flaw or a doubt, the check cannot block.
+    Each match that is ruled correct code is a flaw. A proposal that has no flaw at all gets one entry in
+    either `doubts` or `passed`. With a flaw or a doubt, the check cannot block.
     """
     rulings = {
         match: requirement.rulings[match.place] for match in matches if match.place in requirement.rulings
@@ -89,14 +94,19 @@ def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequenc
             proposal.note_too_broad(
                 f"flags correct code at {match.place} ({ruling.reason}): {match.marked_line}"
             )
-    if proposal.flaws:  # it cannot block, whatever the other rulings are
-        return
+    if not proposal.flaws:
+        _record_doubt_or_pass(proposal, matches, rulings)
+
+
+def _record_doubt_or_pass(
+    proposal: Proposal, matches: Sequence[Match], rulings: Mapping[Match, Ruling]
+) -> None:
+    """Add a doubt to a proposal if the judge has not confirmed enough of its matches, or else a pass."""
+    # A check may misread its rule if it would have stopped several commits made after the rule was written.
+    # The judge must then have read a match from those commits, and called every such match a breach.
     stopped = len(proposal.replay.stopped_since_rule)
     verdicts_on_commits = {ruling.verdict for match, ruling in rulings.items() if match.is_since_rule}
-    # A check that would have stopped several commits made after its rule was written may misread the rule.
-    needs_confirmation = stopped >= history.MIN_STOPS_TO_NEED_JUDGE
-    is_confirmed = verdicts_on_commits == {_BREACH}  # at least one was judged, and all are breaches
-    if needs_confirmation and not is_confirmed:
+    if stopped >= history.MIN_STOPS_TO_NEED_JUDGE and verdicts_on_commits != {_BREACH}:
         proposal.doubts.append(
             f"would have stopped {stopped} commits that the judge did not confirm as breaches"
         )
@@ -112,7 +122,7 @@ def apply_rulings(requirement: Requirement, proposal: Proposal, matches: Sequenc
 
 
 def _by_id(questions: Sequence[Question]) -> dict[str, Question]:
-    """Return the questions by their name in the prompt, numbered in the order of their requirements."""
+    """Return the questions by their id in the prompt: "M1", "M2" and so on, in the order of their requirements."""
     in_order = sorted(questions, key=lambda question: question.requirement.number)
     return {f"M{number}": question for number, question in enumerate(in_order, 1)}
 

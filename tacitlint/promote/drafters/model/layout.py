@@ -14,7 +14,8 @@ _DEPTH = 2  # of the folders that are listed, under the root or under a rules fi
 def describe(repository: Repository, rule_folders: Collection[str]) -> str:
     """Return a listing of the top-level files and the largest folders, with counts of their file types.
 
-    It has the folders near the root, and those near `rule_folders`, where nested rules files apply.
+    Folders are listed down to `_DEPTH` levels below the root, and below each of `rule_folders`, which are the
+    folders that the batch's rules apply to. A folder's line looks like "src/api/ .py 12, .md 3".
     """
     top_level_files = " ".join(path for path in repository.paths if "/" not in path)[:_FOR_TOP_LEVEL_FILES]
     contents = _files_by_folder(repository.paths, rule_folders)
@@ -22,6 +23,7 @@ def describe(repository: Repository, rule_folders: Collection[str]) -> str:
     def priority(folder: str) -> tuple[bool, bool, int]:
         """Return a sort key: top-level folders first, then folders under nested rules, then the largest."""
         is_nested = folder.count("/") > 1  # a top-level folder has one slash, as in "src/"
+        # The root, "", is skipped, because every folder is under it.
         has_rules = any(folder.startswith(rule_folder) for rule_folder in rule_folders if rule_folder)
         return is_nested, not has_rules, -len(contents[folder])
 
