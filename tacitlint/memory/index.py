@@ -119,7 +119,9 @@ class Index:
         return count
 
     def occurrences(self, query_words: list[str]) -> dict[str, list[Occurrence]]:
-        """Return, for the stem of each word, the documents that have it."""
+        """Return, by the stem of each query word, the documents that contain the stem, and how often."""
+        # `instances` is FTS5's view of the table `words`. It has a row for each time that a stem (`term`)
+        # appears in a document (`doc`).
         self._database.execute(
             "CREATE VIRTUAL TABLE IF NOT EXISTS temp.instances USING fts5vocab(main, words, instance)"
         )
@@ -189,7 +191,10 @@ def with_index(path: str, work: Callable[[Index], Result], split: Splitter = wor
 
 
 def _query_terms(query: str) -> list[str]:
-    """Return the distinct words of a query. Stop words are left out, unless there is nothing else."""
+    """Return a query's distinct words, without stop words and up to a limit.
+
+    If the query consists only of stop words, they are returned.
+    """
     tokens = list(dict.fromkeys(words.tokens(query)))
     keywords = [token for token in tokens if token not in words.STOP_WORDS]
     return keywords[:_MAX_QUERY_TERMS] or tokens

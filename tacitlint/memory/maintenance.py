@@ -84,8 +84,8 @@ def compact(store: NoteStore, merge: tuple[str, str] | None = None) -> Compactio
     bytes_before = search.index_size(store.project)
     archived = []
     if merge:
-        kept_name, other_name = merge
-        archived_note = store.merge(kept_name, other_name)
+        kept_name, archived_name = merge
+        archived_note = store.merge(kept_name, archived_name)
         archived.append(archived_note)
     archived += store.archive_expired()
 
@@ -126,6 +126,7 @@ def _find_duplicates(index: Index) -> list[Duplicates]:
         cosine_by_id = index.vectors.nearest(vector, kinds=[NOTE], count=_NEIGHBOURS_COMPARED)
         for other_id, cosine in cosine_by_id.items():
             is_new_pair = other_id > note_id  # not the note itself, and each pair only once
+            # `names` lacks any note that another process has added meanwhile.
             if is_new_pair and other_id in names and cosine > _DUPLICATE_COSINE:
                 duplicates.append(Duplicates((names[note_id], names[other_id]), cosine))
     return duplicates

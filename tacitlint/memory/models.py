@@ -60,15 +60,17 @@ class InstalledModel(NamedTuple):
 
 
 def setup(role: Role, name_or_folder: str) -> InstalledModel:
-    """Choose a local folder or a published model, which is downloaded, for a role.
+    """Make a model the user's embedder or reranker, and return the model.
 
-    If the model does not load, raise UserError and keep the earlier choice.
+    `name_or_folder` is a local folder, or the name of a published model, which is then downloaded. If the
+    model does not load, raise UserError and keep the earlier choice.
     """
     if os.path.isdir(name_or_folder):
         folder = os.path.abspath(name_or_folder)
         model = InstalledModel(name=folder, folder=folder)
     else:
         model = _download(_find_published(role, name_or_folder))
+    # Load the model only to see that it works, before the choice is recorded.
     if role is Role.EMBEDDER:
         load_embedder(model)
     else:

@@ -97,8 +97,8 @@ def read_note(path: str, scope: str = "") -> Note:
     """
     _bom, text = files.split_bom(files.decode(files.read_bytes(path) or b"", path))
     header, body = _split_header(text.replace("\r\n", "\n").replace("\r", "\n"))
-    is_agents_note = scope == AUTO
-    if not is_agents_note:  # a `version` in an agent's own note is not that of our format
+    is_written_by_agent = scope == AUTO
+    if not is_written_by_agent:  # an agent may use `version` for something other than our format's version
         require_known_version(_metadata(header, "version"), path)
     first_line = body.partition("\n")[0].lstrip("# ")
     note_type = _metadata(header, "type")

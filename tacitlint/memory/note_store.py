@@ -34,7 +34,7 @@ class NoteFile(NamedTuple):
 
 class Contents(NamedTuple):
     notes: list[Note]  # the most important first
-    problems: dict[str, str]  # by path, why each of the other files was refused
+    problems: dict[str, str]  # by path, the error of each file that could not be read as a note
 
 
 class ImportCounts(NamedTuple):
@@ -73,7 +73,10 @@ class NoteStore:
         return self.read().notes
 
     def get(self, name: str) -> Note:
-        """Return the note with this name or file name, or raise UserError. The project's comes before a global one."""
+        """Return the note with this name or file name, or raise UserError.
+
+        If several notes match, a project note is preferred to a global note, and both to an agent's note.
+        """
         notes, problems = self.read()
         notes.sort(key=lambda note: _LOOKUP_ORDER.index(note.scope))
         for note in notes:
@@ -81,7 +84,8 @@ class NoteStore:
                 return note
         hint = suggestion(name, known=[note.name for note in notes])  # "Did you mean ...?", or all the names
         message = f"there is no note `{name}`. {hint[:_MAX_SUGGESTION_LENGTH]}"
-        raise UserError("\n".join([message, *problems.values()]))  # it may be in a file that was refused
+        # Name the files that could not be read, since the note may be in one of them.
+        raise UserError("\n".join([message, *problems.values()]))
 
     def save(self, drafts: Sequence[Note]) -> list[Note]:
         """Write the drafts, and return them with their names and paths.
@@ -98,7 +102,7 @@ class NoteStore:
     def import_folder(self, source: str, scope: str) -> ImportCounts:
         """Copy in the notes of another folder, unchanged except that secrets are masked.
 
-        If one is not UTF-8 or has a newer format, raise UserError and copy none.
+        If any note is not UTF-8 or has a newer format, raise UserError and copy nothing.
         """
         if not os.path.isdir(source):
             raise UserError(f"{source} is not a folder. Name one that holds a markdown file for each note.")
@@ -120,7 +124,7 @@ class NoteStore:
         return archived_path
 
     def archive(self, notes: Iterable[Note]) -> list[str]:
-        """Move notes to the archive, and return their new paths. Raise UserError at an agent's own note."""
+        """Move notes to the archive, and return their new paths. Raise UserError for an agent's note."""
         archived_paths = []
         with _lock():
             for note in notes:
@@ -210,8 +214,8 @@ def _combine(kept: Note, other: Note) -> Note:
 def _choose_file(draft: Note, folder: str) -> Note:
     """Return the draft with a path in `folder`. A draft without a name is named after its file.
 
-    Different notes can prefer the same file name, so a suffix is added until the file does not exist, has
-    the same content, or holds the note that the draft is meant to replace.
+    Two notes can get the same file name. To avoid overwriting an unrelated note, a suffix is added until
+    the file is new, already has the draft's content, or holds a note with the name that the draft was given.
     """
     stem = _preferred_stem(draft)
     while True:
@@ -244,7 +248,7 @@ def _holds_other_content(path: str, data: bytes) -> bool:
 def _copy_if_new(path: str, folder: str) -> bool:
     """Copy a file into `folder`, with its secrets masked. Return False if an identical copy is already there.
 
-    If another note has its name, the copy's name gets a suffix.
+    If a different file in `folder` has the same name, the copy's name gets a suffix.
     """
     data = redact.mask_credentials(files.read_text(path)).encode()
     target = f"{folder}/{os.path.basename(path)}"
@@ -258,7 +262,10 @@ def _copy_if_new(path: str, folder: str) -> bool:
 
 
 def _copy_to_archive(path: str) -> str:
-    """Copy a note into the `archive` folder beside it, and return the copy's path. An earlier copy stays."""
+    """Copy a note into the `archive` folder beside it, and return the copy's path.
+
+    If the archive already has a file of that name, the copy's name gets a timestamp.
+    """
     folder, name = os.path.split(path)
     copy = f"{folder}/archive/{name}"
     if os.path.exists(copy):

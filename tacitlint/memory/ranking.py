@@ -36,9 +36,11 @@ class Match(NamedTuple):
 def rank(index: Index, query: str, vector: Vector | None, kinds: Sequence[str], limit: int) -> list[Match]:
     """Return the best matches, best first. `vector` is the query's embedding; if None, only BM25 is used.
 
-    The candidates are the best documents by BM25 and the nearest by vector. Each is scored on both counts.
+    The candidates are the best documents by BM25 and the nearest by vector. A candidate's score is a weighted
+    sum of its cosine and its BM25 score.
     """
-    bm25 = _relative_to_best(index.bm25(query, kinds))  # by document id, as `cosines` and `scores` are
+    # `bm25`, `cosines` and `scores` each map a document's id to a number.
+    bm25 = _relative_to_best(index.bm25(query, kinds))
     candidate_count = max(_MIN_CANDIDATES, limit)
     best_by_words = _best_ids(bm25, candidate_count)
 
@@ -47,8 +49,8 @@ def rank(index: Index, query: str, vector: Vector | None, kinds: Sequence[str], 
         scores = {document_id: bm25[document_id] for document_id in best_by_words}
     else:
         cosines = index.vectors.nearest(vector, kinds, candidate_count)
-        not_compared = [document_id for document_id in best_by_words if document_id not in cosines]
-        cosines.update(index.vectors.cosines(vector, not_compared))
+        found_by_words_only = [document_id for document_id in best_by_words if document_id not in cosines]
+        cosines.update(index.vectors.cosines(vector, found_by_words_only))
         scores = {
             document_id: _hybrid_score(cosines.get(document_id, 0.0), bm25.get(document_id, 0.0))
             for document_id in [*best_by_words, *cosines]

@@ -75,7 +75,8 @@ class Searcher:
             file = note_files[key]
             try:
                 note = read_note(file.path, file.scope)
-            except UserError as error:  # it stays out of the index, so every search reads and names it again
+            except UserError as error:
+                # The file stays out of the index, so each later search retries it and reports it again.
                 self.problems.append(str(error))
                 return None
             return Document(note.name, note.searchable_text, details=note.summary()._asdict())
@@ -85,7 +86,7 @@ class Searcher:
     def open_vectors(self) -> VectorStatus:
         """Load the embedder, and return whether vectors can be used. Nothing is embedded.
 
-        Vectors that can no longer serve are dropped: those of another model, and those of deleted documents.
+        Vectors that another model made, and the vectors of deleted documents, are dropped.
         """
         return self.update_vectors(kinds=[])
 
@@ -129,7 +130,7 @@ class Searcher:
         best matches with a second model, which reads the query and each text together. Documents that have
         no vector are embedded first; if there are more than `max_backlog` of them, BM25 ranks alone.
         """
-        query = replace_surrogates(query)  # SQLite and the tokenizers reject them
+        query = replace_surrogates(query)  # SQLite and the tokenizers reject lone surrogates
         status = self.update_vectors(kinds, max_backlog)
         vector = None
         if status.is_ready:
@@ -158,7 +159,11 @@ class Searcher:
 
 
 def with_searcher(project: Project, work: Callable[[Searcher], Result]) -> Result:
-    """Call `work` with the project's index open, and return its result. `with_index` says what `work` must do."""
+    """Call `work` with the project's index open, and return its result.
+
+    `work` must sync the documents that it needs: if the index is damaged, `work` is called again with an
+    empty index.
+    """
     return with_index(_index_path(project), lambda index: work(Searcher(index)))
 
 

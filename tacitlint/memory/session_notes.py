@@ -21,7 +21,10 @@ class Nearest(NamedTuple):
 
 
 def find_nearest(store: NoteStore, work: str) -> Nearest:
-    """Return the few notes that are nearest to `work`, however far they are from it."""
+    """Return the few notes that best match `work`, a text that describes the current work.
+
+    There is no minimum score. If too few notes match, the most important other notes are added.
+    """
 
     def find_notes(searcher: Searcher) -> SearchResults:
         searcher.sync_notes(store)

@@ -42,7 +42,10 @@ class VectorTable:
         self._database = database
 
     def open(self, model_signature: str, dimensions: int) -> None:
-        """Load sqlite-vec, or raise UserError. Drop the vectors of another model, and those of deleted documents."""
+        """Load sqlite-vec and prepare the table for a model. Raise UserError if sqlite-vec does not load.
+
+        Vectors that another model made, and the vectors of deleted documents, are dropped.
+        """
         _load_sqlite_vec(self._database)
         if self._database.get_meta("model") != model_signature:  # also in a new index, which has no table yet
             with self._database.transaction():

@@ -14,8 +14,9 @@ from tacitlint.rules import lock
 
 
 def apply(project: Project, plans: Sequence[Plan]) -> None:
-    """Carry out the plans. If a file cannot be written, put back those that were."""
+    """Write and delete the plans' check files, and update the lock. On any error, restore all these files."""
     steps = [step for plan in plans for step in plan.steps]
+    # None means that the file is deleted. A file that is both discarded and written gets its new content.
     contents: dict[str, bytes | None] = {step.to_discard.file: None for step in steps if step.to_discard}
     contents |= {step.to_write.file: step.to_write.text.encode() for step in steps if step.to_write}
     with lock.writing(project):
@@ -32,19 +33,23 @@ def apply(project: Project, plans: Sequence[Plan]) -> None:
                     _put(project, file, content)
             raise
     for file in contents:
-        command_edits.record(project, file)
+        command_edits.record(project, file)  # so that the Stop gate does not report this edit
 
 
 def _require_untouched(project: Project, steps: list[Step], changing_files: list[str]) -> None:
-    """Raise a UserError if a file has changed since the plan was made, which a long backtest leaves time for."""
+    """Raise a UserError if a file has changed since the plan was made, as it may during a long backtest."""
     expected_texts = {step.to_discard.file: step.to_discard.text for step in steps if step.to_discard}
     for file in changing_files:
-        if pins.read_copy(project, file) != expected_texts.get(file):
+        expected_text = expected_texts.get(file)  # None for a file to be added, which must not exist yet
+        if pins.read_copy(project, file) != expected_text:
             raise UserError(f"{file} has changed meanwhile. Run the command again.")
 
 
 def _put(project: Project, file: str, content: bytes | None) -> None:
-    """Write a file. With no content, delete it, and the subfolders of the checks folder that this leaves empty."""
+    """Write a file, or delete it if `content` is None.
+
+    Subfolders of the checks folder that the deletion leaves empty are removed too.
+    """
     if content is not None:
         files.write_bytes(project.path(file), content)
         return

@@ -11,9 +11,12 @@ from tacitlint.rules.lock import LibraryPin, PackPin
 
 
 def flaws(project: Project) -> Iterator[Flaw]:
-    """Yield a flaw for each copy that was edited or deleted, and for each pack that a merge has pinned twice."""
+    """Yield a flaw for each copy that was edited or deleted, and for each pack that a merge has pinned twice.
+
+    An edit is no flaw in a library check that the project is meant to adapt.
+    """
     for pin in pins.current(project):
-        if isinstance(pin, PackPin) and len(pins.rivals_of(project, pin)) > 1:
+        if isinstance(pin, PackPin) and len(pins.all_with_same_name(project, pin)) > 1:
             text = f"has several pins of `{pin.pack}`, so its checks may be a mix of versions"
             yield Flaw(LOCK_FILE, text, f"run `tacitlint update {pin.pack}`", is_error=False)
         for file in pins.differing_files(project, pin):
@@ -44,5 +47,6 @@ def _flaw_of_library_check(pin: LibraryPin, file: str, is_missing: bool) -> Flaw
 
 
 def _asks_to_be_adapted(pin: LibraryPin) -> bool:
+    """True if the library tells projects to edit their copy of this check."""
     check = catalog.by_id().get(pin.library)
     return check is not None and bool(check.to_adapt)

@@ -19,8 +19,9 @@ def require_none(project: Project, plans: Sequence[Plan]) -> None:
 
 
 def _require_unique_ids(project: Project, steps: list[Step]) -> None:
+    """Raise a UserError if a check to be written has the id of a check that stays, or of another new check."""
     discarded = {step.to_discard.file for step in steps if step.to_discard}
-    # Case does not count, as in the file names of macOS and Windows.
+    # Ids are compared without case, since an id is a file name, and macOS and Windows ignore case in those.
     file_by_id = {
         check_paths.id_of(file).casefold(): file
         for file in check_paths.listing(project)
@@ -29,15 +30,18 @@ def _require_unique_ids(project: Project, steps: list[Step]) -> None:
     for step in steps:
         if step.to_write is None:
             continue
-        if rival := file_by_id.get(step.id.casefold()):
+        if other_file := file_by_id.get(step.id.casefold()):
             raise UserError(
-                f"the id `{step.id}` is taken by {rival}, and ids are unique. Rename or remove one of the two."
+                f"the id `{step.id}` is taken by {other_file}, and ids are unique. Rename or remove one of the two."
             )
         file_by_id[step.id.casefold()] = step.to_write.file
 
 
 def _require_no_link(project: Project, file: str) -> None:
-    """Raise a UserError if a link below the checks folder would lead a copy to some other file."""
+    """Raise a UserError if `file` is a symlink, or any folder between it and the checks folder is.
+
+    Writing through the symlink would change some other file.
+    """
     path = file
     while path != project.checks_folder:
         if os.path.islink(project.path(path)):

@@ -19,18 +19,22 @@ from tacitlint.packs.address import Address
 
 _MAX_FILE_MEGABYTES = 1
 _SETTINGS_FILES = (SETTINGS_FILE, settings.PYPROJECT_FILE)
-# What ties a check to a rule or a papercut of its repository. `sync` would look for that in the project.
+# These keys name the rule or papercut that a check was made from, which exists only in the pack's repository.
+# They are dropped from a copy, or `sync` would look for that rule or papercut in the project.
 _KEYS_OF_ORIGIN = ("source", "lesson")
 _HEADER_OF_ORIGIN = re.compile(r"\A# Written by `tacitlint .*\n")
 
 
 class Pack(NamedTuple):
     commit: str
-    texts: dict[str, str]  # of its checks, by their path in its checks folder
+    texts: dict[str, str]  # the text of each check, by its path in the pack's checks folder
 
 
 def fetch(address: Address, root: str) -> Pack:
-    """Return the proven checks at an address, for the project at `root`. Raise a UserError if any is unfit."""
+    """Clone the pack at an address, and return its checks. A relative address starts at `root`.
+
+    Raise a UserError if the pack cannot be reached, or if any check is invalid or fails its examples.
+    """
     url = address.url_with_credentials
     if url.startswith(("./", "../")):
         url = os.path.join(root, url)
@@ -48,18 +52,20 @@ def fetch(address: Address, root: str) -> Pack:
 
 
 def _resolve(clone: BareClone, revision: str) -> str:
-    """Return the id of the commit that a revision names. As for `git clone`, a branch goes before a tag."""
+    """Return the id of the commit that a revision names. Like `git clone`, prefer a branch to a tag."""
     commit = clone.resolve_commit(f"refs/heads/{revision}") or clone.resolve_commit(revision or "HEAD")
     if commit:
         return commit
     if not revision:
         raise UserError("its default branch has no commit. Name a branch or a tag, as in `URL@main`.")
+    # "refs/heads/release/1" gives "release/1".
     names = [ref.split("/", 2)[2] for ref in clone.refs("refs/heads", "refs/tags")]
     raise UserError(f"it has no branch, tag or commit `{revision}`. {suggestion(revision, names)}")
 
 
 def _read_checks(clone: BareClone, commit: str) -> dict[str, str]:
-    blobs = clone.blobs(commit)
+    """Return the text to copy of each check, by its path in the checks folder. Raise a UserError if none exists."""
+    blobs = clone.blobs(commit)  # each file's blob id, by path; "" for a symlink or a submodule
     folder = _checks_folder(clone, blobs)
     texts = {}
     for file, blob in blobs.items():
@@ -74,24 +80,31 @@ def _read_checks(clone: BareClone, commit: str) -> dict[str, str]:
 
 
 def _checks_folder(clone: BareClone, blobs: dict[str, str]) -> str:
+    """Return the checks folder that the pack's settings name, or else "checks". `blobs` has blob ids by path."""
     contents = {name: _content(clone, name, blobs[name]) for name in _SETTINGS_FILES if blobs.get(name)}
-    if b"tacitlint" not in contents.get(settings.PYPROJECT_FILE, b""):  # it is only about other tools
+    # A pyproject.toml that never mentions tacitlint is not parsed, so an error in it cannot block the pack.
+    if b"tacitlint" not in contents.get(settings.PYPROJECT_FILE, b""):
         contents.pop(settings.PYPROJECT_FILE, None)
     return settings.parse_shared(contents).checks or "checks"
 
 
 def _is_check_to_copy(file: str, folder: str, is_regular_file: bool) -> bool:
-    """True for a check of the pack. Raise a UserError for a link among them, or a path that is not safe to write."""
-    is_inside = check_paths.is_within(folder, file)
-    if not is_regular_file and (is_inside or check_paths.is_within(file, folder)):
+    """True if a file of the repository is a check in `folder`, the pack's checks folder, and is not hidden.
+
+    Raise a UserError for a symlink or submodule where checks could be, and for a path that is unsafe to write.
+    """
+    is_in_folder = check_paths.is_within(folder, file)
+    is_folder_or_its_parent = check_paths.is_within(file, folder)
+    if not is_regular_file and (is_in_folder or is_folder_or_its_parent):
         raise UserError(f"{file} is a link or a submodule. A pack's checks must be plain files.")
-    if not is_inside:
+    if not is_in_folder:
         return False
     path = file.removeprefix(f"{folder}/")
     names = path.split("/")
     if ".." in names or "" in names:
         raise UserError(f"{file} leaves the folder {folder}/.")
-    if any(name.startswith(".") for name in names) or not path.endswith(check_paths.SUFFIX):
+    is_hidden = any(name.startswith(".") for name in names)
+    if is_hidden or not path.endswith(check_paths.SUFFIX):
         return False
     if not pins.is_plain_path(path):
         raise UserError(f"{file!r} has a character that not every system allows in a file's name.")
@@ -107,7 +120,10 @@ def _content(clone: BareClone, file: str, blob: str) -> bytes:
 
 
 def _text_to_copy(file: str, data: bytes) -> str:
-    """Return a check's text without its ties to its repository. Raise a UserError unless it passes its examples."""
+    """Return a check's text without the header and the keys that name the rule or papercut it was made from.
+
+    Raise a UserError if the check is invalid or fails its examples.
+    """
     text = pins.clean(files.decode(data, file))
     if failures := examples.failures(check_format.load(file, text.encode())):
         raise UserError(f"{file} {failures[0]}.")
@@ -115,7 +131,7 @@ def _text_to_copy(file: str, data: bytes) -> str:
     keys_to_drop = parse_toml(text.encode()).keys() & _KEYS_OF_ORIGIN
     if not keys_to_drop:
         return text
-    document = tomlkit.parse(text)
+    document = tomlkit.parse(text)  # tomlkit keeps the comments and the layout
     for key in keys_to_drop:
         del document[key]
     return tomlkit.dumps(document)

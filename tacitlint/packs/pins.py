@@ -1,4 +1,8 @@
-"""The packs and library checks that the lock pins, and how the files on disk differ from those pins."""
+"""The packs and library checks that the lock pins, and how the files on disk differ from those pins.
+
+A pin is a line of the lock. It names a pack or a library check, and has a digest of each file that was copied
+into the project. A git merge of the lock keeps the lines of both branches, so one name can have several pins.
+"""
 
 import dataclasses
 import hashlib
@@ -48,8 +52,12 @@ def folder_of(project: Project, pack_name: str) -> str:
 
 
 def start_of_paths(project: Project) -> str:
-    """Return the folder from which a pack's relative path leads. It is the same for all worktrees."""
-    has_main_worktree = os.path.isdir(os.path.join(project.main_root, ".git"))  # unlike a bare repository
+    """Return the folder that a pack's relative path is relative to.
+
+    This is the main worktree, so that the path means the same in every worktree. A bare repository has no
+    main worktree, and there the current worktree is used.
+    """
+    has_main_worktree = os.path.isdir(os.path.join(project.main_root, ".git"))
     return project.main_root if has_main_worktree else project.root
 
 
@@ -65,32 +73,32 @@ def digests_by_file(project: Project, pin: Pin) -> dict[str, str]:
 
 
 def holds(pin: Pin, text: str) -> bool:
-    """True if a text is among those that were copied when the pin was written."""
+    """True if the pin has the digest of this text, that is, if the text is the version that was copied."""
     digests = pin.files.values() if isinstance(pin, PackPin) else [pin.digest]
     return digest(text) in digests
 
 
 def of_check(project: Project, check_id: str) -> Pin | None:
-    """Return the pin of the pack or library check that a check is a copy of, or None if it is the project's."""
+    """Return the pin that covers a check's file, or None if the check is not a copy from a pack or the library."""
     file = check_paths.file_of(project, check_id)
     return next((pin for pin in current(project) if file in digests_by_file(project, pin)), None)
 
 
 def current(project: Project) -> list[Pin]:
-    """Return a pin for each pack and library check. Raise a UserError if one names a path that it may not.
+    """Return one pin for each pack and library check. Raise a UserError if a pin has an unsafe name or path.
 
-    A merge of the lock keeps the lines of both branches. Of several pins, the one that fits the files best counts.
+    If a merge has left several pins for one name, they are resolved by comparing them with the files on disk.
     """
-    rivals_by_key = defaultdict(list)
+    pins_by_key = defaultdict(list)
     for pin in lock.read_pins(project):
         _require_plain_paths(pin)
-        rivals_by_key[_key(pin)].append(pin)
-    return [_best_fitting(project, rivals) for rivals in rivals_by_key.values()]
+        pins_by_key[_key(pin)].append(pin)
+    return [_best_fitting(project, candidates) for candidates in pins_by_key.values()]
 
 
-def rivals_of(project: Project, pin: Pin) -> list[Pin]:
+def all_with_same_name(project: Project, pin: Pin) -> list[Pin]:
     """Return all the lock's pins for the same pack or library check. There are several only after a merge."""
-    return [rival for rival in lock.read_pins(project) if _key(rival) == _key(pin)]
+    return [stored for stored in lock.read_pins(project) if _key(stored) == _key(pin)]
 
 
 def find(project: Project, name: str) -> Pin | None:
@@ -102,10 +110,10 @@ def require(project: Project, name: str) -> Pin:
     """Like `find`, but raise a UserError if there is no such pin."""
     if pin := find(project, name):
         return pin
-    pack = of_check(project, name)
-    if isinstance(pack, PackPin):
+    covering_pin = of_check(project, name)  # the user may have named a check instead of its pack
+    if isinstance(covering_pin, PackPin):
         raise UserError(
-            f"`{name}` is a check of the pack `{pack.pack}`. Name the pack, or adapt the check with "
+            f"`{name}` is a check of the pack `{covering_pin.pack}`. Name the pack, or adapt the check with "
             f"{project.settings.place_of_override(name)}."
         )
     names = [name_of(pin) for pin in current(project)]
@@ -113,7 +121,10 @@ def require(project: Project, name: str) -> Pin:
 
 
 def replace(project: Project, old_pins: Iterable[Pin | None], new_pins: Iterable[Pin | None]) -> None:
-    """Write `new_pins` to the lock, in place of `old_pins` and of any rivals that a merge has left."""
+    """Write `new_pins` to the lock, and drop all earlier pins with the name of an old or a new pin.
+
+    None is ignored in both lists.
+    """
     added = list(filter(None, new_pins))
     replaced = {_key(pin) for pin in [*filter(None, old_pins), *added]}
     kept = [pin for pin in current(project) if _key(pin) not in replaced]
@@ -134,31 +145,45 @@ def _key(pin: Pin) -> tuple[type, str]:
     return type(pin), name_of(pin)
 
 
-def _best_fitting(project: Project, rivals: list[Pin]) -> Pin:
-    if len(rivals) == 1:  # saves reading the files
-        return rivals[0]
-    best = min(rivals, key=lambda pin: _count_misfits(project, pin, rivals))
-    return _with_copies_of_rivals(project, best, rivals) if isinstance(best, PackPin) else best
+def _best_fitting(project: Project, candidates: list[Pin]) -> Pin:
+    """Return the pin that differs least from the files on disk, out of the pins for one pack or library check.
+
+    A pack's pin is extended to cover the files that came from the other candidates.
+    """
+    if len(candidates) == 1:  # saves reading the files
+        return candidates[0]
+    best = min(candidates, key=lambda pin: _count_mismatches(project, pin, candidates))
+    if isinstance(best, PackPin):
+        return _with_merged_files(project, best, candidates)
+    return best
 
 
-def _with_copies_of_rivals(project: Project, pin: PackPin, rivals: list[Pin]) -> PackPin:
-    """Return a pin that also covers the copies which a merge has taken from its rivals' side."""
+def _with_merged_files(project: Project, pin: PackPin, candidates: list[Pin]) -> PackPin:
+    """Return `pin`, with the digests of the files on disk that came from the pack's other pins.
+
+    A merge can take some of a pack's files from one branch, and some from the other.
+    """
     digests = dict(pin.files)
-    for rival in rivals:
-        for file, pinned in digests_by_file(project, rival).items():
-            path = file.removeprefix(f"{folder_of(project, pin.pack)}/")
+    for candidate in candidates:
+        for file, candidate_digest in digests_by_file(project, candidate).items():
             text = read_copy(project, file)
-            if text is not None and (path not in digests or digest(text) == pinned):
-                digests[path] = pinned
+            if text is None:
+                continue
+            path_in_pack = file.removeprefix(f"{folder_of(project, pin.pack)}/")
+            is_candidates_version = digest(text) == candidate_digest
+            if is_candidates_version or path_in_pack not in digests:
+                digests[path_in_pack] = candidate_digest
     return dataclasses.replace(pin, files=digests)
 
 
-def _count_misfits(project: Project, pin: Pin, rivals: list[Pin]) -> int:
-    """Return how many files differ from a pin, including those on disk that only one of its rivals has."""
-    rival_files = {file for rival in rivals for file in digests_by_file(project, rival)}
-    unlisted = rival_files - digests_by_file(project, pin).keys()
-    surplus = [file for file in unlisted if read_copy(project, file) is not None]
-    return len(differing_files(project, pin)) + len(surplus)
+def _count_mismatches(project: Project, pin: Pin, candidates: list[Pin]) -> int:
+    """Count the pin's edited or deleted files, plus the files on disk that only the other candidates list."""
+    files_of_any_candidate = {
+        file for candidate in candidates for file in digests_by_file(project, candidate)
+    }
+    files_of_others = files_of_any_candidate - digests_by_file(project, pin).keys()
+    extra_files = [file for file in files_of_others if read_copy(project, file) is not None]
+    return len(differing_files(project, pin)) + len(extra_files)
 
 
 def _require_plain_paths(pin: Pin) -> None:

@@ -19,6 +19,8 @@ _COMMITS = 200
 
 
 class Effect(NamedTuple):
+    """What one check finds in the project."""
+
     check: Check  # with the project's override
     file_count: int  # how many files it covers
     matches: list[Finding]  # in the working tree
@@ -27,38 +29,43 @@ class Effect(NamedTuple):
 
 class Preview(NamedTuple):
     effects: dict[str, Effect]  # of each check that is added or changed, by id
-    # The part of each effect that the project's present copy lacks, or has at a lower severity.
+    # The same effects, without what the project's present copies already flag at least as severely.
     new_effects: dict[str, Effect]
     commit_count: int  # how many were replayed
     problems: list[str]  # what could not be checked
 
 
-class _Trial(NamedTuple):
+class _Results(NamedTuple):
     effects: dict[str, Effect]
     commit_count: int
     problems: list[str]
 
 
 def preview_plans(project: Project, plans: Sequence[Plan]) -> Preview:
-    """Try each check that the plans write, and the version that it replaces."""
+    """Run each check that the plans would write, and compare its findings with those of the copy it replaces."""
     steps = [step for plan in plans for step in plan.steps if step.to_write]
-    offered = _try(project, [_load(project, step.offered) for step in steps if step.offered])
-    present = _try(project, _load_valid(project, [step.present for step in steps if step.present]))
+    offered_checks = [_load(project, step.offered) for step in steps if step.offered]
+    offered = _run_checks(project, offered_checks)
+    present_checks = _load_valid(project, [step.present for step in steps if step.present])
+    present = _run_checks(project, present_checks)
     new_effects = {
-        check_id: _new_part_of(effect, present.effects.get(check_id))
+        check_id: _new_part_of(effect, former=present.effects.get(check_id))
         for check_id, effect in offered.effects.items()
     }
     return Preview(offered.effects, new_effects, offered.commit_count, offered.problems)
 
 
 def _load(project: Project, copy: Copy) -> Check:
-    """Return a check as it would run in the project. Raise a UserError if its override does not suit it."""
+    """Return a copy as a check, with the project's override. Raise a UserError if either is invalid."""
     check = check_format.load(copy.file, copy.text.encode("utf-8", "surrogateescape"))
     return overrides.apply(check, project.settings)
 
 
 def _load_valid(project: Project, copies: list[Copy]) -> list[Check]:
-    """Return the present copies as checks. One that does not load finds nothing, and an update may repair it."""
+    """Return the copies as checks, skipping any that do not load.
+
+    A broken copy must not stop the update, which may repair it.
+    """
     checks = []
     for copy in copies:
         try:
@@ -68,23 +75,32 @@ def _load_valid(project: Project, copies: list[Copy]) -> list[Check]:
     return checks
 
 
-def _try(project: Project, checks: list[Check]) -> _Trial:
+def _run_checks(project: Project, checks: list[Check]) -> _Results:
+    """Run checks on the working tree and on the latest commits. A check that is switched off finds nothing."""
     if not checks:
-        return _Trial(effects={}, commit_count=0, problems=[])
-    running = CheckSet([check for check in checks if check.severity.runs], load_checks.exempt_files(project))
-    paths = [path for path in working_files(project) if not running.exempts(path)]
-    verdict = Engine(progress=progress.track).scan(running, project.root, paths)
-    flagged, commit_count, problems = {}, 0, list(verdict.problems)
-    problems += unread_scripts.notices(running.checks, paths)
+        return _Results(effects={}, commit_count=0, problems=[])
+    enabled = CheckSet([check for check in checks if check.severity.runs], load_checks.exempt_files(project))
+    paths = [path for path in working_files(project) if not enabled.exempts(path)]
+    verdict = Engine(progress=progress.track).scan(enabled, project.root, paths)
+    problems = [*verdict.problems, *unread_scripts.notices(enabled.checks, paths)]
+
+    flagged_by_check = {}
+    commit_count = 0
     if project.git_dir:
-        replay = backtest.run(running, Git(project.root), _COMMITS)
-        flagged, commit_count = replay.flagged, replay.commit_count
+        replay = backtest.run(enabled, Git(project.root), _COMMITS)
+        flagged_by_check = replay.flagged
+        commit_count = replay.commit_count
         problems += replay.problems
+
     effects = {}
     for check in checks:
-        matches = [finding for finding in verdict.findings if finding.check == check.id]
-        effects[check.id] = Effect(check, sum(map(check.covers, paths)), matches, flagged.get(check.id, []))
-    return _Trial(effects, commit_count, problems)
+        effects[check.id] = Effect(
+            check,
+            file_count=sum(check.covers(path) for path in paths),
+            matches=[finding for finding in verdict.findings if finding.check == check.id],
+            flagged=flagged_by_check.get(check.id, []),
+        )
+    return _Results(effects, commit_count, problems)
 
 
 def _new_part_of(effect: Effect, former: Effect | None) -> Effect:

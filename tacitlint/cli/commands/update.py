@@ -63,7 +63,7 @@ def _plan_update(project: Project, pin: Pin, revision: str | None) -> Plan | Non
 
 def _warn_of_conflicting_pins(project: Project, pin: PackPin) -> None:
     """Print a notice if a git merge left several pins for this pack, and they name different revisions."""
-    pins_of_pack = pins.rivals_of(project, pin)  # includes `pin`
+    pins_of_pack = pins.all_with_same_name(project, pin)
     revisions = {other.rev or "HEAD" for other in pins_of_pack if isinstance(other, PackPin)}
     if len(revisions) > 1:
         listed = " and ".join(f"`{revision}`" for revision in sorted(revisions))
