@@ -7,7 +7,7 @@ in a file is a "leftover". So a run that was interrupted looks like a branch tha
 import os
 
 from tacitlint.core.git import Git
-from tacitlint.papercuts import ids
+from tacitlint.papercuts import ids, marker
 from tacitlint.papercuts.log import Event
 from tacitlint.papercuts.papercut import Papercut
 from tacitlint.papercuts.state import State
@@ -29,7 +29,8 @@ def update_kept(store: Store, keep_id: str, last_hit_month: str, has_check: bool
     """Give the lesson that was kept the hits of those merged into it, and promote it if one of them has a check."""
     keep = store.get(keep_id)
     hits = max(keep.hits, store.log.hits(keep_id))
-    store.update_marker(keep, hits, last_hit_month=max(last_hit_month, keep.merged_marker.last_hit_month))
+    latest_month = marker.latest_month([last_hit_month, keep.merged_marker.last_hit_month])
+    store.update_marker(keep, hits, last_hit_month=latest_month)
     attempts = store.log.history(keep_id, Event.ADVICE)
     if has_check and keep.state is not State.PROMOTED:
         store.mark_promoted(store.get(keep_id))
