@@ -2,6 +2,9 @@
 
 A marker, such as `[hits: 3]` at the end of a line, shows that the line belongs to a lesson. A label, such as
 "Mistake:" or "Why:", starts a field of a lesson, and the label's role says what kind of field that is.
+
+A block is a paragraph, list, table or the like. A lead-in is a line that introduces a list or a table, such as
+"Never:". A lesson's titles are the heading and the lead-ins above the lesson.
 """
 
 import itertools
@@ -34,21 +37,24 @@ def find_lessons(text: str) -> list[WrittenLesson]:
 
 
 def _start_of_only_lesson(document: Document, sections: list[Section]) -> int | None:
-    """Return the first line of a file's lesson if the whole file is one, whatever headings it has. Else None.
+    """If the whole file is a single lesson, return the line of the lesson's heading. Otherwise return None.
 
-    Such a file opens with a heading like "Lesson — …" and a field like "Tags:". No other heading is like
-    that, and no marker shows another lesson.
+    The file must open with a heading like "Lesson — …", followed by a field like "Tags:". It may have more
+    headings, but no sign of a second lesson: a dated or numbered heading, or a marker below the first heading.
     """
-    filled = [section for section in sections if section.title or section.blocks]
-    if not filled or not filled[0].blocks or filled[0].title_line is None:
+    non_empty = [section for section in sections if section.title or section.blocks]
+    if not non_empty:
         return None
-    first, *others = filled
+    first, *others = non_empty
+    if first.title_line is None or not first.blocks:
+        return None
+    has_lesson_heading = first.title.startswith("Lesson") and first.has_dated_or_numbered_title
     opens_with_field = fields.leading_role(document.text(first.blocks[0])) in (fields.NOTE, fields.SCOPE)
-    if not (first.title.startswith("Lesson") and first.has_dated_or_numbered_title and opens_with_field):
+    if not has_lesson_heading or not opens_with_field:
         return None
     if any(section.has_dated_or_numbered_title for section in others):
         return None
-    if set(document.marker_lines(0, len(document.lines))) - {first.title_line}:
+    if any(line != first.title_line for line in document.marker_lines(0, len(document.lines))):
         return None
     return first.title_line
 
@@ -79,9 +85,9 @@ class _SectionReader:
     def _series_starts(self) -> list[int]:
         """Return the first line of each lesson if the section is a series of labelled lessons, or else [].
 
-        A series looks like "Mistake: …", "Rule: …", "Mistake: …", "Rule: …". Each label of the role that
-        comes first, which must not be a rule, starts a lesson. There must be at least two such lessons, and
-        at least as many rules as lessons.
+        A series looks like "Mistake: …", "Rule: …", "Mistake: …", "Rule: …". The section's first label, here
+        "Mistake:", starts a lesson, and so does every later label with the same role. A series does not open with
+        a rule, has at least two lessons, and has at least as many rules as lessons.
         """
         opening_role = next((role for role in self._roles if role != fields.NO_ROLE), None)
         if opening_role in (None, fields.RULE):
@@ -102,12 +108,12 @@ class _SectionReader:
             return False
         if self._has_fields():
             return True
-        if not section.is_subsection:  # it is under the file's `#` title, or before any heading
+        if not section.is_subsection:  # the text under the file's `#` title, or before any heading
             return False
         if not any(block.type in _TYPES_WITH_ITEMS for block in section.blocks):
             return True  # a `##` or deeper heading with only prose and code under it
-        # The section has a list or a table. After a description of an incident, the items are only its
-        # details, unless a marker makes one of them a lesson.
+        # The section has a list or a table. If the section opens by describing an incident, the items are
+        # details of the incident. But a marker would show that an item is a lesson in itself.
         return self._opens_with_incident() and marker_count == 0
 
     def _has_fields(self) -> bool:
@@ -126,7 +132,7 @@ class _SectionReader:
         return self._roles[0] != fields.NO_ROLE or self._section.has_dated_or_numbered_title
 
     def _whole_section(self) -> WrittenLesson:
-        """Return the section as one lesson. The heading is part of the lesson's text, so it has no titles."""
+        """Return the section as one lesson. The heading goes into the lesson's text, and not into its titles."""
         start = self._section.title_line
         if start is None:
             start = extent(self._parts[0]).start
@@ -136,7 +142,7 @@ class _SectionReader:
     def _block_by_block(self) -> Iterator[WrittenLesson]:
         """Yield a lesson for each list item, table row or paragraph that holds one."""
         only_heading = Titles(heading=self._section.title)
-        titles = only_heading  # after a lead-in such as "Never:", they include that line too
+        titles = only_heading  # gains a lead-in such as "Never:" for the list or table that follows
         for index, block in enumerate(self._section.blocks):
             following = self._section.blocks[index + 1 :]
             start = extent(block).start
@@ -193,7 +199,8 @@ class _SectionReader:
     def _list_items(self, block: Node, list_end: int, titles: Titles) -> Iterator[WrittenLesson]:
         """Yield a lesson for each item. The last item runs to `list_end`, to include examples after the list.
 
-        A sublist is part of its item's lesson, unless several markers show that the item holds several.
+        A sublist is part of its item's lesson. But an item with a sublist and several markers is split into
+        several lessons.
         """
         for item in block.children:
             start, end = extent(item)
@@ -208,8 +215,8 @@ class _SectionReader:
     def _nested_items(self, start: int, sublists: list[Node], titles: Titles) -> Iterator[WrittenLesson]:
         """Yield the lessons in a list item that has sublists and several markers.
 
-        `start` is the item's first line, which is added to the titles of the nested items. The text above
-        the sublists is a lesson only if it has a marker.
+        `start` is the number of the item's first line. That line becomes a lead-in of the nested items. The item's
+        text above the sublists is a lesson too, but only if the text has a marker.
         """
         head_end = extent(sublists[0]).start
         if self._document.marker_lines(start, head_end):
@@ -238,8 +245,8 @@ class _SectionReader:
 def _holds_lessons(column_titles: list[str], rows: list[Node]) -> bool:
     """True if a table's rows are lessons, and not reference data.
 
-    They are if a column has a title like "Rule" or "Mistake", or if the longest cell of a row is on average
-    as long as a sentence.
+    Either a column has a title like "Rule" or "Mistake", or the rows hold sentences. To tell, take the longest
+    cell of each row: on average, these cells must have at least `_SENTENCE_LENGTH` words.
     """
     if any(fields.role_of_title(title) in (fields.RULE, fields.INCIDENT) for title in column_titles):
         return True

@@ -1,7 +1,8 @@
-"""Take a lesson out of its store: for good, or into another lesson. The caller holds the store's lock.
+"""Retire a lesson, or merge it into another lesson. The caller holds the store's lock.
 
-The log is written first and keeps the lesson's text. From then on the lesson counts as gone, and what still stands
-in a file is a "leftover". So a run that was interrupted looks like a branch that brought the lesson back.
+The removal is first written to the log, along with the lesson's text. From then on the lesson counts as gone, and
+any copy that is still in a file is a "leftover". An interrupted run can leave a leftover, and so can a git merge
+that brings the lesson back. Both are cleaned up in the same way.
 """
 
 import os
@@ -20,27 +21,34 @@ def log_retired(store: Store, papercut: Papercut, reason: str) -> None:
 
 
 def log_merged(store: Store, other: Papercut, keep: Papercut) -> None:
+    """Log that `other` was merged into `keep`."""
     _pin_ids_of_twins(store, other)
-    store.log.adopt(keep.id, keep.hits)
+    store.log.adopt(keep.id, keep.hits)  # logs any hits that only the marker has
     _log_removal(store, other, Event.MERGED, into=keep.id)
 
 
 def update_kept(store: Store, keep_id: str, last_hit_month: str, has_check: bool) -> None:
-    """Give the lesson that was kept the hits of those merged into it, and promote it if one of them has a check."""
+    """After a merge, update the hits, the month and the state of the lesson that was kept.
+
+    `last_hit_month` is from the marker of the other lesson. `has_check` is true if either lesson has a check.
+    """
     keep = store.get(keep_id)
-    hits = max(keep.hits, store.log.hits(keep_id))
+    joint_hits = max(keep.hits, store.log.hits(keep_id))  # the log's count includes the merged lessons
     latest_month = marker.latest_month([last_hit_month, keep.merged_marker.last_hit_month])
-    store.update_marker(keep, hits, last_hit_month=latest_month)
-    attempts = store.log.history(keep_id, Event.ADVICE)
+    store.update_marker(keep, joint_hits, last_hit_month=latest_month)
+
+    # `keep` still has the old marker, so the lesson is read again before it is marked.
+    failed_promotions = store.log.history(keep_id, Event.ADVICE)
     if has_check and keep.state is not State.PROMOTED:
         store.mark_promoted(store.get(keep_id))
-    elif keep.state is State.ADVICE and attempts and hits > keep.hits:
-        # More hits would reopen it, though the mistake has not been made again.
-        store.mark_advice(store.get(keep_id), attempts[-1].reason, store.is_read_by_model(keep))
+    elif keep.state is State.ADVICE and failed_promotions and joint_hits > keep.hits:
+        # A lesson that `promote` left as advice is reopened when its hits rise. A merge is not a new mistake,
+        # so log the lesson as advice again, with the new count.
+        store.mark_advice(store.get(keep_id), failed_promotions[-1].reason, store.is_read_by_model(keep))
 
 
 def remove_leftovers(store: Store, lesson_id: str) -> None:
-    """Delete a lesson that the log has as retired or merged from its file."""
+    """Delete every leftover of one retired or merged lesson."""
     with store.batched_edits():
         for leftover in store.leftovers():
             if leftover.id == lesson_id:
@@ -48,24 +56,33 @@ def remove_leftovers(store: Store, lesson_id: str) -> None:
 
 
 def remove_leftover(store: Store, leftover: Papercut) -> None:
-    """Delete one of the store's `leftovers`. If a branch has reworded it, the log first gets that text too."""
+    """Delete a leftover from its file.
+
+    If another branch has reworded the lesson, the new wording is logged first, so that it is not lost.
+    """
     removal = store.log.removals[leftover.id]
     logged_digests = {entry.digest for entry in store.log.history(leftover.id) if entry.is_removal}
     if ids.digest(leftover.text) not in logged_digests:
         _log_removal(store, leftover, Event(removal.event), into=removal.into, reason=removal.reason)
-    # Git cannot merge the deletion of a file with another branch's hit in it, so a tracked file stays.
-    is_tracked = os.path.exists(os.path.join(store.root, ".git")) and Git(store.root).is_tracked(
-        leftover.file
-    )
-    fate = f"merged into {removal.into}" if removal.into else "retired"
-    placeholder = f"{leftover.id} was {fate}. This file lets older branches merge, and may then be deleted."
-    store.remove(leftover, placeholder if is_tracked else "")
+
+    is_in_git = os.path.exists(os.path.join(store.root, ".git"))
+    if is_in_git and Git(store.root).is_tracked(leftover.file):
+        # Deleting the file would conflict with any branch that counts a hit in it. So if the file ends up
+        # empty, keep it with a placeholder.
+        fate = f"merged into {removal.into}" if removal.into else "retired"
+        placeholder = (
+            f"{leftover.id} was {fate}. This file lets older branches merge, and may then be deleted."
+        )
+        store.remove(leftover, placeholder)
+    else:
+        store.remove(leftover)
 
 
 def _log_removal(store: Store, papercut: Papercut, event: Event, **details: object) -> None:
+    """Log a RETIRED or MERGED event with the lesson's text, file and paths. Empty details are left out."""
     store.log.adopt(papercut.id, papercut.hits)  # logs any hits that only the marker has
     details |= {
-        "text": papercut.text_in_context or papercut.id,  # a lesson may be a mere marker
+        "text": papercut.text_in_context or papercut.id,  # the log ignores a removal that has no text
         "digest": ids.digest(papercut.text),
         "file": papercut.file,
         "paths": ", ".join(papercut.paths),
@@ -74,7 +91,11 @@ def _log_removal(store: Store, papercut: Papercut, event: Event, **details: obje
 
 
 def _pin_ids_of_twins(store: Store, papercut: Papercut) -> None:
-    """Write the id of each other lesson with the same file and text, or it would be taken for a leftover."""
+    """Write the id of each twin into its marker. A twin is another lesson with the same file and text.
+
+    When a marker has no id, a leftover is recognised by its file and text. So a twin with no id would count as
+    removed along with `papercut`.
+    """
     with store.batched_edits():
         for other in store.load():
             is_twin = other.file == papercut.file and ids.digest(other.text) == ids.digest(papercut.text)

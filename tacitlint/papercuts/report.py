@@ -11,16 +11,16 @@ class Report(NamedTuple):
     text: str = ""
     why: str = ""  # the root cause
     kind: str = ""  # the class of mistake
-    source: str = ""  # where it was met, such as a pull request
+    source: str = ""  # where the mistake was seen, such as a pull request
     paths: tuple[str, ...] = ()
     bad: str = ""
     good: str = ""
     language: str = ""  # of the examples
 
     def with_credentials_masked(self) -> "Report":
-        """Return the report with the secrets in the lesson's own text masked, since lessons are committed.
+        """Return the report with secrets masked in the fields that go into the lesson, since lessons are committed.
 
-        `source` is no part of that text. It goes to the log of hits, and is redacted there.
+        `source` is left as it is. It goes only to the log of hits, and is redacted there.
         """
         return self._replace(
             text=redact.mask_credentials(self.text),
@@ -43,7 +43,8 @@ class Report(NamedTuple):
             parts.append(f"Bad:\n{self._fenced(self.bad)}")
         if self.good:
             parts.append(f"Good:\n{self._fenced(self.good)}")
-        return "\n".join(parts).encode("utf-8", "replace").decode()  # an argument may not be valid UTF-8
+        # A command-line argument may have bytes that are not valid UTF-8. They become "?".
+        return "\n".join(parts).encode("utf-8", "replace").decode()
 
     def sharpens(self, lesson_text: str) -> bool:
         """True if the report's text says all that the lesson's first paragraph says, and more."""

@@ -52,9 +52,9 @@ class Section:
 def sections_with_lessons(document: Document) -> Iterator[Section]:
     """Yield the sections that may hold lessons.
 
-    A template or a table of contents is skipped, and so are its subsections. But people add real lessons
-    under a template, so a section with a marker such as `[hits: 2]` is kept, and so is a subsection with a
-    heading like "Lesson 3".
+    A template or a table of contents is skipped, along with its subsections. There are two exceptions, because
+    people add real lessons under a template: any section with a marker such as `[hits: 2]`, and a subsection with
+    a heading like "Lesson 3".
     """
     template_level = None  # the heading level of the template that we are inside, if any
     for section in _split(document):
@@ -68,7 +68,10 @@ def sections_with_lessons(document: Document) -> Iterator[Section]:
 
 
 def _split(document: Document) -> list[Section]:
-    """Return the document's sections in order, starting with the text before the first heading."""
+    """Return the document's sections in order, starting with the text before the first heading.
+
+    A heading such as "Why" inside a lesson starts no section. Decoration, such as a horizontal rule, is dropped.
+    """
     sections = [Section()]
     for block in document.blocks:
         section = _section_opened_by(block, document)
@@ -80,7 +83,7 @@ def _split(document: Document) -> list[Section]:
 
 
 def _section_opened_by(block: Node, document: Document) -> Section | None:
-    """Return an empty section if the block is a heading."""
+    """If the block is a heading, return a section with that title and no blocks yet. Otherwise return None."""
     if block.type != "heading":
         return None
     is_underlined_with_dashes = block.markup == "-"
@@ -91,7 +94,10 @@ def _section_opened_by(block: Node, document: Document) -> Section | None:
 
 
 def _is_part_of_lesson(section: Section, previous: Section) -> bool:
-    """True if a heading, such as "Why" or "Bad", only labels a part of the lesson in the previous section."""
+    """True if the heading of `section` only labels a part of the lesson in `previous`.
+
+    An example is `### Why` or `### Bad` under `## Use pathlib`.
+    """
     if not previous.is_subsection or section.level <= previous.level:
         return False
     role = fields.role_of_title(section.title)  # empty unless it names a field, as "Why" and "Rule" do

@@ -11,7 +11,8 @@ from tacitlint.core import negation, words
 from tacitlint.papercuts import fields
 
 _NEAR_VERBATIM_RATIO = 0.9
-# At that ratio, each of two texts has at least this share of its words in common with the other: 0.9 / 1.1.
+# Two texts that reach `_NEAR_VERBATIM_RATIO` each have at least this share of their words in the other text.
+# The ratio is 2 * shared / (length + other_length), so the share is at least 0.9 / (2 - 0.9).
 _MIN_SHARED_WORDS = 0.81
 _STOP_WORDS = words.STOP_WORDS - {"before", "after"}  # these two tell a lesson from its opposite
 _COMPARISON = re.compile(r"[=!<>]=+")
@@ -28,12 +29,12 @@ class _Wording:
     def __init__(self, lesson: str) -> None:
         self.summary = fields.summary(lesson)
         self.words = [word for word in words.tokens(self.summary) if word not in _STOP_WORDS]
-        # Each word with the number of its occurrence, so that a word that stands twice counts twice.
+        # Repeated words are numbered, so that a set keeps them all: "a b a" gives (a, 0), (a, 1) and (b, 0).
         self.numbered_words: set[tuple[str, int]] = set()
         for word, count in Counter(self.words).items():
             self.numbered_words.update((word, number) for number in range(count))
-        # Its code, its numbers, and whether it is negated. Texts with only nearly the same words must agree in
-        # these to be repeats.
+        # The quoted code, the numbers, and whether the text is negated. If two texts differ in a few words, they
+        # are repeats only if these facts are equal.
         self.facts = (
             tuple(fields.code_spans(self.summary)),
             tuple(re.findall(r"\d+", self.summary)),
@@ -44,12 +45,14 @@ class _Wording:
         """True if both say the same in nearly the same words."""
         if not self.words or not other.words:  # one has nothing but stop words or symbols
             return self.summary == other.summary
-        if self.words == other.words:  # which leave out symbols, and code such as `any` or `is`
+        if self.words == other.words:
+            # `words` lacks symbols such as `==`, and stop words even if they are code, as `any` or `is` may be.
+            # So compare the symbols and the code too.
             has_same_comparisons = _COMPARISON.findall(self.summary) == _COMPARISON.findall(other.summary)
             return has_same_comparisons and self._has_code_of(other) and other._has_code_of(self)
         if self.facts != other.facts:
             return False
-        # `SequenceMatcher` is slow, and its ratio cannot exceed the one that ignores the order of the words.
+        # `SequenceMatcher` is slow, so first try a cheap upper bound: the same ratio, ignoring word order.
         shared_count = len(self.numbered_words & other.numbered_words)
         ratio_in_any_order = 2 * shared_count / (len(self.words) + len(other.words))
         if ratio_in_any_order < _NEAR_VERBATIM_RATIO:
@@ -57,10 +60,11 @@ class _Wording:
         return SequenceMatcher(a=self.words, b=other.words).ratio() >= _NEAR_VERBATIM_RATIO
 
     def _has_code_of(self, other: "_Wording") -> bool:
-        """True if the code that `other` quotes stands in this text in the same order, in backticks or not."""
+        """True if this text contains each code span of `other`, in the same order, in backticks or not."""
         rest = self.summary.lower()
         for span in fields.code_spans(other.summary):
-            _, found, rest = rest.partition(span.lower().removesuffix("()") or span)
+            code = span if span == "()" else span.lower().removesuffix("()")  # `load()` is the same as `load`
+            _, found, rest = rest.partition(code)
             if not found:
                 return False
         return True
@@ -79,8 +83,8 @@ def is_repeat(first_lesson: str, second_lesson: str) -> bool:
 class RepeatFinder:
     """Finds the repeats among many lessons without comparing every pair, by prefix filtering.
 
-    Two lessons that share most of their words also share one of the few rarest words of each. So a lesson is
-    indexed under those few, and compared only with the lessons that it meets there.
+    Two lessons that share most of their words also share one of the few rarest words of each. So each lesson is
+    indexed under keys made from its rarest words, and is compared only with lessons that have a key in common.
     """
 
     def __init__(self, lessons: Sequence[str]) -> None:
@@ -102,12 +106,14 @@ class RepeatFinder:
                     yield other_index
 
     def _keys(self, wording: _Wording) -> list[object]:
-        """Return the keys of a lesson, of which it shares at least one with each of its repeats."""
+        """Return the keys to index a lesson under. Two lessons that repeat each other have a key in common."""
+        # An exact repeat has the same words, but its `facts` may differ, as when it leaves out the backticks.
+        exact_key = tuple(wording.words) or wording.summary
+        # A near repeat has the same `facts`, and lacks at most `max_unshared` of this lesson's words. So it has
+        # at least one of any `max_unshared + 1` words. The rarest are taken, since few other lessons have them.
         rarest_first = sorted(wording.numbered_words, key=lambda word: (self._frequency[word], word))
-        # A near repeat lacks at most this many of the words, so among one more than that it shares one.
         max_unshared = len(rarest_first) - math.ceil(_MIN_SHARED_WORDS * len(rarest_first))
         near_keys = [(word, wording.facts) for word in rarest_first[: max_unshared + 1]]
-        exact_key = tuple(wording.words) or wording.summary  # an exact repeat may have other facts
         return [exact_key, *near_keys]
 
 
@@ -118,10 +124,10 @@ def sharpens(new: str, old: str) -> bool:
 
 
 def are_alike(first: str, second: str, cosine: float | None) -> bool:
-    """True if two texts seem to say the same. `cosine` compares their embeddings, and is None without those.
+    """True if two texts seem to say the same.
 
-    The test is loose: good enough to suggest to a person that the two are the same, but not to merge them
-    without asking.
+    `cosine` is the similarity of their embeddings, or None if there are no embeddings. The test is loose: good
+    enough to suggest to a person that the two are the same, but not to merge them without asking.
     """
     if cosine is not None and cosine >= _MIN_COSINE:
         return True

@@ -32,7 +32,10 @@ class SourceKind(StrEnum):
 
 
 def source_key(source: str) -> str:
-    """Return a source in normal form, so that it counts once: `#12`, `PR 12` and a comment's URL give `pr 12`."""
+    """Return a source in normal form, so that different spellings count as one source.
+
+    `#12`, `PR 12` and the URL of a comment on that pull request all give `pr 12`.
+    """
     source = source.strip()
     if match := _PULL_REQUEST.search(source):
         return SourceKind.PULL_REQUEST.source(match["number"] or match["bare_number"])

@@ -10,7 +10,7 @@ from tacitlint.papercuts.marker import Marker
 class State(StrEnum):
     CANDIDATE = "candidate"  # mined, and waiting for `accept`
     OPEN = "open"  # counted, and shown to the agent
-    ADVICE = "advice"  # the same, but `promote` has tried and found no check for it
+    ADVICE = "advice"  # like OPEN, but `promote` has tried and found no check for it
     PROMOTED = "promoted"  # it became a check, so the agent need not be shown it
     BACKLOG = "backlog"  # beyond the cap on active lessons, and shown only for its files or a fitting prompt
 
@@ -21,10 +21,11 @@ class State(StrEnum):
 
 
 def determine_state(text: str, marker: Marker, folder_state: State, log: Log | None) -> State:
-    """Return a lesson's state. `folder_state` is the state that its folder gives to a lesson by default.
+    """Return a lesson's state. `folder_state` is the default state for lessons in the lesson's folder.
 
-    A marker that says "promoted" holds in any folder, even if the check's file has been deleted. One that
-    says "advice" holds only where the lesson would otherwise be open, and only until the lesson changes.
+    "promoted" in the marker always wins, even if the check's file has been deleted. "advice" in the marker counts
+    only if the lesson would otherwise be open, and only until the lesson is edited or hit again. With no `log`,
+    such a change cannot be detected, and the lesson stays advice.
     """
     if marker.state == State.PROMOTED:
         return State.PROMOTED

@@ -1,6 +1,8 @@
 """A folder of papercuts. Its files are edited in place, and every other byte of them is kept.
 
 A lesson's marker is the `[hits: 3, last: 2026-09, id: kafka-lists, promoted]` at the end of one of its lines.
+A papercut is a lesson with its id, hits and state. It can have several copies in its file, because a git merge of
+two branches that changed the same line keeps both versions.
 """
 
 import os
@@ -79,10 +81,11 @@ class Store:
     def read(
         self, parse: Callable[[LessonFile], list[Papercut]] = parse_file, reopens_advice: bool = True
     ) -> Contents:
-        """Return the papercuts of the files that can be read, whatever their state, and why the others cannot.
+        """Return the papercuts in all readable files, whatever their state, and a problem for each other file.
 
-        A caller that has parsed some of the files before may give a `parse` that remembers them. For
-        `reopens_advice`, see `resolve_ids_and_states`.
+        An unreadable log is reported as a problem too. `parse` lets a caller cache the parsing of files. If
+        `reopens_advice` is False, a lesson marked as advice stays advice even if it has changed since, which saves
+        reading the whole log.
         """
         parsed, problems = self._parse_files(parse)
         try:
@@ -91,14 +94,18 @@ class Store:
             return Contents(resolve_ids_and_states(parsed, log=None), [*problems, str(error)])
 
     def leftovers(self) -> list[Papercut]:
-        """Return the lessons that were retired or merged, and still stand in a file. `read` leaves them out."""
+        """Return the lessons that were retired or merged, but are still in a file. `read` leaves them out."""
         if not self.log.removals:  # saves reading the files
             return []
         parsed, _problems = self._parse_files(parse_file)
-        with_removed_ids = [papercut._replace(id=removed_id(papercut, self.log)) for papercut in parsed]
-        return [papercut for papercut in with_removed_ids if papercut.id]
+        leftovers = []
+        for papercut in parsed:
+            if logged_id := removed_id(papercut, self.log):
+                leftovers.append(papercut._replace(id=logged_id))  # the marker may have no id
+        return leftovers
 
     def _parse_files(self, parse: Callable[[LessonFile], list[Papercut]]) -> Contents:
+        """Parse the files of all the store's folders. The papercuts' ids and states are not resolved yet."""
         parsed = []
         problems = []
         for folder, state in self._folder_states().items():
@@ -128,13 +135,16 @@ class Store:
         }
 
     def unread_files(self) -> list[str]:
-        """Return the files that may hold lessons but are not read, and the links to folders that are not read."""
+        """Return the paths in the store where someone may have put lessons that tacitlint does not read.
+
+        Examples are a `.txt` file, a file in an unknown subfolder, and a symlink to a folder.
+        """
         read_folders = self._folder_states()
         unread = set()
         for top in (self.folder, CLAUDE_PAPERCUTS):
             for name in _text_files_and_linked_folders(self.root, top):
                 folder = name.rpartition("/")[0]
-                # `name` is itself one of `read_folders` if that folder is a link.
+                # `name` is either a file or a symlink to a folder, such as a linked `backlog`.
                 is_read = name in read_folders or (folder in read_folders and name.endswith(_SUFFIX))
                 is_link_to_log = name == f"{self.folder}/log"
                 if not is_read and not is_link_to_log:
@@ -167,8 +177,8 @@ class Store:
         return any(papercut.id == lesson_id for papercut in self.read().papercuts)
 
     def knows(self, lesson_id: str) -> bool:
-        """True if it has this lesson, or had it until it was retired or merged."""
-        with suppress(UserError):  # like `has`, it goes by what can be read
+        """True if the store has this lesson, or had it until the lesson was retired or merged."""
+        with suppress(UserError):  # ignore an unreadable log, as `has` does
             if lesson_id in self.log.removals:
                 return True
         return self.has(lesson_id)
@@ -185,7 +195,8 @@ class Store:
 
         To add many lessons, pass one `occupancy` to every call, so that the store is read only once.
         """
-        self.log.require_readable()  # the caller logs the lesson next, which must not fail once it is written
+        # The caller will log the new lesson. If the log is unreadable, fail now, before a file is written.
+        self.log.require_readable()
         is_full = occupancy.active_count >= self.cap
         taken_ids = occupancy.ids.union(self.log.removals)
         added = self._create(redact.mask_credentials(text), paths, marker, taken_ids, in_backlog=is_full)
@@ -195,16 +206,19 @@ class Store:
     def _create(
         self, text: str, paths: list[str], marker: Marker, taken_ids: set[str], in_backlog: bool
     ) -> Papercut:
-        """Write a lesson to a file named after its id, and return it. It keeps the marker's id, if free."""
+        """Write a lesson to a new file named after its id, and return the lesson. The id is `marker.id`, if free."""
         folder = f"{self.folder}/backlog" if in_backlog else self.folder
         lesson_id = self._free_id(marker.id, text, taken_ids, folder)
         name = f"{folder}/{lesson_id}.md"
-        content = markdown.as_item(text, marker._replace(id=lesson_id))
         if paths:
-            # The file name includes a digest of the paths, because two branches may derive the same id. If
-            # git merged their lessons into one file, both would get the same `paths`.
+            # Two branches may derive the same id for lessons with different paths. The digest keeps their files
+            # apart. If git merged the lessons into one file, both would get the same `paths`.
             name = f"{folder}/{lesson_id}-{ids.short_digest(' '.join(paths))}.md"
-        if paths and paths != fields.scope_globs(text):  # front matter would overrule a later edit of "Scope"
+
+        content = markdown.as_item(text, marker._replace(id=lesson_id))
+        # Add no front matter if the text's "Scope:" field already gives the paths. Front matter overrules that
+        # field, so editing the field would have no effect.
+        if paths and paths != fields.scope_globs(text):
             content = front_matter.render({"paths": paths}) + content
         # The content is parsed before it is written, so that an unreadable file is never created.
         (added,) = read_files([LessonFile(name, content, State.BACKLOG if in_backlog else State.OPEN)])
@@ -214,8 +228,8 @@ class Store:
     def _free_id(self, preferred: str, text: str, taken_ids: set[str], folder: str) -> str:
         """Return an id that is not taken, and that no file in `folder` is named after.
 
-        It starts as `preferred`, or is derived from `text` if that is empty or taken. A suffix is then added
-        until it is free.
+        Start with `preferred`. If `preferred` is empty or taken, derive an id from `text` instead. Then add suffixes
+        until the id is free.
         """
         lesson_id = preferred
         if not lesson_id or lesson_id in taken_ids:
@@ -255,8 +269,8 @@ class Store:
     def mark_advice(self, papercut: Papercut, reason: str, by_model: bool) -> None:
         """Record in the log and in the marker that no check could be made of a lesson as it is now.
 
-        Its hits and a digest of its text are logged too, so that a new hit or an edit reopens it. `by_model`
-        is true if a model has read it.
+        The lesson's hits and a digest of its text are logged too, so that a new hit or an edit reopens the lesson.
+        `by_model` is true if a model also tried to draft a check.
         """
         details: dict[str, str | int] = {
             "reason": reason,
@@ -270,7 +284,7 @@ class Store:
         self.update_marker(papercut, state=State.ADVICE)
 
     def is_read_by_model(self, papercut: Papercut) -> bool:
-        """True if a model has already found no check in the lesson's present wording."""
+        """True if a model has already tried and failed to draft a check from the lesson's present wording."""
         digest = ids.digest(papercut.text)
         attempts = self.log.history(papercut.id, Event.ADVICE)
         return any(attempt.by_model and attempt.digest == digest for attempt in attempts)
@@ -283,8 +297,9 @@ class Store:
             edit.delete(papercut.duplicates)
 
     def remove_duplicates(self, papercut: Papercut) -> None:
-        """Delete the extra copies that a merge left of a lesson. The remaining copy gets their combined marker."""
-        if papercut.inherited_text:  # lines that only an extra copy has, which must be written anew
+        """Delete the extra copies of a lesson. The remaining copy gets the combined marker of all the copies."""
+        if papercut.inherited_text:
+            # Some lines are only in an extra copy. Rewrite the remaining copy with the full text, to keep them.
             self.reword(papercut, papercut.text)
             return
         with self._editing(papercut.file) as edit:
@@ -294,7 +309,7 @@ class Store:
     def move_to_backlog(self, papercut: Papercut) -> None:
         """Move a lesson to the backlog. It is written there first, so that a crash in between cannot lose it."""
         marker = _combined_marker(papercut)
-        # The lesson leaves behind the line above it, such as "Never:", so its text has to include that.
+        # The line above the lesson, such as "Never:", stays in the old file, so work that line into the text.
         text = papercut.text_in_context
         # No id counts as taken, so that the lesson can keep its own.
         self._create(text, papercut.paths, marker, taken_ids=set(), in_backlog=True)
@@ -312,9 +327,9 @@ class Store:
 
     @contextmanager
     def batched_edits(self) -> Iterator[None]:
-        """Write each edited file once, at the end of the `with` block.
+        """Delay all edits until the end of the `with` block, and then write each edited file once.
 
-        So the lessons of one `load` keep their line numbers, and each of them can be edited once.
+        Until then no line moves, so the papercuts from one `load` stay valid, and each of them can be edited once.
         """
         self._open_edits = {}
         try:
@@ -357,7 +372,8 @@ def _text_files_and_linked_folders(root: str, folder: str) -> Iterator[str]:
 
 def _combined_marker(papercut: Papercut) -> Marker:
     """Return the lesson's marker with its id, and the most hits, latest month and any state among its copies."""
-    unknown_parts = papercut.written.marker.unknown_parts  # what a person added, which merging drops
+    # `merged_marker` drops the parts that a person added to the marker, so put them back.
+    unknown_parts = papercut.written.marker.unknown_parts
     return papercut.merged_marker._replace(id=papercut.id, unknown_parts=unknown_parts)
 
 
@@ -370,7 +386,7 @@ def require_list_item(papercut: Papercut) -> None:
 
 
 def require_unique_id(papercut: Papercut) -> None:
-    """Raise UserError if another lesson has this lesson's id, so that nothing can be recorded for it."""
+    """Raise UserError if this lesson's marker repeats an earlier lesson's id. The log cannot tell them apart."""
     if papercut.has_stand_in_id:
         raise UserError(
             f"{papercut.place} has the id `{papercut.merged_marker.id}`, like an earlier lesson. "
@@ -379,13 +395,16 @@ def require_unique_id(papercut: Papercut) -> None:
 
 
 def is_only_global(project: Project, lesson_id: str) -> bool:
-    """True if the user's global store has a lesson with this id, or once had, and the project has none."""
+    """True if an id refers to a lesson in the user's global store, and not to one in the project.
+
+    An existing lesson wins over a retired or merged one. In a tie, the project wins.
+    """
     project_store, global_store = Store.of(project), Store.of_global_lessons()
     if project_store.has(lesson_id):
         return False
-    return global_store.has(lesson_id) or (
-        global_store.knows(lesson_id) and not project_store.knows(lesson_id)
-    )
+    if global_store.has(lesson_id):
+        return True
+    return global_store.knows(lesson_id) and not project_store.knows(lesson_id)
 
 
 def describe_removal(removal: Entry) -> str:

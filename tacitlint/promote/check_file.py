@@ -23,7 +23,7 @@ def render(table: Table, command: str = PROMOTE) -> str:
 
     Secrets in its prose are masked, and top-level keys with an empty value are left out.
     """
-    # An imported rule is as large as its author made it, and its examples are whole files.
+    # An imported rule can be large, and its examples are whole files, so spread its values over several lines.
     layout = toml_values.on_several_lines if command == IMPORT else toml_values.to_toml
     document = tomlkit.document()
     for key in check_format.KEYS:  # the top-level keys, such as `message` and `paths`
@@ -40,9 +40,9 @@ def render(table: Table, command: str = PROMOTE) -> str:
 
 
 def is_untouched(text: str, command: str = PROMOTE) -> bool:
-    """True if this command wrote the file, and nobody has changed what `_digest` covers.
+    """True if `command` wrote the file, and the header's digest shows that nobody has edited the file since.
 
-    A file of a newer format never counts, so that it is neither replaced nor removed.
+    Return False for a file of a newer format, so that callers neither replace nor remove it.
     """
     header, body = _split(text)
     if f"{header}\n" != _HEADER.format(command=command, digest=_digest(body, command)):
@@ -52,19 +52,21 @@ def is_untouched(text: str, command: str = PROMOTE) -> bool:
 
 
 def _digest(body: str, command: str) -> str:
-    """Return a digest that is the same however the body is wrapped or indented, unless it was imported."""
-    if command == IMPORT:  # in its patterns and fixes, white space has a meaning
+    """Return the digest for a file's header. It ignores wrapping and indentation, except in an imported check."""
+    if command == IMPORT:
+        # White space matters in imported patterns and fixes. `ids.digest` would collapse it, so pass hex digits.
         return ids.digest(body.encode("utf-8", "replace").hex())
     return ids.digest(body)
 
 
 def header_of(text: str) -> str:
-    """Return a check file's first line. It is the same for two files that were the same when written."""
+    """Return a check file's first line, which has a digest of the check as it was first written."""
     header, _body = _split(text)
     return header
 
 
 def _split(text: str) -> tuple[str, str]:
+    """Return a file's first line and the rest, without a BOM and with Unix line endings."""
     _, text = files.split_bom(text)
     header, _, body = text.replace("\r\n", "\n").partition("\n")
     return header, body
@@ -77,7 +79,7 @@ def is_written_by(text: str, command: str) -> bool:
 
 
 def without_header(text: str) -> str:
-    """Return a check file's text without the comment that says which command wrote it."""
+    """Return a check file's text without the header that `promote` or `sync` wrote. Any other header stays."""
     if is_written_by(text, PROMOTE) or is_written_by(text, SYNC):
         _, _, text = text.partition("\n")
     return text

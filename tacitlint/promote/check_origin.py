@@ -12,14 +12,15 @@ from tacitlint.rules import lock
 
 
 def checks_of(project: Project, installed: dict[str, InstalledCheck], log: Log, lesson_id: str) -> list[str]:
-    """Return the ids of the checks of a papercut, and of those that were merged into it.
+    """Return the ids of the installed checks of a lesson, and of the lessons that were merged into it.
 
-    These are the check with its id, the further ones that `promote` numbered, and those that were mined for it. A
-    copied check or a rule's is left out, whatever its id.
+    A lesson's checks are the check with the lesson's id, any numbered checks such as `<id>-2`, and any mined checks
+    that the log assigns to the lesson. A check that `add` copied, or that `sync` made from a rule, never belongs to
+    a lesson, even if the ids match.
     """
     check_ids = []
-    for member in [lesson_id, *log.merged_ids(lesson_id)]:
-        check_ids += [member, *_numbered_checks(installed, log, member)]
+    for base_id in [lesson_id, *log.merged_ids(lesson_id)]:
+        check_ids += [base_id, *_numbered_checks(installed, log, base_id)]
     check_ids += log.mined_check_ids(lesson_id)
     return [
         check_id
@@ -39,7 +40,7 @@ def copied_from(project: Project, check_id: str) -> str:
 
 
 def how_to_remove(project: Project, check_id: str) -> str:
-    """Return where a check that no papercut has comes from, and how to be rid of it."""
+    """For a check that belongs to no lesson, tell the user where the check comes from and how to remove it."""
     switch_off = f'set `severity = "off"` under {project.settings.place_of_override(check_id)}'
     pin = pins.of_check(project, check_id)
     if isinstance(pin, lock.PackPin):
@@ -57,22 +58,25 @@ def how_to_remove(project: Project, check_id: str) -> str:
 
 
 def _numbered_checks(installed: dict[str, InstalledCheck], log: Log, lesson_id: str) -> list[str]:
-    """Return the ids such as `<id>-2` that `promote` gave to further checks of a lesson."""
+    """Return the ids such as `<id>-2` that `promote` gave to a lesson's second and later checks."""
     first = installed.get(lesson_id)
+    # A check may record a digest of the lesson that it was made from.
+    lesson_digest = first.check.lesson_digest if first and first.check else ""
     check_ids = []
-    for check_id, other in installed.items():
-        is_numbered = re.fullmatch(rf"{re.escape(lesson_id)}-\d+", check_id)
-        if not is_numbered or log.history(check_id):  # another lesson may have such an id
+    for check_id, candidate in installed.items():
+        if not re.fullmatch(rf"{re.escape(lesson_id)}-\d+", check_id):
             continue
-        if first and first.check and other.check and first.check.lesson_digest:
-            is_from_lesson = other.check.lesson_digest == first.check.lesson_digest
-        else:
-            is_from_lesson = check_file.is_written_by(other.text, check_file.PROMOTE)
+        if log.history(check_id):  # the id, such as `tabs-2`, belongs to another lesson
+            continue
+        if lesson_digest and candidate.check:
+            is_from_lesson = candidate.check.lesson_digest == lesson_digest
+        else:  # there are no digests to compare
+            is_from_lesson = check_file.is_written_by(candidate.text, check_file.PROMOTE)
         if is_from_lesson:
             check_ids.append(check_id)
     return check_ids
 
 
 def _rules_file_of(project: Project, check_id: str) -> str:
-    """Return the file of the rule that `sync` made a check of, or ""."""
+    """If `sync` made this check from a rule, return the file that has the rule. Otherwise return ""."""
     return next((entry.file for entry in lock.read(project) or [] if check_id in entry.checks), "")

@@ -17,12 +17,12 @@ from tacitlint.promote.toml_edit import TomlFile
 
 class Demoted(NamedTuple):
     places: list[str]  # the file and the override that were changed
-    example: Example | None = None  # what it must pass to block again
-    copied_from: str = ""  # such as "the library", if its file is a copy and so was not edited
+    example: Example | None = None  # what the check must allow before it may block again
+    copied_from: str = ""  # such as "the library", if the check is a copy, whose file is not edited
 
 
 def load(project: Project, check_id: str) -> Check:
-    """Return a check as its override changes it. Raise UserError if there is none, or it does not load."""
+    """Return a check with its override applied. Raise UserError if the check does not exist or does not load."""
     files_by_id = load_checks.read_by_id(project)
     require_known([check_id], known=list(files_by_id))
     file = files_by_id[check_id]
@@ -30,24 +30,26 @@ def load(project: Project, check_id: str) -> Check:
 
 
 def demote(project: Project, check_id: str, reason: str, example: Example | None) -> Demoted:
-    """Make a check a warning, and add `example` to what it must pass to block again.
+    """Make a check a warning, and record `example` as code that the check must allow before it may block again.
 
-    `example` defaults to the code or command that the check last blocked in this project. The file is
-    committed, so secrets are masked. A check that `add` copied gets only an override.
+    `example` defaults to the code or command that the check last blocked in this project. Secrets are masked,
+    since the check's file is committed. If `add` copied the check, its file is left alone: the severity is set by
+    an override in the settings, and no example is recorded. Raise UserError for a reminder, which blocks nothing.
     """
     check = load(project, check_id)
     copied_from = check_origin.copied_from(project, check_id)
     override_place = project.settings.place_of_override(check_id)
-    has_override = bool(copied_from) or "severity" in project.settings.overrides.get(check_id, {})
+    # An override that already sets the severity has to change too, since it overrules the check's file.
+    needs_override = bool(copied_from) or "severity" in project.settings.overrides.get(check_id, {})
     if check.severity.reminds:
         raise UserError(
             f"`{check_id}` is a reminder, and blocks nothing. "
-            f'To be rid of it, set `severity = "off"` in {override_place if has_override else check.file}.'
+            f'To be rid of it, set `severity = "off"` in {override_place if needs_override else check.file}.'
         )
     example = _last_blocked(project, check) if example is None else _masked(check, example)
 
     places = []
-    if has_override:  # it would overrule the file
+    if needs_override:
         override_edit.set_value(project, check_id, "severity", Severity.WARNING.value, comment=reason)
         places.append(override_place)
     if copied_from:
@@ -57,6 +59,7 @@ def demote(project: Project, check_id: str, reason: str, example: Example | None
 
 
 def _edit_file(project: Project, check: Check, reason: str, example: Example | None) -> None:
+    """Write the severity `warning` and the reason to the check's file, and add `example` to its `must_spare`."""
     file = TomlFile(project, check.file)
     document = file.parse()
     document["severity"] = Severity.WARNING.value
@@ -67,7 +70,10 @@ def _edit_file(project: Project, check: Check, reason: str, example: Example | N
 
 
 def _masked(check: Check, example: Example) -> Example:
-    """Return the user's example with its secrets masked. Raise UserError unless the check flags that."""
+    """Return the user's example with its secrets masked.
+
+    Raise UserError unless the check flags the example both before and after the masking.
+    """
     if not examples.catches(check, example):
         raise UserError(f"`{check.id}` does not flag that example. Give the code or command that it blocked.")
     masked: Example = redact.in_strings(example, redact.mask_credentials)
@@ -95,7 +101,7 @@ def _as_examples(block: block_log.LastBlock, check: Check) -> Iterator[Example]:
 
     An example is a string of code or a command, or else a dict that maps a file's path to its text.
     """
-    if check.reads_text:  # it looks at a text, and not only at a path
+    if check.reads_text:  # false for a check that looks only at paths
         lines = block.text.split("\n")
         excerpt = "\n".join(lines[block.line - 1 : block.end_line]).strip()
         imports = [line for line in lines if line.startswith(("import ", "from "))]

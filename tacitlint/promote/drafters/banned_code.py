@@ -1,4 +1,7 @@
-"""A check for banned code: imports, Python names, or else a regex for the text."""
+"""A check for banned code: imports, Python names, or else a regex for the text.
+
+A span is a piece of code that a lesson quotes in backticks. A table is the content of a check file, as a dict.
+"""
 
 import re
 import typing
@@ -24,7 +27,7 @@ _BOOLEAN_KEYWORD = re.compile(
 def table(bad: list[str], good: list[str], context: LessonContext) -> Table:
     """Return a check that finds the `bad` code spans of a lesson that recommends the `good` ones.
 
-    Raises Decline if a span is too vague to look for, or if no one check can find them all.
+    Raises Decline if a span is too vague to look for, or if a single check cannot find all the spans.
     """
     for span in bad:
         # "Never use `float`" or "no `snake_case`" is about values or names, and not about that word.
@@ -51,13 +54,14 @@ def _is_module(span: str, good: list[str], context: LessonContext) -> bool:
         return False
     if "/" in span:  # such as `lodash/fp` or `io/ioutil`
         return True
-    if "." in span:  # a member of something
+    if "." in span:  # more likely a member, such as `os.system`
         return False
     if span in vocabulary.PYTHON_MODULES and context.may_be_python:
         return True
     if span in vocabulary.JAVASCRIPT_GLOBALS:  # such as `fetch`, even if its replacement is a package
         return False
-    # A banned package has often left the manifests already, so its recommended replacement counts too.
+    # Look in manifests such as `package.json`. A banned package has often been removed from them already, so it
+    # is enough if the recommended replacement is a dependency.
     return any(map(context.is_dependency, [span, *good]))
 
 
@@ -68,13 +72,21 @@ def _is_wrong_only_without_arguments(span: str, good: list[str]) -> bool:
 
 
 def _python_table(bad: list[str], context: LessonContext) -> Table | None:
-    """Return a `[python]` check, which resolves names through imports; None unless all spans are clearly Python."""
+    """Return a `[python]` check for the spans, or None unless every span is clearly Python.
+
+    Unlike a regex, a `[python]` check finds a name however it was imported.
+    """
     if not context.may_be_python:
         return None
     argument = _BOOLEAN_KEYWORD.fullmatch(bad[0])  # such as `shell=True` or `run(cmd, shell=True)`
     if argument and len(bad) == 1:
         return _keyword_table(argument["callee"], argument["keyword"], context)
-    spec: dict[str, list[str]] = {}  # "call" bans only the calls of a name, and "name" bans every use
+    return _names_table(bad, context)
+
+
+def _names_table(bad: list[str], context: LessonContext) -> Table | None:
+    """Return a `[python]` check that bans the names in `bad`, or None if a span is not a known Python name."""
+    spec: dict[str, list[str]] = {}  # the key "call" bans only the calls of a name, and "name" bans every use
     examples = []
     for span in bad:
         generic = _GENERIC_TYPE.fullmatch(span)  # such as `Optional[X]`
@@ -109,8 +121,8 @@ def _keyword_table(callee: str | None, keyword: str, context: LessonContext) -> 
 def _grep_table(bad: list[str], empty_calls: set[str], context: LessonContext) -> Table:
     """Return a `[grep]` check with one regex for all the spans.
 
-    Those in `empty_calls` are banned only when called with no arguments. Raises Decline unless all are for
-    the same languages, and are all code or all comments.
+    The spans in `empty_calls` are banned only when called with no arguments. Raises Decline if the spans are for
+    different languages, or if some are code and others are comments.
     """
     texts = [banned_text.from_span(span, context, only_without_arguments=span in empty_calls) for span in bad]
     first = texts[0]
@@ -138,7 +150,7 @@ def _harmless_mention(drafted: Table) -> dict[str, str]:
     If the check is about comments, the mention is in a string instead.
     """
     grep = drafted.get("grep", {})
-    language = grep["language"][0] if grep else "python"  # any other check from here is a `[python]` one
+    language = grep["language"][0] if grep else "python"  # `drafted` has either `[grep]` or `[python]`
     suffixes = list(languages.grammar_by_suffix([language]))  # such as ".py"
     path = "example" + suffixes[0]
     bad = drafted["bad"][0]

@@ -1,4 +1,8 @@
-"""A check for banned commands or flags."""
+"""A check for banned commands or flags.
+
+A runner is a prefix such as `uv run` or `npx`, which runs a program in the project's own environment. A lesson that
+bans a program often wants it to be run through a runner instead.
+"""
 
 import re
 import shlex
@@ -13,7 +17,6 @@ _PROMPT_OR_PLACEHOLDER = re.compile(r"^\$ |<[^<>]*>|\[[^]]*\]|\.\.\.$|…")
 _CAPITALISED_WORD = re.compile(r"[A-Z]\w*(?: |$)")  # such as the start of `DROP TABLE`
 _FLAG_OF_SEVERAL_WORDS = re.compile(r"--\w+-[\w=.-]+")
 _PYTHON = re.compile(r"python[\d.]*")
-# These run a program in the project's own environment, which is often what a ban on the program asks for.
 _PYTHON_RUNNERS = ("uv run", "poetry run", "pipenv run")
 _RUNNERS = (*_PYTHON_RUNNERS, "bundle exec", "pnpm exec", "npx")
 
@@ -38,13 +41,10 @@ def table(bad: list[str], good: list[str], says_bare: bool = False) -> Table:
         "good": recommended or [placeholders.ECHO + shlex.quote(banned[0])],
         "command": {"match": patterns},
     }
-    # A recommended command may contain the banned one, as `uv run pytest` contains `pytest`. Exempt it.
+    # A recommended command may contain a banned one, as `uv run pytest` contains `pytest`, and so needs exempting.
     exempt = [_up_to_banned_program(command, banned) for command in _caught_by(drafted, recommended)]
     for pattern in patterns:
-        program = pattern.partition(" ")[0]
-        if _PYTHON.fullmatch(program):
-            program = "python*"  # any version, as in the ban
-        exempt += [f"{runner} {program}" for runner in _allowed_runners(pattern, recommended, says_bare)]
+        exempt += _runner_exemptions(pattern, recommended, says_bare)
     if exempt:
         drafted["command"]["unless"] = list(dict.fromkeys(exempt))
     return drafted
@@ -52,30 +52,42 @@ def table(bad: list[str], good: list[str], says_bare: bool = False) -> Table:
 
 def _caught_by(drafted: Table, commands: list[str]) -> list[str]:
     """Return those of `commands` that the drafted check's patterns match."""
-    # The trial check needs a file name and a message only in order to compile. Its good example is a dummy,
-    # since a check allows any runner that its good examples use.
-    trial_table = drafted | {"message": "Banned.", "good": [placeholders.COMMAND]}
-    trial_check = check_format.compile_table("draft.toml", trial_table)
+    # A check allows any runner that its good examples use, which would hide a match. So use a dummy example.
+    trial_table = drafted | {"good": [placeholders.COMMAND]}
+    # Compiling requires a file name and a message. Neither affects what matches.
+    trial_check = check_format.compile_table("draft.toml", trial_table | {"message": "Banned."})
     return [command for command in commands if examples.catches(trial_check, command)]
 
 
+def _runner_exemptions(pattern: str, recommended: list[str], says_bare: bool) -> list[str]:
+    """Return patterns such as `uv run pytest`, one for each runner that may run the banned program."""
+    program = pattern.partition(" ")[0]
+    if _PYTHON.fullmatch(program):
+        program = "python*"  # any version, such as `python3`
+    return [f"{runner} {program}" for runner in _allowed_runners(pattern, recommended, says_bare)]
+
+
 def _allowed_runners(pattern: str, recommended: list[str], says_bare: bool) -> Sequence[str]:
-    """Return the runners, such as `uv run`, behind which a banned command is not what the lesson bans.
+    """Return the runners through which the lesson allows the banned command `pattern` to be run.
 
     `says_bare` means that the lesson bans only the program on its own, as in "never run bare `pytest`".
     """
     program, _, arguments = pattern.partition(" ")
     if program == "*":  # a flag of any program
         return []
-    if named := [runner for runner in _RUNNERS if runner in recommended]:  # "Use `uv run`, not `pytest`"
-        return named
+    recommended_runners = [runner for runner in _RUNNERS if runner in recommended]
+    if recommended_runners:  # "Use `uv run`, not `pytest`"
+        return recommended_runners
     if _PYTHON.fullmatch(program):
-        tools = {command.partition(" ")[0] for command in recommended}
-        if of_those_tools := [runner for runner in _PYTHON_RUNNERS if runner.partition(" ")[0] in tools]:
-            return of_those_tools  # "Use `uv`, not `python`"
+        recommended_tools = {command.partition(" ")[0] for command in recommended}
+        tool_runners = [runner for runner in _PYTHON_RUNNERS if runner.partition(" ")[0] in recommended_tools]
+        if tool_runners:  # "Use `uv`, not `python`" allows `uv run`
+            return tool_runners
         if not arguments:  # a ban on `python` itself means the system's interpreter
             return _PYTHON_RUNNERS
-    return _RUNNERS if says_bare and not recommended else []
+    if says_bare and not recommended:  # the lesson does not say which runner to use
+        return _RUNNERS
+    return []
 
 
 def _pattern(span: str) -> str:
@@ -96,8 +108,8 @@ def _pattern(span: str) -> str:
 def _up_to_banned_program(command: str, banned: list[str]) -> str:
     """Return the pattern that exempts a recommended command: `uv run pytest -q` gives `uv run pytest`.
 
-    It is cut after the banned program, so that other arguments are exempt too. A command that lacks that program
-    stays whole. So does one that starts with it: `npm install --ignore-scripts`, cut to `npm`, would also exempt
+    The command is cut after the banned program, so that it is exempt with any arguments. It stays whole if it does
+    not have a banned program, or starts with one. Cutting `npm install --ignore-scripts` to `npm` would also exempt
     the banned `npm install`.
     """
     programs = {banned_command.split()[0] for banned_command in banned}

@@ -11,10 +11,10 @@ MODULE = re.compile(r"@?[a-z][\w-]*(?:[./][\w-]+)*")  # such as `os.path` or `@s
 
 
 def table(modules: list[str], good: list[str], context: LessonContext) -> Table:
-    """Return a check that bans importing `modules`. The caller adds its good examples.
+    """Return a check that bans importing `modules`. The caller adds the check's good examples.
 
-    `good` is the code that the lesson recommends. Raises Decline if that is part of a banned module, or if one of
-    `modules` is not spelt like a module.
+    `good` is the code that the lesson recommends. Raises Decline if the lesson recommends a part of a banned module,
+    such as `lodash/fp` of `lodash`, or if one of `modules` is not spelt like a module.
     """
     if not all(map(MODULE.fullmatch, modules)):
         raise Decline("it does not name the module that may not be imported")
@@ -33,7 +33,10 @@ def table(modules: list[str], good: list[str], context: LessonContext) -> Table:
 
 
 def _are_python_modules(modules: list[str], context: LessonContext) -> bool:
-    """True if the modules are all well known in Python, or are all spelt as modules of a Python project."""
+    """True if the modules seem to be Python's.
+
+    Either all are well-known Python modules, or the project is mainly Python and no name has a `-`, `/` or `@`.
+    """
     if not context.may_be_python:
         return False
     if all(module.partition(".")[0] in vocabulary.PYTHON_MODULES for module in modules):

@@ -71,10 +71,10 @@ def from_span(span: str, context: LessonContext, only_without_arguments: bool) -
 
 
 def _keyword(span: str, context: LessonContext) -> BannedText | None:
-    """Return the entry of `KEYWORDS` for the span, if it is a keyword in one of the lesson's languages.
+    """Return the span's entry in `KEYWORDS`, or None if it is not a keyword in any of the lesson's languages.
 
-    Raises Decline if the lesson names no language, and the project's main language is not one of the
-    keyword's, as with `var` in a Go project.
+    Raises Decline if the lesson names no language and the keyword is not from the project's main language, as with
+    JavaScript's `var` in a Go project.
     """
     keyword = KEYWORDS.get(span)
     if keyword is None:
@@ -90,7 +90,8 @@ def _keyword(span: str, context: LessonContext) -> BannedText | None:
 def _comment(opener: str, text: str, context: LessonContext) -> BannedText:
     """Return a ban on a text in comments. The `opener`, "#" or "//", decides the languages.
 
-    "#" is taken for Python. "//" is for the lesson's languages that have such comments, or else for JavaScript.
+    "#" is taken for Python. "//" is taken for each of the lesson's languages that has `//` comments, or for
+    JavaScript if none has.
     """
     if opener == comments.HASH.opener:
         languages = ["python"]
@@ -108,7 +109,7 @@ def _comment(opener: str, text: str, context: LessonContext) -> BannedText:
 
 def _name_or_call(name: str, is_call: bool, only_without_arguments: bool, languages: list[str]) -> BannedText:
     """Return a ban on a name or, with `is_call`, only on calls of it. Raises Decline if it is too common."""
-    if _is_global(name) and name.islower():  # `print` means the function, even without brackets
+    if _is_global(name) and name.islower():  # a ban on `print` is a ban on calling it
         is_call = True
     _require_distinctive(name, is_call)
     regex, example = _name_regex(name)
@@ -123,7 +124,7 @@ def _name_or_call(name: str, is_call: bool, only_without_arguments: bool, langua
 
 def _require_distinctive(name: str, is_call: bool) -> None:
     """Raise Decline if correct code is likely to use the same name for something else."""
-    _, _, last = name.rpartition(".")
+    _, _, last = name.rpartition(".")  # in `items.append`, the receiver is `items` and `last` is `append`
     has_no_receiver = "." not in name or _is_method_of_anything(name)
     if has_no_receiver and last in vocabulary.COMMON_METHODS and not _is_global(name):
         raise Decline(f"`{last}` is too common a name to ban without its receiver")
@@ -165,7 +166,10 @@ def _is_method_of_anything(name: str) -> bool:
 
 
 def _snippet(span: str, context: LessonContext) -> BannedText:
-    """Return a ban on the exact tokens of a span. Raises Decline unless it is clearly code, with no placeholders."""
+    """Return a ban on the exact tokens of a span, such as `== null`.
+
+    Raises Decline unless the span is clearly code, and has no placeholder such as `...` or `<name>`.
+    """
     has_word = re.search(r"\w{2}", span)
     if not has_word or not _LOOKS_LIKE_CODE.search(span) or _STAND_IN.search(span):
         raise Decline(f"what `{span}` stands for takes a model to tell")
@@ -174,22 +178,24 @@ def _snippet(span: str, context: LessonContext) -> BannedText:
     if span.endswith(":") and "python" in context.candidate_languages:
         return BannedText(regex, span, ["python"])
     # `== null` is a mistake in one language and idiomatic in another, so try the project's languages first.
-    choices = [_languages_in_project(context), context.candidate_languages]
+    language_groups = [_languages_in_project(context), context.candidate_languages]
     # In a worker process, since a parser may crash or hang. `subject` names the span in that error.
-    example, languages = run_in_worker(lambda: _as_parsing_example(span, choices), subject=f"`{span}`")
+    example, languages = run_in_worker(
+        lambda: _as_parsing_example(span, language_groups), subject=f"`{span}`"
+    )
     return BannedText(regex, example, languages)
 
 
-def _as_parsing_example(span: str, choices: list[list[str]]) -> tuple[str, list[str]]:
-    """Return an example that contains the span, and the languages in which it parses.
+def _as_parsing_example(span: str, language_groups: list[list[str]]) -> tuple[str, list[str]]:
+    """Return an example that contains the span, and the languages in which the example parses.
 
-    `choices` are lists of languages. They are tried in order, until one has a language that fits. Raises Decline
-    if none has.
+    The languages are all from one of `language_groups`: the first group in which any example parses. Raises Decline
+    if there is no such group.
     """
-    for candidates in choices:
+    for group in language_groups:
         # A span may parse only after an operand, as `== null` does, or only as an argument.
         for example in (span, f"value {span}", f"call({span})"):
-            languages = [language for language in candidates if trees.is_code(example, language)]
+            languages = [language for language in group if trees.is_code(example, language)]
             if languages:
                 return example, languages
     raise Decline(f"`{span}` does not parse as code")

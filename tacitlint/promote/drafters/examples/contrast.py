@@ -1,4 +1,9 @@
-"""Derive checks from the difference between the syntax trees of a bad and a good example."""
+"""Derive checks from the difference between the syntax trees of a bad and a good example.
+
+A `Difference` is the smallest pair of nodes that differ: `old` is in the bad example, and `new` in the good one.
+The anchor is the call, statement or the like around `old`, from which the check is built. With bad
+`run(cmd, shell=True)` and good `run(cmd, shell=False)`, `old` is `True` and the anchor is the whole call.
+"""
 
 import re
 
@@ -32,8 +37,7 @@ _MAX_METAVARIABLES = 4
 def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonContext) -> list[Table]:
     """Return checks for what differs between two examples, the most general first.
 
-    They are built from the anchor, which is the call, statement or the like around the difference. Raises
-    Decline if the examples do not single out one mistake.
+    Raises Decline if the examples do not single out one mistake.
     """
     difference = _find_difference(bad, good)
     anchor = _find_anchor(bad, difference)
@@ -44,31 +48,28 @@ def tables(bad: SgNode, good: SgNode, languages: list[str], context: LessonConte
     ):
         raise Decline("its examples differ in more than one place, or only in a name of their own")
     checks: list[Table] = []
-    # A parameter's default that has no parts, such as `[]`, is wrong for any parameter.
+    # If the mistake is a simple default value, as in `def f(items=[])`, ban that default for every parameter.
     if anchor.kind() == "default_parameter" and not difference.old.named_children():
         checks.append({"pattern": {"language": languages, "rule": _default_value_rule(difference.old)}})
     if languages == ["python"] and anchor.kind() == "call":
-        # The examples show the language. Tell `context`, which otherwise resolves Python's names only if the
-        # lesson's titles or the repository suggest Python.
+        # `context` resolves Python names only if it takes the lesson to be about Python. The examples show
+        # that the lesson is, whatever its headings or the repository suggest.
         context.named_languages = ["python"]
         if spec := _python_spec(anchor, difference, good, context):
             checks.append({"python": spec})
-    # Patterns come last. If none can be made, that matters only if there is no other check.
+    # Patterns are the least general, so they come last.
     try:
         checks += [
             {"pattern": {"language": languages} | spec} for spec in _pattern_specs(anchor, bad, difference)
         ]
     except Decline:
-        if not checks:
+        if not checks:  # it is fine to have no pattern if there is another check
             raise
     return checks
 
 
 def _find_difference(bad: SgNode, good: SgNode) -> Difference:
-    """Return the smallest differing nodes, by descending both trees while just one named child differs.
-
-    Here and below, a difference's `old` node is in the bad example, and its `new` node in the good one.
-    """
+    """Return the smallest differing nodes, by descending both trees while just one named child differs."""
     while bad.kind() == good.kind():
         bad_children = nodes.children_without_comments(bad)
         good_children = nodes.children_without_comments(good)
@@ -89,10 +90,11 @@ def _find_difference(bad: SgNode, good: SgNode) -> Difference:
 def _find_anchor(bad: SgNode, difference: Difference) -> SgNode | None:
     """Return the node to build the pattern from: the smallest self-contained node around the difference.
 
-    Return None if the bad example has none. Raises Decline if it is a call that is right in most places.
+    Return None if the bad example has no such node. Raises Decline if the node is an everyday call, such as
+    `items.append(x)`, which is correct in most places.
     """
     old, new = difference
-    # Innermost first, and without the code that was put around the example to make it parse.
+    # `old` and its ancestors, innermost first. Leave out any code that was wrapped around `bad` to make it parse.
     enclosing = [node for node in (old, *old.ancestors()) if nodes.contains(bad, node)]
     # With bad `default=now()` and good `default=now`, the call is fine elsewhere, so start from its parent.
     if nodes.text_without_whitespace(old) == f"{nodes.text_without_whitespace(new)}()":
@@ -131,8 +133,12 @@ def _is_about_everyday_call(callee: str, difference: Difference) -> bool:
     """
     old_text, new_text = difference.old.text(), difference.new.text()
     receiver, _, name = callee.rpartition(".")
-    swaps_name = old_text.startswith((name, callee))  # the difference is not in the arguments
-    if receiver:  # `items.append` may be anything's method, but `json.load` is one known function
+    swaps_name = old_text.startswith(
+        (name, callee)
+    )  # the difference starts at the name, not in the arguments
+    if receiver:
+        # `items.append` could be a method of any object. But in a known namespace, as in `json.load`, even a
+        # common name means one particular function.
         return swaps_name and name in vocabulary.COMMON_METHODS and receiver not in vocabulary.NAMESPACES
     is_argument_list = old_text.startswith("(")
     good_has_keyword = "=" in new_text
@@ -172,14 +178,15 @@ def _default_value_rule(value: SgNode) -> Table:
 
 
 def _pattern_specs(anchor: SgNode, bad: SgNode, difference: Difference) -> list[Table]:
-    """Return two specs for the anchor: a plain pattern, and a fallback in case that does not parse alone.
+    """Return two specs for the anchor: a plain pattern, and a fallback in case the pattern does not parse alone.
 
-    A spec is a `[pattern]` table without its language. The fallback has the rest of the example as its
-    ast-grep `context`. Raises Decline if the pattern would match too much or too little.
+    A spec is a `[pattern]` table without its language. The fallback puts the rest of the example around the pattern,
+    as ast-grep's `context`. Raises Decline if the pattern would match too much or too little.
     """
     writer = PatternWriter(difference)
     pattern = writer.write(anchor)
-    # If the mistake depends on a variable that is declared around the anchor, this rule requires that too.
+    # In `xs.map((x, i) => <Li key={i} />)`, the key is wrong only because of where `i` is declared. In such a
+    # case, `binding` is an ast-grep rule that requires the declaration. Otherwise it is empty.
     binding = writer.binding_rule(anchor, bad)
     if not writer.is_specific and not binding:
         raise Decline("what is left of its bad example would match too much")
@@ -197,9 +204,10 @@ def _pattern_specs(anchor: SgNode, bad: SgNode, difference: Difference) -> list[
 
 
 def _python_spec(call: SgNode, difference: Difference, good: SgNode, context: LessonContext) -> Table | None:
-    """Return a `[python]` table that bans a known function, or bans or requires one of its keywords; or None.
+    """Return a `[python]` table that bans a known function, or bans or requires one of its keyword arguments.
 
-    Unlike a pattern, such a check matches however the function was imported.
+    Unlike a pattern, such a check matches however the function was imported. Return None if the function is not
+    known, or if the mistake is neither the function nor one keyword argument.
     """
     callee = nodes.callee(call)
     names = context.python_names(callee)  # qualified, such as `numpy.array` for `np.array`
@@ -216,10 +224,10 @@ def _python_spec(call: SgNode, difference: Difference, good: SgNode, context: Le
 
 
 def _keyword_spec(names: list[str], bad_call: SgNode, good_call: SgNode) -> Table | None:
-    """Return a `[python]` table for calls of `names`, from how the two calls' keywords differ; or None.
+    """Return a `[python]` table for calls of `names`, from how the two calls' keyword arguments differ.
 
-    If the good call drops one boolean keyword, such as `shell=True`, that is forbidden. If it drops none and
-    adds one, such as `timeout=5`, that keyword is required, with any value.
+    If the good call drops one boolean argument, such as `shell=True`, the table forbids that argument. If the good
+    call only adds one, such as `timeout=5`, the table requires `timeout`, with any value. Otherwise return None.
     """
     bad_keywords, good_keywords = _keyword_arguments(bad_call), _keyword_arguments(good_call)
     dropped, added = list(bad_keywords - good_keywords), list(good_keywords - bad_keywords)

@@ -30,7 +30,7 @@ _LANGUAGES_OF_GRAMMAR = {"javascript": vocabulary.JAVASCRIPT_LANGUAGES, "tsx": [
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
     """Yield one draft at a time for the lesson's pair of examples, the most general first.
 
-    Yield nothing if it has no pair. Raises Decline if the pair or its prose is unclear.
+    Yield nothing if the lesson has no pair. Raises Decline if the pair, or the prose around it, is unclear.
     """
     pair = pairs.find(lesson.text)
     if pair is None:
@@ -49,14 +49,14 @@ def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
 
 
 def _require_plain_prose(lesson: Lesson, pair: Pair) -> None:
-    """Raise Decline if the words around the examples may say more than the examples do."""
+    """Raise Decline if the lesson's prose may limit the rule in a way that the examples do not show."""
     words = fields.CODE_SPAN.sub("`code`", lesson.rule)  # so that an `if` in code is not read as prose
     # A word such as "unless" may state an exception, and a path may state a scope.
     if HEDGE.search(words) or any(map(vocabulary.looks_like_path, fields.code_spans(lesson.rule))):
         raise Decline("its words may narrow its examples, which takes a model to read")
-    if lesson.has_hit_counter:  # someone counts how often it is broken, so it is about one mistake
+    if lesson.has_hit_counter:  # a lesson whose hits are counted is about one specific mistake
         return
-    # Be stricter with the others: in a rules file, examples often show a style.
+    # Be stricter without a counter: in a rules file such as AGENTS.md, examples often illustrate a whole style.
     has_long_example = "\n" in pair.bad
     if has_long_example or _NAMES_A_SCOPE.search(words):
         raise Decline("what its examples show takes a model to tell")
@@ -84,7 +84,7 @@ def _syntax_tables(pair: Pair, grammars: list[str], context: LessonContext) -> l
     Raises Decline if there is no such grammar, if the bad example has more than `_MAX_LINES` lines, or if the
     examples do not single out one mistake.
     """
-    if pair.bad.count("\n") < _MAX_LINES:
+    if len(pair.bad.split("\n")) <= _MAX_LINES:
         for grammar in grammars:
             bad = trees.parse_fragment(pair.bad, grammar)
             good = trees.parse_fragment(pair.good, grammar)
@@ -98,7 +98,7 @@ def _likely_grammars(language: str, pair: Pair, context: LessonContext) -> list[
     if language:
         return _grammars_of(language)
     dotted_names = re.findall(r"\w+(?:\.\w+)+", pair.bad)
-    if any(context.python_names(name) for name in dotted_names):  # a well-known one, such as `os.system`
+    if any(context.python_names(name) for name in dotted_names):  # known in Python, as `os.system` is
         return ["python"]
     if context.main_grammar and not context.named_languages:
         return _grammars_of(context.main_grammar)
