@@ -1,7 +1,9 @@
 """The command with which an agent's settings run `tacitlint-hook`, in each shell that agents use.
 
-Agents may tie the user's trust to this text, and `doctor` compares it with what is installed. So it must not
-change lightly.
+Avoid changing the command's text: an agent may then ask the user to trust the hook again, and `doctor` reports the
+installed command as out of date.
+
+In the shell code, `$t` is the path of `tacitlint-hook`. `init` puts a link to that program in `.git/tacitlint/`.
 """
 
 import json
@@ -21,24 +23,29 @@ _READ_PAYLOAD = "cat >/dev/null"  # so that the agent does not write to a closed
 
 
 class HookCommand(NamedTuple):
-    """A call of the hook that succeeds even if tacitlint is missing or broken. Some agents deny at a failure."""
+    """A call of the hook that succeeds even if tacitlint is missing or broken.
+
+    Some agents deny the tool call when a hook fails.
+    """
 
     arguments: str  # such as "--agent codex --answer"
-    reply_if_missing: JsonObject | None = None  # printed in that case; `NOTICE` in the agent's shape
+    # Printed if tacitlint is missing or broken: `NOTICE`, in the JSON format of the agent's replies.
+    reply_if_missing: JsonObject | None = None
 
     def for_sh(self, root: str = "") -> str:
         """Return the command for a POSIX shell.
 
-        `root` is the shell's text for the project's root. Without it, the command climbs from the current folder.
+        `root` is shell code for the project's root, such as `.` or a variable. Without `root`, the command looks
+        for `.git` in the current folder and its parents.
         """
-        # This runs at every tool call, so the usual `.git` folder is found with no process started. Only in a
-        # linked worktree, or with no link, does `shell_lookup` ask git and then try PATH.
+        # The command runs at every tool call, so it first looks for the link without starting a process.
         if root:
             try_usual_link = f't="{root}/.git/tacitlint/{_PROGRAM}"; [ -x "$t" ]'
         else:
             climb = 'd=$PWD; until [ -e "$d/.git" ] || [ "$d" = "${d%/*}" ]; do d=${d%/*}; done'
             # Like git, pass over a repository that another user owns, such as one in /tmp.
             try_usual_link = f'{climb}; t="$d/.git/tacitlint/{_PROGRAM}"; [ -O "$d/.git" ] && [ -x "$t" ]'
+        # In a linked worktree, or if the link is missing, `shell_lookup` asks git and then tries PATH.
         find = f"{try_usual_link} || {{ {locate.shell_lookup(_PROGRAM)}; }}"
         reply = ":"  # does nothing, and succeeds
         if self.reply_if_missing is not None:
@@ -48,26 +55,27 @@ class HookCommand(NamedTuple):
         return f"{{ {find}; {run}; }}"
 
     def for_powershell(self) -> str:
-        """Return the command for an agent that has a key for Windows, where it uses PowerShell."""
+        """Return the command for PowerShell, for an agent whose settings have a separate command for Windows."""
         return f"{self.as_one_call()}; exit 0"
 
     def for_sh_or_powershell(self, root: str = "") -> str:
         """Return the command for an agent that gives the same text to sh and, on Windows, to PowerShell.
 
-        For sh it ends in a comment, so it must not serve an agent that appends a here-document.
+        Don't use this for an agent that appends a here-document: to sh, the end of the line is a comment.
         """
-        # PowerShell takes everything from `<#` to `#>` for a comment. For sh, one comment is within the
-        # backticks, and another starts at `#>`.
+        # Each shell sees the other's command as a comment. PowerShell skips from `<#` to `#>`. sh skips the
+        # `# <#` inside the backticks, and everything from `#>` on.
         return f"echo `# <#` >/dev/null; {self.for_sh(root)}; exit #> >$null; {self.for_powershell()}"
 
     def as_one_call(self) -> str:
         """Return the command as one call of git, which sh, fish and PowerShell all read alike.
 
-        It suits an agent that puts the text in a pipeline or before a here-document. It fails only if git cannot start.
+        An agent can put this command in a pipeline or before a here-document. It fails only if git cannot start.
         """
-        reply = ":"
+        reply = ":"  # does nothing, and succeeds
         if self.reply_if_missing is not None:
-            # The script may hold no quotes, so `tr` makes them. The reply must be plain words, with no `@`.
+            # `through_git` allows no quotes in a script. So write each `"` as `@`, and have `tr` turn it back
+            # (42 is the octal code of `"`). The reply itself must be plain words, with no `@`.
             reply = "echo " + json.dumps(self.reply_if_missing).replace('"', "@") + r" | tr @ \\42"
         script = f"$t {self.arguments} || {{ {_READ_PAYLOAD}; {reply}; }}"
         return shlex.join(locate.through_git(_PROGRAM, script))

@@ -7,10 +7,13 @@ from tacitlint.install.json_text import JsonText
 
 
 def are_changed(before: str, after: str) -> bool:
-    """True if a hook of ours in `before` differs in `after`, or if the agent may no longer load the file."""
+    """True if an edit changes or removes a hook of ours, or may keep the agent from loading a file that has one.
+
+    `before` and `after` are the texts of the settings file.
+    """
     try:
         old = JsonText(before)
-    except ValueError:  # none of its hooks ran
+    except ValueError:  # the file was already invalid, so no hook in it ran
         return False
     old_entries = set(_our_entries(old.value, context=""))
     if not old_entries:
@@ -19,12 +22,19 @@ def are_changed(before: str, after: str) -> bool:
         new = JsonText(after)
     except ValueError:
         return True
-    gains_comments = old.is_plain and not new.is_plain  # which most agents reject
-    return gains_comments or not old_entries.issubset(_our_entries(new.value, context=""))
+    if (
+        old.is_plain and not new.is_plain
+    ):  # the edit adds a comment or a trailing comma, which most agents reject
+        return True
+    return not old_entries.issubset(_our_entries(new.value, context=""))
 
 
 def _our_entries(value: object, context: str) -> Iterator[str]:
-    """Yield each of our hooks as a text, together with the keys that lead to it and any matcher on the way."""
+    """Yield a string for each of our hooks in a JSON value, by which to compare the hook before and after an edit.
+
+    Each string starts with `context`: the keys that lead to the hook, and the `matcher` (the filter on tools) of
+    each enclosing object. So moving a hook to another event, or changing its matcher, changes the string.
+    """
     if isinstance(value, list):
         for item in value:
             yield from _our_entries(item, context)

@@ -2,6 +2,7 @@
 
 The key `hooks` maps the name of each event to a list. For some agents its items are the hooks themselves. For
 others they are groups, each with a list of `hooks` and perhaps a `matcher` that limits them to some tools.
+An "item" is an element of an event's list, of either sort. An "entry" is the JSON object of one hook.
 """
 
 import json
@@ -32,6 +33,11 @@ class _Installed(NamedTuple):
     path: Path  # of the entry
     is_alone: bool  # whether no other hook is in its group
 
+    @property
+    def item_path(self) -> Path:
+        """The path of the hook's group, or of its entry if there are no groups: `("hooks", event, index)`."""
+        return self.path[:3]
+
 
 @dataclass(frozen=True)
 class HookFile:
@@ -46,7 +52,7 @@ class HookFile:
     is_shared: bool = True  # whether the team should commit it
 
     def install(self, project: Project, plan: Plan) -> None:
-        """Plan to add our hooks. Those that are there are updated in place, since trust may go by position."""
+        """Plan to add our hooks to the file, or to bring them up to date."""
         self.read(project)  # raises if the agent could not read the file
         step = Step(Verb.INSTALL, f"{self.title} in {self.file}")
         json_file.plan_edit(project, plan, self.file, self._update, step, share=self.is_shared)
@@ -58,7 +64,7 @@ class HookFile:
             json_file.plan_edit(project, plan, self.file, self._remove_all, step)
 
     def is_installed(self, project: Project) -> bool:
-        """Return whether the file has hooks of ours, of any version. It need not be valid."""
+        """Return whether the file has hooks of ours, of any version. The file need not be valid JSON."""
         return _OUR_MARK in files.read_text(f"{project.root}/{self.file}")
 
     def is_current(self, project: Project) -> bool:
@@ -79,49 +85,56 @@ class HookFile:
         path = project.path(self.file)
         settings = json_file.read(path, self.allows_comments)
         try:
-            _items_by_event(settings.value)
+            _items_by_event(settings.value)  # called only to validate `hooks`
         except ValueError as error:
             raise UserError(f"{path}: {error}. Correct it and run this again.") from error
         return settings
 
     def _find_ours(self, settings: JsonText) -> list[_Installed]:
-        found = []
+        """Return our hooks in the settings, in the order of the file."""
+        all_hooks = []
         for event, items in _items_by_event(settings.value).items():
             for index, item in enumerate(items):
-                if not self.has_groups:
-                    found.append(_Installed(Hook(event, item), ("hooks", event, index), is_alone=True))
-                    continue
-                for place, entry in enumerate(item.get("hooks", [])):
-                    hook = Hook(event, entry, item.get("matcher", ""))
-                    path = ("hooks", event, index, "hooks", place)
-                    found.append(_Installed(hook, path, is_alone=len(item["hooks"]) == 1))
-        return [installed for installed in found if _is_ours(installed.hook.entry)]
+                item_path = ("hooks", event, index)
+                if self.has_groups:
+                    all_hooks += _hooks_in_group(event, item, item_path)
+                else:
+                    all_hooks.append(_Installed(Hook(event, item), item_path, is_alone=True))
+        return [installed for installed in all_hooks if _is_ours(installed.hook.entry)]
 
     def _update(self, settings: JsonText) -> None:
+        """Add any missing `required_keys` to the settings, and make our hooks there exactly `self.hooks`.
+
+        Where possible, a new hook overwrites an old one in place, since an agent may remember by position which
+        hooks the user trusts.
+        """
         for key, value in self.required_keys.items():
             if key not in settings.value:
                 settings.set((key,), value)
 
-        unclaimed = self._find_ours(settings)
-        missing = list(self.hooks)
-        for can_become in _MATCHES_BEST_FIRST:
-            for hook in list(missing):
-                if old := next((old for old in unclaimed if can_become(old, hook)), None):
-                    self._replace(settings, old, hook)
-                    unclaimed.remove(old)
-                    missing.remove(hook)
-        for hook in missing:
-            settings.append(("hooks", hook.event), self._item(hook))
-        _remove(settings, unclaimed)
+        old_hooks = self._find_ours(settings)
+        new_hooks = list(self.hooks)
+        for can_replace in _MATCHES_BEST_FIRST:
+            for new in list(new_hooks):
+                replaceable = [old for old in old_hooks if can_replace(old, new)]
+                if replaceable:
+                    self._replace(settings, replaceable[0], new)
+                    old_hooks.remove(replaceable[0])
+                    new_hooks.remove(new)
 
-    def _replace(self, settings: JsonText, old: _Installed, hook: Hook) -> None:
-        if old.hook.matcher == hook.matcher:
-            settings.set(old.path, hook.entry)
-        else:
-            settings.set(old.path[:3], self._item(hook))
+        # The hooks that remain in the two lists have no counterpart.
+        for new in new_hooks:
+            settings.append(("hooks", new.event), self._item(new))
+        _remove(settings, old_hooks)
+
+    def _replace(self, settings: JsonText, old: _Installed, new: Hook) -> None:
+        if old.hook.matcher == new.matcher:
+            settings.set(old.path, new.entry)
+        else:  # the matcher belongs to the group, so replace the whole group; `old` is alone in it
+            settings.set(old.item_path, self._item(new))
 
     def _item(self, hook: Hook) -> JsonObject:
-        """Return what stands for a hook in its event's list."""
+        """Return the item to put in the event's list: the hook's entry, or a group that holds only that entry."""
         if not self.has_groups:
             return hook.entry
         if hook.matcher:
@@ -129,13 +142,14 @@ class HookFile:
         return {"hooks": [hook.entry]}
 
     def _remove_all(self, settings: JsonText) -> None:
+        """Remove our hooks, and the `required_keys` too if nothing else is left."""
         _remove(settings, self._find_ours(settings))
         if settings.value == self.required_keys:
             for key in self.required_keys:
                 settings.remove((key,))
 
 
-# The tests of whether an installed hook's place can be given to a hook that we want.
+# When a new hook may overwrite an installed one. The closest match comes first.
 _MATCHES_BEST_FIRST: list[Callable[[_Installed, Hook], bool]] = [
     lambda old, new: old.hook == new,
     lambda old, new: old.hook.event == new.event and old.hook.matcher == new.matcher,
@@ -143,11 +157,20 @@ _MATCHES_BEST_FIRST: list[Callable[[_Installed, Hook], bool]] = [
 ]
 
 
+def _hooks_in_group(event: str, group: JsonObject, group_path: Path) -> list[_Installed]:
+    entries = group.get("hooks", [])
+    matcher = group.get("matcher", "")
+    return [
+        _Installed(Hook(event, entry, matcher), (*group_path, "hooks", index), is_alone=len(entries) == 1)
+        for index, entry in enumerate(entries)
+    ]
+
+
 def _remove(settings: JsonText, hooks: list[_Installed]) -> None:
-    for installed in reversed(hooks):  # from the end, so that the paths of the others stay right
-        item_path = installed.path[:3]
-        is_last_of_group = settings.get((*item_path, "hooks")) == [installed.hook.entry]
-        settings.remove(item_path if is_last_of_group else installed.path)
+    """Remove the hooks, which must be in the order of the file, and any group that this leaves empty."""
+    for installed in reversed(hooks):  # from the end, so that the indexes in the remaining paths stay right
+        is_only_hook_left = settings.get((*installed.item_path, "hooks")) == [installed.hook.entry]
+        settings.remove(installed.item_path if is_only_hook_left else installed.path)
 
 
 def _is_ours(entry: object) -> bool:

@@ -18,7 +18,8 @@ def scripts_folder(hooks_folder: str) -> str | None:
     parent, name = os.path.split(hooks_folder)
     if name != "_":
         return None
-    # husky's runner, `_/h`, identifies a folder of any name, but a new worktree does not have it yet.
+    # The team may have renamed `.husky`, so look for the script `_/h` that husky generates. A new worktree
+    # does not have that script yet, so accept the default name too.
     has_runner = os.path.exists(os.path.join(hooks_folder, "h"))
     return parent if has_runner or os.path.basename(parent) == _DEFAULT_FOLDER else None
 

@@ -35,10 +35,14 @@ def plan_install(project: Project, installers: Sequence[AgentInstaller], with_gi
     git = Git(project.root)
     if plan.files_to_stage:  # hooks that reach the team without the checks would stop nothing
         plan.files_to_stage += _uncommitted_checks_and_settings(project, git)
-    # The user is told to `git add` these files, which git would refuse for an ignored one, or a path through a link.
-    real_names = [project.relative(os.path.join(project.root, name)) for name in plan.files_to_stage]
-    plan.files_to_stage = [name for name in real_names if name and not git.is_ignored(name)]
+    plan.files_to_stage = _stageable(project, git, plan.files_to_stage)
     return plan
+
+
+def _stageable(project: Project, git: Git, names: list[str]) -> list[str]:
+    """Return the files in a form that `git add` accepts: symlinks resolved, and no ignored or outside file."""
+    real_names = [project.relative(os.path.join(project.root, name)) for name in names]
+    return [name for name in real_names if name and not git.is_ignored(name)]
 
 
 def _uncommitted_checks_and_settings(project: Project, git: Git) -> list[str]:
@@ -64,7 +68,10 @@ def plan_uninstall(project: Project, installers: Sequence[AgentInstaller]) -> Pl
 def plan_uninstall_agents(
     project: Project, installers: Sequence[AgentInstaller], others: Sequence[AgentInstaller]
 ) -> Plan:
-    """Return the plan that removes what these agents have. Skills stay if an installed one of `others` uses them."""
+    """Return the plan that removes tacitlint from the agents of `installers`.
+
+    Agents can share a skills folder. The skills stay if an agent in `others` has tacitlint and uses that folder.
+    """
     plan = Plan()
     for installer in installers:
         installer.uninstall(project, plan)
@@ -76,7 +83,10 @@ def plan_uninstall_agents(
 
 
 def _skills_folders(project: Project, installers: Sequence[AgentInstaller]) -> dict[str, str]:
-    """Return the agents' folders for skills by their real paths, since one is often a link to another."""
+    """Map the real path of each agent's skills folder to the folder's name in the project.
+
+    One agent's folder is often a symlink to another's. The two then share one key.
+    """
     folders: dict[str, str] = {}
     for installer in installers:
         real_path = os.path.realpath(os.path.join(project.root, installer.skills_folder))

@@ -12,7 +12,7 @@ from tacitlint.install.plan import Plan, Step, remove_file
 def read(path: str, allow_comments: bool = True) -> JsonText:
     """Return the settings in a file, which are empty if it is missing. Raise UserError if it is invalid.
 
-    `allow_comments` also allows trailing commas. It is False for an agent that would ignore such a file.
+    Pass `allow_comments=False` for an agent that reads only strict JSON: no comments and no trailing commas.
     """
     text = files.decode(files.read_bytes(path) or b"", path)
     try:
@@ -27,10 +27,11 @@ def read(path: str, allow_comments: bool = True) -> JsonText:
 def plan_edit(
     project: Project, plan: Plan, file: str, edit: Callable[[JsonText], None], step: Step, share: bool = False
 ) -> None:
-    """Plan `step`, unless `edit` would change nothing in `file`. With `share`, the user is told to stage it.
+    """Plan `step`, unless `edit` would change nothing in `file`. With `share`, tell the user to stage the file.
 
     `edit` is tried now, so that a bad file stops the command before anything is written. It runs again when the
-    plan is applied, so several edits of one file add up. A file that it leaves with nothing is removed.
+    plan is applied, so as not to undo an earlier step's edit of the same file. If the edit leaves the file
+    empty, the file is removed.
     """
     path = project.path(file)
 

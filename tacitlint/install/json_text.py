@@ -1,7 +1,10 @@
 """Edit the text of a JSON object, and keep every byte that the edit does not concern.
 
 The text may have comments, trailing commas, a byte order mark and CRLF. Removing what was added gives the
-original text back. ast-grep's grammar says where things are, and `json` says what they mean.
+original text back. Positions come from ast-grep's syntax tree, and values from the `json` module.
+
+A "container" is an object or a list. A "member" is a key with its value in an object, or an item in a list.
+A "margin" is the indentation of a line.
 """
 
 import json
@@ -21,10 +24,10 @@ _DEFAULT_INDENT = "  "
 class _Member(NamedTuple):
     """Where an object's key and value are, or an item of a list."""
 
-    key: str | int
-    start: int
+    key: str | int  # in a list, the item's index
+    start: int  # the position of the key; in a list, the same as `value_start`
     value_start: int
-    end: int
+    end: int  # the position just after the value
     node: SgNode  # of the value
 
 
@@ -39,7 +42,7 @@ class JsonText:
 
     @property
     def text(self) -> str:
-        """The text as it is now. It is "" if a removal has left nothing of the user's."""
+        """The text after the edits so far. It is "" if the top-level object has been removed."""
         return self._bom + self._text if self._text else ""
 
     @property
@@ -65,8 +68,8 @@ class JsonText:
         return value
 
     def set(self, path: Path, value: object) -> None:
-        """Give `path` a value, and make the objects that lead to it. Raise ValueError if one is no object."""
-        if not path:
+        """Set the value at `path`, and create any missing parent. Raise ValueError if a parent is not an object."""
+        if not path:  # create the top-level object, after any comments
             self._load(self._text + self._render(value, "") + self._newline)
         elif member := self._find(path):
             if self.get(path) != value:
@@ -79,7 +82,7 @@ class JsonText:
             raise ValueError(f"`{_dotted(path[:-1])}` must be an object")
 
     def append(self, path: Path, item: object) -> None:
-        """Add an item to the list at `path`, which is made if it is missing. Raise ValueError if it is no list."""
+        """Add an item to the list at `path`, or create the list. Raise ValueError if `path` holds another type."""
         member = self._find(path)
         if member is None:
             self.set(path, [item])
@@ -89,33 +92,44 @@ class JsonText:
             raise ValueError(f"`{_dotted(path)}` must be a list")
 
     def remove(self, path: Path) -> None:
-        """Remove the value at `path`, if there is one, and the lists and objects that were made only to hold it."""
+        """Remove the value at `path`, if there is one.
+
+        A container that becomes empty is removed too, unless the user already had it as an empty container.
+        """
         member = self._find(path)
         if member is None:
             return
-        if not path:
-            rest = self._text[: member.start] + self._text[member.end :]
-            if rest.strip():  # comments, which need an object beside them
-                self._splice(member.start, member.end, "{}")
-            else:
-                self._load("")
-            return
-
-        self._cut(member)
-        parent = self._find(path[:-1])
-        assert parent is not None
-        inside = self._text[parent.value_start + 1 : parent.end - 1]
-        if inside.strip():
-            return
-        mark = self._was_empty_mark(parent)
-        if inside.startswith(mark):
-            self._splice(parent.value_start + 1, parent.value_start + 1 + len(mark), "")
+        if path:
+            self._cut(member)
+            self._clean_up_if_empty(path[:-1])
         else:
-            self.remove(path[:-1])
+            self._remove_top_level(member)
+
+    def _remove_top_level(self, top: _Member) -> None:
+        text_around = self._text[: top.start] + self._text[top.end :]
+        if text_around.strip():  # the user's comments stay, and a file of only comments would be invalid
+            self._splice(top.start, top.end, "{}")
+        else:
+            self._load("")
+
+    def _clean_up_if_empty(self, path: Path) -> None:
+        """Remove the container at `path` if it is empty. If it has the "was empty" mark, remove only the mark."""
+        container = self._find(path)
+        assert container is not None
+        content_start = container.value_start + 1  # after the opening bracket
+        content = self._text[content_start : container.end - 1]
+        if content.strip():
+            return
+        mark = self._was_empty_mark(container)
+        if content.startswith(mark):
+            self._splice(content_start, content_start + len(mark), "")
+        else:
+            self.remove(path)
 
     def _load(self, text: str) -> None:
+        """Make `text` the current text, and parse it. Raise ValueError unless it holds one object, or nothing."""
         self._text = text
-        # Both have spaces in place of what they lack, so a position means the same in all three texts.
+        # Comments and trailing commas become spaces, so that a position means the same in all three texts.
         self._uncommented = _blank_comments(text)
         self._plain = _blank_trailing_commas(self._uncommented)
         self.value: JsonObject = json.loads(self._plain) if self._plain.strip() else {}
@@ -126,6 +140,7 @@ class JsonText:
         self._load(self._text[:start] + new_text + self._text[end:])
 
     def _find(self, path: Path) -> _Member | None:
+        """Return the member at `path`, or None if there is none. The empty path gives the top-level object."""
         top = _parse(self._plain).find(kind="object")
         member = self._member("", top, top) if top else None
         for key in path:
@@ -136,6 +151,7 @@ class JsonText:
         return member
 
     def _members(self, container: _Member) -> list[_Member]:
+        # Brackets and commas are the unnamed nodes.
         nodes = [node for node in container.node.children() if node.is_named()]
         if container.node.kind() == "array":
             return [self._member(index, node, node) for index, node in enumerate(nodes)]
@@ -150,41 +166,53 @@ class JsonText:
         return _Member(key, _span(whole).start, _span(value).start, _span(value).stop, value)
 
     def _insert(self, container: _Member, label: str, value: object) -> None:
-        """Add a last member, in the layout of the others. `label` is its key and colon, or "" in a list."""
+        """Add a member at the end of a container. `label` is the member's key and colon, or "" in a list."""
         members = self._members(container)
-        position = len(self._text[: container.end - 1].rstrip())  # after any comment on the last member
-        if members and "\n" not in self._text[container.value_start : container.end]:
-            new_text = f" {label}{json.dumps(value, ensure_ascii=False)}"
-        else:
-            margin = self._margin(container.value_start) + self._indent
-            if members and "\n" in self._text[container.value_start : members[-1].start]:
-                margin = self._margin(members[-1].start)
-            new_text = f"{self._newline}{margin}{label}{self._render(value, margin)}"
-
+        new_text = self._render_member(container, label, value)
+        # Insert after the last thing before the closing bracket, which may be a comment.
+        position = len(self._text[: container.end - 1].rstrip())
         if not members:
             has_comment = position > container.value_start + 1
-            self._splice(
-                position, position, new_text if has_comment else new_text + self._was_empty_mark(container)
-            )
-        elif self._comma_after(members[-1]) is not None:
+            if not has_comment:  # a comment is enough to keep `remove` from deleting the container
+                new_text += self._was_empty_mark(container)
+            self._splice(position, position, new_text)
+        elif self._comma_after(members[-1]) is not None:  # keep the style of a trailing comma
             self._splice(position, position, f"{new_text},")
         else:
             last_end = members[-1].end
-            self._splice(last_end, position, f",{self._text[last_end:position]}{new_text}")
+            trailing_comments = self._text[last_end:position]
+            self._splice(last_end, position, f",{trailing_comments}{new_text}")
+
+    def _render_member(self, container: _Member, label: str, value: object) -> str:
+        """Return the text of a new last member, with the white space before it, laid out like the other members."""
+        members = self._members(container)
+        is_on_one_line = "\n" not in self._text[container.value_start : container.end]
+        if members and is_on_one_line:
+            return f" {label}{json.dumps(value, ensure_ascii=False)}"
+
+        if members and "\n" in self._text[container.value_start : members[-1].start]:
+            margin = self._margin(members[-1].start)
+        else:  # no member starts below the opening bracket's line, so there is no margin to copy
+            margin = self._margin(container.value_start) + self._indent
+        return f"{self._newline}{margin}{label}{self._render(value, margin)}"
 
     def _cut(self, member: _Member) -> None:
-        """Take a member out, with the space before it and one comma."""
+        """Delete a member, the white space before it, and the comma after it or else the comma before it."""
         text = self._text
-        start = len(text[: member.start].rstrip())
-        comma = self._comma_after(member)
-        before, after = text[:start], text[member.end :]
-        if comma is not None:
-            after = text[member.end : comma] + text[comma + 1 :]
-        elif (previous := self._uncommented[:start].rstrip()).endswith(","):
-            before = text[: len(previous) - 1] + text[len(previous) : start]
+        space_start = len(text[: member.start].rstrip())
+        before, after = text[:space_start], text[member.end :]
 
-        if self._is_in_line_comment(start - 1) and after.partition("\n")[0].strip():
-            before += text[start : member.start]  # or the comment would swallow the rest of the line
+        next_comma = self._comma_after(member)
+        previous_comma = self._comma_before(member)
+        if next_comma is not None:
+            after = text[member.end : next_comma] + text[next_comma + 1 :]
+        elif previous_comma is not None:
+            before = text[:previous_comma] + text[previous_comma + 1 : space_start]
+
+        rest_of_line = after.partition("\n")[0]
+        if self._is_in_line_comment(space_start - 1) and rest_of_line.strip():
+            # Keep the line break, or the rest of the member's line would become part of the `//` comment above.
+            before += text[space_start : member.start]
         self._load(before + after)
 
     def _is_in_line_comment(self, position: int) -> bool:
@@ -192,15 +220,21 @@ class JsonText:
         return any(span.start <= position < span.stop and self._text[span].startswith("//") for span in spans)
 
     def _was_empty_mark(self, container: _Member) -> str:
-        """Return the blank line that ends a list or object which was empty before we added to it.
+        """Return the blank line that `_insert` leaves before the closing bracket of a container that was empty.
 
-        By this, `remove` tells the user's empty `"hooks": {}`, which must stay, from one that we made.
+        This mark lets `remove` tell the user's own `"hooks": {}`, which must stay, from a container that we made.
         """
         return self._newline * 2 + self._margin(container.value_start)
 
     def _comma_after(self, member: _Member) -> int | None:
+        """Return the position of the comma that follows a member, or None if there is none."""
         rest = self._uncommented[member.end :].lstrip()
         return len(self._text) - len(rest) if rest.startswith(",") else None
+
+    def _comma_before(self, member: _Member) -> int | None:
+        """Return the position of the comma that precedes a member, or None if there is none."""
+        preceding = self._uncommented[: member.start].rstrip()
+        return len(preceding) - 1 if preceding.endswith(",") else None
 
     def _margin(self, position: int) -> str:
         """Return the indentation of the line that holds `position`."""
@@ -229,8 +263,9 @@ def _blank_comments(text: str) -> str:
 
 
 def _blank_trailing_commas(text: str) -> str:
-    """Return a text that has no comments, with a space for each comma that follows a last member."""
-    # Strings are matched too, so that a comma in one is passed over. So is the invalid `[,]`.
+    """Replace each trailing comma, as in `[1, 2,]`, with a space. `text` must have no comments."""
+    # The group `kept` matches what must not change: a string, which may hold `,]`, and a comma right after an
+    # opening bracket, so that `[,]` stays invalid.
     pattern = r'(?P<kept>"(?:\\.|[^"\\])*"|[\[{]\s*,)|,(?=\s*[\]}])'
     return re.sub(pattern, lambda match: match["kept"] or " ", text)
 

@@ -1,6 +1,8 @@
 """Have lefthook run the gates at the hooks that it manages, since `lefthook install` rewrites those hooks.
 
-The team's configuration `extends` a file of ours, which names a script for each hook. They are scripts because
+A "gate" is the tacitlint command for one git hook. A "job" is a command or a script that lefthook runs at a hook.
+
+The team's configuration `extends` a file of ours, which names a script for each hook. We use scripts because
 lefthook skips a command at pre-push if the current branch has nothing to push, whichever branch is pushed.
 """
 
@@ -27,7 +29,7 @@ _CALL = re.compile(r"lefthook run\b")
 # lefthook writes the path of its program into a hook, as in `elif /opt/bin/lefthook -h >/dev/null`.
 _RECORDED_PROGRAM = re.compile(r"elif [\"']?(?P<path>/.*?)[\"']? -h ")
 _OUR_ITEM = re.compile(rf"^[ ]*- {re.escape(_OUR_FILE)}\r?\n", re.MULTILINE)  # in the list `extends`
-# What remains if `install` added the key for our item, and that item is removed.
+# `install` may have added the key `extends` at the end of the file. This matches the key once our item is gone.
 _LAST_KEY_IS_EMPTY_EXTENDS = re.compile(r"^extends:\r?\n\Z", re.MULTILINE)
 
 
@@ -44,7 +46,7 @@ def manages(project: Project, hook: Hook) -> bool:
 
 
 def can_be_found(project: Project, hook: Hook) -> bool:
-    """Return whether lefthook's program is in one of the usual places in which its hook looks."""
+    """Return whether the git hook would find lefthook: on PATH, in `node_modules`, or at a path in the hook."""
     if shutil.which(os.environ.get("LEFTHOOK_BIN") or "lefthook"):
         return True
     paths = [os.path.join(project.root, "node_modules", "lefthook"), *_RECORDED_PROGRAM.findall(hook.text)]
@@ -62,9 +64,10 @@ def gate_jobs(project: Project, hook_name: str) -> list[Job]:
 
 
 def install(project: Project, hook_names: list[str], plan: Plan) -> list[str]:
-    """Plan for lefthook to run the gates of some hooks. Return the hooks that will have a job for it.
+    """Plan for lefthook to run the gates of `hook_names`. Return the names of the hooks whose gate it will run.
 
-    If the team's configuration cannot be edited, those are only the hooks for which the team wrote a job.
+    That is all of `hook_names`, unless the team's configuration cannot be edited. Then it is only the hooks for
+    which the team wrote a job.
     """
     with_team_job = [name for name in hook_names if _has_reliable_team_job(project, name)]
     needing_our_job = [name for name in hook_names if name not in with_team_job]
@@ -108,7 +111,8 @@ def _has_reliable_team_job(project: Project, hook_name: str) -> bool:
         is_ours = has_our_file and job.script_path == our_script
         # lefthook may skip a command at a push, and gives the pushed refs only to a job that asks for stdin.
         sees_every_push = job.script_path and job.uses_stdin
-        if not is_ours and (hook_name != PUSH or sees_every_push):
+        is_reliable = hook_name != PUSH or sees_every_push
+        if is_reliable and not is_ours:
             return True
     return False
 
@@ -145,7 +149,8 @@ def _plan_extends(project: Project, plan: Plan) -> bool:
 
     if main_file.endswith((".yml", ".yaml")):
         updated = yaml_list.append(text, "extends", f"- {_OUR_FILE}\n")
-        if _parses_to(main_file, updated, config | {"extends": [*extended_files, _OUR_FILE]}):
+        expected_config = config | {"extends": [*extended_files, _OUR_FILE]}
+        if _parses_to(main_file, updated, expected_config):  # `append` cannot handle every YAML layout
             write = partial(files.write_text, project.path(main_file), updated)
             plan.add(Verb.ADD, f"{_OUR_FILE} to `extends` in {main_file}", write, file_to_stage=main_file)
             return True
@@ -160,5 +165,5 @@ def _parses_to(file: str, text: str, expected: lefthook_config.Table) -> bool:
     """Return whether an edited text is valid and holds exactly the `expected` configuration."""
     try:
         return lefthook_config.parse(file, text) == expected
-    except UserError:  # the edit broke a layout that it does not know
+    except UserError:  # the edit made the text invalid
         return False

@@ -55,7 +55,7 @@ def parse(file: str, text: str) -> Table:
     try:
         if file.endswith(".toml"):
             return tomllib.loads(text)
-        if file.endswith((".json", ".jsonc")):  # JSON is YAML too, but for comments and tabs
+        if file.endswith((".json", ".jsonc")):  # without its comments and tabs, JSON is valid YAML
             text = _JSON_COMMENT_LINE.sub("", text).expandtabs()
         return _as_table(yaml.safe_load(text))
     except (tomllib.TOMLDecodeError, yaml.YAMLError) as error:
@@ -79,7 +79,10 @@ def jobs(project: Project, hook_name: str) -> list[Job]:
 
 
 def _job_tables(group: Table) -> Iterator[Table]:
-    """Yield the jobs of a hook or of a group in it, whether they stand under `commands`, `scripts` or `jobs`."""
+    """Yield the jobs of a hook or of a group in it, from its keys `commands`, `scripts` and `jobs`.
+
+    Jobs and groups with `skip: true` are left out. A script's table gets the script's name under `script`.
+    """
     if group.get("skip") is True:
         return
     commands = [_as_table(command) for command in _as_table(group.get("commands")).values()]

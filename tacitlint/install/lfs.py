@@ -34,5 +34,5 @@ def restore_hook(project: Project) -> None:
     program = programs.find("git-lfs")
     has_push_hook = os.path.lexists(os.path.join(Git(project.root).path("hooks"), "pre-push"))
     if program and is_used(project) and not has_push_hook:
-        # It writes the pre-push hook first, so a failure over another of its hooks does not matter here.
+        # The exit code is ignored: LFS writes the pre-push hook first, even if it then fails on another hook.
         subprocess.run([program, "update"], cwd=project.root, capture_output=True, timeout=60)

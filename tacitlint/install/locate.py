@@ -1,8 +1,10 @@
 """How an installed hook finds the tacitlint executables.
 
 A shared file must not hold a personal path, and a GUI client's PATH may lack tacitlint. So `init` puts links
-to the executables in the clone's git folder, and the hooks fall back on PATH only if the links are missing. Where it
-can, it writes a launcher in place of the link to `tacitlint-hook`.
+to the executables in the clone's git folder, and the hooks fall back on PATH only if the links are missing.
+
+A "launcher" is a shell script that takes the place of a link. `init` writes one where symlinks are not allowed,
+and, where possible, for `tacitlint-hook`, to make that program start sooner.
 """
 
 import os
@@ -22,9 +24,10 @@ NOT_INSTALLED_NOTICE = (
 
 _PROGRAMS = ("tacitlint", "tacitlint-hook")
 
-# An installer's launcher may import `re`, and Python's `site` runs every `.pth` file. Together they can take as
-# long as the rest of a silent call, so this script does without both. An executable that is newer than the
-# script comes from a later installation, which may have another Python and other packages, so it is run instead.
+# The executable that an installer such as pip writes may import `re`, and Python's `site` runs every `.pth` file.
+# Together they can take as long as the rest of a hook call that reports nothing, so this script skips both.
+# If the executable is newer than this script, tacitlint was installed again, perhaps with another Python and other
+# packages. The script then runs the executable.
 _HOOK_LAUNCHER = """\
 #!/bin/sh
 # Written by `tacitlint init`. It does the job of a link to tacitlint-hook, but starts sooner.
@@ -72,10 +75,12 @@ def through_git(program: str, script: str) -> list[str]:
     """Return a command line that has git run a shell script, in which `$t` is `program`.
 
     This is how to reach sh on Windows, where git has its own and PATH has none. Git runs the script at the top of
-    the worktree. It must hold no quotes, since Windows PowerShell would not pass them on.
+    the worktree. `script` must hold no quotes, since Windows PowerShell would not pass them on.
     """
-    # These two settings do the job of quotes around `$t`. In a linked worktree, git sets `GIT_DIR` for an alias.
-    prepare = "IFS=; set -f; unset GIT_DIR"
+    # With word splitting and globbing off, `$t` needs no quotes.
+    no_expansion = "IFS=; set -f"
+    # In a linked worktree, git sets `GIT_DIR` for an alias, and the script would inherit it.
+    prepare = f"{no_expansion}; unset GIT_DIR"
     try_usual_link = f"t=.git/tacitlint/{program}"
     try_link = f"t=$(git rev-parse --git-common-dir)/tacitlint/{program}"
     find = f"{try_usual_link}; [ -x $t ] || {try_link}; [ -x $t ] || t={program}"
@@ -104,7 +109,7 @@ def link(git_dir: str) -> None:
 
 
 def copy_links(git_dir: str, other_git_dir: str) -> None:
-    """Make the hooks of another repository find the same executables as those of the one with `git_dir`.
+    """Copy the links from `git_dir` to `other_git_dir`, so that both repositories' hooks run the same tacitlint.
 
     The copies are exact, since an agent may treat a link and a script differently. A missing or broken link is
     not copied, so both repositories then fall back on PATH.
@@ -144,9 +149,10 @@ def _write_hook_launcher(path: str, executable: str, packages: str) -> None:
 
 
 def _site_packages_folder() -> str | None:
-    """Return the folder that tacitlint is installed in, or None if only its executable is sure to find it.
+    """Return the site-packages folder that holds tacitlint, for `_HOOK_LAUNCHER` to import it from.
 
-    That is so for an editable installation, and on Windows, where the shell spells paths in its own way.
+    Return None if tacitlint is elsewhere, as in an editable installation. Return None on Windows too, where sh
+    and Python spell paths differently.
     """
     folder = os.path.dirname(os.path.dirname(tacitlint.__file__))
     if sys.platform != "win32" and folder in [*site.getsitepackages(), site.getusersitepackages()]:

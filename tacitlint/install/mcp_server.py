@@ -23,7 +23,7 @@ _LEFT_OUT = f"The MCP server is left out, since {NEEDS_EXTRA}, and then `tacitli
 
 
 def can_install(plan: Plan) -> bool:
-    """Return whether this installation can run the server. If not, the plan tells the user how to get it."""
+    """Return whether this installation can run the server. If not, add a note on what to install to the plan."""
     if any(Version(found.version) >= _OLDEST_SDK for found in metadata.distributions(name="mcp")):
         return True
     if _LEFT_OUT not in plan.notes:
@@ -55,6 +55,7 @@ class McpFile:
             json_file.plan_edit(project, plan, self.file, self._remove, step)
 
     def _update(self, settings: JsonText) -> None:
+        """Add our server's entry, or update the one that `init` wrote. An entry that the user wrote stays."""
         old_entry = settings.get((self.key, NAME))
         if old_entry is None:
             settings.set((self.key, NAME), self.entry)

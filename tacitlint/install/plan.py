@@ -58,7 +58,10 @@ class Plan:
 
 
 def remove_file(path: str) -> None:
-    """Delete a file of the project, and the folders that this empties, which would look like signs of an agent."""
+    """Delete a file of the project, and any parent folders that become empty.
+
+    A leftover folder, such as `.cursor/`, would suggest that the project uses that agent.
+    """
     files.remove(path)
     with suppress(OSError):  # the folder is not empty
         os.removedirs(os.path.dirname(path))

@@ -1,4 +1,7 @@
-"""Our entry in `.pre-commit-config.yaml`. The file is edited as text, to keep its comments and layout."""
+"""Our entry in `.pre-commit-config.yaml`. The file is edited as text, to keep its comments and layout.
+
+A "gate" is the tacitlint command for one git hook. A "stage" is pre-commit's word for a git hook, such as `pre-push`.
+"""
 
 import os
 import re
@@ -37,8 +40,8 @@ _ENTRY = f"""\
 """
 _STAGES_LINE = re.compile(r"^[ ]*stages: \[pre-commit, pre-merge-commit, manual\]\r?\n", re.MULTILINE)
 _REPOS_KEY = re.compile(r"^repos:", re.MULTILINE)
-# An `entry` that calls the gate of a git hook, such as `uv run tacitlint check --staged`. That one reads only the
-# index, so it is no gate for a push.
+# An `entry` that calls the gate of a git hook, such as `uv run tacitlint check --staged`.
+# `check --staged` reads only the index, so it does not count for a push.
 _GATE_CALLS = {
     COMMIT: re.compile(r"tacitlint.* (gate pre-commit|check --staged)"),
     MESSAGE: re.compile(r"tacitlint.* gate commit-msg"),
@@ -66,20 +69,26 @@ def is_installed(project: Project) -> bool:
 
 
 def runs_gate(project: Project, hook_name: str) -> bool:
-    """Return whether an entry calls tacitlint's gate at the stage of a git hook."""
+    """Return whether the configuration runs tacitlint's gate at the git hook `hook_name`, such as `pre-push`."""
     text = _read(project)
-    default_stages = _parse(text).get("default_stages") or NAMES  # with none, every stage runs
+    default_stages = _parse(text).get("default_stages") or NAMES  # by default, a hook runs at every stage
     for hook in _hooks(text):
-        if "entry" not in hook:  # it is defined by another repository, which may be ours
-            is_for_messages = hook["id"] == MESSAGE_HOOK_ID
-            is_gate = hook["id"] in _PUBLISHED_STAGES and is_for_messages == (hook_name == MESSAGE)
-            stages = hook.get("stages") or _PUBLISHED_STAGES.get(hook["id"], [])
-        else:
+        if "entry" in hook:  # the configuration gives the command
             is_gate = _GATE_CALLS[hook_name].search(str(hook["entry"])) is not None
             stages = hook.get("stages") or default_stages
+        else:  # another repository defines the hook, and that repository may be ours
+            is_gate = _is_published_gate(hook["id"], hook_name)
+            stages = hook.get("stages") or _PUBLISHED_STAGES.get(hook["id"], [])
         if is_gate and hook_name in [_NEW_STAGE_NAMES.get(stage, stage) for stage in stages]:
             return True
     return False
+
+
+def _is_published_gate(hook_id: str, hook_name: str) -> bool:
+    """Return whether `hook_id` is a hook of our `.pre-commit-hooks.yaml` that can serve the git hook `hook_name`."""
+    if hook_id == MESSAGE_HOOK_ID:
+        return hook_name == MESSAGE
+    return hook_id in _PUBLISHED_STAGES and hook_name != MESSAGE
 
 
 def install(project: Project, plan: Plan) -> None:
@@ -97,7 +106,10 @@ def install(project: Project, plan: Plan) -> None:
         entry = _fit_stages(_ENTRY, default_stages)
         updated = yaml_list.append(text, "repos", entry)
         verb, target = Verb.ADD, f"the hook to {CONFIG_FILE}"
-        was_appended = _hook_ids(updated) == [*_hook_ids(text), HOOK_ID]  # not so in `repos: [{…}]`
+        was_appended = _hook_ids(updated) == [
+            *_hook_ids(text),
+            HOOK_ID,
+        ]  # fails for a list like `repos: [{…}]`
         if not was_appended:
             raise UserError(
                 f"{CONFIG_FILE} has a layout that cannot be edited safely. Add this under `repos`:\n{entry}"
@@ -120,9 +132,10 @@ def uninstall(project: Project, plan: Plan) -> None:
 
 
 def _fit_stages(entry: str, default_stages: list[str]) -> str:
-    """Return our entry with its `stages` spelled like the project's `default_stages`, or dropped if it has none.
+    """Return our entry, with its `stages` line adapted so that it needs no newer pre-commit than the project does.
 
-    So the entry asks for no newer version of pre-commit than the project already does.
+    The line gets the new stage names (`pre-commit`) if the project's `default_stages` use them, and otherwise the
+    old names (`commit`). If the project has no `default_stages`, the line is dropped.
     """
     if not default_stages:  # the entry then runs at every stage, and the gate ignores those not meant for it
         return _STAGES_LINE.sub("", entry)

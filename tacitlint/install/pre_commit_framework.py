@@ -41,7 +41,7 @@ _UNRELATED_STAGE_VARIABLES = (
 
 
 def is_generated(hook: Hook) -> bool:
-    """Return whether `pre-commit install` wrote a hook, and it runs."""
+    """Return whether a hook is enabled and was written by `pre-commit install`."""
     return hook.is_enabled and _SIGNATURE in hook.text
 
 
@@ -61,7 +61,7 @@ def scripts_run_by(hook: Hook) -> list[Hook]:
 
 
 def runs_our_push_block(project: Project) -> bool:
-    """Return whether a push runs our block, so that the framework's entries need not judge it again."""
+    """Return whether a push runs our block, so that the framework's entries need not check the push again."""
     hook = git_hooks.find(project, git_hooks.PUSH)
     return any(script.is_enabled and script.has_our_block for script in scripts_run_by(hook))
 
@@ -72,7 +72,10 @@ def is_at_push() -> bool:
 
 
 def is_at_unrelated_stage(project: Project, names: Sequence[str]) -> bool:
-    """Return whether the framework has started this process, on the files `names`, at a hook with no gate."""
+    """Return whether the framework started this process at a git hook where files are not to be checked.
+
+    `names` are the files that the framework passed as arguments.
+    """
     if any(variable in os.environ for variable in _UNRELATED_STAGE_VARIABLES):
         return True
     # At commit-msg and prepare-commit-msg, the only file is the message, which is in the git folder.
@@ -86,7 +89,7 @@ def is_available() -> bool:
 
 
 def install_commit_hook(project: Project) -> None:
-    """Have the framework install its commit hook, in a way that passes on a branch with no configuration."""
+    """Run `pre-commit install`. The installed hook allows commits on a branch that has no configuration file."""
     process = _run(
         ["pre-commit", "install", "--hook-type=pre-commit", "--allow-missing-config"], project.root
     )
@@ -95,14 +98,14 @@ def install_commit_hook(project: Project) -> None:
 
 
 def why_it_fails(project: Project, hook: Hook) -> str | None:
-    """Return why the framework behind a hook stops before it runs any entry, or None if no cause is found."""
-    if not is_generated(hook):  # the user's own lines may start it in any way
+    """Return why a git hook's call of the framework would fail before any entry runs, or None if it seems fine."""
+    if not is_generated(hook):  # we cannot tell how a handwritten hook starts the framework
         return None
     command = _command_of(project, hook)
     if command is None:
         return "pre-commit is not installed."
     process = _run([*command, "validate-config", project.path(CONFIG_FILE)])
-    if process.returncode == _USAGE_ERROR:  # before 2.19, this command was a program of its own
+    if process.returncode == _USAGE_ERROR:  # before pre-commit 2.19, `validate-config` was a separate program
         folders = os.pathsep.join([os.path.dirname(command[0]), *os.get_exec_path()])
         validator = programs.find("pre-commit-validate-config", {"PATH": folders})
         if validator is None:
@@ -116,7 +119,7 @@ def why_it_fails(project: Project, hook: Hook) -> str | None:
 def _command_of(project: Project, hook: Hook) -> list[str] | None:
     """Return the command with which a generated hook starts the framework, or None if it would find none."""
     interpreter = _INTERPRETER.search(hook.text)
-    # A hook outside the git folder may have come with the clone, and must not choose what we run.
+    # Trust the hook's interpreter only if the hook is in the git folder. Elsewhere, it may have come with the clone.
     if interpreter and _is_in_git_folder(project, hook.path) and os.access(interpreter["path"], os.X_OK):
         return [interpreter["path"], "-m", "pre_commit"]
     program = programs.find("pre-commit")
@@ -130,7 +133,10 @@ def _is_in_git_folder(project: Project, path: str) -> bool:
 
 
 def _run(command: list[str], folder: str | None = None) -> subprocess.CompletedProcess[str]:
-    """Run the framework with a scratch cache, in `folder` or else away from the project's Python files."""
+    """Run a command of the framework with a temporary cache. The result's `stdout` includes stderr.
+
+    The command runs in `folder`, or by default in an empty folder, so that `python -m` cannot import project files.
+    """
     with tempfile.TemporaryDirectory() as scratch_folder:
         return subprocess.run(
             command,

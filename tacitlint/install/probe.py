@@ -42,7 +42,8 @@ class Probe:
     def __init__(self, scratch_folder: str, project_git_dir: str) -> None:
         """Create the repository in `scratch_folder`. `project_git_dir` belongs to the project under diagnosis."""
         self.root = os.path.join(scratch_folder, "probe")
-        # Where an agent's payload should write `BAD_TEXT`. Only a new finding is refused, so it does not exist.
+        # Where an agent's payload should write `BAD_TEXT`. The file must not exist yet, since hooks refuse
+        # only new findings.
         self.new_file = os.path.join(self.root, "b.txt")
         self._env = _isolated_environment(home=os.path.join(scratch_folder, "home"))
 
@@ -70,7 +71,8 @@ class Probe:
     ) -> Diagnosis:
         """Give an agent's hook `command` a payload that writes `BAD_TEXT` to `new_file`, and diagnose the reply.
 
-        Use `gate` as the payload's session id: within one session, only the first hook would answer.
+        `gate` names the hook for the user. Callers should also use it as the payload's session id, so that each
+        hook gets its own session: when several hooks get the same event of one session, only the first answers.
         """
         return self.send(gate, command, json.dumps(payload), env)
 

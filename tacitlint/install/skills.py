@@ -47,7 +47,7 @@ def _is_outdated(path: str) -> bool:
 
 
 def _read(path: str) -> bytes:
-    """Return a skill's bytes, without the CRLF that git may have given it at checkout."""
+    """Return a file's bytes, or b"" if it is missing. CRLF, which git may write at checkout, becomes LF."""
     return (files.read_bytes(path) or b"").replace(b"\r\n", b"\n")
 
 

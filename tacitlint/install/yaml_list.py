@@ -29,8 +29,9 @@ def _with_item(text: str, key: str, item: str) -> str:
     # Drop a `[]` or `null`, so that items can follow.
     text = re.sub(rf"^{key}:[ ]*(?:\[\s*\]|null\b|~)", f"{key}:", text, flags=re.MULTILINE)
     nodes = _find_key(text, key)
-    if nodes is None:  # `lstrip` drops the lone line end of an empty file
-        return f"{text.lstrip()}{key}:\n{textwrap.indent(item, _DEFAULT_INDENT)}"
+    if nodes is None:
+        existing_text = text.lstrip()  # an empty file arrives here as one line break
+        return f"{existing_text}{key}:\n{textwrap.indent(item, _DEFAULT_INDENT)}"
 
     key_node, items = nodes
     if not isinstance(items, yaml.SequenceNode):  # the key has no value, so ours is the first item
@@ -54,7 +55,7 @@ def _find_key(text: str, key: str) -> tuple[yaml.Node, yaml.Node] | None:
 def _insert(text: str, item: str, line_index: int, indent: str) -> str:
     """Return the text with `item` inserted before the line `line_index`.
 
-    Comments and blank lines just above that line belong to it, so the item goes before them too.
+    If comments or blank lines come just before that line, the item goes above them, so they stay with the line.
     """
     lines = text.split("\n")
     while _is_blank_or_comment(lines[line_index - 1]):

@@ -1,4 +1,7 @@
-"""A candidate and its file: front matter with what the miners know, and then the lesson as a list item."""
+"""A candidate and its file: front matter with what the miners know, and then the lesson as a list item.
+
+A checksum in the front matter shows whether the user has edited the file since it was written.
+"""
 
 import re
 from typing import Any, NamedTuple
@@ -30,20 +33,24 @@ class Candidate(NamedTuple):
 
     @property
     def sources(self) -> list[str]:
-        """The sources of its hits. If the user has deleted the evidence, there is still one hit, with no source."""
+        """Where the mistake was seen, such as "pr 12". With no evidence it is `[""]`, so that one hit still counts."""
         return list(self.facts.evidence) or [""]
 
 
 def read(papercut: Papercut, content: str) -> Candidate:
-    """Return the candidate in a file. The user may have edited it, so a field of the wrong type is left out."""
+    """Return the candidate in a file, given the file's `content` and the `papercut` parsed from its list item.
+
+    The user may have edited the front matter, so a field of the wrong type is treated as empty.
+    """
     header = front_matter.read(content)
     evidence = header.get("evidence")
     if not isinstance(evidence, dict):
         evidence = {}
+    default_cost = papercut.hits * PERSON_COST  # as if a person had to point out each hit
     facts = Facts(
         key=str(header.get("key", "")),
         hits=papercut.hits,
-        cost=_number(header["cost"]) if "cost" in header else papercut.hits * PERSON_COST,
+        cost=_number(header["cost"]) if "cost" in header else default_cost,
         evidence={source: str(detail) for source, detail in evidence.items()},
         repeat=Repeat(
             same_as=str(header.get("same_as", "")),
@@ -55,7 +62,7 @@ def read(papercut: Papercut, content: str) -> Candidate:
 
 
 def render(candidate_id: str, text: str, paths: list[str], facts: Facts, is_edited: bool) -> str:
-    """Return the content of a candidate's file. Only an unedited one gets a checksum."""
+    """Return the content of a candidate's file. An edited candidate gets no checksum, so it still reads as edited."""
     header: dict[str, Any] = {"key": facts.key, "cost": facts.cost, "evidence": facts.evidence}
     same_as, rule, opposite_rule = facts.repeat
     if same_as:
@@ -78,6 +85,7 @@ def _checksum(content: str) -> str:
 
 
 def _number(value: object) -> int:
+    """Return a front matter value, such as "12", as a number, or 0 if it is not a string of digits."""
     return int(value) if isinstance(value, str) and value.isdecimal() else 0
 
 
