@@ -133,9 +133,7 @@ def _is_about_everyday_call(callee: str, difference: Difference) -> bool:
     """
     old_text, new_text = difference.old.text(), difference.new.text()
     receiver, _, name = callee.rpartition(".")
-    swaps_name = old_text.startswith(
-        (name, callee)
-    )  # the difference starts at the name, not in the arguments
+    swaps_name = old_text.startswith((name, callee))  # the difference is not in the arguments
     if receiver:
         # `items.append` could be a method of any object. But in a known namespace, as in `json.load`, even a
         # common name means one particular function.
