@@ -26,7 +26,7 @@ class FileEdit(NamedTuple):
 
     path: str
     rewrite: Callable[[bytes | None], bytes | None]
-    former_path: str = ""  # if the file is moved; `rewrite` then gets the bytes that are there
+    former_path: str = ""  # set if the file is moved; `rewrite` then gets the bytes at this path
 
     @property
     def source_path(self) -> str:
@@ -44,10 +44,11 @@ class Prediction(NamedTuple):
 
 
 def predict(edits: Sequence[FileEdit]) -> Prediction:
-    """Read the files, and return what the edits will make of them. Each edit sees the result of those before it."""
+    """Return the change that the edits of one call will make. Each edit sees the result of the earlier edits."""
     read_once = functools.cache(_read)
-    new_bytes: dict[str, bytes | None] = {}
-    former_paths: dict[str, str] = {}
+    # Both dicts are keyed by a file's path after the edits so far. A move takes its entries to the new path.
+    new_bytes: dict[str, bytes | None] = {}  # None for a deleted file
+    former_paths: dict[str, str] = {}  # the path before the first edit
     unsure_paths = []
     for edit in edits:
         source = edit.source_path
@@ -59,20 +60,25 @@ def predict(edits: Sequence[FileEdit]) -> Prediction:
             new_bytes[edit.path] = before or b""
             unsure_paths.append(edit.path)
         except EditFails:
-            is_whole_text = source not in unsure_paths and len(before or b"") <= files.MAX_FILE_BYTES
-            if is_whole_text:  # otherwise the agent may find what is missing from `before`
+            # Trust the failure only if `before` is what the agent will see. It is not if an earlier edit of
+            # the file was unsure, or if `_read` cut the file short.
+            if source not in unsure_paths and len(before or b"") <= files.MAX_FILE_BYTES:
                 return Prediction(Change([]), unsure_paths=[])
             new_bytes[edit.path] = before
     changes = [
         _file_change(path, former_paths[path], read_once(former_paths[path]), after)
         for path, after in new_bytes.items()
     ]
+    # Leave out a file that exists neither before nor after, as when one call creates and deletes it.
     real_changes = [file for file in changes if file.before is not None or file.after is not None]
     return Prediction(Change(real_changes), unsure_paths)
 
 
 def _read(path: str) -> bytes | None:
-    """Return a file's bytes, or None if it is no regular file. An oversize file is cut, and stays oversize."""
+    """Return a file's bytes, or None if it is not a regular file.
+
+    Reading stops one byte past the size limit, which is enough to tell that a file is too large to check.
+    """
     if not os.path.isfile(path):
         return None
     with open(path, "rb") as file:
@@ -80,7 +86,7 @@ def _read(path: str) -> bytes | None:
 
 
 def _file_change(path: str, former_path: str, before: bytes | None, after: bytes | None) -> FileChange:
-    """Return a change with both sides decoded as a saved file is, so either may be binary or oversize."""
+    """Return a file's change as text. A side that is binary or too large gets a fixed text that says so."""
     old_text = None if before is None else files.source_text(before)
     new_text = None if after is None else files.source_text(after.replace(b"\r\n", b"\n"))
     return FileChange(path, former_path, old_text, new_text)

@@ -30,7 +30,7 @@ class UnknownEdit(NamedTuple):
     """The agent is about to use a tool that may change files, in a way that tacitlint cannot work out."""
 
     tool: str
-    is_likely: bool = True  # False if nothing suggests that it does, as for most MCP tools
+    is_likely: bool = True  # False if nothing suggests that the tool changes files, as for most MCP tools
 
 
 class BeforeRead(NamedTuple):

@@ -18,6 +18,7 @@ class CopilotInstaller:
 
     def install(self, project: Project, plan: Plan) -> None:
         HOOKS.install(project, plan)
+        # The CLI ignores `.github/mcp.json` if the project has a `.mcp.json`.
         mcp_file = ROOT_MCP if has_any(project, ROOT_MCP.file) else GITHUB_MCP
         mcp_file.install(project, plan)
 

@@ -1,4 +1,4 @@
-"""Translate the CLI's native names into Claude Code's.
+"""Translate Copilot CLI's native names into Claude Code's.
 
 The CLI sends Claude Code's names only to a hook that is registered under one of Claude Code's events.
 """
@@ -21,7 +21,7 @@ _KEYS = {
     "sessionId": "session_id",
     "transcriptPath": "transcript_path",
 }
-# A payload does not name its event. The first of these keys that it has tells which it is.
+# A native payload does not name its event. The event is that of the first key here which the payload has.
 _EVENT_BY_KEY = {
     "toolResult": "PostToolUse",
     "error": "PostToolUseFailure",
@@ -35,10 +35,10 @@ _EVENT_BY_KEY = {
 
 
 def translate(payload: Payload) -> Payload:
-    """Return a payload with Claude Code's names. Raise LookupError if it is under neither naming."""
-    if "hook_event_name" in payload:
+    """Return a payload with Claude Code's names. Raise KeyError if it is in neither format."""
+    if "hook_event_name" in payload:  # it already has Claude Code's names
         return payload
-    if "sessionId" not in payload:
+    if "sessionId" not in payload:  # every native payload has this key
         raise KeyError("hook_event_name")
     translated = {_KEYS.get(key, key): value for key, value in payload.items()}
     translated["hook_event_name"] = next((name for key, name in _EVENT_BY_KEY.items() if key in payload), "")
@@ -51,7 +51,7 @@ def translate(payload: Payload) -> Payload:
 
 
 def _parse_arguments(arguments: object) -> object:
-    """Return a tool's input. Older versions send an object as JSON text, while a patch is plain text."""
+    """Return a tool's input. Older versions send it as JSON text. Other text, such as a patch, is left as is."""
     if isinstance(arguments, str):
         with suppress(ValueError):
             return json.loads(arguments)

@@ -1,4 +1,4 @@
-"""Read the hook payloads of the CLI and of VS Code as events."""
+"""Read the hook payloads of Copilot CLI and of VS Code as events."""
 
 from tacitlint.agents import claude_format, events
 from tacitlint.agents.agent import Payload
@@ -8,7 +8,7 @@ from tacitlint.core.session import Session
 
 
 def read_origin(payload: Payload) -> events.Origin:
-    """Return a payload's origin. A subagent has a separate session, but its work counts as the main one's."""
+    """Return a payload's origin. A subagent has its own session id, which is replaced by the main session's."""
     payload = native_names.translate(payload)
     origin = claude_format.read_origin(payload)
     if parent_id := payload.get("parent_agent_id"):
@@ -17,9 +17,10 @@ def read_origin(payload: Payload) -> events.Origin:
 
 
 def _main_session(subagent_session: str, parent_session: str) -> str:
-    """Return the main session above a subagent, and store it for the subagents that this one may start.
+    """Return the id of the user's session that a subagent works for, and store it in the subagent's session.
 
-    A payload names only the parent, which may itself be a subagent.
+    A payload names only the parent, which may itself be a subagent. In that case, the id was stored in the
+    parent's session by an earlier call of this function.
     """
     main_session = Session(parent_session).main_session().load() or parent_session
     stored = Session(subagent_session).main_session()
@@ -34,7 +35,7 @@ def read_event(payload: Payload) -> events.Event | None:
     origin = read_origin(payload)
     if "tool_name" in payload:
         return _read_tool_event(payload, origin)
-    if origin.subagent_id:  # its prompt is not the user's, and the turn goes on after it stops
+    if origin.subagent_id:  # a subagent's prompt is not the user's, and its Stop does not end the turn
         return None
     transcript_path = str(payload.get("transcript_path") or folders.transcript(origin.session_id))
     prompt = str(payload.get("prompt") or "")
@@ -72,11 +73,12 @@ def _read_tool_event(payload: Payload, origin: events.Origin) -> events.Event | 
 
 
 def _read_after_tool(payload: Payload, use: ToolUse) -> events.AfterTool:
+    """Return the event after a call of the CLI, or of a VS Code tool that is not in `vscode_tools.TOOLS`."""
     result = payload.get("tool_result") or {}
     error = payload.get("error")
     event = cli_tools.read_after(
         use, str(result.get("text_result_for_llm") or ""), None if error is None else str(error)
     )
-    if "tool_response" in payload:  # from VS Code
+    if "tool_response" in payload:  # only VS Code sends this key, and it does not say whether a call failed
         return event._replace(call=event.call._replace(is_outcome_known=False))
     return event

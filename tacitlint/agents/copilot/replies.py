@@ -1,7 +1,8 @@
 """Write an answer so that the CLI and VS Code both read it.
 
-Depending on the client, the event and the naming, a field is read either at the top level or inside
-`hookSpecificOutput`. None reads both, so every field goes in both places.
+Whether a field is read at the top level or inside `hookSpecificOutput` depends on the client, on the event,
+and on whether the hook is registered under Claude Code's name for the event. A field is never read from both
+places, so it is safe to write every field in both.
 """
 
 from tacitlint.agents import claude_format

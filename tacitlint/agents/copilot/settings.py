@@ -20,8 +20,9 @@ def _hook(event: str, command: HookCommand = COMMAND) -> Hook:
     return Hook(event, entry | {"timeoutSec": 60})
 
 
-# Copilot loads Claude Code's settings too. With the same names for events, every file gets the same payload,
-# so that the hook can answer only once. There are no matchers, since an unknown tool may be an edit.
+# Copilot also runs the hooks in Claude Code's settings. We use Claude Code's names for the events, so that both
+# hooks get the same payload and the second can be dropped as a repeat.
+# There are no matchers, since an unknown tool may be an edit.
 HOOKS = HookFile(
     HOOKS_FILE,
     title="Copilot's hooks",
@@ -38,11 +39,11 @@ HOOKS = HookFile(
     required_keys={"version": 1},
 )
 GITHUB_MCP = McpFile(".github/mcp.json")
-ROOT_MCP = McpFile(".mcp.json")  # Claude Code loads it too. Where it exists, the CLI skips the other
+ROOT_MCP = McpFile(".mcp.json")  # Claude Code loads it too. If it exists, the CLI skips GITHUB_MCP
 
 
 def read_or_empty(path: str) -> JsonObject:
-    """Return the settings in a file. One that is missing or invalid has none."""
+    """Return the settings in a file, or {} if the file is missing or invalid."""
     try:
         return json_file.read(path).value
     except UserError:

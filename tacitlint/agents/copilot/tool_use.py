@@ -1,4 +1,8 @@
-"""One use of a tool, by the CLI or by VS Code."""
+"""One use of a tool, by Copilot CLI or by VS Code.
+
+A `ToolUse` holds the tool's name and input as the client gave them. Its `as_...` methods convert it to a
+`ToolCall`, which has the same fields for every agent.
+"""
 
 import os
 from typing import Any, NamedTuple
@@ -29,16 +33,20 @@ class ToolUse(NamedTuple):
         return value
 
     def as_call(self) -> ToolCall:
-        """Return a call that has nothing but this use's identity."""
+        """Return a call with only its id, session and tool filled in."""
         return ToolCall(self.id, self.session_id, self.tool)
 
     def as_command(self) -> ToolCall:
+        """Return the call of a shell tool, with its command and description."""
         command = shell.clean_line(self.text("command"))
         description = self.input.get("description") or self.input.get("explanation") or ""
         return self.as_call()._replace(command=command, description=str(description))
 
     def as_patch(self, text: str) -> ToolCall:
-        """Return a call about the first file of a patch, since a call has only one."""
+        """Return the call that applies the patch `text`. A call holds one file, so only the first is kept.
+
+        If the patch is malformed or empty, the call has no file, and holds the text as `other_input`.
+        """
         try:
             part = patch.parse(text)[0]
         except (patch.MalformedPatch, IndexError):
@@ -55,7 +63,7 @@ def before_command(use: ToolUse) -> events.BeforeCommand:
 
 
 def before_patch(use: ToolUse, text: str, rewrite: patch.Rewrite) -> events.BeforeEdit | events.UnknownEdit:
-    """Return the event before a patch. `rewrite` applies one file's part of it, by the client's rules."""
+    """Return the event before a patch. `rewrite` applies one file's part of the patch, by the client's rules."""
     try:
         parts = patch.parse(text)
     except patch.MalformedPatch:  # the client may forgive more than the parser does
@@ -64,12 +72,13 @@ def before_patch(use: ToolUse, text: str, rewrite: patch.Rewrite) -> events.Befo
 
 
 def before_other_tool(use: ToolUse) -> events.UnknownEdit | None:
-    """Return the event before a tool that tacitlint does not know, or None if it is not expected to write."""
+    """Return the event before a tool that has no reader here, or None if the tool should change no file."""
     if use.tool in HARMLESS_TOOLS:
         return None
     if looks_like_edit(use.tool, use.input):
         return events.UnknownEdit(use.tool)
-    is_mcp_tool = "-" in use.tool or use.tool.startswith("mcp_")  # as the CLI and VS Code name them
+    # The CLI names an MCP tool `server-tool`, and VS Code starts the name with `mcp_`.
+    is_mcp_tool = "-" in use.tool or use.tool.startswith("mcp_")
     if is_mcp_tool or use.tool in _TOOLS_THAT_RUN_CODE:
         return events.UnknownEdit(use.tool, is_likely=False)
     return None

@@ -1,4 +1,4 @@
-"""Read the tool calls and the conversation in the CLI's transcripts."""
+"""Read the tool calls and the conversation in Copilot CLI's transcripts."""
 
 import glob
 import json
@@ -20,7 +20,7 @@ _REFUSAL_CODES = ("denied", "rejected")  # by a hook or a permission rule, and b
 
 class _EndedUse(NamedTuple):
     use: ToolUse
-    outcome: Payload
+    outcome: Payload  # the data of the `tool.execution_complete` record
     time: float
 
 
@@ -31,14 +31,17 @@ def paths(project: Project) -> list[str]:
 
 
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
-    """Yield each call of a transcript that ran in the project, with the Unix time at which it ended."""
+    """Yield each call of a transcript that ran in the project, with the Unix time at which it ended.
+
+    Calls that were refused, or whose outcome is unknown, are left out.
+    """
     for ended in _ended_uses(path):
         try:
             error = ended.outcome.get("error") or {}
             if error.get("code") in _REFUSAL_CODES or not is_in_project(project, ended.use.cwd):
                 continue
-            message = None if ended.outcome["success"] else str(error.get("message") or "")
-            call = cli_tools.read_after(ended.use, _result_text(ended.outcome), message).call
+            error_message = None if ended.outcome["success"] else str(error.get("message") or "")
+            call = cli_tools.read_after(ended.use, _result_text(ended.outcome), error_message).call
         except UNEXPECTED_SHAPE:
             continue  # another version's record
         if call.is_outcome_known:
@@ -52,23 +55,26 @@ def conversation(project: Project, path: str) -> Iterator[ConversationEntry]:
         return
     session_id = os.path.basename(os.path.dirname(path))
     calls: dict[str, ToolCall] = {}  # by id
-    hook_reasons = []  # when a hook refuses a stop, its reason comes back as a message of the user's
+    # When a hook refuses to end a turn, the CLI records the hook's reason as if the user had typed it.
+    hook_reasons = []
     for record in jsonl.read(path):
         try:
+            is_main_agent = "agentId" not in record  # only a subagent's records have this key
             match record["type"], record["data"]:
                 case "hook.end", {"output": {"reason": reason}}:
                     hook_reasons.append(reason.strip())
-                case "assistant.message", {"content": str(text)} if "agentId" not in record:
+                case "assistant.message", {"content": str(text)} if is_main_agent:
                     yield AgentMessage(text)
                 case "tool.execution_start", start:
-                    call = cli_tools.read_after(_read_use(start, cwd, session_id), result="", error=None).call
+                    use = _read_use(start, cwd, session_id)
+                    call = cli_tools.read_after(use, result="", error=None).call  # it has no outcome yet
                     calls[start["toolCallId"]] = call
                     yield call
                 case "permission.completed", {"result": {"kind": "denied-interactively-by-user"} as denial}:
                     remark = str(denial.get("feedback") or "")
                     refused_call = calls[record["data"]["toolCallId"]]
                     yield UserMessage(session_id, time_of(record), remark, refused_call)
-                case "user.message", message if _is_typed(message) and "agentId" not in record:
+                case "user.message", message if _is_typed(message) and is_main_agent:
                     text = typed_text([message["content"]])
                     if text and text not in hook_reasons:
                         yield UserMessage(session_id, time_of(record), text)
@@ -77,14 +83,16 @@ def conversation(project: Project, path: str) -> Iterator[ConversationEntry]:
 
 
 def end_times(path: str) -> dict[str, float]:
-    """Return the time at which each call of a transcript ended or was refused, by its id in the hook."""
+    """Return the time at which each call of a transcript ended or was refused, by the call's id."""
+    # The hook gets no ids from the CLI, so it makes an id from the call's input. These ids must match.
     return {call_log.call_id("", ended.use.input): ended.time for ended in _ended_uses(path)}
 
 
 def _ended_uses(path: str) -> Iterator[_EndedUse]:
+    """Yield each use of a tool that has ended, by pairing its start record with its completion record."""
     session_id = os.path.basename(os.path.dirname(path))
     cwd = ""
-    running: dict[str, ToolUse] = {}
+    running: dict[str, ToolUse] = {}  # by id
     for record in jsonl.read(path):
         try:
             data = record["data"]
@@ -110,7 +118,7 @@ def _read_use(start: Payload, cwd: str, session_id: str) -> ToolUse:
 
 
 def _is_typed(message: Payload) -> bool:
-    """True unless the data of a `user.message` record is marked as a skill's, another agent's or the autopilot's."""
+    """Return True if a `user.message` came from the user, and not from a skill, another agent or the autopilot."""
     return message.get("source") in (None, "user") and not message.get("isAutopilotContinuation")
 
 

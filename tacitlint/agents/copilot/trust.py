@@ -10,10 +10,10 @@ from tacitlint.core.roots import relative_to
 def is_untrusted(project: Project) -> bool:
     """Return True if the CLI has run on this machine, and trusts neither the project nor a folder above it."""
     config_file = folders.config_path("config.json")
-    if not os.path.isfile(config_file):  # a teammate uses it, or this user has only VS Code
+    if not os.path.isfile(config_file):  # perhaps only a teammate uses the CLI, or this user has VS Code
         return False
     trusted_folders = settings.read_or_empty(config_file).get("trustedFolders") or []
-    roots = (project.root, project.main_root)  # a linked worktree has the trust of the main one
+    roots = (project.root, project.main_root)  # a linked worktree is trusted if the main worktree is
     return not any(
         relative_to(os.path.realpath(str(folder)), root) for folder in trusted_folders for root in roots
     )

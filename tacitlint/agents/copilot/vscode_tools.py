@@ -40,7 +40,7 @@ def read_before(use: ToolUse) -> events.Event | None:
         case "apply_patch":
             event = tool_use.before_patch(use, use.text("input"), vscode_edits.apply_patch)
             return _before_text_edits(event.edits) if isinstance(event, events.BeforeEdit) else event
-        case "insert_edit_into_file":  # a second model merges the code into the file
+        case "insert_edit_into_file":  # a second model merges the code in, so the result is unknown
             return events.BeforeEdit([FileEdit(_path(use), abstain)])
         case "edit_notebook_file":
             return events.BeforeEdit([FileEdit(_path(use), partial(vscode_edits.edit_notebook, use.input))])
@@ -56,6 +56,7 @@ def read_after(use: ToolUse) -> events.AfterTool:
 
 
 def _read_call(use: ToolUse) -> ToolCall:
+    """Return a call with its command, file or texts filled in, but without its outcome."""
     call = use.as_call()
     match use.tool:
         case "run_in_terminal":
@@ -75,6 +76,7 @@ def _read_call(use: ToolUse) -> ToolCall:
 
 
 def _before_replacements(use: ToolUse, replacements: list[Payload]) -> events.BeforeEdit:
+    """Return an event with one edit for each file, which makes all the replacements in that file."""
     by_path: dict[str, list[Payload]] = {}
     for replacement in replacements:
         by_path.setdefault(use.absolute(replacement["filePath"]), []).append(replacement)
@@ -84,7 +86,10 @@ def _before_replacements(use: ToolUse, replacements: list[Payload]) -> events.Be
 
 
 def _before_text_edits(edits: list[FileEdit]) -> events.BeforeEdit:
-    """Return the event, abstaining for each notebook: the model sees and edits those in a format of VS Code's."""
+    """Return the event before these edits, with the result marked as unknown for each notebook.
+
+    The model edits a notebook in a text format of VS Code's, and not as the JSON that is saved.
+    """
     return events.BeforeEdit(
         [edit._replace(rewrite=abstain) if edit.path.endswith(".ipynb") else edit for edit in edits]
     )

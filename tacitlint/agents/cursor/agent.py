@@ -19,12 +19,12 @@ class Cursor:
     name = "cursor"
     title = "Cursor"
     settings_files: tuple[str, ...] = (folders.HOOKS_FILE,)
-    can_ask = False  # it accepts the answer "ask", and goes ahead
+    can_ask = False  # if a hook answers "ask", Cursor goes ahead without asking
     shows_notices = False
     loads_claude_rules = False
     events_with_context: tuple[type[events.Event], ...] = (events.SessionStart, events.AfterTool)
     overlaps_calls = False
-    repeats_hooks = True  # it also runs those of Claude Code
+    repeats_hooks = True  # Cursor also runs the hooks in Claude Code's settings
     payload_keys = quick_calls.KEYS
     quick_actions = quick_calls.ACTIONS
 

@@ -18,6 +18,8 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
 
 
 def _send_bad_write(probe: Probe) -> Diagnosis:
+    """Send our hook a Write that breaks a check, and report whether the hook refused it."""
+    # The subject of the sentence that the user is shown. It also serves as a session id for this hook alone.
     gate = "Cursor's hook, which runs only in a workspace that you trust,"
     payload = {
         "hook_event_name": "preToolUse",

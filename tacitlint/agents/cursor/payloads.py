@@ -1,4 +1,4 @@
-"""Read Cursor's hook payloads as events. They have this shape also when Claude Code's settings ran the hook."""
+"""Read Cursor's hook payloads as events. Cursor sends the same payloads to the hooks in Claude Code's settings."""
 
 import json
 import os
@@ -37,9 +37,10 @@ def read_event(payload: Payload) -> events.Event | None:
             return _read_after_tool(payload)
         case "beforeSubmitPrompt":
             return events.UserPrompt(str(payload.get("prompt") or ""))
-        # A turn that was aborted must not be taken up again. Its work is reviewed with the next one.
+        # Refusing the end of an aborted turn would restart the agent. Its work is checked after the next turn.
         case "stop" if payload.get("status") not in ("aborted", "error"):
-            return events.TurnEnd(was_already_refused=False)  # `loop_count` is for the whole conversation
+            # Cursor counts refusals only for the whole conversation, so the payload cannot tell about this turn.
+            return events.TurnEnd(was_already_refused=False)
         case "sessionStart":
             return events.SessionStart(is_after_compaction=False)
         case "sessionEnd":
@@ -49,7 +50,7 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
-    """Return the event before an edit, a read or a shell command, or None for any other tool."""
+    """Return the event before a tool that reads, runs a command or may change files, or else None."""
     call = _read_tool_call(payload)
     match call.tool:
         case "Write" if call.file and call.new_text is not None:
@@ -57,7 +58,7 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
             return events.BeforeEdit([FileEdit(call.file, lambda before: content)])
         case "Delete" if call.file:
             return events.BeforeEdit([FileEdit(call.file, lambda before: None)])
-        case "Write" | "Delete":  # its input has changed shape
+        case "Write" | "Delete":  # the input lacks the fields that we expect
             return events.UnknownEdit(call.tool)
         case "Read" if call.file:
             return events.BeforeRead(call.file)
@@ -65,7 +66,8 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
             return events.BeforeCommand(call.command or "", call, shell.is_powershell())
         case "Grep":
             return None
-        case tool if tool.startswith(_MCP_PREFIX):  # its name lacks the server's, so it may be one of ours
+        case tool if tool.startswith(_MCP_PREFIX):
+            # Cursor omits the server's name, so this may be a tool of ours, whose input only looks like an edit.
             return events.UnknownEdit(tool, is_likely=False)
         case tool if looks_like_edit(tool, payload.get("tool_input")):
             return events.UnknownEdit(tool)
@@ -74,31 +76,47 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
 
 
 def _read_after_tool(payload: Payload) -> events.AfterTool:
+    """Return the event after a call that succeeded, failed or was refused."""
     call = _read_tool_call(payload)
-    # After a refusal nothing ran, so only the call's end is of interest.
-    if payload.get("failure_type") == "permission_denied":
+    if payload.get("failure_type") == "permission_denied":  # nothing ran, so report only that the call ended
         return events.AfterTool(ToolCall(call.id, call.session_id, call.tool, is_outcome_known=False))
     is_still_running = False
     if payload["hook_event_name"] == "postToolUseFailure":
-        # Cursor reads a file before it writes it, so a failed read may only mean that the file is new.
-        is_mistake = not payload.get("is_interrupt") and call.tool != "Read"
-        call = call._replace(error=str(payload.get("error_message") or ""), is_outcome_known=is_mistake)
+        call = _with_failure(call, payload)
     elif call.tool == "Shell":
         result = _json_object(payload.get("tool_output"))
-        exit_code = result.get("exitCode")
-        output = result.get("output") or result.get("stderr") or result.get("stdout") or ""
-        if exit_code is None:  # it was sent to the background
+        if result.get("exitCode") is None:  # the command was sent to the background
             is_still_running = True
             call = call._replace(is_outcome_known=False)
-        elif exit_code == 0:
-            call = call._replace(output=str(output))
         else:
-            call = call._replace(error=shell.exit_error(exit_code, output))
-    # With Claude Code's settings alone, no hook runs before these tools.
-    unannounced_seconds = None
-    if call.tool == "Delete" or call.tool.startswith(_MCP_PREFIX):
-        unannounced_seconds = float(payload.get("duration") or 0) / 1000
-    return events.AfterTool(call, is_still_running, unannounced_seconds, shell.is_powershell())
+            call = _with_command_result(call, result)
+    return events.AfterTool(call, is_still_running, _unannounced_seconds(payload), shell.is_powershell())
+
+
+def _with_failure(call: ToolCall, payload: Payload) -> ToolCall:
+    """Return a failed call with its error. Unless the agent made a mistake, the outcome counts as unknown."""
+    # Cursor reads a file before it writes it, so a failed read may only mean that the file is new.
+    is_mistake = not payload.get("is_interrupt") and call.tool != "Read"
+    return call._replace(error=str(payload.get("error_message") or ""), is_outcome_known=is_mistake)
+
+
+def _with_command_result(call: ToolCall, result: Payload) -> ToolCall:
+    """Return a finished command's call with its output, or with an error if its exit code is not 0."""
+    output = result.get("output") or result.get("stderr") or result.get("stdout") or ""
+    if result["exitCode"] == 0:
+        return call._replace(output=str(output))
+    return call._replace(error=shell.exit_error(result["exitCode"], output))
+
+
+def _unannounced_seconds(payload: Payload) -> float | None:
+    """Return how long a Delete or an MCP tool took, or None for any other tool.
+
+    If our hooks are only in Claude Code's settings, none runs before these tools to record when they started.
+    """
+    tool = payload["tool_name"]
+    if tool == "Delete" or tool.startswith(_MCP_PREFIX):
+        return float(payload.get("duration") or 0) / 1000
+    return None
 
 
 def _read_tool_call(payload: Payload) -> ToolCall:
@@ -122,7 +140,7 @@ def _tool_input(payload: Payload) -> Payload:
 
 
 def _json_object(value: object) -> Payload:
-    """Return a value that is an object, or the object that a string holds as JSON. Anything else gives {}."""
+    """Return `value` as a dict, parsing it first if it is JSON text. Return {} if it is no JSON object."""
     if isinstance(value, str):
         try:
             value = json.loads(value)

@@ -1,4 +1,4 @@
-"""Write an answer as Cursor reads it. Before a tool, it takes a reply of any other shape for a refusal."""
+"""Write an answer as Cursor reads it. Cursor refuses a tool call if the hook's reply has an unexpected shape."""
 
 from tacitlint.agents.agent import Payload
 from tacitlint.agents.answer import Answer
@@ -9,7 +9,7 @@ def format_reply(event_name: str, answer: Answer) -> Payload:
     reason = answer.refusal_text
     match event_name:
         case "preToolUse" if reason:
-            # The editor gives the model `agent_message`, but the command line only `user_message`.
+            # The editor gives the model `agent_message`, but Cursor's CLI gives it only `user_message`.
             return {"permission": "deny", "user_message": reason, "agent_message": reason}
         case "stop" if reason:
             return {"followup_message": reason}

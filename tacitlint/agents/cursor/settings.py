@@ -17,7 +17,8 @@ _ANSWER_AND_OBSERVE = HookCommand("--agent cursor")
 
 
 def _hook(event: str, command: HookCommand, **options: object) -> Hook:
-    # One text has to serve every system, and Cursor wraps it in a pipeline or puts a here-document after it.
+    # The command must be a single call: Cursor uses the same text on every system, and puts it in a pipeline
+    # or before a here-document.
     entry: JsonObject = {"command": command.as_one_call(), "timeout": _TIMEOUT_SECONDS}
     return Hook(event, entry | options)
 
@@ -40,7 +41,7 @@ HOOKS = HookFile(
     required_keys={"version": 1},
     allows_comments=True,
 )
-# Cursor does not promise to start a server in the project, so git is told where that is.
+# The server is started through git. Cursor may start it outside the project, so `git -C` moves there first.
 MCP_SERVER = mcp_server.McpFile(
     folders.MCP_FILE,
     entry=mcp_server.ENTRY | {"args": ["-C", "${workspaceFolder}", *mcp_server.ENTRY["args"]]},

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from tacitlint.install.agent_installer import AgentInstaller
     from tacitlint.learn.observing.transcripts import Transcripts
 
-# The key of the switches, a hook that may be commented out, and the escape that could spell either.
+# A text can switch our hooks off only if it has one of these: the key of the settings that disable hooks, our
+# hook's program (which may be commented out), or a JSON escape, which could spell either.
 _SIGNS_OF_A_SWITCH = ("hooksConfig", "tacitlint-hook", "\\u")
 
 
@@ -23,7 +24,7 @@ class GeminiCli:
     name = "gemini"
     title = "Gemini CLI"
     settings_files: tuple[str, ...] = (folders.SETTINGS_FILE,)
-    # A hook's question ends a headless run in silence, and no payload tells whether the run is one.
+    # If a hook asks a question, a headless run exits silently. No payload tells whether a run is headless.
     can_ask = False
     shows_notices = True
     loads_claude_rules = False
@@ -51,7 +52,7 @@ class GeminiCli:
         return replies.format_reply(origin.event_name if origin else "", answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
-        # The guard asks this of many shell lines, and the parser of settings is slow to import.
+        # Rule out most texts first: this is called for many shell lines, and `switches` is slow to import.
         if not any(sign in settings_text for sign in _SIGNS_OF_A_SWITCH):
             return False
         from tacitlint.agents.gemini import switches

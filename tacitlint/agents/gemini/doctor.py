@@ -28,13 +28,19 @@ def reasons_to_skip(project: Project) -> Iterator[Diagnosis]:
     if file := _file_that_turns_off(switches.ENABLED, settings_by_file):
         remedy = f"remove `hooksConfig.enabled` from {file}"
         yield Diagnosis(Status.FAILED, f"{file} switches every hook of Gemini CLI off.", remedy)
-    for file, settings in settings_by_file.items():  # their lists add up
+    for file, settings in settings_by_file.items():  # a hook is disabled if any of the files lists it
         if switches.disables_ours(settings):
             remedy = f"remove `{switches.HOOK_NAME}` from `hooksConfig.disabled` in {file}"
             yield Diagnosis(Status.FAILED, f"{file} switches our hooks for Gemini CLI off.", remedy)
+    yield from _diagnose_trust(project, settings_by_file)
 
-    del settings_by_file[project.path(folders.SETTINGS_FILE)]  # a project cannot trust itself
-    is_trust_required = _file_that_turns_off(_REQUIRES_TRUST, settings_by_file) is None
+
+def _diagnose_trust(project: Project, settings_by_file: dict[str, JsonText]) -> Iterator[Diagnosis]:
+    """Report a project that Gemini CLI does not trust, or has not been told to trust."""
+    # The project's settings are left out, since a project cannot switch off the need to be trusted.
+    project_file = project.path(folders.SETTINGS_FILE)
+    other_settings = {file: settings for file, settings in settings_by_file.items() if file != project_file}
+    is_trust_required = _file_that_turns_off(_REQUIRES_TRUST, other_settings) is None
     is_trusted = trust.is_trusted(project.root, is_trust_required)
     if is_trusted is None:  # only a warning, since this user may not be among those who use Gemini CLI
         text = "Gemini CLI has not been told to trust this folder, and runs no hooks in it until then."
@@ -45,7 +51,8 @@ def reasons_to_skip(project: Project) -> Iterator[Diagnosis]:
 
 
 def _send_bad_write(probe: Probe) -> Diagnosis:
-    gate = "Gemini CLI's hook"
+    """Send our hook a write that breaks a check, and report whether the hook refused it."""
+    gate = "Gemini CLI's hook"  # the name that the user is shown, and a session id for this hook alone
     payload = {
         "hook_event_name": "BeforeTool",
         "session_id": gate,
@@ -65,7 +72,7 @@ def _settings_files(project: Project) -> list[str]:
 
 
 def _file_that_turns_off(setting: Path, settings_by_file: dict[str, JsonText]) -> str | None:
-    """Return the file that has the last word on a setting if it turns that off, or else None."""
+    """Return the file that turns a setting off, or None if it is on or unset. The last file to set it wins."""
     for file, settings in reversed(settings_by_file.items()):
         value = settings.get(setting)
         if value is not None:

@@ -19,15 +19,19 @@ _PLACEHOLDER = (
 
 
 def write_file(content: str, before: bytes | None) -> bytes:
-    """Return a file's bytes after `write_file`."""
+    """Return a file's bytes after `write_file`. Gemini CLI rejects a placeholder such as `// rest of code ...`."""
     if _placeholders(content):
         raise EditFails
     return _saved(content, before)
 
 
 def replace(old: str, new: str, allow_multiple: bool, before: bytes | None) -> bytes:
-    """Return a file's bytes after `replace`. Raise EditUnsure if only a match by edit distance is left to try."""
-    if _placeholders(new) - _placeholders(old):
+    """Return a file's bytes after `replace`.
+
+    Raise EditFails if Gemini CLI will reject the call. Raise EditUnsure if we cannot find `old`, since Gemini CLI
+    goes on to try a fuzzy match.
+    """
+    if _placeholders(new) - _placeholders(old):  # the edit adds a line such as `// rest of code ...`
         raise EditFails
     if before is None and not old:  # this creates a file
         return _saved(new, before)
@@ -42,11 +46,14 @@ def replace(old: str, new: str, allow_multiple: bool, before: bytes | None) -> b
 
 
 def _replace_all(text: str, old: str, new: str) -> tuple[str, int]:
-    """Return the new text and the number of matches, by the strictest way of matching that finds any."""
+    """Replace every match of `old`, and return the new text and the number of matches.
+
+    Try an exact match, and then two ways of ignoring white space. Raise EditUnsure if none finds `old`.
+    """
     if old in text:
         return text.replace(old, new), text.count(old)
     if re.search(_AMBIGUOUS_SPACE, text.removeprefix(BOM) + old + new):
-        raise EditUnsure
+        raise EditUnsure  # Gemini CLI's JavaScript may not ignore the same characters as Python does
     for replace_loosely in (_replace_lines, _replace_tokens):
         replaced, count = replace_loosely(text, old, new)
         if count:
@@ -55,8 +62,11 @@ def _replace_all(text: str, old: str, new: str) -> tuple[str, int]:
 
 
 def _replace_lines(text: str, old: str, new: str) -> tuple[str, int]:
-    """Replace each run of whole lines that equals `old` but for the white space around each line."""
-    lines = re.findall(r".*\n|.+", text)
+    """Replace each run of whole lines that equals `old`, ignoring the white space around each line.
+
+    Return the new text and the number of matches.
+    """
+    lines = re.findall(r".*\n|.+", text)  # each with its line ending
     trimmed_lines = [line.removeprefix(BOM).strip() for line in lines]
     wanted = [line.strip() for line in old.split("\n")]
     pieces = []
@@ -69,7 +79,7 @@ def _replace_lines(text: str, old: str, new: str) -> tuple[str, int]:
             continue
         replacement = _reindent(new, indent_of(lines[start]))
         if new and lines[end - 1].endswith("\n") and not replacement.endswith("\n"):
-            replacement += "\n"
+            replacement += "\n"  # keep the line ending of the last line that is replaced
         pieces.append(replacement)
         count += 1
         start = end
@@ -77,7 +87,10 @@ def _replace_lines(text: str, old: str, new: str) -> tuple[str, int]:
 
 
 def _replace_tokens(text: str, old: str, new: str) -> tuple[str, int]:
-    """Replace the tokens of `old` wherever they start a line, whatever white space is between them."""
+    """Replace `old` wherever it starts a line, ignoring the white space between its tokens.
+
+    For example, `f(x)` matches `f ( x )`. Return the new text and the number of matches.
+    """
     tokens = re.findall(_TOKEN, old)
     if not tokens:
         return text, 0
@@ -86,7 +99,10 @@ def _replace_tokens(text: str, old: str, new: str) -> tuple[str, int]:
 
 
 def _reindent(text: str, indent: str) -> str:
-    """Return `text` with `indent` in place of its first line's indentation on every line that is not blank."""
+    """Shift all the lines of `text`, so that the first line is indented by `indent`.
+
+    A line that was indented less than the first gets `indent` too. A blank line becomes empty.
+    """
     first_indent = indent_of(text)
     lines = []
     for line in text.split("\n"):
@@ -100,20 +116,23 @@ def _reindent(text: str, indent: str) -> str:
 
 
 def _with_final_newline_of(original: str, text: str) -> str:
-    """Return `text` with a final newline added or taken away, if it differs from `original` in having one."""
+    """Add a final newline to `text` if `original` has one and `text` lacks it. Remove one if `original` has none."""
     if not original.endswith("\n"):
         return text.removesuffix("\n")
     return text if text.endswith("\n") else text + "\n"
 
 
 def _placeholders(text: str) -> set[str]:
-    """Return the words of each placeholder in a text. Gemini CLI rejects an edit that adds one."""
+    """Return the words of each line that stands for omitted code: `// rest of code ...` gives `rest of code`."""
     matches = [re.fullmatch(_PLACEHOLDER, line.strip()) for line in text.split("\n") if "..." in line]
     return {match["words"].lower() for match in matches if match}
 
 
 def _saved(text: str, before: bytes | None) -> bytes:
-    """Return `text` as it is saved over `before`. One CRLF there makes every line end so."""
+    """Return the bytes that Gemini CLI writes for `text`.
+
+    Every line gets CRLF if the old file (`before`) has any CRLF, or if the file is new or empty on Windows.
+    """
     uses_crlf = b"\r\n" in before if before else os.linesep == "\r\n"
     if uses_crlf:
         text = with_lf(text).replace("\n", "\r\n")

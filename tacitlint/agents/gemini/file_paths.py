@@ -19,8 +19,8 @@ def resolve(cwd: str, typed_path: str) -> str:
 def candidates_for_replace(cwd: str, typed_path: str) -> list[str]:
     """Return the absolute paths of the files that a `replace` in an existing file may change.
 
-    If a relative path names no file, Gemini CLI searches for a file whose path ends in it. It gives up after
-    some folders, so it may find just one of several.
+    If a relative path names no file, Gemini CLI searches for a file whose path ends with it, so `a.py` may mean
+    `src/a.py`. That search stops after some folders, so any one of several matches may be the file that it edits.
     """
     path = resolve(cwd, typed_path)
     if os.path.isabs(typed_path) or os.path.exists(path):
@@ -40,7 +40,10 @@ def candidates_for_replace(cwd: str, typed_path: str) -> list[str]:
 
 
 def _without_at_sign(cwd: str, typed_path: str) -> str:
-    """Return a path without the `@` with which prompts refer to files. One that is part of a name is kept."""
+    """Remove the `@` that marks a file in a prompt, as in `@src/a.py`.
+
+    Keep the `@` if a file or folder really has that name, as `@types/a.ts` may.
+    """
     if not typed_path.startswith("@"):
         return typed_path
     first_name = re.split(r"[/\\]", typed_path)[0]

@@ -1,4 +1,8 @@
-"""Where Gemini CLI keeps its files. tacitlint only reads those in the user's home."""
+"""Where Gemini CLI keeps its files. tacitlint never writes to those in the user's home.
+
+For each folder in which it is launched, Gemini CLI makes a "project folder" in `~/.gemini/tmp/`. That is where
+it keeps the transcripts and notes.
+"""
 
 import os
 
@@ -15,7 +19,7 @@ def config_path(*parts: str) -> str:
 
 
 def project_folders() -> list[str]:
-    """Return the folders with transcripts and notes. There is one for each place where Gemini CLI was launched."""
+    """Return the project folders in `~/.gemini/tmp/`."""
     try:
         paths = [entry.path for entry in os.scandir(config_path("tmp"))]
     except OSError:  # Gemini CLI is not used here
@@ -24,7 +28,7 @@ def project_folders() -> list[str]:
 
 
 def launch_folder(project_folder: str) -> str:
-    """Return where the sessions of one of the `project_folders` were launched, or "" if that is not recorded."""
+    """Return the folder in which a project folder's sessions were launched, or "" if it is not recorded."""
     return files.read_text(os.path.join(project_folder, _OWNER_FILE)).strip()
 
 

@@ -48,7 +48,7 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
-    """Return the event before a tool, or None if the tool concerns no gate."""
+    """Return the event before a tool, or None if tacitlint has nothing to check before that tool."""
     tool, tool_input = payload["tool_name"], payload["tool_input"]
     cwd = read_origin(payload).cwd
     if tool == WRITE:
@@ -71,11 +71,14 @@ def _read_before_tool(payload: Payload) -> events.Event | None:
 
 
 def _read_replace(cwd: str, tool_input: Payload) -> list[FileEdit]:
-    """Return the edit of a `replace`. If its path may mean several files, return an unsure edit of each."""
+    """Return the edit that a `replace` call makes.
+
+    If the call's path may mean several files, return an edit for each file, with its result marked as unknown.
+    """
     old, new = tool_input["old_string"], tool_input["new_string"]
     if old:
         paths = file_paths.candidates_for_replace(cwd, tool_input["file_path"])
-    else:  # it creates a file
+    else:  # an empty `old_string` creates a file
         paths = [file_paths.resolve(cwd, tool_input["file_path"])]
     if len(paths) > 1:
         return [FileEdit(path, abstain) for path in paths]
@@ -99,6 +102,6 @@ def _read_request(payload: Payload) -> ToolCall:
 
 
 def _prompt_text(payload: Payload) -> str:
-    """Return what the user wrote. A headless run puts the context from the session's start in front of it."""
+    """Return what the user wrote. A headless run prefixes the context that the SessionStart hooks gave."""
     # `<` is escaped within the context, so the first closing tag is the real one.
     return re.sub(r"\A<hook_context>[^<]*</hook_context>\s*", "", str(payload.get("prompt") or ""))

@@ -12,8 +12,10 @@ _TIMEOUT_MILLISECONDS = 60_000
 
 
 def hook_command(event: str) -> str:
+    """Return the shell command of our hook for an event."""
     reply_if_missing = {"systemMessage": NOTICE} if event in _EVENTS_THAT_WARN_IF_MISSING else None
-    # The hook runs in the project's root. No variable may name that: Gemini CLI puts in their values as text.
+    # Hooks run in the project's root, so `.` names it. A variable would be unsafe, because Gemini CLI pastes
+    # the variable's value into the command's text.
     return HookCommand("--agent gemini --answer", reply_if_missing).for_sh_or_powershell(root=".")
 
 

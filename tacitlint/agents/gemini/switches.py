@@ -15,8 +15,9 @@ def may_disable_hooks(text: str) -> bool:
     """Return True if the text of a settings file, or a shell line that writes one, may switch our hooks off."""
     try:
         settings = JsonText(text)
-    except ValueError:
+    except ValueError:  # not JSON, as with a shell line
         return "hooksConfig" in text
+    # Parsing drops comments, so a hook that is commented out is in the text but not in the parsed settings.
     is_commented_out = text.count(_PROGRAM) > json.dumps(settings.value).count(_PROGRAM)
     return is_commented_out or settings.get(ENABLED) not in (None, True) or disables_ours(settings)
 

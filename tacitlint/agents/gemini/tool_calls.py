@@ -46,7 +46,7 @@ def with_result(call: ToolCall, output: object, display: object, error: str | No
         return call._replace(error=error)
     if call.command is not None:
         return _with_command_outcome(call, _unwrapped(output))
-    if call.file and isinstance(display, dict):  # after an edit, it tells which file was really changed
+    if call.file and isinstance(display, dict):  # after an edit, `display` names the file that changed
         call = call._replace(file=str(display.get("filePath") or call.file))
         if call.tool == WHOLE_FILE_WRITE:
             return call._replace(old_text=str(display.get("originalContent") or ""))
@@ -54,16 +54,20 @@ def with_result(call: ToolCall, output: object, display: object, error: str | No
 
 
 def is_in_background(output: object) -> bool:
-    """Return True if the model is told that its command goes on running."""
+    """Return True if a command's output says that the command is still running in the background."""
     return _unwrapped(output).startswith(_IN_BACKGROUND)
 
 
 def _with_command_outcome(call: ToolCall, text: str) -> ToolCall:
-    """Return a command's call with the outcome that `text` gives. Gemini CLI reports a success for any exit code."""
+    """Return a command's call with its output or error, read from the `text` that the model gets.
+
+    Gemini CLI reports a success for any exit code. The real outcome is in the trailer: the lines that it adds
+    after the output, such as `Exit Code: 1`.
+    """
     if text.startswith(_TIMED_OUT):
         return call._replace(error=text)
     trailer = re.search(_TRAILER, text)
-    # It is missing if the command is in the background or was interrupted, or a model summarised the output.
+    # There is no trailer if the command is in the background or was interrupted, or its output was summarised.
     if trailer is None:
         return call._replace(is_outcome_known=False)
     output = text[: trailer.start()].removeprefix("Output: ").removesuffix("(empty)")

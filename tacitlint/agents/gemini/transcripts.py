@@ -27,7 +27,7 @@ _REFUSALS = (
     "Path not in workspace",
 )
 _PLAN_REFUSAL = "Feedback: "  # how the result starts if the user refused a plan with a remark
-# A command, or a refusal of our Stop gate. Gemini CLI records a hook's reason just as it does a typed turn.
+# A slash command such as `/help`, or a refusal by our Stop gate, which is recorded as if the user had typed it.
 _GENERATED_TURN = re.compile(r"/[\w:-]+(?:\s|$)|tacitlint found ")
 
 
@@ -50,7 +50,7 @@ def paths(project: Project) -> list[str]:
 
 
 def finished_calls(project: Project, path: str) -> Iterator[tuple[ToolCall, float]]:
-    """Yield each call of a session that ran in the project, with the Unix time at which it ended."""
+    """Yield each call that ran in the project and was not refused, with the Unix time at which it ended."""
     cwd = _launch_folder(path) or project.root
     if not is_in_project(project, cwd):
         return
@@ -65,6 +65,7 @@ def conversation(project: Project, path: str) -> Iterator[ConversationEntry]:
     if not is_in_project(project, cwd):
         return
     session_id = _session_id(path)
+    # A message is written again whenever it changes. The dict keeps its first position and its last version.
     latest_versions = {message["id"]: message for message in jsonl.read(path, types={"id": str, "type": str})}
     for message in latest_versions.values():
         try:
@@ -89,7 +90,7 @@ def _texts(content: str | list[Payload]) -> list[str]:
 
 
 def _call_and_refusal(entry: Payload, session_id: str, cwd: str) -> Iterator[ConversationEntry]:
-    """Yield one of the `toolCalls` of a message, and then the remark with which the user refused it, if any."""
+    """Yield the call of one `toolCalls` entry. If the user refused a plan with a remark, yield the remark too."""
     call = tool_calls.read_request(entry["name"], entry["args"], session_id, cwd)
     yield call
     result = str(entry.get("resultDisplay"))
@@ -105,10 +106,10 @@ def end_times(path: str) -> dict[str, float]:
 
 
 def _records(path: str, cwd: str) -> list[_Record]:
-    """Return the calls of a session and of its subagents, in the order in which they ended."""
+    """Return the ended calls of a session and of its subagents, in the order in which they ended."""
     session_id = _session_id(path)
     subagent_folder = os.path.join(os.path.dirname(path), session_id)
-    records: dict[str, _Record] = {}
+    records: dict[str, _Record] = {}  # by id, since a call is written again whenever its message changes
     for file in [path, *glob.glob(os.path.join(glob.escape(subagent_folder), "*.jsonl"))]:
         for message in jsonl.read(file, types={"toolCalls": list}):
             for entry in message["toolCalls"]:
@@ -141,5 +142,6 @@ def _session_id(path: str) -> str:
 
 
 def _launch_folder(path: str) -> str:
+    """Return the folder in which a transcript's session was launched, or "" if it is not recorded."""
     chats_folder = os.path.dirname(path)
     return folders.launch_folder(os.path.dirname(chats_folder))

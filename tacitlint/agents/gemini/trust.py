@@ -17,12 +17,14 @@ def is_trusted(folder: str, is_trust_required: bool) -> bool | None:
     usual_file = folders.config_path("trustedFolders.json")
     rules_file = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or usual_file
     level_by_path = json_file.read(rules_file).value
-    covering = [path for path, level in level_by_path.items() if _covers(path, level, folder)]
-    if not covering:
+    rule_paths = [path for path, level in level_by_path.items() if _covers(path, level, folder)]
+    if not rule_paths:
         return None
-    return level_by_path[max(covering, key=len)] in ("TRUST_FOLDER", "TRUST_PARENT")
+    most_specific_path = max(rule_paths, key=len)
+    return level_by_path[most_specific_path] in ("TRUST_FOLDER", "TRUST_PARENT")
 
 
 def _covers(rule_path: str, level: str, folder: str) -> bool:
+    """Return True if `folder` is in or below the rule's path, or for TRUST_PARENT, that path's parent."""
     top = os.path.dirname(rule_path) if level == "TRUST_PARENT" else rule_path
     return relative_to(os.path.realpath(top), folder) is not None

@@ -20,7 +20,7 @@ class OpenCode:
     title = "OpenCode"
     settings_files: tuple[str, ...] = (folders.PLUGIN_FILE,)
     can_ask = False
-    shows_notices = False  # the terminal does, but another client of `opencode serve` may not
+    shows_notices = False  # the terminal shows them, but another client of `opencode serve` may not
     loads_claude_rules = False
     events_with_context: tuple[type[events.Event], ...] = (events.UserPrompt, events.AfterTool)
     overlaps_calls = False
@@ -42,7 +42,7 @@ class OpenCode:
         return replies.format_reply(answer)
 
     def disables_hooks(self, settings_text: str) -> bool:
-        return False  # no setting switches a plugin off, and the guard asks about any change to ours
+        return False  # no setting switches a plugin off, and any edit of our plugin already needs approval
 
     def project_dir(self) -> None:
         return None  # OpenCode starts an MCP server in the project
