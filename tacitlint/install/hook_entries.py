@@ -22,9 +22,8 @@ def are_changed(before: str, after: str) -> bool:
         new = JsonText(after)
     except ValueError:
         return True
-    if (
-        old.is_plain and not new.is_plain
-    ):  # the edit adds a comment or a trailing comma, which most agents reject
+    # Most agents reject a file with a comment or a trailing comma.
+    if old.is_plain and not new.is_plain:
         return True
     return not old_entries.issubset(_our_entries(new.value, context=""))
 

@@ -106,10 +106,8 @@ def install(project: Project, plan: Plan) -> None:
         entry = _fit_stages(_ENTRY, default_stages)
         updated = yaml_list.append(text, "repos", entry)
         verb, target = Verb.ADD, f"the hook to {CONFIG_FILE}"
-        was_appended = _hook_ids(updated) == [
-            *_hook_ids(text),
-            HOOK_ID,
-        ]  # fails for a list like `repos: [{…}]`
+        # `append` cannot add to a list like `repos: [{…}]`, so verify the result.
+        was_appended = _hook_ids(updated) == [*_hook_ids(text), HOOK_ID]
         if not was_appended:
             raise UserError(
                 f"{CONFIG_FILE} has a layout that cannot be edited safely. Add this under `repos`:\n{entry}"
