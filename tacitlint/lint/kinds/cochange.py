@@ -1,7 +1,9 @@
 """The `[cochange]` kind: a file that changed while its partner did not."""
 
+import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import TypedDict
 
 from tacitlint.core import globs
@@ -29,6 +31,22 @@ class Spec(TypedDict):
     when: str | None
 
 
+class _Paths:
+    """Distinct paths. Each glob is looked up in them only once, since many files may have the same partner."""
+
+    def __init__(self, paths: Collection[str]) -> None:
+        self._paths = paths
+        self._first_matches: dict[str, list[str]] = {}
+
+    def match(self, glob: str, other_than: str | None = None) -> bool:
+        """True if the glob matches one of the paths, not counting `other_than`."""
+        if glob not in self._first_matches:
+            scope = _scope_of(glob)
+            matches = (path for path in self._paths if globs.covers(scope, path))
+            self._first_matches[glob] = list(islice(matches, 2))  # at most one of them does not count
+        return any(path != other_than for path in self._first_matches[glob])
+
+
 class Cochange(Kind):
     summary = "A file that changed while its partner did not."
     keys = _KEYS
@@ -47,18 +65,21 @@ class Cochange(Kind):
 
     def find_in_change(self, check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
         spec: Spec = check.spec
-        changed_paths = {file.path for file in change.files} | {file.former_path for file in change.files}
+        changed = _Paths({file.path for file in change.files} | {file.former_path for file in change.files})
         conjunction = " and " if spec["all"] else " or "
-        exists_by_glob: dict[str, bool] = {}
+        existing: _Paths | None = None  # git lists them only if they are needed
         for file in change.files:
-            if not check.covers(file.path) or not _affects_partners(file, spec["when"]):
+            if not check.covers(file.path):
                 continue
-            missing = _missing_partners(check, file.path, other_changed_paths=changed_paths - {file.path})
+            missing = _missing_partners(check, file.path, changed)
+            if not missing or not _affects_partners(file, spec["when"]):
+                continue
             is_deleted = file.after is None  # deleting a file is no reason to create its partner
             only_existing_partners_count = spec["if_exists"] or is_deleted
             # `change.tree` lists the repository's files after the change, if they are known.
-            if missing and change.tree and only_existing_partners_count:
-                missing = _existing_partners(missing, change.tree.paths(), exists_by_glob)
+            if change.tree and only_existing_partners_count:
+                existing = existing or _Paths(change.tree.paths())
+                missing = [glob for glob in missing if existing.match(glob)]
             if missing:
                 whole_file_hit = Hit(detail=f"it changed, and {conjunction.join(missing)} did not")
                 # The hit points at no text, so the source needs none.
@@ -84,46 +105,34 @@ def _stripped_lines(text: str) -> set[str]:
     return {line.strip() for line in text.split("\n")}
 
 
-def _missing_partners(check: Check, path: str, other_changed_paths: set[str]) -> dict[str, globs.Scope]:
-    """Return the unchanged partners of a file, by their glob. Return {} if enough partners have changed."""
+def _missing_partners(check: Check, path: str, changed: _Paths) -> list[str]:
+    """Return the globs of a file's unchanged partners. Return [] if enough partners have changed."""
     spec: Spec = check.spec
     partners = _partners(check, path)
-    unchanged = {
-        glob: scope
-        for glob, scope in partners.items()
-        if not related_paths.covers_any(scope, other_changed_paths)
-    }
+    unchanged = [glob for glob in partners if not changed.match(glob, other_than=path)]
     some_partner_changed = len(unchanged) < len(partners)
     if some_partner_changed and not spec["all"]:
-        return {}
+        return []
     return unchanged
 
 
-def _existing_partners(
-    partners: dict[str, globs.Scope], all_paths: Sequence[str], exists_by_glob: dict[str, bool]
-) -> dict[str, globs.Scope]:
-    """Return the partners whose glob matches some file of the repository.
-
-    The answers are kept in `exists_by_glob`, since many changed files may have the same partner.
-    """
-    for glob in partners.keys() - exists_by_glob.keys():
-        exists_by_glob[glob] = related_paths.covers_any(partners[glob], all_paths)
-    return {glob: scope for glob, scope in partners.items() if exists_by_glob[glob]}
-
-
-def _partners(check: Check, path: str) -> dict[str, globs.Scope]:
-    """Return a file's partners: each glob of `with`, with any `{name}` filled in, and its compiled form.
+def _partners(check: Check, path: str) -> list[str]:
+    """Return a file's partners: each glob of `with`, with any `{name}` filled in.
 
     The file itself is left out, so that files which must all change together can share one list.
     """
     spec: Spec = check.spec
-    partners = {}
-    for glob in related_paths.for_file(check, path, spec["partners"]):
-        scope = globs.compile_scope([glob])
-        names_only_this_file = "*" not in glob and globs.covers(scope, path)
+    partners = []
+    for glob in dict.fromkeys(related_paths.for_file(check, path, spec["partners"])):
+        names_only_this_file = "*" not in glob and globs.covers(_scope_of(glob), path)
         if not names_only_this_file:
-            partners[glob] = scope
+            partners.append(glob)
     return partners
+
+
+@functools.lru_cache
+def _scope_of(glob: str) -> globs.Scope:
+    return globs.compile_scope([glob])
 
 
 KIND = Cochange()

@@ -45,6 +45,8 @@ PAIR = {"a/XHandler.cs": "1", "b/XValidator.cs": "1", "b/YValidator.cs": "1"}
         (STEMS, PAIR, PAIR | {"a/XHandler.cs": "2", "b/XValidator.cs": "2"}, []),
         (STEMS, PAIR, PAIR | {"a/XHandler.cs": " 1\n"}, []),
         (STEMS, {"ZHandler.cs": "1"}, {}, []),
+        ({"paths": ["*.po"], "cochange": {"with": "*.po"}}, {}, {"a.po": "1"}, ["a.po:1"]),
+        ({"paths": ["*.po"], "cochange": {"with": "*.po"}}, {}, {"a.po": "1", "b.po": "1", "c.po": "1"}, []),
         ({"paths": ["a"], "cochange": {"with": "b", "if_exists": True}}, {}, {"a": "1"}, []),
         ({"paths": ["a"], "cochange": {"with": "b", "when": "env"}}, {"a": "env\n1"}, {"a": "env\n2"}, []),
         (
