@@ -5,6 +5,7 @@ the commits are judged on every core, by an engine that reuses those results. A 
 mostly the text after an earlier one, so little is left to check.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -84,10 +85,16 @@ def _parents(git: Git, commit: Commit) -> list[str]:
 
 
 def _results_for(checks: CheckSet, git: Git, diffs: _Diffs, known: Results, label: str) -> Results:
-    """Return the results of the versions that the diffs lead to, and those known of the versions that they replace."""
+    """Return the results of the versions that the diffs lead to, and of some that they replace.
+
+    A replaced version is checked here only if several commits replace it, as merges do. Otherwise its one commit
+    runs fewer checks on it.
+    """
     entries = [entry for commit_entries in diffs.values() for entry in commit_entries]
-    new = {version for version in versions.after(entries) if checks.covering(version.path)}
-    results = {version: known[version] for version in [*versions.before(entries), *new] if version in known}
+    replaced = Counter(versions.before(entries))
+    shared = [version for version, count in replaced.items() if count > 1]
+    new = {version for version in [*versions.after(entries), *shared] if checks.covering(version.path)}
+    results = {version: known[version] for version in [*replaced, *new] if version in known}
     with suppress(UserError):  # the commit that cannot be read will be named
         results |= _until_full(versions.check(checks, git, new - results.keys(), label))
     # A problem such as a timeout stops a check on later files too, which may be those of other commits.
