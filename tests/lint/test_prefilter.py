@@ -1,8 +1,11 @@
+from unittest import mock
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.checks import compiled
 from tacitlint.lint.check import Check
+from tacitlint.lint.kinds import python
 from tacitlint.lint.run_checks import Checker
 
 TABLES = [
@@ -75,3 +78,10 @@ def test_findings_are_the_same_with_the_prefilter_off(text):
 def test_findings_in_broken_code_are_the_same_with_the_prefilter_off(text):
     unfiltered = [UnfilteredCheck(*check) for check in CHECKS]
     assert Checker().check_file("os/a.py", text, CHECKS) == Checker().check_file("os/a.py", text, unfiltered)
+
+
+@given(valid_python())
+def test_python_findings_are_the_same_if_every_name_is_resolved(text):
+    result = Checker().check_file("a.py", text, CHECKS)
+    with mock.patch.object(python, "_may_use", return_value=True):
+        assert Checker().check_file("a.py", text, CHECKS) == result

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from itertools import islice
 from typing import Any
 
 from ast_grep_py import SgNode
@@ -19,7 +20,7 @@ from tacitlint.lint.prefilter import Needs, Tokens
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 from tacitlint.lint.syntax.python_names import Names, chain
-from tacitlint.lint.syntax.trees import span
+from tacitlint.lint.syntax.trees import path_to, span
 
 _KEYS = {
     "call": Key(
@@ -44,6 +45,7 @@ _NAME_FIX = r"""(?x)
 """
 # An argument of `open`, such as `"rb"` or `mode="w+b"`. The letters of a mode may come in any order.
 _BINARY_MODE = r'(mode=)?"\+?([rwax]\+?b|b\+?[rwax])\+?"'
+_MAX_LOOK_UPS = 100  # how many occurrences of a word are worth looking up in the tree
 
 # For each of these node kinds, the field in which an identifier is not a use of a name. It declares a name
 # there, or is a keyword's name, or is the `b` of `a.b`.
@@ -204,15 +206,27 @@ def _may_use(target: str, source: Source) -> bool:
     A relative import takes some of its words from the file's folders.
     """
     words = [word for word in target.split(".") if "*" not in word and word not in source.path]
-    if not all(word in source.text for word in words):  # saves parsing the file
+    if not all(_occurrences(word, source.text) for word in words):  # saves parsing the file
         return False
-    return all(_has_identifier(word, source) for word in words)
+    return all(_may_be_identifier(word, source) for word in words)
 
 
-def _has_identifier(word: str, source: Source) -> bool:
+def _occurrences(word: str, text: str) -> list[int]:
+    """Return the first offsets at which a word is not just the start of a longer one."""
+    matches = re.finditer(rf"{word}(?![A-Za-z0-9_])", text)
+    return [match.start() for match in islice(matches, _MAX_LOOK_UPS)]
+
+
+def _may_be_identifier(word: str, source: Source) -> bool:
+    """Return False only if a word is nowhere an identifier, as when it is just in comments and strings."""
     if word == "__future__":  # the grammar reads it as a keyword
         return True
-    return source.tree("python").find(kind="identifier", regex=f"^{word}$") is not None
+    offsets = _occurrences(word, source.text)
+    if len(offsets) == _MAX_LOOK_UPS:
+        return True
+    root = source.tree("python")
+    nodes = (node for offset in offsets for node in path_to(root, offset))
+    return any(node.kind() == "identifier" and node.text() == word for node in nodes)
 
 
 def _calls(spec: Spec, source: Source) -> Iterator[Hit]:

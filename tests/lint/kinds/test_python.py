@@ -60,6 +60,7 @@ GET = {"call": "requests.get"}
         ({"import": "__future__"}, "import a\nfrom __future__ import annotations\n", [2]),
         ({"import": "__future__.division"}, "from __future__ import (\n  annotations,\n  division)\n", [3]),
         pytest.param({"call": "open"}, "'open' + " * 4000 + "a\nopen(a)\n", [2], id="many deep mentions"),
+        pytest.param({"call": "open"}, "# open\nopener('open')\nf'{open(a)}'\n", [3], id="a few mentions"),
     ],
 )
 def test_names_are_resolved(table, text, expected):
