@@ -1,5 +1,6 @@
 """The time that one check may take on one file."""
 
+import functools
 import signal
 
 MEGABYTE = 2**20
@@ -27,7 +28,7 @@ class TimeLimit:
     def __enter__(self) -> None:
         if hasattr(signal, "setitimer"):
             # The first timer sends SIGVTALRM. The second sends SIGPROF, which has no handler and so kills.
-            signal.signal(signal.SIGVTALRM, _interrupt)
+            _install_handler()
             signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds)
             signal.setitimer(signal.ITIMER_PROF, self._seconds + _SECONDS_BEFORE_KILL)
 
@@ -35,6 +36,11 @@ class TimeLimit:
         if hasattr(signal, "setitimer"):
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)  # 0 cancels a timer
             signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+@functools.cache  # once is enough, and it takes longer than many a check
+def _install_handler() -> None:
+    signal.signal(signal.SIGVTALRM, _interrupt)
 
 
 def _interrupt(signal_number: int, frame: object) -> None:
