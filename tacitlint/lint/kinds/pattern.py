@@ -151,22 +151,33 @@ def _matching_nodes(check: Check, source: Source) -> Iterator[SgNode]:
     """Yield ast-grep's matches. For speed, the parts of the tree that cannot hold one are skipped."""
     spec: Spec = check.spec
     grammar = check.grammars[source.suffix]
-    root = source.tree(grammar)
-    shape = spec["shapes"][grammar]
-    subtrees = [root]
-    if shape and (offsets := _landmarks(check, source.text)):
-        subtrees = list(narrowing.subtrees(root, shape, offsets, spec["search_cost"]))
-    for subtree in subtrees:
+    for subtree in _subtrees_to_search(check, source, grammar):
         yield from subtree.find_all(spec["configs"][grammar])
 
 
-def _landmarks(check: Check, text: str) -> list[int] | None:
+def _subtrees_to_search(check: Check, source: Source, grammar: str) -> list[SgNode]:
+    """Return subtrees that hold every match, in the order of the text."""
+    spec: Spec = check.spec
+    root = source.tree(grammar)
+    shape = spec["shapes"][grammar]
+    if shape is None:
+        return [root]
+    shape_cost = narrowing.cost_of_search(shape)
+    candidates = [root]
+    if offsets := _landmarks(check, source.text, shape_cost):
+        candidates = list(narrowing.subtrees(root, shape, offsets, shape_cost))
+        if not spec["looks_outside"]:
+            candidates = [node for node in candidates if check.may_match(node.text())]
+    return narrowing.worth_searching(root, candidates, shape, shape_cost, spec["search_cost"])
+
+
+def _landmarks(check: Check, text: str, shape_cost: int) -> list[int] | None:
     """Return sorted offsets of which every match holds one, or None if none are known that would save time."""
     spec: Spec = check.spec
     if check.tokens:
         return prefilter.offsets_of_rarest(check.tokens, text)
     if check.needs and not check.folds_case and not spec["looks_outside"]:
-        return prefilter.offsets_of_rarest_literals(check.needs, text, limit=len(text) // spec["search_cost"])
+        return prefilter.offsets_of_rarest_literals(check.needs, text, limit=len(text) // shape_cost)
     return None
 
 

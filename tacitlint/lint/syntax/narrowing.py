@@ -2,6 +2,8 @@
 
 A match holds certain words, so it is one of the nodes around such a word. The largest of those nodes are slow
 to search and seldom match. So each is only tested for the rule's shape, and the search starts further down.
+
+Each search loads the rule anew. The costs here count the characters that could be searched in the same time.
 """
 
 from collections import defaultdict
@@ -12,22 +14,26 @@ from ast_grep_py import SgNode
 from tacitlint.core.schema import Table
 from tacitlint.lint.syntax import trees
 
-# Each search loads the rule anew. These are the costs of that, as numbers of characters searched in the same time.
 _COST_OF_ANY_SEARCH = 500
-_COST_BY_KEY = {"pattern": 500, "regex": 5000}
+_COST_BY_KEY = {"pattern": 500, "regex": 500}
+# What each of these adds to the cost of a regex. `\w` stands for hundreds of ranges of Unicode.
+_COST_BY_REGEX_SYNTAX = {r"\w": 10_000, r"\W": 10_000, r"\b": 1000, "*": 1000, "+": 1000, "|": 1000}
 
 
 def cost_of_search(config: Table) -> int:
-    """Estimate what it costs to start a search with an ast-grep config, as a number of characters searched."""
+    """Estimate what it costs to start a search with an ast-grep config, or with just a rule."""
     return _COST_OF_ANY_SEARCH + _cost_of_keys(config)
 
 
 def _cost_of_keys(value: object) -> int:
     if isinstance(value, list):
         return sum(map(_cost_of_keys, value))
-    if isinstance(value, dict):
-        return sum(_COST_BY_KEY.get(key, 0) + _cost_of_keys(part) for key, part in value.items())
-    return 0
+    if not isinstance(value, dict):
+        return 0
+    cost = sum(_COST_BY_KEY.get(key, 0) + _cost_of_keys(part) for key, part in value.items())
+    if isinstance(regex := value.get("regex"), str):
+        cost += sum(regex.count(syntax) * its_cost for syntax, its_cost in _COST_BY_REGEX_SYNTAX.items())
+    return cost
 
 
 def shape_of(rule: Table) -> Table | None:
@@ -65,14 +71,33 @@ def subtrees(root: SgNode, shape: Table, offsets: list[int], search_cost: int) -
     stack = [(root, offsets)]
     while stack:
         node, its_offsets = stack.pop()
-        start, end = trees.span(node)
         # Splitting may take one search for each offset, so it pays only if searching the whole node costs more.
-        is_worth_splitting = end - start >= search_cost * len(its_offsets)
+        is_worth_splitting = _size(node) >= search_cost * len(its_offsets)
         if is_worth_splitting and tests_left > 0 and not node.matches(**shape):
             tests_left -= 1
             stack += reversed(_children_around(node, its_offsets))
         else:
             yield node
+
+
+def worth_searching(
+    root: SgNode, candidates: list[SgNode], shape: Table, shape_cost: int, search_cost: int
+) -> list[SgNode]:
+    """Return the nodes at which to start a search that must cover the candidates: some of them, or else the root."""
+    nodes = []
+    for node in candidates:
+        # In a small node, to look for the shape costs less than to load the whole rule.
+        is_small = shape_cost + _size(node) < search_cost
+        if not is_small or node.find(**shape):
+            nodes.append(node)
+    if sum(search_cost + _size(node) for node in nodes) > search_cost + _size(root):
+        return [root]
+    return nodes
+
+
+def _size(node: SgNode) -> int:
+    start, end = trees.span(node)
+    return end - start
 
 
 def _children_around(node: SgNode, offsets: list[int]) -> list[tuple[SgNode, list[int]]]:

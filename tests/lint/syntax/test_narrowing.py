@@ -1,6 +1,8 @@
 """A search that is narrowed to parts of a tree finds what a search of the whole tree does."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from support.checks import compiled
 from tacitlint.lint.run_checks import Checker
@@ -85,6 +87,43 @@ def test_a_long_call_matches_a_pattern_whose_metavariable_is_already_bound(rule)
     assert len(Checker().check_file("a.py", text, [check]).findings) == 1
 
 
+QUICK_AND_SLOW_RULES = [
+    {"pattern": "same($A, None)"},
+    {"pattern": "field($$$)", "has": {"kind": "keyword_argument", "regex": "^null"} | ANYWHERE},
+    {"pattern": "field($$$)", "inside": {"kind": "function_definition", "regex": "outer"} | ANYWHERE},
+    {"kind": "except_clause", "regex": r"^except \w+:\s*pass$"},
+    {"kind": "lambda", "not": {"regex": r"^\w+ a"}},
+    {"any": [{"kind": "comment"}, {"kind": "string"}], "regex": r"null\w*"},
+]
+QUICK_AND_SLOW_CHECKS = [
+    compiled({"pattern": {"language": "python", "rule": rule}}, f"c{number}")
+    for number, rule in enumerate(QUICK_AND_SLOW_RULES)
+]
+STATEMENTS = [
+    "same(a, None)",
+    "same(a, b); get(a, None)",
+    "same(same(a, None), b)",
+    "field(null=True)",
+    "field(field(null=True), 'null')",
+    "field()  # nullable",
+    "def outer():\n    field()",
+    "try: a\nexcept A: pass\nexcept B: b",
+    "f(lambda a: 1, lambda b: 2)",
+    "field(",
+    "x = 1\n" * 200,
+    f"x = '{'.' * 9000}'",
+]
+
+
+@given(st.lists(st.sampled_from(STATEMENTS)).map("\n".join))
+def test_the_findings_are_those_of_ast_grep_on_the_whole_tree(text):
+    root = trees.parse(text, "python")
+    for check in QUICK_AND_SLOW_CHECKS:
+        expected = [match.range().start for match in root.find_all(check.spec["configs"]["python"])]
+        findings = Checker().check_file("a.py", text, [check]).findings
+        assert [(it.line - 1, it.column - 1) for it in findings] == [(it.line, it.column) for it in expected]
+
+
 def test_narrowing_stops_partway_down_a_deep_tree():
     text = "f(1)" + " + 1000000" * 500
     [subtree] = narrowing.subtrees(trees.parse(text, "python"), {"kind": "call"}, [0], search_cost=1000)
@@ -94,3 +133,8 @@ def test_narrowing_stops_partway_down_a_deep_tree():
 def test_each_pattern_adds_to_the_cost_of_a_search():
     few, many = ({"rule": {"any": [{"pattern": "f($A)"}] * count}} for count in (1, 40))
     assert narrowing.cost_of_search(many) > 10 * narrowing.cost_of_search(few)
+
+
+def test_a_class_of_all_letters_adds_most_to_the_cost_of_a_regex():
+    plain, letters = (narrowing.cost_of_search({"regex": regex}) for regex in ("abc", r"a\wc"))
+    assert letters > 5 * plain
