@@ -90,7 +90,7 @@ def download_django(folder: Path) -> Path:
 
 def commit_everything(root: Path) -> None:
     settings = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
-    for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-q", "--no-verify", "-m", "Add"]):
+    for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qn", "--allow-empty", "-m", "Add"]):
         subprocess.run(["git", *settings, *arguments], cwd=root, check=True)
 
 
