@@ -34,6 +34,7 @@ class Git:
         self.root = root
         self.env = process.environment(env or {})
         self._settings = settings or {}
+        self._paths: dict[str, str] = {}  # the answers of `path`, which do not change
 
     def _run(self, *args: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
         """Run git and return its output. Raise UserError if its exit code is not in `ok`."""
@@ -54,7 +55,10 @@ class Git:
 
     def path(self, name: str) -> str:
         """Return where git keeps `name`, such as "hooks" or "index"."""
-        return os.path.normpath(os.path.join(self.root, self._text("rev-parse", "--git-path", name)))
+        if name not in self._paths:
+            from_root = self._text("rev-parse", "--git-path", name)
+            self._paths[name] = os.path.normpath(os.path.join(self.root, from_root))
+        return self._paths[name]
 
     def config(self, name: str) -> str:
         """Return a setting of git, or "" if it is not set."""
@@ -186,7 +190,20 @@ class Git:
         options = (f"--count={_MAX_TIPS}", "--sort=-committerdate", "--format=%(objectname)")
         return self._text("for-each-ref", *options, prefix).split()
 
-    def stashes(self) -> list[str]:
+    def local_tips(self) -> list[str]:
+        """Return the commits of the latest stashes, and the `tips` of the branches and of the tags."""
+        # Every prompt waits for this, so one call of git lists all three kinds of ref.
+        options = ("--sort=-committerdate", "--format=%(objectname) %(refname)")
+        listing = self._text("for-each-ref", *options, "refs/stash", "refs/heads", "refs/tags")
+        tips_by_kind: dict[str, list[str]] = {"stash": [], "heads": [], "tags": []}
+        for line in filter(None, listing.split("\n")):  # such as "1a2b… refs/heads/main"
+            tip, _, ref = line.partition(" ")
+            kind = ref.split("/")[1]
+            tips_by_kind[kind].append(tip)
+        stashes = self._stashes() if tips_by_kind["stash"] else []
+        return stashes + tips_by_kind["heads"][:_MAX_TIPS] + tips_by_kind["tags"][:_MAX_TIPS]
+
+    def _stashes(self) -> list[str]:
         """Return the commits that hold the files of the latest stashes."""
         commits = []
         for stash in self._log("refs/stash", "--walk-reflogs", f"--max-count={_MAX_STASHES}"):

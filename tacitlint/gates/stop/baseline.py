@@ -37,8 +37,8 @@ def record(project: Project, session: Session) -> None:
         timeline = Timeline(log.current_calls(), log.path)
         unreviewed_paths = work.find(git, timeline, previous, dirty_paths).changed
     else:
-        other_refs = git.stashes() + git.tips("refs/heads") + git.tips("refs/tags")
-        start = previous._replace(time=now, head=git.resolve_commit("HEAD") or "", other_refs=other_refs)
+        head = git.resolve_commit("HEAD") or ""
+        start = previous._replace(time=now, head=head, other_refs=git.local_tips())
         unreviewed_paths = set()
 
     # An unreviewed file keeps its former stamp, or stays without one, so that it goes on counting as changed.

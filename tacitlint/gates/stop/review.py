@@ -49,7 +49,7 @@ def review_work(project: Project, session: Session, timeline: Timeline) -> Revie
     # What HEAD had at the baseline is old too, even if an amend, a rebase or a reset has replaced that commit.
     former_head = [recorded.head] if recorded.head else []
     bases = list(dict.fromkeys(to_review.bases + former_head))
-    verdict = before.judge(checks, git, bases, change_from, _skipped_checks(git, to_review.bases))
+    verdict = before.judge(checks, git, bases, change_from, _skipped_checks(git, to_review))
     verdict = blame.keep_findings_of_session(verdict, checks, git, to_review, recorded, change_from(bases[0]))
     # Like a finding, a weakening is the session's only if it is new against every base, and not in the baseline.
     weakened_by_base = [weakening.weakened_paths(project, session, change_from(base)) for base in bases]
@@ -97,9 +97,9 @@ def _over_budget_problem(unread: set[str]) -> str:
     )
 
 
-def _skipped_checks(git: Git, bases: list[str]) -> set[str]:
+def _skipped_checks(git: Git, session_work: work.Work) -> set[str]:
     """Return the checks that the environment or a trailer in the session's commits skips."""
     skipped = skips.ids_from_environment()
-    if head := git.resolve_commit("HEAD"):
-        skipped |= skips.ids_from_trailers(git, head, bases)
+    if session_work.commits:
+        skipped |= skips.ids_from_trailers(git, "HEAD", session_work.bases)
     return skipped

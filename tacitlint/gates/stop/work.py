@@ -30,7 +30,7 @@ class Work(NamedTuple):
 def find(git: Git, timeline: Timeline, baseline: Baseline, dirty_paths: Iterable[str]) -> Work:
     """Return the session's work since `baseline`. Of the uncommitted files, only `dirty_paths` are considered."""
     head, *being_merged = before.bases_of_next_commit(git)
-    commits = _commits_of_session(git, timeline, baseline)
+    commits = _commits_of_session(git, head, timeline, baseline)
     # A file of the baseline that git no longer lists may be an untracked one that was deleted.
     candidates = {*dirty_paths, *baseline.stamps}
     if head in commits:  # the session's work begins before its own commits
@@ -88,24 +88,24 @@ def _is_as_in_baseline(root: str, path: str, baseline: Baseline) -> bool:
     return path in baseline.checksums and checksum_of(root, path) == baseline.checksums[path]
 
 
-def _commits_of_session(git: Git, timeline: Timeline, baseline: Baseline) -> dict[str, Commit]:
-    """Return the commits of HEAD's history that the session's calls made, by id.
+def _commits_of_session(git: Git, head: str, timeline: Timeline, baseline: Baseline) -> dict[str, Commit]:
+    """Return the commits up to `head` that the session's calls made, by id. With no commit yet, `head` is a tree.
 
     A commit that a call only fetched, or copied from an earlier one as a rebase does, is not among them.
     """
     is_start_unknown = baseline.time == 0  # the session has no baseline in any worktree
-    head = git.resolve_commit("HEAD")
-    if is_start_unknown or head is None or head == baseline.head:
+    if is_start_unknown or head == baseline.head:
         return {}
     old = [baseline.head, *baseline.other_refs] if baseline.head else baseline.other_refs
-    recent = git.commits_since("HEAD", old)
+    recent = git.commits_since(head, old)
     made_in_calls = [commit for commit in recent if timeline.made_commit(git.root, commit.commit_time)]
     if not made_in_calls:
         return {}
     # A commit that someone else made during a call, and that was then pulled, fits the times too.
     oldest = made_in_calls[-1]
     fetched_tips = git.fetched_commits(containing=oldest.id) & {commit.id for commit in recent}
-    not_fetched = {commit.id for commit in git.commits_since("HEAD", [*old, *fetched_tips])}
+    made_here = git.commits_since(head, [*old, *fetched_tips]) if fetched_tips else recent
+    not_fetched = {commit.id for commit in made_here}
     old_tips = git.commits(old)
 
     def is_new_or_amended(commit: Commit) -> bool:

@@ -68,11 +68,22 @@ def test_grep_returns_the_texts_by_path(git, bare_repo, revision):
     assert git.grep(revision, ["needle"], ["*.py"]) == {"a.py": "needle\n"}
 
 
-def test_stashes_include_untracked_files(git, bare_repo):
+def test_local_tips_are_those_of_branches_and_tags_but_not_of_remotes(git, bare_repo):
+    commits = {}
+    for ref in ("refs/heads/a/b", "refs/tags/v1", "refs/remotes/origin/main"):
+        bare_repo.commit({"file": ref})
+        commits[ref] = git.resolve_commit("HEAD")
+        bare_repo.git("update-ref", ref, "HEAD")
+    bare_repo.commit({"file": "last"})
+    expected = [commits["refs/heads/a/b"], commits["refs/tags/v1"], git.resolve_commit("HEAD")]
+    assert sorted(git.local_tips()) == sorted(expected)
+
+
+def test_local_tips_include_the_untracked_files_of_a_stash(git, bare_repo):
     bare_repo.commit()
     bare_repo.write({"untracked": "text"})
     bare_repo.git("stash", "-u")
-    assert git.versions("untracked", git.stashes()) == ["text"]
+    assert git.versions("untracked", git.local_tips()) == ["text"]
 
 
 @pytest.mark.parametrize(
