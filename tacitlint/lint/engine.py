@@ -204,9 +204,7 @@ class Engine:
         findings_by_file = {file: new_findings.Sides(before=[], after=[]) for file in change.files}
         results_after = []
         failed_before: set[tuple[str, str]] = set()  # a check's id, and a file's present path
-        # For a single edit, starting a second worker would cost more than it saves.
-        check_all = self._check_after_then_before if change.is_whole else self._check_versions
-        for version, result in check_all(versions):
+        for version, result in self._check_after_then_before(versions):
             if version.is_after:
                 findings_by_file[version.file].after.extend(result.findings)
                 results_after.append(result)
