@@ -4,6 +4,7 @@ import importlib
 from collections.abc import Iterator, Mapping
 
 from tacitlint.agents.agent import Agent, Payload
+from tacitlint.core import cache
 from tacitlint.core.project import Project
 
 _MODULES = {
@@ -46,6 +47,21 @@ def sender_of(payload: Payload) -> Agent:
         if marker in payload:
             return AGENTS[name]
     return AGENTS[DEFAULT_AGENT]
+
+
+def agent_with_settings_file(path: str) -> Agent | None:
+    """Return the agent that reads its hooks from this file of a project, or None if no agent does."""
+    # Every edit asks this, so the table is cached to save importing all agents.
+    name_by_file = cache.load_or_build("agents' settings files", sources=None, build=_names_by_settings_file)
+    return AGENTS[name_by_file[path]] if path in name_by_file else None
+
+
+def _names_by_settings_file() -> dict[str, str]:
+    name_by_file: dict[str, str] = {}
+    for name, agent in AGENTS.items():
+        for file in agent.settings_files:
+            name_by_file.setdefault(file, name)
+    return name_by_file
 
 
 def note_folders(project: Project) -> list[str]:

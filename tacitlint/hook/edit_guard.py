@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tacitlint.agents.all_agents import AGENTS
+from tacitlint.agents.all_agents import agent_with_settings_file
 from tacitlint.agents.edits import Prediction
 from tacitlint.core.change import Change, FileChange
 from tacitlint.core.files import read_source
@@ -33,16 +33,15 @@ def _with_moves_split(project: Project, change: Change) -> Iterator[FileChange]:
 
 
 def _question_about_file(project: Project, session: Session, file: FileChange) -> str | None:
-    for agent in AGENTS.values():
-        if file.path in agent.settings_files:
-            question = edits.question_about_hook_settings(file, agent.disables_hooks)
-            return question or _question_about_entries(file)
+    if agent := agent_with_settings_file(file.path):
+        question = edits.question_about_hook_settings(file, agent.disables_hooks)
+        return question or _question_about_entries(file)
     return edits.question_about_edit(project, session, file)
 
 
 def _question_about_inexact_edit(project: Project, session: Session, file: FileChange) -> str | None:
     """Return why the user must approve an edit whose result is not known, or None if no result could need that."""
-    could_switch_hooks_off = any(file.path in agent.settings_files for agent in AGENTS.values())
+    could_switch_hooks_off = agent_with_settings_file(file.path) is not None
     emptied = file._replace(after="")  # the worst that the edit could do to any other file
     if could_switch_hooks_off or _question_about_file(project, session, emptied):
         return f"This inexact edit changes {file.path}, on which tacitlint's checks depend."
