@@ -10,7 +10,6 @@ from tacitlint.core.finding import Finding
 from tacitlint.core.project import Project
 from tacitlint.gates import command, command_text
 from tacitlint.gates.command_line import CommandLine
-from tacitlint.gates.tamper.commands import may_weaken_checks, question_about_command
 from tacitlint.hook import approvals, messages
 from tacitlint.hook.call import HookCall
 from tacitlint.lint import load_checks
@@ -25,10 +24,8 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
     for project in projects:
         all_checks[project] = load_checks.load_all(project)
         _check_command(project, load_checks.for_gates(all_checks[project]), line, call.answer)
-        if question := question_about_command(project, line, AGENTS.values()):
-            call.answer.questions.append(f"tacitlint: {question}")
-            if may_weaken_checks(line):
-                call.session.weakening_was_asked_about(project.root).set_if_unset()
+        if command_text.may_tamper(line.text, line.cwd, project.checks_folder):
+            _guard(project, line, call)
     triggered_by_commits: dict[str, list[Finding]] = {}
     if command_text.may_commit_or_push(line.searchable_text) and not call.answer.refusals:
         triggered_by_commits = _check_commits_and_pushes(line, call)
@@ -58,6 +55,16 @@ def _check_command(project: Project, checks: CheckSet, line: CommandLine, answer
     messages.add_verdict(answer, verdict, checks, next_step="Nothing was run.")
     for finding in verdict.waived:
         answer.questions.append(f"tacitlint: This command waives the check `{finding.check}`.")
+
+
+def _guard(project: Project, line: CommandLine, call: HookCall) -> None:
+    """Ask the user about a line that would weaken or skip a check, or switch a hook off."""
+    from tacitlint.gates.tamper import commands  # noqa: PLC0415 (slow to import, and few commands need it)
+
+    if question := commands.question_about_command(project, line, AGENTS.values()):
+        call.answer.questions.append(f"tacitlint: {question}")
+        if commands.may_weaken_checks(line):  # the Stop gate must not report it as done without asking
+            call.session.weakening_was_asked_about(project.root).set_if_unset()
 
 
 def _check_commits_and_pushes(line: CommandLine, call: HookCall) -> dict[str, list[Finding]]:
