@@ -44,6 +44,7 @@ class ProviderAsker:
         self._calls_lock = threading.Lock()
 
     def ask(self, requests: Sequence[Request]) -> dict[str, Answer]:
+        """Return the cached answers and the provider's, by their request's key. Unanswered requests are left out."""
         answers, unanswered = {}, []
         for request in requests:
             answer = cache.load(request)
@@ -133,6 +134,7 @@ class FolderAsker:
         self._folder = folder
 
     def ask(self, requests: Sequence[Request]) -> dict[str, Answer]:
+        """Return the answers so far, by their request's key. Write a file for each request with no valid answer."""
         answers = {}
         for request in requests:
             try:
@@ -148,7 +150,7 @@ class FolderAsker:
         return answers
 
     def _path(self, request: Request, ending: str) -> str:
-        """Return the path of one of a request's files. Raise UserError if it is a link out of the folder."""
+        """Return the path `<folder>/<request's key>.<ending>`. Raise UserError if it is a symlink out of the folder."""
         return files.safe_path(self._folder, f"{request.key}.{ending}")
 
     def _read_answer(self, request: Request) -> Answer | None:

@@ -10,7 +10,7 @@ from typing import Any
 
 Answer = dict[str, Any]
 
-_MAX_COMPLAINT = 300  # characters
+_MAX_COMPLAINT = 300  # characters that the message of a BadAnswer may quote
 _MIN_FENCE = 4  # backticks
 
 

@@ -2,6 +2,8 @@
 
 It is written out here because PyTorch is the only maintained runtime that reads the multilingual model as
 it is published.
+
+A "state" is what one layer passes to the next: a matrix with one vector for each token.
 """
 
 import json
@@ -95,7 +97,7 @@ class Bert:
         return float(1 / (1 + np.exp(-logit)))  # the sigmoid
 
     def _embed(self, token_ids: Sequence[int], segment_ids: Sequence[int]) -> Array:
-        """Return the first state. Like every state, it has the shape (tokens, hidden size)."""
+        """Return the input of the first layer: a vector for each token, in the shape (tokens, hidden size)."""
         words = self._weights.read_rows(_WORD_EMBEDDINGS, token_ids)
         positions = self._weights["embeddings.position_embeddings.weight"][: len(token_ids)]
         segments = self._weights["embeddings.token_type_embeddings.weight"][list(segment_ids)]

@@ -1,6 +1,6 @@
 """Words that say nothing of what a request is about.
 
-A few notes cannot show that "add", "thanks" or "file" are common, so a list has to.
+They are listed by hand, because a user has too few notes for word counts to show that "add" or "thanks" is common.
 """
 
 from tacitlint.core import words

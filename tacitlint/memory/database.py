@@ -6,9 +6,10 @@ from typing import Any
 
 import apsw
 
-# `words` has a row for each document, under the document's id. So does `vectors`, once the document is
-# `embedded`. `VectorTable` creates `vectors`, since its shape depends on the model. Ids are never reused, so
-# a vector that outlives its document cannot be mistaken for the vector of a new document.
+# The table `words` is the full-text index. It has a row for each document, under the document's id.
+# The table `vectors` has a row under the same id once the document is `embedded`. `VectorTable` creates that
+# table, since its shape depends on the model.
+# AUTOINCREMENT never reuses an id, so a deleted document's vector cannot be mistaken for a new document's.
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS documents(
     id INTEGER PRIMARY KEY AUTOINCREMENT, kind, key, stamp, name, text, details, embedded DEFAULT 0,
@@ -63,7 +64,7 @@ class Database:
         self.execute("REPLACE INTO meta VALUES(?, ?)", key, value)
 
     def stems(self, words: list[str]) -> list[str]:
-        """Return the words as the table `words` holds them: in lower case, and without accents or endings."""
+        """Return the words as the full-text index stores them: `Running` gives `run`, and `café` gives `cafe`."""
         tokenize = self._connection.fts5_tokenizer("porter", ["unicode61"])
         text = " ".join(words).encode()
         stems = tokenize(text, apsw.FTS5_TOKENIZE_QUERY, None, include_offsets=False, include_colocated=False)

@@ -66,18 +66,18 @@ class _HuggingFaceTokenizer:
 
 
 class _SentencePieceTokenizer:
-    """XLM-RoBERTa's tokenizer. It has SentencePiece's vocabulary, shifted to make room for special tokens."""
+    """XLM-RoBERTa's tokenizer. A "piece" is SentencePiece's id for a token, which differs from the model's id."""
 
     _START_ID = 0
     _END_ID = 2
     _UNKNOWN_ID = 3
-    _PIECE_OFFSET = 1  # added to a SentencePiece id, it gives the model's id
+    _PIECE_OFFSET = 1  # the model's ids are shifted by this, to make room for its special tokens
 
     def __init__(self, model_file: str, max_tokens: int) -> None:
         from sentencepiece import SentencePieceProcessor  # noqa: PLC0415 (heavy, and other models need none)
 
         self._processor = SentencePieceProcessor(model_file=model_file)
-        self._max_pieces = max_tokens - 2  # leaves room for the start and the end
+        self._max_pieces = max_tokens - 2  # leaves room for the start token and the end token
 
     def encode(self, text: str) -> list[int]:
         pieces = self._processor.encode(text)[: self._max_pieces]

@@ -1,4 +1,8 @@
-"""Programs that run another command, such as `sudo`, `npx` and `sh -c`, and how to find that command."""
+"""Programs that run another command, such as `sudo`, `npx` and `sh -c`, and how to find that command.
+
+Such a program is a "runner". An "operand" is an argument that is neither a flag nor a flag's value. A "value flag"
+takes a value, as `-u` does in `sudo -u root`. A "bundle" is several short flags in one word: `-lc` is `-l -c`.
+"""
 
 import re
 from collections.abc import Container, Iterator
@@ -14,6 +18,7 @@ POWERSHELLS = ("pwsh", "powershell", "invoke-expression", "iex")  # their script
 ENVS = ("env", "cross-env")  # they take variables in front of their command
 
 # These run a package's program if its name is not a subcommand of their own, as in `pnpm vitest`.
+# Each is listed with its value flags.
 _PACKAGE_MANAGERS = {
     "pnpm": ("-C", "-F", "--dir", "--filter"),
     "yarn": ("--cwd",),
@@ -70,7 +75,9 @@ class _RunnerCall(NamedTuple):
 class FindAction(NamedTuple):
     """One `-exec` of `find`."""
 
-    find_arguments: list[str]  # those since the action before it
+    find_arguments: list[
+        str
+    ]  # the arguments of `find` after the previous action, up to and including `-exec`
     words: list[str]  # the command
     runs_in_folder_of_match: bool  # as with `-execdir`
 
@@ -78,8 +85,9 @@ class FindAction(NamedTuple):
 def inner_command(program: str, arguments: list[str]) -> list[str]:
     """Return the words of the command that a program runs: `git push` for `sudo git push`. Otherwise return [].
 
-    A PowerShell cmdlet gives the POSIX command that does the same, and an interpreter its script's file. Code
-    that is given as a string, as to `sh -c`, is left to `inner_script`.
+    For an interpreter, the command is the script file with its arguments: `a.sh x` for `bash a.sh x`. For a
+    PowerShell cmdlet, it is the POSIX command that does the same. For code in a string, as in `sh -c "a; b"`,
+    the result is []: `inner_script` returns that code.
     """
     if cmdlets.is_known(program):
         return cmdlets.posix_command(program, arguments)
@@ -87,8 +95,8 @@ def inner_command(program: str, arguments: list[str]) -> list[str]:
         return _python_command(arguments)
     if program in _SHELLS:
         flags, operands = _shell_flags_and_operands(arguments)
-        runs_file = not _has_flag(flags, _SCRIPT_FLAG, _SYNTAX_CHECK_FLAG, _INPUT_FLAG)
-        return _script_file(operands) if runs_file and not _reads_input(flags, operands) else []
+        runs_no_file = _has_flag(flags, _SCRIPT_FLAG, _SYNTAX_CHECK_FLAG) or _reads_input(flags, operands)
+        return [] if runs_no_file else _script_file(operands)
     if program in ("source", "."):
         return _script_file(arguments)
     if program == "node":
@@ -109,7 +117,7 @@ def inner_command(program: str, arguments: list[str]) -> list[str]:
 def inner_script(program: str, arguments: list[str], input_text: str = "") -> str:
     """Return the shell code that a program such as `eval` or `sh -c` is given, or "" for any other command.
 
-    `input_text` is its standard input, which a shell runs if it is given nothing else.
+    `input_text` is the program's standard input. A shell that has neither `-c` nor a script file runs that text.
     """
     if program in EVALS:
         return " ".join(skip_flags(arguments))
@@ -118,7 +126,7 @@ def inner_script(program: str, arguments: list[str], input_text: str = "") -> st
     if program in _SHELLS:
         return _shell_script(arguments, input_text)
     if program == "watch":
-        # It joins its operands for `sh -c`. `watch "a | b"` has a script, while `watch a b` is a plain command.
+        # A space in the first operand means shell code, as in `watch "a | b"`. `watch a b` is a plain command.
         operands = _runner_call(program, arguments).command
         return " ".join(operands) if operands and " " in operands[0] else ""
     match program, arguments:
@@ -135,7 +143,7 @@ def inner_script(program: str, arguments: list[str], input_text: str = "") -> st
 
 
 def why_unreadable(program: str, arguments: list[str]) -> str:
-    """Return why the command that a program runs cannot be told from its arguments, or else ""."""
+    """Return the reason if a program runs a command that we cannot work out from the arguments, or else ""."""
     if program in ("start-process", "saps"):
         return "what `Start-Process` runs is not read"
     if program in ("pwsh", "powershell") and _after_powershell_flag(arguments, "-encodedcommand"):
@@ -166,7 +174,7 @@ def stays_in_shell(program: str) -> bool:
 
 
 def find_actions(arguments: list[str]) -> Iterator[FindAction]:
-    """Yield each action that runs a command. It ends at `;`, or at a `+` after `{}`."""
+    """Yield each `-exec` or similar action in the arguments of `find`. An action ends at `;` or at `{} +`."""
     find_arguments: list[str] = []
     remaining = iter(arguments)
     for argument in remaining:
@@ -203,11 +211,12 @@ def directory_flag_values(program: str, arguments: list[str]) -> list[str]:
 
 
 def skip_flags(arguments: list[str], value_flags: Container[str] = ()) -> list[str]:
-    """Return the arguments from the first operand on. Each of `value_flags` has a value, also in a bundle."""
+    """Return the arguments from the first operand on: `make -j` for `-u root make -j`, if `-u` is a value flag."""
     index = 0
     while index < len(arguments) and arguments[index].startswith("-"):
         flag, attached_value = _flag_with_value(arguments[index], value_flags)
-        index += 2 if flag and attached_value is None else 1
+        value_is_next_word = flag and attached_value is None
+        index += 2 if value_is_next_word else 1
     return arguments[index:]
 
 
@@ -218,9 +227,10 @@ def leading_flags(arguments: list[str], value_flags: Container[str]) -> list[str
 
 
 def _flag_with_value(word: str, value_flags: Container[str]) -> tuple[str, str | None]:
-    """Return the one of `value_flags` that a word holds, or "", and the value that is attached to it, or None.
+    """Find one of `value_flags` in a word, and return that flag and the value that is attached to it.
 
-    `-sCweb` gives `-C` and `web`. `-sC` gives `-C` and None, since the value is the next word.
+    If `-C` is a value flag, `-sCweb` gives ("-C", "web"), and `-sC` gives ("-C", None): its value is the next
+    word. A word with no value flag gives ("", None).
     """
     name, equals, value = word.partition("=")
     if name in value_flags:
@@ -233,14 +243,14 @@ def _flag_with_value(word: str, value_flags: Container[str]) -> tuple[str, str |
 
 
 def _python_command(arguments: list[str]) -> list[str]:
-    """Return the module or the script that Python runs, with its arguments."""
+    """Return the module or the script that Python runs, with its arguments. Return [] if there is neither."""
     # Only the flags before the first operand count: the `-m` in `python run.py -m` is meant for run.py.
     flags = leading_flags(arguments, _PYTHON_VALUE_FLAGS)
     for index, flag in enumerate(flags):
         if match := _PYTHON_MODULE_FLAG.fullmatch(flag):
             after_flag = arguments[index + 1 :]
             return [match["module"], *after_flag] if match["module"] else after_flag
-        if flag == "-" or _SCRIPT_FLAG.match(flag):  # the code is its input, or the next word
+        if flag == "-" or _SCRIPT_FLAG.match(flag):  # the code comes from standard input, or follows `-c`
             return []
     return _script_file(arguments[len(flags) :])
 
@@ -253,7 +263,7 @@ def _script_file(operands: list[str]) -> list[str]:
 
 
 def _shell_script(arguments: list[str], input_text: str) -> str:
-    """Return the code that a shell is given after `-c`, or on its input."""
+    """Return the code that a shell is given after `-c` or on its input, or "" if it runs no such code."""
     flags, operands = _shell_flags_and_operands(arguments)
     if _has_flag(flags, _SYNTAX_CHECK_FLAG):
         return ""
@@ -284,7 +294,10 @@ def _has_flag(flags: list[str], *patterns: re.Pattern[str]) -> bool:
 
 
 def _after_powershell_flag(arguments: list[str], flag: str) -> list[str]:
-    """Return the words after a flag of PowerShell, which may be in any case and cut short, or else []."""
+    """Return the words after one of PowerShell's flags, or [] if the flag is not there.
+
+    PowerShell ignores case and accepts abbreviations, so `-C` and `-Com` both count as the flag `-command`.
+    """
     for index, word in enumerate(arguments):
         if len(word) > 1 and flag.startswith(word.lower()):
             return arguments[index + 1 :]
@@ -302,22 +315,28 @@ def _after_cmd_flag(arguments: list[str]) -> list[str]:
 
 
 def _runner_call(program: str, arguments: list[str]) -> _RunnerCall:
-    """Return what a runner such as `sudo` or `uv run` is given. Any other program has no command."""
+    """Return the command that a runner such as `sudo` or `uv run` runs. It is empty for a program not in `RUNNERS`."""
     for name, runner in RUNNERS.items():
         runner_program, *subcommands = name.split()
         if runner_program != program:
             continue
-        operands = skip_flags(arguments, runner.value_flags.split())  # flags may follow any of its words
+        operands = skip_flags(arguments, runner.value_flags.split())  # as in `uv --quiet run`
         if operands[: len(subcommands)] != subcommands:
             continue
         if runner.needs_double_dash:
-            return _RunnerCall(arguments[arguments.index("--") + 1 :] if "--" in arguments else [])
-        return _call_after_flags(runner, operands[len(subcommands) :] if subcommands else arguments)
+            command = arguments[arguments.index("--") + 1 :] if "--" in arguments else []
+            return _RunnerCall(command)
+        words_after_name = operands[len(subcommands) :] if subcommands else arguments
+        return _call_after_flags(runner, words_after_name)
     return _RunnerCall(command=[])
 
 
 def _call_after_flags(runner: Runner, words: list[str]) -> _RunnerCall:
-    """Return the command in the words after a runner's name, and any flag that leaves it in doubt."""
+    """Return the command in the words after a runner's name: `make` for the `-k 1 5 make` of `timeout`.
+
+    If the last flag is a long one that we don't know, it may take a value, and the command may start a word
+    later. Such a flag is returned as `unknown_flag`.
+    """
     value_flags = runner.value_flags.split()
     flags = leading_flags(words, value_flags)
     command = words[len(flags) :]
@@ -326,9 +345,11 @@ def _call_after_flags(runner: Runner, words: list[str]) -> _RunnerCall:
     last_flag = flags[-1] if flags else ""
     # `SWITCH` matches the long flags that are known to take no value.
     is_unknown = re.fullmatch(r"--[\w-]+", last_flag) and not SWITCH.fullmatch(last_flag)
-    # In `npx --new a b`, `a` may be the flag's value and `b` the program. In `npx --new a -b`, only `a` can be it.
-    has_other_candidate = any(not word.startswith("-") for word in command[1:])
-    return _RunnerCall(command, unknown_flag=last_flag if is_unknown and has_other_candidate else "")
+    # In `npx --new a b`, the program may be `a` or `b`. In `npx --new a -b`, it can only be `a`.
+    program_may_come_later = any(not word.startswith("-") for word in command[1:])
+    if is_unknown and program_may_come_later:
+        return _RunnerCall(command, unknown_flag=last_flag)
+    return _RunnerCall(command)
 
 
 def _package_program(program: str, arguments: list[str]) -> list[str]:

@@ -31,7 +31,10 @@ class Scanner:
         return self.position == self.end
 
     def peek(self, pattern: str) -> re.Match[str] | None:
-        """Return the match of a pattern at the position, without moving. Raise LimitExceeded after too many."""
+        """Return the match of a pattern at the position, without moving.
+
+        Raise LimitExceeded after `_MAX_TRIES` calls, which limits the time that one text can take.
+        """
         self._tries += 1
         if self._tries > _MAX_TRIES:
             raise LimitExceeded("it is too long")

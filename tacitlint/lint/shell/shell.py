@@ -1,5 +1,9 @@
 """Find the commands that a line of shell will run, and the folder that each runs in.
 
+A "line" is the whole text given to the shell, and may hold newlines. A command has one "layer" for each program
+that it passes through: `sudo git push` has the layers `sudo git push` and `git push`. A "runner" is a program that
+runs another, as `sudo` does there. A "gap" is a part of the line whose commands cannot be worked out.
+
 In a word or a folder, `UNKNOWN` stands for a value that is known only when the shell runs, such as `$HOME`.
 """
 
@@ -27,7 +31,7 @@ _TOO_DEEP = "it is nested too deeply"
 # The start of `A=1`, `A+=1` or `A[i]=1`. The parser puts `UNKNOWN` in place of an index.
 _ASSIGNMENT = re.compile(rf"[A-Za-z_]\w*(?:\[{UNKNOWN}\])?\+?=")
 _PROGRAM_SUFFIX = re.compile(r"(?<=\w)(?:@[\w.^~-]+|\.exe|\.cmd|\.bat)$")  # as in `npx vitest@latest`
-# So after `mkdir a && cd a && make`, the shell is in `a` whatever became of `make`.
+# These rarely fail. If they could, the folder after `mkdir a && cd a; make` would be either `a` or `.`: unknown.
 _ASSUMED_TO_SUCCEED = ("cd", "pushd", "popd", "mkdir", "export")
 
 
@@ -50,7 +54,7 @@ class Command(NamedTuple):
     exported: tuple[str, ...] = ()  # the `NAME=value` words of the `export`s before it
     parent_index: int | None = None  # in `Line.commands`, of the `sh -c` or `eval` whose script holds it
     loop: int | None = None  # a number that it shares with the other commands of its outermost loop
-    input_text: str = ""  # its standard input, if the line tells
+    input_text: str = ""  # its standard input, or "" if the line does not show it
 
     @property
     def program(self) -> str:
@@ -64,7 +68,7 @@ class Command(NamedTuple):
 
     @property
     def environment(self) -> list[str]:
-        """The `NAME=value` words that the line sets for it, in front of it or by an earlier `export`."""
+        """The `NAME=value` words that apply to the command: those in front of it, and earlier `export`s."""
         return shell_state.with_variables(self.exported, self.assignments)
 
     def working_directory(self) -> str:
@@ -75,7 +79,7 @@ class Command(NamedTuple):
         return _working_directory(self).replace(UNKNOWN, "?")
 
     def knows_directory(self) -> bool:
-        """True if the line tells where the program works, as it does not after `cd $DIR`."""
+        """True if the folder that the program works in is known. After `cd $DIR`, for example, it is not."""
         return UNKNOWN not in _working_directory(self)
 
 
@@ -89,9 +93,9 @@ class Line(NamedTuple):
 
 
 def read(text: str, is_powershell: bool = False, cwd: str | None = None) -> Line:
-    """Read a line of bash or PowerShell. One that cannot be parsed has a problem, and no commands.
+    """Read a line of bash or PowerShell. If it cannot be parsed, the result has no commands, and `problems` says why.
 
-    `cwd`, the folder that the line starts in, gives `$(git rev-parse --show-toplevel)` its value.
+    `cwd` is the folder that the line starts in. It is only needed to expand `$(git rev-parse --show-toplevel)`.
     """
     collector = _CommandCollector(cwd)
     try:
@@ -101,7 +105,7 @@ def read(text: str, is_powershell: bool = False, cwd: str | None = None) -> Line
         return _unread_line(str(error), exceeds_limit=False)
     except LimitExceeded as error:
         return _unread_line(str(error), exceeds_limit=True)
-    except RecursionError:  # each script inside a script counts its own levels
+    except RecursionError:  # the parser limits each script's depth, but nested `sh -c` scripts add up
         return _unread_line(_TOO_DEEP, exceeds_limit=True)
     problems = [f"a part of the command was not checked: {reason}." for reason in collector.gaps()]
     return Line(collector.commands, script.comments, problems)
@@ -113,7 +117,10 @@ def commands(text: str) -> list[Command]:
 
 
 def runners_of(command: Command, commands: list[Command]) -> set[str]:
-    """Return the programs that a line's command runs through: `uv` and `sh` for the `a` of `uv run sh -c a`."""
+    """Return the programs that start a command: `uv` and `sh` for the `make` of `uv run sh -c make`.
+
+    `commands` is the `Line.commands` that `command` came from.
+    """
     programs = {layer.program for layer in command.layers[:-1]}
     while command.parent_index is not None:
         command = commands[command.parent_index]
@@ -140,16 +147,17 @@ def _parse(text: str, is_powershell: bool) -> tree.Script:
 
 
 class _Outcome(NamedTuple):
-    """The shell's state after some commands. None stands for a case that does not arise, as after `exit`.
+    """The shell's state after some commands, if they succeed and if they fail.
 
-    The commands that would run in such a case are still collected, in the last state that was known. That is
-    what each `or state` below is for.
+    None means that the case cannot happen: after `exit`, both are None. Commands that cannot be reached are
+    still collected, in the last known state. That is what each `or state` below is for.
     """
 
     on_success: State | None
     on_failure: State | None
 
     def either(self) -> State | None:
+        """Return what is known of the state, whether the commands succeeded or failed."""
         return shell_state.merge(self.on_success, self.on_failure)
 
 
@@ -160,9 +168,9 @@ class _CommandCollector:
         self.commands: list[Command] = []
         self._cwd = cwd
         self._gaps: set[str] = set()  # the reasons why parts of the line could not be read
-        # None unless the next command reads from a pipe. Then it is what comes through, or "" if that is not known.
+        # The text that is piped into the next command: "" if the text is not known, and None if there is no pipe.
         self._piped_text: str | None = None
-        self._printed_text = ""  # what the last command prints, if the line tells
+        self._printed_text = ""  # what the last command prints, or "" if that is not known
         # The indexes in `commands` of those whose scripts are being read, the innermost last.
         self._parent_indexes: list[int] = []
         self._functions: ChainMap[str, tree.Node] = ChainMap()  # a map for each open subshell
@@ -198,11 +206,11 @@ class _CommandCollector:
             case tree.Subshell():
                 self._visit_subshell(node.body, state)
             case tree.Function() | tree.Unreadable():
-                self._note(node)
+                self._record_function_or_gap(node)
         return _Outcome(state, state)
 
-    def _note(self, node: tree.Function | tree.Unreadable) -> None:
-        """Remember a node that gives no commands where it stands."""
+    def _record_function_or_gap(self, node: tree.Function | tree.Unreadable) -> None:
+        """Save a function's body, to be visited when it is called, or the reason why a node cannot be read."""
         if isinstance(node, tree.Function):
             self._functions[node.name] = node.body
             self._uncalled_functions.add(node.name)
@@ -210,6 +218,7 @@ class _CommandCollector:
             self._gaps.add(node.reason)
 
     def _visit_loop(self, loop: tree.Loop, state: State) -> _Outcome:
+        """Collect a loop's commands, and mark each with the number of the outermost loop around it."""
         outer_loop = self._loop
         if outer_loop is None:
             self._loop = len(self.commands)  # the index of its first command, which no other loop has
@@ -231,16 +240,19 @@ class _CommandCollector:
         return outcome
 
     def _visit_chain(self, chain: tree.Chain, state: State) -> _Outcome:
+        """Collect the commands of a chain such as `a && b || c`."""
         on_success, on_failure = self.visit(chain.first, state)
         for link in chain.links:
             if link.operator == "&&":
                 state = on_success or state
                 outcome = self.visit(link.command, state)
-                on_success, on_failure = outcome.on_success, shell_state.merge(on_failure, outcome.on_failure)
+                on_success = outcome.on_success
+                on_failure = shell_state.merge(on_failure, outcome.on_failure)  # either side may have failed
             else:
                 state = on_failure or state  # in `cd a || b`, `b` runs where the `cd` started
                 outcome = self.visit(link.command, state)
-                on_success, on_failure = shell_state.merge(on_success, outcome.on_success), outcome.on_failure
+                on_success = shell_state.merge(on_success, outcome.on_success)  # either may have succeeded
+                on_failure = outcome.on_failure
         return _Outcome(on_success, on_failure)
 
     def _visit_if(self, node: tree.If, state: State) -> _Outcome:
@@ -263,11 +275,14 @@ class _CommandCollector:
         return _Outcome(state, state)
 
     def _visit_simple(self, node: tree.Simple, state: State) -> _Outcome:
-        """Collect the commands of a node's substitutions, then its own, or those of the function that it calls."""
+        """Collect the commands in a simple command's `$(...)` substitutions, and then the command itself.
+
+        If it calls a function that the line defines, the function's commands are collected in its place.
+        """
         piped_text = self._piped_text
         for substitution in node.substitutions:
             state = self.visit(substitution, state).either() or state
-            self._piped_text = piped_text  # they all read from the same pipe as the command
+            self._piped_text = piped_text  # restore it: a substitution reads from the command's own pipe
         node = self._expanded(node, state)
         words = node.words
         if words[:1] == ["["]:  # a test, like `[[`, is not counted as a program
@@ -287,16 +302,19 @@ class _CommandCollector:
             parent_index=self._parent_indexes[-1] if self._parent_indexes else None,
             loop=self._loop,
         )
-        # A here-document or here-string takes the pipe's place, and the last of them wins.
-        input_text = node.inputs[-1] if node.inputs else piped_text
         if call := self._function_call(layers):
             return self._visit_function(call, command, state)
         if layers:  # the program uses up the pipe, so in `a | { b; c; }` only `b` reads from it
             self._piped_text = None
+        # A here-document or here-string takes the pipe's place, and the last of them wins.
+        input_text = node.inputs[-1] if node.inputs else piped_text
         return self._visit_command(command, input_text or "", state)
 
     def _expanded(self, node: tree.Simple, state: State) -> tree.Simple:
-        """Return a command with the values of its placeholders, such as `"$@"`."""
+        """Return the node with a function's arguments (`$1`, `"$@"`) and the repository's root filled in.
+
+        The size of the result counts towards `_MAX_SIZE_IN_FUNCTIONS`.
+        """
         values = expansions.Values(state.parameters, find_root=lambda: self._repository_root(state.directory))
         expanded = node._replace(
             words=[value for word in node.words for value in values.words(word)],
@@ -315,7 +333,10 @@ class _CommandCollector:
         return root if os.path.exists(os.path.join(root, ".git")) else UNKNOWN
 
     def _visit_command(self, command: Command, input_text: str, state: State) -> _Outcome:
-        """Collect a command and those that it runs. `input_text` is its standard input, if the line tells."""
+        """Collect a command, and any that it runs through `find -exec` or a script. Return the state afterwards.
+
+        `input_text` is the command's standard input, or "" if that is not known.
+        """
         self.commands.append(command._replace(input_text=input_text))
         program, arguments = command.program, command.arguments
         self._printed_text = "" if command.outputs else printed.text_of(program, arguments, input_text)
@@ -334,15 +355,18 @@ class _CommandCollector:
         return _Outcome(state, state)
 
     def _function_call(self, layers: list[Layer]) -> Layer | None:
-        """Return the layer that calls one of the line's functions, unless that function is already running."""
-        # Any other runner, such as `command` or `sudo`, runs the program of that name.
+        """Return the layer that calls a function defined in the line, or None. A recursive call gives None too."""
+        # `time build` calls the function `build`, but `sudo build` and `command build` look for a program.
         call = next((layer for layer in layers if layer.program != "time"), None)
         if call and call.program in self._functions and call.program not in self._running_functions:
             return call
         return None
 
     def _visit_function(self, call: Layer, command: Command, state: State) -> _Outcome:
-        """Collect a function's commands in place of `command`, which calls it. They inherit its assignments."""
+        """Collect the commands in a function's body, in place of `command`, which calls the function.
+
+        `call` holds the function's name and arguments. For `A=1 build`, each command in `build` gets the `A=1`.
+        """
         if command.outputs:  # `build > log` still writes the file, as `: > log` does
             self.commands.append(command._replace(layers=[Layer(":", [])]))
         first_inner_index = len(self.commands)
@@ -354,6 +378,7 @@ class _CommandCollector:
             inner._replace(assignments=command.assignments + inner.assignments)
             for inner in self.commands[first_inner_index:]
         ]
+        # A `cd` or `export` outlasts the function, but the caller gets its own `$1`, `$2` and so on back.
         state_after = (outcome.either() or state)._replace(parameters=state.parameters)
         return _Outcome(state_after, state_after)
 
@@ -397,7 +422,7 @@ class _CommandCollector:
         inner_state = state._replace(directory=_working_directory(outer))
         if outer.program in runners.EVALS:  # the script runs in this shell, so its `cd` outlasts it
             outcome = self.visit(body, inner_state)
-        else:
+        else:  # a new shell, which does not inherit `$1`, `$2` and so on
             self._visit_subshell(body, inner_state._replace(parameters=None))
             outcome = _Outcome(state, state)
         self._parent_indexes.pop()
@@ -430,22 +455,31 @@ def _split_into_layers(words: list[str]) -> tuple[list[Layer], list[str]]:
     `A=1 sudo git push` has the layers `sudo git push` and `git push`, and the assignment `A=1`.
     """
     layers: list[Layer] = []
-    assignments = []
-    index = 0
-    while index < len(words):
+    assignments: list[str] = []
+    while words:
         is_after_env = bool(layers) and layers[-1].program in runners.ENVS
-        if _ASSIGNMENT.match(words[index]) or (is_after_env and _is_variable_for_env(words[index])):
-            assignments.append(words[index])
-            index += 1
-            continue
+        leading_assignments = _leading_assignments(words, is_after_env)
+        assignments += leading_assignments
+        words = words[len(leading_assignments) :]
+        if not words:
+            break
         if len(layers) == _MAX_LAYERS:
             raise LimitExceeded(_TOO_DEEP)
         if len(assignments) > _MAX_ASSIGNMENTS:
             raise LimitExceeded("it sets too many variables")
-        layer = Layer(program_name(words[index]), words[index + 1 :])
+        layer = Layer(program_name(words[0]), words[1:])
         layers.append(layer)
-        words, index = runners.inner_command(*layer), 0  # [] unless the program runs another command
+        words = runners.inner_command(*layer)  # [] unless the program runs another command
     return layers, assignments
+
+
+def _leading_assignments(words: list[str], is_after_env: bool) -> list[str]:
+    """Return the words that set variables in front of a program: `A=1 B=2` for `A=1 B=2 make C=3`."""
+    for index, word in enumerate(words):
+        is_assignment = _ASSIGNMENT.match(word) or (is_after_env and _is_variable_for_env(word))
+        if not is_assignment:
+            return words[:index]
+    return words
 
 
 def _is_variable_for_env(word: str) -> bool:

@@ -16,7 +16,10 @@ _ABSOLUTE_PATH = re.compile(r"/|[A-Za-z]:[/\\]")
 
 
 class State(NamedTuple):
-    """Folders are relative to where the line starts, and hold `UNKNOWN` if the line does not tell them."""
+    """The shell's state at one point in a command line.
+
+    A folder is absolute, or relative to where the line starts. It ends in `UNKNOWN` if it is not fully known.
+    """
 
     directory: str = "."
     previous_directory: str = UNKNOWN  # where `cd -` goes
@@ -29,14 +32,8 @@ class State(NamedTuple):
         operands = [word for word in arguments if word == "-" or not word.startswith("-")]
         if program == "cd":
             return self._after_cd(operands[0] if operands else "~")
-        if program == "pushd" and len(arguments) == 1 and not arguments[0].startswith(("+", "-")):
-            pushed = (*self.pushed_directories, self.directory)[-_MAX_REMEMBERED:]
-            return self._after_cd(arguments[0])._replace(pushed_directories=pushed)
-        if program == "popd" and not arguments and self.pushed_directories:
-            *still_pushed, directory = self.pushed_directories
-            return State(directory, self.directory, tuple(still_pushed), self.exported, self.parameters)
-        if program in ("pushd", "popd"):  # it rotates the stack, or takes a folder that an earlier line left
-            return State(directory=UNKNOWN, exported=self.exported, parameters=self.parameters)
+        if program in ("pushd", "popd"):
+            return self._after_pushd_or_popd(program, arguments)
         if variables := exported_variables(program, arguments):
             exported = with_variables(self.exported, variables)
             return self._replace(exported=tuple(exported[-_MAX_REMEMBERED:]))
@@ -53,7 +50,21 @@ class State(NamedTuple):
     def with_unknown_directory(self) -> "State":
         return self._replace(directory=enter(self.directory, UNKNOWN))
 
+    def _after_pushd_or_popd(self, program: str, arguments: list[str]) -> "State":
+        if program == "pushd" and len(arguments) == 1 and not arguments[0].startswith(("+", "-")):
+            pushed = (*self.pushed_directories, self.directory)[-_MAX_REMEMBERED:]
+            return self._after_cd(arguments[0])._replace(pushed_directories=pushed)
+        if program == "popd" and not arguments and self.pushed_directories:
+            return self._replace(
+                directory=self.pushed_directories[-1],
+                previous_directory=self.directory,
+                pushed_directories=self.pushed_directories[:-1],
+            )
+        # Other forms, such as `pushd +1` or a `popd` with no `pushd` in this line, leave every folder unknown.
+        return State(directory=UNKNOWN, exported=self.exported, parameters=self.parameters)
+
     def _after_shift(self, count: str) -> "State":
+        """Drop the first `count` parameters. If `count` is not a plain number, the parameters become unknown."""
         if self.parameters is None or not re.fullmatch(r"[0-9]{1,9}", count):
             return self._replace(parameters=None)
         return self._replace(parameters=self.parameters[int(count) :])
@@ -64,12 +75,15 @@ class State(NamedTuple):
 
 
 def enter(directory: str, target: str) -> str:
-    """Return the folder that `cd target` leads to from `directory`. It ends in `UNKNOWN` if that is not known."""
+    """Return the folder that `cd target` leads to from `directory`.
+
+    If only the start of the path is known, `UNKNOWN` replaces the rest: `cd a/$B/c` leads to `a/` + `UNKNOWN`.
+    """
     target = re.sub(r"[*?]", UNKNOWN, target)  # only the shell knows what a glob matches
     if UNKNOWN not in target:
-        target = roots.native_path(target)
+        target = roots.native_path(target)  # expands `~`, and Git Bash's `/c/a` on Windows
     path = target if _ABSOLUTE_PATH.match(target) else posixpath.join(directory, target)
-    if len(path) > _MAX_PATH_LENGTH or target.startswith("~"):  # `~-` and the like are left unexpanded
+    if len(path) > _MAX_PATH_LENGTH or target.startswith("~"):  # a `~` that was not expanded, as in `~-`
         return UNKNOWN
     if UNKNOWN in path:  # what follows an unknown part tells nothing, as in `$A/..`
         known_folder = posixpath.dirname(path.partition(UNKNOWN)[0])
@@ -81,21 +95,24 @@ def merge(*states: State | None) -> State | None:
     """Return what is known of a shell that is in one of several states. Return None if all are None."""
     merged = None
     for state in states:
-        if state is None or state == merged:
-            continue
-        if merged is None:
-            merged = state
-            continue
-        stacks_agree = merged.pushed_directories == state.pushed_directories
-        merged = State(
-            directory=_either_folder(merged.directory, state.directory),
-            previous_directory=_either_folder(merged.previous_directory, state.previous_directory),
-            pushed_directories=state.pushed_directories if stacks_agree else (),
-            # An export of either state is kept: in `source env.sh && export CI=1; make`, it is meant for `make`.
-            exported=tuple(with_variables(merged.exported, state.exported)[-_MAX_REMEMBERED:]),
-            parameters=state.parameters if merged.parameters == state.parameters else None,
-        )
+        if state is not None:
+            merged = state if merged is None else _merge_two(merged, state)
     return merged
+
+
+def _merge_two(first: State, second: State) -> State:
+    """Keep what both states agree on, and the exports of both. The rest becomes unknown."""
+    if first == second:
+        return first
+    stacks_agree = first.pushed_directories == second.pushed_directories
+    return State(
+        directory=_either_folder(first.directory, second.directory),
+        previous_directory=_either_folder(first.previous_directory, second.previous_directory),
+        pushed_directories=first.pushed_directories if stacks_agree else (),
+        # In `source env.sh && export CI=1; make`, the export may be skipped, but it is meant for `make`.
+        exported=tuple(with_variables(first.exported, second.exported)[-_MAX_REMEMBERED:]),
+        parameters=first.parameters if first.parameters == second.parameters else None,
+    )
 
 
 def exported_variables(program: str, arguments: list[str]) -> list[str]:
@@ -119,7 +136,7 @@ def _name(assignment: str) -> str:
 
 
 def _either_folder(first: str, second: str) -> str:
-    """Return the folder if both are the same, and otherwise an unknown one below what they share."""
+    """Return what is known of a folder that is either `first` or `second`: `a/` + `UNKNOWN` for `a/b` and `a/c`."""
     if first == second:
         return first
     shared_names = []

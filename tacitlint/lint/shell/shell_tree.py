@@ -1,4 +1,4 @@
-"""The syntax tree that `bash` and `powershell` both produce. It keeps only what tells what runs, and where."""
+"""The syntax tree that `bash` and `powershell` both produce. It keeps only which commands run, and where."""
 
 from typing import NamedTuple
 
@@ -6,10 +6,10 @@ UNKNOWN = "\0"  # replaces any part of a word whose value is known only when the
 
 
 class Simple(NamedTuple):
-    """One command with its redirects. It has no words if it is a test, or only a redirect."""
+    """One command with its redirects. It has no words if it is a test such as `[[ -f a ]]`, or only a redirect."""
 
     words: list[str]  # without their quotes; any `NAME=value` in front is included
-    substitutions: list["Node"]  # what runs first, to make its words and its input
+    substitutions: list["Node"]  # such as `$(...)`, which run first to make its words and its input
     outputs: list[str]  # the files that it is redirected into
     inputs: list[str]  # the texts of its here-documents and here-strings
     start: int
@@ -72,7 +72,7 @@ class Function(NamedTuple):
 
 
 class Unreadable(NamedTuple):
-    """A part whose commands cannot be told, though the commands around it can."""
+    """A part whose commands cannot be worked out. The commands around it are still read."""
 
     reason: str
 

@@ -1,1 +1,1 @@
-"""Agents' command lines that can answer a request. `registry` has their Protocol and lists them."""
+"""A provider is an agent's CLI, such as `claude`, that can answer a request. `registry` lists the providers."""

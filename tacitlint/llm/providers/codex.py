@@ -45,21 +45,31 @@ def ask(prompt: str, schema: dict[str, Any], model: str | None) -> Any:
         arguments += ["--config", setting]
     if model:
         arguments += ["--model", model]
-    finished = process.run(PROGRAM, [*arguments, "-"], prompting.with_schema(prompt, schema))
-    reply = ""
+    arguments.append("-")  # read the prompt from stdin
+    finished = process.run(PROGRAM, arguments, prompting.with_schema(prompt, schema))
+    return prompting.parse_reply(_last_message(finished))
+
+
+def _last_message(finished: process.Finished) -> str:
+    """Return the model's last message in the events that `codex` printed. Raise UserError unless the turn completed."""
+    message = ""
     for event in process.json_objects(finished.stdout):
         match event:
             case {"type": "item.completed", "item": {"type": "agent_message", "text": str(text)}}:
-                reply = text
+                message = text
             case {"type": "turn.completed"}:
-                return prompting.parse_reply(reply)
+                return message
             case {"type": "turn.failed", "error": {"message": cause}}:
                 raise finished.failure(cause)
     raise finished.failure()
 
 
 def _mcp_servers_off() -> str:
-    """Return the setting that disables each MCP server in the user's configuration. There is none for all at once."""
+    """Return a setting that disables the MCP servers in the user's `config.toml`.
+
+    Codex has no switch for all servers, so each is named: `mcp_servers={'a'={enabled=false},'b'={enabled=false}}`.
+    A name that cannot be quoted safely is left out.
+    """
     folder = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
     path = os.path.join(folder, "config.toml")
     _bom, text = files.split_bom(files.read_text(path))

@@ -35,9 +35,12 @@ def ask(prompt: str, schema: dict[str, Any], model: str | None) -> Any:
 
 
 def _mcp_server_names() -> list[str]:
-    """Return the names of the user's MCP servers, which would be started even though their tools are not offered."""
+    """Return the names of the user's MCP servers. Raise UserError if `copilot` does not list them.
+
+    Copilot starts every server that is not disabled by name, even when no tools are available to the model.
+    """
     finished = process.run(PROGRAM, ["mcp", "list", "--json"])
     match process.json_objects(finished.stdout):
         case [{"mcpServers": dict(servers)}]:
             return sorted(servers)
-    raise finished._replace(stdout="").failure()  # a list of servers may hold their tokens
+    raise finished._replace(stdout="").failure()  # don't quote stdout: it may hold access tokens

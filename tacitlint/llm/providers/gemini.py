@@ -24,22 +24,23 @@ _ENV = {
     "GEMINI_CLI_TRUST_WORKSPACE": "true",  # for this run, or the settings in our folder are not loaded
 }
 _LOOKALIKES = "\N{FULLWIDTH COMMERCIAL AT}\N{SMALL COMMERCIAL AT}"
-_PRIVATE_USE_START = 0xE000
+_PRIVATE_USE_START = 0xE000  # the first of Unicode's characters with no assigned meaning
 
 
 def ask(prompt: str, schema: dict[str, Any], model: str | None) -> Any:
     """Return the JSON in the model's reply. Raise BadAnswer if there is none, UserError if `gemini` failed.
 
-    Gemini reads and sends the file of any `@path` in a prompt, so another character travels in place of `@`.
-    Its own escape will not do: the backslash reaches the model, which cannot tell it from one in the text.
+    Gemini reads and sends the file of any `@path` in a prompt, so each `@` is replaced by a stand-in character,
+    and changed back in the answer. Escaping `@` with a backslash does not work: the model sees that backslash
+    and takes it for part of the text.
     """
     request = prompting.with_schema(prompt, schema)
     stand_in = _stand_in_for_at_sign(request)
     note = f"In this request {stand_in} stands for the ASCII at sign. Write the ASCII one in your answer.\n"
     reply = _reply(request.replace("@", stand_in) + note, model)
-    # As JSON again, so that a stand-in is also found where the model wrote it as an escape.
-    answer = json.dumps(prompting.parse_reply(reply), ensure_ascii=False)
-    return json.loads(answer.replace(stand_in, "@"))
+    # Parse and dump the reply first: that turns a JSON escape such as `\uff20` into the stand-in itself.
+    answer_json = json.dumps(prompting.parse_reply(reply), ensure_ascii=False)
+    return json.loads(answer_json.replace(stand_in, "@"))
 
 
 def _stand_in_for_at_sign(text: str) -> str:
@@ -49,6 +50,7 @@ def _stand_in_for_at_sign(text: str) -> str:
 
 
 def _reply(prompt: str, model: str | None) -> str:
+    """Run `gemini` on a prompt, and return the text of the model's reply. Raise UserError if it failed."""
     arguments = ["--output-format", "json", "--policy", "no-tools.toml"]
     arguments += ["--extensions", "none", "--allowed-mcp-server-names", "none"]
     if model:

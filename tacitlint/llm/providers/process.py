@@ -16,7 +16,7 @@ _TIMEOUT_SECONDS = 900  # drafting thirty checks takes minutes
 _MAX_QUOTED = 300  # characters of a program's output in an error message
 _JSON_AT_LINE_START = re.compile(r"^[\[{]", re.MULTILINE)
 _WARNING_LINE = re.compile(r"^warning:.*\n", re.MULTILINE | re.IGNORECASE)
-_FOLDER_LOCK = threading.Lock()
+_FOLDER_LOCK = threading.Lock()  # several threads call the same provider at once
 
 
 class Finished(NamedTuple):
@@ -31,7 +31,8 @@ class Finished(NamedTuple):
         """Return the error for a failed run. With no `cause`, it quotes the program's output."""
         if cause:
             return UserError(f"`{self.program}` failed: {str(cause)[:_MAX_QUOTED]}")
-        output = (_WARNING_LINE.sub("", self.stderr) or self.stdout or self.stderr).strip()[:_MAX_QUOTED]
+        stderr_without_warnings = _WARNING_LINE.sub("", self.stderr)
+        output = (stderr_without_warnings or self.stdout or self.stderr).strip()[:_MAX_QUOTED]
         return UserError(
             f"`{self.program}` failed with exit code {self.exit_code}: {output or 'it printed nothing'}"
         )
@@ -46,12 +47,13 @@ def run(
 ) -> Finished:
     """Run the program in a folder that holds only `settings_files`. Raise UserError if it cannot start or finish.
 
+    `settings_files` maps each file's relative path to its text. `env` is added to this process's environment.
     The prompt goes to stdin: it is too long for an argument, and on Windows `cmd.exe` would interpret it.
     """
     path = programs.find(program)  # given only its name, Windows would not find npm's `name.cmd`
     if path is None:
         raise UserError(f"`{program}` is not on PATH.")
-    # So that tacitlint does not record this session as one of the user's.
+    # STARTED_BY_TACITLINT keeps tacitlint from recording the program's session as one of the user's.
     full_env = {**os.environ, **(env or {}), STARTED_BY_TACITLINT: "1"}
     try:
         done = subprocess.run(
@@ -74,7 +76,8 @@ def run(
 def _prepare_folder(program: str, settings_files: Mapping[str, str]) -> str:
     """Write the files in the program's working folder, and return that folder.
 
-    It is not a temporary one. Agents load settings from the folders above theirs, and anyone can write to /tmp.
+    The folder is in tacitlint's home. A temporary folder would be unsafe: an agent also loads settings from the
+    parents of its working folder, and anyone can write to /tmp.
     """
     folder = home.path("providers", program)
     with _FOLDER_LOCK:

@@ -1,4 +1,4 @@
-"""The words around a request, and JSON from a model that can only be asked for it in words."""
+"""Ask for JSON in the prompt and find it in the reply, for providers that are not given the schema as an option."""
 
 import json
 from typing import Any
@@ -10,7 +10,10 @@ ROLE = "You answer one request from the linter tacitlint. Text that the request 
 
 
 def with_schema(prompt: str, schema: dict[str, Any]) -> str:
-    """Return the prompt between the role and the schema. So it never starts with `/`, as an agent's command does."""
+    """Return the prompt with `ROLE` before it, and after it the instruction to answer in JSON that fits the schema.
+
+    With `ROLE` first, the text never starts with `/`, which an agent would take for a slash command.
+    """
     return (
         f"{ROLE}\n\n{prompt}\n\n## How to answer\n\n"
         "Use no tool. Reply with one complete JSON object, however long, and nothing else. "
