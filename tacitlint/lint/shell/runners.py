@@ -55,12 +55,13 @@ _PYTHON = re.compile(r"python[\d.]*|py")
 _PYTHON_VALUE_FLAGS = ("-W", "-X")
 # `-m`, which may end a bundle of flags (`-um pip`) and have the module attached (`-mpip`).
 _PYTHON_MODULE_FLAG = re.compile(r"-[bBdEiIOPqsSuvx]*m(?P<module>.*)")
+_PYTHON_CODE_FLAG = re.compile(r"-[bBdEiIOPqsSuvx]*c")  # `-c`, which may end a bundle too
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
-_SHELL_VALUE_FLAG = re.compile(r"-[a-z]*[oO]|--rcfile|--init-file")  # as in `-euo pipefail`
+_SHELL_VALUE_FLAG = re.compile(r"-[A-Za-z]*[oO]|--rcfile|--init-file")  # as in `-euo pipefail`
 _PLUS_OF_FLAG = re.compile(r"^\+(?=[A-Za-z]+$)")  # the `+` of `+x`
-_SCRIPT_FLAG = re.compile(r"-[a-z]*c[a-z]*")  # `-c`, alone or in a bundle such as `-lc`
+_SCRIPT_FLAG = re.compile(r"-[A-Za-z]*c[A-Za-z]*")  # `-c`, alone or in a bundle such as `-lc`
 _SYNTAX_CHECK_FLAG = re.compile(r"-[ceuvx]*n[ceuvx]*")  # with `-n`, a shell runs nothing
-_INPUT_FLAG = re.compile(r"-[a-z]*s[a-z]*")  # with `-s`, a shell reads its script from its input
+_INPUT_FLAG = re.compile(r"-[A-Za-z]*s[A-Za-z]*")  # with `-s`, a shell reads its script from its input
 _INPUT_FILES = ("/dev/stdin", "/dev/fd/0")
 _LOOKUP_FLAG = re.compile(r"-p*[vV][pvV]*")  # with it, `command` only looks a name up
 _SHORT_FLAGS = re.compile(r"-(?P<letters>[A-Za-z0-9]+)")  # one flag or a bundle, at the start of a word
@@ -75,9 +76,7 @@ class _RunnerCall(NamedTuple):
 class FindAction(NamedTuple):
     """One `-exec` of `find`."""
 
-    find_arguments: list[
-        str
-    ]  # the arguments of `find` after the previous action, up to and including `-exec`
+    find_arguments: list[str]  # after the previous action, up to and including this `-exec`
     words: list[str]  # the command
     runs_in_folder_of_match: bool  # as with `-execdir`
 
@@ -250,7 +249,7 @@ def _python_command(arguments: list[str]) -> list[str]:
         if match := _PYTHON_MODULE_FLAG.fullmatch(flag):
             after_flag = arguments[index + 1 :]
             return [match["module"], *after_flag] if match["module"] else after_flag
-        if flag == "-" or _SCRIPT_FLAG.match(flag):  # the code comes from standard input, or follows `-c`
+        if flag == "-" or _PYTHON_CODE_FLAG.match(flag):  # the code is on stdin, or follows `-c`
             return []
     return _script_file(arguments[len(flags) :])
 
