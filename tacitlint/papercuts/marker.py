@@ -109,8 +109,13 @@ def merge(markers: Sequence[Marker]) -> Marker:
 
 def latest_month(months: Sequence[str]) -> str:
     """Return the latest of some `last:` values. A date wins over other text, such as "unknown"."""
-    dates = [month for month in months if _DATE.match(month)]
-    return max(dates or months)
+    return max(months, key=month_sort_key)
+
+
+def month_sort_key(month: str) -> tuple[bool, str]:
+    """Return a key that sorts `last:` values oldest first. Text such as "unknown" comes before any date."""
+    is_date = _DATE.match(month) is not None
+    return is_date, month
 
 
 def place(line: str, marker: Marker, in_table: bool = False) -> str:

@@ -129,7 +129,10 @@ def least_hit_first(papercuts: list[Papercut]) -> list[Papercut]:
     When a store has too many of them, they move to the backlog in this order.
     """
     active = [papercut for papercut in papercuts if papercut.state.is_active]
-    return sorted(active, key=lambda papercut: (papercut.hits, papercut.written.marker.last_hit_month))
+    return sorted(
+        active,
+        key=lambda papercut: (papercut.hits, marker.month_sort_key(papercut.merged_marker.last_hit_month)),
+    )
 
 
 def promotion_command(lesson_id: str, is_global: bool = False) -> str:

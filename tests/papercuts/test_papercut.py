@@ -1,6 +1,6 @@
 import pytest
 
-from tacitlint.papercuts.papercut import LessonFile, read_files
+from tacitlint.papercuts.papercut import LessonFile, least_hit_first, read_files
 from tacitlint.papercuts.state import State
 
 
@@ -59,3 +59,23 @@ def test_the_front_matter_scopes_a_lesson(header, paths):
 def test_a_lead_in_does_not_reach_past_a_paragraph():
     papercuts = read("Never:\n- use tabs\n\nThe rest is routine.\n\n- run the tests\n")
     assert [papercut.text_in_context for papercut in papercuts] == ["Never use tabs", "run the tests"]
+
+
+def test_a_last_hit_that_is_not_a_date_sorts_as_the_oldest():
+    papercuts = read(
+        "- A. [hits: 2, last: unknown, id: hit-twice]\n"
+        "- B. [hits: 1, last: 2026-09, id: recent]\n"
+        "- C. [hits: 1, last: 2025-12, id: old]\n"
+        "- D. [hits: 1, last: unknown, id: undated]\n"
+    )
+    ids = [papercut.id for papercut in least_hit_first(papercuts)]
+    assert ids == ["undated", "old", "recent", "hit-twice"]
+
+
+def test_a_lesson_with_copies_sorts_by_the_latest_month_of_any_copy():
+    papercuts = read(
+        "- A. [hits: 2, last: 2026-01, id: recent]\n"
+        "- A. [hits: 2, last: 2026-09, id: recent]\n"
+        "- B. [hits: 2, last: 2026-05, id: old]\n"
+    )
+    assert [papercut.id for papercut in least_hit_first(papercuts)] == ["old", "recent"]
