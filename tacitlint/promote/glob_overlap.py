@@ -2,6 +2,9 @@
 
 A glob is a sequence of segments, in which `**` matches any run of segments. A segment is a sequence of
 characters, in which `*` matches any run of characters. So one algorithm, `_merge`, serves both levels.
+
+A "pattern" is such a sequence as a tuple: `src/*.py` is `("src", "*.py")`. To "merge" two patterns is to find
+the patterns for what both of them match.
 """
 
 import functools
@@ -14,7 +17,7 @@ _Pattern = tuple[str, ...]  # a glob's segments, or a segment's characters
 
 _ANY_FOLDERS = "**"
 _ANY_TEXT = "*"
-# An escape, a class such as `[ab]` and a stem (a named wildcard such as `{name}`) each count as one character.
+# An escape, a class such as `[ab]` and a named wildcard such as `{name}` each count as one character.
 _CHARACTER = re.compile(r"\\.|\[[^]]*\]|\{\w+\}|\*+|.", re.DOTALL)
 
 
@@ -22,7 +25,7 @@ def overlap(first: str, second: str) -> list[str]:
     """Return globs for the paths that both globs match: `src/**` and `*.py` give `src/**/*.py`.
 
     A glob that lies inside the other is returned as it was written. The result may be too narrow for a glob
-    with `?`, a class or a stem, but it is never too wide.
+    with `?`, `[ab]` or `{name}`, but it is never too wide.
     """
     if _contains(outer=first, inner=second):
         return [second]
@@ -58,24 +61,27 @@ def _widest(patterns: list[_Pattern]) -> list[_Pattern]:
 
 
 def _patterns(glob: str) -> list[_Pattern]:
-    """Return the segments, from the root to a file's name, of each way to read a glob."""
-    patterns = []
-    for choice in globs.expand_braces(glob):
-        segments = tuple(choice.removeprefix("./").strip("/").split("/"))
-        matches_at_any_depth = "/" not in choice.rstrip("/")
-        if matches_at_any_depth and segments != (_ANY_FOLDERS,):
-            segments = (_ANY_FOLDERS, *segments)
-        name = segments[-1]
-        if name == _ANY_FOLDERS:  # `src/**` is `src/**/*`
-            patterns.append((*segments, _ANY_TEXT))
-            continue
-        is_folder = choice.endswith("/")
-        may_be_folder = not re.search(r"\*|.\.", name)  # `docs` or `.github`, but not `a.py` or `test_*`
-        if not is_folder:
-            patterns.append(segments)
-        if is_folder or may_be_folder:
-            patterns.append((*segments, _ANY_FOLDERS, _ANY_TEXT))
-    return patterns
+    """Return patterns that together match the same files as a glob. Each runs from the root to a file's name."""
+    return [pattern for choice in globs.expand_braces(glob) for pattern in _patterns_without_braces(choice)]
+
+
+def _patterns_without_braces(glob: str) -> list[_Pattern]:
+    """Return the patterns for a glob that has no `{a,b}`.
+
+    There are two if the glob may name a file or a folder: `/docs` gives `("docs",)` and `("docs", "**", "*")`.
+    """
+    segments = tuple(glob.removeprefix("./").strip("/").split("/"))
+    matches_at_any_depth = "/" not in glob.rstrip("/")  # as in .gitignore
+    if matches_at_any_depth and segments != (_ANY_FOLDERS,):
+        segments = (_ANY_FOLDERS, *segments)
+    name = segments[-1]
+    if name == _ANY_FOLDERS:  # `src/**` is `src/**/*`
+        return [(*segments, _ANY_TEXT)]
+    files_in_folder = (*segments, _ANY_FOLDERS, _ANY_TEXT)
+    if glob.endswith("/"):
+        return [files_in_folder]
+    may_be_folder = not re.search(r"\*|.\.", name)  # `docs` or `.github`, but not `a.py` or `test_*`
+    return [segments, files_in_folder] if may_be_folder else [segments]
 
 
 def _as_glob(segments: _Pattern) -> str:
@@ -115,20 +121,25 @@ def _merge(
 ) -> list[_Pattern]:
     """Return patterns that together match the sequences that both `first` and `second` match.
 
-    `star` matches any run of items. `merge_items` does this function's job for two other items.
+    The items of a pattern are segments or characters. `star` is the item that matches any run of items.
+    `merge_items` takes two items that are not stars, and returns the items for what both of them match.
     """
 
     def merge(first: _Pattern, second: _Pattern) -> list[_Pattern]:
         return _merge(first, second, star, merge_items)
 
-    if not first or not second:  # what is left of the other must be able to match nothing
+    if not first or not second:
+        # One pattern is used up. The rest of the other must match the empty sequence, which only stars do.
         return [()] if all(item == star for item in first + second) else []
-    if first[0] == star and second[0] == star:  # they match together, until one of them ends
+    if first[0] == star and second[0] == star:
+        # Both stars match the same items until one of the stars ends, so each result starts with a single star.
         tails = merge(first[1:], second) + merge(first, second[1:])
         merged = [tail if tail[:1] == (star,) else (star, *tail) for tail in tails]
-    elif first[0] == star:  # it either ends here, or takes in the other's item
-        merged = merge(first[1:], second) + [(second[0], *tail) for tail in merge(first, second[1:])]
-    elif second[0] == star:
+    elif first[0] == star:
+        if_star_ends = merge(first[1:], second)
+        if_star_matches_next_item = [(second[0], *tail) for tail in merge(first, second[1:])]
+        merged = if_star_ends + if_star_matches_next_item
+    elif second[0] == star:  # the case above, with the patterns swapped
         merged = merge(second, first)
     else:
         heads = merge_items(first[0], second[0])

@@ -14,14 +14,14 @@ from tacitlint.promote.lesson import Lesson
 class InstalledCheck:
     file: str
     text: str
-    check: Check | None  # without its override; None if the file does not load
+    check: Check | None  # as its file has it, with no override applied; None if the file does not load
 
 
 def read(project: Project) -> dict[str, InstalledCheck]:
     """Return every check file by its id, including those that are switched off or do not load.
 
-    Raise a UserError if some cannot be read from the working tree, as in a sparse checkout. They would be
-    taken for deleted.
+    Raise a UserError if some check files are missing from the working tree, as in a sparse checkout. Otherwise
+    the caller would think that those checks had been deleted.
     """
     unloaded_checks.require_in_reach(project)
     checks = {check.id: check for check in load_checks.load_as_written(project)}
@@ -43,7 +43,8 @@ def file_of(installed: dict[str, InstalledCheck], project: Project, check_id: st
 def are_equivalent(first: Check, second: Check) -> bool:
     """True if two checks are equivalent, so that having both would report each mistake twice."""
     has_reminder = first.severity.reminds or second.severity.reminds
-    # Different lessons may share a trigger, and a reminder can never stand in for a check that blocks.
+    # Reminders that match the same code may show different lessons, so their messages must be equal too.
+    # So must the severities, since a reminder cannot replace a check that blocks.
     if has_reminder and (first.severity, first.message) != (second.severity, second.message):
         return False
     return _what_is_matched(first) == _what_is_matched(second)
@@ -65,5 +66,5 @@ def is_drafted_from(check: Check, lesson: Lesson) -> bool:
     last_words_of_message = words.tokens(check.message)[-len(rule_words) :]
     if last_words_of_message != rule_words:
         return False
-    # It must also still have the lesson's paths, unless it is about commands and so has none.
+    # The check must also have all the lesson's paths. A check on commands is exempt, since it has no paths.
     return check.judges == COMMAND or set(lesson.paths) <= set(check.paths)

@@ -1,4 +1,8 @@
-"""The evidence for a reminder: it fires seldom enough to be read, alone and together with the others."""
+"""The evidence for a reminder: it fires seldom enough to be read, alone and together with the others.
+
+A reminder is a check that shows its lesson and blocks nothing. For a reminder, `Replay.stopped` therefore
+lists the commits on which it would have fired.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,14 +14,14 @@ from tacitlint.promote.proposal import Proposal, Replay
 _AT_MOST_ONE_IN = 3  # a reminder may fire on one in this many commits
 # A commit is "crowded" if it triggers more reminders than this.
 _PER_COMMIT = 2
-# The share of commits that may be crowded. It is below half, so that the median holds on later commits too.
+# The share of commits that may be crowded. The aim is fewer than half, with a margin for later commits.
 _CROWDED_SHARE = 0.4
 _PATHS_NAMED = 3
 
 
 def test(proposals: Sequence[Proposal], history: History) -> None:
     """Replay drafted reminders. Reject each that fires on too many commits, and record a pass for the others."""
-    # Commits hold no commands.
+    # A reminder about a command cannot be replayed, since commits hold no commands.
     proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]
     replays = history.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])
     for proposal, replay in zip(proposals, replays, strict=True):
@@ -34,36 +38,38 @@ def test(proposals: Sequence[Proposal], history: History) -> None:
 def keep_to_budget(
     proposals: Sequence[Proposal], existing: Sequence[CheckOfLesson], history: History
 ) -> None:
-    """Reject the most frequent of the proposed reminders, until few recent commits trigger more than two.
+    """Reject each proposed reminder that would make too many of the recent commits crowded.
 
-    The reminders among the `existing` checks use the budget first.
+    A commit is crowded if it triggers more than `_PER_COMMIT` reminders. The reminders among the `existing`
+    checks are counted first. Then the proposals are added one by one, starting with the one that fires least.
     """
     reminders = [proposal for proposal in proposals if proposal.severity.reminds and not proposal.is_broken]
     if not any(proposal.replay.stopped for proposal in reminders):  # saves replaying the existing ones
         return
-    recent = history.budget_commit_ids
-    if len(recent) < ENOUGH_FOR_A_SHARE:
+    recent_ids = history.budget_commit_ids
+    if len(recent_ids) < ENOUGH_FOR_A_SHARE:
         return
 
     def fired_on(replay: Replay) -> Counter[str]:
-        return Counter(stop.commit.id for stop in replay.stopped if stop.commit.id in recent)
+        return Counter(stop.commit.id for stop in replay.stopped if stop.commit.id in recent_ids)
 
-    fired: Counter[str] = Counter()  # how many reminders each commit triggers
+    reminders_per_commit: Counter[str] = Counter()
     for replay in history.replay([known for known in existing if known.check.severity.reminds]):
-        fired += fired_on(replay)
+        reminders_per_commit += fired_on(replay)
     reminders.sort(key=lambda proposal: len(proposal.replay.stopped))
     for proposal in reminders:
-        with_proposal = fired + fired_on(proposal.replay)
-        allowed = max(len(recent) * _CROWDED_SHARE, _count_crowded(fired))
-        if _count_crowded(with_proposal) <= allowed:
-            fired = with_proposal
+        with_proposal = reminders_per_commit + fired_on(proposal.replay)
+        # If the existing reminders are already over the budget, a proposal that crowds no further commit is kept.
+        max_crowded = max(len(recent_ids) * _CROWDED_SHARE, _count_crowded(reminders_per_commit))
+        if _count_crowded(with_proposal) <= max_crowded:
+            reminders_per_commit = with_proposal
         else:
             reason = f"with the others an ordinary commit would trigger more than {_PER_COMMIT}"
             proposal.reject(f"{_describe(proposal.replay)}, and {reason}")
 
 
-def _count_crowded(fired: Counter[str]) -> int:
-    return sum(count > _PER_COMMIT for count in fired.values())
+def _count_crowded(reminders_per_commit: Counter[str]) -> int:
+    return sum(count > _PER_COMMIT for count in reminders_per_commit.values())
 
 
 def _describe(replay: Replay) -> str:

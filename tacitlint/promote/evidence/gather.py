@@ -1,4 +1,8 @@
-"""Run the tests of a proposal that need neither a model nor the history."""
+"""Run the tests of a proposal that need neither a model nor the history.
+
+A proposal is a drafted check with the evidence for and against it. Its draft is "spelt out" if a person wrote
+the check or its grep. A reminder is a check that shows its lesson and blocks nothing.
+"""
 
 from collections.abc import Sequence
 
@@ -23,14 +27,16 @@ def record_static_evidence(proposal: Proposal, repository: Repository) -> None:
 
     Each test records its result in the proposal. A rejection sets `is_broken`.
     """
-    # A reminder may fire on correct work, so neither the lesson's good example nor a lookalike counts against it.
+    # A reminder may fire on correct work. So it skips two tests: that it passes the lesson's good example, and
+    # that it passes lookalikes, such as its bad example in a comment.
     is_reminder = proposal.check.severity.reminds
     try:
         reject_if_examples_fail(proposal)
         if not proposal.is_broken and not is_reminder:
             lesson_examples.test(proposal)
-        # A check that a person spelt out needs no further evidence. The remaining tests need a bad example.
-        if proposal.is_broken or proposal.draft.is_spelt_out or not proposal.check.bad:
+        if proposal.is_broken or proposal.draft.is_spelt_out:  # a person's check is tested only on examples
+            return
+        if not proposal.check.bad:  # the remaining tests need a bad example
             return
         can_fire.test(proposal, repository)
         if not proposal.is_broken and not is_reminder:
@@ -44,8 +50,10 @@ def record_tree_findings(
 ) -> None:
     """Record in each proposal's `tree_verdict` what its check finds in the working tree, in one scan.
 
-    A check that runs out of time is rejected, unless a person spelt it out. A model drafts in rounds, and
-    each `round_number` has a separate cache, so that a run that resumes can reuse them all.
+    A check that runs out of time is rejected, unless a person spelt it out.
+
+    A model drafts checks in several rounds. Each `round_number` has its own cache of the scan, so that an
+    interrupted run can reuse the scans of all its rounds.
     """
     # A check on a command or on a change has nothing to find in files as they stand.
     scannable = [proposal for proposal in proposals if proposal.check.judges == STATE]
@@ -63,7 +71,7 @@ def record_tree_findings(
         findings = [finding for finding in verdict.findings if finding.check == check.id]
         covered_file_count = sum(map(check.covers, repository.paths))
         proposal.tree_verdict = verdict._replace(findings=findings, file_count=covered_file_count)
-        # The engine reports a timeout only in the words of a problem.
+        # The verdict has no field for timeouts, so look for the engine's message.
         timed_out = any(f"`{check.id}` ran out of time" in problem for problem in verdict.problems)
         if timed_out and not proposal.draft.is_spelt_out:
             proposal.reject("runs out of time on this repository's files")

@@ -1,6 +1,8 @@
 """Evidence 4: the project's recent commits comply with the check.
 
-A check "stops" a commit if it has a finding that is new in it. A "doubt" is a reason to make the check a warning.
+To "replay" a check is to run it on each recent commit. The check "stops" a commit if the commit introduces a
+finding. A "doubt" is a reason to make the check a warning. "The rule" is the lesson that the check was made from.
+A check is "spelt out" if a person wrote the check or its grep.
 """
 
 import hashlib
@@ -21,7 +23,7 @@ from tacitlint.promote.proposal import Proposal, Replay, Stop
 from tacitlint.promote.repository import Repository
 
 COMMITS = 200
-# With this many stopped commits since the rule was written, a model must confirm them.
+# If a check stops this many commits made since the rule was written, a model must confirm that they break it.
 MIN_STOPS_TO_NEED_JUDGE = 2
 ENOUGH_FOR_A_SHARE = 20  # with fewer commits than this, the share that is stopped means little
 
@@ -60,21 +62,21 @@ class History:
 
     @property
     def budget_commit_ids(self) -> set[str]:
-        """The ids of the latest commits but merges, on which all checks together must keep to a budget."""
+        """The ids of the latest commits that are not merges. A budget limits how many of these the checks flag."""
         without_merges = [commit.id for commit in self.commits if len(commit.parents) < 2]
         return set(without_merges[:_BUDGET_COMMITS])
 
     def record_replays(self, proposals: Sequence[Proposal], model_will_review: bool) -> None:
-        """Replay the proposals in one pass, and give each its `replay`, and a doubt or a pass.
+        """Replay the proposals together. Set each one's `replay`, and add to its `doubts` or to its `passed`.
 
         Checks on commands are skipped, since commits hold no commands. A check that a person spelt out gets
-        only its `replay`. `model_will_review` says that a model will review the commits that would have been stopped.
+        only its `replay`. `model_will_review` is true if a model will later review the stopped commits.
         """
         proposals = [proposal for proposal in proposals if proposal.check.judges != COMMAND]
         replays = self.replay([CheckOfLesson(proposal.check, proposal.lesson) for proposal in proposals])
         for proposal, replay in zip(proposals, replays, strict=True):
             proposal.replay = replay
-            has_history = replay.commit_count > 0  # not so outside git, or before the first commit
+            has_history = replay.commit_count > 0  # false outside git, or before the first commit
             if not has_history or proposal.draft.is_spelt_out:
                 continue
             if doubt := _doubt(proposal, model_will_review):
@@ -96,9 +98,9 @@ class History:
         ]
 
     def _read_replay_for_lesson(self, cached: _CachedReplay, lesson: Lesson) -> Replay:
-        """Return a cached replay as a `Replay`, which also says which stopped commits came after the lesson.
+        """Return a cached replay as a `Replay`, adding which stopped commits were made after the lesson was written.
 
-        To tell that, it reads the lesson's file, and that file's earlier versions from git.
+        Finding those commits reads the lesson's file, and the file's earlier versions from git.
         """
         findings = cached.first_findings
         stopped = [
@@ -117,9 +119,10 @@ class History:
     def keep_to_budget(self, proposals: Sequence[Proposal], existing: Sequence[CheckOfLesson]) -> None:
         """Add a doubt to each proposal that exceeds the budget of stopped commits, making it a warning.
 
-        Each check may be right, but a team turns off a tool that stops every tenth commit. The blocking ones
-        among the `existing` checks use the budget first, and then the proposals, starting with the one that stops the
-        fewest commits. A check that a person spelt out is left alone.
+        Each check may be right, but a team turns off a tool that stops every tenth commit. The `existing` checks
+        that block use the budget first. Then the proposals are added one by one, starting with the one that stops
+        the fewest commits. Only commits made since a check's rule was written count. A check that a person spelt
+        out is left alone.
         """
         recent = self.budget_commit_ids
 
@@ -154,29 +157,25 @@ class History:
         return "".join(texts).replace("\r\n", "\n")
 
     def _replay_through_cache(self, checks: list[Check]) -> dict[str, _CachedReplay]:
-        """Return the replays by the checks' fingerprints. Only those that the cache lacks are run.
+        """Return the replays by the checks' fingerprints. Only the checks that are not in the cache are run.
 
-        `problems` is set to those of the cached replays and the new ones.
+        Also set `self.problems` to what went wrong in the cached replays and in the new ones.
         """
         cache_name = f"replays {self._repository.project.root}"
-        # The cache is valid only while the commits, and the files that no check looks at, stay the same.
+        # The cache is valid only for the same commits and the same exempt files, which no check looks at.
         inputs = ([commit.id for commit in self.commits], repr(self._repository.exempt))
-        replays: dict[str, _CachedReplay] = {}
-        self.problems = []
-        if entry := cache.load(cache_name):
-            cached_inputs, cached_replays, cached_problems = entry
-            if cached_inputs == inputs:
-                replays = {key: _CachedReplay(*fields) for key, fields in cached_replays.items()}
-                self.problems = cached_problems
+        replays, self.problems = _load_cached_replays(cache_name, inputs)
 
         checks_by_fingerprint = {_fingerprint(check): check for check in checks}
         # The backtest returns its results by check id, so each check gets its fingerprint as its id.
         missing = [
-            check._replace(id=key) for key, check in checks_by_fingerprint.items() if key not in replays
+            check._replace(id=fingerprint)
+            for fingerprint, check in checks_by_fingerprint.items()
+            if fingerprint not in replays
         ]
         if missing:
             replays |= self._run_backtest(missing)
-            as_tuples = {key: tuple(replay) for key, replay in replays.items()}
+            as_tuples = {fingerprint: tuple(replay) for fingerprint, replay in replays.items()}
             cache.store(cache_name, (inputs, as_tuples, self.problems))
         return replays
 
@@ -194,7 +193,7 @@ class History:
     def _was_written_before(self, lesson: Lesson, commit: Commit) -> bool:
         """True if the lesson was already in its file before `commit`, ignoring layout and punctuation."""
         project = self._repository.project
-        # If the file is a link, this is the path of its target, which is where git keeps the text.
+        # `relative` resolves a symlink, since git keeps the text under the path of the link's target.
         path = project.relative(os.path.join(project.root, lesson.file))
         if path is None:  # a file outside the repository, as in `promote --from ../notes.md`, has no history
             return False
@@ -203,8 +202,8 @@ class History:
         lines = self._repository.read(path).split("\n")[lesson.line - 1 : lesson.end_line]
         # Prefer the file's own lines, since `lesson.text` may differ from them, as for a row of a table.
         as_written = "\n".join(lines) or lesson.text
-        file_before_commit = self._earlier_versions[path].get(commit.id, "")
-        return _letters(as_written) in file_before_commit
+        letters_before_commit = self._earlier_versions[path].get(commit.id, "")
+        return _letters(as_written) in letters_before_commit
 
     def _letters_before_each_commit(self, path: str) -> dict[str, str]:
         """Map each commit's id to the `_letters` of the file at `path` in that commit's first parent.
@@ -225,8 +224,19 @@ class History:
         }
 
 
+def _load_cached_replays(cache_name: str, inputs: object) -> tuple[dict[str, _CachedReplay], list[str]]:
+    """Return the cached replays by fingerprint, and their problems. Both are empty if `inputs` has changed."""
+    entry = cache.load(cache_name)
+    if not entry:
+        return {}, []
+    cached_inputs, as_tuples, problems = entry
+    if cached_inputs != inputs:
+        return {}, []
+    return {fingerprint: _CachedReplay(*fields) for fingerprint, fields in as_tuples.items()}, problems
+
+
 def _doubt(proposal: Proposal, model_will_review: bool) -> str | None:
-    """Return why the replayed commits forbid the proposal to block, or None if they do not.
+    """Return a reason why the proposal should only warn, judging by its replay, or None if there is none.
 
     With `model_will_review`, a few stopped commits raise no doubt here, since a model will judge each of them.
     """
@@ -237,8 +247,8 @@ def _doubt(proposal: Proposal, model_will_review: bool) -> str | None:
         """True if the stopped commits are too large a share of `commit_count` commits."""
         return stopped * _NOISY_ONE_IN > commit_count
 
-    # A check such as `[cochange]`, which requires files to change together, is also measured against only
-    # the commits that touch its paths. Those may be few, so a single stop proves nothing.
+    # A check such as `[cochange]` requires files to change together. It is also noisy if it stops too large a
+    # share of the commits that touch its paths. There may be few such commits, so a single stop proves nothing.
     needs_files_to_change_together = kinds.get(proposal.check.kind).has_partners
     if needs_files_to_change_together and stopped > 1 and is_noisy_among(replay.in_scope):
         return f"would have stopped {stopped} of the {replay.in_scope} recent commits that touch its paths"

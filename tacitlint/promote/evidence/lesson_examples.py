@@ -1,4 +1,7 @@
-"""Evidence 1: the check agrees with the examples in the lesson itself."""
+"""Evidence 1: the check agrees with the examples in the lesson itself.
+
+A lesson's "pair" is its bad example together with its good example.
+"""
 
 import re
 
@@ -27,7 +30,7 @@ _NEGATIVE_TITLE = re.compile(negation.NEGATIVE_TITLE, re.IGNORECASE)
 def test(proposal: Proposal) -> None:
     """Reject the proposal if it flags the lesson's good example, or code that the lesson recommends.
 
-    Otherwise record a pass. Its text also covers the check's own examples, which the caller has run already.
+    Otherwise add a line to `passed`. The line also mentions the check's own examples, which the caller has run.
     """
     check = proposal.check
     if _can_judge_snippets(check):
@@ -43,10 +46,10 @@ def test(proposal: Proposal) -> None:
 def missed_by(proposals: list[Proposal]) -> str | None:
     """Return the lesson's bad example if none of the proposals catches it, or else None.
 
-    The proposals are all of one lesson. Only checks that apply to the example count: see `_applies_to_pair`.
-    If none applies, nothing is missed.
+    All the proposals must be for the same lesson. Also return None if no check applies to the example, as when
+    the example is a command and all the checks are about code.
     """
-    pair = pairs.find(proposals[0].lesson.text)  # its bad and its good example
+    pair = pairs.find(proposals[0].lesson.text)
     if pair is None:
         return None
     checks = [proposal.check for proposal in proposals if _applies_to_pair(proposal.check, pair)]
@@ -69,7 +72,8 @@ def recommended(lesson: Lesson) -> list[str]:
 def _can_judge_snippets(check: Check) -> bool:
     """True if a snippet can serve as a good example for the check.
 
-    It can if the check flags something present in a command or in code, and not something missing.
+    That needs a check on a command or on code. A check for missing text does not qualify: it would flag any
+    snippet that lacks the text.
     """
     return check.judges == COMMAND or (_is_about_code(check) and not kinds.get(check.kind).finds_absence)
 
@@ -80,7 +84,7 @@ def _is_about_code(check: Check) -> bool:
 
 
 def _good_examples(proposal: Proposal) -> list[str]:
-    """Return the lesson's good example, if it suits the check, and the code that its prose recommends."""
+    """Return the lesson's good example, if it suits the check, and the code that the lesson recommends."""
     good_examples = recommended(proposal.lesson)
     pair = pairs.find(proposal.lesson.text)
     if pair and _applies_to_pair(proposal.check, pair):
@@ -89,7 +93,10 @@ def _good_examples(proposal: Proposal) -> list[str]:
 
 
 def _applies_to_pair(check: Check, pair: pairs.Pair) -> bool:
-    """True if the pair is of the sort that the check looks at: a command, or code in its language."""
+    """True if the pair and the check are both about commands, or both about code in the same language.
+
+    A pair or a check that names no language fits code in any language.
+    """
     language = languages.canonical(pair.language)  # "" if the pair's code fence names none
     if check.judges == COMMAND:
         return language in ("bash", "console") or (not language and vocabulary.is_command(pair.bad))

@@ -1,4 +1,8 @@
-"""Evidence 2: the check does not flag a mere mention of its bad example, as in a comment or a string."""
+"""Evidence 2: the check does not flag a mere mention of its bad example, as in a comment or a string.
+
+Such a mention is a "lookalike": for the bad example `eval(x)`, two of them are `# eval(x)` and `say("eval(x)")`.
+A lookalike's "place" is a phrase for where the mention stands, such as "in a comment".
+"""
 
 import json
 import posixpath
@@ -61,7 +65,7 @@ def test(proposal: Proposal) -> None:
 
 @workers.batched
 def _try_lookalikes(check: Check) -> tuple[list[str], dict[str, str]]:
-    """Return the places that were tried, and by place the first text that the check flags there."""
+    """Return all the places that were tried, and a map from each place that failed to its first flagged text."""
     lookalikes = _lookalikes(check)
     flagged_texts = {}
     for lookalike in lookalikes:
@@ -73,7 +77,7 @@ def _try_lookalikes(check: Check) -> tuple[list[str], dict[str, str]]:
 def _is_flagged(check: Check, lookalike: _Lookalike) -> bool:
     """True if the check takes the harmless mention for a mistake."""
     # Ignore `paths`, so that a lookalike cannot pass just by being out of scope. A document is the exception:
-    # `paths` is a fair way to leave it out.
+    # a check may rightly use `paths` to skip documents.
     if lookalike.place != _IN_A_DOCUMENT:
         check = check.without_scope()
     return examples.catches(check, lookalike.example)
@@ -86,7 +90,7 @@ def _lookalikes(check: Check) -> list[_Lookalike]:
     is_about_file_text = check.judges == STATE and check.reads_text
     if is_about_file_text:
         matches = [match for bad in check.bad for match in _first_matches(check, bad)]
-        # Making them parses the examples, and a parser can crash or hang.
+        # Use a worker, since making the lookalikes parses the examples, and a parser can crash or hang.
         return run_in_worker(lambda: list(_file_lookalikes(check, matches)), subject="its bad example")
     return []
 
@@ -106,8 +110,8 @@ def _command_lookalikes(check: Check) -> Iterator[_Lookalike]:
 def _file_lookalikes(check: Check, matches: list[_Match]) -> Iterator[_Lookalike]:
     """Yield each match as a harmless mention: in a document, a comment, a string and a longer name.
 
-    A check that is meant to match in comments or strings is not tested there. A check that is meant to match
-    in documents is not tested at all.
+    If one of the `matches` is itself in a comment, the check is meant to flag comments, so no comment is
+    yielded. The same goes for strings. If one is in a document, nothing is yielded at all.
     """
     if any(match.source.suffix in _DOCUMENT_SUFFIXES for match in matches):
         return
@@ -129,9 +133,10 @@ def _file_lookalikes(check: Check, matches: list[_Match]) -> Iterator[_Lookalike
 def _first_matches(check: Check, bad: Example) -> list[_Match]:
     """Return the first match in each file of an example. An example with no path gets one in the check's scope."""
     flagged = examples.flagged_files(check, bad)
-    # An example that is a string has no path, so `flagged` has a made-up file for each language. One will do.
-    if isinstance(bad, str):
-        flagged = [file._replace(path=_path_in_scope(check, file.path)) for file in flagged[:1]]
+    if isinstance(bad, str) and flagged:
+        # A string has no path, so `flagged` has made-up files, one for each language. The first is enough.
+        made_up = flagged[0]
+        flagged = [made_up._replace(path=_path_in_scope(check, made_up.path))]
     matches = []
     for path, text in flagged:
         if findings := examples.findings(check.without_scope(), path, text):
@@ -144,23 +149,25 @@ def _path_in_scope(check: Check, file_name: str) -> str:
 
     `example.js` becomes `src/example.js` for a check on `src/**`.
     """
-    # The name has no suffix if the check works in any language. Python then supplies comments and strings.
+    # The name has no suffix if the check works in any language. Then use Python's syntax for the lookalikes.
     name = file_name if languages.suffix(file_name) else "example.py"
     candidates = [scope.example_path(glob, name) for glob in scope.included(check.paths)]
     return next(filter(check.covers, candidates), name)
 
 
 def _region(match: _Match) -> str:
-    """Return where a match starts, after any white space: in "code", "comments" or "strings"."""
+    """Return whether a match starts in "code", "comments" or "strings". Leading white space is skipped."""
     source, finding = match
     line_index = finding.line - 1  # a finding's lines and columns count from 1
     line = source.lines[line_index]
     from_match_on = line[finding.column - 1 :].lstrip()
     start_in_line = len(line) - len(from_match_on)
     style = comments.style_of(source.path, source.suffix)
-    # Without a grammar, the match is in a comment if a comment opens before it on its line, or at it.
-    if source.grammar is None and style and style.opener in line[: start_in_line + len(style.opener)]:
-        return "comments"
+    if source.grammar is None and style:
+        # The file cannot be parsed, so look for an opener such as `#` before the match or at its start.
+        opener_column = line.find(style.opener)
+        if 0 <= opener_column <= start_in_line:
+            return "comments"
     return source.region(offset=source.line_starts[line_index] + start_in_line)
 
 
@@ -174,12 +181,16 @@ def _in_comments(match: _Match) -> Iterator[_Lookalike]:
     comment_lines = [style.wrap(comments.without_closers(line.strip())) for line in match.lines]
     yield _Lookalike("in a comment", _as_file("\n".join(comment_lines), grammar), path)
     if grammar in _HARMLESS_LINE:
-        code = _HARMLESS_LINE[grammar]
-        # `_as_file` may add to the code's line, such as a `;`. The comment goes at the very end of that line.
-        before, _, after = _as_file(code, grammar).partition(code)
-        rest_of_line, _, next_lines = after.partition("\n")
-        text = f"{before}{code}{rest_of_line} {comment_lines[0]}\n{next_lines}"
-        yield _Lookalike("in a trailing comment", text, path)
+        yield _Lookalike("in a trailing comment", _after_harmless_code(comment_lines[0], grammar), path)
+
+
+def _after_harmless_code(comment: str, grammar: str) -> str:
+    """Return a file's text in which `comment` follows a harmless line of code, as in `say(1) # eval(x)`."""
+    code = _HARMLESS_LINE[grammar]
+    before, _, after = _as_file(code, grammar).partition(code)
+    # `_as_file` may add to the code's line, such as a `;`. The comment goes at the very end of that line.
+    rest_of_line, _, next_lines = after.partition("\n")
+    return f"{before}{code}{rest_of_line} {comment}\n{next_lines}"
 
 
 def _in_strings(match: _Match) -> Iterator[_Lookalike]:
@@ -197,7 +208,8 @@ def _in_strings(match: _Match) -> Iterator[_Lookalike]:
 
 def _in_longer_names(check: Check, text: str, path: str | None) -> Iterator[_Lookalike]:
     """Yield the text with each word that the check looks for made longer: `eval` becomes `xevalx`."""
-    # `needs` lists groups of literals, the most distinctive first. Any match holds one literal of each group.
+    # `check.needs` lists groups of strings, and any text that the check flags contains a string of each group.
+    # The first group is the most distinctive.
     literals = check.needs[0] if check.needs else []
     # Only names, such as `eval` or `os.system`, can be made longer.
     words = [re.escape(literal) for literal in literals if re.fullmatch(r"\w[\w.]*\w", literal)]

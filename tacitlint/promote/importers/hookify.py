@@ -1,4 +1,8 @@
-"""Translate a hookify rule into a check that means the same."""
+"""Translate a hookify rule into a check that means the same.
+
+A rule fires if all its conditions hold. A positive condition holds if its pattern occurs, and a negative one
+(`not_contains`) if its pattern does not. A "table" is the content of a check's TOML file, or a part of it.
+"""
 
 from tacitlint.core.schema import Table
 from tacitlint.core.severity import Severity
@@ -38,7 +42,7 @@ def to_table(rule: Rule) -> Table:
 
 
 def _require_supported_trigger(rule: Rule) -> None:
-    """Raise Decline unless the rule is about commands or edits, whichever tool makes the edit."""
+    """Raise Decline unless the rule is about commands or edits. Also decline a rule for only one editing tool."""
     event = rule.header.get("event", "all")
     if event not in ("bash", "file", "all"):
         raise Decline(f"a rule on the `{event}` event is about the conversation, which no check sees")
@@ -133,7 +137,10 @@ def _file_table(conditions: list[Condition]) -> Table:
 
 
 def _require_table(required: Condition, when: Condition | None) -> Table:
-    """Return the check for a rule that fires if `required` is missing from a file that matches `when`, if given."""
+    """Return a `[require]` check, which flags a file that lacks the pattern of `required`.
+
+    With `when`, only a file that has the pattern of `when` is flagged.
+    """
     require = {"regex": _regex(required), "multiline": True}
     bad = "text"  # without `when`, any text that lacks the pattern is a bad example
     if when:

@@ -1,4 +1,8 @@
-"""Translate a hookify condition on `file_path` into globs."""
+"""Translate a hookify condition on `file_path` into globs.
+
+The condition first becomes "wildcards": patterns for the whole path, in which `*` matches any text, slashes
+included. Each wildcard then becomes a glob. So "ends with `.py`" becomes `*.py`, and then `**/*.py`.
+"""
 
 import itertools
 import re
@@ -29,10 +33,7 @@ def to_globs(condition: Condition) -> list[str]:
 
 
 def _wildcards(condition: Condition) -> list[str]:
-    """Return patterns for the whole path, in which `*` stands for any text, slashes included.
-
-    Other special characters are escaped as in a glob.
-    """
+    """Return the wildcards for a condition, or raise Decline. Literal text is escaped as in a glob."""
     if condition.operator in ("contains", "not_contains"):
         return [f"*{_literal(condition.pattern)}*"]
     if condition.operator == "ends_with":
@@ -45,7 +46,10 @@ def _wildcards(condition: Condition) -> list[str]:
 
 
 def _literal(text: str) -> str:
-    """Return a wildcard that matches just `text`, as for the `[id]` in `app/[id]/page.tsx`."""
+    """Return `text` with a glob's special characters escaped, such as the brackets in `app/[id]/page.tsx`.
+
+    Raise Decline if the text has a `*` or a backslash.
+    """
     if "*" in text:  # its author surely meant a wildcard, but hookify takes it literally
         raise Decline(f"it looks for a literal `*` in a path, so `{text}` never fired")
     if "\\" in text:  # likewise for a regex's escape, as in `\.env`

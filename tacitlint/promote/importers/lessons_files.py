@@ -42,7 +42,10 @@ def read(project: Project, path: str) -> list[Papercut]:
 
 
 def _mostly_read_as_lessons(papercuts: list[Papercut]) -> bool:
-    """True if there are some, and at least half are the items of a list, are counted, or give an order."""
+    """True if at least half of the papercuts look like lessons. False if there are no papercuts.
+
+    A papercut looks like a lesson if it is a list item, has a hit counter, or has a word such as "must".
+    """
     like_lessons = [
         papercut
         for papercut in papercuts

@@ -48,7 +48,7 @@ def import_paths(
         if not outside.markdown_files([path]):
             imported.append(Imported(LEFT_OUT, path, "it has no markdown file. Other files must be named"))
     if not dry_run and any(each.outcome in (CHECK, UPDATED) for each in imported):
-        load_checks.load_all(project)  # proves and caches them now, so that no hook has to wait for that
+        load_checks.load_all(project)  # tests and caches the new checks now, so that no hook has to wait
     return imported
 
 
@@ -64,9 +64,10 @@ class _LessonImporter:
         self._known_digests = _known_digests(store, stored)
 
     def import_file(self, source: str) -> Iterator[Imported]:
-        """Add the lessons of the file `source`, except descriptions and those that the store has already.
+        """Add the lessons of the file `source` to the store, and yield what became of each.
 
-        Yield what became of each. A lesson is written only when the iteration reaches it.
+        Lessons that the store already has are skipped. So are descriptions, which are plain facts in a rules
+        file such as AGENTS.md. A lesson is written only when the iteration reaches it.
         """
         try:
             papercuts = sorted(lessons_files.read(self._project, source), key=_priority)
@@ -113,7 +114,10 @@ def _digest(text: str, paths: list[str]) -> str:
 
 
 def _known_digests(store: Store, papercuts: list[Papercut]) -> set[str]:
-    """Return the digests of the papercuts' current text, and of their text when imported, in case of rewording."""
+    """Return the digests of the lessons that must not be imported again.
+
+    A stored papercut may have been reworded, so both its current text and its text when imported count.
+    """
     digests = set()
     for papercut in papercuts:
         digests.add(_digest(papercut.text, papercut.paths))
@@ -126,7 +130,7 @@ def _known_digests(store: Store, papercuts: list[Papercut]) -> set[str]:
 def _priority(papercut: Papercut) -> tuple[int, bool]:
     """Return a sort key for importing: most hits first, and then instructions ("always …") before facts.
 
-    This matters because the store has a cap on active papercuts. Those that come later go to its backlog.
+    This matters because the store has a cap on active papercuts. Once it is full, the rest go to its backlog.
     """
     is_mere_fact = not lessons_files.GIVES_AN_ORDER.search(papercut.text)
     return -papercut.hits, is_mere_fact
@@ -144,13 +148,17 @@ def _log_import(store: Store, papercut: Papercut, source: str, digest: str) -> N
 def _is_description(papercut: Papercut) -> bool:
     """True for a plain fact in a rules file, such as AGENTS.md.
 
-    In any other file a fact still counts as a lesson, since someone got it wrong.
+    In any other file, such as a list of papercuts, a fact counts as a lesson: someone once got that fact wrong.
     """
     return discover.is_rules_file(papercut.file) and Lesson.of_papercut(papercut).is_description
 
 
 def _import_hookify_rule(project: Project, source: str, dry_run: bool) -> Imported:
-    """Write a rule as a check, unless the check fails its own examples or a file with its id exists."""
+    """Write the hookify rule in the file `source` as a check, and return the outcome.
+
+    Nothing is written if the rule cannot be translated, if the check fails its own examples, or if the
+    check's file already exists.
+    """
     try:
         rule = hookify_file.parse(files.decode(files.read_bytes(source) or b"", source))
         text = check_file.render(hookify.to_table(rule))

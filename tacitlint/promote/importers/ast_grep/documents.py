@@ -14,7 +14,7 @@ SUFFIXES = (".yml", ".yaml")
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """Reads plain scalars as YAML 1.2 does. To PyYAML's 1.1, `severity: off` is a boolean."""
+    """Reads unquoted values as YAML 1.2 does. PyYAML follows 1.1, which reads `severity: off` as a boolean."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
 
@@ -26,9 +26,9 @@ _Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile(r"<<$"), Non
 
 
 def read(path: str) -> list[Table]:
-    """Return a file's documents, without the empty ones and without keys that have no value.
+    """Return a file's YAML documents, without the empty ones and without keys that have no value.
 
-    Raise a UserError if it is not YAML, or if a document is not a mapping.
+    Raise a UserError if the file cannot be read or is not YAML, or if a document is not a mapping.
     """
     try:
         text = files.decode(files.read_bytes(path) or b"", path)
@@ -54,7 +54,10 @@ def _without_nulls(value: Any) -> Any:
 
 
 def files_under(path: str) -> list[str]:
-    """Return the YAML files that ast-grep finds at a path, sorted. It skips hidden folders and links."""
+    """Return the YAML files under a folder, sorted, or just `path` if it is a file.
+
+    Like ast-grep, skip hidden folders and symlinks.
+    """
     if os.path.isfile(path):
         return [path]
     found = []

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 
 class UniqueNames:
-    """Case is ignored, since some disks cannot tell two files apart by it."""
+    """Hands out names that are not in use yet. Case is ignored, since some file systems ignore it."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._taken = {name.lower() for name in taken}
 
     def take(self, wanted: str) -> str:
-        """Return the name if it is free, or else the first free one of `name-2`, `name-3` and so on."""
+        """Return the first free name of `wanted`, `wanted-2`, `wanted-3` and so on, and mark it as taken."""
         name = wanted
         number = 1
         while name.lower() in self._taken:

@@ -1,7 +1,9 @@
 """Translate a rule's `files` and `ignores` into a check's `paths`.
 
 ast-grep's globs are not gitignore's. Each must match a file's whole path, a `*` matches `/` too, and a
-folder's name does not stand for the files in it.
+folder's name does not stand for the files in it. A check's `paths` are read as in gitignore.
+
+A glob is "dead" if ast-grep can match no file of the rule's language with it, as for `tests/`.
 """
 
 import itertools
@@ -17,8 +19,10 @@ from tacitlint.lint.syntax import ast_grep_files
 from tacitlint.promote.draft import Decline
 from tacitlint.promote.importers.ast_grep.documents import value_of
 
-_ONE_CHOICE = re.compile(r"(?<!\\)\{([^{},]*)\}")  # to us, `{name}` would capture
+# `{ts}` is just `ts` to ast-grep, but would be a named wildcard in a check.
+_ONE_CHOICE = re.compile(r"(?<!\\)\{([^{},]*)\}")
 _EMPTY_CHOICE = re.compile(r"(?<=[{,]),|,(?=\})")  # ast-grep drops it: `a{,x}` matches only `ax`
+_HIDDEN_FOLDER = re.compile(r"(?:^|/)\.[^/]*/")  # as in `.github/*.yml`
 _CLASS_OR_LETTER = re.compile(r"\[[^]]+\]|(?P<letter>[A-Za-z])")
 _STARS = re.compile(r"(?<!\\)\*+")
 
@@ -29,9 +33,9 @@ class Paths(NamedTuple):
 
 
 def translate(rule: Table, folder: str, suffixes: Collection[str]) -> Paths:
-    """Return the paths of a rule that runs in `folder`, on files with the `suffixes`.
+    """Return the check's `paths` for a rule that runs in `folder`. `suffixes` are those of the rule's language.
 
-    Raise Decline if it runs on no file.
+    Raise Decline if the rule runs on no file.
     """
     prefix = f"/{globs.escape(folder)}/" if folder else "/"
     included, dead_files = _translate_all(value_of(rule, "files", list), suffixes)
@@ -41,10 +45,13 @@ def translate(rule: Table, folder: str, suffixes: Collection[str]) -> Paths:
     if folder and not included:
         included = ["**"]
 
-    # `ast-grep scan` skips hidden folders. A rule that names one must be run on it by other means.
-    in_hidden_folders = [glob for glob in included if re.search(r"(?:^|/)\.[^/]*/", glob)]
-    paths = [_anchored(prefix, glob) for glob in included if glob not in in_hidden_folders]
-    if paths or not included:
+    # `ast-grep scan` skips hidden folders, so the check excludes them too. But a glob that names a hidden folder
+    # is meant to match there. Such globs come after the exclusion, since a later glob overrides an earlier one.
+    in_hidden_folders = [glob for glob in included if _HIDDEN_FOLDER.search(glob)]
+    in_other_folders = [glob for glob in included if glob not in in_hidden_folders]
+    paths = [_anchored(prefix, glob) for glob in in_other_folders]
+    runs_on_every_file = not included
+    if in_other_folders or runs_on_every_file:
         paths.append(f"!{_anchored(prefix, '**/.*/')}")
     paths += [_anchored(prefix, glob) for glob in in_hidden_folders]
     paths += [f"!{_anchored(prefix, glob)}" for glob in excluded]
@@ -59,40 +66,52 @@ def why_dead(dead_globs: list[str]) -> str:
 
 
 def _anchored(prefix: str, glob: str) -> str:
-    """Return a glob that applies from the folder `prefix`. At the root, most need no `/` in front."""
+    """Return a glob that matches only from the folder `prefix`, which is "/" or such as "/web/"."""
+    # A glob with a slash already matches from the root. But a leading `!` or `#` would have a special meaning.
     is_anchored_already = "/" in glob and not glob.startswith(("!", "#"))
     return glob if prefix == "/" and is_anchored_already else prefix + glob
 
 
 def _translate_all(entries: list[object], suffixes: Collection[str]) -> tuple[list[str], list[str]]:
-    """Return the translations of `files` or `ignores`, and then the globs that can match no file."""
+    """Translate the entries of `files` or `ignores`. Return the check's globs, and the dead globs as written.
+
+    An entry is a glob, or a mapping such as `{glob: "*.ts", caseInsensitive: true}`.
+    """
     translated, dead = [], []
     for entry in entries:
         options = entry if isinstance(entry, dict) else {"glob": entry}
         glob = options.get("glob")
         if not isinstance(glob, str):
             raise UserError(f"{entry!r} is not a glob.")
-        alternatives = [
-            _ONE_CHOICE.sub(r"\1", each) for each in globs.expand_braces(_EMPTY_CHOICE.sub("", glob))
-        ]
-        alive = [each for each in alternatives if _may_match_a_file(each, suffixes)]
-        if not alive:
+        alternatives = [each for each in _expand_braces(glob) if _may_match_a_file(each, suffixes)]
+        if not alternatives:
             dead.append(glob)
-        for alternative in alive:
+        for alternative in alternatives:
             spelling = _in_any_case(alternative) if options.get("caseInsensitive") else alternative
             translated += _as_in_gitignore(spelling)
     return list(dict.fromkeys(translated)), dead
 
 
+def _expand_braces(glob: str) -> list[str]:
+    """Return a glob's alternatives as ast-grep reads them: `*.{js,ts,}` gives `*.js` and `*.ts`."""
+    alternatives = globs.expand_braces(_EMPTY_CHOICE.sub("", glob))
+    return [_ONE_CHOICE.sub(r"\1", alternative) for alternative in alternatives]
+
+
 def _may_match_a_file(glob: str, suffixes: Collection[str]) -> bool:
-    """False for a glob such as `./src/**`, `tests/` or `**/node_modules`, which gitignore would read as a folder."""
+    """True if, as ast-grep reads it, the glob may match a file that has one of the `suffixes`.
+
+    The glob must match a file's whole path, so `./src/**`, `tests/` and `**/node_modules` match nothing.
+    """
     if glob.startswith("!") or {"", ".", ".."} & set(glob.split("/")):
         return False
-    suffix = ast_grep_files.suffix_of_glob(posixpath.basename(glob))
+    suffix = ast_grep_files.suffix_of_glob(posixpath.basename(glob))  # None if it can vary, as for `a.*`
     return suffix is None or suffix in suffixes
 
 
 def _in_any_case(glob: str) -> str:
+    """Return a glob that ignores case: `*.ts` gives `*.[tT][sS]`. A class such as `[ab]` is left as it is."""
+
     def both_cases(found: re.Match[str]) -> str:
         return f"[{found[0].lower()}{found[0].upper()}]" if found["letter"] else found[0]
 
@@ -100,23 +119,31 @@ def _in_any_case(glob: str) -> str:
 
 
 def _as_in_gitignore(glob: str) -> list[str]:
-    """Return globs that together match the same paths: `src/*.ts` gives `src/**/*.ts`."""
+    """Return gitignore globs that together match what an ast-grep glob does: `src/*.ts` gives `src/**/*.ts`."""
     *folders, name = glob.split("/")
-    choices = [_spellings(folder, is_last=False) for folder in folders] + [_spellings(name, is_last=True)]
-    joined = ("/".join(parts) for parts in itertools.product(*choices))
-    return [re.sub(r"(?:\*\*/)+", "**/", each) for each in joined]
+    spellings_per_segment = [_spellings(folder, is_last=False) for folder in folders]
+    spellings_per_segment.append(_spellings(name, is_last=True))
+    joined = ("/".join(segments) for segments in itertools.product(*spellings_per_segment))
+    return [re.sub(r"(?:\*\*/)+", "**/", each) for each in joined]  # `**/**/` is `**/`
 
 
 def _spellings(segment: str, is_last: bool) -> list[str]:
-    """Return what a part of a path between slashes may stand for, given that each `*` may hold slashes."""
+    """Return the gitignore globs for one segment of an ast-grep glob, which is a part between slashes.
+
+    ast-grep's `*` also matches slashes, and gitignore's does not. So `a*b` gives `a*b` and `a*/**/*b`.
+    """
     if segment == "**" or (segment == "*" and is_last):
         return ["**"]
-    first, *texts_after_stars = _STARS.split(segment)
-    spellings = [first]
+    text_before_stars, *texts_after_stars = _STARS.split(segment)
+    spellings = [text_before_stars]
     for text in texts_after_stars:
-        if not text:  # in gitignore too, a `*` at the very end covers all that is below
-            stars = ["*"] if is_last else ["*/**"]
-        elif spellings == [""]:
+        star_ends_segment = not text
+        star_starts_segment = spellings == [""]
+        if star_ends_segment and is_last:
+            stars = ["*"]  # in gitignore, a glob that matches a folder also matches all the files below it
+        elif star_ends_segment:
+            stars = ["*/**"]
+        elif star_starts_segment:
             stars = ["**/*"]
         else:
             stars = ["*", "*/**/*"]

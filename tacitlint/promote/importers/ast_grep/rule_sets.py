@@ -1,4 +1,8 @@
-"""Find the rules of an ast-grep project or of a lone rule file, with their tests and utilities."""
+"""Find the rules of an ast-grep project or of a lone rule file, with their tests and utilities.
+
+A project is a config, usually sgconfig.yml, with the folders that it names. A lone rule file is in no project.
+A utility is a named rule that other rules refer to with `matches`. A global utility has a file of its own.
+"""
 
 import os
 import re
@@ -33,7 +37,7 @@ class RuleSet:
     config: Table = field(default_factory=dict)  # empty for a lone rule file
     language_globs: LanguageGlobs = field(default_factory=dict)
     rules: list[Rule] = field(default_factory=list)
-    utilities: dict[str, Table] = field(default_factory=dict)  # the global ones' documents, by id
+    utilities: dict[str, Table] = field(default_factory=dict)  # the documents of the global utilities, by id
     tests: list[Table] = field(default_factory=list)
     unreadable: dict[str, str] = field(default_factory=dict)  # the reason, by file or folder
 
@@ -85,7 +89,12 @@ def _config_above(path: str) -> str | None:
 
 
 def _read_project(config_path: str) -> RuleSet:
-    config, *_ = documents.read(config_path) or [{}]
+    """Return the project of a config, with its rules, utilities and tests.
+
+    Raise a UserError if the config is not valid. Problems with other files are recorded in `unreadable`.
+    """
+    config_documents = documents.read(config_path)
+    config = config_documents[0] if config_documents else {}
     project = RuleSet(config_path, config)
     try:
         rule_folders = value_of(config, "ruleDirs", list)
@@ -117,14 +126,20 @@ def _read_project(config_path: str) -> RuleSet:
 
 
 def _language_globs(config: Table) -> LanguageGlobs:
-    """Return `languageGlobs` as globs of file names. ast-grep matches them against nothing else."""
+    """Return the config's `languageGlobs`, which give each language further files, with braces expanded.
+
+    ast-grep matches these globs only against a file's name. So a leading `**/` is removed, and a glob that
+    still has a slash is dropped.
+    """
     written = value_of(config, "languageGlobs", dict)
     language_globs: LanguageGlobs = {}
-    for name in written:
-        its_globs = language_globs.setdefault(languages.canonical(name), [])
-        for glob in value_of(written, name, list):
-            names = [re.sub(r"^(?:\*\*/)+", "", each) for each in globs.expand_braces(str(glob))]
-            its_globs += [each for each in names if "/" not in each]
+    for language in written:
+        name_globs = language_globs.setdefault(languages.canonical(language), [])
+        for glob in value_of(written, language, list):
+            for alternative in globs.expand_braces(str(glob)):
+                name_glob = re.sub(r"^(?:\*\*/)+", "", alternative)
+                if "/" not in name_glob:
+                    name_globs.append(name_glob)
     return language_globs
 
 
@@ -138,15 +153,19 @@ def _files_in(config_path: str, folders: list[object]) -> Iterator[str]:
 
 
 def _add_rules(rule_set: RuleSet, file: str) -> None:
-    """Add a file's rules. One with no `id` is named after the file, as in ast-grep."""
+    """Add a file's rules to `rule_set`. If any document is not a rule, add none and raise a UserError.
+
+    As in ast-grep, a rule with no `id` is named after the file, with a number if the file has several rules.
+    """
     file_documents = documents.read(file)
     for document in file_documents:
         _require_rule(file, document)
     id_counts = Counter(rule.id for rule in rule_set.rules)
     stem = Path(file).stem
     for index, document in enumerate(file_documents):
-        rule_id = str(document.get("id") or (f"{stem}-{index}" if len(file_documents) > 1 else stem))
-        rule_set.rules.append(Rule(rule_id, id_counts[rule_id], file, document))
+        default_id = f"{stem}-{index}" if len(file_documents) > 1 else stem
+        rule_id = str(document.get("id") or default_id)
+        rule_set.rules.append(Rule(rule_id, repeat=id_counts[rule_id], file=file, document=document))
         id_counts[rule_id] += 1
 
 

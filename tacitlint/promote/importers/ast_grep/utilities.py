@@ -1,4 +1,8 @@
-"""Turn the global utilities that a rule uses into local ones, since ast-grep's binding knows no others."""
+"""Turn the global utilities that a rule uses into local ones, since ast-grep's Python binding has no global ones.
+
+A utility is a named rule that other rules refer to with `matches: <name>`. A local utility is defined under the
+rule's own `utils`, and a global one in a file of its own. A metavariable is a wildcard in a pattern, such as `$A`.
+"""
 
 import re
 from collections.abc import Callable
@@ -31,17 +35,21 @@ class _Copier:
         self._global_utilities = global_utilities
         self._names = UniqueNames()
         self._copy_count = 0
-        self._in_progress: dict[str, str] = {}  # the local names of those that are being copied, by id
+        self._in_progress: dict[str, str] = {}  # for each global utility being copied: its copy's name, by id
 
     def add_local(self, utils: Table) -> dict[str, str]:
-        """Copy the `utils` of a rule or of a global utility. Return the name of each one's copy."""
+        """Copy the `utils` of a rule or of a global utility. Map each one's name to the name of its copy."""
         names = {name: self._take_name(name) for name in utils}
         for name, rule in utils.items():
             self.copies[names[name]] = self.resolve(rule, names)
         return names
 
     def resolve(self, value: Any, local_names: dict[str, str]) -> Any:
-        """Return a rule in which each `matches` names a local utility. `local_names` are those in scope."""
+        """Return a rule, or a part of one, with each `matches` changed to name a utility in `self.copies`.
+
+        `local_names` maps the local utilities in scope to their copies. Any other name refers to a global
+        utility, which is copied now.
+        """
 
         def local_name(reference: Any) -> str:
             if not isinstance(reference, str):
@@ -51,7 +59,7 @@ class _Copier:
         return _map_key(value, "matches", local_name)
 
     def _copy(self, utility_id: str) -> str:
-        """Copy a global utility and its own `utils`, and return the copy's name."""
+        """Copy a global utility and its own `utils`, and return the copy's name. Raise Decline if that fails."""
         utility = self._global_utilities.get(utility_id)
         if utility is None or "rule" not in utility:
             raise Decline(f"it uses the utility `{utility_id}`, which is not defined")
@@ -60,23 +68,29 @@ class _Copier:
         parts = {"rule": utility["rule"], "utils": value_of(utility, "utils", dict)}
         self._copy_count += 1
         renamed = _with_private_metavariables(parts, suffix=f"_UTIL{self._copy_count}")
-        if utility_id in self._in_progress:
-            if renamed != parts:
+        if utility_id in self._in_progress:  # the utility uses itself, so refer to the unfinished copy
+            has_metavariables = renamed != parts
+            if has_metavariables:  # each level of the recursion would need new names for them
                 raise Decline(f"the global utility `{utility_id}` uses itself, and has metavariables")
             return self._in_progress[utility_id]
 
-        name = self._in_progress[utility_id] = self._take_name(utility_id)
-        self.copies[name] = self.resolve(renamed["rule"], self.add_local(renamed["utils"]))
+        name = self._take_name(utility_id)
+        self._in_progress[utility_id] = name
+        local_names = self.add_local(renamed["utils"])
+        self.copies[name] = self.resolve(renamed["rule"], local_names)
         del self._in_progress[utility_id]
         return name
 
     def _take_name(self, wanted: str) -> str:
-        return self._names.take(re.sub("[(),=]", "_", wanted))  # only older versions of ast-grep allow these
+        # Only older versions of ast-grep allow these characters in a utility's name.
+        return self._names.take(re.sub("[(),=]", "_", wanted))
 
 
 def _with_private_metavariables(rules: Table, suffix: str) -> Any:
+    """Return the rules with `suffix` added to each metavariable that captures: `$A` becomes `$A_UTIL1`."""
+
     def renamed(pattern: Any) -> Any:
-        if isinstance(pattern, dict):
+        if isinstance(pattern, dict):  # the long form of a pattern, whose code is under `context`
             return _map_key(pattern, "context", renamed)
         return _CAPTURING_NAME.sub(rf"\g<0>{suffix}", str(pattern))
 
