@@ -16,11 +16,12 @@ class ProposedLesson(NamedTuple):
     key: str = ""  # identifies a lesson whose text may change as evidence comes in
     check: Table | None = None  # the keys of a check file, if the miner knows the mistake's exact form
     paths: tuple[str, ...] = ()  # globs, if the lesson is about some files only
-    repeats: str = ""  # the log's id for the papercut or the rule that it says again, if the miner can tell
-    new_name: str = (
-        ""  # of a fix to a line: the name that it asks for, or the function whose arguments change
-    )
-    partner: str = ""  # of a pair of files: the one that changes together with `subject`
+    # The log's id of an existing papercut or rule that says the same, if the miner can tell.
+    repeats: str = ""
+    # If the lesson is a fix to a line: the name to use instead, or the function whose arguments change.
+    new_name: str = ""
+    # If the lesson is that two files change together: the second file. The first is `subject`.
+    partner: str = ""
 
     @property
     def identity(self) -> str:

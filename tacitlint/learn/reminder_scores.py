@@ -1,4 +1,8 @@
-"""How often each reminder was told on this machine, and whether its mistake was made again afterwards."""
+"""How often each reminder was shown on this machine, and whether its mistake was made again afterwards.
+
+A *reminder* is a check that only shows the agent a lesson, which is a papercut or a rule. A *hit* is an entry in
+the papercuts' log which says that the lesson's mistake was made.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -39,6 +43,7 @@ def score_all(
 
 
 def _score(check: Check, times: list[float], hits: list[Entry]) -> ReminderScore:
+    """Return the score of a reminder that was shown at the Unix `times`. `hits` are all the hits of its lesson."""
     if not times:
         return ReminderScore(check.id, fired=0, first_shown=None, hits_after_shown=[])
     first_shown = datetime.fromtimestamp(min(times), UTC)
@@ -53,9 +58,12 @@ def _score(check: Check, times: list[float], hits: list[Entry]) -> ReminderScore
 
 
 def _hits(check: Check, checks: Sequence[Check], log: Log) -> list[Entry]:
-    """Return the logged hits of a check's papercut or rule. Of a papercut's several checks, only one has its id."""
-    same_lesson = [
+    """Return the logged hits of the papercut or rule that a check was drafted from."""
+    # A papercut's hits are logged under the papercut's id. If several checks were drafted from one papercut, only
+    # one of the checks has that id, so the ids of all of them are tried.
+    same_lesson_ids = [
         other.id for other in checks if other.lesson_digest and other.lesson_digest == check.lesson_digest
     ]
-    log_ids = [*(same_lesson or [check.id]), rule_id(check.lesson_digest)]
+    papercut_ids = same_lesson_ids or [check.id]
+    log_ids = [*papercut_ids, rule_id(check.lesson_digest)]
     return [hit for log_id in log_ids for hit in log.counted_hits(log_id).values()]

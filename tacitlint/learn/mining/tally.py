@@ -92,14 +92,18 @@ class Tally:
         return [_from_record(record) for record in records if _has_listed_fields(record["fix"])]
 
     def save(self, miner: Miner, evidence: Iterable[Evidence]) -> None:
-        """Replace a miner's evidence. Each lesson keeps its first `_MAX_SOURCES_PER_LESSON` distinct sources."""
+        """Replace a miner's evidence.
+
+        Each lesson keeps its first `_MAX_SOURCES_PER_LESSON` distinct sources. If there is still more evidence
+        than a file may hold, the lessons with the fewest sources are dropped.
+        """
         by_lesson: dict[str, dict[str, Evidence]] = defaultdict(dict)
         for piece in evidence:
             by_source = by_lesson[piece.proposed.identity]
             if len(by_source) < _MAX_SOURCES_PER_LESSON:
                 by_source.setdefault(piece.source, piece)
 
-        rarest_first: list[Evidence] = []  # if there are too many, the first ones are dropped
+        rarest_first: list[Evidence] = []
         for by_source in sorted(by_lesson.values(), key=len):
             rarest_first += by_source.values()
         jsonl.replace(self._path(miner), map(_as_record, rarest_first[-_MAX_EVIDENCE_PER_FILE:]))
@@ -125,9 +129,10 @@ def _has_listed_fields(fields: list[Any]) -> bool:
 
 
 def _without_double_counting(mined: MinedLesson) -> MinedLesson:
-    """Return the proposed lesson without either its commit sources or its session sources, whichever are fewer.
+    """Return a lesson that counts either its commits or its sessions as sources, but not both.
 
-    A fix that was made in a session and then committed would otherwise count twice.
+    A fix that was made in a session and then committed would otherwise count twice. The larger of the two groups
+    is kept, and so are all other sources.
     """
     commits = [source for source in mined.sources if SourceKind.COMMIT.includes(source)]
     sessions = [source for source in mined.sources if SourceKind.SESSION.includes(source)]
@@ -136,7 +141,7 @@ def _without_double_counting(mined: MinedLesson) -> MinedLesson:
 
 
 def _as_record(evidence: Evidence) -> dict[str, object]:
-    """Return evidence as it is stored."""
+    """Return the JSON record under which a piece of evidence is stored. See `_LISTED_FIELDS` for the layout."""
     fields = evidence.proposed._asdict()
     listed = [fields.pop(name) for name in _LISTED_FIELDS]
     named = {name: value for name, value in fields.items() if value}
@@ -145,6 +150,7 @@ def _as_record(evidence: Evidence) -> dict[str, object]:
 
 
 def _from_record(record: dict[str, Any]) -> Evidence:
+    """Return the evidence in a stored record. This is the reverse of `_as_record`."""
     listed = ProposedLesson(*record["fix"])
     proposed = listed._replace(
         key=record.get("key") or "",
@@ -158,6 +164,9 @@ def _from_record(record: dict[str, Any]) -> Evidence:
 
 
 def _legacy_partner(lesson: ProposedLesson) -> str:
-    """Return the second file of a pair, which earlier versions stored only in the text; "" for any other lesson."""
+    """Return "b.py" for the lesson "`a.py` and `b.py` change together.", and "" for any other kind of lesson.
+
+    Earlier versions stored no `partner` field, so their records name the second file only in the text.
+    """
     match = _LEGACY_PAIR.fullmatch(lesson.text)
     return match["partner"] if match and lesson.subject else ""

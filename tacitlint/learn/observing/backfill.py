@@ -11,17 +11,13 @@ from tacitlint.learn.observing.transcripts import Transcripts
 
 
 def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -> int:
-    """Add to the journal the calls that it lacks from the transcripts at `paths`, and return their number."""
-    known_ids = set()
-    # Some agents tell their hooks no id, so a call that a hook has observed can only be known by what it did.
-    without_id: Counter[str] = Counter()
-    for record in _finished_calls(journal.live_path(project)):
-        call_id = str(record.get("id"))
-        known_ids.add(call_id)
-        if call_id.startswith(calls.MADE_UP_ID):
-            without_id[_content(record)] += 1
-    # Besides its live file, the journal has an archive for each month. Each is read once, and only if a call
-    # is from its month.
+    """Copy the calls in the transcripts at `paths` to the journal, and return how many were added.
+
+    A call that the journal already has is skipped.
+    """
+    known_ids, unmatched_contents = _live_ids_and_contents(project)
+    # Besides its live file, the journal has an archive for each month. An archive is read only when a call
+    # from that month comes up, and only once.
     ids_in_archive = functools.cache(_finished_call_ids)
     added = 0
     for path in progress.track(paths, total=len(paths), label="Reading transcripts"):
@@ -30,14 +26,31 @@ def backfill(project: Project, transcripts: Transcripts, paths: Sequence[str]) -
             if call.id in known_ids or call.id in ids_in_archive(journal.archive_for_month(project, time)):
                 continue
             observation = calls.observation(project, call, phase=calls.RESULT, time=time)
-            if without_id[_content(observation)] > 0:
-                without_id[_content(observation)] -= 1
+            content = _content(observation)
+            if unmatched_contents[content] > 0:  # a hook has recorded this call, under a made-up id
+                unmatched_contents[content] -= 1
                 continue
             known_ids.add(observation["id"])
             new_observations.append(observation)
         journal.append(project, new_observations)
         added += len(new_observations)
     return added
+
+
+def _live_ids_and_contents(project: Project) -> tuple[set[str], Counter[str]]:
+    """Return the ids of the live file's finished calls, and the `_content` of each call whose id is made up.
+
+    Some agents give their hooks no id, so the hook makes one up. Only the content can match such a call with
+    the same call in a transcript. The contents are counted, since a session may repeat a call.
+    """
+    ids = set()
+    contents: Counter[str] = Counter()
+    for record in _finished_calls(journal.live_path(project)):
+        call_id = str(record.get("id"))
+        ids.add(call_id)
+        if call_id.startswith(calls.MADE_UP_ID):
+            contents[_content(record)] += 1
+    return ids, contents
 
 
 def _finished_calls(journal_file: str) -> Iterator[Mapping[str, object]]:
@@ -49,4 +62,5 @@ def _finished_call_ids(journal_file: str) -> set[str]:
 
 
 def _content(record: Mapping[str, object]) -> str:
+    """Return a call's session and input as one string, for comparing calls without their ids."""
     return repr((record.get("session"), record.get("input")))

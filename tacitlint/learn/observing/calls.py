@@ -50,12 +50,13 @@ class Observation(TypedDict):
 def observation(project: Project, call: ToolCall, phase: str, time: float) -> Observation:
     """Return what the journal keeps of a call.
 
-    If the call names a secret file such as `.env`, no written text, command or error is kept. Of a failed call
-    on any file, the outcome is kept but not the error.
+    A call on a file keeps the path and any text that was written, but never an error's text. Any other call keeps
+    its input and its errors. If the call names a secret file such as `.env`, no written text, command or error
+    is kept.
     """
     is_secret = redact.names_secret_file(call.file or call.command or _as_json(call.other_input))
     record = Observation(
-        # Readers would take all calls without an id for the same call.
+        # The journal's readers tell calls apart by id, so a missing id is made up.
         id=call.id or MADE_UP_ID + os.urandom(8).hex(),
         session=call.session_id,
         time=round(time, 3),
@@ -73,6 +74,7 @@ def observation(project: Project, call: ToolCall, phase: str, time: float) -> Ob
 
     if call.command is not None:
         record["description"] = _excerpt(call.description, _MAX_LINE_LENGTH)
+    # In `a | b`, `a; b` or a script of several lines, `a` can fail while the exit code is 0.
     may_hide_failure = bool(call.output) and any(mark in (call.command or "") for mark in "|;\n")
     if (call.error or may_hide_failure) and not is_secret:
         _add_errors(record, call)
@@ -134,8 +136,11 @@ def _changed_lines(old_text: str, new_text: str) -> list[tuple[str, str]]:
 
 
 def _redacted_line(line: str, text: str) -> str:
-    """Return a line of `text`, redacted together with the lines above, which may name it as a secret."""
-    # For example, `"hunter2"` is known to be a secret only from a `password =` on the line before it.
+    """Return `line`, which is a line of `text`, with its secrets redacted.
+
+    The lines above are redacted along with it and then dropped, because they may show that it holds a secret:
+    `"hunter2"` is recognised only by a `password =` on the line before.
+    """
     text_before, _, _ = text.partition(line)
     lines_above, _, _ = text_before.rpartition("\n")
     redacted = redact.redact(f"{lines_above[-_MAX_LINE_LENGTH:]}\n{line}")

@@ -89,34 +89,43 @@ def lines_of(output: str) -> list[str]:
 
 
 def first_error(output: str) -> str:
-    """Return the first line in a failed call's output that states an error, or "" if none does.
+    """Return the line of a failed call's output that best states the error, or "" if none does.
 
-    A line that is labelled as an error, or is of a well-known kind, comes before one that only has such words.
+    The first match wins, in this order of preference:
+    1. a line with a label such as "error:", or a well-known error such as "command not found";
+    2. a line with a word such as "cannot" or "invalid";
+    3. the first line, if the output is short.
+
+    Warnings and other lines that match `_NO_ERROR` never count.
     """
     lines = [line for line in lines_of(output) if line]
-    # The lines of a traceback are indented, and quote code such as `raise ValueError(message)`.
+    # Skip the indented lines of a Python traceback. They quote code such as `raise ValueError(message)`,
+    # which would be mistaken for the error.
     if any(line.startswith(_TRACEBACK) for line in lines):
         lines = [line for line in lines if not line[0].isspace() and not line.startswith(_TRACEBACK)]
-    possible = [line.strip(_SPACE_AND_FRAME) for line in lines if not _NO_ERROR.search(line)]
-    for line in possible:
+    candidates = [line.strip(_SPACE_AND_FRAME) for line in lines if not _NO_ERROR.search(line)]
+    for line in candidates:
         if _ERROR_LABEL.search(line) or is_about_spelling(line) or needs_login(line):
             return line
-    for line in possible:
+    for line in candidates:
         if _ERROR_WORDS.search(line):
             return line
-    return possible[0] if possible and len(lines) <= _MAX_LINES_OF_A_BARE_MESSAGE else ""
+    is_short = len(lines) <= _MAX_LINES_OF_A_BARE_MESSAGE
+    return candidates[0] if candidates and is_short else ""
 
 
 def hidden_error(command: str, output: str) -> str:
-    """Return the line which shows that a command with the exit code 0 could not start, or "" if there is none.
+    """Return the line which shows that part of a command could not start although the exit code was 0, or "".
 
-    A pipe such as `| tail` hides the exit code. Only an error from the shell, or one that names a word of the
-    command, counts. Any other may be from a log that the command merely shows.
+    A pipe such as `| tail` hides the exit code. But the output may also be a log that the command only prints.
+    So just two errors count, near the start of the output: a glob that zsh could not match, and an unknown
+    program, flag, subcommand or script whose name is in `command`.
     """
-    words = re.findall(r"[\w.+:-]+", command)
+    command_words = re.findall(r"[\w.+:-]+", command)
     for line in lines_of(output)[:_MAX_LINES_OF_A_BARE_MESSAGE]:
-        named = missing_program(line) or rejected_word(line) or missing_script(line)
-        if is_unmatched_glob(line) or (named and any(is_same_word(named, word) for word in words)):
+        unknown_name = missing_program(line) or rejected_word(line) or missing_script(line)
+        is_in_command = unknown_name and any(is_same_word(unknown_name, word) for word in command_words)
+        if is_in_command or is_unmatched_glob(line):
             return line.strip()
     return ""
 
@@ -137,24 +146,24 @@ def missing_script(line: str) -> str:
 
 
 def is_about_spelling(line: str) -> bool:
-    """True if the error is in the command itself, so that no edit of the code can be what put it right."""
+    """True if the command itself is misspelt: an unknown program, flag, subcommand or script, or a bad glob."""
     return bool(
         missing_program(line) or rejected_word(line) or missing_script(line) or is_unmatched_glob(line)
     )
 
 
 def is_unmatched_glob(line: str) -> bool:
-    """True if zsh did not run a command, because a word that it took for a pattern matched no file."""
+    """True if zsh refused to run a command because a glob in the command matched no file."""
     return bool(_UNMATCHED_GLOB.search(line))
 
 
 def is_about_network(line: str) -> bool:
-    """True if the error seems to be a server's or the network's. `timeout: command not found` is neither."""
+    """True if the error seems to come from a server or the network. `timeout: command not found` does not."""
     return bool(_ABOUT_NETWORK.search(line)) and not is_about_spelling(line)
 
 
 def is_about_code(line: str) -> bool:
-    """True if the error seems to be a test's, a compiler's or a merge's verdict on the code."""
+    """True if the error looks like a failed test, a compiler error or a merge conflict."""
     return bool(_ABOUT_CODE.search(line))
 
 
@@ -163,10 +172,14 @@ def needs_login(line: str) -> bool:
 
 
 def is_same_word(named: str, word: str) -> bool:
-    """True if what an error names is this word of a command, as `depth` and `--depth` are for `--depth=1`."""
+    """True if `named`, from an error message, refers to `word`, from a command.
+
+    Leading dashes and a flag's value are ignored, so both `depth` and `--depth` refer to `--depth=1`.
+    """
     return named.lstrip("-") == word.lstrip("-").partition("=")[0]
 
 
 def _matched_word(pattern: re.Pattern[str], line: str) -> str:
+    """Return the word that a pattern captures in a line, or "". Each alternative of the pattern has its own group."""
     match = pattern.search(line)
     return next(filter(None, match.groups())) if match else ""

@@ -96,9 +96,9 @@ def _count_lines(path: str) -> int:
 
 
 def _rotate(project: Project) -> None:
-    """Move lines from the live file to the archives.
+    """Move the older lines of the live file to the archives.
 
-    Only the newest lines stay: those of the last `_DAYS_KEPT_LIVE` days, up to half of `_MAX_BYTES` and half
+    The lines of the last `_DAYS_KEPT_LIVE` days stay, but at most enough to fill half of `_MAX_BYTES` or half
     of `_MAX_LINES`. Every file keeps its lines in their original order.
     """
     text = (files.read_bytes(live_path(project)) or b"").decode("utf-8", "replace")
@@ -120,8 +120,8 @@ def _rotate(project: Project) -> None:
         else:
             lines_by_archive[_archive_name(timestamp)].append(line)
 
-    # The archives are written first, so a crash in between loses no line. It only leaves lines in both
-    # places, and readers count such a call once.
+    # The archives are written first, so a crash in between loses no line. At worst a line is then in both
+    # files, and the journal's readers count its call once, by id.
     for name, lines in lines_by_archive.items():
         archive = project.personal_path(_ARCHIVE_FOLDER, name)
         files.append_line(archive, "\n".join(reversed(lines)), mode=files.PRIVATE)

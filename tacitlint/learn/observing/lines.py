@@ -18,7 +18,7 @@ class LineChange(NamedTuple):
 
 def changed(old_text: str, new_text: str) -> list[LineChange]:
     """Return the small changes to lines between two texts. Lines that were only added or removed are left out."""
-    # Whatever lies beyond the limit is compared as if it were one long line.
+    # In a text with more lines than the limit, all the remaining lines are compared as one long line.
     old_lines = [line.strip() for line in old_text.split("\n", maxsplit=_MAX_LINES_COMPARED)]
     new_lines = [line.strip() for line in new_text.split("\n", maxsplit=_MAX_LINES_COMPARED)]
     hunks = SequenceMatcher(a=old_lines, b=new_lines).get_opcodes()

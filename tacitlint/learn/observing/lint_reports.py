@@ -52,7 +52,7 @@ _UNFORMATTED_FORMATS = [
 ]
 _UNFORMATTED_PATTERNS = [re.compile(pattern, re.MULTILINE) for pattern in _UNFORMATTED_FORMATS]
 _PATTERNS = [re.compile(pattern, re.MULTILINE) for pattern in _FORMATS]
-# ESLint and stylelint print a file's path on a line, and its findings below it.
+# The two kinds of line that ESLint and stylelint print.
 _PATH_LINE = re.compile(rf"{_PATH}$")
 _FINDING_LINE = re.compile(
     r"\d+:\d+ +(?:error|warning|Error:|Warning:|✖|⚠) +(?P<message>\S+(?>(?: \S+)*))  ++(?P<rule>[\w@/-]+)$"
@@ -63,15 +63,22 @@ def find(output: str) -> list[LintReport]:
     """Return one report for each rule and file in a command's output."""
     lines = error_lines.lines_of(output)
     text = "\n".join(lines)
-    reports = _below_paths(lines)
+    reports = _reports_grouped_by_file(lines)
     for pattern in _PATTERNS:
         reports += [LintReport(**match.groupdict()) for match in pattern.finditer(text)]
     for pattern in _UNFORMATTED_PATTERNS:
         reports += [LintReport(FORMAT, match["path"], "not formatted") for match in pattern.finditer(text)]
-    return list({(report.rule, report.path): report for report in reports}.values())
+    last_by_rule_and_path = {(report.rule, report.path): report for report in reports}
+    return list(last_by_rule_and_path.values())
 
 
-def _below_paths(lines: list[str]) -> list[LintReport]:
+def _reports_grouped_by_file(lines: list[str]) -> list[LintReport]:
+    """Return the reports in the format of ESLint and stylelint, where a file's path is a heading for its findings.
+
+    For example:
+        src/app.js
+          3:7  error  'x' is never used  no-unused-vars
+    """
     reports = []
     path = ""
     for line in lines:

@@ -77,8 +77,8 @@ def day_of(timestamp: float) -> str:
 def read(project: Project, archive_offsets: Mapping[str, int]) -> Batch:
     """Return the sessions in the live file and in the unread part of each archive.
 
-    `archive_offsets` gives the bytes already read of each archive, by file name. The live file is small, so
-    it is always read in full.
+    `archive_offsets` gives the bytes already read of each archive, by file name, and the result has the offsets
+    for the next read. The live file is small, so it is always read in full.
     """
     # Keyed by session and then by call, since an interrupted rotation leaves a call in the journal twice.
     steps_by_session: dict[str, dict[str, Step]] = defaultdict(dict)
@@ -112,8 +112,8 @@ def read(project: Project, archive_offsets: Mapping[str, int]) -> Batch:
 
 
 def read_recent(project: Project) -> Batch:
-    """Return the sessions in the live file and in the newest `_RECENT_BYTES` of the archives, mined or not."""
-    offsets = {}
+    """Return the sessions in the live file and in the newest `_RECENT_BYTES` of the archives."""
+    offsets = {}  # the bytes to skip at the start of each archive
     bytes_left = _RECENT_BYTES
     for path in reversed(journal.archive_paths(project)):
         size = os.path.getsize(path)

@@ -1,4 +1,9 @@
-"""Work out what a review comment asks for, in a form that is equal for comments that ask for the same."""
+"""Work out what a review comment asks for, as a key that is equal for comments that ask for the same thing.
+
+A sentence that asks for an identifier, or rejects one, gets a key such as "use size_t" or "avoid printf". Any other
+request gets a key from its *terms*, which are its identifiers and the stems of its meaningful words: "Please add
+tests" gets "words add test".
+"""
 
 import re
 from collections.abc import Iterator
@@ -25,16 +30,16 @@ _PROCEDURE = re.compile(
 class Ask(NamedTuple):
     """One reading of what a sentence of a comment asks for. A sentence may have several."""
 
-    key: str  # equal for those that ask for the same, such as "use size_t"
+    key: str  # such as "use size_t"
     sentence: str
     comment: ReviewComment
-    identifier: str = ""  # the code that it asks for or rejects; empty if it is known by its wording
+    identifier: str = ""  # the code that the sentence asks for or rejects; empty if the key is made of terms
     is_shortened: bool = False  # the key leaves out some of the sentence's terms
-    is_loose: bool = False  # the key keeps so few of them that it may name only a topic
+    is_loose: bool = False  # the key keeps so few terms that it may name only a topic
 
 
 def in_comment(comment: ReviewComment) -> Iterator[Ask]:
-    """Yield what a comment's sentences ask for: an identifier, or else whatever their wording says."""
+    """Yield the asks of each sentence in a comment: those for identifiers, or if there are none, those by wording."""
     for sentence in prose.sentences(comment.prose):
         if asks := _for_identifiers(sentence, comment):
             yield from asks
@@ -43,6 +48,7 @@ def in_comment(comment: ReviewComment) -> Iterator[Ask]:
 
 
 def _for_identifiers(sentence: str, comment: ReviewComment) -> list[Ask]:
+    """Return a "use" ask for each identifier that a sentence wants, and an "avoid" ask for each that it rejects."""
     mentioned = identifiers.mentioned(sentence)
     if not mentioned:
         return []
@@ -50,10 +56,11 @@ def _for_identifiers(sentence: str, comment: ReviewComment) -> list[Ask]:
     wanted = set(map(identifiers.identifier, request.wanted))
     rejected = set(map(identifiers.identifier, request.rejected))
     names_in_code = set(NAME.findall(comment.code))
+    # An identifier is also wanted if the sentence mentions it and the comment's suggested code introduces it.
     new_names = set(NAME.findall(comment.suggestion)) - names_in_code
     if len(new_names) <= _MAX_NEW_NAMES:
         wanted |= mentioned & new_names
-    wanted -= names_in_code  # what the code already has is the comment's subject, and not its request
+    wanted -= names_in_code  # the reviewer cannot be asking for a name that the code already has
     return [
         *(Ask(f"use {name}", sentence, comment, name) for name in sorted(wanted - rejected) if name),
         *(Ask(f"avoid {name}", sentence, comment, name) for name in sorted(rejected - wanted) if name),
@@ -61,6 +68,10 @@ def _for_identifiers(sentence: str, comment: ReviewComment) -> list[Ask]:
 
 
 def _by_wording(sentence: str, comment: ReviewComment) -> Iterator[Ask]:
+    """Yield an ask for each request in a sentence, and more asks that each leave out a few of the request's terms.
+
+    The shortened asks let two sentences match although one has an extra word.
+    """
     for request in wording.requests_in(sentence, is_whole_comment=sentence == comment.prose):
         yield Ask(f"words {request}", sentence, comment)
         for shortened in request.shortened():

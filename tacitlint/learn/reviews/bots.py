@@ -60,9 +60,10 @@ def names_among(accounts: Iterable[Account]) -> set[str]:
 
 
 def names_that_sign(comments: Iterable[tuple[Account, str]]) -> set[str]:
-    """Return the names of the accounts that hide a marker in each of several comments, given with their text.
+    """Return the names of the accounts that wrote several comments and put a hidden `<!-- … -->` in every one.
 
-    Tools do so to find their comments again, also when they post from a person's kind of account.
+    `comments` has the author and the text of each comment. Tools sign with such a marker to find their comments
+    again, which gives a tool away even if it posts from an ordinary user account.
     """
     bodies_by_name = defaultdict(list)
     for account, body in comments:
@@ -85,7 +86,9 @@ def _is_marked_as_bot(account: Account) -> bool:
 
 
 def _has_bot_name(account: Account) -> bool:
-    # `gh pr view` gives a bare login. Elsewhere an app is marked, so an unmarked "claude" is a person.
+    """True if the account has the name of a well-known app, or a name such as "release-bot"."""
+    # The list of apps is only for `gh pr view`, which gives nothing but the login. Other JSON marks an app as
+    # a bot, so there an unmarked "claude" is a person.
     if account.keys() == {"login"} and str(account["login"]).lower() in _WELL_KNOWN_APPS:
         return True
     return bool(_BOT_NAME.search(name_of(account)))

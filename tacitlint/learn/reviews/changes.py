@@ -15,30 +15,46 @@ from tacitlint.learn.reviews.comment import ReviewComment
 def find(
     comments: Sequence[ReviewComment], known_lessons: Iterable[ProposedLesson]
 ) -> list[tuple[ReviewComment, ProposedLesson]]:
-    """Return each comment that asks for a fix, with the lesson of that fix. Suggestions come first.
+    """Return each comment that asks for a fix, paired with the lesson of that fix.
 
-    Words alone never make such a lesson. They count for one of a suggestion, or for one of `known_lessons`.
+    The comments with suggested code come first. Only they can make a new lesson. A comment that asks in words,
+    as in "use `b` instead of `a`", is returned only if it matches one of those lessons or of `known_lessons`.
     """
     suggested = [(comment, lesson) for comment in comments for lesson in _suggested_fixes(comment)]
-    by_new_word: dict[str, dict[str, ProposedLesson]] = defaultdict(dict)
-    for lesson in [*(lesson for _, lesson in suggested), *known_lessons]:
-        if lesson.subject:
-            for word in words.keywords(lesson.good) - words.keywords(lesson.bad):
-                by_new_word[word].setdefault(lesson.identity, lesson)
-
+    suggested_lessons = [lesson for _, lesson in suggested]
+    lessons_by_word = _index_by_added_word([*suggested_lessons, *known_lessons])
     described = [
-        (comment, lesson._replace(bad="", good=""))  # the example is not this comment's
+        (comment, lesson._replace(bad="", good=""))  # the lesson's example did not come from this comment
         for comment in comments
         if not comment.suggestion
-        for old, new in _replacements(comment)
-        for word in sorted(words.keywords(new))
-        for lesson in by_new_word[word].values()
-        if _is_change_of(lesson, old, new)
+        for lesson in _described_fixes(comment, lessons_by_word)
     ]
     return suggested + described
 
 
+def _index_by_added_word(lessons: Iterable[ProposedLesson]) -> dict[str, list[ProposedLesson]]:
+    """List each lesson once under every word that is in its good example but not in its bad example."""
+    by_word: dict[str, dict[str, ProposedLesson]] = defaultdict(dict)
+    for lesson in lessons:
+        if lesson.subject:  # a lesson with no subject is free prose, and not a fix
+            for word in words.keywords(lesson.good) - words.keywords(lesson.bad):
+                by_word[word].setdefault(lesson.identity, lesson)
+    return {word: list(by_identity.values()) for word, by_identity in by_word.items()}
+
+
+def _described_fixes(
+    comment: ReviewComment, lessons_by_word: dict[str, list[ProposedLesson]]
+) -> Iterator[ProposedLesson]:
+    """Yield the lessons whose fix a comment asks for in words. `lessons_by_word` is from `_index_by_added_word`."""
+    for old, new in _replacements(comment):
+        for word in sorted(words.keywords(new)):
+            for lesson in lessons_by_word.get(word, ()):
+                if _is_change_of(lesson, old, new):
+                    yield lesson
+
+
 def _suggested_fixes(comment: ReviewComment) -> Iterator[ProposedLesson]:
+    """Yield a lesson for each line that a comment's suggested code changes, if the change is a recognised fix."""
     if not comment.suggestion:
         return
     for old, new in lines.changed(old_text=comment.code, new_text=comment.suggestion):
@@ -51,7 +67,7 @@ def _replacements(comment: ReviewComment) -> Iterator[tuple[str, str]]:
     for sentence in prose.sentences(comment.prose):
         request = identifiers.requested(sentence)
         for new in request.wanted:
-            # "Use `b`" alone replaces something in the lines that it is on.
+            # "Use `b`" does not say what `b` replaces, so every name in the commented lines is tried.
             for old in request.rejected or NAME.findall(comment.code):
                 yield old, new
 
@@ -59,7 +75,7 @@ def _replacements(comment: ReviewComment) -> Iterator[tuple[str, str]]:
 def _is_change_of(lesson: ProposedLesson, old: str, new: str) -> bool:
     """True if replacing `old` by `new` turns the lesson's bad example into its good one.
 
-    People write `load()` for a call with any arguments, so each is also tried without its empty brackets.
+    People write `load()` for a call with any arguments, so `old` and `new` are also tried without the `()`.
     """
     as_written = lesson.bad.replace(old, new)
     as_names = lesson.bad.replace(old.removesuffix("()"), new.removesuffix("()"))

@@ -1,4 +1,8 @@
-"""Group the review comments that ask for the same thing in words."""
+"""Group the review comments that ask for the same thing in words.
+
+An *ask* is one reading of what a sentence requests, and asks with the same key request the same thing. A comment's
+*source* is its pull request. A sentence's *terms* are its identifiers and the stems of its meaningful words.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -31,7 +35,9 @@ def recurring(comments: Sequence[ReviewComment]) -> list[Group]:
             sources_by_identifier[identifier].add(comment.source)
 
     groups = []
-    taken: set[tuple[str, str]] = set()  # sentences, each with its source
+    taken: set[tuple[str, str]] = set()  # the source and the text of each sentence that is in a group
+    # A sentence goes to the first group that takes it. So the keys with the most pull requests go first, and
+    # among those the longest, which is the most specific.
     for key in sorted(by_key, key=lambda key: (-_source_count(by_key[key]), -len(key))):
         members = [ask for ask in by_key[key] if (ask.comment.source, ask.sentence) not in taken]
         if _is_recurrence(members) and not _is_topic(members, sources_by_identifier):
@@ -41,18 +47,24 @@ def recurring(comments: Sequence[ReviewComment]) -> list[Group]:
 
 
 def _is_recurrence(members: list[Ask]) -> bool:
-    """True if enough pull requests clearly ask for the same, and one sentence asks for nothing but that.
+    """True if asks with the same key come from enough pull requests, and at least one of the asks is complete.
 
-    Sentences that merely overlap may share only their subject.
+    A shortened ask leaves out some of its sentence's terms. If all are shortened, the sentences only overlap, and
+    may share no more than a subject. A loose ask keeps so few terms that it is not counted at all.
     """
-    clear = [ask for ask in members if not ask.is_loose]
-    return _source_count(clear) >= _MIN_PULL_REQUESTS and not all(ask.is_shortened for ask in clear)
+    counted = [ask for ask in members if not ask.is_loose]
+    has_complete_ask = any(not ask.is_shortened for ask in counted)
+    return _source_count(counted) >= _MIN_PULL_REQUESTS and has_complete_ask
 
 
 def _is_topic(members: list[Ask], sources_by_identifier: dict[str, set[str]]) -> bool:
-    """True if the members ask for an identifier that far more pull requests merely talk about."""
-    mentions = sources_by_identifier.get(members[0].identifier, ())
-    return _source_count(members) < _MIN_SHARE_OF_MENTIONS * len(mentions)
+    """True if the members ask for an identifier that far more pull requests only mention.
+
+    `sources_by_identifier` gives the pull requests whose comments mention each identifier.
+    """
+    identifier = members[0].identifier  # the same for all members
+    mentioning_sources = sources_by_identifier.get(identifier, ())
+    return _source_count(members) < _MIN_SHARE_OF_MENTIONS * len(mentioning_sources)
 
 
 def _source_count(members: Iterable[Ask]) -> int:
@@ -60,7 +72,10 @@ def _source_count(members: Iterable[Ask]) -> int:
 
 
 def _without_boilerplate(comments: Sequence[ReviewComment]) -> list[ReviewComment]:
-    """Leave out the long texts that one reviewer has pasted below several pull requests, on no line of code."""
+    """Return the comments without the stock texts that a reviewer pastes again and again.
+
+    A stock text is long, is not about a file, and starts with the same words as another of that reviewer's.
+    """
     by_opening = defaultdict(list)
     for comment in comments:
         if not comment.path and len(comment.prose) >= _MIN_BOILERPLATE_LENGTH:
@@ -70,9 +85,10 @@ def _without_boilerplate(comments: Sequence[ReviewComment]) -> list[ReviewCommen
 
 
 def _most_central_first(members: list[Ask]) -> list[Ask]:
-    """Sort by how many of the other sentences share a sentence's terms, on average.
+    """Sort asks so that the sentence that is most typical of the group comes first.
 
-    Among equals the one that reads most like a rule comes first: a request, no question, and then the fuller one.
+    A sentence's centrality is how many other members use each of its terms, on average. Ties go to the sentence
+    that reads most like a rule: one worded as a request, then one that is not a question, then the longer one.
     """
     terms_by_sentence = {ask.sentence: wording.terms(ask.sentence) for ask in members}
     frequency = Counter(term for ask in members for term in terms_by_sentence[ask.sentence])

@@ -71,7 +71,10 @@ class Request(NamedTuple):
 
 
 def requested(sentence: str) -> Request:
-    """Return the code that stands where a sentence asks for something or rejects it."""
+    """Return the code that a sentence asks for, and the code that it rejects.
+
+    "Use `b` instead of `a`", "s/a/b/" and "`a` -> `b`" all want `b` and reject `a`. "`b`?" wants `b`.
+    """
     if substitution := _SUBSTITUTION.search(sentence) or _ARROW.fullmatch(sentence):
         return Request(wanted=[substitution["new"]], rejected=[substitution["old"]])
     if question := _WHOLE_SENTENCE.fullmatch(sentence):
@@ -80,7 +83,9 @@ def requested(sentence: str) -> Request:
     for match in _CODE.finditer(sentence):
         before = _words_before(sentence, match.start())
         if rejection := _REJECTED.search(before):
-            if not _NEGATED_OR_SUPPOSED.search(before[: rejection.start()]):  # "No need to remove"
+            # "No need to remove `a`" does not reject `a`. Only the words ahead of the rejecting phrase are
+            # searched, since that phrase may itself be negative, as "don't use" is.
+            if not _NEGATED_OR_SUPPOSED.search(before[: rejection.start()]):
                 request.rejected.append(_code_of(match))
         elif _WANTED.search(before) and not _NEGATED_OR_SUPPOSED.search(before):
             request.wanted.append(_code_of(match))
@@ -97,9 +102,10 @@ def without_code(text: str) -> str:
 
 
 def identifier(code: str) -> str:
-    """Return what identifies a piece of code in any comment: a call's function, a file's name, or else all of it.
+    """Return the name by which a piece of code is compared across comments.
 
-    Return "" for a value or a very short name, which means something else in each place.
+    `load(path)` gives "load", `src/app.py` gives "app.py", and other code is returned whole. Return "" for a
+    value such as `None` or a very short name such as `i`: two comments that share one need not be related.
     """
     match = _FILE_PATH.fullmatch(code) or _CALL.fullmatch(code)
     name = match["name"] if match else code
@@ -109,11 +115,15 @@ def identifier(code: str) -> str:
 
 
 def _words_before(sentence: str, position: int) -> str:
-    """Return the text that leads up to a position, in the form that the patterns expect."""
+    """Return the last words before a position, as `_WANTED` and `_REJECTED` expect them.
+
+    They are in lower case, with `_PLACEHOLDER` for each piece of code: "Use `b` instead of " gives "use § instead of ".
+    """
     before = _CODE.sub(_PLACEHOLDER, sentence[:position])[-_WORDS_BEFORE_LENGTH:]
     before = before.lower().replace("’", "'")
     return _NEGATIVE_QUESTION.sub(r"\1", before)  # "Shouldn't this be" means "This should be"
 
 
 def _code_of(match: re.Match[str]) -> str:
+    """Return the code in a match of `_CODE`, without its backticks if it has any."""
     return (match["code"] or match.group()).strip()

@@ -1,12 +1,18 @@
-"""Mine review comments without a model: a hit is a pull request on which a reviewer asked for that very thing."""
+"""Mine lessons from review comments, without a model. Each comment that asks for a lesson is evidence for it.
 
-from collections import Counter
+A lesson is either a *fix*, which is a recognised change to a line of code and has that code as its `subject`, or
+comes from a *group* of comments that make the same request in words. A group's lesson has no `subject`, and is
+identified by its `key`.
+"""
+
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from tacitlint.learn.code_changes import fixes
 from tacitlint.learn.mining.tally import Evidence
 from tacitlint.learn.proposed_lesson import ProposedLesson
 from tacitlint.learn.reviews import changes, grouping, prose
+from tacitlint.learn.reviews.asks import Ask
 from tacitlint.learn.reviews.comment import ReviewComment
 from tacitlint.learn.reviews.grouping import Group
 
@@ -18,19 +24,18 @@ def mine(
 ) -> list[Evidence]:
     """Return the evidence in all the comments.
 
-    A comment may count for one of `known_lessons`, which are those of other miners. `earlier` is the last run's result.
+    `known_lessons` are the lessons of other miners, for which a comment may be evidence too. `earlier` is what
+    this function returned in the last run.
     """
-    fixed = changes.find(comments, known_lessons)
+    fix_requests = changes.find(comments, known_lessons)
     evidence = [
         Evidence(lesson, comment.source, comment.prose[:_MAX_DETAIL_LENGTH] or lesson.good)
-        for comment, lesson in fixed
+        for comment, lesson in fix_requests
     ]
 
-    # A fix that recurs is the better lesson, so its comments do not make a second one in words.
-    sightings = {(lesson.identity, comment.source) for comment, lesson in fixed}
-    source_counts = Counter(identity for identity, _ in sightings)
-    counted = {comment for comment, lesson in fixed if source_counts[lesson.identity] > 1}
-    groups = grouping.recurring([comment for comment in comments if comment not in counted])
+    # A fix that recurs is a better lesson than a request in words, so its comments are not grouped as well.
+    already_used = _comments_of_recurring_fixes(fix_requests)
+    groups = grouping.recurring([comment for comment in comments if comment not in already_used])
 
     for group, key in zip(groups, _lasting_keys(groups, earlier), strict=True):
         lesson = _lesson_of(group, key)
@@ -43,43 +48,66 @@ def is_outdated(earlier: Iterable[Evidence]) -> bool:
     return any(not evidence.proposed.subject and not evidence.proposed.key for evidence in earlier)
 
 
+def _comments_of_recurring_fixes(
+    fix_requests: Sequence[tuple[ReviewComment, ProposedLesson]],
+) -> set[ReviewComment]:
+    """Return the comments that ask for a fix which was also asked for on another pull request."""
+    sources_by_fix = defaultdict(set)
+    for comment, lesson in fix_requests:
+        sources_by_fix[lesson.identity].add(comment.source)
+    return {comment for comment, lesson in fix_requests if len(sources_by_fix[lesson.identity]) > 1}
+
+
 def _lesson_of(group: Group, key: str) -> ProposedLesson:
-    """Return a group's lesson: the request of its most central comment, with that comment's suggestion."""
-    centre = group.members[0]
-    comment = centre.comment
+    """Return a group's lesson: its most typical sentence, with that comment's suggested code as the example."""
+    typical = group.members[0]
+    comment = typical.comment
     if not (comment.code and comment.suggestion):
-        return ProposedLesson(centre.sentence, key=key)
+        return ProposedLesson(typical.sentence, key=key)
     language = fixes.language_of(comment.path)
     return ProposedLesson(
-        centre.sentence, bad=comment.code, good=comment.suggestion, language=language, key=key
+        typical.sentence, bad=comment.code, good=comment.suggestion, language=language, key=key
     )
 
 
 def _lasting_keys(groups: Sequence[Group], earlier: Sequence[Evidence]) -> Iterator[str]:
-    """Yield a key for each group: that of an earlier group with which it shares a comment, or else a new one.
+    """Yield a key for each group: the key of an earlier group that shares a comment with it, or else `group.key`.
 
-    So the user's decision still holds when new comments change a group's title or terms.
+    New comments can change `group.key`. Keeping the earlier key makes the user's decision on the lesson still hold.
+    If there are several earlier keys, the one with the most evidence is kept.
     """
-    key_by_sentence = {}
-    key_by_opening = {}
-    for evidence in earlier:
-        lesson = evidence.proposed
-        if lesson.subject:
-            continue
-        if lesson.key:
-            key_by_sentence[evidence.source, evidence.detail] = lesson.key
-        elif lesson.text == evidence.detail:  # an outdated group went by the text of its first comment
-            key_by_opening[evidence.source, prose.opening(prose.clean(lesson.text))] = lesson.text
-    sizes = Counter(evidence.proposed.identity for evidence in earlier)
-
-    reserved = {group.key for group in groups}  # two groups with one key would count as one
+    earlier_keys = _EarlierKeys(earlier)
+    evidence_counts = Counter(evidence.proposed.identity for evidence in earlier)
+    reserved = {group.key for group in groups}  # two groups with one key would count as one lesson
     for group in groups:
-        inherited = [
-            key_by_sentence.get((ask.comment.source, ask.sentence))
-            or key_by_opening.get((ask.comment.source, prose.opening(ask.comment.prose)))
-            for ask in group.members
-        ]
-        free = [key for key in filter(None, inherited) if key == group.key or key not in reserved]
-        key = max(free, key=lambda key: sizes[key], default=group.key)
-        reserved.add(key)
-        yield key
+        inherited = filter(None, map(earlier_keys.key_of, group.members))
+        available = [key for key in inherited if key == group.key or key not in reserved]
+        chosen = max(available, key=lambda key: evidence_counts[key], default=group.key)
+        reserved.add(chosen)
+        yield chosen
+
+
+class _EarlierKeys:
+    """Tells which group a sentence was in during the last run."""
+
+    def __init__(self, earlier: Iterable[Evidence]) -> None:
+        self._by_sentence: dict[tuple[str, str], str] = {}
+        self._by_opening: dict[tuple[str, tuple[str, ...]], str] = {}
+        for evidence in earlier:
+            lesson = evidence.proposed
+            if lesson.subject:  # a fix, and not a group
+                continue
+            if lesson.key:
+                self._by_sentence[evidence.source, evidence.detail] = lesson.key
+            elif lesson.text == evidence.detail:
+                # An older version gave a group no key, and identified it by the text of its first comment.
+                # That comment is recognised by its opening words.
+                opening = prose.opening(prose.clean(lesson.text))
+                self._by_opening[evidence.source, opening] = lesson.text
+
+    def key_of(self, ask: Ask) -> str | None:
+        """Return the key of the earlier group that had an ask's sentence or comment, or None if no group had."""
+        source = ask.comment.source
+        if key := self._by_sentence.get((source, ask.sentence)):
+            return key
+        return self._by_opening.get((source, prose.opening(ask.comment.prose)))

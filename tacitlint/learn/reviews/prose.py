@@ -57,7 +57,7 @@ def clean(body: str) -> str:
     """Return the reviewer's words on one line, without quotations, links, commit hashes and long code."""
     text = _QUOTATION.sub("", fields.FENCE.sub(_inline_short_code, body))
     text = _COMMIT_LABEL.sub("", text)
-    text = _MARKUP.sub(lambda match: match.group() if match["code"] else match["label"] or "", text)
+    text = _MARKUP.sub(_text_to_keep, text)
     return _PREAMBLE.sub("", fields.one_line(text))[:_MAX_LENGTH]
 
 
@@ -67,7 +67,7 @@ def is_filler(prose: str) -> bool:
 
 
 def opening(prose: str) -> tuple[str, ...]:
-    """Return the first words, by which a text is still known when its end was cut or changed."""
+    """Return the first few words of a text. They identify the text even if its end was cut or changed."""
     return tuple(words.tokens(prose)[:_OPENING_WORDS])
 
 
@@ -75,8 +75,19 @@ def sentences(prose: str) -> list[str]:
     return [sentence.strip() for sentence in _SENTENCE.findall(prose)]
 
 
+def _text_to_keep(markup: re.Match[str]) -> str:
+    """Return what replaces a match of `_MARKUP`: inline code stays, a link leaves its label, and the rest goes."""
+    if markup["code"]:
+        return markup.group()
+    return markup["label"] or ""
+
+
 def _inline_short_code(fence: re.Match[str]) -> str:
-    """Return a block of one short line as inline code, since a sentence often ends in it. Return "" for any other."""
+    """Return what replaces a fenced block: its code in backticks if that is one short line, and otherwise "".
+
+    A short block is kept because it often completes a sentence, as after "Please use". A `suggestion` block is
+    never kept.
+    """
     code = fence["code"].strip()
     is_short = 0 < len(code) <= _MAX_INLINED_CODE_LENGTH and "\n" not in code
     if is_short and "`" not in code and not fence["info"].startswith("suggestion"):

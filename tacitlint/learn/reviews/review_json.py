@@ -103,12 +103,9 @@ def _reviewer_comments(entries: list[Json]) -> list[ReviewComment]:
     all_comments = [comment for entry in entries for comment in _comments_in(entry)]
     if all_comments and not any("body" in comment for comment in all_comments):
         raise TypeError("no comments in it: nothing has a `body`")  # `parse` reports it as the wrong JSON
-    bot_names = bots.names_among(_account(comment) for comment in all_comments)
-    bot_names |= bots.names_that_sign(
-        (_account(comment), str(comment["body"])) for comment in all_comments if comment.get("body")
-    )
+    bot_names = _bot_names(all_comments)
     sources = [_source(entry, first_entry=entries[0]) for entry in entries]
-    author_by_source = {
+    pr_author_by_source = {
         source: bots.name_of(_account(entry))
         for entry, source in zip(entries, sources, strict=True)
         if _is_pull_request(entry)
@@ -121,10 +118,17 @@ def _reviewer_comments(entries: list[Json]) -> list[ReviewComment]:
                 continue
             author = bots.name_of(_account(comment))
             # A deleted account has the name "", which must not match another deleted account.
-            if author and (author in bot_names or author == author_by_source.get(source)):
+            if author and (author in bot_names or author == pr_author_by_source.get(source)):
                 continue
             comments.append(_parse_comment(comment, source))
     return comments
+
+
+def _bot_names(comments: list[Json]) -> set[str]:
+    """Return the names of the bots among the authors of some comments."""
+    accounts = [_account(comment) for comment in comments]
+    bodies = [(_account(comment), str(comment["body"])) for comment in comments if comment.get("body")]
+    return bots.names_among(accounts) | bots.names_that_sign(bodies)
 
 
 def _has_comment_list(entry: Json) -> bool:
@@ -158,7 +162,7 @@ def _comments_in(entry: Json) -> list[Json]:
 
 
 def _listed(entry: Json, *keys: str) -> list[Json]:
-    """Return the elements of the lists under `keys`. A key may hold no list, but null or a number of comments."""
+    """Return the elements of the lists under `keys`. A key that holds null or a count of comments is skipped."""
     return [element for key in keys if isinstance(entry.get(key), list) for element in entry[key]]
 
 
@@ -175,12 +179,13 @@ def _field(entry: Json, *keys: str) -> Any:
 def _source(entry: Json, first_entry: Json) -> str:
     """Return the source under which an entry's comments are counted: "pr 12", or else "review <hash>".
 
-    `first_entry` is the first in the JSON text. Its hash stands for every single comment that names no pull request.
+    The hash is for an entry that names no pull request. `first_entry` is the first entry in the JSON text.
     """
     for part in (entry, *_comments_in(entry)):
         if name := _pull_request_name(part):
             return name
-    # Such comments may all be from the same pull request, so they must not count as several sources.
+    # Entries that are single comments may all be from one pull request. They all get the hash of the first entry,
+    # so that they do not count as several sources.
     identifying_entry = entry if _has_comment_list(entry) else first_entry
     checksum = home.checksum(ascii(identifying_entry))[:8]
     return f"review {checksum}"
@@ -208,20 +213,25 @@ def _account(entry: Json) -> bots.Account:
 def _parse_comment(comment: Json, source: str) -> ReviewComment:
     raw_body = str(comment.get("body") or "")[:_MAX_BODY_LENGTH]
     body = redact.redact(raw_body.replace("\r\n", "\n"))
-    if redact.names_secret_file(_path(comment)):
-        code = suggestion = ""  # no code is kept from a file such as `.env`
-    elif comment.get("suggestions"):  # GitLab lists them, while on GitHub they are only in the body
-        gitlab_suggestion = comment["suggestions"][0]
-        code = redact.redact(gitlab_suggestion["from_content"].strip())
-        suggestion = redact.redact(gitlab_suggestion["to_content"].strip())
-    else:
-        code = redact.redact(_commented_lines(comment))[:_MAX_CODE_LENGTH]
-        # On removed lines, a suggestion is no change to the pull request's code.
-        suggestion = "" if _is_on_old_version(comment) else _suggestion_block(body)
+    code, suggestion = _code_and_suggestion(comment, body)
     time = str(_field(comment, "created_at", "createdAt", "submitted_at", "submittedAt") or "")
     author = bots.name_of(_account(comment))
     reviewer = home.checksum(author) if author else ""
     return ReviewComment(source, prose.clean(body), _path(comment), code, suggestion, time, reviewer)
+
+
+def _code_and_suggestion(comment: Json, redacted_body: str) -> tuple[str, str]:
+    """Return the lines that a comment is on, and the code that it suggests in their place. Either may be ""."""
+    if redact.names_secret_file(_path(comment)):
+        return "", ""  # no code is kept from a file such as `.env`
+    if comment.get("suggestions"):  # only GitLab has this field
+        gitlab_suggestion = comment["suggestions"][0]
+        code = redact.redact(gitlab_suggestion["from_content"].strip())
+        return code, redact.redact(gitlab_suggestion["to_content"].strip())
+    code = redact.redact(_commented_lines(comment))[:_MAX_CODE_LENGTH]
+    if _is_on_old_version(comment):
+        return code, ""  # the pull request removes these lines, so a suggestion for them fixes nothing
+    return code, _suggestion_block(redacted_body)
 
 
 def _path(comment: Json) -> str:
@@ -234,6 +244,7 @@ def _path(comment: Json) -> str:
 def _commented_lines(comment: Json) -> str:
     """Return the lines that a GitHub comment is on. They are the last lines of its diff hunk."""
     hunk = (_field(comment, "diff_hunk", "diffHunk") or "").splitlines()[1:]  # without the `@@` line
+    # A comment is on one side of the diff. That side has the unchanged lines, and the removed or the added ones.
     changed_mark = "-" if _is_on_old_version(comment) else "+"
     side_lines = [line[1:] for line in hunk if line[:1] in ("", " ", changed_mark)]
     # The hunk is from the commit that was reviewed. The `original_` line numbers refer to that commit too,

@@ -10,14 +10,14 @@ from tacitlint.learn.reviews.comment import ReviewComment
 from tacitlint.lint.syntax import languages
 
 _FILE = "review-comments.jsonl"
-_LEGACY_FILE = "comments.jsonl"  # it has the lesson that each comment gave, and is only read
+_LEGACY_FILE = "comments.jsonl"  # written by earlier versions, and now only read
 _MAX_COMMENTS = 50_000
 
 
 def add(project: Project, comments: Iterable[ReviewComment]) -> None:
-    """Add comments to those of earlier runs, each only once. Of too many, the latest are kept.
+    """Store comments with those of earlier runs, without duplicates. Only the newest `_MAX_COMMENTS` are kept.
 
-    The caller holds the lock for mining.
+    The caller must hold the lock for mining.
     """
     distinct = dict.fromkeys([*_read(project), *comments])
     kept = sorted(distinct, key=lambda comment: comment.time)[-_MAX_COMMENTS:]
@@ -25,14 +25,20 @@ def add(project: Project, comments: Iterable[ReviewComment]) -> None:
 
 
 def load(project: Project) -> list[ReviewComment]:
-    """Return all the comments that are kept, the oldest first."""
+    """Return all the stored comments, the oldest first, including those in the file of earlier versions."""
     comments = _read(project)
     legacy_comments = _read_legacy(project)
     if not legacy_comments:
         return comments
-    read_again = {(comment.source, prose.opening(comment.prose)) for comment in comments}
-    only_legacy = [old for old in legacy_comments if (old.source, prose.opening(old.prose)) not in read_again]
+    # A comment that was mined again after an upgrade is in both files.
+    current = set(map(_identity, comments))
+    only_legacy = [comment for comment in legacy_comments if _identity(comment) not in current]
     return only_legacy + comments
+
+
+def _identity(comment: ReviewComment) -> tuple[str, tuple[str, ...]]:
+    """Return a comment's pull request and first words, by which it is recognised in either file."""
+    return comment.source, prose.opening(comment.prose)
 
 
 def _read(project: Project) -> list[ReviewComment]:
@@ -49,10 +55,13 @@ def _read_legacy(project: Project) -> list[ReviewComment]:
 
 
 def _from_legacy_record(record: dict[str, Any]) -> ReviewComment | None:
-    """Return the comment in a record, or None if the record is damaged."""
+    """Return the comment in a record of the legacy file, or None if the record is damaged.
+
+    A record has the reviewer's words under "detail", and under "fix" the lesson that was mined from them.
+    """
     match record["fix"]:
         case [_text, _subject, str(code), str(suggestion), str(language)]:
-            # Of the path only the language was kept, so a glob such as `*.py` stands for it.
+            # The record has a language but no path, so a stand-in such as `*.py` is used as the path.
             suffixes = [suffix for suffix, name in languages.GRAMMAR_OF_SUFFIX.items() if name == language]
             path = f"*{suffixes[0]}" if suffixes else ""
             return ReviewComment(record["source"], prose.clean(record["detail"]), path, code, suggestion)
