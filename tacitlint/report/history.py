@@ -1,4 +1,11 @@
-"""Run the checks on a repository's past: on the whole of some commits, and on what the latest ones changed."""
+"""Run the checks on a repository's past, in two ways.
+
+- The samples are a few commits spread over the last year. All their files are checked, to show a trend. Only state
+  checks are used for this: checks that judge a file's text by itself, and not a change or a command.
+- The replay judges what each of the latest commits changed, to show which commits would have been flagged.
+
+A version is one file with one content. Many commits share a version, which is checked only once.
+"""
 
 import functools
 from collections import Counter
@@ -17,7 +24,7 @@ from tacitlint.lint.versions import Results, Version
 from tacitlint.report import version_cache
 from tacitlint.report.figures import Count
 
-_SAMPLES = 13  # about a month apart, if the work was steady
+_SAMPLES = 13  # how many. They are about a month apart, if the work was steady
 _SAMPLED_SECONDS = 365 * SECONDS_PER_DAY
 
 
@@ -33,7 +40,7 @@ class History(NamedTuple):
     """What some checks find in the history of HEAD."""
 
     samples: list[Commit]  # oldest first, and ending with HEAD
-    old_findings: list[dict[str, Count]]  # for each sample, by the id of each check on a file's state
+    old_findings: list[dict[str, Count]]  # for each sample, the count of each state check, by the check's id
     checks_without_files: set[str]  # the ids of the checks that should cover a file of HEAD, and do not
     waived: list[Finding]  # in HEAD's files
     backtest: Backtest
@@ -41,33 +48,41 @@ class History(NamedTuple):
 
 
 def read(checks: CheckSet, git: Git, commits_to_replay: int, cache_name: str) -> History:
-    """Run checks that have no fix on the history of HEAD. Their findings in each file are cached as `cache_name`."""
-    on_state = checks.judging(STATE)
-    covering = functools.cache(on_state.covering)  # most paths are in every sample
+    """Return what the checks find in the samples and in the replay. The caller must remove the checks' fixes.
+
+    The findings in each version are cached under `cache_name`, for the next report.
+    """
+    state_checks = checks.judging(STATE)
+    covering = functools.cache(state_checks.covering)  # most paths are in every sample
     samples = _samples(git)
     trees = [_tree(git, sample, covering) for sample in samples]
-    wanted = {version for tree in trees for version in tree.versions}
-    if on_state.checks:  # the replay would check these by itself, but would not cache them
-        wanted.update(_changed_versions(git, commits_to_replay, covering))
-    results = version_cache.check(on_state, git, wanted, cache_name)
+
+    versions_to_check = {version for tree in trees for version in tree.versions}
+    if state_checks.checks:
+        # Add the versions that the replay needs. The replay could check them, but would not cache the results.
+        versions_to_check.update(_changed_versions(git, commits_to_replay, covering))
+    results = version_cache.check(state_checks, git, versions_to_check, cache_name)
     replayed = backtest.run(checks, git, commits_to_replay, known=results)
-    latest = [results[version] for version in trees[-1].versions if version in results]
+
+    results_at_head = [results[version] for version in trees[-1].versions if version in results]
+    missing_versions = versions_to_check - results.keys()  # git lacks their content
     problems = [
-        *_missing_problems(wanted - results.keys()),
+        *_missing_problems(missing_versions),
         *_problems_in_samples(trees, results),
         *replayed.problems,
     ]
     return History(
         samples,
-        old_findings=[_count_findings(on_state, tree, results) for tree in trees],
-        checks_without_files=_without_files(checks, git),
-        waived=[found for result in latest for found in result.findings if found.is_waived],
+        old_findings=[_count_findings(state_checks, tree, results) for tree in trees],
+        checks_without_files=_checks_without_files(checks, git),
+        waived=[finding for result in results_at_head for finding in result.findings if finding.is_waived],
         backtest=replayed,
-        problems=[_with_true_cause(problem) for problem in problems],
+        problems=[_without_lfs_advice(problem) for problem in problems],
     )
 
 
-def _without_files(checks: CheckSet, git: Git) -> set[str]:
+def _checks_without_files(checks: CheckSet, git: Git) -> set[str]:
+    """Return the ids of the checks that are meant to cover some file, but cover no file of HEAD."""
     paths = [path for path in git.files("HEAD") if not checks.exempts(path)]
     expecting = [check for check in checks.about_files().checks if check.expects_files]
     return {check.id for check in expecting if not any(map(check.covers, paths))}
@@ -76,16 +91,18 @@ def _without_files(checks: CheckSet, git: Git) -> set[str]:
 def _samples(git: Git) -> list[Commit]:
     """Return evenly spaced commits of the main line in the year up to HEAD, oldest first.
 
-    The year is counted from HEAD's date and not from today, so that the clock has no say.
+    The year is counted back from HEAD's date, so that the report is the same on whatever day it is run.
     """
     (head,) = git.history(count=1)
     commits = git.mainline(since=max(head.commit_time - _SAMPLED_SECONDS, 0))[::-1]
     if len(commits) <= _SAMPLES:
         return commits
-    return [commits[step * (len(commits) - 1) // (_SAMPLES - 1)] for step in range(_SAMPLES)]
+    last_index, gaps = len(commits) - 1, _SAMPLES - 1
+    return [commits[last_index * step // gaps] for step in range(_SAMPLES)]
 
 
 def _tree(git: Git, commit: Commit, covering: _Covering) -> _Tree:
+    """Return the files of a commit that some check covers, or why git could not list them."""
     try:
         entries = [entry for entry in git.tree(commit.id) if not entry.is_submodule]
     except UserError as error:
@@ -103,22 +120,28 @@ def _changed_versions(git: Git, count: int, covering: _Covering) -> Iterator[Ver
 
 
 def _count_findings(checks: CheckSet, tree: _Tree, results: Results) -> dict[str, Count]:
-    """Return how many findings each check has in a commit's files, without those that are waived."""
-    found: Counter[str] = Counter()
-    failed = checks.ids if tree.problem else set()
+    """Return the number of unwaived findings in a commit's files, by check id.
+
+    A count is marked incomplete if the check could not run on some file.
+    """
+    counts: Counter[str] = Counter()
+    failed_ids = checks.ids if tree.problem else set()
     for version in tree.versions:
-        if version not in results:
-            failed.update(check.id for check in checks.covering(version.path))
+        if version not in results:  # git lacks its content
+            failed_ids.update(check.id for check in checks.covering(version.path))
             continue
         result = results[version]
-        found.update(finding.check for finding in result.findings if not finding.is_waived)
-        if result.problems:  # an image is skipped with no problem
-            failed.update(result.failed_checks)
-    return {check_id: Count.of(found[check_id], complete=check_id not in failed) for check_id in checks.ids}
+        counts.update(finding.check for finding in result.findings if not finding.is_waived)
+        # Skipping a binary file, such as an image, also fills `failed_checks`, but is not a failure.
+        if result.problems:
+            failed_ids.update(result.failed_checks)
+    return {
+        check_id: Count.of(counts[check_id], complete=check_id not in failed_ids) for check_id in checks.ids
+    }
 
 
 def _missing_problems(missing_versions: set[Version]) -> Iterator[str]:
-    """Yield one line for all the versions that git lacks, of which a partial clone has many."""
+    """Yield a single message if git lacks any versions. A partial clone lacks too many to list each."""
     if missing := sorted({version.path for version in missing_versions}):
         others = f" and of {len(missing) - 1:,} more" if len(missing) > 1 else ""
         yield (
@@ -137,7 +160,12 @@ def _problems_in_samples(trees: list[_Tree], results: Results) -> Iterator[str]:
                 yield from results[version].problems
 
 
-def _with_true_cause(problem: str) -> str:
-    """Return a problem that does not advise fetching from Git LFS, since its files would still not be read."""
-    subject, cause, _advice = problem.partition(NOT_FETCHED_CAUSE)
-    return f"{subject}git holds only its Git LFS pointer." if cause else problem
+def _without_lfs_advice(problem: str) -> str:
+    """Reword a problem that advises `git lfs pull`, and return any other problem unchanged.
+
+    Pulling would not help: the report reads the files from commits, which hold only Git LFS pointers.
+    """
+    if NOT_FETCHED_CAUSE not in problem:
+        return problem
+    before_cause, _, _ = problem.partition(NOT_FETCHED_CAUSE)
+    return f"{before_cause}git holds only its Git LFS pointer."

@@ -1,4 +1,4 @@
-"""Which rules and papercuts block, remind or are left."""
+"""Tell how each rule and papercut is enforced. For one that no check enforces (`Status.LEFT`), tell why."""
 
 from typing import NamedTuple
 
@@ -44,11 +44,11 @@ _REASON_BY_STATE = {
 
 class Rules(NamedTuple):
     rules: list[Rule]  # the strongest first, and then the most hit
-    problems: list[str]  # why there may be more
+    problems: list[str]  # what could not be read, so that some rules may be missing
 
 
 def read(project: Project, checks: CheckSet) -> Rules:
-    """Return the project's rules and papercuts, each with what its `checks` do."""
+    """Return the project's rules and papercuts, each with how `checks` enforce it."""
     reader = _Reader(project, checks)
     for add in (reader.add_rules, reader.add_papercuts):
         try:
@@ -68,23 +68,26 @@ class _Reader:
         self._ids_with_file = set(check_paths.files_by_id(project))
 
     def add_rules(self) -> None:
+        """Add each rule of the rules files once. Statements that only describe the project are skipped."""
         plan = find_drift(self._project).plan
         self.problems += plan.problems
         log = Store.of(self._project).log
         hits_by_digest = log.hits_by_rule()
-        seen = set()
+        seen_digests = set()
         for rule in plan.rules:
             digest = rule.lesson.digest
-            if digest in seen or rule.entry.outcome is Outcome.DESCRIPTION:
+            if digest in seen_digests or rule.entry.outcome is Outcome.DESCRIPTION:
                 continue
-            seen.add(digest)
+            seen_digests.add(digest)
+            # The lock's entry lacks checks that did not come from `sync`, such as mined ones.
             check_ids = [*rule.entry.checks, *broken_rules.check_ids(rule, plan, log)]
-            reason = _why_no_check(rule.entry)
+            why_no_check = _why_no_check(rule.entry)
             if rule.entry.outcome is Outcome.PENDING and (near_id := self._near_check_id(rule.lesson)):
-                reason += f", but the installed `{near_id}` is near it"
-            self._add(rule.lesson, check_ids, reason, hits_by_digest.get(digest, 0))
+                why_no_check += f", but the installed `{near_id}` is near it"
+            self._add(rule.lesson, check_ids, why_no_check, hits_by_digest.get(digest, 0))
 
     def add_papercuts(self) -> None:
+        """Add each papercut, except the candidates, which nobody has accepted yet."""
         store = Store.of(self._project)
         papercuts, problems = store.read()
         self.problems += problems
@@ -95,14 +98,20 @@ class _Reader:
                 self._add(papercut, check_ids, _REASON_BY_STATE[papercut.state], papercut.hits)
 
     def _near_check_id(self, lesson: Lesson) -> str | None:
-        """Return the id of a library check that runs here and is near a rule. It may not cover all of the rule."""
+        """Return the id of an installed, enabled library check about the same thing as the rule, or None.
+
+        The match goes by the rule's wording, so the check may not enforce all of the rule.
+        """
         for near in nearest.for_rule(lesson.text, lesson.titles):
             if near.id in self._loaded and self._loaded[near.id].severity.runs:
                 return near.id
         return None
 
     def _add(self, lesson: Lesson | Papercut, check_ids: list[str], why_no_check: str, hits: int) -> None:
-        """Add a rule with the status of its strongest check."""
+        """Add a rule or papercut, with the status of its strongest check.
+
+        `why_no_check` is given as the reason only if none of `check_ids` has a file.
+        """
         existing = [check_id for check_id in dict.fromkeys(check_ids) if check_id in self._ids_with_file]
         severities = [self._loaded[check_id].severity for check_id in existing if check_id in self._loaded]
         strongest = max(severities, key=lambda severity: severity.strength, default=Severity.OFF)
@@ -120,6 +129,9 @@ class _Reader:
 
 
 def _why_no_check(entry: Entry) -> str:
+    """Return the reason to show for a rule if it turns out to have no check file."""
     if entry.checks:
         return _CHECK_IS_GONE
-    return NEW_RULE if entry.reason == NEW_RULE else _REASON_BY_OUTCOME[entry.outcome]
+    if entry.reason == NEW_RULE:
+        return NEW_RULE
+    return _REASON_BY_OUTCOME[entry.outcome]

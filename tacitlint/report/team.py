@@ -1,4 +1,8 @@
-"""Build the team's report on HEAD."""
+"""Build the team's report on HEAD.
+
+`history.py` explains the samples and the replay. A trailer is a line of a commit's message that skips a check.
+A `Count` that is not complete is a lower bound, because something could not be read or checked.
+"""
 
 import os
 import tempfile
@@ -22,7 +26,10 @@ _SHALLOW = (
 
 
 def build(project: Project, commits_to_replay: int) -> TeamReport:
-    """Return the report on the project's HEAD. Nothing that is not committed has a say in it."""
+    """Return the report on the project's HEAD.
+
+    The settings, checks and rules are read from a temporary copy of HEAD, so uncommitted changes have no effect.
+    """
     if project.git_dir is None:
         return TeamReport(not_counted=["This is not a git repository, so there is no history to count."])
     source = Git(project.root)
@@ -38,22 +45,29 @@ def build(project: Project, commits_to_replay: int) -> TeamReport:
             report = _Builder(copy, git, commits_to_replay, cache_name=f"report {project.root}").report()
         except UserError as error:  # such as settings that do not parse
             report = TeamReport(not_counted=[f"Nothing in commit {head} was counted: {error}"])
-    # The copy's path differs from run to run.
-    messages = [
-        text.replace(copy_root + os.sep, "").replace(copy_root, "HEAD") for text in report.not_counted
-    ]
+    messages = [_without_copy_root(message, copy_root) for message in report.not_counted]
     report.not_counted = list(dict.fromkeys(messages))
     return report
 
 
+def _without_copy_root(message: str, copy_root: str) -> str:
+    """Take the temporary copy's path, which differs from run to run, out of a message.
+
+    "<copy_root>/AGENTS.md" becomes "AGENTS.md", and "<copy_root>" alone becomes "HEAD".
+    """
+    return message.replace(copy_root + os.sep, "").replace(copy_root, "HEAD")
+
+
 def uncommitted_definitions(project: Project) -> list[str]:
-    """Return the settings, checks, rules files and papercuts that differ from HEAD, which is what `build` reads."""
+    """Return the paths of the settings, checks, rules files and papercuts with changes that `build` will not see."""
     if project.git_dir is None:
         return []
     return sorted(filter(committed.definitions(project), Git(project.root).dirty_paths()))
 
 
 class _Builder:
+    """Reads the checks, the rules and the history when it is created. `report` then adds up the figures."""
+
     def __init__(self, copy: committed.Copy, git: Git, commits_to_replay: int, cache_name: str) -> None:
         self._copy = copy
         self._project = copy.project
@@ -62,14 +76,15 @@ class _Builder:
                 " ".join(copy.problems) or f"it has no {SETTINGS_FILE} and no papercuts. Commit them."
             )
         self._checks = load_checks.load_all(self._project)
-        self._unread_checks = copy.problems + _unread_checks(self._project)
+        self._missing_check_problems = copy.problems + _missing_check_problems(self._project)
         self._rules = rules.read(self._project, self._checks)
-        # A reminder's findings are no mistakes.
-        reporting = [check.without_fix() for check in self._checks.checks if _reports(check)]
-        counted = CheckSet(reporting, self._checks.exempt)
+        # The fixes are dropped, since the report only counts findings.
+        counted_checks = CheckSet(
+            [check.without_fix() for check in self._checks.checks if _is_counted(check)], self._checks.exempt
+        )
         self._is_shallow = git.is_shallow()
-        self._history = history.read(counted, git, commits_to_replay, cache_name)
-        self._waivers = exemptions.find_waivers(counted, git, self._history.waived)
+        self._history = history.read(counted_checks, git, commits_to_replay, cache_name)
+        self._waivers = exemptions.find_waivers(counted_checks, git, self._history.waived)
         self._trailers = exemptions.find_trailers(git)
 
     def report(self) -> TeamReport:
@@ -89,7 +104,7 @@ class _Builder:
 
     def _not_counted(self) -> list[str]:
         messages = [_SHALLOW] if self._is_shallow else []
-        messages += self._unread_checks
+        messages += self._missing_check_problems
         for part in (self._checks, self._rules, self._history, self._waivers):
             messages += part.problems
         return messages
@@ -108,57 +123,67 @@ class _Builder:
             row.trailers = Count.of(trailer_counts[check_id], complete=not self._is_shallow)
             if check := loaded.get(check_id):
                 row.severity, row.message = check.severity, check.message
-                row.agent_only = check.judges == COMMAND and _reports(check)
-                if _reports(check):
+                if _is_counted(check):
+                    row.agent_only = check.judges == COMMAND
                     self._add_figures(row, check)
-            else:
+            else:  # the check does not load
                 row.old_findings = [NOT_COUNTED for _sample in self._history.samples]
                 row.flagged = row.waivers = NOT_COUNTED
             rows.append(row)
         return rows
 
     def _add_figures(self, row: CheckRow, check: Check) -> None:
-        """Give a row those figures that apply to its check."""
-        samples, backtest = self._history.old_findings, self._history.backtest
+        """Fill in a row's old findings, flagged commits and waivers. Any that do not apply to the check stay None."""
+        counts_per_sample, backtest = self._history.old_findings, self._history.backtest
         row.covers_no_file = check.id in self._history.checks_without_files
-        if check.id in samples[-1]:
-            row.old_findings = [sample[check.id] for sample in samples]
-        if check.id in backtest.flagged:
+        if check.id in counts_per_sample[-1]:  # only checks on a file's state run on the samples
+            row.old_findings = [counts[check.id] for counts in counts_per_sample]
+        if check.id in backtest.flagged:  # every replayed check is a key, even if it flagged nothing
             row.flagged_commits = [DatedCommit.of(flagged.commit) for flagged in backtest.flagged[check.id]]
             is_complete = backtest.commit_count > 0 and check.id not in backtest.failed_checks
             row.flagged = Count.of(len(row.flagged_commits), is_complete)
         if exemptions.can_be_waived(check):
+            # The last sample is HEAD, whose waivers are the ones counted.
             ran_on_every_file = row.old_findings is None or row.old_findings[-1].complete
             is_complete = ran_on_every_file and check.id not in self._waivers.failed_checks
-            row.waivers = Count.of(
-                sum(waiver.check == check.id for waiver in self._waivers.found), is_complete
-            )
+            waivers = [waiver for waiver in self._waivers.found if waiver.check == check.id]
+            row.waivers = Count.of(len(waivers), is_complete)
 
     def _totals(self, rows: list[CheckRow]) -> Totals:
-        has_every_check = not self._unread_checks
-        # A check whose file could not be read has no row, but would add to every total.
-        unread = Count.of(0, has_every_check)
-        trends = [row.old_findings for row in rows if row.old_findings]
-        may_block = [row for row in rows if row.flagged and row.severity in (Severity.ERROR, None)]
-        stopped = {commit for row in may_block for commit in row.flagged_commits}
-        is_replay_complete = all(row.flagged.complete for row in may_block if row.flagged)
         statuses = Counter(rule.status for rule in self._rules.rules)
         has_every_rule = not self._rules.problems and not self._copy.problems
+        trends = [row.old_findings for row in rows if row.old_findings]  # each has one count per sample
         return Totals(
             rules={status: Count.of(statuses[status], has_every_rule) for status in Status},
-            checks=Count.of(len(rows), has_every_check),
+            checks=Count.of(len(rows), complete=not self._missing_check_problems),
             old_findings=[
-                Count.total([unread, *(trend[index] for trend in trends)])
-                for index in range(len(self._history.samples))
+                self._sum_over_checks([trend[sample_index] for trend in trends])
+                for sample_index in range(len(self._history.samples))
             ],
-            stopped=Count.of(len(stopped), is_replay_complete and has_every_check),
-            waivers=Count.total([unread, *(row.waivers for row in rows if row.waivers)]),
+            stopped=self._count_stopped_commits(rows),
+            waivers=self._sum_over_checks([row.waivers for row in rows if row.waivers]),
             trailers=Count.of(len(self._trailers), complete=not self._is_shallow),
         )
 
+    def _sum_over_checks(self, counts: list[Count]) -> Count:
+        """Add up the checks' counts. The sum is incomplete if any count is, or if a check may be missing."""
+        total = Count.total(counts)
+        return Count.of(total.count or 0, complete=total.complete and not self._missing_check_problems)
 
-def _unread_checks(project: Project) -> list[str]:
-    """Return a sentence for each cause for which the project may have checks that get no row."""
+    def _count_stopped_commits(self, rows: list[CheckRow]) -> Count:
+        """Count the replayed commits that at least one blocking check flagged."""
+        # A check that does not load has no severity. It might block, so it makes the count incomplete.
+        may_block = [row for row in rows if row.severity in (Severity.ERROR, None)]
+        stopped = {commit for row in may_block for commit in row.flagged_commits}
+        is_replay_complete = all(row.flagged.complete for row in may_block if row.flagged)
+        return Count.of(len(stopped), complete=is_replay_complete and not self._missing_check_problems)
+
+
+def _missing_check_problems(project: Project) -> list[str]:
+    """Return the reasons why checks may be missing from the report, such as a misnamed file or a duplicate id.
+
+    Having no checks at all is also reported.
+    """
     folder = check_paths.ChecksFolder(project)
     problems = unloaded_checks.problems(project, folder) + load_checks.duplicate_id_problems(project)
     if not folder.check_files and not problems:
@@ -166,13 +191,13 @@ def _unread_checks(project: Project) -> list[str]:
     return problems
 
 
-def _reports(check: Check) -> bool:
-    """True if the gates report the check's findings."""
+def _is_counted(check: Check) -> bool:
+    """False for a check that is off, and for a reminder, whose findings are not mistakes."""
     return check.severity.runs and not check.severity.reminds
 
 
 def _most_active_first(row: CheckRow) -> tuple[bool, int, int, int, str]:
-    """Order checks: the broken ones, then by flagged commits, old findings and strength."""
+    """Sort key: checks that do not load first, then by most flagged commits, most old findings and highest severity."""
     old_findings = row.old_findings[-1].count if row.old_findings else None
     strength = row.severity.strength if row.severity else 0
     return row.severity is not None, -len(row.flagged_commits), -(old_findings or 0), -strength, row.check

@@ -12,7 +12,10 @@ from tacitlint.lint.versions import Results, Version
 
 
 def check(checks: CheckSet, git: Git, wanted: Set[Version], cache_name: str) -> Results:
-    """Return the results that `versions.check` would yield, reusing those of the last run with this `cache_name`."""
+    """Return what the checks find in each wanted version, reusing the results of the last run with this `cache_name`.
+
+    A version whose content git lacks is left out.
+    """
     results = _load(checks, wanted, cache_name)
     if unseen := wanted - results.keys():
         results.update(versions.check(checks, git, unseen, label="Checking files"))
@@ -21,6 +24,7 @@ def check(checks: CheckSet, git: Git, wanted: Set[Version], cache_name: str) -> 
 
 
 def _load(checks: CheckSet, wanted: Set[Version], cache_name: str) -> Results:
+    """Return the cached results of the wanted versions; none if the checks or the installed packages have changed."""
     stored_inputs, entries = cache.load(cache_name) or (None, [])
     if stored_inputs != result_cache.inputs(checks):
         return {}
@@ -33,7 +37,7 @@ def _load(checks: CheckSet, wanted: Set[Version], cache_name: str) -> Results:
 
 
 def _save(checks: CheckSet, results: Results, cache_name: str) -> None:
-    """Cache the results, but for those with a problem, since one such as a timeout may not happen again."""
+    """Cache the results that have no problem. A problem, such as a timeout, may not happen the next time."""
     entries = [
         (*version, [finding.to_plain() for finding in result.findings], result.failed_checks)
         for version, result in results.items()

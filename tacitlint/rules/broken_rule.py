@@ -1,4 +1,4 @@
-"""A rule of a rules file that has hits."""
+"""A rule from a rules file that someone has broken. Each recorded breach is a hit."""
 
 from dataclasses import dataclass
 

@@ -53,9 +53,10 @@ def may_be_imported(path: str) -> bool:
 
 
 def discover(project: Project) -> Discovery:
-    """Return every rules file once, however many ways lead to it.
+    """Read the project's rules files and everything that they import. Each file is read once.
 
-    They are the files that the setting `sources` covers, or else those with a usual name, and all that they import.
+    The rules files are those that the setting `sources` covers. Without that setting, they are the files with a
+    usual name, such as AGENTS.md.
     """
     tree = working_files(project)
     if project.settings.sources:  # a file listed in `sources` is read even if `exclude` covers it
@@ -66,13 +67,14 @@ def discover(project: Project) -> Discovery:
         paths = [path for path in tree if is_rules_file(path) and not globs.covers(excluded, path)]
     # git still lists a deleted file.
     paths = [path for path in paths if os.path.lexists(f"{project.root}/{path}")]
-    # Outermost folder first, because a file that is reached twice keeps the folder of its first visit.
+    # If two rules files import the same file, the imported rules apply to the folder of the first importer.
+    # So put the outermost folders first.
     paths.sort(key=lambda path: (len(folder_of(path)), path.count("/"), path))
     return follow(project, paths, importable=set(tree))
 
 
 def follow(project: Project, paths: list[str], importable: set[str] | None = None) -> Discovery:
-    """Return these files and all that they import. If `importable` is given, no other file is imported."""
+    """Read `paths` and everything that they import. If `importable` is given, imports outside it are skipped."""
     reader = _Reader(project, paths, importable)
     for path in paths:
         reader.visit(path, folder_of(path), importers=())
@@ -119,13 +121,15 @@ class _Reader:
     def visit(self, path: str, folder: str, importers: tuple[str, ...]) -> None:
         """Read a file whose rules apply to `folder`, and then its imports. No file is read twice.
 
-        `importers` is the chain of files that led to it. The file, or why it was not read, goes into `discovery`.
+        `importers` is the chain of imports that led to `path`. The file, or why it was not read, goes into
+        `discovery`.
         """
         real_path = self._real_path(path)
         if real_path is None:
             self.discovery.skipped.append(f"{path} leads outside the repository, so it was not read.")
             return
         if real_path in self._folders:
+            # The file's rules keep the folder of the first visit. Warn if that leaves `folder` without them.
             first_folder = self._folders[real_path]
             is_covered_by_first_visit = folder.startswith(first_folder)
             if not is_covered_by_first_visit:
@@ -162,7 +166,7 @@ class _Reader:
             raise UserError("it is not a file, or is a broken link")
         if is_stand_in(text):  # a placeholder that `read_source` gives for a binary or huge file
             raise UserError("it has NUL bytes or is too large. Save it as UTF-8")
-        # Unlike `text`, this has a surrogate for each byte that is not UTF-8.
+        # `read_source` hides bytes that are not UTF-8, whereas `read_text` turns each into a surrogate.
         exact_text = files.read_text(self._project.path(path))
         if exact_text != replace_surrogates(exact_text):
             raise UserError("it is not UTF-8. Save it as UTF-8")
@@ -174,15 +178,15 @@ class _Reader:
     def _import(self, target: str, importer: RulesFile, importers: tuple[str, ...]) -> None:
         """Follow one `@target`, or record why not."""
         path = posixpath.normpath(posixpath.join(posixpath.dirname(importer.path), target))
-        # None if it is outside the repository, and a `~` path always counts as outside.
+        # `real_path` is None for a target outside the repository. A `~` path always counts as outside.
         real_path = None if target.startswith("~") else self._real_path(path)
         is_markdown = may_be_imported(path)
         if not is_markdown and not self._names_a_file(target, real_path):
-            return  # a mention of someone, or a package's name
+            return  # not an import, but something like `@alice` or `@types/node`
         if obstacle := self._obstacle(real_path, is_markdown, importers):
             self.discovery.skipped.append(f"{importer.path} imports {target}, which {obstacle}.")
             return
-        # A file that is also read in its own right keeps its own folder. Any other gets its importer's.
+        # Imported rules apply to the importer's folder, unless the file would be read even without the import.
         folder = folder_of(path) if path in self._start_paths else importer.folder
         self.visit(path, folder, importers)
 
@@ -193,7 +197,7 @@ class _Reader:
         return os.path.isfile(self._project.path(real_path))
 
     def _obstacle(self, real_path: str | None, is_markdown: bool, importers: tuple[str, ...]) -> str | None:
-        """Return why an imported file is not read, as the words after "which"; None if it is read."""
+        """Return why an import is not followed, to complete "A imports B, which …". Return None if it is followed."""
         if real_path is None:
             return "is outside the repository, so it was not read"
         if not is_markdown:
@@ -202,7 +206,7 @@ class _Reader:
             return "imports it in turn. Each was read once"
         if not os.path.exists(self._project.path(real_path)):
             return "does not exist"
-        # `discover` lets every file be imported but those that git ignores.
+        # `discover` passes all the working files as `importable`, so a file that is not among them is ignored.
         if self._importable is not None and real_path not in self._importable:
             return "git ignores, so it was not read"
         return None

@@ -1,6 +1,7 @@
 """`tacitlint.lock`: what became of each statement of the rules files, and the pins of the checks that `add` copied.
 
-They all stand in one list, each on a line of its own, so that any union of two locks' lines is a valid lock.
+An entry records the outcome of one statement. A pin records where copied checks came from. Entries and pins share
+one list, with one on each line, so a merge that keeps the lines of both sides gives a valid lock.
 """
 
 import json
@@ -109,15 +110,21 @@ _PACK_PIN_KEYS = {
 def read(project: Project) -> list[Entry] | None:
     """Return the lock's entries, or None if `sync` has not run: there is no lock, or it holds only pins.
 
-    Raise a UserError if it is damaged.
+    Raise a UserError if the lock is damaged.
     """
     entries, pins = _read(project)
-    is_from_sync = os.path.exists(project.path(LOCK_FILE)) and not pins
-    return entries if entries or is_from_sync else None
+    if entries:
+        return entries
+    if pins or not os.path.exists(project.path(LOCK_FILE)):
+        return None
+    return []  # only `sync` leaves a lock with nothing in it
 
 
 def read_pins(project: Project) -> list[Pin]:
-    """Return the lock's pins, of which a merge may leave several for one name. Raise a UserError if it is damaged."""
+    """Return the lock's pins. Raise a UserError if the lock is damaged.
+
+    After a merge, one pack or library check may have several pins.
+    """
     _entries, pins = _read(project)
     return pins
 
@@ -142,6 +149,7 @@ def write_pins(project: Project, pins: list[Pin]) -> None:
 
 
 def _read(project: Project) -> tuple[list[Entry], list[Pin]]:
+    """Return the lock's entries and pins, both empty if there is no lock. Raise a UserError if it is damaged."""
     entries: list[Entry] = []
     pins: list[Pin] = []
     data = files.read_bytes(project.path(LOCK_FILE))
@@ -153,7 +161,8 @@ def _read(project: Project) -> tuple[list[Entry], list[Pin]]:
             f"{LOCK_FILE}: line {line} has a merge conflict marker. "
             "Delete the marker lines, keep both sides, and run `tacitlint sync`."
         )
-    # If two branches each made the lock, git's conflict style `diff3` puts one whole file after the other.
+    # If two branches each created the lock, a merge in git's `diff3` style puts one whole file after the other.
+    # Join the two lists by removing the end of the first file and the start of the second.
     data = data.replace(b"\r\n", b"\n").replace((_END + _START).encode(), b"")
     try:
         table = parse_toml(data)
@@ -178,15 +187,18 @@ def _entry(row: Table) -> Entry:
 
 
 def _write(project: Project, entries: Iterable[Entry], pins: list[Pin]) -> None:
-    """Write the lines sorted, and tell git to keep both sides' lines when it merges them."""
+    """Write the lock, sorted and without duplicates.
+
+    Also tell git to merge the lock by keeping both sides' lines. Otherwise two branches that add lines at the same
+    place would conflict.
+    """
     entry_lines = [_line(entry) for entry in sorted(set(entries))]
     pin_lines = sorted({_line(pin) for pin in pins})
     text = "".join([_START, *entry_lines, *pin_lines, _END])
     if files.read_text(project.path(LOCK_FILE)).replace("\r\n", "\n") != text:
         files.write_text(project.path(LOCK_FILE), text)
     if project.git_dir:
-        # Two branches that add lines at the same place would conflict, though keeping both is always valid.
-        # An agent's sandbox keeps the git folder read-only. A later run adds the line then.
+        # This writes to the git folder, which is read-only in an agent's sandbox. The next write tries again.
         with suppress(OSError):
             Git(project.root).merge_by_union(LOCK_FILE)
 
@@ -198,5 +210,6 @@ def _line(record: Entry | Pin) -> str:
 
 
 def _as_toml(value: object) -> str:
-    # JSON's strings, lists and booleans are valid TOML but for a few characters, and so is an object with `=`.
+    # JSON's strings, lists and booleans are valid TOML, except for the characters in `_NOT_ALLOWED_IN_TOML`.
+    # With " = " in place of ": ", a JSON object is a TOML inline table.
     return json.dumps(value, ensure_ascii=False, separators=(", ", " = "))

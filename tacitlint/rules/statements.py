@@ -1,6 +1,8 @@
 """Split a rules file into statements: list items, paragraphs and table rows.
 
 The split needs no model, so any clone can find a statement again from the digest in the lock.
+
+A lead-in is a line that introduces a list or a table, such as "Never use:".
 """
 
 import hashlib
@@ -73,7 +75,7 @@ def read(rules_file: RulesFile) -> list[Statement]:
 
 
 def read_all(project: Project) -> list[Statement]:
-    """Return the statements of all the rules files that can be read. `sync` names those that cannot."""
+    """Return the statements of all the rules files. A file that cannot be read is skipped; `sync` reports it."""
     found = []
     for rules_file in discover(project).files:
         with suppress(UserError):
@@ -89,7 +91,7 @@ class _Reader:
         self._file = rules_file
         self._lines = lines
         self._headings: dict[int, str] = {}  # the headings of the enclosing sections, by level
-        self._may_extend_last = False  # whether a code block or a reason here belongs to the last statement
+        self._may_extend_last = False  # whether a code block or "Why: …" would join the last statement
 
     def read_blocks(self, blocks: list[Node]) -> None:
         """Add the statements in a file's top-level blocks."""
@@ -105,7 +107,7 @@ class _Reader:
             elif block.type == "table":
                 self._read_table(block, lead_ins)
             elif block.type == "hr" or _HTML_COMMENT_OR_TAG.fullmatch(text):
-                # A dividing line or mere HTML is not a statement, but it ends the one before it.
+                # A dividing line, an HTML comment or a lone tag is not a statement. It ends the last statement.
                 self._may_extend_last = False
             elif self._may_extend_last and (block.type in _CODE or _continues_statement(text)):
                 self._extend_last(text, start, end)
@@ -116,12 +118,13 @@ class _Reader:
 
     def _enter_section(self, level: int, title: str) -> None:
         """Make `title` the innermost heading, in place of those at its level or deeper."""
-        # A heading such as "Bad" or "Why" labels a part of a rule and is not a new topic. It is kept as "Bad:",
-        # the way that a label is written.
-        is_label = markdown.EXAMPLE_TITLE.fullmatch(title) or fields.role_of_title(title) == fields.WHY
         self._may_extend_last = False
         self._headings = {depth: text for depth, text in self._headings.items() if depth < level}
-        self._headings[level] = f"{title}:" if is_label else title
+        # A heading such as "Bad" or "Why" names a part of a rule, and not a new topic. A colon marks it: "Bad:".
+        names_part_of_rule = (
+            markdown.EXAMPLE_TITLE.fullmatch(title) or fields.role_of_title(title) == fields.WHY
+        )
+        self._headings[level] = f"{title}:" if names_part_of_rule else title
 
     def _read_list(self, block: Node, lead_ins: tuple[str, ...]) -> None:
         for list_item in block.children:
@@ -191,11 +194,11 @@ class _Reader:
 
     def _item_text(self, start: int, end: int) -> str:
         """Return a list item's text without its bullet or checkbox."""
-        first, _, rest = self._text(start, end).partition("\n")
-        # BULLET needs a space after the bullet, which a line that is only "-" lacks.
-        first = markdown.BULLET.sub("", f"{first} ", count=1)
-        first = first.removeprefix("[ ] ").strip()
-        return f"{first}\n{textwrap.dedent(rest)}".strip()
+        first_line, _, rest = self._text(start, end).partition("\n")
+        # Append a space, since BULLET needs one after the bullet and the line may be only "-".
+        first_line = markdown.BULLET.sub("", f"{first_line} ", count=1)
+        first_line = first_line.removeprefix("[ ] ").strip()
+        return f"{first_line}\n{textwrap.dedent(rest)}".strip()
 
 
 def _inline_text(node: Node) -> str:

@@ -76,16 +76,19 @@ def is_description(text: str, titles: Sequence[str]) -> bool:
     has_code = "`" in text
     if ends_with_colon(prose) and not has_code:  # it only introduces what follows
         return True
-    is_among_rules = _TITLE_OF_RULES.search(nearest_title) is not None
+    is_under_rules_title = _TITLE_OF_RULES.search(nearest_title) is not None  # such as "Conventions"
     if _DESCRIBES.search(prose):
-        # Under a title such as "Conventions", even "Ids are UUIDs" is a rule. But a sole title, such as
-        # "Project guidelines", heads the whole file, so it says little about this statement.
-        is_title_of_whole_file = len(titles) == 1
-        return not is_among_rules or is_title_of_whole_file
-    if is_among_rules:
+        # A sole title, such as "Project guidelines", heads the whole file and says little about one statement.
+        if len(titles) == 1:
+            return True
+        # In a section of rules, even "Ids are UUIDs" is a rule.
+        return not is_under_rules_title
+    # From here on, the prose neither instructs nor describes.
+    if is_under_rules_title:
         return False
-    # Its words decide nothing. It describes if it is only a code block, or is under a title such as "Layout".
-    return not prose or any(map(_TITLE_OF_FACTS.search, titles))
+    is_only_code_block = not prose
+    is_under_facts_title = any(_TITLE_OF_FACTS.search(title) for title in titles)  # such as "Layout"
+    return is_only_code_block or is_under_facts_title
 
 
 def ends_with_colon(text: str) -> bool:

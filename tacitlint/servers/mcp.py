@@ -188,7 +188,7 @@ def capture(
         good=good,
         language=language,
     )
-    if same_as:
+    if same_as:  # the id of a known lesson, whose mistake was made again
         return ledger.hit(same_as, report).as_json()
     # Search before adding the lesson, or it would be found as its own nearest match.
     nearest_ids = [match.document.name for match in nearest.lessons(project, text).matches]

@@ -1,4 +1,8 @@
-"""Code actions: fix a finding, waive it, or fix the whole file."""
+"""Code actions: fix a finding, waive it, or fix the whole file.
+
+An offer is an action whose edit has not been computed yet. If the editor allows it, an action is deferred: it is
+sent with a ticket in place of the edit, and `resolve` computes the edit once the user chooses the action.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
@@ -21,7 +25,8 @@ QUICK_FIX = types.CodeActionKind.QuickFix.value
 FIX_ALL = "source.fixAll.tacitlint"
 
 _MAX_FINDINGS = 5  # of a selection; a longer menu would help nobody
-# No reason is made up: the person picks this one, or types their own. Until they do, the finding stays.
+# The reason that each waive action writes, by the end of the action's title. An empty reason waives nothing:
+# the finding stays until the user types a reason.
 _REASON_BY_TITLE = {"as a false positive": "false positive", "with a reason that you type": ""}
 
 
@@ -30,7 +35,7 @@ class Abilities(NamedTuple):
 
     versioned_edits: bool
     disabled_actions: bool
-    deferred_edits: bool  # it asks for the edit of an action that has none, once that is chosen
+    deferred_edits: bool  # the editor can ask for an action's edit later, when the user chooses the action
 
 
 class Ticket(NamedTuple):
@@ -56,28 +61,32 @@ class _Offer(NamedTuple):
 def in_range(
     document: Document, request: types.CodeActionParams, abilities: Abilities
 ) -> list[types.CodeAction]:
-    """Return the actions for a selection, of the kinds that are asked for."""
-    only = request.context.only
+    """Return the actions for a selection, of the kinds that the editor asks for.
+
+    An action that cannot be applied is returned as disabled, or is left out if the editor cannot show that.
+    """
+    only = request.context.only  # the kinds that are asked for; empty or None for any kind
     actions = []
     if _is_asked_for(QUICK_FIX, only):
         for number, offer in enumerate(_quick_fixes(document, request.range)):
-            if abilities.deferred_edits:  # each edit parses the file again, and at most one will be chosen
+            if abilities.deferred_edits:  # faster, since computing each edit parses the file again
                 actions.append(_deferred(offer, number, document, request.range))
             else:
                 actions.append(_with_edit(offer, document, abilities))
+    # FIX_ALL is offered only if the editor asks for it, as an editor does to fix a file on saving.
     is_fix_on_save = only and _is_asked_for(FIX_ALL, only)
     if is_fix_on_save and _fixable(document) and document.file:
-        actions.append(
-            _with_edit(_fix_all(FIX_ALL, document.file, document.buffer.source), document, abilities)
-        )
+        offer = _fix_all(FIX_ALL, document.file, document.buffer.source)
+        actions.append(_with_edit(offer, document, abilities))
     return [action for action in actions if abilities.disabled_actions or not action.disabled]
 
 
 def resolve(document: Document, title: str, ticket: Ticket, abilities: Abilities) -> types.CodeAction:
-    """Return a deferred action with its edit. Raise a UserError that says why if there is none."""
+    """Return a deferred action with its edit. Raise a UserError if the action is out of date or cannot be applied."""
     selection = types.Range(types.Position(*ticket.start), types.Position(*ticket.end))
-    offers = dict(enumerate(_quick_fixes(document, selection)))
-    offer = offers.get(ticket.number)
+    # Offers are not stored, so list them again. The title tells whether the number still means the same offer.
+    offer_by_number = dict(enumerate(_quick_fixes(document, selection)))
+    offer = offer_by_number.get(ticket.number)
     if ticket.version != document.buffer.version or offer is None or offer.title != title:
         raise UserError("the file or its checks have changed")
     action = _with_edit(offer, document, abilities)
@@ -87,9 +96,12 @@ def resolve(document: Document, title: str, ticket: Ticket, abilities: Abilities
 
 
 def _quick_fixes(document: Document, selection: types.Range) -> list[_Offer]:
-    """Return the fixes and waivers for the selected findings, and then one fix for all if there are several."""
+    """Return the offers to fix or waive each selected finding.
+
+    "Fix all" comes last, if a selected finding has a fix and so does another finding in the file.
+    """
     selected = _selected(_editable(document), document, selection)
-    if document.file is None:
+    if document.file is None:  # tested only now, since the review in `_editable` is what loads the file
         return []
     file, text = document.file, document.buffer.source
     offers = [offer for finding in selected for offer in _offers_for(finding, file, text)]
@@ -105,15 +117,16 @@ def _editable(document: Document) -> list[Finding]:
 
 
 def _fixable(document: Document) -> list[Finding]:
+    """Return the document's editable findings whose check has a fix."""
     findings = _editable(document)
-    if document.file is None:
+    if document.file is None:  # tested only now, since the review in `_editable` is what loads the file
         return []
     fixing_ids = {check.id for check in document.file.checks.checks if check.has_fix}
     return [finding for finding in findings if finding.check in fixing_ids]
 
 
 def _selected(findings: list[Finding], document: Document, selection: types.Range) -> list[Finding]:
-    """Return the findings that a selection touches or, if there are none, those on its lines."""
+    """Return the first few findings that a selection touches or, if it touches none, that share a line with it."""
     positions = document.positions()
     touched, on_lines = [], []
     for finding in findings:
@@ -126,19 +139,25 @@ def _selected(findings: list[Finding], document: Document, selection: types.Rang
 
 
 def _offers_for(finding: Finding, file: EditedFile, text: str) -> Iterator[_Offer]:
+    """Yield the offer to fix a finding and the offers to waive it, where each is possible."""
     check = file.check_of(finding)
     if check.has_fix:
         fix = partial(rewrite.fix_finding, check, text, finding, file.engine.runner)
         yield _Offer(f"Fix {check.id}", QUICK_FIX, fix, finding, is_preferred=True)
-    # No comment waives a change to a protected path. A waiver that lacks its reason needs no second one.
-    if check.judges == STATE and finding.detail != NO_REASON:
-        plan = cache(partial(add_waivers.plan_for, file.engine, text, finding))  # once for all reasons
+    if check.judges != STATE:  # a comment cannot waive a finding about a change, such as to a protected path
+        return
+    if finding.detail == NO_REASON:  # the finding already has a waiver, which only lacks a reason
+        return
 
-        def waive(reason: str) -> str:
-            return add_waivers.insert(text, [plan()], reason)
+    @cache  # the waiver's place is the same whatever the reason
+    def plan_waiver() -> add_waivers.PlannedWaiver:
+        return add_waivers.plan_for(file.engine, text, finding)
 
-        for title, reason in _REASON_BY_TITLE.items():
-            yield _Offer(f"Waive {check.id} {title}", QUICK_FIX, partial(waive, reason), finding)
+    def text_with_waiver(reason: str) -> str:
+        return add_waivers.insert(text, [plan_waiver()], reason)
+
+    for title, reason in _REASON_BY_TITLE.items():
+        yield _Offer(f"Waive {check.id} {title}", QUICK_FIX, partial(text_with_waiver, reason), finding)
 
 
 def _fix_all(kind: str, file: EditedFile, text: str) -> _Offer:
@@ -165,14 +184,16 @@ def _without_edit(offer: _Offer, document: Document) -> types.CodeAction:
 
 
 def _deferred(offer: _Offer, number: int, document: Document, selection: types.Range) -> types.CodeAction:
+    """Return an offer as an action with no edit, and with the ticket that `resolve` needs to find the offer."""
     action = _without_edit(offer, document)
-    start, end = ((position.line, position.character) for position in (selection.start, selection.end))
+    start = (selection.start.line, selection.start.character)
+    end = (selection.end.line, selection.end.character)
     action.data = Ticket(document.buffer.uri, document.buffer.version, start, end, number)._asdict()
     return action
 
 
 def _with_edit(offer: _Offer, document: Document, abilities: Abilities) -> types.CodeAction:
-    """Work out an offer's edit. If there is none, the action is disabled and says why."""
+    """Return an offer as an action with its edit. If no edit can be made, the action is disabled and says why."""
     action = _without_edit(offer, document)
     try:
         edits = document.positions().edits_to(offer.make_text())
@@ -180,7 +201,7 @@ def _with_edit(offer: _Offer, document: Document, abilities: Abilities) -> types
         action.disabled = types.CodeActionDisabled(safe_line(str(reason)))
         return action
     uri = document.buffer.uri
-    if abilities.versioned_edits:  # so the editor refuses them if the text has changed since
+    if abilities.versioned_edits:  # the editor then refuses the edits if the text has changed since
         target = types.OptionalVersionedTextDocumentIdentifier(uri, document.buffer.version)
         action.edit = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(target, edits)])
     else:

@@ -29,7 +29,7 @@ def of_finding(finding: Finding, positions: Positions, is_old: bool) -> types.Di
         severity = types.DiagnosticSeverity.Error
     else:
         severity = types.DiagnosticSeverity.Warning
-    message = finding._replace(why="").full_message  # the why is left to the hover
+    message = finding._replace(why="").full_message  # only the hover shows why the check exists
     return types.Diagnostic(
         positions.range_of(finding), safe(message), severity=severity, code=finding.check, source=_SOURCE
     )

@@ -1,4 +1,7 @@
-"""An open document, and its review."""
+"""An open document, and its review: the findings and problems in its present text.
+
+A document is left out if tacitlint does not check it at all, as when git ignores it.
+"""
 
 import os
 import traceback
@@ -20,18 +23,18 @@ _MAX_FINDINGS = 1000  # more would slow down every keystroke, in the editor too
 
 
 class Document:
-    """A document that is open in the editor. Its review is made when it is asked for, and kept while it holds."""
+    """A document that is open in the editor. Its review is made on demand, and cached until an input changes."""
 
     def __init__(self, engine: Engine, buffer: TextDocument, when_left_out: Callable[[str], None]) -> None:
-        """If no check is meant for the document, `when_left_out` is called with the reason."""
+        """`when_left_out` is called with the reason, if the document turns out to be left out."""
         self.buffer = buffer  # pygls keeps its text and version current
         self.file: EditedFile | None = None  # None if the document is left out, or is not loaded
         self.is_published = False  # whether the editor has the present review
         self._engine = engine
         self._when_left_out = when_left_out
         self._path = _path_of(buffer.uri)
-        self._stamp: object = None
-        self._is_loaded = False
+        self._stamp: object = None  # the state of the disk when it was last looked at
+        self._is_loaded = False  # whether `file` is up to date
         self._review: Review | None = None
 
     @property
@@ -41,21 +44,24 @@ class Document:
     def positions(self) -> Positions:
         return Positions(self.buffer.source, encoding=self.buffer.position_codec.encoding or "utf-16")
 
-    def note_edit(self) -> None:
+    def forget_review(self) -> None:
         self._review = None
         self.is_published = False
 
-    def note_disk(self, stamps: Stamps) -> None:
-        """Forget the checks and the review if something that they depend on has changed."""
+    def forget_if_disk_changed(self, stamps: Stamps) -> None:
+        """Forget the loaded checks and the review if the check files, the settings or git's state have changed."""
         stamp = stamps.of_file(self._path) if self._path else None
         if stamp != self._stamp:
             self._stamp = stamp
             self.file = None
             self._is_loaded = False
-            self.note_edit()
+            self.forget_review()
 
     def review(self) -> Review:
-        """Return the review of the present text. Whatever goes wrong is a problem in it, and costs only this one."""
+        """Return the review of the present text, and load `file` first if need be.
+
+        An exception becomes one of the review's problems, so that the server keeps running.
+        """
         if self._review is None:
             try:
                 self._review = self._make_review()
@@ -89,7 +95,7 @@ class Document:
 
 
 def _shortened(review: Review) -> Review:
-    """Return a review with at most `_MAX_FINDINGS`, the new ones first, and a problem if it had more."""
+    """Cut a review down to `_MAX_FINDINGS`, dropping old findings first. If any are dropped, a problem says so."""
     total = len(review.new) + len(review.old)
     if total <= _MAX_FINDINGS:
         return review
@@ -99,7 +105,7 @@ def _shortened(review: Review) -> Review:
 
 
 def _path_of(uri: str) -> str | None:
-    """Return the path that a URI names, or None if it can be no file's, as that of an untitled buffer."""
+    """Return the path that a URI names, or None if the URI cannot be a file, as with an untitled buffer."""
     path = uris.to_fs_path(uri)
     if not path or "\0" in path or os.path.isdir(path):
         return None

@@ -34,7 +34,8 @@ def at(document: Document, position: types.Position, in_markdown: bool) -> types
             ranges.append(extent)
     if not paragraphs:
         return None
-    return types.Hover(_as_text("\n\n".join(dict.fromkeys(paragraphs)), in_markdown), range=ranges[-1])
+    text = "\n\n".join(dict.fromkeys(paragraphs))  # nested findings of one check can give the same paragraph
+    return types.Hover(_as_text(text, in_markdown), range=ranges[-1])
 
 
 def _describe(finding: Finding, is_old: bool) -> list[str]:
@@ -59,8 +60,9 @@ def _origin(project: Project, check: Check) -> list[str]:
 
 
 def _history(project: Project, check: Check) -> list[str]:
+    """Return a line for the rule or papercut that a check came from, then its latest hits; [] if it has neither."""
     store = Store.of(project)
-    if check.lessons_file:
+    if check.lessons_file:  # the check was drafted from a rule in this file
         lesson_id = rule_id(check.lesson_digest)
         hits = store.log.hits(lesson_id)
         title = f"Rule: {check.lessons_file}, {count(hits, 'hit')}" if hits else f"Rule: {check.lessons_file}"
@@ -73,8 +75,11 @@ def _history(project: Project, check: Check) -> list[str]:
 
 
 def _is_check_of(project: Project, log: Log, lesson_id: str, check_id: str) -> bool:
-    related_ids = (lesson_id, *log.merged_ids(lesson_id), *log.mined_check_ids(lesson_id))
-    if not check_id.startswith(related_ids):  # saves reading the checks and the lock for each papercut
+    """True if the check belongs to the papercut whose id is `lesson_id`."""
+    # `checks_of` is slow, since it reads the checks and the lock. So first rule out most papercuts by id: every
+    # id that `checks_of` returns starts with one of these.
+    id_prefixes = (lesson_id, *log.merged_ids(lesson_id), *log.mined_check_ids(lesson_id))
+    if not check_id.startswith(id_prefixes):
         return False
     return check_id in check_origin.checks_of(project, installed.read(project), log, lesson_id)
 
@@ -89,6 +94,7 @@ def _as_text(text: str, in_markdown: bool) -> types.MarkupContent:
     if not in_markdown:
         return types.MarkupContent(types.MarkupKind.PlainText, text)
     # Some editors render even plain text as Markdown, and others show escapes. A fenced block suits both.
-    longest_run = max(re.findall("`{3,}", text), key=len, default="``")
-    fence = longest_run + "`"
+    # The fence is longer than any run of backticks in the text, so that the text cannot close the block.
+    longest_run = max((len(run) for run in re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest_run + 1)
     return types.MarkupContent(types.MarkupKind.Markdown, f"{fence}text\n{text}\n{fence}")

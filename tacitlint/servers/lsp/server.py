@@ -28,24 +28,24 @@ class _Server(LanguageServer):
     def work(self) -> float:
         """Do one step of the work that is due, and return the seconds until the next.
 
-        Messages are handled between steps. So a burst of edits is reviewed once, and a review that an edit has
-        overtaken is not published.
+        A step reviews one document, publishes one review, or polls the disk. Messages are handled between steps.
+        So a burst of edits is reviewed once, and a review is not published if an edit arrived while it was made.
         """
         waiting = [document for document in self.documents.values() if not document.is_published]
         if not waiting:
             return self._poll()
-        document = waiting[-1]
+        document = waiting[-1]  # the one that was edited last
         if document.is_reviewed:
             self._publish(document)
         else:
-            document.note_disk(Stamps())
-            document.review()
+            document.forget_if_disk_changed(Stamps())
+            document.review()  # cached, for a later step to publish
         return 0
 
     def current_document(self, uri: str) -> Document | None:
-        """Return an open document that has taken note of the latest checks, or None if it is not open."""
+        """Return the open document with this URI, or None. A review that the disk has made out of date is dropped."""
         if document := self.documents.get(uri):
-            document.note_disk(Stamps())
+            document.forget_if_disk_changed(Stamps())
         return document
 
     def _poll(self) -> float:
@@ -55,7 +55,7 @@ class _Server(LanguageServer):
             return self._next_poll - now
         stamps = Stamps()
         for document in self.documents.values():
-            document.note_disk(stamps)
+            document.forget_if_disk_changed(stamps)
         self._next_poll = time.monotonic() + _POLL_SECONDS
         return 0
 
@@ -92,8 +92,8 @@ def _on_open(params: types.DidOpenTextDocumentParams) -> None:
 def _on_change(params: types.DidChangeTextDocumentParams) -> None:
     uri = params.text_document.uri
     document = _server.documents.pop(uri)
-    document.note_edit()
-    _server.documents[uri] = document  # now at the end
+    document.forget_review()
+    _server.documents[uri] = document  # moved to the end, so that `work` reviews it first
 
 
 @_server.feature(types.TEXT_DOCUMENT_DID_CLOSE)

@@ -1,6 +1,7 @@
 """Tell when the checks, the settings or HEAD have changed, without running git or reading a check.
 
-Editors differ in whether they watch files, and few watch `.git`. So the server looks for itself.
+Editors differ in whether they watch files, and few watch `.git`. So the server polls.
+A stamp is a value that is only compared with an earlier one: if the two differ, something may have changed.
 """
 
 import os
@@ -24,11 +25,17 @@ class Stamps:
         root = find_root(path)
         if root not in self._by_root:
             self._by_root[root] = _of_project(root)
+        # Any `.gitignore` between the file and the root can make git ignore the file, which is then not checked.
         folders = [folder for folder in Path(os.path.realpath(path)).parents if folder.is_relative_to(root)]
-        return root, self._by_root[root], [_stamp(f"{folder}/.gitignore") for folder in folders]
+        gitignore_stamps = [_stamp(f"{folder}/.gitignore") for folder in folders]
+        return root, self._by_root[root], gitignore_stamps
 
 
 def _of_project(root: str) -> object:
+    """Return a stamp of a project's settings, check files, HEAD, index and `info/exclude`.
+
+    The stamp is None if the project does not use tacitlint, and the error's text if the project cannot be read.
+    """
     try:
         project = Project(root)
         if not project.opted_in:

@@ -26,7 +26,8 @@ def serve(server: LanguageServer, when_idle: Callable[[], float]) -> None:
     until the next is due.
     """
     with suppress(BrokenPipeError, KeyboardInterrupt), open(os.dup(_STDOUT), "wb") as output:
-        os.dup2(_STDERR, _STDOUT)  # so that nothing else that is printed can garble a message
+        # Messages go to `output`, a copy of stdout. Send any other printing to stderr, so that it cannot garble them.
+        os.dup2(_STDERR, _STDOUT)
         server.protocol.set_writer(io_.StdoutWriter(output))
         io_.run(
             stop_event=threading.Event(),  # never set, since the message `exit` raises SystemExit
@@ -46,9 +47,10 @@ class _Input(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        seconds = 0.0
-        while not _wait_for_input(seconds):
-            seconds = self._when_idle()
+        """Call `when_idle` until input arrives. Then read into `buffer`, and return the number of bytes read."""
+        seconds_until_work = 0.0
+        while not _wait_for_input(seconds_until_work):
+            seconds_until_work = self._when_idle()
         data = os.read(_STDIN, len(buffer))
         buffer[: len(data)] = data
         return len(data)
@@ -56,7 +58,9 @@ class _Input(io.RawIOBase):
 
 def _wait_for_input(seconds: float) -> bool:
     """Return True if it is time to read, or False if `seconds` have passed with no input."""
-    if sys.platform == "win32":  # `select` cannot watch a pipe there, so read once no work is left
+    if sys.platform == "win32":
+        # `select` cannot watch a pipe on Windows. So finish the work that is due now (`seconds` is 0), and only
+        # then let the caller block on reading.
         return seconds > 0
     readable, _, _ = select.select([_STDIN], [], [], seconds)
     return bool(readable)
