@@ -1,5 +1,7 @@
 """Parse the `*** Begin Patch` format, which several agents use for edits. Each applies it by its own rules.
 
+A patch has a "part" for each file, which starts with a header. This one has three parts:
+
 *** Begin Patch
 *** Add File: new.py
 +text
@@ -78,7 +80,8 @@ class FilePatch(NamedTuple):
         return "\n".join(line for hunk in self.hunks for line in hunk.new_lines())
 
 
-# An agent's rules for applying one file's part of a patch. The rest is as for `FileEdit.rewrite`.
+# Applies one file's part of a patch by an agent's rules. It takes the file's old bytes and returns the new
+# bytes. On either side, None means that there is no file.
 Rewrite = Callable[[FilePatch, bytes | None], bytes | None]
 
 
@@ -90,9 +93,10 @@ def file_edit(part: FilePatch, rewrite: Rewrite, absolute: Callable[[str], str])
 
 
 def find_lines(lines: list[str], wanted: list[str], start: int, forms: Sequence[LineForm]) -> int | None:
-    """Return the first index from `start` on at which `wanted` matches, unique or not, or None.
+    """Return the index in `lines`, from `start` on, where the run of lines `wanted` first occurs, or None.
 
-    Each form is tried on all the rest of the file before the next.
+    `forms` are ways to normalize a line before comparing, strictest first. A match in a stricter form wins over
+    a match in a looser form, even if the looser match comes earlier in the file.
     """
     for form in forms:
         pattern = [form(line) for line in wanted]
@@ -110,11 +114,11 @@ def parse(text: str) -> list[FilePatch]:
     sections: list[tuple[Action, str, list[str]]] = []
     action: Action | None = None
     for line in _lines_between_markers(text):
-        # Within an update, a leading space starts a context line, whatever follows it.
+        # A header may be indented, except within an update, where a leading space marks a context line.
         header = _read_header(line.rstrip() if action == "update" else line.strip())
         if header:
             action, path = header
-            body: list[str] = []
+            body: list[str] = []  # filled by the lines that follow, up to the next header
             sections.append((action, path, body))
         elif action:
             body.append(line)
@@ -124,13 +128,16 @@ def parse(text: str) -> list[FilePatch]:
 
 
 def _lines_between_markers(text: str) -> list[str]:
+    """Return the lines between `*** Begin Patch` and `*** End Patch`. Raise MalformedPatch for text outside."""
     lines = [line.removesuffix("\r") for line in text.strip().split("\n")]
-    if lines[0] in ("<<EOF", "<<'EOF'", '<<"EOF"') and lines[-1].endswith("EOF"):
+    if lines[0] in ("<<EOF", "<<'EOF'", '<<"EOF"') and lines[-1].endswith("EOF"):  # a here-document
         lines = lines[1:-1]
     if len(lines) < 2 or lines[0].strip() != _BEGIN or lines[-1].strip() != _END:
         raise MalformedPatch(f"a patch starts with {_BEGIN!r} and ends with {_END!r}")
+    # Models sometimes repeat the end marker. The body stops at the first one.
     body = list(takewhile(lambda line: line.rstrip() != _END, lines[1:-1]))
-    if any(line.strip() not in ("", _END) for line in lines[1 + len(body) :]):  # models sometimes repeat it
+    lines_after_body = lines[1 + len(body) :]
+    if any(line.strip() not in ("", _END) for line in lines_after_body):
         raise MalformedPatch(f"there is text after {_END!r}")
     return body
 
@@ -144,6 +151,7 @@ def _read_header(line: str) -> tuple[Action, str] | None:
 
 
 def _parse_file(action: Action, path: str, body: list[str]) -> FilePatch:
+    """Parse one file's part of a patch. `body` is the lines below its header, and must be empty for a deletion."""
     if action == "update":
         move_to = ""
         if body and body[0].startswith(_MOVE):
@@ -156,15 +164,16 @@ def _parse_file(action: Action, path: str, body: list[str]) -> FilePatch:
 
 
 def _parse_hunks(body: list[str]) -> list[Hunk]:
+    """Split the body of an update into hunks. Each starts at an `@@` line, which the first hunk may omit."""
     hunks: list[Hunk] = []
     for line in body:
-        marker = line.rstrip()
-        if marker == "@@" or marker.startswith("@@ "):
-            hunks.append(Hunk(anchor=marker[len("@@ ") :], lines=[]))
+        stripped = line.rstrip()
+        if stripped == "@@" or stripped.startswith("@@ "):
+            hunks.append(Hunk(anchor=stripped[len("@@ ") :], lines=[]))
         elif hunks and hunks[-1].is_at_end_of_file:
-            if marker:
+            if stripped:  # only blank lines may stand between `*** End of File` and the next hunk
                 raise MalformedPatch(f"expected '@@' after {_END_OF_FILE!r}, not {line!r}")
-        elif hunks and marker == _END_OF_FILE:
+        elif hunks and stripped == _END_OF_FILE:
             hunks[-1] = hunks[-1]._replace(is_at_end_of_file=True)
         elif kind := _LINE_KINDS.get(line[:1]):
             if not hunks:

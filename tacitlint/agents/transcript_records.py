@@ -13,7 +13,7 @@ from tacitlint.core.roots import relative_to
 # What reading a record raises if it is damaged, of another kind, or from another version of the agent.
 UNEXPECTED_SHAPE = (LookupError, TypeError, ValueError, AttributeError)
 
-# What a client, or a program around it, puts in tags beside the user's words.
+# Text that a program adds to the user's words, such as `<system-reminder>...</system-reminder>`.
 _ADDED_CONTEXT = re.compile(r"<(?P<tag>(?:system|ide|hook)[-_][\w-]+)>.*?</(?P=tag)>", re.DOTALL)
 # A program's message opens with a tag such as `<task-notification>`. HTML's tags have names of one word.
 _OPENING_TAG = re.compile(r"<[a-z]+[-_][\w-]+[ >]")
@@ -25,12 +25,17 @@ def time_of(record: Payload) -> float:
 
 
 def is_in_project(project: Project, folder: object) -> bool:
-    """Return True if a record's folder is in the project's worktree, or in its main one."""
+    """Return True if `folder`, a session's working folder, is in this worktree or in the repository's main one.
+
+    The sessions that tacitlint itself starts, to ask a model, never count.
+    """
     if not folder or not isinstance(folder, str):
         return False
     folder = os.path.realpath(folder)
-    if relative_to(os.path.realpath(home.path("providers")), folder):
-        return False  # tacitlint started this session to ask a model, and the project holds the home folder
+    # tacitlint runs its own sessions here. This can be inside the project, as when the project is `~`.
+    providers_folder = os.path.realpath(home.path("providers"))
+    if relative_to(providers_folder, folder):
+        return False
     return any(relative_to(root, folder) for root in (project.root, project.main_root))
 
 

@@ -8,7 +8,11 @@ _TEXT_KEY = r"^(new|old)_?(str|text|source|code)|^(content|contents|file_?text|c
 
 
 def looks_like_edit(tool: str, tool_input: object) -> bool:
-    """True if the input holds a patch, or names a file while the tool's name or other input suggests a change."""
+    """Return True if a call of an unknown tool probably edits a file.
+
+    That is so if the input holds a patch. It is also so if the input has a key for a path, and either the
+    tool's name has a verb such as "write" or the input has a key for text, such as `content`.
+    """
     if "tacitlint" in tool:  # our MCP tools take a path and a text to check, and write neither
         return False
     if "*** Begin Patch" in str(tool_input):

@@ -83,5 +83,6 @@ def _use_utf8_in_pipes() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a stream that was closed at the start is None
             encoding = stream.encoding if stream.isatty() else "utf-8"
-            errors = stream.errors if stream is sys.stdin else "replace"  # input must not be altered
+            # Output may show `?` in place of a character, but input must not be altered.
+            errors = stream.errors if stream is sys.stdin else "replace"
             stream.reconfigure(encoding=encoding, errors=errors)

@@ -31,13 +31,13 @@ def diagnose(project: Project, probe: Probe) -> Iterator[Diagnosis]:
 
 
 def _send_bad_write(probe: Probe) -> Diagnosis:
-    """Diagnose the hook that the plugin would find, with the payload that it would send."""
-    gate = "OpenCode's hook"
+    """Send our hook a `write` that breaks a check, as the plugin would, and diagnose whether the hook refuses."""
+    hook_name = "OpenCode's hook"
     payload = {
         "event": "tool.execute.before",
-        "sessionID": gate,
+        "sessionID": hook_name,  # each hook that is probed needs a session of its own
         "cwd": probe.root,
         "tool": "write",
         "args": {"filePath": probe.new_file, "content": BAD_TEXT},
     }
-    return probe.send_payload(gate, HookCommand("--agent opencode --answer").for_sh(), payload)
+    return probe.send_payload(hook_name, HookCommand("--agent opencode --answer").for_sh(), payload)

@@ -1,4 +1,9 @@
-"""Work out the file that OpenCode's `write` or `edit` will leave."""
+"""Work out the file that OpenCode's `write` or `edit` will leave.
+
+`edit` looks for the old text exactly, then with each line trimmed, and then with several "loose" searches.
+This module reproduces the first two. It raises EditUnsure where a loose search could decide the result, and
+EditFails where OpenCode will surely reject the call.
+"""
 
 import re
 
@@ -6,9 +11,10 @@ from tacitlint.agents.edits import EditFails, EditUnsure
 from tacitlint.agents.opencode.javascript_text import WHITESPACE, decode, encode, trim
 from tacitlint.agents.text import with_lf
 
-# OpenCode may reject a loose match that is longer than the text it looked for by this many characters.
+# OpenCode may reject an inexact match that is more than this many characters longer than the old text.
 _MAX_EXCESS_LENGTH = 500
-_DROP_WHITESPACE_AND_ESCAPES = str.maketrans("", "", WHITESPACE + "\\ntr")  # the letters of \n, \t and \r
+# Deletes whitespace, backslashes and every n, t and r, so that a newline and the escape `\n` compare as equal.
+_DROP_WHITESPACE_AND_ESCAPES = str.maketrans("", "", WHITESPACE + "\\ntr")
 
 
 def write(content: str, before: bytes | None) -> bytes:
@@ -17,7 +23,10 @@ def write(content: str, before: bytes | None) -> bytes:
 
 
 def replace(old: str, new: str, replace_all: bool, before: bytes | None) -> bytes:
-    """Return a file's bytes after `edit`. An empty `old` creates a file."""
+    """Return a file's bytes after `edit`. Raise EditFails or EditUnsure.
+
+    `before` is None if the file does not exist. An empty `old` creates a file, and fails if the file exists.
+    """
     if old == new:
         raise EditFails
     if before is None and not old:
@@ -28,22 +37,29 @@ def replace(old: str, new: str, replace_all: bool, before: bytes | None) -> byte
     line_ending = "\r\n" if "\r\n" in text else "\n"
     old = with_lf(old).replace("\n", line_ending)
     new = with_lf(new).replace("\n", line_ending)
-    if old == new:
+    if old == new:  # they differed only in their line endings
         raise EditFails
     return encode(_replace_in_text(text, old, new, replace_all), before)
 
 
 def _replace_in_text(text: str, old: str, new: str, replace_all: bool) -> str:
-    """Replace `old`, or else lines that equal its lines when trimmed. Without `replace_all` they must be unique."""
-    for match in [old, *_trimmed_matches(text, old)]:
-        if match not in text:
+    """Return `text` with `new` in place of `old`. Raise EditFails or EditUnsure.
+
+    The candidates for replacement are `old` itself, and then each run of lines that matches `old` when
+    trimmed. The first candidate that occurs exactly once is replaced. With `replace_all`, the first candidate
+    that occurs at all is replaced everywhere.
+    """
+    for candidate in [old, *_trimmed_matches(text, old)]:
+        if candidate not in text:
             continue
-        if not match or len(trim(match)) > len(trim(old)) + _MAX_EXCESS_LENGTH:
+        is_much_longer = len(trim(candidate)) > len(trim(old)) + _MAX_EXCESS_LENGTH
+        if not candidate or is_much_longer:  # an empty line matches an `old` that is only whitespace
             raise EditUnsure
         if replace_all:
-            return re.sub(re.escape(match), lambda found: _expand_dollars(new, found), text)
-        if text.find(match) == text.rfind(match):
-            return text.replace(match, new, 1)
+            return re.sub(re.escape(candidate), lambda found: _expand_dollars(new, found), text)
+        is_unique = text.find(candidate) == text.rfind(candidate)
+        if is_unique:
+            return text.replace(candidate, new, 1)
     if _may_match_loosely(text, old):
         raise EditUnsure
     raise EditFails
@@ -62,21 +78,34 @@ def _trimmed_matches(text: str, old: str) -> list[str]:
 
 
 def _may_match_loosely(text: str, old: str) -> bool:
-    """Return False if none of OpenCode's looser searches can find a unique match.
+    """Return True if one of OpenCode's loose searches might find a unique match for `old` in `text`."""
+    return _may_match_by_outer_lines(text, old) or _may_match_without_whitespace(text, old)
 
-    They forgive whitespace and escapes or, from three lines on, other text between the first and the last.
+
+def _may_match_by_outer_lines(text: str, old: str) -> bool:
+    """Return True if `old` has three or more lines, and `text` has the first and the last of them, trimmed.
+
+    OpenCode may then accept a block of `text` whose middle lines differ from those of `old`.
     """
-    wanted = [trim(line) for line in old.split("\n")]
-    if len(wanted) >= 3:
-        last_line = wanted[-2] if old.endswith("\n") else wanted[-1]
-        if {wanted[0], last_line} <= {trim(line) for line in text.split("\n")}:
-            return True
-    loose_count = text.translate(_DROP_WHITESPACE_AND_ESCAPES).count(
-        old.translate(_DROP_WHITESPACE_AND_ESCAPES)
-    )
-    if wanted[0] and wanted[-1]:  # or else a blank line beside an exact match may make it unique
-        return loose_count != text.count(old)
-    return loose_count > 0
+    old_lines = [trim(line) for line in old.split("\n")]
+    if len(old_lines) < 3:
+        return False
+    last_line = old_lines[-2] if old.endswith("\n") else old_lines[-1]
+    text_lines = {trim(line) for line in text.split("\n")}
+    return old_lines[0] in text_lines and last_line in text_lines
+
+
+def _may_match_without_whitespace(text: str, old: str) -> bool:
+    """Return True if ignoring whitespace and escapes might give a match that the exact search did not."""
+    bare_text = text.translate(_DROP_WHITESPACE_AND_ESCAPES)
+    bare_old = old.translate(_DROP_WHITESPACE_AND_ESCAPES)
+    loose_count = bare_text.count(bare_old)
+    old_lines = old.split("\n")
+    if not trim(old_lines[0]) or not trim(old_lines[-1]):
+        # `old` starts or ends with a blank line. A loose search may then single out one of several exact
+        # matches: the one that stands beside a blank line of `text`.
+        return loose_count > 0
+    return loose_count != text.count(old)
 
 
 def _expand_dollars(new: str, found: re.Match[str]) -> str:

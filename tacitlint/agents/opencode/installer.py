@@ -33,6 +33,7 @@ class OpenCodeInstaller:
             plan.add(verb, f"OpenCode's plugin {PLUGIN_FILE}", write, file_to_stage=PLUGIN_FILE)
         config_file = "opencode.jsonc" if has_any(project, "opencode.jsonc") else "opencode.json"
         if mcp_server.can_install(plan) and not has_any(project, config_file):
+            # Create the config file with its `$schema` first. The server's entry is then added to that file.
             text = json.dumps(_BLANK_CONFIG, indent=2) + "\n"
             plan.actions.append(partial(files.write_text, project.path(config_file), text))
         McpFile(config_file, "mcp", _MCP_ENTRY).install(project, plan)
@@ -62,6 +63,7 @@ def _configs_with_our_server(project: Project) -> list[str]:
 
 
 def _remove_if_blank(path: str) -> None:
+    """Delete a config file that holds only the `$schema` with which `install` creates it."""
     config = json_file.read(path)
     if config.is_plain and config.value == _BLANK_CONFIG:
         files.remove(path)

@@ -14,10 +14,10 @@ def decode(content: bytes) -> str:
 
 
 def encode(text: str, before: bytes | None = None) -> bytes:
-    """Return the file that OpenCode writes for `text`. It keeps a byte order mark that `before` has."""
+    """Return the bytes that OpenCode writes for `text`. If the old file, `before`, has a BOM, the BOM stays."""
     if before and before.startswith(BOM.encode()):
         text = BOM + text.removeprefix(BOM)
-    # JSON allows a lone surrogate, which is written as U+FFFD.
+    # JSON allows a lone surrogate. The round trip through UTF-16 turns it into U+FFFD, as JavaScript does.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
 
 

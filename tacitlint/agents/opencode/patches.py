@@ -1,4 +1,9 @@
-"""Work out the files that OpenCode's `apply_patch` will leave."""
+"""Work out the files that OpenCode's `apply_patch` will leave.
+
+`agents/patch.py` shows the format. A patch has a "part" for each file, which starts with a header such as
+`*** Update File: a.py`. An update consists of hunks. A hunk starts with `@@`, and any text after the `@@` is
+its "anchor": a line of the file below which the hunk applies.
+"""
 
 import os
 import re
@@ -11,10 +16,11 @@ from tacitlint.learn.observing.tool_call import WHOLE_FILE_WRITE, ToolCall
 
 _BEGIN = "*** Begin Patch"
 _END = "*** End Patch"
-_HEADER = r"\*\*\* (Add File|Delete File|Update File|Move to):[\s\ufeff]*([^\s\ufeff].*)"
-# How a line must start to count, after each header and within a hunk.
-_MARKS_AFTER_HEADER = {"Add File": ("+",), "Delete File": (), "Update File": ("@@",), "Move to": ("@@",)}
-_MARKS_IN_HUNK = ("@@", " ", "-", "+")
+_HEADER = r"\*\*\* (?P<verb>Add File|Delete File|Update File|Move to):[\s\ufeff]*(?P<path>[^\s\ufeff].*)"
+# OpenCode skips a line unless it starts with one of these prefixes. They depend on where the line stands.
+_PREFIXES_AFTER_HEADER = {"Add File": ("+",), "Delete File": (), "Update File": ("@@",), "Move to": ("@@",)}
+_PREFIXES_IN_HUNK = ("@@", " ", "-", "+")
+# Typographic dashes, quotes, the ellipsis and the no-break space.
 _TO_ASCII = {
     **dict.fromkeys(range(0x2010, 0x2016), "-"),
     **dict.fromkeys(range(0x2018, 0x201C), "'"),
@@ -38,14 +44,17 @@ class _Replacement(NamedTuple):
 
 
 def read_edits(patch_text: str, cwd: str) -> list[FileEdit]:
-    """Return an edit for each file of a patch, or none if OpenCode will reject the text as no patch."""
+    """Return an edit for each file of a patch. The list is empty if OpenCode will find no file in the text."""
     edits = [_read_edit(part, cwd) for part in _parse(patch_text)]
     # Each part starts from the files as they were before the patch, so the last one that writes a file wins.
     return list({edit.path: edit for edit in edits}.values())
 
 
 def with_first_file(call: ToolCall, patch_text: str) -> ToolCall:
-    """Return a call with the first file that its patch writes, since a `ToolCall` is about one file."""
+    """Return `call` with the path and texts of the first file that the patch adds or updates.
+
+    A `ToolCall` has room for only one file. If the patch writes no file, `call` is returned unchanged.
+    """
     for part in _parse(patch_text):
         if part.action == "add":
             return call._replace(
@@ -58,33 +67,37 @@ def with_first_file(call: ToolCall, patch_text: str) -> ToolCall:
 
 
 def _parse(patch_text: str) -> list[patch.FilePatch]:
-    # OpenCode keeps a "\r" that ends a line. The parser removes one, so each line gets an extra one.
-    return patch.parse("\r\n".join([_BEGIN, *_heeded_lines(patch_text), _END]))
+    # OpenCode keeps a "\r" at the end of a line, but `patch.parse` strips one. Joining with "\r\n" gives each
+    # line an extra "\r" to lose.
+    return patch.parse("\r\n".join([_BEGIN, *_normalized_lines(patch_text), _END]))
 
 
-def _heeded_lines(patch_text: str) -> list[str]:
-    """Return a patch's lines in their strict form, without those that OpenCode skips, such as empty ones."""
-    heeded = []
-    marks: tuple[str, ...] = ()
-    may_move = False  # only on the line after an update's header
+def _normalized_lines(patch_text: str) -> list[str]:
+    """Return the lines of a patch's body that OpenCode uses, spaced as the stricter `patch.parse` expects.
+
+    For example, `*** Update File:a` becomes `*** Update File: a`, and empty lines and prose are dropped.
+    """
+    kept_lines = []
+    allowed_prefixes: tuple[str, ...] = ()
+    follows_update_header = False  # the only place where "Move to" is a header
     for line in _lines_between_markers(patch_text):
         header = re.match(_HEADER, line)
-        if header and (header[1] != "Move to" or may_move):
-            heeded.append(f"*** {header[1]}: {trim(header[2])}")
-            marks = _MARKS_AFTER_HEADER[header[1]]
-        elif line.startswith("***"):  # it ends the file's part, which is all that `*** End of File` does
-            marks = ()
-        elif line.startswith("@@") and "@@" in marks:
-            heeded.append(f"@@ {trim(line.removeprefix('@@'))}")
-            marks = _MARKS_IN_HUNK
-        elif line.startswith(marks):
-            heeded.append(line)
-        may_move = header is not None and header[1] == "Update File"
-    return heeded
+        if header and (header["verb"] != "Move to" or follows_update_header):
+            kept_lines.append(f"*** {header['verb']}: {trim(header['path'])}")
+            allowed_prefixes = _PREFIXES_AFTER_HEADER[header["verb"]]
+        elif line.startswith("***"):  # such as `*** End of File`: skip everything up to the next header
+            allowed_prefixes = ()
+        elif line.startswith("@@") and "@@" in allowed_prefixes:
+            kept_lines.append(f"@@ {trim(line.removeprefix('@@'))}")
+            allowed_prefixes = _PREFIXES_IN_HUNK
+        elif line.startswith(allowed_prefixes):
+            kept_lines.append(line)
+        follows_update_header = header is not None and header["verb"] == "Update File"
+    return kept_lines
 
 
 def _lines_between_markers(patch_text: str) -> list[str]:
-    """Return the lines between the first marker of each kind, or none if a marker is missing."""
+    """Return the lines between the first `*** Begin Patch` and the first `*** End Patch`, or [] without both."""
     lines = patch_text.split("\n")
     trimmed_lines = [trim(line) for line in lines]
     if _BEGIN not in trimmed_lines or _END not in trimmed_lines:
@@ -112,30 +125,40 @@ def _rewrite(part: patch.FilePatch, before: bytes | None) -> bytes | None:
 
 
 def _delete(before: bytes | None) -> None:
+    """The `FileEdit.rewrite` that deletes a file: it returns None, or raises EditFails if there is no file."""
     if before is None:
         raise EditFails
 
 
 def _update(before: bytes, hunks: list[patch.Hunk]) -> bytes:
-    """Return the file with its hunks applied. Context lines are written as the patch has them."""
+    """Return the file with its hunks applied.
+
+    A context line that matched only loosely, as with other indentation, is overwritten with the patch's version.
+    """
     lines = decode(before).split("\n")
-    if not lines[-1]:
+    if not lines[-1]:  # the empty string after the final newline
         lines.pop()
     in_order = sorted(_find_replacements(lines, hunks), key=lambda replacement: replacement.start)
-    for start, old_count, new_lines in reversed(in_order):
+    for start, old_count, new_lines in reversed(in_order):  # bottom up, so that the indexes stay valid
         lines[start : start + old_count] = new_lines
     return encode(_join_lines(lines), before)
 
 
 def _join_lines(lines: list[str]) -> str:
-    """Return the lines as text that ends in a newline. A last line that is empty is taken for that newline."""
+    """Join lines into a file's text, adding a final newline unless the last line is empty.
+
+    Both `["a"]` and `["a", ""]` give "a" and one newline.
+    """
     if lines and lines[-1]:
         lines = [*lines, ""]
     return "\n".join(lines)
 
 
 def _find_replacements(lines: list[str], hunks: list[patch.Hunk]) -> list[_Replacement]:
-    """Return where each hunk applies. The search only moves forward, and the first match wins."""
+    """Return the replacement that each hunk makes. Raise EditFails if an anchor or old lines are not found.
+
+    Each search starts where the previous match ended, and takes the first match.
+    """
     replacements = []
     cursor = 0
     for hunk in hunks:
@@ -148,7 +171,9 @@ def _find_replacements(lines: list[str], hunks: list[patch.Hunk]) -> list[_Repla
         if old_lines:
             replacement = _find_replacement(lines, old_lines, new_lines, cursor)
             cursor = replacement.start + replacement.old_count
-        else:  # the new lines go to the end, whatever the anchor, but before a last line that is empty
+        else:
+            # A hunk that only adds lines appends them to the file, even if it has an anchor. If the file's
+            # last line is empty, they go before that line.
             end = len(lines) - 1 if lines[-1:] == [""] else len(lines)
             replacement = _Replacement(end, 0, new_lines)
         replacements.append(replacement)
@@ -158,7 +183,10 @@ def _find_replacements(lines: list[str], hunks: list[patch.Hunk]) -> list[_Repla
 def _find_replacement(
     lines: list[str], old_lines: list[str], new_lines: list[str], cursor: int
 ) -> _Replacement:
-    """Find a hunk's old lines. If they are missing and the last is empty, try again without it."""
+    """Return the replacement of a hunk's old lines, searching from the index `cursor`. Raise EditFails.
+
+    If the old lines are not found and end with an empty line, OpenCode searches again without the empty line.
+    """
     start = patch.find_lines(lines, old_lines, cursor, _COMPARED_FORMS)
     if start is None and len(old_lines) > 1 and not old_lines[-1]:
         old_lines = old_lines[:-1]

@@ -16,6 +16,7 @@ _STOPPED_BY_USER = ("The user ", "Tool execution aborted")
 
 
 def read_origin(payload: Payload) -> events.Origin:
+    """Return the event's name, session and folder. A shell command may name another folder in `workdir`."""
     cwd = payload["cwd"]
     if payload.get("tool") in _SHELL_TOOLS and (folder := _arguments(payload).get("workdir")):
         cwd = os.path.normpath(os.path.join(cwd, str(folder)))
@@ -31,7 +32,7 @@ def read_event(payload: Payload) -> events.Event | None:
             return _read_after_tool(payload)
         case "session.compacted":
             return events.SessionStart(is_after_compaction=True)
-        case _ if payload.get("subagentID"):  # its prompt, start and end are not those of the user's session
+        case _ if payload.get("subagentID"):  # the events below count only in the user's own session
             return None
         case "chat.message":
             return _read_prompt(payload)
@@ -46,7 +47,7 @@ def read_event(payload: Payload) -> events.Event | None:
 
 
 def _read_before_tool(payload: Payload) -> events.Event | None:
-    """Return the event before a tool, or None for a patch that OpenCode will reject as no patch."""
+    """Return the event for a tool that is about to run, or None for a patch in which OpenCode finds no file."""
     cwd, tool, arguments = payload["cwd"], payload["tool"], _arguments(payload)
     match tool, arguments:
         case "write", {"filePath": str(file), "content": str(content)}:
@@ -71,18 +72,28 @@ def _read_after_tool(payload: Payload) -> events.AfterTool:
     tool = payload["tool"]
     call = _read_tool_call(payload)
     if error := payload.get("error"):
-        call = call._replace(error=error, is_outcome_known=not error.startswith(_STOPPED_BY_USER))
-    elif tool in _SHELL_TOOLS and payload.get("exit") is None:  # by the user or a time-out
-        call = call._replace(error="Interrupted", is_outcome_known=False)
-    elif tool in _SHELL_TOOLS and payload["exit"] != 0:
-        call = call._replace(error=shell.exit_error(payload["exit"], payload.get("output") or ""))
+        # If the user stopped the call, nobody knows whether it would have worked.
+        was_stopped = error.startswith(_STOPPED_BY_USER)
+        call = call._replace(error=error, is_outcome_known=not was_stopped)
     elif tool in _SHELL_TOOLS:
-        call = call._replace(output=str(payload.get("output") or ""))
+        call = _with_shell_outcome(call, payload.get("exit"), str(payload.get("output") or ""))
     return events.AfterTool(call, is_powershell=tool == "powershell")
 
 
+def _with_shell_outcome(call: ToolCall, exit_code: object, output: str) -> ToolCall:
+    """Return a shell call with its output if the command succeeded, and otherwise with an error."""
+    if exit_code is None:  # the user or a time-out stopped the command
+        return call._replace(error="Interrupted", is_outcome_known=False)
+    if exit_code != 0:
+        return call._replace(error=shell.exit_error(exit_code, output))
+    return call._replace(output=output)
+
+
 def _read_prompt(payload: Payload) -> events.UserPrompt | None:
-    """Return what the user wrote, or None if OpenCode wrote all of it, as for the result of a background task."""
+    """Return the text that the user wrote in a message, or None if OpenCode wrote the whole message.
+
+    OpenCode marks the parts that it writes, such as the result of a background task, as `synthetic`.
+    """
     parts = payload["parts"]
     texts = [part["text"] for part in parts if not part.get("synthetic")]
     if parts and not texts:
@@ -91,12 +102,16 @@ def _read_prompt(payload: Payload) -> events.UserPrompt | None:
 
 
 def _read_turn_end(payload: Payload) -> events.TurnEnd | None:
-    """Return the end of a turn, or None if it was interrupted or failed. The next turn's end then covers both."""
+    """Return the event for the end of a turn, or None if the turn was interrupted or failed.
+
+    The changes of such a turn are checked at the end of the next turn.
+    """
     finish_reason = payload.get("finish")
     if not finish_reason or payload.get("error"):
         return None
-    # A turn ends at a tool call if a permission was refused. The agent must not be restarted then.
-    return events.TurnEnd(was_already_refused=finish_reason == "tool-calls")
+    was_permission_denied = finish_reason == "tool-calls"  # a denied tool call ends the turn on the spot
+    # After a denial the agent must not be sent back to work, which `was_already_refused` prevents.
+    return events.TurnEnd(was_already_refused=was_permission_denied)
 
 
 def _read_tool_call(payload: Payload) -> ToolCall:

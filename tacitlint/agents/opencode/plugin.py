@@ -13,6 +13,9 @@ def source() -> str:
 
 
 def is_current(project: Project) -> bool:
-    """Return whether the project's plugin is this version's, apart from what git or an editor does at saving."""
+    """Return whether the project's copy of the plugin equals this version's.
+
+    A byte order mark, line endings and trailing whitespace are ignored, since git or an editor may change them.
+    """
     _, text = files.split_bom(files.read_text(project.path(PLUGIN_FILE)))
     return [line.rstrip() for line in text.rstrip().split("\n")] == source().splitlines()

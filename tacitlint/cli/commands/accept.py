@@ -31,6 +31,6 @@ def accept(candidate_id: str | None, as_new: bool, output_format: str) -> None:
             "To go through all candidates, run `tacitlint accept` on a terminal, with no option."
         )
     try:
-        Sitting(Project.require()).run()
+        Sitting(Project.require()).run()  # asks the user about each waiting candidate in turn
     except click.Abort:
         sys.exit(_EXIT_INTERRUPTED)

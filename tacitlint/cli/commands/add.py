@@ -1,4 +1,8 @@
-"""`tacitlint add`."""
+"""`tacitlint add`.
+
+The library is the set of ready checks that comes with tacitlint. A pack is the checks of a git repository.
+A pin is the lock's record of where an added check or pack was copied from.
+"""
 
 import difflib
 import os
@@ -33,20 +37,27 @@ def add(
     if name is not None and sum(map(address.is_address, words)) != 1:
         raise click.UsageError("--name goes with the address of one pack.")
     if query is not None:
-        _list_library(project, " ".join([query, *words]), output_format)  # the words need no quotes
+        # In an unquoted `--search sql injection`, the second word arrives in `words`.
+        _list_library(project, " ".join([query, *words]), output_format)
         return
     if not words:
         _list_library(project, query="", output_format=output_format)
         return
-    plans: dict[str, Plan] = {}
+    copying.show_and_apply(project, _plan_all(project, words, pack_name=name), dry_run, output_format)
+
+
+def _plan_all(project: Project, words: tuple[str, ...], pack_name: str | None) -> list[Plan]:
+    """Return a plan for each word, a pack's address or a library check's id. Skip what was already added."""
+    plans_by_name: dict[str, Plan] = {}
     for word in dict.fromkeys(words):
-        planned = _plan_pack(project, word, name) if address.is_address(word) else _plan_check(project, word)
+        is_pack = address.is_address(word)
+        planned = _plan_pack(project, word, pack_name) if is_pack else _plan_check(project, word)
         if planned is None:
             continue
-        if planned.name in plans:
+        if planned.name in plans_by_name:
             raise UserError(f"two of these are named `{planned.name}`. Add the pack alone, with `--name`.")
-        plans[planned.name] = planned
-    copying.show_and_apply(project, list(plans.values()), dry_run, output_format)
+        plans_by_name[planned.name] = planned
+    return list(plans_by_name.values())
 
 
 def _list_library(project: Project, query: str, output_format: str) -> None:
@@ -61,7 +72,7 @@ def _list_library(project: Project, query: str, output_format: str) -> None:
 
 
 def _plan_check(project: Project, check_id: str) -> Plan | None:
-    """Plan to copy a check from the library. Return None if the project has its copy."""
+    """Plan to copy a check from the library. If the project already has the copy, say so and return None."""
     check = catalog.by_id().get(check_id)
     if check is None:
         raise UserError(f"the library has no check `{check_id}`. {_advice_on_unknown(check_id)}")
@@ -75,7 +86,7 @@ def _plan_check(project: Project, check_id: str) -> Plan | None:
 
 
 def _advice_on_unknown(name: str) -> str:
-    """Return what may be meant by a name that the library lacks: a folder, or ids near it in spelling or meaning."""
+    """Return a hint for a name that is not in the library. The user may have meant a folder, or a similar id."""
     if os.path.isdir(name):
         return f"To add that folder as a pack, write `./{name}`."
     near_ids = difflib.get_close_matches(name, catalog.by_id(), n=_MAX_SUGGESTIONS)
@@ -87,9 +98,12 @@ def _advice_on_unknown(name: str) -> str:
     return f"Did you mean {choices}?"
 
 
-def _plan_pack(project: Project, typed: str, name: str | None) -> Plan | None:
-    """Plan to copy a pack, or to move it to the revision given. Return None if there is nothing to do."""
-    wanted = address.parse(typed, pins.start_of_paths(project))
+def _plan_pack(project: Project, typed_address: str, name: str | None) -> Plan | None:
+    """Plan to copy the pack at an address, `URL[@REV]`. `name` is the value of `--name`.
+
+    If the pack was already added, plan to switch it to REV. Without a REV, say that it was added and return None.
+    """
+    wanted = address.parse(typed_address, pins.start_of_paths(project))  # the URL may be a relative path
     for pin in pins.current(project):
         if isinstance(pin, PackPin) and wanted.is_same_repository(pin.url) and name in (None, pin.pack):
             if wanted.revision is None:

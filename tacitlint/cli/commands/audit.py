@@ -7,7 +7,7 @@ import click
 from tacitlint.cli import output, refusals
 from tacitlint.core.project import LOCK_FILE, Project
 from tacitlint.lint import check_paths, load_checks, overrides, unloaded_checks
-from tacitlint.packs import audit as copies
+from tacitlint.packs import audit as pack_audit
 from tacitlint.papercuts.audit import Audit, Flaw
 from tacitlint.papercuts.store import Store
 from tacitlint.promote.sync.drift import find_drift
@@ -24,16 +24,8 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
     project = Project.require()
     # Stop if checks are not on disk, as in a sparse checkout: `--fix` would take them for deleted.
     unloaded_checks.require_in_reach(project)
-    promote_at = project.settings.promote_at  # the hits at which a lesson is due for promotion
-    project_audit = Audit(
-        Store.of(project),
-        promote_at,
-        checks_folder=project.checks_folder,
-        check_ids=check_paths.files_by_id(project),
-    )
-    audits = [project_audit]
-    if not local:  # the "personal tier" is the user's global lessons, which have no checks
-        audits.append(Audit(Store.of_global_lessons(), promote_at, checks_folder=None))
+    # The "personal tier" of `--local` is the user's global lessons.
+    audits = _store_audits(project, with_global_lessons=not local)
     if fix:
         for store_audit in audits:
             for flaw in store_audit.fix():
@@ -49,7 +41,7 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
         problems += contents.problems
         lesson_count += len(contents.papercuts)
     flaws += _lock_flaws(project) + _override_flaws(project)
-    flaws += copies.flaws(project)
+    flaws += pack_audit.flaws(project)  # in the checks that `add` copied
     if output_format == "json":
         output.print_json({"flaws": [_as_json(flaw) for flaw in flaws]})
     else:
@@ -58,8 +50,23 @@ def audit(fix: bool, local: bool, output_format: str) -> None:
     sys.exit(1 if any(flaw.is_error for flaw in flaws) else 0)
 
 
+def _store_audits(project: Project, with_global_lessons: bool) -> list[Audit]:
+    """Return the audit of the project's lessons and, if asked for, the audit of the user's global lessons."""
+    promote_at = project.settings.promote_at  # the hits at which a lesson is due for promotion
+    project_audit = Audit(
+        Store.of(project),
+        promote_at,
+        checks_folder=project.checks_folder,
+        check_ids=check_paths.files_by_id(project),
+    )
+    if not with_global_lessons:
+        return [project_audit]
+    global_audit = Audit(Store.of_global_lessons(), promote_at, checks_folder=None)  # they have no checks
+    return [project_audit, global_audit]
+
+
 def _lock_flaws(project: Project) -> list[Flaw]:
-    """Return what `sync --check` finds: how the rules and checks differ from the lock, if `sync` has run."""
+    """Return how the rules and checks differ from the lock, as `sync --check` does. Without a lock, return []."""
     if lock.read(project) is None:
         return []
     drift = find_drift(project)

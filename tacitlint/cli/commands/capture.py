@@ -82,7 +82,10 @@ def _show_nearest(project: Project, text: str) -> list[str]:
 
 
 def _suggest_making_room(store: Store) -> None:
-    """Say that the store has its maximum of active lessons, and name those with the fewest hits."""
+    """Say that the lesson went to the backlog because the store has its maximum of active lessons.
+
+    Suggest the lessons with the fewest hits for retirement.
+    """
     least_hit = least_hit_first(store.load())[:_SUGGESTED_FOR_RETIREMENT]
     ids = ", ".join(papercut.id for papercut in least_hit)
     output.remark(

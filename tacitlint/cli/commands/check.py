@@ -60,7 +60,8 @@ def check(
         raise click.UsageError("--diff prints a patch, so it takes no --format.")
 
     is_commit_hook = staged and "GIT_INDEX_FILE" in os.environ  # git sets it for the hooks of a commit
-    # A hook runs on every branch, so it passes on one that does not use tacitlint. Elsewhere that is an error.
+    # Git runs the hook on every branch, so the hook exits 0 on a branch that does not use tacitlint.
+    # Outside a hook, such a branch is an error.
     project = find_project_or_exit() if is_commit_hook else Project.require()
     checks = load_checks.load(project, with_reminders=reminders)
     output.print_notices(overrides.unused_notices(project))
@@ -144,7 +145,11 @@ def _judge_staged(checks: CheckSet, project: Project, branch: str | None) -> Ver
 
 
 def _judge_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str, branch: str | None) -> Verdict:
-    """Return the verdict on a range, and name the checks that its branch leaves out, which in CI may surprise."""
+    """Return the verdict on the commits from `from_ref` to `to_ref`.
+
+    Also print which checks do not run because they are limited to other branches. In CI the branch is taken
+    from the job, so the user may not expect that.
+    """
     from tacitlint.gates import commits  # noqa: PLC0415 (a plain scan does not need it)
 
     if checks.depends_on_branch:

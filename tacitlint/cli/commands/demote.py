@@ -1,4 +1,8 @@
-"""`tacitlint demote`."""
+"""`tacitlint demote`.
+
+Demoting a check makes it a warning everywhere. Narrowing a check excludes some files, and keeps the severity.
+An `Offer` is a glob that tacitlint suggests excluding, because the check's findings and waivers cluster there.
+"""
 
 import shlex
 import sys
@@ -36,9 +40,10 @@ def demote(check_id: str, reason: str, example: str | None, exclude: tuple[str, 
 
     offer = None
     if check.severity.is_enforced:
+        # Without `--example`, the code that the check last blocked is taken to be the wrong block.
         offer = narrowing.find_offer(project, check, with_last_block=example is None)
     can_ask = sys.stdin.isatty() and sys.stdout.isatty()
-    if offer and can_ask and _is_accepted(offer):
+    if offer and can_ask and _ask_to_narrow(offer):
         _narrow(project, check, [offer.glob], reason)
         return
     demoted = demotion.demote(project, check_id, reason, example)
@@ -48,14 +53,18 @@ def demote(check_id: str, reason: str, example: str | None, exclude: tuple[str, 
         output.say(f"\n{_describe(offer)}\nTo keep blocking elsewhere, undo this change and run: {command}")
 
 
-def _is_accepted(offer: Offer) -> bool:
+def _ask_to_narrow(offer: Offer) -> bool:
+    """Show the offer, and return True if the user accepts it."""
     output.say(_describe(offer))
     question = f"Leave out only {safe_line(offer.glob)}? Otherwise it becomes a warning everywhere."
     return click.confirm(question, default=True)
 
 
 def _describe(offer: Offer) -> str:
-    """Return a sentence on what lies in the offer's glob."""
+    """Return a sentence on how many of the check's files, waivers and findings the offer's glob matches.
+
+    For example: "tests/** has 12 of the check's 80 files and 5 of its 6 findings."
+    """
     parts = [f"{offer.files_inside:,} of the check's {count(offer.files, 'file')}"]
     if offer.blocked_path:
         parts.append(f"its last block ({offer.blocked_path})")

@@ -33,7 +33,10 @@ def doctor(output_format: str) -> None:
 
 
 def _diagnose(project: Project) -> list[Diagnosis]:
-    """Diagnose the installed agents, or else the default one, and warn of any other that the repository uses."""
+    """Diagnose the project with each agent that has our hooks, or with the default agent if none has them.
+
+    Add a warning for each other agent that the repository seems to use.
+    """
     installers = all_installers()
     names = [name for name, installer in installers.items() if installer.is_installed(project)]
     names = names or [DEFAULT_AGENT]

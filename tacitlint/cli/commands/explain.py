@@ -27,10 +27,11 @@ def explain(name: str) -> None:
     # Stop if checks are not on disk, as in a sparse checkout: a lesson would seem to have no check.
     unloaded_checks.require_in_reach(project)
     checks = load_checks.read_by_id(project)
-    if name not in checks or store.knows(name):  # a check that a person wrote may have no lesson
-        _print_lesson(store, name)
     if name not in checks:
+        _print_lesson(store, name)
         return
+    if store.knows(name):  # a check that a person wrote may have no lesson
+        _print_lesson(store, name)
     file, content = checks[name]
     _print_check(file, content)
     _print_origin(project, name)
@@ -38,16 +39,21 @@ def explain(name: str) -> None:
         output.say(f"{project.settings.place_of_override(name)} sets {overrides.describe(override)}.")
     output.print_problems(load_checks.override_problems(project))
     output.print_notices(overrides.unused_notices(project))
+    _print_reminder_score(project, store, name)
+
+
+def _print_reminder_score(project: Project, store: Store, check_id: str) -> None:
+    """If the check is a reminder, print how often it fired."""
     reminders = load_checks.load_reminders(project)
-    if name not in reminders.ids:  # saves reading the log
+    if check_id not in reminders.ids:  # saves reading the log
         return
     for score in reminder_scores.score_all(reminders.checks, block_log.entries(project), store.log):
-        if score.check == name:
+        if score.check == check_id:
             output.say("\n".join(scores.reminder_as_lines(score)))
 
 
 def _print_origin(project: Project, check_id: str) -> None:
-    """Say where `add` copied a check from, if it did."""
+    """If `tacitlint add` copied the check, say from which pack, or that it is from the library."""
     try:
         pin = pins.of_check(project, check_id)
     except UserError as error:  # a damaged lock must not hide why a check blocks
@@ -60,7 +66,10 @@ def _print_origin(project: Project, check_id: str) -> None:
 
 
 def _print_lesson(store: Store, lesson_id: str) -> None:
-    """Print a lesson and its history, which has the text of a retired one. Raise UserError for an unknown id."""
+    """Print a lesson and its history. Raise UserError for an unknown id.
+
+    A lesson that was retired or merged is no longer in the store, so its text is printed as part of the history.
+    """
     if removal := store.log.removals.get(lesson_id):
         output.say(f"{lesson_id} {describe_removal(removal)}.\n")
     else:
@@ -69,21 +78,21 @@ def _print_lesson(store: Store, lesson_id: str) -> None:
         output.say(textwrap.indent(papercut.text, "  ") + "\n")
     for entry in store.log.history(lesson_id):
         output.say(_describe(entry))
-        for place, text in _texts_kept_in(entry).items():
+        for place, text in _deleted_texts(entry).items():
             output.say(f"\n    {place}:\n{textwrap.indent(text.rstrip(), '      ')}\n")
 
 
-def _texts_kept_in(entry: Entry) -> dict[str, str]:
-    """Return the texts that `retire` or `merge` deleted, by where they stood."""
-    if not entry.is_removal:
-        return entry.removed
-    scope = f", for {entry.paths}" if entry.paths else ""
-    return {f"{entry.lesson} in {entry.file}{scope}": entry.text}
+def _deleted_texts(entry: Entry) -> dict[str, str]:
+    """Return the deleted texts that a log entry preserves, keyed by a description of where each text stood."""
+    if entry.is_removal:  # the lesson itself was retired or merged
+        scope = f", for {entry.paths}" if entry.paths else ""
+        return {f"{entry.lesson} in {entry.file}{scope}": entry.text}
+    return entry.removed  # checks and overrides that were dropped; empty for most entries
 
 
 def _describe(entry: Entry) -> str:
     """Return one event in a lesson's history as a line: its day, its kind, and the details that it has."""
-    # The two ids link a global lesson and its local form in a project.
+    # `global_id` and `local_id` link a global lesson with the project's version of that lesson.
     details = [entry.source, entry.why, entry.reason, entry.global_id, entry.local_id, entry.check_id]
     if entry.event == Event.ADOPTED:  # this event carries over hits that were not logged one by one
         details.insert(0, f"{entry.hits} earlier")

@@ -49,16 +49,19 @@ def pre_commit_gate(names: tuple[str, ...]) -> None:
 def commit_msg_gate(file: str) -> None:
     """Git's commit-msg hook: FILE holds the message."""
     project = Project.find()
-    if not project.opted_in:  # the commit gate has said so
+    if not project.opted_in:  # the pre-commit hook has already told the user that no checks run
         return
     checks = load_checks.load(project).judging(MESSAGE)
-    if checks.checks or checks.problems:  # a check that does not load may be one on messages
-        verdict = messages.judge_file_and_record(checks, project, file)
-        if verdict.message_count or verdict.problems:
-            report_and_exit(verdict, scope="in the message")
-        output.remark(
-            "tacitlint: the message was not judged: it is old, generated or empty, or no check applies here."
-        )
+    # A check that failed to load might be a check on messages, so its problem must be reported too.
+    if not checks.checks and not checks.problems:
+        return
+    verdict = messages.judge_file_and_record(checks, project, file)
+    was_judged = verdict.message_count > 0
+    if was_judged or verdict.problems:
+        report_and_exit(verdict, scope="in the message")
+    output.remark(
+        "tacitlint: the message was not judged: it is old, generated or empty, or no check applies here."
+    )
 
 
 @gate.command("pre-push")
@@ -74,7 +77,10 @@ def pre_commit_push_gate() -> None:
 
 
 def _judge_framework_push_and_exit(project: Project) -> NoReturn:
-    """Judge the push that the pre-commit framework describes, unless git's pre-push hook already has."""
+    """Judge the push that the pre-commit framework describes.
+
+    If git's pre-push hook also runs tacitlint directly, exit 0, so that the push is not judged twice.
+    """
     # `is_at_push` is false in `pre-commit run --hook-stage pre-push`, where no git hook has run.
     if pre_commit_framework.is_at_push() and pre_commit_framework.runs_our_push_block(project):
         sys.exit(0)

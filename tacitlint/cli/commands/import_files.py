@@ -24,7 +24,9 @@ from tacitlint.promote.importers.run import import_paths
 def import_files(paths: tuple[str, ...], folder: str | None, dry_run: bool, output_format: str) -> None:
     """Bring in lessons files as papercuts, and ast-grep and hookify rules as checks."""
     project = Project.find()
-    results = import_paths(project, paths, folder and _from_root(project, folder), dry_run)
+    if folder:
+        folder = _from_root(project, folder)
+    results = import_paths(project, paths, folder, dry_run)
     if output_format == "json":
         output.print_json({"imported": [result._asdict() for result in results]})
     else:
@@ -36,6 +38,7 @@ def import_files(paths: tuple[str, ...], folder: str | None, dry_run: bool, outp
 
 
 def _from_root(project: Project, folder: str) -> str:
+    """Return `folder` relative to the project's root, or "" for the root. Raise a UserError if it is outside."""
     if os.path.samefile(folder, project.root):
         return ""
     if relative := project.relative(folder):
@@ -45,7 +48,7 @@ def _from_root(project: Project, folder: str) -> str:
 
 def _print_results(results: list[Imported]) -> None:
     for result in results:
-        if result.outcome not in (KNOWN, REFUSED):  # those are only counted here
+        if result.outcome not in (KNOWN, REFUSED):  # known and refused items are only counted here
             output.say(f"{result.outcome:<8}  {result.name}: {result.note}")
     totals = Counter(result.outcome for result in results)
     summary = ", ".join(f"{number} {outcome}" for outcome, number in totals.items())

@@ -22,7 +22,8 @@ from tacitlint.install.agent_installer import AgentInstaller
 def init(agent_names: tuple[str, ...], dry_run: bool, no_git_hooks: bool) -> None:
     """Make the folders, and install the agents' hooks and the git hooks."""
     if dry_run:
-        # Reading the settings would write a cache in tacitlint's data folder, so name one that cannot be written.
+        # A dry run must write nothing, but reading the settings writes a cache in TACITLINT_HOME.
+        # Point that variable at a place where nothing can be written.
         os.environ["TACITLINT_HOME"] = os.devnull
     project = Project.find()
     installers = _choose_installers(project, agent_names)
@@ -39,6 +40,7 @@ def init(agent_names: tuple[str, ...], dry_run: bool, no_git_hooks: bool) -> Non
 
 
 def _choose_installers(project: Project, agent_names: tuple[str, ...]) -> list[AgentInstaller]:
+    """Return the installers of the named agents. With no names: the default agent, and any used or installed."""
     installers = all_installers()
     if agent_names:
         return [installer for name, installer in installers.items() if name in agent_names]

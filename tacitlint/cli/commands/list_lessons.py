@@ -30,13 +30,7 @@ def list_lessons(source: str | None, is_global: bool, output_format: str) -> Non
         return
     store = Store.of_global_lessons() if is_global else Store.of(Project.require())
     papercuts, problems = store.read()
-    rules = []
-    if not is_global:
-        try:
-            rules = rule_hits.broken_rules(Project.require())
-        except UserError as error:  # the log or the lock is unreadable, and the lessons are still listed
-            if str(error) not in problems:
-                output.print_notices([f"The hits of rules are not shown: {error}"])
+    rules = [] if is_global else _rules_with_hits(Project.require(), known_problems=problems)
     _print(papercuts, rules, output_format)
     output.print_notices(store.unread_notices())
     if not is_global:
@@ -44,8 +38,25 @@ def list_lessons(source: str | None, is_global: bool, output_format: str) -> Non
     refusals.exit_if_any(problems)
 
 
+def _rules_with_hits(project: Project, known_problems: list[str]) -> list[BrokenRule]:
+    """Return the rules, from files such as AGENTS.md, that have been broken.
+
+    If the log or the lock is unreadable, return [] so that the lessons can still be listed. The reason is
+    printed, unless it is among the `known_problems`, which the caller prints.
+    """
+    try:
+        return rule_hits.broken_rules(project)
+    except UserError as error:
+        if str(error) not in known_problems:
+            output.print_notices([f"The hits of rules are not shown: {error}"])
+        return []
+
+
 def _override_notices(project: Project, papercuts: list[Papercut]) -> list[str]:
-    """Return a sentence for each override of a lesson's check, since "promoted" does not show that it is off."""
+    """Return a sentence for each override of these lessons' checks, and for any invalid or unused override.
+
+    The table shows a lesson as "promoted" even if an override in the settings has turned its check off.
+    """
     lesson_ids = {lesson_id for papercut in papercuts for lesson_id in (papercut.id, *papercut.merged_ids)}
     notices = [
         f"{project.settings.place_of_override(check_id)} sets {overrides.describe(override)}."
