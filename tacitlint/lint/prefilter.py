@@ -81,7 +81,9 @@ def offsets_of_rarest(tokens: Tokens, text: str) -> list[int]:
 
 def offsets_of_rarest_literals(needs: Needs, text: str, limit: int) -> list[int] | None:
     """Like `offsets_of_rarest`, but for groups of literals. Return None if there are over `limit` offsets."""
-    count, rarest = min((sum(map(text.count, literals)), literals) for literals in needs)
+    # A single character is slow to count, and seldom the rarest.
+    groups = [literals for literals in needs if min(map(len, literals)) > 1] or needs
+    count, rarest = min((sum(map(text.count, literals)), literals) for literals in groups)
     if count > limit:
         return None
     offsets = []

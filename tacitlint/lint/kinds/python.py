@@ -112,7 +112,7 @@ class Python(Kind):
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
         spec: Spec = check.spec
-        if not any(_may_use(target, source) for target in _targets(spec)):
+        if not _may_use(_targets(spec), source):
             return  # saves parsing the file and resolving its names
         for hit in (*_calls(spec, source), *_names(spec, source), *_imports(spec, source)):
             if not unless.allows(spec, source, hit):
@@ -200,29 +200,49 @@ def _has_wildcard(words: list[str]) -> bool:
     return any("*" in word for word in words)
 
 
-def _may_use(target: str, source: Source) -> bool:
-    """Return False only if a word of a dotted name is no identifier in the file, which then cannot use the name.
+def _may_use(targets: list[str], source: Source) -> bool:
+    """Return False only if each dotted name has a word that is no identifier in the file, which then cannot use it.
 
     A relative import takes some of its words from the file's folders.
     """
-    words = [word for word in target.split(".") if "*" not in word and word not in source.path]
-    if not all(_occurrences(word, source.text) for word in words):  # saves parsing the file
-        return False
-    return all(_may_be_identifier(word, source) for word in words)
+    absent: set[str] = set()  # the targets often share a word
+    for target in targets:
+        words = [word for word in target.split(".") if "*" not in word and word not in source.path]
+        if absent.intersection(words):
+            continue
+        word = _absent_word(words, source)
+        if word is None:
+            return True
+        absent.add(word)
+    return False
+
+
+def _absent_word(words: list[str], source: Source) -> str | None:
+    """Return one of the words that is surely no identifier in the file, or None."""
+    offsets_by_word = {}
+    for word in words:
+        offsets_by_word[word] = _occurrences(word, source.text)
+        if not offsets_by_word[word]:  # saves parsing the file
+            return word
+    for word, offsets in offsets_by_word.items():
+        if not _may_be_identifier(word, offsets, source):
+            return word
+    return None
 
 
 def _occurrences(word: str, text: str) -> list[int]:
     """Return the first offsets at which a word is not just the start of a longer one."""
+    if word not in text:  # much quicker than the regex
+        return []
     matches = re.finditer(rf"{word}(?![A-Za-z0-9_])", text)
     return [match.start() for match in islice(matches, _MAX_LOOK_UPS)]
 
 
-def _may_be_identifier(word: str, source: Source) -> bool:
-    """Return False only if a word is nowhere an identifier, as when it is just in comments and strings."""
+def _may_be_identifier(word: str, offsets: list[int], source: Source) -> bool:
+    """Return False only if none of a word's `_occurrences` is an identifier, as in a comment or a string."""
     if word == "__future__":  # the grammar reads it as a keyword
         return True
-    offsets = _occurrences(word, source.text)
-    if len(offsets) == _MAX_LOOK_UPS:
+    if len(offsets) == _MAX_LOOK_UPS:  # there may be more
         return True
     root = source.tree("python")
     nodes = (node for offset in offsets for node in path_to(root, offset))
