@@ -12,7 +12,10 @@ from tacitlint.promote import toml_values
 
 
 class TomlFile:
-    """One of the project's files, which has to be valid TOML. `text` has "\\n" for line ends."""
+    """One of the project's files, which has to be valid TOML.
+
+    `text` has "\\n" for line ends, and no byte order mark. `write` restores the file's line ends and its mark.
+    """
 
     def __init__(self, project: Project, name: str) -> None:
         self._project = project
@@ -27,17 +30,21 @@ class TomlFile:
 
     def write(self, text: str) -> None:
         files.write_text(self._path, self._bom + text.replace("\n", self._newline))
+        # Mark the edit as tacitlint's, so that the Stop gate does not report it as the agent's.
         command_edits.record(self._project, self._name)
 
 
 def add_comment(table: Any, key: str, comment: str) -> None:
-    """Put a comment behind a value, after any that it has. Secrets are masked, since the file is committed."""
-    item = table[key]
+    """Append `comment` to the end-of-line comment of `table[key]`, unless it is there already.
+
+    Secrets are masked, since the file is committed.
+    """
     one_line = collapse_whitespace(redact.mask_credentials(comment))
     printable = "".join(character for character in one_line if character.isprintable())
-    if printable not in item.trivia.comment:
-        item.trivia.comment_ws = item.trivia.comment_ws or "  "
-        item.trivia.comment = f"{item.trivia.comment or '#'} {printable}"
+    trivia = table[key].trivia  # tomlkit's record of the comment and the whitespace around a value
+    if printable not in trivia.comment:
+        trivia.comment_ws = trivia.comment_ws or "  "  # the space before the "#"
+        trivia.comment = f"{trivia.comment or '#'} {printable}"
 
 
 def set_value(table: Any, key: str, value: str | list[str]) -> None:

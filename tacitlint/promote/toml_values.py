@@ -5,17 +5,17 @@ from typing import Any
 
 import tomlkit
 
-_MAX_ARRAY_WIDTH = 90  # a wider array gets a line for each item
+_MAX_WIDTH = 90  # of an array or a table that is written on one line
 
 
 def to_toml(value: Any) -> Any:
-    """Return a value for tomlkit, in the layout that is easiest to read."""
+    """Return a value for tomlkit. It is written on one line, except that a wide array gets a line for each item."""
     if isinstance(value, str):
         return _string(value)
     if isinstance(value, list):
         array = tomlkit.array()
         array.extend(map(to_toml, value))
-        return array.multiline(len(array.as_string()) > _MAX_ARRAY_WIDTH)
+        return array.multiline(len(array.as_string()) > _MAX_WIDTH)
     if isinstance(value, dict):
         table = tomlkit.inline_table()
         table.update({key: to_toml(member) for key, member in value.items()})
@@ -24,11 +24,11 @@ def to_toml(value: Any) -> Any:
 
 
 def on_several_lines(value: Any) -> Any:
-    """Like `to_toml`, but a wide table gets a header, and a text of several lines keeps them."""
+    """Like `to_toml`, but a wide table gets a `[header]`, and a string with line breaks is written on several lines."""
     if isinstance(value, str):
         return _multiline_string(value)
     on_one_line = to_toml(value)
-    if not isinstance(value, list | dict) or len(on_one_line.as_string()) <= _MAX_ARRAY_WIDTH:
+    if not isinstance(value, list | dict) or len(on_one_line.as_string()) <= _MAX_WIDTH:
         return on_one_line
     if isinstance(value, dict):
         table = tomlkit.table()
@@ -40,8 +40,11 @@ def on_several_lines(value: Any) -> Any:
 
 
 def _multiline_string(text: str) -> Any:
-    is_plain = re.sub("[\n\t]", "", text).isprintable() and "'''" not in text and not text.endswith("'")
-    if "\n" in text.strip() and is_plain:
+    """Return a TOML string: in triple single quotes if the text has several lines, or else as `_string` does."""
+    # Triple single quotes can escape nothing, so they do not suit every text.
+    is_printable = re.sub("[\n\t]", "", text).isprintable()
+    clashes_with_quotes = "'''" in text or text.endswith("'")
+    if "\n" in text.strip() and is_printable and not clashes_with_quotes:
         return tomlkit.value(f"'''\n{text}'''")  # TOML drops the first line break
     return _string(text)
 

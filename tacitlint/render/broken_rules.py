@@ -1,4 +1,4 @@
-"""The table of the rules that have hits, for `list`, `report` and `sync`."""
+"""The table of the rules that have hits, for `list`, `report` and `sync`. A hit is one time that a rule was broken."""
 
 from tacitlint.render.terminal import safe_line, shorten
 from tacitlint.rules.broken_rule import BrokenRule
@@ -8,7 +8,10 @@ _TEXT_WIDTH = 70
 
 
 def as_lines(rules: list[BrokenRule]) -> list[str]:
-    """Return each rule with its hits, and under it its checks or the command that may give it one."""
+    """Return a table of the first rules and their hits, or [] if there are no rules.
+
+    Under each rule stand its checks. A rule with no check shows the command that may draft one.
+    """
     if not rules:
         return []
     lines = ["Hits  Rule that was broken"]

@@ -1,4 +1,9 @@
-"""Candidates as text and as JSON: in a list, one at a time, and once accepted."""
+"""Candidates as text and as JSON: in a list, one at a time, and once accepted.
+
+A candidate is a lesson that `mine` found, and that waits for the user to accept or dismiss it. Its evidence is
+where the mistake was seen, and each such time is a "hit". Its `Repeat` names the papercut or the rule that already
+says the same, or a rule that says the opposite.
+"""
 
 import dataclasses
 import textwrap
@@ -39,7 +44,7 @@ def _rule_as_json(rule: QuotedRule | None) -> dict[str, Any] | None:
 
 
 def describe(candidate: Candidate) -> list[str]:
-    """Return a line that sums up the candidate, followed by the start of its evidence."""
+    """Return a line that sums up the candidate, then what it repeats, and then the start of its evidence."""
     papercut = candidate.papercut
     summary = shorten(fields.summary(papercut.text), _SUMMARY_WIDTH)
     return [
@@ -50,14 +55,15 @@ def describe(candidate: Candidate) -> list[str]:
 
 
 def describe_in_full(candidate: Candidate, repeat: Repeat, repeated_text: str, paint: Paint) -> list[str]:
-    """Return all that accepting a candidate would tell the agent, its evidence, and what it repeats.
+    """Return a candidate's whole text, its paths, the start of its evidence, and what it repeats.
 
-    `repeated_text` is that of the papercut that it repeats, if any.
+    `repeated_text` is the text of the papercut that `repeat` names, or "" if it names no papercut.
     """
     papercut = candidate.papercut
     cost = count(candidate.facts.cost, "tool call")
     lines = [f"{paint(papercut.id, 'bold')}: {count(papercut.hits, 'hit')}, which cost as much as {cost}", ""]
-    lines += [textwrap.indent(safe(mined_block.without_mined_parts(papercut.text)), "  "), ""]
+    lesson = mined_block.without_mined_parts(papercut.text)  # without the drafts of its checks
+    lines += [textwrap.indent(safe(lesson), "  "), ""]
     if papercut.paths:
         lines.append(safe_line(f"  for {', '.join(papercut.paths)}"))
     lines += [paint(line, "dim") for line in _evidence_lines(candidate, _SOURCES_IN_FULL)]
@@ -68,6 +74,7 @@ def describe_in_full(candidate: Candidate, repeat: Repeat, repeated_text: str, p
 
 
 def _repeat_lines(repeat: Repeat, repeated_text: str = "") -> list[str]:
+    """Return one line that names what a candidate repeats or contradicts, or [] if there is no such lesson."""
     if repeat.same_as:
         line = f"offered as a hit on {repeat.same_as}"
         if repeated_text:
@@ -93,7 +100,7 @@ def _evidence_lines(candidate: Candidate, limit: int) -> list[str]:
 
 
 def describe_preview(promotion: Promotion, paint: Paint) -> list[str]:
-    """Return what `promote` would make of a candidate with no model."""
+    """Return the checks that `promote` would make of a candidate without a model, or why it would make none."""
     if not promotion.checks:
         reason = safe_line(promotion.reason.rstrip("."))
         return [f"  Without a model it stays advice: {reason}."]
@@ -101,8 +108,10 @@ def describe_preview(promotion: Promotion, paint: Paint) -> list[str]:
     for promoted in promotion.checks:
         check, proposal = promoted.check, promoted.proposal
         severity = paint(check.severity, "error" if check.severity.is_enforced else "warning")
-        lines.append(f"  Its check, from {promotion.reason}: [{check.kind}], {severity}")
-        for key, value in proposal.table[check.kind].items():
+        origin = promotion.reason  # how the checks were made, such as "its wording"
+        lines.append(f"  Its check, from {origin}: [{check.kind}], {severity}")
+        options = proposal.table[check.kind]  # the check file's table for its kind, such as `[regex]`
+        for key, value in options.items():
             lines.append(safe_line(f"    {key}: {value}"))
         lines += [paint(f"  {safe_line(reason)}", "dim") for reason in _reasons_for_severity(promoted)]
         lines += render_promotion.describe_effect(promoted)
@@ -110,7 +119,8 @@ def describe_preview(promotion: Promotion, paint: Paint) -> list[str]:
 
 
 def _reasons_for_severity(promoted: PromotedCheck) -> list[str]:
-    if promoted.check.demoted:
+    """Return the tests that an enforced check has passed. For any other check, return why it is not enforced."""
+    if promoted.check.demoted:  # the reason why its severity was lowered
         return [promoted.check.demoted]
     if promoted.check.severity.is_enforced:
         return promoted.proposal.passed
@@ -118,6 +128,7 @@ def _reasons_for_severity(promoted: PromotedCheck) -> list[str]:
 
 
 def accepted_as_json(accepted: Accepted) -> dict[str, Any]:
+    """Return the rule or the papercut that an accepted candidate was counted on, with any checks that it got."""
     lesson = accepted.lesson
     if isinstance(lesson, RuleHit):
         result = {
@@ -134,6 +145,7 @@ def accepted_as_json(accepted: Accepted) -> dict[str, Any]:
 
 
 def accepted_as_lines(accepted: Accepted) -> list[str]:
+    """Return sentences on the rule or the papercut that an accepted candidate was counted on, and any new checks."""
     lesson = accepted.lesson
     if isinstance(lesson, RuleHit):
         rule = lesson.rule

@@ -1,4 +1,10 @@
-"""What `add`, `update` and `remove` do to each check, and what it would find, as text and as JSON."""
+"""What `add`, `update` and `remove` do to each check, and what the check would find, as text and as JSON.
+
+These commands manage a project's copies of checks. The originals are in tacitlint's library, or in a pack, which is
+a git repository of checks. A `Plan` is about one pack or one library check, and has a `Step` for each check. In a
+step, `present` is the project's copy and `offered` is the original as it is now. A pin is the lock file's record of
+which version was copied. An `Effect` is what a check finds in the working tree and in recent commits.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +19,7 @@ from tacitlint.render import patch, text
 from tacitlint.render.terminal import count, safe_line, shorten
 from tacitlint.rules.lock import PackPin, Pin
 
-_SHOWN = 5  # of a check's matches, and of its commits
+_MAX_LISTED = 5  # of a check's matches, and of the commits that it flags
 _QUOTE_WIDTH = 80
 
 
@@ -44,19 +50,25 @@ def totals(plans: Sequence[Plan]) -> str:
 
 def as_json(plans: Sequence[Plan], preview: Preview) -> dict[str, Any]:
     return {
-        "packs": [_pack_as_json(plan, pin) for plan in plans if (pin := _pack(plan.new_pin or plan.old_pin))],
+        "packs": [_pack_as_json(plan, pin) for plan in plans if (pin := _pack_of(plan))],
         "checks": [_step_as_json(step, plan, preview) for plan in plans for step in plan.steps],
         "commits": preview.commit_count,
         "problems": preview.problems,
     }
 
 
-def _pack(pin: Pin | None) -> PackPin | None:
+def _pack_of(plan: Plan) -> PackPin | None:
+    """Return the pin of a plan's pack, or None for a library check. A pack being removed has only an old pin."""
+    return _as_pack_pin(plan.new_pin or plan.old_pin)
+
+
+def _as_pack_pin(pin: Pin | None) -> PackPin | None:
     return pin if isinstance(pin, PackPin) else None
 
 
 def _heading(plan: Plan) -> str:
-    old, new = _pack(plan.old_pin), _pack(plan.new_pin)
+    """Return the plan's name and where its checks come from, with the former commit if a pack's commit has changed."""
+    old, new = _as_pack_pin(plan.old_pin), _as_pack_pin(plan.new_pin)
     pack = new or old
     if pack is None:
         return f"{plan.name}, from the library"
@@ -67,31 +79,38 @@ def _heading(plan: Plan) -> str:
 
 
 def _describe_step(step: Step, plan: Plan, preview: Preview) -> list[str]:
+    """Return a line that says what happens to a check, with any details under it. Return [] if nothing happens."""
     if step.action is Action.KEEP:
         return [f"kept {_file(step)}", *_indented(_describe_kept(step, plan))]
     if step.action is Action.REMOVE:
         return [f"removed {_file(step)}"]
     if step.action is Action.NONE:
         return []
+    return _describe_added_or_changed(step, plan, preview)
+
+
+def _describe_added_or_changed(step: Step, plan: Plan, preview: Preview) -> list[str]:
+    """Return a line that names the check, then its message, its diff, what it finds, and what to adapt."""
     effect = preview.effects[step.id]
     details = [safe_line(effect.check.message)]
     if step.present and step.offered:
         details += _hunks(step.present, step.offered)
     if effect.check.severity.runs:
         details += _describe_effect(effect, preview, is_change=step.action is Action.CHANGE)
-    if _covers_no_file(effect) and not plan.to_adapt:  # or else that says what to do
-        details.append(f"If it should cover files, set `paths` in `[overrides.{step.id}]` in the settings.")
     if plan.to_adapt:
         details.append(f"to adapt, by editing the copy: {plan.to_adapt}")
+    elif _covers_no_file(effect):
+        details.append(f"If it should cover files, set `paths` in `[overrides.{step.id}]` in the settings.")
     return [f"{step.action} {_file(step)} ({effect.check.severity})", *_indented(details)]
 
 
 def _describe_kept(step: Step, plan: Plan) -> list[str]:
-    if step.offered is None:
+    """Return why a copy that a person edited is kept, with a diff if the original has changed too."""
+    if step.offered is None:  # the check would have been removed
         return ["It was edited here, so it stays, as a check of this project."]
-    restore = "update" if _pack(plan.new_pin) else "add"
+    command = "update" if _as_pack_pin(plan.new_pin) else "add"
     lines = [
-        f"It was edited here, so it is not replaced. To take the original, delete it and run `tacitlint {restore} "
+        f"It was edited here, so it is not replaced. To take the original, delete it and run `tacitlint {command} "
         f"{plan.name}`.",
         f"`[overrides.{step.id}]` in the settings changes its severity or paths without an edit.",
     ]
@@ -102,8 +121,12 @@ def _describe_kept(step: Step, plan: Plan) -> list[str]:
 
 
 def _describe_effect(effect: Effect, preview: Preview, is_change: bool) -> list[str]:
-    """Return a check's matches and its backtest. For a changed check, only the new ones are listed."""
-    check, new = effect.check, preview.new_effects[effect.check.id]
+    """Return a check's matches in the working tree, and the recent commits that it would have flagged.
+
+    All are counted. For a changed check, only those that are new with this version are listed.
+    """
+    check = effect.check
+    new = preview.new_effects[check.id]  # for an added check, the same as `effect`
     if check.judges == COMMAND:
         return [
             "It judges only the agent's commands, not those that a person types. Git has no record of them to try."
@@ -111,29 +134,30 @@ def _describe_effect(effect: Effect, preview: Preview, is_change: bool) -> list[
     lines = []
     if _covers_no_file(effect):
         lines.append("It covers no file here.")
-    elif check.judges == STATE:
+    elif check.judges == STATE:  # only a check on files as they stand, not on a change, can scan the tree
         matches = count(len(effect.matches), "match", "matches")
         newly = f", {len(new.matches)} newly" if is_change else ""
         lines.append(f"already in the tree: {matches} in {count(effect.file_count, 'file')}{newly}")
-        lines += _indented([_describe_match(finding) for finding in new.matches[:_SHOWN]])
+        lines += _indented([_describe_match(finding) for finding in new.matches[:_MAX_LISTED]])
     if preview.commit_count:
         verb = "stopped" if check.severity.blocks else "flagged"
         commits = count(preview.commit_count, "commit")
         newly = f", {len(new.flagged)} newly" if is_change else ""
         lines.append(f"backtest: would have {verb} {len(effect.flagged)} of {commits}{newly}")
-        for commit, _findings in new.flagged[:_SHOWN]:
+        for commit, _findings in new.flagged[:_MAX_LISTED]:
             lines.append(f"  {short_id(commit.id)} {safe_line(shorten(commit.subject, _QUOTE_WIDTH))}")
     return lines
 
 
 def _covers_no_file(effect: Effect) -> bool:
+    """True if a check is switched on and is meant to cover some files, but covers none in this project."""
     check = effect.check
     is_about_files = check.judges not in (COMMAND, MESSAGE)
     return check.severity.runs and is_about_files and check.expects_files and not effect.file_count
 
 
 def _hunks(before: Copy, after: Copy) -> list[str]:
-    """Return the lines of a diff, without its header."""
+    """Return the lines of a diff, without the two lines that name the file."""
     diff = patch.unified_diff(after.file, before.text, after.text)
     return diff.removesuffix("\n").split("\n")[2:]
 
@@ -152,7 +176,7 @@ def _indented(lines: list[str]) -> list[str]:
 
 
 def _pack_as_json(plan: Plan, pin: PackPin) -> dict[str, Any]:
-    old, new = _pack(plan.old_pin), _pack(plan.new_pin)
+    old, new = _as_pack_pin(plan.old_pin), _as_pack_pin(plan.new_pin)
     return {
         "name": pin.pack,
         "url": pin.url,
@@ -163,10 +187,11 @@ def _pack_as_json(plan: Plan, pin: PackPin) -> dict[str, Any]:
 
 
 def _step_as_json(step: Step, plan: Plan, preview: Preview) -> dict[str, Any]:
+    """Return what happens to a check. For one that is added or changed, also return what it finds."""
     row: dict[str, Any] = {
         "check": step.id,
         "file": _file(step),
-        "pack": plan.name if _pack(plan.new_pin or plan.old_pin) else None,
+        "pack": plan.name if _pack_of(plan) else None,
         "action": step.action,
     }
     if step.to_write is None:

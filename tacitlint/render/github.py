@@ -34,20 +34,24 @@ def _has_more_than_is_shown(verdict: Verdict) -> bool:
 
 
 def _annotate_finding(finding: Finding) -> str:
-    properties: dict[str, object] = {"file": finding.path, "line": finding.line}
-    if finding.commit is not None:  # a message is in no file
-        properties = {}
-    elif finding.cell:
-        # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
-        properties["line"] = 1
-    elif not finding.is_about_whole_file and finding.line == finding.end_line:
-        # GitHub takes columns only within one line.
-        properties["col"] = finding.column
-        properties["endColumn"] = finding.end_column
-    properties["title"] = finding.check
-    # The job's log shows the message without the properties.
+    properties = _location(finding) | {"title": finding.check}
+    # The job's log does not show the properties, so the message repeats the place and the check.
     message = f"{text.place(finding)}: [{finding.check}] {finding.full_message}"
     return _annotation("notice" if finding.reminds else finding.severity, properties, message)
+
+
+def _location(finding: Finding) -> dict[str, object]:
+    """Return the properties that tell GitHub where to show a finding."""
+    if finding.commit is not None:  # the finding is in a commit's message, not in a file
+        return {}
+    if finding.cell:
+        # Line numbers in a notebook's cell are not lines of the file. The annotation's text names the cell.
+        return {"file": finding.path, "line": 1}
+    location: dict[str, object] = {"file": finding.path, "line": finding.line}
+    # GitHub takes columns only within one line.
+    if not finding.is_about_whole_file and finding.line == finding.end_line:
+        location |= {"col": finding.column, "endColumn": finding.end_column}
+    return location
 
 
 def _annotation(level: str, properties: dict[str, object], message: str) -> str:

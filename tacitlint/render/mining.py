@@ -20,7 +20,9 @@ def as_json(result: MiningResult) -> dict[str, Any]:
 
 
 def as_lines(result: MiningResult) -> list[str]:
-    waiting, queued_count = result.candidates
+    """Return the candidates that wait for the user's decision, then the totals, and the commands to run next."""
+    waiting = result.candidates.waiting
+    queued_count = result.candidates.queued_count  # further candidates, which are not offered yet
     lines = []
     for candidate in waiting:
         lines += candidates.describe(candidate)

@@ -48,7 +48,7 @@ def summary(promotions: list[Promotion], dry_run: bool) -> str:
 
 
 def as_json(promotion: Promotion) -> dict[str, Any]:
-    """Return one lesson's result. `check`, `toml` and `severity` are those of its first check.
+    """Return one lesson's result. The keys `check`, `toml` and `severity` describe only its first check.
 
     `matches` counts what all its checks find in the working tree.
     """
@@ -67,7 +67,10 @@ def as_json(promotion: Promotion) -> dict[str, Any]:
 
 
 def _reason(promotion: Promotion) -> str:
-    """Return the promotion's reason with no full stop, and with the next step if the lesson needs a model."""
+    """Return how a lesson's checks were made, or why it has none, without a full stop.
+
+    If a model might yet draft a check, add the command that asks one.
+    """
     reason = promotion.reason.rstrip(".")
     if promotion.needs_model:
         return f"{reason}. It is pending: `tacitlint promote --draft` would ask a model"
@@ -119,7 +122,7 @@ def describe_effect(promoted: PromotedCheck) -> list[str]:
     lines = []
     if check.judges not in (COMMAND, MESSAGE):
         lines.append(f"  scope: {safe_line(', '.join(check.paths)) or 'the whole repository'}")
-    if check.severity.reminds:  # its findings are no mistakes, so those in the tree do not matter
+    if check.severity.reminds:  # a reminder marks no mistakes, so its matches in the tree do not matter
         if replay.commit_count:
             lines.append(
                 f"  backtest: would have fired on {len(replay.stopped)} of {count(replay.commit_count, 'commit')}"

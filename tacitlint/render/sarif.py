@@ -18,11 +18,12 @@ _MAX_RESULTS = 25_000  # GitHub rejects a file with more
 _MAX_RESULTS_SHOWN = 5000  # GitHub keeps this many, the most severe first
 _MAX_DESCRIPTION_LENGTH = 1024
 _DIGEST_LENGTH = 32
-_MESSAGE_FILE = "COMMIT_EDITMSG"  # stands for a commit's message, since GitHub requires a file of each result
+_MESSAGE_FILE = "COMMIT_EDITMSG"  # stands for a commit's message: GitHub requires each result to name a file
 _LINK_TEXT = r"\[(?P<text>[^][]*)\](?=\()"  # the `[text]` of `[text](target)`
 
 
 def report(verdict: Verdict) -> Json:
+    """Return the SARIF log. In SARIF's terms a check is a rule, a finding a result, and a problem a notification."""
     rules = {finding.check: _rule(finding) for finding in verdict.findings}
     notifications = [{"level": "error", "message": _message(problem)} for problem in verdict.problems]
     if notice := size_notice(verdict):
@@ -57,7 +58,7 @@ def _within_limit(findings: Sequence[Finding]) -> Sequence[Finding]:
 
 
 def _rule(finding: Finding) -> Json:
-    """Return the SARIF rule for a finding's check. Its descriptions may be cut, so `help` has the whole text."""
+    """Return the SARIF rule for a finding's check. Long descriptions are cut, but `help` has the whole text."""
     return {
         "id": finding.check,
         "shortDescription": _description(finding.message),
@@ -91,7 +92,7 @@ def _digest(finding: Finding) -> str:
 
 def _result(finding: Finding, fingerprint: str) -> Json:
     path, message = finding.path, finding.full_message
-    if finding.commit:
+    if finding.commit:  # the finding is in a commit's message, and has no path
         path, message = _MESSAGE_FILE, f"{message}\nIn the message of commit {finding.commit}."
     location = {
         "artifactLocation": {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"},
@@ -102,15 +103,15 @@ def _result(finding: Finding, fingerprint: str) -> Json:
         "level": "note" if finding.reminds else finding.severity,
         "message": _message(message),
         "locations": [{"physicalLocation": location}],
-        # GitHub reads only the second key. The first is for other readers of SARIF.
+        # GitHub reads only `primaryLocationLineHash`. The other key is for other readers of SARIF.
         "partialFingerprints": {"tacitlint/v1": fingerprint, "primaryLocationLineHash": fingerprint},
     }
 
 
 def _region(finding: Finding) -> Json:
     """Return where a finding is. GitHub requires all four numbers."""
-    # Line numbers in a notebook's cell are not lines of the file. The message names the cell.
     if finding.cell:
+        # Line numbers in a notebook's cell are not lines of the file. The result's message names the cell.
         return _start_of_line(1)
     if finding.is_about_whole_file:  # it has no columns
         return _start_of_line(finding.line)

@@ -1,4 +1,8 @@
-"""This machine's scoreboard for the terminal, and what in it needs attention."""
+"""This machine's scoreboard for the terminal, and what in it needs attention.
+
+A "hit" is one time that a lesson's mistake was made. A lesson is "due" once it has enough hits to be promoted to a
+check. A reminder is a check that only shows the agent a lesson, and it "fires" each time that it does.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,7 +25,7 @@ class Action(NamedTuple):
 
 
 def as_lines(board: Scoreboard) -> Iterator[str]:
-    """Yield the scoreboard for a terminal: the most hit lessons, the totals, and what needs attention."""
+    """Yield the scoreboard: tables of the lessons, broken rules and reminders, then totals and what needs attention."""
     if board.lessons:
         yield from _lesson_table(board)
         yield ""
@@ -29,16 +33,9 @@ def as_lines(board: Scoreboard) -> Iterator[str]:
         yield from broken_rules.as_lines(board.rules)
         yield ""
     if fired := [score for score in board.reminders if score.fired]:
-        yield "Fired  Hits since  Reminder"
-        for reminder in fired[:_MAX_ROWS]:
-            yield f"{reminder.fired:>5}  {len(reminder.hits_after_shown):>10}  {reminder.check}"
+        yield from _reminder_table(fired)
         yield ""
-    totals = [count(len(board.lessons), "lesson"), count(len(board.checks), "check")]
-    if board.reminders:
-        totals.append(count(len(board.reminders), "reminder"))
-    totals.append(count(len(board.instincts), "instinct"))
-    totals.append(f"{count(len(board.candidates), 'candidate')} waiting")
-    yield f"{', '.join(totals)}."
+    yield _totals(board)
     blocks = ", ".join(f"{number} at {gate}" for gate, number in board.gates.items())
     yield f"Blocks on this machine: {blocks or 'none'}."
     for action in actions(board):
@@ -70,8 +67,25 @@ def _lesson_table(board: Scoreboard) -> Iterator[str]:
         yield f"{lesson.hits:>4}  {hits_since:>15}  {blocks:>6}  {lesson.state:<8}  {lesson.id:<{id_width}}  {text}"
 
 
+def _reminder_table(reminders: list[ReminderScore]) -> Iterator[str]:
+    """Yield a table of how often each reminder fired, and how many hits came after it was first shown."""
+    yield "Fired  Hits since  Reminder"
+    for reminder in reminders[:_MAX_ROWS]:
+        yield f"{reminder.fired:>5}  {len(reminder.hits_after_shown):>10}  {reminder.check}"
+
+
+def _totals(board: Scoreboard) -> str:
+    """Return a line such as "3 lessons, 2 checks, 0 instincts, 1 candidate waiting."."""
+    totals = [count(len(board.lessons), "lesson"), count(len(board.checks), "check")]
+    if board.reminders:
+        totals.append(count(len(board.reminders), "reminder"))
+    totals.append(count(len(board.instincts), "instinct"))
+    totals.append(f"{count(len(board.candidates), 'candidate')} waiting")
+    return f"{', '.join(totals)}."
+
+
 def actions(board: Scoreboard) -> Iterator[Action]:
-    """Yield an action for each lesson that is due, each check that is often waived, and each unheeded reminder."""
+    """Yield an action for each due lesson, each often waived check, and each reminder that did not prevent a hit."""
     for lesson_id in board.due:
         yield Action(f"{lesson_id} is due", promotion_command(lesson_id))
     for lesson_id in board.global_due:

@@ -2,6 +2,8 @@
 
 A rule is a statement in a file such as AGENTS.md, and has the type `Lesson`. Its "entry" is what the lock file
 records of it: the outcome, and the ids of its checks. An unmatched entry is one whose rule has changed or gone.
+A rule is "pending" if a model has yet to read it. The library holds ready-made checks, and `sync` suggests those
+that seem to fit a pending rule. "Old findings" are a new check's findings in the code that is already there.
 """
 
 import itertools
@@ -15,7 +17,7 @@ from tacitlint.lint.check import Check
 from tacitlint.papercuts import fields
 from tacitlint.promote.lesson import Lesson
 from tacitlint.promote.sync.drift import Drift
-from tacitlint.promote.sync.plan import Plan
+from tacitlint.promote.sync.plan import Plan, check_ids
 from tacitlint.render import broken_rules
 from tacitlint.render.terminal import Paint, count, safe_line, shorten
 from tacitlint.rules.broken_rule import BrokenRule
@@ -76,7 +78,7 @@ def as_json(plan: Plan, waiting: list[str]) -> dict[str, Any]:
         "rules": rules,
         "waiting": waiting,
         "removed": plan.removals,
-        "stale": _kept_check_ids(plan, stale=True),
+        "stale": _stale_check_ids(plan),
         "problems": plan.failures + plan.problems,
     }
 
@@ -88,7 +90,7 @@ def as_text(
 
     `broken` are the rules that have hits. `is_installed` says whether `tacitlint init` has set up an agent.
     """
-    # A rule that has gone is worth a table even if no rules file is left.
+    # Even with no rules file left, the table has to say what became of the checks of the former rules.
     has_former_rules = plan.removals or plan.unmatched_entries
     if not plan.files and not has_former_rules:
         return _NO_RULES_FILES
@@ -109,7 +111,7 @@ def drift_as_lines(drift: Drift) -> list[str]:
     lines = [f"error: {check_id} {complaint}." for check_id, complaint in drift.errors]
     for rule in drift.new_rules:
         lines.append(f"warning: {rule.place} is a new rule: {_excerpt(rule, _NEW_RULE_WIDTH)}")
-    for check_id in _kept_check_ids(drift.plan, stale=True):
+    for check_id in _stale_check_ids(drift.plan):
         lines.append(f"warning: {check_id} is stale: {_WHY_STALE}")
     if drift.errors or drift.new_rules:
         lines.append("Run `tacitlint sync`.")
@@ -121,12 +123,13 @@ def drift_as_lines(drift: Drift) -> list[str]:
 def _headline(plan: Plan) -> str:
     """Return a line such as "12 rules in AGENTS.md, 5 with a check"."""
     outcomes = Counter(entry.outcome for _, entry in plan.rules)
-    rule_count = len(plan.rules) - outcomes[Outcome.DESCRIPTION]  # `plan.rules` has mere descriptions too
+    rule_count = len(plan.rules) - outcomes[Outcome.DESCRIPTION]  # a statement that only describes is no rule
     has_few_files = 0 < len(plan.files) <= _FILES_NAMED
     where = ", ".join(plan.files) if has_few_files else count(len(plan.files), "rules file")
     headline = f"{count(rule_count, 'rule')} in {where}, {outcomes[Outcome.CHECK]} with a check"
-    if reminded := sum(entry.outcome is Outcome.REMINDER and bool(entry.checks) for _, entry in plan.rules):
-        headline += f", {reminded} with a reminder"
+    with_reminder = [rule for rule, entry in plan.rules if entry.outcome is Outcome.REMINDER and entry.checks]
+    if with_reminder:
+        headline += f", {len(with_reminder)} with a reminder"
     return safe_line(f"{headline}.")
 
 
@@ -187,9 +190,12 @@ def _why_demoted(check: Check, width: int) -> list[str]:
 
 
 def _no_check_section(plan: Plan, width: int, paint: Paint) -> list[str]:
-    """Return the section that counts the rules without a check, by reason, and lists the first pending rules."""
+    """Return the section that counts the rules without a check, by reason, and lists the first pending rules.
+
+    Return [] if every rule has a check.
+    """
     without_check = [(rule, entry) for rule, entry in plan.rules if not entry.checks]
-    total = sum(entry.outcome in _WHY_NO_CHECK for _, entry in without_check)
+    total = sum(entry.outcome in _WHY_NO_CHECK for _, entry in without_check)  # descriptions do not count
     if not total:
         return []
     number_width = len(str(total))
@@ -204,7 +210,7 @@ def _no_check_section(plan: Plan, width: int, paint: Paint) -> list[str]:
 
 
 def _list_pending(rules: list[Lesson], width: int) -> list[str]:
-    """Return a line with the place and the first words of each of the first few rules, and count the rest."""
+    """Return a line for each of the first few rules, with its place and an excerpt. A last line counts the rest."""
     lines = []
     for rule in rules[:_PENDING_SHOWN]:
         lead = f"      {safe_line(rule.place)}  "
@@ -215,7 +221,7 @@ def _list_pending(rules: list[Lesson], width: int) -> list[str]:
 
 
 def _library_sections(plan: Plan, width: int, paint: Paint) -> list[list[str]]:
-    """Return the sections that name the library's checks near pending rules: the added ones, and the others."""
+    """Return up to two sections on the library checks that fit pending rules: those already added, and the rest."""
     sections = []
     for title, is_added in [("Added from the library", True), ("In the library", False)]:
         if rules_by_check_id := _library_checks(plan, is_added):
@@ -225,18 +231,22 @@ def _library_sections(plan: Plan, width: int, paint: Paint) -> list[list[str]]:
 
 
 def _list_library_checks(rules_by_check_id: dict[str, Lesson], width: int, paint: Paint) -> list[str]:
-    """Return a line for each check, with the place and the first words of its rule."""
+    """Return a line for each check: its id, and the place and an excerpt of the rule that it fits."""
     id_width = max(map(len, rules_by_check_id))
     lines = []
     for check_id, rule in rules_by_check_id.items():
         place = safe_line(rule.place)
-        excerpt = _excerpt(rule, max(width - len(f"  {check_id:<{id_width}}  {place}  "), _MIN_TEXT_WIDTH))
+        lead_width = len(f"  {check_id:<{id_width}}  {place}  ")  # measured without the colour codes
+        excerpt = _excerpt(rule, max(width - lead_width, _MIN_TEXT_WIDTH))
         lines.append(f"  {paint(check_id.ljust(id_width), 'bold')}  {paint(place, 'dim')}  {excerpt}")
     return lines
 
 
 def _library_checks(plan: Plan, is_added: bool) -> dict[str, Lesson]:
-    """Return the first rule that each library check is near, for the checks that the project has, or lacks."""
+    """Map the id of each suggested library check to the first pending rule that it fits.
+
+    If `is_added`, return only the checks that the project already has. Otherwise return only those that it lacks.
+    """
     rules_by_check_id: dict[str, Lesson] = {}
     for rule, checks in plan.library_checks.items():
         for check in checks:
@@ -250,12 +260,12 @@ def _former_checks_section(plan: Plan, dry_run: bool, paint: Paint) -> list[str]
     removed = paint("Would remove" if dry_run else "Removed", "bold")
     kept = paint("Kept", "warning")
     lines = [f"{removed} {safe_line(file)}: no rule asks for it now." for file in plan.removals]
-    for check_id in _kept_check_ids(plan, stale=False):
+    for check_id in _check_ids_kept_for_now(plan):
         lines.append(
             f"{kept} {safe_line(check_id)} until its rules file has been read again, by `sync --draft`."
         )
-    for check_id in _kept_check_ids(plan, stale=True):
-        # The file's first line says that `sync` wrote it. Without that, it counts as written by hand.
+    for check_id in _stale_check_ids(plan):
+        # A check file's first line says that `sync` wrote it. Without that line, the check counts as hand-written.
         remedy = "Delete it, or its first line to keep it."
         lines.append(f"{kept} {safe_line(check_id)}, which is stale: {_WHY_STALE} {remedy}")
     return lines
@@ -268,8 +278,8 @@ def _next_steps(plan: Plan, dry_run: bool, is_installed: bool) -> dict[str, str]
         steps["the same without --dry-run"] = "write this; nothing was written"
     if any(entry.outcome == Outcome.PENDING for _, entry in plan.rules):
         steps["tacitlint sync --draft"] = "have a model read the pending rules"
-    if check_id := next(iter(_library_checks(plan, is_added=False)), None):
-        steps[f"tacitlint add --dry-run {check_id}"] = "see what a library check would find here"
+    if suggested_ids := list(_library_checks(plan, is_added=False)):
+        steps[f"tacitlint add --dry-run {suggested_ids[0]}"] = "see what a library check would find here"
     rows = _rows(plan)
     if rows and not dry_run:
         steps[f"tacitlint explain {rows[0].check.id}"] = "see a check, and the evidence that it passed"
@@ -290,17 +300,14 @@ def _next_section(steps: dict[str, str], paint: Paint) -> list[str]:
     return lines
 
 
-def _kept_check_ids(plan: Plan, stale: bool) -> list[str]:
-    """Return the sorted ids of the checks that are kept although their rule has changed or gone.
+def _stale_check_ids(plan: Plan) -> list[str]:
+    """Return the checks whose rule has changed or gone, but which `sync` may not remove, such as edited ones."""
+    return sorted(check_ids(entry for entry in plan.unmatched_entries if entry.stale))
 
-    With `stale`, these are the checks that `sync` may not remove, such as edited ones. Without it, they are
-    the checks that are kept until their rules file has been read again.
-    """
-    ids: set[str] = set()
-    for entry in plan.unmatched_entries:
-        if entry.stale == stale:
-            ids.update(entry.checks)
-    return sorted(ids)
+
+def _check_ids_kept_for_now(plan: Plan) -> list[str]:
+    """Return the checks whose rule has changed or gone, and which stay until `sync --draft` rereads its file."""
+    return sorted(check_ids(entry for entry in plan.unmatched_entries if not entry.stale))
 
 
 def _excerpt(rule: Lesson, width: int) -> str:

@@ -26,9 +26,9 @@ def place(finding: Finding) -> str:
         return f"{path}:cell {cell}:{line}:{finding.column}"
     if finding.commit:
         return f"the message of commit {short_id(finding.commit)}"
-    if finding.commit is not None:
+    if finding.commit == "":  # the commit is yet to be made
         return "the commit's message"
-    if not path:  # apart from those, only a finding in a command has no path
+    if not path:  # apart from commit messages, only a shell command has no path
         return "the command"
     return f"{path}:{finding.line}:{finding.column}"
 
@@ -67,13 +67,15 @@ def format_finding(finding: Finding, paint: Paint = plain, notes: Sequence[tuple
 
 
 def _excerpt_and_underline(finding: Finding) -> tuple[str, str]:
-    """Return the first line of the match, cut if it is long, and the carets that go under it."""
-    # All four are indexes into `line_text`, whereas a finding's columns count from 1.
+    """Return the line on which a finding starts, cut if it is long, and the carets that go under the matched code."""
+    # The starts and ends are indexes into `line_text`. They count from 0, whereas a finding's columns count from 1.
     match_start = finding.column - 1
-    match_end = finding.end_column - 1 if finding.end_line == finding.line else len(finding.line_text)
     shown_start = max(match_start - _CONTEXT_CHARACTERS, 0)
     shown_end = match_start + _CONTEXT_CHARACTERS
-    match_end = min(match_end, shown_end)
+    if finding.end_line == finding.line:
+        match_end = min(finding.end_column - 1, shown_end)
+    else:  # the match goes on past this line
+        match_end = min(len(finding.line_text), shown_end)
 
     def visible(start: int, end: int) -> str:
         return safe(finding.line_text[start:end]).replace("\t", _TAB)

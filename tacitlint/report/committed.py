@@ -1,6 +1,7 @@
-"""The settings, checks, rules and papercuts as a commit has them.
+"""Copy the files that define a project, as HEAD has them, to a temporary folder.
 
-They are written to a folder, so that the code which reads a working tree reads them too.
+The code that reads a working tree can then read them there. These "definitions" are the rules files, such as
+AGENTS.md, and the files in tacitlint's "places": the settings file, the lock, and the checks and papercuts folders.
 """
 
 import os
@@ -20,7 +21,7 @@ from tacitlint.rules import discover
 
 class Copy(NamedTuple):
     project: Project
-    problems: list[str]  # a sentence for each file that it lacks
+    problems: list[str]  # a sentence for each file that could not be copied
 
 
 def copy(git: Git, folder: str, working_tree: str) -> Copy:
@@ -29,21 +30,28 @@ def copy(git: Git, folder: str, working_tree: str) -> Copy:
     `working_tree` serves only to find the repositories of submodules.
     """
     writer = _Writer(git, folder)
+    # Write all symlinks first, since any definition, or a folder above it, may be one.
     links = [entry.path for entry in git.tree("HEAD") if entry.is_link]
-    link_problems = writer.write(links)  # first, since a link may stand for any other file, or for its folder
+    link_problems = writer.write(links)
+    # Write the settings next, since they say where the other definitions are.
     problems = writer.write_places([SETTINGS_FILE, PYPROJECT_FILE])
     project = Project(folder)
     is_definition = definitions(project)
-    places = [*_places(project), *filter(is_definition, links)]
-    problems |= {path: problem for path, problem in link_problems.items() if _overlaps(path, places)}
-    problems |= {
-        place: "it leads outside the project" for place in _places(project) if writer.is_outside(place)
-    }
-    problems |= writer.open_submodules(places, working_tree)
-    problems |= writer.write_places(places)
-    problems |= writer.write(
-        [path for path in writer.unwritten() if is_definition(path) or discover.may_be_imported(path)]
-    )
+
+    needed = [*_places(project), *filter(is_definition, links)]
+    for link, problem in link_problems.items():
+        if _overlaps(link, needed):  # other links do not affect the report
+            problems[link] = problem
+    for place in _places(project):
+        if writer.is_outside(place):
+            problems[place] = "it leads outside the project"
+    problems |= writer.open_submodules(needed, working_tree)
+    problems |= writer.write_places(needed)
+
+    rules_files_and_imports = [
+        path for path in writer.unwritten() if is_definition(path) or discover.may_be_imported(path)
+    ]
+    problems |= writer.write(rules_files_and_imports)
     return Copy(project, [f"{path} was not read: {problem}." for path, problem in sorted(problems.items())])
 
 
@@ -55,7 +63,9 @@ def definitions(project: Project) -> Callable[[str], bool]:
     def is_definition(path: str) -> bool:
         if _is_in_any(places, path):
             return True
-        return globs.covers(sources, path) if project.settings.sources else discover.is_rules_file(path)
+        if project.settings.sources:  # these globs name the rules files, instead of the usual names
+            return globs.covers(sources, path)
+        return discover.is_rules_file(path)
 
     return is_definition
 
@@ -76,7 +86,10 @@ def _overlaps(path: str, places: Iterable[str]) -> bool:
 
 
 class _Writer:
-    """Writes files of HEAD to a folder, each once. Its methods return, by path, why a file was not written."""
+    """Writes files of HEAD to a folder, each once.
+
+    The methods that return a dict return their problems: for each path that failed, the reason why.
+    """
 
     def __init__(self, git: Git, folder: str) -> None:
         os.makedirs(folder)
@@ -89,13 +102,17 @@ class _Writer:
         return list(self._unwritten)
 
     def is_outside(self, place: str) -> bool:
+        """True if a place is outside the project once symlinks are followed."""
         return not self._targets([place])
 
     def open_submodules(self, places: list[str], working_tree: str) -> dict[str, str]:
-        """Take the files of the submodules that hold some of the places, at the commits that HEAD pins."""
+        """Add the files of each submodule that overlaps a place to those that can be written. Write nothing yet.
+
+        The files are read from the submodule's repository in `working_tree`, at the commit that HEAD pins.
+        """
         problems = {}
         targets = self._targets(places)
-        for path, commit in list(self._submodules.items()):
+        for path, commit in list(self._submodules.items()):  # a copy, since `_add_tree` may add to the dict
             if not _overlaps(path, targets):
                 continue
             git = Git(os.path.join(working_tree, path))
@@ -111,13 +128,16 @@ class _Writer:
         return self.write([path for path in self._unwritten if _is_in_any(targets, path)])
 
     def write(self, paths: list[str]) -> dict[str, str]:
+        """Write files that are not written yet. Read them in one batch for each repository that holds some."""
         entries_by_git = defaultdict(list)
         for path in paths:
             git, entry = self._unwritten.pop(path)
             entries_by_git[git].append(entry)
         problems = {}
         for git, entries in entries_by_git.items():
-            contents = dict(git.contents(git.blob_ids([entry.id for entry in entries])))  # those that it has
+            # `git.contents` raises on a missing blob, so ask first which ones exist.
+            existing_ids = git.blob_ids([entry.id for entry in entries])
+            contents = dict(git.contents(existing_ids))
             for entry in entries:
                 if entry.id not in contents:
                     problems[entry.path] = "git lacks its content"
@@ -126,6 +146,7 @@ class _Writer:
         return problems
 
     def _add_tree(self, git: Git, commit: str, prefix: str) -> None:
+        """Record a commit's files as unwritten, and its submodules, with `prefix` before each path."""
         for entry in git.tree(commit):
             path = prefix + entry.path
             if entry.is_submodule:
@@ -134,12 +155,12 @@ class _Writer:
                 self._unwritten[path] = (git, entry._replace(path=path))
 
     def _targets(self, places: list[str]) -> set[str]:
-        """Return where the places are once links are followed, without those that are outside the project."""
+        """Return the path that each place leads to once symlinks are followed. Leave out any outside the project."""
         real_paths = [os.path.realpath(os.path.join(self._root, place)) for place in places]
         return {target for path in real_paths if (target := relative_to(self._root, path))}
 
     def _write_file(self, entry: TreeEntry, content: bytes) -> bool:
-        """Return False if the system refuses the file, as Windows does links and some names."""
+        """Write a file or a symlink. Return False if that fails, as it can on Windows for symlinks and some names."""
         try:
             path = files.safe_path(self._root, entry.path)
             os.makedirs(os.path.dirname(path), exist_ok=True)

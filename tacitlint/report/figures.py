@@ -1,4 +1,8 @@
-"""What the team's report holds. The fields of these classes are the keys under `team` in `report --format json`."""
+"""What the team's report holds. The fields of these classes are the keys under `team` in `report --format json`.
+
+"Old findings" are a check's findings in code that is already committed. They are counted at a few commits, the
+"samples". To "replay" a commit is to run the checks on its change.
+"""
 
 import time
 from collections.abc import Iterable
@@ -13,7 +17,10 @@ from tacitlint.core.severity import Severity
 
 @dataclass(frozen=True)
 class Count:
-    """A figure. If it is not `complete` it is a lower bound, and is None in place of 0."""
+    """A number in the report. If something could not be counted, it is not `complete`, and is a lower bound.
+
+    A lower bound of 0 says nothing, so its `count` is None.
+    """
 
     count: int | None
     complete: bool
@@ -24,6 +31,7 @@ class Count:
 
     @classmethod
     def total(cls, counts: Iterable["Count"]) -> Self:
+        """Return the sum, which is complete only if each of the counts is."""
         parts = list(counts)
         return cls.of(sum(part.count or 0 for part in parts), all(part.complete for part in parts))
 
@@ -54,7 +62,7 @@ class Status(StrEnum):
     ASKS = "asks"
     WARNS = "warns"
     REMINDS = "reminds"
-    LEFT = "left"  # no check of it runs
+    LEFT = "left"  # no check enforces the rule
 
 
 @dataclass
@@ -92,7 +100,7 @@ class Trailer:
 
 @dataclass
 class CheckRow:
-    """A check's figures. One that does not apply to it, as old findings to a check on commands, is None."""
+    """A check's figures. A figure is None if it does not apply: a check on commands has no old findings."""
 
     check: str
     file: str
@@ -100,9 +108,9 @@ class CheckRow:
     severity: Severity | None  # with its override applied; None if the check does not load
     message: str
     override: str  # what its override sets, or ""
-    covers_no_file: bool = False  # so that having no findings says nothing
+    covers_no_file: bool = False  # if so, a count of 0 findings does not mean that the code is clean
     old_findings: list[Count] | None = None  # one for each sample
-    flagged: Count | None = None  # how many of the replayed commits
+    flagged: Count | None = None  # how many of the replayed commits it has findings in
     flagged_commits: list[DatedCommit] = field(default_factory=list)  # newest first
     waivers: Count | None = None
     trailers: Count | None = None
@@ -114,14 +122,14 @@ class Totals:
     rules: dict[Status, Count]
     checks: Count
     old_findings: list[Count]  # one for each sample
-    stopped: Count  # the replayed commits that a check which blocks has flagged
+    stopped: Count  # how many of the replayed commits a blocking check has flagged
     waivers: Count
     trailers: Count
 
 
 @dataclass
 class TeamReport:
-    """With no commit to report on, it holds only `not_counted`."""
+    """The report on HEAD. If there is no commit to report on, only `not_counted` is filled in."""
 
     not_counted: list[str]  # a sentence for each thing that could not be counted
     head: DatedCommit | None = None

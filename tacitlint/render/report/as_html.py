@@ -14,13 +14,14 @@ from tacitlint.report.figures import TeamReport
 
 
 class _Run(NamedTuple):
-    """A stretch of a text that is all prose or all code."""
+    """A piece of a text: either prose, or the code between a pair of backticks."""
 
     text: str
     is_code: bool
 
 
 def render(report: TeamReport, board: Scoreboard, uncommitted: list[str]) -> str:
+    """Return the page. `board` has this machine's figures, and `uncommitted` the changed files that `report` lacks."""
     import jinja2  # noqa: PLC0415 (slow to import, and the other formats do not need it)
 
     environment = jinja2.Environment(
