@@ -1,8 +1,8 @@
 """A draft from a lesson's "Pattern" field, which holds a regex or an ast-grep pattern.
 
 The pattern was written for another tool, and often by a model, so it needs the same evidence as any other draft.
-An example that is made up from a pattern cannot show that it passes correct code. So the check blocks only if the
-lesson has a bad and a good example of its own.
+An example that is made up from the pattern cannot show that the check passes correct code. So the check blocks only
+if the lesson has a bad and a good example of its own.
 """
 
 import itertools
@@ -32,69 +32,95 @@ _UNRELATED_CODE = "x"  # the good example of a lesson that gives none
 
 
 def drafts(lesson: Lesson, repository: Repository) -> Iterator[list[Draft]]:
-    """Yield the readings of the lesson's pattern, if it has one. Raises Decline if it cannot be made a check."""
+    """Yield alternative drafts for the lesson's pattern, best first, each in a list of its own.
+
+    Yields nothing if the lesson has no pattern. Raises Decline if the pattern cannot be made into a check.
+    """
     pattern = fields.search_pattern(lesson.text)
     if not pattern:
         return
     scope_globs = fields.scope_globs(lesson.text)
     if fields.text_of(lesson.text, fields.SCOPE) and not scope_globs:
         raise Decline("its Scope field takes a model to read", is_final=True)
-    common: Table = {"paths": scope_globs}
-    if fields.value_of(lesson.text, "severity").lower() not in _BLOCKING_SEVERITIES:
-        common["severity"] = "warning"
-    elif pairs.find(lesson.text) is None:
-        common |= {"severity": "warning", "demoted": "Its lesson has no bad and good example to prove it on."}
-    paths = scope.intersect(lesson.scope, scope.from_root(lesson.folder, scope_globs))
+    # A draft's `paths` start at the lesson's folder. Finding its language and examples takes globs from the root.
+    shared_keys: Table = {"paths": scope_globs} | _severity_keys(lesson)
+    paths_from_root = scope.intersect(lesson.scope, scope.from_root(lesson.folder, scope_globs))
 
     if _is_for_ast_grep(pattern, lesson):
-        kinds = [{"pattern": _ast_grep_table(pattern, paths, repository)}]
-        made_up = _fill_metavariables(pattern)
+        alternatives = [{"pattern": _ast_grep_table(pattern, paths_from_root, repository)}]
+        made_up_match = _fill_metavariables(pattern)
     else:
         regex = posix_regex.from_perl(pattern)
         regexes.validate(regex, key="Pattern")
-        made_up = run_in_worker(lambda: regexes.sample(regex), subject="its Pattern") or ""
-        kinds = _grep_tables(regex, made_up)
-    for kind in kinds:
-        table = common | kind
-        yield [Draft(table | _examples(table, made_up, paths, lesson), ORIGIN)]
+        made_up_match = run_in_worker(lambda: regexes.sample(regex), subject="its Pattern") or ""
+        alternatives = _grep_tables(regex, made_up_match)
+    for alternative in alternatives:
+        table = shared_keys | alternative
+        yield [Draft(table | _examples(table, made_up_match, paths_from_root, lesson), ORIGIN)]
+
+
+def _severity_keys(lesson: Lesson) -> Table:
+    """Return the keys that make the check a warning, or {} if the check may block."""
+    if fields.value_of(lesson.text, "severity").lower() not in _BLOCKING_SEVERITIES:
+        return {"severity": "warning"}
+    if pairs.find(lesson.text) is None:
+        return {"severity": "warning", "demoted": "Its lesson has no bad and good example to prove it on."}
+    return {}
 
 
 def _is_for_ast_grep(pattern: str, lesson: Lesson) -> bool:
+    """True if the pattern is for ast-grep, and False if it is a regex.
+
+    The lesson's "Engine" field decides. Without that field, look for a metavariable such as `$A` and no backslash.
+    """
     if engine := fields.value_of(lesson.text, "engine").lower():
         return "ast" in engine
     return "\\" not in pattern and field_values.METAVARIABLE.search(pattern) is not None
 
 
-def _grep_tables(regex: str, sample: str) -> list[Table]:
-    """Return the checks that a regex may stand for: one on code alone, and one on all the text.
+def _grep_tables(regex: str, made_up_match: str) -> list[Table]:
+    """Return the `[grep]` checks to try for a regex, best first. `made_up_match` is a text that the regex matches.
 
-    Mere words, such as a model's name, mostly stand in strings. A check on code alone would never find them.
+    If that text looks like code, first try a check that skips comments and strings, and then one on all the text.
+    Plain words, such as the name of an AI model, are mostly found in strings, so they get only the second check.
     """
     anywhere: Table = {"grep": {"regex": regex}}
-    if not _PUNCTUATION_OF_CODE.search(sample):
+    if not _PUNCTUATION_OF_CODE.search(made_up_match):
         return [anywhere]
     return [{"grep": {"regex": regex, "where": "code"}}, anywhere]
 
 
 def _ast_grep_table(pattern: str, paths: list[str], repository: Repository) -> Table:
-    """Return the `[pattern]` table for code with metavariables, or for an ast-grep rule in YAML."""
-    grammars = [_grammar(scope.example_path(glob)) for glob in scope.included(paths)]
-    named = [grammar for grammar in dict.fromkeys(grammars) if grammar in PROGRAMMING_GRAMMARS]
-    if not named and (main_grammar := repository.main_grammar(paths)):
-        named = [main_grammar]
-    if not named:
+    """Return the `[pattern]` table for code with metavariables, or for an ast-grep rule in YAML.
+
+    Raises Decline if the language is unknown, or if the YAML does not parse as a mapping.
+    """
+    grammars = _grammars_in_scope(paths, repository)
+    if not grammars:
         raise Decline("the language of its Pattern is not known. Name the files in a Scope field")
     if not pattern.startswith("rule:"):
-        return {"language": named, "match": pattern}
+        return {"language": grammars, "match": pattern}
     try:
         config = yaml.safe_load(pattern)
     except yaml.YAMLError as error:
         raise Decline("its Pattern is not valid YAML") from error
     if not isinstance(config, dict):
         raise Decline("its Pattern is not an ast-grep rule")
-    return {"language": named} | {
-        key: config[key] for key in ("rule", "constraints", "utils") if key in config
-    }
+    rule_keys = {key: config[key] for key in ("rule", "constraints", "utils") if key in config}
+    return {"language": grammars} | rule_keys
+
+
+def _grammars_in_scope(paths: list[str], repository: Repository) -> list[str]:
+    """Return the programming languages that the globs in `paths` name, as `*.py` names Python.
+
+    If the globs name none, return the most common language of the files that they cover; [] if they cover no code.
+    """
+    grammars = [_grammar(scope.example_path(glob)) for glob in scope.included(paths)]
+    named = [grammar for grammar in dict.fromkeys(grammars) if grammar in PROGRAMMING_GRAMMARS]
+    if named:
+        return named
+    main_grammar = repository.main_grammar(paths)
+    return [main_grammar] if main_grammar else []
 
 
 def _grammar(path: str) -> str | None:
@@ -106,33 +132,44 @@ def _fill_metavariables(pattern: str) -> str:
     return re.sub(r"\$\$\$[A-Z_0-9]*|\$[A-Z_][A-Z_0-9]*", "x", pattern)
 
 
-def _examples(table: Table, made_up: str, paths: list[str], lesson: Lesson) -> Table:
-    """Return the check's `bad` and `good` keys. The lesson's own examples are preferred to made-up ones.
+def _examples(table: Table, made_up_match: str, paths: list[str], lesson: Lesson) -> Table:
+    """Return the `bad` and `good` keys for the check in `table`, whose globs from the root are `paths`.
 
-    Raises Decline if the check catches none of them.
+    Use the lesson's own bad and good example, if it has them. Otherwise try several guesses at a bad example.
+    Raises Decline unless some bad example both parses and is caught by the check.
     """
+    if pair := pairs.find(lesson.text):
+        bad_candidates, good = [pair.bad], pair.good
+    else:
+        bad_candidates, good = _guess_bad_examples(made_up_match, lesson), _UNRELATED_CODE
     # Each example is given as a file, so that it is read in the language that the lesson is about.
     example_paths = [
         scope.example_path(glob, _example_name(table)) for glob in scope.included(paths) or ["**"]
     ]
-    pair = pairs.find(lesson.text)
-    recommended = lesson_examples.recommended(lesson)
-    spans = [span for span in fields.code_spans(lesson.rule) if span not in recommended]
-    candidates = [pair.bad] if pair else [code for part in [made_up, *spans] for code in _completions(part)]
-    good = pair.good if pair else _UNRELATED_CODE
-
-    for code, path in itertools.product(filter(None, candidates), example_paths):
+    for code, path in itertools.product(filter(None, bad_candidates), example_paths):
         keys: Table = {"bad": [{path: code}], "good": [{path: good}]}
+        # A check must have a message to compile. Any text will do.
         check = check_format.compile_table("draft.toml", table | keys | {"message": ORIGIN, "paths": paths})
         if examples.catches(check, {path: code}) and _parses(code, path):
             return keys
     raise Decline("no real code that its Pattern matches could be made up. Add a bad and a good example")
 
 
+def _guess_bad_examples(made_up_match: str, lesson: Lesson) -> list[str]:
+    """Return code that may break the rule: the made-up match, and the inline code that the rule does not recommend.
+
+    These may be fragments, so each is completed in several ways.
+    """
+    recommended = lesson_examples.recommended(lesson)
+    spans = [span for span in fields.code_spans(lesson.rule) if span not in recommended]
+    return [code for fragment in [made_up_match, *spans] for code in _completions(fragment)]
+
+
 def _example_name(table: Table) -> str:
     """Return a file name for the examples of a check whose globs name no type of file."""
     language = table["pattern"]["language"][0] if "pattern" in table else "python"
-    return "example" + next(iter(languages.grammar_by_suffix([language])))
+    suffixes = list(languages.grammar_by_suffix([language]))
+    return f"example{suffixes[0]}"
 
 
 def _parses(code: str, path: str) -> bool:
@@ -144,20 +181,24 @@ def _parses(code: str, path: str) -> bool:
 
 
 def _completions(fragment: str) -> list[str]:
-    """Return ways to make code of a fragment: `.trim(` may be `x.trim()`, and `a ==` may be `a == x`."""
+    """Return three guesses at complete code for a fragment, or [] for an empty fragment. Not all will parse."""
     if not fragment:
         return []
-    start = f"x{fragment}" if fragment.startswith(".") else fragment
-    closed = _closed(start)
-    return [closed, _closed(f"{start} x"), f"{closed} {{}}"]
+    code = f"x{fragment}" if fragment.startswith(".") else fragment
+    return [
+        _closed(code),  # `.trim(` gives `x.trim()`
+        _closed(f"{code} x"),  # `a ==` gives `a == x`
+        _closed(code) + " {}",  # `if (a` gives `if (a) {}`
+    ]
 
 
 def _closed(code: str) -> str:
-    """Return code with its open quote and its open brackets closed."""
-    closers: list[str] = []
+    """Return code with its open quote and its open brackets closed: `f(["a` gives `f(["a"])`."""
+    closers: list[str] = []  # innermost last
     for character in code:
+        is_in_string = bool(closers) and closers[-1] in "'\""
         if closers and character == closers[-1]:
             closers.pop()
-        elif character in _CLOSERS and not (closers and closers[-1] in "'\""):
+        elif character in _CLOSERS and not is_in_string:
             closers.append(_CLOSERS[character])
     return code + "".join(reversed(closers))

@@ -13,8 +13,11 @@ def escape(text: str) -> str:
 
 
 def for_tokens(code: str) -> str:
-    """Return a regex for the same tokens in any layout, and with either kind of quote."""
-    tokens = _TOKEN.findall(code.strip().removesuffix(";") or ";")
+    """Return a regex for the same tokens in any layout, with either kind of quote, and without a final ";".
+
+    The regex for `f("a");` also matches `f ( 'a')`, but not `elf("a")`.
+    """
+    tokens = _TOKEN.findall(code.strip().removesuffix(";") or ";")  # a lone ";" is kept
     with_neighbours = zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
     regex = "".join(
         _token_regex(previous, token, following) for previous, token, following in with_neighbours

@@ -94,8 +94,7 @@ def looks_like_path(span: str) -> bool:
     if before_dot in NAMESPACES:  # `console.log` and `process.env` only look like files
         return False
     suffix = languages.suffix(span)
-    has_language_suffix = suffix in languages.GRAMMAR_OF_SUFFIX
-    return has_language_suffix or suffix in _OTHER_SUFFIXES
+    return suffix in languages.GRAMMAR_OF_SUFFIX or suffix in _OTHER_SUFFIXES
 
 
 def is_command(span: str) -> bool:
@@ -142,7 +141,7 @@ def is_discouraged(code: str, language: str) -> bool:
 def python_member_names(name: str) -> list[str]:
     """Return the full names that a member of a well-known Python module may stand for, or else [].
 
-    `np.array` gives `numpy.array`.
+    `np.array` gives `numpy.array`. `datetime.now` gives both `datetime.datetime.now` and `datetime.now`.
     """
     module, _, member = name.partition(".")
     module = PYTHON_ALIASES.get(module, module)

@@ -16,8 +16,8 @@ from tacitlint.promote.repository import Repository
 def test(proposal: Proposal, repository: Repository) -> None:
     """Reject the proposal if its check could never fire, and otherwise record a pass.
 
-    It could not if no bad example is real code or a real command, if no file can be in its scope, or if its
-    folders seem invented.
+    A check is rejected if none of its bad examples is real code or a real command, if no file can be in its scope,
+    or if its folders seem invented. Nothing is recorded for a check on commit messages.
     """
     check = proposal.check
     if check.judges == MESSAGE:  # any text can be a commit's message
@@ -40,14 +40,17 @@ def test(proposal: Proposal, repository: Repository) -> None:
 
 def _is_command(line: str) -> bool:
     """True if a line parses as shell, and each of its programs has a plain name, such as `git` or `g++`."""
-    # The first layer is the outermost: `sudo` in `sudo npx vitest`.
+    # A command has a layer for each wrapper around its program. Take the outermost: `sudo` in `sudo npx vitest`.
     programs = [command.layers[0].program for command in shell.commands(line)]
     return bool(programs) and all(re.fullmatch(r"[\w.+-]+", program) for program in programs)
 
 
 @workers.batched
 def _example_is_code(check: Check, bad: Example) -> bool:
-    """True if the check flags the example in some language in which the example also parses."""
+    """True if the bad example, written as a file, is flagged by the check and also parses.
+
+    An example may stand for several files, such as one for each of the check's languages. One such file is enough.
+    """
     sources = [Source(path, text) for path, text in examples.flagged_files(check, bad)]
     return run_in_worker(lambda: any(map(_is_code, sources)), subject="its bad example")
 
@@ -78,11 +81,11 @@ def _unknown_folder(proposal: Proposal, repository: Repository) -> str | None:
     A folder seems invented if the repository does not have it and the lesson does not name it.
     """
     check, lesson = proposal.check, proposal.lesson
-    # `src/api/*.py` gives "src/api/". `*.py` gives "", which counts as named below.
+    # `src/api/*.py` gives "src/api/". `*.py` gives "", which is in every text and so never seems invented.
     folders = [scope.fixed_folder(glob) for glob in scope.included(check.paths)]
     if not folders:
         return None
-    if kinds.get(check.kind).may_forbid_paths:  # then the folder may be one that should not exist
+    if kinds.get(check.kind).may_forbid_paths:  # such a check may name a folder that should not exist
         return None
     whole_lesson = " ".join([lesson.text, *lesson.titles, *lesson.paths])
     for folder in folders:

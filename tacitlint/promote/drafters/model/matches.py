@@ -1,4 +1,7 @@
-"""A check's real matches, as the judge is shown them: in commits, in the tree, and in scripts' commands."""
+"""Sample what a drafted check flags in recent commits, in the working tree and in the repository's scripts.
+
+The samples are shown to the judge: a model that says whether each match really breaks the rule.
+"""
 
 import re
 import textwrap
@@ -72,16 +75,17 @@ class MatchFinder:
     def sample(self, proposal: Proposal) -> list[Match]:
         """Return a sample of a check's matches.
 
-        For a check on commands, they come from the repository's scripts. For any other, they alternate
-        between the commits that it would have stopped and the working tree.
+        A check on commands is run on the repository's scripts. For any other check, the matches alternate
+        between the commits that the check would have stopped and the working tree.
         """
         if proposal.check.judges == COMMAND:
             return self._in_scripts(proposal.check)
         replay = proposal.replay  # what the check would have done to the recent commits
-        # A commit from before the rule proves little, so at most one is shown, and only if there is no later
-        # one.
-        stops = replay.stopped_since_rule[:_FROM_COMMITS] or replay.stopped[:1]
-        in_commits = [self._in_commit(stop, is_since_rule=bool(replay.stopped_since_rule)) for stop in stops]
+        stops = replay.stopped_since_rule[:_FROM_COMMITS]
+        is_since_rule = bool(stops)
+        if not is_since_rule:  # commits from before the rule was written prove little, so show at most one
+            stops = replay.stopped[:1]
+        in_commits = [self._in_commit(stop, is_since_rule) for stop in stops]
         in_tree = self._in_tree(proposal, skipped_paths={stop.finding.path for stop in stops})
         return sampling.interleave([in_commits, in_tree])
 
@@ -103,7 +107,7 @@ class MatchFinder:
         `is_since_rule` tells whether the rule was already written when the commit was made.
         """
         commit, finding = stop
-        if finding.commit:  # it is in the commit's message
+        if finding.commit:  # only a finding in a commit's message has this field set
             excerpt = f"> {finding.line_text[:_MAX_LINE_MASKED]}\n{finding.detail}"
             return Match(
                 f"the message of commit {short_id(commit.id)}",
@@ -111,16 +115,22 @@ class MatchFinder:
                 is_since_rule,
             )
         place = f"{finding.path}:{finding.line} in commit {short_id(commit.id)}"
-        if not finding.is_about_whole_file:
-            return Match(place, _excerpt(self._history.text_at(commit, finding.path), finding), is_since_rule)
-        # The finding is about a whole file and has no line to show, so summarise the commit.
+        if finding.is_about_whole_file:  # there is no line to show
+            excerpt = self._summarize_commit(stop)
+        else:
+            excerpt = _excerpt(self._history.text_at(commit, finding.path), finding)
+        return Match(place, excerpt, is_since_rule)
+
+    def _summarize_commit(self, stop: Stop) -> str:
+        """Return a stopped commit's subject, the first few paths that the commit changes, and its finding."""
+        commit, finding = stop
         changed = self._history.changed_paths(commit)
         lines = [
             f'The commit "{commit.subject[:_MAX_LINE]}" changes {len(changed)} files:',
             ", ".join(changed[:_MAX_PATHS]),
             f"> {finding.path}: {finding.detail}",
         ]
-        return Match(place, redact.redact("\n".join(lines)), is_since_rule)
+        return redact.redact("\n".join(lines))
 
     def _in_scripts(self, check: Check) -> list[Match]:
         """Return a few commands in the repository's scripts that a check on commands flags."""
@@ -156,34 +166,37 @@ def _unwrap(line: str) -> str:
 
     `- run: npm test`, `@npm test` and `"test": "npm test",` all give `npm test`.
     """
-    # In package.json, the match is the whole line and `script` is the command. Elsewhere it is only a prefix.
+    # `_WRAPPING` matches a prefix such as `- run: `, which is dropped. In package.json it matches the whole
+    # line, which is replaced by the command in the `script` group.
     command = _WRAPPING.sub(lambda wrapping: wrapping["script"] or "", line, count=1).strip()
     return " ".join(command.replace("\\\n", " ").split())
 
 
 def _excerpt(text: str, finding: Finding) -> str:
-    """Return the lines around a finding, or the top of the file if it is about the file as a whole."""
+    """Return the lines around a finding in a file's `text`, with the flagged line marked by ">".
+
+    For a finding about the whole file, return the top of the file, and then the finding's detail after a ">".
+    """
     if redact.names_secret_file(finding.path):
         return "(a file of secrets, whose text is not shown)"
     if finding.cell:  # in a notebook, the finding's line number does not refer to the JSON text
         return f"> {redact.redact(finding.line_text)[:_MAX_LINE]}"
-    line_index = finding.line - 1
-    start = max(line_index - _LINES_BEFORE, 0)
-    if not finding.is_about_whole_file:
-        return _quote_lines(text, start, end=finding.line + _LINES_AFTER, marked=finding.line)
-    # Such a finding is on line 1, so `start` is 0.
-    top = _quote_lines(text, start, end=_LINES_BEFORE + _LINES_AFTER, marked=None)
-    return f"{top}\n> {finding.detail}"
+    first = max(finding.line - _LINES_BEFORE, 1)
+    if finding.is_about_whole_file:  # such a finding is on line 1
+        top = _quote_lines(text, first, last=_LINES_BEFORE + _LINES_AFTER, marked=None)
+        return f"{top}\n> {finding.detail}"
+    return _quote_lines(text, first, last=finding.line + _LINES_AFTER, marked=finding.line)
 
 
-def _quote_lines(text: str, start: int, end: int, marked: int | None) -> str:
-    """Return `lines[start:end]` of the text, dedented and with secrets masked.
+def _quote_lines(text: str, first: int, last: int, marked: int | None) -> str:
+    """Return the lines numbered `first` to `last`, dedented and with secrets masked.
 
-    The line whose number, counted from 1, is `marked` starts with ">".
+    Lines are counted from 1. The line numbered `marked` starts with ">".
     """
-    window = textwrap.dedent("\n".join(line[:_MAX_LINE_MASKED] for line in text.split("\n")[start:end]))
+    wanted = text.split("\n")[first - 1 : last]
+    dedented = textwrap.dedent("\n".join(line[:_MAX_LINE_MASKED] for line in wanted))
     lines = []
-    for number, line in enumerate(window.split("\n"), start + 1):
+    for number, line in enumerate(dedented.split("\n"), first):
         mark = ">" if number == marked else " "
         lines.append(f"{mark} {redact.redact(line)[:_MAX_LINE]}".rstrip())
     return "\n".join(lines)

@@ -1,6 +1,8 @@
 """Probe: ask a model for test cases for each requirement, both violations and correct work.
 
-The model does not see the drafted checks, so the cases are an independent test of them.
+The model does not see the drafted checks, so the cases are an independent test of the checks. A case is also
+called a probe. A "proposal" is one drafted check with its evidence, and an "attempt" holds the proposals that one
+answer gave for one requirement.
 """
 
 from typing import Any
@@ -17,7 +19,7 @@ from tacitlint.promote.evidence import lesson_examples
 from tacitlint.promote.proposal import Proposal
 
 _CHECKABLE, _ASK, _JUDGEMENT = "checkable", "ask", "judgement"
-_MAX_CASES = 6  # of each sort, for one requirement
+_MAX_CASES = 6  # for one requirement: this many violations, and this many correct cases
 _FILE = object_schema(path={"type": "string", "minLength": 1}, text=prompt.TEXT)
 _FILE["properties"]["before"] = prompt.TEXT  # optional
 _FORMS_OF_CASE = [
@@ -25,7 +27,7 @@ _FORMS_OF_CASE = [
     object_schema(message=prompt.TEXT),
     object_schema(files=array_schema(_FILE) | {"minItems": 1}),
 ]
-# Each may name a branch.
+# A case in any of these forms may also name a branch.
 _CASE = {
     "anyOf": [form | {"properties": form["properties"] | {"branch": prompt.TEXT}} for form in _FORMS_OF_CASE]
 }
@@ -40,7 +42,11 @@ _SCHEMA = object_schema(requirements=array_schema(_PROBES))
 
 
 def request(batch: Batch) -> Request:
-    """Return the request for probes. Unless a requirement takes judgement, it must get both sorts."""
+    """Return the request for probes for a batch's checkable requirements.
+
+    The answer must give each requirement both violations and correct cases, unless the model's verdict is
+    "judgement", which means that no check can decide the requirement.
+    """
     asked = [requirement.id for requirement in batch.checkable]
 
     def verify(answer: Answer) -> None:
@@ -55,8 +61,8 @@ def request(batch: Batch) -> Request:
 def read_answer(batch: Batch, answer: Answer) -> None:
     """Store each requirement's probes, and change its category if the model says "ask" or "judgement".
 
-    "ask" means that the rule yields to the user's word. "judgement" means that no check can decide it, so the
-    requirement becomes a reminder and is no longer checkable.
+    "ask" means that the user may permit what the rule forbids. "judgement" means that no check can tell a
+    violation from correct work, so the requirement becomes a reminder and is no longer checkable.
     """
     entries_by_id = {entry["id"]: entry for entry in answer["requirements"]}
     for requirement in batch.checkable:
@@ -72,7 +78,8 @@ def read_answer(batch: Batch, answer: Answer) -> None:
 def _as_probe(case: dict[str, Any]) -> Probe:
     """Return a model's case as a probe.
 
-    Its example is a command, a message, or a map from each path to a new file's text or an edit's `{before, after}`.
+    The probe's example is a command, a commit's message, or a map of files. The map gives the text of each new
+    file, and `{"before": ..., "after": ...}` for each edited file.
     """
     branch = case.get("branch", "")
     if isinstance(case.get("command"), str):
@@ -81,8 +88,12 @@ def _as_probe(case: dict[str, Any]) -> Probe:
         return Probe(_sanitize(case["message"]), MESSAGE, branch)
     example: dict[str, object] = {}
     for file in case["files"]:
-        path, after = _sanitize(file["path"]).removeprefix("./"), _sanitize(file["text"])
-        example[path] = {"before": _sanitize(file["before"]), "after": after} if file.get("before") else after
+        path = _sanitize(file["path"]).removeprefix("./")
+        text = _sanitize(file["text"])
+        if file.get("before"):
+            example[path] = {"before": _sanitize(file["before"]), "after": text}
+        else:
+            example[path] = text
     return Probe(example, WHOLE_CHANGE, branch)
 
 
@@ -93,7 +104,7 @@ def _sanitize(text: str) -> str:
 
 def test_attempt(requirement: Requirement, attempt: Attempt) -> None:
     """Try an attempt's checks on the probes, and record the outcome in each proposal and in the attempt."""
-    caught: list[Probe] = []
+    caught: list[Probe] = []  # the violations that any check catches: the checks may split a rule among them
     for proposal in attempt.usable:
         try:
             caught += _try_probes(requirement, proposal)
@@ -105,7 +116,7 @@ def test_attempt(requirement: Requirement, attempt: Attempt) -> None:
     # Apart from the probes, the lesson may have a bad example of its own, which some check must catch.
     missed_lesson_example = lesson_examples.missed_by(attempt.usable)
     for proposal in attempt.usable:
-        if not caught:  # by any of the attempt's checks, since they may share the work
+        if not caught:
             proposal.flaws.append("catches none of the violations that were written without sight of it")
         elif missed_lesson_example:
             proposal.flaws.append(f"misses the lesson's own bad example {prompt.show(missed_lesson_example)}")
@@ -116,8 +127,8 @@ def test_attempt(requirement: Requirement, attempt: Attempt) -> None:
 def _try_probes(requirement: Requirement, proposal: Proposal) -> list[Probe]:
     """Run a check on the probes, and return the violations that it catches.
 
-    Each correct case that it flags is recorded as a flaw. The probes that it gets right are added to its
-    examples.
+    Each correct case that the check flags is recorded as a flaw of the proposal. The probes that the check gets
+    right are added to the check's bad and good examples.
     """
     check = proposal.check
     caught = [
@@ -141,7 +152,11 @@ def _add_examples(proposal: Proposal, key: str, cases: list[Probe]) -> None:
 
 
 def _cases_for(check: Check, cases: list[Probe]) -> list[Probe]:
-    """Return the cases that a check would see: those of its sort, unless they are on a branch that it leaves out."""
+    """Return the cases that a check can be run on.
+
+    A check on commands gets the commands, a check on commit messages gets the messages, and any other check gets
+    the files. A case that names a branch is left out unless the check applies on that branch.
+    """
     subject = check.judges if check.judges in (COMMAND, MESSAGE) else WHOLE_CHANGE
     return [
         case
@@ -151,7 +166,10 @@ def _cases_for(check: Check, cases: list[Probe]) -> list[Probe]:
 
 
 def _describe_success(requirement: Requirement, attempt: Attempt, check: Check) -> str:
-    """Return the evidence for a check that flags no correct case. Violations count for its whole attempt."""
+    """Return a sentence of evidence for a check that flags no correct case.
+
+    A violation counts as caught if any check of the attempt catches it.
+    """
     correct = len(_cases_for(check, requirement.correct))
     violations = len(requirement.violations)
     return (

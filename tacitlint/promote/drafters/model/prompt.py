@@ -34,17 +34,22 @@ def join(*parts: str) -> str:
 def statements(lessons: Sequence[Lesson], ids: Mapping[Lesson, str]) -> str:
     """Return the lessons as prompt text, under their files and titles.
 
-    A lesson in `ids` is prefixed with its id, and any other with a bullet.
+    A lesson in `ids` is prefixed with its id, and any other with a bullet:
+
+        === AGENTS.md (applies to the whole repository)
+        # Style > Python
+        [S1] Never use `print`.
+        - Keep functions short.
     """
     lines = []
     for file, group in itertools.groupby(lessons, key=lambda lesson: lesson.file):
         in_file = list(group)
         lines.append(f"=== {file} ({_describe_scope(in_file[0])})")
-        titles: tuple[str, ...] = ()
+        last_titles: tuple[str, ...] = ()
         for lesson in in_file:
-            if lesson.titles != titles:
-                titles = lesson.titles
-                lines.append(_title_line(titles))
+            if lesson.titles != last_titles:
+                lines.append(_title_line(lesson.titles))
+                last_titles = lesson.titles
             lines.append(f"[{ids[lesson]}] {lesson.text}" if lesson in ids else f"- {lesson.text}")
     without_blank_lines = re.sub(r"\n{2,}", "\n", "\n".join(lines))
     return without_blank_lines.strip()
@@ -58,7 +63,7 @@ def requirements(listed: Sequence[Requirement]) -> str:
 
 
 def show(example: Example) -> str:
-    """Return an example on one line, as JSON."""
+    """Return an example on one line, as JSON. A long example is cut short."""
     return json.dumps(example, ensure_ascii=False)[:_MAX_QUOTED]
 
 

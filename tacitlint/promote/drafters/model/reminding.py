@@ -1,4 +1,4 @@
-"""Remind: a trigger for each requirement that no check enforces, and a new one for those that failed."""
+"""Remind: ask a model for a reminder for each requirement that no check enforces, and again if a reminder fails."""
 
 from collections.abc import Sequence
 

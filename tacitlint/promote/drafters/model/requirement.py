@@ -28,7 +28,7 @@ class Probe(NamedTuple):
 
 
 class Ruling(NamedTuple):
-    """What the judge said of one match."""
+    """What the judge, a model that reviews a check's matches in the repository, said of one match."""
 
     verdict: str
     reason: str
@@ -62,8 +62,9 @@ class Attempt:
     def merit(self) -> tuple[bool, bool, int]:
         """A sort key, higher for better.
 
-        It counts most that some check is enforced, then that all are, then that few violations are missed.
-        Among attempts that enforce nothing, it counts that some check is usable.
+        An attempt with an enforced check beats any attempt without one. Among attempts with one, prefer an
+        attempt whose checks are all valid and enforced, and then the attempt that misses the fewest violations.
+        Among attempts without one, prefer an attempt that has a usable check.
         """
         if not self.enforces_anything:
             return False, bool(self.usable), 0
@@ -92,18 +93,18 @@ class Requirement:
 
     @property
     def needs_reminder(self) -> bool:
-        """True if it takes judgement at a moment that a program can see, or if no attempt gave it a check."""
+        """True if the requirement's category is REMINDER, or if it is checkable but got no usable check."""
         if self.is_checkable:
             return not self.usable
         return self.category is Category.REMINDER
 
     @property
     def usable(self) -> list[Proposal]:
-        """The usable proposals of its best attempt, if it has had one."""
+        """The usable proposals of the best attempt; [] before the first attempt."""
         return self.best_attempt.usable if self.attempts else []
 
     def as_reminder(self) -> "Requirement":
-        """Return the same requirement with no attempts, for a reminder to be drafted."""
+        """Return a copy in the REMINDER category, with no probes or attempts, for drafting a reminder."""
         return Requirement(
             self.id, self.statement_id, self.lesson, self.text, Category.REMINDER, self.searches
         )
@@ -118,7 +119,10 @@ class Requirement:
 
     @property
     def needs_redraft(self) -> bool:
-        """True if the last attempt failed, unless it repeats an earlier one: then asking again would not help."""
+        """True if the last attempt failed, and its checks differ from those of every earlier attempt.
+
+        If the model repeats itself, asking again would not help.
+        """
         *earlier, last = self.attempts
         return last.has_failed and last.sources not in [attempt.sources for attempt in earlier]
 

@@ -17,8 +17,9 @@ _AREAS_SHOWN = 4
 def most_varied_first(paths: Iterable[str]) -> list[str]:
     """Order paths so that the first few are varied.
 
-    Paths are grouped by `_area`, by file type and by whether they are tests, and the groups take turns.
-    Larger groups come first, and dot-folders last.
+    Paths are grouped by their first two folders, by file type and by whether they are tests. The result has one
+    path from each group, then a second from each, and so on. Larger groups come first, except that the groups
+    whose paths start with a dot, such as `.github/`, come last.
     """
     groups = defaultdict(list)
     for path in paths:

@@ -1,4 +1,7 @@
-"""Run the searches that triage named, and describe their results for the drafter and the prober."""
+"""Search the repository for the words and files that a model named in the triage step.
+
+The results go into the prompts that ask for checks, reminders and test cases.
+"""
 
 import re
 from collections.abc import Collection, Sequence
@@ -59,7 +62,8 @@ def run(repository: Repository, searches: Collection[Search]) -> dict[Search, Se
 def describe(results: Sequence[SearchResult], limit: int) -> str:
     """Return the results as text of at most `limit` characters.
 
-    Each result shows fewer and fewer samples until the text fits. If even the summaries do not, it is cut.
+    Each result shows fewer and fewer samples until the text fits. If the summaries alone are too long, the text is
+    cut off.
     """
     text = ""
     for samples_each in reversed(range(_MAX_SAMPLES + 1)):
@@ -95,7 +99,7 @@ def _find_words(repository: Repository, searches: list[Search]) -> dict[Search, 
 
 
 def _line_of(match: re.Match[str]) -> str:
-    """Return the start of the line that holds a match, with its secrets masked."""
+    """Return the line that holds a match, with secrets masked and then cut to `_MAX_LINE_SHOWN` characters."""
     text = match.string
     line_start = text.rfind("\n", 0, match.start()) + 1
     line, _, _ = text[line_start : match.end() + _MAX_AFTER_MATCH].partition("\n")
@@ -110,14 +114,14 @@ def _whole_word(term: str) -> re.Pattern[str]:
 
 
 def _is_source(repository: Repository, path: str) -> bool:
-    """True for a file to search: not prose, vendored, generated, secret, or a rules file such as CLAUDE.md."""
+    """True unless the file is prose, vendored, generated, secret, very large, or a rules file such as CLAUDE.md."""
     if globs.covers(_NOT_SOURCE, path) or redact.names_secret_file(path) or discover.is_rules_file(path):
         return False
     return files.size(f"{repository.project.root}/{path}") <= _MAX_FILE_BYTES
 
 
 def _find_files(repository: Repository, search: Search) -> list[str]:
-    """Return the paths in the search's folder that its glob covers."""
+    """Return the paths in the search's folder that the search's glob covers; [] if the glob is invalid."""
     glob = search.term.removeprefix(_FILE_SEARCH).strip()
     try:
         paths = repository.covered_by([glob])

@@ -1,4 +1,8 @@
-"""Triage: which statements are rules, what each asks for, and what to search for."""
+"""Triage: ask a model which statements are rules, what each rule requires, and what to search the repository for.
+
+A "statement" is what the prompts call a lesson. A statement is either a "description", which asks for nothing, or
+it makes one or more "requirements".
+"""
 
 from tacitlint.llm.request import Answer, Request, array_schema, object_schema, require_ids
 from tacitlint.promote.drafters.model import prompt
@@ -19,7 +23,7 @@ _SCHEMA = object_schema(descriptions=array_schema(prompt.TEXT), requirements=arr
 
 
 def request(batch: Batch) -> Request:
-    """Return the request to sort a batch's statements."""
+    """Return the request to classify a batch's statements. The answer must cover each statement that has an id."""
 
     def verify(answer: Answer) -> None:
         # Both `descriptions` and `statement` hold the ids of statements, such as "S1".
@@ -35,7 +39,7 @@ def request(batch: Batch) -> Request:
 
 
 def read_answer(batch: Batch, answer: Answer) -> list[Requirement]:
-    """Return the requirements that the answer lists. A description gives none."""
+    """Return the requirements that the answer lists, with the ids "R1", "R2" and so on."""
     lessons_by_id = {statement_id: lesson for lesson, statement_id in batch.ids.items()}
     requirements = []
     for number, entry in enumerate(answer["requirements"], 1):

@@ -11,9 +11,10 @@ from tacitlint.promote.drafters.wording.clauses import Clause
 
 
 def plain_ban(clause: Clause, context: LessonContext) -> Table:
-    """Return the check for a ban. The clause's verb decides its kind, or else the look of the banned spans does.
+    """Return the check for a ban on files, imports, commands or code.
 
-    Raises Decline if it is unclear what is banned, as in "No `tsconfig.json`".
+    The clause's verb ("commit", "import", "run") tells which of these is banned. If the verb does not, guess from
+    how the banned code spans are spelt. Raises Decline if it is unclear what is banned, as in "No `tsconfig.json`".
     """
     bad = clause.bad
     # A place (a file, a folder or a glob) cannot serve as an example of good code.
@@ -34,9 +35,10 @@ def plain_ban(clause: Clause, context: LessonContext) -> Table:
 
 
 def avoid_ban(clause: Clause, context: LessonContext) -> Table:
-    """Return a ban for "avoid `X`". Raises Decline unless the lesson has a counter of how often it is broken.
+    """Return a ban for "avoid `X`". Raises Decline unless the lesson has a hit counter.
 
-    A counter shows a recurring mistake. Without one, "avoid" often leaves room for judgement.
+    A hit counter records how often a lesson was disobeyed, so it shows that `X` is a recurring mistake. In a lesson
+    without a counter, "avoid" often leaves room for judgement.
     """
     if not context.lesson.has_hit_counter:
         raise Decline('"avoid" may leave room for judgement')
@@ -51,7 +53,7 @@ def arrow_ban(clause: Clause, context: LessonContext) -> Table:
 
 
 def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
-    """True if "`old` → `new`" means that `new` replaces `old`, and not that it is the next step."""
+    """True if "`old` → `new`" means that `new` replaces `old`, and not that `new` is the step after `old`."""
     if vocabulary.is_command(old):
         old_words, new_words = old.split(), new.split()
         swaps_program = old_words[1:] == new_words[1:]  # `npm install` → `pnpm install`
@@ -60,9 +62,11 @@ def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
         # `git push -f` → `git push --force-with-lease`
         swaps_flags = has_same_program_and_subcommand and old_has_flag
         return swaps_program or swaps_flags
-    # A lesson with a hit counter is about a mistake, so it does not describe a sequence of steps. Nor is a
-    # well-known Python name, such as `os.system`, likely to be a step.
-    if context.lesson.has_hit_counter or context.python_names(old.removesuffix("()")):
+    if (
+        context.lesson.has_hit_counter
+    ):  # then the lesson is about a mistake, and not about a sequence of steps
+        return True
+    if context.python_names(old.removesuffix("()")):  # a well-known name such as `os.system` is hardly a step
         return True
     # Otherwise only a member with a related name counts, as in `items.sort` → `items.toSorted`.
     old_name, new_name = _last_name(old), _last_name(new)

@@ -1,4 +1,9 @@
-"""Read a lesson as a list of clauses, each of which fits one form."""
+"""Read a lesson as a list of clauses, each of which fits one form.
+
+A "form" is a wording that `forms` lists, such as "never use `X`". A "modifier" is a phrase before or after a form,
+such as "in `src/`". A "code span" is text in backticks. Before matching, each code span is replaced by a "mask":
+one character from Unicode's private-use area.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -56,8 +61,8 @@ def read(context: LessonContext) -> list[Clause]:
     lesson = context.lesson
     if fields.text_of(lesson.text, fields.SCOPE):
         raise Decline("its Scope field takes a model to read")
-    # A word such as "unless" under "Why" may state an exception. But a lesson with a hit counter is about a
-    # recurring mistake, and there it only explains that mistake.
+    # A word such as "unless" under "Why" may state an exception. But a lesson that counts its hits is about a
+    # recurring mistake, and its "Why" field only explains that mistake.
     if not lesson.has_hit_counter and HEDGE.search(fields.text_of(lesson.text, fields.WHY)):
         raise Decline(_MAY_HOLD_EXCEPTION)
     if len(lesson.rule) > _MAX_RULE_CHARACTERS:
@@ -117,9 +122,10 @@ class _Reader:
                     self._apply_form(clause, form, match)
                     return clause
             text = self._take_modifier(clause, text)
-        # The text had only modifiers. "Except in tests" clearly belongs to the rule before it, but "In tests"
-        # could belong to the rule before or after. A first clause has no rule before it.
-        if is_first or clause.included:
+        # The text had only modifiers, as in "Except in tests". That is fine if they belong to an earlier rule.
+        if is_first:  # there is no earlier rule
+            raise Decline(TAKES_A_MODEL)
+        if clause.included:  # "In tests" could belong to the next rule just as well
             raise Decline(TAKES_A_MODEL)
         return clause
 
@@ -139,21 +145,25 @@ class _Reader:
     def _take_modifier(self, clause: Clause, text: str) -> str:
         """Apply one modifier (an opener or an ending) of `text` to the clause, and return the rest of `text`.
 
-        Raises Decline if it has none.
+        Raises Decline if `text` has no modifier.
         """
         for form in forms.OPENERS:
             if match := form.pattern.match(text):
                 self._apply_modifier(clause, form, match)
                 return text[match.end() :]
         for form in forms.ENDINGS:
-            for start in range(len(text)):
+            for start in range(len(text)):  # the longest ending first
                 if match := form.pattern.fullmatch(text, start):
                     self._apply_modifier(clause, form, match)
                     return text[:start]
         raise Decline(TAKES_A_MODEL)
 
     def _apply_modifier(self, clause: Clause, form: Form, match: re.Match[str]) -> None:
-        """Record a modifier's scope in the clause. A language goes in the context, for the whole lesson."""
+        """Record the files that a modifier includes or excludes in the clause.
+
+        A language, as in "in Go", is recorded in the context, and so holds for the whole lesson. Raises Decline if
+        the modifier is a reason that may state an exception.
+        """
         if form.meaning is Meaning.IN_PLACE:
             clause.included = scope.intersect(self._place_globs(match), clause.included)
         elif form.meaning is Meaning.IN_TESTS:

@@ -1,4 +1,8 @@
-"""Drafts from plain statements, with no model. `forms` is the table of what can be read."""
+"""Draft checks from plain statements, with no model. `forms` lists the wordings that are understood.
+
+A "table" holds the keys of a check file. A lesson's "titles" are the headings above it, and any line such as
+"Never use:" that introduces its list.
+"""
 
 from collections.abc import Iterator
 
@@ -74,20 +78,21 @@ def can_be_checked(text: str, project: Project) -> bool:
 
 
 def _with_scope(table: Table, included: list[str], excluded: list[str], context: LessonContext) -> Table:
-    """Return the table with `paths` from its clause and from the lesson's titles.
+    """Return the table with its `paths` limited by the clause and by the lesson's titles.
 
-    `included` are the clause's globs, and `excluded` are globs that start with "!". A check on commands has
-    no `paths`, and is returned as it is. Raises Decline if the scope is unclear.
+    `included` are the clause's globs, as from "in `src/`", and `excluded` are globs that start with "!". A check
+    on commands has no `paths`, and is returned as it is. Raises Decline if the scope is unclear.
     """
+    title_globs = context.places  # as from the heading "In `src/`"
     if kinds.is_about_commands(table):
-        if included or excluded or context.places or context.lesson.paths:
+        if included or excluded or title_globs or context.lesson.paths:
             raise Decline("it limits a command to some files, which takes a model to read")
         return table
-    if "paths" in table:  # the rule itself is about files
-        if context.places:
+    if "paths" in table:  # the rule itself names files, as in "never edit `vendor/`"
+        if title_globs:
             raise Decline("it does not say whether its paths start at the folder in its heading")
         return table | {"paths": scope.intersect(included, table["paths"]) + excluded}
-    paths = scope.intersect(context.places, included)  # the part of `included` within the titles' places
+    paths = scope.intersect(title_globs, included)
     if not paths:
         # The check would apply everywhere, which is wrong under a heading such as "Migrations".
         context.require_no_narrowing_topic()
@@ -99,9 +104,9 @@ def _with_scope(table: Table, included: list[str], excluded: list[str], context:
 def _message_under_ban_title(context: LessonContext) -> str | None:
     """Return the message for an item under a title such as "Do not"; None if the default message will do.
 
-    The title's ban is put in front, because the item alone would say the opposite.
+    Alone, the item "Use `eval`" would say the opposite of what is meant. So its message is "Never use `eval`."
     """
-    # The summary leaves greps out, so it is empty if a grep is the banned thing.
+    # `summary` drops grep commands, so it is empty if the whole item is a banned command such as `grep -P`.
     summary = message.summary(context.lesson.text) or context.lesson.text
     summary = summary.lstrip("❌🚫 ")  # marks that a list of bans may put before each item
     if not context.ban_prefix or clauses.starts_with_ban(summary):

@@ -39,8 +39,8 @@ def mutual_cochange(clause: Clause, context: LessonContext) -> Table:
 def protected_paths(clause: Clause, context: LessonContext) -> Table:
     """Return the check for "never edit `dir/`".
 
-    If the files seem to be generated, it refuses only edits by hand, since the generator must change them. Raises
-    Decline for migrations, where new files must be allowed.
+    If the files seem to be generated, the check refuses only edits by hand, since the generator must still change
+    the files. Raises Decline for migrations, where new files must be allowed.
     """
     paths = _globs(clause.places, context)
     is_about_migrations = "migrat" in " ".join(paths).lower()
@@ -61,7 +61,7 @@ def forbidden_paths(places: list[str], context: LessonContext) -> Table:
 def leftover_names(clause: Clause, context: LessonContext) -> Table:
     """Return the check for "after a rename, search the repository".
 
-    A `[leftover]` check needs no settings. The parameters are those that every builder of a check is given.
+    A `[leftover]` check needs no settings. The parameters are unused: `drafter` passes them to every such function.
     """
     return {"leftover": {}}
 
@@ -85,7 +85,8 @@ def _cochange(paths: list[str], partners: list[str], context: LessonContext) -> 
         "paths": paths,
         "bad": [alone],
         "good": [with_partners],
-        # `paths` are made to start at the root later, when the draft is compiled. `with` is not.
+        # The globs start at the lesson's folder, but a check needs them from the repository's root. Compiling
+        # the draft converts only `paths`, so convert `with` here.
         "cochange": {"with": scope.from_root(context.lesson.folder, partners)},
     }
 
@@ -101,6 +102,7 @@ def _globs(spans: list[str], context: LessonContext) -> list[str]:
 def _example_path(glob: str, context: LessonContext) -> str:
     """Return a path, from the repository's root, that one of the lesson's globs covers."""
     globs_from_root = scope.from_root(context.lesson.folder, [glob])  # `glob` starts at the lesson's folder
-    if glob.endswith("/**"):  # in a whole folder, the lesson may apply to only some files, such as `*.py`
+    if glob.endswith("/**"):
+        # The glob is a whole folder, but the lesson may apply to only some files, such as `*.py`. Pick such a file.
         globs_from_root = scope.intersect(context.lesson.scope, globs_from_root)
     return scope.example_path(globs_from_root[0])

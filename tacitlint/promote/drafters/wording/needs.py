@@ -1,4 +1,7 @@
-"""Checks for "`X` needs `Z`": a flag, a keyword, an attribute, a longer form, or a text in each file."""
+"""Checks for "`X` needs `Z`": a flag, a keyword, an attribute, a longer form, or a text in each file.
+
+`X` is the clause's "subject", and `Z` is its "requirement". A check is returned as a table: the keys of its file.
+"""
 
 import re
 
@@ -21,10 +24,10 @@ _NO_DOCUMENTS_OR_DOTFILES = ["!*.{md,rst,txt}", "!.*"]
 
 
 def required_argument(clause: Clause, context: LessonContext) -> Table:
-    """Return a check for a command that lacks a flag, a JSX tag an attribute, or a call a keyword.
+    """Return a check that a command has a flag, a JSX tag has an attribute, or a call has a keyword argument.
 
-    In "`uv run` needs `--frozen`", the clause's subject is `uv run` and its requirement is `--frozen`. Raises
-    Decline if there are several requirements, or if the spans look like none of the three.
+    Examples are "`uv run` needs `--frozen`", "`<img>` needs `alt`" and "`requests.get` needs `timeout`". Raises
+    Decline if there are several requirements, or if the clause looks like none of these three cases.
     """
     if len(clause.requirements) > 1:
         raise Decline("it names several companions, and not whether one is enough")
@@ -51,24 +54,29 @@ def _command_table(subjects: list[str], requirement: str) -> Table:
 
 
 def _keyword_table(subjects: list[str], requirement: str, context: LessonContext) -> Table | None:
-    """Return a check for Python calls that lack a keyword; None unless all of `subjects` are clearly Python."""
+    """Return a check for Python calls that lack a keyword argument, such as `timeout` or `check=True`.
+
+    Return None unless `requirement` looks like a keyword argument and all of `subjects` are clearly Python.
+    """
     keyword = _KEYWORD.fullmatch(requirement)
     if not keyword or not context.may_be_python:
         return None
     name, value = keyword["name"], keyword["value"]
+    has_equals_sign = value is not None
     calls = []
     for subject in subjects:
         callee = re.sub(r"\(.*\)$", "", subject)  # without its arguments
-        if full_names := context.python_names(callee):
+        if full_names := context.python_names(callee):  # a builtin, or a member of a well-known module
             calls += full_names
-        elif value is not None and _LOWER_CASE_CALLEE.fullmatch(callee):  # the `=` shows that it is Python
-            # `*.name` is a function or method of that name in any module or object.
+        elif has_equals_sign and _LOWER_CASE_CALLEE.fullmatch(callee):
+            # The callee is not well known, but an argument such as `timeout=` is Python's syntax.
+            # `*.fetch` matches a function or method called `fetch` in any module or object.
             calls.append(callee if "." in callee else f"*.{callee}")
         else:
             return None
     # Only a boolean must have the exact value. Others have equivalent spellings, such as "utf8" for "utf-8".
     required = f"{name}={value}" if value in ("True", "False") else name
-    example_callee = calls[0].replace("*", "value")
+    example_callee = calls[0].replace("*", "value")  # `*.fetch` gives `value.fetch`
     return {
         "bad": [f"{example_callee}(value)"],
         "good": [f"{example_callee}(value, {name}={value or '...'})"],
@@ -85,19 +93,23 @@ def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
     required = _ATTRIBUTE.fullmatch(requirement.rstrip("="))  # a lesson may write `alt=` for `alt`
     if not required or len(subjects) > 1:
         return None
-    tag, attribute = vocabulary.JSX_TAG.fullmatch(subjects[0]), _ATTRIBUTE.fullmatch(subjects[0])
+    subject = subjects[0]
+    tag = vocabulary.JSX_TAG.fullmatch(subject)
+    attribute = _ATTRIBUTE.fullmatch(subject)
+    # `identifying_child` is an ast-grep rule for the syntax node that `subject` names: the tag's name or an attribute.
     if tag:
         example_element = tag["name"]
         identifying_child = {"field": "name", "regex": f"^{re.escape(tag['name'])}$"}
     elif attribute and attribute["value"]:
-        example_element = f"a {subjects[0]}"  # any tag would do, so the examples use `<a>`
+        example_element = f"a {subject}"  # any tag would do, so the examples use `<a>`
         identifying_child = {"regex": f"^{attribute['name']}=.{attribute['value']}.$"}  # `.` is either quote
     else:
         return None
     rule = {
         "any": [{"kind": "jsx_opening_element"}, {"kind": "jsx_self_closing_element"}],
         "has": identifying_child,
-        "not": {"has": {"regex": rf"^{required['name']}(=|$)|^\{{\.\.\."}},  # `{...props}` may supply it
+        # The element has neither the required attribute nor a spread such as `{...props}`, which may supply it.
+        "not": {"has": {"regex": rf"^{required['name']}(=|$)|^\{{\.\.\."}},
     }
     return {
         "bad": [f"<{example_element} />"],
@@ -109,7 +121,7 @@ def _attribute_table(subjects: list[str], requirement: str) -> Table | None:
 def required_longer_form(clause: Clause, context: LessonContext) -> Table:
     """Return a check for a comment directive that lacks the lesson's longer form: `# noqa` for `# noqa: E501`.
 
-    Raises Decline unless the clause's bad span is a comment, and its good span continues it.
+    Raises Decline unless the banned form is a comment, and the longer form is that comment with more text after it.
     """
     bare, longer = clause.bad[0], clause.good[0]
     comment = _COMMENT.fullmatch(bare)
@@ -122,14 +134,17 @@ def required_longer_form(clause: Clause, context: LessonContext) -> Table:
         # The directive as a whole word, with no separator after it.
         "regex": rf"{comment['opener']}\s*{directive}(?![\w-])(?!\s*{separator})",
         "where": "comments",
-        # A "#" comment is taken for Python.
+        # A "#" comment is assumed to be in Python.
         "language": ["python"] if comment["opener"] == comments.HASH.opener else context.candidate_languages,
     }
     return {"bad": [bare], "good": [longer], "grep": grep}
 
 
 def required_text(clause: Clause, context: LessonContext) -> Table:
-    """Return the check for "files in `dir/` must contain `Z`". Raises Decline unless `Z` is one text, and no path."""
+    """Return the check for "files in `dir/` must contain `Z`".
+
+    Raises Decline if the clause requires several texts, if `Z` looks like a path, or if `dir/` does not.
+    """
     requirement = clause.requirements[0]
     if (
         len(clause.requirements) > 1
@@ -138,11 +153,12 @@ def required_text(clause: Clause, context: LessonContext) -> Table:
     ):
         raise Decline("it does not name one text that each file must hold")
     paths = [context.glob(place) for place in clause.places]
-    # A rule for "files in `scripts/`" does not mean the README there, unless it names documents.
+    # A rule for "files in `scripts/`" does not mean the README there. A rule for `*.md` does.
     if not any(languages.suffix(place) in _DOCUMENT_SUFFIXES for place in clause.places):
         paths += _NO_DOCUMENTS_OR_DOTFILES
-    # The example file must lie in the first place and in the lesson's scope, and its path starts at the root.
-    covered = scope.intersect(context.lesson.scope, [context.lesson.folder + paths[0]])
+    # The bad example needs a path, from the repository's root, that both the check and the lesson cover.
+    first_glob_from_root = context.lesson.folder + paths[0]
+    covered = scope.intersect(context.lesson.scope, [first_glob_from_root])
     example_path = scope.example_path(covered[0], name="example")
     return {
         "paths": paths,
