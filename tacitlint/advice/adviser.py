@@ -1,6 +1,7 @@
 """Choose what to tell the agent at each moment. Repeated text gets ignored, so each piece is told once.
 
-A lesson's scope is the files that it is about. The checklist is a list of lessons that have no scope.
+A lesson's scope is the files that it is about, and its hits are how often the mistake was made. The checklist is
+a list of lessons that have no scope. A topic is the key under which the session records that something was told.
 """
 
 from collections.abc import Sequence
@@ -14,12 +15,12 @@ from tacitlint.lint.syntax import languages
 from tacitlint.memory import folders
 
 CODE_CHECKLIST = "checklist for code"
+COMMIT_CHECKLIST = "checklist after a commit"
 
 _MAX_CHECKLIST_LENGTH = 4_000  # characters, of the 10,000 that an agent accepts from a hook
 _VERY_MANY_LESSONS = 60
 _MAX_PROBLEMS_LENGTH = 800
 _PROMPTS_BETWEEN_NUDGES = 10
-COMMIT_CHECKLIST = "checklist after a commit"
 _REFUSED_FILES = "refused lessons files"
 _CAPTURE_SKILL = (
     "the tacitlint capture skill (`tacitlint:capture`, or `tacitlint-capture` without the plugin)"
@@ -86,17 +87,20 @@ class Adviser:
         return paragraphs
 
     def _checklist(self, known_lessons: list[Lesson], topic: str, heading: str) -> list[str]:
-        """Return the unseen lessons of the checklist, the first time that it is asked for under this topic."""
+        """Return a paragraph with the checklist's lessons that the agent has not seen, those with most hits first.
+
+        Return [] if there are none, or if the checklist was already given under `topic`.
+        """
         checklist = _on_checklist(known_lessons)
         if not checklist or not self._mark_shown_if_new(topic):
             return []
-        relevance = self._session.lesson_relevance().load()
+        relevance = self._session.lesson_relevance().load()  # how well each lesson fits the user's prompts
         checklist.sort(key=lambda lesson: (lesson.hits, relevance.get(lesson.key, 0.0)), reverse=True)
         shown = Shown(self._session)
         lines = shown.take_lessons(shown.unseen(checklist), _MAX_CHECKLIST_LENGTH)
         if not lines:
             return []
-        if unseen_count := len(shown.unseen(checklist)):
+        if unseen_count := len(shown.unseen(checklist)):  # the lessons that did not fit
             lines.append(f"And {unseen_count} more: `tacitlint list`.")
         return ["\n".join([f"tacitlint: {heading}", *lines])]
 
@@ -110,19 +114,20 @@ def has_checklist(known_lessons: list[Lesson]) -> bool:
 
 
 def is_code_to_read(grammar: str | None) -> bool:
-    """True if reading such a file brings the checklist. A document, data or an unknown type does not."""
+    """True if reading a file of this grammar triggers the checklist. None stands for an unknown file type."""
     return grammar not in (None, "markdown", "json", "yaml")
 
 
 def is_code_to_edit(grammar: str | None) -> bool:
-    """True if editing such a file brings the checklist, as any but markdown does."""
+    """True if editing a file of this grammar triggers the checklist. None stands for an unknown file type."""
     return grammar != "markdown"
 
 
 def _on_checklist(known_lessons: list[Lesson]) -> list[Lesson]:
-    """Return the active lessons that have no scope.
+    """Return the lessons that have no scope and are active, which means neither in the backlog nor promoted.
 
-    Among very many, it is only file order that makes one with a single hit active. It then waits for a prompt.
+    If very many lessons have no scope, those with a single hit are left out, since only their order in the files
+    would decide which are told. The agent still gets such a lesson when a prompt matches it.
     """
     unscoped = [lesson for lesson in known_lessons if not lesson.paths]
     min_hits = 2 if len(unscoped) > _VERY_MANY_LESSONS else 0

@@ -1,4 +1,7 @@
-"""Make advice of a store's papercuts. After a change, only the files and lessons that have changed are read again."""
+"""Turn each papercut, which is a lesson as its markdown file has it, into the `Lesson` that advice needs.
+
+Results are cached, so that only the files and lessons that have changed are parsed again.
+"""
 
 import pickle
 from collections.abc import Callable
@@ -24,6 +27,7 @@ class _Memo:
         self._current: dict[tuple[str, ...], bytes] = {}
 
     def get(self, key: tuple[str, ...], build: Callable[[], Value]) -> Value:
+        """Return the value that an earlier run saved under `key`, or else `build()`. Keep it for `save`."""
         self._current[key] = self._earlier.get(key) or pickle.dumps(build())
         value: Value = pickle.loads(self._current[key])
         return value
@@ -33,11 +37,15 @@ class _Memo:
 
 
 def parse(root: str, folder: str) -> Contents:
-    """Return a store's lessons, without its candidates, and the problems of all its files."""
+    """Return the lessons in `folder`, and the problems of all its files.
+
+    Candidates, which are lessons that nobody has accepted yet, are left out.
+    """
     memo = _Memo(f"parsed lessons {root}")
     papercuts, problems = Store(root, folder).read(
         parse=lambda file: memo.get(("file", file.name, file.text), lambda: parse_file(file)),
-        reopens_advice=False,  # the agent is told both open lessons and advice
+        # This saves reading the whole log. The agent is told a lesson whether its state is "open" or "advice".
+        reopens_advice=False,
     )
     lessons = []
     for papercut in papercuts:

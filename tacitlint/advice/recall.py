@@ -1,4 +1,7 @@
-"""Choose the notes and lessons for a prompt, and the notes for the start of a session."""
+"""Choose the notes and lessons for a prompt, and the notes for the start of a session.
+
+A note or lesson "clearly applies" to a text if its score for that text is at least `relevance.CLEAR`.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
@@ -21,7 +24,7 @@ _INDEX_FILE = "prompt-index-1.sqlite"  # the number is the version of the schema
 
 _MAX_MATCHES = 5
 _MIN_SHARE_OF_BEST = 0.5  # the score that a match needs, as a share of the best one's
-_WORTH_RANKING = relevance.CLEAR / 2  # from this score, a lesson goes before others that cover the same file
+_MIN_SCORE = relevance.CLEAR / 2  # of a loose match, which still helps to order the lessons for a file
 _MAX_PROBLEMS = 3
 
 # In characters. An agent accepts 10,000 from a hook.
@@ -60,43 +63,32 @@ class Recall:
         matches = self._search(lambda index: self._matches(index, prompt))
         self._remember_relevance(matches)
         lines = []
-        # Those that were shown keep their places, so that saying the same again does not bring the next best.
+        # Choose the best before dropping what was shown. Otherwise a repeated prompt would bring ever worse matches.
         for match in _best_matches(matches):
             if isinstance(match.found, NoteSummary):
-                lines += self._take_note(
-                    match.found, _MAX_NOTE_LENGTH if match is matches[0] else _RUNNER_UP_LENGTH
-                )
-            elif self._shown.lesson(match.found).set_if_unset():
-                scope = f" For {shorten(', '.join(match.found.paths), 200)}" if match.found.paths else ""
-                lines.append(describe_lesson(match.found) + scope)
+                max_length = _MAX_NOTE_LENGTH if match is matches[0] else _RUNNER_UP_LENGTH
+                lines += self._take_note(match.found, max_length)
+            else:
+                lines += self._take_lesson(match.found)
         if not lines:
             return []
         return ["\n".join(["tacitlint: notes and lessons that may apply to this request:", *lines])]
 
     def at_session_start(self) -> Opening:
-        """Return the notes about the user and those near the current work. This also readies the index."""
+        """Return paragraphs on the notes about the user, the notes near the current work, and unreadable notes.
+
+        This also brings the index up to date, so that the first prompt need not.
+        """
         if not self._store.note_files():
-            self._search(lambda index: None)
+            self._search(lambda index: None)  # only to index the lessons
             return Opening([])
         work = session_notes.describe_current_work(self._project)
         user_notes, matches = self._search(lambda index: (_user_notes(index), self._matches(index, work)))
         nearest = session_notes.find_nearest(self._store, work)
-        clear_paths = [
-            match.found.path
-            for match in matches
-            if isinstance(match.found, NoteSummary) and match.score >= relevance.CLEAR
-        ]
 
         about_user = self._take_user_notes(user_notes)
-        room = _ROOM_AT_START - sum(map(len, about_user))
-        about_work = []
-        for note in nearest.notes:
-            # These are guesses. A long note is worth its room only if it clearly applies; else it awaits a prompt.
-            is_worth_room = note.path in clear_paths or len(_text(_read(note))) <= _SHORT_NOTE_LENGTH
-            if is_worth_room and room >= _SHORT_NOTE_LENGTH:
-                lines = self._take_note(note, min(room, _MAX_NOTE_LENGTH))
-                about_work += lines
-                room -= sum(map(len, lines))
+        room_left = _ROOM_AT_START - sum(map(len, about_user))
+        about_work = self._take_work_notes(nearest.notes, matches, room_left)
 
         caveat = "" if nearest.results.status.is_ready else " (ranked by BM25 alone)"
         paragraphs = []
@@ -110,34 +102,38 @@ class Recall:
             paragraphs.append(f"tacitlint: Tell the user that a note was left out. {problem}")
         return Opening(paragraphs, nearest.results.status.has_backlog)
 
-    def _search(self, work: Callable[[Index], Result]) -> Result:
-        """Call `work` with an index of the present notes and lessons. Only what has changed is indexed again."""
+    def _search(self, query: Callable[[Index], Result]) -> Result:
+        """Call `query` with an index of the present notes and lessons. Only what has changed is indexed again."""
 
         def read_lesson(key: str) -> Document:
             lesson = self._lessons[key]
             return Document(name="", text=f"{lesson.advice} {lesson.tags}", details={"key": key})
 
-        def sync_and_work(index: Index) -> Result:
+        def sync_and_query(index: Index) -> Result:
             Searcher(index).sync_notes(self._store)
-            index.sync(_LESSON, {key: lesson.tags for key, lesson in self._lessons.items()}, read_lesson)
-            return work(index)
+            # A lesson is indexed again when its stamp changes. The tags suffice: new advice gives a new key.
+            stamps = {key: lesson.tags for key, lesson in self._lessons.items()}
+            index.sync(_LESSON, stamps, read_lesson)
+            return query(index)
 
-        return with_index(self._project.personal_path(_INDEX_FILE), sync_and_work, split=relevance.terms)
+        return with_index(self._project.personal_path(_INDEX_FILE), sync_and_query, split=relevance.terms)
 
     def _matches(self, index: Index, text: str) -> list[_Match]:
         """Return the notes and lessons that fit a text at least loosely, best first."""
         scores = relevance.scores(index, text)
         matches = []
-        documents = index.documents([key for key, score in scores.items() if score >= _WORTH_RANKING])
+        matching_ids = [document_id for document_id, score in scores.items() if score >= _MIN_SCORE]
+        documents = index.documents(matching_ids)
         for document_id, (kind, document) in documents.items():
             if kind == NOTE:
                 matches.append(_Match(NoteSummary(**document.details), scores[document_id]))
-            elif lesson := self._lessons.get(document.details["key"]):  # another worktree shares the index
+            # Worktrees share the index, so it may hold a lesson that this worktree lacks.
+            elif lesson := self._lessons.get(document.details["key"]):
                 matches.append(_Match(lesson, scores[document_id]))
         return sorted(matches, key=lambda match: match.score, reverse=True)
 
     def _remember_relevance(self, matches: list[_Match]) -> None:
-        """Keep each lesson's best score in this context, by which the lessons for a file are ordered later."""
+        """Store each lesson's best score for any prompt so far. Later, the scores order the lessons for a file."""
         stored = self._session.lesson_relevance()
         best = stored.load()
         for match in matches:
@@ -147,14 +143,45 @@ class Recall:
             stored.save(best)
 
     def _take_user_notes(self, notes: list[NoteSummary]) -> list[str]:
-        """Return the lines of the notes about the user. If they are many, each gets less room."""
-        length = min(_MAX_NOTE_LENGTH, max(_MIN_NOTE_LENGTH, _ROOM_FOR_USER_NOTES // max(len(notes), 1)))
+        """Return a list item for each unseen note about the user, and mark the note as shown.
+
+        The more notes there are, the shorter each is cut. If they still do not fit, a last line counts the rest.
+        """
+        equal_share = _ROOM_FOR_USER_NOTES // max(len(notes), 1)
+        max_length = min(_MAX_NOTE_LENGTH, max(_MIN_NOTE_LENGTH, equal_share))
         lines: list[str] = []
         for position, note in enumerate(notes):
-            if sum(map(len, lines)) > _ROOM_AT_START - length:
+            if sum(map(len, lines)) + max_length > _ROOM_AT_START:
                 return [*lines, f"And {len(notes) - position} more: `tacitlint memory list`."]
-            lines += self._take_note(note, length)
+            lines += self._take_note(note, max_length)
         return lines
+
+    def _take_work_notes(self, notes: list[NoteSummary], matches: list[_Match], room: int) -> list[str]:
+        """Return list items for the unseen `notes` that fit in about `room` characters, and mark them as shown.
+
+        `notes` are only guesses at what the work needs. So a long note is left out unless `matches`, which has
+        the scores for the current work, shows that the note clearly applies.
+        """
+        clearly_applying_paths = {
+            match.found.path
+            for match in matches
+            if isinstance(match.found, NoteSummary) and match.score >= relevance.CLEAR
+        }
+        lines: list[str] = []
+        for note in notes:
+            room_left = room - sum(map(len, lines))
+            if room_left < _SHORT_NOTE_LENGTH:
+                break
+            if note.path in clearly_applying_paths or len(_text(_read(note))) <= _SHORT_NOTE_LENGTH:
+                lines += self._take_note(note, min(room_left, _MAX_NOTE_LENGTH))
+        return lines
+
+    def _take_lesson(self, lesson: Lesson) -> list[str]:
+        """Return a list item with a lesson and its paths, and mark it as shown. Return [] if it was shown before."""
+        if not self._shown.lesson(lesson).set_if_unset():
+            return []
+        scope = f" For {shorten(', '.join(lesson.paths), 200)}" if lesson.paths else ""
+        return [describe_lesson(lesson) + scope]
 
     def _take_note(self, summary: NoteSummary, max_length: int) -> list[str]:
         """Return a list item with a note's name and text, and mark it as shown and used. Return [] if it was shown."""
@@ -172,8 +199,8 @@ class Recall:
 def _best_matches(matches: list[_Match]) -> list[_Match]:
     """Return the best few of the sorted matches, or none unless the first clearly applies.
 
-    Words tell well whether the store knows a prompt's subject, but less well which of its notes on that
-    subject is the one needed. So the close runners-up come too.
+    Matching by words is good at finding a prompt's subject, but less good at picking the right note on that
+    subject. So the matches that score nearly as well as the first are returned too.
     """
     if not matches or matches[0].score < relevance.CLEAR:
         return []
@@ -193,7 +220,7 @@ def _read(summary: NoteSummary) -> Note:
 def _text(note: Note) -> str:
     """Return a note's description and body, indented to stand in a list item."""
     lines = [line.rstrip() for line in note.body.split("\n") if line.strip()]
-    # A note with no header is described by its first line.
+    # A note with no header has its first line as its description. Do not print that line twice.
     if not lines or lines[0].lstrip("# ") != note.description:
         lines.insert(0, note.description)
     return "\n  ".join(lines)

@@ -1,4 +1,8 @@
-"""Tell the agent the reminders that its work triggers: each once in a context, and only a few at a time."""
+"""Tell the agent the reminders that its work triggers: each once in a context, and only a few at a time.
+
+A reminder is a check that only tells the agent a rule. It is triggered when it has a finding. Its hits are how
+often the mistake behind it was made.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -39,7 +43,7 @@ class Reminders:
         self._project = project
         self._session = session
         self._all = load_checks.reminders_among(all_checks)
-        self._told_now: list[Finding] = []
+        self._told_now: list[Finding] = []  # during this call of the hook
 
     @property
     def waiting(self) -> CheckSet:
@@ -47,7 +51,11 @@ class Reminders:
         return self._all.with_checks(check for check in self._all.checks if not self._told(check).is_set())
 
     def tell(self, findings: Sequence[Finding], gate: str) -> list[str]:
-        """Return the most hit of the triggered reminders, and log them at `gate`. The rest wait for a trigger."""
+        """Return a paragraph with the reminders in `findings` that were not told yet, or [] if there are none.
+
+        If there are too many, those with the most hits are told, and the rest wait until they are triggered
+        again. The told reminders are logged under `gate`, such as "write".
+        """
         told = []
         for finding in self._most_hit_first(findings):
             if len(self._told_now) < _MAX_PER_CALL and self._told(finding).set_if_unset():
@@ -62,16 +70,16 @@ class Reminders:
     def tell_before_commit(self, findings: Sequence[Finding]) -> list[str]:
         """Return one short list of the reminders that a commit triggers, whether or not they were told earlier.
 
-        Those that were not come first, since this is their last trigger. The list is not repeated when the
-        same commit is tried again.
+        Reminders that were never told come first, since the commit is the last chance to tell them. Return [] if
+        the same commit was tried before, or if this call of the hook has nothing more to tell or no room for it.
         """
         triggered = self._most_hit_first(findings)
         if not triggered or not self._is_first_try(triggered):
             return []
-        told_now = {topic(finding) for finding in self._told_now}
-        triggered = [finding for finding in triggered if topic(finding) not in told_now]
-        triggered.sort(key=lambda finding: self._told(finding).is_set())
-        listed = triggered[: _MAX_PER_CALL - len(self._told_now)]
+        topics_told_now = {topic(finding) for finding in self._told_now}
+        remaining = [finding for finding in triggered if topic(finding) not in topics_told_now]
+        remaining.sort(key=lambda finding: self._told(finding).is_set())  # never told first
+        listed = remaining[: _MAX_PER_CALL - len(self._told_now)]
         if not listed:
             return []
         self._told_now += listed
@@ -80,7 +88,7 @@ class Reminders:
         for finding in listed:
             is_new = self._told(finding).set_if_unset()
             lines.append(_describe(finding, with_why=is_new))
-        if more := len(triggered) - len(listed):
+        if more := len(remaining) - len(listed):
             lines.append(f"And {more} more: `tacitlint check --reminders --from-ref HEAD~`.")
         return ["\n".join(lines)]
 
@@ -91,9 +99,10 @@ class Reminders:
         return self._session.advice_was_shown(root, key).set_if_unset()
 
     def _most_hit_first(self, findings: Sequence[Finding]) -> list[Finding]:
-        """Return the first finding of each reminder, in the order in which they are told.
+        """Return the first finding of each reminder, starting with the reminder that has the most hits.
 
-        Among equals a trigger on code goes before one on a path, which the next edit of the file sets off again.
+        With equal hits, a finding on a line goes before a finding on a whole file. The latter can wait, since
+        the next edit of the file triggers it again.
         """
         first_by_topic: dict[str, Finding] = {}
         for finding in findings:
@@ -105,7 +114,8 @@ class Reminders:
 
     def _hits(self, finding: Finding) -> int:
         """Return how often the mistake behind a reminder was made."""
-        # Only the first of a lesson's checks has the lesson's id.
+        # A lesson may have several checks, all with the same topic. Only the first has the lesson's id, under
+        # which the hits are kept, so look at them all. The lesson is a papercut or a rule in a rules file.
         same_lesson = [check for check in self._all.checks if topic(check) == topic(finding)]
         papercut_hits = [self._hits_by_lesson.get(check.id, 0) for check in same_lesson]
         rule_hits = [self._hits_by_rule.get(check.lesson_digest, 0) for check in same_lesson]
@@ -120,7 +130,7 @@ class Reminders:
         return lessons.hits_by_rule(self._project)
 
     def _told(self, reminder: Check | Finding) -> Flag:
-        """Return the flag that a reminder is in the agent's context, from whichever worktree."""
+        """Return the flag that is set once a reminder is told. It has no `root`, so all worktrees share it."""
         return self._session.advice_was_shown(root="", topic=topic(reminder))
 
 

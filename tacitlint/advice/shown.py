@@ -10,7 +10,7 @@ _MAX_ADVICE_LENGTH = 700
 
 
 class Shown:
-    """Each lesson and note is shown once in a context, whichever moment or project brings it first."""
+    """Tracks which lessons and notes are in the agent's context, so that each is shown once across all projects."""
 
     def __init__(self, session: Session) -> None:
         self._session = session

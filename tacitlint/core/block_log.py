@@ -44,8 +44,9 @@ def record(project: Project, gate: str, verdict: Verdict, unsaved: Mapping[str, 
     """Log the verdict of a gate: "write", "command", "stop", "commit" or "push".
 
     For each check that blocked, also keep the blocked text, for `last_block`. `unsaved` has the texts that
-    are not on disk, by path; a command or a message has the path "". Errors are ignored, since neither a full
-    disk nor a file of a newer format may keep the gate from refusing.
+    are not on disk, by path; a command or a commit's message has the path "".
+
+    Errors are ignored: the gate must still block if the disk is full, or if a newer tacitlint wrote the log.
     """
     with suppress(OSError, UserError):
         _append(project, gate, _outcomes(verdict))
@@ -115,10 +116,14 @@ def _store_last_block(project: Project, finding: Finding, text: str | None) -> N
 
 
 def _without_secrets(path: str, text: str) -> str:
-    """Return a blocked file's or command's text, redacted. It is all masked if it holds a file of secrets."""
+    """Return the text of a blocked file, or of a command if `path` is "", with its secrets masked.
+
+    The whole text is masked if it may be the content of a file of secrets, such as `.env`.
+    """
     if path:
-        holds_secret_file = redact.names_secret_file(path)
-    else:  # a command. `echo A=b >> .env` holds some of the file, but `cat .env` does not
+        mask_all = redact.names_secret_file(path)
+    else:
+        # `echo A=b >> .env` shows some of the file's content, but `cat .env` does not.
         may_write = re.search("[=<>|]", text) is not None
-        holds_secret_file = may_write and redact.names_secret_file(text)
-    return redact.MASK if holds_secret_file else redact.redact(text, keep_quotes=True)
+        mask_all = may_write and redact.names_secret_file(text)
+    return redact.MASK if mask_all else redact.redact(text, keep_quotes=True)

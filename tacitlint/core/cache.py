@@ -58,7 +58,10 @@ def load_or_build(name: str, sources: Any, build: Callable[[], Value]) -> Value:
 
 
 def memoize(name: str, sources: Any, build: Callable[[], Value]) -> Value:
-    """Return `build()`, reusing any earlier result for equal `sources`, also one from another project."""
+    """Return `build()`, reusing any earlier result for equal `sources`.
+
+    `load_or_build` keeps only the last result under a name. This keeps one for each value of `sources`.
+    """
     return load_or_build(_memo_name(name, sources), sources, build)
 
 
@@ -76,7 +79,7 @@ def store_memo(name: str, sources: Any, value: Any) -> None:
 def remove_unused() -> None:
     """Delete the entries that were neither read nor written for 30 days, such as those of a removed worktree.
 
-    On a disk that keeps no times of access, an entry that is in use goes too, and is built again.
+    If the disk does not record access times, an entry that is only read is deleted too, and is built again.
     """
     folder = home.path("cache")
     if not os.path.isdir(folder):
@@ -85,7 +88,7 @@ def remove_unused() -> None:
     for entry in os.scandir(folder):
         with suppress(OSError):  # another session may have just deleted it, or the disk is read-only
             status = entry.stat()
-            # A subfolder is not ours. It may hold a model's answers, which cost money to get again.
+            # Leave subfolders alone: they may hold a model's answers, which cost money to get again.
             if entry.is_file() and max(status.st_atime, status.st_mtime) < oldest_kept:
                 os.unlink(entry.path)
 

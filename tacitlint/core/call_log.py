@@ -35,17 +35,18 @@ def append(session_id: str, kind: str, call_id: str = "", path: str = "", second
     `seconds_ago` backdates the entry, for a call whose start or end the hook learns of only afterwards.
     """
     time_ns = time.time_ns() - int(seconds_ago * 1e9)
-    # When the file last changed before this edit. That is logged now, since the edit will overwrite it.
+    # The edit is about to overwrite the file's change time, so keep the old time in the log.
     last_change = change_time(path) if kind == EDIT else 0
-    # In hexadecimal, a path can hold no space or line end. The line end comes first, to end an entry that
-    # was cut short. The full stop shows that this one was not.
-    entry = f"\n{kind} {time_ns} {home.checksum(call_id)} {last_change} {os.fsencode(path).hex()}."
-    # Not `os.open` alone, whose files are in text mode on Windows.
+    hex_path = os.fsencode(path).hex()  # a plain path could contain a space or a line end
+    fields = f"{kind} {time_ns} {home.checksum(call_id)} {last_change} {hex_path}"
+    # A write may be cut short. So each entry starts its own line, and ends in "." to show that it is complete.
+    entry = f"\n{fields}."
     with open(log_file(session_id), "ab", buffering=0, opener=_open_privately) as log:
         log.write(entry.encode())  # one write, so that parallel hooks do not interleave
 
 
 def _open_privately(path: str, flags: int) -> int:
+    """An opener for `open` that creates a file for its owner only. `flags` select binary mode on Windows."""
     return os.open(path, flags, 0o600)
 
 
@@ -66,20 +67,20 @@ def change_time(path: str) -> int:
 def worktrees_named(line: str, cwd: str) -> set[str]:
     """Return the roots of the worktrees that a shell line may change: `cwd`'s, and those of the paths in it.
 
-    The line is not parsed, so a word only has to look like a path. A root too many does no harm.
+    The line is not parsed, so a word only has to look like a path. An extra root in the result does no harm.
     """
     words = line.translate(_SHELL_PUNCTUATION_TO_SPACE).split()
-    # Every second part is between quotes, and may be a path with spaces.
+    # A quoted path may contain spaces. After a split at the quotes, the parts at odd indexes are the quoted ones.
     quoted = line.split("'")[1::2] + line.split('"')[1::2]
     paths = [word for word in quoted + words if _looks_like_path(word)][:_MAX_NAMED_PATHS]
     paths += [word for previous, word in pairwise(words) if previous in _WORDS_BEFORE_A_FOLDER]
-    found = {
+    possible_roots = {
         roots.find_root(os.path.join(cwd, roots.native_path(path)))
         for path in {".", *paths}
         if "\0" not in path  # `os.path` would raise
     }
     # `find_root` also gives a folder for a path outside git, which is no worktree.
-    return {root for root in found if os.path.exists(os.path.join(root, ".git"))}
+    return {root for root in possible_roots if os.path.exists(os.path.join(root, ".git"))}
 
 
 def _looks_like_path(word: str) -> bool:

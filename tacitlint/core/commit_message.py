@@ -33,7 +33,7 @@ class Skip(NamedTuple):
 
 
 def skips(text: str) -> list[Skip]:
-    """Return the checks that the trailers of a message skip.
+    """Return the checks that a message skips with `Tacitlint-Ignore` trailers. Commas separate several ids.
 
     A trailer counts only if a reason follows the id, as in `Tacitlint-Ignore: no-print it is a script`. Git reads
     trailers only in the last paragraph. We read every line, since squashing moves them into the middle.
@@ -54,12 +54,12 @@ def clean(text: str) -> str:
 
 
 def above_scissors(text: str) -> str:
-    """Return a clean message without git's scissors line and all that follows it."""
+    """Return a message, cleaned, without git's scissors line (`# --- >8 ---`) and all that follows it."""
     return clean(re.split(_SCISSORS, clean(text), maxsplit=1)[0])
 
 
 def without_comments(text: str, comment_prefix: str) -> str:
-    """Return a clean message without its comments. `comment_prefix` is git's setting, which may be "auto"."""
+    """Return a message, cleaned, without its comments. `comment_prefix` is git's setting, which may be "auto"."""
     if comment_prefix == "auto":
         comment_prefix = _chosen_comment_prefix(clean(text))
     lines = above_scissors(text).split("\n")
@@ -67,7 +67,10 @@ def without_comments(text: str, comment_prefix: str) -> str:
 
 
 def is_generated(text: str) -> bool:
-    """True if git, a code host or a release tool wrote a clean message, so that no rule on its form applies."""
+    """True if the subject shows that git, a code host or a release tool wrote the message.
+
+    No rule on a message's form applies then. `text` must be a result of `clean`.
+    """
     return re.match(_GENERATED_SUBJECT, text.partition("\n")[0]) is not None
 
 
@@ -76,7 +79,11 @@ def is_bot(author_name: str) -> bool:
 
 
 def _chosen_comment_prefix(text: str) -> str:
-    """Return the character that git chose for its comments, which end the text unless there are scissors."""
+    """Return the character that git chose to start its comments, with `core.commentChar = auto`.
+
+    A scissors line starts with that character. Without one, git's comments come last, so the last line does.
+    If the last line is no comment, return git's default, "#".
+    """
     if scissors := re.search(_SCISSORS, text):
         return scissors["comment_prefix"]
     start_of_last_line = text.rpartition("\n")[2][:1]

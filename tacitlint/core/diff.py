@@ -40,7 +40,8 @@ class GitTree:
 def searches_by_suffix(paths: Iterable[str], wanted: Callable[[str], bool]) -> list[list[str]]:
     """Return the pathspecs of each `git grep` that is needed to search the `paths` whose suffix `wanted` accepts.
 
-    There is a pathspec for each suffix and not for each file, since git matches a few much faster than many.
+    One search covers the wanted suffixes, as in `["*.py", "*.pyi"]`, and another the files that have no suffix.
+    The files are not listed one by one, since git matches a few pathspecs much faster than many.
     """
     names = {posixpath.basename(path) for path in paths}
     suffixes = {name[name.rindex(".") :] for name in names if "." in name}
@@ -70,9 +71,9 @@ def from_entries(
             wanted_entries.append(entry)
         else:
             other_entries.append(entry)
-    # Each side is a blob id, or None if the file is absent, or "" for a symlink or a submodule.
+    # `before` and `after` are each a blob id, None if the file is absent, or "" for a symlink or a submodule.
     blob_ids = [blob_id for entry in wanted_entries for blob_id in (entry.before, entry.after) if blob_id]
-    # A partial clone would download the blobs one by one. For a single file, that beats another call to git.
+    # In a partial clone, download the blobs all at once. For a single file, that is not worth the extra git call.
     if len(blob_ids) > _BLOBS_OF_ONE_FILE:
         git.fetch_blobs(base, target)
     text_of_blob = git.texts(blob_ids)
@@ -82,7 +83,7 @@ def from_entries(
         after = None if entry.after is None else text_of_blob.get(entry.after, "")
         return FileChange(entry.path, entry.former_path, before, after)
 
-    # Past its limit on renames, git lists a moved file as deleted and added. `join` makes a move of those.
+    # If very many files moved, git lists each as a deletion and an addition. `join` pairs them into moves.
     read_files = renames.join([file_change(entry) for entry in wanted_entries])
     return Change(read_files + [file_change(entry) for entry in other_entries], tree=GitTree(git, target))
 

@@ -53,15 +53,15 @@ def read_source_or_stand_in(path: str) -> str | None:
         text = read_source(path)
     except OSError:
         return stand_ins.UNREADABLE
-    return text and _unless_pointer(text)
+    return None if text is None else _stand_in_if_lfs_pointer(text)
 
 
 def source_or_stand_in(data: bytes) -> str:
     """Return what `read_source_or_stand_in` would give for a file that held `data`."""
-    return _unless_pointer(source_text(data))
+    return _stand_in_if_lfs_pointer(source_text(data))
 
 
-def _unless_pointer(text: str) -> str:
+def _stand_in_if_lfs_pointer(text: str) -> str:
     return stand_ins.NOT_FETCHED if lfs.is_pointer(text) else text
 
 
@@ -91,7 +91,7 @@ def read_text(path: str) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Return a file's text, with any byte order mark. Raise a UserError that names it if it is not UTF-8."""
+    """Decode the content of the file `name`, keeping any byte order mark. Raise UserError if it is not UTF-8."""
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError as error:
@@ -118,8 +118,8 @@ def write_text(path: str, text: str, mode: int | None = None) -> None:
 def write_bytes(path: str, data: bytes, mode: int | None = None, durable: bool = True) -> None:
     """Replace a file atomically, so that a killed process or a full disk leaves the old file intact.
 
-    With no `mode`, an existing file keeps its permissions, owner and hard links. Where a new file could not
-    keep them, the old one is overwritten in place. If `durable`, wait until the data is on the disk.
+    With no `mode`, an existing file keeps its permissions, owner and hard links. If replacing the file would
+    lose them, it is overwritten in place, which is not atomic. If `durable`, wait until the data is on the disk.
     """
     path = os.path.realpath(path)  # so a symlink stays, and its target is replaced
     os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -135,7 +135,7 @@ def write_bytes(path: str, data: bytes, mode: int | None = None, durable: bool =
 def _update(path: str, data: bytes, durable: bool) -> None:
     """Give an existing file new content, and keep its permissions, owner and hard links."""
     status = os.stat(path)
-    if status.st_nlink > 1:
+    if status.st_nlink > 1:  # after a rename, the other hard links would keep the old content
         _overwrite(path, data)
         return
     try:
@@ -167,7 +167,7 @@ def _replace(
 
 
 def _rename(source: str, target: str) -> None:
-    """Move a file over another. Windows refuses that while a hook or a virus scanner has either open, so wait."""
+    """Move a file over another. On Windows, retry: that fails while a hook or a virus scanner has either open."""
     if sys.platform == "win32":
         for seconds in _RENAME_PAUSES_SECONDS:
             try:

@@ -54,7 +54,7 @@ class Finding(NamedTuple):
 
     @property
     def place(self) -> tuple[str, str, int, int]:
-        """Its check, and where it starts. That identifies it among the findings on one version of the files."""
+        """The check's id and the finding's start. These identify a finding within one version of the files."""
         return self.check, self.path, self.line, self.column
 
     @property
@@ -81,8 +81,9 @@ class Finding(NamedTuple):
         return "\n".join(lines)
 
     def sort_key(self) -> tuple[str, int, int, int, int, str, str]:
-        """Return what findings are ordered by: their place, and then their check."""
-        if self.commit is not None:  # with equal keys, these stay in the order of their commits
+        """Return what findings are ordered by: their path and position, and then their check."""
+        # Findings in commit messages all get the same key, so that a sort keeps them in their commits' order.
+        if self.commit is not None:
             return "", 0, 0, 0, 0, "", ""
         return self.path, self.line, self.column, self.end_line, self.end_column, self.check, self.detail
 

@@ -66,6 +66,7 @@ def render(table: dict[str, Any]) -> str:
 
 
 def _parse(source: str) -> dict[str, Any]:
+    """Return the mapping in a YAML text, or {} if it holds something else. Raise UserError if it is invalid."""
     try:
         table = yaml.load(source, _LOADER)
     except (yaml.YAMLError, UnicodeError) as error:

@@ -28,9 +28,9 @@ class BareClone(Git):
     """A clone with no working tree, so that no filter runs and no link or submodule is followed."""
 
     def __init__(self, folder: str, url: str, revision: str) -> None:
-        """Clone enough to resolve `revision`, or "" for the default branch, into the empty `folder`.
+        """Clone `url` into the empty `folder`, with enough history to resolve `revision`.
 
-        Raise UserError if that fails. Nobody is asked for a password.
+        A `revision` of "" means the default branch. Raise UserError if cloning fails. Git asks for no password.
         """
         settings = dict(_SETTINGS)
         if re.match(_URL_WITH_PASSWORD, url):
@@ -38,8 +38,17 @@ class BareClone(Git):
         super().__init__(folder, _VARIABLES, settings)
         for name in _REPOSITORY_VARIABLES:
             self.env.pop(name, None)
-        if not (self.env.get("GIT_SSH_COMMAND") or self.env.get("GIT_SSH") or self.config("core.sshCommand")):
-            self.env["GIT_SSH_COMMAND"] = "ssh -o BatchMode=yes"
+        user_ssh = (
+            self.env.get("GIT_SSH_COMMAND") or self.env.get("GIT_SSH") or self.config("core.sshCommand")
+        )
+        if not user_ssh:
+            self.env["GIT_SSH_COMMAND"] = "ssh -o BatchMode=yes"  # fail instead of prompting
+        self._clone_shallow_if_possible(url, revision)
+        # With `safe.bareRepository` set, git refuses a bare repository that is not named explicitly.
+        self.env["GIT_DIR"] = folder
+
+    def _clone_shallow_if_possible(self, url: str, revision: str) -> None:
+        """Clone only the commit at `revision`. If git cannot do that, clone the whole history."""
         branch_options = [f"--branch={revision}"] if revision else []
         try:
             self._clone(url, "--depth=1", *branch_options)
@@ -47,7 +56,6 @@ class BareClone(Git):
             if not any(sign in str(error) for sign in _SIGNS_THAT_HISTORY_IS_NEEDED):
                 raise
             self._clone(url)
-        self.env["GIT_DIR"] = folder  # with `safe.bareRepository`, git would not find it
 
     def _clone(self, url: str, *options: str) -> None:
         # `--no-local` keeps git from copying a local repository's files, which may be links.

@@ -10,13 +10,14 @@ _SHA1_LENGTH = 40
 
 
 class IsolatedGit(Git):
-    """A new repository whose HEAD is a commit of another, and which borrows only that one's objects.
+    """A new repository that reads the objects of a source repository, and shares nothing else with it.
 
-    So no setting, attribute, replaced object or file of Git LFS changes an answer, and nothing is fetched.
+    So the source's settings, attributes, `git replace` refs and Git LFS files cannot change what git prints,
+    and nothing is fetched.
     """
 
     def __init__(self, source: Git, commit: str, folder: str) -> None:
-        """The repository is made in `folder`, which must not exist."""
+        """Create the repository in `folder`, which must not exist, with `commit` of `source` as its HEAD."""
         super().__init__(folder, settings={"core.attributesFile": os.devnull})
         self.env = {name: value for name, value in self.env.items() if not name.startswith("GIT_")} | {
             "GIT_CONFIG_GLOBAL": os.devnull,
@@ -27,7 +28,8 @@ class IsolatedGit(Git):
         }
         os.makedirs(folder)
         self.init()
+        # Git also looks for objects in the folders that `alternates` lists.
         files.write_bytes(self.path("objects/info/alternates"), os.fsencode(source.path("objects")))
-        if source.is_shallow():  # this file lists the commits whose parents are missing
+        if source.is_shallow():  # the file `shallow` lists the commits whose parents are missing
             shutil.copyfile(source.path("shallow"), self.path("shallow"))
         self._run("update-ref", "--no-deref", "HEAD", commit)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tacitlint.core import commit_message
 from tacitlint.core.errors import UserError
 
-RECORD_START = "\x01"  # sets commits apart in a log whose NULs already set their files apart
+RECORD_START = "\x01"  # separates the commits in a log, where NUL already separates the files
 MESSAGE_FORMAT = "--format=%H %at %P%n%an%n%ae%n%B"  # what `parse_message` reads
 
 _ABSENT_MODE = "000000"  # in a raw diff, the mode of the side on which the file does not exist
@@ -125,18 +125,22 @@ def parse_raw_diff(fields: Iterable[str]) -> list[DiffEntry]:
 def parse_raw_diffs(fields: Iterable[str]) -> dict[str, list[DiffEntry]]:
     """Parse several raw diffs, each of which follows its commit's id. Return them by that id."""
     diffs: dict[str, list[DiffEntry]] = {}
-    entries: list[DiffEntry] = []
+    entries_of_commit: list[DiffEntry] = []
     remaining = iter(fields)
     for field in remaining:
-        if field.startswith(":"):
-            entries.append(_parse_diff_entry(field, remaining))
-        else:
-            entries = diffs[field] = []
+        if field.startswith(":"):  # a file's header
+            entries_of_commit.append(_parse_diff_entry(field, remaining))
+        else:  # the id of the next commit
+            entries_of_commit = []
+            diffs[field] = entries_of_commit
     return diffs
 
 
 def _parse_diff_entry(header: str, remaining: Iterator[str]) -> DiffEntry:
-    """Parse one file of a raw diff, taking its paths from the `remaining` fields."""
+    """Parse one file of a raw diff, taking its paths from the `remaining` fields.
+
+    `header` looks like `:100644 100644 <blob id> <blob id> M`. Raise UserError if the file has a conflict.
+    """
     old_mode, new_mode, old_blob, new_blob, status = header.removeprefix(":").split()
     former_path = next(remaining)
     is_renamed = status.startswith("R")  # followed by the similarity, as in "R95"

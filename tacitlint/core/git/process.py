@@ -39,7 +39,7 @@ _DROPPED_VARIABLES = (
 
 
 def environment(overrides: Mapping[str, str]) -> dict[str, str]:
-    """Return the environment in which to run git: ours, with `overrides`, and without what changes its output."""
+    """Return this process's environment plus `overrides`, adjusted so that git's output is predictable."""
     variables = {**os.environ, **_ADDED_VARIABLES, **overrides}
     return {name: value for name, value in variables.items() if name not in _DROPPED_VARIABLES}
 
