@@ -14,6 +14,7 @@ from tacitlint.learn.failures import invocations
 from tacitlint.learn.failures.invocations import Invocation, is_plain_word
 from tacitlint.learn.observing import error_lines
 from tacitlint.learn.observing.sessions import Step
+from tacitlint.promote.drafters.vocabulary import PACKAGE_MANAGERS
 
 STEPS_LOOKED_AT = 40  # how far to look for a second run of the command after an edit
 _STEPS_TO_RECOVER = 8  # a command that works later than this says little about the failure
@@ -33,7 +34,6 @@ _PREPARES = re.compile(
     r"i|ci|(?:install|sync|build|compile|generate|codegen|download|tidy|setup|migrate|fetch|pull)\b.*"
 )
 _DOES_NOTHING = {"--help", "-h", "--version", "--dry-run"}
-_PACKAGE_MANAGERS = {"npm", "npx", "pnpm", "yarn", "bun", "bunx", "pip", "pip3", "uv", "poetry", "pdm"}
 _MAX_CHANGED_WORDS = 3
 _MAX_WORDS_OF_PROGRAM = 2  # as in `docker compose`
 
@@ -149,7 +149,7 @@ def _changed_program(failed: Invocation, worked: Invocation, error_line: str) ->
             return _replacement(Kind.OTHER_PROGRAM, old=failed.words[:1], new=new_program)
         return None
     is_named_in_error = worked.program in re.findall(r"[\w-]+", error_line) and not worked.is_system_tool
-    if is_named_in_error or {failed.program, worked.program} <= _PACKAGE_MANAGERS:
+    if is_named_in_error or {failed.program, worked.program} <= PACKAGE_MANAGERS:
         # The old program is installed, so replace it only for this subcommand: `pnpm install` for `npm install`.
         subcommand = failed.name[1:2]
         return _replacement(

@@ -22,6 +22,7 @@ _PROGRAMS = _words(
     "pip3 pkill pnpm poetry prettier pytest python python3 rails rg rm ruff sed ssh sudo terraform tsc uv vitest "
     "wget yarn"
 )
+PACKAGE_MANAGERS = {"npm", "npx", "pnpm", "yarn", "bun", "bunx", "pip", "pip3", "uv", "poetry", "pdm"}
 _POPULAR_PACKAGES = _words("django flask httpx numpy pandas pydantic pytest requests sqlalchemy torch yaml")
 _MODULES_NAMED_LIKE_VARIABLES = _words("this code test token types select parser")
 PYTHON_MODULES = (frozenset(sys.stdlib_module_names) - _MODULES_NAMED_LIKE_VARIABLES) | _POPULAR_PACKAGES

@@ -55,16 +55,8 @@ def arrow_ban(clause: Clause, context: LessonContext) -> Table:
 def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
     """True if "`old` → `new`" means that `new` replaces `old`, and not that `new` is the step after `old`."""
     if vocabulary.is_command(old):
-        old_words, new_words = old.split(), new.split()
-        swaps_program = old_words[1:] == new_words[1:]  # `npm install` → `pnpm install`
-        has_same_program_and_subcommand = old_words[:2] == new_words[:2]
-        old_has_flag = " -" in old
-        # `git push -f` → `git push --force-with-lease`
-        swaps_flags = has_same_program_and_subcommand and old_has_flag
-        return swaps_program or swaps_flags
-    if (
-        context.lesson.has_hit_counter
-    ):  # then the lesson is about a mistake, and not about a sequence of steps
+        return _replaces_command(old.split(), new.split(), context)
+    if context.lesson.has_hit_counter:  # a counted lesson is about a mistake, not a sequence of steps
         return True
     if context.python_names(old.removesuffix("()")):  # a well-known name such as `os.system` is hardly a step
         return True
@@ -73,6 +65,20 @@ def _is_replacement(old: str, new: str, context: LessonContext) -> bool:
     if "." not in old or not old_name or not new_name:
         return False
     return old_name in new_name or new_name in old_name
+
+
+def _replaces_command(old: list[str], new: list[str], context: LessonContext) -> bool:
+    """True if the words `new` are another way to do the job of the words `old`: with other flags or another program."""
+    has_flag = any(word.startswith("-") for word in old)
+    if has_flag and old[:2] == new[:2]:  # `git push -f` → `git push --force-with-lease`
+        return True
+    if old[1:] != new[1:]:
+        return False
+    # Only the program differs. It does so in the steps `mypy src` → `pytest src` too, so another sign is needed.
+    old_program, new_program = old[0], new[0]
+    extends_name = new_program.startswith(old_program)  # `python` → `python3`
+    are_package_managers = {old_program, new_program} <= vocabulary.PACKAGE_MANAGERS
+    return extends_name or are_package_managers or context.lesson.has_hit_counter
 
 
 def _last_name(code: str) -> str:

@@ -129,8 +129,14 @@ FORMS = [
     _form(
         Meaning.ARROW,
         r"BAD ?(?:→|->|=>) ?GOOD",
-        ["`yaml.load` → `yaml.safe_load`", "`npm install` → `pnpm install`"],
-        ["`pending` → `active`", "`git add` → `git commit`", "`ChatMessage` → `ModelInput`"],
+        ["`yaml.load` → `yaml.safe_load`", "`npm install` → `bun install`", "`python` → `python3`"],
+        [
+            "`pending` → `active`",
+            "`git add` → `git commit`",
+            "`ruff` → `pytest`",
+            "`mypy src` → `pytest src`",
+            "`ChatMessage` → `ModelInput`",
+        ],
     ),
     _form(
         Meaning.BAN,
