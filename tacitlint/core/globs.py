@@ -1,7 +1,9 @@
-"""Globs as in gitignore, plus `{a,b}` alternatives and `{name}` stems, which capture part of a path.
+"""Globs as in gitignore, plus `{a,b}` alternatives and `{name}` stems.
 
-`compile_scope` has pathspec translate the globs to regexes. Its result is plain data that can be
-cached, and matching against it needs only `re`.
+A "stem" captures part of a path: `src/{name}.py` matches `src/api.py`, with `name` standing for "api".
+
+A "scope" is a list of globs that `compile_scope` has translated to regexes, with the pathspec library. It is
+plain data that can be cached, and matching against it needs only `re`.
 """
 
 import functools
@@ -41,9 +43,9 @@ def only_exclude(globs: list[str]) -> bool:
 
 
 def match(scope: Scope, path: str) -> dict[str, str] | None:
-    """Return what each stem stands for in `path`, or None if the scope does not cover it.
+    """Return what each stem stands for in `path`, or None if the scope does not cover `path`.
 
-    As in gitignore, the last glob that matches decides.
+    A glob with no stems gives {}. As in gitignore, the last glob that matches decides.
     """
     for includes, literal, regex in reversed(scope):
         # Every path that the glob matches contains `literal`. Testing that saves compiling most regexes.
@@ -104,7 +106,7 @@ def _gitignore_line(glob: str) -> str:
 
 
 def _longest_literal(glob: str) -> str:
-    """Return the longest text that every path matching the glob contains, or "" if none is known."""
+    """Return the longest text that every matching path contains, such as "test_" for `src/test_*.py`, or ""."""
     line = _gitignore_line(glob)
     if "[" in line:  # the characters of a class such as `[abc]` would be mistaken for a literal
         return ""

@@ -1,4 +1,4 @@
-"""Paths in "the user's folder", by default `~/.local/share/tacitlint`. It holds all that is not shared.
+"""Paths in "the user's folder", by default `~/.local/share/tacitlint`. It holds the user's private state.
 
 The hook's fast path imports this module, so it imports only `os` and `zlib`.
 """
@@ -30,7 +30,7 @@ def session_folder(session_id: str) -> str:
 
 
 def baseline_file(session_id: str, root: str) -> str:
-    """Return the file that holds a session's baseline of the worktree at `root`."""
+    """Return the file that records the state of the worktree at `root` from before a session's work."""
     return os.path.join(baselines_folder(session_id), checksum(root))
 
 
@@ -54,5 +54,5 @@ def context_file(session_id: str, subagent_id: str, *topic: str) -> str:
 
 
 def held_context_file(session_id: str, subagent_id: str) -> str:
-    """Return the file of the context that waits for the agent's next event which takes any."""
+    """Return the file that holds text for the model until the hook gets an event whose reply can carry it."""
     return os.path.join(session_folder(session_id), "held", checksum(subagent_id))

@@ -25,9 +25,10 @@ def append(path: str, *records: dict[str, Any], mode: int = 0o666) -> None:
 
 
 def replace(path: str, records: Iterable[dict[str, Any]], durable: bool = True) -> None:
-    """Make `records` the whole of a private file. Raise UserError instead if it has a line of a newer format.
+    """Replace a file's content with `records`. Only the user can read the new file.
 
-    If `durable`, wait until the data is on the disk.
+    If `durable`, wait until the data is on the disk. Raise UserError, and write nothing, if the old file has
+    a line in a newer format than this version of tacitlint knows.
     """
     _require_known_format(path)
     text = "".join(f"{line(record)}\n" for record in records)
@@ -44,8 +45,10 @@ def read(
 ) -> Iterator[dict[str, Any]]:
     """Yield the records from the byte offset `start` on. Raise UserError at a line of a newer format.
 
-    A damaged line is skipped, such as a merge conflict marker or a line that a killed process cut short. So
-    is one whose fields are not of the given `types`. A missing field counts as None.
+    A damaged line is skipped, such as a merge conflict marker or a line that a killed process cut short.
+
+    `types` maps field names to types, as in `{"id": str, "count": int | None}`. A record is skipped if one of
+    those fields has another type. A missing field counts as None.
     """
     if not os.path.isfile(path):
         return
@@ -53,8 +56,9 @@ def read(
     with open(path, "rb") as file:
         file.seek(start)
         for data in file:
+            text = data.decode("utf-8", "replace").removeprefix("\ufeff")  # a byte order mark
             try:
-                record = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))
+                record = json.loads(text)
             except (ValueError, RecursionError):
                 continue
             if not isinstance(record, dict):

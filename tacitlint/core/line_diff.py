@@ -1,7 +1,7 @@
 """Find the lines that two versions of a text have in common, in nearly linear time.
 
-This is a patience diff. `difflib` alone takes quadratic time on repetitive text such as JSON, so it gets only
-the short stretches between lines that occur once in each version.
+This is a patience diff. `difflib` alone takes quadratic time on repetitive text such as JSON, so the lines
+that occur once in each version are paired first, as "anchors". `difflib` gets only the short stretches between them.
 """
 
 from bisect import bisect_left
@@ -42,13 +42,24 @@ def _unique_lines(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
 
 
 def _longest_in_order(pairs: list[Pair]) -> list[Pair]:
-    """Return the longest selection of `pairs` that is in order in the new version too, leaving out moved lines."""
-    chain_ends: list[Pair] = []  # at index n, the earliest line that ends an ordered chain of n + 1 lines
-    previous: dict[Pair, Pair | None] = {}  # the line before each one in its chain
+    """Return the longest selection of `pairs` whose `new` indexes increase. This leaves out moved lines.
+
+    For the `new` indexes 0, 3, 1, 2, it keeps 0, 1, 2. The method is patience sorting, and a "chain" is any
+    selection whose `new` indexes increase.
+    """
+    # `chain_ends[n]` is the pair with the lowest `new` index that ends a chain of n + 1 pairs.
+    chain_ends: list[Pair] = []
+    previous: dict[Pair, Pair | None] = {}  # for each pair, the pair before it in its chain
     for pair in pairs:
-        length = bisect_left(chain_ends, pair.new, key=lambda end: end.new)  # of the chain that it continues
+        # The length of the longest chain that `pair` can extend.
+        length = bisect_left(chain_ends, pair.new, key=lambda end: end.new)
         previous[pair] = chain_ends[length - 1] if length else None
-        chain_ends[length : length + 1] = [pair]  # replaces that end, or adds one
+        if length == len(chain_ends):
+            chain_ends.append(pair)
+        else:
+            chain_ends[length] = pair
+
+    # Walk back from the end of the longest chain.
     chain = []
     link = chain_ends[-1] if chain_ends else None
     while link:
@@ -59,20 +70,29 @@ def _longest_in_order(pairs: list[Pair]) -> list[Pair]:
 
 def _between(old: Sequence[str], new: Sequence[str], start: Pair, end: Pair) -> list[Pair]:
     """Return the unchanged lines from `start` up to, but not including, `end`."""
-    leading = []
+    # Pair the equal lines at the top and at the bottom, moving `start` and `end` inwards past them.
+    top = []
     while start.old < end.old and start.new < end.new and old[start.old] == new[start.new]:
-        leading.append(start)
+        top.append(start)
         start = Pair(start.old + 1, start.new + 1)
-    trailing = []
+    bottom = []
     while start.old < end.old and start.new < end.new and old[end.old - 1] == new[end.new - 1]:
         end = Pair(end.old - 1, end.new - 1)
-        trailing.append(end)
-    middle = _in_stretch(old[start.old : end.old], new[start.new : end.new])
-    return leading + [Pair(start.old + pair.old, start.new + pair.new) for pair in middle] + trailing[::-1]
+        bottom.append(end)
+    bottom.reverse()
+
+    # Compare what is left. The indexes of these pairs count from `start`.
+    relative_pairs = _in_stretch(old[start.old : end.old], new[start.new : end.new])
+    middle = [Pair(start.old + pair.old, start.new + pair.new) for pair in relative_pairs]
+    return top + middle + bottom
 
 
 def _in_stretch(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
-    """Return the unchanged lines of two stretches. One that is too long to compare counts as changed throughout."""
+    """Return the unchanged lines between the old and the new version of a stretch of lines.
+
+    If a version is too long for `difflib`, the two are compared line by line if their lengths are equal.
+    Otherwise every line counts as changed.
+    """
     if not old or not new:
         return []
     if max(len(old), len(new)) <= _MAX_LINES_FOR_DIFFLIB:

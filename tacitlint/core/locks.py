@@ -34,9 +34,10 @@ def named(name: str, timeout: float | None = 60) -> AbstractContextManager[None]
 
 
 def _folder_for_named_locks() -> str:
-    """Return a folder in the user's own, or a temporary one if that is read-only, as in an agent's sandbox.
+    """Return the folder for the files of named locks: `locks` in the user's folder, if that can be written.
 
-    Processes in the sandbox then exclude each other, but not those outside it.
+    In an agent's sandbox it may be read-only, so a temporary folder is used. A lock then works among the
+    processes in the sandbox, but does not keep out a process outside the sandbox.
     """
     folder = home.path("locks")
     with suppress(OSError):
@@ -50,9 +51,9 @@ def _folder_for_named_locks() -> str:
 
 @contextmanager
 def on_file(path: str, timeout: float | None = None) -> Iterator[None]:
-    """Hold the lock file at `path`. A thread that holds it may take it again.
+    """Hold the lock file at `path`. A thread that already holds the lock may take it again.
 
-    Wait up to `timeout` seconds, or for ever if that is None, and then raise LockTimeout.
+    Raise LockTimeout after waiting `timeout` seconds. If `timeout` is None, wait for ever.
     """
     holder = (threading.get_ident(), path)
     if holder in _held:

@@ -16,6 +16,7 @@ def find(name: str, env: Mapping[str, str] | None = None) -> str | None:
     suffixes = [""]
     if sys.platform == "win32":
         suffixes = os.environ.get("PATHEXT", _USUAL_WINDOWS_SUFFIXES).lower().split(";")
+    # A relative entry of PATH, such as ".", could lead to a program that came with the repository.
     for folder in filter(os.path.isabs, os.get_exec_path(env)):
         for suffix in suffixes:
             path = os.path.join(folder, name + suffix)
@@ -29,6 +30,7 @@ def find_sh() -> str | None:
     if path := find("sh"):
         return path
     if git := find("git"):
+        # From `Git\cmd\git.exe` to `Git\bin\sh.exe`.
         path = os.path.join(os.path.dirname(os.path.dirname(git)), "bin", "sh.exe")
         if os.path.isfile(path):
             return path

@@ -50,7 +50,8 @@ class Project:
         lesson_folders = (self.papercuts_folder, CLAUDE_PAPERCUTS)
         if any(files.listing(self.root, folder, suffix=".md") for folder in lesson_folders):
             return True
-        return self.may_be_sparse and self.tracks_settings_file()  # a sparse checkout may have left it out
+        # A sparse checkout may have left the settings file out of the working tree.
+        return self.may_be_sparse and self.tracks_settings_file()
 
     @property
     def git_dir(self) -> str | None:
@@ -81,11 +82,15 @@ class Project:
 
     @property
     def head_files(self) -> list[str]:
-        """The paths of git's files of which one changes when HEAD moves or a merge starts. Not all exist."""
+        """The files to watch in order to notice that HEAD has moved or a merge has started; [] outside git.
+
+        Some of the files may not exist.
+        """
         folder, shared_folder = self._worktree_git_dir, self.git_dir
         if shared_folder is None:
             return []
         paths = [f"{folder}/HEAD", f"{folder}/MERGE_HEAD", f"{shared_folder}/packed-refs"]
+        # A repository in the reftable format keeps its refs here instead.
         paths += [f"{folder}/reftable/tables.list", f"{shared_folder}/reftable/tables.list"]
         head = files.read_text(f"{folder}/HEAD")  # a commit's id, or `ref: refs/heads/<branch>`
         if head.startswith("ref:"):
@@ -99,7 +104,7 @@ class Project:
 
     @property
     def may_be_sparse(self) -> bool:
-        """True if this worktree is a sparse checkout, or once was: git keeps the file when that is switched off."""
+        """True if this worktree is a sparse checkout, or once was: switching it off leaves git's file behind."""
         return os.path.exists(self.sparse_checkout_file)
 
     def tracks_settings_file(self) -> bool:
@@ -116,7 +121,7 @@ class Project:
 
         index = self.index_file
         stamp = files.reliable_stamp(os.stat(index)) if os.path.exists(index) else "no index"
-        if stamp is None:  # the index has only just changed
+        if stamp is None:  # the index changed so recently that a second change could get the same timestamp
             return run_git()
         return cache.load_or_build(f"{question} {self.root}", sources=stamp, build=run_git)
 
@@ -136,7 +141,7 @@ class Project:
         return home.path("projects", f"{readable_name}-{checksum}", *parts)
 
     def path(self, name: str) -> str:
-        """Return the full path of a project file. Raise UserError if it leads outside or into `.git`."""
+        """Return the full path of a project file. Raise UserError if it is outside the project or in `.git`."""
         return files.safe_path(self.root, name)
 
     def relative(self, path: str) -> str | None:
@@ -160,20 +165,20 @@ class Project:
         return True
 
     def _default_folder(self, name: str, suffix: str) -> str:
-        """Return the folder to use if the settings name none. Its files are those that end in `suffix`.
+        """Return the folder for lessons or for checks, for when the settings do not name one.
 
         The folder is `name`, or `.tacitlint/<name>` if a project with no settings uses `name` for something
-        else.
+        else. `suffix` is the extension of the folder's files: ".md" for lessons, ".toml" for checks.
         """
         if self.settings.file or not self._is_used_for_something_else(name, suffix):
             return name
         return f".tacitlint/{name}"
 
     def _is_used_for_something_else(self, name: str, suffix: str) -> bool:
-        """True if `name` is a file, or a folder that has contents but none of ours.
+        """True if `name` is a file, or a folder that is in use but holds none of tacitlint's files.
 
-        Ours are lessons if `suffix` is ".md", and otherwise checks. Hidden files and a README.md are no
-        sign of another use.
+        Those files are lessons if `suffix` is ".md", and otherwise checks. A folder with only hidden files
+        and a README.md does not count as in use.
         """
         path = os.path.join(self.root, name)
         if not os.path.isdir(path):

@@ -28,7 +28,8 @@ _CAMEL_CASE_NAME = r"[a-z]*(?:[A-Z][a-z]+)+"
 def redact(text: str, keep_quotes: bool = False) -> str:
     """Return the text with everything that may be a secret masked. This is for text that nobody has reviewed.
 
-    With `keep_quotes`, a masked string is still a string, so that code keeps its meaning for a check.
+    With `keep_quotes`, `token = "abc"` becomes `token = "[redacted]"` rather than `token = [redacted]`, so that a
+    check still sees a string there.
     """
     return _mask(text, should_mask=lambda pattern, secret: True, keep_quotes=keep_quotes)
 
@@ -60,18 +61,23 @@ def names_secret_file(text: str) -> bool:
 
 
 def _mask(text: str, should_mask: Callable[[str, str], bool], keep_quotes: bool) -> str:
-    """Mask each secret for which `should_mask`, given the pattern that found it and its text, returns True."""
+    """Return `text` with each secret masked for which `should_mask(pattern, secret)` is True.
+
+    `pattern` is the regex that found the secret. A placeholder such as `$TOKEN` is never masked.
+    """
 
     def replacement(match: re.Match[str]) -> str:
-        quoted = match["secret"]
-        secret = quoted.strip(_QUOTES)
+        secret_with_quotes = match["secret"]
+        secret = secret_with_quotes.strip(_QUOTES)
         if _is_placeholder(secret) or not should_mask(match.re.pattern, secret):
             return match.group()
-        masked = re.sub(r"\S[^\r\n]*", MASK, secret)  # each line, after its indent
+        # Mask each line separately, to keep the number of lines and their indents.
+        masked = re.sub(r"\S[^\r\n]*", MASK, secret)
         if keep_quotes:
-            masked = quoted.replace(secret, masked, 1)
-        lead_up = match.string[match.start() : match.start("secret")]  # every pattern ends with its secret
-        return lead_up + masked
+            masked = secret_with_quotes.replace(secret, masked, 1)
+        # Every pattern ends with its secret, so the match has no text after the secret to keep.
+        before_secret = match.string[match.start() : match.start("secret")]
+        return before_secret + masked
 
     lowered = text.lower()
     for pattern in secret_patterns.KEYWORDS_BY_PATTERN:
@@ -82,7 +88,11 @@ def _mask(text: str, should_mask: Callable[[str, str], bool], keep_quotes: bool)
 
 
 def _may_match(pattern: str, lowered: str) -> bool:
-    """Return False if a text, given in lower case, lacks the pattern's keywords or its outline."""
+    """Return False if `pattern` cannot match the lower-cased text. This saves compiling the pattern, which is slow.
+
+    Every match contains one of the pattern's keywords. Some patterns also have an "outline": a shorter regex
+    that matches whenever the pattern does.
+    """
     if not _has_any(lowered, secret_patterns.KEYWORDS_BY_PATTERN[pattern]):
         return False
     outline = secret_patterns.OUTLINE_BY_PATTERN.get(pattern)
@@ -90,8 +100,8 @@ def _may_match(pattern: str, lowered: str) -> bool:
 
 
 def _is_placeholder(secret: str) -> bool:
-    """True for nothing, the mask, a variable such as `$TOKEN`, or a filler such as `<your key>` or `***`."""
-    secret = secret.strip('\\" ')  # escaped quotes
+    """True for "", the mask, a variable such as `$TOKEN`, or a filler such as `<your key>` or `***`."""
+    secret = secret.strip('\\" ')  # as in `\"$TOKEN\"`, inside a shell's or JSON's string
     return secret in ("", MASK) or re.fullmatch(_PLACEHOLDER, secret, FLAGS) is not None
 
 
@@ -107,6 +117,7 @@ def _looks_generated(word: str) -> bool:
     if len(word) >= _MIN_GENERATED_LENGTH and re.search(r"\d", word):
         return True
     long_runs = re.findall(_LONG_RUN_OF_LETTERS, word)
+    # A long name in camel case, such as `defaultAccessTokenProvider`, was written by a person.
     return any(not re.fullmatch(_CAMEL_CASE_NAME, run) for run in long_runs)
 
 

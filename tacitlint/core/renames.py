@@ -1,4 +1,7 @@
-"""Recognise moved files, where git cannot: in the working tree, and past its limit on the number of renames."""
+"""Recognise moved files, where git cannot: in the working tree, and past its limit on the number of renames.
+
+The "origin" of a moved file is the deleted file that it came from.
+"""
 
 import posixpath
 from collections import Counter, defaultdict
@@ -8,7 +11,7 @@ from tacitlint.core.change import FileChange
 from tacitlint.core.stand_ins import is_stand_in
 
 _MIN_SIMILARITY = 0.5  # as in git
-# A line that more deleted files share is too common to point to one of them. This keeps the search linear.
+# A line is "rare" if at most this many deleted files have it. Looking up only rare lines keeps the search linear.
 _MAX_FILES_WITH_LINE = 20
 
 
@@ -19,12 +22,13 @@ def join(files: Sequence[FileChange]) -> list[FileChange]:
     )
     added = {file.path: file.after for file in files if file.before is None and file.after is not None}
     moves = {}  # by the new path
-    # Unchanged files go first, so that a file which is merely similar cannot take their origin.
+    # Pair the exact copies first, so that a merely similar file cannot take the origin of an exact copy.
     for find_origin in (deleted.find_unchanged, deleted.find_similar):
         for path, text in added.items():
             if path not in moves and (origin := find_origin(path, text)):
                 moves[path] = FileChange(path, former_path=origin, before=deleted.take(origin), after=text)
     origins = {move.former_path for move in moves.values()}
+    # Each move replaces its added file, and its deleted file is dropped.
     return [moves.get(file.path, file) for file in files if file.path not in origins]
 
 
@@ -45,34 +49,42 @@ class _DeletedFiles:
         return self._text_by_path.pop(path)
 
     def find_unchanged(self, path: str, text: str) -> str | None:
-        """Return a deleted file with the same text and, in whatever folder, the same name. Each is found once."""
+        """Return the path of a deleted file with this text and the same file name, in any folder, or None.
+
+        No path is returned twice.
+        """
         paths = self._paths_by_name_and_text.get((posixpath.basename(path), text))
         return paths.pop() if paths else None
 
     def find_similar(self, _path: str, text: str) -> str | None:
-        """Return the deleted file that shares the most rare lines with `text`, if the two are alike enough.
+        """Return the path of the deleted file that is most like `text`, or None if it is not similar enough.
 
         `_path` is there only so that `join` can call this as it calls `find_unchanged`.
         """
         if not self._text_by_path:  # saves splitting the text
             return None
         lines = _distinct_lines(text)
-        shared_rare_lines: Counter[str] = Counter()
-        for line in lines:
-            paths = self._paths_by_line.get(line, [])
-            if len(paths) <= _MAX_FILES_WITH_LINE:
-                shared_rare_lines.update(origin for origin in paths if origin in self._text_by_path)
-        if not shared_rare_lines:
+        origin = self._sharing_most_rare_lines(lines)
+        if origin is None:
             return None
-        # They are sorted so that a tie ends the same way in every run.
-        origin = max(sorted(shared_rare_lines), key=shared_rare_lines.__getitem__)
         origin_lines = _distinct_lines(self._text_by_path[origin])
         similarity = len(lines & origin_lines) / max(len(lines), len(origin_lines))
         return origin if similarity >= _MIN_SIMILARITY else None
 
+    def _sharing_most_rare_lines(self, lines: set[str]) -> str | None:
+        """Return the path of the deleted file that shares the most rare lines with `lines`, or None if none does."""
+        count_by_path: Counter[str] = Counter()
+        for line in lines:
+            paths = self._paths_by_line.get(line, [])
+            is_rare = len(paths) <= _MAX_FILES_WITH_LINE
+            if is_rare:
+                count_by_path.update(path for path in paths if path in self._text_by_path)  # not yet taken
+        # The paths are sorted so that a tie ends the same way in every run.
+        return max(sorted(count_by_path), key=count_by_path.__getitem__, default=None)
+
 
 def _distinct_lines(text: str) -> set[str]:
-    """Return a text's lines that are not blank, stripped. A stand-in such as `BINARY` has none."""
-    if is_stand_in(text):
+    """Return a text's lines that are not blank, stripped."""
+    if is_stand_in(text):  # only a marker, as for a binary or very large file
         return set()
     return {line.strip() for line in text.split("\n")} - {""}

@@ -36,8 +36,8 @@ def _is_repository(folder: str) -> bool:
 def relative_to(root: str, path: str) -> str | None:
     """Return `path` relative to `root`, with forward slashes, or None if it is outside `root`.
 
-    The root itself gives ".". On a disk that ignores case, `SRC/a.py` gives `src/a.py` if that is its real
-    name, which is the one that globs and git know.
+    The root itself gives ".". Names are spelled as on the disk, since globs and git go by that spelling: on a
+    disk that ignores case, `SRC/a.py` gives `src/a.py` if the folder is really called `src`.
     """
     root_with_slash = os.path.join(os.path.normpath(root), "")
     path = os.path.normpath(path)
@@ -47,12 +47,16 @@ def relative_to(root: str, path: str) -> str | None:
         return None
     names: list[str] = []
     for name in path[len(root_with_slash) :].split(os.path.sep):
-        names.append(_name_on_disk(os.path.join(root, *names), name))
+        folder = os.path.join(root, *names)
+        names.append(_name_on_disk(folder, name))
     return _as_git_spells("/".join(names)) or "."
 
 
 def native_path(path: str) -> str:
-    """Return a path as the system takes it: with `~` expanded, and `C:/a` for Git Bash's `/c/a` or a URI's `/c:/a`."""
+    """Return a path that the system can open, with `~` expanded.
+
+    On Windows, Git Bash's `/c/a` and a URI's `/c:/a` both become `C:/a`.
+    """
     if sys.platform == "win32":
         match path.split("/", 2):
             case ["", drive, *rest] if drive[:1].isalpha() and drive[1:] in ("", ":"):
@@ -61,7 +65,11 @@ def native_path(path: str) -> str:
 
 
 def _as_git_spells(path: str) -> str:
-    """On macOS, a name opens whether an accent is a character of its own or not, and git uses the second form."""
+    """Return `path` with its accents in the Unicode form that git uses.
+
+    macOS opens the same file whether "é" is one character (NFC) or an "e" and a combining accent. There, git
+    uses NFC.
+    """
     if sys.platform == "darwin" and not path.isascii():
         import unicodedata  # noqa: PLC0415 (few calls need it)
 
@@ -70,14 +78,15 @@ def _as_git_spells(path: str) -> str:
 
 
 def _name_on_disk(folder: str, name: str) -> str:
-    """Return the name of the entry that `name` opens in a folder, or `name` itself if there is none."""
-    # Listing a folder is slow, so it is done only if the name also opens with its case swapped.
-    may_ignore_case = name != name.swapcase() and os.path.lexists(os.path.join(folder, name.swapcase()))
+    """Return `name` in the upper and lower case that it has in `folder`, or unchanged if it is not found there."""
+    # Listing a folder is slow, so first test whether the disk may ignore case: `SRC` then exists if `src` does.
+    swapped = name.swapcase()
+    may_ignore_case = swapped != name and os.path.lexists(os.path.join(folder, swapped))
     if not may_ignore_case or not os.path.lexists(os.path.join(folder, name)):
         return name
     try:
         entries = os.listdir(folder)
-    except OSError:  # a folder may be entered but not listed
+    except OSError:  # permissions may allow entering a folder but not listing it
         return name
     if name in entries:
         return name

@@ -79,7 +79,8 @@ def parse_toml(data: bytes) -> Table:
 def read_table(table: Table, keys: Mapping[str, Key], prefix: str = "") -> Table:
     """Return `table`, validated and with the defaults filled in. A TEXTS value is always a list.
 
-    In errors, `prefix` stands before each key's name.
+    Raise UserError for an unknown key, a missing required key or a bad value. The message puts `prefix` before
+    the key's name.
     """
     for name in table:
         if name not in keys:
@@ -111,9 +112,9 @@ def _read_value(value: Any, key: Key, name: str) -> Any:
     elif not key.type.accepts(value):
         raise UserError(f"`{name}` must be {key.type.wording}, not {value!r}.")
     values = _as_list(value)
-    for choice in values:
-        if key.choices and choice not in key.choices:
-            raise UserError(f"`{name}` must be one of {', '.join(key.choices)}, not {choice!r}.")
+    for given in values:
+        if key.choices and given not in key.choices:
+            raise UserError(f"`{name}` must be one of {', '.join(key.choices)}, not {given!r}.")
     return values if key.type is TEXTS else value
 
 

@@ -13,7 +13,7 @@ FLAGS = re.VERBOSE | re.IGNORECASE | re.ASCII
 
 
 def _not_after(words: str) -> str:
-    """Return a regex that matches wherever the text before does not end in one of the words."""
+    """Return a regex that matches anywhere but right after one of the words: `(?<!a)(?<!b)` for "a b"."""
     return "".join(f"(?<!{word})" for word in words.split())
 
 

@@ -1,5 +1,8 @@
 """The state of one agent session, kept in the user's folder between calls of the hook.
 
+The Stop gate reviews the session's work when the agent ends its turn. It "sends back" a problem by refusing to
+let the turn end, and telling the agent to fix the problem.
+
 Write errors are ignored: a full disk loses the state, but never stops a gate.
 """
 
@@ -85,7 +88,8 @@ class Flag:
     def set_if_unset(self) -> bool:
         """Set the flag. Return True only if this call set it, so that among concurrent hooks only one gets True.
 
-        A flag that cannot be written gives False, so that nothing is repeated endlessly.
+        Also return False if the flag cannot be written. Otherwise a message that is meant to be shown once
+        would be shown at every call.
         """
         try:
             _make_private_folder(os.path.dirname(self._path))
@@ -170,11 +174,11 @@ class Session:
         _empty_folder(os.path.join(self._folder, "texts"))
 
     def text_asked_about(self, root: str, path: str) -> Stored[str | None]:
-        """Return the new text of a check file or settings file that the user was last asked to approve."""
+        """Return the text that the user was last asked to approve for `path`, a check file or settings file."""
         return Stored(self._path("text asked about", root, path), None)
 
     def weakening_was_asked_about(self, root: str) -> Flag:
-        """Return the flag that the user has been asked about a command such as `demote`."""
+        """Return the flag that the user has been asked about a command that weakens checks, such as `demote`."""
         return Flag(self._path("weakening", root))
 
     def waiver_was_asked_about(self, root: str, path: str) -> Flag:
@@ -198,12 +202,17 @@ class Session:
         return Flag(home.context_file(self._id, self._subagent_id, root, topic))
 
     def settled_scopes(self, root: str, action: str) -> KeySet:
-        """Return the keys of the scopes whose lessons have had their turn at an `action`, "read" or "edit"."""
+        """Return the keys of the scopes whose lessons are not to be offered again at an `action`.
+
+        A scope is the set of files that a lesson is about. `action` is "read" or "edit". A scope's lessons are
+        offered only at the first read and the first edit of one of its files.
+        """
         return KeySet(home.context_file(self._id, self._subagent_id, root, "settled scopes", action))
 
     def lesson_relevance(self) -> Stored[dict[str, float]]:
-        """Return how well lessons fit the user's prompts, by their keys. Subagents work on the same prompts."""
-        return Stored(home.context_file(self._id, "", "lesson relevance"), {})
+        """Return each lesson's best search score against the user's prompts, by the lesson's key."""
+        main_agent = ""  # subagents work on the same prompts, so they share the main agent's scores
+        return Stored(home.context_file(self._id, main_agent, "lesson relevance"), {})
 
     def prompt_count(self) -> Stored[int]:
         """Return how many prompts of the user are in the agent's context."""
@@ -214,7 +223,7 @@ class Session:
         _empty_folder(home.context_folder(self._id))
 
     def held_context(self) -> Stored[list[str]]:
-        """Return the context that the agent would have dropped, and that waits for a later event."""
+        """Return the text for the model that is held until the hook gets an event whose reply can carry it."""
         return Stored(home.held_context_file(self._id, self._subagent_id), [])
 
     def calls_awaiting_approval(self) -> Stored[set[str]]:
@@ -226,15 +235,18 @@ class Session:
         return Stored(self._path("approved calls"), set())
 
     def was_sent_back(self) -> Stored[bool]:
-        """Return whether the agent is at work because the Stop gate refused the end of its turn."""
+        """Return whether the agent is still working because the Stop gate refused to let its turn end."""
         return Stored(self._path("sent back", self._subagent_id), False)
 
     def main_session(self) -> Stored[str]:
-        """Return the id of the user's session, if this one belongs to a subagent."""
+        """Return the id of the user's session if this session is a subagent's, and otherwise an empty string."""
         return Stored(self._path("main session"), "")
 
     def claim(self, event: str, claimant: str) -> bool:
-        """Return True if `claimant` is the first to receive this event."""
+        """Return True if the run of the hook named `claimant` should handle `event`.
+
+        Several settings files may each start the hook for the same event. The first run to claim it handles it.
+        """
         return claims.claim(self._id, event, claimant)
 
     def _path(self, *key: str | int) -> str:

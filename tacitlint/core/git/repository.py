@@ -1,4 +1,8 @@
-"""The questions that tacitlint asks of a git repository."""
+"""The questions that tacitlint asks of a git repository.
+
+A "tip" is the newest commit of a branch or of another line of history. A time such as `since` is in seconds
+since the epoch.
+"""
 
 import os
 import re
@@ -67,11 +71,11 @@ class Git:
     def comment_prefix(self) -> str:
         """Return what starts a comment in a commit's message, or "auto" if git chooses that for each message."""
         settings = self._text("config", "--get-regexp", r"^core\.comment(char|string)$", ok=_YES_OR_NO)
-        last_setting = settings.rpartition("\n")[2]  # such as "core.commentchar ;"
+        last_setting = settings.rpartition("\n")[2]  # such as "core.commentchar ;". The last one wins.
         return last_setting.partition(" ")[2] or "#"
 
     def committer(self) -> str:
-        """Return the user as "Name <address>", or "" if git does not know them."""
+        """Return the user as "Name <address>", or "" if git has no identity for the user."""
         identity = self._text("var", "GIT_COMMITTER_IDENT", ok=_FOUND_OR_NOT)
         return identity[: identity.rfind(">") + 1]  # the date follows
 
@@ -150,6 +154,7 @@ class Git:
         """Return the commits that an unfinished cherry-pick, rebase, squash or revert takes its files from."""
         folder = os.path.dirname(self.path("MERGE_HEAD"))  # the git folder of this worktree
         revisions = read_text(f"{folder}/CHERRY_PICK_HEAD").split()
+        # A revert restores the files of the reverted commit's parent.
         revisions += [f"{reverted}^" for reverted in read_text(f"{folder}/REVERT_HEAD").split()]
         revisions += re.findall(_SQUASHED_COMMIT_LINE, read_text(f"{folder}/SQUASH_MSG"))[:1]  # the newest
         if os.path.isdir(f"{folder}/rebase-merge"):  # REBASE_HEAD can outlive its rebase
@@ -161,8 +166,9 @@ class Git:
         return self._text("symbolic-ref", "-q", "--short", "HEAD", ok=_YES_OR_NO)
 
     def working_branch(self) -> str | None:
-        """Return the branch that is checked out or being rebased, or None if there is none. It may have no commit."""
+        """Return the branch that is checked out or being rebased, even one with no commit yet, or else None."""
         ref = self._text("symbolic-ref", "-q", "HEAD", ok=_YES_OR_NO)
+        # A rebase detaches HEAD, and keeps the branch's name in one of these folders.
         for folder in ("rebase-merge", "rebase-apply"):
             ref = ref or read_text(self.path(f"{folder}/head-name")).strip()
         return ref.removeprefix("refs/heads/") if ref.startswith("refs/heads/") else None
@@ -175,7 +181,7 @@ class Git:
         return branch[1] if branch else None
 
     def remote_branches_at(self, commit: str) -> list[str]:
-        """Return the remote-tracking branches whose tip is a commit, by names such as "origin/main"."""
+        """Return the remote-tracking branches whose tip is `commit`, by names such as "origin/main"."""
         refs = self._text(
             "for-each-ref", "--format=%(refname)", "--points-at", commit, "refs/remotes"
         ).split()
@@ -192,7 +198,7 @@ class Git:
 
     def local_tips(self) -> list[str]:
         """Return the commits of the latest stashes, and the `tips` of the branches and of the tags."""
-        # Every prompt waits for this, so one call of git lists all three kinds of ref.
+        # This runs at each prompt of the user, so to save time one call of git lists all three kinds of ref.
         options = ("--sort=-committerdate", "--format=%(objectname) %(refname)")
         listing = self._text("for-each-ref", *options, "refs/stash", "refs/heads", "refs/tags")
         tips_by_kind: dict[str, list[str]] = {"stash": [], "heads": [], "tags": []}
@@ -200,6 +206,7 @@ class Git:
             tip, _, ref = line.partition(" ")
             kind = ref.split("/")[1]
             tips_by_kind[kind].append(tip)
+        # `refs/stash` is only the newest stash. The older ones take another call of git.
         stashes = self._stashes() if tips_by_kind["stash"] else []
         return stashes + tips_by_kind["heads"][:_MAX_TIPS] + tips_by_kind["tags"][:_MAX_TIPS]
 
@@ -220,7 +227,7 @@ class Git:
         lines = self._text("rev-list", "--boundary", tip, "--not", *old, "--").split()
         if not lines:
             return None
-        # `--boundary` also lists the old parents of the other commits, each after a "-".
+        # Git lists the commits that `old` does not reach, and then, as "-<id>", their parents that it does reach.
         boundary = [line.removeprefix("-") for line in lines if line.startswith("-")]
         if len(boundary) > 1:  # drop those that are ancestors of another
             return self._text("merge-base", "--independent", *boundary).split()
@@ -233,11 +240,15 @@ class Git:
         return self._log(tip, f"--max-count={count}")
 
     def mainline(self, since: int) -> list[Commit]:
-        """Return HEAD and its chain of first parents, newest first, back to the first that is older than `since`."""
+        """Return HEAD and its chain of first parents, newest first, or [] if HEAD is older than `since`.
+
+        The list ends with one commit from before `since`, if the history goes back that far.
+        """
         commits = self._log("HEAD", "--first-parent", f"--max-age={since}")
         if not commits:
             return []
-        return commits + self.commits(commits[-1].parents[:1])
+        oldest = commits[-1]
+        return commits + self.commits(oldest.parents[:1])
 
     def commits_since(self, tip: str, old: Sequence[str]) -> list[Commit]:
         """Return the commits up to `tip` that are not reachable from `old`, with children before their parents."""
@@ -266,7 +277,7 @@ class Git:
     def messages(self, tip: str, old: Sequence[str] = (), count: int = -1) -> list[LoggedMessage]:
         """Return the messages of the commits up to `tip` that are not reachable from `old`, with `tip`'s first.
 
-        There are at most `count`, unless that is negative, and none if `tip` does not exist.
+        Return at most `count` messages; a negative `count` means no limit. Return [] if `tip` does not exist.
         """
         return self._messages(f"--max-count={count}", "--ignore-missing", tip, "--not", *old)
 
@@ -283,15 +294,16 @@ class Git:
         return "".join(logged.text for logged in self.messages(revision, count=1))
 
     def first_additions(self, folder: str, tips: Sequence[str], since: int) -> dict[str, Commit]:
-        """Return, by path, the commit that first added each file of a folder, if it did so at or after `since`.
+        """Return, by path, the commit that first added each file of a folder.
 
-        The histories of `tips` are searched. A renamed file keeps the commit of its former path.
+        Only the commits made at or after `since`, in the histories of `tips`, are searched. A renamed file
+        gets the commit that added it under its former path.
         """
         log_format = output.commit_format(subject_format="", prefix=output.RECORD_START)
         options = (
             "--name-status",
-            "--diff-filter=AR",
-            "-M90%",
+            "--diff-filter=AR",  # only added and renamed files
+            "-M90%",  # a file counts as renamed if it is at least 90% the same
             "--reverse",
             "--date-order",
             f"--max-age={since}",
@@ -312,7 +324,8 @@ class Git:
     def fetched_commits(self, containing: str) -> set[str]:
         """Return the present and past tips of the remote-tracking branches that contain a commit.
 
-        Tips that were pushed from this clone are left out, as far as git has logged that.
+        `containing` is that commit. The past tips come from the branches' reflogs. A tip is left out if a
+        reflog says that it was pushed from this clone, since it then did not arrive by a fetch.
         """
         listing = (
             "for-each-ref",
@@ -326,9 +339,11 @@ class Git:
             return set()
         log_format = output.commit_format(subject_format="%gs")  # the message of the reflog's entry
         records = self._fields("log", "-z", log_format, "--walk-reflogs", *list(tip_by_ref)[:_MAX_TIPS], "--")
-        entries = [output.parse_commit(record) for record in records]
-        pushed = {entry.id for entry in entries if entry.subject == "update by push"}
-        return {*tip_by_ref.values(), *(entry.id for entry in entries)} - pushed
+        reflog = [output.parse_commit(record) for record in records]
+        present_tips = set(tip_by_ref.values())
+        past_tips = {entry.id for entry in reflog}
+        pushed_tips = {entry.id for entry in reflog if entry.subject == "update by push"}
+        return (present_tips | past_tips) - pushed_tips
 
     def _log(self, tip: str, *options: str, old: Sequence[str] = ()) -> list[Commit]:
         """Return what `git log` lists, without the commits reachable from `old`; nothing if `tip` does not exist."""
@@ -370,12 +385,11 @@ class Git:
 
     def sparse_files(self) -> list[str]:
         """Return the tracked files that git keeps out of the working tree, as in a sparse checkout."""
-        return [
-            line.removeprefix("S ") for line in self._fields("ls-files", "-z", "-t") if line.startswith("S ")
-        ]
+        entries = self._fields("ls-files", "-z", "-t")  # "<letter> <path>", where S means skip-worktree
+        return [entry.removeprefix("S ") for entry in entries if entry.startswith("S ")]
 
     def filtered_paths(self, paths: Iterable[str]) -> set[str]:
-        """Return the paths that go through a filter other than Git LFS, so that git stores another text for them."""
+        """Return the paths that have a filter other than Git LFS. Git may store a text unlike the one on disk."""
         return {path for path, name in self._filter_by_path(paths).items() if name != "lfs"}
 
     def _filter_by_path(self, paths: Iterable[str]) -> dict[str, str]:
@@ -390,15 +404,16 @@ class Git:
         options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=all")
         entries = self._fields("status", *options, "--untracked-files=" + ("all" if untracked else "no"))
         paths = [entry[len("XY ") :] for entry in entries]  # two letters of status come first
-        # A nested repository is listed as a folder, and a file can be both deleted and untracked.
-        return [path for path in dict.fromkeys(paths) if not path.endswith("/")]
+        files = [path for path in paths if not path.endswith("/")]  # git lists a nested repository as "name/"
+        return list(dict.fromkeys(files))  # after `git rm --cached`, a file is both deleted and untracked
 
     def blobs(self, revision: str) -> dict[str, str]:
         """Return the blob id of each file of a revision, by path; "" for a symlink or a submodule."""
         return {entry.path: entry.blob_id for entry in self.tree(revision)}
 
     def blobs_of(self, revision: str, paths: Collection[str]) -> dict[str, str]:
-        """Return the part of `blobs` that is about `paths`. For a few, the rest of the tree is not read."""
+        """Return the blob id of each of `paths` that exists in a revision; "" for a symlink or a submodule."""
+        # Naming the paths saves git from listing the whole tree, which it does if given no pathspec.
         fits_command_line = 0 < sum(map(len, paths)) <= _MAX_PATHSPEC_CHARACTERS
         pathspecs = [f":(literal){path}" for path in paths] if fits_command_line else []
         entries = output.parse_tree(self._fields("ls-tree", "-r", "-z", revision, "--", *pathspecs))
@@ -432,7 +447,10 @@ class Git:
         return output.parse_raw_diff(self._fields(*_diff_command(base, target, _RAW_DIFF_OPTIONS)))
 
     def commit_diffs(self, commits: Iterable[Commit]) -> dict[str, list[DiffEntry]]:
-        """Return each commit's `diff` with its first parent, or with no files if it has none, by the commit's id."""
+        """Return, by commit id, the files that differ between each commit and its first parent.
+
+        A commit with no parent is compared with the empty tree.
+        """
         lines = [" ".join([commit.id, *commit.parents[:1]]) for commit in commits]
         command = ("diff-tree", "--stdin", "--always", "--root", "-r", *_RAW_DIFF_OPTIONS)
         return output.parse_raw_diffs(self._fields(*command, stdin=_as_lines(lines)))
@@ -454,18 +472,19 @@ class Git:
     def versions_of_files(self, paths: Collection[str], commits: Sequence[str]) -> list[dict[str, str]]:
         """Return the different texts that some files have in the given commits.
 
-        The first dict holds each file's first version by its path, the second each file's second, and so on.
-        So a dict need not be the state of any one commit.
+        If `a` has two different texts and `b` has one, the result is `[{"a": a1, "b": b1}, {"a": a2}]`. So the
+        texts in one dict may come from different commits. A file that is in none of the commits is left out.
         """
-        blob_id_of_name = self.blob_ids([f"{commit}:{path}" for commit in commits for path in paths])
-        text_of_blob = self.texts(blob_id_of_name.values())
+        blob_id_by_name = self.blob_ids([f"{commit}:{path}" for commit in commits for path in paths])
+        text_by_blob_id = self.texts(blob_id_by_name.values())
         versions: list[dict[str, str]] = []
         for path in paths:
-            blob_ids = (blob_id_of_name.get(f"{commit}:{path}") for commit in commits)
-            for number, blob_id in enumerate(dict.fromkeys(filter(None, blob_ids))):
-                if number == len(versions):
+            names = [f"{commit}:{path}" for commit in commits]
+            distinct_ids = dict.fromkeys(blob_id_by_name[name] for name in names if name in blob_id_by_name)
+            for index, blob_id in enumerate(distinct_ids):
+                if index == len(versions):  # no earlier file had this many versions
                     versions.append({})
-                versions[number][path] = text_of_blob[blob_id]
+                versions[index][path] = text_by_blob_id[blob_id]
         return versions
 
     def blob_ids(self, objects: Sequence[str]) -> dict[str, str]:
@@ -492,7 +511,10 @@ class Git:
         return {name: self.real_text(text) for name, text in self.stored_texts(objects).items()}
 
     def real_text(self, stored_text: str) -> str:
-        """Return the text that a pointer of Git LFS stands for, or `NOT_FETCHED`. Return any other text as it is."""
+        """Return the text that a pointer of Git LFS stands for. Return any other text as it is.
+
+        Return `NOT_FETCHED` if Git LFS has not downloaded the pointer's file.
+        """
         if not lfs.is_pointer(stored_text):
             return stored_text
         text = read_source(lfs.object_path(stored_text, self._lfs_folder))
@@ -501,13 +523,13 @@ class Git:
     def stored_texts(self, objects: Iterable[str]) -> dict[str, str]:
         """Return the text of each blob id or `revision:path`, from one git process.
 
-        A binary or very large file gets one of the `stand_ins` as its text.
+        A binary or very large file gets a marker, `stand_ins.BINARY` or `stand_ins.OVERSIZE`, as its text.
         Raise UserError if an object is missing.
         """
         return {name: source_text(content) for name, content in self.contents(objects)}
 
     def contents(self, objects: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        """Yield each blob id or `revision:path` with its bytes, cut just past `MAX_FILE_BYTES`.
+        """Yield each blob id or `revision:path` with its content, of at most `MAX_FILE_BYTES` + 1 bytes.
 
         Raise UserError if an object is missing.
         """
