@@ -22,6 +22,7 @@ _FOUND_OR_NOT = (0, 1, 128)  # rev-parse exits with 1 or 128 when it does not fi
 _COMMIT_ID_LINE = r"(?m)^([0-9a-f]{40,64})$"
 _SQUASHED_COMMIT_LINE = r"(?m)^commit ([0-9a-f]{40,64})"  # SQUASH_MSG lists commits as `git log` does
 _RAW_DIFF_OPTIONS = ("-z", "-M", "--ignore-submodules=none")
+_PROMISOR_IS_OFF = (".promisor false", ".promisor no", ".promisor off", ".promisor 0")
 _COMMITS_PER_BATCH = 50
 _MAX_TIPS = 50
 _MAX_STASHES = 10
@@ -85,8 +86,10 @@ class Git:
     @cached_property
     def is_partial_clone(self) -> bool:
         """True if the clone fetches the contents of files only when they are needed."""
-        keys = r"^(remote\..*\.promisor|extensions\.partialclone)$"
-        return bool(self._text("config", "--get-regexp", keys, ok=_YES_OR_NO))
+        # Any one of these settings makes git fetch on demand.
+        keys = r"^(remote\..*\.(promisor|partialclonefilter)|extensions\.partialclone)$"
+        settings = self._text("config", "--get-regexp", keys, ok=_YES_OR_NO).lower().splitlines()
+        return any(not setting.endswith(_PROMISOR_IS_OFF) for setting in settings)
 
     def without_user_programs(self) -> "Git":
         """Return a `Git` for this repository that runs none of its hooks and filters, and fetches nothing."""

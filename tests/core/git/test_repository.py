@@ -114,3 +114,24 @@ def test_the_blobs_of_some_paths_are_those_of_the_whole_tree(bare_repo, absent_c
     absent = ["was", "b.py/now-a-folder", *(f"new/{number}" for number in range(absent_count))]
     everything = git.blobs("HEAD")
     assert git.blobs_of("HEAD", present + absent) == {path: everything[path] for path in present}
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        pytest.param({}, False, id="no setting"),
+        pytest.param({"remote.origin.promisor": "yes"}, True, id="a promisor"),
+        pytest.param({"remote.origin.promisor": "false"}, False, id="not a promisor"),
+        pytest.param({"remote.a.promisor": "true", "remote.b.promisor": "no"}, True, id="one of two remotes"),
+        pytest.param({"extensions.partialclone": "origin"}, True, id="the extension"),
+        pytest.param(
+            {"remote.origin.promisor": "false", "remote.origin.partialclonefilter": "blob:none"},
+            True,
+            id="a filter",
+        ),
+    ],
+)
+def test_a_partial_clone_is_told_by_its_settings(git, bare_repo, settings, expected):
+    for name, value in settings.items():
+        bare_repo.git("config", name, value)
+    assert git.is_partial_clone is expected
