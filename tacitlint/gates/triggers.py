@@ -10,10 +10,10 @@ from tacitlint.lint.engine import Engine
 
 
 def in_edit(reminders: CheckSet, root: str, edit: Change) -> Verdict:
-    """Return the findings that one edit adds in the worktree at `root`.
+    """Return the findings of reminders that one edit adds in the worktree at `root`.
 
-    A reminder is run only if the added lines mention what it looks for. Most files hold some trigger already,
-    and parsing them for it at every edit would be slow.
+    A reminder is run only if the added lines contain the literals that the reminder looks for. Most files already
+    match some reminder, and parsing them again at every edit would be slow.
     """
     candidates: dict[str, Check] = {}
     for file in edit.files:
@@ -30,17 +30,24 @@ def in_edit(reminders: CheckSet, root: str, edit: Change) -> Verdict:
 
 
 def in_read(reminders: CheckSet, root: str, path: str) -> Verdict:
-    """Return the findings that any edit of a file would have, whatever its text. An agent reads before it edits."""
+    """Return the findings of the reminders that any edit of a file would trigger, whatever the new text.
+
+    An agent reads a file before editing it, so these reminders can be given as early as the read.
+    """
     any_edit = Change([FileChange(path, former_path=path, before="", after="")])
     return in_edit(reminders.judging(FILE_CHANGE), root, any_edit)
 
 
 def in_uncommitted_work(reminders: CheckSet, git: Git) -> Verdict:
-    """Return the findings that are new on disk since HEAD. They stand in for a commit that cannot be foreseen."""
+    """Return the findings of reminders that are new on disk since HEAD. During a merge, return none.
+
+    This is an estimate of what a commit triggers, for when the commit's content cannot be predicted.
+    """
     from tacitlint.core import working_tree  # noqa: PLC0415 (slow to import, and no edit needs it)
 
-    # In a merge, most of what is uncommitted is other people's work.
-    if not reminders.about_files().checks or len(git.next_parents()) > 1:
+    if not reminders.about_files().checks:
+        return Verdict()
+    if len(git.next_parents()) > 1:  # in a merge, most of what is uncommitted is other people's work
         return Verdict()
     paths = working_tree.within_budget(git.root, git.dirty_paths())
     change = working_tree.change_from(git, git.head_or_empty_tree(), paths, reminders.covering)

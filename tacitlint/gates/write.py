@@ -23,28 +23,27 @@ _LARGE_FILE_CHARACTERS = 50_000
 def judge(
     checks: CheckSet, project: Project, session: Session, edit: Change, pending_paths: Set[str]
 ) -> Verdict:
-    """Return the verdict on an edit, and log it. Files that git ignores are not checked.
+    """Return the verdict on an edit, and log the verdict. Files that git ignores are not checked.
 
-    Each file's old text is also saved in the session, so that code which this edit removes does not count as
-    new if a later edit puts it back. `pending_paths` are the files with such an edit that is not on disk yet.
+    A file's old text is also saved in the session, so that code which this edit removes does not count as new if
+    a later edit puts the code back. `pending_paths` are the files whose earlier edits have passed the hook, but may
+    not be on disk yet.
     """
-    # Starting git takes as long as parsing a file, and most edits pass whether or not git ignores them.
+    # Asking git whether it ignores a file takes as long as parsing the file, and most edits pass anyway. So one
+    # small file is judged first, and git is asked only if there is something to report.
     asks_git_last = _is_one_small_file(edit)
     checks_to_run: dict[str, Check] = {}
     files = []
     for file in edit.files:
-        # Git's own files are not source, though it does not call them ignored.
-        if file.path.startswith(".git/"):
+        if file.path.startswith(".git/"):  # not source, though git does not report it as ignored
             continue
         # Old text that no check can match has no finding that could be moved, so it need not be saved.
-        may_lose_findings = bool(file.before and checks.may_match_edit(file.former_path, file.before))
-        if file.before and may_lose_findings:
+        may_have_had_findings = bool(file.before and checks.may_match_edit(file.former_path, file.before))
+        if file.before and may_have_had_findings:
             _remember_text(project, session, file.former_path, file.before)
-        file_checks = checks.may_match_edit(file.path, file.after or "")
-        if file.leaves_former_path:
-            file_checks = [*file_checks, *checks.judging(FILE_CHANGE).covering(file.former_path)]
-        # In an edit of several files, code may move from this one to another.
-        is_needed = file_checks or (may_lose_findings and len(edit.files) > 1)
+        file_checks = _checks_that_may_match(checks, file)
+        # Even with no check to run, a file is needed if a finding may have moved from it to another edited file.
+        is_needed = file_checks or (may_have_had_findings and len(edit.files) > 1)
         if is_needed and (asks_git_last or not _is_ignored(project, file.path)):
             checks_to_run.update({check.id: check for check in file_checks})
             files.append(file)
@@ -61,8 +60,20 @@ def judge(
     return verdict
 
 
+def _checks_that_may_match(checks: CheckSet, file: FileChange) -> list[Check]:
+    """Return the checks that may match a file's new text, or object to the file being moved or deleted."""
+    matching = list(checks.may_match_edit(file.path, file.after or ""))
+    if file.leaves_former_path:
+        matching += checks.judging(FILE_CHANGE).covering(file.former_path)
+    return matching
+
+
 def _is_one_small_file(edit: Change) -> bool:
-    """True if judging an edit is quick, and no ignored file in it can clear a finding in another."""
+    """True if an edit may be judged before git is asked whether it ignores the edit's files.
+
+    A large file would be slow to judge. With several files, code that moves out of an ignored file would wrongly
+    count as old.
+    """
     size = sum(max(len(file.before or ""), len(file.after or "")) for file in edit.files)
     return len(edit.files) == 1 and size < _LARGE_FILE_CHARACTERS
 
@@ -87,12 +98,13 @@ def _remember_text(project: Project, session: Session, path: str, text: str) -> 
 def _judge_files(
     checks: CheckSet, project: Project, session: Session, files: list[FileChange], pending_paths: Set[str]
 ) -> Verdict:
-    """Return the findings that are new in this edit, in the session's edits taken together, and since HEAD.
+    """Return the findings that are new compared with each of three earlier states of the files.
 
-    Moving code takes two steps. The second adds what the first removed, which must not count as new.
+    The states are: before this edit, before the session's earlier edits, and HEAD. The last two matter since an
+    agent may move code in two edits. The second edit adds what the first removed, which must not count as new.
     """
     for check in checks.checks:
-        kinds.get(check.kind)  # imported here once, and not by each worker
+        kinds.get(check.kind)  # imports the kind's module now, so that each forked worker need not
     verdict = Engine().judge(
         checks, _changes_that_end_in_edit(checks, project, session, files, pending_paths)
     )
@@ -102,7 +114,11 @@ def _judge_files(
 def _changes_that_end_in_edit(
     checks: CheckSet, project: Project, session: Session, files: list[FileChange], pending_paths: Set[str]
 ) -> Iterator[Change]:
-    """Yield the edit, and then longer changes with the same end. The engine asks for those only if it has findings."""
+    """Yield up to three changes that all end with the files as this edit leaves them.
+
+    They start before this edit, before the session's earlier edits, and at HEAD. This is a generator since the
+    engine needs the later changes only while some finding still seems new.
+    """
     edit = Change(files)
     yield edit
     all_edits = _with_earlier_edits(project, session, files, pending_paths)
@@ -113,7 +129,10 @@ def _changes_that_end_in_edit(
 
 
 def _with_uncommitted_changes(checks: CheckSet, project: Project, files: list[FileChange]) -> Change | None:
-    """Return the change from HEAD to the state after this edit, or None if it cannot clear a finding."""
+    """Return the change from HEAD to the state after this edit.
+
+    Return None if the uncommitted work has nothing that could show a finding of this edit to be old or harmless.
+    """
     git = Git(project.root).without_user_programs()
     has_changed_tracked_file = any(map(checks.covering, git.dirty_paths(untracked=False)))
     if not has_changed_tracked_file and not _modifies_untracked_protected_file(checks, git, files):
@@ -125,7 +144,7 @@ def _with_uncommitted_changes(checks: CheckSet, project: Project, files: list[Fi
     head_to_disk = working_tree.change_from(git, git.head_or_empty_tree(), paths, checks.covering)
     uncommitted = {file.path: file for file in head_to_disk.files}
     for file in files:
-        # The edit starts where the file's uncommitted change does, if it has one.
+        # If the file already has an uncommitted change, take the old path and text from that change.
         earlier = uncommitted.pop(file.former_path, file)
         uncommitted[file.path] = file._replace(former_path=earlier.former_path, before=earlier.before)
     # Moves are looked for again, since the edit may add a file in place of one that was deleted earlier.
@@ -140,14 +159,15 @@ def _modifies_untracked_protected_file(checks: CheckSet, git: Git, files: list[F
 
 
 def _without_moved_from_deleted_files(verdict: Verdict, project: Project, session: Session) -> Verdict:
-    """Return the verdict without the findings that the turn's baseline knows from a file that is now deleted.
+    """Return the verdict without the findings whose code was moved here from a file that is now deleted.
 
-    Such a file was never committed with them, so git cannot show that the code has moved.
+    Git cannot show such a move if the code was never committed. The session's baseline can: it lists the
+    uncommitted findings that were there before the session's work.
     """
     baseline = session.baseline(project.root).load() if verdict.findings else None
     if baseline is None:
         return verdict
-    deleted = Counter(
+    counts_in_deleted_files = Counter(
         (known.check, known.code_checksum)
         for known in baseline.findings
         if not os.path.lexists(f"{project.root}/{known.path}")
@@ -155,8 +175,9 @@ def _without_moved_from_deleted_files(verdict: Verdict, project: Project, sessio
     findings = []
     for finding in verdict.findings:
         key = (finding.check, home.checksum(finding.identity))
-        if finding.identity and deleted[key] > 0:  # a finding about a whole file has no code that could move
-            deleted[key] -= 1
+        # `identity` is the matched code. A finding about a whole file has none, so it cannot have moved.
+        if finding.identity and counts_in_deleted_files[key] > 0:
+            counts_in_deleted_files[key] -= 1
         else:
             findings.append(finding)
     return verdict._replace(findings=findings)
@@ -173,7 +194,7 @@ def _with_earlier_edits(
         changed.append(file._replace(before=earlier_text))
     # What is left are the files that only earlier edits touched.
     for path, earlier_text in earlier_texts.items():
-        # A pending edit may remove any of a file's code.
+        # A pending edit may remove any of a file's code, so treat the file as deleted.
         present_text = None if path in pending_paths else read_source_or_stand_in(f"{project.root}/{path}")
         changed.append(FileChange(path=path, former_path=path, before=earlier_text, after=present_text))
     return Change(changed)

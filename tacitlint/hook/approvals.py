@@ -15,9 +15,10 @@ _APPROVAL = r"""(?i)\W*approved?["'`*]* *([.,;!\r\n]|$)"""
 
 
 def refuse_unless_approved(call: HookCall, action: str) -> None:
-    """If the agent cannot ask, turn the answer's questions into a refusal, unless the user has approved the call.
+    """If the agent cannot ask, replace the answer's questions with a refusal that tells the agent to ask the user.
 
-    `action` is a text that stands for all that the call would do, so that an approval covers nothing else.
+    The questions are simply dropped if the call is refused anyway, or if the user has already approved the call.
+    `action` is a text that describes all that the call would do, so that an approval covers no other call.
     """
     if call.agent.can_ask or not call.answer.questions:
         return
@@ -36,8 +37,11 @@ def refuse_unless_approved(call: HookCall, action: str) -> None:
 
 
 def read_reply(prompt: str, session: Session) -> None:
-    """Approve the waiting calls for the turn that this prompt starts, if it says so. Either way, they stop waiting."""
+    """If the user's prompt is an approval, approve the calls that were waiting for one, for this turn only.
+
+    Whatever the prompt says, those calls stop waiting, and the previous turn's approvals expire.
+    """
     waiting = session.calls_awaiting_approval().take()
-    session.approved_calls().take()
+    session.approved_calls().take()  # deletes them
     if waiting and re.match(_APPROVAL, prompt):
         session.approved_calls().save(waiting)

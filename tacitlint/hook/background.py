@@ -22,7 +22,7 @@ def start(job: Literal["indexing", "mining"], project: Project, *arguments: str)
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        # The same on Windows, which ignores the line above, and would open a console window for each git command.
+        start_new_session=True,  # detaches the process, except on Windows
+        # On Windows, these flags detach it, and keep each git command from opening a console window.
         creationflags=_WINDOWS_FLAGS,
     )

@@ -23,7 +23,7 @@ def _index_notes(project: Project) -> None:
 
 
 def _mine_session(project: Project, agent_name: str, transcript_path: str) -> None:
-    """Mine the project after a session, and archive its expired notes. Raise the first problem, if any."""
+    """Archive the project's expired notes, and mine the project for lessons. Raise mining's first problem, if any."""
     # Read the transcript too: the agent may have exited before the hooks had recorded its last tool calls.
     if transcripts := AGENTS[agent_name].transcripts():
         backfill(project, transcripts, [transcript_path])
@@ -36,12 +36,12 @@ def _mine_session(project: Project, agent_name: str, transcript_path: str) -> No
 
 
 def _are_candidates_hidden_from_git(project: Project) -> bool:
-    """True if writing candidates leaves `git status` as it is."""
+    """True if writing the files of proposed lessons would not change the output of `git status`."""
     if not project.settings.file:  # writing the first candidate would also create a settings file
         return False
     if not project.git_dir:
         return True
-    # The folder's own `.gitignore` hides it, except for a file that was added to git by force.
+    # A `.gitignore` in the folder hides the candidates, except for any that were added with `git add --force`.
     folder = f"{project.papercuts_folder}/candidates/"
     return not any(path.startswith(folder) for path in Git(project.root).tracked_files())
 

@@ -31,7 +31,10 @@ class HookCall:
         self._event_name = origin.event_name
 
     def pending_tool_calls(self) -> list["Call"]:
-        """Return the session's tool calls that have just passed the hook, and may yet change files."""
+        """Return the session's tool calls that have just passed the hook, and may yet change files.
+
+        There are none if the agent always finishes one tool call before it runs the hook for the next.
+        """
         if not self.agent.overlaps_calls:
             return []
         from tacitlint.gates.stop.session_log import SessionLog  # noqa: PLC0415 (slow to import, and few need it)

@@ -30,8 +30,9 @@ def respond(options: Options, payload: str) -> str:
         _validate(options)
         with _expecting_payload_of(agent):
             fields = json.loads(payload)
-            agent = agent if options.agent_name else sender_of(fields)
-        with _expecting_payload_of(agent):
+            if not options.agent_name:
+                agent = sender_of(fields)
+        with _expecting_payload_of(agent):  # a second block, so that an error names the agent just found
             origin = agent.read_origin(fields)
             event = agent.read_event(fields)
         if event is not None:
@@ -83,8 +84,8 @@ def _answer_and_observe(event: events.Event, call: HookCall, options: Options, p
         _refresh_manifest(call.cwd)
     if options.should_observe and call.session.claim(f"observe {payload}", claimant):
         with call.step():
-            # After most tools, and after any that fails, the agent runs only `--observe`. So that run has to
-            # put the tool's end in the call log.
+            # After most tools, and after any tool that fails, the agent runs the hook only with `--observe`.
+            # No `--answer` run then logs the end of the tool call, so this run must.
             if isinstance(event, events.AfterTool) and not options.should_answer:
                 log_calls.after_tool(event, call)
             _add_to_journal(event, call)

@@ -18,7 +18,7 @@ def add_reminders(project: Project, all_checks: CheckSet, edit: Change, call: Ho
 
 
 def add_lessons(project: Project, paths: list[str], call: HookCall) -> None:
-    """Add the lessons about those of the absolute `paths` that are in `project` to the answer."""
+    """Add the lessons about the edited files to the answer. `paths` are absolute, and may be outside `project`."""
     adviser = Adviser(project, call.session)
     for path in filter(None, map(project.relative, paths)):
         call.answer.context += adviser.before_editing(path)

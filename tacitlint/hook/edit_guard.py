@@ -1,4 +1,7 @@
-"""Apply the tamper guard to an agent's edit, which may move files, be inexact, or touch any agent's settings."""
+"""Apply the tamper guard to an agent's edit, which may move files, be inexact, or touch any agent's settings.
+
+An edit is inexact if tacitlint cannot predict the text that the edit leaves in a file.
+"""
 
 from collections.abc import Iterator
 
@@ -12,7 +15,7 @@ from tacitlint.gates.tamper import edits
 
 
 def questions_about(prediction: Prediction, project: Project, session: Session) -> Iterator[str]:
-    """Yield each reason why the user must approve an edit. The session may note that they were asked."""
+    """Yield each reason why the user must approve an edit. This may record in the session that the user was asked."""
     for file in _with_moves_split(project, prediction.change):
         if file.path in prediction.unsure_paths:
             question = _question_about_inexact_edit(project, session, file)
@@ -23,7 +26,10 @@ def questions_about(prediction: Prediction, project: Project, session: Session) 
 
 
 def _with_moves_split(project: Project, change: Change) -> Iterator[FileChange]:
-    """Yield the files of a change. A move also counts as a deletion, and as a write over any file at its end."""
+    """Yield the files of a change, and extra changes for the side effects of each move.
+
+    A move from `a` to `b` also yields the deletion of `a` and, if `b` exists, the overwriting of `b`.
+    """
     for file in change.files:
         if file.former_path != file.path:
             yield FileChange(file.former_path, file.former_path, file.before, after=None)
@@ -41,9 +47,10 @@ def _question_about_file(project: Project, session: Session, file: FileChange) -
 
 def _question_about_inexact_edit(project: Project, session: Session, file: FileChange) -> str | None:
     """Return why the user must approve an edit whose result is not known, or None if no result could need that."""
-    could_switch_hooks_off = agent_with_settings_file(file.path) is not None
-    emptied = file._replace(after="")  # the worst that the edit could do to any other file
-    if could_switch_hooks_off or _question_about_file(project, session, emptied):
+    # Any edit of an agent's settings could switch the hooks off. For other files, assume the worst: an empty file.
+    is_agent_settings = agent_with_settings_file(file.path) is not None
+    emptied = file._replace(after="")
+    if is_agent_settings or _question_about_file(project, session, emptied):
         return f"This inexact edit changes {file.path}, on which tacitlint's checks depend."
     return None
 

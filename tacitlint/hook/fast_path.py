@@ -6,6 +6,13 @@ module recognises those calls from one cached `Manifest`. Any other call goes to
 Speed tricks belong here and nowhere else. This module may import only modules that import next to nothing,
 which rules out `json`, `re` and `typing`. A property test checks that whenever the fast path is silent, the
 full path would be silent too.
+
+Terms:
+- A call is silent if the hook has no reply to it.
+- A reminder is a check that does not block, but tells the agent a lesson once.
+- The checklist is the list of the lessons that are not about particular paths. The other lessons each have a
+  scope, which is the globs of the files that they are about.
+- A topic is the key under which the session records that the agent was told a reminder or a checklist.
 """
 
 # ruff: noqa: PLC0415 (what only some calls need is imported where it is used)
@@ -99,7 +106,10 @@ def _take_full_path(options: Options, payload: str) -> str:
 
 
 def handle_silently(options: Options, payload: str) -> bool:
-    """Return True if the full path would say nothing and only log the call, which is then logged here."""
+    """Deal with a call that needs no reply, and return True. Return False if the call needs the full path.
+
+    A silent call is added to the Stop gate's log. A call that another run of the hook has claimed is dropped.
+    """
     if options.unknown:
         return False
     try:
@@ -109,8 +119,9 @@ def handle_silently(options: Options, payload: str) -> bool:
         call = _Call(manifest, options.agent_name, payload)
         if call.is_repeat(options):
             return True
-        # Only the full path can write the journal, which is the job of `--observe`.
-        return options.should_answer and call.is_silent(options.should_observe) and call.log()
+        if not options.should_answer:  # `--observe` writes the journal, which only the full path can do
+            return False
+        return call.is_silent(options.should_observe) and call.log()
     except Exception:  # the full path deals with whatever is unusual
         return False
 
@@ -122,24 +133,39 @@ class _Call:
         self._manifest = manifest
         self._payload_text = payload
         self._payload = _parse_json_object(payload)
-        marked = [name for marker, name in manifest.agent_by_marker.items() if marker in self._payload]
-        agent_name = agent_name or (marked[0] if marked else manifest.default_agent)
-        self._keys, actions, self._repeats_hooks = manifest.agents[agent_name]
+        self._keys, actions, self._repeats_hooks = manifest.agents[agent_name or self._sender_name()]
         self._tool_input = self._payload.get(self._keys["tool_input"])
         self._action = actions.get((self._field("event"), self._field("tool")))
         if self._action == "replace" and isinstance(self._tool_input, str):
-            self._action = "patch"
+            self._action = "patch"  # the input is the patch itself, not an object with old and new text
+        # A subagent with a session id of its own still shares the state of the session that started it.
         self._session_id = self._field("parent_session_id") or self._field("session_id")
-        self._cwd = self._field("cwd")
+        self._cwd = self._working_directory()
+
+    def _sender_name(self) -> str:
+        """Return the name of the agent that sent the payload. A marker is a key that only one agent sends."""
+        for marker, name in self._manifest.agent_by_marker.items():
+            if marker in self._payload:
+                return name
+        return self._manifest.default_agent
+
+    def _working_directory(self) -> str:
+        """Return the folder against which the call's relative paths are resolved."""
+        cwd = self._field("cwd")
         workspaces = self._payload.get(self._keys["workspaces"])
-        if isinstance(workspaces, list):
-            self._cwd = roots.native_path(self._cwd or workspaces[0])
+        if isinstance(workspaces, list):  # an agent that lists its workspaces may leave `cwd` empty
+            cwd = roots.native_path(cwd or workspaces[0])
         if self._action in ("command", "after command") and isinstance(self._tool_input, dict):
-            self._cwd = os.path.join(self._cwd, self._tool_input.get(self._keys["command_folder"]) or "")
+            cwd = os.path.join(cwd, self._tool_input.get(self._keys["command_folder"]) or "")
+        return cwd
 
     def is_repeat(self, options: Options) -> bool:
-        """Return True if another run of the hook has claimed this run's one job for the same event."""
-        if not self._repeats_hooks or options.should_answer == options.should_observe:
+        """Claim this run's job for the event, and return True if another run of the hook has claimed it first.
+
+        The job is to answer or to observe. A run that has both jobs claims nothing here, and is never a repeat.
+        """
+        has_one_job = options.should_answer != options.should_observe
+        if not self._repeats_hooks or not has_one_job:
             return False
         from tacitlint.core import claims
 
@@ -205,19 +231,23 @@ class _Call:
                 call_log.append(session_id, call_log.EDIT, call_id, os.path.realpath(self._absolute(file)))
 
     def _is_silent_after_command(self) -> bool:
+        """Return True if a command has really ended, and no held context, waiver or advice needs the full path."""
         from tacitlint.gates import command_text
 
-        background_mark = self._keys["background_task"]
-        if self._has_held_context() or (background_mark and background_mark in self._payload_text):
+        if self._has_held_context():
+            return False
+        background_mark = self._keys["background_task"]  # in the payload if the command is still running
+        if background_mark and background_mark in self._payload_text:
             return False
         line = self._input("command")
         if command_text.may_waive(line) or command_text.may_read_review(line):
             return False
-        if command_text.matters_after_running(line):  # of its reasons, only a commit is left
+        if command_text.matters_after_running(line):  # neither a waiver nor a review, so it may be a commit
             return not self._may_need_commit_checklist()
         return True
 
     def _may_need_commit_checklist(self) -> bool:
+        """Return True if the checklist that follows a commit may exist, and the agent may not have been told it."""
         root = self._manifest.root
         if roots.find_root(self._absolute(".")) != root:  # another project's lessons apply there
             return True
@@ -225,6 +255,7 @@ class _Call:
         return topic is not None and not os.path.exists(self._context_file(root, topic))
 
     def _has_held_context(self) -> bool:
+        """Return True if text for the model was saved at an earlier event, at which the agent would have dropped it."""
         return os.path.exists(home.held_context_file(self._session_id, self._field("subagent_id")))
 
     def _is_silent_read(self) -> bool:
@@ -254,10 +285,12 @@ class _Call:
         return not _may_match(self._mentioned_in(added, reminders), after)
 
     def _is_silent_patch(self, file: str, lines: list[str]) -> bool:
-        """Return what `_is_silent_edit` would, for a file of a patch and its `lines` there.
+        """Return True if a patch of one file needs no advice or reminder, and no check may match the file.
 
-        Agents differ in how they apply a patch, but the result has only lines of the file and of the patch. If no
-        check can match those, even an inexact patch needs no notice.
+        `lines` are the patch's added lines and context lines for the file, each with its leading "+" or space.
+
+        The patch is not applied, since agents differ in how they apply one. Any result holds only lines of the old
+        file and of the patch, so it is enough that no check can match those lines in any order.
         """
         path = self._path_from_root(file)
         if path is None or self._may_need_advice(path, "edit"):
@@ -276,18 +309,22 @@ class _Call:
         )
 
     def _patched_files(self) -> dict[str, list[str]]:
-        """Return the lines of the call's patch, by file. Raise unless it only adds and updates files."""
+        """Return the added lines and context lines of the call's patch, by file. Each starts with "+" or a space.
+
+        Raise ValueError if the patch names no file, or does anything but add and update files.
+        """
         patch = _require_text(self._tool_input) if isinstance(self._tool_input, str) else self._input("patch")
         lines_by_file: dict[str, list[str]] = {}
-        lines: list[str] = []
+        lines: list[str] = []  # of the file that the latest header named
         for line in patch.split("\n"):
             if line.startswith(_PATCH_HEADERS):
                 lines = lines_by_file.setdefault(line.partition(": ")[2].strip(), [])
             elif line.lstrip().startswith("***") and line.strip() not in _PATCH_MARKS:
-                raise ValueError(line)
+                raise ValueError(line)  # such as `*** Delete File: a.py`
             elif line.startswith(("+", " ")):
                 lines.append(line)
-            elif not line.startswith(("-", "@@", "***")):  # some agents take it for context
+            elif not line.startswith(("-", "@@", "***")):
+                # The line has no prefix. Some agents accept that as a context line.
                 lines.append(f" {line}")
         if not lines_by_file:
             raise ValueError("no file")
@@ -314,14 +351,17 @@ class _Call:
         return not _may_match(self._manifest.command_triggers, text)
 
     def _absolute(self, path: str) -> str:
-        """Return a path of the call as an absolute one. Raise if the agent may mean another place by it."""
+        """Return a path of the call as an absolute one.
+
+        Raise ValueError for a path that an agent may read in its own way, such as `~/a`, `@a`, `a%20b` or a URL.
+        """
         absolute = os.path.join(self._cwd, path)
         if not os.path.isabs(absolute) or path.startswith(("@", "~")) or "%" in path or "://" in path:
             raise ValueError(path)
         return absolute
 
     def _path_from_root(self, file: str) -> str | None:
-        """Return the path of a file of the call, or None if it belongs to another project."""
+        """Return a file's path relative to the project's root, or None if the file belongs to another project."""
         real_path = os.path.realpath(self._absolute(file))
         if roots.find_root(real_path) != self._manifest.root:
             return None
@@ -334,12 +374,16 @@ class _Call:
         scopes: dict[str, list[Glob]] = marshal.loads(self._manifest.lesson_scopes)
         if not scopes:
             return False
-        settled = set(
-            _read_plain_text(self._context_file(self._manifest.root, "settled scopes", action)).split()
-        )
+        # A scope is settled once its lessons have had their one chance to be shown at this kind of action.
+        settled_file = self._context_file(self._manifest.root, "settled scopes", action)
+        settled = set(_read_plain_text(settled_file).split())
         return any(key not in settled and _covers(globs, path) for key, globs in scopes.items())
 
     def _may_need_checklist(self, path: str, action: str) -> bool:
+        """Return True if the agent has not been told the checklist, and this "read" or "edit" would bring it.
+
+        Reading brings the checklist only for a file of code. Editing brings it for any file but a document.
+        """
         if self._manifest.checklist is None:
             return False
         topic, code_suffixes, document_suffixes = self._manifest.checklist
@@ -354,10 +398,11 @@ class _Call:
         return all(self._was_told(topic) for topic, _ in reminders)
 
     def _was_told(self, topic: str) -> bool:
-        """Return True if the reminder with this key is in the agent's context, from whichever worktree."""
+        """Return True if the agent has been told the reminder with this topic, in any worktree."""
         return os.path.exists(self._context_file("", topic))
 
     def _context_file(self, root: str, *topic: str) -> str:
+        """Return the file that exists once the agent was told `topic`. `root` is "" if no one project is meant."""
         return home.context_file(self._session_id, self._field("subagent_id"), root, *topic)
 
     def _text_filters_for(self, path: str) -> list[TextFilter]:
@@ -377,13 +422,17 @@ class _Call:
             if not _may_apply(file_filter, path):
                 continue
             for topic, ignores_modifications, is_due_at_read, text_filter in triggers:
-                is_due = is_due_at_read if action == "read" else is_new_file or not ignores_modifications
+                is_due_at_edit = is_new_file or not ignores_modifications
+                is_due = is_due_at_read if action == "read" else is_due_at_edit
                 if is_due:
                     reminders.append((topic, text_filter))
         return reminders
 
     def _mentioned_in(self, added_lines: str, reminders: list[Reminder]) -> list[TextFilter]:
-        """Return the filters of the reminders that were not told yet, and that `triggers.in_edit` may run."""
+        """Return the text filters of the reminders that were not told yet, and whose literals are in `added_lines`.
+
+        The full path, in `triggers.in_edit`, runs no other reminder.
+        """
         return [
             (needs, tokens, folds_case)
             for topic, (needs, tokens, folds_case) in reminders
@@ -397,7 +446,8 @@ class _Call:
         old, new = self._input("old_text"), self._input("new_text")
         if not old or not new or "\r" in old or any(pattern in new for pattern in _REPLACEMENT_PATTERNS):
             return None
-        if "\r" in before and old.replace("\n", "\r\n") not in before:  # the line ends may be mixed
+        # If a file with CRLF does not hold the old text with CRLF, the file's line ends may be mixed.
+        if "\r" in before and old.replace("\n", "\r\n") not in before:
             return None
         text = before.replace("\r\n", "\n")
         return text.replace(old, new).replace("\r\n", "\n") if text.count(old) == 1 else None
@@ -409,7 +459,7 @@ class _Call:
     def _input(self, name: str) -> str:
         """Return a field of the tool's input. Raise if it is missing or is not text."""
         if isinstance(self._tool_input, dict):
-            for key in self._keys[name].split("|"):
+            for key in self._keys[name].split("|"):  # an agent may have several keys for one field
                 if key in self._tool_input:
                     return _require_text(self._tool_input[key])
         raise KeyError(name)
@@ -434,7 +484,10 @@ def _may_cover(path_filter: PathFilter, path: str) -> bool:
 
 
 def _covers(globs: list[Glob], path: str) -> bool:
-    """Return what `core.globs.covers` would. The regexes come compiled, since importing `re` is slow."""
+    """Return True if a lesson's scope covers `path`, as `core.globs.covers` does. The last glob that matches decides.
+
+    The regexes come compiled, since importing `re` is slow.
+    """
     for includes, literal, compiled in reversed(globs):
         if literal in path and _sre.compile(*marshal.loads(compiled)).search(path):
             return includes
@@ -517,7 +570,7 @@ def load_manifest() -> Manifest | None:
 
 
 def has_changed_lessons(manifest: Manifest) -> bool:
-    """Return True if a file in one of the `large_folders` has changed. Only the full path has time to ask."""
+    """Return True if a file in one of the `large_folders` has changed. This is too slow for the fast path."""
     return any(folder_checksum(folder) != checksum for folder, checksum in manifest.large_folders.items())
 
 

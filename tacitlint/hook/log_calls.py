@@ -1,6 +1,7 @@
 """Note each tool call in the session's log of calls, from which the Stop gate tells who changed what.
 
-In this module `call` is the call of the hook, and `event.call` that of the tool.
+In this module `call` is the call of the hook, and `event.call` is the call of the tool. A worktree's baseline
+is a record of what was already wrong in the worktree before the session's work.
 """
 
 import os
@@ -25,7 +26,10 @@ def before_edit(event: BeforeEdit, call: HookCall) -> None:
 
 
 def before_any_change(call: HookCall, line: str = "") -> None:
-    """Log the start of a call that may change any file, in each worktree that it or its shell `line` may work in."""
+    """Log the start of a tool call that may change any file, once for each worktree that the call may work in.
+
+    `line` is the call's shell line, if it has one. Each of the worktrees is first given a baseline, if it has none.
+    """
     for root in _worktrees_of(line, call.cwd):
         _record_baseline_if_missing(root, call)
         call.session.log(call_log.SHELL, call.tool_call_id, root)
@@ -38,14 +42,17 @@ def before_read(call: HookCall) -> None:
 
 
 def after_tool(event: AfterTool, call: HookCall) -> None:
-    """Log the end of a call, and its start too if no hook ran before it."""
+    """Log that a tool call has ended, or that it goes on in the background.
+
+    If no hook ran before the tool, as for an MCP tool, the start of the call is logged too. A session that has
+    worked in no opted-in project has no log, and is not given one just for the end of a call.
+    """
     if event.is_still_running:
-        # A session with no log has worked in no opted-in project, and is not given a log here or below.
         if call.session.has_call_log:
             call.session.log(call_log.BACKGROUND, call.tool_call_id)
         return
     roots = _worktrees_of(event.call.command or "", call.cwd)
-    if event.unannounced_seconds is not None:  # how long a tool took that has no hook before it, as in MCP
+    if event.unannounced_seconds is not None:  # the duration of a call before which no hook ran
         seconds_ago = event.unannounced_seconds + _ASYNC_HOOK_DELAY_SECONDS
         for root in roots:
             call.session.log(call_log.SHELL, call.tool_call_id, root, seconds_ago)
@@ -67,7 +74,7 @@ def _is_reviewed_at_stop(root: str) -> bool:
 
 
 def _record_baseline_if_missing(root: str, call: HookCall) -> None:
-    """Record a worktree's baseline, which is what is already wrong in it, unless the session has one."""
+    """Record a worktree's baseline, unless the session already has one for that worktree."""
     if not call.session.baseline(root).exists():
         from tacitlint.gates.stop import baseline  # noqa: PLC0415 (slow to import, and few calls need it)
 

@@ -3,6 +3,9 @@
 A trigger is a cheap test that sends a call to the full path. Every reply that the full path can give to an
 edit, a read or a command must have a trigger here. A trigger that fires without need only costs time, but a
 missing trigger lets a mistake pass unnoticed.
+
+A stamp is a file's size, times and inode. The manifest holds the stamp of each file that it was made from, and
+is out of date once any of those stamps changes.
 """
 
 import functools
@@ -49,14 +52,13 @@ _MAX_STAMPED_LESSONS = 50  # in one folder; each stamp costs every call a few mi
 
 
 def write(path: str, root: str) -> None:
-    """Write the manifest of the project at `root`, unless every call there needs the full path."""
+    """Write the manifest of the project at `root` to `path`.
+
+    Nothing is written if a check or a lesson cannot be read, or if a source file has only just changed.
+    """
     # Take the stamps first, so that a change made while the files are being read invalidates the manifest.
     stamps = _reliable_stamps(_source_paths(Project(root)))
-    large_folders = {
-        folder: fast_path.folder_checksum(folder)
-        for folder in _lesson_folders(Project(root))
-        if _is_large(folder)
-    }
+    large_folders = _checksums_of_large_folders(Project(root))
     if stamps is None:  # a file has only just changed, so leave the manifest to a later call
         return
     project = Project(root)  # a new one, so that the settings are read after their stamp was taken
@@ -82,6 +84,7 @@ def write(path: str, root: str) -> None:
     manifest.command_reminders = [
         (reminders.topic(check), _text_filter(check)) for check in reminder_checks.judging(COMMAND).checks
     ]
+    # The lessons of a group all have the same scope, so the first one stands for the group.
     scopes = {key: _compile_scope(group[0].scope) for key, group in by_path.by_scope(known_lessons).items()}
     manifest.lesson_scopes = marshal.dumps(scopes)
     has_checklist = adviser.has_checklist(known_lessons)
@@ -92,14 +95,19 @@ def write(path: str, root: str) -> None:
     files.write_bytes(path, data, mode=files.PRIVATE, durable=False)
 
 
+def _checksums_of_large_folders(project: Project) -> dict[str, str]:
+    folders = filter(_is_large, _lesson_folders(project))
+    return {folder: fast_path.folder_checksum(folder) for folder in folders}
+
+
 def _agent_facts(agent: Agent) -> AgentFacts:
     return agent.payload_keys._asdict(), dict(agent.quick_actions), agent.repeats_hooks
 
 
 def _by_files(checks: CheckSet, trigger_of: Callable[[Check], T]) -> list[tuple[FileFilter, list[T]]]:
-    """Return the triggers of the checks, in a group for each set of files that they look at.
+    """Return `trigger_of(check)` for each check, in groups of the checks that look at the same files.
 
-    Only the checks that can judge a single edit count, and not those on a whole change or a command.
+    Checks on a whole change or on a command are left out, since they cannot judge a single edit.
     """
     groups: dict[str, tuple[FileFilter, list[T]]] = {}
     for check in checks.judging(STATE, FILE_CHANGE).checks:
@@ -110,6 +118,7 @@ def _by_files(checks: CheckSet, trigger_of: Callable[[Check], T]) -> list[tuple[
 
 
 def _reminder_trigger(check: Check) -> ReminderTrigger:
+    # A reminder that any edit of a file would trigger is given as early as the read of that file.
     is_due_at_read = check.judges == FILE_CHANGE and not check.ignores_modifications
     return reminders.topic(check), check.ignores_modifications, is_due_at_read, _text_filter(check)
 
@@ -125,13 +134,14 @@ def _compile_scope(scope: globs.Scope) -> list[Glob]:
     return [(includes, literal, _compile_regex(regex)) for includes, literal, regex in scope]
 
 
-@functools.cache  # then `marshal` also writes each result only once
+@functools.cache  # equal regexes then share one bytes object, which `marshal` writes only once
 def _compile_regex(regex: str) -> bytes:
     """Return the marshalled arguments with which `re.compile` would call `_sre.compile` for a glob's regex."""
     parsed = re._parser.parse(regex, re.DOTALL.value)  # type: ignore[attr-defined]
     code = re._compiler._code(parsed, re.DOTALL.value)  # type: ignore[attr-defined]
     flags = re.DOTALL.value | parsed.state.flags
     group_count = parsed.state.groups - 1
+    # The pattern's text and the two tables of group names are left empty, since a search does not need them.
     return marshal.dumps((None, flags, [int(word) for word in code], group_count, {}, ()))
 
 
@@ -177,7 +187,8 @@ def _path_filter(scope: globs.Scope) -> PathFilter:
 
 def _source_paths(project: Project) -> list[str]:
     """Return every file and folder, present or not, whose change could change the manifest."""
-    paths = [tacitlint.__file__, project.sparse_checkout_file]  # the first changes when tacitlint is upgraded
+    paths = [tacitlint.__file__]  # changes when tacitlint is upgraded
+    paths.append(project.sparse_checkout_file)
     paths += [os.path.join(project.root, name) for name in (SETTINGS_FILE, PYPROJECT_FILE)]
     paths += _check_sources(project)
     # With no settings, `Project` chooses its folders by what `checks/` and `papercuts/` contain.
@@ -195,10 +206,11 @@ def _lesson_folders(project: Project) -> list[str]:
 
 
 def _is_large(folder: str) -> bool:
-    """True if a folder has so many lessons that only the folder itself is stamped.
+    """True if a folder has so many lessons that only the folder itself is stamped, and not each file.
 
-    That shows a file being added, removed or replaced. An edit in place shows at the next call on the full
-    path, which is the next prompt at the latest. It can delay advice, but never a check.
+    The folder's stamp changes when a file is added, removed or replaced. A lesson that is edited in place is
+    noticed only at the next call on the full path, which is the next prompt at the latest. So advice may come late,
+    but checks are not affected.
     """
     return os.path.isdir(folder) and len(os.listdir(folder)) > _MAX_STAMPED_LESSONS
 

@@ -17,7 +17,11 @@ from tacitlint.lint.check import CheckSet
 
 
 def before_command(event: BeforeCommand, call: HookCall) -> None:
-    """Add to the answer why a shell line is refused, what the user must approve, and what could not be checked."""
+    """Judge a shell line, and add the result to the answer.
+
+    The answer gets any reasons to refuse the line, questions for the user, and notices of what could not be checked.
+    If the line is not refused, the answer also gets the reminders that the line triggers.
+    """
     line = CommandLine(event.line, call.cwd, event.is_powershell)
     projects = line.opted_in_projects()
     all_checks = {}
@@ -29,7 +33,7 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
     triggered_by_commits: dict[str, list[Finding]] = {}
     if command_text.may_commit_or_push(line.searchable_text) and not call.answer.refusals:
         triggered_by_commits = _check_commits_and_pushes(line, call)
-    # What could not be parsed is worth a notice only if it may have hidden something from these gates.
+    # Report the parts of the line that could not be parsed, but only if the guard or a git gate needed them.
     if any(_concerns_guard_or_git(project, line) for project in projects):
         call.answer.add_problems(line.problems)
     call.answer.notices = list(dict.fromkeys(call.answer.notices))  # several gates may report one problem
@@ -37,10 +41,17 @@ def before_command(event: BeforeCommand, call: HookCall) -> None:
     if call.answer.refusals:  # the line will not run, so it needs no reminders
         return
     for project in projects:
-        reminders = Reminders(project, call.session, all_checks[project])
-        triggered = command.verdict_on(reminders.waiting, project, line).findings
-        call.answer.context += reminders.tell(triggered, gate="command")
-        call.answer.context += reminders.tell_before_commit(triggered_by_commits.get(project.root, []))
+        _add_reminders(project, all_checks[project], line, triggered_by_commits.get(project.root, []), call)
+
+
+def _add_reminders(
+    project: Project, checks: CheckSet, line: CommandLine, triggered_by_commits: list[Finding], call: HookCall
+) -> None:
+    """Add to the answer the reminders that the line's commands trigger, and then those that its commits trigger."""
+    reminders = Reminders(project, call.session, checks)
+    triggered_by_commands = command.verdict_on(reminders.waiting, project, line).findings
+    call.answer.context += reminders.tell(triggered_by_commands, gate="command")
+    call.answer.context += reminders.tell_before_commit(triggered_by_commits)
 
 
 def _concerns_guard_or_git(project: Project, line: CommandLine) -> bool:
@@ -76,9 +87,10 @@ def _check_commits_and_pushes(line: CommandLine, call: HookCall) -> dict[str, li
 
     answer = call.answer
     triggered: dict[str, list[Finding]] = defaultdict(list)
-    # Another call of the same message may yet change what is committed.
-    for root, verb, checks, verdict in git_command.judge(line, is_foreseeable=not call.pending_tool_calls()):
-        if verdict is None:  # it cannot be simulated, and no git hook would check it
+    # A tool call that the agent has started in parallel may yet change what is committed.
+    is_foreseeable = not call.pending_tool_calls()
+    for root, verb, checks, verdict in git_command.judge(line, is_foreseeable=is_foreseeable):
+        if verdict is None:  # the commit or push cannot be simulated, and no git hook would check it
             answer.refusals.append(
                 f"tacitlint refused this: it skips the git hooks, and what the {verb} will hold cannot be told "
                 f"beforehand. Let the hooks run, or give the `git {verb}` as a command of its own, "

@@ -1,4 +1,8 @@
-"""Before the agent edits files: the write gate, the tamper guard, reminders, and lessons about those files."""
+"""Before the agent edits files: the write gate, the tamper guard, reminders, and lessons about those files.
+
+A `Prediction` is the change that an edit will make. Its `unsure_paths` are the files whose new text cannot be
+predicted, and an edit that has any is called inexact.
+"""
 
 import functools
 
@@ -39,23 +43,26 @@ def before_edit(event: BeforeEdit, call: HookCall) -> None:
 
 
 def before_unknown_edit(event: UnknownEdit, call: HookCall) -> None:
-    """Tell the user of a tool that looks like an edit, and goes unchecked."""
+    """Tell the user that a tool's changes are not checked yet, if the tool is unknown but probably edits files."""
     if event.is_likely and Project.find(call.cwd).opted_in:
         problem = f"what the tool `{safe_line(event.tool)}` writes is not checked until the end of the turn."
         call.answer.add_problems([problem])
 
 
 def _describe_edit(predictions: list[Prediction], call: HookCall) -> str:
-    """Return a text that differs between edits with different results."""
+    """Return a text that identifies an edit, so that the user's approval of this edit covers no other.
+
+    That is the predicted change or, if the edit is inexact, the tool's input.
+    """
     if any(prediction.unsure_paths for prediction in predictions):
         return ascii(call.tool_input)
     return ascii([prediction.change.files for prediction in predictions])
 
 
 def _predictions_by_project(event: BeforeEdit, projects: list[Project]) -> dict[Project, Prediction]:
-    """Return what the edit does in each project that has opted in and that it changes."""
+    """Return the edit's change in each project, leaving out projects that are unchanged or have not opted in."""
     guarded_projects = [project for project in projects if project.opted_in]
-    if not guarded_projects:  # then no file is even read
+    if not guarded_projects:  # saves reading the edited files
         return {}
     whole = predict(event.edits)
     parts = {project: _part_within(project, whole) for project in guarded_projects}
@@ -85,15 +92,10 @@ def _path_within(project: Project, path: str) -> str | None:
 def _check_edit(project: Project, checks: CheckSet, prediction: Prediction, call: HookCall) -> None:
     """Add the write gate's verdict to the answer and, if nothing is refused, the tamper guard's questions."""
     if prediction.unsure_paths:
-        # No file's text is judged, since code in a sure one may have moved there from an unsure one.
-        unchecked = [
-            file.path for file in prediction.change.files if checks.judging(STATE).covering(file.path)
-        ]
-        call.answer.add_problems(
-            f"the result of an inexact edit is not known, so {path} is not checked until the end of the turn."
-            for path in unchecked
-        )
-        checks = checks.judging(FILE_CHANGE)
+        # Skip the checks on text even in the files whose new text is known. Code that looks new there may have
+        # been moved from a file whose new text is not known.
+        _report_unchecked_texts(checks, prediction.change, call)
+        checks = checks.judging(FILE_CHANGE)  # such as a check that protects a path
     verdict = write.judge(checks, project, call.session, prediction.change, _pending_paths(project, call))
     next_step = "Nothing was written. Make the same edit without the mistake."
     messages.add_verdict(call.answer, verdict, checks, next_step)
@@ -103,6 +105,16 @@ def _check_edit(project: Project, checks: CheckSet, prediction: Prediction, call
 
     questions = edit_guard.questions_about(prediction, project, call.session)
     call.answer.questions += [f"tacitlint: {question}" for question in questions]
+
+
+def _report_unchecked_texts(checks: CheckSet, edit: Change, call: HookCall) -> None:
+    """Tell the user of each file of an inexact edit whose text would otherwise have been checked."""
+    checks_on_text = checks.judging(STATE)
+    unchecked = [file.path for file in edit.files if checks_on_text.covering(file.path)]
+    call.answer.add_problems(
+        f"the result of an inexact edit is not known, so {path} is not checked until the end of the turn."
+        for path in unchecked
+    )
 
 
 def _pending_paths(project: Project, call: HookCall) -> set[str]:

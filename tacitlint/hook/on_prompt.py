@@ -16,18 +16,16 @@ def at_prompt(event: UserPrompt, call: HookCall) -> None:
 
     A worktree's baseline is what was already wrong in it, which the Stop gate does not blame on the agent.
     """
+    # When the Stop gate sends the agent back to work, some agents submit the refusal as a prompt. That prompt is
+    # not the user's, and starts no turn.
     if call.session.was_sent_back().load() and messages.STOP_REFUSAL in event.text:
-        return  # the agent passes the Stop gate's reason on as a prompt, which is not the user's
-    call.session.was_sent_back().take()
+        return
+    call.session.was_sent_back().take()  # clears the flag for the new turn
     if not call.is_from_subagent:
         approvals.read_reply(event.text, call.session)
     project = Project.find(call.cwd)
-    if project.opted_in or call.session.has_call_log:  # its calls may be in another project than `cwd`
-        unreported_ends.log_from_transcript(call.session, call.agent, event.transcript_path)
-        call.session.log(call_log.PROMPT)
-        # After an interrupted turn, the Stop gate has yet to review its calls, and needs the old baselines.
-        if not SessionLog(call.session.call_log_path).has_unreviewed_calls:
-            call.session.forget_baselines(keep_root=project.root)  # the others are renewed when next used
+    if project.opted_in or call.session.has_call_log:  # the session may have worked in another project
+        _log_start_of_turn(event, project, call)
     adviser = Adviser(project, call.session)
     with call.step():
         call.answer.context += adviser.at_prompt(event.text, all_agents.note_folders(project))
@@ -37,3 +35,15 @@ def at_prompt(event: UserPrompt, call: HookCall) -> None:
         call.answer.context += adviser.capture_nudge()
     if project.git_dir:
         baseline.record(project, call.session)
+
+
+def _log_start_of_turn(event: UserPrompt, project: Project, call: HookCall) -> None:
+    """Add the prompt to the session's log of tool calls, and delete the baselines of the other worktrees.
+
+    Each of those worktrees gets a new baseline when the session next works in it.
+    """
+    unreported_ends.log_from_transcript(call.session, call.agent, event.transcript_path)
+    call.session.log(call_log.PROMPT)
+    # After an interrupted turn, the Stop gate has yet to review that turn's calls, and needs the old baselines.
+    if not SessionLog(call.session.call_log_path).has_unreviewed_calls:
+        call.session.forget_baselines(keep_root=project.root)

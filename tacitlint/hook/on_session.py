@@ -1,4 +1,8 @@
-"""At the start of a session: report broken checks, show notes and instincts, and count the waiting candidates."""
+"""At the start of a session: report broken checks, show notes and instincts, and count the waiting candidates.
+
+Instincts are habits that tacitlint has learned, and the digest is the text that lists the confident ones.
+Candidates are mined lessons that the user has yet to review.
+"""
 
 import shutil
 
@@ -19,7 +23,7 @@ from tacitlint.memory import folders
 
 
 def at_start(event: SessionStart, call: HookCall) -> None:
-    """Delete expired sessions and cache entries, prepare the gates, and show the notes and the candidates."""
+    """Delete expired sessions and cache entries, prepare the gates, and show the notes, digest and candidate count."""
     if event.is_after_compaction:
         call.session.forget_context()  # the advice has left the agent's context, so it may be shown again
     project = Project.find(call.cwd)
@@ -37,7 +41,7 @@ def at_start(event: SessionStart, call: HookCall) -> None:
 
 
 def _prepare_gates(project: Project, call: HookCall) -> None:
-    """Report the checks and lessons that cannot be read, and record the baseline for the Stop gate."""
+    """Report problems with the checks, lessons and overrides, and record the baseline for the Stop gate."""
     call.answer.add_problems(load_checks.load(project).problems + lessons.read(project).problems)
     call.answer.add_problems(overrides.unused_notices(project))
     if project.git_dir is None:
@@ -51,7 +55,11 @@ def _prepare_gates(project: Project, call: HookCall) -> None:
 
 
 def _show_notes(project: Project, call: HookCall) -> None:
-    """Add the notes about the user and the current work to the agent's context, and index all for the prompts."""
+    """Add the notes about the user and the current work to the agent's context.
+
+    Also index the notes and lessons, so that later prompts can search them. What is left over is indexed in the
+    background.
+    """
     agent_folders = all_agents.note_folders(project)
     known_lessons = lessons.read(project).lessons
     if known_lessons or folders.has_notes(project, agent_folders):
@@ -64,7 +72,7 @@ def _show_notes(project: Project, call: HookCall) -> None:
 
 
 def _show_digest(project: Project, call: HookCall) -> None:
-    """Add the confident instincts to the context of an agent that does not load their file."""
+    """Add the digest to the agent's context, unless the agent loads the digest from `.claude/rules/` by itself."""
     if not call.agent.loads_claude_rules and (text := digest.read(project)):
         call.answer.context.append(text)
 

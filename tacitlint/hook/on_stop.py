@@ -25,19 +25,23 @@ _MAX_LISTED_FINDINGS = 5
 
 
 def at_turn_end(event: TurnEnd, call: HookCall) -> None:
-    """Review the session's work in each worktree. An error in one does not keep the others from being reviewed."""
+    """Review the session's work in each worktree, and record that the work was reviewed.
+
+    If the answer has a refusal, the agent is sent back to work. An error in one worktree does not keep the other
+    worktrees from being reviewed.
+    """
     unreported_ends.log_from_transcript(call.session, call.agent, event.transcript_path)
     was_sent_back = call.session.was_sent_back().take()
     log = SessionLog(call.session.call_log_path)
-    current = Project.find(call.cwd)
+    current_project = Project.find(call.cwd)
     tool_calls = log.current_calls()
-    if not log.has_any_call and current.opted_in and current.git_dir:
-        tool_calls = _calls_that_were_not_logged(event, call, current, log)
+    if not log.has_any_call and current_project.opted_in and current_project.git_dir:
+        tool_calls = _calls_that_were_not_logged(event, call, current_project, log)
     if tool_calls:
         timeline = Timeline(tool_calls, log.path)
         # A second refusal in one turn could keep the agent from ever stopping.
         may_refuse = not (event.was_already_refused or was_sent_back)
-        for root in _worktrees_of(tool_calls, current):
+        for root in _worktrees_of(tool_calls, current_project):
             with call.step():
                 _review(Project(root), timeline, may_refuse, call)
     if call.session.has_call_log:
@@ -49,12 +53,14 @@ def at_turn_end(event: TurnEnd, call: HookCall) -> None:
 def _calls_that_were_not_logged(
     event: TurnEnd, call: HookCall, project: Project, log: SessionLog
 ) -> list[Call]:
-    """Return one call that spans the turn, for a session of which no tool call has reached the hook.
+    """Return a stand-in for the tool calls of a session whose log shows none: one call that spans the whole turn.
 
-    Its log may be lost, or it may have tools that run no hook. Return none if its transcript shows no call either.
+    The log may have been lost, or the agent may have tools that run no hook. Return [] if the session seems
+    really to have made no tool call.
     """
     transcripts = call.agent.transcripts()
-    if transcripts is None and call.session.has_call_log:  # the log works, and nothing else could tell
+    # With no transcript to consult, trust a log that exists.
+    if transcripts is None and call.session.has_call_log:
         return []
     if transcripts and os.path.isfile(event.transcript_path):
         transcript_calls = transcripts.finished_calls(project, event.transcript_path)
@@ -64,18 +70,24 @@ def _calls_that_were_not_logged(
     return [Call(log.path, start=turn_start, roots={project.root})]
 
 
-def _worktrees_of(tool_calls: list[Call], current: Project) -> list[str]:
-    """Return the worktrees that the calls worked in, and the current one, which may have got their commits."""
+def _worktrees_of(tool_calls: list[Call], current_project: Project) -> list[str]:
+    """Return the roots of the worktrees that the calls worked in, and of the current project if it has opted in.
+
+    The current project counts since commits from another worktree may have been brought into it.
+    """
     roots = {root for tool_call in tool_calls for root in tool_call.roots}
     roots |= {find_root(path) for tool_call in tool_calls for path in tool_call.edited_files}
-    if current.opted_in:
-        roots.add(current.root)
+    if current_project.opted_in:
+        roots.add(current_project.root)
     # A worktree may have been removed since.
     return sorted(root for root in roots if os.path.exists(os.path.join(root, ".git")))
 
 
 def _review(project: Project, timeline: Timeline, may_refuse: bool, call: HookCall) -> None:
-    """Add what is wrong in one worktree to the answer. Only if `may_refuse` is the agent kept from stopping."""
+    """Add what is wrong in one worktree to the answer. The agent is kept from stopping only if `may_refuse`.
+
+    If the worktree has no baseline, nothing can be blamed on the agent, so the findings only go to the user.
+    """
     review = review_work(project, call.session, timeline)
     call.answer.add_problems(review.verdict.problems)
     if not baseline.is_known(project, call.session):
@@ -127,7 +139,7 @@ def _add_notice(answer: Answer, state: str, findings: Sequence[Finding]) -> None
 
 
 def _places(findings: Sequence[Finding]) -> str:
-    """Return the checks and places of the first few findings, as a list in prose."""
+    """Return the first few findings as text, such as `no-print at a.py:3:1, and 2 more`, or "" if there are none."""
     places = [f"{finding.check} at {place(finding)}" for finding in findings[:_MAX_LISTED_FINDINGS]]
     if len(findings) > _MAX_LISTED_FINDINGS:
         places.append(f"and {len(findings) - _MAX_LISTED_FINDINGS} more")

@@ -31,8 +31,16 @@ class Options:
                     self.unknown.append(argument)
 
     def claimant(self, repeats_hooks: bool) -> str:
-        """Return the name under which this run claims an event. `repeats_hooks` is the agent's."""
+        """Return the name under which this run of the hook claims an event.
+
+        If runs with different names get the same payload, only the first run handles it. Runs with the same name all
+        do. `repeats_hooks` is true for an agent that may run one hook command several times for one event.
+        """
         if repeats_hooks:
             return str(os.getpid())
-        # Here the same payload may be a new event, unless it has come through another command.
-        return "plugin" if self.is_from_plugin else f"settings{os.environ.get('TACITLINT_HOOK_REVISION', '')}"
+        # With other agents, one hook command that gets the same payload twice has got two events. So the name
+        # identifies the command, and not the process.
+        if self.is_from_plugin:
+            return "plugin"
+        # The revision tells apart the commands that different versions of `init` wrote to settings files.
+        return f"settings{os.environ.get('TACITLINT_HOOK_REVISION', '')}"

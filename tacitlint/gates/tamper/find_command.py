@@ -16,24 +16,34 @@ def start_points(arguments: list[str]) -> list[str]:
 
 
 def selected_on_way(arguments: list[str], start: str, file: str) -> list[str]:
-    """Return those that `find` selects among `file` and the folders that lead to it from `start`.
+    """Return the paths that `find`, searching under `start`, selects among `file` and its parent folders.
 
-    Only the tests `-name`, `-iname`, `-type`, `-mindepth` and `-maxdepth` are understood. With any other, such
-    as `-mtime`, `-o` or `-exec grep`, nothing counts as selected.
+    For the start `/a` and the file `/a/b/c.py`, the candidates are `/a`, `/a/b` and `/a/b/c.py`. The result is
+    empty if `file` is not under `start`.
+
+    Only the tests `-name`, `-iname`, `-type`, `-mindepth` and `-maxdepth` are understood. With any other test,
+    such as `-mtime`, `-o` or `-exec grep`, nothing counts as selected.
     """
-    way = relative_to(start, file)
-    if way is None:
-        return []
-    paths = [start]
-    if way != ".":
-        for name in way.split("/"):
-            paths.append(os.path.join(paths[-1], name))
     expression = arguments[len(_words_before_expression(arguments)) :]
     tests = list(takewhile(lambda word: word not in _ACTIONS, expression))
-    match expression[len(tests) :]:
+    actions = expression[len(tests) :]
+    match actions:
         case ["-exec" | "-execdir", program, *_] if program in _TESTING_PROGRAMS:
             return []
-    return [path for depth, path in enumerate(paths) if _passes(tests, path, depth)]
+    candidates = _paths_down_to(file, start)
+    return [path for depth, path in enumerate(candidates) if _passes(tests, path, depth)]
+
+
+def _paths_down_to(file: str, start: str) -> list[str]:
+    """Return `start` and each path below it that leads to `file`, or [] if `file` is not under `start`."""
+    relative_path = relative_to(start, file)
+    if relative_path is None:
+        return []
+    paths = [start]
+    if relative_path != ".":
+        for name in relative_path.split("/"):
+            paths.append(os.path.join(paths[-1], name))
+    return paths
 
 
 def _words_before_expression(arguments: list[str]) -> list[str]:
@@ -41,7 +51,10 @@ def _words_before_expression(arguments: list[str]) -> list[str]:
 
 
 def _passes(tests: list[str], path: str, depth: int) -> bool:
-    """Tell whether a path, `depth` levels below the start, passes each of the tests."""
+    """Tell whether a path, `depth` levels below the start, passes all the tests. An unknown test fails.
+
+    `tests` holds two words for each test, as in `["-name", "*.py", "-type", "f"]`.
+    """
     name = os.path.basename(path)
     while tests:
         match tests[:2]:

@@ -15,5 +15,8 @@ MANAGER_FILES = {
 
 
 def is_wholly_ours(path: str) -> bool:
-    """True if a file that runs hooks is named after tacitlint. Any line that is added to it could disable them."""
+    """True if a file that runs hooks belongs to tacitlint alone, as `.lefthook/tacitlint.yml` does.
+
+    Any line that is added to such a file could disable the hooks.
+    """
     return os.path.basename(path).startswith("tacitlint.")

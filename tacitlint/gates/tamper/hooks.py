@@ -1,4 +1,7 @@
-"""Which of git's hooks run tacitlint, and the commands and variables that switch them off."""
+"""Which of git's hooks run tacitlint, and the commands and variables that switch them off.
+
+A manager is a program that manages git's hooks: husky, lefthook or pre-commit.
+"""
 
 import glob
 import os
@@ -59,14 +62,15 @@ def installed_hooks(project: Project, folder: str | None = None) -> list[str]:
         hook = os.path.join(folder, name)
         if os.path.isfile(hook):
             text = files.read_text(hook)
-            # husky's own hooks name it only in their folder, `.husky/_`.
-            if "tacitlint" in text or any(manager in text or manager in folder for manager in managers):
+            # The folder counts too, since "husky" is not in the text of husky's hooks, only in `.husky/_`.
+            runs_manager = any(manager in text or manager in folder for manager in managers)
+            if "tacitlint" in text or runs_manager:
                 hooks.append(hook)
     return hooks
 
 
 def is_switch(assignment: str) -> bool:
-    """Tell whether a `NAME=value` word keeps git's hooks from running, with some hook manager or with none."""
+    """Tell whether a `NAME=value` word switches our git hooks off in some projects, as `HUSKY=0` does."""
     switches = [_HOOKS_PATH_VARIABLE, *_SWITCH_BY_MANAGER.values()]
     return any(re.fullmatch(switch, assignment) for switch in switches)
 
@@ -82,12 +86,16 @@ def is_switched_off_by(project: Project, assignment: str) -> bool:
 
 
 def new_hooks_path(call: GitCall) -> str | None:
-    """Return the value that a git command gives to `core.hooksPath`: "" if it unsets it, None if it leaves it."""
+    """Return the value that a git command gives to `core.hooksPath`.
+
+    Return "" if the command unsets the setting, and None if the command does not change the setting.
+    """
     if call.verb != "config" or call.has("get", "get-all", "get-regexp", "help"):
         return None
     # With `--file`, the command writes to that file, and not to the repository's settings.
     if any(not file.endswith(".git/config") for file in call.values("file")):
         return None
+    # Each action has two spellings, as in `git config unset NAME` and `git config --unset NAME`.
     match [word.lower() for word in call.operands]:
         case ["unset", name, *_]:
             return "" if name == _HOOKS_PATH_SETTING else None
@@ -98,7 +106,7 @@ def new_hooks_path(call: GitCall) -> str | None:
         case ["core", *_] if call.has("remove-section", "rename-section"):
             return ""
         case [name, _] | ["set", name, _] if name == _HOOKS_PATH_SETTING:
-            return effective_hooks_path(call.operands[-1])
+            return effective_hooks_path(call.operands[-1])  # the value, in its original case
     return None
 
 
@@ -108,7 +116,10 @@ def effective_hooks_path(value: str) -> str:
 
 
 def installed_with_path(project: Project, hooks_path: str) -> list[str]:
-    """Return the hooks that would run tacitlint with this value of `core.hooksPath`; "" unsets it."""
+    """Return the hooks that would run tacitlint if `core.hooksPath` were `hooks_path`, where "" means unset.
+
+    The result is empty if the value depends on a shell variable.
+    """
     if project.git_dir is None or UNKNOWN in hooks_path:
         return []
     if not hooks_path:

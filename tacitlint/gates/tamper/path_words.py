@@ -17,13 +17,17 @@ _PLACEHOLDER_FLAG = re.compile(r"(?:^| )(?:-[0rtp]*(?:[IJ] ?|i)|--replace=?)(?P<
 
 
 def expand(word: str, directory: str) -> list[str]:
-    """Return the absolute paths that the shell makes of a word, or none if they depend on a variable."""
+    """Return the absolute paths that a shell in `directory` makes of a word, by expanding braces and globs.
+
+    Paths that depend on a shell variable are left out.
+    """
     if not word or shell.UNKNOWN in word:
         return []
     paths = []
     for alternative in expand_braces(word):
         pattern = roots.native_path(alternative)
-        if os.path.isabs(pattern) or os.path.isdir(directory):  # the directory is not there after `cd $DIR`
+        # After `cd $DIR`, `directory` names no real folder, so only an absolute pattern can be expanded.
+        if os.path.isabs(pattern) or os.path.isdir(directory):
             matches = glob.glob(pattern, root_dir=directory)
             # The shell keeps a pattern that matches nothing.
             paths += [os.path.join(directory, path) for path in matches or [pattern]]
@@ -31,29 +35,29 @@ def expand(word: str, directory: str) -> list[str]:
 
 
 def with_found(command: shell.Command, operands: list[str]) -> list[str]:
-    """Return a command's operands with `FOUND` where `xargs` adds its own: at the end, or for a placeholder."""
+    """Return a command's operands, with `FOUND` at the place where `xargs` inserts the paths that it reads.
+
+    `xargs rm a` gives `["a", FOUND]`, and `xargs -I % mv % b` gives `[FOUND, "b"]`. If `xargs` does not run the
+    command, the operands are unchanged.
+    """
     xargs = _layer_of("xargs", command)
     if xargs is None:
         return operands
-    xargs_word_count = len(xargs.arguments) - len(runners.inner_command("xargs", xargs.arguments))
-    flag = _PLACEHOLDER_FLAG.search(" ".join(xargs.arguments[:xargs_word_count]))
+    inner_command = runners.inner_command("xargs", xargs.arguments)
+    xargs_options = xargs.arguments[: len(xargs.arguments) - len(inner_command)]
+    flag = _PLACEHOLDER_FLAG.search(" ".join(xargs_options))
     if flag is None:
         return [*operands, FOUND]
     return [FOUND if word == flag["placeholder"] else word for word in operands]
 
 
 def found_paths(command: shell.Command, line: CommandLine, files: FileSet) -> list[str]:
-    """Return what `FOUND` stands for in a command, as far as that concerns `files`.
+    """Return the paths that `find` or `xargs` hands to a command, or [] if they cannot be told.
 
-    That is known for `find -exec`, and for `xargs` straight after `find`, `ls` or `echo`.
+    They can be told for `find -exec`, and for `xargs` straight after `find`, `ls` or `echo`. For `find`, the disk
+    is not searched: only `files` and their parent folders are candidates.
     """
-    earlier_commands = line.commands[: line.commands.index(command)]
-    source = command  # the command that lists the paths
-    if _layer_of("xargs", command) and command.is_piped and earlier_commands:
-        source = earlier_commands[-1]
-    elif command.program != "find" and _layer_of("find", command):
-        # The command of an `-exec` has only a part of the arguments of its `find`, which is listed before it.
-        source = next(earlier for earlier in reversed(earlier_commands) if earlier.program == "find")
+    source = _command_that_lists_paths(command, line)
     directory = line.resolve(source.working_directory())
     if source.program in ("ls", "echo"):
         words = arguments.parse(source.program, source.arguments).operand_texts()
@@ -68,14 +72,25 @@ def found_paths(command: shell.Command, line: CommandLine, files: FileSet) -> li
     return list(dict.fromkeys(paths))
 
 
+def _command_that_lists_paths(command: shell.Command, line: CommandLine) -> shell.Command:
+    """Return the command that is piped into `xargs`, or the `find` of an `-exec`, or else `command` itself."""
+    earlier_commands = line.commands[: line.commands.index(command)]
+    if _layer_of("xargs", command) and command.is_piped and earlier_commands:
+        return earlier_commands[-1]
+    if command.program != "find" and _layer_of("find", command):
+        # The command of an `-exec` has only some of `find`'s arguments. The whole `find` is an earlier command.
+        return next(earlier for earlier in reversed(earlier_commands) if earlier.program == "find")
+    return command
+
+
 def _layer_of(program: str, command: shell.Command) -> shell.Layer | None:
     """Return the part of a command that runs `program`, such as `xargs` in `sudo xargs rm`, or None."""
     return next((layer for layer in command.layers if layer.program == program), None)
 
 
 def expand_braces(word: str) -> list[str]:
-    """Return `a.py` and `b.py` for `{a,b}.py`."""
+    """Return `a.py` and `b.py` for `{a,b}.py`. A word with too many alternatives is returned unexpanded."""
     try:
         return globs.expand_braces(word)
-    except UserError:  # it has very many alternatives, as a script for `sed` with several `{1,3}` does
+    except UserError:  # too many alternatives, as in a `sed` script with several `{1,3}`
         return [word]

@@ -20,13 +20,10 @@ def weakened_paths(project: Project, session: Session, change: Change) -> set[st
 
 
 def _is_weakened_unasked(project: Project, session: Session, file: FileChange) -> bool:
-    """True if the change may weaken a check or the settings, and the user was not asked about its new text."""
+    """True if a file's change may weaken a check or the settings, and the user was not asked about the change."""
     if not configuration.is_configuration_file(project, file.former_path):
         return False
-    if file.after is not None and file.after == session.text_asked_about(project.root, file.path).load():
-        return False
-    was_asked = session.weakening_was_asked_about(project.root).is_set()
-    if was_asked and command_edits.is_recorded(project, file.former_path, file.after):
+    if _was_user_asked(project, session, file):
         return False
     if file.before is None:  # a new file weakens nothing, unless it holds settings that override a check
         return "overrides" in (configuration.parse(file.path, file.after or "") or {})
@@ -36,6 +33,14 @@ def _is_weakened_unasked(project: Project, session: Session, file: FileChange) -
     if file.former_path == PYPROJECT_FILE:  # that matters only if it held tacitlint's settings
         return _may_be_weaker(file.former_path, file.before, after="")
     return True
+
+
+def _was_user_asked(project: Project, session: Session, file: FileChange) -> bool:
+    """True if the file's new state comes from an edit, or a command such as `demote`, that the user was asked about."""
+    if file.after is not None and file.after == session.text_asked_about(project.root, file.path).load():
+        return True
+    was_asked_about_command = session.weakening_was_asked_about(project.root).is_set()
+    return was_asked_about_command and command_edits.is_recorded(project, file.former_path, file.after)
 
 
 def _may_be_weaker(path: str, before: str, after: str) -> bool:
