@@ -130,12 +130,9 @@ def personal_file() -> str:
     return home.path("settings.toml")
 
 
-def parse_shared(sources: dict[str, bytes]) -> SharedSettings:
-    """Return the settings of the first file that has tacitlint settings, or else the defaults.
-
-    `sources` maps file names to their contents.
-    """
-    for name, data in sources.items():
+def parse_shared(contents_by_name: dict[str, bytes]) -> SharedSettings:
+    """Return the settings of the first file that has tacitlint settings, or else the defaults."""
+    for name, data in contents_by_name.items():
         try:
             table = _settings_table(name, data)
             if table is not None:
@@ -159,7 +156,7 @@ def parse_personal(path: str, data: bytes) -> PersonalSettings:
 def require_known_version(version: object, file: str = "") -> None:
     """Raise UserError if a file's `version` is newer than this release can read.
 
-    The version may be a string of digits, as front matter gives it. With no `file`, the caller names the file.
+    The version may be a string of digits, as front matter gives it. If `file` is given, the message starts with it.
     """
     if isinstance(version, str) and version.isdecimal():
         version = int(version)
@@ -181,12 +178,15 @@ def _settings_table(name: str, data: bytes) -> Table | None:
 
 
 def _validate_shared(file: str, table: Table) -> Table:
-    """Return the shared settings in `table`, with the defaults filled in and the folders normalized."""
+    """Return the shared settings in `table`, with the defaults filled in and the folders normalized.
+
+    Raise UserError if a setting is invalid. Invalid overrides are only listed, under "override_problems".
+    """
     # Check the versions first: an unknown key may only mean that this tacitlint is too old.
     require_known_version(table.get("version"))
     if isinstance(table.get("requires"), str):
         _require_release(table["requires"])
-    # A mistake among the overrides is no error of the whole file, which would switch every check off.
+    # The overrides are read separately, because an error from `read_table` stops every check from running.
     settings = read_table(table | {"overrides": None}, keys=SHARED)
     settings["overrides"], settings["override_problems"] = _read_overrides(file, table.get("overrides", {}))
     for name in ("papercuts", "checks"):
@@ -196,7 +196,7 @@ def _validate_shared(file: str, table: Table) -> Table:
 
 
 def _read_overrides(file: str, tables: object) -> tuple[dict[str, Override], list[str]]:
-    """Return the valid overrides by id, and a sentence for each of the others."""
+    """Return the valid overrides by check id, and an error message for each invalid one."""
     if not isinstance(tables, dict):
         return {}, [f"`overrides` in {file} is not applied. Write each as {_header(file, '<id>')}."]
     overrides = {}
@@ -210,10 +210,12 @@ def _read_overrides(file: str, tables: object) -> tuple[dict[str, Override], lis
 
 
 def _read_override(table: object) -> Override:
+    """Return what one `[overrides.<id>]` table sets. Raise UserError if the table is invalid."""
     if not isinstance(table, dict) or not table:
         raise UserError("it must be a table with `severity`, `paths` or both.")
     for name, value in table.items():
-        if isinstance(value, dict) and name not in OVERRIDE:  # as TOML reads `[overrides.a.b]`
+        # TOML reads `[overrides.a.b]` as a table `b` inside the override of `a`, and not as the id `a.b`.
+        if isinstance(value, dict) and name not in OVERRIDE:
             raise UserError(f'unknown key `{name}`. Put an id that has a dot in "quotes".')
     values = read_table(table, keys=OVERRIDE)
     override = Override()
@@ -236,7 +238,7 @@ def _header(file: str, key: str) -> str:
 
 
 def _normalize_folder(setting: str, value: str) -> str:
-    """Return a folder's path with forward slashes. It must lie below the root, and outside `.git`."""
+    """Return a folder's path with forward slashes. Raise UserError unless it is below the root and outside `.git`."""
     folder = posixpath.normpath(value.replace("\\", "/"))
     first_part = folder.split("/")[0].lower()  # "" for an absolute path, and "." for the root itself
     if first_part in ("", ".", "..", ".git") or "\0" in folder:

@@ -38,7 +38,7 @@ class Severity(StrEnum):
 
     @property
     def shown_as(self) -> "Severity":
-        """The level of a finding in reports, which do not know `ask`."""
+        """The severity that reports show for a finding. They show `ask` as `warning`."""
         return Severity.WARNING if self.asks else self
 
     @property

@@ -35,7 +35,8 @@ def jaccard(first: set[str], second: set[str]) -> float:
 def slug(text: str, keep: int = 4) -> str:
     """Return the first `keep` keywords joined by hyphens, which is safe as a file name.
 
-    Only words in Latin letters count, so the result is "" for a text that has no such keyword.
+    "Don't use the café's API" gives "dont-use-cafes-api". A very long result is cut off. Only words in Latin
+    letters count, so the result may be "".
     """
     decomposed = unicodedata.normalize("NFKD", text.lower())  # "é" becomes "e" and a separate accent
     unaccented = re.sub(_APOSTROPHE_OR_ACCENT, "", decomposed)

@@ -42,7 +42,10 @@ class WorkingTree:
         return [path for path in self._git.working_files() if path not in deleted]
 
     def mentioning(self, words: Iterable[str], wanted: Callable[[str], bool]) -> Mapping[str, str]:
-        """Return the text of each file that contains one of `words` and whose suffix `wanted` accepts, by path."""
+        """Return the text of each file that contains one of `words`, by path.
+
+        Only the files whose suffix `wanted` accepts, and the files with no suffix, are searched.
+        """
         words = list(words)
         texts = {}
         for pathspecs in diff.searches_by_suffix(self.paths(), wanted):
@@ -52,37 +55,37 @@ class WorkingTree:
 
 
 def change_from(git: Git, base: str, paths: Collection[str], wanted: Callable[[str], object]) -> Change:
-    """Return the change to `paths` from the revision `base` to the disk, with moves recognised among them.
+    """Return how `paths` differ between the revision `base` and the disk. Moves among `paths` are recognised.
 
-    A file whose path `wanted` rejects is not read: it is taken to have changed, and its text is "". The other
-    files are left out if they have not changed.
+    A file that `wanted` accepts is read, and left out if it has not changed. A file that `wanted` rejects is not
+    read: it is assumed to have changed, and its text is "" on each side where it exists.
     """
-    blob_ids = git.blobs_of(base, paths) if paths else {}
+    blob_ids = git.blobs_of(base, paths) if paths else {}  # a symlink or a submodule has "" as its id
     wanted_paths = set(filter(wanted, paths))
     stored_texts = git.stored_texts(blob_ids[path] for path in wanted_paths if blob_ids.get(path))
     read_files, unread_files = [], []
     for path in sorted(paths):
         full_path = os.path.join(git.root, path)
         blob_id = blob_ids.get(path)
-        # None if `base` lacks the file, and "" if it is not read there, or is a symlink or a submodule.
+        # None if `base` lacks the file, and "" if its blob was not read.
         stored_text = None if blob_id is None else stored_texts.get(blob_id, "")
-        if path not in wanted_paths:
+        if path in wanted_paths:
+            after = files.read_source_or_stand_in(full_path)
+            if _has_changed(stored_text, blob_id or "", after, full_path):
+                # For a file in Git LFS, `real_text` gives the content in place of the stored pointer.
+                before = None if stored_text is None else git.real_text(stored_text)
+                read_files.append(FileChange(path, path, before, after))
+        else:
             after = "" if os.path.lexists(full_path) else None
             if stored_text is not None or after is not None:
                 unread_files.append(FileChange(path, path, before=stored_text, after=after))
-            continue
-        after = files.read_source_or_stand_in(full_path)
-        if _has_changed(stored_text, blob_id or "", after, full_path):
-            # For a file in Git LFS, `real_text` gives the content in place of the stored pointer.
-            before = None if stored_text is None else git.real_text(stored_text)
-            read_files.append(FileChange(path, path, before, after))
     return Change(renames.join(read_files) + unread_files, tree=WorkingTree(git))
 
 
 def within_budget(root: str, paths: Iterable[str], budget: Budget = BUDGET_FOR_UNTOUCHED_FILES) -> list[str]:
     """Return as many of `paths` as `budget` allows, preferring the most recently modified.
 
-    Deleted files have no size or time. Up to `budget.files` of them are returned besides.
+    Deleted files do not use up the budget. Up to `budget.files` of them are returned in addition.
     """
     deleted, statuses = [], {}
     for path in paths:
@@ -109,16 +112,17 @@ def _has_changed(stored_text: str | None, blob_id: str, text: str | None, full_p
     if text in (UNREADABLE, NOT_FETCHED):  # there is no content to compare
         return True
     if lfs.is_pointer(stored_text):  # git holds only the hash of a file that is in Git LFS
-        if os.path.islink(full_path):  # it has replaced the file, and may lead to nothing that can be read
+        if os.path.islink(full_path):  # a symlink has replaced the file, and its target may be unreadable
             return True
         return _hash_of_file(full_path, "sha256") != lfs.sha256(stored_text)
-    if is_stand_in(text):  # binary or very large, so compare it as git does
+    if is_stand_in(text):  # the file is binary or very large, so compare git's hashes instead of texts
         algorithm = "sha1" if len(blob_id) == _SHA1_DIGITS else "sha256"
         return _hash_of_file(full_path, algorithm, header=f"blob {files.size(full_path)}\0") != blob_id
     return stored_text.replace("\r\n", "\n") != text.replace("\r\n", "\n")  # git may convert line ends
 
 
 def _hash_of_file(path: str, algorithm: str, header: str = "") -> str:
+    """Return the hex digest of `header` followed by the file's bytes."""
     import hashlib  # noqa: PLC0415 (slow to import, and only binary files and those in Git LFS need it)
 
     with open(path, "rb") as file:

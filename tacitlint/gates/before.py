@@ -1,8 +1,8 @@
-"""What "before" is. Every gate that reads git asks here which findings are new.
+"""Decide which findings are new, for every gate that reads git.
 
-A gate names the commits that are old by its nature, such as those that a remote has. `bases` gives the newest
-of them that the work builds on, and `judge` keeps the findings that are new against every one. `check_age`
-adds the bases that make code older than its check old.
+A gate says which commits it regards as old, such as the commits that a remote already has. The "bases" of some
+work are the newest old commits that the work builds on. A finding is new only if none of the bases has it.
+`check_age` adds further bases for a check that is younger than some of the work.
 """
 
 from collections.abc import Callable, Collection, Sequence
@@ -18,10 +18,10 @@ from tacitlint.lint.engine import Engine
 
 
 def bases(git: Git, tip: str, old: Sequence[str]) -> list[str]:
-    """Return the newest ancestors of `tip` that are reachable from `old`: `tip` itself, if it is.
+    """Return the newest ancestors of `tip` that are reachable from `old`, or `[tip]` if `tip` itself is reachable.
 
-    `old` holds commits, or options of `git rev-list` such as `--remotes`. If no ancestor is old, the only base
-    is the empty tree. But a shallow clone cannot know that, and raises a UserError.
+    `old` holds commits, or options of `git rev-list` such as `--remotes`. If no ancestor is reachable, the only
+    base is the empty tree. A shallow clone raises a UserError instead, since it may just lack the ancestor.
     """
     boundary = git.boundary(tip, old)
     if boundary is None:  # `tip` itself is old
@@ -58,12 +58,12 @@ def judge(
     The findings of the checks whose ids are in `skipped` count as waived.
     """
     verdict = Engine(progress=progress.track).judge(checks, map(change_from, bases), skipped)
-    state_check_ids = checks.judging(STATE).ids  # these judge what a file holds, and not how it changed
+    state_check_ids = checks.judging(STATE).ids  # the checks on what a file holds, not on how it changed
     has_finding_about_change = any(finding.check not in state_check_ids for finding in verdict.findings)
     if len(bases) == 1 or not has_finding_about_change:
         return verdict
-    # A merge has to change a file that both sides changed, so a check on the change itself, such as a protected
-    # path, must not object to that.
+    # Several bases may mean a merge, which cannot avoid changing a file that both sides changed. For such a
+    # file, drop the findings about the change itself, such as "this path is protected".
     merged_paths = _changed_on_both_sides(git, bases)
     return verdict._replace(
         findings=[

@@ -1,4 +1,8 @@
-"""Which branch counts for the checks that have `branches`. Git is asked only if there is such a check."""
+"""Select the checks that apply on the current branch, since a check's `branches` key can limit it to some.
+
+The `of_` functions find the branch. The `for_` functions select the checks, and run git only if some check
+has `branches`.
+"""
 
 import os
 import re
@@ -8,7 +12,7 @@ from tacitlint.lint.check import CheckSet
 
 PREFIX = "refs/heads/"
 
-_MERGE_QUEUE_BRANCH = r"gh-readonly-queue/(?P<target>.+)/pr-\d+-\w+"
+_MERGE_QUEUE_BRANCH = r"gh-readonly-queue/(?P<target>.+)/pr-\d+-\w+"  # GitHub's temporary branch
 
 
 def for_worktree(checks: CheckSet, root: str) -> CheckSet:
@@ -19,16 +23,17 @@ def for_worktree(checks: CheckSet, root: str) -> CheckSet:
 
 
 def for_run(checks: CheckSet, root: str, branch: str | None = None) -> CheckSet:
-    """Return the checks that apply in a run that may be CI's: on `branch`, or CI's, or the worktree's."""
+    """Return the checks that apply on `branch`. It defaults to the CI job's branch, or else the worktree's."""
     if not checks.depends_on_branch:
         return checks
     return checks.on_branch(branch or _of_ci_job() or of_worktree(root))
 
 
 def for_range(checks: CheckSet, git: Git, to_ref: str, branch: str | None = None) -> CheckSet:
-    """Return the checks that apply to the commits up to `to_ref`, which counts as the branch if it names one.
+    """Return the checks that apply on `branch`, which defaults to the branch of the commits up to `to_ref`.
 
-    Nobody reads the warnings of a CI job that passes, so here it is a problem if no branch is known.
+    If no branch is known, the checks that have `branches` only warn. The result then also has a problem,
+    because nobody reads the warnings of a CI job that passes.
     """
     if not checks.depends_on_branch:
         return checks
@@ -44,7 +49,7 @@ def for_range(checks: CheckSet, git: Git, to_ref: str, branch: str | None = None
 
 
 def of_range(git: Git, to_ref: str) -> str | None:
-    """Return the branch that counts for the commits up to `to_ref`, or None if none is known."""
+    """Return the CI job's branch, or else the branch that `to_ref` names, or else the current one, or None."""
     return _of_ci_job() or git.branch_named(to_ref) or git.working_branch()
 
 
@@ -62,7 +67,10 @@ def of_pushed_ref(ref: str) -> str | None:
 
 
 def _of_ci_job() -> str | None:
-    """Return the branch that a job of GitHub or GitLab is for. For a pull request, that is its target."""
+    """Return the branch that a job of GitHub or GitLab is for. Return None outside such a job.
+
+    For a pull request, also in a merge queue, return the branch that it will be merged into.
+    """
     for variable in ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "CI_COMMIT_BRANCH"):
         if branch := os.environ.get(variable):
             return branch

@@ -1,4 +1,8 @@
-"""Spare the code of a range that a check allowed when it was written, and blocks only since it was changed."""
+"""Don't block code that a check allowed when the code was written, if the check has become stricter since.
+
+The "range" is the commits that are being judged: those after `bases`, up to `tip`. Each commit that changed the
+checks or the settings ends a "period". Code is judged again by the checks of the period in which it was written.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -14,37 +18,41 @@ from tacitlint.lint.check import Check, CheckSet
 
 _SETTINGS_FILES = (SETTINGS_FILE, settings.PYPROJECT_FILE)
 
-# Runs checks on the range. What the given commits have is old, as is what the range's bases have.
+# Runs the given checks on the range. The given commits serve as extra bases, so their findings are left out.
 Judge = Callable[[CheckSet, Sequence[str]], Verdict]
 
 
 class _Period(NamedTuple):
-    """A stretch of time that a change to the checks or the settings has ended."""
+    """The time up to a commit that changed the checks or the settings."""
 
-    last_commits: list[str]  # of the range, that were written before its end
-    revisions: list[str]  # those whose checks held in it; the first is the parent of the change
+    last_commits: list[str]  # the newest commits of the range that were written before that commit
+    # The revisions whose checks must all allow the period's code. The first is the parent of that commit.
+    revisions: list[str]
 
 
 def spare_earlier_code(
     verdict: Verdict, checks: CheckSet, git: Git, bases: Sequence[str], tip: str, judge: Judge
 ) -> Verdict:
-    """Return a range's verdict without the blocking findings that the check of their code's time does not block."""
+    """Return `verdict` without the blocking findings in code that their check allowed when it was written."""
     if not verdict.blocks:  # saves reading the history
         return verdict
-    undated = {finding for finding in verdict.findings if finding.blocks}
-    spared: set[Finding] = set()
+    remaining = {finding for finding in verdict.findings if finding.blocks}  # not yet assigned to a period
+    allowed: set[Finding] = set()
     for period in _periods(checks, git, bases, tip):
-        blocking = checks.named(sorted({finding.check for finding in undated}))
-        written_later = judge(blocking, period.last_commits)
-        if written_later.failed_checks:
+        # Judge only the code that was written after the period. A finding that disappears is from the period.
+        remaining_checks = checks.named(sorted({finding.check for finding in remaining}))
+        later_verdict = judge(remaining_checks, period.last_commits)
+        if later_verdict.failed_checks:  # a finding may have disappeared only because its check failed
             break
-        later_places = {(finding.place, finding.commit) for finding in written_later.findings}
-        of_period = {finding for finding in undated if (finding.place, finding.commit) not in later_places}
-        spared |= _allowed_in(period, of_period, checks, git, judge)
-        undated -= of_period
-        if not undated:
+        later_places = {(finding.place, finding.commit) for finding in later_verdict.findings}
+        from_period = {
+            finding for finding in remaining if (finding.place, finding.commit) not in later_places
+        }
+        allowed |= _allowed_in(period, from_period, checks, git, judge)
+        remaining -= from_period
+        if not remaining:
             break
-    return verdict._replace(findings=[finding for finding in verdict.findings if finding not in spared])
+    return verdict._replace(findings=[finding for finding in verdict.findings if finding not in allowed])
 
 
 def _periods(checks: CheckSet, git: Git, bases: Sequence[str], tip: str) -> Iterator[_Period]:
@@ -54,39 +62,50 @@ def _periods(checks: CheckSet, git: Git, bases: Sequence[str], tip: str) -> Iter
         return
     range_ids = {commit.id for commit in commits}
     paths = [check_age.folder_of(checks), *_SETTINGS_FILES]
-    # In CI and in a push, the checks may come from another branch than the one that is judged.
+    # Search HEAD too: in CI and in a push, the checks may come from another branch than the one that is judged.
     changes = git.mainline_changes(paths, [*bases, tip, "HEAD"], since=min(commit.time for commit in commits))
-    # As for a new check, a change outside the range counts from when it got there.
-    times = {change.id: change.time if change.id in range_ids else change.commit_time for change in changes}
-    seen: list[list[str]] = [[]]
-    for change in sorted(changes, key=lambda change: times[change.id]):
-        last_commits = check_age.last_commits_before(
-            check_age.Creation(times[change.id], change.id), git, commits
-        )
-        if change.parents and last_commits not in seen:
-            seen.append(last_commits)
-            # The bases' checks hold too, or a range could weaken a check for a while and then restore it.
-            yield _Period(last_commits, [change.parents[0], *(bases if change.id in range_ids else [])])
+    # A change outside the range is dated by its committer's date, since a rebase may have put it there long
+    # after it was written.
+    time_by_id = {
+        change.id: change.time if change.id in range_ids else change.commit_time for change in changes
+    }
+    seen_last_commits: list[list[str]] = []
+    for change in sorted(changes, key=lambda change: time_by_id[change.id]):
+        creation = check_age.Creation(time_by_id[change.id], change.id)
+        last_commits = check_age.last_commits_before(creation, git, commits)
+        period_has_commits = bool(last_commits) and last_commits not in seen_last_commits
+        if not change.parents or not period_has_commits:
+            continue
+        seen_last_commits.append(last_commits)
+        revisions = [change.parents[0]]
+        if change.id in range_ids:
+            # Apply the bases' checks too. Otherwise a range could weaken a check, add code, and restore the check.
+            revisions += bases
+        yield _Period(last_commits, revisions)
 
 
 def _allowed_in(
     period: _Period, findings: set[Finding], checks: CheckSet, git: Git, judge: Judge
 ) -> set[Finding]:
-    """Return the findings on whose lines a period's checks block nothing. If those cannot run, there are none."""
+    """Return the `findings` whose lines the period's version of their check does not block.
+
+    A finding is left out if that version fails to run. The result is empty if one of the checks fails to load.
+    """
     allowed = findings
     for revision in period.revisions:
         if not allowed:
             break
+        check_ids = {finding.check for finding in allowed}
         try:
-            earlier = _checks_at(
-                git, revision, check_age.folder_of(checks), {found.check for found in allowed}
-            )
+            earlier_checks = _checks_at(git, revision, check_age.folder_of(checks), check_ids)
         except UserError:
             return set()
-        if revision == period.revisions[0]:  # `check_age` decides on code that is older than its check
-            existing_ids = {check.id for check in earlier}
+        if revision == period.revisions[0]:
+            # A check that did not exist in the period allows nothing here. `check_age` handles new checks.
+            existing_ids = {check.id for check in earlier_checks}
             allowed = {finding for finding in allowed if finding.check in existing_ids}
-        verdict = judge(checks.with_checks(check for check in earlier if check.severity.blocks), [])
+        blocking_checks = checks.with_checks(check for check in earlier_checks if check.severity.blocks)
+        verdict = judge(blocking_checks, [])  # no extra bases, so the whole range is judged
         allowed = {
             finding
             for finding in allowed
@@ -97,7 +116,11 @@ def _allowed_in(
 
 
 def _checks_at(git: Git, revision: str, folder: str, ids: Collection[str]) -> list[Check]:
-    """Return those of some checks that a revision has, with its overrides. Raise a UserError if one is invalid."""
+    """Load the checks named by `ids` as they were at `revision`, with the overrides that were set there.
+
+    They are looked for in `folder`, unless the revision's settings name another folder. A check that did not
+    exist is left out. Raise a UserError if a check or the settings are invalid.
+    """
     paths = git.files(revision)
 
     def content(path: str) -> bytes:
@@ -116,7 +139,7 @@ def _checks_at(git: Git, revision: str, folder: str, ids: Collection[str]) -> li
 
 
 def _overlap(first: Finding, second: Finding) -> bool:
-    """True if two versions of a check object to the same lines. Their columns may differ."""
+    """True if two findings have the same check id, and share a line of a file or are in the same commit message."""
     if (first.check, first.path, first.commit) != (second.check, second.path, second.commit):
         return False
     if first.commit or first.is_about_whole_file or second.is_about_whole_file:

@@ -1,4 +1,8 @@
-"""Find the commits of a range that are older than a check, since their code is old for that check."""
+"""Find the commits of a range that are older than a check, so that the check does not block their code.
+
+The "range" is the commits that are being judged: those after `bases`, up to `tip`. A finding that a base
+already has is not reported.
+"""
 
 import os
 from collections.abc import Sequence
@@ -9,7 +13,7 @@ from tacitlint.lint.check import Check, CheckSet
 
 
 class AgeGroup(NamedTuple):
-    """Checks that came into being together."""
+    """Checks that were created at the same point of the range."""
 
     checks: CheckSet
     # The last commits of the range that are older than the checks. They serve as further bases.
@@ -17,14 +21,14 @@ class AgeGroup(NamedTuple):
 
 
 class Creation(NamedTuple):
-    """When a check, or a version of it, came into being."""
+    """When a check, or a version of it, was created."""
 
     time: float  # in seconds since the epoch
     commit: str  # the id of the commit that added it, or "" if it is not committed
 
 
 def group_by_age(checks: CheckSet, git: Git, bases: Sequence[str], tip: str) -> list[AgeGroup]:
-    """Group the checks by where they begin in the range from `bases` to `tip`.
+    """Group the checks by which commits of the range from `bases` to `tip` are older than they are.
 
     There is at least one group. Usually there is no other, because every check is older than the range.
     """
@@ -55,31 +59,33 @@ def _creations(
     `commits` are those after `bases`, with the tip first.
     """
     range_ids = {commit.id for commit in commits}
-    # In CI and in a push, the checks may come from another branch than the one that is judged.
+    # Search HEAD too: in CI and in a push, the checks may come from another branch than the one that is judged.
     tips = [commits[0].id, "HEAD"]
     additions = git.first_additions(folder_of(checks), tips, since=min(commit.time for commit in commits))
     is_whole_history = list(bases) == [git.empty_tree()]
     creations = {}
     for check in checks.checks:
-        commit = additions.get(check.file)
-        if commit is None:
-            # It is older than the range, or not yet committed. The latter is dated by its file only if there
-            # is no base, as in a first push, where all the code would otherwise be new.
+        addition = additions.get(check.file)
+        if addition is None:
+            # The check is older than the range, or uncommitted. When the whole history is judged, as in a first
+            # push, date an uncommitted check by its file. Otherwise it would block all the existing code.
             if is_whole_history and not git.has("HEAD", check.file):
                 creations[check.file] = Creation(os.path.getmtime(f"{git.root}/{check.file}"), commit="")
-        elif commit.id not in range_ids:
-            # It was added outside the range, and counts from when it got there, perhaps by a rebase.
-            creations[check.file] = Creation(commit.commit_time, commit.id)
-        elif not any(git.has(base, check.file) for base in bases):
-            # It is new in the range. If a base had it, it would only have been removed and added again.
-            creations[check.file] = Creation(commit.time, commit.id)
+        elif addition.id not in range_ids:
+            # Use the committer's date, since a rebase may have put the check there long after it was written.
+            creations[check.file] = Creation(addition.commit_time, addition.id)
+        else:
+            was_removed_and_restored = any(git.has(base, check.file) for base in bases)
+            if not was_removed_and_restored:
+                creations[check.file] = Creation(addition.time, addition.id)
     return creations
 
 
 def last_commits_before(creation: Creation, git: Git, commits: list[Commit]) -> list[str]:
-    """Return the last of `commits` that were written before a check's creation, as were all their ancestors.
+    """Return the ids of the newest `commits` that were written before `creation`. Each branch may give one.
 
-    `commits` has children before their parents.
+    A commit counts as older only if its ancestors among `commits` are older too. `commits` lists children before
+    their parents.
     """
 
     def is_older(commit: Commit) -> bool:
@@ -94,5 +100,5 @@ def last_commits_before(creation: Creation, git: Git, commits: list[Commit]) -> 
             older[commit.id] = commit
         else:
             newer.add(commit.id)
-    parents = {parent for commit in older.values() for parent in commit.parents}
-    return [commit_id for commit_id in older if commit_id not in parents]
+    with_older_child = {parent for commit in older.values() for parent in commit.parents}
+    return [commit_id for commit_id in older if commit_id not in with_older_child]

@@ -17,11 +17,14 @@ from tacitlint.lint.source import Position
 
 
 class _Standing(IntEnum):
-    """What a check means for a command that it matches. If several commands share a finding, the highest counts."""
+    """Whether a check applies to a command that it matches, and if not, why not.
 
-    ELSEWHERE = 0  # it runs in another project, outside the check's `within`, or on another branch
+    The commands of a script such as `sh -c '…'` share one finding, which gets the highest of their standings.
+    """
+
+    ELSEWHERE = 0  # the command runs in another project, outside the check's `within`, or on another branch
     UNKNOWN_FOLDER = 1
-    UNKNOWN_ARGUMENTS = 2  # they may hold what the check requires
+    UNKNOWN_ARGUMENTS = 2  # an expansion such as `$ARGS` may hold the arguments that the check requires
     UNKNOWN_BRANCH = 3
     SKIPPED = 4  # by TACITLINT_SKIP
     APPLIES = 5
@@ -35,22 +38,26 @@ def judge(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
 
 
 def record_approved_waivers(checks: CheckSet, project: Project, line: CommandLine) -> None:
-    """Log the waivers of a line that has run, and that the user must therefore have approved."""
+    """Log the waivers of a line that has run. Since it ran, the user must have approved them."""
     block_log.record(project, "after command", Verdict(waived=verdict_on(checks, project, line).waived))
 
 
 def verdict_on(checks: CheckSet, project: Project, line: CommandLine) -> Verdict:
-    """Return the engine's verdict on a line, with each finding kept, waived, made a problem or dropped.
+    """Return the verdict of a project's checks on a line, without logging it.
 
-    The engine only matches commands. It knows neither which project they run in nor what they ask to skip.
+    The engine only matches commands, so each of its findings is then sorted by its standing. The finding is
+    dropped if the command runs where the check does not apply, and waived if the command skips the check. If
+    it is unknown whether the check applies, the finding is replaced by a problem.
     """
     candidates = [check for check in checks.judging(COMMAND).checks if _may_match(check, line)]
     if not candidates:
         return Verdict(problems=checks.problems)
     verdict = Engine().judge_command(checks.with_checks(candidates), line.text, line.is_powershell)
 
-    broken = {finding.check for finding in verdict.findings}
-    standings = {check.id: _standings(check, project, line) for check in candidates if check.id in broken}
+    matched_ids = {finding.check for finding in verdict.findings}
+    standings = {
+        check.id: _standings(check, project, line) for check in candidates if check.id in matched_ids
+    }
     findings, waived, problems = [], list(verdict.waived), list(verdict.problems)
     for finding in verdict.findings:
         match standings[finding.check][Position(finding.line, finding.column)]:
@@ -86,23 +93,29 @@ def _standings(check: Check, project: Project, line: CommandLine) -> dict[Positi
 
 
 def _standing(check: Check, command: shell.Command | None, project: Project, line: CommandLine) -> _Standing:
-    """Return what a check means for `command`, which is None if a regex matched a line that cannot be parsed."""
+    """Return whether a check applies to `command`, and if not, why not.
+
+    `command` is None if the check's regex matched a line that cannot be parsed.
+    """
     directory = command.working_directory() if command else "."
     is_folder_known = command.knows_directory() if command else not line.may_change_directory()
-    # After `cd $DIR`, a command is taken to be still in the same project, but in no particular folder of it.
-    if not is_folder_known and (command is None or _required_folder(check)):
+    required_folder = _required_folder(check)
+    # After `cd $DIR`, a parsed command is assumed to be still in the same project. That is enough to go on,
+    # unless the check is limited to one folder.
+    if not is_folder_known and (command is None or required_folder):
         return _Standing.UNKNOWN_FOLDER
     if line.project_at(directory).root != project.root:
         return _Standing.ELSEWHERE if is_folder_known else _Standing.UNKNOWN_FOLDER
-    if not f"{project.relative(line.resolve(directory))}/".startswith(_required_folder(check)):
+    folder_in_project = project.relative(line.resolve(directory))
+    if not f"{folder_in_project}/".startswith(required_folder):
         return _Standing.ELSEWHERE
     if check.branches:
         from tacitlint.gates import line_branches  # noqa: PLC0415 (it loads the push gate, and few checks need it)
 
-        affected = line_branches.affected_by(command, line) if command else None
-        if affected is None:
+        affected_branches = line_branches.affected_by(command, line) if command else None
+        if affected_branches is None:
             return _Standing.UNKNOWN_BRANCH
-        if not any(map(check.applies_on, affected)):
+        if not any(map(check.applies_on, affected_branches)):
             return _Standing.ELSEWHERE
     if command and check.id in _skipped_ids(command, line):
         return _Standing.SKIPPED
@@ -121,5 +134,6 @@ def _required_folder(check: Check) -> str:
 
 
 def _skipped_ids(command: shell.Command, line: CommandLine) -> set[str]:
-    """Return the ids that a command asks to skip, also by a variable that the line has exported before it."""
+    """Return the ids of the checks that a command asks to skip."""
+    # Unlike `assignments`, `environment` includes an `export TACITLINT_SKIP=…` from earlier in the line.
     return command_skips.ids(command._replace(assignments=command.environment), line.text, line.cwd)

@@ -30,13 +30,13 @@ class CommandLine:
 
     @cached_property
     def searchable_text(self) -> str:
-        """A text that holds each word of the line as a program gets it, for cheap searches."""
+        """The line without quotes, for cheap substring searches. For PowerShell, the parsed words are appended."""
         text = command_text.unquoted(self.text)
         if not self.is_powershell:
             return text
-        # The commands hold what the text may not, such as `rm` for `Remove-Item`. A command's layers are
-        # its program and those that wrap it, such as `sudo`.
+        # A command's layers are its program and any wrappers, such as `sudo`.
         layers = [layer for command in self.commands for layer in command.layers]
+        # The parser translates `Remove-Item` to `rm`, for example, so its words may be missing from the text.
         return " ".join([text, *(word for layer in layers for word in (layer.program, *layer.arguments))])
 
     def may_change_directory(self) -> bool:

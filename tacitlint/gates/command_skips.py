@@ -16,10 +16,11 @@ _QUOTE_BEFORE_TRAILER = r"""['"](?=(?i:tacitlint))"""  # the first quote of `"Ta
 
 
 def ids(command: Command, line: str, cwd: str = ".") -> set[str]:
-    """Return the ids that one command of a shell line asks to skip, by the variable or by the trailer.
+    """Return the ids of the checks that one command of a shell line asks to skip.
 
-    `cwd` is where the line starts. A trailer with no reason counts here, because the user is asked about any
-    attempt to skip, and the push gate still requires the reason.
+    A command asks by setting TACITLINT_SKIP, or with a `Tacitlint-Ignore:` trailer in a commit's message. Here
+    a trailer counts even if it gives no reason, because the user is asked about any attempt to skip. The push
+    gate still requires the reason. `cwd` is the folder in which the line starts.
     """
     skipped = set()
     for assignment in [*command.assignments, *exported_variables(command.program, command.arguments)]:
@@ -44,10 +45,10 @@ def _possible_message(command: Command, line: str, cwd: str) -> str:
 
 
 def _with_line_breaks(line: str) -> str:
-    """Return a shell line with a line break wherever a trailer could start a line of a message.
+    r"""Return a shell line with line breaks added, so that a trailer in it is at the start of a line.
 
-    That is at an escaped line break, and at the quote that opens a word of `echo` or `printf`, a variable's
-    value or a here-string.
+    Each `\n` escape becomes a line break. So does the opening quote in `echo "Tacitlint-Ignore: a"`, and likewise
+    after `printf`, `NAME=` and `<<<`.
     """
     line = re.sub(_PRINTING_COMMAND, lambda command: re.sub(_QUOTE_BEFORE_TRAILER, "\n", command[0]), line)
     return re.sub(rf"\\n|(?:=|<<< *){_QUOTE_BEFORE_TRAILER}", "\n", line)

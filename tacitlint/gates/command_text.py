@@ -63,15 +63,19 @@ def may_waive(line: str) -> bool:
 
 
 def matters_after_running(line: str) -> bool:
-    """Return True if advice may follow a line, or it may hold a waiver, which is logged once it has run."""
+    """Return True if the hook may have work to do after a line has run: giving advice, or logging a waiver."""
     return may_commit_or_read_review(line) or may_waive(line)
 
 
 def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
-    """Return True if a line may weaken the checks, the settings or the hooks, so that the guard must parse it."""
+    """Return True if a line may weaken the checks, the settings or the hooks. If not, it need not be parsed.
+
+    The files that hold the checks, the settings and the hooks are called guarded files.
+    """
     text = unquoted(line).lower()
-    # A commit counts since its message, with a trailer that skips a check, may be in a file.
-    if any(name in text for name in _NAMES_OF_SWITCHES) or may_commit_or_push(line):
+    if any(name in text for name in _NAMES_OF_SWITCHES):
+        return True
+    if may_commit_or_push(line):  # a trailer that skips a check may be in a file, as with `git commit -F`
         return True
     words = set(text.translate(_SEPARATORS_AS_SPACES).split())
     if not words.isdisjoint(_WORDS_THAT_CHANGE_FOLDERS):
@@ -87,7 +91,8 @@ def may_tamper(line: str, cwd: str, checks_folder: str) -> bool:
 def directories_entered(line: str) -> list[str] | None:
     """Return the directories that a line changes to, or None if the line must be parsed to know them.
 
-    Recognised are a line that changes no directory, and `cd DIR && …` or `git -C DIR …` with no other change.
+    The result is [] if the line changes no directory, and [DIR] if its only change is a leading `cd DIR && …`
+    or `git -C DIR …`.
     """
     text = unquoted(line).replace("\t", " ")
     directory_changes = sum(text.count(sign) for sign in _SIGNS_OF_DIRECTORY_CHANGE)
@@ -102,7 +107,10 @@ def directories_entered(line: str) -> list[str] | None:
 
 
 def _count_short_directory_flags(words: list[str]) -> int:
-    """Count each `-C`, and each `-D` with `sudo`. It may be bundled or have its value attached, as in `-sCweb`."""
+    """Count the short flags that may change the directory: `-C`, as in `make -C web`, and the `-D` of `sudo`.
+
+    A flag may be bundled with others or have its value attached, as in `-sCweb`.
+    """
     short_flags = [word for word in words if word.startswith("-") and not word.startswith("--")]
     has_sudo = "sudo" in words
     return sum("C" in flag or (has_sudo and "D" in flag) for flag in short_flags)

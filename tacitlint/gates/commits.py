@@ -47,7 +47,7 @@ def judge_range(checks: CheckSet, git: Git, from_ref: str, to_ref: str, branch: 
     """Return what is new in `to_ref` since its merge base with `from_ref`. `branch` is where the commits go."""
     tip = _resolve(git, to_ref)
     checks = branches.for_range(checks, git, to_ref, branch)
-    return judge_commits(checks, git, _bases(git, from_ref, tip), tip, is_request=True)
+    return judge_commits(checks, git, _bases(git, from_ref, tip), tip, is_pull_request=True)
 
 
 def judge_commits(
@@ -57,20 +57,21 @@ def judge_commits(
     tip: str,
     replaced: Sequence[str] = (),
     skipped: Collection[str] = (),
-    is_request: bool = False,
+    is_pull_request: bool = False,
 ) -> Verdict:
     """Return what the commits from `bases` to `tip` add, without the checks that their trailers skip.
 
-    `replaced` are commits that they take the place of, as in a forced push. A finding that those have is old.
-    `is_request` says that `tip` may be the merge that a code host makes of a pull request.
+    `replaced` are the commits that a forced push overwrites. A finding that a replaced commit has is not new.
+    With `is_pull_request`, `tip` may be the merge commit that a host such as GitHub makes to test a pull request.
     """
     all_skipped = skips.ids_from_environment() | skips.ids_from_trailers(git, tip, bases) | set(skipped)
 
-    def judge_since(some_checks: CheckSet, last_commits: Sequence[str]) -> Verdict:
-        old = [*last_commits, *bases]
+    def judge_since(some_checks: CheckSet, extra_bases: Sequence[str]) -> Verdict:
+        """Judge the files and the messages of the range, with `extra_bases` counting as old too."""
+        old = [*extra_bases, *bases]
         verdicts = [judge(some_checks, git, [*old, *replaced], target=tip, skipped=all_skipped)]
         if some_checks.judging(MESSAGE).checks:
-            last_commit = _tip_of_request(git, tip, bases) if is_request else tip
+            last_commit = _tip_of_pull_request(git, tip, bases) if is_pull_request else tip
             verdicts.append(messages.judge_commits(some_checks, git, last_commit, old, replaced, all_skipped))
         return total(verdicts)
 
@@ -80,14 +81,17 @@ def judge_commits(
 def _judge_by_age(
     checks: CheckSet, git: Git, bases: Sequence[str], tip: str, judge_since: changed_checks.Judge
 ) -> Verdict:
-    """Return the verdict on a range, without the code that is older than its check or than a change to it."""
+    """Return the verdict of `judge_since` on a range, taking into account when each check was written.
+
+    A finding is left out if its code is older than its check, or if the check allowed the code at the time.
+    """
     groups = check_age.group_by_age(checks, git, bases, tip)
     verdict = total(judge_since(group.checks, group.last_commits) for group in groups)
     return changed_checks.spare_earlier_code(verdict, checks, git, bases, tip, judge_since)
 
 
-def _tip_of_request(git: Git, tip: str, bases: Sequence[str]) -> str:
-    """Return the last commit of a pull request, if `tip` merges it into its base. Otherwise return `tip`."""
+def _tip_of_pull_request(git: Git, tip: str, bases: Sequence[str]) -> str:
+    """Return the pull request's last commit if `tip` merges a pull request into one of `bases`, or else `tip`."""
     match git.history(count=1, tip=tip)[0].parents:
         case [first_parent, second_parent] if first_parent in bases:
             return second_parent
@@ -107,8 +111,8 @@ def judge_working_tree(checks: CheckSet, git: Git, from_ref: str) -> Verdict:
 
     skipped = skips.ids_from_environment() | skips.ids_from_trailers(git, tip, bases)
 
-    def judge_since(some_checks: CheckSet, last_commits: Sequence[str]) -> Verdict:
-        return before.judge(some_checks, git, [*last_commits, *bases], change_from, skipped)
+    def judge_since(some_checks: CheckSet, extra_bases: Sequence[str]) -> Verdict:
+        return before.judge(some_checks, git, [*extra_bases, *bases], change_from, skipped)
 
     return _judge_by_age(checks, git, bases, tip, judge_since)
 
@@ -130,12 +134,13 @@ def total(verdicts: Iterable[Verdict]) -> Verdict:
 
 def _bases(git: Git, from_ref: str, tip: str) -> list[str]:
     """Return the commits that `tip` is compared with in the range from `from_ref`."""
-    if re.fullmatch(_NULL_COMMIT_REGEX, from_ref):  # a new branch, so what the other branches have is old
-        # One of the remote branches that are at `tip` is the new one, and it does not matter which.
-        # `origin/HEAD` is left out too, since it may be another name for that one.
-        without_new_branch = [f"--exclude={name}" for name in git.remote_branches_at(tip)[:1]]
-        return before.bases(git, tip, old=[*without_new_branch, "--exclude=*/HEAD", "--remotes"])
-    return before.bases(git, tip, old=[_resolve(git, from_ref)])
+    if not re.fullmatch(_NULL_COMMIT_REGEX, from_ref):
+        return before.bases(git, tip, old=[_resolve(git, from_ref)])
+    # This is the first push of a branch, so compare with all the remote branches but the pushed one. If several
+    # are at `tip`, it makes no difference which of them is excluded.
+    exclusions = [f"--exclude={name}" for name in git.remote_branches_at(tip)[:1]]
+    exclusions.append("--exclude=*/HEAD")  # `origin/HEAD` may be another name for the pushed branch
+    return before.bases(git, tip, old=[*exclusions, "--remotes"])
 
 
 def _resolve(git: Git, ref: str) -> str:

@@ -1,6 +1,7 @@
 """Judge a file while a person edits it: tell the findings that a commit would add from the old ones.
 
-The text changes on every keystroke, so all that git and the committed text can tell is worked out once.
+A finding is old if a "base" has it: HEAD, or a commit that is being merged or replayed. The edited text changes
+on every keystroke, so the bases are read from git and checked only once.
 """
 
 import os
@@ -24,7 +25,7 @@ class Review(NamedTuple):
     """What there is to say about one text. Waived findings are left out."""
 
     new: Sequence[Finding] = ()
-    old: Sequence[Finding] = ()  # also those that may be old, for which there is a problem too
+    old: Sequence[Finding] = ()  # includes findings of unknown age, each of which also adds a problem
     problems: Sequence[str] = ()
 
     @property
@@ -33,7 +34,7 @@ class Review(NamedTuple):
 
 
 class _Base:
-    """The file in one of the commits that the next commit builds on. Its `text` is None if it is not there."""
+    """The file as one base has it. `text` is None if the base lacks the file."""
 
     def __init__(self, engine: Engine, checks: CheckSet, path: str, text: str | None) -> None:
         self.path = path
@@ -58,10 +59,10 @@ class _Base:
 
 
 class EditedFile:
-    """A file of a project, with the checks and the commits that were current when this was made."""
+    """A file of a project, with the checks and the commits that were current when this object was made."""
 
     def __init__(self, engine: Engine, project: Project, path: str, text: str) -> None:
-        """`path` is from the project's root. `text` tells where the file was moved from, if it was."""
+        """`path` is relative to the project's root. `text` is used only to recognise a file that was moved."""
         self.project = project
         self.path = path
         self.checks = branches.for_worktree(load_checks.load(project), project.root)
@@ -78,7 +79,7 @@ class EditedFile:
         return check
 
     def review(self, unsaved_text: str) -> Review:
-        """Return the findings in a text. One is new if it is new against every base, as all are outside git."""
+        """Return the findings in the editor's text, split into new and old. Outside git, all are new."""
         text = _as_saved(unsaved_text)
         result = self.engine.check_text(_state_checks(self.checks, self.path), self.path, text)
         unwaived = [finding for finding in result.findings if not finding.is_waived]
@@ -87,6 +88,7 @@ class EditedFile:
         for base in self._bases:
             if new:  # otherwise the base need not be checked
                 new &= self._new_since(base, text, result.findings)
+        # If a check failed on a base, we cannot tell whether its findings are new. Count them as old.
         for finding in unwaived:
             if finding in new and any(finding.check in base.result.failed_checks for base in self._bases):
                 new.remove(finding)
@@ -107,10 +109,13 @@ class EditedFile:
     def _about_change(self, text: str) -> Review:
         """Return what is wrong with changing the file at all, as when its path is protected."""
         checks = CheckSet(self.checks.judging(FILE_CHANGE).covering(self.path))
-        # A merge has to change the files that both sides changed, so with several bases nothing is said.
-        if not checks.checks or len(self._bases) != 1 or self._bases[0].is_same(self.path, text):
+        # Several bases mean a merge or a replay, which may be unable to avoid changing the file.
+        if not checks.checks or len(self._bases) != 1:
             return Review()
-        verdict = Engine().judge(checks, [Change([self._bases[0].change_to(self.path, text)])])
+        [base] = self._bases
+        if base.is_same(self.path, text):
+            return Review()
+        verdict = Engine().judge(checks, [Change([base.change_to(self.path, text)])])
         findings = [finding for finding in verdict.findings if finding.path == self.path]
         return Review(new=findings, problems=verdict.problems)
 
@@ -126,16 +131,20 @@ def _state_checks(checks: CheckSet, path: str) -> list[Check]:
 
 
 def _change_since(git: Git, commit: str, path: str, text: str, checks: CheckSet) -> FileChange:
-    """Return the change of a file from a commit to `text`. One that the commit lacks may have been moved."""
+    """Return the change of the file at `path` from `commit` to `text`.
+
+    If the commit has no such path, the change is a move from a similar file that was deleted, or else an addition.
+    """
     if committed := _texts_in(git, commit, [path]):
         return FileChange(path, former_path=path, before=committed[path], after=text)
-    gone = [
+    deleted_paths = [
         name
         for name in git.dirty_paths(untracked=False)
         if checks.covering(name) and not os.path.lexists(f"{git.root}/{name}")
     ]
     deletions = [
-        FileChange(name, name, old, after=None) for name, old in _texts_in(git, commit, gone).items()
+        FileChange(name, former_path=name, before=old_text, after=None)
+        for name, old_text in _texts_in(git, commit, deleted_paths).items()
     ]
     addition = FileChange(path, former_path=path, before=None, after=text)
     return next(change for change in renames.join([*deletions, addition]) if change.path == path)

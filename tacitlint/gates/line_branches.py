@@ -23,7 +23,7 @@ def affected_by(command: Command, line: CommandLine) -> list[str] | None:
     call = git_options.parse(command.arguments) if command.program == "git" else None
     if call is None or call.verb != "push":
         return [branch] if branch else None
-    # As in `git push origin $(git branch --show-current)`.
+    # Read `git push origin $(git branch --show-current)` as `git push origin HEAD`.
     text, substitutions = refspecs.SUBSTITUTION_OF_HEAD.subn(
         "HEAD", line.source.text[command.start : command.end]
     )
@@ -45,21 +45,27 @@ def checked_out_at(command: Command, line: CommandLine) -> str | None:
         return None
     git = Git(project.root)
     branch = git.working_branch()
-    created: set[str] = set()
+    created: set[str] = set()  # the branches that earlier commands of the line make
     for earlier in takewhile(lambda other: other != command, line.commands):
         if line.project_at(earlier.working_directory()).root != project.root:
             continue
         if earlier.program == "git":
             call = git_options.parse(earlier.arguments)
             branch = _branch_after(call, branch, git, created)
-            created.update(call.operands[:1] if call.verb == "branch" else call.values(*_OPTIONS_THAT_CREATE))
+            if call.verb == "branch":
+                created.update(call.operands[:1])
+            else:
+                created.update(call.values(*_OPTIONS_THAT_CREATE))
         elif earlier.program in ("gh", "glab") and earlier.arguments[1:2] == ["checkout"]:
-            branch = None
+            branch = None  # as after `gh pr checkout 12`, which does not name the branch
     return None if branch is None or UNKNOWN in branch else branch
 
 
 def _branch_after(call: GitCall, branch: str | None, git: Git, created: set[str]) -> str | None:
-    """Return the branch that is checked out after a git command. `created` are those that the line has made."""
+    """Return the branch that is checked out after a git command, or None if there is none or it is unknown.
+
+    `branch` is checked out before the command. `created` are the branches that the line has made so far.
+    """
     match call.verb, call.operands:
         case "checkout" | "switch", _:
             return _branch_after_checkout(call, branch, git, created)
@@ -68,27 +74,35 @@ def _branch_after(call: GitCall, branch: str | None, git: Git, created: set[str]
         case "stash", ["branch", name, *_]:
             return name
         case ("rebase", [_, _, *_]) | ("symbolic-ref", ["HEAD", _]):
-            return None
+            return None  # `git rebase UPSTREAM BRANCH` and `git symbolic-ref HEAD REF` both move HEAD
     return None if call.verb in _OTHER_VERBS_THAT_SWITCH else branch
 
 
 def _branch_after_checkout(call: GitCall, branch: str | None, git: Git, created: set[str]) -> str | None:
+    """Return the branch that is checked out after `git checkout` or `git switch`. See `_branch_after`."""
     if new_names := call.values(*_OPTIONS_THAT_CREATE):
         return new_names[-1]
-    if call.has("detach", "track"):
+    if call.has("detach", "track"):  # with `--track`, git derives the new branch's name
         return None
     has_paths = len(call.operands) > 1 or "--" in call.words[:-1] or call.has("patch")
-    if not call.operands or (call.verb == "checkout" and has_paths):
+    only_restores_files = call.verb == "checkout" and has_paths
+    if not call.operands or only_restores_files:
         return branch
     name = call.operands[0]
-    if name == "-" or UNKNOWN in name:
+    if name == "-" or UNKNOWN in name:  # `-` is the previous branch
         return None
-    # Git makes a local branch for one that only a remote has.
-    refs = git.refs(branches.PREFIX + name, f"refs/remotes/*/{name}")  # these include `name/x`
-    if name in created or any(ref.endswith(f"/{name}") for ref in refs):
+    if name in created or _branch_exists(git, name):
         return name
-    if git.resolve_commit(name):  # which detaches HEAD
+    if git.resolve_commit(name):  # checking out a tag or a commit detaches HEAD
         return branch if name == "HEAD" else None
-    # `git switch` takes only a branch, which the line may have fetched. `git checkout` also takes a file.
+    # `git checkout FILE` stays on the branch. Any other name may be a branch that the line has just fetched.
     is_file = call.verb == "checkout" and ("*" in name or os.path.lexists(os.path.join(git.root, name)))
     return branch if is_file else None
+
+
+def _branch_exists(git: Git, name: str) -> bool:
+    """True if a branch exists locally or on a remote. Checking out a remote's branch makes a local one."""
+    refs = git.refs(branches.PREFIX + name, f"refs/remotes/*/{name}")
+    return any(
+        ref.endswith(f"/{name}") for ref in refs
+    )  # `refs` may also have longer names, such as `name/x`

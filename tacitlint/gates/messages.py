@@ -22,16 +22,18 @@ def judge_file_and_record(checks: CheckSet, project: Project, path: str) -> Verd
     text, *other_readings = _readings(git, _read(path))
     author = os.environ.get("GIT_AUTHOR_NAME", "")  # git sets it for the hooks of a commit
     if commit_message.is_bot(author) or _is_merging(git) or _amends_merge(git):
-        return Verdict()  # not even a broken check stops these
+        return Verdict()  # don't block a bot or a merge, not even because a check is broken
     checks = branches.for_worktree(checks, project.root)
     skipped = skips.ids_from_environment()
-    # Git does not tell a hook about `--amend` or `-c ORIG_HEAD`.
+    # `--amend` and `-c ORIG_HEAD` reuse these commits' messages, and git does not tell a hook about either.
     may_reuse = ["HEAD", "ORIG_HEAD"]
     verdict = judge_next(checks, git, text, skipped, may_reuse)
+    # If it is unclear whether git will drop the comments, the message passes if it passes either way.
     for reading in other_readings:
         if verdict.findings:
             other_verdict = judge_next(checks, git, reading, skipped, may_reuse)
-            verdict = verdict if other_verdict.findings else other_verdict
+            if not other_verdict.findings:
+                verdict = other_verdict
     block_log.record(project, "commit", verdict, {"": text})
     return verdict
 
@@ -39,9 +41,10 @@ def judge_file_and_record(checks: CheckSet, project: Project, path: str) -> Verd
 def judge_next(
     checks: CheckSet, git: Git, text: str, skipped: Collection[str], may_reuse: Sequence[str]
 ) -> Verdict:
-    """Return the verdict on the clean message of the next commit. That of a merge, or an old one, is not judged.
+    """Return the verdict on `text`, the next commit's message as git will store it.
 
-    `may_reuse` are the commits whose message it may have taken over.
+    There are no findings for a merge, or for a message that is copied from a commit in `may_reuse` or from a
+    commit that is being replayed.
     """
     verdict = Engine().judge_messages(checks, [Message(text)], {*skipped, *skips.ids_from_message(text)})
     has_findings = verdict.findings or verdict.waived
@@ -60,8 +63,10 @@ def judge_commits(
 ) -> Verdict:
     """Return the verdict on the messages of the commits after `old`, up to `tip`.
 
-    `replaced` are the commits that they take the place of, as in a forced push. A message that those have is old.
+    Merges, bots' commits and commits merged in from other authors are left out. So is a message that the history
+    of `replaced` already has. `replaced` are the commits that a forced push overwrites.
     """
+    # A rebase changes a commit's id, but keeps its author date and its message.
     published = {(logged.time, logged.text) for commit in replaced for logged in git.messages(commit, old)}
     messages = [
         Message(logged.text, logged.commit)
@@ -74,7 +79,8 @@ def judge_commits(
 def _without_others_work(log: list[LoggedMessage]) -> list[LoggedMessage]:
     """Return the commits of a range, less those that a merge has brought in from other authors.
 
-    The authors that count are those on the line of first parents from its tip, which is first in `log`.
+    `log` starts with the range's tip. A commit is kept if its author also wrote a commit on the chain of first
+    parents from that tip.
     """
     by_id = {logged.commit: logged for logged in log}
     first_parent_authors = set()
@@ -86,11 +92,10 @@ def _without_others_work(log: list[LoggedMessage]) -> list[LoggedMessage]:
 
 
 def _read(path: str) -> str:
-    """Return the text of a message's file. Raise a UserError if it has none."""
-    data = files.read_bytes(path)
+    """Return the text of a message's file. Raise a UserError if the file is missing or is not text."""
+    data = files.read_bytes(path)  # with no size limit, since `git commit --verbose` appends the whole diff
     if data is None:
         raise UserError(f"{path} does not exist. Give the file that holds the commit's message.")
-    # The diff of `git commit --verbose` may be of any size, so `files.read_source` will not do.
     text = data.decode("utf-8", "replace")
     if "\0" in commit_message.above_scissors(text):
         raise UserError(f"{path} has NUL bytes, which git does not allow in a message. Save it as UTF-8.")
@@ -98,9 +103,10 @@ def _read(path: str) -> str:
 
 
 def _readings(git: Git, text: str) -> list[str]:
-    """Return what git may make of a message's file, the likeliest first.
+    """Return the one or two messages that git may store for a message file's text, the likeliest first.
 
-    Git drops comments only if it has opened an editor, or if `--cleanup=strip` asks, which it tells no hook.
+    By default, git drops comment lines only if it has opened an editor. `--cleanup=strip` drops them too, but a
+    hook cannot see that option. So with no editor, the text both with and without comments may be returned.
     """
     with_comments = commit_message.above_scissors(text)
     mode = git.config("commit.cleanup")

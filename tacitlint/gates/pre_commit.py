@@ -24,7 +24,9 @@ class Run(NamedTuple):
 
     verdict: Verdict
     scope: str  # which findings were reported, such as "new in the index"; "" for all those in whole files
-    left_out: list[str]  # files with findings, which the framework's `exclude` or `types` kept from us
+    left_out: list[
+        str
+    ]  # files that have findings, but that the framework's `exclude` or `types` filtered out
 
 
 def judge(checks: CheckSet, project: Project, names: Sequence[str]) -> Run:

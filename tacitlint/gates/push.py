@@ -13,7 +13,7 @@ from tacitlint.lint.check import COMMAND, CheckSet
 
 # Refs whose commits hold data about the repository, and not its source.
 _METADATA_REFS = ("refs/notes/", "refs/meta/")
-# The options of `git rev-list` for the remotes' branches that others start from, and merge to catch up.
+# The options of `git rev-list` that select the remotes' main branches, which other branches start from and merge.
 _TRUNKS = [f"--remotes=*/{name}" for name in ("HEAD", "main", "master", "trunk", "develop", "dev")]
 
 
@@ -56,32 +56,48 @@ def updates_from_pre_commit() -> list[Update]:
 
 def judge(checks: CheckSet, git: Git, updates: Sequence[Update], skipped: Collection[str] = ()) -> Verdict:
     """Return the findings that are new in the pushed commits, compared with what the remotes already have."""
+    # The value is None for a new ref, whose id is all zeros, and for a commit that has not been fetched.
     remote_tip_of = {update: git.resolve_commit(update.remote) for update in updates if update.remote}
-    # The all-zero id of a new ref names no commit, and nor does one that has not been fetched.
-    remote_tips = list(filter(None, remote_tip_of.values()))
-    # A branch and its tags often bring the same commit, which is judged once.
-    pushes = {update: (git.resolve_commit(update.local), remote_tip_of.get(update)) for update in updates}
-    on_any_remote = ["--remotes", *remote_tips]
-    for_all_branches = checks.with_checks(check for check in checks.checks if not check.branches)
+    on_any_remote = ["--remotes", *filter(None, remote_tip_of.values())]
+    tips_by_update = {
+        update: (git.resolve_commit(update.local), remote_tip_of.get(update)) for update in updates
+    }
+
+    # Run the checks that apply on every branch. A branch and its tags often push the same commit: judge it once.
+    general_checks = checks.with_checks(check for check in checks.checks if not check.branches)
     verdicts = [
-        _judge_ref(for_all_branches, git, tip, overwritten, on_any_remote, skipped)
-        for tip, overwritten in dict.fromkeys(pushes.values())
+        _judge_ref(general_checks, git, tip, overwritten, on_any_remote, skipped)
+        for tip, overwritten in dict.fromkeys(tips_by_update.values())
     ]
-    applied_ids = for_all_branches.ids
-    for update, (tip, overwritten) in pushes.items():
-        for_its_branch = _checks_for_branch_of(update, checks, git)
-        if for_its_branch.checks:
-            applied_ids |= for_its_branch.ids
-            # These checks did not judge a commit when it was pushed to another branch, so that does not make it old.
-            # But a new or rebased branch starts from some other, whose commits are not its work.
-            adds_to_branch = overwritten and tip and git.is_ancestor(overwritten, tip)
-            old = [overwritten, *_TRUNKS] if overwritten and adds_to_branch else on_any_remote
-            verdicts.append(_judge_ref(for_its_branch, git, tip, overwritten, old, skipped))
+    applied_ids = general_checks.ids
+
+    # Run the checks that are limited to some branches.
+    for update, (tip, overwritten) in tips_by_update.items():
+        branch_checks = _checks_for_branch_of(update, checks, git)
+        if branch_checks.checks:
+            applied_ids |= branch_checks.ids
+            old = _old_for_branch_checks(git, tip, overwritten, on_any_remote)
+            verdicts.append(_judge_ref(branch_checks, git, tip, overwritten, old, skipped))
     return _combine(verdicts, checks.named(sorted(applied_ids)))
 
 
+def _old_for_branch_checks(
+    git: Git, tip: str | None, overwritten: str | None, on_any_remote: list[str]
+) -> list[str]:
+    """Return what is old for the checks that have `branches`, when a push moves a ref from `overwritten` to `tip`."""
+    if overwritten and tip and git.is_ancestor(overwritten, tip):
+        # A fast-forward. These checks did not run on the commits that were pushed to other branches, so only the
+        # commits of this branch and of the main branches are old.
+        return [overwritten, *_TRUNKS]
+    # A new or rebased branch. Don't blame it for the commits of the branch that it starts from.
+    return on_any_remote
+
+
 def _checks_for_branch_of(update: Update, checks: CheckSet, git: Git) -> CheckSet:
-    """Return the checks whose `branches` cover the branch that is pushed to. There are none for a tag."""
+    """Return the checks whose `branches` cover the branch that is pushed to. There are none for a tag.
+
+    If the remote's ref is not known, the branch that is checked out is used.
+    """
     limited = checks.with_checks(
         check for check in checks.checks if check.branches and check.judges != COMMAND
     )
@@ -99,7 +115,10 @@ def _judge_ref(
     old: Sequence[str],
     skipped: Collection[str],
 ) -> Verdict:
-    """Return the findings that are new since `old` when `tip` takes the place of `overwritten`."""
+    """Return the findings that are new since `old`, in a push that moves a ref from `overwritten` to `tip`.
+
+    `old` holds commits, or options of `git rev-list` such as `--remotes`.
+    """
     if tip is None:  # the ref is being deleted, or is a tag of something that is not a commit
         return Verdict()
     bases = before.bases(git, tip, old)

@@ -1,4 +1,4 @@
-"""The message that the words of a `git commit` give."""
+"""Read a commit's message from the arguments of a `git commit`."""
 
 import os
 import re
@@ -20,7 +20,7 @@ def given_text(call: GitCall, directory: str, standard_input: str = UNKNOWN) -> 
 
 
 def given_trailers(call: GitCall) -> str:
-    """Return the lines that `--trailer` adds. It takes `key=value` as well as `key: value`."""
+    """Return the lines that `--trailer` adds, each as `key: value`. Git also accepts `key=value`."""
     return "\n".join(re.sub(r"\s*[=:]\s*", ": ", trailer, count=1) for trailer in call.values("trailer"))
 
 

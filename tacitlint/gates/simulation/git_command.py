@@ -51,10 +51,14 @@ class GitVerdict(NamedTuple):
 
 
 def judge(line: CommandLine, is_foreseeable: bool = True) -> Iterator[GitVerdict]:
-    """Yield a verdict for each commit and push of a line. If it is left to the git hooks, it has only reminders.
+    """Yield the verdicts on the commits and pushes of a line.
+
+    What cannot be simulated is left to the git hooks. A push then gets no verdict, and a commit gets only its
+    reminders and the findings in its message. If the command also skips the hooks, see `GitVerdict`.
 
     `is_foreseeable` is False if the repository may change before the line runs.
     """
+    # Read `$(git branch --show-current)` and the like as `HEAD`, so that a push of that branch can be simulated.
     text, substitutions = SUBSTITUTION_OF_HEAD.subn("HEAD", line.text)
     if substitutions:
         line = CommandLine(text, line.cwd, line.is_powershell)
@@ -68,7 +72,10 @@ def judge(line: CommandLine, is_foreseeable: bool = True) -> Iterator[GitVerdict
 
 
 def _with_loops_repeated(commands: list[shell.Command]) -> Iterator[shell.Command]:
-    """Yield the commands, and those of a loop twice, since its second round sees all that the first one did."""
+    """Yield the commands in order, with the body of each loop twice.
+
+    In the second round, a command sees the effects of the commands that come after it in the body.
+    """
     for loop, group in groupby(commands, key=lambda command: command.loop):
         one_round = list(group)
         yield from one_round
@@ -82,7 +89,7 @@ class _LineSimulation:
     def __init__(
         self, line: CommandLine, scratch_folder: str, is_rewritten: bool, is_foreseeable: bool
     ) -> None:
-        """`is_rewritten` says that `HEAD` may stand in the line for a substitution that gives the branch's name."""
+        """`is_rewritten` is True if something like `$(git branch --show-current)` was replaced by `HEAD`."""
         self._line = line
         self._is_rewritten = is_rewritten
         self._scratch_folder = scratch_folder
@@ -119,20 +126,23 @@ class _LineSimulation:
             self._hooks_are_off = not hooks.installed_with_path(project, hooks_path)
 
     def _run_git(self, command: shell.Command, call: GitCall) -> GitVerdict | None:
-        """Simulate a git command. Log and return its verdict, or None if it needs none."""
+        """Simulate a git command. Log and return the verdict on a commit or a push.
+
+        Return None for any other command, if there is nothing to check, or if a push is left to the git hook.
+        """
         directory = self._directory_of(command)
-        # A folder that is not there, as after `cd $DIR`, is assumed to be in the line's own repository.
-        is_there = os.path.isdir(directory)
+        directory_exists = os.path.isdir(directory)
         # A repository that the line has yet to make has no checks.
-        is_new_repository = not is_there and os.path.normpath(directory) in self._new_repositories
-        if _ships_nothing(call) or is_new_repository:
+        is_new_repository = not directory_exists and os.path.normpath(directory) in self._new_repositories
+        if _adds_no_content(call) or is_new_repository:
             return None
-        is_redirected = any(map(_REDIRECTS_GIT.match, [*call.global_options, *command.environment]))
-        project = Project.find(directory if is_there else self._line.cwd)
+        # Any other missing folder, as after `cd $DIR`, is assumed to be in the repository where the line starts.
+        project = Project.find(directory if directory_exists else self._line.cwd)
         if not project.opted_in or not project.git_dir:
             return None
 
-        is_understood = is_there and not is_redirected and _is_understood(command, call)
+        is_redirected = any(map(_REDIRECTS_GIT.match, [*call.global_options, *command.environment]))
+        is_understood = directory_exists and not is_redirected and _is_understood(command, call)
         if not is_understood:
             self._is_foreseeable = False
         simulation = self._simulation_of(project)
@@ -150,35 +160,48 @@ class _LineSimulation:
     def _run_commit(
         self, command: shell.Command, call: GitCall, project: Project, is_understood: bool
     ) -> GitVerdict | None:
-        """Simulate a `git commit`. Log and return the verdict on its files and its message, if it needs one."""
+        """Simulate a `git commit`. Log and return the verdict on its files and its message.
+
+        Return None if the project has no checks or reminders for a commit. `is_understood` is False if the
+        command's arguments do not fully tell what it does.
+        """
         simulation = self._simulation_of(project)
-        checks = simulation.with_reminders.about_files()
-        if checks.depends_on_branch:
-            checks = checks.on_branch(line_branches.checked_out_at(command, self._line))
-        on_files = self._simulate(lambda: simulation.commit(call, self._directory_of(command), checks))
+        file_checks = simulation.with_reminders.about_files()
+        if file_checks.depends_on_branch:
+            file_checks = file_checks.on_branch(line_branches.checked_out_at(command, self._line))
+        on_files = self._simulate(lambda: simulation.commit(call, self._directory_of(command), file_checks))
         if not simulation.with_reminders.checks:
             return None
-        reminders = CheckSet((check for check in checks.checks if check.severity.reminds), checks.exempt)
+        unchecked = GitVerdict(project.root, "commit", simulation.checks, verdict=None)
+        reminders = CheckSet(
+            (check for check in file_checks.checks if check.severity.reminds), file_checks.exempt
+        )
+        has_only_reminders = file_checks.ids == reminders.ids
         if on_files is not None:
             _record(project, "commit", on_files)
-        elif leaves_staged_files_out(call):
+        elif leaves_staged_files_out(call):  # it commits no files, as when it only rewords a commit
             on_files = Verdict()
-        elif checks.ids != reminders.ids and self._skips_hooks(command, call):
-            return GitVerdict(project.root, "commit", simulation.checks, verdict=None)
-        else:  # the files are left to the git hook, but that tells no reminders
+        elif not has_only_reminders and self._skips_hooks(command, call):
+            return unchecked
+        else:  # the git hook will check the files, but it shows no reminders, so look for those now
             on_files = triggers.in_uncommitted_work(reminders, Git(project.root).without_user_programs())
 
-        message_checks = simulation.with_reminders.judging(MESSAGE)
-        may_name_branch = self._is_rewritten and "HEAD" in " ".join([*call.words, command.input_text])
-        if is_understood and not may_name_branch:
-            on_message = message_gate.judge(
-                message_checks, project, command, self._line, self._skipped_checks
-            )
-        else:
-            on_message = message_gate.left_to_git(message_checks, "the command does not tell it")
-        if on_message.problems and not on_message.message_count and self._skips_hooks(command, call):
-            return GitVerdict(project.root, "commit", simulation.checks, verdict=None)
+        on_message = self._judge_message(command, call, project, is_understood)
+        is_message_left_to_hook = on_message.problems and not on_message.message_count
+        if is_message_left_to_hook and self._skips_hooks(command, call):
+            return unchecked
         return GitVerdict(project.root, "commit", simulation.checks, commits.total([on_files, on_message]))
+
+    def _judge_message(
+        self, command: shell.Command, call: GitCall, project: Project, is_understood: bool
+    ) -> Verdict:
+        """Return the verdict on the message of a `git commit`. If the message is unknown, a problem says so."""
+        checks = self._simulation_of(project).with_reminders.judging(MESSAGE)
+        # In a rewritten line, a `HEAD` in the message may stand where the real message has the branch's name.
+        may_be_rewritten = self._is_rewritten and "HEAD" in " ".join([*call.words, command.input_text])
+        if not is_understood or may_be_rewritten:
+            return message_gate.left_to_git(checks, "the command does not tell it")
+        return message_gate.judge(checks, project, command, self._line, self._skipped_checks)
 
     def _skips_hooks(self, command: shell.Command, call: GitCall) -> bool:
         return self._hooks_are_off or _has_switch_for_hooks(call, command.environment)
@@ -196,7 +219,7 @@ class _LineSimulation:
     def _simulate(self, step: Callable[[], Verdict | None]) -> Verdict | None:
         """Take a step of the simulation, and return its verdict, if it has one.
 
-        If it cannot be foreseen, return None, and simulate no later command of the line.
+        Return None if the effect of this step, or of an earlier command of the line, cannot be foreseen.
         """
         if not self._is_foreseeable:
             return None
@@ -233,7 +256,7 @@ def _created_branch(call: GitCall) -> str | None:
     return None
 
 
-def _ships_nothing(call: GitCall) -> bool:
+def _adds_no_content(call: GitCall) -> bool:
     """Return True for a dry run, a request for help, and a command that only deletes refs."""
     if call.verb == "commit" and call.has(*_DRY_RUN_OPTIONS_OF_COMMIT):
         return True
@@ -241,7 +264,11 @@ def _ships_nothing(call: GitCall) -> bool:
 
 
 def _is_understood(command: shell.Command, call: GitCall) -> bool:
-    """Return True if all that decides what a git command does is in its words, and is known here."""
+    """Return True if a git command's arguments fully tell what it does.
+
+    They don't if it has an unknown option, gets more operands from a wrapper such as `xargs`, or has a `-c`
+    setting that changes what is staged or pushed.
+    """
     if call.verb in _SIMULATED_VERBS and call.unknown_options:
         return False
     if any(layer.program in _PROGRAMS_THAT_ADD_OPERANDS for layer in command.layers):
