@@ -99,7 +99,9 @@ class _LineSimulation:
         self._simulations: dict[str, GitSimulation] = {}
         self._new_repositories: set[str] = set()  # the folders in which an earlier command ran `git init`
         self._is_foreseeable = is_foreseeable  # False from the first command whose effect cannot be simulated
-        self._hooks_are_off = False  # True while the line has pointed git at a folder without our hooks
+        # Hooks are "off" while the line has set `core.hooksPath` to a folder without our hooks.
+        self._hooks_are_off_by_repository: dict[str, bool] = {}  # keyed by `Project.main_root`
+        self._hooks_are_off_by_default = False  # for all other repositories
 
     def run(self, command: shell.Command) -> GitVerdict | None:
         """Take the next command into account, and return the verdict on it, if it needs one."""
@@ -122,8 +124,22 @@ class _LineSimulation:
                 self._new_repositories.add(path)
         hooks_path = hooks.new_hooks_path(call)
         if hooks_path is not None:
-            project = self._line.project_at(command.working_directory())
-            self._hooks_are_off = not hooks.installed_with_path(project, hooks_path)
+            self._note_hooks_path(command, call, hooks_path)
+
+    def _note_hooks_path(self, command: shell.Command, call: GitCall, hooks_path: str) -> None:
+        """Note whether a `git config` that changes `core.hooksPath` switches our hooks off, and where."""
+        project = self._line.project_at(command.working_directory())
+        are_off = not hooks.installed_with_path(project, hooks_path)
+        may_affect_other_repositories = (
+            call.has("global", "system", "file")
+            or _is_redirected(command, call)
+            or not command.knows_directory()
+        )
+        if may_affect_other_repositories:
+            self._hooks_are_off_by_repository.clear()
+            self._hooks_are_off_by_default = are_off
+        else:
+            self._hooks_are_off_by_repository[project.main_root] = are_off
 
     def _run_git(self, command: shell.Command, call: GitCall) -> GitVerdict | None:
         """Simulate a git command. Log and return the verdict on a commit or a push.
@@ -141,8 +157,9 @@ class _LineSimulation:
         if not project.opted_in or not project.git_dir:
             return None
 
-        is_redirected = any(map(_REDIRECTS_GIT.match, [*call.global_options, *command.environment]))
-        is_understood = directory_exists and not is_redirected and _is_understood(command, call)
+        is_understood = (
+            directory_exists and not _is_redirected(command, call) and _is_understood(command, call)
+        )
         if not is_understood:
             self._is_foreseeable = False
         simulation = self._simulation_of(project)
@@ -153,7 +170,7 @@ class _LineSimulation:
             return None
         if verdict is not None:
             _record(project, "push", verdict)
-        elif not self._skips_hooks(command, call):  # it is left to the git hook
+        elif not self._skips_hooks(command, call, project):  # it is left to the git hook
             return None
         return GitVerdict(project.root, "push", simulation.checks, verdict)
 
@@ -181,14 +198,14 @@ class _LineSimulation:
             _record(project, "commit", on_files)
         elif leaves_staged_files_out(call):  # it commits no files, as when it only rewords a commit
             on_files = Verdict()
-        elif not has_only_reminders and self._skips_hooks(command, call):
+        elif not has_only_reminders and self._skips_hooks(command, call, project):
             return unchecked
         else:  # the git hook will check the files, but it shows no reminders, so look for those now
             on_files = triggers.in_uncommitted_work(reminders, Git(project.root).without_user_programs())
 
         on_message = self._judge_message(command, call, project, is_understood)
         is_message_left_to_hook = on_message.problems and not on_message.message_count
-        if is_message_left_to_hook and self._skips_hooks(command, call):
+        if is_message_left_to_hook and self._skips_hooks(command, call, project):
             return unchecked
         return GitVerdict(project.root, "commit", simulation.checks, commits.total([on_files, on_message]))
 
@@ -203,8 +220,9 @@ class _LineSimulation:
             return message_gate.left_to_git(checks, "the command does not tell it")
         return message_gate.judge(checks, project, command, self._line, self._skipped_checks)
 
-    def _skips_hooks(self, command: shell.Command, call: GitCall) -> bool:
-        return self._hooks_are_off or _has_switch_for_hooks(call, command.environment)
+    def _skips_hooks(self, command: shell.Command, call: GitCall, project: Project) -> bool:
+        are_off = self._hooks_are_off_by_repository.get(project.main_root, self._hooks_are_off_by_default)
+        return are_off or _has_switch_for_hooks(call, command.environment)
 
     def _directory_of(self, command: shell.Command) -> str:
         return self._line.resolve(command.working_directory())
@@ -261,6 +279,11 @@ def _adds_no_content(call: GitCall) -> bool:
     if call.verb == "commit" and call.has(*_DRY_RUN_OPTIONS_OF_COMMIT):
         return True
     return call.has("dry-run", "help", "delete")
+
+
+def _is_redirected(command: shell.Command, call: GitCall) -> bool:
+    """Return True if a git command has an option such as `--git-dir`, or a variable such as `GIT_DIR`."""
+    return any(map(_REDIRECTS_GIT.match, [*call.global_options, *command.environment]))
 
 
 def _is_understood(command: shell.Command, call: GitCall) -> bool:

@@ -180,6 +180,26 @@ def test_what_cannot_be_foreseen_is_refused_only_if_it_skips_the_hooks(shared, l
     assert any(verdict is None for *_, verdict in verdicts) == skips_hooks
 
 
+@pytest.mark.parametrize(
+    ("setup", "skips_hooks"),
+    [
+        pytest.param("git -C ../other config core.hooksPath x", False, id="off-elsewhere"),
+        pytest.param("git -C ../other config --global core.hooksPath x", True, id="off-everywhere"),
+        pytest.param("git -C ../linked config core.hooksPath x", True, id="off-in-a-worktree"),
+        pytest.param(
+            "git config core.hooksPath x && git -C ../other config core.hooksPath ../project/.git/hooks",
+            True,
+            id="off-here-and-on-elsewhere",
+        ),
+    ],
+)
+def test_a_hooks_path_counts_only_in_the_repository_that_it_is_set_for(clone, setup, skips_hooks):
+    clone.git("init", "-q", "../other")
+    clone.git("worktree", "add", "-q", "../linked", "topic")
+    verdicts = list(git_command.judge(CommandLine(f"make && {setup} && git push", str(clone.root))))
+    assert any(verdict is None for *_, verdict in verdicts) == skips_hooks
+
+
 @pytest.fixture
 def with_programs(clone):
     """A clone with a split index, in which a hook, a file monitor and a filter would each leave a file."""
