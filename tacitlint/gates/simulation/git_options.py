@@ -80,7 +80,7 @@ class _Option(NamedTuple):
 
 
 def parse(arguments: list[str]) -> GitCall:
-    """Sort the words that follow `git`."""
+    """Split the words that follow `git` into global options, the verb, and the verb's options and operands."""
     global_options = runners.leading_flags(arguments, GIT_VALUE_FLAGS)
     verb, *words = arguments[len(global_options) :] or [""]
     known = [_parse_notation(text) for text in _OPTIONS_BY_VERB.get(verb, "").split()]
@@ -107,7 +107,10 @@ def _parse_notation(text: str) -> _Option:
 
 
 def _read_long_option(word: str, known: list[_Option], remaining: deque[str], call: GitCall) -> None:
-    """Add a word such as `--message=Fix` to `call`. A value that is not attached is taken from `remaining`."""
+    """Add a word such as `--message=Fix` to `call`. A value that is not attached is taken from `remaining`.
+
+    A negation such as `--no-all` removes the option from `call` instead.
+    """
     written, equals, value = word.removeprefix("--").partition("=")
     option_by_spelling = {spelling: option for option in known for spelling in (option.name, option.negation)}
     if written in option_by_spelling:
@@ -136,9 +139,10 @@ def _read_short_options(word: str, known: list[_Option], remaining: deque[str], 
         if option is None:
             call.unknown_options.append(word)
             return
-        value, letters = "", letters[1:]
-        if option.takes_value:  # the rest of the word is its value
-            value, letters = letters, ""
+        if option.takes_value:  # the rest of the word is the value, as `Fix` is in `-mFix`
+            value, letters = letters[1:], ""
+        else:
+            value, letters = "", letters[1:]
         if option.needs_value and not value and remaining:
             value = remaining.popleft()
         call.options.setdefault(option.name, []).append(value)

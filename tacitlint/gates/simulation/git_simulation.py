@@ -44,6 +44,7 @@ class GitSimulation:
     def __init__(self, project: Project, folder: str, skipped: set[str]) -> None:
         """The scratch index and objects are written to `folder`. `skipped` has the ids of the checks to skip."""
         loaded = load_checks.load(project, with_reminders=True)
+        # A reminder is a check that only advises. `with_reminders` includes those, and `checks` does not.
         self.with_reminders = loaded.with_checks(check for check in loaded.checks if check.judges != COMMAND)
         self.checks = loaded.with_checks(
             check for check in self.with_reminders.checks if not check.severity.reminds
@@ -65,16 +66,22 @@ class GitSimulation:
             raise Unforeseeable from error
 
     def commit(self, call: GitCall, directory: str, checks: CheckSet) -> Verdict:
-        """Return the verdict of `checks` on what a `git commit` holds, and make it for later commands to build on."""
+        """Simulate a `git commit`, and return the verdict of `checks` on the files that it would commit.
+
+        Later commands of the line build on the simulated commit.
+        """
         if call.has(*_OPTIONS_THAT_PICK_FILES):
             raise Unforeseeable
         _require_literal(call.operands)
-        parents = [self._last_commit] if self._last_commit else self._git.next_parents()
-        head = parents[0]  # any others are being merged
-        bases = [self._last_commit] if self._last_commit else before.bases_of_next_commit(self._git)
-        if call.has("amend"):
-            # The new commit replaces HEAD, so it takes HEAD's parents. A finding is new only if neither HEAD
-            # nor those parents have it.
+        # `bases` are the commits to compare with: a finding is new only if none of them has it.
+        if self._last_commit:
+            parents = [self._last_commit]
+            bases = [self._last_commit]
+        else:
+            parents = self._git.next_parents()
+            bases = before.bases_of_next_commit(self._git)
+        head = parents[0]  # any other parents are being merged
+        if call.has("amend"):  # the new commit replaces HEAD, so it takes HEAD's parents
             head_commits = self._git.history(count=1, tip=head)  # empty if there is no commit yet
             parents = head_commits[0].parents if head_commits else []
             bases += parents
@@ -90,7 +97,7 @@ class GitSimulation:
             self._knows_trailers = False
         commit = self._git.commit_tree(tree, parents, message.replace(UNKNOWN, "?"))
         # The simulation runs no git filter, such as Git LFS, so it has the wrong content for a filtered file.
-        if any(map(self.checks.covering, self._git.staged_without_filter(head, commit))):
+        if any(self.checks.covering(path) for path in self._git.staged_without_filter(head, commit)):
             raise Unforeseeable
         self._last_commit = commit
         self.refs.move_head(commit)
@@ -120,14 +127,17 @@ class GitSimulation:
         """Change the index as a `git commit` does, and return the tree that it commits."""
         if leaves_staged_files_out(call):
             return f"{head}^{{tree}}"
-        if call.operands and not call.has("include"):
+        if call.operands and not call.has("include"):  # `git commit PATH` leaves out the other staged files
             return self._git.stage_only(directory, call.operands, base=head)
         if call.operands or call.has("all"):
             self._git.add(directory, "--update", "--", *call.operands)
         return self._git.write_tree()
 
     def _message(self, call: GitCall, directory: str) -> str:
-        """Return a commit's message, as far as it can hold trailers. An editor is assumed to change nothing."""
+        """Return the message that a `git commit` would have, assuming that an editor changes nothing.
+
+        The message is needed only for its trailers, so a subject that git generates is not reproduced exactly.
+        """
         if call.has("message", "file"):
             text = commit_message.given_text(call, directory)
         elif reused := call.values("reuse-message", "reedit-message"):
@@ -149,6 +159,9 @@ class GitSimulation:
 
 
 def _require_literal(words: list[str]) -> None:
-    """Raise Unforeseeable if the shell would expand a word. Git would do so differently: its `*` matches `/`."""
+    """Raise Unforeseeable if the shell would expand one of the words.
+
+    A glob cannot be left for git to expand: git's `*` also matches `/`, so it would select other files.
+    """
     if any(UNKNOWN in word or re.search(_EXPANDED_BY_SHELL, word) for word in words):
         raise Unforeseeable

@@ -1,4 +1,8 @@
-"""The commands that can stand before a commit or a push without changing what it will hold."""
+"""The commands that can stand before a commit or a push without changing what it will hold.
+
+A line's `commands` include nested ones, such as those of `bash -c '...'` or `find -exec`. Callers test each
+of them, so a command that only runs a nested command is harmless in itself.
+"""
 
 import os
 import re
@@ -22,13 +26,13 @@ _PROGRAMS = {
     *("select-object", "sort-object", "measure-object", "out-string", "test-path", "split-path", "join-path"),
     *("get-date", "start-sleep", "write-error", "write-warning"),
 }
-# These only print, unless an argument holds the pattern.
+# These only print, unless an argument matches the regex, as `-o` does for `sort` and `-i` for `sed`.
 _SIGN_OF_WRITING = {
     "sort": r"^-[a-zA-Z]*o|^--o",
     "uniq": r"^[^-]",  # a second operand is its output
     "sed": r"^-[a-zA-Z]*[iIf]|^--(in-place|file)|\b[wWe](\s|$)",
     "awk": r"^-[if]|[>|]|system",
-    "find": r"^-(delete|fprint|fls)",  # the command of an `-exec` is listed next, and tested by itself
+    "find": r"^-(delete|fprint|fls)",  # not `-exec`, whose nested command is tested separately
 }
 _GIT_VERBS = {
     *("status", "diff", "log", "show", "fetch", "grep", "blame", "describe", "shortlog", "cherry", "version"),
@@ -40,17 +44,20 @@ _LISTING_FLAGS = {"-a", "-r", "-v", "-vv", "--list", "--show-current"}  # of `gi
 
 def is_harmless(command: shell.Command, line: CommandLine) -> bool:
     """Return True if a command surely leaves every working tree, index and branch as it is."""
-    if not all(_is_outside_git(os.path.join(command.directory, file), line) for file in _outputs(command)):
+    output_paths = [os.path.join(command.directory, file) for file in _outputs(command)]
+    if not all(_is_outside_git(path, line) for path in output_paths):
         return False
+    if command.program == "tee":  # it writes only to `output_paths`
+        return True
     # `:` is a dummy input, so that a shell which takes its script from stdin is recognised too.
     runs_script = bool(runners.inner_script(command.program, command.arguments, input_text=":"))
-    if runs_script and _script_is_listed(command, line):
-        return True  # the script's commands are listed next, and each is tested by itself
+    if runs_script and _has_nested_commands(command, line):
+        return True  # each command of the script is tested separately
     if command.program == "git":
         return _is_harmless_git(git_options.parse(command.arguments))
     if sign := _SIGN_OF_WRITING.get(command.program):
         return not any(re.search(sign, word) for word in command.arguments)
-    return command.program in _PROGRAMS or command.program == "tee"  # whose files were tested above
+    return command.program in _PROGRAMS
 
 
 def _outputs(command: shell.Command) -> list[str]:
@@ -60,14 +67,14 @@ def _outputs(command: shell.Command) -> list[str]:
     return command.outputs
 
 
-def _script_is_listed(command: shell.Command, line: CommandLine) -> bool:
-    """Return True for a shell, as in `bash <<EOF`, whose script is among the line's commands."""
+def _has_nested_commands(command: shell.Command, line: CommandLine) -> bool:
+    """Return True if some of the line's commands are nested in `command`, as the script of `bash <<EOF` is."""
     parent_indexes = {other.parent_index for other in line.commands if other.parent_index is not None}
     return any(line.commands[index] == command for index in parent_indexes)
 
 
 def _is_harmless_git(call: git_options.GitCall) -> bool:
-    """Return True if a git command only reads, fetches, or sets the user's name or the like."""
+    """Return True if a git command only reads, fetches, or changes a `user.*` setting."""
     match call.verb, call.operands:
         case ("remote", ["get-url" | "show", *_]) | ("stash" | "worktree", ["list", *_]):
             return True
@@ -83,5 +90,5 @@ def _is_harmless_git(call: git_options.GitCall) -> bool:
 
 
 def _is_outside_git(path: str, line: CommandLine) -> bool:
-    """Return True if a path is surely in no repository, as `/dev/null` is. One with a variable could be in any."""
+    """Return True if a path is surely in no repository, as `/dev/null` is. False if it has an unknown part."""
     return shell.UNKNOWN not in path and Project.find(line.resolve(path)).git_dir is None

@@ -1,4 +1,8 @@
-"""Judge the message of the agent's `git commit`, which is often known even when the commit's files are not."""
+"""Judge the message of the agent's `git commit`, which is often known even when the commit's files are not.
+
+`earlier` are the commands of the shell line that come before the `git commit`. `UNKNOWN` marks text that is
+known only when the line runs, such as the value of `$NAME`.
+"""
 
 import os
 from collections.abc import Collection
@@ -22,7 +26,10 @@ _PREPARING_HOOK = "prepare-commit-msg"
 def judge(
     checks: CheckSet, project: Project, command: Command, line: CommandLine, skipped: Collection[str]
 ) -> Verdict:
-    """Return the verdict of checks on messages on a `git commit`, and log it. An unknown message is a problem."""
+    """Judge the message of a `git commit` with `checks`, and log and return the verdict.
+
+    If the final message cannot be known yet, the verdict has no findings and is not logged: see `left_to_git`.
+    """
     call = git_options.parse(command.arguments)
     if checks.depends_on_branch:
         checks = checks.on_branch(line_branches.checked_out_at(command, line))
@@ -30,26 +37,34 @@ def judge(
     earlier = list(takewhile(lambda other: other != command, line.commands))
     if not checks.checks or not _writes_message(call, git, earlier):
         return Verdict()
-    text = _text(call, command, line, git, earlier)
+    text = _message_text(call, command, line, git, earlier)
     if UNKNOWN in text:
         return left_to_git(checks, "its text is known only when the command runs")
-    verdict = messages.judge_next(checks, git, text, skipped, may_reuse=["HEAD"] if call.has("amend") else [])
+    may_reuse = ["HEAD"] if call.has("amend") else []  # an amend may keep HEAD's message, which is not new
+    verdict = messages.judge_next(checks, git, text, skipped, may_reuse)
     if verdict.findings and _has_preparing_hook(git):
         return left_to_git(checks, f"the {_PREPARING_HOOK} hook may change it")
-    # The user may yet refuse a waiver. If the command runs, the git hook logs it.
-    block_log.record(project, "commit", verdict._replace(waived=[]), {"": text})
+    # Don't log waived findings: the user may yet refuse the command. If it runs, the git hook logs them.
+    text_by_path = {"": text}  # a finding in a message has the path ""
+    block_log.record(project, "commit", verdict._replace(waived=[]), text_by_path)
     return verdict
 
 
 def left_to_git(checks: CheckSet, reason: str) -> Verdict:
-    """Return a verdict that says why a message was not judged. Reminders block nothing, so they need none."""
+    """Return a verdict whose one problem says why the message was not judged.
+
+    The verdict is empty if all of `checks` are reminders, which could not have blocked the commit anyway.
+    """
     if all(check.severity.reminds for check in checks.checks):
         return Verdict()
     return Verdict(problems=[f"the commit's message is left to the git hooks, since {reason}."])
 
 
 def _writes_message(call: GitCall, git: Git, earlier: list[Command]) -> bool:
-    """False if git generates the message, takes it from another commit, or may be ending a merge."""
+    """Return True if a `git commit` gets a newly written message.
+
+    That is not so if git generates the message or takes it from another commit, or if the commit may be a merge.
+    """
     if call.has("fixup", "squash", "reuse-message", "reedit-message"):
         return False
     for command in earlier:
@@ -65,7 +80,9 @@ def _may_start_merge(call: GitCall) -> bool:
     return call.verb == "merge" and not {"--squash", "--ff-only", "--abort"}.intersection(call.words)
 
 
-def _text(call: GitCall, command: Command, line: CommandLine, git: Git, earlier: list[Command]) -> str:
+def _message_text(
+    call: GitCall, command: Command, line: CommandLine, git: Git, earlier: list[Command]
+) -> str:
     """Return the message that git will store, with `UNKNOWN` for what the line does not tell."""
     if not call.has("message", "file"):  # it is written in an editor
         return UNKNOWN
@@ -74,8 +91,7 @@ def _text(call: GitCall, command: Command, line: CommandLine, git: Git, earlier:
         return UNKNOWN
     directory = line.resolve(command.working_directory())
     text = given_text(call, directory, _standard_input(command, line, earlier))
-    mode = [git.config("commit.cleanup") or "default", *call.values("cleanup")][-1]
-    if mode == "strip" or (mode == "default" and call.has("edit")):
+    if _strips_comments(call, git):
         text = commit_message.without_comments(text, git.comment_prefix())
     if not text.strip():
         return ""
@@ -83,7 +99,16 @@ def _text(call: GitCall, command: Command, line: CommandLine, git: Git, earlier:
     return commit_message.clean(f"{text}\n\n{sign_off}{given_trailers(call)}")
 
 
+def _strips_comments(call: GitCall, git: Git) -> bool:
+    """Return True if git will remove the comment lines from a message that is given with `-m` or `-F`."""
+    configured_mode = git.config("commit.cleanup") or "default"
+    mode = call.values("cleanup")[-1] if call.has("cleanup") else configured_mode
+    return mode == "strip" or (mode == "default" and call.has("edit"))
+
+
 def _may_write_file(command: Command, line: CommandLine) -> bool:
+    """Return True if a command may write some file, which could be the one that `git commit -F` reads."""
+    # `is_harmless` allows output to files outside the repository, but the message's file may be there.
     if command.program == "tee" or any(output != "/dev/null" for output in command.outputs):
         return True
     only_stages = command.program == "git" and git_options.parse(command.arguments).verb == "add"
@@ -91,14 +116,17 @@ def _may_write_file(command: Command, line: CommandLine) -> bool:
 
 
 def _standard_input(command: Command, line: CommandLine, earlier: list[Command]) -> str:
-    """Return all that a command reads, or `UNKNOWN`. Of `{ a; b; } |`, the line tells only what `b` prints."""
-    if command.is_piped and earlier and line.source.text[earlier[-1].end : command.start].strip() != "|":
-        return UNKNOWN
+    """Return the text on a command's standard input, or `UNKNOWN` if the line does not tell all of it."""
+    if command.is_piped and earlier:
+        text_between = line.source.text[earlier[-1].end : command.start]
+        # In `{ a; b; } | git commit -F -`, `input_text` has only what `b` prints, which is not the whole input.
+        if text_between.strip() != "|":
+            return UNKNOWN
     return command.input_text or UNKNOWN
 
 
 def _has_preparing_hook(git: Git) -> bool:
-    """True if a hook may add to the message, as those do that take a ticket from the branch's name."""
+    """True if there is a prepare-commit-msg hook, which may change the message, as by adding a ticket number."""
     folder = git.path("hooks")
     # Husky generates every hook in `_`, and runs the team's scripts from the folder above.
     if os.path.basename(folder) == "_":

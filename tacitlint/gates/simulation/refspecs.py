@@ -1,4 +1,7 @@
-"""Which commits a `git push` would send, and to which refs."""
+"""Which commits a `git push` would send, and to which refs.
+
+A refspec is an argument of `git push` such as `main:release`: a local source, and a destination on the remote.
+"""
 
 import re
 
@@ -61,7 +64,10 @@ class LocalRefs:
 
 
 def updates(call: GitCall, git: Git, refs: LocalRefs) -> list[push.Update] | None:
-    """Return what a `git push` would send, or None if that cannot be told without the remote, or it will fail."""
+    """Return the commit that a `git push` would send to each branch or tag of the remote.
+
+    Return None if the push's refspecs are not known, or if the source of one names no commit.
+    """
     remote = _remote_of(call, git, refs.branch)
     refspecs = _refspecs_of(call, git, remote, refs.branch)
     if refspecs is None:
@@ -69,7 +75,7 @@ def updates(call: GitCall, git: Git, refs: LocalRefs) -> list[push.Update] | Non
     found = []
     for refspec in refspecs:
         for source, destination in _sources_and_destinations(refspec, remote, git, refs):
-            if not push.holds_source(destination):
+            if not push.holds_source(destination):  # a ref of metadata, such as `refs/notes/commits`
                 continue
             commit = refs.resolve(source)
             if commit is None:
@@ -79,12 +85,15 @@ def updates(call: GitCall, git: Git, refs: LocalRefs) -> list[push.Update] | Non
 
 
 def destinations(call: GitCall, git: Git, branch: str | None) -> list[str] | None:
-    """Return the remote's refs that a `git push` on `branch` would update or delete, or None if they are unknown."""
+    """Return the remote's refs that a `git push` would update or delete, or None if they are unknown.
+
+    `branch` is the branch that is checked out at the time, if known. The tags that `--tags` adds are left out.
+    """
     refs = LocalRefs(git)
     refs.branch = branch or ""
     remote = _remote_of(call, git, refs.branch)
-    # `--tags` only adds the tags to what else is named.
-    if call.has("tags") and len(call.operands) < 2:
+    names_refspec = len(call.operands) > 1  # the first operand is the remote
+    if call.has("tags") and not names_refspec:  # only tags are pushed
         return []
     without_tags = call._replace(
         options={name: values for name, values in call.options.items() if name != "tags"}
@@ -95,9 +104,13 @@ def destinations(call: GitCall, git: Git, branch: str | None) -> list[str] | Non
     found = []
     for refspec in refspecs:
         is_deletion = refspec.startswith(":") and refspec != _MATCHING_BRANCHES
-        pairs = _sources_and_destinations(refspec[1:] if is_deletion else refspec, remote, git, refs)
+        # `:topic` deletes the same ref that `topic` would update.
+        as_update = refspec.removeprefix(":") if is_deletion else refspec
+        pairs = _sources_and_destinations(as_update, remote, git, refs)
         found += [destination for _source, destination in pairs]
-    return None if "HEAD" in found else found  # it stays `HEAD` if the branch is not known
+    if "HEAD" in found:  # `HEAD` could not be turned into a branch's name
+        return None
+    return found
 
 
 def _remote_of(call: GitCall, git: Git, branch: str) -> str:
@@ -117,14 +130,14 @@ def _refspecs_of(call: GitCall, git: Git, remote: str, branch: str) -> list[str]
     # The first operand is the remote, and a `+` only forces the update.
     refspecs = [word.removeprefix("+") for word in call.operands[1:]]
     pushes_all_tags = call.has("tags", "mirror") or any(word.startswith("refs/tags/*") for word in refspecs)
-    if pushes_all_tags:  # only the remote knows which of them it has
+    if pushes_all_tags:  # which tags are new cannot be told without asking the remote
         return None
     if call.has("all", "branches"):
         return [_EVERY_BRANCH]
     if refspecs:
-        return [word for word in refspecs if word != "tag"]  # in `git push origin tag v1`, it is a keyword
+        return [word for word in refspecs if word != "tag"]  # a keyword, as in `git push origin tag v1`
     if git.config(f"remote.{remote}.push") or git.config(f"remote.{remote}.mirror"):
-        return None
+        return None  # these settings replace the default refspec, and are not simulated
     match git.config("push.default"):
         case "nothing":
             return []
@@ -150,12 +163,17 @@ def _sources_and_destinations(refspec: str, remote: str, git: Git, refs: LocalRe
         destination = refs.full_name(destination)
     if "*" not in source:
         return [(source, destination or refs.full_name(source))]
+    return _expand_star(source, destination or source, refs)
+
+
+def _expand_star(source: str, destination: str, refs: LocalRefs) -> list[tuple[str, str]]:
+    """Return each local ref that matches a `source` such as `refs/heads/*`, with the remote's ref that it goes to."""
     prefix, _, suffix = source.partition("*")
     pairs = []
     for ref in refs.starting_with(prefix):
         if ref.endswith(suffix):
             matched_by_star = ref.removeprefix(prefix).removesuffix(suffix)
-            pairs.append((ref, (destination or source).replace("*", matched_by_star)))
+            pairs.append((ref, destination.replace("*", matched_by_star)))
     return pairs
 
 

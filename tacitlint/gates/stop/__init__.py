@@ -2,8 +2,8 @@
 
 `session_log` reads when each call ran, and `timeline` tells from that which session made a change. `baseline`
 records what was wrong before the session's work, and `work` finds that work in a worktree. `review` judges it,
-and `blame` keeps the findings that the session answers for.
+and `blame` keeps the findings that the session is to blame for.
 
-A call is one use of a tool by the agent. A session answers for a change if one of its calls made it. Its work
-is unreviewed until this gate has run, which it does not after an interrupted turn.
+A call is one use of a tool by the agent. A session is to blame for a change if one of its calls made the change.
+The session's work is unreviewed until this gate has run. The gate does not run after an interrupted turn.
 """

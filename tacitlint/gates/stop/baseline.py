@@ -1,7 +1,8 @@
 """Record what is already wrong in a worktree's uncommitted files, before the session's work.
 
-Git has the text of every other file. No text is kept here: only stamps (a file's size, times and inode), and
-checksums of files and findings. The session's work is unreviewed until the Stop gate has judged it.
+That record is the baseline. Committed files need none, since git has their text. A baseline keeps no text: only
+stamps (a file's size, times and inode), and checksums of files and findings. A call is one use of a tool by the
+agent. The session's work is unreviewed until the Stop gate has judged it.
 """
 
 import os
@@ -25,20 +26,23 @@ from tacitlint.lint.engine import Engine
 
 
 def record(project: Project, session: Session) -> None:
-    """Take the worktree's present state as the baseline, except for work of the session that is not yet reviewed."""
+    """Save the worktree's present state as its baseline.
+
+    Unreviewed work, which an interrupted turn leaves behind, is kept out of the baseline so that it is still judged.
+    """
     checks = load_checks.load(project)
     git = Git(project.root).without_user_programs()
     previous = load(project, session)
     log = SessionLog(session.call_log_path)
     now = time.time_ns()  # taken before the files are listed, so that no change falls in between
     dirty_paths = watched_paths(project, checks, git)
-    if _has_unreviewed_work(project, session, log):  # as after an interrupt, so the start stays where it was
-        start = previous
+    if _has_unreviewed_work(project, session, log):
+        baseline = previous  # keep the time and the commits from before that work
         timeline = Timeline(log.current_calls(), log.path)
         unreviewed_paths = work.find(git, timeline, previous, dirty_paths).changed
     else:
         head = git.resolve_commit("HEAD") or ""
-        start = previous._replace(time=now, head=head, other_refs=git.local_tips())
+        baseline = previous._replace(time=now, head=head, other_refs=git.local_tips())
         unreviewed_paths = set()
 
     # An unreviewed file keeps its former stamp, or stays without one, so that it goes on counting as changed.
@@ -46,17 +50,18 @@ def record(project: Project, session: Session) -> None:
     stamps |= {
         path: work.stamp_of(project.root, path) for path in dirty_paths if path not in unreviewed_paths
     }
-    # What was recorded of these files is carried over. The others are checked now.
-    kept_paths = unreviewed_paths | _unchanged_paths(git, checks, previous, stamps, start.head)
-    carried_over = _only_about(kept_paths, start, checks)
-    baseline = _with_findings_of(set(stamps) - kept_paths, carried_over, project, session, checks, git)
+    # Keep the previous findings of the unreviewed and the unchanged files, and check the other files now.
+    kept_paths = unreviewed_paths | _unchanged_paths(git, checks, previous, stamps, baseline.head)
+    baseline = _only_about(kept_paths, baseline, checks)
+    baseline = _with_findings_of(set(stamps) - kept_paths, baseline, project, session, checks, git)
     session.baseline(project.root).save(baseline._replace(stamps=stamps, check_versions=versions_of(checks)))
 
 
 def is_known(project: Project, session: Session) -> bool:
     """True if the session knows how a worktree stood before its work.
 
-    Without a baseline, that holds only for a linked worktree that a call has just made, since it began clean.
+    Usually that takes a baseline. But if the session has baselines only for other worktrees, a linked worktree is
+    assumed to have been made by one of its calls (`git worktree add`), and so to have begun clean.
     """
     if session.baseline(project.root).load():
         return True
@@ -67,8 +72,8 @@ def is_known(project: Project, session: Session) -> bool:
 def load(project: Project, session: Session) -> Baseline:
     """Return a worktree's baseline.
 
-    A worktree that a call has just made has none. It gets one with no uncommitted files, and with the commits
-    that the session's other baselines know. If there are no others either, its time is 0.
+    If none was saved, as for a worktree that a call has just made, return a baseline with no uncommitted files.
+    Its time and commits come from the session's other baselines. Without any of those, its time is 0.
     """
     if baseline := session.baseline(project.root).load():
         return baseline
@@ -140,10 +145,10 @@ def _unchanged_paths(
 
 
 def _only_about(paths: Collection[str], baseline: Baseline, checks: CheckSet) -> Baseline:
-    """Return the baseline without what it says of any file but `paths`.
+    """Return the baseline with the findings and checksums of `paths` only. Its stamps stay as they are.
 
-    Findings of checks on a whole change stay too, since they can be in another file than their cause.
-    With no `paths`, no cause is left, so they go as well.
+    A check on a whole change can report a finding in one file for a change in another. Any of `paths` could be
+    the cause of such a finding, so all such findings are kept, unless `paths` is empty.
     """
     whole_change_ids = checks.judging(WHOLE_CHANGE).ids if paths else set()
     return baseline._replace(
@@ -159,19 +164,16 @@ def _only_about(paths: Collection[str], baseline: Baseline, checks: CheckSet) ->
 def _with_findings_of(
     paths: set[str], baseline: Baseline, project: Project, session: Session, checks: CheckSet, git: Git
 ) -> Baseline:
-    """Return the baseline with what is new in `paths` since HEAD. Those that are not read are marked as unchecked."""
+    """Check `paths` against HEAD, and return the baseline with their new findings and their checksums added.
+
+    Also added are the checks and settings among `paths` that are weaker than in HEAD. A file that is over the
+    budget for reading, or has no readable text, is marked as unchecked.
+    """
     if not paths:
         return baseline
     to_read = working_tree.within_budget(project.root, paths)
     change = working_tree.change_from(git, git.head_or_empty_tree(), to_read, wanted=lambda path: True)
-    # Left out are the checks on one file's change, such as a protected path, and those that want another file
-    # to change with it (`has_partners`). Whoever changes such a file answers for it, whatever came before.
-    checks_to_record = checks.with_checks(
-        check
-        for check in checks.judging(STATE, WHOLE_CHANGE).checks
-        if check.judges == STATE or not kinds.get(check.kind).has_partners
-    )
-    verdict = Engine().judge(checks_to_record, [change])
+    verdict = Engine().judge(_checks_to_record(checks), [change])
     findings = [as_known(finding) for finding in [*verdict.findings, *verdict.waived]]
     # A stand-in takes the place of a text that cannot be read, such as a binary file's.
     without_text = {file.path for file in change.files if is_stand_in(file.after)}
@@ -181,4 +183,18 @@ def _with_findings_of(
         findings=list(dict.fromkeys(baseline.findings + findings)),
         unchecked=baseline.unchecked | (paths - set(to_read)) | without_text,
         weakened=baseline.weakened | weakening.weakened_paths(project, session, change),
+    )
+
+
+def _checks_to_record(checks: CheckSet) -> CheckSet:
+    """Return the checks whose findings belong in a baseline.
+
+    Left out are the checks on one file's change, such as a protected path, and those that require another
+    file to change with it (`has_partners`). A session that changes such a file is to blame even if the file
+    already had uncommitted changes.
+    """
+    return checks.with_checks(
+        check
+        for check in checks.judging(STATE, WHOLE_CHANGE).checks
+        if check.judges == STATE or not kinds.get(check.kind).has_partners
     )

@@ -1,7 +1,8 @@
-"""Of the findings that are new since the commits that a session built on, keep those that it answers for.
+"""Decide which findings a session is to blame for, out of those that are new since the commits it built on.
 
-`work` is what the session changed, and `recorded` is the baseline that was taken before it. A state check judges
-what a file holds, while the other checks judge a change, such as that of a protected path.
+`work` is what the session changed. `recorded` is the baseline: the state of the uncommitted files before that
+work. A known finding is one that the baseline has. A state check judges what a file holds, while the other
+checks judge a change, such as that of a protected path.
 """
 
 import re
@@ -34,15 +35,17 @@ _PAIRING_KEYS: list[Callable[[KnownFinding], Hashable]] = [
 def keep_findings_of_session(
     verdict: Verdict, checks: CheckSet, git: Git, work: Work, recorded: Baseline, change: Change
 ) -> Verdict:
-    """Return the verdict without what the baseline, other people's edits, other branches or stashes explain.
+    """Return the verdict with only the findings that the session is to blame for.
 
-    `change` leads from one of the bases to the present texts of the session's files.
+    A finding whose age cannot be told is reported as a problem instead. `change` holds the present texts of the
+    files that the session changed.
     """
-    # Git wrote the text of a file with an open conflict, in which it may repeat an old finding.
+    # Don't blame the session for the text of a file with an open conflict: git wrote that text, and may have
+    # repeated an old finding on both sides of the conflict.
     in_conflict = {file.path for file in change.files if re.search(_CONFLICT_MARKER, file.after or "")}
-    # So it leaves `written`, the files for whose text the session answers.
-    without_conflicts = work._replace(written=work.written - in_conflict)
-    verdict = _without_findings_of_others(verdict, checks, without_conflicts, recorded)
+    work_without_conflicts = work._replace(written=work.written - in_conflict)
+    verdict = _without_findings_of_others(verdict, checks, work_without_conflicts, recorded)
+
     excused = _findings_from_other_refs(verdict.findings, checks, change, git, work, recorded)
     excused |= _findings_about_filtered_files(verdict.findings, checks, git)
     excused |= _findings_with_changed_partner(verdict.findings, checks, git, work)
@@ -56,7 +59,8 @@ def _without_findings_of_others(
     """Return the verdict without the findings that the baseline has, or that are in text that others wrote."""
     state_check_ids = checks.judging(STATE).ids
     text_check_ids = {check.id for check in checks.judging(STATE).checks if check.reads_text}
-    # A known finding in a file that the session left alone is still there, so it cannot excuse a copy.
+    # Leave out a state check's known findings in files that the session did not change. That code has not moved,
+    # so the same code in another file is a new copy.
     known = [old for old in recorded.findings if old.path in work.changed or old.check not in state_check_ids]
 
     def of_session(findings: Sequence[Finding]) -> list[Finding]:
@@ -70,29 +74,37 @@ def _without_findings_of_others(
 
 
 def _without_known(findings: Sequence[Finding], known: Iterable[KnownFinding]) -> list[Finding]:
-    """Return the findings that are left after each of `known` is paired with at most one of them."""
-    remaining, unpaired = list(findings), list(known)
+    """Return the findings that are not known. Each known finding accounts for at most one of `findings`."""
+    new_findings, unpaired_known = list(findings), list(known)
     for key in _PAIRING_KEYS:
-        if not unpaired:  # saves working out the keys
+        if not unpaired_known:  # saves working out the keys
             break
-        known_by_key: dict[Hashable, list[KnownFinding]] = {}
-        for old in unpaired:
-            known_by_key.setdefault(key(old), []).append(old)
-        without_pair = []
-        for finding in remaining:
-            if counterparts := known_by_key.get(key(baseline.as_known(finding))):
-                counterparts.pop()
-            else:
-                without_pair.append(finding)
-        remaining = without_pair
-        unpaired = [old for counterparts in known_by_key.values() for old in counterparts]
-    return remaining
+        new_findings, unpaired_known = _drop_pairs(new_findings, unpaired_known, key)
+    return new_findings
+
+
+def _drop_pairs(
+    findings: list[Finding], known: list[KnownFinding], key: Callable[[KnownFinding], Hashable]
+) -> tuple[list[Finding], list[KnownFinding]]:
+    """Pair findings one to one with known findings that have the same `key`. Return what is left of each list."""
+    known_by_key: dict[Hashable, list[KnownFinding]] = {}
+    for old in known:
+        known_by_key.setdefault(key(old), []).append(old)
+    unpaired_findings = []
+    for finding in findings:
+        if counterparts := known_by_key.get(key(baseline.as_known(finding))):
+            counterparts.pop()
+        else:
+            unpaired_findings.append(finding)
+    unpaired_known = [old for counterparts in known_by_key.values() for old in counterparts]
+    return unpaired_findings, unpaired_known
 
 
 def _with_unknown_ages_as_problems(verdict: Verdict, checks: CheckSet, recorded: Baseline) -> Verdict:
-    """Return the verdict with a problem in place of each finding that the baseline could not have known.
+    """Return the verdict with a problem in place of each finding that may be old although the baseline lacks it.
 
-    That is one in a file that was uncommitted then, if the file was not read or the check has changed since.
+    That can happen in a file that was uncommitted when the baseline was taken: either the file was not checked
+    then, or the check has changed since.
     """
     state_check_versions = baseline.versions_of(checks.judging(STATE))
 
@@ -115,12 +127,14 @@ def _with_unknown_ages_as_problems(verdict: Verdict, checks: CheckSet, recorded:
 def _findings_with_changed_partner(
     findings: Sequence[Finding], checks: CheckSet, git: Git, work: Work
 ) -> set[Finding]:
-    """Return the findings that ask for a partner which has changed after all, though not in the session's work.
+    """Return the findings that ask for a change to a partner file which someone else has already changed.
 
     A partner is a file that must change along with another, as in `[cochange]`.
     """
-    on_change = checks.judging(WHOLE_CHANGE).checks
-    with_partners = checks.with_checks(check for check in on_change if kinds.get(check.kind).has_partners)
+    whole_change_checks = checks.judging(WHOLE_CHANGE).checks
+    with_partners = checks.with_checks(
+        check for check in whole_change_checks if kinds.get(check.kind).has_partners
+    )
     partner_check_ids = with_partners.ids
     asking = {finding for finding in findings if finding.check in partner_check_ids}
     if not asking:
@@ -149,16 +163,17 @@ def _findings_about_filtered_files(findings: Sequence[Finding], checks: CheckSet
 def _findings_from_other_refs(
     findings: Sequence[Finding], checks: CheckSet, change: Change, git: Git, work: Work, recorded: Baseline
 ) -> set[Finding]:
-    """Return the findings that another branch, a tag or a stash already has, or whose whole file it has.
+    """Return the findings that already exist on another branch, in a tag or in a stash.
 
-    `git checkout BRANCH -- FILE` and `git stash pop` bring those into the working tree without a commit.
+    `git checkout BRANCH -- FILE` and `git stash pop` bring such findings into the working tree without a commit.
+    If a file's whole text exists there, every finding about that file is returned.
     """
     if not findings:
         return set()
-    # Pushing its own commits does not make the session's findings old.
+    # Leave out the session's own commits: pushing them does not make their findings old.
     remote_tips = [tip for tip in git.tips("refs/remotes") if tip not in work.commits]
     paths = {finding.path for finding in findings}
-    # A stand-in is left out: it takes the place of an unreadable text, so equal ones prove nothing.
+    # A stand-in is a placeholder for an unreadable text. Skip it, since different files can have the same one.
     texts_here = {
         file.path: file.after
         for file in change.files
@@ -169,7 +184,7 @@ def _findings_from_other_refs(
     for texts_there in git.versions_of_files(texts_here, recorded.other_refs + remote_tips):
         copied_paths |= {path for path, text in texts_there.items() if text == texts_here[path]}
         counts_there = _count_findings(checks, texts_there)
-        # With more copies here than in the other version, the session added some.
+        # A finding is old only if the other version has it at least as often. Otherwise the session added a copy.
         old_keys |= {key for key, count in counts_here.items() if count <= counts_there[key]}
     return {
         finding

@@ -1,4 +1,8 @@
-"""Judge a session's work in one worktree."""
+"""Judge a session's work in one worktree.
+
+The baseline records what was wrong in the uncommitted files before that work. The bases are the commits that
+the work is compared with.
+"""
 
 from collections import Counter
 from functools import cache, partial
@@ -27,9 +31,9 @@ class Review(NamedTuple):
 
 
 def review_work(project: Project, session: Session, timeline: Timeline) -> Review:
-    """Return what the session's tool calls in `timeline` have made wrong in a project since its baseline.
+    """Judge what the session's tool calls in `timeline` have changed in a project since the baseline.
 
-    The baseline tells what was wrong before them. The bases are the commits that the work is compared with.
+    The review has the findings that the session is to blame for, and the checks and settings that it weakened.
     """
     checks = branches.for_worktree(load_checks.load(project), project.root)
     git = Git(project.root).without_user_programs()
@@ -79,9 +83,10 @@ def take_findings_to_send_back(review: Review, session: Session) -> list[Finding
 
 
 def _paths_over_budget(project: Project, checks: CheckSet, changed: set[str]) -> set[str]:
-    """Return the covered files that there is no time to read, as after a large download.
+    """Return the changed files that a check covers but that there is no time to read, as after a large download.
 
-    If a deleted file is among them, return all: code that was moved out of it would seem new.
+    If one of the unread files was deleted, return every covered file, so that none is judged. Otherwise code
+    that was moved out of the deleted file would seem new.
     """
     covered = set(filter(checks.covering, changed))
     unread = covered.difference(working_tree.within_budget(project.root, covered, _BUDGET))

@@ -1,4 +1,8 @@
-"""Read a session's `call_log` as calls, each with the time during which it may have changed files."""
+"""Read a session's `call_log` as calls, each with the time during which it may have changed files.
+
+A call is one use of a tool by the agent. An edit names the files that it changes, while a shell call may change
+any file in its `roots`. A turn begins with the user's prompt, and ends when the Stop gate reviews its calls.
+"""
 
 import math
 import os
@@ -10,8 +14,8 @@ from tacitlint.core import call_log, files, home
 from tacitlint.core.units import NS_PER_SECOND
 
 _CLOCK_TICK_NS = 10**7  # the clock that stamps files may lag this far behind
-# A call that never ended, in a turn that never did, may have been refused or killed at any time. The user may
-# have gone on to edit by hand, so only its first moments count as the call's.
+# How long a call is assumed to have run if it was abandoned, that is, refused or killed without logging its end.
+# This is short, so that the user's later edits by hand are not blamed on the call.
 _ABANDONED_CALL_NS = 5 * NS_PER_SECOND
 # What `call_log.append` writes: the kind, the time, the call, the file's last change, and the path in
 # hexadecimal, such as `edit 1700000000500000000 0a1b2c3d4e5f6a7b 1690000000250000000 2f612e7079.`
@@ -30,16 +34,18 @@ class Call:
         self.end = math.inf  # infinite while it runs
         self.has_reported_end = False  # if not, `end` is only an estimate
         self.is_in_background = False
-        # By full path, when each file that the call edits had last changed before it; 0 for a new file.
+        # The full path of each file that the call edits, with the time of the file's previous change (0 if new).
         self.edited_files: dict[str, int] = {}
         self.roots = set(roots)  # the worktrees in which it may have changed any file
 
     def was_running_at(self, time: int) -> bool:
         """True if the call may have made a change that is dated `time`."""
-        # A time with no fraction is a commit's, or comes from a file system that keeps whole seconds.
+        # A change can be dated a little before the call that made it: by up to a second if only whole seconds
+        # are kept, as in a commit and on some file systems, and otherwise by a clock tick.
         rounding = NS_PER_SECOND if time % NS_PER_SECOND == 0 else _CLOCK_TICK_NS
         end = self.end
-        if not self.roots and not self.has_reported_end:  # an edit, whose failure some agents do not report
+        is_edit = not self.roots
+        if is_edit and not self.has_reported_end:  # some agents do not report the end of an edit that failed
             end = min(end, self.start + _ABANDONED_CALL_NS)
         return self.start - rounding < time <= end
 
@@ -56,7 +62,7 @@ class SessionLog:
         self.calls: list[Call] = []
         self.has_any_call = False  # one that only reads counts too
         self.has_unreviewed_calls = False
-        # When the work that the session now answers for began: at the last prompt that found nothing unreviewed.
+        # When the current work began: the time of the last prompt at which all earlier calls had been reviewed.
         self._work_start = 0
         self._latest_by_id: dict[str, Call] = {}
         # The calls of this turn, ended or not, and earlier ones in the background.
@@ -65,7 +71,7 @@ class SessionLog:
             self._add(kind, int(time), call_id, os.fsdecode(bytes.fromhex(hex_path)), int(last_change))
 
     def current_calls(self) -> list[Call]:
-        """Return the calls that ran after the last prompt at which no earlier call was unreviewed."""
+        """Return the calls since the last prompt, and those of any unreviewed turns just before that prompt."""
         return [call for call in self.calls if call.start >= self._work_start or call.end > self._work_start]
 
     def unfinished_calls(self) -> list[Call]:
@@ -97,7 +103,8 @@ class SessionLog:
             self.has_any_call = True
 
     def _start_turn(self, time: int) -> None:
-        """Handle a prompt. Calls are left over only if the last turn ended without Stop, as by an interrupt."""
+        """Handle a prompt from the user, which starts a new turn."""
+        # There are unfinished calls only if the Stop gate did not end the last turn, as after an interrupt.
         for call in self.unfinished_calls():
             call.end = min(time, call.start + _ABANDONED_CALL_NS)
         self._calls_of_turn = [call for call in self._calls_of_turn if call.is_in_background]
@@ -112,9 +119,13 @@ class SessionLog:
         self.has_unreviewed_calls = False
 
     def _begin(self, call_id: str, time: int) -> Call:
-        """Add a call, unless one with this id is running, and return it. A call has an entry for each of its paths."""
+        """Return the running call with this id, or else add a new call and return that.
+
+        The call may be running already because the log has one entry for each path of a call.
+        """
         call = self._latest_by_id.get(call_id)
-        # Where a call's input stands for its id, the same call may come again after it was refused.
+        # If an agent gives no ids, a call's input is used as its id. So the retry of a refused call has the same
+        # id. End the refused call, so that the retry counts as a new one.
         if call and call.seems_abandoned_at(time):
             call.end = call.start + _ABANDONED_CALL_NS
         if call is None or call.end != math.inf:
@@ -127,9 +138,9 @@ class SessionLog:
     def _end(self, call_id: str, time: int, root: str) -> None:
         """Record a call's end. `root` is a worktree in which a shell call worked, or ""."""
         call = self._latest_by_id.get(call_id)
-        if call is None:  # it only read, or was refused
+        if call is None:  # no start was logged: the call only read, or was refused
             return
-        if root:  # the call may have made that worktree, so that its start could not name it
+        if root:  # a worktree that the call itself created is logged only at the call's end
             call.roots.add(root)
         if not call.has_reported_end:  # the end may be logged twice, and the first time is the more exact
             call.end, call.has_reported_end = time, True

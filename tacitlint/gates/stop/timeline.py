@@ -34,27 +34,29 @@ class Timeline:
     def wrote_file(self, root: str, full_path: str, since: int) -> bool:
         """True if what is new in a file after the time `since` is this session's, as far as times can tell.
 
-        A file shows only its last change. If that was an edit, the log has the change before it, and so on.
-        The file is the session's if it made the first change after `since`, and calls explain all later ones.
+        The file system keeps only the time of a file's last change. But each edit logs the time of the change
+        before it, so the changes can be followed backwards. The result is True if this session made the first
+        change after `since`, and each later change was made by a call of some session rather than by hand.
         """
         time = call_log.change_time(full_path)
         while call := self._cause_of_change(root, full_path, time):
-            earlier = call.edited_files.get(full_path, 0)  # the time of the change before this one, or 0
-            # The history ends at a shell call, at the file's creation, or at `since`.
-            if earlier == 0 or not since <= earlier < time:
+            previous_time = call.edited_files.get(full_path, 0)  # 0 for a shell call, or for a new file
+            has_previous_change = previous_time != 0 and since <= previous_time < time
+            if not has_previous_change:
                 return self._is_ours(call)
-            time = earlier
+            time = previous_time
         return False  # no call explains a change, so it was made by hand
 
     def _cause_of_change(self, root: str, full_path: str, time: int) -> Call | None:
         """Return the call of any session that changed a file of the worktree `root` at `time`, if one did."""
-        # An edit cannot have made the change that it found when it began.
+        # If an edit logged `time` as the file's previous change, then that change came before the edit.
         edits = [
             call
             for call in self._edits_by_file.get(full_path, [])
             if call.was_running_at(time) and call.edited_files[full_path] != time
         ]
-        if finished_edits := [call for call in edits if call.has_reported_end]:  # the surest sign
+        # Prefer an edit that reported its end. Any other edit may have failed, and a shell call names no files.
+        if finished_edits := [call for call in edits if call.has_reported_end]:
             return _latest(finished_edits)
         return _latest(edits + self._shell_calls_at(root, time))
 
@@ -63,15 +65,15 @@ class Timeline:
         time = call_log.change_time(folder)
         if running := self._shell_calls_at(root, time):
             return self._is_latest_ours(running)
-        # An edit in the folder changes it too, and so hides when an earlier shell call did. The last shell call
-        # before the edit is then taken for the cause.
-        edits = [
+        edits_in_folder = [
             call
             for path, calls in self._edits_by_file.items()
             if os.path.dirname(path) == folder
             for call in calls
         ]
-        if any(call.was_running_at(time) for call in edits):
+        if any(call.was_running_at(time) for call in edits_in_folder):
+            # An edit has updated the folder's time, so the time of any earlier change is lost. Assume that the
+            # last shell call before the edit changed the folder.
             return self._is_latest_ours(
                 call for call in self._shell_calls if root in call.roots and call.start < time
             )
@@ -81,9 +83,10 @@ class Timeline:
         return [call for call in self._shell_calls if root in call.roots and call.was_running_at(time)]
 
     def made_commit(self, root: str, seconds: int) -> bool:
-        """True if it was this session that made a commit at the time `seconds`.
+        """True if it was this session that made a commit dated `seconds` since the epoch.
 
-        Its calls in every worktree count, since a commit can be merged from one into another.
+        This session's calls count in every worktree, since it may have made the commit in one worktree and merged
+        it into `root`. Other sessions' calls count only in `root`.
         """
         return self._is_latest_ours(
             call
@@ -95,7 +98,7 @@ class Timeline:
         return call.session_log == self._session_log
 
     def _is_latest_ours(self, calls: Iterable[Call]) -> bool:
-        """True if the `_latest` of the calls is this session's."""
+        """True if the call that began last is this session's. False if there are no calls."""
         latest = _latest(calls)
         return latest is not None and self._is_ours(latest)
 

@@ -21,7 +21,8 @@ from tacitlint.lint.shell import shell
 from tacitlint.lint.shell.shell_state import exported_variables
 
 _PACKAGE_MANAGER = re.compile(r"pip[\d.]*|pipx|uv")
-_LOGIN = r"^(\w+://[^/]*@|[^/@]*@[^/@]*:)"  # as in `ssh://git@` and `git@host:`
+# The start of a URL that has a user name, as in `ssh://git@` and `git@host:`.
+_LOGIN = r"^(\w+://[^/]*@|[^/@]*@[^/@]*:)"
 # Agents name the project's root in a variable such as `$CLAUDE_PROJECT_DIR`.
 _ROOT_VARIABLE = re.compile(r"\$(?:env:)?[A-Z]+_PROJECT_DIR\b|\$\{[A-Z]+_PROJECT_DIR(?::-\.)?\}")
 
@@ -52,7 +53,8 @@ def question_about_command(
     if not command_text.may_tamper(line.text, line.cwd, project.checks_folder):
         return None
     if _ROOT_VARIABLE.search(line.text):
-        text = _ROOT_VARIABLE.sub("$(git rev-parse --show-toplevel)", line.text)  # whose value is known
+        # The parser does not know the variable's value, but it can work out this substitution for the root.
+        text = _ROOT_VARIABLE.sub("$(git rev-parse --show-toplevel)", line.text)
         line = CommandLine(text, line.cwd, line.is_powershell)
     guard = _Guard(project, line, agents)
     for command in line.commands:
@@ -74,21 +76,21 @@ class _Guard:
     def __init__(self, project: Project, line: CommandLine, agents: Collection[AgentSettings]) -> None:
         self._project = project
         self._line = line
-        switched_off = [agent for agent in agents if _may_disable_hooks(agent, line)]
-        self._may_disable_hooks = bool(switched_off)
-        self._role_by_file = _guarded_files(project, line, agents, switched_off)
+        disabled_agents = [agent for agent in agents if _may_disable_hooks(agent, line)]
+        self._may_disable_hooks = bool(disabled_agents)
+        self._role_by_file = _guarded_files(project, line, agents, disabled_agents)
         self._files = FileSet(self._role_by_file)
 
     def question_about(self, command: shell.Command) -> str | None:
         """Return why the user must approve one command of the line, or None."""
-        # These two concern only the repository that the command runs in. A path can lead into any.
+        # Skipping a check or switching hooks off affects only the repository that the command runs in.
         if self._line.project_at(command.working_directory()).root == self._project.root:
             if self._skips_check(command):
                 return "This command skips a check, by TACITLINT_SKIP or a Tacitlint-Ignore trailer."
             if self._switches_hooks_off(command):
                 return "This command switches tacitlint's hooks off."
-        # These arguments are not quoted, since a URL may hold a password.
         if command.program == "tacitlint" and _changes_copies(command.arguments):
+            # Show only the subcommand, since a URL among the arguments may hold a password.
             return f"`tacitlint {_subcommand(command.arguments)}` may replace or remove checks that were copied in."
         if command.program == "tacitlint" and _weakens_checks(command.arguments):
             return f"`tacitlint {' '.join(command.arguments)}` weakens this project's checks."
@@ -133,23 +135,27 @@ class _Guard:
             return self._names_our_settings()  # most of that file is about other tools
         if effect.action is not Action.APPEND:
             return True
-        # A line at the end of a hook leaves tacitlint running, while one in a settings file can switch it off.
+        # Appending to a hook script leaves tacitlint running, but appending to settings can switch tacitlint off.
         is_settings_file = role in (_Role.SETTINGS, _Role.GIT_SETTINGS) or hook_files.is_wholly_ours(path)
         breaks_json = path.endswith(".json")
         return is_settings_file or breaks_json or self._may_disable_hooks
 
     def _names_our_settings(self) -> bool:
-        """Tell whether the line names tacitlint, or a part of one of the project's overrides."""
+        """Tell whether the line may be about tacitlint's settings, judging by the words in it.
+
+        The words looked for are `tacitlint`, and the id, keys, paths and severity of each check that the settings
+        override.
+        """
         text = self._line.text
         if "tacitlint" in text:
             return True
-        parts = []
+        override_words = []
         for check_id, override in self._project.settings.overrides.items():
-            parts += [check_id, *override.keys(), *override.get("paths", [])]
+            override_words += [check_id, *override.keys(), *override.get("paths", [])]
             if "severity" in override:
-                parts.append(override["severity"])
+                override_words.append(override["severity"])
         # Only whole words count, or the severity `ask` would be found in `flask`.
-        return any(re.search(rf"(?<!\w){re.escape(part)}(?!\w)", text) for part in parts)
+        return any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) for word in override_words)
 
     def _stays_a_check(self, effect: Effect) -> bool:
         """Tell whether a check only moves to another of the checks' folders, under the same name."""
@@ -172,14 +178,17 @@ class _Guard:
 
 
 def _guarded_files(
-    project: Project, line: CommandLine, agents: Collection[AgentSettings], switched_off: list[AgentSettings]
+    project: Project,
+    line: CommandLine,
+    agents: Collection[AgentSettings],
+    disabled_agents: list[AgentSettings],
 ) -> dict[str, _Role]:
     """Return the role of each file that a line could weaken, by its absolute path.
 
-    `switched_off` are the agents for which the line holds a setting that switches all hooks off.
+    `disabled_agents` are the agents for which the line's text holds a setting that switches all hooks off.
     """
     roles = dict.fromkeys(check_paths.listing(project), _Role.CHECK)
-    roles[SETTINGS_FILE] = _Role.SETTINGS  # even if it is missing, since it would override pyproject.toml
+    roles[SETTINGS_FILE] = _Role.SETTINGS  # even if missing: a new one would override pyproject.toml
     if project.settings.file == PYPROJECT_FILE:
         roles[PYPROJECT_FILE] = _Role.SETTINGS
     for manager in hook_files.MANAGER_FILES:
@@ -187,18 +196,19 @@ def _guarded_files(
     roles |= dict.fromkeys(hooks.lefthook_scripts(project), _Role.HOOK_SETTINGS)
     git_hooks = hooks.installed_hooks(project)
     roles |= dict.fromkeys(git_hooks, _Role.GIT_HOOK)
-    if git_hooks and "hookspath" in line.text.lower():  # only that setting can take the hooks away
+    if git_hooks and "hookspath" in line.text.lower():  # in git's settings, only `core.hooksPath` matters
         roles[f"{project.git_dir}/config"] = _Role.GIT_SETTINGS
     for agent in agents:
         for name in agent.settings_files:
             # A file that holds none of our hooks matters only if the line may write a switch for all hooks.
-            if hooks.mentions_tacitlint(os.path.join(project.root, name)) or agent in switched_off:
+            if hooks.mentions_tacitlint(os.path.join(project.root, name)) or agent in disabled_agents:
                 roles[name] = _Role.HOOK_SETTINGS
     return {location(os.path.join(project.root, path)): role for path, role in roles.items()}
 
 
 def _may_disable_hooks(agent: AgentSettings, line: CommandLine) -> bool:
-    """Return True if a line holds a setting that switches the agent's hooks off, also as `printf` would spell it."""
+    """Return True if a line's text holds a setting that switches the agent's hooks off."""
+    # The line may write the setting with `printf`, which turns `\n` into a line end.
     return agent.disables_hooks(line.text.replace("\\n", "\n"))
 
 
@@ -218,9 +228,10 @@ def _changes_copies(words: list[str]) -> bool:
     """Return True if these arguments of `tacitlint` may replace or delete checks that were copied or imported."""
     if _is_dry_run(words) or _asks_for_help(words):
         return False
-    if _subcommand(words) == "add":  # `URL@REV` can take a pack that the project has to another commit
+    if _subcommand(words) == "add":
+        # `add URL@REV` can switch an installed pack of checks to another commit. The `@` of a login is no `@REV`.
         return any("@" in re.sub(_LOGIN, "", word) for word in words)
-    if _subcommand(words) == "import":  # an ast-grep rule that has changed rewrites its check
+    if _subcommand(words) == "import":  # importing a changed ast-grep rule (YAML) again rewrites its check
         return any(word.lower().endswith((".yml", ".yaml")) for word in words)
     return _subcommand(words) in ("update", "remove")
 

@@ -20,8 +20,8 @@ def is_committed(project: Project, path: str) -> bool:
 def parse(path: str, text: str) -> dict[str, Any] | None:
     """Return the table that tacitlint reads from a check or settings file, or None if it is not valid TOML.
 
-    For a pyproject.toml, that is `[tool.tacitlint]`. One that has no such table gives an empty table, even if
-    it is not valid.
+    For a pyproject.toml, that is `[tool.tacitlint]`. If the file has no such table, the result is empty, even if
+    the file is not valid TOML.
     """
     import tomllib  # noqa: PLC0415 (slow to import, and few edits need it)
 

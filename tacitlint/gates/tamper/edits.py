@@ -31,17 +31,15 @@ _HOOKS_PATH_LINE = r"(?im)^\s*hookspath\s*=[ \t]*(.*?)\s*$"  # as in `hooksPath 
 def question_about_edit(project: Project, session: Session, file: FileChange) -> str | None:
     """Return why the user must approve the edit of a file, or None.
 
-    A question about a check, the settings or a waiver is noted in the session, for the Stop gate.
+    A question about a check, the settings or a waiver is also recorded in `session`, so that the Stop gate knows
+    that the user was asked.
     """
     # The new text of an agent's edit comes with "\n" line ends, so give the old text the same.
     before = (file.before or "").replace("\r\n", "\n")
     after = file.after or ""
     if file.path == _GIT_SETTINGS_FILE:
         return _question_about_git_settings(project, before, after)
-    is_hook = posixpath.basename(file.path) in hook_files.HOOK_NAMES or file.path.startswith(_HOOK_FOLDERS)
-    is_lefthook_script = file.path.endswith(hook_files.OUR_LEFTHOOK_SCRIPTS)
-    is_hook_manager_file = any(fnmatch.fnmatchcase(file.path, pattern) for pattern in _MANAGER_GLOBS)
-    if is_hook or is_lefthook_script or is_hook_manager_file or file.path == hook_files.OUR_LEFTHOOK_SETTINGS:
+    if _may_run_git_hooks(file.path):
         return question_about_hook_settings(file)
     if configuration.is_configuration_file(project, file.path) and before != after:
         return _question_about_configuration(project, session, file.path, before, after)
@@ -57,12 +55,13 @@ def question_about_hook_settings(
 ) -> str | None:
     """Return why the user must approve an edit of a file that installs hooks, or None.
 
-    Approval is needed if the edit removes one of our hooks or switches all hooks off. `disables_hooks` tells
-    whether a text of the file switches them off.
+    Approval is needed if the edit removes one of our hooks, switches all hooks off, or makes any change to an
+    existing file that is named after tacitlint. `disables_hooks` tells whether a text switches all hooks off.
     """
     before = file.before or ""
     after = file.after or ""
-    if hook_files.is_wholly_ours(file.path) and before.replace("\r\n", "\n") not in ("", after):
+    changes_existing_text = bool(before) and before.replace("\r\n", "\n") != after
+    if hook_files.is_wholly_ours(file.path) and changes_existing_text:
         return f"This edit changes {file.path}, which runs tacitlint's hooks."
     removes_hook = _count_hook_mentions(after) < _count_hook_mentions(before)
     if removes_hook or (disables_hooks(after) and not disables_hooks(before)):
@@ -70,8 +69,16 @@ def question_about_hook_settings(
     return None
 
 
+def _may_run_git_hooks(path: str) -> bool:
+    """Return True for a git hook, and for the settings or scripts of a hook manager such as lefthook."""
+    is_hook = posixpath.basename(path) in hook_files.HOOK_NAMES or path.startswith(_HOOK_FOLDERS)
+    is_lefthook_script = path.endswith(hook_files.OUR_LEFTHOOK_SCRIPTS)
+    is_hook_manager_file = any(fnmatch.fnmatchcase(path, pattern) for pattern in _MANAGER_GLOBS)
+    return is_hook or is_lefthook_script or is_hook_manager_file or path == hook_files.OUR_LEFTHOOK_SETTINGS
+
+
 def _count_hook_mentions(text: str) -> int:
-    """Return how often a hook, or a file that installs hooks, names tacitlint where that makes it run."""
+    """Count the word "tacitlint" in a hook or in hook settings, except where it runs nothing, as in a comment."""
     for without_effect in (_COMMENT_LINE, _AFTER_EXIT, _MENTION_THAT_IS_NO_HOOK):
         text = re.sub(without_effect, "", text)
     return text.count("tacitlint")

@@ -1,4 +1,7 @@
-"""What a shell command would do to some given files. Only the common programs for handling files are known."""
+"""What a shell command would do to some given files. Only the common programs for handling files are known.
+
+Among a command's operands, `FOUND` is a placeholder for the paths that `find` selects or `xargs` adds.
+"""
 
 import fnmatch
 import os
@@ -71,10 +74,10 @@ class _CommandEffects:
             yield from (effect for effect in self._of_program() if not self._is_filtered_out(effect.file))
 
     def _is_filtered_out(self, file: str) -> bool:
-        """Tell whether `--exclude` or `--include` spares a file. PowerShell's filters arrive as these flags."""
+        """Tell whether `--exclude` or `--include` makes the command skip a file, in bash or in PowerShell."""
         is_excluded = self._matches_flag(file, "--exclude")
         is_included = self._matches_flag(file, "--include")
-        if self._command.program == "rsync":  # whose `--include` makes an exception to `--exclude`
+        if self._command.program == "rsync":  # for rsync, `--include` only makes an exception to `--exclude`
             return is_excluded and not is_included
         return is_excluded or (self._has_flag("--include") and not is_included)
 
@@ -82,18 +85,20 @@ class _CommandEffects:
         """Tell whether a glob that is a value of `flag` matches a file, or a folder on the way to it."""
         from pathlib import PurePath  # noqa: PLC0415 (slow to import, and few commands have such a flag)
 
-        folders = PurePath(os.path.realpath(self._directory), "any file").parents
-        # On Windows, a file on another drive has no folder in common.
-        way = next(filter(None, (relative_to(str(folder), file) for folder in folders)), file)
+        # Make the path relative to the nearest folder that holds both the file and the command's directory, so
+        # that the names of the folders above cannot match. On Windows, there may be no such folder.
+        directory = PurePath(os.path.realpath(self._directory))
+        relative_paths = (relative_to(str(folder), file) for folder in [directory, *directory.parents])
+        path = next(filter(None, relative_paths), file)
         patterns = [pattern for word in self._flag_values(flag) for pattern in path_words.expand_braces(word)]
-        return any(fnmatch.fnmatchcase(f"/{way}/", f"*/{pattern.strip('/')}/*") for pattern in patterns)
+        # The slashes make a pattern match whole names, anywhere in the path.
+        return any(fnmatch.fnmatchcase(f"/{path}/", f"*/{pattern.strip('/')}/*") for pattern in patterns)
 
     def _of_program(self) -> Iterator[Effect]:
         match self._command.program:
             case "rm" | "unlink" | "shred":
                 yield from self._on(Action.REMOVE, self._operands, self._has_flag("-r", "-R", "--recursive"))
             case "find" if "-delete" in self._command.arguments:
-                # `FOUND` stands for the paths that `find` selects.
                 yield from self._on(Action.REMOVE, [path_words.FOUND])
             case "mv":
                 yield from self._of_move(self._operands)
@@ -121,7 +126,7 @@ class _CommandEffects:
 
     def _of_redirects(self) -> Iterator[Effect]:
         # A redirect starts from the shell's folder, even if a flag such as `git -C sub` names another.
-        # After `cd $DIR` it holds `UNKNOWN`, a NUL, which no path may contain.
+        # After `cd $DIR`, that folder's path holds `UNKNOWN`. It is a NUL character, which `os.path` rejects.
         directory = self._line.resolve(self._command.directory.replace(shell.UNKNOWN, "?"))
         text = command_text.unquoted(self._line.text)
         for target in self._command.outputs:
@@ -147,7 +152,7 @@ class _CommandEffects:
                     yield from self._of_restore(revision, paths)
 
     def _of_restore(self, revision: str, words: list[str]) -> Iterator[Effect]:
-        """Yield the files that git would give another content than HEAD's, by taking them from `revision`."""
+        """Yield the effects of restoring files from `revision`, but only for files that differ there from HEAD."""
         if shell.UNKNOWN in revision:
             return
         for effect in self._on(Action.OVERWRITE, words, recursive=True):
@@ -163,21 +168,22 @@ class _CommandEffects:
             for file in self._files.at(source):
                 yield Effect(Action.REMOVE, file, moved_to=destination)
             for file in self._files.below(source):
-                yield Effect(Action.REMOVE, file, moved_to=_rebased(file, source, destination))
+                yield Effect(Action.REMOVE, file, moved_to=_with_folder_replaced(file, source, destination))
         yield from self._of_copy(operands)
 
     def _of_copy(self, operands: list[str]) -> Iterator[Effect]:
-        """Yield the files that the copied files, or those in the copied folders, would replace or `rsync` delete."""
+        """Yield the effects of a copy on its destination: files are overwritten, or removed by `rsync --delete`."""
         # With `-n` nothing is replaced, except by `ln`, for which it means `--no-dereference`.
         if self._command.program != "ln" and self._has_flag("-n", "--no-clobber"):
             return
         deletes_others = any(flag == "--del" or flag.startswith("--delete") for flag in self._arguments.flags)
+        writes_through_link = self._command.program == "cp"  # the other programs replace the link itself
         for source, destination in self._transfers(operands):
-            writes_through_link = self._command.program == "cp"  # the others replace a link
             for file in self._files.at(os.path.realpath(destination) if writes_through_link else destination):
                 yield Effect(Action.OVERWRITE, file)
             for file in self._files.below(destination):
-                if os.path.lexists(_rebased(file, destination, source)):
+                file_in_source = _with_folder_replaced(file, destination, source)
+                if os.path.lexists(file_in_source):
                     yield Effect(Action.OVERWRITE, file)
                 elif deletes_others:
                     yield Effect(Action.REMOVE, file)
@@ -189,7 +195,7 @@ class _CommandEffects:
         if not is_rsync:
             for folder in self._flag_values("-t", "--target-directory"):
                 operands = [*(word for word in operands if word != folder), f"{folder}/"]
-        # A word with a variable must keep its place, so that the target is still the last.
+        # `_paths` drops a word with an unknown part. Give it a dummy name, so that the last path is still the target.
         paths = self._paths([word.replace(shell.UNKNOWN, "$variable") for word in operands])
         if not paths:
             return
@@ -231,6 +237,6 @@ class _CommandEffects:
         return attached + separate
 
 
-def _rebased(file: str, old_folder: str, new_folder: str) -> str:
-    """Return the path that is to `new_folder` what `file` is to `old_folder`."""
+def _with_folder_replaced(file: str, old_folder: str, new_folder: str) -> str:
+    """Return the path of `file` with `new_folder` in place of `old_folder`: `/old/a/b` becomes `/new/a/b`."""
     return os.path.join(new_folder, os.path.relpath(file, old_folder))
