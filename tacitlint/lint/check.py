@@ -82,6 +82,8 @@ class Check(NamedTuple):
         return cls(**fields)._replace(severity=Severity(fields["severity"]))
 
     def without_fix(self) -> Self:
+        if not self.has_fix:
+            return self
         return self._replace(spec=self.spec | {"fix": None})
 
     def without_scope(self) -> Self:

@@ -69,15 +69,13 @@ class Cochange(Kind):
         conjunction = " and " if spec["all"] else " or "
         existing: _Paths | None = None  # git lists them only if they are needed
         for file in change.files:
-            if not check.covers(file.path):
+            if not check.covers(file.path) or not _affects_partners(file, spec["when"]):
                 continue
             missing = _missing_partners(check, file.path, changed)
-            if not missing or not _affects_partners(file, spec["when"]):
-                continue
             is_deleted = file.after is None  # deleting a file is no reason to create its partner
             only_existing_partners_count = spec["if_exists"] or is_deleted
             # `change.tree` lists the repository's files after the change, if they are known.
-            if change.tree and only_existing_partners_count:
+            if missing and change.tree and only_existing_partners_count:
                 existing = existing or _Paths(change.tree.paths())
                 missing = [glob for glob in missing if existing.match(glob)]
             if missing:

@@ -234,7 +234,7 @@ def _occurrences(word: str, text: str) -> list[int]:
     """Return the first offsets at which a word is not just the start of a longer one."""
     if word not in text:  # much quicker than the regex
         return []
-    matches = re.finditer(rf"{word}(?![A-Za-z0-9_])", text)
+    matches = re.finditer(f"{word}(?![A-Za-z0-9_])", text)
     return [match.start() for match in islice(matches, _MAX_LOOK_UPS)]
 
 
