@@ -91,7 +91,7 @@ class Agent(Protocol):
     def session_id(self) -> str | None:
         """Return the session id that the agent passes to its child processes, or None if it is not set."""
 
-    def note_folder(self, project: Project) -> str | None:
+    def notes_folder(self, project: Project) -> str | None:
         """Return the folder, present or not, of the agent's notes on a project, or None if it keeps none."""
 
     def transcripts(self) -> "Transcripts | None":

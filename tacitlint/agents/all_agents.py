@@ -64,9 +64,9 @@ def _names_by_settings_file() -> dict[str, str]:
     return name_by_file
 
 
-def note_folders(project: Project) -> list[str]:
+def notes_folders(project: Project) -> list[str]:
     """Return the folders in which agents keep their notes on a project. tacitlint only reads them."""
-    return [folder for agent in AGENTS.values() if (folder := agent.note_folder(project))]
+    return [folder for agent in AGENTS.values() if (folder := agent.notes_folder(project))]
 
 
 def project_dir() -> str | None:

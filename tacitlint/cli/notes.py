@@ -18,7 +18,7 @@ scope_option = click.option("--global", "scope", is_flag=True, callback=_to_scop
 
 def open_note_store(project: Project) -> NoteStore:
     """Return the project's notes, with those that the agents keep."""
-    return NoteStore(project, all_agents.note_folders(project))
+    return NoteStore(project, all_agents.notes_folders(project))
 
 
 def describe_embedder(embedder: str, notice: str) -> str:

@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Callable
 
-from tacitlint.agents.all_agents import AGENTS, note_folders
+from tacitlint.agents.all_agents import AGENTS, notes_folders
 from tacitlint.core import error_log, locks
 from tacitlint.core.errors import UserError
 from tacitlint.core.git import Git
@@ -19,7 +19,7 @@ _TIME_LIMIT_SECONDS = 600
 
 
 def _index_notes(project: Project) -> None:
-    maintenance.update_index(NoteStore(project, note_folders(project)))
+    maintenance.update_index(NoteStore(project, notes_folders(project)))
 
 
 def _mine_session(project: Project, agent_name: str, transcript_path: str) -> None:
@@ -27,7 +27,7 @@ def _mine_session(project: Project, agent_name: str, transcript_path: str) -> No
     # Read the transcript too: the agent may have exited before the hooks had recorded its last tool calls.
     if transcripts := AGENTS[agent_name].transcripts():
         backfill(project, transcripts, [transcript_path])
-    note_store = NoteStore(project, note_folders(project))
+    note_store = NoteStore(project, notes_folders(project))
     note_store.archive_expired()
     # Candidates are proposed lessons. Without `may_write`, their files are left to the user's next `mine`.
     problems = run.mine(project, note_store, may_write=_are_candidates_hidden_from_git(project)).problems

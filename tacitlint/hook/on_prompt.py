@@ -28,7 +28,7 @@ def at_prompt(event: UserPrompt, call: HookCall) -> None:
         _log_start_of_turn(event, project, call)
     adviser = Adviser(project, call.session)
     with call.step():
-        call.answer.context += adviser.at_prompt(event.text, all_agents.note_folders(project))
+        call.answer.context += adviser.at_prompt(event.text, all_agents.notes_folders(project))
     if not project.opted_in:
         return
     with call.step():

@@ -60,7 +60,7 @@ def _show_notes(project: Project, call: HookCall) -> None:
     Also index the notes and lessons, so that later prompts can search them. What is left over is indexed in the
     background.
     """
-    agent_folders = all_agents.note_folders(project)
+    agent_folders = all_agents.notes_folders(project)
     known_lessons = lessons.read(project).lessons
     if known_lessons or folders.has_notes(project, agent_folders):
         from tacitlint.advice.recall import Recall  # noqa: PLC0415 (slow to import, and many have nothing to recall)

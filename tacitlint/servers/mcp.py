@@ -76,7 +76,7 @@ def _project() -> Project:
 
 def _note_store() -> NoteStore:
     project = _project()
-    return NoteStore(project, all_agents.note_folders(project))
+    return NoteStore(project, all_agents.notes_folders(project))
 
 
 @_tool

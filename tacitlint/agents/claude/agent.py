@@ -49,7 +49,7 @@ class ClaudeCode:
     def session_id(self) -> str | None:
         return os.environ.get("CLAUDE_CODE_SESSION_ID")
 
-    def note_folder(self, project: Project) -> str:
+    def notes_folder(self, project: Project) -> str:
         return folders.auto_memory_folder(project.main_root)  # all worktrees share the main one's notes
 
     def transcripts(self) -> "Transcripts":

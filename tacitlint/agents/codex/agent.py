@@ -61,7 +61,7 @@ class Codex:
     def session_id(self) -> str | None:
         return os.environ.get("CODEX_SESSION_ID")
 
-    def note_folder(self, project: Project) -> None:
+    def notes_folder(self, project: Project) -> None:
         return None
 
     def transcripts(self) -> "Transcripts":

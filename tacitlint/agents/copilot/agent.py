@@ -66,7 +66,7 @@ class Copilot:
     def session_id(self) -> str | None:
         return os.environ.get("COPILOT_AGENT_SESSION_ID")
 
-    def note_folder(self, project: Project) -> None:
+    def notes_folder(self, project: Project) -> None:
         return None
 
     def transcripts(self) -> "Transcripts":

@@ -50,7 +50,7 @@ class Cursor:
     def session_id(self) -> str | None:
         return os.environ.get("CURSOR_CONVERSATION_ID")
 
-    def note_folder(self, project: Project) -> None:
+    def notes_folder(self, project: Project) -> None:
         return None
 
     def transcripts(self) -> None:

@@ -65,8 +65,8 @@ class GeminiCli:
     def session_id(self) -> str | None:
         return os.environ.get("GEMINI_SESSION_ID")
 
-    def note_folder(self, project: Project) -> str | None:
-        return folders.note_folder(project.root)
+    def notes_folder(self, project: Project) -> str | None:
+        return folders.notes_folder(project.root)
 
     def transcripts(self) -> "Transcripts":
         from tacitlint.agents.gemini import transcripts

@@ -32,7 +32,7 @@ def launch_folder(project_folder: str) -> str:
     return files.read_text(os.path.join(project_folder, _OWNER_FILE)).strip()
 
 
-def note_folder(root: str) -> str | None:
+def notes_folder(root: str) -> str | None:
     """Return the folder of Gemini CLI's notes on a project, or None if it was never launched there."""
     for folder in project_folders():
         if os.path.normcase(launch_folder(folder)) == os.path.normcase(root):

@@ -50,7 +50,7 @@ class OpenCode:
     def session_id(self) -> str | None:
         return os.environ.get("TACITLINT_OPENCODE_SESSION_ID")  # the plugin sets it for shell commands
 
-    def note_folder(self, project: Project) -> None:
+    def notes_folder(self, project: Project) -> None:
         return None
 
     def transcripts(self) -> None:
