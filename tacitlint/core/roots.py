@@ -28,9 +28,12 @@ def find_root(path: str) -> str:
 
 
 def _is_repository(folder: str) -> bool:
-    """True if a folder has git's folder, or a file that leads to it. A sandbox may leave an empty `.git` behind."""
+    """True if a folder has git's folder, or a file that leads to it.
+
+    A sandbox may leave an empty folder or file called `.git` behind, which does not count.
+    """
     git = os.path.join(folder, ".git")
-    return os.path.lexists(os.path.join(git, "HEAD")) or os.path.isfile(git)
+    return os.path.lexists(os.path.join(git, "HEAD")) or (os.path.isfile(git) and os.path.getsize(git) > 0)
 
 
 def relative_to(root: str, path: str) -> str | None:

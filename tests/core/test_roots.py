@@ -32,6 +32,11 @@ def test_an_empty_git_folder_makes_no_root(bare_repo):
     assert roots.find_root(str(bare_repo.root / "sub/a.py")) == str(bare_repo.root)
 
 
+def test_an_empty_git_file_makes_no_root(bare_repo):
+    bare_repo.write({"sub/.git": ""})
+    assert roots.find_root(str(bare_repo.root / "sub/a.py")) == str(bare_repo.root)
+
+
 def test_a_git_root_wins_over_nearer_settings(bare_repo):
     bare_repo.write({"sub/tacitlint.toml": ""})
     assert roots.find_root(str(bare_repo.root / "sub/a.py")) == str(bare_repo.root)
