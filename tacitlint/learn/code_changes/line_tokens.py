@@ -56,18 +56,22 @@ class TokenDiff(NamedTuple):
 def compare(old_line: str, new_line: str) -> TokenDiff:
     """Split two lines into a shared prefix, the parts that differ, and a shared suffix.
 
-    In the prefix, `'` and `"` count as equal, so that a change of quotes is not taken for the fix.
+    `'` and `"` count as equal, so that a change of quotes is not taken for the fix.
     """
     before, after = TOKEN.findall(old_line), TOKEN.findall(new_line)
     shortest = min(len(before), len(after))
     start = 0
-    while start < shortest and before[start].replace("'", '"') == after[start].replace("'", '"'):
+    while start < shortest and _is_same_token(before[start], after[start]):
         start += 1
     old_end, new_end = len(before), len(after)
-    while min(old_end, new_end) > start and before[old_end - 1] == after[new_end - 1]:
+    while min(old_end, new_end) > start and _is_same_token(before[old_end - 1], after[new_end - 1]):
         old_end -= 1
         new_end -= 1
     return TokenDiff(before[:start], before[start:old_end], after[start:new_end], before[old_end:])
+
+
+def _is_same_token(old: str, new: str) -> bool:
+    return old.replace("'", '"') == new.replace("'", '"')
 
 
 def call_at(line: str, index: int) -> Call | None:

@@ -14,6 +14,7 @@ STATED = {
     "chained method": ("a.js", "f().substr(1)", "f().substring(1)", "Use `.substring()`, not `.substr()`."),
     "added argument": ("a.py", "requests.get(u(1))", "requests.get(u(1), timeout=5)", "`requests.get()` needs `timeout`."),
     "removed argument": ("a.py", "subprocess.run(c, shell=True)", "subprocess.run(c)", "Never use `subprocess.run(shell=True)`."),
+    "flipped, with other quotes": ("a.py", "requests.get(u, verify=False, auth='a')", 'requests.get(u, verify=True, auth="a")', "Never use `requests.get(verify=False)`."),
     "flipped argument": ("a.py", "requests.get(u, verify=False)", "requests.get(u, verify=True)", "Never use `requests.get(verify=False)`."),
     "comparison": ("a.py", "if a == None:", "if a is None:", "Use `is None`, not `== None`."),
     "bare except": ("a.py", "except:", "except OSError:", "Use `except Exception:`, not `except:`."),
