@@ -44,7 +44,7 @@ def parse(root: str, folder: str) -> Contents:
     memo = _Memo(f"parsed lessons {root}")
     papercuts, problems = Store(root, folder).read(
         parse=lambda file: memo.get(("file", file.name, file.text), lambda: parse_file(file)),
-        # This saves reading the whole log. The agent is told a lesson whether its state is "open" or "advice".
+        # To tell `State.OPEN` from `State.ADVICE` takes the whole log of hits. The agent is told both kinds.
         reopens_advice=False,
     )
     lessons = []

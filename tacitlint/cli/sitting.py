@@ -65,7 +65,7 @@ class Sitting:
         while candidate := self._find(candidate_id):
             repeat = acceptance.current_repeat(self._project, candidate)
             self._show(candidate, repeat, title)
-            is_repeat = bool(repeat.log_id)  # the id of the repeated lesson or rule
+            is_repeat = repeat.says_same_as_known
             action = _ask(is_repeat)
             if action == "quit":
                 raise _Quit
@@ -98,7 +98,7 @@ class Sitting:
         click.echo("\n".join(render.describe_in_full(candidate, repeat, repeated_text, paint)) + "\n")
         # The preview is slow, so it is computed after the candidate is printed.
         (promotion,) = self._promoter.attempt([candidate.papercut])
-        if repeat.log_id:
+        if repeat.says_same_as_known:
             # The check is needed if no existing check catches the candidate's mistake.
             if mined_check.is_needed(self._project, promotion, repeat):
                 output.say("  Accepting counts the hits there, and writes this check at once.")

@@ -66,10 +66,10 @@ def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> It
 
     Also warn of files, such as Vue components, whose scripts the JavaScript checks do not read.
     """
-    # A check file that was deleted but is still tracked by git gets a warning at the end, and not a failure here.
-    unstaged_deletions = load_checks.missing_file_problems(project)
+    # `checks.problems` has these too. The user may have meant to delete a check, so they are only warnings.
+    deletion_problems = load_checks.missing_file_problems(project)
     for problem in checks.problems:
-        if problem not in unstaged_deletions:
+        if problem not in deletion_problems:
             yield Diagnosis(Status.FAILED, problem, "edit the file, then run `tacitlint test`")
     if not checks.problems:
         yield Diagnosis(Status.OK, f"Checks that load and pass their examples: {len(checks.checks)}.")
@@ -86,7 +86,7 @@ def _diagnose_checks(project: Project, checks: CheckSet, paths: list[str]) -> It
         remedy = "cover them with a `[grep]` check that has no `language`, or list them in `exclude`"
         yield Diagnosis(Status.WARNING, notice, remedy)
 
-    for problem in unstaged_deletions:
+    for problem in deletion_problems:
         yield Diagnosis(Status.WARNING, problem)
 
 

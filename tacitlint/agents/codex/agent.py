@@ -56,13 +56,13 @@ class Codex:
         return bool(re.search(_HOOKS_OFF, settings_text))
 
     def project_dir(self) -> None:
-        return None
+        return None  # it passes no project folder to its child processes
 
     def session_id(self) -> str | None:
         return os.environ.get("CODEX_SESSION_ID")
 
     def notes_folder(self, project: Project) -> None:
-        return None
+        return None  # it keeps no notes that tacitlint reads
 
     def transcripts(self) -> "Transcripts":
         from tacitlint.agents.codex import transcripts

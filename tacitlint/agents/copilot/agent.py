@@ -67,7 +67,7 @@ class Copilot:
         return os.environ.get("COPILOT_AGENT_SESSION_ID")
 
     def notes_folder(self, project: Project) -> None:
-        return None
+        return None  # it keeps no notes that tacitlint reads
 
     def transcripts(self) -> "Transcripts":
         from tacitlint.agents.copilot import transcripts

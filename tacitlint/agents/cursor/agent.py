@@ -51,10 +51,10 @@ class Cursor:
         return os.environ.get("CURSOR_CONVERSATION_ID")
 
     def notes_folder(self, project: Project) -> None:
-        return None
+        return None  # it keeps no notes that tacitlint reads
 
     def transcripts(self) -> None:
-        return None
+        return None  # tacitlint cannot read its past sessions
 
     def installer(self) -> "AgentInstaller":
         from tacitlint.agents.cursor import installer

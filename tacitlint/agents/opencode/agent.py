@@ -51,10 +51,10 @@ class OpenCode:
         return os.environ.get("TACITLINT_OPENCODE_SESSION_ID")  # the plugin sets it for shell commands
 
     def notes_folder(self, project: Project) -> None:
-        return None
+        return None  # it keeps no notes that tacitlint reads
 
     def transcripts(self) -> None:
-        return None
+        return None  # tacitlint cannot read its past sessions
 
     def installer(self) -> "AgentInstaller":
         from tacitlint.agents.opencode import installer

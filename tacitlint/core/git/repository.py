@@ -595,10 +595,13 @@ class Git:
         return self.commit_tree(self.write_tree(), parents, message)
 
     def commit_tree(self, tree: str, parents: Sequence[str], message: str) -> str:
-        """Commit a tree without moving any branch, and return the commit's id."""
+        """Commit a tree without moving any branch, and return the commit's id.
+
+        In a repository with no commit yet, `next_parents` gives the empty tree. Such a parent is left out.
+        """
         args = ["commit-tree", "--no-gpg-sign"]
         for parent in parents:
-            if self.resolve_commit(parent):  # a first commit's "parent" is the empty tree
+            if self.resolve_commit(parent):
                 args += ["-p", parent]
         # The user may have set no identity.
         identity = {"user.name": "tacitlint", "user.email": "tacitlint@localhost"}

@@ -45,6 +45,11 @@ class Repeat(NamedTuple):
     opposite_rule: QuotedRule | None = None  # a rule that asks for the very mistake
 
     @property
+    def says_same_as_known(self) -> bool:
+        """True if the mined lesson repeats a rule, or a papercut that is not retired."""
+        return bool(self.rule or self.same_as)
+
+    @property
     def log_id(self) -> str:
         """The log id of the repeated rule or papercut, or "" if the lesson repeats neither."""
         return log.rule_id(self.rule.digest) if self.rule else self.same_as

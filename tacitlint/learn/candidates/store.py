@@ -131,7 +131,7 @@ class Candidates:
         repeat = known.by_log_id(log_id)
         if repeat is None and log.is_rule_id(log_id):  # the rule may have been reworded, which changes its id
             repeat = known.find(mined)
-        if repeat is None or not repeat.log_id:
+        if repeat is None or not repeat.says_same_as_known:
             return None
         as_repeat = mined._replace(proposed=mined.proposed._replace(repeats=repeat.log_id))
         return self._without_counted_sources(as_repeat, repeat.log_id)
@@ -141,14 +141,15 @@ class Candidates:
     ) -> tuple[list[tuple[MinedLesson, Facts]], int]:
         """Fill up to `places` from the contenders, in order. Return the chosen lessons, and how many are left over.
 
-        A lesson is skipped if it only repeats a retired papercut, or if too few of its sources are new.
+        A lesson is skipped if too few of its sources are new. It is also skipped if it repeats a retired papercut,
+        unless it repeats a rule or another papercut too.
         """
         chosen: list[tuple[MinedLesson, Facts]] = []
         for index, mined in enumerate(contenders):
             if len(chosen) >= places:
                 return chosen, len(contenders) - index
             repeat = known.find(mined)
-            if not repeat.log_id and known.is_retired(mined):
+            if not repeat.says_same_as_known and known.is_retired(mined):
                 continue
             if facts := self._facts(mined, repeat):
                 chosen.append((mined, facts))

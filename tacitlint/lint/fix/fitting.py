@@ -118,7 +118,8 @@ def _run_searches(searches: list["_Search"], tree: NodeIndex) -> list["_Search"]
         if at_fault:
             searches = _advance_failed(searches, at_fault)
         else:  # they fail only together, as when each deletes one of a block's two statements
-            dropped = set(list(failing)[::-2])  # every second one, from the last
+            # Drop every second one, so that the rest may pass. Counting from the end keeps the earlier of a pair.
+            dropped = set(list(failing)[::-2])
             searches = [search for search in searches if search.candidate not in dropped]
     return searches
 

@@ -28,10 +28,13 @@ def in_plan(project: Project, plan: Plan) -> list[BrokenRule]:
 
 
 def check_ids(rule: PlannedRule, plan: Plan, log: Log) -> list[str]:
-    """Return the ids of a rule's checks that exist: those from `sync` or `promote --from`, and mined ones."""
+    """Return the ids of a rule's checks that still exist, whichever command made them."""
     digest = rule.lesson.digest
-    drafted = [check.id for check in plan.checks.values() if check.lesson_digest == digest]
-    all_ids = dict.fromkeys([*rule.entry.checks, *drafted, *log.mined_check_ids(rule_id(digest))])
+    from_sync = rule.entry.checks
+    # The lock does not list these, but each check's file has the digest of its rule.
+    from_promote = [check.id for check in plan.checks.values() if check.lesson_digest == digest]
+    from_mining = log.mined_check_ids(rule_id(digest))
+    all_ids = dict.fromkeys([*from_sync, *from_promote, *from_mining])
     return [check_id for check_id in all_ids if check_id in plan.checks]
 
 

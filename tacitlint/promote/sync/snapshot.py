@@ -77,7 +77,7 @@ class Snapshot:
         )
 
     def entries_without_statement(self) -> list[Entry]:
-        """Return the entries whose statement is in no rules file now."""
+        """Return the entries whose statement was not found. It may still exist, if its file could not be read."""
         digests = {lesson.digest for lesson in self.lessons}
         return [entry for entry in self.entries if entry.digest not in digests]
 

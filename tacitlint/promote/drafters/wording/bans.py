@@ -28,7 +28,7 @@ def plain_ban(clause: Clause, context: LessonContext) -> Table:
     if clause.verb == "run" or all(vocabulary.is_command(span) or vocabulary.is_flag(span) for span in bad):
         return banned_command.table(bad, good, clause.says_bare)
     if any(vocabulary.looks_like_path(span) or vocabulary.is_command(span) for span in bad):
-        raise Decline("it does not say what may not be done with what it names")
+        raise Decline("it names a file or a command, but not which action is banned")
     if clause.verb == "call":  # "never call `sleep`" bans `sleep()`, and not every use of the word
         bad = [f"{span}()" if span.isalpha() else span for span in bad]
     return banned_code.table(bad, good, context)
