@@ -28,9 +28,9 @@ from tacitlint.lint.shell import shell
 _SIMULATED_VERBS = ("add", "commit", "tag", "push")
 # With any of these, `git commit` only shows what it would commit.
 _DRY_RUN_OPTIONS_OF_COMMIT = ("short", "porcelain", "long", "null")
-# The options before the verb, and the variables, that give git another repository, index or way to read paths.
+# The options before the verb and the variables that give git another repository, index, configuration or way to read paths.
 _REDIRECTS_GIT = re.compile(
-    r"--git-dir|--work-tree|--\w+-pathspecs|GIT_(DIR|WORK_TREE|INDEX_FILE|\w+_PATHSPECS)="
+    r"--git-dir|--work-tree|--\w+-pathspecs|GIT_(CONFIG|DIR|WORK_TREE|INDEX_FILE|\w+_PATHSPECS)="
 )
 # The settings that change what is staged or pushed.
 _SETTING_WITH_EFFECT = re.compile(r"(?i)(push|remote|branch)\.|core\.(excludesfile|worktree|sparse)")
@@ -134,6 +134,7 @@ class _LineSimulation:
             call.has("global", "system", "file")
             or _is_redirected(command, call)
             or not command.knows_directory()
+            or not os.path.isdir(self._directory_of(command))  # the line may yet make it a linked worktree
         )
         if may_affect_other_repositories:
             self._hooks_are_off_by_repository.clear()

@@ -187,6 +187,16 @@ def test_what_cannot_be_foreseen_is_refused_only_if_it_skips_the_hooks(shared, l
         pytest.param("git -C ../other config --global core.hooksPath x", True, id="off-everywhere"),
         pytest.param("git -C ../linked config core.hooksPath x", True, id="off-in-a-worktree"),
         pytest.param(
+            "git worktree add ../other/new && git -C ../other/new config core.hooksPath x",
+            True,
+            id="off-in-a-new-worktree",
+        ),
+        pytest.param(
+            "GIT_CONFIG=../project/.git/config git -C ../other config core.hooksPath x",
+            True,
+            id="off-through-a-variable",
+        ),
+        pytest.param(
             "git config core.hooksPath x && git -C ../other config core.hooksPath ../project/.git/hooks",
             True,
             id="off-here-and-on-elsewhere",
