@@ -23,7 +23,7 @@ class Call(NamedTuple):
     name: str
     arguments: list[str]  # as written
     code: str  # the whole call
-    tokens_after: list[str]
+    tokens_after: list[str]  # the rest of the line, with `"` for each `'`
 
 
 class TokenDiff(NamedTuple):
@@ -71,7 +71,11 @@ def compare(old_line: str, new_line: str) -> TokenDiff:
 
 
 def _is_same_token(old: str, new: str) -> bool:
-    return old.replace("'", '"') == new.replace("'", '"')
+    return _with_double_quotes(old) == _with_double_quotes(new)
+
+
+def _with_double_quotes(token: str) -> str:
+    return token.replace("'", '"')
 
 
 def call_at(line: str, index: int) -> Call | None:
@@ -91,7 +95,7 @@ def call_at(line: str, index: int) -> Call | None:
                 arguments.append(argument)
             argument_start = token.end()
             if token[0] == ")":
-                tokens_after = [later[0] for later in rest[position + 1 :]]
+                tokens_after = [_with_double_quotes(later[0]) for later in rest[position + 1 :]]
                 return Call(name[0], arguments, line[name.start() : token.end()], tokens_after)
         elif token[0] in _OPENING_BRACKETS:
             depth += 1

@@ -15,6 +15,7 @@ STATED = {
     "added argument": ("a.py", "requests.get(u(1))", "requests.get(u(1), timeout=5)", "`requests.get()` needs `timeout`."),
     "removed argument": ("a.py", "subprocess.run(c, shell=True)", "subprocess.run(c)", "Never use `subprocess.run(shell=True)`."),
     "flipped, with other quotes": ("a.py", "requests.get(u, verify=False, auth='a')", 'requests.get(u, verify=True, auth="a")', "Never use `requests.get(verify=False)`."),
+    "replaced, with other quotes": ("a.py", "yaml.load(f)['a']", 'yaml.safe_load(f)["a"]', "Use `yaml.safe_load()`, not `yaml.load()`."),
     "flipped argument": ("a.py", "requests.get(u, verify=False)", "requests.get(u, verify=True)", "Never use `requests.get(verify=False)`."),
     "comparison": ("a.py", "if a == None:", "if a is None:", "Use `is None`, not `== None`."),
     "bare except": ("a.py", "except:", "except OSError:", "Use `except Exception:`, not `except:`."),
