@@ -28,7 +28,7 @@ from tacitlint.lint.shell import shell
 _SIMULATED_VERBS = ("add", "commit", "tag", "push")
 # With any of these, `git commit` only shows what it would commit.
 _DRY_RUN_OPTIONS_OF_COMMIT = ("short", "porcelain", "long", "null")
-# The options before the verb and the variables that give git another repository, index, configuration or way to read paths.
+# The options before the verb, and the variables, that change which files git uses or how it reads paths.
 _REDIRECTS_GIT = re.compile(
     r"--git-dir|--work-tree|--\w+-pathspecs|GIT_(CONFIG|DIR|WORK_TREE|INDEX_FILE|\w+_PATHSPECS)="
 )
