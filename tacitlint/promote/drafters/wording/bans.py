@@ -1,6 +1,7 @@
 """Checks for "never `X`": a command, a file, an import or code."""
 
 import re
+import string
 
 from tacitlint.core.schema import Table
 from tacitlint.promote.draft import Decline
@@ -72,13 +73,15 @@ def _replaces_command(old: list[str], new: list[str], context: LessonContext) ->
     has_flag = any(word.startswith("-") for word in old)
     if has_flag and old[:2] == new[:2]:  # `git push -f` → `git push --force-with-lease`
         return True
-    if old[1:] != new[1:]:
+    if not new or old[1:] != new[1:]:
         return False
     # Only the program differs. It does so in the steps `mypy src` → `pytest src` too, so another sign is needed.
     old_program, new_program = old[0], new[0]
-    extends_name = new_program.startswith(old_program)  # `python` → `python3`
+    differ_in_version = old_program.rstrip(string.digits) == new_program.rstrip(
+        string.digits
+    )  # `pip` → `pip3`
     are_package_managers = {old_program, new_program} <= vocabulary.PACKAGE_MANAGERS
-    return extends_name or are_package_managers or context.lesson.has_hit_counter
+    return differ_in_version or are_package_managers or context.lesson.has_hit_counter
 
 
 def _last_name(code: str) -> str:

@@ -135,6 +135,7 @@ FORMS = [
             "`git add` → `git commit`",
             "`ruff` → `pytest`",
             "`mypy src` → `pytest src`",
+            "`go` → `golangci-lint`",
             "`ChatMessage` → `ModelInput`",
         ],
     ),
