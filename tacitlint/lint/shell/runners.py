@@ -54,13 +54,13 @@ _NODE_FLAGS_WITHOUT_SCRIPT = ("-", "-c", "-e", "-p", "-pe", "--check", "--eval",
 _PYTHON = re.compile(r"python[\d.]*|py")
 _PYTHON_VALUE_FLAGS = ("-W", "-X")
 # `-m`, which may end a bundle of flags (`-um pip`) and have the module attached (`-mpip`).
-_PYTHON_MODULE_FLAG = re.compile(r"-[bBdEiIOPqsSuvx]*m(?P<module>.*)")
-_PYTHON_CODE_FLAG = re.compile(r"-[bBdEiIOPqsSuvx]*c")  # `-c`, which may end a bundle too
+_PYTHON_MODULE_FLAG = re.compile(r"-[bBdEiIOPqRsStuvx]*m(?P<module>.*)")
+_PYTHON_CODE_FLAG = re.compile(r"-[bBdEiIOPqRsStuvx]*c")  # `-c`, which may end a bundle too
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _SHELL_VALUE_FLAG = re.compile(r"-[A-Za-z]*[oO]|--rcfile|--init-file")  # as in `-euo pipefail`
 _PLUS_OF_FLAG = re.compile(r"^\+(?=[A-Za-z]+$)")  # the `+` of `+x`
 _SCRIPT_FLAG = re.compile(r"-[A-Za-z]*c[A-Za-z]*")  # `-c`, alone or in a bundle such as `-lc`
-_SYNTAX_CHECK_FLAG = re.compile(r"-[ceuvx]*n[ceuvx]*")  # with `-n`, a shell runs nothing
+_SYNTAX_CHECK_FLAG = re.compile(r"-[A-Zceuvx]*n[A-Zceuvx]*")  # with `-n`, a shell runs nothing
 _INPUT_FLAG = re.compile(r"-[A-Za-z]*s[A-Za-z]*")  # with `-s`, a shell reads its script from its input
 _INPUT_FILES = ("/dev/stdin", "/dev/fd/0")
 _LOOKUP_FLAG = re.compile(r"-p*[vV][pvV]*")  # with it, `command` only looks a name up

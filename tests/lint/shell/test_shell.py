@@ -94,6 +94,8 @@ def programs(line):
         pytest.param(". a.sh; python -u b.py; node c.js", ["a.sh", "b.py", "c.js"], id="files of scripts"),
         pytest.param("python -c a.b; python - a.py", ["python", "python"], id="code for Python"),
         pytest.param("python -Bc a.b; python -Wonce c.py", ["python", "c.py"], id="Python's capital flags"),
+        pytest.param("python -Rc a.b; python -tc a.b", ["python", "python"], id="Python's rare flags"),
+        pytest.param("bash -Enc a", ["bash"], id="a capital in a bundle with -n"),
         pytest.param("bash -Eeuo pipefail -c a", ["bash", "a"], id="a capital in a bundle with -o"),
         pytest.param("bash -Ec a", ["bash", "a"], id="a capital in a bundle with -c"),
         pytest.param("bash -Es x <<< a", ["bash", "a"], id="a capital in a bundle with -s"),
