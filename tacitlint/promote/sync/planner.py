@@ -128,10 +128,13 @@ class Planner:
             former = self._snapshot.entry_by_digest.get(result.lesson.digest)
             if former is None:  # the rule is new, or was reworded
                 continue
-            would_lose_checks = result.has_no_usable_draft and self._snapshot.existing_checks(former)
-            if result.is_unanswered or would_lose_checks:
-                # If the model did answer, `by_model` becomes true, so that the next run does not ask again.
-                self._entries[result.lesson.digest] = replace(former, by_model=result.by_model)
+            # If the model did answer, `by_model` becomes true, so that the next run does not ask again.
+            kept = replace(former, by_model=result.by_model)
+            existing_checks = self._snapshot.existing_checks(former)
+            if result.is_unanswered:
+                self._entries[result.lesson.digest] = kept
+            elif result.has_no_usable_draft and existing_checks:
+                self._entries[result.lesson.digest] = replace(kept, checks=existing_checks)
 
     def _keep_entries_without_statement(self, results: list[Result]) -> None:
         """Keep the entries whose statement was not found, but whose rule may still exist.

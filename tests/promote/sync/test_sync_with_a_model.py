@@ -125,6 +125,17 @@ def test_a_deleted_check_leaves_the_lock_though_no_new_draft_is_usable(bare_repo
     bare_repo.cli("sync", "--check", code=0)
 
 
+def test_a_rule_keeps_its_other_check_when_one_is_deleted_and_no_new_draft_is_usable(bare_repo):
+    bare_repo.write({"AGENTS.md": "- Never use `os.system`. Never run `git stash`.\n"})
+    kept, deleted = bare_repo.json("sync")["rules"][0]["checks"]
+    (bare_repo.root / f"checks/{deleted}.toml").unlink()
+    answers = {"triage": [triage(("S1", "block", []))], "draft": [drafts(R1=["not toml ["])] * 2}
+    answers |= {"probe": [{"requirements": [NAP_PROBE]}], "remind": [drafts(R1=[])]}
+    result, _ = answer_all(bare_repo, answers)
+    assert result["rules"][0]["checks"] == [kept]
+    bare_repo.cli("sync", "--check", code=0)
+
+
 def test_a_model_overrules_a_guess_from_wording(bare_repo):
     bare_repo.write({"AGENTS.md": "- Never use `os.system`.\n"})
     bare_repo.cli("sync")
