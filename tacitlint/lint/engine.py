@@ -20,6 +20,8 @@ from tacitlint.lint.source import Source
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
+_MIN_FILES_FOR_INDEX = 100  # with fewer, a `LiteralIndex` costs more than it saves
+
 
 class FileText(NamedTuple):
     """A file's text, and the checks to run on it."""
@@ -118,7 +120,7 @@ class Engine:
 
     def check_texts(self, texts: Sequence[FileText]) -> Iterator[tuple[int, Result]]:
         """Yield the index of each text with all that its checks find in it, in any order."""
-        checker = Checker()
+        checker = _checker_for((check for file in texts for check in file.checks), len(texts))
         outcomes = self.runner(
             lambda file: checker.check_file(file.path, file.text, file.checks, file.text_before), texts
         )
@@ -173,7 +175,7 @@ class Engine:
 
     def _read_and_check(self, checks: CheckSet, root: str, paths: list[str]) -> Iterator[tuple[str, Result]]:
         """Yield each path with its result, in any order. A path that is neither a file nor a link is skipped."""
-        checker = Checker()
+        checker = _checker_for(checks.checks, len(paths))
 
         def work(path: str) -> Result | None:
             # For a binary, oversized or unreadable file this is a marker, which `check_file` recognises.
@@ -263,6 +265,15 @@ class Engine:
         return total._replace(
             findings=[finding for finding in total.findings if not checks.exempts(finding.path)]
         )
+
+
+def _checker_for(checks: Iterable[Check], file_count: int) -> Checker:
+    """Return a checker that is to run some of the checks on each of so many files."""
+    if file_count < _MIN_FILES_FOR_INDEX:
+        return Checker()
+    from tacitlint.lint.literal_index import LiteralIndex  # noqa: PLC0415 (a hook seldom has so many files)
+
+    return Checker(LiteralIndex(checks))
 
 
 def _may_clear_findings(checks: CheckSet, change: Change) -> bool:

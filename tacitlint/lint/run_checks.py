@@ -1,7 +1,7 @@
 """Run checks on one file, change, command or commit message. This is the work that the engine hands to a worker."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from tacitlint.core.change import Change
 from tacitlint.core.commit_message import Message
@@ -16,6 +16,9 @@ from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 from tacitlint.lint.time_limit import MEGABYTE, OutOfTime, TimeLimit
 from tacitlint.lint.workers import Crash
+
+if TYPE_CHECKING:  # only a run on many files imports it
+    from tacitlint.lint.literal_index import LiteralIndex
 
 NOT_FETCHED_CAUSE = "it is in Git LFS and has not been fetched. Run `git lfs pull`"
 _HOW_TO_EXCLUDE = "To leave it out, add it to `exclude` in the settings."
@@ -54,7 +57,8 @@ class Result(NamedTuple):
 class Checker:
     """Runs checks under a time limit. A check that ran out of time is not tried on later subjects."""
 
-    def __init__(self) -> None:
+    def __init__(self, index: "LiteralIndex | None" = None) -> None:
+        self._index = index
         self._timeouts: dict[str, str] = {}  # the message for each check that ran out of time, by its id
 
     def check_file(self, path: str, text: str, checks: Sequence[Check], text_before: str = "") -> Result:
@@ -105,6 +109,8 @@ class Checker:
         except UserError as error:  # a notebook that cannot be read; the error completes "it …"
             problems = [_not_checked(path, f"it {error}")]
             return Result(findings=[], problems=problems, failed_checks=[check.id for check in checks])
+        if self._index:
+            checks = self._index.not_ruled_out(checks, source.text)
         not_ruled_out = [check for check in checks if _may_match(check, source)]
         return self._check_source(
             source, not_ruled_out, subject=path, size=len(text), text_before=text_before
