@@ -1,4 +1,7 @@
-"""Write a waiver above one finding, or above each present finding of a check so that whole-file runs pass."""
+"""Write a waiver above one finding, or above every existing finding of a check so that whole-file runs pass.
+
+A waiver is a comment that names a check and gives a reason. It turns that check off for one line.
+"""
 
 import os
 import re
@@ -32,7 +35,7 @@ _CODE_FENCE = r"(?m)^\s*(?:```|~~~)"
 
 
 class PlannedWaiver(NamedTuple):
-    above: int  # the index, counted from 0, of the line that it goes above
+    above: int  # the index, counted from 0, of the line that the waiver goes above
     indent: str
     style: comments.CommentStyle
     check_id: str
@@ -42,9 +45,9 @@ class PlannedWaiver(NamedTuple):
 
 
 def waive_existing(engine: Engine, checks: CheckSet, project: Project, paths: Sequence[str]) -> int:
-    """Write the waivers, and return how many were written. `checks` must hold a single check.
+    """Write a waiver above each finding in `paths`, and return how many were written.
 
-    A finding gets no waiver if a comment there would change the meaning of the file.
+    `checks` must hold a single check. A finding is skipped if a comment above it would change the file's meaning.
     """
     findings_by_path = defaultdict(list)
     for finding in engine.scan(checks, project.root, paths).findings:
@@ -80,7 +83,7 @@ def plan_for(engine: Engine, text: str, finding: Finding) -> PlannedWaiver:
 
 
 def insert(file_text: str, waivers: list[PlannedWaiver], reason: str) -> str:
-    """Return a file's text with waivers in it. It keeps its byte order mark and its line ends."""
+    """Return a file's text with the waivers added. The byte order mark and the line endings are kept."""
     bom, text = files.split_bom(file_text)
     lines = files.split_lines(text)
     newline = "\r\n" if "\r\n" in text else "\n"
@@ -90,8 +93,8 @@ def insert(file_text: str, waivers: list[PlannedWaiver], reason: str) -> str:
 
 
 def _plan_waivers(source: Source, findings: list[Finding]) -> list[PlannedWaiver]:
-    """Return each waiver that can safely be added."""
-    check_id = findings[0].check  # they are all of one check
+    """Return a waiver for each line that has a finding, unless a comment cannot safely go above that line."""
+    check_id = findings[0].check  # all the findings come from one check
     waivers = []
     for index in sorted(_line_indexes(source, findings)):
         style = _comment_style_above(source, index)
@@ -102,7 +105,7 @@ def _plan_waivers(source: Source, findings: list[Finding]) -> list[PlannedWaiver
         waiver = PlannedWaiver(index, indent, style, check_id)
         if _may_be_a_comment(source, source.line_starts[index], waiver.line(_REASON)):
             waivers.append(waiver)
-    if source.grammar in (None, "markdown"):  # no parser can tell more
+    if source.grammar in (None, "markdown"):  # these rely on `_may_be_a_comment` alone
         return waivers
     return _parsed_as_comments(source, waivers)
 
@@ -110,7 +113,8 @@ def _plan_waivers(source: Source, findings: list[Finding]) -> list[PlannedWaiver
 def _line_indexes(source: Source, findings: list[Finding]) -> set[int]:
     """Return the indexes, counted from 0, of the lines to put a waiver above.
 
-    Nothing can go above a first line such as `#!/bin/sh`, so a finding in that line gets no waiver.
+    Nothing can go above a first line such as `#!/bin/sh`, so a finding in that line gets no waiver, unless
+    the finding is about the whole file.
     """
     indexes = set()
     for finding in findings:
@@ -118,15 +122,15 @@ def _line_indexes(source: Source, findings: list[Finding]) -> set[int]:
         if has_room_above:
             indexes.add(finding.line - 1)
         elif finding.is_about_whole_file:
-            indexes.add(1)  # a waiver anywhere in the file serves, so it goes below the first line
+            indexes.add(1)  # its waiver can be anywhere in the file, so use the second line
     return indexes
 
 
 def _comment_style_above(source: Source, index: int) -> comments.CommentStyle | None:
     """Return the style for a comment above the line at `index`.
 
-    Return None if there is no such line, if it must directly follow the previous one, or if the file's
-    comment syntax is unknown.
+    Return None if there is no such line, if nothing may come between that line and the previous one, or if the
+    file's comment syntax is unknown.
     """
     if index >= len(source.lines):
         return None
@@ -147,7 +151,10 @@ def _is_between_jsx_tags(source: Source, offset: int) -> bool:
 
 
 def _may_be_a_comment(source: Source, offset: int, comment: str) -> bool:
-    """False if the text before `offset` shows that a line put there would be in a string, a tag or a page."""
+    """Guess, without parsing, whether `comment` would be read as a comment if it were inserted at `offset`.
+
+    It would not be inside a string, an HTML tag or a markdown table, for example.
+    """
     before = source.text[:offset]
     if source.grammar == "markdown":
         return _is_markdown_prose(source.text, offset)
@@ -164,24 +171,15 @@ def _may_be_a_comment(source: Source, offset: int, comment: str) -> bool:
 def _parsed_as_comments(source: Source, waivers: list[PlannedWaiver]) -> list[PlannedWaiver]:
     """Return the waivers that the parser reads as comments, and that add no syntax error.
 
-    They are inserted on trial all at once, since a parse for each would be slow in a file with many.
+    All the waivers are tried in one copy of the text, since parsing the file once for each would be slow.
     """
     if not waivers:
         return []
-    # A waiver shares an entry with the line below it, so that `above` still indexes `lines` and `starts`.
-    lines = list(source.lines)
-    for waiver in waivers:
-        lines[waiver.above] = f"{waiver.line(_REASON)}\n{lines[waiver.above]}"
-    with_waivers = Source(source.path, "\n".join(lines))
-    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
-    comments_only = [
-        waiver
-        for waiver in waivers
-        # The waiver's text starts past the indent and the comment's opener.
-        if with_waivers.region(starts[waiver.above] + waiver.line(_REASON).index(MARK)) == "comments"
-    ]
-    if len(comments_only) < len(waivers):  # the others may have changed how these were parsed, so try again
-        return _parsed_as_comments(source, comments_only)
+    with_waivers, offsets = _copy_with_waivers(source, waivers)
+    in_comments = [waiver for waiver in waivers if with_waivers.region(offsets[waiver]) == "comments"]
+    if len(in_comments) < len(waivers):
+        # The rejected waivers may have changed how the rest were parsed, so try again without them.
+        return _parsed_as_comments(source, in_comments)
     if not validity.is_worse(source, with_waivers):
         return waivers
     # Some waiver breaks the syntax. Halve the list until it is found.
@@ -189,6 +187,19 @@ def _parsed_as_comments(source: Source, waivers: list[PlannedWaiver]) -> list[Pl
         return []
     middle = len(waivers) // 2
     return _parsed_as_comments(source, waivers[:middle]) + _parsed_as_comments(source, waivers[middle:])
+
+
+def _copy_with_waivers(
+    source: Source, waivers: list[PlannedWaiver]
+) -> tuple[Source, dict[PlannedWaiver, int]]:
+    """Return a copy of the source with the waivers inserted, and the offset of each waiver's `MARK` in the copy."""
+    # Each waiver is joined to the line below it, so that the indexes of `lines` do not shift.
+    lines = list(source.lines)
+    for waiver in waivers:
+        lines[waiver.above] = f"{waiver.line(_REASON)}\n{lines[waiver.above]}"
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    offsets = {waiver: starts[waiver.above] + waiver.line(_REASON).index(MARK) for waiver in waivers}
+    return Source(source.path, "\n".join(lines)), offsets
 
 
 def _is_markdown_prose(text: str, offset: int) -> bool:

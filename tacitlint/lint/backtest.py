@@ -24,7 +24,7 @@ class Backtest(NamedTuple):
     # By check id, how many commits changed a file in its scope, or had a message to judge.
     in_scope: Counter[str]
     problems: list[str]
-    failed_checks: set[str]  # the ids of those that could not judge every commit
+    failed_checks: set[str]  # the ids of the checks that could not judge every commit
 
 
 def recent_commits(git: Git, count: int) -> list[Commit]:
@@ -36,7 +36,7 @@ def recent_commits(git: Git, count: int) -> list[Commit]:
 
 
 def recent_messages(git: Git, count: int) -> list[Message]:
-    """Return the messages that people wrote for the latest `count` commits, newest first."""
+    """Return the messages of the latest `count` commits, newest first, leaving out merges and bots."""
     log = git.messages("HEAD", count=count)
     return [Message(logged.text, logged.commit) for logged in log if logged.is_by_person]
 
@@ -45,7 +45,8 @@ def run(checks: CheckSet, git: Git, count: int, known: versions.Results | None =
     """Replay all the checks over the latest `count` commits. An unreadable commit is reported in `problems`.
 
     Git does not record the branch that a commit was made on, so a check's `branches` are ignored.
-    The findings have no fixes. `known` has what these checks find in some versions of files, if that is at hand.
+    The findings have no fixes. A caller that has already run these checks on some versions of files can pass
+    the results as `known`, so that those versions are not checked again.
     """
     file_checks, message_checks = checks.about_files(), checks.judging(MESSAGE)
     commits = recent_commits(git, count)
@@ -71,13 +72,13 @@ def _replay_messages(checks: CheckSet, git: Git, commits: list[Commit], result: 
     verdict = Engine().judge_messages(checks, recent_messages(git, len(commits)))
     result.problems.extend(verdict.problems)
     result.failed_checks.update(verdict.failed_checks)
-    findings = defaultdict(list)
+    findings_by_check_and_commit = defaultdict(list)
     for finding in verdict.findings:
-        findings[finding.check, finding.commit].append(finding)
+        findings_by_check_and_commit[finding.check, finding.commit].append(finding)
     for check in checks.checks:
         result.in_scope[check.id] = verdict.message_count
         for commit in commits:
-            if found := findings[check.id, commit.id]:
+            if found := findings_by_check_and_commit[check.id, commit.id]:
                 result.flagged[check.id].append(FlaggedCommit(commit, found))
 
 
@@ -85,9 +86,9 @@ def _record(commit: Commit, judged: replay.Judged, result: Backtest) -> None:
     """Add the outcome of judging one commit's files to `result`."""
     result.problems.extend(judged.verdict.problems)
     result.failed_checks.update(judged.verdict.failed_checks)
-    result.in_scope.update(judged.checks_in_scope)  # adds one to the count of each
-    findings = defaultdict(list)
+    result.in_scope.update(judged.checks_in_scope)  # adds one to each check's count
+    findings_by_check = defaultdict(list)
     for finding in judged.verdict.findings:
-        findings[finding.check].append(finding)
-    for check_id, found in findings.items():
+        findings_by_check[finding.check].append(finding)
+    for check_id, found in findings_by_check.items():
         result.flagged[check_id].append(FlaggedCommit(commit, found))

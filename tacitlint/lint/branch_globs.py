@@ -10,7 +10,7 @@ from tacitlint.core.globs import expand_braces
 
 
 def validate(globs: list[str]) -> None:
-    """Raise a UserError for a glob that no branch's name can match."""
+    """Raise a UserError for a glob that cannot match a branch's name, such as `refs/heads/main` or `fix/`."""
     for glob in globs:
         for alternative in expand_braces(glob.removeprefix("!")):
             is_one_word = alternative.split() == [alternative]
@@ -21,7 +21,10 @@ def validate(globs: list[str]) -> None:
 
 
 def covers(globs: list[str], branch: str) -> bool:
-    """True if the last glob that matches a branch has no `!`. If every glob has one, all other branches count."""
+    """True if the globs include a branch. The last glob that matches decides, and a leading `!` excludes.
+
+    A branch that no glob matches is included only if the list is empty or has nothing but exclusions.
+    """
     for glob in reversed(globs):
         if any(fnmatchcase(branch, alternative) for alternative in expand_braces(glob.removeprefix("!"))):
             return not glob.startswith("!")

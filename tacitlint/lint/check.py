@@ -94,7 +94,11 @@ class Check(NamedTuple):
         return branch_globs.covers(self.branches, branch)
 
     def for_unknown_branch(self) -> Self:
-        """Return the check as it runs where no branch is known: it says so, and stops nothing."""
+        """Return the check to run when the current branch is unknown.
+
+        A check that has `branches` may not apply, so it becomes a warning whose message says why. A reminder
+        never blocks, and is left as it is.
+        """
         if not self.branches or self.severity.reminds:
             return self
         note = f"(This applies on {', '.join(self.branches)}, and the branch cannot be told.)"
@@ -110,18 +114,19 @@ class Check(NamedTuple):
     def covers(self, path: str) -> bool:
         """True if a file is in the check's languages and scope.
 
-        Files of lessons quote the mistakes that they warn of. So a check on text never covers the file that it
-        was drafted from, and covers others such as AGENTS.md only if `paths` includes them.
+        A lessons file, such as AGENTS.md, quotes the mistakes that it warns of. So a check that reads text skips
+        the lessons file that it was drafted from, and skips other lessons files unless `paths` includes them.
         """
         if not self.applies_to_suffix(languages.suffix(path)):
             return False
         is_drafted_from_file = path == self.lessons_file
         if self.reads_text and is_drafted_from_file:
             return False
-        if self.scope and not globs.covers(self.scope, path):
-            return False
-        if self.scope and not globs.only_exclude(self.paths):  # a glob includes the file
-            return True
+        if self.scope:
+            if not globs.covers(self.scope, path):
+                return False
+            if not globs.only_exclude(self.paths):  # a glob in `paths` explicitly includes the file
+                return True
         return not (self.reads_text and rules_files.may_hold_lessons(path))
 
     def stems(self, path: str) -> dict[str, str]:
@@ -166,7 +171,7 @@ class CheckSet:
         return any(check.branches for check in self.checks)
 
     def on_branch(self, branch: str | None) -> "CheckSet":
-        """Return the checks that apply on a branch. If none is known, those that have `branches` only warn."""
+        """Return the checks that apply on a branch. If `branch` is None, checks with `branches` only warn."""
         if branch is None:
             return self.with_checks(check.for_unknown_branch() for check in self.checks)
         return self.with_checks(check for check in self.checks if check.applies_on(branch))
@@ -208,9 +213,9 @@ class CheckSet:
     def _find_covering(self, path: str) -> list[Check]:
         group = self._suffix_group(languages.suffix(path))
         checks = group.checks
-        # For most files the suffix decides, which saves asking each check. It does not for a file such as
-        # AGENTS.md, which a check on text skips even if it has no `paths`.
+        # `covers` is called only where the suffix is not enough to decide, which saves time on most files.
         if checks and rules_files.may_hold_lessons(path):
+            # Even a check with no `paths` may skip a file such as AGENTS.md.
             checks = [check for check in checks if check.covers(path)]
         elif group.depends_on_path:
             checks = [check for check in checks if not check.depends_on_path or check.covers(path)]
@@ -219,11 +224,16 @@ class CheckSet:
         return checks
 
     def may_match_edit(self, path: str, text: str) -> list[Check]:
-        """Return the checks that can judge a single edit of `path`, less those that a search of `text` rules out."""
+        """Return the checks that may have a finding if a single edit leaves `text` in the file at `path`.
+
+        This is a quick filter: it drops the checks that need a literal which `text` lacks.
+        """
         covering = self.judging(STATE, FILE_CHANGE).covering(path)
-        if path.endswith(".ipynb"):  # its code is JSON-escaped, so a search for literals could miss it
+        if path.endswith(
+            ".ipynb"
+        ):  # a notebook's code is JSON-escaped, so a search for literals could miss it
             return covering
-        text = text.replace("\r\n", "\n").replace("\r", "\n")  # as the checks see it
+        text = text.replace("\r\n", "\n").replace("\r", "\n")  # checks see only "\n" line endings
         return [check for check in covering if check.may_match(text)]
 
     def _suffix_group(self, suffix: str) -> _SuffixGroup:

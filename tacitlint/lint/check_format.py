@@ -105,7 +105,8 @@ def compile_table(file: str, table: Table) -> Check:
         compiled = kind.compile(kind_values)
     kind.validate_paths(compiled.spec, values["paths"])
     branch_globs.validate(values["branches"])
-    if kind.needs_examples and kind.key_that_waives_examples not in table[kind_name]:
+    examples_are_optional = not kind.needs_examples or kind.key_that_waives_examples in table[kind_name]
+    if not examples_are_optional:
         _require_examples(values)
 
     # `needs` are literals that a text must hold to match. The rarest go first, to rule a text out soonest.
@@ -132,7 +133,10 @@ def compile_table(file: str, table: Table) -> Check:
 
 
 def _reject_misplaced_keys(table: Table) -> None:
-    """Raise a UserError for a top-level key written below the kind's header, where TOML puts it in that table."""
+    """Raise a UserError for a top-level key, such as `message`, written below a header such as `[grep]`.
+
+    The mistake is easy to make: TOML puts every key below a header into that header's table.
+    """
     for name in kinds.named_in(table):
         if isinstance(table[name], dict) and (misplaced := table[name].keys() & KEYS.keys()):
             raise UserError(f"`{min(misplaced)}` stands under `[{name}]`. Move it above that line.")

@@ -15,8 +15,9 @@ SUFFIX = ".toml"
 class ChecksFolder:
     """What a project's checks folder holds, at any depth. Every path is from the project's root.
 
-    Hidden files and folders are left out. A link is followed if it stays inside the project. One that leads
-    outside raises a UserError if it is the checks folder or a check file, and goes in `link_problems` if a subfolder.
+    Hidden files and folders are left out. A symlink is followed only if it stays inside the project. If the
+    checks folder or a check file links to the outside, a UserError is raised. If a subfolder does, the problem
+    is added to `link_problems`.
     """
 
     def __init__(self, project: Project) -> None:
@@ -32,14 +33,14 @@ class ChecksFolder:
             self._read_top_folder(project.checks_folder)
 
     def _read_top_folder(self, folder: str) -> None:
-        path = self._project.path(folder)  # raises if it leads outside
+        path = self._project.path(folder)  # raises if the folder is a link to outside the project
         if os.path.isdir(path):
             self._read_folder(folder)
-        elif not os.path.exists(path):  # the name is there, but leads nowhere
+        elif not os.path.exists(path):  # a link whose target is missing
             self._add_broken_link(folder)
 
     def _read_folder(self, folder: str) -> None:
-        """Add a folder and its files to the lists, and then its subfolders."""
+        """Record a folder and its files, and then read its subfolders."""
         real_path = os.path.realpath(os.path.join(self._project.root, folder))
         if real_path in self._real_folders:  # a link has led to the same folder again
             return
@@ -63,13 +64,14 @@ class ChecksFolder:
             self._read_subfolder(subfolder, parent_real_path=real_path)
 
     def _read_subfolder(self, folder: str, parent_real_path: str) -> None:
+        """Read a subfolder, unless it links to outside the project or to a folder that contains the link."""
         try:
             real_path = os.path.realpath(self._project.path(folder))
         except UserError as error:  # a link leads outside
             self.link_problems.append(str(error))
             return
-        is_link_upwards = relative_to(root=real_path, path=parent_real_path) is not None
-        if is_link_upwards:  # through `..`, every TOML file of the project would count as a check
+        links_to_ancestor = relative_to(root=real_path, path=parent_real_path) is not None
+        if links_to_ancestor:  # following a link to the root would make every TOML file a check
             return
         self._read_folder(folder)
 
@@ -79,11 +81,14 @@ class ChecksFolder:
                 self._project.path(name)  # raises if the link leads outside
                 self._add_link_target(name)
             self.check_files[name] = entry
-        elif not entry.is_symlink():  # a link may lead outside, where nothing is to be read
+        elif not entry.is_symlink():  # a link is skipped, since it may lead outside the project
             self.other_files[name] = entry
 
     def _add_link_target(self, name: str) -> None:
-        """Add a file's or folder's real path to `link_targets`, unless the checks folder or a target holds it."""
+        """If a link puts a file or folder outside the checks folder, add its real path to `link_targets`.
+
+        Nothing is added for a path that lies within one of the targets already listed.
+        """
         # `relative` resolves links. It gives None only for a path outside the project.
         real_name = self._project.relative(os.path.join(self._project.root, name)) or name
         places = [self._project.checks_folder, *self.link_targets]
@@ -135,7 +140,7 @@ def listing(project: Project) -> dict[str, os.DirEntry[str]]:
 
 
 def files_by_id(project: Project) -> dict[str, str]:
-    """Return each check's file. Of two files with one id, the first counts."""
+    """Return each check's file by id. If two files have the same id, the first in `listing` is used."""
     by_id: dict[str, str] = {}
     for file in listing(project):
         by_id.setdefault(id_of(file), file)

@@ -1,4 +1,8 @@
-"""The engine. Every gate hands it changes, whole files, a command or commit messages, and gets a verdict."""
+"""The engine. Every gate hands it changes, whole files, a command or commit messages, and gets a verdict.
+
+A *gate* is a point at which checks run, such as an agent's edit or a commit. A *finding* is a place that breaks
+a check. A *problem* is a message that something could not be checked.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
@@ -29,7 +33,8 @@ class FileText(NamedTuple):
     path: str
     text: str
     checks: list[Check]
-    text_before: str = ""  # for the text after a change; it tells which findings need no corrected line
+    # The file before the change, if there is one. Findings on unchanged lines then need no preview of their fix.
+    text_before: str = ""
 
 
 class _Version(NamedTuple):
@@ -52,24 +57,24 @@ class Engine:
         self.progress = progress
 
     def judge(self, checks: CheckSet, changes: Iterable[Change], skipped: Collection[str] = ()) -> Verdict:
-        """Return the findings that a change introduces. Those of the `skipped` checks count as waived.
+        """Return the findings that a change introduces. Findings of the `skipped` checks count as waived.
 
-        `changes` usually holds one change. Several lead to the same files from different starts, such as the
-        parents of a merge, or the texts before one edit and before a whole session. A finding is then new only
-        if it is new in every one of them, so the later ones are asked for only while some finding is left.
+        `changes` usually holds one change. If it holds several, they compare the same new texts with different
+        old texts: for example, with each parent of a merge. A finding is reported only if it is new in every
+        change. The iterable is read lazily, and no further once no finding is left.
         """
         remaining_changes = iter(changes)
         first = next(remaining_changes)
-        # A commit, a push or an agent's turn is whole. A single edit is not, since more edits may follow, so
-        # the checks on a whole change must wait.
+        # A commit, a push or an agent's turn is a whole change. A single edit is not, since more edits may
+        # follow, so the WHOLE_CHANGE checks do not run on an edit.
         runnable = checks.about_files() if first.is_whole else checks.judging(STATE, FILE_CHANGE)
         result = self._judge_change(runnable, first, skipped)
         while result.findings and (change := next(remaining_changes, None)):
             ids_with_findings = sorted({finding.check for finding in result.findings})
             checks_left = runnable.named(ids_with_findings)
-            # `_may_clear_findings` knows only the checks that run on a single edit.
-            if first.is_whole or _may_clear_findings(checks_left, change):
-                result = _in_common(result, self._judge_change(checks_left, change, skipped))
+            if not first.is_whole and not _may_have_old_findings(checks_left, change):
+                continue  # every finding is new in this change too, so there is no need to run the checks
+            result = _keep_common_findings(result, self._judge_change(checks_left, change, skipped))
         covered = [file for file in first.files if runnable.covering(file.path)]
         return _verdict(result, runnable, skipped, covered_files=len(covered))
 
@@ -81,11 +86,11 @@ class Engine:
         skipped: Collection[str] = (),
         cache_name: str = "",
     ) -> Verdict:
-        """Return every finding in whole files. Those of the `skipped` checks count as waived.
+        """Return every finding in whole files. Findings of the `skipped` checks count as waived.
 
-        With a `cache_name`, the results are stored under it, and unchanged files are not read again.
+        With a `cache_name`, the results are cached under that name, and unchanged files are not read again.
         """
-        runnable = checks.judging(STATE)  # the others need a change or a command
+        runnable = checks.judging(STATE)  # the other checks need a change, a command or a message
         cache = ResultCache(root, runnable, cache_name) if cache_name else None
         results, uncached = [], []
         for path in filter(runnable.covering, paths):
@@ -111,15 +116,18 @@ class Engine:
         return verdict._replace(checks_not_run=len(checks.checks) - len(runnable.checks))
 
     def check_text(self, checks: Sequence[Check], path: str, text: str) -> Result:
-        """Run checks on one file's text. The result has the waived findings too, and a crash fails every check."""
+        """Run checks on one file's text, and return all their findings, including the waived ones.
+
+        If the worker crashes, the result has a problem instead, and lists every check as failed.
+        """
         if not checks:  # saves starting a worker
             return Result(findings=[], problems=[])
-        # Unlike a lambda, this can be sent to a `ResidentWorker`.
+        # The runner may pickle the work for a long-lived worker, and a lambda cannot be pickled.
         work = partial(Checker().check_file, path, checks=checks)
         return Result.from_outcome(self._outcome_of(work, text), path, checks)
 
     def check_texts(self, texts: Sequence[FileText]) -> Iterator[tuple[int, Result]]:
-        """Yield the index of each text with all that its checks find in it, in any order."""
+        """Run each text's checks on that text. Yield pairs of an index into `texts` and a result, in any order."""
         checker = _checker_for((check for file in texts for check in file.checks), len(texts))
         outcomes = self.runner(
             lambda file: checker.check_file(file.path, file.text, file.checks, file.text_before), texts
@@ -193,14 +201,14 @@ class Engine:
     def _judge_change(self, checks: CheckSet, change: Change, skipped: Collection[str]) -> Result:
         """Return what is newly wrong in the changed files, and what is wrong with the change itself."""
         in_files = self._new_in_files(checks.judging(STATE), change, skipped)
-        about_change = self._about_change(checks.judging(FILE_CHANGE, WHOLE_CHANGE), change)
+        about_change = self._run_change_checks(checks.judging(FILE_CHANGE, WHOLE_CHANGE), change)
         return Result.total([in_files, about_change])
 
     def _new_in_files(self, checks: CheckSet, change: Change, skipped: Collection[str]) -> Result:
         """Run checks on each file before and after the change, and return the findings that are new.
 
-        If a check could not run on the text before, its findings may be old. They become a problem instead,
-        unless they are waived or their check is `skipped`.
+        If a check could not run on a file's old text, its findings in that file may be old. Each of them is
+        reported as a problem rather than a finding, unless it is waived or its check is `skipped`.
         """
         versions = [version for file in change.files for version in _versions(file, checks)]
         findings_by_file = {file: new_findings.Sides(before=[], after=[]) for file in change.files}
@@ -215,15 +223,15 @@ class Engine:
                 failed_before.update((check_id, version.file.path) for check_id in result.failed_checks)
 
         new = []
+        unknown_age_results = []
         for finding in new_findings.new_findings(findings_by_file):
             is_excused = finding.is_waived or finding.check in skipped
             if (finding.check, finding.path) in failed_before and not is_excused:
-                results_after.append(
-                    Result([], [unknown_age_problem(finding)], failed_checks=[finding.check])
-                )
+                problem = unknown_age_problem(finding)
+                unknown_age_results.append(Result([], [problem], failed_checks=[finding.check]))
             else:
                 new.append(finding)
-        return Result.total(results_after)._replace(findings=new)
+        return Result.total([*results_after, *unknown_age_results])._replace(findings=new)
 
     def _check_versions(self, versions: list[_Version]) -> Iterator[tuple[_Version, Result]]:
         """Yield each version with its result, in any order."""
@@ -232,9 +240,10 @@ class Engine:
             yield versions[index], result
 
     def _check_after_then_before(self, versions: list[_Version]) -> Iterator[tuple[_Version, Result]]:
-        """Like `_check_versions`, but run on the texts before only the checks that found something afterwards.
+        """Yield versions with their results: first the texts after the change, then the texts before it.
 
-        Those run on every file, since their findings may have moved from any.
+        To save time, a check runs on the old texts only if it found something in a new text. It then runs on
+        all the old texts that it covers, since the flagged code may have moved from another file.
         """
         ids_with_findings: set[str] = set()
         for version, result in self._check_versions([version for version in versions if version.is_after]):
@@ -243,16 +252,16 @@ class Engine:
         before = [version.with_only(ids_with_findings) for version in versions if not version.is_after]
         yield from self._check_versions([version for version in before if version.content.checks])
 
-    def _about_change(self, checks: CheckSet, change: Change) -> Result:
-        """Run the checks that judge the change itself. Their findings are all new, so none is paired with old ones."""
+    def _run_change_checks(self, checks: CheckSet, change: Change) -> Result:
+        """Run the checks that judge the change itself, such as a ban on editing a file. All their findings are new."""
         checker = Checker()
         without_exempt = change._replace(
             files=[file for file in change.files if not checks.exempts(file.path)]
         )
 
         def work(check: Check) -> Result:
-            # A partner is a file that must change along with another, as in `[cochange]`. It counts as
-            # changed even if it is exempt.
+            # A partner is a file that must change along with another, as in `[cochange]`. The check has to
+            # see that the partner changed, even if the partner is exempt.
             sees_exempt_files = kinds.get(check.kind).has_partners
             return checker.check_change(check, change if sees_exempt_files else without_exempt)
 
@@ -268,7 +277,7 @@ class Engine:
 
 
 def _checker_for(checks: Iterable[Check], file_count: int) -> Checker:
-    """Return a checker that is to run some of the checks on each of so many files."""
+    """Return a checker for a run on `file_count` files. For many files, it indexes the checks' literals."""
     if file_count < _MIN_FILES_FOR_INDEX:
         return Checker()
     from tacitlint.lint.literal_index import LiteralIndex  # noqa: PLC0415 (a hook seldom has so many files)
@@ -276,10 +285,16 @@ def _checker_for(checks: Iterable[Check], file_count: int) -> Checker:
     return Checker(LiteralIndex(checks))
 
 
-def _may_clear_findings(checks: CheckSet, change: Change) -> bool:
-    """Return False only if every finding after the change is new, since the texts before it can have none."""
-    if checks.judging(FILE_CHANGE).checks:
+def _may_have_old_findings(checks: CheckSet, change: Change) -> bool:
+    """Return False only if a quick search shows that the checks can find nothing in the texts before the change.
+
+    Use it only for a single edit: it ignores WHOLE_CHANGE checks.
+    """
+    if checks.judging(
+        FILE_CHANGE
+    ).checks:  # these judge the change itself, so searching a text proves nothing
         return True
+    # A stand-in is a marker in place of a text that could not be read, so it cannot be searched.
     return any(
         is_stand_in(file.before) or checks.may_match_edit(file.former_path, file.before)
         for file in change.files
@@ -306,10 +321,11 @@ def unknown_age_problem(finding: Finding) -> str:
     )
 
 
-def _in_common(first: Result, second: Result) -> Result:
-    """Return the first result, keeping only the findings that the second has too, and adding its problems."""
+def _keep_common_findings(first: Result, second: Result) -> Result:
+    """Return the findings of `first` that `second` also has, with the problems and failed checks of both."""
     places = {finding.place for finding in second.findings}
     findings = [finding for finding in first.findings if finding.place in places]
+    # Both results are about the same files, so their counts of binary files are not added up.
     return Result.total([first, second])._replace(findings=findings, binary_files=first.binary_files)
 
 

@@ -1,4 +1,9 @@
-"""Prove a check by its examples: it must catch each bad one and pass each good one."""
+"""Prove a check by its examples: it must catch each bad one and pass each good one.
+
+An example is a string or a table. A string is a file's text, a command, a commit's message or a path, depending
+on what the check judges. A table describes a change: it maps each path to a new file's text, or to
+`{before, after}`. A file's text has no path to tell its language, so it is tried in each language that may apply.
+"""
 
 import re
 from typing import Any, NamedTuple
@@ -30,9 +35,12 @@ class ExampleFile(NamedTuple):
 
 @workers.batched
 def failures(check: Check) -> list[str]:
-    """Return each way in which a check fails its examples, as a phrase such as "misses its bad example `x`"."""
+    """Return each way in which a check fails its examples, as a phrase such as "misses its bad example `x`".
+
+    If the check judges every example correctly, its `fix` is tested too, on the bad examples.
+    """
     good_examples = list(check.good)
-    # A check that can stop an agent must also pass what it once blocked wrongly.
+    # A check that can stop an agent must also pass `must_spare`, its past false positives.
     if check.severity.is_enforced:
         good_examples += check.must_spare
     try:
@@ -50,13 +58,13 @@ def failures(check: Check) -> list[str]:
 
 @workers.batched
 def catches(check: Check, example: Example) -> bool:
-    """True if the check flags the example in at least one of the languages that it may be in.
+    """True if the check flags the example in at least one of the languages that the example is tried in.
 
-    A path stands for a new file, or else for an edit of that file.
+    An example that is a path is tried as a new file. A FILE_CHANGE check also gets it as an edit of that file.
     """
     if any(_flagged_by_language(check, example)):
         return True
-    if isinstance(example, str) and check.judges == FILE_CHANGE:  # it is a path
+    if isinstance(example, str) and check.judges == FILE_CHANGE:  # the example is a path
         return _flags_files(check, {example: {"before": "old", "after": "new"}})
     return False
 
@@ -76,7 +84,7 @@ def passes(check: Check, example: Example) -> bool:
 
 @workers.batched
 def flagged_files(check: Check, example: Example) -> list[ExampleFile]:
-    """Return the files that an example stands for, and in which the check finds something."""
+    """Turn an example into files, and return those that the check flags when each is added on its own."""
     if isinstance(example, str):
         check = check.without_scope()  # the files get made-up names, which `paths` may not cover
         candidates = _as_files(check, example)
@@ -121,7 +129,7 @@ def _why_not_fixed(check: Check, file: ExampleFile) -> str | None:
 
 
 def _flagged_by_language(check: Check, example: Example) -> list[bool]:
-    """Return whether the check flags the example, for each language that it may be in.
+    """Return whether the check flags the example, for each language that the example is tried in.
 
     There is just one answer if the example is a table of files, a command, a message or a path.
     """
@@ -148,7 +156,8 @@ def _flags_command(check: Check, line: str) -> bool:
     """True if the check flags a shell line."""
     verdict = Engine().judge_command(CheckSet([check]), line)
     shell_line = Source.of_command(line).shell_line
-    # An example may be prose, so its syntax errors are ignored. Being too long or too deep to read is not.
+    # An example may be prose, so its shell syntax errors are ignored. A line that is too long or too deeply
+    # nested to parse is still reported.
     if not shell_line.exceeds_limit:
         other_problems = [problem for problem in verdict.problems if problem not in shell_line.problems]
         verdict = verdict._replace(problems=other_problems)
@@ -158,7 +167,8 @@ def _flags_command(check: Check, line: str) -> bool:
 def _flags_files(check: Check, texts_by_path: dict[str, Any]) -> bool:
     """True if the check flags the change that an example's table describes."""
     change = _as_change(texts_by_path)
-    if check.judges == FILE_CHANGE:  # such a check must work on an agent's single edit, which has no `tree`
+    if check.judges == FILE_CHANGE:
+        # Such a check must work on an agent's single edit, where it cannot see the repository's other files.
         change = change._replace(tree=None)
     return _has_findings(Engine().judge(CheckSet([check]), [change]))
 
@@ -192,15 +202,15 @@ def _as_files(check: Check, text: str) -> list[ExampleFile]:
     kind = kinds.get(check.kind)
     if not kind.depends_on_language(check):
         return [ExampleFile("example", text)]
-    if check.is_verbatim:
+    if check.is_verbatim:  # a rule imported from another tool, whose examples are already whole files
         return [ExampleFile(f"example{check.suffixes[0]}", text)]
-    suffixes = _suffix_by_grammar(check)
-    as_written = [ExampleFile(f"example{suffix}", text) for suffix in suffixes.values()]
+    suffix_by_grammar = _suffix_by_grammar(check)
+    as_written = [ExampleFile(f"example{suffix}", text) for suffix in suffix_by_grammar.values()]
     if not kind.matches_syntax:  # add no code around it, as a regex may be anchored to the file's start
         return as_written
     # Completing a fragment parses it, so the engine does it in a worker process.
     completed = Engine().run_in_worker(
-        lambda text: _completed_files(text, suffixes), text, subject="the example"
+        lambda text: _completed_files(text, suffix_by_grammar), text, subject="the example"
     )
     return completed or as_written  # a fragment that parses in no language is tried as it is
 

@@ -1,4 +1,8 @@
-"""Turn a kind's hits into findings, with their position, identity and waiver."""
+"""Turn hits into findings.
+
+A *hit* is a range of characters that a check matched. A finding adds the line and column, the *waiver* (a comment
+that turns the check off for a line) and the *identity* (the code by which it is recognised after a change).
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -24,7 +28,8 @@ def from_hits(check: Check, source: Source, hits: Iterable[Hit], text_before: st
     """Return a finding for each distinct hit, in the order of the text.
 
     A waived hit gives a finding that is marked as waived. A hit inside the waiver comment itself gives none.
-    `text_before` is the file before a change, if it is known. Findings that are old get no corrected line.
+    `text_before` is the file before a change, if known. It only saves time: a finding on an unchanged line may
+    then lack `corrected`, the preview of the line after the fix.
     """
     distinct_hits = sorted(
         dict.fromkeys(hits), key=lambda hit: (hit.start, hit.end, hit.detail, hit.is_identified_by_line)
@@ -41,7 +46,7 @@ def from_hits(check: Check, source: Source, hits: Iterable[Hit], text_before: st
 
 
 def unwaived_fixes(check: Check, source: Source, hits: Sequence[Hit]) -> list[Replacement]:
-    """Return the fixes of the hits that are findings, and that no comment waives."""
+    """Return the hits' fixes, except for hits that are waived or that lie inside a waiver comment."""
     if not hits:  # saves parsing the file for its waivers
         return []
     check_waivers = _waivers_of_check(check, source)
@@ -49,16 +54,15 @@ def unwaived_fixes(check: Check, source: Source, hits: Sequence[Hit]) -> list[Re
     for hit in hits:
         if hit.fix is None or _is_inside_waiver(hit, check_waivers):
             continue
-        waiver = _waiver_of(
-            hit, source.position(hit.start).line, source.position(hit.end).line, check_waivers
-        )
+        start, end = source.position(hit.start), source.position(hit.end)
+        waiver = _waiver_of(hit, start.line, end.line, check_waivers)
         if waiver is None or not waiver.reason:  # a waiver with no reason waives nothing
             fixes.append(hit.fix)
     return fixes
 
 
 def without_layout(code: str) -> str:
-    """Return code without what a formatter may change: white space, quote style, brackets and separators."""
+    """Return code without what a formatter may change: white space, quote style, and any of `,;()\\`."""
     return "".join(code.split()).translate(_WITHOUT_LAYOUT)
 
 
@@ -67,7 +71,7 @@ def _waivers_of_check(check: Check, source: Source) -> list[Waiver]:
 
 
 def _is_inside_waiver(hit: Hit, check_waivers: list[Waiver]) -> bool:
-    """True if the hit is inside a waiver comment. It is ignored, as the reason may name the banned thing."""
+    """True if the hit is inside a waiver comment. Such hits are ignored: the reason may quote banned code."""
     # A hit about the whole file is the empty range at 0. It is not inside a waiver that starts the file.
     return hit.end > 0 and any(waiver.start <= hit.start < waiver.end for waiver in check_waivers)
 
@@ -101,14 +105,15 @@ def _finding(
 
 
 def _waiver_of(hit: Hit, first_line: int, last_line: int, check_waivers: list[Waiver]) -> Waiver | None:
-    """Return the first waiver that applies to a hit. Any waiver applies to a hit about the whole file.
+    """Return the first waiver that applies to a hit, or None.
 
-    For any other hit, it must waive the hit's first line, or follow the code on the hit's last line, where a
-    formatter that wraps a call leaves the comment.
+    A waiver applies if it targets the hit's first line. It also applies if it is a trailing comment on the hit's
+    last line, which is where a formatter moves the comment when it wraps a call. If the hit is about the whole
+    file, any waiver applies.
     """
     for waiver in check_waivers:
-        follows_code = waiver.target == waiver.line  # only then is the line that it waives its own
-        trails_last_line = follows_code and waiver.line == last_line
+        is_trailing_comment = waiver.target == waiver.line  # a waiver on its own line targets a later line
+        trails_last_line = is_trailing_comment and waiver.line == last_line
         if hit.is_whole_file or waiver.target == first_line or trails_last_line:
             return waiver
     return None
@@ -117,7 +122,8 @@ def _waiver_of(hit: Hit, first_line: int, last_line: int, check_waivers: list[Wa
 def _identity(source: Source, hit: Hit, first_line: int, last_line: int) -> str:
     """Return the code by which a finding is recognised after a change, without its layout.
 
-    This is the hit's text, or its whole line if the text alone may be an ambiguous word.
+    This is normally the hit's text. If that may be a mere word, too common to tell findings apart, the rest of
+    the hit's lines is included, up to `_IDENTITY_REACH` characters on each side.
     """
     start, end = hit.start, hit.end
     if hit.is_identified_by_line:

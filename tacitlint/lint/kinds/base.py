@@ -45,14 +45,15 @@ class Hit(NamedTuple):
     start: int = 0
     end: int = 0
     detail: str = ""
-    # True if it may be a mere word, so its whole line is needed to identify it.
+    # True if the matched text may be a mere word, so that the whole line is needed to tell hits apart.
     is_identified_by_line: bool = False
     fix: Replacement | None = None
-    message: str = ""  # if it is not the check's own, as when that has metavariables
+    message: str = ""  # overrides the check's message, for example to fill in its metavariables
 
     @property
     def is_whole_file(self) -> bool:
-        """True for the empty range at 0, unless it is a regex's empty match there, which belongs to line 1."""
+        """True if the hit is about the file as a whole, which is written as the empty range at 0."""
+        # A regex can match the empty range at 0 too. Such a hit is identified by its line, and is about line 1.
         return self.end == 0 and not self.is_identified_by_line
 
 
@@ -66,14 +67,14 @@ class Kind(Protocol):
     default_severity: Severity = Severity.ERROR
     # Whether a check must have `bad` and `good` examples.
     needs_examples: bool = True
-    # A key of its table with which a check needs none after all.
+    # A key of the kind's table that makes the examples optional for a check that sets it.
     key_that_waives_examples: str | None = None
     # Whether the kind judges commands. If so, `compile` returns `judges=COMMAND`, and a check is scoped by
     # the key `within` instead of `paths`.
     is_about_commands: bool = False
     # Whether it matches syntax trees. If so, an example that is a fragment is wrapped in code to parse.
     matches_syntax: bool = False
-    # Whether a finding is about what a file lacks, not about something that stands in it.
+    # Whether a finding is about what a file lacks, not about something that the file contains.
     finds_absence: bool = False
     # Whether `paths` may name files that should not exist. If so, a missing folder in `paths` is not a mistake.
     may_forbid_paths: bool = False
@@ -95,7 +96,7 @@ class Kind(Protocol):
         return
 
     def depends_on_language(self, check: Check) -> bool:
-        """True if it matters in which language the check reads an example."""
+        """True if the check's result on an example depends on which language the example is read as."""
         return bool(check.grammars)
 
     def find_in_source(self, check: Check, source: Source) -> Iterable[Hit]:
