@@ -153,7 +153,7 @@ def _is_between_jsx_tags(source: Source, offset: int) -> bool:
 def _may_be_a_comment(source: Source, offset: int, comment: str) -> bool:
     """Guess, without parsing, whether `comment` would be read as a comment if it were inserted at `offset`.
 
-    It would not be inside a string, an HTML tag or a markdown table, for example.
+    For example, return False if `offset` is inside a string, an HTML tag or a markdown table.
     """
     before = source.text[:offset]
     if source.grammar == "markdown":

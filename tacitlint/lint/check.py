@@ -229,9 +229,7 @@ class CheckSet:
         This is a quick filter: it drops the checks that need a literal which `text` lacks.
         """
         covering = self.judging(STATE, FILE_CHANGE).covering(path)
-        if path.endswith(
-            ".ipynb"
-        ):  # a notebook's code is JSON-escaped, so a search for literals could miss it
+        if path.endswith(".ipynb"):  # a notebook's code is JSON-escaped, so the search could miss a literal
             return covering
         text = text.replace("\r\n", "\n").replace("\r", "\n")  # checks see only "\n" line endings
         return [check for check in covering if check.may_match(text)]

@@ -61,7 +61,7 @@ class Engine:
 
         `changes` usually holds one change. If it holds several, they compare the same new texts with different
         old texts: for example, with each parent of a merge. A finding is reported only if it is new in every
-        change. The iterable is read lazily, and no further once no finding is left.
+        change. The next change is read from the iterable only while some finding is left.
         """
         remaining_changes = iter(changes)
         first = next(remaining_changes)
@@ -290,9 +290,7 @@ def _may_have_old_findings(checks: CheckSet, change: Change) -> bool:
 
     Use it only for a single edit: it ignores WHOLE_CHANGE checks.
     """
-    if checks.judging(
-        FILE_CHANGE
-    ).checks:  # these judge the change itself, so searching a text proves nothing
+    if checks.judging(FILE_CHANGE).checks:  # these judge the change itself, so a search proves nothing
         return True
     # A stand-in is a marker in place of a text that could not be read, so it cannot be searched.
     return any(
