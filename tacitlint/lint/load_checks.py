@@ -1,4 +1,8 @@
-"""Load a project's checks. Each is compiled and tested on its examples ("proven") once, and then cached."""
+"""Load a project's checks. Each is compiled and tested on its examples ("proven") once, and then cached.
+
+A "plain" check is a `Check` as a dict of built-in types, which the cache can store. A "problem" is a message for
+the user about a check that does not load, or does not run as intended.
+"""
 
 import os
 from typing import Any, NamedTuple
@@ -26,26 +30,27 @@ def load(project: Project, with_reminders: bool = False) -> CheckSet:
 
 
 def for_gates(checks: CheckSet, with_reminders: bool = False) -> CheckSet:
-    """Return what `load` would, from the result of `load_all`."""
+    """Return the checks that are not `off`. Reminders are left out unless `with_reminders` is set."""
     running = [check for check in checks.checks if check.severity.runs]
     return checks.with_checks(check for check in running if with_reminders or not check.severity.reminds)
 
 
 def load_reminders(project: Project) -> CheckSet:
-    """Return the checks whose severity is `reminder`, without the problems, which `load` reports."""
+    """Return the checks whose severity is `reminder`. Problems are left out, since `load` reports them."""
     return reminders_among(load_all(project))
 
 
 def reminders_among(checks: CheckSet) -> CheckSet:
-    """Return what `load_reminders` would, from the result of `load_all`."""
+    """Return the checks whose severity is `reminder`, as a set with no problems."""
     return CheckSet((check for check in checks.checks if check.severity.reminds), checks.exempt)
 
 
 def load_all(project: Project) -> CheckSet:
     """Return a project's checks, whatever their severity, with the overrides applied.
 
-    A check that is broken or out of reach is reported in `CheckSet.problems`, and the others still run.
-    Raise a UserError if the checks folder or a check file is a link that leads out of the project.
+    A check that is broken, or missing as in a sparse checkout, is reported in `CheckSet.problems`, and the
+    others still run. Raise a UserError if the checks folder or a check file is a link that leads out of the
+    project.
     """
     folder = ChecksFolder(project)
     plain_checks, problems = _load_cached(project, folder.check_files)
@@ -55,8 +60,8 @@ def load_all(project: Project) -> CheckSet:
 
 
 def load_as_written(project: Project) -> list[Check]:
-    """Return the checks that load, as their files have them. This is for code that rewrites those files."""
-    plain_checks, _problems = _prove_changed_files(project, overrides_by_id={})
+    """Return the checks that load, without applying overrides. This is for code that rewrites check files."""
+    plain_checks, _problems = _load_proven(project, overrides_by_id={})
     return [Check.from_plain(fields) for fields in plain_checks]
 
 
@@ -124,23 +129,27 @@ def _exempt_files(project: Project, folder: ChecksFolder) -> globs.Scope:
 def _load_cached(
     project: Project, check_files: dict[str, os.DirEntry[str]]
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """Return the checks in built-in types, and their problems. If no file has changed, none is read."""
+    """Return the plain checks with their overrides applied, and the problems.
+
+    The result is cached, so no check file is read while the files and the overrides stay the same.
+    """
     cache_name = f"check set {project.root}"
-    # A stamp changes whenever its file does. It is None if the file is so fresh that another write might
-    # leave the stamp the same.
+    # A stamp is a value that changes whenever its file does. The stamp is None if the file is so fresh that
+    # another write might go unnoticed.
     stamps = {path: files.reliable_stamp(file.stat()) for path, file in check_files.items()}
-    sources = (stamps, project.settings.overrides, project.settings.override_problems)
-    cached_sources, cached_checks = cache.load(cache_name) or (None, [])
-    if cached_sources == sources:
+    inputs = (stamps, project.settings.overrides, project.settings.override_problems)
+    cached_inputs, cached_checks = cache.load(cache_name) or (None, [])
+    if cached_inputs == inputs:
         return cached_checks, []
-    proven_checks, problems = _prove_changed_files(project, project.settings.overrides)
-    checks, unapplied = _with_overridden_paths(
+    proven_checks, problems = _load_proven(project, project.settings.overrides)
+    checks, unapplied_overrides = _with_overridden_paths(
         project, [Check.from_plain(fields) for fields in proven_checks]
     )
     plain_checks = [check.to_plain() for check in checks]
-    problems += unapplied
-    if not problems and all(stamps.values()):  # problems are not stored here, so a later load would lose them
-        cache.store(cache_name, (sources, plain_checks))
+    problems += unapplied_overrides
+    # This cache holds no problems, so a result that has some is not stored: the next load must report them too.
+    if not problems and all(stamps.values()):
+        cache.store(cache_name, (inputs, plain_checks))
     return plain_checks, problems
 
 
@@ -157,31 +166,31 @@ def _with_overridden_paths(project: Project, checks: list[Check]) -> tuple[list[
     return scoped, problems
 
 
-def _prove_changed_files(
+def _load_proven(
     project: Project, overrides_by_id: dict[str, Override]
 ) -> tuple[list[dict[str, Any]], list[str]]:
-    """Return the checks in built-in types, each at its override's severity, and their problems.
+    """Read every check file. Return the plain checks, each at its override's severity, and the problems.
 
-    A file is proven only if no worktree or clone has had the same bytes at the same path.
+    Only the files that have no cached proof are proven now. All worktrees and clones share that cache.
     """
     jobs = [(file, overrides_by_id.get(check_id, {})) for check_id, file in read_by_id(project).items()]
-    outcomes = {file: cache.load_memo(_PROVEN, _sources(file, override)) for file, override in jobs}
+    outcomes = {file: cache.load_memo(_PROVEN, _proof_inputs(file, override)) for file, override in jobs}
     if unproven := [(file, override) for file, override in jobs if outcomes[file] is None]:
         outcomes |= _prove_and_cache(unproven)
     plain_checks = []
     problems = duplicate_id_problems(project)
-    for outcome in outcomes.values():
+    for outcome in outcomes.values():  # each is an error, or a plain check with its problems
         if isinstance(outcome, UserError):
             problems.append(str(outcome))
         else:
-            plain_check, its_problems = outcome
+            plain_check, check_problems = outcome
             plain_checks.append(plain_check)
-            problems += its_problems
+            problems += check_problems
     return plain_checks, problems
 
 
 def _prove_and_cache(jobs: list[tuple[CheckFile, Override]]) -> dict[CheckFile, object]:
-    """Return each file's proven check, or the UserError that says why it does not load."""
+    """Prove the files, and cache the proofs. Return for each file a `proofs.ProvenCheck` or a UserError."""
     from tacitlint.lint import proofs  # noqa: PLC0415 (it loads the parsers)
 
     outcomes: dict[CheckFile, object] = {}
@@ -190,10 +199,10 @@ def _prove_and_cache(jobs: list[tuple[CheckFile, Override]]) -> dict[CheckFile, 
         outcomes[file] = outcome
         # An error is not cached, because the remedy may leave the file unchanged, as installing a grammar does.
         if not isinstance(outcome, UserError):
-            cache.store_memo(_PROVEN, _sources(file, override), outcome)
+            cache.store_memo(_PROVEN, _proof_inputs(file, override), outcome)
     return outcomes
 
 
-def _sources(file: CheckFile, override: Override) -> object:
-    """Return all that a proof depends on."""
+def _proof_inputs(file: CheckFile, override: Override) -> object:
+    """Return what a proof depends on, and is cached by: the file's path and bytes, and the override's severity."""
     return *file, override.get("severity")

@@ -1,6 +1,7 @@
 """Decide which findings of a change are new.
 
-Findings after the change are paired with findings from before it. Those left without a pair are new.
+Each finding from after the change is paired, if possible, with an "old" finding from before the change. Those
+left without a pair are new. Code is "rewrapped" if its lines were split or joined.
 """
 
 from collections import Counter
@@ -32,7 +33,11 @@ class Sides(NamedTuple):
 
 
 class _Block(NamedTuple):
-    """One unchanged line of a diff, or one hunk of changed lines. It is equal before and after the change."""
+    """One unchanged line of a diff, or one hunk of changed lines.
+
+    A block is located by the number of unchanged lines above it. Unlike a line number, that count is the same
+    before and after the change.
+    """
 
     path: str
     unchanged_lines_above: int
@@ -58,7 +63,8 @@ class _Diffs:
 
     def pair_in_blocks(self, findings: Sides, key: _Key) -> Sides:
         """Return what is left after pairing the findings that have the same key and are in the same block."""
-        # The two defaults differ, so that findings in files without a diff are never paired.
+        # A finding in a file that was not diffed has no block. It gets "before" or "after" instead, and since
+        # those differ, it is never paired.
         return _unpaired(
             findings,
             key_before=lambda finding: (key(finding), self._before.get(finding, "before")),
@@ -69,7 +75,7 @@ class _Diffs:
 def new_findings(findings_by_file: Mapping[FileChange, Sides]) -> list[Finding]:
     """Return the findings after a change that have no counterpart before it.
 
-    The surest pairs are made first:
+    Pairs are made in four steps, from the most certain to the least:
     1. the same code in the same file;
     2. the same code in another file, so it was moved;
     3. the same check in the same hunk, so the line was edited;
@@ -102,13 +108,15 @@ def _movable_code(finding: Finding) -> Hashable:
 def _pair_within_file(file: FileChange, findings: Sides, diffs: _Diffs) -> Sides:
     """Return what is left of one file's findings after pairing those with the same code.
 
-    If some seem new and the file had findings before, the file is also added to `diffs`.
+    If the file had findings before the change, and some of those after it find no pair, the file is also
+    added to `diffs`.
     """
     rest = _unpaired(findings, key_before=_code, key_after=_code)
     needs_diff = bool(rest.after and findings.before)
     if not needs_diff:
         return rest
-    # Only the diff can tell which of two equal findings is the new one, so pair again, by block first.
+    # If two findings have the same code, only the diff can tell which is the new one. So start over: pair
+    # within each block first, and then across the file.
     diffs.add(file, findings)
     rest = diffs.pair_in_blocks(findings, key=_code)
     return _unpaired(rest, key_before=_code, key_after=_code)
@@ -139,8 +147,8 @@ def _blocks(path: str, line_count: int, unchanged_indexes: set[int]) -> dict[int
 def _lines_to_diff(path: str, text: str | None) -> list[str]:
     """Return a file's lines without white space.
 
-    The empty string after the final newline is left out. Otherwise the diff would always match it on both
-    sides, and so align the old end of the file with the new end.
+    The empty string after the final newline is left out. Otherwise the diff would always count it as an
+    unchanged line, and so align the old end of the file with the new end.
     """
     checked_text = Source(path, text or "").text  # as the checks saw it: of a notebook, only the code cells
     lines = checked_text.removesuffix("\n").split("\n")
@@ -188,8 +196,9 @@ def _without_rewrapped(findings: Sides, files: Collection[FileChange]) -> list[F
     def is_rewrapped(old: Finding, new: Finding) -> bool:
         """True if the two findings are on the same code, broken into lines differently.
 
-        A finding's `identity` is its code without layout, often just one line of it. So joining lines makes
-        it longer, and splitting a line makes it shorter. The longer one must stand in both versions' texts.
+        A finding's `identity` is its code without layout, often just one line of that code. So joining lines
+        makes the identity longer, and splitting a line makes it shorter. If only the layout changed, the longer
+        of the two identities also occurs in the text of the other finding's file.
         """
         if not (old.identity and new.identity):
             return False

@@ -25,15 +25,18 @@ def apply_paths(check: Check, settings: SharedSettings) -> Check:
 
 
 def with_severity(check: Check, override: Override) -> Check:
-    """Return a check with only the override's severity. Its examples are proven so, since they fit its own paths."""
+    """Return the check with the override's severity, if the override sets one. Its paths stay as they are.
+
+    A check's examples are tested in this form, since they were written for the paths in the check's file.
+    """
     return check._replace(severity=Severity(override.get("severity", check.severity)))
 
 
 def with_paths(check: Check, override: Override) -> Check:
-    """Return a check with only the override's paths. Raise a UserError if they do not suit it.
+    """Return the check with the override's paths. Raise a UserError if the check's kind rejects those paths.
 
-    They replace the check's, unless all are exclusions. Those are added, since alone they would mean
-    "everywhere else" and so widen the check.
+    The override's paths replace the check's paths. But if they are all exclusions (`!…`), they are added
+    instead, since exclusions alone would mean "everywhere else" and so widen the check.
     """
     if "paths" not in override:
         return check
@@ -47,7 +50,8 @@ def with_paths(check: Check, override: Override) -> Check:
 def unused_notices(project: Project) -> list[str]:
     """Return a sentence for each override that names no check.
 
-    Its id may be a typo, but a pack may also have dropped the check. So it is no problem, which would block.
+    The id may be a typo, but a pack of checks may also have dropped the check in an update. So these are only
+    notices. Reporting them as problems would block.
     """
     settings = project.settings
     if not settings.overrides:  # saves listing the checks

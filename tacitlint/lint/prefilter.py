@@ -20,7 +20,10 @@ _NEIGHBOUR_REACH = 80  # how many characters from the word to look for its neigh
 
 
 def may_match(needs: Needs, tokens: Tokens, folds_case: bool, text: str) -> bool:
-    """Return False only if a check with these `needs`, `tokens` and `folds_case` cannot match the text."""
+    """Return False only if a check with these `needs` and `tokens` cannot match the text.
+
+    `folds_case` says that the check ignores case. Its literals are then in lower case.
+    """
     if folds_case:
         text = text.casefold()
     for literals in needs:
@@ -33,15 +36,17 @@ def may_match(needs: Needs, tokens: Tokens, folds_case: bool, text: str) -> bool
 
 
 def may_match_in_any_order(needs: Needs, tokens: Tokens, folds_case: bool, lines: str) -> bool:
-    """Return False only if `may_match` would for every text made of these lines, however ordered and indented."""
+    """Like `may_match`, but for lines whose order and indentation in the file are unknown, as in a patch."""
+    # Of a literal that spans lines, only the longest line is looked for, without its indentation.
     needs_within_lines = [[max(literal.split("\n"), key=len).strip() for literal in group] for group in needs]
-    # A backslash is no plain code, so it keeps a word at the end of a line from being ruled out by the next.
+    # The next line here may not be the next in the file, so it must not count as a word's neighbour. Ending
+    # each line with a backslash prevents that, since a backslash is not in `_PLAIN_CODE`.
     return may_match(needs_within_lines, tokens, folds_case, lines.replace("\n", "\\\n"))
 
 
 def added_lines(before: str, after: str) -> str:
     """Return the lines that `after` has more often than `before`, without their indentation."""
-    unmatched: dict[str, int] = {}
+    unmatched: dict[str, int] = {}  # how many copies of each old line have not been seen in `after` yet
     for line in map(str.strip, before.split("\n")):
         unmatched[line] = unmatched.get(line, 0) + 1
     added = []
@@ -54,7 +59,10 @@ def added_lines(before: str, after: str) -> str:
 
 
 def mentions(needs: Needs, folds_case: bool, text: str) -> bool:
-    """True if the text holds any one literal of `needs`, or if nothing is needed."""
+    """True if the text holds a literal from any group of `needs`, or if `needs` is empty.
+
+    Literals are compared without the white space around them, since `added_lines` strips each line.
+    """
     if folds_case:
         text = text.casefold()
     return not needs or any(literal.strip() in text for literals in needs for literal in literals)
@@ -80,8 +88,11 @@ def offsets_of_rarest(tokens: Tokens, text: str) -> list[int]:
 
 
 def offsets_of_rarest_literals(needs: Needs, text: str, limit: int) -> list[int] | None:
-    """Like `offsets_of_rarest`, but for groups of literals. Return None if there are over `limit` offsets."""
-    # A single character is slow to count, and seldom the rarest.
+    """Pick the group of literals that is rarest in the text, and return the sorted offsets at which it occurs.
+
+    Return None if that group occurs more than `limit` times.
+    """
+    # Skip the groups that have a one-character literal, unless all do. They are slow to count, and seldom rare.
     groups = [literals for literals in needs if min(map(len, literals)) > 1] or needs
     count, rarest = min((sum(map(text.count, literals)), literals) for literals in groups)
     if count > limit:
@@ -122,7 +133,10 @@ def _may_follow(neighbour: str, text: str, word_end: int) -> bool:
 
 
 def _may_precede(neighbour: str, text: str, word_start: int) -> bool:
-    """Return False only if a word is the end of a longer one, or surely does not come after `neighbour`."""
+    """Return False only if the code before a word surely does not end with `neighbour`.
+
+    A word that directly follows a letter, like the `print` in `sprint`, is ruled out too.
+    """
     text_before = text[max(word_start - _NEIGHBOUR_REACH, 0) : word_start]
     if text_before[-1:].isalpha():
         return False

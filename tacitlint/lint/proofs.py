@@ -21,9 +21,11 @@ class Job(NamedTuple):
 
 
 def prove_all(jobs: Sequence[Job]) -> Iterator[tuple[int, ProvenCheck | UserError]]:
-    """Yield each job's index with its proven check, or with why it does not load, in any order."""
+    """Yield each job's index with its proven check, or with the error that keeps it from loading, in any order."""
     for index, outcome in workers.run_batched(_prove, jobs):
-        if isinstance(outcome, workers.Crash):  # with a worker for each step, the failure gets its true cause
+        if isinstance(outcome, workers.Crash):
+            # Any exception in the worker, even a UserError, comes back as a Crash. To get the real error, prove
+            # the file again from this process. That is safe, since each step that parses then forks a worker.
             yield index, _proven_or_error(jobs[index])
         else:
             yield index, outcome
@@ -39,7 +41,8 @@ def _proven_or_error(job: Job) -> ProvenCheck | UserError:
 def _prove(job: Job) -> ProvenCheck:
     """Compile a check, give it its override's severity, and run its examples.
 
-    If the examples fail, drop the check's fix. If they still fail, make the check a warning at most.
+    Return the check and its problems. If the examples fail, that is a problem, and the check's fix is dropped.
+    If they fail even without the fix, the check becomes a warning, unless it is a reminder.
     """
     check = overrides.with_severity(check_format.load(job.path, job.data), job.override)
     failures = examples.failures(check) if check.severity.runs else []

@@ -31,17 +31,24 @@ def json_schema() -> Table:
     for name in kinds.NAMES:
         kind = kinds.get(name)
         top_level["properties"][name] = {"description": kind.summary, **_table_schema(kind.keys)}
-        required = [name, *check_format.EXAMPLE_KEYS] if kind.needs_examples else [name]
-        required_by_kind.append({"required": required})
-        if key := kind.key_that_waives_examples:
-            with_key = {"required": [name], "properties": {name: {"required": [key]}}}
-            required_by_kind[-1] = {"anyOf": [required_by_kind[-1], with_key]}
+        required_by_kind.append(_required_keys_schema(name))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "tacitlint check",
         **top_level,
         "oneOf": required_by_kind,
     }
+
+
+def _required_keys_schema(kind_name: str) -> Table:
+    """Return a schema that requires a kind's table, and examples too if the kind needs them."""
+    kind = kinds.get(kind_name)
+    required = [kind_name, *check_format.EXAMPLE_KEYS] if kind.needs_examples else [kind_name]
+    waiving_key = kind.key_that_waives_examples  # such as `ast_grep` in `[pattern]`
+    if not waiving_key:
+        return {"required": required}
+    with_waiving_key = {"required": [kind_name], "properties": {kind_name: {"required": [waiving_key]}}}
+    return {"anyOf": [{"required": required}, with_waiving_key]}
 
 
 def _table_schema(keys: Mapping[str, Key]) -> Table:

@@ -112,9 +112,10 @@ def _longest_foldable_part(literal: str) -> str:
 
 
 def sample(regex: str, flags: int = 0) -> str | None:
-    """Return a short text that the regex matches, or None if the one attempt is blank or does not match.
+    """Return a short text that the regex matches, such as "a0" for `(a|b)\\d+`.
 
-    The attempt takes the first branch of each alternation, and repeats everything as few times as allowed.
+    Only one text is tried: it takes the first branch of each alternation, and repeats everything as few times
+    as allowed. Return None if that text is blank or does not match.
     """
     try:
         text = _sample(_parse(regex))
@@ -132,24 +133,25 @@ def _parse(regex: str) -> _Parsed:
 def _needs(parsed: _Parsed) -> Needs:
     """Return the needs of a parsed regex. Each run of plain characters becomes a group of one literal."""
     groups: Needs = []
-    literal = ""  # the run just before the present element, if there is one
+    prefix = ""  # the plain characters directly before the current element, if any
     for is_literal, run in groupby(parsed, key=_is_literal):
         if is_literal:
-            literal = _text_of(run)
-            groups.append([literal])
+            prefix = _text_of(run)
+            groups.append([prefix])
             continue
         for operator, argument in run:
             groups += _needs_of_construct(str(operator), argument)
-            if literal and str(operator) == "BRANCH":
-                groups += _needs_with_prefix(literal, branches=argument[1])
-            literal = ""
+            if prefix and str(operator) == "BRANCH":  # an alternation, as in `f(?:it|describe)`
+                groups += _needs_with_prefix(prefix, branches=argument[1])
+            prefix = ""
     return groups
 
 
 def _needs_with_prefix(prefix: str, branches: list[_Parsed]) -> Needs:
-    """Return a group of the prefix with the start of each branch, if they all start with plain characters.
+    """Return one group of literals: the prefix joined to the plain characters that start each branch.
 
-    The parser reads `fit|fdescribe` as `f(?:it|describe)`, and nearly every text holds `f` and `it`.
+    The parser reads `fit|fdescribe` as `f(?:it|describe)`. Nearly every text holds `f` and `it`, so the joined
+    `[["fdescribe", "fit"]]` rules out far more. Return [] if a branch does not start with a plain character.
     """
     starts = {_text_of(takewhile(_is_literal, branch)) for branch in branches}
     return [sorted(prefix + start for start in starts)] if all(starts) else []
@@ -205,7 +207,7 @@ def _sample_of_construct(operator: str, argument: Any) -> str:
 
 
 def _sample_of_set(members: list[tuple[Any, Any]]) -> str:
-    """Return a character that a set such as `[a-z_]` or `[^,;]` matches. Its first member decides how."""
+    """Return a character that a set such as `[a-z_]` or `[^,;]` matches."""
     (operator, argument), *rest = members
     if str(operator) == "NEGATE":  # the `^`, so `rest` is what the set excludes
         allowed = (character for character in _NEGATED_SET_SAMPLES if not _set_holds(rest, character))

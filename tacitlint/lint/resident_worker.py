@@ -12,8 +12,9 @@ from tacitlint.lint.workers import Crash, Job, Outcome
 
 
 class ResidentWorker:
-    """A `Runner` with one forked process, which keeps its imports and its compiled regexes and queries.
+    """A `workers.Runner` that sends every job to the same forked process.
 
+    That process keeps its imports and its compiled regexes and queries from one job to the next.
     The work and the jobs must be picklable. If a job kills the process, the next job starts another.
     """
 
@@ -46,6 +47,7 @@ class _Child:
         return self._process.is_alive()
 
     def outcome_of(self, work: Callable[[Job], Outcome], job: Job) -> Outcome | Crash:
+        """Have the process compute `work(job)`. Return a `Crash` if the work raises or the process dies."""
         try:
             self._pipe.send((work, job))
             outcome: Outcome | Crash = pickle.loads(self._pipe.recv_bytes())
@@ -55,7 +57,9 @@ class _Child:
         return outcome
 
     def _serve(self, pipe: Connection) -> None:
-        self._pipe.close()  # the parent's end, which would keep the pipe open after the parent is killed
+        """Run in the child: do each job that arrives, and send back its outcome, until the pipe is closed."""
+        # Close the child's copy of the parent's end. It would keep the pipe open after the parent is killed.
+        self._pipe.close()
         with suppress(EOFError, ConnectionError):
             while True:
                 work, job = pipe.recv()

@@ -27,8 +27,8 @@ class ResultCache:
     def get(self, path: str) -> Result | None:
         """Return a file's result, if it is still valid.
 
-        Call this before reading the file. It records the file's stamp for `put` to store, so if the file is
-        written between the two calls, the entry is already out of date and will not be used.
+        Call this before reading the file, because `put` stores the stamp that is taken here. If the file is
+        written between `get` and `put`, the stored stamp no longer matches, and the result is never reused.
         """
         try:
             stamp = files.reliable_stamp(os.lstat(f"{self._root}/{path}"))

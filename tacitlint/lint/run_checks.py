@@ -32,7 +32,7 @@ class Result(NamedTuple):
     findings: list[Finding]
     problems: list[str]
     binary_files: int = 0  # how many files had no usable text: binary, oversized, unreadable or not fetched
-    failed_checks: Sequence[str] = ()  # the ids of those that could not finish on the subject
+    failed_checks: Sequence[str] = ()  # the ids of the checks that could not finish on the subject
 
     @classmethod
     def from_outcome(cls, outcome: Self | Crash, subject: str, checks: Sequence[Check]) -> Self:
@@ -44,7 +44,11 @@ class Result(NamedTuple):
 
     @classmethod
     def total(cls, results: Sequence[Self]) -> Self:
-        """Return the results as one. A check that only skipped a binary file, which is no problem, has not failed."""
+        """Combine results into one.
+
+        A result's `failed_checks` count only if the result has a problem. Without one, those checks merely
+        skipped a binary file, such as an image.
+        """
         failed = {check_id for result in results if result.problems for check_id in result.failed_checks}
         return cls(
             [finding for result in results for finding in result.findings],
@@ -64,15 +68,16 @@ class Checker:
     def check_file(self, path: str, text: str, checks: Sequence[Check], text_before: str = "") -> Result:
         """Run checks on a whole file. If it has no usable text, `text` is a stand-in: a marker such as `OVERSIZE`.
 
-        With `text_before`, the file before a change, only findings on added lines are sure to get a corrected line.
+        `text_before` is the file's text before a change. Passing it saves time: a finding on a line that the
+        change did not add may then come without a preview of its fix.
         """
         text_check_ids = [check.id for check in checks if check.reads_text]
         if not text_check_ids:
-            # Checks on paths need the text only for its waivers. Without any it is dropped, so that a file
-            # that cannot be read, such as a broken notebook, is no problem.
+            # All the checks are on paths, so they need the text only for its waiver comments. A text without
+            # waivers is dropped, so that one that cannot be read, such as a broken notebook, causes no problem.
             text_with_waivers = text if waivers.MARK in text else ""
             return self._check_text(path, text_with_waivers, checks)
-        if is_stand_in(text):
+        if is_stand_in(text):  # only the checks on paths can run
             path_checks = [check for check in checks if not check.reads_text]
             result = self._check_text(path, text="", checks=path_checks)
             problems = _stand_in_problems(path, text) + result.problems
@@ -103,10 +108,10 @@ class Checker:
         )
 
     def _check_text(self, path: str, text: str, checks: Sequence[Check], text_before: str = "") -> Result:
-        """Run those of the checks that may match on a file's text, which is no stand-in."""
+        """Run checks on a file's text, skipping those that cannot match. `text` must not be a stand-in."""
         try:
             source = Source(path, text)
-        except UserError as error:  # a notebook that cannot be read; the error completes "it …"
+        except UserError as error:  # a broken notebook; the error's text is a sentence without its subject
             problems = [_not_checked(path, f"it {error}")]
             return Result(findings=[], problems=problems, failed_checks=[check.id for check in checks])
         if self._index:
@@ -151,7 +156,8 @@ class Checker:
 
 def _may_match(check: Check, source: Source) -> bool:
     """Return False if the file is in another language, or lacks some text that every match would hold."""
-    # `Check.covers` lets every file without a suffix through, since only its `#!` line tells its language.
+    # The language is tested again here because `Check.covers` sees only the path. It accepts every file without
+    # a suffix, since such a file's language comes from its `#!` line.
     is_in_language = not check.grammars or source.suffix in check.grammars
     return is_in_language and check.may_match(source.text)
 

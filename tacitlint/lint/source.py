@@ -115,8 +115,8 @@ class Source:
     def region(self, offset: int) -> str:
         """Return what an offset is in: "code", "comments" or "strings".
 
-        With no grammar, all text is code. In a shell line, all but the comments counts as strings, and so
-        does all of a commit's message, where no comment can waive a finding.
+        A commit's message is all "strings", so nothing in it can act as a comment that waives a finding. In a
+        shell line, everything outside comments is "strings". A file with no grammar is all "code".
         """
         if self._is_message:
             return "strings"

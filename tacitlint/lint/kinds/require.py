@@ -1,4 +1,8 @@
-"""The `[require]` kind: a file that lacks something."""
+"""The `[require]` kind: a file that lacks something.
+
+Each file in scope must match `regex`. With `when`, that applies only to a file that matches `when`, and such a
+match is called a trigger.
+"""
 
 from collections.abc import Iterator
 
@@ -32,8 +36,8 @@ class Require(Kind):
         if not table["when"] and any(table[key] for key in unless.KEYS):
             raise UserError("`unless` and `unless_above` apply to the lines that `when` matches. Add `when`.")
         regexes.validate_keys(table, ["regex", "when"])
-        # A file that cannot match `prefilter_regex` is skipped. Without `when`, any file may lack the text,
-        # so the empty regex lets them all through.
+        # A file that cannot match `prefilter_regex` is skipped. Without `when`, no file may be skipped, so
+        # the empty regex is used, which matches every file.
         return text_search.compile_table(table, prefilter_regex=table["when"] or "")
 
     def depends_on_language(self, check: Check) -> bool:

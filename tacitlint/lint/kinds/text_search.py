@@ -13,7 +13,8 @@ from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages
 
 _ANYWHERE = "anywhere"
-_LINES_PER_LOOK_UP = 4  # finding the line of a literal costs about as much as searching this many lines
+# Finding the line that holds a literal costs about as much as running the regex on this many lines.
+_LINES_PER_LOOK_UP = 4
 
 KEYS = {
     "where": Key(
@@ -41,10 +42,10 @@ class Occurrence(NamedTuple):
 
 
 def compile_table(table: Table, prefilter_regex: str) -> Compiled:
-    """Compile a table that has `KEYS`.
+    """Validate and compile a check's `[grep]` or `[require]` table.
 
-    `prefilter_regex` is one that a text must match for the check to fire. Its literals become `needs`, by
-    which other texts are skipped without a search.
+    The check can fire only on a text that matches `prefilter_regex`. The literal strings in that regex become
+    `needs`, and a text that lacks them is skipped without a search.
     """
     regexes.validate_keys(table, unless.KEYS)
     for name in table["language"]:
@@ -69,8 +70,8 @@ def search(
 ) -> Iterator[Occurrence]:
     """Yield the matches that start in one of the regions in `where`, such as "code" or "comments".
 
-    Of `spec`, only `ignore_case` and `multiline` are used. With `needs`, the literals that each match holds
-    exactly as written, the lines without them are not searched.
+    Of `spec`, only `ignore_case` and `multiline` are used. `needs` are groups of literal strings, such
+    that every match holds one of each group, in the same case. They only speed up a search line by line.
     """
     flags = re.MULTILINE
     if spec["ignore_case"]:
@@ -91,14 +92,18 @@ def _in_whole_text(pattern: re.Pattern[str], source: Source) -> Iterator[Occurre
 
 
 def _lines_to_search(source: Source, needs: prefilter.Needs | None) -> Iterable[int]:
-    """Return the indexes of the lines that may hold a match, in order."""
+    """Return the indexes of the lines that may hold a match, in order.
+
+    These are the lines with a literal from the rarest group of `needs`. If there are no `needs`, or those
+    literals are so common that searching every line is faster, return all the lines.
+    """
     line_count = len(source.lines)
     if not source.lines[-1]:  # the empty string after the final newline is not a line
         line_count -= 1
     if needs:
         limit = line_count // _LINES_PER_LOOK_UP
         offsets = prefilter.offsets_of_rarest_literals(needs, source.text, limit)
-        if offsets is not None:
+        if offsets is not None:  # the dict drops the repeats of a line with several literals
             return dict.fromkeys(source.position(offset).line - 1 for offset in offsets)
     return range(line_count)
 

@@ -22,7 +22,7 @@ class Spec(TypedDict):
 
 
 def compile_keys(table: Table) -> Table:
-    """Return the two keys of a kind's table, validated."""
+    """Validate the regexes `unless` and `unless_above` of a kind's table, and return just those two keys."""
     regexes.validate_keys(table, KEYS)
     return {key: table[key] for key in KEYS}
 
@@ -30,11 +30,11 @@ def compile_keys(table: Table) -> Table:
 def allows(spec: Spec, source: Source, hit: Hit, ignore_case: bool = False) -> bool:
     """True if the check's `unless` or `unless_above` lets this hit pass."""
     flags = re.IGNORECASE if ignore_case else re.NOFLAG
-    on_line, above = spec["unless"], spec["unless_above"]
-    if on_line and any(re.search(on_line, line, flags) for line in _lines_of(source, hit)):
+    regex_on_line, regex_above = spec["unless"], spec["unless_above"]
+    if regex_on_line and any(re.search(regex_on_line, line, flags) for line in _lines_of(source, hit)):
         return True
-    if above:
-        return re.search(above, _comment_above(source, hit), flags) is not None
+    if regex_above:
+        return re.search(regex_above, _text_above(source, hit), flags) is not None
     return False
 
 
@@ -46,8 +46,8 @@ def _lines_of(source: Source, hit: Hit) -> list[str]:
     return [source.line_at(hit.start), source.line_at(hit.end)]
 
 
-def _comment_above(source: Source, hit: Hit) -> str:
-    """Return the line above a hit, whatever it holds. If it is a comment, include the comment lines above it."""
+def _text_above(source: Source, hit: Hit) -> str:
+    """Return the line above a hit. If that line ends a block of comment lines, return the whole block."""
     hit_index = source.position(hit.start).line - 1
     top_index = max(hit_index - 1, 0)  # for a hit on the first line, the slice below is empty
     while top_index > 0 and _is_comment(source, top_index) and _is_comment(source, top_index - 1):

@@ -14,7 +14,7 @@ from tacitlint.core.globs import expand_braces
 from tacitlint.lint.source import Source
 from tacitlint.lint.syntax import languages, trees
 
-# sgconfig.yml's `languageGlobs`: for a language, globs of file names. They come before the suffixes.
+# sgconfig.yml's `languageGlobs`: for a language, globs of file names. They take precedence over suffixes.
 LanguageGlobs = dict[str, list[str]]
 
 _SUFFIXES = languages.BUILT_IN | {
@@ -49,16 +49,20 @@ def hosts_of(language: str) -> list[str]:
 def suffix_of_glob(glob: str) -> str | None:
     """Return the suffix of every name that a glob matches: "" for `BUILD`, and None for `Dockerfile.*`."""
     ending = glob.rpartition(".")[2]
-    if re.search(r"[]*?]", ending):
+    if re.search(r"[]*?]", ending):  # a wildcard: `*`, `?`, or the `]` that closes a set
         return None
     return languages.suffix(glob)
 
 
 def grammar_by_suffix(language: str, language_globs: LanguageGlobs) -> dict[str, str]:
-    """Return the grammar for each suffix of the files that may hold code in `language`, the usual one first."""
+    """Return the grammar for each suffix of the files that may hold code in `language`.
+
+    The language's usual suffix comes first. "css" gives `{".css": "css", …, ".html": "html", …}`.
+    """
     grammars = {}
     for host in hosts_of(language):
         for suffix in _SUFFIXES[host].split():
+            # `language_globs` may have given this suffix to another language.
             if language_of(f"file{suffix}", language_globs) == host:
                 grammars[suffix] = host
         for glob in language_globs.get(host, []):
@@ -85,17 +89,20 @@ def _embedded_roots(html: Source, language: str) -> list[SgNode]:
     for element in html.tree("html").find_all(any=[{"kind": kind} for kind in _DEFAULT_LANGUAGE_OF_ELEMENT]):
         code = element.find(kind="raw_text")
         if code and _language_of_element(element) == language:
-            line, column = html.position(trees.start_of(code))
-            # Blanks stand for the text before the code, so that each node keeps its offset and its line.
-            line_breaks = "\n" * (line - 1) + " " * (column - 1)
-            embedded.append(trees.parse(line_breaks.rjust(trees.start_of(code)) + code.text(), language))
+            start = trees.start_of(code)
+            line, column = html.position(start)
+            # Blanks stand for the text before the code, so that each node keeps its line, column and offset.
+            padding = ("\n" * (line - 1) + " " * (column - 1)).rjust(start)
+            embedded.append(trees.parse(padding + code.text(), language))
     return embedded
 
 
 def _language_of_element(element: SgNode) -> str:
+    """Return the language of a `<script>` or `<style>`: the one in its `lang` attribute, or else the default."""
     attribute = element.find({"rule": _LANG_ATTRIBUTE})  # type: ignore[call-overload]
     value = attribute and attribute.find(kind="attribute_value")
     if not value:
         return _DEFAULT_LANGUAGE_OF_ELEMENT[element.kind()]
     name = value.text()
-    return name if name == "scss" else languages.canonical(name)  # ast-grep knows SCSS only as a suffix
+    # `canonical` would turn "scss" into "css". But ast-grep reads only .scss files as CSS, not `lang="scss"`.
+    return name if name == "scss" else languages.canonical(name)

@@ -153,7 +153,7 @@ def can_find_in(grammar: str | None) -> TypeGuard[str]:
 def find(root: SgNode, grammar: str) -> Iterator[Definition]:
     """Yield the definitions that other code can refer to.
 
-    An override is left out, since its name lives on in the base class.
+    A method that overrides another is left out, since the base class defines the same name.
     """
     for node in root.find_all(any=[{"kind": kind} for kind in _NODE_KINDS_BY_GRAMMAR[grammar]]):
         if _is_local(node):
@@ -171,7 +171,8 @@ def _is_local(definition: SgNode) -> bool:
     """True if a definition is inside a function."""
     ancestors = definition.ancestors()
     if definition.kind() == "function_declarator":
-        # In C, this is the `f()` of `int *f() {...}`. Skip the `*` around it, and the function being defined.
+        # In C, this is the `f()` of `int *f() {...}`. Its nearest ancestors are declarators such as `*f()`, and
+        # then the definition of `f` itself. Skip them all, or `f` would count as being inside a function.
         ancestors = list(dropwhile(lambda ancestor: ancestor.kind() in _DECLARATOR_KINDS, ancestors))[1:]
     return any(_FUNCTION_KIND.match(ancestor.kind()) for ancestor in ancestors)
 
@@ -222,7 +223,7 @@ def _counts_as_definition(node: SgNode, name: str, owner: str) -> bool:
     kind = node.kind()
     if kind == "assignment":  # counts only if it is capitalised, like a constant
         return name.lstrip("_")[:1].isupper()
-    if kind == "variable_declarator":  # a constant, or anything outside a class
+    if kind == "variable_declarator":  # counts if it is capitalised, or is outside any class
         return name[0].isupper() or not owner
     if kind == "function_declarator":  # `int run(void)`, but not the pointer `int (*run)(void)`
         return node.children()[0].kind() != "parenthesized_declarator"
