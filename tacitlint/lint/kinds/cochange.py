@@ -1,4 +1,7 @@
-"""The `[cochange]` kind: a file that changed while its partner did not."""
+"""The `[cochange]` kind: a file that changed while its partner did not.
+
+A file's partners are the globs of the check's `with`. They name the files that must change along with it.
+"""
 
 import functools
 import re
@@ -32,7 +35,7 @@ class Spec(TypedDict):
 
 
 class _Paths:
-    """Distinct paths. Each glob is looked up in them only once, since many files may have the same partner."""
+    """Distinct paths to match globs against. Matches are cached, since many files may have the same partner."""
 
     def __init__(self, paths: Collection[str]) -> None:
         self._paths = paths
@@ -43,7 +46,8 @@ class _Paths:
         if glob not in self._first_matches:
             scope = _scope_of(glob)
             matches = (path for path in self._paths if globs.covers(scope, path))
-            self._first_matches[glob] = list(islice(matches, 2))  # at most one of them does not count
+            # Two matches are enough: if one is `other_than`, the other is not.
+            self._first_matches[glob] = list(islice(matches, 2))
         return any(path != other_than for path in self._first_matches[glob])
 
 
@@ -64,17 +68,17 @@ class Cochange(Kind):
         related_paths.validate("cochange", paths, spec["partners"])
 
     def find_in_change(self, check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
+        """Yield a hit for each changed file whose partners should have changed too, and did not."""
         spec: Spec = check.spec
         changed = _Paths({file.path for file in change.files} | {file.former_path for file in change.files})
         conjunction = " and " if spec["all"] else " or "
-        existing: _Paths | None = None  # git lists them only if they are needed
+        existing: _Paths | None = None  # the repository's files after the change, listed on first use
         for file in change.files:
             if not check.covers(file.path) or not _affects_partners(file, spec["when"]):
                 continue
             missing = _missing_partners(check, file.path, changed)
             is_deleted = file.after is None  # deleting a file is no reason to create its partner
             only_existing_partners_count = spec["if_exists"] or is_deleted
-            # `change.tree` lists the repository's files after the change, if they are known.
             if missing and change.tree and only_existing_partners_count:
                 existing = existing or _Paths(change.tree.paths())
                 missing = [glob for glob in missing if existing.match(glob)]
@@ -87,14 +91,16 @@ class Cochange(Kind):
 def _affects_partners(file: FileChange, when: str | None) -> bool:
     """True if a file's change calls for a change to its partners.
 
-    With `when`, an added or removed line must match it. Otherwise any change counts, except a mere move or a
-    change of white space. A binary or oversize file has no text to compare, so even its move counts.
+    If there is a `when` regex, only a change that adds or removes a matching line counts. Otherwise any change
+    counts, except a mere move or a change of white space.
     """
     before, after = file.before or "", file.after or ""
     if when:
         added_or_removed = _stripped_lines(before) ^ _stripped_lines(after)
         return any(re.search(when, line) for line in added_or_removed)
-    if file.before is None or file.after is None or is_stand_in(after):
+    if file.before is None or file.after is None:  # added or deleted
+        return True
+    if is_stand_in(after):  # a binary or oversize file has no text to compare, so even a move counts
         return True
     return "".join(before.split()) != "".join(after.split())
 

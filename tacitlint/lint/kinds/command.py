@@ -1,4 +1,9 @@
-"""The `[command]` kind: shell commands that the agent is about to run."""
+"""The `[command]` kind: shell commands that the agent is about to run.
+
+A line is the whole text given to the shell, and may hold several commands. A runner is a program that starts
+another, as `sudo` does in `sudo git push`. The commands in the script of a `sh -c` or an `eval` count as
+commands of the line too. They have the offsets of that `sh` or `eval`, which is their parent.
+"""
 
 import re
 from bisect import bisect_right
@@ -24,7 +29,7 @@ _KEYS = {
     "within": Key(TEXT, "A folder of the repository: only commands that run in it, or below it."),
 }
 _PLAIN_WORD = re.compile(r"[\w-]+", re.ASCII)
-_SEPARATORS = " \t\n;&|("  # a regex may start with them, as `(^|&& )npm` does
+_SEPARATORS = " \t\n;&|("  # what may stand between two commands
 
 
 class Spec(TypedDict):
@@ -60,7 +65,7 @@ class Command(Kind):
             regex=table["regex"],
             within=table["within"],
         )
-        # The literals that a line must hold to fit any of the patterns, so that most lines need no parsing.
+        # A line without these literals cannot break the check, and so need not be parsed.
         needs = _words_needed_by(spec["regex"]) if spec["regex"] else _words_needed_by_any(spec["match"])
         return Compiled(spec, judges=COMMAND, needs=needs, expects_files=False, within=spec["within"])
 
@@ -76,24 +81,32 @@ class Command(Kind):
 
 
 def _words_needed_by(regex: str) -> Needs:
-    """Return the regex's literals that are plain words. Only those are still in a line once its quotes are removed."""
-    if regexes.ignores_case(regex):
+    """Return groups of plain words, such that a line that matches the regex holds a word of each group.
+
+    Other literals are left out, since the words are looked for after a line's quotes have been removed.
+    """
+    if regexes.ignores_case(regex):  # the line may spell the words in another case
         return []
     return [group for group in regexes.needs(regex) if all(_PLAIN_WORD.fullmatch(word) for word in group)]
 
 
 def _words_needed_by_any(pipelines: list[command_patterns.Pipeline]) -> Needs:
-    """Return the literals that a line must hold to fit one of the patterns."""
+    """Return groups of literals, such that a line that fits any of the patterns holds a literal of each group.
+
+    `git push` and `npm publish` give `[["git", "npm"], ["publish", "push"]]`.
+    """
     alternatives = [command_patterns.needs(pipeline) for pipeline in pipelines]
     if len(alternatives) == 1:
         return alternatives[0]
-    # A choice keeps only one group of each alternative, so it is made twice: `git` alone would rule out little.
+    # `needs_of_any` keeps only one group of each pattern. A program such as `git` rules out few lines, so it is
+    # called once for the programs and once for the arguments. A pattern with one group gives that group twice.
     programs = regexes.needs_of_any([groups[:1] for groups in alternatives])
-    return programs + regexes.needs_of_any([groups[1:] or groups for groups in alternatives])
+    arguments = regexes.needs_of_any([groups[1:] or groups for groups in alternatives])
+    return programs + arguments
 
 
 def breaches(check: Check, source: Source) -> list[Breach]:
-    """Return each breach of a check in a shell line. The commands of a script such as `sh -c` share one hit."""
+    """Return each breach of a check in a shell line. Breaches within one `sh -c` script have equal hits."""
     spec: Spec = check.spec
     if spec["regex"]:
         return _regex_breaches(spec["regex"], spec, source)
@@ -108,24 +121,29 @@ def breaches(check: Check, source: Source) -> list[Breach]:
 
 
 def may_have_required(check: Check, command: shell.Command) -> bool:
-    """True if what a command lacks of the check's `require` may be in an expansion, as in `vitest $ARGS`."""
+    """True if the check has a `require`, and the command may meet it once expanded, as `vitest $ARGS` may."""
     spec: Spec = check.spec
     return bool(spec["require"]) and command_patterns.may_meet_all(spec["require"], command)
 
 
 def _banned(spec: Spec, commands: list[shell.Command]) -> list[shell.Command]:
-    """Return the commands that fit `match` and not `unless`, and that lack an entry of any `require`."""
+    """Return the commands that fit `match` and do not fit `unless`.
+
+    If the check has a `require`, a command that has everything required is left out.
+    """
     indexes: set[int] = set()
     for pipeline in spec["match"]:
-        indexes |= command_patterns.starts(pipeline, commands, spec["require"])
+        indexes |= command_patterns.matching_indexes(pipeline, commands, spec["require"])
     return [commands[index] for index in sorted(indexes - _allowed_indexes(spec, commands))]
 
 
 def _allowed_indexes(spec: Spec, commands: list[shell.Command]) -> set[int]:
     """Return the index of each command that fits `unless`, or is in the script of one that does."""
-    allowed = {index for pipeline in spec["unless"] for index in command_patterns.starts(pipeline, commands)}
+    allowed: set[int] = set()
+    for pipeline in spec["unless"]:
+        allowed |= command_patterns.matching_indexes(pipeline, commands)
     for index, command in enumerate(commands):
-        if command.parent_index in allowed:  # the parent is the `sh -c` or `eval` whose script holds it
+        if command.parent_index in allowed:
             allowed.add(index)
     return allowed
 
@@ -133,7 +151,8 @@ def _allowed_indexes(spec: Spec, commands: list[shell.Command]) -> set[int]:
 def _advised_runners(check: Check) -> set[str]:
     """Return the runners through which a good example runs a banned command.
 
-    A check with the bad example `jest` and the good example `yarn jest` asks for `yarn`, and so allows it.
+    A check with the bad example `jest` and the good example `yarn jest` tells people to use `yarn`.
+    So a banned command is allowed if `yarn` runs it.
     """
     runners: set[str] = set()
     for example in check.good:
@@ -144,11 +163,14 @@ def _advised_runners(check: Check) -> set[str]:
 
 
 def _regex_breaches(regex: str, spec: Spec, source: Source) -> list[Breach]:
-    """Return the regex's first match in each command, unless `unless` or `require` allows that command."""
+    """Return a breach for each command in which the regex matches.
+
+    A command is allowed if it fits `unless`, or has everything in `require`.
+    """
     commands = source.shell_line.commands
     if not commands:  # as in a line that does not parse
         match = re.search(regex, source.text)
-        # With no command to compare them with, `unless` and `require` get the benefit of the doubt.
+        # `unless` or `require` might allow the line, but that cannot be tested without a command.
         may_be_allowed = spec["unless"] or spec["require"]
         return [Breach(Hit(*match.span()), command=None)] if match and not may_be_allowed else []
 
@@ -158,10 +180,10 @@ def _regex_breaches(regex: str, spec: Spec, source: Source) -> list[Breach]:
     allowed = _allowed_indexes(spec, commands)
     found = []
     for start, hit in _first_hits(regex, source.text, sorted(indexes_by_start)).items():
-        # The commands in the script of `sh -c` share the offsets of the `sh`. So the breach goes to those whose
-        # own words match the regex, or else to the `sh`.
-        outer, *inner = indexes_by_start[start]
-        matching = [index for index in inner if re.search(regex, _outermost_words(commands[index]))]
+        # A `sh -c` and the commands in its script all have the same start. Blame the commands in the script
+        # that match the regex. If there are none, blame the outer command.
+        outer, *in_script = indexes_by_start[start]
+        matching = [index for index in in_script if re.search(regex, _text_with_runners(commands[index]))]
         for index in matching or [outer]:
             has_required = spec["require"] and command_patterns.meets_all(spec["require"], commands[index])
             if index not in allowed and not has_required:
@@ -172,17 +194,19 @@ def _regex_breaches(regex: str, spec: Spec, source: Source) -> list[Breach]:
 def _first_hits(regex: str, text: str, command_starts: list[int]) -> dict[int, Hit]:
     """Return the regex's first match in each command, by the command's start.
 
-    A match belongs to the last command that starts at or before it, or else to the first command.
+    A match belongs to the last command that starts at or before the match. A match in front of all commands
+    belongs to the first command. `command_starts` must be sorted.
     """
     hits: dict[int, Hit] = {}
     for match in re.finditer(regex, text):
-        offset = match.end() - len(match[0].lstrip(_SEPARATORS))
-        started_count = bisect_right(command_starts, offset)
-        hits.setdefault(command_starts[max(started_count - 1, 0)], Hit(*match.span()))
+        # Skip leading separators: the match `&& npm` belongs to `npm`, and not to the command before the `&&`.
+        match_start = match.end() - len(match[0].lstrip(_SEPARATORS))
+        command_index = max(bisect_right(command_starts, match_start) - 1, 0)
+        hits.setdefault(command_starts[command_index], Hit(*match.span()))
     return hits
 
 
-def _outermost_words(command: shell.Command) -> str:
+def _text_with_runners(command: shell.Command) -> str:
     """Return a command as one string, with any runner in front of it: `sudo git push`, not `git push`."""
     program, arguments = command.layers[0]
     return " ".join([program, *arguments])

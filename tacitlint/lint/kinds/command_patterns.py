@@ -1,9 +1,13 @@
 """The patterns in the `match`, `unless` and `require` of a `[command]` check, and how commands fit them.
 
-A pattern is written like a command. In it `a|b` is either word, `*` any text and `...` any words.
+A pattern is written like a command. In it `a|b` is either word, `*` any text and `...` any words. A pattern
+may be a pipeline, such as `curl | sh`, and each of its commands is called a stage.
+
+An entry of `require` is a word or flag (`run|--run`), a variable (`CI=1`), or words that must follow `--`
+(`-- -x`).
 
 A real command has a layer for each program that it runs through: `sudo git push` has the layers `sudo git push`
-and `git push`.
+and `git push`. An operand is an argument that is neither a flag nor known to be a flag's value.
 """
 
 import re
@@ -28,7 +32,7 @@ _TEXT_PROGRAMS = ("echo", "printf", "grep", "egrep", "rg", "ag", "man", "sed", "
 _HELP_FLAGS = {"--help", "--version"}
 
 _ASSIGNMENT = r"[A-Za-z_]\w*="
-_SUBCOMMAND = r"[A-Za-z*][\w:|*-]*"
+_SUBCOMMAND = r"[A-Za-z*][\w:|*-]*"  # as in `push`, `db:*` or `add|install`, but not `src/` or `a.py`
 _BUNDLED_FLAGS = r"-[A-Za-z]{2,4}"  # as in `-rf`
 _VERSIONED_PROGRAM = r"(?P<name>python|pip)[\d.]+"
 _WRAPPER_SCRIPTS = {"mvnw": "mvn", "gradlew": "gradle"}
@@ -75,13 +79,16 @@ def parse(pattern: str) -> Pipeline:
 def needs(pipeline: Pipeline) -> Needs:
     """Return groups of literals, such that a line that fits the pattern holds a literal of each group.
 
-    Only the first command is used. A group with a wildcard or a short flag is dropped, since a line need not
-    hold those as written. So `git push --force` gives `[["git"], ["push"]]`: `--force` may be spelt `-f`.
+    A group is all the spellings of one word of the first stage. A group with a wildcard or a short flag is
+    dropped, since a line need not hold those as written. So `git push --force` gives `[["git"], ["push"]]`:
+    `--force` may be spelt `-f`.
     """
     stage = _stage(pipeline[0])
     operands = [word for word in stage.words if not word.startswith("-")]
-    # A word's other spellings depend on the program and its subcommand, and either may be a choice `a|b`.
-    contexts = list(product(*(word.split("|") for word in [stage.program, *operands[:1]])))
+    # A word's spellings depend on its context, which is the program and the subcommand.
+    # `npm|pnpm add` has two contexts: `("npm", "add")` and `("pnpm", "add")`.
+    program_and_subcommand = [stage.program, *operands[:1]]
+    contexts = list(product(*(word.split("|") for word in program_and_subcommand)))
     groups = [stage.program.split("|")]
     for word in stage.words:
         spellings = [spelling for context in contexts for spelling in _spellings(word, list(context))]
@@ -89,10 +96,12 @@ def needs(pipeline: Pipeline) -> Needs:
     return [group for group in groups if all(re.fullmatch(_LITERAL_WORD, word) for word in group)]
 
 
-def starts(pipeline: Pipeline, commands: list[shell.Command], required: Sequence[str] = ()) -> set[int]:
+def matching_indexes(
+    pipeline: Pipeline, commands: list[shell.Command], required: Sequence[str] = ()
+) -> set[int]:
     """Return the index of each command that fits the first stage, and is piped into commands that fit the rest.
 
-    With `required`, that command must also lack at least one of those entries.
+    If `required` has entries, a command that meets all of them is left out.
     """
     stage = _stage(pipeline[0])
     candidates = range(len(commands)) if len(pipeline) == 1 else _piped_into(pipeline[1:], commands)
@@ -110,17 +119,21 @@ def meets_all(required: Sequence[str], command: shell.Command) -> bool:
 
 
 def may_meet_all(required: Sequence[str], command: shell.Command) -> bool:
-    """True if each entry of `require` that a command lacks may be in an expansion, as in `vitest $ARGS`."""
+    """True if a command has each entry of `require`, or may get it from an expansion, as in `vitest $ARGS`."""
     return all(meets_all([entry], command) or _may_be_in_expansion(entry, command) for entry in required)
 
 
 def _may_be_in_expansion(entry: str, command: shell.Command) -> bool:
-    """True if a word whose value is not known starts like a choice of the entry: `--mode=$M` may be `--mode=ci`."""
-    # In `--mode=a|b|--ci`, only a bar before a flag or a variable starts another choice.
+    """True if a word of the command may expand to what an entry of `require` asks for.
+
+    Only the text before the expansion is compared: `--mode=$M` may become `--mode=ci`, and `$ARGS` anything.
+    """
+    # `--mode=a|b|--ci` has the choices `--mode=a|b` and `--ci`: in an entry with a `=`, a bar starts another
+    # choice only before a flag or a variable.
     separator = rf"\|(?=-|{_ASSIGNMENT})" if "=" in entry else r"\|"
     for choice in re.split(separator, entry):
         words = command.environment if _is_assignment(choice) else command.arguments
-        # `shell.UNKNOWN` stands in a word where it had an expansion.
+        # The parser has replaced each expansion with `shell.UNKNOWN`.
         known_starts = [word.partition(shell.UNKNOWN)[0] for word in words if shell.UNKNOWN in word]
         if any(choice.startswith(start) for start in known_starts):
             return True
@@ -135,21 +148,26 @@ def _piped_into(pipeline: Pipeline, commands: list[shell.Command]) -> list[int]:
     stage = _stage(pipeline[0])
     readers = {
         index
-        for index in starts(pipeline, commands)
+        for index in matching_indexes(pipeline, commands)
         if not _is_shell_with_other_script(stage, commands[index])
     }
     indexes = []
-    reaches_reader = False  # whether the output of the command at `index` does
+    # Walk backwards from each reader, for as long as the commands are joined by pipes.
+    output_reaches_reader = False
     for index in reversed(range(len(commands))):
-        if reaches_reader:
+        if output_reaches_reader:
             indexes.append(index)
-        # `is_piped` means that a command reads the output of the one before it, which is looked at next.
-        reaches_reader = commands[index].is_piped and (reaches_reader or index in readers)
+        input_reaches_reader = output_reaches_reader or index in readers
+        # If this command `is_piped`, its input is the output of the command that the loop visits next.
+        output_reaches_reader = input_reaches_reader and commands[index].is_piped
     return indexes
 
 
 def _is_shell_with_other_script(stage: _Stage, command: shell.Command) -> bool:
-    """True if a stage is a bare shell, as in `curl | sh`, and the command's shell does not run what is piped in."""
+    """True if the stage is a shell with no arguments, and the command is a shell that does not run its input.
+
+    The pattern `curl | sh` is about running a download, so it must not match `curl x | sh parse.sh`.
+    """
     if stage.words:
         return False
     is_after_xargs = False  # in `xargs sh`, what is piped in becomes arguments, and not the script
@@ -177,7 +195,8 @@ def _fits_layer(stage: _Stage, command: shell.Command, layer: shell.Layer, requi
 def _incidental_folders(stage: _Stage, layer: shell.Layer) -> list[str]:
     """Return the folders that a command names with a flag such as `-C`, unless the stage has such a flag too.
 
-    They say where it runs, and not what it works on: `git add .` must not match `git -C . add a.py`.
+    Such a folder is where the command runs, and not what the command works on. So the `.` of the pattern
+    `git add .` must not match the `.` of `git -C . add a.py`.
     """
     if runners.directory_flag_values(layer.program, stage.words):
         return []
@@ -211,7 +230,8 @@ def _generic_name(program: str) -> str:
 def _meets(entry: str, command: shell.Command, call: "_Call") -> bool:
     """True if a command has what one entry of `require` asks for.
 
-    An entry is a word or flag (`run|--run`), a variable (`CI=1`), or words that must follow `--` (`-- -x`).
+    Words and flags are looked for in `call`, which is one layer of the command. Variables are looked for in
+    the command's environment.
     """
     if entry.startswith("-- "):
         _double_dash, *wanted_words = entry.split()
@@ -234,11 +254,12 @@ class _Call:
 
     def __init__(self, program: str, words: list[str], ignored_values: Sequence[str] = ()) -> None:
         self._words = words
-        self._ignored_values = ignored_values  # flags' values that no bare word of a pattern matches
+        self._ignored_values = ignored_values  # values of flags that `_has_word` skips, as the `.` of `-C .`
         # The words sorted into `flags`, `values` (those that surely are a flag's value) and `operands`.
         self._arguments = arguments.parse(program, words)
         self._operand_texts = self._arguments.operand_texts()
-        self._context = [program, *self._operand_texts]  # decides what is a synonym, as `-f` is of `--force`
+        # For `_spellings`: whether `-f` means `--force` depends on the program and its subcommand.
+        self._context = [program, *self._operand_texts]
 
     def only_asks_for_help(self, pattern_words: list[str]) -> bool:
         """True if the command adds nothing to the pattern but `--help` or `--version`."""
@@ -249,8 +270,8 @@ class _Call:
     def fits(self, pattern_words: list[str]) -> bool:
         """True if the command has all the pattern's words.
 
-        Subcommands must come first and in order, and words after a `--` must be after the command's `--`.
-        The others may stand anywhere.
+        The pattern's subcommands must be the command's first operands, in order. Words after the pattern's `--`
+        must be after the command's `--`. The pattern's other words may stand anywhere.
         """
         words, passed_on = _split_at_double_dash(pattern_words)
         subcommands, others = _separate_subcommands(words)
@@ -280,7 +301,7 @@ class _Call:
 
     def _has_word(self, wanted: str) -> bool:
         """True if any argument fits a pattern's word that is not a flag, as `./dist/` fits `dist`."""
-        # A folder's trailing slash is dropped, except for the root.
+        # Drop a trailing slash, so that the pattern `dist/` matches `dist` too. The root, `/`, stays.
         globs = [spelling.rstrip("/") or "/" for spelling in _spellings(wanted, self._context)]
         values = [value for _, value in self._arguments.values if value not in self._ignored_values]
         words = [*self._operand_texts, *values, *self._arguments.flags]
@@ -323,9 +344,10 @@ class _Call:
         An operand that may be a flag's value can be skipped: `kubectl -n prod delete` starts with `delete`.
         """
         operands = self._arguments.operands
-        positions = {0}  # the indexes at which the operands may go on, after the subcommands so far
+        # The indexes of the operands that the next subcommand may match. Skipping makes several possible.
+        positions = {0}
         for subcommand in subcommands:
-            if subcommand == _ANY_WORDS:
+            if subcommand == _ANY_WORDS:  # skips any number of operands
                 positions = set(range(min(positions), len(operands) + 1))
                 continue
             spellings = _spellings(subcommand, self._context)

@@ -19,7 +19,8 @@ _KEYS = {
     "one_line": Key(FLAG, "No body may follow the first line. Trailers such as `Signed-off-by:` may."),
 }
 _PULL_REQUEST_NUMBER = r" \(#\d+\)$"  # which GitHub adds to the subject when it squashes
-# The lines that are no body. A trailer's key has a hyphen, unlike the `Note:` of a sentence, or is a usual one.
+# The start of a line that does not count as a body, such as `Signed-off-by: `, `Fixes #` or git's note on a
+# cherry-pick. The key must have a hyphen or be well known, so that a sentence after `Note: ` is still a body.
 _TRAILER = r"(?i)(\w+(-\w+)+|cc|closes|fixes|link|refs|resolves)(: | #)|\(cherry picked from commit "
 
 
@@ -51,18 +52,19 @@ class Commit(Kind):
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
         spec: Spec = check.spec
-        yield from _in_subject(spec, source.lines[0])
+        yield from _subject_hits(spec, source.lines[0])
         for regex in spec["require"]:
             if not re.search(regex, source.text, re.MULTILINE):
                 yield Hit(0, len(source.lines[0]), detail=f"nothing in the message matches `{regex}`")
         for regex in spec["forbid"]:
             if match := re.search(regex, source.text, re.MULTILINE):
                 yield Hit(*match.span(), is_identified_by_line=True)
-        if spec["one_line"] and (body := _first_line_of_body(source)):
-            yield body
+        if spec["one_line"] and (hit := _body_hit(source)):
+            yield hit
 
 
-def _in_subject(spec: Spec, subject: str) -> Iterator[Hit]:
+def _subject_hits(spec: Spec, subject: str) -> Iterator[Hit]:
+    """Yield a hit if the first line does not match `subject`, and a hit on any part over the length limit."""
     if spec["subject"] and not re.search(spec["subject"], subject):
         yield Hit(0, len(subject), detail=f"the subject does not match `{spec['subject']}`")
     limit = spec["max_subject_length"]
@@ -71,7 +73,8 @@ def _in_subject(spec: Spec, subject: str) -> Iterator[Hit]:
         yield Hit(limit, length, detail=f"the subject has {length} characters, and may have {limit}")
 
 
-def _first_line_of_body(source: Source) -> Hit | None:
+def _body_hit(source: Source) -> Hit | None:
+    """Return a hit on the first line after the subject that is neither empty nor a trailer, or None."""
     for line, start in zip(source.lines[1:], source.line_starts[1:], strict=False):
         if line and not re.match(_TRAILER, line):
             return Hit(start, start + len(line), detail="the message has a body")

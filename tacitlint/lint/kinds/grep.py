@@ -44,6 +44,7 @@ class Grep(Kind):
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
         spec: Spec = check.spec
+        # The search skips lines that lack these literals as written, which would be wrong if case is ignored.
         needs = None if check.folds_case else check.needs
         for occurrence in text_search.search(spec["regex"], spec, source, spec["where"], needs):
             fix = None if spec["fix"] is None else _expand(spec["fix"], occurrence)
@@ -54,10 +55,10 @@ class Grep(Kind):
 
 
 def _expand(fix: str, occurrence: text_search.Occurrence) -> Replacement | None:
-    """Return the fix with the match's groups filled in, and where each of them came from and went.
+    """Return the fix with the match's groups filled in, and each group's span in the file and in the new text.
 
-    Return None if the fix would drop code that the regex matched by accident: it keeps no group, and the match
-    has run on past the end of a call, as a greedy one does in `f(a); g();`.
+    Return None if the fix would drop code that the regex matched by accident. That is assumed if the fix uses
+    no group, and the match runs past the end of a call, as `f.*;` does in `f(a); g();`.
     """
     from tacitlint.lint.fix import loose_regexes  # noqa: PLC0415 (slow to import, and most checks have no fix)
 
@@ -71,11 +72,11 @@ def _expand(fix: str, occurrence: text_search.Occurrence) -> Replacement | None:
         if not match[group]:  # it is empty, or took no part in the match
             continue
         group_span = Span(*match.span(group)).trimmed(match.string)
-        group_start_in_fix = len(match.expand(fix[: escape.start()]))
         # The match's offsets may be within one line, while the occurrence's are in the file.
         in_file = group_span.shifted(occurrence.start - match.start())
-        in_fix = group_span.shifted(group_start_in_fix - match.start(group))
-        captures.append(Capture(origin=in_file, place=in_fix))
+        new_text_before_group = match.expand(fix[: escape.start()])
+        in_new_text = group_span.shifted(len(new_text_before_group) - match.start(group))
+        captures.append(Capture(origin=in_file, place=in_new_text))
     if not captures and loose_regexes.runs_past_call(match):
         return None
     return Replacement(Edit(occurrence.start, occurrence.end, match.expand(fix)), tuple(captures))

@@ -49,7 +49,7 @@ class Spec(unless.Spec):
 class Leftover(Kind):
     summary = "A name that the change stops defining and that still stands somewhere."
     keys = _KEYS
-    default_severity = Severity.WARNING  # it goes by names and not by types, so it may guess wrong
+    default_severity = Severity.WARNING  # the check goes by names and not by types, so it may guess wrong
     needs_examples = False  # such a check has no pattern for examples to test
 
     def compile(self, table: Table) -> Compiled:
@@ -106,7 +106,7 @@ def _is_in_scope(check: Check, path: str) -> bool:
 
 
 def _added_lines(change: Change) -> _AddedLines:
-    """Return each changed file's new lines. A line that any changed file had before was moved, and is left out."""
+    """Return each changed file's new lines, stripped. A line that any changed file had before is not new."""
     old_lines: set[str] = set()
     for file in change.files:
         old_lines |= _stripped_lines(file.before)
@@ -120,7 +120,7 @@ def _stripped_lines(text: str | None) -> set[str]:
 def _newly_qualified(removed: Mapping[str, RemovedName], change: Change, added: _AddedLines) -> set[str]:
     """Return the removed names that the change starts to write with a new qualifier, as in `utils.name`.
 
-    Such a name is assumed to be defined elsewhere, so its uses are not leftovers.
+    Such a name is assumed to have moved, here to `utils`, so its uses are not leftovers.
     """
     old_text = "\n".join(file.before or "" for file in change.files)
     added_text = "\n".join(line for lines in added.values() for line in lines)
@@ -145,11 +145,12 @@ def _remaining_uses(
 ) -> list[tuple[Source, Hit]]:
     """Return the uses of the removed names in `texts`, which holds each file's text by its path.
 
-    A name is left out altogether if a definition or an import in any file shows that it still exists.
+    No use of a name is returned if a definition or an import in any file shows that the name still exists.
+    Files outside the check's scope are read for that purpose only.
     """
     undefined = set(removed)
     uses: dict[str, list[tuple[Source, Hit]]] = defaultdict(list)
-    # Changed files come first: a definition that has moved is then found before the others are parsed.
+    # Read the changed files first. If a definition has moved to one, no other file is parsed for that name.
     changed_paths = added_lines.keys()
     for path in sorted(texts, key=lambda path: path not in changed_paths):
         names = undefined.intersection(_WORD.findall(texts[path]))
@@ -164,11 +165,11 @@ def _remaining_uses(
             if hits is None:  # the file shows that the name still exists
                 undefined.remove(name)
             elif _is_in_scope(check, path):
-                uses[name] += [(source, hit) for hit in hits if not _is_new_comment(source, hit, added_lines)]
+                uses[name] += [(source, hit) for hit in hits if not _is_new_prose(source, hit, added_lines)]
     return [use for name in sorted(undefined) for use in uses[name]]
 
 
-def _is_new_comment(source: Source, hit: Hit, added_lines: _AddedLines) -> bool:
+def _is_new_prose(source: Source, hit: Hit, added_lines: _AddedLines) -> bool:
     """True if the hit is outside code, on a line that this change added.
 
     Such a mention, as in "renamed from `old_name`", is deliberate.

@@ -1,6 +1,7 @@
 """For `[leftover]`: which occurrences of a word in a file are uses of a removed definition.
 
-No types are known, so this goes by qualifiers, imports, and how unusual the name is.
+No types are known, so this goes by qualifiers, imports, and how unusual the name is. A qualifier is the `a` of
+`a.name`, `a::name` or `a->name`. Prose is a comment, a docstring, or a file that is not code.
 """
 
 import posixpath
@@ -17,7 +18,7 @@ _FAMILIES = {"tsx": "javascript", "typescript": "javascript", "cpp": "c", "kotli
 _NEEDS_NO_IMPORT = ("java", "csharp", "c", "swift")
 # How code inside a class refers to the class's members. "" is no qualifier at all.
 _SELF_QUALIFIERS = ("", "self", "this", "cls", "Self")
-# Words that stand for an enclosing package in an import.
+# Words that stand for an enclosing package in an import, as in Rust's `crate::a` or JavaScript's `./index`.
 _PACKAGE_WORDS = ("crate", "super", "index")
 
 # For each family, a regex for an import of `{name}`. Its group captures the module that is imported from.
@@ -64,7 +65,8 @@ def find(removed: RemovedName, source: Source) -> list[Hit] | None:
 
     Return None if the name still exists: the file defines it, or imports it from an unrelated module.
     """
-    if any(not _may_provide(module, removed, source) for module in _imported_from(removed.name, source)):
+    modules = _imported_from(removed.name, source)
+    if not all(_may_be_defining_module(module, removed, source) for module in modules):
         return None
     hits = []
     detail = f"`{removed.name}` is no longer defined; it was in {removed.path}"
@@ -75,10 +77,10 @@ def find(removed: RemovedName, source: Source) -> list[Hit] | None:
             is_use = _is_use_in_prose(removed, source, start, end)
         elif family(source) != removed.family:  # code in an unrelated language cannot use it
             is_use = False
-        elif _is_binding(source, start):
-            # A definition of `parse_config` is assumed to be the removed one, moved here. One of a plain word
-            # such as `parse` may be a coincidence, unless something else ties the two together.
-            if removed.is_compound or _is_tied(removed, _qualifier(source, start), source):
+        elif _is_being_defined(source, start):
+            # The file defines the name. For a compound name such as `parse_config`, assume that the definition
+            # has moved here. A plain word such as `parse` may be a coincidence, so it needs another link.
+            if removed.is_compound or _is_linked(removed, _qualifier(source, start), source):
                 return None
             is_use = False
         else:
@@ -93,14 +95,15 @@ def _is_code(source: Source, offset: int) -> bool:
     return definitions.can_find_in(source.grammar) and source.region(offset) == "code"
 
 
-def _is_binding(source: Source, offset: int) -> bool:
+def _is_being_defined(source: Source, offset: int) -> bool:
     """True if the word at an offset in code is being defined there."""
     return definitions.binds(source.node_at(offset))
 
 
 def _is_use_in_code(removed: RemovedName, source: Source, start: int) -> bool:
+    """True if the word at `start`, which is in code, refers to the removed definition."""
     qualifier = _qualifier(source, start)
-    return _is_tied(removed, qualifier, source) or _is_known_by_spelling(removed, qualifier)
+    return _is_linked(removed, qualifier, source) or _is_known_by_spelling(removed, qualifier)
 
 
 def _is_use_in_prose(removed: RemovedName, source: Source, start: int, end: int) -> bool:
@@ -108,9 +111,9 @@ def _is_use_in_prose(removed: RemovedName, source: Source, start: int, end: int)
     if not _is_prose(source, start):
         return False
     qualifier = _qualifier(source, start)
-    # It has a qualifier, or follows a backtick, or is written as a call.
+    # In prose, a name may be an ordinary word, unless it is written as `a.name`, in backticks or as `name()`.
     looks_like_code = qualifier or source.text.endswith("`", 0, start) or source.text.startswith("()", end)
-    if looks_like_code and _is_tied(removed, qualifier, source):
+    if looks_like_code and _is_linked(removed, qualifier, source):
         return True
     return _is_known_by_spelling(removed, qualifier)
 
@@ -135,7 +138,7 @@ def _qualifier(source: Source, start: int) -> str:
 def _is_known_by_spelling(removed: RemovedName, qualifier: str) -> bool:
     """True if the name is distinctive enough to identify the definition by itself.
 
-    A top-level name with a qualifier is not, because `other.name` may belong to another module.
+    Return False for a top-level name that has a qualifier here: `other.name` may belong to another module.
     """
     is_top_level = not removed.owner
     if is_top_level and qualifier:
@@ -143,7 +146,7 @@ def _is_known_by_spelling(removed: RemovedName, qualifier: str) -> bool:
     return removed.is_compound
 
 
-def _is_tied(removed: RemovedName, qualifier: str, source: Source) -> bool:
+def _is_linked(removed: RemovedName, qualifier: str, source: Source) -> bool:
     """True if more than spelling links an occurrence to the removed definition.
 
     The link may be its qualifier, an import, the same file or Go package, or a language that needs no import.
@@ -153,8 +156,8 @@ def _is_tied(removed: RemovedName, qualifier: str, source: Source) -> bool:
     if removed.owner:  # a member: `Owner.name` anywhere, or `self.name` in its own file
         return qualifier == removed.owner or (is_same_file and qualifier in _SELF_QUALIFIERS)
     if qualifier:  # `utils.name`, for a name from `utils.py` or from the folder `utils/`
-        names_its_home = qualifier in (removed.module, posixpath.basename(folder))
-        return names_its_home or _is_go_alias(qualifier, folder, source)
+        names_module_or_folder = qualifier in (removed.module, posixpath.basename(folder))
+        return names_module_or_folder or _is_go_alias(qualifier, folder, source)
     if family(source) == "go":  # the files of a folder form one package, and share their names
         return posixpath.dirname(source.path) == folder
     if family(source) in _NEEDS_NO_IMPORT:
@@ -175,13 +178,13 @@ def _imported_from(name: str, source: Source) -> list[str]:
     return re.findall(form.format(name=name), source.text, re.MULTILINE)
 
 
-def _may_provide(module: str, removed: RemovedName, source: Source) -> bool:
-    """True if an imported module may be the file of the definition, or a package that holds it."""
+def _may_be_defining_module(module: str, removed: RemovedName, source: Source) -> bool:
+    """True if a module that `source` imports may be the file that defined the name, or a package around that file."""
     if family(source) == "python" and module.startswith("."):  # a relative import is not resolved here
         return True
     words = re.findall(r"[\w-]+", _SCRIPT_SUFFIX.sub("", module))  # `../lib/utils.js` gives `lib` and `utils`
     if not words:  # a path such as `..`
         return True
     folders = removed.path.split("/")[:-1]
-    words_for_its_home = {removed.module, *folders, *_PACKAGE_WORDS}
-    return any(word in words_for_its_home for word in words)
+    words_for_defining_module = {removed.module, *folders, *_PACKAGE_WORDS}
+    return any(word in words_for_defining_module for word in words)

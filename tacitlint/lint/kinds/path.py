@@ -60,13 +60,13 @@ class Path(Kind):
         else:
             judges = FILE_CHANGE  # `on`, `by_hand` or an empty table: `paths` are protected from changes
         expects_files = not table["misplaced"]  # with `misplaced`, all is well when `paths` match no file
-        flags_modifications = judges == FILE_CHANGE and "modify" in (table["on"] or _ACTIONS)
+        refuses_modifications = judges == FILE_CHANGE and "modify" in (table["on"] or _ACTIONS)
         return Compiled(
             table,
             judges=judges,
             reads_text=False,
             expects_files=expects_files,
-            ignores_modifications=not flags_modifications,
+            ignores_modifications=not refuses_modifications,
         )
 
     def validate_paths(self, spec: Spec, paths: list[str]) -> None:
@@ -92,13 +92,14 @@ class Path(Kind):
 
 
 def _protected_files(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
-    """Yield a hit for each covered path that the change adds, modifies or deletes, if `on` forbids that."""
+    """Yield a hit for each action on a file in the check's `paths` that `on` lists. No `on` means all actions."""
     spec: Spec = check.spec
     refused_actions = spec["on"] or _ACTIONS
     for file in change.files:
         for action, path in _actions(file):
             if action in refused_actions and check.covers(path):
                 detail = f"this path is protected, and the change would {action} it"
+                # A reminder reports no mistake, so it must not call the path protected.
                 yield Source(path, text=""), Hit(detail="" if check.severity.reminds else detail)
 
 
@@ -112,12 +113,13 @@ def _actions(file: FileChange) -> Iterator[tuple[str, str]]:
 
 
 def _second_files(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:
-    """Yield a hit for each covered file that is added or moved, if there is another covered file."""
+    """Yield a hit for each file that is added or moved to the check's `paths` while another file is there."""
     arrived = [file.path for file in change.files if file.after is not None and file.arrives_at_path]
     for path in filter(check.covers, arrived):
         present = change.tree.paths() if change.tree else []
-        if other := next((other for other in present if other != path and check.covers(other)), None):
-            yield Source(path, text=""), Hit(detail=f"there is also {other}")
+        others = (other for other in present if other != path and check.covers(other))
+        if first_other := next(others, None):
+            yield Source(path, text=""), Hit(detail=f"there is also {first_other}")
 
 
 def _missing_siblings(check: Check, change: Change) -> Iterator[tuple[Source, Hit]]:

@@ -1,4 +1,8 @@
-"""The `[pattern]` kind: code of a given shape, found by ast-grep."""
+"""The `[pattern]` kind: code of a given shape, found by ast-grep.
+
+A config is what ast-grep searches with: a dict of a `rule`, and perhaps `constraints` and `utils`. A rule's
+shape is a simpler rule, quick to load, that every match also fits.
+"""
 
 # ruff: noqa: PLC0415 (a hook only searches, and most checks have no fix; the rest is slow to import)
 
@@ -35,7 +39,7 @@ class Spec(unless.Spec):
     looks_outside: bool  # whether the check's `needs` may lie outside a match
     search_cost: int  # see `narrowing.cost_of_search`
     fix: list[str] | None  # a `templates.Template`
-    patterns: list[str]  # one of them spells out each match; empty if that is not known
+    patterns: list[str]  # every match fits one of these; empty if the rule has no such patterns
 
 
 class Pattern(Kind):
@@ -51,7 +55,7 @@ class Pattern(Kind):
 
         config = _ast_grep_config(table)
         _validate_languages(table["language"])
-        if table["ast_grep"] is not None:
+        if table["ast_grep"] is not None:  # an imported rule, which must act exactly as in ast-grep
             return pattern_verbatim.compile_table(table, config)
         rule = rules.compile_config(config, table["language"])
         # An empty `fix` is a fix too: it deletes the match.
@@ -75,7 +79,7 @@ class Pattern(Kind):
         )
 
     def find_in_source(self, check: Check, source: Source) -> Iterator[Hit]:
-        if check.is_verbatim:
+        if check.is_verbatim:  # an imported rule
             from tacitlint.lint.kinds import pattern_verbatim
 
             yield from pattern_verbatim.find(check, source)
@@ -84,9 +88,9 @@ class Pattern(Kind):
         grammar = check.grammars[source.suffix]
         for node in _matching_nodes(check, source):
             start, end = trees.span(node)
-            # ast-grep skips code that does not parse, so the pattern `a.b()` matches `a x.b()`. Such a match
-            # may lack `check.tokens`, the words and punctuation that the pattern spells out. A file without
-            # them is never searched, so drop the match here too, whatever else the file holds.
+            # Drop a match that lacks `check.tokens`, the words and punctuation that the pattern spells out.
+            # ast-grep gives such matches in code that does not parse: the pattern `a.b()` matches `a x.b()`.
+            # Only files with the tokens are searched, so reporting these would depend on the rest of the file.
             if not prefilter.all_occur(check.tokens, source.text, start, end):
                 continue
             hit = Hit(start, end, fix=_fix(spec, node, source.text, grammar))
@@ -104,7 +108,7 @@ def _fix(spec: Spec, match: SgNode, text: str, grammar: str) -> Replacement | No
     # `f($A)` also matches Ruby's `f(a) { b }`, whose block the fix would drop.
     if unmatched_code.exists(patterns, match, text):
         return None
-    # `var $A = $B` also matches the statement's `;`, which its author did not mean to replace.
+    # A match of `var $A = $B` includes the statement's `;`. If no pattern spells out the `;`, the fix keeps it.
     if patterns and match.text().endswith(";") and not any(each.rstrip().endswith(";") for each in patterns):
         template = templates.with_semicolon(template, match, text)
     return templates.fill(template, match, text, grammar)
@@ -160,24 +164,30 @@ def _subtrees_to_search(check: Check, source: Source, grammar: str) -> list[SgNo
     spec: Spec = check.spec
     root = source.tree(grammar)
     shape = spec["shapes"][grammar]
-    if shape is None:
+    if shape is None:  # then there is no quick way to rule out a subtree
         return [root]
     shape_cost = narrowing.cost_of_search(shape)
     candidates = [root]
-    if offsets := _landmarks(check, source.text, shape_cost):
+    if offsets := _offsets_of_needed_words(check, source.text, shape_cost):
         candidates = list(narrowing.subtrees(root, shape, offsets, shape_cost))
-        if not spec["looks_outside"]:
+        if not spec["looks_outside"]:  # then a match itself holds all the literals that the check needs
             candidates = [node for node in candidates if check.may_match(node.text())]
     return narrowing.worth_searching(root, candidates, shape, shape_cost, spec["search_cost"])
 
 
-def _landmarks(check: Check, text: str, shape_cost: int) -> list[int] | None:
-    """Return sorted offsets of which every match holds one, or None if none are known that would save time."""
+def _offsets_of_needed_words(check: Check, text: str, shape_cost: int) -> list[int] | None:
+    """Return the sorted offsets of words in `text`, such that every match contains at least one of the offsets.
+
+    Return None if no such words are known, or if they are too frequent to save time.
+    """
     spec: Spec = check.spec
     if check.tokens:
         return prefilter.offsets_of_rarest(check.tokens, text)
     if check.needs and not check.folds_case and not spec["looks_outside"]:
-        return prefilter.offsets_of_rarest_literals(check.needs, text, limit=len(text) // shape_cost)
+        # `shape_cost` is the cost of starting one search, in characters searched. With more offsets than this,
+        # a search at each offset would cost more than one search of the whole text.
+        max_offsets = len(text) // shape_cost
+        return prefilter.offsets_of_rarest_literals(check.needs, text, limit=max_offsets)
     return None
 
 

@@ -1,7 +1,7 @@
 """A `[pattern]` with an `ast_grep` table: an imported rule, which finds and fixes just what ast-grep does.
 
-Other patterns are read generously, so that they match what their author meant, and their fixes get brackets.
-A rule that was developed against ast-grep needs neither, and would change its meaning.
+tacitlint widens other patterns to match what their author meant, and adds parentheses to their fixes where
+needed. An imported rule was developed against ast-grep, so either step would change the rule's meaning.
 """
 
 import re
@@ -51,14 +51,16 @@ def compile_table(table: Table, config: Table) -> Compiled:
     if options["transform"]:
         config = config | {"transform": options["transform"]}
     rules.validate(config, language)
-    for relation in (options["expand_start"], options["expand_end"]):
-        if relation:
-            rules.validate({"rule": {"precedes": relation}, "utils": config.get("utils")}, language)
+    for sibling_rule in (options["expand_start"], options["expand_end"]):
+        if sibling_rule:
+            # It may have `stopBy`, which ast-grep accepts only inside a relation such as `precedes`.
+            rules.validate({"rule": {"precedes": sibling_rule}, "utils": config.get("utils")}, language)
 
     language_globs = _read_language_globs(options["language_globs"])
     grammars = ast_grep_files.grammar_by_suffix(language, language_globs)
     if language not in grammars.values():
         raise UserError(f"the language globs give all {language} files to another language.")
+    # The name of each `$NAME` that is written anywhere in the config.
     captured = [found["name"] for found in ast_grep_templates.METAVARIABLE.finditer(str(config))]
     spec = {
         "rule_id": options["id"],
@@ -80,6 +82,7 @@ def compile_table(table: Table, config: Table) -> Compiled:
 
 
 def _read_language_globs(table: Table) -> ast_grep_files.LanguageGlobs:
+    """Validate a `language_globs` table, and return its globs by each language's canonical name."""
     keys = dict.fromkeys(table, Key(TEXTS, "Globs of file names."))
     globs_by_name = read_table(table, keys, prefix="pattern.ast_grep.language_globs.")
     return {languages.canonical(name): globs for name, globs in globs_by_name.items()}
@@ -104,16 +107,19 @@ def find(check: Check, source: Source) -> Iterator[Hit]:
 
 
 def _message(template: str, spec: Spec, match: SgNode, text: str) -> str:
-    """Return a message with its metavariables filled in, each on one line. A word such as `$HOME` stays."""
+    """Return the check's message, with each metavariable replaced by the code that it captured.
 
-    def quoted(metavariable: re.Match[str]) -> str:
+    The code is put on one line, and cut short if long. A `$HOME` that the rule does not define stays as it is.
+    """
+
+    def replacement_for(metavariable: re.Match[str]) -> str:
         if metavariable["name"] not in spec["metavariables"]:
             return metavariable[0]
         code, _depth = ast_grep_templates.value_of(metavariable, match, text)
         line = collapse_whitespace(code)
         return line if len(line) <= _MAX_QUOTED_CHARACTERS else f"{line[:_MAX_QUOTED_CHARACTERS]}..."
 
-    return ast_grep_templates.METAVARIABLE.sub(quoted, template)
+    return ast_grep_templates.METAVARIABLE.sub(replacement_for, template)
 
 
 def _fix(spec: Spec, match: SgNode, text: str) -> Replacement | None:

@@ -1,4 +1,8 @@
-"""The `[python]` kind: calls, names and imports, by what they resolve to."""
+"""The `[python]` kind: calls, names and imports, by what they resolve to.
+
+A target is a dotted name in a check's `call`, `name` or `import`, such as `requests.get` or `*.read_text`. A
+keyword rule is a check with `require_keyword` or `forbid_keyword`.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -123,7 +127,7 @@ def _targets(spec: Spec) -> list[str]:
     return spec["call"] + spec["name"] + spec["imports"]
 
 
-def _is_about_keywords(spec: Spec) -> bool:
+def _is_keyword_rule(spec: Spec) -> bool:
     return bool(spec["require_keyword"] or spec["forbid_keyword"])
 
 
@@ -136,7 +140,7 @@ def _validate_targets(spec: Spec) -> None:
             raise UserError(
                 f"{target!r} is not a dotted name. Write it like `requests.get`, with no brackets."
             )
-    if _is_about_keywords(spec) and not spec["call"]:
+    if _is_keyword_rule(spec) and not spec["call"]:
         raise UserError("`require_keyword` and `forbid_keyword` need `call`. Add it.")
 
 
@@ -144,7 +148,7 @@ def _validate_fix(spec: Spec) -> None:
     fix = spec["fix"]
     if fix is None:
         return
-    if _is_about_keywords(spec):
+    if _is_keyword_rule(spec):
         if not re.fullmatch(_KEYWORD_FIX, fix) or spec["name"] or spec["imports"]:
             raise UserError(
                 "with a keyword rule, `fix` is a keyword such as `timeout=30`, and fixes only `call`."
@@ -162,7 +166,7 @@ def _needs(spec: Spec) -> Needs:
     """
     needs = []
     last_words = _last_words(_targets(spec))
-    # Not for `import` targets, because `from . import x` may import one without spelling its name.
+    # An `import` target's last word may be missing from the file: `from . import x` does not name its package.
     if not spec["imports"] and not _has_wildcard(last_words):
         needs.append(last_words)
     has_other_way_to_fire = spec["require_keyword"] or spec["name"] or spec["imports"]
@@ -177,8 +181,9 @@ def _tokens(spec: Spec) -> Tokens:
 
     A token is `(character before, word, character after)`, where "" stands for any character.
 
-    A file that uses `a.b.c` contains both `a` and `c`, in whatever way it imports the name. A relative import
-    is the exception, so `from .` satisfies each group too.
+    A file that uses `a.b.c` contains both `a` and `c`, in whatever way it imports the name. So one group has
+    the targets' first words, and another their last words. A relative import may leave those words out, so
+    `from .` is in both groups too.
     """
     relative_import = ("", "from", ".")
     first_words = [target.partition(".")[0] for target in _targets(spec)]
@@ -201,12 +206,13 @@ def _has_wildcard(words: list[str]) -> bool:
 
 
 def _may_use(targets: list[str], source: Source) -> bool:
-    """Return False only if each dotted name has a word that is no identifier in the file, which then cannot use it.
+    """True if the file may use one of the targets.
 
-    A relative import takes some of its words from the file's folders.
+    To use `a.b`, a file must have both `a` and `b` as identifiers. So one absent word rules a target out.
     """
-    absent: set[str] = set()  # the targets often share a word
+    absent: set[str] = set()  # remembered because the targets often share a word
     for target in targets:
+        # A word in the file's path need not be in its text: in `a/x.py`, `from . import b` imports `a.b`.
         words = [word for word in target.split(".") if "*" not in word and word not in source.path]
         if absent.intersection(words):
             continue
@@ -218,11 +224,11 @@ def _may_use(targets: list[str], source: Source) -> bool:
 
 
 def _absent_word(words: list[str], source: Source) -> str | None:
-    """Return one of the words that is surely no identifier in the file, or None."""
+    """Return a word that the file surely does not have as an identifier, or None if it may have them all."""
     offsets_by_word = {}
     for word in words:
         offsets_by_word[word] = _occurrences(word, source.text)
-        if not offsets_by_word[word]:  # saves parsing the file
+        if not offsets_by_word[word]:  # the file is parsed only if its text has all the words
             return word
     for word, offsets in offsets_by_word.items():
         if not _may_be_identifier(word, offsets, source):
@@ -231,7 +237,7 @@ def _absent_word(words: list[str], source: Source) -> str | None:
 
 
 def _occurrences(word: str, text: str) -> list[int]:
-    """Return the first offsets at which a word is not just the start of a longer one."""
+    """Return up to `_MAX_LOOK_UPS` offsets of a word. The `get` of `getter` is skipped, but not that of `forget`."""
     if word not in text:  # much quicker than the regex
         return []
     matches = re.finditer(f"{word}(?![A-Za-z0-9_])", text)
@@ -239,10 +245,12 @@ def _occurrences(word: str, text: str) -> list[int]:
 
 
 def _may_be_identifier(word: str, offsets: list[int], source: Source) -> bool:
-    """Return False only if none of a word's `_occurrences` is an identifier, as in a comment or a string."""
+    """True if the word may be an identifier at one of the offsets, and not just part of a comment or a string."""
     if word == "__future__":  # the grammar reads it as a keyword
         return True
-    if len(offsets) == _MAX_LOOK_UPS:  # there may be more
+    if (
+        len(offsets) == _MAX_LOOK_UPS
+    ):  # the list may have been cut short, and a later one may be an identifier
         return True
     root = source.tree("python")
     nodes = (node for offset in offsets for node in path_to(root, offset))
@@ -250,7 +258,7 @@ def _may_be_identifier(word: str, offsets: list[int], source: Source) -> bool:
 
 
 def _calls(spec: Spec, source: Source) -> Iterator[Hit]:
-    """Yield a hit for each call of a name in `call`. With a keyword rule, the call must also break that."""
+    """Yield a hit for each call of a target in `call`. For a keyword rule, only if its keywords are wrong."""
     if not spec["call"]:
         return
     # What each name in the file resolves to, through its imports and aliases.
@@ -259,7 +267,7 @@ def _calls(spec: Spec, source: Source) -> Iterator[Hit]:
         function = call.field("function")
         if function is None or not _refers_to(function, spec["call"], names):
             continue
-        if not _is_about_keywords(spec) or _has_wrong_keywords(call, spec):
+        if not _is_keyword_rule(spec) or _has_wrong_keywords(call, spec):
             yield Hit(*span(call), fix=_as_fix(_fix_call(call, function, spec, names)))
 
 
@@ -271,7 +279,7 @@ def _fix_call(call: SgNode, function: SgNode, spec: Spec, names: Names) -> Edit 
     """Return the edit to a call's keywords or to its `function`, or None if there is no fix or no safe one."""
     if spec["fix"] is None:
         return None
-    if _is_about_keywords(spec):
+    if _is_keyword_rule(spec):
         # The fix, such as `shell=False`, takes the place of a forbidden keyword, or else is added.
         return python_edits.set_keyword(call, spec["fix"], spec["forbid_keyword"])
     return python_edits.rename(function, spec["fix"], names)
@@ -289,12 +297,14 @@ def _names(spec: Spec, source: Source) -> Iterator[Hit]:
 
 
 def _possible_uses(targets: list[str], source: Source) -> list[SgNode]:
-    """Return the identifiers and attributes that may refer to a target. Resolving all the others would be slow."""
+    """Return the identifiers and attributes that may refer to a target. Resolving every name would be slow."""
     root, last_words = source.tree("python"), _last_words(targets)
     rule: Any = {"any": [{"kind": "identifier"}, {"kind": "attribute"}]}
     if _has_wildcard(last_words):
         return root.find_all(**rule)
+    # A use of `a.b` ends in `b`, or is an alias such as the `c` of `from a import b as c`.
     spellings = {*last_words, *source.python_names.aliases}
+    # Compare the last word of an attribute, and the whole of an identifier.
     return [node for node in root.find_all(**rule) if (node.field("attribute") or node).text() in spellings]
 
 
@@ -304,7 +314,8 @@ def _imports(spec: Spec, source: Source) -> Iterator[Hit]:
     if not modules:
         return
     modules_and_members = modules + [f"{module}.*" for module in modules]
-    replacement = (spec["fix"] or "").partition("(")[0]  # without the `(_, _)` that limits a fix of calls
+    # A fix such as `a.b(_, _)` says how many arguments a call must have. An import needs only the `a.b`.
+    replacement = (spec["fix"] or "").partition("(")[0]
     # A node is one imported name. It has several possible full names if the import is relative.
     for node, full_names in source.python_names.imports:
         if _any_match(full_names, modules_and_members):
@@ -322,8 +333,9 @@ def _refers_to(node: SgNode, targets: list[str], names: Names) -> bool:
         return False  # the cheap test comes first, since most calls end here
     if _any_match(names.resolve(node), targets):
         return True
-    # A target that starts with `*.` is also compared with the code as written, so that it matches on a local
-    # variable. The dummy "?" gives the `*` something to match, so that `*.a.b` also matches a bare `a.b`.
+    # `*.read_text` must match `path.read_text` even if `path` is a local variable, which resolves to nothing.
+    # So a target that starts with `*` is also compared with the code as written.
+    # The dummy "?" gives the `*` something to match, so that `*.a.b` also matches a bare `a.b`.
     as_written = ".".join(["?", receiver.text(), *attributes])
     return _any_match([as_written], [target for target in targets if target.startswith("*")])
 

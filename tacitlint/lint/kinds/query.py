@@ -1,4 +1,8 @@
-"""The `[query]` kind: nodes that a tree-sitter query captures."""
+"""The `[query]` kind: nodes that a tree-sitter query captures.
+
+A query has one or more patterns, such as `((identifier) @name (#eq? @name "eval"))`. There `@name` is a capture,
+and `#eq?` is a predicate.
+"""
 
 import functools
 import re
@@ -62,12 +66,13 @@ class TreeSitterQuery(Kind):
         capture = (table["capture"] or "").removeprefix("@")
         _validate_predicates(tokens)
         _validate_capture(capture, tokens)
-        text = re.sub(_NOT_ANY_OF, _as_not_eq, table["match"])  # works around a fault in tree-sitter
+        # tree-sitter's `#not-any-of?` filters nothing when it has two or more values.
+        text = re.sub(_NOT_ANY_OF, _as_not_eq, table["match"])
         grammars: dict[str, str] = {}
         for language in table["language"]:
             grammars |= _accepting_grammars(text, language)
         spec = {"match": text, "capture": capture} | unless.compile_keys(table)
-        any_grammar = next(iter(grammars.values()))  # the query is compiled only to count its patterns
+        any_grammar = next(iter(grammars.values()))  # any will do: `_needs` only counts the query's patterns
         query = _query(text, any_grammar)
         return Compiled(spec, grammars=grammars, needs=_needs(query, tokens))
 
@@ -98,6 +103,7 @@ def _validate_predicates(tokens: list[str]) -> None:
 
 
 def _validate_capture(capture: str, tokens: list[str]) -> None:
+    """Raise a UserError if the query has no capture, or lacks the one that the check's `capture` names."""
     captures = [token.removeprefix("@") for token in tokens if token.startswith("@")]
     if not captures:
         raise UserError("`match` captures nothing, so it would report nothing. Put `@name` after a node.")
@@ -106,10 +112,7 @@ def _validate_capture(capture: str, tokens: list[str]) -> None:
 
 
 def _as_not_eq(not_any_of: re.Match[str]) -> str:
-    """Rewrite a `#not-any-of?` as one `#not-eq?` for each value.
-
-    This is needed because tree-sitter's `#not-any-of?` filters nothing when it has two or more values.
-    """
+    """Rewrite `(#not-any-of? @x "a" "b")` as `(#not-eq? @x "a") (#not-eq? @x "b")`."""
     values = re.findall(_TOKEN, not_any_of["values"])
     return " ".join(f"(#not-eq? {not_any_of['capture']} {value})" for value in values)
 
@@ -117,8 +120,8 @@ def _as_not_eq(not_any_of: re.Match[str]) -> str:
 def _accepting_grammars(text: str, language: str) -> dict[str, str]:
     """Return the language's grammars in which the query is valid, by suffix. Raise a UserError if none is.
 
-    A language may have several grammars. A query about JSX is accepted for `typescript`, though it is valid
-    only in the grammar of .tsx files.
+    `text` is the query. A language may have several grammars: for `typescript`, a query about JSX is valid only
+    in the grammar of .tsx files, so only that grammar is returned.
     """
     grammars = languages.grammar_by_suffix([language])
     errors = {}
@@ -137,7 +140,8 @@ def _accepting_grammars(text: str, language: str) -> dict[str, str]:
 def _needs(query: Query, tokens: list[str]) -> Needs:
     """Return the literals that every match contains: the strings in the query's `#eq?` predicates.
 
-    Return no literals if several patterns, an alternation or a quantifier could make them optional.
+    Return [] if the query has several patterns, an alternation or a quantifier, since a match may then skip
+    a predicate.
     """
     if query.pattern_count > 1 or any(map(_makes_optional, tokens)):
         return []
@@ -163,7 +167,7 @@ def _query(text: str, grammar: str) -> Query:
 
 
 def _reported_node(captures: dict[str, list[Node]], wanted: str) -> Node | None:
-    """Return the widest node of the wanted capture, or of all captures if none is named."""
+    """Return the widest node of the wanted capture, or of any capture if `wanted` is "". None if there is none."""
     nodes = captures.get(wanted, []) if wanted else chain.from_iterable(captures.values())
     return max(nodes, key=lambda node: node.end_byte - node.start_byte, default=None)
 
