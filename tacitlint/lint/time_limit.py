@@ -38,7 +38,7 @@ class TimeLimit:
             signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-@functools.cache  # once is enough, and it takes longer than many a check
+@functools.cache  # install it only once, since `signal.signal` is slower than many checks
 def _install_handler() -> None:
     signal.signal(signal.SIGVTALRM, _interrupt)
 

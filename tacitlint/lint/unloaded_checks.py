@@ -2,6 +2,8 @@
 
 A check is out of reach if it is not where checks are looked for: it is behind a broken link, left out by a
 sparse checkout, in a submodule that is not checked out, or in another folder than the settings name.
+
+Most functions return a list of sentences for the user, which is empty if nothing is wrong.
 """
 
 import os
@@ -42,14 +44,14 @@ _MAX_FILES_NAMED = 3
 def problems(project: Project, folder: ChecksFolder) -> list[str]:
     """Return a sentence for each cause that keeps some of the repository's checks from loading."""
     found = _out_of_reach(project, folder) + _misnamed_files(folder)
-    # Deleting one check is ordinary work. With none left, every gate is off, so the deletion must be staged.
     if not found and not folder.check_files:
+        # Deleting a check is ordinary work. Report unstaged deletions only when no check is left at all.
         return missing_files(project, folder)
     return found
 
 
 def require_in_reach(project: Project) -> None:
-    """Raise a UserError if some checks are out of reach. A command that writes checks would take them as deleted."""
+    """Raise a UserError if some checks are out of reach, so that a command does not mistake them for deleted."""
     if found := _out_of_reach(project, ChecksFolder(project)):
         raise UserError(" ".join(found))
 
@@ -63,8 +65,10 @@ def needs_index(project: Project, folder: ChecksFolder) -> bool:
 
 def possibly_misnamed(folder: ChecksFolder) -> list[str]:
     """Return the files of the checks folder that lack a check's suffix, and are not named like code or documents."""
-    # If no check loads, even a file that was set aside by its name counts, since every gate is then off.
-    ignored_endings = _DOCUMENT_SUFFIXES + (_SET_ASIDE_ENDINGS if folder.check_files else ())
+    ignored_endings: tuple[str, ...] = _DOCUMENT_SUFFIXES
+    if folder.check_files:
+        # Ignore a file like `a.toml.bak` only while some check loads. Otherwise it may be why nothing is checked.
+        ignored_endings += _SET_ASIDE_ENDINGS
     paths = []
     for path in folder.other_files:
         grammar = languages.GRAMMAR_OF_SUFFIX.get(languages.suffix(path))
@@ -84,7 +88,7 @@ def missing_files(project: Project, folder: ChecksFolder) -> list[str]:
 
 
 def _out_of_reach(project: Project, folder: ChecksFolder) -> list[str]:
-    """Return a sentence for each cause for which checks are not where they are looked for."""
+    """Return a sentence for each broken link, sparse checkout, submodule or wrong setting that hides checks."""
     found = list(folder.link_problems)
     if needs_index(project, folder):
         found += _left_out_by_sparse_checkout(project, folder) + _empty_submodules(project, folder)
@@ -113,7 +117,7 @@ def _may_hold_checks(path: str) -> bool:
 
 
 def _empty_submodules(project: Project, folder: ChecksFolder) -> list[str]:
-    """Return a sentence for each submodule in or above the checks that is not checked out."""
+    """Return a sentence for each submodule in or above the checks folder that is not checked out."""
     found = []
     for name in _tracked_paths(project, folder):
         path = os.path.join(project.root, name)
@@ -127,7 +131,7 @@ def _empty_submodules(project: Project, folder: ChecksFolder) -> list[str]:
 
 
 def _sparse_paths(project: Project, folder: ChecksFolder) -> list[str]:
-    """Return those of the `_absent_paths` that git keeps out of the working tree."""
+    """Return the tracked paths of the checks that are absent because a sparse checkout leaves them out."""
     absent = _absent_paths(project, folder)
     if not absent:  # saves running git
         return []
@@ -136,13 +140,17 @@ def _sparse_paths(project: Project, folder: ChecksFolder) -> list[str]:
 
 
 def _absent_paths(project: Project, folder: ChecksFolder) -> list[str]:
-    """Return the `_tracked_paths` that the working tree lacks."""
+    """Return the paths of the checks that are in git's index, but not in the working tree."""
     tracked = _tracked_paths(project, folder)
     return [path for path in tracked if not os.path.lexists(os.path.join(project.root, path))]
 
 
 def _tracked_paths(project: Project, folder: ChecksFolder) -> list[str]:
-    """Return the tracked paths among the checks, but for hidden ones, and any submodule or link above them."""
+    """Return the paths in git's index that the checks depend on.
+
+    These are the paths in the checks folder and in the targets of its links, except hidden ones, and any
+    submodule or link that is a parent of those places.
+    """
     if project.git_dir is None:
         return []
     places = [project.checks_folder, *folder.link_targets]
@@ -151,7 +159,7 @@ def _tracked_paths(project: Project, folder: ChecksFolder) -> list[str]:
         if is_within(place=place, path=path):
             is_hidden = "/." in path.removeprefix(place)
             return not is_hidden
-        # A tracked path with the checks below it is a submodule or a link.
+        # Git does not track plain folders, so a tracked parent of `place` is a submodule or a link.
         return is_within(place=path, path=place)
 
     def ask(git: "Git") -> list[str]:
@@ -163,8 +171,11 @@ def _tracked_paths(project: Project, folder: ChecksFolder) -> list[str]:
 
 
 def _checks_elsewhere(project: Project) -> list[str]:
-    """Return a sentence if there are checks outside the checks folder, as when the settings misspell its name."""
-    in_usual_folder = files.listing(project.root, "checks", SUFFIX)  # these need not be tracked yet
+    """Return a sentence if a file looks like a check and is not excluded. Call this when the checks folder has none.
+
+    The settings may then name the wrong folder. This looks in `checks/`, and at every tracked TOML file.
+    """
+    in_usual_folder = files.listing(project.root, "checks", SUFFIX)  # includes untracked files
     paths = [path for path, file in in_usual_folder.items() if _looks_like_check(file.path)]
     if project.git_dir:
         paths += project.ask_index("tracked checks", _tracked_checks)
@@ -183,17 +194,17 @@ def _checks_elsewhere(project: Project) -> list[str]:
 
 
 def _tracked_checks(git: "Git") -> list[str]:
-    """Return the tracked TOML files that look like checks, but for those of a project in a subfolder.
+    """Return the tracked TOML files that look like checks. Skip a subfolder that has its own settings file.
 
-    They are read from the working tree, since in a partial clone git would fetch them over the network.
+    The files are read from the working tree, since in a partial clone git would fetch them over the network.
     """
     toml_files = [path for path in git.tracked_files() if path.endswith(SUFFIX)]
-    other_roots = [posixpath.dirname(path) for path in toml_files if path.endswith(f"/{SETTINGS_FILE}")]
+    subprojects = [posixpath.dirname(path) for path in toml_files if path.endswith(f"/{SETTINGS_FILE}")]
     return [
         path
         for path in toml_files
         if _looks_like_check(os.path.join(git.root, path))
-        and not any(is_within(root, path) for root in other_roots)
+        and not any(is_within(subproject, path) for subproject in subprojects)
     ]
 
 
@@ -210,7 +221,7 @@ def _misnamed_files(folder: ChecksFolder) -> list[str]:
 
 
 def _looks_like_check(path: str) -> bool:
-    """True if a file has the keys that every check has. One that is missing or unreadable has none."""
+    """True if a file has the keys that every check has. False if the file is missing or unreadable."""
     text = files.read_source_or_stand_in(path) or ""
     if "message" not in text:  # saves compiling the regexes
         return False

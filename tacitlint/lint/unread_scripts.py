@@ -1,4 +1,4 @@
-"""Name the files that hold JavaScript or TypeScript which no check on those languages reads."""
+"""Warn that checks on JavaScript and TypeScript skip the scripts in Astro, Svelte and Vue components."""
 
 from collections.abc import Iterable
 
@@ -10,12 +10,13 @@ _SCRIPT_GRAMMARS = {"javascript", "typescript"}
 
 
 def notices(checks: Iterable[Check], paths: Iterable[str]) -> list[str]:
-    """Return one sentence if such files are in the scope of such a check, and otherwise none."""
-    for_any_language = [
+    """Return one warning if a JavaScript or TypeScript check has a component in its scope, and otherwise []."""
+    # Clear `grammars`, so that `covers` ignores a file's language and goes by the check's scope.
+    script_checks = [
         check._replace(grammars={}) for check in checks if _SCRIPT_GRAMMARS & set(check.grammars.values())
     ]
     components = [path for path in paths if languages.suffix(path) in _COMPONENT_SUFFIXES]
-    unread = [path for path in components if any(check.covers(path) for check in for_any_language)]
+    unread = [path for path in components if any(check.covers(path) for check in script_checks)]
     if not unread:
         return []
     suffixes = ", ".join(sorted({languages.suffix(path) for path in unread}))

@@ -32,8 +32,8 @@ def find(source: Source) -> list[Waiver]:
         return []
     matches = [match for match in re.finditer(_WAIVER, source.text, re.MULTILINE) if _is_real(match, source)]
     waivers = []
-    below: Waiver | None = None
-    # From the end, since waivers on consecutive lines all apply to the same line as the last of them.
+    next_waiver: Waiver | None = None
+    # Go from the bottom up, because a waiver that is directly above another waiver takes over its target.
     for match in reversed(matches):
         line = source.position(match.start()).line
         reason = re.sub(rf"{comments.ANY_CLOSER}.*", "", match["rest"]).strip()  # up to a `*/` or `-->`
@@ -43,10 +43,10 @@ def find(source: Source) -> list[Waiver]:
             line=line,
             start=match.start(),
             end=match.end(),
-            target=_target(source, match.start(), below),
+            target=_target(source, match.start(), next_waiver),
         )
         waivers.append(waiver)
-        below = waiver
+        next_waiver = waiver
     return waivers[::-1]
 
 
@@ -55,17 +55,17 @@ def _is_real(match: re.Match[str], source: Source) -> bool:
     return source.grammar == "yaml" or source.region(match.start("checks")) != "strings"
 
 
-def _target(source: Source, start: int, below: Waiver | None) -> int:
+def _target(source: Source, start: int, next_waiver: Waiver | None) -> int:
     """Return the number of the line that a waiver applies to.
 
     A waiver after code applies to its own line. Otherwise it applies to the next line that is not a waiver.
-    `below` is the next waiver in the file.
+    `start` is the waiver's offset in the text, and `next_waiver` is the one that follows it in the file.
     """
     line, column = source.position(start)
     text_before = source.lines[line - 1][: column - 1].strip()
     follows_code = text_before not in ("", "{")  # a lone `{` is part of a JSX comment, `{/* ... */}`
     if follows_code:
         return line
-    if below and below.line == line + 1:
-        return below.target
+    if next_waiver and next_waiver.line == line + 1:
+        return next_waiver.target
     return line + 1

@@ -1,4 +1,9 @@
-"""Run jobs in forked processes, to use every core and so that a parser's crash loses only one job."""
+"""Run jobs in forked processes, to use every core and so that a parser's crash loses only one job.
+
+A *job* is one argument for a function `work`. Its *outcome* is what `work` returns, or a `Crash`.
+A *worker* is a forked process. It takes jobs from a queue in small groups, called *shares*.
+A *batch* is a job during which the worker does not fork: if `work` calls `run`, those jobs run in the same process.
+"""
 
 import functools
 import os
@@ -16,7 +21,7 @@ Outcome = TypeVar("Outcome")
 Arguments = ParamSpec("Arguments")
 
 _JOBS_PER_WORKER = 8  # fewer are not worth another process
-_MAX_SHARES = 256  # the number of a share is one byte, so that a worker reads it in one piece
+_MAX_SHARES = 256  # so that a share's index fits in one byte, which a worker reads atomically
 _LENGTH_BYTES = 4  # a worker sends each message as its length, followed by its pickle
 _READ_BYTES = 2**20
 _STDERR = 2
@@ -57,7 +62,10 @@ def run(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[tuple[i
 def _run_in_workers(
     work: Callable[[Job], Outcome], jobs: Sequence[Job], indexes: Sequence[int]
 ) -> Iterator[tuple[int, Outcome | Crash]]:
-    """Do the jobs at `indexes`, the earlier ones first, in as many workers as are of use."""
+    """Fork workers to do the jobs at `indexes`, and yield each index with its outcome, in any order.
+
+    If a worker dies, a new one takes its place. No worker keeps running if the caller stops iterating early.
+    """
     useful_count = (len(indexes) + _JOBS_PER_WORKER - 1) // _JOBS_PER_WORKER  # a division that rounds up
     unfinished = set(indexes)
     queue = _Queue(indexes)
@@ -70,21 +78,22 @@ def _run_in_workers(
                     for index, outcome in worker.take_outcomes():
                         unfinished.remove(index)
                         yield index, outcome
-                    continue
-                workers.remove(worker)
-                if worker.pending:  # it has died
+                elif worker.pending:  # the worker died in the middle of a share
+                    workers.remove(worker)
                     crash = worker.wait_for_crash()
                     workers.append(_Worker(work, jobs, queue))
-                    unfinished.difference_update(worker.pending)
+                    unfinished.difference_update(worker.pending)  # `_after_crash` yields their outcomes
                     yield from _after_crash(work, jobs, list(worker.pending), crash)
-                else:
+                else:  # the worker ended between shares, normally because the queue is empty
+                    workers.remove(worker)
                     worker.release()
-        for index in sorted(unfinished):  # no worker has said that it took these, since one was killed first
+        # Jobs are left over only if a worker was killed before it could report which share it had taken.
+        for index in sorted(unfinished):
             yield index, Crash("its worker was killed")
     finally:
         queue.close()
         for worker in workers:
-            if unfinished:
+            if unfinished:  # the caller stopped early, or an exception was raised
                 worker.kill()
             else:
                 worker.release()
@@ -93,7 +102,11 @@ def _run_in_workers(
 def _after_crash(
     work: Callable[[Job], Outcome], jobs: Sequence[Job], suspects: list[int], crash: Crash
 ) -> Iterator[tuple[int, Outcome | Crash]]:
-    """Yield the outcomes of the jobs that a dead worker left. Several are done again in smaller shares."""
+    """Yield an outcome for each of `suspects`, the indexes of the jobs that a dead worker left without one.
+
+    A single suspect must have caused the crash. If there are several, run them again to find out which one did.
+    They are spread over smaller shares each time, so the recursion ends.
+    """
     if len(suspects) == 1:
         yield suspects[0], crash
     else:
@@ -101,18 +114,23 @@ def _after_crash(
 
 
 def run_batched(work: Callable[[Job], Outcome], jobs: Sequence[Job]) -> Iterator[tuple[int, Outcome | Crash]]:
-    """Like `run`, but a worker also does the smaller jobs that `work` starts, so a crash in one loses them all."""
+    """Like `run`, but each job is a batch: if `work` itself calls `run`, the worker does not fork again.
+
+    This saves the time of those forks. In return, if a nested job kills the worker, the whole outer job crashes.
+    """
 
     def work_as_batch(job: Job) -> Outcome:
         global _is_in_batch
-        _is_in_batch = True
+        _is_in_batch = True  # set in the worker's copy of this module, so it never needs a reset
         return work(job)
 
-    return run(work_as_batch if _should_fork() else work, jobs)
+    if not _should_fork():  # the jobs will run in this process, whose `_is_in_batch` must not change
+        return run(work, jobs)
+    return run(work_as_batch, jobs)
 
 
 def call(work: Callable[[], Outcome], subject: str, runner: Runner = run) -> Outcome:
-    """Return `work()`, computed in a worker. A UserError is raised again here, and a crash becomes one.
+    """Return `work()`, computed in a worker. Raise a UserError if `work` raises one, or if it crashes.
 
     `subject` names the text that `work` parses, such as "the snippet".
     """
@@ -125,6 +143,7 @@ def call(work: Callable[[], Outcome], subject: str, runner: Runner = run) -> Out
 
 
 def _outcome_or_error(work: Callable[[], Outcome], subject: str) -> Outcome | UserError:
+    """Return `work()`, or its UserError as a value. If raised in a worker, the error would turn into a `Crash`."""
     try:
         return work()
     except UserError as error:
@@ -134,10 +153,11 @@ def _outcome_or_error(work: Callable[[], Outcome], subject: str) -> Outcome | Us
 
 
 def batched(function: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcome]:
-    """Make a function run in one worker, which does all of its jobs. A fork takes longer than a small job.
+    """Decorate a function that calls `run` many times, so that it forks once. A fork is slower than a small job.
 
-    The function must have no side effects, and its result must be picklable. If it raises or kills the worker,
-    it runs again in this process, with a worker for each job. So a failure is the same as without the batch.
+    The whole function runs in one worker, as a batch. If it raises or kills that worker, it is called again in this
+    process, where each `run` forks as usual. So the caller sees the same failure as without the decorator.
+    The function must have no side effects, and its result must be picklable.
     """
 
     @functools.wraps(function)
@@ -168,15 +188,16 @@ class _Queue:
         count = min(len(indexes), _MAX_SHARES)
         # The jobs are dealt out in turn: of 256 shares, the first gets jobs 0, 256, 512…
         self._shares = [indexes[first::count] for first in range(count)]
-        # The workers inherit a pipe with the shares' numbers, in which each byte reaches only one reader.
+        # The queue is a pipe that the workers inherit. It holds each share's index as one byte.
+        # Reading a byte removes it, so no two workers get the same share.
         self._read_end, write_end = os.pipe()
         os.write(write_end, bytes(range(count)))
         os.close(write_end)
 
     def take_shares(self) -> Iterator[Sequence[int]]:
         """Yield shares that no other process has taken, until none is left."""
-        while number := os.read(self._read_end, 1):
-            yield self._shares[int.from_bytes(number)]
+        while index_byte := os.read(self._read_end, 1):
+            yield self._shares[int.from_bytes(index_byte)]
 
     def close(self) -> None:
         os.close(self._read_end)
@@ -187,7 +208,7 @@ class _Worker:
 
     def __init__(self, work: Callable[[Job], Any], jobs: Sequence[Job], queue: _Queue) -> None:
         """Fork, and have the child do jobs from the queue. Only the parent returns from here."""
-        self.pending: deque[int] = deque()  # the jobs of its present share whose outcome has not been taken
+        self.pending: deque[int] = deque()  # the indexes of the current share's jobs that await an outcome
         self._received = bytearray()
         self._read_end, write_end = os.pipe()
         self._pid = os.fork()
@@ -207,7 +228,7 @@ class _Worker:
         return bool(data)
 
     def take_outcomes(self) -> Iterator[tuple[int, Any]]:
-        """Yield `(job index, outcome)` for each outcome that has arrived in full."""
+        """Yield `(job index, outcome)` for each outcome that has arrived in full, and keep `pending` up to date."""
         while len(self._received) >= _LENGTH_BYTES:
             pickle_length = int.from_bytes(self._received[:_LENGTH_BYTES])
             end = _LENGTH_BYTES + pickle_length
@@ -215,9 +236,9 @@ class _Worker:
                 return
             message = pickle.loads(self._received[_LENGTH_BYTES:end])
             del self._received[:end]
-            if self.pending:
+            if self.pending:  # the message is the outcome of the share's next job
                 yield self.pending.popleft(), message
-            else:
+            else:  # the message starts a new share, and lists the indexes of its jobs
                 self.pending.extend(message)
 
     def release(self) -> None:
@@ -250,12 +271,14 @@ def _collect_if_exited(pid: int) -> bool:
 def _serve(work: Callable[[Job], Any], jobs: Sequence[Job], queue: _Queue, write_end: int) -> NoReturn:
     """Do jobs from the queue in the forked process, and exit without running any of the parent's clean-up."""
     try:
-        _exiting_pids.clear()  # they are the parent's children, so only it can collect them
+        _exiting_pids.clear()  # those are the parent's workers, which only the parent can reap
         os.dup2(os.open(os.devnull, os.O_WRONLY), _STDERR)  # a crashing parser's output would only confuse
         with open(write_end, "wb") as pipe:
             for share in queue.take_shares():
                 pipe.write(_with_length(pickle.dumps(share)))
-                pipe.flush()  # only once for each share, since it wakes the parent
+                # If a job kills this process, the parent must know the share. The outcomes can wait in the
+                # buffer, since each flush wakes the parent.
+                pipe.flush()
                 for index in share:
                     pipe.write(_with_length(pickled_outcome(work, jobs[index])))
     finally:
@@ -268,8 +291,10 @@ def _with_length(message: bytes) -> bytes:
 
 def pickled_outcome(work: Callable[[Job], Any], job: Job) -> bytes:
     """Return `work(job)` as a pickle, or a pickled `Crash` if the work or the pickling raises."""
-    outcome = _outcome(lambda job: pickle.dumps(work(job)), job)
-    return pickle.dumps(outcome) if isinstance(outcome, Crash) else outcome
+    pickle_or_crash = _outcome(lambda job: pickle.dumps(work(job)), job)
+    if isinstance(pickle_or_crash, Crash):
+        return pickle.dumps(pickle_or_crash)
+    return pickle_or_crash
 
 
 def _outcome(work: Callable[[Job], Outcome], job: Job) -> Outcome | Crash:

@@ -45,7 +45,7 @@ _ALIASES = {
     "shell": "bash",
     "terraform": "hcl",
 }
-# Suffixes that a check for a language covers besides those above, and the grammar that reads them.
+# For a language, the suffixes that its checks cover besides those in `BUILT_IN`, each with the grammar to use.
 _ALSO_COVERS = {"typescript": {".tsx": "tsx"}, "cpp": {".h": "cpp"}}
 
 # A key matches the end of an interpreter's name, so `sh` also covers bash and zsh.
@@ -63,7 +63,7 @@ def canonical(name: str) -> str:
 def grammar_by_suffix(languages: list[str]) -> dict[str, str]:
     """Return the grammar for each suffix that the languages cover.
 
-    A language that is not built in covers the suffix of its name, as `sql` covers `.sql`.
+    For a language that is not built in, the name is taken as the suffix: `sql` covers `.sql`.
     """
     grammar_of_suffix: dict[str, str] = {}
     for language in map(canonical, languages):
@@ -81,11 +81,11 @@ def suffix(path: str) -> str:
 
 
 def script_suffix(text: str) -> str:
-    """Return the suffix that a script's `#!` line stands for, or "". `#!/usr/bin/env python3` gives ".py"."""
+    """Return the usual suffix of the language in a script's `#!` line, or "". `#!/bin/python3` gives ".py"."""
     if not text.startswith("#!"):
         return ""
     shebang = text[:_MAX_SHEBANG_LENGTH].partition("\n")[0]
-    for word in shebang.removeprefix("#!").split():
+    for word in shebang.removeprefix("#!").split():  # the interpreter may come after `/usr/bin/env`
         if word.endswith(_NON_POSIX_SHELLS):
             continue
         without_version = word.rstrip("0123456789.")

@@ -1,9 +1,13 @@
 """Narrow the search for an ast-grep rule to the parts of a tree that can hold a match.
 
-A match holds certain words, so it is one of the nodes around such a word. The largest of those nodes are slow
-to search and seldom match. So each is only tested for the rule's shape, and the search starts further down.
+The caller knows the offsets of a word that every match contains, such as `print`. So only the nodes around those
+offsets can match. The largest of them, such as a whole class, are slow to search and seldom match themselves.
 
-Each search loads the rule anew. The costs here count the characters that could be searched in the same time.
+A rule's *shape* is a simpler rule, of just kinds and patterns, that every match of the full rule also matches.
+If a large node does not have the shape, it is no match, and the search can start at its children instead.
+
+ast-grep loads the rule again for each search, so many small searches may be slower than one large one.
+A *cost* is an estimate of time. Its unit is the time that it takes to search one character.
 """
 
 from collections import defaultdict
@@ -16,7 +20,7 @@ from tacitlint.lint.syntax import trees
 
 _COST_OF_ANY_SEARCH = 500
 _COST_BY_KEY = {"pattern": 500, "regex": 500}
-# What each of these adds to the cost of a regex. `\w` stands for hundreds of ranges of Unicode.
+# What each use of this syntax adds to the cost of loading a regex. `\w` expands to hundreds of Unicode ranges.
 _COST_BY_REGEX_SYNTAX = {r"\w": 10_000, r"\W": 10_000, r"\b": 1000, "*": 1000, "+": 1000, "|": 1000}
 
 
@@ -26,36 +30,38 @@ def cost_of_search(config: Table) -> int:
 
 
 def _cost_of_keys(value: object) -> int:
+    """Add up the cost of loading each `pattern` and `regex` in a part of a config, at any depth."""
     if isinstance(value, list):
         return sum(map(_cost_of_keys, value))
     if not isinstance(value, dict):
         return 0
     cost = sum(_COST_BY_KEY.get(key, 0) + _cost_of_keys(part) for key, part in value.items())
     if isinstance(regex := value.get("regex"), str):
-        cost += sum(regex.count(syntax) * its_cost for syntax, its_cost in _COST_BY_REGEX_SYNTAX.items())
+        for syntax, cost_per_use in _COST_BY_REGEX_SYNTAX.items():
+            cost += regex.count(syntax) * cost_per_use
     return cost
 
 
 def shape_of(rule: Table) -> Table | None:
-    """Return a rule of just patterns and kinds that holds for every match of `rule`, or None if none is known.
+    """Return a rule's shape: kinds and patterns that every match of `rule` also matches. None if none is known.
 
-    It is quick to load, since it has no regex, and it needs no `utils`.
+    The shape of `{"kind": "call", "regex": "^old_"}` is `{"kind": "call"}`. Without the regex, it loads quickly.
     """
     for key in ("kind", "pattern"):
         if key in rule:
             return {key: rule[key]}
-    # Only the part that ast-grep tries first will do. A later one may match only with the metavariables that
-    # the earlier ones have bound, since `$$$` stops at the first node that fits what follows it.
     if rule.get("all"):
+        # Use only the first part. A later part may depend on metavariables that the earlier parts bind,
+        # and so fail to match the same node when it is used alone.
         return shape_of(rule["all"][0])
     alternatives = [shape_of(alternative) for alternative in rule.get("any", [])]
-    if alternatives and all(alternatives):
+    if alternatives and all(alternatives):  # an alternative without a shape could match any node
         return {"any": alternatives}
     return None
 
 
 def looks_outside(rule: Table) -> bool:
-    """True if a rule asks for something around its match, so that the literals it needs may lie there."""
+    """True if a rule also tests code outside the matched node. A word that the rule needs may then be outside too."""
     if rule.keys() & {"inside", "precedes", "follows"}:
         return True
     parts = [*rule.get("all", []), *rule.get("any", [])]
@@ -64,18 +70,23 @@ def looks_outside(rule: Table) -> bool:
     return any(looks_outside(part) for part in parts)
 
 
-def subtrees(root: SgNode, shape: Table, offsets: list[int], search_cost: int) -> Iterator[SgNode]:
-    """Yield subtrees, in the order of the text, that hold every node of this shape around one of the sorted offsets."""
-    # Testing a node costs as much as starting a search, so in a deep tree the tests must be limited.
-    tests_left = trees.end_of(root) // search_cost
+def subtrees(root: SgNode, shape: Table, offsets: list[int], shape_cost: int) -> Iterator[SgNode]:
+    """Yield the subtrees to search, in the order of the text. `offsets` must be sorted.
+
+    Together the subtrees contain every node that has the shape and covers one of the offsets. Starting at the root,
+    a large node that lacks the shape is split: it is replaced by its children that cover an offset.
+    `shape_cost` is the cost of testing one node for the shape, or of starting one search for it.
+    """
+    # Each split takes a test. In a deep tree, stop before the tests cost more than searching the whole file.
+    splits_left = trees.end_of(root) // shape_cost
     stack = [(root, offsets)]
     while stack:
-        node, its_offsets = stack.pop()
+        node, offsets_in_node = stack.pop()
         # Splitting may take one search for each offset, so it pays only if searching the whole node costs more.
-        is_worth_splitting = _size(node) >= search_cost * len(its_offsets)
-        if is_worth_splitting and tests_left > 0 and not node.matches(**shape):
-            tests_left -= 1
-            stack += reversed(_children_around(node, its_offsets))
+        is_worth_splitting = _size(node) >= shape_cost * len(offsets_in_node)
+        if is_worth_splitting and splits_left > 0 and not node.matches(**shape):
+            splits_left -= 1
+            stack += reversed(_children_around(node, offsets_in_node))  # the first child is popped first
         else:
             yield node
 
@@ -83,14 +94,20 @@ def subtrees(root: SgNode, shape: Table, offsets: list[int], search_cost: int) -
 def worth_searching(
     root: SgNode, candidates: list[SgNode], shape: Table, shape_cost: int, search_cost: int
 ) -> list[SgNode]:
-    """Return the nodes at which to start a search that must cover the candidates: some of them, or else the root."""
+    """Return the candidate subtrees that may contain a match, or `[root]` if one search of the whole tree is cheaper.
+
+    `shape_cost` is the cost of starting a search for the shape, and `search_cost` of one for the full rule.
+    """
     nodes = []
     for node in candidates:
-        # In a small node, to look for the shape costs less than to load the whole rule.
+        # Searching a small node for the shape is cheaper than loading the full rule, so try to rule it out first.
         is_small = shape_cost + _size(node) < search_cost
-        if not is_small or node.find(**shape):
-            nodes.append(node)
-    if sum(search_cost + _size(node) for node in nodes) > search_cost + _size(root):
+        if is_small and not node.find(**shape):
+            continue
+        nodes.append(node)
+    cost_of_separate_searches = sum(search_cost + _size(node) for node in nodes)
+    cost_of_one_search = search_cost + _size(root)
+    if cost_of_separate_searches > cost_of_one_search:
         return [root]
     return nodes
 
@@ -108,4 +125,4 @@ def _children_around(node: SgNode, offsets: list[int]) -> list[tuple[SgNode, lis
         index = trees.index_at(children, offset)
         if index is not None:
             offsets_by_index[index].append(offset)
-    return [(children[index], its_offsets) for index, its_offsets in offsets_by_index.items()]
+    return [(children[index], child_offsets) for index, child_offsets in offsets_by_index.items()]

@@ -15,7 +15,7 @@ class Code(NamedTuple):
 def load(text: str) -> dict[str, Any]:
     """Return a notebook's JSON, with each cell's source as one string. An empty file has no cells.
 
-    Raise a UserError if it is not a notebook. The message has no subject, since the caller names the file.
+    Raise a UserError if the text is not a notebook. The caller puts the file's name in front of the message.
     """
     if not text:
         return {"cells": []}
@@ -39,6 +39,6 @@ def code(text: str) -> Code:
         for line_number, line in enumerate(cell_lines, start=1):
             lines.append(line)
             origins.append((cell_number, line_number))
-    # JSON can hold a lone surrogate, which the parsers reject.
+    # JSON can hold a lone surrogate, which the parsers reject. This replaces it with "?".
     valid_text = "\n".join(lines).encode("utf-8", "replace").decode()
     return Code(valid_text, origins)

@@ -12,20 +12,18 @@ _INDENT = "  "
 
 
 def render(code: str, language: str) -> str:
-    """Return the tree as indented text, one named node a line.
-
-    The grammar's wheel is preferred to ast-grep's copy, since it also gives the names of fields.
-    """
+    """Return a snippet's syntax tree as indented text, one named node a line."""
     grammar = languages.canonical(language)  # `py` becomes `python`
     # A parser may crash its process, so it runs in a forked one.
     return workers.call(lambda: _render(code, grammar), subject="the snippet")
 
 
 def _render(code: str, grammar: str) -> str:
+    """Render with the `tree-sitter-<name>` wheel if possible: unlike ast-grep, it gives the names of fields."""
     ast_grep_has_grammar = grammar in languages.BUILT_IN
     if ast_grep_has_grammar and not wheels.is_installed(grammar):
         lines = _ast_grep_lines(trees.parse(code, grammar))
-    else:
+    else:  # if the wheel is missing too, this raises a UserError that says how to install it
         lines = _tree_sitter_lines(wheels.parse(code, grammar))
     return "\n".join(lines)
 

@@ -48,10 +48,12 @@ def variants(pattern: str) -> list[str]:
 
 
 def prepare(pattern: str, grammar: str) -> PreparedPattern:
-    """Return a form of the pattern that works in ast-grep, tested on sample code made from the pattern.
+    """Return a form of the pattern that works in ast-grep, and the words that every match contains.
 
-    Some fragments, such as a method or a `catch`, only match once ast-grep is given the code around them.
-    If no form matches, the pattern is returned as it is, and the check's examples show whether it works.
+    There are two forms: the pattern alone, and the pattern with code around it, which a method or a `catch` needs.
+    A form works if it matches a sample, which is the pattern with a plain name in place of each metavariable.
+    If neither works, return the pattern unchanged, with no words. Raise a UserError if the sample does not parse
+    and the pattern's brackets are unbalanced.
     """
     variable_prefix = "$" if grammar in ("php", "bash") else ""  # their variables are written `$name`
     sample = METAVARIABLE.sub(variable_prefix + _PLACEHOLDER, pattern)  # `print($A)` gives `print(META)`
@@ -64,15 +66,16 @@ def prepare(pattern: str, grammar: str) -> PreparedPattern:
         _require_balanced_brackets(pattern, grammar)
         return PreparedPattern(pattern, words=[])
 
-    candidates: list[AstGrepPattern] = [pattern]
+    forms: list[AstGrepPattern] = [pattern]
     if surroundings.before or surroundings.after:
-        candidates.append({"context": surroundings.wrap(pattern), "selector": sample_node.kind()})
-    for candidate in candidates:
-        if _matches(candidate, sample_node):
-            # A node that is larger than the sample may hold words of the surroundings, which no match needs.
+        # ast-grep parses the `context`, and uses its node of the kind `selector` as the pattern.
+        forms.append({"context": surroundings.wrap(pattern), "selector": sample_node.kind()})
+    for form in forms:
+        if _matches(form, sample_node):
+            # If the node includes some of the surroundings, it has words that a real match need not contain.
             is_just_the_sample = sample_node.text() == sample
             words = _literal_words(sample_node) if is_just_the_sample else []
-            return PreparedPattern(candidate, words)
+            return PreparedPattern(form, words)
     return PreparedPattern(pattern, words=[])
 
 
@@ -96,7 +99,7 @@ def _matches(pattern: AstGrepPattern, node: SgNode) -> bool:
 def _literal_words(sample: SgNode) -> list[str]:
     """Return the names and keywords in a pattern's sample, without the placeholders.
 
-    If the sample has a comment, return [], since it is then not sure which words a match contains.
+    If the sample has a comment, return [], which means that the words of a match are not known.
     """
     nodes = list(trees.walk(sample))
     if any(trees.is_comment(node) for node in nodes):

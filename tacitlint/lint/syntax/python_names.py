@@ -1,6 +1,9 @@
 """Resolve what a name in Python code refers to, through imports, aliases and shadowing.
 
 This works on a tree-sitter tree, so half-written files and future syntax are no obstacle.
+
+A *full name* is a dotted name that starts at its module: after `import numpy as np`, the full name of `np.array`
+is `numpy.array`. A *binding* is one place that gives a name a value, such as an import, an assignment or a parameter.
 """
 
 from collections import defaultdict
@@ -65,7 +68,7 @@ _MODULE_SCOPE = _Scope("module", (-1, -1))
 
 class _Binding(NamedTuple):
     position: int  # the offset from which the name has this value
-    is_unconditional: bool  # not under an `if`, a `try` or a loop, so it hides earlier bindings
+    is_unconditional: bool  # not under an `if`, a `try` or a loop, so it overwrites earlier bindings
     imported: tuple[str, ...] = ()  # the full names that an import may have bound
     alias_of: SgNode | None = None  # the `a.b` of `name = a.b`
 
@@ -89,23 +92,25 @@ class Names:
     def resolve(self, node: SgNode, alias_steps: int = 0) -> set[str]:
         """Return the full names that `a` or `a.b.c` may stand for. The set is empty for a local value.
 
-        A name that nothing binds stands for itself: it is a builtin, or its import is yet to be written.
-        It may also come from any `from x import *`. `alias_steps` counts the aliases followed so far.
+        A name without a binding is taken to be a builtin, or a module whose import is not written yet, so it is
+        its own full name. After `from x import *`, such a name `a` may also be `x.a`.
+        `alias_steps` is for the recursion: it counts the assignments like `a = b` that were followed so far.
         """
         base, attributes = chain(node)
         if base.kind() != "identifier" or alias_steps > _MAX_ALIAS_STEPS:
             return set()
         name = base.text()
         bindings = self._visible_bindings(name, base)
-        origins: set[str] = set()
-        for binding in bindings:
-            origins.update(binding.imported)
-            if binding.alias_of is not None:
-                origins.update(self.resolve(binding.alias_of, alias_steps + 1))
-        if not bindings:
-            origins.add(name)
-            origins.update(f"{module}.{name}" for module in self._star_imported_modules)
-        full_names = {".".join([origin, *attributes]) for origin in origins}
+        base_full_names: set[str] = set()  # what the `a` of `a.b.c` may stand for
+        if bindings:
+            for binding in bindings:
+                base_full_names.update(binding.imported)
+                if binding.alias_of is not None:
+                    base_full_names.update(self.resolve(binding.alias_of, alias_steps + 1))
+        else:
+            base_full_names.add(name)
+            base_full_names.update(f"{module}.{name}" for module in self._star_imported_modules)
+        full_names = {".".join([base_name, *attributes]) for base_name in base_full_names}
         return {full_name.removeprefix("builtins.") for full_name in full_names}  # `builtins.open` is `open`
 
     def spelling(self, full_name: str, place: SgNode) -> str | None:
@@ -123,7 +128,7 @@ class Names:
             for imported in bindings[0].imported:
                 if is_within(full_name, imported):
                     spellings.append(name + full_name.removeprefix(imported))
-        return min(sorted(spellings), key=len, default=None)  # sorted, so that a tie always ends the same way
+        return min(sorted(spellings), key=len, default=None)  # `sorted` breaks ties alphabetically
 
     def is_free(self, name: str, place: SgNode) -> bool:
         """Return whether a name is bound neither at a place nor anywhere at the module's top level."""
@@ -135,30 +140,31 @@ class Names:
         As in Python, the scopes are searched from the innermost outwards, until one provides the name.
         """
         position = start_of(place)
-        has_left_function = False  # whether a scope that was already searched is a function
+        is_in_inner_function = False  # whether `place` is in a function that is nested in `scope`
         is_declared_global = False
         for steps_out, scope in enumerate(_scopes_around(place)):
             if is_declared_global and scope.kind != "module":
-                continue  # `global` skips the functions in between
+                continue  # an inner scope has `global name`, so go straight to the module
             is_declared_global = (scope, name) in self._declared_global
             if scope.kind == "class_definition" and steps_out > 0:
                 continue  # a class's names are not visible in the scopes inside it
             bindings = self._bindings_in(scope, name)
-            if has_left_function:
-                # The function is called later, so it also sees the outer bindings that stand below it.
+            if is_in_inner_function:
+                # The inner function runs only when it is called, so bindings further down the file count too.
                 already_run = bindings
             else:
                 already_run = [binding for binding in bindings if binding.position <= position]
             if already_run:
-                return _drop_hidden(already_run)
+                return _drop_overwritten(already_run)
             if bindings and scope.kind not in ("module", "class_definition"):
-                return bindings  # a name that a function binds anywhere is local in all of it
+                # The bindings all come after `place`, but they still make the name local to the whole function.
+                return bindings
             if scope.kind in _FUNCTION_KINDS:
-                has_left_function = True
+                is_in_inner_function = True
         return []
 
     def _bindings_in(self, scope: _Scope, name: str) -> list[_Binding]:
-        """Return a name's bindings in one scope. A name declared `global` has its bindings in the module instead."""
+        """Return a name's bindings in one scope, or [] if that scope declares the name `global`."""
         if (scope, name) in self._declared_global:
             return []
         return self._bindings.get((scope, name), [])
@@ -189,7 +195,7 @@ class Names:
             self._bind(node, name, alias_of=_aliased_name(node) if is_sole_target else None)
 
     def _collect_parameters(self, parameters: SgNode) -> None:
-        """Record a function's parameters in its own scope. With position 0, they are bound in all of it."""
+        """Record a function's parameters. They get position 0, so that they have a value in the whole function."""
         function = parameters.parent() or parameters
         scope = _Scope(function.kind(), span(function))
         for name in _target_names(parameters):
@@ -198,9 +204,9 @@ class Names:
     def _collect_import(self, statement: SgNode) -> None:
         """Add what a statement imports to `imports`, and record the names that it binds."""
         from_module = statement.field("module_name")  # the `a` of `from a import b`
-        if statement.kind() == "future_import_statement":  # it has no such field
+        if statement.kind() == "future_import_statement":  # it has no `module_name` field
             from_module = next(child for child in statement.children() if child.kind() == "__future__")
-        # A plain `import b` has the module "", which leaves a leading dot to strip from ".b" below.
+        # A plain `import b` has no `from` part, so its module is "".
         modules = self._absolute_modules(_dotted_name(from_module)) if from_module else [""]
         if any(child.kind() == "wildcard_import" for child in statement.children()):
             self._star_imported_modules += modules
@@ -208,6 +214,7 @@ class Names:
 
         for clause in statement.field_children("name"):  # each is `b` or `b as c`
             name = _dotted_name(clause.field("name") or clause)
+            # If the module is "", `lstrip` turns ".b" into "b".
             full_names = tuple(f"{module}.{name}".lstrip(".") for module in modules)
             self.imports.append(Import(clause, full_names))
             if alias := clause.field("alias"):
@@ -236,6 +243,7 @@ class Names:
         parts = self._folders[:package_depth]
         if name:
             parts.append(name)
+        # Try each folder above the package as the source root, by leaving out more and more leading folders.
         return [".".join(parts[skipped_folders:]) for skipped_folders in range(package_depth)]
 
     def _bind(
@@ -267,7 +275,7 @@ def chain(node: SgNode) -> Chain:
             attributes.insert(0, attribute.text())
             node = receiver
         elif node.kind() in ("parenthesized_expression", "list_splat") and len(node.named_children()) == 1:
-            # Look inside brackets, and behind a star too: the grammar reads `*a.b()` as `(*a).b()`.
+            # Unwrap `(a)`. Unwrap `*a` too, because the grammar reads `*a.b()` as `(*a).b()`.
             node = node.named_children()[0]
         else:
             return Chain(node, attributes)
@@ -291,8 +299,8 @@ def _aliased_name(node: SgNode) -> SgNode | None:
     return value if value and value.kind() in ("identifier", "attribute") else None
 
 
-def _drop_hidden(bindings: list[_Binding]) -> list[_Binding]:
-    """Return the last unconditional binding and all later ones, since it overwrites the earlier ones."""
+def _drop_overwritten(bindings: list[_Binding]) -> list[_Binding]:
+    """Return the bindings without those that a later, unconditional binding overwrites."""
     for index in reversed(range(len(bindings))):
         if bindings[index].is_unconditional:
             return bindings[index:]
@@ -312,7 +320,7 @@ def _is_unconditional(node: SgNode, scope: _Scope) -> bool:
     """Return whether a node binds its names whenever its scope runs."""
     if node.kind() == "for_statement":
         return False  # there may be nothing to loop over
-    # What directly holds the node: either its scope, or something like an `if`, a `try` or a loop.
+    # The holder is the construct whose body the node is in: the scope itself, or an `if`, a `try` or a loop.
     holder = next((ancestor for ancestor in node.ancestors() if ancestor.kind() not in _WRAPPER_KINDS), node)
     return holder.kind() == "module" or span(holder) == scope.span
 

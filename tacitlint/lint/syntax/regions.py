@@ -28,14 +28,14 @@ _EMBEDDED_CODE_ENDINGS = ("interpolation", "substitution", "expansion", "interpo
 
 
 def in_tree(root: SgNode, offset: int) -> str:
-    """Return the region of an offset in an ast-grep tree.
+    """Return `CODE`, `COMMENTS` or `STRINGS` for an offset in an ast-grep tree.
 
     The innermost string or interpolation decides, so code inside an f-string is code.
     """
     region = CODE
     for node in path_to(root, offset):  # the nodes around the offset, from the outside in
         if not node.is_named():
-            continue  # a keyword, such as the type `string`
+            continue  # a keyword's kind is its text, so the type name `string` would pass for a string
         kind = node.kind()
         if "comment" in kind:
             return COMMENTS
@@ -53,7 +53,7 @@ def _is_string(node_kind: str) -> bool:
 
 
 def in_sql(node_type: str, text: bytes) -> str:
-    """Return the region of a node of the SQL grammar, given its type and text."""
+    """Return `CODE`, `COMMENTS` or `STRINGS` for a node of the SQL grammar, given its type and text."""
     if node_type in ("comment", "marginalia"):  # `-- a` and `/* a */`
         return COMMENTS
     if node_type == "literal" and text.endswith(b"'"):  # a number or a "quoted name" is a `literal` too

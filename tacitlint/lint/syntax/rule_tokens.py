@@ -2,6 +2,7 @@
 
 A token is a name with the punctuation that must be next to it, as `(before, name, after)`.
 An empty `before` or `after` allows anything.
+A group is a list of tokens. A match contains at least one token from every group.
 """
 
 import re
@@ -27,7 +28,7 @@ _LAST_ARGUMENT = re.compile(r", ?([A-Za-z_]\w*)\)")
 
 
 def required_tokens(rule: Table, grammars: Iterable[str]) -> list[list[Token]]:
-    """Return groups of tokens, such that any match of the rule holds one token of each group."""
+    """Return the groups of tokens that a rule requires, or [] unless all the grammars write calls as C does."""
     if not _GRAMMARS_WITH_C_LIKE_CALLS.issuperset(grammars):
         return []
     return _groups(rule)
@@ -52,10 +53,11 @@ def _groups_of_alternatives(rules: list[Table]) -> list[list[Token]]:
     """Return the groups of tokens that an `any` of these rules requires."""
     alternatives = [_groups(rule) for rule in rules]
     if not alternatives or not all(alternatives):
-        return []  # a match may be of an alternative that requires no token
+        return []  # if one alternative requires no token, neither does the `any`
     if len(alternatives) == 1:
         return alternatives[0]
-    # A match holds a token from the first group of one of the alternatives, so merge those groups into one.
+    # Take one group from each alternative, and merge them. Whichever alternative matches, the match then
+    # contains a token of the merged group.
     merged = []
     for groups in alternatives:
         merged += groups[0]
@@ -63,9 +65,10 @@ def _groups_of_alternatives(rules: list[Table]) -> list[list[Token]]:
 
 
 def _pattern_tokens(pattern: str) -> list[Token]:
-    """Return a token for each name that has a fixed neighbour. Longer names come first.
+    """Return the tokens that every match of a pattern contains, longest name first.
 
-    The neighbour is a dot, a call's `(`, or the `)` after the last argument.
+    A name gives a token if it is next to a dot, before a call's `(`, or the last of several arguments.
+    A pattern with anything but names and calls, such as a string or a `+`, gives [].
     `os.getenv($A)` gives `(".", "getenv", "(")` and `("", "os", ".")`. `$F($A, x)` gives `(",", "x", ")")`.
     """
     if not _ONLY_NAMES_AND_CALLS.fullmatch(pattern):

@@ -1,4 +1,8 @@
-"""Compile an ast-grep rule for some languages, rejecting mistakes that would silently match nothing."""
+"""Compile an ast-grep rule for some languages, rejecting mistakes that would silently match nothing.
+
+To *prepare* a rule is to rewrite its patterns with `patterns.prepare`, and to collect its *needs*: the literal
+strings that a file must contain for the rule to match.
+"""
 
 import re
 from itertools import chain
@@ -65,10 +69,10 @@ def compile_config(config: Table, language_names: list[str]) -> CompiledRule:
 
 
 def needs_of(rule: Table, grammar: str) -> Needs:
-    """Return the literals that any match of a rule needs, if ast-grep is given the rule as it is."""
+    """Return the literals that any match of a rule needs, for a rule that ast-grep will run unchanged."""
     try:
         return _prepare_rule(rule, grammar).needs
-    except UserError:  # ast-grep accepts more than `compile_config` does
+    except UserError:  # ast-grep may still accept the rule, so just require no literals
         return []
 
 
@@ -76,14 +80,14 @@ def _needs_in_any_grammar(needs_per_grammar: list[Needs]) -> Needs:
     """Return the literals that a file must contain for the rule to match, whichever grammar reads it."""
     first = needs_per_grammar[0]
     if all(needs == first for needs in needs_per_grammar):
-        return first  # merging would drop some literals, and so rule out fewer files
+        return first  # `needs_of_any` keeps only one group of each, which would rule out fewer files
     return regexes.needs_of_any(needs_per_grammar)
 
 
 def _prepare_for_language(config: Table, language: str) -> dict[str, _Prepared]:
-    """Return the prepared rule for each of a language's grammars that accepts it.
+    """Return a config's prepared rule, by grammar, for each grammar of the language that accepts the rule.
 
-    Raise a UserError only if every grammar rejects it. So a JSX pattern is valid for `typescript`, though
+    Raise a UserError only if every grammar rejects the rule. So a JSX pattern is valid for `typescript`, though
     only the grammar of .tsx files can read it.
     """
     by_grammar = {}
@@ -114,7 +118,7 @@ def validate(config: Any, grammar: str) -> None:
 
 
 def _prepare_rule(rule: object, grammar: str, known_keys: list[str] = _RULE_KEYS) -> _Prepared:
-    """Return a rule with its patterns prepared, and those of the rules in it. Raise a UserError for an unknown key."""
+    """Prepare a rule and all the rules nested in it. Raise a UserError for a mistake such as an unknown key."""
     if not isinstance(rule, dict):
         raise UserError(f"a rule must be a table, not {rule!r}.")
     prepared = {}
@@ -124,14 +128,15 @@ def _prepare_rule(rule: object, grammar: str, known_keys: list[str] = _RULE_KEYS
             raise UserError(f"unknown key `{key}` in `rule`. {suggestion(key, known_keys)}")
         prepared[key], value_needs = _prepare_value(key, value, grammar)
         needs += value_needs
-    if isinstance(rule.get("pattern"), str):  # done last, since it may add to the prepared `all`
+    # The loop only copied `pattern`. Prepare it last, because its variants may be added to the prepared `all`.
+    if isinstance(rule.get("pattern"), str):
         prepared, pattern_needs = _prepare_pattern(prepared, grammar)
         needs += pattern_needs
     return _Prepared(prepared, needs)
 
 
 def _prepare_value(key: str, value: object, grammar: str) -> tuple[object, Needs]:
-    """Return the value to give ast-grep for one key of a rule, and the literals that it needs.
+    """Return the value to give ast-grep for one key of a rule, and the literals that the value needs.
 
     A value of the wrong type is passed on, for ast-grep to reject.
     """
@@ -144,32 +149,32 @@ def _prepare_value(key: str, value: object, grammar: str) -> tuple[object, Needs
     if key in _RELATIONS:
         return _prepare_rule(value, grammar, known_keys=_RELATION_KEYS)
     if key == "not":
-        return _prepare_rule(value, grammar).rule, []  # a match need not contain what it must not match
+        return _prepare_rule(value, grammar).rule, []  # a match need not contain the literals of a `not`
     if key == "regex" and isinstance(value, str):
         return value, _regex_needs(value)
     return value, []
 
 
 def _prepare_pattern(rule: Table, grammar: str) -> _Prepared:
-    """Return a rule with its `pattern` in a form that works in ast-grep.
+    """Return a rule with its `pattern` in a form that works in ast-grep, and the literals that the pattern needs.
 
     A pattern with several variants becomes an `any` of them: `f($$$, x, $$$)` also stands for `f($$$, x)`,
     `f(x, $$$)` and `f(x)`.
     """
     variant_texts = patterns.variants(rule["pattern"].strip())
     variants = [patterns.prepare(variant_text, grammar) for variant_text in variant_texts]
-    # A match contains every word of the pattern. The variants differ only in metavariables, so any will do.
+    # A match contains every word of the pattern. All variants have the same words, so use the first.
     needs = [[word] for word in variants[0].words]
     if len(variants) == 1:
         return _Prepared(rule | {"pattern": variants[0].pattern}, needs)
     any_variant = {"any": [{"pattern": variant.pattern} for variant in variants]}
     other_keys = {key: value for key, value in rule.items() if key != "pattern"}
-    # It goes under `all`, since the rule may have an `any` of its own.
+    # Nest `any_variant` under `all`, because the rule may already have an `any` key.
     return _Prepared(other_keys | {"all": [any_variant, *rule.get("all", [])]}, needs)
 
 
 def _regex_needs(regex: str) -> Needs:
-    """Return the literals that a Rust regex needs, if Python's parser is sure to read it the same way."""
+    """Return the literals that a Rust regex needs, or [] if Python's regex parser might misread it."""
     if _RUST_REGEX_SYNTAX.search(regex):
         return []
     try:

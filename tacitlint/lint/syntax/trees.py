@@ -60,7 +60,7 @@ class Surroundings(NamedTuple):
 def parse(text: str, grammar: str) -> SgNode:
     """Return the root of the text's syntax tree, whose offsets count characters.
 
-    Raise a UserError if the text is too large. The message has no subject, since the caller names the file.
+    Raise a UserError if the text is too large. The caller puts the file's name in front of the message.
     """
     if len(text) > MAX_PARSED_CHARACTERS:
         raise UserError(f"is larger than the {_MAX_PARSED_MEGABYTES} MB that can be parsed")
@@ -109,19 +109,20 @@ def path_to(node: SgNode, offset: int) -> Iterator[SgNode]:
 
 @lru_cache(maxsize=64)
 def _children(node: SgNode) -> list[SgNode]:
-    """Return a node's children. Without the cache, each look-up in a file would list all its statements again."""
+    """Return a node's children. Without the cache, each `path_to` would list all the file's statements again."""
     return node.children()
 
 
 def index_at(siblings: list[SgNode], offset: int) -> int | None:
     """Return the index of the node that contains an offset, if any does."""
-    index = bisect_right(siblings, offset, key=start_of) - 1  # of the last one that starts by the offset
+    index = bisect_right(siblings, offset, key=start_of) - 1  # the last node that starts at or before it
     return index if index >= 0 and offset < end_of(siblings[index]) else None
 
 
 def count_errors(root: SgNode) -> int:
     """Count a tree's syntax errors: where the parser skipped text, or made up a missing token."""
-    suspects = root.find_all(any=[{"kind": "ERROR"}, {"regex": "^$"}])  # much faster than `walk`
+    # `^$` finds the nodes with no text, which include the missing tokens. This is much faster than `walk`.
+    suspects = root.find_all(any=[{"kind": "ERROR"}, {"regex": "^$"}])
     return sum(1 for node in suspects if node.kind() == "ERROR" or _is_missing_token(node))
 
 
@@ -134,7 +135,7 @@ def find_surroundings(fragment: str, grammar: str) -> Surroundings | None:
     """Return the text to put around a fragment so that it parses cleanly, or None if nothing helps."""
     templates = _FILE_TEMPLATES.get(grammar, [_HOLE])
     if fragment.startswith("catch"):
-        # Try it after a `try` first: elsewhere it parses as a function named `catch`.
+        # Move the templates with a `try` to the front. In another, `catch (e) {}` may parse as a function.
         templates = sorted(templates, key=lambda template: "try" not in template)
     for template in templates:
         surroundings = Surroundings(*template.split(_HOLE))
@@ -149,7 +150,7 @@ def is_code(fragment: str, grammar: str) -> bool:
     if surroundings is None:
         return False
     needs_jsx_tags = surroundings.wrap(_HOLE) == _JSX_TEMPLATE
-    if needs_jsx_tags:  # even prose parses there, so only an element or an `{expression}` counts
+    if needs_jsx_tags:  # even prose parses between tags, so accept only an element or an `{expression}`
         return fragment.lstrip().startswith(("<", "{"))
     return True
 

@@ -7,6 +7,7 @@ from tree_sitter import Language, Node, Parser
 
 from tacitlint.core.errors import UserError
 
+# Only the grammars whose wheel has a different name.
 _WHEEL_OF_GRAMMAR = {"csharp": "c_sharp", "tsx": "typescript"}
 
 

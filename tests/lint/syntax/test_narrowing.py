@@ -126,7 +126,7 @@ def test_the_findings_are_those_of_ast_grep_on_the_whole_tree(text):
 
 def test_narrowing_stops_partway_down_a_deep_tree():
     text = "f(1)" + " + 1000000" * 500
-    [subtree] = narrowing.subtrees(trees.parse(text, "python"), {"kind": "call"}, [0], search_cost=1000)
+    [subtree] = narrowing.subtrees(trees.parse(text, "python"), {"kind": "call"}, [0], shape_cost=1000)
     assert len(subtree.text()) > len(text) * 0.9
 
 
