@@ -50,7 +50,8 @@ _ALSO_COVERS = {"typescript": {".tsx": "tsx"}, "cpp": {".h": "cpp"}}
 
 # A key matches the end of an interpreter's name, so `sh` also covers bash and zsh.
 _SUFFIX_OF_INTERPRETER = {"python": ".py", "node": ".js", "ruby": ".rb", "sh": ".sh"}
-_NON_POSIX_SHELLS = ("fish", "csh", "pwsh")  # these end in `sh` too, but have another syntax
+# These end in `sh` too, but have another syntax.
+_NON_POSIX_SHELLS = ("fish", "csh", "pwsh", "tclsh", "wish", "xonsh", "elvish")
 _MAX_SHEBANG_LENGTH = 200
 
 
@@ -86,9 +87,9 @@ def script_suffix(text: str) -> str:
         return ""
     shebang = text[:_MAX_SHEBANG_LENGTH].partition("\n")[0]
     for word in shebang.removeprefix("#!").split():  # the interpreter may come after `/usr/bin/env`
-        if word.endswith(_NON_POSIX_SHELLS):
-            continue
         without_version = word.rstrip("0123456789.")
+        if without_version.endswith(_NON_POSIX_SHELLS):
+            continue
         for interpreter, usual_suffix in _SUFFIX_OF_INTERPRETER.items():
             if without_version.endswith(interpreter):
                 return usual_suffix
