@@ -57,13 +57,14 @@ def installed_hooks(project: Project, folder: str | None = None) -> list[str]:
         return []
     folder = folder or Git(project.root).path("hooks")
     managers = [manager for manager in MANAGER_FILES if manager_files(project, manager)]
+    # Husky's hooks do not have "husky" in their text. Only their folder, `.husky/_`, tells what they run.
+    is_husky_folder = "husky" in managers and ".husky" in folder.split(os.sep)
     hooks = []
     for name in HOOK_NAMES:
         hook = os.path.join(folder, name)
         if os.path.isfile(hook):
             text = files.read_text(hook)
-            # The folder counts too, since "husky" is not in the text of husky's hooks, only in `.husky/_`.
-            runs_manager = any(manager in text or manager in folder for manager in managers)
+            runs_manager = is_husky_folder or any(manager in text for manager in managers)
             if "tacitlint" in text or runs_manager:
                 hooks.append(hook)
     return hooks

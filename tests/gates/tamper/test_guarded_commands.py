@@ -383,3 +383,14 @@ def test_an_edit_of_our_files_for_lefthook_is_asked_about(managed, path, content
 
 def test_powershell_is_guarded_too(installed):
     assert installed.tool("PowerShell", {"command": "Remove-Item -Recurse .\\checks"}).decision == "ask"
+
+
+def test_a_managers_name_in_a_folder_does_not_make_its_hooks_ours(bare_repo):
+    bare_repo.write(
+        {
+            "lefthook.yml": "run: tacitlint check --staged\n",
+            ".git/hooks/pre-commit": "lefthook run pre-commit\n",
+            "not-lefthook/pre-commit": "true\n",
+        }
+    )
+    assert question(bare_repo, "git config core.hooksPath not-lefthook") == HOOKS_OFF
