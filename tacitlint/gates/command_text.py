@@ -117,7 +117,10 @@ def _count_short_directory_flags(words: list[str]) -> int:
 
 
 def _is_plain_path(word: str) -> bool:
-    """Return True if a word has no escape, expansion or operator, and no quotes other than a pair around it."""
+    """Return True if a word names a folder just as it is written, perhaps inside one pair of quotes.
+
+    `~` is allowed, since the caller expands it. A leading `-` is not: it starts an option, or is `cd -`.
+    """
     path = word.strip("'\"")
     if word not in (path, f"'{path}'", f'"{path}"'):  # a quote that stays open takes in the next word
         return False

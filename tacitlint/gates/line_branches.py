@@ -103,6 +103,5 @@ def _branch_after_checkout(call: GitCall, branch: str | None, git: Git, created:
 def _branch_exists(git: Git, name: str) -> bool:
     """True if a branch exists locally or on a remote. Checking out a remote's branch makes a local one."""
     refs = git.refs(branches.PREFIX + name, f"refs/remotes/*/{name}")
-    return any(
-        ref.endswith(f"/{name}") for ref in refs
-    )  # `refs` may also have longer names, such as `name/x`
+    # `refs` may also have longer names, such as `name/x`.
+    return any(ref.endswith(f"/{name}") for ref in refs)

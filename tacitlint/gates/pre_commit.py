@@ -24,9 +24,8 @@ class Run(NamedTuple):
 
     verdict: Verdict
     scope: str  # which findings were reported, such as "new in the index"; "" for all those in whole files
-    left_out: list[
-        str
-    ]  # files that have findings, but that the framework's `exclude` or `types` filtered out
+    # Files that have findings, but that the framework's `exclude` or `types` filtered out.
+    left_out: list[str]
 
 
 def judge(checks: CheckSet, project: Project, names: Sequence[str]) -> Run:

@@ -128,9 +128,8 @@ def _diagnose_framework(project: Project, probe: Probe, hook: Hook) -> Iterator[
         return  # our block checks the push, and the entry exits at once so as not to check it again
     gate = f"{_GATE_NAMES[hook.name]} (through pre-commit)"
     hook_id = pre_commit_config.MESSAGE_HOOK_ID if hook.name == MESSAGE else pre_commit_config.HOOK_ID
-    skipped_ids = (
-        os.environ.get("SKIP", "").replace(" ", "").split(",")
-    )  # the entries that the framework skips
+    # The entries that the framework skips.
+    skipped_ids = os.environ.get("SKIP", "").replace(" ", "").split(",")
     if cause := pre_commit_framework.why_it_fails(project, hook):
         remedy = f"run `{RUN_INIT}`; if this stays, correct the file, or install a newer pre-commit"
         yield Diagnosis(Status.FAILED, f"{gate} does not run: {cause}", remedy)

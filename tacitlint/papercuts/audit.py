@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tacitlint.papercuts import removal, similarity
 from tacitlint.papercuts.log import Event
-from tacitlint.papercuts.papercut import Papercut, least_hit_first, promotion_command
+from tacitlint.papercuts.papercut import Papercut, active_by_fewest_hits, promotion_command
 from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store, describe_removal
 
@@ -223,7 +223,7 @@ class Audit:
 
         The cap limits how many lessons are active, which means open or advice. The backlog holds the rest.
         """
-        active = least_hit_first(papercuts)  # leaves out the lessons that are not active
+        active = active_by_fewest_hits(papercuts)
         for moved_count, papercut in enumerate(active):
             active_count = len(active) - moved_count
             if active_count <= self.store.cap:

@@ -123,7 +123,7 @@ class Papercut(NamedTuple):
         return self.state is State.PROMOTED and any(lesson_id in check_ids for lesson_id in lesson_ids)
 
 
-def least_hit_first(papercuts: list[Papercut]) -> list[Papercut]:
+def active_by_fewest_hits(papercuts: list[Papercut]) -> list[Papercut]:
     """Return only the open and advice papercuts, sorted by fewest hits and then by oldest last hit.
 
     When a store has too many of them, they move to the backlog in this order.

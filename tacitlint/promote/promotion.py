@@ -161,9 +161,8 @@ class Promoter:
         lesson = self._lesson(papercut)
         if existing.check is None or not installed.is_drafted_from(existing.check, lesson):
             return False
-        if (
-            existing.check.lesson_digest
-        ):  # `is_drafted_from` compared digests, so the whole lesson is unchanged
+        # `is_drafted_from` compared digests, so the whole lesson is unchanged.
+        if existing.check.lesson_digest:
             return True
         # Without a digest, only the rule's words and paths were compared. If the lesson spells out its check,
         # as a block of TOML or as a grep, a change to that shows only by drafting again.

@@ -28,9 +28,8 @@ class RemovedChecks:
 
     files: dict[str, str] = field(default_factory=dict)  # each check's file, by the check's id
     overrides: list[str] = field(default_factory=list)  # the ids of the checks whose override is removed too
-    waivers: list[str] = field(
-        default_factory=list
-    )  # `path:line` of each waiver comment; these are not removed
+    # `path:line` of each waiver comment; these are not removed.
+    waivers: list[str] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)  # the text of each file and override, for the log
     settings_text: str = ""  # the settings file's new text, if any override is removed
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tacitlint.papercuts.papercut import LessonFile, least_hit_first, read_files
+from tacitlint.papercuts.papercut import LessonFile, active_by_fewest_hits, read_files
 from tacitlint.papercuts.state import State
 
 
@@ -68,7 +68,7 @@ def test_a_last_hit_that_is_not_a_date_sorts_as_the_oldest():
         "- C. [hits: 1, last: 2025-12, id: old]\n"
         "- D. [hits: 1, last: unknown, id: undated]\n"
     )
-    ids = [papercut.id for papercut in least_hit_first(papercuts)]
+    ids = [papercut.id for papercut in active_by_fewest_hits(papercuts)]
     assert ids == ["undated", "old", "recent", "hit-twice"]
 
 
@@ -78,4 +78,4 @@ def test_a_lesson_with_copies_sorts_by_the_latest_month_of_any_copy():
         "- A. [hits: 2, last: 2026-09, id: recent]\n"
         "- B. [hits: 2, last: 2026-05, id: old]\n"
     )
-    assert [papercut.id for papercut in least_hit_first(papercuts)] == ["old", "recent"]
+    assert [papercut.id for papercut in active_by_fewest_hits(papercuts)] == ["old", "recent"]

@@ -110,9 +110,8 @@ def _locate_changes(lines: list[str], hunks: list[patch.Hunk]) -> tuple[set[int]
     for hunk in hunks:
         if hunk.anchor:
             cursor = _find(lines, [hunk.anchor], cursor) + 1
-        if (
-            not hunk.old_lines()
-        ):  # a hunk that only adds lines goes to the end of the file, whatever its anchor
+        # A hunk that only adds lines goes to the end of the file, whatever its anchor.
+        if not hunk.old_lines():
             added_before[len(lines)] += hunk.new_lines()
             continue
         cursor, hunk_lines = _match_hunk(lines, hunk, cursor)

@@ -7,7 +7,7 @@ from tacitlint.cli import completion, output
 from tacitlint.core.project import Project
 from tacitlint.papercuts import nearest
 from tacitlint.papercuts.capture import Ledger
-from tacitlint.papercuts.papercut import least_hit_first
+from tacitlint.papercuts.papercut import active_by_fewest_hits
 from tacitlint.papercuts.report import Report
 from tacitlint.papercuts.state import State
 from tacitlint.papercuts.store import Store
@@ -86,7 +86,7 @@ def _suggest_making_room(store: Store) -> None:
 
     Suggest the lessons with the fewest hits for retirement.
     """
-    least_hit = least_hit_first(store.load())[:_SUGGESTED_FOR_RETIREMENT]
+    least_hit = active_by_fewest_hits(store.load())[:_SUGGESTED_FOR_RETIREMENT]
     ids = ", ".join(papercut.id for papercut in least_hit)
     output.remark(
         f"The tier is at its cap, so this is in the backlog. Promote a lesson, or retire one of: {ids}."

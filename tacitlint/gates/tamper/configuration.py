@@ -18,7 +18,7 @@ def is_committed(project: Project, path: str) -> bool:
 
 
 def parse(path: str, text: str) -> dict[str, Any] | None:
-    """Return the table that tacitlint reads from a check or settings file, or None if it is not valid TOML.
+    """Return the table that tacitlint reads from a check or settings file, or None if it is not a valid TOML table.
 
     For a pyproject.toml, that is `[tool.tacitlint]`. If the file has no such table, the result is empty, even if
     the file is not valid TOML.

@@ -29,9 +29,8 @@ class Batch:
     asked: list[Lesson]  # the lessons in `shown` that the model is asked about
     layout: str = ""  # a listing of the repository's folders, in more depth where the lessons apply
     requirements: list[Requirement] = field(default_factory=list)
-    reminders: list[Requirement] = field(
-        default_factory=list
-    )  # copies of the requirements that need a reminder
+    # Copies of the requirements that need a reminder.
+    reminders: list[Requirement] = field(default_factory=list)
     search_results: dict[Search, SearchResult] = field(default_factory=dict)
     context: str = ""  # the text that the draft and probe prompts share
     characters_left: int = CHARACTERS_FOR_CHECKS

@@ -77,9 +77,8 @@ def _replaces_command(old: list[str], new: list[str], context: LessonContext) ->
         return False
     # Only the program differs. It does so in the steps `mypy src` → `pytest src` too, so another sign is needed.
     old_program, new_program = old[0], new[0]
-    differ_in_version = old_program.rstrip(string.digits) == new_program.rstrip(
-        string.digits
-    )  # `pip` → `pip3`
+    # As in `pip` → `pip3`.
+    differ_in_version = old_program.rstrip(string.digits) == new_program.rstrip(string.digits)
     are_package_managers = {old_program, new_program} <= vocabulary.PACKAGE_MANAGERS
     return differ_in_version or are_package_managers or context.lesson.has_hit_counter
 
