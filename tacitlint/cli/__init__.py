@@ -55,7 +55,10 @@ def tacitlint() -> None:
 
 
 def main() -> None:
-    """Run the command. An error ends it with a message and exit code 2; a traceback needs TACITLINT_DEBUG."""
+    """Run the command. An error ends it with a message and exit code 2.
+
+    With TACITLINT_DEBUG set, an unexpected error is raised instead, to show its traceback.
+    """
     gc.set_threshold(100_000)  # collect garbage seldom, since a scan makes many small objects and no cycles
     _use_utf8_in_pipes()
     try:

@@ -34,7 +34,7 @@ def show_and_apply(project: Project, plans: Sequence[Plan], dry_run: bool, outpu
 
 
 def _next_steps(project: Project, plans: Sequence[Plan], preview: Preview) -> list[str]:
-    """Return advice for the user on what to do once the plans are applied."""
+    """Return advice on what to do once the plans are applied. `project` must be as it is before that."""
     lines = []
     blocking_effects = [effect for effect in preview.new_effects.values() if effect.check.severity.blocks]
     if any(effect.matches for effect in blocking_effects):  # a blocking check matches existing code

@@ -34,7 +34,7 @@ def draft(project: Project, new_comments: Sequence[ReviewComment], asker: Asker,
             "A model has nothing to read: there are no review comments and no remarks in transcripts."
         )
     unread_count = run.draft(project, remarks, asker, max_calls, _announce)
-    if unread_count and not asker.waiting:
+    if unread_count and not asker.waiting:  # if requests wait for answers, `mine` reports those instead
         output.remark(f"The model has yet to read {count(unread_count, 'remark')}. Run this again to go on.")
     return unread_count
 

@@ -50,7 +50,8 @@ def model_options(
 def make_asker(draft: bool, requests: str | None, model: str | None, max_calls: int | None) -> Asker | None:
     """Return the way of asking a model that the options select, or None if they select none.
 
-    `--requests` exchanges files in a folder, and `--draft` calls an agent's command line.
+    `--requests` exchanges files in a folder, and `--draft` calls an agent's command line. With both,
+    `--requests` wins.
     """
     if requests:
         return FolderAsker(folder=requests)

@@ -83,6 +83,7 @@ class Sitting:
                 self._dismissed_count += 1
                 output.say(f"Dismissed {candidate_id}.")
             else:
+                # Without `as_new`, accepting fails if a rule that the candidate once repeated has changed or gone.
                 self._accept(candidate_id, as_new=action == "new" or not is_repeat)
             return
 
@@ -114,7 +115,7 @@ class Sitting:
         if isinstance(accepted.lesson, RuleHit):  # the candidate repeated a rule in a file such as AGENTS.md
             if command := accepted.lesson.rule.command:
                 self._purpose_by_command[command] = "enforce the rules that keep being broken"
-        elif accepted.lesson.next_step:
+        elif accepted.lesson.next_step:  # set if the lesson is due for promotion
             self._purpose_by_command["tacitlint promote"] = "turn the accepted lessons into checks"
 
     def _reword(self, candidate: Candidate, in_editor: bool) -> None:

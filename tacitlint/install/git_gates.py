@@ -105,6 +105,7 @@ def _plan_framework_entry(project: Project, hook: Hook, plan: Plan) -> None:
     """Plan to add our entry to the framework's configuration, and to have the commit gate run exactly once.
 
     If the framework will run the entry at each commit, our block is removed from `hook`. If not, the block is added.
+    Where it can, the plan runs `pre-commit install` so that the framework will.
     """
     # A new entry runs at commit. One that the user wrote or edited may be meant for another stage.
     is_new_entry = not pre_commit_config.is_installed(project)
@@ -168,6 +169,7 @@ def _add_edit_to_plan(project: Project, edit: git_hooks.Edit, plan: Plan) -> Non
 
 
 def _plan_block_removal(project: Project, hooks: list[Hook], plan: Plan) -> None:
+    """Plan to remove our block from each hook that has it, unless other repositories share the hook."""
     for hook in hooks:
         if _has_removable_block(project, hook):
             target = f"our part of the {os.path.basename(hook.path)} hook"

@@ -227,6 +227,7 @@ def _rebuild_mirror(folder: str) -> None:
 
     A hook may depend on its own name or on the files beside it, so a set-aside hook is run through the mirror.
     The mirror has a symlink to each file under its original name: `pre-push` -> `pre-push.before-tacitlint`.
+    Only a folder inside `.git` gets a mirror, and only where links can be made.
     """
     if ".git" not in folder.split(os.sep):  # in the working tree, a mirror would show in `git status`
         return

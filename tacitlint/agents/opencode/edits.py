@@ -47,13 +47,14 @@ def _replace_in_text(text: str, old: str, new: str, replace_all: bool) -> str:
 
     The candidates for replacement are `old` itself, and then each run of lines that matches `old` when
     trimmed. The first candidate that occurs exactly once is replaced. With `replace_all`, the first candidate
-    that occurs at all is replaced everywhere.
+    that occurs at all is replaced everywhere, and patterns such as `$&` in `new` are expanded.
     """
     for candidate in [old, *_trimmed_matches(text, old)]:
         if candidate not in text:
             continue
-        is_much_longer = len(trim(candidate)) > len(trim(old)) + _MAX_EXCESS_LENGTH
-        if not candidate or is_much_longer:  # an empty line matches an `old` that is only whitespace
+        may_be_rejected_as_too_long = len(trim(candidate)) > len(trim(old)) + _MAX_EXCESS_LENGTH
+        # A candidate is empty if `old` is only whitespace and matched an empty line.
+        if not candidate or may_be_rejected_as_too_long:
             raise EditUnsure
         if replace_all:
             return re.sub(re.escape(candidate), lambda found: _expand_dollars(new, found), text)
@@ -109,7 +110,7 @@ def _may_match_without_whitespace(text: str, old: str) -> bool:
 
 
 def _expand_dollars(new: str, found: re.Match[str]) -> str:
-    """Return `new` with the patterns that JavaScript's `replaceAll` expands, such as `$&` for the match."""
+    """Expand the `$` patterns in `new` as JavaScript's `replaceAll` does: `$&` is the match, and `$$` is `$`."""
 
     def expand(pattern: re.Match[str]) -> str:
         match pattern[0]:

@@ -57,6 +57,7 @@ class OpenCodeInstaller:
 
 
 def _configs_with_our_server(project: Project) -> list[str]:
+    # Not `project.path`, which raises for a link that leads out of the project: `is_installed` must not fail.
     return [
         file for file in CONFIG_FILES if mcp_server.is_ours(files.read_text(os.path.join(project.root, file)))
     ]

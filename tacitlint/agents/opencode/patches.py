@@ -185,7 +185,8 @@ def _find_replacement(
 ) -> _Replacement:
     """Return the replacement of a hunk's old lines, searching from the index `cursor`. Raise EditFails.
 
-    If the old lines are not found and end with an empty line, OpenCode searches again without the empty line.
+    If the old lines are not found and end with an empty line, OpenCode searches again for the lines above it,
+    if there are any. An empty line at the end of the new lines is then dropped too.
     """
     start = patch.find_lines(lines, old_lines, cursor, _COMPARED_FORMS)
     if start is None and len(old_lines) > 1 and not old_lines[-1]:

@@ -47,7 +47,10 @@ def add(
 
 
 def _plan_all(project: Project, words: tuple[str, ...], pack_name: str | None) -> list[Plan]:
-    """Return a plan for each word, a pack's address or a library check's id. Skip what was already added."""
+    """Return a plan for each word, a pack's address or a library check's id.
+
+    What was already added gets no plan, unless it is a pack whose address names a revision.
+    """
     plans_by_name: dict[str, Plan] = {}
     for word in dict.fromkeys(words):
         is_pack = address.is_address(word)
@@ -79,7 +82,7 @@ def _plan_check(project: Project, check_id: str) -> Plan | None:
     pin = pins.find(project, check_id)
     if isinstance(pin, PackPin):
         raise UserError(f"the pack from {pin.url} is named `{check_id}` too. Add it again with `--name`.")
-    if pin and check_id in check_paths.files_by_id(project):
+    if pin and check_id in check_paths.files_by_id(project):  # a pin stays if the user deletes the copy
         _say_already_added(check_id)
         return None
     return plan.for_library_check(project, check, old_pin=None)
@@ -102,6 +105,7 @@ def _plan_pack(project: Project, typed_address: str, name: str | None) -> Plan |
     """Plan to copy the pack at an address, `URL[@REV]`. `name` is the value of `--name`.
 
     If the pack was already added, plan to switch it to REV. Without a REV, say that it was added and return None.
+    A `name` that differs from that pack's adds the repository again, as another pack.
     """
     wanted = address.parse(typed_address, pins.start_of_paths(project))  # the URL may be a relative path
     for pin in pins.current(project):

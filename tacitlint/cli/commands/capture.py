@@ -84,7 +84,7 @@ def _show_nearest(project: Project, text: str) -> list[str]:
 def _suggest_making_room(store: Store) -> None:
     """Say that the lesson went to the backlog because the store has its maximum of active lessons.
 
-    Suggest the lessons with the fewest hits for retirement.
+    Suggest the active lessons with the fewest hits for retirement.
     """
     least_hit = active_by_fewest_hits(store.load())[:_SUGGESTED_FOR_RETIREMENT]
     ids = ", ".join(papercut.id for papercut in least_hit)

@@ -98,7 +98,7 @@ def _validate_scope(staged: bool, from_ref: str | None, to_ref: str | None, want
 def _validate_stdin(stdin_filename: str | None, paths: tuple[str, ...], needs_saved_files: bool) -> None:
     """Raise a UsageError if the arguments that ask for stdin are incomplete, or do not go with the others."""
     if stdin_filename is None:
-        if _STDIN in paths and not os.path.lexists(_STDIN):
+        if _STDIN in paths and not os.path.lexists(_STDIN):  # a file may really be named `-`
             raise click.UsageError("`-` needs --stdin-filename, since the name decides which checks apply.")
         return
     if needs_saved_files:
@@ -127,7 +127,7 @@ def _check_files_and_exit(
 
 
 def _check_stdin_and_exit(checks: CheckSet, name: str, fix: bool, diff: bool, output_format: str) -> NoReturn:
-    """Check stdin as the file `name`. `fix` and `diff` act as for saved files, but write to stdout."""
+    """Check stdin as the file `name`. `fix` prints the fixed text, and `diff` prints the fixes as a patch."""
     if sys.stdin is None:
         raise UserError("--stdin-filename reads stdin, which is closed.")
     data = sys.stdin.buffer.read()

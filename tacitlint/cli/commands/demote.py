@@ -39,7 +39,7 @@ def demote(check_id: str, reason: str, example: str | None, exclude: tuple[str, 
         return
 
     offer = None
-    if check.severity.is_enforced:
+    if check.severity.is_enforced:  # the offer is a way to keep blocking elsewhere
         # Without `--example`, the code that the check last blocked is taken to be the wrong block.
         offer = narrowing.find_offer(project, check, with_last_block=example is None)
     can_ask = sys.stdin.isatty() and sys.stdout.isatty()
@@ -63,7 +63,8 @@ def _ask_to_narrow(offer: Offer) -> bool:
 def _describe(offer: Offer) -> str:
     """Return a sentence on how many of the check's files, waivers and findings the offer's glob matches.
 
-    For example: "tests/** has 12 of the check's 80 files and 5 of its 6 findings."
+    For example: "tests/** has 12 of the check's 80 files and 5 of its 6 findings." If the offer has the file
+    of the check's last block, the sentence names it too.
     """
     parts = [f"{offer.files_inside:,} of the check's {count(offer.files, 'file')}"]
     if offer.blocked_path:

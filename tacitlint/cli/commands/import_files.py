@@ -47,8 +47,9 @@ def _from_root(project: Project, folder: str) -> str:
 
 
 def _print_results(results: list[Imported]) -> None:
+    """Print the totals by outcome, after a line for each item that is neither known nor refused."""
     for result in results:
-        if result.outcome not in (KNOWN, REFUSED):  # known and refused items are only counted here
+        if result.outcome not in (KNOWN, REFUSED):
             output.say(f"{result.outcome:<8}  {result.name}: {result.note}")
     totals = Counter(result.outcome for result in results)
     summary = ", ".join(f"{number} {outcome}" for outcome, number in totals.items())

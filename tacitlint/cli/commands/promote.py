@@ -48,7 +48,7 @@ def promote(
     """Turn lessons with two or more hits into proven checks."""
     asker = make_asker(draft, requests, model, max_calls)  # asks a model; None if none is to be used
     # `attempt` drafts and tests the checks. Nothing is saved until `record`, further down.
-    if sources:  # `--from`: the lessons are read from the given files
+    if sources:  # `--from`: the lessons in the given files, whatever their hits
         project = Project.find()
         outside_lessons = outside.read(project, sources)
         output.print_notices(outside_lessons.notices)
@@ -66,8 +66,9 @@ def promote(
         due = due_papercuts(project, papercuts, least_hits, has_model=asker is not None)
         promoter = Promoter(project, asker)
         selected = _select(papercuts, ids) if ids else due
+        # Unlike those of `--from`, these lessons get marked in the store, so no two may share an id.
         for papercut in selected:
-            require_unique_id(papercut)  # raises if two lessons have the same id
+            require_unique_id(papercut)
         promotions = promoter.attempt(selected)
     if not dry_run:
         for promotion in promotions:

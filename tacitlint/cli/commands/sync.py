@@ -93,10 +93,11 @@ def _check(project: Project, output_format: str) -> int:
 def _user_wants_model(plan: Plan) -> bool:
     """Ask the user whether a model should read the rules that need one, after saying the cost and what is sent.
 
-    Return False without asking if no rule needs a model, there is no terminal, or no agent's program is found.
+    Return False without asking if no rule is pending, a model has nothing left to read, there is no terminal, or
+    no agent's program is found.
     """
-    some_rule_needs_model = any(rule.entry.outcome is Outcome.PENDING for rule in plan.rules)
-    if not some_rule_needs_model or not plan.unread_by_model:
+    some_rule_is_pending = any(rule.entry.outcome is Outcome.PENDING for rule in plan.rules)
+    if not some_rule_is_pending or not plan.unread_by_model:
         return False
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         return False

@@ -61,7 +61,7 @@ def try_check(
 
 
 def _search_messages(regex: str, count: int) -> Verdict:
-    """Return the regex's matches in the messages of the last `count` commits, if a person wrote the message."""
+    """Return the regex's matches in the messages of the last `count` commits, except merges and those of bots."""
     check = check_format.compile_table(_FILE, _COMMON_KEYS | {"commit": {"forbid": regex}})
     messages = backtest.recent_messages(Git(Project.find().root), count)
     return Engine().judge_messages(CheckSet([check]), messages)
