@@ -193,7 +193,7 @@ def with_index(path: str, work: Callable[[Index], Result], split: Splitter = wor
 def _query_terms(query: str) -> list[str]:
     """Return a query's distinct words, without stop words and up to a limit.
 
-    If the query consists only of stop words, they are returned.
+    If the query consists only of stop words, all of them are returned.
     """
     tokens = list(dict.fromkeys(words.tokens(query)))
     keywords = [token for token in tokens if token not in words.STOP_WORDS]

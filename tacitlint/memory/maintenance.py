@@ -115,7 +115,7 @@ def _index_notes(searcher: Searcher, store: NoteStore) -> VectorStatus:
 
 
 def _find_duplicates(index: Index) -> list[Duplicates]:
-    """Return each pair of notes whose vectors are nearly the same."""
+    """Return pairs of notes whose vectors are nearly the same. A note is compared only with its nearest few."""
     note_ids = index.ids(NOTE)
     names = {note_id: stored.document.name for note_id, stored in index.documents(note_ids).items()}
     duplicates = []

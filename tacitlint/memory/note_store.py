@@ -90,7 +90,8 @@ class NoteStore:
     def save(self, drafts: Sequence[Note]) -> list[Note]:
         """Write the drafts, and return them with their names and paths.
 
-        A draft with a name replaces the note of that name, and the old version is archived.
+        A draft with a name replaces the note that was saved under that name in its scope, and the old version
+        is archived. If any draft has no description, raise UserError and write nothing.
         """
         if any(not draft.description.strip() for draft in drafts):
             raise UserError("the note has no text. Say what is to be remembered.")
@@ -138,7 +139,10 @@ class NoteStore:
         return archived_paths
 
     def archive_expired(self) -> list[Note]:
-        """Archive the notes that have gone unused for longer than the user's settings allow, and return them."""
+        """Archive the notes that have gone unused for longer than the user's settings allow, and return them.
+
+        Pinned notes and an agent's notes never expire.
+        """
         lifetimes = _lifetimes_in_days()
         expired = [note for note in self.notes() if _has_expired(note, lifetimes[note.type])]
         self.archive(expired)

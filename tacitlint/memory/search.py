@@ -126,9 +126,10 @@ class Searcher:
     ) -> SearchResults:
         """Return the documents of these kinds that match the query best.
 
-        `mmr` (maximal marginal relevance) prefers matches that differ from each other. `rerank` orders the
-        best matches with a second model, which reads the query and each text together. Documents that have
-        no vector are embedded first; if there are more than `max_backlog` of them, BM25 ranks alone.
+        `mmr` (maximal marginal relevance) prefers matches that differ from each other, and is ignored without
+        vectors. `rerank` orders the best matches with a second model, which reads the query and each text
+        together, and raises UserError if that model is not set up. Documents that have no vector are embedded
+        first; if there are more than `max_backlog` of them, BM25 ranks alone.
         """
         query = replace_surrogates(query)  # SQLite and the tokenizers reject lone surrogates
         status = self.update_vectors(kinds, max_backlog)

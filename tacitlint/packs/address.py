@@ -57,7 +57,10 @@ class Address(NamedTuple):
 
 
 def is_address(word: str) -> bool:
-    """True if an argument of `add` is meant as an address, and not as the id of a library check."""
+    """True if an argument of `add` is meant as an address, and not as the id of a library check.
+
+    The address need not be valid: `parse` refuses one that starts with `-`, for example.
+    """
     return word.startswith((".", "-")) or re.search(r"[/\\:@]", word) is not None
 
 
@@ -131,7 +134,7 @@ def _parse_url(typed: str) -> Address:
     if scheme == "ssh" and credentials:
         # Keep the user name in the URL, since ssh needs it. Drop any password: ssh takes none from a URL.
         user, _, _password = credentials.partition(":")
-        if not re.fullmatch(r"\w[\w.@-]*", user):
+        if not re.fullmatch(r"\w[\w.@-]*", user):  # a name that starts with `-` looks like an option
             raise UserError(_NO_ADDRESS)
         return Address(f"ssh://{user}@{host}/{path}", parse_revision(match["revision"]))
     return Address(f"{scheme}://{host}/{path}", parse_revision(match["revision"]), credentials)

@@ -43,6 +43,7 @@ def fetch(address: Address, root: str) -> Pack:
             clone = BareClone(folder, url, address.revision or "")
         except UserError as error:
             cause = address.without_credentials(" ".join(str(error).split()))
+            # Not `from error`, since that error may quote the credentials.
             raise UserError(f"{address.url} cannot be reached: {cause}") from None
         try:
             commit = _resolve(clone, address.revision or "")
@@ -91,7 +92,8 @@ def _checks_folder(clone: BareClone, blobs: dict[str, str]) -> str:
 def _is_check_to_copy(file: str, folder: str, is_regular_file: bool) -> bool:
     """True if a file of the repository is a check in `folder`, the pack's checks folder, and is not hidden.
 
-    Raise a UserError for a symlink or submodule where checks could be, and for a path that is unsafe to write.
+    Raise a UserError for a symlink or submodule where checks could be, for a path that is unsafe to write, and
+    for a check with the name of a settings file.
     """
     is_in_folder = check_paths.is_within(folder, file)
     is_folder_or_its_parent = check_paths.is_within(file, folder)

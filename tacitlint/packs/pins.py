@@ -31,7 +31,7 @@ def clean(text: str) -> str:
 
 
 def digest(text: str) -> str:
-    """Return the digest that pins a check's text. Line ends and a byte order mark do not change it."""
+    """Return the digest that pins a check's text. It ignores final newlines and what `clean` removes."""
     data = clean(text).rstrip("\n").encode("utf-8", "surrogateescape")
     return hashlib.sha256(data).hexdigest()[:_DIGEST_LENGTH]
 
@@ -161,7 +161,8 @@ def _best_fitting(project: Project, candidates: list[Pin]) -> Pin:
 def _with_merged_files(project: Project, pin: PackPin, candidates: list[Pin]) -> PackPin:
     """Return `pin`, with the digests of the files on disk that came from the pack's other pins.
 
-    A merge can take some of a pack's files from one branch, and some from the other.
+    A merge can take some of a pack's files from one branch, and some from the other. A file that `pin` does not
+    list is added even if it was edited, so that it still counts as a copy from the pack.
     """
     digests = dict(pin.files)
     for candidate in candidates:
@@ -187,7 +188,10 @@ def _count_mismatches(project: Project, pin: Pin, candidates: list[Pin]) -> int:
 
 
 def _require_plain_paths(pin: Pin) -> None:
-    """Raise a UserError unless a pin names only check files in its folder, since `update` writes and deletes them."""
+    """Raise a UserError unless a pin has a valid name, and lists only check files in its folder.
+
+    `update` writes and deletes the files that the name and the list lead to.
+    """
     remedy = f"To undo the damage: `git checkout {LOCK_FILE}`."
     if not check_paths.is_valid_id(name_of(pin)):
         raise UserError(f"{LOCK_FILE}: {name_of(pin)!r} cannot be the name of a pack or a check. {remedy}")

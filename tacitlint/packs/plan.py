@@ -165,6 +165,7 @@ def _step(project: Project, check_id: str, pinned: _Pinned | None, offered: Copy
     if present is None:
         return Step(check_id, Action.ADD if offered else Action.NONE, present, offered)
     present_digest = pins.digest(present.text)
+    # A check that the pack has moved to another subfolder is not up to date, even if its text is the same.
     is_up_to_date = offered and offered.file == present.file and pins.digest(offered.text) == present_digest
     if is_up_to_date:
         return Step(check_id, Action.NONE, present, offered)

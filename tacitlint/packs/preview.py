@@ -32,7 +32,7 @@ class Preview(NamedTuple):
     # The same effects, without what the project's present copies already flag at least as severely.
     new_effects: dict[str, Effect]
     commit_count: int  # how many were replayed
-    problems: list[str]  # what could not be checked
+    problems: list[str]  # what the added or changed checks could not check
 
 
 class _Results(NamedTuple):

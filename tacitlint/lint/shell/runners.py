@@ -147,6 +147,7 @@ def why_unreadable(program: str, arguments: list[str]) -> str:
         return "what `Start-Process` runs is not read"
     if program in ("pwsh", "powershell") and _after_powershell_flag(arguments, "-encodedcommand"):
         return "an encoded command is not read"
+    # With a space or an operator in a word, as in `cmd /c "a & b"`, the words are a script and not one command.
     if program == "cmd" and any(re.search(r"[\s&|]", word) for word in _after_cmd_flag(arguments)):
         return "a script for `cmd` is not read"
     if flag := _runner_call(program, arguments).unknown_flag:
@@ -255,7 +256,7 @@ def _python_command(arguments: list[str]) -> list[str]:
 
 
 def _script_file(operands: list[str]) -> list[str]:
-    """Return an interpreter's operands if the first looks like a path, as in `bash deploy.sh`, or else []."""
+    """Return an interpreter's operands if the first is a path with a `.` or `/`, as in `bash a.sh`, or else []."""
     if operands and not operands[0].startswith("-") and re.search(r"[./]", operands[0]):
         return operands
     return []
@@ -325,6 +326,7 @@ def _runner_call(program: str, arguments: list[str]) -> _RunnerCall:
         if runner.needs_double_dash:
             command = arguments[arguments.index("--") + 1 :] if "--" in arguments else []
             return _RunnerCall(command)
+        # With no subcommand, keep the flags: `_call_after_flags` must see whether the last is an unknown one.
         words_after_name = operands[len(subcommands) :] if subcommands else arguments
         return _call_after_flags(runner, words_after_name)
     return _RunnerCall(command=[])
@@ -334,7 +336,7 @@ def _call_after_flags(runner: Runner, words: list[str]) -> _RunnerCall:
     """Return the command in the words after a runner's name: `make` for the `-k 1 5 make` of `timeout`.
 
     If the last flag is a long one that we don't know, it may take a value, and the command may start a word
-    later. Such a flag is returned as `unknown_flag`.
+    later. Such a flag is returned as `unknown_flag`, unless no later word could be the program.
     """
     value_flags = runner.value_flags.split()
     flags = leading_flags(words, value_flags)

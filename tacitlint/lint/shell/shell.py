@@ -313,7 +313,7 @@ class _CommandCollector:
     def _expanded(self, node: tree.Simple, state: State) -> tree.Simple:
         """Return the node with a function's arguments (`$1`, `"$@"`) and the repository's root filled in.
 
-        The size of the result counts towards `_MAX_SIZE_IN_FUNCTIONS`.
+        Inside a function, the size of its words and inputs counts towards `_MAX_SIZE_IN_FUNCTIONS`.
         """
         values = expansions.Values(state.parameters, find_root=lambda: self._repository_root(state.directory))
         expanded = node._replace(
@@ -333,7 +333,7 @@ class _CommandCollector:
         return root if os.path.exists(os.path.join(root, ".git")) else UNKNOWN
 
     def _visit_command(self, command: Command, input_text: str, state: State) -> _Outcome:
-        """Collect a command, and any that it runs through `find -exec` or a script. Return the state afterwards.
+        """Collect a command, and any that it runs through `find -exec` or a script. Return its outcome.
 
         `input_text` is the command's standard input, or "" if that is not known.
         """
@@ -442,7 +442,7 @@ def _one_of(outcomes: list[_Outcome]) -> _Outcome:
 
 
 def _outcome_of_builtin(command: Command, state: State) -> _Outcome:
-    """Return the state after a command that the shell itself may run, such as `cd` or `exit`."""
+    """Return the outcome of a command that may be a builtin, such as `cd` or `exit`. Others keep the state."""
     if command.program == "exit":
         return _Outcome(on_success=None, on_failure=None)
     state = state.after(command.program, command.arguments)

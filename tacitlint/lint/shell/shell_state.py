@@ -29,6 +29,7 @@ class State(NamedTuple):
 
     def after(self, program: str, arguments: list[str]) -> "State":
         """Return the state after a command has succeeded. Only a few of the shell's builtins change it."""
+        # A lone `-`, as in `cd -`, is not a flag.
         operands = [word for word in arguments if word == "-" or not word.startswith("-")]
         if program == "cd":
             return self._after_cd(operands[0] if operands else "~")

@@ -68,7 +68,7 @@ def _mcp_servers_off() -> str:
     """Return a setting that disables the MCP servers in the user's `config.toml`.
 
     Codex has no switch for all servers, so each is named: `mcp_servers={'a'={enabled=false},'b'={enabled=false}}`.
-    A name that cannot be quoted safely is left out.
+    A server whose name cannot be quoted safely stays enabled. Raise UserError if the file is not valid TOML.
     """
     folder = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
     path = os.path.join(folder, "config.toml")

@@ -28,7 +28,10 @@ class Finished(NamedTuple):
     stderr: str
 
     def failure(self, cause: object = None) -> UserError:
-        """Return the error for a failed run. With no `cause`, it quotes the program's output."""
+        """Return the error for a failed run. With no `cause`, it quotes stderr, or stdout if stderr only warns.
+
+        The warnings are quoted only if the program printed nothing else.
+        """
         if cause:
             return UserError(f"`{self.program}` failed: {str(cause)[:_MAX_QUOTED]}")
         stderr_without_warnings = _WARNING_LINE.sub("", self.stderr)
@@ -45,9 +48,10 @@ def run(
     env: Mapping[str, str] | None = None,
     settings_files: Mapping[str, str] | None = None,
 ) -> Finished:
-    """Run the program in a folder that holds only `settings_files`. Raise UserError if it cannot start or finish.
+    """Run the program in its folder in tacitlint's home. Raise UserError if it cannot start or finish.
 
-    `settings_files` maps each file's relative path to its text. `env` is added to this process's environment.
+    `settings_files` are written there first, and stay for later runs. It maps each file's relative path to its
+    text. `env` is added to this process's environment.
     The prompt goes to stdin: it is too long for an argument, and on Windows `cmd.exe` would interpret it.
     """
     path = programs.find(program)  # given only its name, Windows would not find npm's `name.cmd`

@@ -22,7 +22,10 @@ def with_schema(prompt: str, schema: dict[str, Any]) -> str:
 
 
 def parse_reply(reply: str) -> dict[str, Any]:
-    """Return the last JSON object in a reply, which may have a code fence or prose around it."""
+    """Return the last JSON object that starts a line of a reply. Raise BadAnswer if there is none.
+
+    The reply may have a code fence or prose on other lines.
+    """
     objects = process.json_objects(reply.strip())
     if not objects:
         raise BadAnswer("it holds no valid JSON object")
